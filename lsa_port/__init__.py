@@ -1,0 +1,1 @@
+"""Latent semantic analysis with the numbers of R's ``lsa`` package."""
