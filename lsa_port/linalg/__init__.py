@@ -1,0 +1,20 @@
+"""The truncated SVD, threaded products, lengths and a stable top-n. Arrays only."""
+
+from lsa_port.linalg.norms import frobenius_norm, unit_columns, unit_rows
+from lsa_port.linalg.products import sparse_product
+from lsa_port.linalg.ranking import top_n
+from lsa_port.linalg.svd import SVD, singular_values, truncated_svd
+from lsa_port.linalg.threads import set_threads, thread_count
+
+__all__ = [
+    "SVD",
+    "frobenius_norm",
+    "set_threads",
+    "singular_values",
+    "sparse_product",
+    "thread_count",
+    "top_n",
+    "truncated_svd",
+    "unit_columns",
+    "unit_rows",
+]
