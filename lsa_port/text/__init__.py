@@ -1,0 +1,8 @@
+"""Texts and words. Knows no matrices."""
+
+from lsa_port.text.corpus import Corpus
+from lsa_port.text.languages import languages, stopwords
+from lsa_port.text.snippets import Snippet, snippet
+from lsa_port.text.tokenizer import Tokenizer
+
+__all__ = ["Corpus", "Snippet", "Tokenizer", "languages", "snippet", "stopwords"]

@@ -1,0 +1,126 @@
+"""Texts with their names and labels."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lsa_port.errors import LsaError, unknown_name
+from lsa_port.text.names import checked_names, numbered
+
+
+class Corpus:
+    """An immutable list of texts.
+
+    ``texts`` may be a mapping from name to text. A missing text (``None``, NaN) is an empty one,
+    and keeps its place. ``names`` default to ``d1``, ``d2``, ... ``labels`` hold one label for each
+    text, or a list of them; a missing label is ``None``. ``table`` is the table that the texts came
+    from, one row for each text, so that results can be added to it.
+    """
+
+    def __init__(
+        self,
+        texts: Iterable[str | None] | Mapping[str, str],
+        names: Iterable[object] | None = None,
+        labels: Iterable[Any] | None = None,
+        *,
+        table: pd.DataFrame | None = None,
+    ) -> None:
+        if isinstance(texts, str | bytes | pd.DataFrame) or not isinstance(texts, Iterable):
+            raise LsaError(
+                f"A Corpus takes a list of texts, not a {type(texts).__name__}. "
+                "Write Corpus([text]) for one text, or read_corpus(path) for a file."
+            )
+        if isinstance(texts, Mapping):
+            names, texts = texts.keys() if names is None else names, texts.values()
+        self._texts = tuple(_as_text(text, position) for position, text in enumerate(texts))
+        count = len(self._texts)
+        self._names = tuple(
+            numbered("d", count) if names is None else checked_names(names, count, "document")
+        )
+        self._labels = None if labels is None else checked_labels(labels, count)
+        if table is not None and len(table) != count:
+            raise LsaError(f"The table has {len(table):,} rows for {count:,} documents.")
+        self._table = None if table is None else table.reset_index(drop=True)
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return self._texts
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self._names
+
+    @property
+    def labels(self) -> tuple[Any, ...] | None:
+        return self._labels
+
+    @property
+    def table(self) -> pd.DataFrame | None:
+        return None if self._table is None else self._table.copy()
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    def text(self, name: str) -> str:
+        """The text of the document with this name."""
+        if name not in self._names:
+            raise unknown_name("document", name, self._names)
+        return self._texts[self._names.index(name)]
+
+    def subset(self, which: Iterable[int] | Iterable[bool]) -> Corpus:
+        """The documents at these positions, or where this mask is true."""
+        chosen = np.asarray(list(which))
+        try:
+            positions = np.arange(len(self))[chosen].tolist() if chosen.size else []
+        except IndexError as error:
+            raise LsaError(f"Cannot choose these of {len(self):,} documents: {error}.") from error
+        return Corpus(
+            [self._texts[at] for at in positions],
+            [self._names[at] for at in positions],
+            None if self._labels is None else [self._labels[at] for at in positions],
+            table=None if self._table is None else self._table.iloc[positions],
+        )
+
+    def __repr__(self) -> str:
+        return f"<Corpus: {len(self):,} {'labelled ' if self._labels else ''}documents>"
+
+
+def as_corpus(texts: Corpus | str | Iterable[str]) -> Corpus:
+    """One text or many, as a `Corpus`."""
+    if isinstance(texts, Corpus):
+        return texts
+    return Corpus([texts] if isinstance(texts, str) else texts)
+
+
+def checked_labels(labels: Iterable[Any], count: int) -> tuple[Any, ...]:
+    """One entry for each of ``count`` documents: a label, a tuple of labels, or ``None``."""
+    if isinstance(labels, str | Mapping | pd.DataFrame) or not isinstance(labels, Iterable):
+        raise LsaError("Give the labels as a list with one entry for each document.")
+    entries = tuple(map(_as_label, labels))
+    if len(entries) != count:
+        raise LsaError(f"There are {len(entries):,} labels for {count:,} documents.")
+    return entries
+
+
+def _as_label(label: Any) -> Hashable:
+    if isinstance(label, set | frozenset):
+        label = sorted(label, key=str)
+    if isinstance(label, list | tuple | np.ndarray):
+        return tuple(each for each in dict.fromkeys(map(_as_label, label)) if each is not None)
+    if isinstance(label, np.generic):
+        label = label.item()
+    if not isinstance(label, Hashable):
+        raise LsaError(f"A label is a word or a number, not a {type(label).__name__}.")
+    return None if pd.isna(label) or label == "" else label
+
+
+def _as_text(text: object, position: int) -> str:
+    if isinstance(text, str):
+        return text
+    if pd.api.types.is_scalar(text) and not isinstance(text, bytes):
+        return "" if pd.isna(text) else str(text)
+    raise LsaError(f"Document {position + 1} is a {type(text).__name__}, not a text.")

@@ -1,0 +1,193 @@
+"""Finds text files and reads them."""
+
+import codecs
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
+from pathlib import Path, PurePath
+from typing import TypeAlias
+
+from lsa_port.errors import LsaError, TooLargeError, listed, warn
+from lsa_port.text.collation import collation_key
+from lsa_port.text.names import made_unique
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+MAX_FILE_BYTES = 2 * 1024**3
+
+# These formats can consist of printable characters alone.
+_PRINTABLE_FORMATS = ("%PDF-", "{\\rtf", "%!PS")
+_PRINTABLE_SUFFIXES = {".svg", ".pbm", ".pgm", ".ppm", ".xpm"}
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_SAMPLE_LENGTH = 4096
+
+
+class Decoder:
+    """Turns files into text, and remembers what the user should be told about them."""
+
+    def __init__(self, encoding: str | None = None) -> None:
+        if encoding is not None:
+            try:
+                "".encode(encoding)
+            except LookupError:
+                raise LsaError(f"There is no text encoding called {encoding!r}.") from None
+        self._encoding = encoding
+        self._read_as_windows: list[str] = []
+        self._skipped: list[str] = []
+
+    def decode(self, data: bytes, name: str) -> str:
+        """The text in ``data``: UTF-8, UTF-16 with a BOM or Windows-1252, unless one was named."""
+        text = self._text_or_none(data, name)
+        if text is None:
+            raise LsaError(
+                f"{name!r} is not a plain text file. Save it as UTF-8 text, or name its encoding."
+            )
+        return text
+
+    def decode_or_skip(self, data: bytes, name: str) -> str | None:
+        """As `decode`, but a file that is not text gives ``None`` and is named by `report`."""
+        text = self._text_or_none(data, name)
+        if text is None:
+            self._skipped.append(name)
+        return text
+
+    def report(self) -> None:
+        """Warn once of the files that were skipped, and once of those read as Windows-1252."""
+        if self._skipped:
+            warn(f"Skipped files that are not plain text: {listed(self._skipped)}.")
+        if self._read_as_windows:
+            warn(
+                f"Read as Windows-1252, since they are not UTF-8: {listed(self._read_as_windows)}. "
+                "If letters look wrong, name the encoding."
+            )
+
+    def _text_or_none(self, data: bytes, name: str) -> str | None:
+        if self._encoding:
+            if not _is_text(data[:_SAMPLE_LENGTH].decode(self._encoding, "replace"), name):
+                return None
+            try:
+                return data.decode(self._encoding).removeprefix("\ufeff")
+            except UnicodeError as error:
+                raise LsaError(f"{name!r} is not {self._encoding} text: {error}.") from error
+        from bs4.dammit import UnicodeDammit
+
+        decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+        text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+        if not _is_text(text[:_SAMPLE_LENGTH], name):
+            return None
+        used = codecs.lookup(encoding).name
+        if used == "cp1252" and not decoded.contains_replacement_characters:
+            self._read_as_windows.append(name)
+        elif not used.startswith("utf") or decoded.contains_replacement_characters:
+            raise LsaError(f"{name!r} is not UTF-8, UTF-16 or Windows-1252. Name its encoding.")
+        return text
+
+
+def _is_text(sample: str, name: str) -> bool:
+    if (
+        sample.startswith(_PRINTABLE_FORMATS)
+        or PurePath(name).suffix.lower() in _PRINTABLE_SUFFIXES
+    ):
+        return False
+    # Compressed data is about a tenth control characters; a text may hold a stray few.
+    return len(_CONTROL.findall(sample)) <= 2 + len(sample) // 50
+
+
+def read_bytes(path: PathLike) -> bytes:
+    """The content of a file, or an `LsaError` that says why it cannot be had."""
+    try:
+        if Path(path).stat().st_size > MAX_FILE_BYTES:
+            raise TooLargeError(
+                f"{str(path)!r} is over the limit of {MAX_FILE_BYTES >> 30} GB for one file."
+            )
+        return Path(path).read_bytes()
+    except OSError as error:
+        raise LsaError(f"Cannot read {str(path)!r}: {error.strerror}.") from error
+
+
+def files_in(folder: Path) -> list[Path]:
+    """The files below ``folder`` in dictionary order, without those that start with a dot."""
+
+    def refuse(error: OSError) -> None:
+        raise LsaError(f"Cannot list {error.filename!r}: {error.strerror}.") from error
+
+    files = []
+    for root, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
+        here = Path(root)
+        folders[:] = [
+            name for name in folders if not name.startswith(".") and not _loops(here / name)
+        ]
+        files += [here / name for name in names if not name.startswith(".")]
+    return sorted(
+        filter(Path.is_file, files),
+        key=lambda file: collation_key(file.relative_to(folder).as_posix()),
+    )
+
+
+def _loops(folder: Path) -> bool:
+    """Whether ``folder`` is a link back to a folder on its own path."""
+    return folder.is_symlink() and any(map(folder.samefile, folder.parents))
+
+
+def document_names(paths: Sequence[PurePath]) -> list[str]:
+    """Base names; where those clash, the paths below the folder that all the files share."""
+    times = Counter(path.name for path in paths)
+    levels = zip(*(path.parent.parts for path in paths), strict=False)
+    shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
+    return made_unique(
+        [path.name if times[path.name] == 1 else "/".join(path.parts[shared:]) for path in paths]
+    )
+
+
+class TextFiles:
+    """The texts in a file, a folder or a list of both, read one at a time.
+
+    After iterating, ``paths`` lists the files that gave a text.
+    """
+
+    def __init__(self, sources: PathLike | Iterable[PathLike], encoding: str | None = None) -> None:
+        if isinstance(sources, str | os.PathLike) or not isinstance(sources, Iterable):
+            sources = [sources]
+        self._encoding = encoding
+        self._named_files: set[Path] = set()
+        self.paths: list[Path] = []
+        for source in map(_existing_path, sources):
+            if source.is_dir():
+                self.paths += files_in(source)
+            else:
+                self.paths.append(source)
+                self._named_files.add(source)
+
+    def __len__(self) -> int:
+        return len(self.paths)
+
+    def __iter__(self) -> Iterator[str]:
+        decoder = Decoder(self._encoding)
+        read = []
+        for path, name in zip(self.paths, self.names(), strict=True):
+            decode = decoder.decode if path in self._named_files else decoder.decode_or_skip
+            if (text := decode(read_bytes(path), name)) is not None:
+                read.append(path)
+                yield text
+        if not read:
+            others = f" These are not plain text: {listed(self.names())}." if self.paths else ""
+            raise LsaError(f"There are no text files to read.{others}")
+        self.paths = read
+        decoder.report()
+
+    def names(self) -> list[str]:
+        return document_names([path.absolute() for path in self.paths])
+
+
+def _existing_path(source: object) -> Path:
+    if not isinstance(source, str | os.PathLike):
+        raise LsaError(f"Expected a file, a folder or a Corpus, not a {type(source).__name__}.")
+    # Unlike Path.exists, this is false for "" and for a text too long to be a file name.
+    if not os.path.exists(expanded := os.path.expanduser(source)):  # noqa: PTH110, PTH111
+        raise LsaError(
+            f"There is no file or folder {str(source)[:200]!r}. "
+            "For texts that are already in Python, pass Corpus(texts)."
+        )
+    return Path(expanded)

@@ -1,0 +1,22 @@
+"""Takes XML and HTML out of a text."""
+
+import html
+import re
+from html.entities import html5
+
+_TAG = re.compile(r"<[A-Za-z/!?_][^>]*>")
+_ENTITY = re.compile(r"&(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|\w{1,32};)")
+
+
+def without_markup(text: str) -> str:
+    """``text`` with each tag turned into a space and each entity into its character."""
+    # No tag ends after the last ">", and searching there takes quadratic time.
+    end = text.rfind(">") + 1
+    return _ENTITY.sub(_character, _TAG.sub(" ", text[:end]) + text[end:])
+
+
+def _character(entity: re.Match[str]) -> str:
+    name = entity[1]
+    if name.startswith("#"):
+        return html.unescape(entity[0])
+    return html5.get(name) or html5.get(name.lower(), entity[0])

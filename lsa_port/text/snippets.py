@@ -1,0 +1,77 @@
+"""The passage of a text that best shows some terms."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from lsa_port.text.tokenizer import Tokenizer, lowered
+
+# Control characters go too, so that a text cannot steer the terminal it is printed on.
+_BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+
+
+class Snippet(NamedTuple):
+    """One line of a text, and the start and end of each matched word in it."""
+
+    text: str
+    marks: list[tuple[int, int]]
+
+
+def one_line(text: str) -> str:
+    return _BLANKS.sub(" ", text).strip()
+
+
+def marked_words(text: str, terms: Iterable[str], tokenizer: Tokenizer) -> list[tuple[int, int]]:
+    """The start and end of each word in ``text`` that stands for one of ``terms``."""
+    wanted = {lowered(term) for term in terms}
+    # A phrase or n-gram is marked through its words.
+    wanted |= {part for term in wanted for part in tokenizer.words(term.replace("_", " "))}
+    if not wanted:
+        return []
+    spans = list(tokenizer.spans(text))
+    spellings = list({text[start:end] for start, end in spans})
+    stems = tokenizer.terms_of([lowered(spelling) for spelling in spellings])
+    hits = {spelling for spelling, stem in zip(spellings, stems, strict=True) if stem in wanted}
+    return [(start, end) for start, end in spans if text[start:end] in hits]
+
+
+def snippet(
+    text: str, terms: Iterable[str] = (), tokenizer: Tokenizer | None = None, width: int = 160
+) -> Snippet:
+    """About ``width`` characters of ``text``, where the most of ``terms`` stand close together.
+
+    Give the ``tokenizer`` that made the terms, so that "ships" is found for the stem "ship".
+    """
+    tokenizer = tokenizer or Tokenizer(min_word_length=None)
+    line = one_line(tokenizer.readable(text))
+    marks = marked_words(line, terms, tokenizer)
+    lead = width // 4
+    anchor = _densest(line, marks, width - lead)
+    start = max(0, min(anchor - lead, len(line) - width))
+    if start and (gap := line.find(" ", start - 1, anchor)) >= 0:
+        start = gap + 1
+    end = start + width
+    if end < len(line) and (gap := line.rfind(" ", anchor + 1, end + 1)) >= 0:
+        end = gap
+    opening = "…" if start else ""
+    shift = len(opening) - start
+    return Snippet(
+        opening + line[start:end] + ("…" if end < len(line) else ""),
+        [(first + shift, last + shift) for first, last in marks if start <= first and last <= end],
+    )
+
+
+def _densest(line: str, marks: list[tuple[int, int]], width: int) -> int:
+    """The start of the first stretch of ``width`` characters with the most different words."""
+    words = [line[start:end].lower() for start, end in marks]
+    inside: Counter[str] = Counter()
+    best_start = best_count = first = 0
+    for last, (_, end) in enumerate(marks):
+        inside[words[last]] += 1
+        while first < last and end - marks[first][0] > width:
+            inside -= Counter([words[first]])
+            first += 1
+        if len(inside) > best_count:
+            best_start, best_count = marks[first][0], len(inside)
+    return best_start
