@@ -1,0 +1,41 @@
+"""The labelled term-document matrix: making it, weighting it, and encoding new text like it."""
+
+from lsa_port.matrix.building import query, textmatrix, textvector
+from lsa_port.matrix.encoder import Query
+from lsa_port.matrix.recipe import Recipe
+from lsa_port.matrix.sampling import sample_textmatrix
+from lsa_port.matrix.text_matrix import TextMatrix
+from lsa_port.matrix.triples import del_triple, get_triple, set_triple
+from lsa_port.matrix.weighting import (
+    entropy,
+    gw_entropy,
+    gw_gfidf,
+    gw_idf,
+    gw_normalisation,
+    lw_bintf,
+    lw_logtf,
+    lw_tf,
+    weight,
+)
+
+__all__ = [
+    "Query",
+    "Recipe",
+    "TextMatrix",
+    "del_triple",
+    "entropy",
+    "get_triple",
+    "gw_entropy",
+    "gw_gfidf",
+    "gw_idf",
+    "gw_normalisation",
+    "lw_bintf",
+    "lw_logtf",
+    "lw_tf",
+    "query",
+    "sample_textmatrix",
+    "set_triple",
+    "textmatrix",
+    "textvector",
+    "weight",
+]

@@ -1,0 +1,67 @@
+"""Brings new documents into the form of those that something was fitted on."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from lsa_port.errors import LsaError
+from lsa_port.matrix.encoder import Encoder
+from lsa_port.matrix.labels import is_named
+from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix, encoded
+from lsa_port.progress import Progress, silent
+
+
+def over_terms(values: MatrixLike, terms: pd.Index) -> TextMatrix:
+    """``values`` with exactly these rows: matched by name if it has names, else by position."""
+    m = as_matrix(values)
+    has_names = isinstance(values, pd.Series | pd.DataFrame) and is_named(values.index)
+    if has_names or isinstance(values, TextMatrix):
+        return m.over(terms)
+    if len(m.terms) != len(terms):
+        raise LsaError(f"The matrix has {len(m.terms):,} unnamed rows for {len(terms):,} terms.")
+    return m.with_cells(m.cells, m.recipe, terms)
+
+
+def conformed(new: Any, encoder: Encoder, progress: Progress = silent) -> TextMatrix:
+    """Texts or a matrix as columns over the encoder's terms, weighted by its recipe.
+
+    Texts and matrices of plain counts are weighted here. A matrix that is already weighted is
+    taken as it is, unless its recipe shows that it was weighted in another way.
+    """
+    if not _is_matrix(new):
+        return encoded(new, encoder, progress)
+    m = over_terms(new, encoder.terms)
+    m.require_finite()
+    recipe = encoder.recipe
+    if recipe.unknown or m.recipe.unknown:
+        return m
+    if m.recipe.is_weighted:
+        _require_same_weighting(m, encoder)
+        return m
+    if not recipe.is_weighted:
+        return m
+    m = (new if isinstance(new, TextMatrix) else m).over(encoder.counted_terms)
+    m.refuse_cells(lambda cells: cells < 0, "Counts cannot be negative")
+    return m.with_cells(encoder.weighted(m.cells), recipe, encoder.terms)
+
+
+def _is_matrix(new: Any) -> bool:
+    if isinstance(new, pd.Series | np.ndarray):
+        # pandas gives a column of blank answers a numeric type.
+        return pd.api.types.is_numeric_dtype(new.dtype) and not pd.isna(new).all()
+    return isinstance(new, TextMatrix | pd.DataFrame) or sparse.issparse(new)
+
+
+def _require_same_weighting(m: TextMatrix, encoder: Encoder) -> None:
+    own, fitted = m.recipe, encoder.recipe
+    same = own.describe() == fitted.describe()
+    if same and own is not fitted and own.global_weights is not None:
+        ours, theirs = own.global_weights.align(fitted.global_weights, join="inner")
+        same = np.allclose(ours, theirs, rtol=1e-9, atol=0)
+    if not same:
+        raise LsaError(
+            f"This matrix was weighted on its own ({own.describe()}), not as the training matrix "
+            f"was ({fitted.describe()}). Pass the texts or their plain counts instead."
+        )

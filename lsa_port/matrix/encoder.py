@@ -1,0 +1,183 @@
+"""Turns new text into columns over a fixed list of terms, by following a recipe."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from lsa_port.errors import LsaError, close_names, listed
+from lsa_port.linalg import unit_columns
+from lsa_port.matrix.cells import Cells, mapped, rows_scaled, rows_taken
+from lsa_port.matrix.counting import count_terms, drop_counts_outside
+from lsa_port.matrix.labels import values_by_name
+from lsa_port.matrix.recipe import LOCAL_WEIGHTS, Recipe
+from lsa_port.progress import Progress, silent
+from lsa_port.text.term_list import TermListTokenizer
+from lsa_port.text.tokenizer import Tokenizer, lowered
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    """How a text was understood.
+
+    ``terms`` are the known terms in it, ``unknown`` its words that match no term, and ``ignored``
+    those that the tokenizer leaves out (stop words, short words, numbers).
+    """
+
+    text: str
+    terms: tuple[str, ...]
+    unknown: tuple[str, ...]
+    ignored: tuple[str, ...]
+    rows: np.ndarray = field(repr=False)
+    weights: np.ndarray = field(repr=False)
+
+    @property
+    def reason(self) -> str | None:
+        """Why the query can find nothing, or ``None`` if it can."""
+        if self.weights.any():
+            return None
+        reasons = [
+            f"{cause}: {listed(words)}."
+            for cause, words in (
+                ("Not in the vocabulary", self.unknown),
+                ("Left out as stop words, numbers or by their length", self.ignored),
+                ("Weighing nothing, as they tell no documents apart", self.terms),
+            )
+            if words
+        ]
+        return " ".join(reasons) or "The query has no words."
+
+
+def rows_by_spelling(terms: Sequence[str]) -> dict[str, int]:
+    """The row for each lower-cased term. Of "US" and "us", the one in lower case has it."""
+    rows: dict[str, int] = {}
+    for row, term in enumerate(terms):
+        spelling = term if term.isascii() and term.isalnum() and term.islower() else _spelling(term)
+        if spelling == term or spelling not in rows:
+            rows[spelling] = row
+    return rows
+
+
+def _spelling(term: str) -> str:
+    return " ".join(lowered(term).split())
+
+
+def counts_over(
+    counts: sparse.csc_array, found: list[str], rows: dict[str, int], height: int
+) -> sparse.csc_array:
+    """``counts`` of the terms ``found``, moved to their ``rows``. Other terms are dropped."""
+    source = np.full(height, -1)
+    for position, term in enumerate(found):
+        if term in rows:
+            source[rows[term]] = position
+    return rows_taken(counts, source)
+
+
+class Encoder:
+    """Encodes text as the columns of a matrix with these ``terms`` and this ``recipe`` were."""
+
+    def __init__(self, terms: pd.Index, recipe: Recipe) -> None:
+        self.terms = terms
+        self.recipe = recipe
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        return self.recipe.tokenizer or TermListTokenizer.for_terms(self.terms.tolist())
+
+    def read(self, text: str) -> Query:
+        """Encode a query. Unlike a document, it need not reach ``min_doc_freq``."""
+        self._require_known_weighting()
+        if not isinstance(text, str):
+            raise LsaError(f"A query is a text, not a {type(text).__name__}.")
+        words = self.tokenizer.words(text)
+        terms = self.tokenizer.terms_of(words)
+        kept = list(filter(None, terms))
+        row_of = self._row_of
+        counts = Counter(
+            row_of[term] for term in kept + self.tokenizer.ngrams_of(kept) if term in row_of
+        )
+        rows = np.fromiter(counts, np.intp, len(counts))
+        weights = LOCAL_WEIGHTS[self.recipe.local](np.fromiter(counts.values(), float, len(counts)))
+        if self._global_weights is not None:
+            weights = weights * self._global_weights[rows]
+        term_of = dict(zip(words, terms, strict=True))
+        return Query(
+            text,
+            terms=tuple(self._term_list[row] for row in counts),
+            unknown=tuple(word for word, term in term_of.items() if term and term not in row_of),
+            ignored=tuple(word for word, term in term_of.items() if not term),
+            rows=rows,
+            weights=weights,
+        )
+
+    def encode(self, texts: Sequence[str], progress: Progress = silent) -> Cells:
+        """Terms × texts, weighted."""
+        self._require_known_weighting()
+        counter = self._wider or self
+        counts, found = count_terms(texts, len(texts), counter.tokenizer, progress)
+        drop_counts_outside(counts, self.recipe.min_doc_freq, self.recipe.max_doc_freq)
+        return self.weighted(counts_over(counts, found, counter._row_of, len(counter.terms)))
+
+    @property
+    def counted_terms(self) -> pd.Index:
+        """The terms that decide a document's length, some of which may since have been dropped."""
+        return (self._wider or self).terms
+
+    def weighted(self, counts: Cells) -> Cells:
+        """Counts of `counted_terms` as weighted cells of ``terms``."""
+        if self._wider is not None:
+            rows = self._wider.terms.get_indexer(self.terms)
+            return rows_taken(self._wider.weighted(counts), rows)
+        cells = mapped(counts, LOCAL_WEIGHTS[self.recipe.local])
+        if self._global_weights is not None:
+            cells = rows_scaled(cells, self._global_weights)
+        return unit_columns(cells) if self.recipe.unit_length else cells
+
+    def suggest(self, word: str, most: int = 3) -> list[str]:
+        """Terms that ``word`` may be a misspelling of."""
+        stem = "".join(self.tokenizer.terms_of([lowered(word)])) or lowered(word)
+        # Few slips touch both ends of a word, and comparing with every term takes seconds.
+        candidates = [
+            term
+            for term in self._row_of
+            if abs(len(term) - len(stem)) <= 2 and (term[:2] == stem[:2] or term[-2:] == stem[-2:])
+        ]
+        if len(self._row_of) < 5000:
+            candidates = list(self._row_of)
+        return [self._term_list[self._row_of[term]] for term in close_names(stem, candidates, most)]
+
+    def _require_known_weighting(self) -> None:
+        if self.recipe.unknown:
+            raise LsaError(
+                f"Raw text cannot be weighted as this matrix was, because {self.recipe.unknown}. "
+                "Use weight(counts), or weight the new text yourself and pass it as a matrix."
+            )
+
+    @cached_property
+    def _term_list(self) -> list[str]:
+        return self.terms.tolist()
+
+    @cached_property
+    def _row_of(self) -> dict[str, int]:
+        return rows_by_spelling(self._term_list)
+
+    @cached_property
+    def _global_weights(self) -> np.ndarray | None:
+        weights = self.recipe.global_weights
+        return (
+            None if weights is None else values_by_name(weights, self.terms, "term", "The recipe")
+        )
+
+    @cached_property
+    def _wider(self) -> Encoder | None:
+        """The encoder for all the terms over which documents got unit length, if there are more."""
+        weights = self.recipe.global_weights
+        if weights is None or not self.recipe.unit_length or len(weights) == len(self.terms):
+            return None
+        return Encoder(weights.index, self.recipe)

@@ -1,0 +1,87 @@
+"""How a matrix was made from text, so that new text can be treated in the same way."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from lsa_port.errors import LsaError
+from lsa_port.matrix.cells import read_only
+from lsa_port.matrix.labels import values_by_name
+from lsa_port.text.tokenizer import Tokenizer
+
+LOCAL_WEIGHTS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "tf": lambda counts: counts,
+    "logtf": np.log1p,
+    "bintf": lambda counts: (counts > 0).astype(np.float64),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """The steps from a text to its column. It passes from a matrix to what is fitted on it.
+
+    ``tokenizer`` is ``None`` for a matrix that came from a file or an array: its terms are then
+    looked for as they are written, in any letter case. With ``unit_length``, a document's length
+    is taken over all the terms of ``global_weights``, even if the matrix has since lost rows.
+    ``unknown`` says what made the weighting unknowable; raw text is then refused.
+    """
+
+    tokenizer: Tokenizer | None = None
+    min_doc_freq: int | None = None
+    max_doc_freq: int | None = None
+    local: str = "tf"
+    global_weights: pd.Series | None = field(default=None, repr=False)
+    unit_length: bool = False
+    unknown: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.local not in LOCAL_WEIGHTS:
+            raise LsaError(f"local is one of {', '.join(LOCAL_WEIGHTS)}; not {self.local!r}.")
+        if self.global_weights is not None:
+            values = read_only(self.global_weights.to_numpy(dtype=np.float64, copy=True))
+            weights = pd.Series(values, self.global_weights.index, copy=False)
+            object.__setattr__(self, "global_weights", weights)
+        elif self.unit_length:
+            raise LsaError("A recipe with unit_length needs global_weights, to know its terms.")
+
+    @property
+    def is_weighted(self) -> bool:
+        """Whether the cells are anything other than plain counts."""
+        return self.local != "tf" or self.global_weights is not None or self.unknown is not None
+
+    def describe(self) -> str:
+        """The weighting in a few words."""
+        if self.unknown:
+            return "weighting unknown"
+        steps = [
+            self.local if self.local != "tf" else "",
+            "global weights" if self.global_weights is not None else "",
+            "unit length" if self.unit_length else "",
+        ]
+        return ", ".join(filter(None, steps)) or "unweighted"
+
+    def after_local(self, local: str) -> Recipe:
+        if local == "tf":
+            return self
+        if self.is_weighted:
+            return self.lost(f"lw_{local} was applied to cells that were already weighted")
+        return replace(self, local=local)
+
+    def after_scaling(self, terms: pd.Index, factors: np.ndarray) -> Recipe:
+        if self.unknown:
+            return self
+        if self.unit_length:
+            return self.lost("its rows were scaled after its documents got unit length")
+        if self.global_weights is not None:
+            factors = factors * values_by_name(self.global_weights, terms, "term", "The recipe")
+        return replace(self, global_weights=pd.Series(factors, terms))
+
+    def lost(self, reason: str) -> Recipe:
+        """The recipe after a step that cannot be repeated on new text."""
+        return Recipe(
+            self.tokenizer, self.min_doc_freq, self.max_doc_freq, unknown=self.unknown or reason
+        )

@@ -1,0 +1,306 @@
+"""The labelled term-document matrix."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from lsa_port.errors import LsaError
+from lsa_port.matrix import arithmetic
+from lsa_port.matrix.cells import (
+    Cells,
+    cells_from,
+    densified,
+    first_position,
+    mapped,
+    rows_taken,
+    sealed,
+    stored,
+)
+from lsa_port.matrix.encoder import Encoder
+from lsa_port.matrix.labels import name_index, positions_of
+from lsa_port.matrix.printing import formatted
+from lsa_port.matrix.recipe import Recipe
+from lsa_port.progress import Progress, silent
+from lsa_port.text.corpus import Corpus, as_corpus
+from lsa_port.text.names import checked_names, made_unique, numbered
+
+Triple: TypeAlias = tuple[str, str, str]
+
+
+def _operator(ufunc: np.ufunc, reflected: bool = False) -> Callable[[TextMatrix, Any], Any]:
+    def method(self: TextMatrix, other: Any) -> TextMatrix:
+        return self.with_cells(*arithmetic.elementwise(ufunc, self, other, not reflected))
+
+    return method
+
+
+class TextMatrix:
+    """An immutable terms × documents matrix with names, sparse unless its content is dense.
+
+    ``values`` is an array, a SciPy sparse matrix or a DataFrame, and counts as unweighted.
+    Index it by names, positions from 0 or masks: ``m["ship"]``, ``m[:, "d2"]``, ``m[mask, :3]``.
+    Arithmetic is cell by cell. As in R, a vector has one value for each term; a Series is matched
+    to the terms by name.
+    """
+
+    # Makes pandas hand ``series * matrix`` to us.
+    __pandas_priority__ = 5000
+    ndim = 2
+
+    def __init__(
+        self,
+        values: Any,
+        terms: Iterable[object] | None = None,
+        docs: Iterable[object] | None = None,
+        *,
+        recipe: Recipe | None = None,
+    ) -> None:
+        if isinstance(values, TextMatrix):
+            terms = values.terms if terms is None else terms
+            docs = values.docs if docs is None else docs
+            values, recipe = values.cells, recipe or values.recipe
+        elif isinstance(values, pd.Series | pd.DataFrame):
+            values = pd.DataFrame(values)
+            terms = _own_names(values.index) if terms is None else terms
+            docs = _own_names(values.columns) if docs is None else docs
+        cells = cells_from(values)
+        rows, columns = cells.shape
+        self._assign(
+            cells,
+            name_index(
+                numbered("t", rows) if terms is None else checked_names(terms, rows, "term")
+            ),
+            name_index(
+                numbered("d", columns) if docs is None else checked_names(docs, columns, "document")
+            ),
+            recipe or Recipe(),
+            {},
+        )
+
+    @classmethod
+    def adopt(cls, cells: Any, terms: pd.Index, docs: pd.Index, recipe: Recipe) -> TextMatrix:
+        """Wrap cells that nobody else will change, without copying them or checking the names."""
+        m = cls.__new__(cls)
+        m._assign(sealed(cells), terms, docs, recipe, {})
+        return m
+
+    def _assign(
+        self,
+        cells: Cells,
+        terms: pd.Index,
+        docs: pd.Index,
+        recipe: Recipe,
+        triples: dict[Triple, None],
+    ) -> None:
+        self._cells, self._terms, self._docs, self._recipe = cells, terms, docs, recipe
+        self.triple_store = triples
+
+    def with_cells(
+        self,
+        cells: Any,
+        recipe: Recipe,
+        terms: pd.Index | None = None,
+        docs: pd.Index | None = None,
+    ) -> TextMatrix:
+        """A matrix derived from this one, which shares its triples and by default its names."""
+        terms, docs = self._terms if terms is None else terms, self._docs if docs is None else docs
+        derived = TextMatrix.adopt(cells, terms, docs, recipe)
+        derived.triple_store = self.triple_store
+        return derived
+
+    @property
+    def terms(self) -> pd.Index:
+        return self._terms
+
+    @property
+    def docs(self) -> pd.Index:
+        return self._docs
+
+    @property
+    def recipe(self) -> Recipe:
+        return self._recipe
+
+    @property
+    def cells(self) -> Cells:
+        """The read-only array or CSC matrix inside, without a copy."""
+        return self._cells
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self._terms), len(self._docs)
+
+    @property
+    def T(self) -> TextMatrix:
+        """The transpose, for products and for ``cosine`` between terms."""
+        recipe = Recipe(unknown="it was transposed")
+        return TextMatrix.adopt(self._cells.T, self._docs, self._terms, recipe)
+
+    def to_scipy(self) -> sparse.csc_array:
+        return sparse.csc_array(self._cells, copy=True)
+
+    def to_pandas(self) -> pd.DataFrame:
+        return pd.DataFrame(np.array(self), self._terms, self._docs, copy=False)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        is_fresh = sparse.issparse(self._cells)
+        return np.array(densified(self._cells), dtype=dtype, copy=None if is_fresh else copy)
+
+    def sum(self, axis: int | None = None, **_: Any) -> Any:
+        """The total; with ``axis=0`` that of each document, with ``axis=1`` that of each term."""
+        if axis is None:
+            return float(self._cells.sum())
+        return pd.Series(self._cells.sum(axis=axis), self._docs if axis == 0 else self._terms)
+
+    def summary(self) -> pd.Series:
+        """The five figures of R's ``summary``."""
+        terms = self._terms.tolist()
+        return pd.Series(
+            {
+                "terms": len(terms),
+                "documents": len(self._docs),
+                "non-zero cells": np.count_nonzero(stored(self._cells)),
+                "longest term": max(map(len, terms), default=0),
+                "terms with a non-alphanumeric": sum(not term.isalnum() for term in terms),
+            }
+        )
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        return Encoder(self._terms, self._recipe)
+
+    def encode(self, texts: Texts, *, progress: Progress = silent) -> TextMatrix:
+        """New texts as columns over these terms, counted and weighted as this matrix was."""
+        return encoded(texts, self.encoder, progress)
+
+    def over(self, terms: pd.Index) -> TextMatrix:
+        """This matrix with exactly these rows, matched by name; those that it lacks are zero."""
+        if self._terms.equals(terms):
+            return self
+        rows = self._terms.get_indexer(terms)
+        if (rows < 0).all():
+            raise LsaError(
+                f"The two sides share no term: one has {list(self._terms[:3])}, the other "
+                f"{list(terms[:3])}. Terms belong in the rows, and are matched by name."
+            )
+        return self.with_cells(rows_taken(self._cells, rows), self._recipe, terms)
+
+    def refuse_cells(self, test: Callable[[np.ndarray], np.ndarray], rule: str) -> None:
+        """Raise an error that states ``rule`` and names a non-zero cell that passes ``test``."""
+        if (position := first_position(self._cells, test)) is not None:
+            row, column = position
+            raise LsaError(
+                f"{rule}, but the cell of term {self._terms[row]!r} in document "
+                f"{self._docs[column]!r} is {self._cells[row, column]:g}."
+            )
+
+    def require_finite(self) -> None:
+        self.refuse_cells(lambda cells: ~np.isfinite(cells), "Every cell must be a finite number")
+
+    def __getitem__(self, key: Any) -> Any:
+        keys = key if isinstance(key, tuple) else (key, slice(None))
+        if len(keys) != 2:
+            raise LsaError("Index a matrix as m[terms] or m[terms, documents].")
+        cells, terms, docs = self._cells, self._terms, self._docs
+        if not _is_everything(keys[1]):
+            columns = positions_of(keys[1], docs, "document")
+            cells, docs = cells[:, columns], _taken(docs, columns)
+        if not _is_everything(keys[0]):
+            rows = positions_of(keys[0], terms, "term")
+            cells, terms = cells[rows, :], _taken(terms, rows)
+        one_row, one_column = (isinstance(each, str | int | np.integer) for each in keys)
+        if one_row and one_column:
+            return float(cells[0, 0])
+        if one_row or one_column:
+            index, name = (docs, terms[0]) if one_row else (terms, docs[0])
+            return pd.Series(densified(cells).flatten(), index, name=name)
+        return self.with_cells(cells, self._recipe, terms, docs)
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        if method != "__call__" or options or ufunc.nout != 1:
+            arrays = (np.asarray(each) if isinstance(each, TextMatrix) else each for each in inputs)
+            return getattr(ufunc, method)(*arrays, **options)
+        if ufunc is np.matmul:
+            return arithmetic.product(*inputs)
+        if len(inputs) == 2:
+            is_first = inputs[0] is self
+            return _operator(ufunc, not is_first)(self, inputs[is_first])
+        if ufunc is np.log1p:
+            recipe = self._recipe.after_local("logtf")
+        else:
+            recipe = self._recipe.lost(f"its cells went through {ufunc.__name__}")
+        return self.with_cells(mapped(self._cells, ufunc), recipe)
+
+    __add__, __radd__ = _operator(np.add), _operator(np.add, reflected=True)
+    __sub__, __rsub__ = _operator(np.subtract), _operator(np.subtract, reflected=True)
+    __mul__, __rmul__ = _operator(np.multiply), _operator(np.multiply, reflected=True)
+    __truediv__, __rtruediv__ = _operator(np.divide), _operator(np.divide, reflected=True)
+    __pow__ = _operator(np.power)
+    __and__, __or__ = _operator(np.logical_and), _operator(np.logical_or)
+    __lt__, __le__ = _operator(np.less), _operator(np.less_equal)
+    __gt__, __ge__ = _operator(np.greater), _operator(np.greater_equal)
+    __eq__, __ne__ = _operator(np.equal), _operator(np.not_equal)
+    __hash__ = None  # type: ignore[assignment]
+
+    def __neg__(self) -> TextMatrix:
+        return self * -1
+
+    def __abs__(self) -> TextMatrix:
+        return np.absolute(self)  # type: ignore[return-value]
+
+    def __matmul__(self, other: Any) -> pd.DataFrame | pd.Series:
+        return arithmetic.product(self, other)
+
+    def __rmatmul__(self, other: Any) -> pd.DataFrame | pd.Series:
+        return arithmetic.product(other, self)
+
+    def __round__(self, digits: int = 0) -> TextMatrix:
+        rounded = mapped(self._cells, lambda cells: cells.round(digits))
+        return self.with_cells(rounded, self._recipe.lost("its cells were rounded"))
+
+    def __bool__(self) -> bool:
+        raise LsaError("A matrix is neither true nor false. Test np.asarray(m).all() or .any().")
+
+    def to_string(self, bag_lines: int = 12, bag_cols: int = 10) -> str:
+        """What ``print`` shows: up to three bags of rows and of columns, as in R."""
+        table = formatted(self._cells, self._terms, self._docs, bag_lines, bag_cols)
+        return f"{self!r}\n{table}"
+
+    def __str__(self) -> str:
+        return self.to_string()
+
+    def __repr__(self) -> str:
+        terms, docs = self.shape
+        return f"<TextMatrix: {terms:,} terms × {docs:,} documents, {self._recipe.describe()}>"
+
+
+MatrixLike: TypeAlias = TextMatrix | pd.DataFrame | pd.Series | np.ndarray | sparse.sparray
+Texts: TypeAlias = Corpus | str | Iterable[str]
+
+
+def as_matrix(values: MatrixLike) -> TextMatrix:
+    return values if isinstance(values, TextMatrix) else TextMatrix(values)
+
+
+def encoded(texts: Texts, encoder: Encoder, progress: Progress = silent) -> TextMatrix:
+    corpus = as_corpus(texts)
+    cells = encoder.encode(corpus.texts, progress)
+    return TextMatrix.adopt(cells, encoder.terms, name_index(corpus.names), encoder.recipe)
+
+
+def _own_names(axis: pd.Index) -> pd.Index | None:
+    return None if axis.equals(pd.RangeIndex(len(axis))) else axis
+
+
+def _is_everything(key: Any) -> bool:
+    return isinstance(key, slice) and key == slice(None)
+
+
+def _taken(names: pd.Index, positions: np.ndarray) -> pd.Index:
+    taken = names[positions]
+    return taken if taken.is_unique else name_index(made_unique(taken.tolist()))

@@ -1,0 +1,143 @@
+"""Local weights, which change each cell, and global weights, which give each term a factor."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from lsa_port.errors import LsaError
+from lsa_port.linalg import unit_columns
+from lsa_port.matrix.cells import column_norms, mapped, rows_scaled
+from lsa_port.matrix.recipe import LOCAL_WEIGHTS
+from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
+
+
+def lw_tf(m: MatrixLike) -> TextMatrix:
+    """The counts as they are."""
+    return as_matrix(m)
+
+
+def lw_logtf(m: MatrixLike) -> TextMatrix:
+    """``ln(x + 1)`` of each cell."""
+    m = as_matrix(m)
+    m.refuse_cells(lambda cells: cells <= -1, "lw_logtf needs cells above -1")
+    return _locally_weighted(m, "logtf")
+
+
+def lw_bintf(m: MatrixLike) -> TextMatrix:
+    """1 where a cell is above 0, else 0."""
+    return _locally_weighted(_finite(m), "bintf")
+
+
+def gw_normalisation(m: MatrixLike) -> pd.Series:
+    """One over the length of each term's row. A term that occurs nowhere weighs 0."""
+    m = _finite(m)
+    return pd.Series(_ratio(1.0, column_norms(m.T.cells)), m.terms)
+
+
+def gw_idf(m: MatrixLike) -> pd.Series:
+    """Inverse document frequency of each term, ``log2(documents / df) + 1``.
+
+    A term that occurs nowhere weighs 0, where R gives Inf and then NaN cells.
+    """
+    m = _finite(m)
+    df = _document_frequency(m)
+    return pd.Series(np.where(df > 0, np.log2(len(m.docs) / np.maximum(df, 1)) + 1, 0.0), m.terms)
+
+
+def gw_gfidf(m: MatrixLike) -> pd.Series:
+    """Each term's total count over the number of documents that hold it, or 0 if none does."""
+    m = _finite(m)
+    return pd.Series(_ratio(m.cells.sum(axis=1), _document_frequency(m)), m.terms)
+
+
+def entropy(m: MatrixLike) -> pd.Series:
+    """How evenly each term is spread, ``-Σ p·ln p / ln n``: 0 in one document, 1 equally in all."""
+    m = _finite(m)
+    m.refuse_cells(lambda cells: cells < 0, "Entropy needs counts, which cannot be negative")
+    if len(m.docs) < 2:
+        return pd.Series(0.0, m.terms)
+    shares = rows_scaled(m.cells, _ratio(1.0, m.cells.sum(axis=1)))
+    information = mapped(shares, lambda p: -p * np.log(np.where(p > 0, p, 1)))
+    return pd.Series(np.clip(information.sum(axis=1) / np.log(len(m.docs)), 0, 1) + 0.0, m.terms)
+
+
+def gw_entropy(m: MatrixLike) -> pd.Series:
+    """``1 + entropy``, as in R. A term that occurs nowhere weighs 1, as in R too.
+
+    This favours evenly spread words. The standard log-entropy weight is ``1 - entropy(m)``.
+    """
+    return 1 + entropy(m)
+
+
+def _one_minus_entropy(m: MatrixLike) -> pd.Series:
+    weights = 1 - entropy(m)
+    # Unit length would blow up the rounding error of a weight that is really 0.
+    return weights.mask((weights < 1e-12) | (as_matrix(m).sum(axis=1) == 0), 0.0)
+
+
+GLOBAL_WEIGHTS: dict[str, Callable[[MatrixLike], pd.Series]] = {
+    "1-entropy": _one_minus_entropy,
+    "idf": gw_idf,
+    "gfidf": gw_gfidf,
+    "normalisation": gw_normalisation,
+    "1+entropy": gw_entropy,
+}
+
+
+def weight(
+    counts: MatrixLike,
+    local: str = "logtf",
+    global_weight: str | None = "1-entropy",
+    unit_length: bool = True,
+) -> TextMatrix:
+    """Weight a matrix of counts; by default ``ln(x + 1) × (1 − entropy)``, then unit documents.
+
+    ``local`` is "tf", "logtf" or "bintf". ``global_weight`` is "1-entropy", "idf", "gfidf",
+    "normalisation", "1+entropy" (R's ``gw_entropy``) or ``None``. The result remembers the
+    weights, so that queries and new texts get the same.
+    """
+    m = _finite(counts)
+    if global_weight is not None and global_weight not in GLOBAL_WEIGHTS:
+        raise LsaError(
+            f"global_weight is one of {', '.join(GLOBAL_WEIGHTS)}, or None; not {global_weight!r}."
+        )
+    if m.recipe.is_weighted:
+        raise LsaError(
+            f"This matrix is not plain counts ({m.recipe.unknown or m.recipe.describe()}). "
+            "Weight the counts that it came from, or pass TextMatrix(m, recipe=Recipe())."
+        )
+    if local != "tf" or global_weight is not None:
+        m.refuse_cells(lambda cells: cells < 0, "Weighting needs counts, which cannot be negative")
+    weighted = _locally_weighted(m, local)
+    if global_weight is not None:
+        weighted = weighted * GLOBAL_WEIGHTS[global_weight](m)
+    if not unit_length:
+        return weighted
+    weights = weighted.recipe.global_weights
+    recipe = replace(
+        weighted.recipe,
+        global_weights=pd.Series(1.0, m.terms) if weights is None else weights,
+        unit_length=True,
+    )
+    return weighted.with_cells(unit_columns(weighted.cells), recipe)
+
+
+def _locally_weighted(m: TextMatrix, local: str) -> TextMatrix:
+    recipe = m.recipe.after_local(local)
+    return m.with_cells(mapped(m.cells, LOCAL_WEIGHTS[local]), recipe)
+
+
+def _finite(values: MatrixLike) -> TextMatrix:
+    m = as_matrix(values)
+    m.require_finite()
+    return m
+
+
+def _document_frequency(m: TextMatrix) -> np.ndarray:
+    return mapped(m.cells, LOCAL_WEIGHTS["bintf"]).sum(axis=1)
+
+
+def _ratio(numerator: np.ndarray | float, denominator: np.ndarray) -> np.ndarray:
+    return np.divide(numerator, denominator, out=np.zeros(len(denominator)), where=denominator != 0)
