@@ -1,0 +1,34 @@
+"""The semantic space: fitting it, choosing its size, and comparing things in it."""
+
+from lsa_port.space.association import associate
+from lsa_port.space.cosines import cosine, match_words
+from lsa_port.space.dimcalc import (
+    dimcalc_fraction,
+    dimcalc_kaiser,
+    dimcalc_knee,
+    dimcalc_ndocs,
+    dimcalc_raw,
+    dimcalc_share,
+)
+from lsa_port.space.fitting import lsa
+from lsa_port.space.folding import as_textmatrix, fold_in
+from lsa_port.space.lsa_space import LSASpace
+from lsa_port.space.spectrum import curvature, knee_candidates
+
+__all__ = [
+    "LSASpace",
+    "as_textmatrix",
+    "associate",
+    "cosine",
+    "curvature",
+    "dimcalc_fraction",
+    "dimcalc_kaiser",
+    "dimcalc_knee",
+    "dimcalc_ndocs",
+    "dimcalc_raw",
+    "dimcalc_share",
+    "fold_in",
+    "knee_candidates",
+    "lsa",
+    "match_words",
+]

@@ -1,0 +1,121 @@
+"""Cosines between the columns of matrices."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from lsa_port.errors import LsaError
+from lsa_port.linalg import unit_columns
+from lsa_port.matrix.cells import Cells, cells_from, column_norms, densified, rows_taken
+from lsa_port.matrix.encoder import Query
+from lsa_port.matrix.labels import is_named
+from lsa_port.matrix.recipe import Recipe
+from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
+from lsa_port.memory import require_floats
+from lsa_port.space.lsa_space import LSASpace
+from lsa_port.space.ranking import explained, ranked, understood
+
+_CELLS_IN_BLOCK = 2**22
+
+
+class _Vectors(NamedTuple):
+    cells: Cells
+    rows: pd.Index
+    columns: pd.Index
+
+
+def cosine(x: MatrixLike, y: MatrixLike | None = None) -> Any:
+    """The cosine between vectors, which are the columns of a matrix.
+
+    Two vectors give a number, a vector and a matrix a Series, and one or two matrices a DataFrame.
+    A matrix of one column is a vector. Where both sides have row names they are matched by name,
+    and a name that one side lacks counts as 0 there. A zero vector gives NaN.
+    """
+    left = _vectors(x)
+    right = left if y is None else _vectors(y)
+    width, other_width = len(left.columns), len(right.columns)
+    copies = sum(side.cells.size for side in (left, right)[: 1 + (y is not None)])
+    require_floats(
+        width * other_width + copies,
+        f"The table of {width:,} × {other_width:,} cosines",
+        "Use space.similar_documents(name) or cosine(m[:, name], m) for one row at a time.",
+    )
+    left_units = unit_columns(left.cells)
+    right_units = left_units if y is None else unit_columns(right.cells)
+    cosines = _dot_products(left_units, _matched(right_units, right.rows, left.rows))
+    np.clip(cosines, -1, 1, out=cosines)
+    cosines[_zero(left.cells), :] = np.nan
+    cosines[:, _zero(right.cells)] = np.nan
+    if y is None:
+        np.fill_diagonal(cosines, 1)
+    elif width == other_width == 1:
+        return float(cosines[0, 0])
+    elif 1 in (width, other_width):
+        return pd.Series(cosines.ravel(), right.columns if width == 1 else left.columns)
+    return pd.DataFrame(cosines, left.columns, right.columns, copy=False)
+
+
+def match_words(m: MatrixLike, text: str | Query, top: int | None = 10) -> pd.Series:
+    """Search without LSA: the cosine of the weighted query with each column of ``m``.
+
+    Documents that share no word with the query are left out. ``attrs`` are as in `LSASpace.search`.
+    """
+    m = as_matrix(m)
+    query = understood(text, m.encoder)
+    cosines = np.full(len(m.docs), -np.inf)
+    if query.weights.any():
+        products = m.cells[query.rows, :].T @ unit_columns(query.weights[:, None])[:, 0]
+        hits = np.flatnonzero(products)
+        cosines[hits] = products[hits] / column_norms(m.cells[:, hits])
+    return explained(ranked(cosines, m.docs, top), query, text, "No document holds its words.")
+
+
+def _vectors(values: Any) -> _Vectors:
+    if isinstance(values, LSASpace):
+        raise LsaError("cosine takes a matrix: pass as_textmatrix(space) or doc_coordinates().T.")
+    if isinstance(values, TextMatrix):
+        vectors = _Vectors(values.cells, values.terms, values.docs)
+    elif isinstance(values, pd.Series | pd.DataFrame):
+        table = pd.DataFrame(values)
+        vectors = _Vectors(cells_from(table), table.index, table.columns)
+    else:
+        cells = cells_from(values)
+        vectors = _Vectors(cells, pd.RangeIndex(cells.shape[0]), pd.RangeIndex(cells.shape[1]))
+    TextMatrix.adopt(*vectors, Recipe()).require_finite()
+    return vectors
+
+
+def _matched(cells: Cells, rows: pd.Index, wanted: pd.Index) -> Cells:
+    if is_named(rows) and is_named(wanted) and not rows.equals(wanted):
+        if not (rows.is_unique and wanted.is_unique):
+            raise LsaError("Row names repeat, so the two sides cannot be matched by name.")
+        positions = rows.get_indexer(wanted)
+        if (positions < 0).all():
+            raise LsaError(
+                f"The two sides share no row name: one has {list(wanted[:3])}, the other "
+                f"{list(rows[:3])}. Vectors are columns, and are matched by name."
+            )
+        return rows_taken(cells, positions)
+    if len(rows) != len(wanted):
+        raise LsaError(f"Cannot compare vectors of {len(wanted):,} and {len(rows):,} entries.")
+    return cells
+
+
+def _dot_products(left: Cells, right: Cells) -> np.ndarray:
+    if not (sparse.issparse(left) and sparse.issparse(right)):
+        return left.T @ right
+    # In blocks, because a sparse product of all pairs takes more room than the dense one.
+    products = np.empty((left.shape[1], right.shape[1]))
+    step = max(_CELLS_IN_BLOCK // max(left.shape[1], 1), 1)
+    by_term = sparse.csc_array(left.T)
+    for start in range(0, right.shape[1], step):
+        products[:, start : start + step] = densified(by_term @ right[:, start : start + step])
+    return products
+
+
+def _zero(cells: Cells) -> np.ndarray:
+    if isinstance(cells, np.ndarray):
+        return ~np.any(cells, axis=0)
+    return np.diff(cells.indptr) == 0

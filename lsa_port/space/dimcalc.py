@@ -1,0 +1,125 @@
+"""Rules that choose the number of dimensions from the singular values."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lsa_port.errors import LsaError
+from lsa_port.space.spectrum import ACCURACY, checked_values, knee_candidates
+
+_KNEE_SEARCH = 30
+
+
+class Leading(NamedTuple):
+    """The largest singular values, how many there are in all, and a lower bound on their sum."""
+
+    values: np.ndarray
+    total_count: int
+    least_sum: float
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A function from all the singular values to k.
+
+    The whole spectrum of a large matrix is costly. Where the first ``enough`` values can prove
+    what it would give, ``settle`` returns that k from them, and otherwise ``None``.
+    """
+
+    name: str
+    pick: Callable[[np.ndarray], int] = field(repr=False)
+    enough: Callable[[int], int] | None = field(default=None, repr=False)
+    settle: Callable[[Leading], int | None] = field(default=lambda leading: None, repr=False)
+
+    def __call__(self, s: ArrayLike) -> int:
+        values = checked_values(s)
+        return min(self.pick(values), len(values))
+
+
+def dimcalc_share(share: float = 0.5, *, at_most: int | None = None) -> Rule:
+    """The first k at which the singular values sum to more than ``share`` of their total.
+
+    As in R, all are kept if the first alone exceeds the share. With ``at_most``, k is no larger
+    than that, and a large matrix rarely needs its whole spectrum.
+    """
+    _require_number("share", share, 0, 1)
+    if at_most is not None:
+        _require_number("at_most", at_most, 2, math.inf)
+    cap = math.inf if at_most is None else int(at_most)
+
+    def pick(s: np.ndarray) -> int:
+        k = _first_above(s, share * s.sum())
+        return int(min(len(s) if k == 1 else k, cap))
+
+    def settle(leading: Leading) -> int | None:
+        stays_below = leading.values[:-1].sum() < share * leading.least_sum * (1 - 1e-6)
+        return len(leading.values) if stays_below else None
+
+    if at_most is None:
+        return Rule(f"share {share:g}", pick)
+    return Rule(f"share {share:g}, at most {cap}", pick, lambda count: int(cap), settle)
+
+
+def dimcalc_ndocs(ndocs: float) -> Rule:
+    """The first k at which the singular values sum to more than ``ndocs``, or all of them."""
+    _require_number("ndocs", ndocs, 0, math.inf)
+    return Rule(f"ndocs {ndocs:g}", lambda s: _first_above(s, ndocs))
+
+
+def dimcalc_kaiser() -> Rule:
+    """The number of singular values that are at least 1, to within rounding."""
+    return Rule("Kaiser", lambda s: int((s >= 1 - min(ACCURACY * s.max(), 1e-6)).sum()))
+
+
+def dimcalc_raw() -> Rule:
+    """All the dimensions."""
+    return Rule("raw", len)
+
+
+def dimcalc_fraction(frac: float = 1 / 50) -> Rule:
+    """The fraction ``frac`` of all the dimensions, rounded up."""
+    _require_number("frac", frac, 0, 1)
+
+    def part_of(count: int) -> int:
+        return math.ceil(count * frac)
+
+    return Rule(
+        f"fraction {frac:g}",
+        lambda s: part_of(len(s)),
+        lambda count: max(part_of(count), 2),
+        lambda leading: part_of(leading.total_count),
+    )
+
+
+def dimcalc_knee() -> Rule:
+    """The first of the `knee_candidates`. A knee suits a map; it is too few for search."""
+
+    def first_knee(s: np.ndarray) -> int | None:
+        return next(iter(knee_candidates(s)), None)
+
+    def pick(s: np.ndarray) -> int:
+        if (k := first_knee(s)) is None:
+            raise LsaError(
+                f"The {len(s):,} singular values have no knee: their curvature has no local "
+                "minimum. Give dims as a number, or use dimcalc_share()."
+            )
+        return k
+
+    return Rule("knee", pick, lambda count: _KNEE_SEARCH, lambda top: first_knee(top.values))
+
+
+def _first_above(s: np.ndarray, target: float) -> int:
+    # A running sum that equals the target must not pass it by rounding.
+    above = np.cumsum(s) > target * (1 + 1e-13)
+    return int(above.argmax()) + 1 if above.any() else len(s)
+
+
+def _require_number(name: str, value: float, least: float, most: float) -> None:
+    if isinstance(value, bool) or not isinstance(value, Real) or not least <= value <= most:
+        span = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
+        raise LsaError(f"{name} is a number {span}, not {value!r}.")

@@ -1,0 +1,100 @@
+"""Fits a space to a matrix."""
+
+import math
+from collections.abc import Callable
+from numbers import Real
+
+import numpy as np
+
+from lsa_port.errors import LsaError, warn
+from lsa_port.linalg import SVD, frobenius_norm, singular_values, truncated_svd
+from lsa_port.matrix.cells import Cells
+from lsa_port.matrix.text_matrix import MatrixLike, as_matrix
+from lsa_port.progress import Progress, silent
+from lsa_port.space.dimcalc import Leading, Rule, dimcalc_share
+from lsa_port.space.lsa_space import LSASpace, checked_k
+from lsa_port.space.spectrum import ACCURACY
+
+_HALF_THE_SUM = dimcalc_share()
+# Up to this many cells, one full decomposition costs less than the spectrum and then the factors.
+_SMALL = 250_000
+
+
+def lsa(
+    x: MatrixLike,
+    dims: int | Callable[[np.ndarray], int] = _HALF_THE_SUM,
+    *,
+    progress: Progress = silent,
+) -> LSASpace:
+    """The truncated singular value decomposition ``x ≈ tk · diag(sk) · dkᵀ``.
+
+    ``dims`` is the number of dimensions, or a rule such as `dimcalc_share`: a function of all the
+    singular values, whose result is raised to 2 as in R. A number is much faster on a large matrix.
+    The largest entry of each column of ``tk`` is made positive.
+    """
+    m = as_matrix(x)
+    m.require_finite()
+    if not min(m.shape):
+        raise LsaError(f"The matrix has {m.shape[0]:,} terms and {m.shape[1]:,} documents.")
+    norm = frobenius_norm(m.cells)
+    if norm == 0:
+        hint = " Weights of 1 − entropy are 0 when all documents are alike." * m.recipe.is_weighted
+        raise LsaError(f"Every cell of the matrix is 0, so there is no space to fit.{hint}")
+
+    if callable(dims):
+        svd, k = _by_rule(m.cells, norm, dims, progress)
+    else:
+        k = checked_k(dims, min(m.shape), f"a matrix of {m.shape[0]:,} × {m.shape[1]:,}")
+        svd = truncated_svd(m.cells, k, progress=progress)
+    if (rank := int((svd.s[:k] > ACCURACY * svd.s[0]).sum())) < k:
+        warn(
+            f"The matrix has rank {rank}, so the last {k - rank} of the {k} dimensions have a "
+            f"singular value of 0 and say nothing. Use dims={rank}."
+        )
+    return LSASpace(
+        svd.u[:, :k],
+        svd.s[:k],
+        svd.v[:, :k],
+        m.terms,
+        m.docs,
+        recipe=m.recipe,
+        spectrum=svd.spectrum,
+        norm=norm,
+    )
+
+
+def _by_rule(
+    cells: Cells, norm: float, rule: Callable[[np.ndarray], int], progress: Progress
+) -> tuple[SVD, int]:
+    """A decomposition with at least the k dimensions that ``rule`` asks for, and that k."""
+    count = min(cells.shape)
+    if math.prod(cells.shape) <= _SMALL:
+        whole = truncated_svd(cells, count, progress=progress)
+        return whole, _usable(rule(whole.s.copy()), count)
+
+    svd = None
+    if isinstance(rule, Rule) and rule.enough and (enough := rule.enough(count)) < count:
+        svd = truncated_svd(cells, enough, progress=progress)
+        if (settled := rule.settle(_leading(svd.s, count, norm))) is not None:
+            return svd, _usable(settled, count)
+    if svd is not None and len(svd.spectrum) == count:
+        spectrum = svd.spectrum
+    else:
+        spectrum = singular_values(cells, progress=progress)
+    k = _usable(rule(spectrum.copy()), count)
+    if svd is None or k > len(svd.s):
+        svd = truncated_svd(cells, k, progress=progress)
+    return svd._replace(spectrum=spectrum), k
+
+
+def _leading(s: np.ndarray, count: int, norm: float) -> Leading:
+    # No later value exceeds the last known one, so each is at least its square over that one.
+    unseen_share = max(1 - np.square(s / norm).sum() - 1e-6, 0.0)
+    least_rest = unseen_share * norm * (norm / s[-1]) if unseen_share else 0.0
+    return Leading(s, count, s.sum() + least_rest)
+
+
+def _usable(result: object, count: int) -> int:
+    if not isinstance(result, Real) or math.isnan(result):
+        raise LsaError(f"The rule for dims must return a number, but it returned {result!r}.")
+    return int(min(max(float(result), 2), count))

@@ -1,0 +1,51 @@
+"""What the singular values say about the choice of k."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from lsa_port.errors import LsaError
+
+ACCURACY = 1e-9
+"""The solver's accuracy, relative to the largest singular value. Anything smaller counts as 0."""
+
+
+def checked_values(s: ArrayLike) -> np.ndarray:
+    """``s`` as an array, after checking that it can be a list of singular values."""
+    try:
+        values = np.asarray(s, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise LsaError("Expected singular values, such as space.spectrum.") from error
+    if values.ndim != 1 or not len(values) or not (np.isfinite(values) & (values >= 0)).all():
+        raise LsaError("Singular values are a list of numbers, none of them negative or missing.")
+    return values
+
+
+def by_k(values: np.ndarray, name: str) -> pd.Series:
+    return pd.Series(values, pd.RangeIndex(1, len(values) + 1, name="k"), name=name)
+
+
+def curvature(s: ArrayLike) -> pd.Series:
+    """The signed curvature ``s″ / (1 + s′²)^1.5`` of the singular values, by position from 1."""
+    slope = np.diff(checked_values(s))
+    stretch = np.hypot(1, slope[:-1])
+    return by_k(np.diff(slope) / stretch / stretch / stretch, "curvature")
+
+
+def knee_candidates(s: ArrayLike) -> list[int]:
+    """The values of k at which the `curvature` has a strict local minimum. There may be none."""
+    values = checked_values(s)
+    bend = curvature(values).to_numpy()
+    stretch = np.hypot(1, np.diff(values)[1:-2])
+    # Equal singular values differ by rounding, which must not count as a knee.
+    noise = 1e-12 * values.max() / stretch / stretch / stretch
+    dips = bend[1:-1] < np.minimum(bend[:-2], bend[2:]) - noise
+    return (np.flatnonzero(dips) + 2).tolist()
+
+
+def shares_lost(spectrum: np.ndarray, norm: float, is_whole: bool) -> np.ndarray:
+    """At each k, the share of the matrix's sum of squares that the dimensions after k hold."""
+    shares = np.square(spectrum / norm)
+    unseen = 0.0 if is_whole else max(1 - shares.sum(), 0.0)
+    # Summed from the small end, so that an error near 0 keeps its digits.
+    return unseen + np.append(np.cumsum(shares[:0:-1])[::-1], 0.0)
