@@ -1,0 +1,71 @@
+"""Opens zip archives and compressed files, within a limit on what they unpack to."""
+
+import lzma
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from lsa_port.errors import LsaError, TooLargeError
+from lsa_port.text.files import PathLike
+
+MAX_UNPACKED_BYTES = 8 * 1024**3
+
+_ENCRYPTED = 0x1
+_METHODS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA}
+_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError)
+
+
+def open_archive(path: PathLike, what: str = "a zip archive") -> zipfile.ZipFile:
+    """The zip archive at ``path``, for a ``with`` block. Read its members inside `unpacking`.
+
+    ``what`` is what the user takes the file for, as in "a spreadsheet".
+    """
+    name, file = str(path), Path(path).expanduser()
+    with unpacking(path):
+        with file.open("rb") as start:
+            starts_as_zip = start.read(2) == b"PK"
+        if not starts_as_zip:
+            raise LsaError(
+                f"{name!r} is not {what}{'' if file.stat().st_size else ': it is empty'}."
+            )
+        archive = zipfile.ZipFile(file)
+    try:
+        _require_readable(archive.infolist(), name)
+    except LsaError:
+        archive.close()
+        raise
+    return archive
+
+
+@contextmanager
+def unpacking(path: PathLike) -> Iterator[None]:
+    """Turns a failure to read or decompress the file at ``path`` into an `LsaError`."""
+    try:
+        yield
+    except (*_DAMAGE, OSError, UnicodeDecodeError) as error:
+        if isinstance(error, OSError) and error.strerror:
+            raise LsaError(f"Cannot read {str(path)!r}: {error.strerror}.") from error
+        raise damaged(path) from error
+
+
+def damaged(path: PathLike, detail: str = "") -> LsaError:
+    """The error for a file whose content is not what its format promises."""
+    return LsaError(
+        f"{str(path)!r} is cut off or damaged{f' ({detail})' if detail else ''}. "
+        "Copy or save it again."
+    )
+
+
+def _require_readable(members: list[zipfile.ZipInfo], name: str) -> None:
+    if any(member.flag_bits & _ENCRYPTED for member in members):
+        raise LsaError(f"{name!r} is protected by a password. Unpack it, or save it without one.")
+    if any(member.compress_type not in _METHODS for member in members):
+        raise LsaError(f"{name!r} is compressed by a method that cannot be read. Unpack it first.")
+    # zipfile yields no more of a member than its stated size, so the sizes can be trusted.
+    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+        raise TooLargeError(
+            f"{name!r} unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 30} GB. "
+            "Split it into smaller files."
+        )
