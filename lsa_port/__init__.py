@@ -9,7 +9,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from lsa_port import io, matrix, space, text
+from lsa_port import io, learn, matrix, space, text
 from lsa_port.errors import (
     Cancelled,
     ConvergenceError,
@@ -19,6 +19,7 @@ from lsa_port.errors import (
     UnknownNameError,
 )
 from lsa_port.io import *
+from lsa_port.learn import *
 from lsa_port.linalg import set_threads
 from lsa_port.matrix import *
 from lsa_port.space import *
@@ -41,6 +42,7 @@ __all__ = [
 __all__ += text.__all__
 __all__ += matrix.__all__
 __all__ += space.__all__
+__all__ += learn.__all__
 __all__ += io.__all__
 
 

@@ -1,0 +1,3 @@
+"""Selecting terms, classifying, clustering, and judging the results."""
+
+__all__: list[str] = []

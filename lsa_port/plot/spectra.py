@@ -1,0 +1,71 @@
+"""The singular values, and what they say about k."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from lsa_port.plot.style import colours, frame, legend
+from lsa_port.space import LSASpace, curvature, knee_candidates
+
+_KNEES_SHOWN = 5
+
+
+def spectrum(space: LSASpace, ax: Axes, *, most: int | None = None) -> Axes:
+    """The first ``most`` singular values, the space's k, and the first knee candidates.
+
+    The curvature is drawn against a second y axis, which is returned.
+    """
+    tones = colours(ax)
+    values = space.spectrum[:most]
+    positions = np.arange(1, len(values) + 1)
+    (curve,) = ax.plot(positions, values, color=tones.term, **_line_style(len(values)))
+    ax.set_ylim(bottom=0)
+    _k_axis(ax, "Singular value")
+
+    twin = ax.twinx()
+    bend = curvature(values)
+    (bend_line,) = twin.plot(bend.index, bend, color=tones.accent, linewidth=1, alpha=0.9)
+    twin.set_ylabel("Curvature", color=tones.accent)
+    twin.tick_params(colors=tones.accent, labelsize="small", length=3)
+    twin.spines[["top", "left", "bottom"]].set_visible(False)
+    twin.spines["right"].set_color(tones.accent)
+
+    entries = {"singular value": curve, "curvature": bend_line}
+    if knees := knee_candidates(values)[:_KNEES_SHOWN]:
+        heights = values[np.array(knees) - 1]
+        (rings,) = ax.plot(knees, heights, "o", ms=9, mfc="none", mec=tones.document, mew=1.4)
+        twin.plot(knees, bend[knees], ls="none", marker="o", markersize=3.5, color=tones.document)
+        entries[f"knees: {', '.join(map(str, knees))}"] = rings
+    else:
+        entries["no knee"] = Line2D([], [], linestyle="none")
+    if space.k <= len(values):
+        entries[f"k = {space.k}"] = _k_line(ax, space.k)
+    place = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 4, "borderaxespad": 0}
+    legend(ax, list(entries.values()), list(entries), columnspacing=1.2, handlelength=1.5, **place)
+    return twin
+
+
+def share_kept(space: LSASpace, ax: Axes, *, most: int | None = None) -> None:
+    """The share of the matrix's sum of squares that each k keeps."""
+    shares = space.share_kept().iloc[:most]
+    ax.plot(shares.index, shares, color=colours(ax).query, **_line_style(len(shares)))
+    ax.set_ylim(bottom=0)
+    ax.yaxis.set_major_formatter(PercentFormatter(xmax=1))
+    _k_axis(ax, "Share kept")
+    if space.k <= len(shares):
+        _k_line(ax, space.k)
+
+
+def _line_style(count: int) -> dict:
+    return {"marker": "o" if count <= 60 else "", "markersize": 4, "linewidth": 1.8}
+
+
+def _k_axis(ax: Axes, y_label: str) -> None:
+    frame(ax, "Dimensions (k)", y_label)
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    ax.grid(axis="y", color=colours(ax).grid)
+
+
+def _k_line(ax: Axes, k: int) -> Line2D:
+    return ax.axvline(k, color=colours(ax).ink, linewidth=1.2, linestyle="--", gid="k")

@@ -1,0 +1,130 @@
+"""Colours, fonts and frames that all the figures share."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from matplotlib import font_manager
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.legend import Legend
+
+from lsa_port.text.snippets import one_line
+
+
+class Colours(NamedTuple):
+    ink: str
+    muted: str
+    grid: str
+    term: str
+    document: str
+    query: str
+    accent: str
+    classes: tuple[str, ...]
+
+
+# The class colours are Okabe and Ito's, which stay apart under colour blindness.
+_LIGHT = Colours(
+    ink="#1f2430",
+    muted="#6b7280",
+    grid="#e2e5ea",
+    term="#0066b3",
+    document="#cf3a1f",
+    query="#008a5e",
+    accent="#c77700",
+    classes=(
+        "#e69f00",
+        "#56b4e9",
+        "#009e73",
+        "#cc79a7",
+        "#d55e00",
+        "#0072b2",
+        "#c9b800",
+        "#444444",
+    ),
+)
+_DARK = Colours(
+    ink="#e6e8ee",
+    muted="#9aa3b2",
+    grid="#343a46",
+    term="#6cb8f5",
+    document="#ff8266",
+    query="#35d6a0",
+    accent="#f2b13c",
+    classes=(
+        "#e69f00",
+        "#56b4e9",
+        "#10b585",
+        "#cc79a7",
+        "#e8641b",
+        "#3f7fe0",
+        "#f0e442",
+        "#d0d0d0",
+    ),
+)
+_CLASS_MARKERS = "DsvPX*"
+
+# matplotlib's own font has no Chinese, Japanese, Korean, Indic or Thai letters.
+_WIDER_FONTS = (
+    "Noto Sans CJK JP",
+    "Noto Sans Devanagari",
+    "Noto Sans Thai",
+    "Microsoft YaHei",
+    "Malgun Gothic",
+    "Nirmala UI",
+    "Leelawadee UI",
+    "Arial Unicode MS",
+)
+
+
+def colours(ax: Axes) -> Colours:
+    return _DARK if sum(to_rgb(ax.get_facecolor())) < 1.5 else _LIGHT
+
+
+def class_style(ax: Axes, number: int) -> tuple[str, str]:
+    """The colour and marker of a class. The marker changes when the colours run out."""
+    palette = colours(ax).classes
+    round_number, colour = divmod(number, len(palette))
+    return palette[colour], _CLASS_MARKERS[round_number % len(_CLASS_MARKERS)]
+
+
+@cache
+def _font_families() -> list[str]:
+    installed = set(font_manager.get_font_names())
+    return ["sans-serif", *(font for font in _WIDER_FONTS if font in installed)]
+
+
+def as_typed() -> dict[str, Any]:
+    """Text properties for the user's own words, so that "$x$" is not read as a formula."""
+    return {"parse_math": False, "usetex": False, "fontfamily": _font_families()}
+
+
+def shortened(name: object, most: int = 28) -> str:
+    """A name on one line of at most ``most`` characters."""
+    line = one_line(str(name))
+    return line if len(line) <= most else line[: most - 1] + "…"
+
+
+def frame(ax: Axes, x_label: str, y_label: str) -> None:
+    """Name the axes, and quieten the frame so that the data stands out."""
+    tones = colours(ax)
+    ax.set_xlabel(x_label, color=tones.ink, **as_typed())
+    ax.set_ylabel(y_label, color=tones.ink, **as_typed())
+    ax.tick_params(colors=tones.muted, labelsize="small", length=3)
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.get_offset_text().set_color(tones.muted)
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.spines[["left", "bottom"]].set_color(tones.muted)
+    ax.set_axisbelow(True)
+
+
+def legend(ax: Axes, handles: Sequence[Artist], names: Sequence[object], **options: Any) -> Legend:
+    """A legend whose entries show as typed, even those that start with "_"."""
+    blanks = [" "] * len(names)
+    drawn = ax.legend(
+        handles, blanks, frameon=False, fontsize="small", labelcolor=colours(ax).ink, **options
+    )
+    for text, name in zip(drawn.get_texts(), names, strict=True):
+        text.set(text=shortened(name), **as_typed())
+    return drawn
