@@ -1,0 +1,312 @@
+"""Reads the objects in an R file as vectors with attributes. Nothing in a file is ever run.
+
+rdata reads the numbers and strings in each of R's three notations. The walk over the objects is
+ours, because rdata's stops at much of what a real file holds, such as the environment that every
+``textmatrix`` carries, or compiled functions. We step over those.
+"""
+
+import bz2
+import gzip
+import io
+import lzma
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from lsa_port.errors import LsaError, TooLargeError
+from lsa_port.io.archives import damaged, unpacking
+from lsa_port.memory import require_floats
+from lsa_port.text.files import MAX_FILE_BYTES, PathLike
+
+MAX_OBJECTS = 20_000_000
+MAX_NESTING = 200
+
+_OPENERS: dict[bytes, Callable[[Any], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
+_ZSTD = b"\x28\xb5\x2f\xfd"
+_BLOCK_BYTES = 16 * 1024**2
+
+# R's codes for the types of object.
+_SYMBOL, _PAIRLIST, _ENVIRONMENT, _CALL, _STRING = 1, 2, 4, 6, 9
+_LOGICAL, _INTEGER, _DOUBLE, _COMPLEX, _CHARACTER, _LIST, _EXPRESSION = 10, 13, 14, 15, 16, 19, 20
+_BYTECODE, _POINTER, _WEAK_REFERENCE, _RAW, _S4 = 21, 22, 23, 24, 25
+_COMPACT, _SHARED_CALL, _NEW_SHARED_CALL, _REFERENCE = 238, 243, 244, 255
+_PAIRS = {_PAIRLIST, 3, 5, _CALL, 17}  # Also closures, promises and "...".
+_PAIRS_WITH_ATTRIBUTES = {239, 240}
+_PRIMITIVES = {7, 8}
+_PACKAGES = {247, 248, 249}
+_CONSTANTS = {241, 242, 250, 251, 252, 253, 254}  # NULL, the global environment and the like.
+_HAS_ATTRIBUTES, _HAS_TAG, _IS_LATIN1, _IS_UTF8 = 1 << 9, 1 << 10, 1 << 14, 1 << 15
+
+
+@dataclass(slots=True)
+class RValue:
+    """An R object.
+
+    ``kind`` is "numbers" (an array, masked or NaN where NA), "strings" (a list, ``None`` where NA),
+    "list" (of `RValue`), "pairs" (a list of name and `RValue`), "symbol" or "other".
+    """
+
+    kind: str = "other"
+    content: Any = None
+    attributes: dict[str, "RValue"] = field(default_factory=dict)
+
+    @property
+    def data(self) -> Any:
+        """The values. A compact form such as ``1:1e9`` is written out only here, on use."""
+        return self.content() if callable(self.content) else self.content
+
+    def attribute(self, name: str) -> "RValue":
+        return self.attributes.get(name) or RValue()
+
+    def strings(self, attribute: str) -> list[str | None]:
+        """An attribute's strings; none if it is missing or holds something else."""
+        value = self.attribute(attribute)
+        return value.data if value.kind == "strings" else []
+
+    def inherits(self, *classes: str) -> bool:
+        return not set(classes).isdisjoint(self.strings("class"))
+
+    def members(self) -> dict[str | None, "RValue"]:
+        """The entries of a named list."""
+        entries = self.data if self.kind == "list" else []
+        return dict(zip(self.strings("names"), entries, strict=False))
+
+
+def r_objects(data: bytes, path: PathLike) -> dict[str | None, RValue]:
+    """The objects in the content of an R file by name. That of an ``.rds`` has the name ``None``."""
+    stream = _unpacked(data, path)
+    is_workspace = stream.startswith(b"RD")
+    start = stream.find(b"\n", 0, 6) + 1 if is_workspace else 0
+    notation = stream[start : start + 3].partition(b"\n")[0]
+    if notation not in (b"X", b"A", b"A\r", b"B"):
+        raise LsaError(f"{str(path)!r} is not a file from R's saveRDS() or save().")
+    tokens = stream[start + len(notation) + 1 :]
+    del stream
+    try:
+        top = _Walk(tokens, notation[:1], str(path)).item()
+    except LsaError:
+        raise
+    # rdata reports what it does not expect with assertions and NotImplementedError.
+    except (ValueError, TypeError, LookupError, ArithmeticError, AssertionError, RuntimeError) as e:
+        raise damaged(path) from e
+    if not is_workspace:
+        return {None: top}
+    return dict(top.data) if top.kind == "pairs" else {}
+
+
+def _unpacked(data: bytes, path: PathLike) -> bytes:
+    if data.startswith(_ZSTD):
+        raise LsaError(
+            f"{str(path)!r} is compressed with zstd, which cannot be read. "
+            "Save it again in R with compress = TRUE."
+        )
+    opener = next((opener for magic, opener in _OPENERS.items() if data.startswith(magic)), None)
+    if opener is None:
+        return data
+    stream = io.BytesIO()
+    with unpacking(path), opener(io.BytesIO(data)) as file:
+        while stream.write(file.read(_BLOCK_BYTES)):
+            if stream.tell() > MAX_FILE_BYTES:
+                raise TooLargeError(
+                    f"{str(path)!r} unpacks to more than the limit of {MAX_FILE_BYTES >> 30} GB. "
+                    "In R, save the one object alone, and a large matrix as a sparse one."
+                )
+            require_floats(stream.tell() / 4, f"Reading {str(path)!r}", "Save less in one file.")
+    return stream.getvalue()
+
+
+class _Walk:
+    """One pass over a serialised object."""
+
+    def __init__(self, data: bytes, notation: bytes, name: str) -> None:
+        from rdata.parser._ascii import ParserASCII
+        from rdata.parser._binary import ParserBinary
+        from rdata.parser._xdr import ParserXDR
+
+        parsers: dict[bytes, Any] = {b"X": ParserXDR, b"A": ParserASCII, b"B": ParserBinary}
+        self._tokens = parsers[notation](data, expand_altrep=False, altrep_constructor_dict={})
+        self._int: Callable[[], int] = self._tokens.parse_int
+        self._native = self._tokens.parse_extra_info(self._tokens.parse_versions()).encoding
+        self._is_ascii, self._size, self._name = notation == b"A", len(data), name
+        self._references: list[RValue] = []
+        self._depth = self._objects = 0
+
+    def item(self, flags: int | None = None) -> RValue:
+        flags = self._int() if flags is None else flags
+        self._depth += 1
+        self._require_shallow(self._depth)
+        value = self._item(flags, flags & 0xFF)
+        self._depth -= 1
+        return value
+
+    def _item(self, flags: int, code: int) -> RValue:
+        if code in _CONSTANTS:
+            return RValue()
+        if code == _REFERENCE:
+            return self._references[(flags >> 8 or self._int()) - 1]
+        if code in _PAIRS:
+            return self._pairs(flags)
+        if code == _COMPACT:
+            form, state, attributes = self.item(), self.item(), self.item()
+            return RValue(*_expanded(form.data[0][1].data, state), _by_name(attributes))
+        value = RValue()
+        if code in (_SYMBOL, _ENVIRONMENT, _POINTER, _WEAK_REFERENCE, *_PACKAGES):
+            self._references.append(value)
+        if code == _SYMBOL:
+            value.kind, value.content = "symbol", self._string(self._int())
+        elif code in (_LOGICAL, _INTEGER):
+            value.kind, value.content = "numbers", self._tokens.parse_nullable_int_array()
+        elif code == _DOUBLE:
+            value.kind, value.content = "numbers", self._tokens.parse_double_array()
+        elif code == _CHARACTER:
+            value.kind, value.content = "strings", self._strings()
+        elif code in (_LIST, _EXPRESSION):
+            value.kind, value.content = "list", [self.item() for _ in range(self._length())]
+        else:
+            self._skip(flags, code)
+        if flags & _HAS_ATTRIBUTES:
+            value.attributes = _by_name(self.item())
+        return value
+
+    def _pairs(self, flags: int) -> RValue:
+        """A linked list, in a loop: a workspace is one, and may be thousands long."""
+        pairs = []
+        while flags & 0xFF in _PAIRS:
+            self._count(1)
+            if flags & _HAS_ATTRIBUTES:
+                self.item()
+            tag = self.item() if flags & _HAS_TAG else RValue()
+            pairs.append((tag.content if tag.kind == "symbol" else None, self.item()))
+            flags = self._int()
+        if (last := self.item(flags)).kind != "other":
+            pairs.append((None, last))
+        return RValue("pairs", pairs)
+
+    def _skip(self, flags: int, code: int) -> None:
+        if code == _ENVIRONMENT:
+            self._int()
+            for _ in ("enclosure", "frame", "hash table", "attributes"):
+                self.item()
+        elif code == _POINTER:
+            self.item()
+            self.item()
+        elif code in _PACKAGES:
+            self._int()
+            self._strings()
+        elif code in _PRIMITIVES or code == _STRING:
+            self._string(flags)
+        elif code == _COMPLEX:
+            self._tokens.parse_complex_array()
+        elif code == _RAW and self._is_ascii:
+            for _ in range(self._length()):
+                self._tokens.file.readline()
+        elif code == _RAW:
+            self._tokens.parse_string(self._int())
+        elif code == _BYTECODE:
+            self._int()
+            self._skip_bytecode(self._depth)
+        elif code not in (_S4, _WEAK_REFERENCE):
+            raise ValueError(f"R has no type {code}")
+
+    def _skip_bytecode(self, depth: int) -> None:
+        self._require_shallow(depth)
+        self.item()
+        for _ in range(self._length()):
+            if (code := self._int()) == _BYTECODE:
+                self._skip_bytecode(depth + 1)
+            else:
+                self._skip_compiled_constant(code)
+
+    def _skip_compiled_constant(self, code: int) -> None:
+        """Calls in byte code have their own notation: a tree whose nodes may be shared."""
+        pending = 1
+        while True:
+            self._count(1)
+            if code == _NEW_SHARED_CALL:
+                _, code = self._int(), self._int()
+            if code in _PAIRS_WITH_ATTRIBUTES:
+                self.item()
+            if code == _SHARED_CALL:
+                self._int()
+            else:
+                self.item()
+            pending += 1 if code in (_PAIRLIST, _CALL, *_PAIRS_WITH_ATTRIBUTES) else -1
+            if not pending:
+                return
+            code = self._int()
+
+    def _strings(self) -> list[str | None]:
+        return [self._string(self._int()) for _ in range(self._length())]
+
+    def _string(self, flags: int) -> str | None:
+        if (length := self._int()) == -1:
+            return None
+        if len(raw := self._tokens.parse_string(length)) != length:
+            raise ValueError("A string ends early")
+        stated = "cp1252" if flags & _IS_LATIN1 else "utf-8" if flags & _IS_UTF8 else self._native
+        # Files from before R 3.5, and from the C locale, do not say what their bytes mean.
+        for encoding in (stated or "utf-8", "utf-8", "cp1252"):
+            with suppress(UnicodeError, LookupError):
+                return raw.decode(encoding)
+        return raw.decode("latin-1")
+
+    def _length(self) -> int:
+        if not 0 <= (length := self._int()) <= self._size:
+            raise ValueError("A list is longer than the file")
+        self._count(length)
+        return length
+
+    def _count(self, objects: int) -> None:
+        self._objects += objects
+        if self._objects > MAX_OBJECTS:
+            raise self._past_limit(f"holds more than the limit of {MAX_OBJECTS:,} R objects")
+
+    def _require_shallow(self, depth: int) -> None:
+        if depth > MAX_NESTING:
+            raise self._past_limit(f"is nested deeper than the limit of {MAX_NESTING} levels")
+
+    def _past_limit(self, how: str) -> TooLargeError:
+        return TooLargeError(f"{self._name!r} {how}. In R, save the one object with saveRDS().")
+
+
+def _by_name(attributes: RValue) -> dict[str, RValue]:
+    return dict(attributes.data) if attributes.kind == "pairs" else {}
+
+
+def _expanded(form: str, state: RValue) -> tuple[str, Any]:
+    """The kind and the content of a vector that R keeps in a compact form (ALTREP)."""
+    if form in ("compact_intseq", "compact_realseq"):
+        return "numbers", lambda: _sequence(*state.data)
+    if form == "deferred_string":
+        return "strings", lambda: _as_character(state.data[0][1].data)
+    if form.startswith("wrap_"):
+        inner = state.data[0] if state.kind == "list" else state.data[0][1]
+        return inner.kind, inner.content
+    return "other", None
+
+
+def _sequence(length: float, start: float, step: float) -> np.ndarray:
+    require_floats(length, "A sequence in this R file", "Save a smaller object.")
+    return start + step * np.arange(int(length))
+
+
+def _as_character(numbers: np.ndarray) -> list[str | None]:
+    """Numbers that serve as names, as R writes them: 100000 is "1e+05"."""
+    from rdata.parser._parser import format_float_with_scipen
+
+    return [
+        None if np.isnan(number) else format_float_with_scipen(float(f"{number:.15g}"), 0).decode()
+        for number in as_floats(numbers)
+    ]
+
+
+def as_floats(numbers: np.ndarray) -> np.ndarray:
+    """The content of a "numbers" value, with NaN for NA."""
+    return np.ma.filled(numbers.astype(np.float64, copy=False), np.nan)

@@ -1,0 +1,128 @@
+"""Writes matrices and spaces as R's ``lsa`` package has them."""
+
+import gzip
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lsa_port.errors import LsaError, TooLargeError
+from lsa_port.io.atomic import atomic_path
+from lsa_port.matrix.cells import densified
+from lsa_port.matrix.text_matrix import MatrixLike, as_matrix
+from lsa_port.space.lsa_space import LSASpace
+from lsa_port.text.files import MAX_FILE_BYTES, PathLike
+
+_WORKSPACE_SUFFIXES = (".rda", ".rdata")
+
+
+def write_r_matrix(m: MatrixLike, path: PathLike) -> None:
+    """Write a ``textmatrix``, which is dense, for R's ``readRDS``.
+
+    A path that ends in ``.rda`` or ``.RData`` is for ``load``, and the object is named after it.
+    """
+    m = as_matrix(m)
+    height, width = m.shape
+    _require_small(
+        height * width,
+        f"An R textmatrix is dense, and one of {height:,} × {width:,}",
+        "Write a Matrix Market file (.mtx), which R's Matrix::readMM reads.",
+    )
+    dimnames = _list([_strings(m.terms), _strings(m.docs)], names=_strings(["terms", "docs"]))
+    _write(_matrix(densified(m.cells), dimnames, r_class="textmatrix"), path)
+
+
+def write_r_space(space: LSASpace, path: PathLike) -> None:
+    """Write an ``LSAspace`` for R's ``fold_in``, to a path as for `write_r_matrix`.
+
+    A space of words alone becomes the plain matrix of its term coordinates. R has no place for the
+    recipe: to keep that, use `save`.
+    """
+    if not isinstance(space, LSASpace):
+        raise LsaError(f"Expected a space and then a path, not a {type(space).__name__}.")
+    _require_small(
+        (len(space.terms) + len(space.docs)) * space.k,
+        "This space",
+        "Keep fewer dimensions, with space.truncate(k).",
+    )
+    if space.docs.empty:
+        _write(_with_row_names(space.term_coordinates()), path)
+        return
+    parts = [_with_row_names(space.tk), _with_row_names(space.dk), _object("REAL", space.sk)]
+    _write(_list(parts, names=_strings(["tk", "dk", "sk"]), r_class="LSAspace"), path)
+
+
+def _require_small(cells: int, what: str, instead: str) -> None:
+    if cells * 8 > MAX_FILE_BYTES:
+        raise TooLargeError(
+            f"{what} is over the limit of {MAX_FILE_BYTES >> 30} GB for an R file. {instead}"
+        )
+
+
+def _write(value: Any, path: PathLike) -> None:
+    from rdata.parser import RData, RExtraInfo
+    from rdata.parser._parser import RVersions
+    from rdata.unparser import unparse_fileobj
+
+    is_workspace = Path(path).suffix.lower() in _WORKSPACE_SUFFIXES
+    if is_workspace:
+        name = re.sub(r"^(?=[\d_])", "X", re.sub(r"[^\w.]", "_", Path(path).stem))
+        value = _pairs({name: value})
+    # Version 3 of the format, which R reads from 3.5.0 on.
+    content = RData(RVersions(3, 0x030500, 0x030500), RExtraInfo("UTF-8"), value)
+    with (
+        atomic_path(path) as temporary,
+        temporary.open("wb") as file,
+        gzip.GzipFile("", "wb", compresslevel=1, fileobj=file, mtime=0) as packed,
+    ):
+        unparse_fileobj(packed, content, file_type="rda" if is_workspace else "rds")
+
+
+def _object(code: str, value: Any = None, r_class: str | None = None, **attributes: Any) -> Any:
+    from rdata.conversion.to_r import build_r_object
+    from rdata.parser import RObjectType
+
+    if r_class:
+        attributes["class"] = _strings([r_class])
+    return build_r_object(
+        RObjectType[code],
+        value=value,
+        is_object=bool(r_class),
+        attributes=_pairs(attributes) if attributes else None,
+    )
+
+
+def _pairs(values: dict[str, Any]) -> Any:
+    from rdata.conversion.to_r import build_r_list
+
+    symbols = (_object("SYM", name) for name in _strings(values).value)
+    return build_r_list(list(zip(symbols, values.values(), strict=True)))
+
+
+def _strings(texts: Iterable[str]) -> Any:
+    from rdata.conversion.to_r import build_r_object
+    from rdata.parser import CharFlags, RObjectType
+
+    strings = []
+    for text in texts:
+        if re.search("[\0\ud800-\udfff]", text):
+            raise LsaError(f"R cannot hold the name {text!r}, which is not valid text. Rename it.")
+        flag = CharFlags.ASCII if text.isascii() else CharFlags.UTF8
+        strings.append(build_r_object(RObjectType.CHAR, value=text.encode(), gp=flag))
+    return _object("STR", strings)
+
+
+def _list(entries: list[Any], **attributes: Any) -> Any:
+    return _object("VEC", entries, **attributes)
+
+
+def _matrix(cells: np.ndarray, dimnames: Any, r_class: str | None = None) -> Any:
+    dim = _object("INT", np.array(cells.shape, np.int32))
+    return _object("REAL", cells.ravel(order="F"), r_class, dim=dim, dimnames=dimnames)
+
+
+def _with_row_names(table: pd.DataFrame) -> Any:
+    return _matrix(table.to_numpy(), _list([_strings(table.index), _object("NILVALUE")]))

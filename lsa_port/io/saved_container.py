@@ -1,0 +1,234 @@
+"""The zip inside a ``.lsa`` file: a manifest, arrays and lists. It knows no kind of content.
+
+The manifest holds one record for each thing saved. A record names the members with its bulk, which
+pass through in small blocks so that other threads keep running and the work can be cancelled.
+"""
+
+import io
+import json
+import math
+import zipfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from tokenize import TokenError
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.lib import format as npy
+
+from lsa_port.errors import LsaError, TooLargeError
+from lsa_port.io.archives import MAX_UNPACKED_BYTES, damaged, open_archive, unpacking
+from lsa_port.io.atomic import atomic_path
+from lsa_port.memory import require_floats
+from lsa_port.progress import Progress
+from lsa_port.text.files import PathLike
+
+FORMAT = "lsa-port"
+VERSION = 1
+MAX_MANIFEST_BYTES = 64 * 1024**2
+
+Record: TypeAlias = dict[str, Any]
+
+_MANIFEST = "manifest.json"
+_BLOCK_BYTES = 1024**2
+_WHAT = "a file saved by lsa-port"
+_to_json = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
+
+
+class Writer:
+    """Collects members, and then writes them with the records that name them."""
+
+    def __init__(self) -> None:
+        self._members: dict[str, np.ndarray | list[Any]] = {}
+
+    def array(self, name: str, values: np.ndarray) -> str:
+        """Add an array, and return the name of its member."""
+        self._members[member := f"{name}.npy"] = values
+        return member
+
+    def values(self, name: str, values: Iterable[Any]) -> str:
+        """Add a list of JSON values, and return the name of its member."""
+        self._members[member := f"{name}.jsonl"] = list(values)
+        return member
+
+    def strings(self, name: str, strings: Iterable[str]) -> str:
+        """As `values`, but a list that was added before is not stored again."""
+        strings = list(strings)
+        for member, earlier in self._members.items():
+            if isinstance(earlier, list) and earlier == strings:
+                return member
+        return self.values(name, strings)
+
+    def write(self, path: PathLike, content: dict[str, Record], progress: Progress) -> None:
+        manifest = {"format": FORMAT, "version": VERSION, "content": content}
+        manifest_bytes = json.dumps(manifest, indent=1, allow_nan=False).encode()
+        if len(manifest_bytes) > MAX_MANIFEST_BYTES:
+            raise TooLargeError(
+                f"The settings and word lists are over the limit of {MAX_MANIFEST_BYTES >> 20} MB."
+            )
+        total, done = sum(map(_rough_size, self._members.values())) or 1, 0
+        progress("Saving", 0.0)
+        with (
+            atomic_path(path) as temporary,
+            zipfile.ZipFile(temporary, "w", compresslevel=1) as archive,
+        ):
+            # Unlike writestr, open gives every member the same date.
+            with archive.open(_MANIFEST, "w") as file:
+                file.write(manifest_bytes)
+            for member, values in self._members.items():
+                is_list = isinstance(values, list)
+                archive.compression = zipfile.ZIP_DEFLATED if is_list else zipfile.ZIP_STORED
+                with archive.open(member, "w", force_zip64=True) as file:
+                    for block in _lines(values) if isinstance(values, list) else _npy(values):
+                        done += file.write(block)
+                        if done + len(manifest_bytes) > MAX_UNPACKED_BYTES:
+                            raise TooLargeError(
+                                f"This is over the limit of {MAX_UNPACKED_BYTES >> 30} GB for one "
+                                "file. Keep fewer dimensions, or leave out the texts."
+                            )
+                        progress("Saving", min(done / total, 1.0))
+            progress("Saving", 1.0)
+
+
+def _rough_size(values: np.ndarray | list[Any]) -> int:
+    if isinstance(values, np.ndarray):
+        return values.nbytes
+    return sum(len(value) + 3 if isinstance(value, str) else 8 for value in values)
+
+
+def _lines(values: list[Any]) -> Iterator[bytes]:
+    block = io.StringIO()
+    for value in values:
+        block.write(_to_json(value) + "\n")
+        if block.tell() >= _BLOCK_BYTES:
+            yield block.getvalue().encode()
+            block = io.StringIO()
+    yield block.getvalue().encode()
+
+
+def _npy(array: np.ndarray) -> Iterator[bytes]:
+    dtype = array.dtype.newbyteorder("<")
+    header = io.BytesIO()
+    npy.write_array_header_1_0(
+        header, {"descr": dtype.str, "fortran_order": False, "shape": array.shape}
+    )
+    yield header.getvalue()
+    rows = max(_BLOCK_BYTES // max(array[:1].nbytes, 1), 1)
+    for start in range(0, len(array), rows):
+        yield array[start : start + rows].astype(dtype, order="C", copy=False).tobytes()
+
+
+class Reader:
+    """Reads the members that records name. It raises `ValueError` where one is not as promised."""
+
+    def __init__(self, archive: zipfile.ZipFile, content: Record, progress: Progress) -> None:
+        self.content = content
+        self._archive, self._progress = archive, progress
+        self._total, self._done = sum(info.file_size for info in archive.infolist()), 0
+        self._lists: dict[str, list[Any]] = {}
+
+    def array(self, record: Record, key: str, ndim: int = 1, kinds: str = "f") -> np.ndarray:
+        """The array that ``record[key]`` names. ``kinds`` are NumPy's letters for its type."""
+        member = self._member(record, key)
+        with self._archive.open(member) as file:
+            npy.read_magic(file)
+            shape, is_by_column, dtype = npy.read_array_header_1_0(file)
+            size = member.file_size - file.tell()
+            if dtype.kind not in kinds or len(shape) != ndim or is_by_column:
+                raise ValueError(f"{member.filename} is the wrong kind of array")
+            if math.prod(shape) * dtype.itemsize != size:
+                raise ValueError(f"{member.filename} is not of the size that it states")
+            data = np.empty(size, np.uint8)
+            for start in range(0, size, _BLOCK_BYTES):
+                block = file.read(_BLOCK_BYTES)
+                if len(block) != min(_BLOCK_BYTES, size - start):
+                    raise ValueError(f"{member.filename} ends early")
+                data[start : start + len(block)] = np.frombuffer(block, np.uint8)
+                self._advance(len(block))
+        return data.view(dtype).reshape(shape)
+
+    def values(self, record: Record, key: str) -> list[Any]:
+        """The list that ``record[key]`` names."""
+        member = self._member(record, key)
+        if member.filename not in self._lists:
+            values = []
+            with io.BufferedReader(self._archive.open(member), _BLOCK_BYTES) as file:  # type: ignore[type-var]
+                while lines := file.readlines(_BLOCK_BYTES // 4):
+                    values += json.loads(b"[" + b",".join(lines) + b"]")
+                    self._advance(sum(map(len, lines)))
+            self._lists[member.filename] = values
+        return self._lists[member.filename]
+
+    def strings(self, record: Record, key: str) -> list[str]:
+        return only_strings(self.values(record, key), key)
+
+    def _member(self, record: Record, key: str) -> zipfile.ZipInfo:
+        name = field(record, key, str)
+        try:
+            member = self._archive.getinfo(name)
+        except KeyError:
+            raise ValueError(f"{name} is missing") from None
+        require_floats(member.file_size / 8, f"Opening {name}", "Close other programs first.")
+        return member
+
+    def _advance(self, size: int) -> None:
+        self._done += size
+        self._progress("Opening", min(self._done / self._total, 1.0))
+
+
+def field(record: Any, key: str, *types: type | None) -> Any:
+    """``record[key]``, which must be of one of these JSON types. ``None`` stands for null."""
+    if not isinstance(record, dict) or key not in record:
+        raise ValueError(f"{key!r} is missing")
+    value = record[key]
+    if (None if value is None else type(value)) not in types:
+        raise ValueError(f"{key!r} is of the wrong type")
+    return value
+
+
+def only_strings(values: list[Any], key: str) -> list[str]:
+    if not all(isinstance(value, str) for value in values):
+        raise ValueError(f"{key!r} holds something other than text")
+    return values
+
+
+@contextmanager
+def reading(path: PathLike, progress: Progress) -> Iterator[Reader]:
+    """A `Reader` for the file at ``path``. What its content makes fail is reported as damage."""
+    with open_archive(path, _WHAT) as archive:
+        with _as_damage(path):
+            manifest = _manifest(archive)
+        if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
+            raise LsaError(f"{str(path)!r} is a zip archive, but not {_WHAT}.")
+        if isinstance(version := manifest.get("version"), int) and version > VERSION:
+            raise LsaError(
+                f"{str(path)!r} was saved by a newer lsa-port: its format is version {version}, "
+                f"and this one reads up to version {VERSION}. Upgrade lsa-port to open it."
+            )
+        with _as_damage(path):
+            if field(manifest, "version", int) < 1:
+                raise ValueError(f"there is no version {version}")
+            yield Reader(archive, field(manifest, "content", dict), progress)
+        progress("Opening", 1.0)
+
+
+def _manifest(archive: zipfile.ZipFile) -> Any:
+    if _MANIFEST not in archive.namelist():
+        return None
+    if archive.getinfo(_MANIFEST).file_size > MAX_MANIFEST_BYTES:
+        raise ValueError(f"{_MANIFEST} is over the limit of {MAX_MANIFEST_BYTES >> 20} MB")
+    return json.loads(archive.read(_MANIFEST))
+
+
+@contextmanager
+def _as_damage(path: PathLike) -> Iterator[None]:
+    with unpacking(path):
+        try:
+            yield
+        except TooLargeError:
+            raise
+        # NumPy reads the header of an array as Python source.
+        except (SyntaxError, TokenError) as error:
+            raise damaged(path, "an array has no proper header") from error
+        except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError) as error:
+            raise damaged(path, str(error)[:200].rstrip(".")) from error
