@@ -1,9 +1,85 @@
-"""Sparse times dense."""
+"""Sparse times dense, over threads."""
+
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
 
+from lsa_port.linalg.threads import Team, thread_count
+
+# A thread that gets fewer multiplications than this costs more than it saves.
+_WORK_PER_THREAD = 2**19
+# Wider blocks fall out of the cache, and narrower ones read the matrix too often.
+_COLUMNS_AT_ONCE = 32
+
 
 def sparse_product(a: sparse.csr_array | sparse.csc_array, x: np.ndarray) -> np.ndarray:
-    """``a @ x`` for sparse ``a`` and dense ``x``."""
-    return a @ x
+    """``a @ x`` for sparse ``a`` and a dense vector or matrix, the same on any number of threads.
+
+    A CSC matrix is converted first, so pass CSR where the product is repeated.
+    """
+    a, x = a.tocsr(), np.ascontiguousarray(x)
+    threads = useful_threads(a.nnz * x[:1].size)
+    if threads == 1:
+        return a @ x
+    with Team(threads) as team:
+        return np.concatenate(team.map(lambda band: band @ x, _bands(a, threads)))
+
+
+def useful_threads(multiplications: int) -> int:
+    """How many threads a sparse product of this size keeps busy."""
+    return max(1, min(thread_count(), multiplications // _WORK_PER_THREAD))
+
+
+def column_blocks(count: int) -> list[slice]:
+    """``count`` columns in nearly equal blocks of the width at which products are quickest."""
+    blocks = max(1, round(count / _COLUMNS_AT_ONCE))
+    return [slice(count * i // blocks, count * (i + 1) // blocks) for i in range(blocks)]
+
+
+class BandedMatrix:
+    """A sparse matrix cut into one band of rows for each thread of a team.
+
+    A product runs in the precision of its dense operand, single or double.
+    """
+
+    def __init__(self, a: sparse.csr_array, team: Team) -> None:
+        self.shape: tuple[int, int] = a.shape
+        self.team = team
+        double = _bands(a, team.size)
+        single = [
+            sparse.csr_array((band.data.astype(np.float32), band.indices, band.indptr), band.shape)
+            for band in double
+        ]
+        self._bands = {
+            bands[0].dtype: [(band, band.T) for band in bands] for bands in (single, double)
+        }
+        self._starts = np.cumsum([0, *(band.shape[0] for band in double)])
+
+    def multiply(self, x: np.ndarray, out: np.ndarray) -> None:
+        """Write ``a @ x`` into ``out``."""
+        x = np.ascontiguousarray(x)
+
+        def fill(i: int) -> None:
+            out[self._starts[i] : self._starts[i + 1]] = self._bands[x.dtype][i][0] @ x
+
+        self.team.map(fill, range(self.team.size))
+
+    def gram_times(self, x: np.ndarray) -> np.ndarray:
+        """``a.T @ a @ x``."""
+        x = np.ascontiguousarray(x)
+        return self.team.total(lambda pair: pair[1] @ (pair[0] @ x), self._bands[x.dtype])
+
+
+def _bands(a: sparse.csr_array, count: int) -> list[sparse.csr_array]:
+    """Consecutive rows of ``a`` in ``count`` bands with about as many cells each."""
+    inner = np.searchsorted(a.indptr, np.linspace(0, a.nnz, count + 1)[1:-1])
+    bands = []
+    for first, last in pairwise([0, *inner, a.shape[0]]):
+        cells = slice(a.indptr[first], a.indptr[last])
+        # The constructor would copy a slice that is less than half of its array.
+        band = sparse.csr_array((last - first, a.shape[1]), dtype=a.dtype)
+        band.data, band.indices = a.data[cells], a.indices[cells]
+        band.indptr = a.indptr[first : last + 1] - a.indptr[first]
+        bands.append(band)
+    return bands

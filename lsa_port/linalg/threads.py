@@ -1,12 +1,31 @@
 """How many threads the numerical work uses, and the team that runs it."""
 
 import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+from itertools import pairwise
 from numbers import Integral
+from typing import TypeVar
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from lsa_port.errors import LsaError
 
 _VARIABLE = "LSA_PORT_THREADS"
+# A product with fewer multiplications is over before another thread has woken.
+_WORTH_SHARING = 2**22
+
+_Part = TypeVar("_Part")
+_Result = TypeVar("_Result")
+
 _cap: int | None = None
+_blas_lock = threading.Lock()
+_blas_requests: list[int] = []
+_blas_defaults: list[int] = []
 
 
 def set_threads(n: int | None) -> None:
@@ -35,3 +54,76 @@ def _cap_from_environment() -> int | None:
     if text and not (text.isdecimal() and int(text) >= 1):
         raise LsaError(f"{_VARIABLE} must be a whole number from 1, or unset, not {text!r}.")
     return int(text) if text else None
+
+
+@contextmanager
+def blas_threads(most: int) -> Iterator[None]:
+    """Hold BLAS to at most ``most`` threads.
+
+    The setting is the whole process's, and calls from several threads end in any order, so the
+    lowest open request rules and the last one to end restores the setting.
+    """
+    with _blas_lock:
+        if not _blas_requests:
+            _blas_defaults[:] = [library.num_threads or 1 for library in _blas().lib_controllers]
+        _blas_requests.append(most)
+        _apply_blas_requests()
+    try:
+        yield
+    finally:
+        with _blas_lock:
+            _blas_requests.remove(most)
+            _apply_blas_requests()
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
+def _apply_blas_requests() -> None:
+    for library, default in zip(_blas().lib_controllers, _blas_defaults, strict=True):
+        library.set_num_threads(min([default, *_blas_requests]))
+
+
+class Team:
+    """Threads, the caller's among them, that share out array work. None outlives the ``with``."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._pool = ThreadPoolExecutor(size, thread_name_prefix="lsa_port")
+
+    def __enter__(self) -> "Team":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._pool.shutdown()
+
+    def map(self, work: Callable[[_Part], _Result], parts: Sequence[_Part]) -> list[_Result]:
+        """``work`` done on each part, in the order of the parts."""
+        others = [self._pool.submit(work, part) for part in parts[1:]]
+        return [work(parts[0]), *(other.result() for other in others)]
+
+    def total(self, work: Callable[[_Part], np.ndarray], parts: Sequence[_Part]) -> np.ndarray:
+        """The sum of ``work`` over the parts, always added in the same order."""
+        result, *others = self.map(work, parts)
+        for other in others:
+            result += other
+        return result
+
+    def product(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """Dense ``a @ b``, shared out along its longest dimension."""
+        (rows, inner), columns = a.shape, b.shape[1]
+        if rows * inner * columns < _WORTH_SHARING:
+            return a @ b
+        longest = max(rows, inner, columns)
+        edges = [longest * i // self.size for i in range(self.size + 1)]
+        parts = [slice(*pair) for pair in pairwise(edges)]
+        if inner == longest:
+            return self.total(lambda part: a[:, part] @ b[part], parts)
+        result = np.empty((rows, columns), np.result_type(a, b))
+        if rows == longest:
+            self.map(lambda part: np.matmul(a[part], b, out=result[part]), parts)
+        else:
+            self.map(lambda part: np.matmul(a, b[:, part], out=result[:, part]), parts)
+        return result

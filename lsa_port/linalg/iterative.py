@@ -1,0 +1,109 @@
+"""The leading right singular vectors of a large, tall sparse matrix.
+
+A quick search in single precision is refined and checked in double. Wherever that leaves a doubt,
+a careful search in double precision takes over.
+"""
+
+from functools import partial
+
+import numpy as np
+
+from lsa_port.errors import ConvergenceError
+from lsa_port.linalg.gram import RESOLVED
+from lsa_port.linalg.lanczos import Lanczos
+from lsa_port.linalg.meter import Meter
+from lsa_port.linalg.products import BandedMatrix
+from lsa_port.linalg.refinement import RESIDUAL, refined
+
+BLOCK = 16
+
+# All of these are shares of the largest singular value.
+_QUICK_RESIDUAL = RESIDUAL / 2
+_QUICK_RESOLVED = 1e-3
+_QUICK_TIE = 1e-5
+_CAREFUL_RESIDUAL = 1e-10
+_CAREFUL_TIE = 1e-7
+
+_QUICK_RESTARTS = 24
+_CAREFUL_RESTARTS = 300
+
+
+def leading_vectors(a: BandedMatrix, k: int, meter: Meter) -> tuple[np.ndarray, np.ndarray]:
+    """The ``k`` largest singular values and their right vectors as columns."""
+    rng = np.random.default_rng(0)
+    return _quick_search(a, k, rng, meter) or _careful_search(a, k, rng, meter)
+
+
+def _quick_search(
+    a: BandedMatrix, k: int, rng: np.random.Generator, meter: Meter
+) -> tuple[np.ndarray, np.ndarray] | None:
+    def wanted(values: np.ndarray) -> int:
+        # Single precision mixes the vectors of close values, so the cut must not part them.
+        return k + int(np.sum(values[k : k + BLOCK] > values[k - 1] - _QUICK_TIE * values[0]))
+
+    def allowed(values: np.ndarray) -> np.ndarray:
+        resolved = values[: wanted(values)]
+        return _QUICK_RESIDUAL * values[0] * resolved[resolved >= _QUICK_RESOLVED * values[0]]
+
+    meter.begin(0.75)
+    search = Lanczos(a, k, BLOCK, np.empty((0, a.shape[1]), np.float32), rng)
+    try:
+        values = search.converge(allowed, _QUICK_RESTARTS, meter)
+    except ConvergenceError:
+        return None
+    count = wanted(values)
+    if len(allowed(values)) < count or len(_crowded(values[:count], _QUICK_TIE * values[0])):
+        return None
+    vectors = search.vectors(count + k // 4 + 2 * BLOCK)
+    del search
+    result = refined(a, values[: len(vectors)], vectors, count, meter)
+    return result and (result[0][:k], np.ascontiguousarray(result[1][:, :k]))
+
+
+def _careful_search(
+    a: BandedMatrix, k: int, rng: np.random.Generator, meter: Meter
+) -> tuple[np.ndarray, np.ndarray]:
+    """Search what is orthogonal to the best ``k`` so far, until nothing can have been missed.
+
+    A round may miss copies of a value that fills a block, and values that squaring has blurred.
+    """
+    values, vectors = np.empty(0), np.empty((0, a.shape[1]))
+    for _ in range(k + 1):
+        meter.begin(0.5)
+        search = Lanczos(a, k, BLOCK, vectors, rng)
+        found = search.converge(partial(_allowed, values, k), _CAREFUL_RESTARTS, meter)
+        count = len(_allowed(values, k, found))
+        complete = count == _wanted(values, k, found)
+        values = np.concatenate([values, found[:count]])
+        best = np.argsort(-values, kind="stable")[:k]
+        values, vectors = values[best], np.concatenate([vectors, search.vectors(count)])[best]
+        del search
+        crowded = _crowded(found[:count], _CAREFUL_TIE * values[0])
+        if complete and not np.any(crowded > values[-1] + _CAREFUL_RESIDUAL * values[0]):
+            return values, vectors.T.copy()
+    raise ConvergenceError(
+        f"The {k:,} largest singular values did not settle. Try another number of dimensions, "
+        "or a dense matrix."
+    )
+
+
+def _wanted(known: np.ndarray, k: int, found: np.ndarray) -> int:
+    """How many found values are among the best ``k``, and one more to show that no other is."""
+    rivals = np.pad(known, (0, k - len(known)), constant_values=-1)[::-1]
+    return min(k, int(np.sum(found[:k] > rivals)) + 1)
+
+
+def _allowed(known: np.ndarray, k: int, found: np.ndarray) -> np.ndarray:
+    """The residual allowed to each wanted value that this round can resolve."""
+    error = _CAREFUL_RESIDUAL * known.max(initial=found[0])
+    wanted = found[: _wanted(known, k, found)]
+    if RESOLVED * found[0] > error:
+        wanted = wanted[wanted >= RESOLVED * found[0]]
+    return error * np.maximum(wanted, error)
+
+
+def _crowded(values: np.ndarray, width: float) -> np.ndarray:
+    """The values that start a run of a whole block within ``width``."""
+    last = values[BLOCK - 1 :]
+    first = values[: len(last)]
+    return first[first - last <= width]
