@@ -1,5 +1,39 @@
 """Files in and out, and the bundled examples."""
 
+from lsa_port.io.added_columns import add_columns
+from lsa_port.io.columns import Columns as Columns
+from lsa_port.io.columns import guess_columns as guess_columns
+from lsa_port.io.corpora import read_corpus
 from lsa_port.io.examples import example
+from lsa_port.io.kinds import file_kind, read
+from lsa_port.io.matrices import parse_matrix, read_matrix, write_matrix
+from lsa_port.io.r_data import data
+from lsa_port.io.saved import Work, load, load_work, save
+from lsa_port.io.spaces import read_space, write_space
+from lsa_port.io.table_writing import table_text, write_table
+from lsa_port.io.tables import read_table
+from lsa_port.io.word_lists import read_words
+from lsa_port.io.workbooks import sheet_names
 
-__all__ = ["example"]
+__all__ = [
+    "Work",
+    "add_columns",
+    "data",
+    "example",
+    "file_kind",
+    "load",
+    "load_work",
+    "parse_matrix",
+    "read",
+    "read_corpus",
+    "read_matrix",
+    "read_space",
+    "read_table",
+    "read_words",
+    "save",
+    "sheet_names",
+    "table_text",
+    "write_matrix",
+    "write_space",
+    "write_table",
+]

@@ -20,6 +20,7 @@ MAX_FILE_BYTES = 2 * 1024**3
 # These formats can consist of printable characters alone.
 _PRINTABLE_FORMATS = ("%PDF-", "{\\rtf", "%!PS")
 _PRINTABLE_SUFFIXES = {".svg", ".pbm", ".pgm", ".ppm", ".xpm"}
+_SYSTEM_FILES = {"__macosx", "desktop.ini", "thumbs.db"}
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _SAMPLE_LENGTH = 4096
 
@@ -98,17 +99,26 @@ def _is_text(sample: str, name: str) -> bool:
 def read_bytes(path: PathLike) -> bytes:
     """The content of a file, or an `LsaError` that says why it cannot be had."""
     try:
-        if Path(path).stat().st_size > MAX_FILE_BYTES:
-            raise TooLargeError(
-                f"{str(path)!r} is over the limit of {MAX_FILE_BYTES >> 30} GB for one file."
-            )
+        require_size(Path(path).stat().st_size, str(path))
         return Path(path).read_bytes()
     except OSError as error:
         raise LsaError(f"Cannot read {str(path)!r}: {error.strerror}.") from error
 
 
+def require_size(size: int, name: str) -> None:
+    if size > MAX_FILE_BYTES:
+        raise TooLargeError(
+            f"{name!r} is over the limit of {MAX_FILE_BYTES >> 30} GB for one file."
+        )
+
+
+def is_hidden(name: str) -> bool:
+    """Whether a file or folder is one that the system keeps out of the user's sight."""
+    return name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES
+
+
 def files_in(folder: Path) -> list[Path]:
-    """The files below ``folder`` in dictionary order, without those that start with a dot."""
+    """The files below ``folder`` in dictionary order, without hidden ones."""
 
     def refuse(error: OSError) -> None:
         raise LsaError(f"Cannot list {error.filename!r}: {error.strerror}.") from error
@@ -116,10 +126,8 @@ def files_in(folder: Path) -> list[Path]:
     files = []
     for root, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
         here = Path(root)
-        folders[:] = [
-            name for name in folders if not name.startswith(".") and not _loops(here / name)
-        ]
-        files += [here / name for name in names if not name.startswith(".")]
+        folders[:] = [name for name in folders if not is_hidden(name) and not _loops(here / name)]
+        files += [here / name for name in names if not is_hidden(name)]
     return sorted(
         filter(Path.is_file, files),
         key=lambda file: collation_key(file.relative_to(folder).as_posix()),
@@ -153,7 +161,7 @@ class TextFiles:
         self._encoding = encoding
         self._named_files: set[Path] = set()
         self.paths: list[Path] = []
-        for source in map(_existing_path, sources):
+        for source in map(existing_path, sources):
             if source.is_dir():
                 self.paths += files_in(source)
             else:
@@ -181,7 +189,8 @@ class TextFiles:
         return document_names([path.absolute() for path in self.paths])
 
 
-def _existing_path(source: object) -> Path:
+def existing_path(source: object) -> Path:
+    """``source`` as the path of a file or folder that exists."""
     if not isinstance(source, str | os.PathLike):
         raise LsaError(f"Expected a file, a folder or a Corpus, not a {type(source).__name__}.")
     # Unlike Path.exists, this is false for "" and for a text too long to be a file name.

@@ -1,0 +1,48 @@
+"""The words that people put at the top of a column, in the languages of the stop word lists."""
+
+import re
+import unicodedata
+
+
+def folded(heading: object) -> str:
+    """A heading without its letter case and spacing."""
+    return " ".join(unicodedata.normalize("NFKC", str(heading)).casefold().split())
+
+
+def _words(words: str) -> frozenset[str]:
+    return frozenset(word.replace("_", " ") for word in words.split())
+
+
+def is_one_of(heading: object, words: frozenset[str]) -> bool:
+    return re.sub(r"[_.]", " ", folded(heading)).strip() in words
+
+
+TEXT = _words("text texts testo testi texte texto tekst teksti текст")
+ANSWER = _words(
+    "answer answers response responses comment comments review reviews feedback content body "
+    "message abstract essay sentence opinion risposta risposte commento commenti recensione "
+    "recensioni antwort antworten kommentar kommentare réponse réponses commentaire commentaires "
+    "avis respuesta respuestas comentario comentarios resposta respostas comentário antwoord svar "
+    "ответ отзыв комментарий"
+)
+LABEL = _words(
+    "label labels class category etichetta classe categoria klasse kategorie étiquette catégorie "
+    "etiqueta clase categoría categorie kategori метка категория"
+)
+ROW_NAME = "row name"
+NAME = _words("id name doc_id docid document_id doc document file filename nome nom nombre naam")
+TERM = _words(
+    "term terms word words token feature lemma termine termini parola parole wort begriff terme "
+    "mot término palabra termo palavra woord ord слово термин"
+)
+DOCUMENT = _words(
+    "doc docs document documents doc_id docid document_id documento documenti dokument документ"
+)
+COUNT = _words(
+    "count counts n freq frequency value weight tf conteggio frequenza anzahl häufigkeit "
+    "fréquence frecuencia frequência aantal частота"
+)
+TOTAL = _words(
+    "total totals grand_total sum all totale totale_complessivo somma summe gesamt gesamtergebnis "
+    "total_général somme total_general suma total_geral totaal eindtotaal итого"
+)

@@ -1,0 +1,89 @@
+"""Finds the header of a table of texts, below any title, or sees that it has none."""
+
+import re
+from collections import Counter
+from statistics import median
+
+from lsa_port.errors import warn
+from lsa_port.io import headings
+from lsa_port.io.grid import MAX_TITLE_ROWS, Grid, Row, as_text, below_title, is_blank
+from lsa_port.io.numerals import is_number
+
+_OF_TEXTS = headings.TEXT | headings.ANSWER
+_KNOWN = _OF_TEXTS | headings.LABEL | headings.NAME | headings.TERM
+
+
+def find_header(grid: Grid, sample: list[Row]) -> tuple[list[str], int]:
+    """The headings, of which there may be none, and the number of the last row above the data."""
+    rows = below_title(sample)
+    at = _first_row_of_table(rows)
+    first, body = rows[at], rows[at + 1 :]
+    header = list(map(grid.label, first.cells))
+    if _lacks_row_names(grid, first, body):
+        return ["", *header], first.number
+    if _is_header(grid, first, body):
+        return header, first.number
+    warn(
+        f"{grid.name!r} seems to have no header, so row {first.number} is read as data. If it is "
+        "the header, call the column of texts 'text'."
+    )
+    return [], first.number - 1
+
+
+def _first_row_of_table(rows: list[Row]) -> int:
+    times = Counter(column for row in rows for column in row.filled)
+    usual = {column for column, count in times.items() if 2 * count >= len(rows)}
+    top = rows[:MAX_TITLE_ROWS]
+    first = next((at for at, row in enumerate(top) if _spans(row, usual)), 0)
+    for at, row in enumerate(top):
+        # Further down, "comment" is more likely a value than a heading.
+        stands_out = at <= first or row.number > rows[at - 1].number + 1
+        if _names(row, _OF_TEXTS) and (at <= first or len(row.filled) >= len(rows[first].filled)):
+            is_alone = len(row.filled) == 1 and len(usual) > 1 and at < first
+            if (stands_out or _names(row, headings.TEXT)) and not is_alone:
+                return at
+        if _names(row, _KNOWN) and at >= first:
+            return at if stands_out else first
+    return first
+
+
+def _spans(row: Row, usual: set[int]) -> bool:
+    filled = set(row.filled)
+    if len(usual) <= 2:
+        return max(usual, default=0) in filled
+    return len(usual - filled) <= max(1, len(usual) // 4)
+
+
+def _names(row: Row, words: frozenset[str]) -> bool:
+    return any(headings.is_one_of(cell, words) for cell in row.cells)
+
+
+def _lacks_row_names(grid: Grid, first: Row, body: list[Row]) -> bool:
+    """Whether this is R's header, which has no cell above the row names."""
+    return (
+        (grid.quotes_text or grid.separator in ("\t", " "))
+        and all(len(row.cells) == len(first.cells) + 1 for row in body)
+        and any(not is_blank(row.cells[-1]) for row in body)
+    )
+
+
+def _is_header(grid: Grid, first: Row, body: list[Row]) -> bool:
+    if not body or _names(first, _KNOWN) or is_blank(first.cells[0]):
+        return True
+    is_data = False
+    for at in first.filled:
+        top = as_text(first.cells[at]).strip()
+        below = [as_text(row.cells[at]).strip() for row in body if at < len(row.cells)]
+        if not (below := list(filter(None, below))):
+            continue
+        has_digits = all(re.search(r"\d", cell) for cell in below)
+        if top.endswith(("?", ":", "？")) or (has_digits and not re.search(r"\d", top)):
+            return True
+        is_sentence = len(top.split()) > 3 and median(len(cell.split()) for cell in below) > 1
+        is_data |= is_sentence or top in below or is_number(top)
+    if not is_data and len(first.filled) == 1:
+        warn(
+            f"Took {top!r}, the first row of {grid.name!r}, for its header. If it is one of the "
+            "texts, add a row above it that says 'text'."
+        )
+    return not is_data

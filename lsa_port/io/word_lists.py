@@ -1,0 +1,45 @@
+"""Reads lists of stop words, phrases and vocabulary."""
+
+import re
+
+from lsa_port.errors import LsaError
+from lsa_port.io import headings
+from lsa_port.io.grid import Grid, as_label
+from lsa_port.io.sources import DELIMITED, WORKBOOKS, read_text, suffix_of
+from lsa_port.text.files import PathLike, existing_path
+
+_COMMENT = re.compile(r"(?:^|[ \t])(?:\||#(?=\s|#|$)).*", re.MULTILINE)
+_ENTRY = re.compile(r'"([^"\n]*)"|((?:[^,;\t\n"]|(?<=\d),(?=\d))+)')
+_HEADINGS = headings.TERM | {"x", "stopword", "stopwords", "stop words", "phrase", "phrases"}
+
+
+def read_words(path: PathLike, *, encoding: str | None = None) -> list[str]:
+    """The words or phrases in a file, in order and each once.
+
+    They stand one on a line, or between commas, semicolons or tabs; ``# `` and ``|`` start a
+    comment. In a spreadsheet with a heading such as "word", they are that column.
+    """
+    path = existing_path(path)
+    if suffix_of(path) in WORKBOOKS | DELIMITED:
+        words = _from_grid(Grid.of_file(path, None, encoding))
+    else:
+        text = read_text(path, encoding)
+        if text.startswith('"x"\n'):
+            words = _from_grid(Grid.of_text(text, path.name))
+        else:
+            entries = _ENTRY.findall(_COMMENT.sub("", text))
+            words = [as_label(quoted or bare) for quoted, bare in entries]
+    if not any(words):
+        raise LsaError(f"There are no words in {path.name!r}.")
+    return list(dict.fromkeys(filter(None, words)))
+
+
+def _from_grid(grid: Grid) -> list[str]:
+    rows = [list(map(grid.label, row.cells)) for row in grid.rows()]
+    if len(rows) > 1:
+        for at, cell in enumerate(rows[0]):
+            if headings.is_one_of(cell, _HEADINGS):
+                # R's header has no cell above the row names.
+                at += len(rows[1]) == len(rows[0]) + 1
+                return [cells[at] for cells in rows[1:] if at < len(cells)]
+    return [cell for cells in rows for cell in cells]
