@@ -94,13 +94,13 @@ def space_map(
         dots = _Points(points, marker="o", color=colour, zorder=2, **_crowd_style(len(points)))
         entries.append((dots, "terms"))
         reach = np.hypot(*space.term_coordinates(dims=dims).to_numpy().T)
-        ink = tones.ink if is_coloured else colour
+        ink = tones.ink if is_coloured or len(points) > most_names else colour
         groups.append(LabelGroup(points, space.terms, reach, ink))
     if len(doc_points):
         points = doc_points.to_numpy()
         entries += _document_markers(ax, points, labels)
         reach = np.hypot(*points.T)
-        ink = tones.muted if is_coloured else tones.document
+        ink = tones.ink if is_coloured or len(points) > most_names else tones.document
         if len(points) <= most_names or not terms:
             groups.append(LabelGroup(points, space.docs, reach, ink))
 
@@ -132,7 +132,7 @@ def _crowd_style(count: int) -> dict[str, Any]:
     magnitude = np.log10(max(count, 1))
     return {
         "markersize": float(np.interp(magnitude, [1.3, 2.5, 4.3], [7, 4.5, 2.6])),
-        "alpha": float(np.interp(magnitude, [1.5, 4.3], [1, 0.55])),
+        "alpha": float(np.interp(magnitude, [1.5, 3.5, 5], [1, 0.7, 0.3])),
     }
 
 

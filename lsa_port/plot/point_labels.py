@@ -78,6 +78,8 @@ class PointLabels(Artist):
                 taken += [box, own_marker]
                 self.placed.append((text, box))
                 self._paint(renderer, text, box, colour, pixel)
+                if not is_small:
+                    _pin(renderer, point, colour, pixel)
         self.stale = False
 
     def _candidates(self, area: np.ndarray, cell: float) -> list[tuple[np.ndarray, str, str]]:
@@ -101,7 +103,7 @@ class PointLabels(Artist):
         context = renderer.new_gc()
         context.set_linewidth(0)
         frame = Affine2D().scale(*(box[2:] - box[:2])).translate(*box[:2])
-        backing = to_rgba(self.axes.get_facecolor(), 0.72)
+        backing = to_rgba(self.axes.get_facecolor(), 0.8)
         renderer.draw_path(context, Path.unit_rectangle(), frame, backing)
         context.set_foreground(colour)
         baseline = box[1] + 0.27 * (box[3] - box[1])
@@ -109,6 +111,15 @@ class PointLabels(Artist):
             baseline = renderer.get_canvas_width_height()[1] - baseline
         renderer.draw_text(context, box[0] + pixel, baseline, text, self._font, 0)
         context.restore()
+
+
+def _pin(renderer: RendererBase, point: np.ndarray, colour: str, pixel: float) -> None:
+    """Shows which point of a crowd a name belongs to."""
+    context = renderer.new_gc()
+    context.set_linewidth(0)
+    place = Affine2D().scale(1.5 * pixel).translate(*point)
+    renderer.draw_path(context, Path.unit_circle(), place, to_rgba(colour))
+    context.restore()
 
 
 def grid_cells(pixels: np.ndarray, size: float) -> np.ndarray:

@@ -14,10 +14,11 @@ _KNEES_SHOWN = 5
 def spectrum(space: LSASpace, ax: Axes, *, most: int | None = None) -> Axes:
     """The first ``most`` singular values, the space's k, and the first knee candidates.
 
-    The curvature is drawn against a second y axis, which is returned.
+    By default up to twice k values are shown, as far as they are known. The curvature is drawn
+    against a second y axis, which is returned.
     """
     tones = colours(ax)
-    values = space.spectrum[:most]
+    values = space.spectrum[: _shown(space, most)]
     positions = np.arange(1, len(values) + 1)
     (curve,) = ax.plot(positions, values, color=tones.term, **_line_style(len(values)))
     ax.set_ylim(bottom=0)
@@ -48,13 +49,17 @@ def spectrum(space: LSASpace, ax: Axes, *, most: int | None = None) -> Axes:
 
 def share_kept(space: LSASpace, ax: Axes, *, most: int | None = None) -> None:
     """The share of the matrix's sum of squares that each k keeps."""
-    shares = space.share_kept().iloc[:most]
+    shares = space.share_kept().iloc[: _shown(space, most)]
     ax.plot(shares.index, shares, color=colours(ax).query, **_line_style(len(shares)))
     ax.set_ylim(bottom=0)
     ax.yaxis.set_major_formatter(PercentFormatter(xmax=1))
     _k_axis(ax, "Share kept")
     if space.k <= len(shares):
         _k_line(ax, space.k)
+
+
+def _shown(space: LSASpace, most: int | None) -> int:
+    return max(2 * space.k, 30) if most is None else most
 
 
 def _line_style(count: int) -> dict:

@@ -63,10 +63,7 @@ def language_name(language: str) -> str:
 
 def languages() -> dict[str, list[str]]:
     """The languages that have ``"stopwords"``, and those that have ``"stemming"``."""
-    return {
-        "stopwords": list(STOP_WORD_LANGUAGES),
-        "stemming": sorted(snowballstemmer.algorithms()),
-    }
+    return {"stopwords": list(STOP_WORD_LANGUAGES), "stemming": list(_CODES)}
 
 
 def stopwords(language: str = "english") -> list[str]:
@@ -91,6 +88,6 @@ def stemmer(language: str) -> Callable[[list[str]], list[str]]:
     except (KeyError, UnicodeError):
         raise LsaError(
             f"There is no stemmer for {language!r}. "
-            f"Choose from {', '.join(languages()['stemming'])}, or turn stemming off."
+            f"Choose from {', '.join(_CODES)}, or turn stemming off."
         ) from None
     return snowball.stemWords

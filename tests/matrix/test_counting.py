@@ -1,0 +1,69 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.feature_extraction.text import CountVectorizer
+
+import lsa_port as lp
+from lsa_port.matrix import counting
+
+WORDS = ["Ship", "ships", "the", "sea", "é", "blå", "42", "new", "york", "new_york", "a"]
+texts = st.lists(st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join), max_size=6)
+
+
+@pytest.mark.filterwarnings("ignore::lsa_port.LsaWarning")
+@given(texts, st.integers(1, 3), st.booleans(), st.integers(1, 30))
+def test_counts_equal_a_plain_count_whatever_the_batch_size(texts, ngrams, stemming, batch):
+    texts = [*texts, "sea"]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(counting, "_WORDS_IN_BATCH", batch)
+        m = lp.textmatrix(lp.Corpus(texts), stemming, stopwords=["the"], ngrams=ngrams)
+    for position, text in enumerate(texts):
+        column = m[:, position]
+        assert column[column > 0].to_dict() == Counter(m.recipe.tokenizer(text))
+
+
+def test_bigrams_equal_scikit_learns_and_tell_the_two_reviews_apart():
+    reviews = ["I was impressed, this was not bad", "I was not impressed, this was bad"]
+    single = lp.textmatrix(lp.Corpus(reviews))
+    assert single[:, 0].tolist() == single[:, 1].tolist()
+
+    peer = CountVectorizer(ngram_range=(1, 2))
+    expected = peer.fit_transform(reviews).toarray().T
+    terms = [term.replace(" ", "_") for term in peer.get_feature_names_out()]
+    m = lp.textmatrix(lp.Corpus(reviews), ngrams=2)
+    assert sorted(m.terms) == sorted(terms)
+    np.testing.assert_array_equal(m[terms, :], expected)
+    assert m["not_bad"].tolist() == [1, 0]
+
+
+def test_progress_rises_to_one_and_can_cancel():
+    corpus = lp.Corpus(["ship " * 60_000] * 4)
+    shares = []
+    lp.textmatrix(corpus, progress=lambda stage, done: shares.append(done))
+    assert shares == sorted(shares)
+    assert shares[-1] == 1
+
+    def cancel(stage, done):
+        if done:
+            raise lp.Cancelled
+
+    with pytest.raises(lp.Cancelled):
+        lp.textmatrix(corpus, progress=cancel)
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "message"),
+    [
+        (lp.Corpus([]), {}, "no documents"),
+        (lp.Corpus(["", "a"]), {}, "texts are empty"),
+        (lp.Corpus(["aa", "bb"]), {"min_glob_freq": 2}, "commonest term is in 1"),
+        (lp.Corpus(["aa", "bb"]), {"min_doc_freq": 2}, "min_doc_freq"),
+        (["some raw text " * 100], {}, r"pass Corpus\(texts\)"),
+    ],
+)
+def test_nothing_to_count_is_explained(source, options, message):
+    with pytest.raises(lp.LsaError, match=message):
+        lp.textmatrix(source, **options)

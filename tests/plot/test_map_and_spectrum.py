@@ -1,0 +1,66 @@
+import io
+from itertools import combinations
+
+import numpy as np
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
+from numpy.testing import assert_allclose
+
+import lsa_port as lp
+
+
+@pytest.fixture
+def ax():
+    return FigureCanvasAgg(Figure(layout="constrained")).figure.subplots()
+
+
+def names_after_drawing(drawn, ax):
+    ax.figure.canvas.draw()
+    boxes = [Bbox.from_extents(box) for _, box in drawn.names.placed]
+    assert not any(a.fully_overlaps(b) for a, b in combinations(boxes, 2))
+    return {name for name, _ in drawn.names.placed}
+
+
+def test_the_ship_map_names_every_point_at_its_place(ax):
+    space = lp.lsa(lp.example("ship"), 2)
+    drawn = lp.plot.space_map(space, ax, "ship ocean")
+    points = {line.get_marker(): line.get_xydata() for line in ax.lines}
+    assert_allclose(points["o"], space.tk * space.sk)
+    assert_allclose(points["D"], space.dk * space.sk)
+    assert_allclose(points["^"][0] / space.sk, [0.423527, -0.506334], atol=1e-6)
+    assert names_after_drawing(drawn, ax) == {*space.terms, *space.docs, "“ship ocean”"}
+
+
+def test_names_on_a_crowded_map_never_overlap_and_refill_on_zoom(ax):
+    space = lp.lsa(np.random.default_rng(0).normal(size=(6000, 20)), 2)
+    drawn = lp.plot.space_map(space, ax, docs=False)
+    before = names_after_drawing(drawn, ax)
+    assert np.hypot(drawn.terms[0], drawn.terms[1]).idxmax() in before
+    ax.set(xlim=(-0.3, 0.3), ylim=(-0.3, 0.3))
+    after = names_after_drawing(drawn, ax)
+    assert min(len(before), len(after)) > 20
+    assert not before & after
+
+
+@pytest.mark.parametrize("kind", ["png", "svg", "pdf"])
+def test_names_and_labels_show_as_typed(ax, kind):
+    m = lp.TextMatrix([[2, 0], [1, 1], [0, 3]], [r"$\broken{$", "<b>", "x"])
+    drawn = lp.plot.space_map(lp.lsa(m, 2), ax, labels=["_hidden", r"$\oops$"])
+    ax.figure.savefig(io.BytesIO(), format=kind)
+    assert r"$\broken{$" in dict(drawn.names.placed)
+    assert {"_hidden", r"$\oops$"} < {text.get_text() for text in ax.get_legend().get_texts()}
+
+
+def test_the_spectrum_shows_values_curvature_and_knees(ax):
+    s = [30, 18, 15, 14.5, 12, 11.8, 11, 10.9, 10, 9.9]
+    twin = lp.plot.spectrum(lp.lsa(np.diag(s), 3), ax)
+    assert_allclose(ax.lines[0].get_ydata(), s)
+    assert_allclose(twin.lines[0].get_ydata(), lp.curvature(s))
+    assert "knees: 3, 5, 7" in [text.get_text() for text in ax.get_legend().get_texts()]
+
+
+def test_the_share_kept_ends_at_one(ax):
+    lp.plot.share_kept(lp.lsa(np.diag([4.0, 3.0]), 1), ax)
+    assert_allclose(ax.lines[0].get_xydata(), [[1, 16 / 25], [2, 1]])
