@@ -2,13 +2,16 @@
 
 import difflib
 import warnings
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import islice
 from pathlib import Path
 from sys import _getframe
 from types import FrameType
 
 _PACKAGE_FOLDER = str(Path(__file__).parent)
+_collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
 
 
 class LsaError(ValueError):
@@ -35,8 +38,25 @@ class LsaWarning(UserWarning):
     """The result is sound, but the input held something that the user should know of."""
 
 
+@contextmanager
+def collected_warnings() -> Iterator[list[str]]:
+    """Gather this thread's warnings in a list instead of issuing them.
+
+    ``warnings.catch_warnings`` would do, but it changes the filters of every thread.
+    """
+    messages: list[str] = []
+    token = _collected.set(messages)
+    try:
+        yield messages
+    finally:
+        _collected.reset(token)
+
+
 def warn(message: str) -> None:
     """Issue an `LsaWarning` that points at the user's line, however deep the call is."""
+    if (messages := _collected.get()) is not None:
+        messages.append(message)
+        return
     level = 1
     frame: FrameType | None = _getframe()
     while frame and frame.f_code.co_filename.startswith(_PACKAGE_FOLDER):

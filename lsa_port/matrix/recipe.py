@@ -80,8 +80,10 @@ class Recipe:
             factors = factors * values_by_name(self.global_weights, terms, "term", "The recipe")
         return replace(self, global_weights=pd.Series(factors, terms))
 
+    def for_counts(self) -> Recipe:
+        """The steps up to the plain counts."""
+        return Recipe(self.tokenizer, self.min_doc_freq, self.max_doc_freq)
+
     def lost(self, reason: str) -> Recipe:
         """The recipe after a step that cannot be repeated on new text."""
-        return Recipe(
-            self.tokenizer, self.min_doc_freq, self.max_doc_freq, unknown=self.unknown or reason
-        )
+        return replace(self.for_counts(), unknown=self.unknown or reason)

@@ -10,7 +10,7 @@ from lsa_port.space.dimcalc import (
     dimcalc_raw,
     dimcalc_share,
 )
-from lsa_port.space.fitting import lsa
+from lsa_port.space.fitting import lsa, whole_spectrum
 from lsa_port.space.folding import as_textmatrix, fold_in
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.space.spectrum import curvature, knee_candidates
@@ -31,4 +31,5 @@ __all__ = [
     "knee_candidates",
     "lsa",
     "match_words",
+    "whole_spectrum",
 ]

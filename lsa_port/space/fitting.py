@@ -63,6 +63,13 @@ def lsa(
     )
 
 
+def whole_spectrum(x: MatrixLike, *, progress: Progress = silent) -> np.ndarray:
+    """All the singular values of a matrix, to try rules on: ``dimcalc_kaiser()(values)``."""
+    m = as_matrix(x)
+    m.require_finite()
+    return singular_values(m.cells, progress=progress)
+
+
 def _by_rule(
     cells: Cells, norm: float, rule: Callable[[np.ndarray], int], progress: Progress
 ) -> tuple[SVD, int]:

@@ -1,0 +1,5 @@
+"""The ``lsa-port`` command."""
+
+from lsa_port.cli.program import main
+
+__all__ = ["main"]

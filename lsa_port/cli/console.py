@@ -1,0 +1,74 @@
+"""What the commands print: results on standard output, progress and notes on standard error."""
+
+import json
+import sys
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from tqdm import tqdm
+
+from lsa_port.text.snippets import one_line
+
+
+class Console:
+    def __init__(self) -> None:
+        self.as_json = False
+        self._bar: tqdm | None = None
+        self._stage = ""
+
+    def progress(self, stage: str, done: float) -> None:
+        """A bar for each stage, shown only on a terminal."""
+        if self._bar is None or stage != self._stage:
+            self.end_progress()
+            self._stage = stage
+            style = "{desc} {percentage:3.0f}% |{bar:30}| {elapsed}"
+            self._bar = tqdm(desc=stage, total=100, bar_format=style, leave=False, disable=None)
+        self._bar.update(round(100 * done) - self._bar.n)
+
+    def end_progress(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+            self._bar = None
+
+    def note(self, message: str) -> None:
+        self.end_progress()
+        print(f"lsa-port: {one_line(message)}", file=sys.stderr)
+
+    def result(self, data: dict[str, Any], text: str) -> None:
+        """Print ``text`` for people, or ``data`` if JSON was asked for."""
+        self.end_progress()
+        if self.as_json:
+            print(json.dumps(data, indent=2, default=np.generic.item))
+        elif text:
+            print(text)
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[Any]], digits: int = 3) -> str:
+    """Aligned columns, with numbers to the right and texts to the left. Nothing, if no rows."""
+    rows = list(rows)
+    if not rows:
+        return ""
+    is_number = [isinstance(cell, int | float | np.number) for cell in rows[0]]
+    lines = [
+        [one_line(name) for name in header],
+        *([_cell(c, digits) for c in row] for row in rows),
+    ]
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+
+    def padded(cell: str, width: int, to_the_right: bool) -> str:
+        gap = " " * (width - _width(cell))
+        return gap + cell if to_the_right else cell + gap
+
+    return "\n".join("  ".join(map(padded, line, widths, is_number)).rstrip() for line in lines)
+
+
+def _cell(value: Any, digits: int) -> str:
+    return f"{value:z.{digits}f}" if isinstance(value, float) else one_line(str(value))
+
+
+def _width(text: str) -> int:
+    """The columns that a terminal gives to ``text``."""
+    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
+    return len(text) + wide - sum(unicodedata.category(letter) == "Mn" for letter in text)

@@ -1,0 +1,63 @@
+"""Parses the command line, runs one command, and turns any failure into one line."""
+
+import argparse
+import io
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import NoReturn
+
+import lsa_port
+from lsa_port.cli import demo, searching, spaces
+from lsa_port.cli.console import Console
+from lsa_port.errors import LsaError, LsaWarning
+
+_BAD_INPUT = 2
+_INTERRUPTED = 130
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise LsaError(f"{message}. See '{self.prog} --help'.")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="lsa-port", description="Latent semantic analysis of your texts.")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {lsa_port.__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in (demo, searching, spaces):
+        module.add_commands(commands.add_parser)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command. The exit status is 0, 1 if nothing was found, or 2 for bad input."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    console = Console()
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("default", LsaWarning)
+            warnings.showwarning = lambda message, *_, **__: console.note(str(message))
+            options = _parser().parse_args(arguments)
+            console.as_json = getattr(options, "json", False)
+            status = options.run(options, console)
+            sys.stdout.flush()
+            return status or 0
+    except BrokenPipeError:
+        # The reader has seen enough. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (LsaError, OSError) as error:
+        console.note(f"error: {error}")
+        return _BAD_INPUT
+    except MemoryError:
+        console.note("error: out of memory. Try a smaller -k, or --min-docs 2.")
+        return _BAD_INPUT
+    except KeyboardInterrupt:
+        console.note("interrupted")
+        return _INTERRUPTED
+    finally:
+        console.end_progress()
