@@ -1,6 +1,7 @@
 """Reads texts from wherever people keep them."""
 
 import re
+from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 
@@ -10,6 +11,7 @@ from lsa_port.io.columns import column_called, guess_columns
 from lsa_port.io.delimited import ONE_COLUMN
 from lsa_port.io.folders import read_folder, read_zip
 from lsa_port.io.grid import Grid, as_label, as_text
+from lsa_port.io.numerals import is_number
 from lsa_port.io.sources import (
     DELIMITED,
     JSON,
@@ -82,7 +84,7 @@ def is_table_of_texts(grid: Grid) -> bool:
     if grid.separator == ONE_COLUMN:
         return False
     try:
-        rows = [row.cells for row, _ in zip(grid.rows(), range(20), strict=False)]
+        rows = [row.cells for row in islice(grid.rows(), 20)]
     except LsaError:
         return False
     if len(rows) < 2 or len(rows[0]) < 2:
@@ -118,7 +120,7 @@ def _from_table(
     texts = list(map(as_text, table.columns[text_column]))
     if not any(texts):
         raise LsaError(f"The column {text_column!r} of {path.name!r} is empty.")
-    labels = list(map(_label, frame[label_column])) if label_column else []
+    labels = _labels(frame[label_column].tolist(), label_column) if label_column else []
     return Corpus(
         texts,
         _names(table.columns[name_column], name_column) if name_column else None,
@@ -127,8 +129,24 @@ def _from_table(
     )
 
 
-def _label(value: Any) -> str | list[str]:
-    return list(map(as_label, value)) if isinstance(value, list) else as_label(value)
+def _labels(values: list[Any], column: str) -> list[Any]:
+    if {value for value in values if isinstance(value, str)} == {"NA"} and any(
+        map(is_number, values)
+    ):
+        # Among numbers, this is R's missing value and no class.
+        values = [None if value == "NA" else value for value in values]
+    labels = [
+        list(map(as_label, value)) if isinstance(value, list) else as_label(value)
+        for value in values
+    ]
+    spellings = list(dict.fromkeys(label for label in labels if isinstance(label, str)))
+    twins = set(repeated(map(headings.folded, spellings)))
+    if alike := [label for label in spellings if headings.folded(label) in twins]:
+        warn(
+            f"Labels in the column {column!r} differ only in letter case or spacing, and count as "
+            f"different classes: {listed(alike)}."
+        )
+    return labels
 
 
 def _names(values: list[Any], column: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Splits CSV and its relatives into rows of cells.
 
-General sniffers assume a header as wide as the rows and no prose. Here the header may be one cell
-short, as R writes it, and commas may be decimal marks or the punctuation of a single column.
+A general sniffer takes the commas or spaces in a single column of answers for separators. Here a
+separator has to give rows of one width, and has to be more than punctuation.
 """
 
 import csv
@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from lsa_port.errors import LsaError
 from lsa_port.io import headings
-from lsa_port.io.numerals import are_mostly_numbers
+from lsa_port.io.numerals import are_mostly_numbers, is_number
 from lsa_port.io.sources import lines_of
 
 ONE_COLUMN = "\x1f"
@@ -24,6 +24,7 @@ _SEPARATORS = "\t; ,|"
 _SAMPLE_ROWS, _SAMPLE_LENGTH = 100, 2**19
 _DECLARED = re.compile(r'"?sep=([^\n])"?[,;\t]*\n', re.IGNORECASE)
 _CODE_FENCE = re.compile(r"\s*```\w*\n(.*\n)```\s*", re.DOTALL)
+_FROM_R = re.compile(r'"[^"\n]*"(?: "[^"\n]*")*(?: *\n"[^"\n]*" | "[^"\n]*" *\n)')
 _KNOWN = headings.TEXT | headings.ANSWER | headings.LABEL | headings.NAME | headings.TERM
 
 
@@ -124,9 +125,18 @@ def _is_header(record: Record) -> bool:
     )
 
 
+def _is_lone_heading(record: Record) -> bool:
+    line = record.source.strip().strip('"')
+    return line.endswith("?") or headings.is_one_of(line, headings.TEXT | headings.ANSWER)
+
+
 def _is_spaced_table(usual: list[Record], records: list[Record]) -> bool:
-    if re.match(r'"[^"]*" "', records[0].source):
+    if all(cell.endswith((",", ";")) for cell in usual[-1].cells[1:-1] or usual[-1].cells[:1]):
+        return False
+    if _FROM_R.match("".join(record.source for record in records[:2])):
         return True
+    if _is_lone_heading(records[0]):
+        return False
     numeric = (
         are_mostly_numbers(row.cells[1:20]) and are_mostly_numbers(row.cells[-1:]) for row in usual
     )
@@ -138,11 +148,9 @@ def _is_punctuation(
 ) -> bool:
     if _is_header(split[0]):
         return False
-    if len(records[0].cells) == 1 and headings.is_one_of(records[0].cells[0], _KNOWN):
-        return not records[0].source.startswith('"') or not split[0].source.startswith('"')
-    if _most(re.search(rf'{separator}(?! )|{separator} +"', row.source) for row in split):
+    if _most(any(map(is_number, row.cells[:20])) for row in usual):
         return False
-    if _most(any(are_mostly_numbers([cell]) for cell in row.cells[:20]) for row in usual):
+    if _most(re.search(rf'{separator}(?! )|{separator} +"', row.source) for row in split):
         return False
     return len(usual) < len(records) or any(len(cell.split()) > 2 for cell in usual[0].cells)
 

@@ -18,8 +18,6 @@ from lsa_port.io.formulas import restored
 from lsa_port.io.sources import WORKBOOKS, read_text, refuse_options, suffix_of
 from lsa_port.progress import Progress, silent
 
-MAX_TITLE_ROWS = 30
-
 
 class Row(NamedTuple):
     number: int
@@ -83,20 +81,6 @@ def is_blank(cell: Any) -> bool:
     return isinstance(cell, str) and not cell.strip()
 
 
-def below_title(rows: list[Row]) -> list[Row]:
-    """``rows`` without a title or notes: a narrow block with an empty row beneath it."""
-    start = widest = 0
-    for at in range(1, min(len(rows), MAX_TITLE_ROWS)):
-        widest = max(widest, len(rows[at - 1].filled))
-        if widest > 2:
-            break
-        is_apart = rows[at].number > rows[at - 1].number + 1
-        is_heading = not any(map(_starts_with_digit, rows[at].cells))
-        if is_apart and len(rows[at].filled) > widest + (widest > 1 and not is_heading):
-            start = at
-    return rows[start:]
-
-
 def as_text(value: Any) -> str:
     """A value as a spreadsheet shows it: ``1`` and not ``1.0``, nothing for a missing one."""
     if isinstance(value, str):
@@ -123,7 +107,3 @@ def as_label(value: Any) -> str:
 
 def _is_whole(number: float) -> bool:
     return number.is_integer() and abs(number) < 2**53
-
-
-def _starts_with_digit(cell: Any) -> bool:
-    return as_text(cell).strip()[:1].isdigit()

@@ -64,7 +64,9 @@ def file_kind(path: PathLike, *, sheet: str | None = None, encoding: str | None 
     if is_word2vec(text):
         return "space"
     grid = Grid.of_text(text, path.name)
-    return "matrix" if _is_matrix(grid) else "table" if is_table_of_texts(grid) else "texts"
+    if "\n" in text.strip() and _is_matrix(grid):
+        return "matrix"
+    return "table" if is_table_of_texts(grid) else "texts"
 
 
 def read(path: PathLike, **options: Any) -> Corpus | TextMatrix | LSASpace:
@@ -113,5 +115,6 @@ def _is_matrix(grid: Grid) -> bool:
             is_prose and not is_names
         ):
             return False
-    is_long = long_columns(layout) is not None
-    return is_long or (set(worded) <= {layout.left} and any(cells[at] for at in columns[1:]))
+    if long_columns(layout) or headings.is_one_of(layout.corner, headings.TERM):
+        return True
+    return set(worded) <= {layout.left} and any(cells[at] for at in columns[1:])

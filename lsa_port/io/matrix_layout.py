@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from itertools import islice, pairwise
-from statistics import median_high
+from statistics import mode
 from typing import Any
 
 from lsa_port.errors import LsaError
 from lsa_port.io import headings
-from lsa_port.io.grid import MAX_TITLE_ROWS, Grid, Row, below_title, is_blank
+from lsa_port.io.grid import Grid, Row, is_blank
 from lsa_port.io.numerals import are_mostly_numbers, is_number, number_in
+from lsa_port.io.titles import MAX_TITLE_ROWS, below_title, is_below_group_names
 
 _SAMPLE_ROWS, _SAMPLE_COLUMNS = 60, 50
 _CORNERS = headings.TERM | headings.DOCUMENT | headings.NAME | {headings.ROW_NAME}
@@ -38,13 +39,14 @@ def find_layout(grid: Grid) -> Layout:
         raise LsaError(f"{grid.name!r} is empty.")
     left = min(row.filled[0] for row in rows)
     # A row with too many cells is a fault of that row, and does not widen the matrix.
-    usual = median_high(len(row.cells) for row in rows[-(len(rows) + 1) // 2 :])
+    usual = mode([len(row.cells) for row in reversed(rows) if len(row.cells) > 1] or [1])
     right = min(usual, max(row.filled[-1] for row in rows) + 1)
     at = next((at for at, row in enumerate(rows[:MAX_TITLE_ROWS]) if _starts(row, left, right)), 0)
+    at += is_below_group_names(rows[at : at + 2], _CORNERS)
     first, body = rows[at], rows[at + 1 :]
     header = list(map(grid.label, first.cells))
     is_short = grid.separator is not None and len(header) == usual - 1
-    if is_short and body and first.filled[-1] == right - 2:
+    if is_short and body and first.filled[-1] == right - 2 and _is_short_header(header, body[0]):
         header.insert(0, "")
     elif not _is_header(first.cells[left:right]):
         header, body = [], rows[at:]
@@ -104,7 +106,14 @@ def _starts(row: Row, left: int, right: int) -> bool:
         return len(row.cells) == 1 and right == 2 and len(str(row.cells[0]).split()) == 1
     if len(filled) >= right - left - 1 or 4 * len(filled) >= 3 * (right - left):
         return True
-    return len(row.cells) >= right and are_mostly_numbers(row.cells[left + 1 :][:_SAMPLE_COLUMNS])
+    return are_mostly_numbers(row.cells[left + 1 :][:_SAMPLE_COLUMNS])
+
+
+def _is_short_header(cells: list[str], below: Row) -> bool:
+    """Whether a row that lacks one cell is R's header, and no row of numbers with one missing."""
+    if all(map(is_number, cells)):
+        return not is_number(below.cells[0])
+    return bool(cells[0]) and not (cells[1:] and all(map(is_number, cells[1:])))
 
 
 def _is_header(cells: list[Any]) -> bool:

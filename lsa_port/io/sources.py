@@ -32,7 +32,8 @@ def read_text(path: Path, encoding: str | None) -> str:
 
 
 def with_plain_line_ends(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    # Python's csv module writes \r\r\n on Windows, unless it is told not to.
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def lines_of(text: str, start: int = 0) -> Iterator[str]:

@@ -6,9 +6,11 @@ from statistics import median
 
 from lsa_port.errors import warn
 from lsa_port.io import headings
-from lsa_port.io.grid import MAX_TITLE_ROWS, Grid, Row, as_text, below_title, is_blank
+from lsa_port.io.grid import Grid, Row, as_text, is_blank
 from lsa_port.io.numerals import is_number
+from lsa_port.io.titles import MAX_TITLE_ROWS, below_title, is_below_group_names
 
+_MOST_NOTES = 5
 _OF_TEXTS = headings.TEXT | headings.ANSWER
 _KNOWN = _OF_TEXTS | headings.LABEL | headings.NAME | headings.TERM
 
@@ -35,15 +37,19 @@ def _first_row_of_table(rows: list[Row]) -> int:
     usual = {column for column, count in times.items() if 2 * count >= len(rows)}
     top = rows[:MAX_TITLE_ROWS]
     first = next((at for at, row in enumerate(top) if _spans(row, usual)), 0)
+    if _names(top[first], _KNOWN):
+        return first + is_below_group_names(rows[first : first + 2], _KNOWN)
     for at, row in enumerate(top):
-        # Further down, "comment" is more likely a value than a heading.
-        stands_out = at <= first or row.number > rows[at - 1].number + 1
-        if _names(row, _OF_TEXTS) and (at <= first or len(row.filled) >= len(rows[first].filled)):
-            is_alone = len(row.filled) == 1 and len(usual) > 1 and at < first
-            if (stands_out or _names(row, headings.TEXT)) and not is_alone:
-                return at
-        if _names(row, _KNOWN) and at >= first:
-            return at if stands_out else first
+        if at < first:
+            is_header = len(row.filled) > 1 and _names(row, _OF_TEXTS)
+        else:
+            # Within the data, "comment" is more likely a value than a heading.
+            is_apart = at > 0 and row.number > top[at - 1].number + 1
+            words = _OF_TEXTS if is_apart or len(usual) == 1 else headings.TEXT
+            has_numbers = any(is_number(cell) for cell in row.cells)
+            is_header = at <= first + _MOST_NOTES and _names(row, words) and not has_numbers
+        if is_header:
+            return at
     return first
 
 

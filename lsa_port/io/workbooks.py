@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from lsa_port.text.files import PathLike, existing_path
 
 
 def sheet_names(path: PathLike) -> list[str]:
-    """The sheets of a workbook, hidden ones last; an empty list for any other file."""
+    """The sheets of a workbook; an empty list for any other file."""
     path = existing_path(path)
     if path.is_dir() or suffix_of(path) not in WORKBOOKS:
         return []
@@ -24,25 +25,27 @@ def sheet_names(path: PathLike) -> list[str]:
 
 
 def read_sheet(path: Path, sheet: str | None) -> calamine.CalamineSheet:
-    """The sheet of this name, or else the first that holds anything."""
+    """The sheet of this name, or else the visible one with the most rows."""
     with _opened(path) as book:
-        names = _names(book)
+        names, load = _names(book), partial(book.get_sheet_by_name, load_merged_cells=False)
         if sheet is not None:
             for name in names:
                 if folded(name) == folded(sheet):
-                    return book.get_sheet_by_name(name)
+                    return load(name)
             raise UnknownNameError(
                 f"{path.name!r} has no sheet {sheet!r}. Its sheets are {listed(names, 30)}."
             )
-        filled = (found for found in map(book.get_sheet_by_name, names) if found.height)
-        if (first := next(filled, None)) is None:
-            raise LsaError(f"{path.name!r} is empty.")
-        if next(filled, None) is not None:
-            warn(
-                f"Read the sheet {first.name!r} of {path.name!r}. For another, name the sheet: "
-                f"{listed(names)}."
-            )
-        return first
+        shown = _names(book, hidden_too=False)
+        filled = [found for found in map(load, shown) if found.height]
+    if not filled:
+        raise LsaError(f"{path.name!r} is empty.")
+    longest = max(filled, key=lambda found: found.height)
+    if len(filled) > 1:
+        warn(
+            f"Read {longest.name!r}, the longest sheet of {path.name!r}. For another, name the "
+            f"sheet: {listed(names)}."
+        )
+    return longest
 
 
 def rows_of(sheet: calamine.CalamineSheet) -> Iterator[tuple[list[Any], float]]:
@@ -54,10 +57,13 @@ def rows_of(sheet: calamine.CalamineSheet) -> Iterator[tuple[list[Any], float]]:
         yield shown, number / (sheet.end[0] + 1)
 
 
-def _names(book: calamine.CalamineWorkbook) -> list[str]:
-    sheets = [each for each in book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
-    sheets.sort(key=lambda each: each.visible != calamine.SheetVisibleEnum.Visible)
-    return [each.name for each in sheets]
+def _names(book: calamine.CalamineWorkbook, hidden_too: bool = True) -> list[str]:
+    return [
+        each.name
+        for each in book.sheets_metadata
+        if each.typ == calamine.SheetTypeEnum.WorkSheet
+        and (hidden_too or each.visible == calamine.SheetVisibleEnum.Visible)
+    ]
 
 
 @contextmanager
@@ -65,10 +71,10 @@ def _opened(path: Path) -> Iterator[calamine.CalamineWorkbook]:
     if suffix_of(path) != ".xls":
         open_archive(path, "a workbook").close()
     try:
-        with path.open("rb") as file, calamine.CalamineWorkbook.from_filelike(file) as book:
+        with path.open("rb") as file, calamine.load_workbook(file) as book:
             yield book
     except (calamine.CalamineError, OSError) as error:
         raise LsaError(
             f"Cannot read the workbook {path.name!r}: {error}. "
-            "Open it in your spreadsheet program and save it as xlsx, without a password."
+            "Copy the table into a new workbook, and save that as xlsx without a password."
         ) from error

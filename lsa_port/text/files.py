@@ -20,6 +20,7 @@ MAX_FILE_BYTES = 2 * 1024**3
 # These formats can consist of printable characters alone.
 _PRINTABLE_FORMATS = ("%PDF-", "{\\rtf", "%!PS")
 _PRINTABLE_SUFFIXES = {".svg", ".pbm", ".pgm", ".ppm", ".xpm"}
+_EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _SYSTEM_FILES = {"__macosx", "desktop.ini", "thumbs.db"}
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _SAMPLE_LENGTH = 4096
@@ -65,6 +66,8 @@ class Decoder:
             )
 
     def _text_or_none(self, data: bytes, name: str) -> str | None:
+        if data in _EMPTY:
+            return ""
         if self._encoding:
             if not _is_text(data[:_SAMPLE_LENGTH].decode(self._encoding, "replace"), name):
                 return None

@@ -1,0 +1,268 @@
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import lsa_port as lp
+
+TERMS, DOCS = ["città", "NA", "007", "ice cream"], ["d1", "d2", "d3"]
+CELLS = [[1, 3, 0], [0, 1, 0], [2.5, 0, 2], [1000, 1234.5, 2]]
+CLEAN = "term,d1,d2,d3\ncittà,1,3,0\nNA,0,1,0\n007,2.5,0,2\nice cream,1000,1234.5,2\n"
+TABS, SEMICOLONS = CLEAN.replace(",", "\t"), CLEAN.replace(",", ";").replace(".", ",")
+# As R 4 writes the same matrix.
+R_CSV = '"","d1","d2","d3"\n"città",1,3,0\n"NA",0,1,0\n"007",2.5,0,2\n"ice cream",1000,1234.5,2\n'
+R_TABLE = '"d1" "d2" "d3"\n"città" 1 3 0\n"NA" 0 1 0\n"007" 2.5 0 2\n"ice cream" 1000 1234.5 2\n'
+LONG = "città,d1,1\ncittà,d2,3\nNA,d2,1\n007,d1,2.5\n007,d3,2\n" + (
+    "ice cream,d1,1000\nice cream,d2,1234.5\nice cream,d3,2\n"
+)
+SPELLINGS = {
+    "clean": CLEAN,
+    "write.csv": R_CSV,
+    "write.csv2": R_CSV.replace(",", ";").replace(".", ","),
+    "write.table": R_TABLE,
+    "write.table with decimal commas": R_TABLE.replace(".", ","),
+    "short header with tabs": TABS.removeprefix("term\t"),
+    "aligned": R_TABLE.replace('" ', '"    ').replace("\n", " \n  "),
+    "semicolons": SEMICOLONS,
+    "sep line": "sep=;\r\n" + SEMICOLONS.replace("\n", "\r\n"),
+    "space after comma": CLEAN.replace(",", ", "),
+    "trailing separator": CLEAN.replace("\n", ",\n"),
+    "trailing separator below the header": CLEAN.replace("\n", ",\n").replace("d3,", "d3"),
+    "empty first column": "," + CLEAN.replace("\n", "\n,"),
+    "title": "Counts\n" + CLEAN,
+    "notes": "Year,2024,,\nBy,Anna,,\n,,,\n" + CLEAN,
+    "group names": ",Group,,\n" + CLEAN,
+    "empty rows": CLEAN.replace("\nNA", "\n\n,,,\nNA"),
+    "thousands points": SEMICOLONS.replace("1000", "1.000").replace("1234", "1.234"),
+    "thousands commas": TABS.replace("1000", "1,000").replace("1234", "1,234"),
+    "thousands spaces": SEMICOLONS.replace("1234", "1\u202f234"),
+    "exponent": CLEAN.replace("1000", "1e+03"),
+    "decomposed accents": CLEAN.replace("à", "a\u0300"),
+    "long": "term,document,count\n" + LONG,
+    "long without a header": LONG,
+    "long under group names": ",Keys,Values\nterm,document,count\n" + LONG,
+    "long from R": ",Terms,Docs,Freq\n" + "".join(f"1,{line}\n" for line in LONG.splitlines()),
+    "long in another order": "n,doc,word\n"
+    + "".join(",".join(line.split(",")[::-1]) + "\n" for line in LONG.splitlines()),
+}
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, name="m.csv"):
+        (tmp_path / name).write_bytes(text.encode())
+        return tmp_path / name
+
+    return save
+
+
+def parts(m):
+    return list(m.terms), list(m.docs), np.asarray(m).tolist()
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_a_matrix_reads_the_same_however_it_was_saved(saved, spelling):
+    text = SPELLINGS[spelling]
+    for m in (lp.read(saved(text)), lp.read(saved(text, "m.txt")), lp.parse_matrix(text)):
+        assert parts(m) == (TERMS, DOCS, CELLS)
+
+
+@pytest.mark.parametrize("name", ["m.xlsx", "m.ods"])
+def test_workbooks(tmp_path, name):
+    pd.DataFrame(CELLS, TERMS, DOCS).to_excel(tmp_path / name, startrow=2, startcol=1)
+    assert parts(lp.read(tmp_path / name)) == (TERMS, DOCS, CELLS)
+
+
+@pytest.mark.parametrize("cell", ["#DIV/0!", True, "n/a"])
+def test_a_sheet_cell_that_is_no_number(tmp_path, cell):
+    book = openpyxl.Workbook()
+    for row in ([], [None, 2023, 2024], [True, 1, "2"], [7, 3, cell]):
+        book.active.append(row)
+    book.save(tmp_path / "m.xlsx")
+    with pytest.raises(lp.LsaError, match=r"row 4 \('7'\), column '2024'"):
+        lp.read_matrix(tmp_path / "m.xlsx")
+
+
+def test_documents_in_rows(saved):
+    path = saved("doc_id,ship,boat\n1,1,0\n2,3,4\n")
+    expected = (["ship", "boat"], ["1", "2"], [[1, 3], [0, 4]])
+    assert parts(lp.read(path, docs_in_rows=True)) == expected
+    with pytest.warns(lp.LsaWarning, match="docs_in_rows"):
+        lp.read_matrix(path)
+
+
+@pytest.mark.parametrize(
+    ("text", "terms", "docs"),
+    [
+        ("1 2\n3 4", ["t1", "t2"], ["d1", "d2"]),
+        ("1,2\n3,4", ["t1", "t2"], ["d1", "d2"]),
+        ("a 1 2\nb\t3 4", ["a", "b"], ["d1", "d2"]),
+        ("x y\n1 2\n3 4", ["t1", "t2"], ["x", "y"]),
+        ("   x y\na  1 2\nb  3 4", ["a", "b"], ["x", "y"]),
+        ("   docs\nterms x y\n  a 1 2\n  b 3 4", ["a", "b"], ["x", "y"]),
+        ("\t2023\t2024\n10\t1\t2\n20\t3\t4", ["10", "20"], ["2023", "2024"]),
+        ("word,1,2\nnull,1,2\nTRUE,3,4", ["null", "TRUE"], ["1", "2"]),
+        ("1 2\na 1 2\nb 3 4", ["a", "b"], ["1", "2"]),
+        ("     [,1] [,2]\n[1,]    1    2\n[2,]    3    4", ["[1,]", "[2,]"], ["[,1]", "[,2]"]),
+    ],
+)
+def test_typed_matrices(text, terms, docs):
+    assert parts(lp.parse_matrix(text)) == (terms, docs, [[1, 2], [3, 4]])
+
+
+@pytest.mark.parametrize(
+    "text", ['"x"\n"a" 1\n"b" 2\n', ",x\na,1\nb,2\n", "Title\n\nterm\tx\na\t1\nb\t2"]
+)
+def test_one_document(text):
+    assert parts(lp.parse_matrix(text)) == (["a", "b"], ["x"], [[1], [2]])
+
+
+def test_numbers_as_the_first_terms_do_not_hide_the_names(saved):
+    terms = [f"{number:03}" for number in range(0, 400, 2)] + ["ship"]
+    m = lp.read_matrix(saved("Lexem,a,b\n" + "".join(f"{term},1,2\n" for term in terms)))
+    assert list(m.terms) == terms
+
+
+@pytest.mark.parametrize(
+    ("number", "point", "comma"), [("1.234", 1.234, 1234), ("1,234", 1234, 1.234)]
+)
+@pytest.mark.parametrize("separator", ["\t", ";", " "])
+def test_an_ambiguous_number_is_not_guessed(saved, separator, number, point, comma):
+    path = saved(f"term|a|b\nx|{number}|2\ny|0|1\n".replace("|", separator))
+    with pytest.raises(lp.LsaError, match=f"{number} in 'm.csv' may be a fraction or 1234"):
+        lp.read_matrix(path)
+    assert lp.read_matrix(path, decimal=".")["x", "a"] == point
+    assert lp.read_matrix(path, decimal=",")["x", "a"] == comma
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "expected"),
+    [
+        (",a\nx,1.234\n", "as a fraction", (["x"], ["a"], [[1.234]])),
+        (",a,b\nx,,1\n", "read as 0: 1 of", (["x"], ["a", "b"], [[0, 1]])),
+        (",a\nx,1\nx,2\n", "more than once.*'x'", (["x", "x (2)"], ["a"], [[1], [2]])),
+        (",a,a\nx,1,2\n", "more than once.*'a'", (["x"], ["a", "a (2)"], [[1, 2]])),
+        (",a\nx,1\n,2\n", "no name", (["x", "t2"], ["a"], [[1], [2]])),
+        ("term,doc,n\nx,a,1\nx,a,2\n", "added up: 'x in a'", (["x"], ["a"], [[3]])),
+        ("x,1\ny,2\n", "no header", (["x", "y"], ["d1"], [[1], [2]])),
+        (
+            ",a,b,Total\nx,1,2,3\ny,0,1,1\nGrand Total,1,3,4\n",
+            "Left out",
+            (["x", "y"], ["a", "b"], [[1, 2], [0, 1]]),
+        ),
+    ],
+)
+def test_what_the_reader_decides_is_said(saved, text, message, expected):
+    with pytest.warns(lp.LsaWarning, match=message):
+        assert parts(lp.read_matrix(saved(text))) == expected
+
+
+def test_total_is_a_term_like_any_other():
+    assert lp.parse_matrix(",a\nx,1\ny,2\ntotal,3").shape == (3, 1)
+    assert lp.parse_matrix(",a\nx,1\ny,2\nTotal,4").shape == (3, 1)
+
+
+@pytest.mark.parametrize("cell", ["NA", "NaN", "inf", "1e999", "1_0", "about 2", '"2,5"', "1.2.3"])
+def test_a_cell_that_is_no_number_is_located(saved, cell):
+    with pytest.raises(lp.LsaError, match=r"row 4 \('y'\), column 'b'"):
+        lp.read_matrix(saved(f",a,b\nx,0.5,2\n\ny,1,{cell}\n"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "is empty"),
+        ("term,a,b\n", "holds no matrix"),
+        ("ship\nboat\n", "one column"),
+        (",a,b\nx,1,2\ny,1\nz,1,2\n", "Row 3.*'y', has 2 cells"),
+        (",a,b\nx,1,2\nz,1,2\ny,1", "Row 4.*'y', has 2 cells"),
+        (",a,b\nx,1,2\ny,1,2,3\nz,1,2\n", "Row 3.*'y', has 4 cells"),
+        (",a,b\nx,1,2\ny,1,2,3\n", "Row 3.*'y', has 4 cells"),
+        ("a b c\nx 1 2\ny 1 2 3\nz 1 2 3", "Row 2.*'x', has 3 cells"),
+        ("x 1\ny 1 2 3\nz 1 2 3\nw 1 2 3", "Row 1.*'x', has 2 cells"),
+        ("x 1 2\ny 1 2 3\nz 1 2 3\nw 1 2 3", "Row 1.*'x', has 3 cells"),
+        ("1 2\n1 2 3\n4 5 6\n7 8 9", "Row 1"),
+        ("term,doc,n\nx,,1\n", "Row 2.*lacks"),
+    ],
+)
+def test_a_broken_matrix_is_refused(text, message):
+    with pytest.raises(lp.LsaError, match=message):
+        lp.parse_matrix(text)
+
+
+BANNER = "%%MatrixMarket matrix coordinate integer general\n"
+
+
+def test_matrix_market(saved):
+    path = saved(BANNER + "% made by hand\n2 3 2\n1 1 4\n2 3 2.5", "m.mtx")
+    saved("\ufeffNA\r\n007\r\n", "m.terms.txt")
+    with pytest.warns(lp.LsaWarning, match="m.docs.txt"):
+        assert parts(lp.read(path)) == (["NA", "007"], DOCS, [[4, 0, 0], [0, 0, 2.5]])
+    saved("a\nb\n", "docs.txt")
+    with pytest.raises(lp.LsaError, match=r"2 names.*3 documents"):
+        lp.read(path)
+    saved("x\ny\nz\n", "m.terms.txt")
+    assert lp.read(path, docs_in_rows=True)["z", "b"] == 2.5
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CLEAN, "does not start with"),
+        (BANNER + "2 2 1\n1 1 2,5\n", "Line 3.*','"),
+        (BANNER + "2 2 2\n1 1 2\n", "Cannot read"),
+        (BANNER + "2 2 1\n3 1 2\n", "Cannot read"),
+        (BANNER + "2 2 99999999999\n1 1 2\n", "too short"),
+        (BANNER + "2 99999999999 1\n1 1 2\n", "limit"),
+    ],
+)
+def test_broken_matrix_market(saved, text, message):
+    with pytest.raises(lp.LsaError, match=message):
+        lp.read_matrix(saved(text, "m.mtx"))
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ('2 2\n" 1.234 -1 \nNA 0.5 2e0 \n', "a.vec"),
+        ('" 1.234 -1\nNA 0.5 2\n', "glove.txt"),
+        (';V1;V2\n"""";1,234;-1\nNA;0,5;2\n', "a.csv"),
+    ],
+)
+def test_word_spaces(saved, text, name):
+    space = lp.read_space(saved(text, name))
+    assert (list(space.terms), list(space.docs), list(space.sk)) == (['"', "NA"], [], [1, 1])
+    assert space.tk.to_numpy().tolist() == [[1.234, -1], [0.5, 2]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("3 2\na 1 2\nb 3 4\n", "announces 3 words"),
+        ("2 2\na 1 2\nb 3\n", "Line 3"),
+        ("2 2\na 1 2\nb 3 nan\n", "Line 3"),
+        ("1 2 3\n4 5 6\n", "no words"),
+    ],
+)
+def test_broken_word_spaces(saved, text, message):
+    with pytest.raises(lp.LsaError, match=message):
+        lp.read_space(saved(text, "a.vec"))
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "kind"),
+    [
+        ("1 2\na 1 2\n", "a.txt", "space"),
+        ("text,label\ngood,1\nbad,0\n", "a.csv", "table"),
+        ("Meinung,Note\nDas war sehr gut,1\nDas war nichts,5\n", "a.csv", "table"),
+        ("id,comment,stars\na,good,1\nb,bad,0\n", "a.csv", "table"),
+        ("doc,text,comment\nx,1,2\ny,0,1\n", "a.csv", "matrix"),
+        ("Chapter 1\nIt was cold, and dark.\nChapter 2\nIt got warm, at last.\n", "a.txt", "texts"),
+        ("Chapter 1\n", "a.txt", "texts"),
+        ("\tIt was cold.\n\tIt got warm.\n", "a.txt", "texts"),
+        ('"Hello" "Hi," she said.\nNobody came.\n', "a.txt", "texts"),
+        ("My essay\nI was born in 1990\nWe moved in 1995\n", "a.txt", "texts"),
+    ],
+)
+def test_file_kind(saved, text, name, kind):
+    assert lp.file_kind(saved(text, name)) == kind
