@@ -26,14 +26,16 @@ __all__ = ["read_r", "read_r_matrix", "read_r_space", "write_r_matrix", "write_r
 _MOST_LISTED = 30
 
 
-def read_r_matrix(path: PathLike, name: str | None = None) -> TextMatrix:
+def read_r_matrix(
+    path: PathLike, name: str | None = None, docs_in_rows: bool = False
+) -> TextMatrix:
     """A matrix from an R file, as terms × documents. ``name`` picks one of several.
 
     It may be a matrix, table, ``textmatrix``, numeric data.frame, sparse matrix of the Matrix
-    package, or tm's term-document or document-term matrix.
+    package, or tm's term-document or document-term matrix. The last needs no ``docs_in_rows``.
     """
     with interpreting(path):
-        return to_matrix(_chosen(path, name, "matrix", is_matrix))
+        return to_matrix(_chosen(path, name, "matrix", is_matrix), docs_in_rows)
 
 
 def read_r_space(path: PathLike, name: str | None = None) -> LSASpace:

@@ -47,10 +47,11 @@ def description(value: RValue) -> str:
     return f"of class {classes[0]}" if classes else plain.get(value.kind, "no data")
 
 
-def to_matrix(value: RValue) -> TextMatrix:
-    """Terms × documents. A matrix that says that its documents are in the rows is turned."""
+def to_matrix(value: RValue, docs_in_rows: bool = False) -> TextMatrix:
+    """Terms × documents. It is turned once if it, or the caller, says that rows are documents."""
     if value.inherits("data.frame"):
-        return _named(*_from_data_frame(value))
+        cells, rows, columns = _from_data_frame(value)
+        return _named(cells.T, columns, rows) if docs_in_rows else _named(cells, rows, columns)
     if value.inherits("simple_triplet_matrix"):
         cells, dimnames = _from_triplets(value.members()), value.members().get("dimnames", RValue())
     elif "Dim" in value.attributes:
@@ -59,9 +60,8 @@ def to_matrix(value: RValue) -> TextMatrix:
         cells, dimnames = _dense(value), value.attribute("dimnames")
     rows, columns = _names(dimnames, 0), _names(dimnames, 1)
     axes = [str(axis).lower() for axis in dimnames.strings("names")] or ["", ""]
-    if value.inherits("DocumentTermMatrix", "dfm") or (
-        axes[0] in _DOCUMENT_AXES and axes[1] in _TERM_AXES
-    ):
+    is_labelled_so = axes[0] in _DOCUMENT_AXES and axes[1] in _TERM_AXES
+    if docs_in_rows or is_labelled_so or value.inherits("DocumentTermMatrix", "dfm"):
         return _named(cells.T, columns, rows)
     return _named(cells, rows, columns)
 
@@ -140,7 +140,8 @@ def _words(value: RValue) -> Names:
 
 
 def _from_data_frame(frame: RValue) -> tuple[np.ndarray, Names, Names]:
-    columns, titles, terms = frame.data, frame.strings("names"), frame.strings("row.names")
+    columns, titles = frame.data, frame.strings("names")
+    terms: Names = frame.strings("row.names")
     if _has_term_column(frame):
         columns, titles, terms = columns[1:], titles[1:], _words(columns[0])
     if any(_dim(column)[1:] not in ([], [1]) for column in columns):

@@ -80,7 +80,7 @@ class RValue:
 
 
 def r_objects(data: bytes, path: PathLike) -> dict[str | None, RValue]:
-    """The objects in the content of an R file by name. That of an ``.rds`` has the name ``None``."""
+    """The objects in an R file's content, by name. That of an ``.rds`` has the name ``None``."""
     stream = _unpacked(data, path)
     is_workspace = stream.startswith(b"RD")
     start = stream.find(b"\n", 0, 6) + 1 if is_workspace else 0
@@ -309,4 +309,7 @@ def _as_character(numbers: np.ndarray) -> list[str | None]:
 
 def as_floats(numbers: np.ndarray) -> np.ndarray:
     """The content of a "numbers" value, with NaN for NA."""
-    return np.ma.filled(numbers.astype(np.float64, copy=False), np.nan)
+    floats = np.ma.filled(numbers.astype(np.float64, copy=False), np.nan)
+    # R's NA is a signalling NaN, which makes NumPy warn wherever it goes.
+    floats[np.isnan(floats)] = np.nan
+    return floats

@@ -1,9 +1,9 @@
-"""Writes matrices and spaces as R's ``lsa`` package has them."""
+"""Writes matrices and spaces to ``.rds`` files, as R's ``lsa`` package has them."""
 
 import gzip
+import io
 import re
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,14 +16,9 @@ from lsa_port.matrix.text_matrix import MatrixLike, as_matrix
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.text.files import MAX_FILE_BYTES, PathLike
 
-_WORKSPACE_SUFFIXES = (".rda", ".rdata")
-
 
 def write_r_matrix(m: MatrixLike, path: PathLike) -> None:
-    """Write a ``textmatrix``, which is dense, for R's ``readRDS``.
-
-    A path that ends in ``.rda`` or ``.RData`` is for ``load``, and the object is named after it.
-    """
+    """Write a ``textmatrix``, which is dense, for R's ``readRDS``."""
     m = as_matrix(m)
     height, width = m.shape
     _require_small(
@@ -36,7 +31,7 @@ def write_r_matrix(m: MatrixLike, path: PathLike) -> None:
 
 
 def write_r_space(space: LSASpace, path: PathLike) -> None:
-    """Write an ``LSAspace`` for R's ``fold_in``, to a path as for `write_r_matrix`.
+    """Write an ``LSAspace`` for R's ``readRDS`` and ``fold_in``.
 
     A space of words alone becomes the plain matrix of its term coordinates. R has no place for the
     recipe: to keep that, use `save`.
@@ -65,20 +60,22 @@ def _require_small(cells: int, what: str, instead: str) -> None:
 def _write(value: Any, path: PathLike) -> None:
     from rdata.parser import RData, RExtraInfo
     from rdata.parser._parser import RVersions
-    from rdata.unparser import unparse_fileobj
+    from rdata.unparser._xdr import UnparserXDR
 
-    is_workspace = Path(path).suffix.lower() in _WORKSPACE_SUFFIXES
-    if is_workspace:
-        name = re.sub(r"^(?=[\d_])", "X", re.sub(r"[^\w.]", "_", Path(path).stem))
-        value = _pairs({name: value})
+    class Unparser(UnparserXDR):
+        # rdata makes and checks an array for each integer, and every name takes two.
+        def unparse_int(self, value: int | np.int32) -> None:
+            self.file.write(int(value).to_bytes(4, "big", signed=True))
+
     # Version 3 of the format, which R reads from 3.5.0 on.
     content = RData(RVersions(3, 0x030500, 0x030500), RExtraInfo("UTF-8"), value)
     with (
         atomic_path(path) as temporary,
         temporary.open("wb") as file,
         gzip.GzipFile("", "wb", compresslevel=1, fileobj=file, mtime=0) as packed,
+        io.BufferedWriter(packed) as buffered,
     ):
-        unparse_fileobj(packed, content, file_type="rda" if is_workspace else "rds")
+        Unparser(buffered).unparse_r_data(content)
 
 
 def _object(code: str, value: Any = None, r_class: str | None = None, **attributes: Any) -> Any:

@@ -1,0 +1,272 @@
+"""The fixtures come from real R, by scripts/make_r_fixtures.R."""
+
+import gzip
+import json
+import os
+import struct
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+
+import lsa_port as lp
+from lsa_port.io import r_objects
+from lsa_port.io.r_files import read_r, read_r_matrix, read_r_space, write_r_matrix, write_r_space
+
+FIXTURES = Path(__file__).parent / "r_fixtures"
+CASES = FIXTURES / "cases.rds"
+COUNTS = pd.DataFrame(
+    [[1, 0, 1, 0], [0, 1, 0, 0], [1, 2, 0, 0], [1, 0, 0, 1], [0, 0, 0, 1]],
+    ["ship", "boat", "ocean", "wood", "tree"],
+    ["d1", "d2", "d3", "d4"],
+    dtype=float,
+)
+
+
+def as_dict(m):
+    return m.to_pandas().to_dict()
+
+
+def rds(*integers):
+    """An uncompressed .rds whose content is these integers."""
+    return b"X\n" + struct.pack(f">{len(integers) + 3}i", 2, 0x030500, 0x020300, *integers)
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("same_*")), ids=lambda path: path.name)
+def test_every_form_gives_the_same_counts(path):
+    assert as_dict(read_r_matrix(path)) == COUNTS.to_dict()
+    assert as_dict(read_r(path)) == COUNTS.to_dict()
+
+
+@pytest.mark.parametrize(
+    ("name", "terms", "docs"),
+    [
+        ("encodings", ["caffè", "Straße"], ["日本", "NA"]),
+        ("unmarked", ["caffè", "Straße"], ["d1", "d2"]),
+        ("nameless", ["t1", "t2"], ["d1", "d2"]),
+        ("numbered", ["7", "1e+05"], ["1", "2"]),
+    ],
+)
+def test_names(name, terms, docs):
+    m = read_r_matrix(CASES, name)
+    assert (list(m.terms), list(m.docs), np.asarray(m).tolist()) == (terms, docs, [[1, 3], [2, 4]])
+
+
+def test_documents_in_the_rows_are_turned_only_once():
+    for form, expected in [("dtm", COUNTS), ("matrix", COUNTS.T), ("data_frame", COUNTS.T)]:
+        m = read_r_matrix(FIXTURES / f"same_{form}.rds", docs_in_rows=True)
+        assert as_dict(m) == expected.to_dict()
+
+
+def test_repeated_names_are_kept_apart_with_a_warning():
+    with pytest.warns(lp.LsaWarning, match="Repeated term names.*'a'"):
+        m = read_r_matrix(CASES, "repeated")
+    assert as_dict(m)["d1"] == {"a": 1, "a (2)": 2}
+
+
+def test_missing_names_are_filled_with_a_warning():
+    with pytest.warns(lp.LsaWarning, match="empty or NA"):
+        m = read_r_matrix(CASES, "missing")
+    assert (list(m.terms), list(m.docs)) == (["a", "t2"], ["d1", "b"])
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("logical", COUNTS > 0),
+        ("pattern", COUNTS > 0),
+        ("symmetric", [[1, 2], [2, 0]]),
+        ("unit_triangle", [[1, 5], [0, 1]]),
+    ],
+)
+def test_cells_that_r_leaves_implicit(name, cells):
+    np.testing.assert_array_equal(read_r_matrix(CASES, name), cells)
+
+
+@pytest.mark.parametrize("name", ["na_double", "na_integer", "na_sparse", "na_frame"])
+def test_na_is_reported_by_row_and_column(name):
+    with pytest.raises(lp.LsaError, match="row 'ocean' and column 'd2' is NA"):
+        read_r_matrix(CASES, name)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("empty", "0 rows"),
+        ("letters", "other than numbers"),
+        ("cube", "2 × 2 × 2"),
+        ("vector", "a vector of numbers"),
+        ("mixed_frame", r"not numbers \('kind'\)"),
+        ("absent", "has no object 'absent'. It has 'encodings'"),
+    ],
+)
+def test_what_is_no_matrix_is_named(name, message):
+    with pytest.raises(lp.LsaError, match=message):
+        read_r_matrix(CASES, name)
+
+
+def test_several_candidates_are_listed():
+    path = FIXTURES / "several.RData"
+    with pytest.raises(lp.LsaError, match=r"more than one matrix: 'm', 'doubled'\."):
+        read_r_matrix(path)
+    with pytest.raises(lp.LsaError, match=r"'m', 'doubled', 'space'\."):
+        read_r(path)
+    with pytest.raises(lp.LsaError, match="'train', 'test'"):
+        read_r(FIXTURES / "list.rds")
+    assert as_dict(read_r(path, "doubled")) == (2 * COUNTS).to_dict()
+    assert read_r_space(path).k == read_r(path, "space").k == 2
+
+
+def test_a_space_from_r_folds_in_as_in_r():
+    folded = lp.fold_in(lp.TextMatrix(COUNTS), read_r(FIXTURES / "space.rds"))
+    expected = read_r_matrix(FIXTURES / "folded.rds")
+    np.testing.assert_allclose(folded[list(expected.terms)], expected, atol=1e-12)
+    with pytest.raises(lp.LsaError, match="is no matrix: it is of class LSAspace"):
+        read_r_matrix(FIXTURES / "space.rds")
+
+
+@pytest.mark.parametrize("file", ["same_matrix.rds", "same_data_frame.rds", "same_dgC.rds"])
+def test_a_plain_matrix_is_a_space_of_words(file):
+    space = read_r_space(FIXTURES / file)
+    np.testing.assert_array_equal(space.term_coordinates(), COUNTS)
+    assert space.docs.empty
+    assert space.neighbors("boat", 1).to_dict() == {"ocean": pytest.approx(2 / 5**0.5)}
+
+
+def test_a_space_of_words_needs_words():
+    with pytest.raises(lp.LsaError, match="row names"):
+        read_r_space(CASES, "nameless")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "not a file from R"),
+        (b"term,d1\nship,1\n", "not a file from R"),
+        (gzip.compress(b"term,d1\n"), "not a file from R"),
+        (b"\x28\xb5\x2f\xfd....", "zstd"),
+        (rds(19, 2**31 - 1), "damaged"),
+        (rds(*[19, 1] * 500, 254), "nested deeper"),
+    ],
+    ids=range(6),
+)
+def test_foreign_and_lying_files(tmp_path, content, message):
+    (path := tmp_path / "x.rds").write_bytes(content)
+    with pytest.raises(lp.LsaError, match=message):
+        read_r(path)
+
+
+@pytest.mark.parametrize(("limit", "value"), [("MAX_FILE_BYTES", 1000), ("MAX_OBJECTS", 100)])
+def test_limits(monkeypatch, limit, value):
+    monkeypatch.setattr(r_objects, limit, value)
+    with pytest.raises(lp.TooLargeError, match="limit"):
+        read_r(FIXTURES / "same_cluttered.RData")
+
+
+@pytest.mark.parametrize("form", ["matrix", "xz", "bzip2", "uncompressed", "native"])
+def test_a_file_cut_anywhere_is_refused(tmp_path, form):
+    whole, path = (FIXTURES / f"same_{form}.rds").read_bytes(), tmp_path / "cut.rds"
+    for end in range(0, len(whole), 3):
+        path.write_bytes(whole[:end])
+        with pytest.raises(lp.LsaError):
+            read_r(path)
+
+
+@pytest.mark.filterwarnings("ignore::lsa_port.errors.LsaWarning")
+@pytest.mark.parametrize("file", ["same_dgC", "same_dtm", "same_factor_column", "space"])
+@given(place=st.floats(0, 1, exclude_max=True), byte=st.integers(0, 255))
+def test_a_changed_byte_gives_a_result_or_a_clear_error(tmp_path_factory, file, place, byte):
+    content = bytearray(gzip.decompress((FIXTURES / f"{file}.rds").read_bytes()))
+    content[int(place * len(content))] = byte
+    (path := tmp_path_factory.getbasetemp() / "changed.rds").write_bytes(content)
+    with suppress(lp.LsaError):
+        assert isinstance(read_r(path), lp.TextMatrix | lp.LSASpace)
+
+
+NAMES = st.lists(
+    st.text(st.characters(codec="utf-8", exclude_characters="\0"), min_size=1),
+    min_size=1,
+    max_size=5,
+    unique=True,
+)
+
+
+@given(NAMES, NAMES)
+def test_a_written_matrix_reads_back(tmp_path_factory, terms, docs):
+    m = lp.TextMatrix(np.random.default_rng(0).normal(size=(len(terms), len(docs))), terms, docs)
+    write_r_matrix(m, path := tmp_path_factory.getbasetemp() / "m.rds")
+    pd.testing.assert_frame_equal(read_r_matrix(path).to_pandas(), m.to_pandas(), check_exact=True)
+
+
+@pytest.mark.parametrize("k", [1, 3])
+def test_a_written_space_reads_back_and_has_the_same_bytes_each_time(tmp_path, k):
+    space = lp.lsa(lp.example("ship"), 3).truncate(k)
+    for name in ("a.rds", "b.rds"):
+        write_r_space(space, tmp_path / name)
+    back = read_r_space(tmp_path / "a.rds")
+    assert back.tk.equals(space.tk)
+    assert back.doc_coordinates().equals(space.doc_coordinates())
+    assert (tmp_path / "a.rds").read_bytes() == (tmp_path / "b.rds").read_bytes()
+
+
+def test_a_written_space_of_words_keeps_its_coordinates(tmp_path):
+    space = lp.LSASpace([[1, 2], [3, 4]], [2, 1], np.empty((0, 2)), ["a", "b"], [])
+    write_r_space(space, path := tmp_path / "words.rds")
+    assert read_r_space(path).term_coordinates().to_numpy().tolist() == [[2, 2], [6, 4]]
+
+
+def test_what_r_cannot_hold_is_refused(tmp_path):
+    with pytest.raises(lp.TooLargeError, match="mtx"):
+        write_r_matrix(sparse.eye_array(20_000), tmp_path / "m.rds")
+    with pytest.raises(lp.LsaError, match="cannot hold the name"):
+        write_r_matrix(lp.TextMatrix([[1]], ["a\0b"]), tmp_path / "m.rds")
+    assert not list(tmp_path.iterdir())
+
+
+IN_R = """
+suppressMessages(library(lsa))
+m <- readRDS("m.rds"); space <- readRDS("space.rds"); words <- readRDS("words.rds")
+invisible(capture.output(print(m), summary(m)))
+cat(jsonlite::toJSON(digits = I(17), list(
+  terms = lapply(rownames(m), utf8ToInt),
+  folded = unclass(fold_in(m, space))[, ],
+  rebuilt = unclass(as.textmatrix(space))[, ],
+  cosines = cosine(m),
+  weighted = unclass(lw_logtf(m) * gw_idf(m))[, ],
+  sk = lsa(m, 2)$sk,
+  words = words
+)))
+"""
+
+
+@pytest.mark.skipif(
+    not os.environ.get("LSA_PORT_RSCRIPT"),
+    reason="needs R with lsa and jsonlite: set LSA_PORT_RSCRIPT to its Rscript",
+)
+def test_real_r_works_with_what_we_write(tmp_path):
+    m = lp.TextMatrix(COUNTS, ["ship", "caffè", "日本", "NA", "a b"])
+    space = lp.lsa(m, 2)
+    write_r_matrix(m, tmp_path / "m.rds")
+    write_r_space(space, tmp_path / "space.rds")
+    words = lp.LSASpace(space.tk, space.sk, np.empty((0, 2)), m.terms, [])
+    write_r_space(words, tmp_path / "words.rds")
+    (tmp_path / "check.R").write_text(IN_R)
+    command = [os.environ["LSA_PORT_RSCRIPT"], "check.R"]
+    in_r = json.loads(subprocess.check_output(command, cwd=tmp_path))
+    assert ["".join(map(chr, codes)) for codes in in_r["terms"]] == list(m.terms)
+    ours = {
+        "folded": lp.fold_in(m, space),
+        "rebuilt": lp.as_textmatrix(space),
+        "cosines": lp.cosine(m),
+        "weighted": lp.lw_logtf(m) * lp.gw_idf(m),
+        "sk": space.sk,
+        "words": space.term_coordinates(),
+    }
+    for key, values in ours.items():
+        np.testing.assert_allclose(in_r[key], values, atol=1e-12, err_msg=key)
