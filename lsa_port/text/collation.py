@@ -11,27 +11,41 @@ _SIGNS = "\t\n\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 _ASCII_BASES = {ord(sign): chr(rank + 1) for rank, sign in enumerate(_SIGNS)}
 _OTHER_SIGN = chr(len(_SIGNS) + 1)
 
-_STROKE, _LIGATURE = "\u0338", "\U000e0001"
+# Accents that are not listed follow in code point order, and then these two stand-ins.
+_LIGATURE, _VARIANT = "\U000e0001", "\U000e0002"
 _ACCENTS = (
-    f"\u0301\u0300\u0306\u0302\u030c\u030a\u0308\u030b\u0303\u0307{_STROKE}\u0327\u0328\u0304"
-    f"\u0335{_LIGATURE}"
+    "\u0301\u0300\u0306\u0302\u030c\u030a\u0308\u030b\u0303\u0307\u0338\u0327\u0328\u0304\u0335"
 )
 _ACCENT_RANKS = {accent: chr(rank + 2) for rank, accent in enumerate(_ACCENTS)}
 _NO_ACCENT = "\x01"
 
-# Letters that Unicode does not decompose, but that sort as if it did.
+# Characters that sort as if Unicode decomposed them in this way.
 _SPELLINGS = {
     "æ": f"a{_LIGATURE}e",
     "œ": f"o{_LIGATURE}e",
     "ß": f"s{_LIGATURE}s",
     "ð": f"d{_LIGATURE}",
-    "ø": f"o{_STROKE}",
+    "ſ": f"s{_VARIANT}",
+    "ς": f"σ{_VARIANT}",
+    "ŀ": f"l{_LIGATURE}",
+    "ø": "o\u0338",
     "ł": "l\u0335",
     "đ": "d\u0335",
     "ħ": "h\u0335",
+    **dict.fromkeys("‘’‚", f"'{_VARIANT}"),
+    **dict.fromkeys("“”„", f'"{_VARIANT}'),
 }
-# Letters of their own, which come after every word that starts with the given letter.
-_FOLLOWERS = {"ə": "e", "ı": "i", "ĸ": "q", "ŋ": "n", "ŧ": "t", "þ": "z"}
+# In each group, the later characters follow every word that starts with the first one.
+_GROUPS = (
+    "aɐɑɒ bʙƀɓƃ cȼƈɕ dɖɗƌȡẟ eɇǝəɛɘɚɜɝɞʚɤ fƒ gɡɢǥɠʛɣƣ hʜƕɦɧ iıɪɨɩ jȷɉʝɟʄ kƙʞ lʟƚɫɬɭȴɮƛʎ mɱ "
+    "nɴɲƞɳȵŋ oɶɔɵɷȣ pƥɸ qʠɋĸ rʀɍɹɺɻɼɽɾɿʁ sʂȿẜẝʃƪʅʆ tŧƫƭʈȶʇ uʉɥʮʯɯɰʊ vʋỽʌ wʍ yʏɏƴỿȝ "
+    'zƶȥʐʑɀʒƹƺʓþƿƻƨƽƅʔɂʼʕʡʢʖǀǁǂǃʗʘʬʭ -‐‒–—― !¡ ?¿ .· "«» }§¶ %†‡• ^°©® +±÷× >¬ |¦ ~¤¢ $£¥€'
+)
+_FOLLOWERS = {
+    follower: group[0].translate(_ASCII_BASES) + "\U0010ffff" + chr(rank)
+    for group in _GROUPS.split()
+    for rank, follower in enumerate(group[1:], 1)
+}
 
 
 def collation_key(text: str) -> str:
@@ -47,21 +61,24 @@ def collation_key(text: str) -> str:
 @cache
 def _weights(character: str) -> tuple[str, str, str]:
     lower = character.lower()
-    decomposed = unicodedata.normalize("NFKD", lower)
+    plain = unicodedata.normalize("NFD", lower)
+    spelled = unicodedata.normalize("NFKD", "".join(_SPELLINGS.get(part, part) for part in plain))
     bases = accents = ""
-    for part in "".join(_SPELLINGS.get(piece, piece) for piece in decomposed):
-        if part in _ACCENT_RANKS or unicodedata.combining(part):
+    for part in spelled:
+        if part in (_LIGATURE, _VARIANT) or unicodedata.combining(part):
             accents += _ACCENT_RANKS.get(part, part)
         else:
             bases += _base_weight(part)
             accents += _NO_ACCENT
-    is_variant = decomposed != unicodedata.normalize("NFD", lower)
-    return bases, accents, str(2 * (character != lower) + is_variant) * len(bases)
+    is_variant = plain != unicodedata.normalize("NFKD", lower)
+    is_raised = unicodedata.decomposition(character).startswith("<super>")
+    case = 4 if is_raised else 2 * (character != lower) + is_variant
+    return bases, accents, str(case) * len(bases)
 
 
 def _base_weight(character: str) -> str:
     if character in _FOLLOWERS:
-        return _FOLLOWERS[character] + "\U0010ffff"
+        return _FOLLOWERS[character]
     if character.isascii():
         return character.translate(_ASCII_BASES)
     if unicodedata.category(character)[0] in "PSZ":
