@@ -1,0 +1,186 @@
+"""Judges predicted labels against the true ones."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lsa_port.errors import LsaError, listed
+from lsa_port.learn.labelling import class_index, class_position, labels_for, membership
+from lsa_port.matrix.labels import name_index
+from lsa_port.text.corpus import Corpus
+from lsa_port.text.names import numbered
+
+MEASURES = ("accuracy", "micro_f", "macro_f")
+
+
+def evaluate(gold: Any, predicted: Any, *, alpha: float = 0.5) -> Evaluation:
+    """Compare predicted labels with the true ones. Documents without a true label are left out.
+
+    ``gold`` may be a `Corpus`. F is ``1 / (alpha / P + (1 − alpha) / R)``, so 0.5 gives F₁.
+    """
+    if not pd.api.types.is_number(alpha) or not 0 <= alpha <= 1:
+        raise LsaError(f"alpha is the weight of precision in F, from 0 to 1; not {alpha!r}.")
+    if isinstance(predicted, Iterable) and not hasattr(predicted, "__len__"):
+        predicted = list(predicted)
+    docs = _documents(gold, predicted)
+    if hasattr(gold, "__len__") and len(gold) != len(docs):
+        raise LsaError(f"There are {len(gold):,} true labels for {len(docs):,} predictions.")
+    table = pd.DataFrame(
+        {
+            name: pd.Series(labels_for(labels, docs), docs, dtype=object)
+            for name, labels in (("true", gold), ("predicted", predicted))
+        }
+    )
+    table = table[table["true"].notna()]
+    if table.empty:
+        raise LsaError("No document has a true label, so there is nothing to compare.")
+    if len(missing := table.index[table["predicted"].isna()]):
+        raise LsaError(f"These documents have a true label but no prediction: {listed(missing)}.")
+    return Evaluation(table, alpha)
+
+
+def _documents(gold: Any, predicted: Any) -> pd.Index:
+    if not hasattr(predicted, "__len__"):
+        raise LsaError("Give the predictions as a list with one entry for each document.")
+    for labels in (predicted, gold):
+        if isinstance(labels, pd.Series | Corpus) and len(labels) == len(predicted):
+            return labels.index if isinstance(labels, pd.Series) else name_index(labels.names)
+    return name_index(numbered("d", len(predicted)))
+
+
+class Evaluation:
+    """True and predicted labels, and all that follows from them. Immutable.
+
+    `evaluate` and `Experiment.evaluate` make one. A ratio with nothing to divide by is 0, and the
+    classes are those that are true or predicted at least once.
+    """
+
+    def __init__(self, labels: pd.DataFrame, alpha: float = 0.5) -> None:
+        self._labels, self._alpha = labels.rename_axis("document"), alpha
+        true, predicted = labels["true"].tolist(), labels["predicted"].tolist()
+        self._classes = class_index(true + predicted)
+        if self._classes.empty:
+            raise LsaError("No document has or is given a class, so there is nothing to compare.")
+        self._multi_label = any(isinstance(entry, tuple) for entry in true + predicted)
+        self._true, self._predicted = (membership(x, self._classes) for x in (true, predicted))
+
+    @property
+    def classes(self) -> pd.Index:
+        return self._classes
+
+    @property
+    def multi_label(self) -> bool:
+        return self._multi_label
+
+    @property
+    def labels(self) -> pd.DataFrame:
+        """Each document's ``true`` and ``predicted`` labels, and its ``fold`` if there are any."""
+        return self._labels.copy()
+
+    @property
+    def misclassified(self) -> pd.DataFrame:
+        """The rows of `labels` that are not exactly right."""
+        return self._labels[~self._is_right]
+
+    @property
+    def accuracy(self) -> float:
+        """The share of documents whose labels are all right."""
+        return float(self._is_right.mean())
+
+    @property
+    def confusion(self) -> pd.DataFrame:
+        """Documents by predicted class (rows) and true class (columns).
+
+        For multi-label data it is `outcomes`, since a wrong label is not *instead of* another.
+        """
+        if self._multi_label:
+            return self.outcomes
+        count = len(self._classes)
+        cells = self._predicted.argmax(axis=1) * count + self._true.argmax(axis=1)
+        counts = np.bincount(cells, minlength=count * count).reshape(count, count)
+        return pd.DataFrame(counts, self._classes.rename("predicted"), self._classes.rename("true"))
+
+    @property
+    def outcomes(self) -> pd.DataFrame:
+        """Each class's true and false positives and negatives: ``tp``, ``fp``, ``fn``, ``tn``."""
+        counts = {name: mask.sum(axis=0) for name, mask in self._outcomes().items()}
+        return pd.DataFrame(counts, self._classes).rename_axis(columns="outcome")
+
+    @property
+    def per_class(self) -> pd.DataFrame:
+        """``precision``, ``recall``, ``f``, and the ``support``: the documents truly in it."""
+        return self._ratios(self.outcomes).assign(support=self._true.sum(axis=0))
+
+    @property
+    def micro(self) -> pd.Series:
+        """``precision``, ``recall`` and ``f`` of all decisions together."""
+        return self._ratios(self.outcomes.sum().to_frame("micro").T).iloc[0]
+
+    @property
+    def macro(self) -> pd.Series:
+        """The mean ``precision``, ``recall`` and ``f`` of the classes."""
+        return self._ratios(self.outcomes).mean().rename("macro")
+
+    @property
+    def by_fold(self) -> pd.DataFrame:
+        """``accuracy``, ``micro_f`` and ``macro_f`` of each fold; one row without folds."""
+        folds = self._labels.get("fold", np.ones(len(self._labels), int))
+        parts = self._labels.groupby(folds).indices
+        rows = [self._measures(positions) for positions in parts.values()]
+        return pd.DataFrame(rows, pd.Index(list(parts), name="fold"), MEASURES)
+
+    def summary(self) -> pd.Series:
+        """Each measure's mean over the folds, then its standard deviation as ``accuracy_sd``, ...
+
+        The mean can differ a little from the figure for all documents together.
+        """
+        folds = self.by_fold
+        spread = folds.std(ddof=int(len(folds) > 1))
+        return pd.concat([folds.mean(), spread.add_suffix("_sd")])
+
+    def documents(self, row: Any, column: Any) -> pd.DataFrame:
+        """The rows of `labels` that are counted in ``confusion.loc[row, column]``."""
+        at = class_position(row, self._classes)
+        if not self._multi_label:
+            true = class_position(column, self._classes)
+            return self._labels[self._predicted[:, at] & self._true[:, true]]
+        outcomes = self._outcomes()
+        if column not in outcomes:
+            raise LsaError(f"The columns are {listed(outcomes)}; not {column!r}.")
+        return self._labels[outcomes[column][:, at]]
+
+    def __repr__(self) -> str:
+        return (
+            f"<Evaluation: {len(self._labels):,} documents, accuracy {self.accuracy:.3f}, "
+            f"micro F {self.micro['f']:.3f}, macro F {self.macro['f']:.3f}>"
+        )
+
+    @property
+    def _is_right(self) -> np.ndarray:
+        return (self._true == self._predicted).all(axis=1)
+
+    def _outcomes(self) -> dict[str, np.ndarray]:
+        true, said = self._true, self._predicted
+        return {"tp": true & said, "fp": ~true & said, "fn": true & ~said, "tn": ~true & ~said}
+
+    def _ratios(self, outcomes: pd.DataFrame) -> pd.DataFrame:
+        tp, fp, fn = (outcomes[name].to_numpy() for name in ("tp", "fp", "fn"))
+        weights = {"precision": 1, "recall": 0, "f": self._alpha}
+        ratios = {name: _f(tp, fp, fn, alpha) for name, alpha in weights.items()}
+        return pd.DataFrame(ratios, outcomes.index)
+
+    def _measures(self, docs: np.ndarray) -> tuple[float, float, float]:
+        true, said = self._true[docs], self._predicted[docs]
+        counts = np.array([mask.sum(axis=0) for mask in (true & said, ~true & said, true & ~said)])
+        tp, fp, fn = counts[:, counts.any(axis=0)]
+        micro = float(_f(tp.sum(), fp.sum(), fn.sum(), self._alpha))
+        macro = _f(tp, fp, fn, self._alpha).sum() / max(len(tp), 1)
+        return (true == said).all(axis=1).mean(), micro, macro
+
+
+def _f(tp: Any, fp: Any, fn: Any, alpha: float) -> Any:
+    return tp / np.where(tp > 0, tp + alpha * fp + (1 - alpha) * fn, 1)

@@ -1,0 +1,139 @@
+"""Which documents are in which classes."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from lsa_port.errors import LsaError, TooLargeError, UnknownNameError, listed
+from lsa_port.matrix.cells import Cells
+from lsa_port.matrix.labels import is_named
+from lsa_port.memory import require_floats
+from lsa_port.text.corpus import Corpus, checked_labels
+
+MAX_CLASSES = 5000
+
+
+def labels_for(labels: Any, docs: pd.Index) -> tuple[Any, ...]:
+    """One entry for each document. A Series or `Corpus` that names them all is matched by name."""
+    if isinstance(labels, Corpus):
+        labels = labels.labels and pd.Series(labels.labels, labels.names, dtype=object)
+    if labels is None:
+        raise LsaError(
+            "This needs labels. Pass one for each document, or name their column, as in "
+            "read_corpus(path, label='topic')."
+        )
+    names = labels.index if isinstance(labels, pd.Series) else None
+    if names is not None and is_named(names) and names.is_unique and docs.isin(names).all():
+        labels = labels.reindex(docs)
+    return checked_labels(labels, len(docs))
+
+
+def class_index(entries: Iterable[Any]) -> pd.Index:
+    """The classes that the entries name: numbers by size, then the rest by their spelling."""
+    found = {label for entry in set(entries) for label in _as_tuple(entry)}
+    if len(found) > MAX_CLASSES:
+        raise TooLargeError(
+            f"There are {len(found):,} different labels, and the limit is {MAX_CLASSES:,} classes. "
+            "Check that they are classes, not names or measurements."
+        )
+    spellings: dict[str, Hashable] = {}
+    for label in found:
+        if spellings.setdefault(str(label), label) is not label:
+            raise LsaError(f"The label {label} occurs both as text and not as text. Use one form.")
+    ordered = sorted(found, key=lambda x: (0, x) if isinstance(x, Real) else (1, str(x)))
+    return pd.Index(ordered, dtype=object, name="class", tupleize_cols=False)
+
+
+def class_position(label: Any, classes: pd.Index) -> int:
+    """The position of a class, which may be given by its spelling: "5" finds 5."""
+    spellings = [str(each) for each in classes]
+    if isinstance(label, Hashable) and label in classes:
+        return int(classes.get_loc(label))
+    if str(label) not in spellings:
+        raise UnknownNameError(f"There is no class {str(label)!r}. There are {listed(classes)}.")
+    return spellings.index(str(label))
+
+
+def membership(entries: Sequence[Any], classes: pd.Index) -> np.ndarray:
+    """Documents × classes, true where the document has the label."""
+    require_floats(
+        len(entries) * len(classes),
+        f"A table of {len(entries):,} documents × {len(classes):,} classes",
+        "Merge or leave out the rare classes.",
+    )
+    column = {label: at for at, label in enumerate(classes)}
+    members = np.zeros((len(entries), len(classes)), bool)
+    for row, entry in enumerate(entries):
+        for label in _as_tuple(entry):
+            members[row, column[label]] = True
+    return members
+
+
+def entries_of(members: np.ndarray, classes: pd.Index, multi_label: bool) -> list[Any]:
+    """The reverse of `membership`: a label for each document, or a tuple of them."""
+    names = classes.to_numpy()
+    if multi_label:
+        return [tuple(names[row]) for row in members]
+    return names[members.argmax(axis=1)].tolist()
+
+
+@dataclass(frozen=True, eq=False)
+class Labelling:
+    """The labelled documents, at ``positions`` among all, and their ``members`` of ``classes``."""
+
+    classes: pd.Index
+    members: np.ndarray
+    positions: np.ndarray
+    multi_label: bool
+
+    @classmethod
+    def of(cls, labels: Any, docs: pd.Index) -> Labelling:
+        entries = labels_for(labels, docs)
+        positions = np.flatnonzero([entry is not None for entry in entries])
+        classes = class_index(entries)
+        members = membership(entries, classes)[positions]
+        multi_label = any(isinstance(entry, tuple) for entry in entries)
+        return cls(classes, members, positions, multi_label)._with_contrast("The documents")
+
+    @property
+    def sizes(self) -> np.ndarray:
+        return self.members.sum(axis=0)
+
+    def part(self, chosen: np.ndarray) -> Labelling:
+        """The labelled documents where ``chosen`` is true, with the classes that they have."""
+        members = self.members[chosen]
+        present = members.any(axis=0)
+        part = Labelling(
+            self.classes[present], members[:, present], self.positions[chosen], self.multi_label
+        )
+        return part._with_contrast("The documents left for training")
+
+    def columns(self, cells: Cells) -> Cells:
+        """The columns of the labelled documents."""
+        return cells if len(self.positions) == cells.shape[1] else cells[:, self.positions]
+
+    def sums(self, columns: Cells) -> sparse.csc_array:
+        """Rows × classes: the sum of the labelled documents' ``columns`` in each class."""
+        by_class = sparse.csc_array(self.members).astype(np.float64)
+        return sparse.csc_array(columns @ by_class)
+
+    def _with_contrast(self, whose: str) -> Labelling:
+        if self.classes.empty:
+            raise LsaError(f"{whose} have no labels. Label some in each of at least two classes.")
+        if self.members.all():
+            raise LsaError(
+                f"{whose} are all in one class, {self.classes[0]!r}, so there is nothing to tell "
+                "apart. Label more documents of another class."
+            )
+        return self
+
+
+def _as_tuple(entry: Any) -> tuple[Any, ...]:
+    return entry if isinstance(entry, tuple) else () if entry is None else (entry,)

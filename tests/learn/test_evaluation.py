@@ -1,0 +1,81 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.metrics import precision_recall_fscore_support
+
+import lsa_port as lp
+
+
+def from_confusion(rows):
+    pairs = [(true, said) for (said, true), n in np.ndenumerate(rows) for _ in range(n)]
+    return lp.evaluate(*zip(*pairs, strict=True))
+
+
+def test_two_classes():
+    result = from_confusion([[150, 50], [100, 200]])
+    assert result.accuracy == 0.7
+    assert result.per_class.loc[0, ["precision", "recall"]].tolist() == [0.75, 0.6]
+    assert result.outcomes.loc[0].tolist() == [150, 50, 100, 200]
+
+
+def test_three_classes():
+    rows = [[8, 10, 1], [5, 60, 50], [3, 30, 200]]
+    result = from_confusion(rows)
+    assert result.confusion.to_numpy().tolist() == rows
+    assert (result.confusion.index.name, result.confusion.columns.name) == ("predicted", "true")
+    assert np.allclose(result.per_class["precision"], [0.421053, 0.521739, 0.858369])
+    assert np.allclose(result.per_class["recall"], [0.5, 0.6, 0.796813])
+    assert np.allclose([result.macro["precision"], result.micro["precision"]], [0.600387, 0.730245])
+    assert len(result.documents(1, 2)) == 50
+    assert len(result.misclassified) == 99
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=1), st.floats(0.1, 0.9))
+def test_scores_equal_scikit_learn(pairs, alpha):
+    true, said = zip(*pairs, strict=True)
+    result = lp.evaluate(true, said, alpha=alpha)
+    for average in ("micro", "macro"):
+        theirs = precision_recall_fscore_support(
+            true, said, beta=(1 / alpha - 1) ** 0.5, average=average, zero_division=0
+        )
+        assert np.allclose(getattr(result, average), theirs[:3])
+        assert result.summary()[f"{average}_f"] == pytest.approx(theirs[2])
+
+
+def test_several_labels():
+    result = lp.evaluate([["a", "b"], ["b"], [], None], [("b", "a"), ("a",), (), ("a",)])
+    assert result.accuracy == pytest.approx(2 / 3)
+    assert result.confusion.to_numpy().tolist() == [[1, 1, 0, 1], [1, 0, 1, 1]]
+    assert result.documents("b", "fn").index.tolist() == ["d2"]
+
+
+def test_named_labels_are_matched_by_name():
+    corpus = lp.Corpus({"x": "", "y": ""}, labels=["a", "b"])
+    assert lp.evaluate(corpus, pd.Series({"y": "b", "x": "a"})).accuracy == 1
+
+
+@pytest.mark.parametrize(
+    ("true", "said", "message"),
+    [
+        (["a"], ["a", "b"], "1 true labels for 2"),
+        ([None], ["a"], "No document has a true label"),
+        (["a", "b"], ["a", None], "no prediction: 'd2'"),
+        ([1, 2], ["1", "2"], "both as text"),
+    ],
+)
+def test_refusals(true, said, message):
+    with pytest.raises(lp.LsaError, match=message):
+        lp.evaluate(true, said)
+
+
+@given(st.lists(st.integers(1, 40), min_size=1, max_size=6), st.integers(0, 9))
+def test_every_part_has_its_share_of_each_class(sizes, seed):
+    labels = pd.Series([*np.repeat(np.arange(len(sizes) + 1), [10, *sizes]), None])
+    parts = lp.stratified_split(labels, 0.2, 0.1, seed=seed)
+    table = pd.crosstab(labels, parts)
+    assert parts.iloc[-1] is None
+    assert (table["train"] > 0).all()
+    assert (abs(table["test"] - 0.2 * table.sum(axis=1)) <= 1).all()
+    assert (abs(table["development"] - 0.1 * table.sum(axis=1)) <= 1).all()
