@@ -4,18 +4,17 @@ import numpy as np
 from scipy import sparse
 
 from lsa_port.linalg.meter import Meter
-from lsa_port.linalg.products import BandedMatrix, column_blocks
+from lsa_port.linalg.products import SharedMatrix, column_blocks
 
+_ORTHONORMAL = 5e-13
 # `a @ v / s` loses orthogonality with the square of the spread of the values.
-_NARROW_SPREAD = 20
 _CHOLESKY_SPREAD = 1e5
 _SAME_MAGNITUDE = 1e-9
-_STRAY_LENGTH = 1e-6
 _CELLS_AT_ONCE = 2**21
 
 
 def both_factors(
-    a: BandedMatrix, s: np.ndarray, v: np.ndarray, meter: Meter
+    a: SharedMatrix, s: np.ndarray, v: np.ndarray, meter: Meter
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """``u``, ``s`` and ``v``, given the values and right vectors."""
     product, k = a.team.product, len(s)
@@ -25,10 +24,11 @@ def both_factors(
     for block in column_blocks(k):
         a.multiply(v[:, block] / s[block] if dividable else v[:, block], u[:, block])
         meter.report(block.stop / k)
-    if s[0] < _NARROW_SPREAD * s[-1]:
-        return u, s, v
     if dividable:
-        triangle = np.linalg.cholesky(product(u.T, u)).T
+        overlaps = product(u.T, u)
+        if is_identity(overlaps):
+            return u, s, v
+        triangle = np.linalg.cholesky(overlaps).T
         left, s, right = np.linalg.svd(triangle * s)
         left = np.linalg.solve(triangle, left)
     else:
@@ -41,21 +41,33 @@ def both_factors(
     return u, s, product(v, right.T)
 
 
-def clear_unreached(a: sparse.csr_array, v: np.ndarray) -> None:
-    """Zero the rows of ``v`` for each island of ``a`` that no kept dimension belongs to.
+def is_identity(overlaps: np.ndarray) -> bool:
+    """Whether vectors with these inner products are as orthonormal as the contract asks."""
+    return bool(np.abs(overlaps - np.eye(len(overlaps))).max() <= _ORTHONORMAL)
+
+
+def without_strays(a: sparse.csr_array, v: np.ndarray) -> np.ndarray:
+    """``v`` with zero rows for each island of ``a`` that no kept dimension belongs to.
 
     Iteration leaves a trace there, which a cosine would blow up into a direction.
     """
-    weights = np.einsum("ij,ij->i", v, v)
-    if weights.min() > _STRAY_LENGTH**2:
-        return
+    # The squares of an island's rows add up to its number of dimensions, so these hold none.
+    faint = np.flatnonzero(np.einsum("ij,ij->i", v, v) < 0.01 / max(len(v), 10_000))
+    if not len(faint):
+        return v
+    part = a[:, faint]
+    reached = np.diff(part.indptr) < np.diff(a.indptr)
+    if len(np.unique(part[reached].indices)) == len(faint):
+        return v
     # Imported on use: it loads all of scipy.linalg.
     from scipy.sparse.csgraph import connected_components
 
-    m, n = a.shape
-    links = sparse.csr_array((a.data, a.indices, np.pad(a.indptr, (n, 0))), (n + m, n + m))
-    islands = connected_components(links, directed=False)[1][:n]
-    v[np.bincount(islands, weights)[islands] <= _STRAY_LENGTH**2] = 0
+    m, n = part.shape
+    links = sparse.csr_array((part.data, part.indices, np.pad(part.indptr, (n, 0))), (n + m,) * 2)
+    islands = connected_components(links, directed=False)[1]
+    v = v.copy()
+    v[faint[~np.isin(islands[:n], islands[n:][reached])]] = 0
+    return v @ np.linalg.inv(np.linalg.cholesky(v.T @ v)).T
 
 
 def spread_out(factor: np.ndarray, used: np.ndarray, k: int) -> np.ndarray:

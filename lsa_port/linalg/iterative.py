@@ -12,7 +12,7 @@ from lsa_port.errors import ConvergenceError
 from lsa_port.linalg.gram import RESOLVED
 from lsa_port.linalg.lanczos import Lanczos
 from lsa_port.linalg.meter import Meter
-from lsa_port.linalg.products import BandedMatrix
+from lsa_port.linalg.products import SharedMatrix
 from lsa_port.linalg.refinement import RESIDUAL, refined
 
 BLOCK = 16
@@ -28,14 +28,14 @@ _QUICK_RESTARTS = 24
 _CAREFUL_RESTARTS = 300
 
 
-def leading_vectors(a: BandedMatrix, k: int, meter: Meter) -> tuple[np.ndarray, np.ndarray]:
+def leading_vectors(a: SharedMatrix, k: int, meter: Meter) -> tuple[np.ndarray, np.ndarray]:
     """The ``k`` largest singular values and their right vectors as columns."""
     rng = np.random.default_rng(0)
     return _quick_search(a, k, rng, meter) or _careful_search(a, k, rng, meter)
 
 
 def _quick_search(
-    a: BandedMatrix, k: int, rng: np.random.Generator, meter: Meter
+    a: SharedMatrix, k: int, rng: np.random.Generator, meter: Meter
 ) -> tuple[np.ndarray, np.ndarray] | None:
     def wanted(values: np.ndarray) -> int:
         # Single precision mixes the vectors of close values, so the cut must not part them.
@@ -43,7 +43,10 @@ def _quick_search(
 
     def allowed(values: np.ndarray) -> np.ndarray:
         resolved = values[: wanted(values)]
-        return _QUICK_RESIDUAL * values[0] * resolved[resolved >= _QUICK_RESOLVED * values[0]]
+        resolved = resolved[resolved >= _QUICK_RESOLVED * values[0]]
+        if len(_crowded(resolved, _QUICK_TIE * values[0])):
+            raise ConvergenceError("Single precision cannot tell these values apart.")
+        return _QUICK_RESIDUAL * values[0] * resolved
 
     meter.begin(0.75)
     search = Lanczos(a, k, BLOCK, np.empty((0, a.shape[1]), np.float32), rng)
@@ -52,16 +55,16 @@ def _quick_search(
     except ConvergenceError:
         return None
     count = wanted(values)
-    if len(allowed(values)) < count or len(_crowded(values[:count], _QUICK_TIE * values[0])):
+    if values[count - 1] < _QUICK_RESOLVED * values[0]:
         return None
-    vectors = search.vectors(count + k // 4 + 2 * BLOCK)
+    vectors = search.vectors(count + k + 2 * BLOCK)
     del search
     result = refined(a, values[: len(vectors)], vectors, count, meter)
-    return result and (result[0][:k], np.ascontiguousarray(result[1][:, :k]))
+    return result and (result[0][:k], result[1][:k].T.copy())
 
 
 def _careful_search(
-    a: BandedMatrix, k: int, rng: np.random.Generator, meter: Meter
+    a: SharedMatrix, k: int, rng: np.random.Generator, meter: Meter
 ) -> tuple[np.ndarray, np.ndarray]:
     """Search what is orthogonal to the best ``k`` so far, until nothing can have been missed.
 

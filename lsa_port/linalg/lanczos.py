@@ -8,7 +8,7 @@ import numpy as np
 
 from lsa_port.errors import ConvergenceError
 from lsa_port.linalg.meter import Meter
-from lsa_port.linalg.products import BandedMatrix
+from lsa_port.linalg.products import SharedMatrix
 from lsa_port.memory import require_floats
 
 # Normalising a block magnifies its rounding errors by its condition number.
@@ -38,7 +38,7 @@ class Lanczos:
     """
 
     def __init__(
-        self, a: BandedMatrix, k: int, block: int, locked: np.ndarray, rng: np.random.Generator
+        self, a: SharedMatrix, k: int, block: int, locked: np.ndarray, rng: np.random.Generator
     ) -> None:
         self._a, self._k, self._block, self._locked, self._rng = a, k, block, locked, rng
         self._product = a.team.product

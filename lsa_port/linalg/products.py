@@ -11,6 +11,7 @@ from lsa_port.linalg.threads import Team, thread_count
 _WORK_PER_THREAD = 2**19
 # Wider blocks fall out of the cache, and narrower ones read the matrix too often.
 _COLUMNS_AT_ONCE = 32
+_FULL_ROW = 0.12
 
 
 def sparse_product(a: sparse.csr_array | sparse.csc_array, x: np.ndarray) -> np.ndarray:
@@ -37,8 +38,8 @@ def column_blocks(count: int) -> list[slice]:
     return [slice(count * i // blocks, count * (i + 1) // blocks) for i in range(blocks)]
 
 
-class BandedMatrix:
-    """A sparse matrix cut into one band of rows for each thread of a team.
+class SharedMatrix:
+    """A sparse matrix laid out for repeated products, its rows dealt out to a team's threads.
 
     A product runs in the precision of its dense operand, single or double.
     """
@@ -46,29 +47,46 @@ class BandedMatrix:
     def __init__(self, a: sparse.csr_array, team: Team) -> None:
         self.shape: tuple[int, int] = a.shape
         self.team = team
-        double = _bands(a, team.size)
-        single = [
-            sparse.csr_array((band.data.astype(np.float32), band.indices, band.indptr), band.shape)
-            for band in double
-        ]
-        self._bands = {
-            bands[0].dtype: [(band, band.T) for band in bands] for bands in (single, double)
-        }
-        self._starts = np.cumsum([0, *(band.shape[0] for band in double)])
+        # Dealing the fullest first gives each thread the same work, and makes loops predictable.
+        order = np.argsort(-np.diff(a.indptr), kind="stable")
+        hands = [order[i :: team.size] for i in range(team.size)]
+        self._shares = team.map(lambda rows: _Share(a, rows), hands)
 
     def multiply(self, x: np.ndarray, out: np.ndarray) -> None:
         """Write ``a @ x`` into ``out``."""
         x = np.ascontiguousarray(x)
-
-        def fill(i: int) -> None:
-            out[self._starts[i] : self._starts[i + 1]] = self._bands[x.dtype][i][0] @ x
-
-        self.team.map(fill, range(self.team.size))
+        self.team.map(lambda share: share.multiply(x, out), self._shares)
 
     def gram_times(self, x: np.ndarray) -> np.ndarray:
         """``a.T @ a @ x``."""
         x = np.ascontiguousarray(x)
-        return self.team.total(lambda pair: pair[1] @ (pair[0] @ x), self._bands[x.dtype])
+        return self.team.total(lambda share: share.gram_times(x), self._shares)
+
+
+class _Share:
+    """One thread's rows. The fullest are dense, for BLAS multiplies them faster and rounds less."""
+
+    def __init__(self, a: sparse.csr_array, rows: np.ndarray) -> None:
+        is_full = np.diff(a.indptr)[rows] > _FULL_ROW * a.shape[1]
+        self._full_rows, self._thin_rows = rows[is_full], rows[~is_full]
+        full, thin = a[self._full_rows].toarray(), a[self._thin_rows]
+        self._cells = {}
+        for precision in map(np.dtype, (np.float32, np.float64)):
+            values = thin.data.astype(precision, copy=False)
+            cast = sparse.csr_array((values, thin.indices, thin.indptr), thin.shape)
+            self._cells[precision] = full.astype(precision, copy=False), cast, cast.T
+
+    def multiply(self, x: np.ndarray, out: np.ndarray) -> None:
+        full, thin, _ = self._cells[x.dtype]
+        out[self._full_rows] = full @ x
+        out[self._thin_rows] = thin @ x
+
+    def gram_times(self, x: np.ndarray) -> np.ndarray:
+        full, thin, thin_transposed = self._cells[x.dtype]
+        result = thin_transposed @ (thin @ x)
+        if len(full):
+            result += full.T @ (full @ x)
+        return result
 
 
 def _bands(a: sparse.csr_array, count: int) -> list[sparse.csr_array]:

@@ -2,54 +2,87 @@
 
 import numpy as np
 
+from lsa_port.linalg.factors import is_identity
 from lsa_port.linalg.meter import Meter
-from lsa_port.linalg.products import BandedMatrix, column_blocks
+from lsa_port.linalg.products import SharedMatrix, column_blocks
 
 RESIDUAL = 1e-8
 """The most that ``‖aᵀu − s v‖`` may be, as a share of the largest singular value."""
 
+_MOST_ROTATIONS = 3
 _MOST_CORRECTIONS = 6
+# Where the rounding errors of text matrices lie, as a share of the last wanted square.
+_BEYOND = 0.15
 
 
 def refined(
-    a: BandedMatrix, values: np.ndarray, rows: np.ndarray, count: int, meter: Meter
+    a: SharedMatrix, values: np.ndarray, rows: np.ndarray, count: int, meter: Meter
 ) -> tuple[np.ndarray, np.ndarray] | None:
-    """The first ``count`` values and their vectors as columns, or None if they fail the check.
+    """The first ``count`` values and their vectors as rows, or None if they fail the check.
 
     ``values`` and ``rows`` are approximate pairs. Those past ``count`` speed up the correction.
     """
     product = a.team.product
-    meter.begin(0.7)
-    v = rows[:count].T.astype(np.float64, order="C")
+    meter.begin(0.45)
+    v = rows[:count].astype(np.float64)
     image = np.empty_like(v)
     for block in column_blocks(count):
-        image[:, block] = a.gram_times(v[:, block])
-        meter.report(0.7 * block.stop / count)
-    neighbours, neighbour_squares = rows[count:], values[count:, None] ** 2
-
-    for _ in range(_MOST_CORRECTIONS + 1):
+        image[block] = a.gram_times(v[block].T).T
+        meter.report(block.stop / count)
+    overlaps = product(v, v.T)
+    for _ in range(_MOST_ROTATIONS):
+        meter.begin(0.6)
         # Rayleigh–Ritz, for a basis that is only nearly orthonormal.
-        whitening = np.linalg.inv(np.linalg.cholesky(product(v.T, v)))
-        squares, rotation = np.linalg.eigh(whitening @ product(v.T, image) @ whitening.T)
-        squares, rotation = squares[::-1], whitening.T @ rotation[:, ::-1]
-        meter.report()
-        v = product(v, rotation)
-        image = product(image, rotation)
-        meter.report()
-        residuals = v * -squares
-        residuals += image
-        lengths = np.sqrt(np.einsum("ij,ij->j", residuals, residuals))
-        failed = np.flatnonzero(~(lengths <= RESIDUAL * np.sqrt(squares[0] * squares)))
-        if not len(failed):
+        whitening = np.linalg.inv(np.linalg.cholesky(overlaps))
+        squares, rotation = np.linalg.eigh(whitening @ product(v, image.T) @ whitening.T)
+        squares, rotation = squares[::-1], rotation.T[::-1] @ whitening
+        meter.report(0.1)
+        v = product(rotation, v)
+        meter.report(0.2)
+        image = product(rotation, image)
+        if not _correct(a, squares, v, image, values[count:] ** 2, rows[count:], meter):
+            break
+        overlaps = product(v, v.T)
+        if is_identity(overlaps):
             return np.sqrt(squares), v
-        for block in column_blocks(len(failed)):
-            columns = failed[block]
-            # Newton's step (s² − aᵀa)⁻¹ r, with aᵀa taken as zero beyond the neighbours.
-            step = (residuals[:, columns] / squares[columns]).astype(np.float32)
-            gain = neighbour_squares / (squares[columns] - neighbour_squares)
-            step += product(neighbours.T, (gain * product(neighbours, step)).astype(np.float32))
-            v[:, columns] += step
-            # The step is so small that single precision gives its image to double accuracy.
-            image[:, columns] += a.gram_times(step)
-            meter.report()
     return None
+
+
+def _correct(
+    a: SharedMatrix,
+    squares: np.ndarray,
+    v: np.ndarray,
+    image: np.ndarray,
+    next_squares: np.ndarray,
+    next_rows: np.ndarray,
+    meter: Meter,
+) -> bool:
+    """Improve ``v`` and its ``image`` under ``aᵀa`` in place; say whether every row passes."""
+    product = a.team.product
+    allowed = RESIDUAL * np.sqrt(squares[0] * squares)
+    residuals = np.empty(v.shape, np.float32)
+
+    def fails(i: int) -> bool:
+        residuals[i] = residual = image[i] - squares[i] * v[i]
+        return not np.linalg.norm(residual) <= allowed[i]
+
+    failed = [i for i in range(len(v)) if fails(i)]
+    for _ in range(_MOST_CORRECTIONS):
+        if not failed:
+            break
+        for block in column_blocks(len(failed)):
+            chosen = failed[block]
+            own = squares[chosen, None]
+            # Newton's step (s² − aᵀa)⁻¹ r, with aᵀa a constant beyond the vectors at hand.
+            beyond = 1 / (own - _BEYOND * squares[-1])
+            steps = residuals[chosen]
+            along = product(steps, next_rows.T) * (1 / (own - next_squares) - beyond)
+            steps *= beyond.astype(np.float32)
+            steps += product(along.astype(np.float32), next_rows)
+            # The steps are so small that single precision gives their images accurately enough.
+            for i, step, change in zip(chosen, steps, a.gram_times(steps.T).T, strict=True):
+                v[i] += step
+                image[i] += change
+            meter.report(0.3 + 0.7 * block.stop / len(v))
+        failed = [i for i in failed if fails(i)]
+    return not failed

@@ -9,13 +9,13 @@ import numpy as np
 from scipy import sparse
 
 from lsa_port.errors import ConvergenceError
-from lsa_port.linalg.factors import both_factors, clear_unreached, fix_signs, spread_out
+from lsa_port.linalg.factors import both_factors, fix_signs, spread_out, without_strays
 from lsa_port.linalg.gram import gram_values, gram_vectors
 from lsa_port.linalg.iterative import BLOCK, leading_vectors
 from lsa_port.linalg.lanczos import basis_size
 from lsa_port.linalg.meter import Meter
 from lsa_port.linalg.norms import Matrix, largest_magnitude
-from lsa_port.linalg.products import BandedMatrix, useful_threads
+from lsa_port.linalg.products import SharedMatrix, useful_threads
 from lsa_port.linalg.threads import Team, blas_threads, thread_count
 from lsa_port.memory import require_floats
 from lsa_port.progress import Progress, silent
@@ -144,17 +144,17 @@ def _decompose(core: Matrix, k: int, meter: Meter) -> SVD:
 
     iterate = n > max(_GRAM_SIDE, _GRAM_SIDE_PER_DIMENSION * k)
     workspace = (basis_size(k, BLOCK) + 3 * k) * n if iterate else _GRAM_COPIES * n * n
-    _require_space(workspace + m * k, k)
+    _require_space(workspace + m * k + 3 * core.nnz, k)
     exponent = _normalise(core)
     if not iterate:
         spectrum, v = gram_vectors(core, k, meter)
     # BLAS's idle threads spin, and would take the cores from the sparse products.
     with blas_threads(1), Team(useful_threads(core.nnz * BLOCK)) as team:
-        banded = BandedMatrix(core, team)
+        shared = SharedMatrix(core, team)
         if iterate:
-            spectrum, v = leading_vectors(banded, k, meter)
-            clear_unreached(core, v)
-        u, s, v = both_factors(banded, spectrum[:k], v, meter)
+            spectrum, v = leading_vectors(shared, k, meter)
+            v = without_strays(core, v)
+        u, s, v = both_factors(shared, spectrum[:k], v, meter)
     spectrum = np.concatenate([s, spectrum[k:].clip(max=s[-1])])
     return SVD(u, np.ldexp(s, exponent), v, np.ldexp(spectrum, exponent))
 

@@ -15,6 +15,7 @@ from threadpoolctl import threadpool_info
 
 from lsa_port.errors import Cancelled, ConvergenceError, TooLargeError
 from lsa_port.linalg import iterative, products, refinement, singular_values, svd, truncated_svd
+from lsa_port.linalg.threads import blas_threads
 
 PATHS = {
     "lapack": {"_SMALL_CELLS": np.inf},
@@ -48,6 +49,7 @@ def counts(terms=600, docs=400, words=25, seed=0):
     return sparse.csc_array(cells, (terms, docs))
 
 
+@blas_threads(1)
 def with_values(values, seed=0):
     """A full matrix that has these singular values."""
     rng, n = np.random.default_rng(seed), len(values)
@@ -63,6 +65,7 @@ def units(count, value):
     return sparse.eye_array(count) * value
 
 
+@blas_threads(1)  # Threads make small LAPACK calls crawl on a busy machine.
 def assert_contract(a, k):
     u, s, v, spectrum = result = truncated_svd(a, k)
     dense = a.toarray() if sparse.issparse(a) else a
@@ -117,6 +120,7 @@ def test_the_contract_holds(name):
 
 
 @pytest.mark.parametrize("name", ["counts", "wide", "tiny", "rank twelve", "twenty decades"])
+@blas_threads(1)
 def test_the_whole_spectrum_is_lapacks(name, monkeypatch):
     force(monkeypatch, "gram")
     a = AWKWARD[name]()
@@ -172,6 +176,7 @@ def test_a_matrix_of_zeros(shape):
 
 
 @pytest.mark.usefixtures("_each_path")
+@blas_threads(1)
 def test_an_island_just_below_the_cut_has_no_length():
     linked = counts()
     cut = np.linalg.svd(linked.toarray(), compute_uv=False)[29]
@@ -256,3 +261,10 @@ def test_a_large_sparse_matrix_stays_sparse():
         tracemalloc.stop()
     assert peak < 8 * 6000**2 / 10
     assert np.linalg.norm(a.T @ u - v * s, axis=0).max() <= 1.01e-8 * s[0]
+
+
+@pytest.mark.usefixtures("_threaded_lanczos")
+def test_clearing_many_islands_keeps_the_factors_orthonormal():
+    values = np.r_[2 + np.linspace(0, 1e-6, 150), TAIL]
+    _, _, v, _ = assert_contract(sparse.diags_array(values).tocsc(), 3)
+    assert np.flatnonzero(v.any(axis=1)).tolist() == [147, 148, 149]
