@@ -63,7 +63,8 @@ def _by_document(result: pd.Series | pd.DataFrame, names: tuple[str, ...]) -> pd
         raise LsaError(f"A result has more than one row for {listed(repeats)}.")
     if len(result) < len(names):
         # Whole numbers and truth values stay what they are beside a blank.
-        result = result.convert_dtypes(convert_floating=False, convert_string=False)
+        whole = {column: kind.kind for column, kind in result.dtypes.items() if kind.kind in "iub"}
+        result = result.astype({at: "boolean" if whole[at] == "b" else "Int64" for at in whole})
     return result.reindex(list(names)).reset_index(drop=True)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from lsa_port.io.numerals import decimal_shown_by, is_ambiguous, is_number, number_in
+from lsa_port.io.numerals import is_number, number_in
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?")
 # Postcodes, telephone numbers, and more digits than a spreadsheet keeps.
@@ -44,16 +44,19 @@ def _dates(spellings: set[str]) -> dict[str, Any]:
 
 
 def _numbers(spellings: set[str], separator: str) -> dict[str, Any]:
-    numerals = set(filter(is_number, spellings))
-    marks = {mark for mark in map(decimal_shown_by, numerals) if mark}
-    if len(marks) > 1 or any(map(_CODE.match, numerals)):
+    if any(_CODE.match(cell) and is_number(cell) for cell in spellings):
         return {}
-    if not marks and any(
-        is_ambiguous(cell) and (separator != "," or "," in cell) for cell in numerals
-    ):
+    point, comma = (
+        {cell: value for cell in spellings if (value := number_in(cell, mark)) is not None}
+        for mark in ".,"
+    )
+    if point.keys() == comma.keys():
+        # No cell shows the decimal mark, which matters for 1.234. Between commas it is the point.
+        if point != comma and (separator != "," or any("," in cell for cell in point)):
+            return {}
+    elif not (point.keys() > comma.keys() or point.keys() < comma.keys()):
         return {}
-    decimal = marks.pop() if marks else "."
-    values = {cell: value for cell in numerals if (value := number_in(cell, decimal)) is not None}
+    values = max(point, comma, key=len)
     fractions = [value for value in values.values() if not value.is_integer()]
     # 1.1 beside 1.10 is a numbering of sections.
     if len(set(fractions)) < len(fractions):

@@ -61,15 +61,16 @@ def read_corpus(
         raise LsaError(f"{path.name!r} holds a matrix or a space, not texts. Open it with read().")
     elif suffix in WORKBOOKS | DELIMITED | JSON:
         refuse_options(path, "a table", split=split)
-        table = Table.of_file(path, sheet, encoding, progress=progress)
+        table = Table.of_file(path, sheet, encoding, None, progress, text)
         return _from_table(table, path, text, label, name)
     else:
         refuse_options(path, "not a workbook", sheet=sheet)
         content = read_text(path, encoding)
         if split is None:
             grid = Grid.of_text(content, path.name)
-            if (text and grid.separator != ONE_COLUMN) or is_table_of_texts(grid):
-                return _from_table(Table.of_grid(grid, None, progress), path, text, label, name)
+            if text or is_table_of_texts(grid):
+                table = Table.of_grid(grid, None, progress, text)
+                return _from_table(table, path, text, label, name)
         if not content.strip():
             raise LsaError(f"{path.name!r} is empty.")
         corpus = Corpus([content], [path.name])

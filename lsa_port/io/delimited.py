@@ -74,13 +74,16 @@ def _records(text: str, separator: str) -> Iterator[Record]:
 
     start = 0
     while start < len(text):
-        record = _record_at(text, start, separator, as_typed)
-        if record := record or _record_at(text, start, separator, mended):
-            yield record
-        else:
-            line = next(lines_of(text, start))
+        line = text[start : text.find("\n", start) + 1 or None]
+        is_plain = '"' not in line and separator != " "
+        record = None
+        if not is_plain:
+            record = _record_at(text, start, separator, as_typed)
+            record = record or _record_at(text, start, separator, mended)
+        if record is None:
             cells = line.split() if separator == " " else line.rstrip("\n").split(separator)
-            yield (record := Record(cells, line, False))
+            record = Record(cells, line, is_plain)
+        yield record
         start += len(record.source)
 
 
@@ -148,6 +151,9 @@ def _is_punctuation(
 ) -> bool:
     if _is_header(split[0]):
         return False
+    is_even = len(usual) == len(records) - 1 and len(usual[0].cells) > 2
+    if len(records[0].cells) == 1 and _is_lone_heading(records[0]) and not is_even:
+        return not split[0].source.startswith('"')
     if _most(any(map(is_number, row.cells[:20])) for row in usual):
         return False
     if _most(re.search(rf'{separator}(?! )|{separator} +"', row.source) for row in split):

@@ -42,6 +42,7 @@ COUNT = _words(
     "count counts n freq frequency value weight tf conteggio frequenza anzahl häufigkeit "
     "fréquence frecuencia frequência aantal частота"
 )
+MISSING = _words("na n/a nan null none - – ?") | {""}
 TOTAL = _words(
     "total totals grand_total sum all totale totale_complessivo somma summe gesamt gesamtergebnis "
     "total_général somme total_general suma total_geral totaal eindtotaal итого"

@@ -44,10 +44,14 @@ class CellReader:
         self._other_mark = "," if decimal == "." else "."
         self.blanks = 0
 
-    def numbers(self, cells: list[Any], row: int, name: str) -> np.ndarray:
-        if (values := self._plain(cells)) is not None and np.isfinite(values).all():
-            return values
-        return np.array([self.number(cell, row, name, at) for at, cell in enumerate(cells)])
+    def nonzero(self, cells: list[Any], row: int, name: str) -> tuple[np.ndarray, np.ndarray]:
+        """The positions and values of the cells that are not 0."""
+        # Most cells of most files are "0", and comparing takes far less time than converting.
+        positions = [at for at, cell in enumerate(cells) if cell != "0"]
+        values = self._plain([cells[at] for at in positions])
+        if values is None:
+            values = np.array([self.number(cells[at], row, name, at) for at in positions])
+        return np.array(positions, np.int32)[values != 0], values[values != 0]
 
     def number(self, cell: Any, row: int, name: str, at: int = 0) -> float:
         if is_blank(cell):
@@ -74,8 +78,9 @@ class CellReader:
             return None
         with suppress(ValueError):
             values = np.array([cell or 0 for cell in cells] if blanks else cells, dtype=np.float64)
-            self.blanks += blanks
-            return values
+            if np.isfinite(values).all():
+                self.blanks += blanks
+                return values
         return None
 
     def _no_number(self, cell: Any, row: int, name: str, at: int) -> LsaError:

@@ -5,7 +5,7 @@ from itertools import islice, pairwise
 from statistics import mode
 from typing import Any
 
-from lsa_port.errors import LsaError
+from lsa_port.errors import LsaError, warn
 from lsa_port.io import headings
 from lsa_port.io.grid import Grid, Row, is_blank
 from lsa_port.io.numerals import are_mostly_numbers, is_number, number_in
@@ -66,7 +66,13 @@ def has_row_names(grid: Grid, layout: Layout) -> bool:
         if not is_number(cell) and not is_blank(cell):
             return True
         numbers.append(cell)
-    return bool(layout.header) and _count_upward(numbers)
+    if not layout.header or len(numbers) <= 3 or not _rise(numbers):
+        return False
+    warn(
+        f"The column {layout.corner!r} of {grid.name!r} counts upward, so it is read as the names "
+        "of the rows. If it holds counts, put a column of names before it."
+    )
+    return True
 
 
 def long_columns(layout: Layout) -> tuple[int, int, int, bool] | None:
@@ -85,6 +91,10 @@ def long_columns(layout: Layout) -> tuple[int, int, int, bool] | None:
     numeric = [at for at in columns if layout.holds_numbers(at)]
     worded = [at for at in columns if at not in numeric and _holds_anything(layout, at)]
     if len(numeric) != 1 or len(worded) != 2:
+        return None
+    second = (cells[worded[1]] for cells in layout.sample if worded[1] < len(cells))
+    if worded[1] not in (term, document) and any(_is(cell, headings.MISSING) for cell in second):
+        # A document whose counts are not all there.
         return None
     if worded[0] == document or worded[1] == term:
         worded.reverse()
@@ -130,6 +140,6 @@ def _is_header(cells: list[Any]) -> bool:
     return words > 0 and (words >= numbers or words > 1)
 
 
-def _count_upward(cells: list[Any]) -> bool:
-    numbers = [number_in(cell, ".") or 0 for cell in cells]
-    return len(numbers) > 3 and all(after == before + 1 for before, after in pairwise(numbers))
+def _rise(cells: list[Any]) -> bool:
+    numbers = [number_in(cell, ".") or 0.0 for cell in cells]
+    return all(after > before and after.is_integer() for before, after in pairwise(numbers))

@@ -34,6 +34,13 @@ def matrix_in(
         term, document, count, is_headed = columns
         if docs_in_rows and not is_headed:
             term, document = document, term
+        if not (
+            is_headed and any(headings.is_one_of(cell, headings.COUNT) for cell in layout.header)
+        ):
+            warn(
+                f"Read {grid.name!r} as a long table, with terms in column {term + 1}, documents "
+                f"in column {document + 1} and their counts in column {count + 1}."
+            )
         return _long(grid, layout, (term, document, count), decimal, progress)
     cells, row_names, column_names = _wide(grid, layout, decimal, progress)
     if expects_names and row_names and not column_names:
@@ -91,10 +98,10 @@ def _wide(
     row_names, positions, values = [], [], []
     for number, cells in _body(grid, layout, progress):
         name = grid.label(cells[layout.left]) if is_named else ""
-        numbers = reader.numbers(cells[start:end], number, name)
+        at, numbers = reader.nonzero(cells[start:end], number, name)
         row_names += [name] * is_named
-        positions.append(at := np.flatnonzero(numbers).astype(np.int32))
-        values.append(numbers[at])
+        positions.append(at)
+        values.append(numbers)
     reader.report()
     starts = np.cumsum([0, *map(len, positions)])
     matrix = sparse.csr_array(
@@ -153,6 +160,10 @@ def _ends_with_total(matrix: Any, names: list[str], file: str) -> bool:
     """Whether the last row is the "Total" of a pivot table. A term would be in lower case."""
     if len(names) < 3 or names[-1].islower() or not headings.is_one_of(names[-1], headings.TOTAL):
         return False
-    if is_total := np.allclose(2 * matrix[[-1], :].toarray()[0], matrix.sum(axis=0)):
+    last = matrix[[-1], :].toarray()[0]
+    # Some columns may have been left without a total.
+    if is_total := bool(last.any()) and np.allclose(
+        2 * last[last != 0], matrix.sum(axis=0)[last != 0]
+    ):
         warn(f"Left out {names[-1]!r} in {file!r}, which is the sum of the others.")
     return is_total

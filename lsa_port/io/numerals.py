@@ -23,6 +23,8 @@ _TO_PYTHON = {
 def number_in(cell: Any, decimal: str) -> float | None:
     """The finite number that a cell holds, if it holds one."""
     if isinstance(cell, str):
+        if cell.isdecimal() and len(cell) < 100:
+            return float(cell)
         if not _PATTERNS[decimal].fullmatch(cell := cell.strip()):
             return None
         cell = float(cell.translate(_TO_PYTHON[decimal]))

@@ -15,15 +15,19 @@ _OF_TEXTS = headings.TEXT | headings.ANSWER
 _KNOWN = _OF_TEXTS | headings.LABEL | headings.NAME | headings.TERM
 
 
-def find_header(grid: Grid, sample: list[Row]) -> tuple[list[str], int]:
-    """The headings, of which there may be none, and the number of the last row above the data."""
+def find_header(grid: Grid, sample: list[Row], wanted: str | None) -> tuple[list[str], int]:
+    """The headings, of which there may be none, and the number of the last row above the data.
+
+    A first row that holds the ``wanted`` heading is the header, whatever it looks like.
+    """
     rows = below_title(sample)
     at = _first_row_of_table(rows)
     first, body = rows[at], rows[at + 1 :]
     header = list(map(grid.label, first.cells))
     if _lacks_row_names(grid, first, body):
         return ["", *header], first.number
-    if _is_header(grid, first, body):
+    is_wanted = wanted is not None and headings.folded(wanted) in map(headings.folded, header)
+    if is_wanted or _is_header(grid, first, body):
         return header, first.number
     warn(
         f"{grid.name!r} seems to have no header, so row {first.number} is read as data. If it is "
@@ -84,6 +88,8 @@ def _is_header(grid: Grid, first: Row, body: list[Row]) -> bool:
             continue
         has_digits = all(re.search(r"\d", cell) for cell in below)
         if top.endswith(("?", ":", "？")) or (has_digits and not re.search(r"\d", top)):
+            return True
+        if 5 * len(set(below)) <= len(below) and top not in below and not is_number(top):
             return True
         is_sentence = len(top.split()) > 3 and median(len(cell.split()) for cell in below) > 1
         is_data |= is_sentence or top in below or is_number(top)

@@ -59,17 +59,24 @@ class Table:
         encoding: str | None,
         rows: int | None = None,
         progress: Progress = silent,
+        wanted: str | None = None,
     ) -> Table:
         if suffix_of(path) not in JSON:
-            return cls.of_grid(Grid.of_file(path, sheet, encoding), rows, progress)
+            return cls.of_grid(Grid.of_file(path, sheet, encoding), rows, progress, wanted)
         refuse_options(path, "not a workbook", sheet=sheet)
         return cls(json_columns(read_text(path, encoding), path.name, rows, progress))
 
     @classmethod
-    def of_grid(cls, grid: Grid, rows: int | None = None, progress: Progress = silent) -> Table:
+    def of_grid(
+        cls,
+        grid: Grid,
+        rows: int | None = None,
+        progress: Progress = silent,
+        wanted: str | None = None,
+    ) -> Table:
         if not (sample := list(islice(grid.rows(), SAMPLE_ROWS))):
             raise LsaError(f"{grid.name!r} is empty.")
-        header, above = find_header(grid, sample)
+        header, above = find_header(grid, sample, wanted)
         body = list(islice(grid.rows(above, progress), rows))
         if grid.separator and body:
             _check_widths(grid, body, len(header or body[0].cells))
@@ -133,9 +140,20 @@ def _check_widths(grid: Grid, body: list[Row], width: int) -> None:
                 f"has {width:,} columns. Put quotation marks around a text that holds "
                 f"{grid.separator!r}, or give every column a heading."
             )
+    if grid.separator == "\t" and (joined := [row.number for row in body if _holds_rows(row)]):
+        warn(
+            f"In {grid.name!r}, a quotation mark at the start of a text joins several lines into "
+            f"one row: {listed(joined)}. If they are rows of their own, remove the mark."
+        )
     usual = min(width, max(len(row.cells) for row in body))
     if short := [row.number for row in body if len(row.cells) < usual]:
         warn(
             f"Some rows of {grid.name!r} end early, and their last cells are read as blank: "
             f"{listed(short)}. A text with a line break needs quotation marks around it."
         )
+
+
+def _holds_rows(row: Row) -> bool:
+    """Whether the lines within a cell have just the tabs that rows of this table would have."""
+    inner = [cell for cell in row.cells if "\n" in cell and "\t" in cell]
+    return any(cell.count("\t") == cell.count("\n") * (len(row.cells) - 1) for cell in inner)

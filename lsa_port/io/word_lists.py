@@ -10,7 +10,7 @@ from lsa_port.text.files import PathLike, existing_path
 
 _COMMENT = re.compile(r"(?:^|[ \t])(?:\||#(?=\s|#|$)).*", re.MULTILINE)
 _ENTRY = re.compile(r'"([^"\n]*)"|((?:[^,;\t\n"]|(?<=\d),(?=\d))+)')
-_HEADINGS = headings.TERM | {"x", "stopword", "stopwords", "stop words", "phrase", "phrases"}
+_HEADINGS = headings.TERM | {"stopword", "stopwords", "stop words", "phrase", "phrases"}
 
 
 def read_words(path: PathLike, *, encoding: str | None = None) -> list[str]:
@@ -38,7 +38,8 @@ def _from_grid(grid: Grid) -> list[str]:
     rows = [list(map(grid.label, row.cells)) for row in grid.rows()]
     if len(rows) > 1:
         for at, cell in enumerate(rows[0]):
-            if headings.is_one_of(cell, _HEADINGS):
+            # R heads a vector "x".
+            if headings.is_one_of(cell, _HEADINGS) or (cell == "x" and grid.quotes_text):
                 # R's header has no cell above the row names.
                 at += len(rows[1]) == len(rows[0]) + 1
                 return [cells[at] for cells in rows[1:] if at < len(cells)]

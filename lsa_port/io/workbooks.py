@@ -52,7 +52,8 @@ def rows_of(sheet: calamine.CalamineSheet) -> Iterator[tuple[list[Any], float]]:
     """Each row's cells, from row 1, and the share of the sheet that has been read."""
     if sheet.end is None:
         return
-    for number, cells in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+    rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
+    for number, cells in enumerate(rows, 1):
         shown = [cell.value if type(cell) is calamine.CellError else cell for cell in cells]
         yield shown, number / (sheet.end[0] + 1)
 

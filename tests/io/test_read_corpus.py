@@ -125,6 +125,14 @@ def test_the_longest_sheet_is_read_unless_one_is_named(tmp_path, saved):
         lp.read_corpus(path, sheet="Dati")
 
 
+def test_a_stray_cell_in_the_far_corner_is_refused(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["XFD1048576"] = "text", "x"
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(lp.LsaError, match="Copy the table"):
+        lp.read(tmp_path / "a.xlsx")
+
+
 def test_a_row_of_totals_is_no_document(tmp_path):
     path = workbook(tmp_path / "a.xlsx", Data=[*ROWS, ["Total", None, 4]])
     with pytest.warns(lp.LsaWarning, match="row 6.*totals"):
@@ -139,6 +147,8 @@ def test_a_row_of_totals_is_no_document(tmp_path):
         ("Good,but slow", "Bad, and cold", "Fine, thanks"),
         ("Good; slow", "", "It cost 1,50 euro", "", "NA"),
         ('"Great" food', 'A 12" pizza', '"never closed', "007"),
+        ("Good, 10", "fine", "Great, really, 5"),
+        ("Good,but slow", "Bad,and cold"),
         ("Room 12", "Room 14", "Floor 3"),
     ],
 )
@@ -166,6 +176,18 @@ def test_without_a_header_the_first_text_is_not_lost(saved, content, texts):
 def test_a_doubtful_header_is_named(saved):
     with pytest.warns(lp.LsaWarning, match="Took 'Meinung'"):
         assert lp.read_corpus(saved("Meinung\nSehr gut\n")).texts == ("Sehr gut",)
+
+
+def test_a_heading_may_be_a_sentence(saved):
+    heading = "Tell us what you think of it"
+    assert lp.read_corpus(saved(f"{heading}\nI liked it\n"), heading).texts == ("I liked it",)
+    rows = "".join(f"I liked it {number} times,a\n" for number in range(10))
+    assert len(lp.read_corpus(saved(f"{heading},Group\n{rows}"))) == 10
+
+
+def test_rows_joined_by_stray_quotation_marks_are_reported(saved):
+    with pytest.warns(lp.LsaWarning, match="joins several lines.*'2'"):
+        lp.read_corpus(saved('id\ttext\n1\t"Great\n2\tfine\n3\tsize 12"\n4\tok\n'))
 
 
 def test_a_very_long_cell(saved):

@@ -39,7 +39,6 @@ SPELLINGS = {
     "exponent": CLEAN.replace("1000", "1e+03"),
     "decomposed accents": CLEAN.replace("à", "a\u0300"),
     "long": "term,document,count\n" + LONG,
-    "long without a header": LONG,
     "long under group names": ",Keys,Values\nterm,document,count\n" + LONG,
     "long from R": ",Terms,Docs,Freq\n" + "".join(f"1,{line}\n" for line in LONG.splitlines()),
     "long in another order": "n,doc,word\n"
@@ -144,6 +143,12 @@ def test_an_ambiguous_number_is_not_guessed(saved, separator, number, point, com
         (",a,a\nx,1,2\n", "more than once.*'a'", (["x"], ["a", "a (2)"], [[1, 2]])),
         (",a\nx,1\n,2\n", "no name", (["x", "t2"], ["a"], [[1], [2]])),
         ("term,doc,n\nx,a,1\nx,a,2\n", "added up: 'x in a'", (["x"], ["a"], [[3]])),
+        ("x,a,1\ny,a,2\n", "as a long table", (["x", "y"], ["a"], [[1], [2]])),
+        (
+            "Nr,a\n1,0\n2,0\n5,0\n9,1\n",
+            "counts upward",
+            (list("1259"), ["a"], [[0], [0], [0], [1]]),
+        ),
         ("x,1\ny,2\n", "no header", (["x", "y"], ["d1"], [[1], [2]])),
         (
             ",a,b,Total\nx,1,2,3\ny,0,1,1\nGrand Total,1,3,4\n",
@@ -182,6 +187,8 @@ def test_a_cell_that_is_no_number_is_located(saved, cell):
         ("x 1\ny 1 2 3\nz 1 2 3\nw 1 2 3", "Row 1.*'x', has 2 cells"),
         ("x 1 2\ny 1 2 3\nz 1 2 3\nw 1 2 3", "Row 1.*'x', has 3 cells"),
         ("1 2\n1 2 3\n4 5 6\n7 8 9", "Row 1"),
+        ("term,a,b\nx,NA,1\ny,NA,2\n", "'NA' is no number"),
+        ("term,a,b\nx,-,1\ny,-,2\nz,1,3\n", "'-' is no number"),
         ("term,doc,n\nx,,1\n", "Row 2.*lacks"),
     ],
 )
