@@ -12,7 +12,6 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from lsa_port.errors import LsaError
-from lsa_port.linalg import top_n
 from lsa_port.matrix.cells import read_only
 from lsa_port.matrix.conforming import conformed
 from lsa_port.matrix.encoder import Encoder, Query
@@ -20,7 +19,7 @@ from lsa_port.matrix.labels import name_index, position_of, positions_of
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.text_matrix import MatrixLike, Texts
 from lsa_port.progress import Progress, silent
-from lsa_port.space.ranking import Directions, checked_top, explained, understood
+from lsa_port.space.ranking import Directions, explained, poles_of, term_or_text, understood
 from lsa_port.space.spectrum import ACCURACY, by_k, checked_values, shares_lost
 from lsa_port.text.names import checked_names
 
@@ -84,6 +83,12 @@ class LSASpace:
     def sk(self) -> np.ndarray:
         """The k singular values, largest first."""
         return self._s
+
+    @cached_property
+    def scale(self) -> np.ndarray:
+        """The singular values over the largest, with rounding errors made 0."""
+        relative = self._s / self._s.max()
+        return read_only(np.where(relative > ACCURACY, relative, 0.0))
 
     @property
     def k(self) -> int:
@@ -154,26 +159,23 @@ class LSASpace:
         The columns are ``pole`` ("+" or "-"), ``kind``, ``name`` and ``coordinate``.
         """
         column = position_of(dimension, pd.RangeIndex(self.k), "dimension")
-        rows = []
-        for pole, sign in (("+", 1), ("-", -1)):
-            for kind, names, factor in (
-                ("term", self._terms, self._u),
-                ("document", self._docs, self._v),
-            ):
-                along = sign * factor[:, column] * self._s[column]
-                furthest = top_n(along, checked_top(top))
-                furthest = furthest[along[furthest] > ACCURACY * self._s.max()]
-                rows += [(pole, kind, names[at], sign * along[at]) for at in furthest]
-        return pd.DataFrame(rows, columns=["pole", "kind", "name", "coordinate"])
+        terms, docs = (factor[column] * self._s[column] for factor in (self.tk, self.dk))
+        return poles_of(terms, docs, top, ACCURACY * self._s.max())
 
     def project(self, texts: Texts | MatrixLike, *, progress: Progress = silent) -> pd.DataFrame:
         """New documents on the scale of `doc_coordinates`, weighted as the fitted ones were."""
         m = conformed(texts, self.encoder, progress)
-        return pd.DataFrame((m.cells.T @ self._u) * (self._scale > 0), m.docs, copy=False)
+        return pd.DataFrame((m.cells.T @ self._u) * (self.scale > 0), m.docs, copy=False)
 
     def read_query(self, text: str) -> Query:
         """Which words of ``text`` are known, unknown and ignored."""
         return self.encoder.read(text)
+
+    def direction_of(self, query: Query) -> np.ndarray:
+        """The direction of ``Uᵀq``; all zero if it is only rounding error."""
+        weights = query.weights / (np.abs(query.weights).max(initial=0) or 1.0)
+        folded = (weights @ self._u[query.rows]) * (self.scale > 0)
+        return folded * (np.abs(folded).max() > ACCURACY)
 
     def suggest(self, word: str) -> list[str]:
         """Terms that an unknown word may be a misspelling of."""
@@ -189,7 +191,7 @@ class LSASpace:
         """
         self._require_documents()
         query = understood(text, self.encoder)
-        direction = self._folded(query)
+        direction = self.direction_of(query)
         if len(marked := positions_of(relevant, self._docs, "document")):
             direction = _unit(direction) + _unit(self._doc_directions.unit(marked).sum(axis=0))
         return explained(self._doc_directions.nearest(direction, top), query, text, _OUTSIDE)
@@ -200,16 +202,13 @@ class LSASpace:
         One term is compared as a row of ``UΣ``. A longer text, and any `Query`, is compared as
         ``Σ^-½ Uᵀq`` with the rows of ``UΣ^½``. The ``attrs`` are as for `search`.
         """
-        if isinstance(text, str) and text in self._terms:
-            query = Query(text, (text,), (), (), np.array([self._terms.get_loc(text)]), np.ones(1))
-        else:
-            query = understood(text, self.encoder)
+        query = term_or_text(text, self.encoder)
         if len(query.rows) == 1 and isinstance(text, str):
             terms = self._term_directions
             direction = terms.unit(query.rows[0])
         else:
-            terms, root = self._half_term_directions, np.sqrt(self._scale)
-            direction = self._folded(query) / np.where(root > 0, root, 1)
+            terms, root = self._half_term_directions, np.sqrt(self.scale)
+            direction = self.direction_of(query) / np.where(root > 0, root, 1)
         return explained(terms.nearest(direction, top, query.rows), query, text, _OUTSIDE)
 
     def similar_documents(self, doc: str | int, top: int | None = 10) -> pd.Series:
@@ -236,12 +235,6 @@ class LSASpace:
         values = unit.unit(_ALL, taken) if unit else factor[:, taken] * self._s[taken]
         return pd.DataFrame(values, names, numbers[taken], copy=False)
 
-    def _folded(self, query: Query) -> np.ndarray:
-        """The direction of ``Uᵀq``; all zero if it is only rounding error."""
-        weights = query.weights / (np.abs(query.weights).max(initial=0) or 1.0)
-        folded = (weights @ self._u[query.rows]) * (self._scale > 0)
-        return folded * (np.abs(folded).max() > ACCURACY)
-
     def _term_position(self, term: str) -> int:
         if isinstance(term, str) and term not in self._terms and not self.recipe.unknown:
             rows = self.encoder.read(term).rows
@@ -264,18 +257,12 @@ class LSASpace:
         return shares_lost(self._spectrum, self._norm, is_whole)
 
     @cached_property
-    def _scale(self) -> np.ndarray:
-        """The singular values over the largest, with rounding errors made 0."""
-        relative = self._s / self._s.max()
-        return np.where(relative > ACCURACY, relative, 0.0)
-
-    @cached_property
     def _term_directions(self) -> Directions:
-        return Directions(self._terms, self._u, self._scale)
+        return Directions(self._terms, self._u, self.scale)
 
     @cached_property
     def _doc_directions(self) -> Directions:
-        return Directions(self._docs, self._v, self._scale)
+        return Directions(self._docs, self._v, self.scale)
 
     @cached_property
     def _half_term_directions(self) -> Directions:

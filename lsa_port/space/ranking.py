@@ -67,6 +67,18 @@ def ranked(cosines: np.ndarray, names: pd.Index, top: int | None) -> pd.Series:
     return pd.Series(values, names.take(best), name="cosine", copy=False)
 
 
+def poles_of(terms: pd.Series, docs: pd.Series, top: int | None, least: float) -> pd.DataFrame:
+    """The coordinates furthest out at each end of a dimension, if further than ``least``."""
+    rows = []
+    for pole, sign in (("+", 1), ("-", -1)):
+        for kind, coordinates in (("term", terms), ("document", docs)):
+            along = sign * coordinates.to_numpy()
+            furthest = top_n(along, checked_top(top))
+            furthest = furthest[along[furthest] > least]
+            rows += [(pole, kind, coordinates.index[at], sign * along[at]) for at in furthest]
+    return pd.DataFrame(rows, columns=["pole", "kind", "name", "coordinate"])
+
+
 def checked_top(top: int | None) -> int | None:
     if top is not None and (not isinstance(top, Integral) or top < 1):
         raise LsaError(f"top is a whole number of at least 1, or None for all; not {top!r}.")
@@ -76,6 +88,13 @@ def checked_top(top: int | None) -> int | None:
 def understood(text: str | Query, encoder: Encoder) -> Query:
     # A Query is read again, since it may have been read for other terms or weights.
     return encoder.read(text.text if isinstance(text, Query) else text)
+
+
+def term_or_text(text: str | Query, encoder: Encoder) -> Query:
+    """A term as it stands, which stemming it again might change; any other text as a query."""
+    if isinstance(text, str) and text in encoder.terms:
+        return Query(text, (text,), (), (), np.array([encoder.terms.get_loc(text)]), np.ones(1))
+    return understood(text, encoder)
 
 
 def explained(hits: pd.Series, query: Query, asked: str | Query, fallback: str) -> pd.Series:
