@@ -19,12 +19,18 @@ from lsa_port.matrix.labels import name_index, position_of, positions_of
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.text_matrix import MatrixLike, Texts
 from lsa_port.progress import Progress, silent
-from lsa_port.space.ranking import Directions, explained, poles_of, term_or_text, understood
+from lsa_port.space.ranking import (
+    OUTSIDE,
+    Directions,
+    explained,
+    poles_of,
+    term_or_text,
+    understood,
+)
 from lsa_port.space.spectrum import ACCURACY, by_k, checked_values, shares_lost
 from lsa_port.text.names import checked_names
 
 _ALL = slice(None)
-_OUTSIDE = "Its words play no part in the dimensions of this space."
 
 
 def checked_k(k: Any, largest: int, of_what: str) -> int:
@@ -194,7 +200,7 @@ class LSASpace:
         direction = self.direction_of(query)
         if len(marked := positions_of(relevant, self._docs, "document")):
             direction = _unit(direction) + _unit(self._doc_directions.unit(marked).sum(axis=0))
-        return explained(self._doc_directions.nearest(direction, top), query, text, _OUTSIDE)
+        return explained(self._doc_directions.nearest(direction, top), query, text, OUTSIDE)
 
     def neighbors(self, text: str | Query, top: int | None = 10) -> pd.Series:
         """The other terms nearest to a word, or to any text.
@@ -209,7 +215,7 @@ class LSASpace:
         else:
             terms, root = self._half_term_directions, np.sqrt(self.scale)
             direction = self.direction_of(query) / np.where(root > 0, root, 1)
-        return explained(terms.nearest(direction, top, query.rows), query, text, _OUTSIDE)
+        return explained(terms.nearest(direction, top, query.rows), query, text, OUTSIDE)
 
     def similar_documents(self, doc: str | int, top: int | None = 10) -> pd.Series:
         """The other documents nearest to one, as rows of ``VΣ``."""

@@ -13,6 +13,7 @@ from lsa_port.linalg import top_n
 from lsa_port.matrix.encoder import Encoder, Query
 from lsa_port.space.spectrum import ACCURACY
 
+OUTSIDE = "Its words play no part in the dimensions of this space."
 _ALL = slice(None)
 
 
