@@ -42,8 +42,7 @@ def read_matrix(
         raise LsaError(f"{path.name!r} is not a matrix file. Open it with read().")
     if suffix in R_FILES:
         refuse_options(path, "an R file", sheet=sheet, decimal=decimal)
-        m = read_r_matrix(path, name)
-        return TextMatrix(m.cells.T, m.docs, m.terms) if docs_in_rows else m
+        return read_r_matrix(path, name, docs_in_rows)
     refuse_options(path, "not an R file", name=name)
     if suffix == ".mtx":
         refuse_options(path, "a Matrix Market file", sheet=sheet, decimal=decimal)

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -80,6 +82,13 @@ def test_a_sheet_cell_that_is_no_number(tmp_path, cell):
     book.save(tmp_path / "m.xlsx")
     with pytest.raises(lp.LsaError, match=r"row 4 \('7'\), column '2024'"):
         lp.read_matrix(tmp_path / "m.xlsx")
+
+
+def test_an_r_matrix_is_turned_once(tmp_path):
+    dtm = Path(__file__).parent / "r_fixtures" / "same_dtm.rds"
+    assert parts(lp.read(dtm, docs_in_rows=True)) == parts(lp.read(dtm))
+    lp.write_matrix(lp.TextMatrix(CELLS, TERMS, DOCS).T, tmp_path / "m.rds")
+    assert parts(lp.read(tmp_path / "m.rds", docs_in_rows=True)) == (TERMS, DOCS, CELLS)
 
 
 def test_documents_in_rows(saved):
