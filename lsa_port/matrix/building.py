@@ -196,4 +196,6 @@ def query(
     else:
         reader = TermListTokenizer.for_terms(terms, bool(stemming), language or "english")
     cells = Encoder(terms, Recipe(reader)).encode([qtext])
-    return TextMatrix.adopt(cells, terms, name_index([qtext.upper()]), Recipe(tokenizer))
+    # Letter by letter, as in R, where "ß" stays as it is.
+    name = "".join(upper if len(upper := letter.upper()) == 1 else letter for letter in qtext)
+    return TextMatrix.adopt(cells, terms, name_index([name]), Recipe(tokenizer))

@@ -8,10 +8,17 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError, UnknownNameError, unknown_name
+from lsa_port.text.names import made_unique
 
 
 def name_index(names: Iterable[str]) -> pd.Index:
     return pd.Index(names, dtype=object)
+
+
+def names_at(names: pd.Index, positions: np.ndarray) -> pd.Index:
+    """The names at these positions; one that is taken twice gets a number."""
+    taken = names[positions]
+    return taken if taken.is_unique else name_index(made_unique(taken.tolist()))
 
 
 def is_named(index: pd.Index) -> bool:
@@ -44,6 +51,10 @@ def positions_of(key: Any, names: pd.Index, kind: str) -> np.ndarray:
         return np.array([position_of(key, names, kind)])
     if isinstance(key, pd.Series) and pd.api.types.is_bool_dtype(key) and is_named(key.index):
         key = values_by_name(key, names, kind, "The mask") != 0
+    if isinstance(key, np.ndarray) and key.dtype.kind == "i" and key.ndim == 1:
+        for extreme in key[[key.argmin(), key.argmax()]] if len(key) else ():
+            position_of(extreme, names, kind)
+        return key % max(len(names), 1)
     keys = list(key.tolist() if isinstance(key, np.ndarray | pd.Series | pd.Index) else key)
     if keys and all(isinstance(each, bool | np.bool_) for each in keys):
         if len(keys) != len(names):

@@ -23,12 +23,12 @@ from lsa_port.matrix.cells import (
     stored,
 )
 from lsa_port.matrix.encoder import Encoder
-from lsa_port.matrix.labels import name_index, positions_of
+from lsa_port.matrix.labels import name_index, names_at, positions_of
 from lsa_port.matrix.printing import formatted
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.progress import Progress, silent
 from lsa_port.text.corpus import Corpus, as_corpus
-from lsa_port.text.names import checked_names, made_unique, numbered
+from lsa_port.text.names import checked_names, numbered
 
 Triple: TypeAlias = tuple[str, str, str]
 
@@ -209,10 +209,10 @@ class TextMatrix:
         cells, terms, docs = self._cells, self._terms, self._docs
         if not _is_everything(keys[1]):
             columns = positions_of(keys[1], docs, "document")
-            cells, docs = cells[:, columns], _taken(docs, columns)
+            cells, docs = cells[:, columns], names_at(docs, columns)
         if not _is_everything(keys[0]):
             rows = positions_of(keys[0], terms, "term")
-            cells, terms = cells[rows, :], _taken(terms, rows)
+            cells, terms = cells[rows, :], names_at(terms, rows)
         one_row, one_column = (isinstance(each, str | int | np.integer) for each in keys)
         if one_row and one_column:
             return float(cells[0, 0])
@@ -299,8 +299,3 @@ def _own_names(axis: pd.Index) -> pd.Index | None:
 
 def _is_everything(key: Any) -> bool:
     return isinstance(key, slice) and key == slice(None)
-
-
-def _taken(names: pd.Index, positions: np.ndarray) -> pd.Index:
-    taken = names[positions]
-    return taken if taken.is_unique else name_index(made_unique(taken.tolist()))

@@ -11,8 +11,9 @@ from matplotlib.lines import Line2D
 
 from lsa_port.errors import LsaError, warn
 from lsa_port.linalg import unit_rows
+from lsa_port.matrix.labels import positions_of
 from lsa_port.plot.point_labels import LabelGroup, PointLabels, grid_cells
-from lsa_port.plot.style import class_style, colours, frame, legend
+from lsa_port.plot.style import class_style, colours, frame, legend, shortened
 from lsa_port.space import LSASpace
 from lsa_port.text.corpus import checked_labels
 
@@ -35,6 +36,7 @@ class _Points(Line2D):
     def __init__(self, points: np.ndarray, **style: Any) -> None:
         super().__init__(*points.T, linestyle="none", markeredgewidth=0, **style)
         self._points = points
+        self.corners = [[axis.min() for axis in points.T], [axis.max() for axis in points.T]]
         self.set_in_layout(False)
 
     def draw(self, renderer: RendererBase) -> None:
@@ -62,13 +64,17 @@ def space_map(
     docs: bool = True,
     labels: Iterable[Any] | None = None,
     unit_length: bool = False,
+    marked_terms: Iterable[str] = (),
+    marked_docs: Iterable[str] = (),
     most_names: int = 50,
+    bare: bool = False,
 ) -> Map:
     """Terms as blue dots at UΣ, documents as red diamonds at VΣ, a query as a green triangle.
 
     ``dims`` count from 0, as the columns of ``space.tk`` do, and the axes are titled from 1.
     ``labels``, one for each document, colour the documents. Names never overlap, go to the
-    points furthest out, and are chosen again on zooming.
+    points furthest out, and are chosen again on zooming. Marked terms and documents get a ring
+    and are named first. A ``bare`` map has no axes and no legend.
     """
     if space.k < 2:
         raise LsaError("A map needs two dimensions, and this space has one.")
@@ -81,37 +87,60 @@ def space_map(
     query_point = None if query is None else _query_point(space, query, dims, unit_length)
     is_coloured = labels is not None and len(doc_points) > 0
 
-    entries: list[tuple[Line2D, object]] = []
+    entries: list[tuple[_Points, object]] = []
     groups = []
     if query_point is not None:
         marker = _Points(query_point[None], marker="^", color=tones.query, markersize=12, zorder=6)
         entries.append((marker, "query"))
-        groups.append(LabelGroup(query_point[None], [f"“{query}”"], np.ones(1), tones.query))
+        said = [f"“{shortened(query, 26)}”"]
+        groups.append(LabelGroup("query", query_point[None], said, np.ones(1), tones.query, True))
+    for kind, marked in (("term", list(marked_terms)), ("document", list(marked_docs))):
+        if marked:
+            groups.append(_ringed(ax, space, kind, marked, dims, unit_length))
     if len(term_points):
         # Beside coloured classes, blue terms would pass for one more class.
         colour = tones.muted if is_coloured else tones.term
         points = term_points.to_numpy()
         dots = _Points(points, marker="o", color=colour, zorder=2, **_crowd_style(len(points)))
         entries.append((dots, "terms"))
-        reach = np.hypot(*space.term_coordinates(dims=dims).to_numpy().T)
+        reach = _reach(space.term_coordinates(dims=dims).to_numpy() if unit_length else points)
         ink = tones.ink if is_coloured or len(points) > most_names else colour
-        groups.append(LabelGroup(points, space.terms, reach, ink))
+        groups.append(LabelGroup("term", points, space.terms, reach, ink))
     if len(doc_points):
         points = doc_points.to_numpy()
         entries += _document_markers(ax, points, labels)
-        reach = np.hypot(*points.T)
         ink = tones.ink if is_coloured or len(points) > most_names else tones.document
-        if len(points) <= most_names or not terms:
-            groups.append(LabelGroup(points, space.docs, reach, ink))
+        if len(points) <= most_names or not (terms or groups):
+            groups.append(LabelGroup("document", points, space.docs, _reach(points), ink))
 
     for line, _ in entries:
-        ax.add_line(line)
+        ax.add_artist(line)
+        ax.update_datalim(line.corners)
     names = PointLabels(groups, most_names)
     ax.add_artist(names)
     _mark_origin(ax, query_point)
-    frame(ax, *(f"Dimension {dimension % space.k + 1}" for dimension in dims))
-    _legend(ax, entries, beside=is_coloured)
+    if bare:
+        ax.set_axis_off()
+    else:
+        frame(ax, *(f"Dimension {dimension % space.k + 1}" for dimension in dims))
+        _legend(ax, entries, beside=is_coloured)
     return Map(term_points, doc_points, query_point, names)
+
+
+def _ringed(
+    ax: Axes, space: LSASpace, kind: str, names: list[str], dims: tuple[int, int], unit_length: bool
+) -> LabelGroup:
+    is_term = kind == "term"
+    rows = positions_of(names, space.terms if is_term else space.docs, kind)
+    points = (space.tk if is_term else space.dk).to_numpy()[rows] * space.sk
+    points = (unit_rows(points) if unit_length else points)[:, list(dims)]
+    colour = colours(ax).term if is_term else colours(ax).ink
+    ax.plot(*points.T, "o", ms=10, mfc="none", mec=colour, mew=1.3, zorder=4.5)
+    return LabelGroup(kind, points, names, -np.arange(len(names)), colour, True)
+
+
+def _reach(points: np.ndarray) -> np.ndarray:
+    return np.einsum("ij,ij->i", points, points)
 
 
 def _query_point(
@@ -138,7 +167,7 @@ def _crowd_style(count: int) -> dict[str, Any]:
 
 def _document_markers(
     ax: Axes, points: np.ndarray, labels: Iterable[Any] | None
-) -> list[tuple[Line2D, object]]:
+) -> list[tuple[_Points, object]]:
     style = _crowd_style(len(points)) | {"zorder": 3}
     if labels is None:
         return [(_Points(points, marker="D", color=colours(ax).document, **style), "documents")]
@@ -150,7 +179,7 @@ def _document_markers(
     codes, classes = pd.factorize(pd.Series(firsts, dtype=object), sort=True)
     sizes = np.bincount(codes[codes >= 0], minlength=len(classes))
     shown = np.sort(np.argsort(-sizes, kind="stable")[:_MOST_CLASSES])
-    entries: list[tuple[Line2D, object]] = []
+    entries: list[tuple[_Points, object]] = []
     for number, code in enumerate(shown):
         colour, marker = class_style(ax, number)
         line = _Points(points[codes == code], marker=marker, color=colour, **style)
@@ -173,7 +202,7 @@ def _mark_origin(ax: Axes, query_point: np.ndarray | None) -> None:
     ax.autoscale_view()
 
 
-def _legend(ax: Axes, entries: list[tuple[Line2D, object]], beside: bool) -> None:
+def _legend(ax: Axes, entries: list[tuple[_Points, object]], beside: bool) -> None:
     if not entries:
         return
     keys = [

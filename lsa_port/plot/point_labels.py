@@ -13,39 +13,56 @@ from matplotlib.transforms import Affine2D
 
 from lsa_port.plot.style import as_typed, shortened
 
-# Where a label's lower left corner may go, in label sizes and in gaps from the point.
-_PLACES = np.array(
-    [(0, -0.5), (-1, -0.5), (-0.5, 0), (-0.5, -1), (0, 0), (-1, 0), (0, -1), (-1, -1)]
-)
-_GAPS = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 0.6), (-1, 0.6), (1, -0.6), (-1, -0.6)])
+# Where a label's lower left corner may go: in label sizes, and in gaps, from its point.
+_BESIDE = [(0, -0.5, 1, 0), (-1, -0.5, -1, 0), (-0.5, 0, 0, 1), (-0.5, -1, 0, -1)]
+_DIAGONAL = [(x, y, 2 * x + 1, 1.2 * y + 0.6) for y in (0, -1) for x in (0, -1)]
+_ON_A_LEASH = [(x, y, 6 * x + 3, 0) for y in (0.6, -1.6, 1.7, -2.7, 2.8, -3.8) for x in (0, -1)]
+_PLACES = np.array(_BESIDE + _DIAGONAL + _ON_A_LEASH)
+_NEAR = len(_BESIDE + _DIAGONAL)
 _GAP_POINTS = 5.0
 _MARKER_POINTS = 3.5
 
 
 class LabelGroup(NamedTuple):
-    """Points of one colour. A higher ``importance`` is named first."""
+    """Points of one kind and colour. A higher ``importance`` is named first.
 
+    An ``insistent`` group's names may go further off, on a line, rather than be left out.
+    """
+
+    kind: str
     points: np.ndarray
     names: Sequence[str]
     importance: np.ndarray
     colour: str
+    insistent: bool = False
+
+
+class Placed(NamedTuple):
+    """A name and its box in pixels: left, bottom, right, top."""
+
+    kind: str
+    name: str
+    box: np.ndarray
 
 
 class PointLabels(Artist):
-    """Names at most ``most`` of the points in view, taking the groups in order.
-
-    After a draw, ``placed`` maps each label to its box (left, bottom, right, top) in pixels.
-    """
+    """Names at most ``most`` of the points in view, taking the groups in order."""
 
     zorder = 5
 
     def __init__(self, groups: Sequence[LabelGroup], most: int) -> None:
         super().__init__()
-        self.groups = list(groups)
-        self.placed: list[tuple[str, np.ndarray]] = []
-        self._most = most
+        self.placed: list[Placed] = []
+        self._groups, self._most = groups, most
         self._font = FontProperties(family=as_typed()["fontfamily"], size="small")
         self.set_in_layout(False)
+
+    def named_at(self, pixel: np.ndarray) -> Placed | None:
+        """The name that the last draw put over this pixel."""
+        for placed in self.placed:
+            if (placed.box[:2] <= pixel).all() and (pixel <= placed.box[2:]).all():
+                return placed
+        return None
 
     def draw(self, renderer: RendererBase) -> None:
         self.placed = []
@@ -54,47 +71,55 @@ class PointLabels(Artist):
         pixel = float(renderer.points_to_pixels(1.0))  # type: ignore[arg-type]
         height = 1.25 * self._font.get_size_in_points() * pixel
         area = np.array(self.axes.bbox.extents)
-        candidates = self._candidates(area, height)
+        candidates, is_small = self._candidates(area, height)
         marker = _MARKER_POINTS * pixel * np.array([-1, -1, 1, 1])
-        # On a small map no label hides a point; on a large one, none hides a named point.
-        is_small = len(candidates) <= self._most
-        taken = [np.tile(point, 2) + marker for point, _, _ in candidates if is_small]
-        for point, name, colour in candidates:
+        markers = np.array([np.tile(point, 2) + marker for point, _ in candidates.values()])
+        # On a small map no name hides a point; on a large one, none hides a named point.
+        taken = markers if is_small else np.empty((0, 4))
+        for ((kind, name), (point, group)), own in zip(candidates.items(), markers, strict=True):
             if len(self.placed) == self._most:
                 break
-            own_marker = np.tile(point, 2) + marker
-            named = np.array([box for _, box in self.placed]).reshape(-1, 4)
-            if not is_small and _overlaps(own_marker[None], named)[0]:
+            insists = is_small or group.insistent
+            if not insists and _overlaps(own[None], taken)[0]:
                 continue
             text = shortened(name)
             width = renderer.get_text_width_height_descent(text, self._font, False)[0] + 2 * pixel
             size = np.array([width, height])
-            corners = point + _PLACES * size + _GAPS * _GAP_POINTS * pixel
+            places = _PLACES if insists else _PLACES[:_NEAR]
+            corners = point + places[:, :2] * size + places[:, 2:] * _GAP_POINTS * pixel
             boxes = np.hstack([corners, corners + size])
             inside = (boxes[:, :2] >= area[:2]).all(1) & (boxes[:, 2:] <= area[2:]).all(1)
-            free = inside & ~_overlaps(boxes, np.array(taken).reshape(-1, 4))
-            if free.any():
-                box = boxes[free.argmax()]
-                taken += [box, own_marker]
-                self.placed.append((text, box))
-                self._paint(renderer, text, box, colour, pixel)
-                if not is_small:
-                    _pin(renderer, point, colour, pixel)
+            free = inside & ~_overlaps(boxes, taken)
+            if not free.any():
+                continue
+            box = boxes[free.argmax()]
+            taken = np.vstack([taken, box, own])
+            self.placed.append(Placed(kind, name, box))
+            self._paint(renderer, text, box, group.colour, pixel)
+            if free.argmax() >= _NEAR:
+                _leash(renderer, point, box, group.colour)
+            if not is_small and kind != "query":
+                _pin(renderer, point, group.colour, pixel)
         self.stale = False
 
-    def _candidates(self, area: np.ndarray, cell: float) -> list[tuple[np.ndarray, str, str]]:
-        """The pixel position, name and colour of the points worth trying, best first."""
+    def _candidates(
+        self, area: np.ndarray, height: float
+    ) -> tuple[dict[tuple[str, str], tuple[np.ndarray, LabelGroup]], bool]:
+        """The points worth trying, best first, and whether they are all the points in view."""
         assert self.axes is not None
-        candidates = []
-        for group in self.groups:
+        candidates: dict[tuple[str, str], tuple[np.ndarray, LabelGroup]] = {}
+        in_view = 0
+        for group in self._groups:
             pixels = self.axes.transData.transform(group.points)
             x, y = pixels.T
             rows = np.flatnonzero((x >= area[0]) & (x <= area[2]) & (y >= area[1]) & (y <= area[3]))
+            in_view += len(rows)
             if len(rows) > self._most:
-                rows = rows[_best_in_each_cell(pixels[rows], group.importance[rows], 2 * cell)]
+                rows = rows[_best_in_each_cell(pixels[rows], group.importance[rows], 2 * height)]
             rows = rows[np.argsort(-group.importance[rows], kind="stable")][: 2 * self._most]
-            candidates += [(pixels[row], group.names[row], group.colour) for row in rows.tolist()]
-        return candidates
+            for row in rows.tolist():
+                candidates.setdefault((group.kind, group.names[row]), (pixels[row], group))
+        return candidates, in_view <= self._most
 
     def _paint(
         self, renderer: RendererBase, text: str, box: np.ndarray, colour: str, pixel: float
@@ -111,6 +136,15 @@ class PointLabels(Artist):
             baseline = renderer.get_canvas_width_height()[1] - baseline
         renderer.draw_text(context, box[0] + pixel, baseline, text, self._font, 0)
         context.restore()
+
+
+def _leash(renderer: RendererBase, point: np.ndarray, box: np.ndarray, colour: str) -> None:
+    context = renderer.new_gc()
+    context.set_linewidth(0.5)
+    context.set_foreground(colour)
+    end = (np.clip(point[0], box[0], box[2]), (box[1] + box[3]) / 2)
+    renderer.draw_path(context, Path([tuple(point), end]), Affine2D())
+    context.restore()
 
 
 def _pin(renderer: RendererBase, point: np.ndarray, colour: str, pixel: float) -> None:

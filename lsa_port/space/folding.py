@@ -1,26 +1,42 @@
 """From a space back to terms × documents."""
 
+from typing import Any
+
 from lsa_port.errors import LsaError
 from lsa_port.matrix.conforming import over_terms
+from lsa_port.matrix.labels import names_at, positions_of
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
 from lsa_port.memory import require_floats
 from lsa_port.space.lsa_space import LSASpace
 
+_ALL = slice(None)
 
-def as_textmatrix(space: LSASpace | MatrixLike) -> TextMatrix:
-    """The dense reconstruction ``tk · diag(sk) · dkᵀ`` of a space. A plain matrix is wrapped."""
+
+def as_textmatrix(
+    space: LSASpace | MatrixLike, *, terms: Any = _ALL, docs: Any = _ALL
+) -> TextMatrix:
+    """The dense reconstruction ``tk · diag(sk) · dkᵀ`` of a space. A plain matrix is wrapped.
+
+    ``terms`` and ``docs`` (names, positions or masks) choose a part, and only that is computed.
+    """
     if not isinstance(space, LSASpace):
-        return as_matrix(space)
+        m = as_matrix(space)
+        return m[positions_of(terms, m.terms, "term"), positions_of(docs, m.docs, "document")]
     if space.docs.empty:
         raise LsaError("This is a space of words alone, so it has no documents to reconstruct.")
+    rows = positions_of(terms, space.terms, "term")
+    columns = positions_of(docs, space.docs, "document")
     require_floats(
-        len(space.terms) * len(space.docs),
-        f"The reconstruction of {len(space.terms):,} terms × {len(space.docs):,} documents",
-        "Use space.search, space.neighbors or space.similar_documents: the cosines are the same.",
+        len(rows) * len(columns),
+        f"The reconstruction of {len(rows):,} terms × {len(columns):,} documents",
+        "Use space.search, space.neighbors or space.similar_documents, whose cosines are the "
+        "same, or choose a part with terms= and docs=.",
     )
-    cells = space.tk.to_numpy() @ space.doc_coordinates().to_numpy().T
+    cells = space.tk.to_numpy()[rows] @ (space.dk.to_numpy()[columns] * space.sk).T
     recipe = space.recipe.lost("it is the reconstruction of a space")
-    return TextMatrix.adopt(cells, space.terms, space.docs, recipe)
+    return TextMatrix.adopt(
+        cells, names_at(space.terms, rows), names_at(space.docs, columns), recipe
+    )
 
 
 def fold_in(docvecs: MatrixLike, space: LSASpace) -> TextMatrix:

@@ -18,9 +18,9 @@ def ax():
 
 def names_after_drawing(drawn, ax):
     ax.figure.canvas.draw()
-    boxes = [Bbox.from_extents(box) for _, box in drawn.names.placed]
+    boxes = [Bbox.from_extents(placed.box) for placed in drawn.names.placed]
     assert not any(a.fully_overlaps(b) for a, b in combinations(boxes, 2))
-    return {name for name, _ in drawn.names.placed}
+    return {placed.name for placed in drawn.names.placed}
 
 
 def test_the_ship_map_names_every_point_at_its_place(ax):
@@ -31,6 +31,19 @@ def test_the_ship_map_names_every_point_at_its_place(ax):
     assert_allclose(points["D"], space.dk * space.sk)
     assert_allclose(points["^"][0] / space.sk, [0.423527, -0.506334], atol=1e-6)
     assert names_after_drawing(drawn, ax) == {*space.terms, *space.docs, "“ship ocean”"}
+
+
+def test_terms_at_one_point_are_all_named(ax):
+    space = lp.lsa(lp.textmatrix(lp.example("landauer")), 2)
+    assert names_after_drawing(lp.plot.space_map(space, ax), ax) == {*space.terms, *space.docs}
+
+
+def test_marked_points_are_ringed_and_named_even_in_the_middle_of_a_crowd(ax):
+    space = lp.lsa(np.random.default_rng(0).normal(size=(900, 200)), 3)
+    central = (space.term_coordinates() ** 2).sum(axis=1).idxmin()
+    drawn = lp.plot.space_map(space, ax, marked_terms=[central], marked_docs=["d7"], most_names=5)
+    assert {central, "d7"} < names_after_drawing(drawn, ax)
+    assert_allclose(ax.lines[1].get_xydata()[0], drawn.docs.loc["d7"])
 
 
 def test_names_on_a_crowded_map_never_overlap_and_refill_on_zoom(ax):
@@ -49,7 +62,7 @@ def test_names_and_labels_show_as_typed(ax, kind):
     m = lp.TextMatrix([[2, 0], [1, 1], [0, 3]], [r"$\broken{$", "<b>", "x"])
     drawn = lp.plot.space_map(lp.lsa(m, 2), ax, labels=["_hidden", r"$\oops$"])
     ax.figure.savefig(io.BytesIO(), format=kind)
-    assert r"$\broken{$" in dict(drawn.names.placed)
+    assert r"$\broken{$" in [placed.name for placed in drawn.names.placed]
     assert {"_hidden", r"$\oops$"} < {text.get_text() for text in ax.get_legend().get_texts()}
 
 
