@@ -11,7 +11,7 @@ from lsa_port.io.grid import Grid, as_label
 from lsa_port.io.matrices import read_matrix
 from lsa_port.io.matrix_tables import distinct_names, matrix_in
 from lsa_port.io.r_files import read_r_space, write_r_space
-from lsa_port.io.saved import load
+from lsa_port.io.saved import read_content
 from lsa_port.io.sources import (
     JSON,
     R_FILES,
@@ -22,6 +22,7 @@ from lsa_port.io.sources import (
     suffix_of,
 )
 from lsa_port.io.table_writing import encodable, output_path
+from lsa_port.progress import silent
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.text.files import PathLike, existing_path
 from lsa_port.text.names import numbered, repeated
@@ -50,7 +51,7 @@ def read_space(
     if suffix not in WORKBOOKS:
         refuse_options(path, "not a workbook", sheet=sheet)
     if suffix == ".lsa":
-        return load(path)
+        return read_content(path, "space", [], silent)["space"]
     if path.is_dir() or suffix in JSON | {".mtx", ".zip"}:
         m = read_matrix(path, encoding=encoding)
     elif suffix in WORKBOOKS:

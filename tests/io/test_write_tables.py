@@ -157,6 +157,12 @@ def test_a_written_space_has_the_same_term_coordinates(tmp_path, name):
         pd.testing.assert_frame_equal(back.term_coordinates(), space.term_coordinates())
 
 
+def test_a_saved_classifier_is_no_space(tmp_path):
+    lp.save(lp.Experiment().fit(lp.example("reviews")), tmp_path / "model.lsa")
+    with pytest.raises(lp.LsaError, match="holds no space"):
+        lp.read_space(tmp_path / "model.lsa")
+
+
 def test_word2vec_has_no_spaces_in_words(tmp_path):
     space = lp.lsa(lp.TextMatrix([[2, 0], [0, 1]], ["ice cream", "=1+1"]), 2)
     with pytest.warns(lp.LsaWarning, match="'ice cream'"):
