@@ -1,6 +1,7 @@
 """The semantic space: fitting it, choosing its size, and comparing things in it."""
 
 from lsa_port.space.association import associate
+from lsa_port.space.comparing import Coherence, coherence, score_essays, similarity
 from lsa_port.space.cosines import cosine, match_words
 from lsa_port.space.dimcalc import (
     dimcalc_fraction,
@@ -13,12 +14,16 @@ from lsa_port.space.dimcalc import (
 from lsa_port.space.fitting import lsa, whole_spectrum
 from lsa_port.space.folding import as_textmatrix, fold_in
 from lsa_port.space.lsa_space import LSASpace
+from lsa_port.space.rotation import Rotation, varimax
 from lsa_port.space.spectrum import curvature, knee_candidates
 
 __all__ = [
+    "Coherence",
     "LSASpace",
+    "Rotation",
     "as_textmatrix",
     "associate",
+    "coherence",
     "cosine",
     "curvature",
     "dimcalc_fraction",
@@ -31,5 +36,8 @@ __all__ = [
     "knee_candidates",
     "lsa",
     "match_words",
+    "score_essays",
+    "similarity",
+    "varimax",
     "whole_spectrum",
 ]

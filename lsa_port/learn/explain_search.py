@@ -1,0 +1,119 @@
+"""The search for the terms of a query that retrieves a class."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from lsa_port.learn.two_by_two import Contingency, chi_square_of
+from lsa_port.linalg import top_n, unit_rows
+from lsa_port.matrix.encoder import Query
+from lsa_port.space.lsa_space import LSASpace
+from lsa_port.space.spectrum import ACCURACY
+
+# χ² at p = 0.05.
+_SIGNIFICANT = 3.841
+_NEAR_FOR_EACH_TRIED = 10
+
+
+class Judged(NamedTuple):
+    """Documents as unit rows in the space, and which of them are in the class."""
+
+    names: pd.Index
+    rows: np.ndarray
+    in_class: np.ndarray
+
+    def part(self, chosen: np.ndarray) -> Judged:
+        return Judged(self.names[chosen], self.rows[chosen], self.in_class[chosen])
+
+    def cosines(self, directions: np.ndarray) -> np.ndarray:
+        """Directions × documents; -inf where either has no direction."""
+        # Rounding makes the ties between equal documents exact, so that the earlier one wins.
+        cosines = (unit_rows(directions) @ self.rows.T).round(12)
+        cosines[:, ~self.rows.any(axis=1)] = -np.inf
+        cosines[~directions.any(axis=1)] = -np.inf
+        return cosines
+
+    def retrieved(self, cosines: np.ndarray) -> np.ndarray:
+        """The top R, R being the size of the class."""
+        return top_n(cosines, int(self.in_class.sum()))
+
+    def table(self, retrieved: np.ndarray) -> Contingency:
+        hits, size = int(self.in_class[retrieved].sum()), int(self.in_class.sum())
+        wrong = len(retrieved) - hits
+        return Contingency(hits, wrong, size - hits, len(self.names) - size - wrong)
+
+
+def r_precision(table: Contingency) -> float:
+    return table.n11 / (table.n11 + table.n01)
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """What stays the same while a query grows. Terms are known by their rows in the space.
+
+    ``both`` and ``holders`` count the training documents that hold each term, in the class and in
+    all. ``weights`` are those of a query that has each term once.
+    """
+
+    space: LSASpace
+    label: object
+    training: Judged
+    held_out: Judged | None
+    both: np.ndarray
+    holders: np.ndarray
+    weights: np.ndarray
+    tried: int
+
+    def direction(self, rows: list[int]) -> np.ndarray:
+        query = Query("", (), (), (), np.array(rows, np.intp), self.weights[rows])
+        return self.space.direction_of(query)
+
+    def term_table(self, row: int) -> Contingency:
+        both, holders, size = self.both[row], self.holders[row], self.training.in_class.sum()
+        neither = len(self.training.names) - holders - size + both
+        return Contingency(both, holders - both, size - both, neither)
+
+    def candidates(self, rows: list[int]) -> pd.DataFrame:
+        """The terms worth trying after ``rows``, and what each would reach, the best first."""
+        eligible, term_chi_squares = self._over_represented(rows)
+        root = np.sqrt(self.space.scale)
+        if rows:
+            target = self.direction(rows) / np.where(root > 0, root, 1)
+        else:
+            # The class's centre is a document, which meets terms at the same scale as a query.
+            centre = self.training.rows[self.training.in_class].sum(axis=0)
+            target = centre / np.where(root > 0, root, 1)
+        factor = self.space.tk.to_numpy()[eligible]
+        cosines = unit_rows(factor * root) @ unit_rows(target[None])[0]
+        norms = np.linalg.norm(factor * self.space.scale, axis=1)
+        near = top_n(
+            np.where(norms > ACCURACY, cosines, -np.inf), _NEAR_FOR_EACH_TRIED * self.tried
+        )
+        chosen = near[top_n(norms[near], self.tried)]
+
+        directions = [self.direction([*rows, row]) for row in eligible[chosen]]
+        rankings = self.training.cosines(np.reshape(directions, (-1, self.space.k)))
+        tables = [self.training.table(self.training.retrieved(each)) for each in rankings]
+        columns = {
+            "r_precision": np.array([r_precision(table) for table in tables]),
+            "chi_square": np.array([table.chi_square for table in tables]),
+            "term_chi_square": term_chi_squares[chosen],
+            "cosine": cosines[chosen],
+            "norm": norms[chosen] * self.space.sk.max(),
+        }
+        table = pd.DataFrame(columns, self.space.terms[eligible[chosen]].rename("term"))
+        return table.sort_values("r_precision", ascending=False, kind="stable")
+
+    def _over_represented(self, without: list[int]) -> tuple[np.ndarray, np.ndarray]:
+        """The rows of the terms that the class holds significantly often, and their χ²."""
+        size, total = float(self.training.in_class.sum()), len(self.training.names)
+        # The χ² of a term in one document is high in any small class, and means nothing.
+        is_more = (self.both * total > self.holders * size) & (self.both >= min(2, size))
+        is_more[without] = False
+        rows = np.flatnonzero(is_more & (self.weights != 0))
+        scores = chi_square_of(self.both[rows], self.holders[rows], size, total)
+        return rows[scores > _SIGNIFICANT], scores[scores > _SIGNIFICANT]

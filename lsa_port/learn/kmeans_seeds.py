@@ -1,0 +1,55 @@
+"""Where k-means starts. Each seeding gives k centres as columns."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from lsa_port.learn.cluster_items import Items
+from lsa_port.linalg import unit_columns
+from lsa_port.matrix.cells import densified
+
+Seeding = Callable[[Items, int, np.random.Generator, Callable[[], object]], np.ndarray]
+"""Its last argument is to be called now and then, so that the work can be cancelled."""
+
+
+def _spread_out(
+    items: Items, k: int, random: np.random.Generator, pulse: Callable[[], object]
+) -> np.ndarray:
+    """Greedy k-means++: draw a few items by their squared distance, and keep the most useful."""
+    chosen = [int(random.integers(len(items)))]
+    nearest = items.squared_distances(items.columns(np.array(chosen)))[:, 0]
+    while len(chosen) < k:
+        pulse()
+        ladder = np.cumsum(nearest)
+        drawn = np.searchsorted(ladder, random.random(2 + int(np.log(k))) * ladder[-1])
+        after = np.minimum(items.squared_distances(items.columns(drawn)), nearest[:, None])
+        best = after.sum(axis=0).argmin()
+        chosen.append(drawn[best])
+        nearest = after[:, best]
+    return items.columns(np.array(chosen))
+
+
+def _random_items(items: Items, k: int, random: np.random.Generator, _: object) -> np.ndarray:
+    return items.columns(random.choice(len(items), k, replace=False))
+
+
+def _random_points(items: Items, k: int, random: np.random.Generator, _: object) -> np.ndarray:
+    """Anywhere in the box that holds the items."""
+    low, high = (
+        densified(ends(axis=0)).reshape(-1, 1) for ends in (items.rows.min, items.rows.max)
+    )
+    points = random.uniform(low, high, (len(low), k))
+    return unit_columns(points) if items.by_direction else points
+
+
+def _random_groups(items: Items, k: int, random: np.random.Generator, _: object) -> np.ndarray:
+    groups = random.permutation(len(items)) % k
+    return items.sums(groups, k) / np.bincount(groups)
+
+
+SEEDINGS: dict[str, Seeding] = {
+    "k-means++": _spread_out,
+    "items": _random_items,
+    "points": _random_points,
+    "groups": _random_groups,
+}

@@ -1,0 +1,254 @@
+"""Compares words and texts that need not be in a space, by their places in it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from lsa_port.errors import LsaError, listed, warn
+from lsa_port.linalg import unit_rows
+from lsa_port.matrix.labels import is_named, name_index
+from lsa_port.matrix.text_matrix import Texts
+from lsa_port.memory import require_floats
+from lsa_port.progress import Progress, silent
+from lsa_port.space.lsa_space import LSASpace
+from lsa_port.space.ranking import OUTSIDE, term_or_text
+from lsa_port.text.corpus import Corpus, as_corpus
+from lsa_port.text.names import made_unique
+from lsa_port.text.sentences import sentences
+from lsa_port.text.snippets import one_line
+
+_NAME_LENGTH = 40
+
+
+class _Placed(NamedTuple):
+    """Texts as the rows ``Uᵀq``. ``reasons`` say why a row is 0, and are ``None`` for the rest."""
+
+    names: pd.Index
+    rows: np.ndarray
+    is_word: np.ndarray
+    unknown: list[tuple[str, ...]]
+    reasons: list[str | None]
+
+    @property
+    def is_placed(self) -> np.ndarray:
+        return self.rows.any(axis=1)
+
+
+def similarity(
+    space: LSASpace,
+    a: Texts,
+    b: Texts | None = None,
+    *,
+    paired: bool = False,
+    as_texts: bool = False,
+    progress: Progress = silent,
+) -> Any:
+    """The cosine between words or texts, weighted as the documents of the space were.
+
+    Two give a number, and one against a list a Series. Two lists give a DataFrame, or a Series of
+    first with first and so on if ``paired``. One list alone is compared with itself. A `Corpus`, a
+    dict or a Series gives its own names.
+
+    Whatever has one known term is a word, and is scaled as in `LSASpace.neighbors`, unless
+    ``as_texts`` makes it a short text. What has no known word gives NaN and a warning. ``attrs``
+    are as in `LSASpace.search`; a number has none, so it warns of any unknown word.
+    """
+    if b is None and (isinstance(a, str) or paired):
+        raise LsaError("Give a second word, text or list to compare with.")
+    left = _placed(space, a, progress, as_texts)
+    right = left if b is None else _placed(space, b, progress, as_texts)
+    cosines = (_pair_cosines if paired else _all_cosines)(space, left, right)
+    notes = _notes(left, right)
+    if isinstance(a, str) and isinstance(b, str):
+        if notes["unknown"] and not notes["reason"]:
+            warn(f"Not in the vocabulary, and left out: {listed(notes['unknown'])}.")
+        return float(cosines.item())
+    if paired:
+        result = pd.Series(cosines, pd.MultiIndex.from_arrays([left.names, right.names]))
+        result.name = "cosine"
+    elif isinstance(a, str) or isinstance(b, str):
+        result = pd.Series(cosines.ravel(), (right if isinstance(a, str) else left).names)
+        result.name = "cosine"
+    else:
+        result = pd.DataFrame(cosines, left.names, right.names, copy=False)
+    result.attrs = notes
+    return result
+
+
+@dataclass(frozen=True, eq=False)
+class Coherence:
+    """What `coherence` returns. ``overall`` is ``None`` if fewer than two sentences have a place.
+
+    ``reason`` then says so. ``unknown`` holds the words that the space lacks.
+    """
+
+    overall: float | None
+    unknown: tuple[str, ...]
+    reason: str | None
+    _table: pd.DataFrame = field(repr=False)
+
+    @property
+    def sentences(self) -> pd.DataFrame:
+        """Each ``sentence``, from 1, with its cosines ``to_previous`` and ``to_rest`` of the text.
+
+        A sentence without a known word has neither, and the next one is compared across it.
+        """
+        return self._table.copy()
+
+
+def coherence(space: LSASpace, text: Texts, *, progress: Progress = silent) -> Coherence:
+    """How near each sentence is to the one before; ``overall`` is the mean of that.
+
+    Give a list in place of the text to use your own sentences, or paragraphs.
+    """
+    _require_space(space)
+    if isinstance(text, str):
+        text = sentences(space.encoder.tokenizer.readable(text))
+    parts = as_corpus(text).texts
+    if not parts:
+        raise LsaError("The text has no words.")
+    placed = _placed(space, parts, progress, as_texts=True)
+    at = np.flatnonzero(placed.is_placed)
+    units = unit_rows(placed.rows[at])
+    to_previous, to_rest = np.full((2, len(parts)), np.nan)
+    overall = reason = None
+    if len(at) > 1:
+        to_previous[at[1:]] = _row_cosines(units[1:], units[:-1])
+        to_rest[at] = _row_cosines(units, units.sum(axis=0) - units)
+        overall = float(to_previous[at[1:]].mean())
+    else:
+        reason = f"Coherence needs two sentences with known words, and this text has {len(at)}."
+    table = pd.DataFrame(
+        {"sentence": parts, "to_previous": to_previous, "to_rest": to_rest},
+        pd.RangeIndex(1, len(parts) + 1),
+    )
+    return Coherence(overall, tuple(_unknown(placed)), reason, table)
+
+
+def score_essays(
+    space: LSASpace, essays: Texts, answers: Texts, *, progress: Progress = silent
+) -> pd.DataFrame:
+    """Each essay's ``score``: its mean cosine with the model ``answers``.
+
+    ``closest`` is the nearest answer, ``best`` the cosine with it, and ``unknown`` the essay's
+    unknown words. An essay without a known word scores 0, with a warning. ``attrs`` are as in
+    `LSASpace.search`.
+    """
+    models = _placed(space, answers, progress, as_texts=True)
+    for name, reason in zip(models.names, models.reasons, strict=True):
+        if reason:
+            raise LsaError(f"The model answer {name!r} has no place in the space. {reason}")
+    placed = _placed(space, essays, progress, as_texts=True)
+    cosines = np.nan_to_num(_all_cosines(space, placed, models))
+    columns = {
+        "score": cosines.mean(axis=1),
+        "best": cosines.max(axis=1),
+        "closest": np.where(placed.is_placed, models.names[cosines.argmax(axis=1)], ""),
+        "unknown": [", ".join(words) for words in placed.unknown],
+    }
+    scores = pd.DataFrame(columns, placed.names)
+    scores.attrs = _notes(placed, models)
+    return scores
+
+
+def _require_space(space: Any) -> None:
+    if not isinstance(space, LSASpace):
+        raise LsaError(f"The space goes first, then the texts; not a {type(space).__name__}.")
+
+
+def _placed(space: LSASpace, texts: Texts, progress: Progress, as_texts: bool) -> _Placed:
+    _require_space(space)
+    if isinstance(texts, pd.Series) and is_named(texts.index):
+        texts = Corpus(texts, made_unique(texts.index.tolist()))
+    corpus = as_corpus(texts)
+    if not len(corpus):
+        raise LsaError("The list is empty, so there is nothing to compare.")
+    has_names = isinstance(texts, Corpus | Mapping)
+    names = corpus.names if has_names else made_unique([_opening(text) for text in corpus.texts])
+    rows, is_word = np.empty((len(corpus), space.k)), np.zeros(len(corpus), bool)
+    unknown, reasons = [], []
+    for at, text in enumerate(corpus.texts):
+        if at % 64 == 0:
+            progress("Reading texts", at / len(corpus))
+        query = space.read_query(text) if as_texts else term_or_text(text, space.encoder)
+        rows[at] = space.direction_of(query)
+        is_word[at] = len(query.rows) == 1 and not as_texts
+        unknown.append(query.unknown)
+        reasons.append(None if rows[at].any() else query.reason or OUTSIDE)
+    return _Placed(name_index(names), rows, is_word, unknown, reasons)
+
+
+def _opening(text: str) -> str:
+    line = one_line(text) or "(empty)"
+    return line if len(line) <= _NAME_LENGTH else line[: _NAME_LENGTH - 1].rstrip() + "…"
+
+
+def _scaled(space: LSASpace, placed: _Placed, against_words: bool) -> np.ndarray:
+    """Unit rows. Words meet as ``UΣ``, texts as ``Uᵀq``, and the two as ``UΣ^½``, ``Σ^-½ Uᵀq``."""
+    scale = np.where(space.scale > 0, space.scale, 1)
+    word_power, text_power = (1, -0.5) if against_words else (0.5, 0)
+    factors = np.where(placed.is_word[:, None], scale**word_power, scale**text_power)
+    units = unit_rows(placed.rows * factors)
+    units[~placed.is_placed] = np.nan
+    return units
+
+
+def _all_cosines(space: LSASpace, left: _Placed, right: _Placed) -> np.ndarray:
+    height, width = len(left.names), len(right.names)
+    require_floats(
+        2 * height * width,
+        f"The table of {height:,} × {width:,} cosines",
+        "Compare fewer at a time, or pass paired=True.",
+    )
+    cosines = np.empty((height, width))
+    for left_words in set(left.is_word.tolist()):
+        for right_words in set(right.is_word.tolist()):
+            rows, columns = left.is_word == left_words, right.is_word == right_words
+            products = (
+                _scaled(space, left, right_words)[rows]
+                @ _scaled(space, right, left_words)[columns].T
+            )
+            cosines[np.ix_(rows, columns)] = products
+    return np.clip(cosines, -1, 1, out=cosines)
+
+
+def _pair_cosines(space: LSASpace, left: _Placed, right: _Placed) -> np.ndarray:
+    if len(left.names) != len(right.names):
+        raise LsaError(
+            f"Paired lists have the same length, but these have {len(left.names):,} and "
+            f"{len(right.names):,} entries."
+        )
+    a, b = (
+        np.where(other.is_word[:, None], _scaled(space, own, True), _scaled(space, own, False))
+        for own, other in ((left, right), (right, left))
+    )
+    return np.clip((a * b).sum(axis=1), -1, 1)
+
+
+def _row_cosines(units: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return np.clip((units * unit_rows(others)).sum(axis=1), -1, 1)
+
+
+def _unknown(*sides: _Placed) -> Iterable[str]:
+    return dict.fromkeys(word for side in sides for words in side.unknown for word in words)
+
+
+def _notes(*sides: _Placed) -> dict[str, Any]:
+    """The ``attrs`` of a result, after warning of the texts that have no place."""
+    lost = {
+        name: reason
+        for side in sides
+        for name, reason in zip(side.names, side.reasons, strict=True)
+        if reason
+    }
+    reason = None
+    if lost:
+        first = next(iter(lost.values())).replace("The query has", "It has")
+        which = "" if len(lost) == 1 else "As for the first: "
+        warn(reason := f"No place in the space for {listed(lost)}. {which}{first}")
+    return {"unknown": list(_unknown(*sides)), "reason": reason}

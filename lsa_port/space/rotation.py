@@ -1,0 +1,127 @@
+"""Turns the dimensions of a space so that each can be read as a topic."""
+
+import numpy as np
+import pandas as pd
+
+from lsa_port.errors import ConvergenceError, LsaError
+from lsa_port.linalg import unit_rows
+from lsa_port.matrix.cells import read_only
+from lsa_port.matrix.labels import position_of
+from lsa_port.progress import Progress, silent
+from lsa_port.space.lsa_space import LSASpace
+from lsa_port.space.ranking import poles_of
+from lsa_port.space.spectrum import ACCURACY
+
+_MAX_ROUNDS = 5000
+_ROWS_IN_BLOCK = 2048
+# The shortest rows, which together hold this share of the fourth powers, do not steer the turn.
+_NEGLIGIBLE = 1e-7
+
+
+class Rotation:
+    """What `varimax` returns. Immutable.
+
+    ``terms @ docs.T`` is the same reconstruction as the space's. The dimensions are numbered from
+    0, the strongest first, and each has its heavy terms at the "+" pole.
+    """
+
+    def __init__(self, space: LSASpace, matrix: np.ndarray) -> None:
+        loadings = space.tk.to_numpy() @ (space.sk[:, None] * matrix)
+        relative = loadings / space.sk.max()
+        squares = np.einsum("ij,ij->j", relative, relative)
+        order = np.argsort(-squares.round(12), kind="stable")
+        signs = np.where(np.einsum("ij,ij,ij->j", relative, relative, relative) < 0, -1, 1)
+        self._space, self._shares = space, squares[order] / squares.sum()
+        self._matrix = read_only((matrix * signs)[:, order])
+        self._terms = read_only(np.asfortranarray((loadings * signs)[:, order]))
+        self._docs = read_only(space.dk.to_numpy() @ self._matrix)
+
+    @property
+    def k(self) -> int:
+        return self._space.k
+
+    @property
+    def matrix(self) -> np.ndarray:
+        """The orthogonal k × k matrix R."""
+        return self._matrix
+
+    @property
+    def terms(self) -> pd.DataFrame:
+        """The loadings, ``tk · diag(sk) · R``."""
+        return pd.DataFrame(self._terms, self._space.terms, copy=False)
+
+    @property
+    def docs(self) -> pd.DataFrame:
+        """The scores, ``dk · R``."""
+        return pd.DataFrame(self._docs, self._space.docs, copy=False)
+
+    @property
+    def shares(self) -> pd.Series:
+        """Each dimension's share of the sum of squared loadings."""
+        return pd.Series(self._shares, name="share", copy=True)
+
+    def __repr__(self) -> str:
+        return f"<Rotation: {self.k:,} dimensions by varimax>"
+
+    def poles(self, dimension: int, top: int = 10) -> pd.DataFrame:
+        """The terms and documents furthest out on a dimension, as in `LSASpace.poles`."""
+        column = position_of(dimension, pd.RangeIndex(self.k), "dimension")
+        least = ACCURACY * min(self._space.sk.max(), 1)
+        return poles_of(self.terms[column], self.docs[column], top, least)
+
+    def topics(self, top: int = 8) -> pd.DataFrame:
+        """For each dimension, its ``share`` and its heaviest ``terms`` as one text."""
+        heaviest = (
+            self.poles(dimension, top).query("pole == '+' and kind == 'term'")["name"]
+            for dimension in range(self.k)
+        )
+        return self.shares.to_frame().assign(terms=[", ".join(each) for each in heaviest])
+
+
+def varimax(
+    space: LSASpace,
+    k: int | None = None,
+    *,
+    normalize: bool = False,
+    tolerance: float = 1e-5,
+    progress: Progress = silent,
+) -> Rotation:
+    """Rotate the first ``k`` dimensions (by default all), so that each has a few heavy terms.
+
+    ``normalize`` is Kaiser's normalisation, R's default, which gives every term the same say: in
+    text, that hands the result to the rare words. The work ends when a round gains less than the
+    share ``tolerance``.
+    """
+    if not isinstance(space, LSASpace):
+        raise LsaError(f"varimax takes a space, not a {type(space).__name__}. Make one with lsa().")
+    if not pd.api.types.is_number(tolerance) or not 0 < tolerance < 1:
+        raise LsaError(f"tolerance is a share between 0 and 1, not {tolerance!r}.")
+    space = space if k is None else space.truncate(k)
+    loadings = space.tk.to_numpy() * space.scale
+    if normalize:
+        loadings = unit_rows(loadings[np.linalg.norm(loadings, axis=1) > ACCURACY])
+    return Rotation(space, _turned(loadings, tolerance, progress))
+
+
+def _turned(loadings: np.ndarray, tolerance: float, progress: Progress) -> np.ndarray:
+    """Each round takes the orthogonal matrix nearest to the gradient of the varimax criterion."""
+    count, k = loadings.shape
+    gram = loadings.T @ loadings
+    fourths = np.square(np.einsum("ij,ij->i", loadings, loadings))
+    order = np.argsort(fourths)
+    heavy = loadings[order[np.cumsum(fourths[order]) >= _NEGLIGIBLE * fourths.sum()]]
+    turn, reached = np.eye(k), 0.0
+    for rounds in range(_MAX_ROUNDS):
+        spread = gram @ turn
+        gradient = -spread * (turn * spread).sum(axis=0) / count
+        for start in range(0, len(heavy), _ROWS_IN_BLOCK):
+            # The number of rounds is not known ahead, so the share only nears 1.
+            progress("Rotating", 1 - 0.97**rounds)
+            block = heavy[start : start + _ROWS_IN_BLOCK]
+            turned = block @ turn
+            gradient += block.T @ (turned * turned * turned)
+        left, values, right = np.linalg.svd(gradient)
+        turn, before, reached = left @ right, reached, values.sum()
+        if reached <= before * (1 + tolerance):
+            return turn
+    raise ConvergenceError(f"varimax did not settle in {_MAX_ROUNDS:,} rounds. Raise tolerance.")
