@@ -1,6 +1,9 @@
 """Figures. Each is drawn on the Axes that it is given, in colours that suit its background."""
 
+from lsa_port.plot.confusion import confusion_matrix
+from lsa_port.plot.heat import heat_map
 from lsa_port.plot.maps import space_map
+from lsa_port.plot.scores import score_curve, term_scores
 from lsa_port.plot.spectra import share_kept, spectrum
 
-__all__ = ["share_kept", "space_map", "spectrum"]
+__all__ = ["confusion_matrix", "heat_map", "score_curve", "share_kept", "space_map", "spectrum", "term_scores"]

@@ -114,6 +114,7 @@ def space_map(
             groups.append(LabelGroup("document", points, space.docs, _reach(points), ink))
 
     for line, _ in entries:
+        line.set_markersize(line.get_markersize() * (0.75 if bare else 1))
         ax.add_artist(line)
         ax.update_datalim(line.corners)
     names = PointLabels(groups, most_names)

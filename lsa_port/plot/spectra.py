@@ -1,21 +1,25 @@
 """The singular values, and what they say about k."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from lsa_port.plot.style import colours, frame, legend
+from lsa_port.plot.style import as_typed, colours, frame, legend
 from lsa_port.space import LSASpace, curvature, knee_candidates
 
 _KNEES_SHOWN = 5
 
 
-def spectrum(space: LSASpace, ax: Axes, *, most: int | None = None) -> Axes:
+def spectrum(
+    space: LSASpace, ax: Axes, *, most: int | None = None, marks: Mapping[str, int] | None = None
+) -> Axes:
     """The first ``most`` singular values, the space's k, and the first knee candidates.
 
     By default up to twice k values are shown, as far as they are known. The curvature is drawn
-    against a second y axis, which is returned.
+    against a second y axis, which is returned. ``marks`` are named values of k to point out.
     """
     tones = colours(ax)
     values = space.spectrum[: _shown(space, most)]
@@ -42,6 +46,7 @@ def spectrum(space: LSASpace, ax: Axes, *, most: int | None = None) -> Axes:
         entries["no knee"] = Line2D([], [], linestyle="none")
     if space.k <= len(values):
         entries[f"k = {space.k}"] = _k_line(ax, space.k)
+    _mark(ax, {name: k for name, k in (marks or {}).items() if k <= len(values)}, len(values))
     place = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 4, "borderaxespad": 0}
     legend(ax, list(entries.values()), list(entries), columnspacing=1.2, handlelength=1.5, **place)
     return twin
@@ -56,6 +61,25 @@ def share_kept(space: LSASpace, ax: Axes, *, most: int | None = None) -> None:
     _k_axis(ax, "Share kept")
     if space.k <= len(shares):
         _k_line(ax, space.k)
+
+
+def _mark(ax: Axes, marks: Mapping[str, int], count: int) -> None:
+    tone = colours(ax).muted
+    # Each name has a height of its own, so that marks at one k stay readable.
+    for level, (name, k) in enumerate(marks.items()):
+        side = 1 if k < 0.8 * count else -1
+        ax.axvline(k, color=tone, linewidth=0.9, linestyle=":")
+        ax.annotate(
+            f"{name} {k}",
+            (k, 1),
+            xycoords=ax.get_xaxis_transform(),
+            xytext=(0.4 * side, -1.2 * (level + 1)),
+            textcoords="offset fontsize",
+            ha="left" if side > 0 else "right",
+            color=tone,
+            fontsize="small",
+            **as_typed(),
+        )
 
 
 def _shown(space: LSASpace, most: int | None) -> int:

@@ -1,0 +1,70 @@
+"""A small table of numbers as coloured cells."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+
+from lsa_port.errors import LsaError
+from lsa_port.matrix import TextMatrix
+from lsa_port.plot.style import as_typed, colours, shortened
+
+MOST_CELLS_ACROSS = 100
+_STRONG = 0.62
+_SMALLEST_FONT = 5.5
+
+
+def heat_map(table: pd.DataFrame | TextMatrix, ax: Axes, *, largest: float | None = None) -> None:
+    """Positive cells in blue and negative ones in red, at full strength from ``largest`` on."""
+    if not 0 < min(table.shape) <= max(table.shape) <= MOST_CELLS_ACROSS:
+        raise LsaError(
+            f"A heat map has 1 to {MOST_CELLS_ACROSS} rows and columns, and this table has "
+            f"{table.shape[0]:,} × {table.shape[1]:,}. Draw a part of it."
+        )
+    table = table.to_pandas() if isinstance(table, TextMatrix) else table
+    values = table.to_numpy(float)
+    sizes = np.abs(np.nan_to_num(values))
+    depth = np.minimum(sizes / (largest or sizes.max() or 1), 1)
+    digits = 2 * bool((sizes % 1).any())
+    texts = [["–" if np.isnan(x) else f"{x:z.{digits}f}" for x in row] for row in values]
+    coloured_cells(ax, depth, values >= 0, texts, table.index, table.columns)
+
+
+def coloured_cells(
+    ax: Axes,
+    depth: np.ndarray,
+    is_blue: np.ndarray,
+    texts: list[list[str]],
+    rows: Any,
+    columns: Any,
+) -> None:
+    """Blue and red cells of a ``depth`` from 0 to 1, with their texts if those fit."""
+    tones, ground = colours(ax), np.array(to_rgb(ax.get_facecolor()))
+    hues = np.where(is_blue[..., None], to_rgb(tones.term), to_rgb(tones.document))
+    ax.imshow(ground + depth[..., None] * (hues - ground), aspect="auto", interpolation="nearest")
+
+    height, width = depth.shape
+    across = [shortened(name, 24) for name in columns]
+    slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+    is_crowded = width * max(map(len, across)) > 50
+    size = "small" if max(depth.shape) <= 12 else "x-small"
+    lettering = {"color": tones.ink, "fontsize": size, **as_typed()}
+    ax.set_xticks(range(width), across, **lettering, **(slant if is_crowded else {}))
+    ax.set_yticks(range(height), [shortened(name, 24) for name in rows], **lettering)
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+    edges: dict[str, Any] = {"color": tones.grid, "linewidth": 0.6, "clip_on": False}
+    ax.hlines(np.arange(height + 1) - 0.5, -0.5, width - 0.5, **edges)
+    ax.vlines(np.arange(width + 1) - 0.5, -0.5, height - 0.5, **edges)
+
+    points = np.array(ax.bbox.size) * 72 / ax.figure.dpi / (width, height)
+    longest = max(len(text) for row in texts for text in row)
+    # The names have yet to take their room.
+    font_size = min(11, 1.2 * points[0] / max(longest, 1), 0.6 * points[1])
+    place: dict[str, Any] = {"ha": "center", "va": "center_baseline", "in_layout": False}
+    for row, column in np.ndindex(depth.shape) if font_size >= _SMALLEST_FONT else ():
+        if text := texts[row][column]:
+            colour = tuple(ground) if depth[row, column] > _STRONG else tones.ink
+            ax.text(column, row, text, color=colour, fontsize=font_size, **place)
