@@ -1,11 +1,10 @@
 """Opens any file, by what it holds."""
 
 import inspect
-import warnings
 from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
-from lsa_port.errors import LsaError, LsaWarning
+from lsa_port.errors import LsaError, collected_warnings
 from lsa_port.io import headings
 from lsa_port.io.corpora import is_table_of_texts, read_corpus
 from lsa_port.io.grid import Grid, as_text, is_blank
@@ -55,7 +54,7 @@ def file_kind(path: PathLike, *, sheet: str | None = None, encoding: str | None 
     if suffix in _BY_SUFFIX:
         return _BY_SUFFIX[suffix]
     # The reader that follows will say these things.
-    with warnings.catch_warnings(action="ignore", category=LsaWarning):
+    with collected_warnings():
         if suffix in R_FILES:
             return "space" if isinstance(read_r(path), LSASpace) else "matrix"
         if suffix in WORKBOOKS | DELIMITED:
