@@ -1,0 +1,1 @@
+"""The desktop app of lsa_port."""

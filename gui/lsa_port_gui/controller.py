@@ -1,0 +1,228 @@
+"""Holds the state, and turns the views' requests into background jobs."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from lsa_port.progress import Progress
+from lsa_port_gui.jobs import Job, Jobs
+from lsa_port_gui.model import sources
+from lsa_port_gui.model.analyses import Analysis, analyses_of
+from lsa_port_gui.model.settings import Settings
+from lsa_port_gui.model.state import State
+
+CANCELLED = "Cancelled."
+
+
+@dataclass(eq=False)
+class Outcome:
+    """Where an analysis stands: still running, or ended with a ``result`` or a ``problem``."""
+
+    analysis: Analysis
+    basis: list[object]
+    job: Job | None = None
+    result: Any = None
+    problem: str | None = None
+
+
+class Controller(QObject):
+    """``state`` is what the views show, and ``wanted`` the settings that it is on its way to.
+
+    If a fit fails or is cancelled, ``wanted`` goes back to the state's settings.
+    """
+
+    changed = Signal()
+    began = Signal()
+    opened = Signal()
+    failed = Signal(str)
+    finished = Signal(str)
+    page_wanted = Signal(str)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.jobs = Jobs(self)
+        self.state = State()
+        self.wanted = Settings()
+        self.problem: str | None = None
+        self._opening: Job | None = None
+        self._fitting: Job | None = None
+        self._outcomes: dict[Hashable, Outcome] = {}
+        self._safe: object = None
+        self._after_writing: Callable[[], object] | None = None
+
+    @property
+    def is_fitting(self) -> bool:
+        return self._fitting in self.jobs.active
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        return self.state.space is not None and self._safe != _worth_saving(self.state)
+
+    @property
+    def is_writing(self) -> bool:
+        return any(job.lane == "write" for job in self.jobs.active)
+
+    def open(
+        self, load: Callable[[Progress], State], is_safe: bool, then: Callable[[], object]
+    ) -> None:
+        """Replace the work, unless ``load`` fails. ``is_safe`` work needs no saving as it is."""
+
+        def begin(state: State) -> None:
+            self.jobs.drop(self._fitting)
+            self.wanted = state.settings
+            self._safe = _worth_saving(state) if is_safe else None
+            self.state = replace(state, space=None)
+            self.opened.emit()
+            self.fit()
+            then()
+
+        self.began.emit()
+        self.jobs.drop(self._opening)
+        self._opening = self.jobs.start(Job("fit", load, begin, self.report, "Reading"))
+        if self.is_fitting:
+            # The file waits behind the fit, which is about to be thrown away.
+            self.jobs.drop(self._fitting)
+            self._fit_failed(None)
+
+    def change(self, **settings: Any) -> None:
+        if (wanted := replace(self.wanted, **settings)) == self.wanted:
+            return
+        only_k = replace(wanted, k=self.wanted.k) == self.wanted
+        self.wanted = wanted
+        self.began.emit()
+        if only_k and self.is_fitting and not self.state.with_settings(wanted).is_complete:
+            # The running job takes up the latest k when it ends.
+            self.changed.emit()
+        else:
+            self.fit()
+
+    def fit(self, start: State | None = None) -> None:
+        """Bring the state to the wanted settings: at once if that needs no work."""
+        self.jobs.drop(self._fitting)
+        self.problem = None
+        draft = (start or self.state).with_settings(self.wanted)
+        if draft.is_complete:
+            self._publish(replace(draft, choices=self.state.choices))
+            return
+        job = Job("fit", draft.completed, self.fit, self._fit_failed, "Preparing")
+        self._fitting = self.jobs.start(job)
+        self._publish(self.state)
+
+    def release(self) -> None:
+        """Fit anew the texts or counts that came with a space from elsewhere."""
+        self.fit(self.state.released())
+
+    def choose(self, view: str, **fields: Any) -> None:
+        """Note what was chosen in a view."""
+        choices = self.state.choices
+        choices = replace(choices, **{view: replace(getattr(choices, view), **fields)})
+        if choices != self.state.choices:
+            self._publish(replace(self.state, choices=choices))
+
+    def search(self, text: str = "", like: str | None = None) -> None:
+        self.choose("search", text=text, like=like, relevant=())
+        self.page_wanted.emit("search")
+
+    def outcome(self, analysis: Analysis) -> Outcome:
+        """The analysis on the current state. It is started if need be; ``changed`` tells its end."""
+        outcome = self._outcomes.get(analysis.slot)
+        if outcome is not None and outcome.analysis == analysis:
+            return outcome
+        self.forget(analysis)
+        state = self.state
+        started = self._outcomes[analysis.slot] = Outcome(analysis, _basis(analysis, state))
+
+        def end(result: Any = None, problem: str | None = None) -> None:
+            started.job, started.result, started.problem = None, result, problem
+            self.changed.emit()
+
+        job = Job(
+            "side",
+            lambda progress: analysis.run(state, progress),
+            end,
+            lambda message: end(problem=message or CANCELLED),
+            analysis.title,
+        )
+        started.job = self.jobs.start(job)
+        return started
+
+    def known_outcome(self, analysis: Analysis) -> Outcome | None:
+        outcome = self._outcomes.get(analysis.slot)
+        return outcome if outcome is not None and outcome.analysis == analysis else None
+
+    def forget(self, analysis: Analysis) -> None:
+        if (outcome := self._outcomes.pop(analysis.slot, None)) is not None:
+            self.jobs.drop(outcome.job)
+
+    def retry(self, analysis: Analysis) -> None:
+        self.forget(analysis)
+        self.outcome(analysis)
+        self.changed.emit()
+
+    def save(self, path: str, then: Callable[[], object] = lambda: None) -> None:
+        state = self.state
+
+        def saved() -> None:
+            if self.state.origin is state.origin and state.origin is not None:
+                self._safe = _worth_saving(state)
+                self._publish(replace(self.state, origin=sources.after_saving(state, path)))
+            then()
+
+        self.write(lambda progress: sources.save(state, path, progress), path, saved)
+
+    def write(
+        self,
+        work: Callable[[Progress], object],
+        path: str,
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
+        def done(_: object) -> None:
+            self.finished.emit(f"Saved {path}")
+            then()
+            waiting, self._after_writing = self._after_writing, None
+            if waiting is not None:
+                waiting()
+
+        def fail(message: str | None) -> None:
+            self._after_writing = None
+            self.report(message)
+
+        self.jobs.start(Job("write", work, done, fail, "Saving"))
+
+    def after_writing(self, action: Callable[[], object]) -> None:
+        """Do this once the file being written is safe, and not at all if writing fails."""
+        self._after_writing = action
+
+    def _fit_failed(self, message: str | None) -> None:
+        if self.state.space is None:
+            # There is nothing to go back to, so the settings stay for another try.
+            self.problem = message or CANCELLED
+        else:
+            self.wanted = self.state.settings
+            self.report(message)
+        self.changed.emit()
+
+    def report(self, message: str | None) -> None:
+        if message is None:
+            self.finished.emit(CANCELLED)
+        else:
+            self.failed.emit(message)
+
+    def _publish(self, state: State) -> None:
+        self.state = state
+        for outcome in list(self._outcomes.values()):
+            now = _basis(outcome.analysis, state)
+            if any(old is not new for old, new in zip(outcome.basis, now, strict=True)):
+                self.forget(outcome.analysis)
+        self.changed.emit()
+
+
+def _basis(analysis: Analysis, state: State) -> list[object]:
+    return [getattr(state, part) for part in analysis.needs]
+
+
+def _worth_saving(state: State) -> object:
+    """Looking around is not work; settings and analyses are."""
+    return state.settings, state.is_fixed, analyses_of(state)

@@ -1,0 +1,190 @@
+"""Opening, saving and exporting, from the first question to the job."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+import lsa_port as lp
+from lsa_port.progress import Progress
+from lsa_port_gui.controller import Controller
+from lsa_port_gui.dialogs.base import ask_to_save
+from lsa_port_gui.dialogs.preview import PreviewDialog
+from lsa_port_gui.dialogs.text_entry import MatrixEntry
+from lsa_port_gui.jobs import Job
+from lsa_port_gui.model import exports, sources
+from lsa_port_gui.model.preview import Look, Preview, preview, reader_without_questions
+from lsa_port_gui.model.state import State
+from lsa_port_gui.widgets.card import Card
+from lsa_port_gui.widgets.table import copy_table
+
+_READABLE = (
+    "*.lsa *.csv *.tsv *.tab *.txt *.xlsx *.xlsm *.xls *.ods *.jsonl *.json *.gz *.zip *.mtx *.vec "
+    "*.rds *.rda *.RData"
+)
+_FORMATS = {
+    ".lsa": "Saved work",
+    ".xlsx": "Excel workbook",
+    ".csv": "CSV",
+    ".mtx": "Matrix Market",
+    ".rds": "R",
+    ".vec": "word2vec text",
+    ".png": "PNG picture",
+    ".svg": "SVG drawing",
+    ".pdf": "PDF",
+    ".py": "Python script",
+}
+_MOST_RECENT = 10
+
+
+class Files(QObject):
+    recent_changed = Signal()
+
+    def __init__(self, window: QWidget, controller: Controller, memory: QSettings) -> None:
+        super().__init__(window)
+        self._window, self._controller, self._memory = window, controller, memory
+        self._looking: Job | None = None
+
+    @property
+    def recent(self) -> list[str]:
+        stored = self._memory.value("recent") or []
+        return [stored] if isinstance(stored, str) else list(map(str, stored))  # type: ignore[call-overload]
+
+    def choose_file(self) -> None:
+        filters = f"Texts, matrices and saved work ({_READABLE});;All files (*)"
+        if path := QFileDialog.getOpenFileName(self._window, "Open", self._folder(), filters)[0]:
+            self.open_path(path)
+
+    def choose_folder(self) -> None:
+        if path := QFileDialog.getExistingDirectory(self._window, "Open a folder", self._folder()):
+            self.open_path(path)
+
+    def open_path(self, path: str) -> None:
+        path = str(Path(path).absolute())
+        jobs = self._controller.jobs
+        jobs.drop(self._looking)
+        if reader := reader_without_questions(path):
+            self._read(sources.Reading(path, reader))
+            return
+
+        def ask(first: Preview) -> None:
+            dialog = PreviewDialog(self._window, jobs, Look(path), first)
+            dialog.accepted.connect(lambda: self._read(dialog.reading()))
+            dialog.open()
+
+        job = Job(
+            "side",
+            lambda progress: preview(Look(path), progress),
+            ask,
+            self._controller.report,
+            "Reading",
+        )
+        self._looking = jobs.start(job)
+
+    def open_example(self, name: str) -> None:
+        self._replace_work(lambda _: sources.from_example(name), is_safe=True)
+
+    def type_matrix(self) -> None:
+        dialog = MatrixEntry(self._window)
+
+        def take() -> None:
+            text, docs_in_rows = dialog.editor.toPlainText(), dialog.docs_in_rows.isChecked()
+            self._replace_work(lambda _: sources.from_typed(text, docs_in_rows))
+
+        dialog.accepted.connect(take)
+        dialog.open()
+
+    def choose_words(self, then: Callable[[list[str]], None]) -> None:
+        if path := QFileDialog.getOpenFileName(self._window, "Stop words", self._folder())[0]:
+            job = Job(
+                "side", lambda _: lp.read_words(path), then, self._controller.report, "Reading"
+            )
+            self._controller.jobs.start(job)
+
+    def unless_work_is_lost(self, then: Callable[[], object]) -> None:
+        if self._controller.has_unsaved_work:
+            ask_to_save(self._window, lambda: self.save(then), then)
+        else:
+            then()
+
+    def save(self, then: Callable[[], object] = lambda: None, ask: bool = False) -> None:
+        origin = self._controller.state.origin
+        known = origin.saved_as if origin and not ask else None
+        if path := known or self._choose_target("Save", "", ".lsa"):
+
+            def saved() -> None:
+                self._remember(path)
+                then()
+
+            self._controller.save(path, saved)
+
+    def export(self, kind: str) -> None:
+        """Export one of `exports.WHOLE_WORK`."""
+        export, state = exports.WHOLE_WORK[kind], self._controller.state
+        if path := self._choose_target(f"Export {kind}", kind, *export.suffixes):
+            self._controller.write(lambda progress: export.write(state, path, progress), path)
+
+    def export_card(self, card: Card) -> None:
+        title, content = card.title.text(), card.content
+        try:
+            if card.kind == "table":
+                table = content.table()  # type: ignore[attr-defined]
+                if path := self._choose_target("Export table", title, ".xlsx", ".csv"):
+                    self._controller.write(lambda _: lp.write_table(table, path), path)
+            elif path := self._choose_target("Export figure", title, ".png", ".svg", ".pdf"):
+                data = content.file_bytes(Path(path).suffix.lower()[1:])  # type: ignore[attr-defined]
+                self._controller.write(lambda _: exports.write_bytes(data, path), path)
+        except lp.LsaError as error:
+            self._controller.report(str(error))
+
+    def copy_card(self, card: Card) -> None:
+        try:
+            if card.kind == "table":
+                copy_table(card.content.table())  # type: ignore[attr-defined]
+            else:
+                picture = QImage.fromData(card.content.file_bytes("png"))  # type: ignore[attr-defined]
+                QGuiApplication.clipboard().setImage(picture)
+            self._controller.finished.emit("Copied.")
+        except lp.LsaError as error:
+            self._controller.report(str(error))
+
+    def _read(self, reading: sources.Reading) -> None:
+        self._replace_work(
+            lambda progress: sources.from_file(reading, progress),
+            is_safe=reading.reader in ("load_work", "read_space"),
+            then=lambda: self._remember(reading.path),
+        )
+
+    def _replace_work(
+        self,
+        load: Callable[[Progress], State],
+        is_safe: bool = False,
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
+        self.unless_work_is_lost(lambda: self._controller.open(load, is_safe, then))
+
+    def _remember(self, path: str) -> None:
+        self._memory.setValue("recent", list(dict.fromkeys([path, *self.recent]))[:_MOST_RECENT])
+        self.recent_changed.emit()
+
+    def _folder(self) -> str:
+        return str(Path(self.recent[0]).parent if self.recent else Path.home())
+
+    def _choose_target(self, title: str, what: str, *suffixes: str) -> str | None:
+        """A path that ends in one of ``suffixes``. No file is replaced unless the user agreed."""
+        origin = self._controller.state.origin
+        stem = exports.file_stem(origin.title.split(".")[0] if origin else "", what)
+        filters = {f"{_FORMATS[suffix]} (*{suffix})": suffix for suffix in suffixes}
+        suggestion = Path(self._folder(), stem + suffixes[0])
+        while True:
+            typed, chosen = QFileDialog.getSaveFileName(
+                self._window, title, str(suggestion), ";;".join(filters)
+            )
+            if not typed or Path(typed).suffix.lower() in suffixes:
+                return typed or None
+            suggestion = Path(typed + filters.get(chosen, suffixes[0]))
+            # The dialog checked the name without its ending, so it must ask again for this one.
+            if not suggestion.exists():
+                return str(suggestion)

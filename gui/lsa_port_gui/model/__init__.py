@@ -1,0 +1,1 @@
+"""What the app holds and computes. Imports no Qt."""

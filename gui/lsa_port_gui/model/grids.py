@@ -1,0 +1,95 @@
+"""Matrices of any size, cut into the blocks that are on screen."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+import lsa_port as lp
+from lsa_port_gui.model.state import State
+
+_MOST_EXPORTED_CELLS = 20_000_000
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Named rows and columns. ``cells`` gives the values at positions of the uncut matrix."""
+
+    row_names: pd.Index
+    column_names: pd.Index
+    cells: Callable[[np.ndarray, np.ndarray], np.ndarray]
+    rows: np.ndarray
+    columns: np.ndarray
+
+    @classmethod
+    def whole(
+        cls,
+        rows: pd.Index,
+        columns: pd.Index,
+        cells: Callable[[np.ndarray, np.ndarray], np.ndarray],
+    ) -> "Grid":
+        return cls(rows, columns, cells, np.arange(len(rows)), np.arange(len(columns)))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), len(self.columns)
+
+    def block(self, rows: slice, columns: slice) -> np.ndarray:
+        return self.cells(self.rows[rows], self.columns[columns])
+
+    def filtered(self, row_text: str, column_text: str) -> "Grid":
+        """Only the rows and columns whose names hold one of the words typed for them."""
+        rows, columns = (
+            _matching(self.row_names, row_text),
+            _matching(self.column_names, column_text),
+        )
+        return replace(self, rows=rows, columns=columns)
+
+    def frame(
+        self, rows: slice | np.ndarray = slice(None), columns: slice | np.ndarray = slice(None)
+    ) -> pd.DataFrame:
+        taken, across = self.rows[rows], self.columns[columns]
+        if len(taken) * len(across) > _MOST_EXPORTED_CELLS:
+            raise lp.TooLargeError(
+                f"{len(taken):,} × {len(across):,} cells are too many for a table. Filter the rows "
+                "or columns first, or use File › Export › Matrix, which can write sparse formats."
+            )
+        return pd.DataFrame(
+            self.cells(taken, across), self.row_names[taken], self.column_names[across]
+        )
+
+
+def grid_of(state: State, kind: str) -> Grid | None:
+    """The matrix of this kind, or ``None`` if the work has none."""
+    space = state.space
+    if kind in ("counts", "weighted"):
+        m = state.counts if kind == "counts" else state.weighted
+        if m is None:
+            return None
+        return Grid.whole(m.terms, m.docs, lambda rows, columns: np.asarray(m[rows, columns]))
+    if space is None or (space.docs.empty and kind != "u"):
+        return None
+    if kind == "reconstruction":
+        return Grid.whole(
+            space.terms,
+            space.docs,
+            lambda rows, columns: np.asarray(lp.as_textmatrix(space, terms=rows, docs=columns)),
+        )
+    dimensions = pd.Index([f"dim{number}" for number in range(1, space.k + 1)])
+    names, factor = {
+        "u": (space.terms, space.tk.to_numpy()),
+        "v": (space.docs, space.dk.to_numpy()),
+        "sigma": (dimensions, np.diag(space.sk)),
+    }[kind]
+    return Grid.whole(names, dimensions, lambda rows, columns: factor[np.ix_(rows, columns)])
+
+
+def _matching(names: pd.Index, typed: str) -> np.ndarray:
+    words = typed.lower().replace(",", " ").split()
+    if not words:
+        return np.arange(len(names))
+    lowered = list(map(str.lower, names.tolist()))
+    found = {at for word in words for at, name in enumerate(lowered) if word in name}
+    exact_first = sorted(found, key=lambda at: (lowered[at] not in words, at))
+    return np.array(exact_first, dtype=np.intp)

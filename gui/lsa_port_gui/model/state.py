@@ -1,0 +1,159 @@
+"""The work: source → counts → weighted → fit → space. A change clears what follows it."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+import lsa_port as lp
+from lsa_port.errors import collected_warnings
+from lsa_port.progress import Progress
+from lsa_port.space.dimcalc import SEARCH_DIMS
+from lsa_port.space.spectrum import ACCURACY
+from lsa_port.text.corpus import checked_labels
+from lsa_port_gui.model.choices import Choices
+from lsa_port_gui.model.completions import Completions
+from lsa_port_gui.model.settings import Settings
+
+# Up to this size every dimension is computed at once, so that k never has to wait.
+_ALL_DIMENSIONS_UP_TO = 300
+_EXTEND_BY = 50
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where the data came from. ``code`` is the Python that loads it again."""
+
+    title: str
+    code: str
+    saved_as: str | None = None
+    is_saved_work: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """``fit`` has all the dimensions computed so far, and ``space`` the k that are in use.
+
+    A state ``is_fixed`` if its space was fitted elsewhere, so that settings cannot change it.
+    """
+
+    origin: Origin | None = None
+    settings: Settings = Settings()
+    choices: Choices = Choices()
+    is_fixed: bool = False
+    corpus: lp.Corpus | None = None
+    labels: tuple[Any, ...] | None = None
+    counts: lp.TextMatrix | None = None
+    weighted: lp.TextMatrix | None = None
+    fit: lp.LSASpace | None = None
+    default_k: int = 0
+    space: lp.LSASpace | None = None
+    completions: Completions = field(default_factory=Completions)
+
+    @property
+    def largest_k(self) -> int:
+        """The most dimensions that there can be, as far as is known."""
+        if self.fit is None or self.is_fixed:
+            return self.fit.k if self.fit else 0
+        rank, known = _rank(self.fit), len(self.fit.spectrum)
+        return rank if rank < known else min(len(self.fit.terms), len(self.fit.docs))
+
+    @property
+    def wanted_k(self) -> int:
+        return min(self.settings.k or self.default_k, self.largest_k)
+
+    @property
+    def is_complete(self) -> bool:
+        return self.space is not None and self.space.k == self.wanted_k
+
+    def with_settings(self, new: Settings) -> State:
+        """The one place that knows what each setting makes out of date."""
+        old = self.settings
+        recount = new.preparation != old.preparation and self.corpus is not None
+        relabel = new.label_column != old.label_column
+        reselect = new.selection != old.selection or (relabel and new.selection is not None)
+        state = replace(self, settings=new)
+        if relabel:
+            state = replace(state, labels=labels_of(self.corpus, new.label_column))
+        if not self.is_fixed and (recount or reselect or new.weighting != old.weighting):
+            counts = None if recount else self.counts
+            state = replace(state, counts=counts, weighted=None, fit=None, space=None)
+        return state._truncated()
+
+    def released(self) -> State:
+        """A fixed state that came with texts or counts, to be fitted anew from them."""
+        counts = self.counts if self.corpus is None else None
+        return replace(self, is_fixed=False, counts=counts, weighted=None, fit=None, space=None)
+
+    def completed(self, progress: Progress) -> State:
+        """This state with every step computed."""
+        state = self
+        if state.counts is None and state.corpus is not None and not state.is_fixed:
+            arguments = state.settings.preparation.arguments()
+            state = replace(
+                state, counts=lp.textmatrix(state.corpus, **arguments, progress=progress)
+            )
+        if state.weighted is None and not state.is_fixed:
+            progress("Weighting", 0)
+            state = replace(state, weighted=state._weighted())
+        if state.fit is None:
+            state = state._fitted(progress)
+        assert state.fit is not None
+        if state.wanted_k > state.fit.k:
+            dims = min(-(-state.wanted_k // _EXTEND_BY) * _EXTEND_BY, state.largest_k)
+            state = replace(state, fit=state._fit_at(dims, progress), space=None)
+        state = state._truncated()
+        state._warm_up()
+        assert state.space is not None
+        return replace(state, completions=Completions(state.space.terms, state.counts))
+
+    def _weighted(self) -> lp.TextMatrix:
+        assert self.counts is not None
+        counts, selection = self.counts, self.settings.selection
+        if selection is not None:
+            counts = lp.select_terms(counts, self.labels, selection.terms, method=selection.method)
+        return lp.weight(counts, **asdict(self.settings.weighting))
+
+    def _fitted(self, progress: Progress) -> State:
+        assert self.weighted is not None
+        fit = self._fit_at(SEARCH_DIMS, progress)
+        default_k = fit.k
+        if fit.k < (size := min(self.weighted.shape)) <= _ALL_DIMENSIONS_UP_TO:
+            fit = self._fit_at(size, progress)
+        return replace(self, fit=fit, default_k=default_k)
+
+    def _fit_at(self, dims: Any, progress: Progress) -> lp.LSASpace:
+        assert self.weighted is not None
+        # The only warning is of dimensions beyond the rank, and those are dropped here.
+        with collected_warnings():
+            fit = lp.lsa(self.weighted, dims, progress=progress)
+        return fit.truncate(min(fit.k, _rank(fit)))
+
+    def _truncated(self) -> State:
+        if self.fit is None or self.is_complete:
+            return self
+        return replace(self, space=self.fit.truncate(min(self.wanted_k, self.fit.k)))
+
+    def _warm_up(self) -> None:
+        """Build the look-up tables now, off the interface thread, rather than at the first query."""
+        assert self.space is not None
+        if not self.space.recipe.unknown:
+            self.space.neighbors(self.space.read_query(self.space.terms[0]))
+            if self.weighted is not None:
+                self.weighted.encoder.read(self.space.terms[0])
+        self.space.terms.get_indexer(self.space.terms[:1])
+
+
+def labels_of(corpus: lp.Corpus | None, column: str | None) -> tuple[Any, ...] | None:
+    if corpus is None or column is None:
+        return corpus.labels if corpus else None
+    table = corpus.table
+    if table is None or column not in table:
+        raise lp.LsaError(f"There is no column {column!r} to take labels from.")
+    return checked_labels(table[column], len(corpus))
+
+
+def _rank(fit: lp.LSASpace) -> int:
+    return int(np.count_nonzero(fit.spectrum > ACCURACY * fit.spectrum[0]))

@@ -1,0 +1,54 @@
+"""The views in their groups, and the row of buttons that leads to them."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QButtonGroup, QPushButton, QWidget
+
+from lsa_port_gui.pages.views.dimensions import DimensionsPage
+from lsa_port_gui.pages.views.choose_k import KPage
+from lsa_port_gui.pages.views.map import MapPage
+from lsa_port_gui.pages.views.matrix import MatrixPage
+from lsa_port_gui.pages.page import Page
+from lsa_port_gui.pages.views.search import SearchPage
+from lsa_port_gui.widgets.basics import button, row
+
+GROUPS: dict[str, list[type[Page]]] = {
+    "Explore": [MapPage, SearchPage, DimensionsPage],
+    "Model": [KPage, MatrixPage],
+}
+PAGES = [page for pages in GROUPS.values() for page in pages]
+
+
+class Navigation(QWidget):
+    """Only the views of one group show at a time. A group goes back to its last view."""
+
+    page_wanted = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._last = {group: pages[0].name for group, pages in GROUPS.items()}
+        self.groups = {group: self._group_button(group) for group in GROUPS}
+        self.tabs = {page.name: self._tab_button(page) for page in PAGES}
+        for buttons in (self.groups, self.tabs):
+            one_of = QButtonGroup(self)
+            for each in buttons.values():
+                each.setCheckable(True)
+                one_of.addButton(each)
+        groups, tabs = (row(*buttons.values(), spacing=0) for buttons in (self.groups, self.tabs))
+        self.setLayout(row(groups, tabs, spacing=18))
+
+    def show_page(self, name: str) -> None:
+        for group, pages in GROUPS.items():
+            is_current = any(page.name == name for page in pages)
+            if is_current:
+                self._last[group] = name
+                self.groups[group].setChecked(True)
+            for page in pages:
+                self.tabs[page.name].setVisible(is_current)
+        self.tabs[name].setChecked(True)
+
+    def _group_button(self, group: str) -> QPushButton:
+        tip = ", ".join(page.title for page in GROUPS[group])
+        return button(group, lambda: self.page_wanted.emit(self._last[group]), "group", tip)
+
+    def _tab_button(self, page: type[Page]) -> QPushButton:
+        return button(page.title, lambda: self.page_wanted.emit(page.name), "tab", page.tip)

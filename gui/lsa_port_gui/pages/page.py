@@ -1,0 +1,118 @@
+"""What all the views have in common."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
+
+from lsa_port_gui.controller import Controller
+from lsa_port_gui.model.analyses import Analysis
+from lsa_port_gui.model.state import State
+from lsa_port_gui.widgets.card import Card, Notice
+from lsa_port_gui.widgets.documents import DocumentList, Reader
+
+NO_MATRIX = (
+    "This space was made elsewhere and came without its texts or its matrix. "
+    "Open those to use this view."
+)
+
+
+class Page(QWidget):
+    """A view draws only while it is visible, and only the parts whose inputs have changed."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    tip: ClassVar[str]
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self.controller = controller
+        self.body, self.notice = QWidget(), Notice()
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(self.body)
+        self._stack.addWidget(self.notice)
+        self._inputs: dict[str, tuple[object, ...]] = {}
+        self.body.setLayout(self.build())
+        controller.changed.connect(self.refresh)
+
+    @property
+    def state(self) -> State:
+        return self.controller.state
+
+    def build(self) -> QLayout:
+        raise NotImplementedError
+
+    def show_state(self, state: State) -> None:
+        """Show a state that has a space and no `obstacle`."""
+        raise NotImplementedError
+
+    def obstacle(self, state: State) -> str | None:
+        """Why this view cannot show the state, and what to do about it."""
+        return None
+
+    def refresh(self) -> None:
+        if not self.isVisible():
+            return
+        controller, state = self.controller, self.state
+        if state.space is None and controller.problem:
+            advice = "Change the settings on the left, or try again."
+            self.notice.say(f"{controller.problem}\n\n{advice}", "Fit again", controller.fit)
+        elif state.space is None:
+            self.notice.say("Fitting the space…")
+        elif obstacle := self.obstacle(state):
+            self.notice.say(obstacle)
+        else:
+            self._stack.setCurrentWidget(self.body)
+            self.show_state(state)
+            return
+        self._stack.setCurrentWidget(self.notice)
+
+    def is_new(self, part: str, *inputs: object) -> bool:
+        """Whether ``part`` was last drawn from other inputs than these."""
+        before, self._inputs[part] = self._inputs.get(part), inputs
+        return before is None or not all(map(_same, before, inputs))
+
+    def result(self, analysis: Analysis, *cards: Card) -> Any:
+        """The analysis's result, or ``None`` while ``cards`` say why there is none."""
+        outcome = self.controller.outcome(analysis)
+        for card in cards:
+            if outcome.problem:
+                card.say(outcome.problem, "Try again", lambda: self.controller.retry(analysis))
+            elif outcome.job is not None:
+                card.say(f"{analysis.title}…")
+            else:
+                card.show_content()
+        return outcome.result
+
+    def chooser(self, field: str, view: str | None = None) -> Callable[[Any], None]:
+        """A slot that notes a control's value as one field of a view's choice."""
+        return lambda value: self.controller.choose(view or self.name, **{field: value})
+
+    def reader(self, *lists: DocumentList) -> Reader:
+        """A pane for reading the documents picked in these lists."""
+        reader = Reader()
+        for documents in lists:
+            reader.follow(documents)
+        reader.more_wanted.connect(lambda name: self.controller.search(like=name))
+        self.controller.opened.connect(reader.hide)
+        return reader
+
+    def cards(self, kind: str) -> list[Card]:
+        """The tables or figures that are on show."""
+        cards = self.body.findChildren(Card)
+        return [
+            card for card in cards if card.kind == kind and card.isVisible() and card.has_content
+        ]
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.refresh()
+
+
+def _same(old: object, new: object) -> bool:
+    """Small values by equality; matrices, tables and spaces by identity."""
+    if old is new:
+        return True
+    is_value = isinstance(new, str | int | float | tuple) or hasattr(new, "__dataclass_fields__")
+    return is_value and type(old) is type(new) and bool(old == new)

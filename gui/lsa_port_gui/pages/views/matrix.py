@@ -1,0 +1,75 @@
+"""The numbers themselves: counts, weights, the reconstruction, and U, Σ and V."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QLayout, QLineEdit
+
+import lsa_port as lp
+from lsa_port_gui.model.grids import grid_of
+from lsa_port_gui.model.state import State
+from lsa_port_gui.pages.page import NO_MATRIX, Page
+from lsa_port_gui.widgets.basics import Choice, column, row, split
+from lsa_port_gui.widgets.card import Card
+from lsa_port_gui.widgets.figure import FigureView
+from lsa_port_gui.widgets.table import GridView
+
+_KINDS = {
+    "counts": ("Counts", "How often each term occurs in each document"),
+    "weighted": ("Weighted", "The matrix that the space is fitted to"),
+    "reconstruction": ("Reconstruction", "The weighted matrix as the k dimensions give it back"),
+    "u": ("U (terms)", "Each term's part in each dimension; tk in R"),
+    "sigma": ("Σ (singular values)", "The strength of each dimension; sk in R"),
+    "v": ("V (documents)", "Each document's part in each dimension; dk in R"),
+}
+_HEAT_MAP_UP_TO = 40
+
+
+class MatrixPage(Page):
+    name, title = "matrix", "Matrix"
+    tip = "The term-document matrix, before and after LSA, and its factors."
+
+    def build(self) -> QLayout:
+        self.kind = Choice({kind: name for kind, (name, _) in _KINDS.items()})
+        self.kind.picked.connect(self.chooser("kind"))
+        self.row_filter = QLineEdit(
+            placeholderText="Find rows, such as: ship boat", clearButtonEnabled=True
+        )
+        self.column_filter = QLineEdit(placeholderText="Find columns", clearButtonEnabled=True)
+        pause = QTimer(self, singleShot=True, interval=150)
+        pause.timeout.connect(self.refresh)
+        for field in (self.row_filter, self.column_filter):
+            field.textChanged.connect(lambda: pause.start())
+            field.returnPressed.connect(self.refresh)
+            self.controller.opened.connect(field.clear)
+        self.table, self.heat = GridView(), FigureView()
+        self.table_card, self.heat_card = Card("", self.table), Card("Heat map", self.heat)
+        controls = row(self.kind, self.row_filter, self.column_filter)
+        return column(controls, split("matrix", {self.table_card: 1, self.heat_card: 1}))
+
+    def show_state(self, state: State) -> None:
+        self.kind.show_value(state.choices.matrix.kind)
+        kind, filters = self.kind.value(), (self.row_filter.text(), self.column_filter.text())
+        source = {"counts": state.counts, "weighted": state.weighted}.get(kind, state.space)
+        if not self.is_new("grid", kind, source, filters):
+            return
+        self.heat_card.hide()
+        if (grid := grid_of(state, kind)) is None:
+            self.table_card.show_content(_KINDS[kind][0], "")
+            self.table_card.say(NO_MATRIX)
+            return
+        grid = grid.filtered(*filters)
+        rows, columns = grid.shape
+        self.table.show_grid(grid)
+        name, meaning = _KINDS[kind]
+        is_small = 0 < min(grid.shape) and max(grid.shape) <= _HEAT_MAP_UP_TO
+        hint = (
+            ""
+            if is_small
+            else f". Filter down to {_HEAT_MAP_UP_TO} × {_HEAT_MAP_UP_TO} for a heat map"
+        )
+        self.table_card.show_content(f"{name}: {rows:,} × {columns:,}", meaning + hint)
+        if not min(grid.shape):
+            self.table_card.say("No name holds what you typed.")
+        elif is_small:
+            cells = grid.frame()
+            self.heat_card.show()
+            self.heat.plot(lambda ax: lp.plot.heat_map(cells, ax))

@@ -1,0 +1,199 @@
+"""Search by meaning, beside search by words."""
+
+from typing import Any
+
+import pandas as pd
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QLayout, QSizePolicy
+
+import lsa_port as lp
+from lsa_port.errors import listed
+from lsa_port_gui.dialogs.text_entry import ask_for_text
+from lsa_port_gui.model.findings import HITS, Findings, find, map_dims, mappable_query
+from lsa_port_gui.model.state import State
+from lsa_port_gui.pages.close_terms import CloseTerms
+from lsa_port_gui.pages.inspector import cosine_tip
+from lsa_port_gui.pages.page import NO_MATRIX, Page
+from lsa_port_gui.widgets.basics import (
+    STRETCH,
+    boxed,
+    button,
+    caption,
+    clear,
+    column,
+    label,
+    row,
+    split,
+)
+from lsa_port_gui.widgets.card import Card
+from lsa_port_gui.widgets.documents import DocumentList, Listing
+from lsa_port_gui.widgets.map_view import MapView
+from lsa_port_gui.widgets.term_field import TermField
+
+_TYPING_PAUSE_MS = 250
+_MARKED_HITS = 5
+_SMALL_MAP = 30
+
+
+class SearchPage(Page):
+    name, title = "search", "Search"
+    tip = "Find documents by meaning, even where they use other words than yours."
+
+    def build(self) -> QLayout:
+        self.field = TermField(
+            "Type a query, or paste a whole document",
+            lambda start: self.state.completions.starting_with(start),
+        )
+        self.field.setObjectName("query")
+        self.setFocusProxy(self.field)
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._pause.timeout.connect(self._submit)
+        self.field.textEdited.connect(lambda: self._pause.start())
+        self.field.returnPressed.connect(self._submit)
+        self.controller.opened.connect(self._pause.stop)
+        self.paste = button("Longer text…", self._ask_for_text, tip="Search with a whole document.")
+
+        self.note = label(muted=True)
+        self.note.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
+        self.note.setMinimumWidth(1)
+        self.offers = row(spacing=2)
+        notes = boxed(row(self.note, self.offers, STRETCH, spacing=4))
+        notes.setFixedHeight(self.fontMetrics().height() + 6)
+
+        self.by_lsa, self.by_words = DocumentList(), DocumentList()
+        self.by_lsa.star_toggled.connect(self._toggle_relevant)
+        self.lsa_card = Card(
+            "By meaning",
+            self.by_lsa,
+            tip="LSA. A cosine of 1 is the same direction and 0 is unrelated. "
+            "Star good hits to pull the query towards them.",
+        )
+        self.words_card = Card(
+            "By words", self.by_words, tip="Plain word matching, with the same weights but no LSA."
+        )
+        self.text = self.reader(self.by_lsa, self.by_words)
+        self.map = MapView()
+        self.map.picked.connect(self._pick_on_map)
+        self.map_card = Card(
+            "Map", self.map, tip="The query and its best hits. Closeness here is only a hint."
+        )
+        self.close_terms = CloseTerms(self)
+
+        lists = split("search-lists", {self.lsa_card: 1, self.words_card: 1})
+        left = split("search-left", {lists: 5, self.text: 2}, vertical=True)
+        right = split("search-right", {self.map_card: 4, self.close_terms: 5}, vertical=True)
+        return column(
+            row(self.field, self.paste), notes, split("search", {left: 73, right: 27}), spacing=4
+        )
+
+    def obstacle(self, state: State) -> str | None:
+        unknown = state.space.recipe.unknown if state.space else None
+        return f"Text cannot be compared with this space, because {unknown}." if unknown else None
+
+    def show_state(self, state: State) -> None:
+        search = state.choices.search
+        if self.is_new("text", search.text, state.origin and state.origin.code):
+            self._pause.stop()
+            if self.field.text() != search.text:
+                self.field.setText(search.text)
+        if self.is_new("hits", state.space, state.labels, search):
+            is_asked = search.like is not None or search.text.strip()
+            self._findings = find(state) if is_asked else None
+            self._show_hits(state, self._findings)
+            self._show_notes(state, self._findings)
+        self.close_terms.show_findings(state, self._findings)
+        if self.is_new("map", state.space, state.labels, search, state.choices.map):
+            self._show_map(state, self._findings)
+
+    def _show_hits(self, state: State, found: Findings | None) -> None:
+        self.text.hide()
+        self.lsa_card.show_content("By meaning", cosine_tip(state))
+        self.words_card.show_content("By words", "Cosine without LSA")
+        if found is None:
+            self.lsa_card.say(
+                "Type a few words above. LSA also finds documents that use other words."
+            )
+            self.words_card.say("For comparison, the documents that hold your very words.")
+            return
+        scores = found.by_lsa.to_frame()
+        if found.by_words is None:
+            self.words_card.say(NO_MATRIX)
+        elif found.by_words.empty:
+            self.words_card.say("No document shares a word with the query.")
+        else:
+            self.by_words.show_listing(
+                Listing(state, found.by_words.iloc[:HITS].to_frame(), found.known)
+            )
+        if found.by_words is not None:
+            scores["words"] = found.by_words.reindex(scores.index, fill_value=0.0)
+        search = state.choices.search
+        starred = None if search.like is not None else search.relevant
+        self.by_lsa.show_listing(Listing(state, scores, found.known, starred))
+        if scores.empty:
+            self.lsa_card.say(found.reason or "This is a space of words alone, without documents.")
+
+    def _show_notes(self, state: State, found: Findings | None) -> None:
+        clear(self.offers)
+        search, notes = state.choices.search, []
+        if search.like is not None:
+            notes.append(f"Documents like {search.like}.")
+            self._offer("Clear", lambda: self.controller.search())
+        if search.relevant:
+            notes.append(f"Refined by {len(search.relevant)} starred.")
+            self._offer("Unstar all", lambda: self.controller.choose("search", relevant=()))
+        if found is not None and found.unknown:
+            notes.append(f"Not in the vocabulary: {listed(found.unknown, 4)}.")
+            for word, term in found.suggestions:
+                self._offer(f"{term}?", lambda word=word, term=term: self._correct(word, term))
+        elif found is not None and found.ignored:
+            notes.append(f"Left out: {listed(found.ignored, 6)}.")
+        self.note.setText(" ".join(notes))
+
+    def _show_map(self, state: State, found: Findings | None) -> None:
+        space = state.space
+        assert space is not None
+        if space.k < 2:
+            self.map_card.say("A map needs k of at least 2.")
+            return
+        dims, like, query = map_dims(state), state.choices.search.like, mappable_query(state)
+        hits = [] if found is None else list(found.by_lsa.index[:_MARKED_HITS])
+        is_small = len(space.terms) + len(space.docs) <= _SMALL_MAP
+        options: dict[str, Any] = {
+            "dims": dims,
+            "terms": is_small or space.docs.empty,
+            "labels": state.labels,
+            "unit_length": state.choices.map.unit_length,
+            "marked_docs": [] if is_small else [like] * (like is not None) + hits,
+            "most_names": _SMALL_MAP if is_small else int(query is not None or like is not None),
+        }
+        self.map.plot(lambda ax: lp.plot.space_map(space, ax, query, bare=True, **options))
+        self.map_card.show_content(f"Dimensions {dims[0] + 1} and {dims[1] + 1}")
+
+    def _offer(self, text: str, action: Any) -> None:
+        self.offers.addWidget(button(caption(text), action, "link"))
+
+    def _submit(self) -> None:
+        self._pause.stop()
+        if self.field.text() != self.state.choices.search.text:
+            self.controller.choose("search", text=self.field.text(), like=None, relevant=())
+
+    def _correct(self, word: str, term: str) -> None:
+        text = self.state.choices.search.text
+        spans = lp.Tokenizer().spans(text)
+        for start, end in reversed([span for span in spans if text[slice(*span)].lower() == word]):
+            text = text[:start] + term + text[end:]
+        self.controller.search(text)
+
+    def _toggle_relevant(self, name: str) -> None:
+        relevant = pd.Index(self.state.choices.search.relevant, dtype=object)
+        toggled = relevant.drop(name) if name in relevant else [*relevant, name]
+        self.controller.choose("search", relevant=tuple(toggled))
+
+    def _pick_on_map(self, kind: str, name: str) -> None:
+        if kind == "document":
+            self.text.read(self.state, name, self.by_lsa.listing.terms)
+
+    def _ask_for_text(self) -> None:
+        ask_for_text(
+            self, "Search with a text", self.field.text(), "Search", self.controller.search
+        )

@@ -1,0 +1,119 @@
+"""The frames that views are made of."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QStackedLayout, QWidget
+
+from lsa_port_gui.widgets.basics import STRETCH, button, column, heading, label, row, tooltip
+
+
+class Notice(QWidget):
+    """Stands in for content that is not there, and says what to do next."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.text = label(muted=True, wrap=True)
+        self.text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._action: Callable[[], object] | None = None
+        self.button = button("", lambda: self._action and self._action(), "primary")
+        layout = column(STRETCH, self.text, row(STRETCH, self.button, STRETCH), STRETCH, spacing=12)
+        layout.setContentsMargins(16, 4, 16, 4)
+        self.setLayout(layout)
+
+    def say(
+        self, text: str, action_name: str = "", action: Callable[[], object] | None = None
+    ) -> None:
+        self.text.setText(text)
+        self._action = action
+        self.button.setText(action_name)
+        self.button.setVisible(action is not None)
+
+
+class Card(QFrame):
+    """A title over one widget, or over a `Notice`. A table or figure can be copied and exported."""
+
+    copy_wanted = Signal(object)
+    export_wanted = Signal(object)
+
+    def __init__(
+        self, title: str, content: QWidget, *tools: QWidget, tip: str = "", exportable: bool = True
+    ) -> None:
+        super().__init__(objectName="card")
+        self.content, self.notice = content, Notice()
+        self.title = heading(title, tip=tip)
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.note = label(muted=True, wrap=True)
+        self.note.hide()
+        self.kind: str | None = getattr(content, "exports", None) if exportable else None
+        self._tip = tip
+        self._more = button("•••", None, "link", "Copy or export")
+        self._more.setAccessibleName("Copy or export")
+        menu = QMenu(self._more)
+        menu.addAction("Copy", lambda: self.copy_wanted.emit(self))
+        menu.addAction("Export…", lambda: self.export_wanted.emit(self))
+        self._more.setMenu(menu)
+        header = row(self.title, *tools, self._more, spacing=4)
+        header.setStretch(0, 1)
+        self._stack = QStackedLayout()
+        self._stack.addWidget(content)
+        self._stack.addWidget(self.notice)
+        self._layout = layout = column(header, self.note, self._stack, spacing=3)
+        layout.setStretch(2, 1)
+        layout.setContentsMargins(10, 7, 6, 6)
+        self.setLayout(layout)
+        self._more.setVisible(self.kind is not None)
+
+    def add_controls(self, controls: QWidget) -> None:
+        self._layout.insertWidget(1, controls)
+
+    @property
+    def has_content(self) -> bool:
+        return self._stack.currentWidget() is self.content
+
+    def show_content(self, title: str | None = None, note: str | None = None) -> None:
+        if note is not None:
+            self.note.setText(note)
+            self.note.setVisible(bool(note))
+        if title is not None:
+            self.title.setText(title)
+            self.title.setToolTip(tooltip(f"{title}\n{self._tip}".strip()))
+        self._stack.setCurrentWidget(self.content)
+        self._more.setEnabled(True)
+
+    def say(
+        self, text: str, action_name: str = "", action: Callable[[], object] | None = None
+    ) -> None:
+        self.notice.say(text, action_name, action)
+        self._stack.setCurrentWidget(self.notice)
+        self._more.setEnabled(False)
+
+
+class Banner(QFrame):
+    """An error, or warnings, above the view. It never blocks the work."""
+
+    _MOST_LINES = 3
+
+    def __init__(self) -> None:
+        super().__init__(objectName="banner", visible=False)
+        self.text = label(wrap=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        layout = row(self.text, button("Dismiss", self.hide, "link"))
+        layout.setStretch(0, 1)
+        layout.setContentsMargins(10, 6, 6, 6)
+        self.setLayout(layout)
+
+    def show_error(self, message: str) -> None:
+        self._show([message], is_error=True)
+
+    def show_warning(self, message: str) -> None:
+        earlier = [] if self.isHidden() else self.text.text().splitlines()
+        self._show([*earlier, message], is_error=bool(earlier) and self.property("error"))
+
+    def _show(self, lines: list[str], is_error: bool) -> None:
+        self.text.setText(
+            "\n".join(line[:600] for line in list(dict.fromkeys(lines))[-self._MOST_LINES :])
+        )
+        self.setProperty("error", is_error)
+        self.style().polish(self)
+        self.show()

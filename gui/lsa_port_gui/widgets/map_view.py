@@ -1,0 +1,172 @@
+"""The map, with hovering, clicking, panning, zooming and the lasso."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.path import Path
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtWidgets import QToolTip
+
+from lsa_port.plot.maps import Map
+from lsa_port_gui import theme
+from lsa_port_gui.widgets.basics import tooltip
+from lsa_port_gui.widgets.figure import FigureView
+
+_REACH = 9
+_DRAG_STARTS_AT = 4
+_ZOOM_PER_NOTCH = 1.25
+_DEEPEST_ZOOM = 1e-6
+
+
+class MapView(FigureView):
+    """``picked`` gives the kind ("term" or "document") and the name of a clicked point."""
+
+    picked = Signal(str, str)
+    lassoed = Signal(list)
+    drawn: Map | None
+
+    def __init__(self) -> None:
+        super().__init__(layout=None)
+        self.is_lassoing = False
+        self.hovered: tuple[str, str] | None = None
+        self.describe: Callable[[str, str], str] = lambda kind, name: name
+        self._home = self._limits()
+        self._trail: list[QPointF] = []
+        self._is_dragging = self._draws_lasso = False
+        self.mpl_connect("resize_event", lambda _: self._fit_margins())
+
+    def plot(self, painter: Callable[[Axes], Any], keep_view: bool = False) -> None:
+        is_restyled = painter is self._painter
+        view, was_moved = self._limits(), not np.array_equal(self._limits(), self._home)
+        super().plot(painter)
+        self._home = self._limits()
+        self._fit_margins()
+        if was_moved and (keep_view or is_restyled):
+            self._look_at(view)
+
+    def reset_view(self) -> None:
+        self._look_at(self._home)
+
+    def centre_on(self, point: np.ndarray) -> None:
+        """Go to a point, close enough to read its neighbours if the map is crowded."""
+        assert self.drawn is not None
+        if len(self.drawn.terms) + len(self.drawn.docs) < 100:
+            self.reset_view()
+            return
+        reach = np.diff(self._home)[:, 0] / 8
+        self._look_at(np.column_stack([point - reach, point + reach]))
+
+    def place_of(self, point: np.ndarray) -> QPointF:
+        """Where a point of the map is in this widget."""
+        x, y = self.ax.transData.transform(point) / self.device_pixel_ratio
+        return QPointF(x, self.height() - y)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        centre = self._point_at(event.position())[:, None]
+        factor = _ZOOM_PER_NOTCH ** (-event.angleDelta().y() / 120)
+        view = centre + (self._limits() - centre) * factor
+        if _DEEPEST_ZOOM < np.diff(view[0])[0] / np.diff(self._home[0])[0] < 10:
+            self._look_at(view)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+            self._trail, self._is_dragging = [event.position()], False
+            self._draws_lasso = self.is_lassoing or shift
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        here = event.position()
+        if not self._trail:
+            self._hover(event)
+            return
+        self._is_dragging |= (here - self._trail[0]).manhattanLength() > _DRAG_STARTS_AT
+        if not self._is_dragging:
+            return
+        if not self._draws_lasso:
+            shift = self._point_at(self._trail[-1]) - self._point_at(here)
+            self._look_at(self._limits() + shift[:, None])
+        self._trail.append(here)
+        self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        trail, self._trail = self._trail, []
+        if not trail or self.drawn is None:
+            return
+        if not self._is_dragging:
+            if found := self._nearest(event.position()):
+                self.picked.emit(*found)
+        elif self._draws_lasso:
+            outline = Path([self._point_at(place) for place in trail])
+            inside = outline.contains_points(self.drawn.docs.to_numpy())
+            self.lassoed.emit(self.drawn.docs.index[inside].tolist())
+        self.update()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self._nearest(event.position()) is None:
+            self.reset_view()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)  # type: ignore[no-untyped-call]
+        if self._draws_lasso and len(self._trail) > 1:
+            colour = QColor(theme.current().accent)
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(QPen(colour, 1.5, Qt.PenStyle.DashLine))
+                colour.setAlphaF(0.12)
+                painter.setBrush(colour)
+                painter.drawPolygon(self._trail)
+
+    def _hover(self, event: QMouseEvent) -> None:
+        if (found := self._nearest(event.position())) == self.hovered:
+            return
+        self.hovered = found
+        self.setCursor(Qt.CursorShape.PointingHandCursor if found else Qt.CursorShape.ArrowCursor)
+        text = tooltip(self.describe(*found)) if found else ""
+        QToolTip.showText(event.globalPosition().toPoint(), text, self)
+
+    def _nearest(self, place: QPointF) -> tuple[str, str] | None:
+        if self.drawn is None:
+            return None
+        pixel = np.array(self.mouseEventCoords(place))  # type: ignore[no-untyped-call]
+        if (placed := self.drawn.names.named_at(pixel)) and placed.kind != "query":
+            return placed.kind, placed.name
+        centre = self._point_at(place)
+        per_pixel = np.abs(self._point_at(place + QPointF(1, 1)) - centre)
+        best, best_distance = None, float(_REACH**2)
+        for kind, points in (("document", self.drawn.docs), ("term", self.drawn.terms)):
+            x, y = points.to_numpy().T
+            distances = ((x - centre[0]) / per_pixel[0]) ** 2 + (
+                (y - centre[1]) / per_pixel[1]
+            ) ** 2
+            if len(points) and distances.min() < best_distance:
+                best, best_distance = (kind, points.index[distances.argmin()]), distances.min()
+        return best
+
+    def _point_at(self, place: QPointF) -> np.ndarray:
+        pixel = self.mouseEventCoords(place)  # type: ignore[no-untyped-call]
+        return self.ax.transData.inverted().transform(pixel)
+
+    def _limits(self) -> np.ndarray:
+        return np.array([self.ax.get_xlim(), self.ax.get_ylim()])
+
+    def _look_at(self, view: np.ndarray) -> None:
+        self.ax.set(xlim=view[0], ylim=view[1])
+        self.draw_idle()  # type: ignore[no-untyped-call]
+
+    def _fit_margins(self) -> None:
+        """Fixed margins: a layout engine would double the time of a redraw, and jump on zoom."""
+        em = self.ax.xaxis.label.get_fontsize() * self.figure.dpi / 72  # type: ignore[operator]
+        width, height = self.figure.bbox.size
+        has_ticks = bool(self.ax.get_xlabel())
+        left, bottom = (4.8 * em, 3.2 * em) if has_ticks else (2, 2)
+        right = top = 0.5 * em
+        if (legend := self.ax.get_legend()) is not None:
+            if legend.get_bbox_to_anchor().x0 > self.ax.bbox.x0 + 1:
+                right += legend.get_window_extent().width
+            else:
+                top += 1.3 * em
+        room = max(width - left - right, 1), max(height - bottom - top, 1)
+        self.ax.set_position((left / width, bottom / height, room[0] / width, room[1] / height))

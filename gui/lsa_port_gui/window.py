@@ -1,0 +1,176 @@
+"""The main window: puts the parts together, and remembers its layout."""
+
+from typing import Any
+
+from PySide6.QtCore import QSettings, QSize
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
+
+from lsa_port_gui import theme
+from lsa_port_gui.controller import Controller
+from lsa_port_gui.files import Files
+from lsa_port_gui.menus import Menus
+from lsa_port_gui.navigation import PAGES, Navigation
+from lsa_port_gui.pages.k_control import KControl
+from lsa_port_gui.pages.page import Page
+from lsa_port_gui.pages.prepare import PreparePanel
+from lsa_port_gui.pages.welcome import Welcome
+from lsa_port_gui.status import Status
+from lsa_port_gui.widgets.basics import STRETCH, boxed, button, column, row
+from lsa_port_gui.widgets.card import Banner, Card
+
+_MESSAGE_MS = 6000
+_TEXT_STEPS = range(-2, 9)
+
+
+class Window(QMainWindow):
+    def __init__(self, memory: QSettings) -> None:
+        super().__init__(acceptDrops=True, windowIcon=theme.icon())
+        self.memory = memory
+        self._apply_theme()
+        self._may_close = False
+        self.controller = controller = Controller(self)
+        self.files = Files(self, controller, memory)
+        self.welcome, self.banner, self.navigation = Welcome(), Banner(), Navigation()
+        self.prepare, self.k_control = PreparePanel(controller), KControl(controller)
+        self.pages: dict[str, Any] = {page.name: page(controller) for page in PAGES}
+        self.status = Status(controller.jobs)
+        self._lay_out()
+        self.menus = Menus(self)
+        self._connect()
+        self._restore_layout()
+        self._show_state()
+        self.show_page(PAGES[0].name)
+
+    @property
+    def page(self) -> Page:
+        page = self._views.currentWidget()
+        assert isinstance(page, Page)
+        return page
+
+    def show_page(self, name: str) -> None:
+        self.navigation.show_page(name)
+        self._views.setCurrentWidget(self.pages[name])
+        self.page.setFocus()
+
+    def toggle_panel(self) -> None:
+        self.prepare.setVisible(self.prepare.isHidden())
+
+    def toggle_full_screen(self) -> None:
+        self.showNormal() if self.isFullScreen() else self.showFullScreen()
+
+    def set_theme(self, name: str) -> None:
+        self.memory.setValue("theme", name)
+        self._apply_theme()
+
+    def resize_text(self, step: int) -> None:
+        if (size := self._text_size() + step) in _TEXT_STEPS:
+            self.memory.setValue("text size", size)
+            self._apply_theme()
+
+    def _text_size(self) -> int:
+        size: Any = self.memory.value("text size", 0, int)
+        return size if size in _TEXT_STEPS else 0
+
+    def _apply_theme(self) -> None:
+        theme.apply(str(self.memory.value("theme", "system")), self._text_size())
+
+    def _lay_out(self) -> None:
+        self._views = QStackedWidget()
+        for page in self.pages.values():
+            self._views.addWidget(page)
+        panel = button("☰", self.toggle_panel, "group", "Show or hide the side panel (Ctrl+B).")
+        panel.setAccessibleName("Side panel")
+        header = row(panel, self.navigation, STRETCH, self.k_control, spacing=2)
+        header.setStretchFactor(self.k_control, 3)
+        views = column(header, self._views)
+        views.setContentsMargins(6, 8, 10, 0)
+        self._workspace = boxed(row(self.prepare, views, spacing=0))
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.welcome)
+        self._stack.addWidget(self._workspace)
+        notices = row(self.banner)
+        notices.setContentsMargins(10, 0, 10, 0)
+        whole = column(notices, self._stack, spacing=0)
+        whole.setStretch(1, 1)
+        self.setCentralWidget(boxed(whole))
+        self.setStatusBar(self.status)
+
+    def _connect(self) -> None:
+        controller, files, welcome = self.controller, self.files, self.welcome
+        controller.changed.connect(self._show_state)
+        controller.began.connect(self.banner.hide)
+        controller.failed.connect(self.banner.show_error)
+        controller.jobs.warned.connect(self.banner.show_warning)
+        controller.finished.connect(lambda text: self.status.showMessage(text, _MESSAGE_MS))
+        controller.page_wanted.connect(self.show_page)
+        self.navigation.page_wanted.connect(self.show_page)
+        welcome.file_wanted.connect(files.choose_file)
+        welcome.folder_wanted.connect(files.choose_folder)
+        welcome.typing_wanted.connect(files.type_matrix)
+        welcome.example_wanted.connect(files.open_example)
+        welcome.path_wanted.connect(files.open_path)
+        files.recent_changed.connect(lambda: welcome.show_recent(files.recent))
+        self.prepare.word_file_wanted.connect(
+            lambda: files.choose_words(self.prepare.add_stopwords)
+        )
+        for card in self.findChildren(Card):
+            card.copy_wanted.connect(files.copy_card)
+            card.export_wanted.connect(files.export_card)
+            if hasattr(card.content, "failed"):
+                card.content.failed.connect(controller.failed)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        welcome.show_recent(files.recent)
+
+    def _show_state(self) -> None:
+        origin = self.controller.state.origin
+        self._stack.setCurrentWidget(self.welcome if origin is None else self._workspace)
+        title = f"{origin.title.replace('[*]', '[*][*]')}[*] – " if origin else "[*]"
+        self.setWindowTitle(f"{title}lsa_port")
+        self.setWindowModified(self.controller.has_unsaved_work)
+
+    def _restore_layout(self) -> None:
+        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 720)))
+        stored: Any = self.memory.value
+        if geometry := stored("geometry"):
+            self.restoreGeometry(geometry)
+        self.prepare.setVisible(stored("panel", True, bool))
+        for splitter in self.findChildren(QSplitter):
+            if sizes := stored(f"panes/{splitter.objectName()}"):
+                splitter.restoreState(sizes)
+            splitter.splitterMoved.connect(
+                lambda *_, s=splitter: self.memory.setValue(
+                    f"panes/{s.objectName()}", s.saveState()
+                )
+            )
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        if len(paths) == 1:
+            self.files.open_path(paths[0])
+        else:
+            self.controller.report(
+                "Drop one file or one folder. For many texts, drop their folder."
+            )
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.controller.is_writing:
+            # A save may yet fail, and the work must then still be here.
+            event.ignore()
+            self.controller.after_writing(self.close)
+        elif self.controller.has_unsaved_work and not self._may_close:
+            event.ignore()
+            self.files.unless_work_is_lost(self._close_anyway)
+        else:
+            self.memory.setValue("geometry", self.saveGeometry())
+            self.memory.setValue("panel", not self.prepare.isHidden())
+            self.hide()
+            self.controller.jobs.shut_down()
+
+    def _close_anyway(self) -> None:
+        self._may_close = True
+        self.close()
