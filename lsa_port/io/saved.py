@@ -1,4 +1,4 @@
-"""Saves a space, and the work around it, in one ``.lsa`` file. See ``docs/lsa-format.md``."""
+"""Saves a space and its work, or a classifier, in one ``.lsa`` file. See ``docs/lsa-format.md``."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -10,6 +10,8 @@ from lsa_port.io.archives import damaged
 from lsa_port.io.saved_container import Reader, Record, Writer, reading
 from lsa_port.io.saved_corpus import read_corpus_record, write_corpus
 from lsa_port.io.saved_matrices import read_space, read_text_matrix, write_space, write_text_matrix
+from lsa_port.io.saved_models import read_classifier, write_classifier
+from lsa_port.learn.classifier import Classifier
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.progress import Progress, silent
 from lsa_port.space.lsa_space import LSASpace
@@ -28,7 +30,7 @@ class Work:
 
 
 def save(
-    space: LSASpace,
+    fitted: LSASpace | Classifier,
     path: PathLike,
     *,
     corpus: Corpus | None = None,
@@ -36,23 +38,33 @@ def save(
     settings: dict[str, Any] | None = None,
     progress: Progress = silent,
 ) -> None:
-    """Save a space with its recipe. If that fails or is cancelled, an older file stays whole.
+    """Save a space or a classifier. If that fails or is cancelled, an older file stays whole.
 
     The texts, labels and table are stored only if ``corpus`` is given. ``counts`` is any matrix to
     keep with the space, and ``settings`` any dict that JSON can hold.
     """
-    _require("space", space)
-    if isinstance(corpus, Corpus) and (missing := _without_text(space, corpus)):
+    if isinstance(fitted, Classifier):
+        if not (corpus is None and counts is None and settings is None):
+            raise LsaError("A classifier is saved alone. Save corpus and the rest with a space.")
+        write_content(path, {"classifier": fitted}, progress)
+        return
+    if not isinstance(fitted, LSASpace):
+        raise LsaError(
+            f"What is saved must be of type LSASpace or Classifier, not {type(fitted).__name__}."
+        )
+    if isinstance(corpus, Corpus) and (missing := _without_text(fitted, corpus)):
         raise LsaError(
             f"The corpus is not that of this space: it has no document {listed(missing)}."
         )
-    things = {"space": space, "corpus": corpus, "counts": counts, "settings": settings}
+    things = {"space": fitted, "corpus": corpus, "counts": counts, "settings": settings}
     write_content(path, things, progress)
 
 
-def load(path: PathLike) -> LSASpace:
-    """The space in a file that `save` wrote. It answers as it did before."""
-    return read_content(path, "space", [], silent)["space"]
+def load(path: PathLike) -> Any:
+    """The `LSASpace` or `Classifier` in a file that `save` wrote. It answers as it did before."""
+    with reading(path, silent) as reader:
+        kind = "classifier" if "classifier" in reader.content else "space"
+    return read_content(path, kind, [], silent)[kind]
 
 
 def load_work(path: PathLike, *, progress: Progress = silent) -> Work:
@@ -118,6 +130,7 @@ class _Kind(NamedTuple):
 
 _KINDS = {
     "space": _Kind(LSASpace, write_space, read_space),
+    "classifier": _Kind(Classifier, write_classifier, read_classifier),
     "corpus": _Kind(Corpus, write_corpus, read_corpus_record),
     "counts": _Kind(TextMatrix, write_text_matrix, read_text_matrix),
     "settings": _Kind(dict, _write_settings, _read_settings),

@@ -44,14 +44,10 @@ def read_space(record: Record, reader: Reader) -> LSASpace:
 
 
 def write_text_matrix(m: TextMatrix, writer: Writer, name: str) -> Record:
-    if isinstance(m.cells, np.ndarray):
-        arrays = {"dense": m.cells}
-    else:
-        arrays = {"data": m.cells.data, "indices": m.cells.indices, "indptr": m.cells.indptr}
     return {
         "terms": writer.strings(f"{name}/terms", m.terms.tolist()),
         "docs": writer.strings(f"{name}/docs", m.docs.tolist()),
-        "cells": {key: writer.array(f"{name}/{key}", array) for key, array in arrays.items()},
+        "cells": write_cells(m.cells, writer, name),
         "triples": writer.values(f"{name}/triples", m.triple_store),
         "recipe": write_recipe(m.recipe, writer, name),
     }
@@ -59,7 +55,7 @@ def write_text_matrix(m: TextMatrix, writer: Writer, name: str) -> Record:
 
 def read_text_matrix(record: Record, reader: Reader) -> TextMatrix:
     terms, docs = reader.strings(record, "terms"), reader.strings(record, "docs")
-    cells = _read_cells(field(record, "cells", dict), reader, (len(terms), len(docs)))
+    cells = read_cells(field(record, "cells", dict), reader, (len(terms), len(docs)))
     m = TextMatrix.adopt(
         cells,
         name_index(checked_names(terms, cells.shape[0], "term")),
@@ -72,7 +68,15 @@ def read_text_matrix(record: Record, reader: Reader) -> TextMatrix:
     return m
 
 
-def _read_cells(record: Record, reader: Reader, shape: tuple[int, int]) -> Cells:
+def write_cells(cells: Cells, writer: Writer, name: str) -> Record:
+    if isinstance(cells, np.ndarray):
+        arrays = {"dense": cells}
+    else:
+        arrays = {"data": cells.data, "indices": cells.indices, "indptr": cells.indptr}
+    return {key: writer.array(f"{name}/{key}", array) for key, array in arrays.items()}
+
+
+def read_cells(record: Record, reader: Reader, shape: tuple[int, int]) -> Cells:
     if "dense" in record:
         return reader.array(record, "dense", ndim=2)
     data = reader.array(record, "data")

@@ -88,7 +88,7 @@ class Classifier:
     counts the training documents of each class.
 
     Multi-label data has ``cutoffs``: a document gets each class whose score is above its own. If
-    every training document had a class (``always_labels``), one with none gets the nearest miss.
+    every training document had a class (``always_labels``), one with none gets its best-scoring.
     """
 
     method: str
@@ -176,7 +176,8 @@ class Classifier:
         m = conformed(new, self.encoder)
         if len(m.docs) != 1:
             raise LsaError(f"explain takes one document, not {len(m.docs):,}.")
-        order = np.lexsort((-self.sizes, -self._margins(self.scored(m, silent))[0])).tolist()
+        scores = self.scored(m, silent)
+        order = np.lexsort((-self.sizes, -scores[0], ~self.decided(scores)[0])).tolist()
         at = order[0] if label is None else class_position(label, self.classes)
         rival = None if self.multi_label else next(other for other in order if other != at)
         case = Case(self, densified(m.cells)[:, 0], self._features(m), at, rival)
@@ -196,15 +197,12 @@ class Classifier:
 
     def decided(self, scores: np.ndarray) -> np.ndarray:
         """Documents × classes, true where these scores give the document the class."""
-        margins = self._margins(scores)
-        members = margins > 0 if self.multi_label else np.zeros(scores.shape, bool)
+        members = scores > (np.inf if self.cutoffs is None else self.cutoffs)
         if self.always_labels:
+            rest = np.flatnonzero(~members.any(axis=1))
             by_size = np.argsort(-self.sizes, kind="stable")
-            members[np.arange(len(scores)), by_size[margins[:, by_size].argmax(axis=1)]] = True
+            members[rest, by_size[scores[np.ix_(rest, by_size)].argmax(axis=1)]] = True
         return members
-
-    def _margins(self, scores: np.ndarray) -> np.ndarray:
-        return scores if self.cutoffs is None else scores - self.cutoffs
 
     def _features(self, m: TextMatrix) -> Cells:
         return m.cells if self.basis is None else projected(m.cells, self.basis)

@@ -1,37 +1,61 @@
 """Chooses the score above which each class of multi-label data is given."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 # With fewer documents than this, a class's own best threshold is mostly luck.
 _ENOUGH_MEMBERS = 10
+_ROUNDS = 3
 
 
-def best_thresholds(scores: np.ndarray, members: np.ndarray, default: float) -> np.ndarray:
-    """For each class, the threshold with the best F₁ on these held-out ``scores``.
+class _Cuts(NamedTuple):
+    """The thresholds that some classes could share, with how many labels each gives, and right."""
 
-    Rare classes share one threshold. A score is -inf where its fold could not learn the class.
-    """
-    thresholds = np.full(scores.shape[1], default, float)
-    is_rare = members.sum(axis=0) < _ENOUGH_MEMBERS
-    for classes in (*np.flatnonzero(~is_rare), is_rare):
-        own = scores[:, classes]
-        known = np.isfinite(own)
-        if (truth := members[:, classes][known]).sum() >= _ENOUGH_MEMBERS:
-            thresholds[classes] = _best_cut(own[known], truth, default)
-    return thresholds
-
-
-def _best_cut(scores: np.ndarray, truth: np.ndarray, default: float) -> float:
-    order = np.argsort(-scores, kind="stable")
-    falling = scores[order]
-    cuts = np.flatnonzero(falling[:-1] > falling[1:])
-    if not len(cuts) or truth.all():
-        return default
-    f = truth[order].cumsum()[cuts] / (cuts + 1 + truth.sum())
-    best = cuts[f.argmax()]
-    return float(falling[best] + falling[best + 1]) / 2
+    classes: np.ndarray
+    thresholds: np.ndarray
+    given: np.ndarray
+    right: np.ndarray
 
 
 def can_tune(members: np.ndarray) -> bool:
     """Whether there are enough documents, in and out of the classes, to go by."""
     return bool(min(members.any(axis=1).sum(), (~members).any(axis=1).sum()) >= _ENOUGH_MEMBERS)
+
+
+def best_thresholds(scores: np.ndarray, members: np.ndarray, default: float) -> np.ndarray:
+    """The thresholds that raise micro F₁ + macro F₁ most on these held-out ``scores``.
+
+    A class's own F₁ is not enough: a class that is hard to learn does best by taking nearly every
+    document. Rare classes share one threshold. A score is -inf where its fold lacked the class.
+    """
+    sizes = members.sum(axis=0)
+    is_rare = sizes < _ENOUGH_MEMBERS
+    groups = [*np.flatnonzero(~is_rare)[:, None], np.flatnonzero(is_rare)]
+    choices = [cuts for classes in groups if (cuts := _cuts(scores, members, classes))]
+    thresholds, micro = np.full(len(sizes), default, float), 0.5
+    for _ in range(_ROUNDS):
+        given = right = 0
+        for cuts in choices:
+            f = 2 * cuts.right / (cuts.given + sizes[cuts.classes].sum())
+            micro_gain = (2 * cuts.right - micro * cuts.given) / (2 * sizes.sum())
+            best = (f * len(cuts.classes) / len(sizes) + micro_gain).argmax()
+            thresholds[cuts.classes] = cuts.thresholds[best]
+            given, right = given + cuts.given[best], right + cuts.right[best]
+        micro = 2 * right / (given + sizes.sum())
+    return thresholds
+
+
+def _cuts(scores: np.ndarray, members: np.ndarray, classes: np.ndarray) -> _Cuts | None:
+    known = np.isfinite(scores[:, classes])
+    own, truth = scores[:, classes][known], members[:, classes][known]
+    if truth.sum() < _ENOUGH_MEMBERS or truth.all():
+        return None
+    order = np.argsort(-own, kind="stable")
+    falling = own[order]
+    last = np.flatnonzero(falling[:-1] > falling[1:])
+    if not len(last):
+        return None
+    thresholds = np.append(falling[0], (falling[last] + falling[last + 1]) / 2)
+    right = np.append(0, truth[order].cumsum()[last])
+    return _Cuts(classes, thresholds, np.append(0, last + 1), right)

@@ -6,4 +6,12 @@ from lsa_port.plot.maps import space_map
 from lsa_port.plot.scores import score_curve, term_scores
 from lsa_port.plot.spectra import share_kept, spectrum
 
-__all__ = ["confusion_matrix", "heat_map", "score_curve", "share_kept", "space_map", "spectrum", "term_scores"]
+__all__ = [
+    "confusion_matrix",
+    "heat_map",
+    "score_curve",
+    "share_kept",
+    "space_map",
+    "spectrum",
+    "term_scores",
+]

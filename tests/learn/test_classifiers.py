@@ -174,6 +174,16 @@ def test_knn_equals_scikit_learn_block_by_block(monkeypatch, metric, votes, weig
     assert np.allclose(ours, peer.predict_proba(test.T))
 
 
+def test_rocchio_turns_away_from_the_fifty_nearest_outsiders():
+    cells = np.random.default_rng(0).random((6, 90))
+    cells /= np.linalg.norm(cells, axis=0)
+    own, outsiders = cells[:, :10].sum(axis=1), cells[:, 10:]
+    misses = outsiders[:, np.argsort(-own @ outsiders)[:50]].sum(axis=1)
+    expected = (own / np.linalg.norm(own) - 0.5 * misses / np.linalg.norm(misses)) @ cells
+    model = lp.rocchio(cells, [0] * 10 + [1] * 80, contrast=0.5)
+    assert np.allclose(model.scores(cells)[0], expected)
+
+
 def test_distance_settles_a_draw():
     model = lp.knn([[0.0, 3, 99]], ["a", "b", "a"], 2, "majority", "euclidean")
     assert model.predict(np.array([[1.0, 2]])).tolist() == ["a", "b"]

@@ -89,6 +89,12 @@ def test_thresholds_maximise_f_and_rare_classes_share_one():
     assert best_thresholds(scores[:, :2], members[:, :2], 0).tolist() == [19.5, 0]
 
 
+def test_a_class_that_cannot_be_learnt_does_not_take_every_document():
+    members = np.column_stack([np.arange(400) < 200, np.arange(400) % 40 == 39])
+    scores = np.column_stack([members[:, 0], -np.arange(400.0)])
+    assert (scores > best_thresholds(scores, members, -99)).sum(axis=0).tolist() == [200, 0]
+
+
 @pytest.mark.parametrize(("over", "values"), [("terms", [5, 18]), ("k", [2, 7])])
 def test_a_curve_is_an_evaluation_at_each_value(over, values):
     experiment = lp.Experiment("rocchio")

@@ -1,0 +1,88 @@
+"""The scores of terms, and of classifiers against the number of terms or dimensions."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+
+from lsa_port.learn.evaluation import MEASURES
+from lsa_port.learn.selection import SELECTIONS
+from lsa_port.learn.settings import require_choice, require_whole
+from lsa_port.linalg import top_n
+from lsa_port.plot.style import as_typed, class_style, colours, frame, legend, shortened
+
+_TITLES = {
+    "chi_square": "χ²",
+    "mutual_information": "Mutual information (bits)",
+    "document_frequency": "Documents of the class",
+    "occurrences": "Occurrences in the class",
+    "tf_idf": "tf-idf in the class",
+    "accuracy": "Accuracy",
+    "micro_f": "Micro-averaged F₁",
+    "macro_f": "Macro-averaged F₁",
+    "terms": "Terms kept",
+    "k": "Dimensions (k)",
+}
+_ABOVE = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0, "columnspacing": 1.2}
+
+
+def term_scores(
+    table: pd.DataFrame, ax: Axes, *, by: str = "chi_square", top: int = 20
+) -> pd.Index:
+    """Bars for the best terms of a `term_table`, coloured by direction.
+
+    The terms are returned: the one at position i is drawn at y = i.
+    """
+    require_choice("by", by, SELECTIONS)
+    require_whole("top", top)
+    tones = colours(ax)
+    best = table.iloc[top_n(table[by].to_numpy(float), top)]
+    kinds = {
+        1: (tones.term, "more often in the class"),
+        -1: (tones.document, "less often"),
+        0: (tones.muted, "as often"),
+    }
+    ax.barh(range(len(best)), best[by], 0.72, color=[kinds[way][0] for way in best["direction"]])
+    frame(ax, _TITLES[by], "")
+    ax.set_yticks(range(len(best)), map(shortened, best.index), color=tones.ink, **as_typed())
+    ax.tick_params(axis="y", length=0)
+    ax.set(xlim=(0, None), ylim=(len(best) - 0.4, -0.6))
+    ax.grid(axis="x", color=tones.grid)
+    shown = [kind for way, kind in kinds.items() if (best["direction"] == way).any()]
+    patches = [Patch(color=colour) for colour, _ in shown]
+    legend(ax, patches, [name for _, name in shown], ncols=3, handlelength=1, **_ABOVE)
+    return best.index
+
+
+def score_curve(
+    curves: pd.DataFrame | Mapping[str, pd.DataFrame], ax: Axes, *, measure: str = "accuracy"
+) -> None:
+    """An `Experiment.curve`, or several by name, with a band of one standard deviation.
+
+    ``measure`` is "accuracy", "micro_f" or "macro_f". A ring marks each curve's best point.
+    """
+    require_choice("measure", measure, MEASURES)
+    named = {"": curves} if isinstance(curves, pd.DataFrame) else curves
+    tones, lines, over = colours(ax), [], "terms"
+    for number, curve in enumerate(named.values()):
+        colour = class_style(ax, number)[0] if len(named) > 1 else tones.term
+        x, y, spread = curve.index, curve[measure], curve[f"{measure}_sd"]
+        low, high = np.clip([y - spread, y + spread], 0, 1)
+        ax.fill_between(x, low, high, color=colour, alpha=0.18, linewidth=0)
+        lines += ax.plot(x, y, color=colour, marker="osD^v"[number % 5], markersize=4, lw=1.8)
+        ax.plot(y.idxmax(), y.max(), "o", markersize=10, mfc="none", mec=colour, mew=1.2)
+        over = x.name
+    ax.set_xscale("log")
+    decades = np.ptp(np.log10(ax.get_xlim()))
+    steps = (1,) if decades > 2.5 else (1, 2, 5) if decades > 1 else range(1, 10)
+    ax.xaxis.set_major_locator(LogLocator(subs=tuple(steps)))
+    ax.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:,.0f}" if x % 1 == 0 else ""))
+    ax.xaxis.set_minor_formatter(NullFormatter())
+    frame(ax, _TITLES[over], _TITLES[measure])
+    ax.tick_params(which="minor", length=0)
+    ax.grid(axis="y", color=tones.grid)
+    if not isinstance(curves, pd.DataFrame):
+        legend(ax, lines, list(named), ncols=3, **_ABOVE)

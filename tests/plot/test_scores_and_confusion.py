@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+
+import lsa_port as lp
+from lsa_port.plot.style import colours
+
+COUNTS = lp.TextMatrix([[1, 1, 1, 0, 0, 0], [0, 0, 1, 1, 1, 1], [1] * 6], ["$a_$", "b", "c"])
+LABELS = ["$x^$"] * 3 + ["y"] * 3
+
+
+@pytest.fixture(params=["white", "#1b1e25"])
+def ax(request):
+    figure = Figure(layout="constrained")
+    yield figure.add_subplot(facecolor=request.param)
+    figure.draw_without_rendering()
+
+
+def test_bars_show_the_best_terms_and_their_direction(ax):
+    terms = lp.plot.term_scores(lp.term_table(COUNTS, LABELS, "y"), ax, top=2)
+    assert terms.tolist() == [label.get_text() for label in ax.get_yticklabels()] == ["$a_$", "b"]
+    assert [bar.get_width() for bar in ax.patches] == [6, 3]
+    fills = [bar.get_facecolor()[:3] for bar in ax.patches]
+    assert fills == [to_rgb(colours(ax).document), to_rgb(colours(ax).term)]
+
+
+def test_curves_are_drawn_by_name(ax):
+    curve = lp.Experiment().curve(COUNTS, LABELS, values=[1, 3], folds=3)
+    lp.plot.score_curve({"$a_$": curve, "_b": curve}, ax, measure="macro_f")
+    assert np.array_equal(ax.lines[0].get_xydata(), curve["macro_f"].reset_index())
+    assert [text.get_text() for text in ax.get_legend().get_texts()] == ["$a_$", "_b"]
+
+
+def test_a_curve_of_one_point(ax):
+    lp.plot.score_curve(lp.Experiment("knn").curve(COUNTS, LABELS, over="k", values=[2]), ax)
+    assert ax.get_xlabel() == "Dimensions (k)"
+
+
+def test_each_count_stands_in_its_cell(ax):
+    lp.plot.confusion_matrix(lp.evaluate(LABELS, ["$x^$"] * 2 + ["y"] * 4), ax)
+    cells = {text.get_position(): text.get_text() for text in ax.texts}
+    assert cells == {(0, 0): "2", (0, 1): "1", (1, 1): "3"}
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("True class", "Predicted class")
+
+
+def test_only_the_largest_classes_are_drawn(ax):
+    labels = [("a",), ("b", "c"), ("c",), ("b",)]
+    shown = lp.plot.confusion_matrix(lp.evaluate(labels, labels[::-1]), ax, most=2)
+    assert (shown.index.tolist(), shown.columns.tolist()) == (["b", "c"], ["tp", "fp", "fn"])
+    assert "2 largest of 3" in ax.get_ylabel()
