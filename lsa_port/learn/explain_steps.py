@@ -17,6 +17,7 @@ from lsa_port.linalg import unit_rows
 from lsa_port.matrix.cells import read_only
 from lsa_port.matrix.recipe import LOCAL_WEIGHTS
 from lsa_port.progress import Progress, silent
+from lsa_port.space.lsa_space import LSASpace
 from lsa_port.space.ranking import term_or_text
 
 MOST_TERMS = 10
@@ -62,6 +63,15 @@ class Explanation:
     @property
     def label(self) -> Hashable:
         return self._search.label
+
+    @property
+    def space(self) -> LSASpace:
+        return self._search.space
+
+    @property
+    def members(self) -> pd.Index:
+        """The documents in the class, without those held out."""
+        return self._search.training.names[self._search.training.in_class]
 
     @property
     def steps(self) -> tuple[Step, ...]:

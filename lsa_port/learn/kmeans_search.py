@@ -20,6 +20,7 @@ from lsa_port.learn.cluster_items import (
 from lsa_port.learn.clustering import Clustering
 from lsa_port.learn.kmeans_seeds import SEEDINGS, Seeding
 from lsa_port.learn.settings import require_whole
+from lsa_port.linalg.threads import blas_threads, thread_count
 from lsa_port.memory import require_floats
 from lsa_port.progress import Progress, silent
 
@@ -35,7 +36,7 @@ def kmeans(
     *,
     by_direction: bool | None = None,
     seeding: Any = "k-means++",
-    starts: int = 10,
+    starts: int = 5,
     max_rounds: int = _MAX_ROUNDS,
     tolerance: float = _TOLERANCE,
     seed: int = 0,
@@ -123,8 +124,9 @@ class _Search:
         starts = self.starts if is_random and k > 1 else 1
         random = np.random.default_rng(self.seed)
         runs = (self._run(items, k, random, report, start, starts) for start in range(starts))
-        # Starts that found the same clusters differ by rounding error alone.
-        best = min(runs, key=lambda run: float(f"{run.history[-1]:.11e}"))
+        with blas_threads(thread_count()):
+            # Starts that found the same clusters differ by rounding error alone.
+            best = min(runs, key=lambda run: float(f"{run.history[-1]:.11e}"))
         centres = items.sums(best.averaged, k) / np.bincount(best.averaged)
         report(1.0)
         return Clustering(items, best.groups, centres, best.history, best.stopped)
@@ -139,18 +141,20 @@ class _Search:
         starts: int,
     ) -> _Run:
         seeds = self.seeding(items, k, random, lambda: report(start / starts))
-        groups, wcss = _nearest(items.squared_distances(seeds))
+        groups, wcss, _ = _nearest(items.squared_distances(seeds))
         sums, history, stopped = items.sums(groups, k), [wcss], ""
         while not stopped:
             # The number of rounds is not known ahead, so the share only nears the start's end.
             report((start + 1 - 0.95 ** len(history)) / starts)
             before = groups
-            groups, wcss = _nearest(items.squared_distances(sums, np.bincount(before)))
+            groups, wcss, refilled = _nearest(items.squared_distances(sums, np.bincount(before)))
+            # A refilled cluster needs one more round to get its centroid.
+            may_stop = not refilled or wcss >= history[-1]
             if np.array_equal(groups, before):
                 stopped = "nothing moved"
-            elif history[-1] - wcss <= self.tolerance * wcss:
+            elif may_stop and history[-1] - wcss <= self.tolerance * wcss:
                 stopped = "tolerance"
-            elif len(history) == self.max_rounds:
+            elif may_stop and len(history) >= self.max_rounds:
                 stopped = "max_rounds"
             else:
                 _move(items, sums, before, groups)
@@ -158,8 +162,8 @@ class _Search:
         return _Run(groups, before, history, stopped)
 
 
-def _nearest(distances: np.ndarray) -> tuple[np.ndarray, float]:
-    """Each item's nearest centre, and the WCSS. No centre is left without an item."""
+def _nearest(distances: np.ndarray) -> tuple[np.ndarray, float, bool]:
+    """Each item's nearest centre, the WCSS, and whether an emptied cluster had to be refilled."""
     groups = distances.argmin(axis=1)
     own = distances[np.arange(len(groups)), groups]
     sizes = np.bincount(groups, minlength=distances.shape[1])
@@ -167,7 +171,7 @@ def _nearest(distances: np.ndarray) -> tuple[np.ndarray, float]:
         furthest = np.where(sizes[groups] > 1, own, -1).argmax()
         sizes[groups[furthest]] -= 1
         groups[furthest], own[furthest] = emptied, 0
-    return groups, float(own.sum())
+    return groups, float(own.sum()), not sizes.all()
 
 
 def _move(items: Items, sums: np.ndarray, before: np.ndarray, after: np.ndarray) -> None:

@@ -35,9 +35,8 @@ def _random_items(items: Items, k: int, random: np.random.Generator, _: object) 
 
 def _random_points(items: Items, k: int, random: np.random.Generator, _: object) -> np.ndarray:
     """Anywhere in the box that holds the items."""
-    low, high = (
-        densified(ends(axis=0)).reshape(-1, 1) for ends in (items.rows.min, items.rows.max)
-    )
+    ends = items.rows.min(axis=0), items.rows.max(axis=0)
+    low, high = (densified(end.reshape(-1, 1)) for end in ends)
     points = random.uniform(low, high, (len(low), k))
     return unit_columns(points) if items.by_direction else points
 

@@ -1,17 +1,25 @@
 """Figures. Each is drawn on the Axes that it is given, in colours that suit its background."""
 
+from lsa_port.plot.clusters import dendrogram, wcss_curve
+from lsa_port.plot.comparisons import coherence_trace, similarity_map
 from lsa_port.plot.confusion import confusion_matrix
+from lsa_port.plot.explanations import explanation_map, explanation_steps
 from lsa_port.plot.heat import heat_map
 from lsa_port.plot.maps import space_map
 from lsa_port.plot.scores import score_curve, term_scores
 from lsa_port.plot.spectra import share_kept, spectrum
 
 __all__ = [
+    "coherence_trace",
     "confusion_matrix",
+    "dendrogram",
+    "explanation_map", "explanation_steps",
     "heat_map",
     "score_curve",
     "share_kept",
+    "similarity_map",
     "space_map",
     "spectrum",
     "term_scores",
+    "wcss_curve",
 ]

@@ -1,10 +1,14 @@
 """Turns the dimensions of a space so that each can be read as a topic."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
 from lsa_port.errors import ConvergenceError, LsaError
 from lsa_port.linalg import unit_rows
+from lsa_port.linalg.threads import blas_threads
 from lsa_port.matrix.cells import read_only
 from lsa_port.matrix.labels import position_of
 from lsa_port.progress import Progress, silent
@@ -13,9 +17,9 @@ from lsa_port.space.ranking import poles_of
 from lsa_port.space.spectrum import ACCURACY
 
 _MAX_ROUNDS = 5000
-_ROWS_IN_BLOCK = 2048
-# The shortest rows, which together hold this share of the fourth powers, do not steer the turn.
-_NEGLIGIBLE = 1e-7
+_FEW_ROWS = 4096
+# Short rows hardly steer the turn. Each stage leaves out those with this share of fourth powers.
+_LEFT_OUT = (1e-3, 1e-5, 1e-7)
 
 
 class Rotation:
@@ -88,9 +92,9 @@ def varimax(
 ) -> Rotation:
     """Rotate the first ``k`` dimensions (by default all), so that each has a few heavy terms.
 
-    ``normalize`` is Kaiser's normalisation, R's default, which gives every term the same say: in
-    text, that hands the result to the rare words. The work ends when a round gains less than the
-    share ``tolerance``.
+    ``normalize`` is Kaiser's normalisation, R's default, which gives a word that occurs once as
+    much say as any other, and takes longer. The work ends when a round gains less than the share
+    ``tolerance``.
     """
     if not isinstance(space, LSASpace):
         raise LsaError(f"varimax takes a space, not a {type(space).__name__}. Make one with lsa().")
@@ -100,28 +104,48 @@ def varimax(
     loadings = space.tk.to_numpy() * space.scale
     if normalize:
         loadings = unit_rows(loadings[np.linalg.norm(loadings, axis=1) > ACCURACY])
-    return Rotation(space, _turned(loadings, tolerance, progress))
+    # The products are small, and threads would spend longer waiting for each other than working.
+    with blas_threads(1):
+        turn = _turned(loadings, tolerance, progress)
+    return Rotation(space, turn)
 
 
 def _turned(loadings: np.ndarray, tolerance: float, progress: Progress) -> np.ndarray:
-    """Each round takes the orthogonal matrix nearest to the gradient of the varimax criterion."""
+    """The rotation, found on the heaviest rows and then refined on more, if there are many."""
     count, k = loadings.shape
-    gram = loadings.T @ loadings
+    # The gradient is quadratic in this, and needs the mean over the rows only once.
+    gram = loadings.T @ loadings / np.sqrt(count)
     fourths = np.square(np.einsum("ij,ij->i", loadings, loadings))
-    order = np.argsort(fourths)
-    heavy = loadings[order[np.cumsum(fourths[order]) >= _NEGLIGIBLE * fourths.sum()]]
-    turn, reached = np.eye(k), 0.0
-    for rounds in range(_MAX_ROUNDS):
-        spread = gram @ turn
-        gradient = -spread * (turn * spread).sum(axis=0) / count
-        for start in range(0, len(heavy), _ROWS_IN_BLOCK):
-            # The number of rounds is not known ahead, so the share only nears 1.
-            progress("Rotating", 1 - 0.97**rounds)
-            block = heavy[start : start + _ROWS_IN_BLOCK]
-            turned = block @ turn
-            gradient += block.T @ (turned * turned * turned)
-        left, values, right = np.linalg.svd(gradient)
-        turn, before, reached = left @ right, reached, values.sum()
-        if reached <= before * (1 + tolerance):
-            return turn
-    raise ConvergenceError(f"varimax did not settle in {_MAX_ROUNDS:,} rounds. Raise tolerance.")
+    order = np.argsort(-fourths, kind="stable")
+    held = np.cumsum(fourths[order])
+    enough = np.searchsorted(held, held[-1] * (1 - np.array(_LEFT_OUT))) + 1
+    stages = np.unique(np.clip(enough, min(_FEW_ROWS, count), count))
+    turn = np.eye(k)
+    for stage, rows in enumerate(stages):
+        heavy, reached = loadings[order[:rows]], 0.0
+        for rounds in range(_MAX_ROUNDS):
+            # The number of rounds is not known ahead, so the share only nears the stage's end.
+            pulse = partial(progress, "Rotating", (stage + 1 - 0.95**rounds) / len(stages))
+            left, values, right = np.linalg.svd(_gradient(heavy, gram, turn, pulse))
+            turn, before, reached = left @ right, reached, values.sum()
+            if reached <= before * (1 + tolerance):
+                break
+        else:
+            raise ConvergenceError(
+                f"varimax did not settle in {_MAX_ROUNDS:,} rounds. Raise tolerance."
+            )
+    return turn
+
+
+def _gradient(
+    loadings: np.ndarray, gram: np.ndarray, turn: np.ndarray, pulse: Callable[[], object]
+) -> np.ndarray:
+    """That of the variance of the squared loadings. The next turn is its orthogonal part."""
+    spread = gram @ turn
+    gradient = -spread * (turn * spread).sum(axis=0)
+    for start in range(0, len(loadings), _FEW_ROWS):
+        pulse()
+        block = loadings[start : start + _FEW_ROWS]
+        turned = block @ turn
+        gradient += block.T @ (turned * turned * turned)
+    return gradient

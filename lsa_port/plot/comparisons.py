@@ -1,0 +1,56 @@
+"""Similarities between words or texts, and the coherence of a text."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LinearSegmentedColormap, Normalize
+from matplotlib.ticker import MaxNLocator
+
+from lsa_port.plot.heat import heat_map
+from lsa_port.plot.style import colours, frame, legend
+from lsa_port.space import Coherence
+
+
+def similarity_map(cosines: pd.DataFrame | pd.Series, ax: Axes) -> None:
+    """A table from `similarity` as a heat map, on a fixed scale from −1 to 1."""
+    tones, table = colours(ax), pd.DataFrame(cosines)
+    if table.index.nlevels > 1:
+        table.index = table.index.map(" ~ ".join)
+    heat_map(table, ax, largest=1)
+    shades = LinearSegmentedColormap.from_list("", [tones.document, ax.get_facecolor(), tones.term])
+    scale = ScalarMappable(Normalize(-1, 1), shades)
+    key = ax.figure.colorbar(scale, ax.inset_axes((1.03, 0.2, 0.025, 0.6)), ticks=[-1, 0, 1])
+    key.set_label("Cosine", color=tones.ink)
+    key.ax.tick_params(colors=tones.muted, labelsize="small", length=0)
+    key.ax.spines[:].set_color(tones.grid)
+
+
+def coherence_trace(result: Coherence, ax: Axes) -> None:
+    """Each sentence's cosine with the one before and with the rest. A dip marks a new subject."""
+    tones, table = colours(ax), result.sentences
+    size = 5 if len(table) <= 60 else 0
+    entries = {}
+    for column, name, style in (
+        ("to_previous", "previous sentence", {"color": tones.term, "marker": "o", "lw": 1.8}),
+        ("to_rest", "rest of the text", {"color": tones.accent, "marker": "s", "lw": 0.9}),
+    ):
+        known = table[column].dropna()
+        (entries[name],) = ax.plot(known.index, known, ms=size, **style)
+    entries["previous sentence"].set_zorder(3)
+    frame(ax, "Sentence", "Cosine")
+    lowest = np.nanmin(table[["to_previous", "to_rest"]].to_numpy(), initial=0)
+    ax.set(xlim=(0.5, len(table) + 0.5), ylim=(lowest - 0.04, 1.04))
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    if result.overall is None:
+        centre = {"ha": "center", "va": "center", "transform": ax.transAxes}
+        ax.text(
+            0.5, 0.5, "Coherence needs two sentences\nwith known words.", c=tones.muted, **centre
+        )
+        return
+    ax.grid(axis="y", color=tones.grid)
+    entries[f"overall {result.overall:.2f}"] = ax.axhline(
+        result.overall, c=tones.ink, lw=1, ls="--"
+    )
+    above = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 3, "borderaxespad": 0}
+    legend(ax, list(entries.values()), list(entries), columnspacing=1.2, handlelength=1.5, **above)

@@ -1,0 +1,69 @@
+"""How the query that explains a class grows."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
+
+from lsa_port.learn.explain_steps import Explanation
+from lsa_port.linalg import unit_rows
+from lsa_port.plot.maps import Map, space_map
+from lsa_port.plot.style import as_typed, colours, frame, legend, shortened
+
+
+def explanation_steps(explanation: Explanation, ax: Axes) -> None:
+    """The R-precision after each term, on held-out documents too, and that of chance."""
+    tones, table = colours(ax), explanation.table
+    steps = np.arange(1, len(table) + 1)
+    entries = {}
+    for column, name, style in (
+        ("r_precision", "training", {"color": tones.term, "marker": "o"}),
+        ("held_out", "held out", {"color": tones.accent, "marker": "s"}),
+    ):
+        if column in table:
+            (entries[name],) = ax.plot(steps, table[column], ms=5, lw=1.8, clip_on=False, **style)
+    entries["chance"] = ax.axhline(explanation.chance, color=tones.muted, lw=1, ls="--")
+
+    frame(ax, "Term added", f"R-precision for {shortened(explanation.label)}")
+    names = ["+ " * bool(at) + shortened(term, 18) for at, term in enumerate(explanation.terms)]
+    width = ax.bbox.width * 72 / ax.figure.dpi
+    is_crowded = 6 * len(names) * max(map(len, names), default=0) > width
+    slant = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
+    ax.set_xticks(steps, names, color=tones.ink, **as_typed(), **slant)
+    ax.set(xlim=(0.5, max(len(steps), 1) + 0.5), ylim=(0, 1))
+    ax.yaxis.set_major_formatter(PercentFormatter(xmax=1))
+    ax.grid(axis="y", color=tones.grid)
+    above = {"loc": "lower left", "bbox_to_anchor": (0, 1.01), "ncols": 3, "borderaxespad": 0}
+    legend(ax, list(entries.values()), list(entries), **above)
+
+
+def explanation_map(
+    explanation: Explanation, ax: Axes, *, dims: tuple[int, int] | None = None
+) -> Map:
+    """The class among the other documents, the query's terms, and its path from step to step.
+
+    All are at unit length. By default ``dims`` are the two on which the class stands out most.
+    """
+    space, steps = explanation.space, explanation.steps
+    inside = space.docs.isin(explanation.members)
+    if dims is None:
+        rows = space.doc_coordinates(unit_length=True).to_numpy()
+        gaps = np.abs(rows[inside].mean(axis=0) - rows.mean(axis=0))
+        dims = tuple(sorted(np.argsort(-gaps, kind="stable")[:2].tolist()))
+    labels = [explanation.label if is_inside else None for is_inside in inside]
+    drawn = space_map(
+        space,
+        ax,
+        dims=dims,
+        terms=False,
+        labels=labels,
+        unlabelled="others",
+        unit_length=True,
+        marked_terms=explanation.terms,
+        most_names=len(steps),
+    )
+    if steps:
+        path = unit_rows(np.array([step.point for step in steps]))[:, list(dims)]
+        colour = colours(ax).query
+        ax.plot(*path.T, color=colour, marker="o", markersize=4, linewidth=1.6, zorder=4.6)
+        ax.plot(*path[-1], color=colour, marker="^", markersize=12, zorder=4.7)
+    return drawn

@@ -1,0 +1,70 @@
+"""Explains the ten largest Reuters topics and the 20 Newsgroups, each by a short query.
+
+The space (k = 100, English stop words, the default `weight`) and the queries come from the training
+split alone. R-precision on the test split stands beside that of as many of the best terms by χ²,
+searched for in the same space and by matching words.
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import corpora
+import lsa_port as lp
+from reporting import Report, arguments
+
+DIMENSIONS = 100
+DRAWN = 4
+
+
+def explain_all(corpus: lp.Corpus) -> tuple[pd.DataFrame, list[lp.Explanation]]:
+    training, test = (corpus.subset(corpora.is_test(corpus) == held) for held in (False, True))
+    counts = lp.textmatrix(training, stopwords=lp.stopwords("english"))
+    weighted = lp.weight(counts)
+    space, test_matrix = lp.lsa(weighted, DIMENSIONS), weighted.encode(test)
+    test_labels = pd.Series(test.labels, test.names).explode()
+
+    rows, explanations = {}, []
+    for label in lp.chi_square(counts, training).columns:
+        grown = lp.explain_class(space, counts, training, label, held_out=test)
+        scores = lp.term_table(counts, training, label).query("direction > 0")["chi_square"]
+        best = scores.nlargest(len(grown.terms)).index
+        plain = lp.explain_class(
+            space, counts, training, label, terms=best, most_terms=0, held_out=test
+        )
+        members = test_labels.index[test_labels == label]
+        matched = lp.match_words(test_matrix, " ".join(best), top=len(members)).index
+        explanations.append(grown)
+        rows[label] = {
+            "training": grown.steps[-1].r_precision,
+            "held out": grown.steps[-1].held_out_r_precision,
+            "χ² terms": plain.steps[-1].held_out_r_precision,
+            "χ², no LSA": np.isin(members, matched).mean(),
+            "query": " ".join(grown.terms),
+        }
+    return pd.DataFrame.from_dict(rows, orient="index"), explanations
+
+
+def main() -> int:
+    parser = arguments(__doc__)
+    parser.add_argument("data_folder", type=Path, help="holds reuters21578 and 20news.jsonl.gz")
+    options = parser.parse_args()
+    report = Report(options.out)
+    for name, corpus in (
+        ("reuters", corpora.reuters(options.data_folder, classes=10)),
+        ("newsgroups", corpora.newsgroups(options.data_folder)),
+    ):
+        table, explanations = explain_all(corpus)
+        table.loc["mean"] = table.mean(numeric_only=True)
+        print(f"\nR-precision on {name}\n{table.to_string(float_format='%.3f', na_rep='')}")
+        with report.figure(f"explain_{name}", (11, 7.5)) as figure:
+            axes = figure.subplots(2, DRAWN // 2).flat
+            for ax, explanation in zip(axes, explanations[:DRAWN], strict=True):
+                lp.plot.explanation_steps(explanation, ax)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from numpy.testing import assert_allclose
+from scipy.cluster.hierarchy import leaves_list
+
+import lsa_port as lp
+
+CORPUS = lp.example("landauer")
+COUNTS = lp.textmatrix(CORPUS)
+SPACE = lp.lsa(COUNTS, 2)
+
+
+@pytest.fixture(params=["white", "black"])
+def ax(request):
+    figure = FigureCanvasAgg(Figure(layout="constrained")).figure
+    return figure.add_subplot(facecolor=request.param)
+
+
+def drawn(ax, labels):
+    ax.figure.canvas.draw()
+    return [label.get_text() for label in labels]
+
+
+def test_the_wcss_curve(ax):
+    curve = lp.kmeans_curve(SPACE, range(1, 5))
+    twin = lp.plot.wcss_curve(curve, ax, k=2)
+    assert_allclose(ax.lines[0].get_ydata(), curve["wcss"])
+    assert_allclose(twin.lines[0].get_ydata(), curve["silhouette"][1:])
+    assert drawn(ax, ax.get_legend().get_texts()) == ["WCSS", "silhouette", "k = 2"]
+
+
+def test_a_small_tree_shows_every_document_and_merge(ax):
+    tree = lp.hierarchical(SPACE)
+    lp.plot.dendrogram(tree, ax, k=2)
+    *branches, cut = ax.lines
+    assert drawn(ax, ax.get_yticklabels()) == tree.names[leaves_list(tree.linkage.copy())].tolist()
+    assert_allclose([line.get_xdata()[-1] for line in branches[::2]], tree.linkage[:, 2])
+    assert tree.linkage[-2, 2] < cut.get_xdata()[0] < tree.linkage[-1, 2]
+    assert len({line.get_color() for line in branches}) == 2
+
+
+def test_a_large_tree_names_its_branches(ax):
+    members = lp.plot.dendrogram(lp.hierarchical(SPACE), ax, most_leaves=2)
+    assert members[0].tolist() == ["m1", "m2", "m3", "m4"]
+    assert drawn(ax, ax.get_yticklabels())[0] == "graph, trees, minors (4)"
+
+
+def test_a_tree_of_equal_items(ax):
+    assert len(lp.plot.dendrogram(lp.hierarchical(np.ones((40, 2))), ax, k=1)[0]) == 40
+
+
+@pytest.mark.parametrize("terms", [[], ["survey", "graph"]])
+def test_the_steps_of_an_explanation(ax, terms):
+    result = lp.explain_class(SPACE, COUNTS, CORPUS, "graphs", terms=terms, most_terms=0)
+    lp.plot.explanation_steps(result, ax)
+    assert [name.strip("+ ") for name in drawn(ax, ax.get_xticklabels())] == terms
+    assert list(ax.lines[0].get_ydata()) == [step.r_precision for step in result.steps]
+
+
+def test_the_similarity_map_shows_names_as_typed(ax):
+    cosines = lp.similarity(SPACE, [r"$\user$ user", "graph"], ["human", "trees"], paired=True)
+    lp.plot.similarity_map(cosines, ax)
+    assert drawn(ax, ax.get_yticklabels()) == [r"$\user$ user ~ human", "graph ~ trees"]
+    assert drawn(ax, ax.texts) == [f"{cosine:.2f}" for cosine in cosines]
+
+
+@pytest.mark.parametrize("text", ["Graph trees.", "Graph trees. What? User system. Human."])
+def test_the_coherence_trace(ax, text):
+    result = lp.coherence(SPACE, text)
+    lp.plot.coherence_trace(result, ax)
+    assert_allclose(ax.lines[0].get_ydata(), result.sentences["to_previous"].dropna())
+    assert bool(drawn(ax, ax.texts)) == (result.overall is None)
