@@ -4,14 +4,23 @@ Each is a gzip'd JSON Lines file in one folder, with the fields ``id``, ``text``
 ``labels``, and ``split`` ("train" or "test") where the corpus has a standard one.
 """
 
+import argparse
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 import lsa_port as lp
+import reporting
 
 WEBKB_CLASSES = ("course", "faculty", "project", "student")
+
+
+def arguments(description: str | None) -> argparse.ArgumentParser:
+    """A parser that knows ``--out`` and the ``data_folder``."""
+    parser = reporting.arguments(description)
+    parser.add_argument("data_folder", type=Path, help="the folder that holds the corpora")
+    return parser
 
 
 def newsgroups(folder: Path) -> lp.Corpus:

@@ -146,6 +146,14 @@ class Classifier:
         labels = entries_of(self.decided(scores.to_numpy()), self.classes, self.multi_label)
         return pd.Series(labels, scores.index, dtype=object, name="predicted")
 
+    def predictions(self, new: Texts | MatrixLike, *, progress: Progress = silent) -> pd.DataFrame:
+        """A table to hand on: ``predicted``, and the ``probability`` of the likeliest class."""
+        scores = self.scores(new, progress=progress)
+        values = scores.to_numpy()
+        labels = entries_of(self.decided(values), self.classes, self.multi_label)
+        chances = self.rule.probabilities(values, self.multi_label).max(axis=1)
+        return pd.DataFrame({"predicted": labels, "probability": chances}, scores.index)
+
     def predict_proba(
         self, new: Texts | MatrixLike, *, progress: Progress = silent
     ) -> pd.DataFrame:

@@ -43,8 +43,7 @@ class Refitter:
 
     def __init__(self, experiment: Experiment, counts: TextMatrix, sizes: Sequence[Size]) -> None:
         # In order of appearance, held-out texts would decide the ties between terms.
-        names = counts.terms.tolist()
-        self._order = np.array(sorted(range(len(names)), key=names.__getitem__), np.intp)
+        self._order = _by_spelling(counts.terms)
         self._experiment, self._counts, self._sizes = experiment, counts, sizes
 
     def models(self, labelling: Labelling, progress: Progress) -> Iterator[Classifier]:
@@ -161,6 +160,12 @@ class Refitter:
                 basis = np.ascontiguousarray(basis_of(svd.u[:, :k], svd.s[:k]))
                 in_space = Training(projected(m.cells, basis), m.docs, training.labelling, True)
                 yield trained(method, in_space, m.encoder, basis, progress)
+
+
+def _by_spelling(terms: pd.Index) -> np.ndarray:
+    # Python's sort stops all other threads, so NumPy's does most of the work first.
+    rough = np.argsort(terms.to_numpy().astype("U12"), kind="stable")
+    return rough[np.argsort(terms.to_numpy()[rough], kind="stable")]
 
 
 def _within(name: str, progress: Progress) -> Progress:

@@ -166,7 +166,12 @@ class DecisionTree:
         while waiting:
             report(1 - sum(len(docs) for _, docs, _ in waiting) / total)
             at, docs, depth = waiting.pop()
-            part = samples if len(docs) == total else samples[docs]
+            part, own = samples, features
+            if len(docs) < total:
+                part = samples[docs]
+                # Every node pays for each feature, even one that none of its documents has.
+                held = np.union1d(0, np.flatnonzero(abs(part).sum(axis=0)))
+                part, own = part[:, held], features[held]
             levels = depth if part.size <= _CELLS_AT_ONCE else min(depth, _LEVELS_AT_ONCE)
             grown = DecisionTreeClassifier(
                 criterion=self.criterion,
@@ -174,7 +179,7 @@ class DecisionTree:
                 min_samples_leaf=int(self.min_leaf),
                 random_state=0,
             ).fit(part, classes[docs])
-            numbers = nodes.graft(at, grown, features, count)
+            numbers = nodes.graft(at, grown, own, count)
             if levels < depth:
                 leaves, tree = grown.apply(part), grown.tree_
                 unfinished = (tree.compute_node_depths() > levels) & (tree.impurity > 0)

@@ -13,7 +13,7 @@ from lsa_port.linalg import top_n
 from lsa_port.plot.style import as_typed, colours, frame, shortened
 
 _OUTCOMES = ("rightly given", "wrongly given", "missed")
-_STRONG = 0.62
+_STRONG = 0.68
 _SMALLEST_FONT = 4.5
 
 
@@ -67,4 +67,4 @@ def _font_size(ax: Axes, counts: np.ndarray) -> float:
     """The size in points at which the longest count fits its cell."""
     width, height = np.array(ax.bbox.size) * 72 / ax.figure.dpi / counts.shape[::-1]
     # The names of the classes have yet to take their room.
-    return min(11, 1.2 * width / len(str(counts.max())), 0.6 * height)
+    return min(11, 1.2 * width / len(str(counts.max())), 0.8 * height)
