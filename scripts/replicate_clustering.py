@@ -1,7 +1,7 @@
 """Clusters all of 20 Newsgroups by k-means, with and without LSA, and judges it by the labels.
 
 English stop words, the default `weight`, 20 clusters and three seeds. The reference is the range
-of purity that a plain scikit-learn script reached.
+of purity that a plain, untuned k-means script reached.
 """
 
 import sys

@@ -77,10 +77,14 @@ class Items:
         return sparse_product(self.rows, columns)
 
     def squared_distances(self, sums: np.ndarray, sizes: np.ndarray | int = 1) -> np.ndarray:
-        """Items × centres, the centres being the columns of ``sums / sizes``."""
-        distances = self.dots(sums)
-        distances *= -2 / sizes
-        distances += np.einsum("ij,ij->j", sums, sums) / np.square(sizes, dtype=float)
+        """Items × the `centroids` of groups with these ``sums`` (columns) and ``sizes``."""
+        distances, squares = self.dots(sums), np.einsum("ij,ij->j", sums, sums)
+        if self.by_direction:
+            distances *= -2 / np.sqrt(np.where(squares > 0, squares, 1))
+            distances += 1
+        else:
+            distances *= -2 / sizes
+            distances += squares / np.square(sizes, dtype=float)
         distances += self.squares[:, None]
         distances[distances < _ROUNDING * self.squares[:, None]] = 0
         return distances
@@ -96,6 +100,11 @@ class Items:
     def sums(self, groups: np.ndarray, count: int) -> np.ndarray:
         """Features × groups: the sum of each group's rows."""
         return np.ascontiguousarray(densified((indicators(groups, count) @ self.rows).T))
+
+    def centroids(self, groups: np.ndarray, count: int) -> np.ndarray:
+        """Features × groups: each group's mean, which by direction is brought to length 1."""
+        sums = self.sums(groups, count)
+        return unit_columns(sums) if self.by_direction else sums / np.bincount(groups)
 
     def like(self, new: Any, progress: Progress) -> Items:
         """New texts or rows, in the form of these."""
@@ -208,9 +217,9 @@ def _items(
     source: LSASpace | Encoder | None,
     origin: np.ndarray,
 ) -> Items:
-    placed = np.ones(len(names), bool)
+    placed: np.ndarray = np.ones(len(names), bool)
     if by_direction:
-        placed = rows.any(axis=1) if isinstance(rows, np.ndarray) else np.diff(rows.indptr) > 0
+        placed = (rows != 0).sum(axis=1) > 0
         rows = unit_columns((rows if placed.all() else rows[placed]).T).T
     elif largest_magnitude(stored(rows)) > 1e100:
         raise LsaError("These numbers are too large to square. Scale them down first.")

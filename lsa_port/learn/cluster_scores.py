@@ -40,7 +40,7 @@ def nmi(labels: Any, clusters: Clustering | Iterable[Any]) -> float:
     return float(np.clip(2 * (apart - _entropy(cells)) / apart, 0, 1)) if apart else 1.0
 
 
-def _crossed(labels: Any, clusters: Clustering | Iterable[Any]) -> tuple[pd.DataFrame, int]:
+def _crossed(labels: Any, clusters: Any) -> tuple[pd.DataFrame, int]:
     """The table, and the number of documents in it."""
     if isinstance(clusters, Clustering):
         clusters = clusters.clusters

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.learn.cluster_items import Items, indicators, warn_of_unplaced
-from lsa_port.linalg import top_n, unit_rows
+from lsa_port.linalg import top_n
 from lsa_port.matrix.cells import read_only
 from lsa_port.progress import Progress, silent
 from lsa_port.space.lsa_space import LSASpace
@@ -56,7 +56,7 @@ class Clustering:
 
     @property
     def centroids(self) -> pd.DataFrame:
-        """Clusters × dimensions or terms. By direction, they are means of unit vectors."""
+        """Clusters × dimensions or terms. By direction, each has length 1."""
         values = self._centres.T + self._items.origin
         return pd.DataFrame(values, self._numbers, self._items.features, copy=False)
 
@@ -112,16 +112,15 @@ class Clustering:
     def telling_terms(self, top: int | None = 10) -> pd.DataFrame:
         """The terms that weigh most in each cluster, compared with the other documents.
 
-        The columns are ``cluster``, ``term`` and ``excess``: the centroid's weight less the mean
-        weight outside. A space gives the weights as it reconstructs them.
+        The columns are ``cluster``, ``term`` and ``excess``: the mean weight inside less that
+        outside. A space gives the weights as it reconstructs them.
         """
         source, terms = self._items.source, self._items.features
-        total, outside = self._centres @ self._sizes, len(self._items) - self._sizes
+        sums = self._items.sums(self._groups, self.k)
+        total = sums.sum(axis=1)
         rows = []
-        for number, centre, size, rest in zip(
-            self._numbers, self._centres.T, self._sizes, outside, strict=True
-        ):
-            excess = centre - (total - size * centre) / max(rest, 1)
+        for number, own, size in zip(self._numbers, sums.T, self._sizes, strict=True):
+            excess = own / size - (total - own) / max(len(self._items) - size, 1)
             if isinstance(source, LSASpace):
                 excess, terms = source.tk.to_numpy() @ excess, source.terms
             best = top_n(excess, checked_top(top))
@@ -138,7 +137,7 @@ class Clustering:
         own = np.arange(len(items)), self._groups
         if items.by_direction:
             measure = "cosine"
-            values = nearness = np.clip(items.dots(unit_rows(self._centres.T).T)[own], -1, 1)
+            values = nearness = np.clip(items.dots(self._centres)[own], -1, 1)
         else:
             measure, values = "distance", np.sqrt(items.squared_distances(self._centres)[own])
             nearness = -values

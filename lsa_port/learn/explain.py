@@ -95,7 +95,7 @@ def _judged(
     space: LSASpace, coordinates: pd.DataFrame, entries: tuple[Any, ...], label: Any
 ) -> Judged:
     classes = class_index(entries)
-    in_class = membership(entries, classes)[:, classes.map(str) == str(label)].any(axis=1)
+    in_class = membership(entries, classes)[:, classes.map(str) == str(label)].sum(axis=1) > 0
     rows, names = rows_in_space(coordinates, space)
     is_labelled = np.array([entry is not None for entry in entries], bool)
     return Judged(names, unit_rows(rows), in_class).part(is_labelled)

@@ -17,6 +17,8 @@ from lsa_port.space.spectrum import ACCURACY
 # χ² at p = 0.05.
 _SIGNIFICANT = 3.841
 _NEAR_FOR_EACH_TRIED = 10
+# The first term names the class. Among more, an obscure one wins by a document or two.
+_FIRST_TRIED = 10
 
 
 class Judged(NamedTuple):
@@ -90,10 +92,12 @@ class Search:
         factor = self.space.tk.to_numpy()[eligible]
         cosines = unit_rows(factor * root) @ unit_rows(target[None])[0]
         norms = np.linalg.norm(factor * self.space.scale, axis=1)
-        near = top_n(
-            np.where(norms > ACCURACY, cosines, -np.inf), _NEAR_FOR_EACH_TRIED * self.tried
-        )
-        chosen = near[top_n(norms[near], self.tried)]
+        cosines[norms <= ACCURACY] = np.nan
+        if rows:
+            near = top_n(cosines, _NEAR_FOR_EACH_TRIED * self.tried)
+            chosen = near[top_n(norms[near], self.tried)]
+        else:
+            chosen = top_n(cosines * norms, min(self.tried, _FIRST_TRIED))
 
         directions = [self.direction([*rows, row]) for row in eligible[chosen]]
         rankings = self.training.cosines(np.reshape(directions, (-1, self.space.k)))

@@ -25,9 +25,9 @@ LINKAGES: dict[str, Callable[..., np.ndarray]] = {
     "ward": lambda a, b, m, n, gap, sizes: (
         ((sizes + m) * a + (sizes + n) * b - sizes * gap) / (sizes + m + n)
     ),
-    "average": lambda a, b, m, n, *_: (m * a + n * b) / (m + n),
-    "complete": lambda a, b, *_: np.maximum(a, b),
-    "single": lambda a, b, *_: np.minimum(a, b),
+    "average": lambda a, b, m, n, gap, sizes: (m * a + n * b) / (m + n),
+    "complete": lambda a, b, m, n, gap, sizes: np.maximum(a, b),
+    "single": lambda a, b, m, n, gap, sizes: np.minimum(a, b),
 }
 
 
@@ -63,8 +63,8 @@ class Hierarchy:
         tops = np.arange(2 * count - 1)
         for merge in reversed(range(count - k)):
             tops[self._linkage[merge, :2].astype(np.intp)] = tops[count + merge]
-        _, groups, sizes = np.unique(tops[:count], return_inverse=True, return_counts=True)
-        centres = items.sums(groups, k) / sizes
+        groups = np.unique(tops[:count], return_inverse=True)[1]
+        centres = items.centroids(groups, k)
         wcss = items.squared_distances(centres)[np.arange(count), groups].sum()
         return Clustering(items, groups, centres, [wcss], "cut")
 
@@ -94,7 +94,7 @@ def hierarchical(
             squares = squares / 2 if items.by_direction else np.sqrt(squares)
         # Both halves come from one product, as rounding must not make them differ.
         distances[block, block.start :] = squares[block.start :].T
-        distances[block.start :, block] = squares[block.start :]
+        distances[block, : block.start] = distances[: block.start, block].T
         distances[block, block] = np.minimum(squares[block], squares[block].T)
     linkage = _numbered(_merges(distances, LINKAGES[method], progress))
     if method == "ward":

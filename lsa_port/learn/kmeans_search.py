@@ -27,6 +27,8 @@ from lsa_port.progress import Progress, silent
 _STAGE = "Clustering"
 _MAX_ROUNDS = 300
 _TOLERANCE = 1e-5
+# Among few items, starts are cheap and their results differ most.
+_FEW_ITEMS = 1000
 _DEFAULT_KS = (*range(1, 11), 12, 15, 20, 25, 30)
 
 
@@ -36,7 +38,7 @@ def kmeans(
     *,
     by_direction: bool | None = None,
     seeding: Any = "k-means++",
-    starts: int = 5,
+    starts: int | None = None,
     max_rounds: int = _MAX_ROUNDS,
     tolerance: float = _TOLERANCE,
     seed: int = 0,
@@ -44,14 +46,18 @@ def kmeans(
 ) -> Clustering:
     """Divide the documents of a space or a `TextMatrix`, or the rows of a table, into k clusters.
 
-    Documents are clustered ``by_direction``, as unit vectors, and rows by plain distance. A matrix
-    is taken as it is, so `weight` it first. ``seeding`` is "k-means++", "items" (k at random),
-    "points" (anywhere), "groups" (the centroids of a random division), or k texts or rows to start
-    from. A start ends when nothing moves, when a round lowers the WCSS by less than the share
-    ``tolerance``, or after ``max_rounds``. The start with the lowest WCSS is kept.
+    Documents are clustered ``by_direction``, where they and the centroids have length 1, and rows
+    by plain distance. A matrix is taken as it is, so `weight` it first.
+
+    ``seeding`` is "k-means++", "items" (k at random), "points" (anywhere), "groups" (the centroids
+    of a random division), or k texts or rows to start from. A start ends when nothing moves, when
+    a round lowers the WCSS by less than the share ``tolerance``, or after ``max_rounds``. Of the
+    ``starts``, by default 20 for up to 1,000 items and 5 for more, the lowest WCSS is kept.
     """
     items = items_of(x, by_direction)
     k = checked_cluster_count(k, items)
+    if starts is None:
+        starts = 20 if len(items) <= _FEW_ITEMS else 5
     search = _Search(_seeding(seeding, items, k), starts, max_rounds, tolerance, seed)
     warn_of_unplaced(items)
     return search.best(items, k, lambda done: progress(_STAGE, done), isinstance(seeding, str))
@@ -62,14 +68,14 @@ def kmeans_curve(
     ks: Iterable[int] | None = None,
     *,
     by_direction: bool | None = None,
-    starts: int = 3,
+    starts: int | None = None,
     seed: int = 0,
     progress: Progress = silent,
 ) -> pd.DataFrame:
     """The ``wcss`` and the mean ``silhouette`` of `kmeans` for each number of clusters in ``ks``.
 
     By default that is 1 to 10, 12, 15, 20, 25 and 30, as far as there are documents. Look for a
-    bend in the first and a peak in the second.
+    bend in the first and a peak in the second. There are fewer ``starts`` by default: 10, or 1.
     """
     items = items_of(x, by_direction)
     if ks is None:
@@ -77,6 +83,8 @@ def kmeans_curve(
     counts = {checked_cluster_count(k, items) for k in ks} if isinstance(ks, Iterable) else None
     if not counts:
         raise LsaError(f"ks is a list of numbers of clusters, such as range(1, 11); not {ks!r}.")
+    if starts is None:
+        starts = 10 if len(items) <= _FEW_ITEMS else 1
     search = _Search(SEEDINGS["k-means++"], starts, _MAX_ROUNDS, _TOLERANCE, seed)
     warn_of_unplaced(items)
     scores: dict[int, tuple[float, float]] = {}
@@ -127,7 +135,7 @@ class _Search:
         with blas_threads(thread_count()):
             # Starts that found the same clusters differ by rounding error alone.
             best = min(runs, key=lambda run: float(f"{run.history[-1]:.11e}"))
-        centres = items.sums(best.averaged, k) / np.bincount(best.averaged)
+        centres = items.centroids(best.averaged, k)
         report(1.0)
         return Clustering(items, best.groups, centres, best.history, best.stopped)
 

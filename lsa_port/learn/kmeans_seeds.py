@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 
 from lsa_port.learn.cluster_items import Items
-from lsa_port.linalg import unit_columns
 from lsa_port.matrix.cells import densified
 
 Seeding = Callable[[Items, int, np.random.Generator, Callable[[], object]], np.ndarray]
@@ -37,13 +36,11 @@ def _random_points(items: Items, k: int, random: np.random.Generator, _: object)
     """Anywhere in the box that holds the items."""
     ends = items.rows.min(axis=0), items.rows.max(axis=0)
     low, high = (densified(end.reshape(-1, 1)) for end in ends)
-    points = random.uniform(low, high, (len(low), k))
-    return unit_columns(points) if items.by_direction else points
+    return random.uniform(low, high, (len(low), k))
 
 
 def _random_groups(items: Items, k: int, random: np.random.Generator, _: object) -> np.ndarray:
-    groups = random.permutation(len(items)) % k
-    return items.sums(groups, k) / np.bincount(groups)
+    return items.centroids(random.permutation(len(items)) % k, k)
 
 
 SEEDINGS: dict[str, Seeding] = {

@@ -1,5 +1,7 @@
 """Similarities between words or texts, and the coherence of a text."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -31,19 +33,19 @@ def coherence_trace(result: Coherence, ax: Axes) -> None:
     tones, table = colours(ax), result.sentences
     size = 5 if len(table) <= 60 else 0
     entries = {}
-    for column, name, style in (
-        ("to_previous", "previous sentence", {"color": tones.term, "marker": "o", "lw": 1.8}),
-        ("to_rest", "rest of the text", {"color": tones.accent, "marker": "s", "lw": 0.9}),
+    for column, name, colour, form, width in (
+        ("to_previous", "previous sentence", tones.term, "o-", 1.8),
+        ("to_rest", "rest of the text", tones.accent, "s-", 0.9),
     ):
         known = table[column].dropna()
-        (entries[name],) = ax.plot(known.index, known, ms=size, **style)
+        (entries[name],) = ax.plot(known.index, known, form, color=colour, ms=size, lw=width)
     entries["previous sentence"].set_zorder(3)
     frame(ax, "Sentence", "Cosine")
     lowest = np.nanmin(table[["to_previous", "to_rest"]].to_numpy(), initial=0)
     ax.set(xlim=(0.5, len(table) + 0.5), ylim=(lowest - 0.04, 1.04))
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
     if result.overall is None:
-        centre = {"ha": "center", "va": "center", "transform": ax.transAxes}
+        centre: dict[str, Any] = {"ha": "center", "va": "center", "transform": ax.transAxes}
         ax.text(
             0.5, 0.5, "Coherence needs two sentences\nwith known words.", c=tones.muted, **centre
         )

@@ -1,5 +1,7 @@
 """How the query that explains a class grows."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
@@ -15,20 +17,20 @@ def explanation_steps(explanation: Explanation, ax: Axes) -> None:
     tones, table = colours(ax), explanation.table
     steps = np.arange(1, len(table) + 1)
     entries = {}
-    for column, name, style in (
-        ("r_precision", "training", {"color": tones.term, "marker": "o"}),
-        ("held_out", "held out", {"color": tones.accent, "marker": "s"}),
+    for column, name, colour, form in (
+        ("r_precision", "training", tones.term, "o-"),
+        ("held_out", "held out", tones.accent, "s-"),
     ):
         if column in table:
-            (entries[name],) = ax.plot(steps, table[column], ms=5, lw=1.8, clip_on=False, **style)
+            (entries[name],) = ax.plot(steps, table[column], form, c=colour, ms=5, clip_on=False)
     entries["chance"] = ax.axhline(explanation.chance, color=tones.muted, lw=1, ls="--")
 
     frame(ax, "Term added", f"R-precision for {shortened(explanation.label)}")
     names = ["+ " * bool(at) + shortened(term, 18) for at, term in enumerate(explanation.terms)]
     width = ax.bbox.width * 72 / ax.figure.dpi
     is_crowded = 6 * len(names) * max(map(len, names), default=0) > width
-    slant = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
-    ax.set_xticks(steps, names, color=tones.ink, **as_typed(), **slant)
+    slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
+    ax.set_xticks(steps, names, color=tones.ink, **as_typed(), **(slant if is_crowded else {}))
     ax.set(xlim=(0.5, max(len(steps), 1) + 0.5), ylim=(0, 1))
     ax.yaxis.set_major_formatter(PercentFormatter(xmax=1))
     ax.grid(axis="y", color=tones.grid)
@@ -58,9 +60,9 @@ def explanation_map(
         labels=labels,
         unlabelled="others",
         unit_length=True,
-        marked_terms=explanation.terms,
-        most_names=len(steps),
+        most_names=0,
     )
+    drawn.mark(terms=explanation.terms)
     if steps:
         path = unit_rows(np.array([step.point for step in steps]))[:, list(dims)]
         colour = colours(ax).query

@@ -36,7 +36,7 @@ class _Placed(NamedTuple):
 
     @property
     def is_placed(self) -> np.ndarray:
-        return self.rows.any(axis=1)
+        return np.any(self.rows, axis=1)
 
 
 def similarity(

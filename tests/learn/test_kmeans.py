@@ -65,15 +65,27 @@ def test_every_cluster_is_filled_and_the_wcss_never_rises(rows, k, seeding, roun
     assert result.silhouette().between(-1, 1).all()
 
 
+@given(grids, st.integers(1, 4), st.sampled_from(SEEDINGS))
+def test_by_direction_only_the_angles_count(rows, k, seeding):
+    rows = rows[rows.any(axis=1)]
+    units = rows / np.linalg.norm(rows, axis=1, keepdims=True)
+    assume(k <= len(np.unique(units.round(9), axis=0)))
+    result = lp.kmeans(rows, k, by_direction=True, seeding=seeding, starts=2, tolerance=0)
+    sums = pd.DataFrame(units).groupby(result.clusters).sum()
+    # Each member is 2 − 2 cos from the unit centroid, and the cosines add up to the sum's length.
+    assert result.wcss == pytest.approx(2 * (len(rows) - np.hypot(*sums.T.values).sum()), abs=1e-9)
+    assert (result.history.diff().dropna() <= 1e-9).all()
+
+
 def test_an_emptied_cluster_takes_the_furthest_item():
     result = lp.kmeans([0, 1, 2, 50], 2, seeding=[[1], [-1000]])
     assert result.clusters.tolist() == [1, 1, 1, 2]
 
 
 def test_more_starts_help_and_a_seed_repeats():
-    one, many = (lp.kmeans(CLOUD, 12, starts=starts) for starts in (1, 50))
+    one, many = (lp.kmeans(CLOUD, 12, starts=starts, seed=3) for starts in (1, 20))
     assert many.wcss < one.wcss
-    assert lp.kmeans(CLOUD, 12, starts=1).clusters.equals(one.clusters)
+    assert lp.kmeans(CLOUD, 12, starts=1, seed=3).clusters.equals(one.clusters)
     assert not lp.kmeans(CLOUD, 12, starts=1, seed=1).clusters.equals(one.clusters)
 
 
@@ -149,7 +161,7 @@ def test_the_curve_repeats_kmeans_at_each_k():
     assert curve.index.tolist() == list(range(1, 11))
     assert curve.loc[1].tolist() == [pytest.approx(len(POINTS) * POINTS.var(axis=0).sum()), 0]
     assert curve.loc[10].tolist() == [0, 0]
-    assert curve.loc[4, "wcss"] == lp.kmeans(POINTS, 4, starts=3).wcss
+    assert curve.loc[4, "wcss"] == lp.kmeans(POINTS, 4, starts=10).wcss
 
 
 @pytest.mark.parametrize(

@@ -112,3 +112,18 @@ def test_essays_score_their_mean_cosine_with_the_answers():
 def test_bad_input_is_named(work, message):
     with pytest.raises(lp.LsaError, match=message):
         work()
+
+
+@pytest.mark.parametrize(
+    ("weighted", "documented"), [(lambda m: m * lp.gw_entropy(m), 0.69), (lp.weight, 0.10)]
+)
+def test_agreement_with_people_is_as_the_manual_says(corpora, weighted, documented):
+    training, counts, marks = (
+        lp.data(f"corpus_{name}", corpora / "r-lsa") for name in ("training", "essays", "scores")
+    )
+    essays = {
+        name: " ".join(np.repeat(counts.terms, counts[:, name].astype(int))) for name in counts.docs
+    }
+    answers = [essays.pop(name) for name in counts.docs if "golden" in name]
+    scores = lp.score_essays(lp.lsa(weighted(training)), essays, answers)["score"]
+    assert scores.corr(marks.iloc[:, 0], method="spearman") == pytest.approx(documented, abs=0.005)
