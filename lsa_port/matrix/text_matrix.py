@@ -15,9 +15,11 @@ from lsa_port.matrix import arithmetic
 from lsa_port.matrix.cells import (
     Cells,
     cells_from,
+    column_norms,
     densified,
     first_position,
     mapped,
+    read_only,
     rows_taken,
     sealed,
     stored,
@@ -169,6 +171,11 @@ class TextMatrix:
                 "terms with a non-alphanumeric": sum(not term.isalnum() for term in terms),
             }
         )
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """The Euclidean length of each document's column."""
+        return read_only(column_norms(self._cells))
 
     @cached_property
     def encoder(self) -> Encoder:

@@ -47,7 +47,7 @@ def coloured_cells(
 
     height, width = depth.shape
     across = [shortened(name, 24) for name in columns]
-    slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+    slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
     is_crowded = width * max(map(len, across)) > 50
     size = "small" if max(depth.shape) <= 12 else "x-small"
     lettering = {"color": tones.ink, "fontsize": size, **as_typed()}

@@ -1,7 +1,7 @@
 """The map of terms and documents on two dimensions."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,8 +12,9 @@ from matplotlib.lines import Line2D
 from lsa_port.errors import LsaError, warn
 from lsa_port.linalg import unit_rows
 from lsa_port.matrix.labels import positions_of
+from lsa_port.plot.map_key import Entry, MapKey
 from lsa_port.plot.point_labels import LabelGroup, PointLabels, grid_cells
-from lsa_port.plot.style import class_style, colours, frame, legend, shortened
+from lsa_port.plot.style import class_style, colours, frame, shortened
 from lsa_port.space import LSASpace
 from lsa_port.text.corpus import checked_labels
 
@@ -21,22 +22,14 @@ _MOST_CLASSES = 24
 _CROWD = 5000
 
 
-class Map(NamedTuple):
-    """The coordinates of what was drawn, and the artist that names the points."""
-
-    terms: pd.DataFrame
-    docs: pd.DataFrame
-    query: np.ndarray | None
-    names: PointLabels
-
-
 class _Points(Line2D):
     """Markers of one style. Of a crowd, only those in view and a pixel apart are drawn."""
 
-    def __init__(self, points: np.ndarray, **style: Any) -> None:
+    def __init__(self, name: object, points: np.ndarray, **style: Any) -> None:
         super().__init__(*points.T, linestyle="none", markeredgewidth=0, **style)
-        self._points = points
+        self.entry = Entry(shortened(name), style["marker"], style["color"])
         self.corners = [[axis.min() for axis in points.T], [axis.max() for axis in points.T]]
+        self._points = points
         self.set_in_layout(False)
 
     def draw(self, renderer: RendererBase) -> None:
@@ -46,12 +39,66 @@ class _Points(Line2D):
             x, y = pixels.T
             rows = np.flatnonzero((x > left) & (x < right) & (y > bottom) & (y < top))
             if len(rows):
-                cells = grid_cells(pixels[rows], 1.0)
+                cells = grid_cells(x[rows], y[rows], self.get_markersize() / 2)
                 row_of_cell = np.full(cells.max() + 1, -1)
                 row_of_cell[cells] = rows
                 rows = row_of_cell[row_of_cell >= 0]
             self.set_data(*self._points[rows].T)
         super().draw(renderer)
+
+
+class Map:
+    """What `space_map` drew: the coordinates of ``terms``, ``docs`` and the ``query``."""
+
+    def __init__(self, space: LSASpace, ax: Axes, dims: tuple[int, int], unit_length: bool) -> None:
+        self.terms = self.docs = pd.DataFrame(np.empty((0, 2)))
+        self.query: np.ndarray | None = None
+        self.names = PointLabels()
+        self.key: MapKey | None = None
+        self._space, self._ax, self._dims, self._unit_length = space, ax, list(dims), unit_length
+        self._marks: list[Line2D] = []
+
+    def mark(
+        self, query: str | None = None, terms: Iterable[str] = (), docs: Iterable[str] = ()
+    ) -> None:
+        """Show a query, and ring and name some terms and documents, in place of earlier marks."""
+        space, tones = self._space, colours(self._ax)
+        for line in self._marks:
+            line.remove()
+        self._marks, self.names.first = [], []
+        self.query = None if query is None else self._place_of(query)
+        if self.query is not None:
+            # Similarity is a matter of direction from the origin.
+            self._draw(np.array([[0, 0], self.query]), color=tones.query, lw=1, ls="--", zorder=4)
+            self._draw(self.query[None], color=tones.query, marker="^", ms=12, mew=0, zorder=6)
+            self._name("query", self.query[None], [f"“{shortened(query, 26)}”"], tones.query)
+        for kind, names, axis, factor, colour in (
+            ("term", list(terms), space.terms, space.tk, tones.term),
+            ("document", list(docs), space.docs, space.dk, tones.ink),
+        ):
+            if names:
+                points = self._shown(factor.to_numpy()[positions_of(names, axis, kind)] * space.sk)
+                ring = {"marker": "o", "ms": 10, "mfc": "none", "mec": colour, "mew": 1.3}
+                self._draw(points, ls="none", zorder=4.5, **ring)
+                self._name(kind, points, names, colour)
+
+    def _place_of(self, query: str) -> np.ndarray | None:
+        understood = self._space.read_query(query)
+        if understood.reason:
+            warn(f"The query is not on the map. {understood.reason}")
+            return None
+        weights = understood.weights[None]
+        weights = unit_rows(weights) if self._space.recipe.unit_length else weights
+        return self._shown(weights @ self._space.tk.to_numpy()[understood.rows])[0]
+
+    def _shown(self, rows: np.ndarray) -> np.ndarray:
+        return (unit_rows(rows) if self._unit_length else rows)[:, self._dims]
+
+    def _draw(self, points: np.ndarray, **style: Any) -> None:
+        self._marks += self._ax.plot(*points.T, **style)
+
+    def _name(self, kind: str, points: np.ndarray, names: list[str], colour: str) -> None:
+        self.names.first.append(LabelGroup(kind, points, names, -np.arange(len(names)), colour))
 
 
 def space_map(
@@ -63,9 +110,8 @@ def space_map(
     terms: bool = True,
     docs: bool = True,
     labels: Iterable[Any] | None = None,
+    unlabelled: str = "no label",
     unit_length: bool = False,
-    marked_terms: Iterable[str] = (),
-    marked_docs: Iterable[str] = (),
     most_names: int = 50,
     bare: bool = False,
 ) -> Map:
@@ -73,144 +119,101 @@ def space_map(
 
     ``dims`` count from 0, as the columns of ``space.tk`` do, and the axes are titled from 1.
     ``labels``, one for each document, colour the documents. Names never overlap, go to the
-    points furthest out, and are chosen again on zooming. Marked terms and documents get a ring
-    and are named first. A ``bare`` map has no axes and no legend.
+    points furthest out, and are chosen again on zooming. A ``bare`` map has no axes or legend.
     """
     if space.k < 2:
         raise LsaError("A map needs two dimensions, and this space has one.")
     if len(dims) != 2:
         raise LsaError(f"dims is a pair of dimensions such as (0, 1), not {dims!r}.")
-    tones = colours(ax)
-    nothing = pd.DataFrame(np.empty((0, 2)))
-    term_points = space.term_coordinates(unit_length, dims) if terms else nothing
-    doc_points = space.doc_coordinates(unit_length, dims) if docs else nothing
-    query_point = None if query is None else _query_point(space, query, dims, unit_length)
-    is_coloured = labels is not None and len(doc_points) > 0
-
-    entries: list[tuple[_Points, object]] = []
-    groups = []
-    if query_point is not None:
-        marker = _Points(query_point[None], marker="^", color=tones.query, markersize=12, zorder=6)
-        entries.append((marker, "query"))
-        said = [f"“{shortened(query, 26)}”"]
-        groups.append(LabelGroup("query", query_point[None], said, np.ones(1), tones.query, True))
-    for kind, marked in (("term", list(marked_terms)), ("document", list(marked_docs))):
-        if marked:
-            groups.append(_ringed(ax, space, kind, marked, dims, unit_length))
-    if len(term_points):
+    tones, drawn = colours(ax), Map(space, ax, dims, unit_length)
+    is_coloured = labels is not None and docs and len(space.docs) > 0
+    layers: list[_Points] = []
+    groups = drawn.names.others
+    if terms:
+        drawn.terms = space.term_coordinates(unit_length, dims)
+        points = drawn.terms.to_numpy()
         # Beside coloured classes, blue terms would pass for one more class.
         colour = tones.muted if is_coloured else tones.term
-        points = term_points.to_numpy()
-        dots = _Points(points, marker="o", color=colour, zorder=2, **_crowd_style(len(points)))
-        entries.append((dots, "terms"))
+        style = _crowd_style(len(points), bare)
+        layers.append(_Points("terms", points, marker="o", color=colour, zorder=2, **style))
         reach = _reach(space.term_coordinates(dims=dims).to_numpy() if unit_length else points)
         ink = tones.ink if is_coloured or len(points) > most_names else colour
         groups.append(LabelGroup("term", points, space.terms, reach, ink))
-    if len(doc_points):
-        points = doc_points.to_numpy()
-        entries += _document_markers(ax, points, labels)
+    if docs and len(space.docs):
+        drawn.docs = space.doc_coordinates(unit_length, dims)
+        points = drawn.docs.to_numpy()
+        layers += _documents(ax, points, labels, unlabelled, _crowd_style(len(points), bare))
         ink = tones.ink if is_coloured or len(points) > most_names else tones.document
-        if len(points) <= most_names or not (terms or groups):
+        if len(points) <= most_names or not terms:
             groups.append(LabelGroup("document", points, space.docs, _reach(points), ink))
 
-    for line, _ in entries:
-        line.set_markersize(line.get_markersize() * (0.75 if bare else 1))
-        ax.add_artist(line)
-        ax.update_datalim(line.corners)
-    names = PointLabels(groups, most_names)
-    ax.add_artist(names)
-    _mark_origin(ax, query_point)
+    for layer in layers:
+        ax.add_artist(layer)
+        ax.update_datalim(layer.corners)
+    drawn.names.most = most_names
+    ax.add_artist(drawn.names)
+    drawn.mark(query)
+    _mark_origin(ax)
     if bare:
         ax.set_axis_off()
-    else:
-        frame(ax, *(f"Dimension {dimension % space.k + 1}" for dimension in dims))
-        _legend(ax, entries, beside=is_coloured)
-    return Map(term_points, doc_points, query_point, names)
-
-
-def _ringed(
-    ax: Axes, space: LSASpace, kind: str, names: list[str], dims: tuple[int, int], unit_length: bool
-) -> LabelGroup:
-    is_term = kind == "term"
-    rows = positions_of(names, space.terms if is_term else space.docs, kind)
-    points = (space.tk if is_term else space.dk).to_numpy()[rows] * space.sk
-    points = (unit_rows(points) if unit_length else points)[:, list(dims)]
-    colour = colours(ax).term if is_term else colours(ax).ink
-    ax.plot(*points.T, "o", ms=10, mfc="none", mec=colour, mew=1.3, zorder=4.5)
-    return LabelGroup(kind, points, names, -np.arange(len(names)), colour, True)
+        return drawn
+    frame(ax, *(f"Dimension {dimension % space.k + 1}" for dimension in dims))
+    ax.locator_params(nbins=6)
+    if layers:
+        drawn.key = MapKey([layer.entry for layer in layers], tones.ink, beside=is_coloured)
+        ax.add_artist(drawn.key)
+    return drawn
 
 
 def _reach(points: np.ndarray) -> np.ndarray:
     return np.einsum("ij,ij->i", points, points)
 
 
-def _query_point(
-    space: LSASpace, query: str, dims: tuple[int, int], unit_length: bool
-) -> np.ndarray | None:
-    understood = space.read_query(query)
-    if understood.reason:
-        warn(f"The query is not on the map. {understood.reason}")
-        return None
-    weights = understood.weights[None]
-    weights = unit_rows(weights) if space.recipe.unit_length else weights
-    point = weights @ space.tk.to_numpy()[understood.rows]
-    return (unit_rows(point) if unit_length else point)[0, list(dims)]
-
-
-def _crowd_style(count: int) -> dict[str, Any]:
+def _crowd_style(count: int, is_small: bool) -> dict[str, Any]:
     """Markers shrink and fade as they get more."""
     magnitude = np.log10(max(count, 1))
+    size = float(np.interp(magnitude, [1.3, 2.5, 4.3], [7, 4.5, 2.6]))
     return {
-        "markersize": float(np.interp(magnitude, [1.3, 2.5, 4.3], [7, 4.5, 2.6])),
+        "markersize": size * (0.75 if is_small else 1),
         "alpha": float(np.interp(magnitude, [1.5, 3.5, 5], [1, 0.7, 0.3])),
     }
 
 
-def _document_markers(
-    ax: Axes, points: np.ndarray, labels: Iterable[Any] | None
-) -> list[tuple[_Points, object]]:
-    style = _crowd_style(len(points)) | {"zorder": 3}
+def _documents(
+    ax: Axes,
+    points: np.ndarray,
+    labels: Iterable[Any] | None,
+    unlabelled: str,
+    style: dict[str, Any],
+) -> list[_Points]:
+    tones = colours(ax)
     if labels is None:
-        return [(_Points(points, marker="D", color=colours(ax).document, **style), "documents")]
+        return [_Points("documents", points, marker="D", color=tones.document, zorder=3, **style)]
     # A document with several labels takes the colour of its first.
     firsts = [
-        next(iter(label), None) if isinstance(label, tuple) else label
+        next(iter(label), None) if type(label) is tuple else label
         for label in checked_labels(labels, len(points))
     ]
-    codes, classes = pd.factorize(pd.Series(firsts, dtype=object), sort=True)
+    codes, classes = pd.factorize(np.array(firsts, dtype=object), sort=True)
     sizes = np.bincount(codes[codes >= 0], minlength=len(classes))
     shown = np.sort(np.argsort(-sizes, kind="stable")[:_MOST_CLASSES])
-    entries: list[tuple[_Points, object]] = []
+    layers = []
     for number, code in enumerate(shown):
         colour, marker = class_style(ax, number)
-        line = _Points(points[codes == code], marker=marker, color=colour, **style)
-        entries.append((line, classes[code]))
+        members = points[codes == code]
+        layers.append(
+            _Points(classes[code], members, marker=marker, color=colour, zorder=3, **style)
+        )
     if (rest := ~np.isin(codes, shown)).any():
-        line = _Points(points[rest], marker="d", color=colours(ax).muted, **style | {"zorder": 2.5})
-        entries.append((line, "no label" if len(shown) == len(classes) else "others"))
-    return entries
+        name = unlabelled if len(shown) == len(classes) else "others"
+        faint = style | {"zorder": 2.5, "alpha": style["alpha"] / 2}
+        layers.append(_Points(name, points[rest], marker="d", color=tones.muted, **faint))
+    return layers
 
 
-def _mark_origin(ax: Axes, query_point: np.ndarray | None) -> None:
-    tones = colours(ax)
+def _mark_origin(ax: Axes) -> None:
     for draw_line in (ax.axhline, ax.axvline):
-        draw_line(0, color=tones.muted, linewidth=0.7, alpha=0.5, zorder=1)
-    if query_point is not None:
-        # Similarity is a matter of direction from the origin.
-        ax.plot(*np.array([[0, 0], query_point]).T, color=tones.query, lw=1, ls="--", zorder=4)
+        draw_line(0, color=colours(ax).muted, linewidth=0.7, alpha=0.5, zorder=1)
     ax.update_datalim([(0, 0)])
     ax.margins(0.09)
     ax.autoscale_view()
-
-
-def _legend(ax: Axes, entries: list[tuple[_Points, object]], beside: bool) -> None:
-    if not entries:
-        return
-    keys = [
-        Line2D([], [], ls="none", marker=line.get_marker(), color=line.get_color(), mew=0, ms=7)
-        for line, _ in entries
-    ]
-    place: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 3}
-    if beside:
-        place = {"loc": "upper left", "bbox_to_anchor": (1, 1), "labelspacing": 0.3}
-    legend(ax, keys, [name for _, name in entries], handletextpad=0.1, borderaxespad=0, **place)

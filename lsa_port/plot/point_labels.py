@@ -7,11 +7,11 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 from matplotlib.colors import to_rgba
-from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
-from lsa_port.plot.style import as_typed, shortened
+from lsa_port.plot.lettering import Lettering, points
+from lsa_port.plot.style import shortened
 
 # Where a label's lower left corner may go: in label sizes, and in gaps, from its point.
 _BESIDE = [(0, -0.5, 1, 0), (-1, -0.5, -1, 0), (-0.5, 0, 0, 1), (-0.5, -1, 0, -1)]
@@ -19,22 +19,19 @@ _DIAGONAL = [(x, y, 2 * x + 1, 1.2 * y + 0.6) for y in (0, -1) for x in (0, -1)]
 _ON_A_LEASH = [(x, y, 6 * x + 3, 0) for y in (0.6, -1.6, 1.7, -2.7, 2.8, -3.8) for x in (0, -1)]
 _PLACES = np.array(_BESIDE + _DIAGONAL + _ON_A_LEASH)
 _NEAR = len(_BESIDE + _DIAGONAL)
+_MOST_FIRST = 50
 _GAP_POINTS = 5.0
 _MARKER_POINTS = 3.5
 
 
 class LabelGroup(NamedTuple):
-    """Points of one kind and colour. A higher ``importance`` is named first.
-
-    An ``insistent`` group's names may go further off, on a line, rather than be left out.
-    """
+    """Points of one kind and colour. A higher ``importance`` is named first."""
 
     kind: str
     points: np.ndarray
     names: Sequence[str]
     importance: np.ndarray
     colour: str
-    insistent: bool = False
 
 
 class Placed(NamedTuple):
@@ -46,15 +43,20 @@ class Placed(NamedTuple):
 
 
 class PointLabels(Artist):
-    """Names at most ``most`` of the points in view, taking the groups in order."""
+    """Names the points of the ``first`` groups, and at most ``most`` of the ``others`` in view.
+
+    Names that matter, or are few, may go further off on a line rather than be left out.
+    """
 
     zorder = 5
 
-    def __init__(self, groups: Sequence[LabelGroup], most: int) -> None:
+    def __init__(self) -> None:
         super().__init__()
+        self.first: list[LabelGroup] = []
+        self.others: list[LabelGroup] = []
+        self.most = 0
         self.placed: list[Placed] = []
-        self._groups, self._most = groups, most
-        self._font = FontProperties(family=as_typed()["fontfamily"], size="small")
+        self._lettering = Lettering()
         self.set_in_layout(False)
 
     def named_at(self, pixel: np.ndarray) -> Placed | None:
@@ -68,23 +70,25 @@ class PointLabels(Artist):
         self.placed = []
         if self.axes is None or not self.get_visible():
             return
-        pixel = float(renderer.points_to_pixels(1.0))  # type: ignore[arg-type]
-        height = 1.25 * self._font.get_size_in_points() * pixel
+        pixel, height = points(renderer), self._lettering.height(renderer)
         area = np.array(self.axes.bbox.extents)
-        candidates, is_small = self._candidates(area, height)
+        first, _ = self._candidates(self.first, area, _MOST_FIRST, height)
+        others, is_small = self._candidates(self.others, area, self.most, height)
+        candidates = first | {key: value for key, value in others.items() if key not in first}
         marker = _MARKER_POINTS * pixel * np.array([-1, -1, 1, 1])
-        markers = np.array([np.tile(point, 2) + marker for point, _ in candidates.values()])
+        markers = (
+            np.tile(np.reshape([point for point, _ in candidates.values()], (-1, 2)), 2) + marker
+        )
         # On a small map no name hides a point; on a large one, none hides a named point.
-        taken = markers if is_small else np.empty((0, 4))
-        for ((kind, name), (point, group)), own in zip(candidates.items(), markers, strict=True):
-            if len(self.placed) == self._most:
+        taken = markers if is_small else markers[: len(first)]
+        for ((kind, name), (point, colour)), own in zip(candidates.items(), markers, strict=True):
+            if len(self.placed) == len(first) + self.most:
                 break
-            insists = is_small or group.insistent
+            insists = is_small or (kind, name) in first
             if not insists and _overlaps(own[None], taken)[0]:
                 continue
             text = shortened(name)
-            width = renderer.get_text_width_height_descent(text, self._font, False)[0] + 2 * pixel
-            size = np.array([width, height])
+            size = np.array([self._lettering.width(renderer, text) + 2 * pixel, height])
             places = _PLACES if insists else _PLACES[:_NEAR]
             corners = point + places[:, :2] * size + places[:, 2:] * _GAP_POINTS * pixel
             boxes = np.hstack([corners, corners + size])
@@ -95,47 +99,42 @@ class PointLabels(Artist):
             box = boxes[free.argmax()]
             taken = np.vstack([taken, box, own])
             self.placed.append(Placed(kind, name, box))
-            self._paint(renderer, text, box, group.colour, pixel)
+            _backing(renderer, box, to_rgba(self.axes.get_facecolor(), 0.8))
+            self._lettering.draw(renderer, text, box[:2] + np.array([pixel, 0]), colour)
             if free.argmax() >= _NEAR:
-                _leash(renderer, point, box, group.colour)
+                _leash(renderer, point, box, colour)
             if not is_small and kind != "query":
-                _pin(renderer, point, group.colour, pixel)
+                _pin(renderer, point, colour, pixel)
         self.stale = False
 
     def _candidates(
-        self, area: np.ndarray, height: float
-    ) -> tuple[dict[tuple[str, str], tuple[np.ndarray, LabelGroup]], bool]:
+        self, groups: list[LabelGroup], area: np.ndarray, most: int, height: float
+    ) -> tuple[dict[tuple[str, str], tuple[np.ndarray, str]], bool]:
         """The points worth trying, best first, and whether they are all the points in view."""
         assert self.axes is not None
-        candidates: dict[tuple[str, str], tuple[np.ndarray, LabelGroup]] = {}
-        in_view = 0
-        for group in self._groups:
+        candidates, in_view = {}, 0
+        for group in groups if most else ():
             pixels = self.axes.transData.transform(group.points)
             x, y = pixels.T
             rows = np.flatnonzero((x >= area[0]) & (x <= area[2]) & (y >= area[1]) & (y <= area[3]))
             in_view += len(rows)
-            if len(rows) > self._most:
-                rows = rows[_best_in_each_cell(pixels[rows], group.importance[rows], 2 * height)]
-            rows = rows[np.argsort(-group.importance[rows], kind="stable")][: 2 * self._most]
+            if len(rows) > most:
+                cells = grid_cells(x[rows], y[rows], 2 * height)
+                rows = rows[_best_in_each_cell(cells, group.importance[rows])]
+            rows = rows[np.argsort(-group.importance[rows], kind="stable")][: 2 * most]
             for row in rows.tolist():
-                candidates.setdefault((group.kind, group.names[row]), (pixels[row], group))
-        return candidates, in_view <= self._most
+                candidates[group.kind, group.names[row]] = pixels[row], group.colour
+        return candidates, in_view <= most
 
-    def _paint(
-        self, renderer: RendererBase, text: str, box: np.ndarray, colour: str, pixel: float
-    ) -> None:
-        assert self.axes is not None
-        context = renderer.new_gc()
-        context.set_linewidth(0)
-        frame = Affine2D().scale(*(box[2:] - box[:2])).translate(*box[:2])
-        backing = to_rgba(self.axes.get_facecolor(), 0.8)
-        renderer.draw_path(context, Path.unit_rectangle(), frame, backing)
-        context.set_foreground(colour)
-        baseline = box[1] + 0.27 * (box[3] - box[1])
-        if renderer.flipy():
-            baseline = renderer.get_canvas_width_height()[1] - baseline
-        renderer.draw_text(context, box[0] + pixel, baseline, text, self._font, 0)
-        context.restore()
+
+def _backing(
+    renderer: RendererBase, box: np.ndarray, colour: tuple[float, float, float, float]
+) -> None:
+    context = renderer.new_gc()
+    context.set_linewidth(0)
+    place = Affine2D().scale(*(box[2:] - box[:2])).translate(*box[:2])
+    renderer.draw_path(context, Path.unit_rectangle(), place, colour)
+    context.restore()
 
 
 def _leash(renderer: RendererBase, point: np.ndarray, box: np.ndarray, colour: str) -> None:
@@ -156,14 +155,13 @@ def _pin(renderer: RendererBase, point: np.ndarray, colour: str, pixel: float) -
     context.restore()
 
 
-def grid_cells(pixels: np.ndarray, size: float) -> np.ndarray:
+def grid_cells(x: np.ndarray, y: np.ndarray, size: float) -> np.ndarray:
     """For each point, the number of the square of this size that it falls in."""
-    x, y = (((axis - axis.min()) / size).astype(np.intp) for axis in pixels.T)
-    return x * (y.max() + 1) + y
+    across, up = (((axis - axis.min()) / size).astype(np.intp) for axis in (x, y))
+    return across * (up.max() + 1) + up
 
 
-def _best_in_each_cell(pixels: np.ndarray, importance: np.ndarray, size: float) -> np.ndarray:
-    cells = grid_cells(pixels, size)
+def _best_in_each_cell(cells: np.ndarray, importance: np.ndarray) -> np.ndarray:
     best = np.full(cells.max() + 1, -np.inf)
     np.maximum.at(best, cells, importance)
     winners = np.flatnonzero(importance == best[cells])

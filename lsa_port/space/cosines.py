@@ -8,7 +8,7 @@ from scipy import sparse
 
 from lsa_port.errors import LsaError
 from lsa_port.linalg import unit_columns
-from lsa_port.matrix.cells import Cells, cells_from, column_norms, densified, rows_taken
+from lsa_port.matrix.cells import Cells, cells_from, densified, rows_taken
 from lsa_port.matrix.encoder import Query
 from lsa_port.matrix.labels import is_named
 from lsa_port.matrix.recipe import Recipe
@@ -66,9 +66,11 @@ def match_words(m: MatrixLike, text: str | Query, top: int | None = 10) -> pd.Se
     query = understood(text, m.encoder)
     cosines = np.full(len(m.docs), -np.inf)
     if query.weights.any():
-        products = m.cells[query.rows, :].T @ unit_columns(query.weights[:, None])[:, 0]
+        direction = np.zeros(len(m.terms))
+        direction[query.rows] = unit_columns(query.weights[:, None])[:, 0]
+        products = m.cells.T @ direction
         hits = np.flatnonzero(products)
-        cosines[hits] = products[hits] / column_norms(m.cells[:, hits])
+        cosines[hits] = products[hits] / m.lengths[hits]
     return explained(ranked(cosines, m.docs, top), query, text, "No document holds its words.")
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -67,9 +68,13 @@ class Corpus:
 
     def text(self, name: str) -> str:
         """The text of the document with this name."""
-        if name not in self._names:
+        if name not in self._positions:
             raise unknown_name("document", name, self._names)
-        return self._texts[self._names.index(name)]
+        return self._texts[self._positions[name]]
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return dict(zip(self._names, range(len(self)), strict=True))
 
     def subset(self, which: Iterable[int] | Iterable[bool]) -> Corpus:
         """The documents at these positions, or where this mask is true."""
@@ -100,13 +105,15 @@ def checked_labels(labels: Iterable[Any], count: int) -> tuple[Any, ...]:
     """One entry for each of ``count`` documents: a label, a tuple of labels, or ``None``."""
     if isinstance(labels, str | Mapping | pd.DataFrame) or not isinstance(labels, Iterable):
         raise LsaError("Give the labels as a list with one entry for each document.")
-    entries = tuple(map(_as_label, labels))
+    entries = tuple([each or None if type(each) is str else _as_label(each) for each in labels])
     if len(entries) != count:
         raise LsaError(f"There are {len(entries):,} labels for {count:,} documents.")
     return entries
 
 
 def _as_label(label: Any) -> Hashable:
+    if label is None or type(label) is int:
+        return label
     if isinstance(label, set | frozenset):
         label = sorted(label, key=str)
     if isinstance(label, list | tuple | np.ndarray):

@@ -41,9 +41,12 @@ def test_terms_at_one_point_are_all_named(ax):
 def test_marked_points_are_ringed_and_named_even_in_the_middle_of_a_crowd(ax):
     space = lp.lsa(np.random.default_rng(0).normal(size=(900, 200)), 3)
     central = (space.term_coordinates() ** 2).sum(axis=1).idxmin()
-    drawn = lp.plot.space_map(space, ax, marked_terms=[central], marked_docs=["d7"], most_names=5)
+    drawn = lp.plot.space_map(space, ax, most_names=5)
+    drawn.mark(docs=["d1"])
+    drawn.mark(terms=[central], docs=["d7"])
     assert {central, "d7"} < names_after_drawing(drawn, ax)
-    assert_allclose(ax.lines[1].get_xydata()[0], drawn.docs.loc["d7"])
+    assert "d1" not in names_after_drawing(drawn, ax)
+    assert_allclose(ax.lines[-1].get_xydata()[0], drawn.docs.loc["d7"])
 
 
 def test_names_on_a_crowded_map_never_overlap_and_refill_on_zoom(ax):
@@ -63,7 +66,7 @@ def test_names_and_labels_show_as_typed(ax, kind):
     drawn = lp.plot.space_map(lp.lsa(m, 2), ax, labels=["_hidden", r"$\oops$"])
     ax.figure.savefig(io.BytesIO(), format=kind)
     assert r"$\broken{$" in [placed.name for placed in drawn.names.placed]
-    assert {"_hidden", r"$\oops$"} < {text.get_text() for text in ax.get_legend().get_texts()}
+    assert {"_hidden", r"$\oops$"} < {entry.name for entry in drawn.key.entries}
 
 
 def test_the_spectrum_shows_values_curvature_and_knees(ax):
