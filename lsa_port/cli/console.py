@@ -65,6 +65,8 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Any]], digits: int = 3)
 
 
 def _cell(value: Any, digits: int) -> str:
+    if isinstance(value, tuple):
+        value = ", ".join(map(str, value))
     return f"{value:z.{digits}f}" if isinstance(value, float) else one_line(str(value))
 
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 import lsa_port
-from lsa_port.cli import demo, searching, spaces
+from lsa_port.cli import classifying, demo, learning, searching, spaces
 from lsa_port.cli.console import Console
 from lsa_port.errors import LsaError, LsaWarning
 
@@ -26,7 +26,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="lsa-port", description="Latent semantic analysis of your texts.")
     parser.add_argument("--version", action="version", version=f"%(prog)s {lsa_port.__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (demo, searching, spaces):
+    for module in (demo, searching, spaces, learning, classifying):
         module.add_commands(commands.add_parser)
     return parser
 

@@ -5,16 +5,12 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-import pandas as pd
-
 from lsa_port import io
 from lsa_port.cli.console import Console
 from lsa_port.errors import LsaError
 from lsa_port.matrix import TextMatrix, textmatrix, weight
 from lsa_port.matrix.conforming import conformed
-from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.recipe import LOCAL_WEIGHTS
-from lsa_port.matrix.text_matrix import encoded
 from lsa_port.matrix.weighting import GLOBAL_WEIGHTS
 from lsa_port.space import LSASpace, lsa
 from lsa_port.space.dimcalc import SEARCH_DIMS
@@ -76,13 +72,6 @@ class Source(NamedTuple):
     corpus: Corpus | None = None
     counts: TextMatrix | None = None
     space: LSASpace | None = None
-
-    def table_with(self, result: pd.DataFrame | pd.Series) -> pd.DataFrame:
-        """The user's own table, or else the documents' names, with a result for each document."""
-        corpus = self.corpus or Corpus(
-            [""] * len(result), result.index, table=result.index.to_frame(name="document")
-        )
-        return io.add_columns(corpus, result)
 
 
 def add_command(
@@ -165,8 +154,7 @@ def counts_of(source: Source, options: Namespace, console: Console) -> TextMatri
     if source.space is None:
         return textmatrix(source.corpus, **counting_options(options), progress=console.progress)
     _refuse(options, _COUNTING, "a saved space, whose terms are already chosen")
-    counter = Encoder(source.space.terms, source.space.recipe.for_counts())
-    return encoded(source.corpus, counter, console.progress)
+    return source.space.counts_of(source.corpus, progress=console.progress)
 
 
 def weighting_options(options: Namespace, from_texts: bool) -> dict[str, Any]:

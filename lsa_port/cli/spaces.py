@@ -129,5 +129,5 @@ def _export(options: Namespace, console: Console) -> None:
         elif space.docs.empty:
             raise LsaError("This is a space of words alone, without documents. Export its terms.")
         else:
-            io.write_table(source.table_with(space.doc_coordinates()), options.output)
+            io.write_table(io.add_columns(source.corpus, space.doc_coordinates()), options.output)
     console.result({"file": options.output}, f"Wrote {options.output}.")

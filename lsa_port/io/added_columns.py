@@ -10,13 +10,17 @@ from lsa_port.io.headings import folded
 from lsa_port.text.corpus import Corpus
 
 
-def add_columns(corpus: Corpus, *results: pd.Series | pd.DataFrame) -> pd.DataFrame:
+def add_columns(corpus: Corpus | None, *results: pd.Series | pd.DataFrame) -> pd.DataFrame:
     """The table that ``corpus`` was read from, with results such as ``space.doc_coordinates()``.
 
     Without a table, the columns are name, label and text. Results are matched by document name,
     and a document that a result lacks gets a blank. Dimensions are headed ``dim1``, ``dim2``, ...
-    A heading that is taken gets a number, so that no column is overwritten.
+    A heading that is taken gets a number, so that no column is overwritten. For the documents
+    of a matrix, pass ``None`` as the corpus.
     """
+    if corpus is None and results:
+        names = results[0].index
+        corpus = Corpus([""] * len(names), names, table=names.to_frame(name="document"))
     if not isinstance(corpus, Corpus):
         raise LsaError(f"Give the Corpus first, not a {type(corpus).__name__}.")
     table = _own_table(corpus)
@@ -24,14 +28,14 @@ def add_columns(corpus: Corpus, *results: pd.Series | pd.DataFrame) -> pd.DataFr
     parts = [table]
     for result in results:
         added = _by_document(result, corpus.names)
-        names = []
+        headings = []
         for heading in map(_heading, added.columns):
             name, number = heading, 1
             while folded(name) in taken:
                 name = f"{heading} ({(number := number + 1)})"
             taken.add(folded(name))
-            names.append(name)
-        parts.append(added.set_axis(names, axis=1))
+            headings.append(name)
+        parts.append(added.set_axis(headings, axis=1))
     return pd.concat(parts, axis=1)
 
 

@@ -26,7 +26,7 @@ ANSWER = _words(
     "ответ отзыв комментарий"
 )
 LABEL = _words(
-    "label labels class category etichetta classe categoria klasse kategorie étiquette catégorie "
+    "label labels class category topic etichetta classe categoria klasse kategorie étiquette catégorie "
     "etiqueta clase categoría categorie kategori метка категория"
 )
 ROW_NAME = "row name"

@@ -11,18 +11,18 @@ import pandas as pd
 
 from lsa_port.errors import LsaError, listed, warn
 from lsa_port.learn.labelling import Labelling, class_position, entries_of
+from lsa_port.learn.settings import finite_matrix
 from lsa_port.linalg import top_n
 from lsa_port.matrix.cells import Cells, column_norms, densified, read_only
 from lsa_port.matrix.conforming import conformed
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.recipe import Recipe
-from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, Texts, as_matrix
+from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, Texts
 from lsa_port.memory import require_floats
 from lsa_port.progress import Progress, silent
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.space.ranking import checked_top
 from lsa_port.space.spectrum import ACCURACY
-from lsa_port.text.corpus import Corpus
 
 
 class Training(NamedTuple):
@@ -238,11 +238,6 @@ def basis_of(u: np.ndarray, s: np.ndarray) -> np.ndarray:
 
 def fitted(method: Method, x: MatrixLike | LSASpace, labels: Any, progress: Progress) -> Classifier:
     """The classifier that ``method`` learns from the labelled documents of a matrix or space."""
-    if isinstance(x, Corpus):
-        raise LsaError(
-            f"{method.name} takes a matrix. Pass textmatrix(corpus), or use "
-            f"Experiment({method.name!r}).fit(corpus)."
-        )
     if isinstance(x, LSASpace):
         if x.docs.empty:
             raise LsaError("This is a space of words alone, so it has no documents to learn from.")
@@ -250,8 +245,7 @@ def fitted(method: Method, x: MatrixLike | LSASpace, labels: Any, progress: Prog
         has_direction = x.doc_coordinates(unit_length=True).to_numpy().any(axis=1)
         cells = x.doc_coordinates().to_numpy().T * has_direction
     else:
-        x = as_matrix(x)
-        x.require_finite()
+        x = finite_matrix(x)
         basis, cells = None, x.cells
     labelling = Labelling.of(labels, x.docs)
     docs = x.docs[labelling.positions]

@@ -17,7 +17,7 @@ from lsa_port.matrix.conforming import conformed
 from lsa_port.matrix.encoder import Encoder, Query
 from lsa_port.matrix.labels import name_index, position_of, positions_of
 from lsa_port.matrix.recipe import Recipe
-from lsa_port.matrix.text_matrix import MatrixLike, Texts
+from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, Texts, encoded
 from lsa_port.progress import Progress, silent
 from lsa_port.space.ranking import (
     OUTSIDE,
@@ -172,6 +172,10 @@ class LSASpace:
         """New documents on the scale of `doc_coordinates`, weighted as the fitted ones were."""
         m = conformed(texts, self.encoder, progress)
         return pd.DataFrame((m.cells.T @ self._u) * (self.scale > 0), m.docs, copy=False)
+
+    def counts_of(self, texts: Texts, *, progress: Progress = silent) -> TextMatrix:
+        """The plain counts of this space's terms in some texts, with the space's own tokenizer."""
+        return encoded(texts, Encoder(self._terms, self.recipe.for_counts()), progress)
 
     def read_query(self, text: str) -> Query:
         """Which words of ``text`` are known, unknown and ignored."""

@@ -25,7 +25,9 @@ def run(capsys, tmp_path, monkeypatch):
     titles = lp.example("landauer")
     for name, text in zip(titles.names, titles.texts, strict=True):
         (tmp_path / "texts" / f"{name}.txt").write_text(text, encoding="utf-8")
-    lp.write_table(lp.example("reviews").table, "reviews.csv")
+    reviews = lp.example("reviews")
+    table = reviews.table.assign(id=reviews.names)
+    lp.write_table(table, "reviews.csv")
     lp.write_matrix(lp.example("ship"), "ship.csv")
 
     def run(*arguments):
