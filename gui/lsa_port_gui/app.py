@@ -5,6 +5,7 @@ import gc
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Sequence
 
 
@@ -34,6 +35,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     window = Window(QSettings("lsa_port", "lsa_port"))
     sys.excepthook = lambda _kind, error, _trace: window.controller.report(message_for(error))
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # A figure in a very narrow pane keeps its last layout, which needs no message.
+    warnings.filterwarnings("ignore", "constrained_layout not applied")
     favour_the_interface()
     window.show()
     if path:

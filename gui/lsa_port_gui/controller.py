@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from lsa_port.progress import Progress
 from lsa_port_gui.jobs import Job, Jobs
 from lsa_port_gui.model import sources
-from lsa_port_gui.model.analyses import Analysis, analyses_of
+from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.settings import Settings
 from lsa_port_gui.model.state import State
 
@@ -39,6 +39,7 @@ class Controller(QObject):
     failed = Signal(str)
     finished = Signal(str)
     page_wanted = Signal(str)
+    labelling_wanted = Signal(object)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -126,7 +127,7 @@ class Controller(QObject):
         self.page_wanted.emit("search")
 
     def outcome(self, analysis: Analysis) -> Outcome:
-        """The analysis on the current state. It is started if need be; ``changed`` tells its end."""
+        """The analysis of the current state, started if need be. ``changed`` tells its end."""
         outcome = self._outcomes.get(analysis.slot)
         if outcome is not None and outcome.analysis == analysis:
             return outcome
@@ -151,6 +152,10 @@ class Controller(QObject):
     def known_outcome(self, analysis: Analysis) -> Outcome | None:
         outcome = self._outcomes.get(analysis.slot)
         return outcome if outcome is not None and outcome.analysis == analysis else None
+
+    def known_results(self) -> dict[Analysis, Any]:
+        ended = (each for each in self._outcomes.values() if each.result is not None)
+        return {outcome.analysis: outcome.result for outcome in ended}
 
     def forget(self, analysis: Analysis) -> None:
         if (outcome := self._outcomes.pop(analysis.slot, None)) is not None:
@@ -225,4 +230,6 @@ def _basis(analysis: Analysis, state: State) -> list[object]:
 
 def _worth_saving(state: State) -> object:
     """Looking around is not work; settings and analyses are."""
-    return state.settings, state.is_fixed, analyses_of(state)
+    choices = state.choices
+    analyses = choices.classify.runs, choices.cluster, choices.explain.terms
+    return state.settings, state.is_fixed, analyses, replace(choices.compare, mode="")

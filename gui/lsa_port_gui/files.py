@@ -1,6 +1,7 @@
 """Opening, saving and exporting, from the first question to the job."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, Signal
@@ -15,6 +16,7 @@ from lsa_port_gui.dialogs.preview import PreviewDialog
 from lsa_port_gui.dialogs.text_entry import MatrixEntry
 from lsa_port_gui.jobs import Job
 from lsa_port_gui.model import exports, sources
+from lsa_port_gui.model.classifying import Train
 from lsa_port_gui.model.preview import Look, Preview, preview, reader_without_questions
 from lsa_port_gui.model.state import State
 from lsa_port_gui.widgets.card import Card
@@ -50,11 +52,10 @@ class Files(QObject):
     @property
     def recent(self) -> list[str]:
         stored = self._memory.value("recent") or []
-        return [stored] if isinstance(stored, str) else list(map(str, stored))  # type: ignore[call-overload]
+        return [stored] if isinstance(stored, str) else list(map(str, stored))
 
     def choose_file(self) -> None:
-        filters = f"Texts, matrices and saved work ({_READABLE});;All files (*)"
-        if path := QFileDialog.getOpenFileName(self._window, "Open", self._folder(), filters)[0]:
+        if path := self._choose_source("Open"):
             self.open_path(path)
 
     def choose_folder(self) -> None:
@@ -62,26 +63,20 @@ class Files(QObject):
             self.open_path(path)
 
     def open_path(self, path: str) -> None:
-        path = str(Path(path).absolute())
-        jobs = self._controller.jobs
-        jobs.drop(self._looking)
-        if reader := reader_without_questions(path):
-            self._read(sources.Reading(path, reader))
-            return
+        self._ask_how_to_read(path, self._read)
 
-        def ask(first: Preview) -> None:
-            dialog = PreviewDialog(self._window, jobs, Look(path), first)
-            dialog.accepted.connect(lambda: self._read(dialog.reading()))
-            dialog.open()
+    def label_file(self, training: Train) -> None:
+        work = self._snapshot()
 
-        job = Job(
-            "side",
-            lambda progress: preview(Look(path), progress),
-            ask,
-            self._controller.report,
-            "Reading",
-        )
-        self._looking = jobs.start(job)
+        def label(reading: sources.Reading) -> None:
+            stem = exports.file_stem(Path(reading.path).stem, "labelled")
+            if path := self._choose_target("Save the labelled table", stem, ".xlsx", ".csv"):
+                self._controller.write(
+                    partial(exports.label_file, work, training, reading, path), path
+                )
+
+        if source := self._choose_source("Choose the texts to label"):
+            self._ask_how_to_read(source, label, asks_language=False)
 
     def open_example(self, name: str) -> None:
         self._replace_work(lambda _: sources.from_example(name), is_safe=True)
@@ -112,7 +107,7 @@ class Files(QObject):
     def save(self, then: Callable[[], object] = lambda: None, ask: bool = False) -> None:
         origin = self._controller.state.origin
         known = origin.saved_as if origin and not ask else None
-        if path := known or self._choose_target("Save", "", ".lsa"):
+        if path := known or self._choose_target("Save", self._stem(""), ".lsa"):
 
             def saved() -> None:
                 self._remember(path)
@@ -122,17 +117,17 @@ class Files(QObject):
 
     def export(self, kind: str) -> None:
         """Export one of `exports.WHOLE_WORK`."""
-        export, state = exports.WHOLE_WORK[kind], self._controller.state
-        if path := self._choose_target(f"Export {kind}", kind, *export.suffixes):
-            self._controller.write(lambda progress: export.write(state, path, progress), path)
+        export, work = exports.WHOLE_WORK[kind], self._snapshot()
+        if path := self._choose_target(f"Export {kind}", self._stem(kind), *export.suffixes):
+            self._controller.write(lambda progress: export.write(work, path, progress), path)
 
     def export_card(self, card: Card) -> None:
-        title, content = card.title.text(), card.content
+        title, content = self._stem(card.title.text()), card.content
         try:
             if card.kind == "table":
                 table = content.table()  # type: ignore[attr-defined]
                 if path := self._choose_target("Export table", title, ".xlsx", ".csv"):
-                    self._controller.write(lambda _: lp.write_table(table, path), path)
+                    self._controller.write(lambda _: lp.write_table(table, str(path)), path)
             elif path := self._choose_target("Export figure", title, ".png", ".svg", ".pdf"):
                 data = content.file_bytes(Path(path).suffix.lower()[1:])  # type: ignore[attr-defined]
                 self._controller.write(lambda _: exports.write_bytes(data, path), path)
@@ -149,6 +144,35 @@ class Files(QObject):
             self._controller.finished.emit("Copied.")
         except lp.LsaError as error:
             self._controller.report(str(error))
+
+    def _snapshot(self) -> exports.Snapshot:
+        return exports.Snapshot(self._controller.state, self._controller.known_results())
+
+    def _choose_source(self, title: str) -> str:
+        filters = f"Texts, matrices and saved work ({_READABLE});;All files (*)"
+        return QFileDialog.getOpenFileName(self._window, title, self._folder(), filters)[0]
+
+    def _ask_how_to_read(
+        self, path: str, then: Callable[[sources.Reading], None], asks_language: bool = True
+    ) -> None:
+        look, jobs = Look(str(Path(path).absolute())), self._controller.jobs
+        jobs.drop(self._looking)
+        if reader := reader_without_questions(look.path):
+            then(sources.Reading(look.path, reader))
+            return
+
+        def ask(first: Preview) -> None:
+            dialog = PreviewDialog(self._window, jobs, look, first, asks_language)
+            dialog.accepted.connect(lambda: then(dialog.reading()))
+            dialog.open()
+
+        self._looking = jobs.start(
+            Job("side", partial(preview, look), ask, self._controller.report, "Reading")
+        )
+
+    def _stem(self, what: str) -> str:
+        origin = self._controller.state.origin
+        return exports.file_stem(origin.title.split(".")[0] if origin else "", what)
 
     def _read(self, reading: sources.Reading) -> None:
         self._replace_work(
@@ -172,10 +196,8 @@ class Files(QObject):
     def _folder(self) -> str:
         return str(Path(self.recent[0]).parent if self.recent else Path.home())
 
-    def _choose_target(self, title: str, what: str, *suffixes: str) -> str | None:
+    def _choose_target(self, title: str, stem: str, *suffixes: str) -> str | None:
         """A path that ends in one of ``suffixes``. No file is replaced unless the user agreed."""
-        origin = self._controller.state.origin
-        stem = exports.file_stem(origin.title.split(".")[0] if origin else "", what)
         filters = {f"{_FORMATS[suffix]} (*{suffix})": suffix for suffix in suffixes}
         suggestion = Path(self._folder(), stem + suffixes[0])
         while True:

@@ -3,17 +3,23 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QPushButton, QWidget
 
-from lsa_port_gui.pages.views.dimensions import DimensionsPage
+from lsa_port_gui.pages.page import Page
 from lsa_port_gui.pages.views.choose_k import KPage
+from lsa_port_gui.pages.views.classify import ClassifyPage
+from lsa_port_gui.pages.views.cluster import ClusterPage
+from lsa_port_gui.pages.views.compare import ComparePage
+from lsa_port_gui.pages.views.dimensions import DimensionsPage
+from lsa_port_gui.pages.views.explain import ExplainPage
 from lsa_port_gui.pages.views.map import MapPage
 from lsa_port_gui.pages.views.matrix import MatrixPage
-from lsa_port_gui.pages.page import Page
 from lsa_port_gui.pages.views.search import SearchPage
+from lsa_port_gui.pages.views.terms import TermsPage
 from lsa_port_gui.widgets.basics import button, row
 
 GROUPS: dict[str, list[type[Page]]] = {
-    "Explore": [MapPage, SearchPage, DimensionsPage],
+    "Explore": [MapPage, SearchPage, DimensionsPage, ComparePage],
     "Model": [KPage, MatrixPage],
+    "Learn": [TermsPage, ClassifyPage, ClusterPage, ExplainPage],
 }
 PAGES = [page for pages in GROUPS.values() for page in pages]
 

@@ -82,6 +82,9 @@ QPushButton#group:checked {{ background: {accent}; color: {on_accent}; }}
 QPushButton#tab {{ background: none; border: none; border-bottom: 2px solid transparent; border-radius: 0; color: {muted}; padding: 6px 10px; }}
 QPushButton#tab:hover, QPushButton#tab:focus {{ color: {ink}; border-bottom-color: {border}; }}
 QPushButton#tab:checked {{ color: {ink}; border-bottom-color: {accent}; }}
+QCheckBox::indicator:unchecked {{ width: 11px; height: 11px; margin: 1px 0 0 1px; background: {card}; border: 1px solid {muted}; border-radius: 2px; }}
+QCheckBox::indicator:unchecked:disabled {{ border-color: {border}; }}
+QAbstractScrollArea::corner {{ border: none; }}
 QLineEdit#query {{ border: 1px solid {border}; border-radius: 6px; padding: 6px 8px; background: {card}; }}
 QLineEdit#query:focus {{ border-color: {accent}; }}
 QHeaderView {{ background: {card}; }}

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QSettings, QSize
+from PySide6.QtCore import QByteArray, QSettings, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
@@ -25,7 +25,9 @@ _TEXT_STEPS = range(-2, 9)
 
 class Window(QMainWindow):
     def __init__(self, memory: QSettings) -> None:
-        super().__init__(acceptDrops=True, windowIcon=theme.icon())
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.setWindowIcon(theme.icon())
         self.memory = memory
         self._apply_theme()
         self._may_close = False
@@ -33,7 +35,7 @@ class Window(QMainWindow):
         self.files = Files(self, controller, memory)
         self.welcome, self.banner, self.navigation = Welcome(), Banner(), Navigation()
         self.prepare, self.k_control = PreparePanel(controller), KControl(controller)
-        self.pages: dict[str, Any] = {page.name: page(controller) for page in PAGES}
+        self.pages: dict[str, Any] = {}
         self.status = Status(controller.jobs)
         self._lay_out()
         self.menus = Menus(self)
@@ -49,6 +51,9 @@ class Window(QMainWindow):
         return page
 
     def show_page(self, name: str) -> None:
+        if name not in self.pages:
+            # Building all ten views would more than double the time to start.
+            self._add_page(next(page for page in PAGES if page.name == name)(self.controller))
         self.navigation.show_page(name)
         self._views.setCurrentWidget(self.pages[name])
         self.page.setFocus()
@@ -77,8 +82,6 @@ class Window(QMainWindow):
 
     def _lay_out(self) -> None:
         self._views = QStackedWidget()
-        for page in self.pages.values():
-            self._views.addWidget(page)
         panel = button("☰", self.toggle_panel, "group", "Show or hide the side panel (Ctrl+B).")
         panel.setAccessibleName("Side panel")
         header = row(panel, self.navigation, STRETCH, self.k_control, spacing=2)
@@ -104,6 +107,7 @@ class Window(QMainWindow):
         controller.jobs.warned.connect(self.banner.show_warning)
         controller.finished.connect(lambda text: self.status.showMessage(text, _MESSAGE_MS))
         controller.page_wanted.connect(self.show_page)
+        controller.labelling_wanted.connect(files.label_file)
         self.navigation.page_wanted.connect(self.show_page)
         welcome.file_wanted.connect(files.choose_file)
         welcome.folder_wanted.connect(files.choose_folder)
@@ -114,13 +118,24 @@ class Window(QMainWindow):
         self.prepare.word_file_wanted.connect(
             lambda: files.choose_words(self.prepare.add_stopwords)
         )
-        for card in self.findChildren(Card):
-            card.copy_wanted.connect(files.copy_card)
-            card.export_wanted.connect(files.export_card)
-            if hasattr(card.content, "failed"):
-                card.content.failed.connect(controller.failed)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         welcome.show_recent(files.recent)
+
+    def _add_page(self, page: Page) -> None:
+        self.pages[page.name] = page
+        self._views.addWidget(page)
+        for card in page.findChildren(Card):
+            card.copy_wanted.connect(self.files.copy_card)
+            card.export_wanted.connect(self.files.export_card)
+            if hasattr(card.content, "failed"):
+                card.content.failed.connect(self.controller.failed)
+        for splitter in page.findChildren(QSplitter):
+            self._remember_sizes(splitter, f"panes/{splitter.objectName()}")
+
+    def _remember_sizes(self, splitter: QSplitter, key: str) -> None:
+        if isinstance(sizes := self.memory.value(key), QByteArray):
+            splitter.restoreState(sizes)
+        splitter.splitterMoved.connect(lambda: self.memory.setValue(key, splitter.saveState()))
 
     def _show_state(self) -> None:
         origin = self.controller.state.origin
@@ -135,14 +150,6 @@ class Window(QMainWindow):
         if geometry := stored("geometry"):
             self.restoreGeometry(geometry)
         self.prepare.setVisible(stored("panel", True, bool))
-        for splitter in self.findChildren(QSplitter):
-            if sizes := stored(f"panes/{splitter.objectName()}"):
-                splitter.restoreState(sizes)
-            splitter.splitterMoved.connect(
-                lambda *_, s=splitter: self.memory.setValue(
-                    f"panes/{s.objectName()}", s.saveState()
-                )
-            )
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -32,11 +32,11 @@ _GLOSSARY = {
 
 
 def show_glossary(parent: QWidget) -> None:
-    dialog = QDialog(parent, windowTitle="Terms of art")
+    dialog = QDialog(parent)
+    dialog.setWindowTitle("Terms of art")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    text = QTextBrowser(
-        html="".join(f"<p><b>{term}.</b> {meaning}</p>" for term, meaning in _GLOSSARY.items())
-    )
+    text = QTextBrowser()
+    text.setHtml("".join(f"<p><b>{term}.</b> {meaning}</p>" for term, meaning in _GLOSSARY.items()))
     text.document().setDocumentMargin(16)
     dialog.setLayout(column(text))
     dialog.resize(560, 560)
@@ -44,7 +44,8 @@ def show_glossary(parent: QWidget) -> None:
 
 
 def show_about(parent: QWidget) -> None:
-    box = QMessageBox(parent, windowTitle="About lsa_port", text=f"lsa_port {lp.__version__}")
+    box = QMessageBox(parent, text=f"lsa_port {lp.__version__}")
+    box.setWindowTitle("About lsa_port")
     box.setInformativeText(
         "Latent semantic analysis with the numbers of R's lsa package.\n"
         f"MIT licence. Uses Qt {qVersion()} under the LGPL."

@@ -10,7 +10,8 @@ from lsa_port_gui.widgets.basics import STRETCH, button, column, row
 
 class Dialog(QDialog):
     def __init__(self, parent: QWidget, title: str, action: str) -> None:
-        super().__init__(parent.window(), windowTitle=title)
+        super().__init__(parent.window())
+        self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.ok = button(action, self.accept, "primary")
         self.ok.setDefault(True)
@@ -25,7 +26,8 @@ class Dialog(QDialog):
 
 def ask_to_save(parent: QWidget, save: Callable[[], object], discard: Callable[[], object]) -> None:
     answer = QMessageBox.StandardButton
-    box = QMessageBox(parent, windowTitle="Unsaved work", text="Save your work first?")
+    box = QMessageBox(parent, text="Save your work first?")
+    box.setWindowTitle("Unsaved work")
     box.setInformativeText("The space and its settings will be lost otherwise.")
     box.setStandardButtons(answer.Save | answer.Discard | answer.Cancel)
     box.setDefaultButton(answer.Save)

@@ -44,9 +44,11 @@ _ACROSS = 4
 
 
 class PreviewDialog(Dialog):
-    def __init__(self, parent: QWidget, jobs: Jobs, look: Look, first: Preview) -> None:
+    def __init__(
+        self, parent: QWidget, jobs: Jobs, look: Look, first: Preview, asks_language: bool
+    ) -> None:
         super().__init__(parent, f"Open {Path(look.path).name}", "Open")
-        self._jobs, self._look = jobs, look
+        self._jobs, self._look, self._asks_language = jobs, look, asks_language
         self._job: Job | None = None
         self.fields: dict[str, Any] = {
             "kind": Choice({kind: _KINDS[kind] for kind in look.kinds}, width=12),
@@ -130,7 +132,7 @@ class PreviewDialog(Dialog):
             "split": kind == "texts",
             "docs_in_rows": kind == "matrix",
             "decimal": kind == "matrix" and look.has_encoding and look.suffix != ".mtx",
-            "language": kind in ("texts", "table"),
+            "language": self._asks_language and kind in ("texts", "table"),
         }
         shown = [box for field, box in self._boxes.items() if is_shown.get(field, kind == "table")]
         for box in self._boxes.values():

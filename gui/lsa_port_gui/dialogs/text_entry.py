@@ -39,7 +39,7 @@ class MatrixEntry(Dialog):
         self.docs_in_rows = Switch("The rows are documents")
         self.table = FrameView()
         self.card = Card("As it will be read", self.table, exportable=False)
-        advice = "One term to a row, with spaces, tabs or commas between the counts. Or paste cells from a spreadsheet."
+        advice = "Type a term and its counts on each line, or paste cells from a spreadsheet."
         self.lay_out(
             label(advice, muted=True, wrap=True),
             self.editor,

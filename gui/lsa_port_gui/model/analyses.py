@@ -10,6 +10,7 @@ import pandas as pd
 import lsa_port as lp
 from lsa_port.progress import Progress
 from lsa_port_gui.model.choices import AssociateChoice
+from lsa_port_gui.model.code import Code, call
 from lsa_port_gui.model.state import State
 
 
@@ -18,21 +19,23 @@ class Analysis:
     """A request. Its result holds for as long as the parts of the state that it ``needs`` do."""
 
     title: ClassVar[str]
-
-    @property
-    def needs(self) -> tuple[str, ...]:
-        return ("space",)
+    needs: ClassVar[tuple[str, ...]] = ("space",)
+    adds_columns: ClassVar[bool] = False
 
     @property
     def slot(self) -> Hashable:
         """A request replaces the earlier one in the same slot."""
-        return type(self)
+        return type(self).__name__
 
     def run(self, state: State, progress: Progress) -> Any:
         raise NotImplementedError
 
     def code(self, state: State) -> list[str]:
         """The lines that repeat it in an exported script."""
+        return []
+
+    def columns(self, result: Any) -> list[pd.Series]:
+        """What it adds to the user's own table, for each document."""
         return []
 
 
@@ -42,6 +45,7 @@ class WholeSpectrum(Analysis):
     needs = ("weighted",)
 
     def run(self, state: State, progress: Progress) -> np.ndarray:
+        assert state.weighted is not None
         return lp.whole_spectrum(state.weighted, progress=progress)
 
 
@@ -55,7 +59,7 @@ class Associate(Analysis):
         rows = state.space if self.choice.in_space or state.weighted is None else state.weighted
         return lp.associate(rows, self.term, self.choice.measure, self.choice.threshold)
 
-
-def analyses_of(state: State) -> list[Analysis]:
-    """What the user has asked for in the views, in the order of the script."""
-    return []
+    def code(self, state: State) -> list[str]:
+        rows = Code("space" if self.choice.in_space or state.weighted is None else "weighted")
+        found = call("associate", rows, self.term, self.choice.measure, self.choice.threshold)
+        return [f"associated = {found}", "print(associated)"]

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from lsa_port_gui.model.settings import Selection
+
 
 @dataclass(frozen=True)
 class MapChoice:
@@ -26,6 +28,7 @@ class SearchChoice:
 @dataclass(frozen=True)
 class AssociateChoice:
     is_on: bool = False
+    term: str | None = None
     measure: str = "cosine"
     threshold: float = 0.7
     in_space: bool = True
@@ -43,9 +46,69 @@ class MatrixChoice:
 
 
 @dataclass(frozen=True)
+class TermsChoice:
+    """Here and below, a class is noted as its text."""
+
+    label: str | None = None
+    by: str = "chi_square"
+
+
+@dataclass(frozen=True)
+class Run:
+    """One way to classify, and to test it. ``folds=None`` is a single split."""
+
+    method: str = "multinomial"
+    selection: Selection | None = None
+    k: int | None = None
+    folds: int | None = 5
+
+
+@dataclass(frozen=True)
+class ClassifyChoice:
+    """``curve`` is what the ``current`` run's score is drawn against: "terms" or "k"."""
+
+    runs: tuple[Run, ...] = ()
+    current: int = 0
+    curve: str | None = None
+    text: str = ""
+
+    @property
+    def run(self) -> Run | None:
+        return self.runs[self.current] if 0 <= self.current < len(self.runs) else None
+
+
+@dataclass(frozen=True)
+class ClusterChoice:
+    count: int | None = None
+
+
+@dataclass(frozen=True)
+class ExplainChoice:
+    label: str | None = None
+    terms: tuple[str, ...] = ()
+    holds_out: bool = True
+
+
+@dataclass(frozen=True)
+class CompareChoice:
+    """``mode`` names the field in view: "items", "text" or "essays" (with ``answers``)."""
+
+    mode: str = "items"
+    items: str = ""
+    text: str = ""
+    essays: str = ""
+    answers: str = ""
+
+
+@dataclass(frozen=True)
 class Choices:
-    dimensions: DimensionsChoice = DimensionsChoice()
-    matrix: MatrixChoice = MatrixChoice()
     map: MapChoice = MapChoice()
     search: SearchChoice = SearchChoice()
     associate: AssociateChoice = AssociateChoice()
+    dimensions: DimensionsChoice = DimensionsChoice()
+    compare: CompareChoice = CompareChoice()
+    matrix: MatrixChoice = MatrixChoice()
+    terms: TermsChoice = TermsChoice()
+    classify: ClassifyChoice = ClassifyChoice()
+    cluster: ClusterChoice = ClusterChoice()
+    explain: ExplainChoice = ExplainChoice()

@@ -1,7 +1,6 @@
 """The ends of every dimension."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import pandas as pd
 
@@ -14,7 +13,8 @@ _AT_EACH_END = 20
 _IN_OVERVIEW = 7
 
 
-class Ends(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Ends:
     overview: pd.DataFrame
     tables: list[pd.DataFrame]
 
@@ -48,6 +48,9 @@ class Poles(Analysis):
         )
         numbers = pd.RangeIndex(1, space.k + 1, name="topic" if self.rotated else "dimension")
         return Ends(pd.DataFrame(strength | words, numbers), tables)
+
+    def code(self, state: State) -> list[str]:
+        return ["topics = lp.varimax(space).topics()", "print(topics)"] if self.rotated else []
 
 
 def _end(table: pd.DataFrame, pole: str, kind: str) -> pd.DataFrame:

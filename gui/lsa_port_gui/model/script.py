@@ -2,8 +2,8 @@
 
 from dataclasses import asdict
 
-from lsa_port_gui.model.analyses import analyses_of
 from lsa_port_gui.model.code import Code, call
+from lsa_port_gui.model.requested import requested
 from lsa_port_gui.model.settings import Preparation
 from lsa_port_gui.model.state import State
 
@@ -16,7 +16,7 @@ def script(state: State) -> str:
         _loading(state),
         _fitting(state),
         _searching(state),
-        *(analysis.code(state) for analysis in analyses_of(state)),
+        *(analysis.code(state) for analysis in requested(state)),
     ]
     return "\n\n".join("\n".join(lines) for lines in parts if lines) + "\n"
 
@@ -27,7 +27,10 @@ def _loading(state: State) -> list[str]:
     if state.is_fixed:
         lines = [f"fit = {code}"]
         if state.corpus is not None:
-            lines += [f"corpus = {call('load_work', state.origin.saved_as)}.corpus"]
+            saved = call("load_work", state.origin.saved_as)
+            lines += [f"corpus = {saved}.corpus", "counts = fit.counts_of(corpus)"]
+        elif state.counts is not None:
+            lines += [f"counts = {call('load_work', state.origin.saved_as)}.counts"]
     elif state.corpus is None:
         return [f"counts = {code}"]
     else:

@@ -6,8 +6,6 @@ from typing import Any
 
 import lsa_port as lp
 from lsa_port.matrix.conforming import conformed
-from lsa_port.matrix.encoder import Encoder
-from lsa_port.matrix.text_matrix import encoded
 from lsa_port.progress import Progress
 from lsa_port_gui.model.choices import Choices
 from lsa_port_gui.model.code import call
@@ -56,15 +54,18 @@ def from_typed(text: str, docs_in_rows: bool) -> State:
     return _holding(lp.parse_matrix(text, docs_in_rows=docs_in_rows), origin)
 
 
+def read(reading: Reading, progress: Progress) -> Any:
+    reports = {} if reading.reader == "read_space" else {"progress": progress}
+    return getattr(lp, reading.reader)(reading.path, **reading.options, **reports)
+
+
 def from_file(reading: Reading, progress: Progress) -> State:
     path = Path(reading.path).absolute()
     progress("Reading", 0)
     if reading.reader == "load_work":
         return _from_saved(path, progress)
-    reports = {} if reading.reader == "read_space" else {"progress": progress}
-    content = getattr(lp, reading.reader)(path, **reading.options, **reports)
     origin = Origin(path.name, call(reading.reader, str(path), **reading.options))
-    state = _holding(content, origin)
+    state = _holding(read(reading, progress), origin)
     return replace(
         state, settings=replace(state.settings, preparation=Preparation(reading.language))
     )
@@ -120,7 +121,7 @@ def _from_saved(path: Path, progress: Progress) -> State:
     if counts is not None and not counts.docs.equals(space.docs):
         counts = None
     if counts is None and corpus is not None:
-        counts = encoded(corpus, Encoder(space.terms, space.recipe.for_counts()), progress)
+        counts = space.counts_of(corpus, progress=progress)
     weighted = None
     if counts is not None and not space.recipe.unknown:
         weighted = conformed(counts, space.encoder)

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 import lsa_port as lp
 from lsa_port.errors import collected_warnings
+from lsa_port.learn.labelling import class_index
 from lsa_port.progress import Progress
 from lsa_port.space.dimcalc import SEARCH_DIMS
 from lsa_port.space.spectrum import ACCURACY
 from lsa_port.text.corpus import checked_labels
 from lsa_port_gui.model.choices import Choices
 from lsa_port_gui.model.completions import Completions
-from lsa_port_gui.model.settings import Settings
+from lsa_port_gui.model.settings import Settings, Weighting
 
 # Up to this size every dimension is computed at once, so that k never has to wait.
 _ALL_DIMENSIONS_UP_TO = 300
@@ -51,6 +53,15 @@ class State:
     default_k: int = 0
     space: lp.LSASpace | None = None
     completions: Completions = field(default_factory=Completions)
+
+    @property
+    def weighting(self) -> Weighting:
+        return self.settings.weighting
+
+    @cached_property
+    def classes(self) -> dict[str, Any]:
+        """Each class by its text, in order."""
+        return {str(label): label for label in class_index(list(dict.fromkeys(self.labels or ())))}
 
     @property
     def largest_k(self) -> int:
@@ -137,13 +148,17 @@ class State:
         return replace(self, space=self.fit.truncate(min(self.wanted_k, self.fit.k)))
 
     def _warm_up(self) -> None:
-        """Build the look-up tables now, off the interface thread, rather than at the first query."""
+        """Build the look-up tables here, off the interface thread, not at the first query."""
         assert self.space is not None
-        if not self.space.recipe.unknown:
-            self.space.neighbors(self.space.read_query(self.space.terms[0]))
-            if self.weighted is not None:
-                self.weighted.encoder.read(self.space.terms[0])
-        self.space.terms.get_indexer(self.space.terms[:1])
+        space = self.space
+        if space.recipe.unknown:
+            return
+        query = space.read_query(space.terms[0])
+        with collected_warnings():
+            space.neighbors(query)
+            space.neighbors(query.text)
+        if self.weighted is not None:
+            lp.match_words(self.weighted, query)
 
 
 def labels_of(corpus: lp.Corpus | None, column: str | None) -> tuple[Any, ...] | None:

@@ -1,5 +1,7 @@
 """The terms near a query, and R's ``associate`` for one of its terms."""
 
+from typing import Any
+
 from PySide6.QtWidgets import QWidget
 
 from lsa_port.space.association import MEASURES
@@ -25,8 +27,8 @@ class CloseTerms(QWidget):
         self.associating.setCheckable(True)
         self.associating.toggled.connect(page.chooser("is_on", "associate"))
         self.term = Choice(tip="Which of the query's terms to start from.", width=6)
-        self.term.picked.connect(lambda: page.refresh())
-        self.controls = {
+        self.term.picked.connect(page.chooser("term", "associate"))
+        self.controls: dict[str, Any] = {
             "in_space": Choice({True: "in the space", False: "in the matrix"}, width=6),
             "measure": Choice({name: name.title() for name in MEASURES}, width=6),
             "threshold": Fraction(-1, 1, "Only terms above this similarity are listed."),
@@ -51,12 +53,13 @@ class CloseTerms(QWidget):
             control.show_value(getattr(choice, field))
         self.controls["in_space"].setEnabled(state.weighted is not None)
         self.term.offer({term: term for term in found.known[:30]} if found else {})
+        self.term.show_value(choice.term)
         in_space = choice.in_space or not choice.is_on or state.weighted is None
         note = cosine_tip(state) if in_space else "Cosine without LSA"
         if choice.is_on:
             note = note.replace("Cosine", choice.measure.title())
         self.card.show_content("Associated" if choice.is_on else "Closest terms", note)
-        if found is None or found.terms.empty:
+        if found is None or found.terms.empty or (choice.is_on and not found.known):
             self.card.say("The terms nearest to your query will be listed here.")
             return
         terms = found.terms

@@ -28,7 +28,7 @@ class Inspector(QWidget):
         self.terms_card = Card("", self.terms, search, tip="The terms that point the same way.")
         self.documents_card = Card("", self.documents)
         self.reader = page.reader(self.documents)
-        panes: dict[QWidget, int] = {self.terms_card: 4, self.documents_card: 5, self.reader: 4}
+        panes = {self.terms_card: 4, self.documents_card: 5, self.reader: 4}
         self.setLayout(column(split(f"{page.name}-inspector", panes, vertical=True)))
         self.terms.picked.connect(lambda term: self.inspect("term", term))
         page.controller.opened.connect(self._forget)

@@ -17,9 +17,10 @@ class KControl(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.controller = controller
-        self.slider = QSlider(
-            Qt.Orientation.Horizontal, minimum=1, minimumWidth=90, maximumWidth=260
-        )
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMinimum(1)
+        self.slider.setMinimumWidth(90)
+        self.slider.setMaximumWidth(260)
         self.slider.setAccessibleName("Number of dimensions")
         self.number = Number(1, 1)
         self.number.setMinimumWidth(56)

@@ -18,6 +18,28 @@ NO_MATRIX = (
 )
 
 
+def lack_of_recipe(state: State) -> str | None:
+    unknown = state.space.recipe.unknown if state.space else None
+    return f"Text cannot be compared with this space, because {unknown}." if unknown else None
+
+
+def lack_of_labels(state: State) -> str | None:
+    """What to tell the user in a view that needs at least two classes."""
+    if state.counts is None:
+        return NO_MATRIX
+    if len(state.classes) > 1:
+        return None
+    need = "This view needs labels: a class for each document, such as its topic or its stars."
+    if state.labels is not None:
+        need = "This view needs at least two classes, and the labels have only one."
+    if state.corpus is not None and state.corpus.table is not None:
+        return f"{need}\n\nPick a column under Labels, at the top of the side panel."
+    return (
+        f"{need}\n\nOpen a spreadsheet that has a column of labels, or a folder with a subfolder "
+        "for each class. The example Holiday reviews has labels."
+    )
+
+
 class Page(QWidget):
     """A view draws only while it is visible, and only the parts whose inputs have changed."""
 
@@ -76,11 +98,12 @@ class Page(QWidget):
     def result(self, analysis: Analysis, *cards: Card) -> Any:
         """The analysis's result, or ``None`` while ``cards`` say why there is none."""
         outcome = self.controller.outcome(analysis)
+        is_other_data = self.is_new(f"data for {analysis.title}", self.state.weighted)
         for card in cards:
             if outcome.problem:
                 card.say(outcome.problem, "Try again", lambda: self.controller.retry(analysis))
             elif outcome.job is not None:
-                card.say(f"{analysis.title}…")
+                (card.say if is_other_data else card.wait)(f"{analysis.title}…")
             else:
                 card.show_content()
         return outcome.result

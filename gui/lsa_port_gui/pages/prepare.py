@@ -40,7 +40,8 @@ class PreparePanel(QScrollArea):
     word_file_wanted = Signal()
 
     def __init__(self, controller: Controller) -> None:
-        super().__init__(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
         self.controller = controller
         self._corpus: lp.Corpus | None = None
         self.preparation: dict[str, Any] = {

@@ -74,7 +74,8 @@ class Welcome(QWidget):
 
 
 def _panel(title: str, *items: object) -> QFrame:
-    panel = QFrame(objectName="card")
+    panel = QFrame()
+    panel.setObjectName("card")
     layout = column(heading(title, "large"), *items, STRETCH, spacing=10)  # type: ignore[arg-type]
     layout.setContentsMargins(18, 14, 18, 14)
     panel.setLayout(layout)

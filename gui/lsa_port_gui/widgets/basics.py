@@ -102,14 +102,14 @@ def boxed(layout: QLayout) -> QWidget:
     return widget
 
 
-def split(name: str, shares: Mapping[QWidget, int], vertical: bool = False) -> QSplitter:
+def split(name: str, shares: Mapping[Any, int], vertical: bool = False) -> QSplitter:
     """Panes with these shares of the room. The window remembers their sizes under ``name``."""
     splitter = QSplitter(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal)
     splitter.setObjectName(name)
     splitter.setChildrenCollapsible(False)
     splitter.setHandleWidth(8)
     splitter.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-    for position, (pane, share) in enumerate(shares.items()):
+    for position, pane in enumerate(shares):
         splitter.addWidget(pane)
         splitter.setStretchFactor(position, 1)
     splitter.setSizes([share * 1000 for share in shares.values()])
@@ -124,7 +124,9 @@ class Choice(QComboBox):
     def __init__(
         self, names: Mapping[Any, str] | None = None, tip: str = "", width: int = 0
     ) -> None:
-        super().__init__(toolTip=tooltip(tip), focusPolicy=Qt.FocusPolicy.StrongFocus)
+        super().__init__()
+        self.setToolTip(tooltip(tip))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._names: dict[Any, str] = {}
         self.setMaxVisibleItems(24)
         policy = QComboBox.SizeAdjustPolicy
@@ -137,7 +139,8 @@ class Choice(QComboBox):
 
     def offer(self, names: Mapping[Any, str]) -> None:
         if list(names.items()) != list(self._names.items()):
-            kept, self._names = self.value(), dict(names)
+            kept = self.value() if self._names else next(iter(names), None)
+            self._names = dict(names)
             with QSignalBlocker(self):
                 self.clear()
                 self.addItems([shortened(name, 60) for name in names.values()])
@@ -161,7 +164,9 @@ class Number(QSpinBox):
     picked = Signal(object)
 
     def __init__(self, least: int, most: int, unset: str = "", tip: str = "") -> None:
-        super().__init__(toolTip=tooltip(tip), focusPolicy=Qt.FocusPolicy.StrongFocus)
+        super().__init__()
+        self.setToolTip(tooltip(tip))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setKeyboardTracking(False)
         self.setSpecialValueText(unset)
         self.setRange(least - bool(unset), most)
@@ -187,7 +192,9 @@ class Fraction(QDoubleSpinBox):
     picked = Signal(object)
 
     def __init__(self, least: float, most: float, tip: str = "") -> None:
-        super().__init__(toolTip=tooltip(tip), keyboardTracking=False, singleStep=0.05)
+        super().__init__(singleStep=0.05)
+        self.setToolTip(tooltip(tip))
+        self.setKeyboardTracking(False)
         self.setRange(least, most)
         self.valueChanged.connect(self.picked.emit)
 
@@ -201,7 +208,8 @@ class Switch(QCheckBox):
     picked = Signal(object)
 
     def __init__(self, text: str, tip: str = "") -> None:
-        super().__init__(text, toolTip=tooltip(tip))
+        super().__init__(text)
+        self.setToolTip(tooltip(tip))
         self.toggled.connect(self.picked.emit)
 
     def show_value(self, value: bool) -> None:

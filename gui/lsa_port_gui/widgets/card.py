@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QStackedLayout, QWidget
 
 from lsa_port_gui.widgets.basics import STRETCH, button, column, heading, label, row, tooltip
@@ -39,7 +39,8 @@ class Card(QFrame):
     def __init__(
         self, title: str, content: QWidget, *tools: QWidget, tip: str = "", exportable: bool = True
     ) -> None:
-        super().__init__(objectName="card")
+        super().__init__()
+        self.setObjectName("card")
         self.content, self.notice = content, Notice()
         self.title = heading(title, tip=tip)
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -47,9 +48,11 @@ class Card(QFrame):
         self.note.hide()
         self.kind: str | None = getattr(content, "exports", None) if exportable else None
         self._tip = tip
+        self._patience = QTimer(self, singleShot=True, interval=400)
+        self._patience.timeout.connect(lambda: self._switch_to(self.notice))
         self._more = button("•••", None, "link", "Copy or export")
         self._more.setAccessibleName("Copy or export")
-        menu = QMenu(self._more)
+        self.menu = menu = QMenu(self._more)
         menu.addAction("Copy", lambda: self.copy_wanted.emit(self))
         menu.addAction("Export…", lambda: self.export_wanted.emit(self))
         self._more.setMenu(menu)
@@ -69,7 +72,7 @@ class Card(QFrame):
 
     @property
     def has_content(self) -> bool:
-        return self._stack.currentWidget() is self.content
+        return self._stack.currentWidget() is self.content and self.content.isEnabled()
 
     def show_content(self, title: str | None = None, note: str | None = None) -> None:
         if note is not None:
@@ -78,15 +81,27 @@ class Card(QFrame):
         if title is not None:
             self.title.setText(title)
             self.title.setToolTip(tooltip(f"{title}\n{self._tip}".strip()))
-        self._stack.setCurrentWidget(self.content)
-        self._more.setEnabled(True)
+        self._switch_to(self.content)
 
     def say(
         self, text: str, action_name: str = "", action: Callable[[], object] | None = None
     ) -> None:
         self.notice.say(text, action_name, action)
-        self._stack.setCurrentWidget(self.notice)
+        self._switch_to(self.notice)
+
+    def wait(self, text: str) -> None:
+        """As `say`, but outdated content stays a moment, disabled: quick work must not flicker."""
+        self.notice.say(text)
+        self.content.setEnabled(False)
         self._more.setEnabled(False)
+        if not self._patience.isActive():
+            self._patience.start()
+
+    def _switch_to(self, widget: QWidget) -> None:
+        self._patience.stop()
+        self._stack.setCurrentWidget(widget)
+        self.content.setEnabled(widget is self.content)
+        self._more.setEnabled(widget is self.content)
 
 
 class Banner(QFrame):
@@ -95,7 +110,9 @@ class Banner(QFrame):
     _MOST_LINES = 3
 
     def __init__(self) -> None:
-        super().__init__(objectName="banner", visible=False)
+        super().__init__()
+        self.setObjectName("banner")
+        self.setVisible(False)
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         layout = row(self.text, button("Dismiss", self.hide, "link"))

@@ -227,7 +227,8 @@ class DocumentList(QListView):
     star_toggled = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__(uniformItemSizes=True, mouseTracking=True)
+        super().__init__(uniformItemSizes=True)
+        self.setMouseTracking(True)
         self._model = _Model(self)
         self.setModel(self._model)
         self.setItemDelegate(_Delegate(self))

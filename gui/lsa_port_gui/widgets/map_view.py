@@ -1,6 +1,6 @@
 """The map, with hovering, clicking, panning, zooming and the lasso."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -34,6 +34,7 @@ class MapView(FigureView):
         self.hovered: tuple[str, str] | None = None
         self.describe: Callable[[str, str], str] = lambda kind, name: name
         self._home = self._limits()
+        self._marks: tuple[str | None, Sequence[str], Sequence[str]] | None = None
         self._trail: list[QPointF] = []
         self._is_dragging = self._draws_lasso = False
         self.mpl_connect("resize_event", lambda _: self._fit_margins())
@@ -42,10 +43,21 @@ class MapView(FigureView):
         is_restyled = painter is self._painter
         view, was_moved = self._limits(), not np.array_equal(self._limits(), self._home)
         super().plot(painter)
+        if is_restyled and self._marks and self.drawn is not None:
+            self.drawn.mark(*self._marks)
         self._home = self._limits()
         self._fit_margins()
         if was_moved and (keep_view or is_restyled):
             self._look_at(view)
+
+    def mark(self, query: str | None, terms: Sequence[str] = (), docs: Sequence[str] = ()) -> None:
+        """Change only the marks, which is far quicker than a new plot."""
+        assert self.drawn is not None
+        self._marks = query, terms, docs
+        self.drawn.mark(*self._marks)
+        if self.ax.get_autoscale_on():
+            self._home = self._limits()
+        self.draw_idle()  # type: ignore[no-untyped-call]
 
     def reset_view(self) -> None:
         self._look_at(self._home)
@@ -163,10 +175,8 @@ class MapView(FigureView):
         has_ticks = bool(self.ax.get_xlabel())
         left, bottom = (4.8 * em, 3.2 * em) if has_ticks else (2, 2)
         right = top = 0.5 * em
-        if (legend := self.ax.get_legend()) is not None:
-            if legend.get_bbox_to_anchor().x0 > self.ax.bbox.x0 + 1:
-                right += legend.get_window_extent().width
-            else:
-                top += 1.3 * em
+        if self.drawn is not None and (key := self.drawn.key) is not None:
+            size = key.get_window_extent()
+            right, top = (2 * right + size.width, top) if key.beside else (right, top + size.height)
         room = max(width - left - right, 1), max(height - bottom - top, 1)
         self.ax.set_position((left / width, bottom / height, room[0] / width, room[1] / height))

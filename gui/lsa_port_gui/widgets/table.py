@@ -1,5 +1,6 @@
 """Tables: a DataFrame that can be sorted, and a grid of any size."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -31,7 +32,7 @@ def cell_text(value: Any, digits: int) -> str:
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
     if isinstance(value, float | np.floating):
-        return f"{value:z.{digits}f}" if abs(value) < 1e9 else f"{value:.3g}"
+        return f"{value:z.{digits}f}" if abs(float(value)) < 1e9 else f"{value:.3g}"
     return one_line(str(value)[:400])
 
 
@@ -142,7 +143,8 @@ class _Table(QTableView):
     failed = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__(showGrid=False, alternatingRowColors=True, wordWrap=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAlternatingRowColors(True)
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.horizontalHeader().setHighlightSections(False)
@@ -191,6 +193,7 @@ class FrameView(_Table):
     picked = Signal(object)
     cell_picked = Signal(object, object)
     _model: _FrameModel
+    _widths: Sequence[int] = ()
 
     def __init__(
         self, digits: int = 3, tips: dict[str, str] | None = None, stretch: int = 0
@@ -199,11 +202,12 @@ class FrameView(_Table):
         super().__init__()
         self._digits, self._tips, self._stretch = digits, tips or {}, stretch
         self.verticalHeader().hide()
-        self.horizontalHeader().setResizeContentsPrecision(30)
+        self.horizontalHeader().setMinimumSectionSize(20)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
         self.show_table(pd.DataFrame())
+        self.horizontalHeader().sortIndicatorChanged.connect(lambda: self._share_width())
         self.clicked.connect(self._pick)
         self.activated.connect(self._pick)
 
@@ -211,12 +215,14 @@ class FrameView(_Table):
         header = self.horizontalHeader()
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self._replace_model(_FrameModel(pd.DataFrame(table), self._digits, self._tips))
-        header.setSortIndicatorShown(False)
-        self.resizeColumnsToContents()
-        header.setSortIndicatorShown(True)
-        self._widths = [
-            min(header.sectionSize(at) + 6, _WIDEST_COLUMN) for at in range(header.count())
-        ]
+        # Qt's own measure leaves room for a sort arrow in every heading.
+        model, width_of = self._model, self.fontMetrics().horizontalAdvance
+        widths = []
+        for at in range(model.columnCount()):
+            texts = [model.data(model.index(row, at)) for row in range(min(model.rowCount(), 30))]
+            texts.append(model.headerData(at, Qt.Orientation.Horizontal))
+            widths.append(min(max(map(width_of, texts)) + 15, _WIDEST_COLUMN))
+        self._widths = widths
         self._share_width()
 
     def table(self) -> pd.DataFrame:
@@ -233,9 +239,12 @@ class FrameView(_Table):
             self._pick(self.currentIndex())
 
     def _share_width(self) -> None:
-        widths = list(self._widths)
+        sorted_by = self.horizontalHeader().sortIndicatorSection()
+        widths = [width + 16 * (at == sorted_by) for at, width in enumerate(self._widths)]
         if widths:
             at = self._stretch if 0 <= self._stretch < len(widths) else int(np.argmax(widths))
+            spare = max(self.viewport().width() - sum(widths), 0)
+            widths = [width + min(spare // len(widths), 18) for width in widths]
             widths[at] = max(
                 widths[at] + self.viewport().width() - sum(widths), min(widths[at], 90)
             )

@@ -31,9 +31,7 @@ class KPage(Page):
         self.rules, self.values = (
             FrameView(stretch=2),
             FrameView(
-                tips={
-                    "error": "The Frobenius error: the distance from the matrix to its reconstruction."
-                }
+                tips={"error": "Frobenius error: how far the matrix is from its reconstruction."}
             ),
         )
         for figure in (self.spectrum, self.share):
@@ -84,9 +82,9 @@ class KPage(Page):
             self.share_card.say("The matrix behind this space is not known.")
             return
         self.summary.setText(
-            f"k = {space.k} keeps {space.share_kept()[space.k]:.1%} of the matrix, with a Frobenius "
-            f"error of {space.frobenius_error()[space.k]:.4g}. A knee suits a map; search on a "
-            "large corpus does best with 50 to 300."
+            f"k = {space.k} keeps {space.share_kept()[space.k]:.1%} of the matrix, with a "
+            f"Frobenius error of {space.frobenius_error()[space.k]:.4g}. A knee suits a map; "
+            "search on a large corpus does best with 50 to 300."
         )
         self.share.plot(lambda ax: lp.plot.share_kept(space, ax, most=most))
         self.share_card.show_content()

@@ -1,6 +1,6 @@
 """What lies at the two ends of each dimension."""
 
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QLayout
 
 from lsa_port_gui.model.poles import Poles
 from lsa_port_gui.model.state import State
@@ -37,7 +37,7 @@ class DimensionsPage(Page):
         }
         for table in self.terms.values():
             table.picked.connect(lambda term: self.controller.search(term))
-        halves: dict[QWidget, int] = {
+        halves = {
             split(f"dimensions{pole}", {terms: 2, documents: 3}): 1
             for pole, (terms, documents) in self.ends.items()
         }

@@ -5,6 +5,7 @@ from typing import Any
 from PySide6.QtWidgets import QLayout
 
 import lsa_port as lp
+from lsa_port_gui.model.clustering import KMeans
 from lsa_port_gui.model.findings import label_of, map_dims, mappable_query, term_named
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.inspector import Inspector
@@ -88,32 +89,42 @@ class MapPage(Page):
         colours = self._colours(state)
         self.inspector.show_state(state)
 
-        query, marks = mappable_query(state), self.inspector.subject
-        if not self.is_new("map", space, choice, query, colours, marks):
-            return
+        is_redrawn = self.is_new("map", space, choice, colours)
+        if is_redrawn:
+            self._draw(state, dims, colours)
+        names_of = self.inspector.names_of
+        marks = mappable_query(state), names_of("term"), names_of("document")
+        if self.is_new("marks", marks) or is_redrawn:
+            self.map.mark(*marks)
+
+    def _draw(self, state: State, dims: tuple[int, int], colours: Any) -> None:
+        space, choice = state.space, state.choices.map
+        assert space is not None
         options: dict[str, Any] = {
             "dims": dims,
             "terms": choice.terms or space.docs.empty,
             "docs": choice.docs,
             "labels": colours,
             "unit_length": choice.unit_length,
-            "marked_terms": self.inspector.names_of("term"),
-            "marked_docs": self.inspector.names_of("document"),
         }
         is_same_plane = not self.is_new(
             "plane", state.weighted, space.terms, dims, choice.unit_length
         )
-        self.map.plot(lambda ax: lp.plot.space_map(space, ax, query, **options), is_same_plane)
+        self.map.plot(lambda ax: lp.plot.space_map(space, ax, **options), is_same_plane)
         self.card.show_content(f"Dimensions {dims[0] + 1} and {dims[1] + 1} of {space.k}")
 
     def _colours(self, state: State) -> Any:
         """Offer the colourings that there are, and give the chosen one's labels."""
-        labels = {"label": state.labels}
-        offered = {kind: f"Colour by {kind}" for kind, known in labels.items() if known is not None}
+        count = state.choices.cluster.count
+        known = {"label": state.labels, "cluster": count}
+        offered = {kind: f"Colour by {kind}" for kind in known if known[kind] is not None}
         self.colour.offer(offered | {"none": "One colour"})
         self.colour.show_value(state.choices.map.colour)
         self.colour.setVisible(bool(offered))
-        return labels.get(self.colour.value())
+        if self.colour.value() == "cluster" and count is not None:
+            clusters = self.controller.outcome(KMeans(count)).result
+            return clusters and clusters.labels
+        return state.labels if self.colour.value() == "label" else None
 
     def _describe(self, kind: str, name: str) -> str:
         return name if kind == "term" else f"{name}\n{label_of(self.state, name)}".strip()

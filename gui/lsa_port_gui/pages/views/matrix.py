@@ -60,7 +60,7 @@ class MatrixPage(Page):
         rows, columns = grid.shape
         self.table.show_grid(grid)
         name, meaning = _KINDS[kind]
-        is_small = 0 < min(grid.shape) and max(grid.shape) <= _HEAT_MAP_UP_TO
+        is_small = min(grid.shape) > 0 and max(grid.shape) <= _HEAT_MAP_UP_TO
         hint = (
             ""
             if is_small

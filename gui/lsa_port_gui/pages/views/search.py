@@ -13,7 +13,7 @@ from lsa_port_gui.model.findings import HITS, Findings, find, map_dims, mappable
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.close_terms import CloseTerms
 from lsa_port_gui.pages.inspector import cosine_tip
-from lsa_port_gui.pages.page import NO_MATRIX, Page
+from lsa_port_gui.pages.page import NO_MATRIX, Page, lack_of_recipe
 from lsa_port_gui.widgets.basics import (
     STRETCH,
     boxed,
@@ -31,7 +31,7 @@ from lsa_port_gui.widgets.map_view import MapView
 from lsa_port_gui.widgets.term_field import TermField
 
 _TYPING_PAUSE_MS = 250
-_MARKED_HITS = 5
+_MARKED_HITS = 3
 _SMALL_MAP = 30
 
 
@@ -87,8 +87,7 @@ class SearchPage(Page):
         )
 
     def obstacle(self, state: State) -> str | None:
-        unknown = state.space.recipe.unknown if state.space else None
-        return f"Text cannot be compared with this space, because {unknown}." if unknown else None
+        return lack_of_recipe(state)
 
     def show_state(self, state: State) -> None:
         search = state.choices.search
@@ -102,8 +101,7 @@ class SearchPage(Page):
             self._show_hits(state, self._findings)
             self._show_notes(state, self._findings)
         self.close_terms.show_findings(state, self._findings)
-        if self.is_new("map", state.space, state.labels, search, state.choices.map):
-            self._show_map(state, self._findings)
+        self._show_map(state, self._findings)
 
     def _show_hits(self, state: State, found: Findings | None) -> None:
         self.text.hide()
@@ -155,19 +153,22 @@ class SearchPage(Page):
         if space.k < 2:
             self.map_card.say("A map needs k of at least 2.")
             return
-        dims, like, query = map_dims(state), state.choices.search.like, mappable_query(state)
-        hits = [] if found is None else list(found.by_lsa.index[:_MARKED_HITS])
-        is_small = len(space.terms) + len(space.docs) <= _SMALL_MAP
-        options: dict[str, Any] = {
-            "dims": dims,
-            "terms": is_small or space.docs.empty,
-            "labels": state.labels,
-            "unit_length": state.choices.map.unit_length,
-            "marked_docs": [] if is_small else [like] * (like is not None) + hits,
-            "most_names": _SMALL_MAP if is_small else int(query is not None or like is not None),
-        }
-        self.map.plot(lambda ax: lp.plot.space_map(space, ax, query, bare=True, **options))
-        self.map_card.show_content(f"Dimensions {dims[0] + 1} and {dims[1] + 1}")
+        search, is_small = state.choices.search, len(space.terms) + len(space.docs) <= _SMALL_MAP
+        is_redrawn = self.is_new("map", space, state.labels, state.choices.map)
+        if is_redrawn:
+            dims = map_dims(state)
+            options: dict[str, Any] = {
+                "dims": dims,
+                "terms": is_small or space.docs.empty,
+                "labels": state.labels,
+                "unit_length": state.choices.map.unit_length,
+                "most_names": _SMALL_MAP * is_small,
+            }
+            self.map.plot(lambda ax: lp.plot.space_map(space, ax, bare=True, **options))
+            self.map_card.show_content(f"Dimensions {dims[0] + 1} and {dims[1] + 1}")
+        if self.is_new("marks", search) or is_redrawn:
+            hits = [] if found is None or is_small else list(found.by_lsa.index[:_MARKED_HITS])
+            self.map.mark(mappable_query(state), docs=[*filter(None, [search.like]), *hits])
 
     def _offer(self, text: str, action: Any) -> None:
         self.offers.addWidget(button(caption(text), action, "link"))

@@ -1,0 +1,106 @@
+"""What sets a class apart: its terms, and a query that finds it."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+import lsa_port as lp
+from lsa_port.progress import Progress
+from lsa_port_gui.model.analyses import Analysis
+from lsa_port_gui.model.choices import ExplainChoice, TermsChoice
+from lsa_port_gui.model.code import Code, call
+from lsa_port_gui.model.state import State
+
+HELD_OUT = 0.25
+
+
+@dataclass(frozen=True)
+class TermTable(Analysis):
+    title = "Scoring the terms"
+    needs = ("counts", "labels")
+    choice: TermsChoice
+
+    def run(self, state: State, progress: Progress) -> pd.DataFrame:
+        assert state.counts is not None
+        table = lp.term_table(state.counts, state.labels, state.classes[self.choice.label or ""])
+        return table.sort_values(self.choice.by, ascending=False, kind="stable")
+
+    def code(self, state: State) -> list[str]:
+        table = call(
+            "term_table", Code("counts"), Code("labels"), state.classes[self.choice.label or ""]
+        )
+        order = f"sort_values({self.choice.by!r}, ascending=False, kind='stable')"
+        return [f"scores = {table}.{order}", "print(scores.head(20))"]
+
+
+def readable_scores(table: pd.DataFrame) -> pd.DataFrame:
+    """A `term_table` under short headings."""
+    names = {
+        "direction": "",
+        "chi_square": "χ²",
+        "mutual_information": "MI",
+        "document_frequency": "in class",
+        "elsewhere": "other",
+        "q_value": "q",
+    }
+    signs = table["direction"].map({1: "more", -1: "less", 0: "same"})
+    return table.assign(direction=signs)[list(names)].rename(columns=names | {"direction": "way"})
+
+
+def uses_in_class(state: State, documents: pd.Index, label: object) -> pd.Index:
+    """``documents``, with those of the class first."""
+    assert state.counts is not None
+    assert state.labels is not None
+    entries = (state.labels[at] for at in state.counts.docs.get_indexer(documents))
+    inside = pd.Series(
+        [label in entry if isinstance(entry, tuple) else label == entry for entry in entries],
+        dtype=bool,
+    )
+    return documents[inside].append(documents[~inside])
+
+
+@dataclass(frozen=True, eq=False)
+class Explained:
+    """An explanation with its tables, which take too long to make on the interface thread."""
+
+    explanation: lp.Explanation
+    candidates: list[pd.DataFrame]
+    documents: list[pd.DataFrame]
+
+
+@dataclass(frozen=True)
+class Explain(Analysis):
+    title = "Trying terms"
+    needs = ("space", "labels")
+    choice: ExplainChoice
+
+    def run(self, state: State, progress: Progress) -> Explained:
+        assert state.space is not None
+        assert state.counts is not None
+        label = state.classes[self.choice.label or ""]
+        found = lp.explain_class(
+            state.space,
+            state.counts,
+            state.labels,
+            label,
+            **self._options(state),
+            progress=progress,
+        )
+        candidates = [*(step.candidates for step in found.steps), found.candidates]
+        return Explained(found, candidates, [step.documents for step in found.steps])
+
+    def code(self, state: State) -> list[str]:
+        data = map(Code, ("space", "counts", "labels"))
+        label = state.classes[self.choice.label or ""]
+        found = call("explain_class", *data, label, **self._options(state))
+        return [f"explanation = {found}", "print(explanation.table)"]
+
+    def _options(self, state: State) -> dict:
+        assert state.space is not None
+        # A change of the settings may have taken some of the chosen terms away.
+        terms = [term for term in self.choice.terms if term in state.space.terms]
+        return {
+            "terms": terms,
+            "most_terms": 0,
+            "held_out": HELD_OUT if self.choice.holds_out else None,
+        }

@@ -1,0 +1,35 @@
+"""The analyses that the user has asked for in the views."""
+
+from lsa_port_gui.model.analyses import Analysis, Associate
+from lsa_port_gui.model.classifying import Curve, Evaluate, Train
+from lsa_port_gui.model.clustering import KMeans, WcssCurve
+from lsa_port_gui.model.comparing import comparisons
+from lsa_port_gui.model.explaining import Explain, TermTable
+from lsa_port_gui.model.poles import Poles
+from lsa_port_gui.model.state import State
+
+
+def requested(state: State) -> list[Analysis]:
+    """In the order of the exported script."""
+    choices, space = state.choices, state.space
+    assert space is not None
+    found: list[Analysis] = []
+    if not space.recipe.unknown:
+        if choices.associate.is_on and (terms := space.read_query(choices.search.text).terms):
+            term = choices.associate.term if choices.associate.term in terms else terms[0]
+            found.append(Associate(term, choices.associate))
+        found += comparisons(choices.compare).values()
+    if choices.dimensions.rotated:
+        found.append(Poles(rotated=True))
+    if choices.cluster.count is not None:
+        found += [KMeans(choices.cluster.count), WcssCurve()]
+    if state.counts is not None and len(classes := state.classes) > 1:
+        if choices.terms.label in classes:
+            found.append(TermTable(choices.terms))
+        found += map(Evaluate, choices.classify.runs)
+        if (run := choices.classify.run) is not None:
+            found += [Curve(run, choices.classify.curve)] if choices.classify.curve else []
+            found += [Train(run)] if choices.classify.text.strip() else []
+        if choices.explain.label in classes and choices.explain.terms:
+            found.append(Explain(choices.explain))
+    return found

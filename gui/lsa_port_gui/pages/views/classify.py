@@ -1,0 +1,144 @@
+"""Tests classifiers, and puts the runs side by side."""
+
+from PySide6.QtWidgets import QLayout
+
+from lsa_port_gui.model.choices import Run
+from lsa_port_gui.model.classifying import (
+    BAYES,
+    METHODS,
+    SCORES,
+    TEST_SHARE,
+    Evaluate,
+    Train,
+    comparison,
+    run_name,
+)
+from lsa_port_gui.model.settings import Selection
+from lsa_port_gui.model.state import State
+from lsa_port_gui.pages.page import Page, lack_of_labels
+from lsa_port_gui.pages.run_details import Curves, Mistakes, Trial
+from lsa_port_gui.widgets.basics import STRETCH, Choice, Number, button, column, row, split
+from lsa_port_gui.widgets.card import Card
+from lsa_port_gui.widgets.table import FrameView
+from lsa_port_gui.widgets.tabs import Tabs
+
+_TESTS = {5: "5 folds", 10: "10 folds", None: f"Test on {TEST_SHARE:.0%}"}
+_TIPS = {
+    "accuracy": "The share of documents that got the right class.",
+    "±": "The standard deviation of the accuracy over the folds.",
+    "micro F": "F₁ of all decisions together, so large classes count most.",
+    "macro F": "The mean F₁ of the classes, so each counts the same.",
+    "precision": "Of the documents put in the class, the share that belong there.",
+    "recall": "Of the documents that belong in the class, the share found.",
+    "F": "The harmonic mean of precision and recall.",
+}
+
+
+class ClassifyPage(Page):
+    name, title = "classify", "Classify"
+    tip = "How well the labels can be predicted from the texts; then label new ones."
+
+    def build(self) -> QLayout:
+        self.method = Choice(METHODS)
+        self.in_space = Choice(
+            {False: "on terms", True: "on LSA"},
+            "LSA coordinates have the current k. Naive Bayes needs counts of terms.",
+        )
+        self.method.picked.connect(lambda: self._show_controls())
+        self.selection = Choice(
+            {None: "All terms"} | {score: f"Best by {name}" for score, name in SCORES.items()},
+            "The terms are chosen anew on the training part of each fold.",
+        )
+        self.selection.picked.connect(lambda: self._show_controls())
+        self.count = Number(1, 10**6)
+        self.test = Choice(_TESTS, "Each document is predicted by a model that has not seen it.")
+        self.start = button("Run", self._run, "primary")
+        self.label_file = button(
+            "Label a file…", self._label_file, tip="Predict the classes of other texts."
+        )
+
+        self.runs, self.classes = FrameView(tips=_TIPS, stretch=1), FrameView(2, _TIPS)
+        self.runs.picked.connect(lambda number: self.chooser("current")(int(number) - 1))
+        self.remove = button("Remove", self._remove, "link", "Take the chosen run off the list.")
+        self.runs_card, self.classes_card = (
+            Card("Runs", self.runs, self.remove),
+            Card("Classes", self.classes),
+        )
+        self.mistakes, self.curves, self.trial = Mistakes(self), Curves(self), Trial(self)
+        self.details = Tabs(
+            {"Confusion": self.mistakes, "Curves": self.curves, "Try a text": self.trial}
+        )
+        self.details.changed.connect(self.refresh)
+        controls = row(
+            *(self.method, self.in_space, self.selection, self.count, self.test, self.start),
+            *(STRETCH, self.label_file),
+        )
+        top = split("classify-top", {self.runs_card: 3, self.classes_card: 2})
+        return column(controls, split("classify", {top: 31, self.details: 69}, vertical=True))
+
+    def obstacle(self, state: State) -> str | None:
+        return lack_of_labels(state)
+
+    def show_state(self, state: State) -> None:
+        choice, kept = state.choices.classify, state.settings.selection
+        if self.is_new("selection", kept):
+            self.selection.show_value(kept and kept.method)
+            self.count.show_value(kept.terms if kept else 300)
+        self._show_controls()
+        for control in (self.remove, self.label_file):
+            control.setEnabled(choice.run is not None)
+        self.details.setVisible(choice.run is not None)
+        self.classes_card.setVisible(choice.run is not None)
+        if choice.run is None:
+            self.runs_card.say(
+                "Choose a method above and press Run. Each run is added here, so that you can "
+                "compare methods, with and without term selection or LSA."
+            )
+            return
+        results = {run: self.controller.outcome(Evaluate(run)).result for run in choice.runs}
+        self.runs_card.show_content()
+        if self.is_new("runs", choice.runs, choice.current, *results.values()):
+            self.runs.show_table(comparison(results))
+            self.runs.selectRow(choice.current)
+        result = self.result(Evaluate(choice.run), self.classes_card)
+        if result is not None and self.is_new("classes", result):
+            self.classes.show_table(
+                result.per_class.rename(columns={"f": "F"}).rename_axis("class")
+            )
+        self.details.set_note(run_name(choice.run))
+        self.details.current.show_run(state, choice.run)
+
+    def _show_controls(self) -> None:
+        needs_counts = self.method.value() in BAYES
+        self.in_space.setEnabled(not needs_counts)
+        if needs_counts:
+            self.in_space.show_value(False)
+        self.count.setVisible(self.selection.value() is not None)
+
+    def _run(self) -> None:
+        assert self.state.space is not None
+        self.count.interpretText()
+        score = self.selection.value()
+        run = Run(
+            self.method.value(),
+            Selection(score, self.count.value()) if score else None,
+            self.state.space.k if self.in_space.value() else None,
+            self.test.value(),
+        )
+        runs = tuple(dict.fromkeys([*self.state.choices.classify.runs, run]))
+        self.controller.choose("classify", runs=runs, current=runs.index(run), curve=None)
+        if self.controller.outcome(Evaluate(run)).problem:
+            self.controller.retry(Evaluate(run))
+
+    def _remove(self) -> None:
+        choice = self.state.choices.classify
+        assert choice.run is not None
+        runs = tuple(run for run in choice.runs if run != choice.run)
+        self.controller.choose(
+            "classify", runs=runs, current=max(choice.current - 1, 0), curve=None
+        )
+        self.controller.forget(Evaluate(choice.run))
+
+    def _label_file(self) -> None:
+        if (run := self.state.choices.classify.run) is not None:
+            self.controller.labelling_wanted.emit(Train(run))

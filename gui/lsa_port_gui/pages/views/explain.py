@@ -1,0 +1,200 @@
+"""Grows a short query that finds a class, one term at a time."""
+
+from typing import Any
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QLayout
+
+import lsa_port as lp
+from lsa_port.learn.explain_steps import MOST_TERMS
+from lsa_port_gui.model.explaining import HELD_OUT, Explain, Explained
+from lsa_port_gui.model.findings import label_of, map_dims
+from lsa_port_gui.model.state import State
+from lsa_port_gui.pages.inspector import cosine_tip
+from lsa_port_gui.pages.page import Page, lack_of_labels
+from lsa_port_gui.widgets.basics import (
+    STRETCH,
+    Choice,
+    Switch,
+    button,
+    caption,
+    column,
+    label,
+    row,
+    split,
+)
+from lsa_port_gui.widgets.card import Card
+from lsa_port_gui.widgets.documents import DocumentList, Listing
+from lsa_port_gui.widgets.map_view import MapView
+from lsa_port_gui.widgets.table import FrameView
+
+_STEP_MS = 450
+_HEADINGS = {"r_precision": "R-prec.", "held_out": "held out", "chi_square": "χ²"}
+_TIPS = {
+    "R-prec.": "R-precision: for a class of R documents, its share of the query's best R hits.",
+    "held out": "The same on documents that had no say in the terms. This is the honest figure.",
+    "χ²": "How far the class's share of the hits is from chance.",
+    "observed": "Hits that are in the class.",
+    "expected": "Hits that would be in the class by chance.",
+}
+
+
+class ExplainPage(Page):
+    name, title = "explain", "Explain"
+    tip = "Describe a class by the few terms that, as a query, find its documents."
+
+    def build(self) -> QLayout:
+        self.label = Choice(width=16)
+        self.label.picked.connect(lambda text: self._start_over(label=text))
+        self.holds_out = Switch(
+            f"Hold out {HELD_OUT:.0%}",
+            "Also measure the query on documents that did not help to choose it.",
+        )
+        self.holds_out.picked.connect(self.chooser("holds_out"))
+        self.grow = button(
+            "Grow the query", self.refresh, "primary", "Add the best term until none helps."
+        )
+        self.grow.setCheckable(True)
+        self.accept = button("Add", self._accept, tip="Add the term that helps most.")
+        self.undo = button("Undo", lambda: self._use(self._terms()[:-1]))
+        self.restart = button("Clear", self._start_over)
+        self._pace = QTimer(self, singleShot=True, interval=_STEP_MS)
+        self._pace.timeout.connect(self._grow_on)
+
+        self.steps, self.candidates = FrameView(2, _TIPS, stretch=1), FrameView(2, _TIPS)
+        self.steps.picked.connect(self._look_at_step)
+        self.candidates.picked.connect(self._take)
+        self.map, self.documents = MapView(), DocumentList()
+        self.steps_card = Card("The query", self.steps, tip="Click a step to swap its term.")
+        self.candidates_card, self.map_card = Card("", self.candidates), Card("", self.map)
+        self.documents_card, self.text = Card("", self.documents), self.reader(self.documents)
+        self.map.picked.connect(self._pick_on_map)
+        self._found: Explained | None = None
+        self._step: int | None = None
+        self.controller.opened.connect(lambda: self.grow.setChecked(False))
+        left = split("explain-left", {self.steps_card: 1, self.candidates_card: 1}, vertical=True)
+        right = split(
+            "explain-right", {self.map_card: 6, self.documents_card: 5, self.text: 3}, vertical=True
+        )
+        controls = row(
+            label("Class"),
+            self.label,
+            self.grow,
+            self.accept,
+            self.undo,
+            self.restart,
+            STRETCH,
+            self.holds_out,
+        )
+        return column(controls, split("explain", {left: 44, right: 56}))
+
+    def obstacle(self, state: State) -> str | None:
+        return lack_of_labels(state)
+
+    def show_state(self, state: State) -> None:
+        choice = state.choices.explain
+        self.label.offer({text: text for text in state.classes})
+        self.label.show_value(choice.label)
+        self.holds_out.show_value(choice.holds_out)
+        if choice.label != self.label.value():
+            self._start_over(label=self.label.value())
+            return
+        cards = self.steps_card, self.candidates_card, self.map_card, self.documents_card
+        self._found = found = self.result(Explain(choice), *cards)
+        suggestion = found and found.explanation.suggestion
+        self.accept.setEnabled(bool(suggestion))
+        self.undo.setEnabled(found is not None and bool(choice.terms))
+        self.restart.setEnabled(bool(choice.terms))
+        if found is not None:
+            self.accept.setText(caption(f"Add “{suggestion}”") if suggestion else "Add")
+            if not suggestion or len(choice.terms) >= MOST_TERMS:
+                self.grow.setChecked(False)
+            elif self.grow.isChecked() and not self._pace.isActive():
+                self._pace.start()
+            self._show_found(state, found)
+        self.grow.setText("Stop" if self.grow.isChecked() else "Grow the query")
+
+    def _show_found(self, state: State, found: Explained) -> None:
+        explanation = found.explanation
+        if self.is_new("steps", found):
+            self._step = None
+            self.steps.show_table(explanation.table.rename(columns=_HEADINGS).rename_axis("#"))
+        chance = (
+            f"{explanation.size:,} documents to find; chance would score {explanation.chance:.2f}."
+        )
+        self.steps_card.show_content("The query", f"{chance} {explanation.reason or ''}")
+        shown = len(explanation.steps) - 1 if self._step is None else self._step
+        if self.is_new("step", found, self._step):
+            candidates = found.candidates[-1 if self._step is None else self._step]
+            self.candidates.show_table(
+                candidates[["r_precision", "chi_square"]]
+                .rename(columns=_HEADINGS)
+                .rename_axis("term")
+            )
+            if self._step is None:
+                self.candidates_card.show_content("Next term", "Click one to add it")
+            else:
+                self.candidates_card.show_content(
+                    f"Instead of “{explanation.terms[shown]}”", "Click one to swap"
+                )
+            if shown >= 0:
+                self._show_documents(state, found, shown)
+        if shown < 0:
+            self.steps_card.say("Press Grow the query, or pick a first term below.")
+            self.documents_card.show_content("Hits", "")
+            self.documents_card.say("The documents that the query finds will be listed here.")
+        self._show_map(state, found)
+
+    def _show_documents(self, state: State, found: Explained, step: int) -> None:
+        hits = found.documents[step]
+
+        def note(name: str) -> str:
+            return f"{'✓' if hits.at[name, 'in_class'] else '✗'} {label_of(state, name)}"
+
+        terms = found.explanation.steps[step].query
+        self.documents.show_listing(Listing(state, hits[["cosine"]], terms, note=note))
+        title = f"{hits['in_class'].sum():,} of the best {len(hits):,} hits are in the class"
+        self.documents_card.show_content(title, cosine_tip(state))
+
+    def _show_map(self, state: State, found: Explained) -> None:
+        space = state.space
+        assert space is not None
+        if space.k < 2:
+            self.map_card.say("A map needs k of at least 2.")
+        elif self.is_new("map", found, state.choices.map.dims):
+            chosen = state.choices.map.dims and map_dims(state)
+            self.map.plot(lambda ax: lp.plot.explanation_map(found.explanation, ax, dims=chosen))
+            self.map_card.show_content("The query's path")
+
+    def _terms(self) -> tuple[str, ...]:
+        return self._found.explanation.terms if self._found else self.state.choices.explain.terms
+
+    def _use(self, terms: tuple[str, ...]) -> None:
+        self.controller.choose("explain", terms=tuple(dict.fromkeys(terms)))
+
+    def _pick_on_map(self, kind: str, name: str) -> None:
+        if kind == "document":
+            self.text.read(self.state, name, self._terms())
+
+    def _grow_on(self) -> None:
+        if self.grow.isChecked():
+            self._accept()
+
+    def _accept(self) -> None:
+        if self._found is not None and (suggestion := self._found.explanation.suggestion):
+            self._use((*self._terms(), suggestion))
+
+    def _take(self, term: str) -> None:
+        terms = self._terms()
+        at = len(terms) if self._step is None else self._step
+        self._use((*terms[:at], term, *terms[at + 1 :]))
+
+    def _look_at_step(self, number: int) -> None:
+        self._step = None if self._step == number - 1 else int(number) - 1
+        if self._step is None:
+            self.steps.clearSelection()
+        self.refresh()
+
+    def _start_over(self, **changes: Any) -> None:
+        self.grow.setChecked(False)
+        self.controller.choose("explain", terms=(), **changes)

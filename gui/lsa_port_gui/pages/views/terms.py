@@ -1,0 +1,107 @@
+"""The terms that mark a class, with the counts behind each score."""
+
+import pandas as pd
+from PySide6.QtWidgets import QLayout
+
+import lsa_port as lp
+from lsa_port_gui.model.choices import TermsChoice
+from lsa_port_gui.model.classifying import SCORES
+from lsa_port_gui.model.explaining import TermTable, readable_scores, uses_in_class
+from lsa_port_gui.model.findings import documents_with
+from lsa_port_gui.model.settings import Selection
+from lsa_port_gui.model.state import State
+from lsa_port_gui.pages.page import Page, lack_of_labels
+from lsa_port_gui.widgets.basics import STRETCH, Choice, Number, button, column, label, row, split
+from lsa_port_gui.widgets.card import Card
+from lsa_port_gui.widgets.documents import DocumentList, Listing
+from lsa_port_gui.widgets.figure import FigureView
+from lsa_port_gui.widgets.table import FrameView
+
+_TIPS = {
+    "way": "Whether the class holds the term more or less often than chance would have it.",
+    "χ²": "How far the counts are from independence. Above 3.84 is significant at p = 0.05.",
+    "MI": "Mutual information: the bits that the term tells about being in the class.",
+    "in class": "Documents of the class that hold the term.",
+    "other": "Other documents that hold the term.",
+    "q": "The false discovery rate: p, corrected for testing every term.",
+}
+
+
+class TermsPage(Page):
+    name, title = "terms", "Terms"
+    tip = "Which terms set a class apart, by χ², mutual information or frequency."
+
+    def build(self) -> QLayout:
+        self.label, self.by = Choice(width=16), Choice(SCORES, "What to rank the terms by.")
+        self.label.picked.connect(self.chooser("label"))
+        self.by.picked.connect(self.chooser("by"))
+        self.count = Number(1, 10**6)
+        self.count.show_value(300)
+        self.keep = button(
+            "Keep the best",
+            self._keep,
+            tip="Fit the space on only these terms, the best over all classes. New classifier "
+            "runs start with the same choice, which they make anew in each fold.",
+        )
+        self.table, self.bars = FrameView(tips=_TIPS), FigureView()
+        self.table.picked.connect(self._inspect)
+        self.bars.pressed.connect(self._inspect_bar)
+        self.counts, self.uses = FrameView(1), DocumentList()
+        self.table_card, self.bars_card = Card("Scores", self.table), Card("Best terms", self.bars)
+        self.counts_card = Card(
+            "", self.counts, tip="Documents, as counted and as expected by chance."
+        )
+        self.uses_card = Card("In context", self.uses)
+        self._term: str | None = None
+        details = {self.counts_card: 10, self.uses_card: 17, self.reader(self.uses): 9}
+        panes = {self.table_card: 42, self.bars_card: 26, split("terms-details", details, True): 32}
+        controls = row(
+            label("Class"), self.label, label("by"), self.by, STRETCH, self.keep, self.count
+        )
+        return column(controls, split("terms", panes))
+
+    def obstacle(self, state: State) -> str | None:
+        return lack_of_labels(state)
+
+    def show_state(self, state: State) -> None:
+        self.label.offer({text: text for text in state.classes})
+        self.label.show_value(state.choices.terms.label)
+        self.by.show_value(state.choices.terms.by)
+        self.keep.setEnabled(not state.is_fixed)
+        if (choice := TermsChoice(self.label.value(), self.by.value())) != state.choices.terms:
+            self.controller.choose("terms", label=choice.label, by=choice.by)
+            return
+        cards = self.table_card, self.bars_card, self.counts_card, self.uses_card
+        if (scores := self.result(TermTable(choice), *cards)) is None:
+            return
+        if self.is_new("scores", scores):
+            self.table.show_table(readable_scores(scores))
+            self.bars.plot(lambda ax: lp.plot.term_scores(scores, ax, by=choice.by))
+            self._term = scores.index[0]
+        if self._term is not None and self.is_new("term", scores, self._term):
+            self._show_term(state, self._term, state.classes[self.label.value()])
+
+    def _show_term(self, state: State, term: str, of_class: object) -> None:
+        assert state.counts is not None
+        counts = lp.contingency(state.counts, state.labels, term, of_class)
+        tables = {"observed": counts.observed, "expected": counts.expected}
+        both = pd.concat(tables).astype(float)
+        self.counts.show_table(both.set_axis(pd.Index(both.index.map(", ".join), name="")))
+        p = counts.fisher_p_value if counts.low_expected else counts.p_value
+        test = "Fisher's exact p" if counts.low_expected else "p"
+        chance = f"= {p:.3f}" if p >= 0.001 else "< 0.001"
+        self.counts_card.show_content(f"“{term}”", f"χ² = {counts.chi_square:.1f}; {test} {chance}")
+        uses = uses_in_class(state, documents_with(state, term), of_class)
+        self.uses.show_listing(Listing.of(state, uses, [term]))
+
+    def _inspect(self, term: str) -> None:
+        self._term = term
+        self.refresh()
+
+    def _inspect_bar(self, _: float, y: float) -> None:
+        if 0 <= round(y) < len(self.bars.drawn):
+            self._inspect(self.bars.drawn[round(y)])
+
+    def _keep(self) -> None:
+        self.count.interpretText()
+        self.controller.change(selection=Selection(self.by.value(), self.count.value()))

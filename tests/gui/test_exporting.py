@@ -1,0 +1,72 @@
+import pytest
+from numpy.testing import assert_allclose
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+import lsa_port as lp
+
+
+def use_card_menu(user, card, entry, *files):
+    user.chosen_files += files
+    next(action for action in card.menu.actions() if action.text() == entry).trigger()
+    user.settle()
+
+
+@pytest.mark.parametrize(
+    ("suffix", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")]
+)
+def test_a_figure_exports_in_each_format(user, suffix, start):
+    user.example("ship")
+    use_card_menu(user, user.page.card, "Export…", user.folder / f"map.{suffix}")
+    assert (user.folder / f"map.{suffix}").read_bytes().startswith(start)
+
+
+def test_a_table_is_copied_and_exported_in_the_order_shown(user):
+    user.example("ship")
+    hits = user.search("ship ocean")
+    for name in ("hits.csv", "hits.xlsx"):
+        use_card_menu(user, user.page.lsa_card, "Export…", user.folder / name)
+        assert_allclose(lp.read_table(user.folder / name)[["cosine", "words"]], hits)
+
+    pane = user.page.close_terms
+    header = pane.table.horizontalHeader()
+    user.click(header.viewport())
+    use_card_menu(user, pane.card, "Copy")
+    copied = [line.split("\t")[0] for line in QApplication.clipboard().text().splitlines()]
+    assert copied == ["term", "boat", "tree", "wood"]
+    use_card_menu(user, user.page.map_card, "Copy")
+    assert not QApplication.clipboard().image().isNull()
+
+    table = user.go("matrix").table
+    user.click_row(table, 2)
+    user.qtbot.keyClick(table, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    assert QApplication.clipboard().text().split() == ["d1", "ocean", "1"]
+
+
+def test_the_whole_work_exports(user, reviews):
+    corpus, counts, space = reviews
+    user.example("reviews")
+    user.menu("Documents with results", user.folder / "documents.xlsx")
+    table = lp.read_table(user.folder / "documents.xlsx")
+    assert table["stars"].tolist() == corpus.table["stars"].tolist()
+    assert_allclose(table["dim20"], space.doc_coordinates()[19], atol=1e-8)
+    user.menu("Matrix of counts", user.folder / "counts.mtx")
+    assert_allclose(lp.read_matrix(user.folder / "counts.mtx"), counts)
+    user.menu("Space for R or word2vec", user.folder / "space.rds")
+    assert_allclose(lp.read_space(user.folder / "space.rds").sk, space.sk)
+
+
+def test_a_name_without_an_ending_never_replaces_a_file_unasked(user):
+    user.example("ship")
+    (user.folder / "work.lsa").write_text("precious")
+    user.menu("Save", user.folder / "work")
+    assert (user.folder / "work.lsa").read_text() == "precious"
+
+
+def test_typed_text_stays_text_in_the_script(user):
+    user.example("ship")
+    query = "ship'''\"); raise SystemExit # \\"
+    hits = user.search(query)
+    script = user.exported_script()
+    assert script["query"] == query
+    assert_allclose(script["hits"], hits["cosine"])

@@ -1,0 +1,135 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from PySide6.QtCore import Qt
+
+import lsa_port as lp
+
+
+def test_every_setting_reaches_the_library_and_the_script(user):
+    user.example("reviews")
+    panel = user.window.prepare
+    for switch in ("stemming", "remove_numbers", "remove_xml"):
+        user.click(panel.preparation[switch], wait=False)
+    for field, value in {"min_word_length": 3, "max_word_length": 9, "min_glob_freq": 2}.items():
+        user.type(panel.preparation[field], value, wait=False)
+    user.type(panel.own_stopwords, "us, Every it's")
+    user.pick(panel.preparation["ngrams"], "Also pairs")
+    user.pick(panel.weighting["global_weight"], "idf")
+    user.click(panel.weighting["unit_length"])
+    counts = lp.textmatrix(
+        lp.example("reviews"),
+        stemming=True,
+        min_word_length=3,
+        max_word_length=9,
+        min_glob_freq=2,
+        stopwords=[*lp.stopwords(), "us", "every"],
+        remove_numbers=True,
+        ngrams=2,
+    )
+    expected = lp.lsa(lp.lw_logtf(counts) * lp.gw_idf(counts), 20)
+    for space in (user.state.space, user.exported_script()["space"]):
+        assert list(space.terms) == list(expected.terms)
+        assert_allclose(space.sk, expected.sk)
+
+
+def test_cancelling_a_refit_keeps_the_work_and_puts_the_setting_back(user, hold):
+    user.example("reviews")
+    before, stemming, gate = (
+        user.state.space,
+        user.window.prepare.preparation["stemming"],
+        hold("lsa"),
+    )
+    user.click(stemming, wait=False)
+    user.until(lambda: gate.reached.is_set() and user.window.status.bar.value() == 500)
+    user.click(user.window.status.cancel)
+    assert user.state.space is before
+    assert not stemming.isChecked()
+
+
+def test_cancelling_the_first_fit_offers_another_try(user, hold):
+    gate = hold("lsa")
+    user.click(user.window.welcome.examples["ship"], wait=False)
+    user.until(gate.reached.is_set)
+    user.qtbot.keyClick(user.window, Qt.Key.Key_Escape)
+    assert "Cancelled" in user.page.notice.text.text()
+    gate.opened.set()
+    user.click(user.page.notice.button)
+    assert user.state.space.k == 2
+
+
+def test_a_change_during_a_fit_wins_over_the_fit(user, hold):
+    user.example("reviews")
+    controls, gate = user.window.prepare.preparation, hold("lsa")
+    user.click(controls["stemming"], wait=False)
+    user.until(gate.reached.is_set)
+    user.click(controls["use_stopwords"], wait=False)
+    user.type(user.window.k_control.number, 7, wait=False)
+    gate.opened.set()
+    user.settle()
+    expected = lp.lsa(lp.weight(lp.textmatrix(lp.example("reviews"), stemming=True)), 7)
+    assert_allclose(user.state.space.sk, expected.sk)
+
+
+def test_opening_another_file_in_mid_fit(user, hold):
+    gate = hold("textmatrix")
+    user.click(user.window.welcome.examples["reviews"], wait=False)
+    user.until(gate.reached.is_set)
+    user.menu("Ships and trees")
+    assert list(user.state.space.terms) == list(lp.example("ship").terms)
+
+
+def test_a_setting_that_fails_is_undone_with_the_reason(user):
+    user.example("reviews")
+    before, bound = user.state.space, user.window.prepare.preparation["min_glob_freq"]
+    user.type(bound, 500)
+    assert "No term is left" in user.message
+    assert (user.state.space, bound.number()) == (before, None)
+
+
+def test_a_k_above_what_was_computed_extends_the_fit(user):
+    values = np.random.default_rng(0).poisson(0.05, (600, 400))
+    lp.write_matrix(lp.TextMatrix(values), user.folder / "large.mtx")
+    user.open(user.folder / "large.mtx")
+    assert user.state.fit.k == 100
+    user.type(user.window.k_control.number, 130)
+    assert_allclose(user.state.space.sk, np.linalg.svd(values, compute_uv=False)[:130], atol=1e-8)
+    assert user.go("k").rules.table()["k"]["Share"] == lp.lsa(values).k
+
+
+def test_closing_in_mid_fit_stops_the_job(user, hold):
+    gate = hold("lsa")
+    user.click(user.window.welcome.examples["reviews"], wait=False)
+    user.until(gate.reached.is_set)
+    assert user.window.close()
+    assert not user.controller.jobs.active
+
+
+@pytest.mark.parametrize("answer", ["Cancel", "Discard", "Save"])
+def test_closing_asks_before_work_is_lost(user, answer):
+    user.example("reviews")
+    user.type(user.window.k_control.number, 9)
+    assert not user.window.close()
+    user.answer(answer, user.folder / "work.lsa")
+    assert user.window.isVisible() == (answer == "Cancel")
+    assert (user.folder / "work.lsa").exists() == (answer == "Save")
+
+
+def test_opening_asks_too_and_a_failed_save_stops_there(user):
+    user.example("reviews")
+    user.type(user.window.k_control.number, 9)
+    user.menu("Ships and trees")
+    user.answer("Save", user.folder / "no such folder" / "work.lsa")
+    assert "work.lsa" in user.message
+    assert user.state.space.k == 9
+
+
+def test_closing_in_mid_save_waits_for_the_file(user, hold):
+    user.example("reviews")
+    gate = hold("save")
+    user.menu("Save", user.folder / "work.lsa", wait=False)
+    user.until(gate.reached.is_set)
+    assert not user.window.close()
+    gate.opened.set()
+    user.until(user.window.isHidden)
+    assert len(lp.load_work(user.folder / "work.lsa").corpus) == 200

@@ -1,0 +1,154 @@
+import pytest
+from numpy.testing import assert_allclose
+
+import lsa_port as lp
+
+
+@pytest.mark.parametrize("view", ["terms", "classify", "explain"])
+def test_a_view_that_needs_labels_says_how_to_add_them(user, italian_csv, view):
+    user.open(italian_csv, text="commento", label="None")
+    page = user.go(view)
+    assert "Pick a column under Labels" in page.notice.text.text()
+    user.pick(user.window.prepare.label_column, "stelle")
+    assert page.body.isVisible()
+    assert list(user.state.classes) == ["1", "3", "5"]
+
+
+def test_terms_shows_the_scores_the_table_behind_one_and_keeps_the_best(user, reviews):
+    corpus, counts, _ = reviews
+    user.example("reviews")
+    page = user.go("terms")
+    user.pick(page.label, "room")
+    user.pick(page.by, "MI")
+    expected = lp.mutual_information(counts, corpus.labels)["room"].nlargest(10)
+    assert_allclose(page.table.table()["MI"][:10], expected)
+
+    user.click(page.bars, user.place_in(page.bars, 0.01, 2))
+    table = lp.contingency(counts, corpus.labels, page.bars.drawn[2], "room")
+    assert_allclose(page.counts.table(), [*table.observed.to_numpy(), *table.expected.to_numpy()])
+    assert len(page.uses.listing.scores) == table.n11 + table.n10
+
+    user.type(page.count, 120)
+    user.click(page.keep)
+    best = lp.select_terms(counts, corpus.labels, 120, "mutual_information")
+    for space in (user.state.space, user.exported_script()["space"]):
+        assert_allclose(space.sk, lp.lsa(lp.weight(best), 20).sk)
+    assert user.go("classify").count.value() == 120
+    user.click(user.window.prepare.keep_all)
+    assert len(user.state.space.terms) == len(counts.terms)
+
+
+def test_classify_compares_runs_and_opens_their_mistakes(user, reviews):
+    corpus, counts, _ = reviews
+    user.example("reviews")
+    page = user.go("classify")
+    user.click(page.start)
+    user.pick(page.method, "Rocchio")
+    user.pick(page.in_space, "on LSA")
+    user.pick(page.selection, "Best by χ²")
+    user.click(page.start)
+    experiments = lp.Experiment(), lp.Experiment("rocchio", terms=300, k=20)
+    results = [experiment.evaluate(counts, corpus.labels) for experiment in experiments]
+    assert_allclose(page.runs.table()["macro F"], [each.summary()["macro_f"] for each in results])
+
+    user.click_row(page.runs, 0)
+    figure = page.mistakes.figure
+    user.click(figure, user.place_in(figure, 2, 2))
+    listed = page.mistakes.documents.listing.scores.index
+    assert list(listed) == list(results[0].documents("price", "price").index)
+
+    user.click(page.details.buttons["Curves"])
+    user.click(page.curves.over["terms"])
+    curve = experiments[0].curve(counts, corpus.labels)
+    assert_allclose(page.curves.table.table()["accuracy"], curve["accuracy"])
+
+    user.menu("Save", user.folder / "work.lsa")
+    shown = page.runs.table()
+    user.menu("Ships and trees")
+    user.open(user.folder / "work.lsa")
+    assert page.runs.table().equals(shown)
+    script = user.exported_script()
+    assert script["run2"].accuracy == results[1].accuracy
+    assert script["curve"].equals(curve)
+
+
+def test_classify_explains_a_typed_text_and_labels_a_file(user, reviews):
+    corpus, counts, _ = reviews
+    model, text = lp.naive_bayes(counts, corpus.labels), "A rude waiter and cold soup"
+    user.example("reviews")
+    page = user.go("classify")
+    user.click(page.start)
+    user.click(page.details.buttons["Try a text"])
+    user.paste(page.trial.editor, text)
+    chances = page.trial.chances.table()["probability"].to_dict()
+    assert chances == pytest.approx(model.predict_proba(text).iloc[0].to_dict())
+    assert list(page.trial.reasons.table().index) == list(model.explain(text).index)
+
+    (user.folder / "new.csv").write_text("who;text\nA;The soup was tasty\nB;A noisy, tiny room\n")
+    user.chosen_files += [user.folder / "new.csv", user.folder / "labelled.csv"]
+    user.click(page.label_file)
+    user.click(user.dialog().ok)
+    table = lp.read_table(user.folder / "labelled.csv")
+    assert table[["who", "predicted"]].to_numpy().tolist() == [["A", "food"], ["B", "room"]]
+
+
+def test_clusters_reach_the_map_the_table_export_and_the_script(user, reviews):
+    corpus, _, space = reviews
+    expected = lp.kmeans(space, 5)
+    user.example("reviews")
+    page = user.go("cluster")
+    user.click(page.start)
+    assert page.table.table()["terms"].tolist() == expected.names.tolist()
+    assert f"purity {lp.purity(corpus, expected):.2f}" in page.summary.text()
+    user.click_row(page.table, 2)
+    assert set(page.documents.listing.scores.index) == set(space.docs[expected.clusters == 3])
+
+    user.click(page.figures.buttons["Tree"])
+    assert sum(map(len, page.tree.drawn)) == 200
+    user.click(page.figures.buttons["How many?"])
+    user.click(page.curve, user.place_in(page.curve, 8, 130))
+    eight = lp.kmeans(space, 8).clusters.tolist()
+    user.menu("Documents with results", user.folder / "out.csv")
+    assert lp.read_table(user.folder / "out.csv")["cluster"].tolist() == eight
+    assert user.exported_script()["clustering"].clusters.tolist() == eight
+
+    user.pick(user.go("map").colour, "Colour by cluster")
+    assert len(user.page.map.drawn.key.entries) == 1 + 8
+
+
+def test_an_analysis_can_be_cancelled_tried_again_and_follows_k(user, reviews, hold):
+    user.example("reviews")
+    page, gate = user.go("cluster"), hold("kmeans")
+    user.click(page.start, wait=False)
+    user.until(gate.reached.is_set)
+    user.click(user.window.status.cancel)
+    gate.opened.set()
+    user.click(page.table_card.notice.button)
+    user.type(user.window.k_control.number, 6)
+    assert (
+        page.table.table()["size"].tolist() == lp.kmeans(reviews[2].truncate(6), 5).sizes.tolist()
+    )
+
+
+def test_explain_grows_swaps_and_undoes(user, reviews):
+    corpus, counts, space = reviews
+    expected = lp.explain_class(space, counts, corpus.labels, "price", held_out=0.25)
+    user.example("reviews")
+    page = user.go("explain")
+    user.pick(page.label, "price")
+    user.click(page.accept)
+    assert user.state.choices.explain.terms == expected.terms[:1]
+    user.click(page.grow)
+    user.until(lambda: not page.grow.isChecked())
+    assert page.steps.table()["term"].tolist() == list(expected.terms)
+    assert_allclose(page.steps.table()["held out"], expected.table["held_out"])
+    assert list(page.documents.listing.scores.index) == list(expected.steps[-1].documents.index)
+
+    user.click_row(page.steps, 0)
+    other = page.candidates.table().index[5]
+    user.click_row(page.candidates, 5)
+    swapped = expected.swap(expected.terms[0], other)
+    assert_allclose(page.steps.table()["R-prec."], swapped.table["r_precision"])
+    assert user.exported_script()["explanation"].terms == swapped.terms
+    user.click(page.undo)
+    assert page.steps.table()["term"].tolist() == list(swapped.terms[:-1])
