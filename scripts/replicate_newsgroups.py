@@ -1,14 +1,17 @@
 """Accuracy on 20 Newsgroups by date, beside plain scikit-learn on the same posts.
 
 Both sides drop their own English stop words and are otherwise left at their defaults, except that
-scikit-learn's tf-idf is sublinear and its kNN asks as many neighbours as ours, by cosine.
+scikit-learn's tf-idf is sublinear and its kNN asks as many neighbours as ours, by cosine. Naive
+Bayes runs again with the smoothing, on counts or weights, that wins three folds of the training
+posts.
 """
 
-import time
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+from sklearn.model_selection import GridSearchCV
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import LinearSVC
@@ -17,6 +20,7 @@ import corpora
 import lsa_port as lp
 from reporting import Report
 
+ALPHAS = [1, 0.1, 0.01, 0.001]
 RUNS = {
     "multinomial": lp.Experiment("naive_bayes"),
     "Bernoulli": lp.Experiment("naive_bayes", {"model": "bernoulli"}),
@@ -25,6 +29,15 @@ RUNS = {
     "Rocchio": lp.Experiment("rocchio"),
     "tree": lp.Experiment("decision_tree"),
 }
+
+
+def tuned(run: lp.Experiment, counts: lp.TextMatrix, labels: tuple) -> lp.Experiment:
+    runs = [
+        replace(run, options={**run.options, "alpha": alpha}, weighting=weighting)
+        for weighting in (None, {})
+        for alpha in ALPHAS
+    ]
+    return max(runs, key=lambda each: each.evaluate(counts, labels, folds=3).accuracy)
 
 
 def peer_accuracy(corpus: lp.Corpus, test: np.ndarray) -> pd.Series:
@@ -38,6 +51,13 @@ def peer_accuracy(corpus: lp.Corpus, test: np.ndarray) -> pd.Series:
         "kNN": (KNeighborsClassifier(30, weights="distance", metric="cosine"), weights),
         "SVM": (LinearSVC(random_state=0), weights),
     }
+    for name in ("multinomial", "Bernoulli"):
+        searches = [
+            (GridSearchCV(peers[name][0], {"alpha": ALPHAS}, cv=3).fit(cells[0], old.labels), cells)
+            for cells in (counts, weights)
+        ]
+        search, cells = max(searches, key=lambda pair: pair[0].best_score_)
+        peers[f"{name}, tuned"] = search.best_estimator_, cells
     return pd.Series(
         {
             name: peer.fit(train, old.labels).score(held_out, new.labels)
@@ -51,14 +71,13 @@ def main() -> None:
     report, corpus = Report(options.out), corpora.newsgroups(options.data_folder)
     test = corpora.is_test(corpus)
     counts = lp.textmatrix(corpus, stopwords=lp.stopwords("english"))
-    results, table = {}, pd.DataFrame(index=list(RUNS))
-    for name, experiment in RUNS.items():
-        start = time.perf_counter()
-        results[name] = experiment.evaluate(counts, corpus, test=test)
-        table.loc[name, ["lsa_port", "seconds"]] = (
-            results[name].accuracy,
-            time.perf_counter() - start,
-        )
+    runs = dict(RUNS)
+    for name in ("multinomial", "Bernoulli"):
+        best = tuned(RUNS[name], counts[:, ~test], corpus.subset(~test).labels)
+        runs[f"{name}, tuned"] = best
+        print(f"Chosen on the training posts: {best}")
+    results = {name: run.evaluate(counts, corpus, test=test) for name, run in runs.items()}
+    table = pd.DataFrame({"lsa_port": {name: each.accuracy for name, each in results.items()}})
     table.insert(0, "scikit-learn", peer_accuracy(corpus, test))
     print(table.to_string(float_format="{:.3f}".format, na_rep=""))
     with report.figure("newsgroups-confusion", (7.5, 6.5)) as figure:

@@ -1,8 +1,8 @@
 """F₁ of five classifiers on Reuters-21578 (ModApte), beside the published values.
 
 The published values are those collected in chapter 13 of Manning, Raghavan and Schütze,
-Introduction to Information Retrieval. Each method's settings are chosen by cross-validation on the
-training stories, and only the chosen ones see the test stories.
+Introduction to Information Retrieval. The settings for each figure are chosen by cross-validation
+of its measure on the training stories, and only the chosen ones see the test stories.
 """
 
 from dataclasses import replace
@@ -14,6 +14,7 @@ import lsa_port as lp
 
 COUNTING = {"stemming": True, "stopwords": lp.stopwords("english"), "remove_numbers": True}
 FOLDS = 3
+MI = "mutual_information"
 IDF = {"global_weight": "idf"}
 PUBLISHED = pd.DataFrame(
     [[82, 65, 82, 88, 92], [80, 85, 86, None, 89], [47, 59, 60, None, 60]],
@@ -22,13 +23,12 @@ PUBLISHED = pd.DataFrame(
 )
 # Each candidate comes with the numbers of terms for each class to try; None is all of them.
 CANDIDATES = [
-    (lp.Experiment("naive_bayes", {"alpha": 0.01}, weighting=IDF), (2000, 5000)),
-    (
-        lp.Experiment("naive_bayes", {"alpha": 0.01}, weighting=IDF, tune_thresholds=False),
-        (2000, 5000),
-    ),
+    (lp.Experiment("naive_bayes", {"alpha": 0.1}, weighting={}, selection=MI), (300, 1000)),
+    (lp.Experiment("naive_bayes", {"alpha": 0.05}, weighting={}, tune_thresholds=False), (1000,)),
+    (lp.Experiment("naive_bayes", {"model": "bernoulli", "alpha": 0.1}, selection=MI), (3, 5, 10)),
     (lp.Experiment("rocchio", {"contrast": 0.5}), None),
     (lp.Experiment("rocchio", {"contrast": 0.6}), None),
+    (lp.Experiment("rocchio", {"contrast": 0.5}, selection=MI), (1000,)),
     (lp.Experiment("knn", {"neighbors": 15}, weighting=IDF), (30, 100)),
     (lp.Experiment("knn", {"neighbors": 30, "votes": "similarity"}, weighting=IDF), (30, 100)),
     (lp.Experiment("decision_tree", {"min_leaf": 5}, tune_thresholds=False), (30, 100, 300)),
@@ -38,8 +38,8 @@ CANDIDATES = [
 ]
 
 
-def chosen(method: str, counts: lp.TextMatrix, labels: tuple, goal: list[str]) -> lp.Experiment:
-    """The candidate with the highest cross-validated sum of the measures in ``goal``."""
+def cross_validated(method: str, counts: lp.TextMatrix, labels: tuple) -> pd.DataFrame:
+    """The summary of each of the method's candidates."""
     scores = {}
     for experiment, terms in CANDIDATES:
         if experiment.method == method and terms is None:
@@ -49,7 +49,7 @@ def chosen(method: str, counts: lp.TextMatrix, labels: tuple, goal: list[str]) -
             scores |= {replace(experiment, terms=n): row for n, row in curve.iterrows()}
     for experiment, row in scores.items():
         print(f"    {row['micro_f']:.3f} {row['macro_f']:.3f}  {experiment}")
-    return max(scores, key=lambda experiment: scores[experiment][goal].sum())
+    return pd.DataFrame(list(scores.values()), list(scores))
 
 
 def main() -> None:
@@ -64,10 +64,13 @@ def main() -> None:
         test = corpora.is_test(corpus)
         for method in PUBLISHED.loc[rows["micro_f"]].dropna().index:
             print(f"{method}, {classes} classes: cross-validated micro and macro F₁", flush=True)
-            best = chosen(method, counts[:, ~test], corpus.subset(~test).labels, list(rows))
-            result = best.evaluate(counts, corpus, test=test)
-            print(f"  chosen: {best}\n  on the test stories: {result}")
-            ours.loc[list(rows.values()), method] = 100 * result.summary()[list(rows)].to_numpy()
+            scores = cross_validated(method, counts[:, ~test], corpus.subset(~test).labels)
+            results = {}
+            for measure, row in rows.items():
+                if (best := scores[measure].idxmax()) not in results:
+                    results[best] = best.evaluate(counts, corpus, test=test)
+                print(f"  chosen for {measure}: {best}\n    on the test stories: {results[best]}")
+                ours.loc[row, method] = 100 * results[best].summary()[measure]
     table = pd.concat({"published": PUBLISHED, "lsa_port": ours}).swaplevel().loc[PUBLISHED.index]
     print("", table.to_string(float_format="{:.1f}".format, na_rep=""), sep="\n")
 

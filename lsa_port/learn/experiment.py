@@ -22,12 +22,12 @@ from lsa_port.learn.nearest_centroid import Rocchio
 from lsa_port.learn.nearest_neighbors import Knn
 from lsa_port.learn.refitting import Refitter, Size
 from lsa_port.learn.selection import check_selection
-from lsa_port.learn.settings import require_choice, require_whole
+from lsa_port.learn.settings import finite_matrix, require_choice, require_whole
 from lsa_port.learn.splits import held_out
 from lsa_port.learn.support_vectors import Svm
 from lsa_port.learn.trees import DecisionTree
 from lsa_port.matrix.building import textmatrix
-from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
+from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
 from lsa_port.matrix.weighting import weight
 from lsa_port.progress import Progress, silent
 from lsa_port.space.lsa_space import LSASpace
@@ -187,14 +187,11 @@ class Experiment:
         if isinstance(data, Corpus):
             labelling = Labelling.of(data if labels is None else labels, pd.Index(data.names))
             return self.count(data, progress=progress), labelling
-        if isinstance(data, str) or (isinstance(data, list | tuple) and np.ndim(data[:1]) == 1):
-            raise LsaError("An experiment takes a Corpus: write Corpus(texts, labels=labels).")
-        if isinstance(data, LSASpace) or (counts := as_matrix(data)).recipe.is_weighted:
+        if isinstance(data, LSASpace) or (counts := finite_matrix(data)).recipe.is_weighted:
             raise LsaError(
                 "An experiment fits its own weights and space, so that they never see the test "
                 "documents. Pass the corpus or its plain counts, and set weighting and k."
             )
-        counts.require_finite()
         return counts, Labelling.of(labels, counts.docs)
 
     def __repr__(self) -> str:
@@ -217,6 +214,8 @@ def _plain(value: Any, name: str) -> Any:
     """``value`` in Python's own types, with tuples for lists."""
     if isinstance(value, np.generic):
         value = value.item()
+    if isinstance(value, float) and not np.isfinite(value):
+        raise LsaError(f"{name} must be a finite number, not {value}. None stands for no bound.")
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, Mapping):

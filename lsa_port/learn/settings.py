@@ -1,11 +1,28 @@
-"""Checks the options of selection, classifiers and experiments."""
+"""Checks the input and options of selection, classifiers and experiments."""
 
 import math
 from collections.abc import Collection
 from numbers import Integral, Real
 from typing import Any
 
+import pandas as pd
+
 from lsa_port.errors import LsaError, listed
+from lsa_port.matrix.text_matrix import TextMatrix, as_matrix
+from lsa_port.text.corpus import Corpus
+
+
+def finite_matrix(x: Any) -> TextMatrix:
+    """``x`` as a matrix. Texts are refused with the way to count them."""
+    is_list = isinstance(x, list | tuple | pd.Series)
+    if isinstance(x, Corpus | str) or (is_list and any(isinstance(each, str) for each in x)):
+        raise LsaError(
+            "These texts need counting first. Make a Corpus(texts, labels=labels), and pass "
+            "textmatrix(corpus), or give the corpus to an Experiment."
+        )
+    m = as_matrix(x)
+    m.require_finite()
+    return m
 
 
 def require_choice(name: str, value: Any, choices: Collection[str]) -> None:

@@ -11,10 +11,11 @@ from scipy import sparse
 from lsa_port.errors import LsaError
 from lsa_port.learn import two_by_two
 from lsa_port.learn.labelling import Labelling, class_position
+from lsa_port.learn.settings import finite_matrix
 from lsa_port.learn.two_by_two import Contingency, chi_square_of, information_of
 from lsa_port.matrix.cells import with_data
 from lsa_port.matrix.labels import position_of
-from lsa_port.matrix.text_matrix import MatrixLike, as_matrix
+from lsa_port.matrix.text_matrix import MatrixLike
 from lsa_port.memory import require_floats
 from lsa_port.space.lsa_space import LSASpace
 
@@ -28,8 +29,7 @@ class Tallies:
     def __init__(self, counts: MatrixLike, labels: Any) -> None:
         if isinstance(counts, LSASpace):
             raise LsaError("Terms are scored on counts. Pass the matrix, not the space.")
-        self.matrix = m = as_matrix(counts)
-        m.require_finite()
+        self.matrix = m = finite_matrix(counts)
         m.refuse_cells(lambda cells: cells < 0, "Terms are scored on counts, never negative")
         self.labelling = labels if isinstance(labels, Labelling) else Labelling.of(labels, m.docs)
         self._cells = sparse.csc_array(self.labelling.columns(m.cells))
@@ -108,7 +108,7 @@ def mutual_information(counts: MatrixLike, labels: Any) -> pd.DataFrame:
 
 def contingency(counts: MatrixLike, labels: Any, term: str, label: Any) -> Contingency:
     """The 2×2 table behind the scores of one term for one class."""
-    m = as_matrix(counts)
+    m = finite_matrix(counts)
     tallies = Tallies(m[[position_of(term, m.terms, "term")]], labels)
     (both,), _, size = tallies.of_class(label)
     elsewhere = tallies.holders[0] - both

@@ -44,7 +44,7 @@ def confusion_matrix(result: Evaluation, ax: Axes, *, most: int = 30) -> pd.Data
     ax.imshow(ground + depth[..., None] * (hues - ground), aspect="auto", interpolation="nearest")
 
     rows, columns = counts.shape
-    slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+    slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
     is_crowded = columns * max(map(len, names)) > 50
     lettering = {"color": tones.ink, "fontsize": "small" if rows <= 12 else "x-small", **as_typed()}
     ax.set_xticks(range(columns), names, **lettering, **(slant if is_crowded else {}))

@@ -68,6 +68,14 @@ def test_shuffled_labels_score_at_chance_where_a_leak_would_not():
     assert lp.Experiment().evaluate(lp.select_terms(counts, labels, 100), labels).accuracy > 0.6
 
 
+def test_only_bigrams_tell_these_apart():
+    texts = ["I was impressed, this was not bad", "I was not impressed, this was bad"]
+    corpus = lp.Corpus(texts, labels=["good", "bad"])
+    words, pairs = (lp.Experiment(counting={"ngrams": n}).fit(corpus) for n in (1, 2))
+    assert np.allclose(words.predict_proba(texts), 0.5)
+    assert pairs.predict(texts).tolist() == ["good", "bad"]
+
+
 def test_a_fit_is_the_steps_done_one_by_one():
     counts = lp.select_terms(lp.textmatrix(CORPUS), CORPUS, 18)
     by_steps = lp.rocchio(lp.lsa(lp.weight(counts), 3), CORPUS)
@@ -154,6 +162,7 @@ def test_it_can_be_cancelled_within_a_fold():
         (lambda: lp.Experiment("svm", {"C": 1}), "takes 'c'"),
         (lambda: lp.Experiment(options={"alpha": 0}), "above 0"),
         (lambda: lp.Experiment(k=5), "negative"),
+        (lambda: lp.Experiment(counting={"max_doc_freq": np.inf}), "finite"),
         (lambda: lp.Experiment(terms=0), "at least 1"),
         (lambda: lp.Experiment(weighting="idf"), "global_weight"),
         (lambda: lp.Experiment(weighting={"local": "log"}), "logtf"),
