@@ -1,6 +1,7 @@
 """The light and dark looks."""
 
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import matplotlib
@@ -55,6 +56,7 @@ THEMES = {
     ),
 }
 
+_TICK = Path(__file__).with_name("tick.svg").as_posix()
 _STYLE = """
 QWidget {{ font-size: {size:.1f}pt; }}
 QLabel#heading, QLabel#large, QLabel#huge {{ font-weight: 600; }}
@@ -82,11 +84,14 @@ QPushButton#group:checked {{ background: {accent}; color: {on_accent}; }}
 QPushButton#tab {{ background: none; border: none; border-bottom: 2px solid transparent; border-radius: 0; color: {muted}; padding: 6px 10px; }}
 QPushButton#tab:hover, QPushButton#tab:focus {{ color: {ink}; border-bottom-color: {border}; }}
 QPushButton#tab:checked {{ color: {ink}; border-bottom-color: {accent}; }}
-QCheckBox::indicator:unchecked {{ width: 11px; height: 11px; margin: 1px 0 0 1px; background: {card}; border: 1px solid {muted}; border-radius: 2px; }}
-QCheckBox::indicator:unchecked:disabled {{ border-color: {border}; }}
+QCheckBox::indicator {{ width: 12px; height: 12px; background: {card}; border: 1px solid {muted}; border-radius: 3px; }}
+QCheckBox::indicator:checked {{ background: #1f74cf; border-color: #1f74cf; image: url("{tick}"); }}
+QCheckBox::indicator:disabled {{ background: {border}; border-color: {border}; }}
+QLineEdit {{ background: {card}; border: 1px solid {border}; border-radius: 4px; padding: 2px 3px; }}
+QLineEdit:focus {{ border-color: {accent}; }}
+QAbstractSpinBox QLineEdit {{ background: none; border: none; padding: 0; }}
 QAbstractScrollArea::corner {{ border: none; }}
-QLineEdit#query {{ border: 1px solid {border}; border-radius: 6px; padding: 6px 8px; background: {card}; }}
-QLineEdit#query:focus {{ border-color: {accent}; }}
+QLineEdit#query {{ border-radius: 6px; padding: 6px 8px; }}
 QHeaderView {{ background: {card}; }}
 QHeaderView::section {{ background: {card}; color: {muted}; border: none; padding: 3px 6px; }}
 QHeaderView::section:horizontal {{ border-bottom: 1px solid {border}; }}
@@ -126,7 +131,7 @@ def apply(name: str, text_step: int) -> None:
     theme = THEMES[name]
     scale = 1 + text_step / 10
     size = _system_text_size() * scale
-    sheet = _STYLE.format(**theme._asdict(), size=size, large=1.1 * size, huge=2 * size)
+    sheet = _STYLE.format(**theme._asdict(), size=size, large=1.1 * size, huge=2 * size, tick=_TICK)
     matplotlib.rcParams["font.size"] = 9.5 * scale
     if application.styleSheet() == sheet:
         return

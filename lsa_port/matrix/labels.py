@@ -55,6 +55,8 @@ def positions_of(key: Any, names: pd.Index, kind: str) -> np.ndarray:
         for extreme in key[[key.argmin(), key.argmax()]] if len(key) else ():
             position_of(extreme, names, kind)
         return key % max(len(names), 1)
+    if isinstance(key, np.ndarray) and key.dtype.kind == "b" and key.shape == (len(names),):
+        return np.flatnonzero(key)
     keys = list(key.tolist() if isinstance(key, np.ndarray | pd.Series | pd.Index) else key)
     if keys and all(isinstance(each, bool | np.bool_) for each in keys):
         if len(keys) != len(names):

@@ -12,8 +12,9 @@ from lsa_port.matrix import TextMatrix
 from lsa_port.plot.style import as_typed, colours, shortened
 
 MOST_CELLS_ACROSS = 100
-_STRONG = 0.62
-_SMALLEST_FONT = 5.5
+_MOST_NAMED_TWICE = 10
+_STRONG = 0.68
+_SMALLEST_FONT = 4.5
 
 
 def heat_map(table: pd.DataFrame | TextMatrix, ax: Axes, *, largest: float | None = None) -> None:
@@ -46,13 +47,17 @@ def coloured_cells(
     ax.imshow(ground + depth[..., None] * (hues - ground), aspect="auto", interpolation="nearest")
 
     height, width = depth.shape
-    across = [shortened(name, 24) for name in columns]
+    down, across = ([shortened(name, 24) for name in names] for names in (rows, columns))
+    if down == across and width > _MOST_NAMED_TWICE:
+        # Slanted names would take a third of the height.
+        across = [str(number) for number in range(1, width + 1)]
+        down = [f"{name}  {number}" for name, number in zip(down, across, strict=True)]
     slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
-    is_crowded = width * max(map(len, across)) > 50
+    is_crowded = width * max(map(len, across)) > 60
     size = "small" if max(depth.shape) <= 12 else "x-small"
     lettering = {"color": tones.ink, "fontsize": size, **as_typed()}
     ax.set_xticks(range(width), across, **lettering, **(slant if is_crowded else {}))
-    ax.set_yticks(range(height), [shortened(name, 24) for name in rows], **lettering)
+    ax.set_yticks(range(height), down, **lettering)
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     edges: dict[str, Any] = {"color": tones.grid, "linewidth": 0.6, "clip_on": False}

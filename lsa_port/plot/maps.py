@@ -61,7 +61,10 @@ class Map:
     def mark(
         self, query: str | None = None, terms: Iterable[str] = (), docs: Iterable[str] = ()
     ) -> None:
-        """Show a query, and ring and name some terms and documents, in place of earlier marks."""
+        """Show a query, and ring and name some terms and documents, in place of earlier marks.
+
+        On a bare map, which is taken to be small, only the query is named.
+        """
         space, tones = self._space, colours(self._ax)
         for line in self._marks:
             line.remove()
@@ -70,8 +73,14 @@ class Map:
         if self.query is not None:
             # Similarity is a matter of direction from the origin.
             self._draw(np.array([[0, 0], self.query]), color=tones.query, lw=1, ls="--", zorder=4)
-            self._draw(self.query[None], color=tones.query, marker="^", ms=12, mew=0, zorder=6)
-            self._name("query", self.query[None], [f"“{shortened(query, 26)}”"], tones.query)
+            rim = {"mec": self._ax.get_facecolor(), "mew": 1.2}
+            self._draw(self.query[None], color=tones.query, marker="^", ms=13, zorder=6, **rim)
+            self._name(
+                "query",
+                self.query[None],
+                [f"“{shortened(query, 26)}”"],
+                tones.query if self._ax.axison else tones.ink,
+            )
         for kind, names, axis, factor, colour in (
             ("term", list(terms), space.terms, space.tk, tones.term),
             ("document", list(docs), space.docs, space.dk, tones.ink),
@@ -80,7 +89,8 @@ class Map:
                 points = self._shown(factor.to_numpy()[positions_of(names, axis, kind)] * space.sk)
                 ring = {"marker": "o", "ms": 10, "mfc": "none", "mec": colour, "mew": 1.3}
                 self._draw(points, ls="none", zorder=4.5, **ring)
-                self._name(kind, points, names, colour)
+                if self._ax.axison:
+                    self._name(kind, points, names, colour)
 
     def _place_of(self, query: str) -> np.ndarray | None:
         understood = self._space.read_query(query)

@@ -206,11 +206,12 @@ class LSASpace:
             direction = _unit(direction) + _unit(self._doc_directions.unit(marked).sum(axis=0))
         return explained(self._doc_directions.nearest(direction, top), query, text, OUTSIDE)
 
-    def neighbors(self, text: str | Query, top: int | None = 10) -> pd.Series:
+    def neighbors(self, text: str | Query, top: int | None = 10, *, among: Any = _ALL) -> pd.Series:
         """The other terms nearest to a word, or to any text.
 
         One term is compared as a row of ``UΣ``. A longer text, and any `Query`, is compared as
-        ``Σ^-½ Uᵀq`` with the rows of ``UΣ^½``. The ``attrs`` are as for `search`.
+        ``Σ^-½ Uᵀq`` with the rows of ``UΣ^½``. The ``attrs`` are as for `search`. ``among``
+        (names or a mask) limits the candidates: in a large corpus, the nearest are often rare.
         """
         query = term_or_text(text, self.encoder)
         if len(query.rows) == 1 and isinstance(text, str):
@@ -219,7 +220,8 @@ class LSASpace:
         else:
             terms, root = self._half_term_directions, np.sqrt(self.scale)
             direction = self.direction_of(query) / np.where(root > 0, root, 1)
-        return explained(terms.nearest(direction, top, query.rows), query, text, OUTSIDE)
+        hits = terms.nearest(direction, top, self._outside(among, query.rows))
+        return explained(hits, query, text, OUTSIDE)
 
     def similar_documents(self, doc: str | int, top: int | None = 10) -> pd.Series:
         """The other documents nearest to one, as rows of ``VΣ``."""
@@ -232,10 +234,17 @@ class LSASpace:
         direction = self._half_term_directions.unit(self._term_position(term))
         return self._half_doc_directions.nearest(direction, top)
 
-    def terms_near(self, doc: str | int, top: int | None = 10) -> pd.Series:
+    def terms_near(self, doc: str | int, top: int | None = 10, *, among: Any = _ALL) -> pd.Series:
         """The terms nearest to a document, scaled as in `documents_near`."""
         direction = self._half_doc_directions.unit(self._doc_position(doc))
-        return self._half_term_directions.nearest(direction, top)
+        return self._half_term_directions.nearest(direction, top, self._outside(among))
+
+    def _outside(self, among: Any, also: np.ndarray | slice = slice(0)) -> np.ndarray:
+        """The rows of the terms that are not ``among`` these, and ``also`` those."""
+        is_out = np.ones(len(self._terms), bool)
+        is_out[positions_of(among, self._terms, "term")] = False
+        is_out[also] = True
+        return np.flatnonzero(is_out)
 
     def _coordinates(
         self, names: pd.Index, factor: np.ndarray, unit: Directions | None, dims: Any

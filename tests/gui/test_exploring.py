@@ -225,3 +225,14 @@ def test_plots_follow_the_theme_and_the_layout_fits_and_is_remembered(user):
     theme.apply("light", 0)
     user.start()
     assert (theme.current().card, user.window.prepare.isHidden()) == (dark, True)
+
+
+def test_a_large_corpus_lists_only_common_terms_and_the_script_agrees(user):
+    lines = [f"{'ship ocean' if at % 2 else 'tree wood'} green rare{at}" for at in range(1200)]
+    (user.folder / "lines.txt").write_text("\n".join(lines))
+    user.open(user.folder / "lines.txt", split="Each line")
+    user.search("ship")
+    pane = user.page.close_terms
+    assert "2 or more documents" in pane.card.note.text()
+    assert set(pane.table.table().index) == {"ocean", "tree", "wood"}
+    assert list(user.exported_script()["terms"].index) == list(pane.table.table().index)

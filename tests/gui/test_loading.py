@@ -34,6 +34,7 @@ def test_a_semicolon_csv_from_picking_columns_to_reopening(user, italian_csv):
     assert (user.state.settings, page.field.text()) == (settings, "caffè lento")
     assert page.by_lsa.listing.scores["cosine"].to_dict() == pytest.approx(expected)
     assert user.state.labels == corpus.labels
+    assert user.state.vocabulary.starting_with("Camer") == ["cameriere"]
     assert user.exported_script()["hits"].to_dict() == pytest.approx(expected)
 
 

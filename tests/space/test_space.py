@@ -80,6 +80,14 @@ def test_what_the_space_does_not_represent_is_in_no_ranking():
     assert "play no part" in space.search(space.read_query("island")).attrs["reason"]
 
 
+def test_neighbours_can_be_limited_to_some_terms():
+    everyone = SPACE.neighbors("boat", None)
+    assert SPACE.neighbors("boat", among=["tree", "boat", "ship"]).equals(
+        everyone[["ship", "tree"]]
+    )
+    assert list(SPACE.terms_near("d2", among=SHIP.sum(axis=1) > 2).index) == ["wood"]
+
+
 def test_relevant_documents_pull_the_query_halfway():
     units = SPACE.doc_coordinates(unit_length=True)
     query = SPACE.project("boat").iloc[0]

@@ -37,7 +37,7 @@ def find(state: State) -> Findings:
         return _like(state, search.like)
     query = space.read_query(search.text)
     with collected_warnings():
-        terms = space.neighbors(search.text, CLOSE_TERMS)
+        terms = space.neighbors(search.text, CLOSE_TERMS, among=state.vocabulary.common)
     by_lsa, reason = terms.iloc[:0], terms.attrs["reason"]
     if len(space.docs):
         by_lsa = space.search(query, HITS, relevant=search.relevant)
@@ -63,7 +63,11 @@ def _like(state: State, doc: str) -> Findings:
         known = tuple(_terms_of(state.weighted, doc).index[:5])
     reason = None if len(by_lsa) else "This document has no place in the space."
     return Findings(
-        by_lsa, by_words, state.space.terms_near(doc, CLOSE_TERMS), known, reason=reason
+        by_lsa,
+        by_words,
+        state.space.terms_near(doc, CLOSE_TERMS, among=state.vocabulary.common),
+        known,
+        reason=reason,
     )
 
 
@@ -100,7 +104,7 @@ def documents_with(state: State, term: str) -> pd.Index:
 def neighbors_of(state: State, term: str) -> pd.Series:
     assert state.space is not None
     with collected_warnings():
-        return state.space.neighbors(term, CLOSE_TERMS)
+        return state.space.neighbors(term, CLOSE_TERMS, among=state.vocabulary.common)
 
 
 def term_named(space: lp.LSASpace, typed: str) -> str | None:

@@ -72,7 +72,10 @@ def _searching(state: State) -> list[str]:
         return [f"hits = space.similar_documents({search.like!r})", "print(hits)"]
     if not search.text.strip() or state.space.recipe.unknown:
         return []
-    lines = [f"query = {search.text!r}", "terms = space.neighbors(query)", "print(terms)"]
+    lines, among = [f"query = {search.text!r}"], ""
+    if (least := state.vocabulary.least_docs) > 1:
+        lines, among = [*lines, f"common = (counts > 0).sum(axis=1) >= {least}"], ", among=common"
+    lines += [f"terms = space.neighbors(query{among})", "print(terms)"]
     if len(state.space.docs):
         relevant = f", relevant={list(search.relevant)!r}" if search.relevant else ""
         lines += [f"hits = space.search(query{relevant})", "print(hits)"]

@@ -7,7 +7,7 @@ from typing import Any
 import lsa_port as lp
 from lsa_port.matrix.conforming import conformed
 from lsa_port.progress import Progress
-from lsa_port_gui.model.choices import Choices
+from lsa_port_gui.model.choices import Choices, MapChoice
 from lsa_port_gui.model.code import call
 from lsa_port_gui.model.records import restored
 from lsa_port_gui.model.settings import UNWEIGHTED, Preparation, Settings
@@ -20,6 +20,7 @@ EXAMPLES = {
 }
 # At these k the examples show best what LSA adds to word matching.
 _EXAMPLE_K = {"reviews": 20, "landauer": 2}
+_LARGE_CORPUS = 1000
 _APP_KEY = "app"
 
 
@@ -98,9 +99,16 @@ def _saved_origin(state: State, path: str) -> Origin:
     return Origin(Path(path).name, f"{call('load_work', path)}.{part}", path, is_saved_work=True)
 
 
+def _first_choices(documents: int) -> Choices:
+    # At their own lengths, the terms of a large corpus dwarf its documents.
+    return Choices(map=MapChoice(unit_length=documents > _LARGE_CORPUS))
+
+
 def _holding(content: Any, origin: Origin) -> State:
     if isinstance(content, lp.Corpus):
-        return State(origin, corpus=content, labels=content.labels)
+        return State(
+            origin, choices=_first_choices(len(content)), corpus=content, labels=content.labels
+        )
     if isinstance(content, lp.TextMatrix):
         return State(origin, Settings(weighting=UNWEIGHTED), counts=content)
     return State(origin, is_fixed=True, fit=content, default_k=content.k)
@@ -110,7 +118,7 @@ def _from_saved(path: Path, progress: Progress) -> State:
     work = lp.load_work(path, progress=progress)
     space, corpus, counts = work.space, work.corpus, work.counts
     plain = Settings(weighting=UNWEIGHTED) if corpus is None else Settings()
-    stored = _Stored(plain, is_fixed=True)
+    stored = _Stored(plain, _first_choices(len(space.docs)), is_fixed=True)
     if _APP_KEY in work.settings:
         stored = restored(_Stored, work.settings[_APP_KEY])
 

@@ -16,8 +16,8 @@ from lsa_port.space.dimcalc import SEARCH_DIMS
 from lsa_port.space.spectrum import ACCURACY
 from lsa_port.text.corpus import checked_labels
 from lsa_port_gui.model.choices import Choices
-from lsa_port_gui.model.completions import Completions
 from lsa_port_gui.model.settings import Settings, Weighting
+from lsa_port_gui.model.vocabulary import Vocabulary
 
 # Up to this size every dimension is computed at once, so that k never has to wait.
 _ALL_DIMENSIONS_UP_TO = 300
@@ -52,7 +52,7 @@ class State:
     fit: lp.LSASpace | None = None
     default_k: int = 0
     space: lp.LSASpace | None = None
-    completions: Completions = field(default_factory=Completions)
+    vocabulary: Vocabulary = field(default_factory=Vocabulary)
 
     @property
     def weighting(self) -> Weighting:
@@ -91,7 +91,7 @@ class State:
         if not self.is_fixed and (recount or reselect or new.weighting != old.weighting):
             counts = None if recount else self.counts
             state = replace(state, counts=counts, weighted=None, fit=None, space=None)
-        return state._truncated()
+        return state if state.space is None else state._truncated()
 
     def released(self) -> State:
         """A fixed state that came with texts or counts, to be fitted anew from them."""
@@ -118,7 +118,7 @@ class State:
         state = state._truncated()
         state._warm_up()
         assert state.space is not None
-        return replace(state, completions=Completions(state.space.terms, state.counts))
+        return replace(state, vocabulary=Vocabulary(state.space.terms, state.counts))
 
     def _weighted(self) -> lp.TextMatrix:
         assert self.counts is not None

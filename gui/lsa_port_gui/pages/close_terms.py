@@ -8,7 +8,7 @@ from lsa_port.space.association import MEASURES
 from lsa_port_gui.model.analyses import Associate
 from lsa_port_gui.model.findings import Findings
 from lsa_port_gui.model.state import State
-from lsa_port_gui.pages.inspector import cosine_tip
+from lsa_port_gui.pages.inspector import close_terms_tip, cosine_tip
 from lsa_port_gui.pages.page import Page
 from lsa_port_gui.widgets.basics import Choice, Fraction, boxed, button, column, label, row
 from lsa_port_gui.widgets.card import Card
@@ -54,9 +54,10 @@ class CloseTerms(QWidget):
         self.controls["in_space"].setEnabled(state.weighted is not None)
         self.term.offer({term: term for term in found.known[:30]} if found else {})
         self.term.show_value(choice.term)
-        in_space = choice.in_space or not choice.is_on or state.weighted is None
-        note = cosine_tip(state) if in_space else "Cosine without LSA"
+        note = close_terms_tip(state)
         if choice.is_on:
+            in_space = choice.in_space or state.weighted is None
+            note = cosine_tip(state) if in_space else "Cosine without LSA"
             note = note.replace("Cosine", choice.measure.title())
         self.card.show_content("Associated" if choice.is_on else "Closest terms", note)
         if found is None or found.terms.empty or (choice.is_on and not found.known):

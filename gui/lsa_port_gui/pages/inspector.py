@@ -16,6 +16,11 @@ def cosine_tip(state: State) -> str:
     return f"Cosine in all {k} dimensions" if k > 1 else "Cosine in one dimension"
 
 
+def close_terms_tip(state: State) -> str:
+    least = state.vocabulary.least_docs
+    return cosine_tip(state) + f", of terms in {least} or more documents" * (least > 1)
+
+
 class Inspector(QWidget):
     """It follows the state, so what it shows never belongs to an earlier k."""
 
@@ -69,7 +74,7 @@ class Inspector(QWidget):
 
     def _show_term(self, state: State, term: str) -> None:
         self.terms.show_table(neighbors_of(state, term).rename_axis("term"))
-        self.terms_card.show_content(f"Near “{term}”", cosine_tip(state))
+        self.terms_card.show_content(f"Near “{term}”", close_terms_tip(state))
         uses = documents_with(state, term)
         self.documents.show_listing(Listing.of(state, uses, [term]))
         self.documents_card.show_content(

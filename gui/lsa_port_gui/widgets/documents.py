@@ -186,7 +186,9 @@ def _put(
 ) -> None:
     """Write at one end of ``line``, and take the room used off it."""
     metrics = QFontMetrics(font)
-    if not text or line.width() < 3 * metrics.averageCharWidth():
+    if not text or line.width() < min(
+        metrics.horizontalAdvance(text), 10 * metrics.averageCharWidth()
+    ):
         return
     text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, line.width())
     painter.setFont(font)

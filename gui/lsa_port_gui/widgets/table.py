@@ -21,7 +21,7 @@ _Role = Qt.ItemDataRole
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _BLOCK = 48
-_WIDEST_COLUMN = 380
+_NARROWEST_TEXT, _WIDEST_COLUMN = 76, 380
 
 
 def cell_text(value: Any, digits: int) -> str:
@@ -32,6 +32,7 @@ def cell_text(value: Any, digits: int) -> str:
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
     if isinstance(value, float | np.floating):
+        digits = min(digits, 1) if abs(float(value)) >= 100 else digits
         return f"{value:z.{digits}f}" if abs(float(value)) < 1e9 else f"{value:.3g}"
     return one_line(str(value)[:400])
 
@@ -47,6 +48,7 @@ class _FrameModel(QAbstractTableModel):
             self._names.insert(0, frame.index.name or "")
             self._columns.insert(0, frame.index.array)
         self._is_number = [pd.api.types.is_numeric_dtype(each.dtype) for each in self._columns]
+        self.text_columns = [at for at, is_number in enumerate(self._is_number) if not is_number]
         self._is_whole = [
             each.dtype.kind == "f"
             and len(each) > 1
@@ -205,8 +207,8 @@ class FrameView(_Table):
         self.horizontalHeader().setMinimumSectionSize(20)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        self.setSortingEnabled(True)
         self.show_table(pd.DataFrame())
+        self.setSortingEnabled(True)
         self.horizontalHeader().sortIndicatorChanged.connect(lambda: self._share_width())
         self.clicked.connect(self._pick)
         self.activated.connect(self._pick)
@@ -221,7 +223,7 @@ class FrameView(_Table):
         for at in range(model.columnCount()):
             texts = [model.data(model.index(row, at)) for row in range(min(model.rowCount(), 30))]
             texts.append(model.headerData(at, Qt.Orientation.Horizontal))
-            widths.append(min(max(map(width_of, texts)) + 15, _WIDEST_COLUMN))
+            widths.append(min(max(map(width_of, texts)) + 13, _WIDEST_COLUMN))
         self._widths = widths
         self._share_width()
 
@@ -241,13 +243,13 @@ class FrameView(_Table):
     def _share_width(self) -> None:
         sorted_by = self.horizontalHeader().sortIndicatorSection()
         widths = [width + 16 * (at == sorted_by) for at, width in enumerate(self._widths)]
-        if widths:
+        room, texts = self.viewport().width(), self._model.text_columns
+        while sum(widths) > room and texts and max(widths[at] for at in texts) > _NARROWEST_TEXT:
+            widths[max(texts, key=widths.__getitem__)] -= 2
+        if widths and sum(widths) < room:
+            widths = [width + min((room - sum(widths)) // len(widths), 18) for width in widths]
             at = self._stretch if 0 <= self._stretch < len(widths) else int(np.argmax(widths))
-            spare = max(self.viewport().width() - sum(widths), 0)
-            widths = [width + min(spare // len(widths), 18) for width in widths]
-            widths[at] = max(
-                widths[at] + self.viewport().width() - sum(widths), min(widths[at], 90)
-            )
+            widths[at] += room - sum(widths)
         for at, width in enumerate(widths):
             self.setColumnWidth(at, width)
 

@@ -62,7 +62,7 @@ class ClusterPage(Page):
             "cluster-left", {self.table_card: 4, self.documents_card: 5, self.text: 3}, True
         )
         controls = row(label("Clusters"), self.count, self.start, self.summary, STRETCH)
-        return column(controls, split("cluster", {left: 39, self.figures: 61}))
+        return column(controls, split("cluster", {left: 43, self.figures: 57}))
 
     def obstacle(self, state: State) -> str | None:
         has_few = state.space is not None and len(state.space.docs) < 2

@@ -71,7 +71,8 @@ class ComparePage(Page):
             self._inputs_by_field[field].setVisible(field.replace("answers", "essays") == mode)
         analysis = comparisons(choice).get(mode)
         self.figure_card.setVisible(analysis is not None and mode != "essays")
-        self.table_card.show_content(_MODES[mode], cosine_tip(state))
+        caution = ". It measures closeness of topic, and is no mark" * (mode == "essays")
+        self.table_card.show_content(_MODES[mode], cosine_tip(state) + caution)
         if analysis is None:
             self.note.setText("")
             self.table_card.say("Type or paste on the left. The result follows as you type.")

@@ -86,7 +86,7 @@ class ExplainPage(Page):
             STRETCH,
             self.holds_out,
         )
-        return column(controls, split("explain", {left: 44, right: 56}))
+        return column(controls, split("explain", {left: 46, right: 54}))
 
     def obstacle(self, state: State) -> str | None:
         return lack_of_labels(state)

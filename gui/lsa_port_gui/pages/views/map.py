@@ -50,7 +50,7 @@ class MapPage(Page):
         self.colour = Choice(tip="What the documents' colours stand for.")
         self.colour.picked.connect(self.chooser("colour"))
         self.finder = TermField(
-            "Find a term", lambda start: self.state.completions.starting_with(start)
+            "Find a term", lambda start: self.state.vocabulary.starting_with(start)
         )
         self.finder.setMaximumWidth(200)
         self.finder.returnPressed.connect(self._find)

@@ -42,7 +42,7 @@ class SearchPage(Page):
     def build(self) -> QLayout:
         self.field = TermField(
             "Type a query, or paste a whole document",
-            lambda start: self.state.completions.starting_with(start),
+            lambda start: self.state.vocabulary.starting_with(start),
         )
         self.field.setObjectName("query")
         self.setFocusProxy(self.field)
