@@ -6,14 +6,13 @@ searched for in the same space and by matching words.
 """
 
 import sys
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 import corpora
 import lsa_port as lp
-from reporting import Report, arguments
+from reporting import Report
 
 DIMENSIONS = 100
 DRAWN = 4
@@ -48,9 +47,7 @@ def explain_all(corpus: lp.Corpus) -> tuple[pd.DataFrame, list[lp.Explanation]]:
 
 
 def main() -> int:
-    parser = arguments(__doc__)
-    parser.add_argument("data_folder", type=Path, help="holds reuters21578 and 20news.jsonl.gz")
-    options = parser.parse_args()
+    options = corpora.arguments(__doc__).parse_args()
     report = Report(options.out)
     for name, corpus in (
         ("reuters", corpora.reuters(options.data_folder, classes=10)),

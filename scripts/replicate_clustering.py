@@ -6,13 +6,12 @@ of purity that a plain, untuned k-means script reached.
 
 import sys
 import time
-from pathlib import Path
 
 import pandas as pd
 
 import corpora
 import lsa_port as lp
-from reporting import Report, arguments
+from reporting import Report
 
 CLUSTERS = 20
 DIMENSIONS = 100
@@ -21,9 +20,7 @@ REFERENCE_PURITY = {"with LSA": (0.54, 0.62), "without LSA": (0.44, 0.48)}
 
 
 def main() -> int:
-    parser = arguments(__doc__)
-    parser.add_argument("data_folder", type=Path, help="holds 20news.jsonl.gz")
-    options = parser.parse_args()
+    options = corpora.arguments(__doc__).parse_args()
     corpus = corpora.newsgroups(options.data_folder)
     weighted = lp.weight(lp.textmatrix(corpus, stopwords=lp.stopwords("english")))
     space = lp.lsa(weighted, DIMENSIONS)

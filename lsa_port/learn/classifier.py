@@ -142,9 +142,7 @@ class Classifier:
 
     def predict(self, new: Texts | MatrixLike, *, progress: Progress = silent) -> pd.Series:
         """Each document's class, or a tuple of them. Ties go to the larger, then earlier, class."""
-        scores = self.scores(new, progress=progress)
-        labels = entries_of(self.decided(scores.to_numpy()), self.classes, self.multi_label)
-        return pd.Series(labels, scores.index, dtype=object, name="predicted")
+        return self.predictions(new, progress=progress)["predicted"]
 
     def predictions(self, new: Texts | MatrixLike, *, progress: Progress = silent) -> pd.DataFrame:
         """A table to hand on: ``predicted``, and the ``probability`` of the likeliest class."""
@@ -152,7 +150,8 @@ class Classifier:
         values = scores.to_numpy()
         labels = entries_of(self.decided(values), self.classes, self.multi_label)
         chances = self.rule.probabilities(values, self.multi_label).max(axis=1)
-        return pd.DataFrame({"predicted": labels, "probability": chances}, scores.index)
+        table = pd.Series(labels, scores.index, dtype=object).to_frame("predicted")
+        return table.assign(probability=chances)
 
     def predict_proba(
         self, new: Texts | MatrixLike, *, progress: Progress = silent

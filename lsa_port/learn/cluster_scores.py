@@ -1,6 +1,6 @@
 """How well clusters agree with labels."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -9,8 +9,7 @@ import pandas as pd
 from lsa_port.errors import LsaError
 from lsa_port.learn.cluster_items import indicators
 from lsa_port.learn.clustering import Clustering
-from lsa_port.learn.labelling import class_index, labels_for, membership
-from lsa_port.text.corpus import checked_labels
+from lsa_port.learn.labelling import class_index, labels_for, membership, own_labels
 
 
 def cluster_table(labels: Any, clusters: Clustering | Iterable[Any]) -> pd.DataFrame:
@@ -44,19 +43,18 @@ def _crossed(labels: Any, clusters: Any) -> tuple[pd.DataFrame, int]:
     """The table, and the number of documents in it."""
     if isinstance(clusters, Clustering):
         clusters = clusters.clusters
-    if isinstance(clusters, str) or not isinstance(clusters, Iterable):
+    if isinstance(clusters, str | Mapping | pd.DataFrame) or not isinstance(clusters, Iterable):
         raise LsaError("Give the clusters as a list with one entry for each document.")
-    if not isinstance(clusters, pd.Series):
-        clusters = pd.Series(list(clusters), dtype=object)
-    numbers = checked_labels(clusters, len(clusters))
+    numbers = own_labels(clusters)
     if any(number is None or isinstance(number, tuple) for number in numbers):
         raise LsaError("Each document needs exactly one cluster. The labels go first.")
-    entries = labels_for(labels, clusters.index)
+    is_series = isinstance(clusters, pd.Series)
+    entries = labels_for(labels, numbers.index if is_series else pd.RangeIndex(len(numbers)))
     classes = class_index(entries)
     if classes.empty:
         raise LsaError("No document has a label, so there is nothing to compare the clusters with.")
     members = membership(entries, classes)
-    codes, names = pd.factorize(pd.Series(numbers), sort=True)
+    codes, names = pd.factorize(pd.Series(numbers.tolist()), sort=True)
     counts = (indicators(codes, len(names)) @ members).astype(np.int64)
     return pd.DataFrame(counts, names.rename("cluster"), classes), int(members.any(axis=1).sum())
 

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError, listed
-from lsa_port.learn.labelling import class_index, class_position, labels_for, membership
-from lsa_port.matrix.labels import name_index
+from lsa_port.learn.labelling import class_index, class_position, labels_for, membership, own_labels
 from lsa_port.text.corpus import Corpus
-from lsa_port.text.names import numbered
 
 MEASURES = ("accuracy", "micro_f", "macro_f")
 
@@ -24,32 +23,22 @@ def evaluate(gold: Any, predicted: Any, *, alpha: float = 0.5) -> Evaluation:
     """
     if not pd.api.types.is_number(alpha) or not 0 <= alpha <= 1:
         raise LsaError(f"alpha is the weight of precision in F, from 0 to 1; not {alpha!r}.")
-    if isinstance(predicted, Iterable) and not hasattr(predicted, "__len__"):
-        predicted = list(predicted)
-    docs = _documents(gold, predicted)
-    if hasattr(gold, "__len__") and len(gold) != len(docs):
-        raise LsaError(f"There are {len(gold):,} true labels for {len(docs):,} predictions.")
-    table = pd.DataFrame(
-        {
-            name: pd.Series(labels_for(labels, docs), docs, dtype=object)
-            for name, labels in (("true", gold), ("predicted", predicted))
-        }
-    )
+    if not isinstance(predicted, Iterable | Corpus):
+        raise LsaError("Give the predictions as a list with one entry for each document.")
+    true, said = own_labels(gold), own_labels(predicted)
+    if len(true) != len(said):
+        raise LsaError(f"There are {len(true):,} true labels for {len(said):,} predictions.")
+    if not isinstance(predicted, pd.Series | Corpus):
+        said.index = true.index
+    elif isinstance(gold, pd.Series | Corpus):
+        true = pd.Series(labels_for(true, said.index), dtype=object)
+    table = pd.DataFrame({"true": true.set_axis(said.index), "predicted": said})
     table = table[table["true"].notna()]
     if table.empty:
         raise LsaError("No document has a true label, so there is nothing to compare.")
     if len(missing := table.index[table["predicted"].isna()]):
         raise LsaError(f"These documents have a true label but no prediction: {listed(missing)}.")
     return Evaluation(table, alpha)
-
-
-def _documents(gold: Any, predicted: Any) -> pd.Index:
-    if not hasattr(predicted, "__len__"):
-        raise LsaError("Give the predictions as a list with one entry for each document.")
-    for labels in (predicted, gold):
-        if isinstance(labels, pd.Series | Corpus) and len(labels) == len(predicted):
-            return labels.index if isinstance(labels, pd.Series) else name_index(labels.names)
-    return name_index(numbered("d", len(predicted)))
 
 
 class Evaluation:
@@ -159,12 +148,12 @@ class Evaluation:
             f"micro F {self.micro['f']:.3f}, macro F {self.macro['f']:.3f}>"
         )
 
-    @property
+    @cached_property
     def _is_right(self) -> np.ndarray:
         return (self._true == self._predicted).all(axis=1)
 
-    def _outcomes(self) -> dict[str, np.ndarray]:
-        true, said = self._true, self._predicted
+    def _outcomes(self, docs: np.ndarray | slice = slice(None)) -> dict[str, np.ndarray]:
+        true, said = self._true[docs], self._predicted[docs]
         return {"tp": true & said, "fp": ~true & said, "fn": true & ~said, "tn": ~true & ~said}
 
     def _ratios(self, outcomes: pd.DataFrame) -> pd.DataFrame:
@@ -174,12 +163,12 @@ class Evaluation:
         return pd.DataFrame(ratios, outcomes.index)
 
     def _measures(self, docs: np.ndarray) -> tuple[float, float, float]:
-        true, said = self._true[docs], self._predicted[docs]
-        counts = np.array([mask.sum(axis=0) for mask in (true & said, ~true & said, true & ~said)])
+        outcomes = self._outcomes(docs)
+        counts = np.array([outcomes[name].sum(axis=0) for name in ("tp", "fp", "fn")])
         tp, fp, fn = counts[:, counts.any(axis=0)]
         micro = float(_f(tp.sum(), fp.sum(), fn.sum(), self._alpha))
         macro = _f(tp, fp, fn, self._alpha).sum() / max(len(tp), 1)
-        return (true == said).all(axis=1).mean(), micro, macro
+        return self._is_right[docs].mean(), micro, macro
 
 
 def _f(tp: Any, fp: Any, fn: Any, alpha: float) -> Any:

@@ -21,9 +21,9 @@ from lsa_port.learn.labelling import Labelling
 from lsa_port.learn.nearest_centroid import Rocchio
 from lsa_port.learn.nearest_neighbors import Knn
 from lsa_port.learn.refitting import Refitter, Size
-from lsa_port.learn.selection import check_selection
+from lsa_port.learn.selection import require_selection
 from lsa_port.learn.settings import finite_matrix, require_choice, require_whole
-from lsa_port.learn.splits import held_out
+from lsa_port.learn.splits import fold_numbers
 from lsa_port.learn.support_vectors import Svm
 from lsa_port.learn.trees import DecisionTree
 from lsa_port.matrix.building import textmatrix
@@ -89,7 +89,7 @@ class Experiment:
         for name in ("terms", "k"):
             if getattr(self, name) is not None:
                 require_whole(name, getattr(self, name))
-        check_selection(self.selection, self.combine or "max", self.max_overlap)
+        require_selection(self.selection, self.combine or "max", self.max_overlap)
         checked_bounds("glob_freq", *map(self.counting.get, _BOUNDS))
         if isinstance(self.weighting, Mapping):
             weight(np.ones((1, 1)), **self.weighting)
@@ -142,7 +142,7 @@ class Experiment:
         or the documents themselves, as a mask, names or positions.
         """
         counts, labelling = self._prepared(data, labels, progress)
-        numbers = held_out(labelling, counts.docs, folds, test, seed)
+        numbers = fold_numbers(labelling, counts.docs, folds, test, seed)
         refitter = Refitter(self, counts, [Size(self.terms, self.k)])
         return refitter.evaluations(labelling, numbers, progress)[0]
 
@@ -173,7 +173,7 @@ class Experiment:
             for value in values:
                 require_whole(f"Each value of {over}", value)
         counts, labelling = self._prepared(data, labels, progress)
-        numbers = held_out(labelling, counts.docs, folds, test, seed)
+        numbers = fold_numbers(labelling, counts.docs, folds, test, seed)
         most = len(Refitter(self, counts, []).vocabulary(labelling).terms)
         if over == "k":
             most = min(most, len(numbers) - np.bincount(numbers)[1:].max())

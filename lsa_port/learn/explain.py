@@ -10,13 +10,13 @@ from lsa_port.errors import LsaError, warn
 from lsa_port.learn.cluster_items import rows_in_space
 from lsa_port.learn.explain_search import Judged, Search
 from lsa_port.learn.explain_steps import MOST_TERMS, Explanation
-from lsa_port.learn.labelling import Labelling, class_index, class_position, labels_for, membership
-from lsa_port.learn.settings import require_whole
+from lsa_port.learn.labelling import Labelling, class_position, has_class, labels_for, own_labels
+from lsa_port.learn.settings import finite_matrix, require_whole
 from lsa_port.learn.splits import stratified_split
 from lsa_port.learn.term_scores import Tallies
 from lsa_port.linalg import unit_rows
-from lsa_port.matrix.labels import name_index, values_by_name
-from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
+from lsa_port.matrix.labels import values_by_name
+from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
 from lsa_port.progress import Progress, silent
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.text.corpus import Corpus
@@ -55,11 +55,11 @@ def explain_class(
     space.read_query("")
     progress("Counting terms", 0.0)
     entries = labels_for(labels, space.docs)
-    classes = class_index(entries)
-    label = Labelling.of(entries, space.docs).classes[class_position(label, classes)]
+    classes = Labelling.of(entries, space.docs).classes
+    label = classes[class_position(label, classes)]
     training, unseen = _judged(space, space.doc_coordinates(), entries, label), None
     if isinstance(held_out, Corpus):
-        answers = labels_for(held_out, name_index(held_out.names))
+        answers = tuple(own_labels(held_out))
         unseen = _judged(space, space.project(held_out, progress=progress), answers, label)
     elif held_out is not None:
         parts = stratified_split(training.in_class.tolist(), held_out, seed=seed)
@@ -94,15 +94,13 @@ def explain_class(
 def _judged(
     space: LSASpace, coordinates: pd.DataFrame, entries: tuple[Any, ...], label: Any
 ) -> Judged:
-    classes = class_index(entries)
-    in_class = membership(entries, classes)[:, classes.map(str) == str(label)].sum(axis=1) > 0
     rows, names = rows_in_space(coordinates, space)
     is_labelled = np.array([entry is not None for entry in entries], bool)
-    return Judged(names, unit_rows(rows), in_class).part(is_labelled)
+    return Judged(names, unit_rows(rows), has_class(entries, label)).part(is_labelled)
 
 
 def _counts_of(space: LSASpace, counts: MatrixLike) -> TextMatrix:
-    m = as_matrix(counts)
+    m = finite_matrix(counts)
     if not m.docs.equals(space.docs):
         if not space.docs.isin(m.docs).all():
             raise LsaError("The counts lack documents of the space. Pass those it was fitted on.")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lsa_port.learn.two_by_two import Contingency, chi_square_of
+from lsa_port.learn.two_by_two import Contingency, chi_square_of, contingency_of
 from lsa_port.linalg import top_n, unit_rows
 from lsa_port.matrix.encoder import Query
 from lsa_port.space.lsa_space import LSASpace
@@ -44,9 +44,8 @@ class Judged(NamedTuple):
         return top_n(cosines, int(self.in_class.sum()))
 
     def table(self, retrieved: np.ndarray) -> Contingency:
-        hits, size = int(self.in_class[retrieved].sum()), int(self.in_class.sum())
-        wrong = len(retrieved) - hits
-        return Contingency(hits, wrong, size - hits, len(self.names) - size - wrong)
+        hits, size = self.in_class[retrieved].sum(), self.in_class.sum()
+        return contingency_of(hits, len(retrieved), size, len(self.names))
 
 
 def r_precision(table: Contingency) -> float:
@@ -74,21 +73,18 @@ class Search:
         query = Query("", (), (), (), np.array(rows, np.intp), self.weights[rows])
         return self.space.direction_of(query)
 
-    def term_table(self, row: int) -> Contingency:
-        both, holders, size = self.both[row], self.holders[row], self.training.in_class.sum()
-        neither = len(self.training.names) - holders - size + both
-        return Contingency(both, holders - both, size - both, neither)
+    def occurrence(self, row: int) -> Contingency:
+        in_class = self.training.in_class
+        return contingency_of(self.both[row], self.holders[row], in_class.sum(), len(in_class))
 
     def candidates(self, rows: list[int]) -> pd.DataFrame:
         """The terms worth trying after ``rows``, and what each would reach, the best first."""
         eligible, term_chi_squares = self._over_represented(rows)
         root = np.sqrt(self.space.scale)
-        if rows:
-            target = self.direction(rows) / np.where(root > 0, root, 1)
-        else:
-            # The class's centre is a document, which meets terms at the same scale as a query.
-            centre = self.training.rows[self.training.in_class].sum(axis=0)
-            target = centre / np.where(root > 0, root, 1)
+        # The class's centre is a document, which meets terms at the same scale as a query.
+        training = self.training
+        target = self.direction(rows) if rows else training.rows[training.in_class].sum(axis=0)
+        target = target / np.where(root > 0, root, 1)
         factor = self.space.tk.to_numpy()[eligible]
         cosines = unit_rows(factor * root) @ unit_rows(target[None])[0]
         norms = np.linalg.norm(factor * self.space.scale, axis=1)
@@ -100,8 +96,8 @@ class Search:
             chosen = top_n(cosines * norms, min(self.tried, _FIRST_TRIED))
 
         directions = [self.direction([*rows, row]) for row in eligible[chosen]]
-        rankings = self.training.cosines(np.reshape(directions, (-1, self.space.k)))
-        tables = [self.training.table(self.training.retrieved(each)) for each in rankings]
+        rankings = training.cosines(np.reshape(directions, (-1, self.space.k)))
+        tables = [training.table(training.retrieved(each)) for each in rankings]
         columns = {
             "r_precision": np.array([r_precision(table) for table in tables]),
             "chi_square": np.array([table.chi_square for table in tables]),

@@ -210,7 +210,7 @@ class Explanation:
         direction = search.direction(rows)[None]
         cosines = training.cosines(direction)[0]
         found = training.retrieved(cosines)
-        unseen = None
+        retrieval, unseen = training.table(found), None
         if held_out is not None:
             unseen = r_precision(held_out.table(held_out.retrieved(held_out.cosines(direction)[0])))
         weights = search.weights[rows][None] * LOCAL_WEIGHTS[space.recipe.local](np.ones(1))
@@ -219,10 +219,10 @@ class Explanation:
         return Step(
             term=space.terms[row],
             query=(*self.terms, space.terms[row]),
-            r_precision=r_precision(training.table(found)),
+            r_precision=r_precision(retrieval),
             held_out_r_precision=unseen,
-            retrieval=training.table(found),
-            occurrence=search.term_table(row),
+            retrieval=retrieval,
+            occurrence=search.occurrence(row),
             point=read_only(weights[0] @ space.tk.to_numpy()[rows]),
             _documents=pd.DataFrame(documents, training.names[found].rename("document")),
             _candidates=self._candidates,

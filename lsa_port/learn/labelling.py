@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence, Sized
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -13,26 +13,55 @@ from scipy import sparse
 
 from lsa_port.errors import LsaError, TooLargeError, UnknownNameError, listed
 from lsa_port.matrix.cells import Cells
-from lsa_port.matrix.labels import is_named
+from lsa_port.matrix.labels import is_named, name_index
 from lsa_port.memory import require_floats
 from lsa_port.text.corpus import Corpus, checked_labels
+from lsa_port.text.names import numbered
 
 MAX_CLASSES = 5000
 
 
-def labels_for(labels: Any, docs: pd.Index) -> tuple[Any, ...]:
-    """One entry for each document. A Series or `Corpus` that names them all is matched by name."""
+def own_labels(labels: Any) -> pd.Series:
+    """The entries by their own names or, if they have none, as d1, d2, ..."""
     if isinstance(labels, Corpus):
-        labels = labels.labels and pd.Series(labels.labels, labels.names, dtype=object)
+        labels = labels.labels and pd.Series(labels.labels, name_index(labels.names), dtype=object)
     if labels is None:
         raise LsaError(
             "This needs labels. Pass one for each document, or name their column, as in "
             "read_corpus(path, label='topic')."
         )
-    names = labels.index if isinstance(labels, pd.Series) else None
-    if names is not None and is_named(names) and names.is_unique and docs.isin(names).all():
-        labels = labels.reindex(docs)
-    return checked_labels(labels, len(docs))
+    if isinstance(labels, Iterable) and not isinstance(labels, Sized):
+        labels = list(labels)
+    entries = checked_labels(labels, len(labels) if isinstance(labels, Sized) else 0)
+    is_series = isinstance(labels, pd.Series)
+    docs = labels.index if is_series else name_index(numbered("d", len(entries)))
+    return pd.Series(entries, docs, dtype=object)
+
+
+def labels_for(labels: Any, docs: pd.Index) -> tuple[Any, ...]:
+    """One entry for each document. A Series or `Corpus` that names them all is matched by name."""
+    entries = own_labels(labels)
+    names = entries.index
+    if isinstance(labels, pd.Series | Corpus) and is_named(names):
+        if names.is_unique and docs.isin(names).all():
+            return tuple(entries.reindex(docs))
+        if len(names) == len(docs):
+            _require_same_order(names, docs)
+    return checked_labels(entries, len(docs))
+
+
+def _require_same_order(names: pd.Index, docs: pd.Index) -> None:
+    """Refuse to match by position what the names show to be in another order."""
+    # Texts that come without names get these, which say nothing of who they are.
+    by_number = numbered("d", len(docs))
+    if by_number in (names.tolist(), docs.tolist()):
+        return
+    if (docs.isin(names) & (docs.to_numpy() != names.to_numpy())).any():
+        unmatched = docs[~docs.isin(names[~names.duplicated(keep=False)])]
+        raise LsaError(
+            "The labels name the documents in another order, and have no single entry for "
+            f"{listed(unmatched)}. Correct the names, or pass a list in the documents' order."
+        )
 
 
 def class_index(entries: Iterable[Any]) -> pd.Index:
@@ -74,6 +103,15 @@ def membership(entries: Sequence[Any], classes: pd.Index) -> np.ndarray:
         for label in _as_tuple(entry):
             members[row, column[label]] = True
     return members
+
+
+def has_class(entries: Iterable[Any], label: Any) -> np.ndarray:
+    """Which entries name this class, by its value or, as for `class_position`, its spelling."""
+    found = (
+        any(each == label or str(each) == str(label) for each in _as_tuple(entry))
+        for entry in entries
+    )
+    return np.fromiter(found, bool)
 
 
 def entries_of(members: np.ndarray, classes: pd.Index, multi_label: bool) -> list[Any]:

@@ -39,14 +39,14 @@ def select_terms(
     A score measured on the documents that chose the terms flatters. `Experiment` avoids that.
     """
     require_whole("The number of terms", n)
-    check_selection(method, combine, max_overlap)
+    require_selection(method, combine, max_overlap)
     tallies = Tallies(counts, labels)
     rows = merged(rankings(tallies, n, method, combine, max_overlap, progress))
     m = tallies.matrix
     return m.with_cells(m.cells[rows, :], m.recipe, m.terms[rows])
 
 
-def check_selection(method: str, combine: str, max_overlap: float | None) -> None:
+def require_selection(method: str, combine: str, max_overlap: float | None) -> None:
     require_choice("The selection method", method, SELECTIONS)
     require_choice("combine", combine, COMBINATIONS)
     if combine == "overall" and method not in BASELINES:

@@ -7,11 +7,9 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError
-from lsa_port.learn.labelling import Labelling
+from lsa_port.learn.labelling import Labelling, labels_for, own_labels
 from lsa_port.learn.settings import require_positive, require_whole
-from lsa_port.matrix.labels import is_named, name_index, positions_of
-from lsa_port.text.corpus import Corpus, checked_labels
-from lsa_port.text.names import numbered
+from lsa_port.matrix.labels import positions_of
 
 TRAINING_ONLY = 0
 
@@ -23,14 +21,9 @@ def stratified_split(
 
     ``labels`` may be a `Corpus`. Every class keeps at least one document for training.
     """
-    if isinstance(labels, Corpus):
-        docs = name_index(labels.names)
-    elif isinstance(labels, pd.Series):
-        docs = labels.index
-    else:
-        labels = list(labels) if isinstance(labels, Iterable) and not np.isscalar(labels) else ()
-        docs = name_index(numbered("d", len(labels)))
-    labelling = Labelling.of(labels, docs)
+    entries = own_labels(labels)
+    docs = entries.index
+    labelling = Labelling.of(entries, docs)
     parts = np.full(len(docs), None)
     names = np.array(["train", "test", "development"], object)
     parts[labelling.positions] = names[_parts(labelling, test, development, seed)]
@@ -48,7 +41,9 @@ def stratified_folds(labelling: Labelling, folds: Any, seed: int) -> np.ndarray:
     return numbers
 
 
-def held_out(labelling: Labelling, docs: pd.Index, folds: Any, test: Any, seed: int) -> np.ndarray:
+def fold_numbers(
+    labelling: Labelling, docs: pd.Index, folds: Any, test: Any, seed: int
+) -> np.ndarray:
     """The fold in which each labelled document is tested, or `TRAINING_ONLY`.
 
     ``folds`` and ``test`` are as for `Experiment.evaluate`.
@@ -56,9 +51,7 @@ def held_out(labelling: Labelling, docs: pd.Index, folds: Any, test: Any, seed: 
     if test is None and (np.isscalar(folds) or not isinstance(folds, Iterable)):
         return stratified_folds(labelling, folds, seed)
     if test is None:
-        if isinstance(folds, pd.Series) and is_named(folds.index) and folds.index.is_unique:
-            folds = folds.reindex(docs)
-        groups = pd.Series(checked_labels(folds, len(docs)), dtype=object)
+        groups = pd.Series(labels_for(folds, docs), dtype=object)
         numbers = pd.factorize(groups.iloc[labelling.positions])[0] + 1
     elif isinstance(test, str) or not isinstance(test, Iterable):
         return _parts(labelling, test, 0.0, seed)

@@ -1,16 +1,15 @@
 """The linear support vector machine, trained by scikit-learn."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
-from scipy import sparse
 
+from lsa_port.errors import LsaError
 from lsa_port.learn.classifier import Classifier, Training, fitted
 from lsa_port.learn.linear_rule import LinearRule, read_as
+from lsa_port.learn.samples import as_samples, yes_no_problems
 from lsa_port.learn.settings import require_positive
-from lsa_port.matrix.cells import Cells
 from lsa_port.matrix.text_matrix import MatrixLike
 from lsa_port.progress import Progress, silent
 from lsa_port.space.lsa_space import LSASpace
@@ -33,25 +32,6 @@ def svm(
     return fitted(Svm(c, balanced), x, labels, progress)
 
 
-def as_samples(cells: Cells) -> Any:
-    """Documents × features, in a form that scikit-learn takes."""
-    if isinstance(cells, np.ndarray):
-        return np.ascontiguousarray(cells.T)
-    positions = (each.astype(np.int32) for each in (cells.indices, cells.indptr))
-    return sparse.csr_array((cells.data.copy(), *positions), shape=cells.shape[::-1])
-
-
-def yes_no_problems(
-    samples: Any, training: Training, progress: Progress
-) -> Iterator[tuple[np.ndarray, Any, np.ndarray]]:
-    """For each class in turn: its features, the samples over those, and who is in it."""
-    members, own = training.labelling.members, training.own_terms
-    for at in range(members.shape[1]):
-        progress("Training", at / members.shape[1])
-        features = np.arange(samples.shape[1]) if own is None else np.flatnonzero(own[:, at])
-        yield features, samples if own is None else samples[:, features], members[:, at]
-
-
 @dataclass(frozen=True)
 class Svm:
     name: ClassVar[str] = "svm"
@@ -60,6 +40,8 @@ class Svm:
 
     def __post_init__(self) -> None:
         require_positive("c", self.c, most=1e6)
+        if self.balanced not in (True, False):
+            raise LsaError(f"balanced is True or False, not {self.balanced!r}.")
 
     def learn(self, training: Training, progress: Progress) -> LinearRule:
         from sklearn.svm import LinearSVC

@@ -12,7 +12,7 @@ from lsa_port.errors import LsaError
 from lsa_port.learn import two_by_two
 from lsa_port.learn.labelling import Labelling, class_position
 from lsa_port.learn.settings import finite_matrix
-from lsa_port.learn.two_by_two import Contingency, chi_square_of, information_of
+from lsa_port.learn.two_by_two import Contingency, chi_square_of, contingency_of, information_of
 from lsa_port.matrix.cells import with_data
 from lsa_port.matrix.labels import position_of
 from lsa_port.matrix.text_matrix import MatrixLike
@@ -111,8 +111,7 @@ def contingency(counts: MatrixLike, labels: Any, term: str, label: Any) -> Conti
     m = finite_matrix(counts)
     tallies = Tallies(m[[position_of(term, m.terms, "term")]], labels)
     (both,), _, size = tallies.of_class(label)
-    elsewhere = tallies.holders[0] - both
-    return Contingency(both, elsewhere, size - both, tallies.total - size - elsewhere)
+    return contingency_of(both, tallies.holders[0], size, tallies.total)
 
 
 def term_table(

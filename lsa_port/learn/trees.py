@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.learn.classifier import Case, Classifier, Rule, Training, fitted
+from lsa_port.learn.samples import as_samples, yes_no_problems
 from lsa_port.learn.settings import require_choice, require_whole
-from lsa_port.learn.support_vectors import as_samples, yes_no_problems
 from lsa_port.matrix.cells import Cells
 from lsa_port.matrix.text_matrix import MatrixLike
 from lsa_port.progress import Progress, silent

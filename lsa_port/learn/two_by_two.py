@@ -138,6 +138,11 @@ class Contingency:
         return both, both + self.n10, both + self.n01, both + self.n10 + self.n01 + self.n00
 
 
+def contingency_of(both: Any, holders: Any, size: Any, total: int) -> Contingency:
+    """The table of the counts that `chi_square_of` takes."""
+    return Contingency(both, holders - both, size - both, total - holders - size + both)
+
+
 def _table(values: Any) -> pd.DataFrame:
     rows = pd.Index(["present", "absent"], name="term")
     return pd.DataFrame(values, rows, pd.Index(["in class", "elsewhere"], name="document"))

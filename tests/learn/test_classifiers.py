@@ -1,6 +1,7 @@
 import dataclasses
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -237,3 +238,27 @@ def test_thresholds_can_be_set():
 def test_refusals(call, message):
     with pytest.raises(lp.LsaError, match=message):
         call()
+
+
+@pytest.mark.parametrize("labels", [LABELS, SEVERAL])
+def test_predictions_hold_the_class_and_the_highest_probability(fit, labels):
+    model, new = fit(labels), lp.Corpus({"first": TEXTS[0], "second": TEXTS[4]})
+    table = model.predictions(new)
+    assert table.columns.tolist() == ["predicted", "probability"]
+    assert table.index.tolist() == ["first", "second"]
+    assert list(map(set, table["predicted"])) == [set(labels[0]), set(labels[4])]
+    assert np.allclose(table["probability"], model.predict_proba(new).max(axis=1))
+
+
+def test_labels_in_another_order_are_never_matched_by_position():
+    names = list("abcdefghi")
+    counts, labels = lp.textmatrix(lp.Corpus(TEXTS, names)), pd.Series(LABELS, names)[::-1]
+    assert lp.naive_bayes(counts, labels).predict(TEXTS).tolist() == LABELS
+    for misspelt in ("A", "b"):
+        with pytest.raises(lp.LsaError, match=r"another order.*'a'"):
+            lp.naive_bayes(counts, labels.rename({"a": misspelt}))
+
+
+def test_a_word_is_no_switch():
+    with pytest.raises(lp.LsaError, match="True or False"):
+        lp.svm(WEIGHTED, LABELS, balanced="no")

@@ -79,3 +79,15 @@ def test_every_part_has_its_share_of_each_class(sizes, seed):
     assert (table["train"] > 0).all()
     assert (abs(table["test"] - 0.2 * table.sum(axis=1)) <= 1).all()
     assert (abs(table["development"] - 0.1 * table.sum(axis=1)) <= 1).all()
+
+
+def test_a_part_of_a_corpus_meets_the_predictions_for_its_bare_texts():
+    part = lp.Corpus(["aa", "bb", "cc"], labels=["x", "y", "z"]).subset([1, 2])
+    assert lp.evaluate(part, pd.Series(["y", "z"], ["d1", "d2"])).accuracy == 1
+
+
+@pytest.mark.parametrize("wrong", [{"a": "x", "b": "y"}, pd.DataFrame({"a": [1, 2], "b": [1, 2]})])
+def test_keys_and_headings_are_not_taken_for_labels(wrong):
+    for judge in (lp.evaluate, lp.purity, lambda _, labels: lp.stratified_split(labels)):
+        with pytest.raises(lp.LsaError, match="as a list"):
+            judge(["x", "y"], wrong)

@@ -134,3 +134,14 @@ def test_bad_input_is_named(reviews):
     ):
         with pytest.raises(lp.LsaError, match=message):
             lp.explain_class(*arguments, **options)
+
+
+def test_a_held_out_class_is_found_as_a_float_or_as_text(reviews):
+    corpus = lp.example("reviews")
+    stars = corpus.table["stars"]
+    results = [
+        reviews.explain(stars, 1, held_out=lp.Corpus(corpus.texts, labels=stars.astype(kind)))
+        for kind in (float, str)
+    ]
+    for result in results:
+        assert_allclose(result.table["held_out"], result.table["r_precision"])
