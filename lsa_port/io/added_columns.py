@@ -7,6 +7,7 @@ import pandas as pd
 from lsa_port.errors import LsaError, listed
 from lsa_port.io.grid import as_text
 from lsa_port.io.headings import folded
+from lsa_port.matrix.labels import is_named
 from lsa_port.text.corpus import Corpus
 
 
@@ -18,15 +19,18 @@ def add_columns(corpus: Corpus | None, *results: pd.Series | pd.DataFrame) -> pd
     A heading that is taken gets a number, so that no column is overwritten. For the documents
     of a matrix, pass ``None`` as the corpus.
     """
-    if corpus is None and results:
-        names = results[0].index
+    frames = list(map(_as_frame, results))
+    if corpus is None and frames:
+        names = frames[0].index.append([frame.index for frame in frames[1:]]).unique()
+        if not is_named(names):
+            raise LsaError("Results are matched by document name, and these have row numbers.")
         corpus = Corpus([""] * len(names), names, table=names.to_frame(name="document"))
     if not isinstance(corpus, Corpus):
         raise LsaError(f"Give the Corpus first, not a {type(corpus).__name__}.")
     table = _own_table(corpus)
     taken = set(map(folded, table.columns))
     parts = [table]
-    for result in results:
+    for result in frames:
         added = _by_document(result, corpus.names)
         headings = []
         for heading in map(_heading, added.columns):
@@ -48,7 +52,7 @@ def _own_table(corpus: Corpus) -> pd.DataFrame:
     )
 
 
-def _by_document(result: pd.Series | pd.DataFrame, names: tuple[str, ...]) -> pd.DataFrame:
+def _as_frame(result: pd.Series | pd.DataFrame) -> pd.DataFrame:
     if isinstance(result, pd.Series):
         result = result.to_frame("value" if result.name is None else result.name)
     if not isinstance(result, pd.DataFrame):
@@ -56,6 +60,10 @@ def _by_document(result: pd.Series | pd.DataFrame, names: tuple[str, ...]) -> pd
             f"A result is a Series or a DataFrame with a row for each document, not a "
             f"{type(result).__name__}. Write pd.Series(values, corpus.names, name='...')."
         )
+    return result
+
+
+def _by_document(result: pd.DataFrame, names: tuple[str, ...]) -> pd.DataFrame:
     known = set(names)
     if strangers := [name for name in result.index if name not in known]:
         raise LsaError(

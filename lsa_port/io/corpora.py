@@ -90,7 +90,7 @@ def is_table_of_texts(grid: Grid) -> bool:
         return False
     if len(rows) < 2 or len(rows[0]) < 2:
         return False
-    if any(headings.is_one_of(cell, headings.TEXT | headings.ANSWER) for cell in rows[0]):
+    if any(headings.is_one_of(cell, headings.OF_TEXTS) for cell in rows[0]):
         return True
     is_even = len({len(cells) for cells in rows[1:]}) == 1 and all(rows[0][1:])
     return is_even and (grid.quotes_text or (grid.separator == "\t" and bool(rows[0][0])))

@@ -25,7 +25,6 @@ _SAMPLE_ROWS, _SAMPLE_LENGTH = 100, 2**19
 _DECLARED = re.compile(r'"?sep=([^\n])"?[,;\t]*\n', re.IGNORECASE)
 _CODE_FENCE = re.compile(r"\s*```\w*\n(.*\n)```\s*", re.DOTALL)
 _FROM_R = re.compile(r'"[^"\n]*"(?: "[^"\n]*")*(?: *\n"[^"\n]*" | "[^"\n]*" *\n)')
-_KNOWN = headings.TEXT | headings.ANSWER | headings.LABEL | headings.NAME | headings.TERM
 
 
 class Record(NamedTuple):
@@ -124,13 +123,13 @@ def _fit(sample: str, separator: str) -> float:
 
 def _is_header(record: Record) -> bool:
     return all(len(cell.split()) <= 3 for cell in record.cells) and any(
-        headings.is_one_of(cell, _KNOWN) for cell in record.cells
+        headings.is_one_of(cell, headings.KNOWN) for cell in record.cells
     )
 
 
 def _is_lone_heading(record: Record) -> bool:
     line = record.source.strip().strip('"')
-    return line.endswith("?") or headings.is_one_of(line, headings.TEXT | headings.ANSWER)
+    return line.endswith("?") or headings.is_one_of(line, headings.OF_TEXTS)
 
 
 def _is_spaced_table(usual: list[Record], records: list[Record]) -> bool:

@@ -26,8 +26,8 @@ ANSWER = _words(
     "ответ отзыв комментарий"
 )
 LABEL = _words(
-    "label labels class category topic etichetta classe categoria klasse kategorie étiquette catégorie "
-    "etiqueta clase categoría categorie kategori метка категория"
+    "label labels class category topic etichetta classe categoria klasse kategorie étiquette "
+    "catégorie etiqueta clase categoría categorie kategori метка категория"
 )
 ROW_NAME = "row name"
 NAME = _words("id name doc_id docid document_id doc document file filename nome nom nombre naam")
@@ -42,6 +42,8 @@ COUNT = _words(
     "count counts n freq frequency value weight tf conteggio frequenza anzahl häufigkeit "
     "fréquence frecuencia frequência aantal частота"
 )
+OF_TEXTS = TEXT | ANSWER
+KNOWN = OF_TEXTS | LABEL | NAME | TERM
 MISSING = _words("na n/a nan null none - – ?") | {""}
 TOTAL = _words(
     "total totals grand_total sum all totale totale_complessivo somma summe gesamt gesamtergebnis "

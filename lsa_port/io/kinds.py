@@ -20,7 +20,8 @@ from lsa_port.io.sources import (
     refuse_options,
     suffix_of,
 )
-from lsa_port.io.spaces import is_word2vec, read_space
+from lsa_port.io.spaces import read_space
+from lsa_port.io.word_vectors import is_word2vec
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.progress import silent
 from lsa_port.space.lsa_space import LSASpace
@@ -110,9 +111,7 @@ def _is_matrix(grid: Grid) -> bool:
         is_prose = sum(len(as_text(cell).split()) for cell in cells[at]) >= 2.5 * len(cells[at])
         heading = layout.header[at] if layout.header else "?"
         is_names = not heading or headings.is_one_of(heading, headings.TERM | headings.DOCUMENT)
-        if headings.is_one_of(heading, headings.TEXT | headings.ANSWER) or (
-            is_prose and not is_names
-        ):
+        if headings.is_one_of(heading, headings.OF_TEXTS) or (is_prose and not is_names):
             return False
     if long_columns(layout) or headings.is_one_of(layout.corner, headings.TERM):
         return True

@@ -10,7 +10,8 @@ from lsa_port.errors import LsaError
 from lsa_port.io.grid import Grid
 from lsa_port.io.matrix_market import read_matrix_market, write_matrix_market
 from lsa_port.io.matrix_tables import matrix_in
-from lsa_port.io.r_files import read_r_matrix, write_r_matrix
+from lsa_port.io.r_files import read_r_matrix
+from lsa_port.io.r_writing import write_r_matrix
 from lsa_port.io.sources import JSON, R_FILES, refuse_options, suffix_of, with_plain_line_ends
 from lsa_port.io.table_writing import TABLE_FORMATS, output_path, write_rows
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix

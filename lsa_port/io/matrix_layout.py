@@ -8,6 +8,7 @@ from typing import Any
 from lsa_port.errors import LsaError, warn
 from lsa_port.io import headings
 from lsa_port.io.grid import Grid, Row, is_blank
+from lsa_port.io.headings import is_one_of
 from lsa_port.io.numerals import are_mostly_numbers, is_number, number_in
 from lsa_port.io.titles import MAX_TITLE_ROWS, below_title, is_below_group_names
 
@@ -58,7 +59,7 @@ def find_layout(grid: Grid) -> Layout:
 
 def has_row_names(grid: Grid, layout: Layout) -> bool:
     """Whether the first column names the rows. It may do so with numbers."""
-    if layout.header and (not layout.corner or headings.is_one_of(layout.corner, _CORNERS)):
+    if layout.header and (not layout.corner or is_one_of(layout.corner, _CORNERS)):
         return True
     numbers = []
     for row in grid.rows(layout.above):
@@ -83,7 +84,7 @@ def long_columns(layout: Layout) -> tuple[int, int, int, bool] | None:
     if len(columns) != 3 or (layout.header and not layout.header[columns[0]]):
         return None
     term, document, count = (
-        next((at for at in columns if layout.header and _is(layout.header[at], words)), None)
+        next((at for at in columns if layout.header and is_one_of(layout.header[at], words)), None)
         for words in (headings.TERM, headings.DOCUMENT, headings.COUNT)
     )
     if term is not None and document is not None and count is not None:
@@ -93,16 +94,14 @@ def long_columns(layout: Layout) -> tuple[int, int, int, bool] | None:
     if len(numeric) != 1 or len(worded) != 2:
         return None
     second = (cells[worded[1]] for cells in layout.sample if worded[1] < len(cells))
-    if worded[1] not in (term, document) and any(_is(cell, headings.MISSING) for cell in second):
+    if worded[1] not in (term, document) and any(
+        is_one_of(cell, headings.MISSING) for cell in second
+    ):
         # A document whose counts are not all there.
         return None
     if worded[0] == document or worded[1] == term:
         worded.reverse()
     return worded[0], worded[1], numeric[0], term in worded or document in worded
-
-
-def _is(heading: str, words: frozenset[str]) -> bool:
-    return headings.is_one_of(heading, words)
 
 
 def _holds_anything(layout: Layout, column: int) -> bool:
@@ -132,8 +131,8 @@ def _is_header(cells: list[Any]) -> bool:
     corner, *rest = cells
     if len(cells) == 3 and not is_number(rest[0]) and is_number(rest[1]):
         # The first row of a long table.
-        return is_blank(corner) or headings.is_one_of(corner, _CORNERS)
-    if is_blank(corner) or headings.is_one_of(corner, _CORNERS):
+        return is_blank(corner) or is_one_of(corner, _CORNERS)
+    if is_blank(corner) or is_one_of(corner, _CORNERS):
         return True
     numbers = sum(map(is_number, rest))
     words = sum(not is_blank(cell) for cell in rest) - numbers

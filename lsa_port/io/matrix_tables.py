@@ -11,9 +11,9 @@ from lsa_port.io import headings
 from lsa_port.io.grid import Grid, Row
 from lsa_port.io.matrix_cells import CellReader, decimal_mark
 from lsa_port.io.matrix_layout import Layout, find_layout, has_row_names, long_columns
+from lsa_port.io.naming import distinct_names
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.progress import Progress, silent
-from lsa_port.text.names import made_unique, repeated
 
 
 def matrix_in(
@@ -65,22 +65,9 @@ def named_matrix(
         cells = cells.toarray()
     return TextMatrix(
         cells,
-        distinct_names(terms, "term", file) or None,
-        distinct_names(docs, "document", file) or None,
+        distinct_names(terms, "term", repr(file)) or None,
+        distinct_names(docs, "document", repr(file)) or None,
     )
-
-
-def distinct_names(names: list[str], kind: str, file: str) -> list[str]:
-    if any(names) and (unnamed := [at for at, name in enumerate(names, 1) if not name]):
-        called = listed([f"{kind[0]}{at}" for at in unnamed])
-        warn(f"Some {kind}s in {file!r} have no name, and are called {called}.")
-    names = [name or f"{kind[0]}{at}" for at, name in enumerate(names, 1)]
-    if repeats := repeated(names):
-        warn(
-            f"Some {kind}s occur more than once in {file!r}. Each is kept, and the later ones got "
-            f"a number: {listed(repeats)}."
-        )
-    return made_unique(names)
 
 
 def _wide(

@@ -7,21 +7,12 @@ from typing import Any
 
 from lsa_port.errors import LsaError, UnknownNameError, listed
 from lsa_port.io.archives import damaged
-from lsa_port.io.r_matrices import (
-    description,
-    is_matrix,
-    is_space,
-    to_matrix,
-    to_space,
-    to_word_space,
-)
+from lsa_port.io.r_matrices import description, is_matrix, is_space, to_matrix, to_space
 from lsa_port.io.r_objects import RValue, r_objects
-from lsa_port.io.r_writing import write_r_matrix, write_r_space
+from lsa_port.io.word_vectors import word_space
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.text.files import PathLike, read_bytes
-
-__all__ = ["read_r", "read_r_matrix", "read_r_space", "write_r_matrix", "write_r_space"]
 
 _MOST_LISTED = 30
 
@@ -45,7 +36,7 @@ def read_r_space(path: PathLike, name: str | None = None) -> LSASpace:
     """
     with interpreting(path):
         value = _chosen(path, name, "space", is_space, is_matrix)
-        return to_space(value) if is_space(value) else to_word_space(value)
+        return to_space(value) if is_space(value) else word_space(to_matrix(value), path)
 
 
 def read_r(path: PathLike, name: str | None = None) -> TextMatrix | LSASpace:

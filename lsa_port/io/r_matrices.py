@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lsa_port.errors import LsaError, listed, warn
+from lsa_port.errors import LsaError, listed
+from lsa_port.io.naming import distinct_names
 from lsa_port.io.r_objects import RValue, as_floats
-from lsa_port.matrix.cells import densified, first_position
+from lsa_port.matrix.cells import first_position
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.memory import require_floats
 from lsa_port.space.lsa_space import LSASpace
-from lsa_port.text.names import made_unique, numbered, repeated
+from lsa_port.text.names import numbered
 
 Names = Sequence[str | None]
 
@@ -73,15 +74,6 @@ def to_space(value: RValue) -> LSASpace:
     for factor, names in ((tk, terms), (dk, docs)):
         _require_finite(factor, names, numbered("", factor.shape[1]))
     return LSASpace(tk, _numbers(parts["sk"]), dk, terms, docs)
-
-
-def to_word_space(value: RValue) -> LSASpace:
-    """A terms × dimensions matrix as a space whose term coordinates are its rows."""
-    vectors = to_matrix(value)
-    terms, k = vectors.terms.tolist(), len(vectors.docs)
-    if terms == numbered("t", len(terms)):
-        raise LsaError("A space of words needs the words as row names, and this matrix has none.")
-    return LSASpace(densified(vectors.cells), np.ones(k), np.empty((0, k)), terms, [])
 
 
 def _is_numeric(value: RValue) -> bool:
@@ -202,16 +194,7 @@ def _named(cells: Any, terms: Names, docs: Names) -> TextMatrix:
 
 
 def _own_names(names: Names, count: int, kind: str) -> list[str]:
-    """A name of its own for each term or document, with a warning for any that R did not have."""
-    defaults = numbered(kind[0], count)
-    if not names:
-        return defaults
-    filled = [name or default for name, default in zip(names, defaults, strict=True)]
-    if given := [new for old, new in zip(names, filled, strict=True) if not old]:
-        warn(f"{kind.title()}s whose name is empty or NA are called {listed(given)}.")
-    if repeats := repeated(filled):
-        warn(f"Repeated {kind} names are kept apart by (2), (3) and so on: {listed(repeats)}.")
-    return made_unique(filled)
+    return distinct_names(names, kind, "the R object") or numbered(kind[0], count)
 
 
 def _require_finite(cells: Any, rows: Sequence[str], columns: Sequence[str]) -> None:

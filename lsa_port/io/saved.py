@@ -8,9 +8,14 @@ from typing import Any, NamedTuple
 from lsa_port.errors import LsaError, listed
 from lsa_port.io.archives import damaged
 from lsa_port.io.saved_container import Reader, Record, Writer, reading
-from lsa_port.io.saved_corpus import read_corpus_record, write_corpus
-from lsa_port.io.saved_matrices import read_space, read_text_matrix, write_space, write_text_matrix
-from lsa_port.io.saved_models import read_classifier, write_classifier
+from lsa_port.io.saved_corpus import read_corpus_record, write_corpus_record
+from lsa_port.io.saved_matrices import (
+    read_matrix_record,
+    read_space_record,
+    write_matrix_record,
+    write_space_record,
+)
+from lsa_port.io.saved_models import read_classifier_record, write_classifier_record
 from lsa_port.learn.classifier import Classifier
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.progress import Progress, silent
@@ -129,9 +134,9 @@ class _Kind(NamedTuple):
 
 
 _KINDS = {
-    "space": _Kind(LSASpace, write_space, read_space),
-    "classifier": _Kind(Classifier, write_classifier, read_classifier),
-    "corpus": _Kind(Corpus, write_corpus, read_corpus_record),
-    "counts": _Kind(TextMatrix, write_text_matrix, read_text_matrix),
+    "space": _Kind(LSASpace, write_space_record, read_space_record),
+    "classifier": _Kind(Classifier, write_classifier_record, read_classifier_record),
+    "corpus": _Kind(Corpus, write_corpus_record, read_corpus_record),
+    "counts": _Kind(TextMatrix, write_matrix_record, read_matrix_record),
     "settings": _Kind(dict, _write_settings, _read_settings),
 }

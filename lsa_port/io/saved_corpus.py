@@ -14,7 +14,7 @@ from lsa_port.text.corpus import Corpus
 _ARRAY_KINDS = "biufcmM"
 
 
-def write_corpus(corpus: Corpus, writer: Writer, name: str) -> Record:
+def write_corpus_record(corpus: Corpus, writer: Writer, name: str) -> Record:
     labels, table = corpus.labels, corpus.table
     return {
         "texts": writer.strings(f"{name}/texts", corpus.texts),

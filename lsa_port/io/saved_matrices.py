@@ -14,7 +14,7 @@ from lsa_port.space.lsa_space import LSASpace
 from lsa_port.text.names import checked_names
 
 
-def write_space(space: LSASpace, writer: Writer, name: str) -> Record:
+def write_space_record(space: LSASpace, writer: Writer, name: str) -> Record:
     return {
         "terms": writer.strings(f"{name}/terms", space.terms.tolist()),
         "docs": writer.strings(f"{name}/docs", space.docs.tolist()),
@@ -27,7 +27,7 @@ def write_space(space: LSASpace, writer: Writer, name: str) -> Record:
     }
 
 
-def read_space(record: Record, reader: Reader) -> LSASpace:
+def read_space_record(record: Record, reader: Reader) -> LSASpace:
     norm = field(record, "norm", int, float, None)
     if norm is not None and not 0 < norm < math.inf:
         raise ValueError(f"the norm is {norm}")
@@ -43,7 +43,7 @@ def read_space(record: Record, reader: Reader) -> LSASpace:
     )
 
 
-def write_text_matrix(m: TextMatrix, writer: Writer, name: str) -> Record:
+def write_matrix_record(m: TextMatrix, writer: Writer, name: str) -> Record:
     return {
         "terms": writer.strings(f"{name}/terms", m.terms.tolist()),
         "docs": writer.strings(f"{name}/docs", m.docs.tolist()),
@@ -53,7 +53,7 @@ def write_text_matrix(m: TextMatrix, writer: Writer, name: str) -> Record:
     }
 
 
-def read_text_matrix(record: Record, reader: Reader) -> TextMatrix:
+def read_matrix_record(record: Record, reader: Reader) -> TextMatrix:
     terms, docs = reader.strings(record, "terms"), reader.strings(record, "docs")
     cells = read_cells(field(record, "cells", dict), reader, (len(terms), len(docs)))
     m = TextMatrix.adopt(

@@ -23,7 +23,7 @@ from lsa_port.text.names import checked_names
 _RULES: dict[type[Rule], str] = {LinearRule: "linear", NeighborRule: "neighbors", TreeRule: "tree"}
 
 
-def write_classifier(model: Classifier, writer: Writer, name: str) -> Record:
+def write_classifier_record(model: Classifier, writer: Writer, name: str) -> Record:
     def entry(key: str, value: Any) -> Any:
         if key == "examples":
             return write_cells(value, writer, f"{name}/{key}")
@@ -43,7 +43,7 @@ def write_classifier(model: Classifier, writer: Writer, name: str) -> Record:
     }
 
 
-def read_classifier(record: Record, reader: Reader) -> Classifier:
+def read_classifier_record(record: Record, reader: Reader) -> Classifier:
     terms = _names(record, reader, "terms")
     labels = list(map(from_json, reader.values(record, "classes")))
     classes, count = class_index(labels), len(labels)

@@ -11,8 +11,6 @@ from lsa_port.io.numerals import is_number
 from lsa_port.io.titles import MAX_TITLE_ROWS, below_title, is_below_group_names
 
 _MOST_NOTES = 5
-_OF_TEXTS = headings.TEXT | headings.ANSWER
-_KNOWN = _OF_TEXTS | headings.LABEL | headings.NAME | headings.TERM
 
 
 def find_header(grid: Grid, sample: list[Row], wanted: str | None) -> tuple[list[str], int]:
@@ -41,15 +39,15 @@ def _first_row_of_table(rows: list[Row]) -> int:
     usual = {column for column, count in times.items() if 2 * count >= len(rows)}
     top = rows[:MAX_TITLE_ROWS]
     first = next((at for at, row in enumerate(top) if _spans(row, usual)), 0)
-    if _names(top[first], _KNOWN):
-        return first + is_below_group_names(rows[first : first + 2], _KNOWN)
+    if _names(top[first], headings.KNOWN):
+        return first + is_below_group_names(rows[first : first + 2], headings.KNOWN)
     for at, row in enumerate(top):
         if at < first:
-            is_header = len(row.filled) > 1 and _names(row, _OF_TEXTS)
+            is_header = len(row.filled) > 1 and _names(row, headings.OF_TEXTS)
         else:
             # Within the data, "comment" is more likely a value than a heading.
             is_apart = at > 0 and row.number > top[at - 1].number + 1
-            words = _OF_TEXTS if is_apart or len(usual) == 1 else headings.TEXT
+            words = headings.OF_TEXTS if is_apart or len(usual) == 1 else headings.TEXT
             has_numbers = any(is_number(cell) for cell in row.cells)
             is_header = at <= first + _MOST_NOTES and _names(row, words) and not has_numbers
         if is_header:
@@ -78,7 +76,7 @@ def _lacks_row_names(grid: Grid, first: Row, body: list[Row]) -> bool:
 
 
 def _is_header(grid: Grid, first: Row, body: list[Row]) -> bool:
-    if not body or _names(first, _KNOWN) or is_blank(first.cells[0]):
+    if not body or _names(first, headings.KNOWN) or is_blank(first.cells[0]):
         return True
     is_data = False
     for at in first.filled:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -12,12 +11,13 @@ import pandas as pd
 
 from lsa_port.errors import LsaError, listed, warn
 from lsa_port.io.column_types import as_series, typed
+from lsa_port.io.extra_rows import below_units, ends_with_total
 from lsa_port.io.grid import Grid, Row
-from lsa_port.io.headings import ROW_NAME, TOTAL, is_one_of
+from lsa_port.io.headings import ROW_NAME
 from lsa_port.io.json_lines import json_columns
-from lsa_port.io.numerals import number_in
 from lsa_port.io.sources import JSON, read_text, refuse_options, suffix_of
 from lsa_port.io.table_header import find_header
+from lsa_port.learn.settings import require_whole
 from lsa_port.memory import require_floats
 from lsa_port.progress import Progress, silent
 from lsa_port.text.files import PathLike, existing_path
@@ -35,11 +35,11 @@ def read_table(
 ) -> pd.DataFrame:
     """The table in a workbook, a CSV or TSV file or JSON Lines; with ``rows``, its first rows.
 
-    A title above the header and empty rows are left out. Numbers are numbers and dates are dates,
-    but ``007``, ``NA`` and ``TRUE`` in a text file stay text.
+    A title, rows of units or totals, and empty rows are left out. Numbers are numbers and dates are
+    dates, but ``007``, ``NA`` and ``TRUE`` in a text file stay text.
     """
-    if rows is not None and (not isinstance(rows, int) or rows < 0):
-        raise LsaError(f"The number of rows is a whole number from 0, not {rows!r}.")
+    if rows is not None:
+        require_whole("The number of rows", rows, least=0)
     enough = None if rows is None else max(rows, SAMPLE_ROWS)
     return Table.of_file(existing_path(path), sheet, encoding, enough).to_pandas().iloc[:rows]
 
@@ -77,10 +77,11 @@ class Table:
         if not (sample := list(islice(grid.rows(), SAMPLE_ROWS))):
             raise LsaError(f"{grid.name!r} is empty.")
         header, above = find_header(grid, sample, wanted)
+        above = below_units(grid, header, above, sample)
         body = list(islice(grid.rows(above, progress), rows))
         if grid.separator and body:
             _check_widths(grid, body, len(header or body[0].cells))
-        if len(body) > 2 and _is_total(body):
+        if len(body) > 2 and ends_with_total(body):
             warn(f"Left out row {body.pop().number:,} of {grid.name!r}, which holds totals.")
         used = {at for at, heading in enumerate(header) if heading}
         used.update(at for row in body for at in row.filled)
@@ -115,21 +116,6 @@ def _heading(header: list[str], at: int, place: int) -> str:
     if at < len(header) and header[at]:
         return header[at]
     return ROW_NAME if header and place == 1 else f"column {place}"
-
-
-def _is_total(body: list[Row]) -> bool:
-    """Whether the last row is a word such as "Total" and the sums of the rows above."""
-    last = body[-1]
-    word, *sums = last.filled
-    if not sums or not is_one_of(last.cells[word], TOTAL):
-        return False
-    columns = ([row.cells[at] for row in body if at < len(row.cells)] for at in sums)
-    return all(any(_adds_up(cells, decimal) for decimal in ".,") for cells in columns)
-
-
-def _adds_up(cells: list[Any], decimal: str) -> bool:
-    *parts, total = (number_in(cell, decimal) for cell in cells)
-    return total is not None and math.isclose(total, sum(filter(None, parts)))
 
 
 def _check_widths(grid: Grid, body: list[Row], width: int) -> None:

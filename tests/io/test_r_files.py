@@ -17,7 +17,8 @@ from scipy import sparse
 
 import lsa_port as lp
 from lsa_port.io import r_objects
-from lsa_port.io.r_files import read_r, read_r_matrix, read_r_space, write_r_matrix, write_r_space
+from lsa_port.io.r_files import read_r, read_r_matrix, read_r_space
+from lsa_port.io.r_writing import write_r_matrix, write_r_space
 
 FIXTURES = Path(__file__).parent / "r_fixtures"
 CASES = FIXTURES / "cases.rds"
@@ -65,13 +66,13 @@ def test_documents_in_the_rows_are_turned_only_once():
 
 
 def test_repeated_names_are_kept_apart_with_a_warning():
-    with pytest.warns(lp.LsaWarning, match="Repeated term names.*'a'"):
+    with pytest.warns(lp.LsaWarning, match="terms occur more than once.*'a'"):
         m = read_r_matrix(CASES, "repeated")
     assert as_dict(m)["d1"] == {"a": 1, "a (2)": 2}
 
 
 def test_missing_names_are_filled_with_a_warning():
-    with pytest.warns(lp.LsaWarning, match="empty or NA"):
+    with pytest.warns(lp.LsaWarning, match="have no name, and are called '(t2|d1)'"):
         m = read_r_matrix(CASES, "missing")
     assert (list(m.terms), list(m.docs)) == (["a", "t2"], ["d1", "b"])
 

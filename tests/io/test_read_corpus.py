@@ -6,6 +6,7 @@ import zipfile
 import openpyxl
 import pandas as pd
 import pytest
+import xlwt
 
 import lsa_port as lp
 from lsa_port.io import guess_columns
@@ -112,6 +113,46 @@ def test_workbooks(tmp_path):
     assert_is_the_sample(lp.read(workbook(tmp_path / "a.xlsx", Data=offset, Empty=[])))
     pd.DataFrame(ROWS[1:], columns=ROWS[0]).to_excel(tmp_path / "a.ods", index=False)
     assert_is_the_sample(lp.read(tmp_path / "a.ods"))
+
+
+def test_the_old_excel_format(tmp_path, saved):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Data")
+    for row, cells in enumerate([["Survey"], [], *ROWS]):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell)
+    book.save(path := tmp_path / "a.xls")
+    assert lp.sheet_names(path) == ["Data"]
+    assert_is_the_sample(lp.read(path))
+    for content in (b"", CLEAN, *(path.read_bytes()[:size] for size in (100, 512, 1500, 5000))):
+        with pytest.raises(lp.LsaError, match=r"b\.xls"):
+            lp.read(saved(content, "b.xls"))
+
+
+AGES = "id,text,age,spent\n{}a1,Good wine,31,9.5\na2,Cold soup,NA,12\na3,Slow staff,58,7\n"
+
+
+@pytest.mark.parametrize("units", [",,years,€", ",(free text),[years],", "[no.],,(18-99),EUR"])
+def test_a_row_of_units_is_no_document(saved, tmp_path, units):
+    clean = lp.read_corpus(saved(AGES.format("")))
+    content = AGES.format(f"{units}\n")
+    rows = [line.split(",") for line in content.splitlines()]
+    with pytest.warns(lp.LsaWarning, match="Left out row 2.*units"):
+        from_csv = lp.read(saved(content))
+    pd.testing.assert_frame_equal(from_csv.table, clean.table)
+    with pytest.warns(lp.LsaWarning, match="Left out row 2.*units"):
+        assert lp.read(workbook(tmp_path / "a.xlsx", Data=rows)).texts == clean.texts
+
+
+@pytest.mark.parametrize("row", [",free text,years,euro", "a0,,forty,", "a0,Fine view,refused,"])
+def test_a_first_row_that_may_be_units_is_kept_and_named(saved, row):
+    with pytest.warns(lp.LsaWarning, match="Read row 2.*as data"):
+        assert len(lp.read_corpus(saved(AGES.format(f"{row}\n")), name="id")) == 4
+
+
+@pytest.mark.parametrize("row", [",(no comment),,", ",,n/a,-", ",,forty,3"])
+def test_an_odd_first_answer_is_no_row_of_units(saved, row):
+    assert len(lp.read_corpus(saved(AGES.format(f"{row}\n")))) == 4
 
 
 def test_the_longest_sheet_is_read_unless_one_is_named(tmp_path, saved):

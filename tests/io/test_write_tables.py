@@ -168,3 +168,12 @@ def test_word2vec_has_no_spaces_in_words(tmp_path):
     with pytest.warns(lp.LsaWarning, match="'ice cream'"):
         lp.write_space(space, tmp_path / "s.vec")
     assert list(lp.read_space(tmp_path / "s.vec").terms) == ["ice_cream", "=1+1"]
+
+
+def test_results_need_no_corpus():
+    table = lp.add_columns(None, pd.Series({"b": 2}, name="cluster"), pd.DataFrame({0: {"a": 0.5}}))
+    assert lp.table_text(table) == "document\tcluster\tdim1\nb\t2\t\na\t\t0.5\n"
+    with pytest.raises(lp.LsaError, match="Series or a DataFrame"):
+        lp.add_columns(None, [1, 2])
+    with pytest.raises(lp.LsaError, match="row numbers"):
+        lp.add_columns(None, pd.Series([1, 2]))
