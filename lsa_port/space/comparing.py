@@ -26,10 +26,11 @@ _NAME_LENGTH = 40
 
 
 class _Placed(NamedTuple):
-    """Texts as the rows ``Uᵀq``. ``reasons`` say why a row is 0, and are ``None`` for the rest."""
+    """Texts as the directions and lengths of ``Uᵀq``. ``reasons`` say why a row is 0, if it is."""
 
     names: pd.Index
     rows: np.ndarray
+    lengths: np.ndarray
     is_word: np.ndarray
     unknown: list[tuple[str, ...]]
     reasons: list[str | None]
@@ -135,9 +136,10 @@ def score_essays(
 ) -> pd.DataFrame:
     """Each essay's ``score``: its mean cosine with the model ``answers``.
 
-    ``closest`` is the nearest answer, ``best`` the cosine with it, and ``unknown`` the essay's
-    unknown words. An essay without a known word scores 0, with a warning. ``attrs`` are as in
-    `LSASpace.search`.
+    A cosine tells the subject, and not how much is said of it. ``length`` does: it is that of the
+    essay's vector in the space, where the answers average 1. ``closest`` is the nearest answer,
+    ``best`` the cosine with it, and ``unknown`` the essay's unknown words. An essay without a known
+    word scores 0, with a warning. ``attrs`` are as in `LSASpace.search`.
     """
     models = _placed(space, answers, progress, as_texts=True)
     for name, reason in zip(models.names, models.reasons, strict=True):
@@ -147,6 +149,7 @@ def score_essays(
     cosines = np.nan_to_num(_all_cosines(space, placed, models))
     columns = {
         "score": cosines.mean(axis=1),
+        "length": placed.lengths / models.lengths.mean(),
         "best": cosines.max(axis=1),
         "closest": np.where(placed.is_placed, models.names[cosines.argmax(axis=1)], ""),
         "unknown": [", ".join(words) for words in placed.unknown],
@@ -171,16 +174,18 @@ def _placed(space: LSASpace, texts: Texts, progress: Progress, as_texts: bool) -
     has_names = isinstance(texts, Corpus | Mapping)
     names = corpus.names if has_names else made_unique([_opening(text) for text in corpus.texts])
     rows, is_word = np.empty((len(corpus), space.k)), np.zeros(len(corpus), bool)
-    unknown, reasons = [], []
+    lengths, unknown, reasons = np.empty(len(corpus)), [], []
     for at, text in enumerate(corpus.texts):
         if at % 64 == 0:
             progress("Reading texts", at / len(corpus))
         query = space.read_query(text) if as_texts else term_or_text(text, space.encoder)
         rows[at] = space.direction_of(query)
+        # A direction is that of the weights over the largest of them.
+        lengths[at] = np.linalg.norm(rows[at]) * np.abs(query.weights).max(initial=0)
         is_word[at] = len(query.rows) == 1 and not as_texts
         unknown.append(query.unknown)
         reasons.append(None if rows[at].any() else query.reason or OUTSIDE)
-    return _Placed(name_index(names), rows, is_word, unknown, reasons)
+    return _Placed(name_index(names), rows, lengths, is_word, unknown, reasons)
 
 
 def _opening(text: str) -> str:

@@ -94,8 +94,16 @@ def test_essays_score_their_mean_cosine_with_the_answers():
         scores = lp.score_essays(SHIP, {"good": "ship ocean waves", "blank": None}, answers)
     cosines = SHIP.search("ship ocean", None)[["d2", "d4"]]
     expected = [pytest.approx(cosines.mean()), pytest.approx(cosines["d2"]), "sea", "waves"]
-    assert scores.loc["good"].tolist() == expected
-    assert scores.loc["blank"].tolist() == [0, 0, "", ""]
+    assert scores.drop(columns="length").loc["good"].tolist() == expected
+    assert scores.loc["blank"].tolist() == [0, 0, 0, "", ""]
+
+
+def test_length_tells_how_much_an_essay_says():
+    essays, answers = ["ship ocean", "ship ocean " * 3], ["boat ocean", "wood wood tree"]
+    scores = lp.score_essays(SHIP, essays, answers)
+    own, theirs = (np.linalg.norm(SHIP.project(texts), axis=1) for texts in (essays, answers))
+    assert_allclose(scores["length"], own / theirs.mean())
+    assert scores["score"].iloc[0] == pytest.approx(scores["score"].iloc[1])
 
 
 @pytest.mark.parametrize(
@@ -115,9 +123,13 @@ def test_bad_input_is_named(work, message):
 
 
 @pytest.mark.parametrize(
-    ("weighted", "documented"), [(lambda m: m * lp.gw_entropy(m), 0.69), (lp.weight, 0.10)]
+    ("weighted", "documented", "of_stop_words"),
+    [
+        (lambda m: m * lp.gw_entropy(m), [0.69, 0.21, 0.55, 0.23, 0.27], 0.88),
+        (lp.weight, [0.10, -0.01, 0.00, 0.07, 0.18], 0.41),
+    ],
 )
-def test_agreement_with_people_is_as_the_manual_says(corpora, weighted, documented):
+def test_agreement_with_people_is_as_the_manual_says(corpora, weighted, documented, of_stop_words):
     training, counts, marks = (
         lp.data(f"corpus_{name}", corpora / "r-lsa") for name in ("training", "essays", "scores")
     )
@@ -125,5 +137,13 @@ def test_agreement_with_people_is_as_the_manual_says(corpora, weighted, document
         name: " ".join(np.repeat(counts.terms, counts[:, name].astype(int))) for name in counts.docs
     }
     answers = [essays.pop(name) for name in counts.docs if "golden" in name]
-    scores = lp.score_essays(lp.lsa(weighted(training)), essays, answers)["score"]
-    assert scores.corr(marks.iloc[:, 0], method="spearman") == pytest.approx(documented, abs=0.005)
+    is_stop = training.terms.isin(lp.stopwords("german"))
+    spaces = [lp.lsa(weighted(m)) for m in (training, training[~is_stop], training[is_stop])]
+    whole, *parts = (lp.score_essays(space, essays, answers) for space in spaces)
+    scores = [each["score"] for each in (whole, *parts)]
+    scores += [whole["length"], whole["score"] * whole["length"]]
+    agreement = [each.corr(marks.iloc[:, 0], method="spearman") for each in scores]
+    assert_allclose(agreement, documented, atol=0.005)
+    empty = "der die und der die werden von eine ist der die und das in zu"
+    score = lp.score_essays(spaces[0], empty, answers)["score"].item()
+    assert score == pytest.approx(of_stop_words, abs=0.005)

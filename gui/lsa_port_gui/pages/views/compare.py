@@ -30,6 +30,7 @@ _EDITORS = {
 }
 _TIPS = {
     "score": "The mean cosine with the model answers.",
+    "length": "How much the text says in this space, where the model answers average 1.",
     "best": "The cosine with the closest model answer.",
     "to previous": "The cosine with the sentence before.",
     "to rest": "The cosine with all the other sentences.",
