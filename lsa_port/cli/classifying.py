@@ -16,7 +16,7 @@ from lsa_port.cli.sources import (
     counts_of,
     positive,
     read_source,
-    refuse_overwriting,
+    refuse,
     weighting_options,
 )
 from lsa_port.errors import LsaError
@@ -36,9 +36,7 @@ def add_commands(add: AddCommand) -> None:
         help="default: naive_bayes",
     )
     parser.add_argument("--terms", type=positive, metavar="N", help="keep only the best N terms")
-    parser.add_argument(
-        "--by", choices=SELECTIONS, default="chi_square", help="default: chi_square"
-    )
+    parser.add_argument("--by", choices=SELECTIONS, help="how --terms ranks (default: chi_square)")
     add_k(parser, "none, so terms are used")
     way = parser.add_mutually_exclusive_group()
     way.add_argument("--folds", type=positive, default=5, metavar="N", help="default: 5")
@@ -48,12 +46,13 @@ def add_commands(add: AddCommand) -> None:
 
 
 def _run(options: Namespace, console: Console) -> None:
-    if options.predict:
-        refuse_overwriting(options.predict, options.output)
+    if options.terms is None:
+        refuse(options, ["by"], "a classifier that keeps all terms. Add --terms N")
     new = _new_documents(options, console) if options.predict else None
     source = read_source(options, console)
     labels = labels_of(source)
-    settings: dict[str, Any] = {"terms": options.terms, "selection": options.by, "k": options.k}
+    settings: dict[str, Any] = {"terms": options.terms, "k": options.k}
+    settings["selection"] = options.by or "chi_square"
     settings["weighting"] = weighting_options(options, from_texts=True) or "auto"
     data: Any = source.corpus
     if source.space is None:

@@ -9,6 +9,7 @@ import pandas as pd
 from lsa_port import io, learn
 from lsa_port.cli.console import Console, table
 from lsa_port.cli.sources import (
+    REFIT,
     AddCommand,
     Source,
     add_command,
@@ -18,6 +19,7 @@ from lsa_port.cli.sources import (
     fitted_source,
     positive,
     read_source,
+    require_documents,
 )
 from lsa_port.errors import LsaError, listed
 from lsa_port.learn.labelling import class_index
@@ -55,8 +57,12 @@ def add_commands(add: AddCommand) -> None:
 
 
 def labels_of(source: Source) -> tuple[Any, ...]:
+    if source.corpus is None and source.space is not None:
+        raise LsaError(f"This space holds no texts or labels. {REFIT}")
     if source.corpus is None or source.corpus.labels is None:
         columns = None if source.corpus is None else source.corpus.table
+        if columns is not None and source.space is not None:
+            raise LsaError("This space was saved without labels. Fit it again with --label COLUMN.")
         if columns is not None:
             raise LsaError(
                 f"Name the column of labels with --label: {listed(columns.columns, 40)}."
@@ -112,6 +118,7 @@ def _cluster(options: Namespace, console: Console) -> None:
     if options.output and options.clusters is None:
         raise LsaError("Give the number of clusters to write, with -n.")
     space, source = fitted_source(options, console)
+    require_documents(space)
     if options.clusters is None:
         curve = learn.kmeans_curve(space, progress=console.progress).rename_axis("clusters")
         advice = "Look for a bend in the WCSS or a peak in the silhouette, then pass it with -n."

@@ -11,6 +11,7 @@ from typing import NoReturn
 import lsa_port
 from lsa_port.cli import classifying, demo, learning, searching, spaces
 from lsa_port.cli.console import Console
+from lsa_port.cli.sources import refuse_overwriting, with_flags
 from lsa_port.errors import LsaError, LsaWarning
 
 _BAD_INPUT = 2
@@ -40,9 +41,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("default", LsaWarning)
-            warnings.showwarning = lambda message, *_, **__: console.note(str(message))
+            warnings.showwarning = lambda message, *_, **__: console.note(with_flags(str(message)))
             options = _parser().parse_args(arguments)
             console.as_json = getattr(options, "json", False)
+            refuse_overwriting(options)
             status = options.run(options, console)
             sys.stdout.flush()
             return status or 0
@@ -51,7 +53,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (LsaError, OSError) as error:
-        console.note(f"error: {error}")
+        console.note(with_flags(f"error: {error}"))
         return _BAD_INPUT
     except MemoryError:
         console.note("error: out of memory. Try a smaller -k, or --min-docs 2.")

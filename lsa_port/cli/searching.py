@@ -6,7 +6,14 @@ from argparse import Namespace
 import pandas as pd
 
 from lsa_port.cli.console import Console, table
-from lsa_port.cli.sources import AddCommand, add_command, add_k, fitted_source, positive
+from lsa_port.cli.sources import (
+    AddCommand,
+    add_command,
+    add_k,
+    fitted_source,
+    positive,
+    require_documents,
+)
 from lsa_port.errors import collected_warnings, listed
 from lsa_port.space import LSASpace
 from lsa_port.text import snippet
@@ -28,6 +35,7 @@ def add_commands(add: AddCommand) -> None:
 
 def _search(options: Namespace, console: Console) -> int:
     space, source = fitted_source(options, console)
+    require_documents(space)
     query = space.read_query(" ".join(options.query))
     hits = space.search(query, options.top)
     rows = [{"document": name, "cosine": cosine} for name, cosine in hits.items()]

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterable
+from os.path import expanduser
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -15,9 +16,12 @@ from lsa_port.matrix.weighting import GLOBAL_WEIGHTS
 from lsa_port.space import LSASpace, lsa
 from lsa_port.space.dimcalc import SEARCH_DIMS
 from lsa_port.text import Corpus, stopwords
+from lsa_port.text.files import existing_path
 from lsa_port.text.languages import STOP_WORD_LANGUAGES, language_name
 
 AddCommand: TypeAlias = Callable[..., ArgumentParser]
+
+REFIT = "Use the file that it was made from, or save it with fit --with-texts."
 
 
 def positive(text: str) -> int:
@@ -55,7 +59,7 @@ _COUNTING: dict[str, dict[str, Any]] = {
     "remove_xml": {**_SWITCH, "help": "drop XML and HTML tags"},
     "remove_numbers": {**_SWITCH, "help": "drop words of digits only"},
 }
-_WEIGHTING: dict[str, dict[str, Any]] = {
+WEIGHTING: dict[str, dict[str, Any]] = {
     "local": {"choices": list(LOCAL_WEIGHTS), "help": "default: logtf; for a matrix, tf"},
     "global": {
         "choices": [*GLOBAL_WEIGHTS, "none"],
@@ -64,6 +68,7 @@ _WEIGHTING: dict[str, dict[str, Any]] = {
     "unit_length": {"choices": ["yes", "no"], "help": "default: yes; for a matrix, no"},
 }
 _R_NAMES = {"min_docs": "min_glob_freq", "max_docs": "max_glob_freq"}
+_INPUTS = ("source", "stopwords", "phrases", "predict")
 
 
 class Source(NamedTuple):
@@ -86,7 +91,7 @@ def add_command(
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     groups = {"reading": _READING, "counting words": _COUNTING}
     if weighting:
-        groups["weighting"] = _WEIGHTING
+        groups["weighting"] = WEIGHTING
     for title, arguments in groups.items():
         group = parser.add_argument_group(title)
         for option, details in arguments.items():
@@ -99,29 +104,36 @@ def add_k(parser: ArgumentParser, default: str = "100, or R's share rule if that
 
 
 def add_output(parser: ArgumentParser, meaning: str, required: bool = False) -> None:
-    parser.add_argument("-o", "--output", metavar="FILE", required=required, help=meaning)
+    parser.add_argument(
+        "-o", "--output", type=expanduser, metavar="FILE", required=required, help=meaning
+    )
 
 
-def refuse_overwriting(source: str, output: str | None) -> None:
+def refuse_overwriting(options: Namespace) -> None:
     """Stop, before any work, a command that would replace its own input or has nowhere to write."""
-    if output is None:
+    if (output := vars(options).get("output")) is None:
         return
     target = Path(output)
-    if target.exists() and Path(source).exists() and target.samefile(source):
-        raise LsaError(f"{output!r} is also the input. Choose another name for the output.")
+    if target.exists():
+        inputs = map(existing_path, _given(options, _INPUTS).values())
+        # A text file in a folder of texts is one of its documents.
+        is_text = target.suffix.lower() not in (".lsa", ".rds", ".xlsx")
+        places = [target, *target.resolve().parents] if is_text else [target]
+        if any(path.samefile(place) for path in inputs for place in places):
+            raise LsaError(f"{output!r} is also the input. Choose another name for the output.")
     if not target.parent.is_dir():
         raise LsaError(f"Cannot write {output!r}: there is no folder {str(target.parent)!r}.")
 
 
 def read_source(options: Namespace, console: Console) -> Source:
-    refuse_overwriting(options.source, vars(options).get("output"))
     reading = _given(options, _READING)
     if io.file_kind(options.source, sheet=options.sheet, encoding=options.encoding) == "saved":
-        _refuse(options, _READING, "a saved space")
+        for_new_texts = ("text", "encoding") if vars(options).get("predict") else ()
+        refuse(options, [name for name in _READING if name not in for_new_texts], "a saved space")
         work = io.load_work(options.source, progress=console.progress)
         return Source(work.corpus, work.counts, work.space)
     if reading.pop("word_space", False):
-        _refuse(options, _READING.keys() - {"word_space", "name", "sheet", "encoding"}, "a space")
+        refuse(options, _READING.keys() - {"word_space", "name", "sheet", "encoding"}, "a space")
         return Source(space=io.read_space(options.source, **reading))
     content = io.read(options.source, progress=console.progress, **reading)
     if isinstance(content, Corpus):
@@ -147,20 +159,20 @@ def counting_options(options: Namespace) -> dict[str, Any]:
 def counts_of(source: Source, options: Namespace, console: Console) -> TextMatrix:
     """The source's own matrix, or its texts counted; those of a saved space as they were then."""
     if source.counts is not None:
-        _refuse(options, _COUNTING, "a matrix, whose words are already counted")
+        refuse(options, _COUNTING, "a matrix, whose words are already counted")
         return source.counts
     if source.corpus is None:
-        raise LsaError(f"{options.source!r} holds a space, without its texts or counts.")
+        raise LsaError(f"{options.source!r} holds a space, without its texts or counts. {REFIT}")
     if source.space is None:
         return textmatrix(source.corpus, **counting_options(options), progress=console.progress)
-    _refuse(options, _COUNTING, "a saved space, whose terms are already chosen")
+    refuse(options, _COUNTING, "a saved space, whose terms are already chosen")
     return source.space.counts_of(source.corpus, progress=console.progress)
 
 
 def weighting_options(options: Namespace, from_texts: bool) -> dict[str, Any]:
     """The arguments for `weight`. A matrix starts unweighted, so that it gives R's numbers."""
     plain = {"local": "tf", "global_weight": None, "unit_length": False}
-    given = _given(options, _WEIGHTING)
+    given = _given(options, WEIGHTING)
     if "global" in given:
         given["global_weight"] = None if (name := given.pop("global")) == "none" else name
     if "unit_length" in given:
@@ -170,7 +182,7 @@ def weighting_options(options: Namespace, from_texts: bool) -> dict[str, Any]:
 
 def weighted_of(source: Source, options: Namespace, console: Console) -> TextMatrix:
     counts = counts_of(source, options, console)
-    if source.space is not None and not _given(options, _WEIGHTING):
+    if source.space is not None and not _given(options, WEIGHTING):
         return conformed(counts, source.space.encoder)
     return weight(counts, **weighting_options(options, from_texts=source.corpus is not None))
 
@@ -179,20 +191,36 @@ def fitted_source(options: Namespace, console: Console) -> tuple[LSASpace, Sourc
     """The space in the source, or one fitted to it; and all else that is known of it."""
     source = read_source(options, console)
     if source.space is not None:
-        _refuse(options, _COUNTING | _WEIGHTING, "a space that is already fitted")
+        refuse(options, _COUNTING | WEIGHTING, "a space that is already fitted")
         return source.space.truncate(options.k or source.space.k), source
     weighted = weighted_of(source, options, console)
     return lsa(weighted, options.k or SEARCH_DIMS, progress=console.progress), source
 
 
+def require_documents(space: LSASpace) -> None:
+    if space.docs.empty:
+        raise LsaError(
+            "This is a space of words alone, without documents. Use neighbors, or export its terms."
+        )
+
+
+def with_flags(message: str) -> str:
+    """A message of the library, with its arguments spelt as they are typed here."""
+    for option in _READING:
+        message = message.replace(f"the option {option!r}", _flag(option))
+    for option, r_name in _R_NAMES.items():
+        message = message.replace(r_name, _flag(option))
+    return message.replace("decimal=','", "--decimal ,")
+
+
 def _flag(option: str) -> str:
-    return "--" + option.replace("_", "-")
+    return ("-" if len(option) == 1 else "--") + option.replace("_", "-")
 
 
 def _given(options: Namespace, group: Iterable[str]) -> dict[str, Any]:
     return {name: value for name in group if (value := vars(options).get(name)) is not None}
 
 
-def _refuse(options: Namespace, group: Iterable[str], source: str) -> None:
+def refuse(options: Namespace, group: Iterable[str], what: str) -> None:
     if given := _given(options, group):
-        raise LsaError(f"{', '.join(map(_flag, given))} cannot apply to {source}.")
+        raise LsaError(f"{', '.join(map(_flag, given))} cannot apply to {what}.")

@@ -7,6 +7,7 @@ from typing import Any
 from lsa_port import io
 from lsa_port.cli.console import Console, table
 from lsa_port.cli.sources import (
+    WEIGHTING,
     AddCommand,
     add_command,
     add_k,
@@ -14,6 +15,8 @@ from lsa_port.cli.sources import (
     counts_of,
     fitted_source,
     read_source,
+    refuse,
+    require_documents,
     weighted_of,
 )
 from lsa_port.errors import LsaError
@@ -52,6 +55,8 @@ def _fit(options: Namespace, console: Console) -> None:
     if Path(options.output).suffix.lower() != ".lsa":
         raise LsaError("fit writes a file that ends in .lsa. For other formats, use export.")
     space, source = fitted_source(options, console)
+    if options.with_texts and source.corpus is None:
+        raise LsaError(f"--with-texts cannot apply to {options.source!r}, which holds no texts.")
     corpus = source.corpus if options.with_texts else None
     io.save(space, options.output, corpus=corpus, progress=console.progress)
     facts = _facts(space, corpus)
@@ -114,6 +119,8 @@ def _readable(value: Any) -> str:
 
 def _export(options: Namespace, console: Console) -> None:
     if options.what in ("counts", "weighted"):
+        unused = ["k", *WEIGHTING] if options.what == "counts" else ["k"]
+        refuse(options, unused, f"the export of {options.what!r}")
         source = read_source(options, console)
         make = counts_of if options.what == "counts" else weighted_of
         io.write_matrix(make(source, options, console), options.output)
@@ -126,8 +133,7 @@ def _export(options: Namespace, console: Console) -> None:
         elif options.what == "terms":
             coordinates = space.term_coordinates().rename(columns=lambda number: f"dim{number + 1}")
             io.write_table(coordinates.rename_axis("term"), options.output)
-        elif space.docs.empty:
-            raise LsaError("This is a space of words alone, without documents. Export its terms.")
         else:
+            require_documents(space)
             io.write_table(io.add_columns(source.corpus, space.doc_coordinates()), options.output)
     console.result({"file": options.output}, f"Wrote {options.output}.")

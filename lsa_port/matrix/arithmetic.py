@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -61,10 +62,10 @@ def elementwise(ufunc: np.ufunc, m: TextMatrix, other: Any, m_first: bool) -> tu
 def _aligned(m: TextMatrix, other: Any) -> Cells:
     """``other`` as a number, one value for each term, or cells in the order of ``m``."""
     if isinstance(other, pd.Series) and is_named(other.index):
-        if other.index.equals(m.docs) and not other.index.equals(m.terms):
+        if m.docs.isin(other.index).all() and not m.terms.isin(other.index).all():
             raise LsaError(
                 "A vector applies to the terms, and this one names the documents. "
-                "To apply it to the documents, pass vector.to_numpy()[None, :]."
+                "To apply it to the documents, pass vector[m.docs].to_numpy()[None, :]."
             )
         return values_by_name(other, m.terms, "term", "The vector")
     if isinstance(other, pd.DataFrame) and is_named(other.index):
@@ -82,10 +83,11 @@ def _aligned(m: TextMatrix, other: Any) -> Cells:
 
 
 def _floats(values: Any) -> np.ndarray:
-    try:
-        return np.asarray(values, dtype=np.float64)
-    except (TypeError, ValueError) as error:
-        raise LsaError(f"Cannot calculate with a matrix and a {type(values).__name__}.") from error
+    # NumPy would take None for NaN, and "2" for 2.
+    if values is not None and not isinstance(values, str):
+        with suppress(TypeError, ValueError):
+            return np.asarray(values, dtype=np.float64)
+    raise LsaError(f"Cannot calculate with a matrix and a {type(values).__name__}.")
 
 
 def _require_shape(m: TextMatrix, shape: tuple[int, ...], allowed: list[tuple[int, ...]]) -> None:
@@ -121,6 +123,8 @@ def _parts(operand: Any, vector_is_row: bool) -> tuple[Cells, pd.Index, pd.Index
         return operand.cells, operand.terms, operand.docs
     if sparse.issparse(operand):
         return cells_from(operand), *map(pd.RangeIndex, operand.shape)  # type: ignore[return-value]
+    if np.ndim(operand) not in (1, 2):
+        raise LsaError("@ takes a matrix or a vector on each side. For a number, use *.")
     table = pd.DataFrame(operand)
     if np.ndim(operand) == 1 and vector_is_row:
         table = table.T

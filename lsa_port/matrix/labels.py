@@ -44,9 +44,14 @@ def position_of(key: Any, names: pd.Index, kind: str) -> int:
 def positions_of(key: Any, names: pd.Index, kind: str) -> np.ndarray:
     """The positions that one name or position, a list of them, a slice or a mask stands for."""
     if isinstance(key, slice):
-        if isinstance(key.start, str) or isinstance(key.stop, str):
-            raise LsaError(f"A slice takes positions. Give {kind} names as a list.")
-        return np.arange(len(names))[key]
+        try:
+            return np.arange(len(names))[key]
+        except (TypeError, ValueError) as error:
+            raise LsaError(
+                f"A slice takes positions, as whole numbers. Give {kind} names as a list."
+            ) from error
+    if isinstance(key, set | frozenset):
+        return np.sort(positions_of(list(key), names, kind))
     if isinstance(key, str) or not isinstance(key, Iterable):
         return np.array([position_of(key, names, kind)])
     if isinstance(key, pd.Series) and pd.api.types.is_bool_dtype(key) and is_named(key.index):
@@ -67,7 +72,10 @@ def positions_of(key: Any, names: pd.Index, kind: str) -> np.ndarray:
 
 def values_by_name(series: pd.Series, names: pd.Index, kind: str, what: str) -> np.ndarray:
     """The values of ``series`` in the order of ``names``, each of which it must have."""
-    values = series.to_numpy(dtype=np.float64)
+    try:
+        values = series.to_numpy(dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise LsaError(f"{what} must hold numbers: {error}.") from error
     if series.index.equals(names):
         return values
     if not series.index.is_unique:

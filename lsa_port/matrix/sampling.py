@@ -1,5 +1,6 @@
 """A random sample of documents."""
 
+from numbers import Integral
 from typing import Literal, NamedTuple, overload
 
 import numpy as np
@@ -28,8 +29,10 @@ def sample_textmatrix(
 ) -> list[str] | Sample:
     """Draw document names without replacement. Another ``seed`` gives another sample."""
     docs = as_matrix(textmatrix).docs
-    if samplesize not in range(len(docs) + 1):
+    if np.ndim(samplesize) or samplesize not in range(len(docs) + 1):
         raise LsaError(f"samplesize is a whole number from 0 to {len(docs):,}, not {samplesize!r}.")
+    if not isinstance(seed, Integral) or seed < 0:
+        raise LsaError(f"seed is a whole number of at least 0, not {seed!r}.")
     positions = np.random.default_rng(seed).choice(len(docs), int(samplesize), replace=False)
     names = docs[positions].tolist()
     return Sample(names, positions.tolist()) if index_return else names

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from os import PathLike
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -71,6 +72,7 @@ class TextMatrix:
             values = pd.DataFrame(values)
             terms = _own_names(values.index) if terms is None else terms
             docs = _own_names(values.columns) if docs is None else docs
+        _refuse_other_kinds(values)
         cells = cells_from(values)
         rows, columns = cells.shape
         self._assign(
@@ -153,11 +155,22 @@ class TextMatrix:
         is_fresh = sparse.issparse(self._cells)
         return np.array(densified(self._cells), dtype=dtype, copy=None if is_fresh else copy)
 
-    def sum(self, axis: int | None = None, **_: Any) -> Any:
+    def sum(self, axis: int | None = None, *, keepdims: bool = False, **_: Any) -> Any:
         """The total; with ``axis=0`` that of each document, with ``axis=1`` that of each term."""
         if axis is None:
             return float(self._cells.sum())
-        return pd.Series(self._cells.sum(axis=axis), self._docs if axis == 0 else self._terms)
+        if axis not in (0, 1, -1, -2):
+            raise LsaError(f"axis is 0 for each document or 1 for each term, not {axis!r}.")
+        totals = self._cells.sum(axis=axis)
+        if keepdims:
+            return np.expand_dims(totals, axis)
+        return pd.Series(totals, (self._docs, self._terms)[axis])
+
+    def mean(self, axis: int | None = None, **options: Any) -> Any:
+        """The mean of the cells, with ``axis`` as for `sum`."""
+        return self.sum(axis, **options) / (
+            np.prod(self.shape) if axis is None else self.shape[axis]
+        )
 
     def summary(self) -> pd.Series:
         """The five figures of R's ``summary``."""
@@ -209,6 +222,12 @@ class TextMatrix:
     def require_finite(self) -> None:
         self.refuse_cells(lambda cells: ~np.isfinite(cells), "Every cell must be a finite number")
 
+    def __contains__(self, term: object) -> bool:
+        return term in self._terms
+
+    # Python would otherwise loop over the rows through __getitem__.
+    __iter__ = None
+
     def __getitem__(self, key: Any) -> Any:
         keys = key if isinstance(key, tuple) else (key, slice(None))
         if len(keys) != 2:
@@ -247,7 +266,7 @@ class TextMatrix:
     __sub__, __rsub__ = _operator(np.subtract), _operator(np.subtract, reflected=True)
     __mul__, __rmul__ = _operator(np.multiply), _operator(np.multiply, reflected=True)
     __truediv__, __rtruediv__ = _operator(np.divide), _operator(np.divide, reflected=True)
-    __pow__ = _operator(np.power)
+    __pow__, __rpow__ = _operator(np.power), _operator(np.power, reflected=True)
     __and__, __or__ = _operator(np.logical_and), _operator(np.logical_or)
     __lt__, __le__ = _operator(np.less), _operator(np.less_equal)
     __gt__, __ge__ = _operator(np.greater), _operator(np.greater_equal)
@@ -256,6 +275,9 @@ class TextMatrix:
 
     def __neg__(self) -> TextMatrix:
         return self * -1
+
+    def __invert__(self) -> TextMatrix:
+        return self == 0
 
     def __abs__(self) -> TextMatrix:
         return np.absolute(self)  # type: ignore[return-value]
@@ -298,6 +320,19 @@ def encoded(texts: Texts, encoder: Encoder, progress: Progress = silent) -> Text
     corpus = as_corpus(texts)
     cells = encoder.encode(corpus.texts, progress)
     return TextMatrix.adopt(cells, encoder.terms, name_index(corpus.names), encoder.recipe)
+
+
+def _refuse_other_kinds(values: Any) -> None:
+    first = values[0] if isinstance(values, list | tuple) and values else values
+    if isinstance(first, Corpus | str | PathLike):
+        raise LsaError(
+            "Expected a matrix: rows of numbers. Texts need counting first, with "
+            "textmatrix(corpus); a file of counts is opened with read_matrix(path)."
+        )
+    if isinstance(getattr(values, "recipe", None), Recipe):
+        raise LsaError(
+            f"Expected a matrix, not the {type(values).__name__} that was fitted on one."
+        )
 
 
 def _own_names(axis: pd.Index) -> pd.Index | None:

@@ -50,7 +50,7 @@ def dimcalc_share(share: float = 0.5, *, at_most: int | None = None) -> Rule:
     _require_number("share", share, 0, 1)
     if at_most is not None:
         _require_number("at_most", at_most, 2, math.inf)
-    cap = math.inf if at_most is None else int(at_most)
+    cap = math.inf if at_most in (None, math.inf) else int(at_most)
 
     def pick(s: np.ndarray) -> int:
         k = _first_above(s, share * s.sum())
@@ -60,7 +60,7 @@ def dimcalc_share(share: float = 0.5, *, at_most: int | None = None) -> Rule:
         stays_below = leading.values[:-1].sum() < share * leading.least_sum * (1 - 1e-6)
         return len(leading.values) if stays_below else None
 
-    if at_most is None:
+    if cap == math.inf:
         return Rule(f"share {share:g}", pick)
     return Rule(f"share {share:g}, at most {cap}", pick, lambda count: int(cap), settle)
 
@@ -120,6 +120,10 @@ def _first_above(s: np.ndarray, target: float) -> int:
 
 
 def _require_number(name: str, value: float, least: float, most: float) -> None:
+    if isinstance(value, np.ndarray) and value.ndim:
+        raise LsaError(
+            "Make the rule first, with its brackets: dims=dimcalc_share(), or dimcalc_share()(s)."
+        )
     if isinstance(value, bool) or not isinstance(value, Real) or not least <= value <= most:
         span = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
         raise LsaError(f"{name} is a number {span}, not {value!r}.")

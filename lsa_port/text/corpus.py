@@ -16,10 +16,11 @@ from lsa_port.text.names import checked_names, numbered
 class Corpus:
     """An immutable list of texts.
 
-    ``texts`` may be a mapping from name to text. A missing text (``None``, NaN) is an empty one,
-    and keeps its place. ``names`` default to ``d1``, ``d2``, ... ``labels`` hold one label for each
-    text, or a list of them; a missing label is ``None``. ``table`` is the table that the texts came
-    from, one row for each text, so that results can be added to it.
+    ``texts`` may be a mapping or a Series from name to text. A missing text (``None``, NaN) is an
+    empty one, and keeps its place. ``names`` default to ``d1``, ``d2``, ... ``labels`` hold one
+    label for each text, or a list of them; a missing label is ``None``. A Series of labels that
+    names the documents is matched by name. ``table`` is the table that the texts came from, one row
+    for each text, so that results can be added to it.
     """
 
     def __init__(
@@ -30,19 +31,23 @@ class Corpus:
         *,
         table: pd.DataFrame | None = None,
     ) -> None:
-        if isinstance(texts, str | bytes | pd.DataFrame) or not isinstance(texts, Iterable):
+        if isinstance(texts, str | bytes | set | pd.DataFrame) or not isinstance(texts, Iterable):
             raise LsaError(
                 f"A Corpus takes a list of texts, not a {type(texts).__name__}. "
                 "Write Corpus([text]) for one text, or read_corpus(path) for a file."
             )
-        if isinstance(texts, Mapping):
+        if isinstance(texts, pd.Series):
+            _require_same_rows(texts.index, names=names, labels=labels, table=table)
+            if names is None and _names_documents(texts.index):
+                names = texts.index
+        elif isinstance(texts, Mapping):
             names, texts = texts.keys() if names is None else names, texts.values()
         self._texts = tuple(_as_text(text, position) for position, text in enumerate(texts))
         count = len(self._texts)
         self._names = tuple(
             numbered("d", count) if names is None else checked_names(names, count, "document")
         )
-        self._labels = None if labels is None else checked_labels(labels, count)
+        self._labels = None if labels is None else checked_labels(self._in_order(labels), count)
         if table is not None and len(table) != count:
             raise LsaError(f"The table has {len(table):,} rows for {count:,} documents.")
         self._table = None if table is None else table.reset_index(drop=True)
@@ -68,17 +73,34 @@ class Corpus:
 
     def text(self, name: str) -> str:
         """The text of the document with this name."""
+        return self._texts[self._position(name)]
+
+    def _position(self, name: str) -> int:
         if name not in self._positions:
             raise unknown_name("document", name, self._names)
-        return self._texts[self._positions[name]]
+        return self._positions[name]
 
     @cached_property
     def _positions(self) -> dict[str, int]:
         return dict(zip(self._names, range(len(self)), strict=True))
 
-    def subset(self, which: Iterable[int] | Iterable[bool]) -> Corpus:
-        """The documents at these positions, or where this mask is true."""
-        chosen = np.asarray(list(which))
+    def _in_order(self, values: Any) -> Any:
+        """A Series that names all the documents, in their order; anything else as it is."""
+        is_named = isinstance(values, pd.Series) and _names_documents(values.index)
+        if is_named and set(values.index).issuperset(self._names):
+            return values.loc[list(self._names)]
+        return values
+
+    def subset(self, which: Iterable[str] | Iterable[int] | Iterable[bool] | slice) -> Corpus:
+        """The documents with these names, at these positions, or where this mask is true."""
+        if isinstance(which, slice):
+            which = range(len(self))[which]
+        elif isinstance(which, str) or not isinstance(which, Iterable):
+            which = [which]
+        elif isinstance(which, pd.Series) and pd.api.types.is_bool_dtype(which):
+            which = self._in_order(which)
+        keys = [self._position(key) if isinstance(key, str) else key for key in which]
+        chosen = np.sort(keys) if isinstance(which, set | frozenset) else np.asarray(keys)
         try:
             positions = np.arange(len(self))[chosen].tolist() if chosen.size else []
         except IndexError as error:
@@ -103,12 +125,31 @@ def as_corpus(texts: Corpus | str | Iterable[str]) -> Corpus:
 
 def checked_labels(labels: Iterable[Any], count: int) -> tuple[Any, ...]:
     """One entry for each of ``count`` documents: a label, a tuple of labels, or ``None``."""
-    if isinstance(labels, str | Mapping | pd.DataFrame) or not isinstance(labels, Iterable):
+    if isinstance(labels, str | set | Mapping | pd.DataFrame) or not isinstance(labels, Iterable):
         raise LsaError("Give the labels as a list with one entry for each document.")
     entries = tuple([each or None if type(each) is str else _as_label(each) for each in labels])
     if len(entries) != count:
         raise LsaError(f"There are {len(entries):,} labels for {count:,} documents.")
     return entries
+
+
+def _names_documents(index: pd.Index) -> bool:
+    return index.inferred_type == "string" and index.is_unique
+
+
+def _require_same_rows(rows: pd.Index, **columns: Any) -> None:
+    """Refuse to pair by position what pandas would pair in another way."""
+    for what, column in columns.items():
+        if not isinstance(column, pd.Series | pd.DataFrame) or column.index.equals(rows):
+            continue
+        is_matched_by_name = (
+            what == "labels" and _names_documents(rows) and columns["names"] is None
+        )
+        if column.index.isin(rows).all() and len(column) == len(rows) and not is_matched_by_name:
+            raise LsaError(
+                f"The texts and the {what} have the same rows in another order. Pass "
+                f"{what}.loc[texts.index], or lists to pair them by position."
+            )
 
 
 def _as_label(label: Any) -> Hashable:

@@ -32,8 +32,8 @@ class Decoder:
     def __init__(self, encoding: str | None = None) -> None:
         if encoding is not None:
             try:
-                "".encode(encoding)
-            except LookupError:
+                b" ".decode(encoding, "replace")
+            except (LookupError, UnicodeError):
                 raise LsaError(f"There is no text encoding called {encoding!r}.") from None
         self._encoding = encoding
         self._read_as_windows: list[str] = []
@@ -164,7 +164,8 @@ class TextFiles:
         self._encoding = encoding
         self._named_files: set[Path] = set()
         self.paths: list[Path] = []
-        for source in map(existing_path, sources):
+        for each in sources:
+            source = existing_path(each, " For texts that are in Python, pass Corpus(texts).")
             if source.is_dir():
                 self.paths += files_in(source)
             else:
@@ -192,14 +193,11 @@ class TextFiles:
         return document_names([path.absolute() for path in self.paths])
 
 
-def existing_path(source: object) -> Path:
+def existing_path(source: object, hint: str = "") -> Path:
     """``source`` as the path of a file or folder that exists."""
     if not isinstance(source, str | os.PathLike):
-        raise LsaError(f"Expected a file, a folder or a Corpus, not a {type(source).__name__}.")
+        raise LsaError(f"Expected a file or a folder, not a {type(source).__name__}.{hint}")
     # Unlike Path.exists, this is false for "" and for a text too long to be a file name.
     if not os.path.exists(expanded := os.path.expanduser(source)):  # noqa: PTH110, PTH111
-        raise LsaError(
-            f"There is no file or folder {str(source)[:200]!r}. "
-            "For texts that are already in Python, pass Corpus(texts)."
-        )
+        raise LsaError(f"There is no file or folder {str(source)[:200]!r}.{hint}")
     return Path(expanded)

@@ -20,6 +20,8 @@ def checked_names(names: Iterable[object], count: int, kind: str) -> list[str]:
     """``names`` as text, after checking that each of ``count`` items has its own."""
     if isinstance(names, str):
         raise LsaError(f"Give the {kind} names as a list, such as [{names!r}].")
+    if isinstance(names, set | frozenset) or not isinstance(names, Iterable):
+        raise LsaError(f"Give the {kind} names as a list, in order; not {type(names).__name__}.")
     texts = list(map(str, names))
     if len(texts) != count:
         raise LsaError(f"There are {len(texts):,} {kind} names for {count:,} {kind}s.")

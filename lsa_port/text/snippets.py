@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from lsa_port.errors import LsaError
 from lsa_port.text.tokenizer import Tokenizer, lowered
 
 # Control characters go too, so that a text cannot steer the terminal it is printed on.
@@ -42,8 +43,12 @@ def snippet(
     """About ``width`` characters of ``text``, where the most of ``terms`` stand close together.
 
     Give the ``tokenizer`` that made the terms, so that "ships" is found for the stem "ship".
+    ``terms`` may also be the text of a query.
     """
     tokenizer = tokenizer or Tokenizer(min_word_length=None)
+    if not isinstance(text, str) or not isinstance(tokenizer, Tokenizer):
+        raise LsaError("snippet takes a text, terms, and a tokenizer such as m.recipe.tokenizer.")
+    terms = tokenizer(terms) if isinstance(terms, str) else terms
     line = one_line(tokenizer.readable(text))
     marks = marked_words(line, terms, tokenizer)
     lead = width // 4

@@ -114,3 +114,42 @@ def test_a_sample_is_repeatable_and_without_replacement():
     assert list(SHIP.docs[sample.ix]) == sample.x == lp.sample_textmatrix(SHIP, 6)
     with pytest.raises(lp.LsaError, match="from 0 to 6"):
         lp.sample_textmatrix(SHIP, 7)
+
+
+@pytest.mark.parametrize("axis", [0, 1, -1, -2])
+@pytest.mark.parametrize("reduce", [np.sum, np.mean])
+def test_sums_and_means_are_numpys(reduce, axis):
+    plain = np.asarray(SHIP)
+    assert reduce(SHIP) == reduce(plain)
+    assert_allclose(reduce(SHIP, axis), reduce(plain, axis))
+    assert_allclose(reduce(SHIP, axis, keepdims=True), reduce(plain, axis, keepdims=True))
+    assert list(reduce(SHIP, axis).index) == list(SHIP.terms if axis % 2 else SHIP.docs)
+
+
+def test_membership_negation_and_sets():
+    assert "ship" in SHIP
+    assert "d1" not in SHIP
+    assert_array_equal(~(SHIP > 0), np.asarray(SHIP) == 0)
+    assert_array_equal(2**SHIP, 2 ** np.asarray(SHIP))
+    assert list(SHIP[set(SHIP.terms)].terms) == list(SHIP.terms)
+
+
+@pytest.mark.parametrize(
+    ("slip", "message"),
+    [
+        (lambda: lp.lsa(lp.example("landauer")), "need counting"),
+        (lambda: lp.weight(["some text"]), "need counting"),
+        (lambda: lp.weight(lp.lsa(SHIP)), "not the LSASpace"),
+        (lambda: lp.lsa(SHIP, lp.dimcalc_share), "brackets"),
+        (lambda: lp.sample_textmatrix(SHIP, 2, seed=-1), "seed"),
+        (lambda: SHIP.sum(axis=2), "axis is 0"),
+        (lambda: SHIP[:2.5], "whole numbers"),
+        (lambda: SHIP + None, "Cannot calculate"),
+        (lambda: SHIP @ 2, "For a number"),
+        (lambda: SHIP * pd.Series("x", SHIP.terms), "must hold numbers"),
+        (lambda: SHIP / SHIP.sum(axis=0).sort_values(), "names the documents"),
+    ],
+)
+def test_an_ordinary_slip_is_explained(slip, message):
+    with pytest.raises(lp.LsaError, match=message):
+        slip()

@@ -43,3 +43,23 @@ def test_repeats_are_told_apart_and_first_uses_kept(names):
     unique = made_unique(names)
     assert len(set(unique)) == len(names)
     assert all(unique[names.index(name)] == name for name in names)
+
+
+def test_a_series_that_names_the_documents_is_matched_by_name():
+    corpus = lp.Corpus(pd.Series({"a": "A", "b": "B"}), labels=pd.Series({"b": "y", "a": "x"}))
+    assert (corpus.names, corpus.labels) == (("a", "b"), ("x", "y"))
+    assert corpus.subset(pd.Series({"b": True, "a": False})).texts == ("B",)
+
+
+@pytest.mark.parametrize("which", [["b", "c"], {"c", "b"}, slice(1, None), np.array(["b", "c"])])
+def test_a_subset_by_names_or_a_slice(which):
+    assert lp.Corpus({"a": "A", "b": "B", "c": "C"}).subset(which).texts == ("B", "C")
+
+
+@pytest.mark.parametrize("argument", ["names", "labels"])
+def test_columns_that_may_not_pair_up_are_refused(argument):
+    table = pd.DataFrame({"text": ["B", "A"], "other": ["b", "a"]})
+    with pytest.raises(lp.LsaError, match="another order"):
+        lp.Corpus(table["text"].sort_values(), **{argument: table["other"]})
+    with pytest.raises(lp.LsaError, match="as a list"):
+        lp.Corpus(table["text"], **{argument: {"a", "b"}})

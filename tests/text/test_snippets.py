@@ -28,3 +28,8 @@ def test_a_present_term_is_always_shown_within_the_width(words, width):
     found = lp.snippet(" ".join(words), ["ship"], width=width)
     assert len(found.text) <= width + 2
     assert {word.lower() for word in marked(found)} == {"ship"} & {w.lower()[:4] for w in words}
+
+
+def test_a_query_is_marked_by_its_words_and_not_by_its_letters():
+    found = lp.snippet("A long breakfast", "breakfasts", lp.Tokenizer(stemming=True))
+    assert marked(found) == ["breakfast"]
