@@ -20,6 +20,8 @@ from lsa_port.text import snippet
 
 _NOTHING_FOUND = 1
 _MOST_SUGGESTIONS = 5
+_RANK_AND_COSINE = 18
+_SHORTEST_SNIPPET = 30
 
 
 def add_commands(add: AddCommand) -> None:
@@ -40,10 +42,11 @@ def _search(options: Namespace, console: Console) -> int:
     hits = space.search(query, options.top)
     rows = [{"document": name, "cosine": cosine} for name, cosine in hits.items()]
     if source.corpus is not None:
-        room = shutil.get_terminal_size((120, 24)).columns - max(map(len, hits.index), default=0)
+        taken = max(map(len, ["document", *hits.index])) + _RANK_AND_COSINE
+        room = max(shutil.get_terminal_size((120, 24)).columns - taken, _SHORTEST_SNIPPET)
         for row in rows:
             text = source.corpus.text(row["document"])
-            passage = snippet(text, query.terms, space.encoder.tokenizer, max(room - 24, 60))
+            passage = snippet(text, query.terms, space.encoder.tokenizer, room)
             row["snippet"] = passage.text
     return _report(space, query.text, hits, rows, console)
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from numbers import Real
 from typing import NamedTuple
 
@@ -32,6 +33,7 @@ class Rule:
     """
 
     name: str
+    remake: "Callable[[], Rule]" = field(repr=False)
     pick: Callable[[np.ndarray], int] = field(repr=False)
     enough: Callable[[int], int] | None = field(default=None, repr=False)
     settle: Callable[[Leading], int | None] = field(default=lambda leading: None, repr=False)
@@ -39,6 +41,10 @@ class Rule:
     def __call__(self, s: ArrayLike) -> int:
         values = checked_values(s)
         return min(self.pick(values), len(values))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # Its functions cannot be pickled, so another process makes the rule anew.
+        return self.remake, ()
 
 
 def dimcalc_share(share: float = 0.5, *, at_most: int | None = None) -> Rule:
@@ -60,25 +66,28 @@ def dimcalc_share(share: float = 0.5, *, at_most: int | None = None) -> Rule:
         stays_below = leading.values[:-1].sum() < share * leading.least_sum * (1 - 1e-6)
         return len(leading.values) if stays_below else None
 
+    remake = partial(dimcalc_share, share, at_most=at_most)
     if cap == math.inf:
-        return Rule(f"share {share:g}", pick)
-    return Rule(f"share {share:g}, at most {cap}", pick, lambda count: int(cap), settle)
+        return Rule(f"share {share:g}", remake, pick)
+    return Rule(f"share {share:g}, at most {cap}", remake, pick, lambda count: int(cap), settle)
 
 
 def dimcalc_ndocs(ndocs: float) -> Rule:
     """The first k at which the singular values sum to more than ``ndocs``, or all of them."""
     _require_number("ndocs", ndocs, 0, math.inf)
-    return Rule(f"ndocs {ndocs:g}", lambda s: _first_above(s, ndocs))
+    return Rule(f"ndocs {ndocs:g}", partial(dimcalc_ndocs, ndocs), lambda s: _first_above(s, ndocs))
 
 
 def dimcalc_kaiser() -> Rule:
     """The number of singular values that are at least 1, to within rounding."""
-    return Rule("Kaiser", lambda s: int((s >= 1 - min(ACCURACY * s.max(), 1e-6)).sum()))
+    return Rule(
+        "Kaiser", dimcalc_kaiser, lambda s: int((s >= 1 - min(ACCURACY * s.max(), 1e-6)).sum())
+    )
 
 
 def dimcalc_raw() -> Rule:
     """All the dimensions."""
-    return Rule("raw", len)
+    return Rule("raw", dimcalc_raw, len)
 
 
 def dimcalc_fraction(frac: float = 1 / 50) -> Rule:
@@ -90,6 +99,7 @@ def dimcalc_fraction(frac: float = 1 / 50) -> Rule:
 
     return Rule(
         f"fraction {frac:g}",
+        partial(dimcalc_fraction, frac),
         lambda s: part_of(len(s)),
         lambda count: max(part_of(count), 2),
         lambda leading: part_of(leading.total_count),
@@ -110,7 +120,9 @@ def dimcalc_knee() -> Rule:
             )
         return k
 
-    return Rule("knee", pick, lambda count: _KNEE_SEARCH, lambda top: first_knee(top.values))
+    return Rule(
+        "knee", dimcalc_knee, pick, lambda count: _KNEE_SEARCH, lambda top: first_knee(top.values)
+    )
 
 
 def _first_above(s: np.ndarray, target: float) -> int:

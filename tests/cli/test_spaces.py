@@ -128,3 +128,8 @@ def test_bad_input_gets_one_line_and_status_two(run, command, cause):
     status, out, err = run(*command.split())
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert cause in err
+
+
+def test_hits_fit_a_narrow_terminal(run, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "64")
+    assert 50 < max(map(len, run("search", "reviews.csv", "loud").out.splitlines())) <= 64

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -54,3 +56,21 @@ def test_a_rule_gives_what_it_gives_on_the_whole_spectrum(large, rule):
 def test_a_capped_share_skips_the_whole_spectrum_when_the_cap_is_proven(large, monkeypatch):
     monkeypatch.delattr(fitting, "singular_values")
     assert lp.lsa(large[0], lp.dimcalc_share(at_most=20)).k == 20
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        lp.dimcalc_share(0.7),
+        lp.dimcalc_share(0.9, at_most=3),
+        lp.dimcalc_ndocs(4),
+        lp.dimcalc_kaiser(),
+        lp.dimcalc_raw(),
+        lp.dimcalc_fraction(0.5),
+        lp.dimcalc_knee(),
+    ],
+)
+def test_a_rule_can_be_sent_to_another_process(rule):
+    values = lp.whole_spectrum(lp.textmatrix(lp.example("reviews")))
+    copied = pickle.loads(pickle.dumps(rule))
+    assert (copied.name, copied(values)) == (rule.name, rule(values))
