@@ -96,8 +96,8 @@ class Lanczos:
         near = self._remove(basis[self._coupled_from :], w)
         far = self._remove(basis, w)
         lost = math.hypot(np.linalg.norm(far), np.linalg.norm(self._remove(self._locked, w)))
-        self._projected[start:end, :end] = far
-        self._projected[start:end, self._coupled_from : end] += near
+        # The other components are rounding noise, which would put a floor under the residuals.
+        self._projected[start:end, self._coupled_from : end] = near + far[:, self._coupled_from :]
         self._size, self._coupled_from = end, start
 
         precise = w.astype(np.float64, copy=False)
@@ -159,6 +159,6 @@ class Lanczos:
 
 def _steps_to_gain(factor: float, values: np.ndarray, block: int) -> int:
     """Chebyshev's estimate of the steps that shrink the first value's residual by ``factor``."""
-    wanted, rival = values[0], values[min(2 * block, len(values) - 1)]
+    wanted, rival = values[0], values[min(4 * block, len(values) - 1)]
     ratio = wanted / rival if rival > 0 else math.inf
     return max(1, math.ceil(math.log(factor) / (2 * math.acosh(max(ratio, 1.0001)))))

@@ -11,7 +11,6 @@ from lsa_port.linalg.threads import Team, thread_count
 _WORK_PER_THREAD = 2**19
 # Wider blocks fall out of the cache, and narrower ones read the matrix too often.
 _COLUMNS_AT_ONCE = 32
-_FULL_ROW = 0.12
 
 
 def sparse_product(a: sparse.csr_array | sparse.csc_array, x: np.ndarray) -> np.ndarray:
@@ -47,8 +46,13 @@ class SharedMatrix:
     def __init__(self, a: sparse.csr_array, team: Team) -> None:
         self.shape: tuple[int, int] = a.shape
         self.team = team
-        # Dealing the fullest first gives each thread the same work, and makes loops predictable.
-        order = np.argsort(-np.diff(a.indptr), kind="stable")
+        sizes = np.diff(a.indptr)
+        # Dealing by size gives each thread the same work, and thin rows first round less.
+        order = np.argsort(sizes, kind="stable")
+        # Rows of one cell only add to the diagonal of aᵀa, so they are summed once.
+        self._lone_rows, order = np.split(order, [np.count_nonzero(sizes <= 1)])
+        self._lone = a[self._lone_rows]
+        self._diagonal = np.bincount(self._lone.indices, self._lone.data**2, a.shape[1])[:, None]
         hands = [order[i :: team.size] for i in range(team.size)]
         self._shares = team.map(lambda rows: _Share(a, rows), hands)
 
@@ -56,37 +60,33 @@ class SharedMatrix:
         """Write ``a @ x`` into ``out``."""
         x = np.ascontiguousarray(x)
         self.team.map(lambda share: share.multiply(x, out), self._shares)
+        out[self._lone_rows] = self._lone @ x
 
     def gram_times(self, x: np.ndarray) -> np.ndarray:
         """``a.T @ a @ x``."""
         x = np.ascontiguousarray(x)
-        return self.team.total(lambda share: share.gram_times(x), self._shares)
+        result = self.team.total(lambda share: share.gram_times(x), self._shares)
+        if len(self._lone_rows):
+            result += self._diagonal.astype(x.dtype, copy=False) * x
+        return result
 
 
 class _Share:
-    """One thread's rows. The fullest are dense, for BLAS multiplies them faster and rounds less."""
+    """One thread's rows, in both precisions."""
 
     def __init__(self, a: sparse.csr_array, rows: np.ndarray) -> None:
-        is_full = np.diff(a.indptr)[rows] > _FULL_ROW * a.shape[1]
-        self._full_rows, self._thin_rows = rows[is_full], rows[~is_full]
-        full, thin = a[self._full_rows].toarray(), a[self._thin_rows]
-        self._cells = {}
-        for precision in map(np.dtype, (np.float32, np.float64)):
-            values = thin.data.astype(precision, copy=False)
-            cast = sparse.csr_array((values, thin.indices, thin.indptr), thin.shape)
-            self._cells[precision] = full.astype(precision, copy=False), cast, cast.T
+        self._rows = rows
+        double = a[rows]
+        values = double.data.astype(np.float32)
+        single = sparse.csr_array((values, double.indices, double.indptr), double.shape)
+        self._cells = {cells.dtype: (cells, cells.T) for cells in (single, double)}
 
     def multiply(self, x: np.ndarray, out: np.ndarray) -> None:
-        full, thin, _ = self._cells[x.dtype]
-        out[self._full_rows] = full @ x
-        out[self._thin_rows] = thin @ x
+        out[self._rows] = self._cells[x.dtype][0] @ x
 
     def gram_times(self, x: np.ndarray) -> np.ndarray:
-        full, thin, thin_transposed = self._cells[x.dtype]
-        result = thin_transposed @ (thin @ x)
-        if len(full):
-            result += full.T @ (full @ x)
-        return result
+        cells, transposed = self._cells[x.dtype]
+        return transposed @ (cells @ x)
 
 
 def _bands(a: sparse.csr_array, count: int) -> list[sparse.csr_array]:

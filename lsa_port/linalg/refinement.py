@@ -9,8 +9,8 @@ from lsa_port.linalg.products import SharedMatrix, column_blocks
 RESIDUAL = 1e-8
 """The most that ``‖aᵀu − s v‖`` may be, as a share of the largest singular value."""
 
-_MOST_ROTATIONS = 3
-_MOST_CORRECTIONS = 6
+_MOST_ROTATIONS = 5
+_MOST_CORRECTIONS = 3
 # Where the rounding errors of text matrices lie, as a share of the last wanted square.
 _BEYOND = 0.15
 
@@ -40,10 +40,9 @@ def refined(
         v = product(rotation, v)
         meter.report(0.2)
         image = product(rotation, image)
-        if not _correct(a, squares, v, image, values[count:] ** 2, rows[count:], meter):
-            break
+        passed = _correct(a, squares, v, image, values[count:] ** 2, rows, meter)
         overlaps = product(v, v.T)
-        if is_identity(overlaps):
+        if passed and is_identity(overlaps):
             return np.sqrt(squares), v
     return None
 
@@ -54,7 +53,7 @@ def _correct(
     v: np.ndarray,
     image: np.ndarray,
     next_squares: np.ndarray,
-    next_rows: np.ndarray,
+    rows: np.ndarray,
     meter: Meter,
 ) -> bool:
     """Improve ``v`` and its ``image`` under ``aᵀa`` in place; say whether every row passes."""
@@ -76,9 +75,11 @@ def _correct(
             # Newton's step (s² − aᵀa)⁻¹ r, with aᵀa a constant beyond the vectors at hand.
             beyond = 1 / (own - _BEYOND * squares[-1])
             steps = residuals[chosen]
-            along = product(steps, next_rows.T) * (1 / (own - next_squares) - beyond)
+            # Along the wanted vectors the step would diverge: those are left to the rotation.
+            gains = np.pad(1 / (own - next_squares), ((0, 0), (len(v), 0)))
+            along = product(steps, rows.T) * (gains - beyond)
             steps *= beyond.astype(np.float32)
-            steps += product(along.astype(np.float32), next_rows)
+            steps += product(along.astype(np.float32), rows)
             # The steps are so small that single precision gives their images accurately enough.
             for i, step, change in zip(chosen, steps, a.gram_times(steps.T).T, strict=True):
                 v[i] += step

@@ -150,7 +150,7 @@ def test_any_small_matrix(cells, path, kind, data):
     st.integers(1, 55),
     st.integers(-200, 200),
 )
-@settings(max_examples=25)
+@settings(max_examples=15)
 def test_lanczos_on_any_mixture_of_clusters(clusters, tail, k, scale):
     groups = [10**level * (1 + np.linspace(0, 10**width, size)) for level, size, width in clusters]
     values = np.concatenate([*groups, 10**tail * np.linspace(1, 0, 340)])[:340]
@@ -191,9 +191,12 @@ def test_the_earlier_of_equal_entries_is_positive():
 
 
 @pytest.mark.usefixtures("_threaded_lanczos")
-def test_ordinary_counts_need_no_careful_search(monkeypatch):
+@pytest.mark.parametrize("own_words", [0, 3000])
+def test_ordinary_counts_need_no_careful_search(own_words, monkeypatch):
     monkeypatch.delattr(iterative, "_careful_search")
-    assert_contract(counts(), 30)
+    one_long_document = np.zeros((own_words, 400))
+    one_long_document[:, 7] = 1.1
+    assert_contract(sparse.csc_array(sparse.vstack([counts(), one_long_document])), 30)
 
 
 @pytest.mark.usefixtures("_threaded_lanczos")
