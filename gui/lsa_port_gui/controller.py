@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from lsa_port.progress import Progress
 from lsa_port_gui.jobs import Job, Jobs
-from lsa_port_gui.model import sources
+from lsa_port_gui.model import saved
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.settings import Settings
 from lsa_port_gui.model.state import State
@@ -50,6 +50,7 @@ class Controller(QObject):
         self._opening: Job | None = None
         self._fitting: Job | None = None
         self._outcomes: dict[Hashable, Outcome] = {}
+        self._openings = 0
         self._safe: object = None
         self._after_writing: Callable[[], object] | None = None
 
@@ -72,6 +73,7 @@ class Controller(QObject):
 
         def begin(state: State) -> None:
             self.jobs.drop(self._fitting)
+            self._openings += 1
             self.wanted = state.settings
             self._safe = _worth_saving(state) if is_safe else None
             self.state = replace(state, space=None)
@@ -93,7 +95,11 @@ class Controller(QObject):
         only_k = replace(wanted, k=self.wanted.k) == self.wanted
         self.wanted = wanted
         self.began.emit()
-        if only_k and self.is_fitting and not self.state.with_settings(wanted).is_complete:
+        if (
+            only_k
+            and self.is_fitting
+            and (self.state.is_fixed or not self.state.with_settings(wanted).is_complete)
+        ):
             # The running job takes up the latest k when it ends.
             self.changed.emit()
         else:
@@ -105,7 +111,8 @@ class Controller(QObject):
         self.problem = None
         draft = (start or self.state).with_settings(self.wanted)
         if draft.is_complete:
-            self._publish(replace(draft, choices=self.state.choices))
+            # The user may have chosen in the views, or saved, while the draft was being fitted.
+            self._publish(replace(draft, choices=self.state.choices, origin=self.state.origin))
             return
         job = Job("fit", draft.completed, self.fit, self._fit_failed, "Preparing")
         self._fitting = self.jobs.start(job)
@@ -154,7 +161,8 @@ class Controller(QObject):
         return outcome if outcome is not None and outcome.analysis == analysis else None
 
     def known_results(self) -> dict[Analysis, Any]:
-        ended = (each for each in self._outcomes.values() if each.result is not None)
+        """Of the analyses that have ended; ``None`` for one that failed or was cancelled."""
+        ended = (each for each in self._outcomes.values() if each.job is None)
         return {outcome.analysis: outcome.result for outcome in ended}
 
     def forget(self, analysis: Analysis) -> None:
@@ -166,16 +174,22 @@ class Controller(QObject):
         self.outcome(analysis)
         self.changed.emit()
 
-    def save(self, path: str, then: Callable[[], object] = lambda: None) -> None:
-        state = self.state
+    def retry_if_failed(self, analysis: Analysis) -> None:
+        if self.outcome(analysis).problem:
+            self.retry(analysis)
 
-        def saved() -> None:
-            if self.state.origin is state.origin and state.origin is not None:
+    def save(self, path: str, then: Callable[[], object] = lambda: None) -> None:
+        state, opening = self.state, self._openings
+
+        def note() -> None:
+            if self._openings == opening and self.state.origin is not None:
                 self._safe = _worth_saving(state)
-                self._publish(replace(self.state, origin=sources.after_saving(state, path)))
+                self._publish(
+                    replace(self.state, origin=saved.after_saving(self.state.origin, path))
+                )
             then()
 
-        self.write(lambda progress: sources.save(state, path, progress), path, saved)
+        self.write(lambda progress: saved.save(state, path, progress), path, note)
 
     def write(
         self,
@@ -229,7 +243,8 @@ def _basis(analysis: Analysis, state: State) -> list[object]:
 
 
 def _worth_saving(state: State) -> object:
-    """Looking around is not work; settings and analyses are."""
+    """Looking around is not work; settings, analyses, stars and typed texts are."""
     choices = state.choices
     analyses = choices.classify.runs, choices.cluster, choices.explain.terms
-    return state.settings, state.is_fixed, analyses, replace(choices.compare, mode="")
+    entered = choices.classify.text, choices.search.relevant, replace(choices.compare, mode="")
+    return state.settings, state.is_fixed, analyses, entered

@@ -20,6 +20,7 @@ from lsa_port_gui.model.classifying import Train
 from lsa_port_gui.model.preview import Look, Preview, preview, reader_without_questions
 from lsa_port_gui.model.state import State
 from lsa_port_gui.widgets.card import Card
+from lsa_port_gui.widgets.editor import Editor
 from lsa_port_gui.widgets.table import copy_table
 
 _READABLE = (
@@ -98,13 +99,18 @@ class Files(QObject):
             )
             self._controller.jobs.start(job)
 
+    def has_unsaved_work(self) -> bool:
+        self._take_what_is_typed()
+        return self._controller.has_unsaved_work
+
     def unless_work_is_lost(self, then: Callable[[], object]) -> None:
-        if self._controller.has_unsaved_work:
+        if self.has_unsaved_work():
             ask_to_save(self._window, lambda: self.save(then), then)
         else:
             then()
 
     def save(self, then: Callable[[], object] = lambda: None, ask: bool = False) -> None:
+        self._take_what_is_typed()
         origin = self._controller.state.origin
         known = origin.saved_as if origin and not ask else None
         if path := known or self._choose_target("Save", self._stem(""), ".lsa"):
@@ -144,6 +150,10 @@ class Files(QObject):
             self._controller.finished.emit("Copied.")
         except lp.LsaError as error:
             self._controller.report(str(error))
+
+    def _take_what_is_typed(self) -> None:
+        for editor in self._window.findChildren(Editor):
+            editor.commit()
 
     def _snapshot(self) -> exports.Snapshot:
         return exports.Snapshot(self._controller.state, self._controller.known_results())

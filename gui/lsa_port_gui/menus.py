@@ -75,9 +75,9 @@ class Menus:
             )
         menu.addSeparator()
         self._add_for_space(menu, "&Search", lambda: window.show_page("search"), _Key.Find)
-        self._add_for_space(menu, "&More dimensions", window.k_control.number.stepUp, "Ctrl+Up")
+        self._add_for_space(menu, "&More dimensions", partial(window.k_control.step, +1), "Ctrl+Up")
         self._add_for_space(
-            menu, "Fe&wer dimensions", window.k_control.number.stepDown, "Ctrl+Down"
+            menu, "Fe&wer dimensions", partial(window.k_control.step, -1), "Ctrl+Down"
         )
         menu.addSeparator()
         self._add(menu, "&Cancel", window.controller.jobs.cancel_all, "Esc")

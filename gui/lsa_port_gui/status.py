@@ -31,7 +31,7 @@ class Status(QStatusBar):
         if not self._jobs.active:
             self._ticks.stop()
             return
-        job = self._jobs.active[0]
+        job = min(self._jobs.active, key=lambda job: job.lane != "write")
         self.stage.setText(f"{job.stage}…")
         self.bar.setValue(round(job.done * _STEPS))
         if not self._ticks.isActive():

@@ -169,7 +169,7 @@ class Window(QMainWindow):
             # A save may yet fail, and the work must then still be here.
             event.ignore()
             self.controller.after_writing(self.close)
-        elif self.controller.has_unsaved_work and not self._may_close:
+        elif self.files.has_unsaved_work() and not self._may_close:
             event.ignore()
             self.files.unless_work_is_lost(self._close_anyway)
         else:

@@ -206,7 +206,9 @@ def _documents(
     ]
     codes, classes = pd.factorize(np.array(firsts, dtype=object), sort=True)
     sizes = np.bincount(codes[codes >= 0], minlength=len(classes))
-    shown = np.sort(np.argsort(-sizes, kind="stable")[:_MOST_CLASSES])
+    shown = np.argsort(-sizes, kind="stable")[:_MOST_CLASSES]
+    # Colours repeat after a round. The largest classes come first, so they never share one.
+    shown = shown[np.lexsort((shown, np.arange(len(shown)) // len(tones.classes)))]
     layers = []
     for number, code in enumerate(shown):
         colour, marker = class_style(ax, number)

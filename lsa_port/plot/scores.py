@@ -53,7 +53,9 @@ def term_scores(
     ax.grid(axis="x", color=tones.grid)
     shown = [kind for way, kind in kinds.items() if (best["direction"] == way).any()]
     patches = [Patch(color=colour) for colour, _ in shown]
-    legend(ax, patches, [name for _, name in shown], ncols=3, handlelength=1, **_ABOVE)
+    # In a column at the right, so that a narrow figure keeps its room for the bars.
+    place = _ABOVE | {"loc": "lower right", "bbox_to_anchor": (1, 1)}
+    legend(ax, patches, [name for _, name in shown], handlelength=1, **place)
     return best.index
 
 

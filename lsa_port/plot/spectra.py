@@ -29,6 +29,7 @@ def spectrum(
     _k_axis(ax, "Singular value")
 
     twin = ax.twinx()
+    twin.set_facecolor(ax.get_facecolor())
     bend = curvature(values)
     (bend_line,) = twin.plot(bend.index, bend, color=tones.accent, linewidth=1, alpha=0.9)
     twin.set_ylabel("Curvature", color=tones.accent)
@@ -46,7 +47,7 @@ def spectrum(
         entries["no knee"] = Line2D([], [], linestyle="none")
     if space.k <= len(values):
         entries[f"k = {space.k}"] = _k_line(ax, space.k)
-    _mark(ax, {name: k for name, k in (marks or {}).items() if k <= len(values)}, len(values))
+    _mark(twin, {name: k for name, k in (marks or {}).items() if k <= len(values)}, len(values))
     place = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 4, "borderaxespad": 0}
     legend(ax, list(entries.values()), list(entries), columnspacing=1.2, handlelength=1.5, **place)
     return twin
@@ -66,6 +67,7 @@ def share_kept(space: LSASpace, ax: Axes, *, most: int | None = None) -> None:
 def _mark(ax: Axes, marks: Mapping[str, int], count: int) -> None:
     tone = colours(ax).muted
     # Each name has a height of its own, so that marks at one k stay readable.
+    backing = {"facecolor": ax.get_facecolor(), "edgecolor": "none", "alpha": 0.85, "pad": 0.5}
     for level, (name, k) in enumerate(marks.items()):
         side = 1 if k < 0.8 * count else -1
         ax.axvline(k, color=tone, linewidth=0.9, linestyle=":")
@@ -78,6 +80,7 @@ def _mark(ax: Axes, marks: Mapping[str, int], count: int) -> None:
             ha="left" if side > 0 else "right",
             color=tone,
             fontsize="small",
+            bbox=backing,
             **as_typed(),
         )
 

@@ -34,6 +34,11 @@ def test_completion_suggestions_and_a_query_without_known_words(user):
     user.qtbot.keyClick(popup, Qt.Key.Key_Return)
     assert user.state.choices.search.text == "cold breakfast"
 
+    page.field.clear()
+    user.qtbot.keyClicks(page.field, "cold break")
+    user.qtbot.keyClick(popup, Qt.Key.Key_Return)
+    assert user.state.choices.search.text == "cold break"
+
     assert user.search("Waitter").empty
     assert "waitter" in page.lsa_card.notice.text.text()
     user.click(page.offers.itemAt(0).widget())

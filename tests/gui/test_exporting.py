@@ -70,3 +70,11 @@ def test_typed_text_stays_text_in_the_script(user):
     script = user.exported_script()
     assert script["query"] == query
     assert_allclose(script["hits"], hits["cosine"])
+
+
+def test_a_matrix_too_large_for_a_table_is_sent_to_a_sparse_format(user, monkeypatch):
+    monkeypatch.setattr("lsa_port_gui.model.exports.MOST_EXPORTED_CELLS", 29)
+    user.example("ship")
+    user.menu("Matrix of counts", user.folder / "counts.csv")
+    assert "Matrix Market" in user.message
+    assert not (user.folder / "counts.csv").exists()

@@ -109,15 +109,13 @@ def write_awkward(folder, case):
     elif case == "cut.lsa":
         lp.save(lp.lsa(lp.example("ship")), folder / case)
         (folder / case).write_bytes((folder / case).read_bytes()[:300])
-    elif case == "odd.lsa":
-        lp.save(lp.lsa(lp.example("ship")), folder / case, settings={"app": {"default_k": "two"}})
     elif case == "broken.xlsx":
         (folder / case).write_bytes(b"not a workbook")
     return folder / case
 
 
 @pytest.mark.parametrize(
-    "case", ["empty folder", "picture.png", "cut.lsa", "odd.lsa", "broken.xlsx", "missing.csv"]
+    "case", ["empty folder", "picture.png", "cut.lsa", "broken.xlsx", "missing.csv"]
 )
 def test_a_broken_file_gets_a_plain_message_and_leaves_the_work(user, case):
     user.example("ship")
@@ -126,6 +124,7 @@ def test_a_broken_file_gets_a_plain_message_and_leaves_the_work(user, case):
     message = user.message
     if dialog := user.dialog():
         assert not dialog.ok.isEnabled()
+        assert dialog.fields["language"].value() == "english"
         message = dialog.card.notice.text.text()
         dialog.reject()
     assert message

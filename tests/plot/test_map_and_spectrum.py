@@ -80,3 +80,11 @@ def test_the_spectrum_shows_values_curvature_and_knees(ax):
 def test_the_share_kept_ends_at_one(ax):
     lp.plot.share_kept(lp.lsa(np.diag([4.0, 3.0]), 1), ax)
     assert_allclose(ax.lines[0].get_xydata(), [[1, 16 / 25], [2, 1]])
+
+
+def test_the_largest_classes_never_share_a_colour(ax):
+    labels = [*"abcdefghij", *"ai" * 3]
+    space = lp.lsa(np.random.default_rng(0).random((5, len(labels))), 2)
+    drawn = lp.plot.space_map(space, ax, labels=labels)
+    colours = {entry.name: entry.colour for entry in drawn.key.entries}
+    assert colours["a"] != colours["i"]

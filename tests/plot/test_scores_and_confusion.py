@@ -49,3 +49,11 @@ def test_only_the_largest_classes_are_drawn(ax):
     shown = lp.plot.confusion_matrix(lp.evaluate(labels, labels[::-1]), ax, most=2)
     assert (shown.index.tolist(), shown.columns.tolist()) == (["b", "c"], ["tp", "fp", "fn"])
     assert "2 largest of 3" in ax.get_ylabel()
+
+
+def test_the_legend_leaves_a_narrow_figure_to_the_bars():
+    ax = Figure((2.4, 5), layout="constrained").subplots()
+    lp.plot.term_scores(lp.term_table(COUNTS, LABELS, "y"), ax)
+    ax.figure.draw_without_rendering()
+    assert ax.get_position().width > 0.6
+    assert ax.figure.bbox.contains(*ax.get_legend().get_window_extent().max)

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 from lsa_port_gui.dialogs.base import Dialog
 from lsa_port_gui.jobs import Job, Jobs
 from lsa_port_gui.model.preview import READERS, Look, Preview, likely_language, preview
-from lsa_port_gui.model.settings import LANGUAGES
+from lsa_port_gui.model.settings import LANGUAGES, Preparation
 from lsa_port_gui.model.sources import Reading
 from lsa_port_gui.widgets.basics import Choice, boxed, column, label
 from lsa_port_gui.widgets.card import Card
-from lsa_port_gui.widgets.table import FrameView
+from lsa_port_gui.widgets.frame_view import FrameView
 
 _KINDS = {
     "table": "A table with texts",
@@ -68,6 +68,7 @@ class PreviewDialog(Dialog):
             "name": Choice(tip="What to call each text. Without one, they are numbered.", width=12),
             "language": Choice(LANGUAGES, "Decides the stop words. You can change it later.", 12),
         }
+        self.fields["language"].show_value(Preparation.language)
         self.fields["text"].picked.connect(lambda: self._follow_text())
         titles = {
             "kind": "The file holds",

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 import lsa_port as lp
 from lsa_port.errors import collected_warnings
 from lsa_port_gui.dialogs.base import Dialog
+from lsa_port_gui.model.findings import counted
 from lsa_port_gui.widgets.basics import Switch, label
 from lsa_port_gui.widgets.card import Card
-from lsa_port_gui.widgets.table import FrameView
+from lsa_port_gui.widgets.frame_view import FrameView
 
 _PATTERN = "       d1 d2 d3\nship    1  0  1\nboat    0  1  0\nocean   1  1  0"
 
@@ -67,6 +68,6 @@ class MatrixEntry(Dialog):
             self.ok.setEnabled(False)
             return False
         self.table.show_table(m[:100, :40].to_pandas())
-        self.card.show_content(f"{len(m.terms):,} terms in {len(m.docs):,} documents")
+        self.card.show_content(f"{counted(m.terms, 'term')} in {counted(m.docs, 'document')}")
         self.ok.setEnabled(True)
         return True

@@ -1,15 +1,28 @@
 """What the user has chosen in each view. It is saved with the work, and changes no fit."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
-from lsa_port_gui.model.settings import Selection
+from lsa_port.space.association import MEASURES
+from lsa_port_gui.model.records import Count, Position
+from lsa_port_gui.model.settings import SCORES, Selection
+
+_LARGE_CORPUS = 1000
+METHODS = {
+    "multinomial": "Naive Bayes",
+    "bernoulli": "Bernoulli NB",
+    "rocchio": "Rocchio",
+    "knn": "kNN",
+    "svm": "SVM",
+    "decision_tree": "Decision tree",
+}
 
 
 @dataclass(frozen=True)
 class MapChoice:
     """``dims`` count from 0; ``None`` is the pair that suits the data."""
 
-    dims: tuple[int, int] | None = None
+    dims: tuple[Position, Position] | None = None
     terms: bool = True
     docs: bool = True
     unit_length: bool = False
@@ -29,14 +42,14 @@ class SearchChoice:
 class AssociateChoice:
     is_on: bool = False
     term: str | None = None
-    measure: str = "cosine"
+    measure: Annotated[str, MEASURES] = "cosine"
     threshold: float = 0.7
     in_space: bool = True
 
 
 @dataclass(frozen=True)
 class DimensionsChoice:
-    dimension: int = 1
+    dimension: Position = 1
     rotated: bool = False
 
 
@@ -50,17 +63,17 @@ class TermsChoice:
     """Here and below, a class is noted as its text."""
 
     label: str | None = None
-    by: str = "chi_square"
+    by: Annotated[str, SCORES] = "chi_square"
 
 
 @dataclass(frozen=True)
 class Run:
     """One way to classify, and to test it. ``folds=None`` is a single split."""
 
-    method: str = "multinomial"
+    method: Annotated[str, METHODS] = "multinomial"
     selection: Selection | None = None
-    k: int | None = None
-    folds: int | None = 5
+    k: Count | None = None
+    folds: Count | None = 5
 
 
 @dataclass(frozen=True)
@@ -68,18 +81,18 @@ class ClassifyChoice:
     """``curve`` is what the ``current`` run's score is drawn against: "terms" or "k"."""
 
     runs: tuple[Run, ...] = ()
-    current: int = 0
-    curve: str | None = None
+    current: Position = 0
+    curve: Annotated[str, ("terms", "k")] | None = None
     text: str = ""
 
     @property
     def run(self) -> Run | None:
-        return self.runs[self.current] if 0 <= self.current < len(self.runs) else None
+        return self.runs[self.current] if self.current < len(self.runs) else None
 
 
 @dataclass(frozen=True)
 class ClusterChoice:
-    count: int | None = None
+    count: Count | None = None
 
 
 @dataclass(frozen=True)
@@ -112,3 +125,8 @@ class Choices:
     classify: ClassifyChoice = ClassifyChoice()
     cluster: ClusterChoice = ClusterChoice()
     explain: ExplainChoice = ExplainChoice()
+
+
+def first_choices(documents: int) -> Choices:
+    # At their own lengths, the terms of a large corpus dwarf its documents.
+    return Choices(map=MapChoice(unit_length=documents > _LARGE_CORPUS))

@@ -9,28 +9,20 @@ import pandas as pd
 import lsa_port as lp
 from lsa_port.progress import Progress
 from lsa_port_gui.model.analyses import Analysis
-from lsa_port_gui.model.choices import Run
-from lsa_port_gui.model.settings import UNWEIGHTED, Weighting
+from lsa_port_gui.model.choices import METHODS, Run
+from lsa_port_gui.model.settings import SCORES, UNWEIGHTED, Weighting
 from lsa_port_gui.model.state import State
 
-METHODS = {
-    "multinomial": "Naive Bayes",
-    "bernoulli": "Bernoulli NB",
-    "rocchio": "Rocchio",
-    "knn": "kNN",
-    "svm": "SVM",
-    "decision_tree": "Decision tree",
-}
 BAYES = ("multinomial", "bernoulli")
-SCORES = {"chi_square": "χ²", "mutual_information": "MI", "document_frequency": "frequency"}
 TEST_SHARE = 0.25
+_USUAL_SELECTION = 300
 _MEASURES = {"accuracy": "accuracy", "accuracy_sd": "±", "micro_f": "micro F", "macro_f": "macro F"}
 
 
 def run_name(run: Run) -> str:
-    parts = [METHODS.get(run.method, run.method)]
+    parts = [METHODS[run.method]]
     if run.selection is not None:
-        parts.append(f"{run.selection.terms:,} by {SCORES.get(run.selection.method)}")
+        parts.append(f"{run.selection.terms:,} by {SCORES[run.selection.method]}")
     parts += [f"k = {run.k}"] if run.k else []
     parts += [] if run.folds == Run.folds else [f"{run.folds} folds" if run.folds else "split"]
     return ", ".join(parts)
@@ -91,7 +83,11 @@ class Evaluate(_OfRun):
 
     def code(self, state: State) -> list[str]:
         name = f"run{state.choices.classify.runs.index(self.of) + 1}"
-        return [f"{name} = {self._call('evaluate', state, **self._test())}", f"print({name})"]
+        return [
+            f"{name} = {self._call('evaluate', state, **self._test())}",
+            f"print({name}.summary())",
+            f"print({name}.per_class)",
+        ]
 
     def columns(self, result: lp.Evaluation) -> list[pd.Series]:
         return [result.labels["predicted"].rename(f"predicted ({run_name(self.of)})")]
@@ -129,6 +125,12 @@ class Train(_OfRun):
             f"probabilities = model.predict_proba({text!r})",
             "print(probabilities)",
         ]
+
+
+def usual_selection(state: State) -> int:
+    """A number of terms to keep that leaves some out."""
+    assert state.counts is not None
+    return max(min(len(state.counts.terms) // 2, _USUAL_SELECTION), 1)
 
 
 def readable(summaries: pd.DataFrame) -> pd.DataFrame:

@@ -43,7 +43,7 @@ class KMeans(Analysis):
             table["mostly"] = crossed.idxmax(axis=1).map(str)
             table["share"] = crossed.max(axis=1) / crossed.sum(axis=1)
             summary += f", purity {lp.purity(state.labels, found):.2f}"
-            if not any(isinstance(label, tuple) for label in state.labels or ()):
+            if not state.is_multi_label:
                 summary += f", NMI {lp.nmi(state.labels, found):.2f}"
         # The padding puts 2 before 10 in the legend.
         titles = {
@@ -85,3 +85,6 @@ class Tree(Analysis):
     def run(self, state: State, progress: Progress) -> Any:
         assert state.space is not None
         return lp.hierarchical(state.space, progress=progress)
+
+    def code(self, state: State) -> list[str]:
+        return ["tree = lp.hierarchical(space)", "print(tree)"]

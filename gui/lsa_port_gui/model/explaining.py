@@ -36,7 +36,7 @@ class TermTable(Analysis):
 def readable_scores(table: pd.DataFrame) -> pd.DataFrame:
     """A `term_table` under short headings."""
     names = {
-        "direction": "",
+        "direction": "way",
         "chi_square": "χ²",
         "mutual_information": "MI",
         "document_frequency": "in class",
@@ -44,7 +44,22 @@ def readable_scores(table: pd.DataFrame) -> pd.DataFrame:
         "q_value": "q",
     }
     signs = table["direction"].map({1: "more", -1: "less", 0: "same"})
-    return table.assign(direction=signs)[list(names)].rename(columns=names | {"direction": "way"})
+    return table.assign(direction=signs)[list(names)].rename(columns=names)
+
+
+def evidence(state: State, term: str, label: object) -> tuple[pd.DataFrame, str]:
+    """A term's observed and expected counts in and outside a class, and the test of them."""
+    assert state.counts is not None
+    counts = lp.contingency(state.counts, state.labels, term, label)
+    both = pd.concat({"observed": counts.observed, "expected": counts.expected}).astype(float)
+    test, p = (
+        ("Fisher's exact p", counts.fisher_p_value)
+        if counts.low_expected
+        else ("p", counts.p_value)
+    )
+    chance = f"= {p:.3f}" if p >= 0.001 else "< 0.001"
+    table = both.set_axis(pd.Index(both.index.map(", ".join), name=""))
+    return table, f"χ² = {counts.chi_square:.1f}; {test} {chance}"
 
 
 def uses_in_class(state: State, documents: pd.Index, label: object) -> pd.Index:

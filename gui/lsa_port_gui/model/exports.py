@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 import lsa_port as lp
+from lsa_port.errors import warn
 from lsa_port.io.atomic import atomic_path
 from lsa_port.progress import Progress
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.classifying import Train
+from lsa_port_gui.model.grids import MOST_EXPORTED_CELLS
 from lsa_port_gui.model.requested import requested
 from lsa_port_gui.model.script import script
 from lsa_port_gui.model.sources import Reading, read
@@ -18,17 +20,28 @@ from lsa_port_gui.model.state import State
 
 
 class Snapshot(NamedTuple):
-    """The state, and the results that have been computed for it."""
+    """The state, and each ended analysis's result: ``None`` if it failed or was cancelled."""
 
     state: State
     results: dict[Analysis, Any]
 
-    def result(self, analysis: Analysis, progress: Progress) -> Any:
-        return (
-            self.results[analysis]
-            if analysis in self.results
-            else analysis.run(self.state, progress)
-        )
+    def succeeded(
+        self, progress: Progress, is_wanted: Callable[[Analysis], bool] = lambda _: True
+    ) -> dict[Analysis, Any]:
+        """The result of each requested analysis that has one. Those not yet run are run now."""
+        results = {}
+        for analysis in filter(is_wanted, requested(self.state, self.results)):
+            if analysis in self.results:
+                results[analysis] = self.results[analysis]
+                continue
+            progress(analysis.title, 0)
+            try:
+                results[analysis] = analysis.run(self.state, progress)
+            except lp.Cancelled:
+                raise
+            except lp.LsaError as error:
+                warn(f"{analysis.title} failed, and is left out of the file. {error}")
+        return {analysis: result for analysis, result in results.items() if result is not None}
 
 
 class Export(NamedTuple):
@@ -51,9 +64,8 @@ def _documents(work: Snapshot, path: str, progress: Progress) -> None:
     state = work.state
     assert state.space is not None
     added: list[pd.DataFrame | pd.Series] = [state.space.doc_coordinates()]
-    for analysis in requested(state):
-        if analysis.adds_columns:
-            added += analysis.columns(work.result(analysis, progress))
+    for analysis, result in work.succeeded(progress, lambda each: each.adds_columns).items():
+        added += analysis.columns(result)
     lp.write_table(lp.add_columns(state.corpus, *added), path)
 
 
@@ -64,7 +76,8 @@ def label_file(
     new = read(reading, progress)
     if not isinstance(new, lp.Corpus | lp.TextMatrix):
         raise lp.LsaError("That file holds a space. Choose one with texts, or a matrix of counts.")
-    predicted = work.result(training, progress).predictions(new, progress=progress)
+    model = work.results.get(training) or training.run(work.state, progress)
+    predicted = model.predictions(new, progress=progress)
     lp.write_table(lp.add_columns(new if isinstance(new, lp.Corpus) else None, predicted), path)
 
 
@@ -75,11 +88,25 @@ def _terms(work: Snapshot, path: str, progress: Progress) -> None:
     lp.write_table(coordinates.rename_axis("term"), path)
 
 
+def _script(work: Snapshot, path: str, progress: Progress) -> None:
+    write_bytes(script(work.state, work.succeeded(progress)).encode(), path)
+
+
 def _matrix(part: str) -> Export:
+    def write(work: Snapshot, path: str, progress: Progress) -> None:
+        m = getattr(work.state, part)
+        terms, docs = m.shape
+        if terms * docs > MOST_EXPORTED_CELLS and path.lower().endswith((".csv", ".xlsx")):
+            raise lp.TooLargeError(
+                f"{terms:,} × {docs:,} cells are too many for a table. Export the matrix as "
+                "Matrix Market (.mtx), which leaves out the zeros."
+            )
+        lp.write_matrix(m, path)
+
     return Export(
         {"counts": "Matrix of &counts", "weighted": "&Weighted matrix"}[part],
         (".csv", ".xlsx", ".mtx", ".rds"),
-        lambda work, path, _: lp.write_matrix(getattr(work.state, part), path),
+        write,
         lambda state: getattr(state, part) is not None,
     )
 
@@ -102,6 +129,6 @@ WHOLE_WORK = {
     "script": Export(
         "As &Python script",
         (".py",),
-        lambda work, path, _: write_bytes(script(work.state).encode(), path),
+        _script,
     ),
 }

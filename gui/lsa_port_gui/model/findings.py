@@ -1,5 +1,6 @@
 """What the views show about a query, a term or a document. All of it is quick."""
 
+from collections.abc import Sized
 from dataclasses import dataclass
 
 import pandas as pd
@@ -87,6 +88,10 @@ def label_of(state: State, doc: str) -> str:
     return label_text(state.labels[state.counts.docs.get_loc(doc)])
 
 
+def counted(items: Sized, noun: str) -> str:
+    return f"{len(items):,} {noun}{'s' * (len(items) != 1)}"
+
+
 def label_text(label: object) -> str:
     if isinstance(label, tuple):
         return ", ".join(map(str, label))
@@ -119,7 +124,7 @@ def map_dims(state: State) -> tuple[int, int]:
     """The two dimensions to draw. In a real corpus the first tells little, and is passed over."""
     assert state.space is not None
     k, chosen = state.space.k, state.choices.map.dims
-    if chosen is not None and min(chosen) >= 0 and max(chosen) < k:
+    if chosen is not None and max(chosen) < k:
         return chosen
     return (1, 2) if k > 2 and len(state.space.docs) > _TOY_SIZE else (0, 1)
 

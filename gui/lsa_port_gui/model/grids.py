@@ -9,7 +9,7 @@ import pandas as pd
 import lsa_port as lp
 from lsa_port_gui.model.state import State
 
-_MOST_EXPORTED_CELLS = 20_000_000
+MOST_EXPORTED_CELLS = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Grid:
         self, rows: slice | np.ndarray = slice(None), columns: slice | np.ndarray = slice(None)
     ) -> pd.DataFrame:
         taken, across = self.rows[rows], self.columns[columns]
-        if len(taken) * len(across) > _MOST_EXPORTED_CELLS:
+        if len(taken) * len(across) > MOST_EXPORTED_CELLS:
             raise lp.TooLargeError(
                 f"{len(taken):,} × {len(across):,} cells are too many for a table. Filter the rows "
                 "or columns first, or use File › Export › Matrix, which can write sparse formats."

@@ -11,6 +11,7 @@ from lsa_port.errors import collected_warnings
 from lsa_port.io import Columns, guess_columns
 from lsa_port.io.sources import DELIMITED, JSON, R_FILES, WORKBOOKS, suffix_of
 from lsa_port.progress import Progress
+from lsa_port_gui.model.findings import counted
 from lsa_port_gui.model.settings import Preparation
 
 ROWS = 100
@@ -121,7 +122,7 @@ def _sample(look: Look, kind: str, progress: Progress) -> tuple[pd.DataFrame, st
         labels = {} if shown.labels is None else {"label": shown.labels}
         table = pd.DataFrame({"name": shown.names, **labels, "text": shown.texts})
         hint = " To analyse one file, cut it into lines or paragraphs." * (len(corpus) == 1)
-        return table, f"{len(corpus):,} document{'s' * (len(corpus) != 1)}.{hint}"
+        return table, f"{counted(corpus, 'document')}.{hint}"
     if kind == "matrix":
         m = lp.read_matrix(look.path, **options, progress=progress)
         summary = f"{len(m.terms):,} terms (rows) in {len(m.docs):,} documents (columns)."

@@ -1,16 +1,18 @@
 """The analyses that the user has asked for in the views."""
 
+from collections.abc import Container
+
 from lsa_port_gui.model.analyses import Analysis, Associate
 from lsa_port_gui.model.classifying import Curve, Evaluate, Train
-from lsa_port_gui.model.clustering import KMeans, WcssCurve
+from lsa_port_gui.model.clustering import KMeans, Tree, WcssCurve
 from lsa_port_gui.model.comparing import comparisons
 from lsa_port_gui.model.explaining import Explain, TermTable
 from lsa_port_gui.model.poles import Poles
 from lsa_port_gui.model.state import State
 
 
-def requested(state: State) -> list[Analysis]:
-    """In the order of the exported script."""
+def requested(state: State, computed: Container[Analysis]) -> list[Analysis]:
+    """In the order of the exported script. Those that only a tab asks for count if ``computed``."""
     choices, space = state.choices, state.space
     assert space is not None
     found: list[Analysis] = []
@@ -22,7 +24,8 @@ def requested(state: State) -> list[Analysis]:
     if choices.dimensions.rotated:
         found.append(Poles(rotated=True))
     if choices.cluster.count is not None:
-        found += [KMeans(choices.cluster.count), WcssCurve()]
+        found.append(KMeans(choices.cluster.count))
+    found += [each for each in (WcssCurve(), Tree()) if each in computed]
     if state.counts is not None and len(classes := state.classes) > 1:
         if choices.terms.label in classes:
             found.append(TermTable(choices.terms))

@@ -1,4 +1,4 @@
-"""The k that each of R's rules would choose."""
+"""The k that each of R's rules would choose, and what each k keeps."""
 
 import numpy as np
 import pandas as pd
@@ -39,3 +39,13 @@ def rule_choices(space: lp.LSASpace, whole: np.ndarray | None) -> pd.DataFrame:
         rows.append(("Knee", knees[0], "the first dip in the curvature; good for a map"))
     table = pd.DataFrame(rows, columns=["Rule", "k", "Meaning"], dtype=object)
     return table.astype({"k": "Int64"}).set_index("Rule")
+
+
+def each_k(fit: lp.LSASpace) -> pd.DataFrame:
+    """Each singular value, with the share kept and the error at that k."""
+    table = pd.DataFrame(
+        {"value": fit.spectrum}, pd.Index(np.arange(len(fit.spectrum)) + 1, name="k")
+    )
+    if fit.norm is None:
+        return table
+    return table.assign(kept=fit.share_kept(), error=fit.frobenius_error())

@@ -1,26 +1,38 @@
 """The choices that decide the space."""
 
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import lsa_port as lp
+from lsa_port_gui.model.records import Count
 
 LANGUAGES = {name: name.title() for name in lp.languages()["stemming"]} | {"other": "Other"}
+NGRAMS = {1: "Single words", 2: "Also pairs", 3: "Also triples"}
+LOCAL_WEIGHTS = {"tf": "Count", "logtf": "Log of count", "bintf": "Present or not"}
+GLOBAL_WEIGHTS = {
+    None: "None",
+    "1-entropy": "1 − entropy",
+    "idf": "idf",
+    "gfidf": "gf / df",
+    "normalisation": "1 / row length",
+    "1+entropy": "1 + entropy (R)",
+}
+SCORES = {"chi_square": "χ²", "mutual_information": "MI", "document_frequency": "frequency"}
 
 
 @dataclass(frozen=True)
 class Preparation:
     """From texts to counts. Apart from the stop words, these are arguments of ``textmatrix``."""
 
-    language: str = "english"
+    language: Annotated[str, LANGUAGES] = "english"
     use_stopwords: bool = True
     own_stopwords: tuple[str, ...] = ()
     stemming: bool = False
-    ngrams: int = 1
-    min_word_length: int = 2
-    max_word_length: int | None = None
-    min_glob_freq: int | None = None
-    max_glob_freq: int | None = None
+    ngrams: Annotated[int, NGRAMS] = 1
+    min_word_length: Count = 2
+    max_word_length: Count | None = None
+    min_glob_freq: Count | None = None
+    max_glob_freq: Count | None = None
     remove_numbers: bool = False
     remove_xml: bool = False
 
@@ -42,8 +54,8 @@ class Preparation:
 class Weighting:
     """The arguments of ``weight``."""
 
-    local: str = "logtf"
-    global_weight: str | None = "1-entropy"
+    local: Annotated[str, LOCAL_WEIGHTS] = "logtf"
+    global_weight: Annotated[str, tuple(GLOBAL_WEIGHTS)] | None = "1-entropy"
     unit_length: bool = True
 
 
@@ -54,8 +66,8 @@ UNWEIGHTED = Weighting("tf", None, False)
 class Selection:
     """Keeps only the terms that best tell the classes apart."""
 
-    method: str = "chi_square"
-    terms: int = 1000
+    method: Annotated[str, SCORES] = "chi_square"
+    terms: Count = 1000
 
 
 @dataclass(frozen=True)
@@ -66,4 +78,4 @@ class Settings:
     label_column: str | None = None
     selection: Selection | None = None
     weighting: Weighting = Weighting()
-    k: int | None = None
+    k: Count | None = None

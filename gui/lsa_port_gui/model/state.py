@@ -22,16 +22,23 @@ from lsa_port_gui.model.vocabulary import Vocabulary
 # Up to this size every dimension is computed at once, so that k never has to wait.
 _ALL_DIMENSIONS_UP_TO = 300
 _EXTEND_BY = 50
+_MOST_CLASSES = 200
 
 
 @dataclass(frozen=True)
 class Origin:
-    """Where the data came from. ``code`` is the Python that loads it again."""
+    """Where the data came from, and the file that Save may replace without a question.
+
+    ``code`` is the Python that loads the data again, or, if it ``is_saved_work``, all of the work.
+    Saved work may hold more texts than its space was fitted to, and may lack their counts.
+    """
 
     title: str
     code: str
     saved_as: str | None = None
     is_saved_work: bool = False
+    has_more_texts: bool = False
+    has_counts: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +69,10 @@ class State:
     def classes(self) -> dict[str, Any]:
         """Each class by its text, in order."""
         return {str(label): label for label in class_index(list(dict.fromkeys(self.labels or ())))}
+
+    @cached_property
+    def is_multi_label(self) -> bool:
+        return any(isinstance(label, tuple) for label in self.labels or ())
 
     @property
     def largest_k(self) -> int:
@@ -159,6 +170,14 @@ class State:
             space.neighbors(query.text)
         if self.weighted is not None:
             lp.match_words(self.weighted, query)
+
+
+def label_columns(corpus: lp.Corpus | None) -> list[str]:
+    """The columns of the user's table that could hold classes."""
+    if corpus is None or (table := corpus.table) is None:
+        return []
+    most = min(_MOST_CLASSES, len(table) - 1)
+    return [name for name in table if 1 < table[name].head(2000).map(str).nunique() <= most]
 
 
 def labels_of(corpus: lp.Corpus | None, column: str | None) -> tuple[Any, ...] | None:

@@ -17,7 +17,7 @@ class Vocabulary:
         self.least_docs = 1
         self.common: np.ndarray | slice = slice(None)
         if terms is not None and counts is not None:
-            holders = (counts > 0).sum(axis=1).reindex(terms).to_numpy()
+            holders = (counts > 0).sum(axis=1).reindex(terms, fill_value=0).to_numpy()
             terms = terms[np.argsort(-holders, kind="stable")]
             least = min(len(counts.docs) // _DOCUMENTS_PER_USE + 1, _MOST_USES_ASKED)
             if least > 1 and np.median(holders) < least <= holders.max():

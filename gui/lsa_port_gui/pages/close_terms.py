@@ -12,7 +12,7 @@ from lsa_port_gui.pages.inspector import close_terms_tip, cosine_tip
 from lsa_port_gui.pages.page import Page
 from lsa_port_gui.widgets.basics import Choice, Fraction, boxed, button, column, label, row
 from lsa_port_gui.widgets.card import Card
-from lsa_port_gui.widgets.table import FrameView
+from lsa_port_gui.widgets.frame_view import FrameView
 
 
 class CloseTerms(QWidget):

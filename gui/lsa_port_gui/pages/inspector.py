@@ -2,13 +2,14 @@
 
 from PySide6.QtWidgets import QWidget
 
-from lsa_port_gui.model.findings import HITS, documents_with, neighbors_of
+from lsa_port_gui.model.findings import HITS, counted, documents_with, neighbors_of
+from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import Page
 from lsa_port_gui.widgets.basics import button, column, split
 from lsa_port_gui.widgets.card import Card
-from lsa_port_gui.widgets.documents import DocumentList, Listing
-from lsa_port_gui.widgets.table import FrameView
+from lsa_port_gui.widgets.documents import DocumentList
+from lsa_port_gui.widgets.frame_view import FrameView
 
 
 def cosine_tip(state: State) -> str:
@@ -77,9 +78,7 @@ class Inspector(QWidget):
         self.terms_card.show_content(f"Near “{term}”", close_terms_tip(state))
         uses = documents_with(state, term)
         self.documents.show_listing(Listing.of(state, uses, [term]))
-        self.documents_card.show_content(
-            f"Used in {len(uses):,} document{'s' * (len(uses) != 1)}", ""
-        )
+        self.documents_card.show_content(f"Used in {counted(uses, 'document')}", "")
         if state.counts is None:
             self.documents_card.show_content("Uses")
             self.documents_card.say("This space came without its texts.")

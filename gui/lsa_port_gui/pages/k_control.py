@@ -35,9 +35,12 @@ class KControl(QWidget):
         with_tip(self, _TIP)
         controller.changed.connect(self.refresh)
 
+    def step(self, by: int) -> None:
+        self.number.setValue(self.number.value() + by)
+
     def refresh(self) -> None:
         state = self.controller.state
-        self.setEnabled(state.space is not None)
+        self.setVisible(state.space is not None)
         if state.fit is None or self._pause.isActive():
             return
         k = min(self.controller.wanted.k or state.default_k, state.largest_k)

@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
 from lsa_port_gui.controller import Controller
 from lsa_port_gui.model.analyses import Analysis
-from lsa_port_gui.model.state import State
+from lsa_port_gui.model.state import State, label_columns
 from lsa_port_gui.widgets.card import Card, Notice
-from lsa_port_gui.widgets.documents import DocumentList, Reader
+from lsa_port_gui.widgets.documents import DocumentList
+from lsa_port_gui.widgets.reader import Reader
 
+NO_MAP = "A map needs two dimensions. Raise k, at the top right."
 NO_MATRIX = (
     "This space was made elsewhere and came without its texts or its matrix. "
     "Open those to use this view."
@@ -32,7 +34,7 @@ def lack_of_labels(state: State) -> str | None:
     need = "This view needs labels: a class for each document, such as its topic or its stars."
     if state.labels is not None:
         need = "This view needs at least two classes, and the labels have only one."
-    if state.corpus is not None and state.corpus.table is not None:
+    if label_columns(state.corpus):
         return f"{need}\n\nPick a column under Labels, at the top of the side panel."
     return (
         f"{need}\n\nOpen a spreadsheet that has a column of labels, or a folder with a subfolder "
@@ -98,12 +100,14 @@ class Page(QWidget):
     def result(self, analysis: Analysis, *cards: Card) -> Any:
         """The analysis's result, or ``None`` while ``cards`` say why there is none."""
         outcome = self.controller.outcome(analysis)
-        is_other_data = self.is_new(f"data for {analysis.title}", self.state.weighted)
         for card in cards:
+            is_other_data = self.is_new(
+                f"data in {id(card)}", self.state.weighted, self.state.labels
+            )
             if outcome.problem:
-                card.say(outcome.problem, "Try again", lambda: self.controller.retry(analysis))
+                card.lack(outcome.problem, "Try again", lambda: self.controller.retry(analysis))
             elif outcome.job is not None:
-                (card.say if is_other_data else card.wait)(f"{analysis.title}…")
+                (card.lack if is_other_data else card.wait)(f"{analysis.title}…")
             else:
                 card.show_content()
         return outcome.result
@@ -119,6 +123,7 @@ class Page(QWidget):
             reader.follow(documents)
         reader.more_wanted.connect(lambda name: self.controller.search(like=name))
         self.controller.opened.connect(reader.hide)
+        self.controller.changed.connect(lambda: reader.keep_up_with(self.state))
         return reader
 
     def cards(self, kind: str) -> list[Card]:

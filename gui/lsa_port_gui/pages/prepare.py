@@ -3,13 +3,14 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QFormLayout, QFrame, QLineEdit, QScrollArea, QWidget
 
 import lsa_port as lp
 from lsa_port_gui.controller import Controller
-from lsa_port_gui.model.settings import LANGUAGES
-from lsa_port_gui.model.state import State
+from lsa_port_gui.model.findings import counted
+from lsa_port_gui.model.settings import GLOBAL_WEIGHTS, LANGUAGES, LOCAL_WEIGHTS, NGRAMS
+from lsa_port_gui.model.state import State, label_columns
 from lsa_port_gui.widgets.basics import (
     STRETCH,
     Choice,
@@ -24,16 +25,7 @@ from lsa_port_gui.widgets.basics import (
     with_tip,
 )
 
-_LOCAL = {"tf": "Count", "logtf": "Log of count", "bintf": "Present or not"}
-_GLOBAL = {
-    None: "None",
-    "1-entropy": "1 − entropy",
-    "idf": "idf",
-    "gfidf": "gf / df",
-    "normalisation": "1 / row length",
-    "1+entropy": "1 + entropy (R)",
-}
-_MOST_CLASSES = 200
+_USUAL_WIDTH = 236
 
 
 class PreparePanel(QScrollArea):
@@ -41,6 +33,7 @@ class PreparePanel(QScrollArea):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(widgetResizable=True)
+        self._content = QWidget()
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.controller = controller
         self._corpus: lp.Corpus | None = None
@@ -55,7 +48,7 @@ class PreparePanel(QScrollArea):
             "remove_numbers": Switch("Leave out numbers", "Words that consist of digits alone."),
             "remove_xml": Switch("Remove HTML tags", "For web pages and XML."),
             "ngrams": Choice(
-                {1: "Single words", 2: "Also pairs", 3: "Also triples"},
+                NGRAMS,
                 "N-grams: count runs of neighbouring words, such as not_bad, as terms too.",
                 8,
             ),
@@ -66,10 +59,10 @@ class PreparePanel(QScrollArea):
         }
         self.weighting: dict[str, Any] = {
             "local": Choice(
-                _LOCAL, "Local weight: how a term's count in one document is scored.", 8
+                LOCAL_WEIGHTS, "Local weight: how a term's count in one document is scored.", 8
             ),
             "global_weight": Choice(
-                _GLOBAL,
+                GLOBAL_WEIGHTS,
                 "Global weight: how much a term matters overall. 1 − entropy and idf favour terms "
                 "that few documents share; R's 1 + entropy favours evenly spread ones.",
                 8,
@@ -160,9 +153,16 @@ class PreparePanel(QScrollArea):
             spacing=14,
         )
         layout.setContentsMargins(12, 12, 6, 8)
-        self.setWidget(boxed(layout))
+        self._content.setLayout(layout)
+        self.setWidget(self._content)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFixedWidth(max(236, layout.minimumSize().width() + 10))
+        self.setFixedWidth(_USUAL_WIDTH)
+
+    def eventFilter(self, watched: Any, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            # Larger text needs more room, and so may a scroll bar.
+            self.setFixedWidth(max(_USUAL_WIDTH, self._content.minimumSizeHint().width() + 10))
+        return super().eventFilter(watched, event)
 
     def _change(self, group: str, field: str, value: Any) -> None:
         changed = replace(getattr(self.controller.wanted, group), **{field: value})
@@ -196,18 +196,12 @@ def _form(*rows: Any) -> QWidget:
 
 
 def _label_columns(state: State) -> dict[str | None, str]:
-    if state.corpus is None or (table := state.corpus.table) is None:
-        return {}
-    usable = {
-        name: str(name)
-        for name in table.columns
-        if 1 < table[name].head(2000).map(str).nunique() <= min(_MOST_CLASSES, len(table) - 1)
-    }
-    return {None: "None" if state.corpus.labels is None else "As opened", **usable}
+    has_own = state.corpus is not None and state.corpus.labels is not None
+    columns: dict[str | None, str] = {name: str(name) for name in label_columns(state.corpus)}
+    return {None: "As opened" if has_own else "None", **columns}
 
 
 def _summary(state: State) -> str:
-    known = state.space or state.corpus
-    if isinstance(known, lp.LSASpace):
-        return f"{len(known.docs):,} documents, {len(known.terms):,} terms"
-    return f"{len(known):,} documents" if known else ""
+    if state.space is not None:
+        return f"{counted(state.space.docs, 'document')}, {counted(state.space.terms, 'term')}"
+    return counted(state.corpus, "document") if state.corpus else ""

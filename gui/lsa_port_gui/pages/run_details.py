@@ -10,14 +10,15 @@ from lsa_port.errors import collected_warnings
 from lsa_port_gui.model.choices import Run
 from lsa_port_gui.model.classifying import BAYES, Curve, Evaluate, Train, readable
 from lsa_port_gui.model.findings import label_text
+from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import Page
 from lsa_port_gui.widgets.basics import button, column, split
 from lsa_port_gui.widgets.card import Card
-from lsa_port_gui.widgets.documents import DocumentList, Listing
+from lsa_port_gui.widgets.documents import DocumentList
 from lsa_port_gui.widgets.editor import Editor
 from lsa_port_gui.widgets.figure import FigureView
-from lsa_port_gui.widgets.table import FrameView
+from lsa_port_gui.widgets.frame_view import FrameView
 
 
 class Mistakes(QWidget):
@@ -52,7 +53,8 @@ class Mistakes(QWidget):
             title = f"{true} of {given}" if result.multi_label else f"{true}, classed as {given}"
 
         def note(name: str) -> str:
-            return " → ".join(label_text(rows.at[name, side]) for side in ("true", "predicted"))
+            sides = (label_text(rows.at[name, side]) for side in ("true", "predicted"))
+            return " → ".join(side or "none" for side in sides)
 
         self.documents.show_listing(Listing(state, rows[[]], note=note))
         self.documents_card.show_content(f"{len(rows):,} {title}")
@@ -91,8 +93,7 @@ class Curves(QWidget):
             return
         curve = self._page.result(Curve(run, over), self.figure_card, self.table_card)
         if curve is not None and self._page.is_new("curve", curve):
-            is_multi = any(isinstance(label, tuple) for label in state.labels or ())
-            measure = "micro_f" if is_multi else "accuracy"
+            measure = "micro_f" if state.is_multi_label else "accuracy"
             self.figure.plot(lambda ax: lp.plot.score_curve(curve, ax, measure=measure))
             self.table.show_table(readable(curve))
 

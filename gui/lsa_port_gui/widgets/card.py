@@ -47,9 +47,10 @@ class Card(QFrame):
         self.note = label(muted=True, wrap=True)
         self.note.hide()
         self.kind: str | None = getattr(content, "exports", None) if exportable else None
-        self._tip = tip
+        self._tip, self._plain_title = tip, title
+        self._heading = title, ""
         self._patience = QTimer(self, singleShot=True, interval=400)
-        self._patience.timeout.connect(lambda: self._switch_to(self.notice))
+        self._patience.timeout.connect(self._withhold)
         self._more = button("•••", None, "link", "Copy or export")
         self._more.setAccessibleName("Copy or export")
         self.menu = menu = QMenu(self._more)
@@ -75,12 +76,9 @@ class Card(QFrame):
         return self._stack.currentWidget() is self.content and self.content.isEnabled()
 
     def show_content(self, title: str | None = None, note: str | None = None) -> None:
-        if note is not None:
-            self.note.setText(note)
-            self.note.setVisible(bool(note))
-        if title is not None:
-            self.title.setText(title)
-            self.title.setToolTip(tooltip(f"{title}\n{self._tip}".strip()))
+        old_title, old_note = self._heading
+        self._heading = old_title if title is None else title, old_note if note is None else note
+        self._show_heading(*self._heading)
         self._switch_to(self.content)
 
     def say(
@@ -89,13 +87,30 @@ class Card(QFrame):
         self.notice.say(text, action_name, action)
         self._switch_to(self.notice)
 
+    def lack(
+        self, text: str, action_name: str = "", action: Callable[[], object] | None = None
+    ) -> None:
+        """As `say`, but without the title and note, which tell of an earlier result."""
+        self.notice.say(text, action_name, action)
+        self._withhold()
+
     def wait(self, text: str) -> None:
-        """As `say`, but outdated content stays a moment, disabled: quick work must not flicker."""
+        """As `lack`, but outdated content stays a moment, disabled: quick work must not flicker."""
         self.notice.say(text)
         self.content.setEnabled(False)
         self._more.setEnabled(False)
         if not self._patience.isActive():
             self._patience.start()
+
+    def _withhold(self) -> None:
+        self._show_heading(self._plain_title, "")
+        self._switch_to(self.notice)
+
+    def _show_heading(self, title: str, note: str) -> None:
+        self.note.setText(note)
+        self.note.setVisible(bool(note))
+        self.title.setText(title)
+        self.title.setToolTip(tooltip(f"{title}\n{self._tip}".strip()))
 
     def _switch_to(self, widget: QWidget) -> None:
         self._patience.stop()

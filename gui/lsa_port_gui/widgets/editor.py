@@ -13,12 +13,14 @@ class Editor(QPlainTextEdit):
     def __init__(self, placeholder: str) -> None:
         super().__init__(placeholderText=placeholder, tabChangesFocus=True)
         self._pause = QTimer(self, singleShot=True, interval=300)
-        self._pause.timeout.connect(self.commit)
+        self._pause.timeout.connect(lambda: self.edited.emit(self.toPlainText()))
         self.textChanged.connect(self._pause.start)
 
     def commit(self) -> None:
-        self._pause.stop()
-        self.edited.emit(self.toPlainText())
+        """Give any new text now."""
+        if self._pause.isActive():
+            self._pause.stop()
+            self.edited.emit(self.toPlainText())
 
     def show_value(self, text: str) -> None:
         if not self._pause.isActive() and text != self.toPlainText():
@@ -26,6 +28,5 @@ class Editor(QPlainTextEdit):
                 self.setPlainText(text)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        if self._pause.isActive():
-            self.commit()
+        self.commit()
         super().focusOutEvent(event)

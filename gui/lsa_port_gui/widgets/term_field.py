@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from PySide6.QtCore import QStringListModel
+from PySide6.QtCore import QModelIndex, QStringListModel
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
 _LAST_WORD = re.compile(r"\w{2,60}$")
@@ -38,6 +38,9 @@ class TermField(QLineEdit):
         area.setWidth(220)
         area.translate(-self.fontMetrics().horizontalAdvance(typed[0]), 6)
         self.suggestions.complete(area)
+        if (popup := self.suggestions.popup()) is not None:
+            # Qt preselects the first suggestion, and Enter would then replace the typed word.
+            popup.setCurrentIndex(QModelIndex())
 
     def _complete(self, word: str) -> None:
         typed = _LAST_WORD.search(self.text()[-60:])

@@ -2,20 +2,19 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from PySide6.QtWidgets import QLayout
 
 import lsa_port as lp
 from lsa_port_gui.model.analyses import WholeSpectrum
-from lsa_port_gui.model.rules import rule_choices
+from lsa_port_gui.model.rules import each_k, rule_choices
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import Page
 from lsa_port_gui.widgets.basics import button, column, label, split
 from lsa_port_gui.widgets.card import Card
 from lsa_port_gui.widgets.figure import FigureView
-from lsa_port_gui.widgets.table import FrameView
+from lsa_port_gui.widgets.frame_view import FrameView
 
 # Up to this many singular values take a few seconds at most.
 _COMPUTED_UNASKED = 2500
@@ -65,7 +64,7 @@ class KPage(Page):
         if self.is_new("tables", fit, whole):
             self._rules = rule_choices(fit, whole)
             self.rules.show_table(self._rules)
-            self.values.show_table(_each_k(fit))
+            self.values.show_table(each_k(fit))
         if not self.is_new("figures", space, whole):
             return
         marks = {name: k for name, k in self._rules["k"].dropna().items() if name != "Knee"}
@@ -113,12 +112,3 @@ class KPage(Page):
     def _follow_rule(self, name: str) -> None:
         if pd.notna(k := self._rules.loc[name, "k"]):
             self.controller.change(k=int(k))
-
-
-def _each_k(fit: lp.LSASpace) -> pd.DataFrame:
-    table = pd.DataFrame(
-        {"value": fit.spectrum}, pd.Index(np.arange(len(fit.spectrum)) + 1, name="k")
-    )
-    if fit.norm is None:
-        return table
-    return table.assign(kept=fit.share_kept(), error=fit.frobenius_error())

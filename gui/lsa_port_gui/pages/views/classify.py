@@ -2,24 +2,23 @@
 
 from PySide6.QtWidgets import QLayout
 
-from lsa_port_gui.model.choices import Run
+from lsa_port_gui.model.choices import METHODS, Run
 from lsa_port_gui.model.classifying import (
     BAYES,
-    METHODS,
-    SCORES,
     TEST_SHARE,
     Evaluate,
     Train,
     comparison,
     run_name,
+    usual_selection,
 )
-from lsa_port_gui.model.settings import Selection
+from lsa_port_gui.model.settings import SCORES, Selection
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import Page, lack_of_labels
 from lsa_port_gui.pages.run_details import Curves, Mistakes, Trial
 from lsa_port_gui.widgets.basics import STRETCH, Choice, Number, button, column, row, split
 from lsa_port_gui.widgets.card import Card
-from lsa_port_gui.widgets.table import FrameView
+from lsa_port_gui.widgets.frame_view import FrameView
 from lsa_port_gui.widgets.tabs import Tabs
 
 _TESTS = {5: "5 folds", 10: "10 folds", None: f"Test on {TEST_SHARE:.0%}"}
@@ -81,9 +80,9 @@ class ClassifyPage(Page):
 
     def show_state(self, state: State) -> None:
         choice, kept = state.choices.classify, state.settings.selection
-        if self.is_new("selection", kept):
+        if self.is_new("selection", kept, state.counts):
             self.selection.show_value(kept and kept.method)
-            self.count.show_value(kept.terms if kept else 300)
+            self.count.show_value(kept.terms if kept else usual_selection(state))
         self._show_controls()
         for control in (self.remove, self.label_file):
             control.setEnabled(choice.run is not None)
@@ -127,8 +126,7 @@ class ClassifyPage(Page):
         )
         runs = tuple(dict.fromkeys([*self.state.choices.classify.runs, run]))
         self.controller.choose("classify", runs=runs, current=runs.index(run), curve=None)
-        if self.controller.outcome(Evaluate(run)).problem:
-            self.controller.retry(Evaluate(run))
+        self.controller.retry_if_failed(Evaluate(run))
 
     def _remove(self) -> None:
         choice = self.state.choices.classify

@@ -7,14 +7,15 @@ from PySide6.QtWidgets import QLayout
 import lsa_port as lp
 from lsa_port_gui.model.clustering import TREE_UP_TO, Clusters, KMeans, Tree, WcssCurve
 from lsa_port_gui.model.findings import map_dims
+from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.state import State
-from lsa_port_gui.pages.page import Page
+from lsa_port_gui.pages.page import NO_MAP, Page
 from lsa_port_gui.widgets.basics import STRETCH, Number, button, column, label, row, split
 from lsa_port_gui.widgets.card import Card
-from lsa_port_gui.widgets.documents import DocumentList, Listing
+from lsa_port_gui.widgets.documents import DocumentList
 from lsa_port_gui.widgets.figure import FigureView
+from lsa_port_gui.widgets.frame_view import FrameView
 from lsa_port_gui.widgets.map_view import MapView
-from lsa_port_gui.widgets.table import FrameView
 from lsa_port_gui.widgets.tabs import Tabs
 
 _MOST_CLUSTERS = 200
@@ -107,11 +108,15 @@ class ClusterPage(Page):
                 f"In cluster {self._chosen}", f"Cosine with its centre in all {space.k} dimensions"
             )
         if space.k < 2:
-            self.map_card.say("A map needs k of at least 2.")
+            self.map_card.say(NO_MAP)
         elif self.is_new("map", found, state.choices.map):
             dims = map_dims(state)
             options: dict[str, Any] = {"dims": dims, "terms": False, "labels": found.labels}
-            options |= {"unit_length": True, "most_names": 30 * (len(space.docs) <= 30)}
+            options |= {
+                "unlabelled": "no cluster",
+                "unit_length": True,
+                "most_names": 30 * (len(space.docs) <= 30),
+            }
             self.map.plot(lambda ax: lp.plot.space_map(space, ax, **options))
             self.map_card.show_content(
                 f"Dimensions {dims[0] + 1} and {dims[1] + 1}, at unit length"
@@ -132,8 +137,7 @@ class ClusterPage(Page):
     def _cluster(self) -> None:
         self.count.interpretText()
         self.controller.choose("cluster", count=self.count.value())
-        if self.controller.outcome(KMeans(self.count.value())).problem:
-            self.controller.retry(KMeans(self.count.value()))
+        self.controller.retry_if_failed(KMeans(self.count.value()))
 
     def _open_cluster(self, number: int) -> None:
         self._chosen = int(number)

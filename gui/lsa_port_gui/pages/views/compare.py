@@ -14,7 +14,7 @@ from lsa_port_gui.widgets.basics import Choice, column, label, row, split
 from lsa_port_gui.widgets.card import Card
 from lsa_port_gui.widgets.editor import Editor
 from lsa_port_gui.widgets.figure import FigureView
-from lsa_port_gui.widgets.table import FrameView
+from lsa_port_gui.widgets.frame_view import FrameView
 
 _MODES = {
     "items": "Similarity of words or texts",
@@ -74,8 +74,8 @@ class ComparePage(Page):
         self.figure_card.setVisible(analysis is not None and mode != "essays")
         caution = ". It measures closeness of topic, and is no mark" * (mode == "essays")
         self.table_card.show_content(_MODES[mode], cosine_tip(state) + caution)
+        self.note.setText("")
         if analysis is None:
-            self.note.setText("")
             self.table_card.say("Type or paste on the left. The result follows as you type.")
         elif (result := self.result(analysis, self.figure_card, self.table_card)) is not None:
             self._show_result(mode, result)

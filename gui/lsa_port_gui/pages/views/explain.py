@@ -9,9 +9,10 @@ import lsa_port as lp
 from lsa_port.learn.explain_steps import MOST_TERMS
 from lsa_port_gui.model.explaining import HELD_OUT, Explain, Explained
 from lsa_port_gui.model.findings import label_of, map_dims
+from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.inspector import cosine_tip
-from lsa_port_gui.pages.page import Page, lack_of_labels
+from lsa_port_gui.pages.page import NO_MAP, Page, lack_of_labels
 from lsa_port_gui.widgets.basics import (
     STRETCH,
     Choice,
@@ -24,9 +25,9 @@ from lsa_port_gui.widgets.basics import (
     split,
 )
 from lsa_port_gui.widgets.card import Card
-from lsa_port_gui.widgets.documents import DocumentList, Listing
+from lsa_port_gui.widgets.documents import DocumentList
+from lsa_port_gui.widgets.frame_view import FrameView
 from lsa_port_gui.widgets.map_view import MapView
-from lsa_port_gui.widgets.table import FrameView
 
 _STEP_MS = 450
 _HEADINGS = {"r_precision": "R-prec.", "held_out": "held out", "chi_square": "χ²"}
@@ -101,12 +102,15 @@ class ExplainPage(Page):
             return
         cards = self.steps_card, self.candidates_card, self.map_card, self.documents_card
         self._found = found = self.result(Explain(choice), *cards)
+        if self.controller.outcome(Explain(choice)).problem:
+            self.grow.setChecked(False)
         suggestion = found and found.explanation.suggestion
         self.accept.setEnabled(bool(suggestion))
         self.undo.setEnabled(found is not None and bool(choice.terms))
         self.restart.setEnabled(bool(choice.terms))
-        if found is not None:
+        if found is not None or not self.grow.isChecked():
             self.accept.setText(caption(f"Add “{suggestion}”") if suggestion else "Add")
+        if found is not None:
             if not suggestion or len(choice.terms) >= MOST_TERMS:
                 self.grow.setChecked(False)
             elif self.grow.isChecked() and not self._pace.isActive():
@@ -160,7 +164,7 @@ class ExplainPage(Page):
         space = state.space
         assert space is not None
         if space.k < 2:
-            self.map_card.say("A map needs k of at least 2.")
+            self.map_card.say(NO_MAP)
         elif self.is_new("map", found, state.choices.map.dims):
             chosen = state.choices.map.dims and map_dims(state)
             self.map.plot(lambda ax: lp.plot.explanation_map(found.explanation, ax, dims=chosen))

@@ -9,7 +9,7 @@ from lsa_port_gui.model.clustering import KMeans
 from lsa_port_gui.model.findings import label_of, map_dims, mappable_query, term_named
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.inspector import Inspector
-from lsa_port_gui.pages.page import Page
+from lsa_port_gui.pages.page import NO_MAP, Page
 from lsa_port_gui.widgets.basics import (
     STRETCH,
     Choice,
@@ -52,6 +52,7 @@ class MapPage(Page):
         self.finder = TermField(
             "Find a term", lambda start: self.state.vocabulary.starting_with(start)
         )
+        self.controller.opened.connect(self.finder.clear)
         self.finder.setMaximumWidth(200)
         self.finder.returnPressed.connect(self._find)
 
@@ -77,7 +78,7 @@ class MapPage(Page):
         if state.largest_k < 2:
             return "A map needs two dimensions, and these data have one. Add more documents."
         is_flat = state.space is not None and state.space.k < 2
-        return "A map needs two dimensions. Raise k, at the top right." if is_flat else None
+        return NO_MAP if is_flat else None
 
     def show_state(self, state: State) -> None:
         space, choice, dims = state.space, state.choices.map, map_dims(state)

@@ -10,7 +10,7 @@ from lsa_port_gui.pages.page import NO_MATRIX, Page
 from lsa_port_gui.widgets.basics import Choice, column, row, split
 from lsa_port_gui.widgets.card import Card
 from lsa_port_gui.widgets.figure import FigureView
-from lsa_port_gui.widgets.table import GridView
+from lsa_port_gui.widgets.grid_view import GridView
 
 _KINDS = {
     "counts": ("Counts", "How often each term occurs in each document"),

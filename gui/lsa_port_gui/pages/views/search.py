@@ -10,13 +10,13 @@ import lsa_port as lp
 from lsa_port.errors import listed
 from lsa_port_gui.dialogs.text_entry import ask_for_text
 from lsa_port_gui.model.findings import HITS, Findings, find, map_dims, mappable_query
+from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.close_terms import CloseTerms
 from lsa_port_gui.pages.inspector import cosine_tip
-from lsa_port_gui.pages.page import NO_MATRIX, Page, lack_of_recipe
+from lsa_port_gui.pages.page import NO_MAP, NO_MATRIX, Page, lack_of_recipe
 from lsa_port_gui.widgets.basics import (
     STRETCH,
-    boxed,
     button,
     caption,
     clear,
@@ -26,7 +26,7 @@ from lsa_port_gui.widgets.basics import (
     split,
 )
 from lsa_port_gui.widgets.card import Card
-from lsa_port_gui.widgets.documents import DocumentList, Listing
+from lsa_port_gui.widgets.documents import DocumentList
 from lsa_port_gui.widgets.map_view import MapView
 from lsa_port_gui.widgets.term_field import TermField
 
@@ -57,8 +57,9 @@ class SearchPage(Page):
         self.note.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
         self.note.setMinimumWidth(1)
         self.offers = row(spacing=2)
-        notes = boxed(row(self.note, self.offers, STRETCH, spacing=4))
-        notes.setFixedHeight(self.fontMetrics().height() + 6)
+        # The margins make the line as high as its offers, so that nothing jumps when they come.
+        self.note.setContentsMargins(0, 3, 0, 3)
+        notes = row(self.note, self.offers, STRETCH, spacing=4)
 
         self.by_lsa, self.by_words = DocumentList(), DocumentList()
         self.by_lsa.star_toggled.connect(self._toggle_relevant)
@@ -151,7 +152,7 @@ class SearchPage(Page):
         space = state.space
         assert space is not None
         if space.k < 2:
-            self.map_card.say("A map needs k of at least 2.")
+            self.map_card.say(NO_MAP)
             return
         search, is_small = state.choices.search, len(space.terms) + len(space.docs) <= _SMALL_MAP
         is_redrawn = self.is_new("map", space, state.labels, state.choices.map)

@@ -1,21 +1,21 @@
 """The terms that mark a class, with the counts behind each score."""
 
-import pandas as pd
 from PySide6.QtWidgets import QLayout
 
 import lsa_port as lp
 from lsa_port_gui.model.choices import TermsChoice
-from lsa_port_gui.model.classifying import SCORES
-from lsa_port_gui.model.explaining import TermTable, readable_scores, uses_in_class
+from lsa_port_gui.model.classifying import usual_selection
+from lsa_port_gui.model.explaining import TermTable, evidence, readable_scores, uses_in_class
 from lsa_port_gui.model.findings import documents_with
-from lsa_port_gui.model.settings import Selection
+from lsa_port_gui.model.listing import Listing
+from lsa_port_gui.model.settings import SCORES, Selection
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import Page, lack_of_labels
 from lsa_port_gui.widgets.basics import STRETCH, Choice, Number, button, column, label, row, split
 from lsa_port_gui.widgets.card import Card
-from lsa_port_gui.widgets.documents import DocumentList, Listing
+from lsa_port_gui.widgets.documents import DocumentList
 from lsa_port_gui.widgets.figure import FigureView
-from lsa_port_gui.widgets.table import FrameView
+from lsa_port_gui.widgets.frame_view import FrameView
 
 _TIPS = {
     "way": "Whether the class holds the term more or less often than chance would have it.",
@@ -36,7 +36,6 @@ class TermsPage(Page):
         self.label.picked.connect(self.chooser("label"))
         self.by.picked.connect(self.chooser("by"))
         self.count = Number(1, 10**6)
-        self.count.show_value(300)
         self.keep = button(
             "Keep the best",
             self._keep,
@@ -67,6 +66,9 @@ class TermsPage(Page):
         self.label.offer({text: text for text in state.classes})
         self.label.show_value(state.choices.terms.label)
         self.by.show_value(state.choices.terms.by)
+        if self.is_new("count", state.counts):
+            kept = state.settings.selection
+            self.count.show_value(kept.terms if kept else usual_selection(state))
         self.keep.setEnabled(not state.is_fixed)
         if (choice := TermsChoice(self.label.value(), self.by.value())) != state.choices.terms:
             self.controller.choose("terms", label=choice.label, by=choice.by)
@@ -82,15 +84,9 @@ class TermsPage(Page):
             self._show_term(state, self._term, state.classes[self.label.value()])
 
     def _show_term(self, state: State, term: str, of_class: object) -> None:
-        assert state.counts is not None
-        counts = lp.contingency(state.counts, state.labels, term, of_class)
-        tables = {"observed": counts.observed, "expected": counts.expected}
-        both = pd.concat(tables).astype(float)
-        self.counts.show_table(both.set_axis(pd.Index(both.index.map(", ".join), name="")))
-        p = counts.fisher_p_value if counts.low_expected else counts.p_value
-        test = "Fisher's exact p" if counts.low_expected else "p"
-        chance = f"= {p:.3f}" if p >= 0.001 else "< 0.001"
-        self.counts_card.show_content(f"“{term}”", f"χ² = {counts.chi_square:.1f}; {test} {chance}")
+        counts, test = evidence(state, term, of_class)
+        self.counts.show_table(counts)
+        self.counts_card.show_content(f"“{term}”", test)
         uses = uses_in_class(state, documents_with(state, term), of_class)
         self.uses.show_listing(Listing.of(state, uses, [term]))
 

@@ -1,0 +1,50 @@
+"""Documents to list, with their scores and snippets."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+import lsa_port as lp
+from lsa_port.text.snippets import one_line
+from lsa_port_gui.model.findings import label_of, text_of
+from lsa_port_gui.model.state import State
+
+_LONGEST_SEARCHED = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    """Documents to list. ``scores`` has their names as its index, and up to two columns."""
+
+    state: State
+    scores: pd.DataFrame
+    terms: Sequence[str] = ()
+    starred: Collection[str] | None = None
+    note: Callable[[str], str] | None = None
+
+    @classmethod
+    def of(
+        cls, state: State, names: Sequence[str] | pd.Index, terms: Sequence[str] = ()
+    ) -> "Listing":
+        return cls(state, pd.DataFrame(index=pd.Index(names, dtype=object)), terms)
+
+    def snippet(self, name: str, width: int) -> lp.Snippet:
+        text = text_of(self.state, name)[:_LONGEST_SEARCHED]
+        return lp.snippet(text, self.terms, tokenizer_of(self.state), width)
+
+    def note_on(self, name: str) -> str:
+        return one_line(self.note(name) if self.note else label_of(self.state, name))
+
+    def table(self) -> pd.DataFrame:
+        state, table = self.state, self.scores.rename_axis("document")
+        if self.note or state.labels is not None:
+            table = table.assign(label=list(map(self.note_on, table.index)))
+        if state.corpus is None:
+            return table
+        texts = pd.Series(state.corpus.texts, state.corpus.names, dtype=object)[table.index]
+        return table.assign(start=[one_line(text[:300]) for text in texts])
+
+
+def tokenizer_of(state: State) -> lp.Tokenizer | None:
+    return state.space.recipe.tokenizer if state.space else None

@@ -1,0 +1,73 @@
+"""What is on show is whole, and belongs to the present work."""
+
+import lsa_port as lp
+
+
+def test_larger_text_clips_neither_the_side_panel_nor_a_table(user):
+    user.example("reviews")
+    table, panel = user.go("k").values, user.window.prepare
+    user.window.resize_text(5)
+    user.settle()
+    assert panel.widget().width() <= panel.viewport().width()
+    assert table.columnWidth(1) > table.fontMetrics().horizontalAdvance("0.000") + 8
+    assert table.rowHeight(0) >= table.fontMetrics().height() + 8
+
+
+def test_a_card_without_a_result_drops_the_heading_of_the_last(user, hold):
+    user.example("reviews")
+    card = user.go("explain").documents_card
+    user.click(user.page.accept)
+    assert "in the class" in card.title.text()
+    gate = hold("explain_class")
+    user.click(user.page.grow, wait=False)
+    user.until(gate.reached.is_set)
+    user.menu("Cancel")
+    assert not card.title.text()
+    assert card.note.isHidden()
+    assert user.page.grow.text() == "Grow the query"
+
+
+def test_the_reader_follows_the_labels(user):
+    user.example("reviews")
+    name = user.search("noisy").index[0]
+    inspector = user.go("map").inspector
+    inspector.inspect("document", name)
+    user.pick(user.window.prepare.label_column, "stars")
+    stars = user.state.corpus.table["stars"].iloc[user.state.space.docs.get_loc(name)]
+    assert inspector.reader.title.text() == f"{name} · {stars}"
+
+
+def test_the_k_of_the_last_file_is_not_shown_for_the_next(user, hold):
+    user.example("ship")
+    gate = hold("lsa")
+    user.menu("Holiday reviews", wait=False)
+    user.until(gate.reached.is_set)
+    assert not user.window.k_control.isVisible()
+
+
+def test_changing_k_does_not_stop_fit_anew(user, hold):
+    ship = lp.example("ship")
+    lp.save(lp.lsa(ship, 3), user.folder / "made.lsa", counts=ship)
+    user.open(user.folder / "made.lsa")
+    gate = hold("lsa")
+    user.click(user.window.prepare.release, wait=False)
+    user.menu("Fewer dimensions", wait=False)
+    gate.opened.set()
+    user.settle()
+    assert (user.state.is_fixed, user.state.space.k) == (False, 2)
+
+
+def test_a_table_without_classes_is_not_sent_to_a_missing_control(user):
+    (user.folder / "texts.csv").write_text("text\nships sail the sea\n")
+    user.open(user.folder / "texts.csv")
+    assert user.window.prepare.summary.text() == "1 document, 3 terms"
+    assert "Open a spreadsheet" in user.go("terms").notice.text.text()
+
+
+def test_the_preset_selection_leaves_terms_out_of_a_small_vocabulary(user, italian_csv):
+    user.open(italian_csv, label="stelle")
+    page = user.go("classify")
+    user.pick(page.selection, "Best by χ²")
+    user.click(page.start)
+    (run,) = user.state.choices.classify.runs
+    assert run.selection.terms < len(user.state.counts.terms)
