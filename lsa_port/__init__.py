@@ -6,10 +6,9 @@ Each folder lists its public names in its own ``__all__``; together they are thi
 # ruff: noqa: F403
 
 from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING
 
-from lsa_port import io, learn, matrix, space, text
+from lsa_port import matrix, space, text
 from lsa_port.errors import (
     Cancelled,
     ConvergenceError,
@@ -18,15 +17,10 @@ from lsa_port.errors import (
     TooLargeError,
     UnknownNameError,
 )
-from lsa_port.io import *
-from lsa_port.learn import *
 from lsa_port.linalg import set_threads
 from lsa_port.matrix import *
 from lsa_port.space import *
 from lsa_port.text import *
-
-if TYPE_CHECKING:
-    from lsa_port import plot as plot
 
 __version__ = "0.1.0"
 
@@ -42,12 +36,32 @@ __all__ = [
 __all__ += text.__all__
 __all__ += matrix.__all__
 __all__ += space.__all__
-__all__ += learn.__all__
-__all__ += io.__all__
 
+# The other folders load on first use, which keeps the import quick.
+if TYPE_CHECKING:
+    from lsa_port import io as io
+    from lsa_port import learn as learn
+    from lsa_port import plot as plot
+    from lsa_port.io import *
+    from lsa_port.learn import *
 
-def __getattr__(name: str) -> ModuleType:
-    # The figures load matplotlib, which takes longer than all the rest.
-    if name == "plot":
-        return import_module("lsa_port.plot")
-    raise AttributeError(f"module 'lsa_port' has no attribute {name!r}")
+    __all__ += learn.__all__
+    __all__ += io.__all__
+else:
+    _LOADED_NAMES = globals().pop("__all__")
+    _LATER_FOLDERS = ("learn", "io")
+
+    def __getattr__(name):
+        if name in (*_LATER_FOLDERS, "plot"):
+            return import_module(f"lsa_port.{name}")
+        folders = map(__getattr__, _LATER_FOLDERS)
+        if name == "__all__":
+            return _LOADED_NAMES + [each for folder in folders for each in folder.__all__]
+        if not name.startswith("_"):
+            for folder in folders:
+                if name in folder.__all__:
+                    return globals().setdefault(name, getattr(folder, name))
+        raise AttributeError(f"module 'lsa_port' has no attribute {name!r}")
+
+    def __dir__():
+        return sorted({*globals(), *__getattr__("__all__"), *_LATER_FOLDERS, "plot"})

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -75,12 +76,15 @@ def textmatrix(
     if docs.empty:
         raise LsaError("The corpus has no documents.")
 
+    has_words = counts.nnz > 0
     drop_counts_outside(counts, min_doc_freq, max_doc_freq)
-    holders = np.bincount(counts.indices, minlength=len(found))
+    holders = np.zeros(len(found), np.intp)
+    # Unlike bincount, this makes no wider copy of all the indices.
+    np.add.at(holders, counts.indices, 1)
     kept = np.flatnonzero((holders > 0) & within_bounds(holders, min_glob_freq, max_glob_freq))
     if vocabulary is None:
         if not len(kept):
-            raise LsaError(_why_no_terms(found, holders))
+            raise LsaError(_why_no_terms(has_words, holders))
         order = _in_order_of_appearance(counts, found, kept)
         counts, terms = rows_taken(counts, order), [found[row] for row in order.tolist()]
     else:
@@ -99,17 +103,20 @@ def _in_order_of_appearance(
     counts: sparse.csc_array, found: list[str], rows: np.ndarray
 ) -> np.ndarray:
     """``rows`` by the first document that holds the term, then in dictionary order."""
-    keys = [collation_key(found[row]) for row in rows.tolist()]
-    collated = rows[sorted(range(len(keys)), key=keys.__getitem__)]
     documents = counts.shape[1]
     first = np.full(len(found), documents, np.int32)
     document_of_cell = np.repeat(np.arange(documents, dtype=np.int32), np.diff(counts.indptr))
     np.minimum.at(first, counts.indices, document_of_cell)
-    return collated[np.argsort(first[collated], kind="stable")]
+    rows = rows[np.argsort(first[rows], kind="stable")]
+    edges = [0, *(np.flatnonzero(np.diff(first[rows])) + 1).tolist(), len(rows)]
+    keys = [collation_key(found[row]) for row in rows.tolist()]
+    # Many small sorts are quicker than one, and let other threads run in between.
+    collated = [sorted(range(*span), key=keys.__getitem__) for span in pairwise(edges)]
+    return rows[list(chain.from_iterable(collated))]
 
 
-def _why_no_terms(found: list[str], holders: np.ndarray) -> str:
-    if not found:
+def _why_no_terms(has_words: bool, holders: np.ndarray) -> str:
+    if not has_words:
         return "No term is left: the texts are empty, or hold only stop words and too short words."
     if not holders.any():
         return "No term is left: no count within a document meets min_doc_freq and max_doc_freq."

@@ -96,6 +96,8 @@ def rows_taken(cells: Cells, rows: np.ndarray) -> Cells:
         taken[found] = cells[rows[found]]
         return taken
     part = cells[rows[found], :]
+    if len(found) == len(rows):
+        return part
     indices = found.astype(part.indices.dtype)[part.indices]
     return sparse.csc_array((part.data, indices, part.indptr), shape=(len(rows), cells.shape[1]))
 
@@ -104,6 +106,11 @@ def column_norms(cells: Cells) -> np.ndarray:
     # Scaling first keeps the squares of very large and very small cells in range.
     scale = np.abs(stored(cells)).max(initial=0) or 1.0
     return scale * np.sqrt(mapped(cells, lambda x: np.square(x / scale)).sum(axis=0))
+
+
+def is_ordinary(lengths: np.ndarray) -> np.ndarray:
+    """Where a length from plain squares has lost nothing to the range of a float."""
+    return (lengths > 1e-100) & (lengths < 1e100)
 
 
 def first_position(

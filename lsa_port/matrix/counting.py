@@ -2,15 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import count, islice
+from itertools import chain, count, islice
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
+from lsa_port.linalg.threads import Team, thread_count
 from lsa_port.progress import Progress
+from lsa_port.text.packing import Words, unpacked
 from lsa_port.text.tokenizer import Tokenizer
 
-_WORDS_IN_BATCH = 100_000
+_BYTES_IN_BATCH = 2**22
+# Half of the work needs the interpreter, so more threads would only hold more batches.
+_MOST_THREADS = 4
+_BYTES_BETWEEN_REPORTS = 2**18
+# A call that takes more strings holds up the other threads for too long.
+_STRINGS_AT_ONCE = 2**15
 _LEFT_OUT = -1
 
 
@@ -19,11 +27,11 @@ class _Numbering:
 
     def __init__(self) -> None:
         self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        self.number_of = self._numbers.__getitem__
         self._strings: list[str] = []
 
     def numbers(self, strings: list[str]) -> np.ndarray:
-        return np.fromiter(map(self.number_of, strings), np.int64, len(strings))
+        numbers = (map(self._numbers.__getitem__, some) for some in _in_parts(strings))
+        return np.fromiter(chain.from_iterable(numbers), np.int64, len(strings))
 
     def strings(self) -> list[str]:
         """All the strings so far, by number."""
@@ -32,38 +40,80 @@ class _Numbering:
         return self._strings
 
 
+class _Occurrences(NamedTuple):
+    """The term and the text of each occurrence in a batch of so many ``texts``."""
+
+    term: np.ndarray
+    text: np.ndarray
+    texts: int
+
+
+class _Vocabulary:
+    """Numbers the terms. Stop words, stems and bounds are worked out once for each word."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._tokenizer = tokenizer
+        self._words = _Numbering()
+        self.terms = _Numbering() if tokenizer.stemming or tokenizer.ngrams > 1 else self._words
+        self._term_of_word = np.empty(0, np.int64)
+
+    def occurrences(self, words: Words) -> _Occurrences:
+        numbers = self._words.numbers(words.spellings)
+        for new_words in _in_parts(self._words.strings()[len(self._term_of_word) :]):
+            self._learn(new_words)
+        term = self._term_of_word[numbers].take(words.positions)
+        texts, kept = len(words.per_text), term != _LEFT_OUT
+        term, text = term[kept], np.repeat(np.arange(texts), words.per_text)[kept]
+        if self._tokenizer.ngrams > 1:
+            term, text = _with_ngrams(term, text, self.terms, self._tokenizer.ngrams)
+        return _Occurrences(term, text, texts)
+
+    def _learn(self, words: list[str]) -> None:
+        terms = self._tokenizer.terms_of(words)
+        numbers = np.full(len(words), _LEFT_OUT)
+        kept = np.flatnonzero(np.fromiter(map(bool, terms), bool, len(terms)))
+        if self.terms is self._words:
+            numbers[kept] = kept + len(self._term_of_word)
+        else:
+            numbers[kept] = self.terms.numbers(list(filter(None, terms)))
+        self._term_of_word = np.concatenate([self._term_of_word, numbers])
+
+
 def count_terms(
     texts: Iterable[str], total: int, tokenizer: Tokenizer, progress: Progress
 ) -> tuple[sparse.csc_array, list[str]]:
-    """Terms × texts counts and the terms, in no particular order. ``total`` is for ``progress``."""
-    words, terms = _Numbering(), _Numbering()
-    term_of_word = np.empty(0, np.int64)
-    rows, counts, cells_per_text = [], [], []
-    done = 0
+    """Terms × texts counts and the terms, in no particular order. ``total`` is for ``progress``.
+
+    A word that the tokenizer leaves out may be among the terms, with a row of zeros.
+    """
+    vocabulary = _Vocabulary(tokenizer)
+    batches = _batches(texts, total, tokenizer, progress)
+    tallies = []
     progress("Counting words", 0.0)
-    for word_numbers, lengths in _batches(texts, tokenizer, words):
-        # Stop words, stems and bounds are worked out once for each distinct word.
-        new_terms = tokenizer.terms_of(words.strings()[len(term_of_word) :])
-        numbers = [terms.number_of(term) if term else _LEFT_OUT for term in new_terms]
-        term_of_word = np.concatenate([term_of_word, np.array(numbers, np.int64)])
+    with Team(min(thread_count(), _MOST_THREADS)) as team:
+        while some := list(islice(batches, team.size)):
+            found = list(map(vocabulary.occurrences, team.map(unpacked, some)))
+            tallies += team.map(_tallied, found)
+    progress("Counting words", 1.0)
 
-        term = term_of_word[word_numbers]
-        kept = term != _LEFT_OUT
-        term, text = term[kept], np.repeat(np.arange(len(lengths)), lengths)[kept]
-        term, text = _with_ngrams(term, text, terms, tokenizer.ngrams)
-
-        cells, times = np.unique(text << 32 | term, return_counts=True)
-        rows.append((cells & 0xFFFFFFFF).astype(np.int32))
-        counts.append(times.astype(np.int32))
-        cells_per_text.append(np.bincount(cells >> 32, minlength=len(lengths)))
-        done += len(lengths)
-        progress("Counting words", done / max(total, done, 1))
-
+    rows, counts, cells_per_text = zip(*tallies, strict=True)
     starts = np.concatenate([[0], *cells_per_text]).cumsum()
     if starts[-1] <= np.iinfo(np.int32).max:
         starts = starts.astype(np.int32)
     content = (np.concatenate(counts, dtype=np.float64), np.concatenate(rows), starts)
-    return sparse.csc_array(content, shape=(len(terms.strings()), done)), terms.strings()
+    terms = vocabulary.terms.strings()
+    return sparse.csc_array(content, shape=(len(terms), len(starts) - 1)), terms
+
+
+def _tallied(found: _Occurrences) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The row and the count of each cell, text by text, and how many cells each text has."""
+    bits = int(found.term.max(initial=0)).bit_length()
+    # Keys of half the size sort twice as fast.
+    kind: Any = np.int32 if found.texts << bits < 2**31 else np.int64
+    keys = found.text.astype(kind) << bits | found.term.astype(kind)
+    cells, times = np.unique(keys, return_counts=True)
+    edges = np.searchsorted(cells, np.arange(found.texts + 1, dtype=kind) << bits)
+    return (cells & (1 << bits) - 1).astype(np.int32), times.astype(np.int32), np.diff(edges)
 
 
 def within_bounds(values: np.ndarray, least: float | None, most: float | None) -> np.ndarray:
@@ -78,19 +128,27 @@ def drop_counts_outside(counts: sparse.csc_array, least: int | None, most: int |
 
 
 def _batches(
-    texts: Iterable[str], tokenizer: Tokenizer, words: _Numbering
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """The word numbers of some texts, end to end, and how many words each text has."""
-    numbers: list[int] = []
-    lengths: list[int] = []
-    for text in texts:
-        found = tokenizer.words(text)
-        numbers += map(words.number_of, found)
-        lengths.append(len(found))
-        if len(numbers) + len(lengths) >= _WORDS_IN_BATCH:
-            yield np.array(numbers, np.int64), np.array(lengths, np.int64)
-            numbers, lengths = [], []
-    yield np.array(numbers, np.int64), np.array(lengths, np.int64)
+    texts: Iterable[str], total: int, tokenizer: Tokenizer, progress: Progress
+) -> Iterator[list[bytes]]:
+    batch: list[bytes] = []
+    size = unreported = 0
+    for done, text in enumerate(texts, 1):
+        batch.append(tokenizer.packed_words(text))
+        # Reading and holding even an empty text costs as much as some words do.
+        cost = (len(text) + 64) * tokenizer.ngrams
+        size, unreported = size + cost, unreported + cost
+        if unreported >= _BYTES_BETWEEN_REPORTS:
+            progress("Counting words", done / max(total, done))
+            unreported = 0
+        if size >= _BYTES_IN_BATCH:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+def _in_parts(strings: list[str]) -> Iterator[list[str]]:
+    for start in range(0, len(strings), _STRINGS_AT_ONCE):
+        yield strings[start : start + _STRINGS_AT_ONCE]
 
 
 def _with_ngrams(

@@ -6,7 +6,7 @@ from scipy import sparse
 
 from lsa_port.errors import LsaError
 from lsa_port.linalg import top_n
-from lsa_port.matrix.cells import densified
+from lsa_port.matrix.cells import densified, is_ordinary
 from lsa_port.matrix.labels import position_of
 from lsa_port.matrix.text_matrix import MatrixLike, as_matrix
 from lsa_port.space.lsa_space import LSASpace
@@ -52,15 +52,23 @@ def _dense_similarities(cells: np.ndarray, row: int, measure: str) -> np.ndarray
         return rows if measure == "cosine" else rows - rows.mean(axis=1, keepdims=True)
 
     step = max(_CELLS_IN_BLOCK // cells.shape[1], 1)
-    similarities = np.empty(len(cells))
-    with np.errstate(invalid="ignore", divide="ignore"):
+    similarities, pending = np.empty(len(cells)), np.arange(len(cells))
+    with np.errstate(all="ignore"):
         target = prepared(cells[row : row + 1])[0]
         target /= np.linalg.norm(target)
-        for start in range(0, len(cells), step):
-            rows = prepared(cells[start : start + step])
-            lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))
-            similarities[start : start + step] = rows @ target / lengths
+        if measure == "cosine":
+            lengths = _lengths(cells)
+            similarities = np.einsum("ij,j->i", cells, target) / lengths
+            pending = pending[~is_ordinary(lengths)]
+        for start in range(0, len(pending), step):
+            block = pending[start : start + step]
+            rows = prepared(cells[block])
+            similarities[block] = rows @ target / _lengths(rows)
     return similarities
+
+
+def _lengths(rows: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.einsum("ij,ij->i", rows, rows))
 
 
 def _sparse_similarities(cells: sparse.csr_array, row: int, measure: str) -> np.ndarray:

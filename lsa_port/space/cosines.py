@@ -8,7 +8,7 @@ from scipy import sparse
 
 from lsa_port.errors import LsaError
 from lsa_port.linalg import unit_columns
-from lsa_port.matrix.cells import Cells, cells_from, densified, rows_taken
+from lsa_port.matrix.cells import Cells, cells_from, densified, is_ordinary, rows_taken
 from lsa_port.matrix.encoder import Query
 from lsa_port.matrix.labels import is_named
 from lsa_port.matrix.recipe import Recipe
@@ -42,12 +42,10 @@ def cosine(x: MatrixLike, y: MatrixLike | None = None) -> Any:
         f"The table of {width:,} × {other_width:,} cosines",
         "Use space.similar_documents(name) or cosine(m[:, name], m) for one row at a time.",
     )
-    left_units = unit_columns(left.cells)
-    right_units = left_units if y is None else unit_columns(right.cells)
-    cosines = _dot_products(left_units, _matched(right_units, right.rows, left.rows))
+    cosines = _dense_among(left.cells) if y is None else None
+    if cosines is None:
+        cosines = _between(left, right)
     np.clip(cosines, -1, 1, out=cosines)
-    cosines[_zero(left.cells), :] = np.nan
-    cosines[:, _zero(right.cells)] = np.nan
     if y is None:
         np.fill_diagonal(cosines, 1)
     elif width == other_width == 1:
@@ -87,6 +85,29 @@ def _vectors(values: Any) -> _Vectors:
         vectors = _Vectors(cells, pd.RangeIndex(cells.shape[0]), pd.RangeIndex(cells.shape[1]))
     TextMatrix.adopt(*vectors, Recipe()).require_finite()
     return vectors
+
+
+def _between(left: _Vectors, right: _Vectors) -> np.ndarray:
+    left_units = unit_columns(left.cells)
+    right_units = left_units if right is left else unit_columns(right.cells)
+    cosines = _dot_products(left_units, _matched(right_units, right.rows, left.rows))
+    cosines[_zero(left.cells), :] = np.nan
+    cosines[:, _zero(right.cells)] = np.nan
+    return cosines
+
+
+def _dense_among(cells: Cells) -> np.ndarray | None:
+    """The cosines of dense columns without a copy of them, unless their squares leave the range."""
+    if not isinstance(cells, np.ndarray):
+        return None
+    with np.errstate(all="ignore"):
+        products = cells.T @ cells
+        lengths = np.sqrt(products.diagonal())
+        if cells[:, ~is_ordinary(lengths)].any():
+            return None
+        for row, length in zip(products, lengths, strict=True):
+            row /= length * lengths
+    return products
 
 
 def _matched(cells: Cells, rows: pd.Index, wanted: pd.Index) -> Cells:

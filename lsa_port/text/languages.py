@@ -1,6 +1,9 @@
 """Stop words and stemmers, by language."""
 
+import runpy
 from collections.abc import Callable
+from functools import cache
+from importlib.metadata import distribution
 from typing import Any
 
 import snowballstemmer
@@ -74,11 +77,13 @@ def stopwords(language: str = "english") -> list[str]:
             f"There is no stop word list for {language!r}. "
             f"Choose from {', '.join(STOP_WORD_LANGUAGES)}, or give your own list."
         )
-    import bm25s.stopwords
+    return list(_stop_lists()[f"STOPWORDS_{'EN_PLUS' if name == 'english' else name.upper()}"])
 
-    return list(
-        getattr(bm25s.stopwords, f"STOPWORDS_{'EN_PLUS' if name == 'english' else name.upper()}")
-    )
+
+@cache
+def _stop_lists() -> dict[str, Any]:
+    # Importing bm25s would load its whole search engine, and Numba and JAX if they are there.
+    return runpy.run_path(str(distribution("bm25s").locate_file("bm25s/stopwords.py")))
 
 
 def stemmer(language: str) -> Callable[[list[str]], list[str]]:

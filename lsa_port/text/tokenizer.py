@@ -14,6 +14,7 @@ import regex
 from lsa_port.errors import LsaError
 from lsa_port.text.languages import STOP_WORD_LANGUAGES, language_name, stemmer
 from lsa_port.text.markup import without_markup
+from lsa_port.text.packing import BREAK, packed
 
 MAX_NGRAM = 10
 
@@ -30,7 +31,7 @@ class _Alphabet:
         self.inside_word = f"[{letters}{_MARK}]"
         self.word = regex.compile(f"[{letters}]{self.inside_word}*", regex.V1)
         self.ascii_table = bytes(
-            ord(chr(code).lower()) if code < 128 and self.word.match(chr(code)) else ord(" ")
+            ord(chr(code).lower()) if code < 128 and self.word.match(chr(code)) else ord(BREAK)
             for code in range(256)
         )
 
@@ -120,6 +121,13 @@ class Tokenizer:
         if text.isascii():
             return text.encode().translate(self._alphabet.ascii_table).decode().split()
         return self._alphabet.word.findall(lowered(text))
+
+    def packed_words(self, text: str) -> bytes:
+        """The `words` of ``text`` in the form that `unpacked` reads."""
+        # A subclass may find words in its own way.
+        if text.isascii() and type(self) is Tokenizer and not (self.phrases or self.remove_xml):
+            return text.encode().translate(self._alphabet.ascii_table)
+        return packed(self.words(text))
 
     def terms_of(self, words: list[str]) -> list[str]:
         """The term for each word, or ``""`` where the word is left out."""

@@ -14,11 +14,11 @@ texts = st.lists(st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join), ma
 
 
 @pytest.mark.filterwarnings("ignore::lsa_port.LsaWarning")
-@given(texts, st.integers(1, 3), st.booleans(), st.integers(1, 30))
+@given(texts, st.integers(1, 3), st.booleans(), st.integers(1, 600))
 def test_counts_equal_a_plain_count_whatever_the_batch_size(texts, ngrams, stemming, batch):
     texts = [*texts, "sea"]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(counting, "_WORDS_IN_BATCH", batch)
+        patch.setattr(counting, "_BYTES_IN_BATCH", batch)
         m = lp.textmatrix(lp.Corpus(texts), stemming, stopwords=["the"], ngrams=ngrams)
     for position, text in enumerate(texts):
         column = m[:, position]
@@ -67,3 +67,11 @@ def test_progress_rises_to_one_and_can_cancel():
 def test_nothing_to_count_is_explained(source, options, message):
     with pytest.raises(lp.LsaError, match=message):
         lp.textmatrix(source, **options)
+
+
+def test_many_texts_and_terms_in_one_batch_do_not_overflow_the_keys():
+    words = [f"w{number}" for number in range(70_000)]
+    m = lp.textmatrix(lp.Corpus(words))
+    assert m.terms.tolist() == words
+    np.testing.assert_array_equal(m.cells.indices, np.arange(len(words)))
+    np.testing.assert_array_equal(m.cells.indptr, np.arange(len(words) + 1))

@@ -1,0 +1,36 @@
+import subprocess
+import sys
+
+import pytest
+
+import lsa_port as lp
+
+
+def printed(program):
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return set(done.stdout.split())
+
+
+def test_counting_and_fitting_load_nothing_that_they_do_not_need():
+    loaded = printed(
+        "import sys, lsa_port as lp\n"
+        "m = lp.textmatrix(lp.Corpus(['a ship', 'the sea']), stopwords=lp.stopwords())\n"
+        "lp.lsa(m, 2).search('ship'); print(*sys.modules)"
+    )
+    heavy = {"lsa_port.io", "lsa_port.learn", "bm25s", "matplotlib", "sklearn", "scipy.stats"}
+    assert "lsa_port.space" in loaded
+    assert not heavy & loaded
+
+
+@pytest.mark.parametrize(
+    "program", ["from lsa_port import *; print(*dir())", "import lsa_port; print(*dir(lsa_port))"]
+)
+def test_names_that_load_on_first_use_are_listed_with_the_rest(program):
+    assert {"lsa", "LsaError", *lp.io.__all__, *lp.learn.__all__} <= printed(program)
+
+
+def test_an_unknown_name_is_an_attribute_error():
+    assert lp.read_corpus is lp.io.read_corpus
+    with pytest.raises(AttributeError, match="no attribute 'read_corpse'"):
+        lp.read_corpse  # noqa: B018
