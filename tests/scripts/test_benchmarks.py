@@ -1,0 +1,71 @@
+import importlib
+import time
+from argparse import Namespace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import lsa_port as lp
+
+
+@pytest.fixture
+def script(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "scripts")
+    return importlib.import_module
+
+
+@pytest.fixture
+def inputs(script, monkeypatch):
+    """The bundled reviews in place of the newsgroups."""
+    monkeypatch.setattr(script("benchmark_jobs"), "QUERIES", 5)
+    corpus = lp.example("reviews")
+    counts = lp.textmatrix(corpus, min_glob_freq=2)
+    weighted = lp.lw_logtf(counts) * lp.gw_idf(counts)
+    return {"texts": corpus.texts, "labels": corpus.labels, "counts": counts, "weighted": weighted}
+
+
+@pytest.mark.parametrize("name", ["svd100", "counts", "information", "query"])
+def test_we_and_the_reference_do_the_same_job(name, script, inputs):
+    job = script("benchmark_jobs").JOBS[name]
+    ours, reference = (contender.prepare(inputs) for contender in job.contenders[:2])
+    assert job.error(ours.numbers(ours.run()), reference.numbers(reference.run())) < 1e-9
+
+
+def test_the_table_gives_errors_and_ratios_and_names_a_missing_peer(script):
+    benchmark = script("benchmark")
+    job = benchmark.JOBS["query"]
+    ours = benchmark.Outcome(0.5, 5, 2e6, np.array([1.0, 0.75]))
+    peer = benchmark.Outcome(2.0, 3, 3e9, np.array([1.0, 0.5]))
+    assert [row[2:] for row in benchmark.rows_of(job, [ours, peer, None])] == [
+        ["0.50 s", "5", "2 MB", "0.25", ""],
+        ["2.0 s", "3", "3.0 GB", "reference", "4.0×"],
+        ["not installed", "", "", "", ""],
+    ]
+
+
+def test_peers_that_are_not_installed_are_skipped(script, tmp_path):
+    benchmark = script("benchmark")
+    options = Namespace(rscript=str(tmp_path / "Rscript"))
+    for prepare in (print, ("svd", "2")):
+        peer = benchmark.Contender("absent", prepare, "not-installed")
+        assert benchmark.measured(peer, benchmark.Inputs(tmp_path), options) is None
+
+
+def test_runs_stop_at_the_budget_or_the_limit(script):
+    measuring = script("benchmark_measuring")
+    runs, result = measuring.repeated(time.time, budget=0)
+    assert len(runs.seconds) == 1
+    assert runs.began <= result <= runs.ended
+    assert len(measuring.repeated(time.time, budget=60)[0].seconds) == measuring.MOST_RUNS
+
+
+def test_a_synthetic_post_mixes_posts_of_one_group(script):
+    real = lp.Corpus(["aa bb cc", "dd ee ff", "uu vv ww", "xx yy zz"], labels=["a", "a", "z", "z"])
+    corpus = script("benchmark_scale").synthetic(real, 40)
+    m = lp.textmatrix(corpus)
+    is_first_group = np.array(corpus.labels) == "a"
+    assert is_first_group.sum() == 20
+    assert m[["uu", "ww", "xx", "zz"], is_first_group].sum() == 0
+    assert (m["aa"] * m["ff"]).any()
+    assert len(m.terms) > 12
