@@ -5,6 +5,7 @@ Documents that a search leaves out are ranked last, so that every method ranks t
 """
 
 import argparse
+import gzip
 import sys
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
@@ -24,11 +25,14 @@ def average_precision(ranking: Iterable[str], relevant: Collection[str]) -> floa
     return sum(found / rank for found, rank in enumerate(ranks, 1)) / len(relevant)
 
 
+def records(folder: Path, name: str) -> pd.DataFrame:
+    # pandas 2 takes the name of a missing file for JSON.
+    with gzip.open(folder / f"{name}.jsonl.gz") as file:
+        return pd.read_json(file, lines=True, dtype=False)
+
+
 def scores(folder: Path, collection: str) -> dict[str, float]:
-    docs, queries = (
-        pd.read_json(folder / f"{collection.lower()}{part}.jsonl.gz", lines=True, dtype=False)
-        for part in ("", ".queries")
-    )
+    docs, queries = (records(folder, collection.lower() + part) for part in ("", ".queries"))
     judged = queries[queries["relevant"].map(bool)]
     corpus = lp.Corpus(docs["text"], docs["id"])
     weighted = lp.weight(lp.textmatrix(corpus, stopwords=lp.stopwords("english")))

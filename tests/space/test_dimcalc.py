@@ -27,7 +27,7 @@ def test_no_knee_is_said_to_be_none(s):
 
 @pytest.fixture(scope="module")
 def large():
-    m = sparse.random_array((1500, 400), density=0.02, rng=np.random.default_rng(0))
+    m = sparse.random_array((1500, 400), density=0.02, random_state=np.random.default_rng(0))
     return m, np.linalg.svd(m.toarray(), compute_uv=False)
 
 
