@@ -11,6 +11,7 @@ _ORTHONORMAL = 5e-13
 _CHOLESKY_SPREAD = 1e5
 _SAME_MAGNITUDE = 1e-9
 _CELLS_AT_ONCE = 2**21
+_TRACE = 1e-6
 
 
 def both_factors(
@@ -47,12 +48,13 @@ def is_identity(overlaps: np.ndarray) -> bool:
 
 
 def without_strays(a: sparse.csr_array, v: np.ndarray) -> np.ndarray:
-    """``v`` with zero rows for each island of ``a`` that no kept dimension belongs to.
+    """``v`` with exact zeros where an island of ``a`` has no part in a dimension.
 
-    Iteration leaves a trace there, which a cosine would blow up into a direction.
+    Iteration leaves a trace there, which a cosine would blow up into a direction once the space is
+    cut down to those dimensions.
     """
-    # The squares of an island's rows add up to its number of dimensions, so these hold none.
-    faint = np.flatnonzero(np.einsum("ij,ij->i", v, v) < 0.01 / max(len(v), 10_000))
+    # An island that holds the first dimension is in the space at every k.
+    faint = np.flatnonzero(np.abs(v[:, 0]) < _TRACE)
     if not len(faint):
         return v
     part = a[:, faint]
@@ -65,8 +67,12 @@ def without_strays(a: sparse.csr_array, v: np.ndarray) -> np.ndarray:
     m, n = part.shape
     links = sparse.csr_array((part.data, part.indices, np.pad(part.indptr, (n, 0))), (n + m,) * 2)
     islands = connected_components(links, directed=False)[1]
+    is_cut_off = ~np.isin(islands[:n], islands[n:][reached])
+    rows, island = faint[is_cut_off], np.unique(islands[:n][is_cut_off], return_inverse=True)[1]
+    squares = np.zeros((island.max(initial=0) + 1, v.shape[1]))
+    np.add.at(squares, island, np.square(v[rows]))
     v = v.copy()
-    v[faint[~np.isin(islands[:n], islands[n:][reached])]] = 0
+    v[rows] *= squares[island] > _TRACE**2
     return v @ np.linalg.inv(np.linalg.cholesky(v.T @ v)).T
 
 

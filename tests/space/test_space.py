@@ -142,3 +142,15 @@ def test_dense_results_that_cannot_fit_are_refused_with_the_way_out():
     ]:
         with pytest.raises(lp.TooLargeError, match=instead):
             job()
+
+
+def test_an_island_is_in_no_ranking_once_its_dimension_is_cut_off():
+    rng = np.random.default_rng(0)
+    mainland = sparse.random_array((3000, 1200), density=0.01, rng=rng)
+    values = np.linalg.svd(mainland.toarray(), compute_uv=False)
+    island = np.full((2, 2), (values[30] + values[31]) / 4)
+    space = lp.lsa(sparse.block_diag([mainland, island]), 40)
+    assert space.search("t3001", 2).tolist() == pytest.approx([1, 1])
+    smaller = space.truncate(31)
+    assert not smaller.dk.to_numpy()[-2:].any()
+    assert len(smaller.search("t1", None)) == 1200
