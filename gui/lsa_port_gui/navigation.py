@@ -43,13 +43,15 @@ class Navigation(QWidget):
         self.setLayout(row(groups, tabs, spacing=18))
 
     def show_page(self, name: str) -> None:
-        for group, pages in GROUPS.items():
-            is_current = any(page.name == name for page in pages)
-            if is_current:
-                self._last[group] = name
-                self.groups[group].setChecked(True)
-            for page in pages:
-                self.tabs[page.name].setVisible(is_current)
+        group = next(each for each in GROUPS if name in [page.name for page in GROUPS[each]])
+        self._last[group] = name
+        self.groups[group].setChecked(True)
+        # With two groups' tabs showing even for a moment, the window would grow to hold them.
+        for page in PAGES:
+            if page not in GROUPS[group]:
+                self.tabs[page.name].hide()
+        for page in GROUPS[group]:
+            self.tabs[page.name].show()
         self.tabs[name].setChecked(True)
 
     def _group_button(self, group: str) -> QPushButton:

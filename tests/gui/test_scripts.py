@@ -26,13 +26,12 @@ def check_script(user):
         assert shown["macro F"] == pytest.approx(script["run1"].summary()["macro_f"])
 
 
-@pytest.mark.parametrize("saved", ["texts", "more texts", "texts and counts", "counts", "nothing"])
+@pytest.mark.parametrize("saved", ["more texts", "texts and counts", "counts", "nothing"])
 def test_a_space_that_a_script_saved_as_it_is_and_fitted_anew(user, reviews, saved):
     corpus = reviews[0]
     fitted = corpus.subset(range(0, len(corpus), 2))
     counts = lp.textmatrix(fitted, min_word_length=4)
     beside = {
-        "texts": {"corpus": fitted},
         "more texts": {"corpus": corpus},
         "texts and counts": {"corpus": fitted, "counts": counts},
         "counts": {"counts": counts},

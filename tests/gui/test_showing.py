@@ -11,6 +11,9 @@ def test_larger_text_clips_neither_the_side_panel_nor_a_table(user):
     assert panel.widget().width() <= panel.viewport().width()
     assert table.columnWidth(1) > table.fontMetrics().horizontalAdvance("0.000") + 8
     assert table.rowHeight(0) >= table.fontMetrics().height() + 8
+    width = user.window.width()
+    user.go("map")
+    assert user.window.width() == width
 
 
 def test_a_card_without_a_result_drops_the_heading_of_the_last(user, hold):

@@ -14,7 +14,8 @@ from lsa_port_gui.model.findings import label_text
 from lsa_port_gui.widgets.basics import tooltip
 from lsa_port_gui.widgets.table import LEFT, RIGHT, Role, Table, cell_text
 
-_NARROWEST_TEXT, _WIDEST_COLUMN = 76, 380
+# In heights of a line, so that they grow with the text.
+_NARROWEST_TEXT, _WIDEST_COLUMN = 5.5, 25
 _GAP = "  "
 
 
@@ -113,11 +114,11 @@ class FrameView(Table):
         super()._measure()
         # Qt's own measure leaves room for a sort arrow in every heading.
         model, width_of = self._model, self.fontMetrics().horizontalAdvance
-        widths = []
+        widths, widest = [], _WIDEST_COLUMN * self.fontMetrics().height()
         for at in range(model.columnCount()):
             texts = [model.data(model.index(row, at)) for row in range(min(model.rowCount(), 30))]
             texts.append(model.headerData(at, Qt.Orientation.Horizontal))
-            widths.append(min(max(map(width_of, texts)) + 13, _WIDEST_COLUMN))
+            widths.append(min(max(map(width_of, texts)) + 13, widest))
         self._widths = widths
         self._share_width()
 
@@ -138,7 +139,8 @@ class FrameView(Table):
         sorted_by = self.horizontalHeader().sortIndicatorSection()
         widths = [width + 16 * (at == sorted_by) for at, width in enumerate(self._widths)]
         room, texts = self.viewport().width(), self._model.text_columns
-        while sum(widths) > room and texts and max(widths[at] for at in texts) > _NARROWEST_TEXT:
+        narrowest = _NARROWEST_TEXT * self.fontMetrics().height()
+        while sum(widths) > room and texts and max(widths[at] for at in texts) > narrowest:
             widths[max(texts, key=widths.__getitem__)] -= 2
         if widths and sum(widths) < room:
             widths = [width + min((room - sum(widths)) // len(widths), 18) for width in widths]
