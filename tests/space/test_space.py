@@ -146,7 +146,7 @@ def test_dense_results_that_cannot_fit_are_refused_with_the_way_out():
 
 def test_an_island_is_in_no_ranking_once_its_dimension_is_cut_off():
     rng = np.random.default_rng(0)
-    mainland = sparse.random_array((3000, 1200), density=0.01, rng=rng)
+    mainland = sparse.random_array((3000, 1200), density=0.01, random_state=rng)
     values = np.linalg.svd(mainland.toarray(), compute_uv=False)
     island = np.full((2, 2), (values[30] + values[31]) / 4)
     space = lp.lsa(sparse.block_diag([mainland, island]), 40)
