@@ -11,6 +11,8 @@ from lsa_port.linalg.threads import Team, thread_count
 _WORK_PER_THREAD = 2**19
 # Wider blocks fall out of the cache, and narrower ones read the matrix too often.
 _COLUMNS_AT_ONCE = 32
+# About as many rows of a dense block stay in the cache.
+_CACHED_ROWS = 2**15
 
 
 def sparse_product(a: sparse.csr_array | sparse.csc_array, x: np.ndarray) -> np.ndarray:
@@ -77,8 +79,10 @@ class _Share:
     def __init__(self, a: sparse.csr_array, rows: np.ndarray) -> None:
         self._rows = rows
         double = a[rows]
+        if _is_quicker_by_column(double):
+            double = double.tocsc()
         values = double.data.astype(np.float32)
-        single = sparse.csr_array((values, double.indices, double.indptr), double.shape)
+        single = type(double)((values, double.indices, double.indptr), double.shape)
         self._cells = {cells.dtype: (cells, cells.T) for cells in (single, double)}
 
     def multiply(self, x: np.ndarray, out: np.ndarray) -> None:
@@ -87,6 +91,20 @@ class _Share:
     def gram_times(self, x: np.ndarray) -> np.ndarray:
         cells, transposed = self._cells[x.dtype]
         return transposed @ (cells @ x)
+
+
+def _is_quicker_by_column(a: sparse.csr_array) -> bool:
+    """Whether products miss the cache less in CSC form, where they give the very same sums.
+
+    A product walks along one side and jumps about the other. It should jump among the terms, as a
+    few of them hold most of the cells.
+    """
+    if a.shape[1] <= _CACHED_ROWS:
+        return False
+    in_columns = np.zeros(a.shape[1], np.intp)
+    np.add.at(in_columns, a.indices, 1)
+    in_fullest = [np.sort(sizes)[-_CACHED_ROWS:].sum() for sizes in (np.diff(a.indptr), in_columns)]
+    return bool(in_fullest[0] > in_fullest[1])
 
 
 def _bands(a: sparse.csr_array, count: int) -> list[sparse.csr_array]:
