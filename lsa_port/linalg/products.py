@@ -12,7 +12,7 @@ _WORK_PER_THREAD = 2**19
 # Wider blocks fall out of the cache, and narrower ones read the matrix too often.
 _COLUMNS_AT_ONCE = 32
 # About as many rows of a dense block stay in the cache.
-_CACHED_ROWS = 2**15
+_CACHED_ROWS = 2**13
 
 
 def sparse_product(a: sparse.csr_array | sparse.csc_array, x: np.ndarray) -> np.ndarray:
