@@ -89,7 +89,8 @@ class ClusterPage(Page):
             if curve is not None and self.is_new("curve", curve, count):
                 self.curve.plot(lambda ax: lp.plot.wcss_curve(curve, ax, k=count))
         elif self.figures.current is self.tree_card:
-            self._show_tree(state, count)
+            # A count that k-means refused cannot cut the tree either.
+            self._show_tree(state, count if found else None)
 
     def _show_clusters(self, state: State, found: Clusters) -> None:
         space = state.space
@@ -127,8 +128,7 @@ class ClusterPage(Page):
         if len(state.space.docs) > TREE_UP_TO:
             self.tree_card.say(f"A tree can be read for up to {TREE_UP_TO} documents.")
         elif (tree := self.result(Tree(), self.tree_card)) and self.is_new("tree", tree, count):
-            cut = count if count and count <= len(tree.names) else None
-            self.tree.plot(lambda ax: lp.plot.dendrogram(tree, ax, k=cut))
+            self.tree.plot(lambda ax: lp.plot.dendrogram(tree, ax, k=count))
 
     def _follow_count(self) -> None:
         if self.state.choices.cluster.count is not None:
