@@ -1,7 +1,7 @@
 """The options that say how to read a source and prepare it, and the steps that follow them."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from os.path import expanduser
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 from lsa_port import io
 from lsa_port.cli.console import Console
 from lsa_port.errors import LsaError
+from lsa_port.io.table_writing import TABLE_FORMATS, output_path
 from lsa_port.matrix import TextMatrix, textmatrix, weight
 from lsa_port.matrix.conforming import conformed
 from lsa_port.matrix.recipe import LOCAL_WEIGHTS
@@ -103,7 +104,13 @@ def add_k(parser: ArgumentParser, default: str = "100, or R's share rule if that
     parser.add_argument("-k", type=positive, help=f"dimensions (default: {default})")
 
 
-def add_output(parser: ArgumentParser, meaning: str, required: bool = False) -> None:
+def add_output(
+    parser: ArgumentParser,
+    meaning: str,
+    endings: Callable[[Namespace], Sequence[str]] = lambda options: TABLE_FORMATS,
+    required: bool = False,
+) -> None:
+    parser.set_defaults(endings=endings)
     parser.add_argument(
         "-o", "--output", type=expanduser, metavar="FILE", required=required, help=meaning
     )
@@ -121,6 +128,7 @@ def refuse_overwriting(options: Namespace) -> None:
         places = [target, *target.resolve().parents] if is_text else [target]
         if any(path.samefile(place) for path in inputs for place in places):
             raise LsaError(f"{output!r} is also the input. Choose another name for the output.")
+    output_path(target, "this", options.endings(options))
     if not target.parent.is_dir():
         raise LsaError(f"Cannot write {output!r}: there is no folder {str(target.parent)!r}.")
 

@@ -1,7 +1,7 @@
 """``lsa-port fit``, ``info`` and ``export``."""
 
 from argparse import Namespace
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
 from lsa_port import io
@@ -20,6 +20,9 @@ from lsa_port.cli.sources import (
     weighted_of,
 )
 from lsa_port.errors import LsaError
+from lsa_port.io.matrices import MATRIX_FORMATS
+from lsa_port.io.spaces import SPACE_FORMATS
+from lsa_port.io.table_writing import TABLE_FORMATS
 from lsa_port.space import LSASpace, as_textmatrix, knee_candidates
 from lsa_port.text import Corpus
 
@@ -36,7 +39,7 @@ _SHOWN = 5
 
 def add_commands(add: AddCommand) -> None:
     fit = add_command(add, "fit", "fit a space and save it", _fit)
-    add_output(fit, "the .lsa file to write", required=True)
+    add_output(fit, "the .lsa file to write", lambda options: [".lsa"], required=True)
     fit.add_argument(
         "--with-texts", action="store_true", help="also store the texts, labels and other columns"
     )
@@ -47,13 +50,16 @@ def add_commands(add: AddCommand) -> None:
     export = add_command(add, "export", "write coordinates or a matrix for other programs", _export)
     choices = "; ".join(f"{name}: {meaning}" for name, meaning in _EXPORTS.items())
     export.add_argument("what", metavar="WHAT", choices=list(_EXPORTS), help=choices)
-    add_output(export, "the file to write; its ending names the format", required=True)
+    add_output(export, "the file to write; its ending names the format", _endings, required=True)
     add_k(export)
 
 
+def _endings(options: Namespace) -> Sequence[str]:
+    tables = dict.fromkeys(("documents", "terms"), TABLE_FORMATS)
+    return (tables | {"space": SPACE_FORMATS}).get(options.what, MATRIX_FORMATS)
+
+
 def _fit(options: Namespace, console: Console) -> None:
-    if Path(options.output).suffix.lower() != ".lsa":
-        raise LsaError("fit writes a file that ends in .lsa. For other formats, use export.")
     space, source = fitted_source(options, console)
     if options.with_texts and source.corpus is None:
         raise LsaError(f"--with-texts cannot apply to {options.source!r}, which holds no texts.")
@@ -123,17 +129,23 @@ def _export(options: Namespace, console: Console) -> None:
         refuse(options, unused, f"the export of {options.what!r}")
         source = read_source(options, console)
         make = counts_of if options.what == "counts" else weighted_of
-        io.write_matrix(make(source, options, console), options.output)
+        io.write_matrix(make(source, options, console), options.output, progress=console.progress)
     else:
         space, source = fitted_source(options, console)
         if options.what == "space":
             io.write_space(space, options.output)
         elif options.what == "reconstruction":
-            io.write_matrix(as_textmatrix(space), options.output)
+            io.write_matrix(as_textmatrix(space), options.output, progress=console.progress)
         elif options.what == "terms":
             coordinates = space.term_coordinates().rename(columns=lambda number: f"dim{number + 1}")
-            io.write_table(coordinates.rename_axis("term"), options.output)
+            io.write_table(
+                coordinates.rename_axis("term"), options.output, progress=console.progress
+            )
         else:
             require_documents(space)
-            io.write_table(io.add_columns(source.corpus, space.doc_coordinates()), options.output)
+            io.write_table(
+                io.add_columns(source.corpus, space.doc_coordinates()),
+                options.output,
+                progress=console.progress,
+            )
     console.result({"file": options.output}, f"Wrote {options.output}.")

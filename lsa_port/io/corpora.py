@@ -114,7 +114,8 @@ def _from_table(
     if not (text_column := chosen[0] or guess.text):
         raise LsaError(
             f"Name the column of {path.name!r} that holds the texts. "
-            f"Its columns are {listed(frame.columns, 40)}."
+            f"Its columns are {listed(frame.columns, 40)}. If it is meant as a matrix, only its "
+            "first column may hold words."
         )
     label_column = guess.label if label is None else chosen[1]
     name_column = guess.name if name is None else chosen[2]

@@ -18,6 +18,8 @@ from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
 from lsa_port.progress import Progress, silent
 from lsa_port.text.files import PathLike, existing_path
 
+MATRIX_FORMATS = (*TABLE_FORMATS, ".mtx", ".rds")
+
 
 def read_matrix(
     path: PathLike,
@@ -59,12 +61,12 @@ def parse_matrix(text: str, *, docs_in_rows: bool = False) -> TextMatrix:
     return matrix_in(grid, docs_in_rows, expects_names=False)
 
 
-def write_matrix(m: MatrixLike, path: PathLike) -> None:
+def write_matrix(m: MatrixLike, path: PathLike, *, progress: Progress = silent) -> None:
     """Write ``m`` as ``.csv``, ``.tsv``, ``.xlsx``, ``.mtx`` or ``.rds``, with terms in the rows.
 
     Beside ``x.mtx`` go ``x.terms.txt`` and ``x.docs.txt``.
     """
-    target = output_path(path, "a matrix", [*TABLE_FORMATS, ".mtx", ".rds"])
+    target = output_path(path, "a matrix", MATRIX_FORMATS)
     m = as_matrix(m)
     if suffix_of(target) == ".rds":
         write_r_matrix(m, target)
@@ -73,7 +75,7 @@ def write_matrix(m: MatrixLike, path: PathLike) -> None:
     if suffix_of(target) == ".mtx":
         write_matrix_market(m, target)
     else:
-        write_rows(["", *m.docs], _rows(m), m.shape[0], target)
+        write_rows(["", *m.docs], _rows(m), m.shape[0], target, progress)
 
 
 def _rows(m: TextMatrix) -> Iterator[list[Any]]:

@@ -21,6 +21,8 @@ from lsa_port.progress import silent
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.text.files import PathLike, existing_path
 
+SPACE_FORMATS = (".rds", ".vec", ".txt")
+
 
 def read_space(
     path: PathLike,
@@ -60,7 +62,7 @@ def write_space(space: LSASpace, path: PathLike) -> None:
 
     To keep the space for this library, with its recipe, use `save`.
     """
-    target = output_path(path, "a space", [".rds", ".vec", ".txt"])
+    target = output_path(path, "a space", SPACE_FORMATS)
     if not isinstance(space, LSASpace):
         raise LsaError(f"Expected an LSASpace, not a {type(space).__name__}.")
     (write_r_space if suffix_of(target) == ".rds" else write_word2vec)(space, target)

@@ -13,23 +13,28 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import LsaError
+from lsa_port.errors import LsaError, TooLargeError
 from lsa_port.io.atomic import atomic_path
 from lsa_port.io.formulas import defused
 from lsa_port.io.grid import as_text
 from lsa_port.io.xlsx_writing import write_xlsx
+from lsa_port.progress import Progress, silent
 from lsa_port.text.files import PathLike
 
 TABLE_FORMATS = (".csv", ".tsv", ".xlsx")
+# At two bytes for a zero, more would make a file too large for our own reader.
+MAX_CELLS = 10**9
 
 _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
 
-def write_table(table: pd.DataFrame | pd.Series, path: PathLike) -> None:
+def write_table(
+    table: pd.DataFrame | pd.Series, path: PathLike, *, progress: Progress = silent
+) -> None:
     """Write a table as ``.csv``, ``.tsv`` or ``.xlsx``, with its index if that has names."""
     target = output_path(path, "a table", TABLE_FORMATS)
     header, rows = _header_and_rows(table)
-    write_rows(header, rows, len(table), target)
+    write_rows(header, rows, len(table), target, progress)
 
 
 def table_text(table: pd.DataFrame | pd.Series) -> str:
@@ -51,8 +56,16 @@ def output_path(path: PathLike, what: str, suffixes: Sequence[str]) -> Path:
     return Path(path)
 
 
-def write_rows(header: list[str], rows: Iterable[Sequence[Any]], count: int, path: Path) -> None:
+def write_rows(
+    header: list[str], rows: Iterable[Sequence[Any]], count: int, path: Path, progress: Progress
+) -> None:
     """Write a header and ``count`` rows of plain Python values."""
+    if count * len(header) > MAX_CELLS:
+        raise TooLargeError(
+            f"{count:,} × {len(header):,} cells are over the limit of {MAX_CELLS:,} for a table. "
+            "Write a matrix as .mtx or .rds, which leave out its zeros, or write a part of it."
+        )
+    rows = _reported(rows, count, progress)
     with atomic_path(path) as temporary, encodable(path):
         if path.suffix.lower() == ".xlsx":
             write_xlsx(header, rows, count, temporary)
@@ -65,6 +78,15 @@ def write_rows(header: list[str], rows: Iterable[Sequence[Any]], count: int, pat
                     "0" if value.__class__ is int and not value else _field(value) for value in row
                 ]
                 file.write((separator.join(fields) or '""') + "\n")
+
+
+def _reported(
+    rows: Iterable[Sequence[Any]], count: int, progress: Progress
+) -> Iterator[Sequence[Any]]:
+    for done, row in enumerate(rows):
+        if not done % 100:
+            progress("Writing", done / count)
+        yield row
 
 
 @contextmanager

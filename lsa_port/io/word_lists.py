@@ -7,6 +7,7 @@ from lsa_port.io import headings
 from lsa_port.io.grid import Grid, as_label
 from lsa_port.io.sources import DELIMITED, WORKBOOKS, read_text, suffix_of
 from lsa_port.text.files import PathLike, existing_path
+from lsa_port.text.snippets import one_line
 
 _COMMENT = re.compile(r"(?:^|[ \t])(?:\||#(?=\s|#|$)).*", re.MULTILINE)
 _ENTRY = re.compile(r'"([^"\n]*)"|((?:[^,;\t\n"]|(?<=\d),(?=\d))+)')
@@ -31,7 +32,7 @@ def read_words(path: PathLike, *, encoding: str | None = None) -> list[str]:
             words = [as_label(quoted or bare) for quoted, bare in entries]
     if not any(words):
         raise LsaError(f"There are no words in {path.name!r}.")
-    return list(dict.fromkeys(filter(None, words)))
+    return list(dict.fromkeys(filter(None, map(one_line, words))))
 
 
 def _from_grid(grid: Grid) -> list[str]:

@@ -1,5 +1,7 @@
 """R's `associate`: the terms whose rows are most like one term's row."""
 
+from numbers import Real
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -28,6 +30,8 @@ def associate(
     """
     if measure not in MEASURES:
         raise LsaError(f"measure is one of {', '.join(MEASURES)}; not {measure!r}.")
+    if not isinstance(threshold, Real):
+        raise LsaError(f"threshold is a number, and -2 lets every term pass; not {threshold!r}.")
     if isinstance(textmatrix, LSASpace):
         textmatrix = textmatrix.term_coordinates()
     m = as_matrix(textmatrix)

@@ -41,6 +41,8 @@ def lsa(
         hint = " Weights of 1 − entropy are 0 when all documents are alike." * m.recipe.is_weighted
         raise LsaError(f"Every cell of the matrix is 0, so there is no space to fit.{hint}")
 
+    if getattr(dims, "__module__", None) == Rule.__module__ and not isinstance(dims, Rule):
+        raise LsaError(f"Call the rule, as in R: dims={getattr(dims, '__name__', 'rule')}().")
     if callable(dims):
         svd, k = _by_rule(m.cells, norm, dims, progress)
     else:

@@ -36,7 +36,7 @@ _ALL = slice(None)
 def checked_k(k: Any, largest: int, of_what: str) -> int:
     """``k`` as a whole number from 1 to ``largest``. As in R, 2.7 is 2."""
     if isinstance(k, bool) or not isinstance(k, Real) or not float(k) >= 1:
-        raise LsaError(f"The number of dimensions must be at least 1, not {k!r}.")
+        raise LsaError(f"The number of dimensions must be a number of at least 1, not {k!r}.")
     if float(k) >= largest + 1:
         raise LsaError(f"Cannot keep {k} dimensions: the largest k for {of_what} is {largest:,}.")
     return int(float(k))

@@ -1,6 +1,7 @@
 """Finds text files and reads them."""
 
 import codecs
+import logging
 import os
 import re
 from collections import Counter
@@ -24,6 +25,9 @@ _EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _SYSTEM_FILES = {"__macosx", "desktop.ini", "thumbs.db"}
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _SAMPLE_LENGTH = 4096
+
+# Otherwise each picture in a folder prints a complaint, beside our own warning.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 class Decoder:
@@ -61,7 +65,7 @@ class Decoder:
             warn(f"Skipped files that are not plain text: {listed(self._skipped)}.")
         if self._read_as_windows:
             warn(
-                f"Read as Windows-1252, since they are not UTF-8: {listed(self._read_as_windows)}. "
+                f"Read as Windows-1252, not being UTF-8: {listed(self._read_as_windows)}. "
                 "If letters look wrong, name the encoding."
             )
 

@@ -154,3 +154,16 @@ def test_an_island_is_in_no_ranking_once_its_dimension_is_cut_off():
     smaller = space.truncate(31)
     assert not smaller.dk.to_numpy()[-2:].any()
     assert len(smaller.search("t1", None)) == 1200
+
+
+@pytest.mark.parametrize(
+    ("slip", "advice"),
+    [
+        (lambda: lp.lsa(SHIP, lp.dimcalc_kaiser), r"dims=dimcalc_kaiser\(\)"),
+        (lambda: lp.lsa(SHIP, "2"), "must be a number"),
+        (lambda: lp.associate(SHIP, "ship", threshold=None), "threshold is a number"),
+    ],
+)
+def test_ordinary_slips_are_explained(slip, advice):
+    with pytest.raises(lp.LsaError, match=advice):
+        slip()
