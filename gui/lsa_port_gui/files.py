@@ -133,7 +133,9 @@ class Files(QObject):
             if card.kind == "table":
                 table = content.table()  # type: ignore[attr-defined]
                 if path := self._choose_target("Export table", title, ".xlsx", ".csv"):
-                    self._controller.write(lambda _: lp.write_table(table, str(path)), path)
+                    self._controller.write(
+                        lambda progress: lp.write_table(table, str(path), progress=progress), path
+                    )
             elif path := self._choose_target("Export figure", title, ".png", ".svg", ".pdf"):
                 data = content.file_bytes(Path(path).suffix.lower()[1:])  # type: ignore[attr-defined]
                 self._controller.write(lambda _: exports.write_bytes(data, path), path)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.lines import Line2D
@@ -91,6 +92,11 @@ class Map:
                 self._draw(points, ls="none", zorder=4.5, **ring)
                 if self._ax.axison:
                     self._name(kind, points, names, colour)
+
+    @property
+    def overlay(self) -> list[Artist]:
+        """All that `mark` changes, in the order of drawing."""
+        return sorted([*self._marks, self.names], key=Artist.get_zorder)
 
     def _place_of(self, query: str) -> np.ndarray | None:
         understood = self._space.read_query(query)

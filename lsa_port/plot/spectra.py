@@ -99,5 +99,15 @@ def _k_axis(ax: Axes, y_label: str) -> None:
     ax.grid(axis="y", color=colours(ax).grid)
 
 
+def move_k(ax: Axes, k: int) -> None:
+    """Move the line of `spectrum` or `share_kept`, which is far quicker than drawing anew."""
+    for line in ax.lines:
+        if line.get_gid() == "k":
+            line.set_xdata([k, k])
+    for text in key.get_texts() if (key := ax.get_legend()) else ():
+        if text.get_text().startswith("k = "):
+            text.set_text(f"k = {k}")
+
+
 def _k_line(ax: Axes, k: int) -> Line2D:
     return ax.axvline(k, color=colours(ax).ink, linewidth=1.2, linestyle="--", gid="k")

@@ -134,6 +134,8 @@ def test_k_follows_the_plot_the_rules_and_the_slider_without_a_refit(user):
     fit, page = user.state.fit, user.go("k")
     user.click(page.spectrum, user.place_in(page.spectrum, 60, 1))
     assert user.state.space.k == 60
+    for figure in (page.spectrum, page.share):
+        assert [line.get_xdata()[0] for line in figure.ax.lines if line.get_gid() == "k"] == [60]
     assert f"{fit.frobenius_error()[60]:.4g}" in page.summary.text()
     user.click_row(page.rules, 1)
     assert user.state.space.k == lp.lsa(user.state.weighted, lp.dimcalc_kaiser()).k
@@ -241,3 +243,12 @@ def test_a_large_corpus_lists_only_common_terms_and_the_script_agrees(user):
     assert "2 or more documents" in pane.card.note.text()
     assert set(pane.table.table().index) == {"ocean", "tree", "wood"}
     assert list(user.exported_script()["terms"].index) == list(pane.table.table().index)
+
+
+def test_new_marks_look_the_same_as_after_a_full_redraw(user):
+    user.example("reviews")
+    user.search("waiter")
+    user.search("cheap")
+    quick = user.page.map.grab().toImage()
+    user.page.map.draw()
+    assert user.page.map.grab().toImage() == quick

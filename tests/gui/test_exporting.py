@@ -78,3 +78,11 @@ def test_a_matrix_too_large_for_a_table_is_sent_to_a_sparse_format(user, monkeyp
     user.menu("Matrix of counts", user.folder / "counts.csv")
     assert "Matrix Market" in user.message
     assert not (user.folder / "counts.csv").exists()
+
+
+def test_a_matrix_market_export_spares_a_file_that_only_looks_like_its_names(user):
+    user.example("ship")
+    (user.folder / "m.terms.txt").write_text("precious")
+    user.menu("Matrix of counts", user.folder / "m.mtx")
+    assert "m.terms.txt" in user.message
+    assert (user.folder / "m.terms.txt").read_text() == "precious"

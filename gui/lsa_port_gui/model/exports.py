@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -66,7 +67,7 @@ def _documents(work: Snapshot, path: str, progress: Progress) -> None:
     added: list[pd.DataFrame | pd.Series] = [state.space.doc_coordinates()]
     for analysis, result in work.succeeded(progress, lambda each: each.adds_columns).items():
         added += analysis.columns(result)
-    lp.write_table(lp.add_columns(state.corpus, *added), path)
+    lp.write_table(lp.add_columns(state.corpus, *added), path, progress=progress)
 
 
 def label_file(
@@ -78,14 +79,18 @@ def label_file(
         raise lp.LsaError("That file holds a space. Choose one with texts, or a matrix of counts.")
     model = work.results.get(training) or training.run(work.state, progress)
     predicted = model.predictions(new, progress=progress)
-    lp.write_table(lp.add_columns(new if isinstance(new, lp.Corpus) else None, predicted), path)
+    lp.write_table(
+        lp.add_columns(new if isinstance(new, lp.Corpus) else None, predicted),
+        path,
+        progress=progress,
+    )
 
 
 def _terms(work: Snapshot, path: str, progress: Progress) -> None:
     state = work.state
     assert state.space is not None
     coordinates = state.space.term_coordinates().rename(columns=lambda at: f"dim{at + 1}")
-    lp.write_table(coordinates.rename_axis("term"), path)
+    lp.write_table(coordinates.rename_axis("term"), path, progress=progress)
 
 
 def _script(work: Snapshot, path: str, progress: Progress) -> None:
@@ -101,7 +106,12 @@ def _matrix(part: str) -> Export:
                 f"{terms:,} × {docs:,} cells are too many for a table. Export the matrix as "
                 "Matrix Market (.mtx), which leaves out the zeros."
             )
-        lp.write_matrix(m, path)
+        target = Path(path)
+        for beside in (target.with_suffix(".terms.txt"), target.with_suffix(".docs.txt")):
+            # The user agreed to replace only a matrix, with the name files that belong to it.
+            if target.suffix.lower() == ".mtx" and beside.exists() and not target.exists():
+                raise lp.LsaError(f"This would replace {beside.name!r}. Choose another name.")
+        lp.write_matrix(m, path, progress=progress)
 
     return Export(
         {"counts": "Matrix of &counts", "weighted": "&Weighted matrix"}[part],

@@ -27,6 +27,7 @@ class MapView(FigureView):
     picked = Signal(str, str)
     lassoed = Signal(list)
     drawn: Map | None
+    _backdrop: Any = None
 
     def __init__(self) -> None:
         super().__init__(layout=None)
@@ -54,10 +55,35 @@ class MapView(FigureView):
         """Change only the marks, which is far quicker than a new plot."""
         assert self.drawn is not None
         self._marks = query, terms, docs
+        view = self._limits()
         self.drawn.mark(*self._marks)
         if self.ax.get_autoscale_on():
             self._home = self._limits()
-        self.draw_idle()  # type: ignore[no-untyped-call]
+        if self._backdrop is None or not np.array_equal(view, self._limits()):
+            self.draw_idle()
+        else:
+            self.restore_region(self._backdrop)  # type: ignore[no-untyped-call]
+            self._draw_overlay()
+
+    def draw_idle(self) -> None:
+        self._backdrop = None
+        super().draw_idle()  # type: ignore[no-untyped-call]
+
+    def draw(self) -> None:
+        """Draw the points, and keep a copy on which to draw other marks later."""
+        overlay = [] if self.drawn is None else self.drawn.overlay
+        for artist in overlay:
+            artist.set_visible(False)
+        super().draw()  # type: ignore[no-untyped-call]
+        for artist in overlay:
+            artist.set_visible(True)
+        self._backdrop = self.copy_from_bbox(self.figure.bbox)  # type: ignore[no-untyped-call]
+        self._draw_overlay()
+
+    def _draw_overlay(self) -> None:
+        for artist in [] if self.drawn is None else self.drawn.overlay:
+            self.ax.draw_artist(artist)
+        self.update()
 
     def reset_view(self) -> None:
         self._look_at(self._home)
@@ -70,11 +96,6 @@ class MapView(FigureView):
             return
         reach = np.diff(self._home)[:, 0] / 8
         self._look_at(np.column_stack([point - reach, point + reach]))
-
-    def place_of(self, point: np.ndarray) -> QPointF:
-        """Where a point of the map is in this widget."""
-        x, y = self.ax.transData.transform(point) / self.device_pixel_ratio
-        return QPointF(x, self.height() - y)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         centre = self._point_at(event.position())[:, None]
@@ -166,7 +187,7 @@ class MapView(FigureView):
 
     def _look_at(self, view: np.ndarray) -> None:
         self.ax.set(xlim=view[0], ylim=view[1])
-        self.draw_idle()  # type: ignore[no-untyped-call]
+        self.draw_idle()
 
     def _fit_margins(self) -> None:
         """Fixed margins: a layout engine would double the time of a redraw, and jump on zoom."""

@@ -3,10 +3,10 @@
 from typing import Any
 
 import pandas as pd
-from matplotlib.axes import Axes
 from PySide6.QtWidgets import QLayout
 
 import lsa_port as lp
+from lsa_port.plot.spectra import move_k
 from lsa_port_gui.model.analyses import WholeSpectrum
 from lsa_port_gui.model.rules import each_k, rule_choices
 from lsa_port_gui.model.state import State
@@ -65,15 +65,13 @@ class KPage(Page):
             self._rules = rule_choices(fit, whole)
             self.rules.show_table(self._rules)
             self.values.show_table(each_k(fit))
-        if not self.is_new("figures", space, whole):
+        if self.is_new("figures", fit, whole):
+            self._draw(fit)
+        if not self.is_new("k", space, whole):
             return
-        marks = {name: k for name, k in self._rules["k"].dropna().items() if name != "Knee"}
-        most = max(fit.k, min(len(fit.spectrum), 30))
-
-        def paint(ax: Axes) -> None:
-            lp.plot.spectrum(space, ax, most=most, marks=marks)
-
-        self.spectrum.plot(paint)
+        for figure in (self.spectrum, self.share):
+            move_k(figure.ax, space.k)
+            figure.draw_idle()  # type: ignore[no-untyped-call]
         if space.norm is None:
             self.summary.setText(
                 f"k = {space.k} of the {fit.k} dimensions that this space came with."
@@ -85,8 +83,19 @@ class KPage(Page):
             f"Frobenius error of {space.frobenius_error()[space.k]:.4g}. A knee suits a map; "
             "search on a large corpus does best with 50 to 300."
         )
-        self.share.plot(lambda ax: lp.plot.share_kept(space, ax, most=most))
         self.share_card.show_content()
+
+    def _draw(self, fit: lp.LSASpace) -> None:
+        marks = {name: k for name, k in self._rules["k"].dropna().items() if name != "Knee"}
+        most = max(fit.k, min(len(fit.spectrum), 30))
+
+        def in_use() -> lp.LSASpace:
+            """A change of theme paints again, at whatever k is then in use."""
+            return fit.truncate(min(self.state.wanted_k or fit.k, fit.k))
+
+        self.spectrum.plot(lambda ax: lp.plot.spectrum(in_use(), ax, most=most, marks=marks))
+        if fit.norm is not None:
+            self.share.plot(lambda ax: lp.plot.share_kept(in_use(), ax, most=most))
 
     def obstacle(self, state: State) -> str | None:
         if state.space is not None and state.space.docs.empty:
