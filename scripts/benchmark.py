@@ -58,10 +58,10 @@ def _measured_in_r(
         return None
     script = Path(__file__).with_name("benchmark_peers.R")
     command = [script, *contender.prepare, inputs.folder, options.seconds, measuring.MOST_RUNS]
-    with subprocess.Popen([rscript, *map(str, command)], stderr=subprocess.PIPE) as process:
+    with subprocess.Popen([rscript, *map(str, command)]) as process:
         memory = Memory(process.pid, lambda: process.poll() is not None)
-        if process.wait():
-            raise SystemExit(f"{contender.name} failed: {process.stderr.read().decode()}")
+    if process.returncode:
+        raise SystemExit(f"{contender.name} failed.")
     times = np.fromfile(inputs.folder / "times.bin")
     runs = Runs(np.diff(times).tolist(), *times[:2])
     numbers = np.fromfile(inputs.folder / "numbers.bin")
@@ -100,7 +100,7 @@ def main() -> int:
     parser.add_argument("data_folder", type=Path, help="the folder that holds the corpora")
     parser.add_argument("--only", nargs="+", choices=JOBS, default=JOBS, help="the jobs to run")
     parser.add_argument(
-        "--seconds", type=float, default=20, help="a tool gets no further run after this long"
+        "--seconds", type=float, default=15, help="a tool gets no further run after this long"
     )
     parser.add_argument("--rscript", default=os.environ.get("LSA_PORT_RSCRIPT", "Rscript"))
     options = parser.parse_args()

@@ -20,7 +20,7 @@ from lsa_port.linalg import thread_count
 
 MOST_RUNS = 5
 
-_SECONDS_BETWEEN_SAMPLES = 0.005
+_SECONDS_BETWEEN_SAMPLES = 0.01
 _PACKAGES = ("numpy", "scipy", "pandas", "scikit-learn", "gensim")
 
 

@@ -14,12 +14,13 @@ if (arguments[1] == "svd") {
   weighted <- Matrix::sparseMatrix(rows, p = starts, x = values, dims = shape, index1 = FALSE)
   work <- function() svds(weighted, k)$d
 } else {
-  library(lsa)
+  suppressPackageStartupMessages(library(lsa))
   work <- function() {
     counts <- textmatrix(file.path(folder, "med"))
     reconstruction <- as.textmatrix(lsa(lw_logtf(counts) * gw_idf(counts), k))
     associate(reconstruction, "blood")
-    cosine(reconstruction)
+    # The package's cosine() would add minutes, so R gets the quickest way to the same table.
+    cov2cor(crossprod(reconstruction))
   }
 }
 
