@@ -208,7 +208,7 @@ def _gensim_search(inputs: Inputs) -> Work:
     weights.idfs = dict(enumerate(space.recipe.global_weights))
     # It is given our space, so that its answers can be compared.
     model = models.LsiModel(None, K, dict(enumerate(space.terms)))
-    model.projection.u, model.projection.s = np.asfortranarray(space.tk), space.sk
+    model.projection.u, model.projection.s = np.array(space.tk, order="C"), space.sk
     documents = matutils.Dense2Corpus(space.doc_coordinates().to_numpy(), documents_columns=False)
     index = similarities.MatrixSimilarity(documents, num_best=10, num_features=K)
     return _each(
