@@ -1,5 +1,6 @@
 """R's three ways from text to counts: `textmatrix`, `textvector` and `query`."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain, pairwise
@@ -53,6 +54,11 @@ def textmatrix(
     ``vocabulary`` the rows are exactly that list. ``phrases`` such as "new york" become one term,
     ``new_york``. ``ngrams=2`` adds every pair of neighbouring terms, and so on.
     """
+    if isinstance(stemming, Iterable | os.PathLike):
+        raise LsaError(
+            "The second argument, stemming, is True or False. Give several files as one list, and "
+            "other options by name: textmatrix(source, stemming=True, language='italian')."
+        )
     checked_bounds("doc_freq", min_doc_freq, max_doc_freq)
     checked_bounds("glob_freq", min_glob_freq, max_glob_freq)
     tokenizer = Tokenizer(

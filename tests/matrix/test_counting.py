@@ -75,3 +75,9 @@ def test_many_texts_and_terms_in_one_batch_do_not_overflow_the_keys():
     assert m.terms.tolist() == words
     np.testing.assert_array_equal(m.cells.indices, np.arange(len(words)))
     np.testing.assert_array_equal(m.cells.indptr, np.arange(len(words) + 1))
+
+
+@pytest.mark.parametrize("second", ["italian", "other.txt", ["the", "of"]])
+def test_another_option_is_not_taken_for_stemming(second):
+    with pytest.raises(lp.LsaError, match="stemming, is True or False"):
+        lp.textmatrix(lp.Corpus(["the ships"]), second)
