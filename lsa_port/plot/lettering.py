@@ -1,12 +1,12 @@
 """Draws the many short names of a map, quickly and always as typed."""
 
-import math
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from matplotlib.backend_bases import RendererBase
-from matplotlib.backends.backend_agg import RendererAgg
-from matplotlib.font_manager import FontProperties
+from matplotlib.backends.backend_agg import RendererAgg, get_hinting_flag
+from matplotlib.colors import to_rgb
+from matplotlib.font_manager import FontProperties, findfont, get_font
 
 from lsa_port.plot.style import as_typed
 
@@ -26,16 +26,23 @@ class Lettering:
         return 1.25 * self._font.get_size_in_points() * points(renderer)
 
     def width(self, renderer: RendererBase, text: str) -> float:
-        return _width(text, self._font, 72 * points(renderer))
+        return _shaped(text, self._font, 72 * points(renderer))[0].shape[1]
 
     def draw(self, renderer: RendererBase, text: str, corner: np.ndarray, colour: str) -> None:
         """``corner`` is the lower left one."""
-        height = self.height(renderer)
+        baseline = corner[1] + _BASELINE * self.height(renderer)
+        context = renderer.new_gc()
         if isinstance(renderer, RendererAgg):
-            picture = _picture(text, self._font, renderer.dpi, height, colour)
-            renderer.draw_image(renderer.new_gc(), round(corner[0]), round(corner[1]), picture)
+            coverage, descent = _shaped(text, self._font, renderer.dpi)
+            picture = np.empty((*coverage.shape, 4), np.uint8)
+            picture[..., :3], picture[..., 3] = np.multiply(to_rgb(colour), 255), coverage
+            renderer.draw_image(context, round(corner[0]), round(baseline) - descent, picture)
         else:
-            _write(renderer, text, self._font, corner[0], corner[1] + _BASELINE * height, colour)
+            if renderer.flipy():
+                baseline = renderer.get_canvas_width_height()[1] - baseline
+            context.set_foreground(colour)
+            renderer.draw_text(context, corner[0], baseline, text, self._font, 0)
+        context.restore()
 
 
 def points(renderer: RendererBase) -> float:
@@ -43,24 +50,17 @@ def points(renderer: RendererBase) -> float:
     return float(renderer.points_to_pixels(1.0))  # type: ignore[arg-type]
 
 
-@lru_cache(4096)
-def _width(text: str, font: FontProperties, dpi: float) -> float:
-    return RendererAgg(1, 1, dpi).get_text_width_height_descent(text, font, False)[0]  # type: ignore[no-untyped-call]
+@lru_cache(2048)
+def _shaped(text: str, properties: FontProperties, dpi: float) -> tuple[np.ndarray, int]:
+    """The ink of each pixel from the bottom row up, and how many rows lie below the baseline."""
+    font = get_font(_font_files(tuple(properties.get_family())))
+    font.clear()
+    font.set_size(properties.get_size_in_points(), dpi)
+    font.set_text(text, 0, flags=get_hinting_flag())
+    font.draw_glyphs_to_bitmap(antialiased=True)
+    return np.array(font.get_image())[::-1], round(font.get_descent() / 64) + 1
 
 
-@lru_cache(1024)
-def _picture(text: str, font: FontProperties, dpi: float, height: float, colour: str) -> np.ndarray:
-    sheet = RendererAgg(math.ceil(_width(text, font, dpi)) + 2, math.ceil(height) + 2, dpi)  # type: ignore[no-untyped-call]
-    _write(sheet, text, font, 0, round(_BASELINE * height), colour)
-    return np.array(sheet.buffer_rgba())[::-1].copy()  # type: ignore[no-untyped-call]
-
-
-def _write(
-    renderer: RendererBase, text: str, font: FontProperties, x: float, baseline: float, colour: str
-) -> None:
-    context = renderer.new_gc()
-    context.set_foreground(colour)
-    if renderer.flipy():
-        baseline = renderer.get_canvas_width_height()[1] - baseline
-    renderer.draw_text(context, x, baseline, text, font, 0)
-    context.restore()
+@cache
+def _font_files(families: tuple[str, ...]) -> list[str]:
+    return [findfont(FontProperties(family=[family])) for family in families]

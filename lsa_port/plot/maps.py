@@ -24,7 +24,7 @@ _CROWD = 5000
 
 
 class _Points(Line2D):
-    """Markers of one style. Of a crowd, only those in view and a pixel apart are drawn."""
+    """Markers of one style. Of a crowd, only those in view that barely overlap are drawn."""
 
     def __init__(self, name: object, points: np.ndarray, **style: Any) -> None:
         super().__init__(*points.T, linestyle="none", markeredgewidth=0, **style)
@@ -40,7 +40,7 @@ class _Points(Line2D):
             x, y = pixels.T
             rows = np.flatnonzero((x > left) & (x < right) & (y > bottom) & (y < top))
             if len(rows):
-                cells = grid_cells(x[rows], y[rows], self.get_markersize() / 2)
+                cells = grid_cells(x[rows], y[rows], 0.75 * self.get_markersize())
                 row_of_cell = np.full(cells.max() + 1, -1)
                 row_of_cell[cells] = rows
                 rows = row_of_cell[row_of_cell >= 0]

@@ -28,7 +28,7 @@ class FigureView(FigureCanvasQTAgg):
 
     def __init__(self, layout: Any = "constrained") -> None:
         super().__init__(Figure(layout=layout))  # type: ignore[no-untyped-call]
-        self.ax: Axes = self.figure.add_subplot()
+        self.ax: Axes = self.figure.add_subplot(visible=False)
         self.drawn: Any = None
         self._look: object = None
         self.setMinimumSize(150, 110)
@@ -41,7 +41,9 @@ class FigureView(FigureCanvasQTAgg):
         """Paint on an empty Axes. ``drawn`` then holds what ``painter`` returned."""
         self._painter, self._look = painter, _look()
         background = theme.current().card
-        self.figure.clear()
+        # Figure.clear would first reset each Axes, which takes as long as making a new one.
+        for old in self.figure.axes:
+            self.figure.delaxes(old)
         self.figure.set_facecolor(background)
         self.ax = self.figure.add_subplot(facecolor=background)
         self.drawn = painter(self.ax)
