@@ -21,6 +21,8 @@ from lsa_port.progress import Progress, silent
 from lsa_port.text.term_list import TermListTokenizer
 from lsa_port.text.tokenizer import Tokenizer, lowered
 
+_SUGGESTED_FROM_ALL = 5000
+
 
 @dataclass(frozen=True, eq=False)
 class Query:
@@ -139,18 +141,21 @@ class Encoder:
             cells = rows_scaled(cells, self._global_weights)
         return unit_columns(cells) if self.recipe.unit_length else cells
 
-    def suggest(self, word: str, most: int = 3) -> list[str]:
-        """Terms that ``word`` may be a misspelling of."""
+    def suggest(self, word: str, rows: np.ndarray) -> list[str]:
+        """The terms in these rows that ``word`` may be a misspelling of."""
+        if not isinstance(word, str):
+            raise LsaError(f"suggest takes a word, not a {type(word).__name__}.")
         stem = "".join(self.tokenizer.terms_of([lowered(word)])) or lowered(word)
-        # Few slips touch both ends of a word, and comparing with every term takes seconds.
-        candidates = [
-            term
-            for term in self._row_of
-            if abs(len(term) - len(stem)) <= 2 and (term[:2] == stem[:2] or term[-2:] == stem[-2:])
-        ]
-        if len(self._row_of) < 5000:
-            candidates = list(self._row_of)
-        return [self._term_list[self._row_of[term]] for term in close_names(stem, candidates, most)]
+        candidates = self.terms[rows].tolist()
+        if len(candidates) > _SUGGESTED_FROM_ALL:
+            # Few slips touch both ends of a word, and comparing with every term takes seconds.
+            candidates = [
+                term
+                for term in candidates
+                if abs(len(term) - len(stem)) <= 2
+                and (term[:2].lower() == stem[:2] or term[-2:].lower() == stem[-2:])
+            ]
+        return close_names(stem, candidates)
 
     def _require_known_weighting(self) -> None:
         if self.recipe.unknown:

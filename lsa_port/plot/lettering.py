@@ -56,7 +56,7 @@ def _shaped(text: str, properties: FontProperties, dpi: float) -> tuple[np.ndarr
     font = get_font(_font_files(tuple(properties.get_family())))
     font.clear()
     font.set_size(properties.get_size_in_points(), dpi)
-    font.set_text(text, 0, flags=get_hinting_flag())
+    font.set_text(text, 0, flags=get_hinting_flag())  # type: ignore[no-untyped-call]
     font.draw_glyphs_to_bitmap(antialiased=True)
     return np.array(font.get_image())[::-1], round(font.get_descent() / 64) + 1
 

@@ -187,9 +187,9 @@ class LSASpace:
         folded = (weights @ self._u[query.rows]) * (self.scale > 0)
         return folded * (np.abs(folded).max() > ACCURACY)
 
-    def suggest(self, word: str) -> list[str]:
-        """Terms that an unknown word may be a misspelling of."""
-        return self.encoder.suggest(word)
+    def suggest(self, word: str, *, among: Any = _ALL) -> list[str]:
+        """Terms that an unknown word may be a misspelling of; ``among`` as in `neighbors`."""
+        return self.encoder.suggest(word, positions_of(among, self._terms, "term"))
 
     def search(
         self, text: str | Query, top: int | None = 10, *, relevant: Iterable[str | int] = ()

@@ -58,6 +58,7 @@ def test_a_query_names_its_unknown_and_ignored_words():
     )
     assert space.search(query).attrs == {"unknown": ["of", "komputers"], "reason": None}
     assert space.suggest("Komputers") == ["comput"]
+    assert space.suggest("Komputers", among=["graph"]) == []
 
 
 @pytest.mark.parametrize(("text", "reason"), [("zebra", "vocabulary: 'zebra'"), ("?", "no words")])

@@ -47,7 +47,7 @@ def find(state: State) -> Findings:
     suggestions = tuple(
         (word, term)
         for word in query.unknown[:_WORDS_WITH_SUGGESTIONS]
-        for term in space.suggest(word)
+        for term in space.suggest(word, among=state.vocabulary.common)
     )
     words = query.terms, query.unknown, query.ignored
     return Findings(by_lsa, by_words, terms, *words, reason, suggestions)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.path import Path
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
@@ -15,6 +15,7 @@ from lsa_port_gui import theme
 from lsa_port_gui.widgets.basics import tooltip
 from lsa_port_gui.widgets.figure import FigureView
 
+_CROWD = 20_000
 _REACH = 9
 _DRAG_STARTS_AT = 4
 _ZOOM_PER_NOTCH = 1.25
@@ -36,6 +37,9 @@ class MapView(FigureView):
         self.describe: Callable[[str, str], str] = lambda kind, name: name
         self._home = self._limits()
         self._marks: tuple[str | None, Sequence[str], Sequence[str]] | None = None
+        self._has_new_crowd = False
+        self._names_follow = QTimer(self, singleShot=True, interval=10)
+        self._names_follow.timeout.connect(self._draw_overlay)
         self._trail: list[QPointF] = []
         self._is_dragging = self._draws_lasso = False
         self.mpl_connect("resize_event", lambda _: self._fit_margins())
@@ -47,6 +51,9 @@ class MapView(FigureView):
         if is_restyled and self._marks and self.drawn is not None:
             self.drawn.mark(*self._marks)
         self._home = self._limits()
+        self._has_new_crowd = (
+            not keep_view and self.drawn is not None and len(self.drawn.terms) > _CROWD
+        )
         self._fit_margins()
         if was_moved and (keep_view or is_restyled):
             self._look_at(view)
@@ -62,7 +69,6 @@ class MapView(FigureView):
         if self._backdrop is None or not np.array_equal(view, self._limits()):
             self.draw_idle()
         else:
-            self.restore_region(self._backdrop)  # type: ignore[no-untyped-call]
             self._draw_overlay()
 
     def draw_idle(self) -> None:
@@ -78,9 +84,17 @@ class MapView(FigureView):
         for artist in overlay:
             artist.set_visible(True)
         self._backdrop = self.copy_from_bbox(self.figure.bbox)  # type: ignore[no-untyped-call]
-        self._draw_overlay()
+        if self._has_new_crowd:
+            # Shaping fifty new names would double the time for which the window is deaf.
+            self._has_new_crowd = False
+            self._names_follow.start()
+        else:
+            self._draw_overlay()
 
     def _draw_overlay(self) -> None:
+        if self._backdrop is None:
+            return
+        self.restore_region(self._backdrop)  # type: ignore[no-untyped-call]
         for artist in [] if self.drawn is None else self.drawn.overlay:
             self.ax.draw_artist(artist)
         self.update()
