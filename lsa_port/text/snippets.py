@@ -30,11 +30,20 @@ def marked_words(text: str, terms: Iterable[str], tokenizer: Tokenizer) -> list[
     wanted |= {part for term in wanted for part in tokenizer.words(term.replace("_", " "))}
     if not wanted:
         return []
+
+    def hits_among(spellings: list[str]) -> set[str]:
+        stems = tokenizer.terms_of(list(map(lowered, spellings)))
+        return {spelling for spelling, stem in zip(spellings, stems, strict=True) if stem in wanted}
+
+    if text.isascii():
+        # Several times as fast, which a list of hits needs to keep up with typing.
+        blanked = f" {tokenizer.blanked(text)} "
+        hits = sorted(hits_among(list(set(blanked.split()))))
+        found = re.finditer(f" (?:{'|'.join(map(re.escape, hits))})(?= )", blanked) if hits else ()
+        return [(match.start(), match.end() - 1) for match in found]
     spans = list(tokenizer.spans(text))
-    spellings = list({text[start:end] for start, end in spans})
-    stems = tokenizer.terms_of([lowered(spelling) for spelling in spellings])
-    hits = {spelling for spelling, stem in zip(spellings, stems, strict=True) if stem in wanted}
-    return [(start, end) for start, end in spans if text[start:end] in hits]
+    marked = hits_among(list({text[start:end] for start, end in spans}))
+    return [(start, end) for start, end in spans if text[start:end] in marked]
 
 
 def snippet(

@@ -119,7 +119,7 @@ class Tokenizer:
         if self.phrases:
             text = self._with_phrases_joined(lowered(text))
         if text.isascii():
-            return text.encode().translate(self._alphabet.ascii_table).decode().split()
+            return self.blanked(text).split()
         return self._alphabet.word.findall(lowered(text))
 
     def packed_words(self, text: str) -> bytes:
@@ -155,6 +155,10 @@ class Tokenizer:
     def readable(self, text: str) -> str:
         """``text`` without its markup, if that is to be removed."""
         return without_markup(text) if self.remove_xml else text
+
+    def blanked(self, text: str) -> str:
+        """An ASCII text in lower case, with a space for each character that is in no word."""
+        return text.encode().translate(self._alphabet.ascii_table).decode()
 
     def spans(self, text: str) -> Iterator[tuple[int, int]]:
         """Where each word of ``text`` starts and ends."""

@@ -2,6 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lsa_port as lp
+from lsa_port.text.snippets import marked_words
 
 
 def marked(snippet):
@@ -33,3 +34,9 @@ def test_a_present_term_is_always_shown_within_the_width(words, width):
 def test_a_query_is_marked_by_its_words_and_not_by_its_letters():
     found = lp.snippet("A long breakfast", "breakfasts", lp.Tokenizer(stemming=True))
     assert marked(found) == ["breakfast"]
+
+
+@given(st.text("abAB_1 .'-", max_size=40), st.sampled_from(["english", "arabic"]))
+def test_ascii_text_is_marked_as_any_other(text, language):
+    tokenizer, terms = lp.Tokenizer(language, min_word_length=None), ["a", "ab", "b_1", "a-"]
+    assert marked_words(text, terms, tokenizer) == marked_words(text + " é", terms, tokenizer)

@@ -38,8 +38,8 @@ class MapView(FigureView):
         self._home = self._limits()
         self._marks: tuple[str | None, Sequence[str], Sequence[str]] | None = None
         self._has_new_crowd = False
-        self._names_follow = QTimer(self, singleShot=True, interval=10)
-        self._names_follow.timeout.connect(self._draw_overlay)
+        self._after_input = QTimer(self, singleShot=True, interval=25)
+        self._after_input.timeout.connect(self.draw_idle)
         self._trail: list[QPointF] = []
         self._is_dragging = self._draws_lasso = False
         self.mpl_connect("resize_event", lambda _: self._fit_margins())
@@ -69,6 +69,7 @@ class MapView(FigureView):
         if self._backdrop is None or not np.array_equal(view, self._limits()):
             self.draw_idle()
         else:
+            self.restore_region(self._backdrop)  # type: ignore[no-untyped-call]
             self._draw_overlay()
 
     def draw_idle(self) -> None:
@@ -77,6 +78,12 @@ class MapView(FigureView):
 
     def draw(self) -> None:
         """Draw the points, and keep a copy on which to draw other marks later."""
+        if self._has_new_crowd:
+            # Laying out a new crowd and drawing it take 0.1 s each: let input in between.
+            self._has_new_crowd = False
+            self.get_renderer().clear()  # type: ignore[no-untyped-call]
+            self._after_input.start()
+            return
         overlay = [] if self.drawn is None else self.drawn.overlay
         for artist in overlay:
             artist.set_visible(False)
@@ -84,17 +91,9 @@ class MapView(FigureView):
         for artist in overlay:
             artist.set_visible(True)
         self._backdrop = self.copy_from_bbox(self.figure.bbox)  # type: ignore[no-untyped-call]
-        if self._has_new_crowd:
-            # Shaping fifty new names would double the time for which the window is deaf.
-            self._has_new_crowd = False
-            self._names_follow.start()
-        else:
-            self._draw_overlay()
+        self._draw_overlay()
 
     def _draw_overlay(self) -> None:
-        if self._backdrop is None:
-            return
-        self.restore_region(self._backdrop)  # type: ignore[no-untyped-call]
         for artist in [] if self.drawn is None else self.drawn.overlay:
             self.ax.draw_artist(artist)
         self.update()
