@@ -21,6 +21,7 @@ from lsa_port.text.corpus import checked_labels
 
 _MOST_CLASSES = 24
 _CROWD = 5000
+_FULL_SIZE = 6
 
 
 class _Points(Line2D):
@@ -30,10 +31,16 @@ class _Points(Line2D):
         super().__init__(*points.T, linestyle="none", markeredgewidth=0, **style)
         self.entry = Entry(shortened(name), style["marker"], style["color"])
         self.corners = [[axis.min() for axis in points.T], [axis.max() for axis in points.T]]
-        self._points = points
+        self._points, self._size, self._opacity = points, style["markersize"], style["alpha"]
         self.set_in_layout(False)
 
     def draw(self, renderer: RendererBase) -> None:
+        if self.axes is not None and self._size < _FULL_SIZE:
+            # A crowd thins out on zooming in, so its markers can grow back.
+            zoom = max(abs(self.axes.dataLim.width / self.axes.viewLim.width), 1)
+            growth = min(zoom**0.4, _FULL_SIZE / self._size)
+            self.set_markersize(self._size * growth)
+            self.set_alpha(min(self._opacity * growth, 1))
         if len(self._points) > _CROWD and self.axes is not None:
             pixels = self.get_transform().transform(self._points)
             left, bottom, right, top = self.axes.bbox.padded(5).extents

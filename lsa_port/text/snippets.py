@@ -37,9 +37,10 @@ def marked_words(text: str, terms: Iterable[str], tokenizer: Tokenizer) -> list[
 
     if text.isascii():
         # Several times as fast, which a list of hits needs to keep up with typing.
-        blanked = f" {tokenizer.blanked(text)} "
+        blanked = tokenizer.blanked(f" {text} ")
         hits = sorted(hits_among(list(set(blanked.split()))))
-        found = re.finditer(f" (?:{'|'.join(map(re.escape, hits))})(?= )", blanked) if hits else ()
+        pattern = rf"\n(?:{'|'.join(map(re.escape, hits))})(?=\n)"
+        found = re.finditer(pattern, blanked) if hits else ()
         return [(match.start(), match.end() - 1) for match in found]
     spans = list(tokenizer.spans(text))
     marked = hits_among(list({text[start:end] for start, end in spans}))

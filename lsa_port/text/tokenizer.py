@@ -157,7 +157,7 @@ class Tokenizer:
         return without_markup(text) if self.remove_xml else text
 
     def blanked(self, text: str) -> str:
-        """An ASCII text in lower case, with a space for each character that is in no word."""
+        """An ASCII text in lower case, with a line break for each character that is in no word."""
         return text.encode().translate(self._alphabet.ascii_table).decode()
 
     def spans(self, text: str) -> Iterator[tuple[int, int]]:

@@ -54,8 +54,10 @@ def test_names_on_a_crowded_map_never_overlap_and_refill_on_zoom(ax):
     drawn = lp.plot.space_map(space, ax, docs=False)
     before = names_after_drawing(drawn, ax)
     assert np.hypot(drawn.terms[0], drawn.terms[1]).idxmax() in before
+    size = ax.lines[0].get_markersize()
     ax.set(xlim=(-0.3, 0.3), ylim=(-0.3, 0.3))
     after = names_after_drawing(drawn, ax)
+    assert ax.lines[0].get_markersize() > size
     assert min(len(before), len(after)) > 20
     assert not before & after
 
