@@ -1,13 +1,14 @@
 """Takes the pictures of the app that the README and the manual show.
 
-    python scripts/screenshots.py [--out docs/images]
+python scripts/screenshots.py [--out docs/images]
 """
 
 import argparse
 from pathlib import Path
 
-from app_driver import Driver
 from PIL import Image, ImageQt
+
+from app_driver import Driver
 
 
 def main() -> None:
@@ -26,7 +27,9 @@ def main() -> None:
         def take(name: str) -> None:
             driver.settle()
             picture = ImageQt.fromqimage(window.grab().toImage()).convert("RGB")
-            picture.quantize(256, dither=Image.Dither.NONE).save(folder / f"app-{name}.png", optimize=True)
+            picture.quantize(256, dither=Image.Dither.NONE).save(
+                folder / f"app-{name}.png", optimize=True
+            )
 
         window.files.open_example("reviews")
         view("map").inspector.inspect("term", "noisy")
