@@ -164,7 +164,7 @@ def items_of(x: Clusterable, by_direction: bool | None) -> Items:
 
 def warn_of_unplaced(items: Items) -> None:
     if len(empty := items.names[~items.placed]):
-        warn(f"These are empty, so they are in no cluster and get the number 0: {listed(empty)}.")
+        warn(f"These are empty and belong to no group, so they get cluster 0: {listed(empty)}.")
 
 
 def indicators(groups: np.ndarray, count: int) -> sparse.csr_array:

@@ -42,7 +42,7 @@ def lsa(
         raise LsaError(f"Every cell of the matrix is 0, so there is no space to fit.{hint}")
 
     if getattr(dims, "__module__", None) == Rule.__module__ and not isinstance(dims, Rule):
-        raise LsaError(f"Call the rule, as in R: dims={getattr(dims, '__name__', 'rule')}().")
+        raise LsaError(f"A rule needs its brackets: dims={getattr(dims, '__name__', 'rule')}().")
     if callable(dims):
         svd, k = _by_rule(m.cells, norm, dims, progress)
     else:
