@@ -1,0 +1,34 @@
+"""Work that the first release of the app saved must open, whole, in every later one."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import pytest
+
+import lsa_port as lp
+
+SAVED = Path(__file__).with_name("saved_by_app_v1.lsa")
+
+
+def holds(now, stored):
+    """Whether every stored value is still there; later releases may add fields."""
+    if isinstance(stored, dict):
+        return all(holds(now[name], value) for name, value in stored.items())
+    if isinstance(stored, list):
+        return len(now) == len(stored) and all(map(holds, now, stored))
+    return now == stored
+
+
+def test_the_settings_choices_and_answers_of_version_1_survive(user):
+    stored = lp.load_work(SAVED).settings["app"]
+    user.open(SAVED)
+    assert (user.message, user.state.is_fixed) == (None, False)
+    assert holds(asdict(user.state.settings), stored["settings"])
+    assert holds(asdict(user.state.choices), stored["choices"])
+
+    corpus = lp.example("landauer")
+    counts = lp.textmatrix(corpus, stemming=True, stopwords=["eps"])
+    best = lp.select_terms(counts, corpus.labels, 10, "mutual_information")
+    space = lp.lsa(best * lp.gw_idf(best), 3)
+    expected = space.search("human computer", relevant=["c3"]).to_dict()
+    assert user.go("search").by_lsa.listing.scores["cosine"].to_dict() == pytest.approx(expected)
