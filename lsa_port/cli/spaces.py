@@ -25,6 +25,7 @@ from lsa_port.io.spaces import SPACE_FORMATS
 from lsa_port.io.table_writing import TABLE_FORMATS
 from lsa_port.space import LSASpace, as_textmatrix, knee_candidates
 from lsa_port.text import Corpus
+from lsa_port.text.names import numbered
 
 _EXPORTS = {
     "documents": "each document's coordinates, beside its own columns (.csv, .tsv, .xlsx)",
@@ -137,7 +138,7 @@ def _export(options: Namespace, console: Console) -> None:
         elif options.what == "reconstruction":
             io.write_matrix(as_textmatrix(space), options.output, progress=console.progress)
         elif options.what == "terms":
-            coordinates = space.term_coordinates().rename(columns=lambda number: f"dim{number + 1}")
+            coordinates = space.term_coordinates().set_axis(numbered("dim", space.k), axis=1)
             io.write_table(
                 coordinates.rename_axis("term"), options.output, progress=console.progress
             )

@@ -13,7 +13,7 @@ from lsa_port.matrix.text_matrix import MatrixLike, as_matrix
 from lsa_port.progress import Progress, silent
 from lsa_port.space.dimcalc import Leading, Rule, dimcalc_share
 from lsa_port.space.lsa_space import LSASpace, checked_k
-from lsa_port.space.spectrum import ACCURACY
+from lsa_port.space.spectrum import rank_of
 
 _HALF_THE_SUM = dimcalc_share()
 # Up to this many cells, one full decomposition costs less than the spectrum and then the factors.
@@ -48,7 +48,7 @@ def lsa(
     else:
         k = checked_k(dims, min(m.shape), f"a matrix of {m.shape[0]:,} × {m.shape[1]:,}")
         svd = truncated_svd(m.cells, k, progress=progress)
-    if (rank := int((svd.s[:k] > ACCURACY * svd.s[0]).sum())) < k:
+    if (rank := rank_of(svd.s[:k])) < k:
         warn(
             f"The matrix has rank {rank}, so the last {k - rank} of the {k} dimensions have a "
             f"singular value of 0 and say nothing. Use dims={rank}."

@@ -21,6 +21,11 @@ def checked_values(s: ArrayLike) -> np.ndarray:
     return values
 
 
+def rank_of(s: np.ndarray) -> int:
+    """How many of these singular values, largest first, are not 0 to within `ACCURACY`."""
+    return int(np.count_nonzero(s > ACCURACY * s[0]))
+
+
 def by_k(values: np.ndarray, name: str) -> pd.Series:
     return pd.Series(values, pd.RangeIndex(1, len(values) + 1, name="k"), name=name)
 

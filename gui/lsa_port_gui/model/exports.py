@@ -11,6 +11,7 @@ import lsa_port as lp
 from lsa_port.errors import warn
 from lsa_port.io.atomic import atomic_path
 from lsa_port.progress import Progress
+from lsa_port.text.names import numbered
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.classifying import Train
 from lsa_port_gui.model.grids import MOST_EXPORTED_CELLS
@@ -89,7 +90,7 @@ def label_file(
 def _terms(work: Snapshot, path: str, progress: Progress) -> None:
     state = work.state
     assert state.space is not None
-    coordinates = state.space.term_coordinates().rename(columns=lambda at: f"dim{at + 1}")
+    coordinates = state.space.term_coordinates().set_axis(numbered("dim", state.space.k), axis=1)
     lp.write_table(coordinates.rename_axis("term"), path, progress=progress)
 
 

@@ -11,6 +11,7 @@ from lsa_port.errors import collected_warnings
 from lsa_port.io import Columns, guess_columns
 from lsa_port.io.sources import DELIMITED, JSON, R_FILES, WORKBOOKS, suffix_of
 from lsa_port.progress import Progress
+from lsa_port.text.names import numbered
 from lsa_port_gui.model.findings import counted
 from lsa_port_gui.model.settings import Preparation
 
@@ -129,7 +130,7 @@ def _sample(look: Look, kind: str, progress: Progress) -> tuple[pd.DataFrame, st
         return m[:ROWS, :_MOST_COLUMNS].to_pandas(), summary
     space = lp.read_space(look.path, **options)
     summary = f"{len(space.terms):,} terms in {space.k:,} dimensions."
-    return space.tk.iloc[:ROWS, :_MOST_COLUMNS].rename(columns=lambda at: f"dim{at + 1}"), summary
+    return space.tk.set_axis(numbered("dim", space.k), axis=1).iloc[:ROWS, :_MOST_COLUMNS], summary
 
 
 def likely_language(texts: pd.Series) -> str:

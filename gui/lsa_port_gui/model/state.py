@@ -6,14 +6,12 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 import lsa_port as lp
 from lsa_port.errors import collected_warnings
 from lsa_port.learn.labelling import class_index
 from lsa_port.progress import Progress
 from lsa_port.space.dimcalc import SEARCH_DIMS
-from lsa_port.space.spectrum import ACCURACY
+from lsa_port.space.spectrum import rank_of
 from lsa_port.text.corpus import checked_labels
 from lsa_port_gui.model.choices import Choices
 from lsa_port_gui.model.settings import Settings, Weighting
@@ -79,7 +77,7 @@ class State:
         """The most dimensions that there can be, as far as is known."""
         if self.fit is None or self.is_fixed:
             return self.fit.k if self.fit else 0
-        rank, known = _rank(self.fit), len(self.fit.spectrum)
+        rank, known = rank_of(self.fit.spectrum), len(self.fit.spectrum)
         return rank if rank < known else min(len(self.fit.terms), len(self.fit.docs))
 
     @property
@@ -128,6 +126,9 @@ class State:
             state = replace(state, fit=state._fit_at(dims, progress), space=None)
         state = state._truncated()
         state._warm_up()
+        if self.space is not None:
+            # More dimensions leave the terms as they were.
+            return state
         assert state.space is not None
         return replace(state, vocabulary=Vocabulary(state.space.terms, state.counts))
 
@@ -151,7 +152,7 @@ class State:
         # The only warning is of dimensions beyond the rank, and those are dropped here.
         with collected_warnings():
             fit = lp.lsa(self.weighted, dims, progress=progress)
-        return fit.truncate(min(fit.k, _rank(fit)))
+        return fit.truncate(min(fit.k, rank_of(fit.spectrum)))
 
     def _truncated(self) -> State:
         if self.fit is None or self.is_complete:
@@ -187,7 +188,3 @@ def labels_of(corpus: lp.Corpus | None, column: str | None) -> tuple[Any, ...] |
     if table is None or column not in table:
         raise lp.LsaError(f"There is no column {column!r} to take labels from.")
     return checked_labels(table[column], len(corpus))
-
-
-def _rank(fit: lp.LSASpace) -> int:
-    return int(np.count_nonzero(fit.spectrum > ACCURACY * fit.spectrum[0]))
