@@ -2,20 +2,91 @@
 
 import difflib
 import warnings
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from sys import _getframe
 from types import FrameType
+from typing import NamedTuple, TypeAlias
 
 _PACKAGE_FOLDER = str(Path(__file__).parent)
-_collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
+_collected: ContextVar["list[Message] | None"] = ContextVar("collected", default=None)
+
+
+class Setting(NamedTuple):
+    """An argument that a message names, with the ``value`` that it advises, if any."""
+
+    name: str
+    value: object = None
+
+    def __str__(self) -> str:
+        return self.name if self.value is None else f"{self.name}={self.value!r}"
+
+
+Part: TypeAlias = "str | Setting"
+
+
+class Message(str):
+    """The text of an error or a warning, which knows the settings that it names.
+
+    It reads as Python's arguments are written. A command or an app calls `worded` to put in its
+    own names for them.
+
+    Parameters
+    ----------
+    *parts
+        Text, settings and other messages, in order.
+    """
+
+    parts: tuple[Part, ...]
+
+    def __new__(cls, *parts: Part) -> "Message":
+        message = super().__new__(cls, "".join(map(str, parts)))
+        nested = (part.parts if isinstance(part, Message) else [part] for part in parts)
+        message.parts = tuple(chain.from_iterable(nested))
+        return message
+
+    def worded(self, name_of: Callable[[str, object], Part]) -> "Message":
+        """This message with other names for its settings.
+
+        Parameters
+        ----------
+        name_of
+            Takes a setting's name and the value advised for it, or ``None``, and gives the words.
+
+        Returns
+        -------
+        Message
+            The same text around the new names.
+        """
+        return Message(*(name_of(*p) if isinstance(p, Setting) else p for p in self.parts))
 
 
 class LsaError(ValueError):
-    """Bad input. The message names the cause and the way out."""
+    """Bad input. The message names the cause and the way out.
+
+    Parameters
+    ----------
+    *parts
+        The message, as for `Message`.
+    setting
+        The argument at fault, if that is not the first one that the message names.
+
+    Attributes
+    ----------
+    message : Message
+        The text.
+    setting : str or None
+        The name of the argument that would have to change.
+    """
+
+    def __init__(self, *parts: Part, setting: str | None = None) -> None:
+        self.message = Message(*parts)
+        named = (part.name for part in self.message.parts if isinstance(part, Setting))
+        self.setting = setting or next(named, None)
+        super().__init__(self.message)
 
 
 class UnknownNameError(LsaError, LookupError):
@@ -35,16 +106,36 @@ class Cancelled(Exception):
 
 
 class LsaWarning(UserWarning):
-    """The result is sound, but the input held something that the user should know of."""
+    """The result is sound, but the input held something that the user should know of.
+
+    Parameters
+    ----------
+    *parts
+        The message, as for `Message`.
+
+    Attributes
+    ----------
+    message : Message
+        The text.
+    """
+
+    def __init__(self, *parts: Part) -> None:
+        self.message = Message(*parts)
+        super().__init__(self.message)
 
 
 @contextmanager
-def collected_warnings() -> Iterator[list[str]]:
+def collected_warnings() -> Iterator[list[Message]]:
     """Gather this thread's warnings in a list instead of issuing them.
 
     ``warnings.catch_warnings`` would do, but it changes the filters of every thread.
+
+    Yields
+    ------
+    list of Message
+        The warnings so far.
     """
-    messages: list[str] = []
+    messages: list[Message] = []
     token = _collected.set(messages)
     try:
         yield messages
@@ -52,16 +143,16 @@ def collected_warnings() -> Iterator[list[str]]:
         _collected.reset(token)
 
 
-def warn(message: str) -> None:
+def warn(*parts: Part) -> None:
     """Issue an `LsaWarning` that points at the user's line, however deep the call is."""
     if (messages := _collected.get()) is not None:
-        messages.append(message)
+        messages.append(Message(*parts))
         return
     level = 1
     frame: FrameType | None = _getframe()
     while frame and frame.f_code.co_filename.startswith(_PACKAGE_FOLDER):
         frame, level = frame.f_back, level + 1
-    warnings.warn(message, LsaWarning, stacklevel=level)
+    warnings.warn(LsaWarning(*parts), stacklevel=level)
 
 
 def listed(items: Collection[object], most: int = 8) -> str:

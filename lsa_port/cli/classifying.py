@@ -21,8 +21,8 @@ from lsa_port.cli.sources import (
 )
 from lsa_port.errors import LsaError
 from lsa_port.learn import Classifier, Evaluation, Experiment
-from lsa_port.learn.experiment import METHODS
-from lsa_port.learn.selection import SELECTIONS
+from lsa_port.learn.select.selection import SELECTIONS
+from lsa_port.learn.validate.experiment import METHODS
 from lsa_port.matrix import TextMatrix
 from lsa_port.text import Corpus
 

@@ -23,7 +23,7 @@ from lsa_port.cli.sources import (
 )
 from lsa_port.errors import LsaError, listed
 from lsa_port.learn.labelling import class_index
-from lsa_port.learn.selection import SELECTIONS
+from lsa_port.learn.select.selection import SELECTIONS
 from lsa_port.text import snippet
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 from lsa_port import io
 from lsa_port.cli.console import Console
 from lsa_port.errors import LsaError
-from lsa_port.io.table_writing import TABLE_FORMATS, output_path
+from lsa_port.io.tables.writing import TABLE_FORMATS, output_path
 from lsa_port.matrix import TextMatrix, textmatrix, weight
 from lsa_port.matrix.conforming import conformed
 from lsa_port.matrix.recipe import LOCAL_WEIGHTS

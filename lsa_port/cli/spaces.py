@@ -20,9 +20,9 @@ from lsa_port.cli.sources import (
     weighted_of,
 )
 from lsa_port.errors import LsaError
-from lsa_port.io.matrices import MATRIX_FORMATS
-from lsa_port.io.spaces import SPACE_FORMATS
-from lsa_port.io.table_writing import TABLE_FORMATS
+from lsa_port.io.matrices.files import MATRIX_FORMATS
+from lsa_port.io.matrices.spaces import SPACE_FORMATS
+from lsa_port.io.tables.writing import TABLE_FORMATS
 from lsa_port.space import LSASpace, as_textmatrix, knee_candidates
 from lsa_port.text import Corpus
 from lsa_port.text.names import numbered

@@ -1,19 +1,19 @@
 """Files in and out, and the bundled examples."""
 
-from lsa_port.io.added_columns import add_columns
-from lsa_port.io.columns import Columns as Columns
-from lsa_port.io.columns import guess_columns as guess_columns
 from lsa_port.io.corpora import read_corpus
 from lsa_port.io.examples import example
 from lsa_port.io.kinds import file_kind, read
-from lsa_port.io.matrices import parse_matrix, read_matrix, write_matrix
-from lsa_port.io.r_data import data
-from lsa_port.io.saved import Work, load, load_work, save
-from lsa_port.io.spaces import read_space, write_space
-from lsa_port.io.table_writing import table_text, write_table
-from lsa_port.io.tables import read_table
+from lsa_port.io.matrices.files import parse_matrix, read_matrix, write_matrix
+from lsa_port.io.matrices.spaces import read_space, write_space
+from lsa_port.io.r.data_sets import data
+from lsa_port.io.store.files import Work, load, load_work, save
+from lsa_port.io.tables.added_columns import add_columns
+from lsa_port.io.tables.columns import Columns as Columns
+from lsa_port.io.tables.columns import guess_columns as guess_columns
+from lsa_port.io.tables.reading import read_table
+from lsa_port.io.tables.workbooks import sheet_names
+from lsa_port.io.tables.writing import table_text, write_table
 from lsa_port.io.word_lists import read_words
-from lsa_port.io.workbooks import sheet_names
 
 __all__ = [
     "Work",

@@ -6,12 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from lsa_port.errors import LsaError, listed, warn
-from lsa_port.io import headings
-from lsa_port.io.columns import column_called, guess_columns
-from lsa_port.io.delimited import ONE_COLUMN
-from lsa_port.io.folders import read_folder, read_zip
-from lsa_port.io.grid import Grid, as_label, as_text
-from lsa_port.io.numerals import is_number
+from lsa_port.io.documents.folders import read_folder, read_zip
 from lsa_port.io.sources import (
     DELIMITED,
     JSON,
@@ -22,7 +17,12 @@ from lsa_port.io.sources import (
     suffix_of,
     with_plain_line_ends,
 )
-from lsa_port.io.tables import Table
+from lsa_port.io.tables import headings
+from lsa_port.io.tables.columns import column_called, guess_columns
+from lsa_port.io.tables.delimited import ONE_COLUMN
+from lsa_port.io.tables.grid import Grid, as_label, as_text
+from lsa_port.io.tables.numerals import is_number
+from lsa_port.io.tables.reading import Table
 from lsa_port.progress import Progress, silent
 from lsa_port.text.corpus import Corpus
 from lsa_port.text.files import PathLike, existing_path

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
 from lsa_port.errors import LsaError, collected_warnings
-from lsa_port.io import headings
 from lsa_port.io.corpora import is_table_of_texts, read_corpus
-from lsa_port.io.grid import Grid, as_text, is_blank
-from lsa_port.io.matrices import read_matrix
-from lsa_port.io.matrix_layout import find_layout, long_columns
-from lsa_port.io.r_files import read_r
+from lsa_port.io.matrices.files import read_matrix
+from lsa_port.io.matrices.layout import find_layout, long_columns
+from lsa_port.io.matrices.spaces import read_space
+from lsa_port.io.matrices.word_vectors import is_word2vec
+from lsa_port.io.r.files import read_r
 from lsa_port.io.sources import (
     DELIMITED,
     JSON,
@@ -20,8 +20,8 @@ from lsa_port.io.sources import (
     refuse_options,
     suffix_of,
 )
-from lsa_port.io.spaces import read_space
-from lsa_port.io.word_vectors import is_word2vec
+from lsa_port.io.tables import headings
+from lsa_port.io.tables.grid import Grid, as_text, is_blank
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.progress import silent
 from lsa_port.space.lsa_space import LSASpace

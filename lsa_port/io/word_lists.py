@@ -3,9 +3,9 @@
 import re
 
 from lsa_port.errors import LsaError
-from lsa_port.io import headings
-from lsa_port.io.grid import Grid, as_label
 from lsa_port.io.sources import DELIMITED, WORKBOOKS, read_text, suffix_of
+from lsa_port.io.tables import headings
+from lsa_port.io.tables.grid import Grid, as_label
 from lsa_port.text.files import PathLike, existing_path
 from lsa_port.text.snippets import one_line
 

@@ -9,9 +9,9 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from lsa_port.learn.classifier import basis_of
-from lsa_port.learn.settings import require_whole
-from lsa_port.learn.term_scores import Tallies
+from lsa_port.learn.checks import require_whole
+from lsa_port.learn.classify.classifier import basis_of
+from lsa_port.learn.select.term_scores import Tallies
 from lsa_port.linalg import truncated_svd
 from lsa_port.matrix.cells import cells_from
 

@@ -18,7 +18,7 @@ def both_factors(
     a: SharedMatrix, s: np.ndarray, v: np.ndarray, meter: Meter
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """``u``, ``s`` and ``v``, given the values and right vectors."""
-    product, k = a.team.product, len(s)
+    product, k = a.pool.product, len(s)
     meter.begin(0.9)
     dividable = s[0] < _CHOLESKY_SPREAD * s[-1]
     u = np.empty((a.shape[0], k))

@@ -41,7 +41,7 @@ class Lanczos:
         self, a: SharedMatrix, k: int, block: int, locked: np.ndarray, rng: np.random.Generator
     ) -> None:
         self._a, self._k, self._block, self._locked, self._rng = a, k, block, locked, rng
-        self._product = a.team.product
+        self._product = a.pool.product
         self._room = a.shape[1] - len(locked) - block
         self._capacity = min(basis_size(k, block), self._room)
         # The first `_size` rows have been multiplied; the block after them is next.

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from lsa_port.linalg.threads import Team, thread_count
+from lsa_port.linalg.threads import ThreadPool, thread_count
 
 # A thread that gets fewer multiplications than this costs more than it saves.
 _WORK_PER_THREAD = 2**19
@@ -24,8 +24,8 @@ def sparse_product(a: sparse.csr_array | sparse.csc_array, x: np.ndarray) -> np.
     threads = useful_threads(a.nnz * x[:1].size)
     if threads == 1:
         return a @ x
-    with Team(threads) as team:
-        return np.concatenate(team.map(lambda band: band @ x, _bands(a, threads)))
+    with ThreadPool(threads) as pool:
+        return np.concatenate(pool.map(lambda band: band @ x, _bands(a, threads)))
 
 
 def useful_threads(multiplications: int) -> int:
@@ -40,14 +40,14 @@ def column_blocks(count: int) -> list[slice]:
 
 
 class SharedMatrix:
-    """A sparse matrix laid out for repeated products, its rows dealt out to a team's threads.
+    """A sparse matrix laid out for repeated products, its rows dealt out to a pool's threads.
 
     A product runs in the precision of its dense operand, single or double.
     """
 
-    def __init__(self, a: sparse.csr_array, team: Team) -> None:
+    def __init__(self, a: sparse.csr_array, pool: ThreadPool) -> None:
         self.shape: tuple[int, int] = a.shape
-        self.team = team
+        self.pool = pool
         sizes = np.diff(a.indptr)
         # Dealing by size gives each thread the same work, and thin rows first round less.
         order = np.argsort(sizes, kind="stable")
@@ -55,19 +55,19 @@ class SharedMatrix:
         self._lone_rows, order = np.split(order, [np.count_nonzero(sizes <= 1)])
         self._lone = a[self._lone_rows]
         self._diagonal = np.bincount(self._lone.indices, self._lone.data**2, a.shape[1])[:, None]
-        hands = [order[i :: team.size] for i in range(team.size)]
-        self._shares = team.map(lambda rows: _Share(a, rows), hands)
+        hands = [order[i :: pool.size] for i in range(pool.size)]
+        self._shares = pool.map(lambda rows: _Share(a, rows), hands)
 
     def multiply(self, x: np.ndarray, out: np.ndarray) -> None:
         """Write ``a @ x`` into ``out``."""
         x = np.ascontiguousarray(x)
-        self.team.map(lambda share: share.multiply(x, out), self._shares)
+        self.pool.map(lambda share: share.multiply(x, out), self._shares)
         out[self._lone_rows] = self._lone @ x
 
     def gram_times(self, x: np.ndarray) -> np.ndarray:
         """``a.T @ a @ x``."""
         x = np.ascontiguousarray(x)
-        result = self.team.total(lambda share: share.gram_times(x), self._shares)
+        result = self.pool.total(lambda share: share.gram_times(x), self._shares)
         if len(self._lone_rows):
             result += self._diagonal.astype(x.dtype, copy=False) * x
         return result

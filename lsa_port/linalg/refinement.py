@@ -22,7 +22,7 @@ def refined(
 
     ``values`` and ``rows`` are approximate pairs. Those past ``count`` speed up the correction.
     """
-    product = a.team.product
+    product = a.pool.product
     meter.begin(0.45)
     v = rows[:count].astype(np.float64)
     image = np.empty_like(v)
@@ -57,7 +57,7 @@ def _correct(
     meter: Meter,
 ) -> bool:
     """Improve ``v`` and its ``image`` under ``aᵀa`` in place; say whether every row passes."""
-    product = a.team.product
+    product = a.pool.product
     allowed = RESIDUAL * np.sqrt(squares[0] * squares)
     residuals = np.empty(v.shape, np.float32)
 

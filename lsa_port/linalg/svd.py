@@ -16,7 +16,7 @@ from lsa_port.linalg.lanczos import basis_size
 from lsa_port.linalg.meter import Meter
 from lsa_port.linalg.norms import Matrix, largest_magnitude
 from lsa_port.linalg.products import SharedMatrix, useful_threads
-from lsa_port.linalg.threads import Team, blas_threads, thread_count
+from lsa_port.linalg.threads import ThreadPool, blas_threads, thread_count
 from lsa_port.memory import require_floats
 from lsa_port.progress import Progress, silent
 
@@ -149,8 +149,8 @@ def _decompose(core: Matrix, k: int, meter: Meter) -> SVD:
     if not iterate:
         spectrum, v = gram_vectors(core, k, meter)
     # BLAS's idle threads spin, and would take the cores from the sparse products.
-    with blas_threads(1), Team(useful_threads(core.nnz * BLOCK)) as team:
-        shared = SharedMatrix(core, team)
+    with blas_threads(1), ThreadPool(useful_threads(core.nnz * BLOCK)) as pool:
+        shared = SharedMatrix(core, pool)
         if iterate:
             spectrum, v = leading_vectors(shared, k, meter)
             v = without_strays(core, v)

@@ -1,4 +1,4 @@
-"""How many threads the numerical work uses, and the team that runs it."""
+"""How many threads the numerical work uses, and the pool that runs it."""
 
 import os
 import threading
@@ -86,22 +86,22 @@ def _apply_blas_requests() -> None:
         library.set_num_threads(min([default, *_blas_requests]))
 
 
-class Team:
+class ThreadPool:
     """Threads, the caller's among them, that share out array work. None outlives the ``with``."""
 
     def __init__(self, size: int) -> None:
         self.size = size
-        self._pool = ThreadPoolExecutor(size, thread_name_prefix="lsa_port")
+        self._executor = ThreadPoolExecutor(size, thread_name_prefix="lsa_port")
 
-    def __enter__(self) -> "Team":
+    def __enter__(self) -> "ThreadPool":
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._pool.shutdown()
+        self._executor.shutdown()
 
     def map(self, work: Callable[[_Part], _Result], parts: Sequence[_Part]) -> list[_Result]:
         """``work`` done on each part, in the order of the parts."""
-        others = [self._pool.submit(work, part) for part in parts[1:]]
+        others = [self._executor.submit(work, part) for part in parts[1:]]
         return [work(parts[0]), *(other.result() for other in others)]
 
     def total(self, work: Callable[[_Part], np.ndarray], parts: Sequence[_Part]) -> np.ndarray:

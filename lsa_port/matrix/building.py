@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lsa_port.errors import LsaError, listed, warn
+from lsa_port.errors import LsaError, Message, Setting, listed, warn
 from lsa_port.matrix.cells import rows_taken
 from lsa_port.matrix.counting import count_terms, drop_counts_outside, within_bounds
 from lsa_port.matrix.encoder import Encoder, counts_over, rows_by_spelling
@@ -84,13 +84,13 @@ def textmatrix(
 
     has_words = counts.nnz > 0
     drop_counts_outside(counts, min_doc_freq, max_doc_freq)
-    holders = np.zeros(len(found), np.intp)
+    docfreq = np.zeros(len(found), np.intp)
     # Unlike bincount, this makes no wider copy of all the indices.
-    np.add.at(holders, counts.indices, 1)
-    kept = np.flatnonzero((holders > 0) & within_bounds(holders, min_glob_freq, max_glob_freq))
+    np.add.at(docfreq, counts.indices, 1)
+    kept = np.flatnonzero((docfreq > 0) & within_bounds(docfreq, min_glob_freq, max_glob_freq))
     if vocabulary is None:
         if not len(kept):
-            raise LsaError(_why_no_terms(has_words, holders))
+            raise LsaError(_why_no_terms(has_words, docfreq))
         order = _in_order_of_appearance(counts, found, kept)
         counts, terms = rows_taken(counts, order), [found[row] for row in order.tolist()]
     else:
@@ -121,14 +121,17 @@ def _in_order_of_appearance(
     return rows[list(chain.from_iterable(collated))]
 
 
-def _why_no_terms(has_words: bool, holders: np.ndarray) -> str:
+def _why_no_terms(has_words: bool, docfreq: np.ndarray) -> str:
     if not has_words:
         return "No term is left: the texts are empty, or hold only stop words and too short words."
-    if not holders.any():
-        return "No term is left: no count within a document meets min_doc_freq and max_doc_freq."
-    return (
-        "No term is left: none meets min_glob_freq and max_glob_freq, the bounds on the number of "
-        f"documents that hold it. The commonest term is in {holders.max():,}."
+    if not docfreq.any():
+        bounds = Message(Setting("min_doc_freq"), " and ", Setting("max_doc_freq"))
+        return Message("No term is left: no count within a document meets ", bounds, ".")
+    return Message(
+        "No term is left: none meets ",
+        Message(Setting("min_glob_freq"), " and ", Setting("max_glob_freq")),
+        ", the bounds on the number of documents that hold it. The commonest term is in "
+        f"{docfreq.max():,}.",
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from lsa_port.linalg.threads import Team, thread_count
+from lsa_port.linalg.threads import ThreadPool, thread_count
 from lsa_port.progress import Progress
 from lsa_port.text.packing import Words, unpacked
 from lsa_port.text.tokenizer import Tokenizer
@@ -88,15 +88,15 @@ def count_terms(
     """
     vocabulary = _Vocabulary(tokenizer)
     batches = _batches(texts, total, tokenizer, progress)
-    tallies = []
+    columns = []
     progress("Counting words", 0.0)
-    with Team(min(thread_count(), _MOST_THREADS)) as team:
-        while some := list(islice(batches, team.size)):
-            found = list(map(vocabulary.occurrences, team.map(unpacked, some)))
-            tallies += team.map(_tallied, found)
+    with ThreadPool(min(thread_count(), _MOST_THREADS)) as pool:
+        while some := list(islice(batches, pool.size)):
+            found = list(map(vocabulary.occurrences, pool.map(unpacked, some)))
+            columns += pool.map(_cells_of, found)
     progress("Counting words", 1.0)
 
-    rows, counts, cells_per_text = zip(*tallies, strict=True)
+    rows, counts, cells_per_text = zip(*columns, strict=True)
     starts = np.concatenate([[0], *cells_per_text]).cumsum()
     if starts[-1] <= np.iinfo(np.int32).max:
         starts = starts.astype(np.int32)
@@ -105,7 +105,7 @@ def count_terms(
     return sparse.csc_array(content, shape=(len(terms), len(starts) - 1)), terms
 
 
-def _tallied(found: _Occurrences) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _cells_of(found: _Occurrences) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The row and the count of each cell, text by text, and how many cells each text has."""
     bits = int(found.term.max(initial=0)).bit_length()
     # Keys of half the size sort twice as fast.

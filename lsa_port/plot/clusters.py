@@ -5,8 +5,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from lsa_port.learn.hierarchy import Hierarchy
-from lsa_port.learn.settings import require_whole
+from lsa_port.learn.checks import require_whole
+from lsa_port.learn.cluster.hierarchy import Hierarchy
 from lsa_port.plot.style import as_typed, class_style, colours, frame, legend, shortened
 
 

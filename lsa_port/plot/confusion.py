@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from lsa_port.learn.evaluation import Evaluation
-from lsa_port.learn.settings import require_whole
+from lsa_port.learn.checks import require_whole
+from lsa_port.learn.validate.evaluation import Evaluation
 from lsa_port.linalg import top_n
 from lsa_port.plot.heat import coloured_cells
 from lsa_port.plot.style import frame

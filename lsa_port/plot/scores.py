@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from lsa_port.learn.evaluation import MEASURES
-from lsa_port.learn.selection import SELECTIONS
-from lsa_port.learn.settings import require_choice, require_whole
+from lsa_port.learn.checks import require_choice, require_whole
+from lsa_port.learn.select.selection import SELECTIONS
+from lsa_port.learn.validate.evaluation import MEASURES
 from lsa_port.linalg import top_n
 from lsa_port.plot.style import as_typed, class_style, colours, frame, legend, shortened
 

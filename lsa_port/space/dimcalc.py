@@ -25,7 +25,7 @@ class Leading(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Rule:
+class DimensionRule:
     """A function from all the singular values to k.
 
     The whole spectrum of a large matrix is costly. Where the first ``enough`` values can prove
@@ -33,7 +33,7 @@ class Rule:
     """
 
     name: str
-    remake: "Callable[[], Rule]" = field(repr=False)
+    remake: "Callable[[], DimensionRule]" = field(repr=False)
     pick: Callable[[np.ndarray], int] = field(repr=False)
     enough: Callable[[int], int] | None = field(default=None, repr=False)
     settle: Callable[[Leading], int | None] = field(default=lambda leading: None, repr=False)
@@ -47,7 +47,7 @@ class Rule:
         return self.remake, ()
 
 
-def dimcalc_share(share: float = 0.5, *, at_most: int | None = None) -> Rule:
+def dimcalc_share(share: float = 0.5, *, at_most: int | None = None) -> DimensionRule:
     """The first k at which the singular values sum to more than ``share`` of their total.
 
     As in R, all are kept if the first alone exceeds the share. With ``at_most``, k is no larger
@@ -68,36 +68,40 @@ def dimcalc_share(share: float = 0.5, *, at_most: int | None = None) -> Rule:
 
     remake = partial(dimcalc_share, share, at_most=at_most)
     if cap == math.inf:
-        return Rule(f"share {share:g}", remake, pick)
-    return Rule(f"share {share:g}, at most {cap}", remake, pick, lambda count: int(cap), settle)
+        return DimensionRule(f"share {share:g}", remake, pick)
+    return DimensionRule(
+        f"share {share:g}, at most {cap}", remake, pick, lambda count: int(cap), settle
+    )
 
 
-def dimcalc_ndocs(ndocs: float) -> Rule:
+def dimcalc_ndocs(ndocs: float) -> DimensionRule:
     """The first k at which the singular values sum to more than ``ndocs``, or all of them."""
     _require_number("ndocs", ndocs, 0, math.inf)
-    return Rule(f"ndocs {ndocs:g}", partial(dimcalc_ndocs, ndocs), lambda s: _first_above(s, ndocs))
+    return DimensionRule(
+        f"ndocs {ndocs:g}", partial(dimcalc_ndocs, ndocs), lambda s: _first_above(s, ndocs)
+    )
 
 
-def dimcalc_kaiser() -> Rule:
+def dimcalc_kaiser() -> DimensionRule:
     """The number of singular values that are at least 1, to within rounding."""
-    return Rule(
+    return DimensionRule(
         "Kaiser", dimcalc_kaiser, lambda s: int((s >= 1 - min(ACCURACY * s.max(), 1e-6)).sum())
     )
 
 
-def dimcalc_raw() -> Rule:
+def dimcalc_raw() -> DimensionRule:
     """All the dimensions."""
-    return Rule("raw", dimcalc_raw, len)
+    return DimensionRule("raw", dimcalc_raw, len)
 
 
-def dimcalc_fraction(frac: float = 1 / 50) -> Rule:
+def dimcalc_fraction(frac: float = 1 / 50) -> DimensionRule:
     """The fraction ``frac`` of all the dimensions, rounded up."""
     _require_number("frac", frac, 0, 1)
 
     def part_of(count: int) -> int:
         return math.ceil(count * frac)
 
-    return Rule(
+    return DimensionRule(
         f"fraction {frac:g}",
         partial(dimcalc_fraction, frac),
         lambda s: part_of(len(s)),
@@ -106,7 +110,7 @@ def dimcalc_fraction(frac: float = 1 / 50) -> Rule:
     )
 
 
-def dimcalc_knee() -> Rule:
+def dimcalc_knee() -> DimensionRule:
     """The first of the `knee_candidates`. A knee suits a map; it is too few for search."""
 
     def first_knee(s: np.ndarray) -> int | None:
@@ -120,7 +124,7 @@ def dimcalc_knee() -> Rule:
             )
         return k
 
-    return Rule(
+    return DimensionRule(
         "knee", dimcalc_knee, pick, lambda count: _KNEE_SEARCH, lambda top: first_knee(top.values)
     )
 

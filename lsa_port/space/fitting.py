@@ -11,7 +11,7 @@ from lsa_port.linalg import SVD, frobenius_norm, singular_values, truncated_svd
 from lsa_port.matrix.cells import Cells
 from lsa_port.matrix.text_matrix import MatrixLike, as_matrix
 from lsa_port.progress import Progress, silent
-from lsa_port.space.dimcalc import Leading, Rule, dimcalc_share
+from lsa_port.space.dimcalc import DimensionRule, Leading, dimcalc_share
 from lsa_port.space.lsa_space import LSASpace, checked_k
 from lsa_port.space.spectrum import rank_of
 
@@ -41,7 +41,9 @@ def lsa(
         hint = " Weights of 1 − entropy are 0 when all documents are alike." * m.recipe.is_weighted
         raise LsaError(f"Every cell of the matrix is 0, so there is no space to fit.{hint}")
 
-    if getattr(dims, "__module__", None) == Rule.__module__ and not isinstance(dims, Rule):
+    if getattr(dims, "__module__", None) == DimensionRule.__module__ and not isinstance(
+        dims, DimensionRule
+    ):
         raise LsaError(f"A rule needs its brackets: dims={getattr(dims, '__name__', 'rule')}().")
     if callable(dims):
         svd, k = _by_rule(m.cells, norm, dims, progress)
@@ -82,7 +84,7 @@ def _by_rule(
         return whole, _usable(rule(whole.s.copy()), count)
 
     svd = None
-    if isinstance(rule, Rule) and rule.enough and (enough := rule.enough(count)) < count:
+    if isinstance(rule, DimensionRule) and rule.enough and (enough := rule.enough(count)) < count:
         svd = truncated_svd(cells, enough, progress=progress)
         if (settled := rule.settle(_leading(svd.s, count, norm))) is not None:
             return svd, _usable(settled, count)

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import lsa_port as lp
-from lsa_port.io import r_data
-from lsa_port.io.r_data import data
+from lsa_port.io.r import data_sets as r_data
+from lsa_port.io.r.data_sets import data
 
 STAND_INS = Path(__file__).parent / "r_fixtures" / "data"
 

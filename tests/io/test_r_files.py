@@ -16,9 +16,9 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import lsa_port as lp
-from lsa_port.io import r_objects
-from lsa_port.io.r_files import read_r, read_r_matrix, read_r_space
-from lsa_port.io.r_writing import write_r_matrix, write_r_space
+from lsa_port.io.r import objects as r_objects
+from lsa_port.io.r.files import read_r, read_r_matrix, read_r_space
+from lsa_port.io.r.writing import write_r_matrix, write_r_space
 
 FIXTURES = Path(__file__).parent / "r_fixtures"
 CASES = FIXTURES / "cases.rds"

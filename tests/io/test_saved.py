@@ -13,9 +13,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lsa_port as lp
-from lsa_port.io import saved_container
-from lsa_port.io.saved import load, load_work, save
-from lsa_port.io.saved_values import from_json, to_json
+from lsa_port.io.store import container as saved_container
+from lsa_port.io.store.files import load, load_work, save
+from lsa_port.io.store.values import from_json, to_json
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.text.term_list import TermListTokenizer
 from lsa_port.text.tokenizer import Tokenizer

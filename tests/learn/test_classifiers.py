@@ -11,7 +11,7 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 import lsa_port as lp
-from lsa_port.learn import nearest_neighbors, trees
+from lsa_port.learn.classify import nearest_neighbors, trees
 
 TEXTS = [
     *("ship ocean boat", "ship boat sail", "ship ocean wave", "ship harbour ocean"),

@@ -7,8 +7,8 @@ import pytest
 from sklearn.naive_bayes import MultinomialNB
 
 import lsa_port as lp
-from lsa_port.learn import refitting
-from lsa_port.learn.thresholds import best_thresholds
+from lsa_port.learn.classify.thresholds import best_thresholds
+from lsa_port.learn.validate import refitting
 
 
 def topics(count=90, signal=0.3, multi_label=False):

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_info
 
 from lsa_port.errors import LsaError
 from lsa_port.linalg import products, set_threads, sparse_product, thread_count
-from lsa_port.linalg.threads import Team, blas_threads
+from lsa_port.linalg.threads import ThreadPool, blas_threads
 
 
 @pytest.fixture
@@ -67,5 +67,5 @@ def test_sparse_product_equals_the_dense_one(cells, kind, width, threads):
 def test_a_team_multiplies_along_any_dimension(sizes):
     rng = np.random.default_rng(0)
     a, b = rng.random(sizes[:2]), rng.random(sizes[1:])
-    with Team(3) as team:
-        np.testing.assert_allclose(team.product(a, b), a @ b, 1e-12)
+    with ThreadPool(3) as pool:
+        np.testing.assert_allclose(pool.product(a, b), a @ b, 1e-12)

@@ -1,0 +1,1 @@
+"""Matrices and word vectors in the formats of other programs."""

@@ -1,0 +1,1 @@
+"""R's ``.rds``, ``.rda`` and ``.RData`` files."""

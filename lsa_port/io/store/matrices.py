@@ -1,0 +1,96 @@
+"""The records of a `TextMatrix` and of an `LSASpace`."""
+
+import math
+
+import numpy as np
+from scipy import sparse
+
+from lsa_port.io.store.container import Reader, Record, Writer, field, only_strings
+from lsa_port.io.store.recipe import read_recipe, write_recipe
+from lsa_port.matrix.cells import Cells
+from lsa_port.matrix.labels import name_index
+from lsa_port.matrix.text_matrix import TextMatrix
+from lsa_port.space.lsa_space import LSASpace
+from lsa_port.text.names import checked_names
+
+
+def write_space_record(space: LSASpace, writer: Writer, name: str) -> Record:
+    return {
+        "terms": writer.strings(f"{name}/terms", space.terms.tolist()),
+        "docs": writer.strings(f"{name}/docs", space.docs.tolist()),
+        "tk": writer.array(f"{name}/tk", space.tk.to_numpy()),
+        "sk": writer.array(f"{name}/sk", space.sk),
+        "dk": writer.array(f"{name}/dk", space.dk.to_numpy()),
+        "spectrum": writer.array(f"{name}/spectrum", space.spectrum),
+        "norm": None if space.norm is None else float(space.norm),
+        "recipe": write_recipe(space.recipe, writer, name),
+    }
+
+
+def read_space_record(record: Record, reader: Reader) -> LSASpace:
+    norm = field(record, "norm", int, float, None)
+    if norm is not None and not 0 < norm < math.inf:
+        raise ValueError(f"the norm is {norm}")
+    return LSASpace(
+        reader.array(record, "tk", ndim=2),
+        reader.array(record, "sk"),
+        reader.array(record, "dk", ndim=2),
+        reader.strings(record, "terms"),
+        reader.strings(record, "docs"),
+        recipe=read_recipe(field(record, "recipe", dict), reader),
+        spectrum=reader.array(record, "spectrum"),
+        norm=norm,
+    )
+
+
+def write_matrix_record(m: TextMatrix, writer: Writer, name: str) -> Record:
+    return {
+        "terms": writer.strings(f"{name}/terms", m.terms.tolist()),
+        "docs": writer.strings(f"{name}/docs", m.docs.tolist()),
+        "cells": write_cells(m.cells, writer, name),
+        "triples": writer.values(f"{name}/triples", m.triple_store),
+        "recipe": write_recipe(m.recipe, writer, name),
+    }
+
+
+def read_matrix_record(record: Record, reader: Reader) -> TextMatrix:
+    terms, docs = reader.strings(record, "terms"), reader.strings(record, "docs")
+    cells = read_cells(field(record, "cells", dict), reader, (len(terms), len(docs)))
+    m = TextMatrix.adopt(
+        cells,
+        name_index(checked_names(terms, cells.shape[0], "term")),
+        name_index(checked_names(docs, cells.shape[1], "document")),
+        read_recipe(field(record, "recipe", dict), reader),
+    )
+    for triple in reader.values(record, "triples"):
+        subject, predicate, note = only_strings(triple, "triples")
+        m.triple_store[subject, predicate, note] = None
+    return m
+
+
+def write_cells(cells: Cells, writer: Writer, name: str) -> Record:
+    if isinstance(cells, np.ndarray):
+        arrays = {"dense": cells}
+    else:
+        arrays = {"data": cells.data, "indices": cells.indices, "indptr": cells.indptr}
+    return {key: writer.array(f"{name}/{key}", array) for key, array in arrays.items()}
+
+
+def read_cells(record: Record, reader: Reader, shape: tuple[int, int]) -> Cells:
+    if "dense" in record:
+        return reader.array(record, "dense", ndim=2)
+    data = reader.array(record, "data")
+    rows, starts = (reader.array(record, key, kinds="i") for key in ("indices", "indptr"))
+    # SciPy trusts these numbers, and reads outside its memory if they are wrong.
+    if not (
+        len(starts) == shape[1] + 1
+        and starts[0] == 0
+        and starts[-1] == len(rows) == len(data)
+        and (starts[:-1] <= starts[1:]).all()
+        and ((rows >= 0) & (rows < shape[0])).all()
+    ):
+        raise ValueError("the positions of the cells do not fit the matrix")
+    cells = sparse.csc_array((data, rows, starts), shape=shape)
+    if not cells.has_canonical_format:
+        raise ValueError("cells are repeated or out of order")
+    return cells

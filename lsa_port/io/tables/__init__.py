@@ -1,0 +1,1 @@
+"""Tables of rows and columns: CSV, workbooks and JSON, read and written."""

@@ -1,0 +1,148 @@
+"""Writes tables as CSV, TSV and xlsx, and for the clipboard."""
+
+import datetime
+import math
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lsa_port.errors import LsaError, TooLargeError
+from lsa_port.io.atomic import atomic_path
+from lsa_port.io.tables.formulas import defused
+from lsa_port.io.tables.grid import as_text
+from lsa_port.io.tables.xlsx_writing import write_xlsx
+from lsa_port.progress import Progress, silent
+from lsa_port.text.files import PathLike
+
+TABLE_FORMATS = (".csv", ".tsv", ".xlsx")
+# At two bytes for a zero, more would make a file too large for our own reader.
+MAX_CELLS = 10**9
+
+_LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+
+
+def write_table(
+    table: pd.DataFrame | pd.Series, path: PathLike, *, progress: Progress = silent
+) -> None:
+    """Write a table as ``.csv``, ``.tsv`` or ``.xlsx``, with its index if that has names."""
+    target = output_path(path, "a table", TABLE_FORMATS)
+    header, rows = _header_and_rows(table)
+    write_rows(header, rows, len(table), target, progress)
+
+
+def table_text(table: pd.DataFrame | pd.Series) -> str:
+    """A table with tabs between its cells, to paste into a spreadsheet."""
+    header, rows = _header_and_rows(table)
+    return "".join("\t".join(map(_pasted, row)) + "\n" for row in chain([header], rows))
+
+
+def output_path(path: PathLike, what: str, suffixes: Sequence[str]) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise LsaError(
+            f"Give {what} first and the file's name second, not a {type(path).__name__}."
+        )
+    if Path(path).suffix.lower() not in suffixes:
+        raise LsaError(
+            f"Cannot write {what} as {Path(path).name!r}. End the name in one of "
+            f"{', '.join(suffixes)}."
+        )
+    return Path(path)
+
+
+def write_rows(
+    header: list[str], rows: Iterable[Sequence[Any]], count: int, path: Path, progress: Progress
+) -> None:
+    """Write a header and ``count`` rows of plain Python values."""
+    if count * len(header) > MAX_CELLS:
+        raise TooLargeError(
+            f"{count:,} × {len(header):,} cells are over the limit of {MAX_CELLS:,} for a table. "
+            "Write a matrix as .mtx or .rds, which leave out its zeros, or write a part of it."
+        )
+    rows = _reported(rows, count, progress)
+    with atomic_path(path) as temporary, encodable(path):
+        if path.suffix.lower() == ".xlsx":
+            write_xlsx(header, rows, count, temporary)
+            return
+        separator = "\t" if path.suffix.lower() == ".tsv" else ","
+        # Without the byte-order mark, Excel reads the file in the local code page.
+        with temporary.open("w", encoding="utf-8-sig", newline="") as file:
+            for row in chain([header], rows):
+                fields = [
+                    "0" if value.__class__ is int and not value else _field(value) for value in row
+                ]
+                file.write((separator.join(fields) or '""') + "\n")
+
+
+def _reported(
+    rows: Iterable[Sequence[Any]], count: int, progress: Progress
+) -> Iterator[Sequence[Any]]:
+    for done, row in enumerate(rows):
+        if not done % 100:
+            progress("Writing", done / count)
+        yield row
+
+
+@contextmanager
+def encodable(path: Path) -> Iterator[None]:
+    """Explains the one kind of text that UTF-8 cannot hold: half of an emoji, say."""
+    try:
+        yield
+    except UnicodeEncodeError as error:
+        around = error.object[max(0, error.start - 20) : error.end + 20]
+        raise LsaError(
+            f"Cannot write {path.name!r}: there is a broken character in {around!r}. Remove it."
+        ) from error
+
+
+def _header_and_rows(table: pd.DataFrame | pd.Series) -> tuple[list[str], Iterator[list[Any]]]:
+    if isinstance(table, pd.Series):
+        table = table.to_frame("value" if table.name is None else table.name)
+    if not isinstance(table, pd.DataFrame):
+        raise LsaError(
+            f"A table is a DataFrame or a Series, not a {type(table).__name__}. "
+            "For a TextMatrix, use write_matrix()."
+        )
+    index = table.index
+    is_written = any(name is not None for name in index.names) or index.inferred_type != "integer"
+    levels = range(index.nlevels if is_written else 0)
+    columns = [index.get_level_values(level) for level in levels]
+    columns += [column for _, column in table.items()]
+    header = [as_text(index.names[level]) for level in levels] + list(map(as_text, table.columns))
+    return header, (list(map(_plain, row)) for row in zip(*columns, strict=True))
+
+
+def _plain(value: Any) -> Any:
+    if pd.api.types.is_scalar(value) and pd.isna(value):
+        return None
+    if isinstance(value, np.number | np.bool_):
+        value = value.item()
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else "Inf" if value > 0 else "-Inf"
+    kept = int | datetime.date | datetime.time | datetime.timedelta
+    return value if isinstance(value, kept) else as_text(value)
+
+
+def _field(value: Any) -> str:
+    if isinstance(value, str):
+        return _quoted(defused(value))
+    text = as_text(value)
+    # A last 0 tells a reader, in any country, that 1.234 is not 1234.
+    return f"{text}0" if _LIKE_THOUSANDS.fullmatch(text) else text
+
+
+def _pasted(value: Any) -> str:
+    if not isinstance(value, str):
+        return _field(value)
+    text = defused(value)
+    return _quoted(text) if re.search(r'[\t\r\n"]', text) else text
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'

@@ -1,0 +1,87 @@
+"""Writes rows to an Excel workbook, within Excel's limits."""
+
+import datetime
+import tempfile
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from lsa_port.errors import TooLargeError
+from lsa_port.io.tables.grid import as_text
+
+MAX_ROWS, MAX_COLUMNS, MAX_CELL_LENGTH = 1_048_576, 16_384, 32_767
+
+# Excel keeps 15 digits.
+_LARGEST_WHOLE = 10**15
+_FIRST_YEAR = 1901
+_TIME_FORMATS = {
+    datetime.datetime: "yyyy-mm-dd hh:mm:ss",
+    datetime.date: "yyyy-mm-dd",
+    datetime.time: "hh:mm:ss",
+    datetime.timedelta: "[h]:mm:ss",
+}
+_NARROWEST, _WIDEST, _MEASURED_ROWS = 9, 60, 50
+
+
+def write_xlsx(header: list[str], rows: Iterable[Sequence[Any]], count: int, path: Path) -> None:
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
+
+    if count + 1 > MAX_ROWS or len(header) > MAX_COLUMNS:
+        raise TooLargeError(
+            f"An Excel sheet holds {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns, and this table "
+            f"has {count + 1:,} and {len(header):,}. Write a .csv file instead."
+        )
+    try:
+        with (
+            tempfile.TemporaryDirectory() as scratch,
+            Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}) as book,
+        ):
+            _fill(book, header, rows)
+    except FileCreateError as error:
+        raise error.args[0] from error
+
+
+def _fill(book: Any, header: list[str], rows: Iterable[Sequence[Any]]) -> None:
+    sheet = book.add_worksheet()
+    sheet.freeze_panes(1, 0)
+    sheet.set_row(0, None, book.add_format({"bold": True}))
+    formats = {kind: book.add_format({"num_format": code}) for kind, code in _TIME_FORMATS.items()}
+    widths = [_NARROWEST] * len(header)
+    for row, values in enumerate(chain([header], rows)):
+        for column, value in enumerate(values):
+            kind = type(value)
+            if kind is float or (kind is int and abs(value) < _LARGEST_WHOLE):
+                sheet.write_number(row, column, value)
+                continue
+            if kind is bool:
+                sheet.write_boolean(row, column, value)
+            elif time_kind := _time_kind(value):
+                sheet.write_datetime(row, column, value, formats[time_kind])
+            elif text := as_text(value):
+                _write_text(sheet, row, column, text, header[column])
+            if row < _MEASURED_ROWS:
+                widths[column] = max(widths[column], len(str(value)) + 2)
+    for column, width in enumerate(widths):
+        sheet.set_column(column, column, min(width, _WIDEST))
+
+
+def _time_kind(value: Any) -> type | None:
+    """The kind of date or time, if Excel has it: it knows no time zones and no early years."""
+    if getattr(value, "tzinfo", None) or getattr(value, "year", _FIRST_YEAR) < _FIRST_YEAR:
+        return None
+    return next((kind for kind in _TIME_FORMATS if isinstance(value, kind)), None)
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, heading: str) -> None:
+    if (length := len(text.encode("utf-16-le")) // 2) > MAX_CELL_LENGTH:
+        raise TooLargeError(
+            f"An Excel cell holds {MAX_CELL_LENGTH:,} characters, and row {row + 1:,} of the "
+            f"column {heading[:60]!r} has {length:,}. Write a .csv file instead."
+        )
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would take this for its own markup, and copy it into the file unescaped.
+        sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:])
+    else:
+        sheet.write_string(row, column, text)

@@ -1,0 +1,1 @@
+"""The classifiers, and the contract that they share."""

@@ -1,0 +1,73 @@
+"""Naive Bayes, multinomial and Bernoulli."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from lsa_port.errors import LsaError
+from lsa_port.learn.checks import require_choice, require_positive
+from lsa_port.learn.classify.classifier import Classifier, Training, fitted
+from lsa_port.learn.classify.linear_rule import LinearRule, read_as
+from lsa_port.matrix.text_matrix import MatrixLike
+from lsa_port.progress import Progress, silent
+
+NO_SPACE = (
+    "Naive Bayes needs counts, and LSA coordinates can be negative. "
+    "Use it on the terms, or use rocchio, knn or svm in the space."
+)
+
+
+def naive_bayes(
+    counts: MatrixLike,
+    labels: Any,
+    model: str = "multinomial",
+    alpha: float = 1.0,
+    *,
+    progress: Progress = silent,
+) -> Classifier:
+    """Naive Bayes with ``alpha`` added to every count. Scores are log probabilities, or log odds.
+
+    The "multinomial" model counts occurrences. The "bernoulli" model counts the documents that
+    hold a term, and takes a term's absence as evidence too.
+    """
+    return fitted(NaiveBayes(model, alpha), counts, labels, progress)
+
+
+@dataclass(frozen=True)
+class NaiveBayes:
+    name: ClassVar[str] = "naive_bayes"
+    model: str = "multinomial"
+    alpha: float = 1.0
+
+    def __post_init__(self) -> None:
+        require_choice("model", self.model, ("multinomial", "bernoulli"))
+        why = "Without smoothing, one unseen term rules out every class. Try 0.001."
+        require_positive("alpha", self.alpha, why=why)
+
+    def learn(self, training: Training, progress: Progress) -> LinearRule:
+        if training.in_space:
+            raise LsaError(NO_SPACE)
+        reading = "presence" if self.model == "bernoulli" else "counts"
+        cells, labelling = read_as(training.cells, reading), training.labelling
+        sums, sizes, total = labelling.sums(cells).toarray(), labelling.sizes, cells.shape[1]
+        used = np.ones((len(sums), 1)) if training.own_terms is None else training.own_terms
+        weights, bias = self._log_chances(sums, sizes, used)
+        if labelling.multi_label:
+            rest = np.maximum(cells.sum(axis=1)[:, None] - sums, 0)
+            against, rest_bias = self._log_chances(rest, total - sizes, used)
+            return LinearRule(np.ascontiguousarray(weights - against), bias - rest_bias, reading)
+        return LinearRule(np.ascontiguousarray(weights), bias - np.log(total), reading)
+
+    def _log_chances(
+        self, sums: np.ndarray, sizes: np.ndarray, used: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """What each term adds to a class's log probability, and what an empty text starts with."""
+        # A class that every document is in has an empty rest.
+        prior = np.log(np.maximum(sizes, np.finfo(float).tiny))
+        present = np.log(sums + self.alpha)
+        if self.model == "multinomial":
+            return (present - np.log(((sums + self.alpha) * used).sum(axis=0))) * used, prior
+        absent = np.log(sizes - sums + self.alpha)
+        all_absent = ((absent - np.log(sizes + 2 * self.alpha)) * used).sum(axis=0)
+        return (present - absent) * used, prior + all_absent

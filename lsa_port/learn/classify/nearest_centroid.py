@@ -1,0 +1,105 @@
+"""Rocchio's classifier: the nearest class centroid."""
+
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+import numpy as np
+
+from lsa_port.errors import LsaError
+from lsa_port.learn.checks import require_choice, require_positive
+from lsa_port.learn.classify.classifier import Classifier, Training, fitted
+from lsa_port.learn.classify.linear_rule import LinearRule, read_as
+from lsa_port.learn.classify.thresholds import best_thresholds
+from lsa_port.linalg import top_n, unit_columns
+from lsa_port.matrix.text_matrix import MatrixLike
+from lsa_port.progress import Progress, silent
+from lsa_port.space.lsa_space import LSASpace
+
+METRICS = ("cosine", "euclidean")
+_DOCUMENTS_TO_CALIBRATE = 1000
+_FEWEST_MISSES = 50
+
+
+def rocchio(
+    x: MatrixLike | LSASpace,
+    labels: Any,
+    metric: str = "cosine",
+    contrast: float = 0.0,
+    *,
+    progress: Progress = silent,
+) -> Classifier:
+    """Give each document the class whose centroid is nearest, by "cosine" or "euclidean" distance.
+
+    A ``contrast`` such as 0.5 takes off that share of the nearness to the class's near misses: the
+    outsiders closest to its centroid, as many as it has members and at least 50. Without it, a
+    class of multi-label data competes with the centroid of all its outsiders. Either way, the line
+    between yes and no is drawn where it suits the training documents.
+
+    Probabilities are a softmax of the scores, as sharp as suits the training documents.
+    """
+    return fitted(Rocchio(metric, contrast), x, labels, progress)
+
+
+@dataclass(frozen=True)
+class Rocchio:
+    name: ClassVar[str] = "rocchio"
+    metric: str = "cosine"
+    contrast: float = 0.0
+
+    def __post_init__(self) -> None:
+        require_choice("metric", self.metric, METRICS)
+        if self.contrast != 0:
+            require_positive("contrast", self.contrast, most=1)
+            if self.metric != "cosine":
+                raise LsaError("contrast needs the cosine. Leave it at 0 for Euclidean distance.")
+
+    def learn(self, training: Training, progress: Progress) -> LinearRule:
+        reading = "unit" if self.metric == "cosine" else "plain"
+        cells, labelling = read_as(training.cells, reading), training.labelling
+        sums, sizes, total = labelling.sums(cells).toarray(), labelling.sizes, cells.shape[1]
+        used = 1.0 if training.own_terms is None else training.own_terms
+        weights, bias = self._nearness(sums * used / sizes)
+        if self.contrast:
+            misses = _near_misses(cells.T @ weights, labelling.members)
+            others = replace(labelling, members=misses)
+            rest, rest_sizes = others.sums(cells).toarray(), others.sizes
+        else:
+            rest, rest_sizes = cells.sum(axis=1)[:, None] - sums, total - sizes
+        if share := self.contrast or float(labelling.multi_label):
+            centroids = rest * used * (rest_sizes > 0) / np.maximum(rest_sizes, 1)
+            against, rest_bias = self._nearness(centroids)
+            weights, bias = weights - share * against, bias - share * rest_bias
+        if labelling.multi_label:
+            bias = bias - best_thresholds(cells.T @ weights + bias, labelling.members, 0.0)
+        rule = LinearRule(np.ascontiguousarray(weights), bias, reading)
+        return _calibrated(rule, training, progress)
+
+    def _nearness(self, centroids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        if self.metric == "cosine":
+            return unit_columns(centroids), np.zeros(centroids.shape[1])
+        # −‖x − c‖² is 2x·c − ‖c‖² − ‖x‖², and the last is the same for every class.
+        return 2 * centroids, -np.square(centroids).sum(axis=0)
+
+
+def _near_misses(scores: np.ndarray, members: np.ndarray) -> np.ndarray:
+    misses = np.zeros(members.shape, bool)
+    for at, inside in enumerate(members.T):
+        outsiders = np.where(inside, -np.inf, scores[:, at])
+        misses[top_n(outsiders, max(inside.sum(), _FEWEST_MISSES)), at] = True
+    return misses
+
+
+def _calibrated(rule: LinearRule, training: Training, progress: Progress) -> LinearRule:
+    """``rule`` at the sharpness whose probabilities have the least squared error."""
+    labelling, total = training.labelling, training.cells.shape[1]
+    sample = np.random.default_rng(0).permutation(total)[:_DOCUMENTS_TO_CALIBRATE]
+    scores, members = rule.scores(training.cells[:, sample], progress), labelling.members[sample]
+    # As in Platt's scaling, a few documents that all fit do not make a class certain.
+    doubt = 1 / (labelling.sizes.mean() + 2)
+    targets = np.where(members, 1 - doubt, doubt / max(len(labelling.classes) - 1, 1))
+    spread = (scores if labelling.multi_label else scores - scores.mean(axis=1)[:, None]).std()
+    rules = [replace(rule, sharpness=float(s / (spread or 1))) for s in np.geomspace(0.1, 30, 20)]
+    return min(
+        rules,
+        key=lambda r: np.square(r.probabilities(scores, labelling.multi_label) - targets).sum(),
+    )

@@ -1,0 +1,61 @@
+"""The linear support vector machine, trained by scikit-learn."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from lsa_port.errors import LsaError
+from lsa_port.learn.checks import require_positive
+from lsa_port.learn.classify.classifier import Classifier, Training, fitted
+from lsa_port.learn.classify.linear_rule import LinearRule, read_as
+from lsa_port.learn.classify.samples import as_samples, yes_no_problems
+from lsa_port.matrix.text_matrix import MatrixLike
+from lsa_port.progress import Progress, silent
+from lsa_port.space.lsa_space import LSASpace
+
+
+def svm(
+    x: MatrixLike | LSASpace,
+    labels: Any,
+    c: float = 1.0,
+    balanced: bool = False,
+    *,
+    progress: Progress = silent,
+) -> Classifier:
+    """A linear SVM for each class against the rest. Give it a weighted matrix, or a space.
+
+    A larger ``c`` fits the training documents more closely. ``balanced`` makes a class weigh as
+    much as its rest. LSA coordinates are taken at unit length. Scores are margins, and
+    probabilities are estimated from them as ``(margin + 1) / 2``.
+    """
+    return fitted(Svm(c, balanced), x, labels, progress)
+
+
+@dataclass(frozen=True)
+class Svm:
+    name: ClassVar[str] = "svm"
+    c: float = 1.0
+    balanced: bool = False
+
+    def __post_init__(self) -> None:
+        require_positive("c", self.c, most=1e6)
+        if self.balanced not in (True, False):
+            raise LsaError(f"balanced is True or False, not {self.balanced!r}.")
+
+    def learn(self, training: Training, progress: Progress) -> LinearRule:
+        from sklearn.svm import LinearSVC
+
+        reading = "unit" if training.in_space else "plain"
+        samples, labelling = as_samples(read_as(training.cells, reading)), training.labelling
+        count = len(labelling.classes)
+        weights, bias = np.zeros((samples.shape[1], count)), np.ones(count)
+        balance = "balanced" if self.balanced else None
+        for at, (features, own, members) in enumerate(yes_no_problems(samples, training, progress)):
+            if at == 1 and count == 2 and not labelling.multi_label:
+                weights[:, 1], bias[1] = -weights[:, 0], -bias[0]
+            elif not members.all():
+                machine = LinearSVC(C=self.c, class_weight=balance, max_iter=5000, random_state=0)
+                machine.fit(own, members)
+                weights[features, at], bias[at] = machine.coef_[0], machine.intercept_[0]
+        return LinearRule(weights, bias, reading, link="margin")

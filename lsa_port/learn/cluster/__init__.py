@@ -1,0 +1,1 @@
+"""k-means, hierarchical clustering and their scores."""

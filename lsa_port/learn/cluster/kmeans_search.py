@@ -1,0 +1,213 @@
+"""k-means, and its score against the number of clusters."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from lsa_port.errors import LsaError
+from lsa_port.learn.checks import require_whole
+from lsa_port.learn.cluster.clustering import Clustering
+from lsa_port.learn.cluster.items import (
+    Clusterable,
+    Items,
+    checked_cluster_count,
+    items_of,
+    warn_of_unplaced,
+)
+from lsa_port.learn.cluster.kmeans_seeds import SEEDINGS, Seeding
+from lsa_port.linalg.threads import blas_threads, thread_count
+from lsa_port.memory import require_floats
+from lsa_port.progress import Progress, silent
+
+_STAGE = "Clustering"
+_MAX_ROUNDS = 300
+_TOLERANCE = 1e-5
+# Among few items, starts are cheap and their results differ most.
+_FEW_ITEMS = 1000
+_DEFAULT_KS = (*range(1, 11), 12, 15, 20, 25, 30)
+
+
+def kmeans(
+    x: Clusterable,
+    k: int,
+    *,
+    by_direction: bool | None = None,
+    seeding: Any = "k-means++",
+    starts: int | None = None,
+    max_rounds: int = _MAX_ROUNDS,
+    tolerance: float = _TOLERANCE,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Clustering:
+    """Divide the documents of a space or a `TextMatrix`, or the rows of a table, into k clusters.
+
+    Documents are clustered ``by_direction``, where they and the centroids have length 1, and rows
+    by plain distance. A matrix is taken as it is, so `weight` it first.
+
+    ``seeding`` is "k-means++", "items" (k at random), "points" (anywhere), "groups" (the centroids
+    of a random division), or k texts or rows to start from. A start ends when nothing moves, when
+    a round lowers the WCSS by less than the share ``tolerance``, or after ``max_rounds``. Of the
+    ``starts``, by default 20 for up to 1,000 items and 5 for more, the lowest WCSS is kept.
+    """
+    items = items_of(x, by_direction)
+    k = checked_cluster_count(k, items)
+    if starts is None:
+        starts = 20 if len(items) <= _FEW_ITEMS else 5
+    search = _Search(_seeding(seeding, items, k), starts, max_rounds, tolerance, seed)
+    warn_of_unplaced(items)
+    return search.best(items, k, lambda done: progress(_STAGE, done), isinstance(seeding, str))
+
+
+def kmeans_curve(
+    x: Clusterable,
+    ks: Iterable[int] | None = None,
+    *,
+    by_direction: bool | None = None,
+    starts: int | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> pd.DataFrame:
+    """The ``wcss`` and the mean ``silhouette`` of `kmeans` for each number of clusters in ``ks``.
+
+    By default that is 1 to 10, 12, 15, 20, 25 and 30, as far as there are documents. Look for a
+    bend in the first and a peak in the second. There are fewer ``starts`` by default: 10, or 1.
+    """
+    items = items_of(x, by_direction)
+    if ks is None:
+        ks = [k for k in _DEFAULT_KS if k <= items.distinct]
+    counts = {checked_cluster_count(k, items) for k in ks} if isinstance(ks, Iterable) else None
+    if not counts:
+        raise LsaError(f"ks is a list of numbers of clusters, such as range(1, 11); not {ks!r}.")
+    if starts is None:
+        starts = 10 if len(items) <= _FEW_ITEMS else 1
+    search = _Search(SEEDINGS["k-means++"], starts, _MAX_ROUNDS, _TOLERANCE, seed)
+    warn_of_unplaced(items)
+    scores: dict[int, tuple[float, float]] = {}
+
+    def report(done: float) -> None:
+        progress(_STAGE, (len(scores) + done) / len(counts))
+
+    for k in sorted(counts):
+        result = search.best(items, k, report)
+        scores[k] = result.wcss, result.silhouette(progress=lambda *_: report(1)).mean()
+    return pd.DataFrame(scores.values(), pd.Index(scores, name="k"), ["wcss", "silhouette"])
+
+
+class _Run(NamedTuple):
+    groups: np.ndarray
+    averaged: np.ndarray
+    """The groups of the round before, whose means are the centroids."""
+    history: list[float]
+    stopped: str
+
+
+@dataclass(frozen=True)
+class _Search:
+    seeding: Seeding
+    starts: int
+    max_rounds: int
+    tolerance: float
+    seed: int
+
+    def __post_init__(self) -> None:
+        require_whole("starts", self.starts)
+        require_whole("max_rounds", self.max_rounds)
+        require_whole("seed", self.seed, least=0)
+        if not isinstance(self.tolerance, Real) or not 0 <= self.tolerance < 1:
+            raise LsaError(f"tolerance is a share from 0 to below 1, not {self.tolerance!r}.")
+
+    def best(
+        self, items: Items, k: int, report: Callable[[float], object], is_random: bool = True
+    ) -> Clustering:
+        require_floats(
+            3 * k * sum(items.rows.shape),
+            f"Making {k:,} clusters of {len(items):,} × {len(items.features):,} cells",
+            "Ask for fewer clusters, or cluster a space.",
+        )
+        starts = self.starts if is_random and k > 1 else 1
+        random = np.random.default_rng(self.seed)
+        runs = (self._run(items, k, random, report, start, starts) for start in range(starts))
+        with blas_threads(thread_count()):
+            # Starts that found the same clusters differ by rounding error alone.
+            best = min(runs, key=lambda run: float(f"{run.history[-1]:.11e}"))
+        centres = items.centroids(best.averaged, k)
+        report(1.0)
+        return Clustering(items, best.groups, centres, best.history, best.stopped)
+
+    def _run(
+        self,
+        items: Items,
+        k: int,
+        random: np.random.Generator,
+        report: Callable[[float], object],
+        start: int,
+        starts: int,
+    ) -> _Run:
+        seeds = self.seeding(items, k, random, lambda: report(start / starts))
+        groups, wcss, _ = _nearest(items.squared_distances(seeds))
+        sums, history, stopped = items.sums(groups, k), [wcss], ""
+        while not stopped:
+            # The number of rounds is not known ahead, so the share only nears the start's end.
+            report((start + 1 - 0.95 ** len(history)) / starts)
+            before = groups
+            groups, wcss, refilled = _nearest(items.squared_distances(sums, np.bincount(before)))
+            # A refilled cluster needs one more round to get its centroid.
+            may_stop = not refilled or wcss >= history[-1]
+            if np.array_equal(groups, before):
+                stopped = "nothing moved"
+            elif may_stop and history[-1] - wcss <= self.tolerance * wcss:
+                stopped = "tolerance"
+            elif may_stop and len(history) >= self.max_rounds:
+                stopped = "max_rounds"
+            else:
+                _move(items, sums, before, groups)
+            history.append(wcss)
+        return _Run(groups, before, history, stopped)
+
+
+def _nearest(distances: np.ndarray) -> tuple[np.ndarray, float, bool]:
+    """Each item's nearest centre, the WCSS, and whether an emptied cluster had to be refilled."""
+    groups = distances.argmin(axis=1)
+    own = distances[np.arange(len(groups)), groups]
+    sizes = np.bincount(groups, minlength=distances.shape[1])
+    for emptied in np.flatnonzero(sizes == 0):
+        furthest = np.where(sizes[groups] > 1, own, -1).argmax()
+        sizes[groups[furthest]] -= 1
+        groups[furthest], own[furthest] = emptied, 0
+    return groups, float(own.sum()), not sizes.all()
+
+
+def _move(items: Items, sums: np.ndarray, before: np.ndarray, after: np.ndarray) -> None:
+    """Update each group's sum by the items that moved, which soon are few."""
+    moved = np.flatnonzero(before != after)
+    where = np.concatenate([after[moved], before[moved]]), np.tile(moved, 2)
+    signs = sparse.csr_array(
+        (np.repeat([1.0, -1.0], len(moved)), where), (sums.shape[1], len(items))
+    )
+    change = signs @ items.rows
+    if isinstance(change, np.ndarray):
+        sums += change.T
+    else:
+        change = change.tocoo()
+        sums[change.col, change.row] += change.data
+
+
+def _seeding(seeding: Any, items: Items, k: int) -> Seeding:
+    if isinstance(seeding, str):
+        if seeding not in SEEDINGS:
+            raise LsaError(
+                f"seeding is one of {', '.join(SEEDINGS)}, or a list of k texts or rows; "
+                f"not {seeding!r}."
+            )
+        return SEEDINGS[seeding]
+    seeds = items.like(seeding, silent)
+    if not seeds.placed.all():
+        raise LsaError(f"Seed {seeds.placed.argmin() + 1} is empty, or has no known word.")
+    if len(seeds) != k:
+        raise LsaError(f"There are {len(seeds):,} seeds for {k:,} clusters.")
+    return lambda *_: seeds.columns(slice(None))

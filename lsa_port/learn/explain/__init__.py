@@ -1,0 +1,1 @@
+"""Explaining a class by a short query."""

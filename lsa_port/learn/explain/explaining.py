@@ -1,0 +1,108 @@
+"""Explains a class by a short query that retrieves it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lsa_port.errors import LsaError, warn
+from lsa_port.learn.checks import finite_matrix, require_whole
+from lsa_port.learn.cluster.items import rows_in_space
+from lsa_port.learn.explain.search import Judged, Search
+from lsa_port.learn.explain.steps import MOST_TERMS, Explanation
+from lsa_port.learn.labelling import Labelling, class_position, has_class, labels_for, own_labels
+from lsa_port.learn.select.term_scores import Tallies
+from lsa_port.learn.validate.splits import stratified_split
+from lsa_port.linalg import unit_rows
+from lsa_port.matrix.labels import values_by_name
+from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
+from lsa_port.progress import Progress, silent
+from lsa_port.space.lsa_space import LSASpace
+from lsa_port.text.corpus import Corpus
+from lsa_port.text.tokenizer import word_list
+
+
+def explain_class(
+    space: LSASpace,
+    counts: MatrixLike,
+    labels: Any,
+    label: Any,
+    *,
+    terms: Iterable[str] = (),
+    most_terms: int = MOST_TERMS,
+    held_out: Corpus | float | None = None,
+    candidates: int = 50,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Explanation:
+    """Grow a query whose nearest documents in ``space`` are those of the class ``label``.
+
+    ``counts`` is the matrix behind the space, weighted or not. The query starts with ``terms``.
+    Each step then tries ``candidates`` terms and adds the best, until none helps or there are
+    ``most_terms``; with 0, you take the steps yourself through `Explanation.add`.
+
+    R-precision flatters on the documents that chose the terms. ``held_out`` measures it on others
+    too: a labelled `Corpus`, or a share such as 0.25 of these documents, whose labels then play no
+    part in the choice. Unlabelled documents are left out.
+    """
+    if not isinstance(space, LSASpace) or space.docs.empty:
+        raise LsaError(
+            "explain_class takes a space with documents, its counts, labels and a class."
+        )
+    require_whole("candidates", candidates)
+    # Refuses a space whose weighting is unknown, since a query could not be weighted alike.
+    space.read_query("")
+    progress("Counting terms", 0.0)
+    entries = labels_for(labels, space.docs)
+    classes = Labelling.of(entries, space.docs).classes
+    label = classes[class_position(label, classes)]
+    training, unseen = _judged(space, space.doc_coordinates(), entries, label), None
+    if isinstance(held_out, Corpus):
+        answers = tuple(own_labels(held_out))
+        unseen = _judged(space, space.project(held_out, progress=progress), answers, label)
+    elif held_out is not None:
+        parts = stratified_split(training.in_class.tolist(), held_out, seed=seed)
+        is_held = (parts == "test").to_numpy()
+        training, unseen = training.part(~is_held), training.part(is_held)
+    if training.in_class.all():
+        raise LsaError(
+            f"Every labelled document is in {label!r}, so nothing sets that class apart."
+        )
+    if unseen is not None and not unseen.in_class.any():
+        raise LsaError(f"No held-out document is in {label!r}. Hold out more documents, or none.")
+
+    answers_by_name = pd.Series(training.in_class, training.names, dtype=object)
+    tallies = Tallies(_counts_of(space, counts), answers_by_name.reindex(space.docs))
+    both = tallies.of_class(True)[0]
+    fitted = space.recipe.global_weights
+    weights = np.ones(len(both))
+    if fitted is not None:
+        weights = values_by_name(fitted, space.terms, "term", "The recipe")
+    search = Search(space, label, training, unseen, both, tallies.holders, weights, candidates)
+
+    explanation = Explanation(search)
+    for term in word_list(terms, "terms"):
+        progress("Growing the query", 0.0)
+        explanation = explanation.add(term)
+    explanation = explanation.grow(most_terms, progress=progress)
+    if most_terms and not explanation.steps:
+        warn(f"Nothing found. {explanation.reason}")
+    return explanation
+
+
+def _judged(
+    space: LSASpace, coordinates: pd.DataFrame, entries: tuple[Any, ...], label: Any
+) -> Judged:
+    rows, names = rows_in_space(coordinates, space)
+    is_labelled = np.array([entry is not None for entry in entries], bool)
+    return Judged(names, unit_rows(rows), has_class(entries, label)).part(is_labelled)
+
+
+def _counts_of(space: LSASpace, counts: MatrixLike) -> TextMatrix:
+    m = finite_matrix(counts)
+    if not m.docs.equals(space.docs):
+        if not space.docs.isin(m.docs).all():
+            raise LsaError("The counts lack documents of the space. Pass those it was fitted on.")
+        m = m[:, space.docs]
+    return m.over(space.terms)

@@ -1,0 +1,1 @@
+"""Scoring terms against classes, and keeping the best."""

@@ -1,0 +1,114 @@
+"""Keeps the terms that best tell the classes apart."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from lsa_port.errors import LsaError
+from lsa_port.learn.checks import require_choice, require_positive, require_whole
+from lsa_port.learn.select.term_scores import BASELINES, STATISTICS, Tallies
+from lsa_port.linalg import top_n
+from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
+from lsa_port.progress import Progress, silent
+
+SELECTIONS = (*STATISTICS, *BASELINES)
+COMBINATIONS = ("max", "mean", "per_class", "overall")
+_CANDIDATES_AT_ONCE = 256
+_STAGE = "Selecting terms"
+
+
+def select_terms(
+    counts: MatrixLike,
+    labels: Any,
+    n: int,
+    method: str = "chi_square",
+    *,
+    combine: str = "max",
+    max_overlap: float | None = None,
+    progress: Progress = silent,
+) -> TextMatrix:
+    """The matrix with only its best ``n`` terms, best first, or all if there are fewer.
+
+    ``method`` is "chi_square", "mutual_information", or a baseline: "document_frequency",
+    "occurrences" or "tf_idf". ``combine`` takes a term's "max" over the classes, its "mean"
+    weighted by their sizes, the best ``n`` "per_class", or a baseline "overall". With
+    ``max_overlap=0.9``, a term is skipped if it and a better one share 90% of the documents of
+    each, as "kong" and "hong" do.
+
+    A score measured on the documents that chose the terms flatters. `Experiment` avoids that.
+    """
+    require_whole("The number of terms", n)
+    require_selection(method, combine, max_overlap)
+    tallies = Tallies(counts, labels)
+    rows = merged(rankings(tallies, n, method, combine, max_overlap, progress))
+    m = tallies.matrix
+    return m.with_cells(m.cells[rows, :], m.recipe, m.terms[rows])
+
+
+def require_selection(method: str, combine: str, max_overlap: float | None) -> None:
+    require_choice("The selection method", method, SELECTIONS)
+    require_choice("combine", combine, COMBINATIONS)
+    if combine == "overall" and method not in BASELINES:
+        raise LsaError(f"{method} is a score for each class. Combine it by 'max' or 'mean'.")
+    if max_overlap is not None:
+        require_positive("max_overlap", max_overlap, most=1)
+
+
+def rankings(
+    tallies: Tallies,
+    n: int,
+    method: str,
+    combine: str,
+    max_overlap: float | None,
+    progress: Progress,
+) -> list[np.ndarray]:
+    """The rows of the best ``n`` terms, best first: one list, or one for each class."""
+    progress(_STAGE, 0.0)
+    if combine == "overall":
+        columns = [tallies.overall(method)]
+    else:
+        scores, sizes = tallies.scores(method), tallies.labelling.sizes
+        if combine == "per_class":
+            columns = list(scores.T)
+        else:
+            columns = [scores.max(axis=1) if combine == "max" else scores @ (sizes / sizes.sum())]
+    presence = None if max_overlap is None else tallies.presence.tocsr()
+    ranked = []
+    for done, column in enumerate(columns):
+        if max_overlap is None:
+            ranked.append(top_n(column, n))
+        else:
+            ranked.append(_distinct(top_n(column, None), presence, n, max_overlap, progress))
+        progress(_STAGE, (done + 1) / len(columns))
+    return ranked
+
+
+def merged(ranked: list[np.ndarray]) -> np.ndarray:
+    """Every row of the rankings once: the firsts of each, then the seconds, and so on."""
+    places = np.concatenate([np.arange(len(rows)) for rows in ranked])
+    rows = np.concatenate(ranked)[np.argsort(places, kind="stable")]
+    return rows[np.sort(np.unique(rows, return_index=True)[1])]
+
+
+def _distinct(
+    candidates: np.ndarray, presence: sparse.csr_array, n: int, overlap: float, progress: Progress
+) -> np.ndarray:
+    """The first ``n`` candidates that do not overlap with an earlier one that was taken."""
+    holders = np.diff(presence.indptr)
+    chosen = candidates[:0]
+    for start in range(0, len(candidates), _CANDIDATES_AT_ONCE):
+        progress("Skipping redundant terms", max(len(chosen) / n, start / len(candidates)))
+        block = candidates[start : start + _CANDIDATES_AT_ONCE]
+        rows = np.concatenate([chosen, block])
+        shared = (presence[rows] @ presence[block].T).tocoo()
+        earlier, later = shared.row, shared.col + len(chosen)
+        larger = np.maximum(holders[rows[earlier]], holders[rows[later]])
+        clashes = (earlier < later) & (shared.data / larger >= overlap)
+        taken = np.ones(len(rows), bool)
+        for second, first in sorted(zip(later[clashes], earlier[clashes], strict=True)):
+            taken[second] &= not taken[first]
+        chosen = rows[taken]
+        if len(chosen) >= n:
+            break
+    return chosen[:n]

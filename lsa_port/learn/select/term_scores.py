@@ -1,0 +1,157 @@
+"""How strongly each term goes with each class."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from lsa_port.errors import LsaError
+from lsa_port.learn.checks import finite_matrix
+from lsa_port.learn.labelling import Labelling, class_position
+from lsa_port.learn.select import two_by_two
+from lsa_port.learn.select.two_by_two import (
+    Contingency,
+    chi_square_of,
+    contingency_of,
+    information_of,
+)
+from lsa_port.matrix.cells import with_data
+from lsa_port.matrix.labels import position_of
+from lsa_port.matrix.text_matrix import MatrixLike
+from lsa_port.memory import require_floats
+from lsa_port.space.lsa_space import LSASpace
+
+STATISTICS = {"chi_square": chi_square_of, "mutual_information": information_of}
+BASELINES = ("document_frequency", "occurrences", "tf_idf")
+
+
+class Tallies:
+    """The counts, over the labelled documents, from which every score of a term follows."""
+
+    def __init__(self, counts: MatrixLike, labels: Any) -> None:
+        if isinstance(counts, LSASpace):
+            raise LsaError("Terms are scored on counts. Pass the matrix, not the space.")
+        self.matrix = m = finite_matrix(counts)
+        m.refuse_cells(lambda cells: cells < 0, "Terms are scored on counts, never negative")
+        self.labelling = labels if isinstance(labels, Labelling) else Labelling.of(labels, m.docs)
+        self._cells = sparse.csc_array(self.labelling.columns(m.cells))
+        self.presence = with_data(self._cells, np.ones(self._cells.nnz))
+        self.total = self._cells.shape[1]
+        self.holders = self.presence @ np.ones(self.total)
+
+    @cached_property
+    def both(self) -> sparse.csc_array:
+        """Terms × classes: the documents of the class that hold the term."""
+        return self.labelling.sums(self.presence)
+
+    def scores(self, method: str) -> np.ndarray:
+        """Terms × classes, for a name in `STATISTICS` or `BASELINES`."""
+        terms, classes = len(self.holders), len(self.labelling.classes)
+        require_floats(
+            2 * terms * classes,
+            f"Scoring {terms:,} terms for {classes:,} classes",
+            "Leave out rare terms with min_glob_freq.",
+        )
+        if method in STATISTICS:
+            return self.statistic(STATISTICS[method])
+        if method == "document_frequency":
+            return self.both.toarray()
+        return self.labelling.sums(self._cells).toarray() * self._factors(method)[:, None]
+
+    def overall(self, baseline: str) -> np.ndarray:
+        """A baseline for each term, whatever the class."""
+        if baseline == "document_frequency":
+            return self.holders
+        return self._cells @ np.ones(self.total) * self._factors(baseline)
+
+    def statistic(self, formula: Callable[..., np.ndarray]) -> np.ndarray:
+        # Most terms are absent from most classes, and then only their frequency matters.
+        frequencies, which = np.unique(self.holders, return_inverse=True)
+        scores = np.empty((len(self.labelling.classes), len(which)))
+        both = self.both
+        for at, size in enumerate(self.labelling.sizes.astype(float)):
+            possible = np.minimum(frequencies, self.total - size)
+            formula(0.0, possible, size, self.total).take(which, out=scores[at], mode="clip")
+            span = slice(*both.indptr[at : at + 2])
+            rows = both.indices[span]
+            scores[at, rows] = formula(both.data[span], self.holders[rows], size, self.total)
+        return scores.T
+
+    def table(self, scores: np.ndarray) -> pd.DataFrame:
+        return pd.DataFrame(scores, self.matrix.terms, self.labelling.classes, copy=False)
+
+    def of_class(self, label: Any) -> tuple[np.ndarray, np.ndarray, int]:
+        """Each term's documents and occurrences in one class, and the size of the class."""
+        members = self.labelling.members[:, class_position(label, self.labelling.classes)]
+        return self.presence @ members, self._cells @ members, int(members.sum())
+
+    @property
+    def idf(self) -> np.ndarray:
+        return np.log2(self.total / np.maximum(self.holders, 1)) + 1
+
+    def _factors(self, baseline: str) -> np.ndarray:
+        return self.idf if baseline == "tf_idf" else np.ones(len(self.holders))
+
+
+def chi_square(counts: MatrixLike, labels: Any, *, yates: bool = False) -> pd.DataFrame:
+    """Terms × classes: the χ² of the 2×2 table of documents. Unlabelled ones are left out.
+
+    It is as high for a term that avoids a class as for one that marks it: see `term_table`.
+    """
+    tallies = Tallies(counts, labels)
+    return tallies.table(tallies.statistic(partial(chi_square_of, yates=yates)))
+
+
+def mutual_information(counts: MatrixLike, labels: Any) -> pd.DataFrame:
+    """Terms × classes: the bits that a term's presence tells about being in the class."""
+    tallies = Tallies(counts, labels)
+    return tallies.table(tallies.scores("mutual_information"))
+
+
+def contingency(counts: MatrixLike, labels: Any, term: str, label: Any) -> Contingency:
+    """The 2×2 table behind the scores of one term for one class."""
+    m = finite_matrix(counts)
+    tallies = Tallies(m[[position_of(term, m.terms, "term")]], labels)
+    (both,), _, size = tallies.of_class(label)
+    return contingency_of(both, tallies.holders[0], size, tallies.total)
+
+
+def term_table(
+    counts: MatrixLike, labels: Any, label: Any, *, yates: bool = False, exact: bool = False
+) -> pd.DataFrame:
+    """Every term's statistics for one class, highest χ² first.
+
+    ``document_frequency``, ``occurrences`` and ``tf_idf`` are within the class. ``expected`` is
+    the first of them under independence, and ``elsewhere`` the other documents that hold the term.
+    ``direction`` is 1 for a term that marks the class and -1 for one that avoids it. ``p_value``
+    is that of χ², unreliable where ``low_expected``, or Fisher's if ``exact``. ``q_value`` is the
+    false discovery rate over the class's terms, after Benjamini and Hochberg.
+    """
+    from scipy.stats import false_discovery_control
+
+    tallies = Tallies(counts, labels)
+    both, occurrences, size = tallies.of_class(label)
+    holders, total = tallies.holders, tallies.total
+    statistic = chi_square_of(both, holders, size, total, yates)
+    if exact:
+        p = two_by_two.fisher_p(both, holders, size, total)
+    else:
+        p = two_by_two.chi_square_p(statistic)
+    columns = {
+        "chi_square": statistic,
+        "mutual_information": information_of(both, holders, size, total),
+        "direction": np.sign(both * total - holders * size).astype(int),
+        "document_frequency": both.astype(int),
+        "expected": holders * size / total,
+        "elsewhere": (holders - both).astype(int),
+        "occurrences": occurrences,
+        "tf_idf": occurrences * tallies.idf,
+        "p_value": p,
+        "q_value": false_discovery_control(p),
+        "low_expected": two_by_two.least_expected(holders, size, total) < two_by_two.LEAST_EXPECTED,
+    }
+    table = pd.DataFrame(columns, tallies.matrix.terms.rename("term"))
+    return table.sort_values("chi_square", ascending=False, kind="stable")

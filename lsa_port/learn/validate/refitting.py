@@ -1,0 +1,172 @@
+"""Fits every step of an experiment on some documents, and tries the result on the others."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from lsa_port.errors import LsaError
+from lsa_port.learn.classify.classifier import Classifier, Training, basis_of, projected, trained
+from lsa_port.learn.classify.thresholds import best_thresholds, can_tune
+from lsa_port.learn.labelling import Labelling, entries_of
+from lsa_port.learn.select.selection import merged, rankings
+from lsa_port.learn.select.term_scores import Tallies
+from lsa_port.learn.validate.evaluation import Evaluation
+from lsa_port.learn.validate.splits import TRAINING_ONLY, stratified_folds
+from lsa_port.linalg import truncated_svd
+from lsa_port.matrix.conforming import conformed
+from lsa_port.matrix.counting import within_bounds
+from lsa_port.matrix.text_matrix import TextMatrix
+from lsa_port.matrix.weighting import weight
+from lsa_port.progress import Progress
+
+if TYPE_CHECKING:
+    from lsa_port.learn.validate.experiment import Experiment
+
+_THRESHOLD_FOLDS = 5
+
+
+class Size(NamedTuple):
+    """A number of terms and of dimensions. Models of several sizes share their work."""
+
+    terms: int | None
+    k: int | None
+
+
+class Refitter:
+    """An experiment at several ``sizes``, on one matrix of counts."""
+
+    def __init__(self, experiment: Experiment, counts: TextMatrix, sizes: Sequence[Size]) -> None:
+        # In order of appearance, held-out texts would decide the ties between terms.
+        self._order = _by_spelling(counts.terms)
+        self._experiment, self._counts, self._sizes = experiment, counts, sizes
+
+    def models(self, labelling: Labelling, progress: Progress) -> Iterator[Classifier]:
+        """A model of each size, which has seen only the documents of ``labelling``."""
+        tuning = self._experiment.tune_thresholds and labelling.multi_label
+        scores = self._inner_scores(labelling, progress) if tuning else None
+        for at, model in enumerate(self._untuned_models(labelling, progress)):
+            if scores is not None:
+                cutoffs = best_thresholds(scores[at], labelling.members, model.rule.threshold)
+                model = replace(model, cutoffs=cutoffs)
+            yield model
+
+    def evaluations(
+        self, labelling: Labelling, folds: np.ndarray, progress: Progress
+    ) -> list[Evaluation]:
+        """For each size, how models do on the folds that they have not seen."""
+        predicted = np.zeros((len(self._sizes), *labelling.members.shape), bool)
+        for tested, new, report in self._folds(labelling, folds, "Fold", progress):
+            for at, model in enumerate(self.models(labelling.part(~tested), report)):
+                scores = model.scored(conformed(new, model.encoder), report)
+                columns = labelling.classes.get_indexer(model.classes)
+                predicted[at][np.ix_(tested, columns)] = model.decided(scores)
+
+        tested = folds != TRAINING_ONLY
+        docs = self._counts.docs[labelling.positions[tested]]
+
+        def column(members: np.ndarray) -> pd.Series:
+            entries = entries_of(members[tested], labelling.classes, labelling.multi_label)
+            return pd.Series(entries, docs, dtype=object)
+
+        true = column(labelling.members)
+        fold = {"fold": folds[tested]} if folds.max() > 1 else {}
+        return [
+            Evaluation(pd.DataFrame({"true": true, "predicted": column(members), **fold}))
+            for members in predicted
+        ]
+
+    def vocabulary(self, labelling: Labelling) -> TextMatrix:
+        """The counts of the labelled documents, over the terms that they hold within bounds."""
+        counts, bounds = self._counts, self._experiment.counting
+        cells = labelling.columns(counts.cells)
+        holders = (cells != 0).sum(axis=1)
+        least, most = bounds.get("min_glob_freq"), bounds.get("max_glob_freq")
+        rows = self._order[((holders > 0) & within_bounds(holders, least, most))[self._order]]
+        if not len(rows):
+            raise LsaError(
+                "No term is left in the training documents. They are empty, or none of their terms "
+                "meets min_glob_freq and max_glob_freq."
+            )
+        docs = counts.docs[labelling.positions]
+        return counts.with_cells(cells[rows, :], counts.recipe, counts.terms[rows], docs)
+
+    def _folds(
+        self, labelling: Labelling, folds: np.ndarray, name: str, progress: Progress
+    ) -> Iterator[tuple[np.ndarray, TextMatrix, Progress]]:
+        """For each fold: which documents it tests, their counts, and where to report."""
+        counts, last = self._counts, folds.max()
+        for fold in range(1, last + 1):
+            tested = folds == fold
+            columns = labelling.positions[tested]
+            new = counts.with_cells(
+                counts.cells[:, columns], counts.recipe, docs=counts.docs[columns]
+            )
+            yield (
+                tested,
+                new,
+                _within(f"{name} {fold} of {last}", progress) if last > 1 else progress,
+            )
+
+    def _inner_scores(self, labelling: Labelling, progress: Progress) -> np.ndarray:
+        """Sizes × documents × classes, each from a model that has not seen the document."""
+        scores = np.full((len(self._sizes), *labelling.members.shape), -np.inf)
+        if not can_tune(labelling.members):
+            return scores
+        folds = stratified_folds(labelling, _THRESHOLD_FOLDS, seed=0)
+        for tested, new, report in self._folds(labelling, folds, "Thresholds,", progress):
+            for at, model in enumerate(self._untuned_models(labelling.part(~tested), report)):
+                cells = np.ix_(tested, labelling.classes.get_indexer(model.classes))
+                scores[at][cells] = model.scored(conformed(new, model.encoder), report)
+        return scores
+
+    def _untuned_models(self, labelling: Labelling, progress: Progress) -> Iterator[Classifier]:
+        experiment = self._experiment
+        progress("Weighting", 0.0)
+        counts = self.vocabulary(labelling)
+        labelling = replace(labelling, positions=np.arange(len(counts.docs)))
+        combine = experiment.combine or ("per_class" if labelling.multi_label else "max")
+        if most := max(size.terms or 0 for size in self._sizes):
+            tallies, overlap = Tallies(counts, labelling), experiment.max_overlap
+            ranked = rankings(tallies, most, experiment.selection, combine, overlap, progress)
+        for terms, sizes in groupby(self._sizes, key=lambda size: size.terms):
+            m, own_terms = counts, None
+            if terms is not None:
+                best = [rows[:terms] for rows in ranked]
+                kept = np.sort(merged(best))
+                m = counts.with_cells(counts.cells[kept, :], counts.recipe, counts.terms[kept])
+                if labelling.multi_label and combine == "per_class":
+                    own_terms = np.column_stack([np.isin(kept, rows) for rows in best])
+            if (weighting := experiment.weight_options) is not None:
+                m = weight(m, **weighting)
+            training = Training(m.cells, m.docs, labelling, False, own_terms)
+            yield from self._at_each_k(m, training, [size.k for size in sizes], progress)
+
+    def _at_each_k(
+        self, m: TextMatrix, training: Training, ks: list[int | None], progress: Progress
+    ) -> Iterator[Classifier]:
+        method = self._experiment.learner
+        if most := min(max(k or 0 for k in ks), *m.shape):
+            svd = truncated_svd(m.cells, most, progress=progress)
+        for k in ks:
+            if k is None:
+                yield trained(method, training, m.encoder, None, progress)
+            else:
+                basis = np.ascontiguousarray(basis_of(svd.u[:, :k], svd.s[:k]))
+                in_space = Training(projected(m.cells, basis), m.docs, training.labelling, True)
+                yield trained(method, in_space, m.encoder, basis, progress)
+
+
+def _by_spelling(terms: pd.Index) -> np.ndarray:
+    # Python's sort stops all other threads, so NumPy's does most of the work first.
+    rough = np.argsort(terms.to_numpy().astype("U12"), kind="stable")
+    return rough[np.argsort(terms.to_numpy()[rough], kind="stable")]
+
+
+def _within(name: str, progress: Progress) -> Progress:
+    return lambda stage, done: progress(f"{name}: {stage}", done)

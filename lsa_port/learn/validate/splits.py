@@ -1,0 +1,98 @@
+"""Divides labelled documents so that every part has its share of each class."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lsa_port.errors import LsaError
+from lsa_port.learn.checks import require_positive, require_whole
+from lsa_port.learn.labelling import Labelling, labels_for, own_labels
+from lsa_port.matrix.labels import positions_of
+
+TRAINING_ONLY = 0
+
+
+def stratified_split(
+    labels: Any, test: float = 0.25, development: float = 0.0, *, seed: int = 0
+) -> pd.Series:
+    """Each document's part: "train", "development", "test", or ``None`` if it has no label.
+
+    ``labels`` may be a `Corpus`. Every class keeps at least one document for training.
+    """
+    entries = own_labels(labels)
+    docs = entries.index
+    labelling = Labelling.of(entries, docs)
+    parts = np.full(len(docs), None)
+    names = np.array(["train", "test", "development"], object)
+    parts[labelling.positions] = names[_parts(labelling, test, development, seed)]
+    return pd.Series(parts, docs, dtype=object, name="part")
+
+
+def stratified_folds(labelling: Labelling, folds: Any, seed: int) -> np.ndarray:
+    """Each labelled document's fold, from 1. A small class is spread as far as it goes."""
+    require_whole("folds", folds, least=2)
+    count = len(labelling.positions)
+    if folds > count:
+        raise LsaError(f"Cannot make {folds:,} folds of {count:,} labelled documents. Use fewer.")
+    numbers = np.empty(count, int)
+    numbers[np.concatenate(_strata(labelling, seed))] = np.arange(count) % folds + 1
+    return numbers
+
+
+def fold_numbers(
+    labelling: Labelling, docs: pd.Index, folds: Any, test: Any, seed: int
+) -> np.ndarray:
+    """The fold in which each labelled document is tested, or `TRAINING_ONLY`.
+
+    ``folds`` and ``test`` are as for `Experiment.evaluate`.
+    """
+    if test is None and (np.isscalar(folds) or not isinstance(folds, Iterable)):
+        return stratified_folds(labelling, folds, seed)
+    if test is None:
+        groups = pd.Series(labels_for(folds, docs), dtype=object)
+        numbers = pd.factorize(groups.iloc[labelling.positions])[0] + 1
+    elif isinstance(test, str) or not isinstance(test, Iterable):
+        return _parts(labelling, test, 0.0, seed)
+    else:
+        numbers = np.isin(labelling.positions, positions_of(test, docs, "document")).astype(int)
+    if len(np.unique(numbers)) < 2:
+        raise LsaError("The split must leave labelled documents both to train and to test on.")
+    return numbers
+
+
+def _parts(labelling: Labelling, test: Any, development: float, seed: int) -> np.ndarray:
+    """0 for training, 1 for testing and 2 for development."""
+    require_positive("The share to test on", test, most=1)
+    if development != 0:
+        require_positive("The share for development", development, most=1)
+    if test + development >= 1:
+        raise LsaError(f"Holding out {test + development:.0%} leaves nothing to train on.")
+    parts = np.zeros(len(labelling.positions), int)
+    seen, given = 0, [0, 0]
+    for stratum in _strata(labelling, seed):
+        seen += len(stratum)
+        free = stratum[1:]
+        for at, share in enumerate((test, development)):
+            # What rounding takes from one class is made up in the next.
+            due = min(max(round(share * seen) - given[at], 0), int(np.ceil(share * len(stratum))))
+            parts[free[:due]] = at + 1
+            given[at] += len(free[:due])
+            free = free[due:]
+    if not given[0]:
+        raise LsaError(
+            f"A share of {test:g} leaves no document to test on, as every class keeps one for "
+            "training. Raise it, or label more documents."
+        )
+    return parts
+
+
+def _strata(labelling: Labelling, seed: int) -> list[np.ndarray]:
+    """The documents of each class, shuffled. One with several labels goes by its rarest."""
+    require_whole("seed", seed, least=0)
+    members = labelling.members[:, np.argsort(labelling.sizes, kind="stable")]
+    strata = np.where(members.any(axis=1), members.argmax(axis=1), members.shape[1])
+    shuffled = np.random.default_rng(seed).permutation(len(strata))
+    ordered = shuffled[np.argsort(strata[shuffled], kind="stable")]
+    return np.split(ordered, np.flatnonzero(np.diff(strata[ordered])) + 1)
