@@ -1,8 +1,9 @@
 """Texts and words. Knows no matrices."""
 
 from lsa_port.text.corpus import Corpus
+from lsa_port.text.language_detection import detect_language
 from lsa_port.text.languages import languages, stopwords
 from lsa_port.text.snippets import Snippet, snippet
 from lsa_port.text.tokenizer import Tokenizer
 
-__all__ = ["Corpus", "Snippet", "Tokenizer", "languages", "snippet", "stopwords"]
+__all__ = ["Corpus", "Snippet", "Tokenizer", "detect_language", "languages", "snippet", "stopwords"]
