@@ -1,6 +1,6 @@
 """The labelled term-document matrix: making it, weighting it, and encoding new text like it."""
 
-from lsa_port.matrix.building import query, textmatrix, textvector
+from lsa_port.matrix.building import count_corpus, query, textmatrix, textvector, trim_terms
 from lsa_port.matrix.encoder import Query
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.sampling import sample_textmatrix
@@ -22,6 +22,7 @@ __all__ = [
     "Query",
     "Recipe",
     "TextMatrix",
+    "count_corpus",
     "del_triple",
     "entropy",
     "get_triple",
@@ -37,5 +38,6 @@ __all__ = [
     "set_triple",
     "textmatrix",
     "textvector",
+    "trim_terms",
     "weight",
 ]

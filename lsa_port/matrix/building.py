@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,12 @@ from scipy import sparse
 
 from lsa_port.errors import LsaError, Message, Setting, listed, warn
 from lsa_port.matrix.cells import rows_taken
-from lsa_port.matrix.counting import count_terms, drop_counts_outside, within_bounds
+from lsa_port.matrix.counting import (
+    count_terms,
+    document_frequencies,
+    drop_counts_outside,
+    within_bounds,
+)
 from lsa_port.matrix.encoder import Encoder, counts_over, rows_by_spelling
 from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.recipe import Recipe
@@ -76,33 +81,127 @@ def textmatrix(
         vocabulary = word_list(vocabulary, "vocabulary")
         checked_names(vocabulary, len(vocabulary), "vocabulary term")
 
-    texts = mydir.texts if isinstance(mydir, Corpus) else TextFiles(mydir, encoding)
-    counts, found = count_terms(texts, len(texts), tokenizer, progress)
-    docs = name_index(texts.names() if isinstance(texts, TextFiles) else mydir.names)  # type: ignore[union-attr]
-    if docs.empty:
-        raise LsaError("The corpus has no documents.")
-
-    has_words = counts.nnz > 0
-    drop_counts_outside(counts, min_doc_freq, max_doc_freq)
-    docfreq = np.zeros(len(found), np.intp)
-    # Unlike bincount, this makes no wider copy of all the indices.
-    np.add.at(docfreq, counts.indices, 1)
+    counted = _count(mydir, tokenizer, progress, encoding)
+    has_words = counted.cells.nnz > 0
+    drop_counts_outside(counted.cells, min_doc_freq, max_doc_freq)
+    recipe = Recipe(counted.tokenizer, min_doc_freq, max_doc_freq)
+    docfreq = document_frequencies(counted.cells)
     kept = np.flatnonzero((docfreq > 0) & within_bounds(docfreq, min_glob_freq, max_glob_freq))
     if vocabulary is None:
         if not len(kept):
-            raise LsaError(_why_no_terms(has_words, docfreq))
-        order = _in_order_of_appearance(counts, found, kept)
-        counts, terms = rows_taken(counts, order), [found[row] for row in order.tolist()]
+            raise _no_terms_error(has_words, docfreq, "glob_freq")
+        m = _matrix_of(counted, kept, recipe)
     else:
-        counts, found = rows_taken(counts, kept), [found[row] for row in kept.tolist()]
-        terms = list(vocabulary)
-        counts = counts_over(counts, found, rows_by_spelling(terms), len(terms))
-    counts.sort_indices()
+        found, terms = [counted.terms[row] for row in kept.tolist()], list(vocabulary)
+        rows = rows_by_spelling(terms)
+        cells = counts_over(rows_taken(counted.cells, kept), found, rows, len(terms))
+        cells.sort_indices()
+        m = TextMatrix.adopt(cells, name_index(terms), counted.docs, recipe)
+    _warn_of_empty_documents(m)
+    return m
 
-    if len(empty := docs[np.diff(counts.indptr) == 0]):
+
+def count_corpus(corpus: Corpus, tokenizer: Tokenizer, progress: Progress = silent) -> TextMatrix:
+    """Count every term that a tokenizer finds in a corpus, with no bound on documents.
+
+    Parameters
+    ----------
+    corpus
+        The texts.
+    tokenizer
+        How a text becomes terms.
+    progress
+        Called with the share that is done.
+
+    Returns
+    -------
+    TextMatrix
+        Terms × documents, in the order of `textmatrix`. It may have no rows: `trim_terms` is what
+        refuses that, and warns of empty documents. For new text use its ``recipe.tokenizer``.
+
+    Examples
+    --------
+    >>> lp.count_corpus(lp.Corpus(["ship sea", "sea"]), lp.Tokenizer()).terms.tolist()
+    ['sea', 'ship']
+    """
+    if not isinstance(corpus, Corpus) or not isinstance(tokenizer, Tokenizer):
+        raise LsaError("count_corpus takes a Corpus and a Tokenizer.")
+    counted = _count(corpus, tokenizer, progress)
+    rows = np.flatnonzero(document_frequencies(counted.cells))
+    return _matrix_of(counted, rows, Recipe(counted.tokenizer, 1))
+
+
+def trim_terms(
+    counts: TextMatrix, min_docs: int | None = None, max_docs: int | None = None
+) -> TextMatrix:
+    """Keep the terms that are in at least and at most so many documents.
+
+    As `textmatrix` does, this refuses to leave no term and warns of documents that have none.
+
+    Parameters
+    ----------
+    counts
+        Terms × documents, as from `count_corpus`.
+    min_docs, max_docs
+        Inclusive bounds on the number of documents that hold a term. ``None`` is no bound.
+
+    Returns
+    -------
+    TextMatrix
+        The rows that meet the bounds, in their order. A term that is in no document goes too.
+
+    Examples
+    --------
+    >>> counts = lp.count_corpus(lp.Corpus(["ship sea", "sea"]), lp.Tokenizer())
+    >>> lp.trim_terms(counts, min_docs=2).terms.tolist()
+    ['sea']
+    """
+    checked_bounds("docs", min_docs, max_docs)
+    docfreq = document_frequencies(counts.cells)
+    is_kept = (docfreq > 0) & within_bounds(docfreq, min_docs, max_docs)
+    if not is_kept.any():
+        raise _no_terms_error(bool(docfreq.any()), docfreq, "docs")
+    m = counts if is_kept.all() else counts[is_kept, :]
+    _warn_of_empty_documents(m)
+    return m
+
+
+class _Counted(NamedTuple):
+    """Counts whose rows are in no particular order yet, and may be zero."""
+
+    cells: sparse.csc_array
+    terms: list[str]
+    docs: pd.Index
+    tokenizer: Tokenizer
+
+
+def _count(
+    source: Corpus | PathLike | Iterable[PathLike],
+    tokenizer: Tokenizer,
+    progress: Progress,
+    encoding: str | None = None,
+) -> _Counted:
+    texts = source.texts if isinstance(source, Corpus) else TextFiles(source, encoding)
+    cells, terms = count_terms(texts, len(texts), tokenizer, progress)
+    docs = name_index(texts.names() if isinstance(texts, TextFiles) else source.names)  # type: ignore[union-attr]
+    if docs.empty:
+        raise LsaError("The corpus has no documents.")
+    return _Counted(cells, terms, docs, tokenizer)
+
+
+def _matrix_of(counted: _Counted, rows: np.ndarray, recipe: Recipe) -> TextMatrix:
+    order = _in_order_of_appearance(counted.cells, counted.terms, rows)
+    cells: sparse.csc_array = rows_taken(counted.cells, order)
+    cells.sort_indices()
+    terms = name_index([counted.terms[row] for row in order.tolist()])
+    return TextMatrix.adopt(cells, terms, counted.docs, recipe)
+
+
+def _warn_of_empty_documents(m: TextMatrix) -> None:
+    cells = m.cells
+    terms_held = np.diff(cells.indptr) if sparse.issparse(cells) else cells.any(axis=0)  # type: ignore[union-attr]
+    if len(empty := m.docs[terms_held == 0]):
         warn(f"No term is left in these documents, so their columns are zero: {listed(empty)}.")
-    recipe = Recipe(tokenizer, min_doc_freq, max_doc_freq)
-    return TextMatrix.adopt(counts, name_index(terms), docs, recipe)
 
 
 def _in_order_of_appearance(
@@ -121,15 +220,17 @@ def _in_order_of_appearance(
     return rows[list(chain.from_iterable(collated))]
 
 
-def _why_no_terms(has_words: bool, docfreq: np.ndarray) -> str:
+def _no_terms_error(has_words: bool, docfreq: np.ndarray, bound: str) -> LsaError:
     if not has_words:
-        return "No term is left: the texts are empty, or hold only stop words and too short words."
+        return LsaError(
+            "No term is left: the texts are empty, or hold only stop words and too short words."
+        )
     if not docfreq.any():
         bounds = Message(Setting("min_doc_freq"), " and ", Setting("max_doc_freq"))
-        return Message("No term is left: no count within a document meets ", bounds, ".")
-    return Message(
+        return LsaError("No term is left: no count within a document meets ", bounds, ".")
+    return LsaError(
         "No term is left: none meets ",
-        Message(Setting("min_glob_freq"), " and ", Setting("max_glob_freq")),
+        Message(Setting(f"min_{bound}"), " and ", Setting(f"max_{bound}")),
         ", the bounds on the number of documents that hold it. The commonest term is in "
         f"{docfreq.max():,}.",
     )

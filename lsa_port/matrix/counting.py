@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from lsa_port.linalg.threads import ThreadPool, thread_count
+from lsa_port.matrix.cells import Cells
 from lsa_port.progress import Progress
 from lsa_port.text.packing import Words, unpacked
 from lsa_port.text.tokenizer import Tokenizer
@@ -114,6 +115,16 @@ def _cells_of(found: _Occurrences) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     cells, times = np.unique(keys, return_counts=True)
     edges = np.searchsorted(cells, np.arange(found.texts + 1, dtype=kind) << bits)
     return (cells & (1 << bits) - 1).astype(np.int32), times.astype(np.int32), np.diff(edges)
+
+
+def document_frequencies(counts: Cells) -> np.ndarray:
+    """The number of documents that hold each term."""
+    if isinstance(counts, np.ndarray):
+        return np.count_nonzero(counts, axis=1)
+    docfreq = np.zeros(counts.shape[0], np.intp)
+    # Unlike bincount, this makes no wider copy of all the indices.
+    np.add.at(docfreq, counts.indices, 1)
+    return docfreq
 
 
 def within_bounds(values: np.ndarray, least: float | None, most: float | None) -> np.ndarray:

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from sklearn.feature_extraction.text import CountVectorizer
 
 import lsa_port as lp
+from lsa_port.errors import collected_warnings
 from lsa_port.matrix import counting
 
 WORDS = ["Ship", "ships", "the", "sea", "é", "blå", "42", "new", "york", "new_york", "a"]
@@ -81,3 +82,24 @@ def test_many_texts_and_terms_in_one_batch_do_not_overflow_the_keys():
 def test_another_option_is_not_taken_for_stemming(second):
     with pytest.raises(lp.LsaError, match="stemming, is True or False"):
         lp.textmatrix(lp.Corpus(["the ships"]), second)
+
+
+@given(texts, st.sampled_from([None, 1, 2]), st.sampled_from([None, 2, 3]))
+def test_counting_and_then_trimming_is_textmatrix(texts, least, most):
+    corpus = lp.Corpus([*texts, "wave", "wave"])
+    with collected_warnings() as expected_warnings:
+        expected = lp.textmatrix(corpus, True, min_glob_freq=least, max_glob_freq=most)
+    with collected_warnings() as warnings:
+        m = lp.trim_terms(lp.count_corpus(corpus, lp.Tokenizer(stemming=True)), least, most)
+    assert m.to_pandas().equals(expected.to_pandas())
+    assert warnings == expected_warnings
+
+
+def test_counts_may_be_empty_and_trimming_says_why():
+    counts = lp.count_corpus(lp.Corpus(["", "a"]), lp.Tokenizer())
+    assert counts.shape == (0, 2)
+    with pytest.raises(lp.LsaError, match="texts are empty"):
+        lp.trim_terms(counts)
+    with pytest.raises(lp.LsaError, match="commonest term is in 1") as error:
+        lp.trim_terms(lp.count_corpus(lp.Corpus(["aa", "bb"]), lp.Tokenizer()), min_docs=2)
+    assert error.value.setting == "min_docs"
