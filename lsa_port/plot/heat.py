@@ -9,9 +9,9 @@ from matplotlib.colors import to_rgb
 
 from lsa_port.errors import LsaError
 from lsa_port.matrix import TextMatrix
-from lsa_port.plot.style import as_typed, colours, shortened
+from lsa_port.plot.style import as_typed, colours, shorten
 
-MOST_CELLS_ACROSS = 100
+MAX_HEAT_MAP_SIZE = 100
 _MOST_NAMED_TWICE = 10
 _STRONG = 0.68
 _SMALLEST_FONT = 4.5
@@ -19,9 +19,9 @@ _SMALLEST_FONT = 4.5
 
 def heat_map(table: pd.DataFrame | TextMatrix, ax: Axes, *, largest: float | None = None) -> None:
     """Positive cells in blue and negative ones in red, at full strength from ``largest`` on."""
-    if not 0 < min(table.shape) <= max(table.shape) <= MOST_CELLS_ACROSS:
+    if not 0 < min(table.shape) <= max(table.shape) <= MAX_HEAT_MAP_SIZE:
         raise LsaError(
-            f"A heat map has 1 to {MOST_CELLS_ACROSS} rows and columns, and this table has "
+            f"A heat map has 1 to {MAX_HEAT_MAP_SIZE} rows and columns, and this table has "
             f"{table.shape[0]:,} × {table.shape[1]:,}. Draw a part of it."
         )
     table = table.to_pandas() if isinstance(table, TextMatrix) else table
@@ -47,7 +47,7 @@ def coloured_cells(
     ax.imshow(ground + depth[..., None] * (hues - ground), aspect="auto", interpolation="nearest")
 
     height, width = depth.shape
-    down, across = ([shortened(name, 24) for name in names] for names in (rows, columns))
+    down, across = ([shorten(name, 24) for name in names] for names in (rows, columns))
     if down == across and width > _MOST_NAMED_TWICE:
         # Slanted names would take a third of the height.
         across = [str(number) for number in range(1, width + 1)]

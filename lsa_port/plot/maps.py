@@ -15,7 +15,7 @@ from lsa_port.linalg import unit_rows
 from lsa_port.matrix.labels import positions_of
 from lsa_port.plot.map_key import Entry, MapKey
 from lsa_port.plot.point_labels import LabelGroup, PointLabels, grid_cells
-from lsa_port.plot.style import class_style, colours, frame, shortened
+from lsa_port.plot.style import class_style, colours, frame, shorten
 from lsa_port.space import LSASpace
 from lsa_port.text.corpus import checked_labels
 
@@ -29,7 +29,7 @@ class _Points(Line2D):
 
     def __init__(self, name: object, points: np.ndarray, **style: Any) -> None:
         super().__init__(*points.T, linestyle="none", markeredgewidth=0, **style)
-        self.entry = Entry(shortened(name), style["marker"], style["color"])
+        self.entry = Entry(shorten(name), style["marker"], style["color"])
         self.corners = [[axis.min() for axis in points.T], [axis.max() for axis in points.T]]
         self._points, self._size, self._opacity = points, style["markersize"], style["alpha"]
         self.set_in_layout(False)
@@ -86,7 +86,7 @@ class Map:
             self._name(
                 "query",
                 self.query[None],
-                [f"“{shortened(query, 26)}”"],
+                [f"“{shorten(query, 26)}”"],
                 tones.query if self._ax.axison else tones.ink,
             )
         for kind, names, axis, factor, colour in (

@@ -100,7 +100,7 @@ def as_typed() -> dict[str, Any]:
     return {"parse_math": False, "usetex": False, "fontfamily": _font_families()}
 
 
-def shortened(name: object, most: int = 28) -> str:
+def shorten(name: object, most: int = 28) -> str:
     """A name on one line of at most ``most`` characters."""
     line = one_line(str(name))
     return line if len(line) <= most else line[: most - 1] + "…"
@@ -126,5 +126,5 @@ def legend(ax: Axes, handles: Sequence[Artist], names: Sequence[object], **optio
         handles, blanks, frameon=False, fontsize="small", labelcolor=colours(ax).ink, **options
     )
     for text, name in zip(drawn.get_texts(), names, strict=True):
-        text.set(text=shortened(name), **as_typed())
+        text.set(text=shorten(name), **as_typed())
     return drawn

@@ -7,7 +7,6 @@ import pandas as pd
 
 import lsa_port as lp
 from lsa_port.errors import collected_warnings
-from lsa_port.plot.heat import MOST_CELLS_ACROSS
 from lsa_port.progress import Progress
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.choices import CompareChoice
@@ -32,9 +31,9 @@ class _Comparison(Analysis):
     texts: tuple[str | tuple[str, ...], ...]
 
     def run(self, state: State, progress: Progress) -> pd.DataFrame | lp.Coherence:
-        if self.function == "similarity" and len(self.texts[0]) > MOST_CELLS_ACROSS:
+        if self.function == "similarity" and len(self.texts[0]) > lp.plot.MAX_HEAT_MAP_SIZE:
             raise lp.LsaError(
-                f"Compare at most {MOST_CELLS_ACROSS} at a time, or open them as a file."
+                f"Compare at most {lp.plot.MAX_HEAT_MAP_SIZE} at a time, or open them as a file."
             )
         with collected_warnings():
             return getattr(lp, self.function)(state.space, *self._arguments(), progress=progress)

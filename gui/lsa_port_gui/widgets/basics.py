@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from lsa_port.plot.style import shortened
+from lsa_port.plot import shorten
 
 STRETCH: Literal["stretch"] = "stretch"
 _Item = QWidget | QLayout | Literal["stretch"]
@@ -36,7 +36,7 @@ def tooltip(text: str) -> str:
 
 def caption(text: object) -> str:
     """``text`` for a button or a menu, where a lone & would mark a shortcut."""
-    return shortened(text, 48).replace("&", "&&")
+    return shorten(text, 48).replace("&", "&&")
 
 
 def with_tip(widget: _Widget, tip: str) -> _Widget:
@@ -143,7 +143,7 @@ class Choice(QComboBox):
             self._names = dict(names)
             with QSignalBlocker(self):
                 self.clear()
-                self.addItems([shortened(name, 60) for name in names.values()])
+                self.addItems([shorten(name, 60) for name in names.values()])
             self.show_value(kept)
 
     def value(self) -> Any:

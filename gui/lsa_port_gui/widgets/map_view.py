@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
-from lsa_port.plot.maps import Map
+from lsa_port.plot import Map
 from lsa_port_gui import theme
 from lsa_port_gui.widgets.basics import tooltip
 from lsa_port_gui.widgets.figure import FigureView

@@ -22,9 +22,10 @@ from lsa_port.learn.classify.nearest_neighbors import Knn
 from lsa_port.learn.classify.support_vectors import Svm
 from lsa_port.learn.classify.trees import DecisionTree
 from lsa_port.learn.labelling import Labelling
+from lsa_port.learn.select.features import FeatureSteps
 from lsa_port.learn.select.selection import require_selection
 from lsa_port.learn.validate.evaluation import Evaluation
-from lsa_port.learn.validate.refitting import Refitter, Size
+from lsa_port.learn.validate.refitting import Pipeline, Refitter, Size
 from lsa_port.learn.validate.splits import fold_numbers
 from lsa_port.matrix.building import textmatrix
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
@@ -123,7 +124,7 @@ class Experiment:
     ) -> Classifier:
         """The model of all the labelled documents."""
         counts, labelling = self._prepared(data, labels, progress)
-        return next(Refitter(self, counts, [Size(self.terms, self.k)]).models(labelling, progress))
+        return next(self._refitter(counts, [Size(self.terms, self.k)]).models(labelling, progress))
 
     def evaluate(
         self,
@@ -143,7 +144,7 @@ class Experiment:
         """
         counts, labelling = self._prepared(data, labels, progress)
         numbers = fold_numbers(labelling, counts.docs, folds, test, seed)
-        refitter = Refitter(self, counts, [Size(self.terms, self.k)])
+        refitter = self._refitter(counts, [Size(self.terms, self.k)])
         return refitter.evaluations(labelling, numbers, progress)[0]
 
     def curve(
@@ -174,14 +175,20 @@ class Experiment:
                 require_whole(f"Each value of {over}", value)
         counts, labelling = self._prepared(data, labels, progress)
         numbers = fold_numbers(labelling, counts.docs, folds, test, seed)
-        most = len(Refitter(self, counts, []).vocabulary(labelling).terms)
+        most = len(self._refitter(counts, []).training_counts(labelling).terms)
         if over == "k":
             most = min(most, len(numbers) - np.bincount(numbers)[1:].max())
         usual = (*_USUAL_VALUES[over], most) if over == "terms" else _USUAL_VALUES[over]
         points = sorted({int(min(value, most)) for value in values or usual})
         sizes = [Size(n, self.k) if over == "terms" else Size(self.terms, n) for n in points]
-        results = Refitter(self, counts, sizes).evaluations(labelling, numbers, progress)
+        results = self._refitter(counts, sizes).evaluations(labelling, numbers, progress)
         return pd.DataFrame([each.summary() for each in results], pd.Index(points, name=over))
+
+    def _refitter(self, counts: TextMatrix, sizes: list[Size]) -> Refitter:
+        least, most = map(self.counting.get, _BOUNDS)
+        features = FeatureSteps(self.selection, self.combine, self.max_overlap, self.weight_options)
+        pipeline = Pipeline((least, most), features, self.learner, self.tune_thresholds)
+        return Refitter(pipeline, counts, sizes)
 
     def _prepared(self, data: Any, labels: Any, progress: Progress) -> tuple[TextMatrix, Labelling]:
         if isinstance(data, Corpus):

@@ -1,32 +1,31 @@
 """Fits every step of an experiment on some documents, and tries the result on the others."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError
-from lsa_port.learn.classify.classifier import Classifier, Training, basis_of, projected, trained
+from lsa_port.learn.classify.classifier import (
+    Classifier,
+    Method,
+    Training,
+    basis_of,
+    projected,
+    trained,
+)
 from lsa_port.learn.classify.thresholds import best_thresholds, can_tune
 from lsa_port.learn.labelling import Labelling, entries_of
-from lsa_port.learn.select.selection import merged, rankings
-from lsa_port.learn.select.term_scores import Tallies
+from lsa_port.learn.select.features import FeatureSteps, trim_terms
 from lsa_port.learn.validate.evaluation import Evaluation
 from lsa_port.learn.validate.splits import TRAINING_ONLY, stratified_folds
 from lsa_port.linalg import truncated_svd
 from lsa_port.matrix.conforming import conformed
-from lsa_port.matrix.counting import within_bounds
 from lsa_port.matrix.text_matrix import TextMatrix
-from lsa_port.matrix.weighting import weight
 from lsa_port.progress import Progress
-
-if TYPE_CHECKING:
-    from lsa_port.learn.validate.experiment import Experiment
 
 _THRESHOLD_FOLDS = 5
 
@@ -38,17 +37,26 @@ class Size(NamedTuple):
     k: int | None
 
 
-class Refitter:
-    """An experiment at several ``sizes``, on one matrix of counts."""
+class Pipeline(NamedTuple):
+    """The steps from plain counts to a classifier, all of which are fitted again in each fold."""
 
-    def __init__(self, experiment: Experiment, counts: TextMatrix, sizes: Sequence[Size]) -> None:
+    glob_freq_bounds: tuple[int | None, int | None]
+    features: FeatureSteps
+    method: Method
+    tune_thresholds: bool
+
+
+class Refitter:
+    """A pipeline at several ``sizes``, on one matrix of counts."""
+
+    def __init__(self, pipeline: Pipeline, counts: TextMatrix, sizes: Sequence[Size]) -> None:
         # In order of appearance, held-out texts would decide the ties between terms.
         self._order = _by_spelling(counts.terms)
-        self._experiment, self._counts, self._sizes = experiment, counts, sizes
+        self._pipeline, self._counts, self._sizes = pipeline, counts, sizes
 
     def models(self, labelling: Labelling, progress: Progress) -> Iterator[Classifier]:
         """A model of each size, which has seen only the documents of ``labelling``."""
-        tuning = self._experiment.tune_thresholds and labelling.multi_label
+        tuning = self._pipeline.tune_thresholds and labelling.multi_label
         scores = self._inner_scores(labelling, progress) if tuning else None
         for at, model in enumerate(self._untuned_models(labelling, progress)):
             if scores is not None:
@@ -81,20 +89,16 @@ class Refitter:
             for members in predicted
         ]
 
-    def vocabulary(self, labelling: Labelling) -> TextMatrix:
+    def training_counts(self, labelling: Labelling) -> TextMatrix:
         """The counts of the labelled documents, over the terms that they hold within bounds."""
-        counts, bounds = self._counts, self._experiment.counting
+        counts = self._counts
         cells = labelling.columns(counts.cells)
-        holders = (cells != 0).sum(axis=1)
-        least, most = bounds.get("min_glob_freq"), bounds.get("max_glob_freq")
-        rows = self._order[((holders > 0) & within_bounds(holders, least, most))[self._order]]
+        rows = self._order[((cells != 0).sum(axis=1) > 0)[self._order]]
         if not len(rows):
-            raise LsaError(
-                "No term is left in the training documents. They are empty, or none of their terms "
-                "meets min_glob_freq and max_glob_freq."
-            )
+            raise LsaError("No term is left in the training documents: they are all empty.")
         docs = counts.docs[labelling.positions]
-        return counts.with_cells(cells[rows, :], counts.recipe, counts.terms[rows], docs)
+        seen = counts.with_cells(cells[rows, :], counts.recipe, counts.terms[rows], docs)
+        return trim_terms(seen, *self._pipeline.glob_freq_bounds)
 
     def _folds(
         self, labelling: Labelling, folds: np.ndarray, name: str, progress: Progress
@@ -126,31 +130,22 @@ class Refitter:
         return scores
 
     def _untuned_models(self, labelling: Labelling, progress: Progress) -> Iterator[Classifier]:
-        experiment = self._experiment
         progress("Weighting", 0.0)
-        counts = self.vocabulary(labelling)
+        counts = self.training_counts(labelling)
         labelling = replace(labelling, positions=np.arange(len(counts.docs)))
-        combine = experiment.combine or ("per_class" if labelling.multi_label else "max")
-        if most := max(size.terms or 0 for size in self._sizes):
-            tallies, overlap = Tallies(counts, labelling), experiment.max_overlap
-            ranked = rankings(tallies, most, experiment.selection, combine, overlap, progress)
-        for terms, sizes in groupby(self._sizes, key=lambda size: size.terms):
-            m, own_terms = counts, None
-            if terms is not None:
-                best = [rows[:terms] for rows in ranked]
-                kept = np.sort(merged(best))
-                m = counts.with_cells(counts.cells[kept, :], counts.recipe, counts.terms[kept])
-                if labelling.multi_label and combine == "per_class":
-                    own_terms = np.column_stack([np.isin(kept, rows) for rows in best])
-            if (weighting := experiment.weight_options) is not None:
-                m = weight(m, **weighting)
+        ks = {
+            terms: [size.k for size in sizes]
+            for terms, sizes in groupby(self._sizes, key=lambda size: size.terms)
+        }
+        features = self._pipeline.features.apply(counts, labelling, list(ks), progress)
+        for (m, own_terms), each_k in zip(features, ks.values(), strict=True):
             training = Training(m.cells, m.docs, labelling, False, own_terms)
-            yield from self._at_each_k(m, training, [size.k for size in sizes], progress)
+            yield from self._at_each_k(m, training, each_k, progress)
 
     def _at_each_k(
         self, m: TextMatrix, training: Training, ks: list[int | None], progress: Progress
     ) -> Iterator[Classifier]:
-        method = self._experiment.learner
+        method = self._pipeline.method
         if most := min(max(k or 0 for k in ks), *m.shape):
             svd = truncated_svd(m.cells, most, progress=progress)
         for k in ks:

@@ -6,7 +6,6 @@ import pandas as pd
 from PySide6.QtWidgets import QLayout
 
 import lsa_port as lp
-from lsa_port.plot.spectra import move_k
 from lsa_port_gui.model.analyses import WholeSpectrum
 from lsa_port_gui.model.rules import each_k, rule_choices
 from lsa_port_gui.model.state import State
@@ -70,7 +69,7 @@ class KPage(Page):
         if not self.is_new("k", space, whole):
             return
         for figure in (self.spectrum, self.share):
-            move_k(figure.ax, space.k)
+            lp.plot.move_k(figure.ax, space.k)
             figure.draw_idle()  # type: ignore[no-untyped-call]
         if space.norm is None:
             self.summary.setText(

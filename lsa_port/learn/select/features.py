@@ -1,0 +1,109 @@
+"""The steps from counts to a weighted matrix: bound the terms, select among them, and weight."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lsa_port.errors import LsaError, Setting
+from lsa_port.learn.checks import finite_matrix, require_whole
+from lsa_port.learn.select.selection import merged, rankings, require_selection
+from lsa_port.learn.select.term_scores import Tallies
+from lsa_port.matrix.counting import within_bounds
+from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
+from lsa_port.matrix.weighting import weight
+from lsa_port.progress import Progress, silent
+from lsa_port.text.tokenizer import checked_bounds
+
+
+def weighted_features(
+    counts: MatrixLike,
+    labels: Any = None,
+    *,
+    min_glob_freq: int | None = None,
+    max_glob_freq: int | None = None,
+    terms: int | None = None,
+    selection: str = "chi_square",
+    weighting: Mapping[str, Any] | None = MappingProxyType({}),
+    progress: Progress = silent,
+) -> TextMatrix:
+    """``weight(select_terms(trim_terms(counts)))``, by the code that an `Experiment`'s folds run.
+
+    Without ``terms`` nothing is selected, and ``labels`` are not needed. ``weighting`` holds
+    arguments of `weight`, or is ``None`` for counts. Unlabelled documents stay in the matrix.
+    """
+    if terms is not None:
+        require_whole("terms", terms)
+    require_selection(selection, "max", None)
+    steps = FeatureSteps(selection, "max", None, weighting)
+    trimmed = trim_terms(finite_matrix(counts), min_glob_freq, max_glob_freq)
+    return next(steps.apply(trimmed, labels, [terms], progress, best_first=True)).matrix
+
+
+def trim_terms(
+    counts: TextMatrix, min_glob_freq: int | None, max_glob_freq: int | None
+) -> TextMatrix:
+    """The rows that `textmatrix` would have kept under these bounds on document frequency."""
+    checked_bounds("glob_freq", min_glob_freq, max_glob_freq)
+    doc_freq = (counts.cells != 0).sum(axis=1)
+    rows = np.flatnonzero(within_bounds(doc_freq, min_glob_freq, max_glob_freq))
+    if len(rows) == len(counts.terms):
+        return counts
+    if not len(rows):
+        raise LsaError(
+            "No term is left: none meets ",
+            Setting("min_glob_freq"),
+            " and ",
+            Setting("max_glob_freq"),
+            ", the bounds on the number of documents that hold it. The commonest term is in "
+            f"{doc_freq.max():,} of {len(counts.docs):,}.",
+        )
+    return _take_rows(counts, rows)
+
+
+class Features(NamedTuple):
+    """A weighted matrix and, if each class chose its own terms, their terms × classes mask."""
+
+    matrix: TextMatrix
+    own_terms: np.ndarray | None
+
+
+@dataclass(frozen=True)
+class FeatureSteps:
+    """The arguments of `select_terms` and of `weight`."""
+
+    selection: str
+    combine: str | None
+    max_overlap: float | None
+    weighting: Mapping[str, Any] | None
+
+    def apply(
+        self,
+        counts: TextMatrix,
+        labels: Any,
+        sizes: Sequence[int | None],
+        progress: Progress,
+        *,
+        best_first: bool = False,
+    ) -> Iterator[Features]:
+        """The features at each number of terms, where ``None`` is all. Terms are scored once."""
+        if most := max(size or 0 for size in sizes):
+            tallies = Tallies(counts, labels)
+            multi_label = tallies.labelling.multi_label
+            combine = self.combine or ("per_class" if multi_label else "max")
+            ranked = rankings(tallies, most, self.selection, combine, self.max_overlap, progress)
+        for size in sizes:
+            m, own_terms = counts, None
+            if size is not None:
+                best = [rows[:size] for rows in ranked]
+                kept = merged(best) if best_first else np.sort(merged(best))
+                m = _take_rows(counts, kept)
+                if multi_label and combine == "per_class":
+                    own_terms = np.column_stack([np.isin(kept, rows) for rows in best])
+            yield Features(m if self.weighting is None else weight(m, **self.weighting), own_terms)
+
+
+def _take_rows(m: TextMatrix, rows: np.ndarray) -> TextMatrix:
+    return m.with_cells(m.cells[rows, :], m.recipe, m.terms[rows])
