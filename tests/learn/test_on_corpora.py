@@ -8,7 +8,7 @@ import lsa_port as lp
 
 @pytest.fixture
 def loaders(monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "scripts")
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "scripts" / "replications")
     return importlib.import_module("corpora")
 
 

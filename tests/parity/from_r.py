@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 
-from scripts.reporting import RECORDING, TOLERANCE, mismatch, recorded
+from scripts.replications.reporting import RECORDING, TOLERANCE, mismatch, recorded
 
 R = recorded()
 ROOT = RECORDING.parents[2]

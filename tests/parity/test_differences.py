@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import lsa_port as lp
-from scripts.reporting import mismatch
+from scripts.replications.reporting import mismatch
 from tests.parity.from_r import R, assert_same, write_files
 
 IN_R = R["differences"]

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from scripts.reporting import mismatch, recorded
+from scripts.replications.reporting import mismatch, recorded
 from tests.parity.from_r import ROOT, R
 
 

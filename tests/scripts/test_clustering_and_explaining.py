@@ -19,7 +19,7 @@ def test_a_script_runs_on_a_small_corpus(name, shown, figures, tmp_path, monkeyp
     records["split"] = ["train"] * 150 + ["test"] * 50
     for corpus in ("20news", "reuters21578"):
         records.to_json(tmp_path / f"{corpus}.jsonl.gz", orient="records", lines=True)
-    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "scripts")
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "scripts" / "replications")
     monkeypatch.setattr(sys, "argv", [name, str(tmp_path), "--out", str(tmp_path)])
     assert importlib.import_module(name).main() == 0
     assert shown in capsys.readouterr().out

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import benchmark_measuring as measuring
-import corpora
 import lsa_port as lp
+from benchmark_jobs import newsgroups
 from benchmark_measuring import Runs, duration, figure, size
 
 MILLION = 1_000_000
@@ -56,7 +56,7 @@ def synthetic(real: lp.Corpus, documents: int) -> lp.Corpus:
 
 def _run(folder: Path, documents: int, budget: float) -> tuple[dict[str, Stage], str]:
     """Every stage's runs, and a description of the matrix. Without a budget, just one run."""
-    made = {"corpus": synthetic(corpora.newsgroups(folder), documents)}
+    made = {"corpus": synthetic(newsgroups(folder), documents)}
     stages = {}
     for name, stage in _STAGES.items():
         allocated = None
@@ -73,7 +73,7 @@ def _run(folder: Path, documents: int, budget: float) -> tuple[dict[str, Stage],
 
 
 def compare_sizes(folder: Path, budget: float) -> None:
-    documents = len(corpora.newsgroups(folder))
+    documents = len(newsgroups(folder))
     (small, small_shape), _ = measuring.in_own_process(_run, folder, documents, budget)
     (large, large_shape), memory = measuring.in_own_process(_run, folder, 10 * documents, budget)
     rows = []

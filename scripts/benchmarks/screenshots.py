@@ -1,6 +1,6 @@
 """Takes the pictures of the app that the README and the manual show.
 
-python scripts/screenshots.py [--out docs/images]
+python scripts/benchmarks/screenshots.py [--out docs/images]
 """
 
 import argparse
@@ -13,7 +13,7 @@ from app_driver import Driver
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--out", type=Path, default=Path(__file__).parents[1] / "docs" / "images")
+    parser.add_argument("--out", type=Path, default=Path(__file__).parents[2] / "docs" / "images")
     folder = parser.parse_args().out
     folder.mkdir(parents=True, exist_ok=True)
     with Driver() as driver:

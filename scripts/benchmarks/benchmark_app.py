@@ -1,6 +1,6 @@
 """Measures how the desktop app responds on all of 20 Newsgroups.
 
-    python scripts/benchmark_app.py DATA_FOLDER
+    python scripts/benchmarks/benchmark_app.py DATA_FOLDER
 
 Run it on a display, real or virtual. Each time runs from the request to the end of the painting.
 """

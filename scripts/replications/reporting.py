@@ -17,7 +17,7 @@ from matplotlib.figure import Figure
 
 import lsa_port as lp
 
-RECORDING = Path(__file__).parents[1] / "tests" / "parity" / "recording.json"
+RECORDING = Path(__file__).parents[2] / "tests" / "parity" / "recording.json"
 TOLERANCE = 1e-10
 
 _PAGE_WIDTH = 140

@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-import corpora
 import lsa_port as lp
 
 OURS = "lsa_port"
@@ -24,6 +23,10 @@ QUERIES = 1000
 _WORDS_IN_QUERY = 5
 
 
+def newsgroups(data: Path) -> lp.Corpus:
+    return lp.read_corpus(data / "20news.jsonl.gz", text="text", label="label")
+
+
 @dataclass(frozen=True)
 class Inputs:
     """Files in a ``folder``, so that each process reads only what it needs."""
@@ -31,7 +34,7 @@ class Inputs:
     folder: Path
 
     def write(self, data: Path) -> None:
-        news = corpora.newsgroups(data)
+        news = newsgroups(data)
         counts = _counted(news)
         weighted = lp.lw_logtf(counts) * lp.gw_idf(counts)
         parts = {"texts": news.texts, "labels": news.labels, "counts": counts, "weighted": weighted}
