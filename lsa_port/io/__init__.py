@@ -1,28 +1,35 @@
 """Files in and out, and the bundled examples."""
 
+from lsa_port.io.atomic import atomic_path
 from lsa_port.io.corpora import read_corpus
 from lsa_port.io.examples import example
-from lsa_port.io.kinds import file_kind, read
+from lsa_port.io.file_format import Format
+from lsa_port.io.formats import format_of, formats, output_suffixes
 from lsa_port.io.matrices.files import parse_matrix, read_matrix, write_matrix
 from lsa_port.io.matrices.spaces import read_space, write_space
 from lsa_port.io.r.data_sets import data
+from lsa_port.io.reading import file_kind, read, read_table, sheet_names
 from lsa_port.io.store.files import Work, load, load_work, save
 from lsa_port.io.tables.added_columns import add_columns
-from lsa_port.io.tables.columns import Columns as Columns
-from lsa_port.io.tables.columns import guess_columns as guess_columns
-from lsa_port.io.tables.reading import read_table
-from lsa_port.io.tables.workbooks import sheet_names
+from lsa_port.io.tables.columns import Columns, guess_columns
 from lsa_port.io.tables.writing import table_text, write_table
 from lsa_port.io.word_lists import read_words
 
 __all__ = [
+    "Columns",
+    "Format",
     "Work",
     "add_columns",
+    "atomic_path",
     "data",
     "example",
     "file_kind",
+    "format_of",
+    "formats",
+    "guess_columns",
     "load",
     "load_work",
+    "output_suffixes",
     "parse_matrix",
     "read",
     "read_corpus",

@@ -1,31 +1,24 @@
 """Reads texts from wherever people keep them."""
 
 import re
-from itertools import islice
-from pathlib import Path
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
 from typing import Any, Literal
 
+import pandas as pd
+
 from lsa_port.errors import LsaError, listed, warn
-from lsa_port.io.documents.folders import read_folder, read_zip
-from lsa_port.io.sources import (
-    DELIMITED,
-    JSON,
-    R_FILES,
-    WORKBOOKS,
-    read_text,
-    refuse_options,
-    suffix_of,
-    with_plain_line_ends,
-)
+from lsa_port.io.formats import format_for, grid_of, readable_format
+from lsa_port.io.kinds import corpus_kind_of
+from lsa_port.io.sources import Options, Source, opened, with_plain_line_ends
 from lsa_port.io.tables import headings
 from lsa_port.io.tables.columns import column_called, guess_columns
-from lsa_port.io.tables.delimited import ONE_COLUMN
-from lsa_port.io.tables.grid import Grid, as_label, as_text
+from lsa_port.io.tables.grid import as_label, as_text
 from lsa_port.io.tables.numerals import is_number
-from lsa_port.io.tables.reading import Table
+from lsa_port.io.tables.reading import table_in
 from lsa_port.progress import Progress, silent
 from lsa_port.text.corpus import Corpus
-from lsa_port.text.files import PathLike, existing_path
+from lsa_port.text.files import PathLike, document_names
 from lsa_port.text.names import made_unique, repeated
 
 _BREAKS = {"lines": re.compile(r"\n"), "paragraphs": re.compile(r"\n\s*\n")}
@@ -49,61 +42,60 @@ def read_corpus(
     obvious; ``False`` means that there is no such column. The whole table is kept as
     ``corpus.table``. ``split`` cuts text files into "lines" or "paragraphs".
     """
-    path = existing_path(source)
-    if split is not None and split not in _BREAKS:
+    options = Options(text, label, name, split, sheet, encoding, progress=progress)
+    with opened(source, options) as file:
+        return corpus_from(file)
+
+
+def corpus_from(source: Source) -> Corpus:
+    options, kind = source.options, corpus_kind_of(source)
+    if (split := options.split) is not None and split not in _BREAKS:
         raise LsaError(f"Texts can be split into 'lines' or 'paragraphs', not {split!r}.")
-    suffix = suffix_of(path)
-    if path.is_dir():
-        corpus = read_folder(path, encoding, progress)
-    elif suffix == ".zip":
-        corpus = read_zip(path, encoding, progress)
-    elif suffix in R_FILES | {".lsa", ".mtx", ".vec"}:
-        raise LsaError(f"{path.name!r} holds a matrix or a space, not texts. Open it with read().")
-    elif suffix in WORKBOOKS | DELIMITED | JSON:
-        refuse_options(path, "a table", split=split)
-        table = Table.of_file(path, sheet, encoding, None, progress, text)
-        return _from_table(table, path, text, label, name)
+    found = format_for(source, kind)
+    if kind == "table":
+        return _from_table(table_from(source), source, options.text, options.label, options.name)
+    if found.read_files:
+        corpus = _from_files(found.read_files(source), source)
+    elif found.read_text and (content := found.read_text(source)).strip():
+        corpus = Corpus([content], [source.name])
     else:
-        refuse_options(path, "not a workbook", sheet=sheet)
-        content = read_text(path, encoding)
-        if split is None:
-            grid = Grid.of_text(content, path.name)
-            if text or is_table_of_texts(grid):
-                table = Table.of_grid(grid, None, progress, text)
-                return _from_table(table, path, text, label, name)
-        if not content.strip():
-            raise LsaError(f"{path.name!r} is empty.")
-        corpus = Corpus([content], [path.name])
-    refuse_options(path, "not a table", text=text, label=label, name=name, sheet=sheet)
-    if label is False:
+        raise LsaError(f"{source.name!r} is empty.")
+    if options.label is False:
         corpus = Corpus(corpus.texts, corpus.names)
-    return _split(corpus, split, path) if split else corpus
+    return _split(corpus, split, source.path) if split else corpus
 
 
-def is_table_of_texts(grid: Grid) -> bool:
-    """Whether a file that could be prose, such as a ``.txt``, is a table of texts."""
-    if grid.separator == ONE_COLUMN:
-        return False
-    try:
-        rows = [row.cells for row in islice(grid.rows(), 20)]
-    except LsaError:
-        return False
-    if len(rows) < 2 or len(rows[0]) < 2:
-        return False
-    if any(headings.is_one_of(cell, headings.OF_TEXTS) for cell in rows[0]):
-        return True
-    is_even = len({len(cells) for cells in rows[1:]}) == 1 and all(rows[0][1:])
-    return is_even and (grid.quotes_text or (grid.separator == "\t" and bool(rows[0][0])))
+def table_from(source: Source) -> pd.DataFrame:
+    found = format_for(source, "table")
+    if found.read_table:
+        return found.read_table(source)
+    return table_in(grid_of(source), source.options)
+
+
+def _from_files(files: Iterable[Source], folder: Source) -> Corpus:
+    texts, paths, problems = [], [], []
+    for file in files:
+        try:
+            read_text = readable_format(file).read_text
+            texts.append(read_text(file) if read_text else file.text)
+            paths.append(PurePosixPath(file.name))
+        except LsaError as error:
+            problems.append(error.message)
+    if not texts:
+        raise LsaError(f"There are no text files in {folder.name!r}. ", *problems[:1])
+    if problems:
+        warn("Skipped files that cannot be read. ", " ".join(problems[:8]))
+    labels = [as_label("/".join(path.parts[:-1])) for path in paths]
+    return Corpus(texts, document_names(paths), labels if any(labels) else None)
 
 
 def _from_table(
-    table: Table,
-    path: Path,
-    text: str | None,
+    frame: pd.DataFrame,
+    path: Source,
+    text: str | list[str] | None,
     label: str | Literal[False] | None,
     name: str | Literal[False] | None,
 ) -> Corpus:
-    frame = table.to_pandas()
     if frame.empty:
         raise LsaError(f"{path.name!r} has a header, {listed(frame.columns)}, and no rows.")
     chosen = [
@@ -119,13 +111,15 @@ def _from_table(
         )
     label_column = guess.label if label is None else chosen[1]
     name_column = guess.name if name is None else chosen[2]
-    texts = list(map(as_text, table.columns[text_column]))
+    parts = frame[[text_column] if isinstance(text_column, str) else text_column]
+    rows = parts.itertuples(index=False)
+    texts = ["\n\n".join(filter(None, map(as_text, row))) for row in rows]
     if not any(texts):
         raise LsaError(f"The column {text_column!r} of {path.name!r} is empty.")
     labels = _labels(frame[label_column].tolist(), label_column) if label_column else []
     return Corpus(
         texts,
-        _names(table.columns[name_column], name_column) if name_column else None,
+        _names(frame[name_column].tolist(), name_column) if name_column else None,
         labels if label or any(labels) else None,
         table=frame,
     )

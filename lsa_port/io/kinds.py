@@ -1,97 +1,65 @@
-"""Opens any file, by what it holds."""
+"""Says what a file holds: texts, a table of them, a matrix or a space."""
 
-import inspect
-from collections.abc import Callable
-from typing import Any, Literal, TypeAlias
+from itertools import islice
 
 from lsa_port.errors import LsaError, collected_warnings
-from lsa_port.io.corpora import is_table_of_texts, read_corpus
-from lsa_port.io.matrices.files import read_matrix
+from lsa_port.io.file_format import Kind
+from lsa_port.io.formats import grid_of, readable_format
 from lsa_port.io.matrices.layout import find_layout, long_columns
-from lsa_port.io.matrices.spaces import read_space
-from lsa_port.io.matrices.word_vectors import is_word2vec
-from lsa_port.io.r.files import read_r
-from lsa_port.io.sources import (
-    DELIMITED,
-    JSON,
-    R_FILES,
-    WORKBOOKS,
-    read_text,
-    refuse_options,
-    suffix_of,
-)
+from lsa_port.io.sources import Source
 from lsa_port.io.tables import headings
+from lsa_port.io.tables.delimited import ONE_COLUMN
 from lsa_port.io.tables.grid import Grid, as_text, is_blank
-from lsa_port.matrix.text_matrix import TextMatrix
-from lsa_port.progress import silent
-from lsa_port.space.lsa_space import LSASpace
-from lsa_port.text.corpus import Corpus
-from lsa_port.text.files import PathLike, existing_path
 
-Kind: TypeAlias = Literal["texts", "table", "matrix", "space", "saved"]
-
-_BY_SUFFIX: dict[str, Kind] = {".zip": "texts", ".lsa": "saved", ".mtx": "matrix", ".vec": "space"}
-_BY_SUFFIX |= dict.fromkeys(JSON, "table")
-_READERS: dict[Kind, tuple[Callable[..., Any], str]] = {
-    "texts": (read_corpus, "made of texts"),
-    "table": (read_corpus, "a table of texts"),
-    "matrix": (read_matrix, "a matrix"),
-    "space": (read_space, "a space"),
-    "saved": (read_space, "a saved space"),
-}
 _SAMPLE_COLUMNS = 50
 
 
-def file_kind(path: PathLike, *, sheet: str | None = None, encoding: str | None = None) -> Kind:
-    """What a file holds.
-
-    "texts" is a folder, a zip or plain text; "table" has columns to choose from; "saved" is a
-    ``.lsa`` file. Word vectors in a spreadsheet look like any "matrix": use `read_space` for them.
-    """
-    path = existing_path(path)
-    suffix = suffix_of(path)
-    if path.is_dir():
-        return "texts"
-    if suffix in _BY_SUFFIX:
-        return _BY_SUFFIX[suffix]
+def kind_of(source: Source) -> Kind:
+    """What ``source`` holds. An option that only one kind has settles it."""
+    found, options = readable_format(source), source.options
+    asked: dict[Kind, object] = {
+        "texts": options.split,
+        "table": options.text,
+        "matrix": options.docs_in_rows and not found.read_grid,
+    }
+    for kind in found.kinds:
+        if asked.get(kind):
+            return kind
     # The reader that follows will say these things.
     with collected_warnings():
-        if suffix in R_FILES:
-            return "space" if isinstance(read_r(path), LSASpace) else "matrix"
-        if suffix in WORKBOOKS | DELIMITED:
-            return "matrix" if _is_matrix(Grid.of_file(path, sheet, encoding)) else "table"
-        text = read_text(path, encoding)
-    if is_word2vec(text):
-        return "space"
-    grid = Grid.of_text(text, path.name)
-    if "\n" in text.strip() and _is_matrix(grid):
-        return "matrix"
-    return "table" if is_table_of_texts(grid) else "texts"
+        if found.kind_of:
+            return found.kind_of(source)
+        if not found.read_grid:
+            return found.kinds[0]
+        if (not found.read_text or "\n" in source.text.strip()) and _is_matrix(grid_of(source)):
+            return "matrix"
+        return corpus_kind_of(source)
 
 
-def read(path: PathLike, **options: Any) -> Corpus | TextMatrix | LSASpace:
-    """Open any file with `read_corpus`, `read_matrix` or `read_space`, and their options.
+def corpus_kind_of(source: Source) -> Kind:
+    """Whether a source that is to give a corpus is read as "texts" or as a "table"."""
+    found, options = readable_format(source), source.options
+    if options.split or "table" not in found.kinds:
+        return "texts" if "texts" in found.kinds else "table"
+    if options.text or "texts" not in found.kinds:
+        return "table"
+    return "table" if found.read_grid and _is_table_of_texts(grid_of(source)) else "texts"
 
-    An option that is ``None`` counts as not given. One that does not apply is refused.
-    """
-    path = existing_path(path)
-    progress = options.pop("progress", silent)
-    options = {option: value for option, value in options.items() if value is not None}
-    if suffix_of(path) in R_FILES and path.is_file() and not options.get("docs_in_rows"):
-        name = options.pop("name", None)
-        refuse_options(path, "an R file", **options)
-        return read_r(path, name or None)
-    if options.get("text") or options.get("split"):
-        kind: Kind = "table"
-    elif suffix_of(path) in R_FILES:
-        kind = "matrix"
-    else:
-        kind = file_kind(path, sheet=options.get("sheet"), encoding=options.get("encoding"))
-    reader, what = _READERS[kind]
-    accepted = inspect.signature(reader).parameters
-    refuse_options(path, what, **{key: options[key] for key in options if key not in accepted})
-    options["progress"] = progress
-    return reader(path, **{key: options[key] for key in options if key in accepted})
+
+def _is_table_of_texts(grid: Grid) -> bool:
+    """Whether a file that could be prose, such as a ``.txt``, is a table of texts."""
+    if grid.separator == ONE_COLUMN:
+        return False
+    try:
+        rows = [row.cells for row in islice(grid.rows(), 20)]
+    except LsaError:
+        return False
+    if len(rows) < 2 or len(rows[0]) < 2:
+        return False
+    if any(headings.is_one_of(cell, headings.OF_TEXTS) for cell in rows[0]):
+        return True
+    is_even = len({len(cells) for cells in rows[1:]}) == 1 and all(rows[0][1:])
+    return is_even and (grid.quotes_text or (grid.separator == "\t" and bool(rows[0][0])))
 
 
 def _is_matrix(grid: Grid) -> bool:

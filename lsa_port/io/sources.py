@@ -1,34 +1,162 @@
-"""Tells a file's format from its name, and gets at its text."""
+"""A file that is being read, with the options for reading it."""
+
+from __future__ import annotations
 
 import gzip
+import io
 import re
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path, PurePath
+from typing import IO, Any, Literal, TypeVar
 
-from lsa_port.errors import LsaError
+from lsa_port.errors import LsaError, Message, Setting, collected_warnings, warn
 from lsa_port.io.archives import unpacking
-from lsa_port.text.files import Decoder, read_bytes, require_size
+from lsa_port.progress import Progress, silent
+from lsa_port.text.files import Decoder, PathLike, existing_path, read_bytes, require_size
 
-WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
-DELIMITED = {".csv", ".tsv", ".tab"}
-JSON = {".jsonl", ".ndjson", ".json"}
-R_FILES = {".rds", ".rda", ".rdata"}
+HEAD_BYTES = 2**16
 
 _LINE = re.compile(r"[^\n]+\n?|\n")
+_Parsed = TypeVar("_Parsed")
 
 
-def suffix_of(path: Path) -> str:
+@dataclass(frozen=True)
+class Options:
+    """The arguments of `read_corpus`, `read_matrix` and their like. ``None`` is "not given"."""
+
+    text: str | list[str] | None = None
+    label: str | Literal[False] | None = None
+    name: str | Literal[False] | None = None
+    split: str | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+    header: int | Literal[False] | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    docs_in_rows: bool = False
+    rows: int | None = None
+    """How many rows are enough, for a preview. A reader may give more."""
+    progress: Progress = silent
+
+    def given(self) -> list[str]:
+        """The options that ask for something, and so must apply to the file."""
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return [
+            option
+            for option, value in values.items()
+            if option not in ("rows", "progress")
+            and value is not None
+            and (value is not False or option == "header")
+        ]
+
+
+class Source:
+    """A folder, a file, a pipe or a member of a zip. Its content is fetched and parsed once.
+
+    ``name`` is for messages; within a folder or zip it is the path below that, with ``/``.
+    ``fetch`` gives the bytes of what is not on disk, whose ``path`` is that of its archive.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        options: Options,
+        name: str | None = None,
+        fetch: Callable[[], bytes] | None = None,
+        decoder: Decoder | None = None,
+    ) -> None:
+        self.path, self.options, self.name = path, options, name or path.name or str(path)
+        self.decoder = decoder or Decoder(options.encoding)
+        self.is_folder = fetch is None and path.is_dir()
+        self.is_on_disk = fetch is None and path.is_file() and not self._is_gzipped
+        """Whether a library may open ``path`` itself. Otherwise it needs `open` or `data`."""
+        self.notes: list[Message] = []
+        self._fetch = fetch
+        self._parsed: dict[Callable[[Source], Any], Any] = {}
+
+    def member(self, name: str, content: Path | Callable[[], bytes]) -> Source:
+        """A file within this folder or archive: its path, or a function that gives its bytes."""
+        if isinstance(content, Path):
+            return Source(content, self.options, name, decoder=self.decoder)
+        return Source(self.path, self.options, name, content, self.decoder)
+
+    @property
+    def suffix(self) -> str:
+        return "" if self.is_folder else suffix_of(PurePath(self.name))
+
+    @cached_property
+    def data(self) -> bytes:
+        """The whole content, unpacked if the name ends in ``.gz``."""
+        if self.is_on_disk:
+            return read_bytes(self.path)
+        with unpacking(self.path), self._stored() as stored:
+            return _within_limit(gzip.open(stored) if self._is_gzipped else stored, self.name)
+
+    @cached_property
+    def head(self) -> bytes:
+        """The first bytes of `data`, to tell the format by."""
+        if self._fetch or not self.path.is_file():
+            return self.data[:HEAD_BYTES]
+        with unpacking(self.path), (gzip.open if self._is_gzipped else open)(self.path, "rb") as f:
+            return bytes(f.read(HEAD_BYTES))
+
+    @cached_property
+    def opening(self) -> str:
+        """The first lines, to tell the format by. Only their ASCII characters are reliable."""
+        # Without its zero bytes and its byte-order mark, UTF-16 reads as ASCII does.
+        start = self.head.replace(b"\0", b"").decode("utf-8", "replace")
+        return with_plain_line_ends(start.lstrip("\ufeff\ufffd"))
+
+    @cached_property
+    def text(self) -> str:
+        """The whole content as text, with every line ending in ``\\n``."""
+        return with_plain_line_ends(self.decoder.decode(self.data, self.name))
+
+    def open(self) -> IO[bytes]:
+        """The content as a binary file that can seek."""
+        if not self.is_on_disk:
+            return io.BytesIO(self.data)
+        with unpacking(self.path):
+            return self.path.open("rb")
+
+    def once(self, parse: Callable[[Source], _Parsed]) -> _Parsed:
+        """``parse(self)``, kept for the next caller. Its warnings wait for the end of `opened`."""
+        if parse not in self._parsed:
+            with collected_warnings() as notes:
+                self._parsed[parse] = parse(self)
+            self.notes += notes
+        return self._parsed[parse]
+
+    @property
+    def _is_gzipped(self) -> bool:
+        return self.name.lower().endswith(".gz")
+
+    def _stored(self) -> IO[bytes]:
+        return io.BytesIO(self._fetch()) if self._fetch else self.path.open("rb")
+
+
+@contextmanager
+def opened(path: PathLike, options: Options) -> Iterator[Source]:
+    """The source at ``path``. What the user should know of it is said once it has been read."""
+    source = Source(existing_path(path), options)
+    yield source
+    source.decoder.report()
+    for note in source.notes:
+        warn(note)
+
+
+def suffix_of(path: PurePath) -> str:
     """The ending that names the format: ``.csv`` for ``Answers.CSV.gz``."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+    return PurePath(path.name.lower().removesuffix(".gz")).suffix
 
 
 def read_text(path: Path, encoding: str | None) -> str:
     """The text of a file, which may be gzipped, with every line ending in ``\\n``."""
-    decoder = Decoder(encoding)
-    data = _unzipped(path) if path.suffix.lower() == ".gz" else read_bytes(path)
-    text = decoder.decode(data, path.name)
-    decoder.report()
-    return with_plain_line_ends(text)
+    with opened(path, Options(encoding=encoding)) as source:
+        return source.text
 
 
 def with_plain_line_ends(text: str) -> str:
@@ -41,17 +169,13 @@ def lines_of(text: str, start: int = 0) -> Iterator[str]:
     return (line[0] for line in _LINE.finditer(text, start))
 
 
-def refuse_options(path: Path, what: str, **options: object) -> None:
-    """Raise if any of these options was given, since they mean nothing for ``what`` this is."""
-    for option, value in options.items():
-        if value is not None and value is not False:
-            raise LsaError(f"{path.name!r} is {what}, so the option {option!r} does not apply.")
+def inapplicable(option: str, source: Source, why: str) -> LsaError:
+    return LsaError(f"{source.name!r} is {why}, so ", Setting(option), " does not apply.")
 
 
-def _unzipped(path: Path) -> bytes:
+def _within_limit(file: IO[bytes] | gzip.GzipFile, name: str) -> bytes:
     parts, size = [], 0
-    with unpacking(path), gzip.open(path) as file:
-        while part := file.read(2**24):
-            require_size(size := size + len(part), path.name)
-            parts.append(part)
+    while part := file.read(2**24):
+        require_size(size := size + len(part), name)
+        parts.append(part)
     return b"".join(parts)

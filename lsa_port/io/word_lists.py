@@ -1,12 +1,14 @@
 """Reads lists of stop words, phrases and vocabulary."""
 
 import re
+from operator import attrgetter
 
 from lsa_port.errors import LsaError
-from lsa_port.io.sources import DELIMITED, WORKBOOKS, read_text, suffix_of
+from lsa_port.io.formats import grid_of, readable_format
+from lsa_port.io.sources import Options, opened
 from lsa_port.io.tables import headings
 from lsa_port.io.tables.grid import Grid, as_label
-from lsa_port.text.files import PathLike, existing_path
+from lsa_port.text.files import PathLike
 from lsa_port.text.snippets import one_line
 
 _COMMENT = re.compile(r"(?:^|[ \t])(?:\||#(?=\s|#|$)).*", re.MULTILINE)
@@ -20,18 +22,17 @@ def read_words(path: PathLike, *, encoding: str | None = None) -> list[str]:
     They stand one on a line, or between commas, semicolons or tabs; ``# `` and ``|`` start a
     comment. In a spreadsheet with a heading such as "word", they are that column.
     """
-    path = existing_path(path)
-    if suffix_of(path) in WORKBOOKS | DELIMITED:
-        words = _from_grid(Grid.of_file(path, None, encoding))
-    else:
-        text = read_text(path, encoding)
-        if text.startswith('"x"\n'):
-            words = _from_grid(Grid.of_text(text, path.name))
+    with opened(path, Options(encoding=encoding)) as source:
+        found = readable_format(source)
+        if found.read_grid and not found.read_text:
+            words = _from_grid(grid_of(source))
+        elif (text := (found.read_text or attrgetter("text"))(source)).startswith('"x"\n'):
+            words = _from_grid(Grid.of_text(text, source.name))
         else:
             entries = _ENTRY.findall(_COMMENT.sub("", text))
             words = [as_label(quoted or bare) for quoted, bare in entries]
     if not any(words):
-        raise LsaError(f"There are no words in {path.name!r}.")
+        raise LsaError(f"There are no words in {source.name!r}.")
     return list(dict.fromkeys(filter(None, map(one_line, words))))
 
 

@@ -388,7 +388,7 @@ def test_splitting(saved):
 )
 def test_an_option_that_does_not_apply_is_refused(saved, name, option):
     path = saved(CLEAN if name == "a.csv" else "Some words.", name)
-    with pytest.raises(lp.LsaError, match=f"{option!r} does not apply"):
+    with pytest.raises(lp.LsaError, match=f"{option} does not apply"):
         lp.read(path, **{option: "lines"})
 
 

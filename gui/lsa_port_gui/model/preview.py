@@ -9,7 +9,7 @@ import pandas as pd
 import lsa_port as lp
 from lsa_port.errors import collected_warnings
 from lsa_port.io import Columns, guess_columns
-from lsa_port.io.sources import DELIMITED, JSON, R_FILES, WORKBOOKS, suffix_of
+from lsa_port.io.sources import suffix_of
 from lsa_port.progress import Progress
 from lsa_port.text.names import numbered
 from lsa_port_gui.model.findings import counted
@@ -40,22 +40,15 @@ class Look:
     @property
     def kinds(self) -> tuple[str, ...]:
         """The ways in which a file with this name can be read."""
-        if Path(self.path).is_dir() or self.suffix == ".zip":
-            return ("texts",)
-        if self.suffix in JSON:
-            return ("table",)
-        if self.suffix in R_FILES | {".mtx"}:
-            return ("matrix", "space")
-        plain = () if self.suffix in WORKBOOKS | DELIMITED else ("texts",)
-        return (*plain, "table", "matrix", "space")
+        return lp.format_of(self.path).kinds or ("texts",)
 
     @property
     def has_encoding(self) -> bool:
-        return self.suffix not in WORKBOOKS | R_FILES
+        return "encoding" in lp.format_of(self.path).options
 
     @property
     def has_objects(self) -> bool:
-        return self.suffix in R_FILES - {".rds"}
+        return "name" in lp.format_of(self.path).options and self.suffix != ".rds"
 
     def options(self, kind: str) -> dict:
         """The arguments for the reader of this kind."""

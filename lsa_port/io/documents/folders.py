@@ -1,51 +1,43 @@
-"""Reads the texts in a folder, or in a zip of one."""
+"""Lists the files in a folder, or in a zip of one."""
 
 import zipfile
-from pathlib import Path, PurePath, PurePosixPath
+from collections.abc import Iterator
+from functools import partial
+from pathlib import PurePosixPath
 
-from lsa_port.errors import LsaError
 from lsa_port.io.archives import open_archive, unpacking
-from lsa_port.io.tables.grid import as_label
-from lsa_port.progress import Progress
+from lsa_port.io.sources import Source
 from lsa_port.text.collation import collation_key
-from lsa_port.text.corpus import Corpus
-from lsa_port.text.files import Decoder, TextFiles, document_names, is_hidden, require_size
+from lsa_port.text.files import files_in, is_hidden, require_size
 
 _UTF8_NAME = 0x800
 
 
-def read_folder(folder: Path, encoding: str | None, progress: Progress) -> Corpus:
-    files = TextFiles(folder, encoding)
-    texts = []
-    for text in files:
-        texts.append(text)
-        progress("Reading", len(texts) / len(files))
-    return _labelled(texts, [path.relative_to(folder) for path in files.paths])
+def files_in_folder(folder: Source) -> Iterator[Source]:
+    paths = files_in(folder.path)
+    for done, path in enumerate(paths, 1):
+        yield folder.member(path.relative_to(folder.path).as_posix(), path)
+        folder.options.progress("Reading", done / len(paths))
 
 
-def read_zip(path: Path, encoding: str | None, progress: Progress) -> Corpus:
-    decoder = Decoder(encoding)
-    texts: list[str] = []
-    paths: list[PurePath] = []
-    with open_archive(path) as archive:
+def files_in_zip(source: Source) -> Iterator[Source]:
+    """Each file can be read until the next one is asked for."""
+
+    def content(member: zipfile.ZipInfo) -> bytes:
+        require_size(member.file_size, member.filename)
+        with unpacking(source.path):
+            return archive.read(member)
+
+    with open_archive(source.path) as archive:
         members = [(_path_of(each), each) for each in archive.infolist() if not each.is_dir()]
         members = [member for member in members if not any(map(is_hidden, member[0].parts))]
         members.sort(key=lambda member: collation_key(str(member[0])))
+        # Zipping a folder puts its own name before every path.
+        tops = {inner.parts[0] if len(inner.parts) > 1 else None for inner, _ in members}
+        start = int(len(tops) == 1 and None not in tops)
         for done, (inner, member) in enumerate(members, 1):
-            require_size(member.file_size, str(inner))
-            with unpacking(path):
-                data = archive.read(member)
-            if (text := decoder.decode_or_skip(data, str(inner))) is not None:
-                texts.append(text)
-                paths.append(inner)
-            progress("Reading", done / len(members))
-    decoder.report()
-    if not texts:
-        raise LsaError(f"There are no text files in {path.name!r}.")
-    # Zipping a folder puts its own name before every path.
-    if len({inner.parts[0] for inner in paths}) == 1 and len(paths[0].parts) > 1:
-        paths = [PurePosixPath(*inner.parts[1:]) for inner in paths]
-    return _labelled(texts, paths)
+            yield source.member("/".join(inner.parts[start:]), partial(content, member))
+            source.options.progress("Reading", done / len(members))
 
 
 def _path_of(member: zipfile.ZipInfo) -> PurePosixPath:
@@ -55,8 +47,3 @@ def _path_of(member: zipfile.ZipInfo) -> PurePosixPath:
         as_utf8 = name.encode("cp437", "replace").decode("utf-8", "replace")
         name = name if {"\ufffd", "?"} & set(as_utf8) else as_utf8
     return PurePosixPath(name.replace("\\", "/"))
-
-
-def _labelled(texts: list[str], paths: list[PurePath]) -> Corpus:
-    labels = [as_label("/".join(path.parts[:-1])) for path in paths]
-    return Corpus(texts, document_names(paths), labels if any(labels) else None)

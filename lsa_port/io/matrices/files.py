@@ -1,24 +1,24 @@
 """Reads and writes a term-document matrix, in the format that the file's name says."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from scipy import sparse
 
 from lsa_port.errors import LsaError
+from lsa_port.io.formats import format_for, grid_of, output_suffixes
 from lsa_port.io.matrices.from_tables import matrix_in
-from lsa_port.io.matrices.matrix_market import read_matrix_market, write_matrix_market
-from lsa_port.io.r.files import read_r_matrix
+from lsa_port.io.matrices.matrix_market import write_matrix_market
 from lsa_port.io.r.writing import write_r_matrix
-from lsa_port.io.sources import JSON, R_FILES, refuse_options, suffix_of, with_plain_line_ends
+from lsa_port.io.sources import Options, Source, opened, suffix_of, with_plain_line_ends
 from lsa_port.io.tables.grid import Grid
-from lsa_port.io.tables.writing import TABLE_FORMATS, output_path, write_rows
+from lsa_port.io.tables.writing import output_path, write_rows
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
 from lsa_port.progress import Progress, silent
-from lsa_port.text.files import PathLike, existing_path
+from lsa_port.text.files import PathLike
 
-MATRIX_FORMATS = (*TABLE_FORMATS, ".mtx", ".rds")
+MATRIX_FORMATS = output_suffixes("matrix")
 
 
 def read_matrix(
@@ -27,6 +27,8 @@ def read_matrix(
     docs_in_rows: bool = False,
     sheet: str | None = None,
     encoding: str | None = None,
+    header: int | Literal[False] | None = None,
+    separator: str | None = None,
     decimal: str | None = None,
     name: str | None = None,
     progress: Progress = silent,
@@ -37,20 +39,27 @@ def read_matrix(
     recognised. ``decimal`` is "." or ",", for a file whose numbers do not show which. ``name``
     picks one of the objects in an R file.
     """
-    path = existing_path(path)
-    if decimal not in (None, ".", ","):
-        raise LsaError(f"The decimal mark is '.' or ',', not {decimal!r}.")
-    suffix = suffix_of(path)
-    if path.is_dir() or suffix in JSON | {".zip", ".lsa"}:
-        raise LsaError(f"{path.name!r} is not a matrix file. Open it with read().")
-    if suffix in R_FILES:
-        refuse_options(path, "an R file", sheet=sheet, decimal=decimal)
-        return read_r_matrix(path, name, docs_in_rows)
-    refuse_options(path, "not an R file", name=name)
-    if suffix == ".mtx":
-        refuse_options(path, "a Matrix Market file", sheet=sheet, decimal=decimal)
-        return read_matrix_market(path, docs_in_rows, encoding)
-    return matrix_in(Grid.of_file(path, sheet, encoding), docs_in_rows, decimal, progress)
+    options = Options(
+        name=name,
+        sheet=sheet,
+        encoding=encoding,
+        header=header,
+        separator=separator,
+        decimal=decimal,
+        docs_in_rows=docs_in_rows,
+        progress=progress,
+    )
+    with opened(path, options) as source:
+        return matrix_from(source)
+
+
+def matrix_from(source: Source) -> TextMatrix:
+    found, options = format_for(source, "matrix"), source.options
+    if options.decimal not in (None, ".", ","):
+        raise LsaError(f"The decimal mark is '.' or ',', not {options.decimal!r}.")
+    if found.read_matrix:
+        return found.read_matrix(source)
+    return matrix_in(grid_of(source), options.docs_in_rows, options.decimal, options.progress)
 
 
 def parse_matrix(text: str, *, docs_in_rows: bool = False) -> TextMatrix:

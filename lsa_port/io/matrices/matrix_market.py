@@ -11,7 +11,7 @@ from scipy import sparse
 from lsa_port.errors import LsaError, TooLargeError, listed, warn
 from lsa_port.io.atomic import atomic_path
 from lsa_port.io.matrices.from_tables import named_matrix
-from lsa_port.io.sources import read_text
+from lsa_port.io.sources import Source, read_text
 from lsa_port.io.tables.grid import as_label
 from lsa_port.io.tables.writing import encodable
 from lsa_port.matrix.text_matrix import TextMatrix
@@ -26,8 +26,9 @@ _NAME_FILES = {
 _NO_NUMBER = re.compile(r"[^0-9.eE+\-\s]")
 
 
-def read_matrix_market(path: Path, docs_in_rows: bool, encoding: str | None) -> TextMatrix:
-    cells = _cells(read_text(path, encoding), path.name)
+def read_matrix_market(source: Source) -> TextMatrix:
+    path, docs_in_rows, encoding = source.path, source.options.docs_in_rows, source.options.encoding
+    cells = _cells(source.text, source.name)
     kinds = ("document", "term") if docs_in_rows else ("term", "document")
     rows, columns = (
         _names(path, kind, count, encoding) for kind, count in zip(kinds, cells.shape, strict=True)

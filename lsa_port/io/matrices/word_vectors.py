@@ -7,9 +7,10 @@ import numpy as np
 
 from lsa_port.errors import LsaError, listed, warn
 from lsa_port.io.atomic import atomic_path
+from lsa_port.io.matrices.from_tables import matrix_in
 from lsa_port.io.naming import distinct_names
-from lsa_port.io.sources import lines_of
-from lsa_port.io.tables.grid import as_label
+from lsa_port.io.sources import Source, lines_of
+from lsa_port.io.tables.grid import as_label, text_grid
 from lsa_port.io.tables.writing import encodable
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.space.lsa_space import LSASpace
@@ -37,7 +38,10 @@ def is_word2vec(text: str) -> bool:
     return len(next(lines_of(text, size.end()), "").split()) == int(size[2]) + 1
 
 
-def read_word2vec(text: str, path: Path) -> LSASpace:
+def read_word2vec(source: Source) -> LSASpace:
+    text, path = source.text, source.path
+    if not is_word2vec(text):
+        return word_space(matrix_in(text_grid(source), expects_names=False), path)
     lines = ((number, line) for number, line in enumerate(lines_of(text), 1) if line.strip())
     count, k = map(int, next(lines)[1].split())
     words, vectors = [], []

@@ -18,13 +18,26 @@ _UNSPACED = ((0x0E00, 0x0EFF), (0x3040, 0x9FFF))
 
 
 class Columns(NamedTuple):
-    text: str | None
+    text: str | list[str] | None
     label: str | None
     name: str | None
 
 
+def with_columns(
+    table: pd.DataFrame,
+    text: str | list[str] | None = None,
+    label: str | None = None,
+    name: str | None = None,
+) -> pd.DataFrame:
+    """``table``, marked with the columns that its format is known to have. Texts are joined."""
+    table.attrs["columns"] = {"text": text, "label": label, "name": name}
+    return table
+
+
 def guess_columns(table: pd.DataFrame) -> Columns:
     """The columns that are obvious by their headings, or as the only one that holds prose."""
+    if known := table.attrs.get("columns"):
+        return Columns(**known)
     text = _text_column(table)
     others = [column for column in table.columns if column != text]
     labels = _headed(others, headings.LABEL)

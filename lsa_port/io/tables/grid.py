@@ -8,12 +8,11 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from lsa_port.io.sources import WORKBOOKS, read_text, refuse_options, suffix_of
+from lsa_port.io.sources import Source
 from lsa_port.io.tables import delimited, workbooks
 from lsa_port.io.tables.formulas import restored
 from lsa_port.progress import Progress, silent
@@ -50,14 +49,6 @@ class Grid:
             quotes_na='"NA"' in table,
         )
 
-    @classmethod
-    def of_file(cls, path: Path, sheet: str | None, encoding: str | None) -> Grid:
-        if suffix_of(path) in WORKBOOKS:
-            found = workbooks.read_sheet(path, sheet)
-            return cls(path.name, lambda: workbooks.rows_of(found))
-        refuse_options(path, "not a workbook", sheet=sheet)
-        return cls.of_text(read_text(path, encoding), path.name)
-
     def rows(self, after: int = 0, progress: Progress = silent) -> Iterator[Row]:
         """The rows below row number ``after`` that hold anything."""
         for number, (cells, done) in enumerate(self.source(), 1):
@@ -75,6 +66,15 @@ class Grid:
 
     def label(self, cell: Any) -> str:
         return as_label(self.value(cell))
+
+
+def text_grid(source: Source) -> Grid:
+    return Grid.of_text(source.text, source.name)
+
+
+def sheet_grid(source: Source) -> Grid:
+    found = workbooks.read_sheet(source.path, source.options.sheet)
+    return Grid(source.name, lambda: workbooks.rows_of(found))
 
 
 def is_blank(cell: Any) -> bool:

@@ -4,44 +4,33 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from lsa_port.errors import LsaError, listed, warn
-from lsa_port.io.sources import JSON, read_text, refuse_options, suffix_of
+from lsa_port.io.sources import Options, Source
 from lsa_port.io.tables.column_types import as_series, typed
 from lsa_port.io.tables.extra_rows import below_units, ends_with_total
 from lsa_port.io.tables.grid import Grid, Row
 from lsa_port.io.tables.header import find_header
 from lsa_port.io.tables.headings import ROW_NAME
 from lsa_port.io.tables.json_lines import json_columns
-from lsa_port.learn.checks import require_whole
 from lsa_port.memory import require_floats
 from lsa_port.progress import Progress, silent
-from lsa_port.text.files import PathLike, existing_path
 from lsa_port.text.names import made_unique
 
 SAMPLE_ROWS = 100
 
 
-def read_table(
-    path: PathLike,
-    *,
-    sheet: str | None = None,
-    encoding: str | None = None,
-    rows: int | None = None,
-) -> pd.DataFrame:
-    """The table in a workbook, a CSV or TSV file or JSON Lines; with ``rows``, its first rows.
+def read_json(source: Source) -> pd.DataFrame:
+    options = source.options
+    return Table(json_columns(source.text, source.name, options.rows, options.progress)).to_pandas()
 
-    A title, rows of units or totals, and empty rows are left out. Numbers are numbers and dates are
-    dates, but ``007``, ``NA`` and ``TRUE`` in a text file stay text.
-    """
-    if rows is not None:
-        require_whole("The number of rows", rows, least=0)
-    enough = None if rows is None else max(rows, SAMPLE_ROWS)
-    return Table.of_file(existing_path(path), sheet, encoding, enough).to_pandas().iloc[:rows]
+
+def table_in(grid: Grid, options: Options) -> pd.DataFrame:
+    wanted = options.text if isinstance(options.text, str) else None
+    return Table.of_grid(grid, options.rows, options.progress, wanted).to_pandas()
 
 
 @dataclass(frozen=True)
@@ -50,21 +39,6 @@ class Table:
 
     columns: dict[str, list[Any]]
     separator: str | None = None
-
-    @classmethod
-    def of_file(
-        cls,
-        path: Path,
-        sheet: str | None,
-        encoding: str | None,
-        rows: int | None = None,
-        progress: Progress = silent,
-        wanted: str | None = None,
-    ) -> Table:
-        if suffix_of(path) not in JSON:
-            return cls.of_grid(Grid.of_file(path, sheet, encoding), rows, progress, wanted)
-        refuse_options(path, "not a workbook", sheet=sheet)
-        return cls(json_columns(read_text(path, encoding), path.name, rows, progress))
 
     @classmethod
     def of_grid(

@@ -10,16 +10,11 @@ import python_calamine as calamine
 
 from lsa_port.errors import LsaError, UnknownNameError, listed, warn
 from lsa_port.io.archives import open_archive
-from lsa_port.io.sources import WORKBOOKS, suffix_of
+from lsa_port.io.sources import suffix_of
 from lsa_port.io.tables.headings import folded
-from lsa_port.text.files import PathLike, existing_path
 
 
-def sheet_names(path: PathLike) -> list[str]:
-    """The sheets of a workbook; an empty list for any other file."""
-    path = existing_path(path)
-    if path.is_dir() or suffix_of(path) not in WORKBOOKS:
-        return []
+def names_of_sheets(path: Path) -> list[str]:
     with _opened(path) as book:
         return _names(book)
 
