@@ -1,4 +1,7 @@
-"""Selecting terms, classifying, clustering, and judging the results."""
+"""Learning from documents and their labels, in a subfolder for each subject.
+
+What the subjects share is here: labels, checks of options, and the adapters for scikit-learn.
+"""
 
 from lsa_port.learn.classify.bayes import naive_bayes
 from lsa_port.learn.classify.classifier import Classifier

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from lsa_port.learn.checks import require_whole
 from lsa_port.learn.classify.classifier import basis_of
-from lsa_port.learn.select.term_scores import Tallies
+from lsa_port.learn.select.term_scores import TermStatistics
 from lsa_port.linalg import truncated_svd
 from lsa_port.matrix.cells import cells_from
 
@@ -58,4 +58,4 @@ def _best_scores(X: Any, y: Any, method: str) -> np.ndarray:
     if np.ndim(y) == 2:
         # scikit-learn gives several labels as a row of 0 and 1, and single ones as a column.
         y = np.ravel(y) if np.shape(y)[1] == 1 else [np.flatnonzero(row) for row in np.asarray(y)]
-    return Tallies(check_array(X, accept_sparse="csr").T, list(y)).scores(method).max(axis=1)
+    return TermStatistics(check_array(X, accept_sparse="csr").T, list(y)).scores(method).max(axis=1)

@@ -1,4 +1,7 @@
-"""The truncated SVD, threaded products, lengths and a stable top-n. Arrays only."""
+"""The truncated SVD, threaded sparse products, norms and a stable top-n.
+
+It works on arrays only, and knows nothing of terms, documents or their names.
+"""
 
 from lsa_port.linalg.norms import frobenius_norm, unit_columns, unit_rows
 from lsa_port.linalg.products import sparse_product

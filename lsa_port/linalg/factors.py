@@ -4,18 +4,18 @@ import numpy as np
 from scipy import sparse
 
 from lsa_port.linalg.meter import Meter
-from lsa_port.linalg.products import SharedMatrix, column_blocks
+from lsa_port.linalg.products import PartitionedMatrix, column_blocks
 
 _ORTHONORMAL = 5e-13
 # `a @ v / s` loses orthogonality with the square of the spread of the values.
 _CHOLESKY_SPREAD = 1e5
 _SAME_MAGNITUDE = 1e-9
 _CELLS_AT_ONCE = 2**21
-_TRACE = 1e-6
+_NOISE = 1e-6
 
 
 def both_factors(
-    a: SharedMatrix, s: np.ndarray, v: np.ndarray, meter: Meter
+    a: PartitionedMatrix, s: np.ndarray, v: np.ndarray, meter: Meter
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """``u``, ``s`` and ``v``, given the values and right vectors."""
     product, k = a.pool.product, len(s)
@@ -47,36 +47,39 @@ def is_identity(overlaps: np.ndarray) -> bool:
     return bool(np.abs(overlaps - np.eye(len(overlaps))).max() <= _ORTHONORMAL)
 
 
-def without_strays(a: sparse.csr_array, v: np.ndarray) -> np.ndarray:
-    """``v`` with exact zeros where an island of ``a`` has no part in a dimension.
+def zero_disconnected(a: sparse.csr_array, v: np.ndarray) -> np.ndarray:
+    """``v`` with exact zeros where a connected component of ``a`` has no part in a dimension.
 
-    Iteration leaves a trace there, which a cosine would blow up into a direction once the space is
+    Iteration leaves noise there, which a cosine would blow up into a direction once the space is
     cut down to those dimensions.
     """
-    # An island that holds the first dimension is in the space at every k.
-    faint = np.flatnonzero(np.abs(v[:, 0]) < _TRACE)
-    if not len(faint):
+    # A component that holds the first dimension is in the space at every k.
+    near_zero = np.flatnonzero(np.abs(v[:, 0]) < _NOISE)
+    if not len(near_zero):
         return v
-    part = a[:, faint]
+    part = a[:, near_zero]
     reached = np.diff(part.indptr) < np.diff(a.indptr)
-    if len(np.unique(part[reached].indices)) == len(faint):
+    if len(np.unique(part[reached].indices)) == len(near_zero):
         return v
     # Imported on use: it loads all of scipy.linalg.
     from scipy.sparse.csgraph import connected_components
 
     m, n = part.shape
     links = sparse.csr_array((part.data, part.indices, np.pad(part.indptr, (n, 0))), (n + m,) * 2)
-    islands = connected_components(links, directed=False)[1]
-    is_cut_off = ~np.isin(islands[:n], islands[n:][reached])
-    rows, island = faint[is_cut_off], np.unique(islands[:n][is_cut_off], return_inverse=True)[1]
-    squares = np.zeros((island.max(initial=0) + 1, v.shape[1]))
-    np.add.at(squares, island, np.square(v[rows]))
+    components = connected_components(links, directed=False)[1]
+    is_cut_off = ~np.isin(components[:n], components[n:][reached])
+    rows, component = (
+        near_zero[is_cut_off],
+        np.unique(components[:n][is_cut_off], return_inverse=True)[1],
+    )
+    squares = np.zeros((component.max(initial=0) + 1, v.shape[1]))
+    np.add.at(squares, component, np.square(v[rows]))
     v = v.copy()
-    v[rows] *= squares[island] > _TRACE**2
+    v[rows] *= squares[component] > _NOISE**2
     return v @ np.linalg.inv(np.linalg.cholesky(v.T @ v)).T
 
 
-def spread_out(factor: np.ndarray, used: np.ndarray, k: int) -> np.ndarray:
+def pad_factor(factor: np.ndarray, used: np.ndarray, k: int) -> np.ndarray:
     """``factor`` with zero rows where ``used`` is false, widened to ``k`` orthonormal columns."""
     rows, found = factor.shape
     if rows == len(used) and found == k:

@@ -12,8 +12,8 @@ from lsa_port.errors import ConvergenceError
 from lsa_port.linalg.gram import RESOLVED
 from lsa_port.linalg.lanczos import Lanczos
 from lsa_port.linalg.meter import Meter
-from lsa_port.linalg.products import SharedMatrix
-from lsa_port.linalg.refinement import RESIDUAL, refined
+from lsa_port.linalg.products import PartitionedMatrix
+from lsa_port.linalg.refinement import RESIDUAL, refine
 
 BLOCK = 16
 
@@ -28,14 +28,14 @@ _QUICK_RESTARTS = 24
 _CAREFUL_RESTARTS = 300
 
 
-def leading_vectors(a: SharedMatrix, k: int, meter: Meter) -> tuple[np.ndarray, np.ndarray]:
+def leading_vectors(a: PartitionedMatrix, k: int, meter: Meter) -> tuple[np.ndarray, np.ndarray]:
     """The ``k`` largest singular values and their right vectors as columns."""
     rng = np.random.default_rng(0)
     return _quick_search(a, k, rng, meter) or _careful_search(a, k, rng, meter)
 
 
 def _quick_search(
-    a: SharedMatrix, k: int, rng: np.random.Generator, meter: Meter
+    a: PartitionedMatrix, k: int, rng: np.random.Generator, meter: Meter
 ) -> tuple[np.ndarray, np.ndarray] | None:
     def wanted(values: np.ndarray) -> int:
         # Single precision mixes the vectors of close values, so the cut must not part them.
@@ -44,7 +44,7 @@ def _quick_search(
     def allowed(values: np.ndarray) -> np.ndarray:
         resolved = values[: wanted(values)]
         resolved = resolved[resolved >= _QUICK_RESOLVED * values[0]]
-        if len(_crowded(resolved, _QUICK_TIE * values[0])):
+        if len(_clustered(resolved, _QUICK_TIE * values[0])):
             raise ConvergenceError("Single precision cannot tell these values apart.")
         return _QUICK_RESIDUAL * values[0] * resolved
 
@@ -59,12 +59,12 @@ def _quick_search(
         return None
     vectors = search.vectors(count + k + 2 * BLOCK)
     del search
-    result = refined(a, values[: len(vectors)], vectors, count, meter)
+    result = refine(a, values[: len(vectors)], vectors, count, meter)
     return result and (result[0][:k], result[1][:k].T.copy())
 
 
 def _careful_search(
-    a: SharedMatrix, k: int, rng: np.random.Generator, meter: Meter
+    a: PartitionedMatrix, k: int, rng: np.random.Generator, meter: Meter
 ) -> tuple[np.ndarray, np.ndarray]:
     """Search what is orthogonal to the best ``k`` so far, until nothing can have been missed.
 
@@ -81,8 +81,8 @@ def _careful_search(
         best = np.argsort(-values, kind="stable")[:k]
         values, vectors = values[best], np.concatenate([vectors, search.vectors(count)])[best]
         del search
-        crowded = _crowded(found[:count], _CAREFUL_TIE * values[0])
-        if complete and not np.any(crowded > values[-1] + _CAREFUL_RESIDUAL * values[0]):
+        clustered = _clustered(found[:count], _CAREFUL_TIE * values[0])
+        if complete and not np.any(clustered > values[-1] + _CAREFUL_RESIDUAL * values[0]):
             return values, vectors.T.copy()
     raise ConvergenceError(
         f"The {k:,} largest singular values did not settle. Try another number of dimensions, "
@@ -105,7 +105,7 @@ def _allowed(known: np.ndarray, k: int, found: np.ndarray) -> np.ndarray:
     return error * np.maximum(wanted, error)
 
 
-def _crowded(values: np.ndarray, width: float) -> np.ndarray:
+def _clustered(values: np.ndarray, width: float) -> np.ndarray:
     """The values that start a run of a whole block within ``width``."""
     last = values[BLOCK - 1 :]
     first = values[: len(last)]

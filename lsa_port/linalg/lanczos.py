@@ -8,7 +8,7 @@ import numpy as np
 
 from lsa_port.errors import ConvergenceError
 from lsa_port.linalg.meter import Meter
-from lsa_port.linalg.products import SharedMatrix
+from lsa_port.linalg.products import PartitionedMatrix
 from lsa_port.memory import require_floats
 
 # Normalising a block magnifies its rounding errors by its condition number.
@@ -38,7 +38,7 @@ class Lanczos:
     """
 
     def __init__(
-        self, a: SharedMatrix, k: int, block: int, locked: np.ndarray, rng: np.random.Generator
+        self, a: PartitionedMatrix, k: int, block: int, locked: np.ndarray, rng: np.random.Generator
     ) -> None:
         self._a, self._k, self._block, self._locked, self._rng = a, k, block, locked, rng
         self._product = a.pool.product
@@ -49,7 +49,7 @@ class Lanczos:
         self._projected = np.zeros((self._capacity, self._capacity))
         self._size = self._coupled_from = self._restarts = 0
         self._coupling = self._rotation = np.empty((0, 0))
-        self._basis[:block] = self._repaired(np.zeros_like(self._basis[:block]), 0.0)
+        self._basis[:block] = self._orthonormalise(np.zeros_like(self._basis[:block]), 0.0)
 
     def converge(
         self, allowed: Callable[[np.ndarray], np.ndarray], most_restarts: int, meter: Meter
@@ -107,7 +107,7 @@ class Lanczos:
             following = (axes / lengths).T.astype(w.dtype) @ w
             self._coupling = (axes * lengths).T
         else:
-            following = self._repaired(precise, float(np.abs(near).max()))
+            following = self._orthonormalise(precise, float(np.abs(near).max()))
             self._coupling = following @ precise.T
         self._basis[end : end + self._block] = following
 
@@ -118,7 +118,7 @@ class Lanczos:
             w -= self._product(components, rows)
         return components
 
-    def _repaired(self, w: np.ndarray, scale: float) -> np.ndarray:
+    def _orthonormalise(self, w: np.ndarray, scale: float) -> np.ndarray:
         """New orthonormal rows that span ``w``, with random ones where it has run out."""
         rows = np.zeros(w.shape, self._basis.dtype)
         rank = 0

@@ -39,8 +39,8 @@ def column_blocks(count: int) -> list[slice]:
     return [slice(count * i // blocks, count * (i + 1) // blocks) for i in range(blocks)]
 
 
-class SharedMatrix:
-    """A sparse matrix laid out for repeated products, its rows dealt out to a pool's threads.
+class PartitionedMatrix:
+    """A sparse matrix laid out for repeated products, its rows divided among a pool's threads.
 
     A product runs in the precision of its dense operand, single or double.
     """
@@ -49,31 +49,33 @@ class SharedMatrix:
         self.shape: tuple[int, int] = a.shape
         self.pool = pool
         sizes = np.diff(a.indptr)
-        # Dealing by size gives each thread the same work, and thin rows first round less.
+        # Taking turns by size gives each thread the same work, and short rows first round less.
         order = np.argsort(sizes, kind="stable")
         # Rows of one cell only add to the diagonal of aᵀa, so they are summed once.
-        self._lone_rows, order = np.split(order, [np.count_nonzero(sizes <= 1)])
-        self._lone = a[self._lone_rows]
-        self._diagonal = np.bincount(self._lone.indices, self._lone.data**2, a.shape[1])[:, None]
-        hands = [order[i :: pool.size] for i in range(pool.size)]
-        self._shares = pool.map(lambda rows: _Share(a, rows), hands)
+        self._singleton_rows, order = np.split(order, [np.count_nonzero(sizes <= 1)])
+        self._singletons = a[self._singleton_rows]
+        self._diagonal = np.bincount(
+            self._singletons.indices, self._singletons.data**2, a.shape[1]
+        )[:, None]
+        partitions = [order[i :: pool.size] for i in range(pool.size)]
+        self._partitions = pool.map(lambda rows: _Partition(a, rows), partitions)
 
     def multiply(self, x: np.ndarray, out: np.ndarray) -> None:
         """Write ``a @ x`` into ``out``."""
         x = np.ascontiguousarray(x)
-        self.pool.map(lambda share: share.multiply(x, out), self._shares)
-        out[self._lone_rows] = self._lone @ x
+        self.pool.map(lambda part: part.multiply(x, out), self._partitions)
+        out[self._singleton_rows] = self._singletons @ x
 
     def gram_times(self, x: np.ndarray) -> np.ndarray:
         """``a.T @ a @ x``."""
         x = np.ascontiguousarray(x)
-        result = self.pool.total(lambda share: share.gram_times(x), self._shares)
-        if len(self._lone_rows):
+        result = self.pool.total(lambda part: part.gram_times(x), self._partitions)
+        if len(self._singleton_rows):
             result += self._diagonal.astype(x.dtype, copy=False) * x
         return result
 
 
-class _Share:
+class _Partition:
     """One thread's rows, in both precisions."""
 
     def __init__(self, a: sparse.csr_array, rows: np.ndarray) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 
 from lsa_port.linalg.factors import is_identity
 from lsa_port.linalg.meter import Meter
-from lsa_port.linalg.products import SharedMatrix, column_blocks
+from lsa_port.linalg.products import PartitionedMatrix, column_blocks
 
 RESIDUAL = 1e-8
 """The most that ``‖aᵀu − s v‖`` may be, as a share of the largest singular value."""
@@ -15,8 +15,8 @@ _MOST_CORRECTIONS = 3
 _BEYOND = 0.15
 
 
-def refined(
-    a: SharedMatrix, values: np.ndarray, rows: np.ndarray, count: int, meter: Meter
+def refine(
+    a: PartitionedMatrix, values: np.ndarray, rows: np.ndarray, count: int, meter: Meter
 ) -> tuple[np.ndarray, np.ndarray] | None:
     """The first ``count`` values and their vectors as rows, or None if they fail the check.
 
@@ -48,7 +48,7 @@ def refined(
 
 
 def _correct(
-    a: SharedMatrix,
+    a: PartitionedMatrix,
     squares: np.ndarray,
     v: np.ndarray,
     image: np.ndarray,

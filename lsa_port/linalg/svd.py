@@ -9,13 +9,13 @@ import numpy as np
 from scipy import sparse
 
 from lsa_port.errors import ConvergenceError
-from lsa_port.linalg.factors import both_factors, fix_signs, spread_out, without_strays
+from lsa_port.linalg.factors import both_factors, fix_signs, pad_factor, zero_disconnected
 from lsa_port.linalg.gram import gram_values, gram_vectors
 from lsa_port.linalg.iterative import BLOCK, leading_vectors
 from lsa_port.linalg.lanczos import basis_size
 from lsa_port.linalg.meter import Meter
 from lsa_port.linalg.norms import Matrix, largest_magnitude
-from lsa_port.linalg.products import SharedMatrix, useful_threads
+from lsa_port.linalg.products import PartitionedMatrix, useful_threads
 from lsa_port.linalg.threads import ThreadPool, blas_threads, thread_count
 from lsa_port.memory import require_floats
 from lsa_port.progress import Progress, silent
@@ -56,7 +56,7 @@ def truncated_svd(a: Matrix, k: int, *, progress: Progress = silent) -> SVD:
         if _is_wide(rows, columns):
             u, v = v, u
         meter.report()
-        u, v = spread_out(u, rows, k), spread_out(v, columns, k)
+        u, v = pad_factor(u, rows, k), pad_factor(v, columns, k)
         fix_signs(u, v)
     s = _padded(s, k)
     spectrum = _padded(spectrum, min(a.shape)) if len(spectrum) == core.shape[1] else s.copy()
@@ -150,11 +150,11 @@ def _decompose(core: Matrix, k: int, meter: Meter) -> SVD:
         spectrum, v = gram_vectors(core, k, meter)
     # BLAS's idle threads spin, and would take the cores from the sparse products.
     with blas_threads(1), ThreadPool(useful_threads(core.nnz * BLOCK)) as pool:
-        shared = SharedMatrix(core, pool)
+        partitioned = PartitionedMatrix(core, pool)
         if iterate:
-            spectrum, v = leading_vectors(shared, k, meter)
-            v = without_strays(core, v)
-        u, s, v = both_factors(shared, spectrum[:k], v, meter)
+            spectrum, v = leading_vectors(partitioned, k, meter)
+            v = zero_disconnected(core, v)
+        u, s, v = both_factors(partitioned, spectrum[:k], v, meter)
     spectrum = np.concatenate([s, spectrum[k:].clip(max=s[-1])])
     return SVD(u, np.ldexp(s, exponent), v, np.ldexp(spectrum, exponent))
 

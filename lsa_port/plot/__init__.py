@@ -1,4 +1,7 @@
-"""Figures. Each is drawn on the Axes that it is given, in colours that suit its background."""
+"""Every figure, drawn on the Axes that it is given, in colours that suit its background.
+
+A figure takes a finished result; the work that makes the result belongs elsewhere.
+"""
 
 from lsa_port.plot.clusters import dendrogram, wcss_curve
 from lsa_port.plot.comparisons import coherence_trace, similarity_map

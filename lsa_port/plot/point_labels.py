@@ -16,8 +16,10 @@ from lsa_port.plot.style import shorten
 # Where a label's lower left corner may go: in label sizes, and in gaps, from its point.
 _BESIDE = [(0, -0.5, 1, 0), (-1, -0.5, -1, 0), (-0.5, 0, 0, 1), (-0.5, -1, 0, -1)]
 _DIAGONAL = [(x, y, 2 * x + 1, 1.2 * y + 0.6) for y in (0, -1) for x in (0, -1)]
-_ON_A_LEASH = [(x, y, 6 * x + 3, 0) for y in (0.6, -1.6, 1.7, -2.7, 2.8, -3.8) for x in (0, -1)]
-_PLACES = np.array(_BESIDE + _DIAGONAL + _ON_A_LEASH)
+_WITH_LEADER_LINE = [
+    (x, y, 6 * x + 3, 0) for y in (0.6, -1.6, 1.7, -2.7, 2.8, -3.8) for x in (0, -1)
+]
+_PLACES = np.array(_BESIDE + _DIAGONAL + _WITH_LEADER_LINE)
 _NEAR = len(_BESIDE + _DIAGONAL)
 _MOST_FIRST = 50
 _GAP_POINTS = 5.0
@@ -84,12 +86,12 @@ class PointLabels(Artist):
         for ((kind, name), (point, colour)), own in zip(candidates.items(), markers, strict=True):
             if len(self.placed) == len(first) + self.most:
                 break
-            insists = is_small or (kind, name) in first
-            if not insists and _overlaps(own[None], taken)[0]:
+            must_show = is_small or (kind, name) in first
+            if not must_show and _overlaps(own[None], taken)[0]:
                 continue
             text = shorten(name)
             size = np.array([self._lettering.width(renderer, text) + 2 * pixel, height])
-            places = _PLACES if insists else _PLACES[:_NEAR]
+            places = _PLACES if must_show else _PLACES[:_NEAR]
             corners = point + places[:, :2] * size + places[:, 2:] * _GAP_POINTS * pixel
             boxes = np.hstack([corners, corners + size])
             inside = (boxes[:, :2] >= area[:2]).all(1) & (boxes[:, 2:] <= area[2:]).all(1)
@@ -99,12 +101,12 @@ class PointLabels(Artist):
             box = boxes[free.argmax()]
             taken = np.vstack([taken, box, own])
             self.placed.append(Placed(kind, name, box))
-            _backing(renderer, box, to_rgba(self.axes.get_facecolor(), 0.8))
+            _draw_background(renderer, box, to_rgba(self.axes.get_facecolor(), 0.8))
             self._lettering.draw(renderer, text, box[:2] + np.array([pixel, 0]), colour)
             if free.argmax() >= _NEAR:
-                _leash(renderer, point, box, colour)
+                _draw_leader_line(renderer, point, box, colour)
             if not is_small and kind != "query":
-                _pin(renderer, point, colour, pixel)
+                _draw_dot(renderer, point, colour, pixel)
         self.stale = False
 
     def _candidates(
@@ -127,7 +129,7 @@ class PointLabels(Artist):
         return candidates, in_view <= most
 
 
-def _backing(
+def _draw_background(
     renderer: RendererBase, box: np.ndarray, colour: tuple[float, float, float, float]
 ) -> None:
     context = renderer.new_gc()
@@ -137,7 +139,9 @@ def _backing(
     context.restore()
 
 
-def _leash(renderer: RendererBase, point: np.ndarray, box: np.ndarray, colour: str) -> None:
+def _draw_leader_line(
+    renderer: RendererBase, point: np.ndarray, box: np.ndarray, colour: str
+) -> None:
     context = renderer.new_gc()
     context.set_linewidth(0.5)
     context.set_foreground(colour)
@@ -146,7 +150,7 @@ def _leash(renderer: RendererBase, point: np.ndarray, box: np.ndarray, colour: s
     context.restore()
 
 
-def _pin(renderer: RendererBase, point: np.ndarray, colour: str, pixel: float) -> None:
+def _draw_dot(renderer: RendererBase, point: np.ndarray, colour: str, pixel: float) -> None:
     """Shows which point of a crowd a name belongs to."""
     context = renderer.new_gc()
     context.set_linewidth(0)

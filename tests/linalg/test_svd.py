@@ -177,7 +177,7 @@ def test_a_matrix_of_zeros(shape):
 
 @pytest.mark.usefixtures("_each_path")
 @blas_threads(1)
-def test_an_island_just_below_the_cut_has_no_length():
+def test_a_component_just_below_the_cut_has_no_length():
     linked = counts()
     cut = np.linalg.svd(linked.toarray(), compute_uv=False)[29]
     _, s, v, _ = assert_contract(beside(linked, units(3, 0.9999 * cut)), 30)
@@ -267,7 +267,7 @@ def test_a_large_sparse_matrix_stays_sparse():
 
 
 @pytest.mark.usefixtures("_threaded_lanczos")
-def test_clearing_many_islands_keeps_the_factors_orthonormal():
+def test_clearing_many_components_keeps_the_factors_orthonormal():
     values = np.r_[2 + np.linspace(0, 1e-6, 150), TAIL]
     _, _, v, _ = assert_contract(sparse.diags_array(values).tocsc(), 3)
     assert np.flatnonzero(v.any(axis=1)).tolist() == [147, 148, 149]

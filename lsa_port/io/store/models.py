@@ -10,7 +10,7 @@ from lsa_port.io.store.container import Reader, Record, Writer, field
 from lsa_port.io.store.matrices import read_cells, write_cells
 from lsa_port.io.store.recipe import read_recipe, write_recipe
 from lsa_port.io.store.values import from_json, to_json
-from lsa_port.learn.classify.classifier import Classifier, Rule
+from lsa_port.learn.classify.classifier import Classifier, DecisionRule
 from lsa_port.learn.classify.linear_rule import LINKS, READINGS, LinearRule
 from lsa_port.learn.classify.nearest_neighbors import Knn, NeighborRule
 from lsa_port.learn.classify.trees import LEAF, TreeRule
@@ -20,7 +20,11 @@ from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.labels import name_index
 from lsa_port.text.names import checked_names
 
-_RULES: dict[type[Rule], str] = {LinearRule: "linear", NeighborRule: "neighbors", TreeRule: "tree"}
+_RULES: dict[type[DecisionRule], str] = {
+    LinearRule: "linear",
+    NeighborRule: "neighbors",
+    TreeRule: "tree",
+}
 
 
 def write_classifier_record(model: Classifier, writer: Writer, name: str) -> Record:
@@ -69,7 +73,9 @@ def read_classifier_record(record: Record, reader: Reader) -> Classifier:
     )
 
 
-def _read_linear(record: Record, reader: Reader, features: int, classes: int, _: bool) -> Rule:
+def _read_linear(
+    record: Record, reader: Reader, features: int, classes: int, _: bool
+) -> DecisionRule:
     reading, link = field(record, "reading", str), field(record, "link", str)
     sharpness = field(record, "sharpness", float)
     if reading not in READINGS or link not in LINKS or not 0 < sharpness < np.inf:
@@ -78,7 +84,9 @@ def _read_linear(record: Record, reader: Reader, features: int, classes: int, _:
     return LinearRule(weights, _array(record, reader, "bias", classes), reading, link, sharpness)
 
 
-def _read_neighbors(record: Record, reader: Reader, features: int, classes: int, _: bool) -> Rule:
+def _read_neighbors(
+    record: Record, reader: Reader, features: int, classes: int, _: bool
+) -> DecisionRule:
     docs, neighbors = _names(record, reader, "docs"), field(record, "neighbors", int)
     options = Knn(neighbors, field(record, "votes", str), field(record, "metric", str))
     examples = sealed(read_cells(field(record, "examples", dict), reader, (features, len(docs))))
@@ -89,7 +97,9 @@ def _read_neighbors(record: Record, reader: Reader, features: int, classes: int,
     return NeighborRule(examples, docs, members, neighbors, options.votes, options.metric)
 
 
-def _read_tree(record: Record, reader: Reader, features: int, classes: int, several: bool) -> Rule:
+def _read_tree(
+    record: Record, reader: Reader, features: int, classes: int, several: bool
+) -> DecisionRule:
     limits = _array(record, reader, "limits", None)
     nodes = len(limits)
     roots = _array(record, reader, "roots", classes if several else 1, kinds="i")

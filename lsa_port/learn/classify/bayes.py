@@ -7,7 +7,7 @@ import numpy as np
 
 from lsa_port.errors import LsaError
 from lsa_port.learn.checks import require_choice, require_positive
-from lsa_port.learn.classify.classifier import Classifier, Training, fitted
+from lsa_port.learn.classify.classifier import Classifier, TrainingSet, fit_classifier
 from lsa_port.learn.classify.linear_rule import LinearRule, read_as
 from lsa_port.matrix.text_matrix import MatrixLike
 from lsa_port.progress import Progress, silent
@@ -31,7 +31,7 @@ def naive_bayes(
     The "multinomial" model counts occurrences. The "bernoulli" model counts the documents that
     hold a term, and takes a term's absence as evidence too.
     """
-    return fitted(NaiveBayes(model, alpha), counts, labels, progress)
+    return fit_classifier(NaiveBayes(model, alpha), counts, labels, progress)
 
 
 @dataclass(frozen=True)
@@ -45,21 +45,21 @@ class NaiveBayes:
         why = "Without smoothing, one unseen term rules out every class. Try 0.001."
         require_positive("alpha", self.alpha, why=why)
 
-    def learn(self, training: Training, progress: Progress) -> LinearRule:
+    def fit(self, training: TrainingSet, progress: Progress) -> LinearRule:
         if training.in_space:
             raise LsaError(NO_SPACE)
         reading = "presence" if self.model == "bernoulli" else "counts"
         cells, labelling = read_as(training.cells, reading), training.labelling
         sums, sizes, total = labelling.sums(cells).toarray(), labelling.sizes, cells.shape[1]
         used = np.ones((len(sums), 1)) if training.own_terms is None else training.own_terms
-        weights, bias = self._log_chances(sums, sizes, used)
+        weights, bias = self._log_probabilities(sums, sizes, used)
         if labelling.multi_label:
             rest = np.maximum(cells.sum(axis=1)[:, None] - sums, 0)
-            against, rest_bias = self._log_chances(rest, total - sizes, used)
+            against, rest_bias = self._log_probabilities(rest, total - sizes, used)
             return LinearRule(np.ascontiguousarray(weights - against), bias - rest_bias, reading)
         return LinearRule(np.ascontiguousarray(weights), bias - np.log(total), reading)
 
-    def _log_chances(
+    def _log_probabilities(
         self, sums: np.ndarray, sizes: np.ndarray, used: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """What each term adds to a class's log probability, and what an empty text starts with."""

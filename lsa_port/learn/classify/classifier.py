@@ -1,4 +1,4 @@
-"""The contract that all classifiers share. A method supplies only a `Rule` for class scores."""
+"""The contract that all classifiers share. A method supplies only a `DecisionRule`."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ from lsa_port.space.ranking import checked_top
 from lsa_port.space.spectrum import ACCURACY
 
 
-class Training(NamedTuple):
+class TrainingSet(NamedTuple):
     """What a method learns from: features × labelled documents.
 
     ``own_terms`` marks, for multi-label data, the features that each class may use.
@@ -49,7 +49,7 @@ class Case(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Rule:
+class DecisionRule:
     """What a method has learnt. By default its scores are probabilities."""
 
     threshold: ClassVar[float] = 0.5
@@ -72,11 +72,11 @@ class Rule:
 
 
 class Method(Protocol):
-    """A way to learn a `Rule`, as a frozen dataclass of its options."""
+    """A way to learn a `DecisionRule`, as a frozen dataclass of its options."""
 
     name: ClassVar[str]
 
-    def learn(self, training: Training, progress: Progress) -> Rule: ...
+    def fit(self, training: TrainingSet, progress: Progress) -> DecisionRule: ...
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -96,7 +96,7 @@ class Classifier:
     sizes: np.ndarray
     encoder: Encoder
     basis: np.ndarray | None
-    rule: Rule
+    rule: DecisionRule
     cutoffs: np.ndarray | None
     always_labels: bool
 
@@ -148,18 +148,18 @@ class Classifier:
         """A table to hand on: ``predicted``, and the ``probability`` of the likeliest class."""
         scores = self.scores(new, progress=progress)
         values = scores.to_numpy()
-        labels = entries_of(self.decided(values), self.classes, self.multi_label)
-        chances = self.rule.probabilities(values, self.multi_label).max(axis=1)
+        labels = entries_of(assign_classes(self, values), self.classes, self.multi_label)
+        probabilities = self.rule.probabilities(values, self.multi_label).max(axis=1)
         table = pd.Series(labels, scores.index, dtype=object).to_frame("predicted")
-        return table.assign(probability=chances)
+        return table.assign(probability=probabilities)
 
     def predict_proba(
         self, new: Texts | MatrixLike, *, progress: Progress = silent
     ) -> pd.DataFrame:
         """Documents × classes. Rows sum to 1, unless each class is a yes or no of its own."""
         scores = self.scores(new, progress=progress)
-        chances = self.rule.probabilities(scores.to_numpy(), self.multi_label)
-        return pd.DataFrame(chances, scores.index, self.classes)
+        probabilities = self.rule.probabilities(scores.to_numpy(), self.multi_label)
+        return pd.DataFrame(probabilities, scores.index, self.classes)
 
     def scores(self, new: Texts | MatrixLike, *, progress: Progress = silent) -> pd.DataFrame:
         """Documents × classes, on the method's own scale. The higher, the likelier."""
@@ -169,7 +169,7 @@ class Classifier:
                 "These documents hold no term that the model knows, so they are classed as an "
                 f"empty text is: {listed(empty)}."
             )
-        return pd.DataFrame(self.scored(m, progress), m.docs, self.classes)
+        return pd.DataFrame(score_encoded(self, m, progress), m.docs, self.classes)
 
     def explain(
         self, new: Texts | MatrixLike, label: Any = None, top: int | None = 10
@@ -183,8 +183,8 @@ class Classifier:
         m = conformed(new, self.encoder)
         if len(m.docs) != 1:
             raise LsaError(f"explain takes one document, not {len(m.docs):,}.")
-        scores = self.scored(m, silent)
-        order = np.lexsort((-self.sizes, -scores[0], ~self.decided(scores)[0])).tolist()
+        scores = score_encoded(self, m, silent)
+        order = np.lexsort((-self.sizes, -scores[0], ~assign_classes(self, scores)[0])).tolist()
         at = order[0] if label is None else class_position(label, self.classes)
         rival = None if self.multi_label else next(other for other in order if other != at)
         case = Case(self, densified(m.cells)[:, 0], self._features(m), at, rival)
@@ -195,24 +195,8 @@ class Classifier:
         reasons.attrs = {"label": self.classes[at], "rival": rival_name}
         return reasons
 
-    def scored(self, m: TextMatrix, progress: Progress) -> np.ndarray:
-        """The `scores` of a matrix that already has this model's terms and weights."""
-        progress("Classifying", 0.0)
-        scores = self.rule.scores(self._features(m), progress)
-        progress("Classifying", 1.0)
-        return scores
-
-    def decided(self, scores: np.ndarray) -> np.ndarray:
-        """Documents × classes, true where these scores give the document the class."""
-        members = scores > (np.inf if self.cutoffs is None else self.cutoffs)
-        if self.always_labels:
-            rest = np.flatnonzero(~members.any(axis=1))
-            by_size = np.argsort(-self.sizes, kind="stable")
-            members[rest, by_size[scores[np.ix_(rest, by_size)].argmax(axis=1)]] = True
-        return members
-
     def _features(self, m: TextMatrix) -> Cells:
-        return m.cells if self.basis is None else projected(m.cells, self.basis)
+        return m.cells if self.basis is None else project(m.cells, self.basis)
 
     def __repr__(self) -> str:
         kind = "multi-label " * self.multi_label
@@ -223,7 +207,25 @@ class Classifier:
         )
 
 
-def projected(cells: Cells, basis: np.ndarray) -> np.ndarray:
+def score_encoded(model: Classifier, m: TextMatrix, progress: Progress) -> np.ndarray:
+    """The scores of a matrix that already has the model's terms and weights."""
+    progress("Classifying", 0.0)
+    scores = model.rule.scores(model._features(m), progress)
+    progress("Classifying", 1.0)
+    return scores
+
+
+def assign_classes(model: Classifier, scores: np.ndarray) -> np.ndarray:
+    """Documents × classes, true where these scores give the document the class."""
+    members = scores > (np.inf if model.cutoffs is None else model.cutoffs)
+    if model.always_labels:
+        rest = np.flatnonzero(~members.any(axis=1))
+        by_size = np.argsort(-model.sizes, kind="stable")
+        members[rest, by_size[scores[np.ix_(rest, by_size)].argmax(axis=1)]] = True
+    return members
+
+
+def project(cells: Cells, basis: np.ndarray) -> np.ndarray:
     """Dimensions × documents; all zero for a document of which only rounding error is left."""
     coordinates = (cells.T @ basis).T
     return coordinates * (column_norms(coordinates) > ACCURACY * column_norms(cells))
@@ -231,11 +233,13 @@ def projected(cells: Cells, basis: np.ndarray) -> np.ndarray:
 
 def basis_of(u: np.ndarray, s: np.ndarray) -> np.ndarray:
     """The term factor, with the dimensions that say nothing made zero."""
-    telling = s > ACCURACY * s.max()
-    return u if telling.all() else u * telling
+    nonzero = s > ACCURACY * s.max()
+    return u if nonzero.all() else u * nonzero
 
 
-def fitted(method: Method, x: MatrixLike | LSASpace, labels: Any, progress: Progress) -> Classifier:
+def fit_classifier(
+    method: Method, x: MatrixLike | LSASpace, labels: Any, progress: Progress
+) -> Classifier:
     """The classifier that ``method`` learns from the labelled documents of a matrix or space."""
     if isinstance(x, LSASpace):
         if x.docs.empty:
@@ -248,17 +252,18 @@ def fitted(method: Method, x: MatrixLike | LSASpace, labels: Any, progress: Prog
         basis, cells = None, x.cells
     labelling = Labelling.of(labels, x.docs)
     docs = x.docs[labelling.positions]
-    training = Training(labelling.columns(cells), docs, labelling, basis is not None)
-    return trained(method, training, x.encoder, basis, progress)
+    training = TrainingSet(labelling.columns(cells), docs, labelling, basis is not None)
+    return fit_on_training_set(method, training, x.encoder, basis, progress)
 
 
-def trained(
+def fit_on_training_set(
     method: Method,
-    training: Training,
+    training: TrainingSet,
     encoder: Encoder,
     basis: np.ndarray | None,
     progress: Progress,
 ) -> Classifier:
+    """The last step of `fit_classifier`, for features that are already chosen and projected."""
     labelling, features = training.labelling, training.cells.shape[0]
     count = len(labelling.classes)
     if not features:
@@ -269,7 +274,7 @@ def trained(
         "Keep fewer terms, with select_terms or min_glob_freq.",
     )
     progress("Training", 0.0)
-    rule = method.learn(training, progress)
+    rule = method.fit(training, progress)
     progress("Training", 1.0)
     cutoffs = np.full(count, rule.threshold) if labelling.multi_label else None
     always_labels = bool(labelling.members.any(axis=1).all())

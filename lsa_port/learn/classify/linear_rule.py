@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError
-from lsa_port.learn.classify.classifier import Case, Rule
+from lsa_port.learn.classify.classifier import Case, DecisionRule
 from lsa_port.linalg import sparse_product, unit_columns
 from lsa_port.matrix.cells import Cells, column_norms, mapped, stored
 from lsa_port.progress import Progress
@@ -29,7 +29,7 @@ def read_as(cells: Cells, reading: str) -> Cells:
 
 
 @dataclass(frozen=True, eq=False)
-class LinearRule(Rule):
+class LinearRule(DecisionRule):
     """``scores = read_as(x, reading) · weights + bias``, with weights of features × classes.
 
     The "logistic" ``link`` takes ``sharpness × scores`` as log probabilities. The "margin" link
@@ -55,12 +55,16 @@ class LinearRule(Rule):
             # The tails are bent, not cut, so that the order of the classes is kept.
             inner = np.clip(scores, -0.98, 0.98)
             beyond = scores - inner
-            chances = (1 + inner + 0.02 * beyond / (0.02 + np.abs(beyond))) / 2
+            probabilities = (1 + inner + 0.02 * beyond / (0.02 + np.abs(beyond))) / 2
         elif multi_label:
-            chances = np.exp(-np.logaddexp(0, -self.sharpness * scores))
+            probabilities = np.exp(-np.logaddexp(0, -self.sharpness * scores))
         else:
-            chances = np.exp(self.sharpness * (scores - scores.max(axis=1, keepdims=True)))
-        return chances if multi_label else chances / chances.sum(axis=1, keepdims=True)
+            probabilities = np.exp(self.sharpness * (scores - scores.max(axis=1, keepdims=True)))
+        return (
+            probabilities
+            if multi_label
+            else probabilities / probabilities.sum(axis=1, keepdims=True)
+        )
 
     def reasons(self, case: Case) -> pd.DataFrame:
         """Each term's part of the lead over the rival. In a space too, a score is such a sum."""

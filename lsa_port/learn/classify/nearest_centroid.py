@@ -7,7 +7,7 @@ import numpy as np
 
 from lsa_port.errors import LsaError
 from lsa_port.learn.checks import require_choice, require_positive
-from lsa_port.learn.classify.classifier import Classifier, Training, fitted
+from lsa_port.learn.classify.classifier import Classifier, TrainingSet, fit_classifier
 from lsa_port.learn.classify.linear_rule import LinearRule, read_as
 from lsa_port.learn.classify.thresholds import best_thresholds
 from lsa_port.linalg import top_n, unit_columns
@@ -17,7 +17,7 @@ from lsa_port.space.lsa_space import LSASpace
 
 METRICS = ("cosine", "euclidean")
 _DOCUMENTS_TO_CALIBRATE = 1000
-_FEWEST_MISSES = 50
+_FEWEST_NEGATIVES = 50
 
 
 def rocchio(
@@ -37,7 +37,7 @@ def rocchio(
 
     Probabilities are a softmax of the scores, as sharp as suits the training documents.
     """
-    return fitted(Rocchio(metric, contrast), x, labels, progress)
+    return fit_classifier(Rocchio(metric, contrast), x, labels, progress)
 
 
 @dataclass(frozen=True)
@@ -53,15 +53,15 @@ class Rocchio:
             if self.metric != "cosine":
                 raise LsaError("contrast needs the cosine. Leave it at 0 for Euclidean distance.")
 
-    def learn(self, training: Training, progress: Progress) -> LinearRule:
+    def fit(self, training: TrainingSet, progress: Progress) -> LinearRule:
         reading = "unit" if self.metric == "cosine" else "plain"
         cells, labelling = read_as(training.cells, reading), training.labelling
         sums, sizes, total = labelling.sums(cells).toarray(), labelling.sizes, cells.shape[1]
         used = 1.0 if training.own_terms is None else training.own_terms
         weights, bias = self._nearness(sums * used / sizes)
         if self.contrast:
-            misses = _near_misses(cells.T @ weights, labelling.members)
-            others = replace(labelling, members=misses)
+            negatives = _hard_negatives(cells.T @ weights, labelling.members)
+            others = replace(labelling, members=negatives)
             rest, rest_sizes = others.sums(cells).toarray(), others.sizes
         else:
             rest, rest_sizes = cells.sum(axis=1)[:, None] - sums, total - sizes
@@ -72,7 +72,7 @@ class Rocchio:
         if labelling.multi_label:
             bias = bias - best_thresholds(cells.T @ weights + bias, labelling.members, 0.0)
         rule = LinearRule(np.ascontiguousarray(weights), bias, reading)
-        return _calibrated(rule, training, progress)
+        return _calibrate(rule, training, progress)
 
     def _nearness(self, centroids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         if self.metric == "cosine":
@@ -81,22 +81,22 @@ class Rocchio:
         return 2 * centroids, -np.square(centroids).sum(axis=0)
 
 
-def _near_misses(scores: np.ndarray, members: np.ndarray) -> np.ndarray:
-    misses = np.zeros(members.shape, bool)
+def _hard_negatives(scores: np.ndarray, members: np.ndarray) -> np.ndarray:
+    negatives = np.zeros(members.shape, bool)
     for at, inside in enumerate(members.T):
         outsiders = np.where(inside, -np.inf, scores[:, at])
-        misses[top_n(outsiders, max(inside.sum(), _FEWEST_MISSES)), at] = True
-    return misses
+        negatives[top_n(outsiders, max(inside.sum(), _FEWEST_NEGATIVES)), at] = True
+    return negatives
 
 
-def _calibrated(rule: LinearRule, training: Training, progress: Progress) -> LinearRule:
+def _calibrate(rule: LinearRule, training: TrainingSet, progress: Progress) -> LinearRule:
     """``rule`` at the sharpness whose probabilities have the least squared error."""
     labelling, total = training.labelling, training.cells.shape[1]
     sample = np.random.default_rng(0).permutation(total)[:_DOCUMENTS_TO_CALIBRATE]
     scores, members = rule.scores(training.cells[:, sample], progress), labelling.members[sample]
     # As in Platt's scaling, a few documents that all fit do not make a class certain.
-    doubt = 1 / (labelling.sizes.mean() + 2)
-    targets = np.where(members, 1 - doubt, doubt / max(len(labelling.classes) - 1, 1))
+    smoothing = 1 / (labelling.sizes.mean() + 2)
+    targets = np.where(members, 1 - smoothing, smoothing / max(len(labelling.classes) - 1, 1))
     spread = (scores if labelling.multi_label else scores - scores.mean(axis=1)[:, None]).std()
     rules = [replace(rule, sharpness=float(s / (spread or 1))) for s in np.geomspace(0.1, 30, 20)]
     return min(

@@ -12,7 +12,13 @@ from scipy import sparse
 
 from lsa_port.errors import LsaError
 from lsa_port.learn.checks import require_choice, require_whole
-from lsa_port.learn.classify.classifier import Case, Classifier, Rule, Training, fitted
+from lsa_port.learn.classify.classifier import (
+    Case,
+    Classifier,
+    DecisionRule,
+    TrainingSet,
+    fit_classifier,
+)
 from lsa_port.learn.classify.nearest_centroid import METRICS
 from lsa_port.learn.labelling import entries_of
 from lsa_port.linalg import top_n, unit_columns
@@ -45,11 +51,11 @@ def knn(
     a draw. The ``metric`` is "cosine", whose distance is 1 − cosine, or "euclidean". By cosine, a
     document with nothing in common has no vote; with no votes, the scores are the class shares.
     """
-    return fitted(Knn(neighbors, votes, metric), x, labels, progress)
+    return fit_classifier(Knn(neighbors, votes, metric), x, labels, progress)
 
 
 @dataclass(frozen=True, eq=False)
-class NeighborRule(Rule):
+class NeighborRule(DecisionRule):
     """The training documents as ``examples`` (features × ``docs``), and their ``members``."""
 
     examples: Cells
@@ -120,11 +126,11 @@ class NeighborRule(Rule):
     @cached_property
     def _by_frequency(self) -> tuple[np.ndarray, np.ndarray, sparse.csr_array]:
         rows = sparse.csr_array(self.examples)
-        holders = np.diff(rows.indptr)
-        is_common = holders > _DENSE_SHARE * len(self.docs)
+        doc_freq = np.diff(rows.indptr)
+        is_common = doc_freq > _DENSE_SHARE * len(self.docs)
         common = np.flatnonzero(is_common)
         common_rows = rows[common].toarray()
-        rows.data[np.repeat(is_common, holders)] = 0
+        rows.data[np.repeat(is_common, doc_freq)] = 0
         rows.eliminate_zeros()
         return common, common_rows, rows
 
@@ -148,7 +154,7 @@ class Knn:
         if self.votes == "similarity" and self.metric != "cosine":
             raise LsaError("Votes by similarity need the cosine. Use votes='distance'.")
 
-    def learn(self, training: Training, progress: Progress) -> NeighborRule:
+    def fit(self, training: TrainingSet, progress: Progress) -> NeighborRule:
         count = len(training.docs)
         neighbors = int(self.neighbors or min(math.isqrt(count), _MOST_BY_DEFAULT))
         if neighbors > count:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lsa_port.learn.classify.classifier import Training
+from lsa_port.learn.classify.classifier import TrainingSet
 from lsa_port.matrix.cells import Cells
 from lsa_port.progress import Progress
 
@@ -19,8 +19,8 @@ def as_samples(cells: Cells) -> Any:
     return sparse.csr_array((cells.data.copy(), *positions), shape=cells.shape[::-1])
 
 
-def yes_no_problems(
-    samples: Any, training: Training, progress: Progress
+def one_vs_rest(
+    samples: Any, training: TrainingSet, progress: Progress
 ) -> Iterator[tuple[np.ndarray, Any, np.ndarray]]:
     """For each class in turn: its features, the samples over those, and who is in it."""
     members, own = training.labelling.members, training.own_terms

@@ -7,9 +7,9 @@ import numpy as np
 
 from lsa_port.errors import LsaError
 from lsa_port.learn.checks import require_positive
-from lsa_port.learn.classify.classifier import Classifier, Training, fitted
+from lsa_port.learn.classify.classifier import Classifier, TrainingSet, fit_classifier
 from lsa_port.learn.classify.linear_rule import LinearRule, read_as
-from lsa_port.learn.classify.samples import as_samples, yes_no_problems
+from lsa_port.learn.classify.samples import as_samples, one_vs_rest
 from lsa_port.matrix.text_matrix import MatrixLike
 from lsa_port.progress import Progress, silent
 from lsa_port.space.lsa_space import LSASpace
@@ -29,7 +29,7 @@ def svm(
     much as its rest. LSA coordinates are taken at unit length. Scores are margins, and
     probabilities are estimated from them as ``(margin + 1) / 2``.
     """
-    return fitted(Svm(c, balanced), x, labels, progress)
+    return fit_classifier(Svm(c, balanced), x, labels, progress)
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Svm:
         if self.balanced not in (True, False):
             raise LsaError(f"balanced is True or False, not {self.balanced!r}.")
 
-    def learn(self, training: Training, progress: Progress) -> LinearRule:
+    def fit(self, training: TrainingSet, progress: Progress) -> LinearRule:
         from sklearn.svm import LinearSVC
 
         reading = "unit" if training.in_space else "plain"
@@ -51,7 +51,7 @@ class Svm:
         count = len(labelling.classes)
         weights, bias = np.zeros((samples.shape[1], count)), np.ones(count)
         balance = "balanced" if self.balanced else None
-        for at, (features, own, members) in enumerate(yes_no_problems(samples, training, progress)):
+        for at, (features, own, members) in enumerate(one_vs_rest(samples, training, progress)):
             if at == 1 and count == 2 and not labelling.multi_label:
                 weights[:, 1], bias[1] = -weights[:, 0], -bias[0]
             elif not members.all():

@@ -9,7 +9,7 @@ _ENOUGH_MEMBERS = 10
 _ROUNDS = 3
 
 
-class _Cuts(NamedTuple):
+class _Candidates(NamedTuple):
     """The thresholds that some classes could share, with how many labels each gives, and right."""
 
     classes: np.ndarray
@@ -32,21 +32,23 @@ def best_thresholds(scores: np.ndarray, members: np.ndarray, default: float) -> 
     sizes = members.sum(axis=0)
     is_rare = sizes < _ENOUGH_MEMBERS
     groups = [*np.flatnonzero(~is_rare)[:, None], np.flatnonzero(is_rare)]
-    choices = [cuts for classes in groups if (cuts := _cuts(scores, members, classes))]
+    choices = [
+        candidates for classes in groups if (candidates := _candidates(scores, members, classes))
+    ]
     thresholds, micro = np.full(len(sizes), default, float), 0.5
     for _ in range(_ROUNDS):
         given = right = 0
-        for cuts in choices:
-            f = 2 * cuts.right / (cuts.given + sizes[cuts.classes].sum())
-            micro_gain = (2 * cuts.right - micro * cuts.given) / (2 * sizes.sum())
-            best = (f * len(cuts.classes) / len(sizes) + micro_gain).argmax()
-            thresholds[cuts.classes] = cuts.thresholds[best]
-            given, right = given + cuts.given[best], right + cuts.right[best]
+        for candidates in choices:
+            f = 2 * candidates.right / (candidates.given + sizes[candidates.classes].sum())
+            micro_gain = (2 * candidates.right - micro * candidates.given) / (2 * sizes.sum())
+            best = (f * len(candidates.classes) / len(sizes) + micro_gain).argmax()
+            thresholds[candidates.classes] = candidates.thresholds[best]
+            given, right = given + candidates.given[best], right + candidates.right[best]
         micro = 2 * right / (given + sizes.sum())
     return thresholds
 
 
-def _cuts(scores: np.ndarray, members: np.ndarray, classes: np.ndarray) -> _Cuts | None:
+def _candidates(scores: np.ndarray, members: np.ndarray, classes: np.ndarray) -> _Candidates | None:
     known = np.isfinite(scores[:, classes])
     own, truth = scores[:, classes][known], members[:, classes][known]
     if truth.sum() < _ENOUGH_MEMBERS or truth.all():
@@ -58,4 +60,4 @@ def _cuts(scores: np.ndarray, members: np.ndarray, classes: np.ndarray) -> _Cuts
         return None
     thresholds = np.append(falling[0], (falling[last] + falling[last + 1]) / 2)
     right = np.append(0, truth[order].cumsum()[last])
-    return _Cuts(classes, thresholds, np.append(0, last + 1), right)
+    return _Candidates(classes, thresholds, np.append(0, last + 1), right)

@@ -8,8 +8,14 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.learn.checks import require_choice, require_whole
-from lsa_port.learn.classify.classifier import Case, Classifier, Rule, Training, fitted
-from lsa_port.learn.classify.samples import as_samples, yes_no_problems
+from lsa_port.learn.classify.classifier import (
+    Case,
+    Classifier,
+    DecisionRule,
+    TrainingSet,
+    fit_classifier,
+)
+from lsa_port.learn.classify.samples import as_samples, one_vs_rest
 from lsa_port.matrix.cells import Cells
 from lsa_port.matrix.text_matrix import MatrixLike
 from lsa_port.progress import Progress, silent
@@ -35,11 +41,11 @@ def decision_tree(
     A leaf holds at least ``min_leaf`` documents, and its class shares are the scores. The
     ``criterion`` of a split is "gini" or "entropy".
     """
-    return fitted(DecisionTree(max_depth, min_leaf, criterion), x, labels, progress)
+    return fit_classifier(DecisionTree(max_depth, min_leaf, criterion), x, labels, progress)
 
 
 @dataclass(frozen=True, eq=False)
-class TreeRule(Rule):
+class TreeRule(DecisionRule):
     """Nodes that send a document to ``children[node, x[feature] > limit]``, always a later node.
 
     There is one root, with ``shares`` of nodes × classes, or a root for each class, with one
@@ -128,12 +134,12 @@ class DecisionTree:
         require_whole("min_leaf", self.min_leaf)
         require_choice("criterion", self.criterion, ("gini", "entropy"))
 
-    def learn(self, training: Training, progress: Progress) -> TreeRule:
+    def fit(self, training: TrainingSet, progress: Progress) -> TreeRule:
         samples, nodes = as_samples(training.cells).astype(np.float32), _Nodes()
         members = training.labelling.members
         if training.labelling.multi_label:
             roots: list[int] = []
-            for features, own, inside in yes_no_problems(samples, training, progress):
+            for features, own, inside in one_vs_rest(samples, training, progress):
                 classes = inside.astype(np.intp)
 
                 def report(done: float) -> None:

@@ -1,1 +1,4 @@
-"""k-means, hierarchical clustering and their scores."""
+"""Grouping documents or rows without labels: k-means and hierarchical clustering.
+
+The scores that compare clusters with labels belong here too.
+"""

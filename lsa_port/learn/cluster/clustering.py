@@ -100,12 +100,12 @@ class Clustering:
             for block, squares in items.pair_blocks("Measuring silhouettes", progress):
                 totals[block] = (members @ np.sqrt(squares, out=squares)).T
         own = np.arange(len(items)), self._groups
-        fellows = sizes[self._groups] - 1
-        within = totals[own] / np.maximum(fellows, 1)
+        others = sizes[self._groups] - 1
+        within = totals[own] / np.maximum(others, 1)
         totals[own] = np.inf
         between = (totals / sizes).min(axis=1)
         larger = np.maximum(within, between)
-        is_defined = (fellows > 0) & (larger > 0) & (self.k > 1)
+        is_defined = (others > 0) & (larger > 0) & (self.k > 1)
         widths = np.divide(between - within, larger, np.zeros(len(items)), where=is_defined)
         return pd.Series(widths, items.names[items.placed], name="silhouette")
 

@@ -58,7 +58,7 @@ def kmeans(
     k = checked_cluster_count(k, items)
     if starts is None:
         starts = 20 if len(items) <= _FEW_ITEMS else 5
-    search = _Search(_seeding(seeding, items, k), starts, max_rounds, tolerance, seed)
+    search = _KMeans(_seeding(seeding, items, k), starts, max_rounds, tolerance, seed)
     warn_of_unplaced(items)
     return search.best(items, k, lambda done: progress(_STAGE, done), isinstance(seeding, str))
 
@@ -85,7 +85,7 @@ def kmeans_curve(
         raise LsaError(f"ks is a list of numbers of clusters, such as range(1, 11); not {ks!r}.")
     if starts is None:
         starts = 10 if len(items) <= _FEW_ITEMS else 1
-    search = _Search(SEEDINGS["k-means++"], starts, _MAX_ROUNDS, _TOLERANCE, seed)
+    search = _KMeans(SEEDINGS["k-means++"], starts, _MAX_ROUNDS, _TOLERANCE, seed)
     warn_of_unplaced(items)
     scores: dict[int, tuple[float, float]] = {}
 
@@ -107,7 +107,7 @@ class _Run(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Search:
+class _KMeans:
     seeding: Seeding
     starts: int
     max_rounds: int

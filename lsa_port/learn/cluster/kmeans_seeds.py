@@ -11,16 +11,16 @@ Seeding = Callable[[Items, int, np.random.Generator, Callable[[], object]], np.n
 """Its last argument is to be called now and then, so that the work can be cancelled."""
 
 
-def _spread_out(
-    items: Items, k: int, random: np.random.Generator, pulse: Callable[[], object]
+def _kmeans_plus_plus(
+    items: Items, k: int, random: np.random.Generator, report: Callable[[], object]
 ) -> np.ndarray:
     """Greedy k-means++: draw a few items by their squared distance, and keep the most useful."""
     chosen = [int(random.integers(len(items)))]
     nearest = items.squared_distances(items.columns(np.array(chosen)))[:, 0]
     while len(chosen) < k:
-        pulse()
-        ladder = np.cumsum(nearest)
-        drawn = np.searchsorted(ladder, random.random(2 + int(np.log(k))) * ladder[-1])
+        report()
+        cumulative = np.cumsum(nearest)
+        drawn = np.searchsorted(cumulative, random.random(2 + int(np.log(k))) * cumulative[-1])
         after = np.minimum(items.squared_distances(items.columns(drawn)), nearest[:, None])
         best = after.sum(axis=0).argmin()
         chosen.append(drawn[best])
@@ -44,7 +44,7 @@ def _random_groups(items: Items, k: int, random: np.random.Generator, _: object)
 
 
 SEEDINGS: dict[str, Seeding] = {
-    "k-means++": _spread_out,
+    "k-means++": _kmeans_plus_plus,
     "items": _random_items,
     "points": _random_points,
     "groups": _random_groups,

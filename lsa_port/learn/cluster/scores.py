@@ -17,12 +17,12 @@ def cluster_table(labels: Any, clusters: Clustering | Iterable[Any]) -> pd.DataF
 
     ``labels`` may be a `Corpus`. Documents without a label are left out.
     """
-    return _crossed(labels, clusters)[0]
+    return _cross_tabulate(labels, clusters)[0]
 
 
 def purity(labels: Any, clusters: Clustering | Iterable[Any]) -> float:
     """The share of the labelled documents that have the commonest label of their cluster."""
-    table, count = _crossed(labels, clusters)
+    table, count = _cross_tabulate(labels, clusters)
     return float(table.max(axis=1).sum() / count)
 
 
@@ -31,7 +31,7 @@ def nmi(labels: Any, clusters: Clustering | Iterable[Any]) -> float:
 
     It runs from 0 to 1 and, unlike purity, does not reward more clusters.
     """
-    table, count = _crossed(labels, clusters)
+    table, count = _cross_tabulate(labels, clusters)
     cells = table.to_numpy()
     if cells.sum() > count:
         raise LsaError("NMI needs one label for each document. Use purity, or keep one label each.")
@@ -39,7 +39,7 @@ def nmi(labels: Any, clusters: Clustering | Iterable[Any]) -> float:
     return float(np.clip(2 * (apart - _entropy(cells)) / apart, 0, 1)) if apart else 1.0
 
 
-def _crossed(labels: Any, clusters: Any) -> tuple[pd.DataFrame, int]:
+def _cross_tabulate(labels: Any, clusters: Any) -> tuple[pd.DataFrame, int]:
     """The table, and the number of documents in it."""
     if isinstance(clusters, Clustering):
         clusters = clusters.clusters

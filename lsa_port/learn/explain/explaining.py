@@ -9,10 +9,10 @@ import pandas as pd
 from lsa_port.errors import LsaError, warn
 from lsa_port.learn.checks import finite_matrix, require_whole
 from lsa_port.learn.cluster.items import rows_in_space
-from lsa_port.learn.explain.search import Judged, Search
+from lsa_port.learn.explain.search import LabelledDocuments, QuerySearch
 from lsa_port.learn.explain.steps import MOST_TERMS, Explanation
 from lsa_port.learn.labelling import Labelling, class_position, has_class, labels_for, own_labels
-from lsa_port.learn.select.term_scores import Tallies
+from lsa_port.learn.select.term_scores import TermStatistics
 from lsa_port.learn.validate.splits import stratified_split
 from lsa_port.linalg import unit_rows
 from lsa_port.matrix.labels import values_by_name
@@ -57,10 +57,12 @@ def explain_class(
     entries = labels_for(labels, space.docs)
     classes = Labelling.of(entries, space.docs).classes
     label = classes[class_position(label, classes)]
-    training, unseen = _judged(space, space.doc_coordinates(), entries, label), None
+    training, unseen = _labelled_documents(space, space.doc_coordinates(), entries, label), None
     if isinstance(held_out, Corpus):
         answers = tuple(own_labels(held_out))
-        unseen = _judged(space, space.project(held_out, progress=progress), answers, label)
+        unseen = _labelled_documents(
+            space, space.project(held_out, progress=progress), answers, label
+        )
     elif held_out is not None:
         parts = stratified_split(training.in_class.tolist(), held_out, seed=seed)
         is_held = (parts == "test").to_numpy()
@@ -73,13 +75,15 @@ def explain_class(
         raise LsaError(f"No held-out document is in {label!r}. Hold out more documents, or none.")
 
     answers_by_name = pd.Series(training.in_class, training.names, dtype=object)
-    tallies = Tallies(_counts_of(space, counts), answers_by_name.reindex(space.docs))
-    both = tallies.of_class(True)[0]
-    fitted = space.recipe.global_weights
-    weights = np.ones(len(both))
-    if fitted is not None:
-        weights = values_by_name(fitted, space.terms, "term", "The recipe")
-    search = Search(space, label, training, unseen, both, tallies.holders, weights, candidates)
+    statistics = TermStatistics(_counts_of(space, counts), answers_by_name.reindex(space.docs))
+    class_doc_freq = statistics.of_class(True)[0]
+    global_weights = space.recipe.global_weights
+    weights = np.ones(len(class_doc_freq))
+    if global_weights is not None:
+        weights = values_by_name(global_weights, space.terms, "term", "The recipe")
+    search = QuerySearch(
+        space, label, training, unseen, class_doc_freq, statistics.doc_freq, weights, candidates
+    )
 
     explanation = Explanation(search)
     for term in word_list(terms, "terms"):
@@ -91,12 +95,12 @@ def explain_class(
     return explanation
 
 
-def _judged(
+def _labelled_documents(
     space: LSASpace, coordinates: pd.DataFrame, entries: tuple[Any, ...], label: Any
-) -> Judged:
+) -> LabelledDocuments:
     rows, names = rows_in_space(coordinates, space)
     is_labelled = np.array([entry is not None for entry in entries], bool)
-    return Judged(names, unit_rows(rows), has_class(entries, label)).part(is_labelled)
+    return LabelledDocuments(names, unit_rows(rows), has_class(entries, label)).part(is_labelled)
 
 
 def _counts_of(space: LSASpace, counts: MatrixLike) -> TextMatrix:

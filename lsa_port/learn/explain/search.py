@@ -21,15 +21,15 @@ _NEAR_FOR_EACH_TRIED = 10
 _FIRST_TRIED = 10
 
 
-class Judged(NamedTuple):
+class LabelledDocuments(NamedTuple):
     """Documents as unit rows in the space, and which of them are in the class."""
 
     names: pd.Index
     rows: np.ndarray
     in_class: np.ndarray
 
-    def part(self, chosen: np.ndarray) -> Judged:
-        return Judged(self.names[chosen], self.rows[chosen], self.in_class[chosen])
+    def part(self, chosen: np.ndarray) -> LabelledDocuments:
+        return LabelledDocuments(self.names[chosen], self.rows[chosen], self.in_class[chosen])
 
     def cosines(self, directions: np.ndarray) -> np.ndarray:
         """Directions × documents; -inf where either has no direction."""
@@ -53,19 +53,19 @@ def r_precision(table: Contingency) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Search:
+class QuerySearch:
     """What stays the same while a query grows. Terms are known by their rows in the space.
 
-    ``both`` and ``holders`` count the training documents that hold each term, in the class and in
-    all. ``weights`` are those of a query that has each term once.
+    ``class_doc_freq`` and ``doc_freq`` count the training documents that hold each term, in the
+    class and in all. ``weights`` are those of a query that has each term once.
     """
 
     space: LSASpace
     label: object
-    training: Judged
-    held_out: Judged | None
-    both: np.ndarray
-    holders: np.ndarray
+    training: LabelledDocuments
+    held_out: LabelledDocuments | None
+    class_doc_freq: np.ndarray
+    doc_freq: np.ndarray
     weights: np.ndarray
     tried: int
 
@@ -75,7 +75,9 @@ class Search:
 
     def occurrence(self, row: int) -> Contingency:
         in_class = self.training.in_class
-        return contingency_of(self.both[row], self.holders[row], in_class.sum(), len(in_class))
+        return contingency_of(
+            self.class_doc_freq[row], self.doc_freq[row], in_class.sum(), len(in_class)
+        )
 
     def candidates(self, rows: list[int]) -> pd.DataFrame:
         """The terms worth trying after ``rows``, and what each would reach, the best first."""
@@ -112,8 +114,10 @@ class Search:
         """The rows of the terms that the class holds significantly often, and their χ²."""
         size, total = float(self.training.in_class.sum()), len(self.training.names)
         # The χ² of a term in one document is high in any small class, and means nothing.
-        is_more = (self.both * total > self.holders * size) & (self.both >= min(2, size))
+        is_more = (self.class_doc_freq * total > self.doc_freq * size) & (
+            self.class_doc_freq >= min(2, size)
+        )
         is_more[without] = False
         rows = np.flatnonzero(is_more & (self.weights != 0))
-        scores = chi_square_of(self.both[rows], self.holders[rows], size, total)
+        scores = chi_square_of(self.class_doc_freq[rows], self.doc_freq[rows], size, total)
         return rows[scores > _SIGNIFICANT], scores[scores > _SIGNIFICANT]

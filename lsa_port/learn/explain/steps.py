@@ -11,7 +11,7 @@ import pandas as pd
 
 from lsa_port.errors import LsaError, unknown_name
 from lsa_port.learn.checks import require_whole
-from lsa_port.learn.explain.search import Search, r_precision
+from lsa_port.learn.explain.search import QuerySearch, r_precision
 from lsa_port.learn.select.two_by_two import Contingency
 from lsa_port.linalg import unit_rows
 from lsa_port.matrix.cells import read_only
@@ -56,7 +56,7 @@ class Step:
 class Explanation:
     """What `explain_class` returns. Immutable: each change gives a new one."""
 
-    def __init__(self, search: Search, steps: tuple[Step, ...] = ()) -> None:
+    def __init__(self, search: QuerySearch, steps: tuple[Step, ...] = ()) -> None:
         self._search, self._steps = search, steps
         self._rows = [search.space.terms.get_loc(step.term) for step in steps]
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from lsa_port.errors import LsaError, Setting
 from lsa_port.learn.checks import finite_matrix, require_whole
-from lsa_port.learn.select.selection import merged, rankings, require_selection
-from lsa_port.learn.select.term_scores import Tallies
+from lsa_port.learn.select.selection import merge_rankings, rank_terms, require_selection
+from lsa_port.learn.select.term_scores import TermStatistics
 from lsa_port.matrix.counting import within_bounds
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
 from lsa_port.matrix.weighting import weight
@@ -90,15 +90,17 @@ class FeatureSteps:
     ) -> Iterator[Features]:
         """The features at each number of terms, where ``None`` is all. Terms are scored once."""
         if most := max(size or 0 for size in sizes):
-            tallies = Tallies(counts, labels)
-            multi_label = tallies.labelling.multi_label
+            statistics = TermStatistics(counts, labels)
+            multi_label = statistics.labelling.multi_label
             combine = self.combine or ("per_class" if multi_label else "max")
-            ranked = rankings(tallies, most, self.selection, combine, self.max_overlap, progress)
+            ranked = rank_terms(
+                statistics, most, self.selection, combine, self.max_overlap, progress
+            )
         for size in sizes:
             m, own_terms = counts, None
             if size is not None:
                 best = [rows[:size] for rows in ranked]
-                kept = merged(best) if best_first else np.sort(merged(best))
+                kept = merge_rankings(best) if best_first else np.sort(merge_rankings(best))
                 m = _take_rows(counts, kept)
                 if multi_label and combine == "per_class":
                     own_terms = np.column_stack([np.isin(kept, rows) for rows in best])

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from lsa_port.errors import LsaError
 from lsa_port.learn.checks import require_choice, require_positive, require_whole
-from lsa_port.learn.select.term_scores import BASELINES, STATISTICS, Tallies
+from lsa_port.learn.select.term_scores import BASELINES, STATISTICS, TermStatistics
 from lsa_port.linalg import top_n
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
 from lsa_port.progress import Progress, silent
@@ -40,9 +40,9 @@ def select_terms(
     """
     require_whole("The number of terms", n)
     require_selection(method, combine, max_overlap)
-    tallies = Tallies(counts, labels)
-    rows = merged(rankings(tallies, n, method, combine, max_overlap, progress))
-    m = tallies.matrix
+    statistics = TermStatistics(counts, labels)
+    rows = merge_rankings(rank_terms(statistics, n, method, combine, max_overlap, progress))
+    m = statistics.matrix
     return m.with_cells(m.cells[rows, :], m.recipe, m.terms[rows])
 
 
@@ -55,8 +55,8 @@ def require_selection(method: str, combine: str, max_overlap: float | None) -> N
         require_positive("max_overlap", max_overlap, most=1)
 
 
-def rankings(
-    tallies: Tallies,
+def rank_terms(
+    statistics: TermStatistics,
     n: int,
     method: str,
     combine: str,
@@ -66,36 +66,36 @@ def rankings(
     """The rows of the best ``n`` terms, best first: one list, or one for each class."""
     progress(_STAGE, 0.0)
     if combine == "overall":
-        columns = [tallies.overall(method)]
+        columns = [statistics.overall(method)]
     else:
-        scores, sizes = tallies.scores(method), tallies.labelling.sizes
+        scores, sizes = statistics.scores(method), statistics.labelling.sizes
         if combine == "per_class":
             columns = list(scores.T)
         else:
             columns = [scores.max(axis=1) if combine == "max" else scores @ (sizes / sizes.sum())]
-    presence = None if max_overlap is None else tallies.presence.tocsr()
+    presence = None if max_overlap is None else statistics.presence.tocsr()
     ranked = []
     for done, column in enumerate(columns):
         if max_overlap is None:
             ranked.append(top_n(column, n))
         else:
-            ranked.append(_distinct(top_n(column, None), presence, n, max_overlap, progress))
+            ranked.append(_skip_redundant(top_n(column, None), presence, n, max_overlap, progress))
         progress(_STAGE, (done + 1) / len(columns))
     return ranked
 
 
-def merged(ranked: list[np.ndarray]) -> np.ndarray:
+def merge_rankings(ranked: list[np.ndarray]) -> np.ndarray:
     """Every row of the rankings once: the firsts of each, then the seconds, and so on."""
     places = np.concatenate([np.arange(len(rows)) for rows in ranked])
     rows = np.concatenate(ranked)[np.argsort(places, kind="stable")]
     return rows[np.sort(np.unique(rows, return_index=True)[1])]
 
 
-def _distinct(
+def _skip_redundant(
     candidates: np.ndarray, presence: sparse.csr_array, n: int, overlap: float, progress: Progress
 ) -> np.ndarray:
     """The first ``n`` candidates that do not overlap with an earlier one that was taken."""
-    holders = np.diff(presence.indptr)
+    doc_freq = np.diff(presence.indptr)
     chosen = candidates[:0]
     for start in range(0, len(candidates), _CANDIDATES_AT_ONCE):
         progress("Skipping redundant terms", max(len(chosen) / n, start / len(candidates)))
@@ -103,7 +103,7 @@ def _distinct(
         rows = np.concatenate([chosen, block])
         shared = (presence[rows] @ presence[block].T).tocoo()
         earlier, later = shared.row, shared.col + len(chosen)
-        larger = np.maximum(holders[rows[earlier]], holders[rows[later]])
+        larger = np.maximum(doc_freq[rows[earlier]], doc_freq[rows[later]])
         clashes = (earlier < later) & (shared.data / larger >= overlap)
         taken = np.ones(len(rows), bool)
         for second, first in sorted(zip(later[clashes], earlier[clashes], strict=True)):

@@ -28,7 +28,7 @@ STATISTICS = {"chi_square": chi_square_of, "mutual_information": information_of}
 BASELINES = ("document_frequency", "occurrences", "tf_idf")
 
 
-class Tallies:
+class TermStatistics:
     """The counts, over the labelled documents, from which every score of a term follows."""
 
     def __init__(self, counts: MatrixLike, labels: Any) -> None:
@@ -40,16 +40,16 @@ class Tallies:
         self._cells = sparse.csc_array(self.labelling.columns(m.cells))
         self.presence = with_data(self._cells, np.ones(self._cells.nnz))
         self.total = self._cells.shape[1]
-        self.holders = self.presence @ np.ones(self.total)
+        self.doc_freq = self.presence @ np.ones(self.total)
 
     @cached_property
-    def both(self) -> sparse.csc_array:
+    def class_doc_freq(self) -> sparse.csc_array:
         """Terms × classes: the documents of the class that hold the term."""
         return self.labelling.sums(self.presence)
 
     def scores(self, method: str) -> np.ndarray:
         """Terms × classes, for a name in `STATISTICS` or `BASELINES`."""
-        terms, classes = len(self.holders), len(self.labelling.classes)
+        terms, classes = len(self.doc_freq), len(self.labelling.classes)
         require_floats(
             2 * terms * classes,
             f"Scoring {terms:,} terms for {classes:,} classes",
@@ -58,26 +58,28 @@ class Tallies:
         if method in STATISTICS:
             return self.statistic(STATISTICS[method])
         if method == "document_frequency":
-            return self.both.toarray()
+            return self.class_doc_freq.toarray()
         return self.labelling.sums(self._cells).toarray() * self._factors(method)[:, None]
 
     def overall(self, baseline: str) -> np.ndarray:
         """A baseline for each term, whatever the class."""
         if baseline == "document_frequency":
-            return self.holders
+            return self.doc_freq
         return self._cells @ np.ones(self.total) * self._factors(baseline)
 
     def statistic(self, formula: Callable[..., np.ndarray]) -> np.ndarray:
         # Most terms are absent from most classes, and then only their frequency matters.
-        frequencies, which = np.unique(self.holders, return_inverse=True)
+        frequencies, which = np.unique(self.doc_freq, return_inverse=True)
         scores = np.empty((len(self.labelling.classes), len(which)))
-        both = self.both
+        class_doc_freq = self.class_doc_freq
         for at, size in enumerate(self.labelling.sizes.astype(float)):
             possible = np.minimum(frequencies, self.total - size)
             formula(0.0, possible, size, self.total).take(which, out=scores[at], mode="clip")
-            span = slice(*both.indptr[at : at + 2])
-            rows = both.indices[span]
-            scores[at, rows] = formula(both.data[span], self.holders[rows], size, self.total)
+            span = slice(*class_doc_freq.indptr[at : at + 2])
+            rows = class_doc_freq.indices[span]
+            scores[at, rows] = formula(
+                class_doc_freq.data[span], self.doc_freq[rows], size, self.total
+            )
         return scores.T
 
     def table(self, scores: np.ndarray) -> pd.DataFrame:
@@ -90,10 +92,10 @@ class Tallies:
 
     @property
     def idf(self) -> np.ndarray:
-        return np.log2(self.total / np.maximum(self.holders, 1)) + 1
+        return np.log2(self.total / np.maximum(self.doc_freq, 1)) + 1
 
     def _factors(self, baseline: str) -> np.ndarray:
-        return self.idf if baseline == "tf_idf" else np.ones(len(self.holders))
+        return self.idf if baseline == "tf_idf" else np.ones(len(self.doc_freq))
 
 
 def chi_square(counts: MatrixLike, labels: Any, *, yates: bool = False) -> pd.DataFrame:
@@ -101,22 +103,22 @@ def chi_square(counts: MatrixLike, labels: Any, *, yates: bool = False) -> pd.Da
 
     It is as high for a term that avoids a class as for one that marks it: see `term_table`.
     """
-    tallies = Tallies(counts, labels)
-    return tallies.table(tallies.statistic(partial(chi_square_of, yates=yates)))
+    statistics = TermStatistics(counts, labels)
+    return statistics.table(statistics.statistic(partial(chi_square_of, yates=yates)))
 
 
 def mutual_information(counts: MatrixLike, labels: Any) -> pd.DataFrame:
     """Terms × classes: the bits that a term's presence tells about being in the class."""
-    tallies = Tallies(counts, labels)
-    return tallies.table(tallies.scores("mutual_information"))
+    statistics = TermStatistics(counts, labels)
+    return statistics.table(statistics.scores("mutual_information"))
 
 
 def contingency(counts: MatrixLike, labels: Any, term: str, label: Any) -> Contingency:
     """The 2×2 table behind the scores of one term for one class."""
     m = finite_matrix(counts)
-    tallies = Tallies(m[[position_of(term, m.terms, "term")]], labels)
-    (both,), _, size = tallies.of_class(label)
-    return contingency_of(both, tallies.holders[0], size, tallies.total)
+    statistics = TermStatistics(m[[position_of(term, m.terms, "term")]], labels)
+    (class_doc_freq,), _, size = statistics.of_class(label)
+    return contingency_of(class_doc_freq, statistics.doc_freq[0], size, statistics.total)
 
 
 def term_table(
@@ -132,26 +134,27 @@ def term_table(
     """
     from scipy.stats import false_discovery_control
 
-    tallies = Tallies(counts, labels)
-    both, occurrences, size = tallies.of_class(label)
-    holders, total = tallies.holders, tallies.total
-    statistic = chi_square_of(both, holders, size, total, yates)
+    statistics = TermStatistics(counts, labels)
+    class_doc_freq, occurrences, size = statistics.of_class(label)
+    doc_freq, total = statistics.doc_freq, statistics.total
+    statistic = chi_square_of(class_doc_freq, doc_freq, size, total, yates)
     if exact:
-        p = two_by_two.fisher_p(both, holders, size, total)
+        p = two_by_two.fisher_p(class_doc_freq, doc_freq, size, total)
     else:
         p = two_by_two.chi_square_p(statistic)
     columns = {
         "chi_square": statistic,
-        "mutual_information": information_of(both, holders, size, total),
-        "direction": np.sign(both * total - holders * size).astype(int),
-        "document_frequency": both.astype(int),
-        "expected": holders * size / total,
-        "elsewhere": (holders - both).astype(int),
+        "mutual_information": information_of(class_doc_freq, doc_freq, size, total),
+        "direction": np.sign(class_doc_freq * total - doc_freq * size).astype(int),
+        "document_frequency": class_doc_freq.astype(int),
+        "expected": doc_freq * size / total,
+        "elsewhere": (doc_freq - class_doc_freq).astype(int),
         "occurrences": occurrences,
-        "tf_idf": occurrences * tallies.idf,
+        "tf_idf": occurrences * statistics.idf,
         "p_value": p,
         "q_value": false_discovery_control(p),
-        "low_expected": two_by_two.least_expected(holders, size, total) < two_by_two.LEAST_EXPECTED,
+        "low_expected": two_by_two.least_expected(doc_freq, size, total)
+        < two_by_two.LEAST_EXPECTED,
     }
-    table = pd.DataFrame(columns, tallies.matrix.terms.rename("term"))
+    table = pd.DataFrame(columns, statistics.matrix.terms.rename("term"))
     return table.sort_values("chi_square", ascending=False, kind="stable")

@@ -12,32 +12,32 @@ from lsa_port.errors import LsaError
 LEAST_EXPECTED = 5
 
 
-def chi_square_of(both: Any, holders: Any, size: Any, total: float, yates: bool = False) -> Any:
-    """χ² where, of ``total`` documents, ``holders`` hold the term and ``size`` are in the class."""
-    gap = np.abs(both * total - holders * size)
+def chi_square_of(n11: Any, doc_freq: Any, size: Any, total: float, yates: bool = False) -> Any:
+    """χ² of ``total`` documents: ``doc_freq`` have the term, ``size`` the class, ``n11`` both."""
+    gap = np.abs(n11 * total - doc_freq * size)
     if yates:
         gap = np.maximum(gap - total / 2, 0)
-    margins = holders * (total - holders) * (size * (total - size))
+    margins = doc_freq * (total - doc_freq) * (size * (total - size))
     return total * gap * gap / np.where(margins > 0, margins, 1)
 
 
-def information_of(both: Any, holders: Any, size: Any, total: float) -> Any:
+def information_of(n11: Any, doc_freq: Any, size: Any, total: float) -> Any:
     """Mutual information in bits, from the counts that `chi_square_of` takes."""
-    lackers, rest = total - holders, total - size
+    absent, rest = total - doc_freq, total - size
     bits = 0.0
     for observed, margins in (
-        (both, holders * size),
-        (holders - both, holders * rest),
-        (size - both, lackers * size),
-        (lackers - size + both, lackers * rest),
+        (n11, doc_freq * size),
+        (doc_freq - n11, doc_freq * rest),
+        (size - n11, absent * size),
+        (absent - size + n11, absent * rest),
     ):
         ratio = np.where(observed > 0, observed * total, 1) / np.where(observed > 0, margins, 1)
         bits = bits + observed * np.log2(ratio)
     return np.maximum(bits / total, 0)
 
 
-def least_expected(holders: Any, size: Any, total: float) -> Any:
-    return np.minimum(holders, total - holders) * np.minimum(size, total - size) / total
+def least_expected(doc_freq: Any, size: Any, total: float) -> Any:
+    return np.minimum(doc_freq, total - doc_freq) * np.minimum(size, total - size) / total
 
 
 def chi_square_p(statistic: Any) -> Any:
@@ -46,19 +46,19 @@ def chi_square_p(statistic: Any) -> Any:
     return erfc(np.sqrt(statistic / 2))
 
 
-def fisher_p(both: np.ndarray, holders: np.ndarray, size: int, total: int) -> np.ndarray:
+def fisher_p(n11: np.ndarray, doc_freq: np.ndarray, size: int, total: int) -> np.ndarray:
     """Fisher's two-sided p for each term: the chance of a table no likelier than its own."""
     from scipy.special import gammaln
 
-    p = np.empty(len(both))
-    for count, terms in pd.Series(holders).groupby(holders).indices.items():
+    p = np.empty(len(n11))
+    for count, terms in pd.Series(doc_freq).groupby(doc_freq).indices.items():
         x = np.arange(max(0, count + size - total), min(count, size) + 1)
         cells = np.array([x, count - x, size - x, total - count - size + x])
         logs = -gammaln(cells + 1).sum(axis=0)
-        chances = np.exp(logs - logs.max())
-        rising = np.sort(chances)
+        probabilities = np.exp(logs - logs.max())
+        rising = np.sort(probabilities)
         # Tables that are equally likely differ by rounding.
-        own = chances[(both[terms] - x[0]).astype(np.intp)] * (1 + 1e-7)
+        own = probabilities[(n11[terms] - x[0]).astype(np.intp)] * (1 + 1e-7)
         tails = rising.cumsum()
         p[terms] = tails[np.searchsorted(rising, own, side="right") - 1] / tails[-1]
     return p
@@ -93,8 +93,8 @@ class Contingency:
     @property
     def expected(self) -> pd.DataFrame:
         """The counts if the term and the class were independent."""
-        _, holders, size, total = self._counts
-        return _table(np.outer([holders, total - holders], [size, total - size]) / total)
+        _, doc_freq, size, total = self._counts
+        return _table(np.outer([doc_freq, total - doc_freq], [size, total - size]) / total)
 
     @property
     def chi_square(self) -> float:
@@ -113,8 +113,8 @@ class Contingency:
     @property
     def fisher_p_value(self) -> float:
         """Fisher's exact two-sided p, which holds where `low_expected` does too."""
-        both, holders, size, total = map(int, self._counts)
-        return float(fisher_p(np.array([both]), np.array([holders]), size, total)[0])
+        n11, doc_freq, size, total = map(int, self._counts)
+        return float(fisher_p(np.array([n11]), np.array([doc_freq]), size, total)[0])
 
     @property
     def mutual_information(self) -> float:
@@ -134,13 +134,13 @@ class Contingency:
 
     @property
     def _counts(self) -> tuple[float, float, float, float]:
-        both = float(self.n11)
-        return both, both + self.n10, both + self.n01, both + self.n10 + self.n01 + self.n00
+        n11 = float(self.n11)
+        return n11, n11 + self.n10, n11 + self.n01, n11 + self.n10 + self.n01 + self.n00
 
 
-def contingency_of(both: Any, holders: Any, size: Any, total: int) -> Contingency:
+def contingency_of(n11: Any, doc_freq: Any, size: Any, total: int) -> Contingency:
     """The table of the counts that `chi_square_of` takes."""
-    return Contingency(both, holders - both, size - both, total - holders - size + both)
+    return Contingency(n11, doc_freq - n11, size - n11, total - doc_freq - size + n11)
 
 
 def _table(values: Any) -> pd.DataFrame:

@@ -12,10 +12,12 @@ from lsa_port.errors import LsaError
 from lsa_port.learn.classify.classifier import (
     Classifier,
     Method,
-    Training,
+    TrainingSet,
+    assign_classes,
     basis_of,
-    projected,
-    trained,
+    fit_on_training_set,
+    project,
+    score_encoded,
 )
 from lsa_port.learn.classify.thresholds import best_thresholds, can_tune
 from lsa_port.learn.labelling import Labelling, entries_of
@@ -71,9 +73,9 @@ class Refitter:
         predicted = np.zeros((len(self._sizes), *labelling.members.shape), bool)
         for tested, new, report in self._folds(labelling, folds, "Fold", progress):
             for at, model in enumerate(self.models(labelling.part(~tested), report)):
-                scores = model.scored(conformed(new, model.encoder), report)
+                scores = score_encoded(model, conformed(new, model.encoder), report)
                 columns = labelling.classes.get_indexer(model.classes)
-                predicted[at][np.ix_(tested, columns)] = model.decided(scores)
+                predicted[at][np.ix_(tested, columns)] = assign_classes(model, scores)
 
         tested = folds != TRAINING_ONLY
         docs = self._counts.docs[labelling.positions[tested]]
@@ -126,7 +128,7 @@ class Refitter:
         for tested, new, report in self._folds(labelling, folds, "Thresholds,", progress):
             for at, model in enumerate(self._untuned_models(labelling.part(~tested), report)):
                 cells = np.ix_(tested, labelling.classes.get_indexer(model.classes))
-                scores[at][cells] = model.scored(conformed(new, model.encoder), report)
+                scores[at][cells] = score_encoded(model, conformed(new, model.encoder), report)
         return scores
 
     def _untuned_models(self, labelling: Labelling, progress: Progress) -> Iterator[Classifier]:
@@ -139,22 +141,22 @@ class Refitter:
         }
         features = self._pipeline.features.apply(counts, labelling, list(ks), progress)
         for (m, own_terms), each_k in zip(features, ks.values(), strict=True):
-            training = Training(m.cells, m.docs, labelling, False, own_terms)
+            training = TrainingSet(m.cells, m.docs, labelling, False, own_terms)
             yield from self._at_each_k(m, training, each_k, progress)
 
     def _at_each_k(
-        self, m: TextMatrix, training: Training, ks: list[int | None], progress: Progress
+        self, m: TextMatrix, training: TrainingSet, ks: list[int | None], progress: Progress
     ) -> Iterator[Classifier]:
         method = self._pipeline.method
         if most := min(max(k or 0 for k in ks), *m.shape):
             svd = truncated_svd(m.cells, most, progress=progress)
         for k in ks:
             if k is None:
-                yield trained(method, training, m.encoder, None, progress)
+                yield fit_on_training_set(method, training, m.encoder, None, progress)
             else:
                 basis = np.ascontiguousarray(basis_of(svd.u[:, :k], svd.s[:k]))
-                in_space = Training(projected(m.cells, basis), m.docs, training.labelling, True)
-                yield trained(method, in_space, m.encoder, basis, progress)
+                in_space = TrainingSet(project(m.cells, basis), m.docs, training.labelling, True)
+                yield fit_on_training_set(method, in_space, m.encoder, basis, progress)
 
 
 def _by_spelling(terms: pd.Index) -> np.ndarray:
