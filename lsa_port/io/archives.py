@@ -1,5 +1,6 @@
 """Opens zip archives and compressed files, within a limit on what they unpack to."""
 
+import io
 import lzma
 import zipfile
 import zlib
@@ -17,20 +18,21 @@ _METHODS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError)
 
 
-def open_archive(path: PathLike, what: str = "a zip archive") -> zipfile.ZipFile:
+def open_archive(
+    path: PathLike, what: str = "a zip archive", content: bytes | None = None
+) -> zipfile.ZipFile:
     """The zip archive at ``path``, for a ``with`` block. Read its members inside `unpacking`.
 
-    ``what`` is what the user takes the file for, as in "a spreadsheet".
+    ``what`` is what the user takes the file for, as in "a spreadsheet". ``content`` is that of a
+    file that has been read already.
     """
     name, file = str(path), Path(path).expanduser()
     with unpacking(path):
-        with file.open("rb") as start:
-            starts_as_zip = start.read(2) == b"PK"
-        if not starts_as_zip:
-            raise LsaError(
-                f"{name!r} is not {what}{'' if file.stat().st_size else ': it is empty'}."
-            )
-        archive = zipfile.ZipFile(file)
+        with file.open("rb") if content is None else io.BytesIO(content) as stream:
+            start = stream.read(2)
+        if start != b"PK":
+            raise LsaError(f"{name!r} is not {what}{'' if start else ': it is empty'}.")
+        archive = zipfile.ZipFile(file if content is None else io.BytesIO(content))
     try:
         _require_readable(archive.infolist(), name)
     except LsaError:
@@ -56,6 +58,11 @@ def damaged(path: PathLike, detail: str = "") -> LsaError:
         f"{str(path)!r} is cut off or damaged{f' ({detail})' if detail else ''}. "
         "Copy or save it again."
     )
+
+
+def password_protected(name: str) -> LsaError:
+    """The error for a document that does not open without a password."""
+    return LsaError(f"{name!r} is locked with a password. Save a copy without one.")
 
 
 def _require_readable(members: list[zipfile.ZipInfo], name: str) -> None:

@@ -4,13 +4,16 @@ import codecs
 import logging
 import os
 import re
+import stat
+import sys
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
-from pathlib import Path, PurePath
+from pathlib import Path, PurePath, PurePosixPath
 from typing import TypeAlias
 
-from lsa_port.errors import LsaError, TooLargeError, listed, warn
+from lsa_port.errors import LsaError, Setting, TooLargeError, listed, warn
 from lsa_port.text.collation import collation_key
 from lsa_port.text.names import made_unique
 
@@ -22,7 +25,10 @@ MAX_FILE_BYTES = 2 * 1024**3
 _PRINTABLE_FORMATS = ("%PDF-", "{\\rtf", "%!PS")
 _PRINTABLE_SUFFIXES = {".svg", ".pbm", ".pgm", ".ppm", ".xpm"}
 _EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_SYSTEM_FILES = {"__macosx", "desktop.ini", "thumbs.db"}
+_SYSTEM_FILES = {"__macosx", "desktop.ini", "thumbs.db", "ehthumbs.db", "icon\r"}
+# What becomes of the name of a Mac's folder icon on other systems.
+_SYSTEM_FILES |= {"icon_", "icon\uf00d"}
+_UTF16_WITHOUT_MARK = re.compile(rb"(?:[^\0]\0){4}")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _SAMPLE_LENGTH = 4096
 
@@ -38,19 +44,34 @@ class Decoder:
             try:
                 b" ".decode(encoding, "replace")
             except (LookupError, UnicodeError):
-                raise LsaError(f"There is no text encoding called {encoding!r}.") from None
+                problem = f"There is no text encoding called {encoding!r}."
+                raise LsaError(problem, setting="encoding") from None
         self._encoding = encoding
-        self._read_as_windows: list[str] = []
+        self._unless_utf8: str | None = None
+        self._read_as_windows: dict[str, None] = {}
         self._skipped: list[str] = []
 
-    def decode(self, data: bytes, name: str) -> str:
-        """The text in ``data``: UTF-8, UTF-16 with a BOM or Windows-1252, unless one was named."""
-        text = self._text_or_none(data, name)
-        if text is None:
+    def prefer_utf8(self) -> None:
+        """From now on, use the named encoding only for what is not UTF-8."""
+        self._encoding, self._unless_utf8 = None, self._encoding or self._unless_utf8
+
+    def decode(self, data: bytes, name: str, declared: str | None = None) -> str:
+        """The text in ``data``: UTF-8, UTF-16 with a BOM or Windows-1252, unless one was named.
+
+        The encoding that a file has ``declared`` of itself takes the place of Windows-1252.
+        """
+        text = self._text_or_none(data, name, declared)
+        if text is not None:
+            return text
+        if _UTF16_WITHOUT_MARK.match(data):
+            advised = Setting("encoding", "utf-16-le")
             raise LsaError(
-                f"{name!r} is not a plain text file. Save it as UTF-8 text, or name its encoding."
+                f"{name!r} is not a plain text file. If it is UTF-16, give ", advised, "."
             )
-        return text
+        raise LsaError(
+            f"{name!r} is not a plain text file, and its format is not known. "
+            "Save it as text from the program that made it."
+        )
 
     def decode_or_skip(self, data: bytes, name: str) -> str | None:
         """As `decode`, but a file that is not text gives ``None`` and is named by `report`."""
@@ -62,14 +83,19 @@ class Decoder:
     def report(self) -> None:
         """Warn once of the files that were skipped, and once of those read as Windows-1252."""
         if self._skipped:
-            warn(f"Skipped files that are not plain text: {listed(self._skipped)}.")
+            warn(
+                f"Skipped files that are not plain text: {listed(self._skipped)}."
+                + _advice_on_documents(self._skipped)
+            )
         if self._read_as_windows:
             warn(
                 f"Read as Windows-1252, not being UTF-8: {listed(self._read_as_windows)}. "
-                "If letters look wrong, name the encoding."
+                "If letters look wrong, give the right ",
+                Setting("encoding"),
+                ".",
             )
 
-    def _text_or_none(self, data: bytes, name: str) -> str | None:
+    def _text_or_none(self, data: bytes, name: str, declared: str | None = None) -> str | None:
         if data in _EMPTY:
             return ""
         if self._encoding:
@@ -78,19 +104,31 @@ class Decoder:
             try:
                 return data.decode(self._encoding).removeprefix("\ufeff")
             except UnicodeError as error:
-                raise LsaError(f"{name!r} is not {self._encoding} text: {error}.") from error
+                problem = f"{name!r} is not {self._encoding} text: {error}."
+                raise LsaError(problem, setting="encoding") from error
         from bs4.dammit import UnicodeDammit
 
-        decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+        stated = declared or self._unless_utf8
+        decoded = UnicodeDammit(data, user_encodings=["utf-8", stated or "cp1252", "cp1252"])
         text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
         if not _is_text(text[:_SAMPLE_LENGTH], name):
             return None
         used = codecs.lookup(encoding).name
-        if used == "cp1252" and not decoded.contains_replacement_characters:
-            self._read_as_windows.append(name)
-        elif not used.startswith("utf") or decoded.contains_replacement_characters:
-            raise LsaError(f"{name!r} is not UTF-8, UTF-16 or Windows-1252. Name its encoding.")
+        is_expected = used.startswith("utf") or (stated and used == codecs.lookup(stated).name)
+        if decoded.contains_replacement_characters or not (is_expected or used == "cp1252"):
+            raise LsaError(
+                f"{name!r} is not UTF-8, UTF-16 or Windows-1252. Give its ",
+                Setting("encoding"),
+                ".",
+            )
+        if not is_expected:
+            self._read_as_windows[name] = None
         return text
+
+
+def _advice_on_documents(names: Iterable[str]) -> str:
+    are_documents = any(name.lower().endswith((".docx", ".odt", ".pdf")) for name in names)
+    return " For Word, OpenDocument and PDF files, use read_corpus()." if are_documents else ""
 
 
 def _is_text(sample: str, name: str) -> bool:
@@ -125,29 +163,49 @@ def is_hidden(name: str) -> bool:
 
 
 def files_in(folder: Path) -> list[Path]:
-    """The files below ``folder`` in dictionary order, without hidden ones."""
+    """The files below ``folder`` in dictionary order, without hidden ones.
 
-    def refuse(error: OSError) -> None:
-        raise LsaError(f"Cannot list {error.filename!r}: {error.strerror}.") from error
+    A subfolder that cannot be listed is named in a warning, as is a link that leads nowhere.
+    """
+    files, out_of_reach = [], []
 
-    files = []
-    for root, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
+    def note(error: OSError) -> None:
+        if Path(error.filename) == folder:
+            raise LsaError(f"Cannot list {str(folder)!r}: {error.strerror}.") from error
+        out_of_reach.append(f"{Path(error.filename).relative_to(folder)} ({error.strerror})")
+
+    for root, folders, names in os.walk(folder, onerror=note, followlinks=True):
         here = Path(root)
         folders[:] = [name for name in folders if not is_hidden(name) and not _loops(here / name)]
-        files += [here / name for name in names if not is_hidden(name)]
-    return sorted(
-        filter(Path.is_file, files),
-        key=lambda file: collation_key(file.relative_to(folder).as_posix()),
+        for file in (here / name for name in names if not is_hidden(name)):
+            try:
+                if stat.S_ISREG(file.stat().st_mode):
+                    files.append(file)
+            except OSError as error:
+                note(error)
+    if out_of_reach:
+        warn(f"Skipped what cannot be opened in {str(folder)!r}: {listed(sorted(out_of_reach))}.")
+    return sorted(files, key=lambda file: collation_key(as_typed(file.relative_to(folder))))
+
+
+def as_typed(path: PurePath) -> str:
+    """A path with ``/`` and with accents as a keyboard gives them, which a Mac's disk does not."""
+    name = (
+        path.as_posix()
+        .encode("utf-8", sys.getfilesystemencodeerrors())
+        .decode("utf-8", "backslashreplace")
     )
+    return unicodedata.normalize("NFC", name)
 
 
 def _loops(folder: Path) -> bool:
     """Whether ``folder`` is a link back to a folder on its own path."""
-    return folder.is_symlink() and any(map(folder.samefile, folder.parents))
+    return os.path.islink(folder) and any(map(folder.samefile, folder.parents))  # noqa: PTH114
 
 
 def document_names(paths: Sequence[PurePath]) -> list[str]:
     """Base names; where those clash, the paths below the folder that all the files share."""
+    paths = [PurePosixPath(as_typed(path)) for path in paths]
     times = Counter(path.name for path in paths)
     levels = zip(*(path.parent.parts for path in paths), strict=False)
     shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
@@ -189,7 +247,8 @@ class TextFiles:
                 yield text
         if not read:
             others = f" These are not plain text: {listed(self.names())}." if self.paths else ""
-            raise LsaError(f"There are no text files to read.{others}")
+            advice = _advice_on_documents(self.names())
+            raise LsaError(f"There are no text files to read.{others}{advice}")
         self.paths = read
         decoder.report()
 

@@ -332,7 +332,7 @@ def test_json_lines(saved):
         ("[" * 100_000, "a.json", "nested"),
         (gzip.compress(b'{"text": "a"}')[:-6], "a.jsonl.gz", "cut off"),
         (CLEAN, "a.xlsx", "not a workbook"),
-        (b"%PDF-1.4 words", "a.pdf", "not a plain text file"),
+        (b"%PDF-1.4 words", "a.pdf", "cut off or damaged"),
     ],
     ids=range(7),
 )

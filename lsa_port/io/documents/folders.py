@@ -1,49 +1,107 @@
 """Lists the files in a folder, or in a zip of one."""
 
+import re
+import struct
 import zipfile
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import PurePosixPath
+from typing import TypeVar
 
+from lsa_port.errors import Setting, listed, warn
 from lsa_port.io.archives import open_archive, unpacking
 from lsa_port.io.sources import Source
 from lsa_port.text.collation import collation_key
-from lsa_port.text.files import files_in, is_hidden, require_size
+from lsa_port.text.files import as_typed, files_in, is_hidden, require_size
 
 _UTF8_NAME = 0x800
+_UNICODE_NAME_FIELD = 0x7075
+# A browser saves a page's scripts and pictures in a folder beside it.
+_PAGE_PARTS = re.compile(
+    r"(.+?)(?:_files|_fichiers|_archivos|_arquivos|_bestanden|-Dateien|\.fld)/"
+)
+_File = TypeVar("_File")
 
 
 def files_in_folder(folder: Source) -> Iterator[Source]:
-    paths = files_in(folder.path)
-    for done, path in enumerate(paths, 1):
-        yield folder.member(path.relative_to(folder.path).as_posix(), path)
-        folder.options.progress("Reading", done / len(paths))
+    files = [(as_typed(path.relative_to(folder.path)), path) for path in files_in(folder.path)]
+    files = _without_page_parts(files)
+    for done, (name, path) in enumerate(files, 1):
+        yield folder.member(name, path)
+        folder.options.progress("Reading", done / len(files))
 
 
 def files_in_zip(source: Source) -> Iterator[Source]:
     """Each file can be read until the next one is asked for."""
 
-    def content(member: zipfile.ZipInfo) -> bytes:
-        require_size(member.file_size, member.filename)
-        with unpacking(source.path):
+    def content(member: zipfile.ZipInfo, name: str) -> bytes:
+        require_size(member.file_size, name)
+        with unpacking(f"{source.name}/{name}"):
             return archive.read(member)
 
-    with open_archive(source.path) as archive:
-        members = [(_path_of(each), each) for each in archive.infolist() if not each.is_dir()]
-        members = [member for member in members if not any(map(is_hidden, member[0].parts))]
-        members.sort(key=lambda member: collation_key(str(member[0])))
+    with open_archive(source.path, content=None if source.is_on_disk else source.data) as archive:
+        files = _without_page_parts(_named_members(archive, source))
         # Zipping a folder puts its own name before every path.
-        tops = {inner.parts[0] if len(inner.parts) > 1 else None for inner, _ in members}
-        start = int(len(tops) == 1 and None not in tops)
-        for done, (inner, member) in enumerate(members, 1):
-            yield source.member("/".join(inner.parts[start:]), partial(content, member))
-            source.options.progress("Reading", done / len(members))
+        tops = {name[: name.find("/") + 1] for name, _ in files}
+        top = tops.pop() if len(tops) == 1 else ""
+        for done, (name, member) in enumerate(files, 1):
+            yield source.member(name.removeprefix(top), partial(content, member, name))
+            source.options.progress("Reading", done / len(files))
 
 
-def _path_of(member: zipfile.ZipInfo) -> PurePosixPath:
-    name = member.filename
-    if not member.flag_bits & _UTF8_NAME:
+def _without_page_parts(files: list[tuple[str, _File]]) -> list[tuple[str, _File]]:
+    pages = {name.rpartition(".")[0] for name, _ in files if name.endswith((".html", ".htm"))}
+    owners = (_PAGE_PARTS.match(name) if pages else None for name, _ in files)
+    pairs = zip(files, owners, strict=True)
+    return [file for file, owner in pairs if not (owner and owner[1] in pages)]
+
+
+def _named_members(archive: zipfile.ZipFile, source: Source) -> list[tuple[str, zipfile.ZipInfo]]:
+    """The files that are not hidden, in dictionary order."""
+    files, guessed = [], []
+    for member in archive.infolist():
+        if (name := _unicode_name(member)) is None:
+            name = _stored_name(member).decode(source.options.encoding or "cp437", "replace")
+            guessed.append(name)
+        path = PurePosixPath(name.replace("\\", "/").lstrip("/"))
+        if path.parts and not name.endswith(("/", "\\")) and not any(map(is_hidden, path.parts)):
+            files.append((as_typed(path), member))
+    if guessed and source.options.encoding:
+        # Windows names the files of a zip in a DOS encoding, which their texts are seldom in.
+        source.decoder.prefer_utf8()
+    elif guessed:
+        warn(
+            f"{source.name!r} does not say how its names are encoded: {listed(guessed, 3)}. If "
+            "letters look wrong, give an encoding, as in ",
+            Setting("encoding", "cp850"),
+            ".",
+        )
+    return sorted(files, key=lambda file: collation_key(file[0]))
+
+
+def _unicode_name(member: zipfile.ZipInfo) -> str | None:
+    """A member's name, unless the archive has it only in the encoding of some old system."""
+    if member.flag_bits & _UTF8_NAME:
+        return member.filename
+    stored = _stored_name(member)
+    field = _extra_fields(member.extra).get(_UNICODE_NAME_FIELD, b"")
+    # The checksum tells whether a program that knew nothing of the field has renamed the file.
+    is_current = field[:5] == struct.pack("<BL", 1, zlib.crc32(stored))
+    try:
         # macOS writes UTF-8 names without saying so.
-        as_utf8 = name.encode("cp437", "replace").decode("utf-8", "replace")
-        name = name if {"\ufffd", "?"} & set(as_utf8) else as_utf8
-    return PurePosixPath(name.replace("\\", "/"))
+        return ((is_current and field[5:]) or stored).decode("utf-8")
+    except UnicodeDecodeError:
+        return None
+
+
+def _stored_name(member: zipfile.ZipInfo) -> bytes:
+    return member.orig_filename.encode("cp437")
+
+
+def _extra_fields(extra: bytes) -> Mapping[int, bytes]:
+    fields, at = {}, 0
+    while at + 4 <= len(extra):
+        kind, size = struct.unpack_from("<HH", extra, at)
+        fields[kind] = extra[at + 4 : (at := at + 4 + size)]
+    return fields

@@ -1,0 +1,51 @@
+"""Reads corpora in the layout of IRaMuTeQ and Alceste: a line of starred variables, then a text."""
+
+import re
+
+import pandas as pd
+
+from lsa_port.errors import warn
+from lsa_port.io.documents.records import as_table, require_few_records
+from lsa_port.io.sources import Source
+from lsa_port.io.tables.columns import guess_columns, with_columns
+
+# The Alceste layout has a number in place of the four stars.
+_HEADING = re.compile(
+    r"^[ \t\ufeff]*(?:\*{4}|\d{4,}(?=[ \t]+\*\w))((?:[^\S\n]*\*\w[^\s*]*)*+)(?![^\s])", re.MULTILINE
+)
+_THEME = re.compile(r"^[ \t]*-\*(\w\S*)[ \t]*$", re.MULTILINE)
+_VARIABLE = re.compile(r"\*([^\s*_]+)(?:_([^\s*]*))?")
+_PREAMBLE_LENGTH = 200
+
+
+def is_iramuteq(source: Source) -> bool:
+    first = _HEADING.search(source.opening)
+    return bool(first and first.start() < _PREAMBLE_LENGTH and "_" in first[1])
+
+
+def read_iramuteq(source: Source) -> pd.DataFrame:
+    """A row for each text, or for each of its themes."""
+    require_few_records(_HEADING, source.text, source.name)
+    preamble, *pieces = _HEADING.split(source.text)
+    if preamble.strip():
+        warn(f"Left out what stands above the first **** of {source.name!r}: {preamble.strip()!r}.")
+    records = []
+    for heading, body in zip(pieces[::2], pieces[1::2], strict=True):
+        variables = _variables(heading)
+        opening, *themes = _THEME.split(body)
+        if opening.strip() or not themes:
+            records.append({**variables, "text": opening.strip()})
+        for theme, text in zip(themes[::2], themes[1::2], strict=True):
+            records.append({**variables, "-theme": theme, "text": text.strip()})
+    table = as_table(records, source.name)
+    if "theme" not in table:
+        table = table.rename(columns={"-theme": "theme"})
+    guess = guess_columns(table)
+    return with_columns(table, "text", guess.label, guess.name)
+
+
+def _variables(heading: str) -> dict[str, str]:
+    values: dict[str, list[str]] = {}
+    for variable, value in _VARIABLE.findall(heading):
+        values.setdefault("*text" if variable == "text" else variable, []).append(value or "yes")
+    return {variable: "; ".join(given) for variable, given in values.items()}

@@ -1,0 +1,168 @@
+"""Turns a stream of XML or HTML elements into paragraphs, by a table of what each element does."""
+
+import re
+from collections.abc import Mapping
+from enum import Enum, auto
+from typing import ClassVar
+
+from lsa_port.io.documents import limits
+
+# A no-break space belongs to the text, and stays.
+_SPACES = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
+_GAPS = ("", " ", "\t", "\n", "\n\n")
+_NONE, _SPACE, _TAB, _LINE, _BLANK_LINE = range(len(_GAPS))
+
+
+class Role(Enum):
+    """What an element does to the text. One without a role just passes its content on."""
+
+    PARAGRAPH = auto()
+    PREFORMATTED = auto()
+    ROW = auto()
+    CELL = auto()
+    LINE_BREAK = auto()
+    SPACE = auto()
+    # A text box stands in the middle of a sentence, and is read after that paragraph.
+    BOX = auto()
+    NOTE = auto()
+    UNSEEN = auto()
+
+
+class _Flow:
+    """Text that is being written. Of the gaps asked for between two words, the widest is made."""
+
+    def __init__(self) -> None:
+        self.parts: list[str] = []
+        self.boxes: list[str] = []
+        self._gap = _NONE
+        self._row_is_empty = True
+        self._between_cells = False
+
+    def write(self, text: str) -> None:
+        if not text or text.isspace():
+            self.separate(_SPACE if text else _NONE)
+            return
+        if text[0] == " ":
+            self.separate(_SPACE)
+        if self._gap and self.parts:
+            self.parts.append(_GAPS[self._gap])
+        self.parts.append(text.strip(" "))
+        self._gap = _SPACE if text[-1] == " " else _NONE
+        self._row_is_empty = self._between_cells = False
+
+    def separate(self, gap: int) -> None:
+        if not self._between_cells:
+            self._gap = max(self._gap, gap)
+
+    def break_line(self) -> None:
+        self.separate(_BLANK_LINE if self._gap >= _LINE else _LINE)
+
+    def break_paragraph(self) -> None:
+        self.separate(_BLANK_LINE)
+        while self.boxes:
+            boxes, self.boxes = self.boxes, []
+            self.write("\n\n".join(boxes))
+            self.separate(_BLANK_LINE)
+
+    def break_row(self) -> None:
+        self._between_cells = False
+        self.break_paragraph()
+        self._row_is_empty = True
+
+    def start_cell(self) -> None:
+        """Stay in the row's paragraph, so that a speaker's name stays with what was said."""
+        if not self._row_is_empty:
+            self._gap, self._between_cells = _TAB, True
+
+    def text(self) -> str:
+        self.break_row()
+        return "".join(self.parts)
+
+
+class TextCollector:
+    """The target of an lxml parser. It builds no tree, so memory goes to the text alone."""
+
+    ROLES: ClassVar[Mapping[str, Role]] = {}
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.open_tags: list[str] = []
+        self._roles: list[Role | None] = []
+        self._flows = [_Flow()]
+        self._notes: list[str] = []
+        self._unseen_from = 0
+        self._preformatted = 0
+
+    def role_of(self, tag: str, attributes: Mapping[str, str]) -> Role | None:
+        """The role of the element that has just opened."""
+        return self.ROLES.get(tag)
+
+    def hide(self, levels_up: int = 0) -> None:
+        """Leave out the rest of the current element, or of one that holds it."""
+        self._unseen_from = len(self.open_tags) - levels_up
+
+    def write(self, text: str) -> None:
+        if self._unseen_from:
+            return
+        flow = self._flows[-1]
+        first, *more = text.split("\n") if self._preformatted else [text]
+        flow.write(_SPACES.sub(" ", first))
+        for line in more:
+            flow.break_line()
+            flow.write(_SPACES.sub(" ", line))
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self.open_tags.append(tag := tag.rpartition("}")[2])
+        if len(self.open_tags) > limits.MAX_NESTING:
+            depth, what = len(self.open_tags), "levels of nesting"
+            limits.require_at_most(depth, limits.MAX_NESTING, what, self.name)
+        role = None if self._unseen_from else self.role_of(tag, attributes)
+        self._roles.append(role)
+        if role is None:
+            return
+        flow = self._flows[-1]
+        match role:
+            case Role.PARAGRAPH | Role.PREFORMATTED:
+                flow.break_paragraph()
+                self._preformatted += role is Role.PREFORMATTED
+            case Role.ROW:
+                flow.break_row()
+            case Role.CELL:
+                flow.start_cell()
+            case Role.LINE_BREAK:
+                flow.break_line()
+            case Role.SPACE:
+                flow.separate(_SPACE)
+            case Role.BOX | Role.NOTE:
+                self._flows.append(_Flow())
+            case Role.UNSEEN:
+                self.hide()
+
+    def data(self, text: str) -> None:
+        self.write(text)
+
+    def end(self, tag: str) -> None:
+        if self._unseen_from == len(self.open_tags):
+            self._unseen_from = 0
+        self.open_tags.pop()
+        if (role := self._roles.pop()) is None:
+            return
+        match role:
+            case Role.PARAGRAPH | Role.PREFORMATTED:
+                self._flows[-1].break_paragraph()
+                self._preformatted -= role is Role.PREFORMATTED
+            case Role.ROW:
+                self._flows[-1].break_row()
+            case Role.SPACE:
+                self._flows[-1].separate(_SPACE)
+            case Role.BOX | Role.NOTE:
+                if text := self._flows.pop().text():
+                    (self._notes if role is Role.NOTE else self._flows[-1].boxes).append(text)
+
+    def close(self) -> str:
+        return "\n\n".join(filter(None, [self._flows[0].text(), *self._notes]))
+
+
+def roles(**tags: str) -> dict[str, Role]:
+    """A table of roles from lists of tags, as in ``roles(ROW="tr", CELL="td th")``."""
+    return {tag: Role[role] for role, names in tags.items() for tag in names.split()}

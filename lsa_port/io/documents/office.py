@@ -1,0 +1,186 @@
+"""Reads the text of Word and OpenDocument files, as it stands with all changes accepted."""
+
+import posixpath
+import re
+import zipfile
+from collections.abc import Iterable, Mapping
+from urllib.parse import unquote
+
+from lsa_port.errors import LsaError, warn
+from lsa_port.io.archives import damaged, open_archive, password_protected, unpacking
+from lsa_port.io.documents import limits
+from lsa_port.io.documents.markup import Role, TextCollector, roles
+from lsa_port.io.sources import Source
+
+_OLD_OFFICE_FILE = b"\xd0\xcf\x11\xe0"
+_LOCKED_PACKAGE = "EncryptedPackage".encode("utf-16-le")
+_PAGE_NUMBER = re.compile(r"[\W\d]*")
+_CHUNK = 2**16
+
+
+class _WordText(TextCollector):
+    ROLES = roles(
+        PARAGRAPH="p",
+        ROW="tr",
+        CELL="tc",
+        LINE_BREAK="br cr",
+        SPACE="tab ptab sym oMath",
+        BOX="txbxContent",
+        # Word writes each drawing twice, the second time as a Fallback for older programs.
+        UNSEEN="del moveFrom Fallback rt pPr rPrChange",
+    )
+
+    def role_of(self, tag: str, attributes: Mapping[str, str]) -> Role | None:
+        if tag == "noBreakHyphen":
+            self.write("-")
+        elif tag in ("vanish", "showingPlcHdr"):
+            # Hidden text, and the prompt in a field of a form that nobody filled in.
+            is_off = not {"0", "false", "off"}.isdisjoint(attributes.values())
+            if not is_off and self.open_tags[-3:-2] in (["r"], ["sdt"]):
+                self.hide(levels_up=2)
+        return self.ROLES.get(tag)
+
+    def data(self, text: str) -> None:
+        if self.open_tags[-1] == "t":
+            self.write(text)
+
+
+class _OpenDocumentText(TextCollector):
+    ROLES = roles(
+        PARAGRAPH="p h",
+        ROW="table-row",
+        CELL="table-cell",
+        LINE_BREAK="line-break",
+        SPACE="s tab",
+        BOX="frame custom-shape rect ellipse",
+        NOTE="note-body",
+        UNSEEN="tracked-changes annotation note-citation ruby-text title desc binary-data "
+        "automatic-styles styles scripts forms number page-number page-count hidden-text "
+        "placeholder index-title-template table-of-content-source",
+    )
+
+    def role_of(self, tag: str, attributes: Mapping[str, str]) -> Role | None:
+        # A picture's title is not shown, but the field of that name is.
+        if tag == "title" and self.open_tags[-2:-1] in (["p"], ["h"], ["span"]):
+            return None
+        return self.ROLES.get(tag)
+
+
+class _Relations(TextCollector):
+    """Lists the parts that a part of a Word file refers to, by their type."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.targets: list[tuple[str, str]] = []
+
+    def role_of(self, tag: str, attributes: Mapping[str, str]) -> Role | None:
+        if "Target" in attributes and attributes.get("TargetMode") != "External":
+            self.targets.append((attributes.get("Type", "").split("/")[-1], attributes["Target"]))
+        return None
+
+
+def is_word(source: Source) -> bool:
+    return source.head.startswith(b"PK") and b"word/document" in source.head
+
+
+def is_open_document(source: Source) -> bool:
+    return source.head.startswith(b"PK") and b"opendocument.text" in source.head[:100]
+
+
+def is_old_word(source: Source) -> bool:
+    return source.suffix in (".doc", ".dot") and source.head.startswith(_OLD_OFFICE_FILE)
+
+
+def office_text(source: Source) -> str:
+    """The body, then the notes, then each line of the pages' headers and footers once."""
+    data, name = source.data, source.name
+    if data.startswith(_OLD_OFFICE_FILE):
+        if _LOCKED_PACKAGE in data:
+            raise password_protected(name)
+        raise LsaError(f"{name!r} is in Word's old .doc format. Save it as .docx.")
+    with open_archive(name, "a Word or OpenDocument file", data) as archive:
+        package = _Package(archive, name)
+        is_open = package.has("mimetype") or package.has("content.xml")
+        body, margins = package.open_document() if is_open else package.word()
+    repeated = dict.fromkeys(line for text in margins for line in text.split("\n\n"))
+    kept = [line for line in repeated if not _PAGE_NUMBER.fullmatch(line)]
+    return "\n\n".join(filter(None, [*body, *kept]))
+
+
+class _Package:
+    """The zip of XML parts that both formats are."""
+
+    def __init__(self, archive: zipfile.ZipFile, name: str) -> None:
+        self._archive, self._name = archive, name
+        self._parts = {
+            part.filename.replace("\\", "/").lower(): part for part in archive.infolist()
+        }
+        self._bytes_read = 0
+
+    def has(self, part: str) -> bool:
+        return part.lower() in self._parts
+
+    def word(self) -> tuple[list[str], list[str]]:
+        mains = self._related("", ["officeDocument"])
+        if not mains or mains[0].startswith(("xl/", "ppt/")):
+            raise LsaError(f"{self._name!r} is not a Word or OpenDocument file.")
+        main = mains[0]
+        if self._related(main, ["aFChunk"]):
+            warn(
+                f"{self._name!r} has another file pasted into it, whose text was left out. "
+                "Open it in Word and save it, which merges the two."
+            )
+        body = [main, *self._related(main, ["diagramData", "footnotes", "endnotes"])]
+        margins = self._related(main, ["header", "footer"])
+        return self._texts(body, _WordText), self._texts(margins, _WordText)
+
+    def open_document(self) -> tuple[list[str], list[str]]:
+        if self.has("META-INF/manifest.xml"):
+            self._parse("META-INF/manifest.xml", _Manifest(self._name))
+        margins = filter(self.has, ["styles.xml"])
+        return (
+            self._texts(["content.xml"], _OpenDocumentText),
+            self._texts(margins, _OpenDocumentText),
+        )
+
+    def _related(self, part: str, types: list[str]) -> list[str]:
+        folder, file = posixpath.split(part)
+        relations = _Relations(self._name)
+        if self.has(listing := posixpath.join(folder, "_rels", f"{file}.rels")):
+            self._parse(listing, relations)
+        paths = (
+            posixpath.normpath(posixpath.join(folder, unquote(target))).lstrip("/")
+            for wanted in types
+            for its_type, target in relations.targets
+            if its_type == wanted
+        )
+        return list(dict.fromkeys(paths))
+
+    def _texts(self, parts: Iterable[str], collector: type[TextCollector]) -> list[str]:
+        return [self._parse(part, collector(self._name)) for part in parts]
+
+    def _parse(self, part: str, collector: TextCollector) -> str:
+        from lxml import etree
+
+        if not self.has(part):
+            raise damaged(self._name, f"it lacks {part}")
+        member = self._parts[part.lower()]
+        self._bytes_read += member.file_size
+        limits.require_bytes(self._bytes_read, limits.MAX_MARKUP_BYTES, "unpacked XML", self._name)
+        parser = etree.XMLParser(target=collector, resolve_entities=False, huge_tree=True)
+        try:
+            with unpacking(self._name), self._archive.open(member) as file:
+                while chunk := file.read(_CHUNK):
+                    parser.feed(chunk)
+            return parser.close()
+        except etree.XMLSyntaxError as error:
+            raise damaged(self._name, f"in {part}") from error
+
+
+class _Manifest(TextCollector):
+    """Refuses an OpenDocument file whose list of parts says that they are encrypted."""
+
+    def role_of(self, tag: str, attributes: Mapping[str, str]) -> Role | None:
+        if tag == "encryption-data":
+            raise password_protected(self.name)
+        return None
