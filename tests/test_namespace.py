@@ -18,7 +18,7 @@ def test_counting_and_fitting_load_nothing_that_they_do_not_need():
         "m = lp.textmatrix(lp.Corpus(['a ship', 'the sea']), stopwords=lp.stopwords())\n"
         "lp.lsa(m, 2).search('ship'); print(*sys.modules)"
     )
-    heavy = {"lsa_port.io", "lsa_port.learn", "bm25s", "matplotlib", "sklearn", "scipy.stats"}
+    heavy = {"lsa_port.io", "lsa_port.learn", "matplotlib", "sklearn", "scipy.stats"}
     assert "lsa_port.space" in loaded
     assert not heavy & loaded
 

@@ -1,14 +1,13 @@
 """Stop words and stemmers, by language."""
 
-import runpy
 from collections.abc import Callable
 from functools import cache
-from importlib.metadata import distribution
+from importlib.resources import files
 from typing import Any
 
 import snowballstemmer
 
-from lsa_port.errors import LsaError
+from lsa_port.errors import LsaError, Setting
 
 # R's stemmer takes ISO 639 codes as well as names.
 _CODES = {
@@ -38,52 +37,74 @@ _CODES = {
     "tamil": "ta tam",
     "turkish": "tr tur",
 }
-_NAME_OF_CODE = {code: name for name, codes in _CODES.items() for code in codes.split()}
+_CODES_WITHOUT_STEMMER = {"chinese": "zh zho chi", "japanese": "ja jpn", "thai": "th tha"}
+_NAME_OF_CODE = {
+    code: name
+    for name, codes in (_CODES | _CODES_WITHOUT_STEMMER).items()
+    for code in codes.split()
+}
 
-STOP_WORD_LANGUAGES = (
-    "danish",
-    "dutch",
-    "english",
-    "french",
-    "german",
-    "italian",
-    "norwegian",
-    "portuguese",
-    "russian",
-    "spanish",
-    "swedish",
-    "turkish",
-)
+STOP_WORD_LANGUAGES = tuple(sorted([*_CODES, "chinese", "japanese"]))
 
 
 def language_name(language: str) -> str:
     """``"it"``, ``"Italian"`` and ``"italian"`` all give ``"italian"``."""
     if not isinstance(language, str):
-        raise LsaError(f"language is a name such as 'english', not {language!r}.")
+        raise LsaError(Setting("language"), f" is a name such as 'english', not {language!r}.")
     name = language.strip().lower()
     return _NAME_OF_CODE.get(name, name)
 
 
 def languages() -> dict[str, list[str]]:
-    """The languages that have ``"stopwords"``, and those that have ``"stemming"``."""
+    """The languages that have a list of stop words, and those that have a stemmer.
+
+    Returns
+    -------
+    dict
+        Their names, under ``"stopwords"`` and ``"stemming"``.
+
+    Examples
+    --------
+    >>> sorted(set(lp.languages()["stopwords"]) - set(lp.languages()["stemming"]))
+    ['chinese', 'japanese']
+    """
     return {"stopwords": list(STOP_WORD_LANGUAGES), "stemming": list(_CODES)}
 
 
 def stopwords(language: str = "english") -> list[str]:
-    """A short, conventional list of a language's function words."""
+    """The function words of a language: articles, pronouns, prepositions and the like.
+
+    Negations are not among them, so "clean" and "not clean" stay different texts.
+
+    Parameters
+    ----------
+    language
+        One of ``languages()["stopwords"]``, or its ISO 639 code.
+
+    Returns
+    -------
+    list of str
+        A new list, in lower case.
+
+    Examples
+    --------
+    >>> [word for word in "it was not very clean".split() if word not in lp.stopwords("english")]
+    ['not', 'clean']
+    """
     name = language_name(language)
     if name not in STOP_WORD_LANGUAGES:
         raise LsaError(
             f"There is no stop word list for {language!r}. "
-            f"Choose from {', '.join(STOP_WORD_LANGUAGES)}, or give your own list."
+            f"Choose from {', '.join(STOP_WORD_LANGUAGES)}, or give your own list.",
+            setting="language",
         )
-    return list(_stop_lists()[f"STOPWORDS_{'EN_PLUS' if name == 'english' else name.upper()}"])
+    return list(_stop_list(name))
 
 
 @cache
-def _stop_lists() -> dict[str, Any]:
-    # Importing bm25s would load its whole search engine, and Numba and JAX if they are there.
-    return runpy.run_path(str(distribution("bm25s").locate_file("bm25s/stopwords.py")))
+def _stop_list(language: str) -> tuple[str, ...]:
+    lines = (files("lsa_port.text") / "stop_lists" / f"{language}.txt").read_text("utf-8")
+    return tuple(word for line in lines.splitlines() for word in line.partition("#")[0].split())
 
 
 def stemmer(language: str) -> Callable[[list[str]], list[str]]:
@@ -93,6 +114,7 @@ def stemmer(language: str) -> Callable[[list[str]], list[str]]:
     except (KeyError, UnicodeError):
         raise LsaError(
             f"There is no stemmer for {language!r}. "
-            f"Choose from {', '.join(_CODES)}, or turn stemming off."
+            f"Choose from {', '.join(_CODES)}, or turn stemming off.",
+            setting="language",
         ) from None
     return snowball.stemWords
