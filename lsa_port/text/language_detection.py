@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import regex
 
@@ -88,7 +88,7 @@ def stop_list_language(words: Iterable[str]) -> str | None:
     return _clear_language(Counter({_lowered(word.strip()) for word in words}), least_signs=3)
 
 
-def _listed(texts: Corpus | str | Iterable[str]) -> list[str]:
+def _listed(texts: Any) -> list[str]:
     if isinstance(texts, Corpus):
         texts = texts.texts
     elif isinstance(texts, Mapping):
@@ -121,7 +121,9 @@ def _passages(texts: list[str]) -> list[str]:
 
 
 def _lowered(text: str) -> str:
-    return unicodedata.normalize("NFC", text).replace("İ", "i").lower()
+    return (
+        unicodedata.normalize("NFC", text).replace("\N{SOFT HYPHEN}", "").replace("İ", "i").lower()
+    )
 
 
 def _majority(counts: Counter[str | None]) -> str | None:

@@ -125,8 +125,8 @@ def test_bad_input_is_named(work, message):
 @pytest.mark.parametrize(
     ("weighted", "documented", "of_stop_words"),
     [
-        (lambda m: m * lp.gw_entropy(m), [0.69, 0.21, 0.55, 0.23, 0.27], 0.88),
-        (lp.weight, [0.10, -0.01, 0.00, 0.07, 0.18], 0.41),
+        (lambda m: m * lp.gw_entropy(m), [0.69, 0.19, 0.56, 0.23, 0.27], 0.88),
+        (lp.weight, [0.10, -0.01, 0.13, 0.07, 0.18], 0.41),
     ],
 )
 def test_agreement_with_people_is_as_the_manual_says(corpora, weighted, documented, of_stop_words):

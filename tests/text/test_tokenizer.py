@@ -83,7 +83,7 @@ def test_bad_settings_are_named(options, message):
     [
         ("english", "the", "computer"),
         ("Italian", "della", "lavoro"),
-        ("no", "ikke", "arbeid"),
+        ("no", "og", "arbeid"),
         ("german", "und", "arbeit"),
         ("french", "les", "travail"),
         ("dutch", "het", "werk"),
@@ -100,5 +100,5 @@ def test_every_listed_language_works():
         assert len(lp.stopwords(language)) > 50
     for language in lp.languages()["stemming"]:
         assert len(lp.Tokenizer(language, stemming=True)("xyzzy")) == 1
-    with pytest.raises(lp.LsaError, match="Choose from danish"):
+    with pytest.raises(lp.LsaError, match="Choose from arabic"):
         lp.stopwords("klingon")
