@@ -20,6 +20,6 @@ def require_floats(count: float, job: str, instead: str) -> None:
     free = psutil.virtual_memory().available
     if needed > free:
         raise TooLargeError(
-            f"{job} needs {needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is free. "
-            f"{instead}"
+            f"{job} needs {needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is free. ",
+            instead,
         )

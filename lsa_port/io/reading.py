@@ -43,7 +43,7 @@ def read_table(
 ) -> pd.DataFrame:
     """The table in a file; with ``rows``, its first rows."""
     if rows is not None:
-        require_whole("The number of rows", rows, least=0)
+        require_whole("rows", rows, least=0, called="The number of rows")
     enough = None if rows is None else max(rows, SAMPLE_ROWS)
     with opened(path, Options(sheet=sheet, encoding=encoding, rows=enough)) as source:
         return table_from(source).iloc[:rows]

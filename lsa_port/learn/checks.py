@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from lsa_port.errors import LsaError, listed
+from lsa_port.errors import LsaError, Setting, listed
 from lsa_port.matrix.text_matrix import TextMatrix, as_matrix
 from lsa_port.text.corpus import Corpus
 
@@ -25,18 +25,22 @@ def finite_matrix(x: Any) -> TextMatrix:
     return m
 
 
-def require_choice(name: str, value: Any, choices: Collection[str]) -> None:
+def require_choice(setting: str, value: Any, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
-        raise LsaError(f"{name} is one of {listed(choices, len(choices))}; not {value!r}.")
+        known = listed(choices, len(choices))
+        raise LsaError(Setting(setting), f" is one of {known}; not {value!r}.")
 
 
-def require_whole(name: str, value: Any, least: int = 1) -> None:
+def require_whole(setting: str, value: Any, least: int = 1, *, called: str | None = None) -> None:
+    """``called`` stands in the message for a name that says too little, such as ``n``."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise LsaError(f"{name} is a whole number of at least {least}, not {value!r}.")
+        rule = f" is a whole number of at least {least}, not {value!r}."
+        raise LsaError(called or Setting(setting), rule, setting=setting)
 
 
-def require_positive(name: str, value: Any, most: float = 1e100, why: str = "") -> None:
+def require_positive(setting: str, value: Any, most: float = 1e100, why: str = "") -> None:
     is_number = isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
     if not is_number or not 0 < value <= most:
         bound = f" and at most {most:g}" * (most < 1e100 or (is_number and value > most))
-        raise LsaError(f"{name} is a number above 0{bound}, not {value!r}. {why}".rstrip())
+        rule = f" is a number above 0{bound}, not {value!r}. {why}"
+        raise LsaError(Setting(setting), rule.rstrip())

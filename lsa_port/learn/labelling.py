@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lsa_port.errors import LsaError, TooLargeError, UnknownNameError, listed
+from lsa_port.errors import LsaError, Setting, TooLargeError, UnknownNameError, listed
 from lsa_port.matrix.cells import Cells
 from lsa_port.matrix.labels import is_named, name_index
 from lsa_port.memory import require_floats
@@ -27,8 +27,10 @@ def own_labels(labels: Any) -> pd.Series:
         labels = labels.labels and pd.Series(labels.labels, name_index(labels.names), dtype=object)
     if labels is None:
         raise LsaError(
-            "This needs labels. Pass one for each document, or name their column, as in "
-            "read_corpus(path, label='topic')."
+            "This needs labels. Pass one for each document, or name their column as you read "
+            "the table, as in ",
+            Setting("label", "topic"),
+            ".",
         )
     if isinstance(labels, Iterable) and not isinstance(labels, Sized):
         labels = list(labels)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from lsa_port.errors import ConvergenceError
+from lsa_port.errors import ConvergenceError, Message, Setting
 from lsa_port.linalg.factors import both_factors, fix_signs, pad_factor, zero_disconnected
 from lsa_port.linalg.gram import gram_values, gram_vectors
 from lsa_port.linalg.iterative import BLOCK, leading_vectors
@@ -74,7 +74,7 @@ def singular_values(a: Matrix, *, progress: Progress = silent) -> np.ndarray:
         require_floats(
             2 * m * n if isinstance(core, np.ndarray) else _GRAM_COPIES * n * n,
             f"Finding every singular value of a {a.shape[0]:,} × {a.shape[1]:,} matrix",
-            "Give a number of dimensions instead, as in lsa(m, dims=100).",
+            Message("Give a number of dimensions instead, such as ", Setting("dims", 100), "."),
         )
         if isinstance(core, np.ndarray):
             values = np.linalg.svd(core, compute_uv=False)
@@ -171,8 +171,9 @@ def _padded(values: np.ndarray, length: int) -> np.ndarray:
 
 
 def _require_space(floats: int, k: int) -> None:
+    fewer = Setting("dims", 100 if k > 100 else max(1, k // 2))
     require_floats(
         floats,
         f"A space of {k:,} dimensions for this matrix",
-        f"Ask for fewer dimensions, as in lsa(m, dims={100 if k > 100 else max(1, k // 2)}).",
+        Message("Ask for fewer dimensions, such as ", fewer, "."),
     )

@@ -7,14 +7,15 @@ from matplotlib.ticker import MaxNLocator
 
 from lsa_port.learn.checks import require_whole
 from lsa_port.learn.cluster.hierarchy import Hierarchy
-from lsa_port.plot.style import as_typed, class_style, colours, frame, legend, shorten
+from lsa_port.plot.style import as_typed, axes_or_new, class_style, colours, frame, legend, shorten
 
 
-def wcss_curve(curve: pd.DataFrame, ax: Axes, *, k: int | None = None) -> Axes:
+def wcss_curve(curve: pd.DataFrame, ax: Axes | None = None, *, k: int | None = None) -> Axes:
     """A `kmeans_curve`, with a line at ``k``.
 
     The silhouette is drawn against a second y axis, which is returned.
     """
+    ax = axes_or_new(ax)
     tones = colours(ax)
     entries = {}
     (entries["WCSS"],) = ax.plot(curve.index, curve["wcss"], "o-", color=tones.term, ms=4, lw=1.8)
@@ -37,7 +38,7 @@ def wcss_curve(curve: pd.DataFrame, ax: Axes, *, k: int | None = None) -> Axes:
 
 
 def dendrogram(
-    tree: Hierarchy, ax: Axes, *, k: int | None = None, most_leaves: int = 30
+    tree: Hierarchy, ax: Axes | None = None, *, k: int | None = None, most_leaves: int = 30
 ) -> list[pd.Index]:
     """The tree on its side, with the clusters of ``tree.cut(k)`` in colour.
 
@@ -45,6 +46,7 @@ def dendrogram(
     size. The members of each leaf are returned: the one at position i is drawn at y = i.
     """
     require_whole("most_leaves", most_leaves, least=2)
+    ax = axes_or_new(ax)
     tones, linkage, count = colours(ax), tree.linkage, len(tree.names)
     children = linkage[:, :2].astype(np.intp)
     shown = count

@@ -10,12 +10,13 @@ from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.ticker import MaxNLocator
 
 from lsa_port.plot.heat import heat_map
-from lsa_port.plot.style import colours, frame, legend
+from lsa_port.plot.style import axes_or_new, colours, frame, legend
 from lsa_port.space import Coherence
 
 
-def similarity_map(cosines: pd.DataFrame | pd.Series, ax: Axes) -> None:
+def similarity_map(cosines: pd.DataFrame | pd.Series, ax: Axes | None = None) -> None:
     """A table from `similarity` as a heat map, on a fixed scale from −1 to 1."""
+    ax = axes_or_new(ax)
     tones, table = colours(ax), pd.DataFrame(cosines)
     if table.index.nlevels > 1:
         table.index = table.index.map(" ~ ".join)
@@ -28,8 +29,9 @@ def similarity_map(cosines: pd.DataFrame | pd.Series, ax: Axes) -> None:
     key.ax.spines[:].set_color(tones.grid)
 
 
-def coherence_trace(result: Coherence, ax: Axes) -> None:
+def coherence_trace(result: Coherence, ax: Axes | None = None) -> None:
     """Each sentence's cosine with the one before and with the rest. A dip marks a new subject."""
+    ax = axes_or_new(ax)
     tones, table = colours(ax), result.sentences
     size = 5 if len(table) <= 60 else 0
     entries = {}

@@ -8,12 +8,12 @@ from lsa_port.learn.checks import require_whole
 from lsa_port.learn.validate.evaluation import Evaluation
 from lsa_port.linalg import top_n
 from lsa_port.plot.heat import coloured_cells
-from lsa_port.plot.style import frame
+from lsa_port.plot.style import axes_or_new, frame
 
 _OUTCOMES = ("rightly given", "wrongly given", "missed")
 
 
-def confusion_matrix(result: Evaluation, ax: Axes, *, most: int = 30) -> pd.DataFrame:
+def confusion_matrix(result: Evaluation, ax: Axes | None = None, *, most: int = 30) -> pd.DataFrame:
     """Right decisions in blue and wrong ones in red, shaded by their share of the true class.
 
     Only the ``most`` largest classes are drawn. The part of `Evaluation.confusion` that is shown
@@ -23,6 +23,7 @@ def confusion_matrix(result: Evaluation, ax: Axes, *, most: int = 30) -> pd.Data
     table, sizes = result.confusion, result.per_class["support"].to_numpy()
     shown = np.sort(top_n(sizes, most))
     part = f" (the {most} largest of {len(sizes)})" * (most < len(sizes))
+    ax = axes_or_new(ax)
     if result.multi_label:
         table, names = table.iloc[shown, :3], list(_OUTCOMES)
         is_right, wholes = np.arange(3) == 0, table.to_numpy().sum(axis=1, keepdims=True)

@@ -9,11 +9,12 @@ from matplotlib.ticker import PercentFormatter
 from lsa_port.learn.explain.steps import Explanation
 from lsa_port.linalg import unit_rows
 from lsa_port.plot.maps import Map, space_map
-from lsa_port.plot.style import as_typed, colours, frame, legend, shorten
+from lsa_port.plot.style import as_typed, axes_or_new, colours, frame, legend, shorten
 
 
-def explanation_steps(explanation: Explanation, ax: Axes) -> None:
+def explanation_steps(explanation: Explanation, ax: Axes | None = None) -> None:
     """The R-precision after each term, on held-out documents too, and that of chance."""
+    ax = axes_or_new(ax)
     tones, table = colours(ax), explanation.table
     steps = np.arange(1, len(table) + 1)
     entries = {}
@@ -39,7 +40,7 @@ def explanation_steps(explanation: Explanation, ax: Axes) -> None:
 
 
 def explanation_map(
-    explanation: Explanation, ax: Axes, *, dims: tuple[int, int] | None = None
+    explanation: Explanation, ax: Axes | None = None, *, dims: tuple[int, int] | None = None
 ) -> Map:
     """The class among the other documents, the query's terms, and its path from step to step.
 
@@ -52,6 +53,7 @@ def explanation_map(
         gaps = np.abs(rows[inside].mean(axis=0) - rows.mean(axis=0))
         dims = tuple(sorted(np.argsort(-gaps, kind="stable")[:2].tolist()))
     labels = [explanation.label if is_inside else None for is_inside in inside]
+    ax = axes_or_new(ax)
     drawn = space_map(
         space,
         ax,

@@ -9,7 +9,7 @@ from matplotlib.colors import to_rgb
 
 from lsa_port.errors import LsaError
 from lsa_port.matrix import TextMatrix
-from lsa_port.plot.style import as_typed, colours, shorten
+from lsa_port.plot.style import as_typed, axes_or_new, colours, shorten
 
 MAX_HEAT_MAP_SIZE = 100
 _MOST_NAMED_TWICE = 10
@@ -17,7 +17,9 @@ _STRONG = 0.68
 _SMALLEST_FONT = 4.5
 
 
-def heat_map(table: pd.DataFrame | TextMatrix, ax: Axes, *, largest: float | None = None) -> None:
+def heat_map(
+    table: pd.DataFrame | TextMatrix, ax: Axes | None = None, *, largest: float | None = None
+) -> None:
     """Positive cells in blue and negative ones in red, at full strength from ``largest`` on."""
     if not 0 < min(table.shape) <= max(table.shape) <= MAX_HEAT_MAP_SIZE:
         raise LsaError(
@@ -30,6 +32,7 @@ def heat_map(table: pd.DataFrame | TextMatrix, ax: Axes, *, largest: float | Non
     depth = np.minimum(sizes / (largest or sizes.max() or 1), 1)
     digits = 2 * bool((sizes % 1).any())
     texts = [["–" if np.isnan(x) else f"{x:z.{digits}f}" for x in row] for row in values]
+    ax = axes_or_new(ax)
     coloured_cells(ax, depth, values >= 0, texts, table.index, table.columns)
 
 

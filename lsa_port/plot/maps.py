@@ -10,12 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.lines import Line2D
 
-from lsa_port.errors import LsaError, warn
+from lsa_port.errors import LsaError, Setting, warn
 from lsa_port.linalg import unit_rows
 from lsa_port.matrix.labels import positions_of
 from lsa_port.plot.map_key import Entry, MapKey
 from lsa_port.plot.point_labels import LabelGroup, PointLabels, grid_cells
-from lsa_port.plot.style import class_style, colours, frame, shorten
+from lsa_port.plot.style import axes_or_new, class_style, colours, frame, shorten
 from lsa_port.space import LSASpace
 from lsa_port.text.corpus import checked_labels
 
@@ -126,7 +126,7 @@ class Map:
 
 def space_map(
     space: LSASpace,
-    ax: Axes,
+    ax: Axes | None = None,
     query: str | None = None,
     *,
     dims: tuple[int, int] = (0, 1),
@@ -147,7 +147,8 @@ def space_map(
     if space.k < 2:
         raise LsaError("A map needs two dimensions, and this space has one.")
     if len(dims) != 2:
-        raise LsaError(f"dims is a pair of dimensions such as (0, 1), not {dims!r}.")
+        raise LsaError(Setting("dims"), f" is a pair of dimensions such as (0, 1), not {dims!r}.")
+    ax = axes_or_new(ax)
     tones, drawn = colours(ax), Map(space, ax, dims, unit_length)
     is_coloured = labels is not None and docs and len(space.docs) > 0
     layers: list[_Points] = []

@@ -12,7 +12,7 @@ from lsa_port.learn.checks import require_choice, require_whole
 from lsa_port.learn.select.selection import SELECTIONS
 from lsa_port.learn.validate.evaluation import MEASURES
 from lsa_port.linalg import top_n
-from lsa_port.plot.style import as_typed, class_style, colours, frame, legend, shorten
+from lsa_port.plot.style import as_typed, axes_or_new, class_style, colours, frame, legend, shorten
 
 _TITLES = {
     "chi_square": "χ²",
@@ -30,7 +30,7 @@ _ABOVE = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0, "co
 
 
 def term_scores(
-    table: pd.DataFrame, ax: Axes, *, by: str = "chi_square", top: int = 20
+    table: pd.DataFrame, ax: Axes | None = None, *, by: str = "chi_square", top: int = 20
 ) -> pd.Index:
     """Bars for the best terms of a `term_table`, coloured by direction.
 
@@ -38,6 +38,7 @@ def term_scores(
     """
     require_choice("by", by, SELECTIONS)
     require_whole("top", top)
+    ax = axes_or_new(ax)
     tones = colours(ax)
     best = table.iloc[top_n(table[by].to_numpy(float), top)]
     kinds = {
@@ -60,7 +61,10 @@ def term_scores(
 
 
 def score_curve(
-    curves: pd.DataFrame | Mapping[str, pd.DataFrame], ax: Axes, *, measure: str = "accuracy"
+    curves: pd.DataFrame | Mapping[str, pd.DataFrame],
+    ax: Axes | None = None,
+    *,
+    measure: str = "accuracy",
 ) -> None:
     """An `Experiment.curve`, or several by name, with a band of one standard deviation.
 
@@ -68,6 +72,7 @@ def score_curve(
     """
     require_choice("measure", measure, MEASURES)
     named = {"": curves} if isinstance(curves, pd.DataFrame) else curves
+    ax = axes_or_new(ax)
     tones, lines, over = colours(ax), [], "terms"
     for number, curve in enumerate(named.values()):
         colour = class_style(ax, number)[0] if len(named) > 1 else tones.term

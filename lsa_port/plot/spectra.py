@@ -7,20 +7,25 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from lsa_port.plot.style import as_typed, colours, frame, legend
+from lsa_port.plot.style import as_typed, axes_or_new, colours, frame, legend
 from lsa_port.space import LSASpace, curvature, knee_candidates
 
 _KNEES_SHOWN = 5
 
 
 def spectrum(
-    space: LSASpace, ax: Axes, *, most: int | None = None, marks: Mapping[str, int] | None = None
+    space: LSASpace,
+    ax: Axes | None = None,
+    *,
+    most: int | None = None,
+    marks: Mapping[str, int] | None = None,
 ) -> Axes:
     """The first ``most`` singular values, the space's k, and the first knee candidates.
 
     By default up to twice k values are shown, as far as they are known. The curvature is drawn
     against a second y axis, which is returned. ``marks`` are named values of k to point out.
     """
+    ax = axes_or_new(ax)
     tones = colours(ax)
     values = space.spectrum[: _shown(space, most)]
     positions = np.arange(1, len(values) + 1)
@@ -53,9 +58,10 @@ def spectrum(
     return twin
 
 
-def share_kept(space: LSASpace, ax: Axes, *, most: int | None = None) -> None:
+def share_kept(space: LSASpace, ax: Axes | None = None, *, most: int | None = None) -> None:
     """The share of the matrix's sum of squares that each k keeps."""
     shares = space.share_kept().iloc[: _shown(space, most)]
+    ax = axes_or_new(ax)
     ax.plot(shares.index, shares, color=colours(ax).query, **_line_style(len(shares)))
     ax.set_ylim(bottom=0)
     ax.yaxis.set_major_formatter(PercentFormatter(xmax=1))

@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.legend import Legend
 
+from lsa_port.errors import LsaError, Setting
 from lsa_port.text.snippets import one_line
 
 
@@ -76,6 +77,22 @@ _WIDER_FONTS = (
     "Leelawadee UI",
     "Arial Unicode MS",
 )
+
+
+def axes_or_new(ax: Axes | None) -> Axes:
+    """``ax``, or else the Axes of a new pyplot figure."""
+    if ax is None:
+        # Imported on use: pyplot chooses a backend, which a program with its own Axes has done.
+        from matplotlib import pyplot
+
+        return pyplot.subplots(layout="constrained")[1]
+    if not isinstance(ax, Axes):
+        raise LsaError(
+            Setting("ax"),
+            " is a matplotlib Axes, as from figure.subplots(), or None for a new figure; "
+            f"not a {type(ax).__name__}. Give other arguments by name.",
+        )
+    return ax
 
 
 def colours(ax: Axes) -> Colours:

@@ -248,9 +248,9 @@ def test_cancelling_leaves_no_thread_and_restores_blas():
 def test_what_cannot_fit_is_refused(monkeypatch):
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=10**9))
     a = sparse.eye_array(100_000, format="csc")
-    with pytest.raises(TooLargeError, match=r"lsa\(m, dims=100\)"):
+    with pytest.raises(TooLargeError, match="such as dims=100"):
         singular_values(a)
-    with pytest.raises(TooLargeError, match=r"lsa\(m, dims=100\)"):
+    with pytest.raises(TooLargeError, match="such as dims=100"):
         truncated_svd(a, 5000)
 
 

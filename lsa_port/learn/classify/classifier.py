@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import LsaError, listed, warn
+from lsa_port.errors import LsaError, Message, Setting, listed, warn
 from lsa_port.learn.checks import finite_matrix
 from lsa_port.learn.labelling import Labelling, class_position, entries_of
 from lsa_port.linalg import top_n
@@ -271,7 +271,9 @@ def fit_on_training_set(
     require_floats(
         4 * features * count,
         f"A model of {features:,} terms × {count:,} classes",
-        "Keep fewer terms, with select_terms or min_glob_freq.",
+        Message(
+            "Select fewer terms, or leave out the rare ones with ", Setting("min_glob_freq"), "."
+        ),
     )
     progress("Training", 0.0)
     rule = method.fit(training, progress)

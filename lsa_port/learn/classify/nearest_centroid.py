@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from lsa_port.errors import LsaError
+from lsa_port.errors import LsaError, Setting
 from lsa_port.learn.checks import require_choice, require_positive
 from lsa_port.learn.classify.classifier import Classifier, TrainingSet, fit_classifier
 from lsa_port.learn.classify.linear_rule import LinearRule, read_as
@@ -51,7 +51,9 @@ class Rocchio:
         if self.contrast != 0:
             require_positive("contrast", self.contrast, most=1)
             if self.metric != "cosine":
-                raise LsaError("contrast needs the cosine. Leave it at 0 for Euclidean distance.")
+                raise LsaError(
+                    Setting("contrast"), " needs the cosine. Leave it at 0 for Euclidean distance."
+                )
 
     def fit(self, training: TrainingSet, progress: Progress) -> LinearRule:
         reading = "unit" if self.metric == "cosine" else "plain"

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lsa_port.errors import LsaError
+from lsa_port.errors import LsaError, Setting
 from lsa_port.learn.checks import require_choice, require_whole
 from lsa_port.learn.classify.classifier import (
     Case,
@@ -152,7 +152,9 @@ class Knn:
         require_choice("votes", self.votes, VOTES)
         require_choice("metric", self.metric, METRICS)
         if self.votes == "similarity" and self.metric != "cosine":
-            raise LsaError("Votes by similarity need the cosine. Use votes='distance'.")
+            raise LsaError(
+                "Votes by similarity need the cosine. Use ", Setting("votes", "distance"), "."
+            )
 
     def fit(self, training: TrainingSet, progress: Progress) -> NeighborRule:
         count = len(training.docs)
@@ -160,7 +162,8 @@ class Knn:
         if neighbors > count:
             raise LsaError(
                 f"Cannot ask {neighbors:,} neighbours: there are {count:,} labelled documents to "
-                "learn from. Ask fewer."
+                "learn from. Ask fewer.",
+                setting="neighbors",
             )
         cells = unit_columns(training.cells) if self.metric == "cosine" else training.cells
         members = training.labelling.members

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from lsa_port.errors import LsaError
+from lsa_port.errors import LsaError, Setting
 from lsa_port.learn.checks import require_positive
 from lsa_port.learn.classify.classifier import Classifier, TrainingSet, fit_classifier
 from lsa_port.learn.classify.linear_rule import LinearRule, read_as
@@ -41,7 +41,7 @@ class Svm:
     def __post_init__(self) -> None:
         require_positive("c", self.c, most=1e6)
         if self.balanced not in (True, False):
-            raise LsaError(f"balanced is True or False, not {self.balanced!r}.")
+            raise LsaError(Setting("balanced"), f" is True or False, not {self.balanced!r}.")
 
     def fit(self, training: TrainingSet, progress: Progress) -> LinearRule:
         from sklearn.svm import LinearSVC

@@ -1,7 +1,5 @@
 """Hierarchical clustering: the two nearest clusters merge, until one is left."""
 
-from collections.abc import Callable
-
 import numpy as np
 import pandas as pd
 
@@ -19,16 +17,7 @@ from lsa_port.matrix.cells import read_only
 from lsa_port.memory import require_floats
 from lsa_port.progress import Progress, silent
 
-# The distances to a merged cluster, from those to its parts a and b of sizes m and n, the gap
-# between the parts, and the sizes of all clusters. Ward's are squared.
-LINKAGES: dict[str, Callable[..., np.ndarray]] = {
-    "ward": lambda a, b, m, n, gap, sizes: (
-        ((sizes + m) * a + (sizes + n) * b - sizes * gap) / (sizes + m + n)
-    ),
-    "average": lambda a, b, m, n, gap, sizes: (m * a + n * b) / (m + n),
-    "complete": lambda a, b, m, n, gap, sizes: np.maximum(a, b),
-    "single": lambda a, b, m, n, gap, sizes: np.minimum(a, b),
-}
+LINKAGES = ("ward", "average", "complete", "single")
 
 
 class Hierarchy:
@@ -88,63 +77,24 @@ def hierarchical(
         raise LsaError("A tree needs at least two items that are not empty.")
     require_floats(count * count, f"A tree of {count:,} items", "Use kmeans, or take a sample.")
     warn_of_unplaced(items)
-    distances = np.empty((count, count))
+    # Imported on use: it loads all of scipy.spatial.
+    from scipy.cluster.hierarchy import linkage
+
+    by_cosine = items.by_direction and method != "ward"
+    distances = _condensed_distances(items, by_cosine, progress)
+    progress("Merging clusters", 0.0)
+    unit = "1 − cosine" if by_cosine else "Distance"
+    measure = "Ward's distance" if method == "ward" else f"{unit}, {method} linkage"
+    return Hierarchy(items, linkage(distances, method), measure)
+
+
+def _condensed_distances(items: Items, by_cosine: bool, progress: Progress) -> np.ndarray:
+    """What SciPy's ``pdist`` gives. That takes no sparse rows."""
+    count, end = len(items), 0
+    distances = np.empty(count * (count - 1) // 2)
     for block, squares in items.pair_blocks("Measuring distances", progress):
-        if method != "ward":
-            squares = squares / 2 if items.by_direction else np.sqrt(squares)
-        # Both halves come from one product, as rounding must not make them differ.
-        distances[block, block.start :] = squares[block.start :].T
-        distances[block, : block.start] = distances[: block.start, block].T
-        distances[block, block] = np.minimum(squares[block], squares[block].T)
-    linkage = _numbered(_merges(distances, LINKAGES[method], progress))
-    if method == "ward":
-        linkage[:, 2] = np.sqrt(linkage[:, 2])
-        return Hierarchy(items, linkage, "Ward's distance")
-    unit = "1 − cosine" if items.by_direction else "Distance"
-    return Hierarchy(items, linkage, f"{unit}, {method} linkage")
-
-
-def _merges(
-    distances: np.ndarray, joined: Callable[..., np.ndarray], progress: Progress
-) -> np.ndarray:
-    """Follow nearest neighbours until two are each other's, and merge them into the earlier row.
-
-    SciPy does the same, but in one call that cannot be cancelled and stops every other thread.
-    """
-    count = len(distances)
-    np.fill_diagonal(distances, np.inf)
-    sizes, gone = np.ones(count), np.zeros(count)
-    merges = np.empty((count - 1, 4))
-    chain: list[int] = []
-    for done in range(count - 1):
-        if done % 64 == 0:
-            progress("Merging clusters", done / count)
-        chain = chain or [0]
-        while True:
-            row = distances[chain[-1]] + gone
-            nearest = int(row.argmin())
-            if len(chain) > 1 and row[chain[-2]] == row[nearest]:
-                break
-            chain.append(nearest)
-        first, second = sorted((chain.pop(), chain.pop()))
-        a, b, gap = distances[first], distances[second], row[nearest]
-        merged = joined(a, b, sizes[first], sizes[second], gap, sizes)
-        # Rounding must not bring the merged cluster nearer than both of its parts.
-        merged = np.maximum(merged, np.minimum(a, b))
-        merged[first] = gone[second] = np.inf
-        left = np.flatnonzero(gone == 0)
-        distances[first], distances[left, first] = merged, merged[left]
-        sizes[first] += sizes[second]
-        merges[done] = first, second, gap, sizes[first]
-    return merges
-
-
-def _numbered(merges: np.ndarray) -> np.ndarray:
-    """The merges by height, with rows replaced by the numbers of the tree's nodes."""
-    linkage = merges[np.argsort(merges[:, 2], kind="stable")]
-    node_in_row = list(range(len(merges) + 1))
-    for node, merge in enumerate(linkage, len(merges) + 1):
-        first, second = int(merge[0]), int(merge[1])
-        merge[:2] = sorted((node_in_row[first], node_in_row[second]))
-        node_in_row[first] = node
-    return linkage
+        for item, to_all in enumerate(squares.T, block.start):
+            start, end = end, end + count - item - 1
+            distances[start:end] = to_all[item + 1 :]
+    # Between unit vectors, the squared distance is 2 − 2 cos.
+    return np.divide(distances, 2, distances) if by_cosine else np.sqrt(distances, distances)

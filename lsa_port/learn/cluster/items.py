@@ -173,15 +173,16 @@ def indicators(groups: np.ndarray, count: int) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(groups)), (groups, positions)), (count, len(groups)))
 
 
-def checked_cluster_count(k: Any, items: Items) -> int:
-    require_whole("The number of clusters", k)
+def checked_cluster_count(k: Any, items: Items, setting: str = "k") -> int:
+    require_whole(setting, k, called="The number of clusters")
     count = int(k)
     if count > items.distinct:
         kind = "rows" if items.source is None else "documents"
         which = "" if items.distinct == len(items.names) else " that differ and are not empty"
         raise LsaError(
             f"Cannot make {count:,} clusters: the number of {kind}{which} is {items.distinct:,}. "
-            "Ask for that many or fewer."
+            "Ask for that many or fewer.",
+            setting=setting,
         )
     return count
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lsa_port.errors import LsaError
+from lsa_port.errors import LsaError, Setting
 from lsa_port.learn.checks import require_whole
 from lsa_port.learn.cluster.clustering import Clustering
 from lsa_port.learn.cluster.items import (
@@ -80,9 +80,11 @@ def kmeans_curve(
     items = items_of(x, by_direction)
     if ks is None:
         ks = [k for k in _DEFAULT_KS if k <= items.distinct]
-    counts = {checked_cluster_count(k, items) for k in ks} if isinstance(ks, Iterable) else None
+    counts = {checked_cluster_count(k, items, "ks") for k in ks} if isinstance(ks, Iterable) else ()
     if not counts:
-        raise LsaError(f"ks is a list of numbers of clusters, such as range(1, 11); not {ks!r}.")
+        raise LsaError(
+            Setting("ks"), f" is a list of numbers of clusters, such as range(1, 11); not {ks!r}."
+        )
     if starts is None:
         starts = 10 if len(items) <= _FEW_ITEMS else 1
     search = _KMeans(SEEDINGS["k-means++"], starts, _MAX_ROUNDS, _TOLERANCE, seed)
@@ -119,7 +121,9 @@ class _KMeans:
         require_whole("max_rounds", self.max_rounds)
         require_whole("seed", self.seed, least=0)
         if not isinstance(self.tolerance, Real) or not 0 <= self.tolerance < 1:
-            raise LsaError(f"tolerance is a share from 0 to below 1, not {self.tolerance!r}.")
+            raise LsaError(
+                Setting("tolerance"), f" is a share from 0 to below 1, not {self.tolerance!r}."
+            )
 
     def best(
         self, items: Items, k: int, report: Callable[[float], object], is_random: bool = True
@@ -201,13 +205,15 @@ def _seeding(seeding: Any, items: Items, k: int) -> Seeding:
     if isinstance(seeding, str):
         if seeding not in SEEDINGS:
             raise LsaError(
-                f"seeding is one of {', '.join(SEEDINGS)}, or a list of k texts or rows; "
-                f"not {seeding!r}."
+                Setting("seeding"),
+                f" is one of {', '.join(SEEDINGS)}, or a list of k texts or rows; not {seeding!r}.",
             )
         return SEEDINGS[seeding]
     seeds = items.like(seeding, silent)
     if not seeds.placed.all():
-        raise LsaError(f"Seed {seeds.placed.argmin() + 1} is empty, or has no known word.")
+        raise LsaError(
+            f"Seed {seeds.placed.argmin() + 1} is empty, or has no known word.", setting="seeding"
+        )
     if len(seeds) != k:
-        raise LsaError(f"There are {len(seeds):,} seeds for {k:,} clusters.")
+        raise LsaError(f"There are {len(seeds):,} seeds for {k:,} clusters.", setting="seeding")
     return lambda *_: seeds.columns(slice(None))

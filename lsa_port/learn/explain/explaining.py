@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError, warn
-from lsa_port.learn.checks import finite_matrix, require_whole
+from lsa_port.learn.checks import finite_matrix, require_positive, require_whole
 from lsa_port.learn.cluster.items import rows_in_space
 from lsa_port.learn.explain.search import LabelledDocuments, QuerySearch
 from lsa_port.learn.explain.steps import MOST_TERMS, Explanation
@@ -64,6 +64,7 @@ def explain_class(
             space, space.project(held_out, progress=progress), answers, label
         )
     elif held_out is not None:
+        require_positive("held_out", held_out, most=1, why="It may also be a labelled Corpus.")
         parts = stratified_split(training.in_class.tolist(), held_out, seed=seed)
         is_held = (parts == "test").to_numpy()
         training, unseen = training.part(~is_held), training.part(is_held)
@@ -72,7 +73,10 @@ def explain_class(
             f"Every labelled document is in {label!r}, so nothing sets that class apart."
         )
     if unseen is not None and not unseen.in_class.any():
-        raise LsaError(f"No held-out document is in {label!r}. Hold out more documents, or none.")
+        raise LsaError(
+            f"No held-out document is in {label!r}. Hold out more documents, or none.",
+            setting="held_out",
+        )
 
     answers_by_name = pd.Series(training.in_class, training.names, dtype=object)
     statistics = TermStatistics(_counts_of(space, counts), answers_by_name.reindex(space.docs))

@@ -11,7 +11,7 @@ from lsa_port.errors import LsaError, Setting
 from lsa_port.learn.checks import finite_matrix, require_whole
 from lsa_port.learn.select.selection import merge_rankings, rank_terms, require_selection
 from lsa_port.learn.select.term_scores import TermStatistics
-from lsa_port.matrix.counting import within_bounds
+from lsa_port.matrix.building import trim_terms
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
 from lsa_port.matrix.weighting import weight
 from lsa_port.progress import Progress, silent
@@ -36,31 +36,22 @@ def weighted_features(
     """
     if terms is not None:
         require_whole("terms", terms)
-    require_selection(selection, "max", None)
+    require_selection("selection", selection, "max", None)
     steps = FeatureSteps(selection, "max", None, weighting)
-    trimmed = trim_terms(finite_matrix(counts), min_glob_freq, max_glob_freq)
-    return next(steps.apply(trimmed, labels, [terms], progress, best_first=True)).matrix
+    m = finite_matrix(counts)
+    if (min_glob_freq, max_glob_freq) != (None, None):
+        m = trim_by_glob_freq(m, min_glob_freq, max_glob_freq)
+    return next(steps.apply(m, labels, [terms], progress, best_first=True)).matrix
 
 
-def trim_terms(
-    counts: TextMatrix, min_glob_freq: int | None, max_glob_freq: int | None
-) -> TextMatrix:
-    """The rows that `textmatrix` would have kept under these bounds on document frequency."""
-    checked_bounds("glob_freq", min_glob_freq, max_glob_freq)
-    doc_freq = (counts.cells != 0).sum(axis=1)
-    rows = np.flatnonzero(within_bounds(doc_freq, min_glob_freq, max_glob_freq))
-    if len(rows) == len(counts.terms):
-        return counts
-    if not len(rows):
-        raise LsaError(
-            "No term is left: none meets ",
-            Setting("min_glob_freq"),
-            " and ",
-            Setting("max_glob_freq"),
-            ", the bounds on the number of documents that hold it. The commonest term is in "
-            f"{doc_freq.max():,} of {len(counts.docs):,}.",
-        )
-    return _take_rows(counts, rows)
+def trim_by_glob_freq(counts: TextMatrix, least: int | None, most: int | None) -> TextMatrix:
+    """`trim_terms`, with its errors naming the bounds as `textmatrix` does."""
+    checked_bounds("glob_freq", least, most)
+    try:
+        return trim_terms(counts, least, most)
+    except LsaError as error:
+        renamed = error.message.worded(lambda name, _: Setting(name.replace("docs", "glob_freq")))
+        raise LsaError(renamed) from None
 
 
 class Features(NamedTuple):

@@ -38,19 +38,22 @@ def select_terms(
 
     A score measured on the documents that chose the terms flatters. `Experiment` avoids that.
     """
-    require_whole("The number of terms", n)
-    require_selection(method, combine, max_overlap)
+    require_whole("n", n, called="The number of terms")
+    require_selection("method", method, combine, max_overlap)
     statistics = TermStatistics(counts, labels)
     rows = merge_rankings(rank_terms(statistics, n, method, combine, max_overlap, progress))
     m = statistics.matrix
     return m.with_cells(m.cells[rows, :], m.recipe, m.terms[rows])
 
 
-def require_selection(method: str, combine: str, max_overlap: float | None) -> None:
-    require_choice("The selection method", method, SELECTIONS)
+def require_selection(setting: str, method: str, combine: str, max_overlap: float | None) -> None:
+    """``setting`` is the caller's name for ``method``."""
+    require_choice(setting, method, SELECTIONS)
     require_choice("combine", combine, COMBINATIONS)
     if combine == "overall" and method not in BASELINES:
-        raise LsaError(f"{method} is a score for each class. Combine it by 'max' or 'mean'.")
+        raise LsaError(
+            f"{method} is a score for each class. Combine it by 'max' or 'mean'.", setting="combine"
+        )
     if max_overlap is not None:
         require_positive("max_overlap", max_overlap, most=1)
 

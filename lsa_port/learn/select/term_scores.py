@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lsa_port.errors import LsaError
+from lsa_port.errors import LsaError, Message, Setting
 from lsa_port.learn.checks import finite_matrix
 from lsa_port.learn.labelling import Labelling, class_position
 from lsa_port.learn.select import two_by_two
@@ -53,7 +53,7 @@ class TermStatistics:
         require_floats(
             2 * terms * classes,
             f"Scoring {terms:,} terms for {classes:,} classes",
-            "Leave out rare terms with min_glob_freq.",
+            Message("Leave out rare terms with ", Setting("min_glob_freq"), "."),
         )
         if method in STATISTICS:
             return self.statistic(STATISTICS[method])

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import LsaError, listed
+from lsa_port.errors import LsaError, Setting, listed
 from lsa_port.learn.labelling import class_index, class_position, labels_for, membership, own_labels
 from lsa_port.text.corpus import Corpus
 
@@ -22,7 +22,9 @@ def evaluate(gold: Any, predicted: Any, *, alpha: float = 0.5) -> Evaluation:
     ``gold`` may be a `Corpus`. F is ``1 / (alpha / P + (1 − alpha) / R)``, so 0.5 gives F₁.
     """
     if not pd.api.types.is_number(alpha) or not 0 <= alpha <= 1:
-        raise LsaError(f"alpha is the weight of precision in F, from 0 to 1; not {alpha!r}.")
+        raise LsaError(
+            Setting("alpha"), f" is the weight of precision in F, from 0 to 1; not {alpha!r}."
+        )
     if not isinstance(predicted, Iterable | Corpus):
         raise LsaError("Give the predictions as a list with one entry for each document.")
     true, said = own_labels(gold), own_labels(predicted)

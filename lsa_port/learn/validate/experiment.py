@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import LsaError, listed
+from lsa_port.errors import LsaError, Setting, listed
 from lsa_port.learn.checks import finite_matrix, require_choice, require_whole
 from lsa_port.learn.classify.bayes import NO_SPACE, NaiveBayes
 from lsa_port.learn.classify.classifier import Classifier, Method
@@ -90,12 +90,12 @@ class Experiment:
         for name in ("terms", "k"):
             if getattr(self, name) is not None:
                 require_whole(name, getattr(self, name))
-        require_selection(self.selection, self.combine or "max", self.max_overlap)
+        require_selection("selection", self.selection, self.combine or "max", self.max_overlap)
         checked_bounds("glob_freq", *map(self.counting.get, _BOUNDS))
         if isinstance(self.weighting, Mapping):
             weight(np.ones((1, 1)), **self.weighting)
         if isinstance(self.learner, NaiveBayes) and self.k is not None:
-            raise LsaError(NO_SPACE)
+            raise LsaError(NO_SPACE, setting="k")
 
     @property
     def learner(self) -> Method:
@@ -166,13 +166,15 @@ class Experiment:
         """
         require_choice("over", over, _USUAL_VALUES)
         if over == "k" and self.method == NaiveBayes.name:
-            raise LsaError(NO_SPACE)
+            raise LsaError(NO_SPACE, setting="over")
         if values is not None:
             values = list(values) if isinstance(values, Iterable) else [values]
             if not values:
-                raise LsaError(f"Give at least one whole number as the values of {over}.")
+                raise LsaError(
+                    f"Give at least one whole number as the values of {over}.", setting="values"
+                )
             for value in values:
-                require_whole(f"Each value of {over}", value)
+                require_whole("values", value, called=f"Each value of {over}")
         counts, labelling = self._prepared(data, labels, progress)
         numbers = fold_numbers(labelling, counts.docs, folds, test, seed)
         most = len(self._refitter(counts, []).training_counts(labelling).terms)
@@ -197,7 +199,12 @@ class Experiment:
         if isinstance(data, LSASpace) or (counts := finite_matrix(data)).recipe.is_weighted:
             raise LsaError(
                 "An experiment fits its own weights and space, so that they never see the test "
-                "documents. Pass the corpus or its plain counts, and set weighting and k."
+                "documents. Pass the corpus or its plain counts, and set ",
+                Setting("weighting"),
+                " and ",
+                Setting("k"),
+                ".",
+                setting="data",
             )
         return counts, Labelling.of(labels, counts.docs)
 
@@ -222,7 +229,9 @@ def _plain(value: Any, name: str) -> Any:
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, float) and not np.isfinite(value):
-        raise LsaError(f"{name} must be a finite number, not {value}. None stands for no bound.")
+        raise LsaError(
+            Setting(name), f" must be a finite number, not {value}. None stands for no bound."
+        )
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, Mapping):
@@ -230,7 +239,9 @@ def _plain(value: Any, name: str) -> Any:
     if isinstance(value, Iterable):
         words = map(str, value)
         return tuple(sorted(words) if isinstance(value, set | frozenset) else words)
-    raise LsaError(f"{name} must be a number, a text or a list; not a {type(value).__name__}.")
+    raise LsaError(
+        Setting(name), f" must be a number, a text or a list; not a {type(value).__name__}."
+    )
 
 
 def _arguments(given: Any, name: str, taker: Callable[..., Any]) -> Mapping[str, Any]:
@@ -240,7 +251,11 @@ def _arguments(given: Any, name: str, taker: Callable[..., Any]) -> Mapping[str,
         if parameter.default is not parameter.empty and parameter.name != "progress"
     ]
     if not isinstance(given, dict):
-        raise LsaError(f"{name} is a dict with keys from {listed(known, 20)}; not {given!r}.")
+        raise LsaError(
+            Setting(name), f" is a dict with keys from {listed(known, 20)}; not {given!r}."
+        )
     if unknown := [key for key in given if key not in known]:
-        raise LsaError(f"{name} cannot hold {listed(unknown)}. It takes {listed(known, 20)}.")
+        raise LsaError(
+            Setting(name), f" cannot hold {listed(unknown)}. It takes {listed(known, 20)}."
+        )
     return MappingProxyType(given)

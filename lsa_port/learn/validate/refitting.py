@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import LsaError
+from lsa_port.errors import collected_warnings
 from lsa_port.learn.classify.classifier import (
     Classifier,
     Method,
@@ -21,7 +21,7 @@ from lsa_port.learn.classify.classifier import (
 )
 from lsa_port.learn.classify.thresholds import best_thresholds, can_tune
 from lsa_port.learn.labelling import Labelling, entries_of
-from lsa_port.learn.select.features import FeatureSteps, trim_terms
+from lsa_port.learn.select.features import FeatureSteps, trim_by_glob_freq
 from lsa_port.learn.validate.evaluation import Evaluation
 from lsa_port.learn.validate.splits import TRAINING_ONLY, stratified_folds
 from lsa_port.linalg import truncated_svd
@@ -93,14 +93,12 @@ class Refitter:
 
     def training_counts(self, labelling: Labelling) -> TextMatrix:
         """The counts of the labelled documents, over the terms that they hold within bounds."""
-        counts = self._counts
-        cells = labelling.columns(counts.cells)
-        rows = self._order[((cells != 0).sum(axis=1) > 0)[self._order]]
-        if not len(rows):
-            raise LsaError("No term is left in the training documents: they are all empty.")
-        docs = counts.docs[labelling.positions]
-        seen = counts.with_cells(cells[rows, :], counts.recipe, counts.terms[rows], docs)
-        return trim_terms(seen, *self._pipeline.glob_freq_bounds)
+        counts, rows = self._counts, self._order
+        cells, docs = labelling.columns(counts.cells)[rows, :], counts.docs[labelling.positions]
+        seen = counts.with_cells(cells, counts.recipe, counts.terms[rows], docs)
+        # Each fold would warn again of the same empty documents.
+        with collected_warnings():
+            return trim_by_glob_freq(seen, *self._pipeline.glob_freq_bounds)
 
     def _folds(
         self, labelling: Labelling, folds: np.ndarray, name: str, progress: Progress

@@ -35,7 +35,10 @@ def stratified_folds(labelling: Labelling, folds: Any, seed: int) -> np.ndarray:
     require_whole("folds", folds, least=2)
     count = len(labelling.positions)
     if folds > count:
-        raise LsaError(f"Cannot make {folds:,} folds of {count:,} labelled documents. Use fewer.")
+        raise LsaError(
+            f"Cannot make {folds:,} folds of {count:,} labelled documents. Use fewer.",
+            setting="folds",
+        )
     numbers = np.empty(count, int)
     numbers[np.concatenate(_strata(labelling, seed))] = np.arange(count) % folds + 1
     return numbers
@@ -58,17 +61,22 @@ def fold_numbers(
     else:
         numbers = np.isin(labelling.positions, positions_of(test, docs, "document")).astype(int)
     if len(np.unique(numbers)) < 2:
-        raise LsaError("The split must leave labelled documents both to train and to test on.")
+        raise LsaError(
+            "The split must leave labelled documents both to train and to test on.",
+            setting="folds" if test is None else "test",
+        )
     return numbers
 
 
 def _parts(labelling: Labelling, test: Any, development: float, seed: int) -> np.ndarray:
     """0 for training, 1 for testing and 2 for development."""
-    require_positive("The share to test on", test, most=1)
+    require_positive("test", test, most=1, why="It is the share of the documents to test on.")
     if development != 0:
-        require_positive("The share for development", development, most=1)
+        require_positive("development", development, most=1)
     if test + development >= 1:
-        raise LsaError(f"Holding out {test + development:.0%} leaves nothing to train on.")
+        raise LsaError(
+            f"Holding out {test + development:.0%} leaves nothing to train on.", setting="test"
+        )
     parts = np.zeros(len(labelling.positions), int)
     seen, given = 0, [0, 0]
     for stratum in _strata(labelling, seed):
@@ -83,7 +91,8 @@ def _parts(labelling: Labelling, test: Any, development: float, seed: int) -> np
     if not given[0]:
         raise LsaError(
             f"A share of {test:g} leaves no document to test on, as every class keeps one for "
-            "training. Raise it, or label more documents."
+            "training. Raise it, or label more documents.",
+            setting="test",
         )
     return parts
 

@@ -70,7 +70,7 @@ def test_awkward_cases():
         lp.hierarchical(np.arange(1_000_000.0))
 
 
-def test_merging_can_be_cancelled():
+def test_it_can_be_cancelled_before_the_merging():
     def cancel(stage, _):
         if stage == "Merging clusters":
             raise lp.Cancelled

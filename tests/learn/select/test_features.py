@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lsa_port as lp
-from lsa_port.learn.select.features import trim_terms, weighted_features
+from lsa_port.learn.select.features import weighted_features
 
 REVIEWS = lp.example("reviews")
 COUNTS = lp.textmatrix(REVIEWS)
@@ -36,5 +36,5 @@ def test_it_is_what_the_separate_functions_give(least, most, terms, selection, l
 
 def test_bounds_that_leave_no_term_are_named_as_settings():
     with pytest.raises(lp.LsaError, match="No term is left") as refusal:
-        trim_terms(COUNTS, 5000, None)
+        weighted_features(COUNTS, min_glob_freq=5000)
     assert refusal.value.setting == "min_glob_freq"
