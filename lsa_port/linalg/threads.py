@@ -29,10 +29,18 @@ _blas_defaults: list[int] = []
 
 
 def set_threads(n: int | None) -> None:
-    """Use at most ``n`` threads from now on.
+    """Cap the number of threads that the library uses from now on.
 
-    ``None`` restores the default: the cores available to the process, or fewer if the
-    environment variable ``LSA_PORT_THREADS`` says so.
+    Parameters
+    ----------
+    n
+        The most threads. ``None`` restores the default: the cores available to the process, or
+        fewer if the environment variable ``LSA_PORT_THREADS`` says so.
+
+    Examples
+    --------
+    >>> lp.set_threads(1)
+    >>> lp.set_threads(None)
     """
     global _cap
     if n is not None and (isinstance(n, bool) or not isinstance(n, Integral) or n < 1):

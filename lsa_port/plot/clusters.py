@@ -11,9 +11,21 @@ from lsa_port.plot.style import as_typed, axes_or_new, class_style, colours, fra
 
 
 def wcss_curve(curve: pd.DataFrame, ax: Axes | None = None, *, k: int | None = None) -> Axes:
-    """A `kmeans_curve`, with a line at ``k``.
+    """Draw the within-cluster sum of squares and the silhouette against the number of clusters.
 
-    The silhouette is drawn against a second y axis, which is returned.
+    Parameters
+    ----------
+    curve
+        The result of `kmeans_curve`.
+    ax
+        Where to draw. By default, in a new pyplot figure.
+    k
+        A number of clusters to mark with a line.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The second y axis, against which the silhouette is drawn.
     """
     ax = axes_or_new(ax)
     tones = colours(ax)
@@ -40,10 +52,30 @@ def wcss_curve(curve: pd.DataFrame, ax: Axes | None = None, *, k: int | None = N
 def dendrogram(
     tree: Hierarchy, ax: Axes | None = None, *, k: int | None = None, most_leaves: int = 30
 ) -> list[pd.Index]:
-    """The tree on its side, with the clusters of ``tree.cut(k)`` in colour.
+    """Draw a tree of merges on its side.
 
-    A larger tree is cut down to ``most_leaves`` branches, each named by its telling terms and its
-    size. The members of each leaf are returned: the one at position i is drawn at y = i.
+    Parameters
+    ----------
+    tree
+        The result of `hierarchical`.
+    ax
+        Where to draw. By default, in a new pyplot figure.
+    k
+        Colour the clusters of ``tree.cut(k)``.
+    most_leaves
+        A larger tree is cut down to this many branches, each named by its telling terms and its
+        size.
+
+    Returns
+    -------
+    list of pandas.Index
+        The members of each leaf. The one at position i is drawn at y = i.
+
+    Examples
+    --------
+    >>> leaves = lp.plot.dendrogram(lp.hierarchical(lp.example("ship")), k=2)
+    >>> len(leaves)
+    6
     """
     require_whole("most_leaves", most_leaves, least=2)
     ax = axes_or_new(ax)

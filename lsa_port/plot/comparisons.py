@@ -15,7 +15,15 @@ from lsa_port.space import Coherence
 
 
 def similarity_map(cosines: pd.DataFrame | pd.Series, ax: Axes | None = None) -> None:
-    """A table from `similarity` as a heat map, on a fixed scale from −1 to 1."""
+    """Draw cosines as a heat map, on a fixed scale from −1 to 1.
+
+    Parameters
+    ----------
+    cosines
+        A table from `similarity`.
+    ax
+        Where to draw. By default, in a new pyplot figure.
+    """
     ax = axes_or_new(ax)
     tones, table = colours(ax), pd.DataFrame(cosines)
     if table.index.nlevels > 1:
@@ -30,7 +38,17 @@ def similarity_map(cosines: pd.DataFrame | pd.Series, ax: Axes | None = None) ->
 
 
 def coherence_trace(result: Coherence, ax: Axes | None = None) -> None:
-    """Each sentence's cosine with the one before and with the rest. A dip marks a new subject."""
+    """Draw each sentence's cosine with the one before and with the rest.
+
+    A dip marks a new subject.
+
+    Parameters
+    ----------
+    result
+        The result of `coherence`.
+    ax
+        Where to draw. By default, in a new pyplot figure.
+    """
     ax = axes_or_new(ax)
     tones, table = colours(ax), result.sentences
     size = 5 if len(table) <= 60 else 0

@@ -14,10 +14,28 @@ _OUTCOMES = ("rightly given", "wrongly given", "missed")
 
 
 def confusion_matrix(result: Evaluation, ax: Axes | None = None, *, most: int = 30) -> pd.DataFrame:
-    """Right decisions in blue and wrong ones in red, shaded by their share of the true class.
+    """Draw right decisions in blue and wrong ones in red.
 
-    Only the ``most`` largest classes are drawn. The part of `Evaluation.confusion` that is shown
-    is returned: its cell ``[i, j]`` is at x = j, y = i. Multi-label data has a row for each class.
+    Cells are shaded by their share of the true class. Multi-label data has a row for each class.
+
+    Parameters
+    ----------
+    result
+        The result of `evaluate` or `Experiment.evaluate`.
+    ax
+        Where to draw. By default, in a new pyplot figure.
+    most
+        Only this many of the largest classes are drawn.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The part of `Evaluation.confusion` that is shown. Its cell ``[i, j]`` is at x = j, y = i.
+
+    Examples
+    --------
+    >>> lp.plot.confusion_matrix(lp.evaluate(["a", "a", "b"], ["a", "b", "b"])).values.tolist()
+    [[1, 0], [1, 1]]
     """
     require_whole("most", most)
     table, sizes = result.confusion, result.per_class["support"].to_numpy()

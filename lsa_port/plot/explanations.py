@@ -13,7 +13,15 @@ from lsa_port.plot.style import as_typed, axes_or_new, colours, frame, legend, s
 
 
 def explanation_steps(explanation: Explanation, ax: Axes | None = None) -> None:
-    """The R-precision after each term, on held-out documents too, and that of chance."""
+    """Draw the R-precision after each term, on held-out documents too, and that of chance.
+
+    Parameters
+    ----------
+    explanation
+        The result of `explain_class`.
+    ax
+        Where to draw. By default, in a new pyplot figure.
+    """
     ax = axes_or_new(ax)
     tones, table = colours(ax), explanation.table
     steps = np.arange(1, len(table) + 1)
@@ -42,9 +50,23 @@ def explanation_steps(explanation: Explanation, ax: Axes | None = None) -> None:
 def explanation_map(
     explanation: Explanation, ax: Axes | None = None, *, dims: tuple[int, int] | None = None
 ) -> Map:
-    """The class among the other documents, the query's terms, and its path from step to step.
+    """Draw a class among the other documents, with its query's terms and path.
 
-    All are at unit length. By default ``dims`` are the two on which the class stands out most.
+    All are at unit length.
+
+    Parameters
+    ----------
+    explanation
+        The result of `explain_class`.
+    ax
+        Where to draw. By default, in a new pyplot figure.
+    dims
+        Two dimensions, counted from 0. By default those on which the class stands out most.
+
+    Returns
+    -------
+    Map
+        What was drawn.
     """
     space, steps = explanation.space, explanation.steps
     inside = space.docs.isin(explanation.members)

@@ -20,7 +20,17 @@ _SMALLEST_FONT = 4.5
 def heat_map(
     table: pd.DataFrame | TextMatrix, ax: Axes | None = None, *, largest: float | None = None
 ) -> None:
-    """Positive cells in blue and negative ones in red, at full strength from ``largest`` on."""
+    """Draw a small table, with positive cells in blue and negative ones in red.
+
+    Parameters
+    ----------
+    table
+        At most `MAX_HEAT_MAP_SIZE` rows and columns of numbers.
+    ax
+        Where to draw. By default, in a new pyplot figure.
+    largest
+        The magnitude from which a colour has its full strength. By default, the table's largest.
+    """
     if not 0 < min(table.shape) <= max(table.shape) <= MAX_HEAT_MAP_SIZE:
         raise LsaError(
             f"A heat map has 1 to {MAX_HEAT_MAP_SIZE} rows and columns, and this table has "

@@ -7,56 +7,46 @@ import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backend_bases import RendererBase
 from matplotlib.lines import Line2D
 
 from lsa_port.errors import LsaError, Setting, warn
 from lsa_port.linalg import unit_rows
 from lsa_port.matrix.labels import positions_of
-from lsa_port.plot.map_key import Entry, MapKey
-from lsa_port.plot.point_labels import LabelGroup, PointLabels, grid_cells
+from lsa_port.plot.map_key import MapKey
+from lsa_port.plot.markers import Markers, marker_style
+from lsa_port.plot.point_labels import LabelGroup, PointLabels
 from lsa_port.plot.style import axes_or_new, class_style, colours, frame, shorten
 from lsa_port.space import LSASpace
 from lsa_port.text.corpus import checked_labels
 
 _MOST_CLASSES = 24
-_CROWD = 5000
-_FULL_SIZE = 6
-
-
-class _Points(Line2D):
-    """Markers of one style. Of a crowd, only those in view that barely overlap are drawn."""
-
-    def __init__(self, name: object, points: np.ndarray, **style: Any) -> None:
-        super().__init__(*points.T, linestyle="none", markeredgewidth=0, **style)
-        self.entry = Entry(shorten(name), style["marker"], style["color"])
-        self.corners = [[axis.min() for axis in points.T], [axis.max() for axis in points.T]]
-        self._points, self._size, self._opacity = points, style["markersize"], style["alpha"]
-        self.set_in_layout(False)
-
-    def draw(self, renderer: RendererBase) -> None:
-        if self.axes is not None and self._size < _FULL_SIZE:
-            # A crowd thins out on zooming in, so its markers can grow back.
-            zoom = max(abs(self.axes.dataLim.width / self.axes.viewLim.width), 1)
-            growth = min(zoom**0.4, _FULL_SIZE / self._size)
-            self.set_markersize(self._size * growth)
-            self.set_alpha(min(self._opacity * growth, 1))
-        if len(self._points) > _CROWD and self.axes is not None:
-            pixels = self.get_transform().transform(self._points)
-            left, bottom, right, top = self.axes.bbox.padded(5).extents
-            x, y = pixels.T
-            rows = np.flatnonzero((x > left) & (x < right) & (y > bottom) & (y < top))
-            if len(rows):
-                cells = grid_cells(x[rows], y[rows], 0.75 * self.get_markersize())
-                row_of_cell = np.full(cells.max() + 1, -1)
-                row_of_cell[cells] = rows
-                rows = row_of_cell[row_of_cell >= 0]
-            self.set_data(*self._points[rows].T)
-        super().draw(renderer)
 
 
 class Map:
-    """What `space_map` drew: the coordinates of ``terms``, ``docs`` and the ``query``."""
+    """What `space_map` drew, on which other points can be marked.
+
+    Parameters
+    ----------
+    space
+        The space that is shown.
+    ax
+        The Axes that it is drawn on.
+    dims
+        The two dimensions, counted from 0.
+    unit_length
+        Whether vectors were brought to length 1.
+
+    Attributes
+    ----------
+    terms, docs : pandas.DataFrame
+        The coordinates of the points.
+    query : numpy.ndarray or None
+        The coordinates of the query.
+    names : matplotlib.artist.Artist
+        The points' names. Its ``named_at(pixel)`` gives the one under the pointer.
+    key : matplotlib.artist.Artist or None
+        The legend.
+    """
 
     def __init__(self, space: LSASpace, ax: Axes, dims: tuple[int, int], unit_length: bool) -> None:
         self.terms = self.docs = pd.DataFrame(np.empty((0, 2)))
@@ -69,9 +59,18 @@ class Map:
     def mark(
         self, query: str | None = None, terms: Iterable[str] = (), docs: Iterable[str] = ()
     ) -> None:
-        """Show a query, and ring and name some terms and documents, in place of earlier marks.
+        """Show a query, and ring and name some points, in place of earlier marks.
 
         On a bare map, which is taken to be small, only the query is named.
+
+        Parameters
+        ----------
+        query
+            A text to place on the map.
+        terms
+            The terms to ring.
+        docs
+            The documents to ring.
         """
         space, tones = self._space, colours(self._ax)
         for line in self._marks:
@@ -138,11 +137,50 @@ def space_map(
     most_names: int = 50,
     bare: bool = False,
 ) -> Map:
-    """Terms as blue dots at UΣ, documents as red diamonds at VΣ, a query as a green triangle.
+    """Draw terms and documents on two dimensions of a space.
 
-    ``dims`` count from 0, as the columns of ``space.tk`` do, and the axes are titled from 1.
-    ``labels``, one for each document, colour the documents. Names never overlap, go to the
-    points furthest out, and are chosen again on zooming. A ``bare`` map has no axes or legend.
+    Terms are blue dots at UΣ, documents red diamonds at VΣ, and a query is a green triangle. Names
+    never overlap, go to the points furthest out, and are chosen again on zooming.
+
+    Parameters
+    ----------
+    space
+        A space of at least two dimensions.
+    ax
+        Where to draw. By default, in a new pyplot figure.
+    query
+        A text to place on the map.
+    dims
+        Two dimensions, counted from 0 as the columns of ``space.tk`` are. The axes are titled from
+        1.
+    terms
+        Whether to draw the terms.
+    docs
+        Whether to draw the documents.
+    labels
+        One for each document, to colour it by.
+    unlabelled
+        What the legend calls the documents without a label.
+    unit_length
+        Whether vectors are brought to length 1, over all dimensions, first.
+    most_names
+        The most points to name.
+    bare
+        Whether to leave out the axes and the legend.
+
+    Returns
+    -------
+    Map
+        The coordinates that were drawn, and `Map.mark` to ring points.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> figure = Figure(layout="constrained")
+    >>> drawn = lp.plot.space_map(lp.lsa(lp.example("ship"), 2), figure.subplots(), "ship ocean")
+    >>> drawn.docs.shape
+    (6, 2)
+    >>> figure.savefig("map.png")
     """
     if space.k < 2:
         raise LsaError("A map needs two dimensions, and this space has one.")
@@ -151,22 +189,22 @@ def space_map(
     ax = axes_or_new(ax)
     tones, drawn = colours(ax), Map(space, ax, dims, unit_length)
     is_coloured = labels is not None and docs and len(space.docs) > 0
-    layers: list[_Points] = []
+    layers: list[Markers] = []
     groups = drawn.names.others
     if terms:
         drawn.terms = space.term_coordinates(unit_length, dims)
         points = drawn.terms.to_numpy()
         # Beside coloured classes, blue terms would pass for one more class.
         colour = tones.muted if is_coloured else tones.term
-        style = _crowd_style(len(points), bare)
-        layers.append(_Points("terms", points, marker="o", color=colour, zorder=2, **style))
+        style = marker_style(len(points), bare)
+        layers.append(Markers("terms", points, marker="o", color=colour, zorder=2, **style))
         reach = _reach(space.term_coordinates(dims=dims).to_numpy() if unit_length else points)
         ink = tones.ink if is_coloured or len(points) > most_names else colour
         groups.append(LabelGroup("term", points, space.terms, reach, ink))
     if docs and len(space.docs):
         drawn.docs = space.doc_coordinates(unit_length, dims)
         points = drawn.docs.to_numpy()
-        layers += _documents(ax, points, labels, unlabelled, _crowd_style(len(points), bare))
+        layers += _documents(ax, points, labels, unlabelled, marker_style(len(points), bare))
         ink = tones.ink if is_coloured or len(points) > most_names else tones.document
         if len(points) <= most_names or not terms:
             groups.append(LabelGroup("document", points, space.docs, _reach(points), ink))
@@ -193,26 +231,16 @@ def _reach(points: np.ndarray) -> np.ndarray:
     return np.einsum("ij,ij->i", points, points)
 
 
-def _crowd_style(count: int, is_small: bool) -> dict[str, Any]:
-    """Markers shrink and fade as they get more."""
-    magnitude = np.log10(max(count, 1))
-    size = float(np.interp(magnitude, [1.3, 2.5, 4.3], [7, 4.5, 2.6]))
-    return {
-        "markersize": size * (0.75 if is_small else 1),
-        "alpha": float(np.interp(magnitude, [1.5, 3.5, 5], [1, 0.7, 0.3])),
-    }
-
-
 def _documents(
     ax: Axes,
     points: np.ndarray,
     labels: Iterable[Any] | None,
     unlabelled: str,
     style: dict[str, Any],
-) -> list[_Points]:
+) -> list[Markers]:
     tones = colours(ax)
     if labels is None:
-        return [_Points("documents", points, marker="D", color=tones.document, zorder=3, **style)]
+        return [Markers("documents", points, marker="D", color=tones.document, zorder=3, **style)]
     # A document with several labels takes the colour of its first.
     firsts = [
         next(iter(label), None) if type(label) is tuple else label
@@ -228,12 +256,12 @@ def _documents(
         colour, marker = class_style(ax, number)
         members = points[codes == code]
         layers.append(
-            _Points(classes[code], members, marker=marker, color=colour, zorder=3, **style)
+            Markers(classes[code], members, marker=marker, color=colour, zorder=3, **style)
         )
     if (rest := ~np.isin(codes, shown)).any():
         name = unlabelled if len(shown) == len(classes) else "others"
         faint = style | {"zorder": 2.5, "alpha": style["alpha"] / 2}
-        layers.append(_Points(name, points[rest], marker="d", color=tones.muted, **faint))
+        layers.append(Markers(name, points[rest], marker="d", color=tones.muted, **faint))
     return layers
 
 

@@ -32,9 +32,23 @@ _ABOVE = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0, "co
 def term_scores(
     table: pd.DataFrame, ax: Axes | None = None, *, by: str = "chi_square", top: int = 20
 ) -> pd.Index:
-    """Bars for the best terms of a `term_table`, coloured by direction.
+    """Draw bars for a class's best terms, coloured by direction.
 
-    The terms are returned: the one at position i is drawn at y = i.
+    Parameters
+    ----------
+    table
+        The result of `term_table`.
+    ax
+        Where to draw. By default, in a new pyplot figure.
+    by
+        The column to rank by: any ``method`` of `select_terms`.
+    top
+        How many terms to draw.
+
+    Returns
+    -------
+    pandas.Index
+        The terms. The one at position i is drawn at y = i.
     """
     require_choice("by", by, SELECTIONS)
     require_whole("top", top)
@@ -66,9 +80,18 @@ def score_curve(
     *,
     measure: str = "accuracy",
 ) -> None:
-    """An `Experiment.curve`, or several by name, with a band of one standard deviation.
+    """Draw a classifier's score against the number of terms or dimensions.
 
-    ``measure`` is "accuracy", "micro_f" or "macro_f". A ring marks each curve's best point.
+    A band shows one standard deviation, and a ring marks each curve's best point.
+
+    Parameters
+    ----------
+    curves
+        The result of `Experiment.curve`, or several by name.
+    ax
+        Where to draw. By default, in a new pyplot figure.
+    measure
+        "accuracy", "micro_f" or "macro_f".
     """
     require_choice("measure", measure, MEASURES)
     named = {"": curves} if isinstance(curves, pd.DataFrame) else curves

@@ -20,10 +20,28 @@ def spectrum(
     most: int | None = None,
     marks: Mapping[str, int] | None = None,
 ) -> Axes:
-    """The first ``most`` singular values, the space's k, and the first knee candidates.
+    """Draw the singular values, their curvature, the space's k and the first knee candidates.
 
-    By default up to twice k values are shown, as far as they are known. The curvature is drawn
-    against a second y axis, which is returned. ``marks`` are named values of k to point out.
+    Parameters
+    ----------
+    space
+        The space whose values are drawn.
+    ax
+        Where to draw. By default, in a new pyplot figure.
+    most
+        How many values to draw, as far as they are known. By default twice k, and at least 30.
+    marks
+        Name → a value of k to point out.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The second y axis, against which the curvature is drawn.
+
+    Examples
+    --------
+    >>> twin = lp.plot.spectrum(lp.lsa(lp.example("ship"), 2))
+    >>> twin.figure.savefig("spectrum.png")
     """
     ax = axes_or_new(ax)
     tones = colours(ax)
@@ -59,7 +77,17 @@ def spectrum(
 
 
 def share_kept(space: LSASpace, ax: Axes | None = None, *, most: int | None = None) -> None:
-    """The share of the matrix's sum of squares that each k keeps."""
+    """Draw the share of the matrix's sum of squares that each k keeps.
+
+    Parameters
+    ----------
+    space
+        The space whose values are drawn.
+    ax
+        Where to draw. By default, in a new pyplot figure.
+    most
+        The last k to draw, as far as the values are known. By default twice k, and at least 30.
+    """
     shares = space.share_kept().iloc[: _shown(space, most)]
     ax = axes_or_new(ax)
     ax.plot(shares.index, shares, color=colours(ax).query, **_line_style(len(shares)))
@@ -106,7 +134,15 @@ def _k_axis(ax: Axes, y_label: str) -> None:
 
 
 def move_k(ax: Axes, k: int) -> None:
-    """Move the line of `spectrum` or `share_kept`, which is far quicker than drawing anew."""
+    """Move the line at k in a drawn figure, which is far quicker than drawing anew.
+
+    Parameters
+    ----------
+    ax
+        The Axes that `spectrum`, `share_kept` or `wcss_curve` drew on.
+    k
+        Where the line goes.
+    """
     for line in ax.lines:
         if line.get_gid() == "k":
             line.set_xdata([k, k])

@@ -118,7 +118,25 @@ def as_typed() -> dict[str, Any]:
 
 
 def shorten(name: object, most: int = 28) -> str:
-    """A name on one line of at most ``most`` characters."""
+    """Fit a name on one short line, as the figures do.
+
+    Parameters
+    ----------
+    name
+        A term, a document's name or a class.
+    most
+        The most characters, with the ellipsis.
+
+    Returns
+    -------
+    str
+        The name on one line, ending in "…" if it was cut.
+
+    Examples
+    --------
+    >>> lp.plot.shorten("a very long name", 7)
+    'a very…'
+    """
     line = one_line(str(name))
     return line if len(line) <= most else line[: most - 1] + "…"
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from lsa_port.errors import LsaError
 from lsa_port.learn.checks import require_choice, require_positive
-from lsa_port.learn.classify.classifier import Classifier, TrainingSet, fit_classifier
+from lsa_port.learn.classify.classifier import Classifier
+from lsa_port.learn.classify.fitting import TrainingSet, fit_classifier
 from lsa_port.learn.classify.linear_rule import LinearRule, read_as
 from lsa_port.matrix.text_matrix import MatrixLike
 from lsa_port.progress import Progress, silent
@@ -26,10 +27,33 @@ def naive_bayes(
     *,
     progress: Progress = silent,
 ) -> Classifier:
-    """Naive Bayes with ``alpha`` added to every count. Scores are log probabilities, or log odds.
+    """Fit a Naive Bayes classifier.
 
-    The "multinomial" model counts occurrences. The "bernoulli" model counts the documents that
-    hold a term, and takes a term's absence as evidence too.
+    Parameters
+    ----------
+    counts
+        Counts, terms × documents.
+    labels
+        One entry for each document, or a labelled `Corpus`. An entry is a class, a list of classes,
+        or ``None`` to leave the document out.
+    model
+        "multinomial" counts occurrences. "bernoulli" counts the documents that hold a term, and
+        takes a term's absence as evidence too.
+    alpha
+        The smoothing that is added to every count, above 0.
+    progress
+        Called with the stage and the share of it that is done. It may raise `Cancelled`.
+
+    Returns
+    -------
+    Classifier
+        Its scores are log probabilities or, for multi-label data, log odds.
+
+    Examples
+    --------
+    >>> corpus = lp.Corpus(["ship sea", "sea boat", "tree wood"], labels=["sea", "sea", "land"])
+    >>> lp.naive_bayes(lp.textmatrix(corpus), corpus).predict("a wood").tolist()
+    ['land']
     """
     return fit_classifier(NaiveBayes(model, alpha), counts, labels, progress)
 

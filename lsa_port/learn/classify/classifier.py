@@ -4,38 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
-from typing import Any, ClassVar, NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import LsaError, Message, Setting, listed, warn
-from lsa_port.learn.checks import finite_matrix
-from lsa_port.learn.labelling import Labelling, class_position, entries_of
+from lsa_port.errors import LsaError, listed, warn
+from lsa_port.learn.labelling import class_position, entries_of
 from lsa_port.linalg import top_n
 from lsa_port.matrix.cells import Cells, column_norms, densified, read_only
 from lsa_port.matrix.conforming import conformed
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, Texts
-from lsa_port.memory import require_floats
 from lsa_port.progress import Progress, silent
-from lsa_port.space.lsa_space import LSASpace
 from lsa_port.space.ranking import checked_top
 from lsa_port.space.spectrum import ACCURACY
-
-
-class TrainingSet(NamedTuple):
-    """What a method learns from: features × labelled documents.
-
-    ``own_terms`` marks, for multi-label data, the features that each class may use.
-    """
-
-    cells: Cells
-    docs: pd.Index
-    labelling: Labelling
-    in_space: bool
-    own_terms: np.ndarray | None = None
 
 
 class Case(NamedTuple):
@@ -71,24 +55,38 @@ class DecisionRule:
         return scores
 
 
-class Method(Protocol):
-    """A way to learn a `DecisionRule`, as a frozen dataclass of its options."""
-
-    name: ClassVar[str]
-
-    def fit(self, training: TrainingSet, progress: Progress) -> DecisionRule: ...
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Classifier:
-    """A fitted model, from `naive_bayes`, `rocchio`, `knn`, `svm`, `decision_tree` or `Experiment`.
+    """A fitted model, which gives new documents their classes. Immutable.
 
-    New documents are one text, many, a `Corpus` or a matrix. They are counted, weighted and
-    projected onto ``basis`` (terms × k, or ``None``) as the training documents were. ``sizes``
-    counts the training documents of each class.
+    `naive_bayes`, `rocchio`, `knn`, `svm`, `decision_tree` and `Experiment.fit` make one. New
+    documents are counted, weighted and projected as the training documents were.
 
-    Multi-label data has ``cutoffs``: a document gets each class whose score is above its own. If
-    every training document had a class (``always_labels``), one with none gets its best-scoring.
+    Parameters
+    ----------
+    method
+        The name of the function that makes such a model, such as "svm".
+    classes
+        The classes, in the order of the columns of `scores`.
+    sizes
+        The number of training documents in each class.
+    encoder
+        Turns text into weighted counts of the model's terms.
+    basis
+        Terms × k, onto which documents are projected, or ``None`` for a model on terms.
+    rule
+        What the method has learnt.
+    cutoffs
+        For multi-label data, the score above which a document gets each class; else ``None``.
+    always_labels
+        Whether every training document had a class. A new one that passes no threshold then gets
+        its best-scoring class.
+
+    Examples
+    --------
+    >>> model = lp.Experiment("svm").fit(lp.example("reviews"))
+    >>> model.predict(["The soup was cold.", "The bed was too soft."]).tolist()
+    ['food', 'room']
     """
 
     method: str
@@ -128,7 +126,18 @@ class Classifier:
         return None if self.cutoffs is None else pd.Series(self.cutoffs, self.classes, copy=True)
 
     def with_thresholds(self, thresholds: Mapping[Any, float] | pd.Series) -> Classifier:
-        """This model with other `thresholds` for the classes named."""
+        """Set other `thresholds` on a multi-label model.
+
+        Parameters
+        ----------
+        thresholds
+            Class → the score above which a document gets it. Classes not named keep theirs.
+
+        Returns
+        -------
+        Classifier
+            A copy of this model with those thresholds.
+        """
         if self.cutoffs is None:
             raise LsaError(
                 "Only a multi-label model has thresholds. This one takes the best class."
@@ -141,11 +150,37 @@ class Classifier:
         return replace(self, cutoffs=cutoffs)
 
     def predict(self, new: Texts | MatrixLike, *, progress: Progress = silent) -> pd.Series:
-        """Each document's class, or a tuple of them. Ties go to the larger, then earlier, class."""
+        """Give each document its class.
+
+        Parameters
+        ----------
+        new
+            One text, several, a `Corpus` or a matrix.
+        progress
+            Called with the stage and the share of it that is done. It may raise `Cancelled`.
+
+        Returns
+        -------
+        pandas.Series
+            Document → class, or a tuple of classes. Ties go to the larger, then the earlier, class.
+        """
         return self.predictions(new, progress=progress)["predicted"]
 
     def predictions(self, new: Texts | MatrixLike, *, progress: Progress = silent) -> pd.DataFrame:
-        """A table to hand on: ``predicted``, and the ``probability`` of the likeliest class."""
+        """Give each document its class and say how sure that is.
+
+        Parameters
+        ----------
+        new
+            One text, several, a `Corpus` or a matrix.
+        progress
+            Called with the stage and the share of it that is done. It may raise `Cancelled`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each document: ``predicted``, and the ``probability`` of the likeliest class.
+        """
         scores = self.scores(new, progress=progress)
         values = scores.to_numpy()
         labels = entries_of(assign_classes(self, values), self.classes, self.multi_label)
@@ -156,13 +191,39 @@ class Classifier:
     def predict_proba(
         self, new: Texts | MatrixLike, *, progress: Progress = silent
     ) -> pd.DataFrame:
-        """Documents × classes. Rows sum to 1, unless each class is a yes or no of its own."""
+        """Estimate the probability of each class.
+
+        Parameters
+        ----------
+        new
+            One text, several, a `Corpus` or a matrix.
+        progress
+            Called with the stage and the share of it that is done. It may raise `Cancelled`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Documents × classes. Rows sum to 1, unless each class is a yes or no of its own.
+        """
         scores = self.scores(new, progress=progress)
         probabilities = self.rule.probabilities(scores.to_numpy(), self.multi_label)
         return pd.DataFrame(probabilities, scores.index, self.classes)
 
     def scores(self, new: Texts | MatrixLike, *, progress: Progress = silent) -> pd.DataFrame:
-        """Documents × classes, on the method's own scale. The higher, the likelier."""
+        """Score each class, on the method's own scale.
+
+        Parameters
+        ----------
+        new
+            One text, several, a `Corpus` or a matrix.
+        progress
+            Called with the stage and the share of it that is done. It may raise `Cancelled`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Documents × classes. The higher, the likelier.
+        """
         m = conformed(new, self.encoder, progress)
         if len(empty := m.docs[column_norms(m.cells) == 0]):
             warn(
@@ -174,11 +235,23 @@ class Classifier:
     def explain(
         self, new: Texts | MatrixLike, label: Any = None, top: int | None = 10
     ) -> pd.DataFrame:
-        """Why one document is, or is not, in a class; by default, in its likeliest.
+        """Show why one document is, or is not, in a class.
 
-        The rows are the ``top`` terms, or neighbours for kNN, that count most either way. A
-        positive ``contribution`` speaks for ``attrs["label"]``, and a negative one for
-        ``attrs["rival"]``: the best other class, or ``None`` if each class is a yes or no.
+        Parameters
+        ----------
+        new
+            One text, or a `Corpus` or matrix of one document.
+        label
+            The class to ask about. By default, the document's likeliest.
+        top
+            How many rows to give. ``None`` gives all.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The terms, or neighbours for kNN, that count most either way. A positive
+            ``contribution`` speaks for ``attrs["label"]``, and a negative one for
+            ``attrs["rival"]``: the best other class, or ``None`` if each class is a yes or no.
         """
         m = conformed(new, self.encoder)
         if len(m.docs) != 1:
@@ -229,64 +302,3 @@ def project(cells: Cells, basis: np.ndarray) -> np.ndarray:
     """Dimensions × documents; all zero for a document of which only rounding error is left."""
     coordinates = (cells.T @ basis).T
     return coordinates * (column_norms(coordinates) > ACCURACY * column_norms(cells))
-
-
-def basis_of(u: np.ndarray, s: np.ndarray) -> np.ndarray:
-    """The term factor, with the dimensions that say nothing made zero."""
-    nonzero = s > ACCURACY * s.max()
-    return u if nonzero.all() else u * nonzero
-
-
-def fit_classifier(
-    method: Method, x: MatrixLike | LSASpace, labels: Any, progress: Progress
-) -> Classifier:
-    """The classifier that ``method`` learns from the labelled documents of a matrix or space."""
-    if isinstance(x, LSASpace):
-        if x.docs.empty:
-            raise LsaError("This is a space of words alone, so it has no documents to learn from.")
-        basis = basis_of(x.tk.to_numpy(), x.sk)
-        has_direction = x.doc_coordinates(unit_length=True).to_numpy().any(axis=1)
-        cells = x.doc_coordinates().to_numpy().T * has_direction
-    else:
-        x = finite_matrix(x)
-        basis, cells = None, x.cells
-    labelling = Labelling.of(labels, x.docs)
-    docs = x.docs[labelling.positions]
-    training = TrainingSet(labelling.columns(cells), docs, labelling, basis is not None)
-    return fit_on_training_set(method, training, x.encoder, basis, progress)
-
-
-def fit_on_training_set(
-    method: Method,
-    training: TrainingSet,
-    encoder: Encoder,
-    basis: np.ndarray | None,
-    progress: Progress,
-) -> Classifier:
-    """The last step of `fit_classifier`, for features that are already chosen and projected."""
-    labelling, features = training.labelling, training.cells.shape[0]
-    count = len(labelling.classes)
-    if not features:
-        raise LsaError("The matrix has no terms to learn from.")
-    require_floats(
-        4 * features * count,
-        f"A model of {features:,} terms × {count:,} classes",
-        Message(
-            "Select fewer terms, or leave out the rare ones with ", Setting("min_glob_freq"), "."
-        ),
-    )
-    progress("Training", 0.0)
-    rule = method.fit(training, progress)
-    progress("Training", 1.0)
-    cutoffs = np.full(count, rule.threshold) if labelling.multi_label else None
-    always_labels = bool(labelling.members.any(axis=1).all())
-    return Classifier(
-        method.name,
-        labelling.classes,
-        labelling.sizes,
-        encoder,
-        basis,
-        rule,
-        cutoffs,
-        always_labels,
-    )

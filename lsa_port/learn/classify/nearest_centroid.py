@@ -7,7 +7,8 @@ import numpy as np
 
 from lsa_port.errors import LsaError, Setting
 from lsa_port.learn.checks import require_choice, require_positive
-from lsa_port.learn.classify.classifier import Classifier, TrainingSet, fit_classifier
+from lsa_port.learn.classify.classifier import Classifier
+from lsa_port.learn.classify.fitting import TrainingSet, fit_classifier
 from lsa_port.learn.classify.linear_rule import LinearRule, read_as
 from lsa_port.learn.classify.thresholds import best_thresholds
 from lsa_port.linalg import top_n, unit_columns
@@ -28,14 +29,37 @@ def rocchio(
     *,
     progress: Progress = silent,
 ) -> Classifier:
-    """Give each document the class whose centroid is nearest, by "cosine" or "euclidean" distance.
+    """Fit a classifier that gives each document the class whose centroid is nearest.
 
-    A ``contrast`` such as 0.5 takes off that share of the nearness to the class's near misses: the
-    outsiders closest to its centroid, as many as it has members and at least 50. Without it, a
-    class of multi-label data competes with the centroid of all its outsiders. Either way, the line
-    between yes and no is drawn where it suits the training documents.
+    A class of multi-label data competes with the centroid of all its outsiders, or with its hard
+    negatives under a ``contrast``. Either way, the line between yes and no is drawn where it suits
+    the training documents.
 
-    Probabilities are a softmax of the scores, as sharp as suits the training documents.
+    Parameters
+    ----------
+    x
+        A weighted matrix, terms × documents, or a space.
+    labels
+        One entry for each document, or a labelled `Corpus`. An entry is a class, a list of classes,
+        or ``None`` to leave the document out.
+    metric
+        "cosine" or "euclidean".
+    contrast
+        A share such as 0.5 of the nearness to the class's hard negatives, which is taken off. They
+        are the outsiders closest to its centroid: as many as it has members, and at least 50.
+    progress
+        Called with the stage and the share of it that is done. It may raise `Cancelled`.
+
+    Returns
+    -------
+    Classifier
+        Its probabilities are a softmax of the scores, as sharp as suits the training documents.
+
+    Examples
+    --------
+    >>> corpus = lp.Corpus(["ship sea", "sea boat", "tree wood"], labels=["sea", "sea", "land"])
+    >>> lp.rocchio(lp.weight(lp.textmatrix(corpus)), corpus).predict("a boat").tolist()
+    ['sea']
     """
     return fit_classifier(Rocchio(metric, contrast), x, labels, progress)
 

@@ -12,13 +12,8 @@ from scipy import sparse
 
 from lsa_port.errors import LsaError, Setting
 from lsa_port.learn.checks import require_choice, require_whole
-from lsa_port.learn.classify.classifier import (
-    Case,
-    Classifier,
-    DecisionRule,
-    TrainingSet,
-    fit_classifier,
-)
+from lsa_port.learn.classify.classifier import Case, Classifier, DecisionRule
+from lsa_port.learn.classify.fitting import TrainingSet, fit_classifier
 from lsa_port.learn.classify.nearest_centroid import METRICS
 from lsa_port.learn.labelling import entries_of
 from lsa_port.linalg import top_n, unit_columns
@@ -44,12 +39,37 @@ def knn(
     *,
     progress: Progress = silent,
 ) -> Classifier:
-    """Let the nearest training documents vote. A class's score is its share of the votes.
+    """Fit a classifier in which the nearest training documents vote.
 
-    ``neighbors`` defaults to the square root of the number of documents, up to 30. A vote weighs
-    one over the "distance", or the cosine ("similarity"), or 1 ("majority"), when distance settles
-    a draw. The ``metric`` is "cosine", whose distance is 1 − cosine, or "euclidean". By cosine, a
-    document with nothing in common has no vote; with no votes, the scores are the class shares.
+    Parameters
+    ----------
+    x
+        A weighted matrix, terms × documents, or a space.
+    labels
+        One entry for each document, or a labelled `Corpus`. An entry is a class, a list of classes,
+        or ``None`` to leave the document out.
+    neighbors
+        How many vote. By default the square root of the number of documents, up to 30.
+    votes
+        What a vote weighs: one over the "distance", the cosine ("similarity"), or 1 ("majority"),
+        in which case distance settles a draw.
+    metric
+        "cosine", whose distance is 1 − cosine, or "euclidean". By cosine, a document with nothing
+        in common has no vote.
+    progress
+        Called with the stage and the share of it that is done. It may raise `Cancelled`.
+
+    Returns
+    -------
+    Classifier
+        A class's score is its share of the votes or, with no votes, of the training documents.
+
+    Examples
+    --------
+    >>> corpus = lp.Corpus(["ship sea", "sea boat", "tree wood"], labels=["sea", "sea", "land"])
+    >>> model = lp.knn(lp.weight(lp.textmatrix(corpus)), corpus, neighbors=1)
+    >>> model.explain("a boat").index.tolist()
+    ['d2']
     """
     return fit_classifier(Knn(neighbors, votes, metric), x, labels, progress)
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lsa_port.learn.classify.classifier import TrainingSet
+from lsa_port.learn.classify.fitting import TrainingSet
 from lsa_port.matrix.cells import Cells
 from lsa_port.progress import Progress
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from lsa_port.errors import LsaError, Setting
 from lsa_port.learn.checks import require_positive
-from lsa_port.learn.classify.classifier import Classifier, TrainingSet, fit_classifier
+from lsa_port.learn.classify.classifier import Classifier
+from lsa_port.learn.classify.fitting import TrainingSet, fit_classifier
 from lsa_port.learn.classify.linear_rule import LinearRule, read_as
 from lsa_port.learn.classify.samples import as_samples, one_vs_rest
 from lsa_port.matrix.text_matrix import MatrixLike
@@ -23,11 +24,34 @@ def svm(
     *,
     progress: Progress = silent,
 ) -> Classifier:
-    """A linear SVM for each class against the rest. Give it a weighted matrix, or a space.
+    """Fit a linear support vector machine for each class against the rest.
 
-    A larger ``c`` fits the training documents more closely. ``balanced`` makes a class weigh as
-    much as its rest. LSA coordinates are taken at unit length. Scores are margins, and
-    probabilities are estimated from them as ``(margin + 1) / 2``.
+    Parameters
+    ----------
+    x
+        A weighted matrix, terms × documents, or a space, whose coordinates are taken at unit
+        length.
+    labels
+        One entry for each document, or a labelled `Corpus`. An entry is a class, a list of classes,
+        or ``None`` to leave the document out.
+    c
+        The larger it is, the more closely the training documents are fitted.
+    balanced
+        Whether a class weighs as much as all the other documents.
+    progress
+        Called with the stage and the share of it that is done. It may raise `Cancelled`.
+
+    Returns
+    -------
+    Classifier
+        Its scores are margins, and its probabilities are estimated as ``(margin + 1) / 2``.
+
+    Examples
+    --------
+    >>> corpus = lp.example("reviews")
+    >>> model = lp.svm(lp.weight(lp.textmatrix(corpus)), corpus)
+    >>> model.predict("The soup was cold and the bread was stale.").tolist()
+    ['food']
     """
     return fit_classifier(Svm(c, balanced), x, labels, progress)
 

@@ -8,13 +8,8 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.learn.checks import require_choice, require_whole
-from lsa_port.learn.classify.classifier import (
-    Case,
-    Classifier,
-    DecisionRule,
-    TrainingSet,
-    fit_classifier,
-)
+from lsa_port.learn.classify.classifier import Case, Classifier, DecisionRule
+from lsa_port.learn.classify.fitting import TrainingSet, fit_classifier
 from lsa_port.learn.classify.samples import as_samples, one_vs_rest
 from lsa_port.matrix.cells import Cells
 from lsa_port.matrix.text_matrix import MatrixLike
@@ -37,10 +32,34 @@ def decision_tree(
     *,
     progress: Progress = silent,
 ) -> Classifier:
-    """A decision tree, or one for each class of multi-label data.
+    """Fit a decision tree, or one for each class of multi-label data.
 
-    A leaf holds at least ``min_leaf`` documents, and its class shares are the scores. The
-    ``criterion`` of a split is "gini" or "entropy".
+    Parameters
+    ----------
+    x
+        A matrix, terms × documents, or a space.
+    labels
+        One entry for each document, or a labelled `Corpus`. An entry is a class, a list of classes,
+        or ``None`` to leave the document out.
+    max_depth
+        The most splits on the way to a leaf. ``None`` is no bound.
+    min_leaf
+        The fewest training documents in a leaf.
+    criterion
+        How a split is scored: "gini" or "entropy".
+    progress
+        Called with the stage and the share of it that is done. It may raise `Cancelled`.
+
+    Returns
+    -------
+    Classifier
+        Its scores are the shares of the classes in a document's leaf.
+
+    Examples
+    --------
+    >>> corpus = lp.Corpus(["ship sea", "sea boat", "ship", "tree"], labels=[1, 1, 0, 0])
+    >>> lp.decision_tree(lp.textmatrix(corpus), corpus).explain("the sea").index.tolist()
+    ['sea']
     """
     return fit_classifier(DecisionTree(max_depth, min_leaf, criterion), x, labels, progress)
 

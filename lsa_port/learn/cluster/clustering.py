@@ -19,10 +19,23 @@ from lsa_port.space.spectrum import ACCURACY
 
 
 class Clustering:
-    """The result of `kmeans` or of `Hierarchy.cut`. Immutable.
+    """A division of items into clusters. Immutable.
 
-    Clusters are numbered from 1, the largest first. An empty document has no direction, and gets
-    0, which is no cluster.
+    `kmeans` and `Hierarchy.cut` make one. Clusters are numbered from 1, the largest first. An empty
+    document has no direction, and gets 0, which is no cluster.
+
+    Parameters
+    ----------
+    items
+        The documents or rows that were clustered.
+    groups
+        The group of each item that is not empty, from 0.
+    centres
+        Features × groups: the centroids.
+    history
+        The within-cluster sum of squares after each round.
+    stopped
+        What ended the work.
     """
 
     def __init__(
@@ -79,17 +92,41 @@ class Clustering:
         return f"<Clustering: {len(self._items):,} in {self.k:,} clusters, WCSS {self.wcss:,.6g}>"
 
     def assign(self, new: Any, *, progress: Progress = silent) -> pd.Series:
-        """The cluster with the nearest centroid, for new texts, a matrix, or rows of a table."""
+        """Put new items into the cluster with the nearest centroid.
+
+        Parameters
+        ----------
+        new
+            Texts or a matrix, if documents were clustered; else rows with the same columns.
+        progress
+            Called with the stage and the share of it that is done. It may raise `Cancelled`.
+
+        Returns
+        -------
+        pandas.Series
+            Item → cluster.
+        """
         items = self._items.like(new, progress)
         warn_of_unplaced(items)
         nearest = items.squared_distances(self._centres).argmin(axis=1)
         return _clusters_of_all(items, nearest)
 
     def silhouette(self, *, progress: Progress = silent) -> pd.Series:
-        """For each item in a cluster, from −1 to 1, how much nearer it is to that than to the next.
+        """Measure how much nearer each item is to its own cluster than to the next.
 
         By direction the distance is 1 − cosine, and the time is linear; otherwise it is Euclidean
-        and every pair is visited. An item that is alone, or in the only cluster, scores 0.
+        and every pair is visited.
+
+        Parameters
+        ----------
+        progress
+            Called with the stage and the share of it that is done. It may raise `Cancelled`.
+
+        Returns
+        -------
+        pandas.Series
+            From −1 to 1, for each item in a cluster. One that is alone, or in the only cluster,
+            scores 0.
         """
         items, sizes = self._items, self._sizes
         if items.by_direction:
@@ -110,10 +147,18 @@ class Clustering:
         return pd.Series(widths, items.names[items.placed], name="silhouette")
 
     def telling_terms(self, top: int | None = 10) -> pd.DataFrame:
-        """The terms that weigh most in each cluster, compared with the other documents.
+        """Find the terms that weigh most in each cluster, compared with the other documents.
 
-        The columns are ``cluster``, ``term`` and ``excess``: the mean weight inside less that
-        outside. A space gives the weights as it reconstructs them.
+        Parameters
+        ----------
+        top
+            How many for each cluster. ``None`` gives all that weigh more inside.
+
+        Returns
+        -------
+        pandas.DataFrame
+            ``cluster``, ``term`` and ``excess``: the mean weight inside less that outside. A space
+            gives the weights as it reconstructs them.
         """
         source, terms = self._items.source, self._items.features
         sums = self._items.sums(self._groups, self.k)
@@ -129,9 +174,18 @@ class Clustering:
         return pd.DataFrame(rows, columns=["cluster", "term", "excess"])
 
     def central_documents(self, top: int | None = 5) -> pd.DataFrame:
-        """The members nearest to each centroid: ``cluster``, ``document`` and how near it is.
+        """Find the members nearest to each centroid.
 
-        That column is ``cosine`` if the clustering is by direction, and otherwise ``distance``.
+        Parameters
+        ----------
+        top
+            How many for each cluster. ``None`` gives all.
+
+        Returns
+        -------
+        pandas.DataFrame
+            ``cluster``, ``document``, and the ``cosine`` if the clustering is by direction, or else
+            the ``distance``.
         """
         items = self._items
         own = np.arange(len(items)), self._groups

@@ -23,8 +23,14 @@ LINKAGES = ("ward", "average", "complete", "single")
 class Hierarchy:
     """The tree that `hierarchical` makes. Immutable.
 
-    ``linkage`` is in SciPy's format, over the items in ``names``: one row for each merge, with the
-    two nodes, the height and the size. ``measure`` says what the height is.
+    Parameters
+    ----------
+    items
+        The documents or rows that were clustered. `names` lists those in the tree.
+    linkage
+        The merges in SciPy's format: a row for each, with the two nodes, the height and the size.
+    measure
+        What the height is, in words.
     """
 
     def __init__(self, items: Items, linkage: np.ndarray, measure: str) -> None:
@@ -46,7 +52,18 @@ class Hierarchy:
         return f"<Hierarchy: {len(self._items):,} leaves, {self._measure}>"
 
     def cut(self, k: int) -> Clustering:
-        """The ``k`` clusters that are left before the last ``k − 1`` merges."""
+        """Cut the tree into clusters.
+
+        Parameters
+        ----------
+        k
+            The number of clusters.
+
+        Returns
+        -------
+        Clustering
+            The clusters that are left before the last ``k − 1`` merges.
+        """
         items, count = self._items, len(self._items)
         k = checked_cluster_count(k, items)
         tops = np.arange(2 * count - 1)
@@ -65,11 +82,34 @@ def hierarchical(
     by_direction: bool | None = None,
     progress: Progress = silent,
 ) -> Hierarchy:
-    """The tree of the documents of a space or a `TextMatrix`, or of the rows of a table.
+    """Merge the two nearest clusters, again and again, into a tree.
 
-    ``method`` is "ward" (R's ``ward.D2``), "average", "complete" or "single". ``by_direction`` is
-    as for `kmeans`: Ward's method then merges unit vectors, and the others go by 1 − cosine.
-    Time and memory grow with the square of the number of items.
+    Time and memory grow with the square of the number of items. The merging is SciPy's, and cannot
+    be cancelled once it has begun.
+
+    Parameters
+    ----------
+    x
+        A space or a weighted `TextMatrix`, whose documents are clustered, or a table of rows.
+    method
+        The linkage: "ward" (R's ``ward.D2``), "average", "complete" or "single".
+    by_direction
+        As for `kmeans`. Ward's method then merges unit vectors, and the others go by 1 − cosine.
+    progress
+        Called with the stage and the share of it that is done. It may raise `Cancelled`.
+
+    Returns
+    -------
+    Hierarchy
+        The tree, to `Hierarchy.cut` or to draw with ``plot.dendrogram``.
+
+    Examples
+    --------
+    >>> tree = lp.hierarchical([[0, 0], [0, 1], [5, 0]], "single")
+    >>> tree.linkage[:, 2].tolist()
+    [1.0, 5.0]
+    >>> tree.cut(2).clusters.tolist()
+    [1, 1, 2]
     """
     require_choice("method", method, LINKAGES)
     items = items_of(x, by_direction)

@@ -44,15 +44,46 @@ def kmeans(
     seed: int = 0,
     progress: Progress = silent,
 ) -> Clustering:
-    """Divide the documents of a space or a `TextMatrix`, or the rows of a table, into k clusters.
+    """Divide documents, or the rows of a table, into k clusters.
 
-    Documents are clustered ``by_direction``, where they and the centroids have length 1, and rows
-    by plain distance. A matrix is taken as it is, so `weight` it first.
+    Parameters
+    ----------
+    x
+        A space or a `TextMatrix`, whose documents are clustered, or a table of rows. A matrix is
+        taken as it is, so `weight` it first.
+    k
+        The number of clusters.
+    by_direction
+        Whether items and centroids are brought to length 1 (spherical k-means). By default
+        documents are, and rows go by plain distance.
+    seeding
+        "k-means++", "items" (k at random), "points" (anywhere), "groups" (the centroids of a random
+        division), or k texts or rows to start from.
+    starts
+        How often to start anew; the lowest within-cluster sum of squares (WCSS) is kept. By default
+        20 for up to 1,000 items, and 5 for more.
+    max_rounds
+        A start ends after this many rounds, or earlier when nothing moves.
+    tolerance
+        A start also ends when a round lowers the WCSS by less than this share.
+    seed
+        The same seed gives the same result.
+    progress
+        Called with the stage and the share of it that is done. It may raise `Cancelled`.
 
-    ``seeding`` is "k-means++", "items" (k at random), "points" (anywhere), "groups" (the centroids
-    of a random division), or k texts or rows to start from. A start ends when nothing moves, when
-    a round lowers the WCSS by less than the share ``tolerance``, or after ``max_rounds``. Of the
-    ``starts``, by default 20 for up to 1,000 items and 5 for more, the lowest WCSS is kept.
+    Returns
+    -------
+    Clustering
+        The clusters, numbered from 1, the largest first.
+
+    Examples
+    --------
+    >>> corpus = lp.Corpus(["ship sea", "sea boat", "ship boat", "tree wood", "wood leaf"])
+    >>> result = lp.kmeans(lp.weight(lp.textmatrix(corpus)), 2)
+    >>> result.clusters.tolist()
+    [1, 1, 1, 2, 2]
+    >>> result.assign("a tall tree").tolist()
+    [2]
     """
     items = items_of(x, by_direction)
     k = checked_cluster_count(k, items)
@@ -72,10 +103,34 @@ def kmeans_curve(
     seed: int = 0,
     progress: Progress = silent,
 ) -> pd.DataFrame:
-    """The ``wcss`` and the mean ``silhouette`` of `kmeans` for each number of clusters in ``ks``.
+    """Score `kmeans` at several numbers of clusters.
 
-    By default that is 1 to 10, 12, 15, 20, 25 and 30, as far as there are documents. Look for a
-    bend in the first and a peak in the second. There are fewer ``starts`` by default: 10, or 1.
+    Parameters
+    ----------
+    x
+        A space, a weighted `TextMatrix` or a table of rows.
+    ks
+        The numbers to try. By default 1 to 10, 12, 15, 20, 25 and 30, as far as there are
+        documents.
+    by_direction
+        As for `kmeans`.
+    starts
+        The starts at each number. By default 10 for up to 1,000 items, and 1 for more.
+    seed
+        The same seed gives the same result.
+    progress
+        Called with the stage and the share of it that is done. It may raise `Cancelled`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The ``wcss`` and the mean ``silhouette`` for each k. Look for a bend in the first and a peak
+        in the second.
+
+    Examples
+    --------
+    >>> lp.kmeans_curve([[0], [2], [10], [12]], [1, 2])["wcss"].tolist()
+    [104.0, 4.0]
     """
     items = items_of(x, by_direction)
     if ks is None:

@@ -13,23 +13,69 @@ from lsa_port.learn.labelling import class_index, labels_for, membership, own_la
 
 
 def cluster_table(labels: Any, clusters: Clustering | Iterable[Any]) -> pd.DataFrame:
-    """Clusters × classes: the number of documents. One with several labels counts under each.
+    """Count the documents of each class in each cluster.
 
-    ``labels`` may be a `Corpus`. Documents without a label are left out.
+    Parameters
+    ----------
+    labels
+        One entry for each document, or a labelled `Corpus`. An entry is a class, a list of classes,
+        or ``None`` to leave the document out.
+    clusters
+        A `Clustering`, or the cluster of each document.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Clusters × classes. A document with several labels counts under each.
     """
     return _cross_tabulate(labels, clusters)[0]
 
 
 def purity(labels: Any, clusters: Clustering | Iterable[Any]) -> float:
-    """The share of the labelled documents that have the commonest label of their cluster."""
+    """Measure how far each cluster holds a single class.
+
+    Parameters
+    ----------
+    labels
+        One entry for each document, or a labelled `Corpus`. An entry is a class, a list of classes,
+        or ``None`` to leave the document out.
+    clusters
+        A `Clustering`, or the cluster of each document.
+
+    Returns
+    -------
+    float
+        The share of the labelled documents that have the commonest label of their cluster.
+
+    Examples
+    --------
+    >>> lp.purity(["a", "a", "b", "b"], [1, 1, 1, 2])
+    0.75
+    """
     table, count = _cross_tabulate(labels, clusters)
     return float(table.max(axis=1).sum() / count)
 
 
 def nmi(labels: Any, clusters: Clustering | Iterable[Any]) -> float:
-    """Normalised mutual information: ``I(clusters; classes)`` over the mean of their entropies.
+    """Measure the normalised mutual information of clusters and classes.
 
-    It runs from 0 to 1 and, unlike purity, does not reward more clusters.
+    Parameters
+    ----------
+    labels
+        One class for each document, or ``None`` to leave it out; or a labelled `Corpus`.
+    clusters
+        A `Clustering`, or the cluster of each document.
+
+    Returns
+    -------
+    float
+        ``I(clusters; classes)`` over the mean of their entropies. It runs from 0 to 1 and, unlike
+        purity, does not reward more clusters.
+
+    Examples
+    --------
+    >>> lp.nmi(["a", "a", "b", "b"], [2, 2, 1, 1])
+    1.0
     """
     table, count = _cross_tabulate(labels, clusters)
     cells = table.to_numpy()

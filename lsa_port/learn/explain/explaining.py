@@ -36,15 +36,49 @@ def explain_class(
     seed: int = 0,
     progress: Progress = silent,
 ) -> Explanation:
-    """Grow a query whose nearest documents in ``space`` are those of the class ``label``.
+    """Grow a short query whose nearest documents are those of one class.
 
-    ``counts`` is the matrix behind the space, weighted or not. The query starts with ``terms``.
-    Each step then tries ``candidates`` terms and adds the best, until none helps or there are
-    ``most_terms``; with 0, you take the steps yourself through `Explanation.add`.
+    Each step tries some terms and adds the one that raises R-precision most, until none does.
 
-    R-precision flatters on the documents that chose the terms. ``held_out`` measures it on others
-    too: a labelled `Corpus`, or a share such as 0.25 of these documents, whose labels then play no
-    part in the choice. Unlabelled documents are left out.
+    Parameters
+    ----------
+    space
+        The space to search in.
+    counts
+        The matrix behind the space, weighted or not.
+    labels
+        One entry for each document, or a labelled `Corpus`. An entry is a class, a list of classes,
+        or ``None`` to leave the document out.
+    label
+        The class to explain.
+    terms
+        The terms that the query starts with.
+    most_terms
+        The query stops growing at this many. With 0, you take the steps yourself through
+        `Explanation.add`.
+    held_out
+        R-precision flatters on the documents that chose the terms, so this measures it on others
+        too: a labelled `Corpus`, or a share such as 0.25 of the space's documents, whose labels
+        then play no part in the choice.
+    candidates
+        How many terms each step tries.
+    seed
+        Decides which documents a share holds out.
+    progress
+        Called with the stage and the share of it that is done. It may raise `Cancelled`.
+
+    Returns
+    -------
+    Explanation
+        The query, and how well it does after each step.
+
+    Examples
+    --------
+    >>> corpus = lp.Corpus(["ship sea", "sea boat"] * 3 + ["tree wood", "wood leaf"] * 3)
+    >>> counts, labels = lp.textmatrix(corpus), ["water"] * 6 + ["land"] * 6
+    >>> result = lp.explain_class(lp.lsa(counts, 2), counts, labels, "water")
+    >>> result.terms, float(result.steps[-1].r_precision)
+    (('sea',), 1.0)
     """
     if not isinstance(space, LSASpace) or space.docs.empty:
         raise LsaError(
@@ -64,7 +98,7 @@ def explain_class(
             space, space.project(held_out, progress=progress), answers, label
         )
     elif held_out is not None:
-        require_positive("held_out", held_out, most=1, why="It may also be a labelled Corpus.")
+        require_positive("held_out", held_out, most=1, why="Give a share, or a labelled Corpus.")
         parts = stratified_split(training.in_class.tolist(), held_out, seed=seed)
         is_held = (parts == "test").to_numpy()
         training, unseen = training.part(~is_held), training.part(is_held)

@@ -54,7 +54,17 @@ class Step:
 
 
 class Explanation:
-    """What `explain_class` returns. Immutable: each change gives a new one."""
+    """A query that describes a class. Immutable: each change gives a new one.
+
+    `explain_class` makes one.
+
+    Parameters
+    ----------
+    search
+        The space, the class and the documents, which stay the same while the query grows.
+    steps
+        The query so far, with a step for each term.
+    """
 
     def __init__(self, search: QuerySearch, steps: tuple[Step, ...] = ()) -> None:
         self._search, self._steps = search, steps
@@ -142,30 +152,84 @@ class Explanation:
         return f"<Explanation of {self.label!r}: {' '.join(self.terms) or 'no terms'}{score}>"
 
     def add(self, term: str | None = None) -> Explanation:
-        """One step more, with any term of the space; by default the `suggestion`."""
+        """Add a term to the query.
+
+        Parameters
+        ----------
+        term
+            Any term of the space. By default, the `suggestion`.
+
+        Returns
+        -------
+        Explanation
+            With one step more.
+        """
         term = self.suggestion if term is None else term
         if term is None:
             raise LsaError(f"{self.reason} To go on, name a term.")
         return Explanation(self._search, (*self._steps, self._step(self._row_of(term))))
 
     def undo(self) -> Explanation:
-        """Without the last step."""
+        """Take back the last step.
+
+        Returns
+        -------
+        Explanation
+            Without its last term.
+        """
         if not self._steps:
             raise LsaError("The query has no terms, so there is nothing to undo.")
         return Explanation(self._search, self._steps[:-1])
 
     def swap(self, old: str, new: str) -> Explanation:
-        """With ``new`` in the place of ``old``, and the steps from there on measured again."""
+        """Put another term in the place of one.
+
+        Parameters
+        ----------
+        old
+            A term of the query.
+        new
+            The term to use instead.
+
+        Returns
+        -------
+        Explanation
+            With the steps from there on measured again.
+        """
         at = self._position(old)
         return self._continued(at, [new, *self.terms[at + 1 :]])
 
     def remove(self, term: str) -> Explanation:
-        """Without one term, and with the later steps measured again."""
+        """Take a term out of the query.
+
+        Parameters
+        ----------
+        term
+            A term of the query.
+
+        Returns
+        -------
+        Explanation
+            Without it, and with the later steps measured again.
+        """
         at = self._position(term)
         return self._continued(at, list(self.terms[at + 1 :]))
 
     def grow(self, most_terms: int = MOST_TERMS, *, progress: Progress = silent) -> Explanation:
-        """Take each `suggestion`, until there is none or the query has ``most_terms``."""
+        """Add each `suggestion`, until there is none.
+
+        Parameters
+        ----------
+        most_terms
+            Stop when the query has this many terms.
+        progress
+            Called with the stage and the share of it that is done. It may raise `Cancelled`.
+
+        Returns
+        -------
+        Explanation
+            The grown query.
+        """
         require_whole("most_terms", most_terms, least=0)
         grown = self
         while len(grown.steps) < most_terms and grown.suggestion is not None:

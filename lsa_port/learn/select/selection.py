@@ -28,15 +28,41 @@ def select_terms(
     max_overlap: float | None = None,
     progress: Progress = silent,
 ) -> TextMatrix:
-    """The matrix with only its best ``n`` terms, best first, or all if there are fewer.
-
-    ``method`` is "chi_square", "mutual_information", or a baseline: "document_frequency",
-    "occurrences" or "tf_idf". ``combine`` takes a term's "max" over the classes, its "mean"
-    weighted by their sizes, the best ``n`` "per_class", or a baseline "overall". With
-    ``max_overlap=0.9``, a term is skipped if it and a better one share 90% of the documents of
-    each, as "kong" and "hong" do.
+    """Keep the terms that best tell the classes apart.
 
     A score measured on the documents that chose the terms flatters. `Experiment` avoids that.
+
+    Parameters
+    ----------
+    counts
+        Counts, terms × documents.
+    labels
+        One entry for each document, or a labelled `Corpus`. An entry is a class, a list of classes,
+        or ``None`` to leave the document out.
+    n
+        How many terms to keep, or all if there are fewer.
+    method
+        "chi_square", "mutual_information", or a baseline: "document_frequency", "occurrences" or
+        "tf_idf".
+    combine
+        Go by a term's "max" over the classes, by its "mean" weighted by their sizes, or by a
+        baseline "overall"; or keep the best ``n`` "per_class".
+    max_overlap
+        With 0.9, a term is skipped if it and a better one share 90% of the documents of each, as
+        "kong" and "hong" do.
+    progress
+        Called with the stage and the share of it that is done. It may raise `Cancelled`.
+
+    Returns
+    -------
+    TextMatrix
+        The rows of those terms, best first, for all the documents.
+
+    Examples
+    --------
+    >>> corpus = lp.Corpus(["the sea", "sea ship", "the tree", "wood"], labels=[1, 1, 0, 0])
+    >>> lp.select_terms(lp.textmatrix(corpus), corpus, 1).terms.tolist()
+    ['sea']
     """
     require_whole("n", n, called="The number of terms")
     require_selection("method", method, combine, max_overlap)

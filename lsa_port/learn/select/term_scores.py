@@ -99,22 +99,81 @@ class TermStatistics:
 
 
 def chi_square(counts: MatrixLike, labels: Any, *, yates: bool = False) -> pd.DataFrame:
-    """Terms × classes: the χ² of the 2×2 table of documents. Unlabelled ones are left out.
+    """Score each term for each class by the χ² of their 2×2 table of documents.
 
     It is as high for a term that avoids a class as for one that marks it: see `term_table`.
+
+    Parameters
+    ----------
+    counts
+        Counts, terms × documents.
+    labels
+        One entry for each document, or a labelled `Corpus`. An entry is a class, a list of classes,
+        or ``None`` to leave the document out.
+    yates
+        Whether to apply Yates' correction for continuity.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Terms × classes.
+
+    Examples
+    --------
+    >>> corpus = lp.Corpus(["the sea", "sea ship", "the tree", "wood"], labels=[1, 1, 0, 0])
+    >>> lp.chi_square(lp.textmatrix(corpus), corpus).loc[["sea", "the"], 1].tolist()
+    [4.0, 0.0]
     """
     statistics = TermStatistics(counts, labels)
     return statistics.table(statistics.statistic(partial(chi_square_of, yates=yates)))
 
 
 def mutual_information(counts: MatrixLike, labels: Any) -> pd.DataFrame:
-    """Terms × classes: the bits that a term's presence tells about being in the class."""
+    """Score each term for each class by what its presence tells about the class.
+
+    Parameters
+    ----------
+    counts
+        Counts, terms × documents.
+    labels
+        One entry for each document, or a labelled `Corpus`. An entry is a class, a list of classes,
+        or ``None`` to leave the document out.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Terms × classes, in bits.
+
+    Examples
+    --------
+    >>> corpus = lp.Corpus(["the sea", "sea ship", "the tree", "wood"], labels=[1, 1, 0, 0])
+    >>> lp.mutual_information(lp.textmatrix(corpus), corpus).loc[["sea", "the"], 1].tolist()
+    [1.0, 0.0]
+    """
     statistics = TermStatistics(counts, labels)
     return statistics.table(statistics.scores("mutual_information"))
 
 
 def contingency(counts: MatrixLike, labels: Any, term: str, label: Any) -> Contingency:
-    """The 2×2 table behind the scores of one term for one class."""
+    """Count the 2×2 table behind the scores of one term for one class.
+
+    Parameters
+    ----------
+    counts
+        Counts, terms × documents.
+    labels
+        One entry for each document, or a labelled `Corpus`. An entry is a class, a list of classes,
+        or ``None`` to leave the document out.
+    term
+        A term of ``counts``.
+    label
+        The class.
+
+    Returns
+    -------
+    Contingency
+        The table and its statistics.
+    """
     m = finite_matrix(counts)
     statistics = TermStatistics(m[[position_of(term, m.terms, "term")]], labels)
     (class_doc_freq,), _, size = statistics.of_class(label)
@@ -124,13 +183,37 @@ def contingency(counts: MatrixLike, labels: Any, term: str, label: Any) -> Conti
 def term_table(
     counts: MatrixLike, labels: Any, label: Any, *, yates: bool = False, exact: bool = False
 ) -> pd.DataFrame:
-    """Every term's statistics for one class, highest χ² first.
+    """Give every term's statistics for one class.
 
-    ``document_frequency``, ``occurrences`` and ``tf_idf`` are within the class. ``expected`` is
-    the first of them under independence, and ``elsewhere`` the other documents that hold the term.
-    ``direction`` is 1 for a term that marks the class and -1 for one that avoids it. ``p_value``
-    is that of χ², unreliable where ``low_expected``, or Fisher's if ``exact``. ``q_value`` is the
-    false discovery rate over the class's terms, after Benjamini and Hochberg.
+    Parameters
+    ----------
+    counts
+        Counts, terms × documents.
+    labels
+        One entry for each document, or a labelled `Corpus`. An entry is a class, a list of classes,
+        or ``None`` to leave the document out.
+    label
+        The class.
+    yates
+        Whether to apply Yates' correction for continuity.
+    exact
+        Whether ``p_value`` is Fisher's, in place of that of χ².
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each term, the highest ``chi_square`` first, with its ``mutual_information``.
+        ``document_frequency``, ``occurrences`` and ``tf_idf`` are within the class. ``expected`` is
+        the first of them under independence, and ``elsewhere`` the other documents that hold the
+        term. ``direction`` is 1 for a term that marks the class and -1 for one that avoids it. The
+        ``p_value`` of χ² is unreliable where ``low_expected``. ``q_value`` is the false discovery
+        rate over the class's terms, after Benjamini and Hochberg.
+
+    Examples
+    --------
+    >>> corpus = lp.Corpus(["the sea", "sea ship", "the tree", "wood"], labels=[1, 1, 0, 0])
+    >>> lp.term_table(lp.textmatrix(corpus), corpus, 0)["direction"].head(1).to_dict()
+    {'sea': -1}
     """
     from scipy.stats import false_discovery_control
 

@@ -68,8 +68,21 @@ def fisher_p(n11: np.ndarray, doc_freq: np.ndarray, size: int, total: int) -> np
 class Contingency:
     """Documents counted by whether they hold a term, and whether they are in a class.
 
-    ``n11`` hold it and are in the class, ``n10`` hold it and are not, ``n01`` lack it and are in
-    the class, and ``n00`` are neither.
+    Parameters
+    ----------
+    n11
+        Those that hold the term and are in the class.
+    n10
+        Those that hold the term and are not in the class.
+    n01
+        Those that lack the term and are in the class.
+    n00
+        Those that lack the term and are not in the class.
+
+    Examples
+    --------
+    >>> lp.Contingency(8, 2, 2, 8).chi_square
+    7.2
     """
 
     n11: int

@@ -17,9 +17,30 @@ MEASURES = ("accuracy", "micro_f", "macro_f")
 
 
 def evaluate(gold: Any, predicted: Any, *, alpha: float = 0.5) -> Evaluation:
-    """Compare predicted labels with the true ones. Documents without a true label are left out.
+    """Compare predicted labels with the true ones.
 
-    ``gold`` may be a `Corpus`. F is ``1 / (alpha / P + (1 − alpha) / R)``, so 0.5 gives F₁.
+    Parameters
+    ----------
+    gold
+        The true class or classes of each document, or a labelled `Corpus`. A document whose entry
+        is ``None`` is left out.
+    predicted
+        The predicted class or classes of each document.
+    alpha
+        The weight of precision in F, which is ``1 / (alpha / P + (1 − alpha) / R)``. 0.5 gives F₁.
+
+    Returns
+    -------
+    Evaluation
+        Accuracy, precision, recall, F and the confusion matrix.
+
+    Examples
+    --------
+    >>> result = lp.evaluate(["a", "a", "b", "b"], ["a", "b", "b", "b"])
+    >>> result.accuracy
+    0.75
+    >>> result.per_class["recall"].to_dict()
+    {'a': 0.5, 'b': 1.0}
     """
     if not pd.api.types.is_number(alpha) or not 0 <= alpha <= 1:
         raise LsaError(
@@ -48,6 +69,13 @@ class Evaluation:
 
     `evaluate` and `Experiment.evaluate` make one. A ratio with nothing to divide by is 0, and the
     classes are those that are true or predicted at least once.
+
+    Parameters
+    ----------
+    labels
+        A row for each document, with the columns ``true``, ``predicted`` and perhaps ``fold``.
+    alpha
+        The weight of precision in F.
     """
 
     def __init__(self, labels: pd.DataFrame, alpha: float = 0.5) -> None:
@@ -125,16 +153,34 @@ class Evaluation:
         return pd.DataFrame(rows, pd.Index(list(parts), name="fold"), MEASURES)
 
     def summary(self) -> pd.Series:
-        """Each measure's mean over the folds, then its standard deviation as ``accuracy_sd``, ...
+        """Sum up the measures over the folds.
 
-        The mean can differ a little from the figure for all documents together.
+        Returns
+        -------
+        pandas.Series
+            The means ``accuracy``, ``micro_f`` and ``macro_f``, then their standard deviations as
+            ``accuracy_sd`` and so on. A mean can differ a little from the figure for all documents
+            together.
         """
         folds = self.by_fold
         spread = folds.std(ddof=int(len(folds) > 1))
         return pd.concat([folds.mean(), spread.add_suffix("_sd")])
 
     def documents(self, row: Any, column: Any) -> pd.DataFrame:
-        """The rows of `labels` that are counted in ``confusion.loc[row, column]``."""
+        """List the documents that are counted in one cell of `confusion`.
+
+        Parameters
+        ----------
+        row
+            The predicted class; for multi-label data, the class.
+        column
+            The true class; for multi-label data, "tp", "fp", "fn" or "tn".
+
+        Returns
+        -------
+        pandas.DataFrame
+            Their rows of `labels`.
+        """
         at = class_position(row, self._classes)
         if not self._multi_label:
             true = class_position(column, self._classes)

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-import inspect
 import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import partial
-from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import LsaError, Setting, listed
+from lsa_port.errors import LsaError, Setting
 from lsa_port.learn.checks import finite_matrix, require_choice, require_whole
 from lsa_port.learn.classify.bayes import NO_SPACE, NaiveBayes
-from lsa_port.learn.classify.classifier import Classifier, Method
+from lsa_port.learn.classify.classifier import Classifier
+from lsa_port.learn.classify.fitting import Method
 from lsa_port.learn.classify.nearest_centroid import Rocchio
 from lsa_port.learn.classify.nearest_neighbors import Knn
 from lsa_port.learn.classify.support_vectors import Svm
@@ -24,6 +23,7 @@ from lsa_port.learn.classify.trees import DecisionTree
 from lsa_port.learn.labelling import Labelling
 from lsa_port.learn.select.features import FeatureSteps
 from lsa_port.learn.select.selection import require_selection
+from lsa_port.learn.validate.arguments import checked_arguments, plain_value
 from lsa_port.learn.validate.evaluation import Evaluation
 from lsa_port.learn.validate.refitting import Pipeline, Refitter, Size
 from lsa_port.learn.validate.splits import fold_numbers
@@ -49,18 +49,43 @@ _USUAL_VALUES = {
 class Experiment:
     """How to count, select, weight, reduce and classify, in that order. Immutable.
 
-    - ``method`` names a classifier, such as "svm", and ``options`` holds its arguments.
-    - ``counting`` holds arguments of `textmatrix`.
-    - ``terms`` is how many to keep, by the ``selection``, ``combine`` and ``max_overlap`` of
-      `select_terms`. By default, each class of multi-label data keeps that many of its own.
-    - ``weighting`` holds arguments of `weight`, or is ``None`` for counts. "auto" is counts for
-      Naive Bayes, and the defaults of `weight` for the others.
-    - ``k`` is the number of LSA dimensions. Like ``terms``, it is lowered to what the data has.
-    - ``tune_thresholds`` sets those of multi-label data by five folds of the training documents.
+    Its ``repr`` is valid Python, and ``Experiment(**e.to_dict()) == e``.
 
-    The data is a `Corpus`, or a matrix of counts with its labels. A matrix is already counted, so
-    of ``counting`` only the bounds ``*_glob_freq`` apply to it. Unlabelled documents play no part.
-    The ``repr`` is valid Python, and ``Experiment(**e.to_dict()) == e``.
+    Parameters
+    ----------
+    method
+        "naive_bayes", "rocchio", "knn", "svm" or "decision_tree".
+    options
+        Arguments of the function of that name.
+    counting
+        Arguments of `textmatrix`. A matrix is already counted, so only ``min_glob_freq`` and
+        ``max_glob_freq`` apply to it.
+    terms
+        How many terms to keep, or ``None`` for all.
+    selection
+        The ``method`` of `select_terms`.
+    combine
+        As for `select_terms`. By default "max", or "per_class" for multi-label data, where each
+        class then uses only its own terms.
+    max_overlap
+        As for `select_terms`.
+    weighting
+        Arguments of `weight`, or ``None`` for counts. "auto" is counts for Naive Bayes, and the
+        defaults of `weight` for the others.
+    k
+        The number of LSA dimensions, or ``None`` to classify by the terms. Like ``terms``, it is
+        lowered to what the data has.
+    tune_thresholds
+        Whether those of multi-label data are set by five folds of the training documents.
+
+    Examples
+    --------
+    >>> corpus = lp.example("reviews")
+    >>> run = lp.Experiment("svm", counting={"stopwords": lp.stopwords("english")})
+    >>> run.evaluate(corpus)
+    <Evaluation: 200 documents, accuracy ...>
+    >>> run.fit(corpus).predict("The soup was cold.").tolist()
+    ['food']
     """
 
     method: str = "naive_bayes"
@@ -77,15 +102,17 @@ class Experiment:
 
     def __post_init__(self) -> None:
         require_choice("method", self.method, METHODS)
-        takers: dict[str, Any] = {
+        functions: dict[str, Any] = {
             "options": METHODS[self.method],
             "counting": textmatrix,
             "weighting": weight,
         }
         for each in fields(self):
-            value = _plain(getattr(self, each.name), each.name)
-            if each.name in takers and not (each.name == "weighting" and value in ("auto", None)):
-                value = _arguments(value, each.name, takers[each.name])
+            value = plain_value(getattr(self, each.name), each.name)
+            if each.name in functions and not (
+                each.name == "weighting" and value in ("auto", None)
+            ):
+                value = checked_arguments(value, each.name, functions[each.name])
             object.__setattr__(self, each.name, value)
         for name in ("terms", "k"):
             if getattr(self, name) is not None:
@@ -110,19 +137,54 @@ class Experiment:
         return self.weighting
 
     def to_dict(self) -> dict[str, Any]:
-        """Every setting, in types that JSON can hold."""
+        """Give every setting, in types that JSON can hold.
+
+        Returns
+        -------
+        dict
+            The keyword arguments that make this experiment again.
+        """
         settings = {each.name: getattr(self, each.name) for each in fields(self)}
         return json.loads(json.dumps(settings, default=dict))
 
     def count(self, corpus: Corpus, *, progress: Progress = silent) -> TextMatrix:
-        """The counts before any bound is fitted. Pass them on to try many runs on one corpus."""
+        """Count a corpus once, to try many runs on it.
+
+        Parameters
+        ----------
+        corpus
+            The texts.
+        progress
+            Called with the stage and the share of it that is done. It may raise `Cancelled`.
+
+        Returns
+        -------
+        TextMatrix
+            The counts without ``min_glob_freq`` and ``max_glob_freq``, which each fold fits anew.
+        """
         options = {name: value for name, value in self.counting.items() if name not in _BOUNDS}
         return textmatrix(corpus, **options, progress=progress)
 
     def fit(
         self, data: Corpus | MatrixLike, labels: Any = None, *, progress: Progress = silent
     ) -> Classifier:
-        """The model of all the labelled documents."""
+        """Fit every step on all the labelled documents.
+
+        Parameters
+        ----------
+        data
+            A `Corpus`, or a matrix of plain counts.
+        labels
+            One entry for each document: a class, a list of classes, or ``None`` to leave it out. By
+            default, those of the corpus.
+        progress
+            Called with the stage and the share of it that is done. It may raise `Cancelled`.
+
+        Returns
+        -------
+        Classifier
+            The model, which takes raw text.
+        """
         counts, labelling = self._prepared(data, labels, progress)
         return next(self._refitter(counts, [Size(self.terms, self.k)]).models(labelling, progress))
 
@@ -138,9 +200,27 @@ class Experiment:
     ) -> Evaluation:
         """Cross-validate, with every step fitted on the training part of each fold alone.
 
-        ``folds`` is a number of stratified folds, or a group for each document: each group is
-        held out in turn. With ``test`` there is one split instead. It is the share to hold out,
-        or the documents themselves, as a mask, names or positions.
+        Parameters
+        ----------
+        data
+            A `Corpus`, or a matrix of plain counts.
+        labels
+            As for `fit`.
+        folds
+            A number of stratified folds, or a group for each document: each group is held out in
+            turn.
+        test
+            Makes one split in place of folds: the share to hold out, or the documents themselves,
+            as a mask, names or positions.
+        seed
+            Decides how the documents are divided.
+        progress
+            Called with the stage and the share of it that is done. It may raise `Cancelled`.
+
+        Returns
+        -------
+        Evaluation
+            The predictions for the documents that were held out.
         """
         counts, labelling = self._prepared(data, labels, progress)
         numbers = fold_numbers(labelling, counts.docs, folds, test, seed)
@@ -159,10 +239,34 @@ class Experiment:
         seed: int = 0,
         progress: Progress = silent,
     ) -> pd.DataFrame:
-        """The `Evaluation.summary` at each of the ``values`` of "terms" or of "k", as rows.
+        """Cross-validate at several numbers of terms or of dimensions.
 
-        A value above what the data has is lowered to that. By default the values rise in steps,
-        to all the terms or to k = 200. A fold scores its terms once, and has one SVD for all k.
+        A fold scores its terms once, and has one SVD for all k.
+
+        Parameters
+        ----------
+        data
+            A `Corpus`, or a matrix of plain counts.
+        labels
+            As for `fit`.
+        over
+            The setting to vary: "terms" or "k".
+        values
+            The values to try, each lowered to what the data has. By default they rise in steps, to
+            all the terms or to k = 200.
+        folds
+            As for `evaluate`.
+        test
+            As for `evaluate`.
+        seed
+            Decides how the documents are divided.
+        progress
+            Called with the stage and the share of it that is done. It may raise `Cancelled`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The `Evaluation.summary` at each value, as rows.
         """
         require_choice("over", over, _USUAL_VALUES)
         if over == "k" and self.method == NaiveBayes.name:
@@ -222,40 +326,3 @@ class Experiment:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(Experiment, **self.to_dict()), ()
-
-
-def _plain(value: Any, name: str) -> Any:
-    """``value`` in Python's own types, with tuples for lists."""
-    if isinstance(value, np.generic):
-        value = value.item()
-    if isinstance(value, float) and not np.isfinite(value):
-        raise LsaError(
-            Setting(name), f" must be a finite number, not {value}. None stands for no bound."
-        )
-    if value is None or isinstance(value, str | int | float):
-        return value
-    if isinstance(value, Mapping):
-        return {key: _plain(each, key) for key, each in value.items()}
-    if isinstance(value, Iterable):
-        words = map(str, value)
-        return tuple(sorted(words) if isinstance(value, set | frozenset) else words)
-    raise LsaError(
-        Setting(name), f" must be a number, a text or a list; not a {type(value).__name__}."
-    )
-
-
-def _arguments(given: Any, name: str, taker: Callable[..., Any]) -> Mapping[str, Any]:
-    known = [
-        parameter.name
-        for parameter in inspect.signature(taker).parameters.values()
-        if parameter.default is not parameter.empty and parameter.name != "progress"
-    ]
-    if not isinstance(given, dict):
-        raise LsaError(
-            Setting(name), f" is a dict with keys from {listed(known, 20)}; not {given!r}."
-        )
-    if unknown := [key for key in given if key not in known]:
-        raise LsaError(
-            Setting(name), f" cannot hold {listed(unknown)}. It takes {listed(known, 20)}."
-        )
-    return MappingProxyType(given)

@@ -9,16 +9,8 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.errors import collected_warnings
-from lsa_port.learn.classify.classifier import (
-    Classifier,
-    Method,
-    TrainingSet,
-    assign_classes,
-    basis_of,
-    fit_on_training_set,
-    project,
-    score_encoded,
-)
+from lsa_port.learn.classify.classifier import Classifier, assign_classes, project, score_encoded
+from lsa_port.learn.classify.fitting import Method, TrainingSet, basis_of, fit_on_training_set
 from lsa_port.learn.classify.thresholds import best_thresholds, can_tune
 from lsa_port.learn.labelling import Labelling, entries_of
 from lsa_port.learn.select.features import FeatureSteps, trim_by_glob_freq

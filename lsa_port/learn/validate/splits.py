@@ -17,9 +17,31 @@ TRAINING_ONLY = 0
 def stratified_split(
     labels: Any, test: float = 0.25, development: float = 0.0, *, seed: int = 0
 ) -> pd.Series:
-    """Each document's part: "train", "development", "test", or ``None`` if it has no label.
+    """Divide documents so that every part has its share of each class.
 
-    ``labels`` may be a `Corpus`. Every class keeps at least one document for training.
+    Every class keeps at least one document for training.
+
+    Parameters
+    ----------
+    labels
+        One entry for each document, or a labelled `Corpus`. An entry is a class, a list of classes,
+        or ``None`` to leave the document out.
+    test
+        The share of the labelled documents to test on.
+    development
+        The share to set aside for tuning.
+    seed
+        The same seed gives the same result.
+
+    Returns
+    -------
+    pandas.Series
+        Document → "train", "development", "test", or ``None`` if it has no label.
+
+    Examples
+    --------
+    >>> lp.stratified_split(["a"] * 4 + ["b"] * 4, test=0.25).value_counts().to_dict()
+    {'train': 6, 'test': 2}
     """
     entries = own_labels(labels)
     docs = entries.index
