@@ -64,7 +64,12 @@ MODULES = [
 def test_a_public_callable_explains_its_parameters_and_result(name):
     thing = CALLABLES[name]
     faults = validate(get_doc_object(thing))["errors"]
-    assert [f"{code}: {text}" for code, text in faults if code in CHECKS] == []
+    # A kind of error that adds nothing to its base leaves the parameters to the base.
+    inherits = (
+        inspect.isclass(thing) and issubclass(thing, Exception) and "__init__" not in vars(thing)
+    )
+    checks = CHECKS - {"PR01"} if inherits else CHECKS
+    assert [f"{code}: {text}" for code, text in faults if code in checks] == []
 
 
 @pytest.mark.parametrize("name", MAIN_NAMES.split())

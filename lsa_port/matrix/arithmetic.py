@@ -1,9 +1,8 @@
 """Arithmetic on a `TextMatrix`, with R's rule that a vector runs down the rows."""
 
-from __future__ import annotations
-
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,12 +10,9 @@ from scipy import sparse
 
 from lsa_port.errors import LsaError
 from lsa_port.matrix.cells import Cells, cells_from, densified, mapped, rows_scaled
-from lsa_port.matrix.labels import is_named, values_by_name
+from lsa_port.matrix.labels import is_named, positions_of, values_by_name
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.memory import require_floats
-
-if TYPE_CHECKING:
-    from lsa_port.matrix.text_matrix import TextMatrix
 
 _SPARSE_OPERATIONS = {
     np.add: lambda left, right: left + right,
@@ -25,7 +21,23 @@ _SPARSE_OPERATIONS = {
 }
 
 
-def elementwise(ufunc: np.ufunc, m: TextMatrix, other: Any, m_first: bool) -> tuple[Cells, Recipe]:
+@dataclass(frozen=True)
+class Operand:
+    """The parts of a `TextMatrix` that arithmetic needs."""
+
+    cells: Cells
+    terms: pd.Index
+    docs: pd.Index
+    recipe: Recipe
+
+    ndim = 2
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.terms), len(self.docs)
+
+
+def elementwise(ufunc: np.ufunc, m: Operand, other: Any, m_first: bool) -> tuple[Cells, Recipe]:
     """The cells and recipe of ``ufunc(m, other)``, or of ``ufunc(other, m)``."""
 
     def apply(own: Any, others: Any) -> Any:
@@ -59,7 +71,7 @@ def elementwise(ufunc: np.ufunc, m: TextMatrix, other: Any, m_first: bool) -> tu
     return apply(densified(m.cells), densified(operand)), recipe
 
 
-def _aligned(m: TextMatrix, other: Any) -> Cells:
+def _aligned(m: Operand, other: Any) -> Cells:
     """``other`` as a number, one value for each term, or cells in the order of ``m``."""
     if isinstance(other, pd.Series) and is_named(other.index):
         if m.docs.isin(other.index).all() and not m.terms.isin(other.index).all():
@@ -68,14 +80,15 @@ def _aligned(m: TextMatrix, other: Any) -> Cells:
                 "To apply it to the documents, pass vector[m.docs].to_numpy()[None, :]."
             )
         return values_by_name(other, m.terms, "term", "The vector")
-    if isinstance(other, pd.DataFrame) and is_named(other.index):
-        other = type(m)(other)
-    if isinstance(other, type(m)):
+    if isinstance(other, Operand):
         _require_shape(m, other.shape, [m.shape])
+        cells = other.cells
         if not other.terms.equals(m.terms):
-            other = other[m.terms, :]
+            cells = cells[positions_of(m.terms, other.terms, "term"), :]
         # As in R, documents with other names pair up by position.
-        return (other[:, m.docs] if m.docs.isin(other.docs).all() else other).cells
+        if not other.docs.equals(m.docs) and m.docs.isin(other.docs).all():
+            cells = cells[:, other.docs.get_indexer(m.docs)]
+        return cells
     operand = cells_from(other) if sparse.issparse(other) else _floats(other)
     terms, docs = m.shape
     _require_shape(m, operand.shape, [(), (terms,), (terms, 1), (1, docs), (terms, docs)])
@@ -90,7 +103,7 @@ def _floats(values: Any) -> np.ndarray:
     raise LsaError(f"Cannot calculate with a matrix and a {type(values).__name__}.")
 
 
-def _require_shape(m: TextMatrix, shape: tuple[int, ...], allowed: list[tuple[int, ...]]) -> None:
+def _require_shape(m: Operand, shape: tuple[int, ...], allowed: list[tuple[int, ...]]) -> None:
     if shape not in allowed:
         raise LsaError(
             f"The matrix has {len(m.terms):,} terms and {len(m.docs):,} documents, and the other "
@@ -119,7 +132,7 @@ def product(left: Any, right: Any) -> pd.DataFrame | pd.Series:
 
 
 def _parts(operand: Any, vector_is_row: bool) -> tuple[Cells, pd.Index, pd.Index]:
-    if hasattr(operand, "cells") and not isinstance(operand, pd.Series | pd.DataFrame):
+    if isinstance(operand, Operand):
         return operand.cells, operand.terms, operand.docs
     if sparse.issparse(operand):
         return cells_from(operand), *map(pd.RangeIndex, operand.shape)  # type: ignore[return-value]

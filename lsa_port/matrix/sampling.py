@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, overload
 
 import numpy as np
 
-from lsa_port.errors import LsaError
+from lsa_port.errors import LsaError, Setting
 from lsa_port.matrix.text_matrix import MatrixLike, as_matrix
 
 
@@ -27,12 +27,38 @@ def sample_textmatrix(
 def sample_textmatrix(
     textmatrix: MatrixLike, samplesize: int, index_return: bool = False, *, seed: int = 0
 ) -> list[str] | Sample:
-    """Draw document names without replacement. Another ``seed`` gives another sample."""
+    """Draw document names without replacement.
+
+    Parameters
+    ----------
+    textmatrix
+        Terms × documents.
+    samplesize
+        How many to draw.
+    index_return
+        Give their positions too.
+    seed
+        Another seed gives another sample.
+
+    Returns
+    -------
+    list of str or Sample
+        The names; with ``index_return``, the names as ``x`` and their positions from 0 as ``ix``.
+
+    Examples
+    --------
+    >>> m = lp.example("ship")
+    >>> m[:, lp.sample_textmatrix(m, 4)].shape
+    (5, 4)
+    """
     docs = as_matrix(textmatrix).docs
     if np.ndim(samplesize) or samplesize not in range(len(docs) + 1):
-        raise LsaError(f"samplesize is a whole number from 0 to {len(docs):,}, not {samplesize!r}.")
+        raise LsaError(
+            Setting("samplesize"),
+            f" is a whole number from 0 to {len(docs):,}, not {samplesize!r}.",
+        )
     if not isinstance(seed, Integral) or seed < 0:
-        raise LsaError(f"seed is a whole number of at least 0, not {seed!r}.")
+        raise LsaError(Setting("seed"), f" is a whole number of at least 0, not {seed!r}.")
     positions = np.random.default_rng(seed).choice(len(docs), int(samplesize), replace=False)
     names = docs[positions].tolist()
     return Sample(names, positions.tolist()) if index_return else names

@@ -26,7 +26,7 @@ from lsa_port.matrix.cells import (
     stored,
 )
 from lsa_port.matrix.encoder import Encoder
-from lsa_port.matrix.labels import name_index, names_at, positions_of
+from lsa_port.matrix.labels import is_named, name_index, names_at, positions_of
 from lsa_port.matrix.printing import formatted
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.progress import Progress, silent
@@ -36,9 +36,18 @@ from lsa_port.text.names import checked_names, numbered
 Triple: TypeAlias = tuple[str, str, str]
 
 
+def _operand(value: Any) -> Any:
+    if isinstance(value, TextMatrix):
+        return arithmetic.Operand(value.cells, value.terms, value.docs, value.recipe)
+    return value
+
+
 def _operator(ufunc: np.ufunc, reflected: bool = False) -> Callable[[TextMatrix, Any], Any]:
     def method(self: TextMatrix, other: Any) -> TextMatrix:
-        return self.with_cells(*arithmetic.elementwise(ufunc, self, other, not reflected))
+        if isinstance(other, pd.DataFrame) and is_named(other.index):
+            other = TextMatrix(other)
+        result = arithmetic.elementwise(ufunc, _operand(self), _operand(other), not reflected)
+        return self.with_cells(*result)
 
     return method
 
@@ -46,10 +55,28 @@ def _operator(ufunc: np.ufunc, reflected: bool = False) -> Callable[[TextMatrix,
 class TextMatrix:
     """An immutable terms × documents matrix with names, sparse unless its content is dense.
 
-    ``values`` is an array, a SciPy sparse matrix or a DataFrame, and counts as unweighted.
     Index it by names, positions from 0 or masks: ``m["ship"]``, ``m[:, "d2"]``, ``m[mask, :3]``.
     Arithmetic is cell by cell. As in R, a vector has one value for each term; a Series is matched
     to the terms by name.
+
+    Parameters
+    ----------
+    values
+        An array, a SciPy sparse matrix or a DataFrame.
+    terms
+        The names of the rows. By default those of a DataFrame, or ``t1``, ``t2``, ...
+    docs
+        The names of the columns. By default those of a DataFrame, or ``d1``, ``d2``, ...
+    recipe
+        How the values were counted and weighted. By default they are taken for plain counts.
+
+    Examples
+    --------
+    >>> m = lp.TextMatrix([[1, 0, 2], [0, 3, 1]], ["ship", "sea"])
+    >>> m["sea"].to_dict()
+    {'d1': 0.0, 'd2': 3.0, 'd3': 1.0}
+    >>> (m * [10, 1])["ship", "d3"]
+    20.0
     """
 
     # Makes pandas hand ``series * matrix`` to us.
@@ -89,7 +116,24 @@ class TextMatrix:
 
     @classmethod
     def adopt(cls, cells: Any, terms: pd.Index, docs: pd.Index, recipe: Recipe) -> TextMatrix:
-        """Wrap cells that nobody else will change, without copying them or checking the names."""
+        """Wrap cells that nobody else will change, without copying them or checking the names.
+
+        Parameters
+        ----------
+        cells
+            An array or a sparse matrix, which becomes read-only.
+        terms
+            The names of the rows.
+        docs
+            The names of the columns.
+        recipe
+            How the cells were made.
+
+        Returns
+        -------
+        TextMatrix
+            A matrix around those cells.
+        """
         m = cls.__new__(cls)
         m._assign(sealed(cells), terms, docs, recipe, {})
         return m
@@ -112,7 +156,24 @@ class TextMatrix:
         terms: pd.Index | None = None,
         docs: pd.Index | None = None,
     ) -> TextMatrix:
-        """A matrix derived from this one, which shares its triples and by default its names."""
+        """A matrix derived from this one, which shares its triples.
+
+        Parameters
+        ----------
+        cells
+            The new cells, as for `adopt`.
+        recipe
+            How they were made.
+        terms
+            The names of the rows, if they change.
+        docs
+            The names of the columns, if they change.
+
+        Returns
+        -------
+        TextMatrix
+            A matrix around the new cells.
+        """
         terms, docs = self._terms if terms is None else terms, self._docs if docs is None else docs
         derived = TextMatrix.adopt(cells, terms, docs, recipe)
         derived.triple_store = self.triple_store
@@ -146,9 +207,23 @@ class TextMatrix:
         return TextMatrix.adopt(self._cells.T, self._docs, self._terms, recipe)
 
     def to_scipy(self) -> sparse.csc_array:
+        """The cells as a sparse matrix.
+
+        Returns
+        -------
+        scipy.sparse.csc_array
+            A copy, without the names.
+        """
         return sparse.csc_array(self._cells, copy=True)
 
     def to_pandas(self) -> pd.DataFrame:
+        """The cells as a table.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A dense copy, terms × documents.
+        """
         return pd.DataFrame(np.array(self), self._terms, self._docs, copy=False)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
@@ -156,7 +231,22 @@ class TextMatrix:
         return np.array(densified(self._cells), dtype=dtype, copy=None if is_fresh else copy)
 
     def sum(self, axis: int | None = None, *, keepdims: bool = False, **_: Any) -> Any:
-        """The total; with ``axis=0`` that of each document, with ``axis=1`` that of each term."""
+        """The total of the cells.
+
+        Parameters
+        ----------
+        axis
+            0 for each document, 1 for each term, ``None`` for the whole matrix.
+        keepdims
+            Give an array of one row or one column, as NumPy does.
+        **_
+            The other arguments that ``numpy.sum`` passes, which are ignored.
+
+        Returns
+        -------
+        float or pandas.Series
+            One total, or the totals by name.
+        """
         if axis is None:
             return float(self._cells.sum())
         if axis not in (0, 1, -1, -2):
@@ -167,13 +257,33 @@ class TextMatrix:
         return pd.Series(totals, (self._docs, self._terms)[axis])
 
     def mean(self, axis: int | None = None, **options: Any) -> Any:
-        """The mean of the cells, with ``axis`` as for `sum`."""
+        """The mean of the cells.
+
+        Parameters
+        ----------
+        axis
+            0 for each document, 1 for each term, ``None`` for the whole matrix.
+        **options
+            As for `sum`.
+
+        Returns
+        -------
+        float or pandas.Series
+            One mean, or the means by name.
+        """
         return self.sum(axis, **options) / (
             np.prod(self.shape) if axis is None else self.shape[axis]
         )
 
     def summary(self) -> pd.Series:
-        """The five figures of R's ``summary``."""
+        """The five figures of R's ``summary``.
+
+        Returns
+        -------
+        pandas.Series
+            The numbers of terms, documents and non-zero cells, the length of the longest term, and
+            the number of terms with a character that is no letter or digit.
+        """
         terms = self._terms.tolist()
         return pd.Series(
             {
@@ -195,11 +305,35 @@ class TextMatrix:
         return Encoder(self._terms, self._recipe)
 
     def encode(self, texts: Texts, *, progress: Progress = silent) -> TextMatrix:
-        """New texts as columns over these terms, counted and weighted as this matrix was."""
+        """New texts, counted and weighted as this matrix was.
+
+        Parameters
+        ----------
+        texts
+            A text, a list of texts or a `Corpus`.
+        progress
+            Called with the stage and the share of it that is done.
+
+        Returns
+        -------
+        TextMatrix
+            The terms of this matrix × the texts.
+        """
         return encoded(texts, self.encoder, progress)
 
     def over(self, terms: pd.Index) -> TextMatrix:
-        """This matrix with exactly these rows, matched by name; those that it lacks are zero."""
+        """This matrix with exactly these rows, matched by name.
+
+        Parameters
+        ----------
+        terms
+            The terms, in the order wanted.
+
+        Returns
+        -------
+        TextMatrix
+            Those terms × the same documents. A term that this matrix lacks is all zero.
+        """
         if self._terms.equals(terms):
             return self
         rows = self._terms.get_indexer(terms)
@@ -211,7 +345,15 @@ class TextMatrix:
         return self.with_cells(rows_taken(self._cells, rows), self._recipe, terms)
 
     def refuse_cells(self, test: Callable[[np.ndarray], np.ndarray], rule: str) -> None:
-        """Raise an error that states ``rule`` and names a non-zero cell that passes ``test``."""
+        """Raise an `LsaError` that names a non-zero cell that breaks a rule, if there is one.
+
+        Parameters
+        ----------
+        test
+            Takes an array of cells, and marks those that break the rule.
+        rule
+            The rule in words, with which the message begins.
+        """
         if (position := first_position(self._cells, test)) is not None:
             row, column = position
             raise LsaError(
@@ -220,6 +362,7 @@ class TextMatrix:
             )
 
     def require_finite(self) -> None:
+        """Raise an `LsaError` that names a missing or infinite cell, if there is one."""
         self.refuse_cells(lambda cells: ~np.isfinite(cells), "Every cell must be a finite number")
 
     def __contains__(self, term: object) -> bool:
@@ -252,7 +395,7 @@ class TextMatrix:
             arrays = (np.asarray(each) if isinstance(each, TextMatrix) else each for each in inputs)
             return getattr(ufunc, method)(*arrays, **options)
         if ufunc is np.matmul:
-            return arithmetic.product(*inputs)
+            return arithmetic.product(*map(_operand, inputs))
         if len(inputs) == 2:
             is_first = inputs[0] is self
             return _operator(ufunc, not is_first)(self, inputs[is_first])
@@ -283,10 +426,10 @@ class TextMatrix:
         return np.absolute(self)  # type: ignore[return-value]
 
     def __matmul__(self, other: Any) -> pd.DataFrame | pd.Series:
-        return arithmetic.product(self, other)
+        return arithmetic.product(_operand(self), _operand(other))
 
     def __rmatmul__(self, other: Any) -> pd.DataFrame | pd.Series:
-        return arithmetic.product(other, self)
+        return arithmetic.product(_operand(other), _operand(self))
 
     def __round__(self, digits: int = 0) -> TextMatrix:
         rounded = mapped(self._cells, lambda cells: cells.round(digits))
@@ -296,7 +439,20 @@ class TextMatrix:
         raise LsaError("A matrix is neither true nor false. Test np.asarray(m).all() or .any().")
 
     def to_string(self, bag_lines: int = 12, bag_cols: int = 10) -> str:
-        """What ``print`` shows: up to three bags of rows and of columns, as in R."""
+        """What ``print`` shows: the first, middle and last bags of rows and of columns, as in R.
+
+        Parameters
+        ----------
+        bag_lines
+            The number of rows in a bag.
+        bag_cols
+            The number of columns in a bag.
+
+        Returns
+        -------
+        str
+            The table, whole if it fits three bags each way.
+        """
         table = formatted(self._cells, self._terms, self._docs, bag_lines, bag_cols)
         return f"{self!r}\n{table}"
 

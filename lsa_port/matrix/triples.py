@@ -15,15 +15,47 @@ from lsa_port.matrix.text_matrix import TextMatrix, Triple
 
 
 def set_triple(m: TextMatrix, subject: Any, predicate: Any, object: Any) -> None:
-    """Note ``predicate: object`` on a document, given by name or by position from 0.
+    """Note ``predicate: object`` on a document.
 
-    Each argument may be a list; lists pair up entry by entry. A repeated triple is ignored.
+    Each part may be a list; lists pair up entry by entry. A repeated triple is ignored.
+
+    Parameters
+    ----------
+    m
+        The matrix, which shares its triples with its weighted copies and its parts.
+    subject
+        A document's name, or its position from 0.
+    predicate
+        What is noted. Case is ignored.
+    object
+        Its value, which is kept as text.
+
+    Examples
+    --------
+    >>> m = lp.example("ship")
+    >>> lp.set_triple(m, "d1", "topic", ["sea", "forest"])
+    >>> lp.get_triple(m, "d1", "topic")
+    ['sea', 'forest']
     """
     _store(m).update(dict.fromkeys(_triples(m, subject, predicate, object)))
 
 
 def del_triple(m: TextMatrix, subject: Any, predicate: Any, object: Any) -> None:
-    """Remove triples, given as for `set_triple`. One that is not there changes nothing."""
+    """Remove a note from a document.
+
+    Each part may be a list, as for `set_triple`. A triple that is not there changes nothing.
+
+    Parameters
+    ----------
+    m
+        The matrix, which shares its triples with its weighted copies and its parts.
+    subject
+        A document's name, or its position from 0.
+    predicate
+        What is noted. Case is ignored.
+    object
+        Its value, which is kept as text.
+    """
     store = _store(m)
     for triple in _triples(m, subject, predicate, object):
         store.pop(triple, None)
@@ -32,9 +64,22 @@ def del_triple(m: TextMatrix, subject: Any, predicate: Any, object: Any) -> None
 def get_triple(
     m: TextMatrix, subject: str | int | None = None, predicate: str | None = None
 ) -> list[str] | pd.DataFrame:
-    """The objects for a subject and predicate, in the order in which they were set.
+    """Look up the notes on documents.
 
-    Without one of the two, the matching triples as a table of subject, predicate and object.
+    Parameters
+    ----------
+    m
+        The matrix.
+    subject
+        A document's name, or its position from 0. By default, any.
+    predicate
+        What was noted. By default, anything.
+
+    Returns
+    -------
+    list of str or pandas.DataFrame
+        The objects, in the order in which they were set. Without a subject or without a predicate,
+        the matching triples as a table of subject, predicate and object.
     """
     triples = [triple for triple in _store(m) if triple[0] in m.docs]
     if subject is not None:

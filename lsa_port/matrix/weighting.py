@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import LsaError
+from lsa_port.errors import LsaError, Setting
 from lsa_port.linalg import unit_columns
 from lsa_port.matrix.cells import column_norms, mapped, rows_scaled
 from lsa_port.matrix.recipe import LOCAL_WEIGHTS
@@ -14,24 +14,74 @@ from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
 
 
 def lw_tf(m: MatrixLike) -> TextMatrix:
-    """The counts as they are."""
+    """The counts as they are.
+
+    Parameters
+    ----------
+    m
+        Counts, terms × documents.
+
+    Returns
+    -------
+    TextMatrix
+        The same cells.
+    """
     return as_matrix(m)
 
 
 def lw_logtf(m: MatrixLike) -> TextMatrix:
-    """``ln(x + 1)`` of each cell."""
+    """``ln(x + 1)`` of each cell.
+
+    Parameters
+    ----------
+    m
+        Counts, terms × documents.
+
+    Returns
+    -------
+    TextMatrix
+        The weighted cells.
+
+    Examples
+    --------
+    >>> m = lp.example("ship")
+    >>> round((lp.lw_logtf(m) * lp.gw_idf(m))["wood", "d1"], 2)
+    1.39
+    """
     m = as_matrix(m)
     m.refuse_cells(lambda cells: cells <= -1, "lw_logtf needs cells above -1")
     return _locally_weighted(m, "logtf")
 
 
 def lw_bintf(m: MatrixLike) -> TextMatrix:
-    """1 where a cell is above 0, else 0."""
+    """1 where a cell is above 0, else 0.
+
+    Parameters
+    ----------
+    m
+        Counts, terms × documents.
+
+    Returns
+    -------
+    TextMatrix
+        The weighted cells.
+    """
     return _locally_weighted(_finite(m), "bintf")
 
 
 def gw_normalisation(m: MatrixLike) -> pd.Series:
-    """One over the length of each term's row. A term that occurs nowhere weighs 0."""
+    """One over the length of each term's row.
+
+    Parameters
+    ----------
+    m
+        Counts, terms × documents.
+
+    Returns
+    -------
+    pandas.Series
+        A weight for each term. One that occurs nowhere weighs 0.
+    """
     m = _finite(m)
     return pd.Series(_ratio(1.0, column_norms(m.T.cells)), m.terms)
 
@@ -39,7 +89,21 @@ def gw_normalisation(m: MatrixLike) -> pd.Series:
 def gw_idf(m: MatrixLike) -> pd.Series:
     """Inverse document frequency of each term, ``log2(documents / df) + 1``.
 
-    A term that occurs nowhere weighs 0, where R gives Inf and then NaN cells.
+    Parameters
+    ----------
+    m
+        Counts, terms × documents.
+
+    Returns
+    -------
+    pandas.Series
+        A weight for each term. One that occurs nowhere weighs 0, where R gives Inf and then NaN
+        cells.
+
+    Examples
+    --------
+    >>> float(lp.gw_idf(lp.example("ship"))["wood"])
+    2.0
     """
     m = _finite(m)
     df = _document_frequency(m)
@@ -47,13 +111,35 @@ def gw_idf(m: MatrixLike) -> pd.Series:
 
 
 def gw_gfidf(m: MatrixLike) -> pd.Series:
-    """Each term's total count over the number of documents that hold it, or 0 if none does."""
+    """Each term's total count over the number of documents that hold it.
+
+    Parameters
+    ----------
+    m
+        Counts, terms × documents.
+
+    Returns
+    -------
+    pandas.Series
+        A weight for each term. One that occurs nowhere weighs 0.
+    """
     m = _finite(m)
     return pd.Series(_ratio(m.cells.sum(axis=1), _document_frequency(m)), m.terms)
 
 
 def entropy(m: MatrixLike) -> pd.Series:
-    """How evenly each term is spread, ``-Σ p·ln p / ln n``: 0 in one document, 1 equally in all."""
+    """How evenly each term is spread over the documents, ``-Σ p·ln p / ln n``.
+
+    Parameters
+    ----------
+    m
+        Counts, terms × documents.
+
+    Returns
+    -------
+    pandas.Series
+        For each term, from 0 if it is in one document to 1 if it is equally in all.
+    """
     m = _finite(m)
     m.refuse_cells(lambda cells: cells < 0, "Entropy needs counts, which cannot be negative")
     if len(m.docs) < 2:
@@ -64,9 +150,19 @@ def entropy(m: MatrixLike) -> pd.Series:
 
 
 def gw_entropy(m: MatrixLike) -> pd.Series:
-    """``1 + entropy``, as in R. A term that occurs nowhere weighs 1, as in R too.
+    """``1 + entropy``, as in R.
 
     This favours evenly spread words. The standard log-entropy weight is ``1 - entropy(m)``.
+
+    Parameters
+    ----------
+    m
+        Counts, terms × documents.
+
+    Returns
+    -------
+    pandas.Series
+        A weight for each term. One that occurs nowhere weighs 1, as in R.
     """
     return 1 + entropy(m)
 
@@ -94,14 +190,36 @@ def weight(
 ) -> TextMatrix:
     """Weight a matrix of counts; by default ``ln(x + 1) × (1 − entropy)``, then unit documents.
 
-    ``local`` is "tf", "logtf" or "bintf". ``global_weight`` is "1-entropy", "idf", "gfidf",
-    "normalisation", "1+entropy" (R's ``gw_entropy``) or ``None``. The result remembers the
-    weights, so that queries and new texts get the same.
+    Parameters
+    ----------
+    counts
+        Plain counts, terms × documents.
+    local
+        What is done to each cell: ``"tf"``, ``"logtf"`` or ``"bintf"``.
+    global_weight
+        The factor for each term: ``"1-entropy"``, ``"idf"``, ``"gfidf"``, ``"normalisation"``,
+        ``"1+entropy"`` (R's `gw_entropy`) or ``None``.
+    unit_length
+        Then scale each document to length 1.
+
+    Returns
+    -------
+    TextMatrix
+        The weighted matrix. It remembers its weights, so that queries and new texts get the same.
+
+    Examples
+    --------
+    >>> weighted = lp.weight(lp.example("ship"), "tf", "idf", unit_length=False)
+    >>> weighted["wood", "d1"], weighted.encode("wood wood")["wood", 0]
+    (2.0, 4.0)
     """
     m = _finite(counts)
+    if local not in LOCAL_WEIGHTS:
+        raise LsaError(Setting("local"), f" is one of {', '.join(LOCAL_WEIGHTS)}; not {local!r}.")
     if global_weight is not None and global_weight not in GLOBAL_WEIGHTS:
         raise LsaError(
-            f"global_weight is one of {', '.join(GLOBAL_WEIGHTS)}, or None; not {global_weight!r}."
+            Setting("global_weight"),
+            f" is one of {', '.join(GLOBAL_WEIGHTS)}, or None; not {global_weight!r}.",
         )
     if m.recipe.is_weighted:
         raise LsaError(

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lsa_port.errors import LsaError
+from lsa_port.errors import LsaError, Setting
 from lsa_port.linalg import top_n
 from lsa_port.matrix.cells import densified, is_ordinary
 from lsa_port.matrix.labels import position_of
@@ -23,15 +23,36 @@ _DIGITS = 13
 def associate(
     textmatrix: MatrixLike | LSASpace, term: str, measure: str = "cosine", threshold: float = 0.7
 ) -> pd.Series:
-    """The other terms whose similarity to ``term`` is above ``threshold``, best first.
+    """The other terms whose rows are most like the row of one term.
 
-    ``measure`` is "cosine", "pearson" or "spearman". Rows without a similarity (all zero, or
-    constant for a correlation) are left out. A space stands for its `term_coordinates`.
+    Parameters
+    ----------
+    textmatrix
+        Terms × documents. A space stands for its `LSASpace.term_coordinates`.
+    term
+        The term to compare the others with.
+    measure
+        ``"cosine"``, ``"pearson"`` or ``"spearman"``.
+    threshold
+        Only similarities above this are given; -2 lets every term pass.
+
+    Returns
+    -------
+    pandas.Series
+        The similarities, best first. Rows that have none (all zero, or constant for a correlation)
+        are left out.
+
+    Examples
+    --------
+    >>> lp.associate(lp.example("ship"), "boat").round(2).to_dict()
+    {'ocean': 0.71}
     """
     if measure not in MEASURES:
-        raise LsaError(f"measure is one of {', '.join(MEASURES)}; not {measure!r}.")
+        raise LsaError(Setting("measure"), f" is one of {', '.join(MEASURES)}; not {measure!r}.")
     if not isinstance(threshold, Real):
-        raise LsaError(f"threshold is a number, and -2 lets every term pass; not {threshold!r}.")
+        raise LsaError(
+            Setting("threshold"), f" is a number, and -2 lets every term pass; not {threshold!r}."
+        )
     if isinstance(textmatrix, LSASpace):
         textmatrix = textmatrix.term_coordinates()
     m = as_matrix(textmatrix)

@@ -51,13 +51,38 @@ def similarity(
 ) -> Any:
     """The cosine between words or texts, weighted as the documents of the space were.
 
-    Two give a number, and one against a list a Series. Two lists give a DataFrame, or a Series of
-    first with first and so on if ``paired``. One list alone is compared with itself. A `Corpus`, a
-    dict or a Series gives its own names.
+    Whatever has one known term is a word, and is scaled as in `LSASpace.neighbors`. What has no
+    known word gives NaN and a warning.
 
-    Whatever has one known term is a word, and is scaled as in `LSASpace.neighbors`, unless
-    ``as_texts`` makes it a short text. What has no known word gives NaN and a warning. ``attrs``
-    are as in `LSASpace.search`; a number has none, so it warns of any unknown word.
+    Parameters
+    ----------
+    space
+        A fitted space.
+    a
+        A word, a text or a list of them. A `Corpus`, a dict or a Series gives its own names.
+    b
+        What to compare ``a`` with, in the same forms. Without it, a list is compared with itself.
+    paired
+        Compare only the first with the first, the second with the second, and so on.
+    as_texts
+        Treat a single word as a short text.
+    progress
+        Called with the stage and the share of it that is done.
+
+    Returns
+    -------
+    float or pandas.Series or pandas.DataFrame
+        A number for two texts, a Series for one against a list or for pairs, and a DataFrame for
+        two lists. ``attrs`` are as in `LSASpace.search`; a number has none, so it warns of any
+        unknown word.
+
+    Examples
+    --------
+    >>> space = lp.lsa(lp.example("ship"), 2)
+    >>> round(lp.similarity(space, "ship", "boat"), 2)
+    0.81
+    >>> lp.similarity(space, ["ship", "ocean", "wood tree"]).shape
+    (3, 3)
     """
     if b is None and (isinstance(a, str) or paired):
         raise LsaError("Give a second word, text or list to compare with.")
@@ -83,9 +108,19 @@ def similarity(
 
 @dataclass(frozen=True, eq=False)
 class Coherence:
-    """What `coherence` returns. ``overall`` is ``None`` if fewer than two sentences have a place.
+    """What `coherence` returns.
 
-    ``reason`` then says so. ``unknown`` holds the words that the space lacks.
+    Parameters
+    ----------
+    overall
+        The mean cosine between neighbouring sentences, or ``None`` if fewer than two have a place
+        in the space.
+    unknown
+        The words that the space lacks.
+    reason
+        Why ``overall`` is ``None``, if it is.
+    _table
+        What `sentences` gives a copy of.
     """
 
     overall: float | None
@@ -103,9 +138,27 @@ class Coherence:
 
 
 def coherence(space: LSASpace, text: Texts, *, progress: Progress = silent) -> Coherence:
-    """How near each sentence is to the one before; ``overall`` is the mean of that.
+    """How near each sentence of a text is to the one before.
 
-    Give a list in place of the text to use your own sentences, or paragraphs.
+    Parameters
+    ----------
+    space
+        A fitted space.
+    text
+        One text, which is cut into sentences, or a list of your own sentences or paragraphs.
+    progress
+        Called with the stage and the share of it that is done.
+
+    Returns
+    -------
+    Coherence
+        The cosines of each sentence, and their mean.
+
+    Examples
+    --------
+    >>> space = lp.lsa(lp.example("ship"), 2)
+    >>> round(lp.coherence(space, "A ship. A boat. The ocean.").overall, 2)
+    0.88
     """
     _require_space(space)
     if isinstance(text, str):
@@ -134,12 +187,36 @@ def coherence(space: LSASpace, text: Texts, *, progress: Progress = silent) -> C
 def score_essays(
     space: LSASpace, essays: Texts, answers: Texts, *, progress: Progress = silent
 ) -> pd.DataFrame:
-    """Each essay's ``score``: its mean cosine with the model ``answers``.
+    """Score essays by their cosines with model answers.
 
-    A cosine tells the subject, and not how much is said of it. ``length`` does: it is that of the
-    essay's vector in the space, where the answers average 1. ``closest`` is the nearest answer,
-    ``best`` the cosine with it, and ``unknown`` the essay's unknown words. An essay without a known
-    word scores 0, with a warning. ``attrs`` are as in `LSASpace.search`.
+    A cosine tells the subject, and not how much is said of it; ``length`` does. An essay without a
+    known word scores 0, with a warning.
+
+    Parameters
+    ----------
+    space
+        A fitted space.
+    essays
+        One text or a list of them. A `Corpus`, a dict or a Series gives its own names.
+    answers
+        The model answers, in the same forms.
+    progress
+        Called with the stage and the share of it that is done.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each essay. ``score`` is its mean cosine with the answers, and ``length`` that of
+        its vector in the space, where the answers average 1. ``closest`` is the nearest answer,
+        ``best`` the cosine with it, and ``unknown`` the essay's unknown words. ``attrs`` are as in
+        `LSASpace.search`.
+
+    Examples
+    --------
+    >>> space = lp.lsa(lp.example("ship"), 2)
+    >>> scores = lp.score_essays(space, {"Ann": "boat ocean", "Ben": "tree"}, ["ship ocean"])
+    >>> scores["score"].idxmax()
+    'Ann'
     """
     models = _placed(space, answers, progress, as_texts=True)
     for name, reason in zip(models.names, models.reasons, strict=True):

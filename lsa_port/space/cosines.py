@@ -29,9 +29,29 @@ class _Vectors(NamedTuple):
 def cosine(x: MatrixLike, y: MatrixLike | None = None) -> Any:
     """The cosine between vectors, which are the columns of a matrix.
 
-    Two vectors give a number, a vector and a matrix a Series, and one or two matrices a DataFrame.
-    A matrix of one column is a vector. Where both sides have row names they are matched by name,
-    and a name that one side lacks counts as 0 there. A zero vector gives NaN.
+    Where both sides have row names they are matched by name, and a name that one side lacks counts
+    as 0 there. A zero vector gives NaN.
+
+    Parameters
+    ----------
+    x
+        A vector or a matrix. A matrix of one column is a vector.
+    y
+        Another. Without it, the columns of ``x`` are compared with each other.
+
+    Returns
+    -------
+    float or pandas.Series or pandas.DataFrame
+        A number for two vectors, a Series for a vector and a matrix, and a DataFrame for one or two
+        matrices.
+
+    Examples
+    --------
+    >>> m = lp.example("ship")
+    >>> round(lp.cosine(m[:, "d1"], m[:, "d2"]), 2)
+    0.41
+    >>> lp.cosine(m).shape
+    (6, 6)
     """
     left = _vectors(x)
     right = left if y is None else _vectors(y)
@@ -56,9 +76,27 @@ def cosine(x: MatrixLike, y: MatrixLike | None = None) -> Any:
 
 
 def match_words(m: MatrixLike, text: str | Query, top: int | None = 10) -> pd.Series:
-    """Search without LSA: the cosine of the weighted query with each column of ``m``.
+    """Search without LSA: the cosine of the weighted query with each document's column.
 
-    Documents that share no word with the query are left out. ``attrs`` are as in `LSASpace.search`.
+    Parameters
+    ----------
+    m
+        Terms × documents, weighted or not.
+    text
+        The query.
+    top
+        How many to give, or ``None`` for all.
+
+    Returns
+    -------
+    pandas.Series
+        The cosines by document, best first, without the documents that share no word with the
+        query. ``attrs`` are as in `LSASpace.search`.
+
+    Examples
+    --------
+    >>> list(lp.match_words(lp.example("ship"), "ship").index)
+    ['d3', 'd1']
     """
     m = as_matrix(m)
     query = understood(text, m.encoder)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lsa_port.errors import LsaError
+from lsa_port.errors import LsaError, Setting
 from lsa_port.space.spectrum import ACCURACY, checked_values, knee_candidates
 
 _KNEE_SEARCH = 30
@@ -48,10 +48,26 @@ class DimensionRule:
 
 
 def dimcalc_share(share: float = 0.5, *, at_most: int | None = None) -> DimensionRule:
-    """The first k at which the singular values sum to more than ``share`` of their total.
+    """The first k at which the singular values sum to more than a share of their total.
 
-    As in R, all are kept if the first alone exceeds the share. With ``at_most``, k is no larger
-    than that, and a large matrix rarely needs its whole spectrum.
+    As in R, all are kept if the first alone exceeds the share.
+
+    Parameters
+    ----------
+    share
+        From 0 to 1.
+    at_most
+        The largest k to give. With it, a large matrix rarely needs its whole spectrum.
+
+    Returns
+    -------
+    callable
+        The rule: pass it to `lsa` as ``dims``, or call it on singular values to get k.
+
+    Examples
+    --------
+    >>> lp.dimcalc_share(0.5)([4, 3, 2, 1])
+    2
     """
     _require_number("share", share, 0, 1)
     if at_most is not None:
@@ -75,7 +91,18 @@ def dimcalc_share(share: float = 0.5, *, at_most: int | None = None) -> Dimensio
 
 
 def dimcalc_ndocs(ndocs: float) -> DimensionRule:
-    """The first k at which the singular values sum to more than ``ndocs``, or all of them."""
+    """The first k at which the singular values sum to more than ``ndocs``, or all of them.
+
+    Parameters
+    ----------
+    ndocs
+        The sum to pass, usually the number of documents.
+
+    Returns
+    -------
+    callable
+        The rule: pass it to `lsa` as ``dims``, or call it on singular values to get k.
+    """
     _require_number("ndocs", ndocs, 0, math.inf)
     return DimensionRule(
         f"ndocs {ndocs:g}", partial(dimcalc_ndocs, ndocs), lambda s: _first_above(s, ndocs)
@@ -83,19 +110,42 @@ def dimcalc_ndocs(ndocs: float) -> DimensionRule:
 
 
 def dimcalc_kaiser() -> DimensionRule:
-    """The number of singular values that are at least 1, to within rounding."""
+    """The number of singular values that are at least 1, to within rounding.
+
+    Returns
+    -------
+    callable
+        The rule: pass it to `lsa` as ``dims``, or call it on singular values to get k.
+    """
     return DimensionRule(
         "Kaiser", dimcalc_kaiser, lambda s: int((s >= 1 - min(ACCURACY * s.max(), 1e-6)).sum())
     )
 
 
 def dimcalc_raw() -> DimensionRule:
-    """All the dimensions."""
+    """All the dimensions.
+
+    Returns
+    -------
+    callable
+        The rule: pass it to `lsa` as ``dims``, or call it on singular values to get k.
+    """
     return DimensionRule("raw", dimcalc_raw, len)
 
 
 def dimcalc_fraction(frac: float = 1 / 50) -> DimensionRule:
-    """The fraction ``frac`` of all the dimensions, rounded up."""
+    """A fraction of all the dimensions, rounded up.
+
+    Parameters
+    ----------
+    frac
+        From 0 to 1.
+
+    Returns
+    -------
+    callable
+        The rule: pass it to `lsa` as ``dims``, or call it on singular values to get k.
+    """
     _require_number("frac", frac, 0, 1)
 
     def part_of(count: int) -> int:
@@ -111,7 +161,15 @@ def dimcalc_fraction(frac: float = 1 / 50) -> DimensionRule:
 
 
 def dimcalc_knee() -> DimensionRule:
-    """The first of the `knee_candidates`. A knee suits a map; it is too few for search."""
+    """The first of the `knee_candidates`.
+
+    A knee suits a map; it is too few dimensions for search.
+
+    Returns
+    -------
+    callable
+        The rule: pass it to `lsa` as ``dims``, or call it on singular values to get k.
+    """
 
     def first_knee(s: np.ndarray) -> int | None:
         return next(iter(knee_candidates(s)), None)
@@ -120,7 +178,9 @@ def dimcalc_knee() -> DimensionRule:
         if (k := first_knee(s)) is None:
             raise LsaError(
                 f"The {len(s):,} singular values have no knee: their curvature has no local "
-                "minimum. Give dims as a number, or use dimcalc_share()."
+                "minimum. Give ",
+                Setting("dims"),
+                " as a number, or use another rule.",
             )
         return k
 
@@ -136,13 +196,9 @@ def _first_above(s: np.ndarray, target: float) -> int:
 
 
 def _require_number(name: str, value: float, least: float, most: float) -> None:
-    if isinstance(value, np.ndarray) and value.ndim:
-        raise LsaError(
-            "Make the rule first, with its brackets: dims=dimcalc_share(), or dimcalc_share()(s)."
-        )
     if isinstance(value, bool) or not isinstance(value, Real) or not least <= value <= most:
         span = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
-        raise LsaError(f"{name} is a number {span}, not {value!r}.")
+        raise LsaError(Setting(name), f" is a number {span}, not {value!r}.")
 
 
 SEARCH_DIMS = dimcalc_share(at_most=100)

@@ -1,12 +1,13 @@
 """Fits a space to a matrix."""
 
+import inspect
 import math
 from collections.abc import Callable
 from numbers import Real
 
 import numpy as np
 
-from lsa_port.errors import LsaError, warn
+from lsa_port.errors import LsaError, Setting, warn
 from lsa_port.linalg import SVD, frobenius_norm, singular_values, truncated_svd
 from lsa_port.matrix.cells import Cells
 from lsa_port.matrix.text_matrix import MatrixLike, as_matrix
@@ -26,11 +27,32 @@ def lsa(
     *,
     progress: Progress = silent,
 ) -> LSASpace:
-    """The truncated singular value decomposition ``x ≈ tk · diag(sk) · dkᵀ``.
+    """Fit a space: the truncated singular value decomposition ``x ≈ tk · diag(sk) · dkᵀ``.
 
-    ``dims`` is the number of dimensions, or a rule such as `dimcalc_share`: a function of all the
-    singular values, whose result is raised to 2 as in R. A number is much faster on a large matrix.
-    The largest entry of each column of ``tk`` is made positive.
+    Parameters
+    ----------
+    x
+        Terms × documents, usually weighted.
+    dims
+        The number of dimensions, or a rule such as ``dimcalc_share()``, the default: a function of
+        all the singular values, whose result is raised to 2 as in R. A number is much faster on a
+        large matrix.
+    progress
+        Called with the stage and the share of it that is done.
+
+    Returns
+    -------
+    LSASpace
+        The factors, with the recipe of ``x``. The largest entry of each column of ``tk`` is made
+        positive.
+
+    Examples
+    --------
+    >>> space = lp.lsa(lp.example("ship"), 2)
+    >>> space.sk.round(2).tolist()
+    [2.16, 1.59]
+    >>> lp.lsa(lp.example("ship"), lp.dimcalc_kaiser()).k
+    4
     """
     m = as_matrix(x)
     m.require_finite()
@@ -41,10 +63,8 @@ def lsa(
         hint = " Weights of 1 − entropy are 0 when all documents are alike." * m.recipe.is_weighted
         raise LsaError(f"Every cell of the matrix is 0, so there is no space to fit.{hint}")
 
-    if getattr(dims, "__module__", None) == DimensionRule.__module__ and not isinstance(
-        dims, DimensionRule
-    ):
-        raise LsaError(f"A rule needs its brackets: dims={getattr(dims, '__name__', 'rule')}().")
+    if inspect.isfunction(dims) and dims.__module__ == DimensionRule.__module__:
+        raise LsaError(f"A rule needs its brackets: {dims.__name__}().", setting="dims")
     if callable(dims):
         svd, k = _by_rule(m.cells, norm, dims, progress)
     else:
@@ -53,7 +73,9 @@ def lsa(
     if (rank := rank_of(svd.s[:k])) < k:
         warn(
             f"The matrix has rank {rank}, so the last {k - rank} of the {k} dimensions have a "
-            f"singular value of 0 and say nothing. Use dims={rank}."
+            "singular value of 0 and say nothing. Use ",
+            Setting("dims", rank),
+            ".",
         )
     return LSASpace(
         svd.u[:, :k],
@@ -68,7 +90,25 @@ def lsa(
 
 
 def whole_spectrum(x: MatrixLike, *, progress: Progress = silent) -> np.ndarray:
-    """All the singular values of a matrix, to try rules on: ``dimcalc_kaiser()(values)``."""
+    """All the singular values of a matrix, to try rules on.
+
+    Parameters
+    ----------
+    x
+        Terms × documents.
+    progress
+        Called with the stage and the share of it that is done.
+
+    Returns
+    -------
+    numpy.ndarray
+        The values, largest first.
+
+    Examples
+    --------
+    >>> lp.whole_spectrum(lp.example("ship")).round(2).tolist()
+    [2.16, 1.59, 1.28, 1.0, 0.39]
+    """
     m = as_matrix(x)
     m.require_finite()
     return singular_values(m.cells, progress=progress)
@@ -107,5 +147,7 @@ def _leading(s: np.ndarray, count: int, norm: float) -> Leading:
 
 def _usable(result: object, count: int) -> int:
     if not isinstance(result, Real) or math.isnan(result):
-        raise LsaError(f"The rule for dims must return a number, but it returned {result!r}.")
+        raise LsaError(
+            "The rule for ", Setting("dims"), f" must return a number, but it returned {result!r}."
+        )
     return int(min(max(float(result), 2), count))

@@ -15,9 +15,27 @@ _ALL = slice(None)
 def as_textmatrix(
     space: LSASpace | MatrixLike, *, terms: Any = _ALL, docs: Any = _ALL
 ) -> TextMatrix:
-    """The dense reconstruction ``tk · diag(sk) · dkᵀ`` of a space. A plain matrix is wrapped.
+    """The reconstruction ``tk · diag(sk) · dkᵀ`` of a space.
 
-    ``terms`` and ``docs`` (names, positions or masks) choose a part, and only that is computed.
+    Parameters
+    ----------
+    space
+        A fitted space. A plain matrix is only wrapped.
+    terms
+        The rows to give, as names, positions or a mask. By default, all.
+    docs
+        The columns to give, likewise.
+
+    Returns
+    -------
+    TextMatrix
+        Terms × documents, dense. Only the part that was chosen is computed.
+
+    Examples
+    --------
+    >>> space = lp.lsa(lp.example("ship"), 2)
+    >>> round(lp.as_textmatrix(space)["boat", "d1"], 2)
+    0.36
     """
     if not isinstance(space, LSASpace):
         m = as_matrix(space)
@@ -42,8 +60,27 @@ def as_textmatrix(
 def fold_in(docvecs: MatrixLike, space: LSASpace) -> TextMatrix:
     """New documents as the space would reconstruct them: ``tk · tkᵀ · docvecs``.
 
-    Rows are matched by name. As in R, no weighting is applied: weight ``docvecs`` as the fitted
-    matrix was, or use `LSASpace.project`, which does.
+    As in R, no weighting is applied: weight ``docvecs`` as the fitted matrix was, or use
+    `LSASpace.project`, which does.
+
+    Parameters
+    ----------
+    docvecs
+        Terms × new documents. Rows are matched by name.
+    space
+        A fitted space.
+
+    Returns
+    -------
+    TextMatrix
+        The terms of the space × the new documents, dense.
+
+    Examples
+    --------
+    >>> space = lp.lsa(lp.example("ship"), 2)
+    >>> folded = lp.fold_in(lp.query("boat ocean", space.terms), space)
+    >>> round(folded["ship", 0], 2)
+    0.52
     """
     if not isinstance(space, LSASpace):
         raise LsaError(f"fold_in takes documents and then a space, not a {type(space).__name__}.")

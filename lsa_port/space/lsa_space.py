@@ -36,21 +36,48 @@ _ALL = slice(None)
 def checked_k(k: Any, largest: int, of_what: str) -> int:
     """``k`` as a whole number from 1 to ``largest``. As in R, 2.7 is 2."""
     if isinstance(k, bool) or not isinstance(k, Real) or not float(k) >= 1:
-        raise LsaError(f"The number of dimensions must be a number of at least 1, not {k!r}.")
+        raise LsaError(
+            f"The number of dimensions must be a number of at least 1, not {k!r}.", setting="dims"
+        )
     if float(k) >= largest + 1:
-        raise LsaError(f"Cannot keep {k} dimensions: the largest k for {of_what} is {largest:,}.")
+        raise LsaError(
+            f"Cannot keep {k} dimensions: the largest k for {of_what} is {largest:,}.",
+            setting="dims",
+        )
     return int(float(k))
 
 
 class LSASpace:
-    """``X ≈ tk · diag(sk) · dkᵀ``, with the recipe that turns text into columns of X. Immutable.
+    """``X ≈ tk · diag(sk) · dkᵀ``, with the recipe that turns text into columns of X.
 
-    `lsa` makes one. Rankings are Series of cosines in all k dimensions, best first; ``top=None``
-    gives all. A term or document that the space does not represent, such as an empty document,
-    is in no ranking. Dimensions are numbered from 0 in the tables.
+    `lsa` makes one, and it cannot be changed. Rankings are by the cosine in all k dimensions. A
+    term or document that the space does not represent, such as an empty document, is in no ranking.
+    Dimensions are numbered from 0 in the tables.
 
-    The constructor takes over its arrays. ``spectrum`` is all the singular values that are known,
-    and ``norm`` the Frobenius norm of X.
+    Parameters
+    ----------
+    tk
+        U: terms × k. The space takes the array over, without a copy.
+    sk
+        The k singular values, largest first.
+    dk
+        V: documents × k, taken over likewise.
+    terms
+        The names of the rows of ``tk``.
+    docs
+        The names of the rows of ``dk``.
+    recipe
+        How X was counted and weighted. By default, as plain counts.
+    spectrum
+        All the singular values that are known. By default, ``sk``.
+    norm
+        The Frobenius norm of X, if it is known.
+
+    Examples
+    --------
+    >>> space = lp.lsa(lp.example("ship"), 2)
+    >>> space.tk.shape, space.dk.shape
+    ((5, 2), (6, 2))
     """
 
     def __init__(
@@ -129,7 +156,18 @@ class LSASpace:
         )
 
     def truncate(self, k: int) -> LSASpace:
-        """The space of the first ``k`` dimensions, without a refit or a copy."""
+        """The space of the first ``k`` dimensions, without a refit or a copy.
+
+        Parameters
+        ----------
+        k
+            From 1 to this space's `k`.
+
+        Returns
+        -------
+        LSASpace
+            The smaller space.
+        """
         k = checked_k(k, self.k, "this space, without a new fit,")
         smaller = LSASpace.__new__(LSASpace)
         smaller._u, smaller._s, smaller._v = self._u[:, :k], self._s[:k], self._v[:, :k]
@@ -138,57 +176,174 @@ class LSASpace:
         return smaller
 
     def frobenius_error(self) -> pd.Series:
-        """For each k of the `spectrum`, the distance from X to its reconstruction at that k."""
+        """The distance from X to its reconstruction.
+
+        Returns
+        -------
+        pandas.Series
+            The distance at each k of the `spectrum`, from 1.
+        """
         return by_k(np.sqrt(self._shares_lost()) * self._norm, "error")
 
     def share_kept(self) -> pd.Series:
-        """For each k of the `spectrum`, the share of X's sum of squares that it keeps."""
+        """The share of X's sum of squares that the reconstruction keeps.
+
+        Returns
+        -------
+        pandas.Series
+            The share at each k of the `spectrum`, from 1.
+        """
         return by_k(1 - self._shares_lost(), "share")
 
     def term_coordinates(
         self, unit_length: bool = False, dims: Iterable[int] | slice = _ALL
     ) -> pd.DataFrame:
-        """The rows of ``tk · diag(sk)``. Unit length is over all k, before ``dims`` are taken."""
+        """The places of the terms: the rows of ``tk · diag(sk)``.
+
+        Parameters
+        ----------
+        unit_length
+            Scale each row to length 1 over all k dimensions, before ``dims`` are taken.
+        dims
+            The dimensions to give, from 0. By default, all.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Terms × dimensions.
+        """
         directions = self._term_directions if unit_length else None
         return self._coordinates(self._terms, self._u, directions, dims)
 
     def doc_coordinates(
         self, unit_length: bool = False, dims: Iterable[int] | slice = _ALL
     ) -> pd.DataFrame:
-        """The rows of ``dk · diag(sk)``, with the options of `term_coordinates`."""
+        """The places of the documents: the rows of ``dk · diag(sk)``.
+
+        Parameters
+        ----------
+        unit_length
+            Scale each row to length 1 over all k dimensions, before ``dims`` are taken.
+        dims
+            The dimensions to give, from 0. By default, all.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Documents × dimensions.
+        """
         directions = self._doc_directions if unit_length else None
         return self._coordinates(self._docs, self._v, directions, dims)
 
     def poles(self, dimension: int, top: int = 10) -> pd.DataFrame:
-        """The terms and documents that lie furthest out at each end of a dimension (from 0).
+        """The terms and documents that lie furthest out at each end of a dimension.
 
-        The columns are ``pole`` ("+" or "-"), ``kind``, ``name`` and ``coordinate``.
+        Parameters
+        ----------
+        dimension
+            Its number, from 0.
+        top
+            How many terms, and how many documents, to give at each end.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns are ``pole`` ("+" or "-"), ``kind`` ("term" or "document"), ``name`` and
+            ``coordinate``.
         """
         column = position_of(dimension, pd.RangeIndex(self.k), "dimension")
         terms, docs = (factor[column] * self._s[column] for factor in (self.tk, self.dk))
         return poles_of(terms, docs, top, ACCURACY * self._s.max())
 
     def project(self, texts: Texts | MatrixLike, *, progress: Progress = silent) -> pd.DataFrame:
-        """New documents on the scale of `doc_coordinates`, weighted as the fitted ones were."""
+        """The places of new documents, weighted as the fitted ones were.
+
+        Parameters
+        ----------
+        texts
+            A text, a list of texts or a `Corpus`; or a matrix, of plain counts or with the weights
+            of this space.
+        progress
+            Called with the stage and the share of it that is done.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Documents × dimensions, on the scale of `doc_coordinates`.
+
+        Examples
+        --------
+        >>> space = lp.lsa(lp.example("ship"), 2)
+        >>> space.project(["boat ocean"]).round(2).to_numpy().tolist()
+        [[0.6, -0.84]]
+        """
         m = conformed(texts, self.encoder, progress)
         return pd.DataFrame((m.cells.T @ self._u) * (self.scale > 0), m.docs, copy=False)
 
     def counts_of(self, texts: Texts, *, progress: Progress = silent) -> TextMatrix:
-        """The plain counts of this space's terms in some texts, with the space's own tokenizer."""
+        """The plain counts of this space's terms in some texts, by its own tokenizer.
+
+        Parameters
+        ----------
+        texts
+            A text, a list of texts or a `Corpus`.
+        progress
+            Called with the stage and the share of it that is done.
+
+        Returns
+        -------
+        TextMatrix
+            The terms of the space × the texts.
+        """
         return encoded(texts, Encoder(self._terms, self.recipe.for_counts()), progress)
 
     def read_query(self, text: str) -> Query:
-        """Which words of ``text`` are known, unknown and ignored."""
+        """Which words of a text are known, unknown and ignored.
+
+        Parameters
+        ----------
+        text
+            The query.
+
+        Returns
+        -------
+        Query
+            How the text is understood. `search` and `neighbors` take it in place of the text.
+        """
         return self.encoder.read(text)
 
     def direction_of(self, query: Query) -> np.ndarray:
-        """The direction of ``Uᵀq``; all zero if it is only rounding error."""
+        """The direction of a query in the space, that of ``Uᵀq``.
+
+        Parameters
+        ----------
+        query
+            The result of `read_query`.
+
+        Returns
+        -------
+        numpy.ndarray
+            k numbers, all zero if they are only rounding error.
+        """
         weights = query.weights / (np.abs(query.weights).max(initial=0) or 1.0)
         folded = (weights @ self._u[query.rows]) * (self.scale > 0)
         return folded * (np.abs(folded).max() > ACCURACY)
 
     def suggest(self, word: str, *, among: Any = _ALL) -> list[str]:
-        """Terms that an unknown word may be a misspelling of; ``among`` as in `neighbors`."""
+        """Terms that an unknown word may be a misspelling of.
+
+        Parameters
+        ----------
+        word
+            The word as it was typed.
+        among
+            The terms that may be given, as names, positions or a mask. By default, all.
+
+        Returns
+        -------
+        list of str
+            The likeliest first.
+        """
         return self.encoder.suggest(word, positions_of(among, self._terms, "term"))
 
     def search(
@@ -196,8 +351,26 @@ class LSASpace:
     ) -> pd.Series:
         """The documents nearest to a query: the cosine of ``Uᵀq`` with the rows of ``VΣ``.
 
-        The result's ``attrs`` hold the ``"unknown"`` words and, if there is no hit, the
-        ``"reason"``. Documents marked ``relevant`` pull the query halfway to their mean.
+        Parameters
+        ----------
+        text
+            The query, which is counted and weighted as the documents were.
+        top
+            How many to give, or ``None`` for all.
+        relevant
+            Documents, by name or position, that pull the query halfway to their mean.
+
+        Returns
+        -------
+        pandas.Series
+            The cosines by document, best first. ``attrs`` holds the ``"unknown"`` words and, if
+            there is no hit, the ``"reason"``.
+
+        Examples
+        --------
+        >>> space = lp.lsa(lp.example("ship"), 2)
+        >>> list(space.search("boat", top=2).index)  # d3 holds only "ship"
+        ['d2', 'd3']
         """
         self._require_documents()
         query = understood(text, self.encoder)
@@ -210,8 +383,28 @@ class LSASpace:
         """The other terms nearest to a word, or to any text.
 
         One term is compared as a row of ``UΣ``. A longer text, and any `Query`, is compared as
-        ``Σ^-½ Uᵀq`` with the rows of ``UΣ^½``. The ``attrs`` are as for `search`. ``among``
-        (names or a mask) limits the candidates: in a large corpus, the nearest are often rare.
+        ``Σ^-½ Uᵀq`` with the rows of ``UΣ^½``.
+
+        Parameters
+        ----------
+        text
+            A word or a text.
+        top
+            How many to give, or ``None`` for all.
+        among
+            The terms that may be given, as names, positions or a mask. By default, all. In a large
+            corpus, the nearest of all are often rare.
+
+        Returns
+        -------
+        pandas.Series
+            The cosines by term, best first. ``attrs`` are as in `search`.
+
+        Examples
+        --------
+        >>> space = lp.lsa(lp.example("ship"), 2)
+        >>> list(space.neighbors("boat", top=2).index)
+        ['ocean', 'ship']
         """
         query = term_or_text(text, self.encoder)
         if len(query.rows) == 1 and isinstance(text, str):
@@ -224,18 +417,59 @@ class LSASpace:
         return explained(hits, query, text, OUTSIDE)
 
     def similar_documents(self, doc: str | int, top: int | None = 10) -> pd.Series:
-        """The other documents nearest to one, as rows of ``VΣ``."""
+        """The other documents nearest to one, as rows of ``VΣ``.
+
+        Parameters
+        ----------
+        doc
+            A document's name, or its position from 0.
+        top
+            How many to give, or ``None`` for all.
+
+        Returns
+        -------
+        pandas.Series
+            The cosines by document, best first.
+        """
         at = self._doc_position(doc)
         return self._doc_directions.nearest(self._doc_directions.unit(at), top, [at])
 
     def documents_near(self, term: str, top: int | None = 10) -> pd.Series:
-        """The documents nearest to a term: a row of ``UΣ^½`` against the rows of ``VΣ^½``."""
+        """The documents nearest to a term: a row of ``UΣ^½`` against the rows of ``VΣ^½``.
+
+        Parameters
+        ----------
+        term
+            A term, or a word that the tokenizer turns into one.
+        top
+            How many to give, or ``None`` for all.
+
+        Returns
+        -------
+        pandas.Series
+            The cosines by document, best first.
+        """
         self._require_documents()
         direction = self._half_term_directions.unit(self._term_position(term))
         return self._half_doc_directions.nearest(direction, top)
 
     def terms_near(self, doc: str | int, top: int | None = 10, *, among: Any = _ALL) -> pd.Series:
-        """The terms nearest to a document, scaled as in `documents_near`."""
+        """The terms nearest to a document, scaled as in `documents_near`.
+
+        Parameters
+        ----------
+        doc
+            A document's name, or its position from 0.
+        top
+            How many to give, or ``None`` for all.
+        among
+            The terms that may be given, as names, positions or a mask. By default, all.
+
+        Returns
+        -------
+        pandas.Series
+            The cosines by term, best first.
+        """
         direction = self._half_doc_directions.unit(self._doc_position(doc))
         return self._half_term_directions.nearest(direction, top, self._outside(among))
 

@@ -8,7 +8,7 @@ from numbers import Integral
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import LsaError, warn
+from lsa_port.errors import LsaError, Setting, warn
 from lsa_port.linalg import top_n
 from lsa_port.matrix.encoder import Encoder, Query
 from lsa_port.space.spectrum import ACCURACY
@@ -82,7 +82,9 @@ def poles_of(terms: pd.Series, docs: pd.Series, top: int | None, least: float) -
 
 def checked_top(top: int | None) -> int | None:
     if top is not None and (not isinstance(top, Integral) or top < 1):
-        raise LsaError(f"top is a whole number of at least 1, or None for all; not {top!r}.")
+        raise LsaError(
+            Setting("top"), f" is a whole number of at least 1, or None for all; not {top!r}."
+        )
     return top
 
 

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import ConvergenceError, LsaError
+from lsa_port.errors import ConvergenceError, LsaError, Setting
 from lsa_port.linalg import unit_rows
 from lsa_port.linalg.threads import blas_threads
 from lsa_port.matrix.cells import read_only
@@ -23,10 +23,17 @@ _LEFT_OUT = (1e-3, 1e-5, 1e-7)
 
 
 class Rotation:
-    """What `varimax` returns. Immutable.
+    """What `varimax` returns, which cannot be changed.
 
     ``terms @ docs.T`` is the same reconstruction as the space's. The dimensions are numbered from
     0, the strongest first, and each has its heavy terms at the "+" pole.
+
+    Parameters
+    ----------
+    space
+        The space that is rotated.
+    matrix
+        An orthogonal k × k matrix, whose columns are then put in order and given their signs.
     """
 
     def __init__(self, space: LSASpace, matrix: np.ndarray) -> None:
@@ -68,13 +75,38 @@ class Rotation:
         return f"<Rotation: {self.k:,} dimensions by varimax>"
 
     def poles(self, dimension: int, top: int = 10) -> pd.DataFrame:
-        """The terms and documents furthest out on a dimension, as in `LSASpace.poles`."""
+        """The terms and documents that lie furthest out at each end of a dimension.
+
+        Parameters
+        ----------
+        dimension
+            Its number, from 0.
+        top
+            How many terms, and how many documents, to give at each end.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns are ``pole`` ("+" or "-"), ``kind`` ("term" or "document"), ``name`` and
+            ``coordinate``.
+        """
         column = position_of(dimension, pd.RangeIndex(self.k), "dimension")
         least = ACCURACY * min(self._space.sk.max(), 1)
         return poles_of(self.terms[column], self.docs[column], top, least)
 
     def topics(self, top: int = 8) -> pd.DataFrame:
-        """For each dimension, its ``share`` and its heaviest ``terms`` as one text."""
+        """The heaviest terms of each dimension.
+
+        Parameters
+        ----------
+        top
+            How many terms to give for each.
+
+        Returns
+        -------
+        pandas.DataFrame
+            For each dimension, its ``share`` and its ``terms`` as one text.
+        """
         heaviest = (
             self.poles(dimension, top).query("pole == '+' and kind == 'term'")["name"]
             for dimension in range(self.k)
@@ -90,16 +122,37 @@ def varimax(
     tolerance: float = 1e-5,
     progress: Progress = silent,
 ) -> Rotation:
-    """Rotate the first ``k`` dimensions (by default all), so that each has a few heavy terms.
+    """Rotate the dimensions of a space, so that each has a few heavy terms.
 
-    ``normalize`` is Kaiser's normalisation, R's default, which gives a word that occurs once as
-    much say as any other, and takes longer. The work ends when a round gains less than the share
-    ``tolerance``.
+    Parameters
+    ----------
+    space
+        A fitted space.
+    k
+        How many of the first dimensions to rotate. By default, all.
+    normalize
+        Kaiser's normalisation, R's default, which gives a word that occurs once as much say as any
+        other, and takes longer.
+    tolerance
+        The work ends when a round gains less than this share.
+    progress
+        Called with the stage and the share of it that is done.
+
+    Returns
+    -------
+    Rotation
+        The rotated terms and documents.
+
+    Examples
+    --------
+    >>> space = lp.lsa(lp.example("ship"), 2)
+    >>> lp.varimax(space).topics(2)["terms"].tolist()
+    ['wood, tree', 'ocean, ship']
     """
     if not isinstance(space, LSASpace):
         raise LsaError(f"varimax takes a space, not a {type(space).__name__}. Make one with lsa().")
     if not pd.api.types.is_number(tolerance) or not 0 < tolerance < 1:
-        raise LsaError(f"tolerance is a share between 0 and 1, not {tolerance!r}.")
+        raise LsaError(Setting("tolerance"), f" is a share between 0 and 1, not {tolerance!r}.")
     space = space if k is None else space.truncate(k)
     loadings = space.tk.to_numpy() * space.scale
     if normalize:
@@ -132,7 +185,9 @@ def _turned(loadings: np.ndarray, tolerance: float, progress: Progress) -> np.nd
                 break
         else:
             raise ConvergenceError(
-                f"varimax did not settle in {_MAX_ROUNDS:,} rounds. Raise tolerance."
+                f"varimax did not settle in {_MAX_ROUNDS:,} rounds. Raise ",
+                Setting("tolerance"),
+                ".",
             )
     return turn
 

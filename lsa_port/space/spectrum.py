@@ -31,14 +31,36 @@ def by_k(values: np.ndarray, name: str) -> pd.Series:
 
 
 def curvature(s: ArrayLike) -> pd.Series:
-    """The signed curvature ``s″ / (1 + s′²)^1.5`` of the singular values, by position from 1."""
+    """The signed curvature ``s″ / (1 + s′²)^1.5`` of the singular values.
+
+    Parameters
+    ----------
+    s
+        Singular values, largest first.
+
+    Returns
+    -------
+    pandas.Series
+        The curvature by k, from 1. The last two values have none.
+    """
     slope = np.diff(checked_values(s))
     stretch = np.hypot(1, slope[:-1])
     return by_k(np.diff(slope) / stretch / stretch / stretch, "curvature")
 
 
 def knee_candidates(s: ArrayLike) -> list[int]:
-    """The values of k at which the `curvature` has a strict local minimum. There may be none."""
+    """The values of k at which the `curvature` has a strict local minimum.
+
+    Parameters
+    ----------
+    s
+        Singular values, largest first.
+
+    Returns
+    -------
+    list of int
+        In rising order. There may be none.
+    """
     values = checked_values(s)
     bend = curvature(values).to_numpy()
     stretch = np.hypot(1, np.diff(values)[1:-2])
