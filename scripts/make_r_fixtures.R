@@ -1,4 +1,5 @@
-# Writes the R files that the tests read. It needs the packages lsa, Matrix and tm.
+# Writes the R files that the tests read. It needs the packages lsa, Matrix, tm, quanteda,
+# tibble, tidytext, haven and bit64. The texts in it are model-written.
 #
 #     Rscript scripts/make_r_fixtures.R tests/io/r_fixtures
 
@@ -110,6 +111,141 @@ rds(list(
   vector = 1:3,
   mixed_frame = data.frame(n = 1:2, kind = factor(c("a", "b")))
 ), "cases")
+
+# quanteda notes the folder and the user, which are no part of a fixture.
+anonymous <- function(x) {
+  attr(x, "meta")$system[c("directory", "system")] <- NULL
+  x
+}
+tokens <- quanteda::tokens(texts)
+dfm <- anonymous(quanteda::dfm(tokens))
+dtm <- DocumentTermMatrix(corpus)
+long <- tidytext::tidy(dtm)
+words_by_document <- strsplit(texts, " ")
+pairs <- data.frame(
+  document = rep(names(texts), lengths(words_by_document)), word = unlist(words_by_document)
+)
+
+# The same counts again, in forms that say which way round they are.
+labelled <- list(
+  dfm = dfm,
+  dfm_transposed = anonymous(t(dfm)),
+  dfm_dense = as.matrix(dfm),
+  dfm_sparse = as(dfm, "dgCMatrix"),
+  dfm_frame = quanteda::convert(dfm, "data.frame"),
+  dfm_tibble = tibble::as_tibble(quanteda::convert(dfm, "data.frame")),
+  dfm_triplets = quanteda::convert(dfm, "tripletlist"),
+  dfm_tm = quanteda::convert(dfm, "tm"),
+  dtm_transposed = t(dtm),
+  textmatrix_transposed = t(counts),
+  tidy = long,
+  tidy_reordered = long[c("count", "term", "document")],
+  table_frame = as.data.frame(as.table(as.matrix(dtm))),
+  table_of_pairs = table(pairs),
+  xtabs = xtabs(count ~ term + document, long),
+  cast_sparse_by_term = tidytext::cast_sparse(long, term, document, count),
+  term_column_last = data.frame(m, word = terms, row.names = NULL)
+)
+rds(labelled, "labelled")
+# And in forms where only the names show it.
+guessed <- list(
+  transposed = t(m),
+  transposed_frame = as.data.frame(t(m)),
+  cast_sparse = tidytext::cast_sparse(long, document, term, count),
+  nameless_rows = tibble::as_tibble(t(m)),
+  unnamed_axes = as.data.frame(table(pairs$document, pairs$word)),
+  unnamed_axes_by_term = as.data.frame(table(pairs$word, pairs$document)),
+  by_book = setNames(long, c("book", "word", "n")),
+  tf_idf = tidytext::bind_tf_idf(long, term, document, count)
+)
+rds(guessed, "guessed")
+dir.create(file.path(out, "csv"), showWarnings = FALSE)
+written <- c(
+  labelled[c("dfm_dense", "dfm_frame", "tidy", "table_frame")],
+  guessed[c("nameless_rows", "unnamed_axes", "by_book", "tf_idf")]
+)
+for (name in names(written)) {
+  write.csv(written[[name]], file.path(out, "csv", paste0(name, ".csv")))
+}
+write.csv2(labelled$dfm_frame, file.path(out, "csv", "dfm_frame_2.csv"), row.names = FALSE)
+write.table(labelled$dfm_frame, file.path(out, "csv", "dfm_frame.txt"))
+invisible(writeMM(sparse, file.path(out, "csv", "counts.mtx")))
+
+rds(list(
+  years = data.frame(a = 1:2, b = 3:4, row.names = c(1984L, 2001L)),
+  year_column = data.frame(doc_id = c(1984, 100000), ship = 1:2, boat = 3:4),
+  spelled_out = square(c("99999", "1e+05"), c("1e+05", "x")),
+  numbered_documents = tibble::tibble(word = c("x", "y", "x"), document = c(1L, 1L, 7L), n = 1:3),
+  unclear = square(c("Emma", "Persuasion"), c("ship", "boat")),
+  long_with_na = data.frame(document = c("a", NA), term = c("x", "y"), count = 1:2),
+  dense_symmetric = Matrix(c(1, 2, 2, 3), 2),
+  dense_triangle = Matrix(c(1, 2, 0, 3), 2),
+  diagonal = Diagonal(x = c(2, 3)),
+  identity = Diagonal(2)
+), "shapes")
+
+# The same texts in each form.
+reviews <- data.frame(
+  doc_id = c("a", "b", "c"),
+  text = c("the soup was cold", "a slow caf\u00e9", "good wine and good food"),
+  stars = c(1L, NA, 5L),
+  kind = factor(c("food", "staff", "food")),
+  day = as.Date(c("2024-02-29", NA, "1969-12-31"))
+)
+volatile <- VCorpus(DataframeSource(reviews))
+quanteda_corpus <- anonymous(quanteda::corpus(reviews))
+with_variables <- list(
+  data_frame = reviews,
+  tibble = tibble::as_tibble(reviews),
+  factors = transform(reviews, text = factor(text), doc_id = factor(doc_id)),
+  vcorpus = volatile,
+  simple_corpus = SimpleCorpus(DataframeSource(reviews)),
+  mapped_corpus = tm_map(volatile, content_transformer(tolower)),
+  quanteda = quanteda_corpus,
+  quanteda_tokens = anonymous(quanteda::tokens(quanteda_corpus))
+)
+for (name in names(with_variables)) rds(with_variables[[name]], paste0("texts_", name))
+rds(setNames(reviews$text, reviews$doc_id), "named_vector")
+rds(as.list(setNames(reviews$text, reviews$doc_id)), "named_list")
+
+tagged <- VCorpus(VectorSource(reviews$text))
+meta(tagged, "author", "local") <- c("x", "y", "x")
+content(tagged[[1]]) <- c("the soup", "was cold")
+typed <- tibble::tibble(
+  text = c("NA", NA),
+  price = c(1.5, NA),
+  is_new = c(TRUE, NA),
+  size = factor(c(NA, "big"), c("small", "big"), ordered = TRUE),
+  sent = as.POSIXct(c("2024-07-01 12:30:00", NA), tz = "Europe/Rome"),
+  sent_lt = as.POSIXlt(c("2024-07-01 12:30:00", NA), tz = "UTC"),
+  took = as.difftime(c(90, NA), units = "mins"),
+  tweet = bit64::as.integer64(c("1234567890123456789", NA)),
+  agrees = haven::labelled(c(1, 7), c(yes = 1, no = 2)),
+  tags = list(c("a", "b"), NULL),
+  user = tibble::tibble(age = c(30L, 41L)),
+  scores = matrix(1:4, 2, dimnames = list(NULL, c("x", "y"))),
+  bytes = as.raw(1:2)
+)
+rds(list(
+  vector = c(reviews$text, NA),
+  lines = list(c("the soup", "was cold"), "good wine"),
+  vector_source = Corpus(VectorSource(reviews$text)),
+  bare_documents = tm_map(volatile, toupper),
+  tagged = tagged,
+  typed = typed,
+  row_names = data.frame(text = reviews$text, row.names = c("x.txt", "y.txt", "z.txt")),
+  text_and_stars = tibble::tibble(text = c("cold", "slow", "good"), stars = 1:3),
+  phrases_and_stars = data.frame(q1 = reviews$text, stars = 1:3),
+  repeats_and_stars = data.frame(q1 = c("fine", "fine", "bad"), age = 20:22, stars = 1:3),
+  id_phrases_and_stars = data.frame(doc_id = reviews$doc_id, q1 = reviews$text, n = 1:3)
+), "text_cases")
+
+doc_id <- reviews$doc_id
+stop_words <- c("the", "a")
+rda("texts.RData", "doc_id", "stop_words", "reviews", "compiled")
+answers <- data.frame(who = c("p", "q"), answer = c("too long", "just right"))
+rda("two_tables.RData", "reviews", "answers")
+rda("texts_and_counts.RData", "reviews", "m")
 
 # Stand-ins with the shape of the package's data sets.
 dir.create(file.path(out, "data"), showWarnings = FALSE)

@@ -53,7 +53,9 @@ def corpus_from(source: Source) -> Corpus:
         raise LsaError(f"Texts can be split into 'lines' or 'paragraphs', not {split!r}.")
     found = format_for(source, kind)
     if kind == "table":
-        return _from_table(table_from(source), source, options.text, options.label, options.name)
+        table = table_from(source)
+        # Where ``name`` picked an object in an R file, the reader has taken it from the options.
+        return _from_table(table, source, options.text, options.label, source.options.name)
     if found.read_files:
         corpus = _from_files(found.read_files(source), source)
     elif found.read_text and (content := found.read_text(source)).strip():

@@ -5,7 +5,8 @@ from itertools import islice
 from lsa_port.errors import LsaError, collected_warnings
 from lsa_port.io.file_format import Kind
 from lsa_port.io.formats import grid_of, readable_format
-from lsa_port.io.matrices.layout import find_layout, long_columns
+from lsa_port.io.matrices.layout import find_layout
+from lsa_port.io.matrices.long_tables import long_columns
 from lsa_port.io.sources import Source
 from lsa_port.io.tables import headings
 from lsa_port.io.tables.delimited import ONE_COLUMN

@@ -20,9 +20,15 @@ from lsa_port.text.corpus import Corpus
 from lsa_port.text.files import PathLike, existing_path
 
 
-def file_kind(path: PathLike, *, sheet: str | None = None, encoding: str | None = None) -> Kind:
+def file_kind(
+    path: PathLike,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    name: str | None = None,
+) -> Kind:
     """What a file holds."""
-    return kind_of(Source(existing_path(path), Options(sheet=sheet, encoding=encoding)))
+    return kind_of(Source(existing_path(path), Options(name=name, sheet=sheet, encoding=encoding)))
 
 
 def read(path: PathLike, **options: Any) -> Corpus | TextMatrix | LSASpace:
@@ -39,13 +45,14 @@ def read_table(
     *,
     sheet: str | None = None,
     encoding: str | None = None,
+    name: str | None = None,
     rows: int | None = None,
 ) -> pd.DataFrame:
     """The table in a file; with ``rows``, its first rows."""
     if rows is not None:
         require_whole("rows", rows, least=0, called="The number of rows")
     enough = None if rows is None else max(rows, SAMPLE_ROWS)
-    with opened(path, Options(sheet=sheet, encoding=encoding, rows=enough)) as source:
+    with opened(path, Options(name=name, sheet=sheet, encoding=encoding, rows=enough)) as source:
         return table_from(source).iloc[:rows]
 
 

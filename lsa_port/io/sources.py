@@ -36,7 +36,7 @@ class Options:
     header: int | Literal[False] | None = None
     separator: str | None = None
     decimal: str | None = None
-    docs_in_rows: bool = False
+    docs_in_rows: bool | None = None
     rows: int | None = None
     """How many rows are enough, for a preview. A reader may give more."""
     progress: Progress = silent

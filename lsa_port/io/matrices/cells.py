@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lsa_port.errors import LsaError, warn
+from lsa_port.errors import LsaError, Setting, warn
 from lsa_port.io.tables.grid import Grid, as_text, is_blank
 from lsa_port.io.tables.numerals import decimal_shown_by, is_ambiguous, is_number, number_in
 
@@ -28,11 +28,18 @@ def decimal_mark(grid: Grid, rows: Iterable[Sequence[Any]]) -> str:
         return "."
     whole = doubtful.replace(".", "").replace(",", "")
     if "." in doubtful and (grid.separator == "," or (grid.separator == " " and grid.quotes_text)):
-        warn(f"Read {doubtful} in {grid.name!r} as a fraction. For {whole}, give decimal=','.")
+        warn(
+            f"Read {doubtful} in {grid.name!r} as a fraction. For {whole}, give ",
+            Setting("decimal", ","),
+            ".",
+        )
         return "."
     raise LsaError(
-        f"{doubtful} in {grid.name!r} may be a fraction or {whole}. Say whether the decimal mark "
-        f"is '.' or ',' with the option 'decimal', or write it as {doubtful}0 or {whole}."
+        f"{doubtful} in {grid.name!r} may be a fraction or {whole}. Give the decimal mark as ",
+        Setting("decimal", "."),
+        " or ",
+        Setting("decimal", ","),
+        f", or write the number as {doubtful}0 or {whole}.",
     )
 
 

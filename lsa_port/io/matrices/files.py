@@ -1,6 +1,8 @@
 """Reads and writes a term-document matrix, in the format that the file's name says."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -10,6 +12,8 @@ from lsa_port.errors import LsaError
 from lsa_port.io.formats import format_for, grid_of, output_suffixes
 from lsa_port.io.matrices.from_tables import matrix_in
 from lsa_port.io.matrices.matrix_market import write_matrix_market
+from lsa_port.io.matrices.name_files import is_kept
+from lsa_port.io.matrices.orientation import may_mislead
 from lsa_port.io.r.writing import write_r_matrix
 from lsa_port.io.sources import Options, Source, opened, suffix_of, with_plain_line_ends
 from lsa_port.io.tables.grid import Grid
@@ -24,7 +28,7 @@ MATRIX_FORMATS = output_suffixes("matrix")
 def read_matrix(
     path: PathLike,
     *,
-    docs_in_rows: bool = False,
+    docs_in_rows: bool | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
     header: int | Literal[False] | None = None,
@@ -35,9 +39,44 @@ def read_matrix(
 ) -> TextMatrix:
     """The matrix in a CSV, TSV or Matrix Market file, a workbook or an R file.
 
-    The rows are terms, unless ``docs_in_rows``. A long table of term, document and count is
-    recognised. ``decimal`` is "." or ",", for a file whose numbers do not show which. ``name``
-    picks one of the objects in an R file.
+    It may be terms against documents, either way round, or a long table with a row for each
+    term, document and count.
+
+    Parameters
+    ----------
+    path
+        The file.
+    docs_in_rows
+        Whether the file's rows are documents. By default they are terms, unless the file shows
+        otherwise: by a heading such as ``doc_id``, say, or by file names as the names of its rows.
+    sheet
+        The sheet of a workbook.
+    encoding
+        That of a text file, where it is not UTF-8, UTF-16 or Windows-1252.
+    header
+        The number of the row with the names of the columns, from 1, or ``False`` if there is none.
+        By default it is found.
+    separator
+        What stands between the cells of a text file. By default it is found.
+    decimal
+        "." or ",", for a file whose numbers do not show which is their decimal mark.
+    name
+        The object to read, in an R file that holds several.
+    progress
+        Called as the rows are read.
+
+    Returns
+    -------
+    TextMatrix
+        Terms × documents.
+
+    Examples
+    --------
+    >>> with open("counts.csv", "w") as file:
+    ...     print("doc_id,ship,boat,wood", "first,1,0,1", "second,0,2,0", sep="\\n", file=file)
+    >>> m = lp.read_matrix("counts.csv")
+    >>> list(m.terms), list(m.docs)
+    (['ship', 'boat', 'wood'], ['first', 'second'])
     """
     options = Options(
         name=name,
@@ -56,35 +95,87 @@ def read_matrix(
 def matrix_from(source: Source) -> TextMatrix:
     found, options = format_for(source, "matrix"), source.options
     if options.decimal not in (None, ".", ","):
-        raise LsaError(f"The decimal mark is '.' or ',', not {options.decimal!r}.")
+        raise LsaError(
+            f"The decimal mark is '.' or ',', not {options.decimal!r}.", setting="decimal"
+        )
     if found.read_matrix:
         return found.read_matrix(source)
-    return matrix_in(grid_of(source), options.docs_in_rows, options.decimal, options.progress)
+    return matrix_in(grid_of(source), options)
 
 
-def parse_matrix(text: str, *, docs_in_rows: bool = False) -> TextMatrix:
-    """A matrix that was typed, or copied from a spreadsheet. Names are optional."""
+def parse_matrix(text: str, *, docs_in_rows: bool | None = None) -> TextMatrix:
+    """A matrix that was typed, or copied from a spreadsheet.
+
+    Parameters
+    ----------
+    text
+        A line for each row, with spaces, tabs, commas or semicolons between the cells. The names
+        of rows and columns are optional.
+    docs_in_rows
+        Whether the rows are documents, as for `read_matrix`.
+
+    Returns
+    -------
+    TextMatrix
+        Terms × documents.
+
+    Examples
+    --------
+    >>> m = lp.parse_matrix("ship 1 0\\nboat 0 2")
+    >>> float(m["boat", "d2"])
+    2.0
+    """
     if not isinstance(text, str):
         raise LsaError(f"Give the matrix as text, not as a {type(text).__name__}.")
     grid = Grid.of_text(with_plain_line_ends(text.removeprefix("\ufeff")), "the text")
-    return matrix_in(grid, docs_in_rows, expects_names=False)
+    return matrix_in(grid, Options(docs_in_rows=docs_in_rows), expects_names=False)
 
 
-def write_matrix(m: MatrixLike, path: PathLike, *, progress: Progress = silent) -> None:
-    """Write ``m`` as ``.csv``, ``.tsv``, ``.xlsx``, ``.mtx`` or ``.rds``, with terms in the rows.
+def write_matrix(
+    m: MatrixLike,
+    path: PathLike,
+    *,
+    keep: PathLike | Iterable[PathLike] = (),
+    progress: Progress = silent,
+) -> None:
+    """Write a matrix with its terms in the rows.
 
-    Beside ``x.mtx`` go ``x.terms.txt`` and ``x.docs.txt``.
+    Beside ``x.mtx`` go ``x.terms.txt`` and ``x.docs.txt``. They replace only the lists that were
+    written with that ``x.mtx`` and have not changed since. After an error, all files are as before.
+
+    Parameters
+    ----------
+    m
+        Terms × documents.
+    path
+        Ends in ``.csv``, ``.tsv``, ``.xlsx``, ``.mtx`` or ``.rds``.
+    keep
+        Files that must not be replaced even so, such as those that ``m`` was made from. A folder
+        stands for the lists of names within it.
+    progress
+        Called as the rows of a table are written.
+
+    Examples
+    --------
+    >>> lp.write_matrix(lp.example("ship"), "ship.mtx")
+    >>> lp.read_matrix("ship.mtx").shape == lp.example("ship").shape
+    True
     """
-    target = output_path(path, "a matrix", MATRIX_FORMATS)
+    target = output_path(path, "a matrix", MATRIX_FORMATS).expanduser()
+    paths = [keep] if isinstance(keep, str | os.PathLike) else keep
+    kept = [Path(each).expanduser() for each in paths]
+    if is_kept(target, list(filter(Path.is_file, kept))):
+        raise LsaError(f"{target.name!r} is an input. Choose another name for the matrix.")
     m = as_matrix(m)
     if suffix_of(target) == ".rds":
         write_r_matrix(m, target)
         return
     m.require_finite()
     if suffix_of(target) == ".mtx":
-        write_matrix_market(m, target)
+        write_matrix_market(m, target, kept)
     else:
-        write_rows(["", *m.docs], _rows(m), m.shape[0], target, progress)
+        corner = "term" if may_mislead(m.terms.tolist(), m.docs.tolist()) else ""
+        write_rows([corner, *m.docs], _rows(m), m.shape[0], target, progress)
 
 
 def _rows(m: TextMatrix) -> Iterator[list[Any]]:

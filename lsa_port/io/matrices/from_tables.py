@@ -1,73 +1,52 @@
 """Reads a matrix from rows of cells: terms against documents, or one row for each count."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from lsa_port.errors import LsaError, listed, warn
+from lsa_port.errors import LsaError, Setting, warn
 from lsa_port.io.matrices.cells import CellReader, decimal_mark
-from lsa_port.io.matrices.layout import Layout, find_layout, has_row_names, long_columns
-from lsa_port.io.naming import distinct_names
+from lsa_port.io.matrices.layout import Layout, find_layout, has_row_names
+from lsa_port.io.matrices.long_tables import LongColumns, long_columns, long_matrix
+from lsa_port.io.matrices.orientation import named_matrix, numbers_in_full, rows_are_documents
+from lsa_port.io.sources import Options
 from lsa_port.io.tables import headings
 from lsa_port.io.tables.grid import Grid, Row
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.progress import Progress, silent
 
 
-def matrix_in(
-    grid: Grid,
-    docs_in_rows: bool = False,
-    decimal: str | None = None,
-    progress: Progress = silent,
-    *,
-    expects_names: bool = True,
-) -> TextMatrix:
-    layout = find_layout(grid)
+def matrix_in(grid: Grid, options: Options, *, expects_names: bool = True) -> TextMatrix:
+    layout = find_layout(grid, options.header)
     if not layout.sample:
         raise LsaError(
             f"{grid.name!r} holds no matrix. It needs a row for each term, with a number for each "
             "document."
         )
+    if titles := layout.title_rows:
+        span = f"rows {titles[0]} to {titles[-1]}" if len(titles) > 1 else f"row {titles[0]}"
+        warn(
+            f"Left out {span} of {grid.name!r}, as a title or notes above the matrix. If the "
+            "header is there, give its row as ",
+            Setting("header"),
+            ".",
+        )
     if columns := long_columns(layout):
-        term, document, count, is_headed = columns
-        if docs_in_rows and not is_headed:
-            term, document = document, term
-        if not (
-            is_headed and any(headings.is_one_of(cell, headings.COUNT) for cell in layout.header)
-        ):
-            warn(
-                f"Read {grid.name!r} as a long table, with terms in column {term + 1}, documents "
-                f"in column {document + 1} and their counts in column {count + 1}."
-            )
-        return _long(grid, layout, (term, document, count), decimal, progress)
-    cells, row_names, column_names = _wide(grid, layout, decimal, progress)
-    if expects_names and row_names and not column_names:
+        return _long(grid, layout, columns, options)
+    cells, rows, names = _wide(grid, layout, options.decimal, options.progress)
+    if expects_names and rows and not names and options.header is None:
         warn(
-            f"{grid.name!r} seems to have no header, so the row {row_names[0]!r} is read as "
-            "numbers. If it is the header, leave its first cell empty."
+            f"{grid.name!r} seems to have no header, so the row {rows[0]!r} is read as numbers. "
+            "If it is the header, give ",
+            Setting("header", layout.above + 1),
+            ".",
         )
-    if not docs_in_rows and headings.is_one_of(layout.corner, headings.DOCUMENT):
-        warn(
-            f"The rows of {grid.name!r} are read as terms, though they are headed "
-            f"{layout.corner!r}. If they are documents, give the option 'docs_in_rows'."
-        )
-    return named_matrix(cells, row_names, column_names, docs_in_rows, grid.name)
-
-
-def named_matrix(
-    cells: Any, rows: list[str], columns: list[str], docs_in_rows: bool, file: str
-) -> TextMatrix:
-    """A matrix whose missing names are numbered, and whose repeated names are told apart."""
-    terms, docs, cells = (columns, rows, cells.T) if docs_in_rows else (rows, columns, cells)
-    if sparse.issparse(cells) and 2 * cells.nnz >= cells.shape[0] * cells.shape[1]:
-        cells = cells.toarray()
-    return TextMatrix(
-        cells,
-        distinct_names(terms, "term", repr(file)) or None,
-        distinct_names(docs, "document", repr(file)) or None,
-    )
+    heading = layout.corner if rows else ""
+    is_turned = rows_are_documents(rows, names, grid.name, options.docs_in_rows, heading)
+    return named_matrix(cells, numbers_in_full(rows), numbers_in_full(names), is_turned, grid.name)
 
 
 def _wide(
@@ -101,33 +80,22 @@ def _wide(
     return matrix, row_names, column_names
 
 
-def _long(
-    grid: Grid,
-    layout: Layout,
-    columns: tuple[int, int, int],
-    decimal: str | None,
-    progress: Progress,
-) -> TextMatrix:
-    term, document, count = columns
-    decimal = decimal or decimal_mark(grid, ([row.cells[count]] for row in _body(grid, layout)))
+def _long(grid: Grid, layout: Layout, columns: LongColumns, options: Options) -> TextMatrix:
+    term, document, count, _ = columns
+    numbers = ([row.cells[count]] for row in _body(grid, layout))
+    decimal = options.decimal or decimal_mark(grid, numbers)
     reader = CellReader(grid, decimal, layout.header[count:] or [str(count + 1)])
-    terms: dict[str, int] = {}
-    docs: dict[str, int] = {}
-    sums: dict[tuple[int, int], float] = {}
-    repeats = []
-    for number, cells in _body(grid, layout, progress):
-        word, name = grid.label(cells[term]), grid.label(cells[document])
-        if not (word and name):
+    # Each name recurs, and is kept only once.
+    label = lru_cache(maxsize=None, typed=True)(grid.label)
+    terms, docs, counts = [], [], []
+    for number, cells in _body(grid, layout, options.progress):
+        terms.append(label(cells[term]))
+        docs.append(label(cells[document]))
+        if not (terms[-1] and docs[-1]):
             raise LsaError(f"Row {number:,} of {grid.name!r} lacks its term or its document.")
-        at = terms.setdefault(word, len(terms)), docs.setdefault(name, len(docs))
-        if at in sums:
-            repeats.append(f"{word} in {name}")
-        sums[at] = sums.get(at, 0) + reader.number(cells[count], number, word)
+        counts.append(reader.number(cells[count], number, terms[-1]))
     reader.report()
-    if repeats:
-        warn(f"Counts that {grid.name!r} gives more than once were added up: {listed(repeats)}.")
-    matrix = sparse.coo_array((list(sums.values()), np.array(list(sums)).T))
-    return named_matrix(matrix, list(terms), list(docs), False, grid.name)
+    return long_matrix(terms, docs, counts, layout, columns, grid.name, options.docs_in_rows)
 
 
 def _body(grid: Grid, layout: Layout, progress: Progress = silent) -> Iterator[Row]:

@@ -8,6 +8,7 @@ from typing import Any
 from lsa_port.errors import LsaError, TooLargeError, listed
 from lsa_port.io.archives import unpacking
 from lsa_port.io.r.files import interpreting
+from lsa_port.io.r.frames import frame_matrix, may_be_matrix
 from lsa_port.io.r.matrices import is_matrix, to_matrix
 from lsa_port.io.r.objects import r_objects
 from lsa_port.text.files import MAX_FILE_BYTES, PathLike, read_bytes
@@ -25,11 +26,19 @@ _WHERE = (
 def data(name: str, source: PathLike | None = None) -> Any:
     """A data set of R's ``lsa`` package, as R's ``data(name)`` gives it.
 
-    "stopwords_en" (also ar, de, fr, nl, pl) is a list of words, "corpus_training" and
-    "corpus_essays" are a `TextMatrix` each, and "corpus_scores" is a DataFrame.
+    Parameters
+    ----------
+    name
+        "stopwords_en" (also ar, de, fr, nl, pl), "corpus_training", "corpus_essays" or
+        "corpus_scores".
+    source
+        The package's source archive, or a folder with its data files. It defaults to the
+        environment variable ``LSA_PORT_R_DATA``.
 
-    ``source`` is the package's source archive, or a folder with its data files. It defaults to the
-    environment variable ``LSA_PORT_R_DATA``.
+    Returns
+    -------
+    list of str, TextMatrix or pandas.DataFrame
+        A list of stop words, a matrix of counts, or the table of scores.
     """
     if name not in _NAMES:
         raise LsaError(f"R's lsa has no data set {name!r}. Choose from {listed(_NAMES, 9)}.")
@@ -44,8 +53,9 @@ def data(name: str, source: PathLike | None = None) -> Any:
         if value and name not in _CORPORA and value.kind == "strings":
             return [word for word in value.data if word is not None]
         if value and name in _CORPORA and is_matrix(value):
-            m = to_matrix(value)
-            return m.to_pandas() if value.inherits("data.frame") else m
+            return to_matrix(value, file, False)
+        if value and name in _CORPORA and may_be_matrix(value):
+            return frame_matrix(value, file, False).to_pandas()
     raise LsaError(f"The {file} in {str(source)!r} is not that of R's lsa package. {_WHERE}")
 
 

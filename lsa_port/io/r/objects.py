@@ -5,32 +5,21 @@ ours, because rdata's stops at much of what a real file holds, such as the envir
 ``textmatrix`` carries, or compiled functions. We step over those.
 """
 
-import bz2
-import gzip
-import io
-import lzma
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from lsa_port.errors import LsaError, TooLargeError
-from lsa_port.io.archives import damaged, unpacking
+from lsa_port.io.archives import damaged
+from lsa_port.io.r.compression import unpacked
 from lsa_port.memory import require_floats
-from lsa_port.text.files import MAX_FILE_BYTES, PathLike
+from lsa_port.text.files import PathLike
 
 MAX_OBJECTS = 20_000_000
 MAX_NESTING = 200
-
-_OPENERS: dict[bytes, Callable[[Any], Any]] = {
-    b"\x1f\x8b": gzip.open,
-    b"BZh": bz2.open,
-    b"\xfd7zXZ": lzma.open,
-}
-_ZSTD = b"\x28\xb5\x2f\xfd"
-_BLOCK_BYTES = 16 * 1024**2
 
 # R's codes for the types of object.
 _SYMBOL, _PAIRLIST, _ENVIRONMENT, _CALL, _STRING = 1, 2, 4, 6, 9
@@ -56,6 +45,7 @@ class RValue:
     kind: str = "other"
     content: Any = None
     attributes: dict[str, "RValue"] = field(default_factory=dict)
+    is_logical: bool = False
 
     @property
     def data(self) -> Any:
@@ -81,7 +71,7 @@ class RValue:
 
 def r_objects(data: bytes, path: PathLike) -> dict[str | None, RValue]:
     """The objects in an R file's content, by name. That of an ``.rds`` has the name ``None``."""
-    stream = _unpacked(data, path)
+    stream = unpacked(data, path)
     is_workspace = stream.startswith(b"RD")
     start = stream.find(b"\n", 0, 6) + 1 if is_workspace else 0
     notation = stream[start : start + 3].partition(b"\n")[0]
@@ -99,27 +89,6 @@ def r_objects(data: bytes, path: PathLike) -> dict[str | None, RValue]:
     if not is_workspace:
         return {None: top}
     return dict(top.data) if top.kind == "pairs" else {}
-
-
-def _unpacked(data: bytes, path: PathLike) -> bytes:
-    if data.startswith(_ZSTD):
-        raise LsaError(
-            f"{str(path)!r} is compressed with zstd, which cannot be read. "
-            "Save it again in R with compress = TRUE."
-        )
-    opener = next((opener for magic, opener in _OPENERS.items() if data.startswith(magic)), None)
-    if opener is None:
-        return data
-    stream = io.BytesIO()
-    with unpacking(path), opener(io.BytesIO(data)) as file:
-        while stream.write(file.read(_BLOCK_BYTES)):
-            if stream.tell() > MAX_FILE_BYTES:
-                raise TooLargeError(
-                    f"{str(path)!r} unpacks to more than the limit of {MAX_FILE_BYTES >> 30} GB. "
-                    "In R, save the one object alone, and a large matrix as a sparse one."
-                )
-            require_floats(stream.tell() / 4, f"Reading {str(path)!r}", "Save less in one file.")
-    return stream.getvalue()
 
 
 class _Walk:
@@ -155,7 +124,7 @@ class _Walk:
             return self._pairs(flags)
         if code == _COMPACT:
             form, state, attributes = self.item(), self.item(), self.item()
-            return RValue(*_expanded(form.data[0][1].data, state), _by_name(attributes))
+            return replace(_expanded(form.data[0][1].data, state), attributes=_by_name(attributes))
         value = RValue()
         if code in (_SYMBOL, _ENVIRONMENT, _POINTER, _WEAK_REFERENCE, *_PACKAGES):
             self._references.append(value)
@@ -163,6 +132,7 @@ class _Walk:
             value.kind, value.content = "symbol", self._string(self._int())
         elif code in (_LOGICAL, _INTEGER):
             value.kind, value.content = "numbers", self._tokens.parse_nullable_int_array()
+            value.is_logical = code == _LOGICAL
         elif code == _DOUBLE:
             value.kind, value.content = "numbers", self._tokens.parse_double_array()
         elif code == _CHARACTER:
@@ -280,31 +250,28 @@ def _by_name(attributes: RValue) -> dict[str, RValue]:
     return dict(attributes.data) if attributes.kind == "pairs" else {}
 
 
-def _expanded(form: str, state: RValue) -> tuple[str, Any]:
-    """The kind and the content of a vector that R keeps in a compact form (ALTREP)."""
+def _expanded(form: str, state: RValue) -> RValue:
+    """A vector that R keeps in a compact form (ALTREP)."""
     if form in ("compact_intseq", "compact_realseq"):
-        return "numbers", lambda: _sequence(*state.data)
+        return RValue("numbers", lambda: _sequence(*state.data))
     if form == "deferred_string":
-        return "strings", lambda: _as_character(state.data[0][1].data)
+        return RValue("strings", lambda: _as_character(state.data[0][1].data))
     if form.startswith("wrap_"):
-        inner = state.data[0] if state.kind == "list" else state.data[0][1]
-        return inner.kind, inner.content
-    return "other", None
+        inner: RValue = state.data[0] if state.kind == "list" else state.data[0][1]
+        return inner
+    return RValue()
 
 
 def _sequence(length: float, start: float, step: float) -> np.ndarray:
+    if length > MAX_OBJECTS:
+        raise TooLargeError(f"A sequence in this R file is over the limit of {MAX_OBJECTS:,}.")
     require_floats(length, "A sequence in this R file", "Save a smaller object.")
     return start + step * np.arange(int(length))
 
 
 def _as_character(numbers: np.ndarray) -> list[str | None]:
-    """Numbers that serve as names, as R writes them: 100000 is "1e+05"."""
-    from rdata.parser._parser import format_float_with_scipen
-
-    return [
-        None if np.isnan(number) else format_float_with_scipen(float(f"{number:.15g}"), 0).decode()
-        for number in as_floats(numbers)
-    ]
+    """Numbers that serve as names, to R's 15 digits, but 100000 where R writes 1e+05."""
+    return [f"{each:.15g}" if each == each else None for each in as_floats(numbers).tolist()]
 
 
 def as_floats(numbers: np.ndarray) -> np.ndarray:

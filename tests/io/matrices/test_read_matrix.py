@@ -31,9 +31,6 @@ SPELLINGS = {
     "trailing separator": CLEAN.replace("\n", ",\n"),
     "trailing separator below the header": CLEAN.replace("\n", ",\n").replace("d3,", "d3"),
     "empty first column": "," + CLEAN.replace("\n", "\n,"),
-    "title": "Counts\n" + CLEAN,
-    "notes": "Year,2024,,\nBy,Anna,,\n,,,\n" + CLEAN,
-    "group names": ",Group,,\n" + CLEAN,
     "empty rows": CLEAN.replace("\nNA", "\n\n,,,\nNA"),
     "thousands points": SEMICOLONS.replace("1000", "1.000").replace("1234", "1.234"),
     "thousands commas": TABS.replace("1000", "1,000").replace("1234", "1,234"),
@@ -41,20 +38,10 @@ SPELLINGS = {
     "exponent": CLEAN.replace("1000", "1e+03"),
     "decomposed accents": CLEAN.replace("à", "a\u0300"),
     "long": "term,document,count\n" + LONG,
-    "long under group names": ",Keys,Values\nterm,document,count\n" + LONG,
     "long from R": ",Terms,Docs,Freq\n" + "".join(f"1,{line}\n" for line in LONG.splitlines()),
     "long in another order": "n,doc,word\n"
     + "".join(",".join(line.split(",")[::-1]) + "\n" for line in LONG.splitlines()),
 }
-
-
-@pytest.fixture
-def saved(tmp_path):
-    def save(text, name="m.csv"):
-        (tmp_path / name).write_bytes(text.encode())
-        return tmp_path / name
-
-    return save
 
 
 def parts(m):
@@ -85,18 +72,97 @@ def test_a_sheet_cell_that_is_no_number(tmp_path, cell):
 
 
 def test_an_r_matrix_is_turned_once(tmp_path):
-    dtm = Path(__file__).parent / "r_fixtures" / "same_dtm.rds"
+    dtm = Path(__file__).parents[1] / "r_fixtures" / "same_dtm.rds"
     assert parts(lp.read(dtm, docs_in_rows=True)) == parts(lp.read(dtm))
     lp.write_matrix(lp.TextMatrix(CELLS, TERMS, DOCS).T, tmp_path / "m.rds")
     assert parts(lp.read(tmp_path / "m.rds", docs_in_rows=True)) == (TERMS, DOCS, CELLS)
 
 
-def test_documents_in_rows(saved):
-    path = saved("doc_id,ship,boat\n1,1,0\n2,3,4\n")
-    expected = (["ship", "boat"], ["1", "2"], [[1, 3], [0, 4]])
-    assert parts(lp.read(path, docs_in_rows=True)) == expected
-    with pytest.warns(lp.LsaWarning, match="docs_in_rows"):
-        lp.read_matrix(path)
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("Counts\n" + CLEAN, "row 1"),
+        ("Counts of words\n\n" + R_CSV, "row 1"),
+        ("Year,2024,,\nBy,Anna,,\n,,,\n" + CLEAN, "rows 1 to 2"),
+        ("Year,2024,,\n,,,\n" + R_CSV, "row 1"),
+        (",Group,,\n" + CLEAN, "row 1"),
+        (",Keys,Values\nterm,document,count\n" + LONG, "row 1"),
+    ],
+)
+def test_rows_above_the_header_are_left_out_and_named(saved, text, rows):
+    with pytest.warns(lp.LsaWarning, match=f"Left out {rows} of 'm.csv'"):
+        assert parts(lp.read(saved(text))) == (TERMS, DOCS, CELLS)
+
+
+def test_the_user_says_where_the_header_is(saved):
+    path = saved("a note\nLexem,2023,2024\nx,1,2\n")
+    assert parts(lp.read_matrix(path, header=2)) == (["x"], ["2023", "2024"], [[1, 2]])
+    m = lp.read_matrix(saved("word,1,2\nx,3,4\n"), header=False)
+    assert parts(m) == (["word", "x"], ["d1", "d2"], [[1, 2], [3, 4]])
+    m = lp.read_matrix(saved("7,8\n10,1,2\n20,3,4\n30,5,6\n"), header=1)
+    assert (list(m.terms), list(m.docs)) == (["10", "20", "30"], ["7", "8"])
+
+
+@pytest.mark.parametrize("header", [0, -1, 2, 99])
+def test_a_header_row_that_is_not_there(saved, header):
+    with pytest.raises(lp.LsaError, match="header") as caught:
+        lp.read_matrix(saved(",a\n\nx,1\n"), header=header)
+    assert caught.value.setting == "header"
+
+
+SHIP_AND_BOAT = (["ship", "boat"], ["1", "2"], [[1, 3], [0, 4]])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "doc_id,ship,boat\n1,1,0\n2,3,4\n",
+        ",Document,ship,boat\n0,1,1,0\n1,2,3,4\n",
+        "    Terms\nDocs ship boat\n   1    1    0\n   2    3    4\n",
+    ],
+)
+def test_rows_that_are_headed_as_documents(saved, text):
+    assert parts(lp.read_matrix(saved(text))) == SHIP_AND_BOAT
+    assert parts(lp.read(saved(text), docs_in_rows=True)) == SHIP_AND_BOAT
+    with pytest.warns(lp.LsaWarning, match="docs_in_rows=True"):
+        assert list(lp.read_matrix(saved(text), docs_in_rows=False).terms) == ["1", "2"]
+
+
+@pytest.mark.parametrize("docs", [["a.txt", "b c.PDF"], ["text1", "text2"], ["1", "2"], ["0", "1"]])
+def test_rows_with_the_names_of_documents(saved, docs):
+    path = saved(f",ship,boat\n{docs[0]},1,0\n{docs[1]},3,4\n")
+    with pytest.warns(lp.LsaWarning, match="read as documents.*docs_in_rows=False"):
+        assert parts(lp.read(path)) == (["ship", "boat"], docs, [[1, 3], [0, 4]])
+    assert list(lp.read(path, docs_in_rows=False).terms) == docs
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",a.txt,b.txt\nindex.html,1,2\nreadme.md,3,4\n",
+        ",emma,persuasion\nship,1,2\nreadme.txt,3,4\n",
+        "term,ship,boat\nd1,1,2\nd2,3,4\n",
+        "Document,d1,d2\nship,1,2\nboat,3,4\n",
+    ],
+)
+def test_rows_that_stay_terms(saved, text):
+    assert np.asarray(lp.read_matrix(saved(text))).tolist() == [[1, 2], [3, 4]]
+
+
+@pytest.mark.parametrize("terms", [["a.txt", "b.txt"], ["1", "2"], ["Emma", "Anne"]])
+@pytest.mark.parametrize("docs", [["ship", "boat"], ["doc_id", "x"]])
+def test_what_we_write_is_never_turned(tmp_path, terms, docs):
+    lp.write_matrix(lp.TextMatrix([[1, 2], [3, 4]], terms, docs), tmp_path / "m.csv")
+    assert parts(lp.read(tmp_path / "m.csv")) == (terms, docs, [[1, 2], [3, 4]])
+
+
+def test_terms_that_are_also_headings_do_not_make_a_table_long(saved):
+    m = lp.read(saved("doc_id,word,n,count\na,1,2,3\nb,4,5,6\n"))
+    assert parts(m) == (["word", "n", "count"], ["a", "b"], [[1, 4], [2, 5], [3, 6]])
+
+
+def test_numbers_that_r_shortened_are_written_in_full():
+    assert list(lp.parse_matrix('"","99999","1e+05"\n"x",1,2').docs) == ["99999", "100000"]
 
 
 @pytest.mark.parametrize(
@@ -121,6 +187,7 @@ def test_typed_matrices(text, terms, docs):
 @pytest.mark.parametrize(
     "text", ['"x"\n"a" 1\n"b" 2\n', ",x\na,1\nb,2\n", "Title\n\nterm\tx\na\t1\nb\t2"]
 )
+@pytest.mark.filterwarnings("ignore:Left out row 1")
 def test_one_document(text):
     assert parts(lp.parse_matrix(text)) == (["a", "b"], ["x"], [[1], [2]])
 
@@ -206,69 +273,14 @@ def test_a_broken_matrix_is_refused(text, message):
         lp.parse_matrix(text)
 
 
-BANNER = "%%MatrixMarket matrix coordinate integer general\n"
-
-
-def test_matrix_market(saved):
-    path = saved(BANNER + "% made by hand\n2 3 2\n1 1 4\n2 3 2.5", "m.mtx")
-    saved("\ufeffNA\r\n007\r\n", "m.terms.txt")
-    with pytest.warns(lp.LsaWarning, match="m.docs.txt"):
-        assert parts(lp.read(path)) == (["NA", "007"], DOCS, [[4, 0, 0], [0, 0, 2.5]])
-    saved("a\nb\n", "docs.txt")
-    with pytest.raises(lp.LsaError, match=r"2 names.*3 documents"):
-        lp.read(path)
-    saved("x\ny\nz\n", "m.terms.txt")
-    assert lp.read(path, docs_in_rows=True)["z", "b"] == 2.5
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        (CLEAN, "does not start with"),
-        (BANNER + "2 2 1\n1 1 2,5\n", "Line 3.*','"),
-        (BANNER + "2 2 2\n1 1 2\n", "Cannot read"),
-        (BANNER + "2 2 1\n3 1 2\n", "Cannot read"),
-        (BANNER + "2 2 99999999999\n1 1 2\n", "too short"),
-        (BANNER + "2 99999999999 1\n1 1 2\n", "limit"),
-    ],
-)
-def test_broken_matrix_market(saved, text, message):
-    with pytest.raises(lp.LsaError, match=message):
-        lp.read_matrix(saved(text, "m.mtx"))
-
-
-@pytest.mark.parametrize(
-    ("text", "name"),
-    [
-        ('2 2\n" 1.234 -1 \nNA 0.5 2e0 \n', "a.vec"),
-        ('" 1.234 -1\nNA 0.5 2\n', "glove.txt"),
-        (';V1;V2\n"""";1,234;-1\nNA;0,5;2\n', "a.csv"),
-    ],
-)
-def test_word_spaces(saved, text, name):
-    space = lp.read_space(saved(text, name))
-    assert (list(space.terms), list(space.docs), list(space.sk)) == (['"', "NA"], [], [1, 1])
-    assert space.tk.to_numpy().tolist() == [[1.234, -1], [0.5, 2]]
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("3 2\na 1 2\nb 3 4\n", "announces 3 words"),
-        ("2 2\na 1 2\nb 3\n", "Line 3"),
-        ("2 2\na 1 2\nb 3 nan\n", "Line 3"),
-        ("1 2 3\n4 5 6\n", "no words"),
-    ],
-)
-def test_broken_word_spaces(saved, text, message):
-    with pytest.raises(lp.LsaError, match=message):
-        lp.read_space(saved(text, "a.vec"))
-
-
 @pytest.mark.parametrize(
     ("text", "name", "kind"),
     [
         ("1 2\na 1 2\n", "a.txt", "space"),
+        ("a 0.5 2\nb 1 -2\n", "a.txt", "space"),
+        ("a 1 2\nb 1 0\n", "a.txt", "matrix"),
+        ('"a" 0.5 2\n"b" 1 0\n', "a.txt", "matrix"),
+        ("word 1 2\na 0.5 2\nb 1 0\n", "a.txt", "matrix"),
         ("text,label\ngood,1\nbad,0\n", "a.csv", "table"),
         ("Meinung,Note\nDas war sehr gut,1\nDas war nichts,5\n", "a.csv", "table"),
         ("id,comment,stars\na,good,1\nb,bad,0\n", "a.csv", "table"),

@@ -10,7 +10,7 @@ import lsa_port as lp
 from lsa_port.io.r import data_sets as r_data
 from lsa_port.io.r.data_sets import data
 
-STAND_INS = Path(__file__).parent / "r_fixtures" / "data"
+STAND_INS = Path(__file__).parents[1] / "r_fixtures" / "data"
 
 
 @pytest.fixture
@@ -64,6 +64,6 @@ def test_the_real_data_sets_have_the_sizes_that_r_reports(corpora):
 
 
 def test_the_essay_demo_gives_the_figures_of_r(corpora, tmp_path):
-    script = Path(__file__).parents[2] / "scripts" / "replications" / "replicate_essays.py"
+    script = Path(__file__).parents[3] / "scripts" / "replications" / "replicate_essays.py"
     command = [sys.executable, script, corpora / "r-lsa", "--out", tmp_path]
     assert b"3 of 3 results agree with R" in subprocess.check_output(command)

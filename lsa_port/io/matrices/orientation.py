@@ -1,0 +1,132 @@
+"""Tells whether the rows of a matrix are its terms or its documents."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from scipy import sparse
+
+from lsa_port.errors import Setting, warn
+from lsa_port.io.naming import distinct_names
+from lsa_port.io.tables import headings
+from lsa_port.matrix.text_matrix import TextMatrix
+
+Names = Sequence[str | None]
+
+TERM_HEADINGS = headings.TERM | {"features", "tokens", "stem", "ngram", "bigram"}
+
+# A file's name, or a number after a word for "document": quanteda's are text1, text2, ...
+_DOCUMENT_NAME = re.compile(
+    r".+\.(?:txt|text|md|pdf|docx?|odt|rtf|html?|xml|json)"
+    r"|(?:d|doc|document|text)[ _.]?\d+(?:\.\d+)?",
+    re.IGNORECASE,
+)
+_SHORTENED_NUMBER = re.compile(r"\d(?:\.\d+)?e\+(?:0\d|1[0-4])")
+_SAMPLE = 1000
+
+
+def rows_are_documents(
+    rows: Names, columns: Names, file: str, stated: bool | None, heading: str = ""
+) -> bool:
+    """What the user ``stated``; else what the names show, or the ``heading`` over those of rows."""
+    if stated or (stated is None and headings.is_one_of(heading, TERM_HEADINGS)):
+        return bool(stated)
+    # In a pivot table, the corner may be the heading of the columns.
+    is_headed = headings.is_one_of(heading, headings.DOCUMENT) and (
+        _share(_is_document_name, columns) < 1
+    )
+    if stated is not None:
+        if is_headed:
+            warn(
+                f"The rows of {file!r} are read as terms, though they are headed {heading!r}. If "
+                "they are documents, give ",
+                Setting("docs_in_rows", True),
+                ".",
+            )
+        return False
+    if is_headed:
+        return True
+    if reason := sign_of_documents(rows, columns):
+        report_turned(file, reason)
+    elif _columns_look_like_terms(rows, columns):
+        warn(
+            f"The rows of {file!r} are read as terms, though its columns, such as {columns[0]!r}, "
+            f"look more like words than its rows, such as {rows[0]!r}. If the rows are documents, "
+            "give ",
+            Setting("docs_in_rows", True),
+            ".",
+        )
+    return bool(reason)
+
+
+def sign_of_documents(rows: Names, columns: Names) -> str | None:
+    """Why these names show that the rows are documents, if they do."""
+    if _share(_is_document_name, rows) == 1 and _share(_is_document_name, columns) < 0.5:
+        return f"they have names such as {rows[0]!r}"
+    if _are_words(columns) and (not any(rows) or are_row_numbers(rows)):
+        return f"they have no names of their own, and the columns are words such as {columns[0]!r}"
+    return None
+
+
+def may_mislead(terms: Names, docs: Names) -> bool:
+    """Whether a table with these terms in its rows needs a heading to say that they are terms."""
+    is_doubtful = sign_of_documents(terms, docs) or _columns_look_like_terms(terms, docs)
+    return bool(is_doubtful) or are_row_numbers(terms)
+
+
+def report_turned(file: str, reason: str) -> None:
+    warn(
+        f"The rows of {file!r} are read as documents, since {reason}. If they are terms, give ",
+        Setting("docs_in_rows", False),
+        ".",
+    )
+
+
+def are_row_numbers(names: Sequence[object]) -> bool:
+    """Whether these count up from 1, as R numbers rows, or from 0, as pandas does."""
+    first = [str(name) for name in names[:_SAMPLE]]
+    return any(first == list(map(str, range(start, start + len(first)))) for start in (0, 1))
+
+
+def numbers_in_full(names: Names) -> Names:
+    """Among names that are all numbers, R's "1e+05" becomes 100000, like its neighbours."""
+    odd = [name for name in names if not (name and name.isdecimal())]
+    if not 0 < len(odd) < len(names) or not all(_SHORTENED_NUMBER.fullmatch(n or "") for n in odd):
+        return names
+    return [f"{float(name):.15g}" if name and "e" in name else name for name in names]
+
+
+def named_matrix(cells: Any, rows: Names, columns: Names, is_turned: bool, file: str) -> TextMatrix:
+    """Terms × documents. Missing names are numbered, and repeated names are told apart."""
+    terms, docs, cells = (columns, rows, cells.T) if is_turned else (rows, columns, cells)
+    if sparse.issparse(cells) and 2 * cells.nnz >= cells.shape[0] * cells.shape[1]:
+        cells = cells.toarray()
+    return TextMatrix(
+        cells,
+        distinct_names(terms, "term", repr(file)) or None,
+        distinct_names(docs, "document", repr(file)) or None,
+    )
+
+
+def _columns_look_like_terms(rows: Names, columns: Names) -> bool:
+    return _are_words(columns) and _share(_is_word, rows) < 0.25
+
+
+def _share(test: Callable[[str], bool], names: Names) -> float:
+    """The share of the names that pass a test, in a sample from all along them."""
+    sample = names[:: len(names) // _SAMPLE + 1]
+    return sum(test(name or "") for name in sample) / max(len(sample), 1)
+
+
+def _is_document_name(name: str) -> bool:
+    return bool(_DOCUMENT_NAME.fullmatch(name))
+
+
+def _is_word(name: str) -> bool:
+    """Whether a name is like the terms that programs make: letters, in lower case."""
+    is_long_enough = len(name) > 1 or not name.isascii()
+    return is_long_enough and name == name.lower() and not re.search(r"[\d\s\[]", name)
+
+
+def _are_words(names: Names) -> bool:
+    return len(names) > 1 and _share(_is_word, names) > 0.5
