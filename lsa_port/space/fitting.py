@@ -64,7 +64,7 @@ def lsa(
         raise LsaError(f"Every cell of the matrix is 0, so there is no space to fit.{hint}")
 
     if inspect.isfunction(dims) and dims.__module__ == DimensionRule.__module__:
-        raise LsaError(f"A rule needs its brackets: {dims.__name__}().", setting="dims")
+        raise LsaError("A rule needs its brackets: ", Setting("dims"), f"={dims.__name__}().")
     if callable(dims):
         svd, k = _by_rule(m.cells, norm, dims, progress)
     else:
