@@ -2,7 +2,8 @@
 
 The space (k = 100, English stop words, the default `weight`) and the queries come from the training
 split alone. R-precision on the test split stands beside that of as many of the best terms by χ²,
-searched for in the same space and by matching words.
+searched for in the same space and by matching words. The script fails unless the grown queries
+beat both on average.
 """
 
 import sys
@@ -48,7 +49,7 @@ def explain_all(corpus: lp.Corpus) -> tuple[pd.DataFrame, list[lp.Explanation]]:
 
 def main() -> int:
     options = corpora.arguments(__doc__).parse_args()
-    report = Report(options.out)
+    report, falls_short = Report(options.out), False
     for name, corpus in (
         ("reuters", corpora.reuters(options.data_folder, classes=10)),
         ("newsgroups", corpora.newsgroups(options.data_folder)),
@@ -56,11 +57,16 @@ def main() -> int:
         table, explanations = explain_all(corpus)
         table.loc["mean"] = table.mean(numeric_only=True)
         print(f"\nR-precision on {name}\n{table.to_string(float_format='%.3f', na_rep='')}")
+        means = table.loc["mean"]
+        for baseline in ("χ² terms", "χ², no LSA"):
+            if means["held out"] <= means[baseline]:
+                print(f"On {name} the grown queries FALL SHORT of {baseline!r}.")
+                falls_short = True
         with report.figure(f"explain_{name}", (11, 7.5)) as figure:
             axes = figure.subplots(2, DRAWN // 2).flat
             for ax, explanation in zip(axes, explanations[:DRAWN], strict=True):
                 lp.plot.explanation_steps(explanation, ax)
-    return 0
+    return int(falls_short)
 
 
 if __name__ == "__main__":
