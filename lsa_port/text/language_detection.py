@@ -79,11 +79,15 @@ def detect_language(texts: Corpus | str | Iterable[str]) -> str | None:
     if script == "han":
         clauses = _CLAUSE.findall(sample)
         return _majority(Counter("japanese" if _ANY_KANA.search(c) else "chinese" for c in clauses))
-    return _clear_language(Counter(_WORD.findall(sample)), least_signs=2)
+    language = _clear_language(Counter(_WORD.findall(sample)), least_signs=2)
+    return language if language in STOP_WORD_LANGUAGES else None
 
 
 def stop_list_language(words: Iterable[str]) -> str | None:
-    """The language whose function words a user's stop list holds, if that is clear."""
+    """The language whose function words a user's stop list holds, if that is clear.
+
+    It may be one without a stemmer or a list of ours, such as ``"polish"``.
+    """
     # Two could be content words of another language, as "car" and "son" are.
     return _clear_language(Counter({_lowered(word.strip()) for word in words}), least_signs=3)
 
@@ -147,8 +151,7 @@ def _clear_language(counts: Counter[str], least_signs: int) -> str | None:
     best = max(found, key=lambda language: total(found[language]))
     own = found.pop(best)
     is_clear = (
-        best in STOP_WORD_LANGUAGES
-        and len(own) >= least_signs
+        len(own) >= least_signs
         and total(own & _signs()[best].words) >= _LEAST_FUNCTION_SHARE * counts.total()
         and all(total(own - other) > _LEAD * total(other - own) for other in found.values())
     )

@@ -120,7 +120,7 @@ def test_what_is_no_list_of_texts_is_refused(wrong):
 
 
 @given(st.lists(st.text() | st.sampled_from(list(KNOWN.values()))))
-def test_the_answer_is_a_known_language_or_none_in_any_order_of_a_few_texts(texts):
+def test_the_answer_is_a_known_language_or_none_in_either_order(texts):
     assert lp.detect_language(texts) in {*KNOWN, None}
     assert lp.detect_language(texts) == lp.detect_language(texts[::-1])
 
@@ -143,6 +143,7 @@ def test_our_stop_lists_are_known_with_a_users_additions(language):
     [
         (ENGLISH_STOP_WORDS, "english"),
         (["Der", "die ", "das", "und"], "german"),
+        (["się", "że", "jest", "oraz", "nie", "który"], "polish"),
         (["hotel", "room", "car", "son"], None),
         ([], None),
     ],
