@@ -106,7 +106,7 @@ for (language in names(texts)) {
 
 characters <- list(
   english = "It's a_b _x x-ray e.g. 3.14 1,000 $5 50% me@home a/b (c) [d] {e} f*g h|i j~k `l` m&n",
-  french = "L'Œuvre d’Éloïse… «déjà» côte côté cote coté — x² ½ 1º 😀ok no\u00a0break soft\u00adly",
+  french = "L'Œuvre d’Éloïse… «déjà» côte côté cote coté — x² ½ 1º 😀ok no\u00a0break",
   turkish = "İSTANBUL Iğdır ılık şeker ÇAY ΟΔΟΣ οδος МОСКВА ёлка",
   arabic = "Al$ams >akala <ilaY ka*aba Zuhor~ ma'a su&aAl ra}iys {ibon |mana h`*A bi-hi a.b"
 )

@@ -6,6 +6,9 @@ from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.sampling import sample_textmatrix
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.matrix.triples import del_triple, get_triple, set_triple
+from lsa_port.matrix.vocabulary.pairs import collocations
+from lsa_port.matrix.vocabulary.table import list_terms
+from lsa_port.matrix.vocabulary.uses import concordance
 from lsa_port.matrix.weighting import (
     entropy,
     gw_entropy,
@@ -22,6 +25,8 @@ __all__ = [
     "Query",
     "Recipe",
     "TextMatrix",
+    "collocations",
+    "concordance",
     "count_corpus",
     "del_triple",
     "entropy",
@@ -30,6 +35,7 @@ __all__ = [
     "gw_gfidf",
     "gw_idf",
     "gw_normalisation",
+    "list_terms",
     "lw_bintf",
     "lw_logtf",
     "lw_tf",

@@ -13,30 +13,33 @@ from scipy import sparse
 from lsa_port.errors import LsaError, Message, Setting, listed, warn
 from lsa_port.matrix.cells import rows_taken
 from lsa_port.matrix.counting import (
-    count_terms,
     document_frequencies,
     drop_counts_outside,
+    fit_terms,
     within_bounds,
 )
-from lsa_port.matrix.encoder import Encoder, counts_over, rows_by_spelling
+from lsa_port.matrix.encoder import Encoder, as_query_text, counts_over, rows_by_spelling
 from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.progress import Progress, silent
+from lsa_port.text.bounds import SHORTEST_WORD, checked_bounds
 from lsa_port.text.collation import collation_key
 from lsa_port.text.corpus import Corpus
 from lsa_port.text.files import PathLike, TextFiles
 from lsa_port.text.languages import language_name
 from lsa_port.text.names import checked_names
 from lsa_port.text.term_list import TermListTokenizer
-from lsa_port.text.tokenizer import Tokenizer, checked_bounds, word_list
+from lsa_port.text.tokenizer import Tokenizer, word_list
+from lsa_port.text.tokens import Tokens
+from lsa_port.text.words.tokenizer import StudyTokenizer
 
 
 def textmatrix(
     mydir: Corpus | PathLike | Iterable[PathLike],
     stemming: bool = False,
-    language: str = "english",
-    min_word_length: int | None = 2,
+    language: str | None = None,
+    min_word_length: int | None = SHORTEST_WORD,
     max_word_length: int | None = None,
     min_doc_freq: int | None = 1,
     max_doc_freq: int | None = None,
@@ -48,16 +51,64 @@ def textmatrix(
     remove_xml: bool = False,
     remove_numbers: bool = False,
     *,
-    ngrams: int = 1,
+    ngrams: int | tuple[int, int] = 1,
+    remove_punctuation: bool = True,
     encoding: str | None = None,
     progress: Progress = silent,
 ) -> TextMatrix:
-    """Count the terms in a `Corpus`, a file, a folder, or a list of files and folders.
+    """Count the terms in some texts, as R's ``textmatrix`` does.
 
-    Bounds are inclusive, and ``None`` is no bound. As in R, ``*_doc_freq`` bounds a term's count
-    within one document, and ``*_glob_freq`` the number of documents that hold it. With a
-    ``vocabulary`` the rows are exactly that list. ``phrases`` such as "new york" become one term,
-    ``new_york``. ``ngrams=2`` adds every pair of neighbouring terms, and so on.
+    Bounds are inclusive whole numbers, and ``None`` is no bound.
+
+    Parameters
+    ----------
+    mydir
+        A `Corpus`, a file, a folder, or a list of files and folders.
+    stemming
+        Whether to reduce each word to its stem.
+    language
+        The language to stem in. The default is English; with another language's stop words it
+        must be named.
+    min_word_length, max_word_length
+        Bounds on the characters of a term. The default does not apply to given tokens.
+    min_doc_freq, max_doc_freq
+        Bounds on a term's count within one document, as in R.
+    min_glob_freq, max_glob_freq
+        Bounds on the number of documents that hold a term.
+    stopwords
+        Words to leave out, in any letter case.
+    vocabulary
+        The terms to count. The rows are then exactly this list.
+    phrases
+        Runs of words that become one term: "new york" gives ``new_york``.
+    remove_xml
+        Whether to take out tags and decode entities.
+    remove_numbers
+        Whether to leave out words of digits alone.
+    ngrams
+        The most neighbouring terms to join into one: 2 gives words and pairs. Or the fewest and
+        the most: ``(2, 2)`` gives pairs alone.
+    remove_punctuation
+        If false, each sign is a term.
+    encoding
+        The encoding of files, if it is not found by itself.
+    progress
+        Called with the share that is done.
+
+    Returns
+    -------
+    TextMatrix
+        Terms × documents. The first document's terms come first, in dictionary order, and then
+        each later document's new ones.
+
+    Examples
+    --------
+    >>> corpus = lp.Corpus(["Ships sail the sea", "The ship sank"])
+    >>> m = lp.textmatrix(corpus, stemming=True, stopwords=["the"])
+    >>> m.terms.tolist()
+    ['sail', 'sea', 'ship', 'sank']
+    >>> m["ship"].tolist()
+    [1.0, 1.0]
     """
     if isinstance(stemming, Iterable | os.PathLike):
         raise LsaError(
@@ -76,6 +127,8 @@ def textmatrix(
         bool(remove_xml),
         bool(remove_numbers),
         ngrams,
+        remove_punctuation=bool(remove_punctuation),
+        pretokenized=_is_pretokenized(mydir),
     )
     if vocabulary is not None:
         vocabulary = word_list(vocabulary, "vocabulary")
@@ -93,7 +146,7 @@ def textmatrix(
         m = _matrix_of(counted, kept, recipe)
     else:
         found, terms = [counted.terms[row] for row in kept.tolist()], list(vocabulary)
-        rows = rows_by_spelling(terms)
+        rows = rows_by_spelling(terms, tokenizer)
         cells = counts_over(rows_taken(counted.cells, kept), found, rows, len(terms))
         cells.sort_indices()
         m = TextMatrix.adopt(cells, name_index(terms), counted.docs, recipe)
@@ -117,18 +170,18 @@ def count_corpus(corpus: Corpus, tokenizer: Tokenizer, progress: Progress = sile
     -------
     TextMatrix
         Terms × documents, in the order of `textmatrix`. It may have no rows: `trim_terms` is what
-        refuses that, and warns of empty documents. For new text use its ``recipe.tokenizer``.
+        refuses that, and warns of empty documents. With a `StudyTokenizer` each term is the
+        commonest form of its stem, unless the tokenizer already has a form for it. The tokenizer
+        in the matrix's ``recipe`` gives new text the same terms.
 
     Examples
     --------
     >>> lp.count_corpus(lp.Corpus(["ship sea", "sea"]), lp.Tokenizer()).terms.tolist()
     ['sea', 'ship']
     """
-    if not isinstance(corpus, Corpus) or not isinstance(tokenizer, Tokenizer):
-        raise LsaError("count_corpus takes a Corpus and a Tokenizer.")
-    counted = _count(corpus, tokenizer, progress)
+    counted = _count(corpus, tokenizer_for(corpus, tokenizer), progress)
     rows = np.flatnonzero(document_frequencies(counted.cells))
-    return _matrix_of(counted, rows, Recipe(counted.tokenizer, 1))
+    return _with_own_forms(_matrix_of(counted, rows, Recipe(counted.tokenizer, 1)))
 
 
 def trim_terms(
@@ -148,7 +201,8 @@ def trim_terms(
     Returns
     -------
     TextMatrix
-        The rows that meet the bounds, in their order. A term that is in no document goes too.
+        The rows that meet the bounds, in their order. A term that is in no document goes too, and
+        one that a `StudyTokenizer` is to ``keep`` stays.
 
     Examples
     --------
@@ -158,12 +212,41 @@ def trim_terms(
     """
     checked_bounds("docs", min_docs, max_docs)
     docfreq = document_frequencies(counts.cells)
-    is_kept = (docfreq > 0) & within_bounds(docfreq, min_docs, max_docs)
+    is_kept = within_bounds(docfreq, min_docs, max_docs)
+    is_kept = (docfreq > 0) & (is_kept | is_kept_anyway(counts.terms, counts.recipe.tokenizer))
     if not is_kept.any():
         raise _no_terms_error(bool(docfreq.any()), docfreq, "docs")
-    m = counts if is_kept.all() else counts[is_kept, :]
+    m = counts if is_kept.all() else _with_own_forms(counts[is_kept, :])
     _warn_of_empty_documents(m)
     return m
+
+
+def tokenizer_for(corpus: Corpus, tokenizer: Tokenizer) -> Tokenizer:
+    """``tokenizer``, set to keep the tokens of ``corpus`` as given if it has any."""
+    if not isinstance(corpus, Corpus) or not isinstance(tokenizer, Tokenizer):
+        given = f"{type(corpus).__name__} and {type(tokenizer).__name__}"
+        raise LsaError(f"Give a Corpus and a Tokenizer, not {given}.")
+    return replace(tokenizer, pretokenized=True) if _is_pretokenized(corpus) else tokenizer
+
+
+def is_kept_anyway(terms: pd.Index, tokenizer: Tokenizer | None) -> np.ndarray:
+    """Which of ``terms`` the bounds on documents do not apply to."""
+    if isinstance(tokenizer, StudyTokenizer) and tokenizer.keep:
+        return terms.isin(tokenizer.kept_terms)
+    return np.zeros(len(terms), bool)
+
+
+def _is_pretokenized(source: object) -> bool:
+    return isinstance(source, Corpus) and len(source) > 0 and isinstance(source.texts[0], Tokens)
+
+
+def _with_own_forms(m: TextMatrix) -> TextMatrix:
+    """``m`` with the forms of its terms alone and in their order, which a file then holds once."""
+    tokenizer = m.recipe.tokenizer
+    if not isinstance(tokenizer, StudyTokenizer):
+        return m
+    tokenizer = replace(tokenizer, forms=tokenizer._forms_for(m.terms.tolist()))
+    return m.with_cells(m.cells, replace(m.recipe, tokenizer=tokenizer))
 
 
 class _Counted(NamedTuple):
@@ -182,7 +265,7 @@ def _count(
     encoding: str | None = None,
 ) -> _Counted:
     texts = source.texts if isinstance(source, Corpus) else TextFiles(source, encoding)
-    cells, terms = count_terms(texts, len(texts), tokenizer, progress)
+    cells, terms, tokenizer, *_ = fit_terms(texts, len(texts), tokenizer, progress)
     docs = name_index(texts.names() if isinstance(texts, TextFiles) else source.names)  # type: ignore[union-attr]
     if docs.empty:
         raise LsaError("The corpus has no documents.")
@@ -239,8 +322,8 @@ def _no_terms_error(has_words: bool, docfreq: np.ndarray, bound: str) -> LsaErro
 def textvector(
     file: PathLike | Corpus,
     stemming: bool = False,
-    language: str = "english",
-    min_word_length: int | None = 2,
+    language: str | None = None,
+    min_word_length: int | None = SHORTEST_WORD,
     max_word_length: int | None = None,
     min_doc_freq: int | None = 1,
     max_doc_freq: int | None = None,
@@ -250,10 +333,55 @@ def textvector(
     remove_xml: bool = False,
     remove_numbers: bool = False,
     *,
-    ngrams: int = 1,
+    ngrams: int | tuple[int, int] = 1,
+    remove_punctuation: bool = True,
     encoding: str | None = None,
 ) -> pd.DataFrame:
-    """The terms of one file as the columns ``docs``, ``terms`` and ``Freq``, commonest first."""
+    """Count the terms of one file, as R's ``textvector`` does.
+
+    Parameters
+    ----------
+    file
+        The file, or a `Corpus` of one text.
+    stemming
+        Whether to reduce each word to its stem.
+    language
+        The language to stem in. The default is English; with another language's stop words it
+        must be named.
+    min_word_length, max_word_length
+        Bounds on the characters of a term. The default does not apply to given tokens.
+    min_doc_freq, max_doc_freq
+        Bounds on a term's count within one document, as in R.
+    stopwords
+        Words to leave out, in any letter case.
+    vocabulary
+        The terms to count.
+    phrases
+        Runs of words that become one term: "new york" gives ``new_york``.
+    remove_xml
+        Whether to take out tags and decode entities.
+    remove_numbers
+        Whether to leave out words of digits alone.
+    ngrams
+        The most neighbouring terms to join into one: 2 gives words and pairs. Or the fewest and
+        the most: ``(2, 2)`` gives pairs alone.
+    remove_punctuation
+        If false, each sign is a term.
+    encoding
+        The encoding of files, if it is not found by itself.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The columns ``docs``, ``terms`` and ``Freq``, commonest first.
+
+    Examples
+    --------
+    >>> lp.textvector(lp.Corpus(["sea, ship, ship"]))
+      docs terms  Freq
+    0   d1  ship     2
+    1   d1   sea     1
+    """
     m = textmatrix(
         file,
         stemming,
@@ -268,6 +396,7 @@ def textvector(
         remove_xml=remove_xml,
         remove_numbers=remove_numbers,
         ngrams=ngrams,
+        remove_punctuation=remove_punctuation,
         encoding=encoding,
     )
     if len(m.docs) != 1:
@@ -282,13 +411,31 @@ def textvector(
 def query(
     qtext: str, termlist: Any, stemming: bool = False, language: str | None = None
 ) -> TextMatrix:
-    """The plain counts of ``qtext`` as a terms × 1 matrix. Unknown words are ignored.
+    """Count the terms of a query, as R's ``query`` does. Unknown words are ignored.
 
-    ``termlist`` is a list of terms, or a matrix or space, whose own tokenizer is then used.
     No weighting is applied; `LSASpace.search` does that for you.
+
+    Parameters
+    ----------
+    qtext
+        The text. It may be a list of tokens if the terms were given so.
+    termlist
+        A list of terms; or a matrix or a space, whose own tokenizer is then used.
+    stemming
+        Whether to stem the text, for a list of stems.
+    language
+        The language to stem in, which must then be named.
+
+    Returns
+    -------
+    TextMatrix
+        Terms × 1. The column's name is the text in capitals.
+
+    Examples
+    --------
+    >>> lp.query("a ship, a ship", ["ship", "sea"])[:, 0].tolist()
+    [2.0, 0.0]
     """
-    if not isinstance(qtext, str):
-        raise LsaError(f"A query is a text, not a {type(qtext).__name__}.")
     recipe = getattr(termlist, "recipe", None)
     if isinstance(recipe, Recipe):
         terms, tokenizer = termlist.terms, recipe.tokenizer
@@ -296,6 +443,7 @@ def query(
         names = word_list(termlist.index if np.ndim(termlist) == 2 else termlist, "termlist")
         terms, tokenizer = name_index(checked_names(names, len(names), "term")), None
 
+    qtext = as_query_text(qtext, tokenizer)
     if tokenizer is not None:
         if (stemming and not tokenizer.stemming) or (
             stemming and language and language_name(language) != tokenizer.language

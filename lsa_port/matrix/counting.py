@@ -1,101 +1,192 @@
 """Counts the terms of many texts, a batch at a time."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import chain, count, islice
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from lsa_port.linalg.threads import ThreadPool, thread_count
 from lsa_port.matrix.cells import Cells
+from lsa_port.matrix.word_stream import Numbering, Occurrences, WordStream, counting_pool, in_parts
 from lsa_port.progress import Progress
-from lsa_port.text.packing import Words, unpacked
+from lsa_port.text.packing import BREAK
 from lsa_port.text.tokenizer import Tokenizer
+from lsa_port.text.words.forms import commonest_forms
+from lsa_port.text.words.tokenizer import StudyTokenizer
 
-_BYTES_IN_BATCH = 2**22
-# Half of the work needs the interpreter, so more threads would only hold more batches.
-_MOST_THREADS = 4
-_BYTES_BETWEEN_REPORTS = 2**18
-# A call that takes more strings holds up the other threads for too long.
-_STRINGS_AT_ONCE = 2**15
-_LEFT_OUT = -1
+LEFT_OUT = BREAK
+"""Starts the name of a row that counts what is no term. The reason and a break follow."""
 
-
-class _Numbering:
-    """Gives each distinct string the next free number, at the speed of a dictionary look-up."""
-
-    def __init__(self) -> None:
-        self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        self._strings: list[str] = []
-
-    def numbers(self, strings: list[str]) -> np.ndarray:
-        numbers = (map(self._numbers.__getitem__, some) for some in _in_parts(strings))
-        return np.fromiter(chain.from_iterable(numbers), np.int64, len(strings))
-
-    def strings(self) -> list[str]:
-        """All the strings so far, by number."""
-        newest = list(islice(reversed(self._numbers), len(self._numbers) - len(self._strings)))
-        self._strings += reversed(newest)
-        return self._strings
+_NO_ROW = -1
 
 
-class _Occurrences(NamedTuple):
-    """The term and the text of each occurrence in a batch of so many ``texts``."""
+class Tally(NamedTuple):
+    """Terms × texts counts, in no particular order. Some rows may be zero."""
 
-    term: np.ndarray
-    text: np.ndarray
-    texts: int
+    cells: sparse.csc_array
+    terms: list[str]
+    tokenizer: Tokenizer
+    """The one that finds these terms in new text."""
+    words: list[str]
+    uses: np.ndarray
+    """How often each of ``words`` is used, if that was asked for."""
+    rows: np.ndarray
+    """The row of each of ``words``, or -1."""
 
 
 class _Vocabulary:
     """Numbers the terms. Stop words, stems and bounds are worked out once for each word."""
 
-    def __init__(self, tokenizer: Tokenizer) -> None:
-        self._tokenizer = tokenizer
-        self._words = _Numbering()
-        self.terms = _Numbering() if tokenizer.stemming or tokenizer.ngrams > 1 else self._words
-        self._term_of_word = np.empty(0, np.int64)
+    def __init__(
+        self, words: Numbering, sizes: range, name: Callable[[list[str]], list[str]], joiner: str
+    ) -> None:
+        self._words, self._sizes, self._name, self._joiner = words, sizes, name, joiner
+        self.terms = Numbering()
+        self.rows = np.empty(0, np.int64)
+        self._is_term = np.empty(0, bool)
 
-    def occurrences(self, words: Words) -> _Occurrences:
-        numbers = self._words.numbers(words.spellings)
-        for new_words in _in_parts(self._words.strings()[len(self._term_of_word) :]):
+    def occurrences(self, words: Occurrences) -> Occurrences:
+        for new_words in in_parts(self._words.strings()[len(self.rows) :]):
             self._learn(new_words)
-        term = self._term_of_word[numbers].take(words.positions)
-        texts, kept = len(words.per_text), term != _LEFT_OUT
-        term, text = term[kept], np.repeat(np.arange(texts), words.per_text)[kept]
-        if self._tokenizer.ngrams > 1:
-            term, text = _with_ngrams(term, text, self.terms, self._tokenizer.ngrams)
-        return _Occurrences(term, text, texts)
+        row = self.rows.take(words.item)
+        if self._sizes[-1] == 1:
+            has_row = row != _NO_ROW
+            return Occurrences(row[has_row], words.text[has_row], words.texts)
+        is_term = self._is_term.take(words.item)
+        is_other = ~is_term & (row != _NO_ROW)
+        runs = [
+            (row[is_other], words.text[is_other]),
+            *self._runs(row[is_term], words.text[is_term]),
+        ]
+        row, text = map(np.concatenate, zip(*runs, strict=True))
+        return Occurrences(row, text, words.texts)
 
     def _learn(self, words: list[str]) -> None:
-        terms = self._tokenizer.terms_of(words)
-        numbers = np.full(len(words), _LEFT_OUT)
-        kept = np.flatnonzero(np.fromiter(map(bool, terms), bool, len(terms)))
+        names = self._name(words)
+        if self._sizes[-1] > 1:
+            is_term = [bool(name) and name[0] != LEFT_OUT for name in names]
+            self._is_term = np.concatenate([self._is_term, is_term])
+        rows = np.full(len(words), _NO_ROW)
+        named = np.flatnonzero(np.fromiter(map(bool, names), bool, len(names)))
         if self.terms is self._words:
-            numbers[kept] = kept + len(self._term_of_word)
+            rows[named] = named + len(self.rows)
         else:
-            numbers[kept] = self.terms.numbers(list(filter(None, terms)))
-        self._term_of_word = np.concatenate([self._term_of_word, numbers])
+            rows[named] = self.terms.numbers(list(filter(None, names)))
+        self.rows = np.concatenate([self.rows, rows])
+
+    def _runs(self, term: np.ndarray, text: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+        """For each size of n-gram, the row and the text of each run of so many terms."""
+        runs, starts, run = [(term, text)], np.arange(len(term)), term
+        padded_text = np.concatenate([text, np.full(self._sizes[-1], -1)])
+        for offset in range(1, self._sizes[-1]):
+            continues = padded_text[starts + offset] == text[starts]
+            starts = starts[continues]
+            pairs = run[continues] << 32 | term[starts + offset]
+            pairs, which = np.unique(pairs, return_inverse=True)
+            names, joiner = self.terms.strings(), self._joiner
+            joined = [f"{names[p >> 32]}{joiner}{names[p & 0xFFFFFFFF]}" for p in pairs.tolist()]
+            run = self.terms.numbers(joined)[which]
+            runs.append((run, text[starts]))
+        return runs[self._sizes[0] - 1 :]
 
 
 def count_terms(
     texts: Iterable[str], total: int, tokenizer: Tokenizer, progress: Progress
-) -> tuple[sparse.csc_array, list[str]]:
-    """Terms × texts counts and the terms, in no particular order. ``total`` is for ``progress``.
+) -> Tally:
+    """Count the terms that ``tokenizer`` gives as it is. ``total`` is for ``progress``."""
+    return _tally(texts, total, tokenizer, progress, tokenizer.terms_of, "_", with_uses=False)
 
-    A word that the tokenizer leaves out may be among the terms, with a row of zeros.
+
+def fit_terms(
+    texts: Iterable[str],
+    total: int,
+    tokenizer: Tokenizer,
+    progress: Progress,
+    with_left_out: bool = False,
+) -> Tally:
+    """As `count_terms`, but a study's tokenizer learns from the texts how to show new stems.
+
+    ``with_left_out`` adds rows for the words that are no terms, and tells the uses of each word.
     """
-    vocabulary = _Vocabulary(tokenizer)
-    batches = _batches(texts, total, tokenizer, progress)
-    columns = []
-    progress("Counting words", 0.0)
-    with ThreadPool(min(thread_count(), _MOST_THREADS)) as pool:
-        while some := list(islice(batches, pool.size)):
-            found = list(map(vocabulary.occurrences, pool.map(unpacked, some)))
-            columns += pool.map(_cells_of, found)
-    progress("Counting words", 1.0)
+
+    def name(words: list[str]) -> list[str]:
+        keys, reasons = tokenizer._analyze(words)
+        if not with_left_out:
+            return ["" if reason else key for key, reason in zip(keys, reasons, strict=True)]
+        return [
+            f"{LEFT_OUT}{reason}{BREAK}{key if reason == 'dropped' else word}" if reason else key
+            for word, key, reason in zip(words, keys, reasons, strict=True)
+        ]
+
+    if not isinstance(tokenizer, StudyTokenizer):
+        if with_left_out:
+            return _tally(texts, total, tokenizer, progress, name, "_", with_uses=True)
+        return count_terms(texts, total, tokenizer, progress)
+
+    tally = _tally(texts, total, tokenizer, progress, name, BREAK, with_uses=True)
+    rules = tokenizer._rules
+    # "experiment" is a word, and the stem of "experimental". The texts show which is meant.
+    if rules.possible_stems and not tokenizer.forms:
+        parts = [part for word in tally.words for part in word.split(" ")]
+        if real := rules.possible_stems.intersection(rules.spellings(parts)):
+            tokenizer = replace(tokenizer, real_words=real.union(tokenizer.real_words))
+            starts = tuple({word[:2] for word in real})
+            if real.intersection(rules.own_keys([p for p in parts if p.startswith(starts)])):
+                tally = _tally(texts, total, tokenizer, progress, name, BREAK, with_uses=True)
+    return _with_forms(tally, tokenizer)
+
+
+def _with_forms(tally: Tally, tokenizer: StudyTokenizer) -> Tally:
+    """``tally``, whose terms are keys, with each term as it is shown."""
+    keys = tally.terms
+    forms = commonest_forms(tokenizer._rules, tally.words, tally.uses, tally.rows, keys)
+    forms = {key: form for key, form in forms.items() if key[0] != LEFT_OUT} | dict(tokenizer.forms)
+    terms = [
+        forms.get(key) or (key if key[0] == LEFT_OUT else _shown_run(key, forms)) for key in keys
+    ]
+    tally = tally._replace(terms=terms, tokenizer=replace(tokenizer, forms=forms))
+    if tokenizer.ngram_sizes[-1] == 1 and not tokenizer.pretokenized:
+        return tally
+    # A phrase and an n-gram of the same words are shown alike, and so are one term.
+    distinct = Numbering()
+    row = distinct.numbers(terms)
+    cells = tally.cells
+    content = (cells.data, row.astype(cells.indices.dtype)[cells.indices], cells.indptr)
+    cells = sparse.csc_array(content, shape=(len(distinct.strings()), cells.shape[1]))
+    cells.sum_duplicates()
+    rows = np.append(row, _NO_ROW)[tally.rows]
+    return tally._replace(cells=cells, terms=distinct.strings(), rows=rows)
+
+
+def _shown_run(run: str, forms: dict[str, str]) -> str:
+    # A word that occurs only inside phrases has no form, and its row is zero.
+    return "_".join([forms.get(key) or BREAK + key for key in run.split(BREAK)])
+
+
+def _tally(
+    texts: Iterable[str],
+    total: int,
+    tokenizer: Tokenizer,
+    progress: Progress,
+    name: Callable[[list[str]], list[str]],
+    joiner: str,
+    with_uses: bool,
+) -> Tally:
+    stream = WordStream(tokenizer, progress, "Counting words")
+    vocabulary = _Vocabulary(stream.words, tokenizer.ngram_sizes, name, joiner)
+    if type(tokenizer) is Tokenizer and not (
+        tokenizer.stemming or with_uses or tokenizer.ngrams != 1
+    ):
+        # Each word is its own term, which saves numbering it again.
+        vocabulary.terms = stream.words
+    columns, uses = [], np.zeros(0, np.int64)
+    with counting_pool() as pool:
+        for batches in stream.read(texts, total, pool):
+            columns += pool.map(_cells_of, list(map(vocabulary.occurrences, batches)))
+            for batch in batches if with_uses else ():
+                earlier, uses = uses, np.bincount(batch.item, minlength=len(vocabulary.rows))
+                uses[: len(earlier)] += earlier
 
     rows, counts, cells_per_text = zip(*columns, strict=True)
     starts = np.concatenate([[0], *cells_per_text]).cumsum()
@@ -103,15 +194,16 @@ def count_terms(
         starts = starts.astype(np.int32)
     content = (np.concatenate(counts, dtype=np.float64), np.concatenate(rows), starts)
     terms = vocabulary.terms.strings()
-    return sparse.csc_array(content, shape=(len(terms), len(starts) - 1)), terms
+    cells = sparse.csc_array(content, shape=(len(terms), len(starts) - 1))
+    return Tally(cells, terms, tokenizer, stream.words.strings(), uses, vocabulary.rows)
 
 
-def _cells_of(found: _Occurrences) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _cells_of(found: Occurrences) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The row and the count of each cell, text by text, and how many cells each text has."""
-    bits = int(found.term.max(initial=0)).bit_length()
+    bits = int(found.item.max(initial=0)).bit_length()
     # Keys of half the size sort twice as fast.
     kind: Any = np.int32 if found.texts << bits < 2**31 else np.int64
-    keys = found.text.astype(kind) << bits | found.term.astype(kind)
+    keys = found.text.astype(kind) << bits | found.item.astype(kind)
     cells, times = np.unique(keys, return_counts=True)
     edges = np.searchsorted(cells, np.arange(found.texts + 1, dtype=kind) << bits)
     return (cells & (1 << bits) - 1).astype(np.int32), times.astype(np.int32), np.diff(edges)
@@ -136,46 +228,3 @@ def drop_counts_outside(counts: sparse.csc_array, least: int | None, most: int |
     if (least or 0) > 1 or most is not None:
         counts.data *= within_bounds(counts.data, least, most)
         counts.eliminate_zeros()
-
-
-def _batches(
-    texts: Iterable[str], total: int, tokenizer: Tokenizer, progress: Progress
-) -> Iterator[list[bytes]]:
-    batch: list[bytes] = []
-    size = unreported = 0
-    for done, text in enumerate(texts, 1):
-        batch.append(tokenizer.packed_words(text))
-        # Reading and holding even an empty text costs as much as some words do.
-        cost = (len(text) + 64) * tokenizer.ngrams
-        size, unreported = size + cost, unreported + cost
-        if unreported >= _BYTES_BETWEEN_REPORTS:
-            progress("Counting words", done / max(total, done))
-            unreported = 0
-        if size >= _BYTES_IN_BATCH:
-            yield batch
-            batch, size = [], 0
-    yield batch
-
-
-def _in_parts(strings: list[str]) -> Iterator[list[str]]:
-    for start in range(0, len(strings), _STRINGS_AT_ONCE):
-        yield strings[start : start + _STRINGS_AT_ONCE]
-
-
-def _with_ngrams(
-    term: np.ndarray, text: np.ndarray, terms: _Numbering, longest: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """The occurrences of single terms, followed by those of each longer run within a text."""
-    all_terms, all_texts = [term], [text]
-    starts, run = np.arange(len(term)), term
-    padded_text = np.concatenate([text, np.full(longest, -1)])
-    for offset in range(1, longest):
-        continues = padded_text[starts + offset] == text[starts]
-        starts = starts[continues]
-        pairs, which = np.unique(run[continues] << 32 | term[starts + offset], return_inverse=True)
-        names = terms.strings()
-        joined = [f"{names[pair >> 32]}_{names[pair & 0xFFFFFFFF]}" for pair in pairs.tolist()]
-        run = terms.numbers(joined)[which]
-        all_terms.append(run)
-        all_texts.append(text[starts])
-    return np.concatenate(all_terms), np.concatenate(all_texts)

@@ -18,8 +18,10 @@ from lsa_port.matrix.counting import count_terms, drop_counts_outside
 from lsa_port.matrix.labels import values_by_name
 from lsa_port.matrix.recipe import LOCAL_WEIGHTS, Recipe
 from lsa_port.progress import Progress, silent
+from lsa_port.text.spelling import lowered
 from lsa_port.text.term_list import TermListTokenizer
-from lsa_port.text.tokenizer import Tokenizer, lowered
+from lsa_port.text.tokenizer import Tokenizer
+from lsa_port.text.tokens import Tokens
 
 _SUGGESTED_FROM_ALL = 5000
 
@@ -28,8 +30,18 @@ _SUGGESTED_FROM_ALL = 5000
 class Query:
     """How a text was understood.
 
-    ``terms`` are the known terms in it, ``unknown`` its words that match no term, and ``ignored``
-    those that the tokenizer leaves out (stop words, short words, numbers).
+    Parameters
+    ----------
+    text
+        The text.
+    terms
+        The known terms in it.
+    unknown
+        Its words that match no term.
+    ignored
+        Its words that the tokenizer leaves out, such as stop words, short words and numbers.
+    rows, weights
+        The row and the weight of each of ``terms``.
     """
 
     text: str
@@ -56,18 +68,15 @@ class Query:
         return " ".join(reasons) or "The query has no words."
 
 
-def rows_by_spelling(terms: Sequence[str]) -> dict[str, int]:
-    """The row for each lower-cased term. Of "US" and "us", the one in lower case has it."""
+def rows_by_spelling(terms: Sequence[str], tokenizer: Tokenizer) -> dict[str, int]:
+    """The row for each term as ``tokenizer`` spells it. Of "US" and "us", "us" has it."""
     rows: dict[str, int] = {}
     for row, term in enumerate(terms):
-        spelling = term if term.isascii() and term.isalnum() and term.islower() else _spelling(term)
+        is_plain = term.isascii() and term.isalnum() and term.islower()
+        spelling = term if is_plain else tokenizer._spelling(term)
         if spelling == term or spelling not in rows:
             rows[spelling] = row
     return rows
-
-
-def _spelling(term: str) -> str:
-    return " ".join(lowered(term).split())
 
 
 def counts_over(
@@ -81,6 +90,16 @@ def counts_over(
     return rows_taken(counts, source)
 
 
+def as_query_text(text: object, tokenizer: Tokenizer | None) -> str:
+    """A query, which is a text; or a list of tokens, if the terms were given as tokens."""
+    takes_tokens = tokenizer is not None and tokenizer.pretokenized
+    if takes_tokens and isinstance(text, list | tuple):
+        return Tokens(map(str, text))
+    if not isinstance(text, str):
+        raise LsaError(f"A query is a text, not a {type(text).__name__}.")
+    return text
+
+
 class Encoder:
     """Encodes text as the columns of a matrix with these ``terms`` and this ``recipe`` were."""
 
@@ -92,18 +111,25 @@ class Encoder:
     def tokenizer(self) -> Tokenizer:
         return self.recipe.tokenizer or TermListTokenizer.for_terms(self.terms.tolist())
 
-    def read(self, text: str) -> Query:
+    def read(self, text: str | Sequence[str]) -> Query:
         """Encode a query. Unlike a document, it need not reach ``min_doc_freq``."""
         self._require_known_weighting()
-        if not isinstance(text, str):
-            raise LsaError(f"A query is a text, not a {type(text).__name__}.")
+        text = as_query_text(text, self.tokenizer)
+        if self.tokenizer.pretokenized and text in self._row_of and not isinstance(text, Tokens):
+            # A given token may hold a space.
+            text = Tokens([text])
         words = self.tokenizer.words(text)
         terms = self.tokenizer.terms_of(words)
         kept = list(filter(None, terms))
         row_of = self._row_of
-        counts = Counter(
-            row_of[term] for term in kept + self.tokenizer.ngrams_of(kept) if term in row_of
-        )
+        counts = Counter(row_of[term] for term in self.tokenizer.ngrams_of(kept) if term in row_of)
+        known = {
+            term
+            for size in self.tokenizer.ngram_sizes
+            for start in range(len(kept) - size + 1)
+            if "_".join(kept[start : start + size]) in row_of
+            for term in kept[start : start + size]
+        }
         rows = np.fromiter(counts, np.intp, len(counts))
         weights = LOCAL_WEIGHTS[self.recipe.local](np.fromiter(counts.values(), float, len(counts)))
         if self._global_weights is not None:
@@ -112,7 +138,7 @@ class Encoder:
         return Query(
             text,
             terms=tuple(self._term_list[row] for row in counts),
-            unknown=tuple(word for word, term in term_of.items() if term and term not in row_of),
+            unknown=tuple(word for word, term in term_of.items() if term and term not in known),
             ignored=tuple(word for word, term in term_of.items() if not term),
             rows=rows,
             weights=weights,
@@ -122,7 +148,7 @@ class Encoder:
         """Terms × texts, weighted."""
         self._require_known_weighting()
         counter = self._wider or self
-        counts, found = count_terms(texts, len(texts), counter.tokenizer, progress)
+        counts, found, *_ = count_terms(texts, len(texts), counter.tokenizer, progress)
         drop_counts_outside(counts, self.recipe.min_doc_freq, self.recipe.max_doc_freq)
         return self.weighted(counts_over(counts, found, counter._row_of, len(counter.terms)))
 
@@ -145,7 +171,8 @@ class Encoder:
         """The terms in these rows that ``word`` may be a misspelling of."""
         if not isinstance(word, str):
             raise LsaError(f"suggest takes a word, not a {type(word).__name__}.")
-        stem = "".join(self.tokenizer.terms_of([lowered(word)])) or lowered(word)
+        spelling = lowered(word)
+        stem = "".join(self.tokenizer.terms_of([spelling] if spelling else [])) or spelling
         candidates = self.terms[rows].tolist()
         if len(candidates) > _SUGGESTED_FROM_ALL:
             # Few slips touch both ends of a word, and comparing with every term takes seconds.
@@ -170,7 +197,7 @@ class Encoder:
 
     @cached_property
     def _row_of(self) -> dict[str, int]:
-        return rows_by_spelling(self._term_list)
+        return rows_by_spelling(self._term_list, self.tokenizer)
 
     @cached_property
     def _global_weights(self) -> np.ndarray | None:

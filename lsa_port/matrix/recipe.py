@@ -24,10 +24,22 @@ LOCAL_WEIGHTS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
 class Recipe:
     """The steps from a text to its column. It passes from a matrix to what is fitted on it.
 
-    ``tokenizer`` is ``None`` for a matrix that came from a file or an array: its terms are then
-    looked for as they are written, in any letter case. With ``unit_length``, a document's length
-    is taken over all the terms of ``global_weights``, even if the matrix has since lost rows.
-    ``unknown`` says what made the weighting unknowable; raw text is then refused.
+    Parameters
+    ----------
+    tokenizer
+        How text becomes terms. It is ``None`` for a matrix that came from a file or an array,
+        whose terms are then looked for as they are written, in any letter case.
+    min_doc_freq, max_doc_freq
+        Bounds on a term's count within one document.
+    local
+        The local weight: ``"tf"``, ``"logtf"`` or ``"bintf"``.
+    global_weights
+        A weight for each term.
+    unit_length
+        Whether each document gets length 1. That is taken over all the terms of
+        ``global_weights``, even if the matrix has since lost rows.
+    unknown
+        What made the weighting unknowable. Raw text is then refused.
     """
 
     tokenizer: Tokenizer | None = None
@@ -54,7 +66,13 @@ class Recipe:
         return self.local != "tf" or self.global_weights is not None or self.unknown is not None
 
     def describe(self) -> str:
-        """The weighting in a few words."""
+        """Put the weighting in a few words.
+
+        Returns
+        -------
+        str
+            Such as ``"logtf, global weights"``.
+        """
         if self.unknown:
             return "weighting unknown"
         steps = [
@@ -65,6 +83,18 @@ class Recipe:
         return ", ".join(filter(None, steps)) or "unweighted"
 
     def after_local(self, local: str) -> Recipe:
+        """Add a local weight to the steps.
+
+        Parameters
+        ----------
+        local
+            Its name.
+
+        Returns
+        -------
+        Recipe
+            The longer recipe, which is ``unknown`` if the cells were already weighted.
+        """
         if local == "tf":
             return self
         if self.is_weighted:
@@ -72,6 +102,20 @@ class Recipe:
         return replace(self, local=local)
 
     def after_scaling(self, terms: pd.Index, factors: np.ndarray) -> Recipe:
+        """Add a scaling of the rows to the steps.
+
+        Parameters
+        ----------
+        terms
+            The names of the rows.
+        factors
+            What each was multiplied by.
+
+        Returns
+        -------
+        Recipe
+            The longer recipe, which is ``unknown`` if documents already had unit length.
+        """
         if self.unknown:
             return self
         if self.unit_length:
@@ -81,9 +125,26 @@ class Recipe:
         return replace(self, global_weights=pd.Series(factors, terms))
 
     def for_counts(self) -> Recipe:
-        """The steps up to the plain counts."""
+        """Leave out the weighting.
+
+        Returns
+        -------
+        Recipe
+            The steps up to the plain counts.
+        """
         return Recipe(self.tokenizer, self.min_doc_freq, self.max_doc_freq)
 
     def lost(self, reason: str) -> Recipe:
-        """The recipe after a step that cannot be repeated on new text."""
+        """Add a step that cannot be repeated on new text.
+
+        Parameters
+        ----------
+        reason
+            What was done, to follow "because" in a message.
+
+        Returns
+        -------
+        Recipe
+            One that refuses raw text.
+        """
         return replace(self.for_counts(), unknown=self.unknown or reason)

@@ -5,5 +5,15 @@ from lsa_port.text.language_detection import detect_language
 from lsa_port.text.languages import languages, stopwords
 from lsa_port.text.snippets import Snippet, snippet
 from lsa_port.text.tokenizer import Tokenizer
+from lsa_port.text.words.tokenizer import StudyTokenizer
 
-__all__ = ["Corpus", "Snippet", "Tokenizer", "detect_language", "languages", "snippet", "stopwords"]
+__all__ = [
+    "Corpus",
+    "Snippet",
+    "StudyTokenizer",
+    "Tokenizer",
+    "detect_language",
+    "languages",
+    "snippet",
+    "stopwords",
+]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -11,21 +11,36 @@ import pandas as pd
 
 from lsa_port.errors import LsaError, unknown_name
 from lsa_port.text.names import checked_names, numbered
+from lsa_port.text.tokens import Tokens
 
 
 class Corpus:
     """An immutable list of texts.
 
-    ``texts`` may be a mapping or a Series from name to text. A missing text (``None``, NaN) is an
-    empty one, and keeps its place. ``names`` default to ``d1``, ``d2``, ... ``labels`` hold one
-    label for each text, or a list of them; a missing label is ``None``. A Series of labels that
-    names the documents is matched by name. ``table`` is the table that the texts came from, one row
-    for each text, so that results can be added to it.
+    Parameters
+    ----------
+    texts
+        The texts, or a mapping or a Series from name to text. A missing text (``None``, NaN) is an
+        empty one, and keeps its place. If each is a list of tokens, those are counted as given.
+    names
+        A name for each text. The default is ``d1``, ``d2``, ...
+    labels
+        One label for each text, or a list of them; a missing label is ``None``. A Series that
+        names the documents is matched by name.
+    table
+        The table that the texts came from, one row for each, so that results can be added to it.
+
+    Examples
+    --------
+    >>> lp.Corpus(["A ship", "The sea"], labels=["craft", "water"]).text("d2")
+    'The sea'
+    >>> lp.textmatrix(lp.Corpus([["C++", "run/VERB"], ["C"]])).terms.tolist()
+    ['C++', 'run/VERB', 'C']
     """
 
     def __init__(
         self,
-        texts: Iterable[str | None] | Mapping[str, str],
+        texts: Iterable[str | Sequence[str] | None] | Mapping[str, str | Sequence[str]],
         names: Iterable[object] | None = None,
         labels: Iterable[Any] | None = None,
         *,
@@ -43,6 +58,7 @@ class Corpus:
         elif isinstance(texts, Mapping):
             names, texts = texts.keys() if names is None else names, texts.values()
         self._texts = tuple(_as_text(text, position) for position, text in enumerate(texts))
+        self._texts = _all_of_one_kind(self._texts)
         count = len(self._texts)
         self._names = tuple(
             numbered("d", count) if names is None else checked_names(names, count, "document")
@@ -54,25 +70,47 @@ class Corpus:
 
     @property
     def texts(self) -> tuple[str, ...]:
+        """The texts. A list of tokens is shown with spaces between them."""
         return self._texts
 
     @property
+    def tokens(self) -> tuple[tuple[str, ...], ...] | None:
+        """The tokens of each text if it was given so, and otherwise ``None``."""
+        if not self._texts or not isinstance(self._texts[0], Tokens):
+            return None
+        return tuple(text.tokens for text in self._texts)  # type: ignore[attr-defined]
+
+    @property
     def names(self) -> tuple[str, ...]:
+        """The name of each text."""
         return self._names
 
     @property
     def labels(self) -> tuple[Any, ...] | None:
+        """The label or labels of each text, if the corpus has any."""
         return self._labels
 
     @property
     def table(self) -> pd.DataFrame | None:
+        """A copy of the table that the texts came from, if there is one."""
         return None if self._table is None else self._table.copy()
 
     def __len__(self) -> int:
         return len(self._texts)
 
     def text(self, name: str) -> str:
-        """The text of the document with this name."""
+        """Look up a text.
+
+        Parameters
+        ----------
+        name
+            The name of its document.
+
+        Returns
+        -------
+        str
+            The text.
+        """
         return self._texts[self._position(name)]
 
     def _position(self, name: str) -> int:
@@ -92,7 +130,18 @@ class Corpus:
         return values
 
     def subset(self, which: Iterable[str] | Iterable[int] | Iterable[bool] | slice) -> Corpus:
-        """The documents with these names, at these positions, or where this mask is true."""
+        """Take some of the documents.
+
+        Parameters
+        ----------
+        which
+            Their names, their positions from 0, or a mask.
+
+        Returns
+        -------
+        Corpus
+            Those documents, with their labels and their rows of the table.
+        """
         if isinstance(which, slice):
             which = range(len(self))[which]
         elif isinstance(which, str) or not isinstance(which, Iterable):
@@ -171,4 +220,23 @@ def _as_text(text: object, position: int) -> str:
         return text
     if pd.api.types.is_scalar(text) and not isinstance(text, bytes):
         return "" if pd.isna(text) else str(text)
-    raise LsaError(f"Document {position + 1} is a {type(text).__name__}, not a text.")
+    tokens = text.tolist() if isinstance(text, np.ndarray) else text
+    if isinstance(tokens, list | tuple) and all(isinstance(token, str) for token in tokens):
+        return Tokens(tokens)
+    raise LsaError(
+        f"Document {position + 1} is a {type(text).__name__}, not a text or a list of tokens that "
+        "are each a text."
+    )
+
+
+def _all_of_one_kind(texts: tuple[str, ...]) -> tuple[str, ...]:
+    """``texts``, where a missing one among lists of tokens is an empty list."""
+    if Tokens not in set(map(type, texts)):
+        return texts
+    for position, text in enumerate(texts):
+        if text and not isinstance(text, Tokens):
+            raise LsaError(
+                f"Document {position + 1} is a text, and others are lists of tokens. Give them "
+                "all in one way."
+            )
+    return tuple(text or Tokens([]) for text in texts)

@@ -12,7 +12,11 @@ def without_markup(text: str) -> str:
     """``text`` with each tag turned into a space and each entity into its character."""
     # No tag ends after the last ">", and searching there takes quadratic time.
     end = text.rfind(">") + 1
-    return _ENTITY.sub(_character, _TAG.sub(" ", text[:end]) + text[end:])
+    return with_entities_decoded(_TAG.sub(" ", text[:end]) + text[end:])
+
+
+def with_entities_decoded(text: str) -> str:
+    return _ENTITY.sub(_character, text)
 
 
 def _character(entity: re.Match[str]) -> str:

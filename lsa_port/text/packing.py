@@ -1,5 +1,6 @@
 """Finds the distinct words among very many, without making a string of each occurrence."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -26,9 +27,12 @@ def packed(words: list[str]) -> bytes:
     return BREAK.join(words).encode(errors="surrogatepass")
 
 
-def unpacked(texts: list[bytes]) -> Words:
-    """The words of texts that are UTF-8, with one or more of `BREAK` between their words."""
-    data = BREAK.encode().join([b"", *texts, BREAK.encode() * 8])
+def unpacked(texts: list[bytes], split: Callable[[bytes], bytes] = bytes) -> Words:
+    """The words of texts that are UTF-8, with one or more of `BREAK` between their words.
+
+    ``split`` may put in those breaks, in all the texts at once and without changing their lengths.
+    """
+    data = split(BREAK.encode().join([b"", *texts, BREAK.encode() * 8]))
     # With the break as 0, a word that is padded with zeros equals no other word.
     codes = np.frombuffer(data, np.uint8) ^ np.uint8(ord(BREAK))
     inside = codes != 0

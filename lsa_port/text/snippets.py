@@ -6,14 +6,25 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from lsa_port.errors import LsaError
-from lsa_port.text.tokenizer import Tokenizer, lowered
+from lsa_port.text.tokenizer import Tokenizer
+from lsa_port.text.tokens import Tokens
+from lsa_port.text.words.patterns import CHUNK
+from lsa_port.text.words.tokenizer import StudyTokenizer
 
 # Control characters go too, so that a text cannot steer the terminal it is printed on.
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 
 
 class Snippet(NamedTuple):
-    """One line of a text, and the start and end of each matched word in it."""
+    """One line of a text, with some of its words marked.
+
+    Parameters
+    ----------
+    text
+        The line.
+    marks
+        The start and end of each matched word in it.
+    """
 
     text: str
     marks: list[tuple[int, int]]
@@ -25,19 +36,21 @@ def one_line(text: str) -> str:
 
 def marked_words(text: str, terms: Iterable[str], tokenizer: Tokenizer) -> list[tuple[int, int]]:
     """The start and end of each word in ``text`` that stands for one of ``terms``."""
-    wanted = {lowered(term) for term in terms}
+    if isinstance(tokenizer, StudyTokenizer):
+        return _marked_by_key(text, terms, tokenizer)
+    wanted = set(map(tokenizer._spelling, terms))
     # A phrase or n-gram is marked through its words.
     wanted |= {part for term in wanted for part in tokenizer.words(term.replace("_", " "))}
     if not wanted:
         return []
 
     def hits_among(spellings: list[str]) -> set[str]:
-        stems = tokenizer.terms_of(list(map(lowered, spellings)))
+        stems = tokenizer.terms_of(list(map(tokenizer._spelling, spellings)))
         return {spelling for spelling, stem in zip(spellings, stems, strict=True) if stem in wanted}
 
-    if text.isascii():
+    if text.isascii() and tokenizer.remove_punctuation and not tokenizer.pretokenized:
         # Several times as fast, which a list of hits needs to keep up with typing.
-        blanked = tokenizer.blanked(f" {text} ")
+        blanked = tokenizer._blanked(f" {text} ")
         hits = sorted(hits_among(list(set(blanked.split()))))
         pattern = rf"\n(?:{'|'.join(map(re.escape, hits))})(?=\n)"
         found = re.finditer(pattern, blanked) if hits else ()
@@ -47,19 +60,76 @@ def marked_words(text: str, terms: Iterable[str], tokenizer: Tokenizer) -> list[
     return [(start, end) for start, end in spans if text[start:end] in marked]
 
 
+def _marked_by_key(
+    text: str, terms: Iterable[str], tokenizer: StudyTokenizer
+) -> list[tuple[int, int]]:
+    # An n-gram is marked through its words, and a phrase as a whole.
+    asked = [
+        word
+        for term in terms
+        for word in tokenizer.words(term.replace("_", " ") if tokenizer.pretokenized else term)
+        + ([term] if tokenizer.pretokenized else [])
+    ]
+    wanted = {key for key, reason in zip(*tokenizer._analyze(asked), strict=True) if not reason}
+
+    def hits_among(words: list[str]) -> set[str]:
+        judged = zip(words, *tokenizer._analyze(words), strict=True)
+        return {word for word, key, reason in judged if key in wanted and not reason}
+
+    if not wanted:
+        return []
+    if tokenizer.pretokenized or tokenizer._rules.phrases.phrases:
+        located = tokenizer._locate(text)
+        hits = hits_among(list({each.word for each in located}))
+        return list(dict.fromkeys((start, end) for start, end, word in located if word in hits))
+    # Most chunks repeat and few hold a hit, and a list of hits has to keep up with typing.
+    split = tokenizer._rules.splitter.words
+    words_in = {chunk: split(chunk) for chunk in set(CHUNK.findall(text))}
+    hits = hits_among(list(set().union(*words_in.values())))
+    marked = {chunk for chunk, words in words_in.items() if not hits.isdisjoint(words)}
+    spans = (
+        (chunk.start() + start, chunk.start() + end)
+        for chunk in (CHUNK.finditer(text) if marked else ())
+        if chunk[0] in marked
+        for start, end, word in tokenizer._locate_in_chunk(chunk[0])
+        if word in hits
+    )
+    return list(dict.fromkeys(spans))
+
+
 def snippet(
     text: str, terms: Iterable[str] = (), tokenizer: Tokenizer | None = None, width: int = 160
 ) -> Snippet:
-    """About ``width`` characters of ``text``, where the most of ``terms`` stand close together.
+    """Find the passage of a text where the most of some terms stand close together.
 
-    Give the ``tokenizer`` that made the terms, so that "ships" is found for the stem "ship".
-    ``terms`` may also be the text of a query.
+    Parameters
+    ----------
+    text
+        The text.
+    terms
+        The terms to mark, or the text of a query.
+    tokenizer
+        The one that made the terms, so that "ships" is found for "ship".
+    width
+        About how many characters to show.
+
+    Returns
+    -------
+    Snippet
+        The passage on one line, and where the terms stand in it.
+
+    Examples
+    --------
+    >>> lp.snippet("Two ships sail", ["ship"], lp.Tokenizer(stemming=True))
+    Snippet(text='Two ships sail', marks=[(4, 9)])
     """
     tokenizer = tokenizer or Tokenizer(min_word_length=None)
     if not isinstance(text, str) or not isinstance(tokenizer, Tokenizer):
         raise LsaError("snippet takes a text, terms, and a tokenizer such as m.recipe.tokenizer.")
     terms = tokenizer(terms) if isinstance(terms, str) else terms
     line = one_line(tokenizer.readable(text))
+    if isinstance(text, Tokens):
+        line = Tokens(map(one_line, text.tokens))
     marks = marked_words(line, terms, tokenizer)
     lead = width // 4
     anchor = _densest(line, marks, width - lead)

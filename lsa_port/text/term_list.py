@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import string
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
-from lsa_port.text.tokenizer import Tokenizer, lowered
+from lsa_port.text.spelling import lowered, mended
+from lsa_port.text.tokenizer import Located, Tokenizer
 
 _PUNCTUATION = string.punctuation + "«»“”‘’„…¿¡"
 _SENTENCE_PUNCTUATION = ".,;:!?()[]\"'«»“”‘’„…¿¡"
@@ -21,17 +22,19 @@ class TermListTokenizer(Tokenizer):
 
     @classmethod
     def for_terms(
-        cls, terms: Iterable[str], stemming: bool = False, language: str = "english"
+        cls, terms: Collection[str], stemming: bool = False, language: str = "english"
     ) -> TermListTokenizer:
-        plain = Tokenizer(language=language)
+        # Terms that were not mended can only be found in text that is not mended either.
+        is_mended = all(mended(term) == term for term in terms)
+        plain = Tokenizer(language, mend_typography=is_mended)
         spellings = (" ".join(lowered(term).split()) for term in terms if not term.isalnum())
         compounds = frozenset(term for term in spellings if plain.words(term) not in ([term], []))
-        return cls(language, stemming, min_word_length=None, compounds=compounds)
+        return cls(language, stemming, None, compounds=compounds, mend_typography=is_mended)
 
     def words(self, text: str) -> list[str]:
         if not self.compounds:
             return super().words(text)
-        chunks = lowered(text).split()
+        chunks = self._lowered(text).split()
         words: list[str] = []
         start = 0
         while start < len(chunks):
@@ -39,6 +42,10 @@ class TermListTokenizer(Tokenizer):
             words += [compound] if compound else super().words(chunks[start])
             start += compound.count(" ") + 1
         return words
+
+    def _locate(self, text: str) -> list[Located]:
+        words = ((start, end, self._lowered(text[start:end])) for start, end in self.spans(text))
+        return [Located(*each) for each in words]
 
     @cached_property
     def _most_chunks(self) -> int:

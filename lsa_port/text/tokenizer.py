@@ -1,26 +1,28 @@
-"""From a text to its words, and from words to terms."""
+"""From a text to its words, and from words to terms, as R does it."""
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, fields
 from functools import cached_property
-from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import regex
 
-from lsa_port.errors import LsaError
+from lsa_port.errors import LsaError, Setting
+from lsa_port.text.bounds import SHORTEST_WORD, DefaultLength, checked_bounds, checked_ngrams
+from lsa_port.text.language_detection import stop_list_language
 from lsa_port.text.languages import STOP_WORD_LANGUAGES, language_name, stemmer
 from lsa_port.text.markup import without_markup
 from lsa_port.text.packing import BREAK, packed
-
-MAX_NGRAM = 10
+from lsa_port.text.phrases import PhraseFinder
+from lsa_port.text.spelling import INVISIBLE, lowered, mended
+from lsa_port.text.tokens import token_spans, tokens_in
 
 # Arabic in Buckwalter's transliteration uses these as letters.
 _ARABIC_SIGNS = "'~$|><&{}*`-"
-_MARK = r"[[\p{Mn}\p{Mc}]--\p{Variation_Selector}]"
+MARK = r"[[\p{Mn}\p{Mc}]--\p{Variation_Selector}]"
+SIGN = regex.compile(r"[\p{P}\p{S}]")
 
 
 class _Alphabet:
@@ -28,8 +30,9 @@ class _Alphabet:
 
     def __init__(self, signs: str) -> None:
         letters = r"\p{L}\p{Nd}" + "".join(f"\\x{ord(sign):02x}" for sign in signs)
-        self.inside_word = f"[{letters}{_MARK}]"
+        self.inside_word = f"[{letters}{MARK}]"
         self.word = regex.compile(f"[{letters}]{self.inside_word}*", regex.V1)
+        self.unmended_word = f"[{letters}][{letters}{MARK}{INVISIBLE}]*"
         self.ascii_table = bytes(
             ord(chr(code).lower()) if code < 128 and self.word.match(chr(code)) else ord(BREAK)
             for code in range(256)
@@ -40,23 +43,12 @@ _ALPHABET = _Alphabet("_")
 _ARABIC_ALPHABET = _Alphabet("_" + _ARABIC_SIGNS)
 
 
-def lowered(text: str) -> str:
-    """``text`` in composed form, lower-cased character by character as R does."""
-    if text.isascii():
-        return text.lower()
-    composed = unicodedata.normalize("NFC", text).replace("İ", "i").replace("Σ", "σ")
-    return unicodedata.normalize("NFC", composed.lower())
+class Located(NamedTuple):
+    """A word, and where it stands in a text."""
 
-
-def checked_bounds(name: str, least: Any, most: Any) -> None:
-    """Check the arguments ``min_<name>`` and ``max_<name>``, where ``None`` is no bound."""
-    for prefix, bound in (("min", least), ("max", most)):
-        if bound is not None and (isinstance(bound, bool) or not isinstance(bound, Real)):
-            raise LsaError(f"{prefix}_{name} is a number, or None for no bound; not {bound!r}.")
-        if bound is not None and not 0 <= float(bound) < float("inf"):
-            raise LsaError(f"{prefix}_{name} must be 0 or more, or None for no bound; not {bound}.")
-    if least is not None and most is not None and least > most:
-        raise LsaError(f"min_{name} ({least}) is above max_{name} ({most}).")
+    start: int
+    end: int
+    word: str
 
 
 def word_list(words: Iterable[str] | None, argument: str) -> list[str]:
@@ -66,107 +58,280 @@ def word_list(words: Iterable[str] | None, argument: str) -> list[str]:
     if isinstance(words, str):
         return [words]
     if not isinstance(words, Iterable):
-        raise LsaError(f"{argument} is a list of words, or None; not {words!r}.")
+        raise LsaError(Setting(argument), f" is a list of words, or None; not {words!r}.")
     return list(map(str, words))
 
 
 @dataclass(frozen=True, repr=False)
 class Tokenizer:
-    """How text becomes terms. The settings are those of `textmatrix`.
+    """How text becomes terms in `textmatrix`. Call it on a text to see its terms.
 
     The order is: markup, lower case, phrases, words, stop words, stems, length, numbers, n-grams.
+
+    Parameters
+    ----------
+    language
+        The language to stem in. ``None`` is English, unless the stop words show otherwise: it
+        must then be named.
+    stemming
+        Whether to reduce each word to its stem.
+    min_word_length, max_word_length
+        Inclusive bounds on the characters of a term. ``None`` is no bound.
+    stopwords
+        Words to leave out, in any letter case.
+    phrases
+        Runs of words that become one term: "new york" gives ``new_york``.
+    remove_xml
+        Whether to take out tags and decode entities.
+    remove_numbers
+        Whether to leave out words of digits alone.
+    ngrams
+        The most neighbouring terms to join into one, or the fewest and the most, as ``(2, 2)``.
+    remove_punctuation
+        If false, each sign is a term.
+    pretokenized
+        Whether texts are lists of tokens, or tokens between spaces, which are kept as given.
+        Counting a `Corpus` of tokens sets this.
+    mend_typography
+        Whether to spell out ligatures, and to read through soft hyphens and invisible joiners.
+
+    Examples
+    --------
+    >>> lp.Tokenizer(stemming=True, stopwords=["the"])("The ships sailed")
+    ['ship', 'sail']
     """
 
-    language: str = "english"
+    language: str | None = None
     stemming: bool = False
-    min_word_length: int | None = 2
+    min_word_length: int | None = SHORTEST_WORD
     max_word_length: int | None = None
     stopwords: Collection[str] = frozenset()
     phrases: Collection[str] = ()
     remove_xml: bool = False
     remove_numbers: bool = False
-    ngrams: int = 1
+    ngrams: int | tuple[int, int] = 1
+    _: KW_ONLY
+    remove_punctuation: bool = True
+    pretokenized: bool = False
+    mend_typography: bool = True
 
     def __post_init__(self) -> None:
+        if self.pretokenized and isinstance(self.min_word_length, DefaultLength):
+            object.__setattr__(self, "min_word_length", None)
         checked_bounds("word_length", self.min_word_length, self.max_word_length)
-        if self.ngrams not in range(1, MAX_NGRAM + 1):
-            raise LsaError(
-                f"ngrams is the most words in a term, from 1 to {MAX_NGRAM}; not {self.ngrams!r}."
-            )
         if isinstance(self.stopwords, str) and self.stopwords.lower() in STOP_WORD_LANGUAGES:
-            raise LsaError(f"stopwords is a list: write stopwords=stopwords({self.stopwords!r}).")
-        stop_list = word_list(self.stopwords, "stopwords")
-        phrases = (" ".join(lowered(each).split()) for each in word_list(self.phrases, "phrases"))
-        tidied = {
-            "language": language_name(self.language),
-            "stopwords": frozenset(lowered(word.strip()) for word in stop_list),
-            "phrases": tuple(dict.fromkeys(phrases)),
-            "ngrams": int(self.ngrams),
-        }
-        for field, value in tidied.items():
+            advice = f" is a list: write stopwords=stopwords({self.stopwords!r})."
+            raise LsaError(Setting("stopwords"), advice)
+        for field, value in {**self._tidied(), "ngrams": checked_ngrams(self.ngrams)}.items():
             object.__setattr__(self, field, value)
-        if self.stemming:
-            stemmer(self.language)
+        self._stems([])
+
+    def _tidied(self) -> dict[str, Any]:
+        """The fields that can be given in several ways, each in one way."""
+        stop_list = [word.strip() for word in word_list(self.stopwords, "stopwords")]
+        if self.language is None and self.stemming:
+            _require_english(stop_list)
+        phrases = (self._lowered(each).split() for each in word_list(self.phrases, "phrases"))
+        return {
+            "language": language_name("english" if self.language is None else self.language),
+            "stopwords": frozenset(map(self._lowered, stop_list)),
+            "phrases": tuple(dict.fromkeys(map(" ".join, phrases))),
+        }
 
     def __call__(self, text: str) -> list[str]:
-        """The terms of ``text`` in order, followed by its n-grams."""
-        terms = [term for term in self.terms_of(self.words(text)) if term]
-        return terms + self.ngrams_of(terms)
+        """Find the terms of a text.
+
+        Parameters
+        ----------
+        text
+            The text.
+
+        Returns
+        -------
+        list of str
+            Its terms in order, followed by its n-grams.
+        """
+        return self.ngrams_of([term for term in self.terms_of(self.words(text)) if term])
 
     def words(self, text: str) -> list[str]:
-        """The lower-cased words of ``text``, with phrases joined and nothing left out yet."""
-        text = self.readable(text)
-        if self.phrases:
-            text = self._with_phrases_joined(lowered(text))
-        if text.isascii():
-            return self.blanked(text).split()
-        return self._alphabet.word.findall(lowered(text))
+        """Split a text into words.
 
-    def packed_words(self, text: str) -> bytes:
-        """The `words` of ``text`` in the form that `unpacked` reads."""
-        # A subclass may find words in its own way.
-        if text.isascii() and type(self) is Tokenizer and not (self.phrases or self.remove_xml):
-            return text.encode().translate(self._alphabet.ascii_table)
-        return packed(self.words(text))
+        Parameters
+        ----------
+        text
+            The text.
+
+        Returns
+        -------
+        list of str
+            Its words in lower case, with phrases joined and nothing left out yet.
+        """
+        if self.pretokenized:
+            return self._with_tokens_joined(tokens_in(text))
+        return self._words_of_readable(self.readable(text))
 
     def terms_of(self, words: list[str]) -> list[str]:
-        """The term for each word, or ``""`` where the word is left out."""
-        stems = stemmer(self.language)(words) if self.stemming else words
-        shortest = self.min_word_length or 0
-        longest = float("inf") if self.max_word_length is None else self.max_word_length
-        stop, keep_numbers = self.stopwords, not self.remove_numbers
-        return [
-            stem
-            if word not in stop
-            and shortest <= len(stem) <= longest
-            and (keep_numbers or not (stem.isdigit() and stem.isascii()))
-            else ""
-            for word, stem in zip(words, stems, strict=True)
-        ]
+        """Turn words into terms.
+
+        Parameters
+        ----------
+        words
+            Words as `words` gives them.
+
+        Returns
+        -------
+        list of str
+            The term for each, or ``""`` where the word is left out.
+        """
+        return ["" if reason else stem for stem, reason in zip(*self._analyze(words), strict=True)]
 
     def ngrams_of(self, terms: list[str]) -> list[str]:
-        """Each run of two to ``ngrams`` neighbouring terms, joined by ``_``."""
+        """Join neighbouring terms.
+
+        Parameters
+        ----------
+        terms
+            The terms of a text, in order.
+
+        Returns
+        -------
+        list of str
+            Each run of as many terms as ``ngrams`` allows, joined by ``_``; the shortest first.
+        """
         return [
-            "_".join(terms[start : start + length])
-            for length in range(2, self.ngrams + 1)
-            for start in range(len(terms) - length + 1)
+            "_".join(terms[start : start + size])
+            for size in self.ngram_sizes
+            for start in range(len(terms) - size + 1)
         ]
 
     def readable(self, text: str) -> str:
-        """``text`` without its markup, if that is to be removed."""
-        return without_markup(text) if self.remove_xml else text
+        """Take the markup out of a text, if that is to be removed.
 
-    def blanked(self, text: str) -> str:
+        Parameters
+        ----------
+        text
+            The text.
+
+        Returns
+        -------
+        str
+            The text in which words are looked for.
+        """
+        return without_markup(text) if self.remove_xml and not self.pretokenized else text
+
+    def spans(self, text: str) -> Iterator[tuple[int, int]]:
+        """Find where the words of a text stand.
+
+        Parameters
+        ----------
+        text
+            A `readable` text.
+
+        Returns
+        -------
+        iterator of (int, int)
+            The start and end of each word.
+        """
+        if self.pretokenized:
+            return iter(token_spans(text))
+        return (match.span() for match in self._pattern.finditer(text))
+
+    @property
+    def ngram_sizes(self) -> range:
+        """The numbers of words that a term can have."""
+        fewest, most = self.ngrams if isinstance(self.ngrams, tuple) else (1, self.ngrams)
+        return range(fewest, most + 1)
+
+    # What follows is for counting and marking words, and is not for users.
+
+    def _analyze(self, words: list[str]) -> tuple[list[str], list[str]]:
+        """For each word, what its forms share; and why it is left out, or ``""``."""
+        stems = self._stems(words)
+        shortest = self.min_word_length or 0
+        longest = float("inf") if self.max_word_length is None else self.max_word_length
+        stop, keeps_signs = self.stopwords, not self.remove_punctuation
+        spellings = map(self._lowered, words) if self.pretokenized else words
+        return stems, [
+            "stop word"
+            if word in stop
+            else "too short"
+            if len(stem) < shortest and not (keeps_signs and SIGN.fullmatch(stem))
+            else "too long"
+            if len(stem) > longest
+            else "number"
+            if self.remove_numbers and stem.isdigit() and stem.isascii()
+            else ""
+            for word, stem in zip(spellings, stems, strict=True)
+        ]
+
+    def _locate(self, text: str) -> list[Located]:
+        """The `words` of a `readable` text, with their places."""
+        spans = list(self.spans(text))
+        parts = [text[start:end] for start, end in spans]
+        if self.pretokenized:
+            words = self._with_tokens_joined(parts)
+        else:
+            words, parts = self._words_of_readable(text), list(map(self._lowered, parts))
+        located, first = [], 0
+        for word in words:
+            # A phrase takes up parts until it has its length.
+            last, length = first, len(parts[first])
+            while length < len(word) and last + 1 < len(parts):
+                last += 1
+                if self.pretokenized or not self._is_sign(parts[last]):
+                    length += 1 + len(parts[last])
+            located.append(Located(spans[first][0], spans[last][1], word))
+            if (first := last + 1) == len(parts):
+                break
+        return located
+
+    def _pack(self, text: str) -> bytes:
+        """The `words` of ``text`` in the form that `unpacked` reads."""
+        if text.isascii() and self._splits_by_table and not (self.phrases or self.remove_xml):
+            return text.encode().translate(self._alphabet.ascii_table)
+        return packed(self.words(text))
+
+    def _blanked(self, text: str) -> str:
         """An ASCII text in lower case, with a line break for each character that is in no word."""
         return text.encode().translate(self._alphabet.ascii_table).decode()
 
-    def spans(self, text: str) -> Iterator[tuple[int, int]]:
-        """Where each word of ``text`` starts and ends."""
-        return (match.span() for match in self._alphabet.word.finditer(text))
+    def _spelling(self, term: str) -> str:
+        """How this tokenizer would spell a term that came from elsewhere."""
+        return term if self.pretokenized else " ".join(self._lowered(term).split())
+
+    @cached_property
+    def _splits_by_table(self) -> bool:
+        # A subclass may find words in its own way.
+        return type(self) is Tokenizer and self.remove_punctuation and not self.pretokenized
+
+    def _words_of_readable(self, text: str) -> list[str]:
+        if self.phrases:
+            text = self._with_phrases_joined(self._lowered(text))
+        if not self.remove_punctuation:
+            return self._pattern.findall(self._lowered(text))
+        if text.isascii():
+            return self._blanked(text).split()
+        return self._alphabet.word.findall(self._lowered(text))
+
+    def _lowered(self, text: str) -> str:
+        return lowered(mended(text) if self.mend_typography else text)
+
+    def _stems(self, words: list[str]) -> list[str]:
+        return stemmer(self.language)(words) if self.stemming and self.language else words
+
+    def _is_sign(self, part: str) -> bool:
+        return not (self.remove_punctuation or self._alphabet.word.match(part))
 
     @property
     def _alphabet(self) -> _Alphabet:
         return _ARABIC_ALPHABET if self.language == "arabic" else _ALPHABET
+
+    @cached_property
+    def _pattern(self) -> regex.Pattern[str]:
+        word = self._alphabet.unmended_word if self.mend_typography else self._alphabet.word.pattern
+        return regex.compile(
+            word if self.remove_punctuation else f"{word}|{SIGN.pattern}", regex.V1
+        )
 
     @cached_property
     def _phrase_rules(self) -> list[tuple[str, regex.Pattern[str], str]]:
@@ -187,8 +352,36 @@ class Tokenizer:
                 text = pattern.sub(term, text)
         return text
 
+    def _with_tokens_joined(self, tokens: list[str]) -> list[str]:
+        if not self.phrases:
+            return tokens
+        return [
+            "_".join(tokens[start:end])
+            for start, end in self._token_phrases.runs(list(map(self._lowered, tokens)))
+        ]
+
+    @cached_property
+    def _token_phrases(self) -> PhraseFinder:
+        return PhraseFinder(tuple(phrase.split()) for phrase in self.phrases)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # What is cached may hold pieces of the texts that were read.
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
     def __repr__(self) -> str:
-        settings = {name: getattr(self, name) for name in Tokenizer.__dataclass_fields__}
-        for name in ("stopwords", "phrases"):
-            settings[name] = f"<{len(settings[name])}>"
-        return f"Tokenizer({', '.join(f'{name}={value}' for name, value in settings.items())})"
+        def shown(name: str) -> str:
+            value = getattr(self, name)
+            is_list = isinstance(value, Collection) and name not in ("language", "ngrams")
+            return f"{name}=<{len(value)}>" if is_list else f"{name}={value}"
+
+        return f"{type(self).__name__}({', '.join(shown(field.name) for field in fields(self))})"
+
+
+def _require_english(stop_list: list[str]) -> None:
+    if stop_list and (language := stop_list_language(stop_list)) not in (None, "english"):
+        raise LsaError(
+            f"The stop words are {str(language).title()}, but the stems would be English. Name "
+            "the language to stem in, as with ",
+            Setting("language", language),
+            ".",
+        )

@@ -40,6 +40,13 @@ record$differences <- list(
   decomposed = terms_in("bla\u030abær"),
   hindi = terms_in("नमस्ते", minWordLength = 1),
   thai = terms_in("กินข้าว", minWordLength = 1),
+  ligature = terms_in("of\ufb01ce office"),
+  soft_hyphen = terms_in("gar\u00adden"),
+  non_joiner = terms_in("Auf\u200clage"),
+  share = rownames(counted(a = "aa bb", b = "bb cc", options = list(minGlobFreq = 0.9))),
+  other_stop_words = terms_in("le case belle", stemming = TRUE, stopwords = c(
+    "il", "lo", "la", "le", "gli", "di", "che", "della", "nella", "sono", "questo", "anche"
+  )),
   backslash = terms_in("aa\\bb"),
   length_zero = terms_in(", aa", minWordLength = 0),
   stems_merge = terms_in("run runs running aa aa", stemming = TRUE, minDocFreq = 2),

@@ -22,6 +22,9 @@ TERMS = {
     "decomposed": ("bla\u030abær", {}, ["bær", "bla"], ["blåbær"]),
     "hindi": ("नमस्ते", {}, ["ते", "नमस"], ["नमस्ते"]),
     "thai": ("กินข้าว", {}, ["กินข", "าว"], ["กินข้าว"]),
+    "ligature": ("of\ufb01ce office", {}, ["office", "of\ufb01ce"], ["office"]),
+    "soft_hyphen": ("gar\u00adden", {}, ["den", "gar"], ["garden"]),
+    "non_joiner": ("Auf\u200clage", {}, ["auf", "lage"], ["auflage"]),
     "backslash": ("aa\\bb", {}, ["aa\\bb"], ["aa", "bb"]),
     "length_zero": (", aa", {"min_word_length": 0}, ["", "aa"], ["aa"]),
     "stop_word_case": ("The end", {"stopwords": ["The"]}, ["end", "the"], ["end"]),
@@ -54,6 +57,23 @@ def test_the_terms_of_a_file(name, tmp_path):
     content, options, in_r, ours = TERMS[name]
     assert IN_R[name] == in_r
     assert list(lp.textmatrix(write_files(tmp_path, {"a": content}), **options).terms) == ours
+
+
+def test_a_share_as_a_bound():
+    assert IN_R["share"] == ["aa", "bb", "cc"]
+    with pytest.raises(lp.LsaError, match=r"whole number of documents, not a share such as 0\.9"):
+        counted("aa bb", "bb cc", min_glob_freq=0.9)
+
+
+def test_stemming_with_the_stop_words_of_another_language():
+    assert IN_R["other_stop_words"] == ["bell", "case"]
+    stop_list = ["il", "lo", "la", "le", "gli", "di", "che", "della", "nella", "sono", "questo"]
+    options = {"stemming": True, "stopwords": [*stop_list, "anche"]}
+    with pytest.raises(lp.LsaError, match="stop words are Italian") as error:
+        counted("le case belle", **options)
+    assert error.value.setting == "language"
+    assert list(counted("le case belle", **options, language="english").terms) == ["bell", "case"]
+    assert list(counted("le case belle", **options, language="italian").terms) == ["bell", "cas"]
 
 
 def test_windows_1252(tmp_path):

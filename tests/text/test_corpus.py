@@ -30,7 +30,7 @@ def test_a_subset_takes_names_labels_and_table_along():
         (("one text",), r"Corpus\(\[text\]\)"),
         ((["a", "b"], ["n", "n"]), "these repeat: 'n'"),
         ((["a", "b"], None, ["x"]), "1 labels for 2 documents"),
-        (([["a", "b"]],), "Document 1 is a list"),
+        (([["a", 2]],), "Document 1 is a list"),
     ],
 )
 def test_bad_input_is_named(arguments, message):

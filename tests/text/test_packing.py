@@ -39,6 +39,6 @@ def test_unpacking_gives_back_the_words_and_lists_a_short_one_once(texts):
         ]
     ),
 )
-def test_packed_words_are_the_words(texts, tokenizer):
-    found = unpacked(list(map(tokenizer.packed_words, texts)))
+def test__pack_are_the_words(texts, tokenizer):
+    found = unpacked(list(map(tokenizer._pack, texts)))
     assert words_of_each(found) == list(map(tokenizer.words, texts))

@@ -15,7 +15,7 @@ from lsa_port.matrix.building import trim_terms
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
 from lsa_port.matrix.weighting import weight
 from lsa_port.progress import Progress, silent
-from lsa_port.text.tokenizer import checked_bounds
+from lsa_port.text.bounds import checked_bounds
 
 
 def weighted_features(

@@ -32,8 +32,8 @@ from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
 from lsa_port.matrix.weighting import weight
 from lsa_port.progress import Progress, silent
 from lsa_port.space.lsa_space import LSASpace
+from lsa_port.text.bounds import checked_bounds
 from lsa_port.text.corpus import Corpus
-from lsa_port.text.tokenizer import checked_bounds
 
 METHODS: dict[str, Callable[..., Method]] = {
     method.name: method for method in (NaiveBayes, Rocchio, Knn, Svm, DecisionTree)

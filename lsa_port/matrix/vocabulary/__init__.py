@@ -1,0 +1,1 @@
+"""Looks at the words of a corpus: the table of terms, collocations and concordances."""

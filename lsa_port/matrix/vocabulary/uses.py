@@ -1,0 +1,190 @@
+"""Every use of a term or a phrase, with the text around it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from numbers import Integral
+
+import numpy as np
+import pandas as pd
+import regex
+
+from lsa_port.errors import LsaError, Setting
+from lsa_port.matrix.building import count_corpus, tokenizer_for
+from lsa_port.matrix.text_matrix import TextMatrix
+from lsa_port.progress import Progress, silent
+from lsa_port.text.corpus import Corpus
+from lsa_port.text.snippets import one_line
+from lsa_port.text.tokenizer import Located, Tokenizer
+from lsa_port.text.words.patterns import BLANK_LINE, HAS_WORD
+from lsa_port.text.words.tokenizer import StudyTokenizer
+
+_PARTS_WORDS = regex.compile(rf"[[\p{{P}}\p{{S}}]--[\-_'’‐‑]]|{BLANK_LINE.pattern}", regex.V1)
+# How much more than the width is read, since runs of white space shrink to one.
+_SLACK = 8
+
+_Finder = Callable[[str, list[Located]], Iterator[tuple[int, int]]]
+
+
+def concordance(
+    corpus: Corpus,
+    tokenizer: Tokenizer,
+    term: str,
+    width: int = 60,
+    *,
+    counts: TextMatrix | None = None,
+    progress: Progress = silent,
+) -> pd.DataFrame:
+    """List every use of a term or a phrase, with the text to its left and right.
+
+    Parameters
+    ----------
+    corpus
+        The texts.
+    tokenizer
+        How a text becomes terms.
+    term
+        A term in any of its forms, which has as many uses as it has counts. Or any other word, or
+        words, which are then found where they stand side by side.
+    width
+        The most characters on each side.
+    counts
+        This corpus as counted by this tokenizer, which saves counting it again.
+    progress
+        Called with the share that is done.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each use, in the order of the texts: the ``document``, its ``row`` in the corpus
+        from 0, and ``left``, ``match`` and ``right`` as they were written, but for markup.
+
+    Examples
+    --------
+    >>> corpus = lp.Corpus(["No ships", "The Ship sank."])
+    >>> lp.concordance(corpus, lp.StudyTokenizer("english", True), "ship")
+      document  row left  match  right
+    0       d1    0   No  ships
+    1       d2    1  The   Ship  sank.
+    """
+    tokenizer = tokenizer_for(corpus, tokenizer)
+    if not isinstance(term, str) or not term.strip():
+        raise LsaError(Setting("term"), f" is a word or a phrase to look for, not {term!r}.")
+    if isinstance(width, bool) or not isinstance(width, Integral) or width < 0:
+        raise LsaError(Setting("width"), f" is a number of characters, not {width!r}.")
+    if counts is not None and counts.docs.tolist() != list(corpus.names):
+        raise LsaError(Setting("counts"), " must have the documents of the corpus, in its order.")
+
+    tokenizer, find, positions = _plan(corpus, tokenizer, term.strip(), counts, progress)
+    uses = []
+    for done, position in enumerate(positions):
+        progress("Finding uses", done / len(positions))
+        text = tokenizer.readable(corpus.texts[position])
+        uses += [
+            (corpus.names[position], position, *_in_context(text, start, end, width))
+            for start, end in find(text, tokenizer._locate(text))
+        ]
+    progress("Finding uses", 1.0)
+    table = pd.DataFrame(uses, columns=["document", "row", "left", "match", "right"])
+    return table.astype({"row": np.int64})
+
+
+def _plan(
+    corpus: Corpus, tokenizer: Tokenizer, entry: str, counts: TextMatrix | None, progress: Progress
+) -> tuple[Tokenizer, _Finder, list[int]]:
+    """The tokenizer that knows the terms, how to find ``entry``, and the documents to look in."""
+    name = None if counts is None else _term_named(entry, counts, is_whole=False)
+    if counts is None or name is None:
+        counts = count_corpus(corpus, tokenizer, progress)
+        name = _term_named(entry, counts, is_whole=True)
+    tokenizer = counts.recipe.tokenizer or tokenizer
+    if name is not None:
+        find = partial(_uses_of_term, name, tokenizer.ngram_sizes, _Memo(tokenizer.terms_of))
+        return tokenizer, find, np.flatnonzero(counts[name]).tolist()
+
+    if tokenizer.ngram_sizes[0] > 1:
+        counts = count_corpus(corpus, replace(tokenizer, ngrams=1), progress)
+    words = _words_in(entry, tokenizer)
+    holds_all = np.full(len(corpus), bool(words))
+    for term in filter(None, (counts.recipe.tokenizer or tokenizer).terms_of(words)):
+        holds_all &= counts[term].to_numpy() > 0 if term in counts else False
+
+    def identities(words: list[str]) -> list[str]:
+        # A word that is left out is no form of a term that has its stem.
+        return [f"{why} {key}" for key, why in zip(*tokenizer._analyze(words), strict=True)]
+
+    find = partial(_uses_of_run, identities(words), _PARTS_WORDS.search(entry), _Memo(identities))
+    return tokenizer, find, np.flatnonzero(holds_all).tolist()
+
+
+def _words_in(entry: str, tokenizer: Tokenizer) -> list[str]:
+    words = tokenizer.words(entry)
+    return [word for word in words if HAS_WORD.search(word)] or words
+
+
+def _term_named(entry: str, counts: TextMatrix, is_whole: bool) -> str | None:
+    """The row that ``entry`` stands for. Unless the counts are whole, it may have been trimmed."""
+    if entry in counts:
+        return entry
+    if (tokenizer := counts.recipe.tokenizer) is None:
+        return None
+    terms = tokenizer.terms_of(tokenizer.words(entry))
+    if all(terms) and (name := "_".join(terms)) in counts:
+        return name
+    if not is_whole or not all(terms):
+        return None
+    if not isinstance(tokenizer, StudyTokenizer):
+        return stem if (stem := tokenizer._spelling(entry)) in counts else None
+    stems = tokenizer._rules.spellings(tokenizer.words(entry))
+    name = "_".join(tokenizer.forms.get(stem, "") for stem in stems)
+    return name if name in counts else None
+
+
+class _Memo:
+    """Applies a function of a list of words once to each distinct word."""
+
+    def __init__(self, function: Callable[[list[str]], list[str]]) -> None:
+        self._function = function
+        self._results: dict[str, str] = {}
+
+    def __call__(self, located: list[Located]) -> list[str]:
+        words = [each.word for each in located]
+        if new := list(set(words).difference(self._results)):
+            self._results.update(zip(new, self._function(new), strict=True))
+        return list(map(self._results.__getitem__, words))
+
+
+def _uses_of_term(
+    name: str, sizes: range, terms_of: _Memo, text: str, located: list[Located]
+) -> Iterator[tuple[int, int]]:
+    kept = [pair for pair in zip(terms_of(located), located, strict=True) if pair[0]]
+    for first, (term, word) in enumerate(kept):
+        for size in sizes if name.startswith(term) else ():
+            run = kept[first : first + size]
+            if len(run) == size and "_".join(term for term, _ in run) == name:
+                yield word.start, run[-1][1].end
+
+
+def _uses_of_run(
+    wanted: list[str], has_signs: object, identities: _Memo, text: str, located: list[Located]
+) -> Iterator[tuple[int, int]]:
+    if has_signs and len(wanted) > 1:
+        located = [each for each in located if HAS_WORD.search(each.word)]
+    found = identities(located)
+    for first, identity in enumerate(found):
+        if identity == wanted[0] and found[first : first + len(wanted)] == wanted:
+            run = located[first : first + len(wanted)]
+            gaps = (text[run[at - 1].end : run[at].start] for at in range(1, len(run)))
+            if has_signs or not any(map(_PARTS_WORDS.search, gaps)):
+                yield run[0].start, run[-1].end
+
+
+def _in_context(text: str, start: int, end: int, width: int) -> tuple[str, str, str]:
+    """The match and what is on each side of it, cut between words where that is possible."""
+    left = one_line(text[max(start - width * _SLACK, 0) : start])
+    right = one_line(text[end : end + width * _SLACK])
+    if len(left) > width:
+        left = left[-width - 1 :].partition(" ")[2] or left[-width:]
+    if len(right) > width:
+        right = right[: width + 1].rpartition(" ")[0] or right[:width]
+    return left, one_line(text[start:end]), right

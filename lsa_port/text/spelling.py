@@ -1,0 +1,63 @@
+"""Evens out the ways in which one word is written."""
+
+import re
+import unicodedata
+
+INVISIBLE = "\u00ad\u200c\u200d\u2060"
+"""The soft hyphen and the joiners, which stand inside words and are no part of their spelling."""
+
+APOSTROPHES = "'’ʼ‘`´"
+
+_TYPOGRAPHY = re.compile(f"[{INVISIBLE}\ufb00-\ufb06\ufb13-\ufb17]")
+# Persian is spelled with the non-joiner, and a reader would miss it.
+_SPELLED_JOINER = re.compile("(?<=[\u0620-\u06ff])\u200c(?=[\u0620-\u06ff])")
+_APOSTROPHE = re.compile(f"[{APOSTROPHES}]")
+_OPTIONAL_MARKS = re.compile(
+    "[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7"  # Hebrew points and accents
+    "\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06ed"  # Arabic vowel marks and tatweel
+    "\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]"  # An emoji's style and skin tone
+)
+_GREEK_ACCENTS = str.maketrans("άέήίόύώΐΰϊϋ", "αεηιουωιυιυ")
+_GREEK_ACCENT = re.compile("[άέήίόύώΐΰϊϋ]")
+
+
+def lowered(text: str) -> str:
+    """``text`` in composed form, lower-cased character by character as R does."""
+    if text.isascii():
+        return text.lower()
+    composed = unicodedata.normalize("NFC", text).replace("İ", "i").replace("Σ", "σ")
+    return unicodedata.normalize("NFC", composed.lower())
+
+
+def mended(text: str) -> str:
+    """``text`` with its ligatures spelled out, and without `INVISIBLE` characters."""
+    return text if text.isascii() else _TYPOGRAPHY.sub(_plain, text)
+
+
+def _plain(match: re.Match[str]) -> str:
+    return "" if match[0] in INVISIBLE else unicodedata.normalize("NFKC", match[0])
+
+
+def written_form(word: str, language: str | None) -> str:
+    """``word`` as it is written in lower case: "Straße" gives "straße", and "ΟΔΟΣ" "οδος"."""
+    word = _APOSTROPHE.sub("'", word)
+    if not word.isascii():
+        word = "\u200c".join(map(mended, _SPELLED_JOINER.split(word)))
+        word = unicodedata.normalize("NFC", word)
+    if language == "turkish":
+        word = word.replace("I", "ı")
+    return unicodedata.normalize("NFC", word.replace("İ", "i").lower())
+
+
+def folded(form: str) -> str:
+    """What all the written forms of a word share: "straße" and "strasse" give "strasse"."""
+    if form.isascii():
+        return form
+    caseless = unicodedata.normalize("NFKC", form).replace("İ", "i").casefold()
+    bare = _OPTIONAL_MARKS.sub("", mended(caseless)) or caseless
+    return unicodedata.normalize("NFC", bare)
+
+
+def without_greek_accents(word: str) -> str:
+    """Greek capitals are written without accents, so these cannot tell two terms apart."""
+    return word.translate(_GREEK_ACCENTS) if _GREEK_ACCENT.search(word) else word

@@ -1,0 +1,151 @@
+"""What a word, a link, an emoji and the like look like.
+
+No pattern looks past white space, so a text can be read as its distinct chunks. Each that can run
+far and then fail starts only where a run starts, which keeps the time linear.
+"""
+
+import re
+from functools import cache
+from typing import Any
+
+import numpy as np
+import regex
+
+from lsa_port.text.packing import BREAK
+from lsa_port.text.spelling import APOSTROPHES, INVISIBLE
+from lsa_port.text.tokenizer import MARK
+
+PARAGRAPH_END = "\x01"
+"""Stands for a blank line among the words, so that no phrase runs across one."""
+
+BLANK_LINE = re.compile(r"\n[ \t\r]*+\n")
+CHUNK = re.compile(rf"[^ \t-\r]+|{BLANK_LINE.pattern}")
+
+_UNSPACED = (
+    r"[[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ーｰﾞﾟ]&&[\p{L}\p{Nl}]]"
+)
+UNSPACED = regex.compile(_UNSPACED, regex.V1)
+"""A letter of a script that puts no space between words."""
+
+# Legal signs, arrows and bullets can be shown as emoji, but are seldom meant so.
+_PICTURE = r"[\p{Extended_Pictographic}--[©®™‼⁉ℹ\u2194-\u21aa\u25aa-\u25fe〰〽]]"
+_STYLE = r"[\ufe0e\ufe0f\p{Emoji_Modifier}\U000e0020-\U000e007f]*+"
+_EMOJI = (
+    rf"{_PICTURE}{_STYLE}(?:\u200d\p{{Extended_Pictographic}}{_STYLE})*+"
+    r"|\p{Regional_Indicator}{2}"
+)
+_STARTS_AS_EMOJI = regex.compile(rf"{_PICTURE}|\p{{Regional_Indicator}}", regex.V1)
+_WHOLE_CHARACTER = regex.compile(rf"{_UNSPACED}|\p{{Hangul}}", regex.V1)
+_NUMBER = regex.compile(r"\d++(?:[.,:]\d++)*+")
+_HAS_ADDRESS = regex.compile(r"/|\.\D|^www\.")
+HAS_WORD = regex.compile(r"[\p{L}\p{N}]")
+
+_COUNTRIES = "uk|de|fr|ca|au|nl|se|fi|ch|jp|nz|dk|ru|cn|br|pl|za|il|kr|tw|hk|sg|ie|eu|cz|gr|pt"
+
+
+@cache
+def token_pattern(is_ascii: bool, with_signs: bool, joins_initial: bool) -> Any:
+    """Matches each token. For ASCII it is the standard library's, which is twice as fast."""
+    if is_ascii:
+        letter, alnum, inner, sign = "[A-Za-z]", "A-Za-z0-9", "A-Za-z0-9", r"[!-/:-@\[-`{-~\x01]"
+        in_link = r"[!#-;=?-~]"
+    else:
+        letter, sign = rf"[\p{{L}}--{_UNSPACED}--ʼ]", r"[\p{P}\p{S}\x01]"
+        alnum = rf"{letter}\p{{Nd}}"
+        inner = f"{alnum}{MARK}{INVISIBLE}"
+        in_link = f"[!#-;=?-~{inner}]"
+    part = f"[{alnum}][{inner}]*+"
+    ends = f"(?![{inner}])"
+    label = f"{part}(?:-++{part})*+"
+    in_name = rf"[{inner}_+%=$\-]"
+    rest = rf"(?:{in_link}*[{alnum}/=_])?"
+    joiners = [f"[{APOSTROPHES}]", r"(?<=\d)[.,:](?=\d)"]
+    if not is_ascii:
+        # Catalan's l·l, and Hebrew abbreviations.
+        joiners += ["(?<=[lL])·(?=[lL])", r'(?<=\p{Hebrew})["׳״](?=\p{Hebrew})']
+    kinds = [
+        rf"{part}(?![-_+%=$.,:@&#·׳״\"{APOSTROPHES}])",
+        rf"(?:[A-Za-z]{{2,10}}://|(?i:www)\.(?=[{alnum}])){rest}",
+        rf"(?<!{in_name})(?<!{in_name}\.)(?:mailto:)?(?=[{alnum}_])"
+        rf"{in_name}++(?:\.{in_name}++)*+@{label}(?:\.{label})++",
+        # A bare address has a well-known ending, or a path.
+        rf"(?<![{inner}])(?<![{inner}][-.])(?<!--){label}"
+        rf"(?:(?:\.{label})*\.(?:(?i:com|org|edu|gov){ends}|[A-Za-z]{{2,3}}(?=/[{alnum}~]))"
+        rf"|(?:\.{label})+\.(?i:net|mil|{_COUNTRIES}){ends})(?:(?::\d++)?/{rest})?",
+        rf"(?<![{inner}])@(?!\d[{inner}]{{0,4}}{ends})_*+[{alnum}][{inner}_]*+",
+        rf"(?<![{inner}&])#(?=[\d_]*+{letter})[{inner}_]++",
+        # C++, C#, B&B, e-mail
+        rf"[A-Za-z]\+\+(?!\+)|[A-Ga-g]#{ends}|[A-Za-z]{{1,2}}&[A-Za-z]{{1,2}}{ends}(?!;)",
+        *([rf"(?<!-)[A-Za-z]-(?=[A-Za-z]{{3}}){part}(?:{joiners[0]}{part})*+"] * joins_initial),
+        f"{part}(?:(?:{'|'.join(joiners)}){part})*+",
+    ]
+    if not is_ascii:
+        kinds += [f"(?:(?<![{inner}])#)?{_UNSPACED}[{_UNSPACED}{MARK}]*+", _EMOJI]
+    if with_signs:
+        # A hyphen or an underscore between two words parts them no more than a space does.
+        kinds.append(rf"(?!(?<=[{inner}])[-_‐‑][{alnum}]){sign}")
+    pattern = "|".join(kinds)
+    return re.compile(pattern) if is_ascii else regex.compile(pattern, regex.V1)
+
+
+def kind_of(word: str) -> str:
+    """What a token is: a ``"word"``, a ``"number"``, a ``"link"``, an ``"emoji"`` and so on."""
+    if word.isalnum():
+        return "number" if word.isdecimal() else "word"
+    if not HAS_WORD.search(word):
+        return "emoji" if _STARTS_AS_EMOJI.match(word) else "punctuation"
+    if word[0] in "#@":
+        return "hashtag" if word[0] == "#" else "handle"
+    if "@" in word and "/" not in word:
+        return "e-mail address"
+    if _NUMBER.fullmatch(word):
+        return "number"
+    return "link" if _HAS_ADDRESS.search(word) else "word"
+
+
+def is_whole_in_one_character(word: str) -> bool:
+    """Whether ``word`` is in a script where one character can be a word of substance."""
+    return not word.isascii() and bool(_WHOLE_CHARACTER.match(word))
+
+
+def _table(characters: str) -> np.ndarray:
+    return np.isin(np.arange(256), list(characters.encode()))
+
+
+_ALNUM = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+_IS_ALNUM, _IS_DIGIT, _IS_SPACE = _table(_ALNUM), _table("0123456789"), _table(" \t\n\v\f\r")
+_LOWERED = bytes(ord(chr(code).lower() if _IS_ALNUM[code] else BREAK) for code in range(256))
+_SPACES = _IS_SPACE.tobytes()
+_MAY_JOIN, _JOINS_WORDS, _JOINS_DIGITS = _table(".'`&,:+-"), _table(".'`&"), _table(",:")
+
+
+def split_plain_chunks(data: bytes, with_signs: bool, language: str | None) -> bytes:
+    """``data``, which starts and ends with a line break, with line breaks between its pieces.
+
+    A chunk in which `token_pattern` would find only runs of ASCII letters and digits is split and
+    lower-cased here, many times as fast. Any other is one piece.
+    """
+    is_special = (np.arange(256) > 127) | _table("@#I" if language == "turkish" else "@#")
+    if with_signs:
+        is_special |= ~(_IS_ALNUM | _IS_SPACE)
+    codes = np.frombuffer(data, np.uint8)
+    at = np.flatnonzero(np.frombuffer(data.translate((is_special | _MAY_JOIN).tobytes()), bool))
+    before, here, after = codes[at - 1], codes[at], codes[at + 1]
+    is_inside = _IS_ALNUM[before] & _IS_ALNUM[after]
+    at = at[
+        is_special[here]
+        | (_JOINS_WORDS[here] & is_inside)
+        | (_JOINS_DIGITS[here] & _IS_DIGIT[before] & _IS_DIGIT[after])
+        | ((here == ord(":")) & (after == ord("/")))
+        | ((here == ord("+")) & (after == ord("+")) & _IS_ALNUM[before])
+        | ((here == ord("-")) & is_inside & ~_IS_ALNUM[codes[at - 2]])
+    ]
+    spaces = np.flatnonzero(np.frombuffer(data.translate(_SPACES), bool))
+    following = np.searchsorted(spaces, at)
+    following = following[np.diff(following, prepend=-1) > 0]
+    starts = spaces[following - 1] + 1
+    sizes = spaces[following] - starts
+    places = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
+    pieces = np.frombuffer(data.translate(_LOWERED), np.uint8).copy()
+    pieces[places] = codes[places]
+    return pieces.tobytes()

@@ -1,0 +1,84 @@
+"""Splits a chunk of text, which has no white space, into words."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from lsa_port.text.spelling import written_form
+from lsa_port.text.tokenizer import Located
+from lsa_port.text.words.contractions import UNMARKED, split_contraction
+from lsa_port.text.words.patterns import PARAGRAPH_END, UNSPACED, kind_of, token_pattern
+
+# In these a letter before a hyphen is a word of its own, unlike the "e" of "e-mail".
+_HYPHEN_ELIDES = ("romanian", "irish")
+# ICU holds the interpreter while it splits a run, and no sentence is as long as this.
+_LONGEST_RUN = 10_000
+
+
+@dataclass(frozen=True)
+class Splitter:
+    """``unsplit`` are the contractions that a user has listed, which must stay whole to match."""
+
+    language: str | None
+    with_signs: bool
+    unsplit: Collection[str] = frozenset()
+
+    def words(self, chunk: str) -> list[str]:
+        """The words of ``chunk`` in their `written_form`."""
+        if not chunk.isascii() or self.language == "turkish":
+            return [each.word for each in self.locate(chunk)]
+        chunk = chunk.lower().replace("`", "'")
+        words = [chunk] if chunk.isalnum() else self._ascii.findall(chunk)
+        if "'" not in chunk and self._unmarked.keys().isdisjoint(words):
+            return words
+        return [part for word in words for part in self._parts(word)]
+
+    def locate(self, chunk: str) -> Iterator[Located]:
+        """The `words` of ``chunk``, with their places. A blank line is a chunk too."""
+        if chunk.startswith("\n"):
+            yield from [Located(0, len(chunk), PARAGRAPH_END)] * self.with_signs
+            return
+        is_ascii = chunk.isascii()
+        # An ASCII chunk is evened out first, here as in `words`.
+        pattern = self._ascii if is_ascii else self._pattern(is_ascii=False)
+        for match in pattern.finditer(chunk.lower().replace("`", "'") if is_ascii else chunk):
+            start, end = match.span()
+            token = chunk[start:end]
+            if not is_ascii and UNSPACED.match(token):
+                yield from _unspaced_words(token, start)
+                continue
+            for part in self._parts(written_form(token, self.language)):
+                if part.endswith("'"):
+                    yield Located(start, start + len(part), part)
+                    start = min(start + len(part), end - 1)
+                else:
+                    yield Located(start, end, part)
+
+    def _parts(self, word: str) -> list[str]:
+        if word in self.unsplit:
+            return [word]
+        word = self._unmarked.get(word, word)
+        if "'" not in word or word in self.unsplit or kind_of(word) != "word":
+            return [word]
+        return split_contraction(word, self.language)
+
+    @cached_property
+    def _unmarked(self) -> dict[str, str]:
+        return UNMARKED if self.language == "english" else {"cannot": UNMARKED["cannot"]}
+
+    @cached_property
+    def _ascii(self) -> Any:
+        return self._pattern(is_ascii=True)
+
+    def _pattern(self, is_ascii: bool) -> Any:
+        return token_pattern(is_ascii, self.with_signs, self.language not in _HYPHEN_ELIDES)
+
+
+def _unspaced_words(run: str, offset: int) -> Iterator[Located]:
+    from icu4py.breakers import WordBreaker
+
+    for first in range(0, len(run), _LONGEST_RUN):
+        for word in WordBreaker(run[first : first + _LONGEST_RUN], "und"):
+            yield Located(offset, offset + len(word), written_form(word, None))
+            offset += len(word)
