@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import KW_ONLY, dataclass, fields
+from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -113,7 +113,8 @@ class Tokenizer:
     _: KW_ONLY
     remove_punctuation: bool = True
     pretokenized: bool = False
-    mend_typography: bool = True
+    # Off only for terms that were counted unmended. It is no choice, so it is not compared.
+    mend_typography: bool = field(default=True, compare=False)
 
     def __post_init__(self) -> None:
         if self.pretokenized and isinstance(self.min_word_length, DefaultLength):
@@ -122,8 +123,8 @@ class Tokenizer:
         if isinstance(self.stopwords, str) and self.stopwords.lower() in STOP_WORD_LANGUAGES:
             advice = f" is a list: write stopwords=stopwords({self.stopwords!r})."
             raise LsaError(Setting("stopwords"), advice)
-        for field, value in {**self._tidied(), "ngrams": checked_ngrams(self.ngrams)}.items():
-            object.__setattr__(self, field, value)
+        for name, value in {**self._tidied(), "ngrams": checked_ngrams(self.ngrams)}.items():
+            object.__setattr__(self, name, value)
         self._stems([])
 
     def _tidied(self) -> dict[str, Any]:
@@ -366,7 +367,7 @@ class Tokenizer:
 
     def __getstate__(self) -> dict[str, Any]:
         # What is cached may hold pieces of the texts that were read.
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def __repr__(self) -> str:
         def shown(name: str) -> str:
@@ -374,7 +375,7 @@ class Tokenizer:
             is_list = isinstance(value, Collection) and name not in ("language", "ngrams")
             return f"{name}=<{len(value)}>" if is_list else f"{name}={value}"
 
-        return f"{type(self).__name__}({', '.join(shown(field.name) for field in fields(self))})"
+        return f"{type(self).__name__}({', '.join(shown(each.name) for each in fields(self))})"
 
 
 def _require_english(stop_list: list[str]) -> None:

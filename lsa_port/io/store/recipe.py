@@ -74,7 +74,7 @@ def _write_tokenizer(tokenizer: Tokenizer, writer: Writer, name: str) -> Record:
             "Prepare the texts first, and use the settings of textmatrix."
         )
     compounds = sorted(tokenizer.compounds) if isinstance(tokenizer, TermListTokenizer) else None
-    return {
+    record: Record = {
         "language": tokenizer.language,
         **{key: bool(getattr(tokenizer, key)) for key in (*_SWITCHES, *_LATER_SWITCHES)},
         **{key: _bound(getattr(tokenizer, key)) for key in _WORD_LENGTHS},
@@ -82,10 +82,10 @@ def _write_tokenizer(tokenizer: Tokenizer, writer: Writer, name: str) -> Record:
         "stopwords": sorted(tokenizer.stopwords),
         "phrases": list(tokenizer.phrases),
         "compounds": compounds,
-        "study": _write_study_words(tokenizer, writer, name)
-        if isinstance(tokenizer, StudyTokenizer)
-        else None,
     }
+    if isinstance(tokenizer, StudyTokenizer):
+        record["study"] = _write_study_words(tokenizer, writer, name)
+    return record
 
 
 def _write_study_words(tokenizer: StudyTokenizer, writer: Writer, name: str) -> Record:
