@@ -1,7 +1,7 @@
 """Files in and out, and the bundled examples."""
 
 from lsa_port.io.atomic import atomic_path
-from lsa_port.io.corpora import read_corpus
+from lsa_port.io.corpora import corpus_from_table, read_corpus
 from lsa_port.io.examples import example
 from lsa_port.io.file_format import Format
 from lsa_port.io.formats import format_of, formats, output_suffixes
@@ -12,6 +12,7 @@ from lsa_port.io.reading import file_kind, read, read_table, sheet_names
 from lsa_port.io.store.files import Work, load, load_work, save
 from lsa_port.io.tables.added_columns import add_columns
 from lsa_port.io.tables.columns import Columns, guess_columns
+from lsa_port.io.tables.to_corpus import column_labels
 from lsa_port.io.tables.writing import table_text, write_table
 from lsa_port.io.word_lists import read_words
 
@@ -21,6 +22,8 @@ __all__ = [
     "Work",
     "add_columns",
     "atomic_path",
+    "column_labels",
+    "corpus_from_table",
     "data",
     "example",
     "file_kind",

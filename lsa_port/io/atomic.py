@@ -13,10 +13,25 @@ from lsa_port.text.files import PathLike
 
 @contextmanager
 def atomic_path(path: PathLike) -> Iterator[Path]:
-    """An empty temporary file with the same suffix, which replaces ``path`` if all goes well.
+    """Write a file in a ``with`` block, so that it is either wholly new or as it was.
 
     An existing file keeps its permissions, and a link keeps pointing at it. After any exception
     the old file is whole and the temporary one is gone.
+
+    Parameters
+    ----------
+    path
+        The file to make or replace.
+
+    Yields
+    ------
+    pathlib.Path
+        An empty temporary file with the same ending, which replaces ``path`` after the block.
+
+    Examples
+    --------
+    >>> with lp.atomic_path("notes.txt") as temporary:
+    ...     _ = temporary.write_text("Done")
     """
     try:
         target = Path(os.path.realpath(Path(path).expanduser()))

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from lsa_port.errors import LsaError
+from lsa_port.io.tables.columns import with_columns
 from lsa_port.matrix import TextMatrix
 from lsa_port.text import Corpus
 from lsa_port.text.names import numbered
@@ -39,7 +40,7 @@ def _landauer() -> Corpus:
 
 def _reviews() -> Corpus:
     with (files("lsa_port.io") / "example_data" / "reviews.csv").open("rb") as file:
-        table = pd.read_csv(file)
+        table = with_columns(pd.read_csv(file), "review", "topic")
     return Corpus(table["review"], numbered("r", len(table)), table["topic"], table=table)
 
 
@@ -49,10 +50,23 @@ _EXAMPLES = {"ship": _ship, "landauer": _landauer, "reviews": _reviews}
 def example(name: str) -> Any:
     """A bundled example.
 
-    - "ship": the 5 × 6 `TextMatrix` of Manning, Raghavan and Schütze's textbook.
-    - "landauer": a `Corpus` of the index words of nine memo titles, from Landauer, Foltz and Laham.
-    - "reviews": a `Corpus` of 200 model-written, model-labelled reviews of holiday hotels. The
-      labels are room, food, staff, location and price, and its table also has ``stars``.
+    Parameters
+    ----------
+    name
+        "ship" is the 5 × 6 matrix of Manning, Raghavan and Schütze's textbook. "landauer" has the
+        index words of nine memo titles, from Landauer, Foltz and Laham. "reviews" has 200
+        model-written, model-labelled reviews of holiday hotels. Their labels are room, food,
+        staff, location and price, and their table also has ``stars``.
+
+    Returns
+    -------
+    TextMatrix or Corpus
+        A matrix for "ship", and otherwise a corpus.
+
+    Examples
+    --------
+    >>> lp.example("reviews")
+    <Corpus: 200 labelled documents>
     """
     if name not in _EXAMPLES:
         raise LsaError(f"There is no example {name!r}. Choose from {', '.join(_EXAMPLES)}.")

@@ -1,5 +1,6 @@
 """Says what a file holds: texts, a table of them, a matrix or a space."""
 
+import re
 from itertools import islice
 
 from lsa_port.errors import LsaError, collected_warnings
@@ -13,6 +14,7 @@ from lsa_port.io.tables.delimited import ONE_COLUMN
 from lsa_port.io.tables.grid import Grid, as_text, is_blank
 
 _SAMPLE_COLUMNS = 50
+_WORD = re.compile(r"(?<!\S)[^\W\d]")
 
 
 def kind_of(source: Source) -> Kind:
@@ -32,22 +34,25 @@ def kind_of(source: Source) -> Kind:
             return found.kind_of(source)
         if not found.read_grid:
             return found.kinds[0]
-        if (not found.read_text or "\n" in source.text.strip()) and _is_matrix(grid_of(source)):
-            return "matrix"
-        return corpus_kind_of(source)
+        may_be_matrix = not options.label and (not found.read_text or "\n" in source.text.strip())
+        return "matrix" if may_be_matrix and _is_matrix(source) else corpus_kind_of(source)
 
 
 def corpus_kind_of(source: Source) -> Kind:
-    """Whether a source that is to give a corpus is read as "texts" or as a "table"."""
+    """Whether a file that is to give a corpus is read as "texts" or as a "table"."""
     found, options = readable_format(source), source.options
     if options.split or "table" not in found.kinds:
         return "texts" if "texts" in found.kinds else "table"
     if options.text or "texts" not in found.kinds:
         return "table"
-    return "table" if found.read_grid and _is_table_of_texts(grid_of(source)) else "texts"
+    if found.kind_of:
+        return "table" if options.label else found.kind_of(source)
+    if options.separator is not None or options.header is not None:
+        return "table"
+    return "table" if found.read_grid and is_table_of_texts(grid_of(source)) else "texts"
 
 
-def _is_table_of_texts(grid: Grid) -> bool:
+def is_table_of_texts(grid: Grid) -> bool:
     """Whether a file that could be prose, such as a ``.txt``, is a table of texts."""
     if grid.separator == ONE_COLUMN:
         return False
@@ -60,12 +65,19 @@ def _is_table_of_texts(grid: Grid) -> bool:
     if any(headings.is_one_of(cell, headings.OF_TEXTS) for cell in rows[0]):
         return True
     is_even = len({len(cells) for cells in rows[1:]}) == 1 and all(rows[0][1:])
-    return is_even and (grid.quotes_text or (grid.separator == "\t" and bool(rows[0][0])))
+    is_headed = len(rows) > 2 and len(rows[0]) == len(rows[1]) and all(map(_is_heading, rows[0]))
+    is_tabbed = grid.separator == "\t" and bool(rows[0][0])
+    return is_even and (grid.quotes_text or is_tabbed or (is_headed and grid.separator != " "))
 
 
-def _is_matrix(grid: Grid) -> bool:
+def _is_heading(cell: str) -> bool:
+    return cell == cell.lstrip() and (0 < len(cell.split()) <= 3 or headings.is_question(cell))
+
+
+def _is_matrix(source: Source) -> bool:
+    grid, is_asked = grid_of(source), source.options.docs_in_rows or source.options.decimal
     try:
-        layout = find_layout(grid)
+        layout = find_layout(grid, grid.header)
     except LsaError:
         return False
     columns = range(layout.left, layout.right)[:_SAMPLE_COLUMNS]
@@ -77,10 +89,14 @@ def _is_matrix(grid: Grid) -> bool:
     }
     worded = [at for at in columns if cells[at] and not layout.holds_numbers(at)]
     for at in worded:
-        is_prose = sum(len(as_text(cell).split()) for cell in cells[at]) >= 2.5 * len(cells[at])
+        # Most terms are one word, and most answers are more.
+        phrases = sum(len(_WORD.findall(as_text(cell))) > 1 for cell in cells[at])
         heading = layout.header[at] if layout.header else "?"
+        is_prose = 2 * phrases >= len(cells[at]) or headings.is_question(heading)
         is_names = not heading or headings.is_one_of(heading, headings.TERM | headings.DOCUMENT)
-        if headings.is_one_of(heading, headings.OF_TEXTS) or (is_prose and not is_names):
+        if headings.is_one_of(heading, headings.OF_TEXTS) or (
+            is_prose and not (is_names or is_asked)
+        ):
             return False
     if long_columns(layout) or headings.is_one_of(layout.corner, headings.TERM):
         return True

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import gzip
 import io
+import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from functools import cached_property
+from numbers import Integral
 from pathlib import Path, PurePath
-from typing import IO, Any, Literal, TypeVar
+from typing import IO, Any, Literal, TypeAlias, TypeVar
 
 from lsa_port.errors import LsaError, Message, Setting, collected_warnings, warn
 from lsa_port.io.archives import unpacking
 from lsa_port.progress import Progress, silent
 from lsa_port.text.files import Decoder, PathLike, existing_path, read_bytes, require_size
+
+Paths: TypeAlias = PathLike | Iterable[PathLike]
 
 HEAD_BYTES = 2**16
 
@@ -41,6 +45,27 @@ class Options:
     """How many rows are enough, for a preview. A reader may give more."""
     progress: Progress = silent
 
+    def __post_init__(self) -> None:
+        header = self.header
+        if not (header is None or header is False or (isinstance(header, Integral) and header > 0)):
+            raise LsaError(
+                Setting("header"),
+                f" is the number of the header's row, counted from 1, not {header!r}. For a table "
+                "without one, give ",
+                Setting("header", False),
+                ".",
+            )
+        if self.split not in (None, "lines", "paragraphs"):
+            problem = f"Texts can be split into 'lines' or 'paragraphs', not {self.split!r}."
+            raise LsaError(problem, setting="split")
+
+    @property
+    def texts(self) -> list[str]:
+        """The headings that `text` names."""
+        if isinstance(self.text, list | tuple):
+            return list(self.text)
+        return [self.text] if self.text else []
+
     def given(self) -> list[str]:
         """The options that ask for something, and so must apply to the file."""
         values = {field.name: getattr(self, field.name) for field in fields(self)}
@@ -49,6 +74,8 @@ class Options:
             for option, value in values.items()
             if option not in ("rows", "progress")
             and value is not None
+            # The parts of split documents have a table, whose column "file" can label them.
+            and not (option == "label" and self.split)
             and (value is not False or option == "header")
         ]
 
@@ -80,8 +107,11 @@ class Source:
     def member(self, name: str, content: Path | Callable[[], bytes]) -> Source:
         """A file within this folder or archive: its path, or a function that gives its bytes."""
         if isinstance(content, Path):
-            return Source(content, self.options, name, decoder=self.decoder)
-        return Source(self.path, self.options, name, content, self.decoder)
+            member = Source(content, self.options, name, decoder=self.decoder)
+        else:
+            member = Source(self.path, self.options, name, content, self.decoder)
+        member.notes = self.notes
+        return member
 
     @property
     def suffix(self) -> str:
@@ -141,10 +171,23 @@ class Source:
 @contextmanager
 def opened(path: PathLike, options: Options) -> Iterator[Source]:
     """The source at ``path``. What the user should know of it is said once it has been read."""
-    source = Source(existing_path(path), options)
-    yield source
-    source.decoder.report()
-    for note in source.notes:
+    with opened_all([path], options) as (source,):
+        yield source
+
+
+@contextmanager
+def opened_all(paths: Paths, options: Options) -> Iterator[list[Source]]:
+    """As `opened`, for one path or a list of them."""
+    if isinstance(paths, str | bytes | os.PathLike) or not isinstance(paths, Iterable):
+        paths = [paths]
+    decoder = Decoder(options.encoding)
+    # A set has no order of its own.
+    listed = sorted(paths, key=str) if isinstance(paths, Set) else paths
+    if not (sources := [Source(existing_path(each), options, decoder=decoder) for each in listed]):
+        raise LsaError("The list of files to read is empty.")
+    yield sources
+    decoder.report()
+    for note in dict.fromkeys(note for source in sources for note in source.notes):
         warn(note)
 
 

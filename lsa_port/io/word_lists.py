@@ -17,10 +17,22 @@ _HEADINGS = headings.TERM | {"stopword", "stopwords", "stop words", "phrase", "p
 
 
 def read_words(path: PathLike, *, encoding: str | None = None) -> list[str]:
-    """The words or phrases in a file, in order and each once.
+    """The words or phrases in a file.
 
     They stand one on a line, or between commas, semicolons or tabs; ``# `` and ``|`` start a
     comment. In a spreadsheet with a heading such as "word", they are that column.
+
+    Parameters
+    ----------
+    path
+        A text file, CSV, a workbook or a document.
+    encoding
+        For a file that is not UTF-8, UTF-16 or Windows-1252.
+
+    Returns
+    -------
+    list of str
+        In order, and each once.
     """
     with opened(path, Options(encoding=encoding)) as source:
         found = readable_format(source)

@@ -21,8 +21,8 @@ def test_a_format_has_a_reader_or_advice():
 
 
 def test_content_decides_under_an_ending_that_says_little(tmp_path):
-    for name in ("a.txt", "a.csv", "a", "a.json"):
+    for name in ("a.txt", "a.csv", "a", "a.zip"):
         (tmp_path / name).write_text("1 2\nship 0.5 1\n")
     names = [lp.format_of(path).name for path in sorted(tmp_path.iterdir())]
-    assert names == ["word2vec text", "word2vec text", "JSON", "word2vec text"]
+    assert names == ["word2vec text", "word2vec text", "word2vec text", "Zip archive"]
     assert lp.format_of(tmp_path).name == "Folder"

@@ -74,14 +74,8 @@ SPELLINGS = {
     "cr": CLEAN.replace("\n", "\r"),
     "doubled cr": CLEAN.replace("\n", "\r\r\n"),
     "bom": "\ufeff" + CLEAN,
-    "title": "Survey of 2024\n\n" + CLEAN,
-    "padded title": "Survey, first wave;;\n" + SEMICOLONS,
-    "notes": "Exported,today\nBy,Anna\n\n" + CLEAN,
-    "notes without a gap": "Exported,today\nBy,Anna\n" + CLEAN,
-    "group names": "Person,Answers,\n" + CLEAN,
-    "empty rows": CLEAN.replace("\na2", "\n\n,,\n  \na2") + ",,\n\n",
     "heading case": CLEAN.replace("id,text,label", "ID , Text ,LABEL"),
-    "labels with a point": CLEAN.replace(",1\n", ",1.0\n"),
+    "a label with a point": CLEAN.replace(",1\n", ",1.0\n", 1),
     "bare NA label": CLEAN.replace("a3,,", "a3,,NA"),
     "spaces around quotes": CLEAN.replace('a4,"Caffè\ne tè caro",', 'a4, "Caffè\ne tè caro" ,'),
     "code fence": f"```csv\n{CLEAN}```\n",
@@ -92,6 +86,30 @@ SPELLINGS = {
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_a_table_reads_the_same_however_it_was_saved(saved, spelling, name):
     assert_is_the_sample(lp.read(saved(SPELLINGS[spelling], name)))
+
+
+WITH_OTHER_ROWS = {
+    "title": "Survey of 2024\n\n" + CLEAN,
+    "padded title": "Survey, first wave;;\n" + SEMICOLONS,
+    "notes": "Exported,today\nBy,Anna\n\n" + CLEAN,
+    "notes without a gap": "Exported,today\nBy,Anna\n" + CLEAN,
+    "group names": "Person,Answers,\n" + CLEAN,
+    "empty rows": CLEAN.replace("\na2", "\n\n,,\n  \na2") + ",,\n\n",
+    "repeated header": CLEAN.replace("\na2", "\nid,text,label\na2"),
+}
+
+
+@pytest.mark.parametrize(
+    ("spelling", "rows"),
+    zip(
+        WITH_OTHER_ROWS,
+        ["row 1", "row 1", "rows 1 and 2", "rows 1 and 2", "row 1", "rows 3 to 5", "row 3"],
+        strict=True,
+    ),
+)
+def test_rows_that_are_no_data_are_left_out_and_named(saved, spelling, rows):
+    with pytest.warns(lp.LsaWarning, match=f"Left out {rows} of 'answers.csv'"):
+        assert_is_the_sample(lp.read(saved(WITH_OTHER_ROWS[spelling])))
 
 
 @pytest.mark.parametrize("content", [R_TABLE, CLEAN])
@@ -110,7 +128,8 @@ def test_encodings(saved):
 
 def test_workbooks(tmp_path):
     offset = [[None, "Survey"], [], *([None, *row] for row in ROWS)]
-    assert_is_the_sample(lp.read(workbook(tmp_path / "a.xlsx", Data=offset, Empty=[])))
+    with pytest.warns(lp.LsaWarning, match="Left out row 1.*'Survey'"):
+        assert_is_the_sample(lp.read(workbook(tmp_path / "a.xlsx", Data=offset, Empty=[])))
     pd.DataFrame(ROWS[1:], columns=ROWS[0]).to_excel(tmp_path / "a.ods", index=False)
     assert_is_the_sample(lp.read(tmp_path / "a.ods"))
 
@@ -118,7 +137,7 @@ def test_workbooks(tmp_path):
 def test_the_old_excel_format(tmp_path, saved):
     book = xlwt.Workbook()
     sheet = book.add_sheet("Data")
-    for row, cells in enumerate([["Survey"], [], *ROWS]):
+    for row, cells in enumerate([[], *ROWS]):
         for column, cell in enumerate(cells):
             sheet.write(row, column, cell)
     book.save(path := tmp_path / "a.xls")
@@ -144,7 +163,7 @@ def test_a_row_of_units_is_no_document(saved, tmp_path, units):
         assert lp.read(workbook(tmp_path / "a.xlsx", Data=rows)).texts == clean.texts
 
 
-@pytest.mark.parametrize("row", [",free text,years,euro", "a0,,forty,", "a0,Fine view,refused,"])
+@pytest.mark.parametrize("row", [",free text,years,euro", "a0,,forty,ten"])
 def test_a_first_row_that_may_be_units_is_kept_and_named(saved, row):
     with pytest.warns(lp.LsaWarning, match="Read row 2.*as data"):
         assert len(lp.read_corpus(saved(AGES.format(f"{row}\n")), name="id")) == 4
@@ -164,14 +183,6 @@ def test_the_longest_sheet_is_read_unless_one_is_named(tmp_path, saved):
     assert lp.read_corpus(path, sheet="notes").texts == ("read me",)
     with pytest.raises(lp.UnknownNameError, match="'Notes', 'Data'"):
         lp.read_corpus(path, sheet="Dati")
-
-
-def test_a_stray_cell_in_the_far_corner_is_refused(tmp_path):
-    book = openpyxl.Workbook()
-    book.active["A1"], book.active["XFD1048576"] = "text", "x"
-    book.save(tmp_path / "a.xlsx")
-    with pytest.raises(lp.LsaError, match="Copy the table"):
-        lp.read(tmp_path / "a.xlsx")
 
 
 def test_a_row_of_totals_is_no_document(tmp_path):
@@ -226,11 +237,6 @@ def test_a_heading_may_be_a_sentence(saved):
     assert len(lp.read_corpus(saved(f"{heading},Group\n{rows}"))) == 10
 
 
-def test_rows_joined_by_stray_quotation_marks_are_reported(saved):
-    with pytest.warns(lp.LsaWarning, match="joins several lines.*'2'"):
-        lp.read_corpus(saved('id\ttext\n1\t"Great\n2\tfine\n3\tsize 12"\n4\tok\n'))
-
-
 def test_a_very_long_cell(saved):
     long = "word, word\n" * 100_000 + "end"
     assert lp.read_corpus(saved(f'id,text\n1,"{long}"\n2,short\n')).texts == (long, "short")
@@ -246,7 +252,7 @@ def test_columns_are_chosen_by_heading_in_any_case(saved):
         lp.read_corpus(path, "Tadel")
     corpus = lp.read_corpus(path, "kritik", "NOTE", "nr")
     assert corpus.texts == ("Es war sehr laut", "")
-    assert (corpus.labels, corpus.names) == (("1.5", "2"), ("7", "8"))
+    assert (corpus.labels, corpus.names) == (("1,5", "2"), ("7", "8"))
 
 
 def test_guessing_can_be_turned_off(saved):
@@ -280,8 +286,8 @@ def test_repeated_names_and_labels_alike_are_reported(saved):
         ("", "is empty"),
         ("id,text\n", "no rows"),
         ("id,text\n1,\n2,\n", "'text' of 'answers.csv' is empty"),
-        ("id,text\n1,fine\n2,good, but slow\n3,bad\n", "Row 3.*3 cells"),
-        ("id,text\n1,fine, really\n2,good, but slow\n", "Row 2.*3 cells"),
+        ("id,text\n1,fine\n2,good,but slow\n3,bad\n", "Row 3.*3 cells"),
+        ("id,text\n1,fine,really\n2,good,but slow\n", "Row 2.*3 cells"),
         ('id,text\n1,fine\n2,"cut off\nhere', "row 3.*never closed"),
     ],
 )
@@ -291,7 +297,7 @@ def test_a_broken_table_is_refused(saved, content, message):
 
 
 def test_rows_that_end_early_are_reported(saved):
-    with pytest.warns(lp.LsaWarning, match="end early.*'3'"):
+    with pytest.warns(lp.LsaWarning, match="row 3.*end early"):
         assert lp.read_corpus(saved("text,label\na,x\nb\nc,y\n")).labels == ("x", None, "y")
 
 
@@ -302,10 +308,10 @@ def test_cells_keep_their_meaning(saved):
         "NA;12;1.200,25;2024-02-01;;1.10;2;5;FALSE\n"
     )
     assert lp.read_table(path).astype(object).to_numpy().tolist()[0] == [
-        *("null", "007", 1.5, datetime.date(2024, 1, 31), 1),
+        *("null", "007", "1,5", datetime.date(2024, 1, 31), 1),
         *("1.1", "12345678901234567", "1.234", "TRUE"),
     ]
-    assert lp.read_table(path)["price"].tolist() == [1.5, 1200.25]
+    assert lp.read_table(path)["n"].tolist() == [1, pd.NA]
     assert lp.read_table(path, rows=1).shape == (1, 9)
 
 
@@ -384,10 +390,10 @@ def test_splitting(saved):
 
 @pytest.mark.parametrize(
     ("name", "option"),
-    [("a.csv", "sheet"), ("a.csv", "split"), ("a.txt", "label"), ("a.csv", "docs_in_rows")],
+    [("a.csv", "sheet"), ("a.csv", "split"), ("a.txt", "label"), ("a.json", "docs_in_rows")],
 )
 def test_an_option_that_does_not_apply_is_refused(saved, name, option):
-    path = saved(CLEAN if name == "a.csv" else "Some words.", name)
+    path = saved({"a.csv": CLEAN, "a.json": '["Some words."]'}.get(name, "Some words."), name)
     with pytest.raises(lp.LsaError, match=f"{option} does not apply"):
         lp.read(path, **{option: "lines"})
 

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lsa_port.io.store.container import Reader, Record, Writer, field
+from lsa_port.io.store.container import Reader, Record, Writer, field, only_strings
 from lsa_port.io.store.values import from_json, to_json
+from lsa_port.io.tables.details import SAVED_ATTRS, without_attrs
 from lsa_port.text.corpus import Corpus
 
 # Booleans, numbers, durations and dates.
@@ -16,24 +17,42 @@ _ARRAY_KINDS = "biufcmM"
 
 def write_corpus_record(corpus: Corpus, writer: Writer, name: str) -> Record:
     labels, table = corpus.labels, corpus.table
+    noted = {} if table is None else table.attrs
+    attrs = {key: to_json(noted[key], "The table's attrs") for key in SAVED_ATTRS if key in noted}
     return {
         "texts": writer.strings(f"{name}/texts", corpus.texts),
         "names": writer.strings(f"{name}/names", corpus.names),
         "labels": None if labels is None else _write(labels, writer, f"{name}/labels", "A label"),
         "table": None if table is None else _write_table(table, writer, f"{name}/table"),
-    }
+    } | ({"attrs": attrs} if attrs else {})
 
 
 def read_corpus_record(record: Record, reader: Reader) -> Corpus:
     texts = reader.strings(record, "texts")
     has_labels = field(record, "labels", str, None) is not None
     columns = field(record, "table", list, None)
+    table = None if columns is None else _read_table(columns, reader, len(texts))
+    if table is not None and "attrs" in record:
+        table.attrs = _checked_attrs(field(record, "attrs", dict))
     return Corpus(
         texts,
         reader.strings(record, "names"),
         _read(record, "labels", reader) if has_labels else None,
-        table=None if columns is None else _read_table(columns, reader, len(texts)),
+        table=table,
     )
+
+
+def _checked_attrs(record: Record) -> dict[str, Any]:
+    attrs = {key: from_json(record[key]) for key in SAVED_ATTRS if key in record}
+    for key in attrs.keys() & {"columns", "details"}:
+        field(attrs, key, dict)
+    types = {"heading": str, "question": str, "missing": list, "hidden": bool, "formats": dict}
+    for column in attrs.get("details", {}):
+        details = field(attrs["details"], column, dict)
+        for key in details.keys() & types:
+            field(details, key, types[key])
+        only_strings([*details.get("missing", ()), *details.get("formats", {}).values()], "attrs")
+    return attrs
 
 
 def _write(values: Iterable[Any], writer: Writer, name: str, where: str) -> str:
@@ -50,7 +69,7 @@ def _write_table(table: pd.DataFrame, writer: Writer, name: str) -> list[Record]
     return [
         {"name": to_json(title, "The name of a column")}
         | _write_column(column, writer, f"{name}/{at}", f"A cell of column {title!r}")
-        for at, (title, column) in enumerate(table.items())
+        for at, (title, column) in enumerate(without_attrs(table).items())
     ]
 
 

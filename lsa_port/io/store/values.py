@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError
+from lsa_port.io.tables.details import FormattedNumber
 
 # Reading is recursive, so what is saved must stay well within Python's own limit.
 MAX_NESTING = 100
@@ -27,6 +28,11 @@ class _Codec(NamedTuple):
 
 # A subclass comes before its base.
 _CODECS = {
+    "formatted": _Codec(
+        FormattedNumber,
+        lambda number: (float(number), number.number_format),
+        lambda parts: FormattedNumber(float(parts[0]), str(parts[1])),
+    ),
     "float": _Codec(float, repr, float),
     "list": _Codec(list, tuple, list),
     "dict": _Codec(dict, lambda mapping: tuple(mapping.items()), dict),
@@ -63,7 +69,7 @@ def to_json(value: Any, where: str, depth: int = 0) -> Any:
         value = pd.Series([value]).tolist()[0] if value.dtype.kind in "mM" else value.item()
     if value is None or isinstance(value, str | int):
         return value
-    if isinstance(value, float) and math.isfinite(value):
+    if type(value) is float and math.isfinite(value):
         return value
     if depth > MAX_NESTING:
         raise LsaError(f"{where} is nested deeper than the limit of {MAX_NESTING} levels.")

@@ -12,12 +12,28 @@ from lsa_port.text.corpus import Corpus
 
 
 def add_columns(corpus: Corpus | None, *results: pd.Series | pd.DataFrame) -> pd.DataFrame:
-    """The table that ``corpus`` was read from, with results such as ``space.doc_coordinates()``.
+    """The table that a corpus was read from, with results beside it.
 
-    Without a table, the columns are name, label and text. Results are matched by document name,
-    and a document that a result lacks gets a blank. Dimensions are headed ``dim1``, ``dim2``, ...
-    A heading that is taken gets a number, so that no column is overwritten. For the documents
-    of a matrix, pass ``None`` as the corpus.
+    Parameters
+    ----------
+    corpus
+        Without a table, its columns are name, label and text. For the documents of a matrix, give
+        ``None``.
+    *results
+        Each has a row for some or all of the documents, matched by name. Dimensions are headed
+        ``dim1``, ``dim2``, ... A heading that is taken gets a number.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each document. `write_table` writes its first columns as they were typed.
+
+    Examples
+    --------
+    >>> corpus = lp.example("landauer")
+    >>> space = lp.lsa(lp.textmatrix(corpus), 2)
+    >>> list(lp.add_columns(corpus, space.doc_coordinates()).columns)
+    ['name', 'label', 'text', 'dim1', 'dim2']
     """
     frames = list(map(_as_frame, results))
     if corpus is None and frames:
@@ -40,7 +56,9 @@ def add_columns(corpus: Corpus | None, *results: pd.Series | pd.DataFrame) -> pd
             taken.add(folded(name))
             headings.append(name)
         parts.append(added.set_axis(headings, axis=1))
-    return pd.concat(parts, axis=1)
+    whole = pd.concat(parts, axis=1)
+    whole.attrs = table.attrs
+    return whole
 
 
 def _own_table(corpus: Corpus) -> pd.DataFrame:

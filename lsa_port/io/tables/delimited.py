@@ -1,113 +1,56 @@
-"""Splits CSV and its relatives into rows of cells.
+"""Finds the separator of CSV and its relatives.
 
 A general sniffer takes the commas or spaces in a single column of answers for separators. Here a
 separator has to give rows of one width, and has to be more than punctuation.
 """
 
-import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from itertools import islice
-from typing import NamedTuple
 
-from lsa_port.errors import LsaError
-from lsa_port.io.sources import lines_of
+from lsa_port.errors import LsaError, Setting
 from lsa_port.io.tables import headings
 from lsa_port.io.tables.numerals import are_mostly_numbers, is_number
+from lsa_port.io.tables.records import Record, records_of
 
 ONE_COLUMN = "\x1f"
 """The separator of a file that has none."""
 
 # A tie goes to the earlier one: commas also occur within numbers.
 _SEPARATORS = "\t; ,|"
+_SPOKEN = {"tab": "\t", "\\t": "\t", "space": " ", "none": ONE_COLUMN, "": ONE_COLUMN}
 _SAMPLE_ROWS, _SAMPLE_LENGTH = 100, 2**19
 _DECLARED = re.compile(r'"?sep=([^\n])"?[,;\t]*\n', re.IGNORECASE)
 _CODE_FENCE = re.compile(r"\s*```\w*\n(.*\n)```\s*", re.DOTALL)
 _FROM_R = re.compile(r'"[^"\n]*"(?: "[^"\n]*")*(?: *\n"[^"\n]*" | "[^"\n]*" *\n)')
 
 
-class Record(NamedTuple):
-    cells: list[str]
-    source: str
-    is_well_quoted: bool
-
-
-def with_separator(text: str) -> tuple[str, str]:
+def with_separator(text: str, given: str | None = None) -> tuple[str, str]:
     """The table in ``text``, and the character between its cells."""
     if fenced := _CODE_FENCE.fullmatch(text):
         text = fenced[1]
     if declared := _DECLARED.match(text):
-        return text[declared.end() :], declared[1]
+        text = text[declared.end() :]
+    if given is not None:
+        separator = _SPOKEN.get(str(given).lower(), given)
+        if not isinstance(separator, str) or len(separator) != 1 or separator in '"\r\n':
+            problem = f" is one character, 'tab', 'space' or 'none', not {given!r}."
+            raise LsaError(Setting("separator"), problem)
+        return text, separator
+    if declared:
+        return text, declared[1]
     sample = text[: text.find("\n", _SAMPLE_LENGTH) + 1 or None]
     fits = {separator: _fit(sample, separator) for separator in _SEPARATORS}
     best = max(fits, key=fits.__getitem__)
     return text, best if fits[best] else ONE_COLUMN
 
 
-def rows_of(text: str, separator: str, name: str) -> Iterator[tuple[list[str], float]]:
-    """Each row's cells, and the share of the text that has been read."""
-    done = 0
-    for number, (cells, source, is_well_quoted) in enumerate(_records(text, separator), 1):
-        if not is_well_quoted and separator in ",;" and source.count('"') % 2:
-            raise LsaError(
-                f"A quotation mark in row {number:,} of {name!r} is never closed: "
-                f"{source.strip()[:60]!r}. Close it, or check that the file is complete."
-            )
-        done += len(source)
-        yield cells, done / len(text)
-
-
-def _records(text: str, separator: str) -> Iterator[Record]:
-    # The csv module has one limit for the whole process, and its default is a short story.
-    csv.field_size_limit(2**31 - 1)
-    padding = re.compile(rf'" +(?={re.escape(separator)}|$)')
-
-    def as_typed(line: str) -> str:
-        return line.strip(" \t\n").replace("\t", " ") + "\n" if separator == " " else line
-
-    def mended(line: str) -> str:
-        # R's write.table puts a backslash before a quotation mark, where others double it.
-        line = as_typed(line).replace('\\"', '""')
-        return line if separator == " " else padding.sub('"', line)
-
-    start = 0
-    while start < len(text):
-        line = text[start : text.find("\n", start) + 1 or None]
-        is_plain = '"' not in line and separator != " "
-        record = None
-        if not is_plain:
-            record = _record_at(text, start, separator, as_typed)
-            record = record or _record_at(text, start, separator, mended)
-        if record is None:
-            cells = line.split() if separator == " " else line.rstrip("\n").split(separator)
-            record = Record(cells, line, is_plain)
-        yield record
-        start += len(record.source)
-
-
-def _record_at(
-    text: str, start: int, separator: str, prepared: Callable[[str], str]
-) -> Record | None:
-    taken = []
-
-    def lines() -> Iterator[str]:
-        for line in lines_of(text, start):
-            taken.append(line)
-            yield prepared(line)
-
-    try:
-        cells = next(csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True))
-    except csv.Error:
-        return None
-    return Record(cells, "".join(taken), True)
-
-
 def _fit(sample: str, separator: str) -> float:
     """The share of rows that have the usual number of cells; 0 if this is no separator."""
     if separator not in sample:
         return 0
-    filled = (record for record in _records(sample, separator) if record.source.strip())
+    filled = (record for record in records_of(sample, separator) if record.source.strip())
     records = list(islice(filled, _SAMPLE_ROWS))
     split = [record for record in records if record.is_well_quoted and len(record.cells) > 1]
     if not split or (2 * len(split) < len(records) and not any(map(_is_header, split[:1]))):
@@ -129,7 +72,7 @@ def _is_header(record: Record) -> bool:
 
 def _is_lone_heading(record: Record) -> bool:
     line = record.source.strip().strip('"')
-    return line.endswith("?") or headings.is_one_of(line, headings.OF_TEXTS)
+    return headings.is_question(line) or headings.is_one_of(line, headings.OF_TEXTS)
 
 
 def _is_spaced_table(usual: list[Record], records: list[Record]) -> bool:

@@ -1,10 +1,11 @@
 """The formats of tables."""
 
 from lsa_port.io.file_format import Format
-from lsa_port.io.tables.grid import sheet_grid, text_grid
-from lsa_port.io.tables.reading import read_json
+from lsa_port.io.tables import json_tables, typed_files, workbooks
+from lsa_port.io.tables.grid import text_grid
 
 _OF_GRIDS = ("header", "decimal", "docs_in_rows")
+_AS_CSV = "Export the table as CSV."
 TEXT_GRID_OPTIONS = ("encoding", "separator", *_OF_GRIDS)
 
 FORMATS = (
@@ -26,13 +27,59 @@ FORMATS = (
     ),
     Format(
         "Excel workbook",
-        (".xlsx", ".xlsm", ".xlsb", ".xls"),
+        workbooks.EXCEL_SUFFIXES,
         options=("sheet", *_OF_GRIDS),
         writes={"table": (".xlsx",), "matrix": (".xlsx",)},
-        read_grid=sheet_grid,
+        recognises=workbooks.is_excel,
+        read_grid=workbooks.sheet_grid,
     ),
     Format(
-        "OpenDocument spreadsheet", (".ods",), options=("sheet", *_OF_GRIDS), read_grid=sheet_grid
+        "OpenDocument spreadsheet",
+        (".ods",),
+        options=("sheet", *_OF_GRIDS),
+        recognises=workbooks.is_open_spreadsheet,
+        read_grid=workbooks.sheet_grid,
     ),
-    Format("JSON", (".json", ".jsonl", ".ndjson"), options=("encoding",), read_table=read_json),
+    Format(
+        "JSON",
+        (".json", ".jsonl", ".ndjson"),
+        options=("encoding",),
+        recognises=json_tables.is_json,
+        read_table=json_tables.read_json,
+    ),
+    Format(
+        "SPSS",
+        (".sav", ".zsav"),
+        options=("encoding",),
+        recognises=typed_files.is_spss,
+        read_table=typed_files.read_spss,
+    ),
+    Format(
+        "Stata",
+        (".dta",),
+        options=("encoding",),
+        recognises=typed_files.is_stata,
+        read_table=typed_files.read_stata,
+    ),
+    Format(
+        "Parquet",
+        (".parquet",),
+        recognises=typed_files.is_parquet,
+        read_table=typed_files.read_parquet,
+    ),
+    Format("Numbers spreadsheet", (".numbers",), advice="In Numbers, export it to Excel."),
+    Format("SAS data", (".sas7bdat", ".xpt"), advice=_AS_CSV),
+    Format("SPSS portable file or output", (".por", ".spv"), advice="Save the data as .sav."),
+    Format(
+        "Database",
+        (".sqlite", ".sqlite3", ".db", ".mdb", ".accdb", ".dbf"),
+        recognises=lambda source: source.head.startswith(b"SQLite format 3\0"),
+        advice=_AS_CSV,
+    ),
+    Format("Feather or HDF5", (".feather", ".arrow", ".h5", ".hdf5"), advice=_AS_CSV),
+    Format(
+        "Python pickle",
+        (".pkl", ".pickle"),
+        advice="Load it in Python if you trust it, and pass the table to corpus_from_table().",
+    ),
 )

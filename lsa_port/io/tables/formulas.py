@@ -3,7 +3,8 @@
 import re
 
 # Text that already starts with apostrophes gets one more, so that the step can be undone.
-_LIKE_A_FORMULA = re.compile(r"'*\s*[=+\-@]")
+# A number with a sign is no formula, nor is a lone dash.
+_LIKE_A_FORMULA = re.compile(r"'*\s*(?:[=@]|[+-](?![0-9.,]*%?\s*\Z))")
 
 
 def defused(text: str) -> str:

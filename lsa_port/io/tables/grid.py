@@ -6,15 +6,18 @@ import datetime
 import json
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from lsa_port.io.sources import Source
-from lsa_port.io.tables import delimited, workbooks
+from lsa_port.io.tables import delimited
 from lsa_port.io.tables.formulas import restored
+from lsa_port.io.tables.records import rows_of
+from lsa_port.io.tables.sheet_layout import SheetLayout
 from lsa_port.progress import Progress, silent
 
 
@@ -37,44 +40,68 @@ class Grid:
     quotes_text: bool = False
     """Whether text stands in quotation marks even where it need not, as R writes it."""
     quotes_na: bool = False
+    header: int | Literal[False] | None = None
+    """The number of the header's row, if the user gave it. The rows above it are not read."""
+    faults: Mapping[int, str] = field(default_factory=dict)
+    """What is odd about the quotation marks in some of the rows that were read so far."""
+    layout: SheetLayout | None = None
+    left: int = 0
+    """How many empty columns a sheet has before the first cell of each row."""
 
     @classmethod
-    def of_text(cls, text: str, name: str) -> Grid:
-        table, separator = delimited.with_separator(text)
+    def of_text(cls, text: str, name: str, separator: str | None = None) -> Grid:
+        table, found = delimited.with_separator(text, separator)
+        faults: dict[int, str] = {}
         return cls(
             name,
-            lambda: delimited.rows_of(table, separator, name),
-            separator,
+            lambda: rows_of(table, found, name, faults),
+            found,
             quotes_text=bool(re.match(r'"[^"\n,;]*".*\n[^"\n]*"', table)),
             quotes_na='"NA"' in table,
+            faults=faults,
         )
 
     def rows(self, after: int = 0, progress: Progress = silent) -> Iterator[Row]:
         """The rows below row number ``after`` that hold anything."""
+        after = max(after, (self.header or 0) - 1)
         for number, (cells, done) in enumerate(self.source(), 1):
             if number % 256 == 1:
                 progress("Reading", done)
-            if number > after and not all(map(is_blank, cells)):
+            if number > after and cells.count("") < len(cells) and not all(map(is_blank, cells)):
                 yield Row(number, cells)
         progress("Reading", 1.0)
 
+    def as_typed(self, cell: Any) -> Any:
+        """A cell with its spaces; ``None`` if it is empty."""
+        if isinstance(cell, str):
+            return (restored(cell) if self.separator else cell) or None
+        return whole_if_possible(cell)
+
     def value(self, cell: Any) -> Any:
         """What a cell stands for; ``None`` if it is blank."""
-        if isinstance(cell, str):
-            return (restored(cell.strip()) if self.separator else cell.strip()) or None
-        return int(cell) if isinstance(cell, float) and _is_whole(cell) else cell
+        return self.as_typed(cell.strip() if isinstance(cell, str) else cell)
 
     def label(self, cell: Any) -> str:
         return as_label(self.value(cell))
 
 
 def text_grid(source: Source) -> Grid:
-    return Grid.of_text(source.text, source.name)
+    grid = Grid.of_text(source.text, source.name, source.options.separator)
+    return replace(grid, header=source.options.header)
 
 
-def sheet_grid(source: Source) -> Grid:
-    found = workbooks.read_sheet(source.path, source.options.sheet)
-    return Grid(source.name, lambda: workbooks.rows_of(found))
+def rows_called(numbers: Sequence[int]) -> str:
+    """Rising row numbers for a message: ``row 3``, ``rows 2 to 5``, ``rows 2, 7 and 9``."""
+    if len(numbers) == 1:
+        return f"row {numbers[0]}"
+    if numbers[-1] - numbers[0] == len(numbers) - 1 > 1:
+        return f"rows {numbers[0]} to {numbers[-1]}"
+    shown = list(map(str, numbers[:8])) + [f"{len(numbers) - 8:,} more"] * (len(numbers) > 8)
+    return f"rows {', '.join(shown[:-1])} and {shown[-1]}"
+
+
+def whole_if_possible(value: Any) -> Any:
+    return int(value) if isinstance(value, float) and _is_whole(value) else value
 
 
 def is_blank(cell: Any) -> bool:
@@ -85,7 +112,7 @@ def as_text(value: Any) -> str:
     """A value as a spreadsheet shows it: ``1`` and not ``1.0``, nothing for a missing one."""
     if isinstance(value, str):
         return value
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | np.ndarray):
         return ", ".join(map(as_text, value))
     if isinstance(value, dict):
         return json.dumps(value, ensure_ascii=False, default=str)

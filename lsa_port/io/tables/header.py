@@ -2,98 +2,91 @@
 
 import re
 from collections import Counter
-from statistics import median
+from collections.abc import Collection
 
-from lsa_port.errors import warn
+from lsa_port.errors import Setting, warn
 from lsa_port.io.tables import headings
 from lsa_port.io.tables.grid import Grid, Row, as_text, is_blank
 from lsa_port.io.tables.numerals import is_number
-from lsa_port.io.tables.titles import MAX_TITLE_ROWS, below_title, is_below_group_names
 
-_MOST_NOTES = 5
+MAX_TITLE_ROWS = 30
 
 
-def find_header(grid: Grid, sample: list[Row], wanted: str | None) -> tuple[list[str], int]:
-    """The headings, of which there may be none, and the number of the last row above the data.
+def find_header(grid: Grid, sample: list[Row], wanted: Collection[str]) -> tuple[int, bool]:
+    """Where in ``sample`` the table starts, and whether that row is its header.
 
-    A first row that holds the ``wanted`` heading is the header, whatever it looks like.
+    It starts with the first row that holds a ``wanted`` heading, or else spans its columns.
     """
-    rows = below_title(sample)
-    at = _first_row_of_table(rows)
-    first, body = rows[at], rows[at + 1 :]
-    header = list(map(grid.label, first.cells))
-    if _lacks_row_names(grid, first, body):
-        return ["", *header], first.number
-    is_wanted = wanted is not None and headings.folded(wanted) in map(headings.folded, header)
-    if is_wanted or _is_header(grid, first, body):
-        return header, first.number
-    warn(
-        f"{grid.name!r} seems to have no header, so row {first.number} is read as data. If it is "
-        "the header, call the column of texts 'text'."
-    )
-    return [], first.number - 1
+    if grid.header is not None:
+        return 0, grid.header is not False
+    asked = set(map(headings.folded, wanted))
+    for at, row in enumerate(sample[:MAX_TITLE_ROWS]):
+        if asked and asked <= set(map(headings.folded, row.cells)):
+            return at, True
+    at = _first_row_of_table(sample)
+    first, body = sample[at], sample[at + 1 :]
+    if not _is_header(first, body):
+        warn(
+            f"{grid.name!r} seems to have no header, so row {first.number} is read as data. If it "
+            "is the header, give ",
+            Setting("header", first.number),
+            ".",
+        )
+        return at, False
+    if len(first.filled) == 1 and body and not _signs(first):
+        warn(
+            f"Took {grid.label(first.cells[first.filled[0]])!r} in row {first.number} of "
+            f"{grid.name!r} for its header. If it is one of the texts, give ",
+            Setting("header", False),
+            ".",
+        )
+    return at, True
 
 
 def _first_row_of_table(rows: list[Row]) -> int:
     times = Counter(column for row in rows for column in row.filled)
-    usual = {column for column, count in times.items() if 2 * count >= len(rows)}
+    usual = sorted(column for column, count in times.items() if 2 * count >= len(rows))
     top = rows[:MAX_TITLE_ROWS]
-    first = next((at for at, row in enumerate(top) if _spans(row, usual)), 0)
-    if _names(top[first], headings.KNOWN):
-        return first + is_below_group_names(rows[first : first + 2], headings.KNOWN)
-    for at, row in enumerate(top):
-        if at < first:
-            is_header = len(row.filled) > 1 and _names(row, headings.OF_TEXTS)
-        else:
-            # Within the data, "comment" is more likely a value than a heading.
-            is_apart = at > 0 and row.number > top[at - 1].number + 1
-            words = headings.OF_TEXTS if is_apart or len(usual) == 1 else headings.TEXT
-            has_numbers = any(is_number(cell) for cell in row.cells)
-            is_header = at <= first + _MOST_NOTES and _names(row, words) and not has_numbers
-        if is_header:
-            return at
+    # The corner above a column of row names may be blank.
+    needed = set(usual[1:] or usual)
+    wide = [at for at, row in enumerate(top) if 4 * len(needed - {*row.filled}) <= len(needed)]
+    first = wide[0] if wide else 0
+    is_apart = [at > 0 and row.number > top[at - 1].number + 1 for at, row in enumerate(top)]
+    # Notes can be as wide as a narrow table. Then an empty row and a clear heading end them.
+    after_notes = is_apart.index(True, first + 1) if any(is_apart[first + 1 :]) else first
+    if not any(map(_signs, top[first:after_notes])) and _signs(top[after_notes]):
+        is_title = after_notes == 1 or len(usual) > 1
+        return after_notes if after_notes in wide and is_title else first
+    # A header can lack some headings, and so be narrower than the rows below it.
+    at, is_clear = first, _is_header(top[first], rows[first + 1 :])
+    while at > 0 and not is_apart[at] and (len(top[at - 1].filled) > 1 or _signs(top[at - 1])):
+        at -= 1
+        if not is_clear or _signs(top[at]) > _signs(top[first]):
+            first = at
     return first
 
 
-def _spans(row: Row, usual: set[int]) -> bool:
-    filled = set(row.filled)
-    if len(usual) <= 2:
-        return max(usual, default=0) in filled
-    return len(usual - filled) <= max(1, len(usual) // 4)
-
-
-def _names(row: Row, words: frozenset[str]) -> bool:
-    return any(headings.is_one_of(cell, words) for cell in row.cells)
-
-
-def _lacks_row_names(grid: Grid, first: Row, body: list[Row]) -> bool:
-    """Whether this is R's header, which has no cell above the row names."""
-    return (
-        (grid.quotes_text or grid.separator in ("\t", " "))
-        and all(len(row.cells) == len(first.cells) + 1 for row in body)
-        and any(not is_blank(row.cells[-1]) for row in body)
+def _signs(row: Row) -> int:
+    """How many cells are usual headings or questions. A row with a number has none."""
+    if any(map(is_number, row.cells)):
+        return 0
+    return sum(
+        headings.is_one_of(cell, headings.KNOWN) or headings.is_question(cell) for cell in row.cells
     )
 
 
-def _is_header(grid: Grid, first: Row, body: list[Row]) -> bool:
-    if not body or _names(first, headings.KNOWN) or is_blank(first.cells[0]):
+def _is_header(first: Row, body: list[Row]) -> bool:
+    """It is, if a cell is unlike its column. Else a number, a sentence or a repeat is data."""
+    if not body or _signs(first) or is_blank(first.cells[0]):
         return True
     is_data = False
     for at in first.filled:
         top = as_text(first.cells[at]).strip()
-        below = [as_text(row.cells[at]).strip() for row in body if at < len(row.cells)]
-        if not (below := list(filter(None, below))):
-            continue
-        has_digits = all(re.search(r"\d", cell) for cell in below)
-        if top.endswith(("?", ":", "？")) or (has_digits and not re.search(r"\d", top)):
-            return True
-        if 5 * len(set(below)) <= len(below) and top not in below and not is_number(top):
-            return True
-        is_sentence = len(top.split()) > 3 and median(len(cell.split()) for cell in below) > 1
-        is_data |= is_sentence or top in below or is_number(top)
-    if not is_data and len(first.filled) == 1:
-        warn(
-            f"Took {top!r}, the first row of {grid.name!r}, for its header. If it is one of the "
-            "texts, add a row above it that says 'text'."
-        )
+        cells = (as_text(row.cells[at]).strip() for row in body if at < len(row.cells))
+        if below := list(filter(None, cells)):
+            has_digits = all(re.search(r"\d", cell) for cell in below)
+            is_choice = 5 * len(set(below)) <= len(below) and not is_number(top)
+            if (has_digits and not re.search(r"\d", top)) or (is_choice and top not in below):
+                return True
+            is_data |= is_number(top) or top in below or len(top.split()) > 3
     return not is_data

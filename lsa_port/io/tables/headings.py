@@ -17,6 +17,12 @@ def is_one_of(heading: object, words: frozenset[str]) -> bool:
     return re.sub(r"[_.]", " ", folded(heading)).strip() in words
 
 
+def is_question(heading: object) -> bool:
+    """Whether this is a question, or a survey's code for one."""
+    text = folded(heading)
+    return len(text) > 1 and bool(text.endswith(("?", "؟")) or re.fullmatch(r"q\d[\w.]*", text))
+
+
 TEXT = _words("text texts testo testi texte texto tekst teksti текст")
 ANSWER = _words(
     "answer answers response responses comment comments review reviews feedback content body "
@@ -30,7 +36,14 @@ LABEL = _words(
     "catégorie etiqueta clase categoría categorie kategori метка категория"
 )
 ROW_NAME = "row name"
-NAME = _words("id name doc_id docid document_id doc document file filename nome nom nombre naam")
+ID = _words("id doc_id docid document_id doc document") | _words(
+    "responseid response_id respondentid respondent_id record_id"
+)
+FILE = _words("file filename")
+NAME = ID | FILE | _words("name nome nom nombre naam")
+TITLE = _words("title document_title article_title item_title titolo titel titre título")
+ABSTRACT = _words("abstract abstract_note")
+OF_PAPERS = _words("authors author doi source_title publication_title")
 TERM = _words(
     "term terms word words token feature lemma termine termini parola parole wort begriff terme "
     "mot término palabra termo palavra woord ord слово термин"

@@ -1,7 +1,7 @@
 """Numbers as people write them: with a decimal point or comma, and perhaps grouped thousands."""
 
-import math
 import re
+import sys
 from collections.abc import Iterable
 from typing import Any
 
@@ -28,7 +28,8 @@ def number_in(cell: Any, decimal: str) -> float | None:
         if not _PATTERNS[decimal].fullmatch(cell := cell.strip()):
             return None
         cell = float(cell.translate(_TO_PYTHON[decimal]))
-    return float(cell) if type(cell) in (int, float) and math.isfinite(cell) else None
+    is_finite = (type(cell) is int or isinstance(cell, float)) and abs(cell) <= sys.float_info.max
+    return float(cell) if is_finite else None
 
 
 def is_number(cell: Any) -> bool:

@@ -1,56 +1,149 @@
 """Reads the sheets of Excel and OpenDocument workbooks."""
 
+import io
+import re
+import shutil
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
-from pathlib import Path
-from typing import Any
+from functools import cache
+from typing import IO, Any
+from xml.parsers.expat import ExpatError
 
 import python_calamine as calamine
 
-from lsa_port.errors import LsaError, UnknownNameError, listed, warn
-from lsa_port.io.archives import open_archive
-from lsa_port.io.sources import suffix_of
+from lsa_port.errors import LsaError, Setting, TooLargeError, UnknownNameError, listed, warn
+from lsa_port.io.archives import damaged, open_archive, password_protected, unpacking
+from lsa_port.io.sources import Source
+from lsa_port.io.tables.grid import Grid
 from lsa_port.io.tables.headings import folded
+from lsa_port.io.tables.sheet_layout import SheetLayout, cell_name, ods_layouts, xlsx_layout
+from lsa_port.memory import require_floats
+
+EXCEL_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls")
+MAX_CELLS = 100_000_000
+# calamine holds every cell up to the last filled one, in 32 bytes each.
+MAX_NEARLY_EMPTY_CELLS, _NEARLY_EMPTY, _FLOATS_PER_CELL = 4_000_000, 1 / 1000, 4
+
+_OLD_OFFICE_FILE = b"\xd0\xcf\x11\xe0"
+_LOCKED_PACKAGE = "EncryptedPackage".encode("utf-16-le")
+_DURATION_FORMAT = re.compile(rb'(?<=numFmtId=")46(?=")|(?<=formatCode=")[^"]*\[[hmsHMS]+\][^"]*')
 
 
-def names_of_sheets(path: Path) -> list[str]:
-    with _opened(path) as book:
+def is_excel(source: Source) -> bool:
+    """Whatever else has such an ending is refused: a table in HTML must not become one text."""
+    is_inside = source.head.startswith(b"PK") and b"xl/w" in source.head
+    return is_inside or source.suffix in EXCEL_SUFFIXES
+
+
+def is_open_spreadsheet(source: Source) -> bool:
+    return source.head.startswith(b"PK") and b"opendocument.spreadsheet" in source.head[:100]
+
+
+def names_of_sheets(source: Source) -> list[str]:
+    with _opened(source) as (book, _):
         return _names(book)
 
 
-def read_sheet(path: Path, sheet: str | None) -> calamine.CalamineSheet:
-    """The sheet of this name, or else the visible one with the most rows."""
-    with _opened(path) as book:
-        names, load = _names(book), partial(book.get_sheet_by_name, load_merged_cells=False)
-        if sheet is not None:
-            for name in names:
-                if folded(name) == folded(sheet):
-                    return load(name)
-            raise UnknownNameError(
-                f"{path.name!r} has no sheet {sheet!r}. Its sheets are {listed(names, 30)}."
+def sheet_grid(source: Source) -> Grid:
+    """The sheet that was asked for, or else the visible one with the most rows."""
+    with _opened(source) as (book, layouts):
+        name = _chosen_sheet(book, layouts, source)
+        layout = layouts[name] if name in layouts else _layout(book, name, source)
+        _require_room(layout, source.name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+
+    @cache
+    def without_durations() -> calamine.CalamineSheet:
+        with _explained(source), calamine.load_workbook(_with_plain_durations(source)) as plain:
+            return plain.get_sheet_by_name(name, load_merged_cells=False)
+
+    def rows() -> Iterator[tuple[list[Any], float]]:
+        done = 0
+        try:
+            for row in _rows(sheet, layout):
+                yield row
+                done += 1
+        except OverflowError:
+            # A number in a column of durations is too large for one. It keeps its format.
+            yield from (
+                row for at, row in enumerate(_rows(without_durations(), layout)) if at >= done
             )
-        shown = _names(book, hidden_too=False)
-        filled = [found for found in map(load, shown) if found.height]
-    if not filled:
-        raise LsaError(f"{path.name!r} is empty.")
-    longest = max(filled, key=lambda found: found.height)
+
+    left = sheet.start[1] if sheet.start else 0
+    return Grid(source.name, rows, header=source.options.header, layout=layout, left=left)
+
+
+def _rows(sheet: calamine.CalamineSheet, layout: SheetLayout) -> Iterator[tuple[list[Any], float]]:
+    """Each row's cells, from row 1, and the share of the sheet that has been read."""
+    if sheet.start is None or sheet.end is None:
+        return
+    left, height = sheet.start[1], sheet.end[0] + 1
+    waiting = sorted(layout.merged, key=lambda span: -span[1])
+    merged: dict[int, tuple[int, Any]] = {}
+    rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
+    for row, cells in enumerate(rows):
+        if calamine.CellError in map(type, cells):
+            cells = [cell.value if type(cell) is calamine.CellError else cell for cell in cells]
+        while waiting and waiting[-1][1] <= row:
+            column, _, last = waiting.pop()
+            if 0 <= column - left < len(cells):
+                merged[column - left] = last, cells[column - left]
+        if merged := {at: span for at, span in merged.items() if span[0] >= row}:
+            # A merged cell belongs to each row beside it that holds anything.
+            is_filled = cells.count("") < len(cells)
+            for at, (_, value) in merged.items() if is_filled else ():
+                cells[at] = value
+        yield cells, (row + 1) / height
+
+
+def _chosen_sheet(
+    book: calamine.CalamineWorkbook, layouts: dict[str, SheetLayout], source: Source
+) -> str:
+    names, wanted = _names(book), source.options.sheet
+    if wanted is not None:
+        for name in names:
+            if folded(name) == folded(wanted):
+                return name
+        raise UnknownNameError(
+            f"{source.name!r} has no sheet {wanted!r}. Its sheets are {listed(names, 30)}.",
+            setting="sheet",
+        )
+    shown = _names(book, hidden_too=False)
+    layouts |= {name: _layout(book, name, source) for name in shown if name not in layouts}
+    if not (filled := [name for name in shown if layouts[name].rows]):
+        raise LsaError(f"{source.name!r} is empty.")
+    longest = max(filled, key=lambda name: layouts[name].rows)
     if len(filled) > 1:
         warn(
-            f"Read {longest.name!r}, the longest sheet of {path.name!r}. For another, name the "
-            f"sheet: {listed(names)}."
+            f"Read {longest!r}, the longest sheet of {source.name!r}. For another, give ",
+            Setting("sheet"),
+            f": {listed(names)}.",
         )
     return longest
 
 
-def rows_of(sheet: calamine.CalamineSheet) -> Iterator[tuple[list[Any], float]]:
-    """Each row's cells, from row 1, and the share of the sheet that has been read."""
-    if sheet.end is None:
-        return
-    rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
-    for number, cells in enumerate(rows, 1):
-        shown = [cell.value if type(cell) is calamine.CellError else cell for cell in cells]
-        yield shown, number / (sheet.end[0] + 1)
+def _layout(book: calamine.CalamineWorkbook, name: str, source: Source) -> SheetLayout:
+    if source.head.startswith(b"PK"):
+        with _archive(source) as archive:
+            if not any(part.lower().endswith("workbook.bin") for part in archive.namelist()):
+                return xlsx_layout(archive, name, source.options.progress)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    spans = [(left, top, bottom) for (top, left), (bottom, _) in sheet.merged_cell_ranges]
+    return SheetLayout(rows=sheet.height, merged=spans)
+
+
+def _require_room(layout: SheetLayout, name: str) -> None:
+    extent = (layout.last_row[0] + 1) * (layout.last_column[1] + 1)
+    if extent > MAX_NEARLY_EMPTY_CELLS and layout.cells < extent * _NEARLY_EMPTY:
+        far = dict.fromkeys(cell_name(*cell) for cell in (layout.last_row, layout.last_column))
+        raise TooLargeError(
+            f"{name!r} has {layout.cells:,} filled cells, spread as far as {' and '.join(far)}. "
+            "Delete the stray cells, or copy the table into a new workbook."
+        )
+    if extent > MAX_CELLS:
+        raise TooLargeError(f"A sheet of {name!r} is over the limit of {MAX_CELLS:,} cells.")
+    require_floats(_FLOATS_PER_CELL * extent, f"The sheet in {name!r}", "Save it as CSV.")
 
 
 def _names(book: calamine.CalamineWorkbook, hidden_too: bool = True) -> list[str]:
@@ -63,14 +156,67 @@ def _names(book: calamine.CalamineWorkbook, hidden_too: bool = True) -> list[str
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[calamine.CalamineWorkbook]:
-    if suffix_of(path) != ".xls":
-        open_archive(path, "a workbook").close()
+def _opened(source: Source) -> Iterator[tuple[calamine.CalamineWorkbook, dict[str, SheetLayout]]]:
+    """The workbook, and the layouts of an ods file's sheets, which are all loaded at once."""
+    layouts = {}
+    with _explained(source):
+        if source.head.startswith(_OLD_OFFICE_FILE):
+            if _LOCKED_PACKAGE in source.data:
+                raise password_protected(source.name)
+        elif source.head.startswith(b"PK") or not source.head:
+            with _archive(source) as archive:
+                if "META-INF/manifest.xml" in archive.namelist():
+                    with archive.open("META-INF/manifest.xml") as manifest:
+                        if b"encryption-data" in manifest.read(2**20):
+                            raise password_protected(source.name)
+                layouts = ods_layouts(archive, source.options.progress)
+        else:
+            # Many web sites give this ending to what is really CSV or HTML.
+            raise LsaError(
+                f"{source.name!r} is not a workbook, whatever its name says. Open it in a "
+                "spreadsheet, and save it as .xlsx."
+            )
+        for layout in layouts.values():
+            _require_room(layout, source.name)
+        with source.open() as file, calamine.load_workbook(file) as book:
+            yield book, layouts
+
+
+def _archive(source: Source) -> zipfile.ZipFile:
+    if source.is_on_disk:
+        return open_archive(source.path, "a workbook")
+    return open_archive(source.name, "a workbook", source.data)
+
+
+@contextmanager
+def _explained(source: Source) -> Iterator[None]:
     try:
-        with path.open("rb") as file, calamine.load_workbook(file) as book:
-            yield book
-    except (calamine.CalamineError, OSError) as error:
+        with unpacking(source.name):
+            yield
+    except LsaError:
+        raise
+    except calamine.PasswordError as error:
+        raise password_protected(source.name) from error
+    except (ExpatError, ValueError, KeyError) as error:
+        raise damaged(source.name, "a sheet cannot be read") from error
+    except calamine.CalamineError as error:
         raise LsaError(
-            f"Cannot read the workbook {path.name!r}: {error}. "
-            "Copy the table into a new workbook, and save that as xlsx without a password."
+            f"Cannot read the workbook {source.name!r}: {error}. "
+            "Copy the table into a new workbook, and save that as .xlsx."
         ) from error
+
+
+def _with_plain_durations(source: Source) -> IO[bytes]:
+    """A copy of an xlsx file in which durations are numbers of days."""
+    copy = io.BytesIO()
+    with _archive(source) as old, zipfile.ZipFile(copy, "w", zipfile.ZIP_DEFLATED) as new:
+        if "xl/styles.xml" not in old.namelist():
+            raise LsaError(f"A duration in {source.name!r} is too long. Save the file as .xlsx.")
+        for part in old.namelist():
+            with old.open(part) as read, new.open(part, "w", force_zip64=True) as written:
+                if part == "xl/styles.xml":
+                    written.write(_DURATION_FORMAT.sub(b"0", read.read()))
+                else:
+                    shutil.copyfileobj(read, written)
+    copy.seek(0)
+    return copy

@@ -13,8 +13,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import LsaError, TooLargeError
+from lsa_port.errors import LsaError, TooLargeError, listed, warn
 from lsa_port.io.atomic import atomic_path
+from lsa_port.io.tables.details import (
+    SAVED_ATTRS,
+    Details,
+    FormattedNumber,
+    details_of,
+    shown,
+    without_attrs,
+)
 from lsa_port.io.tables.formulas import defused
 from lsa_port.io.tables.grid import as_text
 from lsa_port.io.tables.xlsx_writing import write_xlsx
@@ -31,16 +39,44 @@ _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 def write_table(
     table: pd.DataFrame | pd.Series, path: PathLike, *, progress: Progress = silent
 ) -> None:
-    """Write a table as ``.csv``, ``.tsv`` or ``.xlsx``, with its index if that has names."""
+    """Write a table. One that was read from a file goes back as it was typed.
+
+    Parameters
+    ----------
+    table
+        Its index is written too, if it has a name or holds anything but row numbers.
+    path
+        Ends in ``.csv``, ``.tsv`` or ``.xlsx``. An older file stays whole if the writing fails.
+    progress
+        Called with a stage and the share done. It may raise `Cancelled`.
+
+    Examples
+    --------
+    >>> lp.write_table(lp.example("reviews").table, "reviews.xlsx")
+    >>> len(lp.read_table("reviews.xlsx"))
+    200
+    """
     target = output_path(path, "a table", TABLE_FORMATS)
-    header, rows = _header_and_rows(table)
-    write_rows(header, rows, len(table), target, progress)
+    header, rows, details = _parts(table)
+    write_rows(header, rows, len(table), target, progress, details)
 
 
 def table_text(table: pd.DataFrame | pd.Series) -> str:
-    """A table with tabs between its cells, to paste into a spreadsheet."""
-    header, rows = _header_and_rows(table)
-    return "".join("\t".join(map(_pasted, row)) + "\n" for row in chain([header], rows))
+    """A table as text, to paste into a spreadsheet.
+
+    Parameters
+    ----------
+    table
+        As for `write_table`.
+
+    Returns
+    -------
+    str
+        A line for each row, with tabs between its cells.
+    """
+    header, rows, details = _parts(table)
+    lines = chain([header], rows)
+    return "".join("\t".join(map(_pasted, row, details)) + "\n" for row in lines)
 
 
 def output_path(path: PathLike, what: str, suffixes: Sequence[str]) -> Path:
@@ -57,9 +93,18 @@ def output_path(path: PathLike, what: str, suffixes: Sequence[str]) -> Path:
 
 
 def write_rows(
-    header: list[str], rows: Iterable[Sequence[Any]], count: int, path: Path, progress: Progress
+    header: list[str],
+    rows: Iterable[Sequence[Any]],
+    count: int,
+    path: Path,
+    progress: Progress,
+    details: Sequence[Details | None] = (),
 ) -> None:
-    """Write a header and ``count`` rows of plain Python values."""
+    """Write a header and ``count`` rows of plain Python values.
+
+    ``details`` has an entry for each column, which is ``None`` unless it is the user's own.
+    """
+    details = details or [None] * len(header)
     if count * len(header) > MAX_CELLS:
         raise TooLargeError(
             f"{count:,} × {len(header):,} cells are over the limit of {MAX_CELLS:,} for a table. "
@@ -68,16 +113,22 @@ def write_rows(
     rows = _reported(rows, count, progress)
     with atomic_path(path) as temporary, encodable(path):
         if path.suffix.lower() == ".xlsx":
-            write_xlsx(header, rows, count, temporary)
+            write_xlsx(header, rows, count, temporary, [each or {} for each in details])
             return
         separator = "\t" if path.suffix.lower() == ".tsv" else ","
         # Without the byte-order mark, Excel reads the file in the local code page.
         with temporary.open("w", encoding="utf-8-sig", newline="") as file:
             for row in chain([header], rows):
                 fields = [
-                    "0" if value.__class__ is int and not value else _field(value) for value in row
+                    "0"
+                    if own is None and value.__class__ is int and not value
+                    else _field(value, own)
+                    for value, own in zip(row, details, strict=True)
                 ]
                 file.write((separator.join(fields) or '""') + "\n")
+    pairs = zip(header, details, strict=True)
+    if hidden := [heading for heading, own in pairs if own and own.get("hidden")]:
+        warn(f"{path.name!r} shows the hidden columns {listed(hidden)}. Only .xlsx hides them.")
 
 
 def _reported(
@@ -101,7 +152,10 @@ def encodable(path: Path) -> Iterator[None]:
         ) from error
 
 
-def _header_and_rows(table: pd.DataFrame | pd.Series) -> tuple[list[str], Iterator[list[Any]]]:
+def _parts(
+    table: pd.DataFrame | pd.Series,
+) -> tuple[list[str], Iterator[list[Any]], list[Details | None]]:
+    """The header, the rows, and the details of each column that came from a file."""
     if isinstance(table, pd.Series):
         table = table.to_frame("value" if table.name is None else table.name)
     if not isinstance(table, pd.DataFrame):
@@ -113,14 +167,21 @@ def _header_and_rows(table: pd.DataFrame | pd.Series) -> tuple[list[str], Iterat
     is_written = any(name is not None for name in index.names) or index.inferred_type != "integer"
     levels = range(index.nlevels if is_written else 0)
     columns = [index.get_level_values(level) for level in levels]
-    columns += [column for _, column in table.items()]
-    header = [as_text(index.names[level]) for level in levels] + list(map(as_text, table.columns))
-    return header, (list(map(_plain, row)) for row in zip(*columns, strict=True))
+    columns += [column for _, column in without_attrs(table).items()]
+    noted, is_own = details_of(table), not table.attrs.keys().isdisjoint(SAVED_ATTRS)
+    details: list[Details | None] = [None] * len(levels)
+    details += [noted.get(name, {}) if is_own else None for name in table.columns]
+    names = [*(index.names[level] for level in levels), *table.columns]
+    pairs = zip(names, details, strict=True)
+    header = [(own or {}).get("heading", as_text(name)) for name, own in pairs]
+    return header, (list(map(_plain, row)) for row in zip(*columns, strict=True)), details
 
 
 def _plain(value: Any) -> Any:
     if pd.api.types.is_scalar(value) and pd.isna(value):
         return None
+    if isinstance(value, FormattedNumber):
+        return value
     if isinstance(value, np.number | np.bool_):
         value = value.item()
     if isinstance(value, float):
@@ -129,17 +190,21 @@ def _plain(value: Any) -> Any:
     return value if isinstance(value, kept) else as_text(value)
 
 
-def _field(value: Any) -> str:
+def _field(value: Any, own: Details | None) -> str:
     if isinstance(value, str):
         return _quoted(defused(value))
+    if own is not None:
+        text = shown(value, own)
+        # A number's format may add any text to it.
+        return text if text == as_text(value) else _quoted(defused(text))
     text = as_text(value)
     # A last 0 tells a reader, in any country, that 1.234 is not 1234.
     return f"{text}0" if _LIKE_THOUSANDS.fullmatch(text) else text
 
 
-def _pasted(value: Any) -> str:
+def _pasted(value: Any, own: Details | None) -> str:
     if not isinstance(value, str):
-        return _field(value)
+        return _field(value, own)
     text = defused(value)
     return _quoted(text) if re.search(r'[\t\r\n"]', text) else text
 

@@ -3,11 +3,13 @@
 import datetime
 import tempfile
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from lsa_port.errors import TooLargeError
+from lsa_port.io.tables.details import GENERAL, Details, format_of_cell
 from lsa_port.io.tables.grid import as_text
 
 MAX_ROWS, MAX_COLUMNS, MAX_CELL_LENGTH = 1_048_576, 16_384, 32_767
@@ -24,7 +26,13 @@ _TIME_FORMATS = {
 _NARROWEST, _WIDEST, _MEASURED_ROWS = 9, 60, 50
 
 
-def write_xlsx(header: list[str], rows: Iterable[Sequence[Any]], count: int, path: Path) -> None:
+def write_xlsx(
+    header: list[str],
+    rows: Iterable[Sequence[Any]],
+    count: int,
+    path: Path,
+    details: Sequence[Details],
+) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
@@ -38,33 +46,41 @@ def write_xlsx(header: list[str], rows: Iterable[Sequence[Any]], count: int, pat
             tempfile.TemporaryDirectory() as scratch,
             Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}) as book,
         ):
-            _fill(book, header, rows)
+            _fill(book, header, rows, details)
     except FileCreateError as error:
         raise error.args[0] from error
 
 
-def _fill(book: Any, header: list[str], rows: Iterable[Sequence[Any]]) -> None:
+def _fill(
+    book: Any, header: list[str], rows: Iterable[Sequence[Any]], details: Sequence[Details]
+) -> None:
+    @cache
+    def style(code: str) -> Any:
+        return None if code == GENERAL else book.add_format({"num_format": code})
+
     sheet = book.add_worksheet()
     sheet.freeze_panes(1, 0)
     sheet.set_row(0, None, book.add_format({"bold": True}))
-    formats = {kind: book.add_format({"num_format": code}) for kind, code in _TIME_FORMATS.items()}
     widths = [_NARROWEST] * len(header)
     for row, values in enumerate(chain([header], rows)):
         for column, value in enumerate(values):
-            kind = type(value)
-            if kind is float or (kind is int and abs(value) < _LARGEST_WHOLE):
-                sheet.write_number(row, column, value)
-                continue
-            if kind is bool:
+            kind, code = type(value), format_of_cell(value, details[column])
+            if isinstance(value, float) or (kind is int and abs(value) < _LARGEST_WHOLE):
+                sheet.write_number(row, column, value, style(code))
+                if code == GENERAL:
+                    continue
+            elif kind is bool:
                 sheet.write_boolean(row, column, value)
             elif time_kind := _time_kind(value):
-                sheet.write_datetime(row, column, value, formats[time_kind])
+                code = _TIME_FORMATS[time_kind] if code == GENERAL else code
+                sheet.write_datetime(row, column, value, style(code))
             elif text := as_text(value):
                 _write_text(sheet, row, column, text, header[column])
             if row < _MEASURED_ROWS:
-                widths[column] = max(widths[column], len(str(value)) + 2)
+                widths[column] = max(widths[column], len(str(value)) + 4)
     for column, width in enumerate(widths):
-        sheet.set_column(column, column, min(width, _WIDEST))
+        is_hidden = details[column].get("hidden", False)
+        sheet.set_column(column, column, min(width, _WIDEST), None, {"hidden": is_hidden})
 
 
 def _time_kind(value: Any) -> type | None:

@@ -1,0 +1,141 @@
+"""Reads several files as one: a folder, a zip, or a list of paths."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import Any
+
+import pandas as pd
+
+from lsa_port.errors import LsaError, Message, collected_warnings, listed, warn
+from lsa_port.io.file_format import Kind
+from lsa_port.io.formats import find_format, grid_of, readable_format
+from lsa_port.io.kinds import corpus_kind_of, is_table_of_texts, kind_of
+from lsa_port.io.sources import Options, Source
+from lsa_port.io.tables.reading import table_in
+from lsa_port.text.files import document_names
+from lsa_port.text.names import made_unique
+
+_MOST_PROBLEMS = 8
+
+
+@dataclass
+class FileSet:
+    """The documents or else the tables in some files, each by its path."""
+
+    texts: dict[str, str] = field(default_factory=dict)
+    tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+
+    @property
+    def names(self) -> list[str]:
+        return document_names(list(map(PurePosixPath, self.texts)))
+
+
+def is_set(sources: Sequence[Source]) -> bool:
+    return len(sources) > 1 or readable_format(sources[0]).read_files is not None
+
+
+def table_of_file(source: Source) -> pd.DataFrame:
+    if read_table := readable_format(source).read_table:
+        return read_table(source)
+    return table_in(grid_of(source), source.options)
+
+
+def kind_of_set(sources: Sequence[Source]) -> Kind:
+    """The same answer as `read_set` comes to, without reading the documents."""
+    roles = []
+    with collected_warnings():
+        for _, file, is_named in _files(sources):
+            try:
+                roles.append(_role(file, is_named))
+            except LsaError:
+                continue
+    return _kind(roles.count("texts"), roles.count("table"), sources[0].options)
+
+
+def read_set(sources: Sequence[Source], where: str) -> FileSet:
+    """The documents, or the tables if there are at least as many. The others are reported.
+
+    A file in a folder that cannot be read is skipped. One that the user named is an error.
+    """
+    texts: dict[str, str] = {}
+    tables: dict[str, tuple[Source, bool]] = {}
+    problems: list[Message] = []
+
+    def attempt(step: Any, file: Source, is_named: bool) -> Any:
+        try:
+            return step(file)
+        except LsaError as error:
+            if is_named:
+                raise
+            problems.append(error.message)
+            return None
+
+    for path, file, is_named in _files(sources):
+        role = attempt(lambda it, named=is_named: _role(it, named), file, is_named)
+        if role == "table":
+            # It is read later, when the zip that it may come from is closed.
+            _ = file.is_on_disk or file.data
+            tables[path] = file, is_named
+        elif role and (text := attempt(_text, file, is_named)) is not None:
+            texts[path] = text
+    found = FileSet()
+    if _kind(len(texts), len(tables), sources[0].options) == "texts":
+        found.texts, others, what = texts, list(tables), "documents, and its tables"
+    else:
+        others, what = list(texts), "tables, and its other files"
+        for path in list(tables):
+            if (table := attempt(table_of_file, *tables.pop(path))) is not None:
+                found.tables[path] = table
+    details = [part for problem in problems[:_MOST_PROBLEMS] for part in (" ", problem)]
+    details += [f" So it is with {len(problems) - _MOST_PROBLEMS:,} more."] * (
+        len(problems) > _MOST_PROBLEMS
+    )
+    if not found.texts and not found.tables:
+        rest = f" These are of another kind than was asked for: {listed(others)}." * bool(others)
+        raise LsaError(f"There are no files to read in {where}.{rest}", *details)
+    if others:
+        warn(f"Read {where} as {what} were left out: {listed(others)}.")
+    if problems:
+        warn(f"Skipped files in {where} that cannot be read.", *details)
+    return found
+
+
+def _kind(documents: int, tables: int, options: Options) -> Kind:
+    if options.split or options.text:
+        return "texts" if options.split else "table"
+    return "table" if tables >= max(1, documents) else "texts"
+
+
+def _role(file: Source, is_named: bool) -> Kind:
+    """Whether a file gives a document ("texts") or rows ("table")."""
+    found = readable_format(file)
+    if found.read_text:
+        if is_named and found.read_grid:
+            return corpus_kind_of(file)
+        # Among many letters, one that happens to look like a table is still a letter.
+        may_be_table = file.options.text and "table" in found.kinds
+        is_table = may_be_table and (found.read_table or is_table_of_texts(grid_of(file)))
+        return "table" if is_table else "texts"
+    if found.read_files:
+        raise LsaError(f"{file.name!r} is an archive within another folder or archive. Unpack it.")
+    if "table" not in found.kinds or (found.kind_of and kind_of(file) != "table"):
+        raise LsaError(f"{file.name!r} holds no texts ({found.name}). Open it by itself.")
+    return "table"
+
+
+def _text(file: Source) -> str:
+    read_text = readable_format(file).read_text
+    assert read_text
+    return read_text(file)
+
+
+def _files(sources: Sequence[Source]) -> Iterator[tuple[str, Source, bool]]:
+    """Each file with its path, and whether the user named it. Of several, a folder is a class."""
+    tops = made_unique(document_names([source.path.absolute() for source in sources]))
+    for top, source in zip(tops, sources, strict=True):
+        if read_files := source.once(find_format).read_files:
+            prefix = f"{top}/" if len(sources) > 1 else ""
+            yield from ((prefix + file.name, file, False) for file in read_files(source))
+        else:
+            yield top, source, True

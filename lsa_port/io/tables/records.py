@@ -1,0 +1,139 @@
+"""Splits CSV and its relatives into rows of cells, also where the quotation marks are amiss."""
+
+import csv
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from lsa_port.errors import LsaError
+from lsa_port.io.sources import lines_of
+from lsa_port.io.tables.numerals import is_number
+
+_STRAY = "stray quotation marks were read as part of the text, and join no cells or rows"
+_JOINED = (
+    "quotation marks join several lines into one text. If they are rows of their own, remove the "
+    "marks"
+)
+
+
+class Record(NamedTuple):
+    cells: list[str]
+    source: str
+    is_well_quoted: bool
+
+
+def rows_of(
+    text: str, separator: str, name: str, faults: dict[int, str]
+) -> Iterator[tuple[list[str], float]]:
+    """Each row's cells, and the share that has been read. ``faults`` gets the odd rows."""
+    done = number = width = 0
+    for cells, source, is_well_quoted in records_of(text, separator):
+        rows = [cells]
+        if lines := _whole_rows_within(source, separator, width):
+            # A text may hold such lines too, so a column of ids has to bear it out.
+            if any(all(map(_is_id, column)) for column in zip(*lines, strict=True)):
+                rows = lines
+                faults |= dict.fromkeys(range(number + 1, number + len(rows) + 1), _STRAY)
+            elif separator == "\t" or f"{separator} " not in source:
+                faults[number + 1] = _JOINED
+        elif not is_well_quoted and separator in ",;":
+            rows, faults[number + 1] = (
+                [_with_inner_quotes(source, separator, width) or cells],
+                _STRAY,
+            )
+            # A text that goes on in the next line, or was cut off, has lost its closing mark.
+            if source.count('"') % 2 and (len(rows[0]) != width or _is_open(rows[0])):
+                raise LsaError(
+                    f"A quotation mark in row {number + 1:,} of {name!r} is never closed: "
+                    f"{source.strip()[:60]!r}. Close it, or check that the file is complete."
+                )
+        done, number, width = done + len(source), number + len(rows), max(width, len(rows[0]))
+        for row in rows:
+            yield row, done / len(text)
+
+
+def records_of(text: str, separator: str) -> Iterator[Record]:
+    # The csv module has one limit for the whole process, and its default is a short story.
+    csv.field_size_limit(2**31 - 1)
+    padding = re.compile(rf'" +(?={re.escape(separator)}|$)')
+
+    def as_typed(line: str) -> str:
+        return line.strip(" \t\n").replace("\t", " ") + "\n" if separator == " " else line
+
+    def tidied(line: str) -> str:
+        # R's write.table puts a backslash before a quotation mark, where others double it.
+        line = as_typed(line).replace('\\"', '""')
+        return line if separator == " " else padding.sub('"', line)
+
+    start = 0
+    while start < len(text):
+        line = text[start : text.find("\n", start) + 1 or None]
+        is_plain = '"' not in line and separator != " "
+        record = None
+        if not is_plain:
+            record = _record_at(text, start, separator, as_typed, skips_spaces=separator == " ")
+            if record is None or _has_padded_quote(record):
+                record = _record_at(text, start, separator, as_typed, skips_spaces=True)
+            record = record or _record_at(text, start, separator, tidied, skips_spaces=True)
+        if record is None:
+            cells = line.split() if separator == " " else line.rstrip("\n").split(separator)
+            record = Record(cells, line, is_plain)
+        yield record
+        start += len(record.source)
+
+
+def _record_at(
+    text: str, start: int, separator: str, prepared: Callable[[str], str], skips_spaces: bool
+) -> Record | None:
+    taken = []
+
+    def lines() -> Iterator[str]:
+        for line in lines_of(text, start):
+            taken.append(line)
+            yield prepared(line)
+
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=skips_spaces, strict=True)
+    try:
+        return Record(next(reader), "".join(taken), True)
+    except csv.Error:
+        return None
+
+
+def _has_padded_quote(record: Record) -> bool:
+    """Whether a space stands before an opening quotation mark, as in ``1, "a, b"``."""
+    return ' "' in record.source and any(
+        re.match(r' +"', cell) and cell.replace('"', '""') not in record.source
+        for cell in record.cells
+    )
+
+
+def _whole_rows_within(source: str, separator: str, width: int) -> list[list[str]]:
+    """The lines of one record, if each is a whole row and just two quotation marks join them."""
+    if width < 2 or source.count('"') != 2 or "\n" not in source[:-1]:
+        return []
+    rows = [line.split(separator) for line in source.split("\n") if line]
+    return rows if all(len(row) == width for row in rows) else []
+
+
+def _is_open(cells: list[str]) -> bool:
+    return any(cell.startswith('"') and cell.count('"') == 1 for cell in cells)
+
+
+def _is_id(cell: str) -> bool:
+    return is_number(re.sub(r"^[^\W\d]+[-_]?", "", cell)) and " " not in cell
+
+
+def _with_inner_quotes(line: str, separator: str, width: int) -> list[str]:
+    """The cells of a line whose inner quotation marks are not doubled, if they are ``width``."""
+    line = line.rstrip("\n")
+    # A cell ends at a mark before a separator, but not before one that prose goes on from.
+    ends = rf'"(?={separator}(?! )|$)'
+    last_end = max((found.start() for found in re.finditer(ends, line)), default=0)
+    quoted, plain = re.compile(rf'"(.*?){ends}'), re.compile(f"[^{separator}]*")
+    cells, at = [], 0
+    while at <= len(line):
+        found = (at < last_end and quoted.match(line, at)) or plain.match(line, at)
+        assert found
+        cells.append(found[1] if found.re is quoted else found[0])
+        at = found.end() + 1
+    return cells if len(cells) == width else []

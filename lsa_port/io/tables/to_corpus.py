@@ -1,0 +1,148 @@
+"""Takes the texts, labels and names of a corpus from the columns of a table."""
+
+import re
+from collections.abc import Hashable
+from typing import Any
+
+import pandas as pd
+
+from lsa_port.errors import LsaError, Setting, listed, warn
+from lsa_port.io.tables import headings
+from lsa_port.io.tables.columns import as_list, column_called, columns_with, with_columns
+from lsa_port.io.tables.details import details_of, shown
+from lsa_port.io.tables.grid import as_label, as_text
+from lsa_port.io.tables.numerals import is_number
+from lsa_port.text.corpus import Corpus, checked_labels
+from lsa_port.text.names import made_unique, repeated
+
+# Excel leaves its error values in the CSV files that it saves too.
+_ERROR = re.compile(
+    r"#(?:N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|DIV/0!|SPILL!|CALC!|FIELD!|BLOCKED!|CONNECT!|BUSY!"
+    r"|UNKNOWN!|GETTING_DATA)"
+)
+_NO_ABSTRACT = re.compile(
+    r"\W*(?:no abstract(?: (?:is )?(?:available|provided|found))?(?: for this \w+)?"
+    r"|abstract (?:is )?(?:not available|unavailable|missing))\W*",
+    re.IGNORECASE,
+)
+_COPYRIGHT = re.compile(r"(?<=[.!?)])\s+(?:Copyright:? )?(?:©|\([cC]\)(?= \d{4})).{0,250}\Z")
+
+
+def corpus_in(table: pd.DataFrame, where: str, text: Any, label: Any, name: Any) -> Corpus:
+    """The corpus in a table, which becomes its own. ``where`` names the table in messages."""
+    if table.empty:
+        raise LsaError(f"There are no rows in {where}, only the header {listed(table.columns)}.")
+    text, label, name = _chosen(table, where, text=text, label=label, name=name).values()
+    if not as_list(text):
+        raise LsaError(
+            f"Say which column of {where} holds the texts, with ",
+            Setting("text"),
+            f". Its columns are {listed(table.columns, 40)}. If it is meant as a matrix, only its "
+            "first column may hold words.",
+        )
+    parts = zip(*(_texts(table, column) for column in as_list(text)), strict=True)
+    texts = ["\n\n".join(filter(None, each)) for each in parts]
+    if not any(texts):
+        raise LsaError(f"The column {listed(as_list(text))} of {where} is empty.", setting="text")
+    labels = None if label is None else _labels(table, label)
+    if labels and all(each in (None, ()) for each in labels):
+        labels = label = None
+    names = None if name is None else _names(table, name)
+    return Corpus(texts, names, labels, table=with_columns(table, text, label, name))
+
+
+def column_labels(corpus: Corpus, column: Hashable) -> tuple[Any, ...]:
+    """The labels that a column of ``corpus.table`` would have given as ``label=``.
+
+    Parameters
+    ----------
+    corpus
+        One that was read from a table, or made by `corpus_from_table`.
+    column
+        Its heading, in any letter case, or its question.
+
+    Returns
+    -------
+    tuple
+        A label for each document, or ``None``. From a file they are text, as it was typed.
+
+    Examples
+    --------
+    >>> sorted(set(lp.column_labels(lp.example("reviews"), "Stars")))
+    ['1', '2', '3', '4', '5']
+    """
+    if (table := corpus.table) is None:
+        raise LsaError(
+            f"These texts did not come from a table, so they have no column {column!r}.",
+            setting="label",
+        )
+    return _labels(table, column_called(column, table, "the table", "label"))
+
+
+def _chosen(table: pd.DataFrame, where: str, **given: Any) -> dict[str, Any]:
+    chosen: dict[str, Any] = {}
+    for role, wanted in given.items():
+        if role == "text" and isinstance(wanted, list | tuple):
+            found = list(dict.fromkeys(column_called(each, table, where, role) for each in wanted))
+            chosen[role] = found[0] if len(found) == 1 else found
+        elif wanted is not None:
+            chosen[role] = None if wanted is False else column_called(wanted, table, where, role)
+    return columns_with(table, chosen)
+
+
+def _answers(table: pd.DataFrame, column: Hashable, as_shown: bool = True) -> list[Any]:
+    """A column's cells as they are shown, with ``None`` for those that stand for no answer."""
+    details = details_of(table).get(column, {})
+    missing = set(details.get("missing", ()))
+
+    def answer(cell: Any) -> Any:
+        if isinstance(cell, list | tuple):
+            return list(map(answer, cell))
+        text = shown(cell, details).strip()
+        if not text or text in missing or _ERROR.fullmatch(text):
+            return None
+        return text if as_shown else cell
+
+    return list(map(answer, table[column].tolist()))
+
+
+def _texts(table: pd.DataFrame, column: Hashable) -> list[str]:
+    texts = [
+        "" if _NO_ABSTRACT.fullmatch(text[:100]) and len(text) < 100 else text
+        for text in map(as_text, _answers(table, column))
+    ]
+    if headings.is_one_of(column, headings.ABSTRACT):
+        return [_COPYRIGHT.sub("", text) for text in texts]
+    return texts
+
+
+def _labels(table: pd.DataFrame, column: Hashable) -> tuple[Any, ...]:
+    if table.attrs.get("typed_labels"):
+        labels = _answers(table, column, as_shown=False)
+    else:
+        labels = [
+            list(map(as_label, each)) if isinstance(each, list) else as_label(each)
+            for each in _answers(table, column)
+        ]
+        # Beside a gap pandas writes 1 as 1.0, so two exports of one column can differ in that.
+        whole = {f"{each}.0": each for each in labels if isinstance(each, str) and each.isdecimal()}
+        labels = [whole.get(each, each) if isinstance(each, str) else each for each in labels]
+    spellings = list(dict.fromkeys(each for each in labels if isinstance(each, str) and each))
+    if len(spellings) > 1 and [each for each in spellings if not is_number(each)] == ["NA"]:
+        # Among numbers, this is R's missing value and no class.
+        labels = [None if each == "NA" else each for each in labels]
+    twins = set(repeated(map(headings.folded, spellings)))
+    if alike := [label for label in spellings if headings.folded(label) in twins]:
+        warn(
+            f"Labels in the column {column!r} differ only in letter case or spacing, and count as "
+            f"different classes: {listed(alike)}."
+        )
+    return checked_labels(labels, len(table))
+
+
+def _names(table: pd.DataFrame, column: Hashable) -> list[str]:
+    cells = enumerate(_answers(table, column), 1)
+    names = [as_label(cell) or f"d{number}" for number, cell in cells]
+    if repeats := repeated(names):
+        warn(f"Names repeat in the column {column!r}, and got a number: {listed(repeats)}.")
+    return made_unique(names)

@@ -1,0 +1,161 @@
+"""Reads the files of SPSS and Stata, and Parquet, whose columns have types of their own."""
+
+import datetime
+from typing import Any
+
+import pandas as pd
+
+from lsa_port.errors import LsaError, TooLargeError
+from lsa_port.io.archives import damaged, password_protected
+from lsa_port.io.sources import Source
+from lsa_port.io.tables.details import Details, table_of
+from lsa_port.io.tables.grid import as_text, whole_if_possible
+from lsa_port.io.tables.headings import ROW_NAME
+from lsa_port.memory import require_floats
+from lsa_port.text.files import require_size
+from lsa_port.text.names import made_unique
+
+MAX_CELLS = 100_000_000
+
+# A cell is a Python object for a while.
+_FLOATS_PER_CELL = 6
+_BATCH_ROWS = 64
+_PANDAS_INDEX = "__index_level_0__"
+
+
+def is_spss(source: Source) -> bool:
+    return source.head.startswith((b"$FL2@", b"$FL3@")) or source.head[8:20] == b"ENCRYPTEDSAV"
+
+
+def is_stata(source: Source) -> bool:
+    return source.head.startswith(b"<stata_dta>")
+
+
+def is_parquet(source: Source) -> bool:
+    return source.head.startswith((b"PAR1\x15", b"PARE"))
+
+
+def read_spss(source: Source) -> pd.DataFrame:
+    if source.head[8:17] == b"ENCRYPTED":
+        raise password_protected(source.name)
+    return _read_with_readstat(source, "read_sav")
+
+
+def read_stata(source: Source) -> pd.DataFrame:
+    return _read_with_readstat(source, "read_dta")
+
+
+def _read_with_readstat(source: Source, reader: str) -> pd.DataFrame:
+    import pyreadstat
+
+    def read(**options: Any) -> Any:
+        with source.open() as file:
+            return getattr(pyreadstat, reader)(
+                file,
+                encoding=source.options.encoding,
+                output_format="dict",
+                user_missing=True,
+                **options,
+            )
+
+    try:
+        _, about = read(metadataonly=True)
+        _require_room(about.number_rows or 0, about.number_columns, source.name)
+        # Some files do not say how many rows they have.
+        most = None if about.number_rows else MAX_CELLS // max(1, about.number_columns) + 1
+        stored, about = read(row_limit=source.options.rows or most or 0)
+    except LsaError:
+        raise
+    except (
+        pyreadstat.ReadstatError,
+        pyreadstat.PyreadstatError,
+        ValueError,
+        OverflowError,
+    ) as error:
+        if isinstance(error, UnicodeError) or "encoding" in str(error):
+            problem = f"The texts in {source.name!r} are not in the expected encoding. Name theirs."
+            raise LsaError(problem, setting="encoding") from error
+        raise damaged(source.name, str(error).rstrip(".")) from error
+    _require_room(about.number_rows or 0, about.number_columns, source.name)
+    columns, details = {}, {}
+    for name, values in stored.items():
+        columns[name], details[name] = _labelled(name, list(values), about)
+    return table_of(columns, details)
+
+
+def _labelled(name: str, values: list[Any], about: Any) -> tuple[list[Any], Details]:
+    """A variable with its value labels in place of its codes."""
+    labels, ranges = about.variable_value_labels.get(name, {}), about.missing_ranges.get(name, [])
+    cells = {
+        value: labels.get(value) or whole_if_possible(value)
+        for value in set(values)
+        if not pd.isna(value) and value != ""
+    }
+    missing = [
+        value
+        for value in cells
+        if value in about.missing_user_values.get(name, ())
+        or (not isinstance(value, datetime.date | datetime.time) and _is_within(value, ranges))
+    ]
+    details: Details = {}
+    if question := about.column_names_to_labels.get(name):
+        details["question"] = question
+    if missing:
+        details["missing"] = sorted(as_text(cells[value]) for value in missing)
+    return list(map(cells.get, values)), details
+
+
+def _is_within(value: Any, ranges: list[dict[str, Any]]) -> bool:
+    return any(each["lo"] <= value <= each["hi"] for each in ranges)
+
+
+def read_parquet(source: Source) -> pd.DataFrame:
+    try:
+        import pyarrow
+        from pyarrow import parquet
+    except ImportError:
+        raise LsaError(
+            f"{source.name!r} is a Parquet file, which needs pyarrow. Install it with "
+            'pip install "lsa-port[parquet]", or save the table as CSV.'
+        ) from None
+    if source.head.startswith(b"PARE"):
+        raise password_protected(source.name)
+    try:
+        with source.open() as stream, parquet.ParquetFile(stream) as file:
+            return _parquet_table(file, source)
+    except LsaError:
+        raise
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+        raise damaged(source.name, str(error).split(".")[0].strip()) from error
+
+
+def _parquet_table(file: Any, source: Source) -> pd.DataFrame:
+    about, options = file.metadata, source.options
+    _require_room(about.num_rows, about.num_columns, source.name)
+    groups = map(about.row_group, range(about.num_row_groups))
+    require_size(sum(group.total_byte_size for group in groups), source.name)
+    names = [ROW_NAME if name == _PANDAS_INDEX else name for name in file.schema_arrow.names]
+    columns: dict[str, list[Any]] = {name: [] for name in made_unique(names)}
+    rows = size = 0
+    # A text that is stored once can stand in every row, so the stated size is not the whole.
+    for batch in file.iter_batches(_BATCH_ROWS):
+        require_size(size := size + batch.nbytes, source.name)
+        for cells, column in zip(columns.values(), batch.columns, strict=True):
+            values = column.to_pylist()
+            cells += [
+                each.decode(errors="replace") if isinstance(each, bytes) else each
+                for each in values
+            ]
+        options.progress("Reading", (rows := rows + len(batch)) / about.num_rows)
+        if options.rows and rows >= options.rows:
+            break
+    return table_of(columns, {})
+
+
+def _require_room(rows: int, columns: int, name: str) -> None:
+    if rows * columns > MAX_CELLS:
+        raise TooLargeError(
+            f"{name!r} has {rows:,} rows of {columns:,} columns, over the limit of "
+            f"{MAX_CELLS:,} cells. Save only the columns that you need."
+        )
+    require_floats(_FLOATS_PER_CELL * rows * columns, f"The table in {name!r}", "Split the file.")
