@@ -58,6 +58,12 @@ def _wide(
         raise LsaError(
             f"{grid.name!r} has one column, and no numbers. For texts, use read_corpus()."
         )
+    for edge in (start, end - 1) if layout.header and len(layout.sample) > 1 else ():
+        if layout.holds_words(edge) and not layout.has_gaps(edge):
+            raise LsaError(
+                f"The column {layout.header[edge]!r} of {grid.name!r} holds words. Only the first "
+                "column of a matrix may: move it there if it names the rows, or else delete it."
+            )
     decimal = decimal or decimal_mark(grid, (row.cells[start:end] for row in _body(grid, layout)))
     column_names = layout.header[start:]
     reader = CellReader(grid, decimal, column_names or [str(at + 1) for at in range(start, end)])

@@ -21,8 +21,10 @@ _DOCUMENT_NAME = re.compile(
     r"|(?:d|doc|document|text)[ _.]?\d+(?:\.\d+)?",
     re.IGNORECASE,
 )
+_NUMBERED_TERM = re.compile(r"(?:t|w|term|word)[ _.]?\d+", re.IGNORECASE)
 _SHORTENED_NUMBER = re.compile(r"\d(?:\.\d+)?e\+(?:0\d|1[0-4])")
 _SAMPLE = 1000
+_FEW_DOCUMENTS = 50
 
 
 def rows_are_documents(
@@ -50,9 +52,9 @@ def rows_are_documents(
         report_turned(file, reason)
     elif _columns_look_like_terms(rows, columns):
         warn(
-            f"The rows of {file!r} are read as terms, though its columns, such as {columns[0]!r}, "
-            f"look more like words than its rows, such as {rows[0]!r}. If the rows are documents, "
-            "give ",
+            f"The rows of {file!r} are read as terms, though {_a_word(columns)!r} and its other "
+            f"columns look more like words than {rows[0]!r} and its other rows. If the rows are "
+            "documents, give ",
             Setting("docs_in_rows", True),
             ".",
         )
@@ -63,8 +65,11 @@ def sign_of_documents(rows: Names, columns: Names) -> str | None:
     """Why these names show that the rows are documents, if they do."""
     if _share(_is_document_name, rows) == 1 and _share(_is_document_name, columns) < 0.5:
         return f"they have names such as {rows[0]!r}"
-    if _are_words(columns) and (not any(rows) or are_row_numbers(rows)):
-        return f"they have no names of their own, and the columns are words such as {columns[0]!r}"
+    if _columns_look_like_terms(rows, columns):
+        # Terms in capitals are possible. Terms that are mostly ids, or so outnumbered, are not.
+        are_ids = _share(lambda name: not name or any(map(str.isdigit, name)), rows) > 0.75
+        if not rows or are_ids or len(columns) > max(len(rows), _FEW_DOCUMENTS):
+            return f"its columns are words, such as {_a_word(columns)!r}, and its rows are not"
     return None
 
 
@@ -109,7 +114,7 @@ def named_matrix(cells: Any, rows: Names, columns: Names, is_turned: bool, file:
 
 
 def _columns_look_like_terms(rows: Names, columns: Names) -> bool:
-    return _are_words(columns) and _share(_is_word, rows) < 0.25
+    return len(columns) > 1 and _share(_is_word, columns) > 0.5 and _share(_is_word, rows) < 0.25
 
 
 def _share(test: Callable[[str], bool], names: Names) -> float:
@@ -123,10 +128,16 @@ def _is_document_name(name: str) -> bool:
 
 
 def _is_word(name: str) -> bool:
-    """Whether a name is like the terms that programs make: letters, in lower case."""
+    """Whether a name is like the terms that programs make: letters in lower case, or t1."""
+    if _NUMBERED_TERM.fullmatch(name):
+        return True
     is_long_enough = len(name) > 1 or not name.isascii()
-    return is_long_enough and name == name.lower() and not re.search(r"[\d\s\[]", name)
+    is_plain = name == name.lower() and not re.search(r"[\d\s\[]", name)
+    return (
+        is_long_enough and is_plain and any(map(str.isalpha, name)) and not _is_document_name(name)
+    )
 
 
-def _are_words(names: Names) -> bool:
-    return len(names) > 1 and _share(_is_word, names) > 0.5
+def _a_word(names: Names) -> str:
+    words = [name for name in names[:: len(names) // _SAMPLE + 1] if name and _is_word(name)]
+    return next(filter(str.isalpha, words), words[0])

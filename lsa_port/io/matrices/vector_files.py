@@ -11,7 +11,7 @@ from typing import IO
 import numpy as np
 
 from lsa_port.errors import LsaError, Setting, TooLargeError, listed, warn
-from lsa_port.io.archives import unpacking
+from lsa_port.io.archives import MAX_UNPACKED_BYTES, unpacking
 from lsa_port.io.matrices.vector_layouts import (
     NUMBER,
     glove_dimensions,
@@ -29,6 +29,8 @@ MAX_WORDS = 5_000_000
 MAX_DIMENSIONS = 50_000
 MAX_WORD_BYTES = 10_000
 
+# Empty ones count too.
+_MAX_LINES = 3 * MAX_WORDS
 _BLOCK_BYTES = 2**22
 _RECORD = re.compile(rb"\n?([^ ]{0,%d}) " % MAX_WORD_BYTES)
 
@@ -93,9 +95,12 @@ def _text_blocks(
     longest, above = MAX_WORD_BYTES + 40 * k, 0
     while block := stream.read(_BLOCK_BYTES) + stream.readline(longest):
         lines = (block if above else block.removeprefix(b"\xef\xbb\xbf")).split(b"\n")
-        if max(map(len, lines)) >= longest or above + len(lines) > 3 * MAX_WORDS:
+        if max(map(len, lines)) >= longest:
+            raise TooLargeError(f"{file!r} is over the limit of {longest:,} bytes in a line.")
+        if above + len(lines) > _MAX_LINES or stream.tell() > MAX_UNPACKED_BYTES:
             raise TooLargeError(
-                f"{file!r} is over the limit of {longest:,} bytes in a line, or has too many lines."
+                f"{file!r} is over the limit of {MAX_UNPACKED_BYTES >> 30} GB or "
+                f"{_MAX_LINES:,} lines."
             )
         numbered = [
             (number, stripped)

@@ -43,10 +43,16 @@ def values_of(vector: RValue) -> Column:
     return _labelled([convert(each) if each == each else None for each in numbers], vector)
 
 
+def column_names(frame: RValue) -> list[str]:
+    """A heading for each entry of a list. R may leave them out, or NA."""
+    count = len(frame.data) if frame.kind == "list" else 0
+    return [heading or "" for heading in frame.strings("names")] or [""] * count
+
+
 def columns_of(frame: RValue) -> list[tuple[str, Column]]:
     """Each column with its heading. One that is itself a frame or a matrix gives several."""
     columns = []
-    for heading, column in zip(frame.strings("names"), frame.data, strict=True):
+    for heading, column in zip(column_names(frame), frame.data, strict=True):
         parts = columns_of(column) if is_frame(column) else _matrix_columns(column)
         columns += [(".".join(filter(None, [heading, part])), cells) for part, cells in parts]
     return columns

@@ -9,8 +9,8 @@ import numpy as np
 from lsa_port.errors import LsaError, listed
 from lsa_port.io.matrices.layout import AXIS_HEADINGS, SAMPLE_ROWS, Layout
 from lsa_port.io.matrices.long_tables import LongColumns, long_columns, long_matrix
-from lsa_port.io.matrices.orientation import TERM_HEADINGS, rows_are_documents
-from lsa_port.io.r.columns import is_frame, is_worded, row_names, values_of
+from lsa_port.io.matrices.orientation import TERM_HEADINGS, numbers_in_full, rows_are_documents
+from lsa_port.io.r.columns import column_names, is_frame, is_worded, row_names, values_of
 from lsa_port.io.r.matrices import checked_matrix, is_numeric, names_in
 from lsa_port.io.r.objects import RValue, as_floats
 from lsa_port.io.tables import headings
@@ -32,7 +32,7 @@ def may_be_matrix(value: RValue) -> bool:
         return False
     key = _names_column(value)
     counts = [column for at, column in enumerate(value.data) if at != key]
-    is_text = key is not None and is_one_of(_headings(value)[key], headings.OF_TEXTS)
+    is_text = key is not None and is_one_of(column_names(value)[key], headings.OF_TEXTS)
     return bool(counts) and all(map(is_numeric, counts)) and not is_text
 
 
@@ -46,7 +46,7 @@ def is_frame_matrix(value: RValue) -> bool:
             is_one_of(layout.header[count], headings.COUNT) and not _are_phrases(layout.cells(term))
         )
     key = _names_column(value)
-    if key is None or is_one_of(_headings(value)[key], AXIS_HEADINGS | headings.NAME):
+    if key is None or is_one_of(column_names(value)[key], AXIS_HEADINGS | headings.NAME):
         return True
     names = values_of(value.data[key])
     return all(names) and len(set(names)) == len(names) and not _are_phrases(names)
@@ -56,7 +56,7 @@ def holds_texts(value: RValue) -> bool:
     """Whether this is a data frame with a column that is headed as texts, or holds phrases."""
     return is_frame(value) and any(
         is_worded(column) and (is_one_of(title, headings.OF_TEXTS) or _are_phrases(_sample(column)))
-        for title, column in zip(_headings(value), value.data, strict=True)
+        for title, column in zip(column_names(value), value.data, strict=True)
     )
 
 
@@ -68,7 +68,7 @@ def frame_description(frame: RValue) -> str:
 def frame_matrix(frame: RValue, file: str, docs_in_rows: bool | None = None) -> TextMatrix:
     if long := _long_table(frame):
         return _from_long(frame, *long, file, docs_in_rows)
-    columns, titles = list(frame.data), list(names_in(frame.attribute("names")))
+    columns, titles = list(frame.data), list(numbers_in_full(column_names(frame)))
     rows, heading = names_in(frame.attribute("row.names")) if row_names(frame) else [], ""
     if (key := _names_column(frame)) is not None:
         rows, heading = names_in(columns.pop(key)), titles.pop(key) or ""
@@ -79,13 +79,9 @@ def frame_matrix(frame: RValue, file: str, docs_in_rows: bool | None = None) -> 
     return checked_matrix(cells, rows, titles, is_turned, file)
 
 
-def _headings(frame: RValue) -> list[str]:
-    return [heading or "" for heading in frame.strings("names")]
-
-
 def _names_column(frame: RValue) -> int | None:
     """The column that names the rows: the first, if it holds words, or one that is headed so."""
-    titles = _headings(frame)
+    titles = column_names(frame)
     for at, column in enumerate(frame.data):
         if not is_numeric(column) and column.kind in ("numbers", "strings"):
             return at if at == 0 or is_one_of(titles[at], AXIS_HEADINGS) else None
@@ -95,7 +91,7 @@ def _names_column(frame: RValue) -> int | None:
 
 def _long_table(value: RValue) -> tuple[Layout, LongColumns] | None:
     """A long data frame, or a list of three such columns, as quanteda's "tripletlist" is."""
-    titles = _headings(value)
+    titles = column_names(value)
     is_triplets = value.kind == "list" and len(titles) == 3 and "class" not in value.attributes
     if not (is_frame(value) or is_triplets) or len(titles) > _MOST_LONG_COLUMNS:
         return None

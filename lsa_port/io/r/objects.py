@@ -5,6 +5,7 @@ ours, because rdata's stops at much of what a real file holds, such as the envir
 ``textmatrix`` carries, or compiled functions. We step over those.
 """
 
+import struct
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -20,6 +21,17 @@ from lsa_port.text.files import PathLike
 
 MAX_OBJECTS = 20_000_000
 MAX_NESTING = 200
+
+# rdata reports what it does not expect with assertions and NotImplementedError.
+_DAMAGE = (
+    ValueError,
+    TypeError,
+    LookupError,
+    ArithmeticError,
+    AssertionError,
+    RuntimeError,
+    struct.error,
+)
 
 # R's codes for the types of object.
 _SYMBOL, _PAIRLIST, _ENVIRONMENT, _CALL, _STRING = 1, 2, 4, 6, 9
@@ -83,9 +95,8 @@ def r_objects(data: bytes, path: PathLike) -> dict[str | None, RValue]:
         top = _Walk(tokens, notation[:1], str(path)).item()
     except LsaError:
         raise
-    # rdata reports what it does not expect with assertions and NotImplementedError.
-    except (ValueError, TypeError, LookupError, ArithmeticError, AssertionError, RuntimeError) as e:
-        raise damaged(path) from e
+    except _DAMAGE as error:
+        raise damaged(path) from error
     if not is_workspace:
         return {None: top}
     return dict(top.data) if top.kind == "pairs" else {}
@@ -102,6 +113,10 @@ class _Walk:
         parsers: dict[bytes, Any] = {b"X": ParserXDR, b"A": ParserASCII, b"B": ParserBinary}
         self._tokens = parsers[notation](data, expand_altrep=False, altrep_constructor_dict={})
         self._int: Callable[[], int] = self._tokens.parse_int
+        if notation == b"X":
+            # rdata makes an array of each integer, and every object starts with one or two.
+            read, unpack = self._tokens.file.read, struct.Struct(">i").unpack
+            self._int = lambda: unpack(read(4))[0]
         self._native = self._tokens.parse_extra_info(self._tokens.parse_versions()).encoding
         self._is_ascii, self._size, self._name = notation == b"A", len(data), name
         self._references: list[RValue] = []

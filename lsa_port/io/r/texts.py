@@ -49,7 +49,7 @@ def headings_of(value: RValue) -> list[str | None]:
 
 def to_table(value: RValue, file: str) -> pd.DataFrame:
     """A row for each row of a data frame, or for each text with its document variables."""
-    if is_frame(value):
+    if is_frame(value) and value.data:
         names = row_names(value)
         return _table([(ROW_NAME, names)] * bool(names) + columns_of(value), file)
     names, texts, variables = _documents(value)

@@ -1,3 +1,4 @@
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -128,7 +129,15 @@ def test_rows_that_are_headed_as_documents(saved, text):
         assert list(lp.read_matrix(saved(text), docs_in_rows=False).terms) == ["1", "2"]
 
 
-@pytest.mark.parametrize("docs", [["a.txt", "b c.PDF"], ["text1", "text2"], ["1", "2"], ["0", "1"]])
+@pytest.mark.parametrize(
+    "docs",
+    [
+        ["a.txt", "b c.PDF"],
+        ["text1", "text2"],
+        ["127", "144"],
+        ["1789-Washington", "1793-Washington"],
+    ],
+)
 def test_rows_with_the_names_of_documents(saved, docs):
     path = saved(f",ship,boat\n{docs[0]},1,0\n{docs[1]},3,4\n")
     with pytest.warns(lp.LsaWarning, match="read as documents.*docs_in_rows=False"):
@@ -141,6 +150,8 @@ def test_rows_with_the_names_of_documents(saved, docs):
     [
         ",a.txt,b.txt\nindex.html,1,2\nreadme.md,3,4\n",
         ",emma,persuasion\nship,1,2\nreadme.txt,3,4\n",
+        ",emma.txt,anne.txt\nSchiff,1,2\nBoot,3,4\n",
+        ",news,sport\nt1,1,2\nt2,3,4\n",
         "term,ship,boat\nd1,1,2\nd2,3,4\n",
         "Document,d1,d2\nship,1,2\nboat,3,4\n",
     ],
@@ -154,6 +165,13 @@ def test_rows_that_stay_terms(saved, text):
 def test_what_we_write_is_never_turned(tmp_path, terms, docs):
     lp.write_matrix(lp.TextMatrix([[1, 2], [3, 4]], terms, docs), tmp_path / "m.csv")
     assert parts(lp.read(tmp_path / "m.csv")) == (terms, docs, [[1, 2], [3, 4]])
+
+
+def test_a_few_titles_against_many_words_are_documents():
+    words = ["".join(pair) for pair in product("abcdefgh", repeat=2)]
+    text = f",{','.join(words)}\nEmma{',1' * 64}\nLady Susan{',2' * 64}"
+    with pytest.warns(lp.LsaWarning, match="read as documents"):
+        assert list(lp.parse_matrix(text).terms) == words
 
 
 def test_terms_that_are_also_headings_do_not_make_a_table_long(saved):
@@ -265,6 +283,7 @@ def test_a_cell_that_is_no_number_is_located(saved, cell):
         ("1 2\n1 2 3\n4 5 6\n7 8 9", "Row 1"),
         ("term,a,b\nx,NA,1\ny,NA,2\n", "'NA' is no number"),
         ("term,a,b\nx,-,1\ny,-,2\nz,1,3\n", "'-' is no number"),
+        ("a,b,c,word\n1,2,3,x\n4,5,6,y\n", "column 'word'.*holds words"),
         ("term,doc,n\nx,,1\n", "Row 2.*lacks"),
     ],
 )

@@ -78,7 +78,7 @@ def test_an_object_that_says_which_way_round_it_is(name):
         ("transposed", "rows .* are read as documents, since they have names such as 'd1'"),
         ("transposed_frame", "read as documents"),
         ("cast_sparse", "read as documents"),
-        ("nameless_rows", "no names of their own, and the columns are words such as 'ship'"),
+        ("nameless_rows", "its columns are words, such as 'ship', and its rows are not"),
         ("unnamed_axes", "terms in 'Var2', documents in 'Var1'"),
         ("unnamed_axes_by_term", "terms in 'Var1', documents in 'Var2'"),
         ("by_book", "terms in 'word', documents in 'book'"),

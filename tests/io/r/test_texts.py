@@ -28,7 +28,7 @@ def cells(table):
 
 
 @pytest.mark.parametrize("path", sorted(FIXTURES.glob("texts_*.rds")), ids=lambda path: path.name)
-def test_every_form_gives_the_same_corpus(path, tmp_path):
+def test_every_form_gives_the_same_corpus(path):
     assert lp.file_kind(path) == "table"
     corpus = lp.read(path)
     assert (corpus.texts, corpus.names, corpus.labels) == (TEXTS, ("a", "b", "c"), None)
