@@ -26,7 +26,7 @@ def open_archive(
     ``what`` is what the user takes the file for, as in "a spreadsheet". ``content`` is that of a
     file that has been read already.
     """
-    name, file = str(path), Path(path).expanduser()
+    name, file = str(path), Path(path).expanduser() if content is None else Path(path)
     with unpacking(path):
         with file.open("rb") if content is None else io.BytesIO(content) as stream:
             start = stream.read(2)

@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from lsa_port.errors import listed, warn
+from lsa_port.io.documents import limits
 from lsa_port.io.documents.records import require_few_records
 from lsa_port.io.documents.references import Record, reference_table
 from lsa_port.io.sources import Source
@@ -27,7 +28,9 @@ _TAGS = {
 }
 _VERBATIM = {"doi", "url", "file", "eprint"}
 _ENTRY = re.compile(r"^[ \t\ufeff]*@[A-Za-z]+[ \t]*[{(]", re.MULTILINE)
-_FIRST_FIELD = re.compile(r"[^=@]{0,300}=")
+# A letter may quote a few entries. An export has only comments above them, or Scopus's two lines.
+_START = re.compile(r"(?:\s|%.*|Scopus\b|EXPORT DATE.*)*+@")
+_FIRST_FIELD = re.compile(r"[^=@,{}()]{0,200},\s*[\w-]+\s*=")
 _LATEX = re.compile(
     r"""\\(?:[`'^"~=.]|[uvHcdbkr](?![a-zA-Z]))\s*
         (?:\{\s*\\?[a-zA-Z]{0,2}\s*\}|\\[ij](?![a-zA-Z])\s*|[a-zA-Z])  # an accent on a letter
@@ -35,10 +38,11 @@ _LATEX = re.compile(
     re.VERBOSE,
 )
 # Exports leave prices as they are, so "$5 to $10" is no formula.
-_FORMULA = re.compile(r"(?<!\\)\$(?=\S)([^$]{0,200}[^\s\\$])\$(?!\d)")
+_FORMULA = re.compile(r"(?<!\\)\$(?!\s|\d[^$]{0,200}\$\d)([^$]{0,200}[^\s\\$])\$")
 _SCRIPT_MARK = re.compile(r"(?<!\\)[_^]")
 _AND = re.compile(r"[{}]|(?<=\s)and(?=\s)", re.IGNORECASE)
 _JOIN = re.compile(r'(?<!\\)[{}"#]')
+_NO_SYMBOL = re.compile(r"%[s(]|<.+>")
 _LETTERS = {"ss", "o", "O", "l", "L", "ae", "AE", "oe", "OE", "aa", "AA", "i", "j"}
 
 # It logs each entry that it cannot read, and we name those ourselves.
@@ -46,11 +50,10 @@ logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 
 
 def is_bibtex(source: Source) -> bool:
-    """Whether entries start after nothing but comments, or after the few lines that Scopus adds."""
-    text = re.sub(r"(?m)^%.*\n", "", source.opening).lstrip()
-    first = _ENTRY.search(text, 0, 200)
-    entries = _ENTRY.finditer(text)
-    return bool(first) and any(_FIRST_FIELD.match(text, entry.end()) for entry in entries)
+    text = source.opening
+    if not _START.match(text):
+        return False
+    return any(_FIRST_FIELD.match(text, entry.end()) for entry in _ENTRY.finditer(text))
 
 
 def read_bibtex(source: Source) -> pd.DataFrame:
@@ -63,8 +66,8 @@ def _records(source: Source) -> Iterator[Record]:
     from bibtexparser.entrypoint import parse_string
 
     library = parse_string(source.text, parse_stack=[])
-    strings = {string.key.lower(): string.value for string in library.strings}
-    broken = []
+    strings = {string.key.lower(): _undelimited(string.value.strip()) for string in library.strings}
+    broken, growth = [], 0
     for done, block in enumerate(library.blocks, 1):
         entry: Any = block
         while isinstance(entry, model.ParsingFailedBlock):
@@ -75,8 +78,10 @@ def _records(source: Source) -> Iterator[Record]:
         elif isinstance(entry, model.Entry):
             record = {"@key": [entry.key], "@type": [entry.entry_type]}
             for field in entry.fields:
-                tag = field.key.lower()
-                record.setdefault(tag, []).extend(_values(tag, _expanded(field.value, strings)))
+                tag, pieces = field.key.lower(), _pieces(field.value, strings)
+                growth += sum(map(len, pieces)) - len(field.value)
+                limits.require_bytes(growth, limits.MAX_MARKUP_BYTES, "@string text", source.name)
+                record.setdefault(tag, []).extend(_values(tag, "".join(pieces)))
             yield record
         source.options.progress("Reading", done / len(library.blocks))
     if broken:
@@ -86,14 +91,14 @@ def _records(source: Source) -> Iterator[Record]:
         )
 
 
-def _expanded(value: str, strings: dict[str, str]) -> str:
-    """A value without its delimiters, with its abbreviations written out and ``#`` joined."""
-    pieces = []
-    for piece in _split_outside_braces(value, _JOIN) if "#" in value else [value]:
-        piece = piece.strip()
-        piece = strings.get(piece.lower(), piece) if len(piece) < 100 else piece
-        pieces.append(piece[1:-1] if piece[:1] + piece[-1:] in ("{}", '""') else piece)
-    return "".join(pieces)
+def _pieces(value: str, strings: dict[str, str]) -> list[str]:
+    """What ``#`` joins in a value, with abbreviations written out."""
+    pieces = map(str.strip, _split_outside_braces(value, _JOIN) if "#" in value else [value])
+    return [strings.get(piece.lower()) or _undelimited(piece) for piece in pieces]
+
+
+def _undelimited(piece: str) -> str:
+    return piece[1:-1] if piece[:1] + piece[-1:] in ("{}", '""') else piece
 
 
 def _values(tag: str, value: str) -> list[str]:
@@ -130,13 +135,15 @@ def latex_as_text(latex: str) -> str:
 def _converted(command: str) -> str:
     if command in "{}":
         return ""
-    name = command.rstrip()
-    if name[1:].isalpha():
-        # Empty arguments, so that \emph and its like give nothing and leave their text alone.
-        text = _converter().latex_to_text(name + "{}{}")
-        # LaTeX drops the space after a command. That is meant only within a word, as in Gro\ss e.
-        return text if name[1:] in _LETTERS or not text else text + command[len(name) :]
-    return _converter().latex_to_text(command)
+    name = command.rstrip()[1:]
+    if not (command[0] == "\\" and name.isalpha()):
+        return _converter().latex_to_text(command)
+    symbol = getattr(_converter().latex_context.get_macro_spec(name), "simplify_repl", None)
+    if not isinstance(symbol, str) or _NO_SYMBOL.search(symbol):
+        # Such as \emph, which goes and leaves its argument.
+        return ""
+    # LaTeX drops the space after a command. That is meant only within a word, as in Gro\ss e.
+    return symbol if name in _LETTERS else symbol + command[len(name) + 1 :]
 
 
 @cache

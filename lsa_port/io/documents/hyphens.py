@@ -20,7 +20,7 @@ _COMBINING = dict(
 # As in "pre- and post-war".
 _CONJUNCTIONS = {"and", "or", "und", "oder", "bzw", "og", "och", "eller"}
 _COMPOUND_STARTS = {"self", "well", "cross", "half", "long", "short", "high", "low", "full"}
-_ENDINGS = {"ing", "er", "ers", "est", "ly", "ish", "ness", "less", "able", "ment", "ful", "age"}
+_ENDINGS = {"ing", "er", "ers", "est", "ly", "ish", "ness", "less", "able", "ment", "ship", "age"}
 
 
 def rejoin_lines(paragraphs: list[list[str]]) -> list[str]:
@@ -82,7 +82,7 @@ class _Spelling:
             if halves[1] in _CONJUNCTIONS and not self._words["".join(halves).lower()]:
                 return line + " "
             return line if self._is_real_hyphen(*halves) else line[:-1]
-        is_attached = line.endswith(("-", "\xad")) and line[-2:-1].isalnum()
+        is_attached = line.endswith(("-", "\xad")) and line.rstrip("-\xad")[-1:].isalnum()
         return line if is_attached or _UNSPACED.match(line[-1:] + following[:1]) else line + " "
 
     def _is_real_hyphen(self, before: str, after: str) -> bool:

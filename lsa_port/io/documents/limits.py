@@ -2,7 +2,7 @@
 
 from lsa_port.errors import TooLargeError
 
-MAX_MARKUP_BYTES = 128 * 1024**2
+MAX_MARKUP_BYTES = 64 * 1024**2
 MAX_NESTING = 1_000
 MAX_PAGES = 5_000
 MAX_PDF_STREAM_BYTES = 16 * 1024**2
@@ -11,14 +11,15 @@ MAX_RECORDS = 1_000_000
 MAX_FIELDS = 500
 
 
-def require_at_most(count: int, limit: int, what: str, name: str) -> None:
+def require_at_most(
+    count: int, limit: int, what: str, name: str, advice: str = "Split it into smaller files."
+) -> None:
     """Refuse a file that has more than ``limit`` of ``what``, as in "pages"."""
     if count > limit:
-        raise TooLargeError(
-            f"{name!r} is over the limit of {limit:,} {what}. Split it, or save it as plain text."
-        )
+        raise TooLargeError(f"{name!r} is over the limit of {limit:,} {what}. {advice}")
 
 
 def require_bytes(size: int, limit: int, what: str, name: str) -> None:
     """As `require_at_most`, for a size that is told in MB."""
-    require_at_most(-(-size >> 20), limit >> 20, f"MB of {what}", name)
+    advice = "Split it, or save it as plain text."
+    require_at_most(-(-size >> 20), limit >> 20, f"MB of {what}", name, advice)

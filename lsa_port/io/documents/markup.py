@@ -114,8 +114,8 @@ class TextCollector:
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         self.open_tags.append(tag := tag.rpartition("}")[2])
         if len(self.open_tags) > limits.MAX_NESTING:
-            depth, what = len(self.open_tags), "levels of nesting"
-            limits.require_at_most(depth, limits.MAX_NESTING, what, self.name)
+            what, advice = "levels of nesting", "Save it as plain text."
+            limits.require_at_most(len(self.open_tags), limits.MAX_NESTING, what, self.name, advice)
         role = None if self._unseen_from else self.role_of(tag, attributes)
         self._roles.append(role)
         if role is None:

@@ -15,6 +15,7 @@ from lsa_port.io.sources import Source
 _OLD_OFFICE_FILE = b"\xd0\xcf\x11\xe0"
 _LOCKED_PACKAGE = "EncryptedPackage".encode("utf-16-le")
 _PAGE_NUMBER = re.compile(r"[\W\d]*")
+_CODE_POINT = re.compile(r"[12][0-9A-Fa-f]{3,4}")
 _CHUNK = 2**16
 
 
@@ -33,6 +34,10 @@ class _WordText(TextCollector):
     def role_of(self, tag: str, attributes: Mapping[str, str]) -> Role | None:
         if tag == "noBreakHyphen":
             self.write("-")
+        elif tag == "symEx":
+            # An emoji, which only the Fallback has as text.
+            codes = filter(_CODE_POINT.fullmatch, attributes.values())
+            self.write("".join(chr(int(code, 16)) for code in codes))
         elif tag in ("vanish", "showingPlcHdr"):
             # Hidden text, and the prompt in a field of a form that nobody filled in.
             is_off = not {"0", "false", "off"}.isdisjoint(attributes.values())

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 _NUMBER = re.compile(r"\d+")
@@ -10,7 +10,8 @@ _BARE_NUMBER = re.compile(r"[-–\s]*\d{1,4}[-–\s]*")
 _SENTENCE_END = re.compile(r"[.!?:…。！？؟][\"'”’»)\]\d]*$")
 _RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff]")
 _FIRST_WORD = re.compile(r"[\u0e00-\u0eff\u2e80-\ud7ff]{1,2}|\S+")
-_BULLETS = tuple("•◦▪‣●■\uf0b7\uf0a7")
+# Word processors take their bullets from symbol fonts, whose characters are private ones.
+_BULLET = re.compile(r"[•◦▪‣●■\uf020-\uf0ff]")
 _NEIGHBOURS = 4
 
 
@@ -58,47 +59,45 @@ def _with_pieces_joined(page: list[Line]) -> list[Line]:
 
 def _without_margins(pages: list[list[Line]]) -> tuple[list[list[Line]], list[str]]:
     """Set aside what stands apart at the same height on many pages, but for its numbers."""
-
-    def pattern(line: Line) -> tuple[str, int]:
-        return _NUMBER.sub("0", line.text), round(line.baseline)
-
-    outer = [_outer_lines(page) for page in pages]
-    places = defaultdict(list)
-    for number, lines in enumerate(outer):
-        for line in lines:
-            places[pattern(line)].append((number, line))
+    places: dict[tuple[str, int], dict[int, list[Line]]] = defaultdict(dict)
+    for number, page in enumerate(pages):
+        for block in _outer_blocks(page):
+            places[_NUMBER.sub("0", _text_of(block)), round(block[0].baseline)][number] = block
     margins: list[set[Line]] = [set() for _ in pages]
     heads = []
-    for found in places.values():
-        first = found[0][1].text
+    for blocks in places.values():
         # Left and right pages often have different heads.
-        is_common = len(found) >= max(2, len(pages) // 3)
-        if is_common and _differ_by_page_alone(found):
-            for number, line in found:
-                margins[number].add(line)
-            if not _BARE_NUMBER.fullmatch(first):
-                heads.append(first)
+        if len(blocks) >= max(2, len(pages) // 3) and _differ_by_page_alone(blocks):
+            for number, block in blocks.items():
+                margins[number].update(block)
+            if not _BARE_NUMBER.fullmatch(head := _text_of(blocks[min(blocks)])):
+                heads.append(head)
     bodies = zip(pages, margins, strict=True)
     return [[line for line in page if line not in margin] for page, margin in bodies], heads
 
 
-def _outer_lines(page: list[Line]) -> set[Line]:
-    """Up to two lines at the top and at the bottom that a gap parts from the rest."""
-    ordered = sorted(page, key=lambda line: line.baseline)
-    outer: set[Line] = set()
-    for lines in (ordered, ordered[::-1]):
-        for count, (line, inner) in enumerate(pairwise(lines[:3]), 1):
-            if abs(line.baseline - inner.baseline) > 1.5 * line.height:
-                outer.update(lines[:count])
-    return outer
+def _outer_blocks(page: list[Line]) -> list[list[Line]]:
+    """The runs of lines between gaps that lie within the first two or the last two lines."""
+    blocks: list[list[Line]] = []
+    for line in sorted(page, key=lambda line: -line.baseline):
+        if not blocks or blocks[-1][-1].baseline - line.baseline > 1.5 * line.height:
+            blocks.append([])
+        blocks[-1].append(line)
+    ends = zip(blocks, accumulate(map(len, blocks)), strict=True)
+    outer = [block for block, end in ends if end <= 2 or end - len(block) >= len(page) - 2]
+    return outer if len(blocks) > 1 else []
 
 
-def _differ_by_page_alone(found: list[tuple[int, Line]]) -> bool:
-    """Whether each number in these lines stays the same or counts the pages."""
-    numbers = [[int(digits[-9:]) for digits in _NUMBER.findall(line.text)] for _, line in found]
+def _text_of(block: list[Line]) -> str:
+    return " ".join(line.text for line in block)
+
+
+def _differ_by_page_alone(blocks: dict[int, list[Line]]) -> bool:
+    """Whether each number in these blocks stays the same or counts the pages."""
+    numbers = [[int(n[-9:]) for n in _NUMBER.findall(_text_of(each))] for each in blocks.values()]
     return all(
         len(set(values)) == 1
-        or len({value - page for value, (page, _) in zip(values, found, strict=True)}) == 1
+        or len({value - page for value, page in zip(values, blocks, strict=True)}) == 1
         for values in zip(*numbers, strict=True)
     )
 
@@ -119,7 +118,7 @@ def _starts_paragraph(lines: list[Line], at: int, spacing: float) -> bool:
     step = (above.baseline - line.baseline) / min(above.height, line.height)
     ends_sentence = bool(_SENTENCE_END.search(above.text))
     runs_on = line.text[0].islower() and not ends_sentence
-    if line.text.startswith(_BULLETS) or (step > 1.15 * spacing + 0.05 and not runs_on):
+    if _BULLET.match(line.text) or (step > 1.15 * spacing + 0.05 and not runs_on):
         return True
     if runs_on:
         # Text in lower case throughout has nothing but its gaps to go by.
@@ -128,10 +127,15 @@ def _starts_paragraph(lines: list[Line], at: int, spacing: float) -> bool:
         return True
     if _leaves_room(lines, at - 1, line):
         return True
-    # An indented first line, which the next one does not follow.
     below = lines[min(at + 1, len(lines) - 1)]
-    is_indented = 0.5 < (line.left - below.left) / line.height < 6
-    return ends_sentence and is_indented and (step < 0 or line.left > above.left + 1)
+    # Under a hanging indent, as in a list of references, it is the last line that is set in.
+    if _is_set_in(line, below) and not _leaves_room(lines, at, below):
+        return True
+    return ends_sentence and _is_set_in(line, above)
+
+
+def _is_set_in(line: Line, other: Line) -> bool:
+    return 0.5 < (line.left - other.left) / line.height < 6
 
 
 def _leaves_room(lines: list[Line], at: int, following: Line) -> bool:

@@ -45,9 +45,9 @@ _WEB_OF_SCIENCE_TAGS = {
     "type": "DT PT",
 }
 
-_RIS_START = re.compile(r"^[ \t\ufeff]*TY([ \t]+)-[ \t]*[A-Za-z]+[ \w]*$", re.MULTILINE)
+_RIS_START = re.compile(r"^[ \t\ufeff]*TY([ \t]+)-[ \t]*[A-Za-z][ \w]*+$", re.MULTILINE)
 _PUBMED_START = re.compile(r"^\ufeff?(?:PMID-|OWN - ERIC)", re.MULTILINE)
-_PUBMED_FIELD = re.compile(r"(?=.{4}-)([A-Z]{2,4}) *-(?: |$)")
+_PUBMED_FIELD = re.compile(r"(?=.{4}[-–])([A-Z]{2,4}) *[-–](?: |$)")
 _SCIENCE_START = re.compile(r"^PT [A-Z]\b", re.MULTILINE)
 _SCIENCE_FIELD = re.compile(r"([A-Z][A-Z0-9])(?: |$)")
 _SCIENCE_HEADER = re.compile(r"^\ufeff?PT(?:\t[A-Z][A-Z0-9]){2,}\s*$", re.MULTILINE)
@@ -83,7 +83,7 @@ def read_ris(source: Source) -> pd.DataFrame:
     # Within an abstract, a line may well begin with "UK - ". So one space counts only in a file
     # that is written that way.
     gap = r"[ \t]+" if first and first[1] != "  " else r" {2,}"
-    field = re.compile(rf"[ \t]*([A-Z][A-Z0-9]){gap}-")
+    field = re.compile(rf"[ \t]*([A-Z][A-Z0-9]){gap}[-–]")
     records = _records(source, field, "TY", end="ER", one_per_line={"KW", "AU", "UR"})
     return reference_table(records, _RIS_TAGS, source.name)
 
@@ -131,7 +131,7 @@ def _records(
     for line in lines_of(source.text):
         read += len(line)
         # Files that were joined end to end have a byte-order mark at each seam.
-        line = line.replace("\ufeff", "").rstrip()
+        line = line.replace("\ufeff", "").replace("\xa0", " ").rstrip()
         if match := field.match(line):
             tag = match[1]
             if fields and (tag == end or (tag == start and start in fields)):

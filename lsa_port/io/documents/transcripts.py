@@ -18,7 +18,7 @@ from lsa_port.io.tables.columns import with_columns
 _TIME = r"(?:\d{1,4}:)?\d{1,2}:\d{1,2}(?:[.,]\d{1,3})?"
 _TIMING = re.compile(rf"^[ \t]*({_TIME})[ \t]*-->[ \t]*({_TIME}).*", re.MULTILINE)
 _CUE_NAME = re.compile(r"\n[ \t]*\n.+\n\Z|\n[ \t]*\d+[ \t]*\n\s*\Z")
-_VTT_BLOCK = re.compile(r"\n\n(?:NOTE|STYLE|REGION)(?:[ \t].*)?(?:\n.+)*(?=\n|\Z)")
+_VTT_BLOCK = re.compile(r"\n[ \t]*\n(?:NOTE|STYLE|REGION)(?:[ \t].*)?(?:\n[ \t]*\S.*)*$", re.M)
 _VOICE = re.compile(r"<v(?:\.[^\s<>]+)?\s+([^<>]+)>")
 _WORD_TIME = re.compile(rf"<{_TIME}>")
 _MARKUP = re.compile(r"<rt>[^<]*|</?[a-zA-Z][^<>]*>|<\d[\d:.]*>|\{\\[^{}]*\}")
