@@ -66,6 +66,8 @@ def password_protected(name: str) -> LsaError:
 
 
 def _require_readable(members: list[zipfile.ZipInfo], name: str) -> None:
+    if any(member.header_offset < 0 for member in members):
+        raise damaged(name)
     if any(member.flag_bits & _ENCRYPTED for member in members):
         raise LsaError(f"{name!r} is protected by a password. Unpack it, or save it without one.")
     if any(member.compress_type not in _METHODS for member in members):

@@ -31,6 +31,7 @@ def read(path):
         (lambda content: b"ship ocean", "not a zip archive"),
         (lambda content: content[:-30], "cut off or damaged"),
         (lambda content: content.replace(b"ship", b"boat"), "cut off or damaged"),
+        (lambda content: content.replace(b"ship", b""), "cut off or damaged"),
         (lambda content: with_directory_byte(content, 8, 1), "password"),
         (lambda content: with_directory_byte(content, 10, 9), "method"),
     ],

@@ -4,7 +4,8 @@ import re
 import struct
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
 from typing import TypeVar
@@ -12,6 +13,7 @@ from typing import TypeVar
 from lsa_port.errors import Setting, listed, warn
 from lsa_port.io.archives import open_archive, unpacking
 from lsa_port.io.sources import Source
+from lsa_port.progress import Progress
 from lsa_port.text.collation import collation_key
 from lsa_port.text.files import as_typed, files_in, is_hidden, require_size
 
@@ -27,9 +29,7 @@ _File = TypeVar("_File")
 def files_in_folder(folder: Source) -> Iterator[Source]:
     files = [(as_typed(path.relative_to(folder.path)), path) for path in files_in(folder.path)]
     files = _without_page_parts(files)
-    for done, (name, path) in enumerate(files, 1):
-        yield folder.member(name, path)
-        folder.options.progress("Reading", done / len(files))
+    yield from _with_progress((folder.member(name, path) for name, path in files), len(files))
 
 
 def files_in_zip(source: Source) -> Iterator[Source]:
@@ -45,9 +45,25 @@ def files_in_zip(source: Source) -> Iterator[Source]:
         # Zipping a folder puts its own name before every path.
         tops = {name[: name.find("/") + 1] for name, _ in files}
         top = tops.pop() if len(tops) == 1 else ""
-        for done, (name, member) in enumerate(files, 1):
-            yield source.member(name.removeprefix(top), partial(content, member, name))
-            source.options.progress("Reading", done / len(files))
+        members = (
+            source.member(name.removeprefix(top), partial(content, member, name))
+            for name, member in files
+        )
+        yield from _with_progress(members, len(files))
+
+
+def _with_progress(files: Iterable[Source], count: int) -> Iterator[Source]:
+    """Each file reports within its share of the whole, so that a long one can be cancelled."""
+
+    def report(progress: Progress, before: int, stage: str, done: float) -> None:
+        progress(stage, (before + done) / count)
+
+    for before, file in enumerate(files):
+        file.options = replace(
+            file.options, progress=partial(report, file.options.progress, before)
+        )
+        yield file
+        file.options.progress("Reading", 1.0)
 
 
 def _without_page_parts(files: list[tuple[str, _File]]) -> list[tuple[str, _File]]:

@@ -21,6 +21,7 @@ _PDFIUM = threading.Lock()
 # It gives a hyphen at the end of a line as one of two marks, and no line break after it.
 _HYPHEN_MARKS = "\x02\ufffe"
 _LINE = re.compile(rf"[^\s{_HYPHEN_MARKS}][^\r\n{_HYPHEN_MARKS}]*[{_HYPHEN_MARKS}]?")
+_NO_LETTER = re.compile(r"[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _STREAM = re.compile(rb">>\s*stream\r?\n")
 _NOT_DRAWN = re.compile(rb"/Subtype\s*/Image|/Length1|/EmbeddedFile|/(?:CIDFontType0C|OpenType)")
 _CHUNK = 2**12
@@ -60,6 +61,9 @@ def pdf_text(source: Source) -> str:
             f"In {name!r}, {len(pictures):,} of {len(pages):,} pages are scans or pictures whose "
             f"text cannot be read, first page {pictures[0]}. {advice}"
         )
+    printed = "".join(line.text for lines in pages for line in lines)
+    if len(_NO_LETTER.findall(printed)) > len(printed) / 4:
+        raise LsaError(f"The fonts of {name!r} do not say which letters they show. {advice}")
     return "\n\n".join(rejoin_lines(find_paragraphs(pages)))
 
 

@@ -9,6 +9,8 @@ from lsa_port.io.sources import Source
 
 _NOT_DISPLAYED = re.compile(r"(?:^|;)\s*display\s*:\s*none", re.IGNORECASE)
 _PAGE_START = re.compile(r"(?is)(?:\s|<\?xml.*?>|<!--.*?-->)*+<(?:!doctype\s+)?html[\s>]")
+# A declaration that can be read as ASCII is not in UTF-16. The other two name no real encoding.
+_NO_HELP = ("utf", "x-user-defined", "replacement")
 _CHUNK = 2**16
 
 
@@ -50,8 +52,9 @@ def page_text(source: Source) -> str:
     # On the web "iso-8859-1" means Windows-1252, and "gb2312" means GBK.
     label = EncodingDetector.find_declared_encoding(data[: 2**16], True, True)
     declared = webencodings.lookup(label or "")
-    # A declaration that can be read as ASCII is not in UTF-16, whatever it says.
-    legacy = declared.codec_info.name if declared and "utf" not in declared.name else None
+    legacy = (
+        declared.codec_info.name if declared and not declared.name.startswith(_NO_HELP) else None
+    )
     markup = source.decoder.decode(data, name, legacy).encode()
     parser = etree.HTMLParser(target=_PageText(name), encoding="utf-8", huge_tree=True)
     for at in range(0, len(markup) + 1, _CHUNK):

@@ -137,11 +137,12 @@ LOCK = b"/ID[(a)(a)]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O(%s)/U(%s)>>" % (b"
         (pdf(PICTURE), "'a.pdf' is a scan.*OCR"),
         (pdf(lines("a"), trailer=LOCK), "'a.pdf' is locked with a password"),
         (pdf(lines("a"))[:60], "cut off or damaged"),
+        (pdf(lines("a\3\4\5 \6\7\20b")), "do not say which letters"),
         (b"words", "not a PDF"),
         (b"", "it is empty"),
         (pdf(b" " * (2**24 + 1)), "limit of 16 MB"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_refusals(saved, content, message):
     with pytest.raises(lp.LsaError, match=message):
@@ -155,6 +156,15 @@ def test_limits(saved, monkeypatch, limit, value):
     assert len(lp.read_corpus(saved(pdf(page, page), "a.pdf"))) == 1
     with pytest.raises(lp.TooLargeError, match="over the limit"):
         lp.read_corpus(saved(pdf(page, page, page), "a.pdf"))
+
+
+def test_progress_runs_once_through_a_folder(saved):
+    for name in ("a.pdf", "b.pdf"):
+        folder = saved(pdf(lines("One."), lines("Two.")), name).parent
+    shares = []
+    lp.read_corpus(folder, progress=lambda stage, done: shares.append(done))
+    assert shares == sorted(shares)
+    assert set(shares) == {0.25, 0.5, 0.75, 1}
 
 
 def test_threads_can_read_after_one_was_cancelled(saved):

@@ -40,6 +40,11 @@ def test_encodings(paragraphs, declaration, encoding, words):
     assert paragraphs(f"{declaration}<p>{words}", "a.htm", encoding) == [words]
 
 
+def test_a_page_without_a_real_encoding_is_read_as_windows_text(paragraphs):
+    with pytest.warns(lp.LsaWarning, match="Windows-1252"):
+        assert paragraphs("<meta charset=x-user-defined>grün", "a.html", "cp1252") == ["grün"]
+
+
 def test_the_given_encoding_overrules_the_declared_one(saved):
     path = saved("<meta charset=latin1><p>Привет", "a.html", "koi8-r")
     assert lp.read_corpus(path, encoding="koi8-r").texts == ("Привет",)
