@@ -151,7 +151,9 @@ def test_the_old_excel_format(tmp_path, saved):
 AGES = "id,text,age,spent\n{}a1,Good wine,31,9.5\na2,Cold soup,NA,12\na3,Slow staff,58,7\n"
 
 
-@pytest.mark.parametrize("units", [",,years,€", ",(free text),[years],", "[no.],,(18-99),EUR"])
+@pytest.mark.parametrize(
+    "units", [",,years,€", ",,-,$", ",(free text),[years],", "[no.],,(18-99),EUR"]
+)
 def test_a_row_of_units_is_no_document(saved, tmp_path, units):
     clean = lp.read_corpus(saved(AGES.format("")))
     content = AGES.format(f"{units}\n")
@@ -235,6 +237,11 @@ def test_a_heading_may_be_a_sentence(saved):
     assert lp.read_corpus(saved(f"{heading}\nI liked it\n"), heading).texts == ("I liked it",)
     rows = "".join(f"I liked it {number} times,a\n" for number in range(10))
     assert len(lp.read_corpus(saved(f"{heading},Group\n{rows}"))) == 10
+
+
+def test_labels_that_differ_by_a_full_stop_are_reported(saved):
+    with pytest.warns(lp.LsaWarning, match=r"'pos', 'pos\.'"):
+        lp.read_corpus(saved("text,label\na,pos\nb,pos.\n"))
 
 
 def test_a_very_long_cell(saved):

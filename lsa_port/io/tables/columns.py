@@ -9,7 +9,7 @@ import pandas as pd
 from lsa_port.errors import LsaError, UnknownNameError, listed
 from lsa_port.io.tables import headings
 from lsa_port.io.tables.details import details_of, without_attrs
-from lsa_port.io.tables.grid import as_label
+from lsa_port.io.tables.grid import as_label, as_text
 from lsa_port.io.tables.numerals import are_mostly_numbers
 
 _SAMPLE = 200
@@ -121,7 +121,7 @@ def _text_column(table: pd.DataFrame) -> Any:
     worded = [
         column
         for column, cells in samples.items()
-        if any(isinstance(cell, str | list) for cell in cells) and not are_mostly_numbers(cells)
+        if any(map(_has_letters, cells)) and not are_mostly_numbers(cells)
     ]
     if len(named := _headed(samples, headings.TEXT)) == 1 and (
         named[0] in worded or not samples[named[0]]
@@ -154,6 +154,10 @@ def _id_column(table: pd.DataFrame) -> Hashable:
             if len(names) == len(table) and "" not in names and not is_personal:
                 return column
     return None
+
+
+def _has_letters(cell: Any) -> bool:
+    return isinstance(cell, str | list) and any(map(str.isalpha, as_text(cell)))
 
 
 def _may_be_a_person(name: str) -> bool:

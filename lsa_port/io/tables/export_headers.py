@@ -6,12 +6,12 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from lsa_port.io.tables.details import Details
-from lsa_port.io.tables.headings import folded
+from lsa_port.io.tables.headings import OF_TEXTS, folded, is_one_of
 
 _PLACEHOLDERS = ("open-ended response", "response")
 _ORANGE_TYPES = {"continuous", "discrete", "string", "time", "numeric", "text", "datetime"}
 _ORANGE_SHORT_TYPES = {"c", "d", "s", "t", ""}
-_ORANGE_FLAGS = re.compile(r"(?:(?:class|meta|ignore|weight|[cmiw]|\S+=(?:\\ |\S)*)(?: +|$))*")
+_ORANGE_FLAGS = re.compile(r"(?:(?:class|meta|ignore|weight|[cmiw]|[^\s=]+=(?:\\ |\S)*+)(?: +|$))*")
 
 
 class Header(NamedTuple):
@@ -72,7 +72,8 @@ def _two_levels(first: list[str], below: list[list[str]]) -> Header | None:
     # An id has no second heading, and the later columns of a question have no first one.
     has_gaps = any(part and not question for question, part in pairs)
     has_ids = bool(pairs[0][0] and below[1:]) and all(row[0] for row in below[1:])
-    if not is_marked and not (has_gaps and has_ids and not pairs[0][1]):
+    has_answer = any(part and is_one_of(question, OF_TEXTS) for question, part in pairs)
+    if not is_marked and not (has_gaps and has_ids and not pairs[0][1] and not has_answer):
         return None
     headings, last = [], ""
     for question, part in pairs:

@@ -23,8 +23,8 @@ def starts_with_units(grid: Grid, body: list[Row]) -> bool:
 
     units = set(filter(is_unit, first.filled))
     others = (as_text(first.cells[at]) for at in first.filled if at not in units)
-    is_all = all(map(_BRACKETED.fullmatch, others))
-    if len(units) > 1 and not is_all:
+    is_all = all(_BRACKETED.fullmatch(cell) or cell == "-" for cell in others)
+    if units and not is_all and not any(map(is_number, first.cells)):
         warn(
             f"Read row {first.number} of {grid.name!r} as data, though it has words where the "
             "other rows have numbers. If it belongs to the header, delete it."

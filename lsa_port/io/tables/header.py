@@ -52,11 +52,14 @@ def _first_row_of_table(rows: list[Row]) -> int:
     wide = [at for at, row in enumerate(top) if 4 * len(needed - {*row.filled}) <= len(needed)]
     first = wide[0] if wide else 0
     is_apart = [at > 0 and row.number > top[at - 1].number + 1 for at, row in enumerate(top)]
-    # Notes can be as wide as a narrow table. Then an empty row and a clear heading end them.
-    after_notes = is_apart.index(True, first + 1) if any(is_apart[first + 1 :]) else first
-    if not any(map(_signs, top[first:after_notes])) and _signs(top[after_notes]):
-        is_title = after_notes == 1 or len(usual) > 1
-        return after_notes if after_notes in wide and is_title else first
+    # Notes can be as wide as a narrow table. Then "# " or an empty row sets them off.
+    ends = (
+        at for at in wide[1:] if is_apart[at] or _is_comment(top[at - 1]) > _is_comment(top[at])
+    )
+    if (end := next(ends, 0)) and not any(map(_signs, top[first:end])):
+        is_title = end == 1 or _is_comment(top[0])
+        if _signs(top[end], questions=is_title) and (is_title or len(usual) > 1):
+            return end
     # A header can lack some headings, and so be narrower than the rows below it.
     at, is_clear = first, _is_header(top[first], rows[first + 1 :])
     while at > 0 and not is_apart[at] and (len(top[at - 1].filled) > 1 or _signs(top[at - 1])):
@@ -66,13 +69,16 @@ def _first_row_of_table(rows: list[Row]) -> int:
     return first
 
 
-def _signs(row: Row) -> int:
+def _is_comment(row: Row) -> bool:
+    return as_text(row.cells[0]).startswith("# ")
+
+
+def _signs(row: Row, questions: bool = True) -> int:
     """How many cells are usual headings or questions. A row with a number has none."""
     if any(map(is_number, row.cells)):
         return 0
-    return sum(
-        headings.is_one_of(cell, headings.KNOWN) or headings.is_question(cell) for cell in row.cells
-    )
+    known = sum(headings.is_one_of(cell, headings.KNOWN) for cell in row.cells)
+    return known + questions * sum(map(headings.is_question, row.cells))
 
 
 def _is_header(first: Row, body: list[Row]) -> bool:
@@ -88,5 +94,6 @@ def _is_header(first: Row, body: list[Row]) -> bool:
             is_choice = 5 * len(set(below)) <= len(below) and not is_number(top)
             if (has_digits and not re.search(r"\d", top)) or (is_choice and top not in below):
                 return True
-            is_data |= is_number(top) or top in below or len(top.split()) > 3
+            is_sentence = len(top.split()) > 3 and " " in "".join(below) and top[-1] != ":"
+            is_data |= is_number(top) or top in below or is_sentence
     return not is_data

@@ -69,11 +69,12 @@ def _keyed_rows(value: dict[str, dict[str, Any]]) -> list[Any]:
 def _lists_of_rows(value: dict[str, Any], path: str = "") -> dict[str, list[Any]]:
     """Each list of records or of rows within a wrapper, by its path."""
     found: dict[str, list[Any]] = {}
+    are_columns = _all(list(value.values()), list, least=2)
     for key, inner in value.items():
         if isinstance(inner, dict) and (path, key) != ("", "schema"):
             found |= _lists_of_rows(inner, f"{path}{key}.")
         elif _all(inner, dict) or (
-            _all(inner, list) and not _all(list(value.values()), list, least=2)
+            _all(inner, list) and not are_columns
         ):
             found[path + key] = inner
     return found
@@ -87,7 +88,7 @@ def _from_lists(lists: dict[str, list[Any]], name: str) -> list[Any]:
 
     longest = max(lists, key=lambda key: len(lists[key]))
     alike = [key for key in lists if fields(key) == fields(longest)]
-    if others := [key for key in lists if key not in alike]:
+    if others := [key for key in lists if fields(key) != fields(longest)]:
         warn(f"Read {listed(alike)} in {name!r}, and left out its other lists: {listed(others)}.")
     if len(alike) == 1:
         return lists[longest]

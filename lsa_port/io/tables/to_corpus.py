@@ -131,11 +131,12 @@ def _labels(table: pd.DataFrame, column: Hashable) -> tuple[Any, ...]:
     if len(spellings) > 1 and [each for each in spellings if not is_number(each)] == ["NA"]:
         # Among numbers, this is R's missing value and no class.
         labels = [None if each == "NA" else each for each in labels]
-    twins = set(repeated(map(headings.folded, spellings)))
-    if alike := [label for label in spellings if headings.folded(label) in twins]:
+    keys = [headings.folded(label).rstrip(".") for label in spellings]
+    twins = set(repeated(keys))
+    if alike := [label for label, key in zip(spellings, keys, strict=True) if key in twins]:
         warn(
-            f"Labels in the column {column!r} differ only in letter case or spacing, and count as "
-            f"different classes: {listed(alike)}."
+            f"Labels in the column {column!r} differ only in letter case, spacing or a full stop, "
+            f"and count as different classes: {listed(alike)}."
         )
     return checked_labels(labels, len(table))
 

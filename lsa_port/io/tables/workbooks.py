@@ -197,7 +197,7 @@ def _explained(source: Source) -> Iterator[None]:
         raise
     except calamine.PasswordError as error:
         raise password_protected(source.name) from error
-    except (ExpatError, ValueError, KeyError) as error:
+    except (ExpatError, ValueError, LookupError) as error:
         raise damaged(source.name, "a sheet cannot be read") from error
     except calamine.CalamineError as error:
         raise LsaError(

@@ -122,3 +122,20 @@ def test_orange_without_roles(saved):
 
 def test_answers_that_look_like_types_are_answers(saved):
     assert lp.read(saved("text,label\nit is late,c\ntime,d\nno way,s\n")).labels == ("c", "d", "s")
+
+
+@pytest.mark.parametrize("top", ["# Exported today\n# Wave 2\n", "Town survey\n\n"])
+def test_notes_above_one_column(saved, top):
+    with pytest.warns(lp.LsaWarning, match="Left out row.* above the table"):
+        assert lp.read(saved(top + "\n".join(["What should change?", *ANSWERS]))).texts == ANSWERS
+
+
+def test_an_answer_that_asks_is_no_header_after_an_empty_row(saved):
+    path = saved("Wer,Meinung\nA,Es war sehr gut\n\nB,Warum so laut hier?\n")
+    with pytest.warns(lp.LsaWarning, match="Left out row 3 .* nothing in any cell"):
+        assert len(lp.read(path)) == 2
+
+
+def test_a_second_header_row_of_another_kind_is_named(saved):
+    with pytest.warns(lp.LsaWarning, match="Read row 2 .* as data"):
+        lp.read(saved("Was,Wert\nMeinung,Note\nsehr gut so,1\nviel zu laut,4\n"))

@@ -1,12 +1,16 @@
 import datetime
 import json
 import sys
+from contextlib import suppress
 
 import pandas as pd
 import pyreadstat
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import lsa_port as lp
+from lsa_port.errors import collected_warnings
 from lsa_port.io.tables import typed_files
 
 TEXTS, LABELS = ("the tea was cold", "a très long wait", "good cake"), ("x", "y", "x")
@@ -124,3 +128,20 @@ def test_limits_and_damage(tmp_path, saved, monkeypatch, suffix):
 def test_what_cannot_be_read_is_called_by_its_name(saved, content, name, message):
     with pytest.raises(lp.LsaError, match=message):
         lp.read(saved(content, name))
+
+
+keys = st.sampled_from(["text", "label", "data", "columns", "index", "schema", "0", "1", "a b"])
+json_values = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | keys,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(keys, inner, max_size=3),
+)
+
+
+@settings(max_examples=300)
+@given(value=json_values)
+def test_any_json_is_read_or_refused(tmp_path_factory, value):
+    path = tmp_path_factory.mktemp("json") / "a.json"
+    path.write_text(json.dumps(value))
+    with collected_warnings(), suppress(lp.LsaError):
+        corpus = lp.read(path)
+        assert lp.table_text(corpus.table).count("\n") == len(corpus) + 1
