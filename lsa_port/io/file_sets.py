@@ -1,9 +1,9 @@
 """Reads several files as one: a folder, a zip, or a list of paths."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
-from typing import Any
 
 import pandas as pd
 
@@ -61,44 +61,45 @@ def read_set(sources: Sequence[Source], where: str) -> FileSet:
     texts: dict[str, str] = {}
     tables: dict[str, tuple[Source, bool]] = {}
     problems: list[Message] = []
-
-    def attempt(step: Any, file: Source, is_named: bool) -> Any:
-        try:
-            return step(file)
-        except LsaError as error:
-            if is_named:
-                raise
-            problems.append(error.message)
-            return None
-
     for path, file, is_named in _files(sources):
-        role = attempt(lambda it, named=is_named: _role(it, named), file, is_named)
-        if role == "table":
-            # It is read later, when the zip that it may come from is closed.
-            _ = file.is_on_disk or file.data
-            tables[path] = file, is_named
-        elif role and (text := attempt(_text, file, is_named)) is not None:
-            texts[path] = text
+        with _noting(problems, is_named):
+            read_text = readable_format(file).read_text
+            if _role(file, is_named) == "texts" and read_text:
+                texts[path] = read_text(file)
+            else:
+                # It is read later, when the zip that it may come from is closed.
+                _ = file.is_on_disk or file.data
+                tables[path] = file, is_named
     found = FileSet()
     if _kind(len(texts), len(tables), sources[0].options) == "texts":
         found.texts, others, what = texts, list(tables), "documents, and its tables"
     else:
         others, what = list(texts), "tables, and its other files"
         for path in list(tables):
-            if (table := attempt(table_of_file, *tables.pop(path))) is not None:
-                found.tables[path] = table
+            file, is_named = tables.pop(path)
+            with _noting(problems, is_named):
+                found.tables[path] = table_of_file(file)
     details = [part for problem in problems[:_MOST_PROBLEMS] for part in (" ", problem)]
-    details += [f" So it is with {len(problems) - _MOST_PROBLEMS:,} more."] * (
-        len(problems) > _MOST_PROBLEMS
-    )
+    if len(problems) > _MOST_PROBLEMS:
+        details.append(f" So it is with {len(problems) - _MOST_PROBLEMS:,} more.")
     if not found.texts and not found.tables:
-        rest = f" These are of another kind than was asked for: {listed(others)}." * bool(others)
+        rest = f" These are of another kind than was asked for: {listed(others)}." if others else ""
         raise LsaError(f"There are no files to read in {where}.{rest}", *details)
     if others:
         warn(f"Read {where} as {what} were left out: {listed(others)}.")
     if problems:
         warn(f"Skipped files in {where} that cannot be read.", *details)
     return found
+
+
+@contextmanager
+def _noting(problems: list[Message], is_named: bool) -> Iterator[None]:
+    try:
+        yield
+    except LsaError as error:
+        if is_named:
+            raise
+        problems.append(error.message)
 
 
 def _kind(documents: int, tables: int, options: Options) -> Kind:
@@ -122,12 +123,6 @@ def _role(file: Source, is_named: bool) -> Kind:
     if "table" not in found.kinds or (found.kind_of and kind_of(file) != "table"):
         raise LsaError(f"{file.name!r} holds no texts ({found.name}). Open it by itself.")
     return "table"
-
-
-def _text(file: Source) -> str:
-    read_text = readable_format(file).read_text
-    assert read_text
-    return read_text(file)
 
 
 def _files(sources: Sequence[Source]) -> Iterator[tuple[str, Source, bool]]:

@@ -113,7 +113,7 @@ class Source:
         member.notes = self.notes
         return member
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         return "" if self.is_folder else suffix_of(PurePath(self.name))
 

@@ -73,9 +73,7 @@ def _lists_of_rows(value: dict[str, Any], path: str = "") -> dict[str, list[Any]
     for key, inner in value.items():
         if isinstance(inner, dict) and (path, key) != ("", "schema"):
             found |= _lists_of_rows(inner, f"{path}{key}.")
-        elif _all(inner, dict) or (
-            _all(inner, list) and not are_columns
-        ):
+        elif _all(inner, dict) or (_all(inner, list) and not are_columns):
             found[path + key] = inner
     return found
 

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from lsa_port.errors import LsaError, TooLargeError
-from lsa_port.io.sources import Source
+from lsa_port.io.sources import HEAD_BYTES, Source
 from lsa_port.io.tables import headings
 from lsa_port.io.tables.details import table_of
 from lsa_port.io.tables.grid import Grid
@@ -25,7 +25,14 @@ _BETWEEN_VALUES = re.compile(r"[\s\ufeff\x1e]*")
 
 
 def is_json(source: Source) -> bool:
-    return bool(_START.match(source.opening))
+    """Whether it starts as a table in JSON does, and no prose follows."""
+    if not _START.match(opening := source.opening.strip()):
+        return False
+    try:
+        _, end = json.JSONDecoder(strict=False).raw_decode(opening)
+    except (ValueError, RecursionError):
+        return len(source.head) == HEAD_BYTES
+    return opening[end:].lstrip()[:1] in "{["
 
 
 def read_json(source: Source) -> pd.DataFrame:

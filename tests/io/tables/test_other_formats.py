@@ -65,6 +65,11 @@ def test_one_record_and_a_list_that_is_left_out(saved):
         assert lp.read(path).texts == TEXTS
 
 
+@pytest.mark.parametrize("text", ['["Hello," she said.]', '{"a": 1} is how a record looks.'])
+def test_prose_that_starts_like_json_is_prose(saved, text):
+    assert lp.read(saved(text, "a.txt")).texts == (text,)
+
+
 def test_a_preview_of_json_lines(saved):
     assert len(lp.read_table(saved('{"text": "a"}\n' * 200 + "{", "a.jsonl"), rows=5)) == 5
 
