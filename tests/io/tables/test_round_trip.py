@@ -150,4 +150,4 @@ def test_joined_workbooks_keep_the_formats_of_each(workbook, tmp_path):
 
 def test_a_table_from_the_first_version_has_no_attrs():
     table = lp.load_work(Path(__file__).parents[1] / "version_1.lsa").corpus.table
-    assert table is None or table.attrs == {}
+    assert table.attrs == {}
