@@ -14,11 +14,15 @@ from lsa_port.errors import (
     ConvergenceError,
     LsaError,
     LsaWarning,
+    Message,
     TooLargeError,
     UnknownNameError,
+    collected_warnings,
+    warn,
 )
 from lsa_port.linalg import set_threads
 from lsa_port.matrix import *
+from lsa_port.progress import Progress
 from lsa_port.space import *
 from lsa_port.text import *
 
@@ -29,9 +33,13 @@ __all__ = [
     "ConvergenceError",
     "LsaError",
     "LsaWarning",
+    "Message",
+    "Progress",
     "TooLargeError",
     "UnknownNameError",
+    "collected_warnings",
     "set_threads",
+    "warn",
 ]
 __all__ += text.__all__
 __all__ += matrix.__all__
@@ -42,14 +50,17 @@ if TYPE_CHECKING:
     from lsa_port import io as io
     from lsa_port import learn as learn
     from lsa_port import plot as plot
+    from lsa_port import study as study
     from lsa_port.io import *
     from lsa_port.learn import *
+    from lsa_port.study import Settings, Study
 
     __all__ += learn.__all__
     __all__ += io.__all__
+    __all__ += ["Settings", "Study"]
 else:
     _LOADED_NAMES = globals().pop("__all__")
-    _LATER_FOLDERS = ("learn", "io")
+    _LATER_FOLDERS = ("learn", "io", "study")
 
     def __getattr__(name):
         if name in (*_LATER_FOLDERS, "plot"):

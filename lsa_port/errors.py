@@ -144,7 +144,15 @@ def collected_warnings() -> Iterator[list[Message]]:
 
 
 def warn(*parts: Part) -> None:
-    """Issue an `LsaWarning` that points at the user's line, however deep the call is."""
+    """Issue an `LsaWarning` that points at the user's line, however deep the call is.
+
+    Within `collected_warnings` it goes into that list instead.
+
+    Parameters
+    ----------
+    *parts
+        The message, as for `Message`.
+    """
     if (messages := _collected.get()) is not None:
         messages.append(Message(*parts))
         return

@@ -49,7 +49,11 @@ def public_callables():
         for name, method in inspect.getmembers(cls, inspect.isroutine):
             if not name.startswith("_") and is_ours(method) and callable(method):
                 found[f"{owner}.{name}"] = method
-    return {name: thing for name, thing in found.items() if callable(thing)}
+    return {
+        name: thing
+        for name, thing in found.items()
+        if inspect.isclass(thing) or inspect.isroutine(thing)
+    }
 
 
 CALLABLES = public_callables()

@@ -31,11 +31,38 @@ class Snippet(NamedTuple):
 
 
 def one_line(text: str) -> str:
+    """Make a text fit to show in a cell or on a terminal.
+
+    Parameters
+    ----------
+    text
+        Any text.
+
+    Returns
+    -------
+    str
+        With one space for each run of white space and control characters.
+    """
     return _BLANKS.sub(" ", text).strip()
 
 
 def marked_words(text: str, terms: Iterable[str], tokenizer: Tokenizer) -> list[tuple[int, int]]:
-    """The start and end of each word in ``text`` that stands for one of ``terms``."""
+    """The start and end of each word in ``text`` that stands for one of ``terms``.
+
+    Parameters
+    ----------
+    text
+        A text that is `Tokenizer.readable`.
+    terms
+        Terms, as they are shown.
+    tokenizer
+        The one that made them.
+
+    Returns
+    -------
+    list of (int, int)
+        In the order of the text.
+    """
     if isinstance(tokenizer, StudyTokenizer):
         return _marked_by_key(text, terms, tokenizer)
     wanted = set(map(tokenizer._spelling, terms))

@@ -19,12 +19,13 @@ from numpy.lib import format as npy
 from lsa_port.errors import LsaError, TooLargeError
 from lsa_port.io.archives import MAX_UNPACKED_BYTES, damaged, open_archive, unpacking
 from lsa_port.io.atomic import atomic_path
+from lsa_port.io.store.migrations import migrate
 from lsa_port.memory import require_floats
 from lsa_port.progress import Progress
 from lsa_port.text.files import PathLike
 
 FORMAT = "lsa-port"
-VERSION = 1
+VERSION = 2
 MAX_MANIFEST_BYTES = 64 * 1024**2
 
 Record: TypeAlias = dict[str, Any]
@@ -208,7 +209,8 @@ def reading(path: PathLike, progress: Progress) -> Iterator[Reader]:
         with _as_damage(path):
             if field(manifest, "version", int) < 1:
                 raise ValueError(f"there is no version {version}")
-            yield Reader(archive, field(manifest, "content", dict), progress)
+            content = migrate(field(manifest, "content", dict), manifest["version"])
+            yield Reader(archive, content, progress)
         progress("Opening", 1.0)
 
 

@@ -10,6 +10,7 @@ from lsa_port.io.store.container import Reader, Record, Writer, field, only_stri
 from lsa_port.io.store.values import from_json, to_json
 from lsa_port.io.tables.details import SAVED_ATTRS, without_attrs
 from lsa_port.text.corpus import Corpus
+from lsa_port.text.tokens import Tokens
 
 # Booleans, numbers, durations and dates.
 _ARRAY_KINDS = "biufcmM"
@@ -24,11 +25,14 @@ def write_corpus_record(corpus: Corpus, writer: Writer, name: str) -> Record:
         "names": writer.strings(f"{name}/names", corpus.names),
         "labels": None if labels is None else _write(labels, writer, f"{name}/labels", "A label"),
         "table": None if table is None else _write_table(table, writer, f"{name}/table"),
+        "tokens": corpus.tokens and writer.values(f"{name}/tokens", corpus.tokens),
     } | ({"attrs": attrs} if attrs else {})
 
 
 def read_corpus_record(record: Record, reader: Reader) -> Corpus:
     texts = reader.strings(record, "texts")
+    if record.get("tokens"):
+        texts = [Tokens(only_strings(each, "tokens")) for each in reader.values(record, "tokens")]
     has_labels = field(record, "labels", str, None) is not None
     columns = field(record, "table", list, None)
     table = None if columns is None else _read_table(columns, reader, len(texts))

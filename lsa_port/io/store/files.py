@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from lsa_port.errors import LsaError, listed
@@ -16,6 +16,7 @@ from lsa_port.io.store.matrices import (
     write_space_record,
 )
 from lsa_port.io.store.models import read_classifier_record, write_classifier_record
+from lsa_port.io.store.studies import StudyRecord, read_study_record, write_study_record
 from lsa_port.learn.classify.classifier import Classifier
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.progress import Progress, silent
@@ -23,10 +24,22 @@ from lsa_port.space.lsa_space import LSASpace
 from lsa_port.text.corpus import Corpus
 from lsa_port.text.files import PathLike
 
+_BESIDE_A_SPACE = ("corpus", "counts", "settings")
+
 
 @dataclass(frozen=True, eq=False)
 class Work:
-    """All that `save` stored. What it was not given is ``None``, or empty for ``settings``."""
+    """All that `save` stored, as `load_work` gives it back.
+
+    Parameters
+    ----------
+    space
+        The space, at the k that was in use.
+    corpus, counts
+        The texts and the matrix, or ``None`` if they were not saved.
+    settings
+        The free notes, or an empty dict.
+    """
 
     space: LSASpace
     corpus: Corpus | None = None
@@ -45,8 +58,29 @@ def save(
 ) -> None:
     """Save a space or a classifier. If that fails or is cancelled, an older file stays whole.
 
-    The texts, labels and table are stored only if ``corpus`` is given. ``counts`` is any matrix to
-    keep with the space, and ``settings`` any dict that JSON can hold.
+    Even without ``corpus``, the file holds every term and the name of every document, and which
+    words a document has can be worked out from it. `Study.save` can write a space of words alone.
+
+    Parameters
+    ----------
+    fitted
+        An `LSASpace` or a `Classifier`. A classifier is saved alone.
+    path
+        The ``.lsa`` file to write.
+    corpus
+        The texts, labels and table to keep with a space. It must have all of its documents.
+    counts
+        Any matrix to keep with a space.
+    settings
+        Free notes: any dict that JSON can hold.
+    progress
+        Called with the share that is written.
+
+    Examples
+    --------
+    >>> lp.save(lp.lsa(lp.example("ship"), 2), "ship.lsa")
+    >>> lp.load("ship.lsa").k
+    2
     """
     if isinstance(fitted, Classifier):
         if not (corpus is None and counts is None and settings is None):
@@ -66,18 +100,64 @@ def save(
 
 
 def load(path: PathLike) -> Any:
-    """The `LSASpace` or `Classifier` in a file that `save` wrote. It answers as it did before."""
+    """Open the space or the classifier in a ``.lsa`` file. It answers as it did before.
+
+    Parameters
+    ----------
+    path
+        A file from `save`, `Study.save`, the command or the app.
+
+    Returns
+    -------
+    LSASpace or Classifier
+        A space has the k that was in use when it was saved.
+    """
     with reading(path, silent) as reader:
-        kind = "classifier" if "classifier" in reader.content else "space"
-    return read_content(path, kind, [], silent)[kind]
+        if "classifier" in reader.content:
+            return read_classifier_record(reader.content["classifier"], reader)
+    return load_space(path, silent)
 
 
 def load_work(path: PathLike, *, progress: Progress = silent) -> Work:
-    """The space in a file that `save` wrote, with all that was saved beside it."""
-    work = Work(**read_content(path, "space", ["corpus", "counts", "settings"], progress))
+    """Open the space in a ``.lsa`` file, with all that was saved beside it.
+
+    Parameters
+    ----------
+    path
+        A file from `save`, `Study.save`, the command or the app.
+    progress
+        Called with the share that is read.
+
+    Returns
+    -------
+    Work
+        The space, and any texts, counts and notes.
+    """
+    work, study = read_work(path, _BESIDE_A_SPACE, progress)
+    return replace(work, space=_at_saved_k(work.space, study))
+
+
+def load_space(path: PathLike, progress: Progress) -> LSASpace:
+    work, study = read_work(path, (), progress)
+    return _at_saved_k(work.space, study)
+
+
+def read_work(
+    path: PathLike, kinds: Iterable[str] = _BESIDE_A_SPACE, progress: Progress = silent
+) -> tuple[Work, StudyRecord | None]:
+    """The space with all its saved dimensions, and those of ``kinds`` that the file has."""
+    with reading(path, progress) as reader:
+        content = reader.content
+        keys = [key for key in ("space", "study", *kinds) if key in content]
+        things = {key: _KINDS[key].read(content[key], reader) for key in keys}
+    if "space" not in things:
+        raise LsaError(f"{str(path)!r} holds no space. It holds {listed(content) or 'nothing'}.")
+    study, work = things.pop("study", None), Work(**things)
     if work.corpus is not None and _without_text(work.space, work.corpus):
         raise damaged(path, "its texts are not those of its space")
-    return work
+    if study and study.doc_freq is not None and len(study.doc_freq) != len(work.space.terms):
+        raise damaged(path, "its frequencies are not those of its terms")
+    return work, study
 
 
 def write_content(path: PathLike, things: dict[str, Any], progress: Progress) -> None:
@@ -90,16 +170,8 @@ def write_content(path: PathLike, things: dict[str, Any], progress: Progress) ->
     writer.write(path, content, progress)
 
 
-def read_content(
-    path: PathLike, required: str, optional: Iterable[str], progress: Progress
-) -> dict[str, Any]:
-    """The ``required`` kind of content, and those of the ``optional`` kinds that the file has."""
-    with reading(path, progress) as reader:
-        content = reader.content
-        if required in content:
-            keys = [key for key in (required, *optional) if key in content]
-            return {key: _KINDS[key].read(content[key], reader) for key in keys}
-    raise LsaError(f"{str(path)!r} holds no {required}. It holds {listed(content) or 'nothing'}.")
+def _at_saved_k(space: LSASpace, study: StudyRecord | None) -> LSASpace:
+    return space if study is None else space.truncate(min(study.k, space.k))
 
 
 def _require(key: str, thing: object) -> None:
@@ -138,5 +210,6 @@ _KINDS = {
     "classifier": _Kind(Classifier, write_classifier_record, read_classifier_record),
     "corpus": _Kind(Corpus, write_corpus_record, read_corpus_record),
     "counts": _Kind(TextMatrix, write_matrix_record, read_matrix_record),
+    "study": _Kind(StudyRecord, write_study_record, read_study_record),
     "settings": _Kind(dict, _write_settings, _read_settings),
 }

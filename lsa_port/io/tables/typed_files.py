@@ -116,7 +116,7 @@ def read_parquet(source: Source) -> pd.DataFrame:
     except ImportError:
         raise LsaError(
             f"{source.name!r} is a Parquet file, which needs pyarrow. Install it with "
-            'pip install "lsa-port[parquet]", or save the table as CSV.'
+            "pip install pyarrow, or save the table as CSV."
         ) from None
     if source.head.startswith(b"PARE"):
         raise password_protected(source.name)

@@ -1,0 +1,9 @@
+"""The study: the one place where the steps from a source to its answers are wired together.
+
+The command, the app and exported scripts all hold a `Study`, and its `Settings` own every default.
+"""
+
+from lsa_port.study.settings import Settings
+from lsa_port.study.study import Study
+
+__all__ = ["Settings", "Study"]

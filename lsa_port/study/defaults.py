@@ -1,0 +1,51 @@
+"""Fits settings to a source: fills in what is "auto", and refuses what cannot apply."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from lsa_port.errors import LsaError, Setting
+from lsa_port.study.settings import AUTO, LOG_ENTROPY, NAMES, UNWEIGHTED, WORDS, Settings
+from lsa_port.study.sources import Source, columns_of, heading_of
+from lsa_port.text import Corpus, detect_language
+from lsa_port.text.tokens import Tokens
+
+NO_DATA = "a space that came without its texts or counts"
+
+
+def resolve(settings: Settings, source: Source) -> Settings:
+    """``settings`` with the choices that depend on the source made."""
+    if not source.has_data:
+        return settings
+    corpus = source.corpus
+    found = (UNWEIGHTED if corpus is None else LOG_ENTROPY) | settings.weighting
+    if corpus is not None:
+        found |= _columns(settings, corpus)
+        has_tokens = isinstance(corpus.texts[0], Tokens)
+        if settings.language == AUTO:
+            found["language"] = None if has_tokens else detect_language(corpus.texts)
+        if settings.min_word_length == AUTO:
+            found["min_word_length"] = None if has_tokens else min(2, settings.max_word_length or 2)
+    return settings.replace(**found)
+
+
+def _columns(settings: Settings, corpus: Corpus) -> dict[str, Any]:
+    """The headings as the table spells them, whether they were given or found."""
+    found = columns_of(corpus)
+    if settings.label is not None:
+        found["label"] = settings.label is not False and heading_of(corpus, settings.label)
+    return found
+
+
+def differences(settings: Settings, other: Settings) -> list[str]:
+    return [name for name in NAMES if getattr(settings, name) != getattr(other, name)]
+
+
+def refuse_inapplicable(names: Iterable[str], source: Source) -> None:
+    """A setting that was given and can change nothing is refused, never ignored."""
+    for name in names if source.corpus is None else ():
+        if source.matrix is None and name != "k":
+            raise LsaError(Setting(name), f" cannot apply to {NO_DATA}.")
+        if name in ("text", "label", "best_terms", *WORDS):
+            raise LsaError(
+                Setting(name), " cannot apply to a matrix, which has no texts or labels."
+            )

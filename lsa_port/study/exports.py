@@ -1,0 +1,46 @@
+"""The parts of a study that other programs can read."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from lsa_port import io
+from lsa_port.errors import LsaError
+from lsa_port.progress import Progress
+from lsa_port.space import as_textmatrix
+from lsa_port.study import checks
+from lsa_port.study.defaults import NO_DATA
+from lsa_port.study.stages import Stages
+from lsa_port.text.files import PathLike
+from lsa_port.text.names import numbered
+
+PARTS = ("documents", "terms", "space", "counts", "weighted", "reconstruction")
+
+
+def export(
+    stages: Stages,
+    what: str,
+    path: PathLike,
+    columns: Iterable[pd.Series | pd.DataFrame],
+    keep: list[PathLike],
+    progress: Progress,
+) -> None:
+    checks.checked("what", what, checks.one_of(PARTS))
+    if what in ("counts", "weighted"):
+        if (m := getattr(stages, what)(progress)) is None:
+            raise LsaError(f"There is no such matrix: this is {NO_DATA}.", setting="contents")
+        io.write_matrix(m, path, keep=keep, progress=progress)
+        return
+    space = stages.space(progress)
+    if what == "space":
+        io.write_space(space, path)
+    elif what == "terms":
+        coordinates = space.term_coordinates().set_axis(numbered("dim", space.k), axis=1)
+        io.write_table(coordinates.rename_axis("term"), path, progress=progress)
+    elif space.docs.empty:
+        raise LsaError("This is a space of words alone, without documents. Export its terms.")
+    elif what == "reconstruction":
+        io.write_matrix(as_textmatrix(space), path, keep=keep, progress=progress)
+    else:
+        table = io.add_columns(stages.corpus(progress), space.doc_coordinates(), *columns)
+        io.write_table(table, path, progress=progress)

@@ -1,0 +1,56 @@
+"""Works out, as far as it can, the settings behind a space that was fitted elsewhere."""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from lsa_port.errors import LsaError
+from lsa_port.matrix import Recipe, TextMatrix, count_corpus
+from lsa_port.matrix.counting import document_frequencies, within_bounds
+from lsa_port.matrix.weighting import GLOBAL_WEIGHTS
+from lsa_port.progress import Progress
+from lsa_port.space import LSASpace
+from lsa_port.study.settings import AUTO
+from lsa_port.study.words import settings_of
+from lsa_port.text import Corpus
+
+
+def infer_settings(
+    space: LSASpace, corpus: Corpus | None, counts: TextMatrix | None, progress: Progress
+) -> dict[str, Any]:
+    """A weight that cannot be told stays "auto"."""
+    recipe = space.recipe
+    found: dict[str, Any] = {"k": space.k}
+    if not recipe.unknown:
+        found |= {"local": recipe.local, "unit_length": recipe.unit_length}
+        found["global_weight"] = _global_weight(recipe, counts)
+    if recipe.tokenizer is not None and (corpus is not None or counts is None):
+        found |= settings_of(recipe.tokenizer)
+        if corpus is not None:
+            found |= _bounds(space, count_corpus(corpus, recipe.tokenizer, progress))
+    return found
+
+
+def _global_weight(recipe: Recipe, counts: TextMatrix | None) -> str | None:
+    weights = recipe.global_weights
+    if weights is None or (weights == 1).all():
+        return None
+    for name, weigh in GLOBAL_WEIGHTS.items() if counts is not None else ():
+        with suppress(LsaError):
+            ours, theirs = weigh(counts).align(weights, join="inner")
+            if len(ours) and np.allclose(ours, theirs, rtol=1e-9, atol=1e-12):
+                return name
+    return AUTO
+
+
+def _bounds(space: LSASpace, all_counts: TextMatrix) -> dict[str, int]:
+    """The bounds on documents that leave just the space's terms, if there are such."""
+    doc_freq, is_kept = document_frequencies(all_counts.cells), all_counts.terms.isin(space.terms)
+    if not is_kept.any():
+        return {}
+    least, most = int(doc_freq[is_kept].min()), int(doc_freq[is_kept].max())
+    if (within_bounds(doc_freq, least, most) != is_kept).any():
+        return {}
+    bounds = {"min_docs": least} if doc_freq.min() < least else {}
+    return bounds | ({"max_docs": most} if doc_freq.max() > most else {})

@@ -1,0 +1,91 @@
+"""Makes the stages of a study: from what it was given, or from another study and a change."""
+
+from typing import Any
+
+from lsa_port.errors import LsaError, Setting
+from lsa_port.io import Work
+from lsa_port.io.store.files import read_work
+from lsa_port.matrix import TextMatrix
+from lsa_port.progress import Progress, silent
+from lsa_port.space import LSASpace
+from lsa_port.study.defaults import NO_DATA, differences, refuse_inapplicable, resolve
+from lsa_port.study.saving import restore_stages
+from lsa_port.study.settings import AUTO, WEIGHTS, Settings
+from lsa_port.study.sources import (
+    READING,
+    Source,
+    is_saved_file,
+    read_source,
+    refuse_reading,
+    with_texts,
+)
+from lsa_port.study.stages import Stages
+
+
+def open_source(
+    given: Any, settings: Settings | None, options: dict[str, Any], progress: Progress
+) -> tuple[Stages, dict[str, Any]]:
+    """The stages, and the notes of a saved file."""
+    reading = {name: options[name] for name in READING if options.get(name) is not None}
+    changes = {name: value for name, value in options.items() if name not in READING}
+    wanted = _checked(settings, Settings()).replace(**changes)
+    if is_saved_file(given):
+        refuse_reading(reading, "a saved study")
+        work, record = read_work(given, progress=progress)
+        return change(restore_stages(work, record, progress), settings, changes), work.settings
+    content = read_source(given, wanted, reading, progress)
+    if isinstance(content, LSASpace):
+        return change(restore_stages(Work(content), None, progress), settings, changes), {}
+    source = Source(matrix=content) if isinstance(content, TextMatrix) else Source(content)
+    refuse_inapplicable([*_given(changes), *differences(wanted, Settings())], source)
+    return start(source, wanted), {}
+
+
+def start(source: Source, settings: Settings) -> Stages:
+    """Stages of which none is computed."""
+    if not source.has_data:
+        raise LsaError(f"This is {NO_DATA}, so it cannot be fitted again.", setting="contents")
+    if source.corpus is not None and not len(source.corpus):
+        raise LsaError("There are no documents to study.")
+    return _checked_early(Stages(source, resolve(settings, source)))
+
+
+def change(stages: Stages, settings: Settings | None, changes: dict[str, Any]) -> Stages:
+    old, source = stages.settings, stages.source
+    for option in changes.keys() & set(READING):
+        raise LsaError(Setting(option), " says how to read a file. Give it to Study with the path.")
+    new = _checked(settings, old).replace(**changes)
+    if source.corpus is not None and new.text != old.text:
+        texts = with_texts(source.corpus, new.text)
+        if texts is not source.corpus:
+            return start(Source(texts), new)
+    resolved = resolve(new, source)
+    # A weight that could not be told stays so for as long as the space stays.
+    untold = {name: AUTO for name in WEIGHTS if getattr(old, name) == getattr(new, name) == AUTO}
+    new = resolved.replace(**untold)
+    refuse_inapplicable([*_given(changes), *differences(new, old)], source)
+    changed = stages.with_settings(new)
+    if stages.is_fixed and not changed.is_fixed:
+        return start(source, resolved)
+    return _checked_early(changed)
+
+
+def _checked(settings: Settings | None, default: Settings) -> Settings:
+    if settings is not None and not isinstance(settings, Settings):
+        raise LsaError(
+            f"settings is a Settings, not a {type(settings).__name__}. Give single ones by name, "
+            "as in text='review', or read a file of them with Settings.load."
+        )
+    return settings or default
+
+
+def _given(changes: dict[str, Any]) -> list[str]:
+    return [name for name, value in changes.items() if value is not None]
+
+
+def _checked_early(stages: Stages) -> Stages:
+    """A wrong column or word list is refused where it is given, not where it is first needed."""
+    if stages.source.corpus is not None:
+        stages.corpus(silent)
+        stages.tokenizer(silent)
+    return stages

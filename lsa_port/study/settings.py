@@ -1,0 +1,267 @@
+"""Every choice that decides a study's answers, and its default."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, fields
+from functools import partial
+from typing import Any, Literal
+
+from lsa_port.errors import LsaError, Setting, unknown_name
+from lsa_port.io import atomic_path
+from lsa_port.learn.select.selection import SELECTIONS
+from lsa_port.matrix.recipe import LOCAL_WEIGHTS
+from lsa_port.matrix.weighting import GLOBAL_WEIGHTS
+from lsa_port.study import checks
+from lsa_port.text.bounds import checked_bounds
+from lsa_port.text.files import PathLike, existing_path, read_bytes
+from lsa_port.text.languages import language_name, languages
+
+AUTO: Literal["auto"] = "auto"
+
+SWITCHES = (
+    "stemming",
+    "remove_numbers",
+    "remove_links",
+    "remove_emails",
+    "remove_handles",
+    "remove_xml",
+    "remove_hashtags",
+    "remove_emoji",
+    "remove_punctuation",
+)
+WORDS = (
+    *("word_rules", "language", "stopwords", "drop", "keep", "merge", "phrases", "ngrams"),
+    *("min_word_length", "max_word_length", *SWITCHES),
+)
+"""The settings that decide how a text becomes terms."""
+WEIGHTS = ("local", "global_weight", "unit_length")
+UNWEIGHTED = {"local": "tf", "global_weight": None, "unit_length": False}
+LOG_ENTROPY = {"local": "logtf", "global_weight": "1-entropy", "unit_length": True}
+
+# Each setting's check, and the values that pass beside it.
+_CHECKS: dict[str, tuple[Any, ...]] = {
+    "text": (checks.headings, None),
+    "label": (checks.heading, None, False),
+    "word_rules": (checks.one_of(("readable", "r")),),
+    "stopwords": (checks.words, True, False),
+    **dict.fromkeys(("drop", "keep", "phrases"), (checks.words,)),
+    "merge": (checks.word_groups,),
+    "ngrams": (checks.count_or_range,),
+    **dict.fromkeys(SWITCHES, (checks.switch,)),
+    "min_word_length": (checks.count, None, AUTO),
+    **dict.fromkeys(
+        ("max_word_length", "min_docs", "max_docs", "best_terms", "k"), (checks.count, None)
+    ),
+    "selection": (checks.one_of(SELECTIONS),),
+    "local": (checks.one_of(LOCAL_WEIGHTS), AUTO),
+    "global_weight": (checks.one_of(GLOBAL_WEIGHTS), None, AUTO),
+    "unit_length": (checks.switch, AUTO),
+}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Settings:
+    """How a `Study` gets from its source to a space. Immutable, and plain JSON.
+
+    A study fills in what is "auto" and the columns that it found, so ``study.settings`` says what
+    was done. The ``repr`` is valid Python.
+
+    Parameters
+    ----------
+    text
+        The column of the texts, or several to join. ``None`` finds it.
+    label
+        The column of the labels. ``None`` keeps those that the source has, and ``False`` is none.
+    word_rules
+        "readable", or "r" to split words as `textmatrix` does and show bare stems. R's rules know
+        nothing of links, handles, hashtags, emoji or ``merge``.
+    language
+        Decides the stop words, the stems and letter case. "auto" finds it; ``None`` is no language,
+        and so no stop list and no stems.
+    stopwords
+        ``True`` for the language's list, ``False`` for none, or a list to use instead.
+    stemming
+        Whether to count "sail", "sails" and "sailing" as one term, shown as the commonest of them.
+    drop
+        More words to leave out, each with all its forms.
+    keep
+        Words to count although the stop list or a bound would leave them out.
+    merge
+        For a word, the others that count as it: ``{"noisy": ["loud"]}``.
+    phrases
+        Runs of words that count as one term, such as "front desk".
+    ngrams
+        2 also counts every pair of neighbouring terms, and so on. ``(2, 2)`` is pairs alone.
+    min_word_length, max_word_length
+        Bounds on the letters of a word. ``None`` is no bound, and "auto" is 2. For texts that are
+        lists of tokens, "auto" is ``None`` here and for the language, so that they stay as given.
+    remove_numbers
+        Whether to leave out words of digits alone.
+    remove_links, remove_emails, remove_handles, remove_xml
+        Whether to leave out links, e-mail addresses, @handles, and HTML tags and entities.
+    remove_hashtags, remove_emoji, remove_punctuation
+        Whether to leave out #hashtags, emoji and punctuation marks.
+    min_docs, max_docs
+        Bounds on the number of documents that hold a term. ``None`` is no bound.
+    best_terms
+        Keep only so many terms: those that best tell the labels apart.
+    selection
+        The score that picks them, as in `select_terms`.
+    local, global_weight, unit_length
+        As in `weight`. "auto" is its defaults for texts, and no weighting for a matrix, which then
+        gives R's numbers.
+    k
+        The number of dimensions, which is lowered if the data has fewer. ``None`` is 100, or R's
+        share rule where that gives fewer.
+
+    Examples
+    --------
+    >>> settings = lp.Settings(drop=["hotel"], k=20)
+    >>> settings.replace(stemming=False)
+    Settings(stemming=False, drop=['hotel'], k=20)
+    >>> settings.save("settings.json")
+    >>> lp.Study(lp.example("reviews"), lp.Settings.load("settings.json")).space.k
+    20
+    """
+
+    text: str | Iterable[str] | None = None
+    label: str | Literal[False] | None = None
+    word_rules: str = "readable"
+    language: str | None = AUTO
+    stopwords: bool | Collection[str] = True
+    stemming: bool = True
+    drop: Collection[str] = ()
+    keep: Collection[str] = ()
+    merge: Mapping[str, Collection[str]] = dataclasses.field(default_factory=dict)
+    phrases: Collection[str] = ()
+    ngrams: int | tuple[int, int] = 1
+    min_word_length: int | Literal["auto"] | None = AUTO
+    max_word_length: int | None = None
+    remove_numbers: bool = False
+    remove_links: bool = True
+    remove_emails: bool = True
+    remove_handles: bool = True
+    remove_xml: bool = True
+    remove_hashtags: bool = False
+    remove_emoji: bool = False
+    remove_punctuation: bool = True
+    min_docs: int | None = None
+    max_docs: int | None = None
+    best_terms: int | None = None
+    selection: str = "chi_square"
+    local: str = AUTO
+    global_weight: str | None = AUTO
+    unit_length: bool | Literal["auto"] = AUTO
+    k: int | None = None
+
+    def __post_init__(self) -> None:
+        if isinstance(self.stopwords, str):
+            advice = Setting("language", self.stopwords)
+            raise LsaError(Setting("stopwords"), " is a list. For a language's own: ", advice, ".")
+        for name, (check, *also) in _CHECKS.items():
+            object.__setattr__(self, name, checks.checked(name, getattr(self, name), check, *also))
+        object.__setattr__(self, "stopwords", self.stopwords or False)
+        object.__setattr__(self, "language", self._checked_language())
+        if self.min_word_length != AUTO:
+            checked_bounds("word_length", self.min_word_length, self.max_word_length)
+        checked_bounds("docs", self.min_docs, self.max_docs)
+
+    def _checked_language(self) -> str | None:
+        if self.language is None or (name := language_name(self.language)) == "none":
+            return None
+        known = sorted({each for names in languages().values() for each in names})
+        # Whoever brings their own stop words may well name a language that we have nothing for.
+        if name in (AUTO, *known) or self.stopwords is not True or self.drop:
+            return name
+        raise LsaError(
+            f"There is no stop word list or stemmer for {self.language!r}. Choose from "
+            f"{', '.join(known)}; or use neither, with ",
+            Setting("language", "none"),
+            ".",
+        )
+
+    @property
+    def weighting(self) -> dict[str, Any]:
+        """The arguments for `weight`, without those that are still "auto"."""
+        return {name: value for name in WEIGHTS if (value := getattr(self, name)) != AUTO}
+
+    def replace(self, **changes: Any) -> Settings:
+        """These settings with some changed.
+
+        Parameters
+        ----------
+        **changes
+            New values, by the names of the settings.
+
+        Returns
+        -------
+        Settings
+            A checked copy.
+        """
+        for name in changes.keys() - set(NAMES):
+            raise unknown_name("setting", name, NAMES)
+        return dataclasses.replace(self, **changes)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every setting, in types that JSON can hold.
+
+        Returns
+        -------
+        dict
+            ``Settings(**settings.to_dict()) == settings``.
+        """
+        return json.loads(json.dumps({name: getattr(self, name) for name in NAMES}, default=dict))
+
+    def save(self, path: PathLike) -> None:
+        """Write these settings, with their lists of words, to use on other files.
+
+        Parameters
+        ----------
+        path
+            The JSON file to write. It can be edited by hand, and a setting may be left out.
+        """
+        with atomic_path(path) as temporary:
+            text = json.dumps(self.to_dict(), indent=1, ensure_ascii=False)
+            temporary.write_text(f"{text}\n", encoding="utf-8", errors="backslashreplace")
+
+    @classmethod
+    def load(cls, path: PathLike) -> Settings:
+        """Read the settings that `save` wrote.
+
+        Parameters
+        ----------
+        path
+            A JSON file.
+
+        Returns
+        -------
+        Settings
+            Those that the file leaves out have their defaults.
+        """
+        file = existing_path(path)
+        content = read_bytes(file)
+        try:
+            values = dict(json.loads(content).items())
+        except (ValueError, AttributeError, RecursionError) as error:
+            place = f" See line {error.lineno}." if isinstance(error, json.JSONDecodeError) else ""
+            raise LsaError(f"{file.name!r} is not a JSON file of settings.{place}") from error
+        return cls().replace(**values)
+
+    def __repr__(self) -> str:
+        usual = Settings().to_dict()
+        changed = (
+            f"{key}={value!r}" for key, value in self.to_dict().items() if value != usual[key]
+        )
+        return f"Settings({', '.join(changed)})"
+
+    def __hash__(self) -> int:
+        return hash(json.dumps(self.to_dict(), sort_keys=True))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Settings, **self.to_dict()), ()
+
+
+NAMES = tuple(field.name for field in fields(Settings))

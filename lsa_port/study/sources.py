@@ -1,0 +1,180 @@
+"""What a study starts from, made out of whatever it was given."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from pathlib import PurePath
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from lsa_port import io
+from lsa_port.errors import LsaError, Setting, collected_warnings
+from lsa_port.io.sources import suffix_of
+from lsa_port.io.tables.columns import as_list, column_called
+from lsa_port.matrix import TextMatrix
+from lsa_port.matrix.labels import positions_of
+from lsa_port.progress import Progress
+from lsa_port.space import LSASpace
+from lsa_port.study.settings import Settings
+from lsa_port.text import Corpus
+from lsa_port.text.files import PathLike, existing_path
+
+READING = ("name", "sheet", "split", "encoding", "header", "separator", "decimal", "docs_in_rows")
+"""The options of `read` that a study passes on. They describe one file, so they are no settings."""
+
+_ENOUGH_TO_TELL = 20
+
+
+class Source(NamedTuple):
+    """Texts, or a matrix, or for a space that came alone neither."""
+
+    corpus: Corpus | None = None
+    matrix: TextMatrix | None = None
+
+    @property
+    def has_data(self) -> bool:
+        return self.corpus is not None or self.matrix is not None
+
+    def subset(self, which: Any) -> "Source":
+        if self.corpus is not None:
+            return Source(self.corpus.subset(which))
+        if self.matrix is None:
+            return self
+        return Source(matrix=self.matrix[:, positions_of(which, self.matrix.docs, "document")])
+
+
+def is_saved_file(source: Any) -> bool:
+    # To look into a pipe would use it up.
+    is_path = isinstance(source, str | os.PathLike) and _exists(source)
+    return is_path and existing_path(source).is_file() and io.format_of(source).is_saved
+
+
+def paths_in(source: Any) -> list[PathLike]:
+    if isinstance(source, str | os.PathLike):
+        return [source]
+    return list(source) if _is_list_of_paths(source) else []
+
+
+def read_source(
+    source: Any, settings: Settings, reading: dict[str, Any], progress: Progress
+) -> Corpus | TextMatrix | LSASpace:
+    text = _plain(settings.text)
+    if paths_in(source):
+        return io.read(source, text=text, label=settings.label, **reading, progress=progress)
+    if isinstance(source, pd.DataFrame) and (text is not None or not _is_numeric(source)):
+        refuse_reading(reading.keys() - {"name"}, "a DataFrame")
+        return io.corpus_from_table(source, text, settings.label, reading.get("name"))
+    refuse_reading(reading, f"a {type(source).__name__}")
+    if isinstance(source, Corpus):
+        return with_texts(with_true_columns(source), text)
+    if isinstance(source, TextMatrix | LSASpace):
+        return source
+    if sparse.issparse(source) or (
+        isinstance(source, np.ndarray | pd.DataFrame) and source.ndim == 2
+    ):
+        return TextMatrix(source)
+    if isinstance(source, bytes | set) or not isinstance(source, Iterable | Mapping):
+        raise LsaError(
+            "A study starts from a path, a list of paths, texts, a table or a matrix; "
+            f"not from a {type(source).__name__}."
+        )
+    return with_texts(Corpus(source), text)
+
+
+def refuse_reading(options: Iterable[str], what: str) -> None:
+    for option in options:
+        raise LsaError(Setting(option), f" cannot apply to {what}.")
+
+
+def columns_of(corpus: Corpus | None) -> dict[str, Any]:
+    """The columns that the texts and the labels were taken from, as settings."""
+    table = None if corpus is None else corpus.table
+    columns = {} if table is None else table.attrs.get("columns", {})
+    return {role: columns[role] for role in ("text", "label") if columns.get(role) is not None}
+
+
+def with_true_columns(corpus: Corpus) -> Corpus:
+    """A table remembers its columns even when it is put beside other texts or labels."""
+    if (table := corpus.table) is None or not (claimed := columns_of(corpus)):
+        return corpus
+    reads: dict[str, Callable[[Any], bool]] = {
+        "text": lambda text: io.corpus_from_table(table, text, False, False).texts == corpus.texts,
+        "label": lambda label: io.column_labels(corpus, label) == corpus.labels,
+    }
+    true: dict[str, Any] = {}
+    for role, column in claimed.items():
+        with suppress(LsaError), collected_warnings():
+            true |= {role: column} if reads[role](column) else {}
+    if true == claimed:
+        return corpus
+    table.attrs["columns"] = true
+    return Corpus(corpus.texts, corpus.names, corpus.labels, table=table)
+
+
+def heading_of(corpus: Corpus, label: Any) -> Any:
+    return column_called(label, _table_of(corpus, "label"), "the table", "label")
+
+
+def with_texts(corpus: Corpus, columns: Any) -> Corpus:
+    """The same documents with the texts of other columns of their table."""
+    if columns is None:
+        return corpus
+    table = _table_of(corpus, "text")
+    wanted = [column_called(each, table, "the table", "text") for each in as_list(_plain(columns))]
+    if wanted == as_list(columns_of(corpus).get("text")):
+        return corpus
+    other = io.corpus_from_table(table, wanted, False, False)
+    table.attrs["columns"] = table.attrs.get("columns", {}) | columns_of(other)
+    return Corpus(other.texts, corpus.names, corpus.labels, table=table)
+
+
+def with_labels(corpus: Corpus, column: str | Literal[False] | None) -> Corpus:
+    """The same documents with the labels of another column of their table, or with none."""
+    if column is None or column == columns_of(corpus).get("label"):
+        return corpus
+    labels = None if column is False else io.column_labels(corpus, column)
+    table = corpus.table
+    if table is not None:
+        table.attrs["columns"] = table.attrs.get("columns", {}) | {"label": column or None}
+    return Corpus(corpus.texts, corpus.names, labels, table=table)
+
+
+def _plain(columns: Any) -> Any:
+    return list(columns) if isinstance(columns, tuple) else columns
+
+
+def _table_of(corpus: Corpus, role: str) -> pd.DataFrame:
+    if (table := corpus.table) is None:
+        raise LsaError(Setting(role), " names a column, but these texts came without a table.")
+    return table
+
+
+def _exists(name: PathLike) -> bool:
+    """An answer such as "" or "..." is no name of a folder."""
+    try:
+        return bool(str(name).strip("./")) and bool(existing_path(name))
+    except LsaError:
+        return False
+
+
+def _is_numeric(frame: pd.DataFrame) -> bool:
+    return all(map(pd.api.types.is_numeric_dtype, frame.dtypes))
+
+
+def _is_list_of_paths(source: Any) -> bool:
+    """Half of them will do, so that a misspelt name is reported and not studied as a text."""
+    if not isinstance(source, list | tuple) or not source:
+        return False
+    endings = {suffix for each in io.formats() for suffix in each.suffixes}
+
+    def is_path(item: Any) -> bool:
+        if not isinstance(item, str):
+            return isinstance(item, os.PathLike)
+        is_file_name = "://" not in item and suffix_of(PurePath(item)) in endings
+        return "\n" not in item and (is_file_name or _exists(item))
+
+    sample = source[:_ENOUGH_TO_TELL]
+    return 2 * sum(map(is_path, sample)) >= len(sample)

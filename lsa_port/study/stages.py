@@ -1,0 +1,187 @@
+"""The steps from a source to its space. Each is computed when it is asked for, and then kept."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+
+import numpy as np
+
+from lsa_port.errors import Setting, collected_warnings, warn
+from lsa_port.learn.select.features import weighted_features
+from lsa_port.matrix import TextMatrix, count_corpus, trim_terms
+from lsa_port.matrix.counting import document_frequencies
+from lsa_port.progress import Progress
+from lsa_port.space import LSASpace, dimcalc_share, lsa
+from lsa_port.space.spectrum import rank_of
+from lsa_port.study.settings import UNWEIGHTED, WEIGHTS, WORDS, Settings
+from lsa_port.study.sources import Source, with_labels
+from lsa_port.study.words import tokenizer_for
+from lsa_port.text import Corpus, Tokenizer
+
+_DEFAULT_DIMS = dimcalc_share(at_most=100)
+# Up to this size every dimension is computed at once, so that a new k never has to wait.
+_ALL_DIMENSIONS_UP_TO = 300
+_DIMENSIONS_AT_A_TIME = 50
+
+_COUNTING = (*WORDS, "min_docs", "max_docs")
+_FITTING = (*_COUNTING, "best_terms", "selection", *WEIGHTS)
+_DEPENDS_ON = {
+    "corpus": ("label",),
+    "tokenizer": WORDS,
+    "all_counts": WORDS,
+    "counts": _COUNTING,
+    "weighted": _FITTING,
+    "default_k": _FITTING,
+    "full_space": _FITTING,
+    "doc_freq": _FITTING,
+    "space": (*_FITTING, "k"),
+}
+
+_Value = TypeVar("_Value")
+
+
+def _stage(compute: Callable[[Stages, Progress], _Value]) -> Callable[[Stages, Progress], _Value]:
+    @wraps(compute)
+    def get(stages: Stages, progress: Progress) -> _Value:
+        slot = stages.slots[compute.__name__]
+        if not slot:
+            slot.append(compute(stages, progress))
+        return slot[0]
+
+    return get
+
+
+class Stages:
+    """A slot is a list that is empty until its stage is computed.
+
+    Studies that agree on a stage hold the same slot, so whichever asks first works for them all.
+    A stage that the source cannot give is ``None``. ``is_fixed`` marks a space that the settings
+    cannot make again: it was fitted elsewhere, or came without its data.
+    """
+
+    def __init__(self, source: Source, settings: Settings, is_fixed: bool = False, **given: Any):
+        self.source, self.settings, self.is_fixed = source, settings, is_fixed
+        self.slots: dict[str, list[Any]] = {
+            stage: [given[stage]] if stage in given else [] for stage in _DEPENDS_ON
+        }
+
+    def with_settings(self, settings: Settings) -> Stages:
+        """The one place that knows what each setting makes out of date."""
+        old, new = self.settings, Stages(self.source, settings)
+        valid = [stage for stage in _DEPENDS_ON if _key(stage, settings) == _key(stage, old)]
+        new.slots |= {stage: self.slots[stage] for stage in valid}
+        new.is_fixed = self.is_fixed and "weighted" in valid
+        return new
+
+    def known(self, stage: str) -> Any:
+        """A stage, or ``None`` if it has yet to be computed."""
+        return next(iter(self.slots[stage]), None)
+
+    @_stage
+    def corpus(self, progress: Progress) -> Corpus | None:
+        corpus = self.source.corpus
+        return None if corpus is None else with_labels(corpus, self.settings.label)
+
+    @_stage
+    def tokenizer(self, progress: Progress) -> Tokenizer:
+        return tokenizer_for(self.settings)
+
+    @_stage
+    def all_counts(self, progress: Progress) -> TextMatrix | None:
+        """The counts before any bound on documents."""
+        if self.source.corpus is None:
+            return self.source.matrix
+        return count_corpus(self.source.corpus, self.tokenizer(progress), progress)
+
+    @_stage
+    def counts(self, progress: Progress) -> TextMatrix | None:
+        counts, bounds = self.all_counts(progress), (self.settings.min_docs, self.settings.max_docs)
+        if counts is None or (self.source.corpus is None and not any(bounds)):
+            return counts
+        return trim_terms(counts, *bounds)
+
+    @_stage
+    def weighted(self, progress: Progress) -> TextMatrix | None:
+        counts, settings = self.counts(progress), self.settings
+        assert counts is not None
+        progress("Weighting", 0.0)
+        is_plain = settings.weighting == UNWEIGHTED
+        return weighted_features(
+            counts,
+            self.corpus(progress) if settings.best_terms else None,
+            terms=settings.best_terms,
+            selection=settings.selection,
+            weighting=None if is_plain else settings.weighting,
+            progress=progress,
+        )
+
+    @_stage
+    def default_k(self, progress: Progress) -> int:
+        space = self._fit(_DEFAULT_DIMS, progress)
+        if space.k < self.largest_k() <= _ALL_DIMENSIONS_UP_TO:
+            self._fit(self.largest_k(), progress)
+        return space.k
+
+    @_stage
+    def space(self, progress: Progress) -> LSASpace:
+        k = self.settings.k or self.default_k(progress)
+        if not self._has_dimensions(k):
+            most = min(self._weighted_matrix(progress).shape)
+            ahead = -(-k // _DIMENSIONS_AT_A_TIME) * _DIMENSIONS_AT_A_TIME
+            self._fit(most if most <= _ALL_DIMENSIONS_UP_TO else min(ahead, most), progress)
+        full = self.known("full_space")
+        if k > full.k:
+            warn(Setting("k"), f" is {full.k:,} instead of {k:,}: there are no more dimensions.")
+        return full.truncate(min(k, full.k))
+
+    @_stage
+    def doc_freq(self, progress: Progress) -> np.ndarray | None:
+        """For each term of the space, the number of documents that hold it."""
+        if (counts := self.counts(progress)) is None:
+            return None
+        rows = counts.terms.get_indexer(self.space(progress).terms)
+        return np.where(rows < 0, 0, document_frequencies(counts.cells)[rows])
+
+    def has_space(self) -> bool:
+        """Whether the space needs no fit."""
+        k = self.settings.k or self.known("default_k")
+        return k is not None and self._has_dimensions(k)
+
+    def _has_dimensions(self, k: int) -> bool:
+        full = self.known("full_space")
+        return full is not None and full.k >= min(k, self.largest_k())
+
+    def largest_k(self) -> int:
+        """The most dimensions that there can be, as far as the fits so far show."""
+        full: LSASpace = self.known("full_space")
+        if self.is_fixed:
+            return full.k
+        rank = rank_of(full.spectrum)
+        return rank if rank < len(full.spectrum) else min(len(full.terms), len(full.docs))
+
+    def _weighted_matrix(self, progress: Progress) -> TextMatrix:
+        weighted = self.weighted(progress)
+        assert weighted is not None
+        return weighted
+
+    def _fit(self, dims: Any, progress: Progress) -> LSASpace:
+        """A space without its dimensions beyond the rank. The largest so far is kept."""
+        weighted = self._weighted_matrix(progress)
+        # The only warning is of those dimensions.
+        with collected_warnings():
+            space = lsa(weighted, dims, progress=progress)
+        space = space.truncate(min(space.k, rank_of(space.spectrum)))
+        if (full := self.known("full_space")) is None or space.k > full.k:
+            self.slots["full_space"][:] = [space]
+        return space
+
+
+def _key(stage: str, settings: Settings) -> list[Any]:
+    names = _DEPENDS_ON[stage]
+    if "selection" in names:
+        # Without a selection, neither its score nor the labels touch the space.
+        unused = () if settings.best_terms else ("selection", "label")
+        names = tuple(name for name in (*names, "label") if name not in unused)
+    return [getattr(settings, name) for name in names]

@@ -1,0 +1,59 @@
+"""From a study's settings to its tokenizer, and back."""
+
+from collections.abc import Collection
+from dataclasses import fields, replace
+from typing import Any
+
+import pandas as pd
+
+from lsa_port.errors import LsaError, Setting
+from lsa_port.study.settings import WORDS, Settings
+from lsa_port.text import StudyTokenizer, Tokenizer, languages, stopwords
+from lsa_port.text.spelling import lowered
+from lsa_port.text.term_list import TermListTokenizer
+
+
+def tokenizer_for(settings: Settings) -> Tokenizer:
+    kind = Tokenizer if settings.word_rules == "r" else StudyTokenizer
+    arguments = {name: getattr(settings, name) for name in _settings_in(kind)}
+    stop_list = settings.stopwords or ()
+    stop_list = _standard_list(settings.language) if stop_list is True else stop_list
+    if kind is Tokenizer:
+        if settings.merge:
+            advice = Setting("word_rules", "readable")
+            raise LsaError(Setting("merge"), " cannot apply under R's rules. Use ", advice, ".")
+        kept = set(map(str.lower, settings.keep))
+        stop_list = [*(word for word in stop_list if word not in kept), *settings.drop]
+    arguments["stemming"] = settings.stemming and settings.language in languages()["stemming"]
+    arguments["stopwords"] = stop_list
+    return kind(**arguments)
+
+
+def settings_of(tokenizer: Tokenizer) -> dict[str, Any]:
+    found = {name: getattr(tokenizer, name) for name in _settings_in(type(tokenizer))}
+    for bound in ("min_word_length", "max_word_length"):
+        found[bound] = (found[bound] and int(found[bound])) or None
+    is_standard = set(tokenizer.stopwords) == set(_standard_list(tokenizer.language))
+    found["stopwords"] = bool(tokenizer.stopwords) and (is_standard or tokenizer.stopwords)
+    return found | {"word_rules": "readable" if isinstance(tokenizer, StudyTokenizer) else "r"}
+
+
+def restrict(tokenizer: Tokenizer, terms: pd.Index) -> Tokenizer:
+    """``tokenizer`` without the entries of its lists that would reveal other words."""
+    if isinstance(tokenizer, StudyTokenizer):
+        return tokenizer.restrict(terms)
+    if isinstance(tokenizer, TermListTokenizer):
+        return replace(tokenizer, compounds=tokenizer.compounds & set(map(lowered, terms)))
+    return replace(
+        tokenizer,
+        stopwords=set(tokenizer.stopwords) & set(_standard_list(tokenizer.language)),
+        phrases=[each for each in tokenizer.phrases if terms.isin(tokenizer(each)).any()],
+    )
+
+
+def _settings_in(kind: type[Tokenizer]) -> list[str]:
+    return [field.name for field in fields(kind) if field.name in WORDS]
+
+
+def _standard_list(language: str | None) -> Collection[str]:
+    return stopwords(language) if language in languages()["stopwords"] else ()
