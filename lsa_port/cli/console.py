@@ -7,14 +7,16 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from tqdm import tqdm
 
-from lsa_port.text.snippets import one_line
+import lsa_port as lp
 
 
 class Console:
     def __init__(self) -> None:
         self.as_json = False
+        self.found_language: str | None = None
         self._bar: tqdm | None = None
         self._stage = ""
 
@@ -34,7 +36,7 @@ class Console:
 
     def note(self, message: str) -> None:
         self.end_progress()
-        print(f"lsa-port: {one_line(message)}", file=sys.stderr)
+        print(f"lsa-port: {lp.one_line(message)}", file=sys.stderr)
 
     def result(self, data: dict[str, Any], text: str) -> None:
         """Print ``text`` for people, or ``data`` if JSON was asked for."""
@@ -45,14 +47,27 @@ class Console:
             print(text)
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[Any]], digits: int = 3) -> str:
-    """Aligned columns, with numbers to the right and texts to the left. Nothing, if no rows."""
+def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
+    return json.loads(frame.reset_index().to_json(orient="records", double_precision=15))
+
+
+def printed(frame: pd.DataFrame) -> str:
+    flat = frame.reset_index()
+    return table([str(name).replace("_", " ") for name in flat], flat.itertuples(index=False))
+
+
+def table(
+    header: Sequence[str], rows: Iterable[Sequence[Any]], digits: int = 3, right: Sequence[int] = ()
+) -> str:
+    """Aligned columns, with numbers and those at ``right`` to the right. Nothing, if no rows."""
     rows = list(rows)
     if not rows:
         return ""
-    is_number = [isinstance(cell, int | float | np.number) for cell in rows[0]]
+    is_right = [
+        at in right or isinstance(cell, int | float | np.number) for at, cell in enumerate(rows[0])
+    ]
     lines = [
-        [one_line(name) for name in header],
+        [lp.one_line(name) for name in header],
         *([_cell(c, digits) for c in row] for row in rows),
     ]
     widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
@@ -61,13 +76,13 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Any]], digits: int = 3)
         gap = " " * (width - _width(cell))
         return gap + cell if to_the_right else cell + gap
 
-    return "\n".join("  ".join(map(padded, line, widths, is_number)).rstrip() for line in lines)
+    return "\n".join("  ".join(map(padded, line, widths, is_right)).rstrip() for line in lines)
 
 
 def _cell(value: Any, digits: int) -> str:
     if isinstance(value, tuple):
         value = ", ".join(map(str, value))
-    return f"{value:z.{digits}f}" if isinstance(value, float) else one_line(str(value))
+    return f"{value:z.{digits}f}" if isinstance(value, float) else lp.one_line(str(value))
 
 
 def _width(text: str) -> int:

@@ -1,30 +1,23 @@
 """``lsa-port terms``, ``cluster`` and ``explain``."""
 
-import json
 from argparse import Namespace
 from typing import Any
 
 import pandas as pd
 
-from lsa_port import io, learn
-from lsa_port.cli.console import Console, table
-from lsa_port.cli.sources import (
-    REFIT,
+import lsa_port as lp
+from lsa_port.cli.console import Console, printed, records, table
+from lsa_port.cli.options import (
     AddCommand,
-    Source,
     add_command,
     add_k,
-    add_output,
-    counts_of,
-    fitted_source,
+    open_study,
     positive,
-    read_source,
-    require_documents,
+    with_documents,
 )
-from lsa_port.errors import LsaError, listed
-from lsa_port.learn.labelling import class_index
-from lsa_port.learn.select.selection import SELECTIONS
-from lsa_port.text import snippet
+from lsa_port.cli.outputs import add_output
+
+SCORES = ("chi_square", "mutual_information", "document_frequency", "occurrences", "tf_idf")
 
 
 def add_commands(add: AddCommand) -> None:
@@ -32,7 +25,7 @@ def add_commands(add: AddCommand) -> None:
         add, "terms", "list the terms that mark each class", _terms, weighting=False
     )
     terms.add_argument("--class", dest="only", metavar="CLASS", help="one class, with statistics")
-    terms.add_argument("--by", choices=SELECTIONS, default="chi_square", help="default: chi_square")
+    terms.add_argument("--by", choices=SCORES, default="chi_square", help="default: chi_square")
     terms.add_argument("--top", type=positive, default=10, metavar="N", help="default: 10")
     add_output(terms, "write the table (.csv, .tsv, .xlsx)")
 
@@ -56,48 +49,12 @@ def add_commands(add: AddCommand) -> None:
     add_k(explain)
 
 
-def labels_of(source: Source) -> tuple[Any, ...]:
-    if source.corpus is None and source.space is not None:
-        raise LsaError(f"This space holds no texts or labels. {REFIT}")
-    if source.corpus is None or source.corpus.labels is None:
-        columns = None if source.corpus is None else source.corpus.table
-        if columns is not None and source.space is not None:
-            raise LsaError("This space was saved without labels. Fit it again with --label COLUMN.")
-        if columns is not None:
-            raise LsaError(
-                f"Name the column of labels with --label: {listed(columns.columns, 40)}."
-            )
-        raise LsaError("This needs labels: a table with a column of them, or a subfolder for each.")
-    return source.corpus.labels
-
-
-def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
-    return json.loads(frame.reset_index().to_json(orient="records", double_precision=15))
-
-
-def printed(frame: pd.DataFrame) -> str:
-    flat = frame.reset_index()
-    return table([str(name).replace("_", " ") for name in flat], flat.itertuples(index=False))
-
-
-def _classes(labels: tuple[Any, ...], only: str | None) -> list[Any]:
-    classes = list(class_index(list(labels)))
-    if only is None:
-        return classes
-    found = [each for each in classes if str(each) == only]
-    found = found or [each for each in classes if str(each).lower() == only.lower()]
-    if len(found) != 1:
-        raise LsaError(f"There is no class {only!r}. The classes are {listed(classes, 40)}.")
-    return found
-
-
 def _terms(options: Namespace, console: Console) -> None:
-    source = read_source(options, console)
-    labels = labels_of(source)
-    counts, classes, best = counts_of(source, options, console), _classes(labels, options.only), {}
+    study, best = open_study(options, console, "counts"), {}
+    classes = [study.find_class(options.only)] if options.only else list(study.classes)
     for done, label in enumerate(classes):
         console.progress("Scoring terms", done / len(classes))
-        scores = learn.term_table(counts, labels, label)
+        scores = study.class_terms(label)
         # A list of words alone must not hold those that avoid the class.
         scores = scores if options.only else scores[scores["direction"] > 0]
         best[label] = scores.sort_values(options.by, ascending=False, kind="stable").head(
@@ -105,7 +62,7 @@ def _terms(options: Namespace, console: Console) -> None:
         )
     everything = pd.concat(best, names=["class"])
     if options.output:
-        io.write_table(everything, options.output)
+        lp.write_table(everything, options.output)
     if options.only:
         shown = ["direction", "chi_square", "mutual_information", "document_frequency", "expected"]
         text = printed(best[classes[0]][list(dict.fromkeys([*shown, options.by, "q_value"]))])
@@ -116,25 +73,24 @@ def _terms(options: Namespace, console: Console) -> None:
 
 def _cluster(options: Namespace, console: Console) -> None:
     if options.output and options.clusters is None:
-        raise LsaError("Give the number of clusters to write, with -n.")
-    space, source = fitted_source(options, console)
-    require_documents(space)
+        raise lp.LsaError("Give the number of clusters to write, with -n.")
+    study = with_documents(open_study(options, console))
+    space, labels = study.space, study.labels
     if options.clusters is None:
-        curve = learn.kmeans_curve(space, progress=console.progress).rename_axis("clusters")
+        curve = lp.kmeans_curve(space, progress=console.progress).rename_axis("clusters")
         advice = "Look for a bend in the WCSS or a peak in the silhouette, then pass it with -n."
         console.result({"curve": records(curve)}, f"{printed(curve)}\n\n{advice}")
         return
-    found = learn.kmeans(space, options.clusters, progress=console.progress)
+    found = lp.kmeans(space, options.clusters, progress=console.progress)
     overview = pd.DataFrame({"size": found.sizes, "terms": found.names}).rename_axis("cluster")
     scores = {"wcss": found.wcss, "silhouette": found.silhouette().mean()}
-    if source.corpus is not None and source.corpus.labels is not None:
-        labels = source.corpus.labels
-        scores["purity"] = learn.purity(labels, found)
+    if labels is not None:
+        scores["purity"] = lp.purity(labels, found)
         if not any(isinstance(label, tuple) for label in labels):
-            scores["nmi"] = learn.nmi(labels, found)
+            scores["nmi"] = lp.nmi(labels, found)
     if options.output:
-        io.write_table(
-            io.add_columns(source.corpus, found.clusters.rename("cluster")), options.output
+        lp.write_table(
+            lp.add_columns(study.corpus, found.clusters.rename("cluster")), options.output
         )
     summary = ", ".join(f"{name} {value:.3f}" for name, value in scores.items())
     data = {**scores, "clusters": records(overview), "documents": found.clusters.to_dict()}
@@ -142,24 +98,15 @@ def _cluster(options: Namespace, console: Console) -> None:
 
 
 def _explain(options: Namespace, console: Console) -> None:
-    space, source = fitted_source(options, console)
-    labels = labels_of(source)
-    (label,) = _classes(labels, options.only)
-    assert source.corpus is not None
-    found = learn.explain_class(
-        space,
-        space.counts_of(source.corpus, progress=console.progress),
-        labels,
-        label,
-        most_terms=options.most_terms,
-        held_out=options.held_out or None,
-        progress=console.progress,
-    )
+    study = open_study(options, console)
+    label, corpus = study.find_class(options.only), study.corpus
+    assert corpus is not None
+    how: dict[str, Any] = {"most_terms": options.most_terms, "held_out": options.held_out or None}
+    found = study.explain_class(label, **how, progress=console.progress)
     examples = list(found.steps[-1].documents.query("in_class").index[:3]) if found.steps else []
-    tokenizer = space.encoder.tokenizer
+    tokenizer = study.space.recipe.tokenizer
     passages = [
-        (name, snippet(source.corpus.text(name), found.terms, tokenizer, 90).text)
-        for name in examples
+        (name, lp.snippet(corpus.text(name), found.terms, tokenizer, 90).text) for name in examples
     ]
     parts = [
         printed(found.table),

@@ -8,11 +8,11 @@ import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
-import lsa_port
-from lsa_port.cli import classifying, demo, learning, searching, spaces
+import lsa_port as lp
+from lsa_port.cli import classifying, demo, learning, searching, spaces, words
 from lsa_port.cli.console import Console
-from lsa_port.cli.sources import refuse_overwriting, with_flags
-from lsa_port.errors import LsaError, LsaWarning
+from lsa_port.cli.options import flag
+from lsa_port.cli.outputs import refuse_overwriting
 
 _BAD_INPUT = 2
 _INTERRUPTED = 130
@@ -20,40 +20,50 @@ _INTERRUPTED = 130
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise LsaError(f"{message}. See '{self.prog} --help'.")
+        raise lp.LsaError(f"{message}. See '{self.prog} --help'.")
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="lsa-port", description="Latent semantic analysis of your texts.")
-    parser.add_argument("--version", action="version", version=f"%(prog)s {lsa_port.__version__}")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {lp.__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (demo, searching, spaces, learning, classifying):
+    for module in (demo, searching, words, spaces, learning, classifying):
         module.add_commands(commands.add_parser)
     return parser
+
+
+def _worded(problem: object) -> str:
+    if not isinstance(problem, lp.LsaError | lp.LsaWarning):
+        return str(problem)
+    advice = " Use the file that it was made from, or save it with fit --with-texts."
+    return problem.message.worded(flag) + advice * (getattr(problem, "setting", "") == "contents")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command. The exit status is 0, 1 if nothing was found, or 2 for bad input."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     console = Console()
     try:
         with warnings.catch_warnings():
-            warnings.simplefilter("default", LsaWarning)
-            warnings.showwarning = lambda message, *_, **__: console.note(with_flags(str(message)))
+            warnings.simplefilter("default", lp.LsaWarning)
+            warnings.showwarning = lambda message, *_, **__: console.note(_worded(message))
             options = _parser().parse_args(arguments)
             console.as_json = getattr(options, "json", False)
             refuse_overwriting(options)
             status = options.run(options, console)
             sys.stdout.flush()
+            if not status and console.found_language:
+                console.note(f"language: {console.found_language} (--language changes it)")
             return status or 0
     except BrokenPipeError:
         # The reader has seen enough. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except (LsaError, OSError) as error:
-        console.note(with_flags(f"error: {error}"))
+    except (lp.LsaError, OSError) as error:
+        console.note(f"error: {_worded(error)}")
         return _BAD_INPUT
     except MemoryError:
         console.note("error: out of memory. Try a smaller -k, or --min-docs 2.")

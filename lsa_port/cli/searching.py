@@ -2,24 +2,21 @@
 
 import shutil
 from argparse import Namespace
+from typing import Any
 
-import pandas as pd
-
+import lsa_port as lp
 from lsa_port.cli.console import Console, table
-from lsa_port.cli.sources import (
+from lsa_port.cli.options import (
     AddCommand,
     add_command,
     add_k,
-    fitted_source,
+    open_study,
     positive,
-    require_documents,
+    with_documents,
 )
-from lsa_port.errors import collected_warnings, listed
-from lsa_port.space import LSASpace
-from lsa_port.text import snippet
 
 _NOTHING_FOUND = 1
-_MOST_SUGGESTIONS = 5
+_MOST_NAMED = 5
 _RANK_AND_COSINE = 18
 _SHORTEST_SNIPPET = 30
 
@@ -33,43 +30,40 @@ def add_commands(add: AddCommand) -> None:
         parser.add_argument("query", metavar="QUERY", nargs="+", help="one or more words")
         parser.add_argument("--top", type=positive, default=10, metavar="N", help="default: 10")
         add_k(parser)
+    parser.add_argument("--rare", action="store_true", help="also list the rarest terms")
 
 
 def _search(options: Namespace, console: Console) -> int:
-    space, source = fitted_source(options, console)
-    require_documents(space)
-    query = space.read_query(" ".join(options.query))
-    hits = space.search(query, options.top)
-    rows = [{"document": name, "cosine": cosine} for name, cosine in hits.items()]
-    if source.corpus is not None:
-        taken = max(map(len, ["document", *hits.index])) + _RANK_AND_COSINE
-        room = max(shutil.get_terminal_size((120, 24)).columns - taken, _SHORTEST_SNIPPET)
-        for row in rows:
-            text = source.corpus.text(row["document"])
-            passage = snippet(text, query.terms, space.encoder.tokenizer, room)
-            row["snippet"] = passage.text
-    return _report(space, query.text, hits, rows, console)
+    study, text = with_documents(open_study(options, console)), " ".join(options.query)
+    query = study.space.read_query(text)
+    names = study.search(query, options.top, snippet_width=None).index
+    room = shutil.get_terminal_size((120, 24)).columns - max(map(len, ["document", *names]))
+    width = max(room - _RANK_AND_COSINE, _SHORTEST_SNIPPET)
+    hits = study.search(query, options.top, snippet_width=width)
+    shown = hits[["meaning", "snippet"]].rename(columns={"meaning": "cosine"}).dropna(axis=1)
+    return _report(study, text, hits.attrs, shown.reset_index().to_dict("records"), console)
 
 
 def _neighbors(options: Namespace, console: Console) -> int:
-    space, _ = fitted_source(options, console)
-    text = " ".join(options.query)
-    with collected_warnings():
-        hits = space.neighbors(text, options.top)
+    study, text = open_study(options, console), " ".join(options.query)
+    with lp.collected_warnings():
+        hits = study.neighbors(text, options.top, min_docs=1 if options.rare else None)
     rows = [{"term": name, "cosine": cosine} for name, cosine in hits.items()]
-    return _report(space, text, hits, rows, console)
+    return _report(study, text, hits.attrs, rows, console)
 
 
-def _report(space: LSASpace, text: str, hits: pd.Series, rows: list[dict], console: Console) -> int:
-    unknown, reason = hits.attrs["unknown"], hits.attrs["reason"]
-    close = [term for word in unknown[:_MOST_SUGGESTIONS] for term in space.suggest(word)[:2]]
-    hint = f" Did you mean {listed(close)}?" if close else ""
+def _report(study: lp.Study, text: str, notes: Any, rows: list[dict], console: Console) -> int:
+    unknown, reason = notes["unknown"], notes["reason"]
+    close = [term for word in unknown[:_MOST_NAMED] for term in study.suggest(word)[:2]]
+    hint = f" Did you mean {', '.join(map(repr, close))}?" if close else ""
     if reason:
         console.note(f"Nothing found. {reason}{hint}")
     elif unknown:
-        console.note(f"Not in the vocabulary: {listed(unknown)}.{hint}")
+        more = f" and {len(unknown) - _MOST_NAMED:,} more" * (len(unknown) > _MOST_NAMED)
+        named = ", ".join(map(repr, unknown[:_MOST_NAMED]))
+        console.note(f"Not in the vocabulary: {named}{more}.{hint}")
     console.result(
-        {"query": text, "k": space.k, "unknown": unknown, "reason": reason, "hits": rows},
+        {"query": text, "k": study.space.k, "unknown": unknown, "reason": reason, "hits": rows},
         table(
             ["", *(rows[0] if rows else ())],
             ([rank, *row.values()] for rank, row in enumerate(rows, 1)),

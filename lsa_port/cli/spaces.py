@@ -4,28 +4,10 @@ from argparse import Namespace
 from collections.abc import Sequence
 from typing import Any
 
-from lsa_port import io
+import lsa_port as lp
 from lsa_port.cli.console import Console, table
-from lsa_port.cli.sources import (
-    WEIGHTING,
-    AddCommand,
-    add_command,
-    add_k,
-    add_output,
-    counts_of,
-    fitted_source,
-    read_source,
-    refuse,
-    require_documents,
-    weighted_of,
-)
-from lsa_port.errors import LsaError
-from lsa_port.io.matrices.files import MATRIX_FORMATS
-from lsa_port.io.matrices.spaces import SPACE_FORMATS
-from lsa_port.io.tables.writing import TABLE_FORMATS
-from lsa_port.space import LSASpace, as_textmatrix, knee_candidates
-from lsa_port.text import Corpus
-from lsa_port.text.names import numbered
+from lsa_port.cli.options import WEIGHTING, AddCommand, add_command, add_k, open_study, refuse
+from lsa_port.cli.outputs import add_output, input_paths
 
 _EXPORTS = {
     "documents": "each document's coordinates, beside its own columns (.csv, .tsv, .xlsx)",
@@ -34,16 +16,26 @@ _EXPORTS = {
     "counts": "the matrix of counts (.csv, .tsv, .xlsx, .mtx, .rds)",
     "weighted": "the weighted matrix",
     "reconstruction": "the matrix at rank k",
+    "settings": "the settings and lists of words, for --settings (.json)",
+}
+_REVEALS = {
+    "all": "It holds the texts and all their columns.",
+    "space": "It holds no texts (--with-texts adds them), but every term and document name, and "
+    "each document's words can be worked out from it. To share a space, use --words-only.",
+    "words": "It holds the terms that are in five or more documents, and no documents.",
 }
 _SHOWN = 5
 
 
 def add_commands(add: AddCommand) -> None:
     fit = add_command(add, "fit", "fit a space and save it", _fit)
-    add_output(fit, "the .lsa file to write", lambda options: [".lsa"], required=True)
-    fit.add_argument(
-        "--with-texts", action="store_true", help="also store the texts, labels and other columns"
-    )
+    add_output(fit, "the .lsa file to write", lambda _: lp.output_suffixes("saved"), required=True)
+    way = fit.add_mutually_exclusive_group()
+    for flag, contents, meaning in (
+        ("--with-texts", "all", "also store the texts, labels and other columns"),
+        ("--words-only", "words", "for sharing: leave out the documents and the rare terms"),
+    ):
+        way.add_argument(flag, dest="contents", action="store_const", const=contents, help=meaning)
     add_k(fit)
 
     add_k(add_command(add, "info", "describe a space", _info))
@@ -56,29 +48,26 @@ def add_commands(add: AddCommand) -> None:
 
 
 def _endings(options: Namespace) -> Sequence[str]:
-    tables = dict.fromkeys(("documents", "terms"), TABLE_FORMATS)
-    return (tables | {"space": SPACE_FORMATS}).get(options.what, MATRIX_FORMATS)
+    kinds: Any = {"documents": "table", "terms": "table", "space": "space"}
+    kind = kinds.get(options.what, "matrix")
+    return [".json"] if options.what == "settings" else lp.output_suffixes(kind)
 
 
 def _fit(options: Namespace, console: Console) -> None:
-    space, source = fitted_source(options, console)
-    if options.with_texts and source.corpus is None:
-        raise LsaError(f"--with-texts cannot apply to {options.source!r}, which holds no texts.")
-    corpus = source.corpus if options.with_texts else None
-    io.save(space, options.output, corpus=corpus, progress=console.progress)
-    facts = _facts(space, corpus)
-    text = (
-        f"Saved {options.output}: {facts['terms']:,} terms, {facts['documents']:,} documents, "
-        f"k = {space.k}."
-    )
-    if source.corpus is not None and corpus is None:
-        text += " The texts are not in it; add --with-texts to get snippets from search."
+    study, contents = open_study(options, console), options.contents or "space"
+    if contents == "all" and study.corpus is None:
+        raise lp.LsaError(f"--with-texts cannot apply to {options.source!r}, which holds no texts.")
+    study.save(options.output, contents, progress=console.progress)
+    saved = lp.load(options.output) if contents == "words" else study.space
+    facts = _facts(saved, has_texts=contents == "all")
+    sizes = f"{facts['terms']:,} terms, {facts['documents']:,} documents, k = {saved.k}"
+    text = f"Saved {options.output}: {sizes}. {_REVEALS[contents]}"
     console.result(facts | {"file": options.output}, text)
 
 
 def _info(options: Namespace, console: Console) -> None:
-    space, source = fitted_source(options, console)
-    facts = _facts(space, source.corpus)
+    study = open_study(options, console)
+    space, facts = study.space, _facts(study.space, study.corpus is not None)
     lines = [(name.replace("_", " "), _readable(value)) for name, value in facts.items()]
     ends = [_ends(space, dimension) for dimension in range(min(space.k, _SHOWN))]
     poles = table(
@@ -88,15 +77,15 @@ def _info(options: Namespace, console: Console) -> None:
     console.result(facts | {"poles": ends}, f"{table(lines[0], lines[1:])}\n\n{poles}")
 
 
-def _facts(space: LSASpace, corpus: Corpus | None) -> dict[str, Any]:
+def _facts(space: lp.LSASpace, has_texts: bool) -> dict[str, Any]:
     facts: dict[str, Any] = {
         "terms": len(space.terms),
         "documents": len(space.docs),
         "k": space.k,
         "weighting": space.recipe.describe(),
         "singular_values": space.sk.tolist(),
-        "knees": knee_candidates(space.spectrum),
-        "has_texts": corpus is not None,
+        "knees": lp.knee_candidates(space.spectrum),
+        "has_texts": has_texts,
     }
     if space.norm is not None:
         facts["share_kept"] = space.share_kept()[space.k]
@@ -110,7 +99,7 @@ def _facts(space: LSASpace, corpus: Corpus | None) -> dict[str, Any]:
     return facts
 
 
-def _ends(space: LSASpace, dimension: int) -> dict[str, list[str]]:
+def _ends(space: lp.LSASpace, dimension: int) -> dict[str, list[str]]:
     terms = space.poles(dimension, _SHOWN).query("kind == 'term'")
     return {pole: terms.loc[terms["pole"] == pole, "name"].tolist() for pole in "+-"}
 
@@ -119,34 +108,24 @@ def _readable(value: Any) -> str:
     if isinstance(value, list):
         shown = [*map(_readable, value[:_SHOWN]), *["…"] * (len(value) > _SHOWN)]
         return ", ".join(shown) or "none"
+    if value is None:
+        return "none"
     if isinstance(value, bool):
         return "yes" if value else "no"
     return value if isinstance(value, str) else f"{value:,.4g}" if value % 1 else f"{value:,.0f}"
 
 
 def _export(options: Namespace, console: Console) -> None:
+    stage = {"counts": "counts", "weighted": "weighted", "settings": None}.get(
+        options.what, "space"
+    )
     if options.what in ("counts", "weighted"):
         unused = ["k", *WEIGHTING] if options.what == "counts" else ["k"]
         refuse(options, unused, f"the export of {options.what!r}")
-        source = read_source(options, console)
-        make = counts_of if options.what == "counts" else weighted_of
-        io.write_matrix(make(source, options, console), options.output, progress=console.progress)
+    study = open_study(options, console, stage)
+    if options.what == "settings":
+        study.settings.save(options.output)
     else:
-        space, source = fitted_source(options, console)
-        if options.what == "space":
-            io.write_space(space, options.output)
-        elif options.what == "reconstruction":
-            io.write_matrix(as_textmatrix(space), options.output, progress=console.progress)
-        elif options.what == "terms":
-            coordinates = space.term_coordinates().set_axis(numbered("dim", space.k), axis=1)
-            io.write_table(
-                coordinates.rename_axis("term"), options.output, progress=console.progress
-            )
-        else:
-            require_documents(space)
-            io.write_table(
-                io.add_columns(source.corpus, space.doc_coordinates()),
-                options.output,
-                progress=console.progress,
-            )
+        keep = input_paths(options)
+        study.export(options.what, options.output, keep=keep, progress=console.progress)
     console.result({"file": options.output}, f"Wrote {options.output}.")

@@ -5,8 +5,7 @@ import pytest
 import lsa_port as lp
 
 REVIEWS = lp.example("reviews")
-COUNTING = {"stopwords": lp.stopwords()}
-COUNTS = lp.textmatrix(REVIEWS, **COUNTING)
+COUNTS = lp.count_corpus(REVIEWS, lp.StudyTokenizer("english", True, stopwords=lp.stopwords()))
 SPACE = lp.lsa(lp.weight(COUNTS), 20)
 
 
@@ -23,9 +22,7 @@ def test_terms_lists_only_words_that_mark_each_class(run):
 
 
 def test_classify_cross_validates_as_the_library_does(run):
-    expected = lp.Experiment("rocchio", counting=COUNTING, terms=200, k=10).evaluate(
-        REVIEWS, folds=3
-    )
+    expected = lp.Experiment("rocchio", terms=200, k=10).evaluate(COUNTS, REVIEWS.labels, folds=3)
     command = (
         "classify",
         "reviews.csv",

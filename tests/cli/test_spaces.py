@@ -12,7 +12,7 @@ import lsa_port as lp
 
 
 def default_space(corpus):
-    weighted = lp.weight(lp.textmatrix(corpus, stopwords=lp.stopwords()))
+    weighted = lp.weight(lp.Study(corpus).counts)
     return lp.lsa(weighted, min(100, lp.lsa(weighted).k))
 
 
@@ -79,7 +79,7 @@ def test_a_saved_space_answers_as_its_source_and_holds_texts_only_on_request(run
 
 def test_exports_hold_the_librarys_numbers(run):
     corpus = lp.read_corpus("reviews.csv")
-    counts = lp.textmatrix(corpus, stopwords=lp.stopwords())
+    counts = lp.Study(corpus).counts
     space = lp.lsa(lp.weight(counts), 2)
     run("fit", "reviews.csv", "-k", 2, "--with-texts", "-o", "work.lsa")
     for what, expected in [

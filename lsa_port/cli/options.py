@@ -1,0 +1,183 @@
+"""The options that all commands share, and the study that they describe."""
+
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Callable, Iterable
+from typing import Any, TypeAlias
+
+import lsa_port as lp
+from lsa_port.cli.console import Console
+
+AddCommand: TypeAlias = Callable[..., ArgumentParser]
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"expected a whole number of at least 1, not {text!r}")
+    return int(text)
+
+
+def _words(text: str) -> list[str]:
+    return text.split(",")
+
+
+def _merge(text: str) -> tuple[str, list[str]]:
+    word, is_given, others = text.partition("=")
+    if not is_given:
+        raise ArgumentTypeError(f"expected a word and its others, as noisy=loud; not {text!r}")
+    return word, _words(others)
+
+
+def _ngrams(text: str) -> int | tuple[int, ...]:
+    return tuple(map(positive, text.split("-", 1))) if "-" in text else positive(text)
+
+
+def _header(text: str) -> int | bool:
+    return False if text == "none" else positive(text)
+
+
+_NUMBER: dict[str, Any] = {"type": positive, "metavar": "N"}
+_SWITCH: dict[str, Any] = {"action": "store_true", "default": None}
+_EITHER: dict[str, Any] = {"action": BooleanOptionalAction}
+_WORDS: dict[str, Any] = {"action": "extend", "type": _words, "metavar": "WORD,..."}
+
+# Every default is None, so that the study decides it and can refuse what cannot apply.
+_READING: dict[str, dict[str, Any]] = {
+    "also": {"action": "append", "metavar": "FILE", "help": "one more file of the same corpus"},
+    "text": {"action": "append", "metavar": "COLUMN", "help": "of the texts; repeat to join more"},
+    "label": {"metavar": "COLUMN", "help": "of the labels"},
+    "name": {"metavar": "NAME", "help": "the column of the names, or the object in an R file"},
+    "sheet": {"help": "the sheet of a workbook"},
+    "header": {"type": _header, "metavar": "ROW", "help": "the row of the headings, or none"},
+    "separator": {"metavar": "SIGN", "help": "between the cells, such as ';' or tab"},
+    "split": {"choices": ["lines", "paragraphs"], "help": "cut long files into documents"},
+    "encoding": {"help": "where it is not UTF-8, UTF-16 or Windows-1252"},
+    "decimal": {"choices": [".", ","], "metavar": "SIGN", "help": "a matrix's decimal sign"},
+    "docs_in_rows": {**_EITHER, "help": "the matrix is documents × terms (default: found)"},
+    "max_words": {**_NUMBER, "help": "read only the first N of some word vectors"},
+    "word_space": {**_SWITCH, "help": "the matrix is ready-made word vectors"},
+}
+_COUNTING: dict[str, dict[str, Any]] = {
+    "settings": {"metavar": "FILE", "help": "start from the settings that export wrote"},
+    "language": {"help": "of the stop words and stems, or none (default: found)"},
+    "stopwords": {"metavar": "FILE", "help": "more words to leave out"},
+    "no_stopwords": {**_SWITCH, "help": "keep the language's stop words"},
+    "stemming": {**_EITHER, "help": "count a word's forms as one term (default: yes)"},
+    "drop": {**_WORDS, "help": "leave these out"},
+    "keep": {**_WORDS, "help": "count these, though a rule would leave them out"},
+    "merge": {**_WORDS, "action": "append", "type": _merge, "metavar": "WORD=OTHER,..."},
+    "phrase": {**_WORDS, "metavar": "PHRASE,...", "help": "count each as one term"},
+    "phrases": {"metavar": "FILE", "help": "the same, from a file"},
+    "ngrams": {"type": _ngrams, "metavar": "N", "help": "also runs of up to N words; 2-2: pairs"},
+    "min_word_length": {**_NUMBER, "help": "default: 2"},
+    "max_word_length": {**_NUMBER, "help": "default: no bound"},
+    "min_docs": {**_NUMBER, "help": "keep terms that are in at least N documents"},
+    "max_docs": {**_NUMBER, "help": "keep terms that are in at most N documents"},
+    **{
+        name: {**_EITHER, "help": f"default: {'yes' if default else 'no'}"}
+        for name, default in lp.Settings().to_dict().items()
+        if name.startswith("remove_")
+    },
+    "word_rules": {"choices": ["readable", "r"], "help": "r splits and stems as R's textmatrix"},
+}
+WEIGHTING: dict[str, dict[str, Any]] = {
+    "local": {"help": "tf, logtf or bintf (default: logtf; for a matrix, tf)"},
+    "global": {"help": "1-entropy (for texts), idf, gfidf, normalisation, 1+entropy or none"},
+    "unit_length": {"choices": ["yes", "no"], "help": "default: yes; for a matrix, no"},
+}
+_OF_A_SPACE = ("name", "sheet", "encoding", "max_words")
+_FLAGS = {"global_weight": "--global", "dims": "-k"}
+
+
+def add_command(
+    add: AddCommand, name: str, summary: str, run: Callable[..., int | None], weighting: bool = True
+) -> ArgumentParser:
+    """A command that takes a source, with all the options for reading and preparing it."""
+    parser = add(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+    parser.set_defaults(run=run)
+    parser.add_argument(
+        "source", metavar="SOURCE", help="a folder of texts, a table, a matrix or a saved study"
+    )
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    groups = {"reading": _READING, "counting words": _COUNTING, "weighting": WEIGHTING}
+    for title, arguments in list(groups.items())[: 2 + weighting]:
+        group = parser.add_argument_group(title)
+        for option, details in arguments.items():
+            group.add_argument(flag(option), **details)
+    return parser
+
+
+def add_k(parser: ArgumentParser, default: str = "100, or R's share rule if that is fewer") -> None:
+    parser.add_argument("-k", type=positive, help=f"dimensions (default: {default})")
+
+
+def open_study(
+    options: Namespace, console: Console, stage: str | None = "space", without: Iterable[str] = ()
+) -> lp.Study:
+    """The study that the options describe, computed up to ``stage``."""
+    wanted = given(options, {*_READING, *_COUNTING, *WEIGHTING, "k"} - set(without))
+    source: Any = [options.source, *wanted.pop("also")] if "also" in wanted else options.source
+    if wanted.pop("word_space", False) or "max_words" in wanted:
+        reading = {key: wanted.pop(key) for key in _OF_A_SPACE if key in wanted}
+        source = lp.read_space(source, **reading, progress=console.progress)
+    first = {name: wanted.pop(name) for name in _READING if name in wanted}
+    base = lp.Settings.load(options.settings) if wanted.pop("settings", None) else None
+    study = lp.Study(source, base, **first, progress=console.progress)
+    study = study.replace(**_changes(wanted, study.settings))
+    if "k" in wanted and stage == "space":
+        weighted = study.compute("weighted", progress=console.progress).weighted
+        most = study.largest_k if weighted is None or study.is_fixed else min(weighted.shape)
+        if options.k > most:
+            raise lp.LsaError(f"-k cannot be {options.k:,}: the largest k here is {most:,}.")
+    if stage is not None:
+        study.compute(stage, progress=console.progress)
+    if study.corpus is not None and not (base or options.language):
+        console.found_language = study.settings.language or "none"
+    return study
+
+
+def with_documents(study: lp.Study) -> lp.Study:
+    if study.space.docs.empty:
+        raise lp.LsaError(
+            "This is a space of words alone, without documents. Use neighbors, or export its terms."
+        )
+    return study
+
+
+def _changes(wanted: dict[str, Any], settings: lp.Settings) -> dict[str, Any]:
+    """The options as `Study.replace` takes them. Words are added to the lists that there are."""
+    found = dict(wanted)
+    for name, from_file in (("drop", "stopwords"), ("phrases", "phrases"), ("keep", "")):
+        words = lp.read_words(found.pop(from_file)) if from_file in found else []
+        if words := words + found.pop("phrase" if name == "phrases" else name, []):
+            found[name] = [*getattr(settings, name), *words]
+    if "merge" in found:
+        found["merge"] = merged = dict(settings.merge)
+        for word, others in wanted["merge"]:
+            merged[word] = [*merged.get(word, ()), *others]
+    if found.pop("no_stopwords", False):
+        found["stopwords"] = False
+    if "global" in found:
+        found["global_weight"] = None if (name := found.pop("global")) == "none" else name
+    if "unit_length" in found:
+        found["unit_length"] = found["unit_length"] == "yes"
+    return found
+
+
+def flag(setting: str, value: object = None) -> str:
+    """A setting of the library, and any value for it, as they are typed here."""
+    name = _FLAGS.get(setting, ("-" if len(setting) == 1 else "--") + setting.replace("_", "-"))
+    if value is None or value is True:
+        return name
+    if value is False and setting != "header":
+        return name.replace("--", "--no-")
+    typed = "none" if value is False else str(value)
+    return f"{name} {typed if typed.isalnum() or typed in '.,' else repr(typed)}"
+
+
+def given(options: Namespace, names: Iterable[str]) -> dict[str, Any]:
+    return {name: value for name in sorted(names) if (value := vars(options).get(name)) is not None}
+
+
+def refuse(options: Namespace, names: Iterable[str], what: str) -> None:
+    if found := given(options, names):
+        raise lp.LsaError(f"{', '.join(map(flag, found))} cannot apply to {what}.")

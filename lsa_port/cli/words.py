@@ -1,0 +1,68 @@
+"""``lsa-port words`` and ``lsa-port concordance``."""
+
+import shutil
+from argparse import Namespace
+
+import pandas as pd
+
+import lsa_port as lp
+from lsa_port.cli.console import Console, printed, records, table
+from lsa_port.cli.options import AddCommand, add_command, open_study, positive
+from lsa_port.cli.outputs import add_output
+
+_NOTHING_FOUND = 1
+_SHOWN = 50
+
+
+def add_commands(add: AddCommand) -> None:
+    words = add_command(add, "words", "list the terms, or propose phrases", _words, weighting=False)
+    which = words.add_mutually_exclusive_group()
+    which.add_argument("--left-out", action="store_true", help="the words left out, and why")
+    which.add_argument("--collocations", action="store_true", help="pairs that could be phrases")
+    uses = add_command(
+        add, "concordance", "show every use of a word", _concordance, weighting=False
+    )
+    uses.add_argument("term", metavar="WORD", nargs="+", help="a word or a phrase")
+    uses.add_argument("--width", type=positive, metavar="N", help="characters on each side")
+    for parser in (words, uses):
+        parser.add_argument(
+            "--top", type=positive, metavar="N", help=f"default: {_SHOWN} on screen"
+        )
+        add_output(parser, "write all the rows (.csv, .tsv, .xlsx)")
+
+
+def _words(options: Namespace, console: Console) -> None:
+    study = open_study(options, console, stage=None)
+    if options.collocations:
+        found = study.phrases(None, progress=console.progress)
+    else:
+        found = study.terms(left_out=options.left_out, progress=console.progress)
+        found = found[found["left_out"] != ""] if options.left_out else found
+    found = found.iloc[: options.top]
+    shown = _on_screen(found, options, console)
+    if "forms" in shown:
+        forms = shown["forms"].str.replace(r"^((?:[^,]*, ){5}).+", r"\1…", regex=True)
+        shown = shown.drop(columns="forms").assign(forms=forms)
+    console.result({"words": records(found)}, printed(shown))
+
+
+def _concordance(options: Namespace, console: Console) -> int:
+    study, term = open_study(options, console, "counts"), " ".join(options.term)
+    room = (shutil.get_terminal_size((120, 24)).columns - len(term) - 20) // 2
+    width = options.width or (60 if options.output or options.json else max(room, 20))
+    uses = study.concordance(term, width, progress=console.progress).iloc[: options.top]
+    shown = _on_screen(uses := uses.set_index("document"), options, console)
+    if uses.empty:
+        console.note(f"Nothing found. No text has {term!r}.")
+    rows = shown[["left", "match", "right"]].itertuples()
+    console.result({"uses": records(uses)}, table(["document", "", "", ""], rows, right=[1]))
+    return _NOTHING_FOUND if uses.empty else 0
+
+
+def _on_screen(found: pd.DataFrame, options: Namespace, console: Console) -> pd.DataFrame:
+    """The rows to print. A file and JSON get them all."""
+    if options.output:
+        lp.write_table(found, options.output, progress=console.progress)
+    if not (options.top or options.json) and len(found) > _SHOWN:
+        console.note(f"The first {_SHOWN} of {len(found):,}. See --top and -o for more.")
+    return found.iloc[: options.top or _SHOWN]
