@@ -1,5 +1,7 @@
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -34,3 +36,13 @@ def test_an_unknown_name_is_an_attribute_error():
     assert lp.read_corpus is lp.io.read_corpus
     with pytest.raises(AttributeError, match="no attribute 'read_corpse'"):
         lp.read_corpse  # noqa: B018
+
+
+def test_the_command_and_the_app_use_public_names_only():
+    root = Path(lp.__file__).parents[1]
+    files = [*root.glob("lsa_port/cli/*.py"), *root.glob("gui/**/*.py")]
+    code = "".join(file.read_text("utf-8") for file in files)
+    assert set(re.findall(r"\blp\.(\w+)", code)) - {"plot", "__version__", "function"} <= {
+        *lp.__all__
+    }
+    assert set(re.findall(r"\blp\.plot\.(\w+)", code)) <= {*lp.plot.__all__}

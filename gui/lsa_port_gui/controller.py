@@ -6,11 +6,10 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from lsa_port.progress import Progress
-from lsa_port_gui.jobs import Job, Jobs
+import lsa_port as lp
+from lsa_port_gui.jobs import Job, Jobs, message_for
 from lsa_port_gui.model import saved
 from lsa_port_gui.model.analyses import Analysis
-from lsa_port_gui.model.settings import Settings
 from lsa_port_gui.model.state import State
 
 CANCELLED = "Cancelled."
@@ -45,7 +44,7 @@ class Controller(QObject):
         super().__init__(parent)
         self.jobs = Jobs(self)
         self.state = State()
-        self.wanted = Settings()
+        self.wanted = lp.Settings()
         self.problem: str | None = None
         self._opening: Job | None = None
         self._fitting: Job | None = None
@@ -53,53 +52,58 @@ class Controller(QObject):
         self._openings = 0
         self._safe: object = None
         self._after_writing: Callable[[], object] | None = None
+        self._after_fitting: Callable[[], object] | None = None
 
     @property
     def is_fitting(self) -> bool:
         return self._fitting in self.jobs.active
 
     @property
+    def work(self) -> object:
+        """What there is to lose, with any settings whose fit is still running."""
+        return _worth_saving(self.state, self.wanted)
+
+    @property
     def has_unsaved_work(self) -> bool:
-        return self.state.space is not None and self._safe != _worth_saving(self.state)
+        return (self.state.space is not None or self.is_fitting) and self._safe != self.work
 
     @property
     def is_writing(self) -> bool:
         return any(job.lane == "write" for job in self.jobs.active)
 
-    def open(
-        self, load: Callable[[Progress], State], is_safe: bool, then: Callable[[], object]
-    ) -> None:
-        """Replace the work, unless ``load`` fails. ``is_safe`` work needs no saving as it is."""
-
-        def begin(state: State) -> None:
-            self.jobs.drop(self._fitting)
-            self._openings += 1
-            self.wanted = state.settings
-            self._safe = _worth_saving(state) if is_safe else None
-            self.state = replace(state, space=None)
-            self.opened.emit()
-            self.fit()
-            then()
-
+    def load(self, load: Callable[[lp.Progress], State], then: Callable[[State], object]) -> None:
+        """Read other work in the background. The present work stays until that is opened."""
         self.began.emit()
         self.jobs.drop(self._opening)
-        self._opening = self.jobs.start(Job("fit", load, begin, self.report, "Reading"))
-        if self.is_fitting:
-            # The file waits behind the fit, which is about to be thrown away.
-            self.jobs.drop(self._fitting)
-            self._fit_failed(None)
+        # On the lane of the fits it would have to wait for one that it may be about to replace.
+        self._opening = self.jobs.start(Job("side", load, then, self.report, "Reading"))  # type: ignore[arg-type]
 
-    def change(self, **settings: Any) -> None:
-        if (wanted := replace(self.wanted, **settings)) == self.wanted:
-            return
-        only_k = replace(wanted, k=self.wanted.k) == self.wanted
-        self.wanted = wanted
+    def open(self, state: State, is_safe: bool) -> None:
+        """Replace the work. What ``is_safe`` needs no saving as it is."""
+        self._openings += 1
+        self.state, self.wanted, self._after_fitting = state, state.settings, None
+        self._safe = self.work if is_safe else None
+        self.opened.emit()
+        self.fit()
+
+    def change(self, **changes: Any) -> None:
         self.began.emit()
-        if (
-            only_k
-            and self.is_fitting
-            and (self.state.is_fixed or not self.state.with_settings(wanted).is_complete)
-        ):
+        if "k" in changes and self.state.space is not None and not self.is_fitting:
+            changes["k"] = min(changes["k"], self.state.study.largest_k)
+        try:
+            self.use(self.wanted.replace(**changes))
+        except lp.LsaError as error:
+            self.report(message_for(error))
+            self.changed.emit()
+
+    def use(self, settings: lp.Settings) -> None:
+        """Make these the wanted settings. Raises if they cannot apply."""
+        if settings == self.wanted:
+            return
+        study = self.state.study.replace(settings)
+        only_k = settings.replace(k=self.wanted.k) == self.wanted
+        self.wanted = study.settings
+        if only_k and self.is_fitting and (study.is_fixed or not study.is_computed):
             # The running job takes up the latest k when it ends.
             self.changed.emit()
         else:
@@ -109,18 +113,23 @@ class Controller(QObject):
         """Bring the state to the wanted settings: at once if that needs no work."""
         self.jobs.drop(self._fitting)
         self.problem = None
-        draft = (start or self.state).with_settings(self.wanted)
-        if draft.is_complete:
-            # The user may have chosen in the views, or saved, while the draft was being fitted.
-            self._publish(replace(draft, choices=self.state.choices, origin=self.state.origin))
+        start = start or self.state
+        draft = start.with_study(start.study.replace(self.wanted))
+        self.wanted = draft.settings
+        if draft.space is None:
+            job = Job("fit", draft.completed, self.fit, self._fit_failed, "Preparing")
+            self._fitting = self.jobs.start(job)
+            self._publish(self.state)
             return
-        job = Job("fit", draft.completed, self.fit, self._fit_failed, "Preparing")
-        self._fitting = self.jobs.start(job)
-        self._publish(self.state)
+        # The user may have chosen in the views, or saved, while the draft was being fitted.
+        self._publish(replace(draft, choices=self.state.choices, origin=self.state.origin))
+        waiting, self._after_fitting = self._after_fitting, None
+        if waiting is not None:
+            waiting()
 
     def release(self) -> None:
         """Fit anew the texts or counts that came with a space from elsewhere."""
-        self.fit(self.state.released())
+        self.fit(self.state.with_study(self.state.study.refit()))
 
     def choose(self, view: str, **fields: Any) -> None:
         """Note what was chosen in a view."""
@@ -179,21 +188,34 @@ class Controller(QObject):
             self.retry(analysis)
 
     def save(self, path: str, then: Callable[[], object] = lambda: None) -> None:
+        """Save what is shown now and, if a setting is still being fitted, again once it is."""
         state, opening = self.state, self._openings
 
         def note() -> None:
             if self._openings == opening and self.state.origin is not None:
-                self._safe = _worth_saving(state)
-                self._publish(
-                    replace(self.state, origin=saved.after_saving(self.state.origin, path))
-                )
+                self._safe = _worth_saving(state, state.settings)
+                origin = saved.after_saving(self.state.origin, path, state.is_fixed)
+                self._publish(replace(self.state, origin=origin))
+                if is_behind:
+                    save_again()
+                    return
             then()
 
-        self.write(lambda progress: saved.save(state, path, progress), path, note)
+        def save_again() -> None:
+            if self.is_fitting:
+                self._after_fitting = lambda: self.save(path, then)
+            else:
+                self.save(path, then)
+
+        is_behind = self.is_fitting
+        if state.space is None and is_behind:
+            save_again()
+        else:
+            self.write(lambda progress: saved.save(state, path, progress), path, note)
 
     def write(
         self,
-        work: Callable[[Progress], object],
+        work: Callable[[lp.Progress], object],
         path: str,
         then: Callable[[], object] = lambda: None,
     ) -> None:
@@ -215,6 +237,7 @@ class Controller(QObject):
         self._after_writing = action
 
     def _fit_failed(self, message: str | None) -> None:
+        self._after_fitting = None
         if self.state.space is None:
             # There is nothing to go back to, so the settings stay for another try.
             self.problem = message or CANCELLED
@@ -242,9 +265,9 @@ def _basis(analysis: Analysis, state: State) -> list[object]:
     return [getattr(state, part) for part in analysis.needs]
 
 
-def _worth_saving(state: State) -> object:
+def _worth_saving(state: State, settings: lp.Settings) -> object:
     """Looking around is not work; settings, analyses, stars and typed texts are."""
     choices = state.choices
     analyses = choices.classify.runs, choices.cluster, choices.explain.terms
     entered = choices.classify.text, choices.search.relevant, replace(choices.compare, mode="")
-    return state.settings, state.is_fixed, analyses, entered
+    return settings, state.is_fixed, analyses, entered

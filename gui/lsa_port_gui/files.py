@@ -1,6 +1,7 @@
 """Opening, saving and exporting, from the first question to the job."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -9,35 +10,27 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 import lsa_port as lp
-from lsa_port.progress import Progress
 from lsa_port_gui.controller import Controller
-from lsa_port_gui.dialogs.base import ask_to_save
+from lsa_port_gui.dialogs.base import ask_to_replace, ask_to_save
 from lsa_port_gui.dialogs.preview import PreviewDialog
 from lsa_port_gui.dialogs.text_entry import MatrixEntry
-from lsa_port_gui.jobs import Job
-from lsa_port_gui.model import exports, sources
+from lsa_port_gui.jobs import Job, message_for
+from lsa_port_gui.model import exports, saved, sources
 from lsa_port_gui.model.classifying import Train
-from lsa_port_gui.model.preview import Look, Preview, preview, reader_without_questions
+from lsa_port_gui.model.preview import NOTHING_TO_ASK, Preview, preview
 from lsa_port_gui.model.state import State
 from lsa_port_gui.widgets.card import Card
 from lsa_port_gui.widgets.editor import Editor
+from lsa_port_gui.widgets.lists import WordList
 from lsa_port_gui.widgets.table import copy_table
 
-_READABLE = (
-    "*.lsa *.csv *.tsv *.tab *.txt *.xlsx *.xlsm *.xls *.ods *.jsonl *.json *.gz *.zip *.mtx *.vec "
-    "*.rds *.rda *.RData"
+_READABLE = " ".join(
+    dict.fromkeys(f"*{suffix}" for each in lp.formats() if each.kinds for suffix in each.suffixes)
 )
-_FORMATS = {
-    ".lsa": "Saved work",
-    ".xlsx": "Excel workbook",
-    ".csv": "CSV",
-    ".mtx": "Matrix Market",
-    ".rds": "R",
-    ".vec": "word2vec text",
-    ".png": "PNG picture",
-    ".svg": "SVG drawing",
-    ".pdf": "PDF",
-    ".py": "Python script",
+_FORMAT_NAMES = {
+    **{end: each.name for each in lp.formats() for ends in each.writes.values() for end in ends},
+    **{".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF"},
+    **{".py": "Python script", ".json": "Settings"},
 }
 _MOST_RECENT = 10
 
@@ -56,28 +49,28 @@ class Files(QObject):
         return [stored] if isinstance(stored, str) else list(map(str, stored))
 
     def choose_file(self) -> None:
-        if path := self._choose_source("Open"):
-            self.open_path(path)
+        self.open_path(*self._choose_sources("Open"))
 
     def choose_folder(self) -> None:
         if path := QFileDialog.getExistingDirectory(self._window, "Open a folder", self._folder()):
             self.open_path(path)
 
-    def open_path(self, path: str) -> None:
-        self._ask_how_to_read(path, self._read)
+    def open_path(self, *paths: str) -> None:
+        """Open a file or folder, or several as one corpus."""
+        self._ask_how_to_read(paths, self._read)
 
     def label_file(self, training: Train) -> None:
         work = self._snapshot()
 
         def label(reading: sources.Reading) -> None:
-            stem = exports.file_stem(Path(reading.path).stem, "labelled")
-            if path := self._choose_target("Save the labelled table", stem, ".xlsx", ".csv"):
+            stem = exports.file_stem(Path(reading.paths[0]).stem, "labelled")
+            if path := self._choose_target("Save the labelled table", stem, *exports.TABLES):
                 self._controller.write(
                     partial(exports.label_file, work, training, reading, path), path
                 )
 
-        if source := self._choose_source("Choose the texts to label"):
-            self._ask_how_to_read(source, label, asks_language=False)
+        paths = self._choose_sources("Choose the texts to label")
+        self._ask_how_to_read(paths, label, asks_language=False)
 
     def open_example(self, name: str) -> None:
         self._replace_work(lambda _: sources.from_example(name), is_safe=True)
@@ -86,7 +79,7 @@ class Files(QObject):
         dialog = MatrixEntry(self._window)
 
         def take() -> None:
-            text, docs_in_rows = dialog.editor.toPlainText(), dialog.docs_in_rows.isChecked()
+            text, docs_in_rows = dialog.editor.toPlainText(), dialog.docs_in_rows.value()
             self._replace_work(lambda _: sources.from_typed(text, docs_in_rows))
 
         dialog.accepted.connect(take)
@@ -98,6 +91,14 @@ class Files(QObject):
                 "side", lambda _: lp.read_words(path), then, self._controller.report, "Reading"
             )
             self._controller.jobs.start(job)
+
+    def use_settings(self) -> None:
+        title, filters = "Use words and settings", "Settings (*.json)"
+        if path := QFileDialog.getOpenFileName(self._window, title, self._folder(), filters)[0]:
+            with self._reporting():
+                # The columns of this table have been chosen already.
+                own = self._controller.wanted
+                self._controller.use(lp.Settings.load(path).replace(text=own.text, label=own.label))
 
     def has_unsaved_work(self) -> bool:
         self._take_what_is_typed()
@@ -112,14 +113,23 @@ class Files(QObject):
     def save(self, then: Callable[[], object] = lambda: None, ask: bool = False) -> None:
         self._take_what_is_typed()
         origin = self._controller.state.origin
-        known = origin.saved_as if origin and not ask else None
-        if path := known or self._choose_target("Save", self._stem(""), ".lsa"):
+        assert origin is not None
 
-            def saved() -> None:
-                self._remember(path)
-                then()
+        def done(path: str) -> None:
+            self._remember([path])
+            then()
 
-            self._controller.save(path, saved)
+        def write(path: str | None) -> None:
+            if path:
+                self._controller.save(path, partial(done, path))
+
+        if ask or not (known := origin.saved_as):
+            write(self._choose_target("Save", self._stem(""), *lp.output_suffixes("saved")))
+        elif self._controller.is_writing or saved.stamp_of(known) in (origin.stamp, None):
+            write(known)
+        else:
+            save_as = partial(self.save, then, ask=True)
+            ask_to_replace(self._window, origin.title, partial(write, known), save_as)
 
     def export(self, kind: str) -> None:
         """Export one of `exports.WHOLE_WORK`."""
@@ -129,58 +139,69 @@ class Files(QObject):
 
     def export_card(self, card: Card) -> None:
         title, content = self._stem(card.title.text()), card.content
-        try:
+        with self._reporting():
             if card.kind == "table":
                 table = content.table()  # type: ignore[attr-defined]
-                if path := self._choose_target("Export table", title, ".xlsx", ".csv"):
+                if path := self._choose_target("Export table", title, *exports.TABLES):
                     self._controller.write(
                         lambda progress: lp.write_table(table, str(path), progress=progress), path
                     )
             elif path := self._choose_target("Export figure", title, ".png", ".svg", ".pdf"):
                 data = content.file_bytes(Path(path).suffix.lower()[1:])  # type: ignore[attr-defined]
                 self._controller.write(lambda _: exports.write_bytes(data, path), path)
-        except lp.LsaError as error:
-            self._controller.report(str(error))
 
     def copy_card(self, card: Card) -> None:
-        try:
+        with self._reporting():
             if card.kind == "table":
                 copy_table(card.content.table())  # type: ignore[attr-defined]
             else:
                 picture = QImage.fromData(card.content.file_bytes("png"))  # type: ignore[attr-defined]
                 QGuiApplication.clipboard().setImage(picture)
             self._controller.finished.emit("Copied.")
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
         except lp.LsaError as error:
-            self._controller.report(str(error))
+            self._controller.report(message_for(error))
 
     def _take_what_is_typed(self) -> None:
         for editor in self._window.findChildren(Editor):
             editor.commit()
+        for words in self._window.findChildren(WordList):
+            words.commit()
 
     def _snapshot(self) -> exports.Snapshot:
         return exports.Snapshot(self._controller.state, self._controller.known_results())
 
-    def _choose_source(self, title: str) -> str:
-        filters = f"Texts, matrices and saved work ({_READABLE});;All files (*)"
-        return QFileDialog.getOpenFileName(self._window, title, self._folder(), filters)[0]
+    def _choose_sources(self, title: str) -> list[str]:
+        filters = f"Texts, matrices and saved work ({_READABLE} *.gz);;All files (*)"
+        # Without this, the dialog would spell out some fifty endings.
+        short = QFileDialog.Option.HideNameFilterDetails
+        return QFileDialog.getOpenFileNames(
+            self._window, title, self._folder(), filters, "", short
+        )[0]
 
     def _ask_how_to_read(
-        self, path: str, then: Callable[[sources.Reading], None], asks_language: bool = True
+        self,
+        paths: Sequence[str],
+        then: Callable[[sources.Reading], None],
+        asks_language: bool = True,
     ) -> None:
-        look, jobs = Look(str(Path(path).absolute())), self._controller.jobs
-        jobs.drop(self._looking)
-        if reader := reader_without_questions(look.path):
-            then(sources.Reading(look.path, reader))
-            return
-
         def ask(first: Preview) -> None:
-            dialog = PreviewDialog(self._window, jobs, look, first, asks_language)
+            if first.kinds in NOTHING_TO_ASK:
+                then(first.reading)
+                return
+            dialog = PreviewDialog(self._window, jobs, first, asks_language)
             dialog.accepted.connect(lambda: then(dialog.reading()))
             dialog.open()
 
-        self._looking = jobs.start(
-            Job("side", partial(preview, look), ask, self._controller.report, "Reading")
-        )
+        if paths:
+            jobs = self._controller.jobs
+            jobs.drop(self._looking)
+            look = partial(preview, sources.Reading(tuple(str(Path(p).absolute()) for p in paths)))
+            self._looking = jobs.start(Job("side", look, ask, self._controller.report, "Reading"))
 
     def _stem(self, what: str) -> str:
         origin = self._controller.state.origin
@@ -189,20 +210,31 @@ class Files(QObject):
     def _read(self, reading: sources.Reading) -> None:
         self._replace_work(
             lambda progress: sources.from_file(reading, progress),
-            is_safe=reading.reader in ("load_work", "read_space"),
-            then=lambda: self._remember(reading.path),
+            is_safe=reading.kind in ("saved", "space"),
+            then=lambda: self._remember(reading.paths),
         )
 
     def _replace_work(
         self,
-        load: Callable[[Progress], State],
+        load: Callable[[lp.Progress], State],
         is_safe: bool = False,
         then: Callable[[], object] = lambda: None,
     ) -> None:
-        self.unless_work_is_lost(lambda: self._controller.open(load, is_safe, then))
+        controller = self._controller
 
-    def _remember(self, path: str) -> None:
-        self._memory.setValue("recent", list(dict.fromkeys([path, *self.recent]))[:_MOST_RECENT])
+        def loaded(agreed: object, state: State) -> None:
+            def begin() -> None:
+                controller.open(state, is_safe)
+                then()
+
+            # What the user did while the file loaded has not been asked about.
+            self._take_what_is_typed()
+            begin() if controller.work == agreed else self.unless_work_is_lost(begin)
+
+        self.unless_work_is_lost(lambda: controller.load(load, partial(loaded, controller.work)))
+
+    def _remember(self, paths: Sequence[str]) -> None:
+        self._memory.setValue("recent", list(dict.fromkeys([*paths, *self.recent]))[:_MOST_RECENT])
         self.recent_changed.emit()
 
     def _folder(self) -> str:
@@ -210,7 +242,7 @@ class Files(QObject):
 
     def _choose_target(self, title: str, stem: str, *suffixes: str) -> str | None:
         """A path that ends in one of ``suffixes``. No file is replaced unless the user agreed."""
-        filters = {f"{_FORMATS[suffix]} (*{suffix})": suffix for suffix in suffixes}
+        filters = {f"{_FORMAT_NAMES[suffix]} (*{suffix})": suffix for suffix in suffixes}
         suggestion = Path(self._folder(), stem + suffixes[0])
         while True:
             typed, chosen = QFileDialog.getSaveFileName(

@@ -10,8 +10,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal
 
 import lsa_port as lp
-from lsa_port.errors import collected_warnings
-from lsa_port.progress import Progress
+from lsa_port_gui.model.captions import worded
 
 # Fits go one at a time, to bound memory; so do writes, to keep their order.
 _THREADS = {"fit": 1, "write": 1, "side": 3}
@@ -22,7 +21,7 @@ class Job:
     """``on_failure`` gets the message, or ``None`` if the user cancelled."""
 
     lane: str
-    work: Callable[[Progress], Any]
+    work: Callable[[lp.Progress], Any]
     on_success: Callable[[Any], None]
     on_failure: Callable[[str | None], None]
     stage: str
@@ -32,7 +31,7 @@ class Job:
 
 def message_for(error: BaseException) -> str:
     if isinstance(error, lp.LsaError):
-        return str(error)
+        return worded(error.message)
     if isinstance(error, MemoryError):
         return "There is not enough memory. Try a smaller k, or keep fewer terms."
     if isinstance(error, OSError):
@@ -92,7 +91,7 @@ class Jobs(QObject):
             job.stage, job.done = stage, done
 
         result, error = None, None
-        with collected_warnings() as notes:
+        with lp.collected_warnings() as notes:
             try:
                 progress(job.stage, 0)
                 result = job.work(progress)
@@ -100,7 +99,7 @@ class Jobs(QObject):
                 error = failure
         self._ended.emit((job, result, error, notes))
 
-    def _deliver(self, outcome: tuple[Job, Any, Exception | None, list[str]]) -> None:
+    def _deliver(self, outcome: tuple[Job, Any, Exception | None, list[lp.Message]]) -> None:
         job, result, error, notes = outcome
         if job not in self.active:
             return
@@ -108,7 +107,7 @@ class Jobs(QObject):
         if error is None:
             job.on_success(result)
             for note in dict.fromkeys(notes):
-                self.warned.emit(note)
+                self.warned.emit(worded(note))
         else:
             job.on_failure(None if isinstance(error, lp.Cancelled) else message_for(error))
         self.activity_changed.emit()

@@ -1,134 +1,99 @@
-"""The menu bar and the shortcuts."""
-
-from __future__ import annotations
+"""What is in the menu bar, and the shortcuts."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtGui import QKeySequence
 
+from lsa_port_gui.actions import SEPARATOR, Action, Entry, Menu
 from lsa_port_gui.dialogs.about import show_about, show_glossary
 from lsa_port_gui.model.exports import WHOLE_WORK
 from lsa_port_gui.model.sources import EXAMPLES
 from lsa_port_gui.navigation import GROUPS, PAGES
-from lsa_port_gui.widgets.basics import caption
-
-if TYPE_CHECKING:
-    from lsa_port_gui.window import Window
 
 _Key = QKeySequence.StandardKey
 
 
-class Menus:
-    """``actions`` holds every fixed entry by its text, without & and …"""
+def menus_of(window: Any) -> list[Menu]:
+    files, controller, step_k = window.files, window.controller, window.k_control.step
 
-    def __init__(self, window: Window) -> None:
-        self._window = window
-        self.actions: dict[str, QAction] = {}
-        self._conditions: dict[QAction, Callable[[Any], bool]] = {}
-        bar = window.menuBar()
-        self._fill_file(bar.addMenu("&File"))
-        self._fill_edit(bar.addMenu("&Edit"))
-        self._fill_view(bar.addMenu("&View"))
-        help_menu = bar.addMenu("&Help")
-        self._add(help_menu, "&Terms of art", lambda: show_glossary(window), _Key.HelpContents)
-        self._add(help_menu, "&About lsa_port", lambda: show_about(window))
-        window.controller.changed.connect(self._enable)
-        self._enable()
+    def with_space(*fields: Any, needs: Callable[[Any], bool] = lambda state: True) -> Action:
+        def is_enabled() -> bool:
+            return controller.state.space is not None and needs(controller.state)
 
-    def _fill_file(self, menu: QMenu) -> None:
-        files = self._window.files
-        self._add(menu, "&Open…", files.choose_file, _Key.Open)
-        self._add(menu, "Open &folder…", files.choose_folder, "Ctrl+Shift+O")
-        self._add(menu, "&Type or paste a matrix…", files.type_matrix, _Key.New)
-        examples = menu.addMenu("E&xamples")
-        for name, (title, _) in EXAMPLES.items():
-            self._add(examples, title, partial(files.open_example, name))
-        self._on_demand(
-            menu.addMenu("&Recent"),
-            lambda: [(Path(path).name, partial(files.open_path, path)) for path in files.recent],
+        return Action(*fields)._replace(is_enabled=is_enabled)
+
+    def cards(title: str, use: Callable[[Any], None]) -> list[Menu]:
+        def entries(kind: str) -> list[tuple[str, Any]]:
+            return [(card.title.text(), partial(use, card)) for card in window.page.cards(kind)]
+
+        return [Menu(title.format(kind), partial(entries, kind)) for kind in ("table", "figure")]
+
+    def theme(name: str) -> Action:
+        action = Action(f"theme.{name}", f"&{name.title()}", partial(window.set_theme, name))
+        return action._replace(is_checked=lambda: name == window.memory.value("theme", "system"))
+
+    examples: list[Entry] = [
+        Action(f"example.{name}", title, partial(files.open_example, name))
+        for name, (title, _) in EXAMPLES.items()
+    ]
+    exports = [
+        with_space(
+            f"export.{kind}",
+            f"{way.title}…",
+            partial(files.export, kind),
+            way.keys,
+            needs=way.is_possible,
         )
-        menu.addSeparator()
-        self._add_for_space(menu, "&Save", files.save, _Key.Save)
-        self._add_for_space(menu, "Save &as…", lambda: files.save(ask=True), "Ctrl+Shift+S")
-        export = menu.addMenu("&Export")
-        for kind in ("table", "figure"):
-            self._on_demand(
-                export.addMenu(f"&{kind.title()}"), partial(self._cards, kind, files.export_card)
+        for kind, way in WHOLE_WORK.items()
+    ]
+    views: list[Entry] = []
+    for pages in GROUPS.values():
+        for page in pages:
+            keys, show = (
+                f"Ctrl+{(PAGES.index(page) + 1) % 10}",
+                partial(window.show_page, page.name),
             )
-        export.addSeparator()
-        for kind, way in WHOLE_WORK.items():
-            keys = "Ctrl+E" if kind == "script" else None
-            action = self._add(export, f"{way.title}…", partial(files.export, kind), keys)
-            self._conditions[action] = way.is_possible
-        menu.addSeparator()
-        self._add(menu, "&Quit", self._window.close, "Ctrl+Q")
-
-    def _fill_edit(self, menu: QMenu) -> None:
-        window = self._window
-        for kind in ("table", "figure"):
-            self._on_demand(
-                menu.addMenu(f"Copy &{kind}"), partial(self._cards, kind, window.files.copy_card)
-            )
-        menu.addSeparator()
-        self._add_for_space(menu, "&Search", lambda: window.show_page("search"), _Key.Find)
-        self._add_for_space(menu, "&More dimensions", partial(window.k_control.step, +1), "Ctrl+Up")
-        self._add_for_space(
-            menu, "Fe&wer dimensions", partial(window.k_control.step, -1), "Ctrl+Down"
-        )
-        menu.addSeparator()
-        self._add(menu, "&Cancel", window.controller.jobs.cancel_all, "Esc")
-
-    def _fill_view(self, menu: QMenu) -> None:
-        window = self._window
-        for pages in GROUPS.values():
-            for page in pages:
-                keys = f"Ctrl+{(PAGES.index(page) + 1) % 10}"
-                self._add_for_space(menu, page.title, partial(window.show_page, page.name), keys)
-            menu.addSeparator()
-        panel = self._add(menu, "Side &panel", window.toggle_panel, "Ctrl+B")
-        panel.setCheckable(True)
-        menu.aboutToShow.connect(lambda: panel.setChecked(not window.prepare.isHidden()))
-        self._add(menu, "&Larger text", lambda: window.resize_text(+1), _Key.ZoomIn)
-        self._add(menu, "S&maller text", lambda: window.resize_text(-1), _Key.ZoomOut)
-        self._add(menu, "&Full screen", window.toggle_full_screen, "F11")
-        themes, one_of = menu.addMenu("&Theme"), QActionGroup(menu)
-        for name in ("system", "light", "dark"):
-            action = self._add(themes, f"&{name.title()}", partial(window.set_theme, name))
-            action.setCheckable(True)
-            action.setChecked(name == window.memory.value("theme", "system"))
-            one_of.addAction(action)
-
-    def _add(self, menu: QMenu, text: str, run: Callable[[], object], keys: Any = None) -> QAction:
-        action = menu.addAction(text)
-        action.triggered.connect(lambda: run())
-        if keys is not None:
-            action.setShortcuts(
-                QKeySequence.keyBindings(keys) if isinstance(keys, _Key) else [QKeySequence(keys)]
-            )
-        self.actions[text.replace("&", "").removesuffix("…")] = action
-        return action
-
-    def _add_for_space(self, menu: QMenu, text: str, run: Callable[[], object], keys: Any) -> None:
-        self._conditions[self._add(menu, text, run, keys)] = lambda state: True
-
-    def _on_demand(self, menu: QMenu, entries: Callable[[], list[tuple[str, Any]]]) -> None:
-        def fill() -> None:
-            menu.clear()
-            for text, run in entries():
-                menu.addAction(caption(text)).triggered.connect(lambda _=False, run=run: run())
-            if menu.isEmpty():
-                menu.addAction("None here").setEnabled(False)
-
-        menu.aboutToShow.connect(fill)
-
-    def _cards(self, kind: str, use: Callable[[Any], None]) -> list[tuple[str, Any]]:
-        return [(card.title.text(), partial(use, card)) for card in self._window.page.cards(kind)]
-
-    def _enable(self) -> None:
-        state = self._window.controller.state
-        for action, is_possible in self._conditions.items():
-            action.setEnabled(state.space is not None and is_possible(state))
+            views.append(with_space(f"view.{page.name}", page.title, show, keys))
+        views.append(SEPARATOR)
+    file_menu: list[Entry] = [
+        Action("open", "&Open…", files.choose_file, _Key.Open),
+        Action("open_folder", "Open &folder…", files.choose_folder, "Ctrl+Shift+O"),
+        Action("type_matrix", "&Type or paste a matrix…", files.type_matrix, _Key.New),
+        Menu("E&xamples", examples),
+        Menu(
+            "&Recent", lambda: [(Path(p).name, partial(files.open_path, p)) for p in files.recent]
+        ),
+        with_space("use_settings", "&Use words and settings from…", files.use_settings),
+        SEPARATOR,
+        with_space("save", "&Save", files.save, _Key.Save),
+        with_space("save_as", "Save &as…", lambda: files.save(ask=True), "Ctrl+Shift+S"),
+        Menu("&Export", [*cards("A &{}", files.export_card), SEPARATOR, *exports]),
+        SEPARATOR,
+        Action("quit", "&Quit", window.close, "Ctrl+Q"),
+    ]
+    edit_menu: list[Entry] = [
+        *cards("Copy &{}", files.copy_card),
+        SEPARATOR,
+        with_space("search", "&Search", lambda: window.show_page("search"), _Key.Find),
+        with_space("more_dimensions", "&More dimensions", partial(step_k, +1), "Ctrl+Up"),
+        with_space("fewer_dimensions", "Fe&wer dimensions", partial(step_k, -1), "Ctrl+Down"),
+        SEPARATOR,
+        Action("cancel", "&Cancel", controller.jobs.cancel_all, "Esc"),
+    ]
+    panel = Action("panel", "Side &panel", window.toggle_panel, "Ctrl+B")
+    views += [
+        panel._replace(is_checked=lambda: not window.prepare.isHidden()),
+        Action("larger_text", "&Larger text", lambda: window.resize_text(+1), _Key.ZoomIn),
+        Action("smaller_text", "S&maller text", lambda: window.resize_text(-1), _Key.ZoomOut),
+        Action("full_screen", "&Full screen", window.toggle_full_screen, "F11"),
+        Menu("&Theme", [theme(name) for name in ("system", "light", "dark")]),
+    ]
+    help_menu: list[Entry] = [
+        Action("glossary", "&Terms of art", lambda: show_glossary(window), _Key.HelpContents),
+        Action("about", "&About lsa_port", lambda: show_about(window)),
+    ]
+    menus = {"&File": file_menu, "&Edit": edit_menu, "&View": views, "&Help": help_menu}
+    return [Menu(*pair) for pair in menus.items()]

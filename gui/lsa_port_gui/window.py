@@ -7,9 +7,10 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
 from lsa_port_gui import theme
+from lsa_port_gui.actions import Actions
 from lsa_port_gui.controller import Controller
 from lsa_port_gui.files import Files
-from lsa_port_gui.menus import Menus
+from lsa_port_gui.menus import menus_of
 from lsa_port_gui.navigation import PAGES, Navigation
 from lsa_port_gui.pages.k_control import KControl
 from lsa_port_gui.pages.page import Page
@@ -38,7 +39,7 @@ class Window(QMainWindow):
         self.pages: dict[str, Any] = {}
         self.status = Status(controller.jobs)
         self._lay_out()
-        self.menus = Menus(self)
+        self.menus = Actions(self.menuBar(), menus_of(self))
         self._connect()
         self._restore_layout()
         self._show_state()
@@ -102,6 +103,7 @@ class Window(QMainWindow):
     def _connect(self) -> None:
         controller, files, welcome = self.controller, self.files, self.welcome
         controller.changed.connect(self._show_state)
+        controller.changed.connect(self.menus.refresh)
         controller.began.connect(self.banner.hide)
         controller.failed.connect(self.banner.show_error)
         controller.jobs.warned.connect(self.banner.show_warning)
@@ -157,12 +159,7 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
-        if len(paths) == 1:
-            self.files.open_path(paths[0])
-        else:
-            self.controller.report(
-                "Drop one file or one folder. For many texts, drop their folder."
-            )
+        self.files.open_path(*paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.controller.is_writing:

@@ -1,5 +1,6 @@
 import os
 import runpy
+import sys
 import threading
 from pathlib import Path
 
@@ -115,7 +116,8 @@ class User:
 
     def menu(self, entry, *files, wait=True):
         self.chosen_files += files
-        action = self.window.menus.actions[entry]
+        actions = self.window.menus.by_id.values()
+        (action,) = (a for a in actions if a.text().replace("&", "").removesuffix("…") == entry)
         assert action.isEnabled()
         action.trigger()
         if wait:
@@ -164,6 +166,9 @@ def user(qtbot, tmp_path, monkeypatch):
         return str(user.chosen_files.pop(0)) if user.chosen_files else "", ""
 
     monkeypatch.setattr(QFileDialog, "getOpenFileName", choose)
+    monkeypatch.setattr(
+        QFileDialog, "getOpenFileNames", lambda *_: (list(filter(None, choose()[:1])), "")
+    )
     monkeypatch.setattr(QFileDialog, "getSaveFileName", choose)
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: choose()[0])
     yield user
@@ -176,15 +181,20 @@ class Gate:
 
     def __init__(self, monkeypatch, name):
         self.reached, self.opened = threading.Event(), threading.Event()
-        real = getattr(lp, name)
+        # Each module that uses a function holds it under its own name.
+        modules = [module for key, module in sys.modules.items() if key.startswith("lsa_port")]
+        real = getattr(lp, name, None) or next(vars(m)[name] for m in modules if name in vars(m))
 
-        def held(*arguments, progress=silent, **options):
+        def held(*arguments, **options):
+            progress = options.get("progress", arguments[-1] if callable(arguments[-1]) else silent)
             self.reached.set()
             while not self.opened.wait(0.002):
                 progress("Held", 0.5)
-            return real(*arguments, progress=progress, **options)
+            return real(*arguments, **options)
 
-        monkeypatch.setattr(lp, name, held)
+        for module in modules:
+            if vars(module).get(name) is real:
+                monkeypatch.setattr(module, name, held)
 
 
 @pytest.fixture
@@ -215,5 +225,5 @@ def italian_csv(tmp_path):
 def reviews():
     """The bundled reviews, their counts and their space, as the library makes them."""
     corpus = lp.example("reviews")
-    counts = lp.textmatrix(corpus, stopwords=lp.stopwords())
+    counts = lp.count_corpus(corpus, lp.StudyTokenizer("english", True, stopwords=lp.stopwords()))
     return corpus, counts, lp.lsa(lp.weight(counts), 20)

@@ -131,7 +131,7 @@ def test_the_map_follows_its_controls_find_and_the_wheel(user, reviews):
 
 def test_k_follows_the_plot_the_rules_and_the_slider_without_a_refit(user):
     user.example("reviews")
-    fit, page = user.state.fit, user.go("k")
+    fit, page = user.state.study.full_space, user.go("k")
     user.click(page.spectrum, user.place_in(page.spectrum, 60, 1))
     assert user.state.space.k == 60
     for figure in (page.spectrum, page.share):
@@ -141,7 +141,7 @@ def test_k_follows_the_plot_the_rules_and_the_slider_without_a_refit(user):
     assert user.state.space.k == lp.lsa(user.state.weighted, lp.dimcalc_kaiser()).k
     user.qtbot.keyClick(user.window.k_control.slider, Qt.Key.Key_Home)
     user.settle()
-    assert (user.state.space.k, user.state.fit) == (1, fit)
+    assert (user.state.space.k, user.state.study.full_space) == (1, fit)
     assert "Raise k" in user.go("map").notice.text.text()
 
 

@@ -69,7 +69,7 @@ def test_typed_text_stays_text_in_the_script(user):
     hits = user.search(query)
     script = user.exported_script()
     assert script["query"] == query
-    assert_allclose(script["hits"], hits["cosine"])
+    assert_allclose(script["hits"]["meaning"], hits["cosine"])
 
 
 def test_a_matrix_too_large_for_a_table_is_sent_to_a_sparse_format(user, monkeypatch):

@@ -9,14 +9,14 @@ import lsa_port as lp
 def test_every_setting_reaches_the_library_and_the_script(user):
     user.example("reviews")
     panel = user.window.prepare
-    for switch in ("stemming", "remove_numbers", "remove_xml"):
-        user.click(panel.preparation[switch], wait=False)
-    for field, value in {"min_word_length": 3, "max_word_length": 9, "min_glob_freq": 2}.items():
-        user.type(panel.preparation[field], value, wait=False)
-    user.type(panel.own_stopwords, "us, Every it's")
-    user.pick(panel.preparation["ngrams"], "Also pairs")
-    user.pick(panel.weighting["global_weight"], "idf")
-    user.click(panel.weighting["unit_length"])
+    user.click(panel.r_rules, wait=False)
+    panel.left_out.entries["remove_numbers"].trigger()
+    for field, value in {"min_word_length": 3, "max_word_length": 9, "min_docs": 2}.items():
+        user.type(panel.controls[field], value, wait=False)
+    user.type(panel.controls["drop"], "us, Every it's")
+    user.pick(panel.controls["ngrams"], "Also pairs")
+    user.pick(panel.controls["global_weight"], "idf")
+    user.click(panel.controls["unit_length"])
     counts = lp.textmatrix(
         lp.example("reviews"),
         stemming=True,
@@ -37,14 +37,14 @@ def test_cancelling_a_refit_keeps_the_work_and_puts_the_setting_back(user, hold)
     user.example("reviews")
     before, stemming, gate = (
         user.state.space,
-        user.window.prepare.preparation["stemming"],
+        user.window.prepare.controls["stemming"],
         hold("lsa"),
     )
     user.click(stemming, wait=False)
     user.until(lambda: gate.reached.is_set() and user.window.status.bar.value() == 500)
     user.click(user.window.status.cancel)
     assert user.state.space is before
-    assert not stemming.isChecked()
+    assert stemming.isChecked()
 
 
 def test_cancelling_the_first_fit_offers_another_try(user, hold):
@@ -60,19 +60,19 @@ def test_cancelling_the_first_fit_offers_another_try(user, hold):
 
 def test_a_change_during_a_fit_wins_over_the_fit(user, hold):
     user.example("reviews")
-    controls, gate = user.window.prepare.preparation, hold("lsa")
+    controls, gate = user.window.prepare.controls, hold("lsa")
     user.click(controls["stemming"], wait=False)
     user.until(gate.reached.is_set)
-    user.click(controls["use_stopwords"], wait=False)
+    user.click(controls["stopwords"], wait=False)
     user.type(user.window.k_control.number, 7, wait=False)
     gate.opened.set()
     user.settle()
-    expected = lp.lsa(lp.weight(lp.textmatrix(lp.example("reviews"), stemming=True)), 7)
+    expected = lp.Study(lp.example("reviews"), stemming=False, stopwords=False, k=7).space
     assert_allclose(user.state.space.sk, expected.sk)
 
 
 def test_opening_another_file_in_mid_fit(user, hold):
-    gate = hold("textmatrix")
+    gate = hold("count_corpus")
     user.click(user.window.welcome.examples["reviews"], wait=False)
     user.until(gate.reached.is_set)
     user.menu("Ships and trees")
@@ -81,9 +81,9 @@ def test_opening_another_file_in_mid_fit(user, hold):
 
 def test_a_setting_that_fails_is_undone_with_the_reason(user):
     user.example("reviews")
-    before, bound = user.state.space, user.window.prepare.preparation["min_glob_freq"]
+    before, bound = user.state.space, user.window.prepare.controls["min_docs"]
     user.type(bound, 500)
-    assert "No term is left" in user.message
+    assert "none meets “In docs, from” and “In docs, to”" in user.message
     assert (user.state.space, bound.number()) == (before, None)
 
 
@@ -91,7 +91,7 @@ def test_a_k_above_what_was_computed_extends_the_fit(user):
     values = np.random.default_rng(0).poisson(0.05, (600, 400))
     lp.write_matrix(lp.TextMatrix(values), user.folder / "large.mtx")
     user.open(user.folder / "large.mtx")
-    assert user.state.fit.k == 100
+    assert user.state.study.full_space.k == 100
     user.type(user.window.k_control.number, 130)
     assert_allclose(user.state.space.sk, np.linalg.svd(values, compute_uv=False)[:130], atol=1e-8)
     assert user.go("k").rules.table()["k"]["Share"] == lp.lsa(values).k
@@ -126,7 +126,7 @@ def test_opening_asks_too_and_a_failed_save_stops_there(user):
 
 def test_closing_in_mid_save_waits_for_the_file(user, hold):
     user.example("reviews")
-    gate = hold("save")
+    gate = hold("write_content")
     user.menu("Save", user.folder / "work.lsa", wait=False)
     user.until(gate.reached.is_set)
     assert not user.window.close()

@@ -14,8 +14,7 @@ def test_a_semicolon_csv_from_picking_columns_to_reopening(user, italian_csv):
     user.open(italian_csv, text="commento", label="stelle", name="codice")
     assert "Windows-1252" in user.message
     corpus = lp.read_corpus(italian_csv, "commento", "stelle", "codice")
-    space = lp.lsa(lp.weight(lp.textmatrix(corpus, stopwords=lp.stopwords("italian"))))
-    expected = space.search("caffè lento", None).to_dict()
+    expected = lp.Study(corpus, language="italian").space.search("caffè lento", None).to_dict()
     user.paste(user.go("search").field, "caffè lento")
     user.qtbot.keyClick(user.page.field, Qt.Key.Key_Return)
     assert user.page.by_lsa.listing.scores["cosine"].to_dict() == pytest.approx(expected)
@@ -35,7 +34,7 @@ def test_a_semicolon_csv_from_picking_columns_to_reopening(user, italian_csv):
     assert page.by_lsa.listing.scores["cosine"].to_dict() == pytest.approx(expected)
     assert user.state.labels == corpus.labels
     assert user.state.vocabulary.starting_with("Camer") == ["cameriere"]
-    assert user.exported_script()["hits"].to_dict() == pytest.approx(expected)
+    assert user.exported_script()["hits"]["meaning"].to_dict() == pytest.approx(expected)
 
 
 def test_the_preview_picks_the_sheet_and_the_orientation(user):
@@ -124,7 +123,6 @@ def test_a_broken_file_gets_a_plain_message_and_leaves_the_work(user, case):
     message = user.message
     if dialog := user.dialog():
         assert not dialog.ok.isEnabled()
-        assert dialog.fields["language"].value() == "english"
         message = dialog.card.notice.text.text()
         dialog.reject()
     assert message
@@ -144,7 +142,7 @@ def test_data_that_cannot_be_fitted_says_why(user, content, advice):
     user.open(user.folder / "data.csv")
     assert advice in user.page.notice.text.text()
     if user.state.corpus is not None:
-        user.pick(user.window.prepare.weighting["global_weight"], "None")
+        user.pick(user.window.prepare.controls["global_weight"], "None")
         assert user.state.space.k == 1
         for view in user.views:
             user.go(view)

@@ -102,7 +102,7 @@ def test_no_exception_stale_view_or_leaked_thread(user, caplog, seed):
         dialog.reject()
     user.menu("Cancel")
     if user.state.space is None:
-        user.controller.change(**vars(type(user.controller.wanted)()))
+        user.controller.use(lp.Settings())
         user.controller.fit()
     user.settle()
     assert [record for record in caplog.records if record.levelno >= logging.ERROR] == []
@@ -113,10 +113,5 @@ def test_no_exception_stale_view_or_leaked_thread(user, caplog, seed):
     user.controller.choose("search", text=state.space.terms[0], like=None, relevant=())
     hits = user.go("search").by_lsa.listing.scores["cosine"]
     assert hits.to_dict() == state.space.search(state.space.terms[0], 50).to_dict()
-    counts = state.counts
-    if state.corpus is not None:
-        counts = lp.textmatrix(state.corpus, **state.settings.preparation.arguments())
-    if selection := state.settings.selection:
-        counts = lp.select_terms(counts, state.labels, selection.terms, selection.method)
-    afresh = lp.lsa(lp.weight(counts, **vars(state.settings.weighting)), state.space.k)
+    afresh = lp.Study(state.corpus or state.counts, state.settings).space
     assert_allclose(state.space.sk, afresh.sk, atol=1e-8)

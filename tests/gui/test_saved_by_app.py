@@ -23,7 +23,9 @@ def test_the_settings_choices_and_answers_of_version_1_survive(user):
     stored = lp.load_work(SAVED).settings["app"]
     user.open(SAVED)
     assert (user.message, user.state.is_fixed) == (None, False)
-    assert holds(asdict(user.state.settings), stored["settings"])
+    words = {"stemming": True, "drop": ["eps"], "max_word_length": 20, "remove_xml": False}
+    fit = {"best_terms": 10, "selection": "mutual_information", "k": 3}
+    assert holds(user.state.settings.to_dict(), words | fit | stored["settings"]["weighting"])
     assert holds(asdict(user.state.choices), stored["choices"])
 
     corpus = lp.example("landauer")

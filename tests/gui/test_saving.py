@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtWidgets import QMessageBox
 
 import lsa_port as lp
 
@@ -17,7 +18,7 @@ def test_save_as_in_mid_fit_still_holds_after_the_fit(user, hold):
     user.menu("Save", user.folder / "first.lsa")
     first = (user.folder / "first.lsa").read_bytes()
     gate = hold("lsa")
-    user.click(user.window.prepare.weighting["unit_length"], wait=False)
+    user.click(user.window.prepare.controls["unit_length"], wait=False)
     user.menu("Save as", user.folder / "second.lsa", wait=False)
     assert user.window.status.stage.text().startswith(("Saving", "Writing"))
     user.until(lambda: not user.controller.is_writing)
@@ -45,31 +46,74 @@ def test_starred_hits_are_work(user):
     assert user.controller.has_unsaved_work
 
 
-def open_with(user, stored):
-    corpus = lp.example("reviews").subset(range(0, 200, 8))
-    path = user.folder / "odd.lsa"
-    space = lp.lsa(lp.weight(lp.textmatrix(corpus)), 4)
-    lp.save(space, path, corpus=corpus, settings={"app": stored})
-    user.open(path)
+def open_with(user, choices):
+    study = lp.Study(lp.example("reviews").subset(range(0, 200, 8)), stemming=False, k=4)
+    study.save(user.folder / "odd.lsa", notes={"app": {"choices": choices}})
+    user.open(user.folder / "odd.lsa")
 
 
 @pytest.mark.parametrize(
-    "stored",
+    ("choices", "lost"),
     [
-        {"default_k": "two"},
-        {"settings": {"k": -3}},
-        {"settings": {"label_column": "gone"}},
-        {"settings": {"preparation": {"min_word_length": 10**30}}},
-        {"choices": {"associate": {"measure": "taste"}}},
-        {"choices": {"dimensions": {"dimension": -9}}},
-        {"choices": {"classify": {"runs": [{"method": "guess"}]}}},
+        ({"from_the_future": {}}, "from_the_future"),
+        ({"associate": {"measure": "taste", "is_on": True}}, "associate.measure"),
+        ({"dimensions": {"dimension": -9}}, "dimensions.dimension"),
+        ({"classify": {"runs": [{"method": "guess"}]}}, "classify.runs"),
     ],
 )
-def test_impossible_settings_are_dropped_and_the_space_is_kept(user, stored):
-    open_with(user, stored)
-    assert "without its settings" in user.message
-    assert user.state.is_fixed
-    assert user.state.space.k == 4
+def test_one_odd_choice_costs_neither_the_settings_nor_the_other_choices(user, choices, lost):
+    open_with(user, choices | {"search": {"text": "room"}})
+    assert lost in user.message
+    state = user.state
+    assert (state.is_fixed, state.settings.stemming, state.space.k) == (False, False, 4)
+    assert state.choices.search.text == "room"
+    assert state.origin.saved_as is None
+
+
+def test_a_setting_whose_fit_is_still_running_is_asked_about_and_saved(user, hold):
+    user.example("ship")
+    gate = hold("lsa")
+    user.click(user.window.prepare.controls["unit_length"], wait=False)
+    assert not user.window.close()
+    user.chosen_files.append(user.folder / "work.lsa")
+    user.click(user.dialog().button(QMessageBox.StandardButton.Save), wait=False)
+    user.until(lambda: not user.controller.is_writing)
+    assert user.window.isVisible()
+    gate.opened.set()
+    user.until(user.window.isHidden)
+    assert lp.Study(user.folder / "work.lsa").settings.unit_length
+
+
+def test_text_typed_while_another_file_loads_is_asked_about(user, hold):
+    user.example("ship")
+    editor, gate = user.go("compare").editors["items"], hold("example")
+    user.menu("Holiday reviews", wait=False)
+    user.qtbot.keyClicks(editor, "boat")
+    gate.opened.set()
+    user.until(user.dialog)
+    user.answer("Cancel")
+    assert (user.state.choices.compare.items, len(user.state.space.docs)) == ("boat", 6)
+
+
+@pytest.mark.parametrize("answer", ["Yes", "No", "Cancel"])
+def test_save_asks_before_replacing_what_another_program_wrote(user, answer):
+    user.example("ship")
+    user.menu("Save", path := user.folder / "work.lsa")
+    lp.Study(lp.example("ship"), k=4).save(path)
+    user.menu("Save")
+    user.answer(answer, user.folder / "other.lsa")
+    assert lp.load(path).k == (2 if answer == "Yes" else 4)
+    assert (user.folder / "other.lsa").exists() == (answer == "No")
+
+
+def test_words_and_settings_go_from_one_file_to_the_next(user):
+    user.example("reviews")
+    user.type(user.window.prepare.merge, "noisy = loud, rowdy; cheap = bargain")
+    user.menu("Words and settings", user.folder / "mine.json")
+    user.menu("Landauer's titles")
+    user.answer("Discard")
+    user.menu("Use words and settings from", user.folder / "mine.json")
+    assert user.state.settings.merge == {"noisy": ("loud", "rowdy"), "cheap": ("bargain",)}
 
 
 @pytest.mark.filterwarnings("ignore::lsa_port.LsaWarning")
@@ -88,7 +132,7 @@ def test_odd_settings_break_no_view(user, caplog):
         "cluster": {"count": many},
         "explain": {"label": "staff", "terms": ["gone", "room", "room"]},
     }
-    open_with(user, {"settings": {"k": many}, "default_k": many, "choices": choices})
+    open_with(user, choices)
     for view in user.views:
         assert user.go(view).body.isVisible()
     assert user.exported_script()["space"].k == user.state.space.k

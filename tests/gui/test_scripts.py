@@ -6,7 +6,6 @@ from numpy.testing import assert_allclose
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Associate
 from lsa_port_gui.model.choices import Run
-from lsa_port_gui.model.settings import Selection
 
 pytestmark = pytest.mark.filterwarnings("ignore::lsa_port.LsaWarning")
 
@@ -19,7 +18,7 @@ def check_script(user):
         user.click(user.go("classify").start)
     script = user.exported_script()
     assert_allclose(script["space"].sk, user.state.space.sk)
-    assert script["hits"].to_dict() == pytest.approx(hits.to_dict())
+    assert script["hits"]["meaning"].to_dict() == pytest.approx(hits.to_dict())
     assert script["associated"].to_dict() == pytest.approx(associated.to_dict())
     if user.state.classes:
         shown = user.page.runs.table().iloc[0]
@@ -42,6 +41,7 @@ def test_a_space_that_a_script_saved_as_it_is_and_fitted_anew(user, reviews, sav
     if beside:
         user.click(user.window.prepare.release)
         assert not user.state.is_fixed
+        assert_allclose(user.state.space.sk, lp.load(user.folder / "made.lsa").sk)
         check_script(user)
     user.menu("Save", user.folder / "mine.lsa")
     check_script(user)
@@ -50,7 +50,7 @@ def test_a_space_that_a_script_saved_as_it_is_and_fitted_anew(user, reviews, sav
 def test_reopened_work_with_other_labels_and_a_selection(user):
     user.example("reviews")
     user.pick(user.window.prepare.label_column, "stars")
-    user.controller.change(selection=Selection(terms=600))
+    user.controller.change(best_terms=600)
     user.settle()
     user.menu("Save", user.folder / "work.lsa")
     user.open(user.folder / "work.lsa")

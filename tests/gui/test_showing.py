@@ -61,7 +61,7 @@ def test_changing_k_does_not_stop_fit_anew(user, hold):
 
 
 def test_a_table_without_classes_is_not_sent_to_a_missing_control(user):
-    (user.folder / "texts.csv").write_text("text\nships sail the sea\n")
+    (user.folder / "texts.csv").write_text("text\nships cross oceans\n")
     user.open(user.folder / "texts.csv")
     assert user.window.prepare.summary.text() == "1 document, 3 terms"
     assert "Open a spreadsheet" in user.go("terms").notice.text.text()

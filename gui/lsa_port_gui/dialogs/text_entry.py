@@ -7,10 +7,10 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 import lsa_port as lp
-from lsa_port.errors import collected_warnings
 from lsa_port_gui.dialogs.base import Dialog
+from lsa_port_gui.model.captions import worded
 from lsa_port_gui.model.findings import counted
-from lsa_port_gui.widgets.basics import Switch, label
+from lsa_port_gui.widgets.basics import STRETCH, Choice, boxed, label, row
 from lsa_port_gui.widgets.card import Card
 from lsa_port_gui.widgets.frame_view import FrameView
 
@@ -37,7 +37,9 @@ class MatrixEntry(Dialog):
         self.editor = QPlainTextEdit(placeholderText=_PATTERN)
         self.editor.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.editor.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self.docs_in_rows = Switch("The rows are documents")
+        self.docs_in_rows = Choice(
+            {None: "Rows: automatic", False: "The rows are terms", True: "The rows are documents"}
+        )
         self.table = FrameView()
         self.card = Card("As it will be read", self.table, exportable=False)
         advice = "Type a term and its counts on each line, or paste cells from a spreadsheet."
@@ -45,7 +47,7 @@ class MatrixEntry(Dialog):
             label(advice, muted=True, wrap=True),
             self.editor,
             self.card,
-            beside_buttons=self.docs_in_rows,
+            beside_buttons=boxed(row(self.docs_in_rows, STRETCH)),
         )
         pause = QTimer(self, singleShot=True, interval=150)
         pause.timeout.connect(self._check)
@@ -61,10 +63,10 @@ class MatrixEntry(Dialog):
     def _check(self) -> bool:
         text = self.editor.toPlainText()
         try:
-            with collected_warnings():
-                m = lp.parse_matrix(text, docs_in_rows=self.docs_in_rows.isChecked())
+            with lp.collected_warnings():
+                m = lp.parse_matrix(text, docs_in_rows=self.docs_in_rows.value())
         except lp.LsaError as error:
-            self.card.say(str(error) if text.strip() else "Nothing yet.")
+            self.card.say(worded(error.message) if text.strip() else "Nothing yet.")
             self.ok.setEnabled(False)
             return False
         self.table.show_table(m[:100, :40].to_pandas())

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 import lsa_port as lp
-from lsa_port.progress import Progress
 from lsa_port_gui.model.choices import AssociateChoice
 from lsa_port_gui.model.code import Code, call
 from lsa_port_gui.model.state import State
@@ -27,7 +26,7 @@ class Analysis:
         """A request replaces the earlier one in the same slot."""
         return type(self).__name__
 
-    def run(self, state: State, progress: Progress) -> Any:
+    def run(self, state: State, progress: lp.Progress) -> Any:
         raise NotImplementedError
 
     def code(self, state: State) -> list[str]:
@@ -44,7 +43,7 @@ class WholeSpectrum(Analysis):
     title = "Computing all singular values"
     needs = ("weighted",)
 
-    def run(self, state: State, progress: Progress) -> np.ndarray:
+    def run(self, state: State, progress: lp.Progress) -> np.ndarray:
         assert state.weighted is not None
         return lp.whole_spectrum(state.weighted, progress=progress)
 
@@ -55,11 +54,11 @@ class Associate(Analysis):
     term: str
     choice: AssociateChoice
 
-    def run(self, state: State, progress: Progress) -> pd.Series:
+    def run(self, state: State, progress: lp.Progress) -> pd.Series:
         rows = state.space if self.choice.in_space or state.weighted is None else state.weighted
         return lp.associate(rows, self.term, self.choice.measure, self.choice.threshold)
 
     def code(self, state: State) -> list[str]:
-        rows = Code("space" if self.choice.in_space or state.weighted is None else "weighted")
+        rows = Code("space" if self.choice.in_space or state.weighted is None else "study.weighted")
         found = call("associate", rows, self.term, self.choice.measure, self.choice.threshold)
         return [f"associated = {found}", "print(associated)"]

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from lsa_port.space.association import MEASURES
+from lsa_port_gui.model.captions import MEASURES, SCORES
 from lsa_port_gui.model.records import Count, Position
-from lsa_port_gui.model.settings import SCORES, Selection
 
 _LARGE_CORPUS = 1000
 METHODS = {
@@ -64,6 +63,14 @@ class TermsChoice:
 
     label: str | None = None
     by: Annotated[str, SCORES] = "chi_square"
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Keeps only the terms that best tell the classes apart."""
+
+    method: Annotated[str, SCORES] = "chi_square"
+    terms: Count = 1000
 
 
 @dataclass(frozen=True)

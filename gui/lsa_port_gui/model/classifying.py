@@ -1,16 +1,16 @@
 """Runs of a classifier: their tests, their curves, and the model for new texts."""
 
 from collections.abc import Hashable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
 import lsa_port as lp
-from lsa_port.progress import Progress
 from lsa_port_gui.model.analyses import Analysis
+from lsa_port_gui.model.captions import SCORES
 from lsa_port_gui.model.choices import METHODS, Run
-from lsa_port_gui.model.settings import SCORES, UNWEIGHTED, Weighting
+from lsa_port_gui.model.code import call
 from lsa_port_gui.model.state import State
 
 BAYES = ("multinomial", "bernoulli")
@@ -30,43 +30,20 @@ def run_name(run: Run) -> str:
 
 @dataclass(frozen=True)
 class _OfRun(Analysis):
-    needs = ("counts", "labels", "weighting")
+    needs = ("weighted", "labels")
     of: Run
 
-    def _experiment(self, state: State) -> lp.Experiment:
-        run, preparation = self.of, state.settings.preparation
-        settings: dict[str, Any] = {"k": run.k}
+    def _arguments(self, state: State, is_tested: bool = True) -> dict[str, Any]:
+        """Those of `Study.evaluate`."""
+        run = self.of
+        found: dict[str, Any] = {"method": run.method.replace("multinomial", "naive_bayes")}
         if run.selection is not None:
-            settings |= {"terms": run.selection.terms, "selection": run.selection.method}
-        if self._recounts(state):
-            settings["counting"] = preparation.arguments()
-        elif state.corpus is not None and preparation.min_glob_freq:
-            settings["counting"] = {"min_glob_freq": preparation.min_glob_freq}
-        if run.method in BAYES:
-            return lp.Experiment("naive_bayes", {"model": run.method}, **settings)
-        if state.weighting != Weighting():
-            settings["weighting"] = (
-                None if state.weighting == UNWEIGHTED else asdict(state.weighting)
-            )
-        return lp.Experiment(run.method, **settings)
-
-    def _recounts(self, state: State) -> bool:
-        """An upper bound applied to all documents has dropped terms that a fold would keep."""
-        return state.corpus is not None and state.settings.preparation.max_glob_freq is not None
-
-    def _test(self) -> dict[str, Any]:
-        return {"folds": self.of.folds} if self.of.folds else {"test": TEST_SHARE}
-
-    def _do(self, step: str, state: State, progress: Progress, **options: Any) -> Any:
-        data = state.corpus if self._recounts(state) else state.counts
-        return getattr(self._experiment(state), step)(
-            data, state.labels, **options, progress=progress
-        )
-
-    def _call(self, step: str, state: State, **options: Any) -> str:
-        data = "corpus" if self._recounts(state) else "counts"
-        named = "".join(f", {name}={value!r}" for name, value in options.items())
-        return f"lp.{self._experiment(state)!r}.{step}({data}, labels{named})"
+            found |= {"terms": run.selection.terms, "selection": run.selection.method}
+        elif state.settings.best_terms:
+            found["terms"] = None
+        if is_tested:
+            found |= {"folds": run.folds} if run.folds else {"test": TEST_SHARE}
+        return found | ({"k": run.k} if run.k else {})
 
 
 @dataclass(frozen=True)
@@ -78,13 +55,13 @@ class Evaluate(_OfRun):
     def slot(self) -> Hashable:
         return self
 
-    def run(self, state: State, progress: Progress) -> lp.Evaluation:
-        return self._do("evaluate", state, progress, **self._test())
+    def run(self, state: State, progress: lp.Progress) -> lp.Evaluation:
+        return state.study.evaluate(**self._arguments(state), progress=progress)
 
     def code(self, state: State) -> list[str]:
         name = f"run{state.choices.classify.runs.index(self.of) + 1}"
         return [
-            f"{name} = {self._call('evaluate', state, **self._test())}",
+            f"{name} = {call('study.evaluate', **self._arguments(state))}",
             f"print({name}.summary())",
             f"print({name}.per_class)",
         ]
@@ -98,12 +75,12 @@ class Curve(_OfRun):
     title = "Drawing the curve"
     over: str
 
-    def run(self, state: State, progress: Progress) -> pd.DataFrame:
-        return self._do("curve", state, progress, over=self.over, **self._test())
+    def run(self, state: State, progress: lp.Progress) -> pd.DataFrame:
+        return state.study.curve(over=self.over, **self._arguments(state), progress=progress)
 
     def code(self, state: State) -> list[str]:
         return [
-            f"curve = {self._call('curve', state, over=self.over, **self._test())}",
+            f"curve = {call('study.curve', over=self.over, **self._arguments(state))}",
             "print(curve)",
         ]
 
@@ -112,8 +89,8 @@ class Curve(_OfRun):
 class Train(_OfRun):
     title = "Training on all documents"
 
-    def run(self, state: State, progress: Progress) -> lp.Classifier:
-        model = self._do("fit", state, progress)
+    def run(self, state: State, progress: lp.Progress) -> lp.Classifier:
+        model = state.study.classifier(**self._arguments(state, is_tested=False), progress=progress)
         # Builds the look-up tables here, rather than at the first key that the user presses.
         model.encoder.read("")
         return model
@@ -121,7 +98,7 @@ class Train(_OfRun):
     def code(self, state: State) -> list[str]:
         text = state.choices.classify.text
         return [
-            f"model = {self._call('fit', state)}",
+            f"model = {call('study.classifier', **self._arguments(state, is_tested=False))}",
             f"probabilities = model.predict_proba({text!r})",
             "print(probabilities)",
         ]

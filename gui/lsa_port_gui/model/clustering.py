@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 
 import lsa_port as lp
-from lsa_port.progress import Progress
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.state import State
 
@@ -32,7 +31,7 @@ class KMeans(Analysis):
     adds_columns = True
     count: int
 
-    def run(self, state: State, progress: Progress) -> Clusters:
+    def run(self, state: State, progress: lp.Progress) -> Clusters:
         assert state.space is not None
         found = lp.kmeans(state.space, self.count, progress=progress)
         names = found.names
@@ -70,7 +69,7 @@ class KMeans(Analysis):
 class WcssCurve(Analysis):
     title = "Trying numbers of clusters"
 
-    def run(self, state: State, progress: Progress) -> pd.DataFrame:
+    def run(self, state: State, progress: lp.Progress) -> pd.DataFrame:
         assert state.space is not None
         return lp.kmeans_curve(state.space, progress=progress)
 
@@ -82,7 +81,7 @@ class WcssCurve(Analysis):
 class Tree(Analysis):
     title = "Building the tree"
 
-    def run(self, state: State, progress: Progress) -> Any:
+    def run(self, state: State, progress: lp.Progress) -> Any:
         assert state.space is not None
         return lp.hierarchical(state.space, progress=progress)
 

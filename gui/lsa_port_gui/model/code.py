@@ -14,11 +14,12 @@ class Code(str):
 
 
 def call(function: str, /, *arguments: Any, **options: Any) -> str:
-    """``lp.function(...)``, without the options that are at their defaults."""
-    parameters = inspect.signature(getattr(lp, function)).parameters
+    """``lp.function(...)`` or ``study.method(...)``, without the options at their defaults."""
+    owner, _, name = function.rpartition(".")
+    parameters = inspect.signature(getattr(lp.Study if owner else lp, name)).parameters
     named = [
-        f"{name}={value!r}"
-        for name, value in options.items()
-        if name not in parameters or value != parameters[name].default
+        f"{option}={value!r}"
+        for option, value in options.items()
+        if option not in parameters or value != parameters[option].default
     ]
-    return f"lp.{function}({', '.join([*map(repr, arguments), *named])})"
+    return f"{owner or 'lp'}.{name}({', '.join([*map(repr, arguments), *named])})"

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 import pandas as pd
 
 import lsa_port as lp
-from lsa_port.errors import collected_warnings
-from lsa_port.progress import Progress
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.choices import CompareChoice
 from lsa_port_gui.model.code import Code, call
@@ -30,12 +28,12 @@ class _Comparison(Analysis):
     function: str
     texts: tuple[str | tuple[str, ...], ...]
 
-    def run(self, state: State, progress: Progress) -> pd.DataFrame | lp.Coherence:
+    def run(self, state: State, progress: lp.Progress) -> pd.DataFrame | lp.Coherence:
         if self.function == "similarity" and len(self.texts[0]) > lp.plot.MAX_HEAT_MAP_SIZE:
             raise lp.LsaError(
                 f"Compare at most {lp.plot.MAX_HEAT_MAP_SIZE} at a time, or open them as a file."
             )
-        with collected_warnings():
+        with lp.collected_warnings():
             return getattr(lp, self.function)(state.space, *self._arguments(), progress=progress)
 
     def code(self, state: State) -> list[str]:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import pandas as pd
 
 import lsa_port as lp
-from lsa_port.progress import Progress
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.choices import ExplainChoice, TermsChoice
-from lsa_port_gui.model.code import Code, call
+from lsa_port_gui.model.code import call
 from lsa_port_gui.model.state import State
 
 HELD_OUT = 0.25
+MOST_TERMS = 10
 
 
 @dataclass(frozen=True)
@@ -20,15 +20,12 @@ class TermTable(Analysis):
     needs = ("counts", "labels")
     choice: TermsChoice
 
-    def run(self, state: State, progress: Progress) -> pd.DataFrame:
-        assert state.counts is not None
-        table = lp.term_table(state.counts, state.labels, state.classes[self.choice.label or ""])
+    def run(self, state: State, progress: lp.Progress) -> pd.DataFrame:
+        table = state.study.class_terms(self.choice.label)
         return table.sort_values(self.choice.by, ascending=False, kind="stable")
 
     def code(self, state: State) -> list[str]:
-        table = call(
-            "term_table", Code("counts"), Code("labels"), state.classes[self.choice.label or ""]
-        )
+        table = call("study.class_terms", self.choice.label)
         order = f"sort_values({self.choice.by!r}, ascending=False, kind='stable')"
         return [f"scores = {table}.{order}", "print(scores.head(20))"]
 
@@ -89,25 +86,14 @@ class Explain(Analysis):
     needs = ("space", "labels")
     choice: ExplainChoice
 
-    def run(self, state: State, progress: Progress) -> Explained:
-        assert state.space is not None
-        assert state.counts is not None
-        label = state.classes[self.choice.label or ""]
-        found = lp.explain_class(
-            state.space,
-            state.counts,
-            state.labels,
-            label,
-            **self._options(state),
-            progress=progress,
-        )
+    def run(self, state: State, progress: lp.Progress) -> Explained:
+        options = self._options(state)
+        found = state.study.explain_class(self.choice.label, **options, progress=progress)
         candidates = [*(step.candidates for step in found.steps), found.candidates]
         return Explained(found, candidates, [step.documents for step in found.steps])
 
     def code(self, state: State) -> list[str]:
-        data = map(Code, ("space", "counts", "labels"))
-        label = state.classes[self.choice.label or ""]
-        found = call("explain_class", *data, label, **self._options(state))
+        found = call("study.explain_class", self.choice.label, **self._options(state))
         return [f"explanation = {found}", "print(explanation.table)"]
 
     def _options(self, state: State) -> dict:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sized
 from dataclasses import dataclass
+from functools import partial
 
 import pandas as pd
 
 import lsa_port as lp
-from lsa_port.errors import collected_warnings
 from lsa_port_gui.model.state import State
 
 HITS = 50
@@ -18,10 +18,10 @@ _WORDS_WITH_SUGGESTIONS = 2
 
 @dataclass(frozen=True)
 class Findings:
-    """``by_words`` holds every document that shares a word, or is ``None`` without a matrix."""
+    """The hits are those of `Study.search`. ``by_words`` is ``None`` without a matrix."""
 
-    by_lsa: pd.Series
-    by_words: pd.Series | None
+    by_lsa: pd.DataFrame
+    by_words: pd.DataFrame | None
     terms: pd.Series
     known: tuple[str, ...] = ()
     unknown: tuple[str, ...] = ()
@@ -32,44 +32,26 @@ class Findings:
 
 def find(state: State) -> Findings:
     """The answer to the chosen search."""
-    space, search = state.space, state.choices.search
-    assert space is not None
+    study, search = state.study, state.choices.search
     if search.like is not None:
-        return _like(state, search.like)
-    query = space.read_query(search.text)
-    with collected_warnings():
-        terms = space.neighbors(search.text, CLOSE_TERMS, among=state.vocabulary.common)
-    by_lsa, reason = terms.iloc[:0], terms.attrs["reason"]
-    if len(space.docs):
-        by_lsa = space.search(query, HITS, relevant=search.relevant)
-        reason = by_lsa.attrs["reason"]
-    by_words = None if state.weighted is None else lp.match_words(state.weighted, query, None)
+        hits = partial(study.similar_documents, search.like, HITS, snippet_width=None)
+        by_lsa, terms = hits(), study.terms_near(search.like, CLOSE_TERMS)
+        by_words = None if study.weighted is None else hits(by="words")
+        known = tuple(by_lsa.attrs["terms"])
+        return Findings(by_lsa, by_words, terms, known, reason=by_lsa.attrs["reason"])
+    query, terms = study.space.read_query(search.text), neighbors_of(state, search.text)
+    hits = partial(study.search, query, HITS, relevant=search.relevant, snippet_width=None)
+    has_documents = len(study.space.docs)
+    by_lsa = hits() if has_documents else pd.DataFrame(columns=["meaning", "words"])
+    by_words = None if study.weighted is None else hits(by="words")
+    reason = (by_lsa if has_documents else terms).attrs["reason"]
     suggestions = tuple(
         (word, term)
         for word in query.unknown[:_WORDS_WITH_SUGGESTIONS]
-        for term in space.suggest(word, among=state.vocabulary.common)
+        for term in study.suggest(word)
     )
     words = query.terms, query.unknown, query.ignored
     return Findings(by_lsa, by_words, terms, *words, reason, suggestions)
-
-
-def _like(state: State, doc: str) -> Findings:
-    assert state.space is not None
-    by_lsa = state.space.similar_documents(doc, HITS)
-    by_words, known = None, ()
-    if state.weighted is not None:
-        cosines = lp.cosine(state.weighted[:, [doc]], state.weighted) if len(by_lsa) else by_lsa
-        by_words = cosines[cosines > 0].drop(doc, errors="ignore")
-        by_words = by_words.sort_values(ascending=False, kind="stable")
-        known = tuple(_terms_of(state.weighted, doc).index[:5])
-    reason = None if len(by_lsa) else "This document has no place in the space."
-    return Findings(
-        by_lsa,
-        by_words,
-        state.space.terms_near(doc, CLOSE_TERMS, among=state.vocabulary.common),
-        known,
-        reason=reason,
-    )
 
 
 def text_of(state: State, doc: str) -> str:
@@ -78,7 +60,8 @@ def text_of(state: State, doc: str) -> str:
         return state.corpus.text(doc)
     if state.counts is None:
         return ""
-    terms = _terms_of(state.counts, doc).iloc[:_TERMS_FOR_TEXT]
+    column = state.counts[:, doc]
+    terms = column[column != 0].sort_values(ascending=False, kind="stable").iloc[:_TERMS_FOR_TEXT]
     return ", ".join(term if n == 1 else f"{term} ({n:g})" for term, n in terms.items())
 
 
@@ -107,9 +90,8 @@ def documents_with(state: State, term: str) -> pd.Index:
 
 
 def neighbors_of(state: State, term: str) -> pd.Series:
-    assert state.space is not None
-    with collected_warnings():
-        return state.space.neighbors(term, CLOSE_TERMS, among=state.vocabulary.common)
+    with lp.collected_warnings():
+        return state.study.neighbors(term, CLOSE_TERMS)
 
 
 def term_named(space: lp.LSASpace, typed: str) -> str | None:
@@ -134,8 +116,3 @@ def mappable_query(state: State) -> str | None:
     if space is None or space.recipe.unknown or search.like is not None:
         return None
     return None if space.read_query(search.text).reason else search.text
-
-
-def _terms_of(m: lp.TextMatrix, doc: str) -> pd.Series:
-    column = m[:, doc]
-    return column[column != 0].sort_values(ascending=False, kind="stable")

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 import lsa_port as lp
-from lsa_port.text.names import numbered
 from lsa_port_gui.model.state import State
 
 MOST_EXPORTED_CELLS = 20_000_000
@@ -77,7 +76,7 @@ def grid_of(state: State, kind: str) -> Grid | None:
             space.docs,
             lambda rows, columns: np.asarray(lp.as_textmatrix(space, terms=rows, docs=columns)),
         )
-    dimensions = pd.Index(numbered("dim", space.k))
+    dimensions = pd.Index([f"dim{at + 1}" for at in range(space.k)])
     names, factor = {
         "u": (space.terms, space.tk.to_numpy()),
         "v": (space.docs, space.dk.to_numpy()),

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import pandas as pd
 
 import lsa_port as lp
-from lsa_port.text.snippets import one_line
 from lsa_port_gui.model.findings import label_of, text_of
 from lsa_port_gui.model.state import State
 
@@ -34,7 +33,7 @@ class Listing:
         return lp.snippet(text, self.terms, tokenizer_of(self.state), width)
 
     def note_on(self, name: str) -> str:
-        return one_line(self.note(name) if self.note else label_of(self.state, name))
+        return lp.one_line(self.note(name) if self.note else label_of(self.state, name))
 
     def table(self) -> pd.DataFrame:
         state, table = self.state, self.scores.rename_axis("document")
@@ -43,7 +42,7 @@ class Listing:
         if state.corpus is None:
             return table
         texts = pd.Series(state.corpus.texts, state.corpus.names, dtype=object)[table.index]
-        return table.assign(start=[one_line(text[:300]) for text in texts])
+        return table.assign(start=[lp.one_line(text[:300]) for text in texts])
 
 
 def tokenizer_of(state: State) -> lp.Tokenizer | None:

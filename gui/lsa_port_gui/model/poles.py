@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import pandas as pd
 
 import lsa_port as lp
-from lsa_port.progress import Progress
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.state import State
 
@@ -27,7 +26,7 @@ class Poles(Analysis):
     title = "Reading the dimensions"
     rotated: bool
 
-    def run(self, state: State, progress: Progress) -> Ends:
+    def run(self, state: State, progress: lp.Progress) -> Ends:
         space = state.space
         assert space is not None
         axes: lp.Rotation | lp.LSASpace = (

@@ -8,34 +8,48 @@ from dataclasses import is_dataclass
 from types import UnionType
 from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 
-import lsa_port as lp
-
 _LARGEST = 10**9
 Count = Annotated[int, range(1, _LARGEST)]
 Position = Annotated[int, range(_LARGEST)]
 
 
-def restored(kind: Any, value: Any) -> Any:
-    """``value`` as a ``kind``. Fields that it lacks get their defaults."""
+def restored_fields(kind: Any, stored: Any, path: str = "") -> tuple[Any, list[str]]:
+    """A dataclass, and the names of the fields that could not be used and so have their default."""
+    if not isinstance(stored, dict):
+        return kind(), [path.rstrip(".") or "all"]
+    hints, usable, lost = get_type_hints(kind, include_extras=True), {}, []
+    for name, value in stored.items():
+        try:
+            if is_dataclass(hints[name]):
+                usable[name], inner = restored_fields(hints[name], value, f"{path}{name}.")
+                lost += inner
+            else:
+                usable[name] = _restored(hints[name], value)
+        except (KeyError, ValueError):
+            lost.append(path + name)
+    return kind(**usable), lost
+
+
+def _restored(kind: Any, value: Any) -> Any:
     options = get_args(kind)
     if get_origin(kind) in (Union, UnionType):
         for option in options:
-            with suppress(lp.LsaError):
-                return restored(option, value)
+            with suppress(ValueError):
+                return _restored(option, value)
     elif get_origin(kind) is Annotated:
-        if restored(options[0], value) in options[1]:
+        if _restored(options[0], value) in options[1]:
             return value
     elif isinstance(kind, type) and is_dataclass(kind) and isinstance(value, dict):
-        hints = get_type_hints(kind, include_extras=True)
-        with suppress(KeyError, TypeError):
-            return kind(**{name: restored(hints[name], each) for name, each in value.items()})
+        record, lost = restored_fields(kind, value)
+        if not lost:
+            return record
     elif get_origin(kind) is tuple and isinstance(value, list):
         kinds = options[:1] * len(value) if options[-1] is ... else options
         if len(kinds) == len(value):
-            return tuple(map(restored, kinds, value))
+            return tuple(map(_restored, kinds, value))
     elif kind is float and type(value) in (int, float):
         if abs(value) <= _LARGEST:
             return value
     elif type(value) is kind:
         return value
-    raise lp.LsaError(f"The saved settings are damaged, or from a newer version: {value!r:.80}.")
+    raise ValueError(value)

@@ -1,15 +1,13 @@
 """Opens files, examples and typed matrices as a new state."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import lsa_port as lp
-from lsa_port.progress import Progress
 from lsa_port_gui.model import saved
 from lsa_port_gui.model.choices import first_choices
 from lsa_port_gui.model.code import call
-from lsa_port_gui.model.settings import UNWEIGHTED, Preparation, Settings
 from lsa_port_gui.model.state import Origin, State
 
 EXAMPLES = {
@@ -21,49 +19,53 @@ EXAMPLES = {
 _EXAMPLE_K = {"reviews": 20, "landauer": 2}
 
 
+_READERS = {"matrix": "read_matrix", "space": "read_space", "saved": "read_space"}
+
+
 @dataclass(frozen=True)
 class Reading:
-    """How to read a file: the name of a library function, and its options."""
+    """How to read one file or several: as which of the kinds of `file_kind`, with which options."""
 
-    path: str
-    reader: str = "read"
+    paths: tuple[str, ...]
+    kind: str | None = None
     options: dict[str, Any] = field(default_factory=dict)
-    language: str = Preparation.language
+    language: str | None = lp.Settings().language
+
+    @property
+    def source(self) -> Any:
+        return list(self.paths) if len(self.paths) > 1 else self.paths[0]
+
+    @property
+    def reader(self) -> str:
+        return _READERS.get(self.kind or "", "read_corpus")
+
+    def read(self, progress: lp.Progress) -> Any:
+        return getattr(lp, self.reader)(self.source, **self.options, progress=progress)
+
+
+def title_of(paths: tuple[str, ...]) -> str:
+    return Path(paths[0]).name + f" and {len(paths) - 1} more" * (len(paths) > 1)
 
 
 def from_example(name: str) -> State:
-    origin = Origin(EXAMPLES[name][0], call("example", name))
-    state = _holding(lp.example(name), origin)
-    return replace(state, settings=replace(state.settings, k=_EXAMPLE_K.get(name)))
+    study = lp.Study(lp.example(name), k=_EXAMPLE_K.get(name))
+    return _holding(study, EXAMPLES[name][0], call("example", name))
 
 
-def from_typed(text: str, docs_in_rows: bool) -> State:
-    origin = Origin("Typed matrix", call("parse_matrix", text, docs_in_rows=docs_in_rows))
-    return _holding(lp.parse_matrix(text, docs_in_rows=docs_in_rows), origin)
+def from_typed(text: str, docs_in_rows: bool | None) -> State:
+    study = lp.Study(lp.parse_matrix(text, docs_in_rows=docs_in_rows))
+    return _holding(study, "Typed matrix", call("parse_matrix", text, docs_in_rows=docs_in_rows))
 
 
-def read(reading: Reading, progress: Progress) -> Any:
-    reports = {} if reading.reader == "read_space" else {"progress": progress}
-    return getattr(lp, reading.reader)(reading.path, **reading.options, **reports)
+def from_file(reading: Reading, progress: lp.Progress) -> State:
+    if reading.kind == "saved":
+        return saved.reopened(reading.source, progress)
+    content = reading.read(progress)
+    is_text = isinstance(content, lp.Corpus)
+    study = lp.Study(content, language=reading.language) if is_text else lp.Study(content)
+    code = call(reading.reader, reading.source, **reading.options)
+    return _holding(study, title_of(reading.paths), code, reading.paths)
 
 
-def from_file(reading: Reading, progress: Progress) -> State:
-    path = Path(reading.path).absolute()
-    progress("Reading", 0)
-    if reading.reader == "load_work":
-        return saved.reopened(path, progress)
-    origin = Origin(path.name, call(reading.reader, str(path), **reading.options))
-    state = _holding(read(reading, progress), origin)
-    return replace(
-        state, settings=replace(state.settings, preparation=Preparation(reading.language))
-    )
-
-
-def _holding(content: Any, origin: Origin) -> State:
-    if isinstance(content, lp.Corpus):
-        return State(
-            origin, choices=first_choices(len(content)), corpus=content, labels=content.labels
-        )
-    if isinstance(content, lp.TextMatrix):
-        return State(origin, Settings(weighting=UNWEIGHTED), counts=content)
-    return State(origin, is_fixed=True, fit=content, default_k=content.k)
+def _holding(study: lp.Study, title: str, code: str, paths: tuple[str, ...] = ()) -> State:
+    return State(Origin(title, code, paths=paths), study, first_choices(len(study.corpus or ())))

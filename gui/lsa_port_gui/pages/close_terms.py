@@ -4,8 +4,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from lsa_port.space.association import MEASURES
 from lsa_port_gui.model.analyses import Associate
+from lsa_port_gui.model.captions import MEASURES
 from lsa_port_gui.model.findings import Findings
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.inspector import close_terms_tip, cosine_tip
@@ -30,7 +30,7 @@ class CloseTerms(QWidget):
         self.term.picked.connect(page.chooser("term", "associate"))
         self.controls: dict[str, Any] = {
             "in_space": Choice({True: "in the space", False: "in the matrix"}, width=6),
-            "measure": Choice({name: name.title() for name in MEASURES}, width=6),
+            "measure": Choice(MEASURES, width=6),
             "threshold": Fraction(-1, 1, "Only terms above this similarity are listed."),
         }
         for field, control in self.controls.items():

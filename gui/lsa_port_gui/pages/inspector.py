@@ -18,7 +18,7 @@ def cosine_tip(state: State) -> str:
 
 
 def close_terms_tip(state: State) -> str:
-    least = state.vocabulary.least_docs
+    least = state.study.neighbor_min_docs
     return cosine_tip(state) + f", of terms in {least} or more documents" * (least > 1)
 
 

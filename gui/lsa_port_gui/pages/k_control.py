@@ -41,11 +41,13 @@ class KControl(QWidget):
     def refresh(self) -> None:
         state = self.controller.state
         self.setVisible(state.space is not None)
-        if state.fit is None or self._pause.isActive():
+        if state.space is None or self._pause.isActive():
             return
-        k = min(self.controller.wanted.k or state.default_k, state.largest_k)
-        self.number.show_value(k, state.largest_k)
+        k = min(self.controller.wanted.k or state.space.k, state.study.largest_k)
+        self.number.show_value(k, state.study.largest_k)
         with QSignalBlocker(self.slider):
-            self.slider.setMaximum(min(state.largest_k, max(_SLIDER_REACH, state.fit.k, k)))
+            self.slider.setMaximum(
+                min(state.study.largest_k, max(_SLIDER_REACH, state.study.full_space.k, k))
+            )
             self.slider.setPageStep(max(self.slider.maximum() // 30, 1))
             self.slider.setValue(k)

@@ -1,15 +1,14 @@
 """The side panel: how texts become a weighted matrix."""
 
-from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtWidgets import QFormLayout, QFrame, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea, QWidget
 
 import lsa_port as lp
 from lsa_port_gui.controller import Controller
+from lsa_port_gui.model.captions import GLOBAL_WEIGHTS, LANGUAGES, LOCAL_WEIGHTS, NGRAMS, caption_of
 from lsa_port_gui.model.findings import counted
-from lsa_port_gui.model.settings import GLOBAL_WEIGHTS, LANGUAGES, LOCAL_WEIGHTS, NGRAMS
 from lsa_port_gui.model.state import State, label_columns
 from lsa_port_gui.widgets.basics import (
     STRETCH,
@@ -22,10 +21,20 @@ from lsa_port_gui.widgets.basics import (
     heading,
     label,
     row,
-    with_tip,
 )
+from lsa_port_gui.widgets.lists import Checklist, WordList
 
 _USUAL_WIDTH = 236
+_LEFT_OUT = {
+    "remove_links": "Links",
+    "remove_emails": "E-mail addresses",
+    "remove_handles": "@handles",
+    "remove_xml": "HTML tags",
+    "remove_numbers": "Numbers",
+    "remove_hashtags": "#hashtags",
+    "remove_emoji": "Emoji",
+    "remove_punctuation": "Punctuation",
+}
 
 
 class PreparePanel(QScrollArea):
@@ -37,16 +46,17 @@ class PreparePanel(QScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.controller = controller
         self._corpus: lp.Corpus | None = None
-        self.preparation: dict[str, Any] = {
+        self.controls: dict[str, Any] = {
             "language": Choice(LANGUAGES, "Decides the stop words and the stems.", 8),
-            "use_stopwords": Switch(
+            "stopwords": Switch(
                 "Leave out stop words", "Words such as “the” and “of”, which say little of a topic."
             ),
             "stemming": Switch(
-                "Reduce words to stems", "Count “sail”, “sails” and “sailing” as one term."
+                "Join the forms of a word", "Count “sail”, “sails” and “sailing” as one term."
             ),
-            "remove_numbers": Switch("Leave out numbers", "Words that consist of digits alone."),
-            "remove_xml": Switch("Remove HTML tags", "For web pages and XML."),
+            "drop": WordList("hotel, stay", "More words to leave out, each with all its forms."),
+            "keep": WordList("off, up", "Words to count although a rule would leave them out."),
+            "phrases": WordList("front desk", "Runs of words that count as one term.", True),
             "ngrams": Choice(
                 NGRAMS,
                 "N-grams: count runs of neighbouring words, such as not_bad, as terms too.",
@@ -54,10 +64,8 @@ class PreparePanel(QScrollArea):
             ),
             "min_word_length": Number(1, 99, tip="The fewest letters in a term."),
             "max_word_length": Number(1, 999, "any", "The most letters in a term."),
-            "min_glob_freq": Number(2, 10**6, "1", "Drop terms that are in fewer documents."),
-            "max_glob_freq": Number(1, 10**6, "all", "Drop terms that are in more documents."),
-        }
-        self.weighting: dict[str, Any] = {
+            "min_docs": Number(2, 10**6, "1", "Drop terms that are in fewer documents."),
+            "max_docs": Number(1, 10**6, "all", "Drop terms that are in more documents."),
             "local": Choice(
                 LOCAL_WEIGHTS, "Local weight: how a term's count in one document is scored.", 8
             ),
@@ -71,16 +79,20 @@ class PreparePanel(QScrollArea):
                 "Documents at unit length", "So that long documents do not outweigh short ones."
             ),
         }
-        for group in ("preparation", "weighting"):
-            for field, control in getattr(self, group).items():
-                control.picked.connect(lambda value, g=group, f=field: self._change(g, f, value))
-        self.own_stopwords = QLineEdit(placeholderText="Your own stop words", maxLength=2**30)
-        with_tip(self.own_stopwords, "More words to leave out, with spaces or commas between them.")
-        self.own_stopwords.editingFinished.connect(self._take_own_stopwords)
-        self.label_column = Choice(
-            tip="The column that says which class a document is in.", width=8
+        for field, control in self.controls.items():
+            control.picked.connect(lambda value, field=field: controller.change(**{field: value}))
+        self.merge = WordList("noisy = loud", "The words after the first = count as it.", True)
+        self.merge.picked.connect(lambda entries: controller.change(merge=_merges(entries)))
+        self.left_out = Checklist(_LEFT_OUT, "What does not count as a word.")
+        self.left_out.picked.connect(
+            lambda ticked: controller.change(**{name: name in ticked for name in _LEFT_OUT})
         )
-        self.label_column.picked.connect(lambda name: controller.change(label_column=name))
+        self.r_rules = Switch(caption_of("word_rules"), "R splits at every sign, and shows stems.")
+        self.r_rules.picked.connect(
+            lambda on: controller.change(word_rules="r" if on else "readable")
+        )
+        self.label_column = Choice(tip="The column that holds each document's class.", width=8)
+        self.label_column.picked.connect(lambda name: controller.change(label=name))
         self.title, self.summary = heading("", "large"), label(muted=True, wrap=True)
         self.title.setWordWrap(True)
         self.title.setMinimumWidth(40)
@@ -88,35 +100,40 @@ class PreparePanel(QScrollArea):
         controller.changed.connect(self.refresh)
 
     def add_stopwords(self, words: list[str]) -> None:
-        own = self.controller.wanted.preparation.own_stopwords
-        self._change("preparation", "own_stopwords", tuple(dict.fromkeys([*own, *words])))
+        self.controller.change(drop=[*self.controller.wanted.drop, *words])
 
     def refresh(self) -> None:
         state, wanted = self.controller.state, self.controller.wanted
-        for group in ("preparation", "weighting"):
-            for field, control in getattr(self, group).items():
-                control.show_value(getattr(getattr(wanted, group), field))
-        if not self.own_stopwords.isModified():
-            self.own_stopwords.setText(" ".join(wanted.preparation.own_stopwords))
-        for field, has in (("use_stopwords", "stopwords"), ("stemming", "stemming")):
-            self.preparation[field].setEnabled(wanted.preparation.language in lp.languages()[has])
+        if state.origin is None:
+            return
+        settings = wanted.to_dict() | {"ngrams": wanted.ngrams, "stopwords": bool(wanted.stopwords)}
+        for field, control in self.controls.items():
+            if settings[field] != "auto":
+                control.show_value(settings[field])
+        for field, offered in lp.languages().items():
+            self.controls[field].setEnabled(wanted.language in offered)
+        self.merge.show_value(
+            [" = ".join([word, *others]) for word, others in wanted.merge.items()]
+        )
+        self.left_out.show_value([name for name in _LEFT_OUT if settings[name]])
+        self.r_rules.show_value(wanted.word_rules == "r")
         if state.corpus is not self._corpus:
             self._corpus = state.corpus
             self.label_column.offer(_label_columns(state))
-        self.label_column.show_value(wanted.label_column)
+        self.label_column.show_value(wanted.label)
         self._labels.setVisible(self.label_column.count() > 1)
         self._words.setVisible(state.corpus is not None and not state.is_fixed)
         self._weights.setVisible(not state.is_fixed)
         self._fixed.setVisible(state.is_fixed)
         self.release.setVisible(state.counts is not None)
-        self._selected.setVisible(wanted.selection is not None)
-        if wanted.selection is not None:
-            self._selected_text.setText(f"Only the best {wanted.selection.terms:,} terms")
-        self.title.setText(state.origin.title if state.origin else "")
+        self._selected.setVisible(wanted.best_terms is not None)
+        if wanted.best_terms is not None:
+            self._selected_text.setText(f"Only the best {wanted.best_terms:,} terms")
+        self.title.setText(state.origin.title)
         self.summary.setText(_summary(state))
 
     def _lay_out(self) -> None:
-        controls = self.preparation
+        controls = self.controls
         word_file = button(
             "File…", self.word_file_wanted.emit, "link", "Add stop words from a file."
         )
@@ -124,23 +141,26 @@ class PreparePanel(QScrollArea):
         self._words = _form(
             heading("Words"),
             ("Language", controls["language"]),
-            controls["use_stopwords"],
-            row(self.own_stopwords, word_file, spacing=2),
+            controls["stopwords"],
             controls["stemming"],
-            controls["remove_numbers"],
-            controls["remove_xml"],
+            ("Leave out", self.left_out),
+            ("Drop", row(controls["drop"], word_file, spacing=2)),
+            ("Keep", controls["keep"]),
+            ("Merge", self.merge),
+            ("Phrases", controls["phrases"]),
             ("Terms", controls["ngrams"]),
             ("Letters", _span(controls["min_word_length"], controls["max_word_length"])),
-            ("In docs", _span(controls["min_glob_freq"], controls["max_glob_freq"])),
+            ("In docs", _span(controls["min_docs"], controls["max_docs"])),
+            self.r_rules,
         )
         self._weights = _form(
             heading("Weighting"),
-            ("Local", self.weighting["local"]),
-            ("Global", self.weighting["global_weight"]),
-            self.weighting["unit_length"],
+            ("Local", controls["local"]),
+            ("Global", controls["global_weight"]),
+            controls["unit_length"],
         )
         self._selected_text = label(wrap=True)
-        self.keep_all = button("Keep all", lambda: self.controller.change(selection=None), "link")
+        self.keep_all = button("Keep all", lambda: self.controller.change(best_terms=None), "link")
         self._selected = boxed(row(self._selected_text, self.keep_all))
         self.release = button("Fit anew", self.controller.release, tip="Fit a new space here.")
         explanation = (
@@ -164,17 +184,16 @@ class PreparePanel(QScrollArea):
             self.setFixedWidth(max(_USUAL_WIDTH, self._content.minimumSizeHint().width() + 10))
         return super().eventFilter(watched, event)
 
-    def _change(self, group: str, field: str, value: Any) -> None:
-        changed = replace(getattr(self.controller.wanted, group), **{field: value})
-        if field == "language" and value not in lp.languages()["stemming"]:
-            changed = replace(changed, stemming=False)
-        self.controller.change(**{group: changed})
 
-    def _take_own_stopwords(self) -> None:
-        if self.own_stopwords.isModified():
-            self.own_stopwords.setModified(False)
-            words = self.own_stopwords.text().replace(",", " ").replace(";", " ").split()
-            self._change("preparation", "own_stopwords", tuple(dict.fromkeys(words)))
+def _merges(entries: list[str]) -> dict[str, list[str]]:
+    """In "noisy = loud, rowdy", the entry without a sign belongs to the one before it."""
+    groups: dict[str, list[str]] = {}
+    for entry in entries:
+        words = list(filter(None, map(str.strip, entry.split("="))))
+        if words:
+            head = words.pop(0) if "=" in entry or not groups else next(reversed(groups))
+            groups.setdefault(head, []).extend(words)
+    return groups
 
 
 def _span(least: Number, most: Number) -> Any:
@@ -195,10 +214,13 @@ def _form(*rows: Any) -> QWidget:
     return boxed(form)
 
 
-def _label_columns(state: State) -> dict[str | None, str]:
-    has_own = state.corpus is not None and state.corpus.labels is not None
-    columns: dict[str | None, str] = {name: str(name) for name in label_columns(state.corpus)}
-    return {None: "As opened" if has_own else "None", **columns}
+def _label_columns(state: State) -> dict[Any, str]:
+    if state.corpus is None:
+        return {}
+    source = state.study.replace(label=None)
+    own = {None: "As opened"} if source.labels and not source.settings.label else {}
+    names = [state.settings.label, source.settings.label, *label_columns(state.corpus)]
+    return own | {False: "None"} | {name: str(name) for name in names if name}
 
 
 def _summary(state: State) -> str:

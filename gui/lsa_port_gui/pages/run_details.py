@@ -6,7 +6,6 @@ import pandas as pd
 from PySide6.QtWidgets import QWidget
 
 import lsa_port as lp
-from lsa_port.errors import collected_warnings
 from lsa_port_gui.model.choices import Run
 from lsa_port_gui.model.classifying import BAYES, Curve, Evaluate, Train, readable
 from lsa_port_gui.model.findings import label_text
@@ -129,7 +128,7 @@ class Trial(QWidget):
             self.chances_card.say(query.reason if text.strip() else "Type a text on the left.")
             self.reasons_card.say("The terms that decide will be listed here.")
             return
-        with collected_warnings():
+        with lp.collected_warnings():
             if self._page.is_new("chances", model, text):
                 self._label = None
                 chances = (

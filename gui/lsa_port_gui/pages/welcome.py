@@ -30,8 +30,8 @@ class Welcome(QWidget):
         self.open_button = button("Open a file…", self.file_wanted.emit, "primary")
         self.typing_button = button("Type or paste a matrix…", self.typing_wanted.emit)
         formats = label(
-            "Or drop it here: a spreadsheet (xlsx, ods, CSV), a folder or zip of text files, "
-            "JSON Lines, a matrix, an R file, or saved work.",
+            "Or drop it here: a spreadsheet or survey export, Word, PDF or text files or their "
+            "folder, a literature export, a matrix, an R file, or saved work.",
             muted=True,
             wrap=True,
         )

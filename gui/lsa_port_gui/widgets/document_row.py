@@ -24,7 +24,6 @@ from PySide6.QtWidgets import (
 )
 
 import lsa_port as lp
-from lsa_port.text.snippets import one_line
 from lsa_port_gui import theme
 from lsa_port_gui.widgets.marks import in_utf16, marker
 
@@ -67,7 +66,7 @@ class DocumentRow(QStyledItemDelegate):
             )
         _put(painter, line, other, option.font, tones.muted, from_right=True)
         _put(painter, line, score, bold, tones.accent)
-        _put(painter, line, one_line(name), bold, tones.ink)
+        _put(painter, line, lp.one_line(name), bold, tones.ink)
         _put(painter, line, listing.note_on(name), option.font, tones.muted)
 
         letters = int(1.7 * area.width() / option.fontMetrics.horizontalAdvance("abcde fghi") * 10)

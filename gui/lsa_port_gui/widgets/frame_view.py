@@ -9,7 +9,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView
 
-from lsa_port.text.snippets import one_line
+import lsa_port as lp
 from lsa_port_gui.model.findings import label_text
 from lsa_port_gui.widgets.basics import tooltip
 from lsa_port_gui.widgets.table import LEFT, RIGHT, Role, Table, cell_text
@@ -64,7 +64,7 @@ class _FrameModel(QAbstractTableModel):
             return RIGHT if self._is_number[section] else LEFT
         if role == Role.ToolTipRole:
             return tooltip(self._tips.get(name, name))
-        return self._indent(section) + one_line(name)[:60] if role == Role.DisplayRole else None
+        return self._indent(section) + lp.one_line(name)[:60] if role == Role.DisplayRole else None
 
     def _indent(self, at: int) -> str:
         """Keeps a text from running into a number on its left."""

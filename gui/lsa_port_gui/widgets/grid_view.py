@@ -8,7 +8,7 @@ import pandas as pd
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 
-from lsa_port.text.snippets import one_line
+import lsa_port as lp
 from lsa_port_gui import theme
 from lsa_port_gui.model.grids import Grid
 from lsa_port_gui.widgets.basics import tooltip
@@ -59,7 +59,7 @@ class _GridModel(QAbstractTableModel):
             if is_column
             else grid.row_names[grid.rows[section]]
         )
-        return tooltip(name) if role == Role.ToolTipRole else one_line(name)[:40]
+        return tooltip(name) if role == Role.ToolTipRole else lp.one_line(name)[:40]
 
 
 class GridView(Table):

@@ -15,7 +15,6 @@ from PySide6.QtWidgets import (
 )
 
 import lsa_port as lp
-from lsa_port.text.snippets import marked_words, one_line
 from lsa_port_gui.model.findings import label_of, text_of
 from lsa_port_gui.model.listing import tokenizer_of
 from lsa_port_gui.model.state import State
@@ -51,7 +50,7 @@ class Reader(Card):
         text = whole[:_LONGEST_SHOWN]
         self.view.setPlainText(text + " […]" * (text != whole) or "This document has no text.")
         selections = []
-        for start, end in in_utf16(text, marked_words(text, terms, tokenizer)[:500]):
+        for start, end in in_utf16(text, lp.marked_words(text, terms, tokenizer)[:500]):
             cursor = QTextCursor(self.view.document())
             cursor.setPosition(start)
             cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
@@ -59,7 +58,7 @@ class Reader(Card):
             selection.cursor, selection.format = cursor, marker()
             selections.append(selection)
         self.view.setExtraSelections(selections)
-        self.show_content(" · ".join(filter(None, map(one_line, [name, label_of(state, name)]))))
+        self.show_content(" · ".join(filter(None, map(lp.one_line, [name, label_of(state, name)]))))
         self.show()
 
     def keep_up_with(self, state: State) -> None:

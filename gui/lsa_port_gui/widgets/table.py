@@ -9,7 +9,6 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 import lsa_port as lp
-from lsa_port.text.snippets import one_line
 from lsa_port_gui.model.findings import label_text
 
 Role = Qt.ItemDataRole
@@ -27,7 +26,7 @@ def cell_text(value: Any, digits: int) -> str:
     if isinstance(value, float | np.floating):
         digits = min(digits, 1) if abs(float(value)) >= 100 else digits
         return f"{value:z.{digits}f}" if abs(float(value)) < 1e9 else f"{value:.3g}"
-    return one_line(str(value)[:400])
+    return lp.one_line(str(value)[:400])
 
 
 class Table(QTableView):

@@ -56,9 +56,8 @@ class KPage(Page):
         return column(self.summary, split("k", {spectrum: 3, lower: 2}, vertical=True))
 
     def show_state(self, state: State) -> None:
-        space, fit = state.space, state.fit
+        space, fit = state.space, state.study.full_space
         assert space is not None
-        assert fit is not None
         whole = self._whole_spectrum(state)
         if self.is_new("tables", fit, whole):
             self._rules = rule_choices(fit, whole)
@@ -90,7 +89,7 @@ class KPage(Page):
 
         def in_use() -> lp.LSASpace:
             """A change of theme paints again, at whatever k is then in use."""
-            return fit.truncate(min(self.state.wanted_k or fit.k, fit.k))
+            return fit.truncate(min((self.state.space or fit).k, fit.k))
 
         self.spectrum.plot(lambda ax: lp.plot.spectrum(in_use(), ax, most=most, marks=marks))
         if fit.norm is not None:
@@ -102,9 +101,8 @@ class KPage(Page):
         return None
 
     def _whole_spectrum(self, state: State) -> Any:
-        assert state.fit is not None
-        count = min(len(state.fit.terms), len(state.fit.docs))
-        can_grow = state.weighted is not None and len(state.fit.spectrum) < count
+        count = min(len(state.study.full_space.terms), len(state.study.full_space.docs))
+        can_grow = state.weighted is not None and len(state.study.full_space.spectrum) < count
         outcome = self.controller.known_outcome(WholeSpectrum())
         if can_grow and count <= _COMPUTED_UNASKED:
             outcome = self.controller.outcome(WholeSpectrum())

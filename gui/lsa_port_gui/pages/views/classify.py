@@ -2,7 +2,8 @@
 
 from PySide6.QtWidgets import QLayout
 
-from lsa_port_gui.model.choices import METHODS, Run
+from lsa_port_gui.model.captions import SCORES
+from lsa_port_gui.model.choices import METHODS, Run, Selection
 from lsa_port_gui.model.classifying import (
     BAYES,
     TEST_SHARE,
@@ -12,7 +13,6 @@ from lsa_port_gui.model.classifying import (
     run_name,
     usual_selection,
 )
-from lsa_port_gui.model.settings import SCORES, Selection
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import Page, lack_of_labels
 from lsa_port_gui.pages.run_details import Curves, Mistakes, Trial
@@ -79,10 +79,11 @@ class ClassifyPage(Page):
         return lack_of_labels(state)
 
     def show_state(self, state: State) -> None:
-        choice, kept = state.choices.classify, state.settings.selection
-        if self.is_new("selection", kept, state.counts):
-            self.selection.show_value(kept and kept.method)
-            self.count.show_value(kept.terms if kept else usual_selection(state))
+        choice, kept = state.choices.classify, state.settings.best_terms
+        score = state.settings.selection if kept else None
+        if self.is_new("selection", kept, score, state.counts):
+            self.selection.show_value(score)
+            self.count.show_value(kept or usual_selection(state))
         self._show_controls()
         for control in (self.remove, self.label_file):
             control.setEnabled(choice.run is not None)

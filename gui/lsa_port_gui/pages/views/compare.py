@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtWidgets import QLayout
 
 import lsa_port as lp
-from lsa_port.errors import listed
+from lsa_port_gui.model.captions import quoted
 from lsa_port_gui.model.comparing import comparisons
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.inspector import cosine_tip
@@ -82,7 +82,7 @@ class ComparePage(Page):
 
     def _show_result(self, mode: str, result: Any) -> None:
         unknown = result.unknown if mode == "text" else result.attrs["unknown"]
-        self.note.setText(f"Not in the vocabulary: {listed(unknown)}." if unknown else "")
+        self.note.setText(f"Not in the vocabulary: {quoted(unknown, 8)}." if unknown else "")
         is_new = self.is_new("result", result)
         if is_new:
             table = result.sentences if mode == "text" else result

@@ -6,8 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLayout
 
 import lsa_port as lp
-from lsa_port.learn.explain.steps import MOST_TERMS
-from lsa_port_gui.model.explaining import HELD_OUT, Explain, Explained
+from lsa_port_gui.model.explaining import HELD_OUT, MOST_TERMS, Explain, Explained
 from lsa_port_gui.model.findings import label_of, map_dims
 from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.state import State

@@ -75,7 +75,7 @@ class MapPage(Page):
         return column(controls, split("map", {self.card: 73, self.inspector: 27}))
 
     def obstacle(self, state: State) -> str | None:
-        if state.largest_k < 2:
+        if state.study.largest_k < 2:
             return "A map needs two dimensions, and these data have one. Add more documents."
         is_flat = state.space is not None and state.space.k < 2
         return NO_MAP if is_flat else None

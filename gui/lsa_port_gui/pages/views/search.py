@@ -7,10 +7,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLayout, QSizePolicy
 
 import lsa_port as lp
-from lsa_port.errors import listed
 from lsa_port_gui.dialogs.text_entry import ask_for_text
-from lsa_port_gui.model.findings import HITS, Findings, find, map_dims, mappable_query
-from lsa_port_gui.model.listing import Listing
+from lsa_port_gui.model.captions import quoted
+from lsa_port_gui.model.findings import Findings, find, map_dims, mappable_query
+from lsa_port_gui.model.listing import Listing, tokenizer_of
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.close_terms import CloseTerms
 from lsa_port_gui.pages.inspector import cosine_tip
@@ -114,17 +114,15 @@ class SearchPage(Page):
             )
             self.words_card.say("For comparison, the documents that hold your very words.")
             return
-        scores = found.by_lsa.to_frame()
+        shown = ["meaning", "words"][: 1 + (found.by_words is not None)]
+        scores = found.by_lsa[shown].rename(columns={"meaning": "cosine"})
         if found.by_words is None:
             self.words_card.say(NO_MATRIX)
         elif found.by_words.empty:
             self.words_card.say("No document shares a word with the query.")
         else:
-            self.by_words.show_listing(
-                Listing(state, found.by_words.iloc[:HITS].to_frame(), found.known)
-            )
-        if found.by_words is not None:
-            scores["words"] = found.by_words.reindex(scores.index, fill_value=0.0)
+            cosines = found.by_words[["words"]].rename(columns={"words": "cosine"})
+            self.by_words.show_listing(Listing(state, cosines, found.known))
         search = state.choices.search
         starred = None if search.like is not None else search.relevant
         self.by_lsa.show_listing(Listing(state, scores, found.known, starred))
@@ -141,11 +139,11 @@ class SearchPage(Page):
             notes.append(f"Refined by {len(search.relevant)} starred.")
             self._offer("Unstar all", lambda: self.controller.choose("search", relevant=()))
         if found is not None and found.unknown:
-            notes.append(f"Not in the vocabulary: {listed(found.unknown, 4)}.")
+            notes.append(f"Not in the vocabulary: {quoted(found.unknown, 4)}.")
             for word, term in found.suggestions:
                 self._offer(f"{term}?", lambda word=word, term=term: self._correct(word, term))
         elif found is not None and found.ignored:
-            notes.append(f"Left out: {listed(found.ignored, 6)}.")
+            notes.append(f"Left out: {quoted(found.ignored, 6)}.")
         self.note.setText(" ".join(notes))
 
     def _show_map(self, state: State, found: Findings | None) -> None:
@@ -181,7 +179,7 @@ class SearchPage(Page):
 
     def _correct(self, word: str, term: str) -> None:
         text = self.state.choices.search.text
-        spans = lp.Tokenizer().spans(text)
+        spans = (tokenizer_of(self.state) or lp.Tokenizer()).spans(text)
         for start, end in reversed([span for span in spans if text[slice(*span)].lower() == word]):
             text = text[:start] + term + text[end:]
         self.controller.search(text)

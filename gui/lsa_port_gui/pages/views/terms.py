@@ -3,12 +3,12 @@
 from PySide6.QtWidgets import QLayout
 
 import lsa_port as lp
+from lsa_port_gui.model.captions import SCORES
 from lsa_port_gui.model.choices import TermsChoice
 from lsa_port_gui.model.classifying import usual_selection
 from lsa_port_gui.model.explaining import TermTable, evidence, readable_scores, uses_in_class
 from lsa_port_gui.model.findings import documents_with
 from lsa_port_gui.model.listing import Listing
-from lsa_port_gui.model.settings import SCORES, Selection
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import Page, lack_of_labels
 from lsa_port_gui.widgets.basics import STRETCH, Choice, Number, button, column, label, row, split
@@ -67,8 +67,7 @@ class TermsPage(Page):
         self.label.show_value(state.choices.terms.label)
         self.by.show_value(state.choices.terms.by)
         if self.is_new("count", state.counts):
-            kept = state.settings.selection
-            self.count.show_value(kept.terms if kept else usual_selection(state))
+            self.count.show_value(state.settings.best_terms or usual_selection(state))
         self.keep.setEnabled(not state.is_fixed)
         if (choice := TermsChoice(self.label.value(), self.by.value())) != state.choices.terms:
             self.controller.choose("terms", label=choice.label, by=choice.by)
@@ -100,4 +99,4 @@ class TermsPage(Page):
 
     def _keep(self) -> None:
         self.count.interpretText()
-        self.controller.change(selection=Selection(self.by.value(), self.count.value()))
+        self.controller.change(best_terms=self.count.value(), selection=self.by.value())

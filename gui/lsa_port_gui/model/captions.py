@@ -1,0 +1,51 @@
+"""What the app calls the library's settings and their values."""
+
+from collections.abc import Sequence
+
+import lsa_port as lp
+
+_KNOWN = sorted({name for names in lp.languages().values() for name in names})
+LANGUAGES = {name: name.title() for name in _KNOWN} | {None: "None"}
+NGRAMS = {1: "Single words", 2: "Also pairs", 3: "Also triples", (2, 2): "Pairs alone"}
+LOCAL_WEIGHTS = {"tf": "Count", "logtf": "Log of count", "bintf": "Present or not"}
+GLOBAL_WEIGHTS = {
+    None: "None",
+    "1-entropy": "1 − entropy",
+    "idf": "idf",
+    "gfidf": "gf / df",
+    "normalisation": "1 / row length",
+    "1+entropy": "1 + entropy (R)",
+}
+SCORES = {"chi_square": "χ²", "mutual_information": "MI", "document_frequency": "frequency"}
+MEASURES = {"cosine": "Cosine", "pearson": "Pearson", "spearman": "Spearman"}
+SETTINGS = {
+    "text": "Texts",
+    "label": "Labels",
+    "name": "Names",
+    "split": "A document is",
+    "header": "Header row",
+    "docs_in_rows": "The rows are",
+    "decimal": "Decimal sign",
+    "word_rules": "Split words as R does",
+    "min_word_length": "Letters, from",
+    "max_word_length": "Letters, to",
+    "min_docs": "In docs, from",
+    "max_docs": "In docs, to",
+    "global_weight": "Global",
+}
+
+
+def caption_of(setting: str) -> str:
+    return SETTINGS.get(setting, setting.replace("_", " ").capitalize())
+
+
+def worded(message: str) -> str:
+    """A message of the library, naming its settings as the controls do."""
+    if not isinstance(message, lp.Message):
+        return message
+    return message.worded(lambda name, _: "k" if name in ("k", "dims") else f"“{caption_of(name)}”")
+
+
+def quoted(words: Sequence[str], most: int) -> str:
+    more = f" and {len(words) - most:,} more" * (len(words) > most)
+    return ", ".join(f"“{word}”" for word in words[:most]) + more
