@@ -3,11 +3,103 @@
 import pandas as pd
 
 from lsa_port.errors import LsaError
-from lsa_port.matrix import list_terms
-from lsa_port.progress import Progress
+from lsa_port.matrix import collocations, concordance, list_terms
+from lsa_port.progress import Progress, silent
 from lsa_port.study.defaults import NO_DATA
 from lsa_port.study.stages import Stages
 from lsa_port.text import Corpus, Tokenizer
+
+
+class Words:
+    """The methods of `Study` that show its words."""
+
+    _stages: Stages
+
+    def tokenize(self, text: str) -> list[str]:
+        """The terms of a text, as they are shown.
+
+        Parameters
+        ----------
+        text
+            Any text.
+
+        Returns
+        -------
+        list of str
+            In order, followed by any n-grams. Words that the corpus lacks are among them.
+
+        Examples
+        --------
+        >>> lp.Study(lp.example("reviews")).tokenize("The waiters weren't rude")
+        ['waiter', 'not', 'rude']
+        """
+        if not isinstance(text, str):
+            raise LsaError(f"tokenize takes a text, not a {type(text).__name__}.")
+        return fitted_tokenizer(self._stages, silent)(text)
+
+    def terms(self, left_out: bool = False, *, progress: Progress = silent) -> pd.DataFrame:
+        """Every term, commonest first.
+
+        Parameters
+        ----------
+        left_out
+            Also list the words that are no terms, with the reason in a column ``left_out``.
+        progress
+            Called with the share that is done.
+
+        Returns
+        -------
+        pandas.DataFrame
+            By term: its ``forms``, its ``count`` and its number of ``documents``.
+
+        Examples
+        --------
+        >>> words = lp.Study(lp.example("reviews"), drop=["hotel"]).terms(left_out=True)
+        >>> words.loc[["the", "hotel", "room"], "left_out"].tolist()
+        ['stop word', 'dropped', '']
+        """
+        return terms(self._stages, left_out, progress)
+
+    def phrases(
+        self, top: int | None = 50, min_count: int = 2, *, progress: Progress = silent
+    ) -> pd.DataFrame:
+        """Propose pairs of words that belong together, for the setting ``phrases``.
+
+        Parameters
+        ----------
+        top, min_count, progress
+            As in `collocations`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            By phrase, best first: its ``count``, ``documents`` and ``log_likelihood``.
+        """
+        data = texts_and_tokenizer(self._stages, progress)
+        return collocations(*data, top, min_count, progress=progress)
+
+    def concordance(
+        self, term: str, width: int = 60, *, progress: Progress = silent
+    ) -> pd.DataFrame:
+        """Every use of a word or a phrase, with the text on both sides of it.
+
+        Parameters
+        ----------
+        term
+            A word in any of its forms, or several.
+        width
+            The most characters on each side.
+        progress
+            Called with the share that is done.
+
+        Returns
+        -------
+        pandas.DataFrame
+            For each use: its ``document``, its ``row`` from 0, ``left``, ``match`` and ``right``.
+        """
+        data = texts_and_tokenizer(self._stages, progress)
+        counts = self._stages.counts(progress)
+        return concordance(*data, term, width, counts=counts, progress=progress)
 
 
 def texts_and_tokenizer(stages: Stages, progress: Progress) -> tuple[Corpus, Tokenizer]:
