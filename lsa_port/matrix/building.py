@@ -181,7 +181,7 @@ def count_corpus(corpus: Corpus, tokenizer: Tokenizer, progress: Progress = sile
     """
     counted = _count(corpus, tokenizer_for(corpus, tokenizer), progress)
     rows = np.flatnonzero(document_frequencies(counted.cells))
-    return _with_own_forms(_matrix_of(counted, rows, Recipe(counted.tokenizer, 1)))
+    return _matrix_of(counted, rows, Recipe(counted.tokenizer, 1))
 
 
 def trim_terms(
@@ -216,7 +216,7 @@ def trim_terms(
     is_kept = (docfreq > 0) & (is_kept | is_kept_anyway(counts.terms, counts.recipe.tokenizer))
     if not is_kept.any():
         raise _no_terms_error(bool(docfreq.any()), docfreq, "docs")
-    m = counts if is_kept.all() else _with_own_forms(counts[is_kept, :])
+    m = _with_own_forms(counts if is_kept.all() else counts[is_kept, :])
     _warn_of_empty_documents(m)
     return m
 
@@ -276,7 +276,7 @@ def _matrix_of(counted: _Counted, rows: np.ndarray, recipe: Recipe) -> TextMatri
     order = _in_order_of_appearance(counted.cells, counted.terms, rows)
     cells: sparse.csc_array = rows_taken(counted.cells, order)
     cells.sort_indices()
-    terms = name_index([counted.terms[row] for row in order.tolist()])
+    terms = name_index(np.array(counted.terms, object)[order])
     return TextMatrix.adopt(cells, terms, counted.docs, recipe)
 
 
@@ -297,7 +297,7 @@ def _in_order_of_appearance(
     np.minimum.at(first, counts.indices, document_of_cell)
     rows = rows[np.argsort(first[rows], kind="stable")]
     edges = [0, *(np.flatnonzero(np.diff(first[rows])) + 1).tolist(), len(rows)]
-    keys = [collation_key(found[row]) for row in rows.tolist()]
+    keys = list(map(collation_key, np.array(found, object)[rows].tolist()))
     # Many small sorts are quicker than one, and let other threads run in between.
     collated = [sorted(range(*span), key=keys.__getitem__) for span in pairwise(edges)]
     return rows[list(chain.from_iterable(collated))]

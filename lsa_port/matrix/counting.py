@@ -140,11 +140,17 @@ def fit_terms(
 def _with_forms(tally: Tally, tokenizer: StudyTokenizer) -> Tally:
     """``tally``, whose terms are keys, with each term as it is shown."""
     keys = tally.terms
-    forms = commonest_forms(tokenizer._rules, tally.words, tally.uses, tally.rows, keys)
-    forms = {key: form for key, form in forms.items() if key[0] != LEFT_OUT} | dict(tokenizer.forms)
-    terms = [
-        forms.get(key) or (key if key[0] == LEFT_OUT else _shown_run(key, forms)) for key in keys
-    ]
+    terms = commonest_forms(tokenizer._rules, tally.words, tally.uses, tally.rows, keys)
+    if tokenizer.forms:
+        terms = list(map(tokenizer.forms.get, keys, terms))
+    forms = dict(zip(keys, terms, strict=True))
+    # The rest are n-grams, words that are left out, and words that stand only inside phrases.
+    others = [row for row, key in enumerate(keys) if not terms[row] or key[0] == LEFT_OUT]
+    for row in others:
+        del forms[keys[row]]
+    forms.update(tokenizer.forms)
+    for row in others:
+        terms[row] = keys[row] if keys[row][0] == LEFT_OUT else _shown_run(keys[row], forms)
     tally = tally._replace(terms=terms, tokenizer=replace(tokenizer, forms=forms))
     if tokenizer.ngram_sizes[-1] == 1 and not tokenizer.pretokenized:
         return tally
@@ -160,7 +166,6 @@ def _with_forms(tally: Tally, tokenizer: StudyTokenizer) -> Tally:
 
 
 def _shown_run(run: str, forms: dict[str, str]) -> str:
-    # A word that occurs only inside phrases has no form, and its row is zero.
     return "_".join([forms.get(key) or BREAK + key for key in run.split(BREAK)])
 
 

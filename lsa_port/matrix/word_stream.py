@@ -81,9 +81,9 @@ class WordStream:
 
     def _occurrences(self, found: Words) -> Occurrences:
         texts = len(found.per_text)
-        text = np.repeat(np.arange(texts, dtype=np.int32), found.per_text)
         if self._pieces is not None:
-            return Occurrences(*self._pieces.words_of(found, text), texts)
+            return Occurrences(*self._pieces.words_of(found), texts)
+        text = np.repeat(np.arange(texts, dtype=np.int32), found.per_text)
         return Occurrences(self.words.numbers(found.spellings).take(found.positions), text, texts)
 
     def _report(self) -> None:
@@ -120,34 +120,43 @@ class _Pieces:
         )
         self.unpack = partial(unpacked, split=split)
         self._pieces, self._keys = Numbering(), Numbering()
-        # The words of all the pieces end to end, and where those of each piece start.
-        self._words_in_pieces, self._starts = np.empty(0, np.int64), np.zeros(1, np.int64)
+        # The words of all the pieces end to end; where those of each piece start, and their number.
+        self._words_in_pieces = self._starts = self._sizes = np.empty(0, np.int32)
         self._key_of_word = np.empty(0, np.int64)
         openings = [self._keys.numbers(list(each[:2])) for each in self._rules.phrases.phrases]
         self._openings = np.array([first << 32 | second for first, second in openings], np.int64)
         self._listed_keys = len(self._keys.strings())
 
-    def words_of(self, found: Words, text: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The word and the text of each use, given the ``text`` of each use of a piece."""
+    def words_of(self, found: Words) -> tuple[np.ndarray, np.ndarray]:
+        """The word and the text of each use."""
         pieces = self._pieces.numbers(found.spellings)
         self._split_new_pieces()
-        first = self._starts[pieces]
-        sizes = (self._starts[pieces + 1] - first).take(found.positions)
-        places = np.repeat(first.take(found.positions) - (np.cumsum(sizes) - sizes), sizes)
-        places += np.arange(len(places))
-        word, text = self._words_in_pieces.take(places), np.repeat(text, sizes)
+        sizes = self._sizes[pieces].take(found.positions)
+        ends = np.cumsum(sizes, dtype=np.int32)
+        places = np.repeat(self._starts[pieces].take(found.positions) + sizes - ends, sizes)
+        places += np.arange(len(places), dtype=np.int32)
+        word = self._words_in_pieces.take(places).astype(np.int64)
+        text = np.repeat(
+            np.arange(len(found.per_text), dtype=np.int32),
+            np.diff(np.append(0, ends)[np.append(0, np.cumsum(found.per_text))]),
+        )
         return self._with_phrases_joined(word, text) if len(self._openings) else (word, text)
 
     def _split_new_pieces(self) -> None:
-        numbers, sizes = [self._words_in_pieces], [self._starts[-1:]]
-        new = self._pieces.strings()[len(self._starts) - 1 :]
-        for some in in_parts(new, _PIECES_BETWEEN_REPORTS):
-            words = list(map(self._rules.splitter.words, some))
-            numbers.append(self._words.numbers(list(chain.from_iterable(words))))
-            sizes.append(np.fromiter(map(len, words), np.int64, len(words)))
+        words, starts, sizes = [self._words_in_pieces], [self._starts], [self._sizes]
+        end = len(self._words_in_pieces)
+        for some in in_parts(self._pieces.strings()[len(self._starts) :], _PIECES_BETWEEN_REPORTS):
+            starts.append(np.empty(len(some), np.int32))
+            sizes.append(np.empty(len(some), np.int32))
+            for at, their_words, their_sizes in self._rules.splitter.split_all(some):
+                starts[-1][at] = end + np.cumsum(their_sizes) - their_sizes
+                sizes[-1][at] = their_sizes
+                words.append(self._words.numbers(their_words).astype(np.int32))
+                end += len(their_words)
             self._report()
-        self._words_in_pieces = np.concatenate(numbers)
-        self._starts = np.concatenate([self._starts[:-1], np.concatenate(sizes).cumsum()])
+        self._words_in_pieces, self._starts, self._sizes = map(
+            np.concatenate, (words, starts, sizes)
+        )
 
     def _with_phrases_joined(
         self, word: np.ndarray, text: np.ndarray

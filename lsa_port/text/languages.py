@@ -117,4 +117,6 @@ def stemmer(language: str) -> Callable[[list[str]], list[str]]:
             f"Choose from {', '.join(_CODES)}, or turn stemming off.",
             setting="language",
         ) from None
+    # Its cache triples the time for words that are all different, as ours are.
+    snowball.maxCacheSize = 0
     return snowball.stemWords

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+Buffer = bytes | bytearray
+
 BREAK = "\n"
 """What parts the words of a packed text. No word holds one."""
 
@@ -27,7 +29,7 @@ def packed(words: list[str]) -> bytes:
     return BREAK.join(words).encode(errors="surrogatepass")
 
 
-def unpacked(texts: list[bytes], split: Callable[[bytes], bytes] = bytes) -> Words:
+def unpacked(texts: list[bytes], split: Callable[[bytes], Buffer] = bytes) -> Words:
     """The words of texts that are UTF-8, with one or more of `BREAK` between their words.
 
     ``split`` may put in those breaks, in all the texts at once and without changing their lengths.
@@ -74,7 +76,7 @@ def _numbered(codes: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> tup
     return numbers, count + len(longer)
 
 
-def _spellings(data: bytes, starts: np.ndarray, lengths: np.ndarray) -> list[str]:
+def _spellings(data: Buffer, starts: np.ndarray, lengths: np.ndarray) -> list[str]:
     sizes = lengths + 1
     places = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
     places += np.arange(len(places))

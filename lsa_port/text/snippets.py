@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lsa_port.errors import LsaError
 from lsa_port.text.tokenizer import Tokenizer
 from lsa_port.text.tokens import Tokens
-from lsa_port.text.words.patterns import CHUNK
+from lsa_port.text.words.patterns import BLANK_LINE, CHUNK
 from lsa_port.text.words.tokenizer import StudyTokenizer
 
 # Control characters go too, so that a text cannot steer the terminal it is printed on.
@@ -110,10 +110,15 @@ def _marked_by_key(
         hits = hits_among(list({each.word for each in located}))
         return list(dict.fromkeys((start, end) for start, end, word in located if word in hits))
     # Most chunks repeat and few hold a hit, and a list of hits has to keep up with typing.
-    split = tokenizer._rules.splitter.words
-    words_in = {chunk: split(chunk) for chunk in set(CHUNK.findall(text))}
-    hits = hits_among(list(set().union(*words_in.values())))
-    marked = {chunk for chunk, words in words_in.items() if not hits.isdisjoint(words)}
+    chunks = list(set(CHUNK.findall(BLANK_LINE.sub(" ", text))))
+    groups = list(tokenizer._rules.splitter.split_all(chunks))
+    hits = hits_among(list({word for _, words, _ in groups for word in words}))
+    marked = {
+        chunks[position]
+        for positions, words, sizes in groups
+        for position, word in zip(positions.repeat(sizes).tolist(), words, strict=True)
+        if word in hits
+    }
     spans = (
         (chunk.start() + start, chunk.start() + end)
         for chunk in (CHUNK.finditer(text) if marked else ())

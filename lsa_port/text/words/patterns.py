@@ -64,7 +64,8 @@ def token_pattern(is_ascii: bool, with_signs: bool, joins_initial: bool) -> Any:
         # Catalan's l·l, and Hebrew abbreviations.
         joiners += ["(?<=[lL])·(?=[lL])", r'(?<=\p{Hebrew})["׳״](?=\p{Hebrew})']
     kinds = [
-        rf"{part}(?![-_+%=$.,:@&#·׳״\"{APOSTROPHES}])",
+        # Most words are followed by nothing that could go on with them.
+        rf"{part}(?![-_+%=$.,:@&·׳״\"{APOSTROPHES}][{alnum}\-_+%=$.@/]|[+#])",
         rf"(?:[A-Za-z]{{2,10}}://|(?i:www)\.(?=[{alnum}])){rest}",
         rf"(?<!{in_name})(?<!{in_name}\.)(?:mailto:)?(?=[{alnum}_])"
         rf"{in_name}++(?:\.{in_name}++)*+@{label}(?:\.{label})++",
@@ -85,6 +86,9 @@ def token_pattern(is_ascii: bool, with_signs: bool, joins_initial: bool) -> Any:
         # A hyphen or an underscore between two words parts them no more than a space does.
         kinds.append(rf"(?!(?<=[{inner}])[-_‐‑][{alnum}]){sign}")
     pattern = "|".join(kinds)
+    if is_ascii:
+        # A line break parts chunks that are matched together. The look ahead skips signs quickly.
+        pattern = rf"\n|{pattern}" if with_signs else rf"(?=[\n{alnum}@#_])(?:\n|{pattern})"
     return re.compile(pattern) if is_ascii else regex.compile(pattern, regex.V1)
 
 
@@ -116,36 +120,41 @@ _ALNUM = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 _IS_ALNUM, _IS_DIGIT, _IS_SPACE = _table(_ALNUM), _table("0123456789"), _table(" \t\n\v\f\r")
 _LOWERED = bytes(ord(chr(code).lower() if _IS_ALNUM[code] else BREAK) for code in range(256))
 _SPACES = _IS_SPACE.tobytes()
-_MAY_JOIN, _JOINS_WORDS, _JOINS_DIGITS = _table(".'`&,:+-"), _table(".'`&"), _table(",:")
+_JOINS_DIGITS = _table(",:")
 
 
-def split_plain_chunks(data: bytes, with_signs: bool, language: str | None) -> bytes:
+@cache
+def _special_pairs(with_signs: bool, language: str | None) -> tuple[np.ndarray, np.ndarray]:
+    """The bytes that always make a chunk special; and by a byte and the next, those that may."""
+    always = (np.arange(256) > 127) | _table("@#I" if language == "turkish" else "@#")
+    if with_signs:
+        always |= ~(_IS_ALNUM | _IS_SPACE)
+    pairs = always[:, None] | np.outer(_table(".'`&-"), _IS_ALNUM)
+    pairs |= np.outer(_JOINS_DIGITS, _IS_DIGIT)
+    pairs[ord(":"), ord("/")] = pairs[ord("+"), ord("+")] = True
+    return always, pairs
+
+
+def split_plain_chunks(data: bytes, with_signs: bool, language: str | None) -> bytearray:
     """``data``, which starts and ends with a line break, with line breaks between its pieces.
 
     A chunk in which `token_pattern` would find only runs of ASCII letters and digits is split and
     lower-cased here, many times as fast. Any other is one piece.
     """
-    is_special = (np.arange(256) > 127) | _table("@#I" if language == "turkish" else "@#")
-    if with_signs:
-        is_special |= ~(_IS_ALNUM | _IS_SPACE)
+    always, pairs = _special_pairs(with_signs, language)
     codes = np.frombuffer(data, np.uint8)
-    at = np.flatnonzero(np.frombuffer(data.translate((is_special | _MAY_JOIN).tobytes()), bool))
-    before, here, after = codes[at - 1], codes[at], codes[at + 1]
-    is_inside = _IS_ALNUM[before] & _IS_ALNUM[after]
-    at = at[
-        is_special[here]
-        | (_JOINS_WORDS[here] & is_inside)
-        | (_JOINS_DIGITS[here] & _IS_DIGIT[before] & _IS_DIGIT[after])
-        | ((here == ord(":")) & (after == ord("/")))
-        | ((here == ord("+")) & (after == ord("+")) & _IS_ALNUM[before])
-        | ((here == ord("-")) & is_inside & ~_IS_ALNUM[codes[at - 2]])
-    ]
+    at = np.flatnonzero(np.frombuffer(data.translate(pairs.any(axis=1).tobytes()), bool))
+    at = at[pairs.ravel().take(np.ndarray(len(data) - 1, ">u2", data, strides=1)[at])]
+    here = codes.take(at)
+    # A hyphen joins only a single letter to a word, as in "e-mail".
+    parts_words = (here == ord("-")) & _IS_ALNUM.take(codes.take(at - 2))
+    at = at[always.take(here) | (_IS_ALNUM.take(codes.take(at - 1)) & ~parts_words)]
     spaces = np.flatnonzero(np.frombuffer(data.translate(_SPACES), bool))
     following = np.searchsorted(spaces, at)
     following = following[np.diff(following, prepend=-1) > 0]
     starts = spaces[following - 1] + 1
     sizes = spaces[following] - starts
     places = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
-    pieces = np.frombuffer(data.translate(_LOWERED), np.uint8).copy()
-    pieces[places] = codes[places]
-    return pieces.tobytes()
+    pieces = bytearray(data).translate(_LOWERED)
+    np.frombuffer(pieces, np.uint8)[places] = codes.take(places)
+    return pieces

@@ -3,7 +3,11 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, compress
+from operator import eq
 from typing import Any
+
+import numpy as np
 
 from lsa_port.text.spelling import written_form
 from lsa_port.text.tokenizer import Located
@@ -26,13 +30,37 @@ class Splitter:
 
     def words(self, chunk: str) -> list[str]:
         """The words of ``chunk`` in their `written_form`."""
-        if not chunk.isascii() or self.language == "turkish":
-            return [each.word for each in self.locate(chunk)]
-        chunk = chunk.lower().replace("`", "'")
-        words = [chunk] if chunk.isalnum() else self._ascii.findall(chunk)
-        if "'" not in chunk and self._unmarked.keys().isdisjoint(words):
-            return words
-        return [part for word in words for part in self._parts(word)]
+        return [each.word for each in self.locate(chunk)]
+
+    def split_all(self, chunks: list[str]) -> Iterator[tuple[np.ndarray, list[str], np.ndarray]]:
+        """The `words` of many chunks, several times as fast as one by one.
+
+        They come in groups: the positions of some chunks, all their words, and how many each has.
+        """
+        count = len(chunks)
+        is_ascii = np.fromiter(map(str.isascii, chunks), bool, count) & (self.language != "turkish")
+        is_word = is_ascii & np.fromiter(map(str.isalnum, chunks), bool, count)
+        is_word &= ~np.fromiter(map(self._unmarked.__contains__, chunks), bool, count)
+        # Words in capitals are rare here, since plain chunks come in lower case.
+        is_word &= np.fromiter(map(eq, chunks, map(str.lower, chunks)), bool, count)
+        yield (
+            np.flatnonzero(is_word),
+            list(compress(chunks, is_word.tolist())),
+            np.ones(is_word.sum(), int),
+        )
+
+        at = np.flatnonzero(is_ascii & ~is_word)
+        lines = "".join([f"{chunks[each]}\n" for each in at.tolist()]).lower().replace("`", "'")
+        tokens, unmarked = self._ascii.findall(lines), self._unmarked
+        text = " ".join(
+            [" ".join(self._parts(t)) if "'" in t or t in unmarked else t for t in tokens]
+        )
+        sizes = [line.count(" ") - 1 for line in f" {text}".split("\n")[:-1]]
+        yield at, text.replace("\n", "").split(), np.array(sizes, np.int64)
+
+        at = np.flatnonzero(~is_ascii)
+        words = [self.words(chunks[each]) for each in at.tolist()]
+        yield at, list(chain.from_iterable(words)), np.fromiter(map(len, words), np.int64, len(at))
 
     def locate(self, chunk: str) -> Iterator[Located]:
         """The `words` of ``chunk``, with their places. A blank line is a chunk too."""
@@ -40,7 +68,7 @@ class Splitter:
             yield from [Located(0, len(chunk), PARAGRAPH_END)] * self.with_signs
             return
         is_ascii = chunk.isascii()
-        # An ASCII chunk is evened out first, here as in `words`.
+        # An ASCII chunk is evened out first, here as in `split_all`.
         pattern = self._ascii if is_ascii else self._pattern(is_ascii=False)
         for match in pattern.finditer(chunk.lower().replace("`", "'") if is_ascii else chunk):
             start, end = match.span()
