@@ -24,7 +24,7 @@ from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.progress import Progress, silent
 from lsa_port.text.bounds import SHORTEST_WORD, checked_bounds
-from lsa_port.text.collation import collation_key
+from lsa_port.text.collation import collation_key, collation_keys
 from lsa_port.text.corpus import Corpus
 from lsa_port.text.files import PathLike, TextFiles
 from lsa_port.text.languages import language_name
@@ -273,10 +273,12 @@ def _count(
 
 
 def _matrix_of(counted: _Counted, rows: np.ndarray, recipe: Recipe) -> TextMatrix:
-    order = _in_order_of_appearance(counted.cells, counted.terms, rows)
-    cells: sparse.csc_array = rows_taken(counted.cells, order)
-    cells.sort_indices()
-    terms = name_index(np.array(counted.terms, object)[order])
+    # Turning the matrix there and back sorts its indices in linear time.
+    by_term = counted.cells.tocsr()
+    names = np.array(counted.terms, object)
+    order = rows[_in_order_of_appearance(by_term.indices[by_term.indptr[rows]], names[rows])]
+    by_term = by_term[order]
+    cells, terms = by_term.tocsc(), name_index(names[order])
     return TextMatrix.adopt(cells, terms, counted.docs, recipe)
 
 
@@ -287,20 +289,14 @@ def _warn_of_empty_documents(m: TextMatrix) -> None:
         warn(f"No term is left in these documents, so their columns are zero: {listed(empty)}.")
 
 
-def _in_order_of_appearance(
-    counts: sparse.csc_array, found: list[str], rows: np.ndarray
-) -> np.ndarray:
-    """``rows`` by the first document that holds the term, then in dictionary order."""
-    documents = counts.shape[1]
-    first = np.full(len(found), documents, np.int32)
-    document_of_cell = np.repeat(np.arange(documents, dtype=np.int32), np.diff(counts.indptr))
-    np.minimum.at(first, counts.indices, document_of_cell)
-    rows = rows[np.argsort(first[rows], kind="stable")]
-    edges = [0, *(np.flatnonzero(np.diff(first[rows])) + 1).tolist(), len(rows)]
-    keys = list(map(collation_key, np.array(found, object)[rows].tolist()))
+def _in_order_of_appearance(first: np.ndarray, terms: np.ndarray) -> np.ndarray:
+    """The positions of ``terms`` by the ``first`` document of each, then in dictionary order."""
+    order = np.argsort(first, kind="stable")
+    edges = [0, *(np.flatnonzero(np.diff(first[order])) + 1).tolist(), len(order)]
+    keys = collation_keys(terms[order].tolist())
     # Many small sorts are quicker than one, and let other threads run in between.
     collated = [sorted(range(*span), key=keys.__getitem__) for span in pairwise(edges)]
-    return rows[list(chain.from_iterable(collated))]
+    return order[list(chain.from_iterable(collated))]
 
 
 def _no_terms_error(has_words: bool, docfreq: np.ndarray, bound: str) -> LsaError:

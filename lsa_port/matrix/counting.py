@@ -2,13 +2,22 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from lsa_port.matrix.cells import Cells
-from lsa_port.matrix.word_stream import Numbering, Occurrences, WordStream, counting_pool, in_parts
+from lsa_port.matrix.word_stream import (
+    Batch,
+    Numbering,
+    Occurrences,
+    WordStream,
+    counting_pool,
+    in_parts,
+)
 from lsa_port.progress import Progress
 from lsa_port.text.packing import BREAK
 from lsa_port.text.tokenizer import Tokenizer
@@ -46,9 +55,11 @@ class _Vocabulary:
         self.rows = np.empty(0, np.int64)
         self._is_term = np.empty(0, bool)
 
-    def occurrences(self, words: Occurrences) -> Occurrences:
+    def learn_new_words(self) -> None:
         for new_words in in_parts(self._words.strings()[len(self.rows) :]):
             self._learn(new_words)
+
+    def occurrences(self, words: Occurrences) -> Occurrences:
         row = self.rows.take(words.item)
         if self._sizes[-1] == 1:
             has_row = row != _NO_ROW
@@ -113,7 +124,9 @@ def fit_terms(
     def name(words: list[str]) -> list[str]:
         keys, reasons = tokenizer._analyze(words)
         if not with_left_out:
-            return ["" if reason else key for key, reason in zip(keys, reasons, strict=True)]
+            for at in compress(range(len(keys)), reasons):
+                keys[at] = ""
+            return keys
         return [
             f"{LEFT_OUT}{reason}{BREAK}{key if reason == 'dropped' else word}" if reason else key
             for word, key, reason in zip(words, keys, reasons, strict=True)
@@ -134,10 +147,10 @@ def fit_terms(
             starts = tuple({word[:2] for word in real})
             if real.intersection(rules.own_keys([p for p in parts if p.startswith(starts)])):
                 tally = _tally(texts, total, tokenizer, progress, name, BREAK, with_uses=True)
-    return _with_forms(tally, tokenizer)
+    return _with_forms(tally, tokenizer, with_left_out)
 
 
-def _with_forms(tally: Tally, tokenizer: StudyTokenizer) -> Tally:
+def _with_forms(tally: Tally, tokenizer: StudyTokenizer, with_left_out: bool) -> Tally:
     """``tally``, whose terms are keys, with each term as it is shown."""
     keys = tally.terms
     terms = commonest_forms(tokenizer._rules, tally.words, tally.uses, tally.rows, keys)
@@ -145,7 +158,10 @@ def _with_forms(tally: Tally, tokenizer: StudyTokenizer) -> Tally:
         terms = list(map(tokenizer.forms.get, keys, terms))
     forms = dict(zip(keys, terms, strict=True))
     # The rest are n-grams, words that are left out, and words that stand only inside phrases.
-    others = [row for row, key in enumerate(keys) if not terms[row] or key[0] == LEFT_OUT]
+    is_other = ~np.fromiter(map(bool, terms), bool, len(terms))
+    if with_left_out:
+        is_other |= np.fromiter((key[0] == LEFT_OUT for key in keys), bool, len(keys))
+    others = np.flatnonzero(is_other).tolist()
     for row in others:
         del forms[keys[row]]
     forms.update(tokenizer.forms)
@@ -185,13 +201,20 @@ def _tally(
     ):
         # Each word is its own term, which saves numbering it again.
         vocabulary.terms = stream.words
+    needs_order = stream.joins_phrases or tokenizer.ngram_sizes[-1] > 1
     columns, uses = [], np.zeros(0, np.int64)
     with counting_pool() as pool:
         for batches in stream.read(texts, total, pool):
-            columns += pool.map(_cells_of, list(map(vocabulary.occurrences, batches)))
-            for batch in batches if with_uses else ():
-                earlier, uses = uses, np.bincount(batch.item, minlength=len(vocabulary.rows))
-                uses[: len(earlier)] += earlier
+            found = list(map(stream.in_order, batches)) if needs_order else []
+            vocabulary.learn_new_words()
+            if needs_order:
+                columns += pool.map(_cells_of, list(map(vocabulary.occurrences, found)))
+            else:
+                columns += pool.map(partial(_cells_of_pieces, vocabulary.rows), batches)
+            if with_uses:
+                uses = np.pad(uses, (0, len(vocabulary.rows) - len(uses)))
+                for words, times in map(_uses_in, found or batches):
+                    np.add.at(uses, words, times)
 
     rows, counts, cells_per_text = zip(*columns, strict=True)
     starts = np.concatenate([[0], *cells_per_text]).cumsum()
@@ -201,6 +224,28 @@ def _tally(
     terms = vocabulary.terms.strings()
     cells = sparse.csc_array(content, shape=(len(terms), len(starts) - 1))
     return Tally(cells, terms, tokenizer, stream.words.strings(), uses, vocabulary.rows)
+
+
+def _uses_in(batch: Batch | Occurrences) -> tuple[np.ndarray, np.ndarray | int]:
+    if isinstance(batch, Occurrences):
+        return batch.item, 1
+    return batch.words, np.repeat(np.bincount(batch.pieces.positions), batch.sizes)
+
+
+def _cells_of_pieces(rows: np.ndarray, batch: Batch) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """As `_cells_of`, as the product of terms × pieces and pieces × texts, which needs no sort."""
+
+    def ones(at: np.ndarray, ends: np.ndarray, height: int) -> sparse.csc_array:
+        content = (np.ones(len(at), np.int32), at.astype(np.int32), ends.astype(np.int32))
+        return sparse.csc_array(content, shape=(height, len(ends) - 1))
+
+    row = rows.take(batch.words)
+    has_row = row != _NO_ROW
+    ends = np.append(0, np.cumsum(has_row))[np.append(0, np.cumsum(batch.sizes))]
+    terms = ones(row[has_row], ends, int(row.max(initial=0)) + 1)
+    _, positions, per_text = batch.pieces
+    cells = terms @ ones(positions, np.append(0, np.cumsum(per_text)), len(batch.sizes))
+    return cells.indices.astype(np.int32, copy=False), cells.data, np.diff(cells.indptr)
 
 
 def _cells_of(found: Occurrences) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from lsa_port.linalg.threads import ThreadPool, thread_count
 from lsa_port.progress import Progress
-from lsa_port.text.packing import Words, unpacked
+from lsa_port.text.packing import Words, ranges, unpacked
 from lsa_port.text.tokenizer import Tokenizer
 from lsa_port.text.words.patterns import split_plain_chunks
 from lsa_port.text.words.tokenizer import StudyTokenizer
@@ -50,6 +50,25 @@ class Occurrences(NamedTuple):
     texts: int
 
 
+class Batch(NamedTuple):
+    """Some texts as ``pieces``, of which each has any number of words."""
+
+    pieces: Words
+    words: np.ndarray
+    """The numbers of the words of each distinct piece, end to end."""
+    sizes: np.ndarray
+    """How many words each distinct piece has."""
+
+    def occurrences(self) -> Occurrences:
+        _, positions, per_text = self.pieces
+        text = np.repeat(np.arange(len(per_text), dtype=np.int32), per_text)
+        if (self.sizes == 1).all():
+            return Occurrences(self.words.take(positions), text, len(per_text))
+        starts, sizes = np.cumsum(self.sizes) - self.sizes, self.sizes.take(positions)
+        words = self.words.take(ranges(starts.take(positions), sizes))
+        return Occurrences(words, np.repeat(text, sizes), len(per_text))
+
+
 def in_parts(strings: list[str], size: int = _STRINGS_AT_ONCE) -> Iterator[list[str]]:
     for start in range(0, len(strings), size):
         yield strings[start : start + size]
@@ -68,23 +87,29 @@ class WordStream:
         is_split_late = isinstance(tokenizer, StudyTokenizer) and not tokenizer.pretokenized
         self._pieces = _Pieces(tokenizer, self.words, self._report) if is_split_late else None  # type: ignore[arg-type]
 
-    def read(
-        self, texts: Iterable[str], total: int, pool: ThreadPool
-    ) -> Iterator[list[Occurrences]]:
+    def read(self, texts: Iterable[str], total: int, pool: ThreadPool) -> Iterator[list[Batch]]:
         """The batches, as many at a time as ``pool`` has threads. ``total`` is for progress."""
         self._report()
         batches = self._batches(texts, total)
         unpack = unpacked if self._pieces is None else self._pieces.unpack
         while some := list(islice(batches, pool.size)):
-            yield list(map(self._occurrences, pool.map(unpack, some)))
+            yield list(map(self._numbered, pool.map(unpack, some)))
         self._progress(self._stage, 1.0)
 
-    def _occurrences(self, found: Words) -> Occurrences:
-        texts = len(found.per_text)
+    def in_order(self, batch: Batch) -> Occurrences:
+        """The words of a batch one by one, with phrases joined."""
+        found = batch.occurrences()
+        return self._pieces.with_phrases_joined(found) if self.joins_phrases else found  # type: ignore[union-attr]
+
+    @property
+    def joins_phrases(self) -> bool:
+        """Whether a batch's words are still to be joined into phrases, by `in_order`."""
+        return self._pieces is not None and len(self._pieces.openings) > 0
+
+    def _numbered(self, found: Words) -> Batch:
         if self._pieces is not None:
-            return Occurrences(*self._pieces.words_of(found), texts)
-        text = np.repeat(np.arange(texts, dtype=np.int32), found.per_text)
-        return Occurrences(self.words.numbers(found.spellings).take(found.positions), text, texts)
+            return Batch(found, *self._pieces.words_of(found.spellings))
+        return Batch(found, self.words.numbers(found.spellings), np.ones(len(found.spellings), int))
 
     def _report(self) -> None:
         self._progress(self._stage, self._done)
@@ -121,53 +146,44 @@ class _Pieces:
         self.unpack = partial(unpacked, split=split)
         self._pieces, self._keys = Numbering(), Numbering()
         # The words of all the pieces end to end; where those of each piece start, and their number.
-        self._words_in_pieces = self._starts = self._sizes = np.empty(0, np.int32)
+        self._words_in_pieces = self._starts = self._sizes = np.empty(0, np.int64)
         self._key_of_word = np.empty(0, np.int64)
         openings = [self._keys.numbers(list(each[:2])) for each in self._rules.phrases.phrases]
-        self._openings = np.array([first << 32 | second for first, second in openings], np.int64)
+        self.openings = np.array([first << 32 | second for first, second in openings], np.int64)
         self._listed_keys = len(self._keys.strings())
 
-    def words_of(self, found: Words) -> tuple[np.ndarray, np.ndarray]:
-        """The word and the text of each use."""
-        pieces = self._pieces.numbers(found.spellings)
+    def words_of(self, spellings: list[str]) -> tuple[np.ndarray, np.ndarray]:
+        """The words of these pieces end to end, and how many each has."""
+        pieces = self._pieces.numbers(spellings)
         self._split_new_pieces()
-        sizes = self._sizes[pieces].take(found.positions)
-        ends = np.cumsum(sizes, dtype=np.int32)
-        places = np.repeat(self._starts[pieces].take(found.positions) + sizes - ends, sizes)
-        places += np.arange(len(places), dtype=np.int32)
-        word = self._words_in_pieces.take(places).astype(np.int64)
-        text = np.repeat(
-            np.arange(len(found.per_text), dtype=np.int32),
-            np.diff(np.append(0, ends)[np.append(0, np.cumsum(found.per_text))]),
-        )
-        return self._with_phrases_joined(word, text) if len(self._openings) else (word, text)
+        sizes = self._sizes[pieces]
+        return self._words_in_pieces[ranges(self._starts[pieces], sizes)], sizes
 
     def _split_new_pieces(self) -> None:
         words, starts, sizes = [self._words_in_pieces], [self._starts], [self._sizes]
         end = len(self._words_in_pieces)
         for some in in_parts(self._pieces.strings()[len(self._starts) :], _PIECES_BETWEEN_REPORTS):
-            starts.append(np.empty(len(some), np.int32))
-            sizes.append(np.empty(len(some), np.int32))
+            starts.append(np.empty(len(some), np.int64))
+            sizes.append(np.empty(len(some), np.int64))
             for at, their_words, their_sizes in self._rules.splitter.split_all(some):
                 starts[-1][at] = end + np.cumsum(their_sizes) - their_sizes
                 sizes[-1][at] = their_sizes
-                words.append(self._words.numbers(their_words).astype(np.int32))
+                words.append(self._words.numbers(their_words))
                 end += len(their_words)
             self._report()
         self._words_in_pieces, self._starts, self._sizes = map(
             np.concatenate, (words, starts, sizes)
         )
 
-    def _with_phrases_joined(
-        self, word: np.ndarray, text: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
+    def with_phrases_joined(self, found: Occurrences) -> Occurrences:
+        word, text, texts = found
         words, finder = self._words.strings(), self._rules.phrases
         new = map(self._rules.own_keys, in_parts(words[len(self._key_of_word) :]))
         self._key_of_word = np.concatenate([self._key_of_word, *map(self._keys.numbers, new)])
         key, keys = self._key_of_word[word], self._keys.strings()
         is_listed = key < self._listed_keys
         starts = np.flatnonzero(is_listed[:-1] & is_listed[1:])
-        starts = starts[np.isin(key[starts] << 32 | key[starts + 1], self._openings)]
+        starts = starts[np.isin(key[starts] << 32 | key[starts + 1], self.openings)]
         limits = np.minimum(np.searchsorted(text, text[starts], "right"), starts + finder.longest)
 
         stays, joined, end = np.ones(len(word), bool), {}, 0
@@ -177,4 +193,4 @@ class _Pieces:
                 joined[start] = " ".join([words[each] for each in word[start:end].tolist()])
                 stays[start + 1 : end] = False
         word[list(joined)] = self._words.numbers(list(joined.values()))
-        return word[stays], text[stays]
+        return Occurrences(word[stays], text[stays], texts)

@@ -58,6 +58,14 @@ def collation_key(text: str) -> str:
     return "\0".join(("".join(bases), "".join(accents), "".join(cases)))
 
 
+def collation_keys(texts: list[str]) -> list[str]:
+    """The `collation_key` of each text, without a call for the many that are their own."""
+    letters = "".join(texts)
+    if letters != letters.lower():
+        return list(map(collation_key, texts))
+    return [text if text.isalnum() and text.isascii() else collation_key(text) for text in texts]
+
+
 @cache
 def _weights(character: str) -> tuple[str, str, str]:
     lower = character.lower()

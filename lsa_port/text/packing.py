@@ -76,9 +76,13 @@ def _numbered(codes: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> tup
     return numbers, count + len(longer)
 
 
-def _spellings(data: Buffer, starts: np.ndarray, lengths: np.ndarray) -> list[str]:
-    sizes = lengths + 1
+def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """The positions in some stretches, end to end."""
     places = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
     places += np.arange(len(places))
-    lines = np.frombuffer(data, np.uint8).take(places).tobytes()
+    return places
+
+
+def _spellings(data: Buffer, starts: np.ndarray, lengths: np.ndarray) -> list[str]:
+    lines = np.frombuffer(data, np.uint8).take(ranges(starts, lengths + 1)).tobytes()
     return lines.decode(errors="surrogatepass").split(BREAK)[:-1]

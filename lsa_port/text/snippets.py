@@ -111,7 +111,11 @@ def _marked_by_key(
         return list(dict.fromkeys((start, end) for start, end, word in located if word in hits))
     # Most chunks repeat and few hold a hit, and a list of hits has to keep up with typing.
     chunks = list(set(CHUNK.findall(BLANK_LINE.sub(" ", text))))
-    groups = list(tokenizer._rules.splitter.split_all(chunks))
+    splitter = tokenizer._rules.splitter
+    keeps_case = splitter.language == "turkish"
+    groups = list(
+        splitter.split_all([c.lower() if c.isascii() and not keeps_case else c for c in chunks])
+    )
     hits = hits_among(list({word for _, words, _ in groups for word in words}))
     marked = {
         chunks[position]

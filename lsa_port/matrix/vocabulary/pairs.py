@@ -126,8 +126,8 @@ class _Pairs:
         spelled, in_documents = [], []
         with counting_pool() as pool:
             for batches in stream.read(self._texts(corpus), len(corpus), pool):
-                self._learn(stream.words.strings())
-                for word, text, _ in batches:
+                for word, text, _ in map(stream.in_order, batches):
+                    self._learn(stream.words.strings())
                     is_word = self._is_word[word]
                     at = np.flatnonzero(is_word[:-1] & is_word[1:] & (text[:-1] == text[1:]))
                     spelled.append(np.unique(word[at] << 32 | word[at + 1], return_counts=True))

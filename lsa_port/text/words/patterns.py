@@ -11,15 +11,15 @@ from typing import Any
 import numpy as np
 import regex
 
-from lsa_port.text.packing import BREAK
+from lsa_port.text.packing import BREAK, ranges
 from lsa_port.text.spelling import APOSTROPHES, INVISIBLE
 from lsa_port.text.tokenizer import MARK
 
-PARAGRAPH_END = "\x01"
+PARAGRAPH_END = "\x7f"
 """Stands for a blank line among the words, so that no phrase runs across one."""
 
 BLANK_LINE = re.compile(r"\n[ \t\r]*+\n")
-CHUNK = re.compile(rf"[^ \t-\r]+|{BLANK_LINE.pattern}")
+CHUNK = re.compile(rf"[^\x00- ]+|{BLANK_LINE.pattern}")
 
 _UNSPACED = (
     r"[[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ーｰﾞﾟ]&&[\p{L}\p{Nl}]]"
@@ -36,9 +36,9 @@ _EMOJI = (
 )
 _STARTS_AS_EMOJI = regex.compile(rf"{_PICTURE}|\p{{Regional_Indicator}}", regex.V1)
 _WHOLE_CHARACTER = regex.compile(rf"{_UNSPACED}|\p{{Hangul}}", regex.V1)
-_NUMBER = regex.compile(r"\d++(?:[.,:]\d++)*+")
-_HAS_ADDRESS = regex.compile(r"/|\.\D|^www\.")
-HAS_WORD = regex.compile(r"[\p{L}\p{N}]")
+_NUMBER = re.compile(r"\d++(?:[.,:]\d++)*+")
+_HAS_ADDRESS = re.compile(r"/|\.\D|^www\.")
+HAS_WORD = re.compile(r"[^\W_]")
 
 _COUNTRIES = "uk|de|fr|ca|au|nl|se|fi|ch|jp|nz|dk|ru|cn|br|pl|za|il|kr|tw|hk|sg|ie|eu|cz|gr|pt"
 
@@ -47,10 +47,10 @@ _COUNTRIES = "uk|de|fr|ca|au|nl|se|fi|ch|jp|nz|dk|ru|cn|br|pl|za|il|kr|tw|hk|sg|
 def token_pattern(is_ascii: bool, with_signs: bool, joins_initial: bool) -> Any:
     """Matches each token. For ASCII it is the standard library's, which is twice as fast."""
     if is_ascii:
-        letter, alnum, inner, sign = "[A-Za-z]", "A-Za-z0-9", "A-Za-z0-9", r"[!-/:-@\[-`{-~\x01]"
+        letter, alnum, inner, sign = "[A-Za-z]", "A-Za-z0-9", "A-Za-z0-9", r"[!-/:-@\[-`{-\x7f]"
         in_link = r"[!#-;=?-~]"
     else:
-        letter, sign = rf"[\p{{L}}--{_UNSPACED}--ʼ]", r"[\p{P}\p{S}\x01]"
+        letter, sign = rf"[\p{{L}}--{_UNSPACED}--ʼ]", r"[\p{P}\p{S}\x7f]"
         alnum = rf"{letter}\p{{Nd}}"
         inner = f"{alnum}{MARK}{INVISIBLE}"
         in_link = f"[!#-;=?-~{inner}]"
@@ -96,7 +96,7 @@ def kind_of(word: str) -> str:
     """What a token is: a ``"word"``, a ``"number"``, a ``"link"``, an ``"emoji"`` and so on."""
     if word.isalnum():
         return "number" if word.isdecimal() else "word"
-    if not HAS_WORD.search(word):
+    if not (word[0].isalnum() or HAS_WORD.search(word)):
         return "emoji" if _STARTS_AS_EMOJI.match(word) else "punctuation"
     if word[0] in "#@":
         return "hashtag" if word[0] == "#" else "handle"
@@ -117,9 +117,8 @@ def _table(characters: str) -> np.ndarray:
 
 
 _ALNUM = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
-_IS_ALNUM, _IS_DIGIT, _IS_SPACE = _table(_ALNUM), _table("0123456789"), _table(" \t\n\v\f\r")
+_IS_ALNUM, _IS_DIGIT, _IS_SPACE = _table(_ALNUM), _table("0123456789"), np.arange(256) <= ord(" ")
 _LOWERED = bytes(ord(chr(code).lower() if _IS_ALNUM[code] else BREAK) for code in range(256))
-_SPACES = _IS_SPACE.tobytes()
 _JOINS_DIGITS = _table(",:")
 
 
@@ -149,12 +148,11 @@ def split_plain_chunks(data: bytes, with_signs: bool, language: str | None) -> b
     # A hyphen joins only a single letter to a word, as in "e-mail".
     parts_words = (here == ord("-")) & _IS_ALNUM.take(codes.take(at - 2))
     at = at[always.take(here) | (_IS_ALNUM.take(codes.take(at - 1)) & ~parts_words)]
-    spaces = np.flatnonzero(np.frombuffer(data.translate(_SPACES), bool))
+    spaces = np.flatnonzero(codes <= ord(" "))
     following = np.searchsorted(spaces, at)
     following = following[np.diff(following, prepend=-1) > 0]
     starts = spaces[following - 1] + 1
-    sizes = spaces[following] - starts
-    places = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
+    places = ranges(starts, spaces[following] - starts)
     pieces = bytearray(data).translate(_LOWERED)
     np.frombuffer(pieces, np.uint8)[places] = codes.take(places)
     return pieces

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
-import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice, product
-from math import ceil
+
+import numpy as np
 
 from lsa_port.errors import LsaError, Setting
 from lsa_port.text.languages import STOP_WORD_LANGUAGES, stopwords
@@ -24,7 +23,6 @@ from lsa_port.text.words.patterns import (
 )
 from lsa_port.text.words.splitting import Splitter
 
-_INITIAL = re.compile(r"^([a-z])-")
 # Each word of an entry may be a bare stem, which doubles its readings.
 _MOST_READINGS = 64
 
@@ -85,6 +83,7 @@ class Rules:
         self.names: dict[str, str] = {}
         """The name that the user gave to each merged term, by its key."""
         self._add_merges()
+        self._listed = self._dropped | self.kept | self._stop_keys | self.merged_into.keys()
 
         self.phrases = PhraseFinder(self._phrase_keys)
         with_signs = bool(self._phrase_keys) or not settings.remove_punctuation
@@ -92,30 +91,30 @@ class Rules:
 
     def analyze(self, words: list[str]) -> tuple[list[str], list[str]]:
         """The key of each word; and why it is left out, or ``""``."""
-        spellings = self.spellings(words)
-        keys = self._own_keys(spellings)
-        shortest = self._settings.min_word_length or 0
-        longest = self._settings.max_word_length
-        lengths = range(ceil(shortest), sys.maxsize if longest is None else int(longest) + 1)
-        listed = self._dropped | self.kept | self._stop_keys | self.merged_into.keys()
-        stop_words, is_plain = self._stop_words, str.isalpha
+        spellings, keys, unusual = self._spellings_and_keys(words)
         if self._as_given:
             spellings = [folded(self._written(word)) for word in words]
-        elif "number" not in self._edits.removed_kinds:
-            is_plain = str.isalnum
-        reasons = [
-            self._reason(word, key)
-            if word in stop_words or key in listed or len(word) not in lengths or not is_plain(word)
-            else ""
-            for word, key in zip(spellings, keys, strict=True)
-        ]
+        # Most words need no closer look, and these tests find the others quickly.
+        count, settings = len(words), self._settings
+        lengths = np.fromiter(map(len, spellings), np.intp, count)
+        unusual |= lengths < (settings.min_word_length or 0)
+        if settings.max_word_length is not None:
+            unusual |= lengths > settings.max_word_length
+        unusual |= np.fromiter(map(self._stop_words.__contains__, spellings), bool, count)
+        if self._listed:
+            unusual |= np.fromiter(map(self._listed.__contains__, keys), bool, count)
+        if settings.remove_numbers:
+            unusual |= np.fromiter(map(str.isdecimal, spellings), bool, count)
+        reasons = [""] * count
+        for at in np.flatnonzero(unusual).tolist():
+            reasons[at] = self._reason(spellings[at], keys[at])
         if self.merged_into:
             keys = list(map(self.merged_into.get, keys, keys))
         return keys, reasons
 
     def own_keys(self, words: list[str]) -> list[str]:
         """The key of each word before any merging."""
-        return self._own_keys(self.spellings(words))
+        return self._spellings_and_keys(words)[1]
 
     def spellings(self, words: list[str]) -> list[str]:
         """Each word in the one spelling that is stemmed and looked up."""
@@ -153,29 +152,33 @@ class Rules:
         return written_form(entry.strip(), self._language)
 
     def _spelling(self, word: str) -> str:
-        if " " in word:
-            return " ".join(map(self._spelling, word.split(" ")))
-        spelling = folded(in_full(word, self._language)).replace(" ", "")
-        return _INITIAL.sub(r"\1", spelling) if "-" in spelling else spelling
+        spelling = word if word.isascii() else folded(word).replace(" ", "")
+        if spelling.endswith("'"):
+            return in_full(spelling, self._language)
+        return spelling[0] + spelling[2:] if spelling[1:2] == "-" else spelling
 
-    def _own_keys(self, spellings: list[str]) -> list[str]:
-        stems = self._stems(spellings)
-        if self._as_given:
-            return [self._phrase_key(w) or s or w for w, s in zip(spellings, stems, strict=True)]
-        return [
-            stem if word.isalnum() and word.isascii() and stem else self._unusual_key(word, stem)
-            for word, stem in zip(spellings, stems, strict=True)
-        ]
-
-    def _unusual_key(self, word: str, stem: str) -> str:
-        if " " in word:
-            return self._phrase_key(word) or word
-        return without_greek_accents(stem if stem and kind_of(word) == "word" else word)
+    def _spellings_and_keys(self, words: list[str]) -> tuple[list[str], list[str], np.ndarray]:
+        """Also which words are anything but ASCII letters and digits."""
+        unusual = ~np.fromiter(map(str.isalnum, words), bool, len(words))
+        unusual |= ~np.fromiter(map(str.isascii, words), bool, len(words))
+        spellings, fixed_keys = list(words), {}
+        for at in np.flatnonzero(unusual).tolist():
+            word = words[at]
+            if " " in word and (key := self._phrase_key(word)):
+                fixed_keys[at] = key
+            elif not self._as_given:
+                spellings[at] = word = self._spelling(word)
+                if kind_of(word) != "word":
+                    fixed_keys[at] = word
+        keys = list(self._stems(spellings))
+        if not all(keys):
+            keys = [key or word for key, word in zip(keys, spellings, strict=True)]
+        for at in np.flatnonzero(unusual).tolist() if not self._as_given else fixed_keys:
+            keys[at] = fixed_keys.get(at) or without_greek_accents(keys[at])
+        return spellings, keys, unusual
 
     def _phrase_key(self, word: str) -> str | None:
-        if " " not in word:
-            return None
-        return self._phrase_keys.get(tuple(self._own_keys(word.split(" "))))
+        return self._phrase_keys.get(tuple(self.own_keys(word.split(" "))))
 
     def _reason(self, word: str, key: str) -> str:
         term = self.merged_into.get(key, key)
@@ -209,7 +212,7 @@ class Rules:
         spellings = self.spellings(words)
         readings = [
             [key] if key == word or word in self._edits.real_words else [key, word]
-            for word, key in zip(spellings, self._own_keys(spellings), strict=True)
+            for word, key in zip(spellings, self.own_keys(words), strict=True)
         ]
         self.possible_stems.update(word for each in readings for word in each[1:])
         if len(words) == 1:

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, compress
-from operator import eq
 from typing import Any
 
 import numpy as np
@@ -35,28 +34,28 @@ class Splitter:
     def split_all(self, chunks: list[str]) -> Iterator[tuple[np.ndarray, list[str], np.ndarray]]:
         """The `words` of many chunks, several times as fast as one by one.
 
-        They come in groups: the positions of some chunks, all their words, and how many each has.
+        A chunk of ASCII letters and digits alone must be in lower case, unless it is Turkish.
+        The words come in groups: the positions of chunks, their words, and how many each has.
         """
-        count = len(chunks)
+        count, unmarked = len(chunks), self._unmarked
         is_ascii = np.fromiter(map(str.isascii, chunks), bool, count) & (self.language != "turkish")
         is_word = is_ascii & np.fromiter(map(str.isalnum, chunks), bool, count)
-        is_word &= ~np.fromiter(map(self._unmarked.__contains__, chunks), bool, count)
-        # Words in capitals are rare here, since plain chunks come in lower case.
-        is_word &= np.fromiter(map(eq, chunks, map(str.lower, chunks)), bool, count)
+        if not unmarked.keys().isdisjoint(chunks):
+            is_word &= [chunk not in unmarked for chunk in chunks]
         yield (
             np.flatnonzero(is_word),
             list(compress(chunks, is_word.tolist())),
-            np.ones(is_word.sum(), int),
+            is_word[is_word] * 1,
         )
 
-        at = np.flatnonzero(is_ascii & ~is_word)
-        lines = "".join([f"{chunks[each]}\n" for each in at.tolist()]).lower().replace("`", "'")
-        tokens, unmarked = self._ascii.findall(lines), self._unmarked
-        text = " ".join(
-            [" ".join(self._parts(t)) if "'" in t or t in unmarked else t for t in tokens]
-        )
-        sizes = [line.count(" ") - 1 for line in f" {text}".split("\n")[:-1]]
-        yield at, text.replace("\n", "").split(), np.array(sizes, np.int64)
+        chosen = is_ascii & ~is_word
+        lines = "\n".join([*compress(chunks, chosen.tolist()), ""]).lower().replace("`", "'")
+        tokens = self._ascii.findall(lines)
+        # Spaces part the words of a chunk, and no token holds one.
+        text = " ".join([self._in_full(t) if "'" in t or t in unmarked else t for t in tokens])
+        codes = np.frombuffer(f" {text}".encode(), np.uint8)
+        line_ends = np.flatnonzero(codes[codes <= ord(" ")] == ord("\n"))
+        yield np.flatnonzero(chosen), text.split(), np.diff(line_ends, prepend=-1) - 2
 
         at = np.flatnonzero(~is_ascii)
         words = [self.words(chunks[each]) for each in at.tolist()]
@@ -82,6 +81,9 @@ class Splitter:
                     start = min(start + len(part), end - 1)
                 else:
                     yield Located(start, end, part)
+
+    def _in_full(self, word: str) -> str:
+        return " ".join(self._parts(word))
 
     def _parts(self, word: str) -> list[str]:
         if word in self.unsplit:
