@@ -1,6 +1,7 @@
 """The labelled term-document matrix: making it, weighting it, and encoding new text like it."""
 
-from lsa_port.matrix.building import count_corpus, query, textmatrix, textvector, trim_terms
+from lsa_port.matrix.building import query, textmatrix, textvector
+from lsa_port.matrix.corpus_counts import count_corpus, trim_terms
 from lsa_port.matrix.encoder import Query
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.sampling import sample_textmatrix

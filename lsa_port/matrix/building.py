@@ -3,19 +3,23 @@
 import os
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain, pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from lsa_port.errors import LsaError, Message, Setting, listed, warn
+from lsa_port.errors import LsaError
 from lsa_port.matrix.cells import rows_taken
+from lsa_port.matrix.corpus_counts import (
+    count_source,
+    is_pretokenized,
+    no_terms_error,
+    ordered_matrix,
+    warn_of_empty_documents,
+)
 from lsa_port.matrix.counting import (
     document_frequencies,
     drop_counts_outside,
-    fit_terms,
     within_bounds,
 )
 from lsa_port.matrix.encoder import Encoder, as_query_text, counts_over, rows_by_spelling
@@ -24,15 +28,13 @@ from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.progress import Progress, silent
 from lsa_port.text.bounds import SHORTEST_WORD, checked_bounds
-from lsa_port.text.collation import collation_key, collation_keys
+from lsa_port.text.collation import collation_key
 from lsa_port.text.corpus import Corpus
-from lsa_port.text.files import PathLike, TextFiles
+from lsa_port.text.files import PathLike
 from lsa_port.text.languages import language_name
 from lsa_port.text.names import checked_names
 from lsa_port.text.term_list import TermListTokenizer
 from lsa_port.text.tokenizer import Tokenizer, word_list
-from lsa_port.text.tokens import Tokens
-from lsa_port.text.words.tokenizer import StudyTokenizer
 
 
 def textmatrix(
@@ -128,13 +130,13 @@ def textmatrix(
         bool(remove_numbers),
         ngrams,
         remove_punctuation=bool(remove_punctuation),
-        pretokenized=_is_pretokenized(mydir),
+        pretokenized=is_pretokenized(mydir),
     )
     if vocabulary is not None:
         vocabulary = word_list(vocabulary, "vocabulary")
         checked_names(vocabulary, len(vocabulary), "vocabulary term")
 
-    counted = _count(mydir, tokenizer, progress, encoding)
+    counted = count_source(mydir, tokenizer, progress, encoding)
     has_words = counted.cells.nnz > 0
     drop_counts_outside(counted.cells, min_doc_freq, max_doc_freq)
     recipe = Recipe(counted.tokenizer, min_doc_freq, max_doc_freq)
@@ -142,177 +144,16 @@ def textmatrix(
     kept = np.flatnonzero((docfreq > 0) & within_bounds(docfreq, min_glob_freq, max_glob_freq))
     if vocabulary is None:
         if not len(kept):
-            raise _no_terms_error(has_words, docfreq, "glob_freq")
-        m = _matrix_of(counted, kept, recipe)
+            raise no_terms_error(has_words, docfreq, "glob_freq")
+        m = ordered_matrix(counted, kept, recipe)
     else:
         found, terms = [counted.terms[row] for row in kept.tolist()], list(vocabulary)
         rows = rows_by_spelling(terms, tokenizer)
         cells = counts_over(rows_taken(counted.cells, kept), found, rows, len(terms))
         cells.sort_indices()
         m = TextMatrix.adopt(cells, name_index(terms), counted.docs, recipe)
-    _warn_of_empty_documents(m)
+    warn_of_empty_documents(m)
     return m
-
-
-def count_corpus(corpus: Corpus, tokenizer: Tokenizer, progress: Progress = silent) -> TextMatrix:
-    """Count every term that a tokenizer finds in a corpus, with no bound on documents.
-
-    Parameters
-    ----------
-    corpus
-        The texts.
-    tokenizer
-        How a text becomes terms.
-    progress
-        Called with the share that is done.
-
-    Returns
-    -------
-    TextMatrix
-        Terms × documents, in the order of `textmatrix`. It may have no rows: `trim_terms` is what
-        refuses that, and warns of empty documents. With a `StudyTokenizer` each term is the
-        commonest form of its stem, unless the tokenizer already has a form for it. The tokenizer
-        in the matrix's ``recipe`` gives new text the same terms.
-
-    Examples
-    --------
-    >>> lp.count_corpus(lp.Corpus(["ship sea", "sea"]), lp.Tokenizer()).terms.tolist()
-    ['sea', 'ship']
-    """
-    counted = _count(corpus, tokenizer_for(corpus, tokenizer), progress)
-    rows = np.flatnonzero(document_frequencies(counted.cells))
-    return _matrix_of(counted, rows, Recipe(counted.tokenizer, 1))
-
-
-def trim_terms(
-    counts: TextMatrix, min_docs: int | None = None, max_docs: int | None = None
-) -> TextMatrix:
-    """Keep the terms that are in at least and at most so many documents.
-
-    As `textmatrix` does, this refuses to leave no term and warns of documents that have none.
-
-    Parameters
-    ----------
-    counts
-        Terms × documents, as from `count_corpus`.
-    min_docs, max_docs
-        Inclusive bounds on the number of documents that hold a term. ``None`` is no bound.
-
-    Returns
-    -------
-    TextMatrix
-        The rows that meet the bounds, in their order. A term that is in no document goes too, and
-        one that a `StudyTokenizer` is to ``keep`` stays.
-
-    Examples
-    --------
-    >>> counts = lp.count_corpus(lp.Corpus(["ship sea", "sea"]), lp.Tokenizer())
-    >>> lp.trim_terms(counts, min_docs=2).terms.tolist()
-    ['sea']
-    """
-    checked_bounds("docs", min_docs, max_docs)
-    docfreq = document_frequencies(counts.cells)
-    is_kept = within_bounds(docfreq, min_docs, max_docs)
-    is_kept = (docfreq > 0) & (is_kept | is_kept_anyway(counts.terms, counts.recipe.tokenizer))
-    if not is_kept.any():
-        raise _no_terms_error(bool(docfreq.any()), docfreq, "docs")
-    m = _with_own_forms(counts if is_kept.all() else counts[is_kept, :])
-    _warn_of_empty_documents(m)
-    return m
-
-
-def tokenizer_for(corpus: Corpus, tokenizer: Tokenizer) -> Tokenizer:
-    """``tokenizer``, set to keep the tokens of ``corpus`` as given if it has any."""
-    if not isinstance(corpus, Corpus) or not isinstance(tokenizer, Tokenizer):
-        given = f"{type(corpus).__name__} and {type(tokenizer).__name__}"
-        raise LsaError(f"Give a Corpus and a Tokenizer, not {given}.")
-    return replace(tokenizer, pretokenized=True) if _is_pretokenized(corpus) else tokenizer
-
-
-def is_kept_anyway(terms: pd.Index, tokenizer: Tokenizer | None) -> np.ndarray:
-    """Which of ``terms`` the bounds on documents do not apply to."""
-    if isinstance(tokenizer, StudyTokenizer) and tokenizer.keep:
-        return terms.isin(tokenizer.kept_terms)
-    return np.zeros(len(terms), bool)
-
-
-def _is_pretokenized(source: object) -> bool:
-    return isinstance(source, Corpus) and len(source) > 0 and isinstance(source.texts[0], Tokens)
-
-
-def _with_own_forms(m: TextMatrix) -> TextMatrix:
-    """``m`` with the forms of its terms alone and in their order, which a file then holds once."""
-    tokenizer = m.recipe.tokenizer
-    if not isinstance(tokenizer, StudyTokenizer):
-        return m
-    tokenizer = replace(tokenizer, forms=tokenizer._forms_for(m.terms.tolist()))
-    return m.with_cells(m.cells, replace(m.recipe, tokenizer=tokenizer))
-
-
-class _Counted(NamedTuple):
-    """Counts whose rows are in no particular order yet, and may be zero."""
-
-    cells: sparse.csc_array
-    terms: list[str]
-    docs: pd.Index
-    tokenizer: Tokenizer
-
-
-def _count(
-    source: Corpus | PathLike | Iterable[PathLike],
-    tokenizer: Tokenizer,
-    progress: Progress,
-    encoding: str | None = None,
-) -> _Counted:
-    texts = source.texts if isinstance(source, Corpus) else TextFiles(source, encoding)
-    cells, terms, tokenizer, *_ = fit_terms(texts, len(texts), tokenizer, progress)
-    docs = name_index(texts.names() if isinstance(texts, TextFiles) else source.names)  # type: ignore[union-attr]
-    if docs.empty:
-        raise LsaError("The corpus has no documents.")
-    return _Counted(cells, terms, docs, tokenizer)
-
-
-def _matrix_of(counted: _Counted, rows: np.ndarray, recipe: Recipe) -> TextMatrix:
-    # Turning the matrix there and back sorts its indices in linear time.
-    by_term = counted.cells.tocsr()
-    names = np.array(counted.terms, object)
-    order = rows[_in_order_of_appearance(by_term.indices[by_term.indptr[rows]], names[rows])]
-    by_term = by_term[order]
-    cells, terms = by_term.tocsc(), name_index(names[order])
-    return TextMatrix.adopt(cells, terms, counted.docs, recipe)
-
-
-def _warn_of_empty_documents(m: TextMatrix) -> None:
-    cells = m.cells
-    terms_held = np.diff(cells.indptr) if sparse.issparse(cells) else cells.any(axis=0)  # type: ignore[union-attr]
-    if len(empty := m.docs[terms_held == 0]):
-        warn(f"No term is left in these documents, so their columns are zero: {listed(empty)}.")
-
-
-def _in_order_of_appearance(first: np.ndarray, terms: np.ndarray) -> np.ndarray:
-    """The positions of ``terms`` by the ``first`` document of each, then in dictionary order."""
-    order = np.argsort(first, kind="stable")
-    edges = [0, *(np.flatnonzero(np.diff(first[order])) + 1).tolist(), len(order)]
-    keys = collation_keys(terms[order].tolist())
-    # Many small sorts are quicker than one, and let other threads run in between.
-    collated = [sorted(range(*span), key=keys.__getitem__) for span in pairwise(edges)]
-    return order[list(chain.from_iterable(collated))]
-
-
-def _no_terms_error(has_words: bool, docfreq: np.ndarray, bound: str) -> LsaError:
-    if not has_words:
-        return LsaError(
-            "No term is left: the texts are empty, or hold only stop words and too short words."
-        )
-    if not docfreq.any():
-        bounds = Message(Setting("min_doc_freq"), " and ", Setting("max_doc_freq"))
-        return LsaError("No term is left: no count within a document meets ", bounds, ".")
-    return LsaError(
-        "No term is left: none meets ",
-        Message(Setting(f"min_{bound}"), " and ", Setting(f"max_{bound}")),
-        ", the bounds on the number of documents that hold it. The commonest term is in "
-        f"{docfreq.max():,}.",
-    )
 
 
 def textvector(

@@ -144,8 +144,7 @@ def fit_terms(
         parts = [part for word in tally.words for part in word.split(" ")]
         if real := rules.possible_stems.intersection(rules.spellings(parts)):
             tokenizer = replace(tokenizer, real_words=real.union(tokenizer.real_words))
-            starts = tuple({word[:2] for word in real})
-            if real.intersection(rules.own_keys([p for p in parts if p.startswith(starts)])):
+            if real.intersection(rules.own_keys(parts)):
                 tally = _tally(texts, total, tokenizer, progress, name, BREAK, with_uses=True)
     return _with_forms(tally, tokenizer, with_left_out)
 
@@ -156,28 +155,33 @@ def _with_forms(tally: Tally, tokenizer: StudyTokenizer, with_left_out: bool) ->
     terms = commonest_forms(tokenizer._rules, tally.words, tally.uses, tally.rows, keys)
     if tokenizer.forms:
         terms = list(map(tokenizer.forms.get, keys, terms))
-    forms = dict(zip(keys, terms, strict=True))
     # The rest are n-grams, words that are left out, and words that stand only inside phrases.
-    is_other = ~np.fromiter(map(bool, terms), bool, len(terms))
+    has_form = list(map(bool, terms))
     if with_left_out:
-        is_other |= np.fromiter((key[0] == LEFT_OUT for key in keys), bool, len(keys))
-    others = np.flatnonzero(is_other).tolist()
-    for row in others:
-        del forms[keys[row]]
+        has_form = [has and key[0] != LEFT_OUT for has, key in zip(has_form, keys, strict=True)]
+    forms = dict(zip(compress(keys, has_form), compress(terms, has_form), strict=True))
     forms.update(tokenizer.forms)
-    for row in others:
-        terms[row] = keys[row] if keys[row][0] == LEFT_OUT else _shown_run(keys[row], forms)
+    dropped = {BREAK.join(run) for run in tokenizer._rules.dropped_runs}
+    is_counted = np.ones(len(keys), bool)
+    for row in np.flatnonzero(np.logical_not(has_form)).tolist():
+        terms[row] = key if (key := keys[row])[0] == LEFT_OUT else _shown_run(key, forms)
+        if key in dropped:
+            terms[row], is_counted[row] = f"{LEFT_OUT}dropped{BREAK}{terms[row]}", with_left_out
+    if not is_counted.all():
+        tally.cells.data *= is_counted[tally.cells.indices]
+        tally.cells.eliminate_zeros()
     tally = tally._replace(terms=terms, tokenizer=replace(tokenizer, forms=forms))
-    if tokenizer.ngram_sizes[-1] == 1 and not tokenizer.pretokenized:
+    joins_words = tokenizer.ngram_sizes[-1] > 1 or tokenizer.pretokenized
+    if not (joins_words and any("_" in form for form in forms.values())):
         return tally
     # A phrase and an n-gram of the same words are shown alike, and so are one term.
     distinct = Numbering()
-    row = distinct.numbers(terms)
+    united = distinct.numbers(terms)
     cells = tally.cells
-    content = (cells.data, row.astype(cells.indices.dtype)[cells.indices], cells.indptr)
+    content = (cells.data, united.astype(cells.indices.dtype)[cells.indices], cells.indptr)
     cells = sparse.csc_array(content, shape=(len(distinct.strings()), cells.shape[1]))
     cells.sum_duplicates()
-    rows = np.append(row, _NO_ROW)[tally.rows]
+    rows = np.append(united, _NO_ROW)[tally.rows]
     return tally._replace(cells=cells, terms=distinct.strings(), rows=rows)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lsa_port.errors import LsaError
 from lsa_port.text.tokenizer import Tokenizer
 from lsa_port.text.tokens import Tokens
-from lsa_port.text.words.patterns import BLANK_LINE, CHUNK
+from lsa_port.text.words.finding import TermFinder
 from lsa_port.text.words.tokenizer import StudyTokenizer
 
 # Control characters go too, so that a text cannot steer the terminal it is printed on.
@@ -98,39 +98,8 @@ def _marked_by_key(
         + ([term] if tokenizer.pretokenized else [])
     ]
     wanted = {key for key, reason in zip(*tokenizer._analyze(asked), strict=True) if not reason}
-
-    def hits_among(words: list[str]) -> set[str]:
-        judged = zip(words, *tokenizer._analyze(words), strict=True)
-        return {word for word, key, reason in judged if key in wanted and not reason}
-
-    if not wanted:
-        return []
-    if tokenizer.pretokenized or tokenizer._rules.phrases.phrases:
-        located = tokenizer._locate(text)
-        hits = hits_among(list({each.word for each in located}))
-        return list(dict.fromkeys((start, end) for start, end, word in located if word in hits))
-    # Most chunks repeat and few hold a hit, and a list of hits has to keep up with typing.
-    chunks = list(set(CHUNK.findall(BLANK_LINE.sub(" ", text))))
-    splitter = tokenizer._rules.splitter
-    keeps_case = splitter.language == "turkish"
-    groups = list(
-        splitter.split_all([c.lower() if c.isascii() and not keeps_case else c for c in chunks])
-    )
-    hits = hits_among(list({word for _, words, _ in groups for word in words}))
-    marked = {
-        chunks[position]
-        for positions, words, sizes in groups
-        for position, word in zip(positions.repeat(sizes).tolist(), words, strict=True)
-        if word in hits
-    }
-    spans = (
-        (chunk.start() + start, chunk.start() + end)
-        for chunk in (CHUNK.finditer(text) if marked else ())
-        if chunk[0] in marked
-        for start, end, word in tokenizer._locate_in_chunk(chunk[0])
-        if word in hits
-    )
-    return list(dict.fromkeys(spans))
+    # The two words of "weren't" have one place.
+    return list(dict.fromkeys(TermFinder(tokenizer, wanted).spans(text))) if wanted else []
 
 
 def snippet(

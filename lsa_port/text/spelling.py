@@ -41,7 +41,8 @@ def _plain(match: re.Match[str]) -> str:
 def written_form(word: str, language: str | None) -> str:
     """``word`` as it is written in lower case: "Straße" gives "straße", and "ΟΔΟΣ" "οδος"."""
     word = _APOSTROPHE.sub("'", word)
-    if not word.isascii():
+    # The joiners in an emoji make one picture of several.
+    if not word.isascii() and any(map(str.isalnum, word)):
         word = "\u200c".join(map(mended, _SPELLED_JOINER.split(word)))
         word = unicodedata.normalize("NFC", word)
     if language == "turkish":

@@ -10,37 +10,15 @@ from typing import Any, NamedTuple
 import regex
 
 from lsa_port.errors import LsaError, Setting
+from lsa_port.text.alphabet import ALPHABET, ARABIC_ALPHABET, SIGN, Alphabet
 from lsa_port.text.bounds import SHORTEST_WORD, DefaultLength, checked_bounds, checked_ngrams
 from lsa_port.text.language_detection import stop_list_language
 from lsa_port.text.languages import STOP_WORD_LANGUAGES, language_name, stemmer
 from lsa_port.text.markup import without_markup
-from lsa_port.text.packing import BREAK, packed
+from lsa_port.text.packing import packed
 from lsa_port.text.phrases import PhraseFinder
-from lsa_port.text.spelling import INVISIBLE, lowered, mended
+from lsa_port.text.spelling import lowered, mended
 from lsa_port.text.tokens import token_spans, tokens_in
-
-# Arabic in Buckwalter's transliteration uses these as letters.
-_ARABIC_SIGNS = "'~$|><&{}*`-"
-MARK = r"[[\p{Mn}\p{Mc}]--\p{Variation_Selector}]"
-SIGN = regex.compile(r"[\p{P}\p{S}]")
-
-
-class _Alphabet:
-    """The characters that words are made of."""
-
-    def __init__(self, signs: str) -> None:
-        letters = r"\p{L}\p{Nd}" + "".join(f"\\x{ord(sign):02x}" for sign in signs)
-        self.inside_word = f"[{letters}{MARK}]"
-        self.word = regex.compile(f"[{letters}]{self.inside_word}*", regex.V1)
-        self.unmended_word = f"[{letters}][{letters}{MARK}{INVISIBLE}]*"
-        self.ascii_table = bytes(
-            ord(chr(code).lower()) if code < 128 and self.word.match(chr(code)) else ord(BREAK)
-            for code in range(256)
-        )
-
-
-_ALPHABET = _Alphabet("_")
-_ARABIC_ALPHABET = _Alphabet("_" + _ARABIC_SIGNS)
 
 
 class Located(NamedTuple):
@@ -275,11 +253,14 @@ class Tokenizer:
             words, parts = self._words_of_readable(text), list(map(self._lowered, parts))
         located, first = [], 0
         for word in words:
-            # A phrase takes up parts until it has its length.
+            # A phrase takes up the signs that it starts or ends with.
+            while parts[first] != word and self._is_sign(parts[first]) and first + 1 < len(parts):
+                first += 1
+            # It takes up parts until it has its length.
             last, length = first, len(parts[first])
             while length < len(word) and last + 1 < len(parts):
                 last += 1
-                if self.pretokenized or not self._is_sign(parts[last]):
+                if not self._is_sign(parts[last]):
                     length += 1 + len(parts[last])
             located.append(Located(spans[first][0], spans[last][1], word))
             if (first := last + 1) == len(parts):
@@ -321,11 +302,12 @@ class Tokenizer:
         return stemmer(self.language)(words) if self.stemming and self.language else words
 
     def _is_sign(self, part: str) -> bool:
-        return not (self.remove_punctuation or self._alphabet.word.match(part))
+        has_signs = not (self.remove_punctuation or self.pretokenized)
+        return has_signs and not self._alphabet.word.match(part)
 
     @property
-    def _alphabet(self) -> _Alphabet:
-        return _ARABIC_ALPHABET if self.language == "arabic" else _ALPHABET
+    def _alphabet(self) -> Alphabet:
+        return ARABIC_ALPHABET if self.language == "arabic" else ALPHABET
 
     @cached_property
     def _pattern(self) -> regex.Pattern[str]:

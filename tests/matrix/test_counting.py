@@ -103,3 +103,28 @@ def test_counts_may_be_empty_and_trimming_says_why():
     with pytest.raises(lp.LsaError, match="commonest term is in 1") as error:
         lp.trim_terms(lp.count_corpus(lp.Corpus(["aa", "bb"]), lp.Tokenizer()), min_docs=2)
     assert error.value.setting == "min_docs"
+
+
+def test_pairs_alone_equal_scikit_learns_and_a_query_knows_their_words():
+    reviews = ["not bad at all", "bad, not good"]
+    peer = CountVectorizer(ngram_range=(2, 2))
+    expected = peer.fit_transform(reviews).toarray().T
+    terms = [term.replace(" ", "_") for term in peer.get_feature_names_out()]
+    m = lp.textmatrix(lp.Corpus(reviews), ngrams=(2, 2))
+    assert sorted(m.terms) == sorted(terms)
+    np.testing.assert_array_equal(m[terms, :], expected)
+    query = m.encoder.read("not bad food")
+    assert (query.terms, query.unknown) == (("not_bad",), ("food",))
+
+
+def test_punctuation_can_be_counted():
+    m = lp.textmatrix(lp.Corpus(["Really?! Yes!"]), remove_punctuation=False)
+    assert m[:, 0].to_dict() == {"!": 2, "?": 1, "really": 1, "yes": 1}
+
+
+@pytest.mark.parametrize("name", ["glob_freq", "doc_freq", "word_length"])
+@pytest.mark.parametrize(("side", "share"), [("min", 0.05), ("max", 0.5), ("max", 1.0)])
+def test_a_share_is_no_bound(name, side, share):
+    with pytest.raises(lp.LsaError, match="not a share") as error:
+        lp.textmatrix(lp.Corpus(["ship"]), **{f"{side}_{name}": share})
+    assert error.value.setting == f"{side}_{name}"

@@ -11,7 +11,7 @@ from lsa_port.errors import LsaError, Setting
 from lsa_port.learn.checks import finite_matrix, require_whole
 from lsa_port.learn.select.selection import merge_rankings, rank_terms, require_selection
 from lsa_port.learn.select.term_scores import TermStatistics
-from lsa_port.matrix.building import trim_terms
+from lsa_port.matrix.corpus_counts import trim_terms
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
 from lsa_port.matrix.weighting import weight
 from lsa_port.progress import Progress, silent

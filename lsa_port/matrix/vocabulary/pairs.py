@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import xlogy
 
 from lsa_port.errors import LsaError, Setting
-from lsa_port.matrix.building import tokenizer_for
+from lsa_port.matrix.corpus_counts import tokenizer_for
 from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.word_stream import Numbering, WordStream, counting_pool, in_parts
 from lsa_port.progress import Progress, silent
@@ -88,7 +88,7 @@ def collocations(
             "documents": documents.reindex(terms).to_numpy(),
             "log_likelihood": _log_likelihood(count, row, column, total),
         }
-    )[count * total > row * column]
+    )[count * total >= row * column]
     table = table.sort_values(["log_likelihood", "phrase"], ascending=[False, True])
     table = table.drop_duplicates("terms").iloc[:top]
     phrases = name_index(table["phrase"].tolist()).rename("phrase")

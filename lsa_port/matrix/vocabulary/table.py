@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from lsa_port.matrix.building import is_kept_anyway, tokenizer_for
+from lsa_port.matrix.corpus_counts import is_kept_anyway, tokenizer_for
 from lsa_port.matrix.counting import LEFT_OUT, Tally, document_frequencies, fit_terms
 from lsa_port.matrix.labels import name_index
 from lsa_port.progress import Progress, silent
@@ -69,7 +69,8 @@ def list_terms(
     reasons[is_bounded & (documents > (np.inf if max_docs is None else max_docs))] = "too common"
     for row in np.flatnonzero(documents).tolist():
         if terms[row].startswith(LEFT_OUT):
-            reasons[row], terms[row] = terms[row].split(BREAK)[1], forms[row][0]
+            _, reasons[row], name = terms[row].split(BREAK)
+            terms[row] = forms.get(row, [name])[0]
 
     is_listed = (documents > 0) & ((reasons != "punctuation") if left_out else (reasons == ""))
     counts = tally.cells.sum(axis=1).astype(np.int64)

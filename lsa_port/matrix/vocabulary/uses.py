@@ -1,6 +1,6 @@
 """Every use of a term or a phrase, with the text around it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from numbers import Integral
@@ -10,12 +10,13 @@ import pandas as pd
 import regex
 
 from lsa_port.errors import LsaError, Setting
-from lsa_port.matrix.building import count_corpus, tokenizer_for
+from lsa_port.matrix.corpus_counts import count_corpus, tokenizer_for
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.progress import Progress, silent
 from lsa_port.text.corpus import Corpus
 from lsa_port.text.snippets import one_line
 from lsa_port.text.tokenizer import Located, Tokenizer
+from lsa_port.text.words.finding import TermFinder
 from lsa_port.text.words.patterns import BLANK_LINE, HAS_WORD
 from lsa_port.text.words.tokenizer import StudyTokenizer
 
@@ -23,7 +24,7 @@ _PARTS_WORDS = regex.compile(rf"[[\p{{P}}\p{{S}}]--[\-_'’‐‑]]|{BLANK_LINE.
 # How much more than the width is read, since runs of white space shrink to one.
 _SLACK = 8
 
-_Finder = Callable[[str, list[Located]], Iterator[tuple[int, int]]]
+_Finder = Callable[[str], Iterable[tuple[int, int]]]
 
 
 def concordance(
@@ -75,14 +76,14 @@ def concordance(
     if counts is not None and counts.docs.tolist() != list(corpus.names):
         raise LsaError(Setting("counts"), " must have the documents of the corpus, in its order.")
 
-    tokenizer, find, positions = _plan(corpus, tokenizer, term.strip(), counts, progress)
+    find, positions = _plan(corpus, tokenizer, term.strip(), counts, progress)
     uses = []
     for done, position in enumerate(positions):
         progress("Finding uses", done / len(positions))
         text = tokenizer.readable(corpus.texts[position])
         uses += [
             (corpus.names[position], position, *_in_context(text, start, end, width))
-            for start, end in find(text, tokenizer._locate(text))
+            for start, end in find(text)
         ]
     progress("Finding uses", 1.0)
     table = pd.DataFrame(uses, columns=["document", "row", "left", "match", "right"])
@@ -91,16 +92,15 @@ def concordance(
 
 def _plan(
     corpus: Corpus, tokenizer: Tokenizer, entry: str, counts: TextMatrix | None, progress: Progress
-) -> tuple[Tokenizer, _Finder, list[int]]:
-    """The tokenizer that knows the terms, how to find ``entry``, and the documents to look in."""
+) -> tuple[_Finder, list[int]]:
+    """How to find ``entry`` in a text, and the documents to look in."""
     name = None if counts is None else _term_named(entry, counts, is_whole=False)
     if counts is None or name is None:
         counts = count_corpus(corpus, tokenizer, progress)
         name = _term_named(entry, counts, is_whole=True)
     tokenizer = counts.recipe.tokenizer or tokenizer
     if name is not None:
-        find = partial(_uses_of_term, name, tokenizer.ngram_sizes, _Memo(tokenizer.terms_of))
-        return tokenizer, find, np.flatnonzero(counts[name]).tolist()
+        return _term_finder(name, tokenizer), np.flatnonzero(counts[name]).tolist()
 
     if tokenizer.ngram_sizes[0] > 1:
         counts = count_corpus(corpus, replace(tokenizer, ngrams=1), progress)
@@ -113,8 +113,17 @@ def _plan(
         # A word that is left out is no form of a term that has its stem.
         return [f"{why} {key}" for key, why in zip(*tokenizer._analyze(words), strict=True)]
 
-    find = partial(_uses_of_run, identities(words), _PARTS_WORDS.search(entry), _Memo(identities))
-    return tokenizer, find, np.flatnonzero(holds_all).tolist()
+    has_signs = bool(_PARTS_WORDS.search(entry))
+    find = partial(_uses_of_run, tokenizer, identities(words), has_signs, _Memo(identities))
+    return find, np.flatnonzero(holds_all).tolist()
+
+
+def _term_finder(name: str, tokenizer: Tokenizer) -> _Finder:
+    if isinstance(tokenizer, StudyTokenizer) and (tokenizer.ngrams == 1 or "_" not in name):
+        return TermFinder(
+            tokenizer, [k for k, form in tokenizer.forms.items() if form == name]
+        ).spans
+    return partial(_uses_of_term, tokenizer, name, _Memo(tokenizer.terms_of))
 
 
 def _words_in(entry: str, tokenizer: Tokenizer) -> list[str]:
@@ -155,8 +164,9 @@ class _Memo:
 
 
 def _uses_of_term(
-    name: str, sizes: range, terms_of: _Memo, text: str, located: list[Located]
+    tokenizer: Tokenizer, name: str, terms_of: _Memo, text: str
 ) -> Iterator[tuple[int, int]]:
+    located, sizes = tokenizer._locate(text), tokenizer.ngram_sizes
     kept = [pair for pair in zip(terms_of(located), located, strict=True) if pair[0]]
     for first, (term, word) in enumerate(kept):
         for size in sizes if name.startswith(term) else ():
@@ -166,8 +176,9 @@ def _uses_of_term(
 
 
 def _uses_of_run(
-    wanted: list[str], has_signs: object, identities: _Memo, text: str, located: list[Located]
+    tokenizer: Tokenizer, wanted: list[str], has_signs: bool, identities: _Memo, text: str
 ) -> Iterator[tuple[int, int]]:
+    located = tokenizer._locate(text)
     if has_signs and len(wanted) > 1:
         located = [each for each in located if HAS_WORD.search(each.word)]
     found = identities(located)

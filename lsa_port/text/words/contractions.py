@@ -7,6 +7,10 @@ _BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 _ENDINGS = {"ll": ["will"], "re": ["are"], "ve": ["have"], "m": ["am"], "s": [], "d": []}
 _CATALAN_ENDINGS = {"m": "em", "t": "et", "s": "es", "l": "el", "n": "en", "ns": "ens", "ls": "els"}
 
+# The article and the plural after an abbreviation or a loan word, as in "cd'en".
+_NORDIC = ("danish", "norwegian", "swedish")
+_NORDIC_ENDINGS = ("en", "et", "er", "ene", "ens", "ets", "erne", "n", "ar", "arna")
+
 _NEGATED = "do does did is are was were has have had could would should must need ca wo ai"
 UNMARKED = {
     **{f"{verb}nt": f"{verb}n't" for verb in _NEGATED.split()},
@@ -64,6 +68,8 @@ def split_contraction(word: str, language: str | None) -> list[str]:
             break
         if language == "catalan" and ending in _CATALAN_ENDINGS:
             word, after = host, [_CATALAN_ENDINGS[ending], *after]
+        elif language in _NORDIC and ending in _NORDIC_ENDINGS:
+            word = host
         elif ending == "t" and host.endswith("n") and host[:-1].isalpha():
             word, after = _BEFORE_NOT.get(host[:-1], host[:-1]), ["not", *after]
         elif ending == "s" or (ending in _ENDINGS and language in (None, "english")):

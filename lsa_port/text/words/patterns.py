@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 import regex
 
+from lsa_port.text.alphabet import MARK
 from lsa_port.text.packing import BREAK, ranges
 from lsa_port.text.spelling import APOSTROPHES, INVISIBLE
-from lsa_port.text.tokenizer import MARK
 
 PARAGRAPH_END = "\x7f"
 """Stands for a blank line among the words, so that no phrase runs across one."""
@@ -71,8 +71,8 @@ def token_pattern(is_ascii: bool, with_signs: bool, joins_initial: bool) -> Any:
         rf"{in_name}++(?:\.{in_name}++)*+@{label}(?:\.{label})++",
         # A bare address has a well-known ending, or a path.
         rf"(?<![{inner}])(?<![{inner}][-.])(?<!--){label}"
-        rf"(?:(?:\.{label})*\.(?:(?i:com|org|edu|gov){ends}|[A-Za-z]{{2,3}}(?=/[{alnum}~]))"
-        rf"|(?:\.{label})+\.(?i:net|mil|{_COUNTRIES}){ends})(?:(?::\d++)?/{rest})?",
+        rf"(?:(?:\.{label}){{0,9}}\.(?:(?i:com|org|edu|gov){ends}|[A-Za-z]{{2,3}}(?=/[{alnum}~]))"
+        rf"|(?:\.{label}){{1,9}}\.(?i:net|mil|{_COUNTRIES}){ends})(?:(?::\d++)?/{rest})?",
         rf"(?<![{inner}])@(?!\d[{inner}]{{0,4}}{ends})_*+[{alnum}][{inner}_]*+",
         rf"(?<![{inner}&])#(?=[\d_]*+{letter})[{inner}_]++",
         # C++, C#, B&B, e-mail
@@ -81,7 +81,7 @@ def token_pattern(is_ascii: bool, with_signs: bool, joins_initial: bool) -> Any:
         f"{part}(?:(?:{'|'.join(joiners)}){part})*+",
     ]
     if not is_ascii:
-        kinds += [f"(?:(?<![{inner}])#)?{_UNSPACED}[{_UNSPACED}{MARK}]*+", _EMOJI]
+        kinds += [f"(?:(?<![{inner}{_UNSPACED}])#)?{_UNSPACED}[{_UNSPACED}{MARK}]*+", _EMOJI]
     if with_signs:
         # A hyphen or an underscore between two words parts them no more than a space does.
         kinds.append(rf"(?!(?<=[{inner}])[-_‐‑][{alnum}]){sign}")

@@ -12,7 +12,7 @@ from lsa_port.errors import LsaError, Setting
 from lsa_port.text.languages import STOP_WORD_LANGUAGES, stopwords
 from lsa_port.text.phrases import PhraseFinder
 from lsa_port.text.spelling import folded, without_greek_accents, written_form
-from lsa_port.text.tokenizer import Tokenizer
+from lsa_port.text.tokenizer import Located, Tokenizer
 from lsa_port.text.words.contractions import host_word, in_full, is_negated
 from lsa_port.text.words.patterns import (
     CHUNK,
@@ -70,23 +70,24 @@ class Rules:
         self._unsplit = frozenset([*filter(is_negated, listed), *stop_list])
         self._entry_splitter = Splitter(self._language, True, self._unsplit)
 
-        self._stop_words = set(map(folded, stop_list))
+        self._stop_words = {in_full(folded(form), self._language) for form in stop_list}
         self._stop_words |= set(map(without_greek_accents, self._stop_words))
         # "will" is a function word, and "willing" is not. A user's own entry names a whole term.
         standard = set(map(folded, standard_stop_words(self._language)))
         own = [entry for form, entry in stop_list.items() if folded(form) not in standard]
         self._stop_keys = self._keys_of_entries(own)
-        self._dropped = self._keys_of_entries(edits.drop)
-        self.kept = self._keys_of_entries(edits.keep)
         self._keys_of_entries(settings.phrases)
         self.merged_into: dict[str, str] = {}
         self.names: dict[str, str] = {}
         """The name that the user gave to each merged term, by its key."""
         self._add_merges()
+        self._dropped, self.dropped_runs = self._keys_and_runs(edits.drop)
+        self.kept, self.kept_runs = self._keys_and_runs(edits.keep)
         self._listed = self._dropped | self.kept | self._stop_keys | self.merged_into.keys()
 
         self.phrases = PhraseFinder(self._phrase_keys)
-        with_signs = bool(self._phrase_keys) or not settings.remove_punctuation
+        lists_sign = any(kind_of(key) == "punctuation" for key in (*self.kept, *self.merged_into))
+        with_signs = bool(self._phrase_keys) or lists_sign or not settings.remove_punctuation
         self.splitter = Splitter(self._language, with_signs, self._unsplit)
 
     def analyze(self, words: list[str]) -> tuple[list[str], list[str]]:
@@ -116,6 +117,19 @@ class Rules:
         """The key of each word before any merging."""
         return self._spellings_and_keys(words)[1]
 
+    def with_phrases_joined(self, located: list[Located]) -> list[Located]:
+        if not self.phrases.phrases:
+            return located
+        words = [each.word for each in located]
+        distinct = list(set(words))
+        key_of = dict(zip(distinct, self.own_keys(distinct), strict=True))
+        return [
+            located[first]
+            if last == first + 1
+            else Located(located[first].start, located[last - 1].end, " ".join(words[first:last]))
+            for first, last in self.phrases.runs([key_of[word] for word in words])
+        ]
+
     def spellings(self, words: list[str]) -> list[str]:
         """Each word in the one spelling that is stemmed and looked up."""
         if self._as_given:
@@ -128,7 +142,8 @@ class Rules:
             return in_full(word, self._language) if word[-1] == "'" else word
         if self._as_given:
             return word.replace(" ", "_") if self._phrase_key(word) else word
-        return joined((part for part in word.split(" ") if kind_of(part) != "punctuation"), "_")
+        parts = [part for part in word.split(" ") if kind_of(part) != "punctuation"]
+        return joined(parts, "_") or word.replace(" ", "")
 
     def in_words(self, phrase: str) -> str:
         """A phrase as people would write it."""
@@ -201,6 +216,18 @@ class Rules:
         if len(word) < (shortest or 0) and not is_whole_in_one_character(word):
             return "too short"
         return "too long" if longest is not None and len(word) > longest else ""
+
+    def _keys_and_runs(self, entries: Iterable[str]) -> tuple[set[str], set[tuple[str, ...]]]:
+        """The keys of entries; and the keys in those that are n-grams, which are not phrases."""
+        others, runs = [], set()
+        for entry in entries:
+            keys = tuple(self.own_keys(self.entry_words(entry.replace("_", " "))))
+            is_run = "_" in entry and len(keys) > 1 and len(keys) in self._settings.ngram_sizes
+            if is_run and keys not in self._phrase_keys:
+                runs.add(tuple(self.merged_into.get(key, key) for key in keys))
+            else:
+                others.append(entry)
+        return self._keys_of_entries(others), runs
 
     def _keys_of_entries(self, entries: Iterable[str]) -> set[str]:
         return {key for entry in entries for key in self._keys_of_entry(entry)}

@@ -34,7 +34,7 @@ class Splitter:
     def split_all(self, chunks: list[str]) -> Iterator[tuple[np.ndarray, list[str], np.ndarray]]:
         """The `words` of many chunks, several times as fast as one by one.
 
-        A chunk of ASCII letters and digits alone must be in lower case, unless it is Turkish.
+        The chunks are from `split_plain_chunks` or `lower_ascii`.
         The words come in groups: the positions of chunks, their words, and how many each has.
         """
         count, unmarked = len(chunks), self._unmarked
@@ -60,6 +60,12 @@ class Splitter:
         at = np.flatnonzero(~is_ascii)
         words = [self.words(chunks[each]) for each in at.tolist()]
         yield at, list(chain.from_iterable(words)), np.fromiter(map(len, words), np.int64, len(at))
+
+    def lower_ascii(self, chunks: list[str]) -> list[str]:
+        """``chunks`` as `split_all` takes them."""
+        if self.language == "turkish":
+            return chunks
+        return [chunk.lower() if chunk.isascii() else chunk for chunk in chunks]
 
     def locate(self, chunk: str) -> Iterator[Located]:
         """The `words` of ``chunk``, with their places. A blank line is a chunk too."""

@@ -27,6 +27,7 @@ _ATTRIBUTES = re.compile(
     r"|nowrap|right|selected)\b)++\s*+(?:/?$|[\w:-]++\s*+=)|\s++[\w:-]{2,}+\s*+=",
     re.IGNORECASE,
 )
+_UNENDED_ENTITY = re.compile(r"&(?:amp|nbsp|quot|lt|gt)(?![;A-Za-z0-9=])")
 _QUOTED_VALUE = re.compile(r"""=\s?["']""")
 
 
@@ -36,6 +37,12 @@ def without_tags(text: str) -> str:
     "a<b and c>d", "<grin>" and "<ann@example.org>" stay: a tag has attributes, or the name of a
     common element of HTML, or an end tag.
     """
+    plain = _without_one_layer(text)
+    # Text that was taken from a web page has often been escaped once more.
+    return _without_one_layer(plain) if "&" in text and plain != text else plain
+
+
+def _without_one_layer(text: str) -> str:
     if "<" in text and _TAG.search(text):
         closed = {name.lower() for name in _END_TAG.findall(text)}
 
@@ -53,4 +60,4 @@ def without_tags(text: str) -> str:
         text = _TAG.sub(replacement, _HIDDEN.sub(" ", text))
     elif "<!--" in text:
         text = _HIDDEN.sub(" ", text)
-    return with_entities_decoded(text) if "&" in text else text
+    return with_entities_decoded(_UNENDED_ENTITY.sub(r"\g<0>;", text)) if "&" in text else text

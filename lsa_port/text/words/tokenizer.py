@@ -38,7 +38,7 @@ class StudyTokenizer(Tokenizer):
     with `count_corpus`; the tokenizer in the result's recipe then knows the ``forms``.
 
     An entry in a list of words matches in any letter case, as any form of its term or as the bare
-    stem. It may have several words.
+    stem. It may have several words. In ``drop`` and ``keep``, an n-gram is written as it is shown.
 
     Parameters
     ----------
@@ -168,6 +168,22 @@ class StudyTokenizer(Tokenizer):
             for word, key, reason in zip(words, *self._analyze(words), strict=True)
         ]
 
+    def ngrams_of(self, terms: list[str]) -> list[str]:
+        """Join neighbouring terms.
+
+        Parameters
+        ----------
+        terms
+            The terms of a text, in order.
+
+        Returns
+        -------
+        list of str
+            Each run of as many terms as ``ngrams`` allows, joined by ``_``, but those in ``drop``.
+        """
+        dropped = self._shown_runs(self._rules.dropped_runs)
+        return [run for run in super().ngrams_of(terms) if run not in dropped]
+
     def readable(self, text: str) -> str:
         """Take the markup out of a text, if that is to be removed.
 
@@ -202,7 +218,8 @@ class StudyTokenizer(Tokenizer):
     def kept_terms(self) -> frozenset[str]:
         """The terms that ``keep`` names, as shown. Bounds on documents do not apply to them."""
         keys = (self._rules.merged_into.get(key, key) for key in self._rules.kept)
-        return frozenset(self.forms[key] for key in keys if key in self.forms)
+        words = (self.forms[key] for key in keys if key in self.forms)
+        return frozenset(words) | self._shown_runs(self._rules.kept_runs)
 
     def restrict(self, terms: Iterable[str]) -> StudyTokenizer:
         """Forget every word of the texts that is not needed to find some terms.
@@ -230,7 +247,8 @@ class StudyTokenizer(Tokenizer):
         in_terms = {part for key in forms for part in key.split("_")}
 
         def is_needed(entry: str) -> bool:
-            words = rules.entry_words(entry)
+            if not (words := rules.entry_words(entry)):
+                return False
             keys = [*rules.own_keys([" ".join(words)]), *rules.spellings(words[: len(words) == 1])]
             if any(rules.merged_into.get(key, key) in forms for key in keys):
                 return True
@@ -254,6 +272,10 @@ class StudyTokenizer(Tokenizer):
         return replace(restricted, real_words=still_listed)
 
     # What follows is for counting and marking words, and is not for users.
+
+    def _shown_runs(self, runs: Iterable[tuple[str, ...]]) -> frozenset[str]:
+        known = (run for run in runs if all(key in self.forms for key in run))
+        return frozenset("_".join(self.forms[key] for key in run) for run in known)
 
     def _forms_for(self, terms: list[str]) -> dict[str, str]:
         """The part of ``forms`` that these terms need, in their order."""
@@ -281,15 +303,7 @@ class StudyTokenizer(Tokenizer):
                 for chunk in CHUNK.finditer(text)
                 for start, end, word in self._locate_in_chunk(chunk[0])
             ]
-        if not self._rules.phrases.phrases:
-            return found
-        words = [each.word for each in found]
-        distinct = list(set(words))
-        key_of = dict(zip(distinct, self._rules.own_keys(distinct), strict=True))
-        return [
-            Located(found[first].start, found[last - 1].end, " ".join(words[first:last]))
-            for first, last in self._rules.phrases.runs([key_of[word] for word in words])
-        ]
+        return self._rules.with_phrases_joined(found)
 
     def _locate_in_chunk(self, chunk: str) -> tuple[Located, ...]:
         if (found := self._chunks.get(chunk)) is None:
