@@ -64,7 +64,13 @@ _COUNTING: dict[str, dict[str, Any]] = {
     "stemming": {**_EITHER, "help": "count a word's forms as one term (default: yes)"},
     "drop": {**_WORDS, "help": "leave these out"},
     "keep": {**_WORDS, "help": "count these, though a rule would leave them out"},
-    "merge": {**_WORDS, "action": "append", "type": _merge, "metavar": "WORD=OTHER,..."},
+    "merge": {
+        **_WORDS,
+        "action": "append",
+        "type": _merge,
+        "metavar": "WORD=OTHER,...",
+        "help": "count the others as the word",
+    },
     "phrase": {**_WORDS, "metavar": "PHRASE,...", "help": "count each as one term"},
     "phrases": {"metavar": "FILE", "help": "the same, from a file"},
     "ngrams": {"type": _ngrams, "metavar": "N", "help": "also runs of up to N words; 2-2: pairs"},
@@ -73,7 +79,7 @@ _COUNTING: dict[str, dict[str, Any]] = {
     "min_docs": {**_NUMBER, "help": "keep terms that are in at least N documents"},
     "max_docs": {**_NUMBER, "help": "keep terms that are in at most N documents"},
     **{
-        name: {**_EITHER, "help": f"default: {'yes' if default else 'no'}"}
+        name: {**_EITHER, "help": f"leave them out (default: {'yes' if default else 'no'})"}
         for name, default in lp.Settings().to_dict().items()
         if name.startswith("remove_")
     },

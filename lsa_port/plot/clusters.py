@@ -7,7 +7,15 @@ from matplotlib.ticker import MaxNLocator
 
 from lsa_port.learn.checks import require_whole
 from lsa_port.learn.cluster.hierarchy import Hierarchy
-from lsa_port.plot.style import as_typed, axes_or_new, class_style, colours, frame, legend, shorten
+from lsa_port.plot.style import (
+    as_typed,
+    axes_or_new,
+    class_style,
+    colours,
+    figure_name,
+    frame,
+    legend,
+)
 
 
 def wcss_curve(curve: pd.DataFrame, ax: Axes | None = None, *, k: int | None = None) -> Axes:
@@ -136,11 +144,11 @@ def _placed_clusters(tree: Hierarchy, k: int) -> np.ndarray:
 
 def _leaf_names(tree: Hierarchy, members: list[np.ndarray]) -> list[str]:
     if len(members) == len(tree.names):
-        return [shorten(tree.names[each[0]]) for each in members]
+        return [figure_name(tree.names[each[0]]) for each in members]
     terms, clusters = tree.cut(len(members)).names, _placed_clusters(tree, len(members))
     return [
-        shorten(tree.names[each[0]])
+        figure_name(tree.names[each[0]])
         if len(each) == 1
-        else f"{shorten(terms[clusters[each[0]]], 32)} ({len(each):,})"
+        else f"{figure_name(terms[clusters[each[0]]], 32)} ({len(each):,})"
         for each in members
     ]

@@ -9,7 +9,7 @@ from matplotlib.ticker import PercentFormatter
 from lsa_port.learn.explain.steps import Explanation
 from lsa_port.linalg import unit_rows
 from lsa_port.plot.maps import Map, space_map
-from lsa_port.plot.style import as_typed, axes_or_new, colours, frame, legend, shorten
+from lsa_port.plot.style import as_typed, axes_or_new, colours, figure_name, frame, legend
 
 
 def explanation_steps(explanation: Explanation, ax: Axes | None = None) -> None:
@@ -34,8 +34,8 @@ def explanation_steps(explanation: Explanation, ax: Axes | None = None) -> None:
             (entries[name],) = ax.plot(steps, table[column], form, c=colour, ms=5, clip_on=False)
     entries["chance"] = ax.axhline(explanation.chance, color=tones.muted, lw=1, ls="--")
 
-    frame(ax, "Term added", f"R-precision for {shorten(explanation.label)}")
-    names = ["+ " * bool(at) + shorten(term, 18) for at, term in enumerate(explanation.terms)]
+    frame(ax, "Term added", f"R-precision for {figure_name(explanation.label)}")
+    names = ["+ " * bool(at) + figure_name(term, 18) for at, term in enumerate(explanation.terms)]
     width = ax.bbox.width * 72 / ax.figure.dpi
     is_crowded = 6 * len(names) * max(map(len, names), default=0) > width
     slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}

@@ -9,7 +9,7 @@ from matplotlib.colors import to_rgb
 
 from lsa_port.errors import LsaError
 from lsa_port.matrix import TextMatrix
-from lsa_port.plot.style import as_typed, axes_or_new, colours, shorten
+from lsa_port.plot.style import as_typed, axes_or_new, colours, figure_name
 
 MAX_HEAT_MAP_SIZE = 100
 _MOST_NAMED_TWICE = 10
@@ -60,7 +60,7 @@ def coloured_cells(
     ax.imshow(ground + depth[..., None] * (hues - ground), aspect="auto", interpolation="nearest")
 
     height, width = depth.shape
-    down, across = ([shorten(name, 24) for name in names] for names in (rows, columns))
+    down, across = ([figure_name(name, 24) for name in names] for names in (rows, columns))
     if down == across and width > _MOST_NAMED_TWICE:
         # Slanted names would take a third of the height.
         across = [str(number) for number in range(1, width + 1)]

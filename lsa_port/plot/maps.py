@@ -15,7 +15,7 @@ from lsa_port.matrix.labels import positions_of
 from lsa_port.plot.map_key import MapKey
 from lsa_port.plot.markers import Markers, marker_style
 from lsa_port.plot.point_labels import LabelGroup, PointLabels
-from lsa_port.plot.style import axes_or_new, class_style, colours, frame, shorten
+from lsa_port.plot.style import axes_or_new, class_style, colours, figure_name, frame
 from lsa_port.space import LSASpace
 from lsa_port.text.corpus import checked_labels
 
@@ -85,7 +85,7 @@ class Map:
             self._name(
                 "query",
                 self.query[None],
-                [f"“{shorten(query, 26)}”"],
+                [f"“{figure_name(query, 26)}”"],
                 tones.query if self._ax.axison else tones.ink,
             )
         for kind, names, axis, factor, colour in (

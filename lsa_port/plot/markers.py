@@ -8,7 +8,7 @@ from matplotlib.lines import Line2D
 
 from lsa_port.plot.map_key import Entry
 from lsa_port.plot.point_labels import grid_cells
-from lsa_port.plot.style import shorten
+from lsa_port.plot.style import figure_name
 
 _THINNED_ABOVE = 5000
 _FULL_SIZE = 6
@@ -19,7 +19,7 @@ class Markers(Line2D):
 
     def __init__(self, name: object, points: np.ndarray, **style: Any) -> None:
         super().__init__(*points.T, linestyle="none", markeredgewidth=0, **style)
-        self.entry = Entry(shorten(name), style["marker"], style["color"])
+        self.entry = Entry(figure_name(name), style["marker"], style["color"])
         self.corners = [[axis.min() for axis in points.T], [axis.max() for axis in points.T]]
         self._points, self._size, self._opacity = points, style["markersize"], style["alpha"]
         self.set_in_layout(False)

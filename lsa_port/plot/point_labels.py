@@ -11,7 +11,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
 from lsa_port.plot.lettering import Lettering, points
-from lsa_port.plot.style import shorten
+from lsa_port.plot.style import figure_name
 
 # Where a label's lower left corner may go: in label sizes, and in gaps, from its point.
 _BESIDE = [(0, -0.5, 1, 0), (-1, -0.5, -1, 0), (-0.5, 0, 0, 1), (-0.5, -1, 0, -1)]
@@ -89,7 +89,7 @@ class PointLabels(Artist):
             must_show = is_small or (kind, name) in first
             if not must_show and _overlaps(own[None], taken)[0]:
                 continue
-            text = shorten(name)
+            text = figure_name(name)
             size = np.array([self._lettering.width(renderer, text) + 2 * pixel, height])
             places = _PLACES if must_show else _PLACES[:_NEAR]
             corners = point + places[:, :2] * size + places[:, 2:] * _GAP_POINTS * pixel

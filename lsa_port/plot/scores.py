@@ -12,7 +12,15 @@ from lsa_port.learn.checks import require_choice, require_whole
 from lsa_port.learn.select.selection import SELECTIONS
 from lsa_port.learn.validate.evaluation import MEASURES
 from lsa_port.linalg import top_n
-from lsa_port.plot.style import as_typed, axes_or_new, class_style, colours, frame, legend, shorten
+from lsa_port.plot.style import (
+    as_typed,
+    axes_or_new,
+    class_style,
+    colours,
+    figure_name,
+    frame,
+    legend,
+)
 
 _TITLES = {
     "chi_square": "χ²",
@@ -62,7 +70,7 @@ def term_scores(
     }
     ax.barh(range(len(best)), best[by], 0.72, color=[kinds[way][0] for way in best["direction"]])
     frame(ax, _TITLES[by], "")
-    ax.set_yticks(range(len(best)), map(shorten, best.index), color=tones.ink, **as_typed())
+    ax.set_yticks(range(len(best)), map(figure_name, best.index), color=tones.ink, **as_typed())
     ax.tick_params(axis="y", length=0)
     ax.set(xlim=(0, None), ylim=(len(best) - 0.4, -0.6))
     ax.grid(axis="x", color=tones.grid)

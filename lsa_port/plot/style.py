@@ -1,5 +1,6 @@
 """Colours, fonts and frames that all the figures share."""
 
+import unicodedata
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
+from matplotlib.font_manager import FontProperties
 from matplotlib.legend import Legend
 
 from lsa_port.errors import LsaError, Setting
@@ -66,7 +68,7 @@ _DARK = Colours(
 )
 _CLASS_MARKERS = "DsvPX*"
 
-# matplotlib's own font has no Chinese, Japanese, Korean, Indic or Thai letters.
+# matplotlib's own font has no Chinese, Japanese, Korean, Indic or Thai letters, and few emoji.
 _WIDER_FONTS = (
     "Noto Sans CJK JP",
     "Noto Sans Devanagari",
@@ -76,6 +78,8 @@ _WIDER_FONTS = (
     "Nirmala UI",
     "Leelawadee UI",
     "Arial Unicode MS",
+    "Noto Emoji",
+    "Segoe UI Symbol",
 )
 
 
@@ -115,6 +119,25 @@ def _font_families() -> list[str]:
 def as_typed() -> dict[str, Any]:
     """Text properties for the user's own words, so that "$x$" is not read as a formula."""
     return {"parse_math": False, "usetex": False, "fontfamily": _font_families()}
+
+
+def figure_name(name: object, most: int = 28) -> str:
+    """`shorten`, with an emoji that no font can draw spelt out, where it would be an empty box."""
+    text = str(name)
+    return shorten(text if text.isascii() else "".join(map(_drawable, text)), most)
+
+
+@cache
+def _drawable(character: str) -> str:
+    if unicodedata.category(character) not in ("So", "Sk"):
+        return character
+    fonts = (
+        font_manager.get_font(font_manager.findfont(FontProperties([name])))
+        for name in _font_families()
+    )
+    if any(font.get_char_index(ord(character)) for font in fonts):
+        return character
+    return f":{unicodedata.name(character, 'symbol').lower()}:"
 
 
 def shorten(name: object, most: int = 28) -> str:
@@ -161,5 +184,5 @@ def legend(ax: Axes, handles: Sequence[Artist], names: Sequence[object], **optio
         handles, blanks, frameon=False, fontsize="small", labelcolor=colours(ax).ink, **options
     )
     for text, name in zip(drawn.get_texts(), names, strict=True):
-        text.set(text=shorten(name), **as_typed())
+        text.set(text=figure_name(name), **as_typed())
     return drawn

@@ -54,7 +54,7 @@ class PreparePanel(QScrollArea):
             "stemming": Switch(
                 "Join the forms of a word", "Count “sail”, “sails” and “sailing” as one term."
             ),
-            "drop": WordList("hotel, stay", "More words to leave out, each with all its forms."),
+            "drop": WordList("hotel", "More words to leave out, each with all its forms."),
             "keep": WordList("off, up", "Words to count although a rule would leave them out."),
             "phrases": WordList("front desk", "Runs of words that count as one term.", True),
             "ngrams": Choice(

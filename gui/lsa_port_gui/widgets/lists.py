@@ -52,7 +52,7 @@ class WordList(QLineEdit):
     picked = Signal(object)
 
     def __init__(self, example: str, tip: str, phrases: bool = False) -> None:
-        super().__init__(placeholderText=example, maxLength=2**30)
+        super().__init__(placeholderText=f"e.g. {example}", maxLength=2**30)
         self._phrases, self._shown = phrases, set[str]()
         with_tip(self, tip).editingFinished.connect(self.commit)
 
