@@ -47,6 +47,11 @@ def conformed(new: Any, encoder: Encoder, progress: Progress = silent) -> TextMa
     return m.with_cells(encoder.weighted(m.cells), recipe, encoder.terms)
 
 
+def result_index(new: Any, names: pd.Index) -> pd.Index:
+    """The index for results on ``new``. A Series of texts keeps its own, so that they align."""
+    return new.index if isinstance(new, pd.Series) and not _is_matrix(new) else names
+
+
 def _is_matrix(new: Any) -> bool:
     if isinstance(new, pd.Series | np.ndarray):
         # pandas gives a column of blank answers a numeric type.

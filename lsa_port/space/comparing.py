@@ -29,11 +29,17 @@ class _Placed(NamedTuple):
     """Texts as the directions and lengths of ``Uᵀq``. ``reasons`` say why a row is 0, if it is."""
 
     names: pd.Index
+    own_index: pd.Index | None
     rows: np.ndarray
     lengths: np.ndarray
     is_word: np.ndarray
     unknown: list[tuple[str, ...]]
     reasons: list[str | None]
+
+    @property
+    def axis(self) -> pd.Index:
+        """The index of results: that of a Series, or else the names that messages use too."""
+        return self.names if self.own_index is None else self.own_index
 
     @property
     def is_placed(self) -> np.ndarray:
@@ -95,13 +101,13 @@ def similarity(
             warn(f"Not in the vocabulary, and left out: {listed(notes['unknown'])}.")
         return float(cosines.item())
     if paired:
-        result = pd.Series(cosines, pd.MultiIndex.from_arrays([left.names, right.names]))
+        result = pd.Series(cosines, _index_of_pairs(left, right))
         result.name = "cosine"
     elif isinstance(a, str) or isinstance(b, str):
-        result = pd.Series(cosines.ravel(), (right if isinstance(a, str) else left).names)
+        result = pd.Series(cosines.ravel(), (right if isinstance(a, str) else left).axis)
         result.name = "cosine"
     else:
-        result = pd.DataFrame(cosines, left.names, right.names, copy=False)
+        result = pd.DataFrame(cosines, left.axis, right.axis, copy=False)
     result.attrs = notes
     return result
 
@@ -231,7 +237,7 @@ def score_essays(
         "closest": np.where(placed.is_placed, models.names[cosines.argmax(axis=1)], ""),
         "unknown": [", ".join(words) for words in placed.unknown],
     }
-    scores = pd.DataFrame(columns, placed.names)
+    scores = pd.DataFrame(columns, placed.axis)
     scores.attrs = _notes(placed, models)
     return scores
 
@@ -243,6 +249,7 @@ def _require_space(space: Any) -> None:
 
 def _placed(space: LSASpace, texts: Texts, progress: Progress, as_texts: bool) -> _Placed:
     _require_space(space)
+    own_index = texts.index if isinstance(texts, pd.Series) else None
     if isinstance(texts, pd.Series) and is_named(texts.index):
         texts = Corpus(texts, made_unique(texts.index.tolist()))
     corpus = as_corpus(texts)
@@ -262,7 +269,15 @@ def _placed(space: LSASpace, texts: Texts, progress: Progress, as_texts: bool) -
         is_word[at] = len(query.rows) == 1 and not as_texts
         unknown.append(query.unknown)
         reasons.append(None if rows[at].any() else query.reason or OUTSIDE)
-    return _Placed(name_index(names), rows, lengths, is_word, unknown, reasons)
+    return _Placed(name_index(names), own_index, rows, lengths, is_word, unknown, reasons)
+
+
+def _index_of_pairs(left: _Placed, right: _Placed) -> pd.Index:
+    """The index of a Series, or of two that agree. Otherwise each pair is named by both sides."""
+    own = [side.own_index for side in (left, right) if side.own_index is not None]
+    if own and own[0].equals(own[-1]):
+        return own[0]
+    return pd.MultiIndex.from_arrays([side.axis.to_flat_index() for side in (left, right)])
 
 
 def _opening(text: str) -> str:

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from lsa_port.errors import LsaError
 from lsa_port.matrix.cells import read_only
-from lsa_port.matrix.conforming import conformed
+from lsa_port.matrix.conforming import conformed, result_index
 from lsa_port.matrix.encoder import Encoder, Query
 from lsa_port.matrix.labels import name_index, position_of, positions_of
 from lsa_port.matrix.recipe import Recipe
@@ -269,7 +269,7 @@ class LSASpace:
         Returns
         -------
         pandas.DataFrame
-            Documents × dimensions, on the scale of `doc_coordinates`.
+            Documents × dimensions, on the scale of `doc_coordinates`. A Series keeps its index.
 
         Examples
         --------
@@ -278,7 +278,8 @@ class LSASpace:
         [[0.6, -0.84]]
         """
         m = conformed(texts, self.encoder, progress)
-        return pd.DataFrame((m.cells.T @ self._u) * (self.scale > 0), m.docs, copy=False)
+        places = (m.cells.T @ self._u) * (self.scale > 0)
+        return pd.DataFrame(places, result_index(texts, m.docs), copy=False)
 
     def counts_of(self, texts: Texts, *, progress: Progress = silent) -> TextMatrix:
         """The plain counts of this space's terms in some texts, by its own tokenizer.

@@ -13,7 +13,7 @@ from lsa_port.errors import LsaError, listed, warn
 from lsa_port.learn.labelling import class_position, entries_of
 from lsa_port.linalg import top_n
 from lsa_port.matrix.cells import Cells, column_norms, densified, read_only
-from lsa_port.matrix.conforming import conformed
+from lsa_port.matrix.conforming import conformed, result_index
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, Texts
@@ -230,7 +230,8 @@ class Classifier:
                 "These documents hold no term that the model knows, so they are classed as an "
                 f"empty text is: {listed(empty)}."
             )
-        return pd.DataFrame(score_encoded(self, m, progress), m.docs, self.classes)
+        scores = score_encoded(self, m, progress)
+        return pd.DataFrame(scores, result_index(new, m.docs), self.classes)
 
     def explain(
         self, new: Texts | MatrixLike, label: Any = None, top: int | None = 10

@@ -1,0 +1,44 @@
+"""Results on a Series of texts have its index, so that they go straight into its DataFrame."""
+
+import pandas as pd
+import pytest
+
+import lsa_port as lp
+
+TEXTS = ["The soup was cold.", "The bed was too soft.", "A rude receptionist."]
+INDEXES = {
+    "default": pd.RangeIndex(3),
+    "shuffled": pd.Index([2, 0, 1]),
+    "dates": pd.date_range("2020-01-01", periods=3),
+    "repeated numbers": pd.Index([7, 7, 1]),
+    "repeated names": pd.Index(["a", "a", "b"], name="who"),
+    "two levels": pd.MultiIndex.from_tuples([("a", 1), ("a", 2), ("b", 1)]),
+}
+CORPUS = lp.example("reviews")
+MODEL = lp.Experiment().fit(CORPUS)
+SPACE = lp.lsa(lp.weight(lp.textmatrix(CORPUS)), 10)
+CALLS = {
+    "predict": MODEL.predict,
+    "predictions": lambda texts: MODEL.predictions(texts)["probability"],
+    "predict_proba": lambda texts: MODEL.predict_proba(texts)["food"],
+    "scores": lambda texts: MODEL.scores(texts)["food"],
+    "project": lambda texts: SPACE.project(texts)[1],
+    "similarity to one": lambda texts: lp.similarity(SPACE, "cold soup", texts),
+    "similarity to all": lambda texts: lp.similarity(SPACE, texts).iloc[:, 0],
+    "similarity in pairs": lambda texts: lp.similarity(SPACE, texts, TEXTS[::-1], paired=True),
+    "score_essays": lambda texts: lp.score_essays(SPACE, texts, ["cold soup"])["score"],
+}
+
+
+@pytest.mark.parametrize("index", INDEXES)
+@pytest.mark.parametrize("call", CALLS)
+def test_a_result_is_assigned_to_the_rows_that_it_came_from(call, index):
+    table = pd.DataFrame({"text": TEXTS}, INDEXES[index])
+    result = CALLS[call](table.text)
+    assert result.index.equals(table.index)
+    assert table.assign(result=result)["result"].tolist() == CALLS[call](TEXTS).tolist()
+
+
+def test_pairs_of_series_with_different_indexes_are_named_by_both():
+    first, second = pd.Series(TEXTS, [1, 2, 3]), pd.Series(TEXTS, [4, 5, 6])
+    assert lp.similarity(SPACE, first, second, paired=True).index[0] == (1, 4)
