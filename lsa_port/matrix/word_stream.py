@@ -32,8 +32,11 @@ class Numbering:
         self._strings: list[str] = []
 
     def numbers(self, strings: list[str]) -> np.ndarray:
-        numbers = (map(self._numbers.__getitem__, some) for some in in_parts(strings))
-        return np.fromiter(chain.from_iterable(numbers), np.int64, len(strings))
+        numbers = map(self._numbers.__getitem__, strings)
+        parts = (
+            islice(numbers, _STRINGS_AT_ONCE) for _ in range(0, len(strings), _STRINGS_AT_ONCE)
+        )
+        return np.fromiter(chain.from_iterable(parts), np.int64, len(strings))
 
     def strings(self) -> list[str]:
         """All the strings so far, by number."""

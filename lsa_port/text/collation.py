@@ -50,7 +50,7 @@ _FOLLOWERS = {
 
 def collation_key(text: str) -> str:
     """A string whose plain order is the dictionary order of ``text``."""
-    if text.isascii() and (text.islower() or text.isdigit()):
+    if text.isascii() and (text.islower() or text == text.lower()):
         return text if text.isalnum() else text.translate(_ASCII_BASES)
     if not text:
         return ""

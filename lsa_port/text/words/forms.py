@@ -17,13 +17,18 @@ def commonest_forms(
     most = np.zeros(len(keys), uses.dtype)
     np.maximum.at(most, rows[counted], uses[counted])
     leaders = counted[uses[counted] == most[rows[counted]]]
-    is_tied = np.bincount(rows[leaders])[rows[leaders]] > 1
-    tied = sorted(leaders[is_tied].tolist(), key=lambda at: (len(words[at]), words[at]))
-    tied_rows, firsts = np.unique(rows[tied], return_index=True)
+    tied = leaders[np.bincount(rows[leaders])[rows[leaders]] > 1]
+    spelled = np.array([*words, ""], object)
+    ranks = [(len(word), word) for word in spelled[tied].tolist()]
+    best: dict[int, int] = {}
+    for at, row in enumerate(rows[tied].tolist()):
+        if ranks[at] < ranks[best.setdefault(row, at)]:
+            best[row] = at
 
     chosen = np.full(len(keys), len(words))
-    chosen[rows[leaders]], chosen[tied_rows] = leaders, np.array(tied, np.intp)[firsts]
-    picked = np.array([*words, ""], object)[chosen].tolist()
+    chosen[rows[leaders]] = leaders
+    chosen[list(best)] = tied[list(best.values())]
+    picked = spelled[chosen].tolist()
     forms = [word if word.isalnum() or not word else rules.form_of(word) for word in picked]
 
     for row in (row for row, key in enumerate(keys) if key in rules.names) if rules.names else ():

@@ -92,13 +92,13 @@ class Rules:
 
     def analyze(self, words: list[str]) -> tuple[list[str], list[str]]:
         """The key of each word; and why it is left out, or ``""``."""
-        spellings, keys, unusual = self._spellings_and_keys(words)
+        spellings, keys, kinds = self._spellings_and_keys(words)
         if self._as_given:
             spellings = [folded(self._written(word)) for word in words]
         # Most words need no closer look, and these tests find the others quickly.
         count, settings = len(words), self._settings
         lengths = np.fromiter(map(len, spellings), np.intp, count)
-        unusual |= lengths < (settings.min_word_length or 0)
+        unusual = lengths < (settings.min_word_length or 0)
         if settings.max_word_length is not None:
             unusual |= lengths > settings.max_word_length
         unusual |= np.fromiter(map(self._stop_words.__contains__, spellings), bool, count)
@@ -106,7 +106,10 @@ class Rules:
             unusual |= np.fromiter(map(self._listed.__contains__, keys), bool, count)
         if settings.remove_numbers:
             unusual |= np.fromiter(map(str.isdecimal, spellings), bool, count)
-        reasons = [""] * count
+        reasons, removed = [""] * count, self._edits.removed_kinds
+        for at, kind in kinds.items():
+            if kind in removed or keys[at] == PARAGRAPH_END:
+                reasons[at] = kind
         for at in np.flatnonzero(unusual).tolist():
             reasons[at] = self._reason(spellings[at], keys[at])
         if self.merged_into:
@@ -172,25 +175,25 @@ class Rules:
             return in_full(spelling, self._language)
         return spelling[0] + spelling[2:] if spelling[1:2] == "-" else spelling
 
-    def _spellings_and_keys(self, words: list[str]) -> tuple[list[str], list[str], np.ndarray]:
-        """Also which words are anything but ASCII letters and digits."""
-        unusual = ~np.fromiter(map(str.isalnum, words), bool, len(words))
-        unusual |= ~np.fromiter(map(str.isascii, words), bool, len(words))
-        spellings, fixed_keys = list(words), {}
-        for at in np.flatnonzero(unusual).tolist():
-            word = words[at]
+    def _spellings_and_keys(self, words: list[str]) -> tuple[list[str], list[str], dict[int, str]]:
+        """Also the kind of each word that is anything but ASCII letters and digits, by position."""
+        is_plain = np.fromiter(map(str.isalnum, words), bool, len(words))
+        is_plain &= np.fromiter(map(str.isascii, words), bool, len(words))
+        spellings, to_stem, kinds, unstemmed = list(words), list(words), {}, {}
+        for at in np.flatnonzero(~is_plain).tolist():
+            word, kinds[at] = words[at], "word"
             if " " in word and (key := self._phrase_key(word)):
-                fixed_keys[at] = key
+                unstemmed[at] = key
             elif not self._as_given:
-                spellings[at] = word = self._spelling(word)
-                if kind_of(word) != "word":
-                    fixed_keys[at] = word
-        keys = list(self._stems(spellings))
+                spellings[at] = to_stem[at] = word = self._spelling(word)
+                if (kind := kind_of(word)) != "word":
+                    kinds[at], unstemmed[at], to_stem[at] = kind, word, "0"
+        keys = self._stems(to_stem)
         if not all(keys):
             keys = [key or word for key, word in zip(keys, spellings, strict=True)]
-        for at in np.flatnonzero(unusual).tolist() if not self._as_given else fixed_keys:
-            keys[at] = fixed_keys.get(at) or without_greek_accents(keys[at])
-        return spellings, keys, unusual
+        for at in unstemmed if self._as_given else kinds:
+            keys[at] = unstemmed.get(at) or without_greek_accents(keys[at])
+        return spellings, keys, kinds
 
     def _phrase_key(self, word: str) -> str | None:
         return self._phrase_keys.get(tuple(self.own_keys(word.split(" "))))
