@@ -132,7 +132,7 @@ def _drawable(character: str) -> str:
     if unicodedata.category(character) not in ("So", "Sk"):
         return character
     fonts = (
-        font_manager.get_font(font_manager.findfont(FontProperties([name])))
+        font_manager.get_font(font_manager.findfont(FontProperties(family=[name])))
         for name in _font_families()
     )
     if any(font.get_char_index(ord(character)) for font in fonts):
