@@ -12,7 +12,7 @@ from lsa_port.matrix.weighting import GLOBAL_WEIGHTS
 from lsa_port.progress import Progress
 from lsa_port.space import LSASpace
 from lsa_port.study.settings import AUTO
-from lsa_port.study.words import settings_of
+from lsa_port.study.words import settings_of, unfitted
 from lsa_port.text import Corpus
 
 
@@ -28,7 +28,7 @@ def infer_settings(
     if recipe.tokenizer is not None and (corpus is not None or counts is None):
         found |= settings_of(recipe.tokenizer)
         if corpus is not None:
-            found |= _bounds(space, count_corpus(corpus, recipe.tokenizer, progress))
+            found |= _bounds(space, count_corpus(corpus, unfitted(recipe.tokenizer), progress))
     return found
 
 

@@ -18,6 +18,7 @@ from lsa_port.study.settings import AUTO, NAMES, WEIGHTS, Settings
 from lsa_port.study.sharing import word_space
 from lsa_port.study.sources import Source, columns_of, heading_of, with_labels, with_true_columns
 from lsa_port.study.stages import Stages
+from lsa_port.study.words import unfitted
 from lsa_port.text import Corpus
 from lsa_port.text.files import PathLike
 
@@ -79,7 +80,7 @@ def restore_stages(work: Work, record: StudyRecord | None, progress: Progress) -
     if corpus is not None:
         given["counts"] = counts
         if full.recipe.tokenizer is not None:
-            given["tokenizer"] = full.recipe.tokenizer
+            given["tokenizer"] = unfitted(full.recipe.tokenizer)
         if record is not None and record.source_labels is not None:
             given["corpus"] = corpus
             source = Source(_with_source_labels(corpus, record.source_labels))

@@ -38,6 +38,12 @@ def settings_of(tokenizer: Tokenizer) -> dict[str, Any]:
     return found | {"word_rules": "readable" if isinstance(tokenizer, StudyTokenizer) else "r"}
 
 
+def unfitted(tokenizer: Tokenizer) -> Tokenizer:
+    """``tokenizer`` without what it learnt in counting, so that it can count afresh."""
+    is_fitted = isinstance(tokenizer, StudyTokenizer)
+    return replace(tokenizer, forms={}, real_words=()) if is_fitted else tokenizer  # type: ignore[call-arg]
+
+
 def restrict(tokenizer: Tokenizer, terms: pd.Index) -> Tokenizer:
     """``tokenizer`` without the entries of its lists that would reveal other words."""
     if isinstance(tokenizer, StudyTokenizer):

@@ -112,6 +112,7 @@ def test_a_space_of_words_names_no_document_rare_word_or_listed_word(rules, tmp_
     texts = [*lp.example("reviews").texts, "Zebulon was rude to Quentin, of Xanadu Lodge"]
     corpus = lp.Corpus(texts, [f"guest{at}" for at in range(len(texts))])
     words = {"drop": ["quentin"], "phrases": ["xanadu lodge"], "keep": ["zebulon"]}
+    words |= {"merge": {"staff": ["zebulon", "xanadu lodge"]}} if rules == "readable" else {}
     study = lp.Study(corpus, word_rules=rules, k=10, **words)
     study.save(tmp_path / "x.lsa", "words", notes={"who": "zebulon"})
     with zipfile.ZipFile(tmp_path / "x.lsa") as archive:

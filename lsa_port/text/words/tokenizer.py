@@ -232,9 +232,9 @@ class StudyTokenizer(Tokenizer):
         Returns
         -------
         StudyTokenizer
-            One that finds these terms as before, and can be shared. Its ``forms`` and lists hold
-            only these terms, the words in them, their other forms that were listed, the words
-            merged into them, and standard stop words.
+            One that can be shared. Its ``forms`` and lists hold only these terms, the words in
+            them, their other forms that were listed, and standard stop words. The words that were
+            merged into them go too, since those may be rare.
 
         Examples
         --------
@@ -244,16 +244,12 @@ class StudyTokenizer(Tokenizer):
         """
         forms = self._forms_for(word_list(terms, "terms"))
         rules, standard = self._rules, set(standard_stop_words(self.language))
-        in_terms = {part for key in forms for part in key.split("_")}
 
         def is_needed(entry: str) -> bool:
             if not (words := rules.entry_words(entry)):
                 return False
             keys = [*rules.own_keys([" ".join(words)]), *rules.spellings(words[: len(words) == 1])]
-            if any(rules.merged_into.get(key, key) in forms for key in keys):
-                return True
-            # A run of known words still has to be left out, or joined, where it stands.
-            return all(key in in_terms for key in rules.own_keys(words))
+            return any(key in forms for key in keys)
 
         def needed(entries: Iterable[str]) -> list[str]:
             return [entry for entry in entries if entry in standard or is_needed(entry)]
@@ -264,7 +260,7 @@ class StudyTokenizer(Tokenizer):
                 name: needed(getattr(self, name))
                 for name in ("stopwords", "phrases", "drop", "keep")
             },  # type: ignore[arg-type]
-            merge={term: others for term, others in self.merge.items() if is_needed(term)},
+            merge={term: () for term in self.merge if is_needed(term)},
             forms=forms,
             real_words=(),
         )

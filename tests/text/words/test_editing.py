@@ -143,7 +143,7 @@ def test_a_restricted_tokenizer_names_no_other_word(tmp_path):
     }
     m = counted("noisy front desks", "Ada Vance has gout, Quimby a zebra", **options)
     restricted = m.recipe.tokenizer.restrict(["noisy", "front_desks"])
-    assert restricted("the loud front desk") == ["noisy", "front_desks"]
+    assert restricted("the noisy front desk") == ["noisy", "front_desks"]
     content = pickle.dumps(restricted).lower()
     assert not [w for w in (b"quimby", b"zebra", b"vance", b"xavier", b"gout") if w in content]
 
