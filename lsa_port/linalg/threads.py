@@ -2,8 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from itertools import pairwise
@@ -111,6 +112,21 @@ class ThreadPool:
         """``work`` done on each part, in the order of the parts."""
         others = [self._executor.submit(work, part) for part in parts[1:]]
         return [work(parts[0]), *(other.result() for other in others)]
+
+    def map_ahead(
+        self, work: Callable[[_Part], _Result], parts: Iterable[_Part]
+    ) -> Iterator[_Result]:
+        """As `map`, but the other threads work on the next parts while the caller uses a result."""
+        if self.size == 1:
+            yield from map(work, parts)
+            return
+        pending: deque[Future[_Result]] = deque()
+        for part in parts:
+            pending.append(self._executor.submit(work, part))
+            if len(pending) == self.size:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
 
     def total(self, work: Callable[[_Part], np.ndarray], parts: Sequence[_Part]) -> np.ndarray:
         """The sum of ``work`` over the parts, always added in the same order."""

@@ -90,7 +90,7 @@ def trim_terms(
     is_kept = (docfreq > 0) & (is_kept | is_kept_anyway(counts.terms, counts.recipe.tokenizer))
     if not is_kept.any():
         raise no_terms_error(bool(docfreq.any()), docfreq, "docs")
-    m = _with_own_forms(counts if is_kept.all() else counts[is_kept, :])
+    m = counts if is_kept.all() else _with_own_forms(counts[is_kept, :])
     warn_of_empty_documents(m)
     return m
 
@@ -115,7 +115,7 @@ def is_pretokenized(source: object) -> bool:
 
 
 def _with_own_forms(m: TextMatrix) -> TextMatrix:
-    """``m`` with the forms of its terms alone and in their order, which a file then holds once."""
+    """``m`` with the forms of its terms alone."""
     tokenizer = m.recipe.tokenizer
     if not isinstance(tokenizer, StudyTokenizer):
         return m

@@ -93,10 +93,10 @@ class WordStream:
     def read(self, texts: Iterable[str], total: int, pool: ThreadPool) -> Iterator[list[Batch]]:
         """The batches, as many at a time as ``pool`` has threads. ``total`` is for progress."""
         self._report()
-        batches = self._batches(texts, total)
         unpack = unpacked if self._pieces is None else self._pieces.unpack
+        batches = map(self._numbered, pool.map_ahead(unpack, self._batches(texts, total)))
         while some := list(islice(batches, pool.size)):
-            yield list(map(self._numbered, pool.map(unpack, some)))
+            yield some
         self._progress(self._stage, 1.0)
 
     def in_order(self, batch: Batch) -> Occurrences:

@@ -76,7 +76,9 @@ def rows_of(job: Job, outcomes: list[Outcome | None]) -> Iterator[list[str]]:
         if outcome is None:
             yield [*names, "not installed", "", "", "", ""]
             continue
-        if outcome is reference:
+        if job.error is None:
+            error = ""
+        elif outcome is reference:
             error = "reference"
         else:
             error = f"{job.error(outcome.numbers, reference.numbers):.2g}" if reference else ""

@@ -69,11 +69,16 @@ class Contender(NamedTuple):
 
 
 class Job(NamedTuple):
-    """The ``error`` of each contender's numbers is taken against those of the first peer."""
+    """The ``error`` of each contender's numbers is taken against those of the first peer.
+
+    It is ``None`` where they do not aim at the same numbers.
+    """
 
     title: str
     contenders: list[Contender]
-    error: Callable[[Any, Any], float] = lambda numbers, reference: abs(numbers - reference).max()
+    error: Callable[[Any, Any], float] | None = lambda numbers, reference: abs(
+        numbers - reference
+    ).max()
 
 
 def _svd(k: int, inputs: Inputs) -> Work:
@@ -129,6 +134,17 @@ def _scikit_counting(inputs: Inputs) -> Work:
     counter = CountVectorizer(min_df=2)
     run = partial(counter.fit_transform, inputs["texts"])
     return Work(run, lambda cells: lp.TextMatrix(cells.T, counter.get_feature_names_out()))
+
+
+def _study_counting(inputs: Inputs) -> Work:
+    texts = list(inputs["texts"])
+    return Work(lambda: lp.Study(texts).counts, lambda m: None)
+
+
+def _plain_scikit_counting(inputs: Inputs) -> Work:
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    return Work(partial(CountVectorizer().fit_transform, inputs["texts"]), lambda cells: None)
 
 
 def _share_of_other_cells(m: lp.TextMatrix, reference: lp.TextMatrix) -> float:
@@ -228,6 +244,14 @@ JOBS = {
         "Texts to counts",
         [Contender(OURS, _counting), Contender("scikit-learn `CountVectorizer`", _scikit_counting)],
         _share_of_other_cells,
+    ),
+    "study": Job(
+        "Texts to a study's counts",
+        [
+            Contender(OURS, _study_counting),
+            Contender("scikit-learn `CountVectorizer`", _plain_scikit_counting),
+        ],
+        error=None,
     ),
     "script": Job(
         "An R script on MED",

@@ -1,17 +1,21 @@
 """The records of a `TextMatrix` and of an `LSASpace`."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from lsa_port.io.store.container import Reader, Record, Writer, field, only_strings
 from lsa_port.io.store.recipe import read_recipe, write_recipe
 from lsa_port.matrix.cells import Cells
 from lsa_port.matrix.labels import name_index
+from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.text.names import checked_names
+from lsa_port.text.words.tokenizer import StudyTokenizer
 
 
 def write_space_record(space: LSASpace, writer: Writer, name: str) -> Record:
@@ -23,7 +27,7 @@ def write_space_record(space: LSASpace, writer: Writer, name: str) -> Record:
         "dk": writer.array(f"{name}/dk", space.dk.to_numpy()),
         "spectrum": writer.array(f"{name}/spectrum", space.spectrum),
         "norm": None if space.norm is None else float(space.norm),
-        "recipe": write_recipe(space.recipe, writer, name),
+        "recipe": write_recipe(_in_order(space.recipe, space.terms), writer, name),
     }
 
 
@@ -49,7 +53,7 @@ def write_matrix_record(m: TextMatrix, writer: Writer, name: str) -> Record:
         "docs": writer.strings(f"{name}/docs", m.docs.tolist()),
         "cells": write_cells(m.cells, writer, name),
         "triples": writer.values(f"{name}/triples", m.triple_store),
-        "recipe": write_recipe(m.recipe, writer, name),
+        "recipe": write_recipe(_in_order(m.recipe, m.terms), writer, name),
     }
 
 
@@ -66,6 +70,14 @@ def read_matrix_record(record: Record, reader: Reader) -> TextMatrix:
         subject, predicate, note = only_strings(triple, "triples")
         m.triple_store[subject, predicate, note] = None
     return m
+
+
+def _in_order(recipe: Recipe, terms: pd.Index) -> Recipe:
+    """With its forms in the order of the terms, so that a file holds that list only once."""
+    if not isinstance(tokenizer := recipe.tokenizer, StudyTokenizer):
+        return recipe
+    forms = {**tokenizer._forms_for(terms.tolist()), **tokenizer.forms}
+    return replace(recipe, tokenizer=replace(tokenizer, forms=forms))
 
 
 def write_cells(cells: Cells, writer: Writer, name: str) -> Record:
