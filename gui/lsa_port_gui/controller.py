@@ -45,6 +45,7 @@ class Controller(QObject):
         self.jobs = Jobs(self)
         self.state = State()
         self.wanted = lp.Settings()
+        self._refitted: lp.Study | None = None
         self.problem: str | None = None
         self._opening: Job | None = None
         self._fitting: Job | None = None
@@ -52,7 +53,7 @@ class Controller(QObject):
         self._openings = 0
         self._safe: object = None
         self._after_writing: Callable[[], object] | None = None
-        self._after_fitting: Callable[[], object] | None = None
+        self._saves_after_fitting: list[Callable[[], object]] = []
 
     @property
     def is_fitting(self) -> bool:
@@ -61,7 +62,7 @@ class Controller(QObject):
     @property
     def work(self) -> object:
         """What there is to lose, with any settings whose fit is still running."""
-        return _worth_saving(self.state, self.wanted)
+        return _worth_saving(self.state, self.wanted, self.state.is_fixed and not self._refitted)
 
     @property
     def has_unsaved_work(self) -> bool:
@@ -81,14 +82,15 @@ class Controller(QObject):
     def open(self, state: State, is_safe: bool) -> None:
         """Replace the work. What ``is_safe`` needs no saving as it is."""
         self._openings += 1
-        self.state, self.wanted, self._after_fitting = state, state.settings, None
+        self.state, self.wanted, self._refitted = state, state.settings, None
+        self._saves_after_fitting.clear()
         self._safe = self.work if is_safe else None
         self.opened.emit()
         self.fit()
 
     def change(self, **changes: Any) -> None:
         self.began.emit()
-        if "k" in changes and self.state.space is not None and not self.is_fitting:
+        if "k" in changes and self.state.space is not None:
             changes["k"] = min(changes["k"], self.state.study.largest_k)
         try:
             self.use(self.wanted.replace(**changes))
@@ -100,36 +102,38 @@ class Controller(QObject):
         """Make these the wanted settings. Raises if they cannot apply."""
         if settings == self.wanted:
             return
-        study = self.state.study.replace(settings)
+        study = (self._refitted or self.state.study).replace(settings)
         only_k = settings.replace(k=self.wanted.k) == self.wanted
         self.wanted = study.settings
-        if only_k and self.is_fitting and (study.is_fixed or not study.is_computed):
+        if only_k and self.is_fitting and not study.is_computed:
             # The running job takes up the latest k when it ends.
             self.changed.emit()
         else:
             self.fit()
 
-    def fit(self, start: State | None = None) -> None:
+    def fit(self, fitted: State | None = None) -> None:
         """Bring the state to the wanted settings: at once if that needs no work."""
         self.jobs.drop(self._fitting)
         self.problem = None
-        start = start or self.state
-        draft = start.with_study(start.study.replace(self.wanted))
+        study = fitted.study if fitted else self._refitted or self.state.study
+        with lp.collected_warnings():
+            draft = (fitted or self.state).with_study(study.replace(self.wanted))
         self.wanted = draft.settings
         if draft.space is None:
             job = Job("fit", draft.completed, self.fit, self._fit_failed, "Preparing")
             self._fitting = self.jobs.start(job)
             self._publish(self.state)
             return
+        self._refitted = None
         # The user may have chosen in the views, or saved, while the draft was being fitted.
         self._publish(replace(draft, choices=self.state.choices, origin=self.state.origin))
-        waiting, self._after_fitting = self._after_fitting, None
-        if waiting is not None:
-            waiting()
+        while self._saves_after_fitting:
+            self._saves_after_fitting.pop(0)()
 
     def release(self) -> None:
         """Fit anew the texts or counts that came with a space from elsewhere."""
-        self.fit(self.state.with_study(self.state.study.refit()))
+        self._refitted = self.state.study.refit()
+        self.fit()
 
     def choose(self, view: str, **fields: Any) -> None:
         """Note what was chosen in a view."""
@@ -193,24 +197,16 @@ class Controller(QObject):
 
         def note() -> None:
             if self._openings == opening and self.state.origin is not None:
-                self._safe = _worth_saving(state, state.settings)
+                self._safe = _worth_saving(state, state.settings, state.is_fixed)
                 origin = saved.after_saving(self.state.origin, path, state.is_fixed)
                 self._publish(replace(self.state, origin=origin))
-                if is_behind:
-                    save_again()
-                    return
-            then()
+            if is_last:
+                then()
 
-        def save_again() -> None:
-            if self.is_fitting:
-                self._after_fitting = lambda: self.save(path, then)
-            else:
-                self.save(path, then)
-
-        is_behind = self.is_fitting
-        if state.space is None and is_behind:
-            save_again()
-        else:
+        is_last = not self.is_fitting
+        if not is_last:
+            self._saves_after_fitting.append(lambda: self.save(path, then))
+        if state.space is not None:
             self.write(lambda progress: saved.save(state, path, progress), path, note)
 
     def write(
@@ -237,7 +233,8 @@ class Controller(QObject):
         self._after_writing = action
 
     def _fit_failed(self, message: str | None) -> None:
-        self._after_fitting = None
+        self._refitted = None
+        self._saves_after_fitting.clear()
         if self.state.space is None:
             # There is nothing to go back to, so the settings stay for another try.
             self.problem = message or CANCELLED
@@ -265,9 +262,9 @@ def _basis(analysis: Analysis, state: State) -> list[object]:
     return [getattr(state, part) for part in analysis.needs]
 
 
-def _worth_saving(state: State, settings: lp.Settings) -> object:
+def _worth_saving(state: State, settings: lp.Settings, is_fixed: bool) -> object:
     """Looking around is not work; settings, analyses, stars and typed texts are."""
     choices = state.choices
     analyses = choices.classify.runs, choices.cluster, choices.explain.terms
     entered = choices.classify.text, choices.search.relevant, replace(choices.compare, mode="")
-    return settings, state.is_fixed, analyses, entered
+    return settings, is_fixed, analyses, entered

@@ -105,8 +105,12 @@ class Files(QObject):
         return self._controller.has_unsaved_work
 
     def unless_work_is_lost(self, then: Callable[[], object]) -> None:
+        def ask_again() -> None:
+            """The user may have gone on working while the file was written."""
+            self.unless_work_is_lost(then)
+
         if self.has_unsaved_work():
-            ask_to_save(self._window, lambda: self.save(then), then)
+            ask_to_save(self._window, lambda: self.save(ask_again), then)
         else:
             then()
 

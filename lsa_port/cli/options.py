@@ -86,8 +86,11 @@ _COUNTING: dict[str, dict[str, Any]] = {
     "word_rules": {"choices": ["readable", "r"], "help": "r splits and stems as R's textmatrix"},
 }
 WEIGHTING: dict[str, dict[str, Any]] = {
-    "local": {"help": "tf, logtf or bintf (default: logtf; for a matrix, tf)"},
-    "global": {"help": "1-entropy (for texts), idf, gfidf, normalisation, 1+entropy or none"},
+    "local": {"choices": ["tf", "logtf", "bintf"], "help": "default: logtf; for a matrix, tf"},
+    "global": {
+        "choices": ["1-entropy", "idf", "gfidf", "normalisation", "1+entropy", "none"],
+        "help": "default: 1-entropy; for a matrix, none",
+    },
     "unit_length": {"choices": ["yes", "no"], "help": "default: yes; for a matrix, no"},
 }
 _OF_A_SPACE = ("name", "sheet", "encoding", "max_words")

@@ -60,7 +60,7 @@ class Query:
             f"{cause}: {listed(words)}."
             for cause, words in (
                 ("Not in the vocabulary", self.unknown),
-                ("Left out as stop words, numbers or by their length", self.ignored),
+                ("Left out, as stop words or by another setting", self.ignored),
                 ("Weighing nothing, as they tell no documents apart", self.terms),
             )
             if words

@@ -6,6 +6,8 @@ from types import MappingProxyType
 from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from lsa_port.errors import LsaError, Setting, listed
 
@@ -53,20 +55,24 @@ def one_of(choices: Collection[str]) -> Check:
     return check
 
 
-def heading(value: Any) -> str | int:
-    if isinstance(value, bool) or not isinstance(value, str | int):
-        raise ValueError("the heading of a column")
+def heading(value: Any) -> str | float:
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise ValueError("the heading of a column, which is a text or a number")
     return value
 
 
-def headings(value: Any) -> str | int | tuple[str | int, ...]:
+def headings(value: Any) -> str | float | tuple[str | float, ...]:
     if not isinstance(value, list | tuple) or not value:
         return heading(value)
     return tuple(map(heading, value)) if len(value) > 1 else heading(value[0])
 
 
 def words(value: Any) -> tuple[str, ...]:
-    """One word stands for a list of one."""
+    """One word stands for a list of one, and a table of terms or scores for its index."""
+    if isinstance(value, pd.DataFrame) or (
+        isinstance(value, pd.Series) and is_numeric_dtype(value)
+    ):
+        value = value.index
     entries = [value] if isinstance(value, str) else [] if value is None else value
     if isinstance(entries, Iterable) and not isinstance(entries, Mapping | bytes):
         entries = list(entries)

@@ -12,12 +12,18 @@ from lsa_port.text.tokens import Tokens
 NO_DATA = "a space that came without its texts or counts"
 
 
-def resolve(settings: Settings, source: Source) -> Settings:
-    """``settings`` with the choices that depend on the source made."""
+def resolve(settings: Settings, source: Source, saved: Settings | None = None) -> Settings:
+    """``settings`` with the choices that depend on the source made.
+
+    A weight that could not be told from a ``saved`` space stays "auto", and is not passed off as
+    the default.
+    """
     if not source.has_data:
         return settings
     corpus = source.corpus
     found = (UNWEIGHTED if corpus is None else LOG_ENTROPY) | settings.weighting
+    if saved is not None:
+        found = {name: found[name] for name in saved.weighting}
     if corpus is not None:
         found |= _columns(settings, corpus)
         has_tokens = isinstance(corpus.texts[0], Tokens)

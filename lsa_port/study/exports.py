@@ -1,6 +1,8 @@
 """The parts of a study that other programs can read."""
 
+import os
 from collections.abc import Iterable
+from pathlib import Path
 
 import pandas as pd
 
@@ -15,6 +17,13 @@ from lsa_port.text.files import PathLike
 from lsa_port.text.names import numbered
 
 PARTS = ("documents", "terms", "space", "counts", "weighted", "reconstruction")
+
+
+def refuse_input(path: PathLike, inputs: Iterable[PathLike]) -> None:
+    if not isinstance(path, str | os.PathLike) or not (target := Path(path).expanduser()).exists():
+        return
+    if any(Path(each).exists() and target.samefile(each) for each in inputs):
+        raise LsaError(f"{target.name!r} is also the input. Choose another name for the output.")
 
 
 def export(

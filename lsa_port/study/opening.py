@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import pandas as pd
+
 from lsa_port.errors import LsaError, Setting
 from lsa_port.io import Work
 from lsa_port.io.store.files import read_work
@@ -10,7 +12,7 @@ from lsa_port.progress import Progress, silent
 from lsa_port.space import LSASpace
 from lsa_port.study.defaults import NO_DATA, differences, refuse_inapplicable, resolve
 from lsa_port.study.saving import restore_stages
-from lsa_port.study.settings import AUTO, WEIGHTS, Settings
+from lsa_port.study.settings import AUTO, Settings
 from lsa_port.study.sources import (
     READING,
     Source,
@@ -20,6 +22,7 @@ from lsa_port.study.sources import (
     with_texts,
 )
 from lsa_port.study.stages import Stages
+from lsa_port.text.language_detection import detect_language, stop_list_language
 
 
 def open_source(
@@ -37,6 +40,8 @@ def open_source(
     if isinstance(content, LSASpace):
         return change(restore_stages(Work(content), None, progress), settings, changes), {}
     source = Source(matrix=content) if isinstance(content, TextMatrix) else Source(content)
+    if isinstance(given, pd.Series | pd.DataFrame):
+        source = source._replace(row_index=given.index)
     refuse_inapplicable([*_given(changes), *differences(wanted, Settings())], source)
     return start(source, wanted), {}
 
@@ -58,16 +63,26 @@ def change(stages: Stages, settings: Settings | None, changes: dict[str, Any]) -
     if source.corpus is not None and new.text != old.text:
         texts = with_texts(source.corpus, new.text)
         if texts is not source.corpus:
-            return start(Source(texts), new)
-    resolved = resolve(new, source)
-    # A weight that could not be told stays so for as long as the space stays.
-    untold = {name: AUTO for name in WEIGHTS if getattr(old, name) == getattr(new, name) == AUTO}
-    new = resolved.replace(**untold)
+            was_found = new.language == old.language == detect_language(source.corpus.texts)
+            is_found_anew = was_found and "language" not in changes
+            new = new.replace(language=AUTO) if is_found_anew else new
+            return start(source._replace(corpus=texts), new)
+    new = _with_stop_list_of_its_language(resolve(new, source, old), old)
     refuse_inapplicable([*_given(changes), *differences(new, old)], source)
     changed = stages.with_settings(new)
     if stages.is_fixed and not changed.is_fixed:
-        return start(source, resolved)
+        return start(source, new)
     return _checked_early(changed)
+
+
+def _with_stop_list_of_its_language(new: Settings, old: Settings) -> Settings:
+    """A list that was saved for one language, as an earlier release's was, gives way with it."""
+    if new.language == old.language or new.stopwords != old.stopwords:
+        return new
+    is_outdated = (
+        not isinstance(old.stopwords, bool) and stop_list_language(old.stopwords) == old.language
+    )
+    return new.replace(stopwords=True) if is_outdated else new
 
 
 def _checked(settings: Settings | None, default: Settings) -> Settings:

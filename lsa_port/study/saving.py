@@ -5,16 +5,17 @@ from dataclasses import replace
 from typing import Any
 
 from lsa_port.errors import LsaError, listed, warn
-from lsa_port.io import Work
+from lsa_port.io import Work, output_suffixes
 from lsa_port.io.store.files import write_content
 from lsa_port.io.store.studies import StudyRecord
+from lsa_port.io.tables.writing import output_path
 from lsa_port.matrix import TextMatrix
 from lsa_port.matrix.conforming import conformed
 from lsa_port.progress import Progress
 from lsa_port.study import checks
 from lsa_port.study.defaults import resolve
 from lsa_port.study.inference import infer_settings
-from lsa_port.study.settings import AUTO, NAMES, WEIGHTS, Settings
+from lsa_port.study.settings import NAMES, Settings
 from lsa_port.study.sharing import word_space
 from lsa_port.study.sources import Source, columns_of, heading_of, with_labels, with_true_columns
 from lsa_port.study.stages import Stages
@@ -29,9 +30,10 @@ def save_stages(
     stages: Stages, path: PathLike, contents: str, notes: dict[str, Any], progress: Progress
 ) -> None:
     checks.checked("contents", contents, checks.one_of(CONTENTS))
+    output_path(path, "a study", output_suffixes("saved"))
     space, doc_freq = stages.space(progress), stages.doc_freq(progress)
     if contents == "words":
-        write_content(path, {"space": word_space(space, doc_freq)}, progress)
+        write_content(path, {"space": word_space(stages, progress)}, progress)
         return
     if contents == "space":
         settings = stages.settings.replace(text=None, label=None, k=space.k)
@@ -73,7 +75,9 @@ def restore_stages(work: Work, record: StudyRecord | None, progress: Progress) -
     settings = Settings(**inferred | stored)
     k = min(record.k, full.k) if record else full.k
     given: dict[str, Any] = {"full_space": full, "weighted": weighted}
-    given |= {"space": full.truncate(k)} | ({"default_k": k} if settings.k is None else {})
+    given |= {"space": full.truncate(k)} | (
+        {"default_k": k} if settings.k is None or is_fixed else {}
+    )
     if record is not None and record.doc_freq is not None:
         given["doc_freq"] = record.doc_freq
     source = Source(corpus, counts if corpus is None else None)
@@ -84,9 +88,7 @@ def restore_stages(work: Work, record: StudyRecord | None, progress: Progress) -
         if record is not None and record.source_labels is not None:
             given["corpus"] = corpus
             source = Source(_with_source_labels(corpus, record.source_labels))
-    # Weights that could not be told stay "auto", and are not passed off as the defaults.
-    untold = {name: AUTO for name in WEIGHTS if name not in settings.weighting}
-    settings = resolve(settings, source).replace(**untold)
+    settings = resolve(settings, source, saved=settings)
     return Stages(source, settings, is_fixed, **given)
 
 
@@ -95,15 +97,18 @@ def _matrices(
 ) -> tuple[TextMatrix | None, TextMatrix | None]:
     """The counts and the weighted matrix of the space's documents, as far as they can be had."""
     space, counts = work.space, work.counts
+
+    def with_weights(m: TextMatrix) -> tuple[TextMatrix, TextMatrix | None]:
+        return m, None if space.recipe.unknown else conformed(m, space.encoder)
+
     if counts is not None and counts.docs.equals(space.docs):
         # Any matrix may be saved beside a space, so this one need not be its own.
         with suppress(LsaError):
             if corpus is None or not counts.recipe.is_weighted:
-                return counts, None if space.recipe.unknown else conformed(counts, space.encoder)
+                return with_weights(counts)
     if corpus is None:
         return None, None
-    counts = space.counts_of(corpus, progress=progress)
-    return counts, None if space.recipe.unknown else conformed(counts, space.encoder)
+    return with_weights(space.counts_of(corpus, progress=progress))
 
 
 def _usable_settings(stored: dict[str, Any], corpus: Corpus | None) -> tuple[dict[str, Any], bool]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, fields
 from functools import partial
 from typing import Any, Literal
 
-from lsa_port.errors import LsaError, Setting, unknown_name
+from lsa_port.errors import LsaError, Setting, close_names, unknown_name
 from lsa_port.io import atomic_path
 from lsa_port.learn.select.selection import SELECTIONS
 from lsa_port.matrix.recipe import LOCAL_WEIGHTS
@@ -174,7 +174,8 @@ class Settings:
             return None
         known = sorted({each for names in languages().values() for each in names})
         # Whoever brings their own stop words may well name a language that we have nothing for.
-        if name in (AUTO, *known) or self.stopwords is not True or self.drop:
+        has_own = self.stopwords is not True or self.drop
+        if name in (AUTO, *known) or (has_own and not close_names(name, known)):
             return name
         raise LsaError(
             f"There is no stop word list or stemmer for {self.language!r}. Choose from "
@@ -222,9 +223,13 @@ class Settings:
         ----------
         path
             The JSON file to write. It can be edited by hand, and a setting may be left out.
+            It has no ``text`` or ``label``, since another file may have other columns.
         """
         with atomic_path(path) as temporary:
-            text = json.dumps(self.to_dict(), indent=1, ensure_ascii=False)
+            values = {
+                key: value for key, value in self.to_dict().items() if key not in ("text", "label")
+            }
+            text = json.dumps(values, indent=1, ensure_ascii=False)
             temporary.write_text(f"{text}\n", encoding="utf-8", errors="backslashreplace")
 
     @classmethod

@@ -3,17 +3,22 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from lsa_port.errors import LsaError
+from lsa_port.matrix.counting import document_frequencies
+from lsa_port.progress import Progress
 from lsa_port.space import LSASpace
+from lsa_port.study.stages import Stages
 from lsa_port.study.words import restrict
 
 # The usual smallest cell that statistics offices publish.
 MIN_SHARED_DOCS = 5
 
 
-def word_space(space: LSASpace, doc_freq: np.ndarray | None) -> LSASpace:
-    """``space`` without its documents, its rare terms, or any list that names other words."""
+def word_space(stages: Stages, progress: Progress) -> LSASpace:
+    """The space without its documents, its rare terms, or any list that names other words."""
+    space, doc_freq = stages.space(progress), _distinct_doc_freq(stages, progress)
     if doc_freq is None:
         raise LsaError(
             "This space came without its counts, so its rare terms cannot be told from the others. "
@@ -22,7 +27,7 @@ def word_space(space: LSASpace, doc_freq: np.ndarray | None) -> LSASpace:
     is_common = doc_freq >= MIN_SHARED_DOCS
     if not is_common.any():
         raise LsaError(
-            f"No term is in {MIN_SHARED_DOCS} or more documents, so there is none to share."
+            f"No term is in {MIN_SHARED_DOCS} or more different texts, so there is none to share."
         )
     terms, recipe = space.terms[is_common], space.recipe
     weights = recipe.global_weights
@@ -35,3 +40,12 @@ def word_space(space: LSASpace, doc_freq: np.ndarray | None) -> LSASpace:
     return LSASpace(
         space.tk.to_numpy()[is_common], space.sk, no_documents, terms, [], recipe=recipe
     )
+
+
+def _distinct_doc_freq(stages: Stages, progress: Progress) -> np.ndarray | None:
+    """A text that was sent five times is still one person's."""
+    corpus, counts = stages.source.corpus, stages.counts(progress)
+    if corpus is None or counts is None:
+        return stages.doc_freq(progress)
+    is_first = ~pd.Index(corpus.texts, dtype=object).duplicated()
+    return document_frequencies(counts.over(stages.space(progress).terms)[:, is_first].cells)

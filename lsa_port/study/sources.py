@@ -15,7 +15,7 @@ from lsa_port.errors import LsaError, Setting, collected_warnings
 from lsa_port.io.sources import suffix_of
 from lsa_port.io.tables.columns import as_list, column_called
 from lsa_port.matrix import TextMatrix
-from lsa_port.matrix.labels import positions_of
+from lsa_port.matrix.labels import name_index, positions_of
 from lsa_port.progress import Progress
 from lsa_port.space import LSASpace
 from lsa_port.study.settings import Settings
@@ -29,21 +29,60 @@ _ENOUGH_TO_TELL = 20
 
 
 class Source(NamedTuple):
-    """Texts, or a matrix, or for a space that came alone neither."""
+    """Texts, or a matrix, or for a space that came alone neither.
+
+    ``row_index`` is that of the DataFrame or Series that the texts came in. Masks go by it.
+    """
 
     corpus: Corpus | None = None
     matrix: TextMatrix | None = None
+    row_index: pd.Index | None = None
 
     @property
     def has_data(self) -> bool:
         return self.corpus is not None or self.matrix is not None
 
+    def positions(self, which: Any) -> np.ndarray:
+        """The documents that a mask, names or positions stand for."""
+        if self.corpus is None and self.matrix is None:
+            return np.empty(0, int)
+        docs = name_index(self.corpus.names) if self.matrix is None else self.matrix.docs  # type: ignore[union-attr]
+        rows = pd.RangeIndex(len(docs)) if self.row_index is None else self.row_index
+        if isinstance(which, pd.Series) and pd.api.types.is_bool_dtype(which):
+            which = _in_order(which.fillna(False).astype(bool), rows, docs)
+        elif isinstance(which, pd.Index) and rows.is_unique and which.isin(rows).all():
+            which = rows.get_indexer(which)
+        if isinstance(which, set | frozenset):
+            return np.sort(positions_of(list(which), docs, "document"))
+        return positions_of(which, docs, "document")
+
     def subset(self, which: Any) -> "Source":
+        at = self.positions(which)
         if self.corpus is not None:
-            return Source(self.corpus.subset(which))
-        if self.matrix is None:
-            return self
-        return Source(matrix=self.matrix[:, positions_of(which, self.matrix.docs, "document")])
+            index = None if self.row_index is None else self.row_index[at]
+            return Source(self.corpus.subset(at), row_index=index)
+        return self if self.matrix is None else Source(matrix=self.matrix[:, at])
+
+
+def _in_order(mask: pd.Series, rows: pd.Index, docs: pd.Index) -> np.ndarray:
+    """A mask is matched by its index: that of the user's own table, or the documents' names."""
+    if mask.index.equals(rows):
+        return mask.to_numpy()
+    is_by_position = mask.index.equals(pd.RangeIndex(len(docs)))
+    for index in (rows, docs):
+        if mask.index.is_unique and index.isin(mask.index).all():
+            if is_by_position:
+                raise LsaError(
+                    "The rows of this study's table are in another order than those of the mask. "
+                    "Pass mask.loc[table.index] to match by index, or mask.to_numpy() by position."
+                )
+            return mask.loc[index].to_numpy()
+    if not is_by_position:
+        raise LsaError(
+            "The index of the mask is not that of this study's rows. To take it in the order of "
+            "the documents, pass mask.to_numpy()."
+        )
+    return mask.to_numpy()
 
 
 def is_saved_file(source: Any) -> bool:
@@ -165,16 +204,14 @@ def _is_numeric(frame: pd.DataFrame) -> bool:
 
 
 def _is_list_of_paths(source: Any) -> bool:
-    """Half of them will do, so that a misspelt name is reported and not studied as a text."""
+    """A misspelt name among paths is to be reported, and a text that names a file is a text."""
     if not isinstance(source, list | tuple) or not source:
         return False
-    endings = {suffix for each in io.formats() for suffix in each.suffixes}
-
-    def is_path(item: Any) -> bool:
-        if not isinstance(item, str):
-            return isinstance(item, os.PathLike)
-        is_file_name = "://" not in item and suffix_of(PurePath(item)) in endings
-        return "\n" not in item and (is_file_name or _exists(item))
-
     sample = source[:_ENOUGH_TO_TELL]
-    return 2 * sum(map(is_path, sample)) >= len(sample)
+    if not all(isinstance(item, str) for item in sample):
+        return any(isinstance(item, os.PathLike) for item in sample)
+    endings = {suffix for each in io.formats() for suffix in each.suffixes}
+    names = [item for item in sample if "://" not in item and suffix_of(PurePath(item)) in endings]
+    if 2 * len(names) >= len(sample) and any(map(_exists, names)):
+        return True
+    return all(_exists(item) or (item in names and len(item.split()) == 1) for item in sample)

@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from lsa_port.errors import LsaError, Setting
 from lsa_port.matrix import TextMatrix
 from lsa_port.progress import Progress, silent
 from lsa_port.space import LSASpace
@@ -135,7 +136,7 @@ class Study(Searching, Learning, Words):
         return None if found is None else pd.Series(found, self.space.terms, name="documents")
 
     def __repr__(self) -> str:
-        corpus, matrix = self._stages.source
+        corpus, matrix, _ = self._stages.source
         docs = (
             corpus.names if corpus is not None else (self.space if matrix is None else matrix).docs
         )
@@ -203,7 +204,7 @@ class Study(Searching, Learning, Words):
         Parameters
         ----------
         which
-            A mask, names or positions.
+            A mask, names or positions. A Series of booleans is matched by its index.
 
         Returns
         -------
@@ -238,11 +239,12 @@ class Study(Searching, Learning, Words):
         *columns
             More results to add to "documents", matched by name.
         keep
-            Files that the lists of names beside a ``.mtx`` must not replace, besides the source.
+            Files, besides the source, that this must not replace, even by the names of a ``.mtx``.
         progress
             Called with each step's name and the share of it that is done.
         """
-        exports.export(self._stages, what, path, columns, [*self._inputs, *keep], progress)
+        exports.refuse_input(path, keep := [*self._inputs, *keep])
+        exports.export(self._stages, what, path, columns, keep, progress)
 
     def save(
         self,
@@ -277,4 +279,7 @@ class Study(Searching, Learning, Words):
         >>> len(lp.load("words.lsa").docs)
         0
         """
+        if not isinstance(notes, dict | None):
+            raise LsaError(Setting("notes"), f" is a dict, not a {type(notes).__name__}.")
+        exports.refuse_input(path, self._inputs if contents != "all" else [])
         saving.save_stages(self._stages, path, contents, self._notes | (notes or {}), progress)

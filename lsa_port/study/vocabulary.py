@@ -103,7 +103,7 @@ class Words:
 
 
 def texts_and_tokenizer(stages: Stages, progress: Progress) -> tuple[Corpus, Tokenizer]:
-    corpus, matrix = stages.source
+    corpus, matrix, _ = stages.source
     if corpus is None and matrix is None:
         raise LsaError(f"This needs the texts, and this is {NO_DATA}.", setting="contents")
     if corpus is None:

@@ -84,6 +84,33 @@ def test_a_setting_whose_fit_is_still_running_is_asked_about_and_saved(user, hol
     assert lp.Study(user.folder / "work.lsa").settings.unit_length
 
 
+def test_work_done_while_the_file_is_written_is_asked_about_too(user, hold):
+    user.example("ship")
+    user.type(user.window.k_control.number, 3)
+    gate = hold("write_content")
+    user.window.close()
+    user.chosen_files.append(user.folder / "work.lsa")
+    user.click(user.dialog().button(QMessageBox.StandardButton.Save), wait=False)
+    user.controller.change(k=4)
+    gate.opened.set()
+    user.settle()
+    user.answer("Save")
+    assert (user.window.isHidden(), lp.load(user.folder / "work.lsa").k) == (True, 4)
+
+
+def test_fit_anew_outlasts_a_change_of_labels(user, hold):
+    corpus = lp.example("reviews").subset(range(0, 200, 8))
+    lp.save(lp.lsa(lp.textmatrix(corpus), 3), user.folder / "made.lsa", corpus=corpus)
+    user.open(user.folder / "made.lsa")
+    gate = hold("lsa")
+    user.click(user.window.prepare.release, wait=False)
+    assert user.controller.has_unsaved_work
+    user.controller.change(label="stars")
+    gate.opened.set()
+    user.settle()
+    assert (user.state.is_fixed, user.state.settings.label) == (False, "stars")
+
+
 def test_text_typed_while_another_file_loads_is_asked_about(user, hold):
     user.example("ship")
     editor, gate = user.go("compare").editors["items"], hold("example")

@@ -109,7 +109,7 @@ def test_a_space_without_texts_lists_the_same_neighbours(tmp_path):
 
 @pytest.mark.parametrize("rules", ["readable", "r"])
 def test_a_space_of_words_names_no_document_rare_word_or_listed_word(rules, tmp_path):
-    texts = [*lp.example("reviews").texts, "Zebulon was rude to Quentin, of Xanadu Lodge"]
+    texts = [*lp.example("reviews").texts, *["Zebulon was rude to Quentin, of Xanadu Lodge"] * 5]
     corpus = lp.Corpus(texts, [f"guest{at}" for at in range(len(texts))])
     words = {"drop": ["quentin"], "phrases": ["xanadu lodge"], "keep": ["zebulon"]}
     words |= {"merge": {"staff": ["zebulon", "xanadu lodge"]}} if rules == "readable" else {}
@@ -119,6 +119,12 @@ def test_a_space_of_words_names_no_document_rare_word_or_listed_word(rules, tmp_
         content = b"".join(map(archive.read, archive.namelist())).lower()
     assert [word for word in (b"zebul", b"quent", b"xanad", b"guest1") if word in content] == []
     shared = lp.Study(tmp_path / "x.lsa")
-    assert set(shared.space.terms) == set(study.doc_freq.index[study.doc_freq >= 5])
-    expected = study.neighbors("rooms", None, min_docs=5)
+    doc_freq = (study.counts[:, :201] > 0).sum(axis=1)
+    assert set(shared.space.terms) == set(doc_freq.index[doc_freq >= 5])
+    expected = study.space.neighbors("rooms", None, among=shared.space.terms)
     assert shared.neighbors("rooms", None).to_dict() == pytest.approx(expected.to_dict())
+    assert shared.replace(k=None).space.k == 10
+
+
+def test_labels_that_the_first_app_took_from_a_column_keep_their_type():
+    assert set(lp.Study(VERSION_1 / "app_changed.lsa").labels) == {1, 2, 3, 4, 5}

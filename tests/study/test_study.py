@@ -166,6 +166,7 @@ def test_neighbours_in_a_large_corpus_are_not_the_rarest_words():
         (lambda: lp.Study(SOME, label="mood"), "label", "'stars'"),
         (lambda: lp.Study(SOME, label=False).evaluate(), "label", "needs labels"),
         (lambda: lp.Study(SOME, language="klingon"), "language", "no stop word list"),
+        (lambda: lp.Study(SOME, language="englsh", drop="hotel"), "language", "no stop word list"),
         (lambda: lp.Study(SOME, stopwords="english"), "stopwords", "language='english'"),
         (lambda: lp.Study(SOME, sheet="one"), "sheet", "cannot apply"),
         (lambda: lp.Study(SOME).replace(sheet="one"), "sheet", "how to read"),
@@ -199,6 +200,74 @@ def test_cancelled_work_can_be_taken_up_again():
 @given(st.fixed_dictionaries({}, optional=CHANGES), st.lists(st.text(), max_size=3))
 def test_settings_survive_json_a_file_their_repr_and_pickle(tmp_path_factory, changes, words):
     chosen = lp.Settings(**changes, keep=words, merge={"noisy": words}, ngrams=(2, 2))
+    chosen = chosen.replace(label=None)
     chosen.save(path := tmp_path_factory.getbasetemp() / "settings.json")
     copies = [lp.Settings.load(path), eval(f"lp.{chosen!r}"), pickle.loads(pickle.dumps(chosen))]
     assert {chosen} == {lp.Settings(**chosen.to_dict()), *copies}
+
+
+def test_a_mask_is_matched_by_its_index():
+    table = REVIEWS.table
+    low = table["stars"] <= 2
+    shuffled, high = table.sample(frac=1, random_state=0), table[~low]
+
+    def stars(source, which):
+        return sorted(lp.Study(source).subset(which).corpus.table["stars"])
+
+    assert stars(REVIEWS, low.sort_values()) == sorted(table["stars"][low])
+    assert stars(shuffled, shuffled["stars"] <= 2) == sorted(table["stars"][low])
+    assert (
+        set(stars(high, table["stars"] == 4))
+        == set(stars(high, high.query("stars == 4").index))
+        == {4}
+    )
+    with pytest.raises(lp.LsaError, match="another order"):
+        lp.Study(shuffled).subset(low)
+
+
+def test_a_table_with_two_levels_of_index_goes_all_the_way(tmp_path):
+    table = SOME.table.set_index(["topic", "stars"])
+    for source in (table, table["review"]):
+        study = lp.Study(source, k=3)
+        study.save(tmp_path / "x.lsa")
+        study.export("documents", tmp_path / "x.csv")
+        assert (
+            lp.Study(tmp_path / "x.lsa")
+            .search("room")
+            .equals(lp.Study(SOME.texts, k=3).search("room"))
+        )
+
+
+def test_a_language_that_was_found_is_found_again_for_other_texts():
+    assert lp.Study(SOME.table, text="topic").replace(text="review").settings.language == "english"
+
+
+def test_a_stop_list_gives_way_with_its_language():
+    study = lp.Study(SOME, stopwords=lp.stopwords("english")[5:])
+    assert "und" in study.replace(language="german").counts.recipe.tokenizer.stopwords
+
+
+def test_texts_that_name_files_are_texts(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "food").mkdir()
+    for texts in (["food", "service"], ["I use node.json", "send me the report.pdf", "fine"]):
+        assert list(lp.Study(texts).corpus.texts) == texts
+
+
+def test_proposed_phrases_can_be_passed_on_as_they_are():
+    study = lp.Study(REVIEWS)
+    assert study.replace(phrases=study.phrases(3)).settings.phrases == tuple(study.phrases(3).index)
+
+
+def test_a_study_never_replaces_its_source(tmp_path):
+    lp.write_table(SOME.table, path := tmp_path / "in.csv")
+    lp.Study(path).save(saved := tmp_path / "all.lsa")
+    before = path.read_bytes(), saved.read_bytes()
+    for write in (
+        lambda: lp.Study(path).export("terms", path),
+        lambda: lp.Study(path).save(path),
+        lambda: lp.Study(saved).save(saved, "words"),
+    ):
+        with pytest.raises(lp.LsaError, match=r"also the input|\.lsa"):
+            write()
+    assert (path.read_bytes(), saved.read_bytes()) == before

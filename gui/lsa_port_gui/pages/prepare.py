@@ -54,9 +54,9 @@ class PreparePanel(QScrollArea):
             "stemming": Switch(
                 "Join the forms of a word", "Count “sail”, “sails” and “sailing” as one term."
             ),
-            "drop": WordList("hotel", "More words to leave out, each with all its forms."),
+            "drop": WordList("hotel, stay", "More words to leave out, each with all its forms."),
             "keep": WordList("off, up", "Words to count although a rule would leave them out."),
-            "phrases": WordList("front desk", "Runs of words that count as one term.", True),
+            "phrases": WordList("front desk", "Runs of words that count as one term."),
             "ngrams": Choice(
                 NGRAMS,
                 "N-grams: count runs of neighbouring words, such as not_bad, as terms too.",
@@ -81,7 +81,7 @@ class PreparePanel(QScrollArea):
         }
         for field, control in self.controls.items():
             control.picked.connect(lambda value, field=field: controller.change(**{field: value}))
-        self.merge = WordList("noisy = loud", "The words after the first = count as it.", True)
+        self.merge = WordList("noisy = loud", "The words after the first = count as it.")
         self.merge.picked.connect(lambda entries: controller.change(merge=_merges(entries)))
         self.left_out = Checklist(_LEFT_OUT, "What does not count as a word.")
         self.left_out.picked.connect(

@@ -47,25 +47,20 @@ class Checklist(QPushButton):
 
 
 class WordList(QLineEdit):
-    """Entries between commas. Spaces part them too, unless they are ``phrases``."""
+    """Words or phrases, with commas between them."""
 
     picked = Signal(object)
 
-    def __init__(self, example: str, tip: str, phrases: bool = False) -> None:
+    def __init__(self, example: str, tip: str) -> None:
         super().__init__(placeholderText=f"e.g. {example}", maxLength=2**30)
-        self._phrases, self._shown = phrases, set[str]()
-        with_tip(self, tip).editingFinished.connect(self.commit)
+        with_tip(self, f"{tip} Put commas between entries.").editingFinished.connect(self.commit)
 
     def show_value(self, entries: Collection[str]) -> None:
         if not self.isModified():
-            self._shown = set(entries)
             self.setText(", ".join(entries))
 
     def commit(self) -> None:
         """Give any new entries now."""
         if self.isModified():
             self.setModified(False)
-            entries: list[str] = []
-            for typed in filter(None, map(str.strip, re.split("[,;]", self.text()))):
-                entries += [typed] if self._phrases or typed in self._shown else typed.split()
-            self.picked.emit(entries)
+            self.picked.emit(list(filter(None, map(str.strip, re.split("[,;]", self.text())))))

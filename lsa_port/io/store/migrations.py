@@ -27,6 +27,9 @@ def _from_version_1(content: Content) -> Content:
             settings |= {"best_terms": selection.get("terms"), "selection": selection.get("method")}
         if tokenizer := _part(content, "space", "recipe", "tokenizer"):
             settings |= _word_settings(_part(old, "preparation"), tokenizer)
+    if corpus := _part(content, "corpus"):
+        # The app took a column's cells as labels with the types that they had.
+        content = content | {"corpus": corpus | {"attrs": {"typed_labels": True}}}
     return content | {"study": {"k": k, "settings": settings, "is_fixed": is_fixed}}
 
 
