@@ -116,31 +116,43 @@ def has_class(entries: Iterable[Any], label: Any) -> np.ndarray:
     return np.fromiter(found, bool)
 
 
-def entries_of(members: np.ndarray, classes: pd.Index, multi_label: bool) -> list[Any]:
-    """The reverse of `membership`: a label for each document, or a tuple of them."""
+def entries_of(
+    members: np.ndarray, classes: pd.Index, multi_label: bool, has_label: np.ndarray | None = None
+) -> list[Any]:
+    """The reverse of `membership`: a label for each document, a tuple of them, or ``None``."""
     names = classes.to_numpy()
     if multi_label:
-        return [tuple(names[row]) for row in members]
-    return names[members.argmax(axis=1)].tolist()
+        entries = [tuple(names[row]) for row in members]
+    else:
+        entries = names[members.argmax(axis=1)].tolist()
+    if has_label is None:
+        return entries
+    return [entry if has else None for entry, has in zip(entries, has_label, strict=True)]
 
 
 @dataclass(frozen=True, eq=False)
 class Labelling:
-    """The labelled documents, at ``positions`` among all, and their ``members`` of ``classes``."""
+    """The labelled documents, at ``positions`` among all, and their ``members`` of ``classes``.
+
+    Those that share a number in ``repeats`` have the same text, and no split may part them.
+    """
 
     classes: pd.Index
     members: np.ndarray
     positions: np.ndarray
     multi_label: bool
+    repeats: np.ndarray
 
     @classmethod
-    def of(cls, labels: Any, docs: pd.Index) -> Labelling:
+    def of(cls, labels: Any, docs: pd.Index, repeats: np.ndarray | None = None) -> Labelling:
         entries = labels_for(labels, docs)
         positions = np.flatnonzero([entry is not None for entry in entries])
         classes = class_index(entries)
         members = membership(entries, classes)[positions]
         multi_label = any(isinstance(entry, tuple) for entry in entries)
-        return cls(classes, members, positions, multi_label)._with_contrast("The documents")
+        repeats = positions if repeats is None else repeats[positions]
+        labelling = cls(classes, members, positions, multi_label, repeats)
+        return labelling._with_contrast("The documents")
 
     @property
     def sizes(self) -> np.ndarray:
@@ -150,8 +162,9 @@ class Labelling:
         """The labelled documents where ``chosen`` is true, with the classes that they have."""
         members = self.members[chosen]
         present = members.any(axis=0)
+        classes, positions = self.classes[present], self.positions[chosen]
         part = Labelling(
-            self.classes[present], members[:, present], self.positions[chosen], self.multi_label
+            classes, members[:, present], positions, self.multi_label, self.repeats[chosen]
         )
         return part._with_contrast("The documents left for training")
 

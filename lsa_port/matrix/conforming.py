@@ -30,7 +30,7 @@ def conformed(new: Any, encoder: Encoder, progress: Progress = silent) -> TextMa
     Texts and matrices of plain counts are weighted here. A matrix that is already weighted is
     taken as it is, unless its recipe shows that it was weighted in another way.
     """
-    if not _is_matrix(new):
+    if not is_matrix(new):
         return encoded(new, encoder, progress)
     m = over_terms(new, encoder.terms)
     m.require_finite()
@@ -49,10 +49,10 @@ def conformed(new: Any, encoder: Encoder, progress: Progress = silent) -> TextMa
 
 def result_index(new: Any, names: pd.Index) -> pd.Index:
     """The index for results on ``new``. A Series of texts keeps its own, so that they align."""
-    return new.index if isinstance(new, pd.Series) and not _is_matrix(new) else names
+    return new.index if isinstance(new, pd.Series) and not is_matrix(new) else names
 
 
-def _is_matrix(new: Any) -> bool:
+def is_matrix(new: Any) -> bool:
     if isinstance(new, pd.Series | np.ndarray):
         # pandas gives a column of blank answers a numeric type.
         return pd.api.types.is_numeric_dtype(new.dtype) and not pd.isna(new).all()

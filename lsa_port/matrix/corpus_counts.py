@@ -84,12 +84,19 @@ def trim_terms(
     >>> lp.trim_terms(counts, min_docs=2).terms.tolist()
     ['sea']
     """
-    checked_bounds("docs", min_docs, max_docs)
+    return trim_within(counts, min_docs, max_docs, "docs")
+
+
+def trim_within(
+    counts: TextMatrix, min_docs: int | None, max_docs: int | None, bound: str
+) -> TextMatrix:
+    """`trim_terms`, whose errors call the bounds "min_" and "max_" + ``bound``."""
+    checked_bounds(bound, min_docs, max_docs)
     docfreq = document_frequencies(counts.cells)
     is_kept = within_bounds(docfreq, min_docs, max_docs)
     is_kept = (docfreq > 0) & (is_kept | is_kept_anyway(counts.terms, counts.recipe.tokenizer))
     if not is_kept.any():
-        raise no_terms_error(bool(docfreq.any()), docfreq, "docs")
+        raise no_terms_error(bool(docfreq.any()), docfreq, bound)
     m = counts if is_kept.all() else _with_own_forms(counts[is_kept, :])
     warn_of_empty_documents(m)
     return m

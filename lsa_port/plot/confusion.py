@@ -47,9 +47,10 @@ def confusion_matrix(result: Evaluation, ax: Axes | None = None, *, most: int = 
         is_right, wholes = np.arange(3) == 0, table.to_numpy().sum(axis=1, keepdims=True)
         frame(ax, "", f"Class{part}")
     else:
-        table = table.iloc[shown, shown]
+        # A row after those of the classes holds the documents that got no label.
+        table = table.iloc[[*shown, *range(len(sizes), len(table))], shown]
         names = list(table.columns)
-        is_right, wholes = np.eye(len(shown), dtype=bool), sizes[shown]
+        is_right, wholes = np.eye(*table.shape, dtype=bool), sizes[shown]
         frame(ax, f"True class{part}", "Predicted class")
     counts = table.to_numpy()
     # The square root keeps a few mistakes visible.

@@ -1,30 +1,16 @@
-"""Runs an `Experiment` on a study's own counts, bounds, selection and weights."""
+"""What a study learns from its labels."""
 
-import inspect
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
 
-from lsa_port.errors import LsaError, Setting, UnknownNameError, listed, unknown_name, warn
-from lsa_port.learn import (
-    Classifier,
-    Evaluation,
-    Experiment,
-    Explanation,
-    explain_class,
-    term_table,
-)
+from lsa_port.errors import UnknownNameError, listed
+from lsa_port.learn import Classifier, Evaluation, Explanation, explain_class, term_table
 from lsa_port.learn.labelling import class_index
 from lsa_port.progress import Progress, silent
-from lsa_port.study.defaults import NO_DATA
-from lsa_port.study.settings import UNWEIGHTED, WEIGHTS
+from lsa_port.study.experiments import DEFAULT_METHOD, labelled_corpus, run_experiment
 from lsa_port.study.stages import Stages
-from lsa_port.text import Corpus
-
-_BOUNDS = {"min_glob_freq": "min_docs", "max_glob_freq": "max_docs"}
-_OPTIONS = [name for name in inspect.signature(Experiment).parameters if name != "counting"]
 
 
 class Learning:
@@ -39,7 +25,7 @@ class Learning:
 
     def evaluate(
         self,
-        method: str = "naive_bayes",
+        method: str = DEFAULT_METHOD,
         *,
         folds: int | Iterable[Any] = 5,
         test: float | Iterable[Any] | None = None,
@@ -50,12 +36,15 @@ class Learning:
         """Cross-validate a classifier of the labels.
 
         The study's bounds, selection and weights are fitted anew on the training part of each
-        fold. Naive Bayes takes the counts unweighted.
+        fold, and repeated texts stay in one fold. Naive Bayes takes the counts unweighted, and its
+        smoothing is chosen on the training part unless ``options={"alpha": 1}`` gives it.
 
         Parameters
         ----------
         method
-            "naive_bayes", "bernoulli", "rocchio", "knn", "svm" or "decision_tree".
+            "wording", "naive_bayes", "bernoulli", "rocchio", "knn", "svm" or "decision_tree". The
+            first is a linear SVM on terms, their pairs and their letters. It has its own weights,
+            and reads the language's stop words and punctuation too.
         folds, test, seed
             As in `Experiment.evaluate`.
         progress
@@ -80,7 +69,7 @@ class Learning:
 
     def curve(
         self,
-        method: str = "naive_bayes",
+        method: str = DEFAULT_METHOD,
         *,
         over: str = "terms",
         values: Iterable[int] | None = None,
@@ -111,7 +100,7 @@ class Learning:
         return run_experiment(self._stages, "curve", options, progress, **how)
 
     def classifier(
-        self, method: str = "naive_bayes", *, progress: Progress = silent, **options: Any
+        self, method: str = DEFAULT_METHOD, *, progress: Progress = silent, **options: Any
     ) -> Classifier:
         """Train a classifier on all the labelled documents.
 
@@ -123,7 +112,7 @@ class Learning:
         Returns
         -------
         Classifier
-            It reads new texts as this study read its own.
+            It reads new texts as this study read its own, and its probabilities are calibrated.
 
         Examples
         --------
@@ -191,52 +180,3 @@ class Learning:
 
     def _counts_and_labels(self) -> tuple[Any, Any]:
         return self._stages.counts(silent), labelled_corpus(self._stages, silent).labels
-
-
-def labelled_corpus(stages: Stages, progress: Progress) -> Corpus:
-    """The corpus, or the error that says how to get labels."""
-    corpus = stages.corpus(progress)
-    if corpus is not None and corpus.labels is not None:
-        return corpus
-    if not stages.source.has_data:
-        raise LsaError(f"This needs labels, and this is {NO_DATA}.", setting="contents")
-    if corpus is None or (table := corpus.table) is None:
-        raise LsaError("This needs labels: a table with a column of them, or a subfolder for each.")
-    columns = listed(table.columns, 40)
-    raise LsaError("This needs labels. Name their column with ", Setting("label"), f": {columns}.")
-
-
-def run_experiment(
-    stages: Stages, step: str, options: dict[str, Any], progress: Progress, **arguments: Any
-) -> Any:
-    """``step`` names a method of `Experiment`, and ``options`` override the study's choices."""
-    corpus, settings = labelled_corpus(stages, progress), stages.settings
-    for name in options.keys() - set(_OPTIONS):
-        raise unknown_name("option", name, _OPTIONS)
-    own: dict[str, Any] = {"terms": settings.best_terms, "selection": settings.selection}
-    if options["method"] == "bernoulli":
-        bayes = {"model": "bernoulli", **options.get("options", {})}
-        options = options | {"method": "naive_bayes", "options": bayes}
-    if options["method"] != "naive_bayes" and "weighting" not in options:
-        own["weighting"] = None if settings.weighting == UNWEIGHTED else settings.weighting
-        if len(settings.weighting) < len(WEIGHTS):
-            warn("The weights of this space cannot be fitted again, so the default ones are used.")
-    if not stages.is_fixed:
-        own["counting"] = {bound: getattr(settings, name) for bound, name in _BOUNDS.items()}
-    # An upper bound applied to all the documents has dropped terms that a fold would keep.
-    counts = stages.all_counts if settings.max_docs and not stages.is_fixed else stages.counts
-    with _own_names():
-        experiment = Experiment(**own | options)
-        data = counts(progress), corpus.labels
-        return getattr(experiment, step)(*data, **arguments, progress=progress)
-
-
-@contextmanager
-def _own_names() -> Iterator[None]:
-    try:
-        yield
-    except LsaError as error:
-        if error.setting not in _BOUNDS:
-            raise
-        message = error.message.worded(lambda name, value: Setting(_BOUNDS.get(name, name), value))
-        raise type(error)(message) from error

@@ -14,6 +14,7 @@ from lsa_port.progress import Progress, silent
 from lsa_port.space import LSASpace
 from lsa_port.study import checks, exports, opening, saving
 from lsa_port.study.learning import Learning
+from lsa_port.study.predicting import Predicting
 from lsa_port.study.search import Searching
 from lsa_port.study.settings import Settings
 from lsa_port.study.sources import paths_in
@@ -25,7 +26,7 @@ from lsa_port.text.files import PathLike, existing_path
 _STAGES = ("counts", "weighted", "space")
 
 
-class Study(Searching, Learning, Words):
+class Study(Searching, Learning, Predicting, Words):
     """Texts, and all that follows from them under one set of `Settings`. Immutable.
 
     The source is read at once. The later stages, `counts` → `weighted` → `space`, are computed

@@ -46,10 +46,53 @@ def test_classify_labels_a_new_file_and_keeps_its_columns(run):
     assert run("classify", "reviews.csv", "--predict", "new.csv", "-o", "out.xlsx").status == 0
     table = lp.read_table("out.xlsx")
     assert table[["who", "predicted"]].to_numpy().tolist() == [["A", "food"], ["B", "room"]]
-    model = lp.naive_bayes(COUNTS, REVIEWS.labels)
+    model = lp.Study(REVIEWS).classifier()
     assert table["probability"].tolist() == pytest.approx(
         model.predict_proba(table["text"]).max(axis=1).tolist()
     )
+
+
+def test_classify_leads_with_macro_f_beside_the_baseline_and_names_what_it_never_finds(run):
+    table = REVIEWS.table
+    table.loc[0, "topic"], table.loc[1, "review"] = "parking", ""
+    lp.write_table(table, "odd.csv")
+    command = "classify", "odd.csv", "--label", "topic"
+    expected, found = lp.Study("odd.csv", label="topic").evaluate(), run(*command, "--json").data
+    assert {"accuracy", "micro_f", "macro_f", "accuracy_sd", "classes", "confusion"} < set(found)
+    assert (found["never_found"], found["without_label"]) == (["parking"], ["d2"])
+    assert found["baseline"]["accuracy"] == 40 / 200
+    lines = run(*command).out.splitlines()
+    assert lines[1].split()[:3] == ["macro", "F", f"{expected.summary()['macro_f']:.3f}"]
+    assert lines[1].split()[-1] == f"{expected.baseline['macro_f']:.3f}"
+    assert "Never found: parking." in lines
+
+
+def test_classify_with_a_given_alpha_is_the_textbooks_naive_bayes(run):
+    found = run("classify", "reviews.csv", "--method", "naive_bayes", "--alpha", 1, "--json").data
+    expected = lp.Experiment().evaluate(COUNTS, REVIEWS.labels).summary()
+    assert found["macro_f"] == pytest.approx(expected["macro_f"])
+
+
+def test_classify_predicts_unlabelled_rows_and_lists_those_to_label_next(run):
+    table = REVIEWS.table
+    table.loc[80:, "topic"], table.loc[199, "review"] = None, ""
+    lp.write_table(table, "some.csv")
+    study, command = (
+        lp.Study("some.csv", label="topic"),
+        ("classify", "some.csv", "--label", "topic"),
+    )
+    assert run(*command, "-o", "out.csv").status == 0
+    written = lp.read_table("out.csv")
+    assert written["predicted"][:199].tolist() == study.predictions()["predicted"][:199].tolist()
+    assert written["cross_validated"].astype(str).str.lower().tolist() == (
+        ["true"] * 80 + ["false"] * 120
+    )
+    assert written["reason"].iloc[-1] == "The text is empty."
+    listed = run(*command, "--label-next", 5, "--json", "-o", "next.csv").data["documents"]
+    expected = study.label_next(5)
+    assert [row["document"] for row in listed] == list(expected.index)
+    assert lp.read_table("next.csv")["review"].tolist() == expected["text"].tolist()
+    assert len(run(*command, "--label-next", 5).out.splitlines()) == 1 + 5
 
 
 def test_cluster_compares_numbers_or_finds_the_librarys_clusters(run):
@@ -77,7 +120,10 @@ def test_explain_grows_the_librarys_query(run):
         ("terms texts", "needs labels"),
         ("classify ship.csv", "needs labels"),
         ("explain reviews.csv drinks", "The classes are 'food'"),
-        ("classify reviews.csv -k 10", "Naive Bayes"),
+        ("classify reviews.csv --method naive_bayes -k 10", "Naive Bayes"),
+        ("classify reviews.csv --alpha 1", "--alpha cannot apply"),
+        ("classify reviews.csv --method bernoulli --alpha 0", "--alpha is a number above 0"),
+        ("classify reviews.csv --label-next 5", "Every document has a label"),
         ("classify reviews.csv --predict ship.csv -o ship.csv", "also the input"),
         ("cluster texts -n 50", "50"),
         ("cluster texts -o out.csv", "with -n"),

@@ -42,6 +42,8 @@ def test_classify_compares_runs_and_opens_their_mistakes(user, reviews):
     corpus, counts, _ = reviews
     user.example("reviews")
     page = user.go("classify")
+    user.pick(page.method, "Naive Bayes")
+    user.pick(page.alpha, "α = 1")
     user.click(page.start)
     user.pick(page.method, "Rocchio")
     user.pick(page.in_space, "on LSA")
@@ -73,8 +75,7 @@ def test_classify_compares_runs_and_opens_their_mistakes(user, reviews):
 
 
 def test_classify_explains_a_typed_text_and_labels_a_file(user, reviews):
-    corpus, counts, _ = reviews
-    model, text = lp.naive_bayes(counts, corpus.labels), "A rude waiter and cold soup"
+    model, text = lp.Study(reviews[0]).classifier(), "A rude waiter and cold soup"
     user.example("reviews")
     page = user.go("classify")
     user.click(page.start)
@@ -82,7 +83,10 @@ def test_classify_explains_a_typed_text_and_labels_a_file(user, reviews):
     user.paste(page.trial.editor, text)
     chances = page.trial.chances.table()["probability"].to_dict()
     assert chances == pytest.approx(model.predict_proba(text).iloc[0].to_dict())
-    assert list(page.trial.reasons.table().index) == list(model.explain(text).index)
+    assert list(page.trial.reasons.table().index) == list(model.explain(text, top=25).index)
+    user.page.trial.editor.clear()
+    user.paste(page.trial.editor, "Zebras.")
+    assert page.trial.chances_card.notice.text.text().startswith("No label.")
 
     (user.folder / "new.csv").write_text("who;text\nA;The soup was tasty\nB;A noisy, tiny room\n")
     user.chosen_files += [user.folder / "new.csv", user.folder / "labelled.csv"]
@@ -90,6 +94,33 @@ def test_classify_explains_a_typed_text_and_labels_a_file(user, reviews):
     user.click(user.dialog().ok)
     table = lp.read_table(user.folder / "labelled.csv")
     assert table[["who", "predicted"]].to_numpy().tolist() == [["A", "food"], ["B", "room"]]
+
+
+def test_classify_shows_the_baseline_and_exports_predictions_for_unlabelled_rows(user):
+    table, path = lp.example("reviews").table, user.folder / "some.csv"
+    table.loc[80:, "topic"], table.loc[0, "topic"] = None, "parking"
+    lp.write_table(table.drop(columns="stars"), path)
+    user.open(path)
+    page, study = user.go("classify"), lp.Study(path)
+    user.click(page.start)
+    assert page.runs.table().columns[1] == "macro F"
+    assert f"{study.evaluate().baseline['macro_f']:.3f}" in page.runs_card.note.text()
+    assert "Never found: parking" in page.classes_card.note.text()
+    user.menu("Documents with results", user.folder / "documents.csv")
+    written = lp.read_table(user.folder / "documents.csv")
+    assert written["predicted (Wording)"].tolist() == study.predictions()["predicted"].tolist()
+    assert written["cross_validated (Wording)"].value_counts().tolist() == [120, 80]
+
+
+def test_a_saved_run_that_names_no_smoothing_is_the_textbooks_and_labels_every_text(user):
+    table, path = lp.example("reviews").table, user.folder / "work.lsa"
+    table.loc[:9, "review"] = [f"zebra{at}" for at in range(10)]
+    study = lp.Study(table, text="review", label="topic")
+    run = {"method": "multinomial", "selection": None, "k": None, "folds": 5}
+    study.save(path, notes={"app": {"choices": {"classify": {"runs": [run]}}}})
+    user.open(path)
+    expected = lp.Experiment(abstain=False).evaluate(study.counts, study.labels).summary()
+    assert user.go("classify").runs.table()["accuracy"].tolist() == [expected["accuracy"]]
 
 
 def test_clusters_reach_the_map_the_table_export_and_the_script(user, reviews):

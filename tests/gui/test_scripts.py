@@ -79,11 +79,11 @@ def test_failed_and_cancelled_analyses_are_left_out_of_exports(user, hold):
     user.until(gate.reached.is_set)
     user.menu("Cancel")
     gate.opened.set()
-    user.controller.choose("classify", runs=(Run(folds=1), Run()))
+    user.controller.choose("classify", runs=(Run(folds=1), Run(abstain=True)))
     script = user.exported_script()
     assert {"clustering", "wcss", "run1", "run2"} & set(script) == {"run2"}
     assert "left out" in user.message
     user.menu("Documents with results", user.folder / "documents.csv")
     columns = lp.read_table(user.folder / "documents.csv").columns
-    assert "predicted (Naive Bayes)" in columns
+    assert "predicted (Wording)" in columns
     assert "cluster" not in columns

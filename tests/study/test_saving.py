@@ -38,8 +38,9 @@ def test_a_file_of_version_1_answers_as_it_did_also_when_refitted_or_saved_again
         assert study.space.k == expected["k"]
         assert study.search(QUERY, 5)["meaning"].to_dict() == pytest.approx(expected["hits"])
         assert_allclose(study.neighbors("breakfast", 5), list(expected["neighbors"].values()))
-    assert opened.evaluate().accuracy == expected["accuracy"]["multinomial"]
-    assert opened.evaluate("knn").accuracy == expected["accuracy"]["knn"]
+    textbook = opened.evaluate("naive_bayes", options={"alpha": 1}, abstain=False)
+    assert textbook.accuracy == expected["accuracy"]["multinomial"]
+    assert opened.evaluate("knn", abstain=False).accuracy == expected["accuracy"]["knn"]
     assert lp.Study(tmp_path / "again.lsa").notes == lp.load_work(VERSION_1 / name).settings
 
 

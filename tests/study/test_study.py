@@ -138,8 +138,12 @@ def test_a_k_that_the_data_lacks_is_lowered_with_a_warning():
 def test_evaluation_refits_the_studys_own_bounds_selection_and_weights_in_each_fold():
     study = lp.Study(REVIEWS, word_rules="r", max_docs=20, best_terms=200, local="bintf")
     counting = {"stemming": True, "stopwords": lp.stopwords(), "max_glob_freq": 20}
-    for method, weighting in (("knn", {"local": "bintf"}), ("naive_bayes", None)):
-        experiment = lp.Experiment(method, counting=counting, terms=200, weighting=weighting)
+    shared = {"counting": counting, "terms": 200, "calibrate": True}
+    for method, own in (
+        ("knn", {"weighting": {"local": "bintf"}}),
+        ("naive_bayes", {"options": {"alpha": "auto"}}),
+    ):
+        experiment = lp.Experiment(method, **shared, **own)
         assert study.evaluate(method, folds=3).labels.equals(
             experiment.evaluate(REVIEWS, folds=3).labels
         )
@@ -162,7 +166,7 @@ def test_neighbours_in_a_large_corpus_are_not_the_rarest_words():
         (lambda: lp.Study(SOME, k=0), "k", "at least 1"),
         (lambda: lp.Study(SOME, min_docs=0.05), "min_docs", "whole number"),
         (lambda: lp.Study(SOME, min_docs=99).counts, "min_docs", "No term is left"),
-        (lambda: lp.Study(SOME, min_docs=7).evaluate(folds=2), "min_docs", "min_docs"),
+        (lambda: lp.Study(SOME, min_docs=30).evaluate(folds=2), "min_docs", "min_docs"),
         (lambda: lp.Study(SOME, label="mood"), "label", "'stars'"),
         (lambda: lp.Study(SOME, label=False).evaluate(), "label", "needs labels"),
         (lambda: lp.Study(SOME, language="klingon"), "language", "no stop word list"),

@@ -8,6 +8,7 @@ from lsa_port_gui.model.records import Count, Position
 
 _LARGE_CORPUS = 1000
 METHODS = {
+    "wording": "Wording",
     "multinomial": "Naive Bayes",
     "bernoulli": "Bernoulli NB",
     "rocchio": "Rocchio",
@@ -75,12 +76,18 @@ class Selection:
 
 @dataclass(frozen=True)
 class Run:
-    """One way to classify, and to test it. ``folds=None`` is a single split."""
+    """One way to classify, and to test it. ``folds=None`` is a single split.
 
-    method: Annotated[str, METHODS] = "multinomial"
+    ``alpha`` is the smoothing of Naive Bayes, or ``None`` to choose it. Its default and that of
+    ``abstain`` are what saved runs that do not name them had.
+    """
+
+    method: Annotated[str, METHODS] = "wording"
     selection: Selection | None = None
     k: Count | None = None
     folds: Count | None = 5
+    alpha: Count | None = 1
+    abstain: bool = False
 
 
 @dataclass(frozen=True)

@@ -16,16 +16,18 @@ from lsa_port_gui.model.state import State
 BAYES = ("multinomial", "bernoulli")
 TEST_SHARE = 0.25
 _USUAL_SELECTION = 300
-_MEASURES = {"accuracy": "accuracy", "accuracy_sd": "±", "micro_f": "micro F", "macro_f": "macro F"}
+_MEASURES = {"macro_f": "macro F", "macro_f_sd": "±", "accuracy": "accuracy", "micro_f": "micro F"}
+_MOST_NAMED = 12
 
 
 def run_name(run: Run) -> str:
     parts = [METHODS[run.method]]
+    parts += [f"α = {run.alpha}"] if run.method in BAYES and run.alpha else []
     if run.selection is not None:
         parts.append(f"{run.selection.terms:,} by {SCORES[run.selection.method]}")
     parts += [f"k = {run.k}"] if run.k else []
     parts += [] if run.folds == Run.folds else [f"{run.folds} folds" if run.folds else "split"]
-    return ", ".join(parts)
+    return ", ".join(parts + ["always labels"] * (not run.abstain))
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,10 @@ class _OfRun(Analysis):
             found |= {"terms": run.selection.terms, "selection": run.selection.method}
         elif state.settings.best_terms:
             found["terms"] = None
+        if run.method in BAYES and run.alpha:
+            found["options"] = {"alpha": run.alpha}
+        if not run.abstain:
+            found["abstain"] = False
         if is_tested:
             found |= {"folds": run.folds} if run.folds else {"test": TEST_SHARE}
         return found | ({"k": run.k} if run.k else {})
@@ -62,12 +68,18 @@ class Evaluate(_OfRun):
         name = f"run{state.choices.classify.runs.index(self.of) + 1}"
         return [
             f"{name} = {call('study.evaluate', **self._arguments(state))}",
+            f"print({name})",
             f"print({name}.summary())",
             f"print({name}.per_class)",
         ]
 
-    def columns(self, result: lp.Evaluation) -> list[pd.Series]:
-        return [result.labels["predicted"].rename(f"predicted ({run_name(self.of)})")]
+    def predictions(
+        self, state: State, result: lp.Evaluation, progress: lp.Progress
+    ) -> pd.DataFrame:
+        """Its columns for the user's table, which predict the unlabelled rows too."""
+        arguments = self._arguments(state)
+        table = state.study.predictions(**arguments, evaluation=result, progress=progress)
+        return table.add_suffix(f" ({run_name(self.of)})")
 
 
 @dataclass(frozen=True)
@@ -113,6 +125,25 @@ def usual_selection(state: State) -> int:
 def readable(summaries: pd.DataFrame) -> pd.DataFrame:
     """Rows of `Evaluation.summary` under short headings."""
     return summaries.reindex(columns=list(_MEASURES)).astype(float).rename(columns=_MEASURES)
+
+
+def baseline_note(result: lp.Evaluation) -> str:
+    scores = result.baseline
+    return (
+        f"Baseline, always “{lp.one_line(str(result.majority))}”: "
+        f"macro F {scores['macro_f']:.3f}, accuracy {scores['accuracy']:.3f}"
+    )
+
+
+def shortfall_note(result: lp.Evaluation) -> str:
+    """The classes that are never found and the texts without a label, if there are any."""
+    names, notes = [lp.one_line(str(each)) for each in result.never_found], []
+    if names:
+        more = f" and {len(names) - _MOST_NAMED:,} more" * (len(names) > _MOST_NAMED)
+        notes.append(f"Never found: {', '.join(names[:_MOST_NAMED])}{more}.")
+    if lost := len(result.without_label):
+        notes.append(f"{lost:,} had no known term and got no label, which counts as wrong.")
+    return " ".join(notes)
 
 
 def comparison(results: dict[Run, lp.Evaluation | None]) -> pd.DataFrame:

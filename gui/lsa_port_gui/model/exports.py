@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
-from lsa_port_gui.model.classifying import Train
+from lsa_port_gui.model.classifying import Evaluate, Train
 from lsa_port_gui.model.grids import MOST_EXPORTED_CELLS
 from lsa_port_gui.model.requested import requested
 from lsa_port_gui.model.script import script
@@ -60,7 +60,12 @@ def file_stem(*parts: str) -> str:
 
 def _documents(work: Snapshot, path: str, progress: lp.Progress) -> None:
     results = work.succeeded(progress, lambda each: each.adds_columns).items()
-    added = [column for analysis, result in results for column in analysis.columns(result)]
+    added: list[Any] = []
+    for analysis, result in results:
+        if isinstance(analysis, Evaluate):
+            added.append(analysis.predictions(work.state, result, progress))
+        else:
+            added += analysis.columns(result)
     work.state.study.export("documents", path, *added, progress=progress)
 
 

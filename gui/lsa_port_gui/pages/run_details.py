@@ -53,7 +53,7 @@ class Mistakes(QWidget):
 
         def note(name: str) -> str:
             sides = (label_text(rows.at[name, side]) for side in ("true", "predicted"))
-            return " → ".join(side or "none" for side in sides)
+            return " → ".join(side or "no label" for side in sides)
 
         self.documents.show_listing(Listing(state, rows[[]], note=note))
         self.documents_card.show_content(f"{len(rows):,} {title}")
@@ -92,8 +92,7 @@ class Curves(QWidget):
             return
         curve = self._page.result(Curve(run, over), self.figure_card, self.table_card)
         if curve is not None and self._page.is_new("curve", curve):
-            measure = "micro_f" if state.is_multi_label else "accuracy"
-            self.figure.plot(lambda ax: lp.plot.score_curve(curve, ax, measure=measure))
+            self.figure.plot(lambda ax: lp.plot.score_curve(curve, ax, measure="macro_f"))
             self.table.show_table(readable(curve))
 
 
@@ -122,19 +121,20 @@ class Trial(QWidget):
         self.editor.show_value(text)
         if (model := self._page.result(Train(run), *cards)) is None:
             return
-        query = model.encoder.read(text)
-        if query.reason:
-            self.reasons_card.show_content("Why", "")
-            self.chances_card.say(query.reason if text.strip() else "Type a text on the left.")
-            self.reasons_card.say("The terms that decide will be listed here.")
-            return
         with lp.collected_warnings():
             if self._page.is_new("chances", model, text):
                 self._label = None
-                chances = (
-                    model.predict_proba(text).iloc[0].sort_values(ascending=False, kind="stable")
-                )
+                chances = model.predict_proba(text).iloc[0].dropna()
+                chances = chances.sort_values(ascending=False, kind="stable")
                 self.chances.show_table(pd.DataFrame({"probability": chances}).rename_axis("class"))
+            if self.chances.table().empty or not text.strip():
+                why = model.encoder.read(text).reason or "Punctuation alone says too little."
+                self.reasons_card.show_content("Why", "")
+                self.chances_card.say(
+                    f"No label. {why}" if text.strip() else "Type a text on the left."
+                )
+                self.reasons_card.say("The terms that decide will be listed here.")
+                return
             if self._page.is_new("reasons", model, text, self._label):
                 self._show_reasons(model.explain(text, self._label, top=25))
 

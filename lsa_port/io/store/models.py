@@ -10,12 +10,15 @@ from lsa_port.io.store.container import Reader, Record, Writer, field
 from lsa_port.io.store.matrices import read_cells, write_cells
 from lsa_port.io.store.recipe import read_recipe, write_recipe
 from lsa_port.io.store.values import from_json, to_json
-from lsa_port.learn.classify.classifier import Classifier, DecisionRule
+from lsa_port.learn.classify.calibration import Calibration
+from lsa_port.learn.classify.classifier import Classifier
 from lsa_port.learn.classify.linear_rule import LINKS, READINGS, LinearRule
 from lsa_port.learn.classify.nearest_neighbors import Knn, NeighborRule
+from lsa_port.learn.classify.rule import DecisionRule
 from lsa_port.learn.classify.trees import LEAF, TreeRule
+from lsa_port.learn.classify.wording_features import KINDS, Lexicon, Wording
 from lsa_port.learn.labelling import class_index
-from lsa_port.matrix.cells import sealed, stored
+from lsa_port.matrix.cells import read_only, sealed, stored
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.labels import name_index
 from lsa_port.text.names import checked_names
@@ -25,6 +28,8 @@ _RULES: dict[type[DecisionRule], str] = {
     NeighborRule: "neighbors",
     TreeRule: "tree",
 }
+_CALIBRATION = ["slope", "scale", "bias", "centres"]
+_LATER_FIELDS = ("vocabulary", "wording", "calibration", "alpha")
 
 
 def write_classifier_record(model: Classifier, writer: Writer, name: str) -> Record:
@@ -44,10 +49,22 @@ def write_classifier_record(model: Classifier, writer: Writer, name: str) -> Rec
         "classes": writer.values(f"{name}/classes", (to_json(x, "A label") for x in model.classes)),
         "recipe": write_recipe(model.recipe, writer, name),
         "rule": {"kind": _RULES[type(model.rule)], **rule},
+        **entries(model, ["vocabulary", "alpha"]),
+        "wording": model.wording and _write_wording(model.wording, writer, name),
+        "calibration": model.calibration and entries(model.calibration, _CALIBRATION),
     }
 
 
+def _write_wording(wording: Wording, writer: Writer, name: str) -> Record:
+    lexicons = {
+        kind: {key: writer.array(f"{name}/{kind}_{key}", x) for key, x in each._asdict().items()}
+        for kind, each in zip(KINDS, wording.lexicons, strict=True)
+    }
+    return {**lexicons, "spells_unknown": wording.spells_unknown}
+
+
 def read_classifier_record(record: Record, reader: Reader) -> Classifier:
+    record = dict.fromkeys(_LATER_FIELDS) | record
     terms = _names(record, reader, "terms")
     labels = list(map(from_json, reader.values(record, "classes")))
     classes, count = class_index(labels), len(labels)
@@ -61,6 +78,13 @@ def read_classifier_record(record: Record, reader: Reader) -> Classifier:
     rule = field(record, "rule", dict)
     read_rule = {"linear": _read_linear, "neighbors": _read_neighbors, "tree": _read_tree}
     features = len(terms) if basis is None else basis.shape[1]
+    if (wording := field(record, "wording", dict, None)) is not None:
+        wording = _read_wording(wording, reader, len(terms))
+        features = wording.size
+        if basis is not None or field(rule, "kind", str) != "linear":
+            raise ValueError("the wording does not fit the model")
+    if (calibration := field(record, "calibration", dict, None)) is not None:
+        calibration = _read_calibration(calibration, reader, None if cutoffs is None else count)
     return Classifier(
         field(record, "method", str),
         classes,
@@ -70,7 +94,34 @@ def read_classifier_record(record: Record, reader: Reader) -> Classifier:
         read_rule[field(rule, "kind", str)](rule, reader, features, count, cutoffs is not None),
         cutoffs,
         always_labels,
+        field(record, "vocabulary", str, None) and _names(record, reader, "vocabulary"),
+        wording,
+        calibration,
+        field(record, "alpha", float, None),
     )
+
+
+def _read_wording(record: Record, reader: Reader, terms: int) -> Wording:
+    lexicons = []
+    for kind in KINDS:
+        part = field(record, kind, dict)
+        keys, idf = reader.array(part, "keys", kinds="i"), reader.array(part, "idf")
+        is_sound = len(keys) == len(idf) and ((idf > 0) & (idf < 100)).all()
+        if not (is_sound and (np.diff(keys, prepend=-1) > 0).all()):
+            raise ValueError(f"the {kind} do not fit the model")
+        lexicons.append(Lexicon(read_only(keys), read_only(idf)))
+    if not np.array_equal(lexicons[0].keys, np.arange(terms)):
+        raise ValueError("the terms do not fit the model")
+    return Wording(tuple(lexicons), field(record, "spells_unknown", bool))
+
+
+def _read_calibration(record: Record, reader: Reader, thresholds: int | None) -> Calibration:
+    slope, scale, bias = (field(record, key, float) for key in ("slope", "scale", "bias"))
+    if not (0 < slope < np.inf and 0 < scale < np.inf and np.isfinite(bias)):
+        raise ValueError("the calibration is out of range")
+    if thresholds is None:
+        return Calibration(slope, scale)
+    return Calibration(slope, scale, bias, _array(record, reader, "centres", thresholds))
 
 
 def _read_linear(

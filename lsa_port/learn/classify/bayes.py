@@ -17,6 +17,9 @@ NO_SPACE = (
     "Naive Bayes needs counts, and LSA coordinates can be negative. "
     "Use it on the terms, or use rocchio, knn or svm in the space."
 )
+ALPHAS = (1.0, 0.3, 0.1, 0.03, 0.01)
+"""What ``alpha="auto"`` chooses from. Of equally good ones it takes the first."""
+_WHY_SMOOTH = "Without smoothing, one unseen term rules out every class. Try 0.001."
 
 
 def naive_bayes(
@@ -55,6 +58,7 @@ def naive_bayes(
     >>> lp.naive_bayes(lp.textmatrix(corpus), corpus).predict("a wood").tolist()
     ['land']
     """
+    require_positive("alpha", alpha, why=_WHY_SMOOTH)
     return fit_classifier(NaiveBayes(model, alpha), counts, labels, progress)
 
 
@@ -62,12 +66,12 @@ def naive_bayes(
 class NaiveBayes:
     name: ClassVar[str] = "naive_bayes"
     model: str = "multinomial"
-    alpha: float = 1.0
+    alpha: Any = 1.0
 
     def __post_init__(self) -> None:
         require_choice("model", self.model, ("multinomial", "bernoulli"))
-        why = "Without smoothing, one unseen term rules out every class. Try 0.001."
-        require_positive("alpha", self.alpha, why=why)
+        if self.alpha != "auto":
+            require_positive("alpha", self.alpha, why=_WHY_SMOOTH)
 
     def fit(self, training: TrainingSet, progress: Progress) -> LinearRule:
         if training.in_space:

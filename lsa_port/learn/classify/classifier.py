@@ -3,56 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
-from typing import Any, ClassVar, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError, listed, warn
+from lsa_port.learn.classify.calibration import Calibration
+from lsa_port.learn.classify.linear_rule import LinearRule
+from lsa_port.learn.classify.rule import Case, DecisionRule
+from lsa_port.learn.classify.unknown import reasons_for_no_label
+from lsa_port.learn.classify.wording_features import Wording
+from lsa_port.learn.documents import Documents, read_documents
 from lsa_port.learn.labelling import class_position, entries_of
 from lsa_port.linalg import top_n
 from lsa_port.matrix.cells import Cells, column_norms, densified, read_only
-from lsa_port.matrix.conforming import conformed, result_index
+from lsa_port.matrix.conforming import conformed, is_matrix, result_index
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.recipe import Recipe
-from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, Texts
+from lsa_port.matrix.text_matrix import MatrixLike, Texts
 from lsa_port.progress import Progress, silent
 from lsa_port.space.ranking import checked_top
 from lsa_port.space.spectrum import ACCURACY
-
-
-class Case(NamedTuple):
-    """One document to explain: why is it in the class at ``label``, and not in ``rival``?"""
-
-    model: Classifier
-    terms: np.ndarray
-    features: Cells
-    label: int
-    rival: int | None
-
-
-@dataclass(frozen=True, eq=False)
-class DecisionRule:
-    """What a method has learnt. By default its scores are probabilities."""
-
-    threshold: ClassVar[float] = 0.5
-
-    def __post_init__(self) -> None:
-        for field in fields(self):
-            if isinstance(value := getattr(self, field.name), np.ndarray):
-                read_only(value)
-
-    def scores(self, cells: Cells, progress: Progress) -> np.ndarray:
-        """Documents × classes; the higher, the likelier."""
-        raise NotImplementedError
-
-    def reasons(self, case: Case) -> pd.DataFrame:
-        """What the score rests on, with a column ``contribution``."""
-        raise NotImplementedError
-
-    def probabilities(self, scores: np.ndarray, multi_label: bool) -> np.ndarray:
-        return scores
+from lsa_port.text.corpus import as_corpus
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -81,6 +55,15 @@ class Classifier:
     always_labels
         Whether every training document had a class. A new one that passes no threshold then gets
         its best-scoring class.
+    vocabulary
+        The terms of the training documents, before any selection. A text with none of them gets
+        no label. If this is ``None``, it is classed as an empty text is.
+    wording
+        For the method "wording", its pairs of terms and runs of letters.
+    calibration
+        What turns scores into probabilities, or ``None`` for the method's own way.
+    alpha
+        The smoothing of Naive Bayes, if it was chosen on the training documents.
 
     Examples
     --------
@@ -97,6 +80,10 @@ class Classifier:
     rule: DecisionRule
     cutoffs: np.ndarray | None
     always_labels: bool
+    vocabulary: pd.Index | None = None
+    wording: Wording | None = None
+    calibration: Calibration | None = None
+    alpha: float | None = None
 
     def __post_init__(self) -> None:
         for array in (self.sizes, self.basis, self.cutoffs):
@@ -163,6 +150,7 @@ class Classifier:
         -------
         pandas.Series
             Document → class, or a tuple of classes. Ties go to the larger, then the earlier, class.
+            A text that is empty or has no known term gets ``None``. A Series keeps its index.
         """
         return self.predictions(new, progress=progress)["predicted"]
 
@@ -180,13 +168,14 @@ class Classifier:
         -------
         pandas.DataFrame
             A row for each document: ``predicted``, and the ``probability`` of the likeliest class.
+            If any document gets no label, a third column gives the ``reason``.
         """
-        scores = self.scores(new, progress=progress)
-        values = scores.to_numpy()
-        labels = entries_of(assign_classes(self, values), self.classes, self.multi_label)
-        probabilities = self.rule.probabilities(values, self.multi_label).max(axis=1)
+        scores, reasons = self._scored(new, progress)
+        values, has_label = scores.to_numpy(), pd.isna(reasons)
+        labels = entries_of(assign_classes(self, values), self.classes, self.multi_label, has_label)
         table = pd.Series(labels, scores.index, dtype=object).to_frame("predicted")
-        return table.assign(probability=probabilities)
+        table["probability"] = probabilities_of(self, values, has_label).max(axis=1)
+        return table if has_label.all() else table.assign(reason=reasons)
 
     def predict_proba(
         self, new: Texts | MatrixLike, *, progress: Progress = silent
@@ -204,9 +193,10 @@ class Classifier:
         -------
         pandas.DataFrame
             Documents × classes. Rows sum to 1, unless each class is a yes or no of its own.
+            That of a document that gets no label is NaN.
         """
-        scores = self.scores(new, progress=progress)
-        probabilities = self.rule.probabilities(scores.to_numpy(), self.multi_label)
+        scores, reasons = self._scored(new, progress)
+        probabilities = probabilities_of(self, scores.to_numpy(), pd.isna(reasons))
         return pd.DataFrame(probabilities, scores.index, self.classes)
 
     def scores(self, new: Texts | MatrixLike, *, progress: Progress = silent) -> pd.DataFrame:
@@ -224,14 +214,7 @@ class Classifier:
         pandas.DataFrame
             Documents × classes. The higher, the likelier.
         """
-        m = conformed(new, self.encoder, progress)
-        if len(empty := m.docs[column_norms(m.cells) == 0]):
-            warn(
-                "These documents hold no term that the model knows, so they are classed as an "
-                f"empty text is: {listed(empty)}."
-            )
-        scores = score_encoded(self, m, progress)
-        return pd.DataFrame(scores, result_index(new, m.docs), self.classes)
+        return self._scored(new, progress)[0]
 
     def explain(
         self, new: Texts | MatrixLike, label: Any = None, top: int | None = 10
@@ -253,40 +236,96 @@ class Classifier:
             The terms, or neighbours for kNN, that count most either way. A positive
             ``contribution`` speaks for ``attrs["label"]``, and a negative one for
             ``attrs["rival"]``: the best other class, or ``None`` if each class is a yes or no.
+            For a document that gets no label there are no rows, and ``attrs["reason"]`` says why.
         """
-        m = conformed(new, self.encoder)
-        if len(m.docs) != 1:
-            raise LsaError(f"explain takes one document, not {len(m.docs):,}.")
-        scores = score_encoded(self, m, silent)
+        read, no_label = self._read(new, silent)
+        if len(no_label) != 1:
+            raise LsaError(f"explain takes one document, not {len(no_label):,}.")
+        if no_label[0]:
+            nothing = pd.DataFrame({"contribution": []}).rename_axis("term")
+            nothing.attrs = {"label": None, "rival": None, "reason": no_label[0]}
+            return nothing
+        features = features_of(self, read, silent)
+        scores = self.rule.scores(features, silent)
         order = np.lexsort((-self.sizes, -scores[0], ~assign_classes(self, scores)[0])).tolist()
         at = order[0] if label is None else class_position(label, self.classes)
         rival = None if self.multi_label else next(other for other in order if other != at)
-        case = Case(self, densified(m.cells)[:, 0], self._features(m), at, rival)
-        reasons = self.rule.reasons(case)
+        if self.wording is not None and isinstance(self.rule, LinearRule):
+            shares = self.wording.shares(read, self.encoder, self.rule.lead(at, rival))
+            reasons = shares.rename_axis("term").to_frame("contribution")
+        else:
+            terms = densified(read.counts.cells)[:, 0]
+            reasons = self.rule.reasons(Case(self, terms, features, at, rival))
         reasons = reasons.iloc[top_n(reasons["contribution"].abs().to_numpy(), checked_top(top))]
         reasons = reasons.sort_values("contribution", ascending=False, kind="stable")
         rival_name = None if rival is None else self.classes[rival]
         reasons.attrs = {"label": self.classes[at], "rival": rival_name}
         return reasons
 
-    def _features(self, m: TextMatrix) -> Cells:
-        return m.cells if self.basis is None else project(m.cells, self.basis)
+    def _read(self, new: Any, progress: Progress) -> tuple[Documents, np.ndarray]:
+        """New documents as `features_of` takes them, and why each gets no label, if it does not."""
+        new = new if is_matrix(new) else as_corpus(new)
+        if self.wording is None:
+            read = Documents(conformed(new, self.encoder, progress))
+        else:
+            read = read_documents(new, self.encoder, self.wording.has_pairs, progress)
+            if self.wording.has_pairs and read.order is None:
+                warn("A matrix has no pairs of words, which this model uses. Texts do better.")
+        if self.vocabulary is None:
+            return read, np.full(len(read.counts.docs), None)
+        return read, reasons_for_no_label(new, read, self.vocabulary, self.recipe)
+
+    def _scored(self, new: Any, progress: Progress) -> tuple[pd.DataFrame, np.ndarray]:
+        read, reasons = self._read(new, progress)
+        index = result_index(new, read.counts.docs)
+        if len(lost := index[pd.notna(reasons)]):
+            warn(
+                "These documents are empty or hold no term that the model knows, so they get no "
+                f"label: {listed(lost)}."
+            )
+        elif self.vocabulary is None and len(lost := index[column_norms(read.counts.cells) == 0]):
+            warn(
+                "These documents hold no term that the model knows, so they are classed as an "
+                f"empty text is: {listed(lost)}."
+            )
+        return pd.DataFrame(scores_of(self, read, progress), index, self.classes), reasons
 
     def __repr__(self) -> str:
         kind = "multi-label " * self.multi_label
         space = "" if self.k is None else f" in {self.k:,} dimensions"
+        weights = self.recipe.describe()
+        if self.wording is not None:
+            weights = "with their " + "pairs and " * self.wording.has_pairs + "letters"
         return (
             f"<Classifier: {self.method}, {len(self.classes):,} {kind}classes, "
-            f"{len(self.terms):,} terms{space}, {self.recipe.describe()}>"
+            f"{len(self.terms):,} terms{space}, {weights}"
+            + ("" if self.alpha is None else f", alpha {self.alpha:g}")
+            + ">"
         )
 
 
-def score_encoded(model: Classifier, m: TextMatrix, progress: Progress) -> np.ndarray:
-    """The scores of a matrix that already has the model's terms and weights."""
+def features_of(model: Classifier, read: Documents, progress: Progress) -> Cells:
+    """What the rule takes. Without a wording, ``read`` must have the model's terms and weights."""
+    if model.wording is not None:
+        return model.wording.features(read, model.encoder, progress)
+    return read.counts.cells if model.basis is None else project(read.counts.cells, model.basis)
+
+
+def scores_of(model: Classifier, read: Documents, progress: Progress) -> np.ndarray:
+    """Documents × classes, for documents as `features_of` takes them."""
+    features = features_of(model, read, progress)
     progress("Classifying", 0.0)
-    scores = model.rule.scores(model._features(m), progress)
+    scores = model.rule.scores(features, progress)
     progress("Classifying", 1.0)
-    return scores
+    return scores.astype(np.float64, copy=False)
+
+
+def probabilities_of(model: Classifier, scores: np.ndarray, has_label: np.ndarray) -> np.ndarray:
+    if model.calibration is None:
+        probabilities = model.rule.probabilities(scores, model.multi_label)
+    else:
+        probabilities = model.calibration.probabilities(scores)
+    return np.where(has_label[:, None], probabilities, np.nan)
 
 
 def assign_classes(model: Classifier, scores: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
@@ -9,9 +10,11 @@ import pandas as pd
 
 from lsa_port.errors import LsaError, Message, Setting
 from lsa_port.learn.checks import finite_matrix
-from lsa_port.learn.classify.classifier import Classifier, DecisionRule
+from lsa_port.learn.classify.classifier import Classifier
+from lsa_port.learn.classify.rule import DecisionRule
 from lsa_port.learn.labelling import Labelling
 from lsa_port.matrix.cells import Cells
+from lsa_port.matrix.counting import document_frequencies
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.text_matrix import MatrixLike
 from lsa_port.memory import require_floats
@@ -63,7 +66,10 @@ def fit_classifier(
     labelling = Labelling.of(labels, x.docs)
     docs = x.docs[labelling.positions]
     training = TrainingSet(labelling.columns(cells), docs, labelling, basis is not None)
-    return fit_on_training_set(method, training, x.encoder, basis, progress)
+    model = fit_on_training_set(method, training, x.encoder, basis, progress)
+    if basis is not None:
+        return replace(model, vocabulary=x.terms)
+    return replace(model, vocabulary=x.terms[document_frequencies(training.cells) > 0])
 
 
 def fit_on_training_set(

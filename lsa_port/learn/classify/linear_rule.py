@@ -1,4 +1,4 @@
-"""Class scores that are a weighted sum of features: Naive Bayes, Rocchio and the SVM."""
+"""Class scores that are a weighted sum of features: Naive Bayes, Rocchio and the SVMs."""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError
-from lsa_port.learn.classify.classifier import Case, DecisionRule
+from lsa_port.learn.classify.rule import Case, DecisionRule
 from lsa_port.linalg import sparse_product, unit_columns
 from lsa_port.matrix.cells import Cells, column_norms, mapped, stored
 from lsa_port.progress import Progress
@@ -66,12 +66,13 @@ class LinearRule(DecisionRule):
             else probabilities / probabilities.sum(axis=1, keepdims=True)
         )
 
+    def lead(self, label: int, rival: int | None) -> np.ndarray:
+        """What each feature adds to a class's score, over that of its rival."""
+        return self.weights[:, label] - (0 if rival is None else self.weights[:, rival])
+
     def reasons(self, case: Case) -> pd.DataFrame:
         """Each term's part of the lead over the rival. In a space too, a score is such a sum."""
-        lead = self.weights[:, case.label]
-        if case.rival is not None:
-            lead = lead - self.weights[:, case.rival]
-        rows = np.flatnonzero(case.terms)
+        lead, rows = self.lead(case.label, case.rival), np.flatnonzero(case.terms)
         values = np.sign(case.terms[rows]) if self.reading == "presence" else case.terms[rows]
         if self.reading == "unit":
             values = values / (column_norms(case.features)[0] or np.inf)

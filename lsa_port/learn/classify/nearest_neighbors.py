@@ -12,9 +12,10 @@ from scipy import sparse
 
 from lsa_port.errors import LsaError, Setting
 from lsa_port.learn.checks import require_choice, require_whole
-from lsa_port.learn.classify.classifier import Case, Classifier, DecisionRule
+from lsa_port.learn.classify.classifier import Classifier
 from lsa_port.learn.classify.fitting import TrainingSet, fit_classifier
 from lsa_port.learn.classify.nearest_centroid import METRICS
+from lsa_port.learn.classify.rule import Case, DecisionRule
 from lsa_port.learn.labelling import entries_of
 from lsa_port.linalg import top_n, unit_columns
 from lsa_port.matrix.cells import Cells, column_norms, densified, sealed

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.learn.checks import require_choice, require_whole
-from lsa_port.learn.classify.classifier import Case, Classifier, DecisionRule
+from lsa_port.learn.classify.classifier import Classifier
 from lsa_port.learn.classify.fitting import TrainingSet, fit_classifier
+from lsa_port.learn.classify.rule import Case, DecisionRule
 from lsa_port.learn.classify.samples import as_samples, one_vs_rest
 from lsa_port.matrix.cells import Cells
 from lsa_port.matrix.text_matrix import MatrixLike

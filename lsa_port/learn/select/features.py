@@ -1,4 +1,4 @@
-"""The steps from counts to a weighted matrix: bound the terms, select among them, and weight."""
+"""The steps from counts to a weighted matrix: select among the terms, and weight them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,29 +7,24 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lsa_port.errors import LsaError, Setting
 from lsa_port.learn.checks import finite_matrix, require_whole
 from lsa_port.learn.select.selection import merge_rankings, rank_terms, require_selection
 from lsa_port.learn.select.term_scores import TermStatistics
-from lsa_port.matrix.corpus_counts import trim_terms
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
 from lsa_port.matrix.weighting import weight
 from lsa_port.progress import Progress, silent
-from lsa_port.text.bounds import checked_bounds
 
 
 def weighted_features(
     counts: MatrixLike,
     labels: Any = None,
     *,
-    min_glob_freq: int | None = None,
-    max_glob_freq: int | None = None,
     terms: int | None = None,
     selection: str = "chi_square",
     weighting: Mapping[str, Any] | None = MappingProxyType({}),
     progress: Progress = silent,
 ) -> TextMatrix:
-    """``weight(select_terms(trim_terms(counts)))``, by the code that an `Experiment`'s folds run.
+    """``weight(select_terms(counts))``, by the code that an `Experiment`'s folds run.
 
     Without ``terms`` nothing is selected, and ``labels`` are not needed. ``weighting`` holds
     arguments of `weight`, or is ``None`` for counts. Unlabelled documents stay in the matrix.
@@ -39,19 +34,7 @@ def weighted_features(
     require_selection("selection", selection, "max", None)
     steps = FeatureSteps(selection, "max", None, weighting)
     m = finite_matrix(counts)
-    if (min_glob_freq, max_glob_freq) != (None, None):
-        m = trim_by_glob_freq(m, min_glob_freq, max_glob_freq)
     return next(steps.apply(m, labels, [terms], progress, best_first=True)).matrix
-
-
-def trim_by_glob_freq(counts: TextMatrix, least: int | None, most: int | None) -> TextMatrix:
-    """`trim_terms`, with its errors naming the bounds as `textmatrix` does."""
-    checked_bounds("glob_freq", least, most)
-    try:
-        return trim_terms(counts, least, most)
-    except LsaError as error:
-        renamed = error.message.worded(lambda name, _: Setting(name.replace("docs", "glob_freq")))
-        raise LsaError(renamed) from None
 
 
 class Features(NamedTuple):

@@ -181,7 +181,7 @@ def contingency(counts: MatrixLike, labels: Any, term: str, label: Any) -> Conti
 
 
 def term_table(
-    counts: MatrixLike, labels: Any, label: Any, *, yates: bool = False, exact: bool = False
+    counts: MatrixLike, labels: Any, label: Any, *, yates: bool = False, exact: bool | None = None
 ) -> pd.DataFrame:
     """Give every term's statistics for one class.
 
@@ -197,7 +197,8 @@ def term_table(
     yates
         Whether to apply Yates' correction for continuity.
     exact
-        Whether ``p_value`` is Fisher's, in place of that of χ².
+        Whether ``p_value`` is Fisher's, in place of that of χ². By default it is where
+        ``low_expected``, since that of χ² is too small there.
 
     Returns
     -------
@@ -205,9 +206,9 @@ def term_table(
         A row for each term, the highest ``chi_square`` first, with its ``mutual_information``.
         ``document_frequency``, ``occurrences`` and ``tf_idf`` are within the class. ``expected`` is
         the first of them under independence, and ``elsewhere`` the other documents that hold the
-        term. ``direction`` is 1 for a term that marks the class and -1 for one that avoids it. The
-        ``p_value`` of χ² is unreliable where ``low_expected``. ``q_value`` is the false discovery
-        rate over the class's terms, after Benjamini and Hochberg.
+        term. ``direction`` is 1 for a term that marks the class and -1 for one that avoids it.
+        ``low_expected`` flags an expected count below 5. ``q_value`` is the false discovery rate
+        over the class's terms, after Benjamini and Hochberg, and is never below ``p_value``.
 
     Examples
     --------
@@ -221,10 +222,10 @@ def term_table(
     class_doc_freq, occurrences, size = statistics.of_class(label)
     doc_freq, total = statistics.doc_freq, statistics.total
     statistic = chi_square_of(class_doc_freq, doc_freq, size, total, yates)
-    if exact:
-        p = two_by_two.fisher_p(class_doc_freq, doc_freq, size, total)
-    else:
-        p = two_by_two.chi_square_p(statistic)
+    is_low = two_by_two.least_expected(doc_freq, size, total) < two_by_two.LEAST_EXPECTED
+    is_exact = is_low if exact is None else np.full(len(is_low), bool(exact))
+    p = two_by_two.chi_square_p(statistic)
+    p[is_exact] = two_by_two.fisher_p(class_doc_freq[is_exact], doc_freq[is_exact], size, total)
     columns = {
         "chi_square": statistic,
         "mutual_information": information_of(class_doc_freq, doc_freq, size, total),
@@ -235,9 +236,8 @@ def term_table(
         "occurrences": occurrences,
         "tf_idf": occurrences * statistics.idf,
         "p_value": p,
-        "q_value": false_discovery_control(p),
-        "low_expected": two_by_two.least_expected(doc_freq, size, total)
-        < two_by_two.LEAST_EXPECTED,
+        "q_value": np.maximum(false_discovery_control(p), p),
+        "low_expected": is_low,
     }
     table = pd.DataFrame(columns, statistics.matrix.terms.rename("term"))
     return table.sort_values("chi_square", ascending=False, kind="stable")

@@ -12,8 +12,10 @@ import pandas as pd
 from lsa_port.errors import LsaError, Setting, listed
 from lsa_port.learn.labelling import class_index, class_position, labels_for, membership, own_labels
 from lsa_port.text.corpus import Corpus
+from lsa_port.text.names import made_unique
 
-MEASURES = ("accuracy", "micro_f", "macro_f")
+MEASURES = ("macro_f", "accuracy", "micro_f")
+NO_LABEL = "(no label)"
 
 
 def evaluate(gold: Any, predicted: Any, *, alpha: float = 0.5) -> Evaluation:
@@ -25,7 +27,7 @@ def evaluate(gold: Any, predicted: Any, *, alpha: float = 0.5) -> Evaluation:
         The true class or classes of each document, or a labelled `Corpus`. A document whose entry
         is ``None`` is left out.
     predicted
-        The predicted class or classes of each document.
+        The predicted class or classes of each document. ``None`` is no label, and counts as a miss.
     alpha
         The weight of precision in F, which is ``1 / (alpha / P + (1 − alpha) / R)``. 0.5 gives F₁.
 
@@ -59,8 +61,6 @@ def evaluate(gold: Any, predicted: Any, *, alpha: float = 0.5) -> Evaluation:
     table = table[table["true"].notna()]
     if table.empty:
         raise LsaError("No document has a true label, so there is nothing to compare.")
-    if len(missing := table.index[table["predicted"].isna()]):
-        raise LsaError(f"These documents have a true label but no prediction: {listed(missing)}.")
     return Evaluation(table, alpha)
 
 
@@ -68,12 +68,13 @@ class Evaluation:
     """True and predicted labels, and all that follows from them. Immutable.
 
     `evaluate` and `Experiment.evaluate` make one. A ratio with nothing to divide by is 0, and the
-    classes are those that are true or predicted at least once.
+    classes are those that are true or predicted at least once. A document that got no label is
+    wrong, and lowers the recall of its class.
 
     Parameters
     ----------
     labels
-        A row for each document, with the columns ``true``, ``predicted`` and perhaps ``fold``.
+        A row for each document, with the columns ``true``, ``predicted`` and perhaps more.
     alpha
         The weight of precision in F.
     """
@@ -97,7 +98,10 @@ class Evaluation:
 
     @property
     def labels(self) -> pd.DataFrame:
-        """Each document's ``true`` and ``predicted`` labels, and its ``fold`` if there are any."""
+        """Each document's ``true`` and ``predicted`` labels, and its ``fold`` if there are any.
+
+        With calibrated models, also the ``probability`` of the likeliest class.
+        """
         return self._labels.copy()
 
     @property
@@ -111,22 +115,46 @@ class Evaluation:
         return float(self._is_right.mean())
 
     @property
+    def without_label(self) -> pd.DataFrame:
+        """The rows of `labels` that got no label, being empty or without a known term."""
+        return self._labels[self._labels["predicted"].isna().to_numpy()]
+
+    @property
+    def majority(self) -> Any:
+        """The commonest true class."""
+        return self._classes[self._true.sum(axis=0).argmax()]
+
+    @property
+    def baseline(self) -> pd.Series:
+        """``macro_f``, ``accuracy`` and ``micro_f`` if every document were given the `majority`."""
+        is_majority = np.arange(len(self._classes)) == self._true.sum(axis=0).argmax()
+        guesses = np.broadcast_to(is_majority, self._true.shape)
+        return pd.Series(self._measures(self._true, guesses), MEASURES, name="baseline")
+
+    @property
+    def never_found(self) -> pd.Index:
+        """The classes of which not one document was rightly predicted."""
+        return self._classes[self._true.any(axis=0) & ~(self._true & self._predicted).any(axis=0)]
+
+    @property
     def confusion(self) -> pd.DataFrame:
         """Documents by predicted class (rows) and true class (columns).
 
+        Those that got no label, if any, are in a last row "(no label)".
         For multi-label data it is `outcomes`, since a wrong label is not *instead of* another.
         """
         if self._multi_label:
             return self.outcomes
         count = len(self._classes)
-        cells = self._predicted.argmax(axis=1) * count + self._true.argmax(axis=1)
-        counts = np.bincount(cells, minlength=count * count).reshape(count, count)
-        return pd.DataFrame(counts, self._classes.rename("predicted"), self._classes.rename("true"))
+        rows = self._rows
+        cells = self._predicted_rows * count + self._true.argmax(axis=1)
+        counts = np.bincount(cells, minlength=len(rows) * count).reshape(-1, count)
+        return pd.DataFrame(counts, rows.rename("predicted"), self._classes.rename("true"))
 
     @property
     def outcomes(self) -> pd.DataFrame:
         """Each class's true and false positives and negatives: ``tp``, ``fp``, ``fn``, ``tn``."""
-        counts = {name: mask.sum(axis=0) for name, mask in self._outcomes().items()}
+        counts = {name: mask.sum(axis=0) for name, mask in self._outcomes.items()}
         return pd.DataFrame(counts, self._classes).rename_axis(columns="outcome")
 
     @property
@@ -146,10 +174,10 @@ class Evaluation:
 
     @property
     def by_fold(self) -> pd.DataFrame:
-        """``accuracy``, ``micro_f`` and ``macro_f`` of each fold; one row without folds."""
+        """``macro_f``, ``accuracy`` and ``micro_f`` of each fold; one row without folds."""
         folds = self._labels.get("fold", np.ones(len(self._labels), int))
         parts = self._labels.groupby(folds).indices
-        rows = [self._measures(positions) for positions in parts.values()]
+        rows = [self._measures(self._true[at], self._predicted[at]) for at in parts.values()]
         return pd.DataFrame(rows, pd.Index(list(parts), name="fold"), MEASURES)
 
     def summary(self) -> pd.Series:
@@ -158,8 +186,8 @@ class Evaluation:
         Returns
         -------
         pandas.Series
-            The means ``accuracy``, ``micro_f`` and ``macro_f``, then their standard deviations as
-            ``accuracy_sd`` and so on. A mean can differ a little from the figure for all documents
+            The means ``macro_f``, ``accuracy`` and ``micro_f``, then their standard deviations as
+            ``macro_f_sd`` and so on. A mean can differ a little from the figure for all documents
             together.
         """
         folds = self.by_fold
@@ -181,27 +209,48 @@ class Evaluation:
         pandas.DataFrame
             Their rows of `labels`.
         """
-        at = class_position(row, self._classes)
+        at = class_position(row, self._rows)
         if not self._multi_label:
             true = class_position(column, self._classes)
-            return self._labels[self._predicted[:, at] & self._true[:, true]]
-        outcomes = self._outcomes()
+            return self._labels[(self._predicted_rows == at) & self._true[:, true]]
+        outcomes = self._outcomes
         if column not in outcomes:
             raise LsaError(f"The columns are {listed(outcomes)}; not {column!r}.")
         return self._labels[outcomes[column][:, at]]
 
     def __repr__(self) -> str:
-        return (
-            f"<Evaluation: {len(self._labels):,} documents, accuracy {self.accuracy:.3f}, "
-            f"micro F {self.micro['f']:.3f}, macro F {self.macro['f']:.3f}>"
-        )
+        baseline, lost = self.baseline, len(self.without_label)
+        parts = [
+            f"{len(self._labels):,} documents, macro F {self.macro['f']:.3f}, "
+            f"accuracy {self.accuracy:.3f}, micro F {self.micro['f']:.3f}",
+            f"majority baseline: macro F {baseline['macro_f']:.3f}, "
+            f"accuracy {baseline['accuracy']:.3f}",
+            *([f"never found: {listed(self.never_found, 30)}"] if len(self.never_found) else []),
+            *([f"{lost:,} got no label"] if lost else []),
+        ]
+        return f"<Evaluation: {'; '.join(parts)}>"
+
+    @cached_property
+    def _predicted_rows(self) -> np.ndarray:
+        """Each document's row of `confusion`."""
+        has_label = self._predicted.any(axis=1)
+        return np.where(has_label, self._predicted.argmax(axis=1), len(self._classes))
+
+    @property
+    def _rows(self) -> pd.Index:
+        if self._multi_label or self._predicted.any(axis=1).all():
+            return self._classes
+        # Even a class of that very name keeps a row of its own.
+        name = made_unique([*map(str, self._classes), NO_LABEL])[-1]
+        return self._classes.insert(len(self._classes), name)
 
     @cached_property
     def _is_right(self) -> np.ndarray:
         return (self._true == self._predicted).all(axis=1)
 
-    def _outcomes(self, docs: np.ndarray | slice = slice(None)) -> dict[str, np.ndarray]:
-        true, said = self._true[docs], self._predicted[docs]
+    @property
+    def _outcomes(self) -> dict[str, np.ndarray]:
+        true, said = self._true, self._predicted
         return {"tp": true & said, "fp": ~true & said, "fn": true & ~said, "tn": ~true & ~said}
 
     def _ratios(self, outcomes: pd.DataFrame) -> pd.DataFrame:
@@ -210,13 +259,18 @@ class Evaluation:
         ratios = {name: _f(tp, fp, fn, alpha) for name, alpha in weights.items()}
         return pd.DataFrame(ratios, outcomes.index)
 
-    def _measures(self, docs: np.ndarray) -> tuple[float, float, float]:
-        outcomes = self._outcomes(docs)
-        counts = np.array([outcomes[name].sum(axis=0) for name in ("tp", "fp", "fn")])
+    def _measures(self, true: np.ndarray, said: np.ndarray) -> tuple[float, float, float]:
+        counts = np.array([each.sum(axis=0) for each in (true & said, ~true & said, true & ~said)])
         tp, fp, fn = counts[:, counts.any(axis=0)]
         micro = float(_f(tp.sum(), fp.sum(), fn.sum(), self._alpha))
         macro = _f(tp, fp, fn, self._alpha).sum() / max(len(tp), 1)
-        return self._is_right[docs].mean(), micro, macro
+        return macro, (true == said).all(axis=1).mean(), micro
+
+
+def macro_f(true: np.ndarray, said: np.ndarray) -> float:
+    """The mean F₁ of the columns of two tables of documents × classes."""
+    tp, fp, fn = (each.sum(axis=0) for each in (true & said, ~true & said, true & ~said))
+    return float(_f(tp, fp, fn, 0.5).mean())
 
 
 def _f(tp: Any, fp: Any, fn: Any, alpha: float) -> Any:

@@ -20,12 +20,15 @@ from lsa_port.learn.classify.nearest_centroid import Rocchio
 from lsa_port.learn.classify.nearest_neighbors import Knn
 from lsa_port.learn.classify.support_vectors import Svm
 from lsa_port.learn.classify.trees import DecisionTree
-from lsa_port.learn.labelling import Labelling
+from lsa_port.learn.classify.wording import WordingSvm
+from lsa_port.learn.documents import Documents, repeat_groups
+from lsa_port.learn.labelling import Labelling, labels_for
 from lsa_port.learn.select.features import FeatureSteps
 from lsa_port.learn.select.selection import require_selection
 from lsa_port.learn.validate.arguments import checked_arguments, plain_value
 from lsa_port.learn.validate.evaluation import Evaluation
-from lsa_port.learn.validate.refitting import Pipeline, Refitter, Size
+from lsa_port.learn.validate.pipeline import Pipeline, Size
+from lsa_port.learn.validate.refitting import Refitter
 from lsa_port.learn.validate.splits import fold_numbers
 from lsa_port.matrix.building import textmatrix
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
@@ -36,7 +39,7 @@ from lsa_port.text.bounds import checked_bounds
 from lsa_port.text.corpus import Corpus
 
 METHODS: dict[str, Callable[..., Method]] = {
-    method.name: method for method in (NaiveBayes, Rocchio, Knn, Svm, DecisionTree)
+    method.name: method for method in (NaiveBayes, Rocchio, Knn, Svm, DecisionTree, WordingSvm)
 }
 _BOUNDS = ("min_glob_freq", "max_glob_freq")
 _USUAL_VALUES = {
@@ -54,9 +57,10 @@ class Experiment:
     Parameters
     ----------
     method
-        "naive_bayes", "rocchio", "knn", "svm" or "decision_tree".
+        "naive_bayes", "rocchio", "knn", "svm", "decision_tree" or "wording".
     options
-        Arguments of the function of that name.
+        Arguments of the function of that name; "wording" takes ``c``. Here the ``alpha`` of Naive
+        Bayes can also be "auto": the one with the best macro F in folds of the training documents.
     counting
         Arguments of `textmatrix`. A matrix is already counted, so only ``min_glob_freq`` and
         ``max_glob_freq`` apply to it.
@@ -71,19 +75,24 @@ class Experiment:
         As for `select_terms`.
     weighting
         Arguments of `weight`, or ``None`` for counts. "auto" is counts for Naive Bayes, and the
-        defaults of `weight` for the others.
+        defaults of `weight` for the others. Without ``k``, "wording" has weights of its own.
     k
         The number of LSA dimensions, or ``None`` to classify by the terms. Like ``terms``, it is
         lowered to what the data has.
     tune_thresholds
         Whether those of multi-label data are set by five folds of the training documents.
+    calibrate
+        Whether probabilities are fitted, in such folds, to be right as often as they claim.
+    abstain
+        Whether a text that is empty or has no known term gets no label. If not, it is classed as
+        an empty text is.
 
     Examples
     --------
     >>> corpus = lp.example("reviews")
     >>> run = lp.Experiment("svm", counting={"stopwords": lp.stopwords("english")})
     >>> run.evaluate(corpus)
-    <Evaluation: 200 documents, accuracy ...>
+    <Evaluation: 200 documents, macro F ...>
     >>> run.fit(corpus).predict("The soup was cold.").tolist()
     ['food']
     """
@@ -99,6 +108,8 @@ class Experiment:
     weighting: Mapping[str, Any] | str | None = "auto"
     k: int | None = None
     tune_thresholds: bool = True
+    calibrate: bool = False
+    abstain: bool = True
 
     def __post_init__(self) -> None:
         require_choice("method", self.method, METHODS)
@@ -185,8 +196,9 @@ class Experiment:
         Classifier
             The model, which takes raw text.
         """
-        counts, labelling = self._prepared(data, labels, progress)
-        return next(self._refitter(counts, [Size(self.terms, self.k)]).models(labelling, progress))
+        documents, labelling = self._prepared(data, labels, progress)
+        refitter = self._refitter(documents, [Size(self.terms, self.k)])
+        return next(refitter.models(labelling, self.calibrate, progress))
 
     def evaluate(
         self,
@@ -199,6 +211,8 @@ class Experiment:
         progress: Progress = silent,
     ) -> Evaluation:
         """Cross-validate, with every step fitted on the training part of each fold alone.
+
+        Documents with the same counts stay together, unless the parts are given.
 
         Parameters
         ----------
@@ -222,10 +236,10 @@ class Experiment:
         Evaluation
             The predictions for the documents that were held out.
         """
-        counts, labelling = self._prepared(data, labels, progress)
-        numbers = fold_numbers(labelling, counts.docs, folds, test, seed)
-        refitter = self._refitter(counts, [Size(self.terms, self.k)])
-        return refitter.evaluations(labelling, numbers, progress)[0]
+        documents, labelling = self._prepared(data, labels, progress)
+        numbers = fold_numbers(labelling, documents.counts.docs, folds, test, seed)
+        refitter = self._refitter(documents, [Size(self.terms, self.k)])
+        return refitter.evaluations(labelling, numbers, self.calibrate, progress)[0]
 
     def curve(
         self,
@@ -279,27 +293,40 @@ class Experiment:
                 )
             for value in values:
                 require_whole("values", value, called=f"Each value of {over}")
-        counts, labelling = self._prepared(data, labels, progress)
-        numbers = fold_numbers(labelling, counts.docs, folds, test, seed)
-        most = len(self._refitter(counts, []).training_counts(labelling).terms)
+        documents, labelling = self._prepared(data, labels, progress)
+        numbers = fold_numbers(labelling, documents.counts.docs, folds, test, seed)
+        most = len(self._refitter(documents, []).training_documents(labelling).counts.terms)
         if over == "k":
             most = min(most, len(numbers) - np.bincount(numbers)[1:].max())
         usual = (*_USUAL_VALUES[over], most) if over == "terms" else _USUAL_VALUES[over]
         points = sorted({int(min(value, most)) for value in values or usual})
         sizes = [Size(n, self.k) if over == "terms" else Size(self.terms, n) for n in points]
-        results = self._refitter(counts, sizes).evaluations(labelling, numbers, progress)
+        results = self._refitter(documents, sizes).evaluations(labelling, numbers, False, progress)
         return pd.DataFrame([each.summary() for each in results], pd.Index(points, name=over))
 
-    def _refitter(self, counts: TextMatrix, sizes: list[Size]) -> Refitter:
+    def _refitter(self, documents: Documents, sizes: list[Size]) -> Refitter:
+        in_terms = any(size.k is None for size in sizes)
+        if self.method == WordingSvm.name and in_terms and self.weighting != "auto":
+            advice = "has weights of its own, unless it classifies in a space with "
+            raise LsaError('The method "wording" ', advice, Setting("k"), ".", setting="weighting")
         least, most = map(self.counting.get, _BOUNDS)
         features = FeatureSteps(self.selection, self.combine, self.max_overlap, self.weight_options)
-        pipeline = Pipeline((least, most), features, self.learner, self.tune_thresholds)
-        return Refitter(pipeline, counts, sizes)
+        steps = (least, most), features, self.learner, self.tune_thresholds, self.abstain
+        return Refitter(Pipeline(*steps), documents, sizes)
 
-    def _prepared(self, data: Any, labels: Any, progress: Progress) -> tuple[TextMatrix, Labelling]:
+    def _prepared(self, data: Any, labels: Any, progress: Progress) -> tuple[Documents, Labelling]:
         if isinstance(data, Corpus):
-            labelling = Labelling.of(data if labels is None else labels, pd.Index(data.names))
-            return self.count(data, progress=progress), labelling
+            labels = labels_for(data if labels is None else labels, pd.Index(data.names))
+        documents = data if isinstance(data, Documents) else self._documents(data, progress)
+        repeats = repeat_groups(documents.counts, self.counting.get(_BOUNDS[0]))
+        return documents, Labelling.of(labels, documents.counts.docs, repeats)
+
+    def _documents(self, data: Any, progress: Progress) -> Documents:
+        if isinstance(data, Corpus):
+            counts = self.count(data, progress=progress)
+            if self.method == WordingSvm.name:
+                return Documents.in_order(counts, data.texts, progress)
+            return Documents(counts)
         if isinstance(data, LSASpace) or (counts := finite_matrix(data)).recipe.is_weighted:
             raise LsaError(
                 "An experiment fits its own weights and space, so that they never see the test "
@@ -310,7 +337,7 @@ class Experiment:
                 ".",
                 setting="data",
             )
-        return counts, Labelling.of(labels, counts.docs)
+        return Documents(counts)
 
     def __repr__(self) -> str:
         usual = Experiment().to_dict()

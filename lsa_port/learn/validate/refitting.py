@@ -1,152 +1,205 @@
 """Fits every step of an experiment on some documents, and tries the result on the others."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from itertools import groupby
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import collected_warnings
-from lsa_port.learn.classify.classifier import Classifier, assign_classes, project, score_encoded
-from lsa_port.learn.classify.fitting import Method, TrainingSet, basis_of, fit_on_training_set
+from lsa_port.errors import LsaError, collected_warnings
+from lsa_port.learn.classify.calibration import fit_calibration
+from lsa_port.learn.classify.classifier import (
+    Classifier,
+    assign_classes,
+    probabilities_of,
+    scores_of,
+)
 from lsa_port.learn.classify.thresholds import best_thresholds, can_tune
+from lsa_port.learn.documents import Documents
 from lsa_port.learn.labelling import Labelling, entries_of
-from lsa_port.learn.select.features import FeatureSteps, trim_by_glob_freq
-from lsa_port.learn.validate.evaluation import Evaluation
+from lsa_port.learn.validate.evaluation import Evaluation, macro_f
+from lsa_port.learn.validate.pipeline import Pipeline, Prepared, Size
 from lsa_port.learn.validate.splits import TRAINING_ONLY, stratified_folds
-from lsa_port.linalg import truncated_svd
 from lsa_port.matrix.conforming import conformed
-from lsa_port.matrix.text_matrix import TextMatrix
+from lsa_port.matrix.corpus_counts import trim_within
+from lsa_port.memory import require_floats
 from lsa_port.progress import Progress
 
-_THRESHOLD_FOLDS = 5
-
-
-class Size(NamedTuple):
-    """A number of terms and of dimensions. Models of several sizes share their work."""
-
-    terms: int | None
-    k: int | None
-
-
-class Pipeline(NamedTuple):
-    """The steps from plain counts to a classifier, all of which are fitted again in each fold."""
-
-    glob_freq_bounds: tuple[int | None, int | None]
-    features: FeatureSteps
-    method: Method
-    tune_thresholds: bool
+_INNER_FOLDS = 5
+# With this many held-out documents, more folds would hardly change a calibration.
+_ENOUGH_TO_CALIBRATE = 1000
 
 
 class Refitter:
-    """A pipeline at several ``sizes``, on one matrix of counts."""
+    """A pipeline at several ``sizes``, on one set of counted documents."""
 
-    def __init__(self, pipeline: Pipeline, counts: TextMatrix, sizes: Sequence[Size]) -> None:
+    def __init__(self, pipeline: Pipeline, documents: Documents, sizes: Sequence[Size]) -> None:
         # In order of appearance, held-out texts would decide the ties between terms.
-        self._order = _by_spelling(counts.terms)
-        self._pipeline, self._counts, self._sizes = pipeline, counts, sizes
+        self._order = _by_spelling(documents.counts.terms)
+        self._pipeline, self._documents, self._sizes = pipeline, documents, sizes
 
-    def models(self, labelling: Labelling, progress: Progress) -> Iterator[Classifier]:
+    def models(
+        self, labelling: Labelling, calibrate: bool, progress: Progress
+    ) -> Iterator[Classifier]:
         """A model of each size, which has seen only the documents of ``labelling``."""
-        tuning = self._pipeline.tune_thresholds and labelling.multi_label
-        scores = self._inner_scores(labelling, progress) if tuning else None
-        for at, model in enumerate(self._untuned_models(labelling, progress)):
-            if scores is not None:
-                cutoffs = best_thresholds(scores[at], labelling.members, model.rule.threshold)
-                model = replace(model, cutoffs=cutoffs)
-            yield model
+        methods, members = self._pipeline.candidates, labelling.members
+        with_thresholds = self._pipeline.tune_thresholds and labelling.multi_label
+        is_tuned = len(methods) > 1 or (with_thresholds and can_tune(members))
+        wanted = len(members) if is_tuned else _ENOUGH_TO_CALIBRATE * calibrate
+        inner = self._inner_scores(labelling, wanted, progress)
+        for prepared, scores in zip(self._prepare(labelling, progress), inner, strict=True):
+            models = [prepared.fit(method, progress) for method in methods]
+            if with_thresholds and can_tune(members):
+                models = [
+                    replace(model, cutoffs=best_thresholds(own, members, model.rule.threshold))
+                    for model, own in zip(models, scores, strict=True)
+                ]
+            best = _best(models, scores, members) if len(models) > 1 else 0
+            model = models[best]
+            if len(models) > 1:
+                model = replace(model, alpha=getattr(methods[best], "alpha", None))
+            yield _calibrated(model, scores[best], members) if calibrate else model
 
     def evaluations(
-        self, labelling: Labelling, folds: np.ndarray, progress: Progress
+        self, labelling: Labelling, folds: np.ndarray, calibrate: bool, progress: Progress
     ) -> list[Evaluation]:
-        """For each size, how models do on the folds that they have not seen."""
+        """For each size, how models do on the folds that they have not seen.
+
+        With ``calibrate`` there is one size, and its result has probabilities.
+        """
         predicted = np.zeros((len(self._sizes), *labelling.members.shape), bool)
+        has_label = np.zeros(predicted.shape[:2], bool)
+        chances = _Chances(labelling) if calibrate else None
         for tested, new, report in self._folds(labelling, folds, "Fold", progress):
-            for at, model in enumerate(self.models(labelling.part(~tested), report)):
-                scores = score_encoded(model, conformed(new, model.encoder), report)
+            is_alone = calibrate and folds.max() == 1
+            for at, model in enumerate(self.models(labelling.part(~tested), is_alone, report)):
+                scores, has_label[at, tested] = _score(model, new, report)
                 columns = labelling.classes.get_indexer(model.classes)
                 predicted[at][np.ix_(tested, columns)] = assign_classes(model, scores)
+                if chances is not None:
+                    chances.add(model, tested, scores, has_label[at, tested])
 
         tested = folds != TRAINING_ONLY
-        docs = self._counts.docs[labelling.positions[tested]]
+        docs = self._documents.counts.docs[labelling.positions[tested]]
 
-        def column(members: np.ndarray) -> pd.Series:
-            entries = entries_of(members[tested], labelling.classes, labelling.multi_label)
+        def column(members: np.ndarray, is_given: np.ndarray) -> pd.Series:
+            classes, several = labelling.classes, labelling.multi_label
+            entries = entries_of(members[tested], classes, several, is_given[tested])
             return pd.Series(entries, docs, dtype=object)
 
-        true = column(labelling.members)
-        fold = {"fold": folds[tested]} if folds.max() > 1 else {}
+        true = column(labelling.members, tested)
+        more = {"fold": folds[tested]} if folds.max() > 1 else {}
+        more |= {} if chances is None else {"probability": chances.of_likeliest()[tested]}
         return [
-            Evaluation(pd.DataFrame({"true": true, "predicted": column(members), **fold}))
-            for members in predicted
+            Evaluation(pd.DataFrame({"true": true, "predicted": column(*each), **more}))
+            for each in zip(predicted, has_label, strict=True)
         ]
 
-    def training_counts(self, labelling: Labelling) -> TextMatrix:
-        """The counts of the labelled documents, over the terms that they hold within bounds."""
-        counts, rows = self._counts, self._order
-        cells, docs = labelling.columns(counts.cells)[rows, :], counts.docs[labelling.positions]
-        seen = counts.with_cells(cells, counts.recipe, counts.terms[rows], docs)
+    def training_documents(self, labelling: Labelling) -> Documents:
+        """The labelled documents, over the terms that they hold within bounds."""
+        documents, rows = self._documents.take(labelling.positions), self._order
+        counts = documents.counts
+        seen = counts.with_cells(counts.cells[rows, :], counts.recipe, counts.terms[rows])
         # Each fold would warn again of the same empty documents.
         with collected_warnings():
-            return trim_by_glob_freq(seen, *self._pipeline.glob_freq_bounds)
+            return documents.with_counts(trim_within(seen, *self._pipeline.bounds, "glob_freq"))
+
+    def _prepare(self, labelling: Labelling, progress: Progress) -> Iterator[Prepared]:
+        progress("Weighting", 0.0)
+        documents = self.training_documents(labelling)
+        return self._pipeline.prepare(documents, labelling, self._sizes, progress)
 
     def _folds(
         self, labelling: Labelling, folds: np.ndarray, name: str, progress: Progress
-    ) -> Iterator[tuple[np.ndarray, TextMatrix, Progress]]:
+    ) -> Iterator[tuple[np.ndarray, Documents, Progress]]:
         """For each fold: which documents it tests, their counts, and where to report."""
-        counts, last = self._counts, folds.max()
+        last = folds.max()
         for fold in range(1, last + 1):
             tested = folds == fold
-            columns = labelling.positions[tested]
-            new = counts.with_cells(
-                counts.cells[:, columns], counts.recipe, docs=counts.docs[columns]
-            )
-            yield (
-                tested,
-                new,
-                _within(f"{name} {fold} of {last}", progress) if last > 1 else progress,
-            )
+            report = _within(f"{name} {fold} of {last}", progress) if last > 1 else progress
+            yield tested, self._documents.take(labelling.positions[tested]), report
 
-    def _inner_scores(self, labelling: Labelling, progress: Progress) -> np.ndarray:
-        """Sizes × documents × classes, each from a model that has not seen the document."""
-        scores = np.full((len(self._sizes), *labelling.members.shape), -np.inf)
-        if not can_tune(labelling.members):
-            return scores
-        folds = stratified_folds(labelling, _THRESHOLD_FOLDS, seed=0)
-        for tested, new, report in self._folds(labelling, folds, "Thresholds,", progress):
-            for at, model in enumerate(self._untuned_models(labelling.part(~tested), report)):
-                cells = np.ix_(tested, labelling.classes.get_indexer(model.classes))
-                scores[at][cells] = score_encoded(model, conformed(new, model.encoder), report)
+    def _inner_scores(self, labelling: Labelling, wanted: int, progress: Progress) -> np.ndarray:
+        """Sizes × candidates × documents × classes, from models that have not seen the document.
+
+        The folds end once ``wanted`` documents are scored. What is not scored is -inf.
+        """
+        methods = self._pipeline.candidates
+        shape = (len(self._sizes), len(methods), *labelling.members.shape)
+        count = min(_INNER_FOLDS, len(np.unique(labelling.repeats)))
+        if not wanted or count < 2:
+            return np.broadcast_to(-np.inf, shape)
+        require_floats(np.prod(shape, dtype=float), "Tuning", "Merge or leave out rare classes.")
+        scores, folds = np.full(shape, -np.inf), stratified_folds(labelling, count, seed=0)
+        for tested, new, report in self._folds(labelling, folds, "Tuning,", progress):
+            # A fold of very few documents may leave one class or no term, and then tells nothing.
+            with suppress(LsaError):
+                for at, prepared in enumerate(self._prepare(labelling.part(~tested), report)):
+                    for which, method in enumerate(methods):
+                        model = prepared.fit(method, report)
+                        own, has_label = _score(model, new, report)
+                        rows = np.flatnonzero(tested)[has_label]
+                        columns = labelling.classes.get_indexer(model.classes)
+                        scores[at, which][np.ix_(rows, columns)] = own[has_label]
+            if (wanted := wanted - int(tested.sum())) <= 0:
+                break
         return scores
 
-    def _untuned_models(self, labelling: Labelling, progress: Progress) -> Iterator[Classifier]:
-        progress("Weighting", 0.0)
-        counts = self.training_counts(labelling)
-        labelling = replace(labelling, positions=np.arange(len(counts.docs)))
-        ks = {
-            terms: [size.k for size in sizes]
-            for terms, sizes in groupby(self._sizes, key=lambda size: size.terms)
-        }
-        features = self._pipeline.features.apply(counts, labelling, list(ks), progress)
-        for (m, own_terms), each_k in zip(features, ks.values(), strict=True):
-            training = TrainingSet(m.cells, m.docs, labelling, False, own_terms)
-            yield from self._at_each_k(m, training, each_k, progress)
 
-    def _at_each_k(
-        self, m: TextMatrix, training: TrainingSet, ks: list[int | None], progress: Progress
-    ) -> Iterator[Classifier]:
-        method = self._pipeline.method
-        if most := min(max(k or 0 for k in ks), *m.shape):
-            svd = truncated_svd(m.cells, most, progress=progress)
-        for k in ks:
-            if k is None:
-                yield fit_on_training_set(method, training, m.encoder, None, progress)
-            else:
-                basis = np.ascontiguousarray(basis_of(svd.u[:, :k], svd.s[:k]))
-                in_space = TrainingSet(project(m.cells, basis), m.docs, training.labelling, True)
-                yield fit_on_training_set(method, in_space, m.encoder, basis, progress)
+class _Chances:
+    """The probabilities of tested documents.
+
+    The other folds' held-out scores calibrate those of a fold, which saves folds within folds.
+    """
+
+    def __init__(self, labelling: Labelling) -> None:
+        self._labelling = labelling
+        self._scores = np.full(labelling.members.shape, -np.inf)
+        self._folds: list[tuple[np.ndarray, np.ndarray]] = []
+        self._chances = np.full(len(self._scores), np.nan)
+
+    def add(
+        self, model: Classifier, tested: np.ndarray, scores: np.ndarray, has_label: np.ndarray
+    ) -> None:
+        if model.calibration is not None:
+            self._chances[tested] = probabilities_of(model, scores, has_label).max(axis=1)
+            return
+        rows = np.flatnonzero(tested)[has_label]
+        columns = self._labelling.classes.get_indexer(model.classes)
+        leads = scores if model.cutoffs is None else scores - model.cutoffs
+        self._scores[np.ix_(rows, columns)] = leads[has_label]
+        self._folds.append((rows, columns))
+
+    def of_likeliest(self) -> np.ndarray:
+        members = self._labelling.members
+        centres = np.zeros(1) if self._labelling.multi_label else None
+        for rows, columns in self._folds:
+            others = (np.delete(each, rows, axis=0) for each in (self._scores, members))
+            calibration = fit_calibration(next(others), next(others), centres)
+            own = self._scores[np.ix_(rows, columns)]
+            self._chances[rows] = calibration.probabilities(own).max(axis=1)
+        return self._chances
+
+
+def _score(model: Classifier, new: Documents, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+    """The scores of some plain counts, and which documents get a label."""
+    read = new if model.wording is not None else Documents(conformed(new.counts, model.encoder))
+    scores = scores_of(model, read, progress)
+    if model.vocabulary is None:
+        return scores, np.ones(len(scores), bool)
+    return scores, new.hold_any(model.vocabulary)
+
+
+def _best(models: list[Classifier], scores: np.ndarray, members: np.ndarray) -> int:
+    """The first of the models whose held-out ``scores`` have the highest macro F."""
+    rows = np.isfinite(scores[0]).any(axis=1)
+    found = map(assign_classes, models, scores[:, rows])
+    return int(np.argmax([macro_f(members[rows], each) for each in found]))
+
+
+def _calibrated(model: Classifier, scores: np.ndarray, members: np.ndarray) -> Classifier:
+    return replace(model, calibration=fit_calibration(scores, members, model.cutoffs))
 
 
 def _by_spelling(terms: pd.Index) -> np.ndarray:

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import LsaError
+from lsa_port.errors import LsaError, warn
 from lsa_port.learn.checks import require_positive, require_whole
 from lsa_port.learn.labelling import Labelling, labels_for, own_labels
 from lsa_port.matrix.labels import positions_of
+from lsa_port.text.corpus import Corpus
 
 TRAINING_ONLY = 0
 
@@ -19,7 +20,8 @@ def stratified_split(
 ) -> pd.Series:
     """Divide documents so that every part has its share of each class.
 
-    Every class keeps at least one document for training.
+    Every class keeps at least one document for training. The texts of a `Corpus` that are the
+    same, apart from letter case and spacing, stay in one part.
 
     Parameters
     ----------
@@ -45,7 +47,11 @@ def stratified_split(
     """
     entries = own_labels(labels)
     docs = entries.index
-    labelling = Labelling.of(entries, docs)
+    repeats = None
+    if isinstance(labels, Corpus):
+        texts = [" ".join(text.casefold().split()) or at for at, text in enumerate(labels.texts)]
+        repeats = pd.factorize(pd.Series(texts, dtype=object))[0]
+    labelling = Labelling.of(entries, docs, repeats)
     parts = np.full(len(docs), None)
     names = np.array(["train", "test", "development"], object)
     parts[labelling.positions] = names[_parts(labelling, test, development, seed)]
@@ -55,15 +61,23 @@ def stratified_split(
 def stratified_folds(labelling: Labelling, folds: Any, seed: int) -> np.ndarray:
     """Each labelled document's fold, from 1. A small class is spread as far as it goes."""
     require_whole("folds", folds, least=2)
-    count = len(labelling.positions)
-    if folds > count:
+    text_of, copies, strata = _strata(labelling, seed)
+    if folds > len(copies):
+        which = "labelled documents"
+        if len(copies) < len(text_of):
+            which = "different labelled texts, as repeats stay together"
         raise LsaError(
-            f"Cannot make {folds:,} folds of {count:,} labelled documents. Use fewer.",
-            setting="folds",
+            f"Cannot make {folds:,} folds of {len(copies):,} {which}. Use fewer.", setting="folds"
         )
-    numbers = np.empty(count, int)
-    numbers[np.concatenate(_strata(labelling, seed))] = np.arange(count) % folds + 1
-    return numbers
+    numbers, sizes = np.empty(len(copies), int), np.zeros(folds, np.int64)
+    for stratum in strata:
+        # Each text goes to the fold that has least of its class, and then to the smallest.
+        load = sizes.copy()
+        for text in stratum:
+            numbers[text] = fold = load.argmin()
+            load[fold] += copies[text] * (len(text_of) + 1)
+            sizes[fold] += copies[text]
+    return numbers[text_of] + 1
 
 
 def fold_numbers(
@@ -87,6 +101,12 @@ def fold_numbers(
             "The split must leave labelled documents both to train and to test on.",
             setting="folds" if test is None else "test",
         )
+    parts = pd.Series(numbers).groupby(labelling.repeats).transform("nunique").to_numpy()
+    if leaked := np.count_nonzero((parts > 1) & (numbers != TRAINING_ONLY)):
+        warn(
+            f"In the split that was given, {leaked:,} of the tested documents repeat a text that "
+            "is trained on, so the scores may be too high."
+        )
     return numbers
 
 
@@ -99,31 +119,38 @@ def _parts(labelling: Labelling, test: Any, development: float, seed: int) -> np
         raise LsaError(
             f"Holding out {test + development:.0%} leaves nothing to train on.", setting="test"
         )
-    parts = np.zeros(len(labelling.positions), int)
+    text_of, copies, strata = _strata(labelling, seed)
+    parts = np.zeros(len(copies), int)
     seen, given = 0, [0, 0]
-    for stratum in _strata(labelling, seed):
-        seen += len(stratum)
+    for stratum in strata:
+        seen += (size := copies[stratum].sum())
         free = stratum[1:]
         for at, share in enumerate((test, development)):
             # What rounding takes from one class is made up in the next.
-            due = min(max(round(share * seen) - given[at], 0), int(np.ceil(share * len(stratum))))
-            parts[free[:due]] = at + 1
-            given[at] += len(free[:due])
-            free = free[due:]
+            due = min(max(round(share * seen) - given[at], 0), int(np.ceil(share * size)))
+            taken = free[: np.searchsorted(copies[free].cumsum() - copies[free] / 2, due, "right")]
+            parts[taken] = at + 1
+            given[at] += copies[taken].sum()
+            free = free[len(taken) :]
     if not given[0]:
         raise LsaError(
             f"A share of {test:g} leaves no document to test on, as every class keeps one for "
             "training. Raise it, or label more documents.",
             setting="test",
         )
-    return parts
+    return parts[text_of]
 
 
-def _strata(labelling: Labelling, seed: int) -> list[np.ndarray]:
-    """The documents of each class, shuffled. One with several labels goes by its rarest."""
+def _strata(labelling: Labelling, seed: int) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:
+    """Which distinct text each document is; the copies of each; and those of each class, shuffled.
+
+    A text with several labels goes by its rarest.
+    """
     require_whole("seed", seed, least=0)
-    members = labelling.members[:, np.argsort(labelling.sizes, kind="stable")]
+    text_of = pd.factorize(labelling.repeats)[0]
+    _, first, copies = np.unique(text_of, return_index=True, return_counts=True)
+    members = labelling.members[np.ix_(first, np.argsort(labelling.sizes, kind="stable"))]
     strata = np.where(members.any(axis=1), members.argmax(axis=1), members.shape[1])
     shuffled = np.random.default_rng(seed).permutation(len(strata))
     ordered = shuffled[np.argsort(strata[shuffled], kind="stable")]
-    return np.split(ordered, np.flatnonzero(np.diff(strata[ordered])) + 1)
+    return text_of, copies, np.split(ordered, np.flatnonzero(np.diff(strata[ordered])) + 1)

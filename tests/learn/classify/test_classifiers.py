@@ -1,4 +1,5 @@
 import dataclasses
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -59,19 +60,23 @@ def test_probabilities_sum_to_one_and_name_the_prediction(fit):
 
 
 @pytest.mark.parametrize("labels", [LABELS, SEVERAL])
-def test_an_empty_document_is_named_and_gets_no_nan(fit, labels):
-    model = fit(labels)
-    with pytest.warns(lp.LsaWarning, match="'d1', 'd2'"):
-        chances = model.predict_proba(["", "zebra", "ship"])
-    assert np.isfinite(chances.to_numpy()).all()
-    assert np.isfinite(model.explain("")["contribution"]).all()
+def test_a_document_with_nothing_to_go_by_gets_no_label_and_a_reason(fit, labels):
+    model, new = fit(labels), [" ", "zebra", "ship"]
+    with pytest.warns(lp.LsaWarning, match="no label: 'd1', 'd2'"):
+        chances, table = model.predict_proba(new), model.predictions(new)
+    assert chances.notna().sum(axis=1).tolist() == [0, 0, len(model.classes)]
+    assert table["predicted"].tolist() == [None, None, model.predict("ship").iloc[0]]
+    assert "empty" in table["reason"].iloc[0]
+    assert "no term that the model knows" in table["reason"].iloc[1]
+    assert model.explain("").attrs["reason"] == table["reason"].iloc[0]
+    assert list(model.predictions("ship").columns) == ["predicted", "probability"]
     assert model.predict([]).empty
 
 
 @pytest.mark.parametrize("name", ["multinomial", "rocchio terms", "knn terms", "knn space"])
-def test_an_empty_document_gets_the_largest_class(name):
-    with pytest.warns(lp.LsaWarning):
-        assert FITS[name](LABELS).predict("").tolist() == ["sea"]
+def test_without_a_vocabulary_an_empty_document_gets_the_largest_class(name):
+    with pytest.warns(lp.LsaWarning, match="as an empty text is"):
+        assert replace(FITS[name](LABELS), vocabulary=None).predict("").tolist() == ["sea"]
 
 
 def test_unlabelled_documents_are_left_out(fit):

@@ -8,7 +8,6 @@ import lsa_port as lp
 from lsa_port.learn.select.features import weighted_features
 
 REVIEWS = lp.example("reviews")
-COUNTS = lp.textmatrix(REVIEWS)
 
 
 @settings(max_examples=15, deadline=None, derandomize=True)
@@ -27,7 +26,7 @@ def test_it_is_what_the_separate_functions_give(least, most, terms, selection, l
         lp.select_terms(counts, labels, terms, selection) if terms else counts, local
     )
     ours = weighted_features(
-        COUNTS, labels, **bounds, terms=terms, selection=selection, weighting={"local": local}
+        counts, labels, terms=terms, selection=selection, weighting={"local": local}
     )
     pd.testing.assert_frame_equal(ours.to_pandas(), expected.to_pandas(), check_exact=True)
     text = ["A noisy room, but friendly staff"]
@@ -36,5 +35,5 @@ def test_it_is_what_the_separate_functions_give(least, most, terms, selection, l
 
 def test_bounds_that_leave_no_term_are_named_as_settings():
     with pytest.raises(lp.LsaError, match="No term is left") as refusal:
-        weighted_features(COUNTS, min_glob_freq=5000)
+        lp.Experiment(counting={"min_glob_freq": 5000}).fit(REVIEWS)
     assert refusal.value.setting == "min_glob_freq"

@@ -105,9 +105,23 @@ def test_the_table_of_a_class(cities):
     kyoto = table.iloc[0]
     assert (kyoto.name, kyoto["direction"], kyoto["elsewhere"]) == ("kyoto", -1, 2)
     assert kyoto["expected"] == pytest.approx(2 * 3 / 5)
-    assert kyoto["q_value"] == pytest.approx(stats.chi2.sf(5, 1) * len(table))
+    assert kyoto["p_value"] == pytest.approx(stats.fisher_exact([[0, 2], [3, 0]]).pvalue)
+    by_chi_square = lp.term_table(cities, LABELS, "other", exact=False).iloc[0]
+    assert by_chi_square["q_value"] == pytest.approx(stats.chi2.sf(5, 1) * len(table))
     assert table.loc["taiwan", "tf_idf"] == pytest.approx(2 * lp.gw_idf(cities)["taiwan"])
     assert table["low_expected"].all()
+
+
+def test_p_is_exact_only_where_expected_counts_are_low_and_q_is_never_below_it():
+    reviews = lp.example("reviews")
+    counts = lp.textmatrix(reviews)
+    table = lp.term_table(counts, reviews, "food")
+    assert (table["q_value"] >= table["p_value"]).all()
+    for is_low, terms in table.groupby("low_expected"):
+        cell = lp.contingency(counts, reviews, terms.index[0], "food")
+        expected = cell.fisher_p_value if is_low else cell.p_value
+        assert terms["p_value"].iloc[0] == pytest.approx(expected)
+    assert table["low_expected"].nunique() == 2
 
 
 def test_named_labels_are_matched_by_name(cities):

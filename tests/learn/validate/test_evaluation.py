@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 from sklearn.metrics import precision_recall_fscore_support
 
 import lsa_port as lp
@@ -61,7 +62,6 @@ def test_named_labels_are_matched_by_name():
     [
         (["a"], ["a", "b"], "1 true labels for 2"),
         ([None], ["a"], "No document has a true label"),
-        (["a", "b"], ["a", None], "no prediction: 'd2'"),
         ([1, 2], ["1", "2"], "both as text"),
     ],
 )
@@ -91,3 +91,31 @@ def test_keys_and_headings_are_not_taken_for_labels(wrong):
     for judge in (lp.evaluate, lp.purity, lambda _, labels: lp.stratified_split(labels)):
         with pytest.raises(lp.LsaError, match="as a list"):
             judge(["x", "y"], wrong)
+
+
+def test_a_document_without_a_label_is_a_miss_with_a_row_of_its_own():
+    result = lp.evaluate(["a", "a", "b", "b"], ["a", None, "b", "a"])
+    assert result.accuracy == 0.5
+    assert result.per_class.loc["a", ["precision", "recall"]].tolist() == [0.5, 0.5]
+    assert result.confusion.to_dict("index") == {
+        "a": {"a": 1, "b": 1},
+        "b": {"a": 0, "b": 1},
+        "(no label)": {"a": 1, "b": 0},
+    }
+    assert list(result.documents("(no label)", "a").index) == ["d2"]
+    assert list(result.without_label.index) == ["d2"]
+    assert lp.plot.confusion_matrix(result, Figure().subplots()).shape == (3, 2)
+
+
+def test_the_repr_leads_with_macro_f_and_names_the_baseline_and_classes_never_found():
+    result = lp.evaluate(list("aaabbc"), list("aaabab"))
+    # Always "a": its precision is 1/2 and its recall 1, so F is 2/3; the other two have 0.
+    assert result.baseline.to_dict() == pytest.approx(
+        {"macro_f": 2 / 9, "accuracy": 0.5, "micro_f": 0.5}
+    )
+    assert (result.majority, list(result.never_found)) == ("a", ["c"])
+    assert result.summary().index[0] == "macro_f"
+    assert repr(result) == (
+        "<Evaluation: 6 documents, macro F 0.452, accuracy 0.667, micro F 0.667; "
+        "majority baseline: macro F 0.222, accuracy 0.500; never found: 'c'>"
+    )

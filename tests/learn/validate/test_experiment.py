@@ -8,7 +8,7 @@ from sklearn.naive_bayes import MultinomialNB
 
 import lsa_port as lp
 from lsa_port.learn.classify.thresholds import best_thresholds
-from lsa_port.learn.validate import refitting
+from lsa_port.learn.validate import pipeline
 
 
 def topics(count=90, signal=0.3, multi_label=False):
@@ -114,9 +114,9 @@ def test_a_curve_is_an_evaluation_at_each_value(over, values):
 
 
 def test_a_curve_counts_once_and_has_one_svd_a_fold(monkeypatch):
-    calls, stages, svd = [], [], refitting.truncated_svd
+    calls, stages, svd = [], [], pipeline.truncated_svd
     monkeypatch.setattr(
-        refitting, "truncated_svd", lambda a, k, progress: calls.append(k) or svd(a, k)
+        pipeline, "truncated_svd", lambda a, k, progress: calls.append(k) or svd(a, k)
     )
     curve = lp.Experiment("knn").curve(CORPUS, over="k", progress=lambda *at: stages.append(at))
     assert curve.index.tolist() == [2, 5, 10, 20, 50, 72]

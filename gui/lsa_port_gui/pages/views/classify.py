@@ -9,8 +9,10 @@ from lsa_port_gui.model.classifying import (
     TEST_SHARE,
     Evaluate,
     Train,
+    baseline_note,
     comparison,
     run_name,
+    shortfall_note,
     usual_selection,
 )
 from lsa_port_gui.model.state import State
@@ -24,7 +26,7 @@ from lsa_port_gui.widgets.tabs import Tabs
 _TESTS = {5: "5 folds", 10: "10 folds", None: f"Test on {TEST_SHARE:.0%}"}
 _TIPS = {
     "accuracy": "The share of documents that got the right class.",
-    "±": "The standard deviation of the accuracy over the folds.",
+    "±": "The standard deviation of macro F over the folds.",
     "micro F": "F₁ of all decisions together, so large classes count most.",
     "macro F": "The mean F₁ of the classes, so each counts the same.",
     "precision": "Of the documents put in the class, the share that belong there.",
@@ -38,10 +40,15 @@ class ClassifyPage(Page):
     tip = "How well the labels can be predicted from the texts; then label new ones."
 
     def build(self) -> QLayout:
-        self.method = Choice(METHODS)
+        self.method = Choice(
+            METHODS, "Wording is an SVM on terms, their pairs and their letters, and mostly best."
+        )
+        self.alpha = Choice(
+            {None: "α tuned", 1: "α = 1"},
+            "The smoothing: chosen on the training part of each fold, or the textbook's.",
+        )
         self.in_space = Choice(
-            {False: "on terms", True: "on LSA"},
-            "LSA coordinates have the current k. Naive Bayes needs counts of terms.",
+            {False: "on terms", True: "on LSA"}, "LSA coordinates have the current k."
         )
         self.method.picked.connect(lambda: self._show_controls())
         self.selection = Choice(
@@ -69,8 +76,8 @@ class ClassifyPage(Page):
         )
         self.details.changed.connect(self.refresh)
         controls = row(
-            *(self.method, self.in_space, self.selection, self.count, self.test, self.start),
-            *(STRETCH, self.label_file),
+            *(self.method, self.in_space, self.alpha, self.selection, self.count, self.test),
+            *(self.start, STRETCH, self.label_file),
         )
         top = split("classify-top", {self.runs_card: 3, self.classes_card: 2})
         return column(controls, split("classify", {top: 31, self.details: 69}, vertical=True))
@@ -96,7 +103,8 @@ class ClassifyPage(Page):
             )
             return
         results = {run: self.controller.outcome(Evaluate(run)).result for run in choice.runs}
-        self.runs_card.show_content()
+        tested = results[choice.run]
+        self.runs_card.show_content(note="" if tested is None else baseline_note(tested))
         if self.is_new("runs", choice.runs, choice.current, *results.values()):
             self.runs.show_table(comparison(results))
             self.runs.selectRow(choice.current)
@@ -105,12 +113,15 @@ class ClassifyPage(Page):
             self.classes.show_table(
                 result.per_class.rename(columns={"f": "F"}).rename_axis("class")
             )
+            self.classes_card.show_content(note=shortfall_note(result))
         self.details.set_note(run_name(choice.run))
         self.details.current.show_run(state, choice.run)
 
     def _show_controls(self) -> None:
         needs_counts = self.method.value() in BAYES
         self.in_space.setEnabled(not needs_counts)
+        self.in_space.setVisible(not needs_counts)
+        self.alpha.setVisible(needs_counts)
         if needs_counts:
             self.in_space.show_value(False)
         self.count.setVisible(self.selection.value() is not None)
@@ -124,6 +135,8 @@ class ClassifyPage(Page):
             Selection(score, self.count.value()) if score else None,
             self.state.space.k if self.in_space.value() else None,
             self.test.value(),
+            self.alpha.value() if self.method.value() in BAYES else None,
+            abstain=True,
         )
         runs = tuple(dict.fromkeys([*self.state.choices.classify.runs, run]))
         self.controller.choose("classify", runs=runs, current=runs.index(run), curve=None)

@@ -1,0 +1,102 @@
+"""Runs an `Experiment` on a study's own words, bounds, selection and weights."""
+
+import inspect
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from lsa_port.errors import LsaError, Setting, listed, unknown_name, warn
+from lsa_port.learn import Experiment
+from lsa_port.learn.documents import Documents
+from lsa_port.matrix import count_corpus
+from lsa_port.progress import Progress
+from lsa_port.study.defaults import NO_DATA
+from lsa_port.study.settings import UNWEIGHTED, WEIGHTS, Settings
+from lsa_port.study.stages import Stages
+from lsa_port.study.words import tokenizer_for
+from lsa_port.text import Corpus
+
+DEFAULT_METHOD = "wording"
+
+_BOUNDS = {"min_glob_freq": "min_docs", "max_glob_freq": "max_docs"}
+_OPTIONS = [name for name in inspect.signature(Experiment).parameters if name != "counting"]
+_USUAL_SHORTEST_WORD = 2
+
+
+def labelled_corpus(stages: Stages, progress: Progress) -> Corpus:
+    """The corpus, or the error that says how to get labels."""
+    corpus = stages.corpus(progress)
+    if corpus is not None and corpus.labels is not None:
+        return corpus
+    if not stages.source.has_data:
+        raise LsaError(f"This needs labels, and this is {NO_DATA}.", setting="contents")
+    if corpus is None or (table := corpus.table) is None:
+        raise LsaError("This needs labels: a table with a column of them, or a subfolder for each.")
+    columns = listed(table.columns, 40)
+    raise LsaError("This needs labels. Name their column with ", Setting("label"), f": {columns}.")
+
+
+def run_experiment(
+    stages: Stages, step: str, options: dict[str, Any], progress: Progress, **arguments: Any
+) -> Any:
+    """``step`` names a method of `Experiment`, and ``options`` override the study's choices."""
+    corpus, settings = labelled_corpus(stages, progress), stages.settings
+    for name in options.keys() - set(_OPTIONS):
+        raise unknown_name("option", name, _OPTIONS)
+    own: dict[str, Any] = {"terms": settings.best_terms, "selection": settings.selection}
+    own["calibrate"] = True
+    is_bayes = options["method"] in ("naive_bayes", "bernoulli")
+    if is_bayes and isinstance(given := options.get("options", {}), Mapping):
+        model = {"model": "bernoulli"} if options["method"] == "bernoulli" else {}
+        options = options | {
+            "method": "naive_bayes",
+            "options": {"alpha": "auto", **model, **given},
+        }
+    in_space = options.get("k") is not None or arguments.get("over") == "k"
+    by_wording = options["method"] == "wording" and not in_space
+    if not (is_bayes or by_wording) and "weighting" not in options:
+        own["weighting"] = None if settings.weighting == UNWEIGHTED else settings.weighting
+        if len(settings.weighting) < len(WEIGHTS):
+            warn("The weights of this space cannot be fitted again, so the default ones are used.")
+    if not stages.is_fixed:
+        own["counting"] = {bound: getattr(settings, name) for bound, name in _BOUNDS.items()}
+    with _own_names():
+        experiment = Experiment(**own | options)
+        documents = _documents(stages, corpus, by_wording, progress)
+        return getattr(experiment, step)(documents, corpus.labels, **arguments, progress=progress)
+
+
+def _documents(stages: Stages, corpus: Corpus, by_wording: bool, progress: Progress) -> Any:
+    if stages.is_fixed:
+        return stages.counts(progress)
+    if by_wording:
+        counts = count_corpus(corpus, tokenizer_for(_with_small_words(stages.settings)), progress)
+        return Documents.in_order(counts, corpus.texts, progress)
+    # An upper bound applied to all the documents has dropped terms that a fold would keep.
+    return (stages.all_counts if stages.settings.max_docs else stages.counts)(progress)
+
+
+def _with_small_words(settings: Settings) -> Settings:
+    """The settings without the defaults that leave out "why", "I" and "?".
+
+    Those say little of a text's subject, and much of what is asked or felt. The user's own lists
+    and bounds stay.
+    """
+    shortest = settings.min_word_length
+    return settings.replace(
+        stopwords=settings.stopwords is not True and settings.stopwords,
+        min_word_length=None if shortest == _USUAL_SHORTEST_WORD else shortest,
+        remove_punctuation=False,
+        ngrams=1,
+    )
+
+
+@contextmanager
+def _own_names() -> Iterator[None]:
+    try:
+        yield
+    except LsaError as error:
+        if error.setting not in _BOUNDS:
+            raise
+        message = error.message.worded(lambda name, value: Setting(_BOUNDS.get(name, name), value))
+        raise type(error)(message) from error

@@ -1,0 +1,65 @@
+"""No split may put the same text on both sides."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import lsa_port as lp
+from lsa_port.learn.labelling import Labelling
+from lsa_port.learn.validate.splits import stratified_folds
+
+RANDOM = np.random.default_rng(1)
+TEXTS = [" ".join(f"w{word}x" for word in RANDOM.choice(60, 6, replace=False)) for _ in range(80)]
+LABELS = RANDOM.choice(["a", "b"], 80).tolist() * 3
+VARIANTS = [
+    *TEXTS,
+    *(f"{text.upper()}!" for text in TEXTS),
+    *(f"{t} https://a.example" for t in TEXTS),
+]
+STUDY = lp.Study(lp.Corpus(VARIANTS, labels=LABELS), language="english")
+
+
+@pytest.mark.parametrize("method", ["wording", "svm", "naive_bayes", "knn"])
+def test_random_labels_score_by_chance_though_each_text_is_there_three_times(method):
+    result = STUDY.evaluate(method)
+    folds = result.labels["fold"].to_numpy().reshape(3, -1)
+    assert (folds == folds[0]).all()
+    assert result.accuracy < 0.65
+
+
+def test_one_split_keeps_repeats_together():
+    tested = STUDY.evaluate(test=0.25).labels.index
+    assert len(tested) == 60
+    assert pd.Series([int(name[1:]) % 80 for name in tested]).value_counts().eq(3).all()
+    corpus = lp.Corpus([*TEXTS, *map(str.upper, TEXTS), *TEXTS], labels=LABELS)
+    parts = lp.stratified_split(corpus, 0.25, 0.25).to_numpy().reshape(3, -1)
+    assert (parts == parts[0]).all()
+
+
+def test_inner_folds_keep_repeats_together_so_that_the_model_claims_little():
+    assert STUDY.classifier().predict_proba(TEXTS).max(axis=1).mean() < 0.8
+
+
+def test_a_given_split_is_followed_with_a_warning():
+    with pytest.warns(lp.LsaWarning, match="80 of the tested documents repeat"):
+        assert STUDY.evaluate(test=range(80)).accuracy > 0.9
+
+
+def test_too_few_different_texts_are_refused():
+    corpus = lp.Corpus(["ship", "tree"] * 10, labels=["a", "b"] * 10)
+    with pytest.raises(lp.LsaError, match="5 folds of 2 different labelled texts"):
+        lp.Study(corpus).evaluate()
+
+
+@settings(max_examples=50, deadline=None, derandomize=True)
+@given(st.lists(st.integers(1, 9), min_size=4, max_size=30), st.integers(2, 4), st.integers(0, 9))
+def test_no_fold_is_empty_and_a_class_is_spread_as_evenly_as_repeats_allow(copies, count, seed):
+    texts = np.repeat(np.arange(len(copies)), copies)
+    labelling = Labelling.of((texts % 2).tolist(), pd.Index(map(str, range(len(texts)))), texts)
+    folds = stratified_folds(labelling, count, seed)
+    assert pd.Series(folds).groupby(texts).nunique().eq(1).all()
+    table = pd.crosstab(folds, texts % 2)
+    assert len(table) == count
+    assert (table.max() - table.min() <= max(copies)).all()
