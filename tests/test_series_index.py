@@ -42,3 +42,22 @@ def test_a_result_is_assigned_to_the_rows_that_it_came_from(call, index):
 def test_pairs_of_series_with_different_indexes_are_named_by_both():
     first, second = pd.Series(TEXTS, [1, 2, 3]), pd.Series(TEXTS, [4, 5, 6])
     assert lp.similarity(SPACE, first, second, paired=True).index[0] == (1, 4)
+
+
+@pytest.mark.parametrize("index", ["shuffled", "dates", "repeated"])
+def test_a_studys_predictions_fit_both_its_dataframe_and_its_corpus(index):
+    indexes = {
+        "shuffled": range(59, -1, -1),
+        "dates": pd.date_range("2020-01-01", periods=60),
+        "repeated": [7, 8] * 30,
+    }
+    table = CORPUS.table[:60].assign(topic=[*CORPUS.labels[:40], *[None] * 20])
+    by_name = lp.Study(lp.Corpus(table["review"], labels=table["topic"]))
+    expected = by_name.predictions("rocchio")["predicted"].tolist()
+    table.index = indexes[index]
+    study = lp.Study(table, text="review", label="topic")
+    found = study.predictions("rocchio")
+    assert table.assign(p=found["predicted"])["p"].tolist() == expected
+    assert lp.add_columns(study.corpus, found)["predicted"].tolist() == expected
+    first = study.label_next(1)
+    assert first["text"].iloc[0] in table.loc[first.index, "review"].tolist()

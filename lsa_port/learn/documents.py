@@ -71,8 +71,7 @@ class Documents(NamedTuple):
 def read_documents(new: Any, encoder: Encoder, in_order: bool, progress: Progress) -> Documents:
     """Texts or a matrix over all their terms, those that ``encoder`` lacks too."""
     if is_matrix(new):
-        has_names = isinstance(new, TextMatrix) or is_named(getattr(new, "index", pd.Index([])))
-        return Documents(as_matrix(new) if has_names else over_terms(new, encoder.terms))
+        return Documents(as_matrix(new) if _has_row_names(new) else over_terms(new, encoder.terms))
     corpus, recipe = as_corpus(new), encoder.recipe.for_counts()
     cells, found, *_ = count_terms(corpus.texts, len(corpus), encoder.tokenizer, progress)
     drop_counts_outside(cells, recipe.min_doc_freq, recipe.max_doc_freq)
@@ -82,6 +81,23 @@ def read_documents(new: Any, encoder: Encoder, in_order: bool, progress: Progres
     terms = name_index([known[row_of[term]] if term in row_of else term for term in spelt])
     counts = TextMatrix.adopt(cells[used, :], terms, name_index(corpus.names), recipe)
     return Documents.in_order(counts, corpus.texts, progress) if in_order else Documents(counts)
+
+
+def with_row_names(matrix: Any, terms: pd.Index) -> Any:
+    """An unnamed matrix, with default names if a model took its ``terms`` from such a one.
+
+    An experiment sorts and trims the rows, so their positions would no longer match.
+    """
+    if _has_row_names(matrix):
+        return matrix
+    named = as_matrix(matrix)
+    is_rearranged = not terms.equals(named.terms[: len(terms)]) and terms.isin(named.terms).all()
+    return named if is_rearranged else matrix
+
+
+def _has_row_names(matrix: Any) -> bool:
+    is_pandas = isinstance(matrix, pd.Series | pd.DataFrame)
+    return isinstance(matrix, TextMatrix) or (is_pandas and is_named(matrix.index))
 
 
 def is_sign(terms: pd.Index) -> np.ndarray:

@@ -55,6 +55,7 @@ class Predicting:
         pandas.DataFrame
             A row for each document: ``predicted``, its ``probability``, and whether it is
             ``cross_validated``. If any has no prediction, a further column gives the ``reason``.
+            A study of a DataFrame keeps its index, and has the names in a column ``document``.
 
         Examples
         --------
@@ -91,8 +92,8 @@ class Predicting:
                 fill(model.predictions(corpus.subset(unlabelled), progress=progress))
         table = pd.Series(predicted, names, dtype=object).to_frame("predicted")
         table = table.assign(probability=probability, cross_validated=names.isin(tested.index))
-        table = table.rename_axis("document")
-        return table.assign(reason=reason) if pd.notna(reason).any() else table
+        table = table.assign(reason=reason) if pd.notna(reason).any() else table
+        return self._by_own_rows(table)
 
     def label_next(
         self,
@@ -120,13 +121,14 @@ class Predicting:
             By document: the ``predicted`` class, the ``runner_up``, the ``margin`` between their
             probabilities, and the ``text``. For multi-label data they are the yes and no of the
             most doubtful class. A text with no known term has no classes, and a margin of 0.
+            The index is as in `predictions`.
 
         Examples
         --------
         >>> table = lp.example("reviews").table
         >>> table.loc[50:, "topic"] = None
         >>> list(lp.Study(table, text="review", label="topic").label_next(5).columns)
-        ['predicted', 'runner_up', 'margin', 'text']
+        ['predicted', 'runner_up', 'margin', 'text', 'document']
         """
         corpus, top = labelled_corpus(self._stages, progress), checked_top(top)
         if not len(unlabelled := _unlabelled(corpus)):
@@ -141,8 +143,16 @@ class Predicting:
             rows = [row for row in unlabelled[is_new] if any(map(str.isalnum, corpus.texts[row]))]
             candidates = corpus.subset(rows)
             table = _closest_calls(model, model.predict_proba(candidates, progress=progress))
-        table = table.assign(text=candidates.texts).rename_axis("document")
-        return table.sort_values("margin", kind="stable").iloc[:top]
+        table = table.assign(text=candidates.texts).sort_values("margin", kind="stable")
+        return self._by_own_rows(table.iloc[:top])
+
+    def _by_own_rows(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A table by document, under the index of the Series or DataFrame that was studied."""
+        source, table = self._stages.source, table.rename_axis("document")
+        if source.row_index is None:
+            return table
+        rows = source.row_index[source.positions(table.index.tolist())]
+        return table.set_axis(rows).assign(document=table.index)
 
 
 def _unlabelled(corpus: Corpus) -> np.ndarray:

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 import lsa_port as lp
 from lsa_port.plot.style import colours
 
-COUNTS = lp.TextMatrix([[1, 1, 1, 0, 0, 0], [0, 0, 1, 1, 1, 1], [1] * 6], ["$a_$", "b", "c"])
+COUNTS = lp.TextMatrix([[1, 2, 1, 0, 0, 0], [0, 0, 1, 1, 2, 3], [1] * 6], ["$a_$", "b", "c"])
 LABELS = ["$x^$"] * 3 + ["y"] * 3
 
 

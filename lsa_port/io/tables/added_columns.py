@@ -20,7 +20,8 @@ def add_columns(corpus: Corpus | None, *results: pd.Series | pd.DataFrame) -> pd
         Without a table, its columns are name, label and text. For the documents of a matrix, give
         ``None``.
     *results
-        Each has a row for some or all of the documents, matched by name. Dimensions are headed
+        Each has a row for some or all of the documents, matched by name: in its index, or in a
+        column ``document``. Dimensions are headed
         ``dim1``, ``dim2``, ... A heading that is taken gets a number.
 
     Returns
@@ -78,7 +79,8 @@ def _as_frame(result: pd.Series | pd.DataFrame) -> pd.DataFrame:
             f"A result is a Series or a DataFrame with a row for each document, not a "
             f"{type(result).__name__}. Write pd.Series(values, corpus.names, name='...')."
         )
-    return result
+    has_names_beside = "document" in result.columns and not is_named(result.index)
+    return result.set_index("document") if has_names_beside else result
 
 
 def _by_document(result: pd.DataFrame, names: tuple[str, ...]) -> pd.DataFrame:

@@ -15,7 +15,7 @@ from lsa_port.learn.classify.linear_rule import LinearRule
 from lsa_port.learn.classify.rule import Case, DecisionRule
 from lsa_port.learn.classify.unknown import reasons_for_no_label
 from lsa_port.learn.classify.wording_features import Wording
-from lsa_port.learn.documents import Documents, read_documents
+from lsa_port.learn.documents import Documents, read_documents, with_row_names
 from lsa_port.learn.labelling import class_position, entries_of
 from lsa_port.linalg import top_n
 from lsa_port.matrix.cells import Cells, column_norms, densified, read_only
@@ -264,7 +264,7 @@ class Classifier:
 
     def _read(self, new: Any, progress: Progress) -> tuple[Documents, np.ndarray]:
         """New documents as `features_of` takes them, and why each gets no label, if it does not."""
-        new = new if is_matrix(new) else as_corpus(new)
+        new = with_row_names(new, self.terms) if is_matrix(new) else as_corpus(new)
         if self.wording is None:
             read = Documents(conformed(new, self.encoder, progress))
         else:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
@@ -11,14 +11,24 @@ import pandas as pd
 from lsa_port.matrix.cells import Cells, read_only
 from lsa_port.progress import Progress
 
-if TYPE_CHECKING:
-    from lsa_port.learn.classify.classifier import Classifier
+
+class Model(Protocol):
+    """What a rule needs of its `Classifier` to give its reasons in words."""
+
+    @property
+    def terms(self) -> pd.Index: ...
+    @property
+    def classes(self) -> pd.Index: ...
+    @property
+    def basis(self) -> np.ndarray | None: ...
+    @property
+    def multi_label(self) -> bool: ...
 
 
 class Case(NamedTuple):
     """One document to explain: why is it in the class at ``label``, and not in ``rival``?"""
 
-    model: Classifier
+    model: Model
     terms: np.ndarray
     features: Cells
     label: int
