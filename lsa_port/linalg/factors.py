@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 
+from lsa_port.linalg.lapack import call_lapack
 from lsa_port.linalg.meter import Meter
 from lsa_port.linalg.products import PartitionedMatrix, column_blocks
 
@@ -11,6 +12,7 @@ _ORTHONORMAL = 5e-13
 _CHOLESKY_SPREAD = 1e5
 _SAME_MAGNITUDE = 1e-9
 _CELLS_AT_ONCE = 2**21
+_MULTIPLICATIONS_AT_ONCE = 10**10
 _NOISE = 1e-6
 
 
@@ -18,7 +20,7 @@ def both_factors(
     a: PartitionedMatrix, s: np.ndarray, v: np.ndarray, meter: Meter
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """``u``, ``s`` and ``v``, given the values and right vectors."""
-    product, k = a.pool.product, len(s)
+    k = len(s)
     meter.begin(0.9)
     dividable = s[0] < _CHOLESKY_SPREAD * s[-1]
     u = np.empty((a.shape[0], k))
@@ -26,20 +28,29 @@ def both_factors(
         a.multiply(v[:, block] / s[block] if dividable else v[:, block], u[:, block])
         meter.report(block.stop / k)
     if dividable:
-        overlaps = product(u.T, u)
+        overlaps = _product(a, u.T, u, meter)
         if is_identity(overlaps):
             return u, s, v
-        triangle = np.linalg.cholesky(overlaps).T
-        left, s, right = np.linalg.svd(triangle * s)
-        left = np.linalg.solve(triangle, left)
+        triangle = call_lapack("cholesky", overlaps, meter).T
+        left, s, right = call_lapack("svd", triangle * s, meter)
+        left = _product(a, call_lapack("inv", triangle, meter), left, meter)
     else:
-        u, triangle = np.linalg.qr(u)
-        left, s, right = np.linalg.svd(triangle)
+        u, triangle = call_lapack("qr", u, meter)
+        left, s, right = call_lapack("svd", triangle, meter)
     step = max(k, _CELLS_AT_ONCE // k)
     for start in range(0, len(u), step):
-        u[start : start + step] = product(u[start : start + step], left)
+        u[start : start + step] = _product(a, u[start : start + step], left, meter)
+    return u, s, _product(a, v, right.T, meter)
+
+
+def _product(a: PartitionedMatrix, left: np.ndarray, right: np.ndarray, meter: Meter) -> np.ndarray:
+    """``left @ right`` on the threads of ``a``, in steps between which it can be cancelled."""
+    step = max(_MULTIPLICATIONS_AT_ONCE // right.size, 1)
+    result = np.empty((len(left), right.shape[1]))
+    for start in range(0, len(left), step):
+        result[start : start + step] = a.pool.product(left[start : start + step], right)
         meter.report()
-    return u, s, product(v, right.T)
+    return result
 
 
 def is_identity(overlaps: np.ndarray) -> bool:

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 
+from lsa_port.linalg.lapack import call_lapack
 from lsa_port.linalg.meter import Meter
 
 RESOLVED = 1e-4
@@ -16,7 +17,7 @@ _CELLS_AT_ONCE = 2**21
 def gram_values(a: sparse.csr_array, meter: Meter) -> np.ndarray:
     """All singular values, largest first."""
     gram = _gram_matrix(a, meter)
-    squares = np.linalg.eigvalsh(gram)[::-1]
+    squares = call_lapack("eigvalsh", gram, meter)[::-1]
     if squares[-1] >= RESOLVED**2 * squares[0]:
         return np.sqrt(squares)
     return _decomposed(a, gram, meter)[0]
@@ -39,8 +40,7 @@ def _gram_matrix(a: sparse.csr_array, meter: Meter) -> np.ndarray:
         (thin_columns[rows] @ thin).toarray(out=gram[rows])
         meter.report(rows.start / n / 2)
     for rows in _row_blocks(*full.shape):
-        block = full[rows].toarray()
-        gram += block.T @ block
+        _add_inner_products(full[rows].toarray(), gram, meter)
         meter.report(0.5 + rows.start / full.shape[0] / 2)
     meter.report(1.0)
     return gram
@@ -50,7 +50,7 @@ def _decomposed(
     a: sparse.csr_array, gram: np.ndarray, meter: Meter
 ) -> tuple[np.ndarray, np.ndarray]:
     meter.begin(0.7)
-    squares, vectors = np.linalg.eigh(gram)
+    squares, vectors = call_lapack("eigh", gram, meter)
     meter.report(1.0)
     blurred = int(np.searchsorted(squares, RESOLVED**2 * squares[-1]))
     if blurred:
@@ -58,12 +58,19 @@ def _decomposed(
         subspace = vectors[:, :blurred].copy()
         small_gram = np.zeros((blurred, blurred))
         for rows in _row_blocks(a.shape[0], blurred):
-            image = a[rows] @ subspace
-            small_gram += image.T @ image
+            _add_inner_products(a[rows] @ subspace, small_gram, meter)
+        squares[:blurred], rotation = call_lapack("eigh", small_gram, meter)
+        for rows in _row_blocks(*subspace.shape):
+            vectors[rows, :blurred] = subspace[rows] @ rotation
             meter.report()
-        squares[:blurred], rotation = np.linalg.eigh(small_gram)
-        vectors[:, :blurred] = subspace @ rotation
     return np.sqrt(np.sort(squares.clip(min=0))[::-1]), vectors[:, ::-1]
+
+
+def _add_inner_products(block: np.ndarray, total: np.ndarray, meter: Meter) -> None:
+    """Add ``block.T @ block`` to the lower triangle of ``total``, the one that LAPACK reads."""
+    for rows in _row_blocks(*total.shape):
+        total[rows, : rows.stop] += block[:, rows].T @ block[:, : rows.stop]
+        meter.report()
 
 
 def _row_blocks(rows: int, width: int) -> list[slice]:

@@ -61,3 +61,11 @@ def _plain_lengths(rows: np.ndarray) -> np.ndarray:
 
 def _nonzero(divisors: np.ndarray) -> np.ndarray:
     return np.where(divisors == 0, 1.0, divisors)
+
+
+def zero_columns(a: Matrix) -> np.ndarray:
+    """A mask of the columns that hold nothing but 0."""
+    if isinstance(a, np.ndarray):
+        return ~np.any(a, axis=0)
+    a = a.tocsc()
+    return np.diff((a if a.data.all() else a != 0).indptr) == 0

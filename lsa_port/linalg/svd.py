@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from lsa_port.errors import ConvergenceError, Message, Setting
+from lsa_port.errors import ConvergenceError, Message, Setting, warn
 from lsa_port.linalg.factors import both_factors, fix_signs, pad_factor, zero_disconnected
 from lsa_port.linalg.gram import gram_values, gram_vectors
 from lsa_port.linalg.iterative import BLOCK, leading_vectors
 from lsa_port.linalg.lanczos import basis_size
+from lsa_port.linalg.lapack import call_lapack
 from lsa_port.linalg.meter import Meter
 from lsa_port.linalg.norms import Matrix, largest_magnitude
 from lsa_port.linalg.products import PartitionedMatrix, useful_threads
@@ -28,6 +29,7 @@ _GRAM_SIDE_PER_DIMENSION = 6
 _GRAM_COPIES = 5
 # On less work LAPACK's threads gain little, and on a busy machine they cost tenfold.
 _THREADED_LAPACK = 2000**3
+_MINUTES = 5000**3
 
 
 class SVD(NamedTuple):
@@ -64,8 +66,13 @@ def truncated_svd(a: Matrix, k: int, *, progress: Progress = silent) -> SVD:
     return SVD(u, s, v, spectrum)
 
 
-def singular_values(a: Matrix, *, progress: Progress = silent) -> np.ndarray:
-    """All singular values of ``a``, largest first, as accurate as those of `truncated_svd`."""
+def singular_values(
+    a: Matrix, *, progress: Progress = silent, if_slow: Message | None = None
+) -> np.ndarray:
+    """All singular values of ``a``, largest first, as accurate as those of `truncated_svd`.
+
+    ``if_slow`` is the warning to give first, if they and then their vectors would take minutes.
+    """
     meter = Meter(progress)
     meter.begin(0.0)
     with _solving(a):
@@ -76,8 +83,10 @@ def singular_values(a: Matrix, *, progress: Progress = silent) -> np.ndarray:
             f"Finding every singular value of a {a.shape[0]:,} × {a.shape[1]:,} matrix",
             Message("Give a number of dimensions instead, such as ", Setting("dims", 100), "."),
         )
+        if if_slow and (2 * m if isinstance(core, np.ndarray) else n) * n * n >= _MINUTES:
+            warn(if_slow)
         if isinstance(core, np.ndarray):
-            values = np.linalg.svd(core, compute_uv=False)
+            values = call_lapack("svd", core, meter, compute_uv=False)
         else:
             exponent = _normalise(core)
             values = np.ldexp(gram_values(core, meter), exponent)
@@ -139,7 +148,7 @@ def _decompose(core: Matrix, k: int, meter: Meter) -> SVD:
             f"Decomposing a dense matrix of {m * n:,} cells",
             "Keep the matrix sparse, or use fewer terms or documents.",
         )
-        u, spectrum, vt = np.linalg.svd(core, full_matrices=False)
+        u, spectrum, vt = call_lapack("svd", core, meter, full_matrices=False)
         return SVD(u[:, :k], spectrum[:k], vt[:k].T, spectrum)
 
     iterate = n > max(_GRAM_SIDE, _GRAM_SIDE_PER_DIMENSION * k)
