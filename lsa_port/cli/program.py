@@ -50,7 +50,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.simplefilter("default", lp.LsaWarning)
             warnings.showwarning = lambda message, *_, **__: console.note(_worded(message))
-            options = _parser().parse_args(arguments)
+            typed = sys.argv[1:] if arguments is None else arguments
+            options = _parser().parse_args(searching.protect_minus_words(typed))
             console.as_json = getattr(options, "json", False)
             refuse_overwriting(options)
             status = options.run(options, console)

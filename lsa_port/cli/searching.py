@@ -1,7 +1,9 @@
 """``lsa-port search`` and ``lsa-port neighbors``."""
 
+import re
 import shutil
-from argparse import Namespace
+from argparse import ArgumentTypeError, Namespace
+from collections.abc import Sequence
 from typing import Any
 
 import lsa_port as lp
@@ -17,31 +19,87 @@ from lsa_port.cli.options import (
 
 _NOTHING_FOUND = 1
 _MOST_NAMED = 5
-_RANK_AND_COSINE = 18
-_SHORTEST_SNIPPET = 30
+_RANK_AND_SCORES = 31
+_SHORTEST_SNIPPET = 20
+_OPTION = re.compile(r"--.*|-[A-Za-z]|-k=?[-\d.]+", re.DOTALL)
+_EXCLUDED_WORD = re.compile(r"-[#@]?[^\W\d_]\S*")
 
 
 def add_commands(add: AddCommand) -> None:
-    for name, summary, run in (
-        ("search", "find the documents nearest to a query", _search),
-        ("neighbors", "find the terms nearest to a word or text", _neighbors),
-    ):
-        parser = add_command(add, name, summary, run)
-        parser.add_argument("query", metavar="QUERY", nargs="+", help="one or more words")
+    search = add_command(add, "search", "find the documents that best answer a query", _search)
+    neighbors = add_command(
+        add, "neighbors", "find the terms nearest to a word or text", _neighbors
+    )
+    operators = """; '"a phrase"' must occur, and a -word must not"""
+    for parser, more in ((search, operators), (neighbors, "")):
+        parser.add_argument("query", metavar="QUERY", nargs="+", help=f"one or more words{more}")
         parser.add_argument("--top", type=positive, default=10, metavar="N", help="default: 10")
         add_k(parser)
-    parser.add_argument("--rare", action="store_true", help="also list the rarest terms")
+    search.add_argument(
+        "--by",
+        choices=["both", "meaning", "words"],
+        help="what ranks the hits (default: both; for a matrix without weights, meaning)",
+    )
+    search.add_argument(
+        "--where",
+        action="append",
+        type=_condition,
+        metavar="COLUMN=VALUE",
+        help="list only these rows; repeat it for another value or another column",
+    )
+    search.add_argument(
+        "--without", action="append", metavar="WORDS", help="a word or phrase that must not occur"
+    )
+    neighbors.add_argument("--rare", action="store_true", help="also list the rarest terms")
+
+
+def protect_minus_words(arguments: Sequence[str]) -> list[str]:
+    """argparse would take a search's ``-hotel`` for ``-h``, and ``-kitchen`` for ``-k itchen``."""
+    if not arguments or arguments[0] != "search":
+        return list(arguments)
+    end = arguments.index("--") if "--" in arguments else len(arguments)
+    kept, excluded = [], []
+    for each in arguments[1:end]:
+        if not each.startswith("-") or _OPTION.fullmatch(each):
+            kept.append(each)
+        elif _EXCLUDED_WORD.fullmatch(each):
+            excluded.append(f"--without={each[1:]}")
+        else:
+            kept.append(f" {each}")
+    return ["search", *excluded, *kept, *arguments[end:]]
+
+
+def _condition(text: str) -> tuple[str, str]:
+    column, is_given, value = text.partition("=")
+    if not is_given:
+        raise ArgumentTypeError(f"expected a column and its value, as stars=5; not {text!r}")
+    return column.strip(), value.strip()
 
 
 def _search(options: Namespace, console: Console) -> int:
-    study, text = with_documents(open_study(options, console)), " ".join(options.query)
-    query = study.space.read_query(text)
-    names = study.search(query, options.top, snippet_width=None).index
+    study, text = with_documents(open_study(options, console)), " ".join(options.query).strip()
+    where: dict[str, list[str]] = {}
+    for column, value in options.where or ():
+        where.setdefault(column, []).append(value)
+    asked = {"by": options.by, "where": where or None, "without": options.without or ()}
+    with lp.collected_warnings():
+        names = study.search(text, options.top, **asked, snippet_width=None).index
     room = shutil.get_terminal_size((120, 24)).columns - max(map(len, ["document", *names]))
-    width = max(room - _RANK_AND_COSINE, _SHORTEST_SNIPPET)
-    hits = study.search(query, options.top, snippet_width=width)
-    shown = hits[["meaning", "snippet"]].rename(columns={"meaning": "cosine"}).dropna(axis=1)
-    return _report(study, text, hits.attrs, shown.reset_index().to_dict("records"), console)
+    width = max(room - _RANK_AND_SCORES, _SHORTEST_SNIPPET)
+    with lp.collected_warnings() as warnings:
+        hits = study.search(text, options.top, **asked, snippet_width=width)
+    notes = hits.attrs
+    for note in filter(None, [notes["note"], *(() if notes["reason"] else warnings)]):
+        console.note(note)
+    if notes["excluded"] and not notes["reason"]:
+        console.note(f"Without {', '.join(map(repr, notes['excluded']))}.")
+    shown = hits.dropna(axis=1).reset_index()
+    if console.as_json:
+        shown.insert(1, "cosine", shown["meaning"])
+    elif notes["by"] != "both":
+        del shown["score"]
+    more = {name: notes[name] for name in ("by", "note", "required", "excluded")}
+    return _report(study, text, notes, shown.to_dict("records"), console, **more)
 
 
 def _neighbors(options: Namespace, console: Console) -> int:
@@ -52,7 +110,9 @@ def _neighbors(options: Namespace, console: Console) -> int:
     return _report(study, text, hits.attrs, rows, console)
 
 
-def _report(study: lp.Study, text: str, notes: Any, rows: list[dict], console: Console) -> int:
+def _report(
+    study: lp.Study, text: str, notes: Any, rows: list[dict], console: Console, **fields: Any
+) -> int:
     unknown, reason = notes["unknown"], notes["reason"]
     close = [term for word in unknown[:_MOST_NAMED] for term in study.suggest(word)[:2]]
     hint = f" Did you mean {', '.join(map(repr, close))}?" if close else ""
@@ -63,7 +123,14 @@ def _report(study: lp.Study, text: str, notes: Any, rows: list[dict], console: C
         named = ", ".join(map(repr, unknown[:_MOST_NAMED]))
         console.note(f"Not in the vocabulary: {named}{more}.{hint}")
     console.result(
-        {"query": text, "k": study.space.k, "unknown": unknown, "reason": reason, "hits": rows},
+        {
+            "query": text,
+            "k": study.space.k,
+            "unknown": unknown,
+            "reason": reason,
+            **fields,
+            "hits": rows,
+        },
         table(
             ["", *(rows[0] if rows else ())],
             ([rank, *row.values()] for rank, row in enumerate(rows, 1)),

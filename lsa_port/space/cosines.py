@@ -8,7 +8,14 @@ from scipy import sparse
 
 from lsa_port.errors import LsaError
 from lsa_port.linalg import unit_columns
-from lsa_port.matrix.cells import Cells, cells_from, densified, is_ordinary, rows_taken
+from lsa_port.linalg.norms import zero_columns
+from lsa_port.matrix.cells import (
+    Cells,
+    cells_from,
+    densified,
+    is_ordinary,
+    rows_taken,
+)
 from lsa_port.matrix.encoder import Query
 from lsa_port.matrix.labels import is_named
 from lsa_port.matrix.recipe import Recipe
@@ -17,6 +24,7 @@ from lsa_port.memory import require_floats
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.space.ranking import explained, ranked, understood
 
+NO_SHARED_WORD = "No document holds its words."
 _CELLS_IN_BLOCK = 2**22
 
 
@@ -100,14 +108,21 @@ def match_words(m: MatrixLike, text: str | Query, top: int | None = 10) -> pd.Se
     """
     m = as_matrix(m)
     query = understood(text, m.encoder)
-    cosines = np.full(len(m.docs), -np.inf)
-    if query.weights.any():
-        direction = np.zeros(len(m.terms))
-        direction[query.rows] = unit_columns(query.weights[:, None])[:, 0]
-        products = m.cells.T @ direction
-        hits = np.flatnonzero(products)
-        cosines[hits] = products[hits] / m.lengths[hits]
-    return explained(ranked(cosines, m.docs, top), query, text, "No document holds its words.")
+    cosines = word_cosines(m, query.rows, query.weights)
+    cosines[cosines == 0] = -np.inf
+    return explained(ranked(cosines, m.docs, top), query, text, NO_SHARED_WORD)
+
+
+def word_cosines(
+    m: TextMatrix, rows: np.ndarray, weights: np.ndarray, docs: np.ndarray | None = None
+) -> np.ndarray:
+    """The cosines of some ``docs``, or all, with a query that has ``weights`` in these ``rows``."""
+    direction = np.zeros(len(m.terms))
+    if weights.any():
+        direction[rows] = unit_columns(weights[:, None])[:, 0]
+    cells, lengths = (m.cells, m.lengths) if docs is None else (m.cells[:, docs], m.lengths[docs])
+    products = cells.T @ direction
+    return np.divide(products, lengths, out=products, where=products != 0).clip(-1, 1)
 
 
 def _vectors(values: Any) -> _Vectors:
@@ -129,8 +144,8 @@ def _between(left: _Vectors, right: _Vectors) -> np.ndarray:
     left_units = unit_columns(left.cells)
     right_units = left_units if right is left else unit_columns(right.cells)
     cosines = _dot_products(left_units, _matched(right_units, right.rows, left.rows))
-    cosines[_zero(left.cells), :] = np.nan
-    cosines[:, _zero(right.cells)] = np.nan
+    cosines[zero_columns(left.cells), :] = np.nan
+    cosines[:, zero_columns(right.cells)] = np.nan
     return cosines
 
 
@@ -174,9 +189,3 @@ def _dot_products(left: Cells, right: Cells) -> np.ndarray:
     for start in range(0, right.shape[1], step):
         products[:, start : start + step] = densified(by_term @ right[:, start : start + step])
     return products
-
-
-def _zero(cells: Cells) -> np.ndarray:
-    if isinstance(cells, np.ndarray):
-        return ~np.any(cells, axis=0)
-    return np.diff(cells.indptr) == 0

@@ -199,7 +199,3 @@ def _require_number(name: str, value: float, least: float, most: float) -> None:
     if isinstance(value, bool) or not isinstance(value, Real) or not least <= value <= most:
         span = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
         raise LsaError(Setting(name), f" is a number {span}, not {value!r}.")
-
-
-SEARCH_DIMS = dimcalc_share(at_most=100)
-"""The k that the command line and the app start with."""

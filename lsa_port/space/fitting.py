@@ -7,14 +7,14 @@ from numbers import Real
 
 import numpy as np
 
-from lsa_port.errors import LsaError, Setting, warn
+from lsa_port.errors import LsaError, Message, Setting, warn
 from lsa_port.linalg import SVD, frobenius_norm, singular_values, truncated_svd
 from lsa_port.matrix.cells import Cells
 from lsa_port.matrix.text_matrix import MatrixLike, as_matrix
 from lsa_port.progress import Progress, silent
 from lsa_port.space.dimcalc import DimensionRule, Leading, dimcalc_share
 from lsa_port.space.lsa_space import LSASpace, checked_k
-from lsa_port.space.spectrum import rank_of
+from lsa_port.space.spectrum import least_sum, rank_of
 
 _HALF_THE_SUM = dimcalc_share()
 # Up to this many cells, one full decomposition costs less than the spectrum and then the factors.
@@ -36,7 +36,7 @@ def lsa(
     dims
         The number of dimensions, or a rule such as ``dimcalc_share()``, the default: a function of
         all the singular values, whose result is raised to 2 as in R. A number is much faster on a
-        large matrix.
+        large matrix, and a rule that would take minutes gives a warning first.
     progress
         Called with the stage and the share of it that is done.
 
@@ -86,7 +86,7 @@ def lsa(
         recipe=m.recipe,
         spectrum=svd.spectrum,
         norm=norm,
-    )
+    )._fitted_to(m)
 
 
 def whole_spectrum(x: MatrixLike, *, progress: Progress = silent) -> np.ndarray:
@@ -126,23 +126,22 @@ def _by_rule(
     svd = None
     if isinstance(rule, DimensionRule) and rule.enough and (enough := rule.enough(count)) < count:
         svd = truncated_svd(cells, enough, progress=progress)
-        if (settled := rule.settle(_leading(svd.s, count, norm))) is not None:
+        if (settled := rule.settle(Leading(svd.s, count, least_sum(svd.s, norm)))) is not None:
             return svd, _usable(settled, count)
     if svd is not None and len(svd.spectrum) == count:
         spectrum = svd.spectrum
     else:
-        spectrum = singular_values(cells, progress=progress)
+        slow = Message(
+            f"This rule for the dimensions needs all {count:,} singular values, which can take "
+            "minutes. A number is much faster, such as ",
+            Setting("dims", 100),
+            ".",
+        )
+        spectrum = singular_values(cells, progress=progress, if_slow=slow)
     k = _usable(rule(spectrum.copy()), count)
     if svd is None or k > len(svd.s):
         svd = truncated_svd(cells, k, progress=progress)
     return svd._replace(spectrum=spectrum), k
-
-
-def _leading(s: np.ndarray, count: int, norm: float) -> Leading:
-    # No later value exceeds the last known one, so each is at least its square over that one.
-    unseen_share = max(1 - np.square(s / norm).sum() - 1e-6, 0.0)
-    least_rest = unseen_share * norm * (norm / s[-1]) if unseen_share else 0.0
-    return Leading(s, count, s.sum() + least_rest)
 
 
 def _usable(result: object, count: int) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from copy import copy
 from functools import cached_property
 from numbers import Real
 from typing import Any
@@ -12,6 +13,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from lsa_port.errors import LsaError
+from lsa_port.linalg.norms import zero_columns
 from lsa_port.matrix.cells import read_only
 from lsa_port.matrix.conforming import conformed, result_index
 from lsa_port.matrix.encoder import Encoder, Query
@@ -100,6 +102,7 @@ class LSASpace:
         self._docs = _names(docs, len(self._v), "document")
         self._spectrum = self._s if spectrum is None else read_only(checked_values(spectrum).copy())
         self._norm = norm
+        self._is_empty: np.ndarray | None = None
         self.encoder = Encoder(self._terms, recipe or Recipe())
 
     @property
@@ -173,6 +176,7 @@ class LSASpace:
         smaller._u, smaller._s, smaller._v = self._u[:, :k], self._s[:k], self._v[:, :k]
         smaller._terms, smaller._docs, smaller.encoder = self._terms, self._docs, self.encoder
         smaller._spectrum, smaller._norm = self._spectrum, self._norm
+        smaller._is_empty = self._is_empty
         return smaller
 
     def frobenius_error(self) -> pd.Series:
@@ -375,9 +379,8 @@ class LSASpace:
         """
         self._require_documents()
         query = understood(text, self.encoder)
-        direction = self.direction_of(query)
-        if len(marked := positions_of(relevant, self._docs, "document")):
-            direction = _unit(direction) + _unit(self._doc_directions.unit(marked).sum(axis=0))
+        marked = positions_of(relevant, self._docs, "document")
+        direction = self._doc_directions.pulled(self.direction_of(query), marked)
         return explained(self._doc_directions.nearest(direction, top), query, text, OUTSIDE)
 
     def neighbors(self, text: str | Query, top: int | None = 10, *, among: Any = _ALL) -> pd.Series:
@@ -474,6 +477,12 @@ class LSASpace:
         direction = self._half_doc_directions.unit(self._doc_position(doc))
         return self._half_term_directions.nearest(direction, top, self._outside(among))
 
+    def _fitted_to(self, m: TextMatrix) -> LSASpace:
+        """This space, knowing which documents are empty. Those that it misses are zero too."""
+        knowing = copy(self)
+        knowing._is_empty = zero_columns(m.cells)
+        return knowing
+
     def _outside(self, among: Any, also: np.ndarray | slice = slice(0)) -> np.ndarray:
         """The rows of the terms that are not ``among`` these, and ``also`` those."""
         is_out = np.ones(len(self._terms), bool)
@@ -538,7 +547,3 @@ def _factor(values: ArrayLike, k: int) -> np.ndarray:
 
 def _names(names: Iterable[str], count: int, kind: str) -> pd.Index:
     return name_index(checked_names(names, count, kind))
-
-
-def _unit(vector: np.ndarray) -> np.ndarray:
-    return vector / (np.linalg.norm(vector) or 1.0)

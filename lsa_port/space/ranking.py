@@ -47,18 +47,31 @@ class Directions:
         scaled = self._factor[rows][..., columns] * self._scale[columns]
         return scaled * self._inverse_lengths[rows, None]
 
-    def nearest(
-        self, direction: np.ndarray, top: int | None, without: Sequence[int] | np.ndarray = ()
-    ) -> pd.Series:
+    def cosines(self, direction: np.ndarray) -> np.ndarray:
+        """The cosine of each row, or -inf where it or ``direction`` is zero."""
         length = np.sqrt(direction @ direction)
         if not length:
-            return ranked(np.empty(0), self._names, top)
+            return np.full(len(self._names), -np.inf)
         cosines = self._factor @ (direction * (self._scale / length))
         cosines *= self._inverse_lengths
         cosines[self._absent] = -np.inf
+        return cosines
+
+    def pulled(self, direction: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """``direction``, turned halfway to the mean of these rows."""
+        return unit(direction) + unit(self.unit(rows).sum(axis=0)) if len(rows) else direction
+
+    def nearest(
+        self, direction: np.ndarray, top: int | None, without: Sequence[int] | np.ndarray = ()
+    ) -> pd.Series:
+        cosines = self.cosines(direction)
         if len(without):
             cosines[without] = -np.inf
         return ranked(cosines, self._names, top)
+
+
+def unit(vector: np.ndarray) -> np.ndarray:
+    return vector / (np.linalg.norm(vector) or 1.0)
 
 
 def ranked(cosines: np.ndarray, names: pd.Index, top: int | None) -> pd.Series:

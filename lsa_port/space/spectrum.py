@@ -26,6 +26,13 @@ def rank_of(s: np.ndarray) -> int:
     return int(np.count_nonzero(s > ACCURACY * s[0]))
 
 
+def least_sum(leading: np.ndarray, norm: float) -> float:
+    """A lower bound on the sum of all singular values, from the first and the Frobenius norm."""
+    # No later value exceeds the last known one, so each is at least its square over that one.
+    unseen_share = max(1 - np.square(leading / norm).sum() - 1e-6, 0.0)
+    return leading.sum() + (unseen_share * norm * (norm / leading[-1]) if unseen_share else 0.0)
+
+
 def by_k(values: np.ndarray, name: str) -> pd.Series:
     return pd.Series(values, pd.RangeIndex(1, len(values) + 1, name="k"), name=name)
 

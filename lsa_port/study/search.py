@@ -1,27 +1,26 @@
 """A study's rankings of documents and of terms."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import LsaError, Setting, collected_warnings, warn
+from lsa_port.errors import LsaError, Setting
+from lsa_port.linalg import top_n
 from lsa_port.matrix import Query
 from lsa_port.progress import silent
-from lsa_port.space import cosine, match_words, similarity
-from lsa_port.space.ranking import checked_top
-from lsa_port.study import checks
+from lsa_port.space import similarity
+from lsa_port.study import checks, hits
 from lsa_port.study.defaults import NO_DATA
+from lsa_port.study.operators import read_operators
 from lsa_port.study.stages import Stages
-from lsa_port.text import snippet
 
-RANKINGS = ("meaning", "words")
-
-# In a large corpus, a word seen in a few documents is nearest to everything in them.
-_DOCUMENTS_PER_USE = 1000
-_MOST_USES_ASKED = 10
-_TERMS_OF_A_DOCUMENT = 5
+# A word seen in a few documents is nearest to everything in them.
+_MIN_DOCS_FROM_SIZE = {10: 2, 100: 3, 1000: 5, 10_000: 10}
+# So few terms can be judged by eye, and a textbook's example must keep them all.
+_TINY_VOCABULARY = 100
+_TERMS_TO_LEAVE = 10
 
 
 class Searching:
@@ -34,12 +33,19 @@ class Searching:
         """The fewest documents that a term must be in to be listed by `neighbors`."""
         return neighbor_min_docs(self._stages)
 
+    @property
+    def rankings(self) -> tuple[str, ...]:
+        """What `search` can rank this study's documents ``by``. The first is its default."""
+        return hits.rankings(self._stages)
+
     def search(
         self,
         text: str | Query,
         top: int | None = 10,
         *,
-        by: str = "meaning",
+        by: str | None = None,
+        where: Any = None,
+        without: Iterable[str] = (),
         relevant: Iterable[str | int] = (),
         snippet_width: int | None = 160,
     ) -> pd.DataFrame:
@@ -48,11 +54,20 @@ class Searching:
         Parameters
         ----------
         text
-            A few words, or a whole document.
+            A few words, or a whole document. "A quoted phrase" must occur and a -word or
+            -"phrase" must not, in any of their forms. These signs mean nothing in a text of
+            several lines or more than 30 words, or in a `Query`.
         top
             How many, or ``None`` for all.
         by
-            Rank by "meaning", the cosine in the space, or by "words", the cosine without LSA.
+            Rank by "meaning", the cosine in the space; by "words", the cosine without LSA; or by
+            "both". ``None`` is "both", but "meaning" for a matrix without weights and for a space
+            without counts.
+        where
+            List only these documents: a mask, names, positions, or for some columns of the table
+            the value or values that they may have, as ``{"stars": [1, 2]}``. No score changes.
+        without
+            More words or phrases that must not occur.
         relevant
             Documents that are known to be good hits. They pull the query towards them.
         snippet_width
@@ -62,23 +77,50 @@ class Searching:
         -------
         pandas.DataFrame
             By document: the ``score`` that ranks it, ``meaning``, ``words`` and ``snippet``. The
-            last two are missing where there are no counts or texts. ``attrs`` holds the query's
-            ``"terms"``, its ``"unknown"`` words and, if there is no hit, the ``"reason"``.
+            last two are missing where there are no counts or texts. ``attrs`` holds what it is
+            ranked ``"by"`` and any ``"note"`` on that; the query's ``"terms"``, its ``"unknown"``
+            and ``"ignored"`` words, and what is ``"required"`` and ``"excluded"``; and if there
+            is no hit, the ``"reason"``.
 
         Examples
         --------
         >>> hits = lp.Study(lp.example("ship")).search("ship ocean")
         >>> hits.loc["d2", ["meaning", "words"]].astype(float).round(2).tolist()
         [0.97, 0.5]
+        >>> study = lp.Study(["a front desk", "the desk in front", "rude front desks", "a pool"])
+        >>> list(study.search('"front desk" -rude').index)
+        ['d1']
         """
-        return search(self._stages, text, top, by, relevant, snippet_width)
+        listing = hits.Listing(top, by, where, snippet_width)
+        return hits.search(self._stages, text, relevant, without, listing)
+
+    def plain_query(self, text: str) -> str:
+        """The part of a query that `search` ranks by, for `neighbors` or a map.
+
+        Parameters
+        ----------
+        text
+            A query as it was typed.
+
+        Returns
+        -------
+        str
+            Without its -words, and without the marks around its phrases.
+
+        Examples
+        --------
+        >>> lp.Study(lp.example("ship")).plain_query('"ship ocean" -wood')
+        'ship ocean'
+        """
+        return read_operators(text).text
 
     def similar_documents(
         self,
         doc: str | int,
         top: int | None = 10,
         *,
-        by: str = "meaning",
+        by: str | None = None,
+        where: Any = None,
         snippet_width: int | None = 160,
     ) -> pd.DataFrame:
         """The other documents that are most like one.
@@ -87,7 +129,7 @@ class Searching:
         ----------
         doc
             Its name or position.
-        top, by, snippet_width
+        top, by, where, snippet_width
             As in `search`.
 
         Returns
@@ -95,7 +137,7 @@ class Searching:
         pandas.DataFrame
             As from `search`, with the document's heaviest terms as ``attrs["terms"]``.
         """
-        return similar(self._stages, doc, top, by, snippet_width)
+        return hits.similar(self._stages, doc, hits.Listing(top, by, where, snippet_width))
 
     def neighbors(
         self, text: str | Query, top: int | None = 10, *, min_docs: int | None = None
@@ -176,50 +218,16 @@ class Searching:
         return similarity(self._stages.space(silent), a, b)
 
 
-def search(
-    stages: Stages,
-    text: str | Query,
-    top: int | None,
-    by: str,
-    relevant: Iterable[str | int],
-    snippet_width: int | None,
-) -> pd.DataFrame:
-    space, weighted = stages.space(silent), stages.weighted(silent)
-    _require_ranking(stages, by)
-    query = text if isinstance(text, Query) else space.read_query(text)
-    meaning = space.search(query, top if by == "meaning" else None, relevant=relevant)
-    words = None if weighted is None else match_words(weighted, query, None)
-    hits = _table(stages, meaning, words, by, top, query.terms, snippet_width)
-    hits.attrs["unknown"] = list(query.unknown)
-    if hits.attrs["reason"] and not isinstance(text, Query):
-        warn(f"Nothing found. {hits.attrs['reason']}")
-    return hits
-
-
-def similar(
-    stages: Stages, doc: str | int, top: int | None, by: str, snippet_width: int | None
-) -> pd.DataFrame:
-    space, weighted = stages.space(silent), stages.weighted(silent)
-    _require_ranking(stages, by)
-    meaning = space.similar_documents(doc, top if by == "meaning" else None)
-    meaning.attrs["reason"] = "This document has no place in the space."
-    if weighted is None:
-        return _table(stages, meaning, None, by, top, (), snippet_width)
-    column = weighted[:, doc]
-    with collected_warnings():
-        cosines = cosine(weighted[:, [doc]], weighted).drop(column.name)
-    words = cosines[cosines > 0].sort_values(ascending=False, kind="stable")
-    words.attrs["reason"] = "No other document shares a word with this one."
-    terms = tuple(column[column > 0].nlargest(_TERMS_OF_A_DOCUMENT).index)
-    return _table(stages, meaning, words, by, top, terms, snippet_width)
-
-
 def neighbor_min_docs(stages: Stages) -> int:
     """The fewest documents that a term must be in to be listed as a neighbour."""
     if (doc_freq := stages.doc_freq(silent)) is None:
         return 1
-    least = min(len(stages.space(silent).docs) // _DOCUMENTS_PER_USE + 1, _MOST_USES_ASKED)
-    return least if np.median(doc_freq) < least <= doc_freq.max() else 1
+    documents = len(stages.space(silent).docs)
+    if max(documents, len(doc_freq)) <= _TINY_VOCABULARY or np.count_nonzero(doc_freq > 1) < 2:
+        return 1
+    by_size = max((n for size, n in _MIN_DOCS_FROM_SIZE.items() if documents >= size), default=1)
+    commonest = doc_freq[top_n(doc_freq, _TERMS_TO_LEAVE)]
+    return min(by_size, max(int(commonest[-1]), 2))
 
 
 def common_terms(stages: Stages, min_docs: int | None) -> np.ndarray | slice:
@@ -230,37 +238,3 @@ def common_terms(stages: Stages, min_docs: int | None) -> np.ndarray | slice:
     if (doc_freq := stages.doc_freq(silent)) is None:
         raise LsaError(Setting("min_docs"), f" cannot apply to {NO_DATA}.")
     return doc_freq >= least
-
-
-def _require_ranking(stages: Stages, by: str) -> None:
-    checks.checked("by", by, checks.one_of(RANKINGS))
-    if by == "words" and stages.weighted(silent) is None:
-        raise LsaError(Setting("by", by), f" cannot apply to {NO_DATA}.")
-
-
-def _table(
-    stages: Stages,
-    meaning: pd.Series,
-    words: pd.Series | None,
-    by: str,
-    top: int | None,
-    terms: Sequence[str],
-    snippet_width: int | None,
-) -> pd.DataFrame:
-    ranking = words if by == "words" and words is not None else meaning
-    best = ranking.iloc[: checked_top(top)]
-    corpus, tokenizer = stages.source.corpus, stages.space(silent).encoder.tokenizer
-    snippets = None
-    width = checks.checked("snippet_width", snippet_width, checks.count, None)
-    if width and corpus is not None:
-        texts = map(corpus.text, best.index)
-        snippets = [snippet(text, terms, tokenizer, width).text for text in texts]
-    columns = {
-        "score": best.to_numpy(),
-        "meaning": meaning.reindex(best.index, fill_value=0.0).to_numpy(),
-        "words": np.nan if words is None else words.reindex(best.index, fill_value=0.0).to_numpy(),
-        "snippet": snippets,
-    }
-    hits = pd.DataFrame(columns, best.index.rename("document"))
-    hits.attrs = {"terms": list(terms), "reason": None if len(hits) else ranking.attrs["reason"]}
-    return hits

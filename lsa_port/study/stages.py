@@ -13,14 +13,16 @@ from lsa_port.learn.select.features import weighted_features
 from lsa_port.matrix import TextMatrix, count_corpus, trim_terms
 from lsa_port.matrix.counting import document_frequencies
 from lsa_port.progress import Progress
-from lsa_port.space import LSASpace, dimcalc_share, lsa
+from lsa_port.space import LSASpace, lsa
 from lsa_port.space.spectrum import rank_of
+from lsa_port.space.word_index import WordIndex
+from lsa_port.study.dimensions import MOST_BY_DEFAULT, choose_k
 from lsa_port.study.settings import UNWEIGHTED, WEIGHTS, WORDS, Settings
 from lsa_port.study.sources import Source, with_labels
+from lsa_port.study.word_order import WordOrder
 from lsa_port.study.words import tokenizer_for
 from lsa_port.text import Corpus, Tokenizer
 
-_DEFAULT_DIMS = dimcalc_share(at_most=100)
 # Up to this size every dimension is computed at once, so that a new k never has to wait.
 _ALL_DIMENSIONS_UP_TO = 300
 _DIMENSIONS_AT_A_TIME = 50
@@ -31,11 +33,13 @@ _DEPENDS_ON = {
     "corpus": ("label",),
     "tokenizer": WORDS,
     "all_counts": WORDS,
+    "word_order": WORDS,
     "counts": _COUNTING,
     "weighted": _FITTING,
     "default_k": _FITTING,
     "full_space": _FITTING,
     "doc_freq": _FITTING,
+    "word_index": _FITTING,
     "space": (*_FITTING, "k"),
 }
 
@@ -63,6 +67,8 @@ class Stages:
 
     def __init__(self, source: Source, settings: Settings, is_fixed: bool = False, **given: Any):
         self.source, self.settings, self.is_fixed = source, settings, is_fixed
+        if (weighted := given.get("weighted")) is not None:
+            given |= {name: given[name]._fitted_to(weighted) for name in ("full_space", "space")}
         self.slots: dict[str, list[Any]] = {
             stage: [given[stage]] if stage in given else [] for stage in _DEPENDS_ON
         }
@@ -119,18 +125,13 @@ class Stages:
 
     @_stage
     def default_k(self, progress: Progress) -> int:
-        space = self._fit(_DEFAULT_DIMS, progress)
-        if space.k < self.largest_k() <= _ALL_DIMENSIONS_UP_TO:
-            self._fit(self.largest_k(), progress)
-        return space.k
+        return choose_k(self._fit(MOST_BY_DEFAULT, progress), self._weighted_matrix(progress))
 
     @_stage
     def space(self, progress: Progress) -> LSASpace:
         k = self.settings.k or self.default_k(progress)
         if not self._has_dimensions(k):
-            most = min(self._weighted_matrix(progress).shape)
-            ahead = -(-k // _DIMENSIONS_AT_A_TIME) * _DIMENSIONS_AT_A_TIME
-            self._fit(most if most <= _ALL_DIMENSIONS_UP_TO else min(ahead, most), progress)
+            self._fit(-(-k // _DIMENSIONS_AT_A_TIME) * _DIMENSIONS_AT_A_TIME, progress)
         full = self.known("full_space")
         if k > full.k:
             warn(Setting("k"), f" is {full.k:,} instead of {k:,}: there are no more dimensions.")
@@ -143,6 +144,21 @@ class Stages:
             return None
         rows = counts.terms.get_indexer(self.space(progress).terms)
         return np.where(rows < 0, 0, document_frequencies(counts.cells)[rows])
+
+    @_stage
+    def word_index(self, progress: Progress) -> WordIndex | None:
+        """The plain counts of the space's terms, by term. It serves every k."""
+        counts, weighted = self.counts(progress), self.weighted(progress)
+        if counts is None or weighted is None:
+            return None
+        return WordIndex(counts.over(weighted.terms).cells)
+
+    @_stage
+    def word_order(self, progress: Progress) -> WordOrder | None:
+        """Only a search for a phrase asks for this, since it takes as long as counting."""
+        if (corpus := self.source.corpus) is None:
+            return None
+        return WordOrder(corpus, self.tokenizer(progress), progress)
 
     def has_space(self) -> bool:
         """Whether the space needs no fit."""
@@ -166,9 +182,11 @@ class Stages:
         assert weighted is not None
         return weighted
 
-    def _fit(self, dims: Any, progress: Progress) -> LSASpace:
-        """A space without its dimensions beyond the rank. The largest so far is kept."""
+    def _fit(self, k: int, progress: Progress) -> LSASpace:
+        """A space of ``k`` dimensions or more, but none beyond the rank. The largest is kept."""
         weighted = self._weighted_matrix(progress)
+        most = min(weighted.shape)
+        dims = most if most <= _ALL_DIMENSIONS_UP_TO else min(k, most)
         # The only warning is of those dimensions.
         with collected_warnings():
             space = lsa(weighted, dims, progress=progress)

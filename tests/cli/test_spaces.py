@@ -30,9 +30,11 @@ def test_the_demo_shows_the_ship_example_without_loading_heavy_modules():
 
 def test_search_prints_ten_documents_with_scores_and_snippets(run):
     corpus = lp.read_corpus("reviews.csv")
-    expected = default_space(corpus).search("noisy room")
+    expected = lp.Study(corpus).search("noisy room")[["score", "meaning", "words"]]
     lines = run("search", "reviews.csv", "noisy", "room").out.splitlines()[1:]
-    assert [line.split()[1:3] for line in lines] == [[n, f"{c:.3f}"] for n, c in expected.items()]
+    assert [line.split()[1:5] for line in lines] == [
+        [name, *(f"{score:.3f}" for score in scores)] for name, *scores in expected.itertuples()
+    ]
     assert "nois" in "".join(lines).lower()
 
 

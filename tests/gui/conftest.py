@@ -149,7 +149,7 @@ class User:
 
     def search(self, text):
         self.type(self.go("search").field, text)
-        return self.page.by_lsa.listing.scores
+        return self.page.hits.listing.scores
 
     def exported_script(self):
         """The variables of the exported script, after running it."""

@@ -16,10 +16,12 @@ def test_the_ship_example_reads_097_beside_050(user):
     user.type(user.window.k_control.number, 5)
     user.type(user.window.k_control.number, 2)
     user.search("ship ocean")
-    rows = user.page.by_lsa.model()
+    rows = user.page.hits.model()
     assert rows.index(1).data() == "d2  0.97  words 0.50"
-    assert user.page.lsa_card.note.text() == "Cosine in all 2 dimensions"
-    assert list(user.page.by_words.listing.scores.index) == ["d1", "d3", "d2"]
+    assert user.page.hits_card.note.text() == "Cosine in all 2 dimensions"
+    user.pick(user.page.ranking, "By words")
+    assert list(user.page.hits.listing.scores.index) == ["d1", "d3", "d2"]
+    assert rows.index(2).data() == "d2  0.50  meaning 0.97"
     assert_allclose(
         user.page.map.drawn.query / user.state.space.sk, [0.423527, -0.506334], atol=1e-6
     )
@@ -40,32 +42,33 @@ def test_completion_suggestions_and_a_query_without_known_words(user):
     assert user.state.choices.search.text == "cold break"
 
     assert user.search("Waitter").empty
-    assert "waitter" in page.lsa_card.notice.text.text()
+    assert "waitter" in page.hits_card.notice.text.text()
     user.click(page.offers.itemAt(0).widget())
     assert page.field.text() == "waiter"
     user.search("")
-    assert "Type a few words" in page.lsa_card.notice.text.text()
+    assert "Type a few words" in page.hits_card.notice.text.text()
 
 
 def test_reading_starring_and_more_like_this(user, reviews):
     corpus, _, space = reviews
     user.example("reviews")
+    user.pick(user.go("search").ranking, "By meaning")
     hits = user.search("noisy")
     page = user.page
-    user.click_row(page.by_lsa, 0)
+    user.click_row(page.hits, 0)
     assert page.text.view.toPlainText() == corpus.text(hits.index[0])
     assert [mark.cursor.selectedText().lower() for mark in page.text.view.extraSelections()] == [
         "noisy"
     ]
 
-    user.click_row(page.by_lsa, 2, from_right=10)
+    user.click_row(page.hits, 2, from_right=10)
     refined = space.search("noisy", 50, relevant=[hits.index[2]])
-    assert page.by_lsa.listing.scores["cosine"].to_dict() == pytest.approx(refined.to_dict())
+    assert page.hits.listing.scores["meaning"].to_dict() == pytest.approx(refined.to_dict())
 
-    user.click_row(page.by_lsa, 1)
+    user.click_row(page.hits, 1)
     user.click(page.text.more)
     similar = space.similar_documents(refined.index[1], 50)
-    assert page.by_lsa.listing.scores["cosine"].to_dict() == pytest.approx(similar.to_dict())
+    assert page.hits.listing.scores["meaning"].to_dict() == pytest.approx(similar.to_dict())
 
 
 def test_associate_with_its_measure_and_threshold(user):
@@ -207,7 +210,7 @@ def test_markup_and_formulas_show_as_typed(user):
     user.open(user.folder / "&work.lsa")
     assert set(names) <= {placed.name for placed in user.page.map.drawn.names.placed}
     hits = user.search("ship <u>")
-    user.click_row(user.page.by_lsa, list(hits.index).index(names[0]))
+    user.click_row(user.page.hits, list(hits.index).index(names[0]))
     reader = user.page.text
     assert reader.view.toPlainText() == corpus.texts[0]
     assert [mark.cursor.selectedText() for mark in reader.view.extraSelections()] == ["ship"]

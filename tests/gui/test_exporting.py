@@ -25,8 +25,8 @@ def test_a_table_is_copied_and_exported_in_the_order_shown(user):
     user.example("ship")
     hits = user.search("ship ocean")
     for name in ("hits.csv", "hits.xlsx"):
-        use_card_menu(user, user.page.lsa_card, "Export…", user.folder / name)
-        assert_allclose(lp.read_table(user.folder / name)[["cosine", "words"]], hits)
+        use_card_menu(user, user.page.hits_card, "Export…", user.folder / name)
+        assert_allclose(lp.read_table(user.folder / name)[["meaning", "words"]], hits)
 
     pane = user.page.close_terms
     header = pane.table.horizontalHeader()
@@ -69,7 +69,7 @@ def test_typed_text_stays_text_in_the_script(user):
     hits = user.search(query)
     script = user.exported_script()
     assert script["query"] == query
-    assert_allclose(script["hits"]["meaning"], hits["cosine"])
+    assert_allclose(script["hits"]["meaning"], hits["meaning"])
 
 
 def test_a_matrix_too_large_for_a_table_is_sent_to_a_sparse_format(user, monkeypatch):

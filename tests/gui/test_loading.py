@@ -17,7 +17,7 @@ def test_a_semicolon_csv_from_picking_columns_to_reopening(user, italian_csv):
     expected = lp.Study(corpus, language="italian").space.search("caffè lento", None).to_dict()
     user.paste(user.go("search").field, "caffè lento")
     user.qtbot.keyClick(user.page.field, Qt.Key.Key_Return)
-    assert user.page.by_lsa.listing.scores["cosine"].to_dict() == pytest.approx(expected)
+    assert user.page.hits.listing.scores["meaning"].to_dict() == pytest.approx(expected)
 
     assert user.window.isWindowModified()
     user.menu("Save", user.folder / "work")
@@ -31,7 +31,7 @@ def test_a_semicolon_csv_from_picking_columns_to_reopening(user, italian_csv):
     user.open(user.folder / "work.lsa")
     page = user.go("search")
     assert (user.state.settings, page.field.text()) == (settings, "caffè lento")
-    assert page.by_lsa.listing.scores["cosine"].to_dict() == pytest.approx(expected)
+    assert page.hits.listing.scores["meaning"].to_dict() == pytest.approx(expected)
     assert user.state.labels == corpus.labels
     assert user.state.vocabulary.starting_with("Camer") == ["cameriere"]
     assert user.exported_script()["hits"]["meaning"].to_dict() == pytest.approx(expected)

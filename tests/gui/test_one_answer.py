@@ -50,7 +50,7 @@ def of_command(capsys, path, *flags, k=()):
 
 
 def of_app_and_script(user):
-    hits = user.search(QUERY)["cosine"].head(10).to_dict()
+    hits = user.search(QUERY)["meaning"].head(10).to_dict()
     cosines = user.page.close_terms.table.table()["cosine"].head(10).tolist()
     page = user.go("classify")
     user.pick(page.method, "kNN")

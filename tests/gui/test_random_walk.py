@@ -110,8 +110,8 @@ def test_no_exception_stale_view_or_leaked_thread(user, caplog, seed):
     state = user.state
     assert user.controller.wanted == state.settings
     assert user.window.k_control.number.value() == state.space.k
-    user.controller.choose("search", text=state.space.terms[0], like=None, relevant=())
-    hits = user.go("search").by_lsa.listing.scores["cosine"]
-    assert hits.to_dict() == state.space.search(state.space.terms[0], 50).to_dict()
+    user.controller.choose("search", text=state.space.terms[0], like=None, relevant=(), by=None)
+    hits = user.go("search").hits.listing.scores["meaning"]
+    assert hits.to_dict() == state.study.search(state.space.terms[0], 50)["meaning"].to_dict()
     afresh = lp.Study(state.corpus or state.counts, state.settings).space
     assert_allclose(state.space.sk, afresh.sk, atol=1e-8)

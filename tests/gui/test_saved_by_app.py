@@ -33,4 +33,4 @@ def test_the_settings_choices_and_answers_of_version_1_survive(user):
     best = lp.select_terms(counts, corpus.labels, 10, "mutual_information")
     space = lp.lsa(best * lp.gw_idf(best), 3)
     expected = space.search("human computer", relevant=["c3"]).to_dict()
-    assert user.go("search").by_lsa.listing.scores["cosine"].to_dict() == pytest.approx(expected)
+    assert user.go("search").hits.listing.scores["meaning"].to_dict() == pytest.approx(expected)

@@ -42,7 +42,7 @@ def test_starred_hits_are_work(user):
     user.example("ship")
     user.search("boat")
     assert not user.controller.has_unsaved_work
-    user.click_row(user.page.by_lsa, 0, from_right=12)
+    user.click_row(user.page.hits, 0, from_right=12)
     assert user.controller.has_unsaved_work
 
 

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::lsa_port.LsaWarning")
 
 def check_script(user):
     user.controller.choose("associate", is_on=True, in_space=False, threshold=0.1)
-    hits = user.search("noisy")["cosine"].head(10)
+    hits = user.search("noisy")["meaning"].head(10)
     associated = user.controller.outcome(Associate("noisy", user.state.choices.associate)).result
     if user.state.classes:
         user.click(user.go("classify").start)

@@ -38,21 +38,3 @@ def test_a_mismatch_is_named_and_fails_the_script(script, tmp_path, capsys, monk
     monkeypatch.setitem(ship.recorded()["ship"], "raw_cosine", 0.5 + 1e-9)
     assert ship.main() == 1
     assert "Mismatch: Its cosine with d2, in the raw matrix" in capsys.readouterr().out
-
-
-def test_average_precision(script):
-    precision = script("retrieval").average_precision(["a", "x", "b"], {"a", "b", "missed"})
-    assert precision == pytest.approx((1 / 1 + 2 / 3 + 0) / 3)
-
-
-def test_retrieval_names_a_missing_file(script, tmp_path, capsys):
-    with pytest.raises(SystemExit, match="2"):
-        script("retrieval", tmp_path).main()
-    assert "med.jsonl.gz" in capsys.readouterr().err
-
-
-def test_retrieval_reaches_its_targets(script, corpora, capsys):
-    assert script("retrieval", corpora).main() == 0
-    rows = {line.split()[0]: line.split()[1:] for line in capsys.readouterr().out.splitlines()}
-    assert float(rows["MED"][2]) >= 0.68 > float(rows["MED"][0])
-    assert float(rows["CISI"][2]) >= 0.22

@@ -36,8 +36,12 @@ def test_a_file_of_version_1_answers_as_it_did_also_when_refitted_or_saved_again
         assert space.search(QUERY, 5).to_dict() == pytest.approx(expected["hits"])
     for study in (opened, opened.refit(), lp.Study(tmp_path / "again.lsa")):
         assert study.space.k == expected["k"]
-        assert study.search(QUERY, 5)["meaning"].to_dict() == pytest.approx(expected["hits"])
-        assert_allclose(study.neighbors("breakfast", 5), list(expected["neighbors"].values()))
+        assert study.search(QUERY, 5, by="meaning")["score"].to_dict() == pytest.approx(
+            expected["hits"]
+        )
+        assert_allclose(
+            study.neighbors("breakfast", 5, min_docs=1), list(expected["neighbors"].values())
+        )
     textbook = opened.evaluate("naive_bayes", options={"alpha": 1}, abstain=False)
     assert textbook.accuracy == expected["accuracy"]["multinomial"]
     assert opened.evaluate("knn", abstain=False).accuracy == expected["accuracy"]["knn"]

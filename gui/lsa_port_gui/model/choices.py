@@ -31,11 +31,12 @@ class MapChoice:
 
 @dataclass(frozen=True)
 class SearchChoice:
-    """A typed query, or the document that others should be ``like``."""
+    """A typed query, or the document that others should be ``like``. ``by=None`` is the default."""
 
     text: str = ""
     like: str | None = None
     relevant: tuple[str, ...] = ()
+    by: Annotated[str, ("both", "meaning", "words")] | None = None
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
-"""What the views show about a query, a term or a document. All of it is quick."""
+"""What the views show about a query, a term or a document. Nearly all of it is quick."""
 
-from collections.abc import Sized
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass
-from functools import partial
 
 import pandas as pd
 
 import lsa_port as lp
+from lsa_port_gui.model.analyses import Analysis
+from lsa_port_gui.model.choices import SearchChoice
 from lsa_port_gui.model.state import State
 
 HITS = 50
@@ -14,44 +15,71 @@ CLOSE_TERMS = 25
 _TERMS_FOR_TEXT = 40
 _TOY_SIZE = 30
 _WORDS_WITH_SUGGESTIONS = 2
+_COLUMNS = {
+    "both": ["score", "meaning", "words"],
+    "meaning": ["meaning", "words"],
+    "words": ["words", "meaning"],
+}
 
 
 @dataclass(frozen=True)
 class Findings:
-    """The hits are those of `Study.search`. ``by_words`` is ``None`` without a matrix."""
+    """``scores`` are those of `Study.search`, with the one that ranks the hits first."""
 
-    by_lsa: pd.DataFrame
-    by_words: pd.DataFrame | None
+    scores: pd.DataFrame
     terms: pd.Series
-    known: tuple[str, ...] = ()
-    unknown: tuple[str, ...] = ()
-    ignored: tuple[str, ...] = ()
+    known: Sequence[str] = ()
+    unknown: Sequence[str] = ()
+    ignored: Sequence[str] = ()
+    required: Sequence[str] = ()
+    excluded: Sequence[str] = ()
     reason: str | None = None
     suggestions: tuple[tuple[str, str], ...] = ()
 
 
+@dataclass(frozen=True)
+class FindWithOperators(Analysis):
+    """The first search for a phrase reads every text, which must not hold up the window."""
+
+    title = "Searching"
+    search: SearchChoice
+
+    def run(self, state: State, progress: lp.Progress) -> Findings:
+        return find(state)
+
+
+def ranking_of(state: State) -> str:
+    """The chosen ranking, if this study can give it."""
+    chosen, possible = state.choices.search.by, state.study.rankings
+    return chosen if chosen is not None and chosen in possible else possible[0]
+
+
 def find(state: State) -> Findings:
     """The answer to the chosen search."""
-    study, search = state.study, state.choices.search
+    study, search, by = state.study, state.choices.search, ranking_of(state)
     if search.like is not None:
-        hits = partial(study.similar_documents, search.like, HITS, snippet_width=None)
-        by_lsa, terms = hits(), study.terms_near(search.like, CLOSE_TERMS)
-        by_words = None if study.weighted is None else hits(by="words")
-        known = tuple(by_lsa.attrs["terms"])
-        return Findings(by_lsa, by_words, terms, known, reason=by_lsa.attrs["reason"])
-    query, terms = study.space.read_query(search.text), neighbors_of(state, search.text)
-    hits = partial(study.search, query, HITS, relevant=search.relevant, snippet_width=None)
-    has_documents = len(study.space.docs)
-    by_lsa = hits() if has_documents else pd.DataFrame(columns=["meaning", "words"])
-    by_words = None if study.weighted is None else hits(by="words")
-    reason = (by_lsa if has_documents else terms).attrs["reason"]
+        hits = study.similar_documents(search.like, HITS, by=by, snippet_width=None)
+        terms = study.terms_near(search.like, CLOSE_TERMS)
+        return Findings(_scores(hits), terms, hits.attrs["terms"], reason=hits.attrs["reason"])
+    query = study.space.read_query(study.plain_query(search.text))
+    terms = neighbors_of(state, query.text)
     suggestions = tuple(
         (word, term)
         for word in query.unknown[:_WORDS_WITH_SUGGESTIONS]
         for term in study.suggest(word)
     )
     words = query.terms, query.unknown, query.ignored
-    return Findings(by_lsa, by_words, terms, *words, reason, suggestions)
+    if study.space.docs.empty:
+        scores = pd.DataFrame(columns=["meaning"])
+        return Findings(scores, terms, *words, (), (), terms.attrs["reason"], suggestions)
+    with lp.collected_warnings():
+        hits = study.search(search.text, HITS, by=by, relevant=search.relevant, snippet_width=None)
+    notes = hits.attrs["required"], hits.attrs["excluded"], hits.attrs["reason"]
+    return Findings(_scores(hits), terms, *words, *notes, suggestions)
+
+
+def _scores(hits: pd.DataFrame) -> pd.DataFrame:
+    return hits[_COLUMNS[hits.attrs["by"]]].dropna(axis=1)
 
 
 def text_of(state: State, doc: str) -> str:
@@ -115,4 +143,5 @@ def mappable_query(state: State) -> str | None:
     space, search = state.space, state.choices.search
     if space is None or space.recipe.unknown or search.like is not None:
         return None
-    return None if space.read_query(search.text).reason else search.text
+    text = state.study.plain_query(search.text)
+    return None if space.read_query(text).reason else text

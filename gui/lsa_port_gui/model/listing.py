@@ -14,7 +14,7 @@ _LONGEST_SEARCHED = 20_000
 
 @dataclass(frozen=True, eq=False)
 class Listing:
-    """Documents to list. ``scores`` has their names as its index, and up to two columns."""
+    """Documents to list. ``scores`` has their names as its index, and a few columns."""
 
     state: State
     scores: pd.DataFrame

@@ -17,7 +17,8 @@ def requested(state: State, computed: Container[Analysis]) -> list[Analysis]:
     assert space is not None
     found: list[Analysis] = []
     if not space.recipe.unknown:
-        if choices.associate.is_on and (terms := space.read_query(choices.search.text).terms):
+        query = state.study.plain_query(choices.search.text)
+        if choices.associate.is_on and (terms := space.read_query(query).terms):
             term = choices.associate.term if choices.associate.term in terms else terms[0]
             found.append(Associate(term, choices.associate))
         found += comparisons(choices.compare).values()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from lsa_port_gui.model.analyses import Analysis
+from lsa_port_gui.model.findings import ranking_of
 from lsa_port_gui.model.state import State
 
 
@@ -28,13 +29,15 @@ def script(state: State, analyses: Iterable[Analysis]) -> str:
 
 
 def _searching(state: State) -> list[str]:
-    space, search = state.study.space, state.choices.search
+    study, search, by = state.study, state.choices.search, ranking_of(state)
+    space, options = study.space, f", by={by!r}" * (by != study.rankings[0])
     if search.like in space.docs:
-        return [f"hits = study.similar_documents({search.like!r})", "print(hits)"]
+        return [f"hits = study.similar_documents({search.like!r}{options})", "print(hits)"]
     if not search.text.strip() or space.recipe.unknown:
         return []
-    lines = [f"query = {search.text!r}", "terms = study.neighbors(query)", "print(terms)"]
-    if len(space.docs):
-        relevant = f", relevant={list(search.relevant)!r}" if search.relevant else ""
-        lines += [f"hits = study.search(query{relevant})", "print(hits)"]
+    plain = "query" if study.plain_query(search.text) == search.text else "study.plain_query(query)"
+    lines = [f"query = {search.text!r}", f"terms = study.neighbors({plain})", "print(terms)"]
+    if len(space.docs) and (plain == "query" or study.weighted is not None):
+        options += f", relevant={list(search.relevant)!r}" if search.relevant else ""
+        lines += [f"hits = study.search(query{options})", "print(hits)"]
     return lines

@@ -53,7 +53,7 @@ class DocumentRow(QStyledItemDelegate):
         line = QRect(area.left(), area.top(), area.width(), option.fontMetrics.lineSpacing())
         bold = QFont(option.font)
         bold.setWeight(QFont.Weight.DemiBold)
-        score, other = [*model.scores_of(index.row()), "", ""][:2]
+        score, *others = model.scores_of(index.row()) or [""]
         if listing.starred is not None:
             is_starred = name in listing.starred
             _put(
@@ -64,7 +64,7 @@ class DocumentRow(QStyledItemDelegate):
                 tones.accent if is_starred else tones.muted,
                 True,
             )
-        _put(painter, line, other, option.font, tones.muted, from_right=True)
+        _put(painter, line, "   ".join(others), option.font, tones.muted, from_right=True)
         _put(painter, line, score, bold, tones.accent)
         _put(painter, line, lp.one_line(name), bold, tones.ink)
         _put(painter, line, listing.note_on(name), option.font, tones.muted)

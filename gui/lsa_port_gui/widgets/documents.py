@@ -35,9 +35,10 @@ class _Model(QAbstractListModel):
         return len(self.names)
 
     def scores_of(self, row: int) -> list[str]:
-        """The first score bare, and any second one after its name."""
+        """The first score bare, and any others after their names."""
         texts = [f"{value:z.2f}" for value in self.values[row]]
-        return texts[:1] + [f"{self.listing.scores.columns[1]} {text}" for text in texts[1:]]
+        named = zip(self.listing.scores.columns[1:], texts[1:], strict=True)
+        return texts[:1] + [f"{name} {text}" for name, text in named]
 
     def data(self, index: Any, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -14,9 +14,9 @@ from scipy import sparse
 from lsa_port.errors import LsaError, listed, warn
 from lsa_port.learn.checks import require_whole
 from lsa_port.linalg import sparse_product, unit_columns, unit_rows
-from lsa_port.linalg.norms import largest_magnitude
+from lsa_port.linalg.norms import largest_magnitude, zero_columns
 from lsa_port.matrix.cells import cells_from, densified, stored
-from lsa_port.matrix.conforming import conformed
+from lsa_port.matrix.conforming import conformed, result_index
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.labels import is_named
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
@@ -37,7 +37,8 @@ class Items:
     """One row for each item that is ``placed``; by direction, an empty item is not.
 
     Dense rows are measured from ``origin``, since distances that come from dot products lose
-    their digits far from 0. ``source`` turns new text into rows.
+    their digits far from 0. ``source`` turns new text into rows. ``is_empty`` tells the empty items
+    from those that a space does not reach, and is ``None`` where the space cannot tell.
     """
 
     rows: Rows
@@ -47,6 +48,7 @@ class Items:
     by_direction: bool
     origin: np.ndarray
     source: LSASpace | Encoder | None
+    is_empty: np.ndarray | None
 
     def __len__(self) -> int:
         return self.rows.shape[0]
@@ -109,8 +111,12 @@ class Items:
     def like(self, new: Any, progress: Progress) -> Items:
         """New texts or rows, in the form of these."""
         if isinstance(self.source, LSASpace):
-            rows, names = rows_in_space(self.source.project(new, progress=progress), self.source)
-        elif self.source is not None:
+            m = conformed(new, self.source.encoder, progress)
+            rows = rows_in_space(self.source.project(m), self.source)[0]
+            names = result_index(new, m.docs)
+            items = _items(rows, names, self.features, self.by_direction, self.source, self.origin)
+            return replace(items, is_empty=zero_columns(m.cells))
+        if self.source is not None:
             m = conformed(new, self.source, progress)
             rows, names = m.cells.T, m.docs
         else:
@@ -155,6 +161,8 @@ def items_of(x: Clusterable, by_direction: bool | None) -> Items:
     is_centred = isinstance(rows, np.ndarray) and not by_direction
     origin = np.median(rows, axis=0) if is_centred else np.zeros(len(features))
     items = _items(rows, names, features, by_direction, source, origin)
+    if isinstance(x, LSASpace):
+        items = replace(items, is_empty=x._is_empty)
     if not len(items):
         raise LsaError("Every item is empty, so there is nothing to cluster.")
     if not by_direction and 0 < largest_magnitude(stored(items.rows)) < 1e-100:
@@ -163,8 +171,21 @@ def items_of(x: Clusterable, by_direction: bool | None) -> Items:
 
 
 def warn_of_unplaced(items: Items) -> None:
-    if len(empty := items.names[~items.placed]):
-        warn(f"These are empty and belong to no group, so they get cluster 0: {listed(empty)}.")
+    for names, why in _unplaced(items):
+        warn(f"These {why}, so they belong to no group and get cluster 0: {listed(names)}.")
+
+
+def _unplaced(items: Items) -> list[tuple[pd.Index, str]]:
+    """The items that have no direction, by what to say of them."""
+    unreached = f"lie outside the {len(items.features):,} dimensions of the space"
+    if items.is_empty is None:
+        groups = [(~items.placed, f"are empty, or {unreached}")]
+    else:
+        groups = [
+            (~items.placed & items.is_empty, "are empty"),
+            (~items.placed & ~items.is_empty, f"have terms, but {unreached}"),
+        ]
+    return [(items.names[which], why) for which, why in groups if which.any()]
 
 
 def indicators(groups: np.ndarray, count: int) -> sparse.csr_array:
@@ -179,9 +200,14 @@ def checked_cluster_count(k: Any, items: Items, setting: str = "k") -> int:
     if count > items.distinct:
         kind = "rows" if items.source is None else "documents"
         which = "" if items.distinct == len(items.names) else " that differ and are not empty"
+        advice = ""
+        if not (items.placed if items.is_empty is None else items.placed | items.is_empty).all():
+            which = f" that differ in the {len(items.features):,} dimensions of the space"
+            reasons = (f" These {why}: {listed(names, 3)}." for names, why in _unplaced(items))
+            advice = "".join(reasons)
         raise LsaError(
-            f"Cannot make {count:,} clusters: the number of {kind}{which} is {items.distinct:,}. "
-            "Ask for that many or fewer.",
+            f"Cannot make {count:,} clusters: the number of {kind}{which} is {items.distinct:,}."
+            f"{advice} Ask for that many or fewer.",
             setting=setting,
         )
     return count
@@ -227,4 +253,4 @@ def _items(
     elif origin.any():
         rows = densified(rows) - origin
     rows = np.ascontiguousarray(rows) if isinstance(rows, np.ndarray) else rows
-    return Items(rows, names, placed, features, by_direction, origin, source)
+    return Items(rows, names, placed, features, by_direction, origin, source, is_empty=~placed)

@@ -1,4 +1,4 @@
-"""Search by meaning, beside search by words."""
+"""Search by meaning and words together, or by either alone."""
 
 from typing import Any
 
@@ -9,14 +9,22 @@ from PySide6.QtWidgets import QLayout, QSizePolicy
 import lsa_port as lp
 from lsa_port_gui.dialogs.text_entry import ask_for_text
 from lsa_port_gui.model.captions import quoted
-from lsa_port_gui.model.findings import Findings, find, map_dims, mappable_query
+from lsa_port_gui.model.findings import (
+    Findings,
+    FindWithOperators,
+    find,
+    map_dims,
+    mappable_query,
+    ranking_of,
+)
 from lsa_port_gui.model.listing import Listing, tokenizer_of
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.close_terms import CloseTerms
 from lsa_port_gui.pages.inspector import cosine_tip
-from lsa_port_gui.pages.page import NO_MAP, NO_MATRIX, Page, lack_of_recipe
+from lsa_port_gui.pages.page import NO_MAP, Page, lack_of_recipe
 from lsa_port_gui.widgets.basics import (
     STRETCH,
+    Choice,
     button,
     caption,
     clear,
@@ -33,6 +41,11 @@ from lsa_port_gui.widgets.term_field import TermField
 _TYPING_PAUSE_MS = 250
 _MARKED_HITS = 3
 _SMALL_MAP = 30
+_RANKINGS = {"both": "By meaning and words", "meaning": "By meaning", "words": "By words"}
+_INVITATION = (
+    "Type a few words above. LSA also finds documents that use other words.\n\n"
+    '"A phrase" in quotation marks must occur, and a -word must not.'
+)
 
 
 class SearchPage(Page):
@@ -61,18 +74,20 @@ class SearchPage(Page):
         self.note.setContentsMargins(0, 3, 0, 3)
         notes = row(self.note, self.offers, STRETCH, spacing=4)
 
-        self.by_lsa, self.by_words = DocumentList(), DocumentList()
-        self.by_lsa.star_toggled.connect(self._toggle_relevant)
-        self.lsa_card = Card(
-            "By meaning",
-            self.by_lsa,
-            tip="LSA. A cosine of 1 is the same direction and 0 is unrelated. "
-            "Star good hits to pull the query towards them.",
+        self._findings: Findings | None = None
+        self.hits = DocumentList()
+        self.hits.star_toggled.connect(self._toggle_relevant)
+        self.ranking = Choice(_RANKINGS, "What puts the hits in order.")
+        self.ranking.setAccessibleName("Ranking")
+        self.ranking.picked.connect(self.chooser("by"))
+        self.hits_card = Card(
+            "Documents",
+            self.hits,
+            self.ranking,
+            tip="Meaning is the cosine in the space, and words the cosine without LSA: 1 is the "
+            "same direction and 0 is unrelated. Star good hits to pull the query towards them.",
         )
-        self.words_card = Card(
-            "By words", self.by_words, tip="Plain word matching, with the same weights but no LSA."
-        )
-        self.text = self.reader(self.by_lsa, self.by_words)
+        self.text = self.reader(self.hits)
         self.map = MapView()
         self.map.picked.connect(self._pick_on_map)
         self.map_card = Card(
@@ -80,11 +95,10 @@ class SearchPage(Page):
         )
         self.close_terms = CloseTerms(self)
 
-        lists = split("search-lists", {self.lsa_card: 1, self.words_card: 1})
-        left = split("search-left", {lists: 5, self.text: 2}, vertical=True)
+        left = split("search-left", {self.hits_card: 5, self.text: 2}, vertical=True)
         right = split("search-right", {self.map_card: 4, self.close_terms: 5}, vertical=True)
         return column(
-            row(self.field, self.paste), notes, split("search", {left: 73, right: 27}), spacing=4
+            row(self.field, self.paste), notes, split("search", {left: 68, right: 32}), spacing=4
         )
 
     def obstacle(self, state: State) -> str | None:
@@ -96,38 +110,50 @@ class SearchPage(Page):
             self._pause.stop()
             if self.field.text() != search.text:
                 self.field.setText(search.text)
-        if self.is_new("hits", state.space, state.labels, search):
-            is_asked = search.like is not None or search.text.strip()
-            self._findings = find(state) if is_asked else None
+        self.ranking.offer(
+            {by: name for by, name in _RANKINGS.items() if by in state.study.rankings}
+        )
+        self.ranking.show_value(ranking_of(state))
+        self.ranking.setEnabled(self.ranking.count() > 1)
+        is_changed = self.is_new("search", state.space, state.labels, search)
+        if search.like is None and state.study.plain_query(search.text) != search.text:
+            found = self.result(FindWithOperators(search), self.hits_card)
+            is_changed, self._findings = is_changed or found is not self._findings, found
+        elif is_changed:
+            self.controller.forget(FindWithOperators(search))
+            self._findings = find(state) if search.like is not None or search.text.strip() else None
+            if self._findings is None:
+                self.hits_card.lack(_INVITATION)
+        if is_changed:
             self._show_hits(state, self._findings)
             self._show_notes(state, self._findings)
+        elif self._findings is not None:
+            self._explain_if_empty(self._findings)
         self.close_terms.show_findings(state, self._findings)
         self._show_map(state, self._findings)
 
     def _show_hits(self, state: State, found: Findings | None) -> None:
         self.text.hide()
-        self.lsa_card.show_content("By meaning", cosine_tip(state))
-        self.words_card.show_content("By words", "Cosine without LSA")
         if found is None:
-            self.lsa_card.say(
-                "Type a few words above. LSA also finds documents that use other words."
-            )
-            self.words_card.say("For comparison, the documents that hold your very words.")
             return
-        shown = ["meaning", "words"][: 1 + (found.by_words is not None)]
-        scores = found.by_lsa[shown].rename(columns={"meaning": "cosine"})
-        if found.by_words is None:
-            self.words_card.say(NO_MATRIX)
-        elif found.by_words.empty:
-            self.words_card.say("No document shares a word with the query.")
-        else:
-            cosines = found.by_words[["words"]].rename(columns={"words": "cosine"})
-            self.by_words.show_listing(Listing(state, cosines, found.known))
-        search = state.choices.search
-        starred = None if search.like is not None else search.relevant
-        self.by_lsa.show_listing(Listing(state, scores, found.known, starred))
-        if scores.empty:
-            self.lsa_card.say(found.reason or "This is a space of words alone, without documents.")
+        search, by = state.choices.search, ranking_of(state)
+        notes = {
+            "both": "Ranked by one score for meaning and words together",
+            "meaning": cosine_tip(state)
+            + ". This space came without its counts, so words cannot be matched"
+            * (state.weighted is None),
+            "words": "Cosine without LSA",
+        }
+        self.hits_card.show_content("Documents", notes[by])
+        starred = None if search.like is not None or by == "words" else search.relevant
+        self.hits.show_listing(Listing(state, found.scores, found.known, starred))
+        self._explain_if_empty(found)
+
+    def _explain_if_empty(self, found: Findings) -> None:
+        if found.scores.empty:
+            self.hits_card.lack(
+                found.reason or "This is a space of words alone, without documents."
+            )
 
     def _show_notes(self, state: State, found: Findings | None) -> None:
         clear(self.offers)
@@ -138,6 +164,9 @@ class SearchPage(Page):
         if search.relevant:
             notes.append(f"Refined by {len(search.relevant)} starred.")
             self._offer("Unstar all", lambda: self.controller.choose("search", relevant=()))
+        if found is not None:
+            conditions = {"With": found.required, "Without": found.excluded}
+            notes += [f"{how} {quoted(words, 3)}." for how, words in conditions.items() if words]
         if found is not None and found.unknown:
             notes.append(f"Not in the vocabulary: {quoted(found.unknown, 4)}.")
             for word, term in found.suggestions:
@@ -165,8 +194,8 @@ class SearchPage(Page):
             }
             self.map.plot(lambda ax: lp.plot.space_map(space, ax, bare=True, **options))
             self.map_card.show_content(f"Dimensions {dims[0] + 1} and {dims[1] + 1}")
-        if self.is_new("marks", search) or is_redrawn:
-            hits = [] if found is None or is_small else list(found.by_lsa.index[:_MARKED_HITS])
+        if self.is_new("marks", search, found and found.scores) or is_redrawn:
+            hits = [] if found is None or is_small else list(found.scores.index[:_MARKED_HITS])
             self.map.mark(mappable_query(state), docs=[*filter(None, [search.like]), *hits])
 
     def _offer(self, text: str, action: Any) -> None:
@@ -191,7 +220,7 @@ class SearchPage(Page):
 
     def _pick_on_map(self, kind: str, name: str) -> None:
         if kind == "document":
-            self.text.read(self.state, name, self.by_lsa.listing.terms)
+            self.text.read(self.state, name, self.hits.listing.terms)
 
     def _ask_for_text(self) -> None:
         ask_for_text(

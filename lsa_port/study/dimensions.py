@@ -1,0 +1,36 @@
+"""The k of a study that was given none."""
+
+import numpy as np
+
+from lsa_port.matrix import TextMatrix
+from lsa_port.space import LSASpace, dimcalc_share
+from lsa_port.space.spectrum import ACCURACY, least_sum
+
+MOST_BY_DEFAULT = 100
+# With less of its sum of squares than this, a document only borrows the direction of others.
+_LEAST_KEPT = 0.1
+
+
+def choose_k(space: LSASpace, weighted: TextMatrix) -> int:
+    """R's share rule, raised until no document is lost, and at most `MOST_BY_DEFAULT`.
+
+    ``space`` has that many dimensions, or all that there are. Nothing more is computed.
+    """
+    most = min(space.k, MOST_BY_DEFAULT)
+    k = min(max(_by_share(space), 2), most)
+    if k == most:
+        return k
+    s, has_terms = space.sk[:most], weighted.lengths > 0
+    parts = space.dk.to_numpy()[has_terms, :most] * s / weighted.lengths[has_terms, None]
+    will_do = np.square(parts).cumsum(axis=1).min(axis=0) >= _LEAST_KEPT
+    # Of equal values none comes first, so a cut between them would keep an arbitrary mixture.
+    will_do[:-1] &= -np.diff(s) > ACCURACY * s[0]
+    will_do[-1] = True
+    return k + int(will_do[k - 1 :].argmax())
+
+
+def _by_share(space: LSASpace) -> int:
+    """The values that were not computed count as the least that they can sum to."""
+    assert space.norm is not None
+    known = space.spectrum
+    return dimcalc_share()(np.append(known, least_sum(known, space.norm) - known.sum()))

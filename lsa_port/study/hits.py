@@ -1,0 +1,204 @@
+"""Ranks a study's documents for a query or for another document, and makes the table of hits."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from lsa_port.errors import LsaError, Setting, warn
+from lsa_port.linalg import top_n
+from lsa_port.linalg.threads import blas_threads
+from lsa_port.matrix import Query
+from lsa_port.matrix.cells import densified, stored
+from lsa_port.matrix.labels import positions_of
+from lsa_port.progress import silent
+from lsa_port.space.cosines import NO_SHARED_WORD, word_cosines
+from lsa_port.space.hybrid import Hybrid
+from lsa_port.space.ranking import OUTSIDE, checked_top, understood
+from lsa_port.study import checks
+from lsa_port.study.conditions import documents_meeting
+from lsa_port.study.defaults import NO_DATA
+from lsa_port.study.operators import Operators, read_operators
+from lsa_port.study.passages import passage
+from lsa_port.study.rows import mask_of
+from lsa_port.study.stages import Stages
+from lsa_port.text.tokens import Tokens
+
+RANKINGS = ("both", "meaning", "words")
+_TERMS_OF_A_DOCUMENT = 5
+_NO_DOCUMENTS = np.empty(0, np.intp)
+
+
+class Listing(NamedTuple):
+    """The arguments that say which hits to list, and how."""
+
+    top: int | None
+    by: str | None
+    where: Any
+    snippet_width: int | None
+
+
+class _Question(NamedTuple):
+    """A query or a document: its ``weights`` in some ``rows``, and its place in the space."""
+
+    rows: np.ndarray
+    weights: np.ndarray
+    direction: np.ndarray
+    terms: Sequence[str]
+    relevant: np.ndarray = _NO_DOCUMENTS
+
+
+def rankings(stages: Stages) -> tuple[str, ...]:
+    """Those that this study can give, with its default first."""
+    counts, weighted = stages.counts(silent), stages.weighted(silent)
+    if counts is None or weighted is None:
+        return ("meaning",)
+    if stages.source.corpus is not None:
+        return RANKINGS
+    if counts.recipe.is_weighted or stored(counts.cells).min(initial=0) < 0:
+        return "meaning", "words"
+    # A matrix that is left as it was typed gives the textbook's numbers.
+    return RANKINGS if weighted.recipe.is_weighted else ("meaning", "both", "words")
+
+
+def search(
+    stages: Stages,
+    text: str | Query,
+    relevant: Iterable[str | int],
+    without: Iterable[str],
+    listing: Listing,
+) -> pd.DataFrame:
+    space = stages.space(silent)
+    space._require_documents()
+    is_typed = isinstance(text, str) and not isinstance(text, Tokens)
+    operators = read_operators(str(text)) if is_typed else Operators("")
+    query = understood(operators.text if is_typed else text, space.encoder)
+    required = operators.required
+    excluded = (*operators.excluded, *checks.checked("without", without, checks.words))
+    marked = positions_of(relevant, space.docs, "document")
+    question = _Question(query.rows, query.weights, space.direction_of(query), query.terms, marked)
+    allowed = documents_meeting(stages, required, excluded)
+    hits = _hits(stages, question, allowed, listing, lists_all=bool(required))
+    hits.attrs |= {
+        "unknown": list(query.unknown),
+        "ignored": list(query.ignored),
+        "required": list(required),
+        "excluded": list(excluded),
+    }
+    if hits.empty:
+        unmet = [f"holds {each!r}" for each in required] + [f"lacks {each!r}" for each in excluded]
+        unmet += ["is among the chosen rows"] * (listing.where is not None)
+        fallback = NO_SHARED_WORD if hits.attrs["by"] == "words" else OUTSIDE
+        fallback = f"No hit {' and '.join(unmet)}." if unmet else fallback
+        hits.attrs["reason"] = fallback if required else query.reason or fallback
+        if not isinstance(text, Query):
+            warn(f"Nothing found. {hits.attrs['reason']}")
+    return hits
+
+
+def similar(stages: Stages, doc: str | int, listing: Listing) -> pd.DataFrame:
+    space, weighted = stages.space(silent), stages.weighted(silent)
+    at = space._doc_position(doc)
+    column = np.empty(0) if weighted is None else densified(weighted.cells[:, [at]])[:, 0]
+    rows = np.flatnonzero(column)
+    heaviest = top_n(np.where(column > 0, column, -np.inf), _TERMS_OF_A_DOCUMENT)
+    question = _Question(rows, column[rows], space._doc_directions.unit(at), space.terms[heaviest])
+    hits = _hits(stages, question, np.arange(len(space.docs)) != at, listing)
+    if hits.empty:
+        hits.attrs["reason"] = (
+            "This document is empty: it has no term that weighs anything."
+            if weighted is not None and not len(rows)
+            else "No hit is among the chosen rows."
+            if listing.where is not None
+            else "No other document shares a word with this one."
+            if hits.attrs["by"] == "words" or question.direction.any()
+            else f"The {space.k:,} dimensions of the space do not reach this document."
+        )
+    return hits
+
+
+# On products this small, waiting for other threads can cost more than the whole search.
+@blas_threads(1)
+def _hits(
+    stages: Stages,
+    question: _Question,
+    allowed: np.ndarray,
+    listing: Listing,
+    lists_all: bool = False,
+) -> pd.DataFrame:
+    """With ``lists_all``, an ``allowed`` document is a hit even if it has no score."""
+    space, weighted = stages.space(silent), stages.weighted(silent)
+    by, top = _checked_ranking(stages, listing.by), checked_top(listing.top)
+    width = checks.checked("snippet_width", listing.snippet_width, checks.count, None)
+    directions = space._doc_directions
+    meaning = directions.cosines(directions.pulled(question.direction, question.relevant))
+    meaning = np.where(np.isinf(meaning), meaning, meaning.clip(-1, 1))
+    scores = meaning.copy() if by == "meaning" else _scores(stages, by, question, meaning, allowed)
+    if lists_all:
+        scores[np.isinf(scores)] = 0
+    if listing.where is not None:
+        allowed = allowed & mask_of(listing.where, space.docs, stages.corpus(silent))
+    best = top_n(np.where(allowed, scores, -np.inf), top)
+    columns = {
+        "score": scores[best],
+        "meaning": np.nan_to_num(meaning[best], neginf=0),
+        "words": np.nan
+        if weighted is None
+        else word_cosines(weighted, question.rows, question.weights, best),
+        "snippet": _snippets(stages, best, question, width),
+    }
+    hits = pd.DataFrame(columns, space.docs[best].rename("document"))
+    hits.attrs = {"by": by, "terms": list(question.terms), "reason": None, "note": None}
+    if weighted is None and listing.by is None:
+        hits.attrs["note"] = f"Ranked by meaning alone, since this is {NO_DATA}."
+    return hits
+
+
+def _scores(
+    stages: Stages, by: str, question: _Question, meaning: np.ndarray, allowed: np.ndarray
+) -> np.ndarray:
+    space, weighted = stages.space(silent), stages.weighted(silent)
+    assert weighted is not None
+    rows, weights = question.rows, question.weights
+    if by == "words":
+        cosines = word_cosines(weighted, rows, weights)
+        return np.where(cosines == 0, -np.inf, cosines)
+    index, overall = stages.word_index(silent), space.encoder._global_weights
+    assert index is not None
+    # BM25 has its own weight for a term, so the study's is taken out again.
+    if overall is not None:
+        weights = np.divide(weights, overall[rows], np.zeros(len(rows)), where=overall[rows] != 0)
+    return Hybrid(space._doc_directions, index, weighted.cells).scores(
+        rows, weights, question.direction, meaning, question.relevant, allowed
+    )
+
+
+def _checked_ranking(stages: Stages, by: str | None) -> str:
+    possible = rankings(stages)
+    by = checks.checked("by", by, checks.one_of(RANKINGS), None) or possible[0]
+    if by not in possible:
+        what = "a matrix whose cells are not counts" if "words" in possible else NO_DATA
+        raise LsaError(Setting("by", by), f" cannot apply to {what}.")
+    return by
+
+
+def _snippets(
+    stages: Stages, documents: np.ndarray, question: _Question, width: int | None
+) -> list[str] | None:
+    corpus, space = stages.source.corpus, stages.space(silent)
+    if corpus is None or width is None:
+        return None
+    terms, counts = np.array(question.terms, object), stages.counts(silent)
+    assert counts is not None
+    # Only the terms that a text holds are looked for in it.
+    rows, cells = counts.terms.get_indexer(terms), sparse.csc_array(counts.cells[:, documents])
+    held = (
+        terms[np.isin(rows, own, kind="sort")]
+        for own in np.split(cells.indices, cells.indptr[1:-1])
+    )
+    return [
+        passage(corpus.texts[at], own.tolist(), space.encoder.tokenizer, width)
+        for at, own in zip(documents, held, strict=False)
+    ]
