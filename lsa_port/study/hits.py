@@ -73,7 +73,7 @@ def search(
     space = stages.space(silent)
     space._require_documents()
     is_typed = isinstance(text, str) and not isinstance(text, Tokens)
-    operators = read_operators(str(text)) if is_typed else Operators("")
+    operators = read_operators(str(text), space.terms) if is_typed else Operators("")
     query = understood(operators.text if is_typed else text, space.encoder)
     required = operators.required
     excluded = (*operators.excluded, *checks.checked("without", without, checks.words))
@@ -169,7 +169,7 @@ def _scores(
     assert index is not None
     # BM25 has its own weight for a term, so the study's is taken out again.
     if overall is not None:
-        weights = np.divide(weights, overall[rows], np.zeros(len(rows)), where=overall[rows] != 0)
+        weights = np.divide(weights, overall[rows], np.ones(len(rows)), where=overall[rows] != 0)
     return Hybrid(space._doc_directions, index, weighted.cells).scores(
         rows, weights, question.direction, meaning, question.relevant, allowed
     )

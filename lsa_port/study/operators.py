@@ -1,6 +1,7 @@
 """Reads the operators of a typed query: "a phrase" must occur, and a -word must not."""
 
 import re
+from collections.abc import Container
 from typing import NamedTuple
 
 LONGEST_TYPED = 30
@@ -23,7 +24,10 @@ class Operators(NamedTuple):
     excluded: tuple[str, ...] = ()
 
 
-def read_operators(text: str) -> Operators:
+def read_operators(text: str, terms: Container[str] = ()) -> Operators:
+    """A text that is one of the ``terms``, as "-ing" may be in a matrix, stands for that term."""
+    if text in terms:
+        return Operators(text)
     if len(text.split(maxsplit=LONGEST_TYPED)) > LONGEST_TYPED or "\n" in text.strip():
         return Operators(text)
     required: list[str] = []

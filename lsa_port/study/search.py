@@ -112,7 +112,7 @@ class Searching:
         >>> lp.Study(lp.example("ship")).plain_query('"ship ocean" -wood')
         'ship ocean'
         """
-        return read_operators(text).text
+        return read_operators(text, self._stages.space(silent).terms).text
 
     def similar_documents(
         self,

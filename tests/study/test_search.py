@@ -226,3 +226,13 @@ def test_the_snippet_of_a_long_text_is_where_its_terms_are(use):
     shown = study.search("cherry plum").loc["d1", "snippet"]
     assert re.fullmatch(rf"….+ {re.sub('<.*?>', ' ?', use)}\. .+…", shown)
     assert len(shown) <= 162
+
+
+def test_words_find_a_term_that_weighs_nothing():
+    assert found(lp.Study(["ship ocean", "ship tree"]), "ship") == {"d1", "d2"}
+
+
+def test_a_term_that_looks_like_an_operator_and_a_contraction_in_a_phrase():
+    assert lp.Study(lp.Corpus([["-ing", "go"], ["stay"]])).search("-ing").index[0] == "d1"
+    study = lp.Study(["We didn't sleep", "I did not sleep", "I did sleep"], language="english")
+    assert found(study, '"didn’t sleep"') == {"d1", "d2"}
