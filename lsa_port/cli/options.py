@@ -115,7 +115,7 @@ def add_command(
     return parser
 
 
-def add_k(parser: ArgumentParser, default: str = "100, or R's share rule if that is fewer") -> None:
+def add_k(parser: ArgumentParser, default: str = "found, and at most 100") -> None:
     parser.add_argument("-k", type=positive, help=f"dimensions (default: {default})")
 
 

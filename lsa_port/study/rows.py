@@ -1,4 +1,4 @@
-"""The documents that ``where`` stands for."""
+"""The documents that a user picks, for a subset or a search."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import LsaError, Setting, UnknownNameError, listed
+from lsa_port.errors import LsaError, UnknownNameError, listed
 from lsa_port.io import column_labels
 from lsa_port.io.tables.columns import column_called
 from lsa_port.matrix.labels import positions_of
@@ -14,17 +14,42 @@ from lsa_port.text import Corpus
 from lsa_port.text.spelling import lowered
 
 
-def mask_of(where: Any, docs: pd.Index, corpus: Corpus | None) -> np.ndarray:
-    """``where`` is a mask, names, positions, or for some columns the values that they may have."""
-    mask = np.full(len(docs), isinstance(where, Mapping))
-    if isinstance(where, Mapping):
-        for column, values in where.items():
-            mask &= _rows_with(corpus, column, values)
-        return mask
-    if isinstance(where, pd.Series) and pd.api.types.is_bool_dtype(where):
-        where = where.fillna(False)
-    mask[positions_of(where, docs, "document")] = True
-    return mask
+def positions_in(
+    which: Any, docs: pd.Index, corpus: Corpus | None, row_index: pd.Index | None
+) -> np.ndarray:
+    """``which`` is a mask, names, positions, or for some columns the values that they may have."""
+    rows = pd.RangeIndex(len(docs)) if row_index is None else row_index
+    if isinstance(which, Mapping):
+        masks = [_rows_with(corpus, column, values) for column, values in which.items()]
+        which = np.all([np.ones(len(docs), bool), *masks], axis=0)
+    elif isinstance(which, pd.Series) and pd.api.types.is_bool_dtype(which):
+        which = _in_order(which.fillna(False).astype(bool), rows, docs)
+    elif isinstance(which, pd.Index) and rows.is_unique and which.isin(rows).all():
+        which = rows.get_indexer(which)
+    elif isinstance(which, set | frozenset):
+        return np.sort(positions_of(list(which), docs, "document"))
+    return positions_of(which, docs, "document")
+
+
+def _in_order(mask: pd.Series, rows: pd.Index, docs: pd.Index) -> np.ndarray:
+    """A mask is matched by its index: that of the user's own table, or the documents' names."""
+    if mask.index.equals(rows):
+        return mask.to_numpy()
+    is_by_position = mask.index.equals(pd.RangeIndex(len(docs)))
+    for index in (rows, docs):
+        if mask.index.is_unique and index.isin(mask.index).all():
+            if is_by_position:
+                raise LsaError(
+                    "The rows of this study's table are in another order than those of the mask. "
+                    "Pass mask.loc[table.index] to match by index, or mask.to_numpy() by position."
+                )
+            return mask.loc[index].to_numpy()
+    if not is_by_position:
+        raise LsaError(
+            "The index of the mask is not that of this study's rows. To take it in the order of "
+            "the documents, pass mask.to_numpy()."
+        )
+    return mask.to_numpy()
 
 
 def _rows_with(corpus: Corpus | None, column: Any, values: Any) -> np.ndarray:
@@ -56,7 +81,9 @@ def _cells(corpus: Corpus | None, column: Any) -> tuple[Any, ...]:
     if corpus is not None and corpus.labels is not None and column == "label":
         return corpus.labels
     hint = " Its one column is 'label'." * (corpus is not None and corpus.labels is not None)
-    raise LsaError(Setting("where"), f" names a column, but this study has no table.{hint}")
+    raise LsaError(
+        f"Rows cannot be picked by a column: this study has no table.{hint}", setting="where"
+    )
 
 
 def _comparable(value: Any) -> str | float:

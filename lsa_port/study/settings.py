@@ -114,8 +114,8 @@ class Settings:
         As in `weight`. "auto" is its defaults for texts, and no weighting for a matrix, which then
         gives R's numbers.
     k
-        The number of dimensions, which is lowered if the data has fewer. ``None`` is 100, or R's
-        share rule where that gives fewer.
+        The number of dimensions, which is lowered if the data has fewer. ``None`` is R's share
+        rule, raised until no document is lost, and at most 100.
 
     Examples
     --------

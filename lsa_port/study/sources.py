@@ -15,9 +15,10 @@ from lsa_port.errors import LsaError, Setting, collected_warnings
 from lsa_port.io.sources import suffix_of
 from lsa_port.io.tables.columns import as_list, column_called
 from lsa_port.matrix import TextMatrix
-from lsa_port.matrix.labels import name_index, positions_of
+from lsa_port.matrix.labels import name_index
 from lsa_port.progress import Progress
 from lsa_port.space import LSASpace
+from lsa_port.study.rows import positions_in
 from lsa_port.study.settings import Settings
 from lsa_port.text import Corpus
 from lsa_port.text.files import PathLike, existing_path
@@ -42,47 +43,14 @@ class Source(NamedTuple):
     def has_data(self) -> bool:
         return self.corpus is not None or self.matrix is not None
 
-    def positions(self, which: Any) -> np.ndarray:
-        """The documents that a mask, names or positions stand for."""
-        if self.corpus is None and self.matrix is None:
-            return np.empty(0, int)
-        docs = name_index(self.corpus.names) if self.matrix is None else self.matrix.docs  # type: ignore[union-attr]
-        rows = pd.RangeIndex(len(docs)) if self.row_index is None else self.row_index
-        if isinstance(which, pd.Series) and pd.api.types.is_bool_dtype(which):
-            which = _in_order(which.fillna(False).astype(bool), rows, docs)
-        elif isinstance(which, pd.Index) and rows.is_unique and which.isin(rows).all():
-            which = rows.get_indexer(which)
-        if isinstance(which, set | frozenset):
-            return np.sort(positions_of(list(which), docs, "document"))
-        return positions_of(which, docs, "document")
-
     def subset(self, which: Any) -> "Source":
-        at = self.positions(which)
-        if self.corpus is not None:
-            index = None if self.row_index is None else self.row_index[at]
-            return Source(self.corpus.subset(at), row_index=index)
-        return self if self.matrix is None else Source(matrix=self.matrix[:, at])
-
-
-def _in_order(mask: pd.Series, rows: pd.Index, docs: pd.Index) -> np.ndarray:
-    """A mask is matched by its index: that of the user's own table, or the documents' names."""
-    if mask.index.equals(rows):
-        return mask.to_numpy()
-    is_by_position = mask.index.equals(pd.RangeIndex(len(docs)))
-    for index in (rows, docs):
-        if mask.index.is_unique and index.isin(mask.index).all():
-            if is_by_position:
-                raise LsaError(
-                    "The rows of this study's table are in another order than those of the mask. "
-                    "Pass mask.loc[table.index] to match by index, or mask.to_numpy() by position."
-                )
-            return mask.loc[index].to_numpy()
-    if not is_by_position:
-        raise LsaError(
-            "The index of the mask is not that of this study's rows. To take it in the order of "
-            "the documents, pass mask.to_numpy()."
-        )
-    return mask.to_numpy()
+        if self.matrix is not None:
+            return Source(matrix=self.matrix[:, positions_in(which, self.matrix.docs, None, None)])
+        if self.corpus is None:
+            return self
+        at = positions_in(which, name_index(self.corpus.names), self.corpus, self.row_index)
+        row_index = None if self.row_index is None else self.row_index[at]
+        return Source(self.corpus.subset(at), row_index=row_index)
 
 
 def is_saved_file(source: Any) -> bool:

@@ -134,7 +134,9 @@ class Stages:
             self._fit(-(-k // _DIMENSIONS_AT_A_TIME) * _DIMENSIONS_AT_A_TIME, progress)
         full = self.known("full_space")
         if k > full.k:
-            warn(Setting("k"), f" is {full.k:,} instead of {k:,}: there are no more dimensions.")
+            why = "no more were saved" if self.is_fixed else "there are no more dimensions"
+            advice = " Call refit() for more." * (self.is_fixed and self.source.has_data)
+            warn(Setting("k"), f" is {full.k:,} instead of {k:,}: {why}.{advice}")
         return full.truncate(min(k, full.k))
 
     @_stage

@@ -205,7 +205,8 @@ class Study(Searching, Learning, Predicting, Words):
         Parameters
         ----------
         which
-            A mask, names or positions. A Series of booleans is matched by its index.
+            A mask, names, positions, or values of columns, as ``{"stars": [1, 2]}``. A Series of
+            booleans is matched by its index.
 
         Returns
         -------

@@ -219,6 +219,10 @@ def test_a_mask_is_matched_by_its_index():
         return sorted(lp.Study(source).subset(which).corpus.table["stars"])
 
     assert stars(REVIEWS, low.sort_values()) == sorted(table["stars"][low])
+    assert stars(REVIEWS, {"stars": [1, 2]}) == sorted(table["stars"][low])
+    hits = lp.Study(shuffled).search("room", None, where=shuffled["stars"].sort_values() <= 2)
+    assert len(hits) <= low.sum()
+    assert hits.equals(lp.Study(shuffled).search("room", None, where={"stars": [1, 2]}))
     assert stars(shuffled, shuffled["stars"] <= 2) == sorted(table["stars"][low])
     assert (
         set(stars(high, table["stars"] == 4))
