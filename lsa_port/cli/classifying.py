@@ -127,7 +127,7 @@ def _report(result: lp.Evaluation, console: Console) -> None:
     if len(never_found := result.never_found):
         notes.append(f"Never found: {', '.join(map(str, never_found))}.")
     if lost := len(result.without_label):
-        notes.append(f"{lost:,} had no known term and got no label, which counts as wrong.")
+        notes.append(f"{lost:,} got no label (no known term), counted as wrong.")
     data = {
         **summary.to_dict(),
         "baseline": {"class": result.majority, **baseline.to_dict()},

@@ -46,12 +46,11 @@ def run_experiment(
     own: dict[str, Any] = {"terms": settings.best_terms, "selection": settings.selection}
     own["calibrate"] = True
     is_bayes = options["method"] in ("naive_bayes", "bernoulli")
-    if is_bayes and isinstance(given := options.get("options", {}), Mapping):
+    if is_bayes:
         model = {"model": "bernoulli"} if options["method"] == "bernoulli" else {}
-        options = options | {
-            "method": "naive_bayes",
-            "options": {"alpha": "auto", **model, **given},
-        }
+        given = options.get("options", {})
+        bayes = {"alpha": "auto", **model, **given} if isinstance(given, Mapping) else given
+        options = options | {"method": "naive_bayes", "options": bayes}
     in_space = options.get("k") is not None or arguments.get("over") == "k"
     by_wording = options["method"] == "wording" and not in_space
     if not (is_bayes or by_wording) and "weighting" not in options:

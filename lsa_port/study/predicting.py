@@ -120,7 +120,7 @@ class Predicting:
         pandas.DataFrame
             By document: the ``predicted`` class, the ``runner_up``, the ``margin`` between their
             probabilities, and the ``text``. For multi-label data they are the yes and no of the
-            most doubtful class. A text with no known term has no classes, and a margin of 0.
+            most doubtful class. A text with no known term has none of these, and comes last.
             The index is as in `predictions`.
 
         Examples
@@ -173,4 +173,5 @@ def _closest_calls(model: Classifier, chances: pd.DataFrame) -> pd.DataFrame:
         lead = np.diff(np.take_along_axis(values, order, axis=1))[:, 0]
     columns = {"predicted": best, "runner_up": second}
     named = {name: np.where(has_label, each, None) for name, each in columns.items()}
-    return pd.DataFrame(named, chances.index, dtype=object).assign(margin=np.abs(lead) * has_label)
+    margin = np.where(has_label, np.abs(lead), np.nan)
+    return pd.DataFrame(named, chances.index, dtype=object).assign(margin=margin)

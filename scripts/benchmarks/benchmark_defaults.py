@@ -7,11 +7,13 @@ import argparse
 import sys
 from pathlib import Path
 
+import default_classifier
 import default_search
 
 # Each takes the folder, prints its tables, and returns a sentence for each figure that it missed.
 PARTS = {
     "search": default_search.run,
+    "classify": default_classifier.run,
 }
 
 

@@ -171,7 +171,7 @@ def _records(folder: Path, name: str) -> pd.DataFrame:
 
 def _path(folder: Path, name: str) -> Path:
     if not (path := Path(folder) / name).is_file():
-        raise SystemExit(f"There is no {path}. Give the folder that holds the corpora.")
+        raise FileNotFoundError(f"There is no {path}. Give the folder that holds the corpora.")
     return path
 
 
@@ -182,6 +182,8 @@ def main() -> None:
     instead.add_argument("--labelling", action="store_true", help="try label_next instead")
     instead.add_argument("--folds", action="store_true", help="time 20 Newsgroups instead")
     options = parser.parse_args()
+    if not options.data_folder.is_dir():
+        parser.error(f"There is no folder {options.data_folder}.")
     if options.labelling:
         tables = corpora(options.data_folder)
         gains = {name: labelling_gain(table, 400, 100, 4) for name, table in tables.items()}

@@ -39,7 +39,7 @@ def main() -> None:
         view("k")
         take("k")
         classify = view("classify")
-        for method, in_space in (("Naive Bayes", 0), ("kNN", 0), ("Rocchio", 1)):
+        for method, in_space in (("Naive Bayes", 0), ("Rocchio", 1), ("Wording", 0)):
             classify.method.setCurrentText(method)
             classify.in_space.setCurrentIndex(in_space)
             classify.start.click()

@@ -105,7 +105,7 @@ def test_classify_shows_the_baseline_and_exports_predictions_for_unlabelled_rows
     user.click(page.start)
     assert page.runs.table().columns[1] == "macro F"
     assert f"{study.evaluate().baseline['macro_f']:.3f}" in page.runs_card.note.text()
-    assert "Never found: parking" in page.classes_card.note.text()
+    assert "Never found: parking" in page.shortfall.text()
     user.menu("Documents with results", user.folder / "documents.csv")
     written = lp.read_table(user.folder / "documents.csv")
     assert written["predicted (Wording)"].tolist() == study.predictions()["predicted"].tolist()

@@ -12,6 +12,7 @@ def loaders(monkeypatch):
     return importlib.import_module("corpora")
 
 
+@pytest.mark.filterwarnings("ignore:In the split that was given")
 def test_reuters_reaches_the_published_micro_f_of_rocchio(corpora, loaders):
     corpus = loaders.reuters(corpora)
     counting = {"stemming": True, "stopwords": lp.stopwords("english"), "remove_numbers": True}

@@ -17,7 +17,7 @@ BAYES = ("multinomial", "bernoulli")
 TEST_SHARE = 0.25
 _USUAL_SELECTION = 300
 _MEASURES = {"macro_f": "macro F", "macro_f_sd": "±", "accuracy": "accuracy", "micro_f": "micro F"}
-_MOST_NAMED = 12
+_MOST_NAMED = 25
 
 
 def run_name(run: Run) -> str:
@@ -137,12 +137,12 @@ def baseline_note(result: lp.Evaluation) -> str:
 
 def shortfall_note(result: lp.Evaluation) -> str:
     """The classes that are never found and the texts without a label, if there are any."""
-    names, notes = [lp.one_line(str(each)) for each in result.never_found], []
+    names, notes = [lp.one_line(str(each))[:40] for each in result.never_found], []
     if names:
         more = f" and {len(names) - _MOST_NAMED:,} more" * (len(names) > _MOST_NAMED)
         notes.append(f"Never found: {', '.join(names[:_MOST_NAMED])}{more}.")
     if lost := len(result.without_label):
-        notes.append(f"{lost:,} had no known term and got no label, which counts as wrong.")
+        notes.append(f"{lost:,} got no label (no known term), counted as wrong.")
     return " ".join(notes)
 
 

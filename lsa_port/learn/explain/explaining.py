@@ -9,11 +9,12 @@ import pandas as pd
 from lsa_port.errors import LsaError, warn
 from lsa_port.learn.checks import finite_matrix, require_positive, require_whole
 from lsa_port.learn.cluster.items import rows_in_space
+from lsa_port.learn.documents import repeat_groups
 from lsa_port.learn.explain.search import LabelledDocuments, QuerySearch
 from lsa_port.learn.explain.steps import MOST_TERMS, Explanation
 from lsa_port.learn.labelling import Labelling, class_position, has_class, labels_for, own_labels
 from lsa_port.learn.select.term_scores import TermStatistics
-from lsa_port.learn.validate.splits import stratified_split
+from lsa_port.learn.validate.splits import TRAINING_ONLY, fold_numbers
 from lsa_port.linalg import unit_rows
 from lsa_port.matrix.labels import values_by_name
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
@@ -99,8 +100,9 @@ def explain_class(
         )
     elif held_out is not None:
         require_positive("held_out", held_out, most=1, why="Give a share, or a labelled Corpus.")
-        parts = stratified_split(training.in_class.tolist(), held_out, seed=seed)
-        is_held = (parts == "test").to_numpy()
+        repeats = repeat_groups(_counts_of(space, counts))[space.docs.get_indexer(training.names)]
+        labelling = Labelling.of(training.in_class.tolist(), training.names, repeats)
+        is_held = fold_numbers(labelling, training.names, None, held_out, seed) != TRAINING_ONLY
         training, unseen = training.part(~is_held), training.part(is_held)
     if training.in_class.all():
         raise LsaError(

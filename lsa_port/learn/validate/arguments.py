@@ -24,6 +24,8 @@ def plain_value(value: Any, name: str) -> Any:
         return value
     if isinstance(value, Mapping):
         return {key: plain_value(each, key) for key, each in value.items()}
+    if name == "ngrams" and isinstance(value, list | tuple):
+        return tuple(plain_value(each, name) for each in value)
     if isinstance(value, Iterable):
         words = map(str, value)
         return tuple(sorted(words) if isinstance(value, set | frozenset) else words)

@@ -267,10 +267,10 @@ class Evaluation:
         return macro, (true == said).all(axis=1).mean(), micro
 
 
-def macro_f(true: np.ndarray, said: np.ndarray) -> float:
-    """The mean F₁ of the columns of two tables of documents × classes."""
+def micro_and_macro_f(true: np.ndarray, said: np.ndarray) -> float:
+    """Their sum, for two tables of documents × classes. Macro F₁ alone is noisy on few of them."""
     tp, fp, fn = (each.sum(axis=0) for each in (true & said, ~true & said, true & ~said))
-    return float(_f(tp, fp, fn, 0.5).mean())
+    return float(_f(tp, fp, fn, 0.5).mean() + _f(tp.sum(), fp.sum(), fn.sum(), 0.5))
 
 
 def _f(tp: Any, fp: Any, fn: Any, alpha: float) -> Any:

@@ -60,7 +60,7 @@ class Experiment:
         "naive_bayes", "rocchio", "knn", "svm", "decision_tree" or "wording".
     options
         Arguments of the function of that name; "wording" takes ``c``. Here the ``alpha`` of Naive
-        Bayes can also be "auto": the one with the best macro F in folds of the training documents.
+        Bayes can also be "auto": the one with the best micro + macro F₁ in training folds.
     counting
         Arguments of `textmatrix`. A matrix is already counted, so only ``min_glob_freq`` and
         ``max_glob_freq`` apply to it.
@@ -128,6 +128,9 @@ class Experiment:
         for name in ("terms", "k"):
             if getattr(self, name) is not None:
                 require_whole(name, getattr(self, name))
+        for name in ("calibrate", "abstain"):
+            if getattr(self, name) not in (True, False):
+                raise LsaError(Setting(name), f" is True or False, not {getattr(self, name)!r}.")
         require_selection("selection", self.selection, self.combine or "max", self.max_overlap)
         checked_bounds("glob_freq", *map(self.counting.get, _BOUNDS))
         if isinstance(self.weighting, Mapping):

@@ -18,7 +18,7 @@ from lsa_port.learn.classify.classifier import (
 from lsa_port.learn.classify.thresholds import best_thresholds, can_tune
 from lsa_port.learn.documents import Documents
 from lsa_port.learn.labelling import Labelling, entries_of
-from lsa_port.learn.validate.evaluation import Evaluation, macro_f
+from lsa_port.learn.validate.evaluation import Evaluation, micro_and_macro_f
 from lsa_port.learn.validate.pipeline import Pipeline, Prepared, Size
 from lsa_port.learn.validate.splits import TRAINING_ONLY, stratified_folds
 from lsa_port.matrix.conforming import conformed
@@ -192,10 +192,10 @@ def _score(model: Classifier, new: Documents, progress: Progress) -> tuple[np.nd
 
 
 def _best(models: list[Classifier], scores: np.ndarray, members: np.ndarray) -> int:
-    """The first of the models whose held-out ``scores`` have the highest macro F."""
+    """The first of the models whose held-out ``scores`` have the highest micro + macro F₁."""
     rows = np.isfinite(scores[0]).any(axis=1)
     found = map(assign_classes, models, scores[:, rows])
-    return int(np.argmax([macro_f(members[rows], each) for each in found]))
+    return int(np.argmax([micro_and_macro_f(members[rows], each) for each in found]))
 
 
 def _calibrated(model: Classifier, scores: np.ndarray, members: np.ndarray) -> Classifier:

@@ -181,3 +181,8 @@ def test_it_can_be_cancelled_within_a_fold():
 def test_refusals(call, message):
     with pytest.raises(lp.LsaError, match=message):
         call()
+
+
+def test_a_range_of_ngrams_stays_numbers():
+    experiment = lp.Experiment(counting={"ngrams": (2, 2)})
+    assert lp.Experiment(**experiment.to_dict()).fit(CORPUS).terms.str.contains("_").all()

@@ -63,3 +63,10 @@ def test_no_fold_is_empty_and_a_class_is_spread_as_evenly_as_repeats_allow(copie
     table = pd.crosstab(folds, texts % 2)
     assert len(table) == count
     assert (table.max() - table.min() <= max(copies)).all()
+
+
+def test_the_documents_held_out_from_an_explanation_repeat_none_that_it_saw():
+    found = STUDY.explain_class("a", held_out=0.25, terms=["w1x"], most_terms=0)
+    seen = pd.Series([int(name[1:]) % 80 for name in found._search.training.names])
+    assert len(seen) == 180
+    assert seen.value_counts().eq(3).all()

@@ -1,6 +1,6 @@
 """Tests classifiers, and puts the runs side by side."""
 
-from PySide6.QtWidgets import QLayout
+from PySide6.QtWidgets import QLayout, QWidget
 
 from lsa_port_gui.model.captions import SCORES
 from lsa_port_gui.model.choices import METHODS, Run, Selection
@@ -18,7 +18,7 @@ from lsa_port_gui.model.classifying import (
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import Page, lack_of_labels
 from lsa_port_gui.pages.run_details import Curves, Mistakes, Trial
-from lsa_port_gui.widgets.basics import STRETCH, Choice, Number, button, column, row, split
+from lsa_port_gui.widgets.basics import STRETCH, Choice, Number, button, column, label, row, split
 from lsa_port_gui.widgets.card import Card
 from lsa_port_gui.widgets.frame_view import FrameView
 from lsa_port_gui.widgets.tabs import Tabs
@@ -79,8 +79,12 @@ class ClassifyPage(Page):
             *(self.method, self.in_space, self.alpha, self.selection, self.count, self.test),
             *(self.start, STRETCH, self.label_file),
         )
-        top = split("classify-top", {self.runs_card: 3, self.classes_card: 2})
-        return column(controls, split("classify", {top: 31, self.details: 69}, vertical=True))
+        self.shortfall, top = label(wrap=True), QWidget()
+        self.shortfall.setContentsMargins(10, 0, 10, 0)
+        tables = split("classify-top", {self.runs_card: 3, self.classes_card: 2})
+        top.setLayout(layout := column(tables, self.shortfall, spacing=4))
+        layout.setStretch(0, 1)
+        return column(controls, split("classify", {top: 34, self.details: 66}, vertical=True))
 
     def obstacle(self, state: State) -> str | None:
         return lack_of_labels(state)
@@ -97,7 +101,8 @@ class ClassifyPage(Page):
         self.details.setVisible(choice.run is not None)
         self.classes_card.setVisible(choice.run is not None)
         if choice.run is None:
-            self.runs_card.say(
+            self._show_shortfall("")
+            self.runs_card.lack(
                 "Choose a method above and press Run. Each run is added here, so that you can "
                 "compare methods, with and without term selection or LSA."
             )
@@ -105,6 +110,7 @@ class ClassifyPage(Page):
         results = {run: self.controller.outcome(Evaluate(run)).result for run in choice.runs}
         tested = results[choice.run]
         self.runs_card.show_content(note="" if tested is None else baseline_note(tested))
+        self._show_shortfall("" if tested is None else shortfall_note(tested))
         if self.is_new("runs", choice.runs, choice.current, *results.values()):
             self.runs.show_table(comparison(results))
             self.runs.selectRow(choice.current)
@@ -113,9 +119,12 @@ class ClassifyPage(Page):
             self.classes.show_table(
                 result.per_class.rename(columns={"f": "F"}).rename_axis("class")
             )
-            self.classes_card.show_content(note=shortfall_note(result))
         self.details.set_note(run_name(choice.run))
         self.details.current.show_run(state, choice.run)
+
+    def _show_shortfall(self, text: str) -> None:
+        self.shortfall.setText(text)
+        self.shortfall.setVisible(bool(text))
 
     def _show_controls(self) -> None:
         needs_counts = self.method.value() in BAYES
