@@ -149,9 +149,9 @@ class Predicting:
     def _by_own_rows(self, table: pd.DataFrame) -> pd.DataFrame:
         """A table by document, under the index of the Series or DataFrame that was studied."""
         source, table = self._stages.source, table.rename_axis("document")
-        if source.row_index is None:
+        if source.row_index is None or source.corpus is None:
             return table
-        rows = source.row_index[source.positions(table.index.tolist())]
+        rows = source.row_index[name_index(source.corpus.names).get_indexer(table.index)]
         return table.set_axis(rows).assign(document=table.index)
 
 
