@@ -73,7 +73,7 @@ QPushButton:checked, QPushButton:pressed {{ background: {tint}; border-color: {a
 QPushButton#primary {{ background: {accent}; color: {on_accent}; border-color: {accent}; font-weight: 600; }}
 QPushButton#primary:focus {{ border-color: {ink}; }}
 QPushButton:disabled, QPushButton#primary:disabled {{ background: {window}; color: {muted}; border-color: {border}; }}
-QPushButton#checklist {{ text-align: left; padding: 3px 6px; }}
+QPushButton#checklist {{ text-align: left; padding: 4px 8px; border-radius: 3px; }}
 QPushButton#checklist::menu-indicator {{ subcontrol-position: right center; right: 5px; }}
 QPushButton#link {{ background: none; border: 1px solid transparent; color: {accent}; padding: 1px 4px; text-align: left; }}
 QPushButton#link:hover, QPushButton#link:focus {{ background: {tint}; }}

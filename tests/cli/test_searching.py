@@ -50,7 +50,7 @@ def test_where_takes_either_value_of_a_column_and_every_column(run):
     outcome = run("search", "reviews.csv", "cold", *where, "--top", 200, "--json")
     assert set(names(outcome)) == set(table.index)
     assert "as stars=5" in run("search", "reviews.csv", "cold", "--where", "stars").err
-    assert "--where names a column" in run("search", "ship.csv", "ship", "--where", "a=b").err
+    assert "this study has no table" in run("search", "ship.csv", "ship", "--where", "a=b").err
 
 
 def test_a_space_without_counts_says_that_it_searches_by_meaning(run):

@@ -147,3 +147,20 @@ def test_data_that_cannot_be_fitted_says_why(user, content, advice):
         for view in user.views:
             user.go(view)
         assert list(user.search("words").index) == ["d1", "d2"]
+
+
+def test_the_preview_takes_the_header_the_separator_joined_columns_and_several_files(user):
+    rows = {"a.txt": "fine food|loud bar", "b.txt": "soft bed|cold pool"}
+    for name, row in rows.items():
+        (user.folder / name).write_text(f"Wave of the survey\ngood|bad\n{row}\n")
+    user.window.files.open_path(*(str(user.folder / name) for name in rows))
+    user.settle()
+    dialog = user.dialog()
+    picks = {"kind": "A table with texts", "separator": "Bar", "header": "Row 2"}
+    for field, text in (picks | {"text": "good", "label": "file"}).items():
+        user.pick(dialog.fields[field], text)
+    dialog.fields["more_text"].entries["bad"].trigger()
+    user.click(dialog.ok)
+    assert user.state.corpus.texts == ("fine food\n\nloud bar", "soft bed\n\ncold pool")
+    assert user.state.labels == ("a.txt", "b.txt")
+    assert user.exported_script()["study"].corpus.texts == user.state.corpus.texts

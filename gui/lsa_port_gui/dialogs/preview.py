@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 import lsa_port as lp
 from lsa_port_gui.dialogs.base import Dialog
 from lsa_port_gui.jobs import Job, Jobs
-from lsa_port_gui.model.captions import LANGUAGES, caption_of
+from lsa_port_gui.model.captions import LANGUAGES, ROWS, caption_of
 from lsa_port_gui.model.preview import Preview, preview
 from lsa_port_gui.model.sources import Reading, title_of
 from lsa_port_gui.widgets.basics import Choice, boxed, column, label
@@ -46,7 +46,7 @@ _CHOICES: dict[str, dict[Any, str]] = {
     | {"none": "None: one column"},
     "header": {False: "None"} | {row: f"Row {row}" for row in range(1, 31)},
     "split": {None: "Each file", "paragraphs": "Each paragraph", "lines": "Each line"},
-    "docs_in_rows": {False: "Terms", True: "Documents"},
+    "docs_in_rows": ROWS,
     "decimal": {".": "Point: 1.5", ",": "Comma: 1,5"},
 }
 _TITLES = {"kind": "The file holds", "object": "R object", "more_text": "Joined with"}

@@ -18,6 +18,7 @@ GLOBAL_WEIGHTS = {
 }
 SCORES = {"chi_square": "χ²", "mutual_information": "MI", "document_frequency": "frequency"}
 MEASURES = {"cosine": "Cosine", "pearson": "Pearson", "spearman": "Spearman"}
+ROWS = {False: "Terms", True: "Documents"}
 SETTINGS = {
     "text": "Texts",
     "label": "Labels",
@@ -39,11 +40,16 @@ def caption_of(setting: str) -> str:
     return SETTINGS.get(setting, setting.replace("_", " ").capitalize())
 
 
-def worded(message: str) -> str:
+def worded(message: str, **own_captions: str) -> str:
     """A message of the library, naming its settings as the controls do."""
-    if not isinstance(message, lp.Message):
-        return message
-    return message.worded(lambda name, _: "k" if name in ("k", "dims") else f"“{caption_of(name)}”")
+
+    def name_of(setting: str, value: object) -> str:
+        if setting in ("k", "dims"):
+            return "k"
+        choice = f": {ROWS[bool(value)]}" if setting == "docs_in_rows" and value is not None else ""
+        return f"“{own_captions.get(setting) or caption_of(setting)}{choice}”"
+
+    return message.worded(name_of) if isinstance(message, lp.Message) else message
 
 
 def quoted(words: Sequence[str], most: int) -> str:

@@ -54,7 +54,10 @@ def preview(wanted: Reading, progress: lp.Progress) -> Preview:
         except lp.LsaError as error:
             if not (kinds and (kind or len(sheets) > 1 or error.setting in found.options)):
                 raise
-            return Preview(read_as(kind or kinds[0]), kinds, sheets, problem=worded(error.message))
+            problem = worded(
+                error.message, **{"name": "R object"} if "name" in found.options else {}
+            )
+            return Preview(read_as(kind or kinds[0]), kinds, sheets, problem=problem)
     return Preview(read_as(kind), kinds, sheets, sample, " ".join([summary, *map(worded, notes)]))
 
 

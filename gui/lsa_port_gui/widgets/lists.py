@@ -39,7 +39,7 @@ class Checklist(QPushButton):
         for value, entry in self.entries.items():
             entry.setChecked(value in values)
         names = [entry.text() for entry in self.entries.values() if entry.isChecked()] or ["None"]
-        self.setText(names[0][:16] + f" + {len(names) - 1}" * (len(names) > 1))
+        self.setText(" " + names[0][:16] + f" + {len(names) - 1}" * (len(names) > 1))
 
     def _take(self) -> None:
         self.show_value(self.value())
