@@ -105,7 +105,7 @@ def test_parquet(tmp_path):
 
 def test_parquet_without_pyarrow_says_what_to_install(saved, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    with pytest.raises(lp.LsaError, match=r"lsa-port\[parquet\]"):
+    with pytest.raises(lp.LsaError, match="pip install pyarrow"):
         lp.read(saved(b"PAR1", "a.parquet"))
 
 
