@@ -26,6 +26,7 @@ from lsa_port.matrix.cells import (
     stored,
 )
 from lsa_port.matrix.encoder import Encoder
+from lsa_port.matrix.joining import joined
 from lsa_port.matrix.labels import is_named, name_index, names_at, positions_of
 from lsa_port.matrix.printing import formatted
 from lsa_port.matrix.recipe import Recipe
@@ -344,6 +345,40 @@ class TextMatrix:
             )
         return self.with_cells(rows_taken(self._cells, rows), self._recipe, terms)
 
+    def join(self, *others: MatrixLike) -> TextMatrix:
+        """These documents and then those of other matrices, with the terms matched by name.
+
+        A term counts as 0 in a matrix that lacks it, also where that matrix dropped it as rare.
+        Matrices that were weighted differently are refused.
+
+        Parameters
+        ----------
+        *others
+            Terms × further documents. Those without names are numbered on from the last. A name
+            that is taken gets a number, with a warning.
+
+        Returns
+        -------
+        TextMatrix
+            The terms of this matrix and then the new ones × all the documents.
+
+        Examples
+        --------
+        >>> m = lp.example("ship")
+        >>> m.join(m.encode(["boat ocean"]))[:, "d7"].to_dict()
+        {'ship': 0.0, 'boat': 1.0, 'ocean': 1.0, 'wood': 0.0, 'tree': 0.0}
+        """
+        parts = [self, *(_with_term_names(other, self._terms) for other in others)]
+        whole = joined([_operand(part) for part in parts])
+        m = TextMatrix.adopt(whole.cells, whole.terms, whole.docs, whole.recipe)
+        names = iter(whole.docs)
+        for part in parts:
+            renamed = dict(zip(part.docs, names, strict=False))
+            for doc, predicate, note in part.triple_store:
+                if doc in renamed:
+                    m.triple_store[renamed[doc], predicate, note] = None
+        return m
+
     def refuse_cells(self, test: Callable[[np.ndarray], np.ndarray], rule: str) -> None:
         """Raise an `LsaError` that names a non-zero cell that breaks a rule, if there is one.
 
@@ -476,6 +511,16 @@ def encoded(texts: Texts, encoder: Encoder, progress: Progress = silent) -> Text
     corpus = as_corpus(texts)
     cells = encoder.encode(corpus.texts, progress)
     return TextMatrix.adopt(cells, encoder.terms, name_index(corpus.names), encoder.recipe)
+
+
+def _with_term_names(values: MatrixLike, terms: pd.Index) -> TextMatrix:
+    """A matrix under its own names for the rows, or under ``terms`` if it has none."""
+    is_labelled = isinstance(values, pd.Series | pd.DataFrame) and is_named(values.index)
+    return (
+        as_matrix(values)
+        if is_labelled or isinstance(values, TextMatrix)
+        else TextMatrix(values, terms)
+    )
 
 
 def _refuse_other_kinds(values: Any) -> None:

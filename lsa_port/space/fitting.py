@@ -13,7 +13,8 @@ from lsa_port.matrix.cells import Cells
 from lsa_port.matrix.text_matrix import MatrixLike, as_matrix
 from lsa_port.progress import Progress, silent
 from lsa_port.space.dimcalc import DimensionRule, Leading, dimcalc_share
-from lsa_port.space.lsa_space import LSASpace, checked_k
+from lsa_port.space.factors import checked_k
+from lsa_port.space.lsa_space import LSASpace
 from lsa_port.space.spectrum import least_sum, rank_of
 
 _HALF_THE_SUM = dimcalc_share()

@@ -27,6 +27,7 @@ def write_space_record(space: LSASpace, writer: Writer, name: str) -> Record:
         "dk": writer.array(f"{name}/dk", space.dk.to_numpy()),
         "spectrum": writer.array(f"{name}/spectrum", space.spectrum),
         "norm": None if space.norm is None else float(space.norm),
+        "folded": len(space.folded),
         "recipe": write_recipe(_in_order(space.recipe, space.terms), writer, name),
     }
 
@@ -44,6 +45,7 @@ def read_space_record(record: Record, reader: Reader) -> LSASpace:
         recipe=read_recipe(field(record, "recipe", dict), reader),
         spectrum=reader.array(record, "spectrum"),
         norm=norm,
+        folded=field(record, "folded", int) if "folded" in record else 0,
     )
 
 
