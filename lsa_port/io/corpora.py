@@ -1,7 +1,9 @@
 """Reads texts from wherever people keep them."""
 
+import os
 import re
 from collections.abc import Hashable, Sequence
+from pathlib import PurePath
 from typing import Literal
 
 import pandas as pd
@@ -10,7 +12,7 @@ from lsa_port.errors import LsaError, Setting
 from lsa_port.io.file_sets import FileSet, is_set, read_set, table_of_file
 from lsa_port.io.formats import format_for
 from lsa_port.io.kinds import corpus_kind_of
-from lsa_port.io.sources import Options, Paths, Source, opened_all, with_plain_line_ends
+from lsa_port.io.sources import Options, Paths, Source, opened_all, suffix_of, with_plain_line_ends
 from lsa_port.io.tables.columns import with_columns
 from lsa_port.io.tables.details import table_of
 from lsa_port.io.tables.grid import as_label
@@ -23,7 +25,7 @@ _BREAKS = {"lines": re.compile(r"\n"), "paragraphs": re.compile(r"\n\s*\n")}
 
 
 def read_corpus(
-    source: Paths,
+    source: Paths | pd.DataFrame | pd.Series,
     text: str | list[str] | None = None,
     label: str | Literal[False] | None = None,
     name: str | Literal[False] | None = None,
@@ -43,12 +45,14 @@ def read_corpus(
     Parameters
     ----------
     source
-        A path, or a list of paths. `formats` lists what can be read.
+        A path, or a list of paths. `formats` lists what can be read. A DataFrame, or a Series of
+        texts, is taken as by `corpus_from_table`.
     text
         The heading of the texts, in any letter case, or a list of headings to join. Like ``label``
         and ``name``, it is found if it is obvious.
     label
-        The heading of the labels, or ``False`` for none. With ``split``, "file" is one.
+        The heading of the labels, or ``False`` for none. With ``split``, "file" is one, and
+        "speaker" in a transcript.
     name
         The heading of the documents' names, or ``False`` to number them. In an R workspace, it may
         name the object to read.
@@ -82,6 +86,8 @@ def read_corpus(
     options = Options(
         text, label, name, split, sheet, encoding, header, separator, progress=progress
     )
+    if isinstance(source, pd.DataFrame | pd.Series) and not _lists_files(source):
+        return _corpus_in_memory(source, options)
     with opened_all(source, options) as sources:
         return corpus_from(sources)
 
@@ -144,10 +150,10 @@ def corpus_from(sources: Sequence[Source]) -> Corpus:
         # Where ``name`` picked an object in an R file, the reader has taken it from the options.
         return corpus_in(table, where, options.text, options.label, first.options.name)
     else:
-        read_text = format_for(first, "texts").read_text
-        if not (read_text and (text := read_text(first)).strip()):
+        format_for(first, "texts")
+        (found := FileSet()).add_document(first.name, first)
+        if not found.texts[first.name].strip():
             raise LsaError(f"{where} is empty.")
-        found = FileSet({first.name: text})
     if found.tables:
         table = joined(found.tables)
         require_texts_in_each(found.tables, table, options.texts)
@@ -157,7 +163,7 @@ def corpus_from(sources: Sequence[Source]) -> Corpus:
     labels = [as_label(path.rpartition("/")[0]) for path in found.texts]
     is_labelled = any(labels) and options.label is not False
     corpus = Corpus(found.texts.values(), found.names, labels if is_labelled else None)
-    return _split(corpus, options, where) if options.split else corpus
+    return _split(corpus, found, options, where) if options.split else corpus
 
 
 def table_from(sources: Sequence[Source]) -> pd.DataFrame:
@@ -169,23 +175,46 @@ def table_from(sources: Sequence[Source]) -> pd.DataFrame:
     return joined(tables)
 
 
+def _lists_files(source: pd.DataFrame | pd.Series) -> bool:
+    """A column of paths is a list of paths. A folder's name, such as "data", may be an answer."""
+    if isinstance(source, pd.DataFrame) or source.empty:
+        return False
+    first = source.iloc[0]
+    is_file = isinstance(first, str) and suffix_of(PurePath(first)) and os.path.isfile(first)  # noqa: PTH113
+    return isinstance(first, os.PathLike) or bool(is_file)
+
+
+def _corpus_in_memory(source: pd.DataFrame | pd.Series, options: Options) -> Corpus:
+    if unused := [each for each in options.given() if each not in ("text", "label", "name")]:
+        raise LsaError(Setting(unused[0]), f" does not apply to a {type(source).__name__}.")
+    if isinstance(source, pd.DataFrame):
+        return corpus_from_table(source, options.text, options.label, options.name)
+    heading = "text" if source.name is None else source.name
+    frame = source.to_frame(heading)
+    return corpus_from_table(frame, options.text or [heading], options.label, options.name)
+
+
 def _described(sources: Sequence[Source]) -> str:
     return repr(sources[0].name) if len(sources) == 1 else f"these {len(sources):,} files"
 
 
-def _split(corpus: Corpus, options: Options, where: str) -> Corpus:
-    """The parts of each document, with a table that remembers their file."""
-    columns: dict[str, list[object]] = {"name": [], "label": [], FILE_COLUMN: [], "text": []}
+def _split(corpus: Corpus, found: FileSet, options: Options, where: str) -> Corpus:
+    """The parts of each document, with a table that remembers their file and their speaker."""
+    rows = []
     labels = corpus.labels or [None] * len(corpus)
-    for file, label, whole in zip(corpus.names, labels, corpus.texts, strict=True):
-        parts = _BREAKS[str(options.split)].split(with_plain_line_ends(whole))
-        for number, part in enumerate(filter(None, map(str.strip, parts)), 1):
-            row = f"{file}:{number}", label, file, part
-            for cells, cell in zip(columns.values(), row, strict=True):
-                cells.append(cell)
-    if not columns["text"]:
+    for (path, whole), file, label in zip(found.texts.items(), corpus.names, labels, strict=True):
+        parts = (
+            (speaker, part.strip())
+            for speaker, said in found.turns.get(path, [(None, whole)])
+            for part in _BREAKS[str(options.split)].split(with_plain_line_ends(said))
+            if part.strip()
+        )
+        rows += [(f"{file}:{at}", label, file, *part) for at, part in enumerate(parts, 1)]
+    if not rows:
         raise LsaError(f"There is no text in {where}.")
-    if not corpus.labels:
-        del columns["label"]
-    table = with_columns(table_of(columns, {}), "text", corpus.labels and "label", "name")
+    headings = "name", "label", FILE_COLUMN, "speaker", "text"
+    columns = zip(headings, zip(*rows, strict=True), strict=True)
+    table = table_of({heading: list(cells) for heading, cells in columns if any(cells)}, {})
+    labelled_by = next((each for each in ("label", "speaker") if each in table), None)
+    table = with_columns(table, "text", labelled_by, "name")
     return corpus_in(table, where, None, options.label, None)

@@ -48,6 +48,8 @@ class Format:
         Gives the files within a folder or an archive, in order, each from ``source.member``.
     read_text
         Gives the one text of a document, with an empty line between its paragraphs.
+    read_turns
+        Gives that text as pairs of a speaker, who may be ``None``, and what they say.
     read_table
         Gives a row for each text. `with_columns` says which column is which, if that is known.
     read_grid
@@ -72,6 +74,7 @@ class Format:
     advice: str | None = None
     read_files: Callable[[Source], Iterable[Source]] | None = None
     read_text: Callable[[Source], str] | None = None
+    read_turns: Callable[[Source], list[tuple[str | None, str]]] | None = None
     read_table: Callable[[Source], pd.DataFrame] | None = None
     read_grid: Callable[[Source], Grid] | None = None
     read_matrix: Callable[[Source], TextMatrix] | None = None

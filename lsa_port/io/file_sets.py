@@ -25,6 +25,15 @@ class FileSet:
 
     texts: dict[str, str] = field(default_factory=dict)
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+    turns: dict[str, list[tuple[str | None, str]]] = field(default_factory=dict)
+    """For a transcript that is to be split, who says each part of its text."""
+
+    def add_document(self, path: str, file: Source) -> None:
+        found = readable_format(file)
+        assert found.read_text
+        self.texts[path] = found.read_text(file)
+        if file.options.split and found.read_turns:
+            self.turns[path] = found.read_turns(file)
 
     @property
     def names(self) -> list[str]:
@@ -58,23 +67,21 @@ def read_set(sources: Sequence[Source], where: str) -> FileSet:
 
     A file in a folder that cannot be read is skipped. One that the user named is an error.
     """
-    texts: dict[str, str] = {}
+    documents, found = FileSet(), FileSet()
     tables: dict[str, tuple[Source, bool]] = {}
     problems: list[Message] = []
     for path, file, is_named in _files(sources):
         with _noting(problems, is_named):
-            read_text = readable_format(file).read_text
-            if _role(file, is_named) == "texts" and read_text:
-                texts[path] = read_text(file)
+            if _role(file, is_named) == "texts":
+                documents.add_document(path, file)
             else:
                 # It is read later, when the zip that it may come from is closed.
                 _ = file.is_on_disk or file.data
                 tables[path] = file, is_named
-    found = FileSet()
-    if _kind(len(texts), len(tables), sources[0].options) == "texts":
-        found.texts, others, what = texts, list(tables), "documents, and its tables"
+    if _kind(len(documents.texts), len(tables), sources[0].options) == "texts":
+        found, others, what = documents, list(tables), "documents, and its tables"
     else:
-        others, what = list(texts), "tables, and its other files"
+        others, what = list(documents.texts), "tables, and its other files"
         for path in list(tables):
             file, is_named = tables.pop(path)
             with _noting(problems, is_named):

@@ -101,10 +101,12 @@ WITH_OTHER_ROWS = {
 
 @pytest.mark.parametrize(
     ("spelling", "rows"),
-    zip(
-        WITH_OTHER_ROWS,
-        ["row 1", "row 1", "rows 1 and 2", "rows 1 and 2", "row 1", "rows 3 to 5", "row 3"],
-        strict=True,
+    list(
+        zip(
+            WITH_OTHER_ROWS,
+            ["row 1", "row 1", "rows 1 and 2", "rows 1 and 2", "row 1", "rows 3 to 5", "row 3"],
+            strict=True,
+        )
     ),
 )
 def test_rows_that_are_no_data_are_left_out_and_named(saved, spelling, rows):
@@ -152,7 +154,8 @@ AGES = "id,text,age,spent\n{}a1,Good wine,31,9.5\na2,Cold soup,NA,12\na3,Slow st
 
 
 @pytest.mark.parametrize(
-    "units", [",,years,€", ",,-,$", ",(free text),[years],", "[no.],,(18-99),EUR"]
+    "units",
+    [",,years,€", ",,-,$", ",(free text),[years],", "[no.],,(18-99),EUR", "-,-,-,-", ",,–,"],
 )
 def test_a_row_of_units_is_no_document(saved, tmp_path, units):
     clean = lp.read_corpus(saved(AGES.format("")))
@@ -432,3 +435,14 @@ def test_reuters(corpora):
     corpus = lp.read_corpus(corpora / "reuters21578.jsonl.gz")
     assert len(corpus) == 12_902
     assert len({topic for topics in corpus.labels for topic in topics}) == 118
+
+
+def test_a_data_frame_or_a_series_is_read_as_it_is(saved):
+    frame = pd.DataFrame({"said": ["too slow", None], "stars": [1, 5]}, ["a", "b"])
+    corpus = lp.read_corpus(frame, "said", "stars")
+    assert (corpus.texts, corpus.names, corpus.labels) == (("too slow", ""), ("a", "b"), (1, 5))
+    assert lp.read_corpus(frame["said"]).names == ("a", "b")
+    assert lp.read_corpus(pd.Series([".", "7", "x" * 5000])).texts == (".", "7", "x" * 5000)
+    assert lp.read_corpus(pd.Series([str(saved("A letter", "a.txt"))])).texts == ("A letter",)
+    with pytest.raises(lp.LsaError, match=r"sheet.* does not apply to a DataFrame"):
+        lp.read_corpus(frame, sheet="Data")

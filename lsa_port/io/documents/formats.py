@@ -73,7 +73,8 @@ FORMATS = (
         options=_OF_TEXT,
         recognises=transcripts.is_transcript,
         read_text=transcripts.transcript_text,
-        read_table=transcripts.read_turns,
+        read_turns=transcripts.transcript_turns,
+        read_table=transcripts.transcript_table,
         kind_of=transcripts.transcript_kind,
     ),
     Format(

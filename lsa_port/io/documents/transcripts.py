@@ -48,7 +48,11 @@ def transcript_text(source: Source) -> str:
     return "\n\n".join(turn.text for turn in source.once(_turns))
 
 
-def read_turns(source: Source) -> pd.DataFrame:
+def transcript_turns(source: Source) -> list[tuple[str | None, str]]:
+    return [(turn.speaker, turn.text) for turn in source.once(_turns)]
+
+
+def transcript_table(source: Source) -> pd.DataFrame:
     table = pd.DataFrame(source.once(_turns), columns=_Line._fields)
     label = "speaker" if table["speaker"].notna().any() else None
     return with_columns(table[["speaker", "start", "end", "text"]], "text", label)

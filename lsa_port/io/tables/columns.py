@@ -8,7 +8,7 @@ import pandas as pd
 
 from lsa_port.errors import LsaError, UnknownNameError, listed
 from lsa_port.io.tables import headings
-from lsa_port.io.tables.details import details_of, without_attrs
+from lsa_port.io.tables.details import details_of, is_out_of_sight, without_attrs
 from lsa_port.io.tables.grid import as_label, as_text
 from lsa_port.io.tables.numerals import are_mostly_numbers
 
@@ -68,7 +68,9 @@ def guess_columns(table: pd.DataFrame) -> Columns:
 def columns_with(table: pd.DataFrame, chosen: Mapping[str, Any]) -> dict[str, Any]:
     """The ``chosen`` columns, and for each other role the one that is known or obvious."""
     found = dict(chosen)
-    free = list(table.columns[~table.columns.duplicated(keep=False)])
+    # What was hidden would show in every result, as its names, labels or snippets.
+    hidden = {column for column, each in details_of(table).items() if is_out_of_sight(each)}
+    free = [each for each in table.columns.drop_duplicates(keep=False) if each not in hidden]
     for value in chosen.values():
         free = [column for column in free if column not in as_list(value)]
     known, table = table.attrs.get("columns", {}), without_attrs(table)

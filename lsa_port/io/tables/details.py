@@ -39,6 +39,9 @@ class Details(TypedDict, total=False):
     missing: list[str]
     """The cells that stand for no answer."""
     hidden: bool
+    hides_rows: bool
+    """Whether this is our own column that marks the rows that were hidden. Being a column, it
+    follows them through any subset or sorting."""
     formats: dict[str, str]
     """Excel's number format for each `kind_of_cell`."""
 
@@ -62,6 +65,10 @@ def table_of(columns: Mapping[str, list[Any]], details: Mapping[str, Details]) -
 
 def details_of(table: pd.DataFrame) -> Mapping[Hashable, Details]:
     return table.attrs.get("details", {})
+
+
+def is_out_of_sight(details: Details | None) -> bool:
+    return bool(details and (details.get("hidden") or details.get("hides_rows")))
 
 
 def without_attrs(table: pd.DataFrame) -> pd.DataFrame:

@@ -8,12 +8,15 @@ from lsa_port.io.tables.grid import Grid, Row, as_text
 from lsa_port.io.tables.headings import MISSING, TOTAL, is_one_of
 from lsa_port.io.tables.numerals import is_number, number_in
 
+_DASHES = re.compile(r"\s*\[?[-–—]+\]?\s*")
 _BRACKETED = re.compile(r"\s*(\([^()]{1,30}\)|\[[^][]{1,30}\])\s*")
 
 
 def starts_with_units(grid: Grid, body: list[Row]) -> bool:
-    """Whether the first row has words over columns of numbers, and else only bracketed remarks."""
+    """Whether the first row has only dashes, or words over numbers beside remarks in brackets."""
     first, rest = body[0], body[1:100]
+    if rest and all(_DASHES.fullmatch(as_text(first.cells[at])) for at in first.filled):
+        return True
 
     def is_unit(at: int) -> bool:
         cells = [row.cells[at] for row in [first, *rest] if at < len(row.cells)]
@@ -23,7 +26,7 @@ def starts_with_units(grid: Grid, body: list[Row]) -> bool:
 
     units = set(filter(is_unit, first.filled))
     others = (as_text(first.cells[at]) for at in first.filled if at not in units)
-    is_all = all(_BRACKETED.fullmatch(cell) or cell == "-" for cell in others)
+    is_all = all(_BRACKETED.fullmatch(cell) or _DASHES.fullmatch(cell) for cell in others)
     if units and not is_all and not any(map(is_number, first.cells)):
         warn(
             f"Read row {first.number} of {grid.name!r} as data, though it has words where the "

@@ -43,6 +43,8 @@ def joined(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
             details[name] = noted.get(name, {}) | details[name]
         files += [file] * len(table)
     for name in order:
+        if details[name].get("hides_rows"):
+            columns[name] = list(map(bool, columns[name]))
         details[name].pop("formats", None)
         columns[name], formats = with_formats(columns[name], codes[name])
         details[name] |= formats

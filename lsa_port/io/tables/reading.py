@@ -20,6 +20,7 @@ from lsa_port.memory import require_floats
 from lsa_port.text.names import made_unique
 
 SAMPLE_ROWS = 100
+HIDDEN_ROW = "hidden row"
 
 
 def table_in(grid: Grid, options: Options) -> pd.DataFrame:
@@ -37,7 +38,7 @@ def table_in(grid: Grid, options: Options) -> pd.DataFrame:
     elif body:
         body = _without_extra_rows(grid, header, body, above)
     require_floats(2 * len(used) * len(body), f"The table in {grid.name!r}", "Split the file.")
-    _report_unseen(grid, body)
+    _report_unsaved_formulas(grid, body)
     names = _column_names(header.headings, sorted(used))
     columns, details = {}, {}
     for at, name in names.items():
@@ -45,6 +46,9 @@ def table_in(grid: Grid, options: Options) -> pd.DataFrame:
         details[name] |= header.details[at] if at < len(header.details) else {}
         if header.headings and (heading := "".join(header.headings[at : at + 1])) != name:
             details[name]["heading"] = heading
+    if any(marks := _hidden_rows(grid, body)):
+        name = made_unique([*columns, HIDDEN_ROW])[-1]
+        columns[name], details[name] = marks, {"hides_rows": True}
     table = table_of(columns, details)
     roles = {"text": header.text, "label": header.label}
     if known := {role: names[at] for role, at in roles.items() if at is not None and at in names}:
@@ -109,13 +113,20 @@ def _report(grid: Grid, rows: list[Row], why: str) -> None:
     )
 
 
-def _report_unseen(grid: Grid, body: list[Row]) -> None:
-    """Where a sheet on the screen and its values differ."""
-    if not grid.layout:
+def _hidden_rows(grid: Grid, body: list[Row]) -> list[bool]:
+    hidden = grid.layout.hidden_rows if grid.layout else ()
+    if numbers := [row.number for row in body if row.number - 1 in hidden]:
+        warn(
+            f"Read {rows_called(numbers)} of {grid.name!r} too, though hidden or filtered out. "
+            f"The column {HIDDEN_ROW!r} marks what was hidden."
+        )
+    return [row.number - 1 in hidden for row in body]
+
+
+def _report_unsaved_formulas(grid: Grid, body: list[Row]) -> None:
+    if not grid.layout or not grid.layout.formulas:
         return
     rows = {row.number - 1: row.cells for row in body if row.cells}
-    if hidden := sorted(row + 1 for row in grid.layout.hidden_rows & rows.keys()):
-        warn(f"Read {rows_called(hidden)} of {grid.name!r} too, though hidden or filtered out.")
     if unknown := [
         cell_name(row, column)
         for row, column in sorted(grid.layout.formulas)

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import LsaError, TooLargeError, listed, warn
+from lsa_port.errors import LsaError, TooLargeError
 from lsa_port.io.atomic import atomic_path
 from lsa_port.io.tables.details import (
     SAVED_ATTRS,
@@ -25,6 +25,7 @@ from lsa_port.io.tables.details import (
 )
 from lsa_port.io.tables.formulas import defused
 from lsa_port.io.tables.grid import as_text
+from lsa_port.io.tables.hidden import unhidden, visible_part, without_row_marks
 from lsa_port.io.tables.xlsx_writing import write_xlsx
 from lsa_port.progress import Progress, silent
 from lsa_port.text.files import PathLike
@@ -37,7 +38,11 @@ _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
 
 def write_table(
-    table: pd.DataFrame | pd.Series, path: PathLike, *, progress: Progress = silent
+    table: pd.DataFrame | pd.Series,
+    path: PathLike,
+    *,
+    unhide: bool = False,
+    progress: Progress = silent,
 ) -> None:
     """Write a table. One that was read from a file goes back as it was typed.
 
@@ -47,6 +52,9 @@ def write_table(
         Its index is written too, if it has a name or holds anything but row numbers.
     path
         Ends in ``.csv``, ``.tsv`` or ``.xlsx``. An older file stays whole if the writing fails.
+    unhide
+        Whether to show the rows and columns that were hidden in the workbook it came from. By
+        default they are hidden in xlsx, and left out of CSV and TSV with a warning.
     progress
         Called with a stage and the share done. It may raise `Cancelled`.
 
@@ -57,8 +65,13 @@ def write_table(
     200
     """
     target = output_path(path, "a table", TABLE_FORMATS)
+    table, hidden_rows = without_row_marks(_as_frame(table))
+    if unhide:
+        table, hidden_rows = unhidden(table), []
+    elif target.suffix.lower() != ".xlsx":
+        table, hidden_rows = visible_part(table, hidden_rows, repr(target.name)), []
     header, rows, details = _parts(table)
-    write_rows(header, rows, len(table), target, progress, details)
+    write_rows(header, rows, len(table), target, progress, details, hidden_rows)
 
 
 def table_text(table: pd.DataFrame | pd.Series) -> str:
@@ -67,14 +80,15 @@ def table_text(table: pd.DataFrame | pd.Series) -> str:
     Parameters
     ----------
     table
-        As for `write_table`.
+        As for `write_table`. What was hidden in a workbook is left out, with a warning.
 
     Returns
     -------
     str
         A line for each row, with tabs between its cells.
     """
-    header, rows, details = _parts(table)
+    table, hidden_rows = without_row_marks(_as_frame(table))
+    header, rows, details = _parts(visible_part(table, hidden_rows, "the copied text"))
     lines = chain([header], rows)
     return "".join("\t".join(map(_pasted, row, details)) + "\n" for row in lines)
 
@@ -99,6 +113,7 @@ def write_rows(
     path: Path,
     progress: Progress,
     details: Sequence[Details | None] = (),
+    hidden_rows: Sequence[int] = (),
 ) -> None:
     """Write a header and ``count`` rows of plain Python values.
 
@@ -113,7 +128,8 @@ def write_rows(
     rows = _reported(rows, count, progress)
     with atomic_path(path) as temporary, encodable(path):
         if path.suffix.lower() == ".xlsx":
-            write_xlsx(header, rows, count, temporary, [each or {} for each in details])
+            columns = [each or {} for each in details]
+            write_xlsx(header, rows, count, temporary, columns, set(hidden_rows))
             return
         separator = "\t" if path.suffix.lower() == ".tsv" else ","
         # Without the byte-order mark, Excel reads the file in the local code page.
@@ -126,9 +142,6 @@ def write_rows(
                     for value, own in zip(row, details, strict=True)
                 ]
                 file.write((separator.join(fields) or '""') + "\n")
-    pairs = zip(header, details, strict=True)
-    if hidden := [heading for heading, own in pairs if own and own.get("hidden")]:
-        warn(f"{path.name!r} shows the hidden columns {listed(hidden)}. Only .xlsx hides them.")
 
 
 def _reported(
@@ -152,10 +165,7 @@ def encodable(path: Path) -> Iterator[None]:
         ) from error
 
 
-def _parts(
-    table: pd.DataFrame | pd.Series,
-) -> tuple[list[str], Iterator[list[Any]], list[Details | None]]:
-    """The header, the rows, and the details of each column that came from a file."""
+def _as_frame(table: pd.DataFrame | pd.Series) -> pd.DataFrame:
     if isinstance(table, pd.Series):
         table = table.to_frame("value" if table.name is None else table.name)
     if not isinstance(table, pd.DataFrame):
@@ -163,6 +173,11 @@ def _parts(
             f"A table is a DataFrame or a Series, not a {type(table).__name__}. "
             "For a TextMatrix, use write_matrix()."
         )
+    return table
+
+
+def _parts(table: pd.DataFrame) -> tuple[list[str], Iterator[list[Any]], list[Details | None]]:
+    """The header, the rows, and the details of each column that came from a file."""
     index = table.index
     is_written = any(name is not None for name in index.names) or index.inferred_type != "integer"
     levels = range(index.nlevels if is_written else 0)

@@ -2,7 +2,7 @@
 
 import datetime
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -32,6 +32,7 @@ def write_xlsx(
     count: int,
     path: Path,
     details: Sequence[Details],
+    hidden_rows: Container[int],
 ) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
@@ -46,13 +47,17 @@ def write_xlsx(
             tempfile.TemporaryDirectory() as scratch,
             Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}) as book,
         ):
-            _fill(book, header, rows, details)
+            _fill(book, header, rows, details, hidden_rows)
     except FileCreateError as error:
         raise error.args[0] from error
 
 
 def _fill(
-    book: Any, header: list[str], rows: Iterable[Sequence[Any]], details: Sequence[Details]
+    book: Any,
+    header: list[str],
+    rows: Iterable[Sequence[Any]],
+    details: Sequence[Details],
+    hidden_rows: Container[int],
 ) -> None:
     @cache
     def style(code: str) -> Any:
@@ -63,6 +68,8 @@ def _fill(
     sheet.set_row(0, None, book.add_format({"bold": True}))
     widths = [_NARROWEST] * len(header)
     for row, values in enumerate(chain([header], rows)):
+        if row - 1 in hidden_rows:
+            sheet.set_row(row, None, None, {"hidden": True})
         for column, value in enumerate(values):
             kind, code = type(value), format_of_cell(value, details[column])
             if isinstance(value, float) or (kind is int and abs(value) < _LARGEST_WHOLE):

@@ -89,3 +89,13 @@ def test_a_folder_gives_whole_transcripts_or_their_turns(saved):
     turns = lp.read_corpus(folder, text="text")
     assert (turns.texts, turns.labels) == (("One", "Two", "Three"), ("Ana", "Bo", "Bo"))
     assert turns.table["file"].tolist() == ["a.vtt", "a.vtt", "b.vtt"]
+
+
+def test_the_parts_of_a_transcript_keep_their_speakers(saved):
+    path = saved(cues("<v Ana>One", "<v Ana>Two", "<v Bo>Three"), "talks/first/a.vtt")
+    assert lp.read(path, split="paragraphs").labels == ("Ana", "Bo")
+    lines = lp.read(path, split="lines")
+    assert (lines.texts, lines.labels) == (("One", "Two", "Three"), ("Ana", "Ana", "Bo"))
+    folder = saved("A note", "talks/second/b.txt").parents[1]
+    assert lp.read(folder, split="paragraphs").labels == ("first", "first", "second")
+    assert lp.read(folder, split="paragraphs", label="speaker").labels == ("Ana", "Bo", None)

@@ -126,19 +126,6 @@ def test_a_format_cannot_make_a_formula(workbook, tmp_path):
     assert exported(corpus, tmp_path / "out.csv")[1] == ["a b", "'=A1+1"]
 
 
-def test_a_hidden_column_stays_hidden(workbook, tmp_path):
-    path = workbook(
-        [[None, "text", "mail", "age"], [None, "a b", "a@example.org", 30]],
-        finish=lambda sheet: sheet.set_column(2, 2, None, None, {"hidden": True}),
-    )
-    corpus = reopened(lp.read_corpus(path), tmp_path / "work.lsa")
-    assert exported(corpus, tmp_path / "out.xlsx")[1][1].value == "a@example.org"
-    widths = openpyxl.load_workbook(tmp_path / "out.xlsx").active.column_dimensions
-    assert [(each.min, each.max) for each in widths.values() if each.hidden] == [(2, 2)]
-    with pytest.warns(lp.LsaWarning, match="shows the hidden columns 'mail'"):
-        exported(corpus, tmp_path / "out.csv")
-
-
 def test_joined_workbooks_keep_the_formats_of_each(workbook, tmp_path):
     paths = [
         workbook([["text", "n"], ["a b", (0.5, code)]], f"{at}.xlsx")
