@@ -1,19 +1,25 @@
 """A study's terms, as they stand in its texts."""
 
+from typing import Any
+
+import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError
-from lsa_port.matrix import collocations, concordance, list_terms
+from lsa_port.matrix import collocations
+from lsa_port.matrix.corpus_counts import tokenizer_for
+from lsa_port.matrix.vocabulary.table import tabulate_terms
+from lsa_port.matrix.vocabulary.uses import find_uses
 from lsa_port.progress import Progress, silent
 from lsa_port.study.defaults import NO_DATA
+from lsa_port.study.rows import positions_in
 from lsa_port.study.stages import Stages
+from lsa_port.study.word_edits import WordEditing
 from lsa_port.text import Corpus, Tokenizer
 
 
-class Words:
+class Words(WordEditing):
     """The methods of `Study` that show its words."""
-
-    _stages: Stages
 
     def tokenize(self, text: str) -> list[str]:
         """The terms of a text, as they are shown.
@@ -37,13 +43,18 @@ class Words:
             raise LsaError(f"tokenize takes a text, not a {type(text).__name__}.")
         return fitted_tokenizer(self._stages, silent)(text)
 
-    def terms(self, left_out: bool = False, *, progress: Progress = silent) -> pd.DataFrame:
+    def terms(
+        self, left_out: bool = False, *, where: Any = None, progress: Progress = silent
+    ) -> pd.DataFrame:
         """Every term, commonest first.
 
         Parameters
         ----------
         left_out
             Also list the words that are no terms, with the reason in a column ``left_out``.
+        where
+            Count in these documents only, given as for `subset`. The terms and their forms are
+            still those of the whole study.
         progress
             Called with the share that is done.
 
@@ -58,28 +69,39 @@ class Words:
         >>> words.loc[["the", "hotel", "room"], "left_out"].tolist()
         ['stop word', 'dropped', '']
         """
-        return terms(self._stages, left_out, progress)
+        return terms(self._stages, left_out, progress, where)
 
     def phrases(
-        self, top: int | None = 50, min_count: int = 2, *, progress: Progress = silent
+        self,
+        top: int | None = 50,
+        min_count: int = 2,
+        *,
+        where: Any = None,
+        progress: Progress = silent,
     ) -> pd.DataFrame:
         """Propose pairs of words that belong together, for the setting ``phrases``.
 
         Parameters
         ----------
-        top, min_count, progress
+        top, min_count
             As in `collocations`.
+        where
+            Look in these documents only, given as for `subset`.
+        progress
+            Called with the share that is done.
 
         Returns
         -------
         pandas.DataFrame
             By phrase, best first: its ``count``, ``documents`` and ``log_likelihood``.
         """
-        data = texts_and_tokenizer(self._stages, progress)
-        return collocations(*data, top, min_count, progress=progress)
+        corpus, tokenizer = texts_and_tokenizer(self._stages, progress)
+        if (positions := _positions(self._stages, where, progress)) is not None:
+            corpus = corpus.subset(positions)
+        return collocations(corpus, tokenizer, top, min_count, progress=progress)
 
     def concordance(
-        self, term: str, width: int = 60, *, progress: Progress = silent
+        self, term: str, width: int = 60, *, where: Any = None, progress: Progress = silent
     ) -> pd.DataFrame:
         """Every use of a word or a phrase, with the text on both sides of it.
 
@@ -89,6 +111,8 @@ class Words:
             A word in any of its forms, or several.
         width
             The most characters on each side.
+        where
+            Look in these documents only, given as for `subset`.
         progress
             Called with the share that is done.
 
@@ -96,10 +120,13 @@ class Words:
         -------
         pandas.DataFrame
             For each use: its ``document``, its ``row`` from 0, ``left``, ``match`` and ``right``.
+            `sort_concordance` puts them in other orders.
         """
-        data = texts_and_tokenizer(self._stages, progress)
-        counts = self._stages.counts(progress)
-        return concordance(*data, term, width, counts=counts, progress=progress)
+        corpus, tokenizer = texts_and_tokenizer(self._stages, progress)
+        counts, among = self._stages.all_counts(progress), _positions(self._stages, where, progress)
+        assert counts is not None
+        tokenizer = tokenizer_for(corpus, tokenizer)
+        return find_uses(corpus, counts, tokenizer, term, width, among, progress)
 
 
 def texts_and_tokenizer(stages: Stages, progress: Progress) -> tuple[Corpus, Tokenizer]:
@@ -118,17 +145,27 @@ def fitted_tokenizer(stages: Stages, progress: Progress) -> Tokenizer:
     ).encoder.tokenizer  # type: ignore[union-attr]
 
 
-def terms(stages: Stages, left_out: bool, progress: Progress) -> pd.DataFrame:
-    settings = stages.settings
+def _positions(stages: Stages, where: Any, progress: Progress) -> np.ndarray | None:
+    if where is None or (counts := stages.counts(progress)) is None:
+        return None
+    return np.unique(
+        positions_in(where, counts.docs, stages.corpus(progress), stages.source.row_index)
+    )
+
+
+def terms(stages: Stages, left_out: bool, progress: Progress, where: Any = None) -> pd.DataFrame:
+    settings, positions = stages.settings, _positions(stages, where, progress)
     if stages.source.matrix is not None and (m := stages.counts(progress)) is not None:
+        m = m if positions is None else m[:, positions]
         columns = {"forms": m.terms, "count": m.sum(axis=1), "documents": (m != 0).sum(axis=1)}
         table = pd.DataFrame(columns).astype({"documents": int}).assign(left_out="")
+        table = table if positions is None else table[table["documents"] > 0]
         table = table.rename_axis("term").sort_values("count", ascending=False, kind="stable")
     else:
         bounds = settings.min_docs, settings.max_docs
         data = texts_and_tokenizer(stages, progress)
-        table = list_terms(*data, *bounds, left_out=left_out, progress=progress)
-    reasons = table.pop("left_out") if "left_out" in table else pd.Series("", table.index)
+        table = tabulate_terms(*data, bounds, positions, left_out, progress)
+    reasons = table.pop("left_out")
     if (settings.best_terms or stages.is_fixed) and (m := stages.weighted(progress)) is not None:
         reasons = reasons.mask((reasons == "") & ~table.index.isin(m.terms), "not selected")
     return table.assign(left_out=reasons.to_numpy()) if left_out else table[reasons == ""]

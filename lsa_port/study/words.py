@@ -16,8 +16,7 @@ from lsa_port.text.term_list import TermListTokenizer
 def tokenizer_for(settings: Settings) -> Tokenizer:
     kind = Tokenizer if settings.word_rules == "r" else StudyTokenizer
     arguments = {name: getattr(settings, name) for name in _settings_in(kind)}
-    stop_list = settings.stopwords or ()
-    stop_list = _standard_list(settings.language) if stop_list is True else stop_list
+    stop_list = stop_list_of(settings)
     if kind is Tokenizer:
         if settings.merge:
             advice = Setting("word_rules", "readable")
@@ -29,11 +28,16 @@ def tokenizer_for(settings: Settings) -> Tokenizer:
     return kind(**arguments)
 
 
+def stop_list_of(settings: Settings) -> Collection[str]:
+    stop_list = settings.stopwords or ()
+    return standard_list(settings.language) if stop_list is True else stop_list
+
+
 def settings_of(tokenizer: Tokenizer) -> dict[str, Any]:
     found = {name: getattr(tokenizer, name) for name in _settings_in(type(tokenizer))}
     for bound in ("min_word_length", "max_word_length"):
         found[bound] = (found[bound] and int(found[bound])) or None
-    is_standard = set(tokenizer.stopwords) == set(_standard_list(tokenizer.language))
+    is_standard = set(tokenizer.stopwords) == set(standard_list(tokenizer.language))
     found["stopwords"] = bool(tokenizer.stopwords) and (is_standard or tokenizer.stopwords)
     return found | {"word_rules": "readable" if isinstance(tokenizer, StudyTokenizer) else "r"}
 
@@ -52,7 +56,7 @@ def restrict(tokenizer: Tokenizer, terms: pd.Index) -> Tokenizer:
         return replace(tokenizer, compounds=tokenizer.compounds & set(map(lowered, terms)))
     return replace(
         tokenizer,
-        stopwords=set(tokenizer.stopwords) & set(_standard_list(tokenizer.language)),
+        stopwords=set(tokenizer.stopwords) & set(standard_list(tokenizer.language)),
         phrases=[each for each in tokenizer.phrases if terms.isin(tokenizer(each)).any()],
     )
 
@@ -61,5 +65,5 @@ def _settings_in(kind: type[Tokenizer]) -> list[str]:
     return [field.name for field in fields(kind) if field.name in WORDS]
 
 
-def _standard_list(language: str | None) -> Collection[str]:
+def standard_list(language: str | None) -> Collection[str]:
     return stopwords(language) if language in languages()["stopwords"] else ()

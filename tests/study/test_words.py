@@ -58,3 +58,21 @@ def test_tokens_stay_as_given_also_after_saving(tmp_path):
     lp.Study([["C++", "the", "New York"], ["C", "runs/VERB"]]).save(tmp_path / "x.lsa")
     study = lp.Study(tmp_path / "x.lsa").refit()
     assert set(study.counts.terms) == {"C++", "the", "New York", "C", "runs/VERB"}
+
+
+def test_the_words_of_some_rows_keep_the_names_and_bounds_of_the_whole_study():
+    study = lp.Study(lp.example("reviews"), min_docs=3)
+    where = {"topic": "food"}
+    counts = study.counts.to_pandas().loc[:, (study.corpus.table["topic"] == "food").to_numpy()]
+    counts = counts[counts.any(axis=1)]
+    terms = study.terms(where=where)
+    assert terms["count"].to_dict() == counts.sum(axis=1).to_dict()
+    assert terms["documents"].to_dict() == (counts > 0).sum(axis=1).to_dict()
+    for word in ("breakfast", "the"):
+        uses = study.concordance(word)
+        within = uses[uses["document"].isin(counts.columns)].reset_index(drop=True)
+        assert study.concordance(word, where=where).equals(within)
+    assert study.phrases(where=where).equals(study.subset(where).phrases())
+    assert study.terms(where=[]).empty
+    assert study.phrases(where=[]).empty
+    assert lp.Study(lp.example("ship")).terms(where=["d2"]).index.tolist() == ["boat", "ocean"]

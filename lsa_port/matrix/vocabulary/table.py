@@ -57,6 +57,20 @@ def list_terms(
     a                         a      1          1  too short
     the                     the      1          1  stop word
     """
+    table = tabulate_terms(corpus, tokenizer, (min_docs, max_docs), None, left_out, progress)
+    return table if left_out else table.drop(columns="left_out")
+
+
+def tabulate_terms(
+    corpus: Corpus,
+    tokenizer: Tokenizer,
+    bounds: tuple[int | None, int | None],
+    positions: np.ndarray | None,
+    left_out: bool,
+    progress: Progress,
+) -> pd.DataFrame:
+    """With ``positions`` only those documents are counted, but all decide what a term is."""
+    min_docs, max_docs = bounds
     checked_bounds("docs", min_docs, max_docs)
     tokenizer = tokenizer_for(corpus, tokenizer)
     tally = fit_terms(corpus.texts, len(corpus), tokenizer, progress, with_left_out=True)
@@ -72,15 +86,17 @@ def list_terms(
             _, reasons[row], name = terms[row].split(BREAK)
             terms[row] = forms.get(row, [name])[0]
 
+    cells = tally.cells if positions is None else tally.cells[:, positions]
+    documents = document_frequencies(cells)
     is_listed = (documents > 0) & ((reasons != "punctuation") if left_out else (reasons == ""))
-    counts = tally.cells.sum(axis=1).astype(np.int64)
+    counts = cells.sum(axis=1).astype(np.int64)
     rows = np.array(sorted(np.flatnonzero(is_listed).tolist(), key=terms.__getitem__), np.intp)
     rows = rows[np.argsort(-counts[rows], kind="stable")]
     columns = {
         "forms": [", ".join(forms.get(row) or [terms[row]]) for row in rows.tolist()],
         "count": counts[rows],
         "documents": documents[rows],
-        **({"left_out": reasons[rows].tolist()} if left_out else {}),
+        "left_out": reasons[rows].tolist(),
     }
     return pd.DataFrame(columns, name_index([terms[row] for row in rows.tolist()]).rename("term"))
 

@@ -17,7 +17,7 @@ from lsa_port.text.corpus import Corpus
 from lsa_port.text.snippets import one_line
 from lsa_port.text.tokenizer import Located, Tokenizer
 from lsa_port.text.words.finding import TermFinder
-from lsa_port.text.words.patterns import BLANK_LINE, HAS_WORD
+from lsa_port.text.words.patterns import BLANK_LINE, HAS_WORD, UNSPACED
 from lsa_port.text.words.tokenizer import StudyTokenizer
 
 _PARTS_WORDS = regex.compile(rf"[[\p{{P}}\p{{S}}]--[\-_'’‐‑]]|{BLANK_LINE.pattern}", regex.V1)
@@ -69,14 +69,36 @@ def concordance(
     1       d2    1  The   Ship  sank.
     """
     tokenizer = tokenizer_for(corpus, tokenizer)
+    if counts is not None and counts.docs.tolist() != list(corpus.names):
+        raise LsaError(Setting("counts"), " must have the documents of the corpus, in its order.")
+    _check(term, width)
+    # The counts that were given may have been trimmed of this term.
+    if counts is None or _term_named(term.strip(), counts, is_whole=False) is None:
+        counts = count_corpus(corpus, tokenizer, progress)
+    return find_uses(corpus, counts, tokenizer, term, width, None, progress)
+
+
+def _check(term: str, width: int) -> None:
     if not isinstance(term, str) or not term.strip():
         raise LsaError(Setting("term"), f" is a word or a phrase to look for, not {term!r}.")
     if isinstance(width, bool) or not isinstance(width, Integral) or width < 0:
         raise LsaError(Setting("width"), f" is a number of characters, not {width!r}.")
-    if counts is not None and counts.docs.tolist() != list(corpus.names):
-        raise LsaError(Setting("counts"), " must have the documents of the corpus, in its order.")
 
+
+def find_uses(
+    corpus: Corpus,
+    counts: TextMatrix,
+    tokenizer: Tokenizer,
+    term: str,
+    width: int,
+    among: np.ndarray | None,
+    progress: Progress,
+) -> pd.DataFrame:
+    """`concordance` in the documents at the positions ``among``. ``counts`` are untrimmed."""
+    _check(term, width)
     find, positions = _plan(corpus, tokenizer, term.strip(), counts, progress)
+    if among is not None:
+        positions = np.intersect1d(np.array(positions, np.intp), among).tolist()
     uses = []
     for done, position in enumerate(positions):
         progress("Finding uses", done / len(positions))
@@ -91,13 +113,10 @@ def concordance(
 
 
 def _plan(
-    corpus: Corpus, tokenizer: Tokenizer, entry: str, counts: TextMatrix | None, progress: Progress
+    corpus: Corpus, tokenizer: Tokenizer, entry: str, counts: TextMatrix, progress: Progress
 ) -> tuple[_Finder, list[int]]:
     """How to find ``entry`` in a text, and the documents to look in."""
-    name = None if counts is None else _term_named(entry, counts, is_whole=False)
-    if counts is None or name is None:
-        counts = count_corpus(corpus, tokenizer, progress)
-        name = _term_named(entry, counts, is_whole=True)
+    name = _term_named(entry, counts, is_whole=True)
     tokenizer = counts.recipe.tokenizer or tokenizer
     if name is not None:
         return _term_finder(name, tokenizer), np.flatnonzero(counts[name]).tolist()
@@ -194,8 +213,13 @@ def _in_context(text: str, start: int, end: int, width: int) -> tuple[str, str, 
     """The match and what is on each side of it, cut between words where that is possible."""
     left = one_line(text[max(start - width * _SLACK, 0) : start])
     right = one_line(text[end : end + width * _SLACK])
-    if len(left) > width:
-        left = left[-width - 1 :].partition(" ")[2] or left[-width:]
-    if len(right) > width:
-        right = right[: width + 1].rpartition(" ")[0] or right[:width]
-    return left, one_line(text[start:end]), right
+    return _cut(left[::-1], width)[::-1], one_line(text[start:end]), _cut(right, width)
+
+
+def _cut(side: str, width: int) -> str:
+    if len(side) <= width:
+        return side
+    # In a script without spaces, the last one may be far from the end.
+    if UNSPACED.match(side[width]):
+        return side[:width].rstrip()
+    return side[: width + 1].rpartition(" ")[0] or side[:width]
