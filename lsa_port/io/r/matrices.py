@@ -92,7 +92,8 @@ def to_space(value: RValue) -> LSASpace:
     terms, docs = _own_names(terms, len(tk), "term"), _own_names(docs, len(dk), "document")
     for factor, names in ((tk, terms), (dk, docs)):
         _require_finite(factor, names, [])
-    return LSASpace(tk, _numbers(parts["sk"]), dk, terms, docs)
+    folded = len(set(value.strings("folded")).intersection(docs))
+    return LSASpace(tk, _numbers(parts["sk"]), dk, terms, docs, folded=folded)
 
 
 def is_numeric(value: RValue) -> bool:

@@ -34,7 +34,8 @@ def write_r_space(space: LSASpace, path: PathLike) -> None:
     """Write an ``LSAspace`` for R's ``readRDS`` and ``fold_in``.
 
     A space of words alone becomes the plain matrix of its term coordinates. R has no place for the
-    recipe: to keep that, use `save`.
+    recipe: to keep that, use `save`. The attribute ``folded`` names the last rows of ``dk`` that
+    were folded in, if any.
     """
     if not isinstance(space, LSASpace):
         raise LsaError(f"Expected a space and then a path, not a {type(space).__name__}.")
@@ -47,7 +48,8 @@ def write_r_space(space: LSASpace, path: PathLike) -> None:
         _write(_with_row_names(space.term_coordinates()), path)
         return
     parts = [_with_row_names(space.tk), _with_row_names(space.dk), _object("REAL", space.sk)]
-    _write(_list(parts, names=_strings(["tk", "dk", "sk"]), r_class="LSAspace"), path)
+    marks = {"folded": _strings(space.folded)} if len(space.folded) else {}
+    _write(_list(parts, names=_strings(["tk", "dk", "sk"]), r_class="LSAspace", **marks), path)
 
 
 def _require_small(cells: int, what: str, instead: str) -> None:
