@@ -10,7 +10,7 @@ from lsa_port.io.matrices.layout import find_layout
 from lsa_port.io.matrices.long_tables import long_columns
 from lsa_port.io.sources import Source
 from lsa_port.io.tables import headings
-from lsa_port.io.tables.delimited import ONE_COLUMN
+from lsa_port.io.tables.delimited.separators import ONE_COLUMN
 from lsa_port.io.tables.grid import Grid, as_text, is_blank
 
 _SAMPLE_COLUMNS = 50

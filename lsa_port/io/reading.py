@@ -15,7 +15,7 @@ from lsa_port.io.matrices.files import matrix_from
 from lsa_port.io.matrices.spaces import space_from
 from lsa_port.io.sources import Options, Paths, opened, opened_all
 from lsa_port.io.tables.reading import SAMPLE_ROWS
-from lsa_port.io.tables.workbooks import names_of_sheets
+from lsa_port.io.tables.workbooks.sheets import names_of_sheets
 from lsa_port.learn.checks import require_whole
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.space.lsa_space import LSASpace

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import lsa_port as lp
-from lsa_port.io.tables import xlsx_writing
+from lsa_port.io.tables.workbooks import xlsx_writing
 
 AWKWARD = [
     "=1+1",

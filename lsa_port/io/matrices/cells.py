@@ -17,6 +17,8 @@ def decimal_mark(grid: Grid, rows: Iterable[Sequence[Any]]) -> str:
     """The mark that the first unmistakable number in ``rows`` uses."""
     doubtful = ""
     for cells in rows:
+        if not grid.separator and str not in set(map(type, cells)):
+            continue
         texts = cells if grid.separator else [cell for cell in cells if isinstance(cell, str)]
         if "." in (joined := "".join(texts)) or "," in joined:
             for cell in (cell for cell in texts if "." in cell or "," in cell):
@@ -54,7 +56,10 @@ class CellReader:
     def nonzero(self, cells: list[Any], row: int, name: str) -> tuple[np.ndarray, np.ndarray]:
         """The positions and values of the cells that are not 0."""
         # Most cells of most files are "0", and comparing takes far less time than converting.
-        positions = [at for at, cell in enumerate(cells) if cell != "0"]
+        if self._grid.separator:
+            positions = [at for at, cell in enumerate(cells) if cell != "0"]
+        else:
+            positions = [at for at, cell in enumerate(cells) if cell != 0.0 or cell is False]
         values = self._plain([cells[at] for at in positions])
         if values is None:
             values = np.array([self.number(cells[at], row, name, at) for at in positions])

@@ -1,8 +1,9 @@
 """The formats of tables."""
 
 from lsa_port.io.file_format import Format
-from lsa_port.io.tables import json_tables, typed_files, workbooks
+from lsa_port.io.tables import json_tables, typed_files
 from lsa_port.io.tables.grid import text_grid
+from lsa_port.io.tables.workbooks import sheets
 
 _OF_GRIDS = ("header", "decimal", "docs_in_rows")
 _AS_CSV = "Export the table as CSV."
@@ -27,18 +28,18 @@ FORMATS = (
     ),
     Format(
         "Excel workbook",
-        workbooks.EXCEL_SUFFIXES,
+        sheets.EXCEL_SUFFIXES,
         options=("sheet", *_OF_GRIDS),
         writes={"table": (".xlsx",), "matrix": (".xlsx",)},
-        recognises=workbooks.is_excel,
-        read_grid=workbooks.sheet_grid,
+        recognises=sheets.is_excel,
+        read_grid=sheets.sheet_grid,
     ),
     Format(
         "OpenDocument spreadsheet",
         (".ods",),
         options=("sheet", *_OF_GRIDS),
-        recognises=workbooks.is_open_spreadsheet,
-        read_grid=workbooks.sheet_grid,
+        recognises=sheets.is_open_spreadsheet,
+        read_grid=sheets.sheet_grid,
     ),
     Format(
         "JSON",

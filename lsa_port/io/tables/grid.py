@@ -14,10 +14,10 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.io.sources import Source
-from lsa_port.io.tables import delimited
+from lsa_port.io.tables.delimited.records import rows_of
+from lsa_port.io.tables.delimited.separators import with_separator
 from lsa_port.io.tables.formulas import restored
-from lsa_port.io.tables.records import rows_of
-from lsa_port.io.tables.sheet_layout import SheetLayout
+from lsa_port.io.tables.workbooks.layout import SheetLayout
 from lsa_port.progress import Progress, silent
 
 
@@ -50,7 +50,7 @@ class Grid:
 
     @classmethod
     def of_text(cls, text: str, name: str, separator: str | None = None) -> Grid:
-        table, found = delimited.with_separator(text, separator)
+        table, found = with_separator(text, separator)
         faults: dict[int, str] = {}
         return cls(
             name,

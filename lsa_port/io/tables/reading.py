@@ -8,14 +8,14 @@ import pandas as pd
 from lsa_port.errors import LsaError, Setting, listed, warn
 from lsa_port.io.sources import Options
 from lsa_port.io.tables.column_types import typed
+from lsa_port.io.tables.delimited.row_widths import fitted_rows
 from lsa_port.io.tables.details import Details, table_of, with_formats
-from lsa_port.io.tables.export_headers import Header, exported_header
-from lsa_port.io.tables.extra_rows import ends_with_total, starts_with_units
 from lsa_port.io.tables.grid import Grid, Row, as_label, as_text, is_blank, rows_called
-from lsa_port.io.tables.header import find_header
+from lsa_port.io.tables.headers.exported import Header, exported_header
+from lsa_port.io.tables.headers.extra_rows import ends_with_total, starts_with_units
+from lsa_port.io.tables.headers.finding import find_header
 from lsa_port.io.tables.headings import ROW_NAME
-from lsa_port.io.tables.row_widths import fitted_rows
-from lsa_port.io.tables.sheet_layout import cell_name
+from lsa_port.io.tables.workbooks.layout import cell_name
 from lsa_port.memory import require_floats
 from lsa_port.text.names import made_unique
 
@@ -155,9 +155,9 @@ def _column(grid: Grid, body: list[Row], at: int) -> tuple[list[Any], Details]:
         if grid.quotes_text and not grid.quotes_na and "NA" in cells:
             details["missing"] = ["NA"]
         return typed(cells, grid.separator), details
-    if layout := grid.layout:
+    if (layout := grid.layout) and layout.has_formats(grid.left + at):
         codes = [layout.number_format(row.number - 1, grid.left + at) for row in body]
         cells, details = with_formats(cells, codes)
-        if grid.left + at in layout.hidden_columns:
-            details["hidden"] = True
+    if layout and grid.left + at in layout.hidden_columns:
+        details["hidden"] = True
     return cells, details

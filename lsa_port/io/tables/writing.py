@@ -26,7 +26,7 @@ from lsa_port.io.tables.details import (
 from lsa_port.io.tables.formulas import defused
 from lsa_port.io.tables.grid import as_text
 from lsa_port.io.tables.hidden import unhidden, visible_part, without_row_marks
-from lsa_port.io.tables.xlsx_writing import write_xlsx
+from lsa_port.io.tables.workbooks.xlsx_writing import write_xlsx
 from lsa_port.progress import Progress, silent
 from lsa_port.text.files import PathLike
 

@@ -1,4 +1,5 @@
 import datetime
+import struct
 import zipfile
 
 import openpyxl
@@ -7,6 +8,7 @@ import xlwt
 from odf import opendocument, table, text
 
 import lsa_port as lp
+from lsa_port.errors import collected_warnings
 
 
 def ods(path, rows):
@@ -24,6 +26,63 @@ def ods(path, rows):
     return path
 
 
+def xlsb(path, cells, hidden_rows=(), hidden_columns=(), merged=()):
+    """``cells`` are texts by their row and column. The records are those of [MS-XLSB]."""
+
+    def number(value):
+        return bytes([value]) if value < 128 else bytes([value & 127 | 128]) + number(value >> 7)
+
+    def record(kind, *parts):
+        return number(kind) + number(len(data := b"".join(parts))) + data
+
+    def whole(*values):
+        return struct.pack(f"<{len(values)}I", *values)
+
+    def string(text):
+        return whole(len(text)) + text.encode("utf-16-le")
+
+    def links(kind, target):
+        return (
+            f'<Relationships xmlns="{schemas}/package/2006/relationships"><Relationship Id="rId1" '
+            f'Type="{schemas}/officeDocument/2006/relationships/{kind}" Target="{target}"/>'
+            "</Relationships>"
+        )
+
+    schemas = "http://schemas.openxmlformats.org"
+    sheet = [record(129), record(148, whole(0, 0, 0, 0)), record(390)]
+    sheet += [record(60, whole(at, at, 2560, 0), b"\1\0") for at in hidden_columns]
+    sheet += [record(391), record(145)]
+    for row in sorted({row for row, _ in cells}):
+        flags = struct.pack("<HBBB", 300, 0, 16 * (row in hidden_rows), 0)
+        sheet.append(record(0, whole(row, 0), flags, whole(0)))
+        sheet += [record(6, whole(at, 0), string(s)) for (r, at), s in cells.items() if r == row]
+    sheet += [record(146), record(177, whole(len(merged)))]
+    sheet += [*(record(176, whole(*span)) for span in merged), record(178), record(130)]
+    named = record(156, whole(0, 1), string("rId1"), string("Data"))
+    book = [record(131), record(143), named, record(144), record(157, bytes(26)), record(132)]
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("_rels/.rels", links("officeDocument", "xl/workbook.bin"))
+        archive.writestr("xl/workbook.bin", b"".join(book))
+        archive.writestr("xl/_rels/workbook.bin.rels", links("worksheet", "worksheets/sheet1.bin"))
+        archive.writestr("xl/worksheets/sheet1.bin", b"".join(sheet))
+    return path
+
+
+def xls(path, cells, hidden_rows=(), hidden_columns=(), code="General"):
+    book, style = xlwt.Workbook(), xlwt.easyxf(num_format_str=code)
+    sheet = book.add_sheet("Data")
+    for (row, column), cell in cells.items():
+        sheet.write(row, column, cell, style)
+    for each in (*map(sheet.row, hidden_rows), *map(sheet.col, hidden_columns)):
+        each.hidden = True
+    book.save(path)
+    return path
+
+
+def by_position(rows):
+    return {(row, at): cell for row, cells in enumerate(rows) for at, cell in enumerate(cells)}
+
+
 def test_a_merged_label_belongs_to_each_of_its_rows(workbook, tmp_path):
     rows = [["label", "text"], ["x", "a"], [None, "b"], ["y", "c"], [None, "d"]]
     xlsx = workbook(rows, finish=lambda sheet: sheet.merge_range(1, 0, 2, 0, "x"))
@@ -35,7 +94,9 @@ def test_a_merged_label_belongs_to_each_of_its_rows(workbook, tmp_path):
     sheet.write_merge(1, 2, 0, 0, "x")
     old.save(tmp_path / "a.xls")
     spans = [({}, [(a, {"numberrowsspanned": 1 + (a == "x")}), (b, {})]) for a, b in rows]
-    for path in (xlsx, tmp_path / "a.xls", ods(tmp_path / "a.ods", spans)):
+    cells = {at: cell for at, cell in by_position(rows).items() if cell}
+    binary = xlsb(tmp_path / "a.xlsb", cells, merged=[(1, 2, 0, 0)])
+    for path in (xlsx, tmp_path / "a.xls", binary, ods(tmp_path / "a.ods", spans)):
         assert lp.read(path).labels == ("x", "x", "y", None)
 
 
@@ -75,6 +136,50 @@ def test_a_stray_far_cell_is_named_before_the_sheet_is_loaded(workbook, cell):
     path = workbook([["text"], ["a"]], finish=lambda sheet: sheet.write(cell, "x"))
     with pytest.raises(lp.TooLargeError, match=f"as far as {cell}"):
         lp.read(path)
+
+
+@pytest.mark.parametrize("write", [xls, xlsb])
+def test_a_stray_far_cell_in_a_binary_workbook(tmp_path, write):
+    path = write(tmp_path / f"a.{write.__name__}", {(0, 0): "text", (1, 0): "a", (65535, 255): "x"})
+    with pytest.raises(lp.TooLargeError, match="as far as IV65536"):
+        lp.read(path)
+
+
+@pytest.mark.parametrize("write", [xls, xlsb])
+def test_what_a_binary_workbook_hides_is_known(tmp_path, write):
+    # The long texts make records that reach from one chunk of the file into the next.
+    rows = [["text", "mail"], *([f"{at} " + "word " * 4000, "secret"] for at in range(4))]
+    path = write(tmp_path / f"a.{write.__name__}", by_position(rows), [1, 4], [1])
+    with collected_warnings():
+        assert lp.table_text(lp.read(path).table) == f"text\n{rows[2][0]}\n{rows[3][0]}\n"
+
+
+def test_hidden_rows_that_are_alike_in_ods(tmp_path):
+    rows = [({}, [("text", {})]), ({}, [("shown", {})])]
+    rows.append(({"numberrowsrepeated": 2, "visibility": "filter"}, [("secret", {})]))
+    with collected_warnings():
+        assert lp.table_text(lp.read(ods(tmp_path / "a.ods", rows)).table) == "text\nshown\n"
+
+
+def test_a_column_without_width_is_hidden(workbook):
+    def narrow(sheet):
+        sheet.set_column(1, 1, 0)
+
+    with collected_warnings():
+        corpus = lp.read(workbook([["text", "mail"], ["a b", "secret"]], finish=narrow))
+        assert lp.table_text(corpus.table) == "text\na b\n"
+
+
+def test_xls_keeps_its_number_formats(tmp_path):
+    cells = by_position([["text", "label"], ["a b", 2135]])
+    assert lp.read(xls(tmp_path / "a.xls", cells, code="00000")).labels == ("02135",)
+
+
+def test_formats_are_found_among_many_plain_cells(workbook):
+    odd = {at: "0%" if at % 3 else "000" for at in (0, 1, 2, 3, 900, 901, 1499)}
+    rows = [["text", "label", "n"], *(["a b", (7, odd.get(at)), at] for at in range(1500))]
+    shown = {"0%": "700%", "000": "007", None: "7"}
+    assert lp.read(workbook(rows)).labels == tuple(shown[odd.get(at)] for at in range(1500))
 
 
 def test_a_stray_far_cell_in_ods(tmp_path):

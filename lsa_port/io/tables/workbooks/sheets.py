@@ -3,6 +3,7 @@
 import io
 import re
 import shutil
+import struct
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,7 +18,11 @@ from lsa_port.io.archives import damaged, open_archive, password_protected, unpa
 from lsa_port.io.sources import Source
 from lsa_port.io.tables.grid import Grid
 from lsa_port.io.tables.headings import folded
-from lsa_port.io.tables.sheet_layout import SheetLayout, cell_name, ods_layouts, xlsx_layout
+from lsa_port.io.tables.workbooks.layout import SheetLayout, cell_name
+from lsa_port.io.tables.workbooks.ods import ods_layouts
+from lsa_port.io.tables.workbooks.xls import xls_layouts
+from lsa_port.io.tables.workbooks.xlsb import xlsb_layout
+from lsa_port.io.tables.workbooks.xlsx import xlsx_layout
 from lsa_port.memory import require_floats
 
 EXCEL_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls")
@@ -50,7 +55,7 @@ def sheet_grid(source: Source) -> Grid:
     with _opened(source) as (book, layouts):
         name = _chosen_sheet(book, layouts, source)
         layout = layouts[name] if name in layouts else _layout(book, name, source)
-        _require_room(layout, source.name)
+        _require_room(layout, name, source.name)
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
 
     @cache
@@ -126,20 +131,22 @@ def _chosen_sheet(
 def _layout(book: calamine.CalamineWorkbook, name: str, source: Source) -> SheetLayout:
     if source.head.startswith(b"PK"):
         with _archive(source) as archive:
-            if not any(part.lower().endswith("workbook.bin") for part in archive.namelist()):
-                return xlsx_layout(archive, name, source.options.progress)
+            is_binary = any(part.lower().endswith("workbook.bin") for part in archive.namelist())
+            return (xlsb_layout if is_binary else xlsx_layout)(
+                archive, name, source.options.progress
+            )
     sheet = book.get_sheet_by_name(name, load_merged_cells=True)
     spans = [(left, top, bottom) for (top, left), (bottom, _) in sheet.merged_cell_ranges]
     return SheetLayout(rows=sheet.height, merged=spans)
 
 
-def _require_room(layout: SheetLayout, name: str) -> None:
+def _require_room(layout: SheetLayout, sheet: str, name: str) -> None:
     extent = (layout.last_row[0] + 1) * (layout.last_column[1] + 1)
     if extent > MAX_NEARLY_EMPTY_CELLS and layout.cells < extent * _NEARLY_EMPTY:
         far = dict.fromkeys(cell_name(*cell) for cell in (layout.last_row, layout.last_column))
         raise TooLargeError(
-            f"{name!r} has {layout.cells:,} filled cells, spread as far as {' and '.join(far)}. "
-            "Delete the stray cells, or copy the table into a new workbook."
+            f"The sheet {sheet!r} of {name!r} has {layout.cells:,} filled cells, spread as far as "
+            f"{' and '.join(far)}. Delete the stray cells, or copy the table into a new workbook."
         )
     if extent > MAX_CELLS:
         raise TooLargeError(f"A sheet of {name!r} is over the limit of {MAX_CELLS:,} cells.")
@@ -157,12 +164,13 @@ def _names(book: calamine.CalamineWorkbook, hidden_too: bool = True) -> list[str
 
 @contextmanager
 def _opened(source: Source) -> Iterator[tuple[calamine.CalamineWorkbook, dict[str, SheetLayout]]]:
-    """The workbook, and the layouts of an ods file's sheets, which are all loaded at once."""
+    """The workbook, and the layouts of an ods or xls file, whose sheets are all loaded at once."""
     layouts = {}
     with _explained(source):
         if source.head.startswith(_OLD_OFFICE_FILE):
             if _LOCKED_PACKAGE in source.data:
                 raise password_protected(source.name)
+            layouts = xls_layouts(source)
         elif source.head.startswith(b"PK") or not source.head:
             with _archive(source) as archive:
                 if "META-INF/manifest.xml" in archive.namelist():
@@ -176,8 +184,8 @@ def _opened(source: Source) -> Iterator[tuple[calamine.CalamineWorkbook, dict[st
                 f"{source.name!r} is not a workbook, whatever its name says. Open it in a "
                 "spreadsheet, and save it as .xlsx."
             )
-        for layout in layouts.values():
-            _require_room(layout, source.name)
+        for name, layout in layouts.items():
+            _require_room(layout, name, source.name)
         with source.open() as file, calamine.load_workbook(file) as book:
             yield book, layouts
 
@@ -197,7 +205,7 @@ def _explained(source: Source) -> Iterator[None]:
         raise
     except calamine.PasswordError as error:
         raise password_protected(source.name) from error
-    except (ExpatError, ValueError, LookupError) as error:
+    except (ExpatError, ValueError, LookupError, struct.error) as error:
         raise damaged(source.name, "a sheet cannot be read") from error
     except calamine.CalamineError as error:
         raise LsaError(

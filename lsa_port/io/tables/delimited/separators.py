@@ -11,8 +11,8 @@ from itertools import islice
 
 from lsa_port.errors import LsaError, Setting
 from lsa_port.io.tables import headings
+from lsa_port.io.tables.delimited.records import Record, records_of
 from lsa_port.io.tables.numerals import are_mostly_numbers, is_number
-from lsa_port.io.tables.records import Record, records_of
 
 ONE_COLUMN = "\x1f"
 """The separator of a file that has none."""

@@ -1,0 +1,1 @@
+"""Splits CSV and its relatives into rows of cells."""

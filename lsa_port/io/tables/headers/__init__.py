@@ -1,0 +1,1 @@
+"""Tells the header of a table from its title, its units, its data and its totals."""
