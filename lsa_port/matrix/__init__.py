@@ -7,6 +7,7 @@ from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.sampling import sample_textmatrix
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.matrix.triples import del_triple, get_triple, set_triple
+from lsa_port.matrix.vocabulary.order import sort_concordance
 from lsa_port.matrix.vocabulary.pairs import collocations
 from lsa_port.matrix.vocabulary.table import list_terms
 from lsa_port.matrix.vocabulary.uses import concordance
@@ -43,6 +44,7 @@ __all__ = [
     "query",
     "sample_textmatrix",
     "set_triple",
+    "sort_concordance",
     "textmatrix",
     "textvector",
     "trim_terms",
