@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Hashable, Sequence
-from pathlib import PurePath
 from typing import Literal
 
 import pandas as pd
@@ -180,7 +179,7 @@ def _lists_files(source: pd.DataFrame | pd.Series) -> bool:
     if isinstance(source, pd.DataFrame) or source.empty:
         return False
     first = source.iloc[0]
-    is_file = isinstance(first, str) and suffix_of(PurePath(first)) and os.path.isfile(first)  # noqa: PTH113
+    is_file = isinstance(first, str) and suffix_of(first) and os.path.isfile(first)  # noqa: PTH113
     return isinstance(first, os.PathLike) or bool(is_file)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 import pandas as pd
@@ -82,7 +83,7 @@ class Format:
     kind_of: Callable[[Source], Kind] | None = None
     is_saved: bool = False
 
-    @property
+    @cached_property
     def kinds(self) -> tuple[Kind, ...]:
         """What it can be read as, in the words of `file_kind`. Empty if it cannot be read."""
         if self.is_saved:

@@ -37,7 +37,9 @@ class FileSet:
 
     @property
     def names(self) -> list[str]:
-        return document_names(list(map(PurePosixPath, self.texts)))
+        names = [path.rpartition("/")[2] for path in self.texts]
+        are_distinct = len(set(names)) == len(names)
+        return names if are_distinct else document_names(list(map(PurePosixPath, self.texts)))
 
 
 def is_set(sources: Sequence[Source]) -> bool:

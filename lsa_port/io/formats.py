@@ -1,5 +1,7 @@
 """The one table of formats, joined from those of the subfolders."""
 
+from functools import lru_cache
+
 from lsa_port.errors import LsaError
 from lsa_port.io.documents import formats as documents
 from lsa_port.io.file_format import Format, Kind
@@ -85,13 +87,21 @@ def find_format(source: Source) -> Format:
     """The ending decides. The content does between formats that share it, or if it says little."""
     if source.is_folder:
         return documents.FOLDER
-    named = [each for each in _FORMATS if source.suffix in each.suffixes]
-    untested = [each for each in named if not each.recognises]
-    is_settled = any(not each.is_generic for each in untested)
-    for each in named if is_settled else (*named, *_FORMATS):
+    tested, otherwise = _candidates(source.suffix)
+    for each in tested:
         if each.recognises and each.recognises(source):
             return each
-    return (*untested, *named, documents.PLAIN_TEXT)[0]
+    return otherwise
+
+
+@lru_cache(256)
+def _candidates(suffix: str) -> tuple[list[Format], Format]:
+    """The formats to test a file with this ending for, and the one that it is if all tests fail."""
+    named = [each for each in _FORMATS if suffix in each.suffixes]
+    untested = [each for each in named if not each.recognises]
+    is_settled = any(not each.is_generic for each in untested)
+    tested = [each for each in (named if is_settled else (*named, *_FORMATS)) if each.recognises]
+    return tested, (*untested, *named, documents.PLAIN_TEXT)[0]
 
 
 def readable_format(source: Source) -> Format:

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from functools import cached_property
 from numbers import Integral
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import IO, Any, Literal, TypeAlias, TypeVar
 
 from lsa_port.errors import LsaError, Message, Setting, collected_warnings, warn
@@ -97,8 +97,9 @@ class Source:
     ) -> None:
         self.path, self.options, self.name = path, options, name or path.name or str(path)
         self.decoder = decoder or Decoder(options.encoding)
-        self.is_folder = fetch is None and path.is_dir()
-        self.is_on_disk = fetch is None and path.is_file() and not self._is_gzipped
+        self._is_file = fetch is None and path.is_file()
+        self.is_folder = fetch is None and not self._is_file and path.is_dir()
+        self.is_on_disk = self._is_file and not self._is_gzipped
         """Whether a library may open ``path`` itself. Otherwise it needs `open` or `data`."""
         self.notes: list[Message] = []
         self._fetch = fetch
@@ -115,11 +116,13 @@ class Source:
 
     @cached_property
     def suffix(self) -> str:
-        return "" if self.is_folder else suffix_of(PurePath(self.name))
+        return "" if self.is_folder else suffix_of(self.name)
 
     @cached_property
     def data(self) -> bytes:
         """The whole content, unpacked if the name ends in ``.gz``."""
+        if self._is_file and len(self.head) < HEAD_BYTES:
+            return self.head
         if self.is_on_disk:
             return read_bytes(self.path)
         with unpacking(self.path), self._stored() as stored:
@@ -128,7 +131,7 @@ class Source:
     @cached_property
     def head(self) -> bytes:
         """The first bytes of `data`, to tell the format by."""
-        if self._fetch or not self.path.is_file():
+        if not self._is_file:
             return self.data[:HEAD_BYTES]
         with unpacking(self.path), (gzip.open if self._is_gzipped else open)(self.path, "rb") as f:
             return bytes(f.read(HEAD_BYTES))
@@ -191,9 +194,10 @@ def opened_all(paths: Paths, options: Options) -> Iterator[list[Source]]:
         warn(note)
 
 
-def suffix_of(path: PurePath) -> str:
+def suffix_of(path: PathLike) -> str:
     """The ending that names the format: ``.csv`` for ``Answers.CSV.gz``."""
-    return PurePath(path.name.lower().removesuffix(".gz")).suffix
+    # A folder may hold many thousands of files, and pathlib takes longer than reading one.
+    return os.path.splitext(os.fspath(path).lower().removesuffix(".gz"))[1]  # noqa: PTH122
 
 
 def read_text(path: Path, encoding: str | None) -> str:

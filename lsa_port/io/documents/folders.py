@@ -13,7 +13,7 @@ from typing import TypeVar
 from lsa_port.errors import Setting, listed, warn
 from lsa_port.io.archives import open_archive, unpacking
 from lsa_port.io.sources import Source
-from lsa_port.progress import Progress
+from lsa_port.progress import Progress, silent
 from lsa_port.text.collation import collation_key
 from lsa_port.text.files import as_typed, files_in, is_hidden, require_size
 
@@ -59,9 +59,8 @@ def _with_progress(files: Iterable[Source], count: int) -> Iterator[Source]:
         progress(stage, (before + done) / count)
 
     for before, file in enumerate(files):
-        file.options = replace(
-            file.options, progress=partial(report, file.options.progress, before)
-        )
+        if (progress := file.options.progress) is not silent:
+            file.options = replace(file.options, progress=partial(report, progress, before))
         yield file
         file.options.progress("Reading", 1.0)
 

@@ -108,6 +108,8 @@ def with_formats(cells: Sequence[Any], codes: Sequence[str]) -> tuple[list[Any],
 
 def shown(cell: Any, details: Details) -> str:
     """A cell as text, with the zeros and the percent sign of its format. Nothing is rounded."""
+    if isinstance(cell, str):
+        return cell
     text, code = as_text(cell), format_of_cell(cell, details).split(";")[0]
     if code == GENERAL or kind_of_cell(cell) != "number" or not text:
         return text

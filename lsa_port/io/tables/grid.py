@@ -112,6 +112,8 @@ def as_text(value: Any) -> str:
     """A value as a spreadsheet shows it: ``1`` and not ``1.0``, nothing for a missing one."""
     if isinstance(value, str):
         return value
+    if type(value) is int:
+        return str(value)
     if isinstance(value, list | tuple | np.ndarray):
         return ", ".join(map(as_text, value))
     if isinstance(value, dict):

@@ -26,6 +26,7 @@ _NO_ABSTRACT = re.compile(
     re.IGNORECASE,
 )
 _COPYRIGHT = re.compile(r"(?<=[.!?)])\s+(?:Copyright:? )?(?:©|\([cC]\)(?= \d{4})).{0,250}\Z")
+_LISTS = list, tuple
 
 
 def corpus_in(table: pd.DataFrame, where: str, text: Any, label: Any, name: Any) -> Corpus:
@@ -96,7 +97,7 @@ def _answers(table: pd.DataFrame, column: Hashable, as_shown: bool = True) -> li
     missing = set(details.get("missing", ()))
 
     def answer(cell: Any) -> Any:
-        if isinstance(cell, list | tuple):
+        if isinstance(cell, _LISTS):
             return list(map(answer, cell))
         text = shown(cell, details).strip()
         if not text or text in missing or _ERROR.fullmatch(text):
