@@ -25,7 +25,16 @@ class Setting(NamedTuple):
         return self.name if self.value is None else f"{self.name}={self.value!r}"
 
 
-Part: TypeAlias = "str | Setting"
+class Documents(NamedTuple):
+    """The documents that a message is about. They end a sentence: ``: 'a', 'b' and 3 more``."""
+
+    names: Collection[str]
+
+    def __str__(self) -> str:
+        return f": {listed(self.names)}"
+
+
+Part: TypeAlias = "str | Setting | Documents"
 
 
 class Message(str):
@@ -47,6 +56,16 @@ class Message(str):
         nested = (part.parts if isinstance(part, Message) else [part] for part in parts)
         message.parts = tuple(chain.from_iterable(nested))
         return message
+
+    @property
+    def documents(self) -> tuple[str, ...]:
+        """The names of all the documents that it is about, of which the text lists only a few."""
+        return tuple(name for p in self.parts if isinstance(p, Documents) for name in p.names)
+
+    @property
+    def unlisted(self) -> "Message":
+        """This message without its list of `documents`, for an app that links to them."""
+        return Message(*(part for part in self.parts if not isinstance(part, Documents)))
 
     def worded(self, name_of: Callable[[str, object], Part]) -> "Message":
         """This message with other names for its settings.

@@ -10,7 +10,7 @@ from lsa_port_gui.widgets.basics import caption
 
 
 class Action(NamedTuple):
-    """``is_enabled`` and ``is_checked`` are asked again at each `Actions.refresh`."""
+    """``is_enabled``, ``is_checked`` and ``detail``, which follows the text, are asked anew."""
 
     id: str
     text: str
@@ -18,6 +18,7 @@ class Action(NamedTuple):
     keys: str | QKeySequence.StandardKey | None = None
     is_enabled: Callable[[], bool] = lambda: True
     is_checked: Callable[[], bool] | None = None
+    detail: Callable[[], str | None] | None = None
 
 
 class Menu(NamedTuple):
@@ -43,6 +44,9 @@ class Actions:
         for record in self._records:
             self.by_id[record.id].setEnabled(record.is_enabled())
             self.by_id[record.id].setChecked(bool(record.is_checked and record.is_checked()))
+            if record.detail is not None:
+                detail = caption(record.detail() or "")
+                self.by_id[record.id].setText(f"{record.text} {detail}".strip())
 
     def _fill(self, menu: QMenu, record: Menu) -> None:
         if callable(entries := record.entries):

@@ -98,7 +98,8 @@ class Files(QObject):
             with self._reporting():
                 # The columns of this table have been chosen already.
                 own = self._controller.wanted
-                self._controller.use(lp.Settings.load(path).replace(text=own.text, label=own.label))
+                settings = lp.Settings.load(path).replace(text=own.text, label=own.label)
+                self._controller.use(settings, f"Use {Path(path).name}")
 
     def has_unsaved_work(self) -> bool:
         self._take_what_is_typed()

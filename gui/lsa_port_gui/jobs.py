@@ -44,7 +44,7 @@ class Jobs(QObject):
     """A job that was dropped or cancelled never delivers a result."""
 
     activity_changed = Signal()
-    warned = Signal(str)
+    warned = Signal(object)
     _ended = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
@@ -106,8 +106,8 @@ class Jobs(QObject):
         self.active.remove(job)
         if error is None:
             job.on_success(result)
-            for note in dict.fromkeys(notes):
-                self.warned.emit(worded(note))
+            if notes:
+                self.warned.emit(notes)
         else:
             job.on_failure(None if isinstance(error, lp.Cancelled) else message_for(error))
         self.activity_changed.emit()

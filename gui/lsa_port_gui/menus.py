@@ -35,6 +35,10 @@ def menus_of(window: Any) -> list[Menu]:
         action = Action(f"theme.{name}", f"&{name.title()}", partial(window.set_theme, name))
         return action._replace(is_checked=lambda: name == window.memory.value("theme", "system"))
 
+    def step(name: str, keys: Any, detail: Callable[[], str | None]) -> Action:
+        action = Action(name, f"&{name.title()}", getattr(controller, name), keys)
+        return action._replace(is_enabled=lambda: detail() is not None, detail=detail)
+
     examples: list[Entry] = [
         Action(f"example.{name}", title, partial(files.open_example, name))
         for name, (title, _) in EXAMPLES.items()
@@ -52,10 +56,9 @@ def menus_of(window: Any) -> list[Menu]:
     views: list[Entry] = []
     for pages in GROUPS.values():
         for page in pages:
-            keys, show = (
-                f"Ctrl+{(PAGES.index(page) + 1) % 10}",
-                partial(window.show_page, page.name),
-            )
+            number = PAGES.index(page) + 1
+            keys = f"Ctrl+{number % 10}" if number <= 10 else None
+            show = partial(window.show_page, page.name)
             views.append(with_space(f"view.{page.name}", page.title, show, keys))
         views.append(SEPARATOR)
     file_menu: list[Entry] = [
@@ -75,6 +78,9 @@ def menus_of(window: Any) -> list[Menu]:
         Action("quit", "&Quit", window.close, "Ctrl+Q"),
     ]
     edit_menu: list[Entry] = [
+        step("undo", _Key.Undo, lambda: controller.undo_name),
+        step("redo", _Key.Redo, lambda: controller.redo_name),
+        SEPARATOR,
         *cards("Copy &{}", files.copy_card),
         SEPARATOR,
         with_space("search", "&Search", lambda: window.show_page("search"), _Key.Find),

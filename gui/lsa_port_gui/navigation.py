@@ -3,6 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QPushButton, QWidget
 
+from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import Page
 from lsa_port_gui.pages.views.choose_k import KPage
 from lsa_port_gui.pages.views.classify import ClassifyPage
@@ -17,11 +18,17 @@ from lsa_port_gui.pages.views.terms import TermsPage
 from lsa_port_gui.widgets.basics import button, row
 
 GROUPS: dict[str, list[type[Page]]] = {
-    "Explore": [MapPage, SearchPage, DimensionsPage, ComparePage],
-    "Model": [KPage, MatrixPage],
+    "Data": [MatrixPage],
+    "Explore": [MapPage, SearchPage, ComparePage],
+    "Model": [KPage, DimensionsPage],
     "Learn": [TermsPage, ClassifyPage, ClusterPage, ExplainPage],
 }
 PAGES = [page for pages in GROUPS.values() for page in pages]
+
+
+def first_page(state: State) -> str:
+    """Texts open on the first view of Explore, and a matrix or a space on its map."""
+    return "map" if state.corpus is None else GROUPS["Explore"][0].name
 
 
 class Navigation(QWidget):

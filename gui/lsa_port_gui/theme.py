@@ -64,8 +64,11 @@ QLabel#large {{ font-size: {large:.1f}pt; }}
 QLabel#huge {{ font-size: {huge:.1f}pt; }}
 QFrame#card {{ background: {card}; border: 1px solid {border}; border-radius: 8px; }}
 QFrame#card QAbstractScrollArea {{ border: none; }}
-QFrame#banner {{ background: {warning}; border-radius: 6px; }}
-QFrame#banner[error="true"] {{ background: {error}; }}
+QFrame#error {{ background: {error}; border: 1px solid {muted}; border-radius: 8px; }}
+QFrame#rows[narrowed="true"] {{ background: {tint}; border: 1px solid {accent}; border-radius: 5px; }}
+QScrollArea#notices {{ border: 1px solid {muted}; }}
+QPushButton#notices {{ background: none; color: {muted}; padding: 1px 8px; }}
+QPushButton#notices[unread="true"] {{ background: {warning}; color: {ink}; }}
 QLabel#muted {{ color: {muted}; }}
 QPushButton {{ background: {card}; border: 1px solid {border}; border-radius: 5px; padding: 4px 12px; }}
 QPushButton:hover, QPushButton:focus {{ border-color: {accent}; }}

@@ -11,16 +11,17 @@ from lsa_port_gui.actions import Actions
 from lsa_port_gui.controller import Controller
 from lsa_port_gui.files import Files
 from lsa_port_gui.menus import menus_of
-from lsa_port_gui.navigation import PAGES, Navigation
+from lsa_port_gui.navigation import PAGES, Navigation, first_page
 from lsa_port_gui.pages.k_control import KControl
 from lsa_port_gui.pages.page import Page
 from lsa_port_gui.pages.prepare import PreparePanel
 from lsa_port_gui.pages.welcome import Welcome
 from lsa_port_gui.status import Status
+from lsa_port_gui.undo_keys import UndoKeys
 from lsa_port_gui.widgets.basics import STRETCH, boxed, button, column, row
-from lsa_port_gui.widgets.card import Banner, Card
+from lsa_port_gui.widgets.card import Card
+from lsa_port_gui.widgets.notices import ErrorNote
 
-_MESSAGE_MS = 6000
 _TEXT_STEPS = range(-2, 9)
 
 
@@ -34,16 +35,16 @@ class Window(QMainWindow):
         self._may_close = False
         self.controller = controller = Controller(self)
         self.files = Files(self, controller, memory)
-        self.welcome, self.banner, self.navigation = Welcome(), Banner(), Navigation()
+        self.welcome, self.navigation = Welcome(), Navigation()
         self.prepare, self.k_control = PreparePanel(controller), KControl(controller)
         self.pages: dict[str, Any] = {}
-        self.status = Status(controller.jobs)
+        self.status = Status(controller)
         self._lay_out()
         self.menus = Actions(self.menuBar(), menus_of(self))
         self._connect()
         self._restore_layout()
-        self._show_state()
-        self.show_page(PAGES[0].name)
+        self._undo_keys = UndoKeys(self)
+        self.show_page("map")
 
     @property
     def page(self) -> Page:
@@ -53,11 +54,13 @@ class Window(QMainWindow):
 
     def show_page(self, name: str) -> None:
         if name not in self.pages:
-            # Building all ten views would more than double the time to start.
+            # Building all the views would more than double the time to start.
             self._add_page(next(page for page in PAGES if page.name == name)(self.controller))
         self.navigation.show_page(name)
         self._views.setCurrentWidget(self.pages[name])
         self.page.setFocus()
+        self.error.hide()
+        self._show_state()
 
     def toggle_panel(self) -> None:
         self.prepare.setVisible(self.prepare.isHidden())
@@ -93,21 +96,17 @@ class Window(QMainWindow):
         self._stack = QStackedWidget()
         self._stack.addWidget(self.welcome)
         self._stack.addWidget(self._workspace)
-        notices = row(self.banner)
-        notices.setContentsMargins(10, 0, 10, 0)
-        whole = column(notices, self._stack, spacing=0)
-        whole.setStretch(1, 1)
-        self.setCentralWidget(boxed(whole))
+        self.setCentralWidget(whole := boxed(column(self._stack)))
+        self.error = ErrorNote(whole)
         self.setStatusBar(self.status)
 
     def _connect(self) -> None:
         controller, files, welcome = self.controller, self.files, self.welcome
         controller.changed.connect(self._show_state)
         controller.changed.connect(self.menus.refresh)
-        controller.began.connect(self.banner.hide)
-        controller.failed.connect(self.banner.show_error)
-        controller.jobs.warned.connect(self.banner.show_warning)
-        controller.finished.connect(lambda text: self.status.showMessage(text, _MESSAGE_MS))
+        controller.began.connect(self.error.hide)
+        controller.failed.connect(self.error.say)
+        controller.opened.connect(lambda: self.show_page(first_page(controller.state)))
         controller.page_wanted.connect(self.show_page)
         controller.labelling_wanted.connect(files.label_file)
         self.navigation.page_wanted.connect(self.show_page)
@@ -145,6 +144,7 @@ class Window(QMainWindow):
         title = f"{origin.title.replace('[*]', '[*][*]')}[*] – " if origin else "[*]"
         self.setWindowTitle(f"{title}lsa_port")
         self.setWindowModified(self.controller.has_unsaved_work)
+        self.status.show_state(self.page.follows_rows)
 
     def _restore_layout(self) -> None:
         self.resize(self.screen().availableSize().boundedTo(QSize(1280, 720)))

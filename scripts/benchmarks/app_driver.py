@@ -47,7 +47,7 @@ class Driver:
         self.settle()
         dialog = self.window.findChild(PreviewDialog)
         if dialog is None:
-            raise SystemExit(self.window.banner.text.text())
+            raise SystemExit(self.window.error.text.text())
         return dialog
 
     def open(self, path: Path) -> None:

@@ -52,7 +52,10 @@ class User:
 
     @property
     def message(self):
-        return self.window.banner.text.text() if self.window.banner.isVisible() else None
+        """The error on show, or else the notices."""
+        if self.window.error.isVisible():
+            return self.window.error.text.text()
+        return "\n".join(each.text for each in self.window.status.notices.notices) or None
 
     def pause(self, milliseconds):
         loop = QEventLoop()

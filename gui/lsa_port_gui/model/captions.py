@@ -33,11 +33,27 @@ SETTINGS = {
     "min_docs": "In docs, from",
     "max_docs": "In docs, to",
     "global_weight": "Global",
+    "stopwords": "Stop words",
 }
+_VERBS = {"drop": "Drop", "keep": "Keep", "phrases": "Make the phrase", "merge": "Merge into"}
 
 
 def caption_of(setting: str) -> str:
     return SETTINGS.get(setting, setting.replace("_", " ").capitalize())
+
+
+def name_of_change(old: lp.Settings, new: lp.Settings) -> str:
+    """For the Edit menu, as in "Drop “hotel”" or "Set k to 5"."""
+    changed = [name for name in new.to_dict() if getattr(old, name) != getattr(new, name)]
+    if len(changed) != 1:
+        return "Change the settings"
+    (name,) = changed
+    before, after = getattr(old, name), getattr(new, name)
+    if name in _VERBS and (added := [word for word in after if word not in before]):
+        return f"{_VERBS[name]} {quoted(added, 2)}"
+    if name == "k" and after:
+        return f"Set k to {after}"
+    return f"Change “{caption_of(name)}”"
 
 
 def worded(message: str, **own_captions: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 import lsa_port as lp
-from lsa_port_gui.model.choices import Choices, SearchChoice, first_choices
+from lsa_port_gui.model.choices import Choices, first_choices
 from lsa_port_gui.model.records import restored_fields
 from lsa_port_gui.model.state import Origin, State
 
@@ -21,10 +21,10 @@ def stamp_of(path: str) -> object:
     return status and (status.st_mtime_ns, status.st_size)
 
 
-def after_saving(origin: Origin, path: str, is_fixed: bool) -> Origin:
+def after_saving(origin: Origin, path: str, state: State) -> Origin:
     """A script keeps reading the user's own file, unless the work had only a saved one."""
     if origin.is_saved_work:
-        origin = replace(origin, code=repr(path), is_fixed=is_fixed)
+        origin = replace(origin, code=repr(path), steps=state.steps)
     return replace(origin, title=Path(path).name, saved_as=path, stamp=stamp_of(path))
 
 
@@ -41,10 +41,5 @@ def reopened(path: str, progress: lp.Progress) -> State:
         problems.append(lp.Message(f"Some choices in the views were left out: {', '.join(lost)}."))
     for problem in problems:
         lp.warn(problem)
-    search = choices.search
-    if any(name not in study.space.docs for name in {search.like, *search.relevant} - {None}):
-        choices = replace(choices, search=SearchChoice(search.text))
     saved_as = path if is_own and not problems else None
-    return State(
-        Origin(Path(path).name, repr(path), True, study.is_fixed, saved_as, stamp), study, choices
-    )
+    return State(Origin(Path(path).name, repr(path), True, saved_as, stamp), study, choices)

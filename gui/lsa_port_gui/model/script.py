@@ -2,30 +2,48 @@
 
 from collections.abc import Iterable
 
+import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
+from lsa_port_gui.model.code import call
 from lsa_port_gui.model.findings import ranking_of
 from lsa_port_gui.model.state import State
 
 
 def script(state: State, analyses: Iterable[Analysis]) -> str:
-    assert state.origin is not None
-    assert state.space is not None
-    settings = state.settings.replace(text=None, k=state.space.k)
-    refit = ".refit()" * (state.origin.is_fixed and not state.is_fixed)
     parts = [
         ['"""Made by the lsa_port app. It gives the numbers that the app showed."""'],
         ["import lsa_port as lp"],
-        [
-            f"source = {state.origin.code}",
-            f"settings = lp.{settings!r}",
-            f"study = lp.Study(source, settings){refit}",
-            "space = study.space",
-            "print(space, space.sk)",
-        ],
+        [*_making(state), "space = study.space", "print(space, space.sk)"],
         _searching(state),
         *(analysis.code(state) for analysis in analyses),
     ]
     return "\n\n".join("\n".join(lines) for lines in parts if lines) + "\n"
+
+
+def _making(state: State) -> list[str]:
+    """The source, then each edit under the settings that it was made with."""
+    origin = state.origin
+    assert origin is not None
+    assert state.space is not None
+    if state.steps[: len(origin.steps)] != origin.steps:
+        raise lp.LsaError(
+            f"The script reads {origin.title}, which holds changes that have since been undone. "
+            "Save your work first."
+        )
+    steps = state.steps[len(origin.steps) :]
+    last = state.settings.replace(k=state.space.k)
+    stages = [*(step.before for step in steps), last]
+    lines = [
+        f"source = {origin.code}",
+        f"settings = lp.{stages[0].replace(text=None)!r}",
+        "study = lp.Study(source, settings)",
+    ]
+    for step, settings in zip(steps, stages[1:], strict=True):
+        lines.append(f"study = {step.code}")
+        was = step.after.to_dict()
+        if changes := {key: new for key, new in settings.to_dict().items() if new != was[key]}:
+            lines.append(f"study = {call('study.replace', **changes)}")
+    return lines
 
 
 def _searching(state: State) -> list[str]:

@@ -8,6 +8,9 @@ from typing import Any
 
 import lsa_port as lp
 from lsa_port_gui.model.choices import Choices
+from lsa_port_gui.model.edits import Step
+from lsa_port_gui.model.notices import Remark, remarks
+from lsa_port_gui.model.rows import Rows
 from lsa_port_gui.model.vocabulary import Vocabulary
 
 _MOST_CLASSES = 200
@@ -17,28 +20,37 @@ _MOST_CLASSES = 200
 class Origin:
     """Where the data came from, and the file that Save may replace without a question.
 
-    ``code`` is the Python for the study's source. If that is a saved file whose space ``is_fixed``,
-    a script has to ask for a new fit. ``stamp`` tells whether ``saved_as`` has changed since.
+    ``code`` is the Python for the study's source. ``steps`` are the edits that the source already
+    holds, and ``notices`` came of reading it. ``stamp`` tells whether ``saved_as`` has changed.
     """
 
     title: str
     code: str
     is_saved_work: bool = False
-    is_fixed: bool = False
     saved_as: str | None = None
     stamp: object = None
     paths: tuple[str, ...] = ()
+    steps: tuple[Step, ...] = ()
+    notices: tuple[Remark, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
 class State:
-    """``space`` is ``None`` until `completed` has done all that would hold up the window."""
+    """``space`` is ``None`` until `completed` has done all that would hold up the window.
+
+    ``rows`` are the documents that the views are narrowed to, and ``picked`` those that the
+    Documents view was asked to show; ``None`` is all. ``steps`` are the edits since opening.
+    """
 
     origin: Origin | None = None
     study: lp.Study = None  # type: ignore[assignment]
     choices: Choices = Choices()
     space: lp.LSASpace | None = None
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
+    rows: Rows | None = None
+    picked: Rows | None = None
+    steps: tuple[Step, ...] = ()
+    notices: tuple[Remark, ...] = ()
 
     @property
     def settings(self) -> lp.Settings:
@@ -78,9 +90,32 @@ class State:
         is_ready = self.space and study.is_computed and study.weighted is self.weighted
         return replace(self, study=study, space=study.space if is_ready else None)
 
+    def unfitted(self) -> State:
+        """The same work, holding none of the stages that can be computed again."""
+        return State(study=self.study.refit(), steps=self.steps)
+
+    def untruncated(self) -> State:
+        """The same work with its fit, but without the tables that were built for its k."""
+        other_k = self.study.replace(k=(self.settings.k or 0) + 1)
+        return State(study=other_k.replace(self.settings), steps=self.steps)
+
+    def seen_as(self, other: State) -> State:
+        """With the other's origin, and its choices and rows as far as their documents exist."""
+        assert self.space is not None
+        docs, choices = self.space.docs, other.choices
+        rows, picked = other.rows, other.picked
+        if other.space is None or not docs.equals(other.space.docs):
+            rows, picked = (each and each.within(docs) for each in (rows, picked))
+            search = choices.search
+            like = search.like if search.like in docs else None
+            relevant = tuple(name for name in search.relevant if name in docs)
+            choices = replace(choices, search=replace(search, like=like, relevant=relevant))
+        return replace(self, origin=other.origin, choices=choices, rows=rows, picked=picked)
+
     def completed(self, progress: lp.Progress) -> State:
-        study = self.study.compute(progress=progress)
-        space = study.space
+        with lp.collected_warnings() as warnings:
+            study = self.study.compute(progress=progress)
+            space = study.space
         if not space.recipe.unknown:
             # Builds the look-up tables here, not at the first query.
             with lp.collected_warnings():
@@ -88,7 +123,8 @@ class State:
                 study.neighbors(query.text)
                 if len(space.docs):
                     study.search(query)
-        return replace(self, space=space, vocabulary=Vocabulary(space.terms, study.doc_freq))
+        vocabulary = Vocabulary(space.terms, study.doc_freq)
+        return replace(self, space=space, vocabulary=vocabulary, notices=remarks(warnings))
 
 
 def label_columns(corpus: lp.Corpus | None) -> list[str]:

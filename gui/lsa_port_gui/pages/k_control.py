@@ -26,8 +26,11 @@ class KControl(QWidget):
         self.number.setMinimumWidth(56)
         # A drag sends values faster than a large map can be drawn; only the latest matters.
         self._pause = QTimer(self, singleShot=True, interval=0)
-        self._pause.timeout.connect(lambda: controller.change(k=self.slider.value()))
+        self._pause.timeout.connect(self._send)
+        self._drag: object = None
         self.slider.valueChanged.connect(lambda: self._pause.start())
+        self.slider.sliderPressed.connect(lambda: setattr(self, "_drag", object()))
+        self.slider.sliderReleased.connect(self._end_drag)
         self.number.picked.connect(lambda k: controller.change(k=k))
         layout = row(STRETCH, heading("k"), self.slider, self.number)
         layout.setStretch(2, 100)
@@ -37,6 +40,15 @@ class KControl(QWidget):
 
     def step(self, by: int) -> None:
         self.number.setValue(self.number.value() + by)
+
+    def _send(self) -> None:
+        self._pause.stop()
+        self.controller.change(k=self.slider.value(), gesture=self._drag)
+
+    def _end_drag(self) -> None:
+        if self._pause.isActive():
+            self._send()
+        self._drag = None
 
     def refresh(self) -> None:
         state = self.controller.state

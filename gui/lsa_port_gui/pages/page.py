@@ -43,11 +43,16 @@ def lack_of_labels(state: State) -> str | None:
 
 
 class Page(QWidget):
-    """A view draws only while it is visible, and only the parts whose inputs have changed."""
+    """A view draws only while it is visible, and only the parts whose inputs have changed.
+
+    One that ``follows_rows`` shows only the documents of ``state.rows``. Under any other, the
+    status bar says that the filter does not apply.
+    """
 
     name: ClassVar[str]
     title: ClassVar[str]
     tip: ClassVar[str]
+    follows_rows: ClassVar[bool] = False
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()

@@ -60,12 +60,13 @@ class Card(QFrame):
         header = row(self.title, *tools, self._more, spacing=4)
         header.setStretch(0, 1)
         self._stack = QStackedLayout()
-        self._stack.addWidget(content)
-        self._stack.addWidget(self.notice)
         self._layout = layout = column(header, self.note, self._stack, spacing=3)
         layout.setStretch(2, 1)
         layout.setContentsMargins(10, 7, 6, 6)
         self.setLayout(layout)
+        # Added before the layout has a parent, the content would flash up as a window of its own.
+        self._stack.addWidget(content)
+        self._stack.addWidget(self.notice)
         self._more.setVisible(self.kind is not None)
 
     def add_controls(self, controls: QWidget) -> None:
@@ -117,35 +118,3 @@ class Card(QFrame):
         self._stack.setCurrentWidget(widget)
         self.content.setEnabled(widget is self.content)
         self._more.setEnabled(widget is self.content)
-
-
-class Banner(QFrame):
-    """An error, or warnings, above the view. It never blocks the work."""
-
-    _MOST_LINES = 3
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setObjectName("banner")
-        self.setVisible(False)
-        self.text = label(wrap=True)
-        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        layout = row(self.text, button("Dismiss", self.hide, "link"))
-        layout.setStretch(0, 1)
-        layout.setContentsMargins(10, 6, 6, 6)
-        self.setLayout(layout)
-
-    def show_error(self, message: str) -> None:
-        self._show([message], is_error=True)
-
-    def show_warning(self, message: str) -> None:
-        earlier = [] if self.isHidden() else self.text.text().splitlines()
-        self._show([*earlier, message], is_error=bool(earlier) and self.property("error"))
-
-    def _show(self, lines: list[str], is_error: bool) -> None:
-        self.text.setText(
-            "\n".join(line[:600] for line in list(dict.fromkeys(lines))[-self._MOST_LINES :])
-        )
-        self.setProperty("error", is_error)
-        self.style().polish(self)
-        self.show()

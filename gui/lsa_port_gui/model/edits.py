@@ -1,0 +1,44 @@
+"""Changes to a study's data, in a form that can be applied and written into a script."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import lsa_port as lp
+from lsa_port_gui.model.code import call
+
+
+@dataclass(frozen=True, eq=False)
+class Edit:
+    """A change that is more than a setting: labels, documents, cells or themes.
+
+    ``apply`` takes the study and a progress callback, on another thread, and gives the new study.
+    ``code`` is a Python expression that does the same to the variable ``study``. An edit that
+    leaves out documents says in ``scope`` which remain, as in "airline is United".
+    """
+
+    apply: Callable[[lp.Study, lp.Progress], lp.Study]
+    code: str
+    scope: str = ""
+
+    @classmethod
+    def call(cls, method: str, /, *arguments: Any, scope: str = "", **options: Any) -> "Edit":
+        """``study.method(*arguments, **options)``. The ``repr`` of each must be valid Python."""
+        reports = "progress" in inspect.signature(getattr(lp.Study, method)).parameters
+
+        def apply(study: lp.Study, progress: lp.Progress) -> lp.Study:
+            watched = {"progress": progress} if reports else {}
+            return getattr(study, method)(*arguments, **options, **watched)
+
+        return cls(apply, call(f"study.{method}", *arguments, **options), scope)
+
+
+@dataclass(frozen=True)
+class Step:
+    """An edit that was made, with the settings that it found and those that it left."""
+
+    code: str
+    before: lp.Settings
+    after: lp.Settings
+    scope: str = ""

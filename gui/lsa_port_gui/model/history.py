@@ -1,0 +1,88 @@
+"""The versions of the work that Undo and Redo go through."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from lsa_port_gui.model.state import State
+
+MOST_STEPS = 200
+MOST_BYTES = 500 * 2**20
+_BYTES_PER_CELL = 12
+
+
+class Version(NamedTuple):
+    """``name`` is that of the change that made it. Its state has no space until it is fitted."""
+
+    name: str
+    state: State
+    gesture: object = None
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """``versions[at]`` is the present one."""
+
+    versions: tuple[Version, ...] = (Version("", State()),)
+    at: int = 0
+
+    @property
+    def present(self) -> State:
+        return self.versions[self.at].state
+
+    @property
+    def undo_name(self) -> str | None:
+        return self.versions[self.at].name if self.at else None
+
+    @property
+    def redo_name(self) -> str | None:
+        return self.versions[self.at + 1].name if self.at + 1 < len(self.versions) else None
+
+    def moved(self, by: int) -> History:
+        return replace(self, at=self.at + by)
+
+    def then(self, version: Version) -> History:
+        """With one more version. Those of one gesture, such as a drag, replace each other."""
+        past = self.versions[: self.at + 1]
+        if self.at and version.gesture is not None and version.gesture is past[-1].gesture:
+            past = past[:-1]
+        versions = (*past[-MOST_STEPS:], version)
+        return History(versions, len(versions) - 1)
+
+    def fitted(self, state: State) -> History:
+        """With the present version complete, and the others within the bound on memory.
+
+        The fits that are farthest away are let go first, and are made again when they are reached.
+        """
+        versions = list(self.versions)
+        versions[self.at] = versions[self.at]._replace(state=state)
+        held, room = set(_sizes(state)), MOST_BYTES
+        first, last = 0, len(versions) - 1
+        for at in sorted(range(len(versions)), key=lambda at: abs(at - self.at)):
+            other = versions[at].state
+            own = {part: size for part, size in _sizes(other).items() if part not in held}
+            if sum(own.values()) <= room:
+                held |= own.keys()
+                room -= sum(own.values())
+            elif own.keys() == {id(other.space)}:
+                versions[at] = versions[at]._replace(state=other.untruncated())
+            elif not other.is_fixed:
+                versions[at] = versions[at]._replace(state=other.unfitted())
+            elif at < self.at - 1:
+                first = max(first, at + 1)
+            elif at > self.at + 1:
+                last = min(last, at - 1)
+        return History(tuple(versions[first : last + 1]), self.at - first)
+
+
+def _sizes(state: State) -> dict[int, int]:
+    """Roughly the bytes of each large part, by its identity, since versions share most."""
+    study = state.study
+    if not study.is_computed:
+        return {}
+    spaces = [each for each in (study.full_space, state.space) if each is not None]
+    sizes = {id(each): 8 * each.k * (len(each.terms) + len(each.docs)) for each in spaces}
+    matrices = [each for each in (study.counts, study.weighted) if each is not None]
+    # The size of sparse cells is the number that are stored.
+    return sizes | {id(each): _BYTES_PER_CELL * each.cells.size for each in matrices}
