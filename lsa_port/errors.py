@@ -25,7 +25,7 @@ class Setting(NamedTuple):
         return self.name if self.value is None else f"{self.name}={self.value!r}"
 
 
-class Documents(NamedTuple):
+class DocumentNames(NamedTuple):
     """The documents that a message is about. They end a sentence: ``: 'a', 'b' and 3 more``."""
 
     names: Collection[str]
@@ -34,7 +34,7 @@ class Documents(NamedTuple):
         return f": {listed(self.names)}"
 
 
-Part: TypeAlias = "str | Setting | Documents"
+Part: TypeAlias = "str | Setting | DocumentNames"
 
 
 class Message(str):
@@ -60,12 +60,12 @@ class Message(str):
     @property
     def documents(self) -> tuple[str, ...]:
         """The names of all the documents that it is about, of which the text lists only a few."""
-        return tuple(name for p in self.parts if isinstance(p, Documents) for name in p.names)
+        return tuple(name for p in self.parts if isinstance(p, DocumentNames) for name in p.names)
 
     @property
     def unlisted(self) -> "Message":
         """This message without its list of `documents`, for an app that links to them."""
-        return Message(*(part for part in self.parts if not isinstance(part, Documents)))
+        return Message(*(part for part in self.parts if not isinstance(part, DocumentNames)))
 
     def worded(self, name_of: Callable[[str, object], Part]) -> "Message":
         """This message with other names for its settings.
