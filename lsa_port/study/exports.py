@@ -16,7 +16,7 @@ from lsa_port.study.stages import Stages
 from lsa_port.text.files import PathLike
 from lsa_port.text.names import numbered
 
-PARTS = ("documents", "terms", "space", "counts", "weighted", "reconstruction")
+PARTS = ("table", "documents", "terms", "space", "counts", "weighted", "reconstruction")
 
 
 def refuse_input(path: PathLike, inputs: Iterable[PathLike]) -> None:
@@ -24,6 +24,16 @@ def refuse_input(path: PathLike, inputs: Iterable[PathLike]) -> None:
         return
     if any(Path(each).exists() and target.samefile(each) for each in inputs):
         raise LsaError(f"{target.name!r} is also the input. Choose another name for the output.")
+
+
+def table_with(
+    stages: Stages, results: Iterable[pd.Series | pd.DataFrame], progress: Progress
+) -> pd.DataFrame:
+    corpus = stages.corpus(progress)
+    # Without texts, the names are all the table that there is.
+    names = [pd.DataFrame(index=stages.docs)] * (corpus is None)
+    is_folded = pd.Series(stages.docs.isin(stages.folded_docs), stages.docs, name="folded in")
+    return io.add_columns(corpus, *names, *[is_folded] * bool(stages.folded), *results)
 
 
 def export(
@@ -40,6 +50,9 @@ def export(
             raise LsaError(f"There is no such matrix: this is {NO_DATA}.", setting="contents")
         io.write_matrix(m, path, keep=keep, progress=progress)
         return
+    if what == "table":
+        io.write_table(table_with(stages, columns, progress), path, progress=progress)
+        return
     space = stages.space(progress)
     if what == "space":
         io.write_space(space, path)
@@ -51,5 +64,5 @@ def export(
     elif what == "reconstruction":
         io.write_matrix(as_textmatrix(space), path, keep=keep, progress=progress)
     else:
-        table = io.add_columns(stages.corpus(progress), space.doc_coordinates(), *columns)
+        table = table_with(stages, [space.doc_coordinates(), *columns], progress)
         io.write_table(table, path, progress=progress)

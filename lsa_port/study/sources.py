@@ -15,10 +15,8 @@ from lsa_port.errors import LsaError, Setting, collected_warnings
 from lsa_port.io.sources import suffix_of
 from lsa_port.io.tables.columns import as_list, column_called
 from lsa_port.matrix import TextMatrix
-from lsa_port.matrix.labels import name_index
 from lsa_port.progress import Progress
 from lsa_port.space import LSASpace
-from lsa_port.study.rows import positions_in
 from lsa_port.study.settings import Settings
 from lsa_port.text import Corpus
 from lsa_port.text.files import PathLike, existing_path
@@ -43,12 +41,11 @@ class Source(NamedTuple):
     def has_data(self) -> bool:
         return self.corpus is not None or self.matrix is not None
 
-    def subset(self, which: Any) -> "Source":
+    def subset(self, at: np.ndarray) -> "Source":
         if self.matrix is not None:
-            return Source(matrix=self.matrix[:, positions_in(which, self.matrix.docs, None, None)])
+            return Source(matrix=self.matrix[:, at])
         if self.corpus is None:
             return self
-        at = positions_in(which, name_index(self.corpus.names), self.corpus, self.row_index)
         row_index = None if self.row_index is None else self.row_index[at]
         return Source(self.corpus.subset(at), row_index=row_index)
 
@@ -98,7 +95,7 @@ def refuse_reading(options: Iterable[str], what: str) -> None:
 
 def columns_of(corpus: Corpus | None) -> dict[str, Any]:
     """The columns that the texts and the labels were taken from, as settings."""
-    table = None if corpus is None else corpus.table
+    table = None if corpus is None else corpus._table
     columns = {} if table is None else table.attrs.get("columns", {})
     return {role: columns[role] for role in ("text", "label") if columns.get(role) is not None}
 
@@ -122,7 +119,8 @@ def with_true_columns(corpus: Corpus) -> Corpus:
 
 
 def heading_of(corpus: Corpus, label: Any) -> Any:
-    return column_called(label, _table_of(corpus, "label"), "the table", "label")
+    table = _table_of(corpus, "label") if corpus._table is None else corpus._table
+    return column_called(label, table, "the table", "label")
 
 
 def with_texts(corpus: Corpus, columns: Any) -> Corpus:

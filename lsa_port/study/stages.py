@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import wraps
+from functools import cached_property, wraps
 from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
 
 from lsa_port.errors import Setting, collected_warnings, warn
 from lsa_port.learn.select.features import weighted_features
 from lsa_port.matrix import TextMatrix, count_corpus, trim_terms
 from lsa_port.matrix.counting import document_frequencies
+from lsa_port.matrix.labels import name_index
 from lsa_port.progress import Progress
 from lsa_port.space import LSASpace, lsa
 from lsa_port.space.spectrum import rank_of
 from lsa_port.space.word_index import WordIndex
 from lsa_port.study.dimensions import MOST_BY_DEFAULT, choose_k
+from lsa_port.study.folding import fitted_part, fitted_terms, with_folded
 from lsa_port.study.settings import UNWEIGHTED, WEIGHTS, WORDS, Settings
 from lsa_port.study.sources import Source, with_labels
 from lsa_port.study.word_order import WordOrder
@@ -62,11 +65,13 @@ class Stages:
 
     Studies that agree on a stage hold the same slot, so whichever asks first works for them all.
     A stage that the source cannot give is ``None``. ``is_fixed`` marks a space that the settings
-    cannot make again: it was fitted elsewhere, or came without its data.
+    cannot make again: it was fitted elsewhere, or came without its data. The last ``folded``
+    documents take no part in any fit.
     """
 
     def __init__(self, source: Source, settings: Settings, is_fixed: bool = False, **given: Any):
         self.source, self.settings, self.is_fixed = source, settings, is_fixed
+        self.folded = len(given["full_space"].folded) if "full_space" in given else 0
         if (weighted := given.get("weighted")) is not None:
             given |= {name: given[name]._fitted_to(weighted) for name in ("full_space", "space")}
         self.slots: dict[str, list[Any]] = {
@@ -79,7 +84,28 @@ class Stages:
         valid = [stage for stage in _DEPENDS_ON if _key(stage, settings) == _key(stage, old)]
         new.slots |= {stage: self.slots[stage] for stage in valid}
         new.is_fixed = self.is_fixed and "weighted" in valid
+        new.folded = self.folded
         return new
+
+    def with_table(self, corpus: Corpus, settings: Settings, has_new_labels: bool) -> Stages:
+        """For the same texts with other columns beside them."""
+        new = self.with_settings(settings)
+        new.source, new.slots["corpus"] = self.source._replace(corpus=corpus), [corpus]
+        if has_new_labels and settings.best_terms:
+            new.slots |= {stage: [] for stage, on in _DEPENDS_ON.items() if "selection" in on}
+            new.is_fixed, new.folded = False, 0 if self.is_fixed else self.folded
+        return new
+
+    @cached_property
+    def docs(self) -> pd.Index:
+        corpus, matrix = self.source.corpus, self.source.matrix
+        if (fitted := self.known("full_space")) is None and corpus is not None:
+            return name_index(corpus.names)
+        return (fitted if matrix is None else matrix).docs
+
+    @property
+    def folded_docs(self) -> pd.Index:
+        return self.docs[len(self.docs) - self.folded :]
 
     def known(self, stage: str) -> Any:
         """A stage, or ``None`` if it has yet to be computed."""
@@ -97,16 +123,19 @@ class Stages:
     @_stage
     def all_counts(self, progress: Progress) -> TextMatrix | None:
         """The counts before any bound on documents."""
-        if self.source.corpus is None:
-            return self.source.matrix
-        return count_corpus(self.source.corpus, self.tokenizer(progress), progress)
+        if (corpus := self.source.corpus) is None:
+            matrix = self.source.matrix
+            return None if matrix is None else fitted_terms(matrix, self.folded)
+        counts = count_corpus(fitted_part(corpus, self.folded), self.tokenizer(progress), progress)
+        return with_folded(counts, self.source, self.folded, progress)
 
     @_stage
     def counts(self, progress: Progress) -> TextMatrix | None:
         counts, bounds = self.all_counts(progress), (self.settings.min_docs, self.settings.max_docs)
         if counts is None or (self.source.corpus is None and not any(bounds)):
             return counts
-        return trim_terms(counts, *bounds)
+        trimmed = trim_terms(fitted_part(counts, self.folded), *bounds)
+        return with_folded(trimmed, self.source, self.folded, progress)
 
     @_stage
     def weighted(self, progress: Progress) -> TextMatrix | None:
@@ -114,18 +143,21 @@ class Stages:
         assert counts is not None
         progress("Weighting", 0.0)
         is_plain = settings.weighting == UNWEIGHTED
-        return weighted_features(
-            counts,
-            self.corpus(progress) if settings.best_terms else None,
+        labelled = self.corpus(progress) if settings.best_terms else None
+        weighted = weighted_features(
+            fitted_part(counts, self.folded),
+            None if labelled is None else fitted_part(labelled, self.folded),
             terms=settings.best_terms,
             selection=settings.selection,
             weighting=None if is_plain else settings.weighting,
             progress=progress,
         )
+        return with_folded(weighted, self.source, self.folded, progress)
 
     @_stage
     def default_k(self, progress: Progress) -> int:
-        return choose_k(self._fit(MOST_BY_DEFAULT, progress), self._weighted_matrix(progress))
+        fitted = fitted_part(self._weighted_matrix(progress), self.folded)
+        return choose_k(self._fit(MOST_BY_DEFAULT, progress), fitted)
 
     @_stage
     def space(self, progress: Progress) -> LSASpace:
@@ -177,7 +209,8 @@ class Stages:
         if self.is_fixed:
             return full.k
         rank = rank_of(full.spectrum)
-        return rank if rank < len(full.spectrum) else min(len(full.terms), len(full.docs))
+        most = min(len(full.terms), len(full.docs) - self.folded)
+        return rank if rank < len(full.spectrum) else most
 
     def _weighted_matrix(self, progress: Progress) -> TextMatrix:
         weighted = self.weighted(progress)
@@ -185,8 +218,12 @@ class Stages:
         return weighted
 
     def _fit(self, k: int, progress: Progress) -> LSASpace:
-        """A space of ``k`` dimensions or more, but none beyond the rank. The largest is kept."""
-        weighted = self._weighted_matrix(progress)
+        """A space of ``k`` dimensions or more, but none beyond the rank.
+
+        The largest is kept, with the other documents folded in.
+        """
+        whole = self._weighted_matrix(progress)
+        weighted = fitted_part(whole, self.folded)
         most = min(weighted.shape)
         dims = most if most <= _ALL_DIMENSIONS_UP_TO else min(k, most)
         # The only warning is of those dimensions.
@@ -194,7 +231,9 @@ class Stages:
             space = lsa(weighted, dims, progress=progress)
         space = space.truncate(min(space.k, rank_of(space.spectrum)))
         if (full := self.known("full_space")) is None or space.k > full.k:
-            self.slots["full_space"][:] = [space]
+            self.slots["full_space"][:] = [
+                space.add(whole[:, -self.folded :]) if self.folded else space
+            ]
         return space
 
 

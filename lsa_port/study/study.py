@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from copy import deepcopy
-from typing import Any
+from copy import copy, deepcopy
+from typing import Any, Self
 
 import pandas as pd
 
@@ -13,6 +13,8 @@ from lsa_port.matrix import TextMatrix
 from lsa_port.progress import Progress, silent
 from lsa_port.space import LSASpace
 from lsa_port.study import checks, exports, opening, saving
+from lsa_port.study.documents.methods import Documents
+from lsa_port.study.documents.picking import pick_rows
 from lsa_port.study.learning import Learning
 from lsa_port.study.predicting import Predicting
 from lsa_port.study.search import Searching
@@ -26,7 +28,7 @@ from lsa_port.text.files import PathLike, existing_path
 _STAGES = ("counts", "weighted", "space")
 
 
-class Study(Searching, Learning, Predicting, Words):
+class Study(Documents, Searching, Learning, Predicting, Words):
     """Texts, and all that follows from them under one set of `Settings`. Immutable.
 
     The source is read at once. The later stages, `counts` → `weighted` → `space`, are computed
@@ -70,9 +72,9 @@ class Study(Searching, Learning, Predicting, Words):
         self._stages, self._notes = opening.open_source(source, settings, options, progress)
         self._inputs = [existing_path(path).absolute() for path in paths_in(source)]
 
-    def _with(self, stages: Stages) -> Study:
-        study = Study.__new__(Study)
-        study._stages, study._notes, study._inputs = stages, self._notes, self._inputs
+    def _with(self, stages: Stages) -> Self:
+        study = copy(self)
+        study._stages = stages
         return study
 
     @property
@@ -137,12 +139,8 @@ class Study(Searching, Learning, Predicting, Words):
         return None if found is None else pd.Series(found, self.space.terms, name="documents")
 
     def __repr__(self) -> str:
-        corpus, matrix, _ = self._stages.source
-        docs = (
-            corpus.names if corpus is not None else (self.space if matrix is None else matrix).docs
-        )
-        parts = [f"{len(docs):,} documents"]
-        parts += [self.settings.language or "no language"] * (corpus is not None)
+        parts = [f"{len(self.docs):,} documents"]
+        parts += [self.settings.language or "no language"] * (self.corpus is not None)
         k = self.space.k if self.is_computed else self.settings.k
         return f"<Study: {', '.join(parts + [f'k = {k}'] * bool(k))}>"
 
@@ -190,7 +188,8 @@ class Study(Searching, Learning, Predicting, Words):
     def refit(self) -> Study:
         """A study that is fitted afresh from this one's texts or counts, under its settings.
 
-        The settings of a space that `is_fixed` are worked out from its recipe and its terms.
+        It takes in the `folded` documents. The settings of a space that `is_fixed` are worked
+        out from its recipe and its terms.
 
         Returns
         -------
@@ -205,8 +204,7 @@ class Study(Searching, Learning, Predicting, Words):
         Parameters
         ----------
         which
-            A mask, names, positions, or values of columns, as ``{"stars": [1, 2]}``. A Series of
-            booleans is matched by its index.
+            As for `rows`: a `Filter`, values of columns, a mask, names or positions.
 
         Returns
         -------
@@ -219,7 +217,8 @@ class Study(Searching, Learning, Predicting, Words):
         >>> len(study.subset(study.corpus.table["topic"] == "food").corpus)
         40
         """
-        return self._with(opening.start(self._stages.source.subset(which), self.settings))
+        source = self._stages.source.subset(pick_rows(self._stages, which))
+        return self._with(opening.start(source, self.settings))
 
     def export(
         self,
@@ -234,12 +233,12 @@ class Study(Searching, Learning, Predicting, Words):
         Parameters
         ----------
         what
-            "documents" (the user's own table, with coordinates), "terms" (with coordinates),
+            "table" (the user's own), "documents" (that, with coordinates), "terms" (likewise),
             "space" (for R or as word vectors), "counts", "weighted" or "reconstruction".
         path
             Its ending names the format, as for `write_table`, `write_space` and `write_matrix`.
         *columns
-            More results to add to "documents", matched by name.
+            More results to add to "table" or "documents", matched by name.
         keep
             Files, besides the source, that this must not replace, even by the names of a ``.mtx``.
         progress
