@@ -3,7 +3,8 @@
 The command, the app and exported scripts all hold a `Study`, and its `Settings` own every default.
 """
 
+from lsa_port.study.documents.filters import Filter
 from lsa_port.study.settings import Settings
 from lsa_port.study.study import Study
 
-__all__ = ["Settings", "Study"]
+__all__ = ["Filter", "Settings", "Study"]

@@ -20,9 +20,9 @@ from lsa_port.space.ranking import OUTSIDE, checked_top, understood
 from lsa_port.study import checks
 from lsa_port.study.conditions import documents_meeting
 from lsa_port.study.defaults import NO_DATA
+from lsa_port.study.documents.picking import pick_rows
 from lsa_port.study.operators import Operators, read_operators
 from lsa_port.study.passages import passage
-from lsa_port.study.rows import positions_in
 from lsa_port.study.stages import Stages
 from lsa_port.text.tokens import Tokens
 
@@ -139,8 +139,8 @@ def _hits(
     if lists_all:
         scores[np.isinf(scores)] = 0
     if listing.where is not None:
-        corpus, is_picked = stages.corpus(silent), np.zeros(len(space.docs), bool)
-        is_picked[positions_in(listing.where, space.docs, corpus, stages.source.row_index)] = True
+        is_picked = np.zeros(len(space.docs), bool)
+        is_picked[pick_rows(stages, listing.where)] = True
         allowed = allowed & is_picked
     best = top_n(np.where(allowed, scores, -np.inf), top)
     columns = {
