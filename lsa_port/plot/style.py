@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from matplotlib import font_manager
+import numpy as np
+from matplotlib import colormaps, font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
+from matplotlib.colors import to_hex, to_rgb
 from matplotlib.font_manager import FontProperties
 from matplotlib.legend import Legend
 
@@ -24,10 +25,23 @@ class Colours(NamedTuple):
     document: str
     query: str
     accent: str
+    faint: str
     classes: tuple[str, ...]
+    ramp_range: tuple[float, float]
+
+    def class_style(self, number: int) -> tuple[str, str]:
+        """The colour and marker of a class. The marker changes where colours get harder to tell."""
+        marker = _CLASS_MARKERS[number // SAFE_COLOURS % len(_CLASS_MARKERS)]
+        return self.classes[number % len(self.classes)], marker
+
+    def ramp(self, count: int) -> list[str]:
+        """Colours from dark to light, for values from low to high."""
+        return [to_hex(each) for each in colormaps["viridis"](np.linspace(*self.ramp_range, count))]
 
 
-# The class colours are Okabe and Ito's, which stay apart under colour blindness.
+# The first class colours are Okabe and Ito's, which stay apart under colour blindness. Each later
+# one is the furthest in OKLab from those before it and from grey, of all that suit the background.
+SAFE_COLOURS = 7
 _LIGHT = Colours(
     ink="#1f2430",
     muted="#6b7280",
@@ -36,16 +50,14 @@ _LIGHT = Colours(
     document="#cf3a1f",
     query="#008a5e",
     accent="#c77700",
+    faint="#b4b9c2",
     classes=(
-        "#e69f00",
-        "#56b4e9",
-        "#009e73",
-        "#cc79a7",
-        "#d55e00",
-        "#0072b2",
-        "#c9b800",
-        "#444444",
+        *("#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#d55e00", "#0072b2", "#c9b800"),
+        *("#780078", "#584800", "#8f70ff", "#970018", "#00df78", "#4028b7", "#805880"),
+        *("#bf1878", "#8f8000", "#ff87ff", "#007000", "#006060", "#ff9f97", "#a740bf"),
+        *("#40d7c7", "#b79ff7", "#ff5870", "#40af00"),
     ),
+    ramp_range=(0.0, 0.93),
 )
 _DARK = Colours(
     ink="#e6e8ee",
@@ -55,16 +67,14 @@ _DARK = Colours(
     document="#ff8266",
     query="#35d6a0",
     accent="#f2b13c",
+    faint="#5d6573",
     classes=(
-        "#e69f00",
-        "#56b4e9",
-        "#10b585",
-        "#cc79a7",
-        "#e8641b",
-        "#3f7fe0",
-        "#f0e442",
-        "#d0d0d0",
+        *("#e69f00", "#56b4e9", "#10b585", "#cc79a7", "#e8641b", "#3f7fe0", "#f0e442"),
+        *("#ffc7ff", "#20ffe7", "#9738bf", "#c71058", "#878000", "#58e768", "#af80ff"),
+        *("#afc78f", "#ff87f7", "#9f5838", "#ffa797", "#008f00", "#9fdfff", "#008f9f"),
+        *("#87af00", "#975080", "#b7a7df", "#ff5878"),
     ),
+    ramp_range=(0.22, 1.0),
 )
 _CLASS_MARKERS = "DsvPX*"
 
@@ -99,15 +109,13 @@ def axes_or_new(ax: Axes | None) -> Axes:
     return ax
 
 
-def colours(ax: Axes) -> Colours:
-    return _DARK if sum(to_rgb(ax.get_facecolor())) < 1.5 else _LIGHT
+def colours(ax: Axes | None) -> Colours:
+    """Those that suit the background, which without Axes is taken to be light."""
+    return _DARK if ax is not None and sum(to_rgb(ax.get_facecolor())) < 1.5 else _LIGHT
 
 
 def class_style(ax: Axes, number: int) -> tuple[str, str]:
-    """The colour and marker of a class. The marker changes when the colours run out."""
-    palette = colours(ax).classes
-    round_number, colour = divmod(number, len(palette))
-    return palette[colour], _CLASS_MARKERS[round_number % len(_CLASS_MARKERS)]
+    return colours(ax).class_style(number)
 
 
 @cache

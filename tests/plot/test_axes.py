@@ -11,6 +11,7 @@ DATA = {
     "coherence_trace": lambda: lp.coherence(SPACE, "The room was clean. The bed was soft."),
     "confusion_matrix": lambda: lp.evaluate(["a", "b"], ["a", "a"]),
     "dendrogram": lambda: lp.hierarchical(SPACE),
+    "document_map": lambda: SPACE.doc_coordinates(dims=(1, 2)),
     "explanation_map": lambda: lp.explain_class(SPACE, COUNTS, CORPUS, "food"),
     "explanation_steps": lambda: lp.explain_class(SPACE, COUNTS, CORPUS, "food"),
     "heat_map": lambda: lp.example("ship"),

@@ -3,17 +3,10 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 from numpy.testing import assert_allclose
 
 import lsa_port as lp
-
-
-@pytest.fixture
-def ax():
-    return FigureCanvasAgg(Figure(layout="constrained")).figure.subplots()
 
 
 def names_after_drawing(drawn, ax):
@@ -90,3 +83,21 @@ def test_the_largest_classes_never_share_a_colour(ax):
     drawn = lp.plot.space_map(space, ax, labels=labels)
     colours = {entry.name: entry.colour for entry in drawn.key.entries}
     assert colours["a"] != colours["i"]
+
+
+def test_the_angles_on_the_ship_map_are_true(ax):
+    space = lp.lsa(lp.example("ship"), 2)
+    drawn = lp.plot.space_map(space, ax)
+    ax.figure.canvas.draw()
+    a, b = ax.transData.transform(drawn.docs.loc[["d2", "d4"]]) - ax.transData.transform((0, 0))
+    rows = space.doc_coordinates(unit_length=True)
+    assert a @ b / np.hypot(*a) / np.hypot(*b) == pytest.approx(rows.loc["d2"] @ rows.loc["d4"])
+
+
+def test_lists_of_terms_and_documents_are_all_that_is_drawn(ax):
+    space = lp.lsa(lp.example("ship"), 2)
+    drawn = lp.plot.space_map(space, ax, terms=["wood", "ship"], docs=["d3"])
+    assert names_after_drawing(drawn, ax) == {"wood", "ship", "d3"}
+    assert_allclose(drawn.terms.loc["wood"], space.term_coordinates().loc["wood"])
+    with pytest.raises(lp.LsaError, match="shop"):
+        lp.plot.space_map(space, ax, terms=["shop"])

@@ -1,6 +1,6 @@
 """The map, with hovering, clicking, panning, zooming and the lasso."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
-from lsa_port.plot import Map
+from lsa_port.plot import DocumentMap, Map
 from lsa_port_gui import theme
 from lsa_port_gui.widgets.basics import tooltip
 from lsa_port_gui.widgets.figure import FigureView
@@ -23,54 +23,77 @@ _DEEPEST_ZOOM = 1e-6
 
 
 class MapView(FigureView):
-    """``picked`` gives the kind ("term" or "document") and the name of a clicked point."""
+    """Shows what `space_map` or `document_map` draws, always on equal scales.
+
+    ``picked`` gives the kind ("term" or "document") and the name of a clicked point, and
+    ``category_picked`` the category whose name was clicked.
+    """
 
     picked = Signal(str, str)
+    category_picked = Signal(object)
     lassoed = Signal(list)
-    drawn: Map | None
+    drawn: Map | DocumentMap | None
     _backdrop: Any = None
 
     def __init__(self) -> None:
         super().__init__(layout=None)
         self.is_lassoing = False
-        self.hovered: tuple[str, str] | None = None
+        self.hovered: tuple[str, Any] | None = None
         self.describe: Callable[[str, str], str] = lambda kind, name: name
-        self._home = self._limits()
+        # Where the user has gone. None is the whole map.
+        self._view: np.ndarray | None = None
         self._marks: tuple[str | None, Sequence[str], Sequence[str]] | None = None
+        self._highlighted: Collection[str] | None = None
         self._has_new_crowd = False
         self._after_input = QTimer(self, singleShot=True, interval=25)
         self._after_input.timeout.connect(self.draw_idle)
         self._trail: list[QPointF] = []
         self._is_dragging = self._draws_lasso = False
-        self.mpl_connect("resize_event", lambda _: self._fit_margins())
+        self.mpl_connect("resize_event", lambda _: self._fit())
 
     def plot(self, painter: Callable[[Axes], Any], keep_view: bool = False) -> None:
+        """A new plot has no marks, and no highlights but its own."""
         is_restyled = painter is self._painter
-        view, was_moved = self._limits(), not np.array_equal(self._limits(), self._home)
         super().plot(painter)
-        if is_restyled and self._marks and self.drawn is not None:
-            self.drawn.mark(*self._marks)
-        self._home = self._limits()
+        # matplotlib would keep the scales equal by shrinking the Axes; `_fit` widens the view.
+        self.ax.set_aspect("auto")
+        if not is_restyled:
+            self._marks = self._highlighted = None
+            self._view = self._view if keep_view else None
+        if self._marks is not None:
+            self.mark(*self._marks)
+        if self._highlighted is not None:
+            self.highlight(self._highlighted)
         self._has_new_crowd = (
             not keep_view and self.drawn is not None and len(self.drawn.terms) > _CROWD
         )
-        self._fit_margins()
-        if was_moved and (keep_view or is_restyled):
-            self._look_at(view)
+        self._fit()
 
-    def mark(self, query: str | None, terms: Sequence[str] = (), docs: Sequence[str] = ()) -> None:
-        """Change only the marks, which is far quicker than a new plot."""
+    def mark(
+        self, query: str | None = None, terms: Sequence[str] = (), docs: Sequence[str] = ()
+    ) -> None:
+        """Change only the marks, which is far quicker than a new plot. A layout has only docs."""
         assert self.drawn is not None
         self._marks = query, terms, docs
         view = self._limits()
-        self.drawn.mark(*self._marks)
-        if self.ax.get_autoscale_on():
-            self._home = self._limits()
-        if self._backdrop is None or not np.array_equal(view, self._limits()):
+        if isinstance(self.drawn, Map):
+            self.drawn.mark(query, terms, docs)
+        else:
+            self.drawn.mark(docs)
+        self._set_limits()
+        if self._backdrop is None or not np.allclose(view, self._limits(), atol=0):
             self.draw_idle()
         else:
             self.restore_region(self._backdrop)  # type: ignore[no-untyped-call]
             self._draw_overlay()
+
+    def highlight(self, docs: Collection[str] | None) -> None:
+        """Fade all documents but these, or with ``None`` fade none."""
+        assert self.drawn is not None
+        if docs is not None or self._highlighted is not None:
+            self._highlighted = docs
+            self.drawn.highlight(docs)
+            self.draw_idle()
 
     def draw_idle(self) -> None:
         self._backdrop = None
@@ -99,7 +122,7 @@ class MapView(FigureView):
         self.update()
 
     def reset_view(self) -> None:
-        self._look_at(self._home)
+        self._look_at(None)
 
     def centre_on(self, point: np.ndarray) -> None:
         """Go to a point, close enough to read its neighbours if the map is crowded."""
@@ -107,14 +130,16 @@ class MapView(FigureView):
         if len(self.drawn.terms) + len(self.drawn.docs) < 100:
             self.reset_view()
             return
-        reach = np.diff(self._home)[:, 0] / 8
+        reach = np.diff(self.drawn.limits())[:, 0] / 8
         self._look_at(np.column_stack([point - reach, point + reach]))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.drawn is None:
+            return
         centre = self._point_at(event.position())[:, None]
         factor = _ZOOM_PER_NOTCH ** (-event.angleDelta().y() / 120)
         view = centre + (self._limits() - centre) * factor
-        if _DEEPEST_ZOOM < np.diff(view[0])[0] / np.diff(self._home[0])[0] < 10:
+        if _DEEPEST_ZOOM < np.diff(view[0])[0] / np.diff(self.drawn.limits()[0])[0] < 10:
             self._look_at(view)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -142,7 +167,9 @@ class MapView(FigureView):
         if not trail or self.drawn is None:
             return
         if not self._is_dragging:
-            if found := self._nearest(event.position()):
+            if (found := self._nearest(event.position())) and found[0] == "category":
+                self.category_picked.emit(found[1])
+            elif found:
                 self.picked.emit(*found)
         elif self._draws_lasso:
             outline = Path([self._point_at(place) for place in trail])
@@ -170,15 +197,18 @@ class MapView(FigureView):
             return
         self.hovered = found
         self.setCursor(Qt.CursorShape.PointingHandCursor if found else Qt.CursorShape.ArrowCursor)
-        text = tooltip(self.describe(*found)) if found else ""
+        text = tooltip(self.describe(*found)) if found and found[0] != "category" else ""
         QToolTip.showText(event.globalPosition().toPoint(), text, self)
 
-    def _nearest(self, place: QPointF) -> tuple[str, str] | None:
+    def _nearest(self, place: QPointF) -> tuple[str, Any] | None:
         if self.drawn is None:
             return None
         pixel = np.array(self.mouseEventCoords(place))  # type: ignore[no-untyped-call]
         if (placed := self.drawn.names.named_at(pixel)) and placed.kind != "query":
             return placed.kind, placed.name
+        regions = self.drawn.regions if isinstance(self.drawn, DocumentMap) else None
+        if regions is not None and (category := regions.named_at(pixel)) is not None:
+            return "category", category
         centre = self._point_at(place)
         per_pixel = np.abs(self._point_at(place + QPointF(1, 1)) - centre)
         best, best_distance = None, float(_REACH**2)
@@ -198,19 +228,27 @@ class MapView(FigureView):
     def _limits(self) -> np.ndarray:
         return np.array([self.ax.get_xlim(), self.ax.get_ylim()])
 
-    def _look_at(self, view: np.ndarray) -> None:
-        self.ax.set(xlim=view[0], ylim=view[1])
+    def _look_at(self, view: np.ndarray | None) -> None:
+        self._view = view
+        self._set_limits()
         self.draw_idle()
 
-    def _fit_margins(self) -> None:
+    def _set_limits(self) -> None:
+        if self.drawn is not None:
+            across, up = self.drawn.limits(self._view)
+            self.ax.set(xlim=across, ylim=up)
+
+    def _fit(self) -> None:
         """Fixed margins: a layout engine would double the time of a redraw, and jump on zoom."""
         em = self.ax.xaxis.label.get_fontsize() * self.figure.dpi / 72  # type: ignore[operator]
         width, height = self.figure.bbox.size
-        has_ticks = bool(self.ax.get_xlabel())
-        left, bottom = (4.8 * em, 3.2 * em) if has_ticks else (2, 2)
+        left, bottom = 2.0, 1.6 * em if self.ax.get_xlabel() else 2.0
+        if self.ax.get_ylabel():
+            left, bottom = 4.8 * em, 3.2 * em
         right = top = 0.5 * em
         if self.drawn is not None and (key := self.drawn.key) is not None:
             size = key.get_window_extent()
             right, top = (2 * right + size.width, top) if key.beside else (right, top + size.height)
         room = max(width - left - right, 1), max(height - bottom - top, 1)
         self.ax.set_position((left / width, bottom / height, room[0] / width, room[1] / height))
+        self._set_limits()

@@ -4,25 +4,21 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 
 from lsa_port.errors import LsaError, Setting, warn
 from lsa_port.linalg import unit_rows
 from lsa_port.matrix.labels import positions_of
-from lsa_port.plot.map_key import MapKey
-from lsa_port.plot.markers import Markers, marker_style
-from lsa_port.plot.point_labels import LabelGroup, PointLabels
-from lsa_port.plot.style import axes_or_new, class_style, colours, figure_name, frame
+from lsa_port.plot.maps.coloring import Coloring, color_points
+from lsa_port.plot.maps.key import Entry, MapKey
+from lsa_port.plot.maps.markers import Markers
+from lsa_port.plot.maps.plane import Plane, chosen_rows
+from lsa_port.plot.maps.point_labels import LabelGroup
+from lsa_port.plot.style import axes_or_new, colours, figure_name, frame
 from lsa_port.space import LSASpace
-from lsa_port.text.corpus import checked_labels
-
-_MOST_CLASSES = 24
 
 
-class Map:
+class Map(Plane):
     """What `space_map` drew, on which other points can be marked.
 
     Parameters
@@ -49,12 +45,9 @@ class Map:
     """
 
     def __init__(self, space: LSASpace, ax: Axes, dims: tuple[int, int], unit_length: bool) -> None:
-        self.terms = self.docs = pd.DataFrame(np.empty((0, 2)))
+        super().__init__(ax)
         self.query: np.ndarray | None = None
-        self.names = PointLabels()
-        self.key: MapKey | None = None
-        self._space, self._ax, self._dims, self._unit_length = space, ax, list(dims), unit_length
-        self._marks: list[Line2D] = []
+        self._space, self._dims, self._unit_length = space, list(dims), unit_length
 
     def mark(
         self, query: str | None = None, terms: Iterable[str] = (), docs: Iterable[str] = ()
@@ -73,9 +66,7 @@ class Map:
             The documents to ring.
         """
         space, tones = self._space, colours(self._ax)
-        for line in self._marks:
-            line.remove()
-        self._marks, self.names.first = [], []
+        self._clear_marks()
         self.query = None if query is None else self._place_of(query)
         if self.query is not None:
             # Similarity is a matter of direction from the origin.
@@ -94,15 +85,9 @@ class Map:
         ):
             if names:
                 points = self._shown(factor.to_numpy()[positions_of(names, axis, kind)] * space.sk)
-                ring = {"marker": "o", "ms": 10, "mfc": "none", "mec": colour, "mew": 1.3}
-                self._draw(points, ls="none", zorder=4.5, **ring)
+                self._ring(points, colour)
                 if self._ax.axison:
                     self._name(kind, points, names, colour)
-
-    @property
-    def overlay(self) -> list[Artist]:
-        """All that `mark` changes, in the order of drawing."""
-        return sorted([*self._marks, self.names], key=Artist.get_zorder)
 
     def _place_of(self, query: str) -> np.ndarray | None:
         understood = self._space.read_query(query)
@@ -129,8 +114,8 @@ def space_map(
     query: str | None = None,
     *,
     dims: tuple[int, int] = (0, 1),
-    terms: bool = True,
-    docs: bool = True,
+    terms: bool | Iterable[str] = True,
+    docs: bool | Iterable[str] = True,
     labels: Iterable[Any] | None = None,
     unlabelled: str = "no label",
     unit_length: bool = False,
@@ -139,8 +124,9 @@ def space_map(
 ) -> Map:
     """Draw terms and documents on two dimensions of a space.
 
-    Terms are blue dots at UΣ, documents red diamonds at VΣ, and a query is a green triangle. Names
-    never overlap, go to the points furthest out, and are chosen again on zooming.
+    Terms are blue dots at UΣ, documents red diamonds at VΣ, and a query is a green triangle. Both
+    axes have the same scale, so angles are true. Names never overlap, go to the points furthest
+    out, and are chosen again on zooming.
 
     Parameters
     ----------
@@ -154,11 +140,12 @@ def space_map(
         Two dimensions, counted from 0 as the columns of ``space.tk`` are. The axes are titled from
         1.
     terms
-        Whether to draw the terms.
+        Whether to draw the terms, or a list of those to draw.
     docs
-        Whether to draw the documents.
+        Whether to draw the documents, or a list of those to draw.
     labels
-        One for each document, to colour it by.
+        One for each document of the space, to colour it by. An ordered Categorical, floats and
+        dates get colours in order. Of other labels, the 25 most frequent get a colour each.
     unlabelled
         What the legend calls the documents without a label.
     unit_length
@@ -188,86 +175,48 @@ def space_map(
         raise LsaError(Setting("dims"), f" is a pair of dimensions such as (0, 1), not {dims!r}.")
     ax = axes_or_new(ax)
     tones, drawn = colours(ax), Map(space, ax, dims, unit_length)
-    is_coloured = labels is not None and docs and len(space.docs) > 0
-    layers: list[Markers] = []
-    groups = drawn.names.others
-    if terms:
-        drawn.terms = space.term_coordinates(unit_length, dims)
+    term_rows = chosen_rows(terms, space.terms, "term")
+    doc_rows = chosen_rows(docs, space.docs, "document")
+    is_coloured = labels is not None and len(doc_rows) > 0
+    scale, entries, groups = 0.75 if bare else 1, [], drawn.names.others
+    if len(term_rows):
+        drawn.terms = space.term_coordinates(unit_length, dims).iloc[term_rows]
         points = drawn.terms.to_numpy()
         # Beside coloured classes, blue terms would pass for one more class.
-        colour = tones.muted if is_coloured else tones.term
-        style = marker_style(len(points), bare)
-        layers.append(Markers("terms", points, marker="o", color=colour, zorder=2, **style))
-        reach = _reach(space.term_coordinates(dims=dims).to_numpy() if unit_length else points)
-        ink = tones.ink if is_coloured or len(points) > most_names else colour
-        groups.append(LabelGroup("term", points, space.terms, reach, ink))
-    if docs and len(space.docs):
-        drawn.docs = space.doc_coordinates(unit_length, dims)
+        entries.append(Entry("terms", "o", tones.muted if is_coloured else tones.term))
+        ax.add_artist(Markers(points, Coloring.uniform(len(points), entries[0]), 2, scale))
+        drawn._include(points)
+        lengths = space.term_coordinates(dims=dims).to_numpy()[term_rows] if unit_length else points
+        ink = tones.ink if is_coloured or len(points) > most_names else tones.term
+        groups.append(LabelGroup("term", points, drawn.terms.index, _reach(lengths), ink))
+    if len(doc_rows):
+        coloring = Coloring.uniform(len(space.docs), Entry("documents", "D", tones.document))
+        if labels is not None:
+            most = len(tones.classes)
+            coloring = color_points(labels, space.docs, tones, most=most, unlabelled=unlabelled)
+        entries += coloring.entries
+        drawn._add_documents(space.doc_coordinates(unit_length, dims), coloring, doc_rows, scale)
         points = drawn.docs.to_numpy()
-        layers += _documents(ax, points, labels, unlabelled, marker_style(len(points), bare))
         ink = tones.ink if is_coloured or len(points) > most_names else tones.document
-        if len(points) <= most_names or not terms:
-            groups.append(LabelGroup("document", points, space.docs, _reach(points), ink))
+        if len(points) <= most_names or not len(term_rows):
+            groups.append(LabelGroup("document", points, drawn.docs.index, _reach(points), ink))
 
-    for layer in layers:
-        ax.add_artist(layer)
-        ax.update_datalim(layer.corners)
     drawn.names.most = most_names
-    ax.add_artist(drawn.names)
     drawn.mark(query)
-    _mark_origin(ax)
+    for draw_line in (ax.axhline, ax.axvline):
+        draw_line(0, color=tones.muted, linewidth=0.7, alpha=0.5, zorder=1)
+    drawn._include(np.zeros((1, 2)))
+    drawn._use_equal_scales()
     if bare:
         ax.set_axis_off()
         return drawn
     frame(ax, *(f"Dimension {dimension % space.k + 1}" for dimension in dims))
     ax.locator_params(nbins=6)
-    if layers:
-        drawn.key = MapKey([layer.entry for layer in layers], tones.ink, beside=is_coloured)
+    if entries:
+        drawn.key = MapKey(entries, tones.ink, beside=is_coloured)
         ax.add_artist(drawn.key)
     return drawn
 
 
 def _reach(points: np.ndarray) -> np.ndarray:
     return np.einsum("ij,ij->i", points, points)
-
-
-def _documents(
-    ax: Axes,
-    points: np.ndarray,
-    labels: Iterable[Any] | None,
-    unlabelled: str,
-    style: dict[str, Any],
-) -> list[Markers]:
-    tones = colours(ax)
-    if labels is None:
-        return [Markers("documents", points, marker="D", color=tones.document, zorder=3, **style)]
-    # A document with several labels takes the colour of its first.
-    firsts = [
-        next(iter(label), None) if type(label) is tuple else label
-        for label in checked_labels(labels, len(points))
-    ]
-    codes, classes = pd.factorize(np.array(firsts, dtype=object), sort=True)
-    sizes = np.bincount(codes[codes >= 0], minlength=len(classes))
-    shown = np.argsort(-sizes, kind="stable")[:_MOST_CLASSES]
-    # Colours repeat after a round. The largest classes come first, so they never share one.
-    shown = shown[np.lexsort((shown, np.arange(len(shown)) // len(tones.classes)))]
-    layers = []
-    for number, code in enumerate(shown):
-        colour, marker = class_style(ax, number)
-        members = points[codes == code]
-        layers.append(
-            Markers(classes[code], members, marker=marker, color=colour, zorder=3, **style)
-        )
-    if (rest := ~np.isin(codes, shown)).any():
-        name = unlabelled if len(shown) == len(classes) else "others"
-        faint = style | {"zorder": 2.5, "alpha": style["alpha"] / 2}
-        layers.append(Markers(name, points[rest], marker="d", color=tones.muted, **faint))
-    return layers
-
-
-def _mark_origin(ax: Axes) -> None:
-    for draw_line in (ax.axhline, ax.axvline):
-        draw_line(0, color=colours(ax).muted, linewidth=0.7, alpha=0.5, zorder=1)
-    ax.update_datalim([(0, 0)])
-    ax.margins(0.09)
-    ax.autoscale_view()

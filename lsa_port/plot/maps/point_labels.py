@@ -1,16 +1,17 @@
 """Names for the points of a scatter plot, placed anew at each draw so that none overlap."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 from matplotlib.colors import to_rgba
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
-from lsa_port.plot.lettering import Lettering, points
+from lsa_port.plot.maps.lettering import Lettering, points
 from lsa_port.plot.style import figure_name
 
 # Where a label's lower left corner may go: in label sizes, and in gaps, from its point.
@@ -31,7 +32,7 @@ class LabelGroup(NamedTuple):
 
     kind: str
     points: np.ndarray
-    names: Sequence[str]
+    names: Sequence[str] | pd.Index
     importance: np.ndarray
     colour: str
 
@@ -40,7 +41,7 @@ class Placed(NamedTuple):
     """A name and its box in pixels: left, bottom, right, top."""
 
     kind: str
-    name: str
+    name: Any
     box: np.ndarray
 
 
@@ -63,10 +64,7 @@ class PointLabels(Artist):
 
     def named_at(self, pixel: np.ndarray) -> Placed | None:
         """The name that the last draw put over this pixel."""
-        for placed in self.placed:
-            if (placed.box[:2] <= pixel).all() and (pixel <= placed.box[2:]).all():
-                return placed
-        return None
+        return name_at(self.placed, pixel)
 
     def draw(self, renderer: RendererBase) -> None:
         self.placed = []
@@ -87,7 +85,7 @@ class PointLabels(Artist):
             if len(self.placed) == len(first) + self.most:
                 break
             must_show = is_small or (kind, name) in first
-            if not must_show and _overlaps(own[None], taken)[0]:
+            if not must_show and overlap_table(own[None], taken).any():
                 continue
             text = figure_name(name)
             size = np.array([self._lettering.width(renderer, text) + 2 * pixel, height])
@@ -95,7 +93,7 @@ class PointLabels(Artist):
             corners = point + places[:, :2] * size + places[:, 2:] * _GAP_POINTS * pixel
             boxes = np.hstack([corners, corners + size])
             inside = (boxes[:, :2] >= area[:2]).all(1) & (boxes[:, 2:] <= area[2:]).all(1)
-            free = inside & ~_overlaps(boxes, taken)
+            free = inside & ~overlap_table(boxes, taken).any(axis=1)
             if not free.any():
                 continue
             box = boxes[free.argmax()]
@@ -104,7 +102,7 @@ class PointLabels(Artist):
             _draw_background(renderer, box, to_rgba(self.axes.get_facecolor(), 0.8))
             self._lettering.draw(renderer, text, box[:2] + np.array([pixel, 0]), colour)
             if free.argmax() >= _NEAR:
-                _draw_leader_line(renderer, point, box, colour)
+                draw_leader_line(renderer, point, box, colour)
             if not is_small and kind != "query":
                 _draw_dot(renderer, point, colour, pixel)
         self.stale = False
@@ -129,6 +127,11 @@ class PointLabels(Artist):
         return candidates, in_view <= most
 
 
+def name_at(names: list[Placed], pixel: np.ndarray) -> Placed | None:
+    covering = (each for each in names if ((each.box[:2] <= pixel) & (pixel <= each.box[2:])).all())
+    return next(covering, None)
+
+
 def _draw_background(
     renderer: RendererBase, box: np.ndarray, colour: tuple[float, float, float, float]
 ) -> None:
@@ -139,7 +142,7 @@ def _draw_background(
     context.restore()
 
 
-def _draw_leader_line(
+def draw_leader_line(
     renderer: RendererBase, point: np.ndarray, box: np.ndarray, colour: str
 ) -> None:
     context = renderer.new_gc()
@@ -172,8 +175,8 @@ def _best_in_each_cell(cells: np.ndarray, importance: np.ndarray) -> np.ndarray:
     return np.sort(winners[np.unique(cells[winners], return_index=True)[1]])
 
 
-def _overlaps(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """For each box, whether it overlaps any of the others."""
+def overlap_table(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """For each box, whether it overlaps each of the others."""
     starts_before = boxes[:, None, :2] < others[None, :, 2:]
     ends_after = boxes[:, None, 2:] > others[None, :, :2]
-    return np.any(np.all(starts_before & ends_after, axis=2), axis=1)
+    return np.all(starts_before & ends_after, axis=2)

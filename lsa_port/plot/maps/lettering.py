@@ -20,8 +20,8 @@ class Lettering:
     A map of 20 Newsgroups redraws in 45 ms so, and in 110 ms with ``renderer.draw_text``.
     """
 
-    def __init__(self) -> None:
-        self._font = FontProperties(family=as_typed()["fontfamily"], size="small")
+    def __init__(self, size: str = "small") -> None:
+        self._font = FontProperties(family=as_typed()["fontfamily"], size=size)
 
     def height(self, renderer: RendererBase) -> float:
         return 1.25 * self._font.get_size_in_points() * points(renderer)
