@@ -8,17 +8,20 @@ from lsa_port.plot.comparisons import coherence_trace, similarity_map
 from lsa_port.plot.confusion import confusion_matrix
 from lsa_port.plot.explanations import explanation_map, explanation_steps
 from lsa_port.plot.heat import MAX_HEAT_MAP_SIZE, heat_map
-from lsa_port.plot.maps import Map, space_map
+from lsa_port.plot.maps import DocumentMap, Map, category_colors, document_map, space_map
 from lsa_port.plot.scores import score_curve, term_scores
 from lsa_port.plot.spectra import move_k, share_kept, spectrum
 from lsa_port.plot.style import shorten
 
 __all__ = [
     "MAX_HEAT_MAP_SIZE",
+    "DocumentMap",
     "Map",
+    "category_colors",
     "coherence_trace",
     "confusion_matrix",
     "dendrogram",
+    "document_map",
     "explanation_map",
     "explanation_steps",
     "heat_map",
