@@ -53,11 +53,11 @@ if TYPE_CHECKING:
     from lsa_port import study as study
     from lsa_port.io import *
     from lsa_port.learn import *
-    from lsa_port.study import Filter, Settings, Study
+    from lsa_port.study import *
 
     __all__ += learn.__all__
     __all__ += io.__all__
-    __all__ += ["Filter", "Settings", "Study"]
+    __all__ += study.__all__
 else:
     _LOADED_NAMES = globals().pop("__all__")
     _LATER_FOLDERS = ("learn", "io", "study")

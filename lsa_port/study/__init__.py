@@ -6,5 +6,6 @@ The command, the app and exported scripts all hold a `Study`, and its `Settings`
 from lsa_port.study.documents.filters import Filter
 from lsa_port.study.settings import Settings
 from lsa_port.study.study import Study
+from lsa_port.study.themes.themes import Themes
 
-__all__ = ["Filter", "Settings", "Study"]
+__all__ = ["Filter", "Settings", "Study", "Themes"]

@@ -4,10 +4,13 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from lsa_port.errors import LsaError, listed, warn
 from lsa_port.io import Work, output_suffixes
 from lsa_port.io.store.files import write_content
 from lsa_port.io.store.studies import StudyRecord
+from lsa_port.io.store.themes import Partition
 from lsa_port.io.tables.writing import output_path
 from lsa_port.matrix import TextMatrix
 from lsa_port.matrix.conforming import conformed
@@ -27,7 +30,12 @@ CONTENTS = ("all", "space", "words")
 
 
 def save_stages(
-    stages: Stages, path: PathLike, contents: str, notes: dict[str, Any], progress: Progress
+    stages: Stages,
+    path: PathLike,
+    contents: str,
+    notes: dict[str, Any],
+    themes: Partition | None,
+    progress: Progress,
 ) -> None:
     checks.checked("contents", contents, checks.one_of(CONTENTS))
     output_path(path, "a study", output_suffixes("saved"))
@@ -42,6 +50,7 @@ def save_stages(
         return
     corpus, source = stages.corpus(progress), stages.source
     record = StudyRecord(space.k, stages.settings.to_dict(), stages.is_fixed, doc_freq)
+    record = replace(record, themes=themes, layout=stages.known("layout"))
     # Labels that came from subfolders, say, would be lost with those of a column in their place.
     if (
         source.corpus is not None
@@ -80,6 +89,8 @@ def restore_stages(work: Work, record: StudyRecord | None, progress: Progress) -
     )
     if record is not None and record.doc_freq is not None:
         given["doc_freq"] = record.doc_freq
+    if record is not None and np.shape(record.layout) == (len(full.docs), 2):
+        given["layout"] = record.layout
     source = Source(corpus, counts if corpus is None else None)
     if corpus is not None:
         given["counts"] = counts

@@ -9,8 +9,11 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import Setting, collected_warnings, warn
+from lsa_port.errors import LsaError, Setting, collected_warnings, warn
+from lsa_port.learn.cluster.items import rows_in_space
+from lsa_port.learn.cluster.layout import lay_out
 from lsa_port.learn.select.features import weighted_features
+from lsa_port.linalg import unit_rows
 from lsa_port.matrix import TextMatrix, count_corpus, trim_terms
 from lsa_port.matrix.counting import document_frequencies
 from lsa_port.matrix.labels import name_index
@@ -18,10 +21,12 @@ from lsa_port.progress import Progress
 from lsa_port.space import LSASpace, lsa
 from lsa_port.space.spectrum import rank_of
 from lsa_port.space.word_index import WordIndex
+from lsa_port.study.defaults import NO_DATA
 from lsa_port.study.dimensions import MOST_BY_DEFAULT, choose_k
 from lsa_port.study.folding import fitted_part, fitted_terms, with_folded
 from lsa_port.study.settings import UNWEIGHTED, WEIGHTS, WORDS, Settings
 from lsa_port.study.sources import Source, with_labels
+from lsa_port.study.themes.methods import ByWords, InSpace
 from lsa_port.study.word_order import WordOrder
 from lsa_port.study.words import tokenizer_for
 from lsa_port.text import Corpus, Tokenizer
@@ -44,6 +49,9 @@ _DEPENDS_ON = {
     "doc_freq": _FITTING,
     "word_index": _FITTING,
     "space": (*_FITTING, "k"),
+    "themes_by_words": _COUNTING,
+    "themes_in_space": (*_FITTING, "k"),
+    "layout": (*_FITTING, "k"),
 }
 
 _Value = TypeVar("_Value")
@@ -193,6 +201,30 @@ class Stages:
         if (corpus := self.source.corpus) is None:
             return None
         return WordOrder(corpus, self.tokenizer(progress), progress)
+
+    @_stage
+    def themes_by_words(self, progress: Progress) -> ByWords:
+        if (counts := self.counts(progress)) is None:
+            raise LsaError(
+                f"These themes need the counts, and this is {NO_DATA}.", setting="method"
+            )
+        return ByWords(counts, self._is_fitted(counts.docs))
+
+    @_stage
+    def themes_in_space(self, progress: Progress) -> InSpace:
+        space = self.space(progress)
+        return InSpace(space, self._is_fitted(space.docs))
+
+    @_stage
+    def layout(self, progress: Progress) -> np.ndarray:
+        space = self.space(progress)
+        rows, docs = rows_in_space(space.doc_coordinates(), space)
+        return lay_out(unit_rows(rows), self._is_fitted(docs), progress)
+
+    def _is_fitted(self, docs: pd.Index) -> np.ndarray:
+        """False for the documents that were folded in."""
+        full = self.known("full_space")
+        return ~docs.isin([] if full is None else full.folded)
 
     def has_space(self) -> bool:
         """Whether the space needs no fit."""

@@ -16,6 +16,7 @@ from lsa_port.study import checks, exports, opening, saving
 from lsa_port.study.documents.methods import Documents
 from lsa_port.study.documents.picking import pick_rows
 from lsa_port.study.learning import Learning
+from lsa_port.study.overview import Overview
 from lsa_port.study.predicting import Predicting
 from lsa_port.study.search import Searching
 from lsa_port.study.settings import Settings
@@ -28,7 +29,7 @@ from lsa_port.text.files import PathLike, existing_path
 _STAGES = ("counts", "weighted", "space")
 
 
-class Study(Documents, Searching, Learning, Predicting, Words):
+class Study(Documents, Searching, Learning, Predicting, Words, Overview):
     """Texts, and all that follows from them under one set of `Settings`. Immutable.
 
     The source is read at once. The later stages, `counts` → `weighted` → `space`, are computed
@@ -69,7 +70,8 @@ class Study(Documents, Searching, Learning, Predicting, Words):
         progress: Progress = silent,
         **options: Any,
     ) -> None:
-        self._stages, self._notes = opening.open_source(source, settings, options, progress)
+        opened = opening.open_source(source, settings, options, progress)
+        self._stages, self._notes, self._kept_themes = opened
         self._inputs = [existing_path(path).absolute() for path in paths_in(source)]
 
     def _with(self, stages: Stages) -> Self:
@@ -283,4 +285,5 @@ class Study(Documents, Searching, Learning, Predicting, Words):
         if not isinstance(notes, dict | None):
             raise LsaError(Setting("notes"), f" is a dict, not a {type(notes).__name__}.")
         exports.refuse_input(path, self._inputs if contents != "all" else [])
-        saving.save_stages(self._stages, path, contents, self._notes | (notes or {}), progress)
+        notes, themes = self._notes | (notes or {}), self._themes_to_save()
+        saving.save_stages(self._stages, path, contents, notes, themes, progress)

@@ -9,11 +9,14 @@ from pathlib import Path
 
 import default_classifier
 import default_search
+import default_themes
 
 # Each takes the folder, prints its tables, and returns a sentence for each figure that it missed.
 PARTS = {
     "search": default_search.run,
     "classify": default_classifier.run,
+    "themes": default_themes.run_themes,
+    "map": default_themes.run_map,
 }
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from lsa_port.io.store.container import Reader, Record, Writer, field
+from lsa_port.io.store.themes import Partition, read_partition, write_partition
 from lsa_port.io.store.values import from_json, to_json
 
 
@@ -18,6 +19,8 @@ class StudyRecord:
     is_fixed: bool = False
     doc_freq: np.ndarray | None = None
     source_labels: tuple[Any, ...] | None = None
+    themes: Partition | None = None
+    layout: np.ndarray | None = None
 
 
 def write_study_record(study: StudyRecord, writer: Writer, name: str) -> Record:
@@ -27,6 +30,10 @@ def write_study_record(study: StudyRecord, writer: Writer, name: str) -> Record:
     if study.source_labels is not None:
         labels = (to_json(label, "A label") for label in study.source_labels)
         record["source_labels"] = writer.values(f"{name}/source_labels", labels)
+    if study.themes is not None:
+        record["themes"] = write_partition(study.themes, writer, f"{name}/themes")
+    if study.layout is not None:
+        record["layout"] = writer.array(f"{name}/layout", study.layout)
     return record
 
 
@@ -41,4 +48,6 @@ def read_study_record(record: Record, reader: Reader) -> StudyRecord:
         tuple(map(from_json, reader.values(record, "source_labels")))
         if "source_labels" in record
         else None,
+        themes=read_partition(record["themes"], reader) if "themes" in record else None,
+        layout=reader.array(record, "layout", ndim=2) if "layout" in record else None,
     )

@@ -1,0 +1,147 @@
+"""What each theme is about: its telling terms, and a name made of them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from lsa_port.io.store.themes import Partition
+from lsa_port.linalg import top_n
+from lsa_port.matrix import TextMatrix, collocations
+from lsa_port.space import LSASpace
+from lsa_port.study.themes.methods import Method
+from lsa_port.text import Corpus, Tokenizer
+
+OTHER = "other"
+_ENTRIES_IN_NAME = 3
+_TERMS_FOR_NAME = 12
+_TEXTS_FOR_PHRASES = 300
+_LETTERS_FOR_PHRASES = 2000
+# A phrase stands for a term if it is in this share of the theme's documents that have the term.
+_PHRASE_SHARE = 0.4
+
+
+class Description:
+    """What follows from one partition. ``source`` is the counts, or a space that came alone."""
+
+    def __init__(
+        self,
+        partition: Partition,
+        method: Method,
+        source: TextMatrix | LSASpace,
+        corpus: Corpus | None,
+    ) -> None:
+        self.partition, self.method, self._source, self._corpus = partition, method, source, corpus
+
+    @cached_property
+    def fit(self) -> np.ndarray:
+        return self.method.fit_of(self.partition.parts, len(self.partition.theme_of))
+
+    @cached_property
+    def members(self) -> list[np.ndarray]:
+        """The positions of each theme's documents, best fit first; and last those of "other"."""
+        count = len(self.partition.names)
+        themes = self.partition.themes % (count + 1)
+        order = np.lexsort((-self.fit, themes))
+        return np.split(order, np.cumsum(np.bincount(themes, minlength=count + 1))[:-1])
+
+    @cached_property
+    def stability(self) -> np.ndarray:
+        """A merged theme has the mean of its parts, by their size."""
+        parts, theme_of = self.partition.parts, self.partition.theme_of
+        sizes = np.bincount(parts[parts >= 0], minlength=len(theme_of))
+        return np.bincount(theme_of, sizes * self.partition.stability) / np.bincount(
+            theme_of, sizes
+        )
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Those of the themes, without "other". No two are alike."""
+        taken = {OTHER, *(name.casefold() for name in self.partition.names if name)}
+        names = []
+        for theme, name in enumerate(self.partition.names):
+            if name is None:
+                name = _free_name(self._entries(theme), taken)
+                taken.add(name.casefold())
+            names.append(name)
+        return names
+
+    def terms(self, theme: int, top: int | None) -> pd.DataFrame:
+        """By term, most telling first: the shares of documents ``inside`` and ``outside`` with it."""
+        members, source = self.members[theme], self._source
+        rest = max(len(source.docs) - len(members), 1)
+        if isinstance(source, LSASpace):
+            rows = self.method.rows
+            own = rows[members].sum(axis=0)
+            score = source.tk.to_numpy() @ (own / len(members) - (rows.sum(axis=0) - own) / rest)
+            inside = outside = np.full(len(score), np.nan)
+        else:
+            within = self._presence[members].sum(axis=0)
+            inside, outside = within / len(members), (self._doc_freq - within) / rest
+            # A term's part in the divergence from the rest; half a document stands in for none.
+            score = inside * np.log(np.maximum(inside, 1e-300) / (outside + 0.5 / (rest + 1)))
+            score = score if score.max() > 0 else inside
+        best = top_n(score, top)
+        best = best[score[best] > 0]
+        columns = {"inside": inside[best], "outside": outside[best]}
+        return pd.DataFrame(columns, source.terms[best].rename("term"))
+
+    @cached_property
+    def _presence(self) -> sparse.csr_array:
+        assert isinstance(self._source, TextMatrix)
+        return sparse.csr_array(self._source.cells.T != 0).astype(np.int32)
+
+    @cached_property
+    def _doc_freq(self) -> np.ndarray:
+        return self._presence.sum(axis=0)
+
+    def _entries(self, theme: int) -> list[str]:
+        """The telling terms, with a phrase in place of those that mostly stand in it."""
+        members = self.members[theme]
+        key = "entries", np.sort(members).tobytes()
+        if key not in self.method.results:
+            terms = [str(term) for term in self.terms(theme, _TERMS_FOR_NAME).index]
+            self.method.results[key] = self._with_phrases(terms, members)
+        return self.method.results[key]
+
+    def _with_phrases(self, terms: list[str], members: np.ndarray) -> list[str]:
+        source, corpus = self._source, self._corpus
+        if corpus is None or isinstance(source, LSASpace) or source.recipe.tokenizer is None:
+            return terms
+        sample = members[:: -(-len(members) // _TEXTS_FOR_PHRASES)]
+        tokenizer: Tokenizer = source.recipe.tokenizer
+        texts = [corpus.texts[at][:_LETTERS_FOR_PHRASES] for at in sample]
+        pairs = collocations(Corpus(texts), tokenizer, 30)["documents"]
+        held = self._presence[sample][:, source.terms.get_indexer(terms)].sum(axis=0)
+        return _joined(terms, held, pairs.sort_values(ascending=False, kind="stable"), tokenizer)
+
+
+def _joined(
+    terms: list[str], held: Sequence[int], pairs: pd.Series, terms_of: Callable[[str], list[str]]
+) -> list[str]:
+    words = {phrase: set(terms_of(phrase)) for phrase in pairs.index}
+    entries, used = [], set[str]()
+    for term, documents in zip(terms, held, strict=True):
+        if term in used or used.intersection(term.split()):
+            continue
+        fitting = (
+            phrase
+            for phrase, count in pairs.items()
+            if term in words[phrase]
+            and not used & words[phrase]
+            and count >= max(_PHRASE_SHARE * documents, 2)
+        )
+        entries.append(entry := next(fitting, term))
+        used |= words.get(entry, {term, *term.split()})
+    return entries
+
+
+def _free_name(entries: list[str], taken: set[str]) -> str:
+    longer = (", ".join(entries[:size]) for size in range(_ENTRIES_IN_NAME, _TERMS_FOR_NAME))
+    first = ", ".join(entries[:_ENTRIES_IN_NAME]) or "theme"
+    numbered = (f"{first} ({number})" for number in range(2, len(taken) + 3))
+    return next(name for name in (*longer, *numbered) if name and name.casefold() not in taken)

@@ -1,0 +1,233 @@
+"""The two ways to divide documents into themes. Groups count from 0, and -1 is "other"."""
+
+from __future__ import annotations
+
+import hashlib
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from lsa_port.errors import LsaError, Setting, collected_warnings
+from lsa_port.learn.cluster import consensus
+from lsa_port.learn.cluster.items import Rows, items_of, rows_in_space
+from lsa_port.learn.cluster.kmeans_search import kmeans
+from lsa_port.learn.cluster.profiles import group_sums, held_out_fits, refine, term_profiles
+from lsa_port.linalg import unit_columns, unit_rows
+from lsa_port.matrix import TextMatrix
+from lsa_port.matrix.conforming import conformed, result_index
+from lsa_port.progress import Progress
+from lsa_port.space import LSASpace
+
+STAGE = "Finding themes"
+# More documents than this hardly move the themes, so the rest only join the nearest.
+_MOST_RESAMPLED = 25_000
+_LEAST_FIT_OF_MEDIAN = 1 / 3
+
+
+class Method(ABC):
+    """``rows`` has a unit vector for each document. Those that were folded in shape no theme."""
+
+    name: ClassVar[str]
+
+    def __init__(self, docs: pd.Index, rows: Rows, is_fitted: np.ndarray) -> None:
+        self.docs, self.rows, self.is_fitted = docs, rows, is_fitted
+        self.is_placed = _has_cells(rows)
+        self.results: dict[Any, Any] = {}
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Differs when the same request might give other themes."""
+        digest = hashlib.sha256(repr((self.name, self.docs[self.is_fitted].tolist())).encode())
+        for part in self._what_was_fitted():
+            digest.update(np.ascontiguousarray(part, "<f4").tobytes())
+        return digest.hexdigest()
+
+    def most_groups(self, at: np.ndarray) -> int:
+        """How many of these documents differ and are not empty."""
+        at = at[self.is_placed[at]]
+        return items_of(self.rows[at], True).distinct if len(at) else 0
+
+    def fit_of(self, groups: np.ndarray, count: int) -> np.ndarray:
+        """Each document's cosine with its own group, or with the nearest if it has none."""
+        fits = self.fits(groups, count)
+        return np.where(groups >= 0, fits[np.arange(len(groups)), groups], fits.max(axis=1))
+
+    def without_misfits(self, groups: np.ndarray, count: int) -> np.ndarray:
+        groups = np.where(self.is_placed, groups, -1)
+        fit = self.fit_of(groups, count)
+        return np.where(fit >= self.least_fit(fit[groups >= 0]), groups, -1)
+
+    def nearest(self, rows: Rows, groups: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """The group of each new row, and its fit."""
+        fits = rows @ self.profiles(self._shaping(groups), count)
+        fit = fits.max(axis=1)
+        least = self.least_fit(self.fit_of(groups, count)[self._shaping(groups) >= 0])
+        return np.where(_has_cells(rows) & (fit >= least), fits.argmax(axis=1), -1), fit
+
+    def continued(
+        self, groups: np.ndarray, count: int, progress: Progress
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Groups from other settings or documents, refined on these, and their stability."""
+        groups = refine(groups, lambda g: self.fits(g, count), lambda: progress(STAGE, 0.0))
+        at = _at_most(np.flatnonzero(self.is_fitted & self.is_placed))
+        runs = consensus.resample(len(at), self._run(self.rows[at], count), STAGE, progress)
+        return groups, consensus.stability(groups[at], count, runs)
+
+    def _shaping(self, groups: np.ndarray) -> np.ndarray:
+        return np.where(self.is_fitted & self.is_placed, groups, -1)
+
+    @abstractmethod
+    def divide(
+        self, at: np.ndarray, count: int, progress: Progress
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """A group for each of the documents ``at``, and each group's stability."""
+
+    @abstractmethod
+    def profiles(self, groups: np.ndarray, count: int) -> np.ndarray:
+        """Features × groups, each of length 1."""
+
+    @abstractmethod
+    def fits(self, groups: np.ndarray, count: int) -> np.ndarray:
+        """Documents × groups: cosines."""
+
+    @abstractmethod
+    def least_fit(self, fits_of_members: np.ndarray) -> float:
+        """Below this a document is "other"."""
+
+    @abstractmethod
+    def encode(self, new: Any, progress: Progress) -> tuple[Rows, pd.Index]:
+        """New texts or counts as rows, with their names."""
+
+    @abstractmethod
+    def _run(self, rows: Any, count: int) -> consensus.Run: ...
+
+    @abstractmethod
+    def _what_was_fitted(self) -> list[np.ndarray]: ...
+
+
+class ByWords(Method):
+    """What many clusterings of samples agree on. It has weights and dimensions of its own."""
+
+    name = "consensus"
+
+    def __init__(self, counts: TextMatrix, is_fitted: np.ndarray) -> None:
+        if not can_use(counts):
+            raise LsaError(
+                Setting("method", self.name),
+                " needs plain counts, and this matrix is weighted or has negative cells. Use ",
+                Setting("method", InSpace.name),
+                ".",
+            )
+        self._counts, self._cells = counts, sparse.csr_array(counts.cells.T)
+        self._idf = _idf(self._cells[is_fitted])
+        super().__init__(counts.docs, _tf_idf(self._cells, self._idf), is_fitted)
+
+    def divide(
+        self, at: np.ndarray, count: int, progress: Progress
+    ) -> tuple[np.ndarray, np.ndarray]:
+        # Within one theme, other terms tell the documents apart than in the whole corpus.
+        rows = _tf_idf(self._cells[at], _idf(self._cells[at]))
+        rows = rows if _has_cells(rows).any() else self.rows[at]
+        sample = _at_most(np.flatnonzero(_has_cells(rows)))
+        runs = consensus.resample(len(sample), self._run(rows[sample], count), STAGE, progress)
+        groups = np.full(len(at), -1)
+        groups[sample] = consensus.consensus(runs, count, lambda *_: progress(STAGE, 1.0))
+        groups = refine(groups, lambda g: held_out_fits(rows, g, count), lambda: progress(STAGE, 1))
+        groups = np.where(groups >= 0, groups, held_out_fits(rows, groups, count).argmax(axis=1))
+        return groups, consensus.stability(groups[sample], count, runs)
+
+    def profiles(self, groups: np.ndarray, count: int) -> np.ndarray:
+        return term_profiles(self.rows, groups, count)
+
+    def fits(self, groups: np.ndarray, count: int) -> np.ndarray:
+        return held_out_fits(self.rows, self._shaping(groups), count)
+
+    def least_fit(self, fits_of_members: np.ndarray) -> float:
+        return _LEAST_FIT_OF_MEDIAN * float(np.median(fits_of_members))
+
+    def encode(self, new: Any, progress: Progress) -> tuple[Rows, pd.Index]:
+        m = conformed(new, self._counts.encoder, progress)
+        m.refuse_cells(lambda cells: cells < 0, "Counts cannot be negative")
+        return _tf_idf(sparse.csr_array(m.cells.T), self._idf), result_index(new, m.docs)
+
+    def _run(self, rows: Any, count: int) -> consensus.Run:
+        return consensus.word_run(rows, count)
+
+    def _what_was_fitted(self) -> list[np.ndarray]:
+        cells = self._cells[self.is_fitted][:, np.flatnonzero(self._idf)].sorted_indices()
+        return [cells.indptr, cells.indices, cells.data]
+
+
+class InSpace(Method):
+    """The textbook's way: `kmeans` of the documents in the space."""
+
+    name = "kmeans"
+
+    def __init__(self, space: LSASpace, is_fitted: np.ndarray) -> None:
+        self._space = space
+        rows, docs = rows_in_space(space.doc_coordinates(), space)
+        super().__init__(docs, unit_rows(rows), is_fitted)
+
+    def divide(
+        self, at: np.ndarray, count: int, progress: Progress
+    ) -> tuple[np.ndarray, np.ndarray]:
+        rows = self.rows[at]
+        with collected_warnings():
+            found = kmeans(rows, count, by_direction=True, progress=progress)
+        groups = found.clusters.to_numpy() - 1
+        sample = _at_most(np.flatnonzero(groups >= 0))
+        runs = consensus.resample(len(sample), self._run(rows[sample], count), STAGE, progress)
+        return groups, consensus.stability(groups[sample], count, runs)
+
+    def profiles(self, groups: np.ndarray, count: int) -> np.ndarray:
+        return unit_columns(group_sums(self.rows, groups, count))
+
+    def fits(self, groups: np.ndarray, count: int) -> np.ndarray:
+        return self.rows @ self.profiles(self._shaping(groups), count)
+
+    def least_fit(self, fits_of_members: np.ndarray) -> float:
+        return -np.inf
+
+    def encode(self, new: Any, progress: Progress) -> tuple[Rows, pd.Index]:
+        rows, names = rows_in_space(self._space.project(new, progress=progress), self._space)
+        return unit_rows(rows), names
+
+    def _run(self, rows: Any, count: int) -> consensus.Run:
+        def run(sample: np.ndarray, seed: int, progress: Progress) -> np.ndarray:
+            groups = consensus.direction_groups(rows[sample], count, 1, seed, progress)
+            return (rows @ unit_columns(group_sums(rows[sample], groups, count))).argmax(axis=1)
+
+        return run
+
+    def _what_was_fitted(self) -> list[np.ndarray]:
+        return [self._space.sk]
+
+
+def can_use(counts: TextMatrix | None) -> bool:
+    """Whether `ByWords` can work on this."""
+    return counts is not None and not counts.recipe.is_weighted and counts.cells.min() >= 0
+
+
+def _idf(cells: sparse.csr_array) -> np.ndarray:
+    """0 for a term in a single document, which joins it to no other."""
+    doc_freq = np.bincount(cells.indices[cells.data > 0], minlength=cells.shape[1])
+    return np.log((cells.shape[0] + 1) / np.maximum(doc_freq, 1)) * (doc_freq > 1)
+
+
+def _tf_idf(cells: sparse.csr_array, idf: np.ndarray) -> sparse.csr_array:
+    rows = cells.astype(float)
+    rows.data = np.minimum(rows.data, 1 + np.log(np.maximum(rows.data, 1))) * idf[rows.indices]
+    rows.eliminate_zeros()
+    return sparse.csr_array(unit_columns(rows[:, np.flatnonzero(idf)].T).T)
+
+
+def _has_cells(rows: Rows) -> np.ndarray:
+    return (rows != 0).sum(axis=1) > 0
+
+
+def _at_most(positions: np.ndarray) -> np.ndarray:
+    return np.sort(np.random.default_rng(0).permutation(positions)[:_MOST_RESAMPLED])
