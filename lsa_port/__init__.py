@@ -57,7 +57,7 @@ if TYPE_CHECKING:
 
     __all__ += learn.__all__
     __all__ += io.__all__
-    __all__ += study.__all__
+    __all__ += study.__all__  # type: ignore[has-type]
 else:
     _LOADED_NAMES = globals().pop("__all__")
     _LATER_FOLDERS = ("learn", "io", "study")

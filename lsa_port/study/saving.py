@@ -4,8 +4,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from lsa_port.errors import LsaError, listed, warn
 from lsa_port.io import Work, output_suffixes
 from lsa_port.io.store.files import write_content
@@ -89,7 +87,7 @@ def restore_stages(work: Work, record: StudyRecord | None, progress: Progress) -
     )
     if record is not None and record.doc_freq is not None:
         given["doc_freq"] = record.doc_freq
-    if record is not None and np.shape(record.layout) == (len(full.docs), 2):
+    if record and record.layout is not None and record.layout.shape == (len(full.docs), 2):
         given["layout"] = record.layout
     source = Source(corpus, counts if corpus is None else None)
     if corpus is not None:

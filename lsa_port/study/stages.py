@@ -222,9 +222,7 @@ class Stages:
         return lay_out(unit_rows(rows), self._is_fitted(docs), progress)
 
     def _is_fitted(self, docs: pd.Index) -> np.ndarray:
-        """False for the documents that were folded in."""
-        full = self.known("full_space")
-        return ~docs.isin([] if full is None else full.folded)
+        return ~docs.isin(self.folded_docs)
 
     def has_space(self) -> bool:
         """Whether the space needs no fit."""

@@ -25,7 +25,7 @@ def lay_out(rows: np.ndarray, is_fitted: np.ndarray, progress: Progress) -> np.n
     Only rows that ``is_fitted`` shape the map, so that adding others moves no point.
     """
     points = np.full((len(rows), 2), np.nan)
-    is_placed = rows.any(axis=1)
+    is_placed = np.count_nonzero(rows, axis=1) > 0
     line = np.random.default_rng(0).normal(size=rows.shape[1])
     _, firsts, twins = np.unique((rows @ line).round(9), return_index=True, return_inverse=True)
     own = np.sort(firsts[is_placed[firsts] & is_fitted[firsts]])

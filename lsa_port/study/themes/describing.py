@@ -71,7 +71,7 @@ class Description:
         return names
 
     def terms(self, theme: int, top: int | None) -> pd.DataFrame:
-        """By term, most telling first: the shares of documents ``inside`` and ``outside`` with it."""
+        """By term, best first: the shares of documents ``inside`` and ``outside`` that hold it."""
         members, source = self.members[theme], self._source
         rest = max(len(source.docs) - len(members), 1)
         if isinstance(source, LSASpace):

@@ -26,7 +26,7 @@ def readable_number(documents: int) -> int:
 def partition_for(
     method: Method, kept: Partition | None, number: int | None, progress: Progress
 ) -> Partition:
-    """The themes under ``method``, given those that the study ``kept`` and a ``number`` asked for."""
+    """The themes by ``method``, given those that the study ``kept`` and any ``number``."""
     if kept is None:
         return _found(method, number, True, progress)
     if number is None and kept.method == method.name:

@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from lsa_port import io
 from lsa_port.errors import LsaError, unknown_name
 from lsa_port.html_views import html_view
 from lsa_port.io.store.themes import Partition
 from lsa_port.progress import Progress, silent
 from lsa_port.space.ranking import checked_top
-from lsa_port.study import checks, exports
+from lsa_port.study import checks
 from lsa_port.study.passages import passage
 from lsa_port.study.themes import partition as edits
 from lsa_port.study.themes.describing import OTHER, Description
@@ -274,9 +273,7 @@ class Themes:
         progress
             Called with each step's name and the share of it that is done.
         """
-        exports.refuse_input(path, self._study._inputs)
-        table = io.add_columns(self._study.corpus, self.assignments.astype(str), self.fit)
-        io.write_table(table, path, progress=progress)
+        self._study.export("table", path, self.assignments, self.fit, progress=progress)
 
     def _edited(self, partition: Partition) -> Themes:
         own = [name.casefold() for name in partition.names if name is not None]
