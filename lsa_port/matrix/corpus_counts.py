@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lsa_port.errors import LsaError, Message, Setting, listed, warn
+from lsa_port.errors import DocumentNames, LsaError, Message, Setting, warn
 from lsa_port.matrix.counting import (
     document_frequencies,
     fit_terms,
@@ -167,7 +167,11 @@ def warn_of_empty_documents(m: TextMatrix) -> None:
     cells = m.cells
     terms_held = np.diff(cells.indptr) if sparse.issparse(cells) else cells.any(axis=0)  # type: ignore[union-attr]
     if len(empty := m.docs[terms_held == 0]):
-        warn(f"No term is left in these documents, so their columns are zero: {listed(empty)}.")
+        warn(
+            "No term is left in these documents, so their columns are zero",
+            DocumentNames(empty),
+            ".",
+        )
 
 
 def _in_order_of_appearance(first: np.ndarray, terms: np.ndarray) -> np.ndarray:
