@@ -122,6 +122,7 @@ class Source:
     def data(self) -> bytes:
         """The whole content, unpacked if the name ends in ``.gz``."""
         if self._is_file and len(self.head) < HEAD_BYTES:
+            require_size(len(self.head), self.name)
             return self.head
         if self.is_on_disk:
             return read_bytes(self.path)

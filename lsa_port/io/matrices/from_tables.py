@@ -34,6 +34,8 @@ def matrix_in(grid: Grid, options: Options, *, expects_names: bool = True) -> Te
             Setting("header"),
             ".",
         )
+    if (sheet := grid.layout) and (sheet.hidden_rows or sheet.hidden_columns):
+        warn(f"A matrix is read whole, with the rows and columns that {grid.name!r} hides.")
     if columns := long_columns(layout):
         return _long(grid, layout, columns, options)
     cells, rows, names = _wide(grid, layout, options.decimal, options.progress)

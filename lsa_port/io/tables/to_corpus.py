@@ -126,8 +126,10 @@ def _labels(table: pd.DataFrame, column: Hashable) -> tuple[Any, ...]:
             for each in _answers(table, column)
         ]
         # Beside a gap pandas writes 1 as 1.0, so two exports of one column can differ in that.
-        whole = {f"{each}.0": each for each in labels if isinstance(each, str) and each.isdecimal()}
-        labels = [whole.get(each, each) if isinstance(each, str) else each for each in labels]
+        given = {each for each in labels if isinstance(each, str) and each}
+        if all(each.removesuffix(".0").lstrip("-").isdecimal() or each == "NA" for each in given):
+            whole = {f"{each}.0": each for each in given}
+            labels = [whole.get(each, each) if isinstance(each, str) else each for each in labels]
     spellings = list(dict.fromkeys(each for each in labels if isinstance(each, str) and each))
     if len(spellings) > 1 and [each for each in spellings if not is_number(each)] == ["NA"]:
         # Among numbers, this is R's missing value and no class.

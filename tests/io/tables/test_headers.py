@@ -139,3 +139,14 @@ def test_an_answer_that_asks_is_no_header_after_an_empty_row(saved):
 def test_a_second_header_row_of_another_kind_is_named(saved):
     with pytest.warns(lp.LsaWarning, match="Read row 2 .* as data"):
         lp.read(saved("Was,Wert\nMeinung,Note\nsehr gut so,1\nviel zu laut,4\n"))
+
+
+def test_an_answer_that_asks_is_no_header_below_notes(saved):
+    path = saved("# Wave 2\nMeinung;Ort\nEs war sehr gut;Ost\n\nWarum so laut hier?;West\n")
+    with collected_warnings():
+        assert lp.read(path).texts == ("Es war sehr gut", "Warum so laut hier?")
+
+
+def test_a_first_answer_that_asks_is_data_beside_a_value_of_its_column(saved):
+    with pytest.warns(lp.LsaWarning, match="no header"):
+        assert len(lp.read(saved("Why so loud?;a\nIt was good;b\nFar too cold;a\n"))) == 3

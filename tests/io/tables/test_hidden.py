@@ -93,3 +93,10 @@ def test_it_stays_hidden_beside_another_file(path, saved, tmp_path):
     lp.write_table(corpus.table, tmp_path / "out.xlsx")
     assert hidden_in(tmp_path / "out.xlsx") == (["id"], ["the tram is secret"])
     assert lp.column_labels(corpus, "hidden row") == ("FALSE", "FALSE", "TRUE", "FALSE", "FALSE")
+
+
+def test_a_matrix_is_read_whole_and_says_so(workbook):
+    rows = [["term", "a", "b"], ["x", 1, 2], ["y", 3, 4]]
+    path = workbook(rows, finish=lambda sheet: sheet.set_row(1, None, None, {"hidden": True}))
+    with pytest.warns(lp.LsaWarning, match="read whole"):
+        assert lp.read_matrix(path).shape == (2, 2)

@@ -138,3 +138,10 @@ def test_joined_workbooks_keep_the_formats_of_each(workbook, tmp_path):
 def test_a_table_from_the_first_version_has_no_attrs():
     table = lp.load_work(Path(__file__).parents[1] / "version_1.lsa").corpus.table
     assert table.attrs == {}
+
+
+def test_versions_stay_different_labels_in_a_reopened_study(saved, tmp_path):
+    path = saved("text,version\nred wine,3\nred soup,3.0\ncold soup,3.1\ncold wine,3.10\n")
+    lp.Study(path, k=2).save(tmp_path / "a.lsa")
+    study = lp.Study(tmp_path / "a.lsa").subset([3, 2, 1, 0]).replace(label="version")
+    assert study.corpus.labels == ("3.10", "3.1", "3.0", "3")

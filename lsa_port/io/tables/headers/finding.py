@@ -1,4 +1,10 @@
-"""Finds the header of a table of texts, below any title, or sees that it has none."""
+"""Finds the header of a table of texts, below any title, or sees that it has none.
+
+1. The table starts at its first wide row, which fills three quarters of the usual columns.
+2. It starts later, if those rows are notes that stand apart from a row with usual headings.
+3. It starts earlier, if its header lacks some headings and so is not wide.
+4. That row is the header, unless it looks like the rows below it.
+"""
 
 import re
 from collections import Counter
@@ -46,27 +52,31 @@ def find_header(grid: Grid, sample: list[Row], wanted: Collection[str]) -> tuple
 def _first_row_of_table(rows: list[Row]) -> int:
     times = Counter(column for row in rows for column in row.filled)
     usual = sorted(column for column, count in times.items() if 2 * count >= len(rows))
-    top = rows[:MAX_TITLE_ROWS]
     # The corner above a column of row names may be blank.
-    needed = set(usual[1:] or usual)
+    needed, top = set(usual[1:] or usual), rows[:MAX_TITLE_ROWS]
     wide = [at for at, row in enumerate(top) if 4 * len(needed - {*row.filled}) <= len(needed)]
     first = wide[0] if wide else 0
-    is_apart = [at > 0 and row.number > top[at - 1].number + 1 for at, row in enumerate(top)]
-    # Notes can be as wide as a narrow table. Then "# " or an empty row sets them off.
-    ends = (
-        at for at in wide[1:] if is_apart[at] or _is_comment(top[at - 1]) > _is_comment(top[at])
-    )
-    if (end := next(ends, 0)) and not any(map(_signs, top[first:end])):
-        is_title = end == 1 or _is_comment(top[0])
-        if _signs(top[end], questions=is_title) and (is_title or len(usual) > 1):
-            return end
-    # A header can lack some headings, and so be narrower than the rows below it.
-    at, is_clear = first, _is_header(top[first], rows[first + 1 :])
-    while at > 0 and not is_apart[at] and (len(top[at - 1].filled) > 1 or _signs(top[at - 1])):
-        at -= 1
-        if not is_clear or _signs(top[at]) > _signs(top[first]):
-            first = at
-    return first
+    second = next((at for at in wide[1:] if _are_apart(top[at - 1], top[at])), 0)
+    if second and not any(map(_signs, top[first:second])):
+        # An answer may be a question, and in a single column it may be the word "feedback".
+        is_title = second == 1 or all(map(_is_comment, top[:second]))
+        if _signs(top[second], questions=is_title) and (is_title or len(usual) > 1):
+            return second
+    return _narrow_header_above(rows, first)
+
+
+def _narrow_header_above(rows: list[Row], wide: int) -> int:
+    start, is_data = wide, not _is_header(rows[wide], rows[wide + 1 :])
+    for at in reversed(range(wide)):
+        if _are_apart(rows[at], rows[at + 1]) or not (rows[at].filled[1:] or _signs(rows[at])):
+            break
+        if is_data or _signs(rows[at]) > _signs(rows[start]):
+            start = at
+    return start
+
+
+def _are_apart(above: Row, below: Row) -> bool:
+    return below.number > above.number + 1 or (_is_comment(above) and not _is_comment(below))
 
 
 def _is_comment(row: Row) -> bool:
@@ -83,9 +93,10 @@ def _signs(row: Row, questions: bool = True) -> int:
 
 def _is_header(first: Row, body: list[Row]) -> bool:
     """It is, if a cell is unlike its column. Else a number, a sentence or a repeat is data."""
-    if not body or _signs(first) or is_blank(first.cells[0]):
+    if not body or _signs(first, questions=False) or is_blank(first.cells[0]):
         return True
-    is_data = False
+    is_data, asks = False, _signs(first)
+    body = [row for row in body if row.cells != first.cells]
     for at in first.filled:
         top = as_text(first.cells[at]).strip()
         cells = (as_text(row.cells[at]).strip() for row in body if at < len(row.cells))
@@ -95,5 +106,5 @@ def _is_header(first: Row, body: list[Row]) -> bool:
             if (has_digits and not re.search(r"\d", top)) or (is_choice and top not in below):
                 return True
             is_sentence = len(top.split()) > 3 and " " in "".join(below) and top[-1] != ":"
-            is_data |= is_number(top) or top in below or is_sentence
+            is_data |= is_number(top) or top in below or (is_sentence and not asks)
     return not is_data
