@@ -83,6 +83,7 @@ def coloured_cells(
     font_size = min(11, 1.2 * points[0] / max(longest, 1), 0.6 * points[1])
     place: dict[str, Any] = {"ha": "center", "va": "center_baseline", "in_layout": False}
     for row, column in np.ndindex(depth.shape) if font_size >= _SMALLEST_FONT else ():
-        if text := texts[row][column]:
-            colour = tuple(ground) if depth[row, column] > _STRONG else tones.ink
-            ax.text(column, row, text, color=colour, fontsize=font_size, **place)
+        # Zeros are faint, so that the few other cells of a sparse table stand out.
+        ink = tones.faint if (text := texts[row][column]) == "0" else tones.ink
+        colour = tuple(ground) if depth[row, column] > _STRONG else ink
+        ax.text(column, row, text, color=colour, fontsize=font_size, **place)

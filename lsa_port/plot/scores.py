@@ -87,6 +87,7 @@ def score_curve(
     ax: Axes | None = None,
     *,
     measure: str = "accuracy",
+    k: int | None = None,
 ) -> None:
     """Draw a classifier's score against the number of terms or dimensions.
 
@@ -100,6 +101,8 @@ def score_curve(
         Where to draw. By default, in a new pyplot figure.
     measure
         "accuracy", "micro_f" or "macro_f".
+    k
+        A number of terms or dimensions to mark with a line.
     """
     require_choice("measure", measure, MEASURES)
     named = {"": curves} if isinstance(curves, pd.DataFrame) else curves
@@ -113,6 +116,8 @@ def score_curve(
         lines += ax.plot(x, y, color=colour, marker="osD^v"[number % 5], markersize=4, lw=1.8)
         ax.plot(y.idxmax(), y.max(), "o", markersize=10, mfc="none", mec=colour, mew=1.2)
         over = x.name
+    if k is not None:
+        ax.axvline(k, color=tones.ink, linewidth=1.2, linestyle="--", gid="k")
     ax.set_xscale("log")
     decades = np.ptp(np.log10(ax.get_xlim()))
     steps = (1,) if decades > 2.5 else (1, 2, 5) if decades > 1 else range(1, 10)

@@ -1,6 +1,7 @@
 """The singular values, and what they say about k."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,7 +11,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from lsa_port.plot.style import as_typed, axes_or_new, colours, frame, legend
 from lsa_port.space import LSASpace, curvature, knee_candidates
 
-_KNEES_SHOWN = 5
+_PANEL_HEIGHTS = (5, 2)
 
 
 def spectrum(
@@ -20,14 +21,14 @@ def spectrum(
     most: int | None = None,
     marks: Mapping[str, int] | None = None,
 ) -> Axes:
-    """Draw the singular values, their curvature, the space's k and the first knee candidates.
+    """Draw the singular values with the space's k and the prominent knees, and their curvature.
 
     Parameters
     ----------
     space
         The space whose values are drawn.
     ax
-        Where to draw. By default, in a new pyplot figure.
+        Where to draw. The curvature takes its lower part. By default, in a new pyplot figure.
     most
         How many values to draw, as far as they are known. By default twice k, and at least 30.
     marks
@@ -36,12 +37,12 @@ def spectrum(
     Returns
     -------
     matplotlib.axes.Axes
-        The second y axis, against which the curvature is drawn.
+        The panel of the curvature.
 
     Examples
     --------
-    >>> twin = lp.plot.spectrum(lp.lsa(lp.example("ship"), 2))
-    >>> twin.figure.savefig("spectrum.png")
+    >>> panel = lp.plot.spectrum(lp.lsa(lp.example("ship"), 2))
+    >>> panel.figure.savefig("spectrum.png")
     """
     ax = axes_or_new(ax)
     tones = colours(ax)
@@ -50,30 +51,46 @@ def spectrum(
     (curve,) = ax.plot(positions, values, color=tones.term, **_line_style(len(values)))
     ax.set_ylim(bottom=0)
     _k_axis(ax, "Singular value")
+    ax.set_xlabel("")
+    ax.tick_params(labelbottom=False)
 
-    twin = ax.twinx()
-    twin.set_facecolor(ax.get_facecolor())
-    bend = curvature(values)
-    (bend_line,) = twin.plot(bend.index, bend, color=tones.accent, linewidth=1, alpha=0.9)
-    twin.set_ylabel("Curvature", color=tones.accent)
-    twin.tick_params(colors=tones.accent, labelsize="small", length=3)
-    twin.spines[["top", "left", "bottom"]].set_visible(False)
-    twin.spines["right"].set_color(tones.accent)
+    panel, bend = _panel_below(ax), curvature(values)
+    panel.plot(bend.index, bend, color=tones.accent, linewidth=1.2)
+    panel.axhline(0, color=tones.muted, linewidth=0.6, zorder=1)
+    _k_axis(panel, "Curvature")
+    panel.yaxis.set_major_locator(MaxNLocator(3))
+    ax.figure.align_ylabels([ax, panel])
 
-    entries = {"singular value": curve, "curvature": bend_line}
-    if knees := knee_candidates(values)[:_KNEES_SHOWN]:
-        heights = values[np.array(knees) - 1]
-        (rings,) = ax.plot(knees, heights, "o", ms=9, mfc="none", mec=tones.document, mew=1.4)
-        twin.plot(knees, bend[knees], ls="none", marker="o", markersize=3.5, color=tones.document)
-        entries[f"knees: {', '.join(map(str, knees))}"] = rings
+    entries = {"singular value": curve}
+    if knees := knee_candidates(values, prominent=True):
+        ring: dict[str, Any] = {"ms": 8, "mfc": "none", "mec": tones.document, "mew": 1.4}
+        (rings,) = ax.plot(knees, values[np.array(knees) - 1], "o", **ring)
+        panel.plot(knees, bend[knees], "o", clip_on=False, **ring)
+        entries[f"knee{'s' * (len(knees) > 1)}: {', '.join(map(str, knees))}"] = rings
+        # The first values bend so sharply that they would flatten the dips.
+        depth = -bend[knees].min()
+        panel.set_ylim(-1.3 * depth, min(panel.get_ylim()[1], 2.5 * depth))
     else:
-        entries["no knee"] = Line2D([], [], linestyle="none")
+        entries["no prominent knee"] = Line2D([], [], linestyle="none")
     if space.k <= len(values):
         entries[f"k = {space.k}"] = _k_line(ax, space.k)
-    _mark(twin, {name: k for name, k in (marks or {}).items() if k <= len(values)}, len(values))
-    place = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 4, "borderaxespad": 0}
+        _k_line(panel, space.k)
+    _mark(ax, {name: k for name, k in (marks or {}).items() if k <= len(values)}, len(values))
+    place = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 3, "borderaxespad": 0}
     legend(ax, list(entries.values()), list(entries), columnspacing=1.2, handlelength=1.5, **place)
-    return twin
+    return panel
+
+
+def _panel_below(ax: Axes) -> Axes:
+    """New Axes with the same x, in room that is taken from ``ax``."""
+    like: dict[str, Any] = {"sharex": ax, "facecolor": ax.get_facecolor()}
+    if (cell := ax.get_subplotspec()) is not None:
+        parts = cell.subgridspec(2, 1, height_ratios=_PANEL_HEIGHTS, hspace=0.06)
+        ax.set_subplotspec(parts[0])
+        return ax.figure.add_subplot(parts[1], **like)
+    lower, _, upper = ax.get_position().splity(0.27, 0.3)
+    ax.set_position(upper)
+    return ax.figure.add_axes(lower.bounds, **like)
 
 
 def share_kept(space: LSASpace, ax: Axes | None = None, *, most: int | None = None) -> None:
@@ -139,11 +156,11 @@ def move_k(ax: Axes, k: int) -> None:
     Parameters
     ----------
     ax
-        The Axes that `spectrum`, `share_kept` or `wcss_curve` drew on.
+        The Axes that `spectrum`, `share_kept`, `score_curve` or `wcss_curve` drew on.
     k
         Where the line goes.
     """
-    for line in ax.lines:
+    for line in (line for each in ax.get_shared_x_axes().get_siblings(ax) for line in each.lines):
         if line.get_gid() == "k":
             line.set_xdata([k, k])
     for text in key.get_texts() if (key := ax.get_legend()) else ():

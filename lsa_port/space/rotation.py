@@ -68,8 +68,13 @@ class Rotation:
 
     @property
     def shares(self) -> pd.Series:
-        """Each dimension's share of the sum of squared loadings."""
+        """Each dimension's share of what the k dimensions keep. They sum to 1."""
         return pd.Series(self._shares, name="share", copy=True)
+
+    @property
+    def shares_of_matrix(self) -> pd.Series:
+        """Each dimension's share of the whole matrix. They sum to the space's `share_kept`."""
+        return self.shares * self._space.share_kept()[self.k]
 
     def __repr__(self) -> str:
         return f"<Rotation: {self.k:,} dimensions by varimax>"

@@ -8,6 +8,8 @@ from lsa_port.errors import LsaError
 
 ACCURACY = 1e-9
 """The solver's accuracy, relative to the largest singular value. Anything smaller counts as 0."""
+_MOST_PROMINENT = 3
+_LEAST_DEPTH = 1 / 3
 
 
 def checked_values(s: ArrayLike) -> np.ndarray:
@@ -55,18 +57,27 @@ def curvature(s: ArrayLike) -> pd.Series:
     return by_k(np.diff(slope) / stretch / stretch / stretch, "curvature")
 
 
-def knee_candidates(s: ArrayLike) -> list[int]:
+def knee_candidates(s: ArrayLike, *, prominent: bool = False) -> list[int]:
     """The values of k at which the `curvature` has a strict local minimum.
 
     Parameters
     ----------
     s
         Singular values, largest first.
+    prominent
+        Real values zigzag, so that about one k in three is a minimum. With this, only the three
+        deepest below 0 are given, of those that are at least a third as deep as the deepest.
 
     Returns
     -------
     list of int
         In rising order. There may be none.
+
+    Examples
+    --------
+    >>> s = [30, 18, 15, 14.5, 12, 11.8, 11.5, 11.4, 11.2, 11.1]
+    >>> lp.knee_candidates(s), lp.knee_candidates(s, prominent=True)
+    ([3, 5, 7], [3])
     """
     values = checked_values(s)
     bend = curvature(values).to_numpy()
@@ -74,7 +85,11 @@ def knee_candidates(s: ArrayLike) -> list[int]:
     # Equal singular values differ by rounding, which must not count as a knee.
     noise = 1e-12 * values.max() / stretch / stretch / stretch
     dips = bend[1:-1] < np.minimum(bend[:-2], bend[2:]) - noise
-    return (np.flatnonzero(dips) + 2).tolist()
+    found = np.flatnonzero(dips) + 1
+    if prominent:
+        found = found[np.argsort(bend[found], kind="stable")[:_MOST_PROMINENT]]
+        found = np.sort(found[bend[found] < _LEAST_DEPTH * bend[found].min(initial=0)])
+    return (found + 1).tolist()
 
 
 def shares_lost(spectrum: np.ndarray, norm: float, is_whole: bool) -> np.ndarray:

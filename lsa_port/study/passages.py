@@ -10,6 +10,7 @@ from lsa_port.text import Tokenizer, snippet
 # In widths of a snippet, since runs of white space shrink to one.
 _BEFORE, _AFTER = 1, 2
 _USES_TRIED = 20
+_GAP = re.compile(r"\s")
 
 
 def passage(text: str, terms: Sequence[str], tokenizer: Tokenizer, width: int) -> str:
@@ -18,8 +19,11 @@ def passage(text: str, terms: Sequence[str], tokenizer: Tokenizer, width: int) -
         readable = tokenizer.readable(text)
         anchor = _likeliest_place(readable.lower(), terms, width)
         start = max(min(anchor, len(readable) - width) - _BEFORE * width, 0)
-        start = max(start, readable.find(" ", start, anchor) + 1) if start else 0
         end = anchor + _AFTER * width
+        if start and (gap := _GAP.search(readable, start - 1, anchor)):
+            start = gap.end()
+        if gap := _GAP.search(readable, end, end + width):
+            end = gap.start()
         line, marks = snippet(readable[start:end], terms, tokenizer, width)
         if marks or not terms:
             line = "…" * (start > 0 and not line.startswith("…")) + line

@@ -141,6 +141,8 @@ def snippet(
     start = max(0, min(anchor - lead, len(line) - width))
     if start and (gap := line.find(" ", start - 1, anchor)) >= 0:
         start = gap + 1
+    elif start and anchor - (word := line.rfind(" ", 0, start) + 1) < width // 2:
+        start = word
     end = start + width
     if end < len(line) and (gap := line.rfind(" ", anchor + 1, end + 1)) >= 0:
         end = gap

@@ -176,7 +176,7 @@ def test_dimensions_show_both_poles_and_rotate(user, reviews):
     assert list(page.terms["-"].table().index[:5]) == poles["-", "term"][:5]
     assert list(page.documents["+"].listing.scores.index) == poles["+", "document"]
     user.click(page.rotated)
-    assert_allclose(page.overview.table()["share"], lp.varimax(space).shares, atol=1e-6)
+    assert_allclose(page.overview.table()["% of matrix"] / 100, lp.varimax(space).shares_of_matrix)
 
 
 def test_compare_gives_the_librarys_numbers(user, reviews):

@@ -3,6 +3,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 from numpy.testing import assert_allclose
 
@@ -66,10 +67,23 @@ def test_names_and_labels_show_as_typed(ax, kind):
 
 def test_the_spectrum_shows_values_curvature_and_knees(ax):
     s = [30, 18, 15, 14.5, 12, 11.8, 11, 10.9, 10, 9.9]
-    twin = lp.plot.spectrum(lp.lsa(np.diag(s), 3), ax)
+    panel = lp.plot.spectrum(lp.lsa(np.diag(s), 3), ax)
     assert_allclose(ax.lines[0].get_ydata(), s)
-    assert_allclose(twin.lines[0].get_ydata(), lp.curvature(s))
+    assert_allclose(panel.lines[0].get_ydata(), lp.curvature(s))
     assert "knees: 3, 5, 7" in [text.get_text() for text in ax.get_legend().get_texts()]
+    lp.plot.move_k(ax, 6)
+    moved = [line for each in (ax, panel) for line in each.lines if line.get_gid() == "k"]
+    assert [line.get_xdata()[0] for line in moved] == [6, 6]
+
+
+@pytest.mark.parametrize("is_in_grid", [True, False])
+def test_the_curvature_has_a_panel_of_its_own_in_the_room_that_was_given(is_in_grid):
+    figure = Figure()
+    ax = figure.subplots(2, 2)[0, 1] if is_in_grid else figure.add_axes((0.5, 0.5, 0.4, 0.4))
+    room = ax.get_position().frozen()
+    panel = lp.plot.spectrum(lp.lsa(lp.example("ship"), 2), ax)
+    assert panel.get_position().y1 < ax.get_position().y0
+    assert_allclose(Bbox.union([ax.get_position(), panel.get_position()]).extents, room.extents)
 
 
 def test_the_share_kept_ends_at_one(ax):

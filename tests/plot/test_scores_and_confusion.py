@@ -40,7 +40,7 @@ def test_a_curve_of_one_point(ax):
 def test_each_count_stands_in_its_cell(ax):
     lp.plot.confusion_matrix(lp.evaluate(LABELS, ["$x^$"] * 2 + ["y"] * 4), ax)
     cells = {text.get_position(): text.get_text() for text in ax.texts}
-    assert cells == {(0, 0): "2", (0, 1): "1", (1, 1): "3"}
+    assert cells == {(0, 0): "2", (0, 1): "1", (1, 0): "0", (1, 1): "3"}
     assert (ax.get_xlabel(), ax.get_ylabel()) == ("True class", "Predicted class")
 
 

@@ -18,6 +18,15 @@ def test_the_worked_curvature_and_its_knees():
     assert lp.dimcalc_knee()(S) == 3
 
 
+def test_of_a_zigzag_only_the_deep_dips_are_prominent():
+    steps = 0.01 + 0.001 * (np.arange(60) % 3)
+    steps[[10, 25, 40]] += 0.05, 0.1, 0.02
+    s = 10 - np.append(0, np.cumsum(steps))
+    assert len(lp.knee_candidates(s)) > 15
+    assert lp.knee_candidates(s, prominent=True) == [10, 25]
+    assert lp.knee_candidates(1 / np.arange(1, 30), prominent=True) == []
+
+
 @pytest.mark.parametrize("s", [[1], [3, 2], [5, 4, 3, 2, 1], 1 + np.cos(np.arange(9)) * 1e-15])
 def test_no_knee_is_said_to_be_none(s):
     assert lp.knee_candidates(s) == []

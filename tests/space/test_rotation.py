@@ -55,6 +55,13 @@ def test_each_subject_gets_a_dimension():
     assert poles["name"].tolist()[:4] == ["graph", "trees", "m3", "m4"]
 
 
+def test_the_shares_of_the_matrix_are_those_of_each_topics_own_part():
+    ship = lp.example("ship")
+    rotated = lp.varimax(lp.lsa(ship, 5), 2)
+    parts = [np.square(np.outer(rotated.terms[n], rotated.docs[n])).sum() for n in range(2)]
+    assert_allclose(rotated.shares_of_matrix, np.divide(parts, np.square(np.asarray(ship)).sum()))
+
+
 def test_bad_input_is_named():
     ship = lp.example("ship")
     with pytest.raises(lp.LsaError, match="takes a space"):

@@ -1,9 +1,53 @@
-"""The k that each of R's rules would choose, and what each k keeps."""
+"""Which k suits what, the k that each of R's rules would choose, and what each k keeps."""
+
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import lsa_port as lp
+from lsa_port_gui.model.analyses import Analysis
+from lsa_port_gui.model.state import State
+
+SCORE = "macro_f"
+_AS_GOOD = 0.01
+_FOLDS_UP_TO = 2000
+_TEST_SHARE = 0.25
+_FOR_SEARCH = 100
+_LARGE_CORPUS = 500
+
+
+@dataclass(frozen=True)
+class ScoreByK(Analysis):
+    """Rocchio's classifier is quick, and has nothing to tune but the space."""
+
+    title = "Testing each k"
+    needs = ("weighted", "labels")
+
+    def run(self, state: State, progress: lp.Progress) -> pd.DataFrame:
+        is_large = sum(label is not None for label in state.labels or ()) > _FOLDS_UP_TO
+        test = _TEST_SHARE if is_large else None
+        # Empty texts and small classes are for the Classify view to tell of.
+        with lp.collected_warnings():
+            return state.study.curve("rocchio", over="k", test=test, progress=progress)
+
+
+def values_shown(fit: lp.LSASpace) -> int:
+    return max(fit.k, min(len(fit.spectrum), 30))
+
+
+def purpose_choices(fit: lp.LSASpace, scores: pd.DataFrame | None) -> pd.DataFrame:
+    """A row for each use of a space for which these data suggest a k."""
+    rows = []
+    if knees := lp.knee_candidates(fit.spectrum[: values_shown(fit)], prominent=True):
+        rows.append(("Overview", knees[0], "the first prominent knee; too few for search"))
+    if min(len(fit.terms), len(fit.docs)) >= _LARGE_CORPUS:
+        rows.append(("Search", _FOR_SEARCH, "a rule of thumb; 50 to 300 usually do well"))
+    if scores is not None:
+        enough = (scores[SCORE] >= scores[SCORE].max() - _AS_GOOD).idxmax()
+        rows.append(("Labels", enough, "the fewest within 0.01 of the best score"))
+    return _table(rows, "For")
 
 
 def rule_choices(space: lp.LSASpace, whole: np.ndarray | None) -> pd.DataFrame:
@@ -11,7 +55,6 @@ def rule_choices(space: lp.LSASpace, whole: np.ndarray | None) -> pd.DataFrame:
     count = min(len(space.terms), len(space.docs))
     known = space.spectrum if whole is None else whole
     is_whole = len(known) == count
-    knees = lp.knee_candidates(known)
     ndocs = lp.dimcalc_ndocs(len(space.docs))
     rules = [
         ("Share", "the values sum to half of their total", lp.dimcalc_share(), is_whole),
@@ -35,10 +78,12 @@ def rule_choices(space: lp.LSASpace, whole: np.ndarray | None) -> pd.DataFrame:
     rows.append(("Fraction", lp.dimcalc_fraction()(np.ones(count)), "one dimension in 50"))
     # As in `lsa`, a rule never gives fewer than two dimensions.
     rows = [(name, k if k is None else min(max(k, 2), count), meaning) for name, k, meaning in rows]
-    if knees:
-        rows.append(("Knee", knees[0], "the first dip in the curvature; good for a map"))
-    table = pd.DataFrame(rows, columns=["Rule", "k", "Meaning"], dtype=object)
-    return table.astype({"k": "Int64"}).set_index("Rule")
+    return _table(rows, "Rule")
+
+
+def _table(rows: list[Any], heading: str) -> pd.DataFrame:
+    table = pd.DataFrame(rows, columns=[heading, "k", "Meaning"], dtype=object)
+    return table.astype({"k": "Int64"}).set_index(heading)
 
 
 def each_k(fit: lp.LSASpace) -> pd.DataFrame:

@@ -24,11 +24,14 @@ class DimensionsPage(Page):
         self.rotated = Switch(
             "As topics",
             "Varimax rotation turns the axes so that each has a few strong terms, which reads "
-            "more like a topic. No cosine changes.",
+            "more like a topic. No cosine changes. Exports then hold the topics' scores.",
         )
         self.rotated.picked.connect(self.chooser("rotated"))
         self.overview_card = Card(
-            "Dimensions", self.overview, self.rotated, tip="Click one to see its ends."
+            "Dimensions",
+            self.overview,
+            self.rotated,
+            tip="Click one to see its terms and documents.",
         )
         self.terms = {pole: FrameView(2) for pole in _POLES}
         self.documents = {pole: DocumentList() for pole in _POLES}
@@ -38,13 +41,13 @@ class DimensionsPage(Page):
         }
         for table in self.terms.values():
             table.picked.connect(lambda term: self.controller.search(term))
-        halves = {
-            split(f"dimensions{pole}", {terms: 2, documents: 3}): 1
+        self.halves = {
+            pole: split(f"dimensions{pole}", {terms: 2, documents: 3})
             for pole, (terms, documents) in self.ends.items()
         }
         panes = {
             self.overview_card: 5,
-            split("dimensions-ends", halves): 6,
+            split("dimensions-ends", dict.fromkeys(self.halves.values(), 1)): 6,
             self.reader(*self.documents.values()): 3,
         }
         return column(split("dimensions", panes, vertical=True))
@@ -53,17 +56,20 @@ class DimensionsPage(Page):
         assert state.space is not None
         choice = state.choices.dimensions
         self.rotated.show_value(choice.rotated)
+        self.halves["-"].setVisible(not choice.rotated)
         cards = [card for pair in self.ends.values() for card in pair]
         if (poles := self.result(Poles(choice.rotated), self.overview_card, *cards)) is None:
             return
         dimension = min(choice.dimension, state.space.k - 1)
+        self.overview_card.show_content("Topics" if choice.rotated else "Dimensions", poles.note)
         if self.is_new("overview", poles):
             self.overview.show_table(poles.overview)
             self.overview.selectRow(dimension)
         is_new = self.is_new("ends", poles, dimension, state.labels)
         for pole, (terms_card, documents_card) in self.ends.items():
             terms, documents = (poles.end(dimension, pole, kind) for kind in ("term", "document"))
-            terms_card.show_content(f"{_POLES[pole]} of {dimension + 1}")
+            title = "Terms of topic" if choice.rotated else f"{_POLES[pole]} of"
+            terms_card.show_content(f"{title} {dimension + 1}")
             if is_new:
                 self.terms[pole].show_table(terms)
                 self.documents[pole].show_listing(Listing(state, documents, list(terms.index[:10])))

@@ -1,0 +1,35 @@
+from numpy.testing import assert_allclose
+
+import lsa_port as lp
+
+
+def test_labels_give_the_score_against_k_and_the_fewest_dimensions_that_do(user):
+    user.example("reviews")
+    page = user.go("k")
+    scores = user.state.study.curve("rocchio", over="k")["macro_f"]
+    assert_allclose(page.scores.ax.lines[0].get_ydata(), scores)
+    enough = min(k for k, score in scores.items() if score >= scores.max() - 0.01)
+    knee = lp.knee_candidates(user.state.study.full_space.sk, prominent=True)[0]
+    assert page.purposes.table()["k"].to_dict() == {"Overview": knee, "Labels": enough}
+    user.click_row(page.purposes, 1)
+    assert user.state.space.k == enough
+    assert [line.get_xdata()[0] for line in page.scores.ax.lines if line.get_gid()] == [enough]
+
+
+def test_without_labels_there_is_no_score(user):
+    user.example("ship")
+    assert not user.go("k").scores_card.isVisible()
+
+
+def test_topics_have_one_end_and_shares_of_the_whole_matrix(user):
+    user.example("reviews")
+    user.window.controller.change(k=6)
+    page = user.go("dimensions")
+    user.click(page.rotated)
+    table, kept = page.overview.table(), user.state.space.share_kept()[6]
+    assert list(table.columns) == ["% of matrix", "terms"]
+    assert_allclose(table["% of matrix"].sum(), 100 * kept)
+    assert f"{kept:.0%}" in page.overview_card.note.text()
+    assert not page.terms["-"].isVisible()
+    user.click(page.rotated)
+    assert page.terms["-"].isVisible()
