@@ -24,7 +24,8 @@ if TYPE_CHECKING:
     from lsa_port.study.study import Study
 
 _TERMS_IN_TABLE = 8
-_VERDICTS = pd.IntervalIndex.from_breaks([0, 0.5, 0.75, np.inf], closed="left")
+# Shuffled words reach 0.5 in a few hundred short texts.
+VERDICTS = {"stable": 0.75, "fair": 0.6, "weak": 0.5, "unstable": 0.0}
 
 
 class Themes:
@@ -76,17 +77,17 @@ class Themes:
         """A row for each theme, and last for "other" if it has documents.
 
         The columns are ``size``, ``share`` of all documents, ``stability`` from 0 to 1 with its
-        ``verdict`` ("stable" from 0.75, "fair" from 0.5, else "unstable"), and ``terms``.
+        ``verdict`` ("stable" from 0.75, "fair" from 0.6, "weak" from 0.5, else "unstable"), and
+        ``terms``.
         """
         described, count = self._described, len(self)
         sizes = np.array(list(map(len, described.members)))
-        verdicts = np.array(["unstable", "fair", "stable"])
         terms = (described.terms(theme, _TERMS_IN_TABLE).index for theme in range(count))
         columns = {
             "size": sizes,
             "share": sizes / sizes.sum(),
             "stability": [*described.stability, np.nan],
-            "verdict": [*map(str, verdicts[_VERDICTS.get_indexer(described.stability)]), ""],
+            "verdict": [*map(_verdict, described.stability), ""],
             "terms": [*(", ".join(map(str, each)) for each in terms), ""],
         }
         return pd.DataFrame(columns, pd.Index([*self.names, OTHER], name="theme"))[sizes > 0]
@@ -299,6 +300,10 @@ class Themes:
     def _title(self) -> str:
         plural = "s" * (len(self) != 1)
         return f"{len(self):,} theme{plural} in {len(self._partition.docs):,} documents"
+
+
+def _verdict(stability: float) -> str:
+    return next(word for word, least in VERDICTS.items() if stability >= least)
 
 
 def _checked_name(name: Any) -> str | None:
