@@ -29,6 +29,13 @@ class Overview:
     _stages: Stages
     _kept_themes: Partition | None = None
 
+    @property
+    def theme_method(self) -> str:
+        """The method of the study's own `themes`: "consensus" or "kmeans"."""
+        kept = self._kept_themes
+        is_wanted = kept is None or kept.method == ByWords.name
+        return ByWords.name if is_wanted and can_use(self._stages.counts(silent)) else InSpace.name
+
     def themes(
         self, n: int | None = None, method: str | None = None, *, progress: Progress = silent
     ) -> Themes:
@@ -64,7 +71,7 @@ class Overview:
         10
         """
         n, kept = checks.checked("n", n, checks.count, None), self._kept_themes
-        finder = self._theme_method(method, progress)
+        finder = self._theme_finder(method, progress)
         if (kept, n) not in finder.results:
             partition = partition_for(finder, kept, n, progress)
             counts = self._stages.counts(progress)
@@ -114,13 +121,10 @@ class Overview:
                     return shown
         return kept
 
-    def _theme_method(self, name: str | None, progress: Progress) -> Method:
+    def _theme_finder(self, name: str | None, progress: Progress) -> Method:
         name = checks.checked("method", name, checks.one_of(_METHODS), None)
-        counts, kept = self._stages.counts(progress), self._kept_themes
-        if name is None:
-            is_by_words = can_use(counts) and (kept is None or kept.method == ByWords.name)
-            name = ByWords.name if is_by_words else InSpace.name
-        if name == ByWords.name:
+        self._stages.counts(progress)
+        if (name or self.theme_method) == ByWords.name:
             return self._stages.themes_by_words(progress)
         self._documents_in_space(progress)
         return self._stages.themes_in_space(progress)

@@ -18,6 +18,7 @@ from lsa_port.learn.cluster.kmeans_search import kmeans
 from lsa_port.learn.cluster.profiles import group_sums, held_out_fits, refine, term_profiles
 from lsa_port.linalg import unit_columns, unit_rows
 from lsa_port.matrix import TextMatrix
+from lsa_port.matrix.cells import stored
 from lsa_port.matrix.conforming import conformed, result_index
 from lsa_port.progress import Progress
 from lsa_port.space import LSASpace
@@ -209,7 +210,9 @@ class InSpace(Method):
 
 def can_use(counts: TextMatrix | None) -> bool:
     """Whether `ByWords` can work on this."""
-    return counts is not None and not counts.recipe.is_weighted and counts.cells.min() >= 0
+    if counts is None or counts.recipe.is_weighted:
+        return False
+    return bool(stored(counts.cells).min(initial=0) >= 0)
 
 
 def _idf(cells: sparse.csr_array) -> np.ndarray:
