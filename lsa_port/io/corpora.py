@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Hashable, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -186,11 +186,11 @@ def _lists_files(source: pd.DataFrame | pd.Series) -> bool:
 def _corpus_in_memory(source: pd.DataFrame | pd.Series, options: Options) -> Corpus:
     if unused := [each for each in options.given() if each not in ("text", "label", "name")]:
         raise LsaError(Setting(unused[0]), f" does not apply to a {type(source).__name__}.")
-    if isinstance(source, pd.DataFrame):
-        return corpus_from_table(source, options.text, options.label, options.name)
-    heading = "text" if source.name is None else source.name
-    frame = source.to_frame(heading)
-    return corpus_from_table(frame, options.text or [heading], options.label, options.name)
+    text: Any = options.text
+    if isinstance(source, pd.Series):
+        heading = "text" if source.name is None else source.name
+        source, text = source.to_frame(heading), text or [heading]
+    return corpus_from_table(source, text, options.label, options.name)
 
 
 def _described(sources: Sequence[Source]) -> str:
