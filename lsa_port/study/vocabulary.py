@@ -96,7 +96,7 @@ class Words(WordEditing):
             By phrase, best first: its ``count``, ``documents`` and ``log_likelihood``.
         """
         corpus, tokenizer = texts_and_tokenizer(self._stages, progress)
-        if (positions := _positions(self._stages, where, progress)) is not None:
+        if (positions := positions_where(self._stages, where, progress)) is not None:
             corpus = corpus.subset(positions)
         return collocations(corpus, tokenizer, top, min_count, progress=progress)
 
@@ -123,7 +123,10 @@ class Words(WordEditing):
             `sort_concordance` puts them in other orders.
         """
         corpus, tokenizer = texts_and_tokenizer(self._stages, progress)
-        counts, among = self._stages.all_counts(progress), _positions(self._stages, where, progress)
+        counts, among = (
+            self._stages.all_counts(progress),
+            positions_where(self._stages, where, progress),
+        )
         assert counts is not None
         tokenizer = tokenizer_for(corpus, tokenizer)
         return find_uses(corpus, counts, tokenizer, term, width, among, progress)
@@ -145,7 +148,7 @@ def fitted_tokenizer(stages: Stages, progress: Progress) -> Tokenizer:
     ).encoder.tokenizer  # type: ignore[union-attr]
 
 
-def _positions(stages: Stages, where: Any, progress: Progress) -> np.ndarray | None:
+def positions_where(stages: Stages, where: Any, progress: Progress) -> np.ndarray | None:
     if where is None or (counts := stages.counts(progress)) is None:
         return None
     return np.unique(
@@ -154,7 +157,7 @@ def _positions(stages: Stages, where: Any, progress: Progress) -> np.ndarray | N
 
 
 def terms(stages: Stages, left_out: bool, progress: Progress, where: Any = None) -> pd.DataFrame:
-    settings, positions = stages.settings, _positions(stages, where, progress)
+    settings, positions = stages.settings, positions_where(stages, where, progress)
     if stages.source.matrix is not None and (m := stages.counts(progress)) is not None:
         m = m if positions is None else m[:, positions]
         columns = {"forms": m.terms, "count": m.sum(axis=1), "documents": (m != 0).sum(axis=1)}

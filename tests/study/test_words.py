@@ -76,3 +76,11 @@ def test_the_words_of_some_rows_keep_the_names_and_bounds_of_the_whole_study():
     assert study.terms(where=[]).empty
     assert study.phrases(where=[]).empty
     assert lp.Study(lp.example("ship")).terms(where=["d2"]).index.tolist() == ["boat", "ocean"]
+
+
+def test_the_terms_of_a_class_can_be_taken_among_some_rows():
+    study, where = lp.Study(lp.example("reviews")), {"stars": [1, 2]}
+    part = study.subset(where)
+    expected = lp.term_table(study.counts[:, list(part.corpus.names)], part.labels, "food")
+    found = study.class_terms("food", where=where)
+    assert found["chi_square"].head(20).to_dict() == expected["chi_square"].head(20).to_dict()

@@ -8,6 +8,7 @@ import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.choices import ExplainChoice, TermsChoice
 from lsa_port_gui.model.code import call
+from lsa_port_gui.model.findings import where, where_in_script
 from lsa_port_gui.model.state import State
 
 HELD_OUT = 0.25
@@ -17,15 +18,15 @@ MOST_TERMS = 10
 @dataclass(frozen=True)
 class TermTable(Analysis):
     title = "Scoring the terms"
-    needs = ("counts", "labels")
+    needs = ("counts", "labels", "rows")
     choice: TermsChoice
 
     def run(self, state: State, progress: lp.Progress) -> pd.DataFrame:
-        table = state.study.class_terms(self.choice.label)
+        table = state.study.class_terms(self.choice.label, **where(state))
         return table.sort_values(self.choice.by, ascending=False, kind="stable")
 
     def code(self, state: State) -> list[str]:
-        table = call("study.class_terms", self.choice.label)
+        table = call("study.class_terms", self.choice.label, **where_in_script(state))
         order = f"sort_values({self.choice.by!r}, ascending=False, kind='stable')"
         return [f"scores = {table}.{order}", "print(scores.head(20))"]
 
@@ -47,7 +48,11 @@ def readable_scores(table: pd.DataFrame) -> pd.DataFrame:
 def evidence(state: State, term: str, label: object) -> tuple[pd.DataFrame, str]:
     """A term's observed and expected counts in and outside a class, and the test of them."""
     assert state.counts is not None
-    counts = lp.contingency(state.counts, state.labels, term, label)
+    labels = state.labels
+    if state.rows is not None and labels is not None:
+        inside = zip(labels, state.rows.mask(state.counts.docs), strict=True)
+        labels = tuple(each if is_inside else None for each, is_inside in inside)
+    counts = lp.contingency(state.counts, labels, term, label)
     both = pd.concat({"observed": counts.observed, "expected": counts.expected}).astype(float)
     test, p = (
         ("Fisher's exact p", counts.fisher_p_value)
@@ -83,17 +88,18 @@ class Explained:
 @dataclass(frozen=True)
 class Explain(Analysis):
     title = "Trying terms"
-    needs = ("space", "labels")
+    needs = ("space", "labels", "rows")
     choice: ExplainChoice
 
     def run(self, state: State, progress: lp.Progress) -> Explained:
-        options = self._options(state)
+        options = self._options(state) | where(state)
         found = state.study.explain_class(self.choice.label, **options, progress=progress)
         candidates = [*(step.candidates for step in found.steps), found.candidates]
         return Explained(found, candidates, [step.documents for step in found.steps])
 
     def code(self, state: State) -> list[str]:
-        found = call("study.explain_class", self.choice.label, **self._options(state))
+        options = self._options(state) | where_in_script(state)
+        found = call("study.explain_class", self.choice.label, **options)
         return [f"explanation = {found}", "print(explanation.table)"]
 
     def _options(self, state: State) -> dict:

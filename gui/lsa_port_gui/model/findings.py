@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence, Sized
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.choices import SearchChoice
+from lsa_port_gui.model.code import Code
 from lsa_port_gui.model.state import State
 
 HITS = 50
@@ -42,10 +44,20 @@ class FindWithOperators(Analysis):
     """The first search for a phrase reads every text, which must not hold up the window."""
 
     title = "Searching"
+    needs = ("space", "rows")
     search: SearchChoice
 
     def run(self, state: State, progress: lp.Progress) -> Findings:
         return find(state)
+
+
+def where(state: State) -> dict[str, Any]:
+    """The keyword that narrows a call of the study to the rows of the filter, if there is one."""
+    return {} if state.rows is None else {"where": list(state.rows.names)}
+
+
+def where_in_script(state: State) -> dict[str, Any]:
+    return {} if state.rows is None else {"where": Code("rows")}
 
 
 def ranking_of(state: State) -> str:
@@ -58,7 +70,7 @@ def find(state: State) -> Findings:
     """The answer to the chosen search."""
     study, search, by = state.study, state.choices.search, ranking_of(state)
     if search.like is not None:
-        hits = study.similar_documents(search.like, HITS, by=by, snippet_width=None)
+        hits = study.similar_documents(search.like, HITS, by=by, snippet_width=None, **where(state))
         terms = study.terms_near(search.like, CLOSE_TERMS)
         return Findings(_scores(hits), terms, hits.attrs["terms"], reason=hits.attrs["reason"])
     query = study.space.read_query(study.plain_query(search.text))
@@ -73,7 +85,9 @@ def find(state: State) -> Findings:
         scores = pd.DataFrame(columns=["meaning"])
         return Findings(scores, terms, *words, (), (), terms.attrs["reason"], suggestions)
     with lp.collected_warnings():
-        hits = study.search(search.text, HITS, by=by, relevant=search.relevant, snippet_width=None)
+        hits = study.search(
+            search.text, HITS, by=by, relevant=search.relevant, snippet_width=None, **where(state)
+        )
     notes = hits.attrs["required"], hits.attrs["excluded"], hits.attrs["reason"]
     return Findings(_scores(hits), terms, *words, *notes, suggestions)
 
@@ -110,10 +124,11 @@ def label_text(label: object) -> str:
 
 
 def documents_with(state: State, term: str) -> pd.Index:
-    """The documents that hold a term, those that hold it most often first."""
+    """The documents of the filter that hold a term, those that hold it most often first."""
     if state.counts is None or term not in state.counts.terms:
         return pd.Index([])
     counts = state.counts[term]
+    counts = counts if state.rows is None else counts[state.rows.mask(counts.index)]
     return counts[counts != 0].sort_values(ascending=False, kind="stable").index
 
 

@@ -10,6 +10,7 @@ from lsa_port_gui.model.findings import Findings
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.inspector import close_terms_tip, cosine_tip
 from lsa_port_gui.pages.page import Page
+from lsa_port_gui.pages.words.menu import TermMenu
 from lsa_port_gui.widgets.basics import Choice, Fraction, boxed, button, column, label, row
 from lsa_port_gui.widgets.card import Card
 from lsa_port_gui.widgets.frame_view import FrameView
@@ -21,6 +22,7 @@ class CloseTerms(QWidget):
         self._page = page
         self.table = FrameView(2)
         self.table.picked.connect(lambda term: page.controller.search(term))
+        TermMenu(page.controller, self.table)
         self.associating = button(
             "Associate", None, "link", "R's associate: all terms above a threshold, by any measure."
         )

@@ -2,10 +2,11 @@
 
 from PySide6.QtWidgets import QWidget
 
-from lsa_port_gui.model.findings import HITS, counted, documents_with, neighbors_of
+from lsa_port_gui.model.findings import HITS, counted, documents_with, neighbors_of, where
 from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import Page
+from lsa_port_gui.pages.words.menu import TermMenu
 from lsa_port_gui.widgets.basics import button, column, split
 from lsa_port_gui.widgets.card import Card
 from lsa_port_gui.widgets.documents import DocumentList
@@ -37,6 +38,8 @@ class Inspector(QWidget):
         panes = {self.terms_card: 4, self.documents_card: 5, self.reader: 4}
         self.setLayout(column(split(f"{page.name}-inspector", panes, vertical=True)))
         self.terms.picked.connect(lambda term: self.inspect("term", term))
+        TermMenu(page.controller, self.terms)
+        TermMenu(page.controller, self.terms_card.title, lambda _: self.names_of("term"))
         page.controller.opened.connect(self._forget)
 
     def names_of(self, kind: str) -> tuple[str, ...]:
@@ -56,14 +59,17 @@ class Inspector(QWidget):
         assert space is not None
         if any(term not in space.terms for term in self.names_of("term")):
             self._forget()
-        if not self._page.is_new("inspector", space, state.labels, self.subject):
+        if not self._page.is_new("inspector", space, state.labels, state.rows, self.subject):
             return
         kind, names = self.subject or ("", ())
         self.terms_card.setVisible(kind == "term")
         if kind == "term":
             self._show_term(state, names[0])
         elif kind == "document":
-            similar = space.similar_documents(names[0], HITS).to_frame()
+            hits = state.study.similar_documents(
+                names[0], HITS, by="meaning", snippet_width=None, **where(state)
+            )
+            similar = hits["meaning"].to_frame("cosine")
             self.documents.show_listing(Listing(state, similar))
             self.documents_card.show_content(f"Like {names[0]}", cosine_tip(state))
         elif names:

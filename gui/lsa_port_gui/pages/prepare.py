@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea, QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea, QSizePolicy, QWidget
 
 import lsa_port as lp
 from lsa_port_gui.controller import Controller
 from lsa_port_gui.model.captions import GLOBAL_WEIGHTS, LANGUAGES, LOCAL_WEIGHTS, NGRAMS, caption_of
-from lsa_port_gui.model.findings import counted
+from lsa_port_gui.model.findings import counted, label_text
 from lsa_port_gui.model.state import State, label_columns
+from lsa_port_gui.model.word_edits import summary_of_edits
 from lsa_port_gui.widgets.basics import (
     STRETCH,
     Choice,
@@ -22,7 +23,7 @@ from lsa_port_gui.widgets.basics import (
     label,
     row,
 )
-from lsa_port_gui.widgets.lists import Checklist, WordList
+from lsa_port_gui.widgets.lists import Checklist
 
 _USUAL_WIDTH = 236
 _LEFT_OUT = {
@@ -38,8 +39,6 @@ _LEFT_OUT = {
 
 
 class PreparePanel(QScrollArea):
-    word_file_wanted = Signal()
-
     def __init__(self, controller: Controller) -> None:
         super().__init__(widgetResizable=True)
         self._content = QWidget()
@@ -54,9 +53,6 @@ class PreparePanel(QScrollArea):
             "stemming": Switch(
                 "Join the forms of a word", "Count “sail”, “sails” and “sailing” as one term."
             ),
-            "drop": WordList("hotel, stay", "More words to leave out, each with all its forms."),
-            "keep": WordList("off, up", "Words to count although a rule would leave them out."),
-            "phrases": WordList("front desk", "Runs of words that count as one term."),
             "ngrams": Choice(
                 NGRAMS,
                 "N-grams: count runs of neighbouring words, such as not_bad, as terms too.",
@@ -81,8 +77,12 @@ class PreparePanel(QScrollArea):
         }
         for field, control in self.controls.items():
             control.picked.connect(lambda value, field=field: controller.change(**{field: value}))
-        self.merge = WordList("noisy = loud", "The words after the first = count as it.")
-        self.merge.picked.connect(lambda entries: controller.change(merge=_merges(entries)))
+        self.stop_list = button(
+            "List", lambda: self._show_words("Stop list"), "link", "See and edit the stop list."
+        )
+        tip = "Drop, keep or merge words, or make phrases; and see those edits."
+        self.edits = button("", lambda: self._show_words("Edits"), "link", tip)
+        self.edits.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.left_out = Checklist(_LEFT_OUT, "What does not count as a word.")
         self.left_out.picked.connect(
             lambda ticked: controller.change(**{name: name in ticked for name in _LEFT_OUT})
@@ -99,9 +99,6 @@ class PreparePanel(QScrollArea):
         self._lay_out()
         controller.changed.connect(self.refresh)
 
-    def add_stopwords(self, words: list[str]) -> None:
-        self.controller.change(drop=[*self.controller.wanted.drop, *words])
-
     def refresh(self) -> None:
         state, wanted = self.controller.state, self.controller.wanted
         if state.origin is None:
@@ -112,9 +109,7 @@ class PreparePanel(QScrollArea):
                 control.show_value(settings[field])
         for field, offered in lp.languages().items():
             self.controls[field].setEnabled(wanted.language in offered)
-        self.merge.show_value(
-            [" = ".join([word, *others]) for word, others in wanted.merge.items()]
-        )
+        self.edits.setText(summary_of_edits(wanted))
         self.left_out.show_value([name for name in _LEFT_OUT if settings[name]])
         self.r_rules.show_value(wanted.word_rules == "r")
         if state.corpus is not self._corpus:
@@ -132,22 +127,20 @@ class PreparePanel(QScrollArea):
         self.title.setText(state.origin.title)
         self.summary.setText(_summary(state))
 
+    def _show_words(self, listed: str) -> None:
+        self.controller.choose("words", listed=listed)
+        self.controller.page_wanted.emit("words")
+
     def _lay_out(self) -> None:
         controls = self.controls
-        word_file = button(
-            "File…", self.word_file_wanted.emit, "link", "Add stop words from a file."
-        )
         self._labels = _form(("Labels", self.label_column))
         self._words = _form(
             heading("Words"),
             ("Language", controls["language"]),
-            controls["stopwords"],
+            row(controls["stopwords"], STRETCH, self.stop_list, spacing=0),
             controls["stemming"],
             ("Leave out", self.left_out),
-            ("Drop", row(controls["drop"], word_file, spacing=2)),
-            ("Keep", controls["keep"]),
-            ("Merge", self.merge),
-            ("Phrases", controls["phrases"]),
+            ("Your own", self.edits),
             ("Terms", controls["ngrams"]),
             ("Letters", _span(controls["min_word_length"], controls["max_word_length"])),
             ("In docs", _span(controls["min_docs"], controls["max_docs"])),
@@ -185,17 +178,6 @@ class PreparePanel(QScrollArea):
         return super().eventFilter(watched, event)
 
 
-def _merges(entries: list[str]) -> dict[str, list[str]]:
-    """In "noisy = loud, rowdy", the entry without a sign belongs to the one before it."""
-    groups: dict[str, list[str]] = {}
-    for entry in entries:
-        words = list(filter(None, map(str.strip, entry.split("="))))
-        if words:
-            head = words.pop(0) if "=" in entry or not groups else next(reversed(groups))
-            groups.setdefault(head, []).extend(words)
-    return groups
-
-
 def _span(least: Number, most: Number) -> Any:
     for number in (least, most):
         number.setMinimumWidth(54)
@@ -218,9 +200,20 @@ def _label_columns(state: State) -> dict[Any, str]:
     if state.corpus is None:
         return {}
     source = state.study.replace(label=None)
-    own = {None: "As opened"} if source.labels and not source.settings.label else {}
     names = [state.settings.label, source.settings.label, *label_columns(state.corpus)]
+    own = {}
+    if source.labels and not source.settings.label:
+        # The first release's files do not say which column their labels came from.
+        found = next((name for name in names if name and _holds_labels(source, name)), None)
+        own = {None: "As opened" if found is None else str(found)}
+        names = [name for name in names if name != found or name == state.settings.label]
     return own | {False: "None"} | {name: str(name) for name in names if name}
+
+
+def _holds_labels(study: lp.Study, column: str) -> bool:
+    with lp.collected_warnings():
+        labels = study.replace(label=column).labels
+    return list(map(label_text, labels or ())) == list(map(label_text, study.labels or ()))
 
 
 def _summary(state: State) -> str:

@@ -1,11 +1,10 @@
 """Controls for several values at once."""
 
-import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QSizePolicy
+from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy
 
 from lsa_port_gui.widgets.basics import caption, with_tip
 
@@ -44,23 +43,3 @@ class Checklist(QPushButton):
     def _take(self) -> None:
         self.show_value(self.value())
         self.picked.emit(self.value())
-
-
-class WordList(QLineEdit):
-    """Words or phrases, with commas between them."""
-
-    picked = Signal(object)
-
-    def __init__(self, example: str, tip: str) -> None:
-        super().__init__(placeholderText=f"e.g. {example}", maxLength=2**30)
-        with_tip(self, f"{tip} Put commas between entries.").editingFinished.connect(self.commit)
-
-    def show_value(self, entries: Collection[str]) -> None:
-        if not self.isModified():
-            self.setText(", ".join(entries))
-
-    def commit(self) -> None:
-        """Give any new entries now."""
-        if self.isModified():
-            self.setModified(False)
-            self.picked.emit(list(filter(None, map(str.strip, re.split("[,;]", self.text())))))

@@ -1,21 +1,24 @@
-"""Grows a short query that finds a class, one term at a time."""
+"""What sets a class apart: its terms, and a short query that finds it, grown term by term."""
 
 from typing import Any
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QLayout
+from PySide6.QtWidgets import QButtonGroup, QLayout
 
 import lsa_port as lp
 from lsa_port_gui.model.explaining import HELD_OUT, MOST_TERMS, Explain, Explained
 from lsa_port_gui.model.findings import label_of, map_dims
 from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.state import State
+from lsa_port_gui.pages.class_terms import ClassTerms
 from lsa_port_gui.pages.inspector import cosine_tip
 from lsa_port_gui.pages.page import NO_MAP, Page, lack_of_labels
+from lsa_port_gui.pages.words.menu import TermMenu
 from lsa_port_gui.widgets.basics import (
     STRETCH,
     Choice,
     Switch,
+    boxed,
     button,
     caption,
     column,
@@ -41,11 +44,25 @@ _TIPS = {
 
 class ExplainPage(Page):
     name, title = "explain", "Explain"
-    tip = "Describe a class by the few terms that, as a query, find its documents."
+    tip = "Which terms set a class apart, and the few that, as a query, find its documents."
+    follows_rows = True
 
     def build(self) -> QLayout:
         self.label = Choice(width=16)
-        self.label.picked.connect(lambda text: self._start_over(label=text))
+        self.label.picked.connect(self._pick_class)
+        self.terms = ClassTerms(self)
+        self.terms_tab = button(
+            "Its terms", self.refresh, "tab", "Every term by χ², mutual information or frequency."
+        )
+        self.query_tab = button(
+            "A query", self.refresh, "tab", "The few terms that find the class."
+        )
+        one_of = QButtonGroup(self)
+        for tab in (self.terms_tab, self.query_tab):
+            tab.setCheckable(True)
+            one_of.addButton(tab)
+        self._open_tab()
+        self.controller.opened.connect(self._open_tab)
         self.holds_out = Switch(
             f"Hold out {HELD_OUT:.0%}",
             "Also measure the query on documents that did not help to choose it.",
@@ -56,7 +73,7 @@ class ExplainPage(Page):
         )
         self.grow.setCheckable(True)
         self.accept = button("Add", self._accept, tip="Add the term that helps most.")
-        self.undo = button("Undo", lambda: self._use(self._terms()[:-1]))
+        self.undo = button("Back", lambda: self._use(self._terms()[:-1]))
         self.restart = button("Clear", self._start_over)
         self._pace = QTimer(self, singleShot=True, interval=_STEP_MS)
         self._pace.timeout.connect(self._grow_on)
@@ -65,6 +82,8 @@ class ExplainPage(Page):
         self.steps.picked.connect(self._look_at_step)
         self.candidates.picked.connect(self._take)
         self.map, self.documents = MapView(), DocumentList()
+        TermMenu(self.controller, self.steps)
+        TermMenu(self.controller, self.candidates)
         self.steps_card = Card("The query", self.steps, tip="Click a step to swap its term.")
         self.candidates_card, self.map_card = Card("", self.candidates), Card("", self.map)
         self.documents_card, self.text = Card("", self.documents), self.reader(self.documents)
@@ -76,25 +95,40 @@ class ExplainPage(Page):
         right = split(
             "explain-right", {self.map_card: 6, self.documents_card: 5, self.text: 3}, vertical=True
         )
-        controls = row(
-            label("Class"),
-            self.label,
-            self.grow,
-            self.accept,
-            self.undo,
-            self.restart,
-            STRETCH,
-            self.holds_out,
+        self._controls = boxed(
+            row(self.grow, self.accept, self.undo, self.restart, STRETCH, self.holds_out)
         )
-        return column(controls, split("explain", {left: 46, right: 54}))
+        self._panes = split("explain", {left: 46, right: 54})
+        self._controls.hide()
+        self._panes.hide()
+        tabs = row(self.terms_tab, self.query_tab, spacing=0)
+        controls = row(label("Class"), self.label, tabs, self.terms.controls, self._controls)
+        return column(controls, self.terms.panes, self._panes)
 
     def obstacle(self, state: State) -> str | None:
         return lack_of_labels(state)
 
     def show_state(self, state: State) -> None:
-        choice = state.choices.explain
+        is_query, choices = self.query_tab.isChecked(), state.choices
+        parts = (self.terms.controls, self.terms.panes), (self._controls, self._panes)
+        # With both showing even for a moment, the window would grow to hold them.
+        for part in parts[not is_query]:
+            part.hide()
+        for part in parts[is_query]:
+            part.show()
         self.label.offer({text: text for text in state.classes})
-        self.label.show_value(choice.label)
+        has_query = is_query and choices.explain.terms
+        self.label.show_value(
+            choices.explain.label if has_query else choices.terms.label or choices.explain.label
+        )
+        if is_query:
+            self._show_query(state)
+        else:
+            self.grow.setChecked(False)
+            self.terms.show_class(state, self.label.value())
+
+    def _show_query(self, state: State) -> None:
+        choice = state.choices.explain
         self.holds_out.show_value(choice.holds_out)
         if choice.label != self.label.value():
             self._start_over(label=self.label.value())
@@ -116,6 +150,15 @@ class ExplainPage(Page):
                 self._pace.start()
             self._show_found(state, found)
         self.grow.setText("Stop" if self.grow.isChecked() else "Grow the query")
+
+    def _open_tab(self) -> None:
+        (self.query_tab if self.state.choices.explain.terms else self.terms_tab).setChecked(True)
+
+    def _pick_class(self, name: str) -> None:
+        """To look through the terms of other classes does not lose a query that was grown."""
+        if self.query_tab.isChecked():
+            self._start_over(label=name)
+        self.controller.choose("terms", label=name)
 
     def _show_found(self, state: State, found: Explained) -> None:
         explanation = found.explanation

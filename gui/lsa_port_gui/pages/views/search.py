@@ -51,6 +51,7 @@ _INVITATION = (
 class SearchPage(Page):
     name, title = "search", "Search"
     tip = "Find documents by meaning, even where they use other words than yours."
+    follows_rows = True
 
     def build(self) -> QLayout:
         self.field = TermField(
@@ -115,7 +116,7 @@ class SearchPage(Page):
         )
         self.ranking.show_value(ranking_of(state))
         self.ranking.setEnabled(self.ranking.count() > 1)
-        is_changed = self.is_new("search", state.space, state.labels, search)
+        is_changed = self.is_new("search", state.space, state.labels, state.rows, search)
         if search.like is None and state.study.plain_query(search.text) != search.text:
             found = self.result(FindWithOperators(search), self.hits_card)
             is_changed, self._findings = is_changed or found is not self._findings, found

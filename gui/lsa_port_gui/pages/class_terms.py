@@ -1,6 +1,6 @@
 """The terms that mark a class, with the counts behind each score."""
 
-from PySide6.QtWidgets import QLayout
+from PySide6.QtCore import QPoint
 
 import lsa_port as lp
 from lsa_port_gui.model.captions import SCORES
@@ -10,8 +10,9 @@ from lsa_port_gui.model.explaining import TermTable, evidence, readable_scores, 
 from lsa_port_gui.model.findings import documents_with
 from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.state import State
-from lsa_port_gui.pages.page import Page, lack_of_labels
-from lsa_port_gui.widgets.basics import STRETCH, Choice, Number, button, column, label, row, split
+from lsa_port_gui.pages.page import Page
+from lsa_port_gui.pages.words.menu import TermMenu
+from lsa_port_gui.widgets.basics import STRETCH, Choice, Number, boxed, button, label, row, split
 from lsa_port_gui.widgets.card import Card
 from lsa_port_gui.widgets.documents import DocumentList
 from lsa_port_gui.widgets.figure import FigureView
@@ -27,14 +28,13 @@ _TIPS = {
 }
 
 
-class TermsPage(Page):
-    name, title = "terms", "Terms"
-    tip = "Which terms set a class apart, by χ², mutual information or frequency."
+class ClassTerms:
+    """``controls`` go into the view's top row, and ``panes`` below it."""
 
-    def build(self) -> QLayout:
-        self.label, self.by = Choice(width=16), Choice(SCORES, "What to rank the terms by.")
-        self.label.picked.connect(self.chooser("label"))
-        self.by.picked.connect(self.chooser("by"))
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self.by = Choice(SCORES, "What to rank the terms by.")
+        self.by.picked.connect(page.chooser("by", "terms"))
         self.count = Number(1, 10**6)
         self.keep = button(
             "Keep the best",
@@ -52,35 +52,31 @@ class TermsPage(Page):
         )
         self.uses_card = Card("In context", self.uses)
         self._term: str | None = None
-        details = {self.counts_card: 10, self.uses_card: 17, self.reader(self.uses): 9}
+        TermMenu(page.controller, self.table)
+        TermMenu(page.controller, self.bars, self._terms_of_bar)
+        details = {self.counts_card: 10, self.uses_card: 17, page.reader(self.uses): 9}
         panes = {self.table_card: 42, self.bars_card: 26, split("terms-details", details, True): 32}
-        controls = row(
-            label("Class"), self.label, label("by"), self.by, STRETCH, self.keep, self.count
-        )
-        return column(controls, split("terms", panes))
+        self.controls = boxed(row(label("by"), self.by, STRETCH, self.keep, self.count))
+        self.panes = split("terms", panes)
 
-    def obstacle(self, state: State) -> str | None:
-        return lack_of_labels(state)
-
-    def show_state(self, state: State) -> None:
-        self.label.offer({text: text for text in state.classes})
-        self.label.show_value(state.choices.terms.label)
+    def show_class(self, state: State, name: str) -> None:
+        page = self._page
         self.by.show_value(state.choices.terms.by)
-        if self.is_new("count", state.counts):
+        if page.is_new("count", state.counts):
             self.count.show_value(state.settings.best_terms or usual_selection(state))
         self.keep.setEnabled(not state.is_fixed)
-        if (choice := TermsChoice(self.label.value(), self.by.value())) != state.choices.terms:
-            self.controller.choose("terms", label=choice.label, by=choice.by)
+        if (choice := TermsChoice(name, self.by.value())) != state.choices.terms:
+            page.controller.choose("terms", label=choice.label, by=choice.by)
             return
         cards = self.table_card, self.bars_card, self.counts_card, self.uses_card
-        if (scores := self.result(TermTable(choice), *cards)) is None:
+        if (scores := page.result(TermTable(choice), *cards)) is None:
             return
-        if self.is_new("scores", scores):
+        if page.is_new("scores", scores):
             self.table.show_table(readable_scores(scores))
             self.bars.plot(lambda ax: lp.plot.term_scores(scores, ax, by=choice.by))
             self._term = scores.index[0]
-        if self._term is not None and self.is_new("term", scores, self._term):
-            self._show_term(state, self._term, state.classes[self.label.value()])
+        if self._term is not None and page.is_new("term", scores, self._term):
+            self._show_term(state, self._term, state.classes[name])
 
     def _show_term(self, state: State, term: str, of_class: object) -> None:
         counts, test = evidence(state, term, of_class)
@@ -91,7 +87,7 @@ class TermsPage(Page):
 
     def _inspect(self, term: str) -> None:
         self._term = term
-        self.refresh()
+        self._page.refresh()
 
     def _inspect_bar(self, _: float, y: float) -> None:
         if 0 <= round(y) < len(self.bars.drawn):
@@ -99,4 +95,12 @@ class TermsPage(Page):
 
     def _keep(self) -> None:
         self.count.interpretText()
-        self.controller.change(best_terms=self.count.value(), selection=self.by.value())
+        count = self.count.value()
+        name = f"Keep the best {count:,} terms"
+        self._page.controller.change(name, best_terms=count, selection=self.by.value())
+
+    def _terms_of_bar(self, place: QPoint) -> list[str]:
+        pixel = self.bars.mouseEventCoords(place)  # type: ignore[no-untyped-call]
+        _, y = self.bars.ax.transData.inverted().transform(pixel)
+        bars = self.bars.drawn or []
+        return [bars[round(y)]] if 0 <= round(y) < len(bars) else []

@@ -1,0 +1,130 @@
+"""The lists of the Words view, and its concordance."""
+
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+import lsa_port as lp
+from lsa_port_gui.model.analyses import Analysis
+from lsa_port_gui.model.code import call
+from lsa_port_gui.model.findings import where, where_in_script
+from lsa_port_gui.model.state import State
+from lsa_port_gui.model.word_edits import entries_in
+
+ORDERS = {
+    "text": "As in the texts",
+    "left": "By the word before",
+    "right": "By the word after",
+    "match": "By its form",
+}
+_CONTEXT = 90
+_LINES_FOR_DIRECTION = 50
+
+
+class Searchable:
+    """A table, and for each of its rows the text that a search looks in."""
+
+    def __init__(self, table: pd.DataFrame, *columns: str) -> None:
+        self.table = table
+        parts = [
+            table[name].tolist() if name in table else table.index.tolist() for name in columns
+        ]
+        self._texts = [_plain("\n".join(texts)) for texts in zip(*parts, strict=True)]
+
+    def holding(self, typed: str) -> pd.DataFrame:
+        """The rows that hold any of the entries that were typed."""
+        if not (entries := entries_in(_plain(typed))):
+            return self.table
+        found = np.zeros(len(self.table), bool)
+        for entry in entries:
+            found |= np.array([entry in text for text in self._texts], bool)
+        return self.table[found]
+
+
+def _plain(text: str) -> str:
+    return text.casefold().replace("_", " ")
+
+
+@dataclass(frozen=True)
+class ListWords(Analysis):
+    """Gives the terms "in use", the words "left out", and "all"."""
+
+    title = "Listing the words"
+    needs = ("weighted", "rows")
+
+    def run(self, state: State, progress: lp.Progress) -> dict[str, Searchable]:
+        table = state.study.terms(left_out=True, **where(state), progress=progress)
+        table = table.rename(columns={"documents": "docs", "left_out": "left out"})
+        table = table[["count", "docs", "left out", "forms"]]
+        is_used = (table["left out"] == "").to_numpy()
+        tables = {
+            "in use": table[is_used].drop(columns="left out"),
+            "left out": table[~is_used],
+            "all": table,
+        }
+        return {name: Searchable(part, "term", "forms") for name, part in tables.items()}
+
+
+@dataclass(frozen=True)
+class ProposePhrases(Analysis):
+    title = "Finding phrases"
+    needs = ("counts", "rows")
+
+    def run(self, state: State, progress: lp.Progress) -> Searchable:
+        table = state.study.phrases(None, **where(state), progress=progress)
+        table = table.rename(columns={"documents": "docs", "log_likelihood": "G²"})
+        return Searchable(table, "phrase")
+
+
+def stop_list_table(study: lp.Study) -> Searchable:
+    """Each stop word, and what the user has done about it."""
+    settings, words = study.settings, sorted(study.stop_words)
+    standard = set(study.replace(stopwords=True).stop_words)
+    kept = set(map(str.casefold, settings.keep))
+    notes = [
+        "kept all the same" if word.casefold() in kept else "" if word in standard else "yours"
+        for word in words
+    ]
+    index = pd.Index(words, dtype=object, name="word")
+    return Searchable(pd.DataFrame({"note": notes}, index), "word")
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """A concordance, and the positions of its lines in each of the `ORDERS`."""
+
+    table: pd.DataFrame
+    orders: dict[str, np.ndarray]
+    documents: int
+    is_right_to_left: bool
+
+
+@dataclass(frozen=True)
+class Concordance(Analysis):
+    title = "Finding uses"
+    needs = ("counts", "rows")
+    term: str
+
+    def run(self, state: State, progress: lp.Progress) -> Lines:
+        uses = state.study.concordance(self.term, _CONTEXT, **where(state), progress=progress)
+        orders = {"text": uses.index.to_numpy()}
+        for side in list(ORDERS)[1:]:
+            progress("Sorting the uses", len(orders) / len(ORDERS))
+            orders[side] = lp.sort_concordance(uses, side).index.to_numpy()
+        sample = "".join(
+            uses[["left", "match", "right"]].head(_LINES_FOR_DIRECTION).to_numpy().flat
+        )
+        kinds = Counter(map(unicodedata.bidirectional, sample))
+        is_right_to_left = kinds["R"] + kinds["AL"] > kinds["L"]
+        return Lines(uses.drop(columns="row"), orders, uses["row"].nunique(), is_right_to_left)
+
+    def code(self, state: State) -> list[str]:
+        order = state.choices.words.order
+        lines = [
+            f"uses = {call('study.concordance', self.term, _CONTEXT, **where_in_script(state))}"
+        ]
+        lines += [f"uses = lp.sort_concordance(uses, {order!r})"] * (order != "text")
+        return [*lines, "print(uses)"]

@@ -1,0 +1,130 @@
+"""The menu that a right-click on a term opens, in any view.
+
+One call gives it to a widget::
+
+    TermMenu(controller, table)                       # the selected rows of a table of terms
+    TermMenu(controller, reader.view)                 # the word or the selection in a text
+    TermMenu(controller, chip, lambda place: [term])  # anything else: the terms at a place
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QAbstractScrollArea, QMenu, QPlainTextEdit, QWidget
+
+import lsa_port as lp
+from lsa_port_gui.controller import Controller
+from lsa_port_gui.model.listing import tokenizer_of
+from lsa_port_gui.model.word_edits import can_edit_words, named
+from lsa_port_gui.pages.words.editor import Offer, WordEditor
+from lsa_port_gui.widgets.marks import in_utf16
+from lsa_port_gui.widgets.word_table import selected_rows
+
+_LONGEST_PHRASE = 80
+_NEARBY = 200
+
+
+class TermMenu(QObject):
+    """``terms_at`` takes a place in the widget, or in its viewport if it scrolls.
+
+    Where it gives no terms, the widget's own menu opens. ``shows_keys`` is for a widget in which
+    the edits have their keys.
+    """
+
+    def __init__(
+        self,
+        controller: Controller,
+        widget: QWidget,
+        terms_at: Callable[[QPoint], Sequence[str]] | None = None,
+        shows_keys: bool = False,
+    ) -> None:
+        super().__init__(widget)
+        self._controller, self._shows_keys = controller, shows_keys
+        self._editor = WordEditor(controller, widget)
+        self._area = widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
+        if terms_at is None and isinstance(widget, QPlainTextEdit):
+            terms_at = partial(self._words_in_text, widget)
+        self._terms_at = terms_at or partial(_selected_terms, widget)
+        # A click comes to the viewport, and the menu key to the widget.
+        for each in {widget, self._area}:
+            each.installEventFilter(self)
+
+    def eventFilter(self, watched: Any, event: QEvent) -> bool:
+        if not isinstance(event, QContextMenuEvent) or self._controller.state.space is None:
+            return False
+        place = self._area.mapFromGlobal(event.globalPos())
+        if not (terms := self._terms_at(place)):
+            return False
+        show_offers(self._area, event.globalPos(), self._offers(terms), self._shows_keys)
+        return True
+
+    def _offers(self, terms: Sequence[str]) -> list[list[Offer]]:
+        controller, editor, state = self._controller, self._editor, self._controller.state
+        edits = []
+        if can_edit_words(state):
+            edits = [
+                *editor.offers(terms),
+                editor.offer_to_take_back(editor.study.word_edits(terms)),
+            ]
+        assert state.space is not None
+        looks = [
+            Offer(
+                "Show",
+                f"Show {named(terms[:1])} in context",
+                partial(self._show_in_context, terms[0]),
+                state.corpus is not None,
+            ),
+            Offer(
+                "Search",
+                f"Search for {named(terms)}",
+                partial(controller.search, " ".join(terms)),
+                not state.space.recipe.unknown,
+            ),
+            Offer(
+                "Copy", "Copy", lambda: QGuiApplication.clipboard().setText("\n".join(terms)), True
+            ),
+        ]
+        return [edits, looks]
+
+    def _show_in_context(self, term: str) -> None:
+        self._controller.choose("words", term=term)
+        self._controller.page_wanted.emit("words")
+
+    def _words_in_text(self, view: QPlainTextEdit, place: QPoint) -> list[str]:
+        if selected := view.textCursor().selectedText().strip():
+            return [lp.one_line(selected)] * (len(selected) <= _LONGEST_PHRASE)
+        cursor = view.cursorForPosition(place)
+        text, at = cursor.block().text(), cursor.positionInBlock()
+        tokenizer = tokenizer_of(self._controller.state) or lp.Tokenizer()
+        spans = list(tokenizer.spans(text[: at + _NEARBY]))
+        for (start, end), (first, last) in zip(spans, in_utf16(text, spans), strict=True):
+            if first <= at < last:
+                return [text[start:end]]
+        return []
+
+
+def show_offers(
+    parent: QWidget, place: QPoint, groups: Sequence[Sequence[Offer]], shows_keys: bool
+) -> None:
+    """Open a menu of those that are possible, with a line between the groups."""
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    for group in groups:
+        menu.addSeparator()
+        for offer in (offer for offer in group if offer.is_possible):
+            action = menu.addAction(offer.text.replace("&", "&&"))
+            action.triggered.connect(lambda _=False, run=offer.run: run())
+            if shows_keys:
+                action.setShortcut(QKeySequence(offer.key))
+                action.setShortcutVisibleInContextMenu(True)
+    menu.popup(place)
+
+
+def _selected_terms(view: Any, place: QPoint) -> list[str]:
+    """A right-click has by now selected its row, unless that was one of several already."""
+    table = view.table()
+    terms = table.get("term", table.index)
+    return [str(term) for term in terms.take(selected_rows(view))]
