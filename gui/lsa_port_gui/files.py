@@ -21,7 +21,6 @@ from lsa_port_gui.model.preview import NOTHING_TO_ASK, Preview, preview
 from lsa_port_gui.model.state import State
 from lsa_port_gui.widgets.card import Card
 from lsa_port_gui.widgets.editor import Editor
-from lsa_port_gui.widgets.lists import WordList
 from lsa_port_gui.widgets.table import copy_table
 
 _READABLE = " ".join(
@@ -84,13 +83,6 @@ class Files(QObject):
 
         dialog.accepted.connect(take)
         dialog.open()
-
-    def choose_words(self, then: Callable[[list[str]], None]) -> None:
-        if path := QFileDialog.getOpenFileName(self._window, "Stop words", self._folder())[0]:
-            job = Job(
-                "side", lambda _: lp.read_words(path), then, self._controller.report, "Reading"
-            )
-            self._controller.jobs.start(job)
 
     def use_settings(self) -> None:
         title, filters = "Use words and settings", "Settings (*.json)"
@@ -174,8 +166,6 @@ class Files(QObject):
     def _take_what_is_typed(self) -> None:
         for editor in self._window.findChildren(Editor):
             editor.commit()
-        for words in self._window.findChildren(WordList):
-            words.commit()
 
     def _snapshot(self) -> exports.Snapshot:
         return exports.Snapshot(self._controller.state, self._controller.known_results())

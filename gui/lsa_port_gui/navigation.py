@@ -14,14 +14,14 @@ from lsa_port_gui.pages.views.explain import ExplainPage
 from lsa_port_gui.pages.views.map import MapPage
 from lsa_port_gui.pages.views.matrix import MatrixPage
 from lsa_port_gui.pages.views.search import SearchPage
-from lsa_port_gui.pages.views.terms import TermsPage
+from lsa_port_gui.pages.views.words import WordsPage
 from lsa_port_gui.widgets.basics import button, row
 
 GROUPS: dict[str, list[type[Page]]] = {
-    "Data": [MatrixPage],
+    "Data": [WordsPage, MatrixPage],
     "Explore": [MapPage, SearchPage, ComparePage],
     "Model": [KPage, DimensionsPage],
-    "Learn": [TermsPage, ClassifyPage, ClusterPage, ExplainPage],
+    "Learn": [ClassifyPage, ClusterPage, ExplainPage],
 }
 PAGES = [page for pages in GROUPS.values() for page in pages]
 

@@ -116,9 +116,6 @@ class Window(QMainWindow):
         welcome.example_wanted.connect(files.open_example)
         welcome.path_wanted.connect(files.open_path)
         files.recent_changed.connect(lambda: welcome.show_recent(files.recent))
-        self.prepare.word_file_wanted.connect(
-            lambda: files.choose_words(self.prepare.add_stopwords)
-        )
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         welcome.show_recent(files.recent)
 

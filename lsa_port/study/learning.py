@@ -11,6 +11,7 @@ from lsa_port.learn.labelling import class_index
 from lsa_port.progress import Progress, silent
 from lsa_port.study.experiments import DEFAULT_METHOD, labelled_corpus, run_experiment
 from lsa_port.study.stages import Stages
+from lsa_port.study.vocabulary import positions_where
 
 
 class Learning:
@@ -142,13 +143,15 @@ class Learning:
             raise UnknownNameError(f"There is no class {name!r}. The classes are {known_ones}.")
         return found[0]
 
-    def class_terms(self, label: Any) -> pd.DataFrame:
+    def class_terms(self, label: Any, *, where: Any = None) -> pd.DataFrame:
         """How strongly each term goes with a class.
 
         Parameters
         ----------
         label
             The class, as for `find_class`.
+        where
+            Compare these documents only, given as for `subset`.
 
         Returns
         -------
@@ -156,15 +159,17 @@ class Learning:
             The `term_table` of the counts.
         """
         label = self.find_class(label)
-        return term_table(*self._counts_and_labels(), label)
+        return term_table(*self._counts_and_labels(where), label)
 
-    def explain_class(self, label: Any, **options: Any) -> Explanation:
+    def explain_class(self, label: Any, *, where: Any = None, **options: Any) -> Explanation:
         """Grow a short query that finds the documents of a class.
 
         Parameters
         ----------
         label
             The class, as for `find_class`.
+        where
+            Compare these documents only, given as for `subset`.
         **options
             Those of `lsa_port.explain_class`.
 
@@ -175,8 +180,13 @@ class Learning:
         """
         label = self.find_class(label)
         return explain_class(
-            self._stages.space(silent), *self._counts_and_labels(), label, **options
+            self._stages.space(silent), *self._counts_and_labels(where), label, **options
         )
 
-    def _counts_and_labels(self) -> tuple[Any, Any]:
-        return self._stages.counts(silent), labelled_corpus(self._stages, silent).labels
+    def _counts_and_labels(self, where: Any = None) -> tuple[Any, Any]:
+        """A document that is not among ``where`` has no label, and so takes no part."""
+        labels = labelled_corpus(self._stages, silent).labels or ()
+        if (positions := positions_where(self._stages, where, silent)) is not None:
+            inside = set(positions.tolist())
+            labels = tuple(label if at in inside else None for at, label in enumerate(labels))
+        return self._stages.counts(silent), labels

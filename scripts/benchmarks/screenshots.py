@@ -46,6 +46,7 @@ def main() -> None:
         take("classify")
         window.set_theme("dark")
         explain = view("explain")
+        explain.query_tab.click()
         explain.label.setCurrentText("staff")
         explain.grow.click()
         while explain.grow.isChecked():

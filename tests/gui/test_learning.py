@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 import lsa_port as lp
 
 
-@pytest.mark.parametrize("view", ["terms", "classify", "explain"])
+@pytest.mark.parametrize("view", ["classify", "explain"])
 def test_a_view_that_needs_labels_says_how_to_add_them(user, italian_csv, view):
     user.open(italian_csv, text="commento", label="None")
     page = user.go(view)
@@ -17,8 +17,8 @@ def test_a_view_that_needs_labels_says_how_to_add_them(user, italian_csv, view):
 def test_terms_shows_the_scores_the_table_behind_one_and_keeps_the_best(user, reviews):
     corpus, counts, _ = reviews
     user.example("reviews")
-    page = user.go("terms")
-    user.pick(page.label, "room")
+    user.pick(user.go("explain").label, "room")
+    page = user.page.terms
     user.pick(page.by, "MI")
     expected = lp.mutual_information(counts, corpus.labels)["room"].nlargest(10)
     assert_allclose(page.table.table()["MI"][:10], expected)
@@ -167,6 +167,7 @@ def test_explain_grows_swaps_and_undoes(user, reviews):
     user.example("reviews")
     page = user.go("explain")
     user.pick(page.label, "price")
+    user.click(page.query_tab)
     user.click(page.accept)
     assert user.state.choices.explain.terms == expected.terms[:1]
     user.click(page.grow)

@@ -135,7 +135,8 @@ def test_save_asks_before_replacing_what_another_program_wrote(user, answer):
 
 def test_words_and_settings_go_from_one_file_to_the_next(user):
     user.example("reviews")
-    user.type(user.window.prepare.merge, "noisy = loud, rowdy; cheap = bargain")
+    user.controller.change(merge={"noisy": ["loud", "rowdy"], "cheap": ["bargain"]})
+    user.settle()
     user.menu("Words and settings", user.folder / "mine.json")
     user.menu("Landauer's titles")
     user.answer("Discard")

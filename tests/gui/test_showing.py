@@ -19,6 +19,7 @@ def test_larger_text_clips_neither_the_side_panel_nor_a_table(user):
 def test_a_card_without_a_result_drops_the_heading_of_the_last(user, hold):
     user.example("reviews")
     card = user.go("explain").documents_card
+    user.click(user.page.query_tab)
     user.click(user.page.accept)
     assert "in the class" in card.title.text()
     gate = hold("explain_class")
@@ -64,7 +65,7 @@ def test_a_table_without_classes_is_not_sent_to_a_missing_control(user):
     (user.folder / "texts.csv").write_text("text\nships cross oceans\n")
     user.open(user.folder / "texts.csv")
     assert user.window.prepare.summary.text() == "1 document, 3 terms"
-    assert "Open a spreadsheet" in user.go("terms").notice.text.text()
+    assert "Open a spreadsheet" in user.go("explain").notice.text.text()
 
 
 def test_the_preset_selection_leaves_terms_out_of_a_small_vocabulary(user, italian_csv):

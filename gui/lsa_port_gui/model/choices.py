@@ -60,6 +60,15 @@ class MatrixChoice:
 
 
 @dataclass(frozen=True)
+class WordsChoice:
+    """``term`` is what the concordance shows."""
+
+    listed: str = "Terms"
+    term: str = ""
+    order: Annotated[str, ("text", "left", "right", "match")] = "text"
+
+
+@dataclass(frozen=True)
 class TermsChoice:
     """Here and below, a class is noted as its text."""
 
@@ -136,6 +145,7 @@ class Choices:
     dimensions: DimensionsChoice = DimensionsChoice()
     compare: CompareChoice = CompareChoice()
     matrix: MatrixChoice = MatrixChoice()
+    words: WordsChoice = WordsChoice()
     terms: TermsChoice = TermsChoice()
     classify: ClassifyChoice = ClassifyChoice()
     cluster: ClusterChoice = ClusterChoice()

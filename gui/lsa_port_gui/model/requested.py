@@ -9,6 +9,7 @@ from lsa_port_gui.model.comparing import comparisons
 from lsa_port_gui.model.explaining import Explain, TermTable
 from lsa_port_gui.model.poles import Poles
 from lsa_port_gui.model.state import State
+from lsa_port_gui.model.words import Concordance
 
 
 def requested(state: State, computed: Container[Analysis]) -> list[Analysis]:
@@ -22,6 +23,8 @@ def requested(state: State, computed: Container[Analysis]) -> list[Analysis]:
             term = choices.associate.term if choices.associate.term in terms else terms[0]
             found.append(Associate(term, choices.associate))
         found += comparisons(choices.compare).values()
+    if state.corpus is not None and choices.words.term.strip():
+        found.append(Concordance(choices.words.term))
     if choices.dimensions.rotated:
         found.append(Poles(rotated=True))
     if choices.cluster.count is not None:

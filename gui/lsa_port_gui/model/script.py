@@ -14,6 +14,7 @@ def script(state: State, analyses: Iterable[Analysis]) -> str:
         ['"""Made by the lsa_port app. It gives the numbers that the app showed."""'],
         ["import lsa_port as lp"],
         [*_making(state), "space = study.space", "print(space, space.sk)"],
+        [] if state.rows is None else [f"rows = {list(state.rows.names)!r}"],
         _searching(state),
         *(analysis.code(state) for analysis in analyses),
     ]
@@ -49,6 +50,7 @@ def _making(state: State) -> list[str]:
 def _searching(state: State) -> list[str]:
     study, search, by = state.study, state.choices.search, ranking_of(state)
     space, options = study.space, f", by={by!r}" * (by != study.rankings[0])
+    options += ", where=rows" * (state.rows is not None)
     if search.like in space.docs:
         return [f"hits = study.similar_documents({search.like!r}{options})", "print(hits)"]
     if not search.text.strip() or space.recipe.unknown:

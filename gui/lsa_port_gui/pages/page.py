@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 from lsa_port_gui.controller import Controller
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.state import State, label_columns
+from lsa_port_gui.pages.words.menu import TermMenu
 from lsa_port_gui.widgets.card import Card, Notice
 from lsa_port_gui.widgets.documents import DocumentList
 from lsa_port_gui.widgets.reader import Reader
@@ -124,6 +125,7 @@ class Page(QWidget):
     def reader(self, *lists: DocumentList) -> Reader:
         """A pane for reading the documents picked in these lists."""
         reader = Reader()
+        TermMenu(self.controller, reader.view)
         for documents in lists:
             reader.follow(documents)
         reader.more_wanted.connect(lambda name: self.controller.search(like=name))
