@@ -15,6 +15,10 @@ Check: TypeAlias = Callable[[Any], Any]
 """Gives the value in its one form, or raises `ValueError` with what was expected."""
 
 _LARGEST = 10**9
+_KINDS = (
+    *("category", "multiple", "rating", "number", "date", "text", "id"),
+    *("day_first", "month_first", "year_first"),
+)
 
 
 def checked(name: str, value: Any, check: Check, *also: object) -> Any:
@@ -87,3 +91,21 @@ def word_groups(value: Any) -> Mapping[str, tuple[str, ...]]:
     if not isinstance(groups, Mapping) or not all(isinstance(word, str) for word in groups):
         raise ValueError('a dict such as {"noisy": ["loud"]}')
     return MappingProxyType({word.strip(): words(others) for word, others in groups.items()})
+
+
+def column_kinds(value: Any) -> Mapping[str, str | tuple[str, ...]]:
+    kinds = {} if value is None else value
+    if not isinstance(kinds, Mapping):
+        raise ValueError('a dict such as {"stars": "rating"}')
+    return MappingProxyType({str(column): _kind(kind) for column, kind in kinds.items()})
+
+
+def _kind(value: Any) -> str | tuple[str, ...]:
+    if isinstance(value, list | tuple) and len(set(map(str, value))) == len(value) > 1:
+        return tuple(map(str, value))
+    if not isinstance(value, str) or value not in _KINDS:
+        raise ValueError(
+            f"a dict that gives a column one of {listed(_KINDS, len(_KINDS))}, or the different "
+            "answers of a rating in order"
+        )
+    return value

@@ -37,6 +37,8 @@ WORDS = (
     *("min_word_length", "max_word_length", *SWITCHES),
 )
 """The settings that decide how a text becomes terms."""
+COLUMNS = ("text", "label", "column_kinds")
+"""The settings that name the columns of one table."""
 WEIGHTS = ("local", "global_weight", "unit_length")
 UNWEIGHTED = {"local": "tf", "global_weight": None, "unit_length": False}
 LOG_ENTROPY = {"local": "logtf", "global_weight": "1-entropy", "unit_length": True}
@@ -45,6 +47,7 @@ LOG_ENTROPY = {"local": "logtf", "global_weight": "1-entropy", "unit_length": Tr
 _CHECKS: dict[str, tuple[Any, ...]] = {
     "text": (checks.headings, None),
     "label": (checks.heading, None, False),
+    "column_kinds": (checks.column_kinds,),
     "word_rules": (checks.one_of(("readable", "r")),),
     "stopwords": (checks.words, True, False),
     **dict.fromkeys(("drop", "keep", "phrases"), (checks.words,)),
@@ -75,6 +78,10 @@ class Settings:
         The column of the texts, or several to join. ``None`` finds it.
     label
         The column of the labels. ``None`` keeps those that the source has, and ``False`` is none.
+    column_kinds
+        For some columns, what they hold, in place of what `Study.columns` finds: "category",
+        "multiple" (answers parted by ";", "|" or ","), "rating", "number", "date", "text" or "id";
+        "day_first", "month_first" or "year_first" for dates; or a rating's answers, lowest first.
     word_rules
         "readable", or "r" to split words as `textmatrix` does and show bare stems. R's rules know
         nothing of links, handles, hashtags, emoji or ``merge``.
@@ -129,6 +136,7 @@ class Settings:
 
     text: str | Iterable[str] | None = None
     label: str | Literal[False] | None = None
+    column_kinds: Mapping[str, str | Collection[str]] = dataclasses.field(default_factory=dict)
     word_rules: str = "readable"
     language: str | None = AUTO
     stopwords: bool | Collection[str] = True
@@ -223,12 +231,10 @@ class Settings:
         ----------
         path
             The JSON file to write. It can be edited by hand, and a setting may be left out.
-            It has no ``text`` or ``label``, since another file may have other columns.
+            It has no ``text``, ``label`` or ``column_kinds``: another file may have other columns.
         """
         with atomic_path(path) as temporary:
-            values = {
-                key: value for key, value in self.to_dict().items() if key not in ("text", "label")
-            }
+            values = {key: value for key, value in self.to_dict().items() if key not in COLUMNS}
             text = json.dumps(values, indent=1, ensure_ascii=False)
             temporary.write_text(f"{text}\n", encoding="utf-8", errors="backslashreplace")
 

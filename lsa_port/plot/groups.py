@@ -1,0 +1,241 @@
+"""Themes by group: their shares, and the mean of a number in each."""
+
+from textwrap import wrap
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, to_rgba
+
+from lsa_port.errors import LsaError
+from lsa_port.plot.style import as_typed, axes_or_new, colours, figure_name, frame
+
+SIGNS = {1: "▲", 0: "", -1: "▼"}
+_MOST_ROWS = 100
+_NAME_LENGTH = 38
+
+
+def group_shares(
+    shares: pd.DataFrame,
+    marks: pd.DataFrame | None = None,
+    ax: Axes | None = None,
+    *,
+    sizes: pd.Series | None = None,
+    ordered: bool = False,
+) -> pd.DataFrame:
+    """Draw a bar for each theme in each group, and mark what differs beyond chance.
+
+    Parameters
+    ----------
+    shares, marks
+        Themes × groups, as in `Groups`.
+    ax
+        Where to draw. By default, in a new pyplot figure.
+    sizes
+        The documents in each group, to show under its name.
+    ordered
+        Whether the groups run from low to high, as ratings do. They then have colours in order.
+
+    Returns
+    -------
+    pandas.DataFrame
+        ``shares``. Its cell ``[i, j]`` is around x = j, y = i: see `cell_at`.
+
+    Examples
+    --------
+    >>> groups = lp.Study(lp.example("reviews")).by("stars", of="topic")
+    >>> lp.plot.group_shares(groups.shares, groups.marks, ordered=True).shape
+    (5, 5)
+    """
+    require_rows(shares)
+    values, signs = np.nan_to_num(shares.to_numpy(float)), matching(marks, shares)
+    ax = axes_or_new(ax)
+    tones, (height, width) = colours(ax), values.shape
+    hues: Any = np.array([to_rgba(c) for c in (tones.muted, tones.term, tones.document)])[signs]
+    if ordered:
+        scale = LinearSegmentedColormap.from_list("", [tones.document, tones.muted, tones.term])
+        hues = np.tile(scale(np.linspace(0, 1, width)), (height, 1, 1))
+    hues[..., 3] = np.where(signs == 0, 0.22, 0.55)
+    rows, columns = np.indices(values.shape).reshape(2, -1)
+    lengths = 0.94 * values.ravel() / (values.max() or 1)
+    ax.barh(rows, lengths, 0.78, columns - 0.5, color=hues.reshape(-1, 4), linewidth=0)
+    ax.vlines(np.arange(width) - 0.5, -0.5, height - 0.5, color=tones.grid, linewidth=0.8)
+
+    name_rows(ax, shares.index)
+    room = (0.75 * ax.figure.bbox.width * 72 / ax.figure.dpi - 40) / width
+    font_size = min(row_font_size(ax, height), room / 4.2)
+    for row, column in zip(rows, columns, strict=True) if font_size >= 4.5 else ():
+        sign = signs[row, column]
+        ax.text(
+            column - 0.46,
+            row,
+            f"{percent(values[row, column])} {SIGNS[sign]}",
+            color=tones.ink if sign else tones.muted,
+            fontweight="bold" if sign else "normal",
+            fontsize=font_size,
+            va="center_baseline",
+            in_layout=False,
+        )
+    _name_groups(ax, shares.columns, sizes, room)
+    key = "   ▲ more, ▼ less than elsewhere, beyond chance" * (marks is not None)
+    ax.set_xlabel(f"Share of each group{key}", color=tones.muted, fontsize="small")
+    ax.set_xlim(-0.5, width - 0.5)
+    return shares
+
+
+def _name_groups(ax: Axes, groups: pd.Index, sizes: pd.Series | None, room: float) -> None:
+    """Above the columns: on two lines if a name fits its ``room`` in points so, or else slanted."""
+    letters, names = int(room / 5.2), [figure_name(name, 24) for name in groups]
+    lines = [wrap(name, max(letters, 1), break_long_words=False) or [""] for name in names]
+    fits = all(len(each) <= 2 and max(map(len, each)) <= letters for each in lines)
+    names = ["\n".join(each) for each in lines] if fits else names
+    if sizes is not None:
+        form = "{}\nn = {:,}" if fits and letters >= 9 else "{}\n{:,}" if fits else "{} ({:,})"
+        names = list(map(form.format, names, sizes.reindex(groups, fill_value=0)))
+    slant: dict[str, Any] = {} if fits else {"rotation": 40, "rotation_mode": "anchor"}
+    ax.xaxis.tick_top()
+    places = np.arange(len(groups)) - (0.46 if fits else 0.3)
+    ax.set_xticks(places, names, ha="left", fontsize="small", **as_typed(), **slant)
+    ax.tick_params(axis="x", length=0, labelcolor=colours(ax).ink)
+
+
+def group_means(means: pd.DataFrame, ax: Axes | None = None, *, name: str = "") -> pd.DataFrame:
+    """Draw the mean in each theme with its interval, the highest first.
+
+    Parameters
+    ----------
+    means
+        As `Groups.means`.
+    ax
+        Where to draw. By default, in a new pyplot figure.
+    name
+        What these are the means of.
+
+    Returns
+    -------
+    pandas.DataFrame
+        ``means`` in the order shown. Its row ``i`` is around y = i: see `row_at`.
+
+    Examples
+    --------
+    >>> groups = lp.Study(lp.example("reviews")).by("stars", of="topic")
+    >>> lp.plot.group_means(groups.means, name="stars")["mean"].is_monotonic_decreasing
+    True
+    """
+    require_rows(means)
+    means = means.sort_values("mean", ascending=False, kind="stable")
+    ax = axes_or_new(ax)
+    tones, rows = colours(ax), np.arange(len(means))
+    hues = [(tones.muted, tones.term, tones.document)[mark] for mark in means["mark"]]
+    key = "▲ higher, ▼ lower than elsewhere, beyond chance"
+    frame(ax, f"Mean {figure_name(name)}".strip() + f", with 95% interval\n{key}", "")
+    ax.xaxis.label.set(color=tones.muted, fontsize="small")
+    name_rows(ax, means.index)
+    ax.spines["bottom"].set_visible(True)
+    ax.grid(axis="y", color=tones.grid, linewidth=0.6)
+    overall = (means["mean"] * means["documents"]).sum() / max(means["documents"].sum(), 1)
+    ax.axvline(overall, color=tones.muted, linewidth=0.8, linestyle="--")
+    ax.hlines(rows, means["low"], means["high"], colors=hues, linewidth=2)
+    ax.scatter(means["mean"], rows, s=28, c=hues, zorder=3)
+    digits = int(np.clip(3 - np.log10(np.ptp(means["mean"].dropna()) or 1), 0, 4))
+    notes = [
+        f"{mean:,.{digits}f} {SIGNS[mark]}" if np.isfinite(mean) else ""
+        for mean, mark in zip(means["mean"], means["mark"], strict=True)
+    ]
+    note_rows(ax, notes, hues)
+    return means
+
+
+def row_at(shown: pd.DataFrame, y: float | None) -> Any:
+    """The theme at a height in a figure of groups or trends, as for a click.
+
+    Parameters
+    ----------
+    shown
+        What `group_shares`, `group_means` or `trend_lines` returned.
+    y
+        In data coordinates, as an event's ``ydata``.
+
+    Returns
+    -------
+    object
+        The name of the row, or ``None`` if there is none there.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> lp.plot.row_at(pd.DataFrame({"mean": [4, 2]}, ["food", "staff"]), 0.8)
+    'staff'
+    """
+    return _name_at(shown.index, y)
+
+
+def cell_at(shown: pd.DataFrame, x: float | None, y: float | None) -> tuple[Any, Any] | None:
+    """The theme and the group or period at a point of a figure, as for a click.
+
+    Parameters
+    ----------
+    shown
+        What `group_shares` or `trend_lines` returned.
+    x, y
+        In data coordinates, as an event's ``xdata`` and ``ydata``.
+
+    Returns
+    -------
+    tuple or None
+        The group or period and then the theme, as `Groups.documents` and `Trends.documents` take
+        them. Beside the rows, where the names stand, one of them is ``None``.
+
+    Examples
+    --------
+    >>> groups = lp.Study(lp.example("reviews")).by("stars", of="topic")
+    >>> lp.plot.cell_at(lp.plot.group_shares(groups.shares), 1.2, -0.1)
+    ('2', 'food')
+    """
+    found = _name_at(shown.columns, x), _name_at(shown.index, y)
+    return None if found[0] is None and found[1] is None else found
+
+
+def _name_at(names: pd.Index, place: float | None) -> Any:
+    is_inside = place is not None and -0.5 <= place < len(names) - 0.5
+    return names[int(place + 0.5)] if is_inside and place is not None else None
+
+
+def require_rows(table: Any) -> None:
+    if not isinstance(table, pd.DataFrame) or table.empty:
+        raise LsaError("There are no themes or terms to draw. Give some with of= or terms=.")
+    if len(table) > _MOST_ROWS:
+        raise LsaError(f"A figure has at most {_MOST_ROWS} rows, not {len(table):,}. Draw a part.")
+
+
+def matching(marks: pd.DataFrame | None, shares: pd.DataFrame) -> np.ndarray:
+    """The marks of those rows and columns that are drawn."""
+    if marks is None:
+        return np.zeros(shares.shape, int)
+    return marks.reindex_like(shares).fillna(0).to_numpy(int)
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}" if 0 < share < 0.0095 else f"{share:.0%}"
+
+
+def row_font_size(ax: Axes, rows: int) -> float:
+    return float(np.clip(0.8 * ax.bbox.height * 72 / ax.figure.dpi / rows, 4, 9))
+
+
+def name_rows(ax: Axes, names: pd.Index) -> None:
+    """Put row ``i`` at y = i, from the top down."""
+    shown = [figure_name(name, _NAME_LENGTH) for name in names]
+    ax.set_yticks(range(len(names)), shown, fontsize=row_font_size(ax, len(names)), **as_typed())
+    ax.tick_params(axis="y", length=0, labelcolor=colours(ax).ink)
+    ax.set_ylim(len(names) - 0.5, -0.5)
+    ax.spines[:].set_visible(False)
+
+
+def note_rows(ax: Axes, notes: list[str], hues: list[str]) -> None:
+    """A few words to the right of each row."""
+    place: dict[str, Any] = {"xycoords": ax.get_yaxis_transform(), "textcoords": "offset points"}
+    size = row_font_size(ax, len(notes))
+    for row, (note, hue) in enumerate(zip(notes, hues, strict=True)):
+        ax.annotate(note, (1, row), (5, 0), color=hue, fontsize=size, va="center", **place)
