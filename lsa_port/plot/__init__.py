@@ -7,25 +7,31 @@ from lsa_port.plot.clusters import dendrogram, wcss_curve
 from lsa_port.plot.comparisons import coherence_trace, similarity_map
 from lsa_port.plot.confusion import confusion_matrix
 from lsa_port.plot.explanations import explanation_map, explanation_steps
+from lsa_port.plot.groups import cell_at, group_means, group_shares, row_at
 from lsa_port.plot.heat import MAX_HEAT_MAP_SIZE, heat_map
 from lsa_port.plot.maps import DocumentMap, Map, category_colors, document_map, space_map
 from lsa_port.plot.scores import score_curve, term_scores
 from lsa_port.plot.spectra import move_k, share_kept, spectrum
 from lsa_port.plot.style import shorten
+from lsa_port.plot.trends import trend_lines
 
 __all__ = [
     "MAX_HEAT_MAP_SIZE",
     "DocumentMap",
     "Map",
     "category_colors",
+    "cell_at",
     "coherence_trace",
     "confusion_matrix",
     "dendrogram",
     "document_map",
     "explanation_map",
     "explanation_steps",
+    "group_means",
+    "group_shares",
     "heat_map",
     "move_k",
+    "row_at",
     "score_curve",
     "share_kept",
     "shorten",
@@ -33,5 +39,6 @@ __all__ = [
     "space_map",
     "spectrum",
     "term_scores",
+    "trend_lines",
     "wcss_curve",
 ]

@@ -4,8 +4,11 @@ The command, the app and exported scripts all hold a `Study`, and its `Settings`
 """
 
 from lsa_port.study.documents.filters import Filter
+from lsa_port.study.groups.columns import AmbiguousDatesError
+from lsa_port.study.groups.comparison import Groups
+from lsa_port.study.groups.trends import Trends
 from lsa_port.study.settings import Settings
 from lsa_port.study.study import Study
 from lsa_port.study.themes.themes import Themes
 
-__all__ = ["Filter", "Settings", "Study", "Themes"]
+__all__ = ["AmbiguousDatesError", "Filter", "Groups", "Settings", "Study", "Themes", "Trends"]

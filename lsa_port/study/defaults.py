@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from lsa_port.errors import LsaError, Setting
-from lsa_port.study.settings import AUTO, LOG_ENTROPY, NAMES, UNWEIGHTED, WORDS, Settings
+from lsa_port.study.groups.tables import with_true_headings
+from lsa_port.study.settings import AUTO, COLUMNS, LOG_ENTROPY, NAMES, UNWEIGHTED, WORDS, Settings
 from lsa_port.study.sources import Source, columns_of, heading_of
 from lsa_port.text import Corpus, detect_language
 from lsa_port.text.tokens import Tokens
@@ -39,6 +40,7 @@ def _columns(settings: Settings, corpus: Corpus) -> dict[str, Any]:
     found = columns_of(corpus)
     if settings.label is not None:
         found["label"] = settings.label is not False and heading_of(corpus, settings.label)
+    found["column_kinds"] = with_true_headings(settings.column_kinds, corpus)
     return found
 
 
@@ -51,7 +53,7 @@ def refuse_inapplicable(names: Iterable[str], source: Source) -> None:
     for name in names if source.corpus is None else ():
         if source.matrix is None and name != "k":
             raise LsaError(Setting(name), f" cannot apply to {NO_DATA}.")
-        if name in ("text", "label", "best_terms", *WORDS):
+        if name in (*COLUMNS, "best_terms", *WORDS):
             raise LsaError(
                 Setting(name), " cannot apply to a matrix, which has no texts or labels."
             )

@@ -42,7 +42,7 @@ def save_stages(
         write_content(path, {"space": word_space(stages, progress)}, progress)
         return
     if contents == "space":
-        settings = stages.settings.replace(text=None, label=None, k=space.k)
+        settings = stages.settings.replace(text=None, label=None, column_kinds={}, k=space.k)
         record = StudyRecord(space.k, settings.to_dict(), doc_freq=doc_freq)
         write_content(path, {"space": space, "study": record}, progress)
         return

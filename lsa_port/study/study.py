@@ -15,6 +15,7 @@ from lsa_port.space import LSASpace
 from lsa_port.study import checks, exports, opening, saving
 from lsa_port.study.documents.methods import Documents
 from lsa_port.study.documents.picking import pick_rows
+from lsa_port.study.groups.grouping import Grouping
 from lsa_port.study.learning import Learning
 from lsa_port.study.overview import Overview
 from lsa_port.study.predicting import Predicting
@@ -29,7 +30,7 @@ from lsa_port.text.files import PathLike, existing_path
 _STAGES = ("counts", "weighted", "space")
 
 
-class Study(Documents, Searching, Learning, Predicting, Words, Overview):
+class Study(Documents, Searching, Learning, Predicting, Words, Grouping, Overview):
     """Texts, and all that follows from them under one set of `Settings`. Immutable.
 
     The source is read at once. The later stages, `counts` → `weighted` → `space`, are computed
