@@ -6,7 +6,11 @@ import os
 import signal
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+_LINUX_PACKAGES = "libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxkbcommon-x11-0 libegl1 libgl1"
 
 
 def has_display() -> bool:
@@ -21,31 +25,66 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if not has_display():
         parser.exit(2, "lsa-port-gui: there is no display. The lsa-port command needs none.\n")
     try:
-        from PySide6.QtCore import QSettings
+        from PySide6.QtCore import QSettings, QStandardPaths
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
-        parser.exit(
-            2, f"lsa-port-gui: Qt cannot start: {error}. See docs/app.md for what it needs.\n"
-        )
+        parser.exit(2, _cannot_start(f"{error}."))
     from lsa_port_gui.jobs import message_for
     from lsa_port_gui.window import Window
 
-    application = QApplication(sys.argv[:1])
+    with _advice_if_qt_aborts():
+        application = QApplication(sys.argv[:1])
     application.setApplicationName("lsa_port")
-    window = Window(QSettings("lsa_port", "lsa_port"))
+    data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+    window = Window(QSettings("lsa_port", "lsa_port"), Path(data, "unsaved") if data else None)
     sys.excepthook = lambda _kind, error, _trace: window.controller.report(message_for(error))
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # A figure in a very narrow pane keeps its last layout, which needs no message.
     warnings.filterwarnings("ignore", "constrained_layout not applied")
     favour_the_interface()
     window.show()
-    if path:
-        window.files.open_path(path)
+    window.recovery.offer(otherwise=lambda: path and window.files.open_path(path))
     return application.exec()
+
+
+def _cannot_start(reason: str) -> str:
+    advice = "Check that the display can be reached, and that QT_QPA_PLATFORM is unset or right."
+    if sys.platform == "linux":
+        advice += f" On Debian and Ubuntu, Qt needs:\n  sudo apt install {_LINUX_PACKAGES}"
+    return f"lsa-port-gui: Qt cannot start: {reason}\n{advice}\nThe lsa-port command needs no Qt.\n"
+
+
+@contextmanager
+def _advice_if_qt_aborts() -> Iterator[None]:
+    """Without a platform plugin Qt raises nothing: it logs a message, and aborts the process."""
+    from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+
+    said: list[str] = []
+
+    def note(kind: QtMsgType, _: object, message: str) -> None:
+        if kind != QtMsgType.QtFatalMsg:
+            said.append(message.strip())
+            return
+        print(
+            _cannot_start("\n  ".join(["no platform plugin could be loaded.", *said])),
+            end="",
+            file=sys.stderr,
+            flush=True,
+        )
+        os._exit(2)
+
+    qInstallMessageHandler(note)
+    try:
+        yield
+    finally:
+        qInstallMessageHandler(None)
+    for message in said:
+        print(message, file=sys.stderr)
 
 
 def favour_the_interface() -> None:
     # Painting takes the interpreter lock hundreds of times, and waits this long for it each time.
-    sys.setswitchinterval(0.0005)
+    # Windows waits in whole milliseconds, so less would be no wait, and the threads would spin.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0005)
     # The collector holds that lock too, and need not go through all that was imported.
     gc.freeze()

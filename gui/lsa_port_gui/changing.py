@@ -147,6 +147,8 @@ class Changing(Analysing):
         self.jobs.drop(self._job)
         self._edits.clear()
         self._after_fitting.clear()
+        for outcome in list(self._outcomes.values()):
+            self.forget(outcome.analysis)
         self.state = state
         self.history = self._shown = History((Version("", state),))
 

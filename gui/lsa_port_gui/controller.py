@@ -49,7 +49,10 @@ class Controller(Changing):
         self._safe: object = None
         self._after_writing: Callable[[], object] | None = None
         self._warned: tuple[Remark, ...] = ()
+        self._filtering: Job | None = None
+        self._filtered: tuple[object, ...] = ()
         self.jobs.warned.connect(self._note)
+        self.changed.connect(self._follow_filter)
 
     @property
     def notices(self) -> tuple[Remark, ...]:
@@ -61,6 +64,11 @@ class Controller(Changing):
     def work(self) -> object:
         """What there is to lose, with any changes that are still on their way."""
         return _worth_saving(self.history.present, self.state, tuple(self._edits))
+
+    @property
+    def shown_work(self) -> object:
+        """As `work`, without those changes. It differs from one opening to the next."""
+        return self._openings, _worth_saving(self.state, self.state)
 
     @property
     def has_unsaved_work(self) -> bool:
@@ -94,7 +102,7 @@ class Controller(Changing):
         self.fit()
 
     def release(self) -> None:
-        """Fit anew the texts or counts that came with a space from elsewhere."""
+        """Fit anew the texts or counts that came with a space, or that were folded in."""
         self.change("Fit anew", Edit.call("refit"))
 
     def choose(self, view: str, **fields: Any) -> None:
@@ -108,8 +116,10 @@ class Controller(Changing):
         """Narrow the views to these documents, or with ``None`` show all. Nothing is fitted.
 
         A view that follows ``state.rows`` says so with `Page.follows_rows`, and an analysis has
-        "rows" among its ``needs``.
+        "rows" among its ``needs``. Rows that have a ``filter`` are picked anew when the study's
+        documents, labels or words change.
         """
+        self.jobs.drop(self._filtering)
         self._publish(replace(self.state, rows=rows))
 
     def show_documents(self, names: Iterable[str] | None, title: str = "") -> None:
@@ -162,6 +172,30 @@ class Controller(Changing):
     def after_writing(self, action: Callable[[], object]) -> None:
         """Do this once the file being written is safe, and not at all if writing fails."""
         self._after_writing = action
+
+    def _follow_filter(self) -> None:
+        state, rows = self.state, self.state.rows
+        was, self._filtered = self._filtered, (state.steps, state.counts)
+        if all(old is new for old, new in zip(was, self._filtered, strict=False)):
+            return
+        self.jobs.drop(self._filtering)
+        if rows is None or rows.filter is None or state.space is None:
+            return
+
+        def pick(_: lp.Progress) -> Rows:
+            with lp.collected_warnings():
+                return Rows.picked(state.study, rows.filter, rows.description)
+
+        def take(found: Rows | None) -> None:
+            if found is None or not found.names:
+                self.finished.emit(f"The filter picks no row now, and is off: {rows.description}")
+                self.narrow(None)
+            elif found.names != rows.names:
+                self.narrow(found)
+
+        self._filtering = self.jobs.start(
+            Job("side", pick, take, lambda _: take(None), "Filtering")
+        )
 
     def _note(self, warnings: list[lp.Message]) -> None:
         self._warned = tuple(dict.fromkeys([*self._warned, *remarks(warnings)]))[-_MOST_NOTICES:]

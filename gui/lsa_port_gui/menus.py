@@ -18,6 +18,7 @@ _Key = QKeySequence.StandardKey
 
 def menus_of(window: Any) -> list[Menu]:
     files, controller, step_k = window.files, window.controller, window.k_control.step
+    recovery = window.recovery
 
     def with_space(*fields: Any, needs: Callable[[Any], bool] = lambda state: True) -> Action:
         def is_enabled() -> bool:
@@ -69,6 +70,12 @@ def menus_of(window: Any) -> list[Menu]:
         Menu(
             "&Recent", lambda: [(Path(p).name, partial(files.open_path, p)) for p in files.recent]
         ),
+        Action(
+            "recover", "Reco&ver unsaved work…", recovery.offer, None, lambda: recovery.has_offer
+        ),
+        SEPARATOR,
+        with_space("add", "A&dd documents…", files.add_documents),
+        with_space("refit", "F&it anew", controller.release, needs=lambda state: state.can_refit),
         with_space("use_settings", "&Use words and settings from…", files.use_settings),
         SEPARATOR,
         with_space("save", "&Save", files.save, _Key.Save),

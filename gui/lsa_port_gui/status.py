@@ -20,6 +20,8 @@ def rows_in_use(state: State, is_followed: bool) -> str:
         return ""
     scope = "; ".join(step.scope for step in state.steps if step.scope)
     whole = f"{total:,} document{'s' * (total != 1)}"
+    if folded := len(state.study.folded):
+        whole += f" ({folded:,} folded in)"
     if state.rows is None:
         return f"Fitted to {whole}: {scope}" if scope else f"All {whole}"
     share = f"{len(state.rows.names):,} of {whole}"

@@ -1,5 +1,6 @@
 """The main window: puts the parts together, and remembers its layout."""
 
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QByteArray, QSettings, QSize
@@ -16,6 +17,7 @@ from lsa_port_gui.pages.k_control import KControl
 from lsa_port_gui.pages.page import Page
 from lsa_port_gui.pages.prepare import PreparePanel
 from lsa_port_gui.pages.welcome import Welcome
+from lsa_port_gui.recovery import Recovery
 from lsa_port_gui.status import Status
 from lsa_port_gui.undo_keys import UndoKeys
 from lsa_port_gui.widgets.basics import STRETCH, boxed, button, column, row
@@ -26,7 +28,8 @@ _TEXT_STEPS = range(-2, 9)
 
 
 class Window(QMainWindow):
-    def __init__(self, memory: QSettings) -> None:
+    def __init__(self, memory: QSettings, copies: Path | None = None) -> None:
+        """``copies`` is the folder in which unsaved work is kept against a crash."""
         super().__init__()
         self.setAcceptDrops(True)
         self.setWindowIcon(theme.icon())
@@ -35,6 +38,7 @@ class Window(QMainWindow):
         self._may_close = False
         self.controller = controller = Controller(self)
         self.files = Files(self, controller, memory)
+        self.recovery = Recovery(self, controller, self.files, copies)
         self.welcome, self.navigation = Welcome(), Navigation()
         self.prepare, self.k_control = PreparePanel(controller), KControl(controller)
         self.pages: dict[str, Any] = {}
@@ -170,6 +174,7 @@ class Window(QMainWindow):
             self.memory.setValue("geometry", self.saveGeometry())
             self.memory.setValue("panel", not self.prepare.isHidden())
             self.hide()
+            self.recovery.close()
             self.controller.jobs.shut_down()
 
     def _close_anyway(self) -> None:

@@ -27,8 +27,9 @@ class User:
         self.qtbot, self.folder, self.chosen_files = qtbot, folder, []
         self.start()
 
-    def start(self):
-        self.window = Window(QSettings(str(self.folder / "app.ini"), QSettings.Format.IniFormat))
+    def start(self, copies=None):
+        memory = QSettings(str(self.folder / "app.ini"), QSettings.Format.IniFormat)
+        self.window = Window(memory, copies)
         self.controller = self.window.controller
         self.window.resize(1280, 720)
         self.window.show()
@@ -36,6 +37,7 @@ class User:
         self.settle()
 
     def stop(self):
+        self.window.recovery.close()
         self.controller.jobs.shut_down()
         self.window.hide()
         self.pause(5)

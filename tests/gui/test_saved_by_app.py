@@ -1,11 +1,11 @@
 """Work that the first release of the app saved must open, whole, in every later one."""
 
-from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 
 import lsa_port as lp
+from lsa_port_gui.model.records import as_json
 
 SAVED = Path(__file__).with_name("saved_by_app_v1.lsa")
 
@@ -26,7 +26,7 @@ def test_the_settings_choices_and_answers_of_version_1_survive(user):
     words = {"stemming": True, "drop": ["eps"], "max_word_length": 20, "remove_xml": False}
     fit = {"best_terms": 10, "selection": "mutual_information", "k": 3}
     assert holds(user.state.settings.to_dict(), words | fit | stored["settings"]["weighting"])
-    assert holds(asdict(user.state.choices), stored["choices"])
+    assert holds(as_json(user.state.choices), stored["choices"])
 
     corpus = lp.example("landauer")
     counts = lp.textmatrix(corpus, stemming=True, stopwords=["eps"])

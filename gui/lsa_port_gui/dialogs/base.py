@@ -38,14 +38,50 @@ def ask_to_replace(
     _ask(parent, "The file has changed", question, detail, No=save_as, Yes=replace)
 
 
-def _ask(parent: QWidget, title: str, question: str, detail: str, **answers: Any) -> None:
+def ask_to_recover(
+    parent: QWidget,
+    title: str,
+    when: str,
+    recover: Callable[[], object],
+    discard: Callable[[], object],
+    put_off: Callable[[], object],
+) -> None:
+    question = f"Recover your unsaved work on {title}?"
+    detail = f"The app did not close properly. It kept a copy on {when}."
+    captions = {"Open": "Recover", "Discard": "Delete the copy", "Cancel": "Not now"}
+    answers = {"Open": recover, "Discard": discard, "Cancel": put_off}
+    _ask(parent, "Unsaved work", question, detail, captions, **answers)
+
+
+def ask_how_to_add(parent: QWidget, title: str, add: Callable[[bool], object]) -> None:
+    """``add`` is told whether to fit anew."""
+    question = f"How should the documents of {title} join the others?"
+    detail = (
+        "Fit together: new words count, and the dimensions and every result may change.\n\n"
+        "Fold in: the space and the earlier documents stay as they are, so results can be "
+        "compared. Words that the space lacks are not counted."
+    )
+    captions = {"Yes": "Fit together", "No": "Fold in"}
+    answers = {"Yes": lambda: add(True), "No": lambda: add(False)}
+    _ask(parent, "Add documents", question, detail, captions, **answers)
+
+
+def _ask(
+    parent: QWidget,
+    title: str,
+    question: str,
+    detail: str,
+    captions: dict[str, str] | None = None,
+    **answers: Any,
+) -> None:
     """``answers`` are Qt's names of buttons, with their actions. The first is the default."""
     buttons = {QMessageBox.StandardButton[name]: action for name, action in answers.items()}
     box = QMessageBox(parent, text=question, textFormat=Qt.TextFormat.PlainText)
     box.setWindowTitle(title)
     box.setInformativeText(detail)
-    for each in (*buttons, QMessageBox.StandardButton.Cancel):
-        box.addButton(each)
+    for each in dict.fromkeys([*buttons, QMessageBox.StandardButton.Cancel]):
+        added = box.addButton(each)
+        added.setText((captions or {}).get(str(each.name), added.text()))
     box.setDefaultButton(next(iter(buttons)))
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     actions = {each.value: action for each, action in buttons.items()}

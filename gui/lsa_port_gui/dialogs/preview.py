@@ -54,9 +54,18 @@ _ACROSS = 5
 
 
 class PreviewDialog(Dialog):
-    def __init__(self, parent: QWidget, jobs: Jobs, first: Preview, asks_language: bool) -> None:
-        super().__init__(parent, f"Open {title_of(first.reading.paths)}", "Open")
-        self._jobs, self._asks_language = jobs, asks_language
+    """``columns`` are those of the present study, which are proposed if the file has them too."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        jobs: Jobs,
+        first: Preview,
+        action: str = "Open",
+        columns: dict[str, Any] | None = None,
+    ) -> None:
+        super().__init__(parent, f"{action} {title_of(first.reading.paths)}", action)
+        self._jobs, self._asks_language, self._columns = jobs, action == "Open", columns or {}
         self._wanted = replace(first.reading, kind=None, options={})
         self._job: Job | None = None
         choices = {"sheet": {name: name for name in first.sheets}} | _CHOICES
@@ -149,6 +158,11 @@ class PreviewDialog(Dialog):
     def _offer_columns(self, found: Preview) -> None:
         columns = {name: str(name) for name in found.sample.columns}
         guesses = lp.guess_columns(found.sample)._asdict()
+        for role, own in self._columns.items():
+            if isinstance(own, tuple) and set(own) <= columns.keys():
+                guesses[role] = list(own)
+            elif own in columns or role == "label":
+                guesses[role] = own if own in columns else None
         guesses["text"], *more = text if isinstance(text := guesses["text"], list) else [text]
         ticked = (
             self.fields["more_text"].value() if self.fields["text"].value() in columns else more

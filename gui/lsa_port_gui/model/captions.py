@@ -1,6 +1,7 @@
 """What the app calls the library's settings and their values."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import lsa_port as lp
 
@@ -35,11 +36,39 @@ SETTINGS = {
     "global_weight": "Global",
     "stopwords": "Stop words",
 }
+_VALUES: dict[str, dict[Any, str]] = {
+    "language": LANGUAGES,
+    "ngrams": NGRAMS,
+    "local": LOCAL_WEIGHTS,
+    "global_weight": GLOBAL_WEIGHTS,
+}
 _VERBS = {"drop": "Drop", "keep": "Keep", "phrases": "Make the phrase", "merge": "Merge into"}
 
 
 def caption_of(setting: str) -> str:
     return SETTINGS.get(setting, setting.replace("_", " ").capitalize())
+
+
+def described(setting: str, value: Any, other: Any) -> str:
+    """How a value stands out from another, as in "Stop words: off" or "Drop: without “hotel”"."""
+    if setting in _VERBS:
+        more, fewer = [w for w in value if w not in other], [w for w in other if w not in value]
+        parts = [f"also {quoted(more, 3)}"] * bool(more)
+        text = ", ".join(parts + [f"without {quoted(fewer, 3)}"] * bool(fewer)) or "others"
+    elif isinstance(value, bool) and setting != "label":
+        text = "on" if value else "off"
+    elif setting == "stopwords":
+        text = f"a list of {len(value):,}"
+    else:
+        key = (
+            tuple(value)
+            if isinstance(value, list)
+            else str(value)
+            if isinstance(value, dict)
+            else value
+        )
+        text = _VALUES.get(setting, {}).get(key, str(value or "none"))
+    return f"{caption_of(setting)}: {text}"
 
 
 def name_of_change(old: lp.Settings, new: lp.Settings) -> str:

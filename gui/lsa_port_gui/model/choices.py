@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+import lsa_port as lp
 from lsa_port_gui.model.captions import MEASURES, SCORES
 from lsa_port_gui.model.records import Count, Position
 
@@ -89,7 +90,8 @@ class Run:
     """One way to classify, and to test it. ``folds=None`` is a single split.
 
     ``alpha`` is the smoothing of Naive Bayes, or ``None`` to choose it. Its default and that of
-    ``abstain`` are what saved runs that do not name them had.
+    ``abstain`` are what saved runs that do not name them had. ``settings`` are the study's when
+    the run was made, as `settings_for_runs` gives them; with ``None`` it follows the study.
     """
 
     method: Annotated[str, METHODS] = "wording"
@@ -98,6 +100,12 @@ class Run:
     folds: Count | None = 5
     alpha: Count | None = 1
     abstain: bool = False
+    settings: lp.Settings | None = None
+
+
+def settings_for_runs(settings: lp.Settings) -> lp.Settings:
+    """Without those that no run depends on. A run has a k and a selection of its own."""
+    return settings.replace(text=None, k=None, best_terms=None, selection=lp.Settings().selection)
 
 
 @dataclass(frozen=True)

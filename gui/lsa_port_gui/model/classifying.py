@@ -8,8 +8,8 @@ import pandas as pd
 
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
-from lsa_port_gui.model.captions import SCORES
-from lsa_port_gui.model.choices import METHODS, Run
+from lsa_port_gui.model.captions import SCORES, described
+from lsa_port_gui.model.choices import METHODS, Run, settings_for_runs
 from lsa_port_gui.model.code import call
 from lsa_port_gui.model.state import State
 
@@ -30,10 +30,40 @@ def run_name(run: Run) -> str:
     return ", ".join(parts + ["always labels"] * (not run.abstain))
 
 
+def differences(run: Run, state: State) -> dict[str, Any]:
+    """The run's own values of the settings in which the study now differs."""
+    if run.settings is None:
+        return {}
+    now = settings_for_runs(state.settings).to_dict()
+    return {name: own for name, own in run.settings.to_dict().items() if own != now[name]}
+
+
+def difference_note(run: Run, state: State) -> str:
+    changes = differences(run, state).items()
+    return "; ".join(described(name, own, getattr(state.settings, name)) for name, own in changes)
+
+
+def full_name(run: Run, state: State) -> str:
+    return "; ".join(filter(None, [run_name(run), difference_note(run, state)]))
+
+
 @dataclass(frozen=True)
 class _OfRun(Analysis):
-    needs = ("weighted", "labels")
     of: Run
+
+    @property
+    def needs(self) -> tuple[str, ...]:  # type: ignore[override]
+        return ("weighted", "labels") if self.of.settings is None else ("steps",)
+
+    def study(self, state: State) -> lp.Study:
+        """The present documents under the run's own settings."""
+        changes = differences(self.of, state)
+        return state.study.replace(**changes) if changes else state.study
+
+    def _call(self, state: State, method: str, /, **arguments: Any) -> str:
+        changes = differences(self.of, state)
+        study = call("study.replace", **changes) if changes else "study"
+        return study + call(f"study.{method}", **arguments).removeprefix("study")
 
     def _arguments(self, state: State, is_tested: bool = True) -> dict[str, Any]:
         """Those of `Study.evaluate`."""
@@ -62,12 +92,12 @@ class Evaluate(_OfRun):
         return self
 
     def run(self, state: State, progress: lp.Progress) -> lp.Evaluation:
-        return state.study.evaluate(**self._arguments(state), progress=progress)
+        return self.study(state).evaluate(**self._arguments(state), progress=progress)
 
     def code(self, state: State) -> list[str]:
         name = f"run{state.choices.classify.runs.index(self.of) + 1}"
         return [
-            f"{name} = {call('study.evaluate', **self._arguments(state))}",
+            f"{name} = {self._call(state, 'evaluate', **self._arguments(state))}",
             f"print({name})",
             f"print({name}.summary())",
             f"print({name}.per_class)",
@@ -78,8 +108,8 @@ class Evaluate(_OfRun):
     ) -> pd.DataFrame:
         """Its columns for the user's table, which predict the unlabelled rows too."""
         arguments = self._arguments(state)
-        table = state.study.predictions(**arguments, evaluation=result, progress=progress)
-        return table.add_suffix(f" ({run_name(self.of)})")
+        table = self.study(state).predictions(**arguments, evaluation=result, progress=progress)
+        return table.add_suffix(f" ({full_name(self.of, state)})")
 
 
 @dataclass(frozen=True)
@@ -88,11 +118,11 @@ class Curve(_OfRun):
     over: str
 
     def run(self, state: State, progress: lp.Progress) -> pd.DataFrame:
-        return state.study.curve(over=self.over, **self._arguments(state), progress=progress)
+        return self.study(state).curve(over=self.over, **self._arguments(state), progress=progress)
 
     def code(self, state: State) -> list[str]:
         return [
-            f"curve = {call('study.curve', over=self.over, **self._arguments(state))}",
+            f"curve = {self._call(state, 'curve', over=self.over, **self._arguments(state))}",
             "print(curve)",
         ]
 
@@ -102,7 +132,9 @@ class Train(_OfRun):
     title = "Training on all documents"
 
     def run(self, state: State, progress: lp.Progress) -> lp.Classifier:
-        model = state.study.classifier(**self._arguments(state, is_tested=False), progress=progress)
+        model = self.study(state).classifier(
+            **self._arguments(state, is_tested=False), progress=progress
+        )
         # Builds the look-up tables here, rather than at the first key that the user presses.
         model.encoder.read("")
         return model
@@ -110,7 +142,7 @@ class Train(_OfRun):
     def code(self, state: State) -> list[str]:
         text = state.choices.classify.text
         return [
-            f"model = {call('study.classifier', **self._arguments(state, is_tested=False))}",
+            f"model = {self._call(state, 'classifier', **self._arguments(state, is_tested=False))}",
             f"probabilities = model.predict_proba({text!r})",
             "print(probabilities)",
         ]
@@ -146,9 +178,11 @@ def shortfall_note(result: lp.Evaluation) -> str:
     return " ".join(notes)
 
 
-def comparison(results: dict[Run, lp.Evaluation | None]) -> pd.DataFrame:
+def comparison(results: dict[Run, lp.Evaluation | None], state: State) -> pd.DataFrame:
     """The runs side by side, numbered from 1. One without a result has blanks."""
     rows = [pd.Series(dtype=float) if each is None else each.summary() for each in results.values()]
     table = readable(pd.DataFrame(rows))
     table.insert(0, "run", list(map(run_name, results)))
+    if any(notes := [difference_note(run, state) for run in results]):
+        table.insert(1, "unlike now", notes)
     return table.set_axis(pd.RangeIndex(1, len(table) + 1, name="#"))

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import lsa_port as lp
@@ -24,7 +24,7 @@ class Edit:
 
     @classmethod
     def call(cls, method: str, /, *arguments: Any, scope: str = "", **options: Any) -> "Edit":
-        """``study.method(*arguments, **options)``. The ``repr`` of each must be valid Python."""
+        """``study.method(*arguments, **options)``. Each must be one that `literal` can write."""
         reports = "progress" in inspect.signature(getattr(lp.Study, method)).parameters
 
         def apply(study: lp.Study, progress: lp.Progress) -> lp.Study:
@@ -38,7 +38,7 @@ class Edit:
 class Step:
     """An edit that was made, with the settings that it found and those that it left."""
 
-    code: str
-    before: lp.Settings
-    after: lp.Settings
+    code: str = "study"
+    before: lp.Settings = field(default_factory=lp.Settings)
+    after: lp.Settings = field(default_factory=lp.Settings)
     scope: str = ""

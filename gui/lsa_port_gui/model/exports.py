@@ -66,7 +66,9 @@ def _documents(work: Snapshot, path: str, progress: lp.Progress) -> None:
             added.append(analysis.predictions(work.state, result, progress))
         else:
             added += analysis.columns(result)
-    work.state.study.export("documents", path, *added, progress=progress)
+    assert work.state.origin is not None
+    keep = work.state.origin.paths
+    work.state.study.export("documents", path, *added, keep=keep, progress=progress)
 
 
 def label_file(

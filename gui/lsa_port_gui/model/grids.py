@@ -35,6 +35,11 @@ class Grid:
     def shape(self) -> tuple[int, int]:
         return len(self.rows), len(self.columns)
 
+    def has_names_of(self, other: "Grid") -> bool:
+        return self.row_names[self.rows].equals(other.row_names[other.rows]) and self.column_names[
+            self.columns
+        ].equals(other.column_names[other.columns])
+
     def block(self, rows: slice, columns: slice) -> np.ndarray:
         return self.cells(self.rows[rows], self.columns[columns])
 

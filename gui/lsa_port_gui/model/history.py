@@ -67,7 +67,7 @@ class History:
                 room -= sum(own.values())
             elif own.keys() == {id(other.space)}:
                 versions[at] = versions[at]._replace(state=other.untruncated())
-            elif not other.is_fixed:
+            elif not (other.is_fixed or len(other.study.folded)):
                 versions[at] = versions[at]._replace(state=other.unfitted())
             elif at < self.at - 1:
                 first = max(first, at + 1)

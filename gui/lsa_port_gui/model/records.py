@@ -1,16 +1,26 @@
-"""Rebuilds frozen dataclasses from JSON, checking each value against its annotation.
+"""Frozen dataclasses as JSON, and back, checking each value against its annotation.
 
 ``Annotated[kind, allowed]`` admits only the values that are in ``allowed``.
 """
 
 from contextlib import suppress
-from dataclasses import is_dataclass
+from dataclasses import fields, is_dataclass
 from types import UnionType
 from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
+
+import lsa_port as lp
 
 _LARGEST = 10**9
 Count = Annotated[int, range(1, _LARGEST)]
 Position = Annotated[int, range(_LARGEST)]
+
+
+def as_json(value: Any) -> Any:
+    if isinstance(value, lp.Settings):
+        return value.to_dict()
+    if is_dataclass(value):
+        return {each.name: as_json(getattr(value, each.name)) for each in fields(value)}
+    return list(map(as_json, value)) if isinstance(value, tuple) else value
 
 
 def restored_fields(kind: Any, stored: Any, path: str = "") -> tuple[Any, list[str]]:
@@ -20,7 +30,7 @@ def restored_fields(kind: Any, stored: Any, path: str = "") -> tuple[Any, list[s
     hints, usable, lost = get_type_hints(kind, include_extras=True), {}, []
     for name, value in stored.items():
         try:
-            if is_dataclass(hints[name]):
+            if is_dataclass(hints[name]) and hints[name] is not lp.Settings:
                 usable[name], inner = restored_fields(hints[name], value, f"{path}{name}.")
                 lost += inner
             else:
@@ -39,6 +49,8 @@ def _restored(kind: Any, value: Any) -> Any:
     elif get_origin(kind) is Annotated:
         if _restored(options[0], value) in options[1]:
             return value
+    elif kind is lp.Settings and isinstance(value, dict):
+        return lp.Settings().replace(**value)
     elif isinstance(kind, type) and is_dataclass(kind) and isinstance(value, dict):
         record, lost = restored_fields(kind, value)
         if not lost:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
+
+import lsa_port as lp
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,11 +21,20 @@ class Rows:
 
     names: tuple[str, ...]
     description: str
-    filter: Any = None
+    filter: lp.Filter | None = None
 
     @classmethod
-    def of(cls, names: Iterable[str], description: str, filter: Any = None) -> Rows:
+    def of(cls, names: Iterable[str], description: str, filter: lp.Filter | None = None) -> Rows:
         return cls(tuple(names), description, filter)
+
+    @classmethod
+    def picked(cls, study: lp.Study, filter: lp.Filter, description: str) -> Rows:
+        return cls(tuple(study.rows(filter).tolist()), description, filter)
+
+    @property
+    def rule(self) -> lp.Filter:
+        """What picks them, in a call to the library or a file."""
+        return lp.Filter(names=self.names) if self.filter is None else self.filter
 
     @cached_property
     def _set(self) -> frozenset[str]:

@@ -1,24 +1,29 @@
 """The work as a ``.lsa`` file, and back: the study, with the views' choices among its notes."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import lsa_port as lp
-from lsa_port_gui.model.choices import Choices, first_choices
-from lsa_port_gui.model.records import restored_fields
+from lsa_port_gui.model.choices import Choices, first_choices, settings_for_runs
+from lsa_port_gui.model.records import as_json, restored_fields
+from lsa_port_gui.model.rows import Rows
 from lsa_port_gui.model.state import Origin, State
 
-_APP_KEY = "app"
+APP_KEY = "app"
 
 
-def save(state: State, path: str, progress: lp.Progress) -> None:
-    state.study.save(path, notes={_APP_KEY: {"choices": asdict(state.choices)}}, progress=progress)
+def save(state: State, path: str, progress: lp.Progress, **more: Any) -> None:
+    notes = {"choices": as_json(state.choices), **more}
+    if state.rows is not None:
+        notes["rows"] = {"filter": state.rows.rule.to_dict(), "description": state.rows.description}
+    state.study.save(path, notes={APP_KEY: notes}, progress=progress)
 
 
-def stamp_of(path: str) -> object:
+def stamp_of(path: str) -> tuple[int, int] | None:
     """What changes when a file is written. ``None`` if there is no such file."""
     status = Path(path).stat() if Path(path).is_file() else None
-    return status and (status.st_mtime_ns, status.st_size)
+    return None if status is None else (status.st_mtime_ns, status.st_size)
 
 
 def after_saving(origin: Origin, path: str, state: State) -> Origin:
@@ -33,13 +38,29 @@ def reopened(path: str, progress: lp.Progress) -> State:
     stamp = stamp_of(path)
     with lp.collected_warnings() as problems:
         study = lp.Study(path, progress=progress)
-    stored = study.notes.get(_APP_KEY)
+    stored = study.notes.get(APP_KEY)
     choices, lost = first_choices(len(study.space.docs)), list[str]()
+    rows = None
     if is_own := isinstance(stored, dict):
         choices, lost = restored_fields(Choices, stored.get("choices", {}))
+        try:
+            rows = _rows(study, stored["rows"]) if "rows" in stored else None
+        except (lp.LsaError, KeyError, TypeError):
+            lost.append("the filter")
+    # A run that does not name its settings ran with those of the study.
+    own = settings_for_runs(study.settings)
+    runs = tuple(replace(run, settings=run.settings or own) for run in choices.classify.runs)
+    choices = replace(choices, classify=replace(choices.classify, runs=runs))
     if lost:
         problems.append(lp.Message(f"Some choices in the views were left out: {', '.join(lost)}."))
     for problem in problems:
         lp.warn(problem)
     saved_as = path if is_own and not problems else None
-    return State(Origin(Path(path).name, repr(path), True, saved_as, stamp), study, choices)
+    origin = Origin(Path(path).name, repr(path), True, saved_as, stamp)
+    return State(origin, study, choices, rows=rows)
+
+
+def _rows(study: lp.Study, stored: Any) -> Rows | None:
+    with lp.collected_warnings():
+        rows = Rows.picked(study, lp.Filter(**stored["filter"]), str(stored["description"]))
+    return rows if rows.names else None

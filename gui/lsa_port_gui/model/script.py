@@ -8,17 +8,24 @@ from lsa_port_gui.model.code import call
 from lsa_port_gui.model.findings import ranking_of
 from lsa_port_gui.model.state import State
 
+_HEADING = '"""Made by the lsa_port app. It gives the numbers that the app showed."""'
+_IMPORTS = {
+    "datetime.": "import datetime",
+    "pd.": "import pandas as pd",
+    "lp.": "import lsa_port as lp",
+}
+
 
 def script(state: State, analyses: Iterable[Analysis]) -> str:
     parts = [
-        ['"""Made by the lsa_port app. It gives the numbers that the app showed."""'],
-        ["import lsa_port as lp"],
         [*_making(state), "space = study.space", "print(space, space.sk)"],
-        [] if state.rows is None else [f"rows = {list(state.rows.names)!r}"],
+        [] if state.rows is None else [f"rows = {call('study.rows', state.rows.rule)}"],
         _searching(state),
         *(analysis.code(state) for analysis in analyses),
     ]
-    return "\n\n".join("\n".join(lines) for lines in parts if lines) + "\n"
+    body = "\n\n".join("\n".join(lines) for lines in parts if lines)
+    imports = [line for use, line in _IMPORTS.items() if use in body]
+    return "\n\n".join([_HEADING, *imports, body]) + "\n"
 
 
 def _making(state: State) -> list[str]:

@@ -7,7 +7,8 @@ from typing import Any
 import lsa_port as lp
 from lsa_port_gui.model import saved
 from lsa_port_gui.model.choices import first_choices
-from lsa_port_gui.model.code import call
+from lsa_port_gui.model.code import Code, call
+from lsa_port_gui.model.edits import Edit
 from lsa_port_gui.model.state import Origin, State
 
 EXAMPLES = {
@@ -65,6 +66,20 @@ def from_file(reading: Reading, progress: lp.Progress) -> State:
     study = lp.Study(content, language=reading.language) if is_text else lp.Study(content)
     code = call(reading.reader, reading.source, **reading.options)
     return _holding(study, title_of(reading.paths), code, reading.paths)
+
+
+def adding(reading: Reading, refit: bool) -> Edit:
+    if reading.kind != "matrix":
+        options = {name: value for name, value in reading.options.items() if value is not None}
+        if options.get("label") is False:
+            # The study's own column of labels is then looked for by its heading.
+            del options["label"]
+        return Edit.call("add", reading.source, refit=refit, **options)
+    matrix = Code(call(reading.reader, reading.source, **reading.options))
+    return Edit(
+        lambda study, progress: study.add(reading.read(progress), refit, progress=progress),
+        call("study.add", matrix, refit=refit),
+    )
 
 
 def _holding(study: lp.Study, title: str, code: str, paths: tuple[str, ...] = ()) -> State:

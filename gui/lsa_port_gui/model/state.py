@@ -24,11 +24,11 @@ class Origin:
     holds, and ``notices`` came of reading it. ``stamp`` tells whether ``saved_as`` has changed.
     """
 
-    title: str
-    code: str
+    title: str = ""
+    code: str = ""
     is_saved_work: bool = False
     saved_as: str | None = None
-    stamp: object = None
+    stamp: tuple[int, int] | None = None
     paths: tuple[str, ...] = ()
     steps: tuple[Step, ...] = ()
     notices: tuple[Remark, ...] = ()
@@ -59,6 +59,11 @@ class State:
     @property
     def is_fixed(self) -> bool:
         return bool(self.study and self.study.is_fixed)
+
+    @property
+    def can_refit(self) -> bool:
+        """Whether a new fit of the same documents, under the same settings, may differ."""
+        return self.counts is not None and (self.is_fixed or len(self.study.folded) > 0)
 
     @property
     def corpus(self) -> lp.Corpus | None:

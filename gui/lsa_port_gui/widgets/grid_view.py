@@ -1,12 +1,14 @@
 """A matrix of any size."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QAbstractItemView
 
 import lsa_port as lp
 from lsa_port_gui import theme
@@ -18,8 +20,12 @@ _BLOCK = 48
 
 
 class _GridModel(QAbstractTableModel):
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: Grid, edit: Callable[[str, str, str], object] | None) -> None:
         super().__init__()
+        self.edit = edit
+        self.take(grid)
+
+    def take(self, grid: Grid) -> None:
         self.grid = grid
         self._block = lru_cache(64)(
             lambda down, across: grid.block(
@@ -34,15 +40,27 @@ class _GridModel(QAbstractTableModel):
     def columnCount(self, parent: Any = None) -> int:
         return self.grid.shape[1]
 
+    def flags(self, index: Any) -> Qt.ItemFlag:
+        return super().flags(index) | (Qt.ItemFlag.ItemIsEditable if self.edit else Qt.ItemFlag(0))
+
+    def setData(self, index: Any, value: Any, role: int = Role.EditRole) -> bool:
+        if self.edit is not None and value.strip() != self.data(index, Role.EditRole):
+            grid = self.grid
+            term = grid.row_names[grid.rows[index.row()]]
+            self.edit(term, grid.column_names[grid.columns[index.column()]], value)
+        return False
+
     def data(self, index: Any, role: int = Role.DisplayRole) -> Any:
         if role == Role.TextAlignmentRole:
             return RIGHT
-        if role not in (Role.DisplayRole, Role.ToolTipRole, Role.ForegroundRole):
+        if role not in (Role.DisplayRole, Role.EditRole, Role.ToolTipRole, Role.ForegroundRole):
             return None
         (down, row), (across, column) = divmod(index.row(), _BLOCK), divmod(index.column(), _BLOCK)
         value = self._block(down, across)[row, column]
         if role == Role.ForegroundRole:
             return QColor(theme.current().muted) if value == 0 else None
+        if role == Role.EditRole:
+            return f"{value:.15g}"
         if role == Role.ToolTipRole:
             return f"{value:.6g}"
         return cell_text(value, 3 if value % 1 else 0)
@@ -63,17 +81,30 @@ class _GridModel(QAbstractTableModel):
 
 
 class GridView(Table):
-    """A matrix of which only the cells on screen are ever computed."""
+    """A matrix of which only the cells on screen are ever computed.
 
+    ``edited`` gives the names of a cell's row and column, and what was typed into it.
+    """
+
+    edited = Signal(str, str, str)
     _model: _GridModel
 
     def __init__(self) -> None:
         super().__init__()
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideLeft)
         self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        start = QAbstractItemView.EditTrigger
+        self.setEditTriggers(start.DoubleClicked | start.EditKeyPressed | start.AnyKeyPressed)
 
-    def show_grid(self, grid: Grid) -> None:
-        self._replace_model(_GridModel(grid))
+    def show_grid(self, grid: Grid, is_editable: bool = False) -> None:
+        edit = self.edited.emit if is_editable else None
+        if self.model() is None or not self._model.grid.has_names_of(grid):
+            self._replace_model(_GridModel(grid, edit))
+            return
+        # The user keeps their place, and what they are typing into the next cell.
+        self._model.edit = edit
+        self._model.take(grid)
+        self.viewport().update()
 
     def _measure(self) -> None:
         def width_for(names: pd.Index, most: int) -> int:

@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
 
+from lsa_port.plot import shorten
 from lsa_port_gui.widgets.basics import STRETCH, button, column, label, row
 
 
@@ -36,7 +37,7 @@ class Tabs(QWidget):
         return self._stack.currentWidget()
 
     def set_note(self, text: str) -> None:
-        self._note.setText(text)
+        self._note.setText(shorten(text, 80))
 
     def _show(self, pane: QWidget) -> None:
         self._stack.setCurrentWidget(pane)

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QLayout, QWidget
 
 from lsa_port_gui.model.captions import SCORES
-from lsa_port_gui.model.choices import METHODS, Run, Selection
+from lsa_port_gui.model.choices import METHODS, Run, Selection, settings_for_runs
 from lsa_port_gui.model.classifying import (
     BAYES,
     TEST_SHARE,
@@ -11,7 +11,8 @@ from lsa_port_gui.model.classifying import (
     Train,
     baseline_note,
     comparison,
-    run_name,
+    differences,
+    full_name,
     shortfall_note,
     usual_selection,
 )
@@ -25,6 +26,7 @@ from lsa_port_gui.widgets.tabs import Tabs
 
 _TESTS = {5: "5 folds", 10: "10 folds", None: f"Test on {TEST_SHARE:.0%}"}
 _TIPS = {
+    "unlike now": "A run keeps the settings that it was made with. These differ from the study's.",
     "accuracy": "The share of documents that got the right class.",
     "±": "The standard deviation of macro F over the folds.",
     "micro F": "F₁ of all decisions together, so large classes count most.",
@@ -66,8 +68,11 @@ class ClassifyPage(Page):
         self.runs, self.classes = FrameView(tips=_TIPS, stretch=1), FrameView(2, _TIPS)
         self.runs.picked.connect(lambda number: self.chooser("current")(int(number) - 1))
         self.remove = button("Remove", self._remove, "link", "Take the chosen run off the list.")
+        self.restore = button(
+            "Use its settings", self._restore, "link", "Set the study as it was for this run."
+        )
         self.runs_card, self.classes_card = (
-            Card("Runs", self.runs, self.remove),
+            Card("Runs", self.runs, self.restore, self.remove),
             Card("Classes", self.classes),
         )
         self.mistakes, self.curves, self.trial = Mistakes(self), Curves(self), Trial(self)
@@ -98,6 +103,7 @@ class ClassifyPage(Page):
         self._show_controls()
         for control in (self.remove, self.label_file):
             control.setEnabled(choice.run is not None)
+        self.restore.setVisible(choice.run is not None and bool(differences(choice.run, state)))
         self.details.setVisible(choice.run is not None)
         self.classes_card.setVisible(choice.run is not None)
         if choice.run is None:
@@ -109,17 +115,18 @@ class ClassifyPage(Page):
             return
         results = {run: self.controller.outcome(Evaluate(run)).result for run in choice.runs}
         tested = results[choice.run]
-        self.runs_card.show_content(note="" if tested is None else baseline_note(tested))
+        edited = ". All runs are tested on the present documents and codes" * bool(state.steps)
+        self.runs_card.show_content(note="" if tested is None else baseline_note(tested) + edited)
         self._show_shortfall("" if tested is None else shortfall_note(tested))
-        if self.is_new("runs", choice.runs, choice.current, *results.values()):
-            self.runs.show_table(comparison(results))
+        if self.is_new("runs", choice.runs, choice.current, state.settings, *results.values()):
+            self.runs.show_table(comparison(results, state))
             self.runs.selectRow(choice.current)
         result = self.result(Evaluate(choice.run), self.classes_card)
         if result is not None and self.is_new("classes", result):
             self.classes.show_table(
                 result.per_class.rename(columns={"f": "F"}).rename_axis("class")
             )
-        self.details.set_note(run_name(choice.run))
+        self.details.set_note(full_name(choice.run, state))
         self.details.current.show_run(state, choice.run)
 
     def _show_shortfall(self, text: str) -> None:
@@ -146,6 +153,7 @@ class ClassifyPage(Page):
             self.test.value(),
             self.alpha.value() if self.method.value() in BAYES else None,
             abstain=True,
+            settings=settings_for_runs(self.state.settings),
         )
         runs = tuple(dict.fromkeys([*self.state.choices.classify.runs, run]))
         self.controller.choose("classify", runs=runs, current=runs.index(run), curve=None)
@@ -159,6 +167,12 @@ class ClassifyPage(Page):
             "classify", runs=runs, current=max(choice.current - 1, 0), curve=None
         )
         self.controller.forget(Evaluate(choice.run))
+
+    def _restore(self) -> None:
+        choice = self.state.choices.classify
+        assert choice.run is not None
+        name = f"Use the settings of run {choice.current + 1}"
+        self.controller.change(name, **differences(choice.run, self.state))
 
     def _label_file(self) -> None:
         if (run := self.state.choices.classify.run) is not None:

@@ -1,9 +1,12 @@
 """The numbers themselves: counts, weights, the reconstruction, and U, Σ and V."""
 
+import re
+
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLayout, QLineEdit
 
 import lsa_port as lp
+from lsa_port_gui.model.edits import Edit
 from lsa_port_gui.model.grids import grid_of
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import NO_MATRIX, Page
@@ -21,6 +24,8 @@ _KINDS = {
     "v": ("V (documents)", "Each document's part in each dimension; dk in R"),
 }
 _HEAT_MAP_UP_TO = 40
+# In 1,000 the comma may be either kind, so that is refused.
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+|0,\d+|\d+,(?!\d{3}$)\d+)([eE][-+]?\d+)?")
 
 
 class MatrixPage(Page):
@@ -41,6 +46,7 @@ class MatrixPage(Page):
             field.returnPressed.connect(self.refresh)
             self.controller.opened.connect(field.clear)
         self.table, self.heat = GridView(), FigureView()
+        self.table.edited.connect(self._edit)
         self.table_card, self.heat_card = Card("", self.table), Card("Heat map", self.heat)
         controls = row(self.kind, self.row_filter, self.column_filter)
         return column(controls, split("matrix", {self.table_card: 1, self.heat_card: 1}))
@@ -58,8 +64,10 @@ class MatrixPage(Page):
             return
         grid = grid.filtered(*filters)
         rows, columns = grid.shape
-        self.table.show_grid(grid)
+        is_editable = kind == "counts" and state.corpus is None and not state.is_fixed
+        self.table.show_grid(grid, is_editable)
         name, meaning = _KINDS[kind]
+        meaning += ". Type into a cell to change it" * is_editable
         is_small = min(grid.shape) > 0 and max(grid.shape) <= _HEAT_MAP_UP_TO
         hint = (
             ""
@@ -73,3 +81,11 @@ class MatrixPage(Page):
             cells = grid.frame()
             self.heat_card.show()
             self.heat.plot(lambda ax: lp.plot.heat_map(cells, ax))
+
+    def _edit(self, term: str, doc: str, typed: str) -> None:
+        if not _NUMBER.fullmatch(typed := typed.strip() or "0"):
+            self.controller.report(f"“{typed}” is not a number, such as 2 or 0.5.")
+            return
+        value = float(typed.replace(",", "."))
+        name = f"Set “{term}” in {doc} to {value:g}"
+        self.controller.change(name, Edit.call("edit_cell", term, doc, value))
