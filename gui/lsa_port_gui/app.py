@@ -43,7 +43,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     warnings.filterwarnings("ignore", "constrained_layout not applied")
     favour_the_interface()
     window.show()
-    window.recovery.offer(otherwise=lambda: path and window.files.open_path(path))
+    window.recovery.offer(otherwise=lambda: window.files.open_path(*[path] * bool(path)))
     return application.exec()
 
 

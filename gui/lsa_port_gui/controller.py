@@ -182,9 +182,11 @@ class Controller(Changing):
         if rows is None or rows.filter is None or state.space is None:
             return
 
+        rule = rows.filter
+
         def pick(_: lp.Progress) -> Rows:
             with lp.collected_warnings():
-                return Rows.picked(state.study, rows.filter, rows.description)
+                return Rows.picked(state.study, rule, rows.description)
 
         def take(found: Rows | None) -> None:
             if found is None or not found.names:
