@@ -4,7 +4,11 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError
+from lsa_port.html_views import MOST_COLUMNS, MOST_ROWS, html_view
+from lsa_port.linalg import top_n
 from lsa_port.matrix.cells import Cells, densified
+
+_DOCUMENTS_SHOWN = 10
 
 
 def formatted(cells: Cells, terms: pd.Index, docs: pd.Index, bag_lines: int, bag_cols: int) -> str:
@@ -23,6 +27,19 @@ def formatted(cells: Cells, terms: pd.Index, docs: pd.Index, bag_lines: int, bag
     values = densified(cells[:, columns][rows, :]) + 0.0  # turns -0 into 0
     table = pd.DataFrame(values, row_names, column_names)
     return table.to_string(float_format="{:.6g}".format) + legend
+
+
+def as_html(title: str, cells: Cells, terms: pd.Index, docs: pd.Index) -> str:
+    """All cells if they fit. A corner of a large matrix is all zeros, so heavy rows are shown."""
+    width = len(docs) if len(docs) <= MOST_COLUMNS else _DOCUMENTS_SHOWN
+    part, rows = cells[:, :width], np.arange(len(terms))
+    lines = [f"The first {width} documents."] if width < len(docs) else []
+    if len(terms) > MOST_ROWS:
+        rows = np.sort(top_n(np.nan_to_num(abs(part).sum(axis=1), nan=np.inf), MOST_ROWS))
+        lines.append(f"The {MOST_ROWS} terms with the largest cells there.")
+    values = densified(part[rows, :]) + 0.0  # turns -0 into 0
+    table = pd.DataFrame(np.char.mod("%.6g", values), terms[rows], docs[:width])
+    return html_view(title, " ".join(lines), table if values.size else None)
 
 
 def _shown(length: int, bag: int) -> np.ndarray:

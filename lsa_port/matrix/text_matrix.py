@@ -28,7 +28,7 @@ from lsa_port.matrix.cells import (
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.joining import joined
 from lsa_port.matrix.labels import is_named, name_index, names_at, positions_of
-from lsa_port.matrix.printing import formatted
+from lsa_port.matrix.printing import as_html, formatted
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.progress import Progress, silent
 from lsa_port.text.corpus import Corpus, as_corpus
@@ -490,6 +490,9 @@ class TextMatrix:
         """
         table = formatted(self._cells, self._terms, self._docs, bag_lines, bag_cols)
         return f"{self!r}\n{table}"
+
+    def _repr_html_(self) -> str:
+        return as_html(repr(self).strip("<>"), self._cells, self._terms, self._docs)
 
     def __str__(self) -> str:
         return self.to_string()

@@ -16,17 +16,11 @@ from lsa_port.errors import LsaError, Setting
 from lsa_port.linalg.norms import zero_columns
 from lsa_port.matrix.cells import read_only
 from lsa_port.matrix.encoder import Encoder
-from lsa_port.matrix.labels import name_index, position_of, positions_of
+from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.text_matrix import TextMatrix
-from lsa_port.space.ranking import (
-    Directions,
-    poles_of,
-)
 from lsa_port.space.spectrum import ACCURACY, by_k, checked_values, shares_lost
 from lsa_port.text.names import checked_names
-
-_ALL = slice(None)
 
 
 def checked_k(k: Any, largest: int, of_what: str) -> int:
@@ -71,6 +65,8 @@ class Factors:
                 Setting("folded"),
                 f" is a whole number from 0 to {len(self._docs):,}, not {folded!r}.",
             )
+        self._fitted_s: np.ndarray = self._s
+        self._exponent: float = 1.0
         self._norm: float | None = norm
         self._fitted_count: int = len(self._docs) - int(folded)
         self._is_empty: np.ndarray | None = None
@@ -88,8 +84,13 @@ class Factors:
 
     @property
     def sk(self) -> np.ndarray:
-        """The k singular values, largest first."""
+        """The k singular values, largest first, to the power of `exponent`."""
         return self._s
+
+    @property
+    def exponent(self) -> float:
+        """The power to which the singular values are raised: 1, unless `with_exponent` set it."""
+        return self._exponent
 
     @cached_property
     def scale(self) -> np.ndarray:
@@ -130,9 +131,10 @@ class Factors:
 
     def __repr__(self) -> str:
         folded = f" ({len(self.folded):,} folded in)" if len(self.folded) else ""
+        power = f", exponent {self._exponent:g}" * (self._exponent != 1)
         return (
             f"<LSASpace: {len(self._terms):,} terms, {len(self._docs):,} documents{folded}, "
-            f"{self.k:,} dimensions, {self.recipe.describe()}>"
+            f"{self.k:,} dimensions{power}, {self.recipe.describe()}>"
         )
 
     def truncate(self, k: int) -> Self:
@@ -149,7 +151,52 @@ class Factors:
             The smaller space.
         """
         k = checked_k(k, self.k, "this space, without a new fit,")
-        return self._with(_u=self._u[:, :k], _s=self._s[:k], _v=self._v[:, :k])
+        return self._with(
+            _u=self._u[:, :k], _s=self._s[:k], _v=self._v[:, :k], _fitted_s=self._fitted_s[:k]
+        )
+
+    def with_exponent(self, exponent: float) -> Self:
+        """The space whose terms lie at ``UΣ^p``, and whose documents and queries at ``VΣ^p``.
+
+        Below 1, the first dimensions count for less, which often brings the cosines of words
+        nearer to people's judgement. The fit is the same, and so are `spectrum`, `share_kept` and
+        the reconstruction.
+
+        Parameters
+        ----------
+        exponent
+            p, from 0, where all dimensions count alike. It replaces any earlier exponent.
+
+        Returns
+        -------
+        LSASpace
+            The same factors, with ``sk`` raised to that power.
+
+        Examples
+        --------
+        >>> lp.lsa(lp.example("ship"), 2).with_exponent(0.5).sk.round(2).tolist()
+        [1.47, 1.26]
+        """
+        if (
+            isinstance(exponent, bool)
+            or not isinstance(exponent, Real)
+            or not 0 <= float(exponent) < np.inf
+        ):
+            raise LsaError(
+                Setting("exponent"), f" is a number from 0, such as 0.5; not {exponent!r}."
+            )
+        if exponent == self._exponent:
+            return self
+        s = self._fitted_s
+        if exponent != 1:
+            with np.errstate(all="ignore"):
+                s = np.where(s > ACCURACY * s.max(), s ** float(exponent), 0.0)
+            if not 0 < s.max() < np.inf:
+                raise LsaError(
+                    Setting("exponent", exponent),
+                    " takes the singular values out of the range of numbers.",
+                )
+        return self._with(_s=read_only(s), _exponent=float(exponent))
 
     def without_folded(self) -> Self:
         """The space as it was fitted, without the documents that were added since.
@@ -183,66 +230,6 @@ class Factors:
         """
         return by_k(1 - self._shares_lost(), "share")
 
-    def term_coordinates(
-        self, unit_length: bool = False, dims: Iterable[int] | slice = _ALL
-    ) -> pd.DataFrame:
-        """The places of the terms: the rows of ``tk · diag(sk)``.
-
-        Parameters
-        ----------
-        unit_length
-            Scale each row to length 1 over all k dimensions, before ``dims`` are taken.
-        dims
-            The dimensions to give, from 0. By default, all.
-
-        Returns
-        -------
-        pandas.DataFrame
-            Terms × dimensions.
-        """
-        directions = self._term_directions if unit_length else None
-        return self._coordinates(self._terms, self._u, directions, dims)
-
-    def doc_coordinates(
-        self, unit_length: bool = False, dims: Iterable[int] | slice = _ALL
-    ) -> pd.DataFrame:
-        """The places of the documents: the rows of ``dk · diag(sk)``.
-
-        Parameters
-        ----------
-        unit_length
-            Scale each row to length 1 over all k dimensions, before ``dims`` are taken.
-        dims
-            The dimensions to give, from 0. By default, all.
-
-        Returns
-        -------
-        pandas.DataFrame
-            Documents × dimensions.
-        """
-        directions = self._doc_directions if unit_length else None
-        return self._coordinates(self._docs, self._v, directions, dims)
-
-    def poles(self, dimension: int, top: int = 10) -> pd.DataFrame:
-        """The terms and documents that lie furthest out at each end of a dimension.
-
-        Parameters
-        ----------
-        dimension
-            Its number, from 0.
-        top
-            How many terms, and how many documents, to give at each end.
-
-        Returns
-        -------
-        pandas.DataFrame
-            The columns are ``pole`` ("+" or "-"), ``kind`` ("term" or "document"), ``name`` and
-            ``coordinate``.
-        """
-        column = position_of(dimension, pd.RangeIndex(self.k), "dimension")
-        terms, docs = (factor[column] * self._s[column] for factor in (self.tk, self.dk))
-        return poles_of(terms, docs, top, ACCURACY * self._s.max())
-
     def _fitted_to(self, m: TextMatrix) -> Self:
         """This space, knowing which documents are empty. Those that it misses are zero too."""
         return self._with(_is_empty=zero_columns(m.cells))
@@ -256,35 +243,11 @@ class Factors:
         vars(changed).update(parts)
         return changed
 
-    def _coordinates(
-        self, names: pd.Index, factor: np.ndarray, unit: Directions | None, dims: Any
-    ) -> pd.DataFrame:
-        numbers = pd.RangeIndex(self.k)
-        taken = dims if isinstance(dims, slice) else positions_of(dims, numbers, "dimension")
-        values = unit.unit(_ALL, taken) if unit else factor[:, taken] * self._s[taken]
-        return pd.DataFrame(values, names, numbers[taken], copy=False)
-
     def _shares_lost(self) -> np.ndarray:
         if self._norm is None:
             raise LsaError("This space was made elsewhere, so the matrix behind it is not known.")
         is_whole = len(self._spectrum) == min(len(self._terms), self._fitted_count)
         return shares_lost(self._spectrum, self._norm, is_whole)
-
-    @cached_property
-    def _term_directions(self) -> Directions:
-        return Directions(self._terms, self._u, self.scale)
-
-    @cached_property
-    def _doc_directions(self) -> Directions:
-        return Directions(self._docs, self._v, self.scale)
-
-    @cached_property
-    def _half_term_directions(self) -> Directions:
-        return self._term_directions.at_root_scale()
-
-    @cached_property
-    def _half_doc_directions(self) -> Directions:
-        return self._doc_directions.at_root_scale()
 
 
 def _factor(values: ArrayLike, k: int) -> np.ndarray:

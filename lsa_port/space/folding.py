@@ -50,7 +50,7 @@ def as_textmatrix(
         "Use space.search, space.neighbors or space.similar_documents, whose cosines are the "
         "same, or choose a part with terms= and docs=.",
     )
-    cells = space.tk.to_numpy()[rows] @ (space.dk.to_numpy()[columns] * space.sk).T
+    cells = space.tk.to_numpy()[rows] @ (space.dk.to_numpy()[columns] * space.with_exponent(1).sk).T
     recipe = space.recipe.lost("it is the reconstruction of a space")
     return TextMatrix.adopt(
         cells, names_at(space.terms, rows), names_at(space.docs, columns), recipe

@@ -8,15 +8,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import LsaError
-from lsa_port.matrix.encoder import Query
+from lsa_port.errors import LsaError, listed
 from lsa_port.matrix.labels import position_of, positions_of
 from lsa_port.space.placing import Placing
 from lsa_port.space.ranking import (
     OUTSIDE,
+    ZERO,
     explained,
+    explained_for_vector,
     term_or_text,
     understood,
+)
+from lsa_port.space.vectors import (
+    Expression,
+    Vector,
+    checked_vector,
+    is_vector,
+    over_peak,
+    unit_vector,
 )
 
 _ALL = slice(None)
@@ -58,14 +67,16 @@ class LSASpace(Placing):
     """
 
     def search(
-        self, text: str | Query, top: int | None = 10, *, relevant: Iterable[str | int] = ()
+        self, text: Expression, top: int | None = 10, *, relevant: Iterable[str | int] = ()
     ) -> pd.Series:
         """The documents nearest to a query: the cosine of ``Uᵀq`` with the rows of ``VΣ``.
 
         Parameters
         ----------
         text
-            The query, which is counted and weighted as the documents were.
+            The query, which is counted and weighted as the documents were; or a `vector`, which
+            is searched for as a word in that place would be. For a row of `project` or
+            `doc_coordinates`, use `similar_documents`.
         top
             How many to give, or ``None`` for all.
         relevant
@@ -84,12 +95,17 @@ class LSASpace(Placing):
         ['d2', 'd3']
         """
         self._require_documents()
+        docs, marked = self._doc_directions, positions_of(relevant, self._docs, "document")
+        if is_vector(text):
+            direction = self._as_row(text) * over_peak(self._stretch)
+            return explained_for_vector(
+                docs.nearest(docs.pulled(direction, marked), top), direction
+            )
         query = understood(text, self.encoder)
-        marked = positions_of(relevant, self._docs, "document")
-        direction = self._doc_directions.pulled(self.direction_of(query), marked)
-        return explained(self._doc_directions.nearest(direction, top), query, text, OUTSIDE)
+        hits = docs.nearest(docs.pulled(self.direction_of(query), marked), top)
+        return explained(hits, query, text, OUTSIDE)
 
-    def neighbors(self, text: str | Query, top: int | None = 10, *, among: Any = _ALL) -> pd.Series:
+    def neighbors(self, text: Expression, top: int | None = 10, *, among: Any = _ALL) -> pd.Series:
         """The other terms nearest to a word, or to any text.
 
         One term is compared as a row of ``UΣ``. A longer text, and any `Query`, is compared as
@@ -98,7 +114,7 @@ class LSASpace(Placing):
         Parameters
         ----------
         text
-            A word or a text.
+            A word or a text; or a `vector`, which is compared with all the rows of ``UΣ``.
         top
             How many to give, or ``None`` for all.
         among
@@ -116,6 +132,8 @@ class LSASpace(Placing):
         >>> list(space.neighbors("boat", top=2).index)
         ['ocean', 'ship']
         """
+        if is_vector(text):
+            return self._neighbors_of(checked_vector(text, self.k), top, self._outside(among))
         query = term_or_text(text, self.encoder)
         if len(query.rows) == 1 and isinstance(text, str):
             terms = self._term_directions
@@ -126,13 +144,56 @@ class LSASpace(Placing):
         hits = terms.nearest(direction, top, self._outside(among, query.rows))
         return explained(hits, query, text, OUTSIDE)
 
-    def similar_documents(self, doc: str | int, top: int | None = 10) -> pd.Series:
+    def analogy(
+        self,
+        a: Expression,
+        b: Expression,
+        c: Expression | None = None,
+        top: int | None = 10,
+        *,
+        with_given: bool = True,
+        among: Any = _ALL,
+    ) -> pd.Series:
+        """a is to b as c is to what? The neighbours of ``b − a + c``, each at unit length.
+
+        Parameters
+        ----------
+        a, b, c
+            Words, texts or vectors, as for `vector`. Without ``c``, the neighbours of ``b − a``.
+        top
+            How many to give, or ``None`` for all.
+        with_given
+            List the given words too, as LSAfun does. They often come first, so tests of word
+            vectors leave them out.
+        among
+            The terms that may be given, as names, positions or a mask. By default, all.
+
+        Returns
+        -------
+        pandas.Series
+            The cosines by term, best first. ``attrs["vector"]`` holds ``b − a + c`` as a list.
+
+        Examples
+        --------
+        >>> space = lp.lsa(lp.example("ship"), 2)
+        >>> list(space.analogy("wood", "tree", "ship", top=1, with_given=False).index)
+        ['ocean']
+        """
+        given = [(b, 1), (a, -1)] + ([] if c is None else [(c, 1)])
+        vector = np.sum([sign * self._direction(each) for each, sign in given], axis=0)
+        rows = [] if with_given else [row for each, _ in given for row in self._rows_of(each)]
+        hits = self._neighbors_of(vector, top, self._outside(among, np.array(rows, np.intp)))
+        hits.attrs["vector"] = vector.tolist()
+        return hits
+
+    def similar_documents(self, doc: str | int | Vector, top: int | None = 10) -> pd.Series:
         """The other documents nearest to one, as rows of ``VΣ``.
 
         Parameters
         ----------
         doc
-            A document's name, or its position from 0.
+            A document's name, or its position from 0; or a place among the documents, such as a
+            row of `project`.
         top
             How many to give, or ``None`` for all.
 
@@ -141,6 +202,10 @@ class LSASpace(Placing):
         pandas.Series
             The cosines by document, best first.
         """
+        if is_vector(doc):
+            self._require_documents()
+            place = over_peak(checked_vector(doc, self.k))
+            return explained_for_vector(self._doc_directions.nearest(place, top), place)
         at = self._doc_position(doc)
         return self._doc_directions.nearest(self._doc_directions.unit(at), top, [at])
 
@@ -182,6 +247,23 @@ class LSASpace(Placing):
         """
         direction = self._half_doc_directions.unit(self._doc_position(doc))
         return self._half_term_directions.nearest(direction, top, self._outside(among))
+
+    def _neighbors_of(self, vector: np.ndarray, top: int | None, without: np.ndarray) -> pd.Series:
+        hits = self._term_directions.nearest(over_peak(vector), top, without)
+        return explained_for_vector(hits, vector)
+
+    def _direction(self, given: Expression) -> np.ndarray:
+        """The `vector` at length 1. One that has no direction is refused."""
+        vector = self.vector(given).to_numpy()
+        if is_vector(given):
+            if not vector.any():
+                raise LsaError(ZERO)
+        elif not self._row_sum(query := self._counted(given)).any():
+            raise LsaError(f"No place in the space for {listed(query.terms)}. {OUTSIDE}")
+        return unit_vector(vector)
+
+    def _rows_of(self, given: Expression) -> np.ndarray:
+        return np.empty(0, np.intp) if is_vector(given) else self._counted(given).rows
 
     def _outside(self, among: Any, also: np.ndarray | slice = slice(0)) -> np.ndarray:
         """The rows of the terms that are not ``among`` these, and ``also`` those."""

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from lsa_port.errors import UnknownNameError, listed, warn
 from lsa_port.linalg.norms import zero_columns
 from lsa_port.matrix.cells import read_only
 from lsa_port.matrix.conforming import conformed, result_index
@@ -16,13 +17,15 @@ from lsa_port.matrix.joining import joined_names
 from lsa_port.matrix.labels import position_of, positions_of
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, Texts, encoded
 from lsa_port.progress import Progress, silent
-from lsa_port.space.factors import Factors
+from lsa_port.space.coordinates import Coordinates
+from lsa_port.space.ranking import term_or_text
 from lsa_port.space.spectrum import ACCURACY
+from lsa_port.space.vectors import Expression, checked_vector, is_vector, over_peak
 
 _ALL = slice(None)
 
 
-class Placing(Factors):
+class Placing(Coordinates):
     """The part of `LSASpace` that reads text."""
 
     def __contains__(self, word: object) -> bool:
@@ -36,6 +39,48 @@ class Placing(Factors):
 
     # Python would otherwise say that a space lacks __getitem__.
     __iter__ = None
+
+    @cached_property
+    def projection(self) -> np.ndarray:
+        """Terms × k, which takes a weighted column to its coordinates: U, or ``UΣ^(p−1)``."""
+        return self._u if (self._stretch == 1).all() else read_only(self._u * self._stretch)
+
+    def vector(self, text: Expression) -> pd.Series:
+        """The place of a word, its row of ``UΣ``; or the sum of those rows for the words of a text.
+
+        This is LSAfun's way with a text: each use of a word counts once, without a weight. The
+        result lies among the terms, and stands for a word in `neighbors`, `search` and
+        `similarity`. To place a text among the documents, use `project`.
+
+        Parameters
+        ----------
+        text
+            A word or a text. Unknown words are left out with a warning, and a text without a
+            known word is an error. A vector is only checked.
+
+        Returns
+        -------
+        pandas.Series
+            A number for each dimension.
+
+        Examples
+        --------
+        >>> space = lp.lsa(lp.example("ship"), 2)
+        >>> space.vector("ship").round(2).tolist()
+        [0.95, -0.47]
+        >>> space.neighbors(space.vector("boat wood") - space.vector("wood"), top=1).index[0]
+        'boat'
+        """
+        if is_vector(text):
+            return pd.Series(checked_vector(text, self.k), name=getattr(text, "name", None))
+        query = self._counted(text)
+        if not query.terms:
+            close = self.suggest(query.unknown[0]) if len(query.unknown) == 1 else []
+            hint = f" Did you mean {listed(close)}?" if close else ""
+            raise UnknownNameError(f"This has no vector. {query.reason}{hint}")
+        if query.unknown:
+            warn(f"Not in the vocabulary, and left out: {listed(query.unknown)}.")
+        return pd.Series(self._sum_of(query), name=query.text)
 
     def project(
         self, texts: Texts | MatrixLike, *, like_dk: bool = False, progress: Progress = silent
@@ -150,9 +195,7 @@ class Placing(Factors):
         numpy.ndarray
             k numbers, all zero if they are only rounding error.
         """
-        weights = query.weights / (np.abs(query.weights).max(initial=0) or 1.0)
-        folded = (weights @ self._u[query.rows]) * (self.scale > 0)
-        return folded * (np.abs(folded).max() > ACCURACY)
+        return self._row_sum(query) * over_peak(self._stretch)
 
     def suggest(self, word: str, *, among: Any = _ALL) -> list[str]:
         """Terms that an unknown word may be a misspelling of.
@@ -172,11 +215,34 @@ class Placing(Factors):
         return self.encoder.suggest(word, positions_of(among, self._terms, "term"))
 
     @cached_property
+    def _stretch(self) -> np.ndarray:
+        """``Σ^(p−1)``, which takes ``Uᵀq`` to the documents; 0 where a dimension says nothing."""
+        return np.divide(self._s, self._fitted_s, np.zeros(self.k), where=self.scale > 0)
+
+    @cached_property
     def _counter(self) -> Encoder:
         return Encoder(self._terms, self.recipe.for_counts())
 
     def _places(self, m: TextMatrix) -> np.ndarray:
-        return (m.cells.T @ self._u) * (self.scale > 0)
+        return m.cells.T @ self.projection
+
+    def _row_sum(self, query: Query) -> np.ndarray:
+        """The rows of U times the query's weights, the largest of which is made 1."""
+        weights = query.weights / (np.abs(query.weights).max(initial=0) or 1.0)
+        folded = (weights @ self._u[query.rows]) * (self.scale > 0)
+        return folded * (np.abs(folded).max() > ACCURACY)
+
+    def _counted(self, text: str | Query) -> Query:
+        """A text whose weights are the plain counts of its terms."""
+        return term_or_text(text, self._counter)
+
+    def _sum_of(self, counted: Query) -> np.ndarray:
+        return (counted.weights @ self._u[counted.rows]) * self._s
+
+    def _as_row(self, vector: Any) -> np.ndarray:
+        """The direction of the row of U that a word with this vector would have."""
+        vector = over_peak(checked_vector(vector, self.k))
+        return np.divide(vector, self.scale, np.zeros(self.k), where=self.scale > 0)
 
     def _over_sk(self, places: np.ndarray) -> np.ndarray:
         return places / np.where(self.scale > 0, self._s, 1)

@@ -14,6 +14,7 @@ from lsa_port.matrix.encoder import Encoder, Query
 from lsa_port.space.spectrum import ACCURACY
 
 OUTSIDE = "Its words play no part in the dimensions of this space."
+ZERO = "The vector is zero, so it has no direction."
 _ALL = slice(None)
 
 
@@ -121,5 +122,14 @@ def explained(hits: pd.Series, query: Query, asked: str | Query, fallback: str) 
     reason = None if len(hits) else query.reason or fallback
     hits.attrs = {"unknown": list(query.unknown), "reason": reason}
     if reason and not isinstance(asked, Query):
+        warn(f"Nothing found. {reason}")
+    return hits
+
+
+def explained_for_vector(hits: pd.Series, vector: np.ndarray) -> pd.Series:
+    """As `explained`, where a vector was asked for."""
+    reason = None if len(hits) else "Nothing is left to compare with." if vector.any() else ZERO
+    hits.attrs = {"unknown": [], "reason": reason}
+    if reason:
         warn(f"Nothing found. {reason}")
     return hits

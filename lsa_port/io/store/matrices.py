@@ -23,10 +23,11 @@ def write_space_record(space: LSASpace, writer: Writer, name: str) -> Record:
         "terms": writer.strings(f"{name}/terms", space.terms.tolist()),
         "docs": writer.strings(f"{name}/docs", space.docs.tolist()),
         "tk": writer.array(f"{name}/tk", space.tk.to_numpy()),
-        "sk": writer.array(f"{name}/sk", space.sk),
+        "sk": writer.array(f"{name}/sk", space.with_exponent(1).sk),
         "dk": writer.array(f"{name}/dk", space.dk.to_numpy()),
         "spectrum": writer.array(f"{name}/spectrum", space.spectrum),
         "norm": None if space.norm is None else float(space.norm),
+        "exponent": space.exponent,
         "folded": len(space.folded),
         "recipe": write_recipe(_in_order(space.recipe, space.terms), writer, name),
     }
@@ -46,7 +47,7 @@ def read_space_record(record: Record, reader: Reader) -> LSASpace:
         spectrum=reader.array(record, "spectrum"),
         norm=norm,
         folded=field(record, "folded", int) if "folded" in record else 0,
-    )
+    ).with_exponent(field(record, "exponent", int, float) if "exponent" in record else 1)
 
 
 def write_matrix_record(m: TextMatrix, writer: Writer, name: str) -> Record:

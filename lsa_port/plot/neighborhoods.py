@@ -1,0 +1,167 @@
+"""A word's neighbourhood, and a list of words or texts, laid out by their cosines."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PathCollection
+from matplotlib.colors import to_rgba
+
+from lsa_port.matrix.encoder import Query
+from lsa_port.plot.maps.point_labels import LabelGroup, PointLabels
+from lsa_port.plot.style import axes_or_new, class_style, colours, frame, legend
+from lsa_port.space import LSASpace, neighborhood, word_layout
+from lsa_port.space.vectors import Expression
+from lsa_port.text.corpus import checked_labels
+from lsa_port.text.names import made_unique
+
+_ALL = slice(None)
+_MOST_NAMES = 100
+_NAMES_IN_A_CROWD = 6
+_AXIS_NAMES = {"pca": "Component", "mds": "MDS dimension"}
+
+
+def neighbor_map(
+    space: LSASpace,
+    word: Expression,
+    ax: Axes | None = None,
+    top: int = 20,
+    *,
+    method: str = "pca",
+    among: Any = _ALL,
+) -> pd.DataFrame:
+    """Draw a word among its nearest terms. The stronger its line to one, the higher their cosine.
+
+    Parameters
+    ----------
+    space
+        A fitted space, or word vectors.
+    word
+        A word, a text or a vector, as for `LSASpace.vector`.
+    ax
+        Where to draw. By default, in a new pyplot figure.
+    top
+        The number of neighbours.
+    method
+        ``"pca"`` or ``"mds"``, as in `word_layout`.
+    among
+        The terms that may be drawn, as names, positions or a mask. By default, all.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The coordinates that were drawn, with the word first.
+
+    Examples
+    --------
+    >>> lp.plot.neighbor_map(lp.lsa(lp.example("ship"), 2), "boat", top=2).index.tolist()
+    ['boat', 'ocean', 'ship']
+    """
+    cosines = neighborhood(space, word, top, among=among).neighbors
+    layout = word_layout(
+        space, [word.text if isinstance(word, Query) else word, *cosines.index], method, summed=True
+    )
+    points, names = layout.to_numpy(), layout.index.tolist()
+    ax = axes_or_new(ax)
+    tones, strengths = colours(ax), cosines.to_numpy().clip(0)
+    lines = LineCollection(
+        [(points[0], point) for point in points[1:]],
+        colors=[to_rgba(tones.term, 0.1 + 0.5 * strength**2) for strength in strengths],
+        linewidths=0.4 + 1.6 * strengths**2,
+        zorder=1,
+    )
+    ax.add_collection(lines)
+    _scatter(ax, points[1:], tones.term)
+    _scatter(ax, points[:1], tones.query, "D", size=60)
+    labels = _finish(ax, layout, method)
+    labels.first.append(LabelGroup("query", points[:1], names[:1], np.ones(1), tones.query))
+    labels.others.append(LabelGroup("term", points[1:], names[1:], strengths, tones.ink))
+    return layout
+
+
+def word_map(
+    space: LSASpace,
+    words: Any,
+    ax: Axes | None = None,
+    *,
+    method: str = "pca",
+    labels: Any = None,
+    summed: bool = False,
+) -> pd.DataFrame:
+    """Draw some words or texts so that those with a high cosine lie close.
+
+    Parameters
+    ----------
+    space
+        A fitted space, or word vectors.
+    words
+        A list of words, texts or vectors. A `Corpus`, a dict or a Series gives its own names.
+    ax
+        Where to draw. By default, in a new pyplot figure.
+    method
+        ``"pca"`` or ``"mds"``, as in `word_layout`.
+    labels
+        A class for each, in their order, to colour them by.
+    summed
+        Take a text for the sum of its words' vectors, as LSAfun does. Otherwise a list that
+        holds a text is folded in, with its words as short texts.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The coordinates that were drawn.
+
+    Examples
+    --------
+    >>> space = lp.lsa(lp.example("ship"), 3)
+    >>> lp.plot.word_map(space, ["ship", "boat", "wood tree"], method="mds").shape
+    (3, 2)
+    """
+    layout = word_layout(space, words, method, summed=summed)
+    points, left_out = layout.to_numpy(), set(layout.attrs["left_out"])
+    classes = None
+    if labels is not None:
+        given = checked_labels(labels, len(points) + len(left_out))
+        classes = [label for at, label in enumerate(given) if at not in left_out]
+    ax = axes_or_new(ax)
+    tones = colours(ax)
+    if classes is None:
+        _scatter(ax, points, tones.term)
+    else:
+        _scatter_by_class(ax, points, classes)
+    names = made_unique(list(map(str, layout.index)))
+    reach = np.linalg.norm(points, axis=1)
+    _finish(ax, layout, method).others.append(LabelGroup("term", points, names, reach, tones.ink))
+    return layout
+
+
+def _scatter(
+    ax: Axes, points: np.ndarray, colour: str, marker: str = "o", size: float = 22
+) -> PathCollection:
+    return ax.scatter(points[:, 0], points[:, 1], size, color=colour, marker=marker, zorder=2)
+
+
+def _scatter_by_class(ax: Axes, points: np.ndarray, classes: list[Any]) -> None:
+    # An entry with several labels takes the colour of its first.
+    firsts = [next(iter(each), None) if type(each) is tuple else each for each in classes]
+    codes, names = pd.factorize(np.array(firsts, dtype=object))
+    _scatter(ax, points[codes < 0], colours(ax).muted)
+    handles = [
+        _scatter(ax, points[codes == code], *class_style(ax, code)) for code in range(len(names))
+    ]
+    if handles:
+        legend(ax, handles, list(names), loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def _finish(ax: Axes, layout: pd.DataFrame, method: str) -> PointLabels:
+    """Frame the map at one scale both ways, so that distances can be read, and add its names."""
+    shares = enumerate(layout.attrs["shares"], 1)
+    frame(ax, *(f"{_AXIS_NAMES[method]} {number} ({share:.0%})" for number, share in shares))
+    ax.margins(0.14)
+    ax.set_aspect("equal", adjustable="datalim")
+    ax.locator_params(nbins=6)
+    labels = PointLabels()
+    labels.most = _MOST_NAMES if len(layout) <= _MOST_NAMES else _NAMES_IN_A_CROWD
+    ax.add_artist(labels)
+    return labels

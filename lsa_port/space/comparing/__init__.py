@@ -1,0 +1,1 @@
+"""Compares and combines words, texts and vectors by their places in a space."""

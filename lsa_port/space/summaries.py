@@ -1,0 +1,130 @@
+"""An extractive summary after Gong and Liu: one sentence for each leading dimension."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from lsa_port.errors import LsaError, Setting
+from lsa_port.linalg import top_n, truncated_svd
+from lsa_port.matrix.cells import with_data
+from lsa_port.matrix.conforming import result_index
+from lsa_port.matrix.corpus_counts import count_corpus
+from lsa_port.matrix.labels import name_index
+from lsa_port.matrix.text_matrix import Texts
+from lsa_port.progress import Progress, silent
+from lsa_port.space.checks import checked_count
+from lsa_port.space.spectrum import rank_of
+from lsa_port.text import StudyTokenizer, Tokenizer, detect_language, languages, stopwords
+from lsa_port.text.corpus import Corpus, as_corpus
+from lsa_port.text.sentences import sentences
+
+_TERMS_SHOWN = 3
+# Loadings that differ only by rounding are ties.
+_DIGITS = 9
+
+
+def summarize(
+    texts: Texts,
+    n: int = 3,
+    *,
+    tokenizer: Tokenizer | None = None,
+    whole: bool = False,
+    progress: Progress = silent,
+) -> pd.DataFrame:
+    """The sentences that best stand for the main subjects of a text, or of many.
+
+    This is Gong and Liu's method. It decomposes the terms × sentences matrix, whose cells are 1
+    where a term occurs, and takes the sentence that lies furthest out on each leading dimension.
+    No sentence is taken with the same terms as an earlier one.
+
+    Parameters
+    ----------
+    texts
+        A text, a list of texts or a `Corpus`.
+    n
+        How many sentences to take. There are fewer if the texts have fewer dimensions.
+    tokenizer
+        How a sentence becomes terms, such as ``study.space.recipe.tokenizer``. By default, a
+        `StudyTokenizer` with the stems and stop words of the language that is detected.
+    whole
+        Take whole texts, such as tweets or answers, and do not cut them into sentences.
+    progress
+        Called with the stage and the share of it that is done.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each dimension, from 0: the ``sentence``, its ``document`` and its ``position``
+        there from 1, the ``terms`` that tie it to the dimension, and the dimension's ``share`` of
+        the matrix's sum of squares.
+
+    Examples
+    --------
+    >>> text = "The ship sailed. The ship sailed the ocean. Trees grow. It is an ocean."
+    >>> lp.summarize(text, 2)["sentence"].tolist()
+    ['The ship sailed the ocean.', 'Trees grow.']
+    """
+    n, corpus = checked_count("n", n), as_corpus(texts)
+    if tokenizer is None:
+        tokenizer = _tokenizer_for(corpus)
+    elif not isinstance(tokenizer, Tokenizer):
+        raise LsaError(Setting("tokenizer"), f" is a Tokenizer, not a {type(tokenizer).__name__}.")
+    is_cut = not whole and corpus.tokens is None
+    parts, places = _sentences_of(corpus, tokenizer, is_cut, progress)
+    counts = count_corpus(Corpus(parts), tokenizer, progress) if parts else None
+    if counts is None or not counts.sum():
+        raise LsaError("There is nothing to summarize: no word is left once stop words are out.")
+    cells = sparse.csc_array(counts.cells)
+    cells = with_data(cells, np.ones(cells.nnz))
+    svd = truncated_svd(cells, min(n, *cells.shape), progress=progress)
+    documents = result_index(texts, name_index(corpus.names))
+    taken: set[bytes] = set()
+    rows = []
+    for dimension in range(rank_of(svd.s)):
+        loadings = svd.v[:, dimension]
+        at, terms = _furthest_new(cells, loadings, taken)
+        ties = (svd.u[terms, dimension] * np.sign(loadings[at])).round(_DIGITS)
+        strongest = top_n(np.where(ties > 0, ties, -np.inf), _TERMS_SHOWN)
+        document, position = places[at]
+        sentence = parts[at] if corpus.tokens is None else " ".join(corpus.tokens[at])
+        shown, share = ", ".join(counts.terms[terms[strongest]]), svd.s[dimension] ** 2 / cells.nnz
+        rows.append((sentence, documents[document], position, shown, share))
+    columns = ["sentence", "document", "position", "terms", "share"]
+    return pd.DataFrame(rows, pd.RangeIndex(len(rows), name="dimension"), columns)
+
+
+def _tokenizer_for(corpus: Corpus) -> Tokenizer:
+    language, known = detect_language(corpus), languages()
+    stop_list = stopwords(language) if language in known["stopwords"] else ()
+    return StudyTokenizer(language, language in known["stemming"], stopwords=stop_list)
+
+
+def _sentences_of(
+    corpus: Corpus, tokenizer: Tokenizer, is_cut: bool, progress: Progress
+) -> tuple[list[str], list[tuple[int, int]]]:
+    """The sentences, and for each the number of its text from 0 and its own there from 1."""
+    parts: list[str] = []
+    places: list[tuple[int, int]] = []
+    for at, text in enumerate(corpus.texts):
+        if at % 256 == 0:
+            progress("Finding sentences", at / len(corpus))
+        found = sentences(tokenizer.readable(text)) if is_cut else [text]
+        parts += found
+        places += [(at, position) for position in range(1, len(found) + 1)]
+    return parts, places
+
+
+def _furthest_new(
+    cells: sparse.csc_array, loadings: np.ndarray, taken: set[bytes]
+) -> tuple[int, np.ndarray]:
+    """The column furthest out whose terms are not yet ``taken``, and those terms.
+
+    There is one, since a matrix has as many different columns as dimensions.
+    """
+    reach = np.where(np.diff(cells.indptr) > 0, np.abs(loadings).round(_DIGITS), -np.inf)
+    for at in top_n(reach, None):
+        terms = cells.indices[cells.indptr[at] : cells.indptr[at + 1]]
+        if terms.tobytes() not in taken:
+            break
+    taken.add(terms.tobytes())
+    return int(at), terms
