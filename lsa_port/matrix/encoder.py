@@ -12,6 +12,7 @@ import pandas as pd
 from scipy import sparse
 
 from lsa_port.errors import LsaError, close_names, listed
+from lsa_port.html_views import html_view
 from lsa_port.linalg import unit_columns
 from lsa_port.matrix.cells import Cells, mapped, rows_scaled, rows_taken
 from lsa_port.matrix.counting import count_terms, drop_counts_outside
@@ -66,6 +67,14 @@ class Query:
             if words
         ]
         return " ".join(reasons) or "The query has no words."
+
+    def _repr_html_(self) -> str:
+        left_out = {"Not in the vocabulary": self.unknown, "Left out": self.ignored}
+        return html_view(
+            f"Query: {self.text}",
+            pd.Series(self.weights, self.terms, name="weight"),
+            *(f"{why}: {listed(words)}." for why, words in left_out.items() if words),
+        )
 
 
 def rows_by_spelling(terms: Sequence[str], tokenizer: Tokenizer) -> dict[str, int]:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError
+from lsa_port.html_views import html_view
 from lsa_port.matrix.cells import read_only
 from lsa_port.matrix.labels import values_by_name
 from lsa_port.text.tokenizer import Tokenizer
@@ -81,6 +82,15 @@ class Recipe:
             "unit length" if self.unit_length else "",
         ]
         return ", ".join(filter(None, steps)) or "unweighted"
+
+    def _repr_html_(self) -> str:
+        weights = self.global_weights
+        return html_view(
+            f"Recipe: {self.describe()}",
+            self.unknown and f"Raw text is refused, because {self.unknown}.",
+            repr(self.tokenizer) if self.tokenizer else "Terms are looked for as they are written.",
+            None if weights is None else weights.sort_values().rename("global weight"),
+        )
 
     def after_local(self, local: str) -> Recipe:
         """Add a local weight to the steps.

@@ -10,6 +10,7 @@ from lsa_port.plot.explanations import explanation_map, explanation_steps
 from lsa_port.plot.groups import cell_at, group_means, group_shares, row_at
 from lsa_port.plot.heat import MAX_HEAT_MAP_SIZE, heat_map
 from lsa_port.plot.maps import DocumentMap, Map, category_colors, document_map, space_map
+from lsa_port.plot.neighborhoods import neighbor_map, word_map
 from lsa_port.plot.scores import score_curve, term_scores
 from lsa_port.plot.spectra import move_k, share_kept, spectrum
 from lsa_port.plot.style import shorten
@@ -31,6 +32,7 @@ __all__ = [
     "group_shares",
     "heat_map",
     "move_k",
+    "neighbor_map",
     "row_at",
     "score_curve",
     "share_kept",
@@ -41,4 +43,5 @@ __all__ = [
     "term_scores",
     "trend_lines",
     "wcss_curve",
+    "word_map",
 ]

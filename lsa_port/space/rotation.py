@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.errors import ConvergenceError, LsaError, Setting
+from lsa_port.html_views import html_view
 from lsa_port.linalg import unit_rows
 from lsa_port.linalg.threads import blas_threads
 from lsa_port.matrix.cells import read_only
@@ -78,6 +79,9 @@ class Rotation:
 
     def __repr__(self) -> str:
         return f"<Rotation: {self.k:,} dimensions by varimax>"
+
+    def _repr_html_(self) -> str:
+        return html_view(repr(self).strip("<>"), self.topics())
 
     def poles(self, dimension: int, top: int = 10) -> pd.DataFrame:
         """The terms and documents that lie furthest out at each end of a dimension.

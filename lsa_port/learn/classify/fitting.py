@@ -57,7 +57,7 @@ def fit_classifier(
     if isinstance(x, LSASpace):
         if x.docs.empty:
             raise LsaError("This is a space of words alone, so it has no documents to learn from.")
-        basis = basis_of(x.tk.to_numpy(), x.sk)
+        basis = x.projection
         has_direction = x.doc_coordinates(unit_length=True).to_numpy().any(axis=1)
         cells = x.doc_coordinates().to_numpy().T * has_direction
     else:

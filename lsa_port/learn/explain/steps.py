@@ -287,7 +287,7 @@ class Explanation:
             held_out_r_precision=unseen,
             retrieval=retrieval,
             occurrence=search.occurrence(row),
-            point=read_only(weights[0] @ space.tk.to_numpy()[rows]),
+            point=read_only(weights[0] @ space.projection[rows]),
             _documents=pd.DataFrame(documents, training.names[found].rename("document")),
             _candidates=self._candidates,
         )

@@ -96,7 +96,7 @@ class Map(Plane):
             return None
         weights = understood.weights[None]
         weights = unit_rows(weights) if self._space.recipe.unit_length else weights
-        return self._shown(weights @ self._space.tk.to_numpy()[understood.rows])[0]
+        return self._shown(weights @ self._space.projection[understood.rows])[0]
 
     def _shown(self, rows: np.ndarray) -> np.ndarray:
         return (unit_rows(rows) if self._unit_length else rows)[:, self._dims]
