@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,12 +13,15 @@ import lsa_port as lp
 from lsa_port_gui.dialogs.base import ask_how_to_add, ask_to_replace, ask_to_save
 from lsa_port_gui.dialogs.text_entry import MatrixEntry
 from lsa_port_gui.file_questions import FileQuestions
-from lsa_port_gui.jobs import Job, message_for
+from lsa_port_gui.jobs import message_for
 from lsa_port_gui.model import exports, saved, sources
 from lsa_port_gui.model.classifying import Train
 from lsa_port_gui.model.state import State
+from lsa_port_gui.status import rows_in_use
 from lsa_port_gui.widgets.card import Card
 from lsa_port_gui.widgets.editor import Editor
+from lsa_port_gui.widgets.figure import FigureView
+from lsa_port_gui.widgets.printing import printed
 from lsa_port_gui.widgets.table import copy_table
 
 
@@ -130,26 +134,39 @@ class Files(FileQuestions):
             self._controller.write(lambda progress: export.write(work, path, progress), path)
 
     def export_card(self, card: Card) -> None:
-        title, content = self._stem(card.title.text()), card.content
+        stem = self._stem(card.title.text())
+        if card.kind == "table":
+            self.export_table(card)
+        elif path := self._choose_target("Export figure", stem, ".png", ".svg", ".pdf"):
+            data = self._printed(card, Path(path).suffix.lower()[1:])
+            self._controller.write(lambda _: exports.write_bytes(data, path), path)
+
+    def export_table(self, card: Card) -> None:
         with self._reporting():
-            if card.kind == "table":
-                table = content.table()  # type: ignore[attr-defined]
-                if path := self._choose_target("Export table", title, *exports.TABLES):
-                    self._controller.write(
-                        lambda progress: lp.write_table(table, str(path), progress=progress), path
-                    )
-            elif path := self._choose_target("Export figure", title, ".png", ".svg", ".pdf"):
-                data = content.file_bytes(Path(path).suffix.lower()[1:])  # type: ignore[attr-defined]
-                self._controller.write(lambda _: exports.write_bytes(data, path), path)
+            table, stem = card.table(), self._stem(card.title.text())
+            if path := self._choose_target("Export table", stem, *exports.TABLES):
+                self._controller.write(
+                    lambda progress: lp.write_table(table, str(path), progress=progress), path
+                )
 
     def copy_card(self, card: Card) -> None:
         with self._reporting():
             if card.kind == "table":
-                copy_table(card.content.table())  # type: ignore[attr-defined]
+                copy_table(card.table())
             else:
-                picture = QImage.fromData(card.content.file_bytes("png"))  # type: ignore[attr-defined]
-                QGuiApplication.clipboard().setImage(picture)
+                QGuiApplication.clipboard().setImage(QImage.fromData(self._printed(card, "png")))
             self._controller.finished.emit("Copied.")
+
+    def _printed(self, card: Card, file_format: str) -> bytes:
+        state, page = self._controller.state, self._window.page  # type: ignore[attr-defined]
+        assert isinstance(card.content, FigureView)
+        state = state if page.follows_rows else replace(state, rows=None)
+        assert state.origin is not None
+        assert state.space is not None
+        facts = [state.origin.title, rows_in_use(state, True), f"k = {state.space.k}"]
+        source = " · ".join(filter(None, facts))
+        with lp.collected_warnings():
+            return printed(card.content, card.title.text() or page.title, source, file_format)
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:

@@ -27,7 +27,7 @@ def rows_in_use(state: State, is_followed: bool) -> str:
     share = f"{len(state.rows.names):,} of {whole}"
     if is_followed:
         return f"{share}: {state.rows.description}"
-    return f"This view uses all {whole}, not only: {state.rows.description}"
+    return f"All {whole} here; other views show only: {state.rows.description}"
 
 
 class Status(QStatusBar):
@@ -79,7 +79,9 @@ class Status(QStatusBar):
             self._in_use.setAccessibleName(text)
             self.rows.setText(lp.plot.shorten(text, _MOST_LETTERS))
             self.rows.setToolTip(tooltip(text))
-            self._in_use.setProperty("narrowed", bool(text) and not text.startswith("All"))
+            self._in_use.setProperty(
+                "narrowed", state.rows is not None or text.startswith("Fitted")
+            )
             self._in_use.style().polish(self._in_use)
         self.clear.setVisible(state.rows is not None)
         if new := [each for each in notices if each not in self.notices.notices]:

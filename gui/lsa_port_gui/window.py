@@ -129,6 +129,7 @@ class Window(QMainWindow):
         for card in page.findChildren(Card):
             card.copy_wanted.connect(self.files.copy_card)
             card.export_wanted.connect(self.files.export_card)
+            card.data_wanted.connect(self.files.export_table)
             if hasattr(card.content, "failed"):
                 card.content.failed.connect(self.controller.failed)
         for splitter in page.findChildren(QSplitter):

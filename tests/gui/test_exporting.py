@@ -1,6 +1,7 @@
 import pytest
 from numpy.testing import assert_allclose
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 import lsa_port as lp
@@ -19,6 +20,33 @@ def test_a_figure_exports_in_each_format(user, suffix, start):
     user.example("ship")
     use_card_menu(user, user.page.card, "Export…", user.folder / f"map.{suffix}")
     assert (user.folder / f"map.{suffix}").read_bytes().startswith(start)
+
+
+def test_a_figure_is_printed_on_white_with_its_title_whatever_the_window(user):
+    user.example("ship")
+    card, path = user.go("matrix").heat_card, user.folder / "heat.png"
+    for theme, width in (("dark", 1100), ("light", 1280)):
+        user.window.set_theme(theme)
+        user.window.resize(width, 720)
+        use_card_menu(user, card, "Export…", path)
+        picture = QImage(str(path))
+        assert [round(2.54 * dots / 300, 1) for dots in picture.size().toTuple()] == [16, 12]
+        assert picture.pixelColor(0, 0).name() == "#ffffff"
+    use_card_menu(user, card, "Export…", user.folder / "heat.svg")
+    drawing = (user.folder / "heat.svg").read_text("utf-8")
+    assert "Heat map" in drawing
+    assert "Ships and trees · All 6 documents · k = 2" in drawing
+
+
+def test_a_figure_gives_its_numbers_as_a_table(user):
+    user.example("ship")
+    use_card_menu(user, user.page.card, "Export its data…", user.folder / "map.xlsx")
+    table = lp.read_table(user.folder / "map.xlsx").set_index("name")
+    space = user.state.space
+    assert_allclose(table.loc[space.docs, ["x", "y"]], space.doc_coordinates())
+    assert set(table.loc[space.terms, "kind"]) == {"term"}
+    use_card_menu(user, user.go("matrix").heat_card, "Export its data…", user.folder / "m.csv")
+    assert_allclose(lp.read_matrix(user.folder / "m.csv"), lp.example("ship"))
 
 
 def test_a_table_is_copied_and_exported_in_the_order_shown(user):

@@ -129,7 +129,7 @@ def test_the_rows_in_use_are_stated_and_can_be_cleared(user):
     assert status.rows.text() == "All 200 documents"
     user.controller.narrow(Rows.of(user.state.space.docs[50:70], "<b>some</b>"))
     user.go("k")
-    assert status.rows.text() == "This view uses all 200 documents, not only: <b>some</b>"
+    assert status.rows.text() == "All 200 documents here; other views show only: <b>some</b>"
     user.controller.change("Keep 60", first(60))
     user.settle()
     assert len(user.state.rows.names) == 10

@@ -92,6 +92,7 @@ class Curves(QWidget):
             return
         curve = self._page.result(Curve(run, over), self.figure_card, self.table_card)
         if curve is not None and self._page.is_new("curve", curve):
+            self.figure.numbers = curve
             self.figure.plot(lambda ax: lp.plot.score_curve(curve, ax, measure="macro_f"))
             self.table.show_table(readable(curve))
 

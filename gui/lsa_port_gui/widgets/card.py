@@ -1,6 +1,7 @@
 """The frames that views are made of."""
 
 from collections.abc import Callable
+from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QStackedLayout, QWidget
@@ -35,6 +36,7 @@ class Card(QFrame):
 
     copy_wanted = Signal(object)
     export_wanted = Signal(object)
+    data_wanted = Signal(object)
 
     def __init__(
         self, title: str, content: QWidget, *tools: QWidget, tip: str = "", exportable: bool = True
@@ -56,6 +58,9 @@ class Card(QFrame):
         self.menu = menu = QMenu(self._more)
         menu.addAction("Copy", lambda: self.copy_wanted.emit(self))
         menu.addAction("Export…", lambda: self.export_wanted.emit(self))
+        if self.kind == "figure":
+            data = menu.addAction("Export its data…", lambda: self.data_wanted.emit(self))
+            menu.aboutToShow.connect(lambda: data.setEnabled(self.table() is not None))
         self._more.setMenu(menu)
         header = row(self.title, *tools, self._more, spacing=4)
         header.setStretch(0, 1)
@@ -68,6 +73,10 @@ class Card(QFrame):
         self._stack.addWidget(content)
         self._stack.addWidget(self.notice)
         self._more.setVisible(self.kind is not None)
+
+    def table(self) -> Any:
+        """The table on show, or the numbers of the figure if it has them."""
+        return self.content.table()  # type: ignore[attr-defined]
 
     def add_controls(self, controls: QWidget) -> None:
         self._layout.insertWidget(1, controls)

@@ -80,6 +80,7 @@ class MatrixPage(Page):
         elif is_small:
             cells = grid.frame()
             self.heat_card.show()
+            self.heat.numbers = cells
             self.heat.plot(lambda ax: lp.plot.heat_map(cells, ax))
 
     def _edit(self, term: str, doc: str, typed: str) -> None:
