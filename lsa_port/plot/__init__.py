@@ -13,13 +13,14 @@ from lsa_port.plot.maps import DocumentMap, Map, category_colors, document_map, 
 from lsa_port.plot.neighborhoods import neighbor_map, word_map
 from lsa_port.plot.scores import score_curve, term_scores
 from lsa_port.plot.spectra import move_k, share_kept, spectrum
-from lsa_port.plot.style import shorten
+from lsa_port.plot.style import as_typed, shorten
 from lsa_port.plot.trends import trend_lines
 
 __all__ = [
     "MAX_HEAT_MAP_SIZE",
     "DocumentMap",
     "Map",
+    "as_typed",
     "category_colors",
     "cell_at",
     "coherence_trace",

@@ -125,7 +125,13 @@ def _font_families() -> list[str]:
 
 
 def as_typed() -> dict[str, Any]:
-    """Text properties for the user's own words, so that "$x$" is not read as a formula."""
+    """Text properties for the user's own words, so that "$x$" is not read as a formula.
+
+    Returns
+    -------
+    dict
+        Keywords for matplotlib's ``text`` or ``set_title``, with fonts for other scripts.
+    """
     return {"parse_math": False, "usetex": False, "fontfamily": _font_families()}
 
 

@@ -73,6 +73,7 @@ class ClassTerms:
             return
         if page.is_new("scores", scores):
             self.table.show_table(readable_scores(scores))
+            self.bars.numbers = scores
             self.bars.plot(lambda ax: lp.plot.term_scores(scores, ax, by=choice.by))
             self._term = scores.index[0]
         if self._term is not None and page.is_new("term", scores, self._term):

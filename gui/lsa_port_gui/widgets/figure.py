@@ -1,10 +1,10 @@
 """A matplotlib figure in the app's colours."""
 
-import io
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 import matplotlib
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import MouseEvent
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
@@ -25,6 +25,8 @@ class FigureView(FigureCanvasQTAgg):
     exports = "figure"
     pressed = Signal(float, float)
     _painter: Callable[[Axes], Any] | None = None
+    _background: str | None = None
+    numbers: pd.DataFrame | pd.Series | None = None
 
     def __init__(self, layout: Any = "constrained") -> None:
         super().__init__(Figure(layout=layout))  # type: ignore[no-untyped-call]
@@ -40,7 +42,7 @@ class FigureView(FigureCanvasQTAgg):
     def plot(self, painter: Callable[[Axes], Any]) -> None:
         """Paint on an empty Axes. ``drawn`` then holds what ``painter`` returned."""
         self._painter, self._look = painter, _look()
-        background = theme.current().card
+        background = self._background or theme.current().card
         # Figure.clear would first reset each Axes, which takes as long as making a new one.
         for old in self.figure.axes:
             self.figure.delaxes(old)
@@ -49,11 +51,22 @@ class FigureView(FigureCanvasQTAgg):
         self.drawn = painter(self.ax)
         self.draw_idle()  # type: ignore[no-untyped-call]
 
-    def file_bytes(self, file_format: str) -> bytes:
-        buffer = io.BytesIO()
-        self.figure.savefig(buffer, format=file_format, dpi=200)
-        self.draw_idle()  # type: ignore[no-untyped-call]
-        return buffer.getvalue()
+    def table(self) -> pd.DataFrame | None:
+        """The numbers that are drawn: ``numbers``, or else a table that the painter gave."""
+        found = self.drawn if self.numbers is None else self.numbers
+        return pd.DataFrame(found) if isinstance(found, pd.DataFrame | pd.Series) else None
+
+    def painted_anew(self, background: str, inches: tuple[float, float]) -> Self:
+        """A hidden copy, on another ground and of another size."""
+        assert self._painter is not None
+        copy = self._blank_copy()
+        copy._background = background
+        copy.figure.set_size_inches(inches, forward=False)
+        copy.plot(self._painter)
+        return copy
+
+    def _blank_copy(self) -> Self:
+        return type(self)()
 
     def restyle(self) -> None:
         if self._painter is not None and self._look != _look() and self.isVisible():

@@ -1,9 +1,10 @@
 """The map, with hovering, clicking, panning, zooming and the lasso."""
 
 from collections.abc import Callable, Collection, Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.path import Path
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
@@ -94,6 +95,23 @@ class MapView(FigureView):
             self._highlighted = docs
             self.drawn.highlight(docs)
             self.draw_idle()
+
+    def table(self) -> pd.DataFrame | None:
+        if self.drawn is None:
+            return None
+        points = {"document": self.drawn.docs, "term": self.drawn.terms}
+        parts = [
+            each.set_axis(["x", "y"], axis=1).assign(kind=kind)
+            for kind, each in points.items()
+            if len(each)
+        ]
+        return pd.concat(parts).rename_axis("name") if parts else None
+
+    def _blank_copy(self) -> Self:
+        copy = type(self)()
+        copy._painter, copy._view = self._painter, self._view
+        copy._marks, copy._highlighted = self._marks, self._highlighted
+        return copy
 
     def draw_idle(self) -> None:
         self._backdrop = None

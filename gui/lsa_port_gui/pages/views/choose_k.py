@@ -108,6 +108,7 @@ class KPage(Page):
             """A change of theme paints again, at whatever k is then in use."""
             return fit.truncate(min((self.state.space or fit).k, fit.k))
 
+        self.spectrum.numbers = self.share.numbers = self.values.table()
         self.spectrum.plot(lambda ax: lp.plot.spectrum(in_use(), ax, most=most, marks=marks))
         if fit.norm is not None:
             self.share.plot(lambda ax: lp.plot.share_kept(in_use(), ax, most=most))
@@ -116,6 +117,7 @@ class KPage(Page):
         self.scores_card.setVisible(has_labels := lack_of_labels(state) is None)
         scores = self.result(ScoreByK(), self.scores_card) if has_labels else None
         if self.is_new("scores", scores) and scores is not None:
+            self.scores.numbers = scores
             self.scores.plot(
                 lambda ax: lp.plot.score_curve(
                     scores, ax, measure=SCORE, k=(self.state.space or state.study.space).k

@@ -96,7 +96,9 @@ class ComparePage(Page):
             self.figure_card.say(result.reason)
         elif mode == "text" and is_new:
             self.figure_card.show_content(f"Coherence {result.overall:.2f}")
+            self.figure.numbers = result.sentences
             self.figure.plot(lambda ax: lp.plot.coherence_trace(result, ax))
         elif mode == "items" and is_new:
             self.figure_card.show_content("Heat map")
+            self.figure.numbers = result
             self.figure.plot(lambda ax: lp.plot.similarity_map(result, ax))
