@@ -31,13 +31,19 @@ class Changing(Analysing):
         self.problem: str | None = None
         self._job: Job | None = None
         self._edit_job: Job | None = None
-        self._edits: list[tuple[str, Edit]] = []
+        self._edits: list[tuple[str, Edit, object]] = []
         self._after_fitting: list[Callable[[], object]] = []
 
     @property
     def wanted(self) -> lp.Settings:
         """The latest settings, which may still be being fitted. Build a change on these."""
         return self.history.present.settings
+
+    @property
+    def wanted_scope(self) -> str:
+        """`State.scope`, once the edits that are on their way are made."""
+        scopes = [self.history.present.scope, *(edit.scope for _, edit, _ in self._edits)]
+        return "; ".join(filter(None, scopes))
 
     @property
     def is_fitting(self) -> bool:
@@ -57,15 +63,17 @@ class Changing(Analysing):
         """Change the study, as one step that Undo takes back. Every change comes through here.
 
         ``name`` follows "Undo" in the Edit menu; settings can name themselves. Give either
-        settings by name, or an `Edit`. Changes of settings that follow each other with the same
-        ``gesture``, any object, are one step.
+        settings by name, or an `Edit`. Changes that follow each other with the same ``gesture``,
+        any object, are one step.
 
         Edits are made in the background and in order, once any running fit has ended. A change
         that fails is reported, and leaves the work as it was.
         """
         self.began.emit()
         if edit is not None:
-            self._edits.append((name, edit))
+            if gesture is not None and self._edits and self._edits[-1][2] is gesture:
+                self._drop_last_edit()
+            self._edits.append((name, edit, gesture))
             self.changed.emit() if self.is_fitting else self._go_on()
             return
         if changes.get("k") and self.state.space is not None:
@@ -98,9 +106,7 @@ class Changing(Analysing):
     def undo(self) -> None:
         self.began.emit()
         if self._edits:
-            self._edits.pop()
-            if not self._edits:
-                self.jobs.drop(self._edit_job)
+            self._drop_last_edit()
             self._go_on()
             self.changed.emit()
         elif self.undo_name is not None:
@@ -152,6 +158,11 @@ class Changing(Analysing):
         self.state = state
         self.history = self._shown = History((Version("", state),))
 
+    def _drop_last_edit(self) -> None:
+        self._edits.pop()
+        if not self._edits:
+            self.jobs.drop(self._edit_job)
+
     def _go_on(self) -> None:
         """Start the next edit, or with none left do what has been waiting for them."""
         if self.is_fitting:
@@ -160,13 +171,14 @@ class Changing(Analysing):
             while self._after_fitting:
                 self._after_fitting.pop(0)()
             return
-        (name, edit), old = self._edits[0], self.history.present
+        (name, edit, gesture), old = self._edits[0], self.history.present
 
         def done(study: lp.Study) -> None:
             del self._edits[0]
-            step = Step(edit.code, old.settings, study.settings, edit.scope)
+            keeps_data = study.corpus is not None and study.corpus is old.study.corpus
+            step = Step(edit.code, old.settings, study.settings, edit.scope, keeps_data)
             new = State(study=study, steps=(*old.steps, step))
-            self.history = self.history.then(Version(name, new))
+            self.history = self.history.then(Version(name, new, gesture))
             self.fit()
 
         def fail(message: str | None) -> None:

@@ -119,8 +119,14 @@ class Files(FileQuestions):
             if path:
                 self._controller.save(path, partial(done, path))
 
-        if ask or not (known := origin.saved_as):
-            write(self._choose_target("Save", self._stem(""), *lp.output_suffixes("saved")))
+        # Work on some of the rows must not take the place of the work on all of them unasked.
+        is_part = self._controller.wanted_scope not in ("", origin.scope)
+        if ask or is_part or not (known := origin.saved_as):
+            write(
+                self._choose_target(
+                    "Save", self._stem("part" * is_part), *lp.output_suffixes("saved")
+                )
+            )
         elif self._controller.is_writing or saved.stamp_of(known) in (origin.stamp, None):
             write(known)
         else:

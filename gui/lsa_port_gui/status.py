@@ -18,12 +18,11 @@ def rows_in_use(state: State, is_followed: bool) -> str:
     """``is_followed`` tells whether the view on show is one that is narrowed."""
     if state.space is None or not (total := len(state.space.docs)):
         return ""
-    scope = "; ".join(step.scope for step in state.steps if step.scope)
     whole = f"{total:,} document{'s' * (total != 1)}"
     if folded := len(state.study.folded):
         whole += f" ({folded:,} folded in)"
     if state.rows is None:
-        return f"Fitted to {whole}: {scope}" if scope else f"All {whole}"
+        return f"Fitted to {whole}: {state.scope}" if state.scope else f"All {whole}"
     share = f"{len(state.rows.names):,} of {whole}"
     if is_followed:
         return f"{share}: {state.rows.description}"
@@ -38,9 +37,10 @@ class Status(QStatusBar):
         self.clear = button(
             "Show all", lambda: controller.narrow(None), "link", "Clear the filter."
         )
+        self.back = button("Back to all", controller.undo, "link", "Undo the fit to these rows.")
         self._in_use = QFrame()
         self._in_use.setObjectName("rows")
-        self._in_use.setLayout(layout := row(self.rows, self.clear))
+        self._in_use.setLayout(layout := row(self.rows, self.clear, self.back))
         layout.setContentsMargins(8, 0, 6, 0)
         self.message = label(muted=True)
         self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -84,6 +84,9 @@ class Status(QStatusBar):
             )
             self._in_use.style().polish(self._in_use)
         self.clear.setVisible(state.rows is not None)
+        history = self._controller.history
+        is_latest = history.at > 0 and not history.moved(-1).present.scope and bool(state.scope)
+        self.back.setVisible(is_latest and state.rows is None and not self._controller.is_fitting)
         if new := [each for each in notices if each not in self.notices.notices]:
             self.say(new[-1].text)
         self.notices.show_notices(notices, () if state.space is None else state.space.docs)

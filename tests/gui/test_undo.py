@@ -1,6 +1,6 @@
 import pytest
 from numpy.testing import assert_allclose
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 
 import lsa_port as lp
 from lsa_port_gui.model import history
@@ -31,7 +31,7 @@ def test_a_change_is_named_and_is_undone_and_redone_without_a_fit(user, hold):
 
 def test_a_drag_of_the_slider_is_one_step(user):
     user.example("reviews")
-    slider, bot = user.window.k_control.slider, user.qtbot
+    slider = user.window.k_control.slider
     for _ in range(2):
         slider.setSliderDown(True)
         for _ in range(4):
@@ -39,7 +39,6 @@ def test_a_drag_of_the_slider_is_one_step(user):
             user.pause(2)
         slider.setSliderDown(False)
     assert user.state.space.k == 28
-    bot.mouseMove(slider, QPoint())
     user.menu("Undo Set k to 28")
     user.menu("Undo Set k to 24")
     assert user.state.space.k == 20
@@ -96,6 +95,29 @@ def test_a_script_of_saved_work_repeats_only_the_edits_that_the_file_lacks(user)
     assert "Save your work first" in user.message
     user.menu("Save")
     assert len(user.exported_script()["space"].docs) == 200
+
+
+def test_a_fit_to_some_rows_can_be_left_and_is_not_saved_over_the_whole(user):
+    user.example("reviews")
+    user.menu("Save", user.folder / "all.lsa")
+    user.controller.change("Keep 60", first(60))
+    user.menu("Save", user.folder / "part.lsa")
+    user.menu("Save")
+    assert [len(lp.Study(user.folder / name).docs) for name in ("all.lsa", "part.lsa")] == [200, 60]
+    user.click(user.window.status.back)
+    assert user.window.status.rows.text() == "All 200 documents"
+
+
+def test_edits_of_one_gesture_are_one_step(user):
+    user.example("reviews")
+    for count in (90, 80, 70):
+        user.controller.change(f"Keep {count}", first(count), gesture=user)
+        if count == 90:
+            user.settle()
+    user.settle()
+    assert len(user.exported_script()["space"].docs) == 70
+    user.menu("Undo Keep 70")
+    assert len(user.state.space.docs) == 200
 
 
 @pytest.mark.parametrize("changes", [{"k": 3}, {"drop": ["room"]}])

@@ -8,6 +8,7 @@ from lsa_port_gui.model.captions import MEASURES, SCORES
 from lsa_port_gui.model.records import Count, Position
 
 _LARGE_CORPUS = 1000
+_NOT_OF_RUNS = ("text", "k", "best_terms", "selection", "column_kinds")
 METHODS = {
     "wording": "Wording",
     "multinomial": "Naive Bayes",
@@ -105,7 +106,8 @@ class Run:
 
 def settings_for_runs(settings: lp.Settings) -> lp.Settings:
     """Without those that no run depends on. A run has a k and a selection of its own."""
-    return settings.replace(text=None, k=None, best_terms=None, selection=lp.Settings().selection)
+    usual = lp.Settings()
+    return settings.replace(**{name: getattr(usual, name) for name in _NOT_OF_RUNS})
 
 
 @dataclass(frozen=True)

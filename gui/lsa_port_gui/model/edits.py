@@ -36,9 +36,13 @@ class Edit:
 
 @dataclass(frozen=True)
 class Step:
-    """An edit that was made, with the settings that it found and those that it left."""
+    """An edit that was made, with the settings that it found and those that it left.
+
+    One that ``keeps_data`` left the texts and labels as they were, as the name of a theme does.
+    """
 
     code: str = "study"
     before: lp.Settings = field(default_factory=lp.Settings)
     after: lp.Settings = field(default_factory=lp.Settings)
     scope: str = ""
+    keeps_data: bool = False

@@ -30,7 +30,9 @@ def after_saving(origin: Origin, path: str, state: State) -> Origin:
     """A script keeps reading the user's own file, unless the work had only a saved one."""
     if origin.is_saved_work:
         origin = replace(origin, code=repr(path), steps=state.steps)
-    return replace(origin, title=Path(path).name, saved_as=path, stamp=stamp_of(path))
+    return replace(
+        origin, title=Path(path).name, saved_as=path, stamp=stamp_of(path), scope=state.scope
+    )
 
 
 def reopened(path: str, progress: lp.Progress) -> State:

@@ -21,7 +21,8 @@ class Origin:
     """Where the data came from, and the file that Save may replace without a question.
 
     ``code`` is the Python for the study's source. ``steps`` are the edits that the source already
-    holds, and ``notices`` came of reading it. ``stamp`` tells whether ``saved_as`` has changed.
+    holds, and ``notices`` came of reading it. ``stamp`` tells whether ``saved_as`` has changed,
+    and ``scope`` which documents it holds.
     """
 
     title: str = ""
@@ -32,6 +33,7 @@ class Origin:
     paths: tuple[str, ...] = ()
     steps: tuple[Step, ...] = ()
     notices: tuple[Remark, ...] = ()
+    scope: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +61,16 @@ class State:
     @property
     def is_fixed(self) -> bool:
         return bool(self.study and self.study.is_fixed)
+
+    @property
+    def data_step(self) -> Step | None:
+        """The latest edit to the documents or their labels."""
+        return next((step for step in reversed(self.steps) if not step.keeps_data), None)
+
+    @property
+    def scope(self) -> str:
+        """Which of the documents that were opened it is fitted to, or nothing if all."""
+        return "; ".join(step.scope for step in self.steps if step.scope)
 
     @property
     def can_refit(self) -> bool:

@@ -115,7 +115,7 @@ class ClassifyPage(Page):
             return
         results = {run: self.controller.outcome(Evaluate(run)).result for run in choice.runs}
         tested = results[choice.run]
-        edited = ". All runs are tested on the present documents and codes" * bool(state.steps)
+        edited = ". All runs are tested on the present documents and codes" * bool(state.data_step)
         self.runs_card.show_content(note="" if tested is None else baseline_note(tested) + edited)
         self._show_shortfall("" if tested is None else shortfall_note(tested))
         if self.is_new("runs", choice.runs, choice.current, state.settings, *results.values()):
