@@ -31,7 +31,7 @@ class Changing(Analysing):
         self.problem: str | None = None
         self._job: Job | None = None
         self._edit_job: Job | None = None
-        self._edits: list[tuple[str, Edit, object]] = []
+        self._edits: list[tuple[Edit, Version]] = []
         self._after_fitting: list[Callable[[], object]] = []
 
     @property
@@ -42,7 +42,7 @@ class Changing(Analysing):
     @property
     def wanted_scope(self) -> str:
         """`State.scope`, once the edits that are on their way are made."""
-        scopes = [self.history.present.scope, *(edit.scope for _, edit, _ in self._edits)]
+        scopes = [self.history.present.scope, *(edit.scope for edit, _ in self._edits)]
         return "; ".join(filter(None, scopes))
 
     @property
@@ -51,7 +51,7 @@ class Changing(Analysing):
 
     @property
     def undo_name(self) -> str | None:
-        return self._edits[-1][0] if self._edits else self.history.undo_name
+        return self._edits[-1][1].name if self._edits else self.history.undo_name
 
     @property
     def redo_name(self) -> str | None:
@@ -71,9 +71,10 @@ class Changing(Analysing):
         """
         self.began.emit()
         if edit is not None:
-            if gesture is not None and self._edits and self._edits[-1][2] is gesture:
+            if gesture is not None and self._edits and self._edits[-1][1].gesture is gesture:
                 self._drop_last_edit()
-            self._edits.append((name, edit, gesture))
+            rows = self.state.rows if edit.scope else None
+            self._edits.append((edit, Version(name, State(), gesture, rows)))
             self.changed.emit() if self.is_fitting else self._go_on()
             return
         if changes.get("k") and self.state.space is not None:
@@ -110,6 +111,8 @@ class Changing(Analysing):
             self._go_on()
             self.changed.emit()
         elif self.undo_name is not None:
+            if (rows := self.history.versions[self.history.at].rows) is not None:
+                self.state = replace(self.state, rows=rows.within(self.state.study.docs))
             self.history = self.history.moved(-1)
             self.fit()
 
@@ -117,6 +120,8 @@ class Changing(Analysing):
         self.began.emit()
         if self.redo_name is not None:
             self.history = self.history.moved(+1)
+            if self.history.versions[self.history.at].rows is not None:
+                self.state = replace(self.state, rows=None)
             self.fit()
 
     def fit(self, fitted: State | None = None) -> None:
@@ -171,21 +176,21 @@ class Changing(Analysing):
             while self._after_fitting:
                 self._after_fitting.pop(0)()
             return
-        (name, edit, gesture), old = self._edits[0], self.history.present
+        (edit, version), old = self._edits[0], self.history.present
 
         def done(study: lp.Study) -> None:
             del self._edits[0]
             keeps_data = study.corpus is not None and study.corpus is old.study.corpus
             step = Step(edit.code, old.settings, study.settings, edit.scope, keeps_data)
             new = State(study=study, steps=(*old.steps, step))
-            self.history = self.history.then(Version(name, new, gesture))
+            self.history = self.history.then(version._replace(state=new))
             self.fit()
 
         def fail(message: str | None) -> None:
             del self._edits[0]
             self._give_up(message)
 
-        job = Job("fit", lambda progress: edit.apply(old.study, progress), done, fail, name)
+        job = Job("fit", lambda progress: edit.apply(old.study, progress), done, fail, version.name)
         self._job = self._edit_job = self.jobs.start(job)
         self.changed.emit()
 

@@ -63,7 +63,9 @@ class Controller(Changing):
     @property
     def work(self) -> object:
         """What there is to lose, with any changes that are still on their way."""
-        return _worth_saving(self.history.present, self.state, tuple(self._edits))
+        return _worth_saving(
+            self.history.present, self.state, tuple(edit for edit, _ in self._edits)
+        )
 
     @property
     def shown_work(self) -> object:

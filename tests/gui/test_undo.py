@@ -108,6 +108,18 @@ def test_a_fit_to_some_rows_can_be_left_and_is_not_saved_over_the_whole(user):
     assert user.window.status.rows.text() == "All 200 documents"
 
 
+def test_undoing_a_fit_to_a_filter_brings_the_filter_back(user):
+    user.example("reviews")
+    user.controller.narrow(rows := Rows.of(user.state.space.docs[:60], "some"))
+    user.controller.change("Keep 60", first(60))
+    user.controller.narrow(None)
+    user.settle()
+    user.menu("Undo Keep 60")
+    assert (user.state.rows, len(user.state.space.docs)) == (rows, 200)
+    user.menu("Redo Keep 60")
+    assert user.state.rows is None
+
+
 def test_edits_of_one_gesture_are_one_step(user):
     user.example("reviews")
     for count in (90, 80, 70):

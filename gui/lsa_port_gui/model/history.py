@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from lsa_port_gui.model.rows import Rows
 from lsa_port_gui.model.state import State
 
 MOST_STEPS = 200
@@ -13,11 +14,15 @@ _BYTES_PER_CELL = 12
 
 
 class Version(NamedTuple):
-    """``name`` is that of the change that made it. Its state has no space until it is fitted."""
+    """``name`` is that of the change that made it. Its state has no space until it is fitted.
+
+    ``rows`` is the filter that it was fitted to, which comes back when that is undone.
+    """
 
     name: str
     state: State
     gesture: object = None
+    rows: Rows | None = None
 
 
 @dataclass(frozen=True, eq=False)
