@@ -9,6 +9,7 @@ from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.colors import to_rgba
 
 from lsa_port.matrix.encoder import Query
+from lsa_port.matrix.labels import is_named
 from lsa_port.plot.maps.point_labels import LabelGroup, PointLabels
 from lsa_port.plot.style import axes_or_new, class_style, colours, frame, legend
 from lsa_port.space import LSASpace, neighborhood, word_layout
@@ -118,6 +119,9 @@ def word_map(
     >>> lp.plot.word_map(space, ["ship", "boat", "wood tree"], method="mds").shape
     (3, 2)
     """
+    if isinstance(words, pd.Series) and not is_named(words.index):
+        # The numbers of a column's rows would say nothing on a map.
+        words = words.tolist()
     layout = word_layout(space, words, method, summed=summed)
     points, left_out = layout.to_numpy(), set(layout.attrs["left_out"])
     classes = None

@@ -95,6 +95,10 @@ class LSASpace(Placing):
         ['d2', 'd3']
         """
         self._require_documents()
+        if isinstance(text, pd.DataFrame):
+            raise LsaError(
+                "A query is a text or one vector. For a row of project(), use similar_documents."
+            )
         docs, marked = self._doc_directions, positions_of(relevant, self._docs, "document")
         if is_vector(text):
             direction = self._as_row(text) * over_peak(self._stretch)

@@ -1,6 +1,7 @@
 """Maps of a word's neighbours and of a list of words."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
@@ -40,3 +41,8 @@ def test_labels_stay_with_their_words_when_one_is_left_out(ax):
     assert [text.get_text() for text in ax.get_legend().get_texts()] == ["sea", "_land"]
     assert_allclose(points_on(ax)[1], layout.loc[["boat $x^$", "ship"]])
     assert names_on(ax) == set(words[1:])
+
+
+def test_a_column_of_words_is_named_by_them_and_not_by_its_rows(ax):
+    lp.plot.word_map(SPACE, pd.Series(["ship", "tree"]), ax)
+    assert names_on(ax) == {"ship", "tree"}

@@ -81,6 +81,8 @@ def test_lists_may_mix_vectors_with_words_and_keep_their_names(titles, rows):
     pd.testing.assert_frame_equal(lp.similarity(titles, ["user", vector]), expected)
     assert_allclose(lp.similarity(titles, rows.loc[["user", "graph"]]), expected)
     assert list(lp.similarity(titles, "user", {"mine": vector}).index) == ["mine"]
+    query, column = titles.read_query("user"), pd.Series([vector, "user"], [7, 8])
+    assert_allclose(lp.similarity(titles, query, column)[[8, 7]], expected["user"])
 
 
 @pytest.mark.parametrize(("metric", "order"), [("euclidean", 2), ("cityblock", 1)])
@@ -212,6 +214,7 @@ def test_a_layout_of_one_word_twice_is_a_point(titles, method):
     [
         (lambda s: s.neighbors([1, 2]), "has 5 numbers, and this one has 2"),
         (lambda s: s.search([1, 2, 3, 4, np.nan]), "finite"),
+        (lambda s: s.search(s.project("user")), "similar_documents"),
         (lambda s: s.vector("the"), "stop words"),
         (lambda s: s.vector(["user", "graph"]), "not a list"),
         (lambda s: s.analogy("user", np.zeros(5)), "vector is zero"),

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, ValuesView
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError, Setting, listed, warn
+from lsa_port.matrix.encoder import Query
 from lsa_port.matrix.labels import is_named, name_index
 from lsa_port.progress import Progress
 from lsa_port.space.lsa_space import LSASpace
@@ -100,7 +101,7 @@ def place(
 
 
 def is_single(given: Any) -> bool:
-    return isinstance(given, str) or is_vector(given)
+    return isinstance(given, str | Query) or is_vector(given)
 
 
 def _named_entries(given: Any, name_length: int | None) -> tuple[Sequence[str], Sequence[Any]]:
@@ -111,14 +112,15 @@ def _named_entries(given: Any, name_length: int | None) -> tuple[Sequence[str], 
             raise LsaError("A table holds a vector in each row. For texts, pass their column.")
         names, given = made_unique(list(map(str, given.index))), list(given.to_numpy(float))
     elif is_single(given):
-        given = [given]
+        given = [given.text if isinstance(given, Query) else given]
     elif isinstance(given, Mapping):
         names, given = checked_names(given, len(given), "document"), list(given.values())
     elif isinstance(given, Corpus):
         names, given = given.names, given.texts
     elif isinstance(given, pd.Series):
         names = made_unique(given.index.tolist()) if is_named(given.index) else None
-    elif isinstance(given, Iterator):
+        given = given.tolist()
+    elif isinstance(given, Iterator | ValuesView):
         given = list(given)
     if isinstance(given, list | tuple | np.ndarray) and any(map(is_vector, given)):
         entries = [each if is_vector(each) else as_corpus([each]).texts[0] for each in given]
