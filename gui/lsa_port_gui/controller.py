@@ -22,7 +22,7 @@ from lsa_port_gui.analysing import CANCELLED
 from lsa_port_gui.changing import Changing
 from lsa_port_gui.jobs import Job
 from lsa_port_gui.model import saved
-from lsa_port_gui.model.edits import Edit
+from lsa_port_gui.model.edits import Edit, Step
 from lsa_port_gui.model.notices import Remark, remarks
 from lsa_port_gui.model.rows import Rows
 from lsa_port_gui.model.state import State
@@ -48,7 +48,7 @@ class Controller(Changing):
         self._openings = 0
         self._safe: object = None
         self._after_writing: Callable[[], object] | None = None
-        self._warned: tuple[Remark, ...] = ()
+        self._warned: dict[Remark, tuple[Step, ...]] = {}
         self._filtering: Job | None = None
         self._filtered: tuple[object, ...] = ()
         self.jobs.warned.connect(self._note)
@@ -56,9 +56,11 @@ class Controller(Changing):
 
     @property
     def notices(self) -> tuple[Remark, ...]:
-        """Those of reading, of the present fit, and of the latest other jobs."""
+        """Those of reading, of the present fit, and of other jobs, unless their edit was undone."""
+        steps = self.state.steps
+        warned = [each for each, made in self._warned.items() if steps[: len(made)] == made]
         read = self.state.origin.notices if self.state.origin else ()
-        return tuple(dict.fromkeys([*read, *self.state.notices, *self._warned]))
+        return tuple(dict.fromkeys([*read, *self.state.notices, *warned]))
 
     @property
     def work(self) -> object:
@@ -97,7 +99,7 @@ class Controller(Changing):
     def open(self, state: State, is_safe: bool) -> None:
         """Replace the work. What ``is_safe`` needs no saving as it is."""
         self._openings += 1
-        self._warned = ()
+        self._warned = {}
         self._start_from(state)
         self._safe = self.work if is_safe else None
         self.opened.emit()
@@ -202,7 +204,8 @@ class Controller(Changing):
         )
 
     def _note(self, warnings: list[lp.Message]) -> None:
-        self._warned = tuple(dict.fromkeys([*self._warned, *remarks(warnings)]))[-_MOST_NOTICES:]
+        warned = self._warned | dict.fromkeys(remarks(warnings), self.history.present.steps)
+        self._warned = dict(list(warned.items())[-_MOST_NOTICES:])
         self.changed.emit()
 
 

@@ -16,7 +16,7 @@ class Driver:
         self.application = QApplication([])
         self._folder = tempfile.TemporaryDirectory()
         memory = QSettings(f"{self._folder.name}/app.ini", QSettings.Format.IniFormat)
-        self.window = Window(memory)
+        self.window = Window(memory, Path(self._folder.name, "unsaved"))
         self.window.set_theme("light")
         favour_the_interface()
         self.window.resize(1280, 720)
@@ -25,6 +25,7 @@ class Driver:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.window.recovery.close()
         self.window.controller.jobs.shut_down()
         self.window.memory.sync()
         self._folder.cleanup()

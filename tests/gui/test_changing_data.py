@@ -148,6 +148,14 @@ def test_a_run_keeps_its_settings_in_the_view_the_file_and_the_script(user):
     assert (user.state.settings.stopwords, user.state.settings.drop) == (True, ())
 
 
+def test_a_view_that_needs_labels_offers_their_columns(user):
+    user.example("reviews")
+    user.controller.change(label=False)
+    user.click(user.go("classify").notice.choices["stars"])
+    assert user.page.body.isVisible()
+    assert user.state.settings.label == "stars"
+
+
 def test_a_notice_links_to_its_documents_and_goes_with_its_cause(user):
     user.example("landauer")
     controls = user.window.k_control.mapTo(user.window, user.window.k_control.pos())

@@ -1,6 +1,7 @@
 """What all the views have in common."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, ClassVar
 
 from PySide6.QtGui import QShowEvent
@@ -15,6 +16,8 @@ from lsa_port_gui.widgets.documents import DocumentList
 from lsa_port_gui.widgets.reader import Reader
 
 NO_MAP = "A map needs two dimensions. Raise k, at the top right."
+_PICK_LABELS = "Pick their column here, or under Labels at the top of the side panel."
+_MOST_OFFERED = 4
 NO_MATRIX = (
     "This space was made elsewhere and came without its texts or its matrix. "
     "Open those to use this view."
@@ -36,7 +39,7 @@ def lack_of_labels(state: State) -> str | None:
     if state.labels is not None:
         need = "This view needs at least two classes, and the labels have only one."
     if label_columns(state.corpus):
-        return f"{need}\n\nPick a column under Labels, at the top of the side panel."
+        return f"{need}\n\n{_PICK_LABELS}"
     return (
         f"{need}\n\nOpen a spreadsheet that has a column of labels, or a folder with a subfolder "
         "for each class. The example Holiday reviews has labels."
@@ -91,12 +94,23 @@ class Page(QWidget):
         elif state.space is None:
             self.notice.say("Fitting the space…")
         elif obstacle := self.obstacle(state):
-            self.notice.say(obstacle)
+            if (
+                self.is_new("obstacle", obstacle, state.corpus)
+                or self.notice.text.text() != obstacle
+            ):
+                self.notice.say(obstacle)
+                self._offer_labels(obstacle)
         else:
             self._stack.setCurrentWidget(self.body)
             self.show_state(state)
             return
         self._stack.setCurrentWidget(self.notice)
+
+    def _offer_labels(self, obstacle: str) -> None:
+        if obstacle.endswith(_PICK_LABELS):
+            names = label_columns(self.state.corpus)[:_MOST_OFFERED]
+            change = self.controller.change
+            self.notice.offer({str(name): partial(change, label=name) for name in names})
 
     def is_new(self, part: str, *inputs: object) -> bool:
         """Whether ``part`` was last drawn from other inputs than these."""

@@ -1,12 +1,22 @@
 """The frames that views are made of."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QStackedLayout, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QSizePolicy, QStackedLayout, QWidget
 
-from lsa_port_gui.widgets.basics import STRETCH, button, column, heading, label, row, tooltip
+from lsa_port_gui.widgets.basics import (
+    STRETCH,
+    button,
+    caption,
+    clear,
+    column,
+    heading,
+    label,
+    row,
+    tooltip,
+)
 
 
 class Notice(QWidget):
@@ -18,7 +28,11 @@ class Notice(QWidget):
         self.text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._action: Callable[[], object] | None = None
         self.button = button("", lambda: self._action and self._action(), "primary")
-        layout = column(STRETCH, self.text, row(STRETCH, self.button, STRETCH), STRETCH, spacing=12)
+        self.choices: dict[str, QPushButton] = {}
+        self._choices = row()
+        buttons = row(STRETCH, self.button, self._choices, STRETCH, spacing=0)
+        self._choices.setSpacing(8)
+        layout = column(STRETCH, self.text, buttons, STRETCH, spacing=12)
         layout.setContentsMargins(16, 4, 16, 4)
         self.setLayout(layout)
 
@@ -29,6 +43,14 @@ class Notice(QWidget):
         self._action = action
         self.button.setText(action_name)
         self.button.setVisible(action is not None)
+        self.offer({})
+
+    def offer(self, actions: Mapping[str, Callable[[], object]]) -> None:
+        """Several ways to go on, below what was said."""
+        clear(self._choices)
+        self.choices = {name: button(caption(name), action) for name, action in actions.items()}
+        for each in self.choices.values():
+            self._choices.addWidget(each)
 
 
 class Card(QFrame):
