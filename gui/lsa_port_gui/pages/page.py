@@ -16,7 +16,7 @@ from lsa_port_gui.widgets.documents import DocumentList
 from lsa_port_gui.widgets.reader import Reader
 
 NO_MAP = "A map needs two dimensions. Raise k, at the top right."
-_PICK_LABELS = "Pick their column here, or under Labels at the top of the side panel."
+_PICK_LABELS = "Pick a column under Labels, at the top of the side panel, or here:"
 _MOST_OFFERED = 4
 NO_MATRIX = (
     "This space was made elsewhere and came without its texts or its matrix. "
