@@ -101,7 +101,13 @@ class Words(WordEditing):
         return collocations(corpus, tokenizer, top, min_count, progress=progress)
 
     def concordance(
-        self, term: str, width: int = 60, *, where: Any = None, progress: Progress = silent
+        self,
+        term: str,
+        width: int = 60,
+        *,
+        top: int | None = None,
+        where: Any = None,
+        progress: Progress = silent,
     ) -> pd.DataFrame:
         """Every use of a word or a phrase, with the text on both sides of it.
 
@@ -111,6 +117,8 @@ class Words(WordEditing):
             A word in any of its forms, or several.
         width
             The most characters on each side.
+        top
+            Stop at this many uses, which is quicker for a common word.
         where
             Look in these documents only, given as for `subset`.
         progress
@@ -129,7 +137,7 @@ class Words(WordEditing):
         )
         assert counts is not None
         tokenizer = tokenizer_for(corpus, tokenizer)
-        return find_uses(corpus, counts, tokenizer, term, width, among, progress)
+        return find_uses(corpus, counts, tokenizer, term, width, among, top, progress)
 
 
 def texts_and_tokenizer(stages: Stages, progress: Progress) -> tuple[Corpus, Tokenizer]:

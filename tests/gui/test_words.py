@@ -1,5 +1,6 @@
 """The Words view, and the menu on a term. The texts are model-written."""
 
+import threading
 from pathlib import Path
 
 import pandas as pd
@@ -124,7 +125,7 @@ def test_selected_terms_are_merged_and_the_edit_is_taken_back_later(user, words)
 
     user.click(user.window.prepare.edits)
     edits = words.edits.table
-    assert set(edits.table()["words"]) == {"room", "noisy → din", "loud → din"}
+    assert set(edits.table()["words"]) == {"room", "noisy", "loud"}
     select(user, edits, 1, 2)
     user.click(words.edits.buttons["Take back"])
     assert (user.state.settings.drop, user.state.settings.merge) == (("room",), {})
@@ -202,7 +203,32 @@ def test_the_concordance_sorts_by_either_side_and_reads_a_line(user, words):
     assert words.uses.reader.name == expected["document"].iloc[2]
     assert user.exported_script()["uses"].equals(expected)
     user.type(words.uses.field, "zebra crossing")
-    assert "is nowhere in the texts" in words.uses.card.notice.text.text()
+    assert "no “zebra crossing” in the texts" in words.uses.card.notice.text.text()
+
+
+def test_the_first_uses_of_a_common_word_can_be_read_while_the_rest_are_found(
+    user, words, monkeypatch
+):
+    real, go_on = lp.Study.concordance, threading.Event()
+
+    def held(study, *arguments, top, progress):
+        while top is None and not go_on.wait(0.002):
+            progress("Held", 0.5)
+        return real(study, *arguments, top=top)
+
+    uses = user.state.study.concordance("the")
+    monkeypatch.setattr(lp.Study, "concordance", held)
+    monkeypatch.setattr("lsa_port_gui.pages.words.uses._FIRST_LINES", 40)
+    user.pick(words.uses.order, "By the word after")
+    user.type(words.uses.field, "the", wait=False)
+    title, lines = words.uses.card.title, words.uses.lines
+    user.until(lambda: title.text() == "The first 40 uses of “the”")
+    user.click(lines.viewport(), lines.visualRect(lines.model().index(9, 1)).center(), wait=False)
+    clicked = lines.table().iloc[9]
+    go_on.set()
+    user.settle()
+    assert title.text() == f"{len(uses)} uses of “the” in {uses['row'].nunique()} documents"
+    assert lines.table().iloc[lines.currentIndex().row()].equals(clicked)
 
 
 def test_the_reader_goes_to_the_very_use_that_was_clicked(user):
@@ -268,7 +294,7 @@ def test_a_right_click_on_a_close_term_drops_it_or_shows_it_in_context(user):
     assert user.state.choices.search.text == "noisy"
     right_click(user, table.viewport(), place_of(table, second))
     choose(user, f"Show “{second}” in context")
-    assert user.page.uses.card.title.text().startswith(f"“{second}”: ")
+    assert f"of “{second}” in " in user.page.uses.card.title.text()
 
 
 def test_a_right_click_in_a_text_acts_on_its_word_or_its_selection(user):

@@ -84,3 +84,13 @@ def test_the_terms_of_a_class_can_be_taken_among_some_rows():
     expected = lp.term_table(study.counts[:, list(part.corpus.names)], part.labels, "food")
     found = study.class_terms("food", where=where)
     assert found["chi_square"].head(20).to_dict() == expected["chi_square"].head(20).to_dict()
+
+
+def test_every_word_that_is_left_out_has_as_many_uses_as_its_count():
+    texts = [*TEXTS, "Of the front of it, (the) A-list &amp; x: it's THE end of\n\nthe day"]
+    study = lp.Study(texts, language="english", drop=["rude"], phrases=["end of"])
+    words = study.terms(left_out=True).query("left_out != ''")
+    assert {word: len(study.concordance(word)) for word in words.index} == words["count"].to_dict()
+    assert study.concordance("the", top=2).equals(study.concordance("the")[:2])
+    with pytest.raises(lp.LsaError, match="at least 1"):
+        study.concordance("the", top=0)

@@ -36,9 +36,8 @@ def entries_in(typed: str) -> list[str]:
 
 
 def readable_edits(edits: pd.DataFrame) -> pd.DataFrame:
-    """`Study.word_edits` in two columns."""
-    words = [f"{words} → {into}" if into else words for _, words, into in edits.to_numpy()]
-    return pd.DataFrame({"edit": edits["setting"].map(_VERBS), "words": words}, edits.index)
+    table = edits.assign(setting=edits["setting"].map(_VERBS)).rename(columns={"setting": "edit"})
+    return table if (table["into"] != "").any() else table.drop(columns="into")
 
 
 def name_of_edits(edits: pd.DataFrame) -> str:

@@ -2,7 +2,10 @@
 
 import unicodedata
 from collections import Counter
+from collections.abc import Hashable
+from copy import copy
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -34,6 +37,13 @@ class Searchable:
         ]
         self._texts = [_plain("\n".join(texts)) for texts in zip(*parts, strict=True)]
 
+    def part(self, is_wanted: np.ndarray, *without: str) -> "Searchable":
+        """Some of the rows, without some columns."""
+        part = copy(self)
+        part.table = self.table[is_wanted].drop(columns=list(without))
+        part._texts = list(compress(self._texts, is_wanted))
+        return part
+
     def holding(self, typed: str) -> pd.DataFrame:
         """The rows that hold any of the entries that were typed."""
         if not (entries := entries_in(_plain(typed))):
@@ -60,12 +70,9 @@ class ListWords(Analysis):
         table = table.rename(columns={"documents": "docs", "left_out": "left out"})
         table = table[["count", "docs", "left out", "forms"]]
         is_used = (table["left out"] == "").to_numpy()
-        tables = {
-            "in use": table[is_used].drop(columns="left out"),
-            "left out": table[~is_used],
-            "all": table,
-        }
-        return {name: Searchable(part, "term", "forms") for name, part in tables.items()}
+        words = Searchable(table, "term", "forms")
+        used, left_out = words.part(is_used, "left out"), words.part(~is_used)
+        return {"in use": used, "left out": left_out, "all": words}
 
 
 @dataclass(frozen=True)
@@ -107,9 +114,16 @@ class Concordance(Analysis):
     title = "Finding uses"
     needs = ("counts", "rows")
     term: str
+    top: int | None = None
+
+    @property
+    def slot(self) -> Hashable:
+        return super().slot, self.top
 
     def run(self, state: State, progress: lp.Progress) -> Lines:
-        uses = state.study.concordance(self.term, _CONTEXT, **where(state), progress=progress)
+        uses = state.study.concordance(
+            self.term, _CONTEXT, top=self.top, **where(state), progress=progress
+        )
         orders = {"text": uses.index.to_numpy()}
         for side in list(ORDERS)[1:]:
             progress("Sorting the uses", len(orders) / len(ORDERS))

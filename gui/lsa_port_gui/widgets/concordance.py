@@ -28,8 +28,11 @@ _LINES_MEASURED = 300
 
 
 class _Model(QAbstractTableModel):
-    def __init__(self, uses: pd.DataFrame, order: np.ndarray, sorted_by: str) -> None:
+    def __init__(
+        self, uses: pd.DataFrame, order: np.ndarray, sorted_by: str, direction: Qt.LayoutDirection
+    ) -> None:
         super().__init__()
+        self._direction = direction
         self.uses, self.order, self._sorted_by = uses, order, sorted_by
         self._cells = [uses[name].array for name in _NAMES]
 
@@ -51,7 +54,7 @@ class _Model(QAbstractTableModel):
             return None
         heading, order, alignment, _ = _COLUMNS[_NAMES[section]]
         if role == Role.TextAlignmentRole:
-            return alignment | _Align.AlignVCenter
+            return QStyle.visualAlignment(self._direction, alignment | _Align.AlignVCenter)
         return heading + " ▾" * (order == self._sorted_by) if role == Role.DisplayRole else None
 
 
@@ -101,14 +104,27 @@ class ConcordanceView(Table):
         self.activated.connect(self._pick)
 
     def show_lines(
-        self, uses: pd.DataFrame, order: np.ndarray, sorted_by: str, is_right_to_left: bool
+        self,
+        uses: pd.DataFrame,
+        order: np.ndarray,
+        sorted_by: str,
+        is_right_to_left: bool,
+        keeps_place: bool = False,
     ) -> None:
+        """With ``keeps_place``, these are more of the same lines."""
+        row = self.currentIndex().row()
+        top = self.rowAt(0) if row >= 0 or self.verticalScrollBar().value() else -1
+        marked = [self._model.order[at] for at in (top, row) if at >= 0 and keeps_place]
         directions = Qt.LayoutDirection
         self.setLayoutDirection(
             directions.RightToLeft if is_right_to_left else directions.LeftToRight
         )
-        self._replace_model(_Model(uses, order, sorted_by))
+        self._replace_model(_Model(uses, order, sorted_by, self.layoutDirection()))
         self.scrollToTop()
+        if rows := [at for line in marked for at in np.flatnonzero(order == line).tolist()]:
+            self.scrollTo(self._model.index(rows[0], 0), self.ScrollHint.PositionAtTop)
+        if len(rows) > 1:
+            self.selectRow(rows[1])
 
     def table(self) -> pd.DataFrame:
         return self._model.uses.iloc[self._model.order].set_index("document")

@@ -75,7 +75,7 @@ def concordance(
     # The counts that were given may have been trimmed of this term.
     if counts is None or _term_named(term.strip(), counts, is_whole=False) is None:
         counts = count_corpus(corpus, tokenizer, progress)
-    return find_uses(corpus, counts, tokenizer, term, width, None, progress)
+    return find_uses(corpus, counts, tokenizer, term, width, progress=progress)
 
 
 def _check(term: str, width: int) -> None:
@@ -91,11 +91,14 @@ def find_uses(
     tokenizer: Tokenizer,
     term: str,
     width: int,
-    among: np.ndarray | None,
-    progress: Progress,
+    among: np.ndarray | None = None,
+    top: int | None = None,
+    progress: Progress = silent,
 ) -> pd.DataFrame:
     """`concordance` in the documents at the positions ``among``. ``counts`` are untrimmed."""
     _check(term, width)
+    if top is not None and (isinstance(top, bool) or not isinstance(top, Integral) or top < 1):
+        raise LsaError(Setting("top"), f" is a whole number of at least 1, not {top!r}.")
     find, positions = _plan(corpus, tokenizer, term.strip(), counts, progress)
     if among is not None:
         positions = np.intersect1d(np.array(positions, np.intp), among).tolist()
@@ -107,8 +110,10 @@ def find_uses(
             (corpus.names[position], position, *_in_context(text, start, end, width))
             for start, end in find(text)
         ]
+        if top is not None and len(uses) >= top:
+            break
     progress("Finding uses", 1.0)
-    table = pd.DataFrame(uses, columns=["document", "row", "left", "match", "right"])
+    table = pd.DataFrame(uses[:top], columns=["document", "row", "left", "match", "right"])
     return table.astype({"row": np.int64})
 
 
@@ -133,8 +138,17 @@ def _plan(
         return [f"{why} {key}" for key, why in zip(*tokenizer._analyze(words), strict=True)]
 
     has_signs = bool(_PARTS_WORDS.search(entry))
-    find = partial(_uses_of_run, tokenizer, identities(words), has_signs, _Memo(identities))
+    locate = _locator(tokenizer, words)
+    find = partial(_uses_of_run, locate, identities(words), has_signs, _Memo(identities))
     return find, np.flatnonzero(holds_all).tolist()
+
+
+def _locator(tokenizer: Tokenizer, words: list[str]) -> Callable[[str], list[Located]]:
+    """A stop word can be in every text, so for one word only the chunks that hold it are split."""
+    if len(words) != 1 or not isinstance(tokenizer, StudyTokenizer) or tokenizer.pretokenized:
+        return tokenizer._locate
+    finder = TermFinder(tokenizer, tokenizer._analyze(words)[0])
+    return lambda text: tokenizer._rules.with_phrases_joined(finder._telling_words(text))
 
 
 def _term_finder(name: str, tokenizer: Tokenizer) -> _Finder:
@@ -195,9 +209,13 @@ def _uses_of_term(
 
 
 def _uses_of_run(
-    tokenizer: Tokenizer, wanted: list[str], has_signs: bool, identities: _Memo, text: str
+    locate: Callable[[str], list[Located]],
+    wanted: list[str],
+    has_signs: bool,
+    identities: _Memo,
+    text: str,
 ) -> Iterator[tuple[int, int]]:
-    located = tokenizer._locate(text)
+    located = locate(text)
     if has_signs and len(wanted) > 1:
         located = [each for each in located if HAS_WORD.search(each.word)]
     found = identities(located)

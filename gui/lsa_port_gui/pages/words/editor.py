@@ -39,11 +39,12 @@ class WordEditor:
         state, settings, names = self._controller.state, self._controller.wanted, named(terms)
         can_edit = can_edit_words(state)
         has_terms = can_edit and bool(terms)
-        counted = () if state.counts is None else state.counts.terms
+        counted = pd.Index([]) if state.counts is None else state.counts.terms
+        is_counted = counted.get_indexer(pd.Index(terms, dtype=object)) >= 0
         may_be_left_out = settings.min_docs or settings.max_docs or settings != state.settings
-        can_keep = has_terms and bool(may_be_left_out or any(t not in counted for t in terms))
+        can_keep = has_terms and bool(may_be_left_out or not is_counted.all())
         merging = f"Merge {names}…" if len(terms) > 1 else f"Merge {names} with…"
-        if terms and all(" " in term and term not in counted for term in terms):
+        if terms and not is_counted.any() and all(" " in term for term in terms):
             phrasing = f"Make {'a phrase' if len(terms) == 1 else 'phrases'} of {names}"
             phrase = self.reporting(self.add_phrases, terms)
         else:

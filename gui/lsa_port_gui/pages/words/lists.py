@@ -98,7 +98,7 @@ class StopList(WordList):
         can_edit, selected = can_edit_words(controller.state), self.selected()
         words = editor.study.stop_words if can_edit else ()
         new = [entry for entry in entries_in(self.field.text()) if entry.casefold() not in words]
-        remaining = [word for word in words if word not in set(selected)]
+        remaining = pd.Index(words).difference(selected, sort=False).tolist()
 
         def use(
             verb: str, name: str, stop_list: Sequence[str], is_wanted: object, key: str
@@ -150,7 +150,8 @@ class EditList(WordList):
     def rows(self, state: State) -> Searchable | None:
         if self._page.is_new("edits", self._page.controller.wanted):
             self._edits = self.editor.study.word_edits()
-            self._rows = Searchable(readable_edits(self._edits), "edit", "words")
+            table = readable_edits(self._edits)
+            self._rows = Searchable(table, *table)
         return self._rows
 
     def if_empty(self, state: State) -> str:

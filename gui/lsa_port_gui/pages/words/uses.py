@@ -18,6 +18,8 @@ from lsa_port_gui.widgets.concordance import ConcordanceView
 from lsa_port_gui.widgets.marks import in_utf16
 from lsa_port_gui.widgets.term_field import TermField
 
+_FIRST_LINES = 300
+
 
 class Uses(QWidget):
     def __init__(self, page: Page) -> None:
@@ -27,7 +29,7 @@ class Uses(QWidget):
             "Any word or phrase", lambda start: page.state.vocabulary.starting_with(start)
         )
         self.field.setAccessibleName("Word of the concordance")
-        self.field.returnPressed.connect(lambda: page.chooser("term")(self.field.text().strip()))
+        self.field.returnPressed.connect(self._look_up)
         self.order = Choice(ORDERS, "The order of the lines. A click on a heading sets it too.")
         self.order.picked.connect(page.chooser("order"))
         self.lines = ConcordanceView()
@@ -54,23 +56,45 @@ class Uses(QWidget):
             self.field.setText(term)
             self.reader.hide()
         self.order.show_value(order)
-        lines: Lines | None = None
+        lines, is_whole = None, False
         if state.corpus is None:
             self.card.lack("A matrix has only counts. Open texts to see words in their context.")
         elif not term.strip():
             self.card.lack("Click a word on the left, or type one above, to see each use of it.")
         else:
-            lines = page.result(Concordance(term), self.card)
-        self.documents.setVisible(lines is not None and not lines.table.empty)
+            lines, is_whole = self._lines_so_far(term)
+        self.documents.setVisible(lines is not None and is_whole and not lines.table.empty)
         if lines is None:
             return
         if page.is_new("lines", lines, order):
-            self.lines.show_lines(lines.table, lines.orders[order], order, lines.is_right_to_left)
-        uses, documents = counted(lines.table, "use"), counted(range(lines.documents), "document")
-        self.card.show_content(f"{named([term])}: {uses} in {documents}")
+            is_same = not page.is_new("lines of", term, order, state.corpus, state.rows)
+            self.lines.show_lines(
+                lines.table, lines.orders[order], order, lines.is_right_to_left, is_same
+            )
+        # A title that began with a word in Arabic or Hebrew would be laid out from the right.
+        uses = f"{counted(lines.table, 'use')} of {named([term])}"
+        documents = counted(range(lines.documents), "document")
+        self.card.show_content(f"{uses} in {documents}" if is_whole else f"The first {uses}")
         if lines.table.empty:
             place = "the texts" if state.rows is None else "the rows of the filter"
-            self.card.lack(f"{named([term])} is nowhere in {place}.")
+            self.card.lack(f"There is no {named([term])} in {place}.")
+
+    def _lines_so_far(self, term: str) -> tuple[Lines | None, bool]:
+        """The first lines of a common word stand in until the rest are found."""
+        controller, whole = self._page.controller, Concordance(term)
+        if controller.known_outcome(whole) is None:
+            controller.forget(whole)
+        first = self._page.result(Concordance(term, _FIRST_LINES), self.card)
+        if first is None or len(first.table) < _FIRST_LINES:
+            return first, True
+        outcome = controller.outcome(whole)
+        return outcome.result or first, outcome.result is not None
+
+    def _look_up(self) -> None:
+        term, controller = self.field.text().strip(), self._page.controller
+        if (outcome := controller.known_outcome(Concordance(term))) and outcome.problem:
+            controller.retry(outcome.analysis)
+        controller.choose("words", term=term)
 
     def _read(self, line: pd.Series) -> None:
         state, view = self._page.state, self.reader.view
