@@ -11,7 +11,7 @@ from lsa_port_gui.actions import SEPARATOR, Action, Entry, Menu
 from lsa_port_gui.dialogs.about import show_about, show_glossary
 from lsa_port_gui.model.exports import WHOLE_WORK
 from lsa_port_gui.model.sources import EXAMPLES
-from lsa_port_gui.navigation import GROUPS, PAGES
+from lsa_port_gui.navigation import GROUPS
 
 _Key = QKeySequence.StandardKey
 
@@ -55,12 +55,12 @@ def menus_of(window: Any) -> list[Menu]:
         for kind, way in WHOLE_WORK.items()
     ]
     views: list[Entry] = []
-    for pages in GROUPS.values():
+    for number, (group, pages) in enumerate(GROUPS.items(), 1):
+        go = partial(window.navigation.step_into, group)
+        views.append(with_space(f"group.{group}", group, go, f"Ctrl+{number}"))
         for page in pages:
-            number = PAGES.index(page) + 1
-            keys = f"Ctrl+{number % 10}" if number <= 10 else None
             show = partial(window.show_page, page.name)
-            views.append(with_space(f"view.{page.name}", page.title, show, keys))
+            views.append(with_space(f"view.{page.name}", f"    {page.title}", show))
         views.append(SEPARATOR)
     file_menu: list[Entry] = [
         Action("open", "&Open…", files.choose_file, _Key.Open),

@@ -61,6 +61,17 @@ class Navigation(QWidget):
             self.tabs[page.name].show()
         self.tabs[name].setChecked(True)
 
+    def begin(self, state: State) -> None:
+        """For new work. The data of a matrix are its cells."""
+        self._last["Data"] = "matrix" if state.corpus is None else GROUPS["Data"][0].name
+        self.page_wanted.emit(first_page(state))
+
+    def step_into(self, group: str) -> None:
+        """Go to a group or, if that is on show, to its next view."""
+        names = [page.name for page in GROUPS[group]]
+        at = names.index(self._last[group]) + self.groups[group].isChecked()
+        self.page_wanted.emit(names[at % len(names)])
+
     def _group_button(self, group: str) -> QPushButton:
         tip = ", ".join(page.title for page in GROUPS[group])
         return button(group, lambda: self.page_wanted.emit(self._last[group]), "group", tip)

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QDateTime, QLocale, QLockFile, QObject, QTimer
+from PySide6.QtCore import QDateTime, QLockFile, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 import lsa_port as lp
@@ -80,8 +80,7 @@ class Recovery(QObject):
             load = partial(read_copy, place.folder)
             self._files.replace_work(load, then=partial(self._move_to, place))
 
-        written = QDateTime.fromSecsSinceEpoch(int(copy[0]))
-        when = QLocale().toString(written, QLocale.FormatType.ShortFormat)
+        when = QDateTime.fromSecsSinceEpoch(int(copy[0])).toString("d MMMM 'at' hh:mm")
         ask_to_recover(self._window, copy[1], when, recover, discard, otherwise)
 
     def close(self) -> None:

@@ -12,7 +12,7 @@ from lsa_port_gui.actions import Actions
 from lsa_port_gui.controller import Controller
 from lsa_port_gui.files import Files
 from lsa_port_gui.menus import menus_of
-from lsa_port_gui.navigation import PAGES, Navigation, first_page
+from lsa_port_gui.navigation import PAGES, Navigation
 from lsa_port_gui.pages.k_control import KControl
 from lsa_port_gui.pages.page import Page
 from lsa_port_gui.pages.prepare import PreparePanel
@@ -110,7 +110,7 @@ class Window(QMainWindow):
         controller.changed.connect(self.menus.refresh)
         controller.began.connect(self.error.hide)
         controller.failed.connect(self.error.say)
-        controller.opened.connect(lambda: self.show_page(first_page(controller.state)))
+        controller.opened.connect(lambda: self.navigation.begin(controller.state))
         controller.page_wanted.connect(self.show_page)
         controller.labelling_wanted.connect(files.label_file)
         self.navigation.page_wanted.connect(self.show_page)

@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+from PySide6.QtCore import Qt
 
 from lsa_port_gui import app
 
@@ -25,3 +26,19 @@ def test_threads_wait_a_whole_millisecond_on_windows(monkeypatch, platform, seco
         patch.setattr(app.gc, "freeze", lambda: None)
         app.favour_the_interface()
     assert asked == [seconds]
+
+
+def test_a_typed_matrix_is_opened_and_reached_from_the_keyboard(user):
+    def press(widget, key):
+        widget.window().activateWindow()
+        user.settle()
+        user.qtbot.keyClick(widget, key, Qt.KeyboardModifier.ControlModifier)
+        user.settle()
+        return user.page.name
+
+    user.menu("Type or paste a matrix")
+    user.dialog().editor.setPlainText("ship 1 0 1\nboat 0 1 0\nocean 1 1 0")
+    user.until(user.dialog().ok.isEnabled)
+    assert press(user.dialog().editor, Qt.Key.Key_Return) == "map"
+    keys = Qt.Key.Key_1, Qt.Key.Key_2, Qt.Key.Key_2
+    assert [press(user.window, key) for key in keys] == ["matrix", "map", "search"]

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QLayout, QMessageBox, QWidget
 
 from lsa_port_gui.widgets.basics import STRETCH, button, column, row
@@ -16,6 +17,8 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.ok = button(action, self.accept, "primary")
         self.ok.setDefault(True)
+        # In a box for a longer text, Enter alone starts a line.
+        QShortcut(QKeySequence("Ctrl+Return"), self).activated.connect(self.ok.click)
 
     def lay_out(self, *items: QWidget | QLayout, beside_buttons: QWidget | None = None) -> None:
         buttons = row(beside_buttons or STRETCH, button("Cancel", self.reject), self.ok)
@@ -82,6 +85,7 @@ def _ask(
     for each in dict.fromkeys([*buttons, QMessageBox.StandardButton.Cancel]):
         added = box.addButton(each)
         added.setText((captions or {}).get(str(each.name), added.text()))
+        added.setIcon(QIcon())
     box.setDefaultButton(next(iter(buttons)))
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     actions = {each.value: action for each, action in buttons.items()}
