@@ -4,6 +4,7 @@ One call gives it to a widget::
 
     TermMenu(controller, table)                       # the selected rows of a table of terms
     TermMenu(controller, reader.view)                 # the word or the selection in a text
+    TermMenu(controller, map_view)                    # a widget with a method ``terms_at``
     TermMenu(controller, chip, lambda place: [term])  # anything else: the terms at a place
 """
 
@@ -47,7 +48,8 @@ class TermMenu(QObject):
         self._area = widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
         if terms_at is None and isinstance(widget, QPlainTextEdit):
             terms_at = partial(self._words_in_text, widget)
-        self._terms_at = terms_at or partial(_selected_terms, widget)
+        own = getattr(widget, "terms_at", None)
+        self._terms_at = terms_at or own or partial(_selected_terms, widget)
         # A click comes to the viewport, and the menu key to the widget.
         for each in {widget, self._area}:
             each.installEventFilter(self)
