@@ -1,16 +1,18 @@
 """What a notebook shows for a result: a title, some lines and some tables, all escaped."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from html import escape
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
 MOST_ROWS = 20
 MOST_COLUMNS = 20
 _LONGEST_CELL = 120
+# Without these classes, a notebook sets what stands between two dollar signs as a formula.
+_OPENING = '<div class="tex2jax_ignore mathjax_ignore">'
 
-Table = pd.DataFrame | pd.Series
+Table: TypeAlias = pd.DataFrame | pd.Series
 
 
 def html_view(title: str, *parts: str | Table | Mapping[str, Table] | None) -> str:
@@ -20,11 +22,17 @@ def html_view(title: str, *parts: str | Table | Mapping[str, Table] | None) -> s
     side. Empty parts are left out, and so is the middle of a large table.
     """
     body = "".join(_part(part) for part in parts if part is not None and len(part))
-    # Without these classes, a notebook sets what stands between two dollar signs as a formula.
-    return (
-        '<div class="tex2jax_ignore mathjax_ignore">'
-        f"<p><strong>{escape(title)}</strong></p>{body}</div>"
-    )
+    return f"{_OPENING}<p><strong>{escape(title)}</strong></p>{body}</div>"
+
+
+def html_marked(text: str, marks: Iterable[tuple[int, int]]) -> str:
+    """``text``, escaped, with a mark on each stretch from a start to an end."""
+    pieces, done = [], 0
+    for start, end in sorted(marks):
+        if end > (start := max(start, done)):
+            pieces.append(f"{escape(text[done:start])}<mark>{escape(text[start:end])}</mark>")
+            done = end
+    return f"{_OPENING}{''.join(pieces)}{escape(text[done:])}</div>"
 
 
 def _part(part: str | Table | Mapping[str, Table]) -> str:

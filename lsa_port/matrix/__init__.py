@@ -3,6 +3,9 @@
 from lsa_port.matrix.building import query, textmatrix, textvector
 from lsa_port.matrix.corpus_counts import count_corpus, trim_terms
 from lsa_port.matrix.encoder import Query
+from lsa_port.matrix.r_packages.quanteda import dfm_trim, quanteda_matrix
+from lsa_port.matrix.r_packages.tfidf import dfm_tfidf, weight_tfidf
+from lsa_port.matrix.r_packages.tm import remove_sparse_terms, tm_matrix
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.sampling import sample_textmatrix
 from lsa_port.matrix.text_matrix import TextMatrix
@@ -31,6 +34,8 @@ __all__ = [
     "concordance",
     "count_corpus",
     "del_triple",
+    "dfm_tfidf",
+    "dfm_trim",
     "entropy",
     "get_triple",
     "gw_entropy",
@@ -41,12 +46,16 @@ __all__ = [
     "lw_bintf",
     "lw_logtf",
     "lw_tf",
+    "quanteda_matrix",
     "query",
+    "remove_sparse_terms",
     "sample_textmatrix",
     "set_triple",
     "sort_concordance",
     "textmatrix",
     "textvector",
+    "tm_matrix",
     "trim_terms",
     "weight",
+    "weight_tfidf",
 ]

@@ -11,6 +11,7 @@ import pandas as pd
 from lsa_port.errors import LsaError
 from lsa_port.matrix.cells import rows_taken
 from lsa_port.matrix.corpus_counts import (
+    Source,
     count_source,
     is_pretokenized,
     no_terms_error,
@@ -33,12 +34,13 @@ from lsa_port.text.corpus import Corpus
 from lsa_port.text.files import PathLike
 from lsa_port.text.languages import language_name
 from lsa_port.text.names import checked_names
+from lsa_port.text.sources import corpus_if_pandas
 from lsa_port.text.term_list import TermListTokenizer
 from lsa_port.text.tokenizer import Tokenizer, word_list
 
 
 def textmatrix(
-    mydir: Corpus | PathLike | Iterable[PathLike],
+    mydir: Source,
     stemming: bool = False,
     language: str | None = None,
     min_word_length: int | None = SHORTEST_WORD,
@@ -65,7 +67,8 @@ def textmatrix(
     Parameters
     ----------
     mydir
-        A `Corpus`, a file, a folder, or a list of files and folders.
+        A `Corpus`, a Series of texts, a file, a folder, or a list of files and folders. Of a
+        DataFrame, the column "text" is taken, or else the only column of texts.
     stemming
         Whether to reduce each word to its stem.
     language
@@ -117,6 +120,7 @@ def textmatrix(
             "The second argument, stemming, is True or False. Give several files as one list, and "
             "other options by name: textmatrix(source, stemming=True, language='italian')."
         )
+    mydir = corpus_if_pandas(mydir)
     checked_bounds("doc_freq", min_doc_freq, max_doc_freq)
     checked_bounds("glob_freq", min_glob_freq, max_glob_freq)
     tokenizer = Tokenizer(

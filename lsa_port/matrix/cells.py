@@ -88,6 +88,12 @@ def rows_scaled(cells: Cells, factors: np.ndarray) -> Cells:
     return with_data(cells, cells.data * factors[cells.indices])
 
 
+def columns_scaled(cells: Cells, factors: np.ndarray) -> Cells:
+    if isinstance(cells, np.ndarray):
+        return cells * factors
+    return with_data(cells, cells.data * np.repeat(factors, np.diff(cells.indptr)))
+
+
 def rows_taken(cells: Cells, rows: np.ndarray) -> Cells:
     """The given rows in the given order, with a row of zeros for each -1."""
     found = np.flatnonzero(rows >= 0)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain, pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -23,9 +23,12 @@ from lsa_port.text.bounds import checked_bounds
 from lsa_port.text.collation import collation_keys
 from lsa_port.text.corpus import Corpus
 from lsa_port.text.files import PathLike, TextFiles
+from lsa_port.text.sources import corpus_if_pandas
 from lsa_port.text.tokenizer import Tokenizer
 from lsa_port.text.tokens import Tokens
 from lsa_port.text.words.tokenizer import StudyTokenizer
+
+Source: TypeAlias = Corpus | pd.Series | pd.DataFrame | PathLike | Iterable[PathLike]
 
 
 def count_corpus(corpus: Corpus, tokenizer: Tokenizer, progress: Progress = silent) -> TextMatrix:
@@ -140,17 +143,31 @@ class _Counted(NamedTuple):
 
 
 def count_source(
-    source: Corpus | PathLike | Iterable[PathLike],
+    source: Source,
     tokenizer: Tokenizer,
     progress: Progress,
     encoding: str | None = None,
 ) -> _Counted:
-    texts = source.texts if isinstance(source, Corpus) else TextFiles(source, encoding)
-    cells, terms, tokenizer, *_ = fit_terms(texts, len(texts), tokenizer, progress)
-    docs = name_index(texts.names() if isinstance(texts, TextFiles) else source.names)  # type: ignore[union-attr]
+    read = open_texts(source, encoding)
+    cells, terms, tokenizer, *_ = fit_terms(texts_in(read), len(read), tokenizer, progress)
+    return _Counted(cells, terms, names_in(read), tokenizer)
+
+
+def open_texts(source: Source, encoding: str | None) -> Corpus | TextFiles:
+    source = corpus_if_pandas(source)
+    return source if isinstance(source, Corpus) else TextFiles(source, encoding)
+
+
+def texts_in(source: Corpus | TextFiles) -> Iterable[str]:
+    return source.texts if isinstance(source, Corpus) else source
+
+
+def names_in(source: Corpus | TextFiles) -> pd.Index:
+    """Those of files are known only once the texts have been read."""
+    docs = name_index(source.names if isinstance(source, Corpus) else source.names())
     if docs.empty:
         raise LsaError("The corpus has no documents.")
-    return _Counted(cells, terms, docs, tokenizer)
+    return docs
 
 
 def ordered_matrix(counted: _Counted, rows: np.ndarray, recipe: Recipe) -> TextMatrix:

@@ -14,7 +14,7 @@ from scipy import sparse
 from lsa_port.errors import LsaError, close_names, listed
 from lsa_port.html_views import html_view
 from lsa_port.linalg import unit_columns
-from lsa_port.matrix.cells import Cells, mapped, rows_scaled, rows_taken
+from lsa_port.matrix.cells import Cells, columns_scaled, mapped, rows_scaled, rows_taken
 from lsa_port.matrix.counting import count_terms, drop_counts_outside
 from lsa_port.matrix.labels import values_by_name
 from lsa_port.matrix.recipe import LOCAL_WEIGHTS, Recipe
@@ -140,7 +140,11 @@ class Encoder:
             for term in kept[start : start + size]
         }
         rows = np.fromiter(counts, np.intp, len(counts))
-        weights = LOCAL_WEIGHTS[self.recipe.local](np.fromiter(counts.values(), float, len(counts)))
+        weights = np.fromiter(counts.values(), float, len(counts))
+        if self.recipe.proportions:
+            counted = (self._wider or self)._row_of
+            weights /= sum(term in counted for term in self.tokenizer.ngrams_of(kept)) or 1
+        weights = LOCAL_WEIGHTS[self.recipe.local](weights)
         if self._global_weights is not None:
             weights = weights * self._global_weights[rows]
         term_of = dict(zip(words, terms, strict=True))
@@ -171,6 +175,9 @@ class Encoder:
         if self._wider is not None:
             rows = self._wider.terms.get_indexer(self.terms)
             return rows_taken(self._wider.weighted(counts), rows)
+        if self.recipe.proportions:
+            totals = counts.sum(axis=0)
+            counts = columns_scaled(counts, 1 / np.where(totals, totals, 1))
         cells = mapped(counts, LOCAL_WEIGHTS[self.recipe.local])
         if self._global_weights is not None:
             cells = rows_scaled(cells, self._global_weights)
@@ -217,8 +224,9 @@ class Encoder:
 
     @cached_property
     def _wider(self) -> Encoder | None:
-        """The encoder for all the terms over which documents got unit length, if there are more."""
+        """The encoder for all the terms that decide a document's length, if there are more."""
         weights = self.recipe.global_weights
-        if weights is None or not self.recipe.unit_length or len(weights) == len(self.terms):
+        takes_length = self.recipe.unit_length or self.recipe.proportions
+        if weights is None or not takes_length or len(weights) == len(self.terms):
             return None
         return Encoder(weights.index, self.recipe)

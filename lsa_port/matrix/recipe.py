@@ -41,6 +41,8 @@ class Recipe:
         ``global_weights``, even if the matrix has since lost rows.
     unknown
         What made the weighting unknowable. Raw text is then refused.
+    proportions
+        Whether each count is first divided by its document's total, over those same terms.
     """
 
     tokenizer: Tokenizer | None = None
@@ -50,6 +52,7 @@ class Recipe:
     global_weights: pd.Series | None = field(default=None, repr=False)
     unit_length: bool = False
     unknown: str | None = None
+    proportions: bool = False
 
     def __post_init__(self) -> None:
         if self.local not in LOCAL_WEIGHTS:
@@ -58,8 +61,9 @@ class Recipe:
             values = read_only(self.global_weights.to_numpy(dtype=np.float64, copy=True))
             weights = pd.Series(values, self.global_weights.index, copy=False)
             object.__setattr__(self, "global_weights", weights)
-        elif self.unit_length:
-            raise LsaError("A recipe with unit_length needs global_weights, to know its terms.")
+        elif self.unit_length or self.proportions:
+            step = "unit_length" if self.unit_length else "proportions"
+            raise LsaError(f"A recipe with {step} needs global_weights, to know its terms.")
 
     @property
     def is_weighted(self) -> bool:
@@ -77,6 +81,7 @@ class Recipe:
         if self.unknown:
             return "weighting unknown"
         steps = [
+            "proportions" if self.proportions else "",
             self.local if self.local != "tf" else "",
             "global weights" if self.global_weights is not None else "",
             "unit length" if self.unit_length else "",
@@ -132,7 +137,11 @@ class Recipe:
             return self.lost("its rows were scaled after its documents got unit length")
         if self.global_weights is not None:
             factors = factors * values_by_name(self.global_weights, terms, "term", "The recipe")
-        return replace(self, global_weights=pd.Series(factors, terms))
+        weights = pd.Series(factors, terms)
+        if self.proportions and self.global_weights is not None:
+            # Terms that the matrix has lost still count towards a document's total.
+            weights = weights.reindex(self.global_weights.index, fill_value=0.0)
+        return replace(self, global_weights=weights)
 
     def for_counts(self) -> Recipe:
         """Leave out the weighting.

@@ -213,18 +213,13 @@ def weight(
     >>> weighted["wood", "d1"], weighted.encode("wood wood")["wood", 0]
     (2.0, 4.0)
     """
-    m = _finite(counts)
+    m = plain_counts(counts)
     if local not in LOCAL_WEIGHTS:
         raise LsaError(Setting("local"), f" is one of {', '.join(LOCAL_WEIGHTS)}; not {local!r}.")
     if global_weight is not None and global_weight not in GLOBAL_WEIGHTS:
         raise LsaError(
             Setting("global_weight"),
             f" is one of {', '.join(GLOBAL_WEIGHTS)}, or None; not {global_weight!r}.",
-        )
-    if m.recipe.is_weighted:
-        raise LsaError(
-            f"This matrix is not plain counts ({m.recipe.unknown or m.recipe.describe()}). "
-            "Weight the counts that it came from, or pass TextMatrix(m, recipe=Recipe())."
         )
     if local != "tf" or global_weight is not None:
         m.refuse_cells(lambda cells: cells < 0, "Weighting needs counts, which cannot be negative")
@@ -240,6 +235,17 @@ def weight(
         unit_length=True,
     )
     return weighted.with_cells(unit_columns(weighted.cells), recipe)
+
+
+def plain_counts(counts: MatrixLike) -> TextMatrix:
+    """``counts`` as a matrix, unless they have been weighted."""
+    m = _finite(counts)
+    if m.recipe.is_weighted:
+        raise LsaError(
+            f"This matrix is not plain counts ({m.recipe.unknown or m.recipe.describe()}). "
+            "Weight the counts that it came from, or pass TextMatrix(m, recipe=Recipe())."
+        )
+    return m
 
 
 def _locally_weighted(m: TextMatrix, local: str) -> TextMatrix:

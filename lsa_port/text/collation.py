@@ -6,10 +6,13 @@ Base letters decide first, then accents, then case. Other scripts follow in code
 import unicodedata
 from functools import cache
 
-_SIGNS = "\t\n\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
+import regex
+
+_SIGNS = "\t\n\v\f\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 # Weights are characters: \0 ends a level, the signs come next, and digits start at \x30.
-_ASCII_BASES = {ord(sign): chr(rank + 1) for rank, sign in enumerate(_SIGNS)}
-_OTHER_SIGN = chr(len(_SIGNS) + 1)
+_ASCII_BASES = dict.fromkeys([*range(32), 127], "")
+_ASCII_BASES |= {ord(sign): chr(rank + 1) for rank, sign in enumerate(_SIGNS)}
+_IGNORED = regex.compile(r"(?!\x85)[\p{Cc}\p{Cf}\p{Variation_Selector}]")
 
 # Accents that are not listed follow in code point order, and then these two stand-ins.
 _LIGATURE, _VARIANT = "\U000e0001", "\U000e0002"
@@ -39,12 +42,20 @@ _SPELLINGS = {
 _GROUPS = (
     "aɐɑɒ bʙƀɓƃ cȼƈɕ dɖɗƌȡẟ eɇǝəɛɘɚɜɝɞʚɤ fƒ gɡɢǥɠʛɣƣ hʜƕɦɧ iıɪɨɩ jȷɉʝɟʄ kƙʞ lʟƚɫɬɭȴɮƛʎ mɱ "
     "nɴɲƞɳȵŋ oɶɔɵɷȣ pƥɸ qʠɋĸ rʀɍɹɺɻɼɽɾɿʁ sʂȿẜẝʃƪʅʆ tŧƫƭʈȶʇ uʉɥʮʯɯɰʊ vʋỽʌ wʍ yʏɏƴỿȝ "
-    'zƶȥʐʑɀʒƹƺʓþƿƻƨƽƅʔɂʼʕʡʢʖǀǁǂǃʗʘʬʭ -‐‒–—― !¡ ?¿ .· "«» }§¶ %†‡• ^°©® +±÷× >¬ |¦ ~¤¢ $£¥€'
+    'zƶȥʐʑɀʒƹƺʓþƿƻƨƽƅʔɂʼʕʡʢʖǀǁǂǃʗʘʬʭ -‐‒–—― !¡ ?¿ .。· "«» }§¶ %‰†‡• `´˜ '
+    "^¯¨¸ˆ°©®←→↑↓↔↕↪ +±÷× >¬ |¦ ~¤¢ $£¥₩€ '‹› ,、 \r\x85"
 )
 _FOLLOWERS = {
     follower: group[0].translate(_ASCII_BASES) + "\U0010ffff" + chr(rank)
-    for group in _GROUPS.split()
+    for group in _GROUPS.split(" ")
     for rank, follower in enumerate(group[1:], 1)
+}
+# The signs that are not listed follow these, by their category, in code point order.
+_OTHER_SIGNS = {
+    "Z": _FOLLOWERS["\x85"],
+    "P": _FOLLOWERS["•"],
+    "S": _ASCII_BASES[ord("~")] + "\U0010ffff\0",
+    "Sc": _FOLLOWERS["€"],
 }
 
 
@@ -68,6 +79,10 @@ def collation_keys(texts: list[str]) -> list[str]:
 
 @cache
 def _weights(character: str) -> tuple[str, str, str]:
+    if character not in _SIGNS and _IGNORED.match(character):
+        return "", "", ""
+    if character in _FOLLOWERS:
+        return _FOLLOWERS[character], _NO_ACCENT, "0" * len(_FOLLOWERS[character])
     lower = character.lower()
     plain = unicodedata.normalize("NFD", lower)
     spelled = unicodedata.normalize("NFKD", "".join(_SPELLINGS.get(part, part) for part in plain))
@@ -89,6 +104,9 @@ def _base_weight(character: str) -> str:
         return _FOLLOWERS[character]
     if character.isascii():
         return character.translate(_ASCII_BASES)
-    if unicodedata.category(character)[0] in "PSZ":
-        return _OTHER_SIGN + character
+    category = unicodedata.category(character)
+    if category == "Nd":
+        return str(unicodedata.digit(character))
+    if neighbour := _OTHER_SIGNS.get(category) or _OTHER_SIGNS.get(category[0]):
+        return neighbour + character
     return character

@@ -9,13 +9,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import LsaError, unknown_name
+from lsa_port.errors import LsaError, UnknownNameError, unknown_name
+from lsa_port.html_views import html_view
 from lsa_port.text.names import checked_names, numbered
 from lsa_port.text.tokens import Tokens
+
+_SHOWN_TEXTS = 10
+
+
+class _NoSuchPosition(UnknownNameError, IndexError):
+    """As an `IndexError`, it also ends a loop over a corpus's texts."""
 
 
 class Corpus:
     """An immutable list of texts.
+
+    ``corpus[0]`` and ``corpus["d1"]`` give a text, and ``corpus[:10]`` a `subset`.
 
     Parameters
     ----------
@@ -98,6 +107,19 @@ class Corpus:
     def __len__(self) -> int:
         return len(self._texts)
 
+    def __getitem__(self, key: Any) -> Any:
+        """The text with a name or a position from 0, or the `subset` for anything else."""
+        if isinstance(key, str):
+            return self.text(key)
+        if not pd.api.types.is_integer(key):
+            return self.subset(key)
+        if not -len(self) <= key < len(self):
+            raise _NoSuchPosition(f"There is no position {key} among {len(self):,} documents.")
+        return self._texts[key]
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and name in self._positions
+
     def text(self, name: str) -> str:
         """Look up a text.
 
@@ -160,6 +182,14 @@ class Corpus:
             None if self._labels is None else [self._labels[at] for at in positions],
             table=None if self._table is None else self._table.iloc[positions],
         )
+
+    def _repr_html_(self) -> str:
+        shown = self.subset(slice(_SHOWN_TEXTS))
+        table = pd.DataFrame({"text": shown.texts}, shown.names)
+        if self._labels is not None:
+            table.insert(0, "label", pd.Series(shown.labels, table.index, object))
+        more = len(self) - len(shown)
+        return html_view(repr(self)[1:-1], table, f"… and {more:,} more" if more else None)
 
     def __repr__(self) -> str:
         return f"<Corpus: {len(self):,} {'labelled ' if self._labels else ''}documents>"

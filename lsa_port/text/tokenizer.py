@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Set
 from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import pandas as pd
 import regex
 
-from lsa_port.errors import LsaError, Setting
+from lsa_port.errors import LsaError, Setting, listed
+from lsa_port.html_views import html_view
 from lsa_port.text.alphabet import ALPHABET, ARABIC_ALPHABET, SIGN, Alphabet
 from lsa_port.text.bounds import SHORTEST_WORD, DefaultLength, checked_bounds, checked_ngrams
 from lsa_port.text.language_detection import stop_list_language
@@ -350,6 +352,18 @@ class Tokenizer:
     def __getstate__(self) -> dict[str, Any]:
         # What is cached may hold pieces of the texts that were read.
         return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    def _repr_html_(self) -> str:
+        def shown(value: Any) -> str:
+            is_list = isinstance(value, Collection) and not isinstance(value, str)
+            return (
+                listed(sorted(value) if isinstance(value, Set) else value)
+                if is_list
+                else str(value)
+            )
+
+        settings = {each.name: shown(getattr(self, each.name)) for each in fields(self)}
+        return html_view(type(self).__name__, pd.Series(settings).loc[lambda texts: texts != ""])
 
     def __repr__(self) -> str:
         def shown(name: str) -> str:

@@ -10,6 +10,9 @@ from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.text.bounds import checked_bounds
 from lsa_port.text.names import checked_names
+from lsa_port.text.r_packages.quanteda import QuantedaTokenizer
+from lsa_port.text.r_packages.steps import StepTokenizer
+from lsa_port.text.r_packages.tm import TmTokenizer
 from lsa_port.text.term_list import TermListTokenizer
 from lsa_port.text.tokenizer import Tokenizer
 from lsa_port.text.words.tokenizer import StudyTokenizer
@@ -24,6 +27,13 @@ _STUDY_SWITCHES = (
     "remove_hashtags",
     "remove_emoji",
 )
+_PACKAGES: dict[str, tuple[type[StepTokenizer], tuple[str, ...]]] = {
+    "tm": (TmTokenizer, ("length_in_bytes",)),
+    "quanteda": (
+        QuantedaTokenizer,
+        ("remove_punct", "remove_symbols", "remove_url", "split_hyphens"),
+    ),
+}
 _WORD_LENGTHS = ("min_word_length", "max_word_length")
 _FREQUENCIES = ("min_doc_freq", "max_doc_freq")
 
@@ -42,6 +52,7 @@ def write_recipe(recipe: Recipe, writer: Writer, name: str) -> Record:
         },
         "unit_length": bool(recipe.unit_length),
         "unknown": recipe.unknown,
+        "proportions": bool(recipe.proportions),
     }
 
 
@@ -58,6 +69,7 @@ def read_recipe(record: Record, reader: Reader) -> Recipe:
         global_weights=None if weights is None else _read_weights(weights, reader),
         unit_length=field(record, "unit_length", bool),
         unknown=field(record, "unknown", str, None),
+        proportions="proportions" in record and field(record, "proportions", bool),
     )
 
 
@@ -68,7 +80,8 @@ def _read_weights(record: Record, reader: Reader) -> pd.Series:
 
 
 def _write_tokenizer(tokenizer: Tokenizer, writer: Writer, name: str) -> Record:
-    if type(tokenizer) not in (Tokenizer, TermListTokenizer, StudyTokenizer):
+    known = (Tokenizer, TermListTokenizer, StudyTokenizer, TmTokenizer, QuantedaTokenizer)
+    if type(tokenizer) not in known:
         raise LsaError(
             f"A {type(tokenizer).__name__} cannot be saved, since a file holds no code. "
             "Prepare the texts first, and use the settings of textmatrix."
@@ -85,6 +98,15 @@ def _write_tokenizer(tokenizer: Tokenizer, writer: Writer, name: str) -> Record:
     }
     if isinstance(tokenizer, StudyTokenizer):
         record["study"] = _write_study_words(tokenizer, writer, name)
+    for package, (kind, switches) in _PACKAGES.items():
+        if isinstance(tokenizer, kind):
+            record[package] = {
+                **{key: bool(getattr(tokenizer, key)) for key in switches},
+                **{
+                    key: [[step.name, *step.arguments] for step in getattr(tokenizer, key)]
+                    for key in kind.STEP_FIELDS
+                },
+            }
     return record
 
 
@@ -117,6 +139,12 @@ def _read_tokenizer(record: Record, reader: Reader) -> Tokenizer:
     }
     if study is not None:
         return StudyTokenizer(**settings, **_read_study_words(study, reader))
+    for package, (kind, switches) in _PACKAGES.items():
+        if package in record:
+            own = field(record, package, dict)
+            settings |= {key: field(own, key, bool) for key in switches}
+            settings |= {key: _read_steps(own, key) for key in kind.STEP_FIELDS}
+            return kind(**settings)
     if field(record, "compounds", list, None) is None:
         return Tokenizer(**settings)
     return TermListTokenizer(**settings, compounds=frozenset(_read_words(record, "compounds")))
@@ -134,6 +162,11 @@ def _read_study_words(record: Record, reader: Reader) -> dict[str, Any]:
             for stem, form in pairs
         },
     }
+
+
+def _read_steps(record: Record, key: str) -> list[tuple[str, list[str]]]:
+    steps = (only_strings(step, key) for step in field(record, key, list))
+    return [(name, arguments) for name, *arguments in steps]
 
 
 def _read_words(record: Record, key: str) -> list[str]:

@@ -1,0 +1,1 @@
+"""The counts, trimming and tf-idf of R's packages tm and quanteda."""

@@ -1,0 +1,1 @@
+"""How R's packages tm and quanteda turn text into terms, as found by running them."""
