@@ -29,7 +29,7 @@ _RULES: dict[type[DecisionRule], str] = {
     TreeRule: "tree",
 }
 _CALIBRATION = ["slope", "scale", "bias", "centres"]
-_LATER_FIELDS = ("vocabulary", "wording", "calibration", "alpha")
+_LATER_FIELDS = ("vocabulary", "wording", "calibration", "alpha", "takes_rows")
 
 
 def write_classifier_record(model: Classifier, writer: Writer, name: str) -> Record:
@@ -49,7 +49,7 @@ def write_classifier_record(model: Classifier, writer: Writer, name: str) -> Rec
         "classes": writer.values(f"{name}/classes", (to_json(x, "A label") for x in model.classes)),
         "recipe": write_recipe(model.recipe, writer, name),
         "rule": {"kind": _RULES[type(model.rule)], **rule},
-        **entries(model, ["vocabulary", "alpha"]),
+        **entries(model, ["vocabulary", "alpha", "takes_rows"]),
         "wording": model.wording and _write_wording(model.wording, writer, name),
         "calibration": model.calibration and entries(model.calibration, _CALIBRATION),
     }
@@ -98,6 +98,7 @@ def read_classifier_record(record: Record, reader: Reader) -> Classifier:
         wording,
         calibration,
         field(record, "alpha", float, None),
+        bool(field(record, "takes_rows", bool, None)),
     )
 
 

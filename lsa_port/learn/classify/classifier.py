@@ -10,13 +10,16 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError, listed, warn
+from lsa_port.html_views import html_view
 from lsa_port.learn.classify.calibration import Calibration
 from lsa_port.learn.classify.linear_rule import LinearRule
+from lsa_port.learn.classify.overview import strongest_terms
 from lsa_port.learn.classify.rule import Case, DecisionRule
 from lsa_port.learn.classify.unknown import reasons_for_no_label
 from lsa_port.learn.classify.wording_features import Wording
 from lsa_port.learn.documents import Documents, read_documents, with_row_names
 from lsa_port.learn.labelling import class_position, entries_of
+from lsa_port.learn.orientation import with_items_in_columns
 from lsa_port.linalg import top_n
 from lsa_port.matrix.cells import Cells, column_norms, densified, read_only
 from lsa_port.matrix.conforming import conformed, is_matrix, result_index
@@ -64,6 +67,8 @@ class Classifier:
         What turns scores into probabilities, or ``None`` for the method's own way.
     alpha
         The smoothing of Naive Bayes, if it was chosen on the training documents.
+    takes_rows
+        Whether it was fitted on a table with a row for each item, and so takes new tables so too.
 
     Examples
     --------
@@ -84,6 +89,7 @@ class Classifier:
     wording: Wording | None = None
     calibration: Calibration | None = None
     alpha: float | None = None
+    takes_rows: bool = False
 
     def __post_init__(self) -> None:
         for array in (self.sizes, self.basis, self.cutoffs):
@@ -264,6 +270,7 @@ class Classifier:
 
     def _read(self, new: Any, progress: Progress) -> tuple[Documents, np.ndarray]:
         """New documents as `features_of` takes them, and why each gets no label, if it does not."""
+        new = with_items_in_columns(new) if self.takes_rows else new
         new = with_row_names(new, self.terms) if is_matrix(new) else as_corpus(new)
         if self.wording is None:
             read = Documents(conformed(new, self.encoder, progress))
@@ -277,7 +284,8 @@ class Classifier:
 
     def _scored(self, new: Any, progress: Progress) -> tuple[pd.DataFrame, np.ndarray]:
         read, reasons = self._read(new, progress)
-        index = result_index(new, read.counts.docs)
+        is_by_rows = self.takes_rows and isinstance(new, pd.DataFrame)
+        index = new.index if is_by_rows else result_index(new, read.counts.docs)
         if len(lost := index[pd.notna(reasons)]):
             warn(
                 "These documents are empty or hold no term that the model knows, so they get no "
@@ -290,6 +298,14 @@ class Classifier:
             )
         return pd.DataFrame(scores_of(self, read, progress), index, self.classes), reasons
 
+    def _repr_html_(self) -> str:
+        table = pd.DataFrame({"training documents": self.sizes}, self.classes)
+        if self.cutoffs is not None:
+            table["threshold"] = self.cutoffs
+        if isinstance(self.rule, LinearRule):
+            table["strongest terms"] = strongest_terms(self, self.rule, self.wording)
+        return html_view(repr(self)[1:-1], table)
+
     def __repr__(self) -> str:
         kind = "multi-label " * self.multi_label
         space = "" if self.k is None else f" in {self.k:,} dimensions"
@@ -300,6 +316,7 @@ class Classifier:
             f"<Classifier: {self.method}, {len(self.classes):,} {kind}classes, "
             f"{len(self.terms):,} terms{space}, {weights}"
             + ("" if self.alpha is None else f", alpha {self.alpha:g}")
+            + ", items in rows" * self.takes_rows
             + ">"
         )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, ClassVar, NamedTuple, Protocol
 
@@ -13,6 +14,7 @@ from lsa_port.learn.checks import finite_matrix
 from lsa_port.learn.classify.classifier import Classifier
 from lsa_port.learn.classify.rule import DecisionRule
 from lsa_port.learn.labelling import Labelling
+from lsa_port.learn.orientation import has_items_in_rows, with_items_in_columns
 from lsa_port.matrix.cells import Cells
 from lsa_port.matrix.counting import document_frequencies
 from lsa_port.matrix.encoder import Encoder
@@ -54,6 +56,9 @@ def fit_classifier(
     method: Method, x: MatrixLike | LSASpace, labels: Any, progress: Progress
 ) -> Classifier:
     """The classifier that ``method`` learns from the labelled documents of a matrix or space."""
+    labels = list(labels) if isinstance(labels, Iterator) else labels
+    takes_rows = has_items_in_rows(x, labels)
+    x = with_items_in_columns(x) if takes_rows else x
     if isinstance(x, LSASpace):
         if x.docs.empty:
             raise LsaError("This is a space of words alone, so it has no documents to learn from.")
@@ -69,7 +74,8 @@ def fit_classifier(
     model = fit_on_training_set(method, training, x.encoder, basis, progress)
     if basis is not None:
         return replace(model, vocabulary=x.terms)
-    return replace(model, vocabulary=x.terms[document_frequencies(training.cells) > 0])
+    vocabulary = x.terms[document_frequencies(training.cells) > 0]
+    return replace(model, vocabulary=vocabulary, takes_rows=takes_rows)
 
 
 def fit_on_training_set(

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lsa_port.html_views import html_view
 from lsa_port.learn.cluster.items import Items, indicators, warn_of_unplaced
 from lsa_port.linalg import top_n
 from lsa_port.matrix.cells import read_only
@@ -16,6 +17,8 @@ from lsa_port.progress import Progress, silent
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.space.ranking import checked_top
 from lsa_port.space.spectrum import ACCURACY
+
+_SHOWN_TERMS = 8
 
 
 class Clustering:
@@ -87,6 +90,18 @@ class Clustering:
     def stopped(self) -> str:
         """What ended the work: "nothing moved", "tolerance", "max_rounds" or "cut"."""
         return self._stopped
+
+    def _repr_html_(self) -> str:
+        table = self.sizes.to_frame()
+        if self._items.source is None:
+            table = pd.concat([table, self.centroids], axis=1)
+        else:
+            table["telling terms"] = _joined(self.telling_terms(_SHOWN_TERMS), "term")
+            table["central documents"] = _joined(self.central_documents(3), "document")
+        unplaced = len(self._items.names) - len(self._items)
+        return html_view(
+            repr(self)[1:-1], table, f"{unplaced:,} in no cluster" if unplaced else None
+        )
 
     def __repr__(self) -> str:
         return f"<Clustering: {len(self._items):,} in {self.k:,} clusters, WCSS {self.wcss:,.6g}>"
@@ -213,6 +228,10 @@ class Clustering:
         table = self.telling_terms(3)
         terms = table["term"].astype(str)
         return [", ".join(terms[table["cluster"] == number]) for number in self._numbers]
+
+
+def _joined(table: pd.DataFrame, column: str) -> pd.Series:
+    return table[column].astype(str).groupby(table["cluster"]).agg(", ".join)
 
 
 def _clusters_of_all(items: Items, groups: np.ndarray) -> pd.Series:

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError, unknown_name
+from lsa_port.html_views import html_view
 from lsa_port.learn.checks import require_whole
 from lsa_port.learn.explain.search import QuerySearch, r_precision
 from lsa_port.learn.select.two_by_two import Contingency
@@ -51,6 +52,10 @@ class Step:
     def candidates(self) -> pd.DataFrame:
         """The terms that were tried for this step, as in `Explanation.candidates`."""
         return self._candidates.copy()
+
+    def _repr_html_(self) -> str:
+        title = f"Step: {' '.join(self.query)}, R-precision {self.r_precision:.3f}"
+        return html_view(title, f"χ² {self.retrieval.chi_square:.2f}", self._documents)
 
 
 class Explanation:
@@ -146,6 +151,11 @@ class Explanation:
         ]
         table = pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1, name="step"), columns)
         return table.drop(columns="held_out") if self._search.held_out is None else table
+
+    def _repr_html_(self) -> str:
+        size = f"{self.size:,} documents; R-precision by chance {self.chance:.3f}"
+        advice = self.reason or f"Suggested next: {self.suggestion}"
+        return html_view(repr(self)[1:-1], size, self.table, advice)
 
     def __repr__(self) -> str:
         score = f", R-precision {self._steps[-1].r_precision:.3f}" if self._steps else ""

@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError
+from lsa_port.html_views import html_view
 
 LEAST_EXPECTED = 5
+_LEVELS = (0.1, 0.05, 0.01, 0.005, 0.001)
 
 
 def chi_square_of(n11: Any, doc_freq: Any, size: Any, total: float, yates: bool = False) -> Any:
@@ -83,6 +85,11 @@ class Contingency:
     --------
     >>> lp.Contingency(8, 2, 2, 8).chi_square
     7.2
+    >>> lp.Contingency(8, 2, 2, 8).critical_values.loc[[0.01, 0.001]].round(2)
+           critical  exceeds
+    p
+    0.010      6.63     True
+    0.001     10.83    False
     """
 
     n11: int
@@ -124,6 +131,15 @@ class Contingency:
         return float(chi_square_p(self.chi_square))
 
     @property
+    def critical_values(self) -> pd.DataFrame:
+        """For each usual level p, the ``critical`` χ², and whether `chi_square` ``exceeds`` it."""
+        from scipy.special import erfcinv
+
+        critical = 2 * erfcinv(_LEVELS) ** 2
+        columns = {"critical": critical, "exceeds": self.chi_square > critical}
+        return pd.DataFrame(columns, pd.Index(_LEVELS, name="p"))
+
+    @property
     def fisher_p_value(self) -> float:
         """Fisher's exact two-sided p, which holds where `low_expected` does too."""
         n11, doc_freq, size, total = map(int, self._counts)
@@ -144,6 +160,28 @@ class Contingency:
     def low_expected(self) -> bool:
         """Whether an expected count is below 5, which makes `p_value` unreliable."""
         return bool(least_expected(*self._counts[1:]) < LEAST_EXPECTED)
+
+    def __str__(self) -> str:
+        return "\n".join([self.observed.to_string(), *self._verdict()])
+
+    def _repr_html_(self) -> str:
+        tables = {"Observed": self.observed, "Expected": self.expected}
+        return html_view(
+            f"Contingency: {self._counts[-1]:,.0f} documents", tables, *self._verdict()
+        )
+
+    def _verdict(self) -> list[str]:
+        levels = self.critical_values
+        critical = ", ".join(f"{value:.2f} at {p:g}" for p, value in levels["critical"].items())
+        passed = levels.index[levels["exceeds"]]
+        finding = f"significant at {passed[-1]:g}" if len(passed) else "not significant at 0.1"
+        lines = [f"χ² = {self.chi_square:.2f}, {finding}. Critical values: {critical}."]
+        if self.low_expected:
+            lines.append(
+                f"An expected count is below {LEAST_EXPECTED}, so go by Fisher's exact "
+                f"p = {self.fisher_p_value:.3g}."
+            )
+        return lines
 
     @property
     def _counts(self) -> tuple[float, float, float, float]:

@@ -10,12 +10,13 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError, Setting, listed
+from lsa_port.html_views import html_view
 from lsa_port.learn.labelling import class_index, class_position, labels_for, membership, own_labels
+from lsa_port.learn.validate.confusion import NO_LABEL, cells_of_confusion
 from lsa_port.text.corpus import Corpus
 from lsa_port.text.names import made_unique
 
 MEASURES = ("macro_f", "accuracy", "micro_f")
-NO_LABEL = "(no label)"
 
 
 def evaluate(gold: Any, predicted: Any, *, alpha: float = 0.5) -> Evaluation:
@@ -44,10 +45,6 @@ def evaluate(gold: Any, predicted: Any, *, alpha: float = 0.5) -> Evaluation:
     >>> result.per_class["recall"].to_dict()
     {'a': 0.5, 'b': 1.0}
     """
-    if not pd.api.types.is_number(alpha) or not 0 <= alpha <= 1:
-        raise LsaError(
-            Setting("alpha"), f" is the weight of precision in F, from 0 to 1; not {alpha!r}."
-        )
     if not isinstance(predicted, Iterable | Corpus):
         raise LsaError("Give the predictions as a list with one entry for each document.")
     true, said = own_labels(gold), own_labels(predicted)
@@ -67,26 +64,64 @@ def evaluate(gold: Any, predicted: Any, *, alpha: float = 0.5) -> Evaluation:
 class Evaluation:
     """True and predicted labels, and all that follows from them. Immutable.
 
-    `evaluate` and `Experiment.evaluate` make one. A ratio with nothing to divide by is 0, and the
-    classes are those that are true or predicted at least once. A document that got no label is
-    wrong, and lowers the recall of its class.
+    `evaluate`, `Experiment.evaluate` and `from_confusion` make one. A ratio with nothing to divide
+    by is 0, and the classes are those that are true or predicted at least once. A document that got
+    no label is wrong, and lowers the recall of its class.
 
     Parameters
     ----------
     labels
         A row for each document, with the columns ``true``, ``predicted`` and perhaps more.
+        With a column ``documents``, each row stands for that many.
     alpha
         The weight of precision in F.
     """
 
     def __init__(self, labels: pd.DataFrame, alpha: float = 0.5) -> None:
-        self._labels, self._alpha = labels.rename_axis("document"), alpha
+        if not pd.api.types.is_number(alpha) or not 0 <= alpha <= 1:
+            raise LsaError(
+                Setting("alpha"), f" is the weight of precision in F, from 0 to 1; not {alpha!r}."
+            )
+        self._labels = labels.rename_axis("cell" if "documents" in labels else "document")
+        self._times = np.asarray(labels.get("documents", np.ones(len(labels), np.int64)))
+        self._alpha = alpha
         true, predicted = labels["true"].tolist(), labels["predicted"].tolist()
         self._classes = class_index(true + predicted)
         if self._classes.empty:
             raise LsaError("No document has or is given a class, so there is nothing to compare.")
         self._multi_label = any(isinstance(entry, tuple) for entry in true + predicted)
         self._true, self._predicted = (membership(x, self._classes) for x in (true, predicted))
+
+    @classmethod
+    def from_confusion(
+        cls, table: Any, classes: Any = None, *, rows: str | None = None, alpha: float = 0.5
+    ) -> Evaluation:
+        """Work out every measure from a confusion table alone.
+
+        Parameters
+        ----------
+        table
+            Numbers of documents. A DataFrame's rows and columns are matched by name.
+        classes
+            The names of the rows and columns, in order. By default a DataFrame's, or 1, 2, ...
+        rows
+            What the rows are: "predicted", as in `confusion`, or "true", as in scikit-learn. The
+            default is "predicted", unless a DataFrame's axes bear these two names.
+        alpha
+            The weight of precision in F.
+
+        Returns
+        -------
+        Evaluation
+            Its `labels` have a row for each cell, with the number of its ``documents``.
+
+        Examples
+        --------
+        >>> result = lp.Evaluation.from_confusion([[20, 40], [60, 1_000_000]], ["hit", "other"])
+        >>> result.per_class.loc["hit"].round(3).to_dict()
+        {'precision': 0.333, 'recall': 0.25, 'f': 0.286, 'support': 80.0}
+        """
+        return cls(cells_of_confusion(table, classes, rows), alpha)
 
     @property
     def classes(self) -> pd.Index:
@@ -112,7 +147,7 @@ class Evaluation:
     @property
     def accuracy(self) -> float:
         """The share of documents whose labels are all right."""
-        return float(self._is_right.mean())
+        return float(np.average(self._is_right, weights=self._times))
 
     @property
     def without_label(self) -> pd.DataFrame:
@@ -122,14 +157,14 @@ class Evaluation:
     @property
     def majority(self) -> Any:
         """The commonest true class."""
-        return self._classes[self._true.sum(axis=0).argmax()]
+        return self._classes[self._support.argmax()]
 
     @property
     def baseline(self) -> pd.Series:
         """``macro_f``, ``accuracy`` and ``micro_f`` if every document were given the `majority`."""
-        is_majority = np.arange(len(self._classes)) == self._true.sum(axis=0).argmax()
+        is_majority = np.arange(len(self._classes)) == self._support.argmax()
         guesses = np.broadcast_to(is_majority, self._true.shape)
-        return pd.Series(self._measures(self._true, guesses), MEASURES, name="baseline")
+        return pd.Series(self._measures(slice(None), guesses), MEASURES, name="baseline")
 
     @property
     def never_found(self) -> pd.Index:
@@ -148,19 +183,19 @@ class Evaluation:
         count = len(self._classes)
         rows = self._rows
         cells = self._predicted_rows * count + self._true.argmax(axis=1)
-        counts = np.bincount(cells, minlength=len(rows) * count).reshape(-1, count)
+        counts = np.bincount(cells, self._times, len(rows) * count).astype(int).reshape(-1, count)
         return pd.DataFrame(counts, rows.rename("predicted"), self._classes.rename("true"))
 
     @property
     def outcomes(self) -> pd.DataFrame:
         """Each class's true and false positives and negatives: ``tp``, ``fp``, ``fn``, ``tn``."""
-        counts = {name: mask.sum(axis=0) for name, mask in self._outcomes.items()}
+        counts = {name: _total(mask, self._times) for name, mask in self._outcomes.items()}
         return pd.DataFrame(counts, self._classes).rename_axis(columns="outcome")
 
     @property
     def per_class(self) -> pd.DataFrame:
         """``precision``, ``recall``, ``f``, and the ``support``: the documents truly in it."""
-        return self._ratios(self.outcomes).assign(support=self._true.sum(axis=0))
+        return self._ratios(self.outcomes).assign(support=self._support)
 
     @property
     def micro(self) -> pd.Series:
@@ -177,7 +212,7 @@ class Evaluation:
         """``macro_f``, ``accuracy`` and ``micro_f`` of each fold; one row without folds."""
         folds = self._labels.get("fold", np.ones(len(self._labels), int))
         parts = self._labels.groupby(folds).indices
-        rows = [self._measures(self._true[at], self._predicted[at]) for at in parts.values()]
+        rows = [self._measures(at, self._predicted) for at in parts.values()]
         return pd.DataFrame(rows, pd.Index(list(parts), name="fold"), MEASURES)
 
     def summary(self) -> pd.Series:
@@ -219,16 +254,27 @@ class Evaluation:
         return self._labels[outcomes[column][:, at]]
 
     def __repr__(self) -> str:
-        baseline, lost = self.baseline, len(self.without_label)
-        parts = [
-            f"{len(self._labels):,} documents, macro F {self.macro['f']:.3f}, "
+        return f"<Evaluation: {'; '.join(self._findings())}>"
+
+    def _repr_html_(self) -> str:
+        headline, *findings = self._findings()
+        tables = {"By class": self.per_class, "Confusion": self.confusion}
+        return html_view(f"Evaluation: {headline}", "; ".join(findings), tables)
+
+    def _findings(self) -> list[str]:
+        baseline, lost = self.baseline, self._times[self._labels["predicted"].isna()].sum()
+        return [
+            f"{self._times.sum():,} documents, macro F {self.macro['f']:.3f}, "
             f"accuracy {self.accuracy:.3f}, micro F {self.micro['f']:.3f}",
             f"majority baseline: macro F {baseline['macro_f']:.3f}, "
             f"accuracy {baseline['accuracy']:.3f}",
             *([f"never found: {listed(self.never_found, 30)}"] if len(self.never_found) else []),
             *([f"{lost:,} got no label"] if lost else []),
         ]
-        return f"<Evaluation: {'; '.join(parts)}>"
+
+    @property
+    def _support(self) -> np.ndarray:
+        return _total(self._true, self._times)
 
     @cached_property
     def _predicted_rows(self) -> np.ndarray:
@@ -259,18 +305,24 @@ class Evaluation:
         ratios = {name: _f(tp, fp, fn, alpha) for name, alpha in weights.items()}
         return pd.DataFrame(ratios, outcomes.index)
 
-    def _measures(self, true: np.ndarray, said: np.ndarray) -> tuple[float, float, float]:
-        counts = np.array([each.sum(axis=0) for each in (true & said, ~true & said, true & ~said)])
+    def _measures(self, rows: Any, predicted: np.ndarray) -> tuple[float, float, float]:
+        true, said, times = self._true[rows], predicted[rows], self._times[rows]
+        counts = np.array([_total(x, times) for x in (true & said, ~true & said, true & ~said)])
         tp, fp, fn = counts[:, counts.any(axis=0)]
         micro = float(_f(tp.sum(), fp.sum(), fn.sum(), self._alpha))
         macro = _f(tp, fp, fn, self._alpha).sum() / max(len(tp), 1)
-        return macro, (true == said).all(axis=1).mean(), micro
+        return macro, np.average((true == said).all(axis=1), weights=times), micro
 
 
 def micro_and_macro_f(true: np.ndarray, said: np.ndarray) -> float:
     """Their sum, for two tables of documents × classes. Macro F₁ alone is noisy on few of them."""
     tp, fp, fn = (each.sum(axis=0) for each in (true & said, ~true & said, true & ~said))
     return float(_f(tp, fp, fn, 0.5).mean() + _f(tp.sum(), fp.sum(), fn.sum(), 0.5))
+
+
+def _total(mask: np.ndarray, times: np.ndarray) -> np.ndarray:
+    # Unlike a matrix product, this makes no wider copy of the mask.
+    return np.einsum("i,ij->j", times, mask)
 
 
 def _f(tp: Any, fp: Any, fn: Any, alpha: float) -> Any:

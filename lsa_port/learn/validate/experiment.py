@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import KW_ONLY, dataclass, field, fields
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from functools import partial
 from typing import Any
 
@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError, Setting
+from lsa_port.html_views import html_view
 from lsa_port.learn.checks import finite_matrix, require_choice, require_whole
 from lsa_port.learn.classify.bayes import NO_SPACE, NaiveBayes
 from lsa_port.learn.classify.classifier import Classifier
@@ -23,6 +24,7 @@ from lsa_port.learn.classify.trees import DecisionTree
 from lsa_port.learn.classify.wording import WordingSvm
 from lsa_port.learn.documents import Documents, repeat_groups
 from lsa_port.learn.labelling import Labelling, labels_for
+from lsa_port.learn.orientation import has_items_in_rows, with_items_in_columns
 from lsa_port.learn.select.features import FeatureSteps
 from lsa_port.learn.select.selection import require_selection
 from lsa_port.learn.validate.arguments import checked_arguments, plain_value
@@ -199,9 +201,10 @@ class Experiment:
         Classifier
             The model, which takes raw text.
         """
-        documents, labelling = self._prepared(data, labels, progress)
+        documents, labelling, takes_rows = self._prepared(data, labels, progress)
         refitter = self._refitter(documents, [Size(self.terms, self.k)])
-        return next(refitter.models(labelling, self.calibrate, progress))
+        model = next(refitter.models(labelling, self.calibrate, progress))
+        return replace(model, takes_rows=takes_rows)
 
     def evaluate(
         self,
@@ -239,7 +242,7 @@ class Experiment:
         Evaluation
             The predictions for the documents that were held out.
         """
-        documents, labelling = self._prepared(data, labels, progress)
+        documents, labelling, _ = self._prepared(data, labels, progress)
         numbers = fold_numbers(labelling, documents.counts.docs, folds, test, seed)
         refitter = self._refitter(documents, [Size(self.terms, self.k)])
         return refitter.evaluations(labelling, numbers, self.calibrate, progress)[0]
@@ -296,7 +299,7 @@ class Experiment:
                 )
             for value in values:
                 require_whole("values", value, called=f"Each value of {over}")
-        documents, labelling = self._prepared(data, labels, progress)
+        documents, labelling, _ = self._prepared(data, labels, progress)
         numbers = fold_numbers(labelling, documents.counts.docs, folds, test, seed)
         most = len(self._refitter(documents, []).training_documents(labelling).counts.terms)
         if over == "k":
@@ -317,12 +320,18 @@ class Experiment:
         steps = (least, most), features, self.learner, self.tune_thresholds, self.abstain
         return Refitter(Pipeline(*steps), documents, sizes)
 
-    def _prepared(self, data: Any, labels: Any, progress: Progress) -> tuple[Documents, Labelling]:
+    def _prepared(
+        self, data: Any, labels: Any, progress: Progress
+    ) -> tuple[Documents, Labelling, bool]:
+        """The documents, their labels, and whether they came as the rows of a table."""
+        labels = list(labels) if isinstance(labels, Iterator) else labels
+        if takes_rows := has_items_in_rows(data, labels):
+            data = with_items_in_columns(data)
         if isinstance(data, Corpus):
             labels = labels_for(data if labels is None else labels, pd.Index(data.names))
         documents = data if isinstance(data, Documents) else self._documents(data, progress)
         repeats = repeat_groups(documents.counts, self.counting.get(_BOUNDS[0]))
-        return documents, Labelling.of(labels, documents.counts.docs, repeats)
+        return documents, Labelling.of(labels, documents.counts.docs, repeats), takes_rows
 
     def _documents(self, data: Any, progress: Progress) -> Documents:
         if isinstance(data, Corpus):
@@ -341,6 +350,9 @@ class Experiment:
                 setting="data",
             )
         return Documents(counts)
+
+    def _repr_html_(self) -> str:
+        return html_view("Experiment", pd.Series(self.to_dict()).map(str))
 
     def __repr__(self) -> str:
         usual = Experiment().to_dict()
