@@ -287,7 +287,8 @@ class Explanation:
         retrieval, unseen = training.table(found), None
         if held_out is not None:
             unseen = r_precision(held_out.table(held_out.retrieved(held_out.cosines(direction)[0])))
-        weights = search.weights[rows][None] * LOCAL_WEIGHTS[space.recipe.local](np.ones(1))
+        count = np.ones(1) / (len(rows) if space.recipe.proportions else 1)
+        weights = search.weights[rows][None] * LOCAL_WEIGHTS[space.recipe.local](count)
         weights = unit_rows(weights) if space.recipe.unit_length else weights
         documents = {"cosine": cosines[found], "in_class": training.in_class[found]}
         return Step(

@@ -42,7 +42,6 @@ class StepTokenizer(Tokenizer):
 
     min_word_length: int | None = None
     _: KW_ONLY
-    remove_punctuation: bool = False
     steps: Collection[Any] = ()
 
     def _tidied(self) -> dict[str, Any]:

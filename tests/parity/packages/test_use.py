@@ -149,3 +149,11 @@ SHIP = lp.example("ship")
 def test_bad_input_names_its_cause(call, cause):
     with pytest.raises(lp.LsaError, match=cause):
         call()
+
+
+def test_an_explanations_query_lies_where_its_text_does():
+    corpus = lp.example("reviews")
+    counts = lp.tm_matrix(corpus, CHAIN)
+    space = lp.lsa(lp.weight_tfidf(counts), 5)
+    step = lp.explain_class(space, counts, corpus, "food", terms=["soup", "bread"]).steps[1]
+    assert np.allclose(step.point, space.project("soup bread"))
