@@ -9,6 +9,7 @@ import pandas as pd
 from lsa_port.errors import LsaError, Setting
 from lsa_port.study.settings import WORDS, Settings
 from lsa_port.text import StudyTokenizer, Tokenizer, languages, stopwords
+from lsa_port.text.r_packages.steps import StepTokenizer
 from lsa_port.text.spelling import lowered
 from lsa_port.text.term_list import TermListTokenizer
 
@@ -50,7 +51,7 @@ def unfitted(tokenizer: Tokenizer) -> Tokenizer:
 
 def restrict(tokenizer: Tokenizer, terms: pd.Index) -> Tokenizer:
     """``tokenizer`` without the entries of its lists that would reveal other words."""
-    if isinstance(tokenizer, StudyTokenizer):
+    if isinstance(tokenizer, StudyTokenizer | StepTokenizer):
         return tokenizer.restrict(terms)
     if isinstance(tokenizer, TermListTokenizer):
         return replace(tokenizer, compounds=tokenizer.compounds & set(map(lowered, terms)))

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from lsa_port.errors import LsaError
+from lsa_port.html_views import html_marked
+from lsa_port.text.r_packages.steps import StepTokenizer
 from lsa_port.text.tokenizer import Tokenizer
 from lsa_port.text.tokens import Tokens
 from lsa_port.text.words.finding import TermFinder
@@ -28,6 +30,9 @@ class Snippet(NamedTuple):
 
     text: str
     marks: list[tuple[int, int]]
+
+    def _repr_html_(self) -> str:
+        return html_marked(self.text, self.marks)
 
 
 def one_line(text: str) -> str:
@@ -75,6 +80,10 @@ def marked_words(text: str, terms: Iterable[str], tokenizer: Tokenizer) -> list[
         stems = tokenizer.terms_of(list(map(tokenizer._spelling, spellings)))
         return {spelling for spelling, stem in zip(spellings, stems, strict=True) if stem in wanted}
 
+    if isinstance(tokenizer, StepTokenizer):
+        located = tokenizer._locate(text)
+        found_terms = tokenizer.terms_of([each.word for each in located])
+        return [each[:2] for each, term in zip(located, found_terms, strict=True) if term in wanted]
     if text.isascii() and tokenizer.remove_punctuation and not tokenizer.pretokenized:
         # Several times as fast, which a list of hits needs to keep up with typing.
         blanked = tokenizer._blanked(f" {text} ")

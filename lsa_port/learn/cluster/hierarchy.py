@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError
+from lsa_port.html_views import html_view
 from lsa_port.learn.checks import require_choice
 from lsa_port.learn.cluster.clustering import Clustering
 from lsa_port.learn.cluster.items import (
@@ -47,6 +48,12 @@ class Hierarchy:
     @property
     def measure(self) -> str:
         return self._measure
+
+    def _repr_html_(self) -> str:
+        last = self._linkage[::-1][:10]
+        merges = pd.DataFrame({"height": last[:, 2], "size": last[:, 3].astype(int)})
+        merges.index = pd.RangeIndex(1, len(last) + 1, name="clusters left")
+        return html_view(repr(self)[1:-1], {"The last merges": merges})
 
     def __repr__(self) -> str:
         return f"<Hierarchy: {len(self._items):,} leaves, {self._measure}>"
