@@ -27,6 +27,13 @@ def _merge(text: str) -> tuple[str, list[str]]:
     return word, _words(others)
 
 
+def _kind(text: str) -> tuple[str, str]:
+    column, is_given, kind = text.rpartition("=")
+    if not is_given:
+        raise ArgumentTypeError(f"expected a column and its kind, as day=day_first; not {text!r}")
+    return column, kind
+
+
 def _ngrams(text: str) -> int | tuple[int, ...]:
     return tuple(map(positive, text.split("-", 1))) if "-" in text else positive(text)
 
@@ -52,6 +59,12 @@ _READING: dict[str, dict[str, Any]] = {
     "split": {"choices": ["lines", "paragraphs"], "help": "cut long files into documents"},
     "encoding": {"help": "where it is not UTF-8, UTF-16 or Windows-1252"},
     "decimal": {"choices": [".", ","], "metavar": "SIGN", "help": "a matrix's decimal sign"},
+    "column_kind": {
+        "action": "append",
+        "type": _kind,
+        "metavar": "COLUMN=KIND",
+        "help": "such as rating, category, number, day_first or month_first (default: found)",
+    },
     "docs_in_rows": {**_EITHER, "help": "the matrix is documents × terms (default: found)"},
     "max_words": {**_NUMBER, "help": "read only the first N of some word vectors"},
     "word_space": {**_SWITCH, "help": "the matrix is ready-made word vectors"},
@@ -94,7 +107,7 @@ WEIGHTING: dict[str, dict[str, Any]] = {
     "unit_length": {"choices": ["yes", "no"], "help": "default: yes; for a matrix, no"},
 }
 _OF_A_SPACE = ("name", "sheet", "encoding", "max_words")
-_FLAGS = {"global_weight": "--global", "dims": "-k"}
+_FLAGS = {"global_weight": "--global", "dims": "-k", "column_kinds": "--column-kind"}
 
 
 def add_command(
@@ -128,9 +141,11 @@ def open_study(
     if wanted.pop("word_space", False) or "max_words" in wanted:
         reading = {key: wanted.pop(key) for key in _OF_A_SPACE if key in wanted}
         source = lp.read_space(source, **reading, progress=console.progress)
+    kinds = dict(wanted.pop("column_kind", ()))
     first = {name: wanted.pop(name) for name in _READING if name in wanted}
     base = lp.Settings.load(options.settings) if wanted.pop("settings", None) else None
     study = lp.Study(source, base, **first, progress=console.progress)
+    wanted |= {"column_kinds": {**study.settings.column_kinds, **kinds}} if kinds else {}
     study = study.replace(**_changes(wanted, study.settings))
     if "k" in wanted and stage == "space":
         weighted = study.compute("weighted", progress=console.progress).weighted
@@ -179,6 +194,8 @@ def flag(setting: str, value: object = None) -> str:
         return name
     if value is False and setting != "header":
         return name.replace("--", "--no-")
+    if isinstance(value, dict):
+        return " ".join(f"{name} {f'{key}={each}'!r}" for key, each in value.items())
     typed = "none" if value is False else str(value)
     return f"{name} {typed if typed.isalnum() or typed in '.,' else repr(typed)}"
 

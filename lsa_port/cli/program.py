@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 import lsa_port as lp
-from lsa_port.cli import classifying, demo, learning, searching, spaces, words
+from lsa_port.cli import classifying, demo, learning, searching, spaces, themes, words
 from lsa_port.cli.console import Console
 from lsa_port.cli.options import flag
 from lsa_port.cli.outputs import refuse_overwriting
@@ -27,7 +27,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="lsa-port", description="Latent semantic analysis of your texts.")
     parser.add_argument("--version", action="version", version=f"%(prog)s {lp.__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (demo, searching, words, spaces, learning, classifying):
+    for module in (demo, themes, searching, words, spaces, learning, classifying):
         module.add_commands(commands.add_parser)
     return parser
 

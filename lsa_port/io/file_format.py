@@ -13,6 +13,7 @@ from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.space.lsa_space import LSASpace
 
 Kind: TypeAlias = Literal["texts", "table", "matrix", "space", "saved"]
+Output: TypeAlias = Kind | Literal["report"]
 
 _COLUMN_OPTIONS = ("text", "label", "name")
 _ONLY_FOR: dict[str, tuple[Kind, ...]] = {
@@ -69,7 +70,7 @@ class Format:
     suffixes: tuple[str, ...] = ()
     _: KW_ONLY
     options: tuple[str, ...] = ()
-    writes: Mapping[Kind, tuple[str, ...]] = field(default_factory=dict)
+    writes: Mapping[Output, tuple[str, ...]] = field(default_factory=dict)
     recognises: Callable[[Source], bool] | None = None
     is_generic: bool = False
     advice: str | None = None

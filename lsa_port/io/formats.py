@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from lsa_port.errors import LsaError
 from lsa_port.io.documents import formats as documents
-from lsa_port.io.file_format import Format, Kind
+from lsa_port.io.file_format import Format, Kind, Output
 from lsa_port.io.matrices import formats as matrices
 from lsa_port.io.r import formats as r
 from lsa_port.io.sources import Options, Source, inapplicable
@@ -62,13 +62,13 @@ def format_of(path: PathLike) -> Format:
     return Source(existing_path(path), Options()).once(find_format)
 
 
-def output_suffixes(kind: Kind) -> tuple[str, ...]:
+def output_suffixes(kind: Output) -> tuple[str, ...]:
     """The endings under which a kind of thing can be written.
 
     Parameters
     ----------
     kind
-        "table", "matrix", "space", or "saved" for what `save` writes.
+        "table", "matrix", "space", "report", or "saved" for what `save` writes.
 
     Returns
     -------

@@ -7,8 +7,18 @@ from lsa_port.study.documents.filters import Filter
 from lsa_port.study.groups.columns import AmbiguousDatesError
 from lsa_port.study.groups.comparison import Groups
 from lsa_port.study.groups.trends import Trends
+from lsa_port.study.report.reporting import REPORT_SECTIONS
 from lsa_port.study.settings import Settings
 from lsa_port.study.study import Study
 from lsa_port.study.themes.themes import Themes
 
-__all__ = ["AmbiguousDatesError", "Filter", "Groups", "Settings", "Study", "Themes", "Trends"]
+__all__ = [
+    "REPORT_SECTIONS",
+    "AmbiguousDatesError",
+    "Filter",
+    "Groups",
+    "Settings",
+    "Study",
+    "Themes",
+    "Trends",
+]

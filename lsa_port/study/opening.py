@@ -7,7 +7,7 @@ import pandas as pd
 from lsa_port.errors import LsaError, Setting
 from lsa_port.io import Work
 from lsa_port.io.store.files import read_work
-from lsa_port.io.store.themes import Partition
+from lsa_port.io.store.studies import StudyRecord
 from lsa_port.matrix import TextMatrix
 from lsa_port.progress import Progress, silent
 from lsa_port.space import LSASpace
@@ -28,8 +28,8 @@ from lsa_port.text.language_detection import detect_language, stop_list_language
 
 def open_source(
     given: Any, settings: Settings | None, options: dict[str, Any], progress: Progress
-) -> tuple[Stages, dict[str, Any], Partition | None]:
-    """The stages, and the notes and themes of a saved file."""
+) -> tuple[Stages, dict[str, Any], StudyRecord | None]:
+    """The stages, and the notes and the record of a saved file."""
     reading = {name: options[name] for name in READING if options.get(name) is not None}
     changes = {name: value for name, value in options.items() if name not in READING}
     wanted = _checked(settings, Settings()).replace(**changes)
@@ -37,7 +37,7 @@ def open_source(
         refuse_reading(reading, "a saved study")
         work, record = read_work(given, progress=progress)
         stages = change(restore_stages(work, record, progress), settings, changes)
-        return stages, work.settings, record.themes if record else None
+        return stages, work.settings, record
     content = read_source(given, wanted, reading, progress)
     if isinstance(content, LSASpace):
         return change(restore_stages(Work(content), None, progress), settings, changes), {}, None

@@ -5,10 +5,14 @@ from __future__ import annotations
 from copy import copy
 from typing import TYPE_CHECKING, cast
 
+import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError
 from lsa_port.io.store.themes import Partition
+from lsa_port.learn.cluster.items import rows_in_space
+from lsa_port.learn.cluster.layout import lay_out
+from lsa_port.linalg import unit_rows
 from lsa_port.progress import Progress, silent
 from lsa_port.study import checks
 from lsa_port.study.stages import Stages
@@ -84,8 +88,9 @@ class Overview:
     def layout(self, *, progress: Progress = silent) -> pd.DataFrame:
         """Place the documents on a page, so that neighbours in the space are neighbours on it.
 
-        This is t-SNE of the documents' directions in all k dimensions. Only nearness means
-        something: the sizes of islands and the distances between them mean little.
+        This is t-SNE of each document's direction in all k dimensions and, with equal weight, of
+        how well it fits each of the study's `themes`, so that a theme has a region. Only nearness
+        means something: the sizes of islands and the distances between them mean little.
 
         Parameters
         ----------
@@ -103,8 +108,19 @@ class Overview:
         >>> lp.Study(lp.example("reviews")).layout().shape
         (200, 2)
         """
-        docs = self._documents_in_space(progress)
-        return pd.DataFrame(self._stages.layout(progress), docs, ["x", "y"], copy=True)
+        docs, layouts = self._documents_in_space(progress), self._stages.layouts(progress)
+        finder = self._theme_finder(None, progress)
+        has_themes = (finder.is_placed & finder.is_fitted).any()
+        themes = self.themes(progress=progress)._partition if has_themes else None
+        if (key := themes and themes.division) not in layouts:
+            space = self._stages.space(progress)
+            rows = unit_rows(rows_in_space(space.doc_coordinates(), space)[0])
+            if themes is not None:
+                fits = finder.fits(themes.parts, len(themes.theme_of))
+                leanings = unit_rows((fits - fits.mean(axis=1, keepdims=True)).round(12))
+                rows = unit_rows(np.hstack([rows, leanings]))
+            layouts[key] = lay_out(rows, self._stages.is_fitted(docs), progress)
+        return pd.DataFrame(layouts[key], docs, ["x", "y"], copy=True)
 
     def _with_themes(self, partition: Partition) -> Study:
         study = copy(self)

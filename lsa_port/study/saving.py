@@ -7,6 +7,7 @@ from typing import Any
 from lsa_port.errors import LsaError, listed, warn
 from lsa_port.io import Work, output_suffixes
 from lsa_port.io.store.files import write_content
+from lsa_port.io.store.provenance import Provenance
 from lsa_port.io.store.studies import StudyRecord
 from lsa_port.io.store.themes import Partition
 from lsa_port.io.tables.writing import output_path
@@ -33,6 +34,7 @@ def save_stages(
     contents: str,
     notes: dict[str, Any],
     themes: Partition | None,
+    provenance: Provenance,
     progress: Progress,
 ) -> None:
     checks.checked("contents", contents, checks.one_of(CONTENTS))
@@ -48,7 +50,8 @@ def save_stages(
         return
     corpus, source = stages.corpus(progress), stages.source
     record = StudyRecord(space.k, stages.settings.to_dict(), stages.is_fixed, doc_freq)
-    record = replace(record, themes=themes, layout=stages.known("layout"))
+    layout = stages.layouts(progress).get(themes and themes.division)
+    record = replace(record, themes=themes, layout=layout, provenance=provenance)
     # Labels that came from subfolders, say, would be lost with those of a column in their place.
     if (
         source.corpus is not None
@@ -88,7 +91,7 @@ def restore_stages(work: Work, record: StudyRecord | None, progress: Progress) -
     if record is not None and record.doc_freq is not None:
         given["doc_freq"] = record.doc_freq
     if record and record.layout is not None and record.layout.shape == (len(full.docs), 2):
-        given["layout"] = record.layout
+        given["layouts"] = {record.themes and record.themes.division: record.layout}
     source = Source(corpus, counts if corpus is None else None)
     if corpus is not None:
         given["counts"] = counts

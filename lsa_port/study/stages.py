@@ -10,10 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError, Setting, collected_warnings, warn
-from lsa_port.learn.cluster.items import rows_in_space
-from lsa_port.learn.cluster.layout import lay_out
 from lsa_port.learn.select.features import weighted_features
-from lsa_port.linalg import unit_rows
 from lsa_port.matrix import TextMatrix, count_corpus, trim_terms
 from lsa_port.matrix.counting import document_frequencies
 from lsa_port.matrix.labels import name_index
@@ -51,7 +48,7 @@ _DEPENDS_ON = {
     "space": (*_FITTING, "k"),
     "themes_by_words": _COUNTING,
     "themes_in_space": (*_FITTING, "k"),
-    "layout": (*_FITTING, "k"),
+    "layouts": (*_FITTING, "k"),
 }
 
 _Value = TypeVar("_Value")
@@ -208,20 +205,19 @@ class Stages:
             raise LsaError(
                 f"These themes need the counts, and this is {NO_DATA}.", setting="method"
             )
-        return ByWords(counts, self._is_fitted(counts.docs))
+        return ByWords(counts, self.is_fitted(counts.docs))
 
     @_stage
     def themes_in_space(self, progress: Progress) -> InSpace:
         space = self.space(progress)
-        return InSpace(space, self._is_fitted(space.docs))
+        return InSpace(space, self.is_fitted(space.docs))
 
     @_stage
-    def layout(self, progress: Progress) -> np.ndarray:
-        space = self.space(progress)
-        rows, docs = rows_in_space(space.doc_coordinates(), space)
-        return lay_out(unit_rows(rows), self._is_fitted(docs), progress)
+    def layouts(self, progress: Progress) -> dict[object, np.ndarray]:
+        """Those of this space so far, by the `Partition.division` that each was made for."""
+        return {}
 
-    def _is_fitted(self, docs: pd.Index) -> np.ndarray:
+    def is_fitted(self, docs: pd.Index) -> np.ndarray:
         return ~docs.isin(self.folded_docs)
 
     def has_space(self) -> bool:

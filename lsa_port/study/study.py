@@ -9,6 +9,7 @@ from typing import Any, Self
 import pandas as pd
 
 from lsa_port.errors import LsaError, Setting
+from lsa_port.io.store.provenance import Provenance
 from lsa_port.matrix import TextMatrix
 from lsa_port.progress import Progress, silent
 from lsa_port.space import LSASpace
@@ -19,6 +20,8 @@ from lsa_port.study.groups.grouping import Grouping
 from lsa_port.study.learning import Learning
 from lsa_port.study.overview import Overview
 from lsa_port.study.predicting import Predicting
+from lsa_port.study.provenance import overheard_warnings, with_reading
+from lsa_port.study.report.reporting import Reporting
 from lsa_port.study.search import Searching
 from lsa_port.study.settings import Settings
 from lsa_port.study.sources import paths_in
@@ -30,7 +33,7 @@ from lsa_port.text.files import PathLike, existing_path
 _STAGES = ("counts", "weighted", "space")
 
 
-class Study(Documents, Searching, Learning, Predicting, Words, Grouping, Overview):
+class Study(Documents, Searching, Learning, Predicting, Words, Grouping, Overview, Reporting):
     """Texts, and all that follows from them under one set of `Settings`. Immutable.
 
     The source is read at once. The later stages, `counts` → `weighted` → `space`, are computed
@@ -71,9 +74,14 @@ class Study(Documents, Searching, Learning, Predicting, Words, Grouping, Overvie
         progress: Progress = silent,
         **options: Any,
     ) -> None:
-        opened = opening.open_source(source, settings, options, progress)
-        self._stages, self._notes, self._kept_themes = opened
+        with overheard_warnings() as heard:
+            opened = opening.open_source(source, settings, options, progress)
+        self._stages, self._notes, record = opened
         self._inputs = [existing_path(path).absolute() for path in paths_in(source)]
+        self._kept_themes = record.themes if record else None
+        self._provenance = (record and record.provenance) or with_reading(
+            Provenance(), self._inputs, len(self.docs), heard
+        )
 
     def _with(self, stages: Stages) -> Self:
         study = copy(self)
@@ -287,4 +295,4 @@ class Study(Documents, Searching, Learning, Predicting, Words, Grouping, Overvie
             raise LsaError(Setting("notes"), f" is a dict, not a {type(notes).__name__}.")
         exports.refuse_input(path, self._inputs if contents != "all" else [])
         notes, themes = self._notes | (notes or {}), self._themes_to_save()
-        saving.save_stages(self._stages, path, contents, notes, themes, progress)
+        saving.save_stages(self._stages, path, contents, notes, themes, self._provenance, progress)

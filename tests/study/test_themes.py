@@ -105,6 +105,10 @@ def test_quotes_differ_and_say_something(table):
     assert quotes["quote"].str.split().map(len).tolist().count(8) >= 2
 
 
+def test_a_summary_has_the_themes_own_sentences(themes, table):
+    assert set(themes.summary(1, 2)["sentence"]) < set(table["text"][50:90])
+
+
 def test_a_long_text_is_quoted_by_a_passage(table):
     long = table.assign(text=(table["text"] + " ") * 20)
     assert study_of(long).themes(4).quotes(1, width=100)["quote"].str.len().max() < 130

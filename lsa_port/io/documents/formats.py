@@ -26,6 +26,7 @@ FORMATS = (
     Format(
         "Word document",
         (".docx", ".docm", ".dotx"),
+        writes={"report": (".docx",)},
         recognises=office.is_word,
         read_text=office.office_text,
     ),
@@ -39,6 +40,7 @@ FORMATS = (
     Format(
         "Web page",
         (".html", ".htm", ".xhtml"),
+        writes={"report": (".html",)},
         options=_OF_TEXT,
         recognises=web_pages.is_web_page,
         read_text=web_pages.page_text,

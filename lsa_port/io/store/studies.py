@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from lsa_port.io.store.container import Reader, Record, Writer, field
+from lsa_port.io.store.provenance import Provenance, read_provenance
 from lsa_port.io.store.themes import Partition, read_partition, write_partition
 from lsa_port.io.store.values import from_json, to_json
 
@@ -21,6 +22,7 @@ class StudyRecord:
     source_labels: tuple[Any, ...] | None = None
     themes: Partition | None = None
     layout: np.ndarray | None = None
+    provenance: Provenance | None = None
 
 
 def write_study_record(study: StudyRecord, writer: Writer, name: str) -> Record:
@@ -34,6 +36,8 @@ def write_study_record(study: StudyRecord, writer: Writer, name: str) -> Record:
         record["themes"] = write_partition(study.themes, writer, f"{name}/themes")
     if study.layout is not None:
         record["layout"] = writer.array(f"{name}/layout", study.layout)
+    if study.provenance is not None:
+        record["read"] = study.provenance._asdict()
     return record
 
 
@@ -50,4 +54,5 @@ def read_study_record(record: Record, reader: Reader) -> StudyRecord:
         else None,
         themes=read_partition(record["themes"], reader) if "themes" in record else None,
         layout=reader.array(record, "layout", ndim=2) if "layout" in record else None,
+        provenance=read_provenance(record["read"]) if "read" in record else None,
     )

@@ -34,6 +34,11 @@ class Partition:
         """Each document's theme, or -1."""
         return np.append(self.theme_of, -1)[self.parts]
 
+    @property
+    def division(self) -> object:
+        """Equal for partitions that differ only in their names and merges."""
+        return self.method, self.parts.astype(np.int32).tobytes()
+
 
 def write_partition(partition: Partition, writer: Writer, name: str) -> Record:
     plain = ("method", "number", "fingerprint", "names", "is_edited")

@@ -15,8 +15,7 @@ RUNS = 10
 SAMPLE_SHARE = 0.8
 _DIMENSIONS_PER_CLUSTER = 3
 _MOST_DIMENSIONS = 100
-# The last rounds of k-means move few items, and refining follows anyway.
-_TOLERANCE = 1e-3
+_CONSENSUS_STARTS = 10
 
 Run = Callable[[np.ndarray, int, Progress], np.ndarray]
 """Clusters the items at some positions with a seed, and gives the nearest cluster of every item."""
@@ -55,7 +54,6 @@ def direction_groups(
         min(most, items.distinct),
         by_direction=True,
         starts=starts,
-        tolerance=_TOLERANCE,
         seed=seed,
         progress=progress,
     )
@@ -71,7 +69,9 @@ def consensus(runs: Sequence[np.ndarray], count: int, progress: Progress) -> np.
         sparse.csr_array((np.bincount(run)[run] ** -0.5, (positions, run)), (len(run), count))
         for run in runs
     ]
-    return direction_groups(sparse.hstack(votes, format="csr"), count, 5, 0, progress)
+    return direction_groups(
+        sparse.hstack(votes, format="csr"), count, _CONSENSUS_STARTS, 0, progress
+    )
 
 
 def stability(groups: np.ndarray, count: int, runs: Sequence[np.ndarray]) -> np.ndarray:

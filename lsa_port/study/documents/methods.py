@@ -8,11 +8,13 @@ from typing import Any, Self
 
 import pandas as pd
 
+from lsa_port.io.store.provenance import Provenance
 from lsa_port.progress import Progress, silent
 from lsa_port.study import checks, exports
 from lsa_port.study.documents import adding, cells, coding
 from lsa_port.study.documents.picking import pick_rows
 from lsa_port.study.documents.tables import shared_table
+from lsa_port.study.provenance import overheard_warnings, with_reading
 from lsa_port.study.sources import paths_in
 from lsa_port.study.stages import Stages
 from lsa_port.text.files import existing_path
@@ -23,6 +25,7 @@ class Documents:
 
     _stages: Stages
     _inputs: list[Path]
+    _provenance: Provenance
 
     def _with(self, stages: Stages) -> Self:
         raise NotImplementedError
@@ -175,11 +178,12 @@ class Documents:
         (['new'], True)
         """
         refit = checks.checked("refit", refit, checks.switch)
-        study = self._with(adding.add(self._stages, source, refit, options, self._inputs, progress))
-        study._inputs = [
-            *self._inputs,
-            *(existing_path(each).absolute() for each in paths_in(source)),
-        ]
+        with overheard_warnings() as heard:
+            stages = adding.add(self._stages, source, refit, options, self._inputs, progress)
+        study, paths = self._with(stages), [existing_path(p).absolute() for p in paths_in(source)]
+        added = len(study.docs) - len(self.docs)
+        study._inputs = [*self._inputs, *paths]
+        study._provenance = with_reading(self._provenance, paths, added, heard)
         return study
 
     def edit_cell(self, term: str | int, doc: str | int, value: float) -> Self:

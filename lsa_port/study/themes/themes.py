@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,13 +11,19 @@ import pandas as pd
 from lsa_port.errors import LsaError, unknown_name
 from lsa_port.html_views import html_view
 from lsa_port.io.store.themes import Partition
+from lsa_port.io.tables.hidden import without_row_marks
+from lsa_port.matrix import TextMatrix
 from lsa_port.progress import Progress, silent
+from lsa_port.space import summarize
 from lsa_port.space.ranking import checked_top
 from lsa_port.study import checks
+from lsa_port.study.groups.comparison import Groups
+from lsa_port.study.groups.trends import Trends
 from lsa_port.study.passages import passage
 from lsa_port.study.themes import partition as edits
 from lsa_port.study.themes.describing import OTHER, Description
 from lsa_port.study.themes.quotes import choose_quotes
+from lsa_port.text import Corpus
 from lsa_port.text.files import PathLike
 
 if TYPE_CHECKING:
@@ -153,7 +159,8 @@ class Themes:
         Parameters
         ----------
         n
-            The most for each theme. A theme whose texts all say the same has fewer.
+            The most for each theme. A theme whose texts all say the same has fewer. Rows that were
+            hidden in a workbook are never quoted.
         theme
             The name or position of one theme, or ``None`` for all.
         width
@@ -168,17 +175,69 @@ class Themes:
             checks.checked("n", n, checks.count),
             checks.checked("width", width, checks.count),
         )
-        corpus, counts, described = self._study.corpus, self._study.counts, self._described
-        if corpus is None or counts is None:
-            raise LsaError("Quotes need the texts, and this study has none.", setting="contents")
+        (corpus, counts, hidden), described = self._texts(), self._described
         lengths, rows = (counts.cells != 0).sum(axis=0), []
         for each in range(len(self)) if theme is None else [self._position(theme)]:
             terms = list(described.terms(each, _TERMS_IN_TABLE).index)
-            members = described.members[each]
+            if not len(members := np.setdiff1d(described.members[each], hidden)):
+                continue
             for at in choose_quotes(described.method.rows, members, described.fit, lengths, n):
                 quote = passage(corpus.texts[at], terms, counts.encoder.tokenizer, width)
                 rows.append((described.names[each], corpus.names[at], quote))
-        return pd.DataFrame(rows, columns=["theme", "document", "quote"])
+        return pd.DataFrame(rows, columns=["theme", "document", "quote"], dtype=object)
+
+    def summary(self, theme: str | int, n: int = 3) -> pd.DataFrame:
+        """Sum up a theme in some of its own sentences, one for each of its leading dimensions.
+
+        Parameters
+        ----------
+        theme
+            Its name or position.
+        n
+            How many sentences.
+
+        Returns
+        -------
+        pandas.DataFrame
+            As from `summarize`.
+        """
+        corpus, counts, hidden = self._texts()
+        members = np.setdiff1d(self._described.members[self._position(theme)], hidden)
+        return summarize(corpus.subset(members), n, tokenizer=counts.encoder.tokenizer)
+
+    def by(self, column: Hashable, **options: Any) -> Groups:
+        """Compare the themes between the groups of a column.
+
+        Parameters
+        ----------
+        column
+            Its heading.
+        **options
+            As for `Study.by`.
+
+        Returns
+        -------
+        Groups
+            Counts and shares by theme and group, with what differs beyond chance.
+        """
+        return self._study.by(column, self.assignments, **options)
+
+    def over(self, column: Hashable, **options: Any) -> Trends:
+        """Follow the themes' shares over time.
+
+        Parameters
+        ----------
+        column
+            The heading of the dates.
+        **options
+            As for `Study.over`, such as ``period="week"``.
+
+        Returns
+        -------
+        Trends
+            Shares by theme and period, with their bands, and what is rising and falling.
+        """
+        return self._study.over(column, self.assignments, **options)
 
     def assign(self, new: Any, *, progress: Progress = silent) -> pd.DataFrame:
         """Put new documents into the nearest theme, or into "other".
@@ -275,6 +334,13 @@ class Themes:
             Called with each step's name and the share of it that is done.
         """
         self._study.export("table", path, self.assignments, self.fit, progress=progress)
+
+    def _texts(self) -> tuple[Corpus, TextMatrix, list[int]]:
+        """With their counts, and the positions of those that a workbook hid."""
+        corpus, counts = self._study.corpus, self._study.counts
+        if corpus is None or counts is None:
+            raise LsaError("Quotes need the texts, and this study has none.", setting="contents")
+        return corpus, counts, [] if corpus.table is None else without_row_marks(corpus.table)[1]
 
     def _edited(self, partition: Partition) -> Themes:
         own = [name.casefold() for name in partition.names if name is not None]

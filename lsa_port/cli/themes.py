@@ -1,0 +1,126 @@
+"""``lsa-port themes`` and ``lsa-port report``."""
+
+import textwrap
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import Any
+
+import lsa_port as lp
+from lsa_port.cli.console import Console, printed, records
+from lsa_port.cli.options import AddCommand, add_command, add_k, open_study, positive
+from lsa_port.cli.outputs import add_output
+
+_LINE = 100
+
+
+def add_commands(add: AddCommand) -> None:
+    themes = add_command(add, "themes", "find what the documents are about", _themes)
+    add_output(
+        themes,
+        "write your table with each row's theme, or the whole study with its texts (.lsa)",
+        lambda _: (*lp.output_suffixes("table"), *lp.output_suffixes("saved")),
+    )
+    report = add_command(add, "report", "write a report to hand over", _report)
+    add_output(report, "an .html or .docx file", lambda _: lp.output_suffixes("report"), True)
+    report.add_argument("--title")
+    report.add_argument(
+        "--sections",
+        type=lambda text: text.split(","),
+        metavar="NAME,...",
+        help=f"of {', '.join(lp.REPORT_SECTIONS)} (default: all that apply)",
+    )
+    report.add_argument("--classifier", metavar="METHOD", help="as classify's --method")
+    for parser, quotes in ((themes, 2), (report, 3)):
+        _add_theme_options(parser, quotes)
+
+
+def _add_theme_options(parser: ArgumentParser, quotes: int) -> None:
+    add = parser.add_argument
+    add("-n", type=positive, help="how many themes (default: those saved, or a readable number)")
+    add("--method", choices=["consensus", "kmeans"], help="default: consensus")
+    add("--quotes", type=int, default=quotes, metavar="N", help=f"per theme (default: {quotes})")
+    add("--by", action="append", metavar="COLUMN", help="compare its groups; can be repeated")
+    add("--over", metavar="COLUMN", help="follow the themes over these dates")
+    add("--period", choices=["hour", "day", "week", "month", "quarter", "year"])
+    add_k(parser)
+    add = parser.add_argument_group("editing themes, by their numbers before any edit").add_argument
+    add("--rename", action="append", type=_renaming, default=[], metavar="N=NAME")
+    add("--merge-themes", action="append", type=_numbers, default=[], metavar="N,N")
+    add("--split-theme", action="append", type=positive, default=[], metavar="N")
+
+
+def _renaming(text: str) -> tuple[int, str]:
+    number, is_given, name = text.partition("=")
+    if not is_given:
+        raise ArgumentTypeError(f"expected a theme's number and a name, as 1=Baggage; not {text!r}")
+    return positive(number), name
+
+
+def _numbers(text: str) -> list[int]:
+    return [positive(number.strip()) for number in text.split(",")]
+
+
+def _found(options: Namespace, console: Console) -> lp.Themes:
+    study = open_study(options, console, "counts")
+    # A mistake in a column is found before the long work.
+    for column in [*(options.by or ()), *filter(None, [options.over])]:
+        with lp.collected_warnings():
+            study.column(column)
+    first = themes = study.themes(options.n, options.method, progress=console.progress)
+
+    def now_called(number: int) -> str:
+        if number > len(first):
+            raise lp.LsaError(f"There is no theme {number}: they are numbered 1 to {len(first)}.")
+        return themes.assignments[first.documents(number - 1).index[0]]
+
+    for numbers in options.merge_themes:
+        themes = themes.merge(map(now_called, numbers))
+    if options.rename:
+        themes = themes.rename({now_called(number): name for number, name in options.rename})
+    for number in options.split_theme:
+        themes = themes.split(now_called(number), progress=console.progress)
+    return themes
+
+
+def _themes(options: Namespace, console: Console) -> None:
+    themes = _found(options, console)
+    study, table = themes.study, themes.table
+    data: dict[str, Any] = {"themes": records(table), "documents": themes.assignments.to_dict()}
+    numbers = [*map(str, range(1, len(themes) + 1)), ""][: len(table)]
+    shown = table.drop(columns="terms").assign(
+        share=table["share"].map("{:5.1%}".format),
+        stability=table["stability"].map("{:.2f}".format).replace("nan", ""),
+    )
+    parts = [printed(shown.reset_index().assign(**{"#": numbers}).set_index("#"))]
+    if options.quotes and study.corpus is not None:
+        quotes = themes.quotes(options.quotes)
+        data["quotes"] = records(quotes.set_index("theme"))
+        parts += [_listed(*pair) for pair in quotes.groupby("theme", sort=False)["quote"]]
+    compared: list[tuple[str, Any]] = [
+        ("groups", themes.by(column, progress=console.progress)) for column in options.by or ()
+    ]
+    if options.over:
+        compared.append(("trends", themes.over(options.over, period=options.period)))
+    for kind, result in compared:
+        rows = records(result.table.set_index("theme"))
+        data.setdefault(kind, {})[result.column] = {"findings": result.findings, "shares": rows}
+        parts.append(str(result))
+    if options.output and options.output.lower().endswith(lp.output_suffixes("saved")):
+        study.save(options.output, progress=console.progress)
+    elif options.output:
+        themes.export(options.output, progress=console.progress)
+    console.result(data, "\n\n".join(parts))
+
+
+def _listed(theme: str, quotes: Any) -> str:
+    indents: dict[str, Any] = {"initial_indent": "  - ", "subsequent_indent": "    "}
+    lines = (textwrap.fill(lp.one_line(quote), _LINE, **indents) for quote in quotes)
+    return "\n".join([lp.one_line(theme), *lines])
+
+
+def _report(options: Namespace, console: Console) -> None:
+    names = ("by", "over", "period", "classifier", "quotes", "title")
+    how = {name: getattr(options, name) for name in names}
+    study = _found(options, console).study
+    study.report(options.output, options.sections, **how, progress=console.progress)
+    console.result({"report": options.output}, "")
+    console.note(f"Wrote {options.output}")

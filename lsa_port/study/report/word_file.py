@@ -1,0 +1,116 @@
+"""A report as a Word file, in Word's own styles so that a template can restyle it."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+from docx import Document
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.shared import Inches, Mm, Pt, RGBColor
+
+from lsa_port.study.report import blocks
+from lsa_port.study.report.blocks import FIGURE_INCHES, Block
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_INK, _MUTED = RGBColor(0x1F, 0x24, 0x30), RGBColor(0x59, 0x62, 0x73)
+_WIDEST_COLUMN = 45
+_ROWS_ON_ONE_PAGE = 25
+
+
+def write_word_file(title: str, subtitle: str, content: Sequence[Block], path: Path) -> None:
+    document = _new_document(title)
+    document.add_paragraph(_plain(title), "Title")
+    document.add_paragraph(_plain(subtitle), "Aside")
+    for block in content:
+        match block:
+            case blocks.Heading(text, level):
+                document.add_heading(_plain(text), level)
+            case blocks.Paragraph(text, is_aside):
+                document.add_paragraph(_plain(text), "Aside" if is_aside else None)
+            case blocks.Bullets(items):
+                for item in items:
+                    document.add_paragraph(_plain(item), "List Bullet")
+            case blocks.Quote(text):
+                _add_quote(document, _plain(text))
+            case blocks.Table():
+                _add_table(document, block)
+            case blocks.Figure(caption, png):
+                picture = document.add_picture(BytesIO(png), Inches(FIGURE_INCHES))
+                picture._inline.docPr.set("descr", _plain(caption))
+                document.paragraphs[-1].paragraph_format.keep_with_next = True
+                document.add_paragraph(_plain(caption), "Caption")
+    document.save(str(path))
+
+
+def _new_document(title: str) -> Any:
+    document: Any = Document()
+    about = document.core_properties
+    about.title, about.author, about.comments = _plain(title)[:255], "", ""
+    about.created = about.modified = datetime.now(UTC)
+    page = document.sections[0]
+    page.page_width, page.page_height = Mm(210), Mm(297)
+    page.left_margin = page.right_margin = (Mm(210) - Inches(FIGURE_INCHES)) // 2
+    page.top_margin = page.bottom_margin = Mm(22)
+    footer = page.footer.paragraphs[0]
+    footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
+    footer._p.append(OxmlElement("w:fldSimple", {qn("w:instr"): "PAGE"}))
+
+    styles = document.styles
+    normal = styles["Normal"]
+    normal.font.name, normal.font.size, normal.font.color.rgb = "Calibri", Pt(10.5), _INK
+    normal.paragraph_format.space_after, normal.paragraph_format.line_spacing = Pt(6), 1.1
+    for name in ("Aside", "Cell"):
+        styles.add_style(name, normal.type).base_style = normal
+    for name in ("Aside", "Caption"):
+        font = styles[name].font
+        font.size, font.bold, font.color.rgb = Pt(9.5), False, _MUTED
+    styles["Aside"].paragraph_format.keep_with_next = True
+    styles["Cell"].font.size, styles["Cell"].paragraph_format.space_after = Pt(9.5), Pt(2)
+    quote = styles["Quote"].paragraph_format
+    quote.left_indent, quote.space_after, quote.keep_together = Mm(7), Pt(3), True
+    return document
+
+
+def _add_quote(document: Any, text: str) -> None:
+    paragraph = document.add_paragraph(style="Quote")
+    directions = (unicodedata.bidirectional(letter) for letter in text)
+    is_right_to_left = next((each for each in directions if each in ("L", "R", "AL")), "L") != "L"
+    if is_right_to_left:
+        paragraph._p.get_or_add_pPr().append(OxmlElement("w:bidi"))
+    paragraph.add_run(text).font.rtl = is_right_to_left or None
+
+
+def _add_table(document: Any, block: blocks.Table) -> None:
+    document.add_paragraph(_plain(block.caption), "Caption").paragraph_format.keep_with_next = True
+    lines = [block.header, *block.rows]
+    table = document.add_table(len(lines), len(block.header), "Light List Accent 1")
+    table.autofit, is_short = False, len(lines) <= _ROWS_ON_ONE_PAGE
+    letters = [min(max(map(len, cells)), _WIDEST_COLUMN) + 8 for cells in zip(*lines, strict=True)]
+    widths = [Inches(FIGURE_INCHES * each / sum(letters)) for each in letters]
+    for column, width in zip(table.columns, widths, strict=True):
+        column.width = width
+    for row, line in zip(table.rows, lines, strict=True):
+        marks = ["w:cantSplit"] + ["w:tblHeader"] * (line is block.header)
+        row._tr.get_or_add_trPr().extend(map(OxmlElement, marks))
+        for cell, text, width, is_number in zip(
+            row.cells, line, widths, block.is_number, strict=True
+        ):
+            cell.width, paragraph = width, cell.paragraphs[0]
+            paragraph.style = document.styles["Cell"]
+            paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if is_number else None
+            paragraph.paragraph_format.keep_with_next = is_short or line is block.header
+            font = paragraph.add_run(_plain(text)).font
+            font.bold = line is block.header
+            font.color.rgb = RGBColor(255, 255, 255) if line is block.header else None
+    document.add_paragraph(style="Cell")
+
+
+def _plain(text: str) -> str:
+    """Without the control characters that a Word file cannot hold."""
+    return _NOT_XML.sub(" ", text)

@@ -1,0 +1,39 @@
+import pytest
+
+import lsa_port as lp
+
+
+@pytest.fixture
+def themes(run):
+    return lp.Study("reviews.csv").themes(5)
+
+
+def test_themes_are_the_librarys(run, themes):
+    data = run("themes", "reviews.csv", "-n", 5, "--by", "stars", "--json").data
+    assert data["documents"] == themes.assignments.to_dict()
+    assert [row["quote"] for row in data["quotes"]] == themes.quotes(2)["quote"].tolist()
+    assert tuple(data["groups"]["stars"]["findings"]) == themes.by("stars").findings
+
+
+def test_edits_go_by_the_printed_numbers_and_are_saved(run, themes):
+    edits = "--merge-themes", "4,5", "--rename", "5=Rest", "--split-theme", 1
+    assert run("themes", "reviews.csv", "-n", 5, *edits, "-o", "s.lsa").status == 0
+    assert "Rest" in run("themes", "s.lsa", "-o", "out.csv").out
+    expected = themes.merge(3, 4, name="Rest").split(themes.names[0]).assignments
+    assert lp.read_table("out.csv")["theme"].tolist() == expected.tolist()
+
+
+def test_a_report_asks_which_is_the_day(run, tmp_path):
+    days = ["3/4/25", "5/6/25"] * 100
+    lp.write_table(lp.example("reviews").table.assign(day=days), "dated.csv")
+    command = "report", "dated.csv", "--over", "day", "--sections", "trends", "-o", "r.html"
+    asked = run(*command)
+    assert asked.status == 2
+    assert "--column-kind 'day=day_first'" in asked.err
+    assert run(*command, "--column-kind", "day=day_first").status == 0
+    assert "Over time" in (tmp_path / "r.html").read_text(encoding="utf-8")
+
+
+def test_a_theme_that_is_not_there_is_refused(run):
+    outcome = run("themes", "reviews.csv", "--rename", "9=x")
+    assert (outcome.status, "numbered 1 to 6" in outcome.err) == (2, True)
