@@ -13,6 +13,7 @@ from lsa_port.plot.style import as_typed, axes_or_new, colours, figure_name, fra
 
 SIGNS = {1: "▲", 0: "", -1: "▼"}
 _MOST_ROWS = 100
+_FEW_DOCUMENTS = 20
 _NAME_LENGTH = 38
 
 
@@ -56,9 +57,9 @@ def group_shares(
     if ordered:
         scale = LinearSegmentedColormap.from_list("", [tones.document, tones.muted, tones.term])
         hues = np.tile(scale(np.linspace(0, 1, width)), (height, 1, 1))
-    hues[..., 3] = np.where(signs == 0, 0.22, 0.55)
+    hues[..., 3] = np.where(signs == 0, 0.26, 0.55)
     rows, columns = np.indices(values.shape).reshape(2, -1)
-    lengths = 0.94 * values.ravel() / (values.max() or 1)
+    lengths = 0.94 * np.minimum(values.ravel() / _full_share(shares, sizes), 1)
     ax.barh(rows, lengths, 0.78, columns - 0.5, color=hues.reshape(-1, 4), linewidth=0)
     ax.vlines(np.arange(width) - 0.5, -0.5, height - 0.5, color=tones.grid, linewidth=0.8)
 
@@ -82,6 +83,15 @@ def group_shares(
     ax.set_xlabel(f"Share of each group{key}", color=tones.muted, fontsize="small")
     ax.set_xlim(-0.5, width - 0.5)
     return shares
+
+
+def _full_share(shares: pd.DataFrame, sizes: pd.Series | None) -> float:
+    """The share of a full bar. One document of a tiny group would dwarf all the other bars."""
+    peaks = shares.fillna(0).max()
+    if sizes is not None:
+        counted = sizes.reindex(shares.columns, fill_value=0)
+        peaks = peaks[counted >= min(_FEW_DOCUMENTS, counted.max() / 10)]
+    return peaks.max() or 1
 
 
 def _name_groups(ax: Axes, groups: pd.Index, sizes: pd.Series | None, room: float) -> None:

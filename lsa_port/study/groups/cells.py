@@ -84,8 +84,12 @@ def read_numbers(texts: list[str], is_typed: bool) -> np.ndarray:
     marks = Counter(
         map(decimal_shown_by, [text for text in bare if not text.isdecimal()][:_SAMPLE])
     )
-    is_comma = marks[","] > marks["."]
-    return np.array([number_in(text, "," if is_comma else ".") for text in bare], float)
+    # With no vote, 1.200 beside 950 is the larger of the two.
+    has_hundreds = any(len(text) == 3 and text.isdecimal() for text in bare)
+    is_grouped = not marks["."] and has_hundreds and not any("," in text for text in bare)
+    usual, other = (",", ".") if marks[","] > marks["."] or is_grouped else (".", ",")
+    found = ((number_in(text, usual), text) for text in bare)
+    return np.array([number_in(text, other) if x is None else x for x, text in found], float)
 
 
 def answers_in(cells: Cells, split: bool | None) -> list[tuple[str, ...]]:

@@ -1,6 +1,7 @@
 """Finds what a question names: a column of the study's table, themes, or terms."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from lsa_port.study.groups.tables import table_of
 from lsa_port.study.stages import Stages
 
 _MOST_THEMES = 100
+_BLANK = "(blank)"
 
 
 def docs_of(stages: Stages) -> pd.Index:
@@ -43,7 +45,7 @@ def find_column(stages: Stages, name: Hashable, setting: str = "column") -> Colu
     if column.question is not None:
         raise column.question
     if column.unreadable and column.values.notna().any():
-        warn(f"{column.fault} They count as missing.")
+        warn(f"{column.fault} Such cells count as missing.")
     return column
 
 
@@ -51,6 +53,8 @@ def grouping_column(stages: Stages, name: Hashable, setting: str = "column") -> 
     column = find_column(stages, name, setting)
     if column.values.isna().all():
         raise LsaError(column.fault or f"The column {column.name!r} is empty.", setting=setting)
+    if column.kind == "category" and column.values.dtype != object:
+        column = _with_blanks_of_a_tick_box(column)
     if column.kind not in GROUPING:
         raise LsaError(
             f"The column {column.name!r} holds {column.kind}s, which make no groups. To take each "
@@ -59,6 +63,14 @@ def grouping_column(stages: Stages, name: Hashable, setting: str = "column") -> 
             ".",
         )
     return column
+
+
+def _with_blanks_of_a_tick_box(column: Column) -> Column:
+    """Where there is only one answer, the blanks are the group to compare it with."""
+    values = column.values
+    if len(values.cat.categories) > 1 or _BLANK in values.cat.categories:
+        return column
+    return replace(column, values=values.cat.add_categories(_BLANK).fillna(_BLANK))
 
 
 def themes_in(stages: Stages, of: Any) -> Members:
@@ -122,7 +134,7 @@ def _holders(stages: Stages, term: str) -> np.ndarray:
     counts = stages.counts(silent)
     assert counts is not None
     if term in counts.terms:
-        return counts.cells[[counts.terms.get_loc(term)]].toarray()[0] > 0
+        return sparse.csr_array(counts.cells[[counts.terms.get_loc(term)]]).toarray()[0] > 0
     order = stages.word_order(silent)
     assert order is not None
     if not (found := order.holders(term)).any():

@@ -84,6 +84,11 @@ class Column:
     question: AmbiguousDatesError | None = None
 
     @property
+    def numbers(self) -> pd.Series:
+        """The values of a number, or the scores of a rating."""
+        return (self.values.map(self.scores) if self.scores else self.values).astype(float)
+
+    @property
     def fault(self) -> str:
         """A sentence on the cells that could not be read, if there are any."""
         if not (count := sum(self.unreadable.values())):

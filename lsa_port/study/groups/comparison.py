@@ -14,6 +14,7 @@ from lsa_port.study.groups import statistics, telling_terms
 from lsa_port.study.groups.columns import Column
 from lsa_port.study.groups.crossing import Crossing, cross, shown_shares
 from lsa_port.study.groups.members import Members, groups_of
+from lsa_port.study.groups.periods import without_strays
 from lsa_port.study.groups.wording import (
     MOST_FINDINGS,
     counted,
@@ -107,7 +108,8 @@ def compare_groups(
     top: int,
     progress: Progress,
 ) -> Groups:
-    groups, pooled = groups_of(column, most)
+    usable, strays = without_strays(column) if column.kind == "date" else (column, [])
+    groups, pooled = groups_of(usable, most)
     terms = telling_terms.telling_terms(counts, groups, top, progress)
     without_theme = int((groups.is_known & ~themes.is_known).sum())
     counted_groups = groups.among(themes.is_known)
@@ -117,7 +119,7 @@ def compare_groups(
     counted_groups = counted_groups._replace(names=counted_groups.names.rename(column.name))
     fields = cross(column.name, themes, counted_groups, docs)
     means = _means(column, fields["_themes"]) if len(themes.names) else None
-    notes = left_out_notes(column, without_theme, str(themes.names.name))
+    notes = left_out_notes(column, without_theme, str(themes.names.name)) + strays
     notes += [f"The {pooled:,} smallest groups count as one."] * bool(pooled)
     if column.values.dtype == object:
         notes.append("A document with several answers counts in each of its groups.")
@@ -129,9 +131,8 @@ def compare_groups(
 def _means(column: Column, themes: Members) -> pd.DataFrame | None:
     if column.kind not in ("number", "rating"):
         return None
-    values = column.values.map(column.scores) if column.scores else column.values
     at = np.flatnonzero(themes.is_known)
-    means = statistics.compare_means(themes.matrix[:, at], values.to_numpy(float)[at])
+    means = statistics.compare_means(themes.matrix[:, at], column.numbers.to_numpy()[at])
     marks = statistics.marks_of(means.p, means.mean - means.mean_elsewhere)
     return pd.DataFrame(means._asdict() | {"mark": marks}, themes.names)
 

@@ -27,6 +27,7 @@ _THREE_NUMBERS = re.compile(
 )
 _WORD = re.compile(r"[^\W\d_][^\d\s.,/()-]*")
 _NUMBER = re.compile(r"\d+")
+_HALVES = {"午前": "a", "午後": "p", "上午": "a", "下午": "p", "오전": "a", "오후": "p"}
 _LONGEST = 70
 _MOST_WORDS = 5
 _YEARS = range(1000, 2200)
@@ -61,7 +62,9 @@ def read_dates(texts: Sequence[str], order: str | None = None) -> Dates:
     best, *rivals = _likeliest(numbers) if order is None else [order]
     units = {unit for _, unit in read[best]}
     unit = next((each for each in ("year", "quarter", "month") if each in units), "day")
-    values = _as_datetimes(numbers[best][which] * _DAY + seconds)
+    # While the order is in question, a cell that either reads is no unreadable one.
+    found = np.fmax.reduce([numbers[each] for each in (best, *rivals)])
+    values = _as_datetimes(found[which] * _DAY + seconds)
     unit = "hour" if unit == "day" and np.nansum(seconds) else unit
     if rivals:
         differing = np.nan_to_num(numbers[best]) != np.nan_to_num(numbers[rivals[0]])
@@ -122,11 +125,16 @@ def _without_time(text: str) -> tuple[str, float]:
     if not found:
         return text, 0
     hour, minute, second = int(found[1]), int(found[2] or 0), int(found[3] or 0)
-    if found[4] and hour <= 12:
-        hour = hour % 12 + 12 * (found[4] == "p")
+    half = found[4] or (None if text.isascii() else _half_of_day(text))
+    if half and hour <= 12:
+        hour = hour % 12 + 12 * (half == "p")
     is_valid = hour <= 24 and minute < 60 and second <= 60
     rest = f"{text[: found.start()]} {text[found.end() :]}"
     return rest.strip(), 3600 * hour + 60 * minute + second if is_valid else np.nan
+
+
+def _half_of_day(text: str) -> str | None:
+    return next((half for word, half in _HALVES.items() if word in text), None)
 
 
 def _day(text: str, order: str) -> tuple[float, str]:
@@ -156,8 +164,9 @@ def _fields(text: str, order: str) -> tuple[str, str | int, str | int, str]:
         year, month, day = ORDERS["year_first" if len(numbers[0]) == 4 else order]
         return numbers[year], numbers[month], numbers[day], "day"
     # A weekday comes first, and may look like a month: "mar., 3 févr. 2025".
-    if months := [month for word in words if (month := month_of(word))]:
-        if len(numbers) == 1 and len(words) <= 3 and (len(numbers[0]) == 4 or "-" in text[3:]):
+    if months := list(filter(None, map(month_of, words))):
+        is_bare = sum(len(word) > 2 for word in words) == 1
+        if len(numbers) == 1 and is_bare and (len(numbers[0]) == 4 or "-" in text[3:]):
             return numbers[0], months[-1], 1, "month"
         first, second = numbers
         is_year_first = len(first) == 4 or (order == "year_first" and len(second) < 4)
@@ -173,6 +182,5 @@ def _fields(text: str, order: str) -> tuple[str, str | int, str | int, str]:
     if re.fullmatch(r"(?:19|20)\d{6}", text):
         return text[:4], text[4:6], text[6:], "day"
     if re.fullmatch(r"\d{4}(?:[-/]\d\d?|[年년]\s?\d\d?[月월])|\d\d?[-/]\d{4}|\d\d\.20\d\d", text):
-        year, month = sorted(numbers, key=len, reverse=True)
-        return year, month, 1, "month"
+        return max(numbers, key=len), min(numbers, key=len), 1, "month"
     raise ValueError

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from lsa_port.errors import LsaError, Setting
+from lsa_port.io.tables.details import details_of
 from lsa_port.progress import Progress, silent
 from lsa_port.study import checks
 from lsa_port.study.groups import choosing
@@ -39,7 +40,8 @@ class Grouping:
             By heading: its ``kind``, which is "category", "rating", "number" or "date", or else
             "text", "id" or "empty", which make no groups; its ``distinct`` values; its cells that
             are ``missing``, and those that are ``unreadable`` as that kind; whether day and month
-            are ``ambiguous``; and a ``note`` on how it was read. Without a table it has no rows.
+            are ``ambiguous``; a ``note`` on how it was read; and whether its workbook has it
+            ``hidden``. Without a table there are no rows.
 
         Examples
         --------
@@ -48,7 +50,9 @@ class Grouping:
         """
         table = table_of(self._stages.source.corpus)
         rows = [_summary(choosing.read_at(self._stages, table, at)) for at in range(table.shape[1])]
-        return pd.DataFrame(rows, table.columns.rename("column"), list(_SUMMARY)).astype(_SUMMARY)
+        found = pd.DataFrame(rows, table.columns.rename("column"), list(_SUMMARY)).astype(_SUMMARY)
+        hidden = [name for name, details in details_of(table).items() if details.get("hidden")]
+        return found.assign(hidden=found.index.isin(hidden))
 
     def column(self, name: Hashable) -> pd.Series:
         """A column of the table in the type of its kind. The table itself stays as it was typed.

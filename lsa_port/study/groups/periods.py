@@ -1,18 +1,22 @@
 """Cuts time into hours, days, weeks, months, quarters or years."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
-from lsa_port.errors import LsaError, Setting, UnknownNameError
+from lsa_port.errors import LsaError, Setting, UnknownNameError, listed
 from lsa_port.study import checks
 from lsa_port.study.groups.columns import Column
+from lsa_port.study.groups.wording import counted
 
 FREQUENCIES = {"hour": "h", "day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 
 _MOST_PERIODS = 5000
 _FEWEST_PERIODS = 3
+_STRAY_SHARE = 0.005
+_STRAY_SPANS = 10
 _DOCUMENTS_PER_PERIOD = 25
 
 
@@ -37,6 +41,21 @@ def choose_period(column: Column, period: str | None, most: int = 60) -> str:
     few = [each for each in few if number[each] >= _FEWEST_PERIODS] or few[:1]
     is_full = (each for each in few if len(dates) >= _DOCUMENTS_PER_PERIOD * number[each])
     return next(is_full, few[-1])
+
+
+def without_strays(column: Column) -> tuple[Column, list[str]]:
+    """Leave out a few dates that lie far from the rest, as a mistyped year does, and say so."""
+    dates = column.values
+    first, last = dates.quantile([_STRAY_SHARE, 1 - _STRAY_SHARE], interpolation="nearest")
+    reach = _STRAY_SPANS * max((last - first).days, 30)
+    is_stray = ((first - dates).dt.days > reach) | ((dates - last).dt.days > reach)
+    if not is_stray.any():
+        return column, []
+    days = listed(dates[is_stray].dt.date.unique(), 3)
+    note = (
+        f"Left out: {counted(int(is_stray.sum()), 'document')} dated far from all the rest: {days}."
+    )
+    return replace(column, values=dates.mask(is_stray)), [note]
 
 
 def _number_of(dates: pd.Series, period: str) -> int:

@@ -10,7 +10,6 @@ from lsa_port.learn.select.two_by_two import fisher_p
 LEVEL = 0.05
 """In each table, the most that the chance of any false mark may be."""
 
-FEWEST_FOR_SWINGS = 5
 _FEWEST_FOR_TREND = 5
 _FEWEST_FOR_MEAN = 5
 
@@ -106,8 +105,8 @@ def trend_test(counts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.nd
     """For each row of shares by period: the straight line through them, and the p of its slope.
 
     This is Cochran and Armitage's test. Real shares swing from one period to the next by more than
-    sampling explains, and that test takes any swing for a trend. So, given enough periods, the
-    slope is held against the swings around the line, if those are larger.
+    sampling explains, and that test takes any swing for a trend. So unless every step goes the same
+    way, the slope is also held against the swings around the line.
     """
     total, holders = sizes.sum(), counts.sum(axis=1)
     time = np.arange(len(sizes)) - sizes @ np.arange(len(sizes)) / total
@@ -115,12 +114,18 @@ def trend_test(counts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.nd
     score = counts @ time
     line = share[:, None] + np.nan_to_num(ratio(score, spread))[:, None] * time
     variance = share * (1 - share)
-    z = ratio(np.maximum(np.abs(score) - 0.5, 0), np.sqrt(variance * spread))
-    p = 2 * special.ndtr(-z)
-    if (periods := np.count_nonzero(sizes)) >= FEWEST_FOR_SWINGS:
-        squares = np.nansum(ratio((counts - sizes * line) ** 2, sizes), axis=1)
-        dispersion = np.maximum(ratio(squares / (periods - 2), variance), 1e-12)
-        p = np.maximum(p, 2 * special.stdtr(periods - 2, -z / np.sqrt(dispersion)))
+    distance = np.maximum(np.abs(score) - 0.5, 0)
+    p = 2 * special.ndtr(-ratio(distance, np.sqrt(variance * spread)))
+    if (periods := np.count_nonzero(sizes)) > 2:
+        squares = (counts - sizes * line) ** 2
+        pooled = spread * np.nansum(ratio(squares, sizes), axis=1) / (periods - 2)
+        # Pooling trusts a busy period too far, since a swing does not shrink with its size.
+        sandwich = squares @ ratio(time**2, 1 - sizes / total - sizes * time**2 / spread)
+        deviation = np.sqrt(np.fmax(np.fmax(pooled, sandwich), 1e-12))
+        steps = np.sign(np.diff(ratio(counts, sizes)[:, sizes > 0]))
+        is_steady = np.abs(steps.sum(axis=1)) == periods - 1
+        with_swings = 2 * special.stdtr(periods - 2, -distance / deviation)
+        p = np.where(is_steady, p, np.maximum(p, with_swings))
     is_testable = np.minimum(holders, total - holders) >= _FEWEST_FOR_TREND
     return np.clip(line, 0, 1), np.where(is_testable, p, np.nan)
 

@@ -14,7 +14,13 @@ from lsa_port.study.groups import statistics
 from lsa_port.study.groups.columns import Column
 from lsa_port.study.groups.crossing import Crossing, cross, shown_shares
 from lsa_port.study.groups.members import Members, members_of
-from lsa_port.study.groups.periods import choose_period, find_period, period_name, periods_of
+from lsa_port.study.groups.periods import (
+    choose_period,
+    find_period,
+    period_name,
+    periods_of,
+    without_strays,
+)
 from lsa_port.study.groups.telling_terms import telling_terms
 from lsa_port.study.groups.wording import MOST_FINDINGS, counted, left_out_notes, percent, quoted
 
@@ -134,6 +140,8 @@ class Trends(Crossing):
 def follow_over_time(
     column: Column, themes: Members, docs: pd.Index, words: TextMatrix, period: str | None
 ) -> Trends:
+    as_read = column
+    column, strays = without_strays(column) if period is None else (column, [])
     is_dated = column.values.notna().to_numpy()
     if not (is_dated & themes.is_known).any():
         raise LsaError(f"No document has both a {themes.names.name} and a {column.name!r}.")
@@ -157,7 +165,8 @@ def follow_over_time(
     first, second = (statistics.ratio(counts[:, at].sum(axis=1), sizes[at].sum()) for at in halves)
     changes = {"documents": counts.sum(axis=1), "first_half": first, "second_half": second, "p": p}
     changes["trend"] = np.array([_DIRECTIONS[each] for each in directions], object)
-    notes = left_out_notes(column, int((is_dated & ~themes.is_known).sum()), str(themes.names.name))
+    without_theme = int((is_dated & ~themes.is_known).sum())
+    notes = left_out_notes(as_read, without_theme, str(themes.names.name)) + strays
     if gaps := len(sizes) - len(used):
         notes.append(f"There are no documents in {counted(gaps, period)} of {len(sizes):,}.")
     result = Trends._of(
@@ -200,11 +209,10 @@ def _method(trends: Trends) -> str:
     counting = f"Documents were counted by {trends.period}{weeks}."
     if not len(trends.counts):
         return counting
-    has_swings = int(np.count_nonzero(trends.sizes)) >= statistics.FEWEST_FOR_SWINGS
-    swings = ", allowing for swings between periods beyond those of sampling" * has_swings
     return (
         f"{counting} Bands are Wilson's 95% intervals. A rise or fall was tested by the "
-        f"Cochran–Armitage test{swings}. A period stands out if it differs from all the "
+        "Cochran–Armitage test, allowing for swings between periods unless every step went the "
+        "same way. A period stands out if it differs from all the "
         "others by Fisher's exact test, and from the straight line where there is a trend. Both "
         "kinds of test have Holm's correction, each at 5%. Documents are taken to be independent."
     )

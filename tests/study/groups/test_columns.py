@@ -1,0 +1,136 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import lsa_port as lp
+
+
+def study_of(cells, heading, **options):
+    table = pd.DataFrame({"text": "slow service", heading: cells})
+    return lp.Study(table, text="text", name=False, **options)
+
+
+def column_of(cells, kind=None):
+    return study_of(cells, "q", column_kinds=kind and {"q": kind}).column("q")
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "kind"),
+    [
+        ("branch", ["north", "south"] * 4, "category"),
+        ("member", [True, False] * 4, "category"),
+        ("member", [0, 1] * 4, "category"),
+        ("place", ["02135", "10001", "94110"] * 4, "category"),
+        ("store_id", [11, 17, 230] * 4, "category"),
+        ("stars", [1, 2, 5, None], "rating"),
+        ("stars", ["1,5", "2", "4,5"], "rating"),
+        ("age", [19, 44, 71, 44], "number"),
+        ("year", [1605, 1851, 1922], "date"),
+        ("row", range(1, 40), "id"),
+        ("userId", range(1000, 2000, 37), "id"),
+        ("mail", [f"user{n}@example.org" for n in range(30)], "id"),
+        ("more", [f"it was far too loud in room {n}" for n in range(30)], "text"),
+        ("notes", [None, "", "#N/A"], "empty"),
+    ],
+)
+def test_the_kind_of_a_column_is_found(heading, cells, kind):
+    assert study_of(cells, heading).columns()["kind"].to_dict() == {"text": "text", heading: kind}
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        ["Strongly disagree", "Disagree", "Neither agree nor disagree", "Agree", "Strongly Agree"],
+        ["sehr unzufrieden", "eher zufrieden", "sehr zufrieden"],
+        ["Pas du tout d’accord", "Plutôt d’accord"],
+        ["1 - Poor", "2", "10 - Superb"],
+        ["1 star", "2 stars", "5 stars"],
+        ["★☆☆", "★★☆", "★★★"],
+    ],
+)
+def test_a_rating_has_its_order(steps):
+    column = column_of([*steps[::-1], steps[-1]])
+    assert column.cat.ordered
+    assert column.cat.categories.tolist() == steps
+
+
+def test_an_answer_beside_the_scale_is_reported():
+    with pytest.warns(lp.LsaWarning, match="Don't know"):
+        assert column_of(["good", "poor", "Don't know"]).isna().tolist() == [False, False, True]
+
+
+def test_an_order_can_be_given():
+    cells = ["hot", "cold", "Warm"]
+    assert column_of(cells, ["cold", "warm", "hot"]).cat.codes.tolist() == [2, 0, 1]
+    assert column_of(pd.Categorical(cells, cells, ordered=True)).cat.codes.tolist() == [0, 1, 2]
+    with pytest.raises(lp.LsaError, match="from low to high"):
+        column_of(cells, "rating")
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (["1,5", "1.200", "17", "NA"], [1.5, 1200, 17, np.nan]),
+        (["$1,200", "$3.25", "$17"], [1200, 3.25, 17]),
+        (["15%", "2,5 %", "80%"], [15, 2.5, 80]),
+        ([1.234, 2.345, 17], [1.234, 2.345, 17]),
+    ],
+)
+def test_numbers_are_read_one_way_and_the_table_stays(cells, numbers):
+    study = study_of(cells, "q")
+    np.testing.assert_array_equal(study.column("q"), numbers)
+    assert study.corpus.table["q"].tolist() == cells
+
+
+def test_thousands_follow_the_decimal_mark_of_the_file(tmp_path):
+    (tmp_path / "a.csv").write_text("text;paid\nzu laut;1.200\nzu kalt;950\nzu teuer;2.500\n")
+    assert lp.Study(tmp_path / "a.csv").column("paid").tolist() == [1200, 950, 2500]
+
+
+def test_categories_ignore_case_and_sort_by_their_numbers():
+    column = column_of(["Ward 10", "ward  10", "Ward 10", "Ward 2", "NA"])
+    assert column.cat.categories.tolist() == ["NA", "Ward 2", "Ward 10"]
+    assert column.index.tolist() == ["d1", "d2", "d3", "d4", "d5"]
+
+
+def test_several_answers_in_a_cell():
+    parted = [("bus",), ("bus", "tram"), ("tram",), None]
+    assert column_of(["bus", "bus; tram", "tram", ""]).tolist() == parted
+    assert column_of([["bus"], ["bus", "tram"], ["tram"], []]).tolist() == parted
+    places = ["Lyon, France", "Nice, France", "Lyon, France"]
+    assert column_of(places).tolist() == places
+    assert column_of(places, "multiple").iloc[0] == ("Lyon", "France")
+
+
+def test_labels_without_a_table_are_a_column_and_a_matrix_has_none():
+    study = lp.Study(lp.Corpus(["red wine", "cold beer"], labels=["b", "a"]))
+    assert study.by("label").sizes.to_dict() == {"a": 1, "b": 1}
+    matrix = lp.Study(lp.example("ship"))
+    assert matrix.columns().empty
+    with pytest.raises(lp.LsaError, match="did not come from a table"):
+        matrix.by("label")
+
+
+@pytest.mark.parametrize("kinds", [{"p": "number"}, {"q": "colour"}, {"q": ["a", "a"]}, "date"])
+def test_wrong_kinds_are_refused(kinds):
+    with pytest.raises(lp.LsaError) as raised:
+        study_of([1], "q", column_kinds=kinds)
+    assert raised.value.setting == "column_kinds"
+
+
+def test_kinds_stay_out_of_files_that_have_no_table(tmp_path):
+    study = study_of([1, 2], "q", column_kinds={"q": "number"}, global_weight=None)
+    study.settings.save(tmp_path / "a.json")
+    assert "column_kinds" not in json.loads((tmp_path / "a.json").read_text())
+    study.save(tmp_path / "a.lsa", "space")
+    assert not lp.Study(tmp_path / "a.lsa").settings.column_kinds
+
+
+def test_a_column_that_its_workbook_hides_is_flagged(tmp_path):
+    with pd.ExcelWriter(tmp_path / "a.xlsx", engine="xlsxwriter") as book:
+        table = pd.DataFrame({"text": ["too slow", "too loud"], "pay": ["low", "high"]})
+        table.to_excel(book, index=False)
+        book.sheets["Sheet1"].set_column(1, 1, options={"hidden": True})
+    assert lp.Study(tmp_path / "a.xlsx").columns()["hidden"].tolist() == [False, True]

@@ -1,0 +1,194 @@
+import dataclasses
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import lsa_port as lp
+from lsa_port.study.groups.members import members_of
+from lsa_port.study.groups.telling_terms import telling_terms
+
+THEMES = ["wifi", "<b>food</b>", "other"]
+
+
+@pytest.fixture(scope="module")
+def table():
+    """Wifi is commoner in the north and rises; there is a flood on 10 March, and no 20 March."""
+    random = np.random.default_rng(0)
+    day = random.choice([n for n in range(1, 29) if n != 20], 3000)
+    branch = random.choice(["north", "south", "west"], 3000)
+    is_wifi = random.random(3000) < 0.05 + 0.01 * day + 0.2 * (branch == "north")
+    theme = np.where(is_wifi, "wifi", random.choice(THEMES[1:], 3000))
+    flood = np.where((day == 10) & (random.random(3000) < 0.5), " flooding", "")
+    words = [" ".join(f"w{n}" for n in random.integers(0, 300, 5)) for _ in day]
+    columns = {
+        "text": [
+            f"{w}{' routers' * bool(r)}{f}" for w, r, f in zip(words, is_wifi, flood, strict=True)
+        ],
+        "day": [f"{n}.3.2025" for n in day],
+        "branch": branch,
+        "theme": pd.Categorical(theme, THEMES),
+        "stars": random.integers(1, 5, 3000) + ~is_wifi,
+        "paid": random.lognormal(3, 1, 3000).round(2),
+    }
+    return pd.DataFrame(columns)
+
+
+@pytest.fixture(scope="module")
+def study(table):
+    return lp.Study(table, language="english")
+
+
+def test_counts_are_a_crosstab_and_p_is_fishers(study, table):
+    groups = study.by("branch", study.column("theme"))
+    crossed = pd.crosstab(table["theme"], table["branch"])
+    assert groups.counts.index.tolist() == THEMES
+    np.testing.assert_array_equal(groups.counts, crossed)
+    np.testing.assert_allclose(groups.shares, crossed / crossed.sum())
+    assert groups.marks.loc["wifi"].tolist() == [1, -1, -1]
+    two_by_two = pd.crosstab(table["theme"] == "wifi", table["branch"] == "north")
+    assert groups.p.loc["wifi", "north"] / stats.fisher_exact(two_by_two).pvalue == pytest.approx(9)
+    assert groups.findings[0].startswith("“wifi” is more common where “branch” is “north”")
+    row = groups.table.set_index(["theme", "group"]).loc["wifi", "north"]
+    others = table[table["branch"] != "north"]
+    assert row["share_elsewhere"] == pytest.approx((others["theme"] == "wifi").mean())
+
+
+def test_two_groups_of_two_themes_are_one_test():
+    table = pd.DataFrame({"text": "slow", "a": list("xxxxxxyyyyyy"), "b": list("pppppqqqqqqq")})
+    expected = stats.fisher_exact(pd.crosstab(table["a"], table["b"])).pvalue
+    np.testing.assert_allclose(lp.Study(table).by("a", "b").p, expected)
+
+
+def test_means_of_a_rating_and_ranges_of_a_number(study, table):
+    means = study.by("stars", "theme").means
+    np.testing.assert_allclose(means["mean"], table.groupby("theme", observed=True)["stars"].mean())
+    assert means["mark"].tolist() == [-1, 1, 1]
+    paid = study.by("paid", "theme")
+    assert not paid.means["mark"].any()
+    assert np.abs(paid.sizes.to_numpy() - 600).max() < 5
+    lowest = study.column("paid")[paid.documents(paid.sizes.index[0])]
+    assert paid.sizes.index[0] == f"{lowest.min():g} to {lowest.max():g}"
+
+
+def test_terms_are_shown_forms_and_beyond_chance(study):
+    assert study.by("branch").terms[["group", "term"]].values.tolist() == [["north", "routers"]]
+
+
+def test_a_repeated_text_sets_no_group_apart(table):
+    spam = table[:40].assign(text="win prizes", branch="west")
+    terms = lp.Study(pd.concat([table, spam]), language="english").by("branch").terms
+    assert terms["term"].tolist() == ["routers"]
+
+
+def test_many_groups_blanks_and_several_answers():
+    cells = [["a", "b"], ["a"], ["a", "c", "d"], ["b"], [], ["a"]]
+    study = lp.Study(pd.DataFrame({"text": "slow", "tags": cells}), label=False)
+    groups = study.by("tags", ["x", "x", "y", "y", "y", None], most=3)
+    assert groups.sizes.to_dict() == {"a": 3, "b": 2, "(2 others)": 1}
+    assert groups.documents("A", "x").tolist() == ["d1", "d2"]
+    assert len(groups.notes) == 4
+
+
+def test_themes_are_matched_by_name(study, table):
+    themes, expected = study.column("theme"), study.by("branch", "theme").counts
+    assert study.by("branch", themes[::-1]).counts.equals(expected)
+    assert study.by("branch", table["theme"][::-1]).counts.equals(expected)
+    for wrong in (themes.set_axis("x" + themes.index), ["a"], table):
+        with pytest.raises(lp.LsaError) as raised:
+            study.by("branch", wrong)
+        assert raised.value.setting == "of"
+
+
+def test_a_rise_an_event_and_a_gap(study, table):
+    trends = study.over("day", "theme", terms=["floods"])
+    assert trends.period == "day"
+    assert trends.changes["trend"].tolist() == ["rising", "falling", "falling", ""]
+    assert trends.shares["2025-03-20"].isna().all()
+    assert trends.marks.columns[trends.marks.loc["floods"] > 0].astype(str).tolist() == [
+        "2025-03-10"
+    ]
+    assert not trends.marks.loc["wifi"].any()
+    assert "“floods” stood out on 2025-03-10" in " ".join(trends.findings)
+    assert (
+        len(trends.documents("2025-03-10", "floods")) == table["text"].str.contains("flood").sum()
+    )
+    assert study.over("day").rose("2025-03-10")["name"].tolist() == ["flooding"]
+    assert trends.rose("2025-03-20").empty
+
+
+def test_weeks_start_on_monday(study, table):
+    trends = study.over("day", "theme", period="week")
+    assert trends.table["period"][1] == "week of 2025-03-03"
+    in_week = table["day"].isin([f"{n}.3.2025" for n in range(3, 10)]).sum()
+    assert len(trends.documents("week of 2025-03-03")) == trends.sizes.iloc[1] == in_week
+
+
+@pytest.mark.parametrize(
+    ("days", "documents", "period"),
+    [
+        (1, 900, "hour"),
+        (9, 900, "day"),
+        (180, 900, "week"),
+        (730, 900, "month"),
+        (9000, 900, "year"),
+    ],
+)
+def test_the_period_suits_the_span(days, documents, period):
+    when = pd.Timestamp(2001, 1, 1) + pd.to_timedelta(np.linspace(0, days, documents), "D")
+    assert lp.Study(pd.DataFrame({"text": "slow", "when": when})).over("when").period == period
+
+
+def test_a_mistyped_year_does_not_set_the_period(table):
+    table = table.assign(day=["1.3.1925", *table["day"][1:]])
+    trends = lp.Study(table, language="english").over("day", "theme")
+    assert (trends.period, len(trends.sizes), trends.sizes.sum()) == ("day", 28, 2999)
+    assert "1925-03-01" in " ".join(trends.notes)
+
+
+def test_results_are_frozen_and_show_text_as_text(study):
+    for result in (study.by("stars", "theme"), study.over("day", "theme")):
+        assert "<b>food" in repr(result)
+        assert "<b>" not in result._repr_html_()
+        assert "Holm" in result.method
+        with pytest.raises(dataclasses.FrozenInstanceError):
+            result.counts = None
+
+
+@pytest.mark.parametrize(
+    ("ask", "message"),
+    [
+        (lambda study: study.by("text"), "make no groups"),
+        (lambda study: study.by("brunch"), "no column 'brunch'"),
+        (lambda study: study.by("branch").documents("east"), "no group 'east'"),
+        (lambda study: study.over("branch"), "read as a category"),
+        (lambda study: study.over("day", period="decade"), "one of"),
+        (lambda study: study.over("day", terms="zebra"), "No document holds 'zebra'"),
+        (lambda study: study.over("day").documents("3/4/2025"), "no period"),
+    ],
+)
+def test_a_wrong_question_is_refused(study, ask, message):
+    with pytest.raises(lp.LsaError, match=message):
+        ask(study)
+
+
+@pytest.mark.parametrize("rows", [1, 2, 7])
+@pytest.mark.parametrize("column", ["day", "branch", "stars", "paid"])
+def test_a_few_documents_show_nothing(table, rows, column):
+    study = lp.Study(table[:rows], language="english", column_kinds={"day": "day_first"})
+    for result in (study.by(column, "theme"), study.over("day", "theme")):
+        assert result.counts.sum().sum() == rows
+        assert not result.marks.any().any()
+        assert result.findings[0] in repr(result)
+
+
+def test_a_tick_box_is_compared_with_its_blanks():
+    study = lp.Study(pd.DataFrame({"text": "slow", "bus": ["Bus", None, "Bus"]}), text="text")
+    assert study.by("bus").sizes.to_dict() == {"Bus": 2, "(blank)": 1}
+
+
+def test_shuffled_groups_seldom_have_terms(table):
+    random, study = np.random.default_rng(0), lp.Study(table[:400], language="english")
+    shuffled = (pd.Series(pd.Categorical(random.integers(0, 3, 400))) for _ in range(60))
+    assert sum(len(telling_terms(study.counts, members_of(g), 1)) > 0 for g in shuffled) <= 3

@@ -1,0 +1,95 @@
+"""Against SciPy and R, and by simulation: where nothing differs, marks are rare."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from lsa_port.study.groups import statistics
+
+
+def test_wilson_is_scipys():
+    counts, sizes = np.array([0, 3, 40, 7]), np.array([5, 10, 1000, 7])
+    pairs = zip(counts, sizes, strict=True)
+    expected = [stats.binomtest(k, n).proportion_ci(method="wilson") for k, n in pairs]
+    np.testing.assert_allclose(np.transpose(statistics.wilson(counts, sizes)), expected, atol=1e-12)
+
+
+def test_the_corrections_are_rs_and_scipys():
+    p = np.array([0.04, 0.001, np.nan, 0.03, 0.5])
+    # p.adjust(c(.04, .001, NA, .03, .5), "holm")
+    np.testing.assert_allclose(statistics.holm(p), [0.09, 0.004, np.nan, 0.09, 0.5])
+    some = np.array([0.04, 0.001, 0.03])
+    expected = stats.false_discovery_control([*some, 1, 1])[:3]
+    np.testing.assert_allclose(statistics.benjamini_hochberg(some, 5), expected)
+
+
+def test_means_are_scipys():
+    random = np.random.default_rng(0)
+    values, inside = random.integers(1, 6, 80).astype(float), np.arange(80) < 25
+    values[inside] += random.integers(0, 2, 25)
+    found = statistics.compare_means(inside[None, :].astype(float), values)
+    a, b = values[inside], values[~inside]
+    interval = stats.ttest_1samp(a, 0).confidence_interval()
+    np.testing.assert_allclose([found.low[0], found.high[0]], interval)
+    tests = stats.ttest_ind(a, b, equal_var=False), stats.mannwhitneyu(a, b)
+    assert found.p[0] == pytest.approx(max(test.pvalue for test in tests))
+
+
+def test_the_trend_is_cochran_and_armitages():
+    counts, sizes = np.array([15, 22, 30, 41]), np.array([100, 110, 90, 120])
+    # The statistic is N r² of the documents, here with half a step off for continuity.
+    time = np.repeat(np.arange(4), sizes)
+    holds = np.concatenate([np.arange(n) < k for k, n in zip(counts, sizes, strict=True)])
+    score = (time - time.mean()) @ holds
+    z = stats.pearsonr(time, holds).statistic * np.sqrt(sizes.sum()) * (1 - 0.5 / score)
+    line, p = statistics.trend_test(counts[None, :], sizes)
+    assert p[0] == pytest.approx(2 * stats.norm.sf(z))
+    np.testing.assert_allclose(line[0], np.polyval(np.polyfit(time, holds, 1), np.arange(4)))
+
+
+SHARES = np.array([0.4, 0.25, 0.15, 0.1, 0.05, 0.03, 0.015, 0.005])
+
+
+def rate_of_false_marks(p_of, rounds=150):
+    random = np.random.default_rng(1)
+    return np.mean([(p_of(random) < statistics.LEVEL).any() for _ in range(rounds)])
+
+
+def test_false_marks_on_shares_are_rare():
+    sizes = np.array([300, 100, 30, 8, 2])
+
+    def p_of(random):
+        counts = random.multinomial(sizes, SHARES).T
+        return statistics.holm(statistics.cell_p(counts, counts.sum(axis=1), sizes, sizes.sum()))
+
+    assert rate_of_false_marks(p_of) <= 0.05
+
+
+@pytest.mark.parametrize("draw", [lambda r: r.lognormal(0, 2, 600), lambda r: r.poisson(0.1, 600)])
+def test_false_marks_on_skewed_means_are_rare(draw):
+    def p_of(random):
+        members = random.multinomial(1, SHARES, 600).T.astype(float)
+        return statistics.compare_means(members, draw(random).astype(float)).p
+
+    assert rate_of_false_marks(p_of) <= 0.05
+
+
+@pytest.mark.parametrize(
+    ("periods", "swing", "most"), [(3, 0, 0.05), (12, 0, 0.05), (12, 0.4, 0.07)]
+)
+def test_false_trends_are_rare_even_if_shares_swing(periods, swing, most):
+    """The level is promised where shares stay equal. Where they swing, it holds only roughly."""
+
+    def p_of(random):
+        sizes = random.integers(20, 400, periods)
+        shares = SHARES * random.lognormal(0, swing, (periods, len(SHARES)))
+        counts = random.multinomial(sizes, shares / shares.sum(axis=1, keepdims=True)).T
+        return statistics.holm(statistics.trend_test(counts, sizes)[1])
+
+    assert rate_of_false_marks(p_of, 1000) <= most
+
+
+def test_a_curve_that_only_rises_is_a_trend_and_a_spike_is_none():
+    counts = np.array([[10, 20, 40, 80, 300], [50, 48, 52, 300, 51]])
+    p = statistics.trend_test(counts, np.full(5, 1000))[1]
+    assert (p < statistics.LEVEL).tolist() == [True, False]
