@@ -13,17 +13,25 @@ from lsa_port.errors import LsaError, UnknownNameError, collected_warnings, list
 from lsa_port.io import column_labels
 from lsa_port.io.tables.columns import column_called
 from lsa_port.matrix.labels import positions_of
+from lsa_port.study.groups.tables import ordered_values
 from lsa_port.text import Corpus
 from lsa_port.text.spelling import lowered
 
 
 def positions_in(
-    which: Any, docs: pd.Index, corpus: Corpus | None, row_index: pd.Index | None
+    which: Any,
+    docs: pd.Index,
+    corpus: Corpus | None,
+    row_index: pd.Index | None,
+    column_kinds: Mapping[str, Any],
 ) -> np.ndarray:
     """``which`` is a mask, names, positions, or a condition for each of some columns."""
     rows = pd.RangeIndex(len(docs)) if row_index is None else row_index
     if isinstance(which, Mapping):
-        masks = [rows_meeting(corpus, column, condition) for column, condition in which.items()]
+        masks = [
+            rows_meeting(corpus, column, condition, column_kinds)
+            for column, condition in which.items()
+        ]
         which = np.all([np.ones(len(docs), bool), *masks], axis=0)
     elif isinstance(which, pd.Series) and pd.api.types.is_bool_dtype(which):
         which = _in_order(which.fillna(False).astype(bool), rows, docs)
@@ -74,12 +82,17 @@ def checked_condition(column: Any, condition: Any) -> Any:
 
 
 def rows_meeting(
-    corpus: Corpus | None, column: Any, condition: Any, must_occur: bool = True
+    corpus: Corpus | None,
+    column: Any,
+    condition: Any,
+    column_kinds: Mapping[str, Any],
+    must_occur: bool = True,
 ) -> np.ndarray:
     """A mask. A value that no row has is an error if it ``must_occur``, and else a warning."""
     condition = checked_condition(column, condition)
     if isinstance(condition, dict) and "not" not in condition:
-        return _rows_within(corpus, column, condition.get("from"), condition.get("to"))
+        values = ordered_values(corpus, column, column_kinds)
+        return _rows_within(values, column, condition.get("from"), condition.get("to"))
     kinds, cells = _distinct_cells(corpus, column)
     kinds_with: dict[Any, list[int]] = {}
     for kind, cell in enumerate(cells):
@@ -103,8 +116,7 @@ def rows_meeting(
     return is_picked[kinds] != isinstance(condition, dict)
 
 
-def _rows_within(corpus: Corpus | None, column: Any, low: Any, high: Any) -> np.ndarray:
-    values = _ordered_values(corpus, column)
+def _rows_within(values: pd.Series, column: Any, low: Any, high: Any) -> np.ndarray:
     mask = values.notna()
     if values.dtype.kind != "M":
         mask &= True if low is None else values >= _end(low, float, "number", column)
@@ -115,21 +127,6 @@ def _rows_within(corpus: Corpus | None, column: Any, low: Any, high: Any) -> np.
     if high is not None:
         mask &= values <= _end(high, _period, "date", column).end_time
     return mask.to_numpy(bool)
-
-
-def _ordered_values(corpus: Corpus | None, column: Any) -> pd.Series:
-    kinds, cells = _distinct_cells(corpus, column)
-    texts = pd.Series(cells, dtype=object)
-    values = pd.to_numeric(texts, errors="coerce")
-    if values.isna().all():
-        values = pd.to_datetime(texts, errors="coerce", format="ISO8601", utc=True)
-        values = values.dt.tz_localize(None)
-    if values.isna().all():
-        raise LsaError(
-            f"There are no numbers or dates in {str(column)!r}, so it has no range.",
-            setting="where",
-        )
-    return values.iloc[kinds]
 
 
 def _period(end: Any) -> pd.Period:

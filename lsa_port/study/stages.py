@@ -21,6 +21,7 @@ from lsa_port.space.word_index import WordIndex
 from lsa_port.study.defaults import NO_DATA
 from lsa_port.study.dimensions import MOST_BY_DEFAULT, choose_k
 from lsa_port.study.folding import fitted_part, fitted_terms, with_folded
+from lsa_port.study.groups.date_labels import with_dates_as_periods
 from lsa_port.study.settings import UNWEIGHTED, WEIGHTS, WORDS, Settings
 from lsa_port.study.sources import Source, with_labels
 from lsa_port.study.themes.methods import ByWords, InSpace
@@ -118,8 +119,9 @@ class Stages:
 
     @_stage
     def corpus(self, progress: Progress) -> Corpus | None:
-        corpus = self.source.corpus
-        return None if corpus is None else with_labels(corpus, self.settings.label)
+        if (corpus := self.source.corpus) is None:
+            return None
+        return with_dates_as_periods(with_labels(corpus, self.settings.label), self.settings)
 
     @_stage
     def tokenizer(self, progress: Progress) -> Tokenizer:
@@ -269,4 +271,6 @@ def _key(stage: str, settings: Settings) -> list[Any]:
         # Without a selection, neither its score nor the labels touch the space.
         unused = () if settings.best_terms else ("selection", "label")
         names = tuple(name for name in (*names, "label") if name not in unused)
-    return [getattr(settings, name) for name in names]
+    # Dates as labels become periods, so the kind of that one column counts with it.
+    kind = [settings.column_kinds.get(str(settings.label))] * ("label" in names)
+    return [getattr(settings, name) for name in names] + kind

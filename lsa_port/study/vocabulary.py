@@ -12,7 +12,7 @@ from lsa_port.matrix.vocabulary.table import tabulate_terms
 from lsa_port.matrix.vocabulary.uses import find_uses
 from lsa_port.progress import Progress, silent
 from lsa_port.study.defaults import NO_DATA
-from lsa_port.study.rows import positions_in
+from lsa_port.study.documents.picking import pick_rows
 from lsa_port.study.stages import Stages
 from lsa_port.study.word_edits import WordEditing
 from lsa_port.text import Corpus, Tokenizer
@@ -157,11 +157,9 @@ def fitted_tokenizer(stages: Stages, progress: Progress) -> Tokenizer:
 
 
 def positions_where(stages: Stages, where: Any, progress: Progress) -> np.ndarray | None:
-    if where is None or (counts := stages.counts(progress)) is None:
+    if where is None or stages.counts(progress) is None:
         return None
-    return np.unique(
-        positions_in(where, counts.docs, stages.corpus(progress), stages.source.row_index)
-    )
+    return np.unique(pick_rows(stages, where))
 
 
 def terms(stages: Stages, left_out: bool, progress: Progress, where: Any = None) -> pd.DataFrame:

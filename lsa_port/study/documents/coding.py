@@ -90,7 +90,7 @@ def _labels_for(stages: Stages, rows: np.ndarray, label: Any) -> tuple[Any, ...]
     if not isinstance(label, pd.Series):
         return checked_labels([label], 1) * len(rows)
     docs = stages.docs
-    own = positions_in(label.index, docs, stages.corpus(silent), stages.source.row_index)
+    own = positions_in(label.index, docs, stages.corpus(silent), stages.source.row_index, {})
     by_row = dict(zip(own.tolist(), checked_labels(label, len(label)), strict=True))
     if missing := [docs[row] for row in rows.tolist() if row not in by_row]:
         raise LsaError(f"The Series of labels has no entry for {listed(missing)}.")

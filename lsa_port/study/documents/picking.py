@@ -20,11 +20,12 @@ from lsa_port.study.stages import Stages
 def pick_rows(stages: Stages, which: Any) -> np.ndarray:
     """The positions of the documents that a `Filter` picks, or whatever `positions_in` takes."""
     docs, corpus = stages.docs, stages.corpus(silent)
+    kinds = stages.settings.column_kinds
     if not isinstance(which, Filter):
-        return positions_in(which, docs, corpus, stages.source.row_index)
+        return positions_in(which, docs, corpus, stages.source.row_index, kinds)
     mask = np.ones(len(docs), bool) if which.names is None else docs.isin(which.names)
     for column, condition in which.columns.items():
-        mask &= rows_meeting(corpus, column, condition, must_occur=False)
+        mask &= rows_meeting(corpus, column, condition, kinds, must_occur=False)
     if which.search:
         mask &= _holders(stages, which.search)
     rows = np.flatnonzero(mask)
