@@ -1,3 +1,5 @@
+import inspect
+
 import pytest
 from matplotlib import pyplot
 from matplotlib.figure import Figure
@@ -10,11 +12,13 @@ SPACE = lp.lsa(lp.weight(COUNTS), 5)
 DATA = {
     "coherence_trace": lambda: lp.coherence(SPACE, "The room was clean. The bed was soft."),
     "confusion_matrix": lambda: lp.evaluate(["a", "b"], ["a", "a"]),
+    "decision_boundaries": lambda: lp.decision_regions([[0, 0], [1, 2]], ["a", "b"]),
     "dendrogram": lambda: lp.hierarchical(SPACE),
     "document_map": lambda: SPACE.doc_coordinates(dims=(1, 2)),
     "explanation_map": lambda: lp.explain_class(SPACE, COUNTS, CORPUS, "food"),
     "explanation_steps": lambda: lp.explain_class(SPACE, COUNTS, CORPUS, "food"),
     "heat_map": lambda: lp.example("ship"),
+    "kmeans_round": lambda: lp.kmeans_rounds(SPACE.truncate(2), 3),
     "score_curve": lambda: lp.Experiment().curve(COUNTS, CORPUS, values=[5, 50], folds=2),
     "share_kept": lambda: SPACE,
     "similarity_map": lambda: lp.similarity(SPACE, ["room", "staff"]),
@@ -42,3 +46,10 @@ def test_without_axes_a_plot_opens_one_figure_and_other_things_are_refused(name)
     with pytest.raises(lp.LsaError, match="not a Figure") as refusal:
         draw(data, Figure())
     assert refusal.value.setting == "ax"
+
+
+@pytest.mark.parametrize("name", sorted(set(lp.plot.__all__) - {"move_k"}))
+def test_no_plot_needs_axes(name):
+    thing = getattr(lp.plot, name)
+    ax = inspect.signature(thing).parameters.get("ax") if inspect.isfunction(thing) else None
+    assert ax is None or ax.default is None

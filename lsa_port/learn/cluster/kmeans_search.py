@@ -25,7 +25,7 @@ from lsa_port.memory import require_floats
 from lsa_port.progress import Progress, silent
 
 _STAGE = "Clustering"
-_MAX_ROUNDS = 300
+MAX_ROUNDS = 300
 _TOLERANCE = 1e-5
 # Among few items, starts are cheap and their results differ most.
 _FEW_ITEMS = 1000
@@ -39,7 +39,7 @@ def kmeans(
     by_direction: bool | None = None,
     seeding: Any = "k-means++",
     starts: int | None = None,
-    max_rounds: int = _MAX_ROUNDS,
+    max_rounds: int = MAX_ROUNDS,
     tolerance: float = _TOLERANCE,
     seed: int = 0,
     progress: Progress = silent,
@@ -89,7 +89,7 @@ def kmeans(
     k = checked_cluster_count(k, items)
     if starts is None:
         starts = 20 if len(items) <= _FEW_ITEMS else 5
-    search = _KMeans(_seeding(seeding, items, k), starts, max_rounds, tolerance, seed)
+    search = KMeansSearch(checked_seeding(seeding, items, k), starts, max_rounds, tolerance, seed)
     warn_of_unplaced(items)
     return search.best(items, k, lambda done: progress(_STAGE, done), isinstance(seeding, str))
 
@@ -142,7 +142,7 @@ def kmeans_curve(
         )
     if starts is None:
         starts = 10 if len(items) <= _FEW_ITEMS else 1
-    search = _KMeans(SEEDINGS["k-means++"], starts, _MAX_ROUNDS, _TOLERANCE, seed)
+    search = KMeansSearch(SEEDINGS["k-means++"], starts, MAX_ROUNDS, _TOLERANCE, seed)
     warn_of_unplaced(items)
     scores: dict[int, tuple[float, float]] = {}
 
@@ -164,7 +164,7 @@ class _Run(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _KMeans:
+class KMeansSearch:
     seeding: Seeding
     starts: int
     max_rounds: int
@@ -190,7 +190,7 @@ class _KMeans:
         )
         starts = self.starts if is_random and k > 1 else 1
         random = np.random.default_rng(self.seed)
-        runs = (self._run(items, k, random, report, start, starts) for start in range(starts))
+        runs = (self.run(items, k, random, report, start, starts) for start in range(starts))
         with blas_threads(thread_count()):
             # Starts that found the same clusters differ by rounding error alone.
             best = min(runs, key=lambda run: float(f"{run.history[-1]:.11e}"))
@@ -198,7 +198,7 @@ class _KMeans:
         report(1.0)
         return Clustering(items, best.groups, centres, best.history, best.stopped)
 
-    def _run(
+    def run(
         self,
         items: Items,
         k: int,
@@ -206,15 +206,19 @@ class _KMeans:
         report: Callable[[float], object],
         start: int,
         starts: int,
+        watch: Callable[[np.ndarray, np.ndarray | None, np.ndarray], object] = lambda *_: None,
     ) -> _Run:
+        """``watch`` gets the seeds, the groups that each round averages, and those it gives."""
         seeds = self.seeding(items, k, random, lambda: report(start / starts))
         groups, wcss, _ = _nearest(items.squared_distances(seeds))
         sums, history, stopped = items.sums(groups, k), [wcss], ""
+        watch(seeds, None, groups)
         while not stopped:
             # The number of rounds is not known ahead, so the share only nears the start's end.
             report((start + 1 - 0.95 ** len(history)) / starts)
             before = groups
             groups, wcss, refilled = _nearest(items.squared_distances(sums, np.bincount(before)))
+            watch(seeds, before, groups)
             # A refilled cluster needs one more round to get its centroid.
             may_stop = not refilled or wcss >= history[-1]
             if np.array_equal(groups, before):
@@ -256,7 +260,7 @@ def _move(items: Items, sums: np.ndarray, before: np.ndarray, after: np.ndarray)
         sums[change.col, change.row] += change.data
 
 
-def _seeding(seeding: Any, items: Items, k: int) -> Seeding:
+def checked_seeding(seeding: Any, items: Items, k: int) -> Seeding:
     if isinstance(seeding, str):
         if seeding not in SEEDINGS:
             raise LsaError(
