@@ -1,10 +1,13 @@
-"""The k of a study that was given none."""
+"""A study's dimensions: their number where none was given, and their columns in an export."""
 
 import numpy as np
+import pandas as pd
 
 from lsa_port.matrix import TextMatrix
-from lsa_port.space import LSASpace, dimcalc_share
+from lsa_port.progress import Progress
+from lsa_port.space import LSASpace, dimcalc_share, varimax
 from lsa_port.space.spectrum import ACCURACY, least_sum
+from lsa_port.text.names import numbered
 
 MOST_BY_DEFAULT = 100
 # With less of its sum of squares than this, a document only borrows the direction of others.
@@ -34,3 +37,13 @@ def _by_share(space: LSASpace) -> int:
     assert space.norm is not None
     known = space.spectrum
     return dimcalc_share()(np.append(known, least_sum(known, space.norm) - known.sum()))
+
+
+def coordinates_of(space: LSASpace, what: str, rotated: bool, progress: Progress) -> pd.DataFrame:
+    """Those of the "terms" or the "documents", headed dim1, ... or, if rotated, topic1, ..."""
+    if rotated:
+        rotation = varimax(space, progress=progress)
+        table = rotation.terms if what == "terms" else rotation.docs
+    else:
+        table = space.term_coordinates() if what == "terms" else space.doc_coordinates()
+    return table.set_axis(numbered("topic" if rotated else "dim", space.k), axis=1)

@@ -1,6 +1,9 @@
+import pandas as pd
+import pytest
 from numpy.testing import assert_allclose
 
 import lsa_port as lp
+from lsa_port_gui.model.exports import WHOLE_WORK, Snapshot
 
 
 def test_labels_give_the_score_against_k_and_the_fewest_dimensions_that_do(user):
@@ -33,3 +36,15 @@ def test_topics_have_one_end_and_shares_of_the_whole_matrix(user):
     assert not page.terms["-"].isVisible()
     user.click(page.rotated)
     assert page.terms["-"].isVisible()
+
+
+@pytest.mark.parametrize("what", ["documents", "terms"])
+def test_with_topics_on_the_exports_hold_the_rotated_scores(user, tmp_path, what):
+    user.example("reviews")
+    user.window.controller.change(k=4)
+    user.click(user.go("dimensions").rotated)
+    WHOLE_WORK[what].write(Snapshot(user.state, {}), str(tmp_path / "t.csv"), lambda *_: None)
+    written, rotation = pd.read_csv(tmp_path / "t.csv"), lp.varimax(user.state.space)
+    expected = rotation.docs if what == "documents" else rotation.terms
+    assert_allclose(written[["topic1", "topic2", "topic3", "topic4"]], expected, atol=1e-9)
+    assert "dim1" not in written

@@ -114,7 +114,9 @@ def test_the_map_answers_hover_click_and_lasso(user):
 def test_the_map_follows_its_controls_find_and_the_wheel(user, reviews):
     space = reviews[2]
     user.example("reviews")
-    page = user.page
+    page = user.go("map")
+    user.pick(page.kind, "Two dimensions")
+    user.pick(page.colour, "Colour by topic")
     user.type(page.axes[1], 5)
     user.click(page.unit_length)
     assert_allclose(page.map.drawn.docs, space.doc_coordinates(True, [1, 4]), atol=1e-8)

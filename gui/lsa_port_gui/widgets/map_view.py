@@ -27,12 +27,13 @@ class MapView(FigureView):
     """Shows what `space_map` or `document_map` draws, always on equal scales.
 
     ``picked`` gives the kind ("term" or "document") and the name of a clicked point, and
-    ``category_picked`` the category whose name was clicked.
+    ``category_picked`` the category whose name was clicked. ``cleared`` is a click on nothing.
     """
 
     picked = Signal(str, str)
     category_picked = Signal(object)
     lassoed = Signal(list)
+    cleared = Signal()
     drawn: Map | DocumentMap | None
     _backdrop: Any = None
 
@@ -97,14 +98,15 @@ class MapView(FigureView):
             self.draw_idle()
 
     def table(self) -> pd.DataFrame | None:
+        """The points, and as ``colour`` any ``numbers`` that the documents are coloured by."""
         if self.drawn is None:
             return None
-        points = {"document": self.drawn.docs, "term": self.drawn.terms}
-        parts = [
-            each.set_axis(["x", "y"], axis=1).assign(kind=kind)
-            for kind, each in points.items()
-            if len(each)
-        ]
+        docs, terms = (
+            each.set_axis(["x", "y"], axis=1) for each in (self.drawn.docs, self.drawn.terms)
+        )
+        colours = {} if self.numbers is None else {"colour": self.numbers.reindex(docs.index)}
+        parts = [docs.assign(kind="document", **colours), terms.assign(kind="term")]
+        parts = [each for each in parts if len(each)]
         return pd.concat(parts).rename_axis("name") if parts else None
 
     def _blank_copy(self) -> Self:
@@ -189,6 +191,8 @@ class MapView(FigureView):
                 self.category_picked.emit(found[1])
             elif found:
                 self.picked.emit(*found)
+            else:
+                self.cleared.emit()
         elif self._draws_lasso:
             outline = Path([self._point_at(place) for place in trail])
             inside = outline.contains_points(self.drawn.docs.to_numpy())
@@ -263,7 +267,7 @@ class MapView(FigureView):
         left, bottom = 2.0, 1.6 * em if self.ax.get_xlabel() else 2.0
         if self.ax.get_ylabel():
             left, bottom = 4.8 * em, 3.2 * em
-        right = top = 0.5 * em
+        right, top = 0.5 * em, 1.8 * em if self.ax.get_title("left") else 0.5 * em
         if self.drawn is not None and (key := self.drawn.key) is not None:
             size = key.get_window_extent()
             right, top = (2 * right + size.width, top) if key.beside else (right, top + size.height)

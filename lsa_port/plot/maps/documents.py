@@ -130,9 +130,11 @@ def document_map(
         title = getattr(colors, "name", None)
         ax.add_artist(key := MapKey(coloring.entries, tones.ink, beside=True, title=title))
         drawn.key = key
-    elif len(drawn.docs) <= _MOST_NAMED_DOCUMENTS:
+    if drawn.regions is None:
         points, equal = drawn.docs.to_numpy(), np.zeros(len(drawn.docs))
-        drawn.names.others = [LabelGroup("document", points, drawn.docs.index, equal, tones.ink)]
+        drawn.names.others = [
+            LabelGroup("document", points, drawn.docs.index, equal, tones.ink, True)
+        ]
         drawn.names.most = _MOST_NAMED_DOCUMENTS
     drawn.highlight(highlight)
     drawn._use_equal_scales()

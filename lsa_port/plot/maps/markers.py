@@ -11,10 +11,12 @@ from matplotlib.transforms import Affine2D
 from lsa_port.plot.maps.coloring import GREY, Coloring
 from lsa_port.plot.maps.lettering import points as pixels_per_point
 from lsa_port.plot.maps.point_labels import grid_cells
+from lsa_port.plot.style import colours
 
 _THINNED_ABOVE = 5000
 _FULL_SIZE = 6
 _FADED = 0.16
+_MOST_RIMMED = 1500
 # Colours take turns, so that the last of them does not cover the others.
 _TURNS = 6
 
@@ -22,7 +24,7 @@ _TURNS = 6
 class Markers(Line2D):
     """Points in their colours. Of a crowd, only those in view that barely overlap are drawn.
 
-    While ``highlighted`` is a mask, the other points fade.
+    While ``highlighted`` is a mask, those points get a rim, and the others fade.
     """
 
     def __init__(
@@ -50,11 +52,13 @@ class Markers(Line2D):
         x, y = pixels.T
         in_view = (x > left) & (x < right) & (y > bottom) & (y < top)
         rows = self._shuffled[in_view[self._shuffled]]
+        has_rims = False
         if self.highlighted is not None:
             self._draw_rows(renderer, pixels, rows[~self.highlighted[rows]], size, _FADED * opacity)
             rows, opacity = rows[self.highlighted[rows]], 1
             size = max(size, _size_and_opacity(self.highlighted.sum())[0])
-        self._draw_rows(renderer, pixels, rows, size, opacity)
+            has_rims = len(rows) <= _MOST_RIMMED
+        self._draw_rows(renderer, pixels, rows, size, opacity, has_rims)
         self.stale = False
 
     def _draw_rows(
@@ -64,6 +68,7 @@ class Markers(Line2D):
         rows: np.ndarray,
         size: float,
         opacity: float,
+        has_rims: bool = False,
     ) -> None:
         assert self.axes is not None
         if len(rows) > _THINNED_ABOVE:
@@ -75,7 +80,8 @@ class Markers(Line2D):
         is_grey = codes[rows] == GREY
         turns = _TURNS if len(entries) > 1 else 1
         context = renderer.new_gc()
-        context.set_linewidth(0)
+        context.set_linewidth(0.5 * has_rims)
+        context.set_foreground(colours(self.axes).ink)  # type: ignore[arg-type]
         context.set_clip_rectangle(self.axes.bbox)
         scale = Affine2D().scale(size * pixels_per_point(renderer))
         markers = {name: MarkerStyle(name) for name in {entry.marker for entry in entries}}

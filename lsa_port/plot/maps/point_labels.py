@@ -28,13 +28,17 @@ _MARKER_POINTS = 3.5
 
 
 class LabelGroup(NamedTuple):
-    """Points of one kind and colour. A higher ``importance`` is named first."""
+    """Points of one kind and colour. A higher ``importance`` is named first.
+
+    A group that ``waits_for_room`` is named only once the view holds few of its points.
+    """
 
     kind: str
     points: np.ndarray
     names: Sequence[str] | pd.Index
     importance: np.ndarray
     colour: str
+    waits_for_room: bool = False
 
 
 class Placed(NamedTuple):
@@ -118,6 +122,8 @@ class PointLabels(Artist):
             x, y = pixels.T
             rows = np.flatnonzero((x >= area[0]) & (x <= area[2]) & (y >= area[1]) & (y <= area[3]))
             in_view += len(rows)
+            if len(rows) > most and group.waits_for_room:
+                continue
             if len(rows) > most:
                 cells = grid_cells(x[rows], y[rows], 2 * height)
                 rows = rows[_best_in_each_cell(cells, group.importance[rows])]

@@ -199,7 +199,9 @@ def space_map(
         points = drawn.docs.to_numpy()
         ink = tones.ink if is_coloured or len(points) > most_names else tones.document
         if len(points) <= most_names or not len(term_rows):
-            groups.append(LabelGroup("document", points, drawn.docs.index, _reach(points), ink))
+            # Names would cover the colours, which say more.
+            names, reach = drawn.docs.index, _reach(points)
+            groups.append(LabelGroup("document", points, names, reach, ink, is_coloured))
 
     drawn.names.most = most_names
     drawn.mark(query)

@@ -1,20 +1,31 @@
-"""The map of terms and documents."""
+"""The maps: documents beside their neighbours, or terms and documents on two dimensions."""
 
 from typing import Any
 
+import pandas as pd
 from PySide6.QtWidgets import QLayout
 
 import lsa_port as lp
-from lsa_port_gui.model.clustering import KMeans
-from lsa_port_gui.model.findings import label_of, map_dims, mappable_query, term_named
+from lsa_port_gui.model.findings import (
+    documents_with,
+    label_text,
+    map_dims,
+    mappable_query,
+    term_named,
+    text_of,
+)
+from lsa_port_gui.model.mapping import colour_columns, colour_values, colourings
 from lsa_port_gui.model.state import State
+from lsa_port_gui.model.themes import LayOut, themes_of
 from lsa_port_gui.pages.inspector import Inspector
+from lsa_port_gui.pages.map_lessons import LESSONS, Lessons
 from lsa_port_gui.pages.page import NO_MAP, Page
 from lsa_port_gui.widgets.basics import (
     STRETCH,
     Choice,
     Number,
     Switch,
+    boxed,
     button,
     column,
     label,
@@ -25,17 +36,43 @@ from lsa_port_gui.widgets.card import Card
 from lsa_port_gui.widgets.map_view import MapView
 from lsa_port_gui.widgets.term_field import TermField
 
+_KINDS = {"layout": "Similar documents together", "dimensions": "Two dimensions", **LESSONS}
 _SHOWN = {(True, True): "Terms and documents", (True, False): "Terms", (False, True): "Documents"}
 _AXIS_TIP = "The dimension on this axis. The first mostly measures how common words are."
 _HOW = "Drag to move, scroll to zoom, double-click to see all. Shift-drag draws a lasso."
+_MOST_IN_LEGEND = 12
+_SHOWN_ON_HOVER = 120
 
 
 class MapPage(Page):
     name, title = "map", "Map"
-    tip = "Terms and documents on two of the dimensions. Those that point the same way are alike."
+    tip = "Documents beside those that are like them, or with the terms on two of the dimensions."
+    follows_rows = True
 
     def build(self) -> QLayout:
+        self._colours: pd.Series | None = None
+        self._category = ""
+        self.lessons = Lessons(self)
+        self.map = MapView()
+        self.map.describe = self._describe
+        self.lasso = button(
+            "Lasso", None, "link", "Draw around documents to list or label them. Or Shift-drag."
+        )
+        self.lasso.setCheckable(True)
+        self.lasso.toggled.connect(lambda is_on: setattr(self.map, "is_lassoing", is_on))
+        reset = button("See all", self.map.reset_view, "link")
+        self.card = Card("Map", self.map, self.lessons.stepper, self.lasso, reset, tip=_HOW)
+        self.inspector = Inspector(self, f"Click a point to read about it.\n\n{_HOW}")
+        self.map.picked.connect(self.inspector.inspect)
+        self.map.lassoed.connect(lambda names: self.inspector.inspect("documents", *names))
+        self.map.category_picked.connect(self._list_category)
+        self.map.cleared.connect(lambda: self.inspector.inspect(""))
+        return column(self._controls(), split("map", {self.card: 73, self.inspector: 27}))
+
+    def _controls(self) -> QLayout:
         choose = self.controller.choose
+        self.kind = Choice(_KINDS, tip="The last three show a method at work in two dimensions.")
+        self.kind.picked.connect(self.chooser("kind"))
         self.shown = Choice(_SHOWN)
         self.shown.picked.connect(lambda pair: choose("map", terms=pair[0], docs=pair[1]))
         self.axes = (Number(1, 1, tip=_AXIS_TIP), Number(1, 1, tip=_AXIS_TIP))
@@ -47,7 +84,9 @@ class MapPage(Page):
             "Unit length", "Show directions only, so that common and rare words can be compared."
         )
         self.unit_length.picked.connect(self.chooser("unit_length"))
-        self.colour = Choice(tip="What the documents' colours stand for.")
+        across, up = zip(map(label, "xy"), self.axes, strict=True)
+        self._plane = boxed(row(self.shown, *across, *up, self.unit_length, STRETCH))
+        self.colour = Choice(tip="What the documents' colours stand for.", width=16)
         self.colour.picked.connect(self.chooser("colour"))
         self.finder = TermField(
             "Find a term", lambda start: self.state.vocabulary.starting_with(start)
@@ -55,24 +94,8 @@ class MapPage(Page):
         self.controller.opened.connect(self.finder.clear)
         self.finder.setMaximumWidth(200)
         self.finder.returnPressed.connect(self._find)
-
-        self.map = MapView()
-        self.map.describe = self._describe
-        self.lasso = button(
-            "Lasso", None, "link", "Draw around documents to list them. Or Shift-drag."
-        )
-        self.lasso.setCheckable(True)
-        self.lasso.toggled.connect(lambda is_on: setattr(self.map, "is_lassoing", is_on))
-        reset = button("See all", self.map.reset_view, "link")
-        self.card = Card("Map", self.map, self.lasso, reset, tip=_HOW)
-        self.inspector = Inspector(self, f"Click a point to read about it.\n\n{_HOW}")
-        self.map.picked.connect(self.inspector.inspect)
-        self.map.lassoed.connect(lambda names: self.inspector.inspect("documents", *names))
-        controls = row(
-            *(self.shown, label("x"), self.axes[0], label("y"), self.axes[1]),
-            *(self.unit_length, self.colour, STRETCH, self.finder),
-        )
-        return column(controls, split("map", {self.card: 73, self.inspector: 27}))
+        self.card.add_controls(self._plane)
+        return row(self.kind, self.colour, *self.lessons.options.values(), STRETCH, self.finder)
 
     def obstacle(self, state: State) -> str | None:
         if state.study.largest_k < 2:
@@ -81,70 +104,157 @@ class MapPage(Page):
         return NO_MAP if is_flat else None
 
     def show_state(self, state: State) -> None:
-        space, choice, dims = state.space, state.choices.map, map_dims(state)
-        assert space is not None
-        self.shown.show_value((choice.terms, choice.docs))
-        self.unit_length.show_value(choice.unit_length)
-        for axis, dimension in zip(self.axes, dims, strict=True):
-            axis.show_value(dimension + 1, space.k)
-        colours = self._colours(state)
+        kind = self._show_controls(state)
+        if self.is_new("rows", state.rows, state.weighted) and self._is_listing():
+            self.inspector.subject = None
         self.inspector.show_state(state)
+        if self.inspector.names_of("category"):
+            self.inspector.documents_card.show_content(self._category)
+        if kind in LESSONS:
+            is_shown = self._show_lesson(state, kind)
+        else:
+            self._choose_colours(state)
+            is_shown = self._show_layout(state) if kind == "layout" else self._show_plane(state)
+        if is_shown:
+            self.map.numbers = None if kind in LESSONS else self._colours
+            self._mark(state, kind)
 
-        is_redrawn = self.is_new("map", space, choice, colours)
-        if is_redrawn:
-            self._draw(state, dims, colours)
-        names_of = self.inspector.names_of
-        marks = mappable_query(state), names_of("term"), names_of("document")
-        if self.is_new("marks", marks) or is_redrawn:
-            self.map.mark(*marks)
-
-    def _draw(self, state: State, dims: tuple[int, int], colours: Any) -> None:
+    def _show_controls(self, state: State) -> str:
         space, choice = state.space, state.choices.map
         assert space is not None
-        options: dict[str, Any] = {
-            "dims": dims,
-            "terms": choice.terms or space.docs.empty,
-            "docs": choice.docs,
-            "labels": colours,
-            "unit_length": choice.unit_length,
-        }
-        is_same_plane = not self.is_new(
-            "plane", state.weighted, space.terms, dims, choice.unit_length
-        )
-        self.map.plot(lambda ax: lp.plot.space_map(space, ax, **options), is_same_plane)
-        self.card.show_content(f"Dimensions {dims[0] + 1} and {dims[1] + 1} of {space.k}")
+        kind = "dimensions" if space.docs.empty else choice.kind
+        self.kind.show_value(kind)
+        self.kind.setVisible(not space.docs.empty)
+        self.colour.setVisible(not space.docs.empty and kind not in LESSONS)
+        self._plane.setVisible(kind != "layout")
+        self.shown.setVisible(kind == "dimensions")
+        self.shown.show_value((choice.terms, choice.docs))
+        self.unit_length.show_value(choice.unit_length)
+        for axis, dimension in zip(self.axes, map_dims(state), strict=True):
+            axis.show_value(dimension + 1, space.k)
+        self.lessons.show_choice(state, kind)
+        return kind
 
-    def _colours(self, state: State) -> Any:
-        """Offer the colourings that there are, and give the chosen one's labels."""
-        count = state.choices.cluster.count
-        known = {"label": state.labels, "cluster": count}
-        offered = {kind: f"Colour by {kind}" for kind in known if known[kind] is not None}
-        self.colour.offer(offered | {"none": "One colour"})
-        self.colour.show_value(state.choices.map.colour)
-        self.colour.setVisible(bool(offered))
-        if self.colour.value() == "cluster" and count is not None:
-            clusters = self.controller.outcome(KMeans(count)).result
-            return clusters and clusters.labels
-        return state.labels if self.colour.value() == "label" else None
+    def _choose_colours(self, state: State) -> None:
+        """Offer the colourings that there are, and note the chosen one's values."""
+        assert state.space is not None
+        if state.space.docs.empty:
+            self._colours = None
+            return
+        kinds = self.controller.outcome(colour_columns(state)).result if state.corpus else None
+        self.colour.offer(colourings(state, kinds or {}))
+        # Earlier versions coloured by the clusters that are now themes.
+        chosen = state.choices.map.colour
+        self.colour.show_value("theme" if chosen == "cluster" else chosen)
+        colour = self.colour.value()
+        found = self.controller.outcome(themes_of(state)).result if colour == "theme" else None
+        if self.is_new("colours", colour, kinds, found, state.labels, state.space.docs):
+            values = colour_values(state, colour, kinds or {})
+            self._colours = values if found is None else found.assignments
+
+    def _show_layout(self, state: State) -> bool:
+        if (layout := self.result(LayOut(), self.card)) is None:
+            return False
+        self.card.show_content(_KINDS["layout"], "")
+        if self.is_new("map", layout, state.rows, self._colours, None):
+            colours = self._colours
+            options: dict[str, Any] = {
+                "colors": colours,
+                "names": colours is None
+                or self.colour.value() == "theme"
+                or colours.nunique() > _MOST_IN_LEGEND,
+                "docs": _rows(state),
+                "unlabelled": "no value",
+            }
+            is_same_plane = not self.is_new("plane", layout)
+            self.map.plot(lambda ax: lp.plot.document_map(layout, ax, **options), is_same_plane)
+        return True
+
+    def _show_plane(self, state: State) -> bool:
+        space, choice, dims = state.space, state.choices.map, map_dims(state)
+        assert space is not None
+        self.card.show_content(f"Dimensions {dims[0] + 1} and {dims[1] + 1} of {space.k}", "")
+        if self.is_new("map", space, state.rows, self._colours, choice):
+            options: dict[str, Any] = {
+                "dims": dims,
+                "terms": choice.terms or space.docs.empty,
+                "docs": choice.docs and _rows(state),
+                "labels": self._colours,
+                "unlabelled": "no value",
+                "unit_length": choice.unit_length,
+            }
+            plane = state.weighted, space.terms, dims, choice.unit_length
+            is_same_plane = not self.is_new("plane", *plane)
+            self.map.plot(lambda ax: lp.plot.space_map(space, ax, **options), is_same_plane)
+        return True
+
+    def _show_lesson(self, state: State, kind: str) -> bool:
+        if (figure := self.lessons.figure(state, self.card)) is None:
+            return False
+        result, painter = figure
+        note = "It sees only these two dimensions, and goes by plain distance."
+        self.card.show_content(LESSONS[kind], note)
+        if self.is_new("map", result, None, None, self.lessons.round):
+            self.map.plot(painter, keep_view=not self.is_new("plane", result))
+        return True
+
+    def _mark(self, state: State, kind: str) -> None:
+        subject, names_of = self.inspector.subject, self.inspector.names_of
+        query = mappable_query(state)
+        if not self.is_new("marks", self.map.drawn, subject, query):
+            return
+        self.map.mark(query, names_of("term"), names_of("document"))
+        if kind != "dimensions" and names_of("term"):
+            # A term has no place on these maps, so its documents stand for it.
+            self.map.highlight(documents_with(state, names_of("term")[0]))
+        else:
+            self.map.highlight(names_of("documents") or names_of("category") or None)
+
+    def _is_listing(self) -> bool:
+        return bool(self.inspector.names_of("documents") or self.inspector.names_of("category"))
+
+    def _list_category(self, category: object) -> None:
+        assert self.map.drawn is not None
+        assert self._colours is not None
+        values = self._colours[self.map.drawn.docs.index]
+        names = [
+            name
+            for name, value in values.items()
+            if category in (value if isinstance(value, tuple) else (value,))
+        ]
+        self._category = f"{len(names):,} in {lp.one_line(str(category))}"
+        self.inspector.inspect("category", *map(str, names))
 
     def _describe(self, kind: str, name: str) -> str:
-        return name if kind == "term" else f"{name}\n{label_of(self.state, name)}".strip()
+        if kind == "term":
+            return name
+        value = None if self._colours is None else self._colours.get(name)
+        text = text_of(self.state, name)[: 10 * _SHOWN_ON_HOVER]
+        lines = name, "" if pd.isna(value) else label_text(value)
+        return "\n".join(filter(None, [*lines, lp.snippet(text, width=_SHOWN_ON_HOVER).text]))
 
     def _find(self) -> None:
         space, typed = self.state.space, self.finder.text().strip()
         if space is None or not typed:
             return
         if (term := term_named(space, typed)) is not None:
-            self.controller.choose("map", terms=True)
-            self.inspector.inspect("term", term)
-            assert self.map.drawn is not None
-            self.map.centre_on(self.map.drawn.terms.loc[term].to_numpy())
+            self._go_to("term", term, terms=True)
         elif typed in space.docs:
-            self.controller.choose("map", docs=True)
-            self.inspector.inspect("document", typed)
-            assert self.map.drawn is not None
-            self.map.centre_on(self.map.drawn.docs.loc[typed].to_numpy())
+            self._go_to("document", typed, docs=True)
         else:
             close = space.suggest(typed)
             hint = f" Try {', '.join(close)}." if close else ""
             self.controller.failed.emit(f"There is no term “{typed}”.{hint}")
+
+    def _go_to(self, kind: str, name: str, **shown: bool) -> None:
+        self.controller.choose("map", **shown)
+        self.inspector.inspect(kind, name)
+        if (drawn := self.map.drawn) is not None and self.card.has_content:
+            points = drawn.terms if kind == "term" else drawn.docs
+            if name in points.index:
+                self.map.centre_on(points.loc[name].to_numpy())
+
+
+def _rows(state: State) -> Any:
+    assert state.space is not None
+    return True if state.rows is None else state.rows.mask(state.space.docs)
