@@ -9,6 +9,7 @@ from lsa_port.plot.confusion import confusion_matrix
 from lsa_port.plot.explanations import explanation_map, explanation_steps
 from lsa_port.plot.groups import cell_at, group_means, group_shares, row_at
 from lsa_port.plot.heat import MAX_HEAT_MAP_SIZE, heat_map
+from lsa_port.plot.lecture import decision_boundaries, kmeans_round
 from lsa_port.plot.maps import DocumentMap, Map, category_colors, document_map, space_map
 from lsa_port.plot.neighborhoods import neighbor_map, word_map
 from lsa_port.plot.scores import score_curve, term_scores
@@ -25,6 +26,7 @@ __all__ = [
     "cell_at",
     "coherence_trace",
     "confusion_matrix",
+    "decision_boundaries",
     "dendrogram",
     "document_map",
     "explanation_map",
@@ -32,6 +34,7 @@ __all__ = [
     "group_means",
     "group_shares",
     "heat_map",
+    "kmeans_round",
     "move_k",
     "neighbor_map",
     "row_at",

@@ -12,9 +12,9 @@ from lsa_port.progress import Progress
 from lsa_port.space import as_textmatrix
 from lsa_port.study import checks
 from lsa_port.study.defaults import NO_DATA
+from lsa_port.study.dimensions import coordinates_of
 from lsa_port.study.stages import Stages
 from lsa_port.text.files import PathLike
-from lsa_port.text.names import numbered
 
 PARTS = ("table", "documents", "terms", "space", "counts", "weighted", "reconstruction")
 
@@ -42,9 +42,12 @@ def export(
     path: PathLike,
     columns: Iterable[pd.Series | pd.DataFrame],
     keep: list[PathLike],
+    rotated: bool,
     progress: Progress,
 ) -> None:
     checks.checked("what", what, checks.one_of(PARTS))
+    if rotated:
+        checks.checked("what", what, checks.one_of(("documents", "terms")))
     if what in ("counts", "weighted"):
         if (m := getattr(stages, what)(progress)) is None:
             raise LsaError(f"There is no such matrix: this is {NO_DATA}.", setting="contents")
@@ -57,12 +60,13 @@ def export(
     if what == "space":
         io.write_space(space, path)
     elif what == "terms":
-        coordinates = space.term_coordinates().set_axis(numbered("dim", space.k), axis=1)
+        coordinates = coordinates_of(space, what, rotated, progress)
         io.write_table(coordinates.rename_axis("term"), path, progress=progress)
     elif space.docs.empty:
         raise LsaError("This is a space of words alone, without documents. Export its terms.")
     elif what == "reconstruction":
         io.write_matrix(as_textmatrix(space), path, keep=keep, progress=progress)
     else:
-        table = table_with(stages, [space.doc_coordinates(), *columns], progress)
+        coordinates = coordinates_of(space, what, rotated, progress)
+        table = table_with(stages, [coordinates, *columns], progress)
         io.write_table(table, path, progress=progress)

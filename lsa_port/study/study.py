@@ -237,6 +237,7 @@ class Study(Documents, Searching, Learning, Predicting, Words, Grouping, Overvie
         path: PathLike,
         *columns: pd.Series | pd.DataFrame,
         keep: Iterable[PathLike] = (),
+        rotated: bool = False,
         progress: Progress = silent,
     ) -> None:
         """Write a part of the study for other programs.
@@ -252,11 +253,13 @@ class Study(Documents, Searching, Learning, Predicting, Words, Grouping, Overvie
             More results to add to "table" or "documents", matched by name.
         keep
             Files, besides the source, that this must not replace, even by the names of a ``.mtx``.
+        rotated
+            Whether "documents" and "terms" have the scores and loadings of `varimax` instead.
         progress
             Called with each step's name and the share of it that is done.
         """
         exports.refuse_input(path, keep := [*self._inputs, *keep])
-        exports.export(self._stages, what, path, columns, keep, progress)
+        exports.export(self._stages, what, path, columns, keep, rotated, progress)
 
     def save(
         self,

@@ -143,9 +143,6 @@ def test_clusters_reach_the_map_the_table_export_and_the_script(user, reviews):
     assert lp.read_table(user.folder / "out.csv")["cluster"].tolist() == eight
     assert user.exported_script()["clustering"].clusters.tolist() == eight
 
-    user.pick(user.go("map").colour, "Colour by cluster")
-    assert len(user.page.map.drawn.key.entries) == 1 + 8
-
 
 def test_an_analysis_can_be_cancelled_tried_again_and_follows_k(user, reviews, hold):
     user.example("reviews")

@@ -1,6 +1,6 @@
 """What the user has chosen in each view. It is saved with the work, and changes no fit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import lsa_port as lp
@@ -9,6 +9,7 @@ from lsa_port_gui.model.records import Count, Position
 
 _LARGE_CORPUS = 1000
 _NOT_OF_RUNS = ("text", "k", "best_terms", "selection", "column_kinds")
+_TOY_CORPUS = 30
 METHODS = {
     "wording": "Wording",
     "multinomial": "Naive Bayes",
@@ -22,13 +23,19 @@ METHODS = {
 
 @dataclass(frozen=True)
 class MapChoice:
-    """``dims`` count from 0; ``None`` is the pair that suits the data."""
+    """``dims`` count from 0; ``None`` is the pair that suits the data.
+
+    ``colour`` is "theme", "label", "none", or "column:" and a heading.
+    """
 
     dims: tuple[Position, Position] | None = None
     terms: bool = True
     docs: bool = True
     unit_length: bool = False
     colour: str = "label"
+    kind: Annotated[str, ("layout", "dimensions", "kmeans", "rocchio", "knn")] = "dimensions"
+    clusters: Count = 3
+    neighbors: Count = 1
 
 
 @dataclass(frozen=True)
@@ -162,6 +169,9 @@ class Choices:
     explain: ExplainChoice = ExplainChoice()
 
 
-def first_choices(documents: int) -> Choices:
+def first_choices(documents: int, are_new_texts: bool = False) -> Choices:
     # At their own lengths, the terms of a large corpus dwarf its documents.
-    return Choices(map=MapChoice(unit_length=documents > _LARGE_CORPUS))
+    choice = MapChoice(unit_length=documents > _LARGE_CORPUS)
+    if are_new_texts and documents > _TOY_CORPUS:
+        choice = replace(choice, kind="layout", colour="theme")
+    return Choices(map=choice)

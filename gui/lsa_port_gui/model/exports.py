@@ -68,7 +68,10 @@ def _documents(work: Snapshot, path: str, progress: lp.Progress) -> None:
             added += analysis.columns(result)
     assert work.state.origin is not None
     keep = work.state.origin.paths
-    work.state.study.export("documents", path, *added, keep=keep, progress=progress)
+    rotated = work.state.choices.dimensions.rotated
+    work.state.study.export(
+        "documents", path, *added, keep=keep, rotated=rotated, progress=progress
+    )
 
 
 def label_file(
@@ -94,7 +97,9 @@ def _script(work: Snapshot, path: str, progress: lp.Progress) -> None:
 def _part(what: str) -> Callable[[Snapshot, str, lp.Progress], None]:
     def write(work: Snapshot, path: str, progress: lp.Progress) -> None:
         assert work.state.origin is not None
-        work.state.study.export(what, path, keep=work.state.origin.paths, progress=progress)
+        keep = work.state.origin.paths
+        rotated = what == "terms" and work.state.choices.dimensions.rotated
+        work.state.study.export(what, path, keep=keep, rotated=rotated, progress=progress)
 
     return write
 

@@ -83,4 +83,5 @@ def adding(reading: Reading, refit: bool) -> Edit:
 
 
 def _holding(study: lp.Study, title: str, code: str, paths: tuple[str, ...] = ()) -> State:
-    return State(Origin(title, code, paths=paths), study, first_choices(len(study.corpus or ())))
+    choices = first_choices(len(study.corpus or ()), are_new_texts=True)
+    return State(Origin(title, code, paths=paths), study, choices)
