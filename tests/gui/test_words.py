@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QContextMenuEvent, QTextCursor
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication
 
 import lsa_port as lp
@@ -304,17 +304,44 @@ def test_a_right_click_in_a_text_acts_on_its_word_or_its_selection(user):
     view = words.uses.reader.view
     cursor = view.textCursor()
     cursor.setPosition(len("//// the Front desk was o"))
-    view.moveCursor(QTextCursor.MoveOperation.Start)
     place = view.cursorRect(cursor).center()
     right_click(user, view.viewport(), place)
     choose(user, "Keep “off”")
     right_click(user, view.viewport(), place)
     choose(user, "Take back keep “off”")
+    view.moveCursor(cursor.MoveOperation.Start)
     assert view.find("Front desk")
     right_click(user, view.viewport(), view.cursorRect().center() - QPoint(5, 0))
     choose(user, "Make a phrase of “Front desk”")
     assert user.state.settings.keep == ()
     assert user.state.counts["front_desk"].sum() == 2
+
+
+def test_the_menu_is_on_the_terms_of_the_map_the_dimensions_the_matrix_and_the_bars(user):
+    user.example("landauer")
+    figure = user.go("map").map
+    place = user.place_in(figure, *figure.drawn.terms.loc["trees"])
+    assert "Drop “trees”" in right_click(user, figure, place)
+    choose(user, "Drop “trees”")
+    assert right_click(user, figure, QPoint(1, 1)) == []
+
+    table = user.go("dimensions").terms["+"]
+    term = table.table().index[0]
+    right_click(user, table.viewport(), place_of(table, term))
+    choose(user, f"Drop “{term}”")
+
+    page = user.go("matrix")
+    first = user.state.counts.terms[0]
+    right_click(user, page.table.verticalHeader().viewport(), QPoint(8, 8))
+    choose(user, f"Drop “{first}”")
+    user.pick(page.kind, "V (documents)")
+    assert right_click(user, page.table.viewport(), QPoint(8, 8)) == []
+
+    bars = user.go("explain").terms.bars
+    best = bars.drawn[0]
+    right_click(user, bars, user.place_in(bars, 0.01, 0))
+    choose(user, f"Drop “{best}”")
+    assert user.state.settings.drop == ("trees", term, first, best)
 
 
 def test_a_matrix_lists_its_terms_and_offers_no_edit(user):

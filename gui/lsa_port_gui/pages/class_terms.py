@@ -103,5 +103,5 @@ class ClassTerms:
     def _terms_of_bar(self, place: QPoint) -> list[str]:
         pixel = self.bars.mouseEventCoords(place)  # type: ignore[no-untyped-call]
         _, y = self.bars.ax.transData.inverted().transform(pixel)
-        bars = self.bars.drawn or []
+        bars = [] if self.bars.drawn is None else self.bars.drawn
         return [bars[round(y)]] if 0 <= round(y) < len(bars) else []

@@ -4,8 +4,9 @@ One call gives it to a widget::
 
     TermMenu(controller, table)                       # the selected rows of a table of terms
     TermMenu(controller, reader.view)                 # the word or the selection in a text
-    TermMenu(controller, map_view)                    # a widget with a method ``terms_at``
     TermMenu(controller, chip, lambda place: [term])  # anything else: the terms at a place
+
+A view gives it by itself to its readers, and to each widget that has a method ``terms_at``.
 """
 
 from collections.abc import Callable, Sequence
@@ -48,8 +49,7 @@ class TermMenu(QObject):
         self._area = widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
         if terms_at is None and isinstance(widget, QPlainTextEdit):
             terms_at = partial(self._words_in_text, widget)
-        own = getattr(widget, "terms_at", None)
-        self._terms_at = terms_at or own or partial(_selected_terms, widget)
+        self._terms_at = terms_at or partial(_selected_terms, widget)
         # A click comes to the viewport, and the menu key to the widget.
         for each in {widget, self._area}:
             each.installEventFilter(self)
@@ -96,9 +96,10 @@ class TermMenu(QObject):
         self._controller.page_wanted.emit("words")
 
     def _words_in_text(self, view: QPlainTextEdit, place: QPoint) -> list[str]:
-        if selected := view.textCursor().selectedText().strip():
-            return [lp.one_line(selected)] * (len(selected) <= _LONGEST_PHRASE)
-        cursor = view.cursorForPosition(place)
+        cursor, selection = view.cursorForPosition(place), view.textCursor()
+        is_inside = selection.selectionStart() <= cursor.position() <= selection.selectionEnd()
+        if is_inside and (selected := lp.one_line(selection.selectedText())):
+            return [selected] * (len(selected) <= _LONGEST_PHRASE)
         text, at = cursor.block().text(), cursor.positionInBlock()
         tokenizer = tokenizer_of(self._controller.state) or lp.Tokenizer()
         spans = list(tokenizer.spans(text[: at + _NEARBY]))
