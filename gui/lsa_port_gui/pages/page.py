@@ -67,6 +67,9 @@ class Page(QWidget):
         self._stack.addWidget(self.notice)
         self._inputs: dict[str, tuple[object, ...]] = {}
         self.body.setLayout(self.build())
+        for widget in self.body.findChildren(QWidget):
+            if terms_at := getattr(widget, "terms_at", None):
+                TermMenu(controller, widget, terms_at)
         controller.changed.connect(self.refresh)
 
     @property

@@ -141,6 +141,10 @@ class MapView(FigureView):
             self.ax.draw_artist(artist)
         self.update()
 
+    def terms_at(self, place: Any) -> list[str]:
+        kind, name = self._nearest(QPointF(place)) or ("", "")
+        return [name] * (kind == "term")
+
     def reset_view(self) -> None:
         self._look_at(None)
 

@@ -6,6 +6,7 @@ from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.poles import Poles
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import Page
+from lsa_port_gui.pages.words.menu import TermMenu
 from lsa_port_gui.widgets.basics import Switch, column, split
 from lsa_port_gui.widgets.card import Card
 from lsa_port_gui.widgets.documents import DocumentList
@@ -41,6 +42,7 @@ class DimensionsPage(Page):
         }
         for table in self.terms.values():
             table.picked.connect(lambda term: self.controller.search(term))
+            TermMenu(self.controller, table)
         self.halves = {
             pole: split(f"dimensions{pole}", {terms: 2, documents: 3})
             for pole, (terms, documents) in self.ends.items()

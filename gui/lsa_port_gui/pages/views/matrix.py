@@ -2,7 +2,7 @@
 
 import re
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtWidgets import QLayout, QLineEdit
 
 import lsa_port as lp
@@ -10,6 +10,7 @@ from lsa_port_gui.model.edits import Edit
 from lsa_port_gui.model.grids import grid_of
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import NO_MATRIX, Page
+from lsa_port_gui.pages.words.menu import TermMenu
 from lsa_port_gui.widgets.basics import Choice, column, row, split
 from lsa_port_gui.widgets.card import Card
 from lsa_port_gui.widgets.figure import FigureView
@@ -47,6 +48,8 @@ class MatrixPage(Page):
             self.controller.opened.connect(field.clear)
         self.table, self.heat = GridView(), FigureView()
         self.table.edited.connect(self._edit)
+        for widget in (self.table, self.table.verticalHeader()):
+            TermMenu(self.controller, widget, self._terms_at)
         self.table_card, self.heat_card = Card("", self.table), Card("Heat map", self.heat)
         controls = row(self.kind, self.row_filter, self.column_filter)
         return column(controls, split("matrix", {self.table_card: 1, self.heat_card: 1}))
@@ -62,7 +65,7 @@ class MatrixPage(Page):
             self.table_card.show_content(_KINDS[kind][0], "")
             self.table_card.say(NO_MATRIX)
             return
-        grid = grid.filtered(*filters)
+        self._grid = grid = grid.filtered(*filters)
         rows, columns = grid.shape
         is_editable = kind == "counts" and state.corpus is None and not state.is_fixed
         self.table.show_grid(grid, is_editable)
@@ -82,6 +85,12 @@ class MatrixPage(Page):
             self.heat_card.show()
             self.heat.numbers = cells
             self.heat.plot(lambda ax: lp.plot.heat_map(cells, ax))
+
+    def _terms_at(self, place: QPoint) -> list[str]:
+        at = self.table.rowAt(place.y())
+        if at < 0 or self.kind.value() in ("sigma", "v"):
+            return []
+        return [self._grid.row_names[self._grid.rows[at]]]
 
     def _edit(self, term: str, doc: str, typed: str) -> None:
         if not _NUMBER.fullmatch(typed := typed.strip() or "0"):
