@@ -144,3 +144,12 @@ def test_what_is_no_layout_or_has_too_few_colours_is_refused(ax):
         lp.plot.document_map(np.zeros((3, 2)), ax)
     with pytest.raises(lp.LsaError, match="2 labels for 3 documents"):
         lp.plot.document_map(line_of("abc"), ax, colors=np.zeros(2))
+
+
+def test_a_stray_point_in_view_does_not_bring_its_name_along(ax):
+    layout, themes = islands(2)
+    themes.iloc[0] = themes.iloc[-1]
+    drawn = lp.plot.document_map(layout, ax, colors=themes)
+    ax.set(xlim=(-4, 4), ylim=(-4, 4))
+    ax.figure.canvas.draw()
+    assert [each.name for each in drawn.regions.placed] == [themes.iloc[1]]

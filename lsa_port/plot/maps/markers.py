@@ -37,7 +37,9 @@ class Markers(Line2D):
         self.set(markersize=self._size, zorder=zorder, in_layout=False)
         self.points, self.coloring = points, coloring
         self.highlighted: np.ndarray | None = None
-        self._shuffled = np.random.default_rng(0).permutation(len(points))
+        order = np.arange(len(points))
+        is_mixed = len(coloring.entries) > 1
+        self._order = np.random.default_rng(0).permutation(order) if is_mixed else order
 
     def draw(self, renderer: RendererBase) -> None:
         if self.axes is None or not self.get_visible():
@@ -51,7 +53,7 @@ class Markers(Line2D):
         left, bottom, right, top = self.axes.bbox.padded(5).extents
         x, y = pixels.T
         in_view = (x > left) & (x < right) & (y > bottom) & (y < top)
-        rows = self._shuffled[in_view[self._shuffled]]
+        rows = self._order[in_view[self._order]]
         has_rims = False
         if self.highlighted is not None:
             self._draw_rows(renderer, pixels, rows[~self.highlighted[rows]], size, _FADED * opacity)
@@ -72,7 +74,7 @@ class Markers(Line2D):
     ) -> None:
         assert self.axes is not None
         if len(rows) > _THINNED_ABOVE:
-            cells = grid_cells(pixels[rows, 0], pixels[rows, 1], 0.75 * size)
+            cells = grid_cells(pixels[:, 0][rows], pixels[:, 1][rows], 0.75 * size)
             last_in_cell = np.full(cells.max() + 1, -1)
             last_in_cell[cells] = np.arange(len(rows))
             rows = rows[np.sort(last_in_cell[last_in_cell >= 0])]

@@ -14,7 +14,8 @@ from lsa_port.plot.maps.key import MapKey
 from lsa_port.plot.maps.markers import Markers
 from lsa_port.plot.maps.point_labels import PointLabels
 
-_MARGIN = 0.07
+# Few points have names, which need room.
+_MARGIN, _MARGIN_OF_CROWD, _CROWD = 0.08, 0.03, 500
 
 
 class Plane:
@@ -25,7 +26,7 @@ class Plane:
         self._ax = ax
         self._marks: list[Line2D] = []
         self._documents: Markers | None = None
-        self._corners = np.empty((0, 2))
+        self._corners, self._count = np.empty((0, 2)), 0
         ax.add_artist(self.names)
 
     @property
@@ -63,13 +64,15 @@ class Plane:
             points = np.vstack([self._corners, *(line.get_xydata() for line in self._marks)])
             points = points if len(points) else np.zeros((1, 2))
             view = np.column_stack([points.min(axis=0), points.max(axis=0)])
-            view += np.array([-1, 1]) * (_MARGIN * np.ptp(view, axis=1).max() or 1)
+            margin = _MARGIN_OF_CROWD if self._count > _CROWD else _MARGIN
+            view += np.array([-1, 1]) * (margin * np.ptp(view, axis=1).max() or 1)
         size = np.maximum(self._ax.bbox.size, 1)
         half = size * (np.ptp(view, axis=1) / size).max() / 2
         return view.mean(axis=1, keepdims=True) + np.outer(half, [-1, 1])
 
     def _include(self, points: np.ndarray) -> None:
         if len(points := points[np.isfinite(points).all(axis=1)]):
+            self._count += len(points)
             self._corners = np.vstack([self._corners, points.min(axis=0), points.max(axis=0)])
 
     def _add_documents(

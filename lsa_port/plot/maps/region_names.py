@@ -21,6 +21,7 @@ _LINE_LENGTH = 17
 # Names may cover this share of the map. Those of smaller categories appear on zooming in.
 _MOST_COVERED = 0.3
 _MOST_HIDDEN = 0.4
+_LEAST_SHARE = 0.05
 _SAMPLE = 40
 _ROUNDED = BoxStyle.Round(pad=0, rounding_size=3)
 _STEPS = np.mgrid[-10:11, -8:9].reshape(2, -1).T / 2
@@ -97,6 +98,9 @@ class RegionNames(Artist):
         # Times its share of the place, so that a name does not settle on a crowd of others.
         scores = density.flat[cells] ** 2 / density.sum(axis=0)[across, up]
         sizes = np.bincount(codes)
+        # A few strays of a category that lies elsewhere are no region.
+        wholes = np.bincount(self._markers.coloring.codes + 1)[1 : len(sizes) + 1]
+        sizes[sizes < _LEAST_SHARE * np.minimum(wholes, len(codes))] = 0
         largest = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
         ranked = np.argsort(-scores, kind="stable")
         members = {int(code): ranked[codes[ranked] == code] for code in largest}
