@@ -41,6 +41,7 @@ class Controller(Changing):
     opened = Signal()
     page_wanted = Signal(str)
     labelling_wanted = Signal(object)
+    report_wanted = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -212,6 +213,6 @@ class Controller(Changing):
 def _worth_saving(version: State, shown: State, waiting: tuple[object, ...] = ()) -> object:
     """Looking around is not work; settings, edits, analyses, stars and typed texts are."""
     choices = shown.choices
-    analyses = choices.classify.runs, choices.cluster, choices.explain.terms
+    analyses = choices.classify.runs, choices.explain.terms
     entered = choices.classify.text, choices.search.relevant, replace(choices.compare, mode="")
     return version.settings, version.steps, waiting, analyses, entered

@@ -5,17 +5,20 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QFileDialog
 
 import lsa_port as lp
 from lsa_port_gui.dialogs.base import ask_how_to_add, ask_to_replace, ask_to_save
+from lsa_port_gui.dialogs.report import ReportDialog
 from lsa_port_gui.dialogs.text_entry import MatrixEntry
 from lsa_port_gui.file_questions import FileQuestions
-from lsa_port_gui.jobs import message_for
+from lsa_port_gui.jobs import Job, message_for
 from lsa_port_gui.model import exports, saved, sources
 from lsa_port_gui.model.classifying import Train
+from lsa_port_gui.model.groups import Columns, kinds_of
 from lsa_port_gui.model.state import State
 from lsa_port_gui.status import rows_in_use
 from lsa_port_gui.widgets.card import Card
@@ -138,6 +141,24 @@ class Files(FileQuestions):
         export, work = exports.WHOLE_WORK[kind], self._snapshot()
         if path := self._choose_target(f"Export {kind}", self._stem(kind), *export.suffixes):
             self._controller.write(lambda progress: export.write(work, path, progress), path)
+
+    def write_report(self) -> None:
+        self._take_what_is_typed()
+        controller, state = self._controller, self._controller.state
+
+        def write(options: dict[str, Any]) -> None:
+            suffixes = lp.output_suffixes("report")
+            if path := self._choose_target("Save the report", self._stem("report"), *suffixes):
+                controller.write(partial(exports.write_report, state, options, path), path)
+
+        def ask(columns: Any) -> None:
+            dialog = ReportDialog(self._window, state, columns)
+            dialog.accepted.connect(lambda: write(dialog.options()))
+            dialog.open()
+
+        columns = Columns(kinds_of(state))
+        read = partial(columns.run, state)
+        controller.jobs.start(Job("side", read, ask, controller.report, columns.title))
 
     def export_card(self, card: Card) -> None:
         stem = self._stem(card.title.text())

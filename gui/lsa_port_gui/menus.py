@@ -80,6 +80,13 @@ def menus_of(window: Any) -> list[Menu]:
         SEPARATOR,
         with_space("save", "&Save", files.save, _Key.Save),
         with_space("save_as", "Save &as…", lambda: files.save(ask=True), "Ctrl+Shift+S"),
+        with_space(
+            "report",
+            "Write a re&port…",
+            files.write_report,
+            "Ctrl+R",
+            needs=lambda state: len(state.study.docs) > 1,
+        ),
         Menu("&Export", [*cards("A &{}", files.export_card), SEPARATOR, *exports]),
         SEPARATOR,
         Action("quit", "&Quit", window.close, "Ctrl+Q"),

@@ -113,6 +113,7 @@ class Window(QMainWindow):
         controller.opened.connect(lambda: self.navigation.begin(controller.state))
         controller.page_wanted.connect(self.show_page)
         controller.labelling_wanted.connect(files.label_file)
+        controller.report_wanted.connect(files.write_report)
         self.navigation.page_wanted.connect(self.show_page)
         welcome.file_wanted.connect(files.choose_file)
         welcome.folder_wanted.connect(files.choose_folder)

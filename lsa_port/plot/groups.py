@@ -64,8 +64,9 @@ def group_shares(
     ax.vlines(np.arange(width) - 0.5, -0.5, height - 0.5, color=tones.grid, linewidth=0.8)
 
     name_rows(ax, shares.index)
-    room = (0.75 * ax.figure.bbox.width * 72 / ax.figure.dpi - 40) / width
-    font_size = min(row_font_size(ax, height), room / 4.2)
+    names = max(label.get_window_extent().width for label in ax.get_yticklabels())
+    room = ((ax.figure.bbox.width - names) * 72 / ax.figure.dpi - 30) / width
+    font_size = min(row_font_size(ax, height), room / 4.4)
     for row, column in zip(rows, columns, strict=True) if font_size >= 4.5 else ():
         sign = signs[row, column]
         ax.text(
@@ -80,7 +81,7 @@ def group_shares(
         )
     _name_groups(ax, shares.columns, sizes, room)
     key = "   ▲ more, ▼ less than elsewhere, beyond chance" * (marks is not None)
-    ax.set_xlabel(f"Share of each group{key}", color=tones.muted, fontsize="small")
+    ax.set_xlabel(f"Share of each group{key}", color=tones.muted, fontsize="small", loc="right")
     ax.set_xlim(-0.5, width - 0.5)
     return shares
 

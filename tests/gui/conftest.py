@@ -11,6 +11,7 @@ from PySide6.QtCore import QEvent, QEventLoop, QPoint, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox
 
 import lsa_port as lp
+from lsa_port.learn.cluster import layout
 from lsa_port.progress import silent
 from lsa_port_gui.navigation import GROUPS, PAGES
 from lsa_port_gui.window import Window
@@ -165,6 +166,8 @@ class User:
 @pytest.fixture
 def user(qtbot, tmp_path, monkeypatch):
     threads = set(threading.enumerate())
+    # Every opening of texts lays out a map, whose quality is tested with the library.
+    monkeypatch.setattr(layout, "_FEWEST_FOR_TSNE", 10**6)
     user = User(qtbot, tmp_path)
 
     def choose(*_):

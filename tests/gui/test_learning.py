@@ -123,41 +123,6 @@ def test_a_saved_run_that_names_no_smoothing_is_the_textbooks_and_labels_every_t
     assert user.go("classify").runs.table()["accuracy"].tolist() == [expected["accuracy"]]
 
 
-def test_clusters_reach_the_map_the_table_export_and_the_script(user, reviews):
-    corpus, _, space = reviews
-    expected = lp.kmeans(space, 5)
-    user.example("reviews")
-    page = user.go("cluster")
-    user.click(page.start)
-    assert page.table.table()["terms"].tolist() == expected.names.tolist()
-    assert f"purity {lp.purity(corpus, expected):.2f}" in page.summary.text()
-    user.click_row(page.table, 2)
-    assert set(page.documents.listing.scores.index) == set(space.docs[expected.clusters == 3])
-
-    user.click(page.figures.buttons["Tree"])
-    assert sum(map(len, page.tree.drawn)) == 200
-    user.click(page.figures.buttons["How many?"])
-    user.click(page.curve, user.place_in(page.curve, 8, 130))
-    eight = lp.kmeans(space, 8).clusters.tolist()
-    user.menu("Documents with results", user.folder / "out.csv")
-    assert lp.read_table(user.folder / "out.csv")["cluster"].tolist() == eight
-    assert user.exported_script()["clustering"].clusters.tolist() == eight
-
-
-def test_an_analysis_can_be_cancelled_tried_again_and_follows_k(user, reviews, hold):
-    user.example("reviews")
-    page, gate = user.go("cluster"), hold("kmeans")
-    user.click(page.start, wait=False)
-    user.until(gate.reached.is_set)
-    user.click(user.window.status.cancel)
-    gate.opened.set()
-    user.click(page.table_card.notice.button)
-    user.type(user.window.k_control.number, 6)
-    assert (
-        page.table.table()["size"].tolist() == lp.kmeans(reviews[2].truncate(6), 5).sizes.tolist()
-    )
-
-
 def test_explain_grows_swaps_and_undoes(user, reviews):
     corpus, counts, space = reviews
     expected = lp.explain_class(space, counts, corpus.labels, "price", held_out=0.25)

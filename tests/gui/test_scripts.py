@@ -73,17 +73,16 @@ def test_the_script_prints_the_scores_that_the_runs_show(user, capsys):
 
 
 def test_failed_and_cancelled_analyses_are_left_out_of_exports(user, hold):
-    user.example("reviews")
     gate = hold("kmeans")
-    user.click(user.go("cluster").start, wait=False)
+    user.click(user.window.welcome.examples["reviews"], wait=False)
     user.until(gate.reached.is_set)
     user.menu("Cancel")
     gate.opened.set()
     user.controller.choose("classify", runs=(Run(folds=1), Run(abstain=True)))
     script = user.exported_script()
-    assert {"clustering", "wcss", "run1", "run2"} & set(script) == {"run2"}
+    assert {"themes", "wcss", "run1", "run2"} & set(script) == {"run2"}
     assert "left out" in user.message
     user.menu("Documents with results", user.folder / "documents.csv")
     columns = lp.read_table(user.folder / "documents.csv").columns
     assert "predicted (Wording)" in columns
-    assert "cluster" not in columns
+    assert "theme" not in columns

@@ -75,15 +75,3 @@ def test_the_preset_selection_leaves_terms_out_of_a_small_vocabulary(user, itali
     user.click(page.start)
     (run,) = user.state.choices.classify.runs
     assert run.selection.terms < len(user.state.counts.terms)
-
-
-def test_the_tree_is_drawn_uncut_if_too_few_documents_differ(user):
-    (user.folder / "m.csv").write_text(",a,b,c\nship,1,1,0\ntree,0,0,2\n")
-    user.open(user.folder / "m.csv")
-    page = user.go("cluster")
-    user.type(page.count, 3)
-    user.click(page.start)
-    user.click(page.figures.buttons["Tree"])
-    assert "Cannot make 3 clusters" in page.table_card.notice.text.text()
-    assert page.tree_card.has_content
-    assert page.tree.ax.has_data()

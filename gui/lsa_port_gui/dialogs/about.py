@@ -24,9 +24,10 @@ _GLOSSARY = {
     "those that belong there, the share found. F₁ is their harmonic mean.",
     "Cross-validation": "Each part of the documents in turn is predicted by a model trained on the "
     "rest, so that no model is tested on what it has seen.",
-    "Cluster": "A group of like documents, found without labels.",
+    "Theme": "A group of like documents, found without labels: a cluster.",
+    "Stability": "How well a theme comes back when the analysis is repeated on samples, up to 1.",
     "WCSS": "Within-cluster sum of squares: how far documents lie from their cluster's centre.",
-    "Purity": "The share of documents that have their cluster's commonest label.",
+    "Purity": "The share of documents that have their theme's commonest label.",
     "R-precision": "For a class of R documents, its share of a query's best R hits.",
 }
 

@@ -10,6 +10,7 @@ from lsa_port_gui.model.records import Count, Position
 _LARGE_CORPUS = 1000
 _NOT_OF_RUNS = ("text", "k", "best_terms", "selection", "column_kinds")
 _TOY_CORPUS = 30
+PERIODS = ("hour", "day", "week", "month", "quarter", "year")
 METHODS = {
     "wording": "Wording",
     "multinomial": "Naive Bayes",
@@ -132,8 +133,13 @@ class ClassifyChoice:
 
 
 @dataclass(frozen=True)
-class ClusterChoice:
-    count: Count | None = None
+class ThemesChoice:
+    """The columns to compare ``by`` and to follow ``over``, and any ``terms`` to follow."""
+
+    by: str | None = None
+    over: str | None = None
+    period: Annotated[str, PERIODS] | None = None
+    terms: str = ""
 
 
 @dataclass(frozen=True)
@@ -165,7 +171,7 @@ class Choices:
     words: WordsChoice = WordsChoice()
     terms: TermsChoice = TermsChoice()
     classify: ClassifyChoice = ClassifyChoice()
-    cluster: ClusterChoice = ClusterChoice()
+    themes: ThemesChoice = ThemesChoice()
     explain: ExplainChoice = ExplainChoice()
 
 

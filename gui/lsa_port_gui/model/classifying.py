@@ -65,7 +65,7 @@ class _OfRun(Analysis):
         study = call("study.replace", **changes) if changes else "study"
         return study + call(f"study.{method}", **arguments).removeprefix("study")
 
-    def _arguments(self, state: State, is_tested: bool = True) -> dict[str, Any]:
+    def arguments(self, state: State, is_tested: bool = True) -> dict[str, Any]:
         """Those of `Study.evaluate`."""
         run = self.of
         found: dict[str, Any] = {"method": run.method.replace("multinomial", "naive_bayes")}
@@ -92,12 +92,12 @@ class Evaluate(_OfRun):
         return self
 
     def run(self, state: State, progress: lp.Progress) -> lp.Evaluation:
-        return self.study(state).evaluate(**self._arguments(state), progress=progress)
+        return self.study(state).evaluate(**self.arguments(state), progress=progress)
 
     def code(self, state: State) -> list[str]:
         name = f"run{state.choices.classify.runs.index(self.of) + 1}"
         return [
-            f"{name} = {self._call(state, 'evaluate', **self._arguments(state))}",
+            f"{name} = {self._call(state, 'evaluate', **self.arguments(state))}",
             f"print({name})",
             f"print({name}.summary())",
             f"print({name}.per_class)",
@@ -107,7 +107,7 @@ class Evaluate(_OfRun):
         self, state: State, result: lp.Evaluation, progress: lp.Progress
     ) -> pd.DataFrame:
         """Its columns for the user's table, which predict the unlabelled rows too."""
-        arguments = self._arguments(state)
+        arguments = self.arguments(state)
         table = self.study(state).predictions(**arguments, evaluation=result, progress=progress)
         return table.add_suffix(f" ({full_name(self.of, state)})")
 
@@ -118,11 +118,11 @@ class Curve(_OfRun):
     over: str
 
     def run(self, state: State, progress: lp.Progress) -> pd.DataFrame:
-        return self.study(state).curve(over=self.over, **self._arguments(state), progress=progress)
+        return self.study(state).curve(over=self.over, **self.arguments(state), progress=progress)
 
     def code(self, state: State) -> list[str]:
         return [
-            f"curve = {self._call(state, 'curve', over=self.over, **self._arguments(state))}",
+            f"curve = {self._call(state, 'curve', over=self.over, **self.arguments(state))}",
             "print(curve)",
         ]
 
@@ -133,7 +133,7 @@ class Train(_OfRun):
 
     def run(self, state: State, progress: lp.Progress) -> lp.Classifier:
         model = self.study(state).classifier(
-            **self._arguments(state, is_tested=False), progress=progress
+            **self.arguments(state, is_tested=False), progress=progress
         )
         # Builds the look-up tables here, rather than at the first key that the user presses.
         model.encoder.read("")
@@ -142,7 +142,7 @@ class Train(_OfRun):
     def code(self, state: State) -> list[str]:
         text = state.choices.classify.text
         return [
-            f"model = {self._call(state, 'classifier', **self._arguments(state, is_tested=False))}",
+            f"model = {self._call(state, 'classifier', **self.arguments(state, is_tested=False))}",
             f"probabilities = model.predict_proba({text!r})",
             "print(probabilities)",
         ]

@@ -90,6 +90,13 @@ def label_file(
     )
 
 
+def write_report(state: State, options: dict[str, Any], path: str, progress: lp.Progress) -> None:
+    """Its classifier is that of the run in view, under the study's present settings."""
+    run = state.choices.classify.run
+    classifier = None if run is None else Evaluate(run).arguments(state)
+    state.study.report(path, **options, classifier=classifier, progress=progress)
+
+
 def _script(work: Snapshot, path: str, progress: lp.Progress) -> None:
     write_bytes(script(work.state, work.succeeded(progress)).encode(), path)
 

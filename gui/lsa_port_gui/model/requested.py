@@ -4,11 +4,13 @@ from collections.abc import Container
 
 from lsa_port_gui.model.analyses import Analysis, Associate
 from lsa_port_gui.model.classifying import Curve, Evaluate, Train
-from lsa_port_gui.model.clustering import KMeans, Tree, WcssCurve
+from lsa_port_gui.model.clustering import Tree, WcssCurve
 from lsa_port_gui.model.comparing import comparisons
 from lsa_port_gui.model.explaining import Explain, TermTable
+from lsa_port_gui.model.groups import groups_by, trends_over
 from lsa_port_gui.model.poles import Poles
 from lsa_port_gui.model.state import State
+from lsa_port_gui.model.themes import themes_of
 from lsa_port_gui.model.words import Concordance
 
 
@@ -27,9 +29,13 @@ def requested(state: State, computed: Container[Analysis]) -> list[Analysis]:
         found.append(Concordance(choices.words.term))
     if choices.dimensions.rotated:
         found.append(Poles(rotated=True))
-    if choices.cluster.count is not None:
-        found.append(KMeans(choices.cluster.count))
-    found += [each for each in (WcssCurve(), Tree()) if each in computed]
+    if (themes := themes_of(state)) in computed or (state.corpus and len(state.corpus) > 1):
+        found.append(themes)
+    crossed = [
+        groups_by(state, choices.themes.by or ""),
+        trends_over(state, choices.themes.over or ""),
+    ]
+    found += [each for each in (*crossed, WcssCurve(), Tree()) if each in computed]
     if state.counts is not None and len(classes := state.classes) > 1:
         if choices.terms.label in classes:
             found.append(TermTable(choices.terms))

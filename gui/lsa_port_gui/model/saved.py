@@ -6,9 +6,11 @@ from typing import Any
 
 import lsa_port as lp
 from lsa_port_gui.model.choices import Choices, first_choices, settings_for_runs
+from lsa_port_gui.model.edits import Step
 from lsa_port_gui.model.records import as_json, restored_fields
 from lsa_port_gui.model.rows import Rows
 from lsa_port_gui.model.state import Origin, State
+from lsa_port_gui.model.themes import find_anew
 
 APP_KEY = "app"
 
@@ -42,9 +44,12 @@ def reopened(path: str, progress: lp.Progress) -> State:
         study = lp.Study(path, progress=progress)
     stored = study.notes.get(APP_KEY)
     choices, lost = first_choices(len(study.space.docs)), list[str]()
-    rows = None
+    rows, steps = None, tuple[Step, ...]()
     if is_own := isinstance(stored, dict):
-        choices, lost = restored_fields(Choices, stored.get("choices", {}))
+        views = stored.get("choices", {})
+        if isinstance(views, dict):
+            study, steps = _with_clusters(study, views.pop("cluster", None), progress)
+        choices, lost = restored_fields(Choices, views)
         try:
             rows = _rows(study, stored["rows"]) if "rows" in stored else None
         except (lp.LsaError, KeyError, TypeError):
@@ -59,7 +64,21 @@ def reopened(path: str, progress: lp.Progress) -> State:
         lp.warn(problem)
     saved_as = path if is_own and not problems else None
     origin = Origin(Path(path).name, repr(path), True, saved_as, stamp)
-    return State(origin, study, choices, rows=rows)
+    return State(origin, study, choices, rows=rows, steps=steps)
+
+
+def _with_clusters(
+    study: lp.Study, stored: Any, progress: lp.Progress
+) -> tuple[lp.Study, tuple[Step, ...]]:
+    """Version 1 kept a number of k-means clusters among the choices. They are the themes now."""
+    if not isinstance(stored, dict) or stored.get("count") is None:
+        return study, ()
+    edit = find_anew(stored["count"], "kmeans")
+    try:
+        return edit.apply(study, progress), (Step(edit.code, study.settings, study.settings),)
+    except lp.LsaError as error:
+        lp.warn("The saved clusters cannot be found again. ", error.message)
+        return study, ()
 
 
 def _rows(study: lp.Study, stored: Any) -> Rows | None:

@@ -8,11 +8,12 @@ import pandas as pd
 
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
-from lsa_port_gui.model.code import call
 from lsa_port_gui.model.edits import Edit
+from lsa_port_gui.model.rows import Rows
 from lsa_port_gui.model.state import State
 
 QUOTES = 3
+OTHER = "other"
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,33 @@ class Found:
     table: pd.DataFrame
     assignments: pd.Series
     quotes: dict[str, list[str]]
+
+    def table_of(self, rows: Rows | None) -> pd.DataFrame:
+        """With the sizes and shares among these rows."""
+        if rows is None:
+            return self.table
+        sizes = self.assignments[rows.mask(self.assignments.index)].value_counts()
+        sizes = sizes[list(self.table.index)].to_numpy()
+        return self.table.assign(size=sizes, share=sizes / max(sizes.sum(), 1))
+
+    def documents(self, names: Sequence[str], rows: Rows | None) -> tuple[pd.Series, list[str]]:
+        """The fits of these themes' documents, the quoted ones first; and those quoted."""
+        fits = pd.concat(map(self.themes.documents, names))
+        fits = fits if rows is None else fits[rows.mask(fits.index)]
+        quoted = [doc for name in names for doc in self.quotes.get(name, ()) if doc in fits]
+        return pd.concat([fits[quoted], fits.drop(quoted)]), quoted
+
+    def terms(self, names: Sequence[str]) -> list[str]:
+        return [
+            term for name in names if name != OTHER for term in self.themes.terms(name, 5).index
+        ]
+
+    def agreement(self, state: State) -> str:
+        if len(state.classes) < 2 or state.labels is None:
+            return ""
+        groups = self.assignments.cat.codes.to_numpy() + 1
+        nmi = "" if state.is_multi_label else f", NMI {lp.nmi(state.labels, groups):.2f}"
+        return f"Against the labels: purity {lp.purity(state.labels, groups):.2f}{nmi}"
 
 
 @dataclass(frozen=True)
@@ -54,6 +82,7 @@ class FindThemes(Analysis):
 @dataclass(frozen=True)
 class LayOut(Analysis):
     title = "Laying out the map"
+    needs = ("space", "steps")
 
     def run(self, state: State, progress: lp.Progress) -> pd.DataFrame:
         return state.study.layout(progress=progress)
@@ -67,7 +96,7 @@ def find_anew(count: int | None, method: str) -> Edit:
     def apply(study: lp.Study, progress: lp.Progress) -> lp.Study:
         return study.themes(count, method, progress=progress).study
 
-    return Edit(apply, f"{call('study.themes', count, method)}.study")
+    return Edit(apply, f"study.themes({count!r}, {method!r}).study")
 
 
 def rename(theme: str, name: str | None) -> Edit:
@@ -87,4 +116,4 @@ def _edit(method: str, *arguments: Any) -> Edit:
         watched = {"progress": progress} if method == "split" else {}
         return getattr(study.themes(progress=progress), method)(*arguments, **watched).study
 
-    return Edit(apply, f"{call(f'study.themes().{method}', *arguments)}.study")
+    return Edit(apply, f"study.themes().{method}({', '.join(map(repr, arguments))}).study")

@@ -1,0 +1,70 @@
+"""Asks what a report is to hold."""
+
+from typing import Any
+
+import pandas as pd
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
+
+from lsa_port_gui.dialogs.base import Dialog
+from lsa_port_gui.model.state import State
+from lsa_port_gui.widgets.basics import Choice, Number, Switch, column, label
+
+_SECTIONS = {
+    "summary": "In short",
+    "data": "What was read and left out",
+    "themes": "Themes",
+    "map": "Map",
+    "classifier": "How well the labels can be predicted",
+    "methods": "Methods, with every setting",
+}
+_PRIVACY = "It holds the quoted texts and the columns chosen here, and no others."
+
+
+class ReportDialog(Dialog):
+    """It starts from what the Themes and Classify views show. ``columns`` is `Study.columns`."""
+
+    def __init__(self, parent: QWidget, state: State, columns: pd.DataFrame) -> None:
+        super().__init__(parent, "Report", "Write…")
+        choice, self._period = state.choices.themes, state.choices.themes.period
+        self.title = QLineEdit(placeholderText="From the file's name", minimumWidth=300)
+        self.sections = {name: Switch(text) for name, text in _SECTIONS.items()}
+        for name, switch in self.sections.items():
+            switch.show_value(name != "classifier" or bool(state.choices.classify.runs))
+        self.sections["classifier"].setEnabled(len(state.classes) > 1)
+        self.quotes = Number(0, 10, tip="With 0, the report holds no text of any document.")
+        self.quotes.show_value(3)
+        usable = columns[~columns["ambiguous"]]["kind"]
+        self.by = QListWidget(maximumHeight=6 * self.fontMetrics().height())
+        for name in usable.index[usable.isin(["category", "rating", "number"])]:
+            self.by.addItem(item := QListWidgetItem(name))
+            is_on = name == choice.by and not columns.loc[name, "hidden"]
+            item.setCheckState(Qt.CheckState.Checked if is_on else Qt.CheckState.Unchecked)
+        dates = {name: name for name in usable.index[usable == "date"]}
+        self.over = Choice({None: "None"} | dates)
+        self.over.show_value(choice.over)
+        form = QFormLayout()
+        form.addRow("Title", self.title)
+        form.addRow("Sections", column(*self.sections.values(), spacing=2))
+        form.addRow("Quotes per theme", self.quotes)
+        form.addRow("Compare groups of", self.by)
+        form.addRow("Follow over", self.over)
+        form.setRowVisible(self.by, self.by.count() > 0)
+        form.setRowVisible(self.over, bool(dates))
+        narrowed = " It covers all the study's rows, whatever the filter." * bool(state.rows)
+        self.lay_out(form, label(_PRIVACY + narrowed, muted=True, wrap=True))
+
+    def options(self) -> dict[str, Any]:
+        """The arguments for `Study.report`."""
+        items = map(self.by.item, range(self.by.count()))
+        by = [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
+        sections = [name for name, s in self.sections.items() if s.isChecked() and s.isEnabled()]
+        sections += ["groups"] * bool(by) + ["trends"] * (self.over.value() is not None)
+        return {
+            "sections": sections,
+            "by": by,
+            "over": self.over.value(),
+            "period": self._period,
+            "quotes": self.quotes.value(),
+            "title": self.title.text().strip() or None,
+        }

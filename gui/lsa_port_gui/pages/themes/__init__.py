@@ -1,0 +1,1 @@
+"""The panes of the Themes view."""

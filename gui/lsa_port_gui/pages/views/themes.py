@@ -1,0 +1,249 @@
+"""The first screen for texts: the themes, their quotes, the map, groups and time."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QLayout
+
+import lsa_port as lp
+from lsa_port_gui.dialogs.name import ask_for_name
+from lsa_port_gui.model import themes as edits
+from lsa_port_gui.model.clustering import TREE_UP_TO, Tree, WcssCurve
+from lsa_port_gui.model.findings import text_of
+from lsa_port_gui.model.listing import Listing
+from lsa_port_gui.model.state import State
+from lsa_port_gui.model.themes import OTHER, Found, LayOut, themes_of
+from lsa_port_gui.pages.page import Page
+from lsa_port_gui.pages.themes.crossings import GroupsPane, TimePane
+from lsa_port_gui.widgets.basics import STRETCH, Choice, Number, button, column, label, row, split
+from lsa_port_gui.widgets.card import Card
+from lsa_port_gui.widgets.documents import DocumentList
+from lsa_port_gui.widgets.figure import FigureView
+from lsa_port_gui.widgets.map_view import MapView
+from lsa_port_gui.widgets.tabs import Tabs
+from lsa_port_gui.widgets.theme_list import ThemeList
+
+_MOST_THEMES = 200
+_METHODS = {"consensus": "by consensus", "kmeans": "by k-means"}
+_METHODS_TIP = (
+    "Consensus is what ten clusterings of samples agree on. k-means is the textbook's way: once, "
+    "in the space, so it changes with k."
+)
+_STABILITY = (
+    "The last word says how well a theme comes back when the analysis is repeated on samples. "
+    "Build nothing on the size of a weak or unstable one."
+)
+_SCORES = (
+    "Purity is the share of documents that have their theme's commonest label; NMI measures that "
+    "agreement from 0 to 1."
+)
+
+
+class ThemesPage(Page):
+    name, title = "themes", "Themes"
+    tip = "What the documents are about, how much, for whom and when. It needs no labels."
+    follows_rows = True
+    found: Found | None = None
+    _lit: pd.Index | None = None
+    _layout: pd.DataFrame | None = None
+
+    def build(self) -> QLayout:
+        self.count = Number(1, _MOST_THEMES, tip="How many themes to look for. This is not k.")
+        self.method = Choice(_METHODS, _METHODS_TIP)
+        self.find = button("Find", self._find, tip="Start afresh. Merges and splits are not kept.")
+        self.count.lineEdit().returnPressed.connect(self._find)
+        self.summary = label(muted=True, tip=_SCORES)
+        self.report = button("Report…", self.controller.report_wanted.emit, "primary")
+        self.list, self.documents = ThemeList(), DocumentList()
+        self.list.selected.connect(self._show_chosen)
+        self.list.itemDoubleClicked.connect(lambda: self.edits["Rename"].click())
+        self.list_card = Card("Themes", self.list, *self._edit_buttons(), tip=_STABILITY)
+        self.all_rows = button("As rows", self._show_rows, "link", "Open these in Documents.")
+        order = "The quotes come first. The number is how well a document fits its theme."
+        self.documents_card = Card("Documents", self.documents, self.all_rows, tip=order)
+        self.text = self.reader(self.documents)
+        left = split("themes-left", {self.list_card: 57, self.documents_card: 43}, True)
+        right = split("themes-right", {self._figures(): 72, self.text: 28}, True)
+        how = self.count, label("themes"), self.method, self.find
+        above = row(*how, self.summary, STRETCH, self.report)
+        return column(above, split("themes", {left: 39, right: 61}))
+
+    def _edit_buttons(self) -> list[Any]:
+        ways = {
+            "Rename": (self._rename, "F2", "Give the selected theme a name of your own (F2)."),
+            "Merge": (self._merge, "", "Make one theme of those selected with Ctrl-click."),
+            "Split": (self._split, "", "Divide the selected theme in two."),
+        }
+        self.edits = {name: button(name, do, "link", tip) for name, (do, _, tip) in ways.items()}
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        for name, (_, keys, _) in ways.items():
+            action = QAction(name, self.list, shortcut=keys)
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            action.triggered.connect(self.edits[name].click)
+            self.list.addAction(action)
+        return list(self.edits.values())
+
+    def _figures(self) -> Tabs:
+        self.map, self.curve, self.tree = MapView(), FigureView(), FigureView()
+        self.map.describe = lambda _, name: lp.plot.shorten(text_of(self.state, name) or name, 120)
+        self.map.picked.connect(lambda _, name: self.text.read(self.state, name))
+        self.map.category_picked.connect(lambda name: self._choose([name]))
+        self.map.lassoed.connect(lambda names: self._list(names, "In the lasso"))
+        self.curve.pressed.connect(lambda x, _: self._find(round(x)))
+        whole = button("See all", self._see_all, "link")
+        how = "Click a name or a point. Drag, scroll to zoom, or Shift-drag for a lasso."
+        self.map_card = Card("Map of the documents", self.map, whole, tip=how)
+        self.groups, self.time = GroupsPane(self), TimePane(self)
+        for pane in (self.groups, self.time):
+            pane.documents_picked.connect(self._list)
+        self.curve_card = Card(
+            "WCSS and silhouette",
+            self.curve,
+            tip="WCSS is how far documents lie from their cluster's centre. Look for a bend in it, "
+            "or a peak in the silhouette, and click there.",
+        )
+        self.tree_card = Card(
+            "Dendrogram", self.tree, tip="Ward's method merges the closest first."
+        )
+        panes = {"Map": self.map_card, "Groups": self.groups, "Over time": self.time}
+        self.figures = Tabs(panes | {"How many?": self.curve_card, "Tree": self.tree_card})
+        self.figures.changed.connect(self.refresh)
+        return self.figures
+
+    def obstacle(self, state: State) -> str | None:
+        return "Themes need at least two documents." if len(state.study.docs) < 2 else None
+
+    def show_state(self, state: State) -> None:
+        analysis = themes_of(state)
+        found = self.found = self.result(analysis, self.list_card, self.documents_card)
+        if self.is_new("how", analysis, found):
+            self.method.show_value(state.study.theme_method)
+            if found is not None:
+                self.count.show_value(len(found.themes), max(_MOST_THEMES, len(found.themes)))
+        self._offer_tabs(analysis.in_space)
+        if found is None:
+            self._enable_edits()
+            self.map_card.wait("The map follows the themes.")
+            return
+        if self.is_new("list", found, state.rows):
+            self._show_themes(state, found)
+        if self.is_new("summary", found, state.corpus):
+            self.summary.setText(found.agreement(state) if analysis.in_space else "")
+        self._show_figure(state, found)
+
+    def _offer_tabs(self, is_kmeans: bool) -> None:
+        for name in ("How many?", "Tree"):
+            tab = self.figures.buttons[name]
+            tab.setVisible(is_kmeans)
+            if tab.isChecked() and not is_kmeans:
+                self.figures.buttons["Map"].click()
+
+    def _show_themes(self, state: State, found: Found) -> None:
+        """The selection follows the best document of what was listed, through any edit."""
+        listed, had_choice = self.documents.listing.scores.index, bool(self.list.chosen)
+        is_same_work = not self.is_new("work", state.origin and state.origin.code)
+        self.list.show_themes(found.table_of(state.rows), found.assignments)
+        stays = had_choice and is_same_work and len(listed) and listed[0] in found.assignments
+        self.list.choose([found.assignments[listed[0]] if stays else found.table.index[0]])
+        self._show_chosen(is_lit=self._lit is not None and bool(stays))
+
+    def _choose(self, names: list[str]) -> None:
+        self.list.choose(names)
+        self._show_chosen()
+
+    def _show_chosen(self, is_lit: bool = True) -> None:
+        self._enable_edits()
+        if self.found is None or not (chosen := self.list.chosen):
+            return
+        (fits, quoted), terms = (
+            self.found.documents(chosen, self.state.rows),
+            self.found.terms(chosen),
+        )
+        listing = Listing(
+            self.state, fits.to_frame(), terms, note=lambda n: "quote" * (n in quoted)
+        )
+        self._show_listing(listing, " + ".join(chosen), "", is_lit)
+
+    def _list(self, names: Sequence[str], title: str, note: str = "") -> None:
+        if self.found is not None:
+            self.list.choose([])
+            self._enable_edits()
+            fits = self.found.themes.fit[list(names)].sort_values(ascending=False, kind="stable")
+            listing = Listing(self.state, fits.to_frame(), note=self.found.assignments.get)
+            self._show_listing(listing, title, note, True)
+
+    def _show_listing(self, listing: Listing, title: str, note: str, is_lit: bool) -> None:
+        self.documents.show_listing(listing)
+        self._listed, self._lit = title, listing.scores.index if is_lit else None
+        self.documents_card.show_content(f"{len(listing.scores):,} in {title}", note)
+        self._light_up()
+
+    def _light_up(self) -> None:
+        if self.map.drawn is not None:
+            self.map.highlight(self._lit)
+
+    def _see_all(self) -> None:
+        self._lit = None
+        self.map.reset_view()
+        self._light_up()
+
+    def _show_rows(self) -> None:
+        self.controller.show_documents(self.documents.listing.scores.index, self._listed)
+
+    def _show_figure(self, state: State, found: Found) -> None:
+        pane, count = self.figures.current, len(found.themes)
+        if pane is self.map_card:
+            self._show_map(state, found)
+        elif pane is self.curve_card:
+            curve = self.result(WcssCurve(), pane)
+            if curve is not None and self.is_new("curve", curve, count):
+                self.curve.plot(lambda ax: lp.plot.wcss_curve(curve, ax, k=count))
+        elif pane is not self.tree_card:
+            pane.show_state(state)
+        elif len(found.assignments) > TREE_UP_TO:
+            pane.say(f"A tree can be read for up to {TREE_UP_TO} documents.")
+        elif (tree := self.result(Tree(), pane)) and self.is_new("tree", tree, count):
+            self.tree.plot(lambda ax: lp.plot.dendrogram(tree, ax, k=count))
+
+    def _show_map(self, state: State, found: Found) -> None:
+        if (layout := self.result(LayOut(), self.map_card)) is None:
+            return
+        options: dict[str, Any] = {"colors": found.assignments}
+        options["docs"] = True if state.rows is None else state.rows.names
+        if self.is_new("map", layout, found, state.rows):
+            is_same_page, self._layout = layout.equals(self._layout), layout
+            self.map.plot(lambda ax: lp.plot.document_map(layout, ax, **options), is_same_page)
+            self._light_up()
+
+    def _enable_edits(self) -> None:
+        chosen = self.list.chosen if self.found and OTHER not in self.list.chosen else []
+        for action in self.list.actions():
+            is_possible = len(chosen) > 1 if action.text() == "Merge" else len(chosen) == 1
+            action.setEnabled(is_possible)
+            self.edits[action.text()].setEnabled(is_possible)
+
+    def _find(self, count: int | None = None) -> None:
+        self.count.interpretText() if count is None else self.count.setValue(count)
+        count, method = self.count.value(), self.method.value()
+        name = f"Find {count} themes {_METHODS[method]}"
+        self.controller.change(name, edits.find_anew(count, method))
+
+    def _rename(self) -> None:
+        (theme,) = self.list.chosen
+
+        def rename(name: str) -> None:
+            if name != theme:
+                self.controller.change(f"Rename “{theme}”", edits.rename(theme, name or None))
+
+        ask_for_name(self, "Rename the theme", theme, "Blank names it by its terms.", rename)
+
+    def _merge(self) -> None:
+        chosen = self.list.chosen
+        self.controller.change(f"Merge {len(chosen)} themes", edits.merge(chosen))
+
+    def _split(self) -> None:
+        (theme,) = self.list.chosen
+        self.controller.change(f"Split “{theme}”", edits.split(theme, 2))

@@ -1,0 +1,164 @@
+"""The first screen, by clicks and keys, against the library's numbers."""
+
+import pandas as pd
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit
+
+import lsa_port as lp
+from lsa_port_gui.model.rows import Rows
+
+
+@pytest.fixture
+def page(user):
+    user.example("reviews")
+    return user.page
+
+
+@pytest.fixture
+def themes():
+    return lp.Study(lp.example("reviews")).themes()
+
+
+def listed(page):
+    return page.documents.listing.scores.index.tolist()
+
+
+def select(user, page, *rows):
+    for number, row in enumerate(rows):
+        place = page.list.visualItemRect(page.list.item(row)).center()
+        held = Qt.KeyboardModifier.ControlModifier if number else Qt.KeyboardModifier.NoModifier
+        user.qtbot.mouseClick(page.list.viewport(), Qt.MouseButton.LeftButton, held, place)
+
+
+def open_dated(user, days):
+    table = lp.example("reviews").table.assign(day=days * (200 // len(days)))
+    lp.write_table(table, user.folder / "dated.csv")
+    user.open(user.folder / "dated.csv")
+    return user.page
+
+
+def test_texts_open_on_their_themes_quotes_and_map(user, page, themes):
+    pd.testing.assert_frame_equal(page.list.table(), themes.table)
+    assert page.map_card.has_content
+    select(user, page, 2)
+    assert listed(page)[:3] == themes.quotes(3, 2)["document"].tolist()
+    assert set(listed(page)) == set(themes.documents(2).index)
+    found = page.found
+    user.type(user.window.k_control.number, 6)
+    assert page.found is found
+
+
+def test_edits_are_undone_saved_exported_and_scripted(user, page, themes):
+    select(user, page, 1, 3)
+    assert not page.edits["Split"].isEnabled()
+    user.click(page.edits["Merge"])
+    user.click(page.edits["Rename"])
+    user.type(user.dialog().findChild(QLineEdit), '<b>It\'s "both"')
+    select(user, page, 1)
+    user.click(page.edits["Split"])
+    edited = themes.merge(1, 3, name='<b>It\'s "both"').split(1)
+    assert page.list.table().index.tolist() == edited.table.index.tolist()
+
+    user.controller.change(drop=["hotel"])
+    user.settle()
+    expected = edited.study.replace(drop=["hotel"]).themes().assignments.tolist()
+    assert user.exported_script()["themes"].assignments.tolist() == expected
+    user.menu("Documents with results", user.folder / "out.csv")
+    assert lp.read_table(user.folder / "out.csv")["theme"].tolist() == expected
+    user.menu("Save", user.folder / "work.lsa")
+    assert lp.Study(user.folder / "work.lsa").themes().assignments.tolist() == expected
+    for _ in range(4):
+        user.controller.undo()
+        user.settle()
+    pd.testing.assert_frame_equal(page.list.table(), themes.table)
+
+
+def test_k_means_is_the_same_view_and_follows_k(user, page, reviews):
+    corpus, _, space = reviews
+    user.pick(page.method, "by k-means")
+    user.type(page.count, 5)
+    expected = lp.kmeans(space, 5)
+    assert page.list.table()["size"].tolist() == expected.sizes.tolist()
+    assert f"purity {lp.purity(corpus, expected):.2f}" in page.summary.text()
+    user.click(page.figures.buttons["Tree"])
+    assert sum(map(len, page.tree.drawn)) == 200
+    user.click(page.figures.buttons["How many?"])
+    user.click(page.curve, user.place_in(page.curve, 8, 130))
+    user.type(user.window.k_control.number, 6)
+    assert page.list.table()["size"].tolist() == lp.kmeans(space.truncate(6), 8).sizes.tolist()
+
+
+def test_too_many_themes_are_refused_and_the_old_ones_stay(user):
+    user.example("ship")
+    page = user.go("themes")
+    user.type(page.count, 7)
+    assert "Cannot make 7 themes" in user.message
+    assert len(page.list.table()) == 2
+
+
+def test_cancelled_themes_can_be_tried_again(user, hold, themes):
+    gate = hold("kmeans")
+    user.click(user.window.welcome.examples["reviews"], wait=False)
+    user.until(gate.reached.is_set)
+    user.click(user.window.status.cancel)
+    gate.opened.set()
+    user.click(user.page.list_card.notice.button)
+    assert user.page.list.table().index.tolist() == themes.table.index.tolist()
+
+
+def test_the_clusters_of_version_1_open_as_themes(user):
+    study = lp.Study(lp.example("reviews"), k=20)
+    study.save(user.folder / "old.lsa", notes={"app": {"choices": {"cluster": {"count": 4}}}})
+    user.open(user.folder / "old.lsa")
+    expected = lp.kmeans(study.space, 4).clusters.tolist()
+    assert (user.exported_script()["themes"].assignments.cat.codes + 1).tolist() == expected
+    assert user.message is None
+
+
+def test_a_click_on_a_group_lists_its_documents(user, page, themes):
+    user.click(page.figures.buttons["Groups"])
+    user.pick(page.groups.column, "stars")
+    user.click(page.groups.figure, user.place_in(page.groups.figure, 3, 1))
+    groups = themes.by("stars")
+    assert set(listed(page)) == set(groups.documents("4", themes.names[1]))
+    user.pick(page.groups.shown, "Means")
+    assert page.groups.figure.drawn["mean"].max() == groups.means["mean"].max()
+    assert user.exported_script()["groups"].counts.equals(groups.counts)
+
+
+def test_ambiguous_dates_are_asked_about(user):
+    page = open_dated(user, ["3/4/25", "5/4/25"])
+    user.click(page.figures.buttons["Over time"])
+    assert "two ways" in page.time.cards[page.time.figure].notice.text.text()
+    user.pick(page.time.kind, "As 3 April 2025")
+    assert str(page.time.found.sizes.index[-1]) == "2025-04-05"
+    user.click(page.time.figure, user.place_in(page.time.figure, 0, 0))
+    assert set(listed(page)) == set(
+        page.time.found.documents("2025-04-03", page.found.table.index[0])
+    )
+    user.type(page.time.terms, "room, beach")
+    assert user.exported_script()["trends"].shares.equals(page.time.found.shares)
+    assert page.time.found.shares.index.tolist() == ["room", "beach"]
+
+
+def test_the_filter_narrows_the_sizes(user, page, themes):
+    names = themes.assignments.index[:50]
+    user.controller.narrow(Rows.of(names, "the first 50"))
+    user.settle()
+    assert page.list.table()["size"].to_dict() == themes.assignments[:50].value_counts().to_dict()
+    assert set(listed(page)) <= set(names)
+
+
+def test_the_report_has_what_was_chosen(user):
+    page = open_dated(user, ["2025-04-03", "2025-04-04"])
+    user.click(page.report)
+    dialog = user.dialog()
+    dialog.by.findItems("stars", Qt.MatchFlag.MatchExactly)[0].setCheckState(Qt.CheckState.Checked)
+    user.pick(dialog.over, "day")
+    user.click(dialog.sections["map"])
+    user.chosen_files.append(user.folder / "r.html")
+    user.click(dialog.ok)
+    text = (user.folder / "r.html").read_text(encoding="utf-8")
+    parts = "By stars", "Over time", "Methods", ">Map<", "By topic", "Predicting"
+    assert [part in text for part in parts] == [True] * 3 + [False] * 3
