@@ -1,7 +1,7 @@
 """Runs an `Experiment` on a study's own words, bounds, selection and weights."""
 
 import inspect
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -59,10 +59,19 @@ def run_experiment(
             warn("The weights of this space cannot be fitted again, so the default ones are used.")
     if not stages.is_fixed:
         own["counting"] = {bound: getattr(settings, name) for bound, name in _BOUNDS.items()}
+    names_rows = any(isinstance(arguments.get(each), Iterable) for each in ("folds", "test"))
+    if by_wording and not stages.is_fixed and not names_rows:
+        corpus = _labelled_part(corpus)
     with _own_names():
         experiment = Experiment(**own | options)
         documents = _documents(stages, corpus, by_wording, progress)
         return getattr(experiment, step)(documents, corpus.labels, **arguments, progress=progress)
+
+
+def _labelled_part(corpus: Corpus) -> Corpus:
+    """No model learns from the others, and while coding they are nearly all that would be read."""
+    rows = [row for row, label in enumerate(corpus.labels or ()) if label is not None]
+    return corpus.subset(rows) if 0 < len(rows) < len(corpus) else corpus
 
 
 def _documents(stages: Stages, corpus: Corpus, by_wording: bool, progress: Progress) -> Any:

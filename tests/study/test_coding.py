@@ -41,6 +41,7 @@ def test_corrections_stand_in_an_added_column_and_the_export_keeps_every_cell(st
     assert coded.settings.label == "topic (coded)"
     assert coded.coded_columns == {"topic (coded)": "topic"}
     assert coded.replace(label="topic").labels == study.labels
+    assert coded.replace(label="topic").code("007", "room").labels == coded.labels
     coded.export("table", tmp_path / "out.csv")
     rows = csv.reader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
     assert [row[:-1] for row in rows] == list(csv.reader(CSV.splitlines()))

@@ -63,8 +63,8 @@ def code(stages: Stages, rows: np.ndarray, label: Any, column: Any) -> Stages:
     labels = corpus.labels
     is_label = in_use is None or in_use in (heading, coded_columns(table)[heading])
     if is_label:
+        known = list(labels if labels and in_use == heading else _read(table, heading, cells))
         note_role(table, "label", in_use := heading)
-        known = list(labels or _read(table, heading, cells))
         for row, entry in zip(rows.tolist(), entries, strict=True):
             known[row] = entry
         labels = tuple(known)
