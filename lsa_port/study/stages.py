@@ -96,7 +96,7 @@ class Stages:
     def with_table(self, corpus: Corpus, settings: Settings, has_new_labels: bool) -> Stages:
         """For the same texts with other columns beside them."""
         new = self.with_settings(settings)
-        new.source, new.slots["corpus"] = self.source._replace(corpus=corpus), [corpus]
+        new.source, new.slots["corpus"] = self.source._replace(corpus=corpus), []
         if has_new_labels and settings.best_terms:
             new.slots |= {stage: [] for stage, on in _DEPENDS_ON.items() if "selection" in on}
             new.is_fixed, new.folded = False, 0 if self.is_fixed else self.folded

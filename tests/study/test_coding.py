@@ -123,6 +123,13 @@ def test_bad_input_is_refused(study, arguments, message):
         study.code(*arguments)
 
 
+def test_dates_that_are_the_labels_stay_periods():
+    frame = pd.DataFrame({"text": "a ship", "day": pd.date_range("2024-01-01", periods=90)})
+    study = lp.Study(frame, label="day", language=None)
+    assert study.code(0, "x", column="other").labels == study.labels
+    assert len(study.classes) < 20
+
+
 def test_a_matrix_cannot_be_labelled():
     with pytest.raises(lp.LsaError, match="Only texts"):
         lp.Study(lp.example("ship")).code("d1", "x")

@@ -98,6 +98,13 @@ def test_a_bad_condition_is_named(study, conditions, message):
         study.rows(lp.Filter(**conditions))
 
 
+def test_a_range_takes_dates_and_numbers_as_they_are_written_locally():
+    frame = pd.DataFrame({"text": "a ship", "day": ["31.01.2024", "02.02.2024", "13.12.2023"]})
+    study = lp.Study(frame.assign(price=["9,5", "10,25", "100"]), text="text", language=None)
+    assert study.rows({"day": {"from": "2024"}}).tolist() == ["d1", "d2"]
+    assert study.rows({"price": {"from": 10}}).tolist() == ["d2", "d3"]
+
+
 def test_a_matrix_has_blanks_repeats_and_a_table_of_names():
     study = lp.Study(lp.TextMatrix([[1, 0, 1, 0], [2, 0, 2, 1]], ["ship", "sea"]))
     assert study.rows(lp.Filter(skip_blanks=True, skip_repeats=True)).tolist() == ["d1", "d4"]

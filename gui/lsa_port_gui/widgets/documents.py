@@ -1,23 +1,34 @@
 """A list of documents with snippets."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import pandas as pd
 from PySide6.QtCore import (
     QAbstractListModel,
+    QEvent,
     QModelIndex,
     Qt,
     Signal,
 )
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QListView,
+    QPushButton,
 )
 
 from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.state import State
 from lsa_port_gui.widgets.document_row import DocumentRow
+from lsa_port_gui.widgets.table import popup_menu, selected_rows
+
+
+def label_entry(names: pd.Index, is_all: bool = False) -> str:
+    """The words of the action that labels some documents, in a menu."""
+    if len(names) == 1:
+        return "Label this document…"
+    return f"Label {'all' if is_all else 'these'} {len(names):,} documents…"
 
 
 class _Model(QAbstractListModel):
@@ -47,15 +58,25 @@ class _Model(QAbstractListModel):
 
 
 class DocumentList(QListView):
-    """Snippets are made only for the rows on screen, so the list can be of any length."""
+    """Snippets are made only for the rows on screen, so the list can be of any length.
+
+    The window answers ``labelling_wanted`` and ``table_wanted`` for every list, with the names.
+    """
 
     exports = "table"
     picked = Signal(str)
     star_toggled = Signal(str)
+    labelling_wanted = Signal(object)
+    table_wanted = Signal(object)
+    listed = Signal()
+    availability_changed = Signal(bool)
+    offers_labelling = True
+    link: QPushButton
 
     def __init__(self) -> None:
         super().__init__(uniformItemSizes=True)
         self.setMouseTracking(True)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self._model = _Model(self)
         self.setModel(self._model)
         rows = DocumentRow(self)
@@ -74,6 +95,40 @@ class DocumentList(QListView):
     def show_listing(self, listing: Listing) -> None:
         self._model.set_listing(listing)
         self.scrollToTop()
+        self.listed.emit()
+
+    @property
+    def names(self) -> pd.Index:
+        return self._model.names
+
+    @property
+    def selected(self) -> pd.Index:
+        return self.names[selected_rows(self)]
+
+    @property
+    def can_be_labelled(self) -> bool:
+        return self.listing.state.corpus is not None and len(self.names) > 0
+
+    def ask_to_label(self) -> None:
+        """One selected document is only the one being read, so that still means the whole list."""
+        self.labelling_wanted.emit(self.selected if len(self.selected) > 1 else self.names)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        # A card disables its list while that is out of date.
+        if event.type() == QEvent.Type.EnabledChange:
+            self.availability_changed.emit(self.isEnabled())
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = popup_menu(self)
+        groups = [self.selected] * (0 < len(self.selected) < len(self.names)) + [self.names]
+        for names in groups if self.can_be_labelled else []:
+            menu.addAction(
+                label_entry(names, names is self.names), partial(self.labelling_wanted.emit, names)
+            )
+        if len(self.names):
+            menu.addAction("Show the list in Documents", lambda: self.table_wanted.emit(self.names))
+            menu.popup(event.globalPos())
 
     def table(self) -> pd.DataFrame:
         return self.listing.table()

@@ -108,6 +108,8 @@ class FrameView(Table):
     def show_table(self, table: pd.DataFrame | pd.Series) -> None:
         header = self.horizontalHeader()
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        # Qt may resize the view while it takes the new model, before that is measured.
+        self._widths = ()
         self._replace_model(_FrameModel(pd.DataFrame(table), self._digits, self._tips))
 
     def _measure(self) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelection, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView, QWidget
 
 import lsa_port as lp
 from lsa_port_gui.model.findings import label_text
@@ -27,6 +27,23 @@ def cell_text(value: Any, digits: int) -> str:
         digits = min(digits, 1) if abs(float(value)) >= 100 else digits
         return f"{value:z.{digits}f}" if abs(float(value)) < 1e9 else f"{value:.3g}"
     return lp.one_line(str(value)[:400])
+
+
+def selected_rows(view: QAbstractItemView) -> np.ndarray:
+    """Read from the selection's ranges: Qt's own list makes an object for every cell."""
+    is_selected, selection = (
+        np.zeros(view.model().rowCount(), bool),
+        view.selectionModel().selection(),
+    )
+    for area in map(selection.at, range(selection.count())):
+        is_selected[area.top() : area.bottom() + 1] = True
+    return np.flatnonzero(is_selected)
+
+
+def popup_menu(parent: QWidget) -> QMenu:
+    menu = QMenu(parent)
+    menu.aboutToHide.connect(menu.deleteLater)
+    return menu
 
 
 class Table(QTableView):
@@ -73,10 +90,9 @@ class Table(QTableView):
         areas = [selection.at(at) for at in range(selection.count())]
         if not areas:
             return
-        rows = np.unique(np.concatenate([np.arange(a.top(), a.bottom() + 1) for a in areas]))
         columns = np.unique(np.concatenate([np.arange(a.left(), a.right() + 1) for a in areas]))
         try:
-            copy_table(self._part(rows, columns))
+            copy_table(self._part(selected_rows(self), columns))
         except lp.LsaError as error:
             self.failed.emit(str(error))
 

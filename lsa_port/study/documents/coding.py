@@ -70,7 +70,9 @@ def code(stages: Stages, rows: np.ndarray, label: Any, column: Any) -> Stages:
         labels = tuple(known)
     corpus = with_table(corpus, table, labels)
     settings = settings.replace(text=columns_of(corpus).get("text"), label=in_use)
-    return stages.with_table(corpus, settings, has_new_labels=is_label)
+    coded = stages.with_table(corpus, settings, has_new_labels=is_label)
+    coded.corpus(silent)
+    return coded
 
 
 def codes(stages: Stages) -> pd.DataFrame:
@@ -90,7 +92,7 @@ def _labels_for(stages: Stages, rows: np.ndarray, label: Any) -> tuple[Any, ...]
     if not isinstance(label, pd.Series):
         return checked_labels([label], 1) * len(rows)
     docs = stages.docs
-    own = positions_in(label.index, docs, stages.corpus(silent), stages.source.row_index, {})
+    own = positions_in(label.index, docs, stages.source.row_index)
     by_row = dict(zip(own.tolist(), checked_labels(label, len(label)), strict=True))
     if missing := [docs[row] for row in rows.tolist() if row not in by_row]:
         raise LsaError(f"The Series of labels has no entry for {listed(missing)}.")

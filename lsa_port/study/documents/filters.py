@@ -14,7 +14,7 @@ import pandas as pd
 
 from lsa_port.errors import LsaError, Setting, unknown_name
 from lsa_port.study import checks
-from lsa_port.study.rows import checked_condition
+from lsa_port.study.documents.by_column import checked_condition
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -1,5 +1,6 @@
 """The one rule by which every method of a study picks documents."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -11,21 +12,24 @@ from lsa_port.linalg.norms import zero_columns
 from lsa_port.progress import silent
 from lsa_port.study.conditions import documents_meeting
 from lsa_port.study.defaults import NO_DATA
+from lsa_port.study.documents.by_column import rows_meeting
 from lsa_port.study.documents.filters import Filter
 from lsa_port.study.operators import read_operators
-from lsa_port.study.rows import positions_in, rows_meeting
+from lsa_port.study.rows import positions_in
 from lsa_port.study.stages import Stages
 
 
 def pick_rows(stages: Stages, which: Any) -> np.ndarray:
-    """The positions of the documents that a `Filter` picks, or whatever `positions_in` takes."""
-    docs, corpus = stages.docs, stages.corpus(silent)
-    kinds = stages.settings.column_kinds
+    """Positions, from a `Filter`, conditions on columns, or whatever `positions_in` takes."""
+    docs = stages.docs
+    if isinstance(which, Mapping):
+        masks = [rows_meeting(stages, column, condition) for column, condition in which.items()]
+        return np.flatnonzero(np.all([np.ones(len(docs), bool), *masks], axis=0))
     if not isinstance(which, Filter):
-        return positions_in(which, docs, corpus, stages.source.row_index, kinds)
+        return positions_in(which, docs, stages.source.row_index)
     mask = np.ones(len(docs), bool) if which.names is None else docs.isin(which.names)
     for column, condition in which.columns.items():
-        mask &= rows_meeting(corpus, column, condition, kinds, must_occur=False)
+        mask &= rows_meeting(stages, column, condition, must_occur=False)
     if which.search:
         mask &= _holders(stages, which.search)
     rows = np.flatnonzero(mask)

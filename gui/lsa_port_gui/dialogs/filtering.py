@@ -1,0 +1,154 @@
+"""Asks for one condition of a filter: on a column, or on the words of the texts."""
+
+from collections import Counter
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, Qt, Signal
+from PySide6.QtWidgets import QLineEdit, QListView, QWidget
+
+import lsa_port as lp
+from lsa_port_gui.dialogs.base import Dialog
+from lsa_port_gui.jobs import message_for
+from lsa_port_gui.model.filtering import BLANK, range_of, values_of, with_condition
+from lsa_port_gui.widgets.basics import STRETCH, Choice, boxed, button, column, label, row
+from lsa_port_gui.widgets.table import Role
+
+_WAYS = {"is": "is one of", "not": "is not", "range": "is between"}
+_FEW_VALUES = 12
+
+
+class _Values(QAbstractListModel):
+    def __init__(self, counts: Counter[Any], parent: QWidget) -> None:
+        super().__init__(parent)
+        self.counts, self.shown, self.ticked = counts, list(counts), dict[Any, None]()
+
+    def rowCount(self, parent: Any = None) -> int:
+        return len(self.shown)
+
+    def data(self, index: Any, role: int = Role.DisplayRole) -> Any:
+        value = self.shown[index.row()]
+        if role == Role.CheckStateRole:
+            return Qt.CheckState.Checked if value in self.ticked else Qt.CheckState.Unchecked
+        if role != Role.DisplayRole:
+            return None
+        name = BLANK if value is None else lp.plot.shorten(value, 60)
+        return f"{name}   ({self.counts[value]:,})"
+
+    def find(self, text: str) -> None:
+        self.beginResetModel()
+        part = text.strip().casefold()
+        self.shown = [each for each in self.counts if part in (each or BLANK).casefold()]
+        self.endResetModel()
+
+    def tick(self, values: list[Any], is_on: bool) -> None:
+        for value in values:
+            self.ticked.setdefault(value) if is_on else self.ticked.pop(value, None)
+        self.dataChanged.emit(self.index(0), self.index(max(len(self.shown) - 1, 0)))
+
+
+class _ValueList(QListView):
+    """A click anywhere in a row ticks it, and so does the space bar."""
+
+    def __init__(self, counts: Counter[Any]) -> None:
+        super().__init__(uniformItemSizes=True, layoutMode=QListView.LayoutMode.Batched)
+        self.values = _Values(counts, self)
+        self.setModel(self.values)
+        self.clicked.connect(self._toggle)
+
+    def keyPressEvent(self, event: Any) -> None:
+        if event.key() == Qt.Key.Key_Space and self.currentIndex().isValid():
+            self._toggle(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def _toggle(self, index: Any) -> None:
+        value = self.values.shown[index.row()]
+        self.values.tick([value], value not in self.values.ticked)
+
+
+class ColumnFilterDialog(Dialog):
+    """``chosen`` gives the whole filter, with the new condition in place of any on that column."""
+
+    chosen = Signal(object)
+
+    def __init__(self, parent: QWidget, study: lp.Study, rule: lp.Filter, heading: Any) -> None:
+        super().__init__(parent, "Filter by a column", "Filter")
+        self._study, self._rule, self._heading = study, rule, heading
+        counts, ends = values_of(study, heading), range_of(study, heading)
+        self.way = Choice({way: words for way, words in _WAYS.items() if ends or way != "range"})
+        self.finder, self.list = QLineEdit(placeholderText="Find a value"), _ValueList(counts)
+        self.low, self.high = (QLineEdit(placeholderText=end) for end in ends or ("", ""))
+        self.problem, values = label(muted=True, wrap=True), self.list.values
+        self.all = button("All", lambda: values.tick(values.shown, True), "link", "Tick these.")
+        none = button("None", lambda: values.tick(list(values.ticked), False), "link")
+        self._values = boxed(column(row(self.finder, self.all, none), self.list))
+        self._range = boxed(column(row(self.low, label("and"), self.high), STRETCH))
+        name = label(lp.plot.shorten(heading, 40))
+        self.lay_out(row(name, self.way, STRETCH), self._values, self._range, self.problem)
+        self.resize(26 * self.fontMetrics().height(), 24 * self.fontMetrics().height())
+
+        self.way.show_value("range" if ends and len(counts) > _FEW_VALUES else "is")
+        self._take(rule.columns.get(str(heading)))
+        self.finder.textChanged.connect(values.find)
+        for changed in (
+            self.way.picked,
+            values.dataChanged,
+            self.low.textChanged,
+            self.high.textChanged,
+        ):
+            changed.connect(lambda: self._show())
+        self._show()
+
+    def accept(self) -> None:
+        if not self.ok.isEnabled():
+            return
+        try:
+            rule = with_condition(self._rule, self._heading, self._condition())
+            with lp.collected_warnings():
+                found = self._study.rows(rule.replace(search="", skip_repeats=False))
+        except lp.LsaError as error:
+            self.problem.setText(message_for(error))
+            return
+        if found.empty:
+            self.problem.setText("No row would be left.")
+            return
+        self.chosen.emit(rule)
+        super().accept()
+
+    def _take(self, condition: Any) -> None:
+        if isinstance(condition, dict) and "not" not in condition:
+            self.way.show_value("range")
+            self.low.setText(str(condition.get("from", "")))
+            self.high.setText(str(condition.get("to", "")))
+        elif condition is not None:
+            is_not = isinstance(condition, dict)
+            self.way.show_value("not" if is_not else "is")
+            self.list.values.tick(condition["not"] if is_not else condition, True)
+
+    def _condition(self) -> Any:
+        if self.way.value() == "range":
+            ends = {"from": self.low.text().strip(), "to": self.high.text().strip()}
+            return {end: text for end, text in ends.items() if text}
+        ticked = list(self.list.values.ticked)
+        return {"not": ticked} if ticked and self.way.value() == "not" else ticked
+
+    def _show(self) -> None:
+        is_range = self.way.value() == "range"
+        self._values.setVisible(not is_range)
+        self._range.setVisible(is_range)
+        self.problem.clear()
+        self.ok.setEnabled(bool(self._condition()))
+
+
+class SearchFilterDialog(Dialog):
+    chosen = Signal(object)
+
+    def __init__(self, parent: QWidget, rule: lp.Filter) -> None:
+        super().__init__(parent, "Filter by a search", "Filter")
+        self.field = QLineEdit(rule.search, placeholderText='bag "lost and found" -thanks')
+        help_text = (
+            "Keep the texts that hold all these words, in any of their forms. "
+            '"A phrase" must stand together, and a -word must not occur.'
+        )
+        self.lay_out(label(help_text, wrap=True), self.field)
+        self.accepted.connect(lambda: self.chosen.emit(rule.replace(search=self.field.text())))

@@ -1,0 +1,177 @@
+"""Asks which label some documents are to get, and in which column."""
+
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
+
+import lsa_port as lp
+from lsa_port_gui.dialogs.base import Dialog
+from lsa_port_gui.model import coding
+from lsa_port_gui.model.findings import counted, label_text
+from lsa_port_gui.model.listing import Listing
+from lsa_port_gui.model.sheet import label_column
+from lsa_port_gui.model.state import State
+from lsa_port_gui.widgets.basics import STRETCH, Number, Switch, boxed, button, label, row
+from lsa_port_gui.widgets.documents import DocumentList
+from lsa_port_gui.widgets.label_field import LabelField
+
+_MOST_NAMED = 8
+
+
+def _column_field(state: State, column: Any) -> QComboBox:
+    field = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
+    field.setCompleter(None)  # type: ignore[arg-type]
+    field.addItems(list(map(str, coding.columns_to_label(state.study))))
+    field.setEditText(str(column))
+    return field
+
+
+class LabelDialog(Dialog):
+    """Of a ranked list, only the ``first`` few may be meant. ``chosen`` gives a named edit."""
+
+    chosen = Signal(str, object)
+
+    def __init__(
+        self,
+        parent: QWidget,
+        state: State,
+        names: pd.Index,
+        column: Any = None,
+        first: int | None = None,
+        proposed: str = "",
+    ) -> None:
+        super().__init__(parent, "Label documents", "Label")
+        self._state, self._names, study = state, names, state.study
+        self._headings = coding.all_columns(study)
+        self._labels: tuple[Any, ...] = ()
+        self.label = LabelField()
+        self.label.setText(proposed)
+        self.label.selectAll()
+        self.column = _column_field(state, column or label_column(study) or "label")
+        self.count = Number(1, len(names), tip="The list below ends with the last of them.")
+        self.count.show_value(min(first or len(names), len(names)))
+        self.count.setKeyboardTracking(True)
+        self.keep = Switch("")
+        self.use = Switch("Use this column as the labels", "For the classifiers and the colours.")
+        self.known, self.note = label(muted=True, wrap=True), label(muted=True, wrap=True)
+        self.documents = DocumentList()
+        self.documents.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.clear = button("Clear their labels", lambda: self._choose(None))
+
+        form = QFormLayout()
+        form.addRow("Label", self.label)
+        form.addRow("", self.known)
+        form.addRow("Column", self.column)
+        form.addRow("", self.note)
+        form.addRow("", self.use)
+        form.addRow("", self.keep)
+        form.addRow("The first", row(self.count, label(f"of {len(names):,}"), STRETCH))
+        form.setRowVisible(form.rowCount() - 1, len(names) > 1)
+        self._form = form
+        self.lay_out(form, self.documents, beside_buttons=boxed(row(self.clear, STRETCH)))
+        self.layout().setStretch(1, 1)  # type: ignore[union-attr]
+        self.resize(37 * self.fontMetrics().height(), 33 * self.fontMetrics().height())
+        self.column.editTextChanged.connect(lambda: self._show_column())
+        self.count.picked.connect(lambda: self._show_documents(at_end=True))
+        self.label.textChanged.connect(lambda: self._show_choice())
+        self.keep.picked.connect(lambda: self._show_choice())
+        self._show_column()
+        self.label.setFocus()
+
+    def accept(self) -> None:
+        if self.ok.isEnabled():
+            self._choose(coding.in_known_spelling(self.label.text(), self.label.labels))
+
+    @property
+    def _heading(self) -> Any:
+        return coding.in_known_spelling(self.column.currentText(), self._headings)
+
+    def _documents(self, keeps: bool) -> list[str]:
+        names = self._names[: self.count.value()]
+        rows = self._state.study.docs.get_indexer(names).tolist()
+        pairs = zip(names.tolist(), rows, strict=True)
+        return [name for name, at in pairs if not keeps or self._labels[at] is None]
+
+    def _show_column(self) -> None:
+        study, heading = self._state.study, self._heading
+        written, is_new = coding.written_column(study, heading), heading not in self._headings
+        self._labels = coding.labels_in(study, None if is_new else heading)
+        known = [name for name, _ in coding.label_counts(self._labels).most_common()]
+        self.label.offer(known)
+        named = [lp.plot.shorten(each, 30) for each in known[:_MOST_NAMED]]
+        more = f" and {len(known) - _MOST_NAMED:,} more" * (len(known) > _MOST_NAMED)
+        self.known.setText(f"So far: {', '.join(named)}{more}" if known else "No labels so far.")
+        own = study.coded_columns[written] if written is not None else heading
+        self.note.setText(
+            "A new column. Type any name."
+            if is_new
+            else "A column of labels by hand. Type another name for a new one."
+            if own is None
+            else f"Your column “{lp.one_line(str(own))}” stays as it is, and a copy beside it gets "
+            "the labels. Type another name for a new column."
+        )
+        is_other = study.labels is not None and (written or heading) != label_column(study)
+        self._form.setRowVisible(self.use, is_other)
+        self.use.show_value(is_other and is_new)
+        self._show_documents()
+
+    def _show_documents(self, at_end: bool = False) -> None:
+        names = self._documents(keeps=False)
+        taken = len(names) - len(self._documents(keeps=True))
+        is_mixed = 0 < taken < len(names)
+        self.keep.setText(f"Leave the {taken:,} with a label as they are")
+        if is_mixed != self._form.isRowVisible(self.keep) or not is_mixed or not self.isVisible():
+            self.keep.show_value(is_mixed)
+        self._form.setRowVisible(self.keep, is_mixed)
+        self.clear.setVisible(taken > 0)
+        docs, labels = self._state.study.docs, self._labels
+        listing = Listing.of(self._state, names)
+        self.documents.show_listing(
+            replace(listing, note=lambda name: label_text(labels[docs.get_loc(name)]))
+        )
+        if at_end:
+            self.documents.setLayoutMode(DocumentList.LayoutMode.SinglePass)
+            self.documents.scrollToBottom()
+        self._show_choice()
+
+    def _show_choice(self) -> None:
+        self.ok.setText(f"Label {counted(self._documents(self.keep.isChecked()), 'document')}")
+        self.ok.setEnabled(bool(self.label.text().strip()) and self._heading is not None)
+
+    def _choose(self, label: Any) -> None:
+        heading = self._heading
+        names = self._documents(self.keep.isChecked() and label is not None)
+        name, edit = coding.labelling(names, label, heading)
+        if self.use.isChecked():
+            edit = coding.in_use(edit, heading, heading not in self._headings)
+        self.chosen.emit(name, edit)
+        super().accept()
+
+
+class ColumnDialog(Dialog):
+    """Asks for the name of a new column of labels."""
+
+    chosen = Signal(str, object)
+
+    def __init__(self, parent: QWidget, state: State) -> None:
+        super().__init__(parent, "New column of labels", "Add")
+        self._headings = coding.all_columns(state.study)
+        self.name, self.note = QLineEdit(placeholderText="topic, mood, …"), label(muted=True)
+        self.name.textChanged.connect(lambda: self._check())
+        self.lay_out(label("What is the column to be called?"), self.name, self.note)
+        self._check()
+
+    def accept(self) -> None:
+        if self.ok.isEnabled():
+            name = self.name.text().strip()
+            edit = coding.labelling([], None, name)[1]
+            self.chosen.emit(f"Add the column “{name}”", coding.in_use(edit, name, is_new=True))
+            super().accept()
+
+    def _check(self) -> None:
+        name = coding.in_known_spelling(self.name.text(), self._headings)
+        self.note.setText("The table has that column already." * (name in self._headings))
+        self.ok.setEnabled(name is not None and name not in self._headings)
