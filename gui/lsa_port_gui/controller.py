@@ -40,6 +40,7 @@ class Controller(Changing):
 
     opened = Signal()
     page_wanted = Signal(str)
+    export_wanted = Signal(str)
     labelling_wanted = Signal(object)
     report_wanted = Signal()
 

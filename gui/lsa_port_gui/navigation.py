@@ -7,8 +7,10 @@ from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import Page
 from lsa_port_gui.pages.views.choose_k import KPage
 from lsa_port_gui.pages.views.classify import ClassifyPage
+from lsa_port_gui.pages.views.coding import CodingPage
 from lsa_port_gui.pages.views.compare import ComparePage
 from lsa_port_gui.pages.views.dimensions import DimensionsPage
+from lsa_port_gui.pages.views.documents import DocumentsPage
 from lsa_port_gui.pages.views.explain import ExplainPage
 from lsa_port_gui.pages.views.map import MapPage
 from lsa_port_gui.pages.views.matrix import MatrixPage
@@ -18,10 +20,10 @@ from lsa_port_gui.pages.views.words import WordsPage
 from lsa_port_gui.widgets.basics import button, row
 
 GROUPS: dict[str, list[type[Page]]] = {
-    "Data": [WordsPage, MatrixPage],
+    "Data": [DocumentsPage, WordsPage, MatrixPage],
     "Explore": [ThemesPage, MapPage, SearchPage, ComparePage],
     "Model": [KPage, DimensionsPage],
-    "Learn": [ClassifyPage, ExplainPage],
+    "Learn": [CodingPage, ClassifyPage, ExplainPage],
 }
 PAGES = [page for pages in GROUPS.values() for page in pages]
 

@@ -60,7 +60,7 @@ _TICK = Path(__file__).with_name("tick.svg").as_posix()
 _STYLE = """
 QWidget {{ font-size: {size:.1f}pt; }}
 QLabel#heading, QLabel#large, QLabel#huge {{ font-weight: 600; }}
-QLabel#large {{ font-size: {large:.1f}pt; }}
+QLabel#large, QPlainTextEdit#reading {{ font-size: {large:.1f}pt; }}
 QLabel#huge {{ font-size: {huge:.1f}pt; }}
 QFrame#card {{ background: {card}; border: 1px solid {border}; border-radius: 8px; }}
 QFrame#card QAbstractScrollArea {{ border: none; }}

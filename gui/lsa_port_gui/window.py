@@ -13,6 +13,7 @@ from lsa_port_gui.controller import Controller
 from lsa_port_gui.files import Files
 from lsa_port_gui.menus import menus_of
 from lsa_port_gui.navigation import PAGES, Navigation
+from lsa_port_gui.pages.document_actions import offer_document_actions
 from lsa_port_gui.pages.k_control import KControl
 from lsa_port_gui.pages.page import Page
 from lsa_port_gui.pages.prepare import PreparePanel
@@ -112,6 +113,7 @@ class Window(QMainWindow):
         controller.failed.connect(self.error.say)
         controller.opened.connect(lambda: self.navigation.begin(controller.state))
         controller.page_wanted.connect(self.show_page)
+        controller.export_wanted.connect(files.export)
         controller.labelling_wanted.connect(files.label_file)
         controller.report_wanted.connect(files.write_report)
         self.navigation.page_wanted.connect(self.show_page)
@@ -127,6 +129,7 @@ class Window(QMainWindow):
     def _add_page(self, page: Page) -> None:
         self.pages[page.name] = page
         self._views.addWidget(page)
+        offer_document_actions(page, self.controller)
         for card in page.findChildren(Card):
             card.copy_wanted.connect(self.files.copy_card)
             card.export_wanted.connect(self.files.export_card)

@@ -119,6 +119,14 @@ def settings_for_runs(settings: lp.Settings) -> lp.Settings:
 
 
 @dataclass(frozen=True)
+class CodingChoice:
+    """The ``column`` of labels that was last trained on, and a number that each training raises."""
+
+    column: str | None = None
+    round: Position = 0
+
+
+@dataclass(frozen=True)
 class ClassifyChoice:
     """``curve`` is what the ``current`` run's score is drawn against: "terms" or "k"."""
 
@@ -170,6 +178,7 @@ class Choices:
     matrix: MatrixChoice = MatrixChoice()
     words: WordsChoice = WordsChoice()
     terms: TermsChoice = TermsChoice()
+    coding: CodingChoice = CodingChoice()
     classify: ClassifyChoice = ClassifyChoice()
     themes: ThemesChoice = ThemesChoice()
     explain: ExplainChoice = ExplainChoice()

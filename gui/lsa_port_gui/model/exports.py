@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import lsa_port as lp
@@ -58,7 +59,7 @@ def file_stem(*parts: str) -> str:
     return "-".join(re.findall(r"\w+", " ".join(parts).lower()))[:60] or "work"
 
 
-def _documents(work: Snapshot, path: str, progress: lp.Progress) -> None:
+def _documents(what: str, work: Snapshot, path: str, progress: lp.Progress) -> None:
     results = work.succeeded(progress, lambda each: each.adds_columns).items()
     added: list[Any] = []
     for analysis, result in results:
@@ -68,10 +69,8 @@ def _documents(work: Snapshot, path: str, progress: lp.Progress) -> None:
             added += analysis.columns(result)
     assert work.state.origin is not None
     keep = work.state.origin.paths
-    rotated = work.state.choices.dimensions.rotated
-    work.state.study.export(
-        "documents", path, *added, keep=keep, rotated=rotated, progress=progress
-    )
+    rotated = work.state.choices.dimensions.rotated and what == "documents"
+    work.state.study.export(what, path, *added, keep=keep, rotated=rotated, progress=progress)
 
 
 def label_file(
@@ -111,6 +110,10 @@ def _part(what: str) -> Callable[[Snapshot, str, lp.Progress], None]:
     return write
 
 
+def _rows(title: str, what: str) -> Export:
+    return Export(title, TABLES, partial(_documents, what), lambda state: len(state.study.docs) > 0)
+
+
 def _matrix(title: str, what: str) -> Export:
     def write(work: Snapshot, path: str, progress: lp.Progress) -> None:
         terms, docs = getattr(work.state, what).shape
@@ -126,9 +129,8 @@ def _matrix(title: str, what: str) -> Export:
 
 
 WHOLE_WORK = {
-    "documents": Export(
-        "&Documents with results", TABLES, _documents, lambda state: len(state.study.space.docs) > 0
-    ),
+    "table": _rows("T&able with labels and results", "table"),
+    "documents": _rows("&Documents with results", "documents"),
     "terms": Export("T&erms with coordinates", TABLES, _part("terms")),
     "counts": _matrix("Matrix of &counts", "counts"),
     "weighted": _matrix("&Weighted matrix", "weighted"),

@@ -10,6 +10,7 @@ from lsa_port_gui.model.explaining import Explain, TermTable
 from lsa_port_gui.model.groups import groups_by, trends_over
 from lsa_port_gui.model.poles import Poles
 from lsa_port_gui.model.state import State
+from lsa_port_gui.model.suggesting import Predict, Suggest
 from lsa_port_gui.model.themes import themes_of
 from lsa_port_gui.model.words import Concordance
 
@@ -39,6 +40,7 @@ def requested(state: State, computed: Container[Analysis]) -> list[Analysis]:
     if state.counts is not None and len(classes := state.classes) > 1:
         if choices.terms.label in classes:
             found.append(TermTable(choices.terms))
+        found += [Predict()] * (Suggest.chosen(state) is not None)
         found += map(Evaluate, choices.classify.runs)
         if (run := choices.classify.run) is not None:
             found += [Curve(run, choices.classify.curve)] if choices.classify.curve else []

@@ -84,7 +84,7 @@ class Card(QFrame):
             data = menu.addAction("Export its data…", lambda: self.data_wanted.emit(self))
             menu.aboutToShow.connect(lambda: data.setEnabled(self.table() is not None))
         self._more.setMenu(menu)
-        header = row(self.title, *tools, self._more, spacing=4)
+        self._header = header = row(self.title, *tools, self._more, spacing=4)
         header.setStretch(0, 1)
         self._stack = QStackedLayout()
         self._layout = layout = column(header, self.note, self._stack, spacing=3)
@@ -99,6 +99,9 @@ class Card(QFrame):
     def table(self) -> Any:
         """The table on show, or the numbers of the figure if it has them."""
         return self.content.table()  # type: ignore[attr-defined]
+
+    def add_tool(self, tool: QWidget) -> None:
+        self._header.insertWidget(self._header.count() - 1, tool)
 
     def add_controls(self, controls: QWidget) -> None:
         self._layout.insertWidget(1, controls)
