@@ -18,6 +18,7 @@ from lsa_port.plot.style import figure_name
 
 _CELLS = 48
 _LINE_LENGTH = 17
+_LONGEST = 42
 # Names may cover this share of the map. Those of smaller categories appear on zooming in.
 _MOST_COVERED = 0.3
 _MOST_HIDDEN = 0.4
@@ -38,7 +39,7 @@ class RegionNames(Artist):
         super().__init__()
         self.placed: list[Placed] = []
         self._markers, self._ink = markers, ink
-        self._lines = [_wrapped(figure_name(name, 40)) for name in markers.coloring.values]
+        self._lines = [_wrapped(name) for name in markers.coloring.values]
         self._letterings = Lettering(), Lettering("x-small")
         self.set_in_layout(False)
 
@@ -128,8 +129,11 @@ class RegionNames(Artist):
             lettering.draw(renderer, line, corner, self._ink)
 
 
-def _wrapped(name: str) -> list[str]:
-    """A long name on two lines, as even as its spaces allow."""
+def _wrapped(category: object) -> list[str]:
+    """A long name on two lines, as even as its spaces allow, and cut between words."""
+    name = figure_name(category, _LONGEST)
+    if name.endswith("…") and (space := name.rfind(" ")) > _LONGEST // 2:
+        name = name[:space].rstrip(",") + "…"
     spaces = [at for at, letter in enumerate(name) if letter == " "]
     if len(name) <= _LINE_LENGTH or not spaces:
         return [name]
