@@ -106,7 +106,7 @@ def _list_next(ranked: pd.DataFrame, study: lp.Study, options: Namespace, consol
         lp.write_table(lp.add_columns(rows, ranked.drop(columns="text")), options.output)
         text = f"Wrote {options.output}: {len(ranked):,} documents."
     else:
-        openings = [lp.one_line(each)[:_TEXT_WIDTH] for each in ranked["text"]]
+        openings = [lp.snippet(each, width=_TEXT_WIDTH).text for each in ranked["text"]]
         text = printed(_with_blanks(ranked.assign(text=openings)))
     console.result({"documents": records(ranked)}, text)
 

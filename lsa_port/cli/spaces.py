@@ -84,7 +84,7 @@ def _facts(space: lp.LSASpace, has_texts: bool) -> dict[str, Any]:
         "k": space.k,
         "weighting": space.recipe.describe(),
         "singular_values": space.sk.tolist(),
-        "knees": lp.knee_candidates(space.spectrum),
+        "knees": lp.knee_candidates(space.spectrum, prominent=True),
         "has_texts": has_texts,
     }
     if space.norm is not None:

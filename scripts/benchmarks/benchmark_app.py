@@ -67,6 +67,9 @@ def main() -> int:
         }
         print(f"{controller.state.space}, ready in {time.perf_counter() - start:.1f} s")
 
+        controller.choose("map", kind="dimensions", colour="label")
+        window.show_page("map")
+        driver.settle()
         figure = window.pages["map"].map
         points = controller.state.space.doc_coordinates(dims=[1, 2]).to_numpy()[::2000]
         times["map", "redraw, all in view"] = [

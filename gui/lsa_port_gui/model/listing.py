@@ -42,7 +42,7 @@ class Listing:
         if state.corpus is None:
             return table
         texts = pd.Series(state.corpus.texts, state.corpus.names, dtype=object)[table.index]
-        return table.assign(start=[lp.one_line(text[:300]) for text in texts])
+        return table.assign(start=[lp.snippet(text[:1000], width=300).text for text in texts])
 
 
 def tokenizer_of(state: State) -> lp.Tokenizer | None:

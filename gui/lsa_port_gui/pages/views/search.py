@@ -18,6 +18,7 @@ from lsa_port_gui.model.findings import (
     ranking_of,
 )
 from lsa_port_gui.model.listing import Listing, tokenizer_of
+from lsa_port_gui.model.mapping import colour_columns, colour_values
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.close_terms import CloseTerms
 from lsa_port_gui.pages.inspector import cosine_tip
@@ -183,13 +184,14 @@ class SearchPage(Page):
             self.map_card.say(NO_MAP)
             return
         search, is_small = state.choices.search, len(space.terms) + len(space.docs) <= _SMALL_MAP
-        is_redrawn = self.is_new("map", space, state.labels, state.choices.map)
+        kinds = self.controller.outcome(colour_columns(state)).result if state.labels else None
+        is_redrawn = self.is_new("map", space, state.labels, state.choices.map, kinds)
         if is_redrawn:
             dims = map_dims(state)
             options: dict[str, Any] = {
                 "dims": dims,
                 "terms": is_small or space.docs.empty,
-                "labels": state.labels,
+                "labels": colour_values(state, "label", kinds or {}),
                 "unit_length": state.choices.map.unit_length,
                 "most_names": _SMALL_MAP * is_small,
             }
