@@ -5,6 +5,7 @@ from numpy.testing import assert_allclose
 from PySide6.QtCore import QPoint, Qt
 
 import lsa_port as lp
+from lsa_port_gui.dialogs.labelling import LabelDialog
 from lsa_port_gui.model.rows import Rows
 
 LEFT = Qt.MouseButton.LeftButton
@@ -121,3 +122,22 @@ def test_rocchios_centroids_are_the_means_of_the_classes(user, page):
     points = user.state.space.doc_coordinates(dims=(1, 2))
     means = points.groupby(np.array(user.state.labels)).mean()
     assert_allclose(page.map.ax.collections[-1].get_offsets(), means)
+
+
+def test_a_lasso_becomes_a_label_that_colours_the_same_layout(user, page):
+    points = page.map.drawn.docs
+    x, y = points.to_numpy().T
+    left, right, low, high = x.min(), x.mean(), y.min(), y.max()
+    lasso(user, page.map, [(left, low), (right, low), (right, high), (left, high)])
+    inside = listed(page)
+    user.click(page.inspector.documents.link)
+    dialog = user.window.findChild(LabelDialog)
+    user.qtbot.keyClicks(dialog.label, "west")
+    dialog.keep.setChecked(False)
+    dialog.accept()
+    user.settle()
+    labels = zip(user.state.study.docs, user.state.labels, strict=True)
+    assert {name for name, label in labels if label == "west"} == inside == highlighted(page)
+    user.pick(page.colour, f"Colour by {user.state.settings.label}")
+    assert "west" in page.map.drawn.colors
+    assert page.map.drawn.docs.equals(points)
