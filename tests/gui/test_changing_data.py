@@ -165,7 +165,9 @@ def test_a_notice_links_to_its_documents_and_goes_with_its_cause(user):
     assert user.window.k_control.mapTo(user.window, user.window.k_control.pos()) == controls
     notices = user.window.status.notices
     user.click(notices)
-    assert notices.links[0].text() == "Show the 3 documents"
+    user.click(notices.links[0])
+    counts = user.state.counts
+    assert list(user.page.view.names) == list(counts.docs[np.asarray(counts).sum(axis=0) == 0])
     user.controller.undo()
     assert user.message is None
 

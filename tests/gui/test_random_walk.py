@@ -2,6 +2,7 @@
 
 import logging
 import random
+from functools import partial
 
 import pytest
 from numpy.testing import assert_allclose
@@ -9,6 +10,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
+    QApplication,
     QComboBox,
     QHeaderView,
     QLineEdit,
@@ -18,6 +20,9 @@ from PySide6.QtWidgets import (
 )
 
 import lsa_port as lp
+from lsa_port_gui.model import sources
+from lsa_port_gui.model.edits import Edit
+from lsa_port_gui.model.rows import Rows
 from lsa_port_gui.widgets.editor import Editor
 from lsa_port_gui.widgets.figure import FigureView
 
@@ -70,31 +75,68 @@ def is_workable(widget):
     )
 
 
+def change_the_data(user, dice):
+    """What takes a dialog, a menu or a file, and so is seldom reached by clicks."""
+    controller, state = user.controller, user.state
+    if state.space is None:
+        return
+    docs, term = list(state.space.docs), dice.choice(state.space.terms)
+    some = dice.sample(docs, max(len(docs) * 2 // 3, 1))
+    more = sources.Reading((str(user.folder / "more.csv"),), "table", {"text": "review"})
+    edits = [
+        Edit.call("code", some[:5], dice.choice(["odd", None]), column=dice.choice([None, "mine"])),
+        Edit.call("subset", lp.Filter(names=some), scope="some"),
+        Edit.call("edit_cell", term, some[0], dice.randrange(4)),
+        sources.adding(more, refit=dice.random() < 0.5),
+    ]
+    actions = [partial(controller.change, "Edit", edit) for edit in edits] + [
+        partial(controller.change, drop=[*controller.wanted.drop, term]),
+        partial(controller.narrow, Rows.of(some, "some")),
+        partial(controller.show_documents, some[:3], "three"),
+        *[controller.undo, controller.redo] * 2,
+    ]
+    dice.choice(actions)()
+
+
 def step(user, dice):
     if (dialog := user.dialog()) is not None:
         if isinstance(dialog, QMessageBox):
             dialog.button(QMessageBox.StandardButton.Discard).click()
+        elif dice.random() < 0.7:
+            work(user, dice.choice(list(filter(is_workable, dialog.findChildren(QWidget)))), dice)
         else:
             dialog.reject()
-    elif (chance := dice.random()) < 0.05:
+    elif (chance := dice.random()) < 0.03:
         user.menu(dice.choice(MENUS), wait=False)
-    elif chance < 0.17:
+    elif chance < 0.15:
         user.window.show_page(dice.choice(user.views))
+    elif chance < 0.3:
+        change_the_data(user, dice)
     else:
-        area = (
-            user.page
-            if chance < 0.88
-            else dice.choice([user.window.prepare, user.window.k_control])
-        )
+        others = [user.window.prepare, user.window.k_control, user.window.status]
+        area = user.page if chance < 0.88 else dice.choice(others)
         if widgets := list(filter(is_workable, area.findChildren(QWidget))):
             work(user, dice.choice(widgets), dice)
+    if (popup := QApplication.activePopupWidget()) is not None:
+        popup.close()
     user.settle() if dice.random() < 0.5 else user.pause(1)
+
+
+def assert_same(study, other):
+    assert study.settings.replace(k=None) == other.settings.replace(k=None)
+    assert (list(study.folded), study.labels) == (list(other.folded), other.labels)
+    assert study.table().astype(str).equals(other.table().astype(str))
+    assert list(study.space.terms) == list(other.space.terms)
+    assert_allclose(study.space.sk, other.space.sk, atol=1e-8)
+    assert study.themes().assignments.tolist() == other.themes().assignments.tolist()
 
 
 @pytest.mark.filterwarnings("ignore::lsa_port.LsaWarning")
 @pytest.mark.parametrize("seed", range(3))
-def test_no_exception_stale_view_or_leaked_thread(user, caplog, seed):
-    dice = random.Random(seed)
+def test_no_exception_or_stale_view_and_all_is_kept_and_can_be_undone(user, caplog, seed):
+    dice, controller, opened = random.Random(seed), user.controller, []
+    lp.write_table(lp.example("reviews").table[::25], user.folder / "more.csv")
+    controller.opened.connect(lambda: opened.append(user.state.study))
     user.example("reviews")
     for _ in range(150):
         step(user, dice)
@@ -102,16 +144,23 @@ def test_no_exception_stale_view_or_leaked_thread(user, caplog, seed):
         dialog.reject()
     user.menu("Cancel")
     if user.state.space is None:
-        user.controller.use(lp.Settings())
-        user.controller.fit()
+        controller.use(lp.Settings())
+        controller.fit()
     user.settle()
-    assert [record for record in caplog.records if record.levelno >= logging.ERROR] == []
 
     state = user.state
-    assert user.controller.wanted == state.settings
+    assert controller.wanted == state.settings
     assert user.window.k_control.number.value() == state.space.k
-    user.controller.choose("search", text=state.space.terms[0], like=None, relevant=(), by=None)
+    controller.narrow(None)
+    controller.choose("search", text=state.space.terms[0], like=None, relevant=(), by=None)
     hits = user.go("search").hits.listing.scores["meaning"]
     assert hits.to_dict() == state.study.search(state.space.terms[0], 50)["meaning"].to_dict()
-    afresh = lp.Study(state.corpus or state.counts, state.settings).space
-    assert_allclose(state.space.sk, afresh.sk, atol=1e-8)
+    assert_same(user.exported_script()["study"], state.study)
+    user.menu("Save as", user.folder / "work.lsa")
+    assert_same(lp.Study(user.folder / "work.lsa"), state.study)
+
+    while controller.undo_name is not None:
+        controller.undo()
+    user.settle()
+    assert_same(user.state.study, opened[-1])
+    assert [record for record in caplog.records if record.levelno >= logging.ERROR] == []
