@@ -144,3 +144,19 @@ def test_several_labels_are_switched_on_and_off(user):
         press(user, key)
     user.settle()
     assert user.state.labels == (("sea", "craft"), ("land",), ("sea", "craft"))
+
+
+def test_labels_that_are_digits_have_their_own_keys_and_escape_drops_what_is_typed(user, page):
+    names = page.review.names
+    press(user, "0", Key.Key_Return, "1", Key.Key_Return, "x", Key.Key_Escape, "1", "0")
+    user.settle()
+    assert labels_of(user) == dict(zip(names, "0110", strict=False))
+
+
+def test_the_same_file_opened_again_starts_afresh(user, page):
+    first = page.review.name
+    press(user, "a", Key.Key_Return)
+    user.menu("Save", user.folder / "work.lsa")
+    user.open(user.folder / "reviews.csv")
+    assert user.go("coding").review.name == first
+    assert (page.keys.buttons, page.text.isVisible()) == ({}, True)

@@ -231,3 +231,25 @@ def test_a_matrix_has_rows_to_read_but_none_to_label(user):
     user.click_row(page.view, 3)
     assert page.text.view.toPlainText() == "wood, tree"
     assert not page.label.isVisible()
+
+
+def test_themes_become_a_column_of_labels(user):
+    user.example("reviews")
+    header = (page := user.go("documents")).view.horizontalHeader()
+    place = header.sectionViewportPosition(headings(page).index("theme"))
+    right_click(header.viewport(), QPoint(place + 15, 8))
+    choose_entry(user, "Copy into a column of labels…")
+    user.type(user.dialog().name, "subject")
+    assert list(user.state.labels) == user.state.study.themes().assignments.tolist()
+    assert user.exported_script()["study"].labels == user.state.labels
+
+
+def test_dates_and_ratings_in_words_sort_in_their_own_order(user):
+    days, ratings = ["02.01.2024", "31.12.2023", "13.02.2024"], ["Neutral", "Agree", "Disagree"]
+    table = {"text": ["a big ship", "a small boat", "a big tree"], "day": days, "view": ratings}
+    lp.write_table(pd.DataFrame(table), user.folder / "days.csv")
+    user.open(user.folder / "days.csv")
+    page = user.go("documents")
+    for heading, order in (("day", ["d2", "d1", "d3"]), ("view", ["d3", "d1", "d2"])):
+        click_heading(user, heading)
+        assert page.view.names.tolist() == order

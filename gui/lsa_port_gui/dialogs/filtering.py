@@ -18,9 +18,9 @@ _FEW_VALUES = 12
 
 
 class _Values(QAbstractListModel):
-    def __init__(self, counts: Counter[Any], parent: QWidget) -> None:
+    def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.counts, self.shown, self.ticked = counts, list(counts), dict[Any, None]()
+        self.counts, self.shown, self.ticked = Counter[Any](), list[Any](), dict[Any, None]()
 
     def rowCount(self, parent: Any = None) -> int:
         return len(self.shown)
@@ -49,9 +49,9 @@ class _Values(QAbstractListModel):
 class _ValueList(QListView):
     """A click anywhere in a row ticks it, and so does the space bar."""
 
-    def __init__(self, counts: Counter[Any]) -> None:
+    def __init__(self) -> None:
         super().__init__(uniformItemSizes=True, layoutMode=QListView.LayoutMode.Batched)
-        self.values = _Values(counts, self)
+        self.values = _Values(self)
         self.setModel(self.values)
         self.clicked.connect(self._toggle)
 
@@ -74,10 +74,12 @@ class ColumnFilterDialog(Dialog):
     def __init__(self, parent: QWidget, study: lp.Study, rule: lp.Filter, heading: Any) -> None:
         super().__init__(parent, "Filter by a column", "Filter")
         self._study, self._rule, self._heading = study, rule, heading
-        counts, ends = values_of(study, heading), range_of(study, heading)
-        self.way = Choice({way: words for way, words in _WAYS.items() if ends or way != "range"})
-        self.finder, self.list = QLineEdit(placeholderText="Find a value"), _ValueList(counts)
-        self.low, self.high = (QLineEdit(placeholderText=end) for end in ends or ("", ""))
+        low, high, different = range_of(study, heading) or ("", "", 0)
+        self.way = Choice(
+            {way: words for way, words in _WAYS.items() if different or way != "range"}
+        )
+        self.finder, self.list = QLineEdit(placeholderText="Find a value"), _ValueList()
+        self.low, self.high = (QLineEdit(placeholderText=end) for end in (low, high))
         self.problem, values = label(muted=True, wrap=True), self.list.values
         self.all = button("All", lambda: values.tick(values.shown, True), "link", "Tick these.")
         none = button("None", lambda: values.tick(list(values.ticked), False), "link")
@@ -87,7 +89,7 @@ class ColumnFilterDialog(Dialog):
         self.lay_out(row(name, self.way, STRETCH), self._values, self._range, self.problem)
         self.resize(26 * self.fontMetrics().height(), 24 * self.fontMetrics().height())
 
-        self.way.show_value("range" if ends and len(counts) > _FEW_VALUES else "is")
+        self.way.show_value("range" if different > _FEW_VALUES else "is")
         self._take(rule.columns.get(str(heading)))
         self.finder.textChanged.connect(values.find)
         for changed in (
@@ -134,6 +136,9 @@ class ColumnFilterDialog(Dialog):
 
     def _show(self) -> None:
         is_range = self.way.value() == "range"
+        if not is_range and not (values := self.list.values).counts:
+            values.counts = values_of(self._study, self._heading)
+            values.find("")
         self._values.setVisible(not is_range)
         self._range.setVisible(is_range)
         self.problem.clear()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 import lsa_port as lp
 from lsa_port_gui.dialogs.base import Dialog
 from lsa_port_gui.model import coding
+from lsa_port_gui.model.edits import Edit
 from lsa_port_gui.model.findings import counted, label_text
 from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.sheet import label_column
@@ -39,18 +40,14 @@ class LabelDialog(Dialog):
         parent: QWidget,
         state: State,
         names: pd.Index,
-        column: Any = None,
         first: int | None = None,
-        proposed: str = "",
     ) -> None:
         super().__init__(parent, "Label documents", "Label")
         self._state, self._names, study = state, names, state.study
         self._headings = coding.all_columns(study)
         self._labels: tuple[Any, ...] = ()
         self.label = LabelField()
-        self.label.setText(proposed)
-        self.label.selectAll()
-        self.column = _column_field(state, column or label_column(study) or "label")
+        self.column = _column_field(state, label_column(study) or "label")
         self.count = Number(1, len(names), tip="The list below ends with the last of them.")
         self.count.show_value(min(first or len(names), len(names)))
         self.count.setKeyboardTracking(True)
@@ -152,12 +149,13 @@ class LabelDialog(Dialog):
 
 
 class ColumnDialog(Dialog):
-    """Asks for the name of a new column of labels."""
+    """Asks for the name of a new column of labels, which is empty or starts with ``labels``."""
 
     chosen = Signal(str, object)
 
-    def __init__(self, parent: QWidget, state: State) -> None:
+    def __init__(self, parent: QWidget, state: State, labels: pd.Series | None = None) -> None:
         super().__init__(parent, "New column of labels", "Add")
+        self._labels = labels
         self._headings = coding.all_columns(state.study)
         self.name, self.note = QLineEdit(placeholderText="topic, mood, …"), label(muted=True)
         self.name.textChanged.connect(lambda: self._check())
@@ -167,7 +165,8 @@ class ColumnDialog(Dialog):
     def accept(self) -> None:
         if self.ok.isEnabled():
             name = self.name.text().strip()
-            edit = coding.labelling([], None, name)[1]
+            which = [] if self._labels is None else lp.Filter()
+            edit = Edit.call("code", which, self._labels, column=name)
             self.chosen.emit(f"Add the column “{name}”", coding.in_use(edit, name, is_new=True))
             super().accept()
 

@@ -118,8 +118,8 @@ def _cells(corpus: lp.Corpus | None, column: Any) -> tuple[Any, ...]:
         return lp.column_labels(corpus, column)
 
 
-def range_of(study: lp.Study, column: Any) -> tuple[str, str] | None:
-    """The first and the last of a column's numbers or dates, as they can be typed."""
+def range_of(study: lp.Study, column: Any) -> tuple[str, str, int] | None:
+    """The first and last of a column's numbers or dates, as text, and how many differ."""
     try:
         with lp.collected_warnings():
             values = study.column(column).dropna()
@@ -132,4 +132,4 @@ def range_of(study: lp.Study, column: Any) -> tuple[str, str] | None:
     low, high = (
         each.date() if values.dtype.kind == "M" else each for each in (values.min(), values.max())
     )
-    return as_typed(low), as_typed(high)
+    return as_typed(low), as_typed(high), values.nunique()

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import datetime
 from collections.abc import Hashable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 
 import lsa_port as lp
 
@@ -33,12 +35,16 @@ def as_typed(cell: Any) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """``shown`` stands in for the ``cells`` where a number has a format, such as 007 or 5%."""
+    """``shown`` stands in for the ``cells`` where a number has a format, such as 007 or 5%.
+
+    The ``study`` that the column is of knows what its cells stand for.
+    """
 
     heading: Hashable
     kind: Kind
     cells: pd.Series
     shown: tuple[Any, ...] | None = None
+    study: lp.Study | None = None
 
     @cached_property
     def is_number(self) -> bool:
@@ -73,10 +79,15 @@ class Column:
     @cached_property
     def ranks(self) -> np.ndarray:
         """Numbers by size and then the rest by their spelling; NaN for a blank."""
-        if self.is_number:
-            return self.cells.to_numpy(float, na_value=np.nan)
-        if isinstance(dtype := self.cells.dtype, pd.CategoricalDtype) and dtype.ordered:
-            return self.cells.cat.codes.replace(-1, np.nan).to_numpy(float)
+        cells = self.cells
+        if self.study is not None and self.kind != "text" and infer_dtype(cells) == "string":
+            # Dates such as 31.01.2024, and ratings in words, have an order of their own.
+            with suppress(lp.LsaError), lp.collected_warnings():
+                cells = self.study.column(self.heading)
+        if isinstance(cells.dtype, pd.CategoricalDtype) and cells.dtype.ordered:
+            return cells.cat.codes.replace(-1, np.nan).to_numpy(float)
+        if cells.dtype.kind in "iufmM":
+            return cells.rank().to_numpy(float, na_value=np.nan)
         places, texts = self._distinct
         starts = [text.strip()[:_LONGEST_SORTED] for text in texts]
         order = np.array(sorted(range(len(starts)), key=starts.__getitem__), int)
@@ -114,7 +125,7 @@ class Sheet:
         for at, heading in enumerate(table.columns):
             kind: Kind = "code" if heading in coded else "text" if heading in texts else "own"
             is_known = heading in known and table.columns.is_unique and known[heading].kind == kind
-            own.append(known[heading] if is_known else _column(table.iloc[:, [at]], kind))
+            own.append(known[heading] if is_known else _column(table.iloc[:, [at]], kind, study))
         # A column that was corrected follows its copy.
         labels = [
             each for name in (label_column(study), *coded) for each in (name, coded.get(name))
@@ -150,12 +161,12 @@ class Sheet:
         return self.study.table(*(each.set_axis(self.study.docs) for each in results), where=rows)
 
 
-def _column(alone: pd.DataFrame, kind: Kind) -> Column:
+def _column(alone: pd.DataFrame, kind: Kind, study: lp.Study | None = None) -> Column:
     heading, cells = alone.columns[0], alone.iloc[:, 0]
     has_format = "formats" in alone.attrs.get("details", {}).get(heading, {})
     cells.attrs = {}
     if not has_format:
-        return Column(heading, kind, cells)
+        return Column(heading, kind, cells, study=study)
     with lp.collected_warnings():
         shown = lp.column_labels(lp.Corpus([""] * len(alone), table=alone), heading)
     return Column(heading, kind, cells, shown)

@@ -22,14 +22,13 @@ def ask_for_label(
     controller: Controller,
     names: Any,
     first: int | None = None,
-    proposed: str = "",
 ) -> None:
     """The one way to "Label these documents…", for any view."""
     state = controller.state
     names = pd.Index(names, object)
     if state.corpus is None or not len(names := names[names.isin(state.study.docs)]):
         return
-    dialog = LabelDialog(parent, state, names, first=first, proposed=proposed)
+    dialog = LabelDialog(parent, state, names, first)
     dialog.chosen.connect(controller.change)
     dialog.open()
 

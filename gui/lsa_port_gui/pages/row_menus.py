@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 import lsa_port as lp
 from lsa_port_gui.controller import Controller
 from lsa_port_gui.dialogs.filtering import ColumnFilterDialog, SearchFilterDialog
+from lsa_port_gui.dialogs.labelling import ColumnDialog
 from lsa_port_gui.jobs import Job
 from lsa_port_gui.model import filtering
 from lsa_port_gui.model.findings import counted
@@ -125,15 +126,21 @@ class RowMenus(QObject):
 
     def _heading_menu(self, place: QPoint) -> None:
         header = self.view.horizontalHeader()
-        at = header.logicalIndexAt(place)
-        if at >= 0 and (heading := self.view.columns[at].heading) in filtering.columns_to_filter(
-            self.state.study
-        ):
-            menu = popup_menu(header)
-            menu.addAction(
-                f"Filter by {caption(heading)}…", partial(self._ask_for_condition, heading)
-            )
-            menu.popup(header.mapToGlobal(place))
+        if (at := header.logicalIndexAt(place)) < 0:
+            return
+        found, menu = self.view.columns[at], popup_menu(header)
+        if found.kind == "result" and not found.is_number and self.state.corpus is not None:
+            menu.addAction("Copy into a column of labels…", partial(self._copy, found.cells))
+        elif found.heading in filtering.columns_to_filter(self.state.study):
+            ask = partial(self._ask_for_condition, found.heading)
+            menu.addAction(f"Filter by {caption(found.heading)}…", ask)
+        menu.deleteLater() if menu.isEmpty() else menu.popup(header.mapToGlobal(place))
+
+    def _copy(self, cells: pd.Series) -> None:
+        labels = cells.astype(object).where(cells.notna(), None).set_axis(self.state.study.docs)
+        dialog = ColumnDialog(self.view, self.state, labels)
+        dialog.chosen.connect(self.controller.change)
+        dialog.open()
 
     def _row_menu(self, place: QPoint) -> None:
         if not (index := self.view.indexAt(place)).isValid():

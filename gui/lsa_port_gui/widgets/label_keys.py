@@ -35,6 +35,7 @@ class LabelKeys(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Labels and their keys")
         self.buttons: dict[str, QPushButton] = {}
+        self._digits: list[str] = []
         self._grid = QGridLayout()
         self._grid.setSpacing(6)
         self.field = LabelField()
@@ -57,7 +58,7 @@ class LabelKeys(QWidget):
         if list(self.buttons) != (names := list(map(str, keys))):
             self._make_buttons(names)
         given, suggested = label_counts([given]), label_counts([suggested])
-        for digit, (name, each) in zip(_DIGITS, self.buttons.items(), strict=False):
+        for digit, (name, each) in zip(self._digits, self.buttons.items(), strict=True):
             each.setText(f"{digit}   {caption(name)}" + "   ↵" * (name in suggested))
             each.setChecked(name in given)
         for control in (*self.buttons.values(), self.field, self.skip):
@@ -65,6 +66,8 @@ class LabelKeys(QWidget):
 
     def _make_buttons(self, names: list[str]) -> None:
         clear(self._grid)
+        # With the labels 0 and 1, the key 1 must not give 0.
+        self._digits = names if set(names) <= set(_DIGITS) else list(_DIGITS[: len(names)])
         self.buttons = {
             name: button("", partial(self.chosen.emit, name), tip=name) for name in names
         }
@@ -83,17 +86,23 @@ class LabelKeys(QWidget):
             super().keyPressEvent(event)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() != QEvent.Type.KeyPress or not isinstance(event, QKeyEvent):
+        if not isinstance(event, QKeyEvent):
+            return False
+        is_escape = watched is self.field and event.key() == Key.Key_Escape
+        if is_escape and event.type() == QEvent.Type.ShortcutOverride:
+            # Otherwise it would cancel the training.
+            event.accept()
+        if event.type() != QEvent.Type.KeyPress:
             return False
         if watched is not self.field:
             # In a text, these scroll.
             return event.key() not in (Key.Key_Up, Key.Key_Down) and self._answer(event)
-        if event.key() not in (Key.Key_Return, Key.Key_Enter):
+        if event.key() not in (Key.Key_Return, Key.Key_Enter, Key.Key_Escape):
             return False
         text = self.field.text()
         self.field.setText("")
         self.setFocus()
-        if text.strip():
+        if text.strip() and not is_escape:
             self.chosen.emit(text)
         return True
 
@@ -111,8 +120,8 @@ class LabelKeys(QWidget):
             return False
         elif key == Key.Key_Delete:
             self.chosen.emit("")
-        elif text and text in _DIGITS[: len(self.buttons)] and len(text) == 1:
-            self.chosen.emit(list(self.buttons)[_DIGITS.index(text)])
+        elif text in self._digits:
+            self.chosen.emit(list(self.buttons)[self._digits.index(text)])
         elif text.isprintable() and text and self.field.isEnabled():
             self.field.setFocus()
             QApplication.sendEvent(

@@ -79,14 +79,13 @@ class Reader(Card):
         self._read_in: tuple[object, object] = (None, None)
         tip = "Search for the documents that are most like this one."
         self.more = button("More like this", lambda: self.more_wanted.emit(self.name), "link", tip)
-        close = button("✕", None, "link", "Close")
-        self.close_button = close
+        self.close_button = close = button("✕", None, "link", "Close")
         super().__init__("", boxed(self._parts), self.more, close)
         close.clicked.connect(self.hide)
         self.hide()
 
     def read(self, state: State, name: str, terms: Sequence[str] = ()) -> None:
-        self.name, self._terms, self._read_in = name, terms, (state.counts, state.corpus)
+        self.name, self._terms = name, terms
         tokenizer = tokenizer_of(state) or lp.Tokenizer(min_word_length=None)
         whole = tokenizer.readable(text_of(state, name)).replace("\r\n", "\n").strip()
         text = whole[:_LONGEST_SHOWN]
@@ -100,18 +99,32 @@ class Reader(Card):
             selection.cursor, selection.format = cursor, marker()
             selections.append(selection)
         self.view.setExtraSelections(selections)
-        self.fields.show_fields(fields_of(state.study, name))
-        self.show_content(" · ".join(filter(None, map(lp.one_line, [name, label_of(state, name)]))))
+        self._show_row(state)
         self.show()
 
     def keep_up_with(self, state: State) -> None:
         counts, corpus = self._read_in
-        if self.isHidden() or (counts is state.counts and corpus is state.corpus):
+        is_current = counts is state.counts and corpus is state.corpus
+        if self.isHidden() or is_current or not self.name:
             return
-        if state.space is not None and self.name in state.space.docs:
+        if counts is state.counts:
+            # A new label must not take the reader back to the top of a long text.
+            self._show_row(state)
+        elif state.space is not None and self.name in state.space.docs:
             self.read(state, self.name, self._terms)
         else:
             self.hide()
+
+    def _show_row(self, state: State) -> None:
+        self._read_in = state.counts, state.corpus
+        self.fields.show_fields(fields_of(state.study, self.name))
+        title = self.name, label_of(state, self.name)
+        self.show_content(" · ".join(filter(None, map(lp.one_line, title))))
+
+    def say_instead(self, text: str) -> None:
+        self.name = ""
+        self.lack(text)
+        self.show()
 
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)

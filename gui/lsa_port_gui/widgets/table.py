@@ -4,7 +4,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelection, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView, QWidget
 
@@ -78,6 +85,8 @@ class Table(QTableView):
         # Qt owns neither the model nor, once replaced, its selection.
         selection, self._model = self.selectionModel(), model
         self.setModel(model)
+        # To paint a heading, Qt asks of every selected row whether the whole column is selected.
+        self.horizontalHeader().setSelectionModel(QItemSelectionModel(model, model))
         if selection is not None:
             selection.deleteLater()
         self._measure()

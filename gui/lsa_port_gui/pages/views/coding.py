@@ -49,6 +49,7 @@ class CodingPage(Page):
 
     def build(self) -> QLayout:
         self.review = Review()
+        self.controller.opened.connect(lambda: self.is_new("work", None))
         self._on_their_way: dict[str | None, Any] = {}
         self._found: Suggestions | None = None
         self.column = Choice(tip="The column that gets the labels.", width=14)
@@ -101,9 +102,7 @@ class CodingPage(Page):
             self.column.offer(names if subject else {False: "label"} | names)
             self.column.show_value(label_column(state.study))
         assert state.corpus is not None
-        if self.is_new(
-            "work", state.origin and state.origin.code, state.corpus.names, subject or "label"
-        ):
+        if self.is_new("work", state.corpus.names, subject or "label"):
             self._found, self.review = None, Review()
             self.review.start(state, None, "random")
         if self.is_new("rows", state.rows and state.rows.rule):
@@ -146,8 +145,7 @@ class CodingPage(Page):
             self.queue_card.show_content(f"Next: {len(review.names) - review.at:,}")
         self.queue.viewport().update()
         if name is None:
-            self.text.lack(review.ending(self._found))
-            self.text.show()
+            self.text.say_instead(review.ending(self._found))
             self.is_new("document", None, None)
         elif self.is_new("document", name, review.names):
             self.text.read(state, name)
