@@ -100,7 +100,7 @@ class State:
 
     @cached_property
     def is_multi_label(self) -> bool:
-        return any(isinstance(label, tuple) for label in self.labels or ())
+        return tuple in set(map(type, self.labels or ()))
 
     def with_study(self, study: lp.Study) -> State:
         """It has its space at once if only the labels differ, or a k that needs no fit."""
@@ -146,7 +146,7 @@ class State:
 
 def label_columns(corpus: lp.Corpus | None) -> list[str]:
     """The columns of the user's table that could hold classes."""
-    if corpus is None or (table := corpus.table) is None:
+    if corpus is None or (table := corpus.subset(slice(2000)).table) is None:
         return []
-    most = min(_MOST_CLASSES, len(table) - 1)
-    return [name for name in table if 1 < table[name].head(2000).map(str).nunique() <= most]
+    most = min(_MOST_CLASSES, len(corpus) - 1)
+    return [name for name in table if 1 < len(set(map(str, table[name].tolist()))) <= most]
