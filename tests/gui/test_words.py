@@ -269,6 +269,7 @@ def test_the_views_follow_the_filter(user, words):
     assert len(words.uses.lines.table()) == counts["room"]
     hits = user.search("noisy room")
     assert list(hits.index) == list(study.search("noisy room", 50, where=names).index)
+    assert set(user.page.map.drawn.docs.index) == set(names)
     page = user.go("explain")
     label = page.label.value()
     labels = study.subset(names).labels
@@ -281,6 +282,21 @@ def test_the_views_follow_the_filter(user, words):
     script = user.exported_script()
     assert list(script["hits"].index) == list(hits.index[:10])
     assert len(script["uses"]) == counts["room"]
+    user.controller.narrow(Rows.of(names[:1], "one review"))
+    assert "fewer than two classes" in page.notice.text.text()
+
+
+def test_search_hits_become_a_label_and_uses_lead_to_their_rows(user, words):
+    select(user, words.terms.table, "noisy")
+    names = tuple(words.uses.lines.table().index.unique())
+    user.click(words.uses.documents)
+    assert (user.page.name, user.state.picked.names) == ("documents", names)
+    hits = user.search("noisy").index
+    user.click(user.page.hits.link)
+    dialog = user.dialog()
+    user.type(dialog.label, "din")
+    labels = pd.Series(user.state.labels, user.state.space.docs)
+    assert set(labels.index[labels == "din"]) == set(hits[:10])
 
 
 def test_a_right_click_on_a_close_term_drops_it_or_shows_it_in_context(user):

@@ -1,6 +1,7 @@
 """What sets a class apart: its terms, and a query that finds it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
@@ -45,14 +46,25 @@ def readable_scores(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(direction=signs)[list(names)].rename(columns=names)
 
 
+def labels_in_filter(state: State) -> tuple[Any, ...]:
+    """Each document's label, or ``None`` for one that the filter leaves out."""
+    assert state.counts is not None
+    if state.rows is None or state.labels is None:
+        return state.labels or ()
+    inside = zip(state.labels, state.rows.mask(state.counts.docs), strict=True)
+    return tuple(label if is_inside else None for label, is_inside in inside)
+
+
+def classes_in_filter(state: State) -> list[str]:
+    entries = set(labels_in_filter(state))
+    found = {each for entry in entries for each in (entry if isinstance(entry, tuple) else [entry])}
+    return [name for name, label in state.classes.items() if label in found]
+
+
 def evidence(state: State, term: str, label: object) -> tuple[pd.DataFrame, str]:
     """A term's observed and expected counts in and outside a class, and the test of them."""
     assert state.counts is not None
-    labels = state.labels
-    if state.rows is not None and labels is not None:
-        inside = zip(labels, state.rows.mask(state.counts.docs), strict=True)
-        labels = tuple(each if is_inside else None for each, is_inside in inside)
-    counts = lp.contingency(state.counts, labels, term, label)
+    counts = lp.contingency(state.counts, labels_in_filter(state), term, label)
     both = pd.concat({"observed": counts.observed, "expected": counts.expected}).astype(float)
     test, p = (
         ("Fisher's exact p", counts.fisher_p_value)

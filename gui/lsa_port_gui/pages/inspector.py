@@ -57,7 +57,8 @@ class Inspector(QWidget):
     def show_state(self, state: State) -> None:
         space = state.space
         assert space is not None
-        if any(term not in space.terms for term in self.names_of("term")):
+        known = {"term": space.terms, "document": space.docs}
+        if any(name not in known[kind] for kind in known for name in self.names_of(kind)):
             self._forget()
         if not self._page.is_new("inspector", space, state.labels, state.rows, self.subject):
             return

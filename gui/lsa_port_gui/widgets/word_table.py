@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QStyledItemDelegate
 
 from lsa_port_gui import theme
 from lsa_port_gui.widgets.frame_view import FrameView
+from lsa_port_gui.widgets.table import selected_rows
 
 _ROWS_TO_LOOK_AHEAD = 500
 
@@ -84,10 +85,3 @@ class WordTable(FrameView):
         rows = np.flatnonzero(index.isin(names))
         row_of = dict(zip(index[rows], rows.tolist(), strict=True))
         return next((row_of[name] for name in names if name in row_of), len(index) - 1)
-
-
-def selected_rows(view: Any) -> list[int]:
-    """Quick also when all of a long table is selected."""
-    selection = view.selectionModel().selection()
-    areas = [selection.at(at) for at in range(selection.count())]
-    return sorted({row for area in areas for row in range(area.top(), area.bottom() + 1)})

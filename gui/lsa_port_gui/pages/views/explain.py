@@ -6,7 +6,13 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QButtonGroup, QLayout
 
 import lsa_port as lp
-from lsa_port_gui.model.explaining import HELD_OUT, MOST_TERMS, Explain, Explained
+from lsa_port_gui.model.explaining import (
+    HELD_OUT,
+    MOST_TERMS,
+    Explain,
+    Explained,
+    classes_in_filter,
+)
 from lsa_port_gui.model.findings import label_of, map_dims
 from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.state import State
@@ -106,7 +112,12 @@ class ExplainPage(Page):
         return column(controls, self.terms.panes, self._panes)
 
     def obstacle(self, state: State) -> str | None:
-        return lack_of_labels(state)
+        if lack := lack_of_labels(state):
+            return lack
+        if self.is_new("classes", state.corpus, state.rows):
+            self._classes = classes_in_filter(state)
+        few = "The rows of the filter have fewer than two classes. Show all rows, or other labels."
+        return few if len(self._classes) < 2 else None
 
     def show_state(self, state: State) -> None:
         is_query, choices = self.query_tab.isChecked(), state.choices
@@ -116,8 +127,10 @@ class ExplainPage(Page):
             part.hide()
         for part in parts[is_query]:
             part.show()
-        self.label.offer({text: text for text in state.classes})
         has_query = is_query and choices.explain.terms
+        # A filter that leaves out the class of a grown query must not lose the query.
+        offered = {*self._classes, *[choices.explain.label] * bool(has_query)}
+        self.label.offer({text: text for text in state.classes if text in offered})
         self.label.show_value(
             choices.explain.label if has_query else choices.terms.label or choices.explain.label
         )

@@ -185,12 +185,13 @@ class SearchPage(Page):
             return
         search, is_small = state.choices.search, len(space.terms) + len(space.docs) <= _SMALL_MAP
         kinds = self.controller.outcome(colour_columns(state)).result if state.labels else None
-        is_redrawn = self.is_new("map", space, state.labels, state.choices.map, kinds)
+        is_redrawn = self.is_new("map", space, state.labels, state.rows, state.choices.map, kinds)
         if is_redrawn:
             dims = map_dims(state)
             options: dict[str, Any] = {
                 "dims": dims,
                 "terms": is_small or space.docs.empty,
+                "docs": state.rows is None or state.rows.mask(space.docs),
                 "labels": colour_values(state, "label", kinds or {}),
                 "unit_length": state.choices.map.unit_length,
                 "most_names": _SMALL_MAP * is_small,

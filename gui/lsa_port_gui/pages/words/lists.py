@@ -16,7 +16,7 @@ from lsa_port_gui.pages.words.editor import Offer
 from lsa_port_gui.pages.words.menu import TermMenu
 from lsa_port_gui.pages.words.word_list import WordList
 from lsa_port_gui.widgets.basics import Choice
-from lsa_port_gui.widgets.word_table import selected_rows
+from lsa_port_gui.widgets.table import selected_rows
 
 
 class _Counted(WordList):
@@ -48,8 +48,8 @@ class _Counted(WordList):
     def _run(self, verb: str) -> None:
         rows, before = selected_rows(self.table), self._page.controller.wanted
         super()._run(verb)
-        if rows and self._page.controller.wanted != before:
-            self.table.select_row(rows[-1] + 1)
+        if len(rows) and self._page.controller.wanted != before:
+            self.table.select_row(int(rows[-1]) + 1)
             self.table.picked.emit(self.selected()[0])
 
 

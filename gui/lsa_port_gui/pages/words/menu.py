@@ -23,7 +23,7 @@ from lsa_port_gui.model.listing import tokenizer_of
 from lsa_port_gui.model.word_edits import can_edit_words, named
 from lsa_port_gui.pages.words.editor import Offer, WordEditor
 from lsa_port_gui.widgets.marks import in_utf16
-from lsa_port_gui.widgets.word_table import selected_rows
+from lsa_port_gui.widgets.table import selected_rows
 
 _LONGEST_PHRASE = 80
 _NEARBY = 200
