@@ -108,5 +108,6 @@ def _base_weight(character: str) -> str:
     if category == "Nd":
         return str(unicodedata.digit(character))
     if neighbour := _OTHER_SIGNS.get(category) or _OTHER_SIGNS.get(category[0]):
-        return neighbour + character
+        # The letters of flags stand before the dingbats.
+        return neighbour + "\u26ff" * ("\U0001f1e6" <= character <= "\U0001f1ff") + character
     return character

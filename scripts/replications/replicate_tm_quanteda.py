@@ -98,7 +98,10 @@ def main() -> int:
         recorded = record(options.rscript, {name: sample})
         for case in options.cases:
             theirs = recorded[f"{name}: {case}"]
-            found = differences(theirs, run_case(CASES[case], sample)) if theirs["terms"] else []
+            if not theirs["terms"]:
+                print(f"{name}: {case}: R leaves no term, so there is nothing to compare")
+                continue
+            found = differences(theirs, run_case(CASES[case], sample))
             size = f"{len(theirs['terms']):,} terms, {len(theirs['cells']):,} cells"
             print(f"{name}: {case} ({size}): {'; '.join(found) or 'same'}", flush=True)
             failures += bool(found)
