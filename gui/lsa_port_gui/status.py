@@ -1,12 +1,12 @@
 """The status bar: which rows are in use, what is running, and the notices."""
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QStatusBar
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar
 
 import lsa_port as lp
 from lsa_port_gui.controller import Controller
 from lsa_port_gui.model.state import State
-from lsa_port_gui.widgets.basics import boxed, button, label, row, tooltip
+from lsa_port_gui.widgets.basics import ElidedLabel, boxed, button, label, row, tooltip
 from lsa_port_gui.widgets.notices import Notices
 
 _STEPS = 1000
@@ -42,8 +42,8 @@ class Status(QStatusBar):
         self._in_use.setObjectName("rows")
         self._in_use.setLayout(layout := row(self.rows, self.clear, self.back))
         layout.setContentsMargins(8, 0, 6, 0)
-        self.message = label(muted=True)
-        self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.message = ElidedLabel(kind="muted")
+        self.message.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.stage = label(muted=True)
         self.bar = QProgressBar(maximum=_STEPS, textVisible=False)
         self.bar.setFixedWidth(140)
@@ -87,7 +87,8 @@ class Status(QStatusBar):
         history = self._controller.history
         is_latest = history.at > 0 and not history.moved(-1).present.scope and bool(state.scope)
         self.back.setVisible(is_latest and state.rows is None and not self._controller.is_fitting)
-        if new := [each for each in notices if each not in self.notices.notices]:
+        # Without its link, a notice of "these documents" would seem to be about all of them.
+        if new := [n for n in notices if not n.documents and n not in self.notices.notices]:
             self.say(new[-1].text)
         self.notices.show_notices(notices, () if state.space is None else state.space.docs)
 

@@ -8,7 +8,9 @@ from pathlib import Path
 
 from PIL import Image, ImageQt
 
+import lsa_port as lp
 from app_driver import Driver
+from lsa_port_gui.model.rows import Rows
 
 
 def main() -> None:
@@ -32,6 +34,13 @@ def main() -> None:
             )
 
         window.files.open_example("reviews")
+        take("themes")
+        rule = lp.Filter({"stars": {"to": 2}})
+        controller.narrow(Rows.picked(controller.state.study, rule, "stars up to 2"))
+        view("documents")
+        take("documents")
+        controller.narrow(None)
+        controller.choose("map", kind="dimensions", colour="label")
         view("map").inspector.inspect("term", "noisy")
         take("map")
         controller.search("loud")

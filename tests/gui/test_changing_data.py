@@ -92,6 +92,15 @@ def test_a_cell_is_corrected_in_place(user):
     assert_allclose(table.table(), lp.example("ship"))
 
 
+def test_the_matrix_shows_the_rows_in_use(user):
+    user.example("ship")
+    page = user.go("matrix")
+    user.controller.narrow(Rows.of(["d2", "d5"], "two"))
+    assert_allclose(page.table.table(), np.asarray(lp.example("ship"))[:, [1, 4]])
+    user.pick(page.kind, "V (documents)")
+    assert_allclose(page.table.table(), user.state.space.dk.loc[["d2", "d5"]])
+
+
 def test_the_counts_of_texts_cannot_be_edited(user):
     user.example("landauer")
     model = user.go("matrix").table.model()

@@ -3,7 +3,7 @@ from numpy.testing import assert_allclose
 from PySide6.QtCore import Qt
 
 import lsa_port as lp
-from lsa_port_gui.model import history
+from lsa_port_gui.model import history, themes
 from lsa_port_gui.model.edits import Edit
 from lsa_port_gui.model.rows import Rows
 
@@ -145,6 +145,29 @@ def test_old_fits_are_let_go_and_made_again(user, monkeypatch, changes):
     user.settle()
     assert user.state.space is not before
     assert_allclose(user.state.space.sk, before.sk)
+
+
+def test_edited_themes_come_back_as_they_were_after_their_fit_was_let_go(user, monkeypatch):
+    monkeypatch.setattr(history, "MOST_BYTES", 0)
+    user.example("reviews")
+    names, change, seen = list(user.page.found.table.index), user.controller.change, []
+    for action in (
+        lambda: change("Rename", themes.rename(names[0], "Mine")),
+        lambda: change("Merge", themes.merge(names[1:3])),
+        lambda: change(drop=["room", "food"]),
+        lambda: change(stemming=False),
+        lambda: change("Keep 120", first(120)),
+    ):
+        seen.append(user.page.found.assignments)
+        action()
+        user.settle()
+        assert (
+            user.exported_script()["study"].themes().assignments.equals(user.page.found.assignments)
+        )
+    while seen:
+        user.controller.undo()
+        user.settle()
+        assert user.page.found.assignments.equals(seen.pop())
 
 
 def test_only_so_many_steps_are_kept(user, monkeypatch):

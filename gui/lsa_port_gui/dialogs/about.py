@@ -14,6 +14,7 @@ _GLOSSARY = {
     "Dimension": "One pattern: terms and documents at one end, set against those at the other.",
     "Singular value": "How much of the matrix a dimension holds.",
     "k": "The number of dimensions kept.",
+    "Folding in": "Placing new documents in a space without fitting it again.",
     "Knee": "A k after which the singular values stop falling steeply.",
     "Cosine": "How nearly two things point the same way from the origin: 1 is alike, 0 unrelated. "
     "It is taken in all k dimensions, of which a map shows two.",

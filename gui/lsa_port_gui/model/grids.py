@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 import lsa_port as lp
+from lsa_port_gui.model.rows import Rows
 from lsa_port_gui.model.state import State
 
 MOST_EXPORTED_CELLS = 20_000_000
@@ -88,6 +89,15 @@ def grid_of(state: State, kind: str) -> Grid | None:
         "sigma": (dimensions, np.diag(space.sk)),
     }[kind]
     return Grid.whole(names, dimensions, lambda rows, columns: factor[np.ix_(rows, columns)])
+
+
+def narrowed(grid: Grid, kind: str, rows: Rows | None) -> Grid:
+    """With only these documents."""
+    if rows is None or kind in ("u", "sigma"):
+        return grid
+    if kind == "v":
+        return replace(grid, rows=grid.rows[rows.mask(grid.row_names)[grid.rows]])
+    return replace(grid, columns=grid.columns[rows.mask(grid.column_names)[grid.columns]])
 
 
 def _matching(names: pd.Index, typed: str) -> np.ndarray:

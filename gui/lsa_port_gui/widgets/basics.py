@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -58,6 +58,21 @@ def heading(text: str, size: str = "heading", tip: str = "") -> QLabel:
     made = label(text, tip=tip)
     made.setObjectName(size)
     return made
+
+
+class ElidedLabel(QLabel):
+    """One line that takes whatever room there is, and ends in … if that is too little."""
+
+    def __init__(self, text: str = "", kind: str = "") -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self.setObjectName(kind)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        with QPainter(self) as painter:
+            painter.drawText(area, self.alignment().value | Qt.TextFlag.TextSingleLine.value, text)
 
 
 def button(

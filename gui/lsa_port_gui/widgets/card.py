@@ -4,18 +4,19 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QSizePolicy, QStackedLayout, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QStackedLayout, QWidget
 
 from lsa_port_gui.widgets.basics import (
     STRETCH,
+    ElidedLabel,
     button,
     caption,
     clear,
     column,
-    heading,
     label,
     row,
     tooltip,
+    with_tip,
 )
 
 
@@ -66,8 +67,7 @@ class Card(QFrame):
         super().__init__()
         self.setObjectName("card")
         self.content, self.notice = content, Notice()
-        self.title = heading(title, tip=tip)
-        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.title = with_tip(ElidedLabel(title, "heading"), tip)
         self.note = label(muted=True, wrap=True)
         self.note.hide()
         self.kind: str | None = getattr(content, "exports", None) if exportable else None

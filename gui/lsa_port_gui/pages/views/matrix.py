@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLayout, QLineEdit
 
 import lsa_port as lp
 from lsa_port_gui.model.edits import Edit
-from lsa_port_gui.model.grids import grid_of
+from lsa_port_gui.model.grids import grid_of, narrowed
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import NO_MATRIX, Page
 from lsa_port_gui.pages.words.menu import TermMenu
@@ -32,6 +32,7 @@ _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+|0,\d+|\d+,(?!\d{3}$)\d+)([eE][-+]?\
 class MatrixPage(Page):
     name, title = "matrix", "Matrix"
     tip = "The term-document matrix, before and after LSA, and its factors."
+    follows_rows = True
 
     def build(self) -> QLayout:
         self.kind = Choice({kind: name for kind, (name, _) in _KINDS.items()})
@@ -58,14 +59,14 @@ class MatrixPage(Page):
         self.kind.show_value(state.choices.matrix.kind)
         kind, filters = self.kind.value(), (self.row_filter.text(), self.column_filter.text())
         source = {"counts": state.counts, "weighted": state.weighted}.get(kind, state.space)
-        if not self.is_new("grid", kind, source, filters):
+        if not self.is_new("grid", kind, source, filters, state.rows):
             return
         self.heat_card.hide()
         if (grid := grid_of(state, kind)) is None:
             self.table_card.show_content(_KINDS[kind][0], "")
             self.table_card.say(NO_MATRIX)
             return
-        self._grid = grid = grid.filtered(*filters)
+        self._grid = grid = narrowed(grid.filtered(*filters), kind, state.rows)
         rows, columns = grid.shape
         is_editable = kind == "counts" and state.corpus is None and not state.is_fixed
         self.table.show_grid(grid, is_editable)
