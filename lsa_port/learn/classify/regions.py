@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from scipy import ndimage
 
 from lsa_port.errors import LsaError, Setting
+from lsa_port.html_views import html_view
 from lsa_port.learn.checks import require_choice
 from lsa_port.learn.classify.fitting import TrainingSet
 from lsa_port.learn.classify.nearest_centroid import Rocchio
@@ -57,6 +58,10 @@ class DecisionRegions:
     scores: np.ndarray
     centroids: pd.DataFrame | None
     metric: str
+
+    def _repr_html_(self) -> str:
+        table = self.labels.value_counts().reindex(self.classes).to_frame("points")
+        return html_view(repr(self)[1:-1], table, self.centroids)
 
     def __repr__(self) -> str:
         return f"<DecisionRegions: {len(self.classes):,} classes, {len(self.points):,} points>"

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lsa_port.html_views import html_view
 from lsa_port.learn.cluster.items import (
     Clusterable,
     checked_cluster_count,
@@ -46,6 +47,9 @@ class KMeansRounds:
 
     def __len__(self) -> int:
         return len(self.wcss)
+
+    def _repr_html_(self) -> str:
+        return html_view(repr(self)[1:-1], pd.concat([self.wcss, self.moved], axis=1))
 
     def __repr__(self) -> str:
         return f"<KMeansRounds: rounds 0 to {len(self) - 1}, WCSS {self.wcss.iloc[-1]:,.6g}>"
