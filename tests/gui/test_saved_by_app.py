@@ -26,6 +26,7 @@ def test_the_settings_choices_and_answers_of_version_1_survive(user):
     words = {"stemming": True, "drop": ["eps"], "max_word_length": 20, "remove_xml": False}
     fit = {"best_terms": 10, "selection": "mutual_information", "k": 3}
     assert holds(user.state.settings.to_dict(), words | fit | stored["settings"]["weighting"])
+    clusters = stored["choices"].pop("cluster")["count"]
     assert holds(as_json(user.state.choices), stored["choices"])
 
     corpus = lp.example("landauer")
@@ -34,3 +35,5 @@ def test_the_settings_choices_and_answers_of_version_1_survive(user):
     space = lp.lsa(best * lp.gw_idf(best), 3)
     expected = space.search("human computer", relevant=["c3"]).to_dict()
     assert user.go("search").hits.listing.scores["meaning"].to_dict() == pytest.approx(expected)
+    themes = user.go("themes").found.assignments.cat.codes + 1
+    assert themes.tolist() == lp.kmeans(space, clusters).clusters.tolist()
