@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QWidget
 
 import lsa_port as lp
 from lsa_port_gui.dialogs.base import Dialog
@@ -15,18 +15,18 @@ from lsa_port_gui.model.findings import counted, label_text
 from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.sheet import label_column
 from lsa_port_gui.model.state import State
-from lsa_port_gui.widgets.basics import STRETCH, Number, Switch, boxed, button, label, row
+from lsa_port_gui.widgets.basics import STRETCH, Number, Switch, boxed, button, column, label, row
 from lsa_port_gui.widgets.documents import DocumentList
 from lsa_port_gui.widgets.label_field import LabelField
 
 _MOST_NAMED = 8
 
 
-def _column_field(state: State, column: Any) -> QComboBox:
+def _column_field(state: State, heading: Any) -> QComboBox:
     field = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
     field.setCompleter(None)  # type: ignore[arg-type]
     field.addItems(list(map(str, coding.columns_to_label(state.study))))
-    field.setEditText(str(column))
+    field.setEditText(str(heading))
     return field
 
 
@@ -58,16 +58,19 @@ class LabelDialog(Dialog):
         self.documents.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.clear = button("Clear their labels", lambda: self._choose(None))
 
-        form = QFormLayout()
-        form.addRow("Label", self.label)
-        form.addRow("", self.known)
-        form.addRow("Column", self.column)
-        form.addRow("", self.note)
-        form.addRow("", self.use)
-        form.addRow("", self.keep)
-        form.addRow("The first", row(self.count, label(f"of {len(names):,}"), STRETCH))
-        form.setRowVisible(form.rowCount() - 1, len(names) > 1)
-        self._form = form
+        first_few = row(self.count, label(f"of {len(names):,}"), STRETCH)
+        form = QGridLayout()
+        lines = {
+            "Label": column(self.label, self.known, spacing=4),
+            "Column": column(self.column, self.note, self.use, self.keep, spacing=4),
+            "The first": first_few,
+        }
+        for at, (title, line) in enumerate(lines.items()):
+            name = label(title)
+            name.setContentsMargins(0, 3, 4, 0)
+            form.addWidget(name, at, 0, Qt.AlignmentFlag.AlignTop)
+            form.addLayout(line, at, 1)
+        form.setVerticalSpacing(10)
         self.lay_out(form, self.documents, beside_buttons=boxed(row(self.clear, STRETCH)))
         self.layout().setStretch(1, 1)  # type: ignore[union-attr]
         self.resize(37 * self.fontMetrics().height(), 33 * self.fontMetrics().height())
@@ -111,7 +114,7 @@ class LabelDialog(Dialog):
             "the labels. Type another name for a new column."
         )
         is_other = study.labels is not None and (written or heading) != label_column(study)
-        self._form.setRowVisible(self.use, is_other)
+        self.use.setVisible(is_other)
         self.use.show_value(is_other and is_new)
         self._show_documents()
 
@@ -120,9 +123,9 @@ class LabelDialog(Dialog):
         taken = len(names) - len(self._documents(keeps=True))
         is_mixed = 0 < taken < len(names)
         self.keep.setText(f"Leave the {taken:,} with a label as they are")
-        if is_mixed != self._form.isRowVisible(self.keep) or not is_mixed or not self.isVisible():
+        if self.keep.isHidden() or not is_mixed or not self.isVisible():
             self.keep.show_value(is_mixed)
-        self._form.setRowVisible(self.keep, is_mixed)
+        self.keep.setVisible(is_mixed)
         self.clear.setVisible(taken > 0)
         docs, labels = self._state.study.docs, self._labels
         listing = Listing.of(self._state, names)

@@ -12,7 +12,7 @@ from lsa_port_gui.model.findings import label_text
 from lsa_port_gui.model.state import State
 from lsa_port_gui.model.suggesting import Suggestions
 
-QUEUES = {"random": "At random", "doubtful": "Least certain", "mistaken": "Likely mistakes"}
+QUEUES = {"random": "At random", "doubtful": "Least certain", "mistaken": "Disputed labels"}
 MOST_KEYS = 10
 _ENOUGH_OF_EACH = 10
 
@@ -84,7 +84,7 @@ class Review:
             sure = "" if pd.isna(chance) else f" ({chance:.0%})"
             parts.append(f"Predicted “{label_text(guess)}”{sure}")
             if name in found.doubtful.index and not state.is_multi_label:
-                parts[-1] += f", then “{found.doubtful.at[name, 'runner_up']}”"
+                parts[-1] += f", or else “{found.doubtful.at[name, 'runner_up']}”"
         return lp.one_line("  ·  ".join(parts)) or "Which label?"
 
     def ending(self, found: Suggestions | None) -> str:

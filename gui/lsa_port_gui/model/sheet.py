@@ -127,16 +127,28 @@ class Sheet:
             is_known = heading in known and table.columns.is_unique and known[heading].kind == kind
             own.append(known[heading] if is_known else _column(table.iloc[:, [at]], kind, study))
         # A column that was corrected follows its copy.
-        labels = [
-            each for name in (label_column(study), *coded) for each in (name, coded.get(name))
-        ]
-        first = [each for each in dict.fromkeys([*texts, *labels]) if each is not None]
+        in_use = label_column(study)
+        leading = [each for each in (*texts, in_use, coded.get(in_use)) if each is not None]
+        first = [*leading, *(each for pair in coded.items() for each in pair if each is not None)]
         own.sort(
             key=lambda each: first.index(each.heading) if each.heading in first else len(first)
         )
-        lead = sum(each.heading in first for each in own)
+        lead = sum(each.heading in leading for each in own)
         added = [Column(r.name, "result", r.reindex(docs).reset_index(drop=True)) for r in results]
         return cls(study, [*own[:lead], *added, *own[lead:]], names)
+
+    @cached_property
+    def _originals(self) -> dict[Hashable, Column]:
+        by_heading = {each.heading: each for each in self.columns if each.kind != "result"}
+        pairs = self.study.coded_columns.items()
+        return {name: by_heading[own] for name, own in pairs if own is not None}
+
+    def is_by_hand(self, column: Column, row: int) -> bool:
+        """In the copy of a user's column, only the cells that differ from theirs are."""
+        original = self._originals.get(column.heading)
+        return column.kind == "code" and (
+            original is None or original.text(row) != column.text(row)
+        )
 
     def holding(self, words: str) -> np.ndarray:
         """A mask of the rows in which each of the words is a part of some cell."""

@@ -23,7 +23,7 @@ _ROWS_MEASURED = 40
 # In heights of a line, so that they grow with the text.
 _NARROWEST_LABEL, _WIDEST_COLUMN, _NARROWEST_TEXT = 6, 11, 28
 _TIPS = {
-    "code": "Labels by hand. Double-click one to change it.",
+    "code": "Labels by hand are in blue. Double-click one to change it.",
     "result": "A result, and no part of your table.",
 }
 
@@ -56,9 +56,10 @@ class _Model(QAbstractTableModel):
         column = self.columns[index.column()]
         if role == Role.TextAlignmentRole:
             return RIGHT if column.is_number else LEFT
-        if role == Role.ForegroundRole and column.kind in _TIPS:
-            tones = theme.current()
-            return QColor(tones.accent if column.kind == "code" else tones.muted)
+        if role == Role.ForegroundRole and self.sheet is not None:
+            if self.sheet.is_by_hand(column, self.rows[index.row()]):
+                return QColor(theme.current().accent)
+            return QColor(theme.current().muted) if column.kind == "result" else None
         if role not in (Role.DisplayRole, Role.EditRole, Role.ToolTipRole):
             return None
         text = column.text(self.rows[index.row()])

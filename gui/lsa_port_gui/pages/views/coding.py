@@ -38,7 +38,7 @@ _TIPS = {
 }
 _QUEUE_TIP = (
     "At random: a fair sample, best to start with. Least certain: those that the classifier would "
-    "learn most from. Likely mistakes: labels that it disagrees with."
+    "learn most from. Disputed labels: those that it disagrees with."
 )
 
 
