@@ -13,6 +13,7 @@ from lsa_port.matrix.vocabulary.uses import find_uses
 from lsa_port.progress import Progress, silent
 from lsa_port.study.defaults import NO_DATA
 from lsa_port.study.documents.picking import pick_rows
+from lsa_port.study.folding import as_fitted
 from lsa_port.study.stages import Stages
 from lsa_port.study.word_edits import WordEditing
 from lsa_port.text import Corpus, Tokenizer
@@ -174,6 +175,8 @@ def terms(stages: Stages, left_out: bool, progress: Progress, where: Any = None)
         bounds = settings.min_docs, settings.max_docs
         data = texts_and_tokenizer(stages, progress)
         table = tabulate_terms(*data, bounds, positions, left_out, progress)
+        if stages.folded and (counts := stages.counts(progress)) is not None:
+            table = as_fitted(table, counts)
     reasons = table.pop("left_out")
     if (settings.best_terms or stages.is_fixed) and (m := stages.weighted(progress)) is not None:
         reasons = reasons.mask((reasons == "") & ~table.index.isin(m.terms), "not selected")

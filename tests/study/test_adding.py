@@ -157,3 +157,10 @@ def test_documents_of_unknown_words_alone_are_named():
         study.add(lp.example("ship"))
     with pytest.raises(lp.LsaError, match="no option 'k'"):
         study.add(["a zebra"], k=2)
+
+
+def test_the_terms_of_a_study_with_folded_documents_are_those_of_its_space():
+    study = lp.Study(["a ship", "a boat", "the boat"], language="english")
+    study = study.add(["ships, ships and a zebra"], refit=False)
+    assert study.terms()["count"].to_dict() == {"ship": 3, "boat": 2}
+    assert study.terms(left_out=True).at["zebra", "left_out"] == "new since the fit"

@@ -5,6 +5,7 @@ import csv
 import numpy as np
 import pandas as pd
 import pytest
+import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -128,6 +129,19 @@ def test_dates_that_are_the_labels_stay_periods():
     study = lp.Study(frame, label="day", language=None)
     assert study.code(0, "x", column="other").labels == study.labels
     assert len(study.classes) < 20
+
+
+def test_the_copy_of_a_hidden_column_does_not_give_it_away(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "staff.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["text", "A loud room", "Cold soup"])
+        sheet.write_column(0, 1, ["health", "asthma", "diabetes"])
+        sheet.set_column(1, 1, options={"hidden": True})
+    with lp.collected_warnings():
+        study = lp.Study(tmp_path / "staff.xlsx", text="text").code(0, "none", column="health")
+        study.export("table", tmp_path / "out.csv")
+    assert "diabetes" in study.table()["health (coded)"].tolist()
+    assert "diabetes" not in (tmp_path / "out.csv").read_text()
 
 
 def test_a_matrix_cannot_be_labelled():

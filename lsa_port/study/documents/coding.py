@@ -115,7 +115,7 @@ def _writable(table: pd.DataFrame, column: Any) -> Hashable:
     heading = free_heading(as_label(own).removesuffix(_SUFFIX) + _SUFFIX, table.columns)
     table[heading] = table[own]
     details = details_of(table).get(own, {}).items()
-    kept = {key: value for key, value in details if key in ("missing", "formats")}
+    kept = {key: value for key, value in details if key in ("missing", "formats", "hidden")}
     note_details(table, heading, kept | {CODES: own})
     return heading
 
