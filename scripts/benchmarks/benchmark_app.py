@@ -28,7 +28,7 @@ QUERIES = [
     "israel peace talks",
     "grafics card drivers",
 ]
-LIMITS = {"freeze": 0.2, "query": 0.1, "k": 0.3, "map": 0.15}
+LIMITS = {"freeze": 0.2, "query": 0.1, "k": 0.3, "undo": 0.3, "map": 0.15}
 
 
 def longest_freeze(driver: Driver, action: Callable[[], object]) -> float:
@@ -89,6 +89,11 @@ def main() -> int:
             times["k", f"in the view {window.page.title}"] = [
                 painted(driver, lambda k=k: controller.change(k=k)) for k in range(95, 15, -10)
             ]
+        window.show_page("map")
+        controller.change(drop=["people"])
+        times["undo", "and redo of a dropped word"] = [
+            painted(driver, step) for step in (controller.undo, controller.redo) * 4
+        ]
 
     print(f"{'':38}{'median':>8}{'longest':>9}{'limit':>7}")
     for (kind, detail), seconds in times.items():
