@@ -1,4 +1,9 @@
-"""Refuses a job that cannot fit, before it starts."""
+"""How much memory this process may still take; refuses a job that cannot fit, before it starts."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
 
 import psutil
 
@@ -7,6 +12,13 @@ from lsa_port.errors import TooLargeError
 _FLOAT_BYTES = 8
 # Asking the system takes longer than a job this small.
 _ALWAYS_FITS = 2**23
+_ROOT = Path("/")
+# By the controller that names a control group (none in version 2): the folder of the groups, the
+# files of the limit and of the use, and what starts the names of the totals in "memory.stat".
+_CONTROL_GROUPS = {
+    "": ("sys/fs/cgroup", "memory.max", "memory.current", ""),
+    "memory": ("sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_"),
+}
 
 
 def require_floats(count: float, job: str, instead: str) -> None:
@@ -17,9 +29,65 @@ def require_floats(count: float, job: str, instead: str) -> None:
     needed = count * _FLOAT_BYTES
     if needed <= _ALWAYS_FITS:
         return
-    free = psutil.virtual_memory().available
+    free, where = _tightest()
     if needed > free:
         raise TooLargeError(
-            f"{job} needs {needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is free. ",
+            f"{job} needs {_amount(needed)} of memory, and {_amount(free)} is free{where}. ",
             instead,
         )
+
+
+def free_bytes() -> int:
+    """What the machine, the limits of the process and those of its container all leave."""
+    return _tightest()[0]
+
+
+def _tightest() -> tuple[int, str]:
+    free, where = min(
+        [
+            (psutil.virtual_memory().available, ""),
+            *((left, " within the limit of this process (ulimit)") for left in _left_to_process()),
+            *((left, " within the limit of this container") for left in _left_to_container()),
+        ]
+    )
+    return max(free, 0), where
+
+
+def _left_to_process() -> Iterator[int]:
+    # Windows has no such limits, and macOS does not hold a process to them.
+    if sys.platform == "linux":
+        import resource
+
+        for kind, used in ((resource.RLIMIT_AS, "vms"), (resource.RLIMIT_DATA, "data")):
+            if (limit := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:
+                yield limit - getattr(psutil.Process().memory_info(), used)
+
+
+def _left_to_container() -> Iterator[int]:
+    """For the control group of this process, and for each above it that has a limit."""
+    try:
+        memberships = (_ROOT / "proc/self/cgroup").read_text(errors="replace").splitlines()
+    except OSError:
+        return
+    for line in memberships:
+        controllers, _, name = line.partition(":")[2].partition(":")
+        for controller in _CONTROL_GROUPS.keys() & controllers.split(","):
+            top, *files = _CONTROL_GROUPS[controller]
+            group = PurePosixPath(name.lstrip("/"))
+            # A container may know its group by the host's name for it, and see it as the top.
+            for folder in (group, *group.parents):
+                with suppress(OSError, ValueError):
+                    yield _left_in(_ROOT / top / folder, *files)
+
+
+def _left_in(group: Path, limit: str, use: str, total: str) -> int:
+    left = int((group / limit).read_text()) - int((group / use).read_text())
+    # Cached files count as used, but give way.
+    with suppress(OSError):
+        counts = dict(map(str.split, (group / "memory.stat").read_text().splitlines()))
+        left += sum(int(counts.get(f"{total}{age}_file", 0)) for age in ("active", "inactive"))
+    return left
+
+
+def _amount(size: float) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:,.0f} MB"
