@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from itertools import pairwise
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -87,11 +88,12 @@ class NeighborRule(DecisionRule):
     metric: str
 
     def scores(self, cells: Cells, progress: Progress) -> np.ndarray:
+        cells, original = _distinct_columns(cells)
         scores = np.tile(self.members.mean(axis=0), (cells.shape[1], 1))
         for at, (nearest, distances) in enumerate(self._nearest(cells, progress)):
             if len(nearest):
                 scores[at] = self._shares(distances) @ self.members[nearest]
-        return np.minimum(scores, 1)
+        return np.minimum(scores, 1)[original]
 
     def reasons(self, case: Case) -> pd.DataFrame:
         """Each neighbour's share of the votes: for the class, for its rival, or for neither."""
@@ -119,26 +121,45 @@ class NeighborRule(DecisionRule):
     def _nearest(self, cells: Cells, progress: Progress) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """For each document, the positions of its neighbours and their distances."""
         cells = unit_columns(cells) if self.metric == "cosine" else cells
-        count, step = cells.shape[1], max(_PAIRS_AT_ONCE // len(self.docs), 1)
+        count, step = cells.shape[1], max(_PAIRS_AT_ONCE // self._distinct.cells.shape[1], 1)
         for start in range(0, count, step):
             progress("Classifying", start / count)
             block = cells[:, start : start + step]
             for products, length in zip(self._products(block), column_norms(block), strict=True):
                 if self.metric == "cosine":
-                    nearest = top_n(products, self.neighbors)
-                    nearest = nearest[products[nearest] > _ROUNDING]
-                    gaps = 1 - products[nearest]
+                    nearest, cosines = self._best(products)
+                    nearest, gaps = nearest[cosines > _ROUNDING], 1 - cosines[cosines > _ROUNDING]
                     yield nearest, gaps * (gaps > _ROUNDING)
                 else:
                     squares = self._squared_lengths - 2 * products + length**2
-                    nearest = top_n(-squares, self.neighbors)
-                    gaps = squares[nearest]
-                    yield nearest, np.sqrt(np.where(gaps > _ROUNDING * length**2, gaps, 0))
+                    nearest, negated = self._best(-squares)
+                    yield nearest, np.sqrt(np.where(-negated > _ROUNDING * length**2, -negated, 0))
+
+    def _best(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The best documents and their scores, given a score for each distinct example."""
+        best = top_n(scores, self.neighbors)
+        if len(scores) < len(self.docs):
+            copies = np.sort(np.concatenate([best[:0], *map(self._copies.__getitem__, best)]))
+            scores = scores[self._distinct.original[copies]]
+            best = np.argsort(-scores, kind="stable")[: self.neighbors]
+            return copies[best], scores[best]
+        return best, scores[best]
+
+    @cached_property
+    def _distinct(self) -> "_Distinct":
+        return _distinct_columns(self.examples)
+
+    @cached_property
+    def _copies(self) -> list[np.ndarray]:
+        """For each distinct example, the first documents that are the same."""
+        original = self._distinct.original
+        groups = np.split(np.argsort(original, kind="stable"), np.bincount(original).cumsum()[:-1])
+        return [group[: self.neighbors] for group in groups]
 
     def _products(self, block: Cells) -> np.ndarray:
-        """New documents × examples."""
-        if isinstance(self.examples, np.ndarray):
-            return densified(block).T @ self.examples
+        """New documents × distinct examples."""
+        if isinstance(examples := self._distinct.cells, np.ndarray):
+            return densified(block).T @ examples
         common, common_rows, other_rows = self._by_frequency
         products = densified(block[common, :]).T @ common_rows
         products += (sparse.csr_array(block.T) @ other_rows).toarray()
@@ -146,9 +167,9 @@ class NeighborRule(DecisionRule):
 
     @cached_property
     def _by_frequency(self) -> tuple[np.ndarray, np.ndarray, sparse.csr_array]:
-        rows = sparse.csr_array(self.examples)
+        rows = sparse.csr_array(self._distinct.cells)
         doc_freq = np.diff(rows.indptr)
-        is_common = doc_freq > _DENSE_SHARE * len(self.docs)
+        is_common = doc_freq > _DENSE_SHARE * rows.shape[1]
         common = np.flatnonzero(is_common)
         common_rows = rows[common].toarray()
         rows.data[np.repeat(is_common, doc_freq)] = 0
@@ -157,7 +178,28 @@ class NeighborRule(DecisionRule):
 
     @cached_property
     def _squared_lengths(self) -> np.ndarray:
-        return (self.examples * self.examples).sum(axis=0)
+        return (self._distinct.cells * self._distinct.cells).sum(axis=0)
+
+
+class _Distinct(NamedTuple):
+    cells: Cells
+    original: np.ndarray
+    """For each of all the columns, its place in ``cells``."""
+
+
+def _distinct_columns(cells: Cells) -> _Distinct:
+    """Answers often repeat, and comparing each copy with each would take the square of the time."""
+    if isinstance(cells, np.ndarray):
+        contents = (column.tobytes() for column in cells.T)
+    else:
+        cells = cells.tocsc()
+        spans = (slice(*ends) for ends in pairwise(cells.indptr.tolist()))
+        contents = (cells.indices[at].tobytes() + cells.data[at].tobytes() for at in spans)
+    places: dict[bytes, int] = {}
+    original = np.fromiter((places.setdefault(each, len(places)) for each in contents), np.intp)
+    if len(places) < len(original):
+        cells = cells[:, np.unique(original, return_index=True)[1]]
+    return _Distinct(cells, original)
 
 
 @dataclass(frozen=True)

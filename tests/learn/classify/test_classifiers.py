@@ -267,3 +267,24 @@ def test_labels_in_another_order_are_never_matched_by_position():
 def test_a_word_is_no_switch():
     with pytest.raises(lp.LsaError, match="True or False"):
         lp.svm(WEIGHTED, LABELS, balanced="no")
+
+
+@pytest.mark.parametrize("metric", ["cosine", "euclidean"])
+@pytest.mark.parametrize("density", [0.3, 1.0])
+def test_knn_compares_copies_once_and_answers_as_if_it_had_compared_all(
+    metric, density, monkeypatch
+):
+    rng = np.random.default_rng(0)
+    distinct = rng.random((12, 9)) * (rng.random((12, 9)) < density)
+    train, test = (lp.TextMatrix(distinct[:, rng.integers(size=60, high=n, low=0)]) for n in (6, 9))
+    labels = rng.choice(list("abc"), 60).tolist()
+    model = lp.knn(train, labels, 14, "majority", metric)
+    ours = model.predict_proba(test)
+    assert model.rule._distinct.cells.shape[1] == 6
+
+    def all_columns(cells):
+        return nearest_neighbors._Distinct(cells, np.arange(cells.shape[1]))
+
+    monkeypatch.setattr(nearest_neighbors, "_distinct_columns", all_columns)
+    expected = lp.knn(train, labels, 14, "majority", metric).predict_proba(test)
+    np.testing.assert_allclose(ours, expected, atol=1e-9)
