@@ -34,15 +34,15 @@ class Columns:
         self.clear()
 
     def clear(self) -> None:
-        self._rows, self._counts, self._sizes = array("i"), array("d"), array("q")
+        self._arrays: list[array] = [array("i"), array("d"), array("q")]
 
     def append(self, block: Block) -> None:
-        for kept, new in zip((self._rows, self._counts, self._sizes), block, strict=True):
+        for kept, new in zip(self._arrays, block, strict=True):
             kept.frombytes(np.ascontiguousarray(new, kept.typecode).view(np.uint8).data)
 
     def cells(self, height: int) -> sparse.csc_array:
-        arrays = (self._rows, self._counts, self._sizes)
-        return as_cells(Block(*(np.frombuffer(each, each.typecode) for each in arrays)), height)
+        block = Block(*(np.frombuffer(each, each.typecode) for each in self._arrays))
+        return as_cells(block, height)
 
 
 def as_cells(block: Block, height: int) -> sparse.csc_array:

@@ -13,7 +13,7 @@ def test_every_setting_reaches_the_library_and_the_script(user):
     panel.left_out.entries["remove_numbers"].trigger()
     for field, value in {"min_word_length": 3, "max_word_length": 9, "min_docs": 2}.items():
         user.type(panel.controls[field], value, wait=False)
-    user.type(panel.controls["drop"], "us, Every")
+    user.controller.change(drop=("us", "Every"))
     user.pick(panel.controls["ngrams"], "Also pairs")
     user.pick(panel.controls["global_weight"], "idf")
     user.click(panel.controls["unit_length"])

@@ -168,7 +168,7 @@ class ColumnDialog(Dialog):
     def accept(self) -> None:
         if self.ok.isEnabled():
             name = self.name.text().strip()
-            which = [] if self._labels is None else lp.Filter()
+            which: list[str] | lp.Filter = [] if self._labels is None else lp.Filter()
             edit = Edit.call("code", which, self._labels, column=name)
             self.chosen.emit(f"Add the column “{name}”", coding.in_use(edit, name, is_new=True))
             super().accept()

@@ -27,7 +27,8 @@ class ReportDialog(Dialog):
     def __init__(self, parent: QWidget, state: State, columns: pd.DataFrame) -> None:
         super().__init__(parent, "Report", "Write…")
         choice, self._period = state.choices.themes, state.choices.themes.period
-        self.title = QLineEdit(placeholderText="From the file's name", minimumWidth=300)
+        self.title = QLineEdit(placeholderText="From the file's name")
+        self.title.setMinimumWidth(300)
         self.sections = {name: Switch(text) for name, text in _SECTIONS.items()}
         for name, switch in self.sections.items():
             switch.show_value(name != "classifier" or bool(state.choices.classify.runs))
@@ -35,7 +36,8 @@ class ReportDialog(Dialog):
         self.quotes = Number(0, 10, tip="With 0, the report holds no text of any document.")
         self.quotes.show_value(3)
         usable = columns[~columns["ambiguous"]]["kind"]
-        self.by = QListWidget(maximumHeight=6 * self.fontMetrics().height())
+        self.by = QListWidget()
+        self.by.setMaximumHeight(6 * self.fontMetrics().height())
         for name in usable.index[usable.isin(["category", "rating", "number"])]:
             self.by.addItem(item := QListWidgetItem(name))
             is_on = name == choice.by and not columns.loc[name, "hidden"]

@@ -53,7 +53,7 @@ class _OfRun(Analysis):
 
     @property
     def needs(self) -> tuple[str, ...]:  # type: ignore[override]
-        return ("weighted", "labels") if self.of.settings is None else ("data_step",)
+        return ("weighted", "labels") if self.of.settings is None else ("data_step", "is_fixed")
 
     def study(self, state: State) -> lp.Study:
         """The present documents under the run's own settings."""

@@ -28,7 +28,7 @@ def printed(view: FigureView, title: str, source: str, file_format: str) -> byte
             (lp.plot.shorten(source, 110), 1.05, {"size": 8, "color": paper.muted}),
         ):
             up = 1 + (_HEADING - below_top * _CENTIMETRE) / _FIGURE[1]
-            figure.text(0, up, text, **style, **lp.plot.as_typed())
+            figure.text(0, up, text, style, **lp.plot.as_typed())
         page = Bbox.from_bounds(-_MARGIN, -_MARGIN, _WIDTH, _HEIGHT)
         figure.savefig(buffer, format=file_format, dpi=_DOTS_PER_INCH, bbox_inches=page)
     copy.deleteLater()

@@ -24,7 +24,8 @@ class ThemeList(QListWidget):
     selected = Signal()
 
     def __init__(self) -> None:
-        super().__init__(uniformItemSizes=True)
+        super().__init__()
+        self.setUniformItemSizes(True)
         self.rows, self._assignments = pd.DataFrame(), pd.Series()
         self._colours: dict[str, dict[Any, str]] = {}
         self.setItemDelegate(_Bar(self))

@@ -100,20 +100,17 @@ class _Crossing(QWidget):
         views["Findings"] = "\n\n".join([*found.findings, *found.notes, found.method])
         self.shown.offer({name: name for name in views})
         view = views[name := self.shown.value()]
-        show: Callable[[Any], None]
         widget: QWidget = self.figure
         note = ""
         if isinstance(view, str):
-            widget = self.text
-            show = self.text.setPlainText
+            widget, show = self.text, partial(self.text.setPlainText, view)
         elif isinstance(view, pd.DataFrame):
-            widget = self.table
-            show = self.table.show_table
+            widget, show = self.table, partial(self.table.show_table, view)
         else:
-            show, self.figure.numbers = self.figure.plot, found.table
+            show, self.figure.numbers = partial(self.figure.plot, view), found.table
             note = f"The {_MOST_ROWS} largest themes." * (len(found.shares) > _MOST_ROWS)
         if self._page.is_new(self.field, found, name):
-            show(view)
+            show()
         self.cards[widget].show_content(f"{name} {self.field} {found.column}", note)
         self._stack.setCurrentWidget(self.cards[widget])
 
@@ -186,9 +183,11 @@ class TimePane(_Crossing):
         return trends_over(state, name)
 
     def views(self, found: Any) -> dict[str, Any]:
-        tables = (each.head(_MOST_ROWS) for each in (found.shares, found.low, found.high))
+        shares, low, high = (
+            each.head(_MOST_ROWS) for each in (found.shares, found.low, found.high)
+        )
         trend = found.changes["trend"]
-        return {"Shares": partial(lp.plot.trend_lines, *tables, found.marks, trend=trend)}
+        return {"Shares": partial(lp.plot.trend_lines, shares, low, high, found.marks, trend=trend)}
 
     def note(self, group: Any) -> str:
         if group is None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QLayout
 
 import lsa_port as lp
@@ -53,7 +53,7 @@ class ThemesPage(Page):
     def build(self) -> QLayout:
         self.count = Number(1, _MOST_THEMES, tip="How many themes to look for. This is not k.")
         self.method = Choice(_METHODS, _METHODS_TIP)
-        self.find = button("Find", self._find, tip="Start afresh. Merges and splits are not kept.")
+        self.start = button("Find", self._find, tip="Start afresh. Merges and splits are not kept.")
         self.count.lineEdit().returnPressed.connect(self._find)
         self.summary = label(muted=True, tip=_SCORES)
         self.report = button("Report…", self.controller.report_wanted.emit, "primary")
@@ -67,7 +67,7 @@ class ThemesPage(Page):
         self.text = self.reader(self.documents)
         left = split("themes-left", {self.list_card: 57, self.documents_card: 43}, True)
         right = split("themes-right", {self._figures(): 72, self.text: 28}, True)
-        how = self.count, label("themes"), self.method, self.find
+        how = self.count, label("themes"), self.method, self.start
         above = row(*how, self.summary, STRETCH, self.report)
         return column(above, split("themes", {left: 39, right: 61}))
 
@@ -80,7 +80,7 @@ class ThemesPage(Page):
         self.edits = {name: button(name, do, "link", tip) for name, (do, _, tip) in ways.items()}
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         for name, (_, keys, _) in ways.items():
-            action = QAction(name, self.list, shortcut=keys)
+            action = QAction(name, self.list, shortcut=QKeySequence(keys))
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             action.triggered.connect(self.edits[name].click)
             self.list.addAction(action)
