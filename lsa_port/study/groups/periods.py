@@ -20,8 +20,11 @@ _STRAY_SPANS = 10
 _DOCUMENTS_PER_PERIOD = 25
 
 
-def choose_period(column: Column, period: str | None, most: int = 60) -> str:
-    """``period``, checked; or the shortest that gives at most ``most``, each with enough in it."""
+def choose_period(column: Column, period: str | None, most: int = 60, fewest: int = 1) -> str:
+    """``period``, checked; or the shortest that gives at most ``most``, each with enough in it.
+
+    It is more important still that ``fewest`` of them have documents, where that can be had.
+    """
     dates, names = column.values.dropna(), list(FREQUENCIES)
     possible = names[names.index(column.unit) :]
     number = {each: _number_of(dates, each) for each in possible}
@@ -39,6 +42,8 @@ def choose_period(column: Column, period: str | None, most: int = 60) -> str:
         return period
     few = [each for each in possible if number[each] <= most] or ["year"]
     few = [each for each in few if number[each] >= _FEWEST_PERIODS] or few[:1]
+    used = {each: dates.dt.to_period(FREQUENCIES[each]).nunique() for each in few}
+    few = [each for each in few if used[each] >= fewest] or few
     is_full = (each for each in few if len(dates) >= _DOCUMENTS_PER_PERIOD * number[each])
     return next(is_full, few[-1])
 

@@ -10,6 +10,9 @@ from lsa_port.learn.select.two_by_two import fisher_p
 LEVEL = 0.05
 """In each table, the most that the chance of any false mark may be."""
 
+PERIODS_FOR_TREND = 6
+"""With fewer, even a strong trend can seldom be told from swings."""
+
 _FEWEST_FOR_TREND = 5
 _FEWEST_FOR_MEAN = 5
 
@@ -105,8 +108,9 @@ def trend_test(counts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.nd
     """For each row of shares by period: the straight line through them, and the p of its slope.
 
     This is Cochran and Armitage's test. Real shares swing from one period to the next by more than
-    sampling explains, and that test takes any swing for a trend. So unless every step goes the same
-    way, the slope is also held against the swings around the line.
+    sampling explains, and that test takes any swing for a trend. So the slope is also held against
+    the swings around the line, and two periods, which show none, have no p. A curve is far from the
+    line, so if its steps all go one way, the chance of that order counts where it is smaller.
     """
     total, holders = sizes.sum(), counts.sum(axis=1)
     time = np.arange(len(sizes)) - sizes @ np.arange(len(sizes)) / total
@@ -125,8 +129,9 @@ def trend_test(counts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.nd
         steps = np.sign(np.diff(ratio(counts, sizes)[:, sizes > 0]))
         is_steady = np.abs(steps.sum(axis=1)) == periods - 1
         with_swings = 2 * special.stdtr(periods - 2, -distance / deviation)
-        p = np.where(is_steady, p, np.maximum(p, with_swings))
-    is_testable = np.minimum(holders, total - holders) >= _FEWEST_FOR_TREND
+        of_order = np.where(is_steady, 2 * special.rgamma(periods + 1), 1)
+        p = np.maximum(p, np.minimum(with_swings, of_order))
+    is_testable = (np.minimum(holders, total - holders) >= _FEWEST_FOR_TREND) & (periods > 2)
     return np.clip(line, 0, 1), np.where(is_testable, p, np.nan)
 
 

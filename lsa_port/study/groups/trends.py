@@ -145,7 +145,7 @@ def follow_over_time(
     is_dated = column.values.notna().to_numpy()
     if not (is_dated & themes.is_known).any():
         raise LsaError(f"No document has both a {themes.names.name} and a {column.name!r}.")
-    period = choose_period(column, period)
+    period = choose_period(column, period, fewest=statistics.PERIODS_FOR_TREND)
     periods = members_of(periods_of(column.values, period)).among(themes.is_known)
     periods = periods._replace(names=periods.names.rename(column.name))
     fields = cross(column.name, themes, periods, docs)
@@ -189,14 +189,18 @@ def _findings(trends: Trends) -> list[str]:
     sizes = trends.sizes
     if not len(trends.counts):
         return [f"There were most documents {_when(sizes.idxmax())}: {sizes.max():,}."]
-    if np.count_nonzero(sizes) < 2:
+    if (used := int(np.count_nonzero(sizes))) < 2:
         return [f"All the documents are of one {trends.period}, so no change can be seen."]
     moving = trends.changes[trends.changes["trend"] != ""].sort_values("p", kind="stable")
     findings = [
         f"{quoted(row.Index)} is {row.trend}: {percent(row.first_half)} of the documents in the "
         f"first half of the time, and {percent(row.second_half)} in the second."
         for row in moving.head(MOST_FINDINGS).itertuples()
-    ] or ["Nothing rises or falls steadily beyond chance."]
+    ] or [
+        "Nothing rises or falls steadily beyond chance."
+        if used >= statistics.PERIODS_FOR_TREND
+        else f"{counted(used, trends.period)} are too few to tell a rise or fall from a swing."
+    ]
     return findings + [
         f"{quoted(row.theme)} stood out {_when(row.group)}: {percent(row.share)} of "
         f"{counted(row.of, 'document')}, against {percent(row.share_elsewhere)} at other times."
@@ -211,8 +215,9 @@ def _method(trends: Trends) -> str:
         return counting
     return (
         f"{counting} Bands are Wilson's 95% intervals. A rise or fall was tested by the "
-        "Cochran–Armitage test, allowing for swings between periods unless every step went the "
-        "same way. A period stands out if it differs from all the "
+        "Cochran–Armitage test, and also had to outweigh the swings between periods, by a t test "
+        "of the slope or by the chance that every step goes the same way. A period stands out if "
+        "it differs from all the "
         "others by Fisher's exact test, and from the straight line where there is a trend. Both "
         "kinds of test have Holm's correction, each at 5%. Documents are taken to be independent."
     )

@@ -140,6 +140,17 @@ def test_the_period_suits_the_span(days, documents, period):
     assert lp.Study(pd.DataFrame({"text": "slow", "when": when})).over("when").period == period
 
 
+def test_a_small_study_gets_periods_enough_to_show_a_trend():
+    """168 reviews would fill quarters better, but four periods cannot tell a rise from a swing."""
+    rows = [("slow" if n < month else "fine", month) for month in range(1, 13) for n in range(14)]
+    table = pd.DataFrame([(text, f"2024-{m:02}-15") for text, m in rows], columns=["text", "when"])
+    study = lp.Study(table, text="text", label=False)
+    trends = study.over("when", terms="slow")
+    assert (trends.period, trends.changes["trend"].tolist()) == ("month", ["rising"])
+    halves = study.subset(study.docs[: 6 * 14]).over("when", terms="slow", period="quarter")
+    assert halves.findings[0] == "2 quarters are too few to tell a rise or fall from a swing."
+
+
 def test_a_mistyped_year_does_not_set_the_period(table):
     table = table.assign(day=["1.3.1925", *table["day"][1:]])
     trends = lp.Study(table, language="english").over("day", "theme")

@@ -36,15 +36,15 @@ def test_means_are_scipys():
 
 
 def test_the_trend_is_cochran_and_armitages():
-    counts, sizes = np.array([15, 22, 30, 41]), np.array([100, 110, 90, 120])
+    counts, sizes = np.array([15, 19, 18, 27, 25, 28]), np.array([100, 110, 90, 120, 100, 100])
     # The statistic is N r² of the documents, here with half a step off for continuity.
-    time = np.repeat(np.arange(4), sizes)
+    time = np.repeat(np.arange(6), sizes)
     holds = np.concatenate([np.arange(n) < k for k, n in zip(counts, sizes, strict=True)])
     score = (time - time.mean()) @ holds
     z = stats.pearsonr(time, holds).statistic * np.sqrt(sizes.sum()) * (1 - 0.5 / score)
     line, p = statistics.trend_test(counts[None, :], sizes)
     assert p[0] == pytest.approx(2 * stats.norm.sf(z))
-    np.testing.assert_allclose(line[0], np.polyval(np.polyfit(time, holds, 1), np.arange(4)))
+    np.testing.assert_allclose(line[0], np.polyval(np.polyfit(time, holds, 1), np.arange(6)))
 
 
 SHARES = np.array([0.4, 0.25, 0.15, 0.1, 0.05, 0.03, 0.015, 0.005])
@@ -75,7 +75,8 @@ def test_false_marks_on_skewed_means_are_rare(draw):
 
 
 @pytest.mark.parametrize(
-    ("periods", "swing", "most"), [(3, 0, 0.05), (12, 0, 0.05), (12, 0.4, 0.07)]
+    ("periods", "swing", "most"),
+    [(3, 0, 0.05), (12, 0, 0.05), (12, 0.4, 0.07), *((few, 0.6, 0.05) for few in (2, 3, 4, 5))],
 )
 def test_false_trends_are_rare_even_if_shares_swing(periods, swing, most):
     """The level is promised where shares stay equal. Where they swing, it holds only roughly."""
@@ -92,4 +93,5 @@ def test_false_trends_are_rare_even_if_shares_swing(periods, swing, most):
 def test_a_curve_that_only_rises_is_a_trend_and_a_spike_is_none():
     counts = np.array([[10, 20, 40, 80, 300], [50, 48, 52, 300, 51]])
     p = statistics.trend_test(counts, np.full(5, 1000))[1]
-    assert (p < statistics.LEVEL).tolist() == [True, False]
+    assert p[0] == pytest.approx(2 / 120)  # Of the 5! orders, two go one way throughout.
+    assert p[1] > statistics.LEVEL
