@@ -3,6 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import lsa_port as lp
+from lsa_port_gui.model.edits import Edit
 from lsa_port_gui.model.exports import WHOLE_WORK, Snapshot
 
 
@@ -17,6 +18,21 @@ def test_labels_give_the_score_against_k_and_the_fewest_dimensions_that_do(user)
     user.click_row(page.purposes, 1)
     assert user.state.space.k == enough
     assert [line.get_xdata()[0] for line in page.scores.ax.lines if line.get_gid()] == [enough]
+
+
+def test_folded_in_documents_move_none_of_the_rules(user, monkeypatch):
+    # As for a large corpus, the fit then lacks singular values that the rules need.
+    monkeypatch.setattr("lsa_port.study.stages._ALL_DIMENSIONS_UP_TO", 10)
+    user.example("reviews")
+    page, weighted = user.go("k"), user.state.weighted
+    before = page.rules.table()["k"].to_dict()
+    assert before["Share"] == lp.lsa(weighted, lp.dimcalc_share()).k
+    more = ["The room was loud and the soup cold"] * 150
+    user.controller.change("Fold in", Edit.call("add", more, refit=False))
+    user.settle()
+    assert len(user.state.study.folded) == 150
+    assert page.rules.table()["k"].to_dict() == before
+    assert not page.compute.isVisible()
 
 
 def test_without_labels_there_is_no_score(user):

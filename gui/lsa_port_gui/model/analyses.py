@@ -45,7 +45,10 @@ class WholeSpectrum(Analysis):
 
     def run(self, state: State, progress: lp.Progress) -> np.ndarray:
         assert state.weighted is not None
-        return lp.whole_spectrum(state.weighted, progress=progress)
+        fitted = state.weighted
+        if folded := len(state.study.folded):
+            fitted = fitted[:, :-folded]
+        return lp.whole_spectrum(fitted, progress=progress)
 
 
 @dataclass(frozen=True)

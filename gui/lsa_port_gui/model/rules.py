@@ -33,6 +33,11 @@ class ScoreByK(Analysis):
             return state.study.curve("rocchio", over="k", test=test, progress=progress)
 
 
+def value_count(space: lp.LSASpace) -> int:
+    """How many singular values its matrix has. Folded-in documents are no part of that."""
+    return min(len(space.terms), len(space.without_folded().docs))
+
+
 def values_shown(fit: lp.LSASpace) -> int:
     return max(fit.k, min(len(fit.spectrum), 30))
 
@@ -42,7 +47,7 @@ def purpose_choices(fit: lp.LSASpace, scores: pd.DataFrame | None) -> pd.DataFra
     rows = []
     if knees := lp.knee_candidates(fit.spectrum[: values_shown(fit)], prominent=True):
         rows.append(("Overview", knees[0], "the first prominent knee; too few for search"))
-    if min(len(fit.terms), len(fit.docs)) >= _LARGE_CORPUS:
+    if value_count(fit) >= _LARGE_CORPUS:
         rows.append(("Search", _FOR_SEARCH, "a rule of thumb; 50 to 300 usually do well"))
     if scores is not None:
         enough = (scores[SCORE] >= scores[SCORE].max() - _AS_GOOD).idxmax()
@@ -52,10 +57,10 @@ def purpose_choices(fit: lp.LSASpace, scores: pd.DataFrame | None) -> pd.DataFra
 
 def rule_choices(space: lp.LSASpace, whole: np.ndarray | None) -> pd.DataFrame:
     """A row for each rule. Its k is missing if that takes more singular values than are known."""
-    count = min(len(space.terms), len(space.docs))
+    count = value_count(space)
     known = space.spectrum if whole is None else whole
     is_whole = len(known) == count
-    ndocs = lp.dimcalc_ndocs(len(space.docs))
+    ndocs = lp.dimcalc_ndocs(len(space.without_folded().docs))
     rules = [
         ("Share", "the values sum to half of their total", lp.dimcalc_share(), is_whole),
         (

@@ -13,6 +13,7 @@ from lsa_port_gui.model.rules import (
     each_k,
     purpose_choices,
     rule_choices,
+    value_count,
     values_shown,
 )
 from lsa_port_gui.model.state import State
@@ -131,7 +132,7 @@ class KPage(Page):
         return None
 
     def _whole_spectrum(self, state: State) -> Any:
-        count = min(len(state.study.full_space.terms), len(state.study.full_space.docs))
+        count = value_count(state.study.full_space)
         can_grow = state.weighted is not None and len(state.study.full_space.spectrum) < count
         outcome = self.controller.known_outcome(WholeSpectrum())
         if can_grow and count <= _COMPUTED_UNASKED:
