@@ -18,7 +18,7 @@ from lsa_port_gui.file_questions import FileQuestions
 from lsa_port_gui.jobs import Job, message_for
 from lsa_port_gui.model import exports, saved, sources
 from lsa_port_gui.model.classifying import Train
-from lsa_port_gui.model.groups import Columns, kinds_of
+from lsa_port_gui.model.columns import Columns, kinds_of
 from lsa_port_gui.model.state import State
 from lsa_port_gui.status import rows_in_use
 from lsa_port_gui.widgets.card import Card

@@ -35,6 +35,7 @@ class ReportDialog(Dialog):
         self.sections["classifier"].setEnabled(len(state.classes) > 1)
         self.quotes = Number(0, 10, tip="With 0, the report holds no text of any document.")
         self.quotes.show_value(3)
+        columns = columns.rename(index=str)
         usable = columns[~columns["ambiguous"]]["kind"]
         self.by = QListWidget()
         self.by.setMaximumHeight(6 * self.fontMetrics().height())

@@ -8,24 +8,9 @@ import pandas as pd
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.code import Code, call
+from lsa_port_gui.model.columns import Kinds, kinds_of
 from lsa_port_gui.model.state import State
 from lsa_port_gui.model.themes import FindThemes, themes_of
-
-Kinds = tuple[tuple[str, Any], ...]
-
-
-def kinds_of(state: State) -> Kinds:
-    return tuple(state.settings.column_kinds.items())
-
-
-@dataclass(frozen=True)
-class Columns(Analysis):
-    title = "Reading the columns"
-    needs = ("corpus",)
-    kinds: Kinds
-
-    def run(self, state: State, progress: lp.Progress) -> pd.DataFrame:
-        return state.study.columns().rename(index=str)
 
 
 @dataclass(frozen=True)

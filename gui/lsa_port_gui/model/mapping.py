@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Any
 
 import pandas as pd
 
@@ -13,38 +12,29 @@ from lsa_port_gui.model.state import State
 _WITH_ORDER = ("rating", "number", "date")
 
 
-@dataclass(frozen=True)
-class ColourColumns(Analysis):
-    """The kind of each column that can colour the map. Use `colour_columns`."""
-
-    title = "Reading the columns"
-    needs = ("corpus",)
-    chosen_kinds: tuple[Any, ...]
-
-    def run(self, state: State, progress: lp.Progress) -> dict[Hashable, str]:
-        columns = state.study.columns()
-        is_usable = columns["kind"].isin(["category", *_WITH_ORDER]) & ~columns["ambiguous"]
-        return dict(columns["kind"][is_usable & ~columns.index.duplicated(keep=False)])
+def _colour_kinds(columns: pd.DataFrame | None) -> dict[Hashable, str]:
+    """The kind of each of `Study.columns` that can colour the map. ``None`` is not yet read."""
+    if columns is None:
+        return {}
+    is_usable = columns["kind"].isin(["category", *_WITH_ORDER]) & ~columns["ambiguous"]
+    return dict(columns["kind"][is_usable & ~columns.index.duplicated(keep=False)])
 
 
-def colour_columns(state: State) -> ColourColumns:
-    return ColourColumns(tuple(state.settings.column_kinds.items()))
-
-
-def colourings(state: State, kinds: dict[Hashable, str]) -> dict[str, str]:
+def colourings(state: State, columns: pd.DataFrame | None) -> dict[str, str]:
     """Each value that `MapChoice.colour` can have, with its caption."""
     label = state.settings.label
     found: dict[str, object] = {}
     if state.labels is not None:
         found["label"] = "label" if label is None else label
     found["theme"] = "theme"
-    found |= {f"column:{name}": name for name in kinds if name != label}
+    found |= {f"column:{name}": name for name in _colour_kinds(columns) if name != label}
     return {"none": "One colour"} | {key: f"Colour by {name}" for key, name in found.items()}
 
 
-def colour_values(state: State, colour: str, kinds: dict[Hashable, str]) -> pd.Series | None:
+def colour_values(state: State, colour: str, columns: pd.DataFrame | None) -> pd.Series | None:
     """The labels or a column, by document. Ratings, numbers and dates keep their order."""
     assert state.space is not None
+    kinds = _colour_kinds(columns)
     heading = next((name for name in kinds if colour == f"column:{name}"), None)
     if colour == "label" and state.labels is not None:
         heading = state.settings.label

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QStackedWidget, QWidget
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.choices import PERIODS
-from lsa_port_gui.model.groups import Columns, groups_by, kinds_of, trends_over
+from lsa_port_gui.model.columns import Columns, kinds_of
+from lsa_port_gui.model.groups import groups_by, trends_over
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import Page
 from lsa_port_gui.widgets.basics import STRETCH, Choice, column, label, row, with_tip
@@ -57,6 +58,7 @@ class _Crossing(QWidget):
         cards, self.found = list(self.cards.values()), None
         if (columns := self._page.result(Columns(kinds_of(state)), *cards)) is None:
             return
+        columns = columns.rename(index=str)
         usable = columns[columns["kind"].isin(self.kinds)]
         names = usable.sort_values("hidden", kind="stable").index
         self.column.offer({name: name for name in names})

@@ -6,6 +6,7 @@ import pandas as pd
 from PySide6.QtWidgets import QLayout
 
 import lsa_port as lp
+from lsa_port_gui.model.columns import Columns, kinds_of
 from lsa_port_gui.model.findings import (
     documents_with,
     label_text,
@@ -14,7 +15,7 @@ from lsa_port_gui.model.findings import (
     term_named,
     text_of,
 )
-from lsa_port_gui.model.mapping import colour_columns, colour_values, colourings
+from lsa_port_gui.model.mapping import colour_values, colourings
 from lsa_port_gui.model.state import State
 from lsa_port_gui.model.themes import LayOut, themes_of
 from lsa_port_gui.pages.inspector import Inspector
@@ -141,15 +142,15 @@ class MapPage(Page):
         if state.space.docs.empty:
             self._colours = None
             return
-        kinds = self.controller.outcome(colour_columns(state)).result if state.corpus else None
-        self.colour.offer(colourings(state, kinds or {}))
+        columns = self.controller.outcome(Columns(kinds_of(state))).result if state.corpus else None
+        self.colour.offer(colourings(state, columns))
         # Earlier versions coloured by the clusters that are now themes.
         chosen = state.choices.map.colour
         self.colour.show_value("theme" if chosen == "cluster" else chosen)
         colour = self.colour.value()
         found = self.controller.outcome(themes_of(state)).result if colour == "theme" else None
-        if self.is_new("colours", colour, kinds, found, state.labels, state.space.docs):
-            values = colour_values(state, colour, kinds or {})
+        if self.is_new("colours", colour, columns, found, state.labels, state.space.docs):
+            values = colour_values(state, colour, columns)
             self._colours = values if found is None else found.assignments
 
     def _show_layout(self, state: State) -> bool:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLayout, QSizePolicy
 import lsa_port as lp
 from lsa_port_gui.dialogs.text_entry import ask_for_text
 from lsa_port_gui.model.captions import quoted
+from lsa_port_gui.model.columns import Columns, kinds_of
 from lsa_port_gui.model.findings import (
     Findings,
     FindWithOperators,
@@ -18,7 +19,7 @@ from lsa_port_gui.model.findings import (
     ranking_of,
 )
 from lsa_port_gui.model.listing import Listing, tokenizer_of
-from lsa_port_gui.model.mapping import colour_columns, colour_values
+from lsa_port_gui.model.mapping import colour_values
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.close_terms import CloseTerms
 from lsa_port_gui.pages.inspector import cosine_tip
@@ -184,15 +185,15 @@ class SearchPage(Page):
             self.map_card.say(NO_MAP)
             return
         search, is_small = state.choices.search, len(space.terms) + len(space.docs) <= _SMALL_MAP
-        kinds = self.controller.outcome(colour_columns(state)).result if state.labels else None
-        is_redrawn = self.is_new("map", space, state.labels, state.rows, state.choices.map, kinds)
+        columns = self.controller.outcome(Columns(kinds_of(state))).result if state.labels else None
+        is_redrawn = self.is_new("map", space, state.labels, state.rows, state.choices.map, columns)
         if is_redrawn:
             dims = map_dims(state)
             options: dict[str, Any] = {
                 "dims": dims,
                 "terms": is_small or space.docs.empty,
                 "docs": state.rows is None or state.rows.mask(space.docs),
-                "labels": colour_values(state, "label", kinds or {}),
+                "labels": colour_values(state, "label", columns),
                 "unit_length": state.choices.map.unit_length,
                 "most_names": _SMALL_MAP * is_small,
             }
