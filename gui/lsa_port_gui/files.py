@@ -146,14 +146,15 @@ class Files(FileQuestions):
         self._take_what_is_typed()
         controller, state = self._controller, self._controller.state
 
-        def write(options: dict[str, Any]) -> None:
+        def write(dialog: ReportDialog) -> None:
+            report = partial(exports.write_report, state, dialog.chosen_rows, dialog.options())
             suffixes = lp.output_suffixes("report")
             if path := self._choose_target("Save the report", self._stem("report"), *suffixes):
-                controller.write(partial(exports.write_report, state, options, path), path)
+                controller.write(partial(report, path), path)
 
         def ask(columns: Any) -> None:
             dialog = ReportDialog(self._window, state, columns)
-            dialog.accepted.connect(lambda: write(dialog.options()))
+            dialog.accepted.connect(lambda: write(dialog))
             dialog.open()
 
         columns = Columns(kinds_of(state))

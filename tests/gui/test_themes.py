@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
 import lsa_port as lp
+from lsa_port_gui.model.filtering import refit_on
 from lsa_port_gui.model.rows import Rows
 
 
@@ -162,3 +163,25 @@ def test_the_report_has_what_was_chosen(user):
     text = (user.folder / "r.html").read_text(encoding="utf-8")
     parts = "By stars", "Over time", "Methods", ">Map<", "By topic", "Predicting"
     assert [part in text for part in parts] == [True] * 3 + [False] * 3
+
+
+@pytest.mark.parametrize("way", ["filter", "all", "refit"])
+def test_the_report_says_which_rows_it_covers(user, page, way):
+    table = lp.example("reviews").table
+    rows = Rows.picked(user.state.study, lp.Filter({"topic": "food"}), "topic is food")
+    if way == "refit":
+        user.controller.change(*refit_on(rows))
+    else:
+        user.controller.narrow(rows)
+    user.settle()
+    user.click(page.report)
+    if way == "all":
+        user.pick(user.dialog().rows, "All 200")
+    user.click(user.dialog().sections["map"])
+    user.chosen_files.append(user.folder / "r.html")
+    user.click(user.dialog().ok)
+    text = (user.folder / "r.html").read_text(encoding="utf-8")
+    quoted = {row.topic for row in table.itertuples() if row.review in text}
+    is_part = way != "all"
+    assert ("(topic is food)</h1>" in text, quoted == {"food"}) == (is_part, is_part)
+    assert f"{40 if is_part else 200} documents ·" in text

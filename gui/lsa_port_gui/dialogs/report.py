@@ -6,7 +6,10 @@ import pandas as pd
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
+import lsa_port as lp
 from lsa_port_gui.dialogs.base import Dialog
+from lsa_port_gui.model.findings import counted
+from lsa_port_gui.model.rows import Rows
 from lsa_port_gui.model.state import State
 from lsa_port_gui.widgets.basics import Choice, Number, Switch, column, label
 
@@ -19,6 +22,7 @@ _SECTIONS = {
     "methods": "Methods, with every setting",
 }
 _PRIVACY = "It holds the quoted texts and the columns chosen here, and no others."
+_FOUND_ANEW = "Themes are found anew in these documents alone, without your names and merges."
 
 
 class ReportDialog(Dialog):
@@ -46,7 +50,12 @@ class ReportDialog(Dialog):
         dates = {name: name for name in usable.index[usable == "date"]}
         self.over = Choice({None: "None"} | dates)
         self.over.show_value(choice.over)
+        self._state = state
+        self.rows, self.coverage = Choice(_row_choices(state)), label(muted=True, wrap=True)
+        self.rows.picked.connect(self._show_coverage)
+        self._show_coverage()
         form = QFormLayout()
+        form.addRow("Documents", self.rows if state.rows else label(self.rows.currentText()))
         form.addRow("Title", self.title)
         form.addRow("Sections", column(*self.sections.values(), spacing=2))
         form.addRow("Quotes per theme", self.quotes)
@@ -54,8 +63,23 @@ class ReportDialog(Dialog):
         form.addRow("Follow over", self.over)
         form.setRowVisible(self.by, self.by.count() > 0)
         form.setRowVisible(self.over, bool(dates))
-        narrowed = " It covers all the study's rows, whatever the filter." * bool(state.rows)
-        self.lay_out(form, label(_PRIVACY + narrowed, muted=True, wrap=True))
+        self.lay_out(form, self.coverage)
+
+    @property
+    def chosen_rows(self) -> Rows | None:
+        return self._state.rows if self.rows.value() else None
+
+    def _scope(self) -> str:
+        rows = self.chosen_rows
+        return "; ".join(filter(None, [self._state.scope, rows and rows.description]))
+
+    def _show_coverage(self) -> None:
+        parts = [_PRIVACY]
+        if self.chosen_rows is not None:
+            parts.append(_FOUND_ANEW)
+        if scope := self._scope():
+            parts.append(f"The title ends in “({lp.plot.shorten(scope, 120)})”.")
+        self.coverage.setText(" ".join(parts))
 
     def options(self) -> dict[str, Any]:
         """The arguments for `Study.report`."""
@@ -63,11 +87,24 @@ class ReportDialog(Dialog):
         by = [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
         sections = [name for name, s in self.sections.items() if s.isChecked() and s.isEnabled()]
         sections += ["groups"] * bool(by) + ["trends"] * (self.over.value() is not None)
+        title = self.title.text().strip()
+        if scope := self._scope():
+            assert self._state.origin is not None
+            title = f"{title or f'What is in {self._state.origin.title}'} ({scope})"
         return {
             "sections": sections,
             "by": by,
             "over": self.over.value(),
             "period": self._period,
             "quotes": self.quotes.value(),
-            "title": self.title.text().strip() or None,
+            "title": title or None,
         }
+
+
+def _row_choices(state: State) -> dict[bool, str]:
+    """By whether it follows the filter. That comes first, since it gives away the fewest texts."""
+    size = len(state.study.docs)
+    whole = {False: f"The {size:,} of the refit" if state.scope else f"All {size:,}"}
+    if state.rows is None:
+        return whole
+    return {True: f"{counted(state.rows.names, 'row')}: {state.rows.description}"} | whole

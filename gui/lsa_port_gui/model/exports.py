@@ -10,6 +10,7 @@ from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.classifying import Evaluate, Train
 from lsa_port_gui.model.grids import MOST_EXPORTED_CELLS
 from lsa_port_gui.model.requested import requested
+from lsa_port_gui.model.rows import Rows
 from lsa_port_gui.model.script import script
 from lsa_port_gui.model.sources import Reading
 from lsa_port_gui.model.state import State
@@ -89,11 +90,14 @@ def label_file(
     )
 
 
-def write_report(state: State, options: dict[str, Any], path: str, progress: lp.Progress) -> None:
+def write_report(
+    state: State, rows: Rows | None, options: dict[str, Any], path: str, progress: lp.Progress
+) -> None:
     """Its classifier is that of the run in view, under the study's present settings."""
     run = state.choices.classify.run
     classifier = None if run is None else Evaluate(run).arguments(state)
-    state.study.report(path, **options, classifier=classifier, progress=progress)
+    study = state.study if rows is None else state.study.subset(list(rows.names))
+    study.report(path, **options, classifier=classifier, progress=progress)
 
 
 def _script(work: Snapshot, path: str, progress: lp.Progress) -> None:
