@@ -73,6 +73,26 @@ def words(user):
     return user.go("words")
 
 
+@pytest.mark.parametrize("view", ["themes", "dimensions"])
+def test_a_row_of_several_terms_has_a_menu_for_each(user, view):
+    user.example("reviews")
+    page, study = user.go(view), user.state.study
+    if view == "themes":
+        rows, expected = page.list, ["Rename", "Merge", "Split", *study.themes().terms(2).index]
+    else:
+        rows, row = page.overview, page.overview.table().loc[3]
+        expected = f"{row['positive end']}, {row['negative end']}".split(", ")
+    place = rows.visualRect(rows.model().index(2, 0)).center()
+    assert right_click(user, rows.viewport(), place) == expected
+    menu, term = QApplication.activePopupWidget(), expected[-1]
+    drop = next(each for each in menu.actions()[-1].menu().actions() if each.text())
+    drop.trigger()
+    menu.close()
+    user.settle()
+    assert user.controller.undo_name == f"Drop “{term}”"
+    assert term not in user.state.space.terms
+
+
 def test_the_terms_are_the_studys_and_can_be_searched_and_sorted(user, words):
     table, expected = words.terms.table, user.state.study.terms()
     assert table.table()["count"].to_dict() == expected["count"].to_dict()

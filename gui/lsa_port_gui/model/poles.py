@@ -24,6 +24,12 @@ class Ends:
     def end(self, dimension: int, pole: str, kind: str) -> pd.DataFrame:
         return _end(self.tables[dimension], pole, kind)
 
+    def terms(self, dimension: int) -> list[str]:
+        """Those of its row in the ``overview``."""
+        poles = "+" if "terms" in self.overview else "+-"
+        most = 2 * _IN_OVERVIEW // len(poles)
+        return [term for pole in poles for term in self.end(dimension, pole, "term").index[:most]]
+
 
 @dataclass(frozen=True)
 class Poles(Analysis):

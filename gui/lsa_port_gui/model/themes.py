@@ -40,9 +40,9 @@ class Found:
         quoted = [doc for name in names for doc in self.quotes.get(name, ()) if doc in fits]
         return pd.concat([fits[quoted], fits.drop(quoted)]), quoted
 
-    def terms(self, names: Sequence[str]) -> list[str]:
+    def terms(self, names: Sequence[str], top: int = 5) -> list[str]:
         return [
-            term for name in names if name != OTHER for term in self.themes.terms(name, 5).index
+            term for name in names if name != OTHER for term in self.themes.terms(name, top).index
         ]
 
     def agreement(self, state: State) -> str:

@@ -1,12 +1,13 @@
 """What lies at the two ends of each dimension."""
 
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLayout
 
 from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.poles import Poles
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import Page
-from lsa_port_gui.pages.words.menu import TermMenu
+from lsa_port_gui.pages.words.menu import TermListMenu, TermMenu
 from lsa_port_gui.widgets.basics import Switch, column, split
 from lsa_port_gui.widgets.card import Card
 from lsa_port_gui.widgets.documents import DocumentList
@@ -22,6 +23,7 @@ class DimensionsPage(Page):
     def build(self) -> QLayout:
         self.overview = FrameView(2, stretch=2)
         self.overview.picked.connect(lambda number: self.chooser("dimension")(int(number) - 1))
+        TermListMenu(self.controller, self.overview, self._terms_to_offer)
         self.rotated = Switch(
             "As topics",
             "Varimax rotation turns the axes so that each has a few strong terms, which reads "
@@ -53,6 +55,12 @@ class DimensionsPage(Page):
             self.reader(*self.documents.values()): 3,
         }
         return column(split("dimensions", panes, vertical=True))
+
+    def _terms_to_offer(self, place: QPoint) -> list[str]:
+        poles = self.controller.outcome(Poles(self.state.choices.dimensions.rotated)).result
+        if poles is None or (row := self.overview.rowAt(place.y())) < 0:
+            return []
+        return poles.terms(int(self.overview.table().index[row]) - 1)
 
     def show_state(self, state: State) -> None:
         assert state.space is not None

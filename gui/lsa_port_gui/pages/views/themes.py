@@ -18,6 +18,7 @@ from lsa_port_gui.model.state import State
 from lsa_port_gui.model.themes import OTHER, Found, LayOut, themes_of
 from lsa_port_gui.pages.page import Page
 from lsa_port_gui.pages.themes.crossings import GroupsPane, TimePane
+from lsa_port_gui.pages.words.menu import TermListMenu
 from lsa_port_gui.widgets.basics import STRETCH, Choice, Number, button, column, label, row, split
 from lsa_port_gui.widgets.card import Card
 from lsa_port_gui.widgets.documents import DocumentList
@@ -27,6 +28,7 @@ from lsa_port_gui.widgets.tabs import Tabs
 from lsa_port_gui.widgets.theme_list import ThemeList
 
 _MOST_THEMES = 200
+_TERMS_IN_MENU = 10
 _METHODS = {"consensus": "by consensus", "kmeans": "by k-means"}
 _METHODS_TIP = (
     "Consensus is what ten clusterings of samples agree on. k-means is the textbook's way: once, "
@@ -59,6 +61,7 @@ class ThemesPage(Page):
         self.report = button("Report…", self.controller.report_wanted.emit, "primary")
         self.list, self.documents = ThemeList(), DocumentList()
         self.list.selected.connect(self._show_chosen)
+        TermListMenu(self.controller, self.list, self._terms_to_offer)
         self.list.itemDoubleClicked.connect(lambda: self.edits["Rename"].click())
         self.list_card = Card("Themes", self.list, *self._edit_buttons(), tip=_STABILITY)
         self.all_rows = button("As rows", self._show_rows, "link", "Open these in Documents.")
@@ -85,6 +88,10 @@ class ThemesPage(Page):
             action.triggered.connect(self.edits[name].click)
             self.list.addAction(action)
         return list(self.edits.values())
+
+    def _terms_to_offer(self, _: object) -> list[str]:
+        chosen = self.list.chosen
+        return self.found.terms(chosen, _TERMS_IN_MENU) if self.found and len(chosen) == 1 else []
 
     def _figures(self) -> Tabs:
         self.map, self.curve, self.tree = MapView(), FigureView(), FigureView()

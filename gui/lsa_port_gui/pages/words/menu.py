@@ -7,6 +7,7 @@ One call gives it to a widget::
     TermMenu(controller, chip, lambda place: [term])  # anything else: the terms at a place
 
 A view gives it by itself to its readers, and to each widget that has a method ``terms_at``.
+A row that lists several terms, as a theme does, takes a `TermListMenu`.
 """
 
 from collections.abc import Callable, Sequence
@@ -22,6 +23,7 @@ from lsa_port_gui.controller import Controller
 from lsa_port_gui.model.listing import tokenizer_of
 from lsa_port_gui.model.word_edits import can_edit_words, named
 from lsa_port_gui.pages.words.editor import Offer, WordEditor
+from lsa_port_gui.widgets.basics import caption
 from lsa_port_gui.widgets.marks import in_utf16
 from lsa_port_gui.widgets.table import selected_rows
 
@@ -60,8 +62,12 @@ class TermMenu(QObject):
         place = self._area.mapFromGlobal(event.globalPos())
         if not (terms := self._terms_at(place)):
             return False
-        show_offers(self._area, event.globalPos(), self._offers(terms), self._shows_keys)
+        self._fill(menu := _new_menu(self._area), terms)
+        menu.popup(event.globalPos())
         return True
+
+    def _fill(self, menu: QMenu, terms: Sequence[str]) -> None:
+        _add_offers(menu, self._offers(terms), self._shows_keys)
 
     def _offers(self, terms: Sequence[str]) -> list[list[Offer]]:
         controller, editor, state = self._controller, self._editor, self._controller.state
@@ -109,12 +115,32 @@ class TermMenu(QObject):
         return []
 
 
+class TermListMenu(TermMenu):
+    """The widget's own actions, and then a submenu for each term."""
+
+    def _fill(self, menu: QMenu, terms: Sequence[str]) -> None:
+        widget: Any = self.parent()
+        menu.addActions(widget.actions())
+        menu.addSeparator()
+        for term in terms:
+            super()._fill(menu.addMenu(caption(term)), [term])
+
+
 def show_offers(
     parent: QWidget, place: QPoint, groups: Sequence[Sequence[Offer]], shows_keys: bool
 ) -> None:
-    """Open a menu of those that are possible, with a line between the groups."""
+    _add_offers(menu := _new_menu(parent), groups, shows_keys)
+    menu.popup(place)
+
+
+def _new_menu(parent: QWidget) -> QMenu:
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
+def _add_offers(menu: QMenu, groups: Sequence[Sequence[Offer]], shows_keys: bool) -> None:
+    """Those that are possible, with a line between the groups."""
     for group in groups:
         menu.addSeparator()
         for offer in (offer for offer in group if offer.is_possible):
@@ -123,7 +149,6 @@ def show_offers(
             if shows_keys:
                 action.setShortcut(QKeySequence(offer.key))
                 action.setShortcutVisibleInContextMenu(True)
-    menu.popup(place)
 
 
 def _selected_terms(view: Any, place: QPoint) -> list[str]:
