@@ -12,14 +12,12 @@ import pandas as pd
 from scipy import sparse
 
 from lsa_port.errors import LsaError
-from lsa_port.matrix import arithmetic
 from lsa_port.matrix.cells import (
     Cells,
     cells_from,
     column_norms,
     densified,
     first_position,
-    mapped,
     read_only,
     rows_taken,
     sealed,
@@ -28,6 +26,7 @@ from lsa_port.matrix.cells import (
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.joining import joined
 from lsa_port.matrix.labels import is_named, name_index, names_at, positions_of
+from lsa_port.matrix.operators import Operators, operand_of
 from lsa_port.matrix.printing import as_html, formatted
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.progress import Progress, silent
@@ -37,23 +36,7 @@ from lsa_port.text.names import checked_names, numbered
 Triple: TypeAlias = tuple[str, str, str]
 
 
-def _operand(value: Any) -> Any:
-    if isinstance(value, TextMatrix):
-        return arithmetic.Operand(value.cells, value.terms, value.docs, value.recipe)
-    return value
-
-
-def _operator(ufunc: np.ufunc, reflected: bool = False) -> Callable[[TextMatrix, Any], Any]:
-    def method(self: TextMatrix, other: Any) -> TextMatrix:
-        if isinstance(other, pd.DataFrame) and is_named(other.index):
-            other = TextMatrix(other)
-        result = arithmetic.elementwise(ufunc, _operand(self), _operand(other), not reflected)
-        return self.with_cells(*result)
-
-    return method
-
-
-class TextMatrix:
+class TextMatrix(Operators):
     """An immutable terms × documents matrix with names, sparse unless its content is dense.
 
     Index it by names, positions from 0 or masks: ``m["ship"]``, ``m[:, "d2"]``, ``m[mask, :3]``.
@@ -80,8 +63,6 @@ class TextMatrix:
     20.0
     """
 
-    # Makes pandas hand ``series * matrix`` to us.
-    __pandas_priority__ = 5000
     ndim = 2
 
     def __init__(
@@ -369,7 +350,7 @@ class TextMatrix:
         {'ship': 0.0, 'boat': 1.0, 'ocean': 1.0, 'wood': 0.0, 'tree': 0.0}
         """
         parts = [self, *(_with_term_names(other, self._terms) for other in others)]
-        whole = joined([_operand(part) for part in parts])
+        whole = joined([operand_of(part) for part in parts])
         m = TextMatrix.adopt(whole.cells, whole.terms, whole.docs, whole.recipe)
         names = iter(whole.docs)
         for part in parts:
@@ -424,54 +405,6 @@ class TextMatrix:
             index, name = (docs, terms[0]) if one_row else (terms, docs[0])
             return pd.Series(densified(cells).flatten(), index, name=name)
         return self.with_cells(cells, self._recipe, terms, docs)
-
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        if method != "__call__" or options or ufunc.nout != 1:
-            arrays = (np.asarray(each) if isinstance(each, TextMatrix) else each for each in inputs)
-            return getattr(ufunc, method)(*arrays, **options)
-        if ufunc is np.matmul:
-            return arithmetic.product(*map(_operand, inputs))
-        if len(inputs) == 2:
-            is_first = inputs[0] is self
-            return _operator(ufunc, not is_first)(self, inputs[is_first])
-        if ufunc is np.log1p:
-            recipe = self._recipe.after_local("logtf")
-        else:
-            recipe = self._recipe.lost(f"its cells went through {ufunc.__name__}")
-        return self.with_cells(mapped(self._cells, ufunc), recipe)
-
-    __add__, __radd__ = _operator(np.add), _operator(np.add, reflected=True)
-    __sub__, __rsub__ = _operator(np.subtract), _operator(np.subtract, reflected=True)
-    __mul__, __rmul__ = _operator(np.multiply), _operator(np.multiply, reflected=True)
-    __truediv__, __rtruediv__ = _operator(np.divide), _operator(np.divide, reflected=True)
-    __pow__, __rpow__ = _operator(np.power), _operator(np.power, reflected=True)
-    __and__, __or__ = _operator(np.logical_and), _operator(np.logical_or)
-    __lt__, __le__ = _operator(np.less), _operator(np.less_equal)
-    __gt__, __ge__ = _operator(np.greater), _operator(np.greater_equal)
-    __eq__, __ne__ = _operator(np.equal), _operator(np.not_equal)
-    __hash__ = None  # type: ignore[assignment]
-
-    def __neg__(self) -> TextMatrix:
-        return self * -1
-
-    def __invert__(self) -> TextMatrix:
-        return self == 0
-
-    def __abs__(self) -> TextMatrix:
-        return np.absolute(self)  # type: ignore[return-value]
-
-    def __matmul__(self, other: Any) -> pd.DataFrame | pd.Series:
-        return arithmetic.product(_operand(self), _operand(other))
-
-    def __rmatmul__(self, other: Any) -> pd.DataFrame | pd.Series:
-        return arithmetic.product(_operand(other), _operand(self))
-
-    def __round__(self, digits: int = 0) -> TextMatrix:
-        rounded = mapped(self._cells, lambda cells: cells.round(digits))
-        return self.with_cells(rounded, self._recipe.lost("its cells were rounded"))
-
-    def __bool__(self) -> bool:
-        raise LsaError("A matrix is neither true nor false. Test np.asarray(m).all() or .any().")
 
     def to_string(self, bag_lines: int = 12, bag_cols: int = 10) -> str:
         """What ``print`` shows: the first, middle and last bags of rows and of columns, as in R.
