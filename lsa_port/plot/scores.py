@@ -4,12 +4,14 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from lsa_port.learn.checks import require_choice, require_whole
 from lsa_port.learn.select.selection import SELECTIONS
+from lsa_port.learn.select.two_by_two import critical_values
 from lsa_port.learn.validate.evaluation import MEASURES
 from lsa_port.linalg import top_n
 from lsa_port.plot.style import (
@@ -34,6 +36,7 @@ _TITLES = {
     "terms": "Terms kept",
     "k": "Dimensions (k)",
 }
+_CRITICAL_LINES = {0.01: ":", 0.001: "--"}
 _ABOVE = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0, "columnspacing": 1.2}
 
 
@@ -41,6 +44,8 @@ def term_scores(
     table: pd.DataFrame, ax: Axes | None = None, *, by: str = "chi_square", top: int = 20
 ) -> pd.Index:
     """Draw bars for a class's best terms, coloured by direction.
+
+    Lines mark the critical values of χ² at .01 and .001.
 
     Parameters
     ----------
@@ -75,10 +80,14 @@ def term_scores(
     ax.set(xlim=(0, None), ylim=(len(best) - 0.4, -0.6))
     ax.grid(axis="x", color=tones.grid)
     shown = [kind for way, kind in kinds.items() if (best["direction"] == way).any()]
-    patches = [Patch(color=colour) for colour, _ in shown]
+    marks: dict[str, Artist] = {name: Patch(color=colour) for colour, name in shown}
+    for p, dashes in _CRITICAL_LINES.items() if by == "chi_square" else ():
+        if (value := critical_values()[p]) < ax.get_xlim()[1]:
+            line = ax.axvline(value, color=tones.ink, linewidth=1, linestyle=dashes)
+            marks[f"{value:.2f}: p = {p:g}"] = line
     # In a column at the right, so that a narrow figure keeps its room for the bars.
     place = _ABOVE | {"loc": "lower right", "bbox_to_anchor": (1, 1)}
-    legend(ax, patches, [name for _, name in shown], handlelength=1, **place)
+    legend(ax, list(marks.values()), list(marks), handlelength=1, **place)
     return best.index
 
 

@@ -57,3 +57,10 @@ def test_the_legend_leaves_a_narrow_figure_to_the_bars():
     ax.figure.draw_without_rendering()
     assert ax.get_position().width > 0.6
     assert ax.figure.bbox.contains(*ax.get_legend().get_window_extent().max)
+
+
+@pytest.mark.parametrize(("by", "lines"), [("chi_square", [6.63, 10.83]), ("occurrences", [])])
+def test_lines_mark_the_critical_values(by, lines):
+    ax = Figure().subplots()
+    lp.plot.term_scores(lp.Study(lp.example("reviews")).class_terms("food"), ax, by=by)
+    assert [round(line.get_xdata()[0], 2) for line in ax.lines] == lines

@@ -204,6 +204,8 @@ def term_table(
     -------
     pandas.DataFrame
         A row for each term, the highest ``chi_square`` first, with its ``mutual_information``.
+        ``critical`` is the highest of the usual critical values that χ² exceeds, and ``level`` its
+        p, such as 6.63 at .01 or 10.83 at .001. Both are missing where χ² does not reach .1.
         ``document_frequency``, ``occurrences`` and ``tf_idf`` are within the class. ``expected`` is
         the first of them under independence, and ``elsewhere`` the other documents that hold the
         term. ``direction`` is 1 for a term that marks the class and -1 for one that avoids it.
@@ -228,6 +230,7 @@ def term_table(
     p[is_exact] = two_by_two.fisher_p(class_doc_freq[is_exact], doc_freq[is_exact], size, total)
     columns = {
         "chi_square": statistic,
+        **two_by_two.highest_exceeded(statistic),
         "mutual_information": information_of(class_doc_freq, doc_freq, size, total),
         "direction": np.sign(class_doc_freq * total - doc_freq * size).astype(int),
         "document_frequency": class_doc_freq.astype(int),

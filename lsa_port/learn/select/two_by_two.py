@@ -48,6 +48,23 @@ def chi_square_p(statistic: Any) -> Any:
     return erfc(np.sqrt(statistic / 2))
 
 
+def critical_values() -> pd.Series:
+    """The χ² of each usual level p, at one degree of freedom. They rise."""
+    from scipy.special import erfcinv
+
+    return pd.Series(2 * erfcinv(_LEVELS) ** 2, pd.Index(_LEVELS, name="p"))
+
+
+def highest_exceeded(statistic: np.ndarray) -> dict[str, np.ndarray]:
+    """The highest ``critical`` value that each χ² exceeds, and its ``level``; or else NaN."""
+    critical = critical_values()
+    passed = critical.searchsorted(statistic)
+    return {
+        "critical": np.append(np.nan, critical)[passed],
+        "level": np.append(np.nan, critical.index)[passed],
+    }
+
+
 def fisher_p(n11: np.ndarray, doc_freq: np.ndarray, size: int, total: int) -> np.ndarray:
     """Fisher's two-sided p for each term: the chance of a table no likelier than its own."""
     from scipy.special import gammaln
@@ -133,11 +150,8 @@ class Contingency:
     @property
     def critical_values(self) -> pd.DataFrame:
         """For each usual level p, the ``critical`` χ², and whether `chi_square` ``exceeds`` it."""
-        from scipy.special import erfcinv
-
-        critical = 2 * erfcinv(_LEVELS) ** 2
-        columns = {"critical": critical, "exceeds": self.chi_square > critical}
-        return pd.DataFrame(columns, pd.Index(_LEVELS, name="p"))
+        critical = critical_values()
+        return pd.DataFrame({"critical": critical, "exceeds": self.chi_square > critical})
 
     @property
     def fisher_p_value(self) -> float:

@@ -196,3 +196,11 @@ def test_redundant_terms_are_skipped_as_a_plain_loop_would():
 def test_bad_selections(cities, options):
     with pytest.raises(lp.LsaError):
         lp.select_terms(cities, LABELS, **{"n": 2, **options})
+
+
+def test_the_table_gives_the_highest_critical_value_that_is_exceeded():
+    # χ² is 20, 7.2 and 0. The critical values are R's qchisq(c(0.999, 0.99), 1).
+    counts = lp.TextMatrix([[1] * 10 + [0] * 10, [1] * 8 + [0] * 10 + [1] * 2, [1, 0] * 10])
+    table = lp.term_table(counts, ["a"] * 10 + ["b"] * 10, "a")
+    np.testing.assert_allclose(table["critical"], [10.827566, 6.634897, np.nan], atol=1e-6)
+    np.testing.assert_array_equal(table["level"], [0.001, 0.01, np.nan])
