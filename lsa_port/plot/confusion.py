@@ -55,6 +55,6 @@ def confusion_matrix(result: Evaluation, ax: Axes | None = None, *, most: int = 
     counts = table.to_numpy()
     # The square root keeps a few mistakes visible.
     depth = np.sqrt(counts / np.maximum(wholes, 1))
-    texts = [[str(count) for count in row] for row in counts]
+    texts = [[f"{count:,}" for count in row] for row in counts]
     coloured_cells(ax, depth, is_right, texts, table.index, names)
     return table

@@ -68,6 +68,9 @@ def decision_boundaries(regions: DecisionRegions, ax: Axes | None = None) -> Doc
         _draw_centroids(ax, regions.centroids.to_numpy(), class_colours)
     ax.set(xlim=seen.intervalx, ylim=seen.intervaly)
     ax.dataLim.set(seen)
+    method = "Rocchio" if regions.neighbors is None else f"kNN, k = {regions.neighbors}"
+    title = method + ", by cosine" * (regions.metric == "cosine")
+    ax.set_title(title, color=tones.ink, fontsize="medium", loc="left")
     return drawn
 
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
 from numpy.testing import assert_allclose
 from scipy.spatial.distance import cdist
 
@@ -46,3 +47,10 @@ def test_rocchios_boundary_is_halfway_and_each_side_has_its_tint(ax):
             1 - picture[y, x], 0.17 * np.subtract(1, to_rgb(drawn.colors[name])), atol=0.01
         )
     assert np.ptp(ax.get_xlim()) < 10
+
+
+@pytest.mark.parametrize(("method", "title"), [("rocchio", "Rocchio"), ("knn", "kNN, k = 1")])
+def test_the_title_names_the_classifier(method, title):
+    ax = Figure().subplots()
+    lp.plot.decision_boundaries(lp.decision_regions([[0, 0], [1, 2]], ["a", "b"], method), ax)
+    assert ax.get_title("left") == title

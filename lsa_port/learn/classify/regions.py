@@ -48,6 +48,8 @@ class DecisionRegions:
         Rocchio's, classes × 2; ``None`` for kNN.
     metric
         "euclidean" or "cosine".
+    neighbors
+        The k of kNN; ``None`` for Rocchio.
     """
 
     points: pd.DataFrame
@@ -58,6 +60,7 @@ class DecisionRegions:
     scores: np.ndarray
     centroids: pd.DataFrame | None
     metric: str
+    neighbors: int | None
 
     def _repr_html_(self) -> str:
         table = self.labels.value_counts().reindex(self.classes).to_frame("points")
@@ -129,7 +132,8 @@ def decision_regions(
         centroids = pd.DataFrame(sums / labelling.sizes[:, None], classes, table.columns)
     # The outermost lines lie beyond the coarse grid, where a boundary can go unseen.
     x, y, scores = x[_INNER], y[_INNER], scores[_INNER, _INNER]
-    return DecisionRegions(table, given, classes, x, y, scores, centroids, metric)
+    k = neighbors if method == "knn" else None
+    return DecisionRegions(table, given, classes, x, y, scores, centroids, metric, k)
 
 
 def _grid_scores(

@@ -15,8 +15,10 @@ _AXES = ("predicted", "true")
 _TOTALS = ("all", "sum", "total")
 
 
-def cells_of_confusion(table: Any, classes: Any, rows: str | None) -> pd.DataFrame:
-    """A row for each cell that is not zero: ``true``, ``predicted`` and its ``documents``."""
+def cells_of_confusion(
+    table: Any, classes: Any, rows: str | None
+) -> tuple[pd.DataFrame, list[Any]]:
+    """The cells that are not zero, as ``true``, ``predicted`` and ``documents``; and the order."""
     frame = _without_totals(_counts_in(table))
     said = [name for name in (frame.index.name, _other_axis(frame.columns.name)) if name in _AXES]
     rows = next(iter(said), "predicted") if rows is None else rows
@@ -38,9 +40,8 @@ def cells_of_confusion(table: Any, classes: Any, rows: str | None) -> pd.DataFra
         predicted = tuple(None if label == NO_LABEL else label for label in predicted)
     counts = frame.to_numpy()
     cells = [(true[j], predicted[i], counts[i, j]) for i, j in np.argwhere(counts).tolist()]
-    return pd.DataFrame(cells, columns=["true", "predicted", "documents"], dtype=object).astype(
-        {"documents": np.int64}
-    )
+    found = pd.DataFrame(cells, columns=["true", "predicted", "documents"], dtype=object)
+    return found.astype({"documents": np.int64}), list(true)
 
 
 def _counts_in(table: Any) -> pd.DataFrame:

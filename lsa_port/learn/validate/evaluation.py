@@ -75,9 +75,13 @@ class Evaluation:
         With a column ``documents``, each row stands for that many.
     alpha
         The weight of precision in F.
+    order
+        Classes to list first, in this order. The others are sorted.
     """
 
-    def __init__(self, labels: pd.DataFrame, alpha: float = 0.5) -> None:
+    def __init__(
+        self, labels: pd.DataFrame, alpha: float = 0.5, *, order: Iterable[Any] = ()
+    ) -> None:
         if not pd.api.types.is_number(alpha) or not 0 <= alpha <= 1:
             raise LsaError(
                 Setting("alpha"), f" is the weight of precision in F, from 0 to 1; not {alpha!r}."
@@ -86,7 +90,10 @@ class Evaluation:
         self._times = np.asarray(labels.get("documents", np.ones(len(labels), np.int64)))
         self._alpha = alpha
         true, predicted = labels["true"].tolist(), labels["predicted"].tolist()
-        self._classes = class_index(true + predicted)
+        classes, place = class_index(true + predicted), {c: at for at, c in enumerate(order)}
+        self._classes = classes[
+            np.argsort([place.get(each, len(place)) for each in classes], kind="stable")
+        ]
         if self._classes.empty:
             raise LsaError("No document has or is given a class, so there is nothing to compare.")
         self._multi_label = any(isinstance(entry, tuple) for entry in true + predicted)
@@ -121,7 +128,8 @@ class Evaluation:
         >>> result.per_class.loc["hit"].round(3).to_dict()
         {'precision': 0.333, 'recall': 0.25, 'f': 0.286, 'support': 80.0}
         """
-        return cls(cells_of_confusion(table, classes, rows), alpha)
+        cells, order = cells_of_confusion(table, classes, rows)
+        return cls(cells, alpha, order=order)
 
     @property
     def classes(self) -> pd.Index:

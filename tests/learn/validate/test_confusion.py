@@ -55,3 +55,9 @@ def test_a_vast_table_takes_no_room():
 def test_bad_tables(table, options, cause):
     with pytest.raises(lp.LsaError, match=cause):
         from_confusion(table, **options)
+
+
+def test_the_table_comes_back_in_the_order_that_it_was_typed():
+    result = from_confusion([[20, 40], [60, 1000]], ["relevant", "other"])
+    assert result.confusion.to_numpy().tolist() == [[20, 40], [60, 1000]]
+    assert result.per_class["recall"].iloc[0] == 20 / 80
