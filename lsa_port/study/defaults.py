@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from lsa_port.errors import LsaError, Setting
+from lsa_port.errors import LsaError, Setting, warn
 from lsa_port.study.groups.tables import with_true_headings
 from lsa_port.study.settings import AUTO, COLUMNS, LOG_ENTROPY, NAMES, UNWEIGHTED, WORDS, Settings
 from lsa_port.study.sources import Source, columns_of, heading_of
@@ -33,6 +33,16 @@ def resolve(settings: Settings, source: Source, saved: Settings | None = None) -
         if settings.min_word_length == AUTO:
             found["min_word_length"] = None if has_tokens else min(2, settings.max_word_length or 2)
     return settings.replace(**found)
+
+
+def warn_of_lost_weights(old: Settings, new: Settings, source: Source) -> None:
+    """Say where a default has taken the place of a weight that could not be told from a space."""
+    usual = UNWEIGHTED if source.corpus is None else LOG_ENTROPY
+    for name, value in usual.items():
+        if name not in old.weighting and getattr(new, name) == value:
+            lost = "No setting repeats the weights of this space, so the new fit has "
+            warn(lost, Setting(name, value), ".")
+            return
 
 
 def _columns(settings: Settings, corpus: Corpus) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from lsa_port.learn.documents import Documents
 from lsa_port.matrix import count_corpus
 from lsa_port.progress import Progress
 from lsa_port.study.defaults import NO_DATA
-from lsa_port.study.settings import UNWEIGHTED, WEIGHTS, Settings
+from lsa_port.study.settings import STEP_RULES, UNWEIGHTED, WEIGHTS, Settings
 from lsa_port.study.stages import Stages
 from lsa_port.study.words import tokenizer_for
 from lsa_port.text import Corpus
@@ -78,7 +78,8 @@ def _documents(stages: Stages, corpus: Corpus, by_wording: bool, progress: Progr
     if stages.is_fixed:
         return stages.counts(progress)
     if by_wording:
-        counts = count_corpus(corpus, tokenizer_for(_with_small_words(stages.settings)), progress)
+        tokenizer = tokenizer_for(_with_small_words(stages.settings), stages.source.steps)
+        counts = count_corpus(corpus, tokenizer, progress)
         return Documents.in_order(counts, corpus.texts, progress)
     # An upper bound applied to all the documents has dropped terms that a fold would keep.
     return (stages.all_counts if stages.settings.max_docs else stages.counts)(progress)
@@ -88,8 +89,10 @@ def _with_small_words(settings: Settings) -> Settings:
     """The settings without the defaults that leave out "why", "I" and "?".
 
     Those say little of a text's subject, and much of what is asked or felt. The user's own lists
-    and bounds stay.
+    and bounds stay, and so do the steps of tm or quanteda.
     """
+    if settings.word_rules in STEP_RULES:
+        return settings
     shortest = settings.min_word_length
     return settings.replace(
         stopwords=settings.stopwords is not True and settings.stopwords,

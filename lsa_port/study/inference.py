@@ -11,9 +11,11 @@ from lsa_port.matrix.counting import document_frequencies, within_bounds
 from lsa_port.matrix.weighting import GLOBAL_WEIGHTS
 from lsa_port.progress import Progress
 from lsa_port.space import LSASpace
-from lsa_port.study.settings import AUTO
+from lsa_port.study.folding import fitted_part
+from lsa_port.study.settings import AUTO, Settings
 from lsa_port.study.words import settings_of, unfitted
 from lsa_port.text import Corpus
+from lsa_port.text.r_packages.steps import StepTokenizer
 
 
 def infer_settings(
@@ -30,6 +32,23 @@ def infer_settings(
         if corpus is not None:
             found |= _bounds(space, count_corpus(corpus, unfitted(recipe.tokenizer), progress))
     return found
+
+
+def repeatable_steps(
+    space: LSASpace, corpus: Corpus, settings: Settings, is_fixed: bool, progress: Progress
+) -> StepTokenizer | None:
+    """The space's steps of tm or quanteda, if they and the settings' bounds give its counts."""
+    if not isinstance(steps := space.recipe.tokenizer, StepTokenizer):
+        return None
+    if not is_fixed:
+        return steps
+    if (space.recipe.min_doc_freq or 1) > 1 or space.recipe.max_doc_freq:
+        return None
+    counts = count_corpus(fitted_part(corpus, len(space.folded)), steps, progress)
+    is_kept = within_bounds(
+        document_frequencies(counts.cells), settings.min_docs, settings.max_docs
+    )
+    return steps if set(counts.terms[is_kept]) == set(space.terms) else None
 
 
 def _global_weight(recipe: Recipe, counts: TextMatrix | None) -> str | None:

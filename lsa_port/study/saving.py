@@ -16,7 +16,7 @@ from lsa_port.matrix.conforming import conformed
 from lsa_port.progress import Progress
 from lsa_port.study import checks
 from lsa_port.study.defaults import resolve
-from lsa_port.study.inference import infer_settings
+from lsa_port.study.inference import infer_settings, repeatable_steps
 from lsa_port.study.settings import NAMES, Settings
 from lsa_port.study.sharing import word_space
 from lsa_port.study.sources import Source, columns_of, heading_of, with_labels, with_true_columns
@@ -100,6 +100,7 @@ def restore_stages(work: Work, record: StudyRecord | None, progress: Progress) -
         if record is not None and record.source_labels is not None:
             given["corpus"] = corpus
             source = Source(_with_source_labels(corpus, record.source_labels))
+        source = source._replace(steps=repeatable_steps(full, corpus, settings, is_fixed, progress))
     settings = resolve(settings, source, saved=settings)
     return Stages(source, settings, is_fixed, **given)
 

@@ -9,7 +9,10 @@ from dataclasses import dataclass, fields
 from functools import partial
 from typing import Any, Literal
 
-from lsa_port.errors import LsaError, Setting, close_names, unknown_name
+import pandas as pd
+
+from lsa_port.errors import LsaError, Setting, close_names, listed, unknown_name
+from lsa_port.html_views import html_view
 from lsa_port.io import atomic_path
 from lsa_port.learn.select.selection import SELECTIONS
 from lsa_port.matrix.recipe import LOCAL_WEIGHTS
@@ -37,6 +40,8 @@ WORDS = (
     *("min_word_length", "max_word_length", *SWITCHES),
 )
 """The settings that decide how a text becomes terms."""
+STEP_RULES = ("tm", "quanteda")
+"""The word rules that are the steps of an opened space, which no setting describes."""
 COLUMNS = ("text", "label", "column_kinds")
 """The settings that name the columns of one table."""
 WEIGHTS = ("local", "global_weight", "unit_length")
@@ -48,7 +53,7 @@ _CHECKS: dict[str, tuple[Any, ...]] = {
     "text": (checks.headings, None),
     "label": (checks.heading, None, False),
     "column_kinds": (checks.column_kinds,),
-    "word_rules": (checks.one_of(("readable", "r")),),
+    "word_rules": (checks.one_of(("readable", "r", *STEP_RULES)),),
     "stopwords": (checks.words, True, False),
     **dict.fromkeys(("drop", "keep", "phrases"), (checks.words,)),
     "merge": (checks.word_groups,),
@@ -84,7 +89,8 @@ class Settings:
         "day_first", "month_first" or "year_first" for dates; or a rating's answers, lowest first.
     word_rules
         "readable", or "r" to split words as `textmatrix` does and show bare stems. R's rules know
-        nothing of links, handles, hashtags, emoji or ``merge``.
+        nothing of links, handles, hashtags, emoji or ``merge``. A space that was counted by
+        `tm_matrix` or `quanteda_matrix` opens with "tm" or "quanteda", and keeps its steps.
     language
         Decides the stop words, the stems and letter case. "auto" finds it; ``None`` is no language,
         and so no stop list and no stems.
@@ -261,11 +267,19 @@ class Settings:
             raise LsaError(f"{file.name!r} is not a JSON file of settings.{place}") from error
         return cls().replace(**values)
 
-    def __repr__(self) -> str:
+    def _changed(self) -> dict[str, Any]:
         usual = Settings().to_dict()
-        changed = (
-            f"{key}={value!r}" for key, value in self.to_dict().items() if value != usual[key]
-        )
+        return {name: value for name, value in self.to_dict().items() if value != usual[name]}
+
+    def _tables(self) -> dict[str, pd.Series]:
+        values, changed = pd.Series(self.to_dict()).map(_shown), list(self._changed())
+        return {"Given or found": values[changed], "Defaults": values.drop(changed)}
+
+    def _repr_html_(self) -> str:
+        return html_view("Settings", self._tables(), most_rows=len(NAMES))
+
+    def __repr__(self) -> str:
+        changed = (f"{name}={value!r}" for name, value in self._changed().items())
         return f"Settings({', '.join(changed)})"
 
     def __hash__(self) -> int:
@@ -276,3 +290,7 @@ class Settings:
 
 
 NAMES = tuple(field.name for field in fields(Settings))
+
+
+def _shown(value: Any) -> str:
+    return listed(value) if isinstance(value, list) and value else repr(value)

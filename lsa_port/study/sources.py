@@ -20,6 +20,7 @@ from lsa_port.space import LSASpace
 from lsa_port.study.settings import Settings
 from lsa_port.text import Corpus
 from lsa_port.text.files import PathLike, existing_path
+from lsa_port.text.r_packages.steps import StepTokenizer
 
 READING = ("name", "sheet", "split", "encoding", "header", "separator", "decimal", "docs_in_rows")
 """The options of `read` that a study passes on. They describe one file, so they are no settings."""
@@ -31,11 +32,13 @@ class Source(NamedTuple):
     """Texts, or a matrix, or for a space that came alone neither.
 
     ``row_index`` is that of the DataFrame or Series that the texts came in. Masks go by it.
+    ``steps`` are those of tm or quanteda by which the texts were counted before they came.
     """
 
     corpus: Corpus | None = None
     matrix: TextMatrix | None = None
     row_index: pd.Index | None = None
+    steps: StepTokenizer | None = None
 
     @property
     def has_data(self) -> bool:
@@ -47,7 +50,7 @@ class Source(NamedTuple):
         if self.corpus is None:
             return self
         row_index = None if self.row_index is None else self.row_index[at]
-        return Source(self.corpus.subset(at), row_index=row_index)
+        return self._replace(corpus=self.corpus.subset(at), row_index=row_index)
 
 
 def is_saved_file(source: Any) -> bool:

@@ -125,7 +125,7 @@ class Stages:
 
     @_stage
     def tokenizer(self, progress: Progress) -> Tokenizer:
-        return tokenizer_for(self.settings)
+        return tokenizer_for(self.settings, self.source.steps)
 
     @_stage
     def all_counts(self, progress: Progress) -> TextMatrix | None:

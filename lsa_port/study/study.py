@@ -9,11 +9,13 @@ from typing import Any, Self
 import pandas as pd
 
 from lsa_port.errors import LsaError, Setting
+from lsa_port.html_views import html_view
 from lsa_port.io.store.provenance import Provenance
 from lsa_port.matrix import TextMatrix
 from lsa_port.progress import Progress, silent
 from lsa_port.space import LSASpace
 from lsa_port.study import checks, exports, opening, saving
+from lsa_port.study.defaults import warn_of_lost_weights
 from lsa_port.study.documents.methods import Documents
 from lsa_port.study.documents.picking import pick_rows
 from lsa_port.study.groups.grouping import Grouping
@@ -31,6 +33,7 @@ from lsa_port.text import Corpus
 from lsa_port.text.files import PathLike, existing_path
 
 _STAGES = ("counts", "weighted", "space")
+_TEXTS_SHOWN = 5
 
 
 class Study(Documents, Searching, Learning, Predicting, Words, Grouping, Overview, Reporting):
@@ -84,6 +87,8 @@ class Study(Documents, Searching, Learning, Predicting, Words, Grouping, Overvie
         )
 
     def _with(self, stages: Stages) -> Self:
+        if self.is_fixed and not stages.is_fixed:
+            warn_of_lost_weights(self.settings, stages.settings, stages.source)
         study = copy(self)
         study._stages = stages
         return study
@@ -154,6 +159,25 @@ class Study(Documents, Searching, Learning, Predicting, Words, Grouping, Overvie
         parts += [self.settings.language or "no language"] * (self.corpus is not None)
         k = self.space.k if self.is_computed else self.settings.k
         return f"<Study: {', '.join(parts + [f'k = {k}'] * bool(k))}>"
+
+    def _repr_html_(self) -> str:
+        # Showing a study must never start minutes of work, so it tells only what is at hand.
+        known = map(self._stages.known, ("full_space", "counts"))
+        terms = next((each.terms for each in known if each is not None), ())
+        state = "The space is fitted." if self.is_computed else "The space is fitted on first use."
+        lines = [
+            f"{len(terms):,} terms." * bool(len(terms)),
+            "The space was fitted elsewhere." if self.is_fixed else state,
+            f"{self._stages.folded:,} of the documents are folded in." * bool(self._stages.folded),
+        ]
+        tables: dict[str, pd.Series | pd.DataFrame] = {
+            "Settings, other than the defaults": self.settings._tables()["Given or found"]
+        }
+        if (corpus := self.corpus) is not None:
+            first = {"text": corpus.texts[:_TEXTS_SHOWN]}
+            first |= {} if corpus.labels is None else {"label": corpus.labels[:_TEXTS_SHOWN]}
+            tables["The first documents"] = pd.DataFrame(first, self.docs[:_TEXTS_SHOWN])
+        return html_view(repr(self).strip("<>"), " ".join(filter(None, lines)), tables)
 
     def compute(self, stage: str = "space", *, progress: Progress = silent) -> Study:
         """Compute the stages now, with a callback that can show or cancel the work.

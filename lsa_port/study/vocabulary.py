@@ -142,7 +142,7 @@ class Words(WordEditing):
 
 
 def texts_and_tokenizer(stages: Stages, progress: Progress) -> tuple[Corpus, Tokenizer]:
-    corpus, matrix, _ = stages.source
+    corpus, matrix = stages.source.corpus, stages.source.matrix
     if corpus is None and matrix is None:
         raise LsaError(f"This needs the texts, and this is {NO_DATA}.", setting="contents")
     if corpus is None:

@@ -6,15 +6,17 @@ from typing import Any
 
 import pandas as pd
 
-from lsa_port.errors import LsaError, Setting
-from lsa_port.study.settings import WORDS, Settings
+from lsa_port.errors import LsaError, Message, Setting
+from lsa_port.study.settings import STEP_RULES, WORDS, Settings
 from lsa_port.text import StudyTokenizer, Tokenizer, languages, stopwords
 from lsa_port.text.r_packages.steps import StepTokenizer
 from lsa_port.text.spelling import lowered
 from lsa_port.text.term_list import TermListTokenizer
 
 
-def tokenizer_for(settings: Settings) -> Tokenizer:
+def tokenizer_for(settings: Settings, steps: StepTokenizer | None = None) -> Tokenizer:
+    if settings.word_rules in STEP_RULES:
+        return _unchanged(steps, settings)
     kind = Tokenizer if settings.word_rules == "r" else StudyTokenizer
     arguments = {name: getattr(settings, name) for name in _settings_in(kind)}
     stop_list = stop_list_of(settings)
@@ -29,6 +31,25 @@ def tokenizer_for(settings: Settings) -> Tokenizer:
     return kind(**arguments)
 
 
+def _unchanged(steps: StepTokenizer | None, settings: Settings) -> StepTokenizer:
+    package = settings.word_rules
+    advice = Message(
+        f"Count with {package}_matrix and study that matrix, or change to the study's own rules "
+        "with ",
+        Setting("word_rules", "readable"),
+        ".",
+    )
+    if steps is None or package != steps.PACKAGE:
+        reason = f"A study cannot count these texts and choose their terms as {package} did. "
+        raise LsaError(reason, advice)
+    own = Settings(**settings_of(steps))
+    for name in WORDS:
+        if getattr(settings, name) != getattr(own, name):
+            reason = f" cannot change, since the steps of {package} count these texts. "
+            raise LsaError(Setting(name), reason, advice)
+    return steps
+
+
 def stop_list_of(settings: Settings) -> Collection[str]:
     stop_list = settings.stopwords or ()
     return standard_list(settings.language) if stop_list is True else stop_list
@@ -40,6 +61,8 @@ def settings_of(tokenizer: Tokenizer) -> dict[str, Any]:
         found[bound] = (found[bound] and int(found[bound])) or None
     is_standard = set(tokenizer.stopwords) == set(standard_list(tokenizer.language))
     found["stopwords"] = bool(tokenizer.stopwords) and (is_standard or tokenizer.stopwords)
+    if isinstance(tokenizer, StepTokenizer):
+        return found | {"word_rules": tokenizer.PACKAGE}
     return found | {"word_rules": "readable" if isinstance(tokenizer, StudyTokenizer) else "r"}
 
 

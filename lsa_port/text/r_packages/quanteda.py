@@ -38,6 +38,7 @@ _KINDS = {
 class QuantedaTokenizer(StepTokenizer):
     """The switches of ``tokens``, and the ``steps`` that follow it."""
 
+    PACKAGE = "quanteda"
     STEMMING_STEP = "tokens_wordstem"
     REMOVING_STEP = "tokens_remove"
     OPTIONS: ClassVar[Mapping[str, Collection[str]]] = dict.fromkeys(

@@ -34,6 +34,7 @@ class Step(NamedTuple):
 class StepTokenizer(Tokenizer):
     """Its ``stemming`` and ``stopwords`` only report what the steps do."""
 
+    PACKAGE: ClassVar[str]
     STEMMING_STEP: ClassVar[str]
     REMOVING_STEP: ClassVar[str]
     OPTIONS: ClassVar[Mapping[str, Collection[str]]]

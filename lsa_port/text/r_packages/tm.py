@@ -34,6 +34,7 @@ _LETTERS_ONWARD = regex.compile(rf"{_IN_WORD}(?:.*{_IN_WORD})?")
 class TmTokenizer(StepTokenizer):
     """``steps`` work on the whole text, and then ``control`` on each of its words."""
 
+    PACKAGE = "tm"
     STEMMING_STEP = "stemDocument"
     REMOVING_STEP = "removeWords"
     OPTIONS: ClassVar[Mapping[str, Collection[str]]] = {
