@@ -82,13 +82,14 @@ class Table(QTableView):
         raise NotImplementedError
 
     def _replace_model(self, model: QAbstractTableModel) -> None:
-        # Qt owns neither the model nor, once replaced, its selection.
-        selection, self._model = self.selectionModel(), model
+        # Without a parent, the model is left to Python's collector, which runs on any thread.
+        model.setParent(self)
+        replaced, self._model = (self.selectionModel(), self.model()), model
         self.setModel(model)
         # To paint a heading, Qt asks of every selected row whether the whole column is selected.
         self.horizontalHeader().setSelectionModel(QItemSelectionModel(model, model))
-        if selection is not None:
-            selection.deleteLater()
+        for each in filter(None, replaced):
+            each.deleteLater()
         self._measure()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
