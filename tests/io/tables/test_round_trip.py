@@ -8,7 +8,7 @@ from pathlib import Path
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import lsa_port as lp
@@ -52,6 +52,7 @@ def as_typed(value):
 
 
 @settings(max_examples=150)
+@example(rows=[["text", " y "], ["answer 0", "0"]], separator=",", quoting=0)
 @given(rows=tables(), separator=st.sampled_from(",;\t"), quoting=st.sampled_from([0, 1]))
 def test_any_text_table_goes_back_with_the_same_cells(tmp_path_factory, rows, separator, quoting):
     folder, text = tmp_path_factory.mktemp("table"), io.StringIO()

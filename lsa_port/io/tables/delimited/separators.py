@@ -76,8 +76,9 @@ def _is_lone_heading(record: Record) -> bool:
 
 
 def _is_spaced_table(usual: list[Record], records: list[Record]) -> bool:
-    if all(cell.endswith((",", ";")) for cell in usual[-1].cells[1:-1] or usual[-1].cells[:1]):
-        return False
+    for row in (usual[0], usual[-1]):
+        if all(cell.endswith((",", ";")) for cell in row.cells[1:-1] or row.cells[:1]):
+            return False
     if _FROM_R.match("".join(record.source for record in records[:2])):
         return True
     if _is_lone_heading(records[0]):
