@@ -9,6 +9,7 @@ from pathlib import Path
 
 import matplotlib
 import pytest
+from matplotlib import pyplot
 from numpydoc.docscrape import NumpyDocString, get_doc_object
 from numpydoc.validate import validate
 
@@ -99,6 +100,7 @@ def test_the_examples_print_what_they_show(docstring, tmp_path, monkeypatch):
         verbose=False, optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
     )
     runner.run(docstring, out=report.append)
+    pyplot.close("all")
     assert not report, "".join(report)
 
 

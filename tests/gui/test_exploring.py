@@ -210,7 +210,7 @@ def test_markup_and_formulas_show_as_typed(user):
     corpus = lp.Corpus(["😀 <i>ship</i> $x$", "ship boat", "boat tree"], names, labels=names)
     lp.save(lp.lsa(lp.textmatrix(corpus), 2), user.folder / "&work.lsa", corpus=corpus)
     user.open(user.folder / "&work.lsa")
-    assert set(names) <= {placed.name for placed in user.page.map.drawn.names.placed}
+    assert set(names) <= {placed.name for placed in user.go("map").map.drawn.names.placed}
     hits = user.search("ship <u>")
     user.click_row(user.page.hits, list(hits.index).index(names[0]))
     reader = user.page.text

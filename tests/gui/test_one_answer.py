@@ -71,9 +71,9 @@ def set_in_the_panel(user):
     panel = user.window.prepare
     user.pick(panel.label_column, "stars")
     user.click(panel.controls["stemming"])
-    for field, typed in {"drop": "hotel", "phrases": "front desk", "min_docs": 2}.items():
-        user.type(panel.controls[field], typed)
-    user.type(panel.merge, "noisy = loud")
+    # test_words.py makes these edits by hand.
+    user.controller.change(drop=["hotel"], phrases=["front desk"], merge={"noisy": ["loud"]})
+    user.type(panel.controls["min_docs"], 2)
     user.pick(panel.controls["local"], "Present or not")
     user.pick(panel.controls["global_weight"], "idf")
     user.type(user.window.k_control.number, 12)
