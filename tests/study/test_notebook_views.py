@@ -33,3 +33,10 @@ def test_settings_show_every_value_and_the_changed_ones_first():
     changed, usual = text_of(lp.Settings(drop=[MARKUP], k=7)).split("Defaults")
     assert MARKUP in changed
     assert set(lp.Settings().to_dict()) - set(usual.split()) == {"drop", "k"}
+
+
+def test_a_filter_shows_its_conditions():
+    shown = text_of(lp.Filter({MARKUP: ["b"]}, search="slow"))
+    assert MARKUP in shown
+    assert "'slow'" in shown
+    assert "Every row" in text_of(lp.Filter())

@@ -46,7 +46,8 @@ def add(
     elif isinstance(new, Corpus):
         titles = _title(inputs, "first documents"), _title(paths_in(given), "added documents")
         corpus = join_corpora(tabled_corpus(stages), new, titles, "label" in options)
-        source, settings = Source(corpus), settings.replace(**columns_of(corpus))
+        source = Source(corpus, steps=stages.source.steps)
+        settings = settings.replace(**columns_of(corpus))
     else:
         raise LsaError("This is a study of texts, so it takes more texts, and no matrix.")
     if refit:

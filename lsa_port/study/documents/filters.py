@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError, Setting, unknown_name
+from lsa_port.html_views import html_view
 from lsa_port.study import checks
 from lsa_port.study.documents.by_column import checked_condition
 
@@ -111,6 +112,12 @@ class Filter:
 
     def __repr__(self) -> str:
         return f"Filter({', '.join(f'{key}={each!r}' for key, each in self.to_dict().items())})"
+
+    def _repr_html_(self) -> str:
+        others = self.to_dict()
+        parts = {"Columns": others.pop("columns", {}), "Other conditions": others}
+        tables = {title: pd.Series(part, dtype=object).map(repr) for title, part in parts.items()}
+        return html_view("Filter", tables if self else "Every row.")
 
 
 def _names(value: Any) -> tuple[str, ...]:

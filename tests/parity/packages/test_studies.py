@@ -36,6 +36,8 @@ def test_a_refit_counts_by_the_same_steps(package, opened, tmp_path):
         assert cells(refitted.counts).equals(cells(count(CORPUS)))
     most = list(range(150))
     assert cells(study.subset(most).counts).equals(cells(count(CORPUS.subset(most))))
+    grown = study.subset(most).add(CORPUS.subset(range(150, len(CORPUS))))
+    assert cells(grown.counts).equals(cells(count(CORPUS)))
     # Five classes of one size give 0.2 by chance.
     assert again.evaluate().accuracy > 0.7
 
