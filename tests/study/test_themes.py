@@ -95,6 +95,20 @@ def test_a_phrase_names_a_theme(table):
     assert study_of(table.assign(text=texts)).themes(4).names[0].startswith("customer service, ")
 
 
+def test_a_name_says_no_word_twice(table):
+    texts = table["text"].mask(table["topic"] == "sea", "Customer service. " + table["text"])
+    words = study_of(table.assign(text=texts), ngrams=2).themes(4).names[0]
+    assert words.startswith("customer service, ")
+    assert (words.count("customer"), words.count("service"), words.count("_")) == (1, 1, 0)
+
+
+def test_a_table_of_new_rows_is_read_by_its_column_of_texts(edited):
+    new = pd.DataFrame({"topic": ["boats", "boats"], "Text": ["an oven", "boats"]}, [7, 9])
+    assert edited.assign(new)["theme"].to_dict() == {7: "Indoors", 9: "Sea"}
+    with pytest.raises(lp.LsaError, match="no column 'text'"):
+        edited.assign(new[["topic"]])
+
+
 def test_quotes_differ_and_say_something(table):
     short = pd.DataFrame({"text": ["ship boat"] * 400, "topic": "sea"})
     found = study_of(pd.concat([table, short], ignore_index=True)).themes(4)
@@ -163,6 +177,16 @@ def test_edits_survive_a_change(edited, change):
     by_topic = study.themes().assignments.groupby(study.corpus.table["topic"].to_numpy())
     assert (by_topic.nunique() == 1).all()
     assert by_topic.first()[["sea", "kitchen", "music"]].tolist() == ["Sea", "Indoors", "Indoors"]
+
+
+@pytest.mark.parametrize("theme", range(3))
+def test_a_split_survives_a_change_that_is_not_about_it(theme):
+    whole = lp.Study(lp.example("reviews")).themes(3)
+    before = whole.split(theme, 3)
+    before = before.rename({at: f"Mine {at}" for at in range(len(before))})
+    after = before.study.replace(drop=["towel"]).themes()
+    assert set(after.names) == set(before.names)
+    assert (after.assignments.astype(str) == before.assignments.astype(str)).mean() > 0.97
 
 
 def test_folded_documents_move_no_other():

@@ -123,10 +123,12 @@ class Description:
 def _joined(
     terms: list[str], held: Sequence[int], pairs: pd.Series, terms_of: Callable[[str], list[str]]
 ) -> list[str]:
+    """The words of a pair or phrase that is itself a term are joined by "_"."""
     words = {phrase: set(terms_of(phrase)) for phrase in pairs.index}
     entries, used = [], set[str]()
     for term, documents in zip(terms, held, strict=True):
-        if term in used or used.intersection(term.split()):
+        own = term.replace("_", " ").split()
+        if term in used or used.intersection(own):
             continue
         fitting = (
             phrase
@@ -135,8 +137,8 @@ def _joined(
             and not used & words[phrase]
             and count >= max(_PHRASE_SHARE * documents, 2)
         )
-        entries.append(entry := next(fitting, term))
-        used |= words.get(entry, {term, *term.split()})
+        entries.append(entry := next(fitting, " ".join(own) or term))
+        used |= {term, *own, *words.get(entry, ())}
     return entries
 
 

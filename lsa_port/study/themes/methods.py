@@ -27,6 +27,9 @@ STAGE = "Finding themes"
 # More documents than this hardly move the themes, so the rest only join the nearest.
 _MOST_RESAMPLED = 25_000
 _LEAST_FIT_OF_MEDIAN = 1 / 3
+# A document leaves an edited theme only for one that fits this many times as well. The halves of a
+# split share their main terms, so without this one of them takes over the other.
+_GAIN_TO_LEAVE = 2.0
 
 
 class Method(ABC):
@@ -73,7 +76,8 @@ class Method(ABC):
         self, groups: np.ndarray, count: int, progress: Progress
     ) -> tuple[np.ndarray, np.ndarray]:
         """Groups from other settings or documents, refined on these, and their stability."""
-        groups = refine(groups, lambda g: self.fits(g, count), lambda: progress(STAGE, 0.0))
+        pull = np.where(groups[:, None] == np.arange(count), _GAIN_TO_LEAVE, 1.0)
+        groups = refine(groups, lambda g: self.fits(g, count) * pull, lambda: progress(STAGE, 0.0))
         at = _at_most(np.flatnonzero(self.is_fitted & self.is_placed))
         runs = consensus.resample(len(at), self._run(self.rows[at], count), STAGE, progress)
         return groups, consensus.stability(groups[at], count, runs)

@@ -177,7 +177,7 @@ def _require_enough(count: int, most: int, where: str) -> None:
         raise LsaError(Setting("n"), f" is at most {MOST_THEMES}, not {count:,}.")
     if count > most:
         raise LsaError(
-            f"Cannot make {count:,} themes: {where} has {most:,} documents that differ and share a "
-            "term with another. Ask for that many or fewer.",
+            f"Cannot make {count:,} themes: {where} can be divided into at most {most:,}, the "
+            "number of its documents that differ and share a term with another.",
             setting="n",
         )

@@ -10,6 +10,7 @@ import pandas as pd
 
 from lsa_port.errors import LsaError, unknown_name
 from lsa_port.html_views import html_view
+from lsa_port.io import read_corpus
 from lsa_port.io.store.themes import Partition
 from lsa_port.io.tables.hidden import without_row_marks
 from lsa_port.matrix import TextMatrix
@@ -245,7 +246,8 @@ class Themes:
         Parameters
         ----------
         new
-            A text, several, a `Corpus` or a matrix of counts.
+            A text, several, a `Corpus`, a table with the study's column of texts, or a matrix of
+            counts.
         progress
             Called with each step's name and the share of it that is done.
 
@@ -255,7 +257,7 @@ class Themes:
             By document: its ``theme`` and its ``theme fit``.
         """
         method, partition = self._described.method, self._partition
-        rows, names = method.encode(new, progress)
+        rows, names = method.encode(self._texts_of_table(new), progress)
         parts, fit = method.nearest(rows, partition.parts, len(partition.theme_of))
         themes = self._named(np.append(partition.theme_of, -1)[parts])
         return pd.DataFrame({"theme": themes, "theme fit": fit}, names)
@@ -334,6 +336,15 @@ class Themes:
             Called with each step's name and the share of it that is done.
         """
         self._study.export("table", path, self.assignments, self.fit, progress=progress)
+
+    def _texts_of_table(self, new: Any) -> Any:
+        """A table's column of texts, or its columns joined. Anything else is left as it is."""
+        wanted = self._study.settings.text
+        if wanted is None or not isinstance(new, pd.DataFrame):
+            return new
+        if all(map(pd.api.types.is_numeric_dtype, new.dtypes)):
+            return new
+        return pd.Series(read_corpus(new, text=wanted, label=False).texts, new.index, object)
 
     def _texts(self) -> tuple[Corpus, TextMatrix, list[int]]:
         """With their counts, and the positions of those that a workbook hid."""
