@@ -12,8 +12,10 @@ import pandas as pd
 from lsa_port.errors import LsaError, UnknownNameError, collected_warnings, listed, warn
 from lsa_port.io import column_labels
 from lsa_port.io.tables.columns import column_called
+from lsa_port.io.tables.details import details_of
 from lsa_port.progress import silent
-from lsa_port.study.groups.tables import ordered_values
+from lsa_port.study.groups.columns import read_column
+from lsa_port.study.groups.tables import table_of
 from lsa_port.study.stages import Stages
 from lsa_port.text import Corpus
 from lsa_port.text.spelling import lowered
@@ -42,9 +44,12 @@ def rows_meeting(
 ) -> np.ndarray:
     """A mask. A value that no row has is an error if it ``must_occur``, and else a warning."""
     condition = checked_condition(column, condition)
+    table = _table_with(stages.corpus(silent), column)
+    heading = column_called(column, table, "the table", "where")
     if isinstance(condition, dict) and "not" not in condition:
-        return _rows_within(stages, column, condition.get("from"), condition.get("to"))
-    kinds, cells = _distinct_cells(stages.corpus(silent), column)
+        values = _ordered_values(table, heading, stages.settings.column_kinds.get(str(heading)))
+        return _rows_within(values, column, condition.get("from"), condition.get("to"))
+    kinds, cells = _distinct_cells(table, heading)
     kinds_with: dict[Any, list[int]] = {}
     for kind, cell in enumerate(cells):
         for each in (cell or [None]) if isinstance(cell, tuple) else [cell]:
@@ -67,8 +72,31 @@ def rows_meeting(
     return is_picked[kinds] != isinstance(condition, dict)
 
 
-def _rows_within(stages: Stages, column: Any, low: Any, high: Any) -> np.ndarray:
-    values = ordered_values(stages.corpus(silent), column, stages.settings.column_kinds)
+def _table_with(corpus: Corpus | None, column: Any) -> pd.DataFrame:
+    if corpus is not None and corpus._table is not None:
+        return corpus._table
+    if not (labels := table_of(corpus)).empty and column == "label":
+        return labels
+    hint = " Its one column is 'label'." * (not labels.empty)
+    raise LsaError(
+        f"Rows cannot be picked by a column: this study has no table.{hint}", setting="where"
+    )
+
+
+def _ordered_values(table: pd.DataFrame, heading: Any, own_kind: Any) -> pd.Series:
+    """A column as dates or numbers, to take a range of. Codes and ids count as their numbers."""
+    for kind in (own_kind, "number", "date"):
+        column = read_column(table[heading], details_of(table).get(heading, {}), kind)
+        if column.question is not None:
+            raise column.question
+        if column.kind in ("number", "rating", "date") and column.values.notna().any():
+            return column.values if column.kind == "date" else column.numbers
+    raise LsaError(
+        f"There are no numbers or dates in {str(heading)!r}, so it has no range.", setting="where"
+    )
+
+
+def _rows_within(values: pd.Series, column: Any, low: Any, high: Any) -> np.ndarray:
     mask = values.notna()
     if values.dtype.kind != "M":
         mask &= True if low is None else values >= _end(low, _number, "number", column)
@@ -110,25 +138,17 @@ def _is_end(value: Any) -> bool:
     return is_plain and not isinstance(value, bool) and not pd.isna(value)
 
 
-def _distinct_cells(corpus: Corpus | None, column: Any) -> tuple[np.ndarray, tuple[Any, ...]]:
+def _distinct_cells(table: pd.DataFrame, heading: Any) -> tuple[np.ndarray, tuple[Any, ...]]:
     """A column's cells as labels, and for each row its position among them."""
-    if corpus is not None and (table := corpus._table) is not None:
-        heading = column_called(column, table, "the table", "where")
-        cells = table[heading]
-        kinds = np.arange(len(cells))
-        # Of mixed cells, equal ones may read differently, as 1 and True do.
-        if cells.dtype != object or pd.api.types.infer_dtype(cells) == "string":
-            kinds = pd.factorize(cells, use_na_sentinel=False)[0]
-        first = np.unique(kinds, return_index=True)[1]
-        distinct = Corpus([""] * len(first), table=table[[heading]].iloc[first])
-        with collected_warnings():
-            return kinds, column_labels(distinct, heading)
-    if corpus is not None and corpus.labels is not None and column == "label":
-        return np.arange(len(corpus)), corpus.labels
-    hint = " Its one column is 'label'." * (corpus is not None and corpus.labels is not None)
-    raise LsaError(
-        f"Rows cannot be picked by a column: this study has no table.{hint}", setting="where"
-    )
+    cells = table[heading]
+    kinds = np.arange(len(cells))
+    # Of mixed cells, equal ones may read differently, as 1 and True do.
+    if cells.dtype != object or pd.api.types.infer_dtype(cells) == "string":
+        kinds = pd.factorize(cells, use_na_sentinel=False)[0]
+    first = np.unique(kinds, return_index=True)[1]
+    distinct = Corpus([""] * len(first), table=table[[heading]].iloc[first])
+    with collected_warnings():
+        return kinds, column_labels(distinct, heading)
 
 
 def _comparable(value: Any) -> str | float:
