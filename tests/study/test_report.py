@@ -79,14 +79,28 @@ def test_sections_are_chosen_and_quotes_can_be_left_out(study, tmp_path):
 def test_what_was_left_out_is_told_after_saving(table, tmp_path):
     rows = table[["review", "stars"]].to_csv(index=False)
     (tmp_path / "in.csv").write_text(f"Survey of guests,\n,\n{rows}", encoding="utf-8")
-    with lp.collected_warnings() as notes:
+    with lp.collected_warnings():
         lp.Study(tmp_path / "in.csv").subset(slice(50)).save(tmp_path / "s.lsa")
     lp.Study(tmp_path / "s.lsa").report(tmp_path / "r.html", "data")
     text = text_of(tmp_path / "r.html")
-    assert notes[0] in text
+    assert "Left out row 1 of “in.csv”, above the table." in text
     assert "200 documents read from “in.csv”" in text
     assert "a selection of 50" in text
     assert str(tmp_path) not in text
+
+
+def test_notes_on_reading_show_no_cell_sheet_or_name(table, tmp_path):
+    rows = table[["review", "stars"]].assign(secrets=[f"secret {n % 199}" for n in range(200)])
+    with pd.ExcelWriter(path := tmp_path / "Ann's. A.xlsx", engine="xlsxwriter") as book:
+        rows.to_excel(book, sheet_name="secret. one", index=False, startrow=2)
+        book.sheets["secret. one"].write(0, 0, "It's a secret. Really")
+        rows[:3].to_excel(book, sheet_name="secret two")
+    with lp.collected_warnings() as notes:
+        lp.Study(path, name="secrets").report(tmp_path / "r.html", "data")
+    assert sum("secret" in note for note in notes) == 3
+    text = text_of(tmp_path / "r.html")
+    assert "secret" not in text
+    assert "the longest sheet of “Ann's. A.xlsx”." in text
 
 
 def test_a_hidden_row_is_not_quoted(table, tmp_path):

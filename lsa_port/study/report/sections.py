@@ -15,6 +15,7 @@ from lsa_port.study.groups.comparison import Groups
 from lsa_port.study.groups.trends import Trends
 from lsa_port.study.groups.wording import counted, percent, quoted
 from lsa_port.study.report.blocks import Block, Bullets, Heading, Paragraph, Quote, figure, table
+from lsa_port.study.report.reading_notes import for_others
 from lsa_port.study.themes.describing import OTHER
 from lsa_port.study.themes.themes import Themes
 
@@ -36,7 +37,7 @@ def summary(themes: Themes, groups: list[Groups], trends: Trends | None) -> Iter
     facts = [f"The documents fall into {counted(len(rows), 'theme')}. The largest: {largest}."]
     if shaky:
         facts.append(
-            f"Unstable under resampling, and so to be read with care: {len(shaky)} of them."
+            f"Themes that are unstable under resampling, and so to be read with care: {len(shaky)}."
         )
     for result in filter(None, (*groups, trends)):
         doubtful = [*shaky, quoted(OTHER)]
@@ -55,7 +56,7 @@ def data(study: Study, progress: Progress) -> Iterator[Block]:
     if settings.text is not None:
         columns = settings.text if isinstance(settings.text, tuple) else [settings.text]
         facts.append(f"The texts are those of {' and '.join(map(quoted, columns))}.")
-    facts += read.notes
+    facts += for_others(read.notes, read.files)
     if len(study.folded):
         facts.append(f"Added after the fit, without changing it: {len(study.folded):,}.")
     if corpus is not None:
