@@ -37,7 +37,7 @@ def _add_theme_options(parser: ArgumentParser, quotes: int) -> None:
     add = parser.add_argument
     add("-n", type=positive, help="how many themes (default: those saved, or a readable number)")
     add("--method", choices=["consensus", "kmeans"], help="default: consensus")
-    add("--quotes", type=int, default=quotes, metavar="N", help=f"per theme (default: {quotes})")
+    add("--quotes", type=_count, default=quotes, metavar="N", help=f"per theme (default: {quotes})")
     add("--by", action="append", metavar="COLUMN", help="compare its groups; can be repeated")
     add("--over", metavar="COLUMN", help="follow the themes over these dates")
     add("--period", choices=["hour", "day", "week", "month", "quarter", "year"])
@@ -46,6 +46,12 @@ def _add_theme_options(parser: ArgumentParser, quotes: int) -> None:
     add("--rename", action="append", type=_renaming, default=[], metavar="N=NAME")
     add("--merge-themes", action="append", type=_numbers, default=[], metavar="N,N")
     add("--split-theme", action="append", type=positive, default=[], metavar="N")
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise ArgumentTypeError(f"expected a whole number, or 0 for none; not {text!r}")
+    return int(text)
 
 
 def _renaming(text: str) -> tuple[int, str]:

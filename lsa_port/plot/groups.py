@@ -15,6 +15,7 @@ SIGNS = {1: "▲", 0: "", -1: "▼"}
 _MOST_ROWS = 100
 _FEW_DOCUMENTS = 20
 _NAME_LENGTH = 38
+_HEADING_POINTS = (8.3, 7)
 
 
 def group_shares(
@@ -97,9 +98,12 @@ def _full_share(shares: pd.DataFrame, sizes: pd.Series | None) -> float:
 
 def _name_groups(ax: Axes, groups: pd.Index, sizes: pd.Series | None, room: float) -> None:
     """Above the columns: on two lines if a name fits its ``room`` in points so, or else slanted."""
-    letters, names = int(room / 5.2), [figure_name(name, 24) for name in groups]
-    lines = [wrap(name, max(letters, 1), break_long_words=False) or [""] for name in names]
-    fits = all(len(each) <= 2 and max(map(len, each)) <= letters for each in lines)
+    names = [figure_name(name, 24) for name in groups]
+    for size in _HEADING_POINTS:
+        letters = int(room / (0.62 * size))
+        lines = [wrap(name, max(letters, 1), break_long_words=False) or [""] for name in names]
+        if fits := all(len(each) <= 2 and max(map(len, each)) <= letters for each in lines):
+            break
     names = ["\n".join(each) for each in lines] if fits else names
     if sizes is not None:
         form = "{}\nn = {:,}" if fits and letters >= 9 else "{}\n{:,}" if fits else "{} ({:,})"
@@ -107,7 +111,7 @@ def _name_groups(ax: Axes, groups: pd.Index, sizes: pd.Series | None, room: floa
     slant: dict[str, Any] = {} if fits else {"rotation": 40, "rotation_mode": "anchor"}
     ax.xaxis.tick_top()
     places = np.arange(len(groups)) - (0.46 if fits else 0.3)
-    ax.set_xticks(places, names, ha="left", fontsize="small", **as_typed(), **slant)
+    ax.set_xticks(places, names, ha="left", fontsize=size, **as_typed(), **slant)
     ax.tick_params(axis="x", length=0, labelcolor=colours(ax).ink)
 
 
@@ -149,7 +153,7 @@ def group_means(means: pd.DataFrame, ax: Axes | None = None, *, name: str = "") 
     ax.axvline(overall, color=tones.muted, linewidth=0.8, linestyle="--")
     ax.hlines(rows, means["low"], means["high"], colors=hues, linewidth=2)
     ax.scatter(means["mean"], rows, s=28, c=hues, zorder=3)
-    digits = int(np.clip(3 - np.log10(np.ptp(means["mean"].dropna()) or 1), 0, 4))
+    digits = int(np.clip(2.5 - np.log10(np.ptp(means["mean"].dropna()) or 1), 0, 4))
     notes = [
         f"{mean:,.{digits}f} {SIGNS[mark]}" if np.isfinite(mean) else ""
         for mean, mark in zip(means["mean"], means["mark"], strict=True)

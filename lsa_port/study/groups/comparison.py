@@ -51,7 +51,7 @@ class Groups(Crossing):
         Those that set each group apart, best first: ``group``, ``term``, ``documents``, ``share``,
         ``share_elsewhere`` and ``p``.
     findings, notes : tuple of str
-        Sentences on what differs, and on what was left out or pooled.
+        Sentences on what differs, and on what was left out, pooled or scored.
     method : str
         How it was tested, for a report.
 
@@ -123,6 +123,7 @@ def compare_groups(
     notes += [f"The {pooled:,} smallest groups count as one."] * bool(pooled)
     if column.values.dtype == object:
         notes.append("A document with several answers counts in each of its groups.")
+    notes += _scoring(column) if means is not None else []
     result = Groups._of(**fields, kind=column.kind, means=means, terms=terms, notes=tuple(notes))
     findings = [*_mean_findings(result), *_share_findings(result), *_term_findings(result)]
     return result._with(findings=tuple(findings), method=_method(result, column))
@@ -170,20 +171,27 @@ def _term_findings(groups: Groups) -> list[str]:
     ] or [f"No term differs by {quoted(groups.column)} beyond chance."]
 
 
+def _scoring(column: Column) -> list[str]:
+    """A mean of answers in words says nothing without their scores."""
+    if all(text == f"{score:g}" for text, score in column.scores.items()):
+        return []
+    scores = ", ".join(f"{quoted(text)} {x:g}" for text, x in column.scores.items())
+    return [f"The answers in {quoted(column.name)} were scored {scores}."]
+
+
 def _method(groups: Groups, column: Column) -> str:
     sentences = []
     if column.kind == "number":
         sentences.append(f"{quoted(column.name)} was cut into ranges of about equal size.")
     if len(groups.counts):
         sentences.append(
-            "The share in each group was compared with that in all the others by Fisher's exact "
-            f"test, with Holm's correction for {counted(groups._tests, 'test')}, so that the "
+            f"The share in each group of {quoted(column.name)} was compared with that in all the "
+            "others by Fisher's exact test, "
+            f"with Holm's correction for {counted(groups._tests, 'test')}, so that the "
             "chance of any false mark is at most 5%. Documents are taken to be independent."
         )
     if groups.means is not None:
-        if any(text != f"{score:g}" for text, score in column.scores.items()):
-            scores = ", ".join(f"{quoted(text)} {x:g}" for text, x in column.scores.items())
-            sentences.append(f"The answers were scored {scores}.")
+        sentences += _scoring(column)
         sentences.append(
             "Means have 95% t intervals. One is marked if it differs from the rest by both "
             "Welch's test and the rank-sum test, at 5% with Holm's correction."

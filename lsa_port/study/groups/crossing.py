@@ -119,9 +119,11 @@ def _tested_as(members: Members) -> np.ndarray:
 
 
 def shown_shares(result: Crossing) -> pd.DataFrame:
-    """The shares as text, with their marks."""
+    """The shares as text, with their marks, and last what they are shares of."""
     texts = [
         ["" if np.isnan(x) else percent(x) + _SIGNS[mark] for x, mark in zip(*row, strict=True)]
         for row in zip(result.shares.to_numpy(), result.marks.to_numpy(), strict=True)
     ]
-    return pd.DataFrame(texts, result.shares.index, result.shares.columns)
+    sizes = [f"{size:,}{_SIGNS[0]}" for size in result.sizes]
+    rows = pd.Index([*result.shares.index, "(documents)"], name=result.shares.index.name)
+    return pd.DataFrame([*texts, sizes], rows, result.shares.columns)

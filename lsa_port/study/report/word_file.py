@@ -19,7 +19,8 @@ from lsa_port.study.report.blocks import FIGURE_INCHES, Block
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _INK, _MUTED = RGBColor(0x1F, 0x24, 0x30), RGBColor(0x59, 0x62, 0x73)
-_WIDEST_COLUMN = 45
+_WIDEST_COLUMN, _LONGEST_WORD = 45, 16
+_LETTER_INCHES, _MARGIN_INCHES = 0.09, 0.2
 _ROWS_ON_ONE_PAGE = 25
 
 
@@ -73,7 +74,7 @@ def _new_document(title: str) -> Any:
     styles["Aside"].paragraph_format.keep_with_next = True
     styles["Cell"].font.size, styles["Cell"].paragraph_format.space_after = Pt(9.5), Pt(2)
     quote = styles["Quote"].paragraph_format
-    quote.left_indent, quote.space_after, quote.keep_together = Mm(7), Pt(3), True
+    quote.left_indent, quote.space_after, quote.keep_together = Mm(7), Pt(6), True
     return document
 
 
@@ -87,12 +88,12 @@ def _add_quote(document: Any, text: str) -> None:
 
 
 def _add_table(document: Any, block: blocks.Table) -> None:
-    document.add_paragraph(_plain(block.caption), "Caption").paragraph_format.keep_with_next = True
+    caption = document.add_paragraph(_plain(block.caption), "Caption").paragraph_format
+    caption.keep_with_next, caption.space_before = True, Pt(14)
     lines = [block.header, *block.rows]
-    table = document.add_table(len(lines), len(block.header), "Light List Accent 1")
+    table = document.add_table(len(lines), len(block.header), "Medium Shading 1 Accent 1")
     table.autofit, is_short = False, len(lines) <= _ROWS_ON_ONE_PAGE
-    letters = [min(max(map(len, cells)), _WIDEST_COLUMN) + 8 for cells in zip(*lines, strict=True)]
-    widths = [Inches(FIGURE_INCHES * each / sum(letters)) for each in letters]
+    widths = [Inches(each) for each in _column_inches(lines)]
     for column, width in zip(table.columns, widths, strict=True):
         column.width = width
     for row, line in zip(table.rows, lines, strict=True):
@@ -109,6 +110,18 @@ def _add_table(document: Any, block: blocks.Table) -> None:
             font.bold = line is block.header
             font.color.rgb = RGBColor(255, 255, 255) if line is block.header else None
     document.add_paragraph(style="Cell")
+
+
+def _column_inches(lines: Sequence[Sequence[str]]) -> list[float]:
+    """Each column has room for its longest word, and those with longer cells share the rest."""
+    columns = list(zip(*lines, strict=True))
+    words = [
+        max((len(word) for cell in each for word in cell.split()), default=0) for each in columns
+    ]
+    least = [_MARGIN_INCHES + _LETTER_INCHES * min(each, _LONGEST_WORD) for each in words]
+    wishes = [min(max(map(len, each)), _WIDEST_COLUMN) ** 2 + 1 for each in columns]
+    spare = FIGURE_INCHES - sum(least)
+    return [own + spare * wish / sum(wishes) for own, wish in zip(least, wishes, strict=True)]
 
 
 def _plain(text: str) -> str:

@@ -344,7 +344,8 @@ class Themes:
             return new
         if all(map(pd.api.types.is_numeric_dtype, new.dtypes)):
             return new
-        return pd.Series(read_corpus(new, text=wanted, label=False).texts, new.index, object)
+        text = wanted if isinstance(wanted, str) else list(wanted)
+        return pd.Series(read_corpus(new, text, label=False).texts, new.index, object)
 
     def _texts(self) -> tuple[Corpus, TextMatrix, list[int]]:
         """With their counts, and the positions of those that a workbook hid."""

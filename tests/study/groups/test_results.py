@@ -203,3 +203,13 @@ def test_shuffled_groups_seldom_have_terms(table):
     random, study = np.random.default_rng(0), lp.Study(table[:400], language="english")
     shuffled = (pd.Series(pd.Categorical(random.integers(0, 3, 400))) for _ in range(60))
     assert sum(len(telling_terms(study.counts, members_of(g), 1)) > 0 for g in shuffled) <= 3
+
+
+def test_a_printed_result_says_what_its_shares_and_means_are_of():
+    answers = ["Agree"] * 7 + ["Disagree"] * 4 + ["Strongly agree"]
+    study = lp.Study(pd.DataFrame({"text": "slow", "view": answers}), text="text", label=False)
+    groups = study.by("view", ["x", "y"] * 6)
+    sizes = next(line for line in str(groups).splitlines() if line.startswith("(documents)"))
+    assert sizes.split()[1:] == ["4", "7", "1"]
+    assert "scored “Disagree” 1, “Agree” 2, “Strongly agree” 3." in groups.notes[-1]
+    assert "each group of “view”" in groups.method
