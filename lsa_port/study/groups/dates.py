@@ -22,6 +22,7 @@ _HOUR = re.compile(r"(?<=\s)(\d\d?)()()\s*([ap])\.?m\b\.?")
 # Finland, Denmark and Indonesia write 31.12.2025 14.30.
 _DOTTED_TIME = re.compile(r"(?<=\s)(\d\d?)\.(\d\d)(?:\.(\d\d))?()$")
 _QUARTER = re.compile(r"(\d{4})\W*q([1-4])|q([1-4])\W*(\d{4})")
+_WEEK = re.compile(r"(\d{4})-?w(\d\d?)")
 _THREE_NUMBERS = re.compile(
     r"(?:\D+\s)?\d+(?:\s?[-./年년]\s?|\s)\d+(?:\s?[-./月월]\s?|\s)\d+(?:[\s.,日일(гt]\D*)?"
 )
@@ -61,7 +62,7 @@ def read_dates(texts: Sequence[str], order: str | None = None) -> Dates:
     numbers = {name: np.array([day for day, _ in found], float) for name, found in read.items()}
     best, *rivals = _likeliest(numbers) if order is None else [order]
     units = {unit for _, unit in read[best]}
-    unit = next((each for each in ("year", "quarter", "month") if each in units), "day")
+    unit = next((each for each in ("year", "quarter", "month", "week") if each in units), "day")
     # While the order is in question, a cell that either reads is no unreadable one.
     found = np.fmax.reduce([numbers[each] for each in (best, *rivals)])
     values = _as_datetimes(found[which] * _DAY + seconds)
@@ -158,6 +159,9 @@ def _fields(text: str, order: str) -> tuple[str, str | int, str | int, str]:
         raise ValueError
     if quarter := _QUARTER.fullmatch(text):
         return quarter[1] or quarter[4], 3 * int(quarter[2] or quarter[3]) - 2, 1, "quarter"
+    if week := _WEEK.fullmatch(text):
+        monday = datetime.date.fromisocalendar(int(week[1]), int(week[2]), 1)
+        return str(monday.year), monday.month, monday.day, "week"
     if len(numbers) == 3:
         if not _THREE_NUMBERS.fullmatch(text):
             raise ValueError

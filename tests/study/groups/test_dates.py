@@ -55,6 +55,11 @@ def test_a_month_or_quarter_is_its_first_day_and_has_no_days(cell):
         study_of([cell]).over("when", period="day")
 
 
+def test_an_iso_week_is_its_monday():
+    # 1 January 2025 was a Wednesday.
+    assert dates_of(["2025-W01", "2025W05"]) == list(pd.to_datetime(["2024-12-30", "2025-01-27"]))
+
+
 @pytest.mark.parametrize(
     "cells",
     [
