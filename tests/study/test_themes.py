@@ -71,7 +71,8 @@ def test_real_topics_are_stable_and_noise_is_not(themes):
     assert (themes.table["verdict"] == "stable").all()
     words = " ".join(TOPICS.values()).split()
     noise = [" ".join(row) for row in np.random.default_rng(0).choice(words, (300, 8))]
-    assert not lp.Study(noise).themes(6).table["verdict"].isin(["stable", "fair"]).any()
+    for found in (lp.Study(noise).themes(6), lp.Study(noise[:8]).themes()):
+        assert not found.table["verdict"].isin(["stable", "fair"]).any()
 
 
 def test_a_text_that_fits_nothing_is_other(table):

@@ -11,7 +11,7 @@ from lsa_port.learn.cluster.consensus import RUNS, SAMPLE_SHARE
 from lsa_port.study.groups.wording import counted
 from lsa_port.study.report.blocks import Block, Heading, Paragraph
 from lsa_port.study.settings import Settings
-from lsa_port.study.themes.themes import VERDICTS, Themes
+from lsa_port.study.themes.themes import FEWEST_FOR_FAIR, VERDICTS, Themes
 
 if TYPE_CHECKING:
     from lsa_port.study.study import Study
@@ -84,7 +84,8 @@ def of_themes(themes: Themes) -> str:
     bands = ", ".join(f"{word} from {least:g}" for word, least in VERDICTS.items() if least)
     return (
         f"{how} {chosen}{edited} Stability is a theme's mean Jaccard overlap with the closest "
-        f"cluster in the runs on {samples}; it is called {bands}, and else unstable."
+        f"cluster in the runs on {samples}; it is called {bands}, and else unstable. A theme "
+        f"of fewer than {FEWEST_FOR_FAIR} documents is weak at best."
     )
 
 

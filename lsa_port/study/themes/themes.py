@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 _TERMS_IN_TABLE = 8
 # Shuffled words reach 0.5 in a few hundred short texts.
 VERDICTS = {"stable": 0.75, "fair": 0.6, "weak": 0.5, "unstable": 0.0}
+# Samples of a few documents are nearly the same documents, and so agree on noise too.
+FEWEST_FOR_FAIR = 15
 
 
 class Themes:
@@ -85,7 +87,7 @@ class Themes:
 
         The columns are ``size``, ``share`` of all documents, ``stability`` from 0 to 1 with its
         ``verdict`` ("stable" from 0.75, "fair" from 0.6, "weak" from 0.5, else "unstable"), and
-        ``terms``.
+        ``terms``. A theme of fewer than 15 documents is "weak" at best.
         """
         described, count = self._described, len(self)
         sizes = np.array(list(map(len, described.members)))
@@ -94,7 +96,7 @@ class Themes:
             "size": sizes,
             "share": sizes / sizes.sum(),
             "stability": [*described.stability, np.nan],
-            "verdict": [*map(_verdict, described.stability), ""],
+            "verdict": [*map(_verdict, described.stability, sizes), ""],
             "terms": [*(", ".join(map(str, each)) for each in terms), ""],
         }
         return pd.DataFrame(columns, pd.Index([*self.names, OTHER], name="theme"))[sizes > 0]
@@ -380,7 +382,9 @@ class Themes:
         return f"{len(self):,} theme{plural} in {len(self._partition.docs):,} documents"
 
 
-def _verdict(stability: float) -> str:
+def _verdict(stability: float, size: int) -> str:
+    if size < FEWEST_FOR_FAIR:
+        stability = min(stability, VERDICTS["weak"])
     return next(word for word, least in VERDICTS.items() if stability >= least)
 
 
