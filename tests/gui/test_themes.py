@@ -1,5 +1,7 @@
 """The first screen, by clicks and keys, against the library's numbers."""
 
+import html
+
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
@@ -185,3 +187,15 @@ def test_the_report_says_which_rows_it_covers(user, page, way):
     is_part = way != "all"
     assert ("(topic is food)</h1>" in text, quoted == {"food"}) == (is_part, is_part)
     assert f"{40 if is_part else 200} documents ·" in text
+
+
+def test_the_report_names_the_file_and_what_its_reading_left_out(user, italian_csv):
+    with lp.collected_warnings() as notes:
+        lp.read_corpus(italian_csv)
+    user.open(italian_csv)
+    user.click(user.page.report)
+    user.chosen_files.append(user.folder / "r.html")
+    user.click(user.dialog().ok)
+    text = html.unescape((user.folder / "r.html").read_text(encoding="utf-8"))
+    assert "7 documents read from “recensioni.csv”" in text
+    assert {note.unlisted in text for note in notes} == {True}

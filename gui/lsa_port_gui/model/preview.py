@@ -13,7 +13,6 @@ from lsa_port_gui.model.sources import Reading
 ROWS = 100
 NOTHING_TO_ASK = (("saved",), ("space",))
 _MOST_COLUMNS = 60
-_TELL_THE_KIND = ("sheet", "encoding", "header", "separator", "name")
 
 
 class Preview(NamedTuple):
@@ -48,8 +47,7 @@ def preview(wanted: Reading, progress: lp.Progress) -> Preview:
     kind = wanted.kind
     with lp.collected_warnings() as notes:
         try:
-            hints = {name: wanted.options.get(name) for name in _TELL_THE_KIND}
-            kind = kind or lp.file_kind(wanted.source, **hints)
+            kind = kind or wanted.guessed_kind()
             sample, summary = _sample(read_as(kind), progress)
         except lp.LsaError as error:
             if not (kinds and (kind or len(sheets) > 1 or error.setting in found.options)):

@@ -21,6 +21,7 @@ _EXAMPLE_K = {"reviews": 20, "landauer": 2}
 
 
 _READERS = {"matrix": "read_matrix", "space": "read_space", "saved": "read_space"}
+_TELL_THE_KIND = ("sheet", "encoding", "header", "separator", "name")
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,19 @@ class Reading:
     def read(self, progress: lp.Progress) -> Any:
         return getattr(lp, self.reader)(self.source, **self.options, progress=progress)
 
+    def study(self, progress: lp.Progress) -> lp.Study:
+        """A study that reads its own files can tell in a report what was read and left out."""
+        if self.kind == "table" or (self.kind == "texts" and self.guessed_kind() == "texts"):
+            return lp.Study(self.source, **self.options, language=self.language, progress=progress)
+        content = self.read(progress)
+        is_text = isinstance(content, lp.Corpus)
+        return lp.Study(content, language=self.language) if is_text else lp.Study(content)
+
+    def guessed_kind(self) -> str:
+        return lp.file_kind(
+            self.source, **{name: self.options.get(name) for name in _TELL_THE_KIND}
+        )
+
 
 def title_of(paths: tuple[str, ...]) -> str:
     return Path(paths[0]).name + f" and {len(paths) - 1} more" * (len(paths) > 1)
@@ -61,9 +75,7 @@ def from_typed(text: str, docs_in_rows: bool | None) -> State:
 def from_file(reading: Reading, progress: lp.Progress) -> State:
     if reading.kind == "saved":
         return saved.reopened(reading.source, progress)
-    content = reading.read(progress)
-    is_text = isinstance(content, lp.Corpus)
-    study = lp.Study(content, language=reading.language) if is_text else lp.Study(content)
+    study = reading.study(progress)
     code = call(reading.reader, reading.source, **reading.options)
     return _holding(study, title_of(reading.paths), code, reading.paths)
 
