@@ -137,7 +137,8 @@ class Changing(Analysing):
             )
             self._publish(shown)
             return
-        if fitted is not None and draft.counts is shown.counts:
+        is_folded_in = len(draft.study.folded) > len(shown.study.folded)
+        if fitted is not None and (draft.counts is shown.counts or is_folded_in):
             # Words that were not counted again were not warned of again.
             kept = [each for each in shown.notices if each.documents]
             draft = replace(draft, notices=tuple(dict.fromkeys([*kept, *draft.notices])))

@@ -187,3 +187,18 @@ def test_a_notice_links_to_its_documents_and_goes_with_its_cause(user):
 )
 def test_a_value_is_written_as_python_that_gives_it_back(value):
     assert eval(literal(value), {"pd": pd, "datetime": datetime}) == value
+
+
+def test_notices_outlast_a_fold_in_and_link_to_the_added_rows(user, italian_csv):
+    user.open(italian_csv)
+    before = {each for each in user.controller.notices if each.documents}
+    assert [each.documents for each in before] == [("a3",)]
+    pd.DataFrame({"codice": ["b1", "b2"], "commento": ["pizza", "zzz"]}).to_csv(
+        more := user.folder / "more.csv", index=False
+    )
+    user.controller.change("Fold in", Edit.call("add", str(more), refit=False, name="codice"))
+    user.settle()
+    (new,) = {each for each in user.controller.notices if each.documents} - before
+    assert before <= set(user.controller.notices)
+    assert (new.documents, "b2" in new.text) == (("b2",), False)
+    assert set(user.state.corpus.table["file"]) == {"recensioni.csv", "more.csv"}

@@ -4,7 +4,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from lsa_port.errors import LsaError, Setting, collected_warnings, listed, unknown_name, warn
+from lsa_port.errors import (
+    DocumentNames,
+    LsaError,
+    Setting,
+    collected_warnings,
+    listed,
+    unknown_name,
+    warn,
+)
 from lsa_port.io import Work
 from lsa_port.io.tables.columns import as_list
 from lsa_port.io.tables.headings import folded
@@ -122,5 +130,7 @@ def _warn_of_unknown(added: TextMatrix) -> None:
     if len(lost := added.docs[added.lengths == 0]):
         warn(
             f"Of the {len(added.docs):,} added documents, {len(lost):,} have no term of the space, "
-            f"so no search ranks them: {listed(lost)}. A refit takes their words in."
+            "so no search ranks them until a refit takes their words in",
+            DocumentNames(lost),
+            ".",
         )
