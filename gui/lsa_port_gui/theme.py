@@ -89,8 +89,9 @@ QPushButton#group:checked {{ background: {accent}; color: {on_accent}; }}
 QPushButton#tab {{ background: none; border: none; border-bottom: 2px solid transparent; border-radius: 0; color: {muted}; padding: 6px 10px; }}
 QPushButton#tab:hover, QPushButton#tab:focus {{ color: {ink}; border-bottom-color: {border}; }}
 QPushButton#tab:checked {{ color: {ink}; border-bottom-color: {accent}; }}
-QCheckBox::indicator {{ width: 12px; height: 12px; background: {card}; border: 1px solid {muted}; border-radius: 3px; }}
-QCheckBox::indicator:checked {{ background: #1f74cf; border-color: #1f74cf; image: url("{tick}"); }}
+QCheckBox::indicator, QListView::indicator {{ width: 12px; height: 12px; background: {card}; border: 1px solid {muted}; border-radius: 3px; }}
+QCheckBox::indicator:checked, QListView::indicator:checked {{ background: #1f74cf; border-color: #1f74cf; image: url("{tick}"); }}
+QListView::indicator {{ margin: 2px; }}
 QCheckBox::indicator:disabled {{ background: {border}; border-color: {border}; }}
 QLineEdit {{ background: {card}; border: 1px solid {border}; border-radius: 4px; padding: 2px 3px; }}
 QLineEdit:focus {{ border-color: {accent}; }}

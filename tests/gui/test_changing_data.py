@@ -192,13 +192,13 @@ def test_a_value_is_written_as_python_that_gives_it_back(value):
 def test_notices_outlast_a_fold_in_and_link_to_the_added_rows(user, italian_csv):
     user.open(italian_csv)
     before = {each for each in user.controller.notices if each.documents}
-    assert [each.documents for each in before] == [("a3",)]
-    pd.DataFrame({"codice": ["b1", "b2"], "commento": ["pizza", "zzz"]}).to_csv(
+    assert [each.documents for each in before] == [("d3",)]
+    pd.DataFrame({"commento": ["pizza", "zzz"]}).to_csv(
         more := user.folder / "more.csv", index=False
     )
-    user.controller.change("Fold in", Edit.call("add", str(more), refit=False, name="codice"))
+    user.controller.change("Fold in", Edit.call("add", str(more), refit=False))
     user.settle()
     (new,) = {each for each in user.controller.notices if each.documents} - before
     assert before <= set(user.controller.notices)
-    assert (new.documents, "b2" in new.text) == (("b2",), False)
+    assert (new.documents, "d9" in new.text) == (("d9",), False)
     assert set(user.state.corpus.table["file"]) == {"recensioni.csv", "more.csv"}

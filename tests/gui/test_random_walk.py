@@ -20,9 +20,11 @@ from PySide6.QtWidgets import (
 )
 
 import lsa_port as lp
-from lsa_port_gui.model import sources
+from lsa_port_gui.model import sources, themes
 from lsa_port_gui.model.edits import Edit
 from lsa_port_gui.model.rows import Rows
+from lsa_port_gui.model.word_edits import can_edit_words
+from lsa_port_gui.pages.words.editor import WordEditor
 from lsa_port_gui.widgets.editor import Editor
 from lsa_port_gui.widgets.figure import FigureView
 
@@ -88,9 +90,20 @@ def change_the_data(user, dice):
         Edit.call("subset", lp.Filter(names=some), scope="some"),
         Edit.call("edit_cell", term, some[0], dice.randrange(4)),
         sources.adding(more, refit=dice.random() < 0.5),
+        Edit.call("refit"),
+        themes.find_anew(dice.choice([2, 4]), dice.choice(["consensus", "kmeans"])),
+        dice.choice([themes.rename(0, "mine"), themes.merge([0, 1]), themes.split(0, 2)]),
+    ]
+    editor, pair = WordEditor(controller, user.window), dice.choices(state.space.terms, k=2)
+    word_edits = [
+        editor.reporting(editor.drop, [term]),
+        editor.reporting(editor.keep, ["the"]),
+        editor.reporting(editor.merge, pair, None),
+        editor.reporting(editor.add_phrases, [" ".join(pair)]),
+        editor.reporting(editor.use_stop_words, ["the", term]),
     ]
     actions = [partial(controller.change, "Edit", edit) for edit in edits] + [
-        partial(controller.change, drop=[*controller.wanted.drop, term]),
+        *dice.sample(word_edits, 3 if can_edit_words(state) else 0),
         partial(controller.narrow, Rows.of(some, "some")),
         partial(controller.show_documents, some[:3], "three"),
         *[controller.undo, controller.redo] * 2,
@@ -110,7 +123,7 @@ def step(user, dice):
         user.menu(dice.choice(MENUS), wait=False)
     elif chance < 0.15:
         user.window.show_page(dice.choice(user.views))
-    elif chance < 0.3:
+    elif chance < 0.35:
         change_the_data(user, dice)
     else:
         others = [user.window.prepare, user.window.k_control, user.window.status]

@@ -6,11 +6,12 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtGui import QContextMenuEvent, QFontMetrics
 from PySide6.QtWidgets import QApplication
 
 import lsa_port as lp
 from lsa_port_gui.model.rows import Rows
+from lsa_port_gui.widgets.concordance import cut_between_words
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 
@@ -416,3 +417,17 @@ def test_a_file_of_the_first_release_names_its_labels_and_drops_a_stem(user):
     assert not words.terms.buttons["Merge…"].isEnabled()
     user.click(words.terms.buttons["Drop"])
     assert "room" not in user.state.space.terms
+
+
+@pytest.mark.parametrize(
+    ("text", "side", "room_for", "expected"),
+    [
+        ("they lost my suitcase again", "ElideRight", "they lost my suit…", "they lost my…"),
+        ("they lost my suitcase again", "ElideLeft", "…case again", "…again"),
+        ("they lost it", "ElideLeft", "they lost it all", "they lost it"),
+    ],
+)
+def test_a_line_of_context_is_cut_between_words(qapp, text, side, room_for, expected):
+    metrics = QFontMetrics(qapp.font())
+    width = metrics.horizontalAdvance(room_for)
+    assert cut_between_words(metrics, text, Qt.TextElideMode[side], width) == expected

@@ -74,6 +74,7 @@ class ColumnFilterDialog(Dialog):
     def __init__(self, parent: QWidget, study: lp.Study, rule: lp.Filter, heading: Any) -> None:
         super().__init__(parent, "Filter by a column", "Filter")
         self._study, self._rule, self._heading = study, rule, heading
+        self._was_range: bool | None = None
         low, high, different = range_of(study, heading) or ("", "", 0)
         self.way = Choice(
             {way: words for way, words in _WAYS.items() if different or way != "range"}
@@ -87,7 +88,6 @@ class ColumnFilterDialog(Dialog):
         self._range = boxed(column(row(self.low, label("and"), self.high), STRETCH))
         name = label(lp.plot.shorten(heading, 40))
         self.lay_out(row(name, self.way, STRETCH), self._values, self._range, self.problem)
-        self.resize(26 * self.fontMetrics().height(), 24 * self.fontMetrics().height())
 
         self.way.show_value("range" if different > _FEW_VALUES else "is")
         self._take(rule.columns.get(str(heading)))
@@ -141,6 +141,11 @@ class ColumnFilterDialog(Dialog):
             values.find("")
         self._values.setVisible(not is_range)
         self._range.setVisible(is_range)
+        if is_range != self._was_range:
+            self._was_range, line = is_range, self.fontMetrics().height()
+            if layout := self.layout():
+                layout.activate()
+            self.resize(26 * line, (9 if is_range else 24) * line)
         self.problem.clear()
         self.ok.setEnabled(bool(self._condition()))
 

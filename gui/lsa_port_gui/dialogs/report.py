@@ -55,7 +55,7 @@ class ReportDialog(Dialog):
         self.rows.picked.connect(self._show_coverage)
         self._show_coverage()
         form = QFormLayout()
-        form.addRow("Documents", self.rows if state.rows else label(self.rows.currentText()))
+        form.addRow("Documents", self.rows)
         form.addRow("Title", self.title)
         form.addRow("Sections", column(*self.sections.values(), spacing=2))
         form.addRow("Quotes per theme", self.quotes)

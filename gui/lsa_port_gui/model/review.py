@@ -133,7 +133,7 @@ def tally(state: State, found: Suggestions | None) -> pd.DataFrame:
     return table.rename_axis("label")
 
 
-def advice(counts: pd.DataFrame) -> str:
+def advice(counts: pd.DataFrame, is_complete: bool) -> str:
     """What to do before the first training."""
     if counts.empty:
         return "Type a label for this document, and press Enter. Each new label gets a key."
@@ -141,7 +141,7 @@ def advice(counts: pd.DataFrame) -> str:
         return (
             f"With two labels or more, and about {_ENOUGH_OF_EACH} documents of each, press Train."
         )
-    return "Press Train to predict the others."
+    return f"Press Train to {'check the labels' if is_complete else 'predict the others'}."
 
 
 def score_note(found: Suggestions, review: Review) -> str:

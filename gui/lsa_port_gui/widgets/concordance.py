@@ -24,6 +24,7 @@ _COLUMNS = {
 }
 _NAMES = list(_COLUMNS)
 _PAD = 3
+_LONGEST_WORD = 18
 _LINES_MEASURED = 300
 
 
@@ -72,9 +73,20 @@ class _Cell(QStyledItemDelegate):
         )
         # The painter's direction orders the line, whichever script it happens to start with.
         painter.setLayoutDirection(option.direction)
-        text = QFontMetrics(font).elidedText(index.data(), elision, area.width())
+        text = cut_between_words(QFontMetrics(font), index.data(), elision, area.width())
         painter.drawText(area, alignment | _Align.AlignVCenter, text)
         painter.restore()
+
+
+def cut_between_words(metrics: QFontMetrics, text: str, side: Qt.TextElideMode, width: int) -> str:
+    """A script without spaces, or a link, is cut wherever the room ends."""
+    shown = metrics.elidedText(text, side, width)
+    if shown == text or side == _Elide.ElideMiddle:
+        return shown
+    way = -1 if side == _Elide.ElideLeft else 1
+    kept = shown[::way].rpartition("…")[0]
+    gap = text[::way].rfind(" ", max(len(kept) - _LONGEST_WORD, 1), len(kept) + 1)
+    return shown if gap < 0 else f"{kept[:gap]}…"[::way]
 
 
 def _font_of(column: str, font: QFont) -> QFont:

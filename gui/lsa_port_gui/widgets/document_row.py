@@ -34,8 +34,13 @@ _STAR_WIDTH = 24
 class DocumentRow(QStyledItemDelegate):
     star_toggled = Signal(str)
 
+    @property
+    def _text_lines(self) -> int:
+        owner: Any = self.parent()
+        return owner.text_lines
+
     def sizeHint(self, option: Any, index: Any) -> QSize:
-        lines = 3 if index.model().listing.state.corpus is not None else 2
+        lines = 1 + (self._text_lines if index.model().listing.state.corpus is not None else 1)
         return QSize(120, lines * option.fontMetrics.lineSpacing() + 2 * _PAD + 3)
 
     def paint(self, painter: QPainter, option: Any, index: Any) -> None:
@@ -69,7 +74,9 @@ class DocumentRow(QStyledItemDelegate):
         _put(painter, line, lp.one_line(name), bold, tones.ink)
         _put(painter, line, listing.note_on(name), option.font, tones.muted)
 
-        letters = int(1.7 * area.width() / option.fontMetrics.horizontalAdvance("abcde fghi") * 10)
+        # Wrapping leaves some of each line unused.
+        room = 0.85 * self._text_lines * area.width()
+        letters = int(room / option.fontMetrics.horizontalAdvance("abcde fghi") * 10)
         snippet = model.snippet(name, max(letters // 10 * 10, 20))
         painter.setPen(QColor(tones.ink if snippet.text else tones.muted))
         body = area.adjusted(0, line.height() + 2, 0, 0)

@@ -71,6 +71,7 @@ class DocumentList(QListView):
     listed = Signal()
     availability_changed = Signal(bool)
     offers_labelling = True
+    text_lines = 2
     link: QPushButton
 
     def __init__(self) -> None:

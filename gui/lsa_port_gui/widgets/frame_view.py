@@ -19,6 +19,16 @@ _NARROWEST_TEXT, _WIDEST_COLUMN = 5.5, 25
 _GAP = "  "
 
 
+def _decimals(cells: Any, most: int) -> int:
+    """The same for a whole column, so that its points line up."""
+    if cells.dtype.kind != "f" or len(cells) < 2:
+        return most
+    sample = np.abs(cells[:500].to_numpy(float, na_value=np.nan))
+    if np.all(sample == np.round(sample)):
+        return 0
+    return min(most, 1) if np.any(sample >= 100) and not np.any(sample < 1) else most
+
+
 class _FrameModel(QAbstractTableModel):
     def __init__(self, frame: pd.DataFrame, digits: int, tips: dict[str, str]) -> None:
         super().__init__()
@@ -31,12 +41,7 @@ class _FrameModel(QAbstractTableModel):
             self._columns.insert(0, frame.index.array)
         self._is_number = [pd.api.types.is_numeric_dtype(each.dtype) for each in self._columns]
         self.text_columns = [at for at, is_number in enumerate(self._is_number) if not is_number]
-        self._is_whole = [
-            each.dtype.kind == "f"
-            and len(each) > 1
-            and bool(np.all(each[:500] == np.round(each[:500])))
-            for each in self._columns
-        ]
+        self._decimals = [_decimals(each, digits) for each in self._columns]
 
     def rowCount(self, parent: Any = None) -> int:
         return len(self.order)
@@ -53,7 +58,9 @@ class _FrameModel(QAbstractTableModel):
         value = self._columns[at][self.order[index.row()]]
         if role == Role.ToolTipRole:
             return tooltip(f"{value:.6g}" if isinstance(value, float) else cell_text(value, 6))
-        digits = 0 if self._is_whole[at] and value % 1 == 0 else self._digits
+        digits = self._decimals[at]
+        if digits == 0 and isinstance(value, float) and value % 1:
+            digits = self._digits
         return self._indent(at) + cell_text(value, digits)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:

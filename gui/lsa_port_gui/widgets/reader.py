@@ -29,6 +29,7 @@ from lsa_port_gui.widgets.documents import DocumentList
 from lsa_port_gui.widgets.marks import in_utf16, marker
 
 _LONGEST_SHOWN = 100_000
+_LONGEST_UNBROKEN = 24
 _ANY_HEIGHT = 2**24 - 1
 # A grey that reads in both themes, since formatted text does not follow a change of theme.
 _HEADINGS = "#7a8494"
@@ -49,7 +50,10 @@ class Fields(QPlainTextEdit):
         faint.setForeground(QColor(_HEADINGS))
         for heading, cell in fields:
             cursor.insertText(f"{lp.one_line(heading)}:\N{NO-BREAK SPACE}", faint)
-            cursor.insertText(f"{lp.one_line(cell[:_LONGEST_SHOWN])}     ", plain)
+            text = lp.one_line(cell[:_LONGEST_SHOWN])
+            if len(text) <= _LONGEST_UNBROKEN:
+                text = text.replace(" ", "\N{NO-BREAK SPACE}")
+            cursor.insertText(f"{text}     ", plain)
         self.moveCursor(QTextCursor.MoveOperation.Start)
         self.setVisible(bool(fields))
 

@@ -128,7 +128,7 @@ class CodingPage(Page):
         self.train.setEnabled(len(table) > 1 and is_outdated and not is_running)
         self.train.setText("Training…" if is_running else "Train again" if found else "Train")
         note = (training and training.problem) or (
-            score_note(found, self.review) if found else advice(table)
+            score_note(found, self.review) if found else advice(table, None not in labels)
         )
         self.labels_card.show_content(note=note) if len(table) else self.labels_card.lack(note)
         self.order.offer(QUEUES if found else {"random": QUEUES["random"]})

@@ -1,6 +1,7 @@
 """The first screen for texts: the themes, their quotes, the map, groups and time."""
 
 from collections.abc import Sequence
+from statistics import median
 from typing import Any
 
 import pandas as pd
@@ -29,6 +30,7 @@ from lsa_port_gui.widgets.theme_list import ThemeList
 
 _MOST_THEMES = 200
 _TERMS_IN_MENU = 10
+_TEXTS_MEASURED, _FITS_TWO_LINES = 200, 90
 _METHODS = {"consensus": "by consensus", "kmeans": "by k-means"}
 _METHODS_TIP = (
     "Consensus is what ten clusterings of samples agree on. k-means is the textbook's way: once, "
@@ -68,11 +70,11 @@ class ThemesPage(Page):
         order = "The quotes come first. The number is how well a document fits its theme."
         self.documents_card = Card("Documents", self.documents, self.all_rows, tip=order)
         self.text = self.reader(self.documents)
-        left = split("themes-left", {self.list_card: 57, self.documents_card: 43}, True)
+        left = split("themes-left", {self.list_card: 52, self.documents_card: 48}, True)
         right = split("themes-right", {self._figures(): 72, self.text: 28}, True)
         how = self.count, label("themes"), self.method, self.start
         above = row(*how, self.summary, STRETCH, self.report)
-        return column(above, split("themes", {left: 39, right: 61}))
+        return column(above, split("themes", {left: 42, right: 58}))
 
     def _edit_buttons(self) -> list[Any]:
         ways = {
@@ -183,6 +185,8 @@ class ThemesPage(Page):
             self._show_listing(listing, title, note, True)
 
     def _show_listing(self, listing: Listing, title: str, note: str, is_lit: bool) -> None:
+        texts = self.state.corpus.texts[:_TEXTS_MEASURED] if self.state.corpus else [""]
+        self.documents.text_lines = 3 if median(map(len, texts)) > _FITS_TWO_LINES else 2
         self.documents.show_listing(listing)
         self._listed, self._lit = title, listing.scores.index if is_lit else None
         self.documents_card.show_content(f"{len(listing.scores):,} in {title}", note)
