@@ -1,5 +1,10 @@
 """What is on show is whole, and belongs to the present work."""
 
+import gc
+
+from PySide6.QtCore import QObject
+from shiboken6 import Shiboken
+
 import lsa_port as lp
 
 
@@ -75,3 +80,16 @@ def test_the_preset_selection_leaves_terms_out_of_a_small_vocabulary(user, itali
     user.click(page.start)
     (run,) = user.state.choices.classify.runs
     assert run.selection.terms < len(user.state.counts.terms)
+
+
+def test_no_qt_object_is_left_for_the_collector_to_destroy_on_a_jobs_thread(user):
+    def owned_by_python():
+        objects = (each for each in gc.get_objects() if issubclass(type(each), QObject))
+        return {each for each in objects if Shiboken.isValid(each) and Shiboken.ownedByPython(each)}
+
+    before = owned_by_python()
+    user.example("reviews")
+    for view in user.views:
+        user.go(view)
+    user.menu("Write a report")
+    assert owned_by_python() - before == set()
