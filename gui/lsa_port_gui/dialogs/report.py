@@ -71,7 +71,7 @@ class ReportDialog(Dialog):
 
     def _scope(self) -> str:
         rows = self.chosen_rows
-        return "; ".join(filter(None, [self._state.scope, rows and rows.description]))
+        return "; ".join(filter(None, [self._state.scope, rows.description if rows else ""]))
 
     def _show_coverage(self) -> None:
         parts = [_PRIVACY]

@@ -99,7 +99,10 @@ class FrameView(Table):
     def __init__(
         self, digits: int = 3, tips: dict[str, str] | None = None, stretch: int = 0
     ) -> None:
-        """The column at ``stretch`` takes the spare width; with -1, the widest does."""
+        """The column at ``stretch`` takes the spare width; with -1, the widest does.
+
+        A table of numbers alone shares it out evenly.
+        """
         super().__init__()
         self._digits, self._tips, self._stretch = digits, tips or {}, stretch
         self.verticalHeader().hide()
@@ -152,7 +155,8 @@ class FrameView(Table):
         while sum(widths) > room and texts and max(widths[at] for at in texts) > narrowest:
             widths[max(texts, key=widths.__getitem__)] -= 2
         if widths and sum(widths) < room:
-            widths = [width + min((room - sum(widths)) // len(widths), 18) for width in widths]
+            spare = (room - sum(widths)) // len(widths)
+            widths = [width + (min(spare, 18) if texts else spare) for width in widths]
             at = self._stretch if 0 <= self._stretch < len(widths) else int(np.argmax(widths))
             widths[at] += room - sum(widths)
         for at, width in enumerate(widths):

@@ -81,7 +81,12 @@ class _Bar(QStyledItemDelegate):
         most = owner.rows["size"].max()
         for text, widest, colour, side in (
             (row["verdict"], "unstable", tones.muted, _LEFT),
-            (f"{row['share']:.0%}", "00%", tones.ink, _RIGHT),
+            (
+                "<1%" if 0 < row["share"] <= 0.005 else f"{row['share']:.0%}",
+                "<1%",
+                tones.ink,
+                _RIGHT,
+            ),
             (f"{row['size']:,}", f"{most:,}", tones.muted, _RIGHT),
         ):
             width = max(map(metrics.horizontalAdvance, (text, widest))) + 2
