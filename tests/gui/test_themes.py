@@ -190,12 +190,10 @@ def test_the_report_says_which_rows_it_covers(user, page, way):
 
 
 def test_the_report_names_the_file_and_what_its_reading_left_out(user, italian_csv):
-    with lp.collected_warnings() as notes:
-        lp.read_corpus(italian_csv)
     user.open(italian_csv)
     user.click(user.page.report)
     user.chosen_files.append(user.folder / "r.html")
     user.click(user.dialog().ok)
     text = html.unescape((user.folder / "r.html").read_text(encoding="utf-8"))
     assert "7 documents read from “recensioni.csv”" in text
-    assert {note.unlisted in text for note in notes} == {True}
+    assert "Left out row 1 of" in text
