@@ -75,7 +75,7 @@ def spectrum(
     if space.k <= len(values):
         entries[f"k = {space.k}"] = _k_line(ax, space.k)
         _k_line(panel, space.k)
-    _mark(ax, {name: k for name, k in (marks or {}).items() if k <= len(values)}, len(values))
+    _mark(ax, {name: k for name, k in (marks or {}).items() if k <= len(values)}, values)
     place = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 3, "borderaxespad": 0}
     legend(ax, list(entries.values()), list(entries), columnspacing=1.2, handlelength=1.5, **place)
     return panel
@@ -115,18 +115,19 @@ def share_kept(space: LSASpace, ax: Axes | None = None, *, most: int | None = No
         _k_line(ax, space.k)
 
 
-def _mark(ax: Axes, marks: Mapping[str, int], count: int) -> None:
+def _mark(ax: Axes, marks: Mapping[str, int], values: np.ndarray) -> None:
     tone = colours(ax).muted
     # Each name has a height of its own, so that marks at one k stay readable.
     backing = {"facecolor": ax.get_facecolor(), "edgecolor": "none", "alpha": 0.85, "pad": 0.5}
     for level, (name, k) in enumerate(marks.items()):
-        side = 1 if k < 0.8 * count else -1
+        side = 1 if k < 0.8 * len(values) else -1
+        is_below_curve = values[k - 1] > 0.6 * values[0]
         ax.axvline(k, color=tone, linewidth=0.9, linestyle=":")
         ax.annotate(
             f"{name} {k}",
-            (k, 1),
+            (k, 0 if is_below_curve else 1),
             xycoords=ax.get_xaxis_transform(),
-            xytext=(0.4 * side, -1.2 * (level + 1)),
+            xytext=(0.4 * side, 0.4 + 1.2 * level if is_below_curve else -1.2 * (level + 1)),
             textcoords="offset fontsize",
             ha="left" if side > 0 else "right",
             color=tone,

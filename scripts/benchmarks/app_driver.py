@@ -13,7 +13,7 @@ from lsa_port_gui.window import Window
 
 class Driver:
     def __enter__(self) -> "Driver":
-        self.application = QApplication([])
+        self.application = QApplication.instance() or QApplication([])
         self._folder = tempfile.TemporaryDirectory()
         memory = QSettings(f"{self._folder.name}/app.ini", QSettings.Format.IniFormat)
         self.window = Window(memory, Path(self._folder.name, "unsaved"))
@@ -27,6 +27,7 @@ class Driver:
     def __exit__(self, *_: object) -> None:
         self.window.recovery.close()
         self.window.controller.jobs.shut_down()
+        self.window.hide()
         self.window.memory.sync()
         self._folder.cleanup()
 

@@ -1,4 +1,4 @@
-"""Measures how the desktop app responds on all of 20 Newsgroups.
+"""Measures how the desktop app responds on all of 20 Newsgroups, and opens the airline tweets.
 
     python scripts/benchmarks/benchmark_app.py DATA_FOLDER
 
@@ -53,19 +53,32 @@ def painted(driver: Driver, action: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+def opening(driver: Driver, path: Path) -> float:
+    """Print how long after it is chosen a file has its themes and its map; give the freeze."""
+    controller, start, times = driver.window.controller, time.perf_counter(), {}
+
+    def note() -> None:
+        if getattr(driver.window.page, "found", None) is not None:
+            times.setdefault("themes", time.perf_counter() - start)
+
+    controller.jobs.activity_changed.connect(note)
+    freeze = longest_freeze(driver, lambda: driver.open(path))
+    controller.jobs.activity_changed.disconnect(note)
+    seconds = f"themes after {times['themes']:.1f} s, map after {time.perf_counter() - start:.1f} s"
+    print(f"{controller.state.space}: {seconds}")
+    return freeze
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds 20news.jsonl.gz")
-    path = parser.parse_args().data / "20news.jsonl.gz"
+    parser.add_argument("data", type=Path, help="the folder that holds the corpora")
+    folder = parser.parse_args().data
+    with Driver() as driver:
+        freezes = [opening(driver, folder / "airline-tweets.csv.gz")]
     with Driver() as driver:
         window, controller = driver.window, driver.window.controller
-        start = time.perf_counter()
-        times = {
-            ("freeze", "while loading and fitting"): [
-                longest_freeze(driver, lambda: driver.open(path))
-            ]
-        }
-        print(f"{controller.state.space}, ready in {time.perf_counter() - start:.1f} s")
+        freezes.append(opening(driver, folder / "20news.jsonl.gz"))
+        times = {("freeze", "while loading and fitting"): freezes}
 
         controller.choose("map", kind="dimensions", colour="label")
         window.show_page("map")

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit
 import lsa_port as lp
 from lsa_port_gui.model.filtering import refit_on
 from lsa_port_gui.model.rows import Rows
+from lsa_port_gui.model.themes import rename
 
 
 @pytest.fixture
@@ -187,6 +188,19 @@ def test_the_report_says_which_rows_it_covers(user, page, way):
     is_part = way != "all"
     assert ("(topic is food)</h1>" in text, quoted == {"food"}) == (is_part, is_part)
     assert f"{40 if is_part else 200} documents ·" in text
+
+
+def test_the_report_on_a_filter_keeps_the_names_of_themes(user, page):
+    user.controller.change("Rename", rename(page.list.table().index[0], "My own name"))
+    user.settle()
+    user.controller.narrow(Rows.of(user.state.space.docs[:150], "the first 150"))
+    user.settle()
+    user.click(page.report)
+    user.chosen_files.append(user.folder / "r.html")
+    user.click(user.dialog().ok)
+    text = (user.folder / "r.html").read_text(encoding="utf-8")
+    assert "150 documents ·" in text
+    assert "My own name" in text
 
 
 def test_the_report_names_the_file_and_what_its_reading_left_out(user, italian_csv):

@@ -22,7 +22,7 @@ _SECTIONS = {
     "methods": "Methods, with every setting",
 }
 _PRIVACY = "It holds the quoted texts and the columns chosen here, and no others."
-_FOUND_ANEW = "Themes are found anew in these documents alone, without your names and merges."
+_REFITTED = "Themes are fitted to these documents alone. Your edits stay where their themes do."
 
 
 class ReportDialog(Dialog):
@@ -76,7 +76,7 @@ class ReportDialog(Dialog):
     def _show_coverage(self) -> None:
         parts = [_PRIVACY]
         if self.chosen_rows is not None:
-            parts.append(_FOUND_ANEW)
+            parts.append(_REFITTED)
         if scope := self._scope():
             parts.append(f"The title ends in “({lp.plot.shorten(scope, 120)})”.")
         self.coverage.setText(" ".join(parts))
