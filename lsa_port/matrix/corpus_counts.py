@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -10,7 +10,6 @@ import pandas as pd
 from scipy import sparse
 
 from lsa_port.errors import DocumentNames, LsaError, Message, Setting, warn
-from lsa_port.matrix.columns import NO_ROW, first_columns, move_rows
 from lsa_port.matrix.counting import (
     document_frequencies,
     fit_terms,
@@ -172,24 +171,13 @@ def names_in(source: Corpus | TextFiles) -> pd.Index:
 
 
 def ordered_matrix(counted: _Counted, rows: np.ndarray, recipe: Recipe) -> TextMatrix:
-    """The matrix of these rows. It takes over the arrays of the counts."""
-    targets, terms = ordered_rows(counted.terms, first_columns(counted.cells), rows)
-    cells = move_rows(counted.cells, targets, len(terms))
+    # Turning the matrix there and back sorts its indices in linear time.
+    by_term = counted.cells.tocsr()
+    names = np.array(counted.terms, object)
+    order = rows[_in_order_of_appearance(by_term.indices[by_term.indptr[rows]], names[rows])]
+    by_term = by_term[order]
+    cells, terms = by_term.tocsc(), name_index(names[order])
     return TextMatrix.adopt(cells, terms, counted.docs, recipe)
-
-
-def ordered_rows(
-    terms: list[str], first: np.ndarray, rows: np.ndarray
-) -> tuple[np.ndarray, pd.Index]:
-    """Where each term goes if only ``rows`` are kept, and their names in that order.
-
-    ``first`` is the first document of each term.
-    """
-    names = np.array(terms, object)
-    order = rows[_in_order_of_appearance(first[rows], names[rows])]
-    targets = np.full(len(terms), NO_ROW)
-    targets[order] = np.arange(len(order))
-    return targets, name_index(names[order])
 
 
 def warn_of_empty_documents(m: TextMatrix) -> None:
@@ -207,13 +195,10 @@ def _in_order_of_appearance(first: np.ndarray, terms: np.ndarray) -> np.ndarray:
     """The positions of ``terms`` by the ``first`` document of each, then in dictionary order."""
     order = np.argsort(first, kind="stable")
     edges = [0, *(np.flatnonzero(np.diff(first[order])) + 1).tolist(), len(order)]
+    keys = collation_keys(terms[order].tolist())
     # Many small sorts are quicker than one, and let other threads run in between.
-    for start, end in pairwise(edges):
-        if end - start > 1:
-            some = order[start:end]
-            keys = collation_keys(terms[some].tolist())
-            order[start:end] = some[sorted(range(end - start), key=keys.__getitem__)]
-    return order
+    collated = [sorted(range(*span), key=keys.__getitem__) for span in pairwise(edges)]
+    return order[list(chain.from_iterable(collated))]
 
 
 def no_terms_error(has_words: bool, docfreq: np.ndarray, bound: str) -> LsaError:

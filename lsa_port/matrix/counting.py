@@ -10,10 +10,8 @@ import numpy as np
 from scipy import sparse
 
 from lsa_port.matrix.cells import Cells
-from lsa_port.matrix.columns import NO_ROW, Block, BlockStore, Columns, move_rows
 from lsa_port.matrix.word_stream import (
     Batch,
-    Growing,
     Numbering,
     Occurrences,
     WordStream,
@@ -28,6 +26,8 @@ from lsa_port.text.words.tokenizer import StudyTokenizer
 
 LEFT_OUT = BREAK
 """Starts the name of a row that counts what is no term. The reason and a break follow."""
+
+_NO_ROW = -1
 
 
 class Tally(NamedTuple):
@@ -44,18 +44,6 @@ class Tally(NamedTuple):
     """The row of each of ``words``, or -1."""
 
 
-class Found(NamedTuple):
-    """A `Tally` without its cells, which went to a store of blocks."""
-
-    terms: list[str]
-    tokenizer: Tokenizer
-    words: list[str]
-    uses: np.ndarray
-    rows: np.ndarray
-    targets: np.ndarray | None = None
-    """For each row of the blocks, that of its term or -1; ``None`` if they are the same."""
-
-
 class _Vocabulary:
     """Numbers the terms. Stop words, stems and bounds are worked out once for each word."""
 
@@ -64,11 +52,8 @@ class _Vocabulary:
     ) -> None:
         self._words, self._sizes, self._name, self._joiner = words, sizes, name, joiner
         self.terms = Numbering()
-        self._rows, self._is_term = Growing(np.int64), Growing(bool)
-
-    @property
-    def rows(self) -> np.ndarray:
-        return self._rows.values
+        self.rows = np.empty(0, np.int64)
+        self._is_term = np.empty(0, bool)
 
     def learn_new_words(self) -> None:
         for new_words in in_parts(self._words.strings()[len(self.rows) :]):
@@ -77,10 +62,10 @@ class _Vocabulary:
     def occurrences(self, words: Occurrences) -> Occurrences:
         row = self.rows.take(words.item)
         if self._sizes[-1] == 1:
-            has_row = row != NO_ROW
+            has_row = row != _NO_ROW
             return Occurrences(row[has_row], words.text[has_row], words.texts)
-        is_term = self._is_term.values.take(words.item)
-        is_other = ~is_term & (row != NO_ROW)
+        is_term = self._is_term.take(words.item)
+        is_other = ~is_term & (row != _NO_ROW)
         runs = [
             (row[is_other], words.text[is_other]),
             *self._runs(row[is_term], words.text[is_term]),
@@ -91,14 +76,15 @@ class _Vocabulary:
     def _learn(self, words: list[str]) -> None:
         names = self._name(words)
         if self._sizes[-1] > 1:
-            self._is_term.extend([bool(name) and name[0] != LEFT_OUT for name in names])
-        rows = np.full(len(words), NO_ROW)
+            is_term = [bool(name) and name[0] != LEFT_OUT for name in names]
+            self._is_term = np.concatenate([self._is_term, is_term])
+        rows = np.full(len(words), _NO_ROW)
         named = np.flatnonzero(np.fromiter(map(bool, names), bool, len(names)))
         if self.terms is self._words:
             rows[named] = named + len(self.rows)
         else:
             rows[named] = self.terms.numbers(list(filter(None, names)))
-        self._rows.extend(rows)
+        self.rows = np.concatenate([self.rows, rows])
 
     def _runs(self, term: np.ndarray, text: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
         """For each size of n-gram, the row and the text of each run of so many terms."""
@@ -120,9 +106,7 @@ def count_terms(
     texts: Iterable[str], total: int, tokenizer: Tokenizer, progress: Progress
 ) -> Tally:
     """Count the terms that ``tokenizer`` gives as it is. ``total`` is for ``progress``."""
-    columns = Columns()
-    found = _tally(texts, total, tokenizer, progress, columns, tokenizer.terms_of, "_", False)
-    return _with_cells(found, columns)
+    return _tally(texts, total, tokenizer, progress, tokenizer.terms_of, "_", with_uses=False)
 
 
 def fit_terms(
@@ -136,46 +120,24 @@ def fit_terms(
 
     ``with_left_out`` adds rows for the words that are no terms, and tells the uses of each word.
     """
-    columns = Columns()
-    found = find_terms(texts, total, tokenizer, progress, columns, with_left_out)
-    return _with_cells(found, columns)
-
-
-def _with_cells(found: Found, columns: Columns) -> Tally:
-    if found.targets is None:
-        cells = columns.cells(len(found.terms))
-    else:
-        cells = move_rows(columns.cells(len(found.targets)), found.targets, len(found.terms))
-    return Tally(cells, found.terms, found.tokenizer, found.words, found.uses, found.rows)
-
-
-def find_terms(
-    texts: Iterable[str],
-    total: int,
-    tokenizer: Tokenizer,
-    progress: Progress,
-    store: BlockStore,
-    with_left_out: bool = False,
-) -> Found:
-    """As `fit_terms`, but the counts go to ``store``. The texts may be read twice."""
 
     def name(words: list[str]) -> list[str]:
         keys, reasons = tokenizer._analyze(words)
         if not with_left_out:
             for at in compress(range(len(keys)), reasons):
                 keys[at] = ""
-            # Most words are their own stem, and need no second string.
-            return [word if word == key else key for word, key in zip(words, keys, strict=True)]
+            return keys
         return [
             f"{LEFT_OUT}{reason}{BREAK}{key if reason == 'dropped' else word}" if reason else key
             for word, key, reason in zip(words, keys, reasons, strict=True)
         ]
 
     if not isinstance(tokenizer, StudyTokenizer):
-        naming = name if with_left_out else tokenizer.terms_of
-        return _tally(texts, total, tokenizer, progress, store, naming, "_", with_left_out)
+        if with_left_out:
+            return _tally(texts, total, tokenizer, progress, name, "_", with_uses=True)
+        return count_terms(texts, total, tokenizer, progress)
 
-    tally = _tally(texts, total, tokenizer, progress, store, name, BREAK, True)
+    tally = _tally(texts, total, tokenizer, progress, name, BREAK, with_uses=True)
     rules = tokenizer._rules
     # "experiment" is a word, and the stem of "experimental". The texts show which is meant.
     if rules.possible_stems and not tokenizer.forms:
@@ -183,11 +145,11 @@ def find_terms(
         if real := rules.possible_stems.intersection(rules.spellings(parts)):
             tokenizer = replace(tokenizer, real_words=real.union(tokenizer.real_words))
             if real.intersection(rules.own_keys(parts)):
-                tally = _tally(texts, total, tokenizer, progress, store, name, BREAK, True)
+                tally = _tally(texts, total, tokenizer, progress, name, BREAK, with_uses=True)
     return _with_forms(tally, tokenizer, with_left_out)
 
 
-def _with_forms(tally: Found, tokenizer: StudyTokenizer, with_left_out: bool) -> Found:
+def _with_forms(tally: Tally, tokenizer: StudyTokenizer, with_left_out: bool) -> Tally:
     """``tally``, whose terms are keys, with each term as it is shown."""
     keys = tally.terms
     terms = commonest_forms(tokenizer._rules, tally.words, tally.uses, tally.rows, keys)
@@ -206,7 +168,8 @@ def _with_forms(tally: Found, tokenizer: StudyTokenizer, with_left_out: bool) ->
         if key in dropped:
             terms[row], is_counted[row] = f"{LEFT_OUT}dropped{BREAK}{terms[row]}", with_left_out
     if not is_counted.all():
-        tally = tally._replace(targets=np.where(is_counted, np.arange(len(keys)), NO_ROW))
+        tally.cells.data *= is_counted[tally.cells.indices]
+        tally.cells.eliminate_zeros()
     tally = tally._replace(terms=terms, tokenizer=replace(tokenizer, forms=forms))
     joins_words = tokenizer.ngram_sizes[-1] > 1 or tokenizer.pretokenized
     if not (joins_words and any("_" in form for form in forms.values())):
@@ -214,8 +177,12 @@ def _with_forms(tally: Found, tokenizer: StudyTokenizer, with_left_out: bool) ->
     # A phrase and an n-gram of the same words are shown alike, and so are one term.
     distinct = Numbering()
     united = distinct.numbers(terms)
-    rows, targets = np.append(united, NO_ROW)[tally.rows], np.where(is_counted, united, NO_ROW)
-    return tally._replace(terms=distinct.strings(), rows=rows, targets=targets)
+    cells = tally.cells
+    content = (cells.data, united.astype(cells.indices.dtype)[cells.indices], cells.indptr)
+    cells = sparse.csc_array(content, shape=(len(distinct.strings()), cells.shape[1]))
+    cells.sum_duplicates()
+    rows = np.append(united, _NO_ROW)[tally.rows]
+    return tally._replace(cells=cells, terms=distinct.strings(), rows=rows)
 
 
 def _shown_run(run: str, forms: dict[str, str]) -> str:
@@ -227,12 +194,10 @@ def _tally(
     total: int,
     tokenizer: Tokenizer,
     progress: Progress,
-    store: BlockStore,
     name: Callable[[list[str]], list[str]],
     joiner: str,
     with_uses: bool,
-) -> Found:
-    store.clear()
+) -> Tally:
     stream = WordStream(tokenizer, progress, "Counting words")
     vocabulary = _Vocabulary(stream.words, tokenizer.ngram_sizes, name, joiner)
     if type(tokenizer) is Tokenizer and not (
@@ -241,23 +206,28 @@ def _tally(
         # Each word is its own term, which saves numbering it again.
         vocabulary.terms = stream.words
     needs_order = stream.joins_phrases or tokenizer.ngram_sizes[-1] > 1
-    uses = Growing(np.int64)
+    columns, uses = [], np.zeros(0, np.int64)
     with counting_pool() as pool:
         for batches in stream.read(texts, total, pool):
             found = list(map(stream.in_order, batches)) if needs_order else []
             vocabulary.learn_new_words()
             if needs_order:
-                blocks = pool.map(_cells_of, list(map(vocabulary.occurrences, found)))
+                columns += pool.map(_cells_of, list(map(vocabulary.occurrences, found)))
             else:
-                blocks = pool.map(partial(_cells_of_pieces, vocabulary.rows), batches)
-            for block in blocks:
-                store.append(block)
+                columns += pool.map(partial(_cells_of_pieces, vocabulary.rows), batches)
             if with_uses:
-                uses.extend(np.zeros(len(vocabulary.rows) - len(uses.values), np.int64))
+                uses = np.pad(uses, (0, len(vocabulary.rows) - len(uses)))
                 for words, times in map(_uses_in, found or batches):
-                    np.add.at(uses.values, words, times)
+                    np.add.at(uses, words, times)
+
+    rows, counts, cells_per_text = zip(*columns, strict=True)
+    starts = np.concatenate([[0], *cells_per_text]).cumsum()
+    if starts[-1] <= np.iinfo(np.int32).max:
+        starts = starts.astype(np.int32)
+    content = (np.concatenate(counts, dtype=np.float64), np.concatenate(rows), starts)
     terms = vocabulary.terms.strings()
-    return Found(terms, tokenizer, stream.words.strings(), uses.values, vocabulary.rows)
+    cells = sparse.csc_array(content, shape=(len(terms), len(starts) - 1))
+    return Tally(cells, terms, tokenizer, stream.words.strings(), uses, vocabulary.rows)
 
 
 def _uses_in(batch: Batch | Occurrences) -> tuple[np.ndarray, np.ndarray | int]:
@@ -266,7 +236,7 @@ def _uses_in(batch: Batch | Occurrences) -> tuple[np.ndarray, np.ndarray | int]:
     return batch.words, np.repeat(np.bincount(batch.pieces.positions), batch.sizes)
 
 
-def _cells_of_pieces(rows: np.ndarray, batch: Batch) -> Block:
+def _cells_of_pieces(rows: np.ndarray, batch: Batch) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """As `_cells_of`, as the product of terms × pieces and pieces × texts, which needs no sort."""
 
     def ones(at: np.ndarray, ends: np.ndarray, height: int) -> sparse.csc_array:
@@ -274,22 +244,23 @@ def _cells_of_pieces(rows: np.ndarray, batch: Batch) -> Block:
         return sparse.csc_array(content, shape=(height, len(ends) - 1))
 
     row = rows.take(batch.words)
-    has_row = row != NO_ROW
+    has_row = row != _NO_ROW
     ends = np.append(0, np.cumsum(has_row))[np.append(0, np.cumsum(batch.sizes))]
     terms = ones(row[has_row], ends, int(row.max(initial=0)) + 1)
     _, positions, per_text = batch.pieces
     cells = terms @ ones(positions, np.append(0, np.cumsum(per_text)), len(batch.sizes))
-    return Block(cells.indices.astype(np.int32, copy=False), cells.data, np.diff(cells.indptr))
+    return cells.indices.astype(np.int32, copy=False), cells.data, np.diff(cells.indptr)
 
 
-def _cells_of(found: Occurrences) -> Block:
+def _cells_of(found: Occurrences) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The row and the count of each cell, text by text, and how many cells each text has."""
     bits = int(found.item.max(initial=0)).bit_length()
     # Keys of half the size sort twice as fast.
     kind: Any = np.int32 if found.texts << bits < 2**31 else np.int64
     keys = found.text.astype(kind) << bits | found.item.astype(kind)
     cells, times = np.unique(keys, return_counts=True)
     edges = np.searchsorted(cells, np.arange(found.texts + 1, dtype=kind) << bits)
-    return Block((cells & (1 << bits) - 1).astype(np.int32), times.astype(np.int32), np.diff(edges))
+    return (cells & (1 << bits) - 1).astype(np.int32), times.astype(np.int32), np.diff(edges)
 
 
 def document_frequencies(counts: Cells) -> np.ndarray:

@@ -15,20 +15,13 @@ from lsa_port.text.tokenizer import Tokenizer
 from lsa_port.text.words.patterns import split_plain_chunks
 from lsa_port.text.words.tokenizer import StudyTokenizer
 
-# A batch takes some twenty times its size in memory, and a larger one repeats fewer words. So
-# batches grow with what has been read, as the counts do.
-_BYTES_IN_BATCH = 3 * 2**17
-_MOST_BYTES_IN_BATCH = 2**23
-_READ_PER_BATCH = 96
+_BYTES_IN_BATCH = 2**22
 # Half of the work needs the interpreter, so more threads would only hold more batches.
 _MOST_THREADS = 4
 _BYTES_BETWEEN_REPORTS = 2**18
 # A call that takes more strings holds up the other threads for too long.
 _STRINGS_AT_ONCE = 2**15
 _PIECES_BETWEEN_REPORTS = 2**11
-# Most pieces never come again, and the common ones are soon split anew.
-_BATCHES_REMEMBERED = 4
-_FEW_PIECES = 2**14
 
 
 class Numbering:
@@ -50,22 +43,6 @@ class Numbering:
         newest = list(islice(reversed(self._numbers), len(self._numbers) - len(self._strings)))
         self._strings += reversed(newest)
         return self._strings
-
-
-class Growing:
-    """An array that is added to in time proportional to its final length."""
-
-    def __init__(self, dtype: type) -> None:
-        self._room: np.ndarray = np.empty(0, dtype)
-        self.values = self._room
-
-    def extend(self, more: np.ndarray | list[bool]) -> None:
-        start, end = len(self.values), len(self.values) + len(more)
-        if end > len(self._room):
-            self._room = np.empty(end + end // 2, self._room.dtype)
-            self._room[:start] = self.values
-        self._room[start:end] = more
-        self.values = self._room[:end]
 
 
 class Occurrences(NamedTuple):
@@ -111,7 +88,7 @@ class WordStream:
         self.words = Numbering()
         self._tokenizer, self._progress, self._stage, self._done = tokenizer, progress, stage, 0.0
         is_split_late = isinstance(tokenizer, StudyTokenizer) and not tokenizer.pretokenized
-        self._pieces = _Pieces(tokenizer, self.words) if is_split_late else None  # type: ignore[arg-type]
+        self._pieces = _Pieces(tokenizer, self.words, self._report) if is_split_late else None  # type: ignore[arg-type]
 
     def read(self, texts: Iterable[str], total: int, pool: ThreadPool) -> Iterator[list[Batch]]:
         """The batches, as many at a time as ``pool`` has threads. ``total`` is for progress."""
@@ -134,7 +111,7 @@ class WordStream:
 
     def _numbered(self, found: Words) -> Batch:
         if self._pieces is not None:
-            return Batch(found, *self._pieces.words_of(found.spellings, self._report))
+            return Batch(found, *self._pieces.words_of(found.spellings))
         return Batch(found, self.words.numbers(found.spellings), np.ones(len(found.spellings), int))
 
     def _report(self) -> None:
@@ -142,7 +119,7 @@ class WordStream:
 
     def _batches(self, texts: Iterable[str], total: int) -> Iterator[list[bytes]]:
         batch: list[bytes] = []
-        size = unreported = read = 0
+        size = unreported = 0
         pack, longest = self._tokenizer._pack, self._tokenizer.ngram_sizes[-1]
         for done, text in enumerate(texts, 1):
             batch.append(pack(text))
@@ -152,64 +129,61 @@ class WordStream:
             if unreported >= _BYTES_BETWEEN_REPORTS:
                 self._done, unreported = done / max(total, done), 0
                 self._report()
-            if size >= _BYTES_IN_BATCH and size >= min(
-                read / _READ_PER_BATCH, _MOST_BYTES_IN_BATCH
-            ):
+            if size >= _BYTES_IN_BATCH:
                 yield batch
-                batch, size, read = [], 0, read + size
+                batch, size = [], 0
         yield batch
 
 
 class _Pieces:
-    """Splits the distinct pieces of a study's texts, and joins the phrases."""
+    """Splits each distinct piece of a study's texts once, and joins the phrases."""
 
-    def __init__(self, tokenizer: StudyTokenizer, words: Numbering) -> None:
-        self._rules, self._words = tokenizer._rules, words
+    def __init__(
+        self, tokenizer: StudyTokenizer, words: Numbering, report: Callable[[], None]
+    ) -> None:
+        self._rules, self._words, self._report = tokenizer._rules, words, report
         splitter = self._rules.splitter
         split = partial(
             split_plain_chunks, with_signs=splitter.with_signs, language=splitter.language
         )
         self.unpack = partial(unpacked, split=split)
-        self._forget_pieces()
-        self._keys, self._key_of_word = Numbering(), Growing(np.int64)
+        self._pieces, self._keys = Numbering(), Numbering()
+        # The words of all the pieces end to end; where those of each piece start, and their number.
+        self._words_in_pieces = self._starts = self._sizes = np.empty(0, np.int64)
+        self._key_of_word = np.empty(0, np.int64)
         openings = [self._keys.numbers(list(each[:2])) for each in self._rules.phrases.phrases]
         self.openings = np.array([first << 32 | second for first, second in openings], np.int64)
         self._listed_keys = len(self._keys.strings())
 
-    def _forget_pieces(self) -> None:
-        self._pieces = Numbering()
-        # The words of all the pieces end to end; where those of each piece start, and their number.
-        self._words_in_pieces, self._starts, self._sizes = (Growing(np.int64) for _ in range(3))
-
-    def words_of(
-        self, spellings: list[str], report: Callable[[], None]
-    ) -> tuple[np.ndarray, np.ndarray]:
+    def words_of(self, spellings: list[str]) -> tuple[np.ndarray, np.ndarray]:
         """The words of these pieces end to end, and how many each has."""
-        if len(self._sizes.values) > _BATCHES_REMEMBERED * max(len(spellings), _FEW_PIECES):
-            self._forget_pieces()
         pieces = self._pieces.numbers(spellings)
-        self._split_new_pieces(report)
-        starts, sizes = self._starts.values[pieces], self._sizes.values[pieces]
-        return self._words_in_pieces.values[ranges(starts, sizes)], sizes
+        self._split_new_pieces()
+        sizes = self._sizes[pieces]
+        return self._words_in_pieces[ranges(self._starts[pieces], sizes)], sizes
 
-    def _split_new_pieces(self, report: Callable[[], None]) -> None:
-        new = self._pieces.strings()[len(self._starts.values) :]
-        for some in in_parts(new, _PIECES_BETWEEN_REPORTS):
-            starts, sizes = np.empty((2, len(some)), np.int64)
+    def _split_new_pieces(self) -> None:
+        words, starts, sizes = [self._words_in_pieces], [self._starts], [self._sizes]
+        end = len(self._words_in_pieces)
+        for some in in_parts(self._pieces.strings()[len(self._starts) :], _PIECES_BETWEEN_REPORTS):
+            starts.append(np.empty(len(some), np.int64))
+            sizes.append(np.empty(len(some), np.int64))
             for at, their_words, their_sizes in self._rules.splitter.split_all(some):
-                end = len(self._words_in_pieces.values)
-                starts[at], sizes[at] = end + np.cumsum(their_sizes) - their_sizes, their_sizes
-                self._words_in_pieces.extend(self._words.numbers(their_words))
-            self._starts.extend(starts)
-            self._sizes.extend(sizes)
-            report()
+                starts[-1][at] = end + np.cumsum(their_sizes) - their_sizes
+                sizes[-1][at] = their_sizes
+                words.append(self._words.numbers(their_words))
+                end += len(their_words)
+            self._report()
+        self._words_in_pieces, self._starts, self._sizes = map(
+            np.concatenate, (words, starts, sizes)
+        )
 
     def with_phrases_joined(self, found: Occurrences) -> Occurrences:
         word, text, texts = found
         words, finder = self._words.strings(), self._rules.phrases
-        for new in in_parts(words[len(self._key_of_word.values) :]):
-            self._key_of_word.extend(self._keys.numbers(self._rules.own_keys(new)))
-        key, keys = self._key_of_word.values[word], self._keys.strings()
+        new = map(self._rules.own_keys, in_parts(words[len(self._key_of_word) :]))
+        self._key_of_word = np.concatenate([self._key_of_word, *map(self._keys.numbers, new)])
+        key, keys = self._key_of_word[word], self._keys.strings()
         is_listed = key < self._listed_keys
         starts = np.flatnonzero(is_listed[:-1] & is_listed[1:])
         starts = starts[np.isin(key[starts] << 32 | key[starts + 1], self.openings)]

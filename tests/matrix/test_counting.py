@@ -4,12 +4,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
 import lsa_port as lp
 from lsa_port.errors import collected_warnings
-from lsa_port.matrix import columns, word_stream
+from lsa_port.matrix import word_stream
 
 WORDS = ["Ship", "ships", "the", "sea", "é", "blå", "42", "new", "york", "new_york", "a"]
 texts = st.lists(st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join), max_size=6)
@@ -129,27 +128,3 @@ def test_a_share_is_no_bound(name, side, share):
     with pytest.raises(lp.LsaError, match="not a share") as error:
         lp.textmatrix(lp.Corpus(["ship"]), **{f"{side}_{name}": share})
     assert error.value.setting == f"{side}_{name}"
-
-
-@given(st.integers(0, 1000), st.integers(1, 30))
-def test_moving_rows_in_place_is_a_product_with_ones(seed, band):
-    rng = np.random.default_rng(seed)
-    counts, targets = rng.poisson(0.6, (9, 7)).astype(float), rng.integers(-1, 5, 9)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(columns, "_CELLS_IN_BAND", band)
-        first = columns.first_columns(sparse.csc_array(counts))
-        moved = columns.move_rows(sparse.csc_array(counts), targets, 5)
-    assert first.tolist() == [[*np.flatnonzero(row), 7][0] for row in counts]
-    assert (moved.toarray() == (np.arange(5)[:, None] == targets) @ counts).all()
-    assert moved.has_canonical_format
-    assert moved.data.all()
-
-
-def test_a_study_counts_the_same_when_it_forgets_its_pieces(monkeypatch):
-    corpus = lp.example("reviews")
-    expected = lp.Study(corpus, phrases=["front desk"]).counts
-    for name in ("_BYTES_IN_BATCH", "_BATCHES_REMEMBERED", "_FEW_PIECES"):
-        monkeypatch.setattr(word_stream, name, 1)
-    counts = lp.Study(corpus, phrases=["front desk"]).counts
-    assert counts.terms.equals(expected.terms)
-    assert (counts.cells != expected.cells).nnz == 0
