@@ -49,7 +49,7 @@ class Window(QMainWindow):
         self._connect()
         self._restore_layout()
         self._undo_keys = UndoKeys(self)
-        self.show_page("map")
+        self.show_page("themes")
 
     @property
     def page(self) -> Page:
