@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from lsa_port.matrix.cells import column_groups
 from lsa_port.matrix.conforming import is_matrix, over_terms
 from lsa_port.matrix.counting import count_terms, document_frequencies, drop_counts_outside
 from lsa_port.matrix.encoder import Encoder, rows_by_spelling
@@ -114,13 +115,9 @@ def repeat_groups(counts: TextMatrix, min_docs: int | None = None) -> np.ndarray
     is_used = document_frequencies(counts.cells) >= (min_docs or 0)
     cells = sparse.csc_array(counts.cells)[np.flatnonzero(is_used & ~is_sign(counts.terms)), :]
     cells.sort_indices()
-    spans = enumerate(zip(cells.indptr.tolist(), cells.indptr[1:].tolist(), strict=False))
-    first: dict[bytes | int, int] = {}
-    keys = (
-        cells.indices[start:end].tobytes() + cells.data[start:end].tobytes() or at
-        for at, (start, end) in spans
-    )
-    return np.array([first.setdefault(key, len(first)) for key in keys], int)
+    groups, is_empty = column_groups(cells), np.diff(cells.indptr) == 0
+    groups[is_empty] = -1 - np.flatnonzero(is_empty)
+    return pd.factorize(groups)[0]
 
 
 def _terms_in_order(

@@ -1,6 +1,7 @@
 """The numbers in a matrix, sparse or dense, without their names."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -112,6 +113,18 @@ def column_norms(cells: Cells) -> np.ndarray:
     # Scaling first keeps the squares of very large and very small cells in range.
     scale = np.abs(stored(cells)).max(initial=0) or 1.0
     return scale * np.sqrt(mapped(cells, lambda x: np.square(x / scale)).sum(axis=0))
+
+
+def column_groups(cells: Cells) -> np.ndarray:
+    """A number for each column, shared by equal ones, in the order of their first appearance."""
+    if isinstance(cells, np.ndarray):
+        contents = (column.tobytes() for column in cells.T)
+    else:
+        cells = cells.tocsc()
+        spans = (slice(*ends) for ends in pairwise(cells.indptr.tolist()))
+        contents = (cells.indices[at].tobytes() + cells.data[at].tobytes() for at in spans)
+    numbers: dict[bytes, int] = {}
+    return np.fromiter((numbers.setdefault(each, len(numbers)) for each in contents), np.intp)
 
 
 def is_ordinary(lengths: np.ndarray) -> np.ndarray:

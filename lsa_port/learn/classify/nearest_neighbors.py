@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -19,7 +18,7 @@ from lsa_port.learn.classify.nearest_centroid import METRICS
 from lsa_port.learn.classify.rule import Case, DecisionRule
 from lsa_port.learn.labelling import entries_of
 from lsa_port.linalg import top_n, unit_columns
-from lsa_port.matrix.cells import Cells, column_norms, densified, sealed
+from lsa_port.matrix.cells import Cells, column_groups, column_norms, densified, sealed
 from lsa_port.matrix.text_matrix import MatrixLike
 from lsa_port.progress import Progress, silent
 from lsa_port.space.lsa_space import LSASpace
@@ -189,16 +188,9 @@ class _Distinct(NamedTuple):
 
 def _distinct_columns(cells: Cells) -> _Distinct:
     """Answers often repeat, and comparing each copy with each would take the square of the time."""
-    if isinstance(cells, np.ndarray):
-        contents = (column.tobytes() for column in cells.T)
-    else:
-        cells = cells.tocsc()
-        spans = (slice(*ends) for ends in pairwise(cells.indptr.tolist()))
-        contents = (cells.indices[at].tobytes() + cells.data[at].tobytes() for at in spans)
-    places: dict[bytes, int] = {}
-    original = np.fromiter((places.setdefault(each, len(places)) for each in contents), np.intp)
-    if len(places) < len(original):
-        cells = cells[:, np.unique(original, return_index=True)[1]]
+    original = column_groups(cells)
+    if len(first := np.unique(original, return_index=True)[1]) < len(original):
+        cells = cells[:, first]
     return _Distinct(cells, original)
 
 
