@@ -37,12 +37,8 @@ def require_floats(count: float, job: str, instead: str) -> None:
         )
 
 
-def free_bytes() -> int:
-    """What the machine, the limits of the process and those of its container all leave."""
-    return _tightest()[0]
-
-
 def _tightest() -> tuple[int, str]:
+    """The bytes that the machine, the process and its container all leave, and by which limit."""
     free, where = min(
         [
             (psutil.virtual_memory().available, ""),

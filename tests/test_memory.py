@@ -64,7 +64,7 @@ def version_1(limit, used):
 )
 def test_the_tightest_limit_holds(machine, groups, files, free):
     machine(groups, files)
-    assert memory.free_bytes() == free * MB
+    assert memory._tightest()[0] == free * MB
 
 
 def test_a_refusal_names_the_container(machine):
