@@ -37,6 +37,11 @@ def require_floats(count: float, job: str, instead: str) -> None:
         )
 
 
+def fits_in_memory(size: float) -> bool:
+    """Whether a job of ``size`` bytes leaves half of the free memory for what follows it."""
+    return size <= _ALWAYS_FITS or 2 * size <= _tightest()[0]
+
+
 def _tightest() -> tuple[int, str]:
     """The bytes that the machine, the process and its container all leave, and by which limit."""
     free, where = min(
