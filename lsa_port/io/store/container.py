@@ -7,11 +7,13 @@ pass through in small blocks so that other threads keep running and the work can
 import io
 import json
 import math
+import operator
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain, islice
 from tokenize import TokenError
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.lib import format as npy
@@ -32,33 +34,52 @@ Record: TypeAlias = dict[str, Any]
 
 _MANIFEST = "manifest.json"
 _BLOCK_BYTES = 1024**2
+_SAMPLE = 1000
 _WHAT = "a file saved by lsa-port"
 _to_json = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
 
 
+class Blocks(NamedTuple):
+    """An array that is given as consecutive blocks of its rows, and is never whole in memory."""
+
+    dtype: np.dtype
+    shape: tuple[int, ...]
+    blocks: Iterable[np.ndarray]
+
+
 class Writer:
-    """Collects members, and then writes them with the records that name them."""
+    """Collects members, and then writes them with the records that name them.
+
+    Nothing is copied, and an iterator is not started before `write`.
+    """
 
     def __init__(self) -> None:
-        self._members: dict[str, np.ndarray | list[Any]] = {}
+        self._members: dict[str, Blocks | Iterable[Any]] = {}
+        self._strings: dict[str, Collection[str]] = {}
 
-    def array(self, name: str, values: np.ndarray) -> str:
+    def array(self, name: str, values: np.ndarray | Blocks) -> str:
         """Add an array, and return the name of its member."""
+        if isinstance(values, np.ndarray):
+            values = Blocks(values.dtype, values.shape, [values])
         self._members[member := f"{name}.npy"] = values
         return member
 
     def values(self, name: str, values: Iterable[Any]) -> str:
         """Add a list of JSON values, and return the name of its member."""
-        self._members[member := f"{name}.jsonl"] = list(values)
+        self._members[member := f"{name}.jsonl"] = values
         return member
 
     def strings(self, name: str, strings: Iterable[str]) -> str:
-        """As `values`, but a list that was added before is not stored again."""
-        strings = list(strings)
-        for member, earlier in self._members.items():
-            if isinstance(earlier, list) and earlier == strings:
+        """As `values`, but a collection that was added before is not stored again."""
+        if not isinstance(strings, Collection):
+            return self.values(name, strings)
+        for member, earlier in self._strings.items():
+            if earlier is strings or (
+                len(earlier) == len(strings) and all(map(operator.eq, earlier, strings))
+            ):
                 return member
-        return self.values(name, strings)
+        self._strings[member := self.values(name, strings)] = strings
+        return member
 
     def write(self, path: PathLike, content: dict[str, Record], progress: Progress) -> None:
         manifest = {"format": FORMAT, "version": VERSION, "content": content}
@@ -77,10 +98,10 @@ class Writer:
             with archive.open(_MANIFEST, "w") as file:
                 file.write(manifest_bytes)
             for member, values in self._members.items():
-                is_list = isinstance(values, list)
+                is_list = not isinstance(values, Blocks)
                 archive.compression = zipfile.ZIP_DEFLATED if is_list else zipfile.ZIP_STORED
                 with archive.open(member, "w", force_zip64=True) as file:
-                    for block in _lines(values) if isinstance(values, list) else _npy(values):
+                    for block in _npy(values) if isinstance(values, Blocks) else _lines(values):
                         done += file.write(block)
                         if done + len(manifest_bytes) > MAX_UNPACKED_BYTES:
                             raise TooLargeError(
@@ -91,13 +112,16 @@ class Writer:
             progress("Saving", 1.0)
 
 
-def _rough_size(values: np.ndarray | list[Any]) -> int:
-    if isinstance(values, np.ndarray):
-        return values.nbytes
-    return sum(len(value) + 3 if isinstance(value, str) else 8 for value in values)
+def _rough_size(values: Blocks | Iterable[Any]) -> int:
+    if isinstance(values, Blocks):
+        return math.prod(values.shape) * values.dtype.itemsize
+    if not isinstance(values, Collection) or not (first := list(islice(values, _SAMPLE))):
+        return 0
+    size = sum(len(value) + 3 if isinstance(value, str) else 8 for value in first)
+    return size * len(values) // len(first)
 
 
-def _lines(values: list[Any]) -> Iterator[bytes]:
+def _lines(values: Iterable[Any]) -> Iterator[bytes]:
     block = io.StringIO()
     for value in values:
         block.write(_to_json(value) + "\n")
@@ -107,16 +131,17 @@ def _lines(values: list[Any]) -> Iterator[bytes]:
     yield block.getvalue().encode()
 
 
-def _npy(array: np.ndarray) -> Iterator[bytes]:
+def _npy(array: Blocks) -> Iterator[bytes]:
     dtype = array.dtype.newbyteorder("<")
     header = io.BytesIO()
     npy.write_array_header_1_0(
         header, {"descr": dtype.str, "fortran_order": False, "shape": array.shape}
     )
     yield header.getvalue()
-    rows = max(_BLOCK_BYTES // max(array[:1].nbytes, 1), 1)
-    for start in range(0, len(array), rows):
-        yield array[start : start + rows].astype(dtype, order="C", copy=False).tobytes()
+    for block in array.blocks:
+        rows = max(_BLOCK_BYTES // max(block[:1].nbytes, 1), 1)
+        for start in range(0, len(block), rows):
+            yield block[start : start + rows].astype(dtype, order="C", copy=False).tobytes()
 
 
 class Reader:
@@ -152,24 +177,35 @@ class Reader:
         """The list that ``record[key]`` names."""
         member = self._member(record, key)
         if member.filename not in self._lists:
-            values = []
-            with io.BufferedReader(self._archive.open(member), _BLOCK_BYTES) as file:  # type: ignore[type-var]
-                while lines := file.readlines(_BLOCK_BYTES // 4):
-                    values += json.loads(b"[" + b",".join(lines) + b"]")
-                    self._advance(sum(map(len, lines)))
-            self._lists[member.filename] = values
+            self._lists[member.filename] = list(chain.from_iterable(self.batches(record, key)))
         return self._lists[member.filename]
+
+    def batches(self, record: Record, key: str) -> Iterator[list[Any]]:
+        """The list that ``record[key]`` names, a few values at a time. None of them is kept."""
+        with io.BufferedReader(self._archive.open(self._find(record, key)), _BLOCK_BYTES) as file:  # type: ignore[type-var]
+            while lines := file.readlines(_BLOCK_BYTES // 4):
+                yield json.loads(b"[" + b",".join(lines) + b"]")
+                self._advance(sum(map(len, lines)))
+
+    def size(self, record: Record, key: str) -> int:
+        """The bytes that the member which ``record[key]`` names unpacks to."""
+        return self._find(record, key).file_size
 
     def strings(self, record: Record, key: str) -> list[str]:
         return only_strings(self.values(record, key), key)
 
-    def _member(self, record: Record, key: str) -> zipfile.ZipInfo:
+    def _find(self, record: Record, key: str) -> zipfile.ZipInfo:
         name = field(record, key, str)
         try:
-            member = self._archive.getinfo(name)
+            return self._archive.getinfo(name)
         except KeyError:
             raise ValueError(f"{name} is missing") from None
-        require_floats(member.file_size / 8, f"Opening {name}", "Close other programs first.")
+
+    def _member(self, record: Record, key: str) -> zipfile.ZipInfo:
+        """A member that is about to be read whole."""
+        member = self._find(record, key)
+        job = f"Opening {member.filename}"
+        require_floats(member.file_size / 8, job, "Close other programs first.")
         return member
 
     def _advance(self, size: int) -> None:
