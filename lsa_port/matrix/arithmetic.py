@@ -9,8 +9,9 @@ import pandas as pd
 from scipy import sparse
 
 from lsa_port.errors import LsaError
-from lsa_port.matrix.cells import Cells, cells_from, densified, mapped, rows_scaled
+from lsa_port.matrix.cells import Cells, cells_from, densified, rows_scaled
 from lsa_port.matrix.labels import is_named, positions_of, values_by_name
+from lsa_port.matrix.parts import Held, cellwise, changed, whole
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.memory import require_floats
 
@@ -25,7 +26,7 @@ _SPARSE_OPERATIONS = {
 class Operand:
     """The parts of a `TextMatrix` that arithmetic needs."""
 
-    cells: Cells
+    held: Held
     terms: pd.Index
     docs: pd.Index
     recipe: Recipe
@@ -33,11 +34,15 @@ class Operand:
     ndim = 2
 
     @property
+    def cells(self) -> Cells:
+        return whole(self.held)
+
+    @property
     def shape(self) -> tuple[int, int]:
         return len(self.terms), len(self.docs)
 
 
-def elementwise(ufunc: np.ufunc, m: Operand, other: Any, m_first: bool) -> tuple[Cells, Recipe]:
+def elementwise(ufunc: np.ufunc, m: Operand, other: Any, m_first: bool) -> tuple[Held, Recipe]:
     """The cells and recipe of ``ufunc(m, other)``, or of ``ufunc(other, m)``."""
 
     def apply(own: Any, others: Any) -> Any:
@@ -50,11 +55,12 @@ def elementwise(ufunc: np.ufunc, m: Operand, other: Any, m_first: bool) -> tuple
         if not np.isfinite(factors).all():
             term = m.terms[np.isfinite(factors).argmin()]
             raise LsaError(f"The factor for the term {term!r} is missing or infinite.")
-        return rows_scaled(m.cells, factors), m.recipe.after_scaling(m.terms, factors)
+        scaled = changed(m.held, lambda part: rows_scaled(part, factors))
+        return scaled, m.recipe.after_scaling(m.terms, factors)
 
     recipe = m.recipe.lost(f"its cells went through {ufunc.__name__}")
     if operand.ndim == 0:
-        return mapped(m.cells, lambda cells: apply(cells, operand)), recipe
+        return cellwise(m.held, lambda cells: apply(cells, operand)), recipe
     if operand.ndim == 1:
         return apply(densified(m.cells), operand[:, None]), recipe
     if sparse.issparse(m.cells) and sparse.issparse(operand) and ufunc in _SPARSE_OPERATIONS:

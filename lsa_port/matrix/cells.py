@@ -74,11 +74,14 @@ def with_data(cells: sparse.csc_array, data: np.ndarray) -> sparse.csc_array:
     return sparse.csc_array((data, cells.indices, cells.indptr), shape=cells.shape)
 
 
+def keeps_zeros(function: Callable[[np.ndarray], np.ndarray]) -> bool:
+    with np.errstate(all="ignore"):
+        return bool(function(np.zeros(1))[0] == 0)
+
+
 def mapped(cells: Cells, function: Callable[[np.ndarray], np.ndarray]) -> Cells:
     """``function`` of every cell. The result stays sparse if zero stays zero."""
-    with np.errstate(all="ignore"):
-        keeps_zeros = function(np.zeros(1))[0] == 0
-    if isinstance(cells, np.ndarray) or not keeps_zeros:
+    if isinstance(cells, np.ndarray) or not keeps_zeros(function):
         return function(densified(cells))
     return with_data(cells, function(cells.data).astype(np.float64, copy=False))
 

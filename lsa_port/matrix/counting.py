@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from lsa_port.matrix.cells import Cells
+from lsa_port.matrix.parts import Held, for_each_row
 from lsa_port.matrix.word_stream import (
     Batch,
     Numbering,
@@ -263,8 +264,12 @@ def _cells_of(found: Occurrences) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return (cells & (1 << bits) - 1).astype(np.int32), times.astype(np.int32), np.diff(edges)
 
 
-def document_frequencies(counts: Cells) -> np.ndarray:
+def document_frequencies(counts: Held) -> np.ndarray:
     """The number of documents that hold each term."""
+    return for_each_row(counts, _cells_in_rows)
+
+
+def _cells_in_rows(counts: Cells) -> np.ndarray:
     if isinstance(counts, np.ndarray):
         return np.count_nonzero(counts, axis=1)
     docfreq = np.zeros(counts.shape[0], np.intp)

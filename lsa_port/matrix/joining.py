@@ -2,36 +2,38 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from lsa_port.errors import LsaError, listed, warn
 from lsa_port.matrix.arithmetic import Operand
 from lsa_port.matrix.cells import rows_taken
 from lsa_port.matrix.labels import name_index
+from lsa_port.matrix.parts import Held, changed, side_by_side
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.text.names import made_unique, numbered, repeated
 
 
-def joined(parts: Sequence[Operand]) -> Operand:
+def joined(parts: Sequence[Operand]) -> tuple[Held, pd.Index, pd.Index, Recipe]:
     """All the documents, over the terms of the first part and then the new ones of the others."""
-    terms = name_index(list(dict.fromkeys(term for part in parts for term in part.terms.tolist())))
-    blocks = [
-        part.cells
-        if part.terms.equals(terms)
-        else rows_taken(part.cells, part.terms.get_indexer(terms))
-        for part in parts
-    ]
-    if any(map(sparse.issparse, blocks)):
-        cells = sparse.hstack([sparse.csc_array(block) for block in blocks], format="csc")
-    else:
-        cells = np.hstack(blocks)
+    terms = parts[0].terms
+    if not all(part.terms.equals(terms) for part in parts):
+        names = (term for part in parts for term in part.terms.tolist())
+        terms = name_index(list(dict.fromkeys(names)))
+    cells = side_by_side(
+        [
+            part.held
+            if part.terms.equals(terms)
+            else changed(part.held, partial(rows_taken, rows=part.terms.get_indexer(terms)))
+            for part in parts
+        ]
+    )
     recipe = parts[0].recipe
     for part in parts[1:]:
         recipe = _common_recipe(recipe, part.recipe)
-    return Operand(cells, terms, joined_names([part.docs for part in parts]), recipe)
+    return cells, terms, joined_names([part.docs for part in parts]), recipe
 
 
 def joined_names(parts: Sequence[pd.Index]) -> pd.Index:

@@ -8,14 +8,14 @@ import pandas as pd
 
 from lsa_port.errors import LsaError
 from lsa_port.matrix import arithmetic
-from lsa_port.matrix.cells import Cells, mapped
 from lsa_port.matrix.labels import is_named
+from lsa_port.matrix.parts import Held, cellwise
 from lsa_port.matrix.recipe import Recipe
 
 
 def operand_of(value: Any) -> Any:
     if isinstance(value, Operators):
-        return arithmetic.Operand(value._cells, value._terms, value._docs, value._recipe)
+        return arithmetic.Operand(value._held, value._terms, value._docs, value._recipe)
     return value
 
 
@@ -32,7 +32,7 @@ def _operator(ufunc: np.ufunc, reflected: bool = False) -> Callable[[Any, Any], 
 class Operators:
     """The methods of `TextMatrix` that calculate with its cells."""
 
-    _cells: Cells
+    _held: Held
     _terms: pd.Index
     _docs: pd.Index
     _recipe: Recipe
@@ -54,7 +54,7 @@ class Operators:
             recipe = self._recipe.after_local("logtf")
         else:
             recipe = self._recipe.lost(f"its cells went through {ufunc.__name__}")
-        return self.with_cells(mapped(self._cells, ufunc), recipe)
+        return self.with_cells(cellwise(self._held, ufunc), recipe)
 
     __add__, __radd__ = _operator(np.add), _operator(np.add, reflected=True)
     __sub__, __rsub__ = _operator(np.subtract), _operator(np.subtract, reflected=True)
@@ -83,7 +83,7 @@ class Operators:
         return arithmetic.product(operand_of(other), operand_of(self))
 
     def __round__(self, digits: int = 0) -> Self:
-        rounded = mapped(self._cells, lambda cells: cells.round(digits))
+        rounded = cellwise(self._held, lambda cells: cells.round(digits))
         return self.with_cells(rounded, self._recipe.lost("its cells were rounded"))
 
     def __bool__(self) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from os import PathLike
 from typing import Any, TypeAlias
@@ -12,6 +12,7 @@ import pandas as pd
 from scipy import sparse
 
 from lsa_port.errors import LsaError
+from lsa_port.linalg.disk_matrix import DiskMatrix
 from lsa_port.matrix.cells import (
     Cells,
     cells_from,
@@ -27,6 +28,15 @@ from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.joining import joined
 from lsa_port.matrix.labels import is_named, name_index, names_at, positions_of
 from lsa_port.matrix.operators import Operators, operand_of
+from lsa_port.matrix.parts import (
+    Held,
+    changed,
+    columns_taken,
+    for_each_column,
+    for_each_row,
+    parts_of,
+    whole,
+)
 from lsa_port.matrix.printing import as_html, formatted
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.progress import Progress, silent
@@ -117,19 +127,29 @@ class TextMatrix(Operators):
             A matrix around those cells.
         """
         m = cls.__new__(cls)
-        m._assign(sealed(cells), terms, docs, recipe, {})
+        m._assign(
+            cells if isinstance(cells, DiskMatrix) else sealed(cells), terms, docs, recipe, {}
+        )
         return m
 
     def _assign(
         self,
-        cells: Cells,
+        cells: Held,
         terms: pd.Index,
         docs: pd.Index,
         recipe: Recipe,
         triples: dict[Triple, None],
     ) -> None:
-        self._cells, self._terms, self._docs, self._recipe = cells, terms, docs, recipe
+        self._held, self._terms, self._docs, self._recipe = cells, terms, docs, recipe
         self.triple_store = triples
+
+    @property
+    def _disk(self) -> DiskMatrix | None:
+        return self._held if isinstance(self._held, DiskMatrix) else None
+
+    def _parts(self) -> Iterator[Cells]:
+        """Consecutive blocks of columns. A matrix in memory is one."""
+        return parts_of(self._held)
 
     def with_cells(
         self,
@@ -176,7 +196,7 @@ class TextMatrix(Operators):
     @property
     def cells(self) -> Cells:
         """The read-only array or CSC matrix inside, without a copy."""
-        return self._cells
+        return whole(self._held)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -186,7 +206,7 @@ class TextMatrix(Operators):
     def T(self) -> TextMatrix:
         """The transpose, for products and for ``cosine`` between terms."""
         recipe = Recipe(unknown="it was transposed")
-        return TextMatrix.adopt(self._cells.T, self._docs, self._terms, recipe)
+        return TextMatrix.adopt(self.cells.T, self._docs, self._terms, recipe)
 
     def to_scipy(self) -> sparse.csc_array:
         """The cells as a sparse matrix.
@@ -196,7 +216,7 @@ class TextMatrix(Operators):
         scipy.sparse.csc_array
             A copy, without the names.
         """
-        return sparse.csc_array(self._cells, copy=True)
+        return sparse.csc_array(self.cells, copy=True)
 
     def to_pandas(self) -> pd.DataFrame:
         """The cells as a table.
@@ -209,8 +229,8 @@ class TextMatrix(Operators):
         return pd.DataFrame(np.array(self), self._terms, self._docs, copy=False)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
-        is_fresh = sparse.issparse(self._cells)
-        return np.array(densified(self._cells), dtype=dtype, copy=None if is_fresh else copy)
+        is_fresh = not isinstance(self._held, np.ndarray)
+        return np.array(densified(self.cells), dtype=dtype, copy=None if is_fresh else copy)
 
     def sum(self, axis: int | None = None, *, keepdims: bool = False, **_: Any) -> Any:
         """The total of the cells.
@@ -230,10 +250,11 @@ class TextMatrix(Operators):
             One total, or the totals by name.
         """
         if axis is None:
-            return float(self._cells.sum())
+            return float(sum(part.sum() for part in self._parts()))
         if axis not in (0, 1, -1, -2):
             raise LsaError(f"axis is 0 for each document or 1 for each term, not {axis!r}.")
-        totals = self._cells.sum(axis=axis)
+        gathered = (for_each_column, for_each_row)[axis]
+        totals = gathered(self._held, lambda part: part.sum(axis=axis))
         if keepdims:
             return np.expand_dims(totals, axis)
         return pd.Series(totals, (self._docs, self._terms)[axis])
@@ -271,7 +292,7 @@ class TextMatrix(Operators):
             {
                 "terms": len(terms),
                 "documents": len(self._docs),
-                "non-zero cells": np.count_nonzero(stored(self._cells)),
+                "non-zero cells": sum(np.count_nonzero(stored(part)) for part in self._parts()),
                 "longest term": max(map(len, terms), default=0),
                 "terms with a non-alphanumeric": sum(not term.isalnum() for term in terms),
             }
@@ -280,7 +301,7 @@ class TextMatrix(Operators):
     @cached_property
     def lengths(self) -> np.ndarray:
         """The Euclidean length of each document's column."""
-        return read_only(column_norms(self._cells))
+        return read_only(for_each_column(self._held, column_norms))
 
     @cached_property
     def encoder(self) -> Encoder:
@@ -324,7 +345,8 @@ class TextMatrix(Operators):
                 f"The two sides share no term: one has {list(self._terms[:3])}, the other "
                 f"{list(terms[:3])}. Terms belong in the rows, and are matched by name."
             )
-        return self.with_cells(rows_taken(self._cells, rows), self._recipe, terms)
+        cells = changed(self._held, lambda part: rows_taken(part, rows))
+        return self.with_cells(cells, self._recipe, terms)
 
     def join(self, *others: MatrixLike) -> TextMatrix:
         """These documents and then those of other matrices, with the terms matched by name.
@@ -350,9 +372,8 @@ class TextMatrix(Operators):
         {'ship': 0.0, 'boat': 1.0, 'ocean': 1.0, 'wood': 0.0, 'tree': 0.0}
         """
         parts = [self, *(_with_term_names(other, self._terms) for other in others)]
-        whole = joined([operand_of(part) for part in parts])
-        m = TextMatrix.adopt(whole.cells, whole.terms, whole.docs, whole.recipe)
-        names = iter(whole.docs)
+        m = TextMatrix.adopt(*joined([operand_of(part) for part in parts]))
+        names = iter(m.docs)
         for part in parts:
             renamed = dict(zip(part.docs, names, strict=False))
             for doc, predicate, note in part.triple_store:
@@ -370,12 +391,15 @@ class TextMatrix(Operators):
         rule
             The rule in words, with which the message begins.
         """
-        if (position := first_position(self._cells, test)) is not None:
-            row, column = position
-            raise LsaError(
-                f"{rule}, but the cell of term {self._terms[row]!r} in document "
-                f"{self._docs[column]!r} is {self._cells[row, column]:g}."
-            )
+        first = 0
+        for part in self._parts():
+            if (position := first_position(part, test)) is not None:
+                row, column = position
+                raise LsaError(
+                    f"{rule}, but the cell of term {self._terms[row]!r} in document "
+                    f"{self._docs[first + column]!r} is {part[row, column]:g}."
+                )
+            first += part.shape[1]
 
     def require_finite(self) -> None:
         """Raise an `LsaError` that names a missing or infinite cell, if there is one."""
@@ -391,19 +415,19 @@ class TextMatrix(Operators):
         keys = key if isinstance(key, tuple) else (key, slice(None))
         if len(keys) != 2:
             raise LsaError("Index a matrix as m[terms] or m[terms, documents].")
-        cells, terms, docs = self._cells, self._terms, self._docs
+        cells, terms, docs = self._held, self._terms, self._docs
         if not _is_everything(keys[1]):
             columns = positions_of(keys[1], docs, "document")
-            cells, docs = cells[:, columns], names_at(docs, columns)
+            cells, docs = columns_taken(cells, columns), names_at(docs, columns)
         if not _is_everything(keys[0]):
             rows = positions_of(keys[0], terms, "term")
-            cells, terms = cells[rows, :], names_at(terms, rows)
+            cells, terms = changed(cells, lambda part: part[rows, :]), names_at(terms, rows)
         one_row, one_column = (isinstance(each, str | int | np.integer) for each in keys)
         if one_row and one_column:
-            return float(cells[0, 0])
+            return float(whole(cells)[0, 0])
         if one_row or one_column:
             index, name = (docs, terms[0]) if one_row else (terms, docs[0])
-            return pd.Series(densified(cells).flatten(), index, name=name)
+            return pd.Series(densified(whole(cells)).flatten(), index, name=name)
         return self.with_cells(cells, self._recipe, terms, docs)
 
     def to_string(self, bag_lines: int = 12, bag_cols: int = 10) -> str:
@@ -421,11 +445,11 @@ class TextMatrix(Operators):
         str
             The table, whole if it fits three bags each way.
         """
-        table = formatted(self._cells, self._terms, self._docs, bag_lines, bag_cols)
+        table = formatted(self.cells, self._terms, self._docs, bag_lines, bag_cols)
         return f"{self!r}\n{table}"
 
     def _repr_html_(self) -> str:
-        return as_html(repr(self).strip("<>"), self._cells, self._terms, self._docs)
+        return as_html(repr(self).strip("<>"), self.cells, self._terms, self._docs)
 
     def __str__(self) -> str:
         return self.to_string()

@@ -184,7 +184,7 @@ class Stages:
         if (counts := self.counts(progress)) is None:
             return None
         rows = counts.terms.get_indexer(self.space(progress).terms)
-        return np.where(rows < 0, 0, document_frequencies(counts.cells)[rows])
+        return np.where(rows < 0, 0, document_frequencies(counts._held)[rows])
 
     @_stage
     def word_index(self, progress: Progress) -> WordIndex | None:
