@@ -12,6 +12,8 @@ from lsa_port.errors import LsaError, TooLargeError
 from lsa_port.text.files import PathLike
 
 MAX_UNPACKED_BYTES = 8 * 1024**3
+# Real text packs to about a third.
+_MOST_PACKING = 20
 
 _ENCRYPTED = 0x1
 _METHODS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA}
@@ -19,12 +21,17 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplemen
 
 
 def open_archive(
-    path: PathLike, what: str = "a zip archive", content: bytes | None = None
+    path: PathLike,
+    what: str = "a zip archive",
+    content: bytes | None = None,
+    *,
+    is_streamed: bool = False,
 ) -> zipfile.ZipFile:
     """The zip archive at ``path``, for a ``with`` block. Read its members inside `unpacking`.
 
     ``what`` is what the user takes the file for, as in "a spreadsheet". ``content`` is that of a
-    file that has been read already.
+    file that has been read already. One that ``is_streamed`` is never whole in memory, so it has
+    the wider `streaming_limit`.
     """
     name, file = str(path), Path(path).expanduser() if content is None else Path(path)
     with unpacking(path):
@@ -34,11 +41,17 @@ def open_archive(
             raise LsaError(f"{name!r} is not {what}{'' if start else ': it is empty'}.")
         archive = zipfile.ZipFile(file if content is None else io.BytesIO(content))
     try:
-        _require_readable(archive.infolist(), name)
+        limit = streaming_limit(file.stat().st_size) if is_streamed else MAX_UNPACKED_BYTES
+        _require_readable(archive.infolist(), name, limit)
     except LsaError:
         archive.close()
         raise
     return archive
+
+
+def streaming_limit(size: int) -> int:
+    """The most that a file of ``size`` bytes may unpack to: any amount, but not out of nothing."""
+    return max(MAX_UNPACKED_BYTES, _MOST_PACKING * size)
 
 
 @contextmanager
@@ -65,7 +78,7 @@ def password_protected(name: str) -> LsaError:
     return LsaError(f"{name!r} is locked with a password. Save a copy without one.")
 
 
-def _require_readable(members: list[zipfile.ZipInfo], name: str) -> None:
+def _require_readable(members: list[zipfile.ZipInfo], name: str, limit: int) -> None:
     if any(member.header_offset < 0 for member in members):
         raise damaged(name)
     if any(member.flag_bits & _ENCRYPTED for member in members):
@@ -73,8 +86,8 @@ def _require_readable(members: list[zipfile.ZipInfo], name: str) -> None:
     if any(member.compress_type not in _METHODS for member in members):
         raise LsaError(f"{name!r} is compressed by a method that cannot be read. Unpack it first.")
     # zipfile yields no more of a member than its stated size, so the sizes can be trusted.
-    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+    if sum(member.file_size for member in members) > limit:
         raise TooLargeError(
-            f"{name!r} unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 30} GB. "
+            f"{name!r} unpacks to more than the limit of {limit >> 30} GB. "
             "Split it into smaller files."
         )

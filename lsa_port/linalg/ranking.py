@@ -2,6 +2,8 @@
 
 import numpy as np
 
+_SORTED_WHOLE = 64
+
 
 def top_n(scores: np.ndarray, n: int | None) -> np.ndarray:
     """Positions of the ``n`` highest scores (``None`` for all), best first.
@@ -10,11 +12,17 @@ def top_n(scores: np.ndarray, n: int | None) -> np.ndarray:
     """
     if n is not None and n <= 0:
         return np.empty(0, dtype=np.intp)
-    floor = -np.inf if n is None else _floor_of_best(scores, n)
-    candidates = np.flatnonzero(scores >= floor if floor > -np.inf else scores > floor)
+    floor = -np.inf if n is None or len(scores) <= _SORTED_WHOLE else _floor_of_best(scores, n)
+    candidates = (scores >= floor if floor > -np.inf else scores > floor).nonzero()[0]
     # A stable ascending sort, read backwards, needs no negation, which unsigned scores lack.
     backwards = candidates[::-1]
-    return backwards[np.argsort(scores[backwards], kind="stable")[::-1][:n]]
+    return backwards[scores[backwards].argsort(kind="stable")[::-1][:n]]
+
+
+def near_top(scores: np.ndarray, n: int, error: float) -> np.ndarray:
+    """In order, positions that include the `top_n` of any scores within ``error`` of these."""
+    floor = float(_floor_of_best(scores, n)) - 2 * error
+    return (scores > floor).nonzero()[0]
 
 
 def _floor_of_best(scores: np.ndarray, n: int) -> float:
@@ -25,4 +33,5 @@ def _floor_of_best(scores: np.ndarray, n: int) -> float:
     whole = len(scores) // groups * groups
     peaks = np.fmax.reduce(scores[:whole].reshape(-1, groups), axis=0)
     peaks = peaks[peaks > -np.inf]
-    return np.partition(peaks, -n)[-n] if len(peaks) >= n else -np.inf
+    peaks.sort()
+    return peaks[-n] if len(peaks) >= n else -np.inf

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -131,14 +130,13 @@ class Encoder:
         terms = self.tokenizer.terms_of(words)
         kept = list(filter(None, terms))
         row_of = self._row_of
-        counts = Counter(row_of[term] for term in self.tokenizer.ngrams_of(kept) if term in row_of)
-        known = {
-            term
-            for size in self.tokenizer.ngram_sizes
-            for start in range(len(kept) - size + 1)
-            if "_".join(kept[start : start + size]) in row_of
-            for term in kept[start : start + size]
-        }
+        counts: dict[int, int] = {}
+        known = set[str]()
+        for size in self.tokenizer.ngram_sizes:
+            for start in range(len(kept) - size + 1):
+                if (row := row_of.get("_".join(run := kept[start : start + size]))) is not None:
+                    counts[row] = counts.get(row, 0) + 1
+                    known.update(run)
         rows = np.fromiter(counts, np.intp, len(counts))
         weights = np.fromiter(counts.values(), float, len(counts))
         if self.recipe.proportions:

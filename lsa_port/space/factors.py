@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from lsa_port.errors import LsaError, Setting
 from lsa_port.linalg.norms import zero_columns
+from lsa_port.mapped import is_mapped, unchanged
 from lsa_port.matrix.cells import read_only
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.labels import name_index
@@ -21,6 +22,9 @@ from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.space.spectrum import ACCURACY, by_k, checked_values, shares_lost
 from lsa_port.text.names import checked_names
+
+_NEVER_COPIED = 2**25
+_CELLS_IN_BLOCK = 2**18
 
 
 def checked_k(k: Any, largest: int, of_what: str) -> int:
@@ -54,7 +58,7 @@ class Factors:
         folded: int = 0,
     ) -> None:
         self._s = read_only(checked_values(sk).copy())
-        self._u, self._v = (_factor(values, len(self._s)) for values in (tk, dk))
+        self._tk, self._dk = (_factor(values, len(self._s)) for values in (tk, dk))
         if not self._s.any():
             raise LsaError("A space needs a singular value above 0.")
         self._terms = _names(terms, len(self._u), "term")
@@ -71,6 +75,14 @@ class Factors:
         self._fitted_count: int = len(self._docs) - int(folded)
         self._is_empty: np.ndarray | None = None
         self.encoder: Encoder = Encoder(self._terms, recipe or Recipe())
+
+    @property
+    def _u(self) -> np.ndarray:
+        return unchanged(self._tk)
+
+    @property
+    def _v(self) -> np.ndarray:
+        return unchanged(self._dk)
 
     @property
     def tk(self) -> pd.DataFrame:
@@ -152,7 +164,7 @@ class Factors:
         """
         k = checked_k(k, self.k, "this space, without a new fit,")
         return self._with(
-            _u=self._u[:, :k], _s=self._s[:k], _v=self._v[:, :k], _fitted_s=self._fitted_s[:k]
+            _tk=self._u[:, :k], _s=self._s[:k], _dk=self._v[:, :k], _fitted_s=self._fitted_s[:k]
         )
 
     def with_exponent(self, exponent: float) -> Self:
@@ -208,7 +220,7 @@ class Factors:
         """
         fitted = slice(self._fitted_count)
         is_empty = None if self._is_empty is None else self._is_empty[fitted]
-        return self._with(_v=self._v[fitted], _docs=self._docs[fitted], _is_empty=is_empty)
+        return self._with(_dk=self._v[fitted], _docs=self._docs[fitted], _is_empty=is_empty)
 
     def frobenius_error(self) -> pd.Series:
         """The distance from X to its reconstruction.
@@ -251,10 +263,13 @@ class Factors:
 
 
 def _factor(values: ArrayLike, k: int) -> np.ndarray:
-    array = np.ascontiguousarray(values, dtype=np.float64)
+    array = np.asarray(values, dtype=np.float64)
+    if array.size < _NEVER_COPIED and not is_mapped(array):
+        array = np.ascontiguousarray(array)
     if array.ndim != 2 or array.shape[1] != k:
         raise LsaError(f"tk and dk need one column for each of the {k} singular values.")
-    if not np.isfinite(array).all():
+    step = max(_CELLS_IN_BLOCK // max(k, 1), 1)
+    if not all(np.isfinite(array[at : at + step]).all() for at in range(0, len(array), step)):
         raise LsaError("Every cell of tk and dk must be a finite number.")
     return read_only(array)
 

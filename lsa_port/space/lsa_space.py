@@ -101,7 +101,7 @@ class LSASpace(Placing):
             )
         docs, marked = self._doc_directions, positions_of(relevant, self._docs, "document")
         if is_vector(text):
-            direction = self._as_row(text) * over_peak(self._stretch)
+            direction = self._as_row(text) * self._stretch_over_peak
             return explained_for_vector(
                 docs.nearest(docs.pulled(direction, marked), top), direction
             )

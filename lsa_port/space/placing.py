@@ -40,10 +40,10 @@ class Placing(Coordinates):
     # Python would otherwise say that a space lacks __getitem__.
     __iter__ = None
 
-    @cached_property
+    @property
     def projection(self) -> np.ndarray:
         """Terms × k, which takes a weighted column to its coordinates: U, or ``UΣ^(p−1)``."""
-        return self._u if (self._stretch == 1).all() else read_only(self._u * self._stretch)
+        return self._u if (self._stretch == 1).all() else self._stretched
 
     def vector(self, text: Expression) -> pd.Series:
         """The place of a word, its row of ``UΣ``; or the sum of those rows for the words of a text.
@@ -145,7 +145,7 @@ class Placing(Coordinates):
         if is_empty is not None:
             is_empty = np.append(is_empty, zero_columns(m.cells))
         return self._with(
-            _v=read_only(np.vstack([self._v, self._over_sk(self._places(m))])),
+            _dk=read_only(np.vstack([self._v, self._over_sk(self._places(m))])),
             _docs=joined_names([self._docs, m.docs]),
             _is_empty=is_empty,
         )
@@ -195,7 +195,7 @@ class Placing(Coordinates):
         numpy.ndarray
             k numbers, all zero if they are only rounding error.
         """
-        return self._row_sum(query) * over_peak(self._stretch)
+        return self._row_sum(query) * self._stretch_over_peak
 
     def suggest(self, word: str, *, among: Any = _ALL) -> list[str]:
         """Terms that an unknown word may be a misspelling of.
@@ -220,17 +220,34 @@ class Placing(Coordinates):
         return np.divide(self._s, self._fitted_s, np.zeros(self.k), where=self.scale > 0)
 
     @cached_property
+    def _stretch_over_peak(self) -> np.ndarray:
+        return over_peak(self._stretch)
+
+    @cached_property
+    def _says_something(self) -> np.ndarray:
+        return (self.scale > 0).astype(float)
+
+    @cached_property
+    def _stretched(self) -> np.ndarray:
+        return read_only(self._u * self._stretch)
+
+    @cached_property
     def _counter(self) -> Encoder:
         return Encoder(self._terms, self.recipe.for_counts())
 
     def _places(self, m: TextMatrix) -> np.ndarray:
-        return m.cells.T @ self.projection
+        cells = m.cells
+        if isinstance(cells, np.ndarray) or cells.nnz >= len(self._terms):
+            return cells.T @ self.projection
+        # SciPy would copy the whole of a truncated U for a few texts.
+        rows = np.unique(cells.indices)
+        return cells[rows].T @ (self._u[rows] * self._stretch)
 
     def _row_sum(self, query: Query) -> np.ndarray:
         """The rows of U times the query's weights, the largest of which is made 1."""
         weights = query.weights / (np.abs(query.weights).max(initial=0) or 1.0)
-        folded = (weights @ self._u[query.rows]) * (self.scale > 0)
-        return folded * (np.abs(folded).max() > ACCURACY)
+        folded = (weights @ self._u[query.rows]) * self._says_something
+        return folded if np.abs(folded).max() > ACCURACY else folded * 0
 
     def _counted(self, text: str | Query) -> Query:
         """A text whose weights are the plain counts of its terms."""

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
+from functools import cached_property
 from numbers import Integral
 
 import numpy as np
@@ -10,12 +12,23 @@ import pandas as pd
 
 from lsa_port.errors import LsaError, Setting, warn
 from lsa_port.linalg import top_n
+from lsa_port.linalg.ranking import near_top
+from lsa_port.mapped import is_mapped, unchanged
 from lsa_port.matrix.encoder import Encoder, Query
+from lsa_port.memory import fits_in_memory
 from lsa_port.space.spectrum import ACCURACY
 
 OUTSIDE = "Its words play no part in the dimensions of this space."
 ZERO = "The vector is zero, so it has no direction."
 _ALL = slice(None)
+# Between so many cells, a copy in single precision pays for its upkeep and its memory.
+_ROUGH_FROM, _ROUGH_UP_TO = 2**18, 2**27
+# The copy takes as long to make as several rankings, and a space is often asked only once.
+_RANKINGS_BEFORE_COPY = 2
+_ROWS_IN_BLOCK = 512
+# BLAS adds up a last, incomplete group of rows in another order, which would part equal rows.
+_ROWS_IN_GROUP = 8
+_SINGLE_ROUNDING = 2.0**-24
 
 
 class Directions:
@@ -31,11 +44,16 @@ class Directions:
         scale: np.ndarray,
         present: np.ndarray | None = None,
     ) -> None:
-        self._names, self._factor, self._scale = names, factor, scale
+        self._names, self._rows, self._scale = names, factor, scale
+        self._rankings = 0
         lengths = np.sqrt(np.einsum("ij,ij,j->i", factor, factor, scale * scale))
         self._present = lengths > ACCURACY if present is None else present
         self._absent = np.flatnonzero(~self._present)
         self._inverse_lengths = np.divide(1, lengths, np.zeros_like(lengths), where=self._present)
+
+    @property
+    def _factor(self) -> np.ndarray:
+        return unchanged(self._rows)
 
     def at_root_scale(self) -> Directions:
         """The same rows times the square root of the scale, to compare terms with documents."""
@@ -50,7 +68,7 @@ class Directions:
 
     def cosines(self, direction: np.ndarray) -> np.ndarray:
         """The cosine of each row, or -inf where it or ``direction`` is zero."""
-        length = np.sqrt(direction @ direction)
+        length = _length(direction)
         if not length:
             return np.full(len(self._names), -np.inf)
         cosines = self._factor @ (direction * (self._scale / length))
@@ -65,10 +83,62 @@ class Directions:
     def nearest(
         self, direction: np.ndarray, top: int | None, without: Sequence[int] | np.ndarray = ()
     ) -> pd.Series:
-        cosines = self.cosines(direction)
-        if len(without):
-            cosines[without] = -np.inf
-        return ranked(cosines, self._names, top)
+        top = checked_top(top)
+        if top is None or not self._is_worth_narrowing(top) or not (length := _length(direction)):
+            cosines = self.cosines(direction)
+            if len(without):
+                cosines[without] = -np.inf
+            return ranked(cosines, self._names, top)
+        rows = self._candidates(direction / length, top, without)
+        if len(rows) * _ROWS_IN_GROUP > len(self._names):
+            cosines = self.cosines(direction)[rows]
+        else:
+            padded = np.zeros(len(rows) + -len(rows) % _ROWS_IN_GROUP, np.intp)
+            padded[: len(rows)] = rows
+            products = self._factor[padded] @ (direction * (self._scale / length))
+            cosines = products[: len(rows)] * self._inverse_lengths[rows]
+        best = top_n(cosines, top)
+        return _hits(cosines[best], self._names, rows[best])
+
+    def _is_worth_narrowing(self, top: int) -> bool:
+        self._rankings += 1
+        return (
+            self._rankings > _RANKINGS_BEFORE_COPY
+            and top * _ROWS_IN_GROUP**2 < len(self._names)
+            and self._rough is not None
+        )
+
+    def _candidates(
+        self, direction: np.ndarray, top: int, without: Sequence[int] | np.ndarray
+    ) -> np.ndarray:
+        """A few rows that include the best ``top``, and all that tie with the last of them."""
+        rough = direction.astype(np.float32) @ self._rough
+        for rows in (self._absent, without):
+            if len(rows):
+                rough[rows] = -np.inf
+        # For unit vectors, rounding both and summing k products in any order errs by at most
+        # (k + 2)u to first order (Higham, Accuracy and Stability of Numerical Algorithms, 3.1).
+        # Twice that also covers the higher orders, underflow, and the error of double precision.
+        return near_top(rough, top, 2 * (len(direction) + 2) * _SINGLE_ROUNDING)
+
+    @cached_property
+    def _rough(self) -> np.ndarray | None:
+        """Dimensions × rows at length 1, in single precision: half as much memory to read."""
+        factor = self._factor
+        if not _ROUGH_FROM <= factor.size <= _ROUGH_UP_TO or not fits_in_memory(factor.nbytes / 2):
+            return None
+        if is_mapped(factor):
+            return None
+        rough = np.empty(factor.shape[::-1], np.float32)
+        with np.errstate(under="ignore"):
+            for start in range(0, len(factor), _ROWS_IN_BLOCK):
+                rows = slice(start, start + _ROWS_IN_BLOCK)
+                rough[:, rows] = self.unit(rows).T
+        return rough
+
+
+def _length(vector: np.ndarray) -> float:
+    return math.sqrt(vector @ vector)
 
 
 def unit(vector: np.ndarray) -> np.ndarray:
@@ -78,8 +148,12 @@ def unit(vector: np.ndarray) -> np.ndarray:
 def ranked(cosines: np.ndarray, names: pd.Index, top: int | None) -> pd.Series:
     """The best ``top``, or all for ``None``. Ties go to the earlier name; -inf is left out."""
     best = top_n(cosines, checked_top(top))
-    values = np.minimum(np.maximum(cosines[best], -1.0), 1.0)
-    return pd.Series(values, names.take(best), name="cosine", copy=False)
+    return _hits(cosines[best], names, best)
+
+
+def _hits(cosines: np.ndarray, names: pd.Index, rows: np.ndarray) -> pd.Series:
+    values = np.minimum(np.maximum(cosines, -1.0), 1.0)
+    return pd.Series(values, names[rows], name="cosine", copy=False)
 
 
 def poles_of(terms: pd.Series, docs: pd.Series, top: int | None, least: float) -> pd.DataFrame:

@@ -13,6 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lsa_port as lp
+from lsa_port.io import archives
 from lsa_port.io.store import container as saved_container
 from lsa_port.io.store.files import load, load_work, save
 from lsa_port.io.store.values import from_json, to_json
@@ -231,10 +232,17 @@ def test_cancelling_at_any_step_leaves_the_old_file(path):
         assert [each.read_bytes() for each in path.parent.iterdir()] == [before]
 
 
-def test_a_file_too_large_to_open_is_not_written(path, monkeypatch):
-    monkeypatch.setattr(saved_container, "MAX_UNPACKED_BYTES", 1000)
-    with pytest.raises(lp.TooLargeError, match="fewer dimensions"):
-        save(load(path), path)
+def test_the_limit_is_on_what_unpacks_from_very_little(path, monkeypatch):
+    space = load(path)
+    repeats = lp.Corpus(["boat " * 100_000] * len(space.docs), space.docs)
+    save(space, packed := path.with_name("packed.lsa"), corpus=repeats)
+    monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 1000)
+    save(space, path)
+    with pytest.raises(lp.TooLargeError, match="Leave out the texts"):
+        save(space, path, corpus=repeats)
+    assert load(path).k == space.k
+    with pytest.raises(lp.TooLargeError, match="unpacks to more"):
+        load(packed)
 
 
 def rewrite(path, name, change):
@@ -286,7 +294,9 @@ def array(change):
         ("corpus/table/1.npy", array(lambda stars: stars[1:]), "wrong length"),
     ],
 )
-def test_a_file_that_is_not_as_promised(path, member, change, message):
+@pytest.mark.parametrize("mapped_from", [0, 2**30])
+def test_a_file_that_is_not_as_promised(path, member, change, message, mapped_from, monkeypatch):
+    monkeypatch.setattr(saved_container, "MAPPED_FROM_BYTES", mapped_from)
     rewrite(path, member, change)
     with pytest.raises(lp.LsaError, match=message):
         load_work(path)

@@ -8,33 +8,44 @@ import io
 import json
 import math
 import operator
+import os
+import struct
 import zipfile
+from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
 from tokenize import TokenError
-from typing import Any, NamedTuple, TypeAlias
+from typing import IO, Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.lib import format as npy
 
 from lsa_port.errors import LsaError, TooLargeError
-from lsa_port.io.archives import MAX_UNPACKED_BYTES, damaged, open_archive, unpacking
+from lsa_port.io.archives import damaged, open_archive, streaming_limit, unpacking
 from lsa_port.io.atomic import atomic_path
 from lsa_port.io.store.migrations import migrate
-from lsa_port.memory import require_floats
+from lsa_port.mapped import FileArray, OpenFile
+from lsa_port.memory import fits_in_memory, require_floats
 from lsa_port.progress import Progress
+from lsa_port.scratch import DiskArray
 from lsa_port.text.files import PathLike
 
 FORMAT = "lsa-port"
 VERSION = 2
 MAX_MANIFEST_BYTES = 64 * 1024**2
+MAPPED_FROM_BYTES = 128 * 1024**2
 
 Record: TypeAlias = dict[str, Any]
 
 _MANIFEST = "manifest.json"
 _BLOCK_BYTES = 1024**2
 _SAMPLE = 1000
+# A zip entry ends in the lengths of its name and its extra fields. Padding is as in Android's.
+_ENTRY, _PADDING = struct.Struct("<26xHH"), struct.Struct("<HHH")
+_PADDING_ID, _ZIP64_BYTES, _ALIGNMENT = 0xD935, 20, 64
+# Windows cannot replace or delete a file that is mapped, so there a private copy is mapped.
+_MAPS_IN_PLACE = os.name == "posix"
 _WHAT = "a file saved by lsa-port"
 _to_json = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
 
@@ -90,26 +101,37 @@ class Writer:
             )
         total, done = sum(map(_rough_size, self._members.values())) or 1, 0
         progress("Saving", 0.0)
-        with (
-            atomic_path(path) as temporary,
-            zipfile.ZipFile(temporary, "w", compresslevel=1) as archive,
-        ):
-            # Unlike writestr, open gives every member the same date.
-            with archive.open(_MANIFEST, "w") as file:
-                file.write(manifest_bytes)
-            for member, values in self._members.items():
-                is_list = not isinstance(values, Blocks)
-                archive.compression = zipfile.ZIP_DEFLATED if is_list else zipfile.ZIP_STORED
-                with archive.open(member, "w", force_zip64=True) as file:
-                    for block in _npy(values) if isinstance(values, Blocks) else _lines(values):
-                        done += file.write(block)
-                        if done + len(manifest_bytes) > MAX_UNPACKED_BYTES:
-                            raise TooLargeError(
-                                f"This is over the limit of {MAX_UNPACKED_BYTES >> 30} GB for one "
-                                "file. Keep fewer dimensions, or leave out the texts."
-                            )
-                        progress("Saving", min(done / total, 1.0))
+        with atomic_path(path) as temporary, temporary.open("wb") as target:
+            with zipfile.ZipFile(target, "w", compresslevel=1) as archive:
+                # Unlike writestr, open gives every member the same date.
+                with archive.open(_MANIFEST, "w") as file:
+                    file.write(manifest_bytes)
+                archive.compression = zipfile.ZIP_DEFLATED
+                for member, values in self._members.items():
+                    entry, blocks = (
+                        (_aligned(member, target.tell()), _npy(values))
+                        if isinstance(values, Blocks)
+                        else (member, _lines(values))
+                    )
+                    with archive.open(entry, "w", force_zip64=True) as file:
+                        for block in blocks:
+                            done += file.write(block)
+                            progress("Saving", min(done / total, 1.0))
+            if done + len(manifest_bytes) > (limit := streaming_limit(target.tell())):
+                raise TooLargeError(
+                    f"This would unpack to more than the limit of {limit >> 30} GB for a file of "
+                    "its size, as its texts repeat so much. Leave out the texts."
+                )
             progress("Saving", 1.0)
+
+
+def _aligned(member: str, offset: int) -> zipfile.ZipInfo:
+    """An entry that is padded so that, written at ``offset``, its content can be mapped."""
+    entry = zipfile.ZipInfo(member)
+    start = offset + _ENTRY.size + len(member.encode()) + _PADDING.size + _ZIP64_BYTES
+    gap = -start % _ALIGNMENT
+    entry.extra = _PADDING.pack(_PADDING_ID, 2 + gap, _ALIGNMENT) + bytes(gap)
+    return entry
 
 
 def _rough_size(values: Blocks | Iterable[Any]) -> int:
@@ -147,8 +169,10 @@ def _npy(array: Blocks) -> Iterator[bytes]:
 class Reader:
     """Reads the members that records name. It raises `ValueError` where one is not as promised."""
 
-    def __init__(self, archive: zipfile.ZipFile, content: Record, progress: Progress) -> None:
-        self.content = content
+    def __init__(
+        self, archive: zipfile.ZipFile, file: OpenFile | None, content: Record, progress: Progress
+    ) -> None:
+        self.content, self._file = content, file
         self._archive, self._progress = archive, progress
         self._total, self._done = sum(info.file_size for info in archive.infolist()), 0
         self._lists: dict[str, list[Any]] = {}
@@ -157,21 +181,45 @@ class Reader:
         """The array that ``record[key]`` names. ``kinds`` are NumPy's letters for its type."""
         member = self._member(record, key)
         with self._archive.open(member) as file:
-            npy.read_magic(file)
-            shape, is_by_column, dtype = npy.read_array_header_1_0(file)
-            size = member.file_size - file.tell()
-            if dtype.kind not in kinds or len(shape) != ndim or is_by_column:
-                raise ValueError(f"{member.filename} is the wrong kind of array")
-            if math.prod(shape) * dtype.itemsize != size:
-                raise ValueError(f"{member.filename} is not of the size that it states")
-            data = np.empty(size, np.uint8)
-            for start in range(0, size, _BLOCK_BYTES):
-                block = file.read(_BLOCK_BYTES)
-                if len(block) != min(_BLOCK_BYTES, size - start):
-                    raise ValueError(f"{member.filename} ends early")
+            shape, dtype = _header(file, member, ndim, kinds)
+            data, start = np.empty(member.file_size - file.tell(), np.uint8), 0
+            for block in self._blocks(file, member, _BLOCK_BYTES):
                 data[start : start + len(block)] = np.frombuffer(block, np.uint8)
-                self._advance(len(block))
+                start += len(block)
         return data.view(dtype).reshape(shape)
+
+    def is_large(self, record: Record, key: str) -> bool:
+        """Whether a member is better left `on_disk`."""
+        size = self.size(record, key)
+        return size >= MAPPED_FROM_BYTES or not fits_in_memory(size)
+
+    def on_disk(
+        self, record: Record, key: str, ndim: int = 1, kinds: str = "f"
+    ) -> FileArray | DiskArray:
+        """As `array`, but to be mapped. It is read through once, which tests its checksum."""
+        member = self._find(record, key)
+        with self._archive.open(member) as file:
+            shape, dtype = _header(file, member, ndim, kinds)
+            row_bytes = max(dtype.itemsize * math.prod(shape[1:]), 1)
+            blocks = self._blocks(file, member, max(_BLOCK_BYTES // row_bytes, 1) * row_bytes)
+            if self._file is not None and member.compress_type == zipfile.ZIP_STORED:
+                entry = os.pread(self._file.descriptor, _ENTRY.size, member.header_offset)
+                start = member.header_offset + len(entry) + sum(_ENTRY.unpack(entry)) + file.tell()
+                # NumPy copies an array that is not aligned, as in version 1, for every product.
+                if start % dtype.alignment == 0:
+                    deque(blocks, maxlen=0)
+                    return FileArray(self._file, start, dtype, shape)
+            copy = DiskArray(dtype, shape[1:])
+            for block in blocks:
+                copy.append(np.frombuffer(block, dtype).reshape(-1, *shape[1:]))
+            return copy
+
+    def _blocks(self, file: IO[bytes], member: zipfile.ZipInfo, size: int) -> Iterator[bytes]:
+        while (left := member.file_size - file.tell()) > 0:
+            if len(block := file.read(size)) != min(size, left):
+                raise ValueError(f"{member.filename} ends early")
+            yield block
+            self._advance(len(block))
 
     def values(self, record: Record, key: str) -> list[Any]:
         """The list that ``record[key]`` names."""
@@ -213,6 +261,18 @@ class Reader:
         self._progress("Opening", min(self._done / self._total, 1.0))
 
 
+def _header(
+    file: IO[bytes], member: zipfile.ZipInfo, ndim: int, kinds: str
+) -> tuple[tuple[int, ...], np.dtype]:
+    npy.read_magic(file)
+    shape, is_by_column, dtype = npy.read_array_header_1_0(file)
+    if dtype.kind not in kinds or len(shape) != ndim or is_by_column:
+        raise ValueError(f"{member.filename} is the wrong kind of array")
+    if min(shape) < 0 or math.prod(shape) * dtype.itemsize != member.file_size - file.tell():
+        raise ValueError(f"{member.filename} is not of the size that it states")
+    return shape, dtype
+
+
 def field(record: Any, key: str, *types: type | None) -> Any:
     """``record[key]``, which must be of one of these JSON types. ``None`` stands for null."""
     if not isinstance(record, dict) or key not in record:
@@ -232,7 +292,9 @@ def only_strings(values: list[Any], key: str) -> list[str]:
 @contextmanager
 def reading(path: PathLike, progress: Progress) -> Iterator[Reader]:
     """A `Reader` for the file at ``path``. What its content makes fail is reported as damage."""
-    with open_archive(path, _WHAT) as archive:
+    with open_archive(path, _WHAT, is_streamed=True) as archive:
+        assert archive.fp is not None
+        file = OpenFile(archive.fp.fileno(), str(path)) if _MAPS_IN_PLACE else None
         with _as_damage(path):
             manifest = _manifest(archive)
         if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
@@ -246,7 +308,7 @@ def reading(path: PathLike, progress: Progress) -> Iterator[Reader]:
             if field(manifest, "version", int) < 1:
                 raise ValueError(f"there is no version {version}")
             content = migrate(field(manifest, "content", dict), manifest["version"])
-            yield Reader(archive, content, progress)
+            yield Reader(archive, file, content, progress)
         progress("Opening", 1.0)
 
 

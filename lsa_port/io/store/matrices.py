@@ -38,9 +38,9 @@ def read_space_record(record: Record, reader: Reader) -> LSASpace:
     if norm is not None and not 0 < norm < math.inf:
         raise ValueError(f"the norm is {norm}")
     return LSASpace(
-        reader.array(record, "tk", ndim=2),
+        _read_factor(record, "tk", reader),
         reader.array(record, "sk"),
-        reader.array(record, "dk", ndim=2),
+        _read_factor(record, "dk", reader),
         reader.strings(record, "terms"),
         reader.strings(record, "docs"),
         recipe=read_recipe(field(record, "recipe", dict), reader),
@@ -48,6 +48,12 @@ def read_space_record(record: Record, reader: Reader) -> LSASpace:
         norm=norm,
         folded=field(record, "folded", int) if "folded" in record else 0,
     ).with_exponent(field(record, "exponent", int, float) if "exponent" in record else 1)
+
+
+def _read_factor(record: Record, key: str, reader: Reader) -> np.ndarray:
+    if reader.is_large(record, key):
+        return reader.on_disk(record, key, ndim=2).rows()
+    return reader.array(record, key, ndim=2)
 
 
 def write_matrix_record(m: TextMatrix, writer: Writer, name: str) -> Record:

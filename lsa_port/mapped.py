@@ -1,0 +1,87 @@
+"""Arrays that are mapped from a user's file, and the check that it still holds them."""
+
+import math
+import mmap
+import os
+import weakref
+from typing import Any
+
+import numpy as np
+
+from lsa_port.errors import LsaError, TooLargeError
+
+
+class OpenFile:
+    """A file as it is now. Deleting it, or renaming another over it, does not affect this."""
+
+    def __init__(self, descriptor: int, name: str) -> None:
+        self.descriptor, self.name = os.dup(descriptor), name
+        weakref.finalize(self, os.close, self.descriptor)
+        self._first_state = self._state()
+
+    def require_unchanged(self) -> None:
+        if self._state() != self._first_state:
+            raise LsaError(
+                f"{self.name!r} was overwritten by another program while it was open here. "
+                "Open it again."
+            )
+
+    def _state(self) -> tuple[int, int]:
+        status = os.fstat(self.descriptor)
+        return status.st_size, status.st_mtime_ns
+
+
+class _Mapping(mmap.mmap):
+    file: OpenFile
+
+
+class FileArray:
+    """An array that starts at ``offset`` in a file. Only the rows that are asked for are mapped."""
+
+    def __init__(
+        self, file: OpenFile, offset: int, dtype: np.dtype, shape: tuple[int, ...]
+    ) -> None:
+        self._file, self._offset, self.dtype, self._shape = file, offset, dtype, shape
+
+    def __len__(self) -> int:
+        return self._shape[0]
+
+    def rows(self, start: int = 0, stop: int | None = None) -> np.ndarray:
+        """Read-only rows that are mapped for as long as the result, or a view of it, is in use."""
+        self._file.require_unchanged()
+        shape = ((len(self) if stop is None else stop) - start, *self._shape[1:])
+        if not (size := math.prod(shape) * self.dtype.itemsize):
+            return np.empty(shape, self.dtype)
+        first = self._offset + start * (size // shape[0])
+        lead = first % mmap.ALLOCATIONGRANULARITY
+        try:
+            mapping = _Mapping(
+                self._file.descriptor, lead + size, access=mmap.ACCESS_READ, offset=first - lead
+            )
+        except OSError as error:
+            raise TooLargeError(
+                f"Cannot map {size / 1e6:,.0f} MB of {self._file.name!r}: {error.strerror}."
+            ) from error
+        mapping.file = self._file
+        return np.frombuffer(mapping, self.dtype, offset=lead).reshape(shape)
+
+
+def is_mapped(array: np.ndarray) -> bool:
+    """Whether the numbers lie in a file, the user's or a temporary one."""
+    return isinstance(_owner(array), mmap.mmap)
+
+
+def unchanged(array: np.ndarray) -> np.ndarray:
+    """``array``, unless its file has been overwritten.
+
+    Reading it would then give other numbers or, beyond the file's new end, kill the process.
+    """
+    if isinstance(owner := _owner(array), _Mapping):
+        owner.file.require_unchanged()
+    return array
+
+
+def _owner(array: Any) -> object:
+    while isinstance(array, np.ndarray):
+        array = array.base
+    return array.obj if isinstance(array, memoryview) else array
