@@ -12,12 +12,14 @@ from lsa_port.linalg.norms import zero_columns
 from lsa_port.matrix.cells import (
     Cells,
     cells_from,
+    column_norms,
     densified,
     is_ordinary,
     rows_taken,
 )
 from lsa_port.matrix.encoder import Query
 from lsa_port.matrix.labels import is_named
+from lsa_port.matrix.parts import columns_taken, for_each_column
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
 from lsa_port.memory import require_floats
@@ -120,8 +122,12 @@ def word_cosines(
     direction = np.zeros(len(m.terms))
     if weights.any():
         direction[rows] = unit_columns(weights[:, None])[:, 0]
-    cells, lengths = (m.cells, m.lengths) if docs is None else (m.cells[:, docs], m.lengths[docs])
-    products = cells.T @ direction
+    held = m._held if docs is None else columns_taken(m._held, docs)
+    if docs is not None and m._disk is not None:
+        lengths = for_each_column(held, column_norms)
+    else:
+        lengths = m.lengths if docs is None else m.lengths[docs]
+    products = for_each_column(held, lambda part: part.T @ direction)
     return np.divide(products, lengths, out=products, where=products != 0).clip(-1, 1)
 
 

@@ -61,8 +61,8 @@ class Factors:
         self._tk, self._dk = (_factor(values, len(self._s)) for values in (tk, dk))
         if not self._s.any():
             raise LsaError("A space needs a singular value above 0.")
-        self._terms = _names(terms, len(self._u), "term")
-        self._docs = _names(docs, len(self._v), "document")
+        self._terms = checked_index(terms, len(self._u), "term")
+        self._docs = checked_index(docs, len(self._v), "document")
         self._spectrum = self._s if spectrum is None else read_only(checked_values(spectrum).copy())
         if not isinstance(folded, Integral) or not 0 <= folded <= len(self._docs):
             raise LsaError(
@@ -244,7 +244,7 @@ class Factors:
 
     def _fitted_to(self, m: TextMatrix) -> Self:
         """This space, knowing which documents are empty. Those that it misses are zero too."""
-        return self._with(_is_empty=zero_columns(m.cells))
+        return self._with(_is_empty=_empty_columns(m))
 
     def _with(self, **parts: Any) -> Self:
         """A space that shares all but these parts, and none of what was computed from them."""
@@ -262,6 +262,10 @@ class Factors:
         return shares_lost(self._spectrum, self._norm, is_whole)
 
 
+def _empty_columns(m: TextMatrix) -> np.ndarray:
+    return zero_columns(m.cells) if m._disk is None else np.diff(m._disk.starts) == 0
+
+
 def _factor(values: ArrayLike, k: int) -> np.ndarray:
     array = np.asarray(values, dtype=np.float64)
     if array.size < _NEVER_COPIED and not is_mapped(array):
@@ -274,5 +278,13 @@ def _factor(values: ArrayLike, k: int) -> np.ndarray:
     return read_only(array)
 
 
-def _names(names: Iterable[str], count: int, kind: str) -> pd.Index:
+def checked_index(names: Iterable[str], count: int, kind: str) -> pd.Index:
+    """An index of text keeps what pandas has found out about it, so it is checked only once."""
+    if (
+        type(names) is pd.Index
+        and (len(names), names.dtype, names.name) == (count, object, None)
+        and names.inferred_type == "string"
+        and names.is_unique
+    ):
+        return names.view()
     return name_index(checked_names(names, count, kind))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lsa_port.linalg import top_n
-from lsa_port.matrix.cells import Cells
+from lsa_port.matrix.parts import Held, columns_taken, whole
 from lsa_port.space.ranking import Directions, unit
 from lsa_port.space.spectrum import ACCURACY
 from lsa_port.space.word_index import WordIndex
@@ -24,7 +24,7 @@ class Hybrid:
 
     directions: Directions
     index: WordIndex
-    weighted: Cells
+    weighted: Held
 
     def scores(
         self,
@@ -48,7 +48,7 @@ class Hybrid:
             first = _mixed(words, cosines)
             examples = top_n(np.where(allowed & (first > 0), first, -np.inf), _FEEDBACK_DOCUMENTS)
             trust = first[examples] / np.arange(1, len(examples) + 1)
-        profile = self.weighted[:, examples] @ trust
+        profile = whole(columns_taken(self.weighted, examples)) @ trust
         added = np.flatnonzero(profile > 0)
         added = added[top_n(profile[added], _FEEDBACK_TERMS)]
         words = _over_largest(words + _over_largest(self.index.bm25(added, profile[added])))

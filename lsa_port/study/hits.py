@@ -11,8 +11,8 @@ from lsa_port.errors import LsaError, Setting, warn
 from lsa_port.linalg import top_n
 from lsa_port.linalg.threads import blas_threads
 from lsa_port.matrix import Query
-from lsa_port.matrix.cells import densified, stored
 from lsa_port.matrix.labels import positions_of
+from lsa_port.matrix.parts import columns_taken, whole
 from lsa_port.progress import silent
 from lsa_port.space.cosines import NO_SHARED_WORD, word_cosines
 from lsa_port.space.hybrid import Hybrid
@@ -24,6 +24,7 @@ from lsa_port.study.documents.picking import pick_rows
 from lsa_port.study.operators import Operators, read_operators
 from lsa_port.study.passages import passage
 from lsa_port.study.stages import Stages
+from lsa_port.study.themes.methods import can_use
 from lsa_port.text.tokens import Tokens
 
 RANKINGS = ("both", "meaning", "words")
@@ -57,7 +58,7 @@ def rankings(stages: Stages) -> tuple[str, ...]:
         return ("meaning",)
     if stages.source.corpus is not None:
         return RANKINGS
-    if counts.recipe.is_weighted or stored(counts.cells).min(initial=0) < 0:
+    if not can_use(counts):
         return "meaning", "words"
     # A matrix that is left as it was typed gives the textbook's numbers.
     return RANKINGS if weighted.recipe.is_weighted else ("meaning", "both", "words")
@@ -101,7 +102,7 @@ def search(
 def similar(stages: Stages, doc: str | int, listing: Listing) -> pd.DataFrame:
     space, weighted = stages.space(silent), stages.weighted(silent)
     at = space._doc_position(doc)
-    column = np.empty(0) if weighted is None else densified(weighted.cells[:, [at]])[:, 0]
+    column = np.empty(0) if weighted is None else weighted[:, at].to_numpy()
     rows = np.flatnonzero(column)
     heaviest = top_n(np.where(column > 0, column, -np.inf), _TERMS_OF_A_DOCUMENT)
     question = _Question(rows, column[rows], space._doc_directions.unit(at), space.terms[heaviest])
@@ -172,7 +173,7 @@ def _scores(
     # BM25 has its own weight for a term, so the study's is taken out again.
     if overall is not None:
         weights = np.divide(weights, overall[rows], np.ones(len(rows)), where=overall[rows] != 0)
-    return Hybrid(space._doc_directions, index, weighted.cells).scores(
+    return Hybrid(space._doc_directions, index, weighted._held).scores(
         rows, weights, question.direction, meaning, question.relevant, allowed
     )
 
@@ -195,7 +196,8 @@ def _snippets(
     terms, counts = np.array(question.terms, object), stages.counts(silent)
     assert counts is not None
     # Only the terms that a text holds are looked for in it.
-    rows, cells = counts.terms.get_indexer(terms), sparse.csc_array(counts.cells[:, documents])
+    rows = counts.terms.get_indexer(terms)
+    cells = sparse.csc_array(whole(columns_taken(counts._held, documents)))
     held = (
         terms[np.isin(rows, own, kind="sort")]
         for own in np.split(cells.indices, cells.indptr[1:-1])

@@ -46,7 +46,7 @@ def repeatable_steps(
         return None
     counts = count_corpus(fitted_part(corpus, len(space.folded)), steps, progress)
     is_kept = within_bounds(
-        document_frequencies(counts.cells), settings.min_docs, settings.max_docs
+        document_frequencies(counts._held), settings.min_docs, settings.max_docs
     )
     return steps if set(counts.terms[is_kept]) == set(space.terms) else None
 
@@ -65,7 +65,7 @@ def _global_weight(recipe: Recipe, counts: TextMatrix | None) -> str | None:
 
 def _bounds(space: LSASpace, all_counts: TextMatrix) -> dict[str, int]:
     """The bounds on documents that leave just the space's terms, if there are such."""
-    doc_freq, is_kept = document_frequencies(all_counts.cells), all_counts.terms.isin(space.terms)
+    doc_freq, is_kept = document_frequencies(all_counts._held), all_counts.terms.isin(space.terms)
     if not is_kept.any():
         return {}
     least, most = int(doc_freq[is_kept].min()), int(doc_freq[is_kept].max())

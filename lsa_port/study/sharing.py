@@ -3,17 +3,20 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from lsa_port.errors import LsaError
 from lsa_port.matrix.counting import document_frequencies
+from lsa_port.memory import fits_in_memory
 from lsa_port.progress import Progress
+from lsa_port.scratch import DiskArray
 from lsa_port.space import LSASpace
+from lsa_port.study.repeats import is_repeat
 from lsa_port.study.stages import Stages
 from lsa_port.study.words import restrict
 
 # The usual smallest cell that statistics offices publish.
 MIN_SHARED_DOCS = 5
+_ROWS_IN_BLOCK = 4096
 
 
 def word_space(stages: Stages, progress: Progress) -> LSASpace:
@@ -37,9 +40,17 @@ def word_space(stages: Stages, progress: Progress) -> LSASpace:
         global_weights=None if weights is None else weights[terms],
     )
     no_documents = np.empty((0, space.k))
-    return LSASpace(
-        space.tk.to_numpy()[is_common], space.sk, no_documents, terms, [], recipe=recipe
-    )
+    tk = _rows_taken(space.tk.to_numpy(), np.flatnonzero(is_common))
+    return LSASpace(tk, space.sk, no_documents, terms, [], recipe=recipe)
+
+
+def _rows_taken(factor: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    if fits_in_memory(len(rows) * factor[0].nbytes):
+        return factor[rows]
+    taken = DiskArray(factor.dtype, factor.shape[1:])
+    for start in range(0, len(rows), _ROWS_IN_BLOCK):
+        taken.append(factor[rows[start : start + _ROWS_IN_BLOCK]])
+    return taken.rows()
 
 
 def _distinct_doc_freq(stages: Stages, progress: Progress) -> np.ndarray | None:
@@ -47,5 +58,9 @@ def _distinct_doc_freq(stages: Stages, progress: Progress) -> np.ndarray | None:
     corpus, counts = stages.source.corpus, stages.counts(progress)
     if corpus is None or counts is None:
         return stages.doc_freq(progress)
-    is_first = ~pd.Index(corpus.texts, dtype=object).duplicated()
-    return document_frequencies(counts.over(stages.space(progress).terms)[:, is_first].cells)
+    is_first, counts = ~is_repeat(corpus.texts), counts.over(stages.space(progress).terms)
+    doc_freq, start = np.zeros(len(counts.terms), np.intp), 0
+    for part in counts._parts():
+        doc_freq += document_frequencies(part[:, is_first[start : start + part.shape[1]]])
+        start += part.shape[1]
+    return doc_freq

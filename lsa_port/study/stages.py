@@ -192,7 +192,7 @@ class Stages:
         counts, weighted = self.counts(progress), self.weighted(progress)
         if counts is None or weighted is None:
             return None
-        return WordIndex(counts.over(weighted.terms).cells)
+        return WordIndex(counts.over(weighted.terms)._held)
 
     @_stage
     def word_order(self, progress: Progress) -> WordOrder | None:

@@ -13,8 +13,10 @@ import pytest
 
 import lsa_port as lp
 from lsa_port.io.store import container
+from lsa_port.linalg import disk_matrix
 from lsa_port.mapped import is_mapped
 from lsa_port.scratch import DiskArray
+from lsa_port.study import sharing
 
 VERSION_1 = Path(__file__).with_name("version_1.lsa")
 STUDY = lp.Study(lp.example("reviews"), k=20)
@@ -24,6 +26,7 @@ STUDY = lp.Study(lp.example("reviews"), k=20)
 def in_place(request, monkeypatch):
     monkeypatch.setattr(container, "MAPPED_FROM_BYTES", 0)
     monkeypatch.setattr(container, "_MAPS_IN_PLACE", request.param)
+    monkeypatch.setattr(disk_matrix, "CELLS_IN_PART", 300)
     return request.param
 
 
@@ -52,6 +55,32 @@ def test_a_mapped_space_answers_as_before(path, in_place):
     for each in (space, pickle.loads(pickle.dumps(space))):
         pd.testing.assert_series_equal(each.search("loud"), STUDY.space.search("loud"))
         pd.testing.assert_frame_equal(each.project("loud"), STUDY.space.project("loud"))
+
+
+@pytest.mark.parametrize("by", ["both", "meaning", "words"])
+def test_a_study_with_its_counts_on_disk_answers_as_before(path, in_place, by):
+    study = lp.Study(path)
+    assert study.counts._disk is not None
+    for ask in (
+        lambda each: each.search("noisy room at night", by=by),
+        lambda each: each.search('"room" -loud', None, by=by, relevant=[3, 150]),
+        lambda each: each.similar_documents(5, by=by),
+    ):
+        pd.testing.assert_frame_equal(ask(study), ask(STUDY), rtol=1e-12)
+    with pytest.warns(lp.LsaWarning, match="Nothing found"):
+        assert study.search("qqq", by=by).empty
+
+
+@pytest.mark.parametrize("contents", ["all", "space", "words"])
+def test_a_study_on_disk_is_saved_as_one_in_memory(path, in_place, contents, monkeypatch):
+    monkeypatch.setattr(sharing, "fits_in_memory", lambda _: False)
+    lp.Study(path).save(from_disk := path.with_name("disk.lsa"), contents)
+    monkeypatch.undo()
+    STUDY.save(path, contents)
+    found, expected = lp.load_work(from_disk), lp.load_work(path)
+    pd.testing.assert_frame_equal(found.space.tk, expected.space.tk, check_exact=True)
+    if contents == "all":
+        assert (found.counts.cells != expected.counts.cells).nnz == 0
 
 
 def test_version_1_is_mapped_too(in_place, monkeypatch):

@@ -19,6 +19,7 @@ from tokenize import TokenError
 from typing import IO, Any, NamedTuple, TypeAlias
 
 import numpy as np
+import pandas as pd
 from numpy.lib import format as npy
 
 from lsa_port.errors import LsaError, TooLargeError
@@ -26,9 +27,11 @@ from lsa_port.io.archives import damaged, open_archive, streaming_limit, unpacki
 from lsa_port.io.atomic import atomic_path
 from lsa_port.io.store.migrations import migrate
 from lsa_port.mapped import FileArray, OpenFile
+from lsa_port.matrix.labels import name_index
 from lsa_port.memory import fits_in_memory, require_floats
 from lsa_port.progress import Progress
 from lsa_port.scratch import DiskArray
+from lsa_port.space.factors import checked_index
 from lsa_port.text.files import PathLike
 
 FORMAT = "lsa-port"
@@ -176,6 +179,7 @@ class Reader:
         self._archive, self._progress = archive, progress
         self._total, self._done = sum(info.file_size for info in archive.infolist()), 0
         self._lists: dict[str, list[Any]] = {}
+        self._names: dict[tuple[str, int], pd.Index] = {}
 
     def array(self, record: Record, key: str, ndim: int = 1, kinds: str = "f") -> np.ndarray:
         """The array that ``record[key]`` names. ``kinds`` are NumPy's letters for its type."""
@@ -242,6 +246,13 @@ class Reader:
     def strings(self, record: Record, key: str) -> list[str]:
         return only_strings(self.values(record, key), key)
 
+    def names(self, record: Record, key: str, count: int, kind: str) -> pd.Index:
+        """The names of ``count`` terms or documents. Records that share a list share the result."""
+        asked = field(record, key, str), count
+        if asked not in self._names:
+            self._names[asked] = checked_index(name_index(self.strings(record, key)), count, kind)
+        return self._names[asked]
+
     def _find(self, record: Record, key: str) -> zipfile.ZipInfo:
         name = field(record, key, str)
         try:
@@ -284,7 +295,7 @@ def field(record: Any, key: str, *types: type | None) -> Any:
 
 
 def only_strings(values: list[Any], key: str) -> list[str]:
-    if not all(isinstance(value, str) for value in values):
+    if not set(map(type, values)) <= {str}:
         raise ValueError(f"{key!r} holds something other than text")
     return values
 

@@ -182,8 +182,10 @@ def _require(key: str, thing: object) -> None:
 
 
 def _without_text(space: LSASpace, corpus: Corpus) -> list[str]:
+    if tuple(docs := space.docs.tolist()) == corpus.names:
+        return []
     names = set(corpus.names)
-    return [doc for doc in space.docs.tolist() if doc not in names]
+    return [doc for doc in docs if doc not in names]
 
 
 def _write_settings(settings: dict[str, Any], _writer: Writer, _name: str) -> Record:

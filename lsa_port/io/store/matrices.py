@@ -5,16 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
+from lsa_port.io.store.cells import read_held, write_cells
 from lsa_port.io.store.container import Reader, Record, Writer, field, only_strings
 from lsa_port.io.store.recipe import read_recipe, write_recipe
-from lsa_port.matrix.cells import Cells
-from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.space.lsa_space import LSASpace
-from lsa_port.text.names import checked_names
 from lsa_port.text.words.tokenizer import StudyTokenizer
 
 
@@ -37,12 +34,13 @@ def read_space_record(record: Record, reader: Reader) -> LSASpace:
     norm = field(record, "norm", int, float, None)
     if norm is not None and not 0 < norm < math.inf:
         raise ValueError(f"the norm is {norm}")
+    tk, dk = (_read_factor(record, key, reader) for key in ("tk", "dk"))
     return LSASpace(
-        _read_factor(record, "tk", reader),
+        tk,
         reader.array(record, "sk"),
-        _read_factor(record, "dk", reader),
-        reader.strings(record, "terms"),
-        reader.strings(record, "docs"),
+        dk,
+        reader.names(record, "terms", len(tk), "term"),
+        reader.names(record, "docs", len(dk), "document"),
         recipe=read_recipe(field(record, "recipe", dict), reader),
         spectrum=reader.array(record, "spectrum"),
         norm=norm,
@@ -60,7 +58,7 @@ def write_matrix_record(m: TextMatrix, writer: Writer, name: str) -> Record:
     return {
         "terms": writer.strings(f"{name}/terms", m.terms.tolist()),
         "docs": writer.strings(f"{name}/docs", m.docs.tolist()),
-        "cells": write_cells(m.cells, writer, name),
+        "cells": write_cells(m._held, writer, name),
         "triples": writer.values(f"{name}/triples", m.triple_store),
         "recipe": write_recipe(_in_order(m.recipe, m.terms), writer, name),
     }
@@ -68,11 +66,11 @@ def write_matrix_record(m: TextMatrix, writer: Writer, name: str) -> Record:
 
 def read_matrix_record(record: Record, reader: Reader) -> TextMatrix:
     terms, docs = reader.strings(record, "terms"), reader.strings(record, "docs")
-    cells = read_cells(field(record, "cells", dict), reader, (len(terms), len(docs)))
+    cells = read_held(field(record, "cells", dict), reader, (len(terms), len(docs)))
     m = TextMatrix.adopt(
         cells,
-        name_index(checked_names(terms, cells.shape[0], "term")),
-        name_index(checked_names(docs, cells.shape[1], "document")),
+        reader.names(record, "terms", cells.shape[0], "term"),
+        reader.names(record, "docs", cells.shape[1], "document"),
         read_recipe(field(record, "recipe", dict), reader),
     )
     for triple in reader.values(record, "triples"):
@@ -87,31 +85,3 @@ def _in_order(recipe: Recipe, terms: pd.Index) -> Recipe:
         return recipe
     forms = {**tokenizer._forms_for(terms.tolist()), **tokenizer.forms}
     return replace(recipe, tokenizer=replace(tokenizer, forms=forms))
-
-
-def write_cells(cells: Cells, writer: Writer, name: str) -> Record:
-    if isinstance(cells, np.ndarray):
-        arrays = {"dense": cells}
-    else:
-        arrays = {"data": cells.data, "indices": cells.indices, "indptr": cells.indptr}
-    return {key: writer.array(f"{name}/{key}", array) for key, array in arrays.items()}
-
-
-def read_cells(record: Record, reader: Reader, shape: tuple[int, int]) -> Cells:
-    if "dense" in record:
-        return reader.array(record, "dense", ndim=2)
-    data = reader.array(record, "data")
-    rows, starts = (reader.array(record, key, kinds="i") for key in ("indices", "indptr"))
-    # SciPy trusts these numbers, and reads outside its memory if they are wrong.
-    if not (
-        len(starts) == shape[1] + 1
-        and starts[0] == 0
-        and starts[-1] == len(rows) == len(data)
-        and (starts[:-1] <= starts[1:]).all()
-        and ((rows >= 0) & (rows < shape[0])).all()
-    ):
-        raise ValueError("the positions of the cells do not fit the matrix")
-    cells = sparse.csc_array((data, rows, starts), shape=shape)
-    if not cells.has_canonical_format:
-        raise ValueError("cells are repeated or out of order")
-    return cells

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lsa_port.io.store.cells import read_cells, write_cells
 from lsa_port.io.store.container import Reader, Record, Writer, field
-from lsa_port.io.store.matrices import read_cells, write_cells
 from lsa_port.io.store.recipe import read_recipe, write_recipe
 from lsa_port.io.store.values import from_json, to_json
 from lsa_port.learn.classify.calibration import Calibration

@@ -6,10 +6,8 @@ import pandas as pd
 
 from lsa_port.errors import LsaError
 from lsa_port.io.store.container import Reader, Record, Writer, field, only_strings
-from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.text.bounds import checked_bounds
-from lsa_port.text.names import checked_names
 from lsa_port.text.r_packages.quanteda import QuantedaTokenizer
 from lsa_port.text.r_packages.steps import StepTokenizer
 from lsa_port.text.r_packages.tm import TmTokenizer
@@ -75,8 +73,7 @@ def read_recipe(record: Record, reader: Reader) -> Recipe:
 
 def _read_weights(record: Record, reader: Reader) -> pd.Series:
     values = reader.array(record, "values")
-    terms = checked_names(reader.strings(record, "terms"), len(values), "term")
-    return pd.Series(values, name_index(terms))
+    return pd.Series(values, reader.names(record, "terms", len(values), "term"))
 
 
 def _write_tokenizer(tokenizer: Tokenizer, writer: Writer, name: str) -> Record:

@@ -15,6 +15,7 @@ from lsa_port.learn import Evaluation
 from lsa_port.progress import Progress, silent
 from lsa_port.study import checks, exports
 from lsa_port.study.experiments import DEFAULT_METHOD
+from lsa_port.study.repeats import text_numbers
 from lsa_port.text.files import PathLike
 
 if TYPE_CHECKING:
@@ -103,7 +104,7 @@ def _has_enough_labels(study: Study) -> bool:
     if study.corpus is None or study.labels is None:
         return False
     rows = pd.DataFrame(
-        {"label": pd.Series(study.labels, dtype=object), "text": study.corpus.texts}
+        {"label": pd.Series(study.labels, dtype=object), "text": text_numbers(study.corpus.texts)}
     )
     sizes = rows.explode("label").groupby("label", sort=False)["text"].nunique()
     return (sizes >= _FOLDS).sum() >= 2

@@ -10,10 +10,12 @@ import pandas as pd
 
 from lsa_port import plot
 from lsa_port.learn import Evaluation
+from lsa_port.linalg.norms import zero_columns
 from lsa_port.progress import Progress
 from lsa_port.study.groups.comparison import Groups
 from lsa_port.study.groups.trends import Trends
 from lsa_port.study.groups.wording import counted, percent, quoted
+from lsa_port.study.repeats import is_repeat
 from lsa_port.study.report.blocks import Block, Bullets, Heading, Paragraph, Quote, figure, table
 from lsa_port.study.report.reading_notes import for_others
 from lsa_port.study.themes.describing import OTHER
@@ -59,14 +61,13 @@ def data(study: Study, progress: Progress) -> Iterator[Block]:
     facts += for_others(read.notes, read.files)
     if len(study.folded):
         facts.append(f"Added after the fit, without changing it: {len(study.folded):,}.")
-    if corpus is not None:
-        texts = pd.Series(corpus.texts, dtype=object).str.strip()
-        if repeats := int(texts[texts != ""].duplicated().sum()):
-            facts.append(f"Repeats of an earlier text, which count like any other: {repeats:,}.")
+    texts = () if corpus is None else filter(None, map(str.strip, corpus.texts))
+    if repeats := int(is_repeat(texts).sum()):
+        facts.append(f"Repeats of an earlier text, which count like any other: {repeats:,}.")
     if counts is not None:
-        if empty := int(((counts.cells != 0).sum(axis=0) == 0).sum()):
+        if empty := sum(int(zero_columns(part).sum()) for part in counts._parts()):
             facts.append(f"Documents that are blank or have no term left: {empty:,}.")
-        total = f"{counted(len(counts.terms), 'term')}, used {counts.cells.sum():,.0f} times in all"
+        total = f"{counted(len(counts.terms), 'term')}, used {counts.sum():,.0f} times in all"
         facts.append(f"The documents hold {total}.")
     yield Heading("What was read")
     yield Bullets(facts)

@@ -216,7 +216,7 @@ def can_use(counts: TextMatrix | None) -> bool:
     """Whether `ByWords` can work on this."""
     if counts is None or counts.recipe.is_weighted:
         return False
-    return bool(stored(counts.cells).min(initial=0) >= 0)
+    return all(stored(part).min(initial=0) >= 0 for part in counts._parts())
 
 
 def _idf(cells: sparse.csr_array) -> np.ndarray:
