@@ -1,7 +1,6 @@
 """Reads texts from wherever people keep them."""
 
 import os
-import re
 from collections.abc import Hashable, Sequence
 from typing import Any, Literal
 
@@ -11,7 +10,7 @@ from lsa_port.errors import LsaError, Setting
 from lsa_port.io.file_sets import FileSet, is_set, read_set, table_of_file
 from lsa_port.io.formats import format_for
 from lsa_port.io.kinds import corpus_kind_of
-from lsa_port.io.sources import Options, Paths, Source, opened_all, suffix_of, with_plain_line_ends
+from lsa_port.io.sources import Options, Paths, Source, opened_all, suffix_of
 from lsa_port.io.tables.columns import with_columns
 from lsa_port.io.tables.details import table_of
 from lsa_port.io.tables.grid import as_label
@@ -19,8 +18,7 @@ from lsa_port.io.tables.joining import FILE_COLUMN, joined, require_texts_in_eac
 from lsa_port.io.tables.to_corpus import corpus_in
 from lsa_port.progress import Progress, silent
 from lsa_port.text.corpus import Corpus
-
-_BREAKS = {"lines": re.compile(r"\n"), "paragraphs": re.compile(r"\n\s*\n")}
+from lsa_port.text.stored import taken
 
 
 def read_corpus(
@@ -150,8 +148,8 @@ def corpus_from(sources: Sequence[Source]) -> Corpus:
         return corpus_in(table, where, options.text, options.label, first.options.name)
     else:
         format_for(first, "texts")
-        (found := FileSet()).add_document(first.name, first)
-        if not found.texts[first.name].strip():
+        (found := FileSet(first.store)).add_document(first.name, first)
+        if not any(map(str.strip, found.texts.cells())):
             raise LsaError(f"{where} is empty.")
     if found.tables:
         table = joined(found.tables)
@@ -159,10 +157,11 @@ def corpus_from(sources: Sequence[Source]) -> Corpus:
         return corpus_in(table, where, options.text, options.label, options.name)
     if unused := [each for each in options.given() if each not in ("split", "encoding")]:
         raise LsaError(f"There is no table in {where}, so ", Setting(unused[0]), " does not apply.")
-    labels = [as_label(path.rpartition("/")[0]) for path in found.texts]
+    labels = [as_label(path.rpartition("/")[0]) for path in found.documents]
     is_labelled = any(labels) and options.label is not False
-    corpus = Corpus(found.texts.values(), found.names, labels if is_labelled else None)
-    return _split(corpus, found, options, where) if options.split else corpus
+    if options.split:
+        return _split(found, labels if is_labelled else [""] * len(labels), options, where)
+    return Corpus(found.texts.cells(), found.names, labels if is_labelled else None)
 
 
 def table_from(sources: Sequence[Source]) -> pd.DataFrame:
@@ -197,23 +196,20 @@ def _described(sources: Sequence[Source]) -> str:
     return repr(sources[0].name) if len(sources) == 1 else f"these {len(sources):,} files"
 
 
-def _split(corpus: Corpus, found: FileSet, options: Options, where: str) -> Corpus:
+def _split(found: FileSet, labels: list[str], options: Options, where: str) -> Corpus:
     """The parts of each document, with a table that remembers their file and their speaker."""
-    rows = []
-    labels = corpus.labels or [None] * len(corpus)
-    for (path, whole), file, label in zip(found.texts.items(), corpus.names, labels, strict=True):
-        parts = (
-            (speaker, part.strip())
-            for speaker, said in found.turns.get(path, [(None, whole)])
-            for part in _BREAKS[str(options.split)].split(with_plain_line_ends(said))
-            if part.strip()
-        )
-        rows += [(f"{file}:{at}", label, file, *part) for at, part in enumerate(parts, 1)]
-    if not rows:
+    files = list(zip(found.names, labels, found.documents.values(), strict=True))
+    # A file that was given up halfway has left parts that belong to no document.
+    if not (places := [at for *_, parts in files for at in parts]):
         raise LsaError(f"There is no text in {where}.")
-    headings = "name", "label", FILE_COLUMN, "speaker", "text"
-    columns = zip(headings, zip(*rows, strict=True), strict=True)
-    table = table_of({heading: list(cells) for heading, cells in columns if any(cells)}, {})
+    columns: dict[str, Sequence[Any]] = {
+        "name": [f"{file}:{at + 1}" for file, _, parts in files for at in range(len(parts))],
+        "label": [label or None for _, label, parts in files for _ in parts],
+        FILE_COLUMN: [file for file, _, parts in files for _ in parts],
+        "speaker": taken(found.speakers, places),
+        "text": taken(found.texts.cells(), places),
+    }
+    table = table_of({heading: cells for heading, cells in columns.items() if any(cells)}, {})
     labelled_by = next((each for each in ("label", "speaker") if each in table), None)
     table = with_columns(table, "text", labelled_by, "name")
     return corpus_in(table, where, None, options.label, None)

@@ -34,7 +34,7 @@ def kind_of(source: Source) -> Kind:
             return found.kind_of(source)
         if not found.read_grid:
             return found.kinds[0]
-        may_be_matrix = not options.label and (not found.read_text or "\n" in source.text.strip())
+        may_be_matrix = not options.label and (not found.read_text or _has_several_lines(source))
         return "matrix" if may_be_matrix and _is_matrix(source) else corpus_kind_of(source)
 
 
@@ -68,6 +68,10 @@ def is_table_of_texts(grid: Grid) -> bool:
     is_headed = len(rows) > 2 and len(rows[0]) == len(rows[1]) and all(map(_is_heading, rows[0]))
     is_tabbed = grid.separator == "\t" and bool(rows[0][0])
     return is_even and (grid.quotes_text or is_tabbed or (is_headed and grid.separator != " "))
+
+
+def _has_several_lines(source: Source) -> bool:
+    return "\n" in "".join(islice(filter(str.strip, source.text_blocks()), 2)).strip()
 
 
 def _is_heading(cell: str) -> bool:

@@ -9,19 +9,33 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Set
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain
 from numbers import Integral
 from pathlib import Path
 from typing import IO, Any, Literal, TypeAlias, TypeVar
 
+import numpy as np
+
 from lsa_port.errors import LsaError, Message, Setting, collected_warnings, warn
 from lsa_port.io.archives import unpacking
 from lsa_port.progress import Progress, silent
-from lsa_port.text.files import Decoder, PathLike, existing_path, read_bytes, require_size
+from lsa_port.scratch import DiskArray
+from lsa_port.text.files import (
+    Decoder,
+    PathLike,
+    existing_path,
+    read_bytes,
+    require_expansion,
+    require_size,
+)
+from lsa_port.text.stored import Store
 
 Paths: TypeAlias = PathLike | Iterable[PathLike]
 
 HEAD_BYTES = 2**16
+BLOCK_BYTES = 2**20
+MOST_UNPACKED_IN_MEMORY = 2**26
 
 _LINE = re.compile(r"[^\n]+\n?|\n")
 _Parsed = TypeVar("_Parsed")
@@ -94,12 +108,14 @@ class Source:
         name: str | None = None,
         fetch: Callable[[], bytes] | None = None,
         decoder: Decoder | None = None,
+        store: Store | None = None,
     ) -> None:
         self.path, self.options, self.name = path, options, name or path.name or str(path)
         self.decoder = decoder or Decoder(options.encoding)
-        self._is_file = fetch is None and path.is_file()
-        self.is_folder = fetch is None and not self._is_file and path.is_dir()
-        self.is_on_disk = self._is_file and not self._is_gzipped
+        self.store = store or Store()
+        self.is_file = fetch is None and path.is_file()
+        self.is_folder = fetch is None and not self.is_file and path.is_dir()
+        self.is_on_disk = self.is_file and not self._is_gzipped
         """Whether a library may open ``path`` itself. Otherwise it needs `open` or `data`."""
         self.notes: list[Message] = []
         self._fetch = fetch
@@ -108,9 +124,9 @@ class Source:
     def member(self, name: str, content: Path | Callable[[], bytes]) -> Source:
         """A file within this folder or archive: its path, or a function that gives its bytes."""
         if isinstance(content, Path):
-            member = Source(content, self.options, name, decoder=self.decoder)
+            member = Source(content, self.options, name, None, self.decoder, self.store)
         else:
-            member = Source(self.path, self.options, name, content, self.decoder)
+            member = Source(self.path, self.options, name, content, self.decoder, self.store)
         member.notes = self.notes
         return member
 
@@ -121,21 +137,35 @@ class Source:
     @cached_property
     def data(self) -> bytes:
         """The whole content, unpacked if the name ends in ``.gz``."""
-        if self._is_file and len(self.head) < HEAD_BYTES:
-            require_size(len(self.head), self.name)
-            return self.head
-        if self.is_on_disk:
+        if self.is_on_disk and len(self.head) == HEAD_BYTES:
             return read_bytes(self.path)
-        with unpacking(self.path), self._stored() as stored:
-            return _within_limit(gzip.open(stored) if self._is_gzipped else stored, self.name)
+        require_size(self.size, self.name)
+        data = b"".join(self._blocks())
+        if isinstance(self.__dict__.get("_unpacked"), list):
+            self._unpacked = [data]
+        return data
 
     @cached_property
     def head(self) -> bytes:
         """The first bytes of `data`, to tell the format by."""
-        if not self._is_file:
-            return self.data[:HEAD_BYTES]
+        if not self.is_file:
+            content = self._unpacked
+            if isinstance(content, DiskArray):
+                return content.rows(0, min(HEAD_BYTES, len(content))).tobytes()
+            return b"".join(content[: HEAD_BYTES // BLOCK_BYTES + 1])[:HEAD_BYTES]
         with unpacking(self.path), (gzip.open if self._is_gzipped else open)(self.path, "rb") as f:
             return bytes(f.read(HEAD_BYTES))
+
+    @cached_property
+    def size(self) -> int:
+        """How many bytes `data` has."""
+        if len(self.head) < HEAD_BYTES:
+            return len(self.head)
+        if self.is_on_disk:
+            with unpacking(self.path):
+                return self.path.stat().st_size
+        content = self._unpacked
+        return len(content) if isinstance(content, DiskArray) else sum(map(len, content))
 
     @cached_property
     def opening(self) -> str:
@@ -147,7 +177,33 @@ class Source:
     @cached_property
     def text(self) -> str:
         """The whole content as text, with every line ending in ``\\n``."""
-        return with_plain_line_ends(self.decoder.decode(self.data, self.name))
+        require_size(self.size, self.name)
+        return with_plain_line_ends("".join(self._decoded()))
+
+    def text_blocks(self) -> Iterator[str]:
+        """`text` from its start, in blocks of whole lines."""
+        if self.size <= BLOCK_BYTES:
+            yield self.text
+            return
+        line: list[str] = []
+        returns, length = "", 0
+        for block in self._decoded():
+            # What a carriage return means depends on what follows it.
+            kept = (block := returns + block).rstrip("\r")
+            returns, block = block[len(kept) :], with_plain_line_ends(kept)
+            if end := block.rfind("\n") + 1:
+                yield "".join([*line, block[:end]])
+                line, length = [], 0
+            line.append(block[end:])
+            require_size(length := length + len(line[-1]), self.name)
+        if last := "".join(line) + with_plain_line_ends(returns):
+            yield last
+
+    def forget(self) -> None:
+        """Free the content of a file that will not be read again, as one of many."""
+        self._parsed.clear()
+        for name in ("data", "head", "opening", "text", "_decoded", "_unpacked"):
+            self.__dict__.pop(name, None)
 
     def open(self) -> IO[bytes]:
         """The content as a binary file that can seek."""
@@ -168,8 +224,51 @@ class Source:
     def _is_gzipped(self) -> bool:
         return self.name.lower().endswith(".gz")
 
-    def _stored(self) -> IO[bytes]:
-        return io.BytesIO(self._fetch()) if self._fetch else self.path.open("rb")
+    @cached_property
+    def _decoded(self) -> Callable[[], Iterator[str]]:
+        if self.size > BLOCK_BYTES:
+            return self.decoder.decoding(self._blocks, self.name)
+        data = self.data
+        return self.decoder.decoding(lambda: [data], self.name)
+
+    def _blocks(self) -> Iterator[bytes]:
+        if len(self.head) < min(HEAD_BYTES, BLOCK_BYTES):
+            yield self.head
+        elif self.is_on_disk:
+            with unpacking(self.path), self.path.open("rb") as file:
+                yield from iter(partial(file.read, BLOCK_BYTES), b"")
+        elif isinstance(content := self._unpacked, DiskArray):
+            for start in range(0, len(content), BLOCK_BYTES):
+                yield content.rows(start, min(start + BLOCK_BYTES, len(content))).tobytes()
+        else:
+            yield from content
+
+    @cached_property
+    def _unpacked(self) -> list[bytes] | DiskArray:
+        """The content of what is compressed or can be read only once. If large, it is on disk."""
+        held: list[bytes] = []
+        blocks, size = self._unpacking(), 0
+        for block in blocks:
+            held.append(block)
+            if (size := size + len(block)) > MOST_UNPACKED_IN_MEMORY:
+                copy = DiskArray(np.uint8)
+                for each in chain(held, blocks):
+                    copy.append(np.frombuffer(each, np.uint8))
+                return copy
+        return held
+
+    def _unpacking(self) -> Iterator[bytes]:
+        with (
+            unpacking(self.path),
+            io.BytesIO(self._fetch()) if self._fetch else self.path.open("rb") as stored,
+        ):
+            file = gzip.open(stored) if self._is_gzipped else stored  # noqa: SIM115
+            while block := file.read(BLOCK_BYTES):
+                if self._is_gzipped:
+                    packed = stored.tell() if stored.seekable() else 0
+                    require_expansion(file.tell(), packed, self.name)
+                self.options.progress("Reading", 0.0)
+                yield block
 
 
 @contextmanager
@@ -184,10 +283,13 @@ def opened_all(paths: Paths, options: Options) -> Iterator[list[Source]]:
     """As `opened`, for one path or a list of them."""
     if isinstance(paths, str | bytes | os.PathLike) or not isinstance(paths, Iterable):
         paths = [paths]
-    decoder = Decoder(options.encoding)
+    decoder, store = Decoder(options.encoding), Store()
     # A set has no order of its own.
     listed = sorted(paths, key=str) if isinstance(paths, Set) else paths
-    if not (sources := [Source(existing_path(each), options, decoder=decoder) for each in listed]):
+    sources = [
+        Source(existing_path(each), options, decoder=decoder, store=store) for each in listed
+    ]
+    if not sources:
         raise LsaError("The list of files to read is empty.")
     yield sources
     decoder.report()
@@ -208,6 +310,8 @@ def read_text(path: Path, encoding: str | None) -> str:
 
 
 def with_plain_line_ends(text: str) -> str:
+    if "\r" not in text:
+        return text
     # Python's csv module writes \r\r\n on Windows, unless it is told not to.
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
@@ -219,11 +323,3 @@ def lines_of(text: str, start: int = 0) -> Iterator[str]:
 
 def inapplicable(option: str, source: Source, why: str) -> LsaError:
     return LsaError(f"{source.name!r} is {why}, so ", Setting(option), " does not apply.")
-
-
-def _within_limit(file: IO[bytes] | gzip.GzipFile, name: str) -> bytes:
-    parts, size = [], 0
-    while part := file.read(2**24):
-        require_size(size := size + len(part), name)
-        parts.append(part)
-    return b"".join(parts)

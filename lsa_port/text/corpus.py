@@ -12,6 +12,7 @@ import pandas as pd
 from lsa_port.errors import LsaError, UnknownNameError, unknown_name
 from lsa_port.html_views import html_view
 from lsa_port.text.names import checked_names, numbered
+from lsa_port.text.stored import StoredCells, taken
 from lsa_port.text.tokens import Tokens
 
 _SHOWN_TEXTS = 10
@@ -66,8 +67,11 @@ class Corpus:
                 names = texts.index
         elif isinstance(texts, Mapping):
             names, texts = texts.keys() if names is None else names, texts.values()
-        self._texts = tuple(_as_text(text, position) for position, text in enumerate(texts))
-        self._texts = _all_of_one_kind(self._texts)
+        self._texts: Sequence[str] = (
+            texts
+            if isinstance(texts, StoredCells)
+            else _all_of_one_kind(tuple(_as_text(text, at) for at, text in enumerate(texts)))
+        )
         count = len(self._texts)
         self._names = tuple(
             numbered("d", count) if names is None else checked_names(names, count, "document")
@@ -78,8 +82,12 @@ class Corpus:
         self._table = None if table is None else table.reset_index(drop=True)
 
     @property
-    def texts(self) -> tuple[str, ...]:
-        """The texts. A list of tokens is shown with spaces between them."""
+    def texts(self) -> Sequence[str]:
+        """The texts. A list of tokens is shown with spaces between them.
+
+        They are a tuple, or for a source that is too large for memory a read-only sequence that
+        fetches them from a temporary file.
+        """
         return self._texts
 
     @property
@@ -177,7 +185,7 @@ class Corpus:
         except IndexError as error:
             raise LsaError(f"Cannot choose these of {len(self):,} documents: {error}.") from error
         return Corpus(
-            [self._texts[at] for at in positions],
+            taken(self._texts, positions),
             [self._names[at] for at in positions],
             None if self._labels is None else [self._labels[at] for at in positions],
             table=None if self._table is None else self._table.iloc[positions],
@@ -185,7 +193,7 @@ class Corpus:
 
     def _repr_html_(self) -> str:
         shown = self.subset(slice(_SHOWN_TEXTS))
-        table = pd.DataFrame({"text": shown.texts}, shown.names)
+        table = pd.DataFrame({"text": list(shown.texts)}, shown.names)
         if self._labels is not None:
             table.insert(0, "label", pd.Series(shown.labels, table.index, object))
         more = len(self) - len(shown)

@@ -1,29 +1,41 @@
 """Finds text files and reads them."""
 
 import codecs
-import logging
 import os
 import re
 import stat
 import sys
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, takewhile
 from pathlib import Path, PurePath, PurePosixPath
 from typing import TypeAlias
 
 from lsa_port.errors import LsaError, Setting, TooLargeError, listed, warn
+from lsa_port.memory import require_floats
 from lsa_port.text.collation import collation_key
 from lsa_port.text.names import made_unique
 
 PathLike: TypeAlias = str | os.PathLike[str]
+Blocks: TypeAlias = Callable[[], Iterable[bytes]]
+"""Gives the content of a file from its start, each time that it is called."""
 
 MAX_FILE_BYTES = 2 * 1024**3
+MAX_EXPANSION = 100
+_IN_BATCHES = "Save it as CSV, JSON Lines or Parquet, which are read in batches at any size."
 
 # These formats can consist of printable characters alone.
 _PRINTABLE_FORMATS = ("%PDF-", "{\\rtf", "%!PS")
 _PRINTABLE_SUFFIXES = {".svg", ".pbm", ".pgm", ".ppm", ".xpm"}
+# The mark of UTF-32 starts with that of UTF-16.
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8",
+}
 _EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _SYSTEM_FILES = {"__macosx", "desktop.ini", "thumbs.db", "ehthumbs.db", "icon\r"}
 # What becomes of the name of a Mac's folder icon on other systems.
@@ -31,9 +43,9 @@ _SYSTEM_FILES |= {"icon_", "icon\uf00d"}
 _UTF16_WITHOUT_MARK = re.compile(rb"(?:[^\0]\0){4}")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _SAMPLE_LENGTH = 4096
-
-# Otherwise each picture in a folder prints a complaint, beside our own warning.
-logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
+_SAMPLE_BYTES = 4 * _SAMPLE_LENGTH
+# The bytes, their text, its copy with plain line ends, and what is parsed from that.
+_COPIES_WHEN_WHOLE = 4
 
 
 class Decoder:
@@ -60,10 +72,15 @@ class Decoder:
 
         The encoding that a file has ``declared`` of itself takes the place of Windows-1252.
         """
-        text = self._text_or_none(data, name, declared)
-        if text is not None:
-            return text
-        if _UTF16_WITHOUT_MARK.match(data):
+        return "".join(self.decoding(lambda: [data], name, declared)())
+
+    def decoding(
+        self, blocks: Blocks, name: str, declared: str | None = None
+    ) -> Callable[[], Iterator[str]]:
+        """As `decode`, a block at a time. All of the file is checked before any text is given."""
+        if found := self._decoding_or_none(blocks, name, declared):
+            return found
+        if _UTF16_WITHOUT_MARK.match(_start_of(blocks)):
             advised = Setting("encoding", "utf-16-le")
             raise LsaError(
                 f"{name!r} is not a plain text file. If it is UTF-16, give ", advised, "."
@@ -75,10 +92,10 @@ class Decoder:
 
     def decode_or_skip(self, data: bytes, name: str) -> str | None:
         """As `decode`, but a file that is not text gives ``None`` and is named by `report`."""
-        text = self._text_or_none(data, name)
-        if text is None:
-            self._skipped.append(name)
-        return text
+        if found := self._decoding_or_none(lambda: [data], name):
+            return "".join(found())
+        self._skipped.append(name)
+        return None
 
     def report(self) -> None:
         """Warn once of the files that were skipped, and once of those read as Windows-1252."""
@@ -95,35 +112,80 @@ class Decoder:
                 ".",
             )
 
-    def _text_or_none(self, data: bytes, name: str, declared: str | None = None) -> str | None:
-        if data in _EMPTY:
-            return ""
-        if self._encoding:
-            if not _is_text(data[:_SAMPLE_LENGTH].decode(self._encoding, "replace"), name):
+    def _decoding_or_none(
+        self, blocks: Blocks, name: str, declared: str | None = None
+    ) -> Callable[[], Iterator[str]] | None:
+        if (start := _start_of(blocks)) in _EMPTY:
+            return lambda: iter(())
+        if named := self._encoding:
+            if not _is_text(start[:_SAMPLE_LENGTH].decode(named, "replace"), name):
                 return None
-            try:
-                return data.decode(self._encoding).removeprefix("\ufeff")
-            except UnicodeError as error:
-                problem = f"{name!r} is not {self._encoding} text: {error}."
-                raise LsaError(problem, setting="encoding") from error
-        from bs4.dammit import UnicodeDammit
+            if problem := _problem_with(blocks(), named):
+                raise LsaError(f"{name!r} is not {named} text: {problem}.", setting="encoding")
+            return lambda: _decoded(blocks(), named)
+        mark = next(filter(start.startswith, _MARKS), b"")
 
-        stated = declared or self._unless_utf8
-        decoded = UnicodeDammit(data, user_encodings=["utf-8", stated or "cp1252", "cp1252"])
-        text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
-        if not _is_text(text[:_SAMPLE_LENGTH], name):
+        def unmarked() -> Iterator[bytes]:
+            left = len(mark)
+            for block in blocks():
+                yield block[left:]
+                left = max(left - len(block), 0)
+
+        expected = [
+            each for each in (_MARKS.get(mark), "utf-8", declared or self._unless_utf8) if each
+        ]
+        fitting = (each for each in (*expected, "cp1252") if not _problem_with(unmarked(), each))
+        used = next(fitting, None)
+        sample = start[len(mark) :].decode(used or expected[0], "replace")
+        if not _is_text(sample[:_SAMPLE_LENGTH], name):
             return None
-        used = codecs.lookup(encoding).name
-        is_expected = used.startswith("utf") or (stated and used == codecs.lookup(stated).name)
-        if decoded.contains_replacement_characters or not (is_expected or used == "cp1252"):
+        if used is None:
             raise LsaError(
                 f"{name!r} is not UTF-8, UTF-16 or Windows-1252. Give its ",
                 Setting("encoding"),
                 ".",
             )
-        if not is_expected:
+        if used not in expected:
             self._read_as_windows[name] = None
-        return text
+        return lambda: _decoded(unmarked(), used)
+
+
+def _start_of(blocks: Blocks) -> bytes:
+    start = b""
+    for block in blocks():
+        if len(start := start + block[: _SAMPLE_BYTES - len(start)]) == _SAMPLE_BYTES:
+            break
+    return start
+
+
+def _decoded(blocks: Iterable[bytes], encoding: str) -> Iterator[str]:
+    decoder = _incremental_decoder(encoding, first := next(rest := filter(None, blocks), b""))
+    yield decoder.decode(first).removeprefix("\ufeff")
+    yield from map(decoder.decode, rest)
+    yield decoder.decode(b"", final=True)
+
+
+def _problem_with(blocks: Iterable[bytes], encoding: str) -> str | None:
+    """Why these bytes are not in this encoding."""
+    decoder = _incremental_decoder(encoding, first := next(rest := filter(None, blocks), b""))
+    done = 0
+    try:
+        for block in chain([first], rest):
+            done += len(block)
+            decoder.decode(block)
+        decoder.decode(b"", final=True)
+    except UnicodeDecodeError as error:
+        return f"{error.reason} at byte {done - len(error.object) + error.start + 1:,}"
+    except UnicodeError as error:
+        return str(error)
+    return None
+
+
+def _incremental_decoder(encoding: str, start: bytes) -> codecs.IncrementalDecoder:
+    # Unlike bytes.decode, these two decoders insist on a byte-order mark.
+    if (name := codecs.lookup(encoding).name) in ("utf-16", "utf-32"):
+        encoding = name if start.startswith(tuple(_MARKS)) else f"{name}-le"
+    return codecs.getincrementaldecoder(encoding)()
 
 
 def _advice_on_documents(names: Iterable[str]) -> str:
@@ -150,10 +212,22 @@ def read_bytes(path: PathLike) -> bytes:
         raise LsaError(f"Cannot read {str(path)!r}: {error.strerror}.") from error
 
 
-def require_size(size: int, name: str) -> None:
+def require_size(size: int, name: str, advice: str = _IN_BATCHES) -> None:
+    """Refuse ``size`` bytes of a file that have to be in memory at once, if they are too many."""
     if size > MAX_FILE_BYTES:
         raise TooLargeError(
-            f"{name!r} is over the limit of {MAX_FILE_BYTES >> 30} GB for one file."
+            f"{name!r} is over the limit of {MAX_FILE_BYTES >> 30} GB for what is read at once. ",
+            advice,
+        )
+    require_floats(_COPIES_WHEN_WHOLE * size / 8, f"Reading {name!r} at once", advice)
+
+
+def require_expansion(size: int, packed: int, name: str) -> None:
+    """Refuse a small file that unpacks to so much that it would fill the disk."""
+    if size > max(MAX_FILE_BYTES, MAX_EXPANSION * packed):
+        raise TooLargeError(
+            f"{name!r} unpacks to over {MAX_FILE_BYTES >> 30} GB and over {MAX_EXPANSION} times "
+            "its size, which is the limit. Save it without compression."
         )
 
 

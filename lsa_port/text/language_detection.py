@@ -4,7 +4,7 @@ import math
 import tomllib
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ import regex
 from lsa_port.errors import LsaError
 from lsa_port.text.corpus import Corpus
 from lsa_port.text.languages import STOP_WORD_LANGUAGES, stopwords
+from lsa_port.text.stored import StoredCells, filled
 
 _PASSAGES = 300
 _PASSAGE_LENGTH = 300
@@ -92,10 +93,12 @@ def stop_list_language(words: Iterable[str]) -> str | None:
     return _clear_language(Counter({_lowered(word.strip()) for word in words}), least_signs=3)
 
 
-def _listed(texts: Any) -> list[str]:
+def _listed(texts: Any) -> Sequence[str]:
     if isinstance(texts, Corpus):
         texts = texts.texts
-    elif isinstance(texts, Mapping):
+    if isinstance(texts, StoredCells):
+        return filled(texts)
+    if isinstance(texts, Mapping):
         texts = texts.values()
     elif isinstance(texts, str):
         texts = [texts]
@@ -106,7 +109,7 @@ def _listed(texts: Any) -> list[str]:
     return [text for text in texts if isinstance(text, str) and text]
 
 
-def _passages(texts: list[str]) -> list[str]:
+def _passages(texts: Sequence[str]) -> list[str]:
     """Passages from all over the texts: the middle of each, or several if there are few texts."""
     if len(texts) > _PASSAGES:
         # Equal steps could meet only one of two languages that alternate.

@@ -7,6 +7,7 @@ import pandas as pd
 from lsa_port.errors import LsaError, listed
 from lsa_port.io.tables.grid import as_text
 from lsa_port.io.tables.headings import folded
+from lsa_port.io.tables.stored_column import object_series
 from lsa_port.matrix.labels import is_named
 from lsa_port.text.corpus import Corpus
 
@@ -66,9 +67,7 @@ def _own_table(corpus: Corpus) -> pd.DataFrame:
     if (table := corpus.table) is not None:
         return table
     columns = {"name": corpus.names, "label": corpus.labels, "text": corpus.texts}
-    return pd.DataFrame(
-        {name: pd.Series(values, dtype=object) for name, values in columns.items() if values}
-    )
+    return pd.DataFrame({name: object_series(values) for name, values in columns.items() if values})
 
 
 def _as_frame(result: pd.Series | pd.DataFrame) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -10,6 +10,8 @@ import pandas as pd
 
 from lsa_port.io.tables.grid import as_text
 from lsa_port.io.tables.numerals import is_ambiguous
+from lsa_port.io.tables.stored_column import object_series
+from lsa_port.text.stored import StoredCells
 
 # A spreadsheet keeps 15 digits of a whole number.
 _READERS: dict[re.Pattern[str], Callable[[str], Any]] = {
@@ -21,24 +23,33 @@ _READERS: dict[re.Pattern[str], Callable[[str], Any]] = {
 _DIGIT = re.compile(r"\d")
 
 
-def typed(cells: list[str | None], separator: str) -> list[Any]:
+def typed(cells: Sequence[str | None], separator: str) -> Sequence[Any]:
     """``cells`` as numbers or dates, if most are and every cell with a digit keeps its spelling."""
     values = {}
-    for cell in filter(_DIGIT.search, filter(None, dict.fromkeys(cells))):
-        if (value := _value(cell)) is None:
-            return cells
-        values[cell] = value
+    # A text on disk is too long for a number, and searching it for digits is slow.
+    held = cells.holders if isinstance(cells, StoredCells) else cells
+    for cell in dict.fromkeys(held):
+        if isinstance(cell, str) and _DIGIT.search(cell):
+            if (value := _value(cell)) is None:
+                return cells
+            values[cell] = value
     # Only between commas is 1.234 surely a fraction.
     fractions = [cell for cell in values if "." in cell]
     if separator != "," and fractions and all(map(is_ambiguous, fractions)):
         return cells
-    if 2 * sum(cell in values for cell in cells) < len(cells) - cells.count(None):
+    if 2 * sum(cell in values for cell in held) < sum(cell is not None for cell in held):
+        return cells
+    if held is not cells and any(
+        cell and cell not in values and _DIGIT.search(cell) for cell in cells
+    ):
         return cells
     return [cell and values.get(cell, cell) for cell in cells]
 
 
-def as_series(values: list[Any]) -> pd.Series:
+def as_series(values: Sequence[Any]) -> pd.Series:
     """A column whose type changes none of its values: whole numbers stay whole beside a gap."""
+    if isinstance(values, StoredCells):
+        return object_series(values)
     kinds = set(map(type, values)) - {type(None)}
     if kinds == {int} and all(abs(value or 0) < 2**63 for value in values):
         return pd.Series(values, dtype="Int64" if None in values else "int64")

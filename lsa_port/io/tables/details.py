@@ -57,7 +57,7 @@ class FormattedNumber(float):
         return number
 
 
-def table_of(columns: Mapping[str, list[Any]], details: Mapping[str, Details]) -> pd.DataFrame:
+def table_of(columns: Mapping[str, Sequence[Any]], details: Mapping[str, Details]) -> pd.DataFrame:
     table = pd.DataFrame({name: as_series(cells) for name, cells in columns.items()})
     table.attrs["details"] = {name: each for name, each in details.items() if each}
     return table
@@ -91,10 +91,10 @@ def format_of_cell(cell: Any, details: Details) -> str:
     return formats.get(kind_of_cell(cell) or "", GENERAL) if formats else GENERAL
 
 
-def with_formats(cells: Sequence[Any], codes: Sequence[str]) -> tuple[list[Any], Details]:
+def with_formats(cells: Sequence[Any], codes: Sequence[str]) -> tuple[Sequence[Any], Details]:
     """A column with the usual format of each kind of cell. Numbers with another carry their own."""
     if set(codes) <= {GENERAL}:
-        return list(cells), {}
+        return cells, {}
     kinds = list(map(kind_of_cell, cells))
     counted = Counter(zip(kinds, codes, strict=True)).most_common()
     usual = {kind: code for (kind, code), _ in reversed(counted) if kind}

@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ import pandas as pd
 
 from lsa_port.io.sources import Source
 from lsa_port.io.tables.delimited.records import rows_of
-from lsa_port.io.tables.delimited.separators import with_separator
+from lsa_port.io.tables.delimited.separators import opening_of, with_separator
 from lsa_port.io.tables.formulas import restored
 from lsa_port.io.tables.workbooks.layout import SheetLayout
 from lsa_port.progress import Progress, silent
@@ -39,7 +40,7 @@ class Grid:
     """``None`` for a sheet, whose cells have types of their own."""
     quotes_text: bool = False
     """Whether text stands in quotation marks even where it need not, as R writes it."""
-    quotes_na: bool = False
+    quotes_na: Callable[[], bool] = lambda: False
     header: int | Literal[False] | None = None
     """The number of the header's row, if the user gave it. The rows above it are not read."""
     faults: Mapping[int, str] = field(default_factory=dict)
@@ -50,14 +51,23 @@ class Grid:
 
     @classmethod
     def of_text(cls, text: str, name: str, separator: str | None = None) -> Grid:
-        table, found = with_separator(text, separator)
+        return cls.of_blocks(lambda: iter([text]), len(text), name, separator)
+
+    @classmethod
+    def of_blocks(
+        cls, blocks: Callable[[], Iterator[str]], size: int, name: str, separator: str | None
+    ) -> Grid:
+        """The grid in a text of at most ``size`` characters, which comes in blocks of lines."""
+        table, found = with_separator(blocks, separator)
         faults: dict[int, str] = {}
         return cls(
             name,
-            lambda: rows_of(table, found, name, faults),
+            lambda: (
+                (row, min(done / size, 1)) for row, done in rows_of(table(), found, name, faults)
+            ),
             found,
-            quotes_text=bool(re.match(r'"[^"\n,;]*".*\n[^"\n]*"', table)),
-            quotes_na='"NA"' in table,
+            quotes_text=bool(re.match(r'"[^"\n,;]*".*\n[^"\n]*"', opening_of(table()))),
+            quotes_na=cache(lambda: any('"NA"' in block for block in table())),
             faults=faults,
         )
 
@@ -86,7 +96,7 @@ class Grid:
 
 
 def text_grid(source: Source) -> Grid:
-    grid = Grid.of_text(source.text, source.name, source.options.separator)
+    grid = Grid.of_blocks(source.text_blocks, source.size, source.name, source.options.separator)
     return replace(grid, header=source.options.header)
 
 
@@ -105,7 +115,7 @@ def whole_if_possible(value: Any) -> Any:
 
 
 def is_blank(cell: Any) -> bool:
-    return isinstance(cell, str) and not cell.strip()
+    return isinstance(cell, str) and (not cell or cell.isspace())
 
 
 def as_text(value: Any) -> str:

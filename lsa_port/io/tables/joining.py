@@ -1,8 +1,9 @@
 """Joins the tables of several files into one, with a column that names the file."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError, Setting, listed
@@ -16,8 +17,10 @@ from lsa_port.io.tables.details import (
     without_attrs,
 )
 from lsa_port.io.tables.headings import folded
+from lsa_port.io.tables.stored_column import cells_of
 from lsa_port.memory import require_floats
 from lsa_port.text.names import made_unique
+from lsa_port.text.stored import StoredCells, concatenated
 
 FILE_COLUMN = "file"
 
@@ -29,7 +32,7 @@ def joined(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     order = list(dict.fromkeys(name for each in renamed.values() for name in each.values()))
     height = sum(map(len, tables.values()))
     require_floats(3 * height * len(order), "Joining these tables", "Read fewer at a time.")
-    columns: dict[str, list[Any]] = {name: [] for name in order}
+    parts: dict[str, list[Sequence[Any]]] = {name: [] for name in order}
     codes: dict[str, list[str]] = {name: [] for name in order}
     details: dict[str, Details] = {name: {} for name in order}
     files: list[str] = []
@@ -38,10 +41,12 @@ def joined(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
         noted = {renamed[file][name]: each for name, each in details_of(table).items()}
         for name in order:
             cells = _cells(own[name]) if name in own else [None] * len(table)
-            columns[name] += cells
-            codes[name] += [format_of_cell(cell, noted.get(name, {})) for cell in cells]
+            parts[name].append(cells)
+            held = cells.holders if isinstance(cells, StoredCells) else cells
+            codes[name] += [format_of_cell(cell, noted.get(name, {})) for cell in held]
             details[name] = noted.get(name, {}) | details[name]
         files += [file] * len(table)
+    columns = {name: concatenated(parts.pop(name)) for name in order}
     for name in order:
         if details[name].get("hides_rows"):
             columns[name] = list(map(bool, columns[name]))
@@ -79,8 +84,10 @@ def _with_shared_names(table: pd.DataFrame, names: dict[str, str]) -> dict[Any, 
     }
 
 
-def _cells(column: pd.Series) -> list[Any]:
-    return [None if gap else cell for cell, gap in zip(column.tolist(), column.isna(), strict=True)]
+def _cells(column: pd.Series) -> Sequence[Any]:
+    if isinstance(cells := cells_of(column), StoredCells):
+        return StoredCells(np.where(column.isna(), np.array(None), cells.holders), cells.spans)
+    return [None if gap else cell for cell, gap in zip(cells, column.isna(), strict=True)]
 
 
 def _known_columns(

@@ -2,9 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator
-from itertools import islice
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -16,12 +16,23 @@ from lsa_port.io.tables.grid import Grid
 from lsa_port.io.tables.json_layouts import rows_in
 from lsa_port.io.tables.reading import table_in
 from lsa_port.memory import require_floats
+from lsa_port.text.files import require_size
+from lsa_port.text.stored import Column, in_batches
 
 MAX_FIELDS = 16_384
 MAX_DEPTH = 100
 
 _START = re.compile(r'\s*(?:\[\s*){0,2}(?:\{\s*"[^"\n]*"\s*:)|\s*\[\s*\[?\s*"[^\n]*?"\s*[,\]]')
 _BETWEEN_VALUES = re.compile(r"[\s\ufeff\x1e]*")
+_NESTED = frozenset({dict, list})
+
+
+class _Value(NamedTuple):
+    content: Any
+    number: int
+    length: int = 1
+    """In characters, if that is known."""
+    unit: str = "Line"
 
 
 def is_json(source: Source) -> bool:
@@ -37,20 +48,41 @@ def is_json(source: Source) -> bool:
 
 def read_json(source: Source) -> pd.DataFrame:
     name, options = source.name, source.options
-    values = list(islice(_values(source), None if options.rows is None else options.rows + 1))
+
+    def in_file() -> Iterator[_Value]:
+        return islice(_values(source), None if options.rows is None else options.rows + 1)
+
+    first = list(islice(rest := in_file(), 2))
     is_lines = source.suffix in (".jsonl", ".ndjson")
-    if len(values) == 1 and not (is_lines and isinstance(values[0][1], dict)):
-        items = rows_in(values[0][1], name)
-        values = [(f"Item {number:,}", item) for number, item in enumerate(items, 1)]
-    if values and all(isinstance(value, list) for _, value in values):
-        rows = [["" if cell is None else cell for cell in value] for _, value in values]
-        return table_in(Grid(name, lambda: ((row, 1.0) for row in rows)), options)
-    records = []
-    for place, value in values:
-        if not isinstance(value, dict | str | None):
-            raise LsaError(f'{place} of {name!r} is not a record such as {{"text": "..."}}.')
-        records.append(_flattened(value) if isinstance(value, dict) else {"text": value})
-    return table_of(_columns(records, name), {})
+    items = None
+    if len(first) == 1 and not (is_lines and isinstance(first[0].content, dict)):
+        rows = rows_in(first[0].content, name)
+        length = first[0].length // max(len(rows), 1)
+        first = items = [_Value(row, at, length, "Item") for at, row in enumerate(rows, 1)]
+    values = chain(first, rest)
+    if not first or not isinstance(first[0].content, list):
+        return table_of(_columns(values, source), {})
+    if not all(isinstance(value.content, list) for value in values):
+        raise _no_record(first[0], name)
+
+    def cells() -> Iterator[tuple[list[Any], float]]:
+        for value in items or in_file():
+            yield ["" if cell is None else cell for cell in value.content], 1.0
+
+    return table_in(Grid(name, cells), options, source.store)
+
+
+def _record(value: _Value, name: str) -> dict[str, Any]:
+    if isinstance(content := value.content, dict):
+        return _flattened(content) if dict in map(type, content.values()) else content
+    if not isinstance(content, str | None):
+        raise _no_record(value, name)
+    return {"text": content}
+
+
+def _no_record(value: _Value, name: str) -> LsaError:
+    place = f"{value.unit} {value.number:,}"
+    return LsaError(f'{place} of {name!r} is not a record such as {{"text": "..."}}.')
 
 
 def _flattened(record: dict[str, Any]) -> dict[str, Any]:
@@ -65,53 +97,94 @@ def _flattened(record: dict[str, Any]) -> dict[str, Any]:
     return flat
 
 
-def _columns(records: list[dict[str, Any]], name: str) -> dict[str, list[Any]]:
-    fields = dict.fromkeys(field for record in records for field in record)
+def _columns(values: Iterable[_Value], source: Source) -> dict[str, Sequence[Any]]:
+    name, fields, count = source.name, dict[str, Column](), 0
+    for batch in in_batches(values, lambda value: value.length):
+        records = [_record(value, name) for value in batch]
+        present = dict.fromkeys(chain.from_iterable(records))
+        fields |= {field: Column(source.store) for field in present if field not in fields}
+        if len(fields) > MAX_FIELDS:
+            raise TooLargeError(f"{name!r} has more than the limit of {MAX_FIELDS:,} fields.")
+        cells = len(fields) * (count + len(records))
+        require_floats(2 * cells, f"The table in {name!r}", "Keep fewer fields.")
+        for field in present:
+            fields[field].pad(count)
+            fields[field].extend([record.get(field) for record in records])
+        count += len(records)
     if not fields:
         raise LsaError(f"{name!r} is empty.")
-    if len(fields) > MAX_FIELDS:
-        raise TooLargeError(f"{name!r} has more than the limit of {MAX_FIELDS:,} fields.")
-    require_floats(2 * len(fields) * len(records), f"The table in {name!r}", "Keep fewer fields.")
-    columns: dict[str, list[Any]] = {}
+    columns: dict[str, Sequence[Any]] = {}
     first_spelling: dict[str, str] = {}
-    for field in fields:
-        values = [record.get(field) for record in records]
-        twin = first_spelling.setdefault(headings.folded(field), field)
-        pairs = list(zip(columns[twin], values, strict=True)) if twin != field else []
+    for field in list(fields):
+        fields[field].pad(count)
+        own, twin = (
+            fields.pop(field).cells(),
+            first_spelling.setdefault(headings.folded(field), field),
+        )
         # "Text" in some records and "text" in the others are one column.
-        if pairs and all(None in pair for pair in pairs):
-            columns[twin] = [new if old is None else old for old, new in pairs]
+        if twin != field and all(None in pair for pair in zip(columns[twin], own, strict=True)):
+            pairs = zip(columns[twin], own, strict=True)
+            columns[twin] = source.store.column(new if old is None else old for old, new in pairs)
         else:
-            columns[field] = values
+            columns[field] = own
     return columns
 
 
-def _values(source: Source) -> Iterator[tuple[str, Any]]:
+def _values(source: Source) -> Iterator[_Value]:
     """The values that follow each other in the file, each with the line that it starts on."""
-    text, decoder, line, at = source.text, json.JSONDecoder(strict=False), 1, 0
-    for done in range(len(text)):
+    blocks, decoder, name = source.text_blocks(), json.JSONDecoder(strict=False), source.name
+    text, line, at, count, done = "", 1, 0, 0, 0
+    while True:
         start = _BETWEEN_VALUES.match(text, at).end()  # type: ignore[union-attr]
-        if start == len(text):
-            break
-        if not done % 256:
-            source.options.progress("Reading", start / len(text))
         line += text.count("\n", at, start)
-        place = f"Line {line:,}"
+        if start == len(text):
+            if (block := next(blocks, None)) is None:
+                break
+            text, at = block, 0
+            continue
         try:
             value, at = decoder.raw_decode(text, start)
         except RecursionError:
-            raise _too_deep(place, source.name) from None
+            raise _too_deep(line, name) from None
         except ValueError as error:
-            place = place if done else f"Line {getattr(error, 'lineno', line):,}"
+            # The first value may be the whole file, which is better refused before it is read.
+            wanted = len(text) - start if count else source.size
+            if _is_cut_off(error) and (more := _more_text(blocks, wanted, name)):
+                text, at = text[start:] + more, 0
+                continue
+            if not count and isinstance(error, json.JSONDecodeError):
+                line += text.count("\n", start, error.pos)
             problem = getattr(error, "msg", error)
-            raise LsaError(f"{place} of {source.name!r} is not JSON: {problem}.") from error
-        _require_shallow(value, place, source.name)
-        line += text.count("\n", start, at)
-        yield place, value
+            raise LsaError(f"Line {line:,} of {name!r} is not JSON: {problem}.") from error
+        if not count % 256:
+            source.options.progress("Reading", done / source.size)
+        if type(value) is not dict or not _NESTED.isdisjoint(map(type, value.values())):
+            _require_shallow(value, line, name)
+        yield _Value(value, line, at - start)
+        count, done = count + 1, done + at - start
+        if text.find("\n", start, at) >= 0:
+            line += text.count("\n", start, at)
     source.options.progress("Reading", 1.0)
 
 
-def _require_shallow(value: Any, place: str, name: str) -> None:
+def _is_cut_off(error: ValueError) -> bool:
+    return isinstance(error, json.JSONDecodeError) and (
+        error.pos == len(error.doc) or error.msg.startswith("Unterminated")
+    )
+
+
+def _more_text(blocks: Iterator[str], wanted: int, name: str) -> str:
+    more, length = list[str](), 0
+    for block in blocks:
+        if not more:
+            require_size(wanted, name)
+        more.append(block)
+        if (length := length + len(block)) >= wanted:
+            break
+    return "".join(more)
+
+
+def _require_shallow(value: Any, line: int, name: str) -> None:
     level: list[Any] = [[value]]
     for _ in range(MAX_DEPTH + 1):
         level = [
@@ -122,8 +195,10 @@ def _require_shallow(value: Any, place: str, name: str) -> None:
         ]
         if not level:
             return
-    raise _too_deep(place, name)
+    raise _too_deep(line, name)
 
 
-def _too_deep(place: str, name: str) -> TooLargeError:
-    return TooLargeError(f"{place} of {name!r} is nested past the limit of {MAX_DEPTH} levels.")
+def _too_deep(line: int, name: str) -> TooLargeError:
+    return TooLargeError(
+        f"Line {line:,} of {name!r} is nested past the limit of {MAX_DEPTH} levels."
+    )

@@ -1,45 +1,47 @@
 """Makes a table of rows of cells. No cell changes, and each row that is left out is reported."""
 
-from itertools import islice, pairwise
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import islice
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError, Setting, listed, warn
 from lsa_port.io.sources import Options
+from lsa_port.io.tables.body import Body
 from lsa_port.io.tables.column_types import typed
 from lsa_port.io.tables.delimited.row_widths import fitted_rows
 from lsa_port.io.tables.details import Details, table_of, with_formats
 from lsa_port.io.tables.grid import Grid, Row, as_label, as_text, is_blank, rows_called
 from lsa_port.io.tables.headers.exported import Header, exported_header
-from lsa_port.io.tables.headers.extra_rows import ends_with_total, starts_with_units
+from lsa_port.io.tables.headers.extra_rows import is_total, starts_with_units
 from lsa_port.io.tables.headers.finding import find_header
 from lsa_port.io.tables.headings import ROW_NAME
 from lsa_port.io.tables.workbooks.layout import cell_name
-from lsa_port.memory import require_floats
 from lsa_port.text.names import made_unique
+from lsa_port.text.stored import Store
 
 SAMPLE_ROWS = 100
 HIDDEN_ROW = "hidden row"
 
 
-def table_in(grid: Grid, options: Options) -> pd.DataFrame:
+def table_in(grid: Grid, options: Options, store: Store) -> pd.DataFrame:
     header, above = _header(grid, options)
-    body = list(islice(grid.rows(above, options.progress), options.rows))
-    if grid.separator and body:
+    rows: Iterable[Row] = islice(grid.rows(above, options.progress), options.rows)
+    if grid.separator:
         wanted = [*options.texts, *(each for each in (options.label, options.name) if each)]
-        body = fitted_rows(grid, body, header.headings, wanted)
-    used = {at for at, heading in enumerate(header.headings) if heading.strip()}
-    used.update(at for row in body for at in row.filled)
-    if len(used) == 1 and body:
+        rows = fitted_rows(grid, rows, header.headings, wanted)
+    body = Body(grid, rows, header.headings, store)
+    filled = body.numbers
+    if len(body.used) == 1 and len(filled):
         # With one column, an empty row is an answer that was left blank.
-        by_number = {row.number: row for row in body}
-        body = [by_number.get(at, Row(at, [])) for at in range(above + 1, body[-1].number + 1)]
-    elif body:
-        body = _without_extra_rows(grid, header, body, above)
-    require_floats(2 * len(used) * len(body), f"The table in {grid.name!r}", "Split the file.")
-    _report_unsaved_formulas(grid, body)
-    names = _column_names(header.headings, sorted(used))
+        body.numbers = np.arange(above + 1, filled[-1] + 1)
+    elif len(filled):
+        _leave_out_extra_rows(grid, header, body, above)
+    _report_unsaved_formulas(grid, body, filled)
+    names = _column_names(header.headings, sorted(body.used))
     columns, details = {}, {}
     for at, name in names.items():
         columns[name], details[name] = _column(grid, body, at)
@@ -66,7 +68,7 @@ def _header(grid: Grid, options: Options) -> tuple[Header, int]:
     if not (is_header and exported_header(labels[0], labels[1:])):
         at, is_header = find_header(grid, sample, options.texts)
     if at:
-        _report(grid, sample[:at], "above the table")
+        _report(grid, [row.number for row in sample[:at]], sample[0], "above the table")
     first, below = sample[at], sample[at + 1 :]
     if not is_header:
         return Header([]), first.number - 1
@@ -87,50 +89,57 @@ def _header(grid: Grid, options: Options) -> tuple[Header, int]:
     return Header(headings), first.number
 
 
-def _without_extra_rows(grid: Grid, header: Header, body: list[Row], above: int) -> list[Row]:
-    numbers = [above, *(row.number for row in body)]
-    if empty := [at for last, number in pairwise(numbers) for at in range(last + 1, number)]:
+def _leave_out_extra_rows(grid: Grid, header: Header, body: Body, above: int) -> None:
+    def leave_out(numbers: list[int], first: Row, why: str) -> None:
+        _report(grid, numbers, first, why)
+        body.leave_out(numbers)
+
+    every = np.arange(above + 1, body.numbers[-1])
+    if empty := every[~np.isin(every, body.numbers)].tolist():
         warn(f"Left out {rows_called(empty)} of {grid.name!r}, with nothing in any cell.")
     if grid.header is not None or not header.headings:
-        return body
-    if repeats := [row for row in body if row.cells == header.headings]:
-        _report(grid, repeats, "repeating the header")
-        body = [row for row in body if row.cells != header.headings]
-    if body and starts_with_units(grid, body):
-        _report(grid, [body.pop(0)], "with units")
-    if body and ends_with_total(body):
-        _report(grid, [body.pop()], "with totals")
-    return body
+        return
+    if body.repeats:
+        leave_out(body.repeats, Row(above, header.headings), "repeating the header")
+    if body.first and starts_with_units(grid, body.first):
+        leave_out([body.first[0].number], body.first[0], "with units")
+    last = body.last
+    if last and len(body.numbers) > 2 and is_total(last, lambda at: body.column(at)[:-1]):
+        leave_out([last.number], last, "with totals")
 
 
-def _report(grid: Grid, rows: list[Row], why: str) -> None:
-    cells = [grid.label(rows[0].cells[at])[:60] for at in rows[0].filled]
+def _report(grid: Grid, numbers: list[int], first: Row, why: str) -> None:
+    cells = [grid.label(first.cells[at])[:60] for at in first.filled]
     warn(
-        f"Left out {rows_called([row.number for row in rows])} of {grid.name!r}, {why}: "
+        f"Left out {rows_called(numbers)} of {grid.name!r}, {why}: "
         f"{listed(cells, 3)}. To read every row below the header, give its number as ",
         Setting("header"),
         ".",
     )
 
 
-def _hidden_rows(grid: Grid, body: list[Row]) -> list[bool]:
-    hidden = grid.layout.hidden_rows if grid.layout else ()
-    if numbers := [row.number for row in body if row.number - 1 in hidden]:
+def _hidden_rows(grid: Grid, body: Body) -> list[bool]:
+    if not grid.layout:
+        return []
+    hidden, rows = grid.layout.hidden_rows, body.numbers.tolist()
+    if numbers := [number for number in rows if number - 1 in hidden]:
         warn(
             f"Read {rows_called(numbers)} of {grid.name!r} too, though hidden or filtered out. "
             f"The column {HIDDEN_ROW!r} marks what was hidden."
         )
-    return [row.number - 1 in hidden for row in body]
+    return [number - 1 in hidden for number in rows]
 
 
-def _report_unsaved_formulas(grid: Grid, body: list[Row]) -> None:
+def _report_unsaved_formulas(grid: Grid, body: Body, filled: np.ndarray) -> None:
     if not grid.layout or not grid.layout.formulas:
         return
-    rows = {row.number - 1: row.cells for row in body if row.cells}
+    read = set(filled.tolist())
+    rows = {number - 1: at for at, number in enumerate(body.numbers.tolist()) if number in read}
+    columns = cache(body.column)
     if unknown := [
         cell_name(row, column)
         for row, column in sorted(grid.layout.formulas)
-        if row in rows and rows[row][column - grid.left :][:1] in ([], [""])
+        if row in rows and columns(column - grid.left)[rows[row]] is None
     ]:
         warn(
             f"Formulas in {grid.name!r} have no saved result, and are read as blank: "
@@ -147,16 +156,16 @@ def _column_names(headings: list[str], used: list[int]) -> dict[int, str]:
     return dict(zip(used, made_unique(names), strict=True))
 
 
-def _column(grid: Grid, body: list[Row], at: int) -> tuple[list[Any], Details]:
-    cells = [grid.as_typed(row.cells[at]) if at < len(row.cells) else None for row in body]
+def _column(grid: Grid, body: Body, at: int) -> tuple[Sequence[Any], Details]:
+    cells = body.column(at)
     details: Details = {}
     if grid.separator:
         # R quotes the text "NA", and writes a bare NA for a missing value.
-        if grid.quotes_text and not grid.quotes_na and "NA" in cells:
+        if grid.quotes_text and "NA" in cells and not grid.quotes_na():
             details["missing"] = ["NA"]
         return typed(cells, grid.separator), details
     if (layout := grid.layout) and layout.has_formats(grid.left + at):
-        codes = [layout.number_format(row.number - 1, grid.left + at) for row in body]
+        codes = [layout.number_format(row - 1, grid.left + at) for row in body.numbers.tolist()]
         cells, details = with_formats(cells, codes)
     if layout and grid.left + at in layout.hidden_columns:
         details["hidden"] = True

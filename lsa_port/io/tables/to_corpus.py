@@ -1,7 +1,7 @@
 """Takes the texts, labels and names of a corpus from the columns of a table."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import pandas as pd
@@ -12,8 +12,10 @@ from lsa_port.io.tables.columns import as_list, column_called, columns_with, wit
 from lsa_port.io.tables.details import details_of, shown
 from lsa_port.io.tables.grid import as_label, as_text
 from lsa_port.io.tables.numerals import is_number
+from lsa_port.io.tables.stored_column import cells_of
 from lsa_port.text.corpus import Corpus, checked_labels
 from lsa_port.text.names import made_unique, repeated
+from lsa_port.text.stored import Store, trimmed
 
 # Excel leaves its error values in the CSV files that it saves too.
 _ERROR = re.compile(
@@ -41,8 +43,10 @@ def corpus_in(table: pd.DataFrame, where: str, text: Any, label: Any, name: Any)
             f". Its columns are {listed(table.columns, 40)}. If it is meant as a matrix, only its "
             "first column may hold words.",
         )
-    parts = zip(*(_texts(table, column) for column in as_list(text)), strict=True)
-    texts = ["\n\n".join(filter(None, each)) for each in parts]
+    texts, *more = (_texts(table, column) for column in as_list(text))
+    if more:
+        parts = zip(texts, *more, strict=True)
+        texts = Store().column("\n\n".join(filter(None, each)) for each in parts)
     if not any(texts):
         raise LsaError(f"The column {listed(as_list(text))} of {where} is empty.", setting="text")
     labels = None if label is None else _labels(table, label)
@@ -91,8 +95,10 @@ def _chosen(table: pd.DataFrame, where: str, **given: Any) -> dict[str, Any]:
     return columns_with(table, chosen)
 
 
-def _answers(table: pd.DataFrame, column: Hashable, as_shown: bool = True) -> list[Any]:
-    """A column's cells as they are shown, with ``None`` for those that stand for no answer."""
+def _answering(
+    table: pd.DataFrame, column: Hashable, as_shown: bool = True
+) -> Callable[[Any], Any]:
+    """Gives a cell of this column as it is shown, or ``None`` if it stands for no answer."""
     details = details_of(table).get(column, {})
     missing = set(details.get("missing", ()))
 
@@ -100,21 +106,26 @@ def _answers(table: pd.DataFrame, column: Hashable, as_shown: bool = True) -> li
         if isinstance(cell, _LISTS):
             return list(map(answer, cell))
         text = shown(cell, details).strip()
-        if not text or text in missing or _ERROR.fullmatch(text):
+        if not text or (missing and text in missing) or (text[0] == "#" and _ERROR.fullmatch(text)):
             return None
         return text if as_shown else cell
 
-    return list(map(answer, table[column].tolist()))
+    return answer
 
 
-def _texts(table: pd.DataFrame, column: Hashable) -> list[str]:
-    texts = [
-        "" if _NO_ABSTRACT.fullmatch(text[:100]) and len(text) < 100 else text
-        for text in map(as_text, _answers(table, column))
-    ]
-    if headings.is_one_of(column, headings.ABSTRACT):
-        return [_COPYRIGHT.sub("", text) for text in texts]
-    return texts
+def _answers(table: pd.DataFrame, column: Hashable, as_shown: bool = True) -> list[Any]:
+    return list(map(_answering(table, column, as_shown), cells_of(table[column])))
+
+
+def _texts(table: pd.DataFrame, column: Hashable) -> Sequence[str]:
+    answer, is_abstract = _answering(table, column), headings.is_one_of(column, headings.ABSTRACT)
+
+    def text_of(cell: Any) -> str:
+        if len(text := as_text(answer(cell))) < 100 and _NO_ABSTRACT.fullmatch(text):
+            return ""
+        return _COPYRIGHT.sub("", text) if is_abstract else text
+
+    return trimmed(cells_of(table[column]), text_of)
 
 
 def _labels(table: pd.DataFrame, column: Hashable) -> tuple[Any, ...]:

@@ -1,6 +1,7 @@
 """Reads the files of SPSS and Stata, and Parquet, whose columns have types of their own."""
 
 import datetime
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
@@ -12,14 +13,16 @@ from lsa_port.io.tables.details import Details, table_of
 from lsa_port.io.tables.grid import as_text, whole_if_possible
 from lsa_port.io.tables.headings import ROW_NAME
 from lsa_port.memory import require_floats
-from lsa_port.text.files import require_size
+from lsa_port.text.files import require_expansion
 from lsa_port.text.names import made_unique
+from lsa_port.text.stored import Column, in_batches
 
 MAX_CELLS = 100_000_000
 
 # A cell is a Python object for a while.
 _FLOATS_PER_CELL = 6
 _BATCH_ROWS = 64
+_BUFFER_BYTES = 2**20
 _PANDAS_INDEX = "__index_level_0__"
 
 
@@ -121,7 +124,11 @@ def read_parquet(source: Source) -> pd.DataFrame:
     if source.head.startswith(b"PARE"):
         raise password_protected(source.name)
     try:
-        with source.open() as stream, parquet.ParquetFile(stream) as file:
+        # Without a buffer, a whole group of rows is read at once, and that may be the whole file.
+        with (
+            source.open() as stream,
+            parquet.ParquetFile(stream, buffer_size=_BUFFER_BYTES, pre_buffer=False) as file,
+        ):
             return _parquet_table(file, source)
     except LsaError:
         raise
@@ -133,23 +140,30 @@ def _parquet_table(file: Any, source: Source) -> pd.DataFrame:
     about, options = file.metadata, source.options
     _require_room(about.num_rows, about.num_columns, source.name)
     groups = map(about.row_group, range(about.num_row_groups))
-    require_size(sum(group.total_byte_size for group in groups), source.name)
+    require_expansion(sum(group.total_byte_size for group in groups), source.size, source.name)
     names = [ROW_NAME if name == _PANDAS_INDEX else name for name in file.schema_arrow.names]
-    columns: dict[str, list[Any]] = {name: [] for name in made_unique(names)}
-    rows = size = 0
-    # A text that is stored once can stand in every row, so the stated size is not the whole.
-    for batch in file.iter_batches(_BATCH_ROWS):
-        require_size(size := size + batch.nbytes, source.name)
-        for cells, column in zip(columns.values(), batch.columns, strict=True):
-            values = column.to_pylist()
-            cells += [
-                each.decode(errors="replace") if isinstance(each, bytes) else each
-                for each in values
-            ]
-        options.progress("Reading", (rows := rows + len(batch)) / about.num_rows)
-        if options.rows and rows >= options.rows:
-            break
-    return table_of(columns, {})
+    columns = {name: Column(source.store) for name in made_unique(names)}
+
+    def few_rows() -> Iterator[Any]:
+        rows = size = 0
+        for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
+            # A text that is stored once can stand in every row, so the stated size is not all.
+            require_expansion(size := size + batch.nbytes, source.size, source.name)
+            yield batch
+            options.progress("Reading", (rows := rows + len(batch)) / about.num_rows)
+            if options.rows and rows >= options.rows:
+                break
+
+    for batches in in_batches(few_rows(), lambda batch: batch.nbytes):
+        for at, column in enumerate(columns.values()):
+            column.extend(
+                [
+                    each.decode(errors="replace") if isinstance(each, bytes) else each
+                    for batch in batches
+                    for each in batch.column(at).to_pylist()
+                ]
+            )
+    return table_of({name: column.cells() for name, column in columns.items()}, {})
 
 
 def _require_room(rows: int, columns: int, name: str) -> None:

@@ -12,6 +12,7 @@ from lsa_port.io.tables.columns import as_list
 from lsa_port.io.tables.details import details_of, without_attrs
 from lsa_port.io.tables.headings import folded
 from lsa_port.io.tables.joining import FILE_COLUMN, joined
+from lsa_port.io.tables.stored_column import object_series
 from lsa_port.matrix.joining import joined_names
 from lsa_port.matrix.labels import name_index
 from lsa_port.study.documents.coding import CODES, coded_columns
@@ -19,6 +20,7 @@ from lsa_port.study.documents.tables import free_heading, note_details, shared_t
 from lsa_port.study.sources import columns_of
 from lsa_port.text import Corpus
 from lsa_port.text.names import numbered
+from lsa_port.text.stored import concatenated
 
 _FILES = "files"
 """In the details of the column that says where each row came from."""
@@ -39,7 +41,7 @@ def join_corpora(own: Corpus, new: Corpus, titles: tuple[str, str], takes_labels
             note_details(second, heading, {CODES: source})
     table = _one_under_the_other(first, second)
     table.attrs = first.attrs | {"details": _details(table, first, second)}
-    corpus = Corpus([*own.texts, *new.texts], names, table=table)
+    corpus = Corpus(concatenated([own.texts, new.texts]), names, table=table)
     if roles.get("label") is None:
         return corpus
     return Corpus(corpus.texts, names, column_labels(corpus, roles["label"]), table=table)
@@ -82,7 +84,7 @@ def _put(table: pd.DataFrame, heading: Any, source: list[Any], cells: Any, role:
         table.columns = [heading if each == source[0] else each for each in table.columns]
         note_details(table, heading, {k: v for k, v in details if k in ("missing", "formats")})
     else:
-        table[heading] = pd.Series(cells, dtype=object)
+        table[heading] = object_series(cells)
 
 
 def _name_files(first: pd.DataFrame, second: pd.DataFrame, titles: tuple[str, str]) -> None:

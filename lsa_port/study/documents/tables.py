@@ -8,6 +8,7 @@ import pandas as pd
 
 from lsa_port.io.tables.details import details_of
 from lsa_port.io.tables.headings import folded
+from lsa_port.io.tables.stored_column import object_series
 from lsa_port.study.sources import columns_of, with_labels
 from lsa_port.study.stages import Stages
 from lsa_port.text import Corpus
@@ -28,7 +29,9 @@ def with_table(corpus: Corpus, table: pd.DataFrame, labels: tuple[Any, ...] | No
 def whole_table(corpus: Corpus) -> pd.DataFrame:
     """The table, or one made of the names and texts, with a column for labels that had none."""
     if (table := shared_table(corpus)) is None:
-        table = pd.DataFrame({"name": corpus.names, "text": corpus.texts}, dtype=object)
+        table = pd.DataFrame(
+            {"name": object_series(corpus.names), "text": object_series(corpus.texts)}
+        )
         table.attrs = {"columns": {"text": "text", "name": "name"}, "typed_labels": True}
     if corpus.labels is not None and "label" not in columns_of(corpus):
         heading = free_heading("label", table.columns)

@@ -2,18 +2,22 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from lsa_port.errors import LsaError
 from lsa_port.io.sources import lines_of
 from lsa_port.io.tables.numerals import is_number
+from lsa_port.text.files import require_size
 
 _STRAY = "stray quotation marks were read as part of the text, and join no cells or rows"
 _JOINED = (
     "quotation marks join several lines into one text. If they are rows of their own, remove the "
     "marks"
 )
+# On long texts this takes half the time of str.replace.
+_DOUBLED = re.compile('""')
 
 
 class Record(NamedTuple):
@@ -23,11 +27,11 @@ class Record(NamedTuple):
 
 
 def rows_of(
-    text: str, separator: str, name: str, faults: dict[int, str]
-) -> Iterator[tuple[list[str], float]]:
-    """Each row's cells, and the share that has been read. ``faults`` gets the odd rows."""
+    blocks: Iterable[str], separator: str, name: str, faults: dict[int, str]
+) -> Iterator[tuple[list[str], int]]:
+    """Each row's cells, and how many characters have been read. ``faults`` gets the odd rows."""
     done = number = width = 0
-    for cells, source, is_well_quoted in records_of(text, separator):
+    for cells, source, is_well_quoted in records_of(blocks, separator, name):
         rows = [cells]
         if lines := _whole_rows_within(source, separator, width):
             # A text may hold such lines too, so a column of ids has to bear it out.
@@ -49,10 +53,11 @@ def rows_of(
                 )
         done, number, width = done + len(source), number + len(rows), max(width, len(rows[0]))
         for row in rows:
-            yield row, done / len(text)
+            yield row, done
 
 
-def records_of(text: str, separator: str) -> Iterator[Record]:
+def records_of(blocks: Iterable[str], separator: str, name: str = "") -> Iterator[Record]:
+    """The records in a text that comes in blocks of whole lines."""
     # The csv module has one limit for the whole process, and its default is a short story.
     csv.field_size_limit(2**31 - 1)
     padding = re.compile(rf'" +(?={re.escape(separator)}|$)')
@@ -65,30 +70,69 @@ def records_of(text: str, separator: str) -> Iterator[Record]:
         line = as_typed(line).replace('\\"', '""')
         return line if separator == " " else padding.sub('"', line)
 
+    quoted = re.compile(rf'"([^"]*+(?:""[^"]*+)*+)"(?:{re.escape(separator)}|(\n))')
+    ahead, blocks = deque[str](), filter(None, blocks)
+
+    def lines() -> Iterator[str]:
+        """From this record on. The blocks that it has to look into wait for their turn."""
+        yield from lines_of(text, start)
+        for block in ahead:
+            yield from lines_of(block)
+        for block in blocks:
+            ahead.append(block)
+            # The csv module takes four bytes for each character.
+            require_size(2 * sum(map(len, ahead)), name, "Check its quotation marks.")
+            yield from lines_of(block)
+
     start = 0
-    while start < len(text):
-        line = text[start : text.find("\n", start) + 1 or None]
-        is_plain = '"' not in line and separator != " "
-        record = None
-        if not is_plain:
-            record = _record_at(text, start, separator, as_typed, skips_spaces=separator == " ")
-            if record is None or _has_padded_quote(record):
-                record = _record_at(text, start, separator, as_typed, skips_spaces=True)
-            record = record or _record_at(text, start, separator, tidied, skips_spaces=True)
-        if record is None:
-            cells = line.split() if separator == " " else line.rstrip("\n").split(separator)
-            record = Record(cells, line, is_plain)
-        yield record
-        start += len(record.source)
+    while text := ahead.popleft() if ahead else next(blocks, ""):
+        while start < len(text):
+            record = None if separator == " " else _regular_record(text, start, separator, quoted)
+            if record is None:
+                line = text[start : text.find("\n", start) + 1 or None]
+                is_plain = '"' not in line and separator != " "
+                if not is_plain:
+                    record = _first_record(lines(), separator, as_typed, separator == " ")
+                    if record is None or _has_padded_quote(record):
+                        record = _first_record(lines(), separator, as_typed, skips_spaces=True)
+                    record = record or _first_record(lines(), separator, tidied, skips_spaces=True)
+                if record is None:
+                    cells = line.split() if separator == " " else line.rstrip("\n").split(separator)
+                    record = Record(cells, line, is_plain)
+            yield record
+            start += len(record.source)
+        start -= len(text)
 
 
-def _record_at(
-    text: str, start: int, separator: str, prepared: Callable[[str], str], skips_spaces: bool
+def _regular_record(
+    text: str, start: int, separator: str, quoted: re.Pattern[str]
+) -> Record | None:
+    """What the csv module would give, only faster, if all marks are where the standard has them."""
+    cells: list[str] = []
+    at, end = start, -1
+    while end >= at or (end := text.find("\n", at)) >= 0:
+        if (mark := text.find('"', at, end)) < 0:
+            return Record(cells + text[at:end].split(separator), text[start : end + 1], True)
+        if mark > at:
+            cells += text[at:mark].split(separator)
+            if cells.pop():
+                break
+        if not (found := quoted.match(text, mark)):
+            break
+        cell, at = found[1], found.end()
+        cells.append(_DOUBLED.sub('"', cell) if '"' in cell else cell)
+        if found[2]:
+            return Record(cells, text[start:at], True)
+    return None
+
+
+def _first_record(
+    source: Iterable[str], separator: str, prepared: Callable[[str], str], skips_spaces: bool
 ) -> Record | None:
     taken = []
 
     def lines() -> Iterator[str]:
-        for line in lines_of(text, start):
+        for line in source:
             taken.append(line)
             yield prepared(line)
 
@@ -109,7 +153,9 @@ def _has_padded_quote(record: Record) -> bool:
 
 def _whole_rows_within(source: str, separator: str, width: int) -> list[list[str]]:
     """The lines of one record, if each is a whole row and just two quotation marks join them."""
-    if width < 2 or source.count('"') != 2 or "\n" not in source[:-1]:
+    if width < 2 or not (end := source.find("\n", 0, -1) + 1):
+        return []
+    if source.count(separator, 0, end) != width - 1 or source.count('"') != 2:
         return []
     rows = [line.split(separator) for line in source.split("\n") if line]
     return rows if all(len(row) == width for row in rows) else []

@@ -1,46 +1,58 @@
 """Deals with the rows of a text file that have more or fewer cells than its header."""
 
-from collections.abc import Collection
+from array import array
+from collections.abc import Collection, Iterable, Iterator
 
 from lsa_port.errors import LsaError, Setting, warn
 from lsa_port.io.tables import headings
 from lsa_port.io.tables.columns import is_prose
 from lsa_port.io.tables.grid import Grid, Row, rows_called
 
+_SAMPLE_ROWS = 200
+
 
 def fitted_rows(
-    grid: Grid, body: list[Row], header: list[str], wanted: Collection[str]
-) -> list[Row]:
+    grid: Grid, body: Iterable[Row], header: list[str], wanted: Collection[str]
+) -> Iterator[Row]:
     """``body`` with each text rejoined that fell apart at its commas. Every odd row is named."""
-    width = len(header or body[0].cells)
-    fitted, rejoined, long = [], [], []
+    width, widest, first_length = len(header), 0, 0
+    sample: list[Row] = []
+    rejoined, long, short, short_lengths = (array("q") for _ in range(4))
+    faulty: dict[str, list[int]] = {}
     for row in body:
-        if len(row.cells) > width and row.filled[-1] >= width:
+        length = len(row.cells)
+        width, widest = width or length, max(widest, length)
+        if length < width:
+            short.append(row.number)
+            short_lengths.append(length)
+        elif length > width and row.filled[-1] >= width:
             if len(cells := _rejoined(row.cells, grid.separator or "")) == width:
-                rejoined.append(row := Row(row.number, cells))
+                rejoined.append((row := Row(row.number, cells)).number)
             else:
-                long.append(row)
-        fitted.append(row)
-    if long and _needs_last_column(header, fitted, wanted):
+                long.append(row.number)
+                first_length = first_length or length
+        if row.number in grid.faults:
+            faulty.setdefault(grid.faults[row.number], []).append(row.number)
+        if len(sample) < _SAMPLE_ROWS:
+            sample.append(row)
+        yield row
+    if long and _needs_last_column(header, sample, wanted):
         raise LsaError(
-            f"Row {long[0].number:,} of {grid.name!r} has {len(long[0].cells):,} cells, and the "
+            f"Row {long[0]:,} of {grid.name!r} has {first_length:,} cells, and the "
             f"table has {width:,} columns. Put quotation marks around a text that holds "
             f"{grid.separator!r}, give every column a heading, or give ",
             Setting("separator"),
             ".",
         )
-    usual = min(width, max(len(row.cells) for row in body))
-    short = [row for row in body if len(row.cells) < usual]
-    faults = dict.fromkeys(grid.faults.values())
-    for rows, what in (
-        *(([row for row in body if grid.faults.get(row.number) == each], each) for each in faults),
+    early = [at for at, length in zip(short, short_lengths, strict=True) if length < widest]
+    for numbers, what in (
+        *((faulty.get(each), each) for each in dict.fromkeys(grid.faults.values())),
         (rejoined, f"a text holds {grid.separator!r} without quotation marks, and was rejoined"),
         (long, "there are more cells than headings. They are kept in order, in further columns"),
-        (short, "the cells end early, and the last ones are read as blank"),
+        (early, "the cells end early, and the last ones are read as blank"),
     ):
-        if rows:
-            warn(f"In {rows_called([row.number for row in rows])} of {grid.name!r}, {what}.")
-    return fitted
+        if numbers:
+            warn(f"In {rows_called(numbers)} of {grid.name!r}, {what}.")
 
 
 def _rejoined(cells: list[str], separator: str) -> list[str]:
@@ -58,5 +70,5 @@ def _needs_last_column(header: list[str], body: list[Row], wanted: Collection[st
     """A cell too many shifts or cuts the last column, which must not be one that is read."""
     if len(header) < 3 or headings.is_one_of(header[-1], headings.KNOWN):
         return True
-    cells = [row.cells[len(header) - 1] for row in body[:200] if len(row.cells) == len(header)]
+    cells = [row.cells[len(header) - 1] for row in body if len(row.cells) == len(header)]
     return headings.folded(header[-1]) in map(headings.folded, wanted) or is_prose(cells)

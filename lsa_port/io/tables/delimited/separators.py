@@ -6,7 +6,7 @@ separator has to give rows of one width, and has to be more than punctuation.
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from lsa_port.errors import LsaError, Setting
@@ -26,31 +26,48 @@ _CODE_FENCE = re.compile(r"\s*```\w*\n(.*\n)```\s*", re.DOTALL)
 _FROM_R = re.compile(r'"[^"\n]*"(?: "[^"\n]*")*(?: *\n"[^"\n]*" | "[^"\n]*" *\n)')
 
 
-def with_separator(text: str, given: str | None = None) -> tuple[str, str]:
-    """The table in ``text``, and the character between its cells."""
-    if fenced := _CODE_FENCE.fullmatch(text):
-        text = fenced[1]
-    if declared := _DECLARED.match(text):
-        text = text[declared.end() :]
+def with_separator(
+    blocks: Callable[[], Iterator[str]], given: str | None = None
+) -> tuple[Callable[[], Iterator[str]], str]:
+    """The table in a text that comes in blocks of lines, and the character between its cells."""
+    text, is_whole = opening_of(blocks()), False
+    if text.lstrip().startswith("```") and (fenced := _CODE_FENCE.fullmatch("".join(blocks()))):
+        text, is_whole = fenced[1], True
+    declared = _DECLARED.match(text)
+
+    def table() -> Iterator[str]:
+        rest = iter([text]) if is_whole else blocks()
+        yield next(rest, "")[declared.end() if declared else 0 :]
+        yield from rest
+
     if given is not None:
         separator = _SPOKEN.get(str(given).lower(), given)
         if not isinstance(separator, str) or len(separator) != 1 or separator in '"\r\n':
             problem = f" is one character, 'tab', 'space' or 'none', not {given!r}."
             raise LsaError(Setting("separator"), problem)
-        return text, separator
+        return table, separator
     if declared:
-        return text, declared[1]
-    sample = text[: text.find("\n", _SAMPLE_LENGTH) + 1 or None]
+        return table, declared[1]
+    sample = opening_of([text])
     fits = {separator: _fit(sample, separator) for separator in _SEPARATORS}
     best = max(fits, key=fits.__getitem__)
-    return text, best if fits[best] else ONE_COLUMN
+    return table, best if fits[best] else ONE_COLUMN
+
+
+def opening_of(blocks: Iterable[str]) -> str:
+    """The first lines, which are enough to tell what kind of table this is."""
+    text = ""
+    for block in blocks:
+        if end := (text := text + block).find("\n", _SAMPLE_LENGTH) + 1:
+            return text[:end]
+    return text
 
 
 def _fit(sample: str, separator: str) -> float:
     """The share of rows that have the usual number of cells; 0 if this is no separator."""
     if separator not in sample:
         return 0
-    filled = (record for record in records_of(sample, separator) if record.source.strip())
+    filled = (record for record in records_of([sample], separator) if record.source.strip())
     records = list(islice(filled, _SAMPLE_ROWS))
     split = [record for record in records if record.is_well_quoted and len(record.cells) > 1]
     if not split or (2 * len(split) < len(records) and not any(map(_is_header, split[:1]))):

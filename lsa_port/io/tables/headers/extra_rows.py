@@ -2,6 +2,8 @@
 
 import math
 import re
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from lsa_port.errors import warn
 from lsa_port.io.tables.grid import Grid, Row, as_text
@@ -35,13 +37,16 @@ def starts_with_units(grid: Grid, body: list[Row]) -> bool:
     return bool(units) and is_all
 
 
-def ends_with_total(body: list[Row]) -> bool:
-    """Whether the last row is a word such as "Total" and the sums of the rows above."""
-    word, *sums = body[-1].filled
+def is_total(last: Row, above: Callable[[int], Iterable[Any]]) -> bool:
+    """Whether a row is a word such as "Total" and the sums of the cells ``above`` each place."""
+    word, *sums = last.filled
 
     def adds_up(at: int, decimal: str) -> bool:
-        *parts, total = (number_in(row.cells[at], decimal) for row in body if at < len(row.cells))
+        total, parts = (
+            number_in(last.cells[at], decimal),
+            (number_in(x, decimal) for x in above(at)),
+        )
         return total is not None and math.isclose(total, sum(filter(None, parts)))
 
-    is_named = len(body) > 2 and bool(sums) and is_one_of(body[-1].cells[word], TOTAL)
+    is_named = bool(sums) and is_one_of(last.cells[word], TOTAL)
     return is_named and all(adds_up(at, ".") or adds_up(at, ",") for at in sums)
