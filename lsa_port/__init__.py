@@ -20,7 +20,7 @@ from lsa_port.errors import (
     collected_warnings,
     warn,
 )
-from lsa_port.linalg import set_threads
+from lsa_port.linalg import on_cluster, set_threads, sparse_kernel
 from lsa_port.matrix import *
 from lsa_port.progress import Progress
 from lsa_port.space import *
@@ -38,7 +38,9 @@ __all__ = [
     "TooLargeError",
     "UnknownNameError",
     "collected_warnings",
+    "on_cluster",
     "set_threads",
+    "sparse_kernel",
     "warn",
 ]
 __all__ += text.__all__

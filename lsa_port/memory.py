@@ -37,9 +37,9 @@ def require_floats(count: float, job: str, instead: str) -> None:
         )
 
 
-def fits_in_memory(size: float) -> bool:
-    """Whether a job of ``size`` bytes leaves half of the free memory for what follows it."""
-    return size <= _ALWAYS_FITS or 2 * size <= _tightest()[0]
+def fits_in_memory(size: float, share: float = 0.5) -> bool:
+    """Whether ``size`` bytes are within a share of the free memory. The rest is for later work."""
+    return size <= _ALWAYS_FITS or size <= share * _tightest()[0]
 
 
 def _tightest() -> tuple[int, str]:

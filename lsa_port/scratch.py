@@ -62,6 +62,15 @@ class DiskArray:
         return np.frombuffer(mapping, self.dtype, offset=lead).reshape(shape)
 
 
+def disk_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
+    """A writable array that the system may move out of memory. Its room on disk is taken now."""
+    array, count = DiskArray(dtype), math.prod(shape)
+    zeros = np.zeros(_BYTES_AT_ONCE // array.dtype.itemsize, dtype)
+    for start in range(0, count, len(zeros)):
+        array.append(zeros[: count - start])
+    return array.rows(writable=True).reshape(shape)
+
+
 def _folder() -> str:
     is_chosen = any(os.environ.get(name) for name in ("TMPDIR", "TEMP", "TMP"))
     has_own = not is_chosen and os.access(_ON_DISK, os.W_OK)

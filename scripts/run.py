@@ -17,11 +17,13 @@ ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+BUILT_FROM = ("pyproject.toml", "hatch_build.py", "lsa_port/linalg/kernel.c")
 
 
 def install(extra: str) -> None:
-    """Install the project with one extra, unless that was done for this very pyproject.toml."""
-    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    """Install the project with one extra, unless that was done from these very files."""
+    built_from = b"".join((ROOT / name).read_bytes() for name in BUILT_FROM)
+    wanted = hashlib.sha256(built_from + bytes(ROOT)).hexdigest()
     stamp = ENVIRONMENT / f"installed-{extra or 'app'}"
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
         return

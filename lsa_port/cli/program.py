@@ -25,7 +25,8 @@ class _Parser(argparse.ArgumentParser):
 
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="lsa-port", description="Latent semantic analysis of your texts.")
-    parser.add_argument("--version", action="version", version=f"%(prog)s {lp.__version__}")
+    version = f"%(prog)s {lp.__version__} (sparse products: {lp.sparse_kernel()})"
+    parser.add_argument("--version", action="version", version=version)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in (demo, themes, searching, words, spaces, learning, classifying):
         module.add_commands(commands.add_parser)

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import lsa_port as lp
@@ -36,6 +37,7 @@ def add_commands(add: AddCommand) -> None:
         ("--words-only", "words", "for sharing: leave out the documents and the rare terms"),
     ):
         way.add_argument(flag, dest="contents", action="store_const", const=contents, help=meaning)
+    fit.add_argument("--cluster", metavar="ADDRESS", help="share the fit among Dask's workers")
     add_k(fit)
 
     add_k(add_command(add, "info", "describe a space", _info))
@@ -54,7 +56,8 @@ def _endings(options: Namespace) -> Sequence[str]:
 
 
 def _fit(options: Namespace, console: Console) -> None:
-    study, contents = open_study(options, console), options.contents or "space"
+    with nullcontext() if options.cluster is None else lp.on_cluster(options.cluster):
+        study, contents = open_study(options, console), options.contents or "space"
     if contents == "all" and study.corpus is None:
         raise lp.LsaError(f"--with-texts cannot apply to {options.source!r}, which holds no texts.")
     study.save(options.output, contents, progress=console.progress)

@@ -1,56 +1,70 @@
 """From right singular vectors to both factors in their final form."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from scipy import sparse
 
 from lsa_port.linalg.lapack import call_lapack
 from lsa_port.linalg.meter import Meter
-from lsa_port.linalg.products import PartitionedMatrix, column_blocks
+from lsa_port.linalg.operator import Operator
+from lsa_port.linalg.threads import ThreadPool
 
 _ORTHONORMAL = 5e-13
 # `a @ v / s` loses orthogonality with the square of the spread of the values.
 _CHOLESKY_SPREAD = 1e5
 _SAME_MAGNITUDE = 1e-9
-_CELLS_AT_ONCE = 2**21
+_CELLS_IN_QR = 2**24
 _MULTIPLICATIONS_AT_ONCE = 10**10
 _NOISE = 1e-6
 
 
 def both_factors(
-    a: PartitionedMatrix, s: np.ndarray, v: np.ndarray, meter: Meter
+    a: Operator, used: np.ndarray, s: np.ndarray, v: np.ndarray, meter: Meter
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """``u``, ``s`` and ``v``, given the values and right vectors."""
-    k = len(s)
+    """``u``, ``s`` and ``v``, given the values, the right vectors and the rows that have cells."""
     meter.begin(0.9)
-    dividable = s[0] < _CHOLESKY_SPREAD * s[-1]
-    u = np.empty((a.shape[0], k))
-    for block in column_blocks(k):
-        a.multiply(v[:, block] / s[block] if dividable else v[:, block], u[:, block])
-        meter.report(block.stop / k)
-    if dividable:
-        overlaps = _product(a, u.T, u, meter)
+    u = a.times(v, meter)
+    if s[0] < _CHOLESKY_SPREAD * s[-1]:
+        overlaps = np.zeros((len(s), len(s)))
+        for rows in _steps(u, meter):
+            _scale_columns(rows, 1 / s, a.pool)
+            overlaps += a.pool.inner_products(rows.T, rows.T)
         if is_identity(overlaps):
             return u, s, v
         triangle = call_lapack("cholesky", overlaps, meter).T
         left, s, right = call_lapack("svd", triangle * s, meter)
-        left = _product(a, call_lapack("inv", triangle, meter), left, meter)
+        left = call_lapack("inv", triangle, meter) @ left
     else:
-        u, triangle = call_lapack("qr", u, meter)
-        left, s, right = call_lapack("svd", triangle, meter)
-    step = max(k, _CELLS_AT_ONCE // k)
-    for start in range(0, len(u), step):
-        u[start : start + step] = _product(a, u[start : start + step], left, meter)
-    return u, s, _product(a, v, right.T, meter)
+        left, s, right = call_lapack("svd", _orthonormalise(u, np.flatnonzero(used), meter), meter)
+    for factor, rotation in ((u, left.T), (v, right)):
+        for rows in _steps(factor, meter):
+            a.pool.combine(rotation, rows.T, rows.T)
+    return u, s, v
 
 
-def _product(a: PartitionedMatrix, left: np.ndarray, right: np.ndarray, meter: Meter) -> np.ndarray:
-    """``left @ right`` on the threads of ``a``, in steps between which it can be cancelled."""
-    step = max(_MULTIPLICATIONS_AT_ONCE // right.size, 1)
-    result = np.empty((len(left), right.shape[1]))
-    for start in range(0, len(left), step):
-        result[start : start + step] = a.pool.product(left[start : start + step], right)
+def _steps(factor: np.ndarray, meter: Meter) -> Iterator[np.ndarray]:
+    """Runs of rows, between which a product with a square matrix can be cancelled."""
+    step = max(_MULTIPLICATIONS_AT_ONCE // factor.shape[1] ** 2, 1)
+    for start in range(0, len(factor), step):
+        yield factor[start : start + step]
         meter.report()
-    return result
+
+
+def _orthonormalise(u: np.ndarray, used: np.ndarray, meter: Meter) -> np.ndarray:
+    """Replace the ``used`` rows of ``u`` by the Q of their QR, a run at a time, and return R."""
+    k = u.shape[1]
+    runs = np.array_split(used, max(1, len(used) // max(_CELLS_IN_QR // k, 8 * k)))
+    triangles = []
+    for run in runs:
+        u[run], triangle = call_lapack("qr", u[run], meter)
+        triangles.append(triangle)
+    if len(runs) > 1:
+        joint, triangle = call_lapack("qr", np.concatenate(triangles), meter)
+        for run, rotation in zip(runs, np.split(joint, len(runs)), strict=True):
+            u[run] = u[run] @ rotation
+            meter.report()
+    return triangle
 
 
 def is_identity(overlaps: np.ndarray) -> bool:
@@ -58,43 +72,52 @@ def is_identity(overlaps: np.ndarray) -> bool:
     return bool(np.abs(overlaps - np.eye(len(overlaps))).max() <= _ORTHONORMAL)
 
 
-def zero_disconnected(a: sparse.csr_array, v: np.ndarray) -> np.ndarray:
-    """``v`` with exact zeros where a connected component of ``a`` has no part in a dimension.
+def zero_disconnected(a: Operator, v: np.ndarray) -> None:
+    """Put exact zeros in ``v`` where a connected component of ``a`` has no part in a dimension.
 
     Iteration leaves noise there, which a cosine would blow up into a direction once the space is
     cut down to those dimensions.
     """
     # A component that holds the first dimension is in the space at every k.
-    near_zero = np.flatnonzero(np.abs(v[:, 0]) < _NOISE)
-    if not len(near_zero):
-        return v
-    part = a[:, near_zero]
-    reached = np.diff(part.indptr) < np.diff(a.indptr)
-    if len(np.unique(part[reached].indices)) == len(near_zero):
-        return v
+    suspects = np.flatnonzero(np.abs(v[:, 0]) < _NOISE)
+    if not len(suspects):
+        return
+    is_reached, enclosed = np.zeros(len(suspects), bool), []
+    for whole in a.parts():
+        part = whole[:, suspects]
+        sizes = np.diff(part.indptr)
+        has_others = sizes < np.diff(whole.indptr)
+        is_reached[part[has_others].indices] = True
+        enclosed.append(part[~has_others & (sizes > 1)])
+    if is_reached.all():
+        return
     # Imported on use: it loads all of scipy.linalg.
     from scipy.sparse.csgraph import connected_components
 
+    part = sparse.vstack(enclosed, format="csr")
     m, n = part.shape
     links = sparse.csr_array((part.data, part.indices, np.pad(part.indptr, (n, 0))), (n + m,) * 2)
-    components = connected_components(links, directed=False)[1]
-    is_cut_off = ~np.isin(components[:n], components[n:][reached])
+    components = connected_components(links, directed=False)[1][:n]
+    is_cut_off = ~np.isin(components, components[is_reached])
     rows, component = (
-        near_zero[is_cut_off],
-        np.unique(components[:n][is_cut_off], return_inverse=True)[1],
+        suspects[is_cut_off],
+        np.unique(components[is_cut_off], return_inverse=True)[1],
     )
     squares = np.zeros((component.max(initial=0) + 1, v.shape[1]))
     np.add.at(squares, component, np.square(v[rows]))
-    v = v.copy()
     v[rows] *= squares[component] > _NOISE**2
-    return v @ np.linalg.inv(np.linalg.cholesky(v.T @ v)).T
+    a.pool.combine(np.linalg.inv(np.linalg.cholesky(a.pool.inner_products(v.T, v.T))), v.T, v.T)
 
 
 def pad_factor(factor: np.ndarray, used: np.ndarray, k: int) -> np.ndarray:
-    """``factor`` with zero rows where ``used`` is false, widened to ``k`` orthonormal columns."""
-    rows, found = factor.shape
-    if rows == len(used) and found == k:
+    """``factor`` with zero rows where ``used`` is false, widened to ``k`` orthonormal columns.
+
+    It may have those rows already.
+    """
+    if factor.shape == (len(used), k):
         return np.ascontiguousarray(factor)
+    factor = factor[used] if len(factor) > used.sum() else factor
+    rows, found = factor.shape
     result = np.zeros((len(used), k))
     result[used, :found] = factor
     unused = np.flatnonzero(~used)[: k - found]
@@ -107,12 +130,16 @@ def pad_factor(factor: np.ndarray, used: np.ndarray, k: int) -> np.ndarray:
     return result
 
 
-def fix_signs(u: np.ndarray, v: np.ndarray) -> None:
+def fix_signs(u: np.ndarray, v: np.ndarray, pool: ThreadPool) -> None:
     """Make the largest entry of each column of ``u`` positive; of equals, the earliest."""
-    highest, lowest = u.max(axis=0), -u.min(axis=0)
+    highest, lowest = pool.map(lambda extreme: np.abs(extreme(axis=0, initial=0)), [u.max, u.min])
     signs = np.where(highest >= lowest, 1.0, -1.0)
     nearly_largest = np.maximum(highest, lowest) * (1 - _SAME_MAGNITUDE)
     for j in np.flatnonzero(np.minimum(highest, lowest) >= nearly_largest):
         signs[j] = np.sign(u[np.argmax(np.abs(u[:, j]) >= nearly_largest[j]), j])
-    u *= signs
-    v *= signs
+    _scale_columns(u, signs, pool)
+    _scale_columns(v, signs, pool)
+
+
+def _scale_columns(factor: np.ndarray, by: np.ndarray, pool: ThreadPool) -> None:
+    pool.over_panels(lambda at: np.multiply(factor[at], by, out=factor[at]), *factor.shape)

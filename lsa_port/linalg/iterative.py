@@ -10,12 +10,13 @@ import numpy as np
 
 from lsa_port.errors import ConvergenceError
 from lsa_port.linalg.gram import RESOLVED
-from lsa_port.linalg.lanczos import Lanczos
+from lsa_port.linalg.kernel import LANES
+from lsa_port.linalg.lanczos import Lanczos, basis_size
 from lsa_port.linalg.meter import Meter
-from lsa_port.linalg.products import PartitionedMatrix
-from lsa_port.linalg.refinement import RESIDUAL, refine
+from lsa_port.linalg.operator import Operator
+from lsa_port.linalg.refinement import RESIDUAL, Refinement
 
-BLOCK = 16
+BLOCK = LANES
 
 # All of these are shares of the largest singular value.
 _QUICK_RESIDUAL = RESIDUAL / 2
@@ -28,14 +29,26 @@ _QUICK_RESTARTS = 24
 _CAREFUL_RESTARTS = 300
 
 
-def leading_vectors(a: PartitionedMatrix, k: int, meter: Meter) -> tuple[np.ndarray, np.ndarray]:
+def workspace(a: Operator, k: int) -> int:
+    """The floats that must be in memory for the quick search."""
+    blocks = (a.pool.size + 2) * BLOCK
+    # The basis in single precision; then most of it, beside the vectors and their residuals.
+    vectors = max(basis_size(k, BLOCK) // 2, 5 * k // 2 + BLOCK)
+    return a.shape[1] * (blocks + vectors * (not a.is_on_disk))
+
+
+def leading_vectors(a: Operator, k: int, meter: Meter) -> tuple[np.ndarray, np.ndarray]:
     """The ``k`` largest singular values and their right vectors as columns."""
     rng = np.random.default_rng(0)
-    return _quick_search(a, k, rng, meter) or _careful_search(a, k, rng, meter)
+    values, rows = _quick_search(a, k, rng, meter) or _careful_search(a, k, rng, meter)
+    a.release()
+    columns = a.empty((a.shape[1], k), np.float64)
+    a.pool.over_panels(lambda at: np.copyto(columns[at], rows[:k, at].T), len(columns), 16 * k)
+    return values[:k], columns
 
 
 def _quick_search(
-    a: PartitionedMatrix, k: int, rng: np.random.Generator, meter: Meter
+    a: Operator, k: int, rng: np.random.Generator, meter: Meter
 ) -> tuple[np.ndarray, np.ndarray] | None:
     def wanted(values: np.ndarray) -> int:
         # Single precision mixes the vectors of close values, so the cut must not part them.
@@ -57,14 +70,12 @@ def _quick_search(
     count = wanted(values)
     if values[count - 1] < _QUICK_RESOLVED * values[0]:
         return None
-    vectors = search.vectors(count + k + 2 * BLOCK)
-    del search
-    result = refine(a, values[: len(vectors)], vectors, count, meter)
-    return result and (result[0][:k], result[1][:k].T.copy())
+    vectors = search.finish(count + k + 2 * BLOCK)
+    return Refinement(a, values[: len(vectors)], vectors, count).run(meter)
 
 
 def _careful_search(
-    a: PartitionedMatrix, k: int, rng: np.random.Generator, meter: Meter
+    a: Operator, k: int, rng: np.random.Generator, meter: Meter
 ) -> tuple[np.ndarray, np.ndarray]:
     """Search what is orthogonal to the best ``k`` so far, until nothing can have been missed.
 
@@ -79,11 +90,10 @@ def _careful_search(
         complete = count == _wanted(values, k, found)
         values = np.concatenate([values, found[:count]])
         best = np.argsort(-values, kind="stable")[:k]
-        values, vectors = values[best], np.concatenate([vectors, search.vectors(count)])[best]
-        del search
+        values, vectors = values[best], np.concatenate([vectors, search.finish(count)])[best]
         clustered = _clustered(found[:count], _CAREFUL_TIE * values[0])
         if complete and not np.any(clustered > values[-1] + _CAREFUL_RESIDUAL * values[0]):
-            return values, vectors.T.copy()
+            return values, vectors
     raise ConvergenceError(
         f"The {k:,} largest singular values did not settle. Try another number of dimensions, "
         "or a dense matrix."

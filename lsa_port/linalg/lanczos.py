@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from lsa_port.errors import ConvergenceError
 from lsa_port.linalg.meter import Meter
-from lsa_port.linalg.products import PartitionedMatrix
+from lsa_port.linalg.operator import Operator
 from lsa_port.memory import require_floats
 
 # Normalising a block magnifies its rounding errors by its condition number.
@@ -38,18 +39,18 @@ class Lanczos:
     """
 
     def __init__(
-        self, a: PartitionedMatrix, k: int, block: int, locked: np.ndarray, rng: np.random.Generator
+        self, a: Operator, k: int, block: int, locked: np.ndarray, rng: np.random.Generator
     ) -> None:
         self._a, self._k, self._block, self._locked, self._rng = a, k, block, locked, rng
-        self._product = a.pool.product
+        self._pool = a.pool
         self._room = a.shape[1] - len(locked) - block
         self._capacity = min(basis_size(k, block), self._room)
         # The first `_size` rows have been multiplied; the block after them is next.
-        self._basis = np.empty((self._capacity + block, a.shape[1]), locked.dtype)
+        self._basis = a.empty((self._capacity + block, a.shape[1]), locked.dtype)
         self._projected = np.zeros((self._capacity, self._capacity))
         self._size = self._coupled_from = self._restarts = 0
         self._coupling = self._rotation = np.empty((0, 0))
-        self._basis[:block] = self._orthonormalise(np.zeros_like(self._basis[:block]), 0.0)
+        self._basis[:block] = self._orthonormalise(self._basis[:0], 0.0)
 
     def converge(
         self, allowed: Callable[[np.ndarray], np.ndarray], most_restarts: int, meter: Meter
@@ -82,15 +83,25 @@ class Lanczos:
                     )
                 self._restart(ritz.values)
 
-    def vectors(self, count: int) -> np.ndarray:
-        """The vectors of the first ``count`` values, as rows."""
-        rotation = self._rotation[:, :count].T.astype(self._basis.dtype)
-        return self._product(rotation, self._basis[: self._size])
+    def finish(self, count: int) -> np.ndarray:
+        """End the search, and return the vectors of the first ``count`` values as rows."""
+        count = len(self._rotate(count))
+        basis = self.__dict__.pop("_basis")
+        # This frees the other rows without a copy. NumPy refuses if anything else refers to them.
+        with suppress(ValueError):
+            basis.resize((count, basis.shape[1]))
+        return basis[:count]
+
+    def _rotate(self, count: int) -> np.ndarray:
+        """Put the vectors of the first ``count`` values in the first rows, and return those."""
+        rotation = self._rotation[:, :count].T
+        rows = self._basis[: self._size]
+        return self._pool.combine(rotation, rows, rows[: len(rotation)])
 
     def _step(self) -> None:
         start, end = self._size, self._size + self._block
         basis = self._basis[:end]
-        w = self._a.gram_times(basis[start:].T).T.copy()
+        w = self._a.gram_times(basis[start:])
         self._remove(self._locked, w)
         # The large components go first, so that one pass over the whole basis is enough.
         near = self._remove(basis[self._coupled_from :], w)
@@ -100,39 +111,51 @@ class Lanczos:
         self._projected[start:end, self._coupled_from : end] = near + far[:, self._coupled_from :]
         self._size, self._coupled_from = end, start
 
-        precise = w.astype(np.float64, copy=False)
-        squares, axes = np.linalg.eigh(precise @ precise.T)
+        squares, axes = np.linalg.eigh(self._overlaps(w))
+        following = self._basis[end : end + self._block]
         if squares[0] * _WELL_CONDITIONED**2 > max(squares[-1], lost**2):
             lengths = np.sqrt(squares)
-            following = (axes / lengths).T.astype(w.dtype) @ w
+            self._pool.combine((axes / lengths).T, w, following)
             self._coupling = (axes * lengths).T
         else:
-            following = self._orthonormalise(precise, float(np.abs(near).max()))
-            self._coupling = following @ precise.T
-        self._basis[end : end + self._block] = following
+            following[:] = self._orthonormalise(w, float(np.abs(near).max()))
+            self._coupling = self._overlaps(following, w)
+
+    def _overlaps(self, rows: np.ndarray, others: np.ndarray | None = None) -> np.ndarray:
+        """Inner products in double precision, by default of ``rows`` with each other."""
+
+        def within(at: slice) -> np.ndarray:
+            precise = rows[:, at].astype(np.float64)
+            return precise @ (precise if others is None else others[:, at]).T
+
+        return self._pool.total(within, rows.shape[1], 4 * len(rows))
 
     def _remove(self, rows: np.ndarray, w: np.ndarray) -> np.ndarray:
         """Subtract from ``w`` its components along orthonormal rows, and return them."""
-        components = self._product(w, rows.T)
-        if len(rows):
-            w -= self._product(components, rows)
+        if not len(rows):
+            return np.empty((len(w), 0))
+        components = self._pool.inner_products(w, rows)
+
+        def subtract(at: slice) -> None:
+            w[:, at] -= np.matmul(components, rows[:, at], out=np.empty_like(w[:, at]))
+
+        self._pool.over_panels(subtract, *rows.T.shape)
         return components
 
     def _orthonormalise(self, w: np.ndarray, scale: float) -> np.ndarray:
         """New orthonormal rows that span ``w``, with random ones where it has run out."""
-        rows = np.zeros(w.shape, self._basis.dtype)
+        rows = np.zeros((self._block, w.shape[1]), self._basis.dtype)
         rank = 0
         if w.any():
-            axes, lengths, _ = np.linalg.svd(w.T, full_matrices=False)
+            axes, lengths, _ = np.linalg.svd(w.T.astype(np.float64), full_matrices=False)
             rank = int(np.sum(lengths > np.finfo(rows.dtype).eps * max(scale, lengths[0])))
             rows[:rank] = axes.T[:rank]
-        rows[rank:] = self._rng.uniform(-1, 1, rows[rank:].shape) / math.sqrt(w.shape[1])
+        for row in rows[rank:]:
+            row[:] = self._rng.uniform(-1, 1, len(row)) / math.sqrt(len(row))
         for _ in range(2):
             self._remove(self._locked, rows)
             self._remove(self._basis[: self._size], rows)
-            precise = rows.astype(np.float64, copy=False)
-            factor = np.linalg.cholesky(precise @ precise.T)
-            rows = (np.linalg.inv(factor) @ precise).astype(rows.dtype, copy=False)
+            self._pool.combine(np.linalg.inv(np.linalg.cholesky(self._overlaps(rows))), rows, rows)
         return rows
 
     def _ritz(self) -> Ritz:
@@ -145,14 +168,16 @@ class Lanczos:
         """Shrink the basis to its best vectors and the block that is next."""
         block = self._block
         keep = min(self._k + (self._capacity - self._k) // 3, self._size)
-        kept, following = self.vectors(keep), self._basis[self._size : self._size + block].copy()
+        kept, following = self._rotate(keep), self._basis[self._size : self._size + block]
         self._restarts += 1
         if self._restarts in _GROW_AT_RESTARTS:
             self._capacity = min(2 * self._capacity, self._room)
             shape = (self._capacity + block, self._a.shape[1])
-            require_floats(math.prod(shape), "Separating these values", "Use fewer dimensions.")
-            self._basis = np.empty(shape, kept.dtype)
-        self._basis[:keep], self._basis[keep : keep + block] = kept, following
+            if not self._a.is_on_disk:
+                require_floats(math.prod(shape), "Separating these values", "Use fewer dimensions.")
+            self._basis = self._a.empty(shape, kept.dtype)
+            self._basis[:keep] = kept
+        self._basis[keep : keep + block] = following
         self._projected = np.diag(np.pad(values[:keep] ** 2, (0, self._capacity - keep)))
         self._size, self._coupled_from = keep, 0
 

@@ -3,8 +3,9 @@
 import numpy as np
 
 from lsa_port.linalg.factors import is_identity
+from lsa_port.linalg.kernel import LANES
 from lsa_port.linalg.meter import Meter
-from lsa_port.linalg.products import PartitionedMatrix, column_blocks
+from lsa_port.linalg.operator import Operator
 
 RESIDUAL = 1e-8
 """The most that ``‖aᵀu − s v‖`` may be, as a share of the largest singular value."""
@@ -15,75 +16,99 @@ _MOST_CORRECTIONS = 3
 _BEYOND = 0.15
 
 
-def refine(
-    a: PartitionedMatrix, values: np.ndarray, rows: np.ndarray, count: int, meter: Meter
-) -> tuple[np.ndarray, np.ndarray] | None:
-    """The first ``count`` values and their vectors as rows, or None if they fail the check.
+class Refinement:
+    """Improves the first ``count`` of the approximate ``values`` and ``rows``, which it overwrites.
 
-    ``values`` and ``rows`` are approximate pairs. Those past ``count`` speed up the correction.
+    Those past ``count`` speed up the correction. Only the vectors are kept in double precision.
+    Their residuals ``aᵀa v − s² v`` are so small that single precision loses nothing of them.
     """
-    product = a.pool.product
-    meter.begin(0.45)
-    v = rows[:count].astype(np.float64)
-    image = np.empty_like(v)
-    for block in column_blocks(count):
-        image[block] = a.gram_times(v[block].T).T
-        meter.report(block.stop / count)
-    overlaps = product(v, v.T)
-    for _ in range(_MOST_ROTATIONS):
-        meter.begin(0.6)
-        # Rayleigh–Ritz, for a basis that is only nearly orthonormal.
+
+    def __init__(self, a: Operator, values: np.ndarray, rows: np.ndarray, count: int) -> None:
+        self._a, self._pool, self._rows = a, a.pool, rows
+        self._squares, self._next_squares = values[:count] ** 2, values[count:] ** 2
+        self._v = a.empty(rows[:count].shape, np.float64)
+        self._residuals = a.empty(self._v.shape, np.float32)
+
+    def run(self, meter: Meter) -> tuple[np.ndarray, np.ndarray] | None:
+        """The values and their vectors as rows, or None if they fail the check."""
+        v = self._v
+        meter.begin(0.45)
+        for start in range(0, len(v), LANES):
+            self._find_residuals(slice(start, min(start + LANES, len(v))))
+            meter.report(min(1.0, (start + LANES) / len(v)))
+        overlaps = self._pool.inner_products(v, v)
+        for _ in range(_MOST_ROTATIONS):
+            meter.begin(0.6)
+            self._rotate(overlaps)
+            meter.report(0.2)
+            passed = self._correct(meter)
+            overlaps = self._pool.inner_products(v, v)
+            if passed and is_identity(overlaps):
+                return np.sqrt(self._squares), v
+        return None
+
+    def _find_residuals(self, block: slice) -> None:
+        v, squares = self._v[block], self._squares[block, None]
+        v[:] = self._rows[block]
+        image = self._a.gram_times(v)
+
+        def subtract(at: slice) -> None:
+            self._residuals[block, at] = image[:, at] - squares * v[:, at]
+
+        self._pool.over_panels(subtract, v.shape[1], 8 * LANES)
+
+    def _rotate(self, overlaps: np.ndarray) -> None:
+        """Rayleigh–Ritz, for a basis that is only nearly orthonormal."""
+        v, residuals, rounded = self._v, self._residuals, self._rows[: len(self._v)]
+        projected = overlaps * self._squares + self._pool.inner_products(rounded, residuals)
         whitening = np.linalg.inv(np.linalg.cholesky(overlaps))
-        squares, rotation = np.linalg.eigh(whitening @ product(v, image.T) @ whitening.T)
+        squares, rotation = np.linalg.eigh(whitening @ projected @ whitening.T)
         squares, rotation = squares[::-1], rotation.T[::-1] @ whitening
-        meter.report(0.1)
-        v = product(rotation, v)
-        meter.report(0.2)
-        image = product(rotation, image)
-        passed = _correct(a, squares, v, image, values[count:] ** 2, rows, meter)
-        overlaps = product(v, v.T)
-        if passed and is_identity(overlaps):
-            return np.sqrt(squares), v
-    return None
+        # Only vectors of nearly equal values mix, so these terms are as small as the residuals.
+        shifts = (rotation * (self._squares - squares[:, None])).astype(np.float32)
+        rough_rotation, self._squares = rotation.astype(np.float32), squares
 
+        def rotate(at: slice) -> None:
+            residuals[:, at] = rough_rotation @ residuals[:, at] + shifts @ rounded[:, at]
+            v[:, at] = rounded[:, at] = rotation @ v[:, at]
 
-def _correct(
-    a: PartitionedMatrix,
-    squares: np.ndarray,
-    v: np.ndarray,
-    image: np.ndarray,
-    next_squares: np.ndarray,
-    rows: np.ndarray,
-    meter: Meter,
-) -> bool:
-    """Improve ``v`` and its ``image`` under ``aᵀa`` in place; say whether every row passes."""
-    product = a.pool.product
-    allowed = RESIDUAL * np.sqrt(squares[0] * squares)
-    residuals = np.empty(v.shape, np.float32)
+        self._pool.over_panels(rotate, v.shape[1], 4 * len(v))
 
-    def fails(i: int) -> bool:
-        residuals[i] = residual = image[i] - squares[i] * v[i]
-        return not np.linalg.norm(residual) <= allowed[i]
+    def _correct(self, meter: Meter) -> bool:
+        """Improve the vectors whose residuals are too large; say whether all then pass."""
+        for _ in range(_MOST_CORRECTIONS):
+            if not len(failed := self._failed()):
+                return True
+            for start in range(0, len(failed), LANES):
+                self._step(failed[start : start + LANES])
+                meter.report(0.3 + 0.7 * start / len(self._v))
+        return not len(self._failed())
 
-    failed = [i for i in range(len(v)) if fails(i)]
-    for _ in range(_MOST_CORRECTIONS):
-        if not failed:
-            break
-        for block in column_blocks(len(failed)):
-            chosen = failed[block]
-            own = squares[chosen, None]
-            # Newton's step (s² − aᵀa)⁻¹ r, with aᵀa a constant beyond the vectors at hand.
-            beyond = 1 / (own - _BEYOND * squares[-1])
-            steps = residuals[chosen]
-            # Along the wanted vectors the step would diverge: those are left to the rotation.
-            gains = np.pad(1 / (own - next_squares), ((0, 0), (len(v), 0)))
-            along = product(steps, rows.T) * (gains - beyond)
-            steps *= beyond.astype(np.float32)
-            steps += product(along.astype(np.float32), rows)
-            # The steps are so small that single precision gives their images accurately enough.
-            for i, step, change in zip(chosen, steps, a.gram_times(steps.T).T, strict=True):
-                v[i] += step
-                image[i] += change
-            meter.report(0.3 + 0.7 * block.stop / len(v))
-        failed = [i for i in failed if fails(i)]
-    return not failed
+    def _failed(self) -> np.ndarray:
+        def squares_within(at: slice) -> np.ndarray:
+            precise = self._residuals[:, at].astype(np.float64)
+            return np.vecdot(precise, precise)
+
+        squares = self._pool.total(squares_within, self._v.shape[1], 8 * len(self._v))
+        return np.flatnonzero(~(squares <= RESIDUAL**2 * self._squares[0] * self._squares))
+
+    def _step(self, chosen: np.ndarray) -> None:
+        """Newton's step (s² − aᵀa)⁻¹ r, with aᵀa a constant beyond the vectors at hand."""
+        rows, own = self._rows, self._squares[chosen, None]
+        beyond = 1 / (own - _BEYOND * self._squares[-1])
+        steps = self._residuals[chosen]
+        # Along the wanted vectors the step would diverge: those are left to the rotation.
+        gains = np.pad(1 / (own - self._next_squares), ((0, 0), (len(self._v), 0)))
+        along = self._pool.inner_products(steps, rows) * (gains - beyond)
+        along, beyond, own = (each.astype(np.float32) for each in (along, beyond, own))
+
+        def find(at: slice) -> None:
+            steps[:, at] = beyond * steps[:, at] + along @ rows[:, at]
+
+        def take(at: slice) -> None:
+            self._v[chosen, at] += steps[:, at]
+            self._residuals[chosen, at] += image[:, at] - own * steps[:, at]
+
+        self._pool.over_panels(find, *rows.T.shape)
+        image = self._a.gram_times(steps)
+        self._pool.over_panels(take, rows.shape[1], 8 * LANES)

@@ -1,27 +1,27 @@
 """The truncated singular value decomposition: which path a matrix takes."""
 
-import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from lsa_port.errors import ConvergenceError, Message, Setting, warn
+from lsa_port.linalg.cluster import operator_for
+from lsa_port.linalg.core import Core, tall_core
+from lsa_port.linalg.disk_matrix import DiskMatrix
 from lsa_port.linalg.factors import both_factors, fix_signs, pad_factor, zero_disconnected
 from lsa_port.linalg.gram import gram_values, gram_vectors
-from lsa_port.linalg.iterative import BLOCK, leading_vectors
-from lsa_port.linalg.lanczos import basis_size
+from lsa_port.linalg.iterative import BLOCK, leading_vectors, workspace
 from lsa_port.linalg.lapack import call_lapack
 from lsa_port.linalg.meter import Meter
-from lsa_port.linalg.norms import Matrix, largest_magnitude
-from lsa_port.linalg.products import PartitionedMatrix, useful_threads
+from lsa_port.linalg.norms import Matrix
+from lsa_port.linalg.operator import Operator
+from lsa_port.linalg.products import useful_threads
 from lsa_port.linalg.threads import ThreadPool, blas_threads, thread_count
 from lsa_port.memory import require_floats
 from lsa_port.progress import Progress, silent
 
-_SMALL_CELLS = 250_000
 # Iteration pays where the shorter side is longer than both of these.
 _GRAM_SIDE = 800
 _GRAM_SIDE_PER_DIMENSION = 6
@@ -42,7 +42,7 @@ class SVD(NamedTuple):
     """All singular values where the path found them anyway, else the same as ``s``."""
 
 
-def truncated_svd(a: Matrix, k: int, *, progress: Progress = silent) -> SVD:
+def truncated_svd(a: Matrix | DiskMatrix, k: int, *, progress: Progress = silent) -> SVD:
     """The ``k`` largest singular values of a finite float64 matrix, and their vectors.
 
     The values are LAPACK's to 1e-9 of the largest, and the factors are orthonormal. The
@@ -51,23 +51,25 @@ def truncated_svd(a: Matrix, k: int, *, progress: Progress = silent) -> SVD:
     """
     meter = Meter(progress)
     meter.begin(0.0)
-    with _solving(a):
-        _require_space(k * sum(a.shape), k)
-        core, rows, columns = _tall_core(a)
-        u, s, v, spectrum = _decompose(core, min(k, core.shape[1]), meter)
-        if _is_wide(rows, columns):
-            u, v = v, u
+    with _solving(a) as pool:
+        if not isinstance(a, DiskMatrix):
+            _require_space(k * sum(a.shape) + 2 * a.size * (not isinstance(a, np.ndarray)), k)
+        core = tall_core(a)
+        most = int(min(core.rows.sum(), core.columns.sum()))
+        u, s, v, spectrum = _decompose(core, min(k, most), pool, meter)
         meter.report()
-        u, v = pad_factor(u, rows, k), pad_factor(v, columns, k)
-        fix_signs(u, v)
+        u, v = pad_factor(u, core.rows, k), pad_factor(v, core.columns, k)
+        if core.is_transposed:
+            u, v = v, u
+        fix_signs(u, v, pool)
     s = _padded(s, k)
-    spectrum = _padded(spectrum, min(a.shape)) if len(spectrum) == core.shape[1] else s.copy()
+    spectrum = _padded(spectrum, min(a.shape)) if len(spectrum) >= most else s.copy()
     meter.finish()
     return SVD(u, s, v, spectrum)
 
 
 def singular_values(
-    a: Matrix, *, progress: Progress = silent, if_slow: Message | None = None
+    a: Matrix | DiskMatrix, *, progress: Progress = silent, if_slow: Message | None = None
 ) -> np.ndarray:
     """All singular values of ``a``, largest first, as accurate as those of `truncated_svd`.
 
@@ -75,8 +77,9 @@ def singular_values(
     """
     meter = Meter(progress)
     meter.begin(0.0)
-    with _solving(a):
-        core = _tall_core(a)[0]
+    with _solving(a) as pool:
+        cells, *_, exponent = tall_core(a)
+        core = cells if isinstance(cells, np.ndarray) else Operator(cells, pool)
         m, n = core.shape
         require_floats(
             2 * m * n if isinstance(core, np.ndarray) else _GRAM_COPIES * n * n,
@@ -88,22 +91,24 @@ def singular_values(
         if isinstance(core, np.ndarray):
             values = call_lapack("svd", core, meter, compute_uv=False)
         else:
-            exponent = _normalise(core)
             values = np.ldexp(gram_values(core, meter), exponent)
     meter.finish()
     return _padded(values, min(a.shape))
 
 
 @contextmanager
-def _solving(a: Matrix) -> Iterator[None]:
+def _solving(a: Matrix | DiskMatrix) -> Iterator[ThreadPool]:
     m, n = max(a.shape), min(a.shape)
     work = (m if isinstance(a, np.ndarray) else n) * n * n
     try:
         with (
             blas_threads(thread_count() if work > _THREADED_LAPACK else 1),
             np.errstate(under="ignore"),
+            ThreadPool(
+                useful_threads(BLOCK * (a.size if isinstance(a, np.ndarray) else a.nnz))
+            ) as pool,
         ):
-            yield
+            yield pool
     except np.linalg.LinAlgError as error:
         raise ConvergenceError(
             f"The decomposition failed ({error}). Check the matrix for extreme cells, or try "
@@ -111,72 +116,37 @@ def _solving(a: Matrix) -> Iterator[None]:
         ) from error
 
 
-def _tall_core(a: Matrix) -> tuple[Matrix, np.ndarray, np.ndarray]:
-    """``a`` without its empty rows and columns, and masks of those that are left.
-
-    It is transposed if it was wide. It is dense if ``a`` is dense or small, else a CSR copy.
-    """
-    if isinstance(a, np.ndarray):
-        rows, columns = np.asarray(a.any(axis=1)), np.asarray(a.any(axis=0))
-        core = a if rows.all() and columns.all() else a[np.ix_(rows, columns)]
-        return core.T if _is_wide(rows, columns) else core, rows, columns
-    # The longer side is nearly always longer without its empty lines too: one conversion.
-    turned = a.shape[0] < a.shape[1]
-    core = (a.T if turned else a).tocsr(copy=True)
-    core.eliminate_zeros()
-    long, short = np.diff(core.indptr) > 0, np.zeros(core.shape[1], dtype=bool)
-    short[core.indices] = True
-    if not long.all():
-        core = core[long]
-    if not short.all():
-        core = core[:, short]
-    rows, columns = (short, long) if turned else (long, short)
-    if turned != _is_wide(rows, columns):
-        core = core.T.tocsr()
-    return core.toarray() if math.prod(core.shape) <= _SMALL_CELLS else core, rows, columns
-
-
-def _is_wide(rows: np.ndarray, columns: np.ndarray) -> bool:
-    return bool(rows.sum() < columns.sum())
-
-
-def _decompose(core: Matrix, k: int, meter: Meter) -> SVD:
-    m, n = core.shape
-    if isinstance(core, np.ndarray):
+def _decompose(core: Core, k: int, pool: ThreadPool, meter: Meter) -> SVD:
+    if isinstance(core.cells, np.ndarray):
+        m, n = core.cells.shape
         require_floats(
             3 * m * n + 5 * n * n,
             f"Decomposing a dense matrix of {m * n:,} cells",
             "Keep the matrix sparse, or use fewer terms or documents.",
         )
-        u, spectrum, vt = call_lapack("svd", core, meter, full_matrices=False)
+        u, spectrum, vt = call_lapack("svd", core.cells, meter, full_matrices=False)
         return SVD(u[:, :k], spectrum[:k], vt[:k].T, spectrum)
 
+    a = operator_for(core.cells, pool)
+    m, n = a.shape
     iterate = n > max(_GRAM_SIDE, _GRAM_SIDE_PER_DIMENSION * k)
-    workspace = (basis_size(k, BLOCK) + 3 * k) * n if iterate else _GRAM_COPIES * n * n
-    _require_space(workspace + m * k + 3 * core.nnz, k)
-    exponent = _normalise(core)
+    _require_space(
+        (workspace(a, k) if iterate else _GRAM_COPIES * n * n) + m * k * (not a.is_on_disk), k
+    )
     if not iterate:
-        spectrum, v = gram_vectors(core, k, meter)
+        spectrum, v = gram_vectors(a, k, meter)
     # BLAS's idle threads spin, and would take the cores from the sparse products.
-    with blas_threads(1), ThreadPool(useful_threads(core.nnz * BLOCK)) as pool:
-        partitioned = PartitionedMatrix(core, pool)
+    with blas_threads(1):
         if iterate:
-            spectrum, v = leading_vectors(partitioned, k, meter)
-            v = zero_disconnected(core, v)
-        u, s, v = both_factors(partitioned, spectrum[:k], v, meter)
+            spectrum, v = leading_vectors(a, k, meter)
+            zero_disconnected(a, v)
+        u, s, v = both_factors(a, core.rows, spectrum[:k], v, meter)
     spectrum = np.concatenate([s, spectrum[k:].clip(max=s[-1])])
-    return SVD(u, np.ldexp(s, exponent), v, np.ldexp(spectrum, exponent))
-
-
-def _normalise(a: sparse.csr_array) -> int:
-    """Divide ``a`` in place by a power of two, so that squares are safe; return the exponent."""
-    exponent = math.frexp(largest_magnitude(a.data))[1]
-    np.ldexp(a.data, -exponent, out=a.data)
-    return exponent
+    return SVD(u, np.ldexp(s, core.exponent), v, np.ldexp(spectrum, core.exponent))
 
 
 def _padded(values: np.ndarray, length: int) -> np.ndarray:
-    return np.concatenate([values, np.zeros(length - len(values))])
+    return np.pad(values, (0, length))[:length]
 
 
 def _require_space(floats: int, k: int) -> None:

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, reduce
 from itertools import pairwise
 from numbers import Integral
 from typing import TypeVar
@@ -17,8 +17,11 @@ from threadpoolctl import ThreadpoolController
 from lsa_port.errors import LsaError
 
 _VARIABLE = "LSA_PORT_THREADS"
-# A product with fewer multiplications is over before another thread has woken.
-_WORTH_SHARING = 2**22
+# Work on fewer cells is over before another thread has woken.
+_WORTH_SHARING = 2**17
+# Temporary arrays of this size stay in the cache, and need no new pages from the system.
+_CELLS_IN_PANEL = 2**19
+_SHORTEST_PANEL = 512
 
 _Part = TypeVar("_Part")
 _Result = TypeVar("_Result")
@@ -128,26 +131,29 @@ class ThreadPool:
         while pending:
             yield pending.popleft().result()
 
-    def total(self, work: Callable[[_Part], np.ndarray], parts: Sequence[_Part]) -> np.ndarray:
-        """The sum of ``work`` over the parts, always added in the same order."""
-        result, *others = self.map(work, parts)
-        for other in others:
-            result += other
-        return result
+    def over_panels(self, work: Callable[[slice], object], length: int, width: int) -> None:
+        """``work`` done on panels of the ``length`` of arrays that are about ``width`` wide."""
+        self.map(lambda panels: [work(panel) for panel in panels], self._panels(length, width))
 
-    def product(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        """Dense ``a @ b``, shared out along its longest dimension."""
-        (rows, inner), columns = a.shape, b.shape[1]
-        if rows * inner * columns < _WORTH_SHARING:
-            return a @ b
-        longest = max(rows, inner, columns)
-        edges = [longest * i // self.size for i in range(self.size + 1)]
-        parts = [slice(*pair) for pair in pairwise(edges)]
-        if inner == longest:
-            return self.total(lambda part: a[:, part] @ b[part], parts)
-        result = np.empty((rows, columns), np.result_type(a, b))
-        if rows == longest:
-            self.map(lambda part: np.matmul(a[part], b, out=result[part]), parts)
-        else:
-            self.map(lambda part: np.matmul(a, b[:, part], out=result[:, part]), parts)
-        return result
+    def total(self, work: Callable[[slice], np.ndarray], length: int, width: int) -> np.ndarray:
+        """As `over_panels`, and the sum of the results, always added in the same order."""
+        shares = self._panels(length, width)
+        return reduce(np.add, self.map(lambda panels: reduce(np.add, map(work, panels)), shares))
+
+    def _panels(self, length: int, width: int) -> list[list[slice]]:
+        """Those of each thread."""
+        threads = self.size if length * width >= _WORTH_SHARING else 1
+        each = max(1, -(-length // (threads * max(_CELLS_IN_PANEL // width, _SHORTEST_PANEL))))
+        edges = [length * i // (threads * each) for i in range(threads * each + 1)]
+        panels = [slice(*pair) for pair in pairwise(edges)]
+        return [panels[i * each : (i + 1) * each] for i in range(threads)]
+
+    def inner_products(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """``a @ b.T`` for long rows."""
+        return self.total(lambda at: a[:, at] @ b[:, at].T, a.shape[1], max(len(a), len(b)))
+
+    def combine(self, weights: np.ndarray, rows: np.ndarray, out: np.ndarray) -> np.ndarray:
+        """``out[:] = weights @ rows`` for long rows. ``out`` may be a part of ``rows``."""
+        weights = weights.astype(rows.dtype)
+        self.over_panels(lambda at: np.matmul(weights, rows[:, at], out=out[:, at]), *rows.T.shape)
+        return out

@@ -9,7 +9,7 @@ import numpy as np
 
 from lsa_port.errors import LsaError, Message, Setting, warn
 from lsa_port.linalg import SVD, frobenius_norm, singular_values, truncated_svd
-from lsa_port.matrix.cells import Cells
+from lsa_port.matrix.parts import Held
 from lsa_port.matrix.text_matrix import MatrixLike, as_matrix
 from lsa_port.progress import Progress, silent
 from lsa_port.space.dimcalc import DimensionRule, Leading, dimcalc_share
@@ -59,7 +59,7 @@ def lsa(
     m.require_finite()
     if not min(m.shape):
         raise LsaError(f"The matrix has {m.shape[0]:,} terms and {m.shape[1]:,} documents.")
-    norm = frobenius_norm(m.cells)
+    norm = math.hypot(*map(frobenius_norm, m._parts()))
     if norm == 0:
         hint = " Weights of 1 − entropy are 0 when all documents are alike." * m.recipe.is_weighted
         raise LsaError(f"Every cell of the matrix is 0, so there is no space to fit.{hint}")
@@ -67,10 +67,10 @@ def lsa(
     if inspect.isfunction(dims) and dims.__module__ == DimensionRule.__module__:
         raise LsaError("A rule needs its brackets: ", Setting("dims"), f"={dims.__name__}().")
     if callable(dims):
-        svd, k = _by_rule(m.cells, norm, dims, progress)
+        svd, k = _by_rule(m._held, norm, dims, progress)
     else:
         k = checked_k(dims, min(m.shape), f"a matrix of {m.shape[0]:,} × {m.shape[1]:,}")
-        svd = truncated_svd(m.cells, k, progress=progress)
+        svd = truncated_svd(m._held, k, progress=progress)
     if (rank := rank_of(svd.s[:k])) < k:
         warn(
             f"The matrix has rank {rank}, so the last {k - rank} of the {k} dimensions have a "
@@ -112,11 +112,11 @@ def whole_spectrum(x: MatrixLike, *, progress: Progress = silent) -> np.ndarray:
     """
     m = as_matrix(x)
     m.require_finite()
-    return singular_values(m.cells, progress=progress)
+    return singular_values(m._held, progress=progress)
 
 
 def _by_rule(
-    cells: Cells, norm: float, rule: Callable[[np.ndarray], int], progress: Progress
+    cells: Held, norm: float, rule: Callable[[np.ndarray], int], progress: Progress
 ) -> tuple[SVD, int]:
     """A decomposition with at least the k dimensions that ``rule`` asks for, and that k."""
     count = min(cells.shape)

@@ -54,4 +54,5 @@ def test_parts_make_up_the_matrix(monkeypatch):
     parts = list(stored.parts())
     assert len(parts) == 11
     assert (sparse.hstack(parts) != whole).nnz == 0
+    assert (stored.transposed().columns() != whole.T).nnz == 0
     assert (stored.transformed(lambda part: 2 * part).columns() != 2 * whole).nnz == 0

@@ -14,19 +14,32 @@ from scipy import sparse
 from threadpoolctl import threadpool_info
 
 from lsa_port.errors import Cancelled, ConvergenceError, TooLargeError
-from lsa_port.linalg import iterative, products, refinement, singular_values, svd, truncated_svd
+from lsa_port.linalg import (
+    core,
+    disk_matrix,
+    factors,
+    iterative,
+    kernel,
+    operator,
+    products,
+    refinement,
+    singular_values,
+    svd,
+    threads,
+    truncated_svd,
+)
 from lsa_port.linalg.threads import blas_threads
 
 PATHS = {
-    "lapack": {"_SMALL_CELLS": np.inf},
-    "gram": {"_SMALL_CELLS": 0, "_GRAM_SIDE": np.inf},
-    "lanczos": {"_SMALL_CELLS": 0, "_GRAM_SIDE": 0, "_GRAM_SIDE_PER_DIMENSION": 0},
+    "lapack": {"SMALL_CELLS": np.inf},
+    "gram": {"SMALL_CELLS": 0, "_GRAM_SIDE": np.inf},
+    "lanczos": {"SMALL_CELLS": 0, "_GRAM_SIDE": 0, "_GRAM_SIDE_PER_DIMENSION": 0},
 }
 
 
 def force(patch, path):
     for name, value in PATHS[path].items():
-        patch.setattr(svd, name, value)
+        patch.setattr(core if hasattr(core, name) else svd, name, value)
 
 
 @pytest.fixture(params=PATHS)
@@ -39,6 +52,8 @@ def _threaded_lanczos(monkeypatch):
     force(monkeypatch, "lanczos")
     monkeypatch.setattr(products, "_WORK_PER_THREAD", 1)
     monkeypatch.setattr(products, "thread_count", lambda: 3)
+    for name in ("_WORTH_SHARING", "_CELLS_IN_PANEL", "_SHORTEST_PANEL"):
+        monkeypatch.setattr(threads, name, 100)
 
 
 def counts(terms=600, docs=400, words=25, seed=0):
@@ -66,8 +81,8 @@ def units(count, value):
 
 
 @blas_threads(1)  # Threads make small LAPACK calls crawl on a busy machine.
-def assert_contract(a, k):
-    u, s, v, spectrum = result = truncated_svd(a, k)
+def assert_contract(a, k, held=lambda a: a):
+    u, s, v, spectrum = result = truncated_svd(held(a), k)
     dense = a.toarray() if sparse.issparse(a) else a
     expected = np.linalg.svd(dense, compute_uv=False)
     scale = expected[0] or 1.0
@@ -116,6 +131,43 @@ AWKWARD = {
 @pytest.mark.usefixtures("_each_path")
 @pytest.mark.parametrize("name", AWKWARD)
 def test_the_contract_holds(name):
+    assert_contract(AWKWARD[name](), 50)
+
+
+def on_disk(a):
+    return disk_matrix.DiskMatrix([sparse.csc_array(a)])
+
+
+def with_empty_lines(a):
+    rows, columns = (np.arange(length) % 7 > 0 for length in a.shape)
+    return sparse.csc_array(a.multiply(rows[:, None]).multiply(columns))
+
+
+@pytest.mark.usefixtures("_each_path")
+@pytest.mark.parametrize("change", [sparse.csc_array, with_empty_lines])
+@pytest.mark.parametrize(
+    "name", ["counts", "wide", "huge", "copies", "rank twelve", "six decades", "repeats at the cut"]
+)
+def test_the_contract_holds_in_parts_on_disk(name, change, monkeypatch):
+    monkeypatch.setattr(disk_matrix, "CELLS_IN_PART", 3000)
+    monkeypatch.setattr(factors, "_CELLS_IN_QR", 1)
+    monkeypatch.setattr(operator, "fits_in_memory", lambda *_, **__: False)
+    assert_contract(change(AWKWARD[name]()), 20, on_disk)
+
+
+@pytest.mark.usefixtures("_threaded_lanczos")
+@pytest.mark.parametrize("held", [sparse.csc_array, on_disk])
+def test_the_search_may_run_among_the_terms_when_they_are_more(held, monkeypatch):
+    monkeypatch.setattr(core, "_CACHED_COLUMNS", 10)
+    a = counts(500, 300)
+    assert core.tall_core(a).is_transposed
+    assert_contract(a, 30, held)
+
+
+@pytest.mark.usefixtures("_threaded_lanczos")
+@pytest.mark.parametrize("name", ["counts", "repeats at the cut"])
+def test_the_contract_holds_without_the_compiled_kernel(name, monkeypatch):
+    monkeypatch.setattr(kernel, "compiled_kernel", lambda: None)
     assert_contract(AWKWARD[name](), 50)
 
 

@@ -63,9 +63,11 @@ def test_sparse_product_equals_the_dense_one(cells, kind, width, threads):
     assert threading.enumerate() == before
 
 
-@pytest.mark.parametrize("sizes", [(2000, 50, 50), (50, 2000, 50), (50, 50, 2000)])
-def test_a_team_multiplies_along_any_dimension(sizes):
+@pytest.mark.parametrize("length", [1, 50, 30_001])
+def test_a_pool_multiplies_long_rows_in_panels(length):
     rng = np.random.default_rng(0)
-    a, b = rng.random(sizes[:2]), rng.random(sizes[1:])
+    rows, weights = rng.random((60, length)), rng.random((20, 60))
+    expected = weights @ rows
     with ThreadPool(3) as pool:
-        np.testing.assert_allclose(pool.product(a, b), a @ b, 1e-12)
+        np.testing.assert_allclose(pool.inner_products(rows[:7], rows), rows[:7] @ rows.T, 1e-12)
+        np.testing.assert_allclose(pool.combine(weights, rows, rows[:20]), expected, 1e-12)

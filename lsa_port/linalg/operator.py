@@ -1,0 +1,112 @@
+"""A tall sparse matrix as the solver sees it: products, summed over parts and threads."""
+
+import math
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import DTypeLike
+from scipy import sparse
+
+from lsa_port.linalg import disk_matrix
+from lsa_port.linalg.disk_matrix import DiskMatrix
+from lsa_port.linalg.kernel import LANES, SparseRows, empty_block
+from lsa_port.linalg.meter import Meter
+from lsa_port.linalg.threads import ThreadPool
+from lsa_port.memory import fits_in_memory
+from lsa_port.scratch import disk_zeros
+
+# Starting and ending a row takes about as long as this many of its cells.
+_CELLS_PER_ROW = 4
+_SHARE_OF_MEMORY = 0.8
+
+
+class Operator:
+    """The rows of a CSR matrix, or the columns of a `DiskMatrix` taken as rows."""
+
+    def __init__(self, a: sparse.csr_array | DiskMatrix, pool: ThreadPool) -> None:
+        self.pool, self._a, self.is_on_disk = pool, a, isinstance(a, DiskMatrix)
+        self.shape: tuple[int, int] = a.shape[::-1] if self.is_on_disk else a.shape
+        self.starts: np.ndarray = a.starts if isinstance(a, DiskMatrix) else a.indptr
+        each = -(-a.nnz // (pool.size * disk_matrix.CELLS_IN_PART))
+        # Taking a run at a time bounds what is mapped, and the wait for a cancellation.
+        self._spans = self.spans(pool.size * each)
+        self._shares = [self._spans[i * each : (i + 1) * each] for i in range(pool.size)]
+        self._checked = self._check if self.is_on_disk else cache(self._check)
+        self._blocks: list[np.ndarray] = []
+
+    def spans(self, count: int) -> list[tuple[int, int]]:
+        """The first row and the end of ``count`` runs of rows that are equally much work."""
+        work = self.starts + _CELLS_PER_ROW * np.arange(len(self.starts))
+        inner = np.searchsorted(work, np.linspace(0, work[-1], count + 1)[1:-1]).tolist()
+        return list(pairwise([0, *inner, self.shape[0]]))
+
+    def rows(self, start: int, stop: int) -> sparse.csr_array:
+        if isinstance(self._a, DiskMatrix):
+            return self._a.columns(start, stop).T
+        return self._a if stop - start == self.shape[0] else self._a[start:stop]
+
+    def parts(self) -> Iterator[sparse.csr_array]:
+        """Runs of rows that fit in memory, in order."""
+        spans = self._spans if self.is_on_disk else [(0, self.shape[0])]
+        return (self.rows(*span) for span in spans)
+
+    def gram_times(self, vectors: np.ndarray) -> np.ndarray:
+        """``vectors @ a.T @ a`` for up to `LANES` rows, in their precision.
+
+        The next call overwrites the result.
+        """
+        count, n = vectors.shape
+        if not self._blocks or self._blocks[0].dtype != vectors.dtype:
+            self.release()
+            self._blocks = [empty_block(n, vectors.dtype) for _ in range(self.pool.size + 1)]
+        x, *sums = self._blocks
+
+        def lay_out(panel: slice) -> None:
+            x[panel, :count], x[panel, count:] = vectors[:, panel].T, 0
+
+        self.pool.over_panels(lay_out, n, LANES)
+        self._sum_gram_products(x, sums)
+        return sums[0][:, :count].T
+
+    def _sum_gram_products(self, x: np.ndarray, sums: list[np.ndarray]) -> None:
+        """Leave ``a.T @ a @ x`` in the first of ``sums``, of which each thread has one."""
+
+        def multiply(thread: int) -> None:
+            sums[thread].fill(0)
+            for span in self._shares[thread]:
+                self._checked(*span).add_gram_product(x, sums[thread])
+
+        def add(panel: slice) -> None:
+            for other in sums[1:]:
+                sums[0][panel] += other[panel]
+
+        self.pool.map(multiply, range(self.pool.size))
+        self.pool.over_panels(add, len(x), LANES)
+
+    def release(self) -> None:
+        """Give back the memory of the blocks that `gram_times` works in."""
+        self._blocks = []
+
+    def times(self, x: np.ndarray, meter: Meter) -> np.ndarray:
+        """``a @ x``, which is on disk if ``a`` is."""
+        self.release()
+        x, shape = np.ascontiguousarray(x), (self.shape[0], x.shape[1])
+        out = (disk_zeros if self.is_on_disk else np.empty)(shape, np.float64)
+        for done, spans in enumerate(zip(*self._shares, strict=True), 1):
+            self.pool.map(lambda span: self._checked(*span).multiply(x, out[slice(*span)]), spans)
+            meter.report(done / len(self._shares[0]))
+        return out
+
+    def empty(self, shape: tuple[int, int], dtype: DTypeLike) -> np.ndarray:
+        """An array to fill. Beside a matrix on disk, one too large for memory is on disk too."""
+        size = math.prod(shape) * np.dtype(dtype).itemsize
+        if self.is_on_disk and not fits_in_memory(size, share=_SHARE_OF_MEMORY):
+            return disk_zeros(shape, dtype)
+        return np.empty(shape, dtype)
+
+    def _check(self, start: int, stop: int) -> SparseRows:
+        if self.is_on_disk:
+            return SparseRows(self.rows(start, stop))
+        return SparseRows(self._a, start, stop)

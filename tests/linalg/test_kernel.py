@@ -1,0 +1,109 @@
+"""The compiled kernel against SciPy, with each set of instructions that this processor has."""
+
+import ctypes
+import platform
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import sparse
+
+from lsa_port.linalg import kernel, kernel_files
+from lsa_port.linalg.kernel import LANES, SparseRows
+
+COMPILED = kernel.compiled_kernel()
+INSTRUCTIONS = range(COMPILED.instructions + 1) if COMPILED else []
+PROPERTY = settings(max_examples=60, derandomize=True, deadline=None)
+
+
+@st.composite
+def matrices(draw):
+    shape = draw(st.integers(0, 40)), draw(st.integers(1, 40))
+    rng = np.random.default_rng(draw(st.integers(0, 999)))
+    a = sparse.csr_array(rng.normal(size=shape) * (rng.random(shape) < draw(st.floats(0, 1))))
+    kind = draw(st.sampled_from([np.int32, np.int64]))
+    a.indices, a.indptr = a.indices.astype(kind), a.indptr.astype(kind)
+    return a, draw(st.integers(0, shape[0])), rng
+
+
+def using(patch, instructions):
+    chosen = None if instructions is None else COMPILED._replace(instructions=instructions)
+    patch.setattr(kernel, "compiled_kernel", lambda: chosen)
+
+
+@pytest.mark.parametrize("instructions", [None, *INSTRUCTIONS])
+@pytest.mark.parametrize(("dtype", "error"), [(np.float32, 1e-3), (np.float64, 1e-11)])
+@PROPERTY
+@given(drawn=matrices())
+def test_the_gram_product_is_added(instructions, dtype, error, drawn):
+    a, start, rng = drawn
+    x, out = (rng.normal(size=(a.shape[1], LANES)).astype(dtype) for _ in range(2))
+    expected = out + a[start:].T @ (a[start:] @ x)
+    with pytest.MonkeyPatch.context() as patch:
+        using(patch, instructions)
+        SparseRows(a, start).add_gram_product(x, out)
+    np.testing.assert_allclose(out, expected, rtol=0, atol=error)
+
+
+@pytest.mark.parametrize("instructions", [None, *INSTRUCTIONS])
+@PROPERTY
+@given(drawn=matrices(), width=st.integers(1, 70))
+def test_the_product_has_any_width(instructions, drawn, width):
+    a, stop, rng = drawn
+    x, out = rng.normal(size=(a.shape[1], width)), np.full((stop, width), np.nan)
+    with pytest.MonkeyPatch.context() as patch:
+        using(patch, instructions)
+        SparseRows(a, 0, stop).multiply(x, out)
+    np.testing.assert_allclose(out, a[:stop] @ x, rtol=0, atol=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("part", "values"),
+    [
+        ("indices", [0, 1, 3]),
+        ("indices", [0, -1, 2]),
+        ("indices", np.array([0, 1, 2**32])),
+        ("indices", np.array([0, 1, 2], np.int16)),
+        ("indices", [0, 1]),
+        ("indptr", [0, 2, 1, 3]),
+        ("indptr", [-1, 1, 2, 3]),
+        ("indptr", [0, 1, 2, 4]),
+        ("data", np.ones(2)),
+        ("data", np.ones(3, np.float32)),
+    ],
+)
+def test_a_damaged_matrix_is_refused(part, values):
+    a = sparse.csr_array(np.eye(3))
+    setattr(a, part, np.array(values, np.int32) if isinstance(values, list) else values)
+    with pytest.raises(ValueError, match=r"kernel|matrix"):
+        SparseRows(a)
+
+
+@pytest.mark.parametrize("product", ["add_gram_product", "multiply"])
+def test_unfit_operands_are_refused(product):
+    x = np.ones((3, LANES))
+    others = [x[:2], x[:, :8], x.astype(np.float32), np.asfortranarray(x), x.ravel()]
+    read_only = np.frombuffer(x.tobytes()).reshape(x.shape)
+    pairs = [(x.copy(), other) for other in others]
+    for operands in [*pairs, *map(reversed, pairs), (x, x), (x, read_only)]:
+        with pytest.raises(ValueError, match="kernel"):
+            getattr(SparseRows(sparse.csr_array(np.eye(3))), product)(*operands)
+
+
+@pytest.mark.skipif(
+    (sys.platform, platform.machine().lower()) not in kernel_files.TARGETS,
+    reason="The kernel is not built for this platform.",
+)
+def test_the_install_has_the_kernel_for_this_platform_and_every_other():
+    assert kernel.sparse_kernel() != "SciPy"
+    assert not isinstance(COMPILED.library, ctypes.PyDLL), "That would hold the interpreter lock."
+    for target in kernel_files.TARGETS.values():
+        assert b"best_instructions" in kernel_files.library_path(target).read_bytes()
+
+
+def test_scipy_takes_over_where_the_library_cannot_be_loaded(monkeypatch, tmp_path):
+    monkeypatch.setattr(kernel, "library_path", lambda _: tmp_path / "missing")
+    monkeypatch.setattr(kernel, "compiled_kernel", kernel.compiled_kernel.__wrapped__)
+    assert kernel.sparse_kernel() == "SciPy"
