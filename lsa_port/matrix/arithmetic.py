@@ -52,9 +52,7 @@ def elementwise(ufunc: np.ufunc, m: Operand, other: Any, m_first: bool) -> tuple
     if operand.ndim < 2 and (ufunc is np.multiply or (ufunc is np.divide and m_first)):
         with np.errstate(all="ignore"):
             factors = np.broadcast_to(apply(1.0, operand), len(m.terms))
-        if not np.isfinite(factors).all():
-            term = m.terms[np.isfinite(factors).argmin()]
-            raise LsaError(f"The factor for the term {term!r} is missing or infinite.")
+        require_finite_factors(factors, m.terms)
         scaled = changed(m.held, lambda part: rows_scaled(part, factors))
         return scaled, m.recipe.after_scaling(m.terms, factors)
 
@@ -75,6 +73,12 @@ def elementwise(ufunc: np.ufunc, m: Operand, other: Any, m_first: bool) -> tuple
             cells.data = apply(cells.data, per_cell)  # type: ignore[misc]
             return cells, recipe
     return apply(densified(m.cells), densified(operand)), recipe
+
+
+def require_finite_factors(factors: np.ndarray, terms: pd.Index) -> None:
+    if not np.isfinite(factors).all():
+        term = terms[np.isfinite(factors).argmin()]
+        raise LsaError(f"The factor for the term {term!r} is missing or infinite.")
 
 
 def _aligned(m: Operand, other: Any) -> Cells:

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError
-from lsa_port.matrix.cells import rows_taken
 from lsa_port.matrix.corpus_counts import (
     Source,
     count_source,
@@ -19,11 +18,10 @@ from lsa_port.matrix.corpus_counts import (
     warn_of_empty_documents,
 )
 from lsa_port.matrix.counting import (
-    document_frequencies,
-    drop_counts_outside,
+    with_counts_within,
     within_bounds,
 )
-from lsa_port.matrix.encoder import Encoder, as_query_text, counts_over, rows_by_spelling
+from lsa_port.matrix.encoder import Encoder, as_query_text, rows_by_spelling
 from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.text_matrix import TextMatrix
@@ -141,20 +139,19 @@ def textmatrix(
         checked_names(vocabulary, len(vocabulary), "vocabulary term")
 
     counted = count_source(mydir, tokenizer, progress, encoding)
-    has_words = counted.cells.nnz > 0
-    drop_counts_outside(counted.cells, min_doc_freq, max_doc_freq)
+    bounded = with_counts_within(counted.draft, min_doc_freq, max_doc_freq)
     recipe = Recipe(counted.tokenizer, min_doc_freq, max_doc_freq)
-    docfreq = document_frequencies(counted.cells)
+    docfreq, first_docs = bounded.occupancy()
     kept = np.flatnonzero((docfreq > 0) & within_bounds(docfreq, min_glob_freq, max_glob_freq))
     if vocabulary is None:
         if not len(kept):
-            raise no_terms_error(has_words, docfreq, "glob_freq")
-        m = ordered_matrix(counted, kept, recipe)
+            raise no_terms_error(bool(counted.draft.occupancy()[0].any()), docfreq, "glob_freq")
+        m = ordered_matrix(counted._replace(draft=bounded), kept, first_docs, recipe)
     else:
-        found, terms = [counted.terms[row] for row in kept.tolist()], list(vocabulary)
-        rows = rows_by_spelling(terms, tokenizer)
-        cells = counts_over(rows_taken(counted.cells, kept), found, rows, len(terms))
-        cells.sort_indices()
+        terms = list(vocabulary)
+        row_of, rows = rows_by_spelling(terms, tokenizer), np.full(len(counted.terms), -1)
+        rows[kept] = [row_of.get(counted.terms[row], -1) for row in kept.tolist()]
+        cells = bounded.moved(rows, len(terms)).finished()
         m = TextMatrix.adopt(cells, name_index(terms), counted.docs, recipe)
     warn_of_empty_documents(m)
     return m

@@ -9,6 +9,7 @@ from scipy import sparse
 from lsa_port.errors import LsaError
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.labels import is_named
+from lsa_port.matrix.parts import changed
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix, encoded
 from lsa_port.progress import Progress, silent
 
@@ -21,7 +22,7 @@ def over_terms(values: MatrixLike, terms: pd.Index) -> TextMatrix:
         return m.over(terms)
     if len(m.terms) != len(terms):
         raise LsaError(f"The matrix has {len(m.terms):,} unnamed rows for {len(terms):,} terms.")
-    return m.with_cells(m.cells, m.recipe, terms)
+    return m.with_cells(m._held, m.recipe, terms)
 
 
 def conformed(new: Any, encoder: Encoder, progress: Progress = silent) -> TextMatrix:
@@ -44,7 +45,7 @@ def conformed(new: Any, encoder: Encoder, progress: Progress = silent) -> TextMa
         return m
     m = (new if isinstance(new, TextMatrix) else m).over(encoder.counted_terms)
     m.refuse_cells(lambda cells: cells < 0, "Counts cannot be negative")
-    return m.with_cells(encoder.weighted(m.cells), recipe, encoder.terms)
+    return m.with_cells(changed(m._held, encoder.weighted), recipe, encoder.terms)
 
 
 def result_index(new: Any, names: pd.Index) -> pd.Index:

@@ -7,7 +7,6 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from lsa_port.errors import DocumentNames, LsaError, Message, Setting, warn
 from lsa_port.matrix.counting import (
@@ -15,7 +14,9 @@ from lsa_port.matrix.counting import (
     fit_terms,
     within_bounds,
 )
+from lsa_port.matrix.draft import Draft
 from lsa_port.matrix.labels import name_index
+from lsa_port.matrix.parts import for_each_column
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.progress import Progress, silent
@@ -57,8 +58,10 @@ def count_corpus(corpus: Corpus, tokenizer: Tokenizer, progress: Progress = sile
     ['sea', 'ship']
     """
     counted = count_source(corpus, tokenizer_for(corpus, tokenizer), progress)
-    rows = np.flatnonzero(document_frequencies(counted.cells))
-    return ordered_matrix(counted, rows, Recipe(counted.tokenizer, 1))
+    docfreq, first_docs = counted.draft.occupancy()
+    return ordered_matrix(
+        counted, np.flatnonzero(docfreq), first_docs, Recipe(counted.tokenizer, 1)
+    )
 
 
 def trim_terms(
@@ -95,7 +98,7 @@ def trim_within(
 ) -> TextMatrix:
     """`trim_terms`, whose errors call the bounds "min_" and "max_" + ``bound``."""
     checked_bounds(bound, min_docs, max_docs)
-    docfreq = document_frequencies(counts.cells)
+    docfreq = document_frequencies(counts._held)
     is_kept = within_bounds(docfreq, min_docs, max_docs)
     is_kept = (docfreq > 0) & (is_kept | is_kept_anyway(counts.terms, counts.recipe.tokenizer))
     if not is_kept.any():
@@ -130,13 +133,13 @@ def _with_own_forms(m: TextMatrix) -> TextMatrix:
     if not isinstance(tokenizer, StudyTokenizer):
         return m
     tokenizer = replace(tokenizer, forms=tokenizer._forms_for(m.terms.tolist()))
-    return m.with_cells(m.cells, replace(m.recipe, tokenizer=tokenizer))
+    return m.with_cells(m._held, replace(m.recipe, tokenizer=tokenizer))
 
 
 class _Counted(NamedTuple):
     """Counts whose rows are in no particular order yet, and may be zero."""
 
-    cells: sparse.csc_array
+    draft: Draft
     terms: list[str]
     docs: pd.Index
     tokenizer: Tokenizer
@@ -149,8 +152,8 @@ def count_source(
     encoding: str | None = None,
 ) -> _Counted:
     read = open_texts(source, encoding)
-    cells, terms, tokenizer, *_ = fit_terms(texts_in(read), len(read), tokenizer, progress)
-    return _Counted(cells, terms, names_in(read), tokenizer)
+    draft, terms, tokenizer, *_ = fit_terms(texts_in(read), len(read), tokenizer, progress)
+    return _Counted(draft, terms, names_in(read), tokenizer)
 
 
 def open_texts(source: Source, encoding: str | None) -> Corpus | TextFiles:
@@ -170,19 +173,23 @@ def names_in(source: Corpus | TextFiles) -> pd.Index:
     return docs
 
 
-def ordered_matrix(counted: _Counted, rows: np.ndarray, recipe: Recipe) -> TextMatrix:
-    # Turning the matrix there and back sorts its indices in linear time.
-    by_term = counted.cells.tocsr()
+def ordered_matrix(
+    counted: _Counted, rows: np.ndarray, first_docs: np.ndarray, recipe: Recipe
+) -> TextMatrix:
+    """These ``rows`` of the counts, in the order of R. ``first_docs`` has the first of each row."""
     names = np.array(counted.terms, object)
-    order = rows[_in_order_of_appearance(by_term.indices[by_term.indptr[rows]], names[rows])]
-    by_term = by_term[order]
-    cells, terms = by_term.tocsc(), name_index(names[order])
-    return TextMatrix.adopt(cells, terms, counted.docs, recipe)
+    order = rows[_in_order_of_appearance(first_docs[rows], names[rows])]
+    places = np.full(len(names), -1)
+    places[order] = np.arange(len(order))
+    cells = counted.draft.moved(places, len(order)).finished()
+    return TextMatrix.adopt(cells, name_index(names[order]), counted.docs, recipe)
 
 
 def warn_of_empty_documents(m: TextMatrix) -> None:
-    cells = m.cells
-    terms_held = np.diff(cells.indptr) if sparse.issparse(cells) else cells.any(axis=0)  # type: ignore[union-attr]
+    terms_held = for_each_column(
+        m._held,
+        lambda part: part.any(axis=0) if isinstance(part, np.ndarray) else np.diff(part.indptr),
+    )
     if len(empty := m.docs[terms_held == 0]):
         warn(
             "No term is left in these documents, so their columns are zero",

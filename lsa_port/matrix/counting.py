@@ -1,18 +1,19 @@
 """Counts the terms of many texts, a batch at a time."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
+from lsa_port.linalg.threads import ThreadPool
 from lsa_port.matrix.cells import Cells
+from lsa_port.matrix.draft import Draft, collected
 from lsa_port.matrix.parts import Held, for_each_row
 from lsa_port.matrix.word_stream import (
-    Batch,
+    Growing,
     Numbering,
     Occurrences,
     WordStream,
@@ -34,7 +35,7 @@ _NO_ROW = -1
 class Tally(NamedTuple):
     """Terms × texts counts, in no particular order. Some rows may be zero."""
 
-    cells: sparse.csc_array
+    draft: Draft
     terms: list[str]
     tokenizer: Tokenizer
     """The one that finds these terms in new text."""
@@ -53,23 +54,21 @@ class _Vocabulary:
     ) -> None:
         self._words, self._sizes, self._name, self._joiner = words, sizes, name, joiner
         self.terms = Numbering()
-        self.rows = np.empty(0, np.int64)
-        self._is_term = np.empty(0, bool)
+        self.rows, self._is_term = Growing(np.int32), Growing(bool)
 
     def learn_new_words(self) -> None:
-        for new_words in in_parts(self._words.strings()[len(self.rows) :]):
+        for new_words in in_parts(self._words.strings()[len(self.rows.values) :]):
             self._learn(new_words)
 
     def occurrences(self, words: Occurrences) -> Occurrences:
-        row = self.rows.take(words.item)
+        row = self.rows.values.take(words.item)
         if self._sizes[-1] == 1:
-            has_row = row != _NO_ROW
-            return Occurrences(row[has_row], words.text[has_row], words.texts)
-        is_term = self._is_term.take(words.item)
+            return words._replace(item=row)
+        is_term = self._is_term.values.take(words.item)
         is_other = ~is_term & (row != _NO_ROW)
         runs = [
             (row[is_other], words.text[is_other]),
-            *self._runs(row[is_term], words.text[is_term]),
+            *self._runs(row[is_term].astype(np.int64), words.text[is_term]),
         ]
         row, text = map(np.concatenate, zip(*runs, strict=True))
         return Occurrences(row, text, words.texts)
@@ -78,14 +77,14 @@ class _Vocabulary:
         names = self._name(words)
         if self._sizes[-1] > 1:
             is_term = [bool(name) and name[0] != LEFT_OUT for name in names]
-            self._is_term = np.concatenate([self._is_term, is_term])
+            self._is_term.extend(is_term)
         rows = np.full(len(words), _NO_ROW)
         named = np.flatnonzero(np.fromiter(map(bool, names), bool, len(names)))
         if self.terms is self._words:
-            rows[named] = named + len(self.rows)
+            rows[named] = named + len(self.rows.values)
         else:
             rows[named] = self.terms.numbers(list(filter(None, names)))
-        self.rows = np.concatenate([self.rows, rows])
+        self.rows.extend(rows)
 
     def _runs(self, term: np.ndarray, text: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
         """For each size of n-gram, the row and the text of each run of so many terms."""
@@ -105,8 +104,15 @@ class _Vocabulary:
 
 def count_terms(
     texts: Iterable[str], total: int, tokenizer: Tokenizer, progress: Progress
+) -> tuple[sparse.csc_array, list[str]]:
+    """Count the terms that ``tokenizer`` gives as it is, in ``total`` texts. Rows may be zero."""
+    tally = _plain_tally(texts, total, tokenizer, progress)
+    return tally.draft.in_memory(), tally.terms
+
+
+def _plain_tally(
+    texts: Iterable[str], total: int, tokenizer: Tokenizer, progress: Progress
 ) -> Tally:
-    """Count the terms that ``tokenizer`` gives as it is. ``total`` is for ``progress``."""
     return _tally(texts, total, tokenizer, progress, tokenizer.terms_of, "_", with_uses=False)
 
 
@@ -136,7 +142,7 @@ def fit_terms(
     if not isinstance(tokenizer, StudyTokenizer):
         if with_left_out:
             return _tally(texts, total, tokenizer, progress, name, "_", with_uses=True)
-        return count_terms(texts, total, tokenizer, progress)
+        return _plain_tally(texts, total, tokenizer, progress)
 
     tally = _tally(texts, total, tokenizer, progress, name, BREAK, with_uses=True)
     rules = tokenizer._rules
@@ -169,8 +175,8 @@ def _with_forms(tally: Tally, tokenizer: StudyTokenizer, with_left_out: bool) ->
         if key in dropped:
             terms[row], is_counted[row] = f"{LEFT_OUT}dropped{BREAK}{terms[row]}", with_left_out
     if not is_counted.all():
-        tally.cells.data *= is_counted[tally.cells.indices]
-        tally.cells.eliminate_zeros()
+        stays = np.where(is_counted, np.arange(len(keys)), _NO_ROW)
+        tally = tally._replace(draft=tally.draft.moved(stays, len(keys)))
     tally = tally._replace(terms=terms, tokenizer=replace(tokenizer, forms=forms))
     joins_words = tokenizer.ngram_sizes[-1] > 1 or tokenizer.pretokenized
     if not (joins_words and any("_" in form for form in forms.values())):
@@ -178,12 +184,9 @@ def _with_forms(tally: Tally, tokenizer: StudyTokenizer, with_left_out: bool) ->
     # A phrase and an n-gram of the same words are shown alike, and so are one term.
     distinct = Numbering()
     united = distinct.numbers(terms)
-    cells = tally.cells
-    content = (cells.data, united.astype(cells.indices.dtype)[cells.indices], cells.indptr)
-    cells = sparse.csc_array(content, shape=(len(distinct.strings()), cells.shape[1]))
-    cells.sum_duplicates()
+    draft = tally.draft.moved(united, len(distinct.strings()))
     rows = np.append(united, _NO_ROW)[tally.rows]
-    return tally._replace(cells=cells, terms=distinct.strings(), rows=rows)
+    return tally._replace(draft=draft, terms=distinct.strings(), rows=rows)
 
 
 def _shown_run(run: str, forms: dict[str, str]) -> str:
@@ -206,62 +209,44 @@ def _tally(
     ):
         # Each word is its own term, which saves numbering it again.
         vocabulary.terms = stream.words
-    needs_order = stream.joins_phrases or tokenizer.ngram_sizes[-1] > 1
-    columns, uses = [], np.zeros(0, np.int64)
-    with counting_pool() as pool:
+    uses = Growing(np.int64)
+
+    def parts(pool: ThreadPool) -> Iterator[sparse.csc_array]:
         for batches in stream.read(texts, total, pool):
-            found = list(map(stream.in_order, batches)) if needs_order else []
+            found = list(map(stream.in_order, batches))
             vocabulary.learn_new_words()
-            if needs_order:
-                columns += pool.map(_cells_of, list(map(vocabulary.occurrences, found)))
-            else:
-                columns += pool.map(partial(_cells_of_pieces, vocabulary.rows), batches)
             if with_uses:
-                uses = np.pad(uses, (0, len(vocabulary.rows) - len(uses)))
-                for words, times in map(_uses_in, found or batches):
-                    np.add.at(uses, words, times)
+                uses.extend(np.zeros(len(vocabulary.rows.values) - len(uses.values), np.int64))
+                for words in found:
+                    np.add.at(uses.values, words.item, 1)
+            yield from pool.map(_cells_of, list(map(vocabulary.occurrences, found)))
 
-    rows, counts, cells_per_text = zip(*columns, strict=True)
-    starts = np.concatenate([[0], *cells_per_text]).cumsum()
-    if starts[-1] <= np.iinfo(np.int32).max:
-        starts = starts.astype(np.int32)
-    content = (np.concatenate(counts, dtype=np.float64), np.concatenate(rows), starts)
-    terms = vocabulary.terms.strings()
-    cells = sparse.csc_array(content, shape=(len(terms), len(starts) - 1))
-    return Tally(cells, terms, tokenizer, stream.words.strings(), uses, vocabulary.rows)
+    with counting_pool() as pool:
+        counted = collected(parts(pool), total)
+    terms, words = vocabulary.terms.strings(), stream.words.strings()
+    draft = Draft(counted, len(terms))
+    return Tally(draft, terms, tokenizer, words, uses.values, vocabulary.rows.values)
 
 
-def _uses_in(batch: Batch | Occurrences) -> tuple[np.ndarray, np.ndarray | int]:
-    if isinstance(batch, Occurrences):
-        return batch.item, 1
-    return batch.words, np.repeat(np.bincount(batch.pieces.positions), batch.sizes)
-
-
-def _cells_of_pieces(rows: np.ndarray, batch: Batch) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """As `_cells_of`, as the product of terms × pieces and pieces × texts, which needs no sort."""
-
-    def ones(at: np.ndarray, ends: np.ndarray, height: int) -> sparse.csc_array:
-        content = (np.ones(len(at), np.int32), at.astype(np.int32), ends.astype(np.int32))
-        return sparse.csc_array(content, shape=(height, len(ends) - 1))
-
-    row = rows.take(batch.words)
-    has_row = row != _NO_ROW
-    ends = np.append(0, np.cumsum(has_row))[np.append(0, np.cumsum(batch.sizes))]
-    terms = ones(row[has_row], ends, int(row.max(initial=0)) + 1)
-    _, positions, per_text = batch.pieces
-    cells = terms @ ones(positions, np.append(0, np.cumsum(per_text)), len(batch.sizes))
-    return cells.indices.astype(np.int32, copy=False), cells.data, np.diff(cells.indptr)
-
-
-def _cells_of(found: Occurrences) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The row and the count of each cell, text by text, and how many cells each text has."""
+def _cells_of(found: Occurrences) -> sparse.csc_array:
+    """Rows × texts, in the smallest type that holds the counts. `_NO_ROW` is not counted."""
     bits = int(found.item.max(initial=0)).bit_length()
     # Keys of half the size sort twice as fast.
     kind: Any = np.int32 if found.texts << bits < 2**31 else np.int64
-    keys = found.text.astype(kind) << bits | found.item.astype(kind)
-    cells, times = np.unique(keys, return_counts=True)
-    edges = np.searchsorted(cells, np.arange(found.texts + 1, dtype=kind) << bits)
-    return (cells & (1 << bits) - 1).astype(np.int32), times.astype(np.int32), np.diff(edges)
+    keys = found.text.astype(kind, copy=False) << bits
+    keys |= found.item
+    keys.sort()
+    keys = keys[np.searchsorted(keys, kind(0)) :]
+    is_edge = np.ones(len(keys) + 1, bool)
+    np.not_equal(keys[1:], keys[:-1], out=is_edge[1:-1])
+    edges = np.flatnonzero(is_edge)
+    cells, times = keys.take(edges[:-1]), np.diff(edges)
+    starts = np.searchsorted(cells, np.arange(found.texts + 1, dtype=kind) << bits)
+    rows = (cells & (1 << bits) - 1).astype(np.int32, copy=False)
+    # Rows may yet be added together, and no sum is more than a text's total.
+    most = np.diff(edges[starts]).max(initial=0)
+    content = (times.astype(np.min_scalar_type(most)), rows, starts.astype(np.int32))
+    return sparse.csc_array(content, shape=(int(rows.max(initial=-1)) + 1, found.texts))
 
 
 def document_frequencies(counts: Held) -> np.ndarray:
@@ -284,6 +269,18 @@ def within_bounds(values: np.ndarray, least: float | None, most: float | None) -
 
 def drop_counts_outside(counts: sparse.csc_array, least: int | None, most: int | None) -> None:
     """Apply the bounds on a term's count within one document, in place."""
-    if (least or 0) > 1 or most is not None:
+    if _bounds_counts(least, most):
         counts.data *= within_bounds(counts.data, least, most)
         counts.eliminate_zeros()
+
+
+def with_counts_within(draft: Draft, least: int | None, most: int | None) -> Draft:
+    def bounded(part: sparse.csc_array) -> sparse.csc_array:
+        drop_counts_outside(part := part.copy(), least, most)
+        return part
+
+    return draft.changed(bounded) if _bounds_counts(least, most) else draft
+
+
+def _bounds_counts(least: int | None, most: int | None) -> bool:
+    return (least or 0) > 1 or most is not None

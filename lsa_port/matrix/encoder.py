@@ -159,7 +159,7 @@ class Encoder:
         """Terms × texts, weighted."""
         self._require_known_weighting()
         counter = self._wider or self
-        counts, found, *_ = count_terms(texts, len(texts), counter.tokenizer, progress)
+        counts, found = count_terms(texts, len(texts), counter.tokenizer, progress)
         drop_counts_outside(counts, self.recipe.min_doc_freq, self.recipe.max_doc_freq)
         return self.weighted(counts_over(counts, found, counter._row_of, len(counter.terms)))
 

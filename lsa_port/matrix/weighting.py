@@ -8,7 +8,9 @@ import pandas as pd
 
 from lsa_port.errors import LsaError, Setting
 from lsa_port.linalg import unit_columns
-from lsa_port.matrix.cells import column_norms, mapped, rows_scaled
+from lsa_port.matrix.arithmetic import require_finite_factors
+from lsa_port.matrix.cells import Cells, mapped, rows_scaled, sealed, stored
+from lsa_port.matrix.parts import cellwise, changed, for_each_row
 from lsa_port.matrix.recipe import LOCAL_WEIGHTS
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
 
@@ -83,7 +85,10 @@ def gw_normalisation(m: MatrixLike) -> pd.Series:
         A weight for each term. One that occurs nowhere weighs 0.
     """
     m = _finite(m)
-    return pd.Series(_ratio(1.0, column_norms(m.T.cells)), m.terms)
+    # Scaling first keeps the squares of very large and very small cells in range.
+    scale = max(np.abs(stored(part)).max(initial=0) for part in m._parts()) or 1.0
+    lengths = scale * np.sqrt(_row_totals(m, lambda cells: np.square(cells / scale)))
+    return pd.Series(_ratio(1.0, lengths), m.terms)
 
 
 def gw_idf(m: MatrixLike) -> pd.Series:
@@ -124,7 +129,7 @@ def gw_gfidf(m: MatrixLike) -> pd.Series:
         A weight for each term. One that occurs nowhere weighs 0.
     """
     m = _finite(m)
-    return pd.Series(_ratio(m.cells.sum(axis=1), _document_frequency(m)), m.terms)
+    return pd.Series(_ratio(m.sum(axis=1).to_numpy(), _document_frequency(m)), m.terms)
 
 
 def entropy(m: MatrixLike) -> pd.Series:
@@ -144,9 +149,15 @@ def entropy(m: MatrixLike) -> pd.Series:
     m.refuse_cells(lambda cells: cells < 0, "Entropy needs counts, which cannot be negative")
     if len(m.docs) < 2:
         return pd.Series(0.0, m.terms)
-    shares = rows_scaled(m.cells, _ratio(1.0, m.cells.sum(axis=1)))
-    information = mapped(shares, lambda p: -p * np.log(np.where(p > 0, p, 1)))
-    return pd.Series(np.clip(information.sum(axis=1) / np.log(len(m.docs)), 0, 1) + 0.0, m.terms)
+    factors = _ratio(1.0, m.sum(axis=1).to_numpy())
+
+    def information(part: Cells) -> np.ndarray:
+        shares = rows_scaled(part, factors)
+        return mapped(shares, lambda p: -p * np.log(np.where(p > 0, p, 1))).sum(axis=1)
+
+    return pd.Series(
+        np.clip(for_each_row(m._held, information) / np.log(len(m.docs)), 0, 1) + 0.0, m.terms
+    )
 
 
 def gw_entropy(m: MatrixLike) -> pd.Series:
@@ -223,18 +234,21 @@ def weight(
         )
     if local != "tf" or global_weight is not None:
         m.refuse_cells(lambda cells: cells < 0, "Weighting needs counts, which cannot be negative")
-    weighted = _locally_weighted(m, local)
+    recipe, factors = m.recipe.after_local(local), None
     if global_weight is not None:
-        weighted = weighted * GLOBAL_WEIGHTS[global_weight](m)
-    if not unit_length:
-        return weighted
-    weights = weighted.recipe.global_weights
-    recipe = replace(
-        weighted.recipe,
-        global_weights=pd.Series(1.0, m.terms) if weights is None else weights,
-        unit_length=True,
-    )
-    return weighted.with_cells(unit_columns(weighted.cells), recipe)
+        factors = GLOBAL_WEIGHTS[global_weight](m).to_numpy()
+        require_finite_factors(factors, m.terms)
+        recipe = recipe.after_scaling(m.terms, factors)
+    if unit_length:
+        weights = pd.Series(1.0, m.terms) if factors is None else recipe.global_weights
+        recipe = replace(recipe, global_weights=weights, unit_length=True)
+
+    def weighted(part: Cells) -> Cells:
+        part = mapped(part, LOCAL_WEIGHTS[local])
+        part = part if factors is None else sealed(rows_scaled(part, factors))
+        return unit_columns(part) if unit_length else part
+
+    return m.with_cells(changed(m._held, weighted), recipe)
 
 
 def plain_counts(counts: MatrixLike) -> TextMatrix:
@@ -250,7 +264,7 @@ def plain_counts(counts: MatrixLike) -> TextMatrix:
 
 def _locally_weighted(m: TextMatrix, local: str) -> TextMatrix:
     recipe = m.recipe.after_local(local)
-    return m.with_cells(mapped(m.cells, LOCAL_WEIGHTS[local]), recipe)
+    return m.with_cells(cellwise(m._held, LOCAL_WEIGHTS[local]), recipe)
 
 
 def _finite(values: MatrixLike) -> TextMatrix:
@@ -260,7 +274,11 @@ def _finite(values: MatrixLike) -> TextMatrix:
 
 
 def _document_frequency(m: TextMatrix) -> np.ndarray:
-    return mapped(m.cells, LOCAL_WEIGHTS["bintf"]).sum(axis=1)
+    return _row_totals(m, LOCAL_WEIGHTS["bintf"])
+
+
+def _row_totals(m: TextMatrix, function: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+    return for_each_row(m._held, lambda part: mapped(part, function).sum(axis=1))
 
 
 def _ratio(numerator: np.ndarray | float, denominator: np.ndarray) -> np.ndarray:

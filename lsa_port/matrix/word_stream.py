@@ -7,15 +7,18 @@ from itertools import chain, count, islice
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lsa_port.linalg.threads import ThreadPool, thread_count
 from lsa_port.progress import Progress
-from lsa_port.text.packing import Words, ranges, unpacked
+from lsa_port.text.packing import Words, WordTable, ranges, unpacked
 from lsa_port.text.tokenizer import Tokenizer
 from lsa_port.text.words.patterns import split_plain_chunks
 from lsa_port.text.words.tokenizer import StudyTokenizer
 
-_BYTES_IN_BATCH = 2**22
+# Large batches share out better among threads, but a batch takes 30 times its size in memory. So
+# each is a share of the text before it, within bounds.
+_BYTES_IN_FIRST_BATCH, _BYTES_IN_BATCH, _SHARE_IN_BATCH = 2**19, 2**22, 1 / 64
 # Half of the work needs the interpreter, so more threads would only hold more batches.
 _MOST_THREADS = 4
 _BYTES_BETWEEN_REPORTS = 2**18
@@ -38,10 +41,14 @@ class Numbering:
         )
         return np.fromiter(chain.from_iterable(parts), np.int64, len(strings))
 
+    def add_new(self, strings: list[str]) -> None:
+        """Append strings that are known to be distinct, to a numbering that is never asked."""
+        self._strings += strings
+
     def strings(self) -> list[str]:
         """All the strings so far, by number."""
-        newest = list(islice(reversed(self._numbers), len(self._numbers) - len(self._strings)))
-        self._strings += reversed(newest)
+        if (unlisted := len(self._numbers) - len(self._strings)) > 0:
+            self._strings += reversed(list(islice(reversed(self._numbers), unlisted)))
         return self._strings
 
 
@@ -54,22 +61,26 @@ class Occurrences(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """Some texts as ``pieces``, of which each has any number of words."""
+    """The numbers of the words of some texts, end to end."""
 
-    pieces: Words
     words: np.ndarray
-    """The numbers of the words of each distinct piece, end to end."""
-    sizes: np.ndarray
-    """How many words each distinct piece has."""
+    per_text: np.ndarray
 
-    def occurrences(self) -> Occurrences:
-        _, positions, per_text = self.pieces
-        text = np.repeat(np.arange(len(per_text), dtype=np.int32), per_text)
-        if (self.sizes == 1).all():
-            return Occurrences(self.words.take(positions), text, len(per_text))
-        starts, sizes = np.cumsum(self.sizes) - self.sizes, self.sizes.take(positions)
-        words = self.words.take(ranges(starts.take(positions), sizes))
-        return Occurrences(words, np.repeat(text, sizes), len(per_text))
+
+class Growing:
+    """An array that is added to many times, and seldom copied."""
+
+    def __init__(self, dtype: type) -> None:
+        self._room: np.ndarray = np.empty(0, dtype)
+        self.values = self._room
+
+    def extend(self, values: ArrayLike) -> None:
+        start, end = len(self.values), len(self.values) + np.size(values)
+        if end > len(self._room):
+            self._room = np.empty(2 * end, self._room.dtype)
+            self._room[:start] = self.values
+        self._room[start:end] = values
+        self.values = self._room[:end]
 
 
 def in_parts(strings: list[str], size: int = _STRINGS_AT_ONCE) -> Iterator[list[str]]:
@@ -85,7 +96,7 @@ class WordStream:
     """Finds the `Tokenizer.words` of texts, and numbers them in ``words``."""
 
     def __init__(self, tokenizer: Tokenizer, progress: Progress, stage: str) -> None:
-        self.words = Numbering()
+        self.words, self._table = Numbering(), WordTable()
         self._tokenizer, self._progress, self._stage, self._done = tokenizer, progress, stage, 0.0
         is_split_late = isinstance(tokenizer, StudyTokenizer) and not tokenizer.pretokenized
         self._pieces = _Pieces(tokenizer, self.words, self._report) if is_split_late else None  # type: ignore[arg-type]
@@ -101,7 +112,8 @@ class WordStream:
 
     def in_order(self, batch: Batch) -> Occurrences:
         """The words of a batch one by one, with phrases joined."""
-        found = batch.occurrences()
+        text = np.repeat(np.arange(len(batch.per_text), dtype=np.int32), batch.per_text)
+        found = Occurrences(batch.words, text, len(batch.per_text))
         return self._pieces.with_phrases_joined(found) if self.joins_phrases else found  # type: ignore[union-attr]
 
     @property
@@ -110,16 +122,20 @@ class WordStream:
         return self._pieces is not None and len(self._pieces.openings) > 0
 
     def _numbered(self, found: Words) -> Batch:
-        if self._pieces is not None:
-            return Batch(found, *self._pieces.words_of(found.spellings))
-        return Batch(found, self.words.numbers(found.spellings), np.ones(len(found.spellings), int))
+        numbers, new = self._table.numbers(found)
+        if self._pieces is None:
+            self.words.add_new(new)
+            return Batch(numbers, found.per_text)
+        self._pieces.learn(new)
+        return self._pieces.words_of(numbers, found.per_text)
 
     def _report(self) -> None:
         self._progress(self._stage, self._done)
 
     def _batches(self, texts: Iterable[str], total: int) -> Iterator[list[bytes]]:
         batch: list[bytes] = []
-        size = unreported = 0
+        size = unreported = earlier = 0
+        enough = min(_BYTES_IN_FIRST_BATCH, _BYTES_IN_BATCH)
         pack, longest = self._tokenizer._pack, self._tokenizer.ngram_sizes[-1]
         for done, text in enumerate(texts, 1):
             batch.append(pack(text))
@@ -129,9 +145,10 @@ class WordStream:
             if unreported >= _BYTES_BETWEEN_REPORTS:
                 self._done, unreported = done / max(total, done), 0
                 self._report()
-            if size >= _BYTES_IN_BATCH:
+            if size >= enough:
                 yield batch
-                batch, size = [], 0
+                batch, size, earlier = [], 0, earlier + size
+                enough = min(max(enough, int(earlier * _SHARE_IN_BATCH)), _BYTES_IN_BATCH)
         yield batch
 
 
@@ -147,43 +164,46 @@ class _Pieces:
             split_plain_chunks, with_signs=splitter.with_signs, language=splitter.language
         )
         self.unpack = partial(unpacked, split=split)
-        self._pieces, self._keys = Numbering(), Numbering()
-        # The words of all the pieces end to end; where those of each piece start, and their number.
-        self._words_in_pieces = self._starts = self._sizes = np.empty(0, np.int64)
-        self._key_of_word = np.empty(0, np.int64)
+        self._keys = Numbering()
+        # Most pieces are one word, and have its number. The nth of the others has ~n.
+        self._word_of_piece = Growing(np.int32)
+        # The words of those others end to end; where those of each start, and their number.
+        self._inner_words, self._starts, self._sizes = (Growing(np.int64) for _ in range(3))
+        self._key_of_word = Growing(np.int64)
         openings = [self._keys.numbers(list(each[:2])) for each in self._rules.phrases.phrases]
         self.openings = np.array([first << 32 | second for first, second in openings], np.int64)
         self._listed_keys = len(self._keys.strings())
 
-    def words_of(self, spellings: list[str]) -> tuple[np.ndarray, np.ndarray]:
-        """The words of these pieces end to end, and how many each has."""
-        pieces = self._pieces.numbers(spellings)
-        self._split_new_pieces()
-        sizes = self._sizes[pieces]
-        return self._words_in_pieces[ranges(self._starts[pieces], sizes)], sizes
-
-    def _split_new_pieces(self) -> None:
-        words, starts, sizes = [self._words_in_pieces], [self._starts], [self._sizes]
-        end = len(self._words_in_pieces)
-        for some in in_parts(self._pieces.strings()[len(self._starts) :], _PIECES_BETWEEN_REPORTS):
-            starts.append(np.empty(len(some), np.int64))
-            sizes.append(np.empty(len(some), np.int64))
-            for at, their_words, their_sizes in self._rules.splitter.split_all(some):
-                starts[-1][at] = end + np.cumsum(their_sizes) - their_sizes
-                sizes[-1][at] = their_sizes
-                words.append(self._words.numbers(their_words))
-                end += len(their_words)
+    def learn(self, new_pieces: list[str]) -> None:
+        for some in in_parts(new_pieces, _PIECES_BETWEEN_REPORTS):
+            word_of_piece = np.empty(len(some), np.int64)
+            for at, words, sizes in self._rules.splitter.split_all(some):
+                numbers, is_one = self._words.numbers(words), sizes == 1
+                is_alone, sizes = np.repeat(is_one, sizes), sizes[~is_one]
+                word_of_piece[at[is_one]] = numbers[is_alone]
+                word_of_piece[at[~is_one]] = ~(len(self._sizes.values) + np.arange(len(sizes)))
+                self._starts.extend(len(self._inner_words.values) + np.cumsum(sizes) - sizes)
+                self._sizes.extend(sizes)
+                self._inner_words.extend(numbers[~is_alone])
+            self._word_of_piece.extend(word_of_piece)
             self._report()
-        self._words_in_pieces, self._starts, self._sizes = map(
-            np.concatenate, (words, starts, sizes)
-        )
+
+    def words_of(self, pieces: np.ndarray, per_text: np.ndarray) -> Batch:
+        words = self._word_of_piece.values.take(pieces)
+        at = np.flatnonzero(words < 0)
+        others = ~words[at]
+        sizes = self._sizes.values[others]
+        inner = self._inner_words.values[ranges(self._starts.values[others], sizes)]
+        words = np.insert(words, np.repeat(at, sizes), inner)
+        gained = np.append(0, np.cumsum(sizes - 1))[np.searchsorted(at, np.cumsum(per_text))]
+        return Batch(words[words >= 0].astype(np.int64), per_text + np.diff(gained, prepend=0))
 
     def with_phrases_joined(self, found: Occurrences) -> Occurrences:
         word, text, texts = found
         words, finder = self._words.strings(), self._rules.phrases
-        new = map(self._rules.own_keys, in_parts(words[len(self._key_of_word) :]))
-        self._key_of_word = np.concatenate([self._key_of_word, *map(self._keys.numbers, new)])
-        key, keys = self._key_of_word[word], self._keys.strings()
+        for new in in_parts(words[len(self._key_of_word.values) :]):
+            self._key_of_word.extend(self._keys.numbers(self._rules.own_keys(new)))
+        key, keys = self._key_of_word.values[word], self._keys.strings()
         is_listed = key < self._listed_keys
         starts = np.flatnonzero(is_listed[:-1] & is_listed[1:])
         starts = starts[np.isin(key[starts] << 32 | key[starts + 1], self.openings)]

@@ -35,7 +35,7 @@ def with_folded(m: TextMatrix, source: Source, folded: int, progress: Progress) 
         return m
     later = _part(source.corpus or source.matrix, slice(-folded, None))
     new = conformed(later, m.encoder, progress)
-    return m.join(TextMatrix.adopt(new.cells, m.terms, new.docs, m.recipe))
+    return m.join(TextMatrix.adopt(new._held, m.terms, new.docs, m.recipe))
 
 
 def as_fitted(terms: pd.DataFrame, counts: TextMatrix) -> pd.DataFrame:

@@ -1,6 +1,8 @@
 """Finds the distinct words among very many, without making a string of each occurrence."""
 
+from collections import defaultdict
 from collections.abc import Callable
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -11,18 +13,30 @@ Buffer = bytes | bytearray
 BREAK = "\n"
 """What parts the words of a packed text. No word holds one."""
 
-# Longer words are rare, and each further four bytes cost a round.
-_LONGEST_COMPARED = 32
+_LONGEST_KEY = 16
 _FIRST_BYTES = np.array([256**count - 1 for count in range(9)], np.uint64)
+_MIXERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
+_SLOTS_PER_WORD = 4
+_EMPTY = -1
 
 
 class Words(NamedTuple):
-    """The words of some texts, end to end, as positions in a list of spellings."""
+    """The words of some texts, end to end, as stretches of ``data``."""
 
-    spellings: list[str]
-    """Nearly distinct: a very long word is listed each time that it occurs."""
-    positions: np.ndarray
+    data: Buffer
+    edges: np.ndarray
+    """For each word, the positions of the byte before it and of its last byte."""
+    heads: np.ndarray
+    tails: np.ndarray
+    """The first eight bytes of each word and the next eight, as integers."""
+    long: np.ndarray
+    """The positions of the words that have more."""
     per_text: np.ndarray
+
+    def spellings(self, positions: np.ndarray) -> list[str]:
+        before, last = self.edges[positions].T
+        lines = np.frombuffer(self.data, np.uint8).take(ranges(before + 1, last - before + 1))
+        return lines.tobytes().decode(errors="surrogatepass").split(BREAK)[:-1]
 
 
 def packed(words: list[str]) -> bytes:
@@ -38,42 +52,94 @@ def unpacked(texts: list[bytes], split: Callable[[bytes], Buffer] = bytes) -> Wo
     # With the break as 0, a word that is padded with zeros equals no other word.
     codes = np.frombuffer(data, np.uint8) ^ np.uint8(ord(BREAK))
     inside = codes != 0
-    edges = np.flatnonzero(inside[1:] != inside[:-1])
-    starts, lengths = edges[::2] + 1, edges[1::2] - edges[::2]
+    edges = np.flatnonzero(inside[1:] != inside[:-1]).reshape(-1, 2)
+    before, lengths = edges[:, 0], edges[:, 1] - edges[:, 0]
 
-    numbers, count = _numbered(codes, starts, lengths)
-    example = np.full(count, -1)
-    example[numbers] = np.arange(len(numbers))
-    is_used = example >= 0
-    example = example[is_used]
+    eight_bytes_after = np.ndarray(len(codes) - 8, "<u8", codes, offset=1, strides=1)
+    heads = eight_bytes_after[before]
+    heads &= _FIRST_BYTES.take(lengths, mode="clip")
+    tails, longer = np.zeros(len(heads), np.uint64), np.flatnonzero(lengths > 8)
+    lengths = lengths[longer]
+    masks = _FIRST_BYTES.take(lengths - 8, mode="clip")
+    tails[longer] = eight_bytes_after[before[longer] + 8] & masks
     text_edges = np.cumsum([0, *(len(text) + 1 for text in texts)])
-    return Words(
-        _spellings(data, starts[example], lengths[example]),
-        (np.cumsum(is_used) - 1).take(numbers),
-        np.diff(np.searchsorted(starts, text_edges)),
-    )
+    per_text = np.diff(np.searchsorted(before, text_edges))
+    return Words(data, edges, heads, tails, longer[lengths > _LONGEST_KEY], per_text)
 
 
-def _numbered(codes: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, int]:
-    """A number for each word that no different word has, and a bound on those numbers.
+class WordTable:
+    """Numbers words by their first appearance, with a hash table that takes whole arrays."""
 
-    The first eight bytes are read as one integer. While a word goes on, its number so far and its
-    next four bytes make another.
-    """
-    eight_bytes_at = np.ndarray(len(codes) - 7, "<u8", codes, strides=1)
-    heads = eight_bytes_at[starts] & _FIRST_BYTES.take(lengths, mode="clip")
-    numbers, distinct = pd.factorize(heads, size_hint=len(heads) // 8)
-    count, longer = len(distinct), np.flatnonzero(lengths > 8)
-    for read in range(8, _LONGEST_COMPARED, 4):
-        if not len(longer):
-            break
-        left = lengths[longer] - read
-        following = eight_bytes_at[starts[longer] + read] & _FIRST_BYTES[np.minimum(left, 4)]
-        further, distinct = pd.factorize(numbers[longer].astype(np.uint64) << 32 | following)
-        numbers[longer] = further + count
-        count, longer = count + len(distinct), longer[left > 4]
-    numbers[longer] = np.arange(len(longer)) + count
-    return numbers, count + len(longer)
+    def __init__(self) -> None:
+        self._count = 0
+        self._heads = self._tails = np.empty(0, np.uint64)
+        self._make_room(2**8)
+        self._long: defaultdict[str, int] = defaultdict(count(1).__next__)
+
+    def numbers(self, words: Words) -> tuple[np.ndarray, list[str]]:
+        """The number of each word, and the spellings of those that are new, by number."""
+        heads, tails = words.heads, words.tails
+        # No word starts with zeros, so such keys can stand for the few that are too long for one.
+        serials = map(self._long.__getitem__, words.spellings(words.long))
+        heads[words.long], tails[words.long] = 0, np.fromiter(serials, np.uint64, len(words.long))
+
+        numbers = self._found(heads, tails)
+        unknown = np.flatnonzero(numbers == _EMPTY)
+        if not len(unknown):
+            return numbers, []
+        head, tail = (pd.factorize(half[unknown])[0].astype(np.int64) for half in (heads, tails))
+        which, distinct = pd.factorize(head << 32 | tail)
+        examples = np.empty(len(distinct), np.intp)
+        examples[which] = unknown
+        numbers[unknown] = self._count + which
+        self._add(heads[examples], tails[examples])
+        return numbers, words.spellings(examples)
+
+    def _found(self, heads: np.ndarray, tails: np.ndarray) -> np.ndarray:
+        def is_other(numbers: np.ndarray, at: np.ndarray | slice) -> np.ndarray:
+            differs = self._heads.take(numbers) != heads[at]
+            differs |= self._tails.take(numbers) != tails[at]
+            return differs & (numbers != _EMPTY)
+
+        slots = self._first_slots(heads, tails)
+        numbers = self._slots.take(slots).astype(np.int64)
+        at, step = np.flatnonzero(is_other(numbers, slice(None))), 0
+        while len(at):
+            step += 1
+            slots[at] = following = (slots[at] + step) % len(self._slots)
+            numbers[at] = there = self._slots.take(following)
+            at = at[is_other(there, at)]
+        return numbers
+
+    def _add(self, heads: np.ndarray, tails: np.ndarray) -> None:
+        first, end = self._count, self._count + len(heads)
+        if end > len(self._heads):
+            self._make_room(1 << end.bit_length())
+        self._heads[first:end], self._tails[first:end], self._count = heads, tails, end
+        self._place(first, end)
+
+    def _make_room(self, size: int) -> None:
+        more = (0, size - len(self._heads))
+        self._heads, self._tails = np.pad(self._heads, more), np.pad(self._tails, more)
+        self._slots = np.full(size * _SLOTS_PER_WORD, _EMPTY, np.int32)
+        self._place(0, self._count)
+
+    def _place(self, first: int, end: int) -> None:
+        # Of those that want one slot the last gets it. Early words are common, so they come last.
+        numbers, step = np.arange(first, end)[::-1], 0
+        slots = self._first_slots(self._heads[numbers], self._tails[numbers])
+        while len(numbers):
+            is_free = self._slots[slots] == _EMPTY
+            self._slots[slots[is_free]] = numbers[is_free]
+            is_left, step = self._slots[slots] != numbers, step + 1
+            numbers, slots = numbers[is_left], (slots[is_left] + step) % len(self._slots)
+
+    def _first_slots(self, heads: np.ndarray, tails: np.ndarray) -> np.ndarray:
+        mixed = tails * _MIXERS[0]
+        mixed += heads
+        mixed *= _MIXERS[1]
+        mixed >>= np.uint64(65 - len(self._slots).bit_length())
+        return mixed.view(np.int64)
 
 
 def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
@@ -81,8 +147,3 @@ def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     places = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
     places += np.arange(len(places))
     return places
-
-
-def _spellings(data: Buffer, starts: np.ndarray, lengths: np.ndarray) -> list[str]:
-    lines = np.frombuffer(data, np.uint8).take(ranges(starts, lengths + 1)).tobytes()
-    return lines.decode(errors="surrogatepass").split(BREAK)[:-1]

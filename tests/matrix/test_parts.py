@@ -1,13 +1,24 @@
 """A matrix on disk gives what the same matrix gives in memory."""
 
+from contextlib import contextmanager
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy import sparse
 
 import lsa_port as lp
 from lsa_port.linalg import disk_matrix
 from lsa_port.linalg.disk_matrix import DiskMatrix
+from lsa_port.matrix import draft, word_stream
+from lsa_port.matrix.recipe import LOCAL_WEIGHTS
+from lsa_port.matrix.weighting import GLOBAL_WEIGHTS
+from lsa_port.progress import silent
+
+ALL_COLUMNS = DiskMatrix.columns
 
 
 def on_disk(m):
@@ -51,3 +62,109 @@ def test_a_bad_cell_is_named_in_whichever_part_it_is(m):
     cells[2, 11] = np.inf
     with pytest.raises(lp.LsaError, match="term 't3' in document 'd12' is inf"):
         on_disk(lp.TextMatrix(cells)).require_finite()
+
+
+@pytest.mark.parametrize("local", LOCAL_WEIGHTS)
+@pytest.mark.parametrize("global_weight", [None, *GLOBAL_WEIGHTS])
+@pytest.mark.parametrize("unit_length", [False, True])
+def test_weights_on_disk_equal_those_in_memory(m, local, global_weight, unit_length):
+    weighted, expected = (lp.weight(x, local, global_weight, unit_length) for x in (on_disk(m), m))
+    assert weighted._disk is not None
+    assert_same(weighted, expected)
+
+
+def assert_same(m, expected):
+    assert m.terms.equals(expected.terms)
+    assert m.docs.equals(expected.docs)
+    assert m.recipe.tokenizer == expected.recipe.tokenizer
+    np.testing.assert_array_equal(m.cells.indptr, expected.cells.indptr)
+    np.testing.assert_array_equal(m.cells.indices, expected.cells.indices)
+    np.testing.assert_allclose(m.cells.data, expected.cells.data, 1e-13)
+
+
+@contextmanager
+def without_memory(batch, cells):
+    """Counts go to disk at once, and mapping a whole matrix is an error."""
+
+    def only_some(self, *span):
+        assert span, "The whole matrix was mapped."
+        return ALL_COLUMNS(self, *span)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(draft, "fits_in_memory", lambda size: False)
+        patch.setattr(draft, "_CELLS_WORTH_SHARING", 20)
+        patch.setattr(word_stream, "_BYTES_IN_BATCH", batch)
+        patch.setattr(disk_matrix, "CELLS_IN_PART", cells)
+        patch.setattr(DiskMatrix, "columns", only_some)
+        yield
+
+
+WORDS = [
+    "Ship",
+    "ships",
+    "the",
+    "sea,",
+    "blå",
+    "42",
+    "new",
+    "york",
+    "don't",
+    "a@b.org",
+    "@",
+    "x" * 20,
+]
+texts = st.lists(st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join), max_size=8)
+sizes = st.tuples(st.integers(1, 600), st.integers(1, 30))
+study_settings = st.fixed_dictionaries(
+    {},
+    optional={
+        "ngrams": st.just(2),
+        "phrases": st.just(["new york"]),
+        "drop": st.just(["ship_sea"]),
+        "min_docs": st.just(2),
+        "max_docs": st.just(4),
+        "best_terms": st.just(2),
+        "word_rules": st.just("r"),
+    },
+)
+
+
+@pytest.mark.filterwarnings("ignore::lsa_port.LsaWarning")
+@settings(deadline=None)
+@given(texts, study_settings, st.booleans(), sizes)
+def test_a_study_on_disk_equals_one_in_memory(texts, options, folds, sizes):
+    texts = ["wave tide", "wave wave", "tide foam", "foam", *texts]
+    corpus = lp.Corpus(texts, labels=["a", "b", *("ab"[len(text) % 2] for text in texts[2:])])
+
+    def stages():
+        stages = lp.Study(corpus, language="english", **options)._stages
+        stages.folded = int(folds)
+        return stages
+
+    with without_memory(*sizes), pytest.MonkeyPatch.context() as patch:
+        if "best_terms" in options:
+            patch.setattr(DiskMatrix, "columns", ALL_COLUMNS)
+        large = stages()
+        assert large.weighted(silent)._disk is not None
+    small = stages()
+    for stage in ("all_counts", "counts", "weighted"):
+        assert_same(large.known(stage), getattr(small, stage)(silent))
+
+
+@pytest.mark.filterwarnings("ignore::lsa_port.LsaWarning")
+@settings(deadline=None)
+@given(texts, st.sampled_from([1, 2]), st.sampled_from([None, ["sea", "gull", "wave"]]), sizes)
+def test_textmatrix_and_the_table_of_terms_on_disk(texts, least, vocabulary, sizes):
+    corpus, tokenizer = lp.Corpus([*texts, "wave wave"]), lp.StudyTokenizer("english", True)
+    count = partial(lp.textmatrix, corpus, min_doc_freq=least, vocabulary=vocabulary)
+    with without_memory(*sizes):
+        m, table = count(), lp.list_terms(corpus, tokenizer, left_out=True)
+    assert m._disk is not None
+    assert_same(m, count())
+    assert table.equals(lp.list_terms(corpus, tokenizer, left_out=True))
+
+
+def test_counts_above_a_byte_survive_the_uniting_of_a_phrase_and_an_ngram():
+    tokenizer = lp.StudyTokenizer("english", ngrams=2, phrases=["new york"])
+    m = lp.count_corpus(lp.Corpus(["new york, " * 200 + "new, york, " * 200]), tokenizer)
+    assert m["new_york", 0] == 400

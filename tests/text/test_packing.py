@@ -2,10 +2,10 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from lsa_port import Tokenizer
-from lsa_port.text.packing import packed, unpacked
+from lsa_port.text.packing import WordTable, packed, unpacked
 from lsa_port.text.term_list import TermListTokenizer
 
-# Words that share a long beginning differ only in the later rounds of the comparison.
+# Words that share a long beginning differ only in the second half of a key, or after it.
 words = st.builds(
     lambda length, ending: "a" * length + ending,
     st.integers(0, 40),
@@ -13,18 +13,27 @@ words = st.builds(
 )
 
 
-def words_of_each(found):
-    spelled = iter([found.spellings[at] for at in found.positions])
-    return [[next(spelled) for _ in range(count)] for count in found.per_text]
+def words_of_each(*batches):
+    table, spellings, texts = WordTable(), [], []
+    for found in map(unpacked, batches):
+        numbers, new = table.numbers(found)
+        spellings += new
+        spelled = iter([spellings[at] for at in numbers])
+        texts += [[next(spelled) for _ in range(count)] for count in found.per_text]
+    assert len(spellings) == len(set(spellings))
+    return texts
 
 
 @given(st.lists(st.lists(words, max_size=30), max_size=5))
 @example([["a" * length + end for length in range(40) for end in ("a", "b", "\0")] * 2, []])
-def test_unpacking_gives_back_the_words_and_lists_a_short_one_once(texts):
-    found = unpacked(list(map(packed, texts)))
-    assert words_of_each(found) == texts
-    short = [word for word in found.spellings if len(packed([word])) <= 32]
-    assert len(short) == len(set(short))
+def test_unpacking_gives_back_the_words_and_lists_each_once(texts):
+    batch = list(map(packed, texts))
+    assert words_of_each(batch[:2], batch[2:], batch) == texts * 2
+
+
+def test_words_keep_their_numbers_as_the_table_grows():
+    texts = [[f"{n:x}" * (n % 7 + 1) for n in range(size)] for size in (10, 300, 50_000, 50_000)]
+    assert words_of_each(*([packed(text)] for text in texts)) == texts
 
 
 @given(
@@ -40,5 +49,4 @@ def test_unpacking_gives_back_the_words_and_lists_a_short_one_once(texts):
     ),
 )
 def test__pack_are_the_words(texts, tokenizer):
-    found = unpacked(list(map(tokenizer._pack, texts)))
-    assert words_of_each(found) == list(map(tokenizer.words, texts))
+    assert words_of_each(list(map(tokenizer._pack, texts))) == list(map(tokenizer.words, texts))

@@ -10,6 +10,7 @@ import numpy as np
 from lsa_port.learn.checks import finite_matrix, require_whole
 from lsa_port.learn.select.selection import merge_rankings, rank_terms, require_selection
 from lsa_port.learn.select.term_scores import TermStatistics
+from lsa_port.matrix.parts import changed
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
 from lsa_port.matrix.weighting import weight
 from lsa_port.progress import Progress, silent
@@ -82,4 +83,4 @@ class FeatureSteps:
 
 
 def _take_rows(m: TextMatrix, rows: np.ndarray) -> TextMatrix:
-    return m.with_cells(m.cells[rows, :], m.recipe, m.terms[rows])
+    return m.with_cells(changed(m._held, lambda part: part[rows, :]), m.recipe, m.terms[rows])

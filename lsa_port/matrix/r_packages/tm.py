@@ -101,7 +101,8 @@ def tm_matrix(
         control=_control_steps(control, corpus),
         length_in_bytes=is_bytewise,
     )
-    cells, found, docs, _ = count_source(texts, tokenizer, progress, encoding)
+    draft, found, docs, _ = count_source(texts, tokenizer, progress, encoding)
+    cells = draft.in_memory()
     drop_counts_outside(cells, *in_one)
     row_of = {found[row]: row for row in np.flatnonzero(document_frequencies(cells)).tolist()}
     wanted = list(dict.fromkeys(word_list(control.get("dictionary", row_of), "dictionary")))

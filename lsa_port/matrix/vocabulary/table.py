@@ -6,6 +6,7 @@ import pandas as pd
 from lsa_port.matrix.corpus_counts import is_kept_anyway, tokenizer_for
 from lsa_port.matrix.counting import LEFT_OUT, Tally, document_frequencies, fit_terms
 from lsa_port.matrix.labels import name_index
+from lsa_port.matrix.parts import columns_taken, for_each_row
 from lsa_port.progress import Progress, silent
 from lsa_port.text.bounds import checked_bounds
 from lsa_port.text.corpus import Corpus
@@ -74,7 +75,8 @@ def tabulate_terms(
     checked_bounds("docs", min_docs, max_docs)
     tokenizer = tokenizer_for(corpus, tokenizer)
     tally = fit_terms(corpus.texts, len(corpus), tokenizer, progress, with_left_out=True)
-    documents = document_frequencies(tally.cells)
+    cells = tally.draft.finished()
+    documents = document_frequencies(cells)
     terms, forms = list(tally.terms), _forms_by_row(tally)
 
     reasons = np.full(len(terms), "", object)
@@ -86,10 +88,10 @@ def tabulate_terms(
             _, reasons[row], name = terms[row].split(BREAK)
             terms[row] = forms.get(row, [name])[0]
 
-    cells = tally.cells if positions is None else tally.cells[:, positions]
+    cells = cells if positions is None else columns_taken(cells, positions)
     documents = document_frequencies(cells)
     is_listed = (documents > 0) & ((reasons != "punctuation") if left_out else (reasons == ""))
-    counts = cells.sum(axis=1).astype(np.int64)
+    counts = for_each_row(cells, lambda part: part.sum(axis=1)).astype(np.int64)
     rows = np.array(sorted(np.flatnonzero(is_listed).tolist(), key=terms.__getitem__), np.intp)
     rows = rows[np.argsort(-counts[rows], kind="stable")]
     columns = {
