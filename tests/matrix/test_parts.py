@@ -145,7 +145,9 @@ def test_a_study_on_disk_equals_one_in_memory(texts, options, folds, sizes):
         if "best_terms" in options:
             patch.setattr(DiskMatrix, "columns", ALL_COLUMNS)
         large = stages()
-        assert large.weighted(silent)._disk is not None
+        assert large.all_counts(silent)._disk is not None
+        # A slice that is no more than one part comes into memory.
+        assert large.weighted(silent)._disk is not None or folds
     small = stages()
     for stage in ("all_counts", "counts", "weighted"):
         assert_same(large.known(stage), getattr(small, stage)(silent))
