@@ -12,10 +12,10 @@ from lsa_port.io.store.studies import StudyRecord
 from lsa_port.io.store.themes import Partition
 from lsa_port.io.tables.writing import output_path
 from lsa_port.matrix import TextMatrix
-from lsa_port.matrix.conforming import conformed
 from lsa_port.progress import Progress
 from lsa_port.study import checks
 from lsa_port.study.defaults import resolve
+from lsa_port.study.deferred import conformed_on_use
 from lsa_port.study.inference import infer_settings, repeatable_steps
 from lsa_port.study.settings import NAMES, Settings
 from lsa_port.study.sharing import word_space
@@ -112,7 +112,7 @@ def _matrices(
     space, counts = work.space, work.counts
 
     def with_weights(m: TextMatrix) -> tuple[TextMatrix, TextMatrix | None]:
-        return m, None if space.recipe.unknown else conformed(m, space.encoder)
+        return m, None if space.recipe.unknown else conformed_on_use(m, space.encoder)
 
     if counts is not None and counts.docs.equals(space.docs):
         # Any matrix may be saved beside a space, so this one need not be its own.

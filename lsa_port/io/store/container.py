@@ -12,11 +12,11 @@ import os
 import struct
 import zipfile
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
 from tokenize import TokenError
-from typing import IO, Any, NamedTuple, TypeAlias
+from typing import IO, Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -40,6 +40,7 @@ MAX_MANIFEST_BYTES = 64 * 1024**2
 MAPPED_FROM_BYTES = 128 * 1024**2
 
 Record: TypeAlias = dict[str, Any]
+_Thing = TypeVar("_Thing")
 
 _MANIFEST = "manifest.json"
 _BLOCK_BYTES = 1024**2
@@ -51,6 +52,7 @@ _PADDING_ID, _ZIP64_BYTES, _ALIGNMENT = 0xD935, 20, 64
 _MAPS_IN_PLACE = os.name == "posix"
 _WHAT = "a file saved by lsa-port"
 _to_json = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
+_to_json_lines = json.JSONEncoder(separators=("\n", ":")).encode
 
 
 class Blocks(NamedTuple):
@@ -69,7 +71,7 @@ class Writer:
 
     def __init__(self) -> None:
         self._members: dict[str, Blocks | Iterable[Any]] = {}
-        self._strings: dict[str, Collection[str]] = {}
+        self._strings: dict[str, Collection[str | int]] = {}
 
     def array(self, name: str, values: np.ndarray | Blocks) -> str:
         """Add an array, and return the name of its member."""
@@ -83,7 +85,7 @@ class Writer:
         self._members[member := f"{name}.jsonl"] = values
         return member
 
-    def strings(self, name: str, strings: Iterable[str]) -> str:
+    def strings(self, name: str, strings: Iterable[str | int]) -> str:
         """As `values`, but a collection that was added before is not stored again."""
         if not isinstance(strings, Collection):
             return self.values(name, strings)
@@ -147,13 +149,12 @@ def _rough_size(values: Blocks | Iterable[Any]) -> int:
 
 
 def _lines(values: Iterable[Any]) -> Iterator[bytes]:
-    block = io.StringIO()
-    for value in values:
-        block.write(_to_json(value) + "\n")
-        if block.tell() >= _BLOCK_BYTES:
-            yield block.getvalue().encode()
-            block = io.StringIO()
-    yield block.getvalue().encode()
+    rest, count = iter(values), 1
+    while batch := list(islice(rest, count)):
+        is_flat = set(map(type, batch)) <= {str, int}
+        block = _to_json_lines(batch)[1:-1] if is_flat else "\n".join(map(_to_json, batch))
+        yield f"{block}\n".encode()
+        count = min(count * _BLOCK_BYTES // len(block) + 1, 2 * count, _SAMPLE)
 
 
 def _npy(array: Blocks) -> Iterator[bytes]:
@@ -179,7 +180,7 @@ class Reader:
         self._archive, self._progress = archive, progress
         self._total, self._done = sum(info.file_size for info in archive.infolist()), 0
         self._lists: dict[str, list[Any]] = {}
-        self._names: dict[tuple[str, int], pd.Index] = {}
+        self._things: dict[str, Any] = {}
 
     def array(self, record: Record, key: str, ndim: int = 1, kinds: str = "f") -> np.ndarray:
         """The array that ``record[key]`` names. ``kinds`` are NumPy's letters for its type."""
@@ -248,10 +249,16 @@ class Reader:
 
     def names(self, record: Record, key: str, count: int, kind: str) -> pd.Index:
         """The names of ``count`` terms or documents. Records that share a list share the result."""
-        asked = field(record, key, str), count
-        if asked not in self._names:
-            self._names[asked] = checked_index(name_index(self.strings(record, key)), count, kind)
-        return self._names[asked]
+        return self.once(
+            [field(record, key, str), count],
+            lambda: checked_index(name_index(self.strings(record, key)), count, kind),
+        )
+
+    def once(self, key: Any, read: Callable[[], _Thing]) -> _Thing:
+        """What ``read`` gave for the first ``key``, a JSON value, that equals this one."""
+        if (text := json.dumps(key)) not in self._things:
+            self._things[text] = read()
+        return self._things[text]
 
     def _find(self, record: Record, key: str) -> zipfile.ZipInfo:
         name = field(record, key, str)

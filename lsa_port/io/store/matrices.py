@@ -83,5 +83,7 @@ def _in_order(recipe: Recipe, terms: pd.Index) -> Recipe:
     """With its forms in the order of the terms, so that a file holds that list only once."""
     if not isinstance(tokenizer := recipe.tokenizer, StudyTokenizer):
         return recipe
-    forms = {**tokenizer._forms_for(terms.tolist()), **tokenizer.forms}
+    if list(tokenizer.forms.values()) == (names := terms.tolist()):
+        return recipe
+    forms = {**tokenizer._forms_for(names), **tokenizer.forms}
     return replace(recipe, tokenizer=replace(tokenizer, forms=forms))

@@ -60,7 +60,9 @@ def read_recipe(record: Record, reader: Reader) -> Recipe:
     least, most = (_read_bound(record, key) for key in _FREQUENCIES)
     checked_bounds("doc_freq", least, most)
     return Recipe(
-        None if tokenizer is None else _read_tokenizer(tokenizer, reader),
+        None
+        if tokenizer is None
+        else reader.once(tokenizer, lambda: _read_tokenizer(tokenizer, reader)),
         least,
         most,
         local=field(record, "local", str),
@@ -109,10 +111,10 @@ def _write_tokenizer(tokenizer: Tokenizer, writer: Writer, name: str) -> Record:
 
 def _write_study_words(tokenizer: StudyTokenizer, writer: Writer, name: str) -> Record:
     # Most stems start their form, and are then stored as the number of characters cut off.
-    stems = (
+    stems = [
         len(form) - len(stem) if form.startswith(stem) else stem
         for stem, form in tokenizer.forms.items()
-    )
+    ]
     return {
         **{key: bool(getattr(tokenizer, key)) for key in _STUDY_SWITCHES},
         "drop": list(tokenizer.drop),
@@ -120,7 +122,7 @@ def _write_study_words(tokenizer: StudyTokenizer, writer: Writer, name: str) -> 
         "merge": {term: list(others) for term, others in tokenizer.merge.items()},
         "real_words": sorted(tokenizer.real_words),
         "forms": writer.strings(f"{name}/forms", tokenizer.forms.values()),
-        "stems": writer.values(f"{name}/stems", stems),
+        "stems": writer.strings(f"{name}/stems", stems),
     }
 
 
