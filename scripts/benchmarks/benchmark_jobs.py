@@ -11,14 +11,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 import lsa_port as lp
+import synthetic
 
 OURS = "lsa_port"
 K = 100
 SAMPLED_TERMS = 300
 QUERIES = 1000
+QUERY = "space shuttle launch"
 
 _WORDS_IN_QUERY = 5
 
@@ -40,6 +43,7 @@ class Inputs:
         parts = {"texts": news.texts, "labels": news.labels, "counts": counts, "weighted": weighted}
         for name, part in parts.items():
             (self.folder / name).write_bytes(pickle.dumps(part))
+        synthetic.write_csv(zip(news.texts, news.labels, strict=True), self.folder / "news.csv")
         cells = weighted.cells
         numbers = [cells.shape, cells.indptr, cells.indices, cells.data]
         np.concatenate(numbers, dtype=np.float64).tofile(self.folder / "weighted.bin")
@@ -237,6 +241,46 @@ def _gensim_search(inputs: Inputs) -> Work:
     )
 
 
+def _from_file(inputs: Inputs) -> Work:
+    return Work(
+        lambda: lp.Study(inputs.folder / "news.csv", text="text", k=K).search(QUERY).index, list
+    )
+
+
+def _scikit_from_file(inputs: Inputs) -> Work:
+    from sklearn.decomposition import TruncatedSVD
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import Normalizer
+
+    def run() -> np.ndarray:
+        weights = TfidfVectorizer(stop_words="english", sublinear_tf=True)
+        model = make_pipeline(weights, TruncatedSVD(K, random_state=0), Normalizer())
+        documents = model.fit_transform(pd.read_csv(inputs.folder / "news.csv")["text"])
+        return np.argsort(-documents @ model.transform([QUERY])[0])[:10]
+
+    return Work(run, list)
+
+
+def _gensim_from_file(inputs: Inputs) -> Work:
+    from gensim import corpora, models, similarities, utils
+    from gensim.parsing.preprocessing import STOPWORDS
+
+    def words(text: str) -> list[str]:
+        return [word for word in utils.simple_preprocess(text) if word not in STOPWORDS]
+
+    def run() -> list[int]:
+        texts = list(map(words, pd.read_csv(inputs.folder / "news.csv")["text"]))
+        terms = corpora.Dictionary(texts)
+        weights = models.TfidfModel(dictionary=terms)
+        weighted = [weights[terms.doc2bow(text)] for text in texts]
+        model = models.LsiModel(weighted, K, terms, random_seed=0)
+        index = similarities.MatrixSimilarity(model[weighted], num_best=10, num_features=K)
+        return [at for at, _ in index[model[weights[terms.doc2bow(words(QUERY))]]]]
+
+    return Work(run, list)
+
+
 JOBS = {
     "svd100": _svd_job(100),
     "svd300": _svd_job(300),
@@ -250,6 +294,15 @@ JOBS = {
         [
             Contender(OURS, _study_counting),
             Contender("scikit-learn `CountVectorizer`", _plain_scikit_counting),
+        ],
+        error=None,
+    ),
+    "file": Job(
+        "From the file to a searchable space",
+        [
+            Contender(OURS, _from_file),
+            Contender("A scikit-learn script", _scikit_from_file),
+            Contender("A gensim script", _gensim_from_file, "gensim"),
         ],
         error=None,
     ),

@@ -1,117 +1,116 @@
-"""Runs every stage on a synthetic corpus the size of 20 Newsgroups, and on one ten times that.
-
-A synthetic post is the first half of a real post and the second half of another from the same
-group, with two made-up words, so that the vocabulary grows with the corpus.
-"""
+"""Runs every stage on a synthetic corpus, and on one ten times its size."""
 
 import argparse
+import statistics
 import sys
+import tempfile
+import time
 import tracemalloc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
 import benchmark_measuring as measuring
 import lsa_port as lp
-from benchmark_jobs import newsgroups
-from benchmark_measuring import Runs, duration, figure, size
+import synthetic
+from benchmark_jobs import QUERY, K, newsgroups
+from benchmark_measuring import duration, figure, size
 
-MILLION = 1_000_000
-K = 100
+_QUERIES = (QUERY, "people think", '"the government" -gun')
+_WARMING_DOCUMENTS = 400
 
 # Each stage gets the results so far, by the names of their stages.
-_STAGES: dict[str, Callable[[dict[str, Any]], Any]] = {
-    "Counting": lambda made: lp.textmatrix(made["corpus"], min_glob_freq=2),
-    "Weighting": lambda made: lp.lw_logtf(made["Counting"]) * lp.gw_idf(made["Counting"]),
-    "Fitting": lambda made: lp.lsa(made["Weighting"], K),
-    "Selection": lambda made: lp.select_terms(made["Counting"], made["corpus"].labels, 1000),
-    "Naive Bayes": lambda made: lp.naive_bayes(made["Counting"], made["corpus"].labels),
-    "k-means": lambda made: lp.kmeans(made["Fitting"], 20),
+Stages = dict[str, Callable[[dict[str, Any]], Any]]
+STAGES: dict[str, Stages] = {
+    "functions": {
+        "Counting": lambda made: lp.textmatrix(made["corpus"], min_glob_freq=2),
+        "Weighting": lambda made: lp.lw_logtf(made["Counting"]) * lp.gw_idf(made["Counting"]),
+        "Fitting": lambda made: lp.lsa(made["Weighting"], K),
+        "Selection": lambda made: lp.select_terms(made["Counting"], made["corpus"].labels, 1000),
+        "Naive Bayes": lambda made: lp.naive_bayes(made["Counting"], made["corpus"].labels),
+        "k-means": lambda made: lp.kmeans(made["Fitting"], 20),
+    },
+    "study": {
+        "A study": lambda made: lp.Study(made["corpus"], k=K).compute(),
+        "First searches": lambda made: list(map(made["A study"].search, _QUERIES)),
+        "Later searches": lambda made: list(map(made["A study"].search, _QUERIES)),
+        "Themes": lambda made: made["A study"].themes(15).study,
+        "Layout": lambda made: made["Themes"].layout(),
+        "Report": lambda made: made["Themes"].report(made["folder"] / "report.html"),
+    },
 }
 
 
-class Stage(NamedTuple):
-    runs: Runs
-    allocated: int | None
+class Cost(NamedTuple):
+    seconds: float
+    allocated: int
 
 
-def synthetic(real: lp.Corpus, documents: int) -> lp.Corpus:
-    rng = np.random.default_rng(0)
-    labels = np.array(real.labels)
-    firsts = np.arange(documents) % len(real)
-    seconds = np.empty_like(firsts)
-    for label in np.unique(labels):
-        posts, is_wanted = np.flatnonzero(labels == label), (labels == label)[firsts]
-        seconds[is_wanted] = rng.choice(posts, is_wanted.sum())
-    cuts = [text.rfind(" ", 0, len(text) // 2) + 1 for text in real.texts]
-    made_up = rng.integers(documents, size=(documents, 2))
-    texts = (
-        f"{real.texts[a][: cuts[a]]}{real.texts[b][cuts[b] :]} word{x} word{y}"
-        for a, b, (x, y) in zip(firsts, seconds, made_up, strict=True)
-    )
-    return lp.Corpus(texts, labels=[real.labels[at] for at in firsts])
+def costs(corpus: lp.Corpus, stages: Stages, budget: float) -> dict[str, Cost]:
+    """A study keeps its results, so each run starts again from the corpus."""
+    runs: list[list[float]] = []
+    while not runs or (len(runs) < measuring.MOST_RUNS and sum(map(sum, runs)) < budget):
+        runs.append(list(_each(corpus, stages, _seconds)))
+    # Tracing slows the work, so it has a run of its own.
+    allocated = list(_each(corpus, stages, _allocated))
+    seconds = map(statistics.median, zip(*runs, strict=True))
+    return dict(zip(stages, map(Cost, seconds, allocated), strict=True))
 
 
-def _run(folder: Path, documents: int, budget: float) -> tuple[dict[str, Stage], str]:
-    """Every stage's runs, and a description of the matrix. Without a budget, just one run."""
-    made = {"corpus": synthetic(newsgroups(folder), documents)}
-    stages = {}
-    for name, stage in _STAGES.items():
-        allocated = None
-        if budget:
-            # Tracing slows the work, so it has a run of its own.
-            tracemalloc.start()
-            stage(made)
-            allocated = tracemalloc.get_traced_memory()[1]
-            tracemalloc.stop()
-        runs, made[name] = measuring.repeated(lambda stage=stage: stage(made), budget)
-        stages[name] = Stage(runs, allocated)
-    m = made["Counting"]
-    return stages, f"{m.shape[0]:,} terms × {m.shape[1]:,} documents with {m.cells.nnz:,} cells"
+def _each(corpus: lp.Corpus, stages: Stages, measure: Callable[..., Any]) -> Iterator[Any]:
+    with tempfile.TemporaryDirectory() as folder, lp.collected_warnings():
+        made = {"corpus": corpus, "folder": Path(folder)}
+        for name, stage in stages.items():
+            made[name], cost = measure(stage, made)
+            yield cost
 
 
-def compare_sizes(folder: Path, budget: float) -> None:
-    documents = len(newsgroups(folder))
-    (small, small_shape), _ = measuring.in_own_process(_run, folder, documents, budget)
-    (large, large_shape), memory = measuring.in_own_process(_run, folder, 10 * documents, budget)
-    rows = []
-    for name in _STAGES:
-        seconds = small[name].runs.median, large[name].runs.median
-        allocated = small[name].allocated, large[name].allocated
-        rows.append([name, *_with_ratio(duration, *seconds), *_with_ratio(size, *allocated)])
-    header = ("Stage", "Time, 1×", "Time, 10×", "Ratio", "Memory, 1×", "Memory, 10×", "Ratio")
-    measuring.print_table(header, rows)
-    peak = max(memory.peak(stage.runs) for stage in large.values())
-    print(f"1× is {small_shape}.\n10× is {large_shape}.")
-    print(f"At 10× the whole process, with the texts and every result, peaks at {size(peak)}.\n")
+def _seconds(stage: Callable[[Any], Any], made: Any) -> tuple[Any, float]:
+    start = time.perf_counter()
+    return stage(made), time.perf_counter() - start
+
+
+def _allocated(stage: Callable[[Any], Any], made: Any) -> tuple[Any, int]:
+    tracemalloc.start()
+    try:
+        return stage(made), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def _run(options: argparse.Namespace, group: str, times: int) -> dict[str, Cost]:
+    real = newsgroups(options.data_folder)
+    rows = synthetic.answers if options.repeats else synthetic.posts
+    # Loads the libraries that are imported on first use.
+    few = real.subset(range(0, len(real), len(real) // _WARMING_DOCUMENTS))
+    list(_each(few, STAGES[group], _seconds))
+    corpus = synthetic.as_corpus(rows(real, times * options.documents))
+    return costs(corpus, STAGES[group], options.seconds)
+
+
+def _rows(options: argparse.Namespace) -> Iterator[list[str]]:
+    for group in options.only:
+        small, large = (measuring.in_own_process(_run, options, group, n)[0] for n in (1, 10))
+        for name in small:
+            seconds, allocated = zip(small[name], large[name], strict=True)
+            yield [name, *_with_ratio(duration, *seconds), *_with_ratio(size, *allocated)]
 
 
 def _with_ratio(shown: Callable[[float], str], small: float, large: float) -> list[str]:
     return [shown(small), shown(large), figure(large / small)]
 
 
-def try_a_million(folder: Path) -> None:
-    (stages, shape), memory = measuring.in_own_process(_run, folder, MILLION, 0)
-    rows = [
-        [name, duration(runs.median), size(memory.growth(runs)), size(memory.peak(runs))]
-        for name, (runs, _) in stages.items()
-    ]
-    measuring.print_table(("Stage", "Time", "Memory", "The whole process"), rows)
-    print(f"That is {shape}.\n")
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data_folder", type=Path, help="the folder that holds the corpora")
-    parser.add_argument("--million", action="store_true", help="run a million documents instead")
+    parser.add_argument("--documents", type=int, default=18_846, help="in the smaller corpus")
+    parser.add_argument("--repeats", action="store_true", help="short answers, much repeated")
+    parser.add_argument("--only", nargs="+", choices=STAGES, default=list(STAGES))
+    parser.add_argument("--seconds", type=float, default=20, help="no further run after this long")
     options = parser.parse_args()
-    if options.million:
-        try_a_million(options.data_folder)
-    else:
-        compare_sizes(options.data_folder, budget=20)
-    print(measuring.hardware())
+    header = ("Stage", "Time, 1×", "Time, 10×", "Ratio", "Memory, 1×", "Memory, 10×", "Ratio")
+    measuring.print_table(header, _rows(options))
+    print(f"1× is {options.documents:,} documents.\n\n{measuring.hardware()}")
     return 0
 
 

@@ -1,4 +1,5 @@
 import importlib
+import sys
 import time
 from argparse import Namespace
 from pathlib import Path
@@ -62,10 +63,45 @@ def test_runs_stop_at_the_budget_or_the_limit(script):
 
 def test_a_synthetic_post_mixes_posts_of_one_group(script):
     real = lp.Corpus(["aa bb cc", "dd ee ff", "uu vv ww", "xx yy zz"], labels=["a", "a", "z", "z"])
-    corpus = script("benchmark_scale").synthetic(real, 40)
+    corpus = script("synthetic").as_corpus(script("synthetic").posts(real, 40))
     m = lp.textmatrix(corpus)
     is_first_group = np.array(corpus.labels) == "a"
     assert is_first_group.sum() == 20
     assert m[["uu", "ww", "xx", "zz"], is_first_group].sum() == 0
     assert (m["aa"] * m["ff"]).any()
     assert len(m.terms) > 12
+    made_up = {text.split()[-1] for text, _ in script("synthetic").posts(real, 40, pool=2)}
+    assert made_up == {"word0", "word1"}
+
+
+@pytest.fixture
+def posts(script, tmp_path):
+    synthetic = script("synthetic")
+    synthetic.write_csv(synthetic.posts(lp.example("reviews"), 300), tmp_path / "news.csv")
+    return tmp_path / "news.csv"
+
+
+def test_each_script_gets_from_the_file_to_hits(script, posts, monkeypatch):
+    jobs = script("benchmark_jobs")
+    monkeypatch.setattr(jobs, "QUERY", "breakfast")
+    for contender in jobs.JOBS["file"].contenders[:2]:
+        work = contender.prepare(jobs.Inputs(posts.parent))
+        assert len(work.numbers(work.run())) == 10
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_the_command_is_watched_stage_by_stage(script, posts):
+    arguments = ["fit", posts, "-k", 5, "-o", posts.with_suffix(".lsa")]
+    run = script("benchmark_large").watched(arguments, posts.parent, limit=64 * 10**9)
+    assert run.output["documents"] == 300
+    assert {"Starting", "Weighting", "Saving"} <= run.stages.keys()
+    use = run.whole[1]
+    assert 0 < use.anonymous < use.resident < use.addresses
+
+
+def test_every_stage_of_a_study_has_a_cost(script):
+    scale, synthetic = script("benchmark_scale"), script("synthetic")
+    corpus = synthetic.as_corpus(synthetic.answers(lp.example("reviews"), 300))
+    assert len(set(corpus.texts)) < 150
+    stages = dict(list(scale.STAGES["study"].items())[:3])
+    assert all(min(cost) > 0 for cost in scale.costs(corpus, stages, 0).values())

@@ -60,9 +60,7 @@ def read_recipe(record: Record, reader: Reader) -> Recipe:
     least, most = (_read_bound(record, key) for key in _FREQUENCIES)
     checked_bounds("doc_freq", least, most)
     return Recipe(
-        None
-        if tokenizer is None
-        else reader.once(tokenizer, lambda: _read_tokenizer(tokenizer, reader)),
+        None if tokenizer is None else _read_tokenizer(tokenizer, reader),
         least,
         most,
         local=field(record, "local", str),
@@ -137,7 +135,10 @@ def _read_tokenizer(record: Record, reader: Reader) -> Tokenizer:
         **{key: _read_words(record, key) for key in ("stopwords", "phrases")},
     }
     if study is not None:
-        return StudyTokenizer(**settings, **_read_study_words(study, reader))
+        # A space and its counts have the same one, with a form for every term.
+        return reader.once(
+            record, lambda: StudyTokenizer(**settings, **_read_study_words(study, reader))
+        )
     for package, (kind, switches) in _PACKAGES.items():
         if package in record:
             own = field(record, package, dict)
