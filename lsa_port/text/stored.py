@@ -42,6 +42,12 @@ class StoredCells(Sequence[Any]):
             return cells
         return cls(np.fromiter(cells, object, len(cells)), np.zeros((len(cells), 2), np.int64))
 
+    def with_held(self, cells: Sequence[Any]) -> StoredCells:
+        """With others in the place of its `held_cells`."""
+        holders = self.holders.copy()
+        holders[self.spans[:, 1] == 0] = np.fromiter(cells, object, len(cells))
+        return StoredCells(holders, self.spans)
+
     def __len__(self) -> int:
         return len(self.holders)
 
@@ -202,6 +208,13 @@ def concatenated(parts: Sequence[Sequence[Any]]) -> Sequence[Any]:
         np.concatenate([part.holders for part in stored]),
         np.concatenate([part.spans for part in stored]),
     )
+
+
+def held_cells(cells: Sequence[Any]) -> list[Any]:
+    """Those that are in memory. All the others are long texts."""
+    if not isinstance(cells, StoredCells):
+        return list(cells)
+    return cells.holders[cells.spans[:, 1] == 0].tolist()
 
 
 def taken(cells: Sequence[Any], positions: Sequence[int] | np.ndarray) -> Sequence[Any]:

@@ -7,6 +7,7 @@ import json
 import os
 import pickle
 import threading
+import zipfile
 from contextlib import contextmanager
 
 import numpy as np
@@ -277,3 +278,26 @@ def test_a_study_leaves_its_texts_on_disk(both, reviews):
     assert lazy.corpus.table["review"].dtype == "stored"
     assert contents(lazy.corpus) == contents(held.corpus)
     pd.testing.assert_frame_equal(lazy.search("noisy room"), held.search("noisy room"))
+
+
+@given(st.lists(RECORDS, max_size=8), SIZES)
+def test_saving_and_opening(folder, records, size):
+    lines = "\n".join(map(json.dumps, [{"text": f" {LONG * 3} ship"}, {"text": "ship"}, *records]))
+    path, saved = written(folder, "a.jsonl", lines.encode()), folder / "a.lsa"
+    with lp.collected_warnings():
+        expected = contents(lp.read(path, text="text"))
+        with tiny_batches(size):
+            corpus = lp.read(path, text="text")
+            lp.save(lp.lsa(lp.textmatrix(corpus), 1), saved, corpus=corpus)
+            on_disk = lp.load_work(saved).corpus
+    assert isinstance(on_disk.texts, stored.StoredCells)
+    assert contents(on_disk) == contents(lp.load_work(saved).corpus) == expected
+
+
+def test_texts_that_are_a_column_without_its_spaces_are_saved_once(tmp_path):
+    corpus = lp.read(written(tmp_path, "a.csv", b"id,text\n1, red ship \n2,\n3,red boat\n"))
+    with lp.collected_warnings():
+        lp.Study(corpus, k=1, min_docs=1).save(saved := tmp_path / "a.lsa")
+    with zipfile.ZipFile(saved) as archive:
+        assert sum(b"red ship" in archive.read(name) for name in archive.namelist()) == 1
+    assert contents(lp.Study(saved).corpus) == contents(corpus)
