@@ -1,5 +1,5 @@
 """The ``lsa-port`` command."""
 
-from lsa_port.cli.program import main
+from lsa_port.cli.stopping import main
 
 __all__ = ["main"]

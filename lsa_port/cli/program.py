@@ -1,6 +1,7 @@
 """Parses the command line, runs one command, and turns any failure into one line."""
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -15,7 +16,6 @@ from lsa_port.cli.options import flag
 from lsa_port.cli.outputs import refuse_overwriting
 
 _BAD_INPUT = 2
-_INTERRUPTED = 130
 
 
 class _Parser(argparse.ArgumentParser):
@@ -40,7 +40,22 @@ def _worded(problem: object) -> str:
     return problem.message.worded(flag) + advice * (getattr(problem, "setting", "") == "contents")
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def _is_closed_pipe(error: Exception) -> bool:
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        # That is also what Windows says of a bad file name.
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)
+
+
+def _drop_unwritable_output() -> None:
+    """Python would try it again at exit, and complain."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
     """Run the command. The exit status is 0, 1 if nothing was found, or 2 for bad input."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -60,18 +75,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
             if not status and console.found_language:
                 console.note(f"language: {console.found_language} (--language changes it)")
             return status or 0
-    except BrokenPipeError:
-        # The reader has seen enough. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except (lp.LsaError, OSError) as error:
+        _drop_unwritable_output()
+        if _is_closed_pipe(error):
+            # The reader has seen enough.
+            return 0
         console.note(f"error: {_worded(error)}")
         return _BAD_INPUT
     except MemoryError:
         console.note("error: out of memory. Try a smaller -k, or --min-docs 2.")
         return _BAD_INPUT
-    except KeyboardInterrupt:
-        console.note("interrupted")
-        return _INTERRUPTED
     finally:
         console.end_progress()

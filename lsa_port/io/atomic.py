@@ -3,6 +3,8 @@
 import os
 import secrets
 import shutil
+import signal
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,13 +12,16 @@ from pathlib import Path
 from lsa_port.errors import LsaError
 from lsa_port.text.files import PathLike
 
+_ENDING = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+
 
 @contextmanager
 def atomic_path(path: PathLike) -> Iterator[Path]:
     """Write a file in a ``with`` block, so that it is either wholly new or as it was.
 
     An existing file keeps its permissions, and a link keeps pointing at it. After any exception
-    the old file is whole and the temporary one is gone.
+    the old file is whole and the temporary one is gone. In the main thread that also holds for
+    SIGTERM and SIGHUP: unless they have a handler, they end the process after the clean-up.
 
     Parameters
     ----------
@@ -37,21 +42,46 @@ def atomic_path(path: PathLike) -> Iterator[Path]:
         target = Path(os.path.realpath(Path(path).expanduser()))
         _require_replaceable(target, str(path))
         temporary = target.with_name(f".{secrets.token_hex(8)}{target.suffix[:16]}")
-        # Private while it is written, if the file that it replaces may be.
-        temporary.touch(0o600 if target.exists() else 0o666, exist_ok=False)
-        try:
-            yield temporary
-            with temporary.open("rb+") as file:
-                os.fsync(file.fileno())
-            if target.exists():
-                # Some file systems, such as those of memory sticks, have no permissions.
-                with suppress(OSError):
-                    shutil.copymode(target, temporary)
-            temporary.replace(target)
-        finally:
-            temporary.unlink(missing_ok=True)
+        with _unwinding_before_death():
+            try:
+                # Private while it is written, if the file that it replaces may be.
+                temporary.touch(0o600 if target.exists() else 0o666, exist_ok=False)
+                yield temporary
+                with temporary.open("rb+") as file:
+                    os.fsync(file.fileno())
+                if target.exists():
+                    # Some file systems, such as those of memory sticks, have no permissions.
+                    with suppress(OSError):
+                        shutil.copymode(target, temporary)
+                temporary.replace(target)
+            finally:
+                temporary.unlink(missing_ok=True)
     except OSError as error:
         raise LsaError(f"Cannot write {str(path)!r}: {error.strerror or error}.") from error
+
+
+@contextmanager
+def _unwinding_before_death() -> Iterator[None]:
+    """A signal that would end the process at once ends it when the block has been left."""
+    is_allowed = threading.current_thread() is threading.main_thread()
+    fatal = [each for each in _ENDING if is_allowed and signal.getsignal(each) == signal.SIG_DFL]
+    received: list[int] = []
+
+    def unwind(number: int, _frame: object) -> None:
+        received.append(number)
+        if len(received) == 1:
+            raise SystemExit(128 + number)
+
+    try:
+        for each in fatal:
+            signal.signal(each, unwind)
+        yield
+    finally:
+        for each in fatal:
+            if signal.getsignal(each) is unwind:
+                signal.signal(each, signal.SIG_DFL)
+        if received:
+            signal.raise_signal(received[0])
 
 
 def _require_replaceable(target: Path, name: str) -> None:

@@ -1,12 +1,14 @@
 """Writes rows to an Excel workbook, within Excel's limits."""
 
 import datetime
+import io
 import tempfile
 from collections.abc import Container, Iterable, Sequence
+from contextlib import closing
 from functools import cache
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from lsa_port.errors import TooLargeError
 from lsa_port.io.tables.details import GENERAL, Details, format_of_cell
@@ -45,11 +47,28 @@ def write_xlsx(
     try:
         with (
             tempfile.TemporaryDirectory() as scratch,
-            Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}) as book,
+            path.open("wb") as file,
+            closing(_Detachable(file)) as target,
+            Workbook(
+                target, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
+            ) as book,
         ):
             _fill(book, header, rows, details, hidden_rows)
     except FileCreateError as error:
         raise error.args[0] from error
+
+
+class _Detachable:
+    """After a failure XlsxWriter leaves its zip open, which writes again when it is collected."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._file, name)
+
+    def close(self) -> None:
+        self._file = io.BytesIO()
 
 
 def _fill(
