@@ -1,7 +1,6 @@
 """Writes rows to an Excel workbook, within Excel's limits."""
 
 import datetime
-import io
 import tempfile
 from collections.abc import Container, Iterable, Sequence
 from contextlib import closing
@@ -62,13 +61,14 @@ class _Detachable:
     """After a failure XlsxWriter leaves its zip open, which writes again when it is collected."""
 
     def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
+        self._file: IO[bytes] | None = file
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(self._file, name)
+        # Any large number will do as the answer of tell().
+        return getattr(self._file, name) if self._file else lambda *_: 2**62
 
     def close(self) -> None:
-        self._file = io.BytesIO()
+        self._file = None
 
 
 def _fill(
