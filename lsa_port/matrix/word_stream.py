@@ -1,9 +1,8 @@
 """The words of many texts as arrays of numbers, a batch at a time."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import chain, count, islice
+from itertools import chain, islice, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -24,18 +23,18 @@ _MOST_THREADS = 4
 _BYTES_BETWEEN_REPORTS = 2**18
 # A call that takes more strings holds up the other threads for too long.
 _STRINGS_AT_ONCE = 2**15
-_PIECES_BETWEEN_REPORTS = 2**11
+_PIECES_BETWEEN_REPORTS = 2**12
 
 
 class Numbering:
     """Gives each distinct string the next free number, at the speed of a dictionary look-up."""
 
     def __init__(self) -> None:
-        self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        self._numbers: dict[str, int] = {}
         self._strings: list[str] = []
 
     def numbers(self, strings: list[str]) -> np.ndarray:
-        numbers = map(self._numbers.__getitem__, strings)
+        numbers = map(self._numbers.setdefault, strings, map(len, repeat(self._numbers)))
         parts = (
             islice(numbers, _STRINGS_AT_ONCE) for _ in range(0, len(strings), _STRINGS_AT_ONCE)
         )
@@ -99,7 +98,7 @@ class WordStream:
         self.words, self._table = Numbering(), WordTable()
         self._tokenizer, self._progress, self._stage, self._done = tokenizer, progress, stage, 0.0
         is_split_late = isinstance(tokenizer, StudyTokenizer) and not tokenizer.pretokenized
-        self._pieces = _Pieces(tokenizer, self.words, self._report) if is_split_late else None  # type: ignore[arg-type]
+        self._pieces = _Pieces(tokenizer, self.words) if is_split_late else None  # type: ignore[arg-type]
 
     def read(self, texts: Iterable[str], total: int, pool: ThreadPool) -> Iterator[list[Batch]]:
         """The batches, as many at a time as ``pool`` has threads. ``total`` is for progress."""
@@ -126,7 +125,7 @@ class WordStream:
         if self._pieces is None:
             self.words.add_new(new)
             return Batch(numbers, found.per_text)
-        self._pieces.learn(new)
+        self._pieces.learn(new, self._report)
         return self._pieces.words_of(numbers, found.per_text)
 
     def _report(self) -> None:
@@ -155,10 +154,8 @@ class WordStream:
 class _Pieces:
     """Splits each distinct piece of a study's texts once, and joins the phrases."""
 
-    def __init__(
-        self, tokenizer: StudyTokenizer, words: Numbering, report: Callable[[], None]
-    ) -> None:
-        self._rules, self._words, self._report = tokenizer._rules, words, report
+    def __init__(self, tokenizer: StudyTokenizer, words: Numbering) -> None:
+        self._rules, self._words = tokenizer._rules, words
         splitter = self._rules.splitter
         split = partial(
             split_plain_chunks, with_signs=splitter.with_signs, language=splitter.language
@@ -174,7 +171,7 @@ class _Pieces:
         self.openings = np.array([first << 32 | second for first, second in openings], np.int64)
         self._listed_keys = len(self._keys.strings())
 
-    def learn(self, new_pieces: list[str]) -> None:
+    def learn(self, new_pieces: list[str], report: Callable[[], None]) -> None:
         for some in in_parts(new_pieces, _PIECES_BETWEEN_REPORTS):
             word_of_piece = np.empty(len(some), np.int64)
             for at, words, sizes in self._rules.splitter.split_all(some):
@@ -186,7 +183,7 @@ class _Pieces:
                 self._sizes.extend(sizes)
                 self._inner_words.extend(numbers[~is_alone])
             self._word_of_piece.extend(word_of_piece)
-            self._report()
+            report()
 
     def words_of(self, pieces: np.ndarray, per_text: np.ndarray) -> Batch:
         words = self._word_of_piece.values.take(pieces)

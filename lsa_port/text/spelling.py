@@ -61,4 +61,5 @@ def folded(form: str) -> str:
 
 def without_greek_accents(word: str) -> str:
     """Greek capitals are written without accents, so these cannot tell two terms apart."""
-    return word.translate(_GREEK_ACCENTS) if _GREEK_ACCENT.search(word) else word
+    has_accent = not word.isascii() and _GREEK_ACCENT.search(word)
+    return word.translate(_GREEK_ACCENTS) if has_accent else word

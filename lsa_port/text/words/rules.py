@@ -188,9 +188,9 @@ class Rules:
                 spellings[at] = to_stem[at] = word = self._spelling(word)
                 if (kind := kind_of(word)) != "word":
                     kinds[at], unstemmed[at], to_stem[at] = kind, word, "0"
-        keys = self._stems(to_stem)
-        if not all(keys):
-            keys = [key or word for key, word in zip(keys, spellings, strict=True)]
+        # Most words are their own stems, and then need no second string.
+        stems = zip(self._stems(to_stem), spellings, strict=True)
+        keys = [stem if stem and stem != word else word for stem, word in stems]
         for at in unstemmed if self._as_given else kinds:
             keys[at] = unstemmed.get(at) or without_greek_accents(keys[at])
         return spellings, keys, kinds

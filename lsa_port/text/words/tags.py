@@ -43,7 +43,9 @@ def without_tags(text: str) -> str:
 
 
 def _without_one_layer(text: str) -> str:
-    if "<" in text and _TAG.search(text):
+    # Looking for one character is many times as fast as for several.
+    may_have_tags = "<" in text
+    if may_have_tags and _TAG.search(text):
         closed = {name.lower() for name in _END_TAG.findall(text)}
 
         def replacement(tag: re.Match[str]) -> str:
@@ -58,6 +60,6 @@ def _without_one_layer(text: str) -> str:
             return "\n\n" if _BLOCKS.fullmatch(name) else " "
 
         text = _TAG.sub(replacement, _HIDDEN.sub(" ", text))
-    elif "<!--" in text:
+    elif may_have_tags and "<!--" in text:
         text = _HIDDEN.sub(" ", text)
     return with_entities_decoded(_UNENDED_ENTITY.sub(r"\g<0>;", text)) if "&" in text else text
