@@ -38,6 +38,8 @@ BLOCK_BYTES = 2**20
 MOST_UNPACKED_IN_MEMORY = 2**26
 
 _LINE = re.compile(r"[^\n]+\n?|\n")
+# Python's csv module writes \r\r\n on Windows, unless it is told not to.
+_RETURN = re.compile(r"\r(?:\r{0,2}\n)?")
 _Parsed = TypeVar("_Parsed")
 
 
@@ -310,10 +312,7 @@ def read_text(path: Path, encoding: str | None) -> str:
 
 
 def with_plain_line_ends(text: str) -> str:
-    if "\r" not in text:
-        return text
-    # Python's csv module writes \r\r\n on Windows, unless it is told not to.
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return _RETURN.sub("\n", text) if "\r" in text else text
 
 
 def lines_of(text: str, start: int = 0) -> Iterator[str]:

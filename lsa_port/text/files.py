@@ -8,7 +8,7 @@ import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, takewhile
+from itertools import chain, filterfalse, takewhile
 from pathlib import Path, PurePath, PurePosixPath
 from typing import TypeAlias
 
@@ -27,7 +27,7 @@ _IN_BATCHES = "Save it as CSV, JSON Lines or Parquet, which are read in batches 
 
 # These formats can consist of printable characters alone.
 _PRINTABLE_FORMATS = ("%PDF-", "{\\rtf", "%!PS")
-_PRINTABLE_SUFFIXES = {".svg", ".pbm", ".pgm", ".ppm", ".xpm"}
+_PRINTABLE_SUFFIXES = (".svg", ".pbm", ".pgm", ".ppm", ".xpm")
 # The mark of UTF-32 starts with that of UTF-16.
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
@@ -41,7 +41,7 @@ _SYSTEM_FILES = {"__macosx", "desktop.ini", "thumbs.db", "ehthumbs.db", "icon\r"
 # What becomes of the name of a Mac's folder icon on other systems.
 _SYSTEM_FILES |= {"icon_", "icon\uf00d"}
 _UTF16_WITHOUT_MARK = re.compile(rb"(?:[^\0]\0){4}")
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_CONTROL = bytes(code for code in range(32) if chr(code) not in "\t\n\v\f\r\x1b")
 _SAMPLE_LENGTH = 4096
 _SAMPLE_BYTES = 4 * _SAMPLE_LENGTH
 # The bytes, their text, its copy with plain line ends, and what is parsed from that.
@@ -117,6 +117,10 @@ class Decoder:
     ) -> Callable[[], Iterator[str]] | None:
         if (start := _start_of(blocks)) in _EMPTY:
             return lambda: iter(())
+        if not self._encoding and len(start) < _SAMPLE_BYTES and start.isascii():
+            # Most files of a folder are such, and need none of the steps below.
+            text = start.decode()
+            return (lambda: iter([text])) if _is_text(text[:_SAMPLE_LENGTH], name) else None
         if named := self._encoding:
             if not _is_text(start[:_SAMPLE_LENGTH].decode(named, "replace"), name):
                 return None
@@ -194,13 +198,11 @@ def _advice_on_documents(names: Iterable[str]) -> str:
 
 
 def _is_text(sample: str, name: str) -> bool:
-    if (
-        sample.startswith(_PRINTABLE_FORMATS)
-        or PurePath(name).suffix.lower() in _PRINTABLE_SUFFIXES
-    ):
+    if sample.startswith(_PRINTABLE_FORMATS) or name.lower().endswith(_PRINTABLE_SUFFIXES):
         return False
     # Compressed data is about a tenth control characters; a text may hold a stray few.
-    return len(_CONTROL.findall(sample)) <= 2 + len(sample) // 50
+    plain = sample.encode("ascii", "ignore")
+    return len(plain) - len(plain.translate(None, _CONTROL)) <= 2 + len(sample) // 50
 
 
 def read_bytes(path: PathLike) -> bytes:
@@ -236,8 +238,8 @@ def is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES
 
 
-def files_in(folder: Path) -> list[Path]:
-    """The files below ``folder`` in dictionary order, without hidden ones.
+def files_in(folder: Path) -> list[tuple[str, Path]]:
+    """The names and paths of the files below ``folder``, in dictionary order. None is hidden.
 
     A subfolder that cannot be listed is named in a warning, as is a link that leads nowhere.
     """
@@ -251,24 +253,25 @@ def files_in(folder: Path) -> list[Path]:
     for root, folders, names in os.walk(folder, onerror=note, followlinks=True):
         here = Path(root)
         folders[:] = [name for name in folders if not is_hidden(name) and not _loops(here / name)]
-        for file in (here / name for name in names if not is_hidden(name)):
+        above = "".join(f"{part}/" for part in here.relative_to(folder).parts)
+        for name in filterfalse(is_hidden, names):
             try:
-                if stat.S_ISREG(file.stat().st_mode):
-                    files.append(file)
+                if stat.S_ISREG((file := here / name).stat().st_mode):
+                    files.append((_as_typed(above + name), file))
             except OSError as error:
                 note(error)
     if out_of_reach:
         warn(f"Skipped what cannot be opened in {str(folder)!r}: {listed(sorted(out_of_reach))}.")
-    return sorted(files, key=lambda file: collation_key(as_typed(file.relative_to(folder))))
+    return sorted(files, key=lambda file: collation_key(file[0]))
 
 
 def as_typed(path: PurePath) -> str:
     """A path with ``/`` and with accents as a keyboard gives them, which a Mac's disk does not."""
-    name = (
-        path.as_posix()
-        .encode("utf-8", sys.getfilesystemencodeerrors())
-        .decode("utf-8", "backslashreplace")
-    )
+    return _as_typed(path.as_posix())
+
+
+def _as_typed(path: str) -> str:
+    name = path.encode("utf-8", sys.getfilesystemencodeerrors()).decode("utf-8", "backslashreplace")
     return unicodedata.normalize("NFC", name)
 
 
@@ -303,7 +306,7 @@ class TextFiles:
         for each in sources:
             source = existing_path(each, " For texts that are in Python, pass Corpus(texts).")
             if source.is_dir():
-                self.paths += files_in(source)
+                self.paths += [path for _, path in files_in(source)]
             else:
                 self.paths.append(source)
                 self._named_files.add(source)

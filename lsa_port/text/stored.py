@@ -114,8 +114,7 @@ class Store:
         if self._file is None:
             length = sum([len(cell) for cell in cells if type(cell) is str and len(cell) > SHORT])
             before, self._held = self._held, self._held + length
-            # It takes a while to ask the system, and a folder may hold a million short files.
-            asks = before // BATCH_LENGTH < self._held // BATCH_LENGTH
+            asks = has_doubled(before, self._held)
             if self._held > MOST_HELD or (asks and not fits_in_memory(_ROOM_TO_WORK * self._held)):
                 self._file = DiskArray(np.uint8)
 
@@ -181,6 +180,11 @@ class Column:
         if batch := self._pending:
             self._pending, self._pending_length = [], 0
             self.extend(batch)
+
+
+def has_doubled(before: int, after: int) -> bool:
+    """Whether a growing size has passed a power of two. To ask for free memory takes a while."""
+    return before.bit_length() < after.bit_length()
 
 
 def length_of(cell: Any) -> int:

@@ -27,8 +27,7 @@ _File = TypeVar("_File")
 
 
 def files_in_folder(folder: Source) -> Iterator[Source]:
-    files = [(as_typed(path.relative_to(folder.path)), path) for path in files_in(folder.path)]
-    files = _without_page_parts(files)
+    files = _without_page_parts(files_in(folder.path))
     yield from _with_progress((folder.member(name, path) for name, path in files), len(files))
 
 

@@ -19,7 +19,9 @@ _PREAMBLE_LENGTH = 200
 
 
 def is_iramuteq(source: Source) -> bool:
-    first = _HEADING.search(source.opening)
+    first = (
+        _HEADING.search(source.opening) if "*" in source.opening[: 2 * _PREAMBLE_LENGTH] else None
+    )
     return bool(first and first.start() < _PREAMBLE_LENGTH and "_" in first[1])
 
 

@@ -57,18 +57,22 @@ _PREAMBLE_LENGTH = 2000
 
 
 def is_ris(source: Source) -> bool:
-    return _opens_with(_RIS_START, r"^[ \t]*(?:ER|TI|T1|AU|A1)[ \t]+-", source)
+    return _opens_with("TY", _RIS_START, r"^[ \t]*(?:ER|TI|T1|AU|A1)[ \t]+-", source)
 
 
 def is_pubmed(source: Source) -> bool:
-    return _opens_with(_PUBMED_START, r"^(?:TI  |AB  |OWN |STAT)-", source)
+    field = r"^(?:TI  |AB  |OWN |STAT)-"
+    return any(_opens_with(tag, _PUBMED_START, field, source) for tag in ("PMID-", "OWN -"))
 
 
 def is_web_of_science(source: Source) -> bool:
-    return _is_tabbed(source) or _opens_with(_SCIENCE_START, r"^(?:TI|AU) ", source)
+    return _is_tabbed(source) or _opens_with("PT ", _SCIENCE_START, r"^(?:TI|AU) ", source)
 
 
-def _opens_with(start: re.Pattern[str], field: str, source: Source) -> bool:
+def _opens_with(tag: str, start: re.Pattern[str], field: str, source: Source) -> bool:
+    # Every file of a folder is tested, and looking for the bare tag is many times as fast.
+    if tag not in source.opening[:_PREAMBLE_LENGTH]:
+        return False
     first = start.search(source.opening, 0, _PREAMBLE_LENGTH)
     return bool(first and re.search(field, source.opening, re.MULTILINE))
 

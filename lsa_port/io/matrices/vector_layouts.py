@@ -37,9 +37,13 @@ def glove_dimensions(source: Source) -> int:
     options = source.options
     if options.split or options.text or options.separator or options.decimal or options.header:
         return 0
+    if not _VECTOR.match(source.opening.lstrip(" \n")):
+        return 0
     lines = [line for line in source.opening.split("\n", _SAMPLE_LINES)[:-1] if line.strip(" ")]
+    if not lines or not _VECTOR.fullmatch(lines[0]):
+        return 0
     rows = [(row[1], row[2].split()) for row in map(_VECTOR.fullmatch, lines) if row]
-    if not rows or not _VECTOR.fullmatch(lines[0]) or are_row_numbers(rows[0][1]):
+    if are_row_numbers(rows[0][1]):
         return 0
     k = len(rows[0][1])
     alike = [(word, cells) for word, cells in rows if len(cells) == k]

@@ -9,9 +9,12 @@ import numpy as np
 
 from lsa_port.io.tables.grid import Grid, Row, is_blank
 from lsa_port.memory import require_floats
-from lsa_port.text.stored import Column, Store, concatenated, in_batches, length_of, taken
+from lsa_port.text.stored import Column, Store, concatenated, has_doubled, in_batches, taken
 
 _FIRST_ROWS = 100
+# As many cells again may come before the next check, and each is an object.
+_FLOATS_PER_CELL = 8
+_CELL_LENGTH = 16
 
 
 class Body:
@@ -24,8 +27,8 @@ class Body:
         """The numbers of the rows that repeat the headings. The next two leave those out."""
         self.first: list[Row] = []
         self.last: Row | None = None
-        numbers, columns = array("q"), dict[int, Column]()
-        for batch in in_batches(rows, lambda row: sum(map(length_of, row.cells))):
+        numbers, columns, size = array("q"), dict[int, Column](), 0
+        for batch in in_batches(rows, _length_of_text if grid.separator else _length_of_cells):
             self.repeats += [row.number for row in batch if row.cells == headings]
             if data := [row for row in batch if row.cells != headings]:
                 self.first += data[: _FIRST_ROWS - len(self.first)]
@@ -37,12 +40,13 @@ class Body:
                     self.used.add(at)
                 column = columns.setdefault(at, Column(store))
                 column.pad(len(numbers))
-                column.extend(list(map(grid.as_typed, cells)))
+                column.extend(grid.all_as_typed(cells))
             numbers.extend([row.number for row in batch])
-            # Here a table of short cells that cannot fit is refused while there is still room.
-            require_floats(
-                2 * len(self.used) * len(numbers), f"The table in {grid.name!r}", "Split the file."
-            )
+            size, before = len(columns) * len(numbers), size
+            if has_doubled(before, size):
+                require_floats(
+                    _FLOATS_PER_CELL * size, f"The table in {grid.name!r}", "Split the file."
+                )
         self._read = np.array(numbers, np.int64)
         self._columns = {at: columns.pop(at).cells() for at in list(columns)}
         self.numbers = self._read
@@ -58,3 +62,13 @@ class Body:
         places = np.searchsorted(self._read, self.numbers)
         places[~np.isin(self.numbers, self._read[: len(cells)])] = len(cells)
         return taken(concatenated([cells, [None]]), places)
+
+
+def _length_of_cells(row: Row) -> int:
+    return sum(
+        [len(cell) for cell in row.cells if type(cell) is str], _CELL_LENGTH * len(row.cells)
+    )
+
+
+def _length_of_text(row: Row) -> int:
+    return sum(map(len, row.cells), _CELL_LENGTH * len(row.cells))

@@ -3,7 +3,6 @@
 import datetime
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import Any
 
 import pandas as pd
@@ -60,7 +59,9 @@ def as_series(values: Sequence[Any]) -> pd.Series:
 
 def _value(cell: str) -> Any:
     for pattern, read in _READERS.items():
-        with suppress(ValueError):
-            if pattern.fullmatch(cell) and as_text(value := read(cell)) == cell:
-                return value
+        if pattern.fullmatch(cell):
+            try:
+                return value if as_text(value := read(cell)) == cell else None
+            except ValueError:
+                return None
     return None

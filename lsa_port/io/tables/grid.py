@@ -62,9 +62,7 @@ class Grid:
         faults: dict[int, str] = {}
         return cls(
             name,
-            lambda: (
-                (row, min(done / size, 1)) for row, done in rows_of(table(), found, name, faults)
-            ),
+            lambda: rows_of(table(), size, found, name, faults),
             found,
             quotes_text=bool(re.match(r'"[^"\n,;]*".*\n[^"\n]*"', opening_of(table()))),
             quotes_na=cache(lambda: any('"NA"' in block for block in table())),
@@ -76,8 +74,8 @@ class Grid:
         after = max(after, (self.header or 0) - 1)
         for number, (cells, done) in enumerate(self.source(), 1):
             if number % 256 == 1:
-                progress("Reading", done)
-            if number > after and cells.count("") < len(cells) and not all(map(is_blank, cells)):
+                progress("Reading", min(done, 1.0))
+            if number > after and cells and _is_filled(cells):
                 yield Row(number, cells)
         progress("Reading", 1.0)
 
@@ -87,12 +85,25 @@ class Grid:
             return (restored(cell) if self.separator else cell) or None
         return whole_if_possible(cell)
 
+    def all_as_typed(self, cells: Sequence[Any]) -> list[Any]:
+        """`as_typed` for a column, without a call for the texts that it leaves as they are."""
+        return [
+            cell if type(cell) is str and cell and cell[0] != "'" else self.as_typed(cell)
+            for cell in cells
+        ]
+
     def value(self, cell: Any) -> Any:
         """What a cell stands for; ``None`` if it is blank."""
         return self.as_typed(cell.strip() if isinstance(cell, str) else cell)
 
     def label(self, cell: Any) -> str:
         return as_label(self.value(cell))
+
+
+def _is_filled(cells: list[Any]) -> bool:
+    if type(first := cells[0]) is str and first and not first.isspace():
+        return True
+    return cells.count("") < len(cells) and not all(map(is_blank, cells))
 
 
 def text_grid(source: Source) -> Grid:

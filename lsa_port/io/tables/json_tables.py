@@ -17,7 +17,7 @@ from lsa_port.io.tables.json_layouts import rows_in
 from lsa_port.io.tables.reading import table_in
 from lsa_port.memory import require_floats
 from lsa_port.text.files import require_size
-from lsa_port.text.stored import Column, in_batches
+from lsa_port.text.stored import Column, has_doubled, in_batches
 
 MAX_FIELDS = 16_384
 MAX_DEPTH = 100
@@ -98,15 +98,16 @@ def _flattened(record: dict[str, Any]) -> dict[str, Any]:
 
 
 def _columns(values: Iterable[_Value], source: Source) -> dict[str, Sequence[Any]]:
-    name, fields, count = source.name, dict[str, Column](), 0
+    name, fields, count, size = source.name, dict[str, Column](), 0, 0
     for batch in in_batches(values, lambda value: value.length):
         records = [_record(value, name) for value in batch]
         present = dict.fromkeys(chain.from_iterable(records))
         fields |= {field: Column(source.store) for field in present if field not in fields}
         if len(fields) > MAX_FIELDS:
             raise TooLargeError(f"{name!r} has more than the limit of {MAX_FIELDS:,} fields.")
-        cells = len(fields) * (count + len(records))
-        require_floats(2 * cells, f"The table in {name!r}", "Keep fewer fields.")
+        size, before = len(fields) * (count + len(records)), size
+        if has_doubled(before, size):
+            require_floats(4 * size, f"The table in {name!r}", "Keep fewer fields.")
         for field in present:
             fields[field].pad(count)
             fields[field].extend([record.get(field) for record in records])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Hashable, Sequence
+from functools import cache
 from typing import Any
 
 import pandas as pd
@@ -120,9 +121,13 @@ def _answers(table: pd.DataFrame, column: Hashable, as_shown: bool = True) -> li
 def _texts(table: pd.DataFrame, column: Hashable) -> Sequence[str]:
     answer, is_abstract = _answering(table, column), headings.is_one_of(column, headings.ABSTRACT)
 
+    longest_stand_in = max([100, *map(len, details_of(table).get(column, {}).get("missing", ()))])
+
     def text_of(cell: Any) -> str:
-        if len(text := as_text(answer(cell))) < 100 and _NO_ABSTRACT.fullmatch(text):
-            return ""
+        if type(cell) is not str or len(text := cell.strip()) <= longest_stand_in:
+            text = as_text(answer(cell))
+            if len(text) < 100 and _NO_ABSTRACT.fullmatch(text):
+                return ""
         return _COPYRIGHT.sub("", text) if is_abstract else text
 
     return trimmed(cells_of(table[column]), text_of)
@@ -132,10 +137,15 @@ def _labels(table: pd.DataFrame, column: Hashable) -> tuple[Any, ...]:
     if table.attrs.get("typed_labels"):
         labels = _answers(table, column, as_shown=False)
     else:
-        labels = [
-            list(map(as_label, each)) if isinstance(each, list) else as_label(each)
-            for each in _answers(table, column)
-        ]
+        answer = _answering(table, column)
+
+        def label_of(cell: Any) -> Any:
+            each = answer(cell)
+            return list(map(as_label, each)) if isinstance(each, list) else as_label(each)
+
+        of_text = cache(label_of)
+        cells = cells_of(table[column])
+        labels = [of_text(cell) if type(cell) is str else label_of(cell) for cell in cells]
         # Beside a gap pandas writes 1 as 1.0, so two exports of one column can differ in that.
         given = {each for each in labels if isinstance(each, str) and each}
         if all(each.removesuffix(".0").lstrip("-").isdecimal() or each == "NA" for each in given):

@@ -27,9 +27,9 @@ class Record(NamedTuple):
 
 
 def rows_of(
-    blocks: Iterable[str], separator: str, name: str, faults: dict[int, str]
-) -> Iterator[tuple[list[str], int]]:
-    """Each row's cells, and how many characters have been read. ``faults`` gets the odd rows."""
+    blocks: Iterable[str], size: int, separator: str, name: str, faults: dict[int, str]
+) -> Iterator[tuple[list[str], float]]:
+    """Each row's cells, and the share of ``size`` that is read. ``faults`` gets the odd rows."""
     done = number = width = 0
     for cells, source, is_well_quoted in records_of(blocks, separator, name):
         rows = [cells]
@@ -51,9 +51,11 @@ def rows_of(
                     f"A quotation mark in row {number + 1:,} of {name!r} is never closed: "
                     f"{source.strip()[:60]!r}. Close it, or check that the file is complete."
                 )
-        done, number, width = done + len(source), number + len(rows), max(width, len(rows[0]))
+        done, number = done + len(source), number + len(rows)
+        if len(rows[0]) > width:
+            width = len(rows[0])
         for row in rows:
-            yield row, done
+            yield row, done / size
 
 
 def records_of(blocks: Iterable[str], separator: str, name: str = "") -> Iterator[Record]:
@@ -155,7 +157,9 @@ def _whole_rows_within(source: str, separator: str, width: int) -> list[list[str
     """The lines of one record, if each is a whole row and just two quotation marks join them."""
     if width < 2 or not (end := source.find("\n", 0, -1) + 1):
         return []
-    if source.count(separator, 0, end) != width - 1 or source.count('"') != 2:
+    if source.count(separator, 0, end) != width - 1:
+        return []
+    if source.count(separator, source.rfind("\n", 0, -1)) != width - 1 or source.count('"') != 2:
         return []
     rows = [line.split(separator) for line in source.split("\n") if line]
     return rows if all(len(row) == width for row in rows) else []

@@ -20,8 +20,8 @@ def fitted_rows(
     rejoined, long, short, short_lengths = (array("q") for _ in range(4))
     faulty: dict[str, list[int]] = {}
     for row in body:
-        length = len(row.cells)
-        width, widest = width or length, max(widest, length)
+        if (length := len(row.cells)) > widest:
+            width, widest = width or length, length
         if length < width:
             short.append(row.number)
             short_lengths.append(length)
