@@ -26,6 +26,9 @@ class DiskMatrix:
         """Where the cells of each column start, and where the last ones end."""
         self.shape, self.nnz = (height, len(self.starts) - 1), len(self._values)
 
+    def __reduce__(self) -> tuple[type, tuple[list[sparse.csc_array]]]:
+        return DiskMatrix, ([self.columns()],)
+
     def parts(self) -> Iterator[sparse.csc_array]:
         """Read-only matrices of about `CELLS_IN_PART` cells, each mapped while it is in use."""
         return (self.columns(*span) for span in pairwise(_edges(self.starts)))

@@ -22,6 +22,7 @@ from lsa_port.text.spelling import lowered
 from lsa_port.text.term_list import TermListTokenizer
 from lsa_port.text.tokenizer import Tokenizer
 from lsa_port.text.tokens import Tokens
+from lsa_port.text.words.tokenizer import StudyTokenizer
 
 _SUGGESTED_FROM_ALL = 5000
 
@@ -78,6 +79,9 @@ class Query:
 
 def rows_by_spelling(terms: Sequence[str], tokenizer: Tokenizer) -> dict[str, int]:
     """The row for each term as ``tokenizer`` spells it. Of "US" and "us", "us" has it."""
+    if isinstance(tokenizer, StudyTokenizer):
+        # It spells every term as it is.
+        return dict(zip(terms, range(len(terms)), strict=True))
     rows: dict[str, int] = {}
     for row, term in enumerate(terms):
         is_plain = term.isascii() and term.isalnum() and term.islower()

@@ -24,6 +24,8 @@ _BYTES_BETWEEN_REPORTS = 2**18
 # A call that takes more strings holds up the other threads for too long.
 _STRINGS_AT_ONCE = 2**15
 _PIECES_BETWEEN_REPORTS = 2**12
+# In a script without spaces a piece is a sentence, and to remember all would be to hold the texts.
+_INNER_WORDS_REMEMBERED = 2**22
 
 
 class Numbering:
@@ -121,6 +123,9 @@ class WordStream:
         return self._pieces is not None and len(self._pieces.openings) > 0
 
     def _numbered(self, found: Words) -> Batch:
+        if self._pieces is not None and self._pieces.is_full:
+            self._table = WordTable()
+            self._pieces.forget()
         numbers, new = self._table.numbers(found)
         if self._pieces is None:
             self.words.add_new(new)
@@ -161,15 +166,21 @@ class _Pieces:
             split_plain_chunks, with_signs=splitter.with_signs, language=splitter.language
         )
         self.unpack = partial(unpacked, split=split)
-        self._keys = Numbering()
+        self._keys, self._key_of_word = Numbering(), Growing(np.int64)
+        openings = [self._keys.numbers(list(each[:2])) for each in self._rules.phrases.phrases]
+        self.openings = np.array([first << 32 | second for first, second in openings], np.int64)
+        self._listed_keys = len(self._keys.strings())
+        self.forget()
+
+    @property
+    def is_full(self) -> bool:
+        return len(self._inner_words.values) > _INNER_WORDS_REMEMBERED
+
+    def forget(self) -> None:
         # Most pieces are one word, and have its number. The nth of the others has ~n.
         self._word_of_piece = Growing(np.int32)
         # The words of those others end to end; where those of each start, and their number.
         self._inner_words, self._starts, self._sizes = (Growing(np.int64) for _ in range(3))
-        self._key_of_word = Growing(np.int64)
-        openings = [self._keys.numbers(list(each[:2])) for each in self._rules.phrases.phrases]
-        self.openings = np.array([first << 32 | second for first, second in openings], np.int64)
-        self._listed_keys = len(self._keys.strings())
 
     def learn(self, new_pieces: list[str], report: Callable[[], None]) -> None:
         for some in in_parts(new_pieces, _PIECES_BETWEEN_REPORTS):

@@ -12,6 +12,7 @@ from lsa_port.text.names import numbered
 MOST_BY_DEFAULT = 100
 # With less of its sum of squares than this, a document only borrows the direction of others.
 _LEAST_KEPT = 0.1
+_DOCUMENTS_AT_ONCE = 2**12
 
 
 def choose_k(space: LSASpace, weighted: TextMatrix) -> int:
@@ -23,9 +24,13 @@ def choose_k(space: LSASpace, weighted: TextMatrix) -> int:
     k = min(max(_by_share(space), 2), most)
     if k == most:
         return k
-    s, has_terms = space.sk[:most], weighted.lengths > 0
-    parts = space.dk.to_numpy()[has_terms, :most] * s / weighted.lengths[has_terms, None]
-    will_do = np.square(parts).cumsum(axis=1).min(axis=0) >= _LEAST_KEPT
+    s, dk, lengths = space.sk[:most], space.dk.to_numpy(), weighted.lengths
+    with_terms, will_do = np.flatnonzero(lengths), np.ones(most, bool)
+    for some in np.split(
+        with_terms, range(_DOCUMENTS_AT_ONCE, len(with_terms), _DOCUMENTS_AT_ONCE)
+    ):
+        parts = dk[some, :most] * s / lengths[some, None]
+        will_do &= np.square(parts).cumsum(axis=1).min(axis=0) >= _LEAST_KEPT
     # Of equal values none comes first, so a cut between them would keep an arbitrary mixture.
     will_do[:-1] &= -np.diff(s) > ACCURACY * s[0]
     will_do[-1] = True

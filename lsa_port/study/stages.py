@@ -183,8 +183,11 @@ class Stages:
         """For each term of the space, the number of documents that hold it."""
         if (counts := self.counts(progress)) is None:
             return None
-        rows = counts.terms.get_indexer(self.space(progress).terms)
-        return np.where(rows < 0, 0, document_frequencies(counts._held)[rows])
+        terms, doc_freq = self.space(progress).terms, document_frequencies(counts._held)
+        if terms.equals(counts.terms):
+            return doc_freq
+        rows = counts.terms.get_indexer(terms)
+        return np.where(rows < 0, 0, doc_freq[rows])
 
     @_stage
     def word_index(self, progress: Progress) -> WordIndex | None:

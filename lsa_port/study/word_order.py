@@ -1,21 +1,34 @@
 """Every word of a corpus in its order, stop words too, to find phrases in."""
 
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lsa_port.matrix.corpus_counts import tokenizer_for
-from lsa_port.matrix.word_stream import Numbering, WordStream, counting_pool, in_parts
+from lsa_port.matrix.word_stream import Growing, Numbering, WordStream, counting_pool, in_parts
+from lsa_port.memory import fits_in_memory
 from lsa_port.progress import Progress
+from lsa_port.scratch import DiskArray
 from lsa_port.text import Corpus, Tokenizer
 from lsa_port.text.words.patterns import kind_of
 
 _SIGN, _JOINING_SIGN = -1, -2
+# Its own four, and room for the space and the counts beside them.
+_BYTES_FOR_WORD = 16
 _JOINING_SIGNS = frozenset("-_'’‐‑")
 
 
+class _Part(NamedTuple):
+    """The words of some texts: twice the number of each, plus 1 if a sign stands before it."""
+
+    codes: np.ndarray | range
+    """In memory, or their places on disk."""
+    ends: np.ndarray
+
+
 class WordOrder:
-    """Holds five bytes for each word. The forms of a word have one number."""
+    """Holds four bytes for each word, on disk if need be. The forms of a word have one number."""
 
     def __init__(self, corpus: Corpus, tokenizer: Tokenizer, progress: Progress) -> None:
         tokenizer = tokenizer_for(corpus, tokenizer)
@@ -23,20 +36,33 @@ class WordOrder:
         self._tokenizer = replace(tokenizer, remove_punctuation=False, phrases=(), ngrams=1)
         self._keys = Numbering()
         stream = WordStream(self._tokenizer, progress, "Finding phrases")
-        number_of_word = np.empty(0, np.int32)
-        numbers, goes_on, sizes = [], [], []
+        number_of_word = Growing(np.int32)
+        self._disk: DiskArray | None = None
+        self._parts: list[_Part] = []
+        words = done = 0
         with counting_pool() as pool:
             for batches in stream.read(corpus.texts, len(corpus), pool):
-                new = in_parts(stream.words.strings()[len(number_of_word) :])
-                number_of_word = np.concatenate([number_of_word, *map(self._numbers_of, new)])
-                for word, text, texts in map(stream.in_order, batches):
-                    number = number_of_word[word]
+                found = list(map(stream.in_order, batches))
+                for new in in_parts(stream.words.strings()[len(number_of_word.values) :]):
+                    number_of_word.extend(self._numbers_of(new))
+                for word, text, texts in found:
+                    number = number_of_word.values[word]
                     at = np.flatnonzero(number >= 0)
-                    numbers.append(number[at])
-                    goes_on.append(np.diff(np.cumsum(number == _SIGN)[at], prepend=0) == 0)
-                    sizes.append(np.bincount(text[at], minlength=texts))
-        self._numbers, self._goes_on = np.concatenate(numbers), np.concatenate(goes_on)
-        self._ends = np.cumsum(np.concatenate(sizes))
+                    follows_sign = np.diff(np.cumsum(number == _SIGN)[at], prepend=0) > 0
+                    ends = np.cumsum(np.bincount(text[at], minlength=texts))
+                    words, done = words + len(at), done + texts
+                    self._keep(
+                        2 * number[at] + follows_sign, ends, words * len(corpus) / max(done, 1)
+                    )
+
+    def _keep(self, codes: np.ndarray, ends: np.ndarray, words_expected: float) -> None:
+        if self._disk is None and fits_in_memory(_BYTES_FOR_WORD * words_expected):
+            self._parts.append(_Part(codes, ends))
+            return
+        if self._disk is None:
+            self._disk = DiskArray(np.int32)
+        self._parts.append(_Part(range(len(self._disk), len(self._disk) + len(codes)), ends))
+        self._disk.append(codes)
 
     def holders(self, phrase: str) -> np.ndarray:
         """A mask of the documents where these words stand side by side.
@@ -45,18 +71,31 @@ class WordOrder:
         """
         typed = self._numbers_of(self._tokenizer.words(phrase))
         at = np.flatnonzero(typed >= 0)
-        mask = np.zeros(len(self._ends), bool)
-        if not len(at):
+        has_signs = bool(len(at)) and _SIGN in typed[at[0] : at[-1]]
+        return np.concatenate([self._holders(part, typed[at], has_signs) for part in self._parts])
+
+    def _holders(self, part: _Part, wanted: np.ndarray, has_signs: bool) -> np.ndarray:
+        codes, ends = self._codes(part), part.ends
+        mask = np.zeros(len(ends), bool)
+        if not len(wanted):
             return mask
-        wanted, has_signs = typed[at], _SIGN in typed[at[0] : at[-1]]
-        starts = np.flatnonzero(self._numbers == wanted[0])
-        starts = starts[starts + len(wanted) <= len(self._numbers)]
+        starts = np.flatnonzero(codes >> 1 == wanted[0])
+        starts = starts[starts + len(wanted) <= len(codes)]
         for offset, number in enumerate(wanted[1:], 1):
-            starts = starts[self._numbers[starts + offset] == number]
-            starts = starts[self._goes_on[starts + offset] | has_signs]
-        documents = np.searchsorted(self._ends, starts, "right")
-        mask[documents[starts + len(wanted) <= self._ends[documents]]] = True
+            starts = starts[(codes[starts + offset] | has_signs) == 2 * number + has_signs]
+        documents = np.searchsorted(ends, starts, "right")
+        mask[documents[starts + len(wanted) <= ends[documents]]] = True
         return mask
+
+    def _codes(self, part: _Part) -> np.ndarray:
+        if not isinstance(part.codes, range):
+            return part.codes
+        assert self._disk is not None
+        return self._disk.rows(part.codes.start, part.codes.stop)
+
+    def __getstate__(self) -> dict[str, Any]:
+        parts = [_Part(np.array(self._codes(part)), part.ends) for part in self._parts]
+        return vars(self) | {"_disk": None, "_parts": parts}
 
     def _numbers_of(self, words: list[str]) -> np.ndarray:
         # A word that is left out is no form of a term that has its stem: "will" is not "willing".

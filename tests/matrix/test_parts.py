@@ -1,5 +1,7 @@
 """A matrix on disk gives what the same matrix gives in memory."""
 
+import copy
+import pickle
 from contextlib import contextmanager
 from functools import partial
 
@@ -17,6 +19,7 @@ from lsa_port.matrix import draft, word_stream
 from lsa_port.matrix.recipe import LOCAL_WEIGHTS
 from lsa_port.matrix.weighting import GLOBAL_WEIGHTS
 from lsa_port.progress import silent
+from lsa_port.study import word_order
 
 ALL_COLUMNS = DiskMatrix.columns
 
@@ -93,7 +96,9 @@ def without_memory(batch, cells):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(draft, "fits_in_memory", lambda size: False)
         patch.setattr(draft, "_CELLS_WORTH_SHARING", 20)
+        patch.setattr(word_order, "fits_in_memory", lambda size: False)
         patch.setattr(word_stream, "_BYTES_IN_BATCH", batch)
+        patch.setattr(word_stream, "_INNER_WORDS_REMEMBERED", 1)
         patch.setattr(disk_matrix, "CELLS_IN_PART", cells)
         patch.setattr(DiskMatrix, "columns", only_some)
         yield
@@ -170,3 +175,17 @@ def test_counts_above_a_byte_survive_the_uniting_of_a_phrase_and_an_ngram():
     tokenizer = lp.StudyTokenizer("english", ngrams=2, phrases=["new york"])
     m = lp.count_corpus(lp.Corpus(["new york, " * 200 + "new, york, " * 200]), tokenizer)
     assert m["new_york", 0] == 400
+
+
+@pytest.mark.parametrize("batch", [1, 150, 10_000])
+def test_phrases_are_found_in_words_on_disk(batch):
+    corpus = lp.Corpus(["the front", "desk", "", "Front desks", "front. Desk", "a front-desk job"])
+    with without_memory(batch, 1):
+        order = word_order.WordOrder(corpus, lp.StudyTokenizer("english", True), silent)
+    assert np.flatnonzero(order.holders("front desk")).tolist() == [3, 5]
+    assert np.flatnonzero(copy.deepcopy(order).holders("front, desk")).tolist() == [3, 4, 5]
+
+
+def test_a_matrix_on_disk_can_be_pickled_and_copied(m):
+    assert_same(pickle.loads(pickle.dumps(on_disk(m))), m)
+    assert_same(copy.deepcopy(on_disk(m)), m)
