@@ -105,8 +105,8 @@ class _ClusterOperator(Operator):
         for span, part in self._sent.items():
             if part is None or part.status != "finished":
                 self._sent[span] = self._send(self.rows(*span))
-        block = self._send(x)
-        tasks = [client.submit(_gram_product, part, block) for part in self._sent.values()]
+        block, busy = self._send(x), self.busy
+        tasks = [client.submit(_gram_product, part, block, busy) for part in self._sent.values()]
         total.fill(0)
         for task in tasks:
             total += task.result()
@@ -115,8 +115,8 @@ class _ClusterOperator(Operator):
         return self._client.scatter([data], hash=False, timeout=_SECONDS_FOR_WORKERS)[0]
 
 
-def _gram_product(part: sparse.csr_array, x: np.ndarray) -> np.ndarray:
+def _gram_product(part: sparse.csr_array, x: np.ndarray, busy: np.ndarray) -> np.ndarray:
     aligned, result = empty_block(len(x), x.dtype), empty_block(len(x), x.dtype)
     aligned[:], result[:] = x, 0
-    SparseRows(part).add_gram_product(aligned, result)
+    SparseRows(part).add_gram_product(aligned, result, busy)
     return result

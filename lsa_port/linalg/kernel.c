@@ -13,9 +13,10 @@ int DllMainCRTStartup(void *module, unsigned reason, void *reserved) { return 1;
 #else
 #define EXPORT __attribute__((visibility("default")))
 #endif
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define INLINE static inline __attribute__((always_inline))
 
-enum { LANES = 16 };
+enum { LANES = 16, RUN = 64, AHEAD = 32 };
 enum Instructions { BASELINE, AVX2, AVX512 }; /* The baseline is SSE2 on x86, and NEON on ARM. */
 enum Product { GRAM_SINGLE, GRAM_DOUBLE, PLAIN_DOUBLE };
 
@@ -23,12 +24,14 @@ typedef float floats __attribute__((vector_size(LANES * sizeof(float)), aligned(
 typedef double doubles __attribute__((vector_size(LANES * sizeof(double)), aligned(8)));
 
 typedef struct {
-    int64_t product, rows, width, index_bytes;
+    int64_t product, rows, width, index_bytes, prefetch, busy_count;
     const int64_t *starts; /* Row i has the cells from starts[i] up to starts[i + 1]. */
     const void *columns;
     const double *values;
     const void *x;
     void *out;
+    const int64_t *busy;
+    void *carried;
 } Job;
 
 INLINE int64_t column(const Job job, int64_t cell) {
@@ -37,23 +40,38 @@ INLINE int64_t column(const Job job, int64_t cell) {
 }
 
 /* out += aᵀa x. A row gathers its weighted sum of x and scatters it back while it is in the cache.
- * Two sums keep the additions from waiting for each other. */
-#define DEFINE_GRAM(name, vector, real)                                                   \
-    INLINE void name(const Job job) {                                                     \
-        const vector *x = job.x;                                                          \
-        vector *out = job.out;                                                            \
-        for (int64_t row = 0; row < job.rows; row++) {                                    \
-            int64_t first = job.starts[row], end = job.starts[row + 1], cell = first;     \
-            vector sum = {0}, other = {0};                                                \
-            for (; cell + 1 < end; cell += 2) {                                           \
-                sum += (real)job.values[cell] * x[column(job, cell)];                     \
-                other += (real)job.values[cell + 1] * x[column(job, cell + 1)];           \
-            }                                                                             \
-            if (cell < end) sum += (real)job.values[cell] * x[column(job, cell)];         \
-            sum += other;                                                                 \
-            for (cell = first; cell < end; cell++)                                        \
-                out[column(job, cell)] += (real)job.values[cell] * sum;                   \
-        }                                                                                 \
+ *
+ * A long sum would round too much in single precision. So a row is summed in runs, and the sums of
+ * the busy columns are now and then moved to `carried`, for the caller to add back. */
+#define DEFINE_GRAM(name, vector, real)                                                 \
+    INLINE void name(const Job job) {                                                   \
+        const vector *x = job.x;                                                        \
+        vector *out = job.out, *carried = job.carried;                                  \
+        int64_t last_carry = 0, last_cell = job.starts[job.rows] - 1;                   \
+        for (int64_t row = 0; row < job.rows; row++) {                                  \
+            int64_t first = job.starts[row], end = job.starts[row + 1];                 \
+            vector sum = {0};                                                           \
+            for (int64_t cell = first; cell < end;) {                                   \
+                vector run = {0};                                                       \
+                for (int64_t stop = MIN(cell + RUN, end); cell < stop; cell++) {        \
+                    if (job.prefetch) {                                                 \
+                        int64_t ahead = column(job, MIN(cell + AHEAD, last_cell));      \
+                        __builtin_prefetch(x + ahead);                                  \
+                        __builtin_prefetch(out + ahead);                                \
+                    }                                                                   \
+                    run += (real)job.values[cell] * x[column(job, cell)];               \
+                }                                                                       \
+                sum += run;                                                             \
+            }                                                                           \
+            for (int64_t cell = first; cell < end; cell++)                              \
+                out[column(job, cell)] += (real)job.values[cell] * sum;                 \
+            if (end - last_carry < RUN * job.busy_count) continue;                      \
+            for (int64_t i = 0; i < job.busy_count; i++) {                              \
+                carried[i] += out[job.busy[i]];                                         \
+                out[job.busy[i]] = (vector){0};                                         \
+            }                                                                           \
+            last_carry = end;                                                           \
+        }                                                                               \
     }
 
 DEFINE_GRAM(gram_single, floats, float)
@@ -61,10 +79,10 @@ DEFINE_GRAM(gram_double, doubles, double)
 
 /* out = a x, for any width from LANES. The last block overlaps the one before it. */
 INLINE void plain_double(const Job job) {
-    for (int64_t row = 0; row < job.rows; row++) {
-        for (int64_t next = 0; next < job.width; next += LANES) {
-            int64_t lane = next + LANES <= job.width ? next : job.width - LANES;
-            const double *x = (const double *)job.x + lane;
+    for (int64_t next = 0; next < job.width; next += LANES) {
+        int64_t lane = MIN(next, job.width - LANES);
+        const double *x = (const double *)job.x + lane;
+        for (int64_t row = 0; row < job.rows; row++) {
             doubles sum = {0};
             for (int64_t cell = job.starts[row]; cell < job.starts[row + 1]; cell++)
                 sum += job.values[cell] * *(const doubles *)(x + column(job, cell) * job.width);

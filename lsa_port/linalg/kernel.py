@@ -4,6 +4,7 @@ import ctypes
 import platform
 import sys
 import sysconfig
+from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from numpy.typing import DTypeLike
 from scipy import sparse
 
 from lsa_port.linalg.kernel_files import TARGETS, library_path
+from lsa_port.linalg.ranking import top_n
 
 LANES = 16
 """The width of a block."""
@@ -19,12 +21,19 @@ LANES = 16
 _CACHE_LINE = 64
 _GRAM_PRODUCTS = {np.dtype(np.float32): 0, np.dtype(np.float64): 1}
 _PLAIN_PRODUCT = 2
+_NUMBERS = ("product", "rows", "width", "index_bytes", "prefetch", "busy_count")
+_POINTERS = ("starts", "columns", "values", "x", "out", "busy", "carried")
+_CELLS_IF_BUSY = 2**8
+_MOST_BUSY = 2**12
+_NONE_BUSY = np.empty(0, np.int64)
+# Larger blocks are in main memory, from where it pays to ask for rows early.
+_CACHED_BYTES = 2**22
 
 
 class _Job(ctypes.Structure):
     _fields_ = (
-        *((name, ctypes.c_int64) for name in ("product", "rows", "width", "index_bytes")),
-        *((name, ctypes.c_void_p) for name in ("starts", "columns", "values", "x", "out")),
+        *((name, ctypes.c_int64) for name in _NUMBERS),
+        *((name, ctypes.c_void_p) for name in _POINTERS),
     )
 
 
@@ -75,6 +84,15 @@ def sparse_kernel() -> str:
     return ("SSE2", "AVX2", "AVX-512")[kernel.instructions] if is_x86 else "NEON"
 
 
+def busy_columns(parts: Iterable[sparse.csr_array], width: int) -> np.ndarray:
+    """The columns of a matrix with the most cells, for `SparseRows.add_gram_product`."""
+    sizes = np.zeros(width, np.int64)
+    for part in parts:
+        np.add.at(sizes, part.indices, 1)
+    busy = top_n(sizes, _MOST_BUSY)
+    return np.sort(busy[sizes[busy] > _CELLS_IF_BUSY])
+
+
 def empty_block(rows: int, dtype: DTypeLike) -> np.ndarray:
     """``rows`` × `LANES`, with no row across more cache lines than it needs."""
     size = rows * LANES * np.dtype(dtype).itemsize
@@ -102,30 +120,54 @@ class SparseRows:
         self._values = np.require(a.data[cells], requirements=("C", "A"))
         _require_within(self._columns, a.shape[1])
 
-    def add_gram_product(self, x: np.ndarray, out: np.ndarray) -> None:
-        """``out += a.T @ a @ x`` for blocks of `LANES` columns, in their own precision."""
+    def add_gram_product(
+        self, x: np.ndarray, out: np.ndarray, busy: np.ndarray = _NONE_BUSY
+    ) -> None:
+        """``out += a.T @ a @ x`` for blocks of `LANES` columns, in their own precision.
+
+        ``busy`` names distinct columns with many cells, whose sums are taken with more care.
+        """
         if x.dtype not in _GRAM_PRODUCTS:
             raise ValueError("The kernel takes blocks of float32 or float64.")
         _require_operands(x, out, (self.shape[1], LANES), (self.shape[1], LANES), x.dtype)
-        if not self._ran(_GRAM_PRODUCTS[x.dtype], x, out):
+        if (kernel := compiled_kernel()) is None:
             a = self._to_scipy(x.dtype)
             out += a.T @ (a @ x)
+            return
+        busy = np.array(busy, np.int64).ravel()
+        _require_within(busy, len(out))
+        carried, out[busy] = out[busy], 0
+        self._run(kernel, _GRAM_PRODUCTS[x.dtype], x, out, busy, carried)
+        out[busy] += carried
 
     def multiply(self, x: np.ndarray, out: np.ndarray) -> None:
         """``out[:] = a @ x``, in double precision."""
         (m, n), width = self.shape, x.shape[-1]
         _require_operands(x, out, (n, width), (m, width), np.dtype(np.float64))
-        if width < LANES or not self._ran(_PLAIN_PRODUCT, x, out):
+        if width < LANES or (kernel := compiled_kernel()) is None:
             out[:] = self._to_scipy(x.dtype) @ x
+        else:
+            self._run(kernel, _PLAIN_PRODUCT, x, out, _NONE_BUSY)
 
-    def _ran(self, product: int, x: np.ndarray, out: np.ndarray) -> bool:
-        if (kernel := compiled_kernel()) is None:
-            return False
-        sizes = (self.shape[0], x.shape[1], self._columns.itemsize)
-        arrays = (self._starts, self._columns, self._values, x, out)
-        job = _Job(product, *sizes, *(array.ctypes.data for array in arrays))
+    def _run(
+        self,
+        kernel: Kernel,
+        product: int,
+        x: np.ndarray,
+        out: np.ndarray,
+        busy: np.ndarray,
+        *carried: np.ndarray,
+    ) -> None:
+        numbers = (
+            self.shape[0],
+            x.shape[1],
+            self._columns.itemsize,
+            x.nbytes > _CACHED_BYTES,
+            len(busy),
+        )
+        arrays = (self._starts, self._columns, self._values, x, out, busy, *carried)
+        job = _Job(product, *numbers, *(array.ctypes.data for array in arrays))
         kernel.library.multiply(job, kernel.instructions)
-        return True
 
     def _to_scipy(self, dtype: np.dtype) -> sparse.csr_array:
         # The constructor would copy a slice that is less than half of its array.

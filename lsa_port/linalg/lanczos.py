@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -87,9 +86,9 @@ class Lanczos:
         """End the search, and return the vectors of the first ``count`` values as rows."""
         count = len(self._rotate(count))
         basis = self.__dict__.pop("_basis")
-        # This frees the other rows without a copy. NumPy refuses if anything else refers to them.
-        with suppress(ValueError):
-            basis.resize((count, basis.shape[1]))
+        if basis.flags.owndata:
+            # This frees the other rows without a copy. No view of them outlives a method.
+            basis.resize((count, basis.shape[1]), refcheck=False)
         return basis[:count]
 
     def _rotate(self, count: int) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -11,7 +11,7 @@ from scipy import sparse
 
 from lsa_port.linalg import disk_matrix
 from lsa_port.linalg.disk_matrix import DiskMatrix
-from lsa_port.linalg.kernel import LANES, SparseRows, empty_block
+from lsa_port.linalg.kernel import LANES, SparseRows, busy_columns, empty_block
 from lsa_port.linalg.meter import Meter
 from lsa_port.linalg.threads import ThreadPool
 from lsa_port.memory import fits_in_memory
@@ -52,6 +52,10 @@ class Operator:
         spans = self._spans if self.is_on_disk else [(0, self.shape[0])]
         return (self.rows(*span) for span in spans)
 
+    @cached_property
+    def busy(self) -> np.ndarray:
+        return busy_columns(self.parts(), self.shape[1])
+
     def gram_times(self, vectors: np.ndarray) -> np.ndarray:
         """``vectors @ a.T @ a`` for up to `LANES` rows, in their precision.
 
@@ -73,10 +77,12 @@ class Operator:
     def _sum_gram_products(self, x: np.ndarray, sums: list[np.ndarray]) -> None:
         """Leave ``a.T @ a @ x`` in the first of ``sums``, of which each thread has one."""
 
+        busy = self.busy
+
         def multiply(thread: int) -> None:
             sums[thread].fill(0)
             for span in self._shares[thread]:
-                self._checked(*span).add_gram_product(x, sums[thread])
+                self._checked(*span).add_gram_product(x, sums[thread], busy)
 
         def add(panel: slice) -> None:
             for other in sums[1:]:

@@ -43,8 +43,20 @@ def test_the_gram_product_is_added(instructions, dtype, error, drawn):
     expected = out + a[start:].T @ (a[start:] @ x)
     with pytest.MonkeyPatch.context() as patch:
         using(patch, instructions)
-        SparseRows(a, start).add_gram_product(x, out)
+        patch.setattr(kernel, "_CACHED_BYTES", rng.choice([0, np.inf]))
+        busy = rng.permutation(a.shape[1])[: rng.integers(4)]
+        SparseRows(a, start).add_gram_product(x, out, busy)
     np.testing.assert_allclose(out, expected, rtol=0, atol=error)
+
+
+@pytest.mark.skipif(COMPILED is None, reason="SciPy's products take no such care.")
+@pytest.mark.parametrize("shape", [(20_000, 1), (1, 20_000)])
+def test_long_sums_lose_little_in_single_precision(shape):
+    a = sparse.csr_array(np.ones(shape))
+    x, out = np.full((shape[1], LANES), 0.1, np.float32), np.zeros((shape[1], LANES), np.float32)
+    SparseRows(a).add_gram_product(x, out, kernel.busy_columns([a], shape[1]))
+    # One plain sum of 20,000 times 0.1 is wrong by 2e-4 of itself.
+    np.testing.assert_allclose(out, 2000, rtol=1e-5)
 
 
 @pytest.mark.parametrize("instructions", [None, *INSTRUCTIONS])
