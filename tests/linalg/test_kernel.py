@@ -43,7 +43,7 @@ def test_the_gram_product_is_added(instructions, dtype, error, drawn):
     expected = out + a[start:].T @ (a[start:] @ x)
     with pytest.MonkeyPatch.context() as patch:
         using(patch, instructions)
-        patch.setattr(kernel, "_CACHED_BYTES", rng.choice([0, np.inf]))
+        patch.setattr(kernel, "_CACHED_BYTES", int(rng.choice([0, 10**9])))
         busy = rng.permutation(a.shape[1])[: rng.integers(4)]
         SparseRows(a, start).add_gram_product(x, out, busy)
     np.testing.assert_allclose(out, expected, rtol=0, atol=error)
