@@ -12,6 +12,7 @@ import pandas as pd
 from lsa_port.html_views import MOST_ROWS, html_view
 from lsa_port.linalg import top_n
 from lsa_port.matrix.labels import position_of, positions_of
+from lsa_port.memory import require_floats
 from lsa_port.space.factors import Factors
 from lsa_port.space.ranking import (
     Directions,
@@ -108,6 +109,11 @@ class Coordinates(Factors):
     ) -> pd.DataFrame:
         numbers = pd.RangeIndex(self.k)
         taken = dims if isinstance(dims, slice) else positions_of(dims, numbers, "dimension")
+        require_floats(
+            len(names) * len(numbers[taken]) * (2 if unit else 1),
+            f"A table of {len(names):,} × {len(numbers[taken]):,} coordinates",
+            "Take fewer dimensions.",
+        )
         values = unit.unit(_ALL, taken) if unit else factor[:, taken] * self._s[taken]
         return pd.DataFrame(values, names, numbers[taken], copy=False)
 

@@ -8,6 +8,7 @@ from scipy import sparse
 from lsa_port.linalg.disk_matrix import DiskMatrix
 from lsa_port.matrix.counting import document_frequencies
 from lsa_port.matrix.parts import Held, for_each_column, for_each_row
+from lsa_port.memory import fits_in_memory
 
 _SATURATION = 1.5
 """BM25's k₁."""
@@ -16,6 +17,7 @@ _LENGTH_DISCOUNT = 0.5
 # One document that repeats a rare word must not make that word the whole query.
 _MOST_BURSTINESS = 3
 _IN_CACHE = 2**16
+_CELL_BYTES = 12
 
 
 class WordIndex:
@@ -25,6 +27,8 @@ class WordIndex:
     """
 
     def __init__(self, counts: Held) -> None:
+        if not isinstance(counts, DiskMatrix) and not fits_in_memory(_CELL_BYTES * counts.size):
+            counts = DiskMatrix([sparse.csc_array(counts)])
         self._counts = counts if isinstance(counts, DiskMatrix) else sparse.csr_array(counts)
         self._lengths = for_each_column(self._counts, lambda part: part.sum(axis=0))
         self._totals = for_each_row(self._counts, lambda part: part.sum(axis=1))

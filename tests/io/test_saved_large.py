@@ -17,6 +17,7 @@ from lsa_port.linalg import disk_matrix
 from lsa_port.mapped import is_mapped
 from lsa_port.scratch import DiskArray
 from lsa_port.study import sharing
+from lsa_port.text import stored
 
 VERSION_1 = Path(__file__).with_name("version_1.lsa")
 STUDY = lp.Study(lp.example("reviews"), k=20)
@@ -81,6 +82,21 @@ def test_a_study_on_disk_is_saved_as_one_in_memory(path, in_place, contents, mon
     pd.testing.assert_frame_equal(found.space.tk, expected.space.tk, check_exact=True)
     if contents == "all":
         assert (found.counts.cells != expected.counts.cells).nnz == 0
+
+
+def test_texts_on_disk_are_saved_to_be_mapped(tmp_path, in_place, monkeypatch):
+    monkeypatch.setattr(stored, "MOST_HELD", 0)
+    texts = [*(f" {text} é🙂\n{text}" for text in STUDY.corpus.texts), "short"]
+    pd.DataFrame({"text": texts, "n": 1}).to_csv(source := tmp_path / "texts.csv", index=False)
+    study = lp.Study(source, text="text", k=5)
+    study.save(path := tmp_path / "texts.lsa")
+    lp.Study(path).save(path)
+    with zipfile.ZipFile(path) as archive:
+        assert sum(name.endswith(".text.npy") for name in archive.namelist()) == 1
+    opened = lp.Study(path)
+    assert list(opened.corpus.texts) == [text.strip() for text in texts]
+    assert opened.corpus.table["text"].tolist() == study.corpus.table["text"].tolist()
+    pd.testing.assert_frame_equal(opened.search("loud"), study.search("loud"))
 
 
 def test_version_1_is_mapped_too(in_place, monkeypatch):

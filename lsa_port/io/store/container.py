@@ -33,6 +33,7 @@ from lsa_port.progress import Progress
 from lsa_port.scratch import DiskArray
 from lsa_port.space.factors import checked_index
 from lsa_port.text.files import PathLike
+from lsa_port.text.stored import StoredCells, in_batches, length_of
 
 FORMAT = "lsa-port"
 VERSION = 2
@@ -82,6 +83,13 @@ class Writer:
 
     def values(self, name: str, values: Iterable[Any]) -> str:
         """Add a list of JSON values, and return the name of its member."""
+        if isinstance(values, StoredCells):
+            sizes = values.spans[:, 1] - values.spans[:, 0]
+            if (total := int(sizes.sum())) >= MAPPED_FROM_BYTES:
+                text = Blocks(np.dtype(np.uint8), (total,), _utf8(values[sizes > 0]))
+                self.array(f"{name}.text", text)
+                self.array(f"{name}.sizes", sizes)
+                values = np.where(sizes > 0, None, values.holders)
         self._members[member := f"{name}.jsonl"] = values
         return member
 
@@ -155,6 +163,11 @@ def _lines(values: Iterable[Any]) -> Iterator[bytes]:
         block = _to_json_lines(batch)[1:-1] if is_flat else "\n".join(map(_to_json, batch))
         yield f"{block}\n".encode()
         count = min(count * _BLOCK_BYTES // len(block) + 1, 2 * count, _SAMPLE)
+
+
+def _utf8(texts: Iterable[str]) -> Iterator[np.ndarray]:
+    for batch in in_batches(texts, len):
+        yield np.frombuffer("".join(batch).encode("utf-8", "surrogatepass"), np.uint8)
 
 
 def _npy(array: Blocks) -> Iterator[bytes]:
@@ -235,6 +248,29 @@ class Reader:
 
     def batches(self, record: Record, key: str) -> Iterator[list[Any]]:
         """The list that ``record[key]`` names, a few values at a time. None of them is kept."""
+        if (stored := self.stored(record, key)) is not None:
+            return in_batches(stored, length_of)
+        return self._lines(record, key)
+
+    def stored(self, record: Record, key: str) -> StoredCells | None:
+        """The list that ``record[key]`` names, if its long texts were saved to be mapped."""
+        name = field(record, key, str).removesuffix(".jsonl")
+        parts = {part: f"{name}.{part}.npy" for part in ("text", "sizes")}
+        if parts["text"] not in self._archive.namelist():
+            return None
+        text = self.on_disk(parts, "text", kinds="u")
+        sizes = self.array(parts, "sizes", kinds="i")
+        cells = StoredCells.of(list(chain.from_iterable(self._lines(record, key))))
+        if (len(sizes), sum(sizes.tolist()), text.dtype) != (len(cells), len(text), np.uint8) or (
+            sizes < 0
+        ).any():
+            raise ValueError(f"the texts of {name} are not of the sizes that it states")
+        is_long, ends = sizes > 0, sizes.cumsum()
+        cells.holders[is_long] = np.fromiter([text], object)
+        cells.spans[is_long] = np.column_stack([ends - sizes, ends])[is_long]
+        return cells
+
+    def _lines(self, record: Record, key: str) -> Iterator[list[Any]]:
         with io.BufferedReader(self._archive.open(self._find(record, key)), _BLOCK_BYTES) as file:  # type: ignore[type-var]
             while lines := file.readlines(_BLOCK_BYTES // 4):
                 yield json.loads(b"[" + b",".join(lines) + b"]")

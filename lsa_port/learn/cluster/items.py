@@ -20,6 +20,7 @@ from lsa_port.matrix.conforming import conformed, result_index
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.labels import is_named
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
+from lsa_port.memory import require_floats
 from lsa_port.progress import Progress
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.space.spectrum import ACCURACY
@@ -30,6 +31,9 @@ Clusterable: TypeAlias = LSASpace | MatrixLike
 _CELLS_IN_BLOCK = 2**21
 # A squared distance below this share of the squared lengths is rounding error.
 _ROUNDING = 1e-14
+
+# Clustering and the layout each hold about so many copies of the coordinates.
+_COPIES_OF_ROWS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -216,6 +220,11 @@ def checked_cluster_count(k: Any, items: Items, setting: str = "k") -> int:
 def rows_in_space(coordinates: pd.DataFrame, space: LSASpace) -> tuple[np.ndarray, pd.Index]:
     """Unit length would blow up the rounding error of a document outside the space."""
     rows = coordinates.to_numpy()
+    require_floats(
+        _COPIES_OF_ROWS * rows.size,
+        f"Working with the places of {len(rows):,} documents",
+        "Take a sample of them, or fewer dimensions.",
+    )
     is_inside = np.linalg.norm(rows / space.sk.max(), axis=1) > ACCURACY
     return rows * is_inside[:, None], coordinates.index
 

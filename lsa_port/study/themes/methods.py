@@ -20,6 +20,7 @@ from lsa_port.linalg import unit_columns, unit_rows
 from lsa_port.matrix import TextMatrix
 from lsa_port.matrix.cells import stored
 from lsa_port.matrix.conforming import conformed, result_index
+from lsa_port.memory import require_floats
 from lsa_port.progress import Progress
 from lsa_port.space import LSASpace
 
@@ -30,6 +31,9 @@ _LEAST_FIT_OF_MEDIAN = 1 / 3
 # A document leaves an edited theme only for one that fits this many times as well. The halves of a
 # split share their main terms, so without this one of them takes over the other.
 _GAIN_TO_LEAVE = 2.0
+# About what the work holds at once: for each cell of the counts, and in copies of a dense table.
+_FLOATS_PER_CELL, _COPIES = 6, 4
+_INSTEAD = "Find them in a sample, with subset()."
 
 
 class Method(ABC):
@@ -76,11 +80,16 @@ class Method(ABC):
         self, groups: np.ndarray, count: int, progress: Progress
     ) -> tuple[np.ndarray, np.ndarray]:
         """Groups from other settings or documents, refined on these, and their stability."""
+        self._require_room(count, 0)
         pull = np.where(groups[:, None] == np.arange(count), _GAIN_TO_LEAVE, 1.0)
         groups = refine(groups, lambda g: self.fits(g, count) * pull, lambda: progress(STAGE, 0.0))
         at = _at_most(np.flatnonzero(self.is_fitted & self.is_placed))
         runs = consensus.resample(len(at), self._run(self.rows[at], count), STAGE, progress)
         return groups, consensus.stability(groups[at], count, runs)
+
+    def _require_room(self, count: int, floats: float) -> None:
+        """For so many ``floats``, and the tables of documents × groups and of features × groups."""
+        require_floats(floats + _COPIES * count * sum(self.rows.shape), _job(self.docs), _INSTEAD)
 
     def _shaping(self, groups: np.ndarray) -> np.ndarray:
         return np.where(self.is_fitted & self.is_placed, groups, -1)
@@ -127,6 +136,8 @@ class ByWords(Method):
                 Setting("method", InSpace.name),
                 ".",
             )
+        cells = sum(stored(part).size for part in counts._parts())
+        require_floats(_FLOATS_PER_CELL * cells, _job(counts.docs), _INSTEAD)
         self._counts, self._cells = counts, sparse.csr_array(counts.cells.T)
         self._idf = _idf(self._cells[is_fitted])
         super().__init__(counts.docs, _tf_idf(self._cells, self._idf), is_fitted)
@@ -134,6 +145,7 @@ class ByWords(Method):
     def divide(
         self, at: np.ndarray, count: int, progress: Progress
     ) -> tuple[np.ndarray, np.ndarray]:
+        self._require_room(count, _FLOATS_PER_CELL * self._cells.nnz * len(at) / len(self.docs))
         # Within one theme, other terms tell the documents apart than in the whole corpus.
         rows = _tf_idf(self._cells[at], _idf(self._cells[at]))
         rows = rows if _has_cells(rows).any() else self.rows[at]
@@ -173,6 +185,7 @@ class InSpace(Method):
     name = "kmeans"
 
     def __init__(self, space: LSASpace, is_fitted: np.ndarray) -> None:
+        require_floats(_COPIES * len(space.docs) * space.k, _job(space.docs), _INSTEAD)
         self._space = space
         rows, docs = rows_in_space(space.doc_coordinates(), space)
         super().__init__(docs, unit_rows(rows), is_fitted)
@@ -180,6 +193,7 @@ class InSpace(Method):
     def divide(
         self, at: np.ndarray, count: int, progress: Progress
     ) -> tuple[np.ndarray, np.ndarray]:
+        self._require_room(count, _COPIES * len(at) * self.rows.shape[1])
         rows = self.rows[at]
         with collected_warnings():
             found = kmeans(rows, count, by_direction=True, progress=progress)
@@ -217,6 +231,10 @@ def can_use(counts: TextMatrix | None) -> bool:
     if counts is None or counts.recipe.is_weighted:
         return False
     return all(stored(part).min(initial=0) >= 0 for part in counts._parts())
+
+
+def _job(docs: pd.Index) -> str:
+    return f"Finding the themes of {len(docs):,} documents"
 
 
 def _idf(cells: sparse.csr_array) -> np.ndarray:
