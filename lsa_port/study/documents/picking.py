@@ -1,6 +1,7 @@
 """The one rule by which every method of a study picks documents."""
 
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -15,8 +16,10 @@ from lsa_port.study.defaults import NO_DATA
 from lsa_port.study.documents.by_column import rows_meeting
 from lsa_port.study.documents.filters import Filter
 from lsa_port.study.operators import read_operators
+from lsa_port.study.repeats import text_numbers
 from lsa_port.study.rows import positions_in
 from lsa_port.study.stages import Stages
+from lsa_port.text.stored import taken
 
 
 def pick_rows(stages: Stages, which: Any) -> np.ndarray:
@@ -53,8 +56,10 @@ def _contents(stages: Stages, rows: np.ndarray) -> pd.Index:
     """For each row a value that its repeats share, or "" if it is blank."""
     corpus, matrix = stages.source.corpus, stages.source.matrix
     if corpus is not None:
-        texts = corpus.texts
-        return pd.Index([" ".join(texts[at].casefold().split()) for at in rows.tolist()], object)
+        # The first is there to give the number of the blank ones.
+        texts = chain([""], taken(corpus.texts, rows))
+        numbers = np.asarray(text_numbers(" ".join(text.casefold().split()) for text in texts))
+        return pd.Index(np.where(numbers == numbers[0], "", numbers.astype(object))[1:], object)
     if matrix is None:
         raise LsaError(f"Blanks and repeats cannot be told from {NO_DATA}.", setting="contents")
     groups = repeat_groups(matrix).astype(object)
