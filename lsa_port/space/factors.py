@@ -281,7 +281,7 @@ def _factor(values: ArrayLike, k: int) -> np.ndarray:
 def checked_index(names: Iterable[str], count: int, kind: str) -> pd.Index:
     """An index of text keeps what pandas has found out about it, so it is checked only once."""
     if (
-        type(names) is pd.Index
+        isinstance(names, pd.Index)
         and (len(names), names.dtype, names.name) == (count, object, None)
         and names.inferred_type == "string"
         and names.is_unique

@@ -112,6 +112,7 @@ class Directions:
         self, direction: np.ndarray, top: int, without: Sequence[int] | np.ndarray
     ) -> np.ndarray:
         """A few rows that include the best ``top``, and all that tie with the last of them."""
+        assert self._rough is not None
         rough = direction.astype(np.float32) @ self._rough
         for rows in (self._absent, without):
             if len(rows):

@@ -89,7 +89,7 @@ class Writer:
                 text = Blocks(np.dtype(np.uint8), (total,), _utf8(values[sizes > 0]))
                 self.array(f"{name}.text", text)
                 self.array(f"{name}.sizes", sizes)
-                values = np.where(sizes > 0, None, values.holders)
+                values = np.where(sizes > 0, np.array(None), values.holders)
         self._members[member := f"{name}.jsonl"] = values
         return member
 
@@ -261,9 +261,8 @@ class Reader:
         text = self.on_disk(parts, "text", kinds="u")
         sizes = self.array(parts, "sizes", kinds="i")
         cells = StoredCells.of(list(chain.from_iterable(self._lines(record, key))))
-        if (len(sizes), sum(sizes.tolist()), text.dtype) != (len(cells), len(text), np.uint8) or (
-            sizes < 0
-        ).any():
+        is_whole = len(sizes) == len(cells) and sum(sizes.tolist()) == len(text)
+        if not is_whole or text.dtype.itemsize != 1 or (sizes < 0).any():
             raise ValueError(f"the texts of {name} are not of the sizes that it states")
         is_long, ends = sizes > 0, sizes.cumsum()
         cells.holders[is_long] = np.fromiter([text], object)
