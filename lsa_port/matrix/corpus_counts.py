@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.errors import DocumentNames, LsaError, Message, Setting, warn
+from lsa_port.matrix.cells import Cells
 from lsa_port.matrix.counting import (
     document_frequencies,
     fit_terms,
@@ -186,10 +187,12 @@ def ordered_matrix(
 
 
 def warn_of_empty_documents(m: TextMatrix) -> None:
-    terms_held = for_each_column(
-        m._held,
-        lambda part: part.any(axis=0) if isinstance(part, np.ndarray) else np.diff(part.indptr),
-    )
+    def terms_in(part: Cells) -> np.ndarray:
+        return (
+            np.count_nonzero(part, axis=0) if isinstance(part, np.ndarray) else np.diff(part.indptr)
+        )
+
+    terms_held = for_each_column(m._held, terms_in)
     if len(empty := m.docs[terms_held == 0]):
         warn(
             "No term is left in these documents, so their columns are zero",
