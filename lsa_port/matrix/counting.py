@@ -14,13 +14,13 @@ from lsa_port.matrix.draft import Draft, collected
 from lsa_port.matrix.parts import Held, for_each_row
 from lsa_port.matrix.word_stream import (
     Growing,
-    Numbering,
     Occurrences,
     WordStream,
     counting_pool,
     in_parts,
 )
 from lsa_port.progress import Progress
+from lsa_port.text.numbering import Numbering
 from lsa_port.text.packing import BREAK
 from lsa_port.text.tokenizer import Tokenizer
 from lsa_port.text.words.forms import commonest_forms

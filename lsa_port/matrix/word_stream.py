@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import chain, islice, repeat
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from lsa_port.linalg.threads import ThreadPool, thread_count
 from lsa_port.progress import Progress
+from lsa_port.text.numbering import Numbering
 from lsa_port.text.packing import Words, WordTable, ranges, unpacked
 from lsa_port.text.tokenizer import Tokenizer
 from lsa_port.text.words.patterns import split_plain_chunks
@@ -26,31 +27,6 @@ _STRINGS_AT_ONCE = 2**15
 _PIECES_BETWEEN_REPORTS = 2**12
 # In a script without spaces a piece is a sentence, and to remember all would be to hold the texts.
 _INNER_WORDS_REMEMBERED = 2**22
-
-
-class Numbering:
-    """Gives each distinct string the next free number, at the speed of a dictionary look-up."""
-
-    def __init__(self) -> None:
-        self._numbers: dict[str, int] = {}
-        self._strings: list[str] = []
-
-    def numbers(self, strings: list[str]) -> np.ndarray:
-        numbers = map(self._numbers.setdefault, strings, map(len, repeat(self._numbers)))
-        parts = (
-            islice(numbers, _STRINGS_AT_ONCE) for _ in range(0, len(strings), _STRINGS_AT_ONCE)
-        )
-        return np.fromiter(chain.from_iterable(parts), np.int64, len(strings))
-
-    def add_new(self, strings: list[str]) -> None:
-        """Append strings that are known to be distinct, to a numbering that is never asked."""
-        self._strings += strings
-
-    def strings(self) -> list[str]:
-        """All the strings so far, by number."""
-        if (unlisted := len(self._numbers) - len(self._strings)) > 0:
-            self._strings += reversed(list(islice(reversed(self._numbers), unlisted)))
-        return self._strings
 
 
 class Occurrences(NamedTuple):
@@ -167,8 +143,9 @@ class _Pieces:
         )
         self.unpack = partial(unpacked, split=split)
         self._keys, self._key_of_word = Numbering(), Growing(np.int64)
-        openings = [self._keys.numbers(list(each[:2])) for each in self._rules.phrases.phrases]
-        self.openings = np.array([first << 32 | second for first, second in openings], np.int64)
+        openings = [key for each in self._rules.phrases.phrases for key in each[:2]]
+        first, second = self._keys.numbers(openings).reshape(-1, 2).T
+        self.openings = first << 32 | second
         self._listed_keys = len(self._keys.strings())
         self.forget()
 
@@ -184,16 +161,17 @@ class _Pieces:
 
     def learn(self, new_pieces: list[str], report: Callable[[], None]) -> None:
         for some in in_parts(new_pieces, _PIECES_BETWEEN_REPORTS):
+            places, groups, all_sizes = zip(*self._rules.splitter.split_all(some), strict=True)
+            at, sizes = np.concatenate(places), np.concatenate(all_sizes)
+            numbers, is_one = self._words.numbers(list(chain.from_iterable(groups))), sizes == 1
+            is_alone, sizes = np.repeat(is_one, sizes), sizes[~is_one]
             word_of_piece = np.empty(len(some), np.int64)
-            for at, words, sizes in self._rules.splitter.split_all(some):
-                numbers, is_one = self._words.numbers(words), sizes == 1
-                is_alone, sizes = np.repeat(is_one, sizes), sizes[~is_one]
-                word_of_piece[at[is_one]] = numbers[is_alone]
-                word_of_piece[at[~is_one]] = ~(len(self._sizes.values) + np.arange(len(sizes)))
-                self._starts.extend(len(self._inner_words.values) + np.cumsum(sizes) - sizes)
-                self._sizes.extend(sizes)
-                self._inner_words.extend(numbers[~is_alone])
+            word_of_piece[at[is_one]] = numbers[is_alone]
+            word_of_piece[at[~is_one]] = ~(len(self._sizes.values) + np.arange(len(sizes)))
             self._word_of_piece.extend(word_of_piece)
+            self._starts.extend(len(self._inner_words.values) + np.cumsum(sizes) - sizes)
+            self._sizes.extend(sizes)
+            self._inner_words.extend(numbers[~is_alone])
             report()
 
     def words_of(self, pieces: np.ndarray, per_text: np.ndarray) -> Batch:

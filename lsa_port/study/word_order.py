@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lsa_port.matrix.corpus_counts import tokenizer_for
-from lsa_port.matrix.word_stream import Growing, Numbering, WordStream, counting_pool, in_parts
+from lsa_port.matrix.word_stream import Growing, WordStream, counting_pool, in_parts
 from lsa_port.memory import fits_in_memory
 from lsa_port.progress import Progress
 from lsa_port.scratch import DiskArray
@@ -34,7 +34,7 @@ class WordOrder:
         tokenizer = tokenizer_for(corpus, tokenizer)
         # No words are joined, so that "desk" is found in the study's phrase "front desk".
         self._tokenizer = replace(tokenizer, remove_punctuation=False, phrases=(), ngrams=1)
-        self._keys = Numbering()
+        self._keys: dict[str, int] = {}
         stream = WordStream(self._tokenizer, progress, "Finding phrases")
         number_of_word = Growing(np.int32)
         self._disk: DiskArray | None = None
@@ -99,8 +99,10 @@ class WordOrder:
 
     def _numbers_of(self, words: list[str]) -> np.ndarray:
         # A word that is left out is no form of a term that has its stem: "will" is not "willing".
-        judged = zip(*self._tokenizer._analyze(words), strict=True)
-        numbers = self._keys.numbers([f"{why} {key}" for key, why in judged]).astype(np.int32)
+        judged, keys = zip(*self._tokenizer._analyze(words), strict=True), self._keys
+        numbers = np.fromiter(
+            (keys.setdefault(f"{why} {key}", len(keys)) for key, why in judged), np.int32
+        )
         for at, word in enumerate(words):
             if not word.isalnum() and kind_of(word) == "punctuation":
                 numbers[at] = _JOINING_SIGN if word in _JOINING_SIGNS else _SIGN

@@ -6,7 +6,8 @@ from itertools import count
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
+
+from lsa_port.text.numbering import KeyTable
 
 Buffer = bytes | bytearray
 
@@ -15,9 +16,6 @@ BREAK = "\n"
 
 _LONGEST_KEY = 16
 _FIRST_BYTES = np.array([256**count - 1 for count in range(9)], np.uint64)
-_MIXERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
-_SLOTS_PER_WORD = 4
-_EMPTY = -1
 
 
 class Words(NamedTuple):
@@ -68,13 +66,11 @@ def unpacked(texts: list[bytes], split: Callable[[bytes], Buffer] = bytes) -> Wo
 
 
 class WordTable:
-    """Numbers words by their first appearance, with a hash table that takes whole arrays."""
+    """Numbers the words of many batches by their first appearance."""
 
     def __init__(self) -> None:
-        self._count = 0
-        self._heads = self._tails = np.empty(0, np.uint64)
-        self._make_room(2**8)
-        self._long: defaultdict[str, int] = defaultdict(count(1).__next__)
+        self._keys = KeyTable()
+        self._long: defaultdict[str, int] = defaultdict(count().__next__)
 
     def numbers(self, words: Words) -> tuple[np.ndarray, list[str]]:
         """The number of each word, and the spellings of those that are new, by number."""
@@ -82,64 +78,8 @@ class WordTable:
         # No word starts with zeros, so such keys can stand for the few that are too long for one.
         serials = map(self._long.__getitem__, words.spellings(words.long))
         heads[words.long], tails[words.long] = 0, np.fromiter(serials, np.uint64, len(words.long))
-
-        numbers = self._found(heads, tails)
-        unknown = np.flatnonzero(numbers == _EMPTY)
-        if not len(unknown):
-            return numbers, []
-        head, tail = (pd.factorize(half[unknown])[0].astype(np.int64) for half in (heads, tails))
-        which, distinct = pd.factorize(head << 32 | tail)
-        examples = np.empty(len(distinct), np.intp)
-        examples[which] = unknown
-        numbers[unknown] = self._count + which
-        self._add(heads[examples], tails[examples])
-        return numbers, words.spellings(examples)
-
-    def _found(self, heads: np.ndarray, tails: np.ndarray) -> np.ndarray:
-        def is_other(numbers: np.ndarray, at: np.ndarray | slice) -> np.ndarray:
-            differs = self._heads.take(numbers) != heads[at]
-            differs |= self._tails.take(numbers) != tails[at]
-            return differs & (numbers != _EMPTY)
-
-        slots = self._first_slots(heads, tails)
-        numbers = self._slots.take(slots).astype(np.int64)
-        at, step = np.flatnonzero(is_other(numbers, slice(None))), 0
-        while len(at):
-            step += 1
-            slots[at] = following = (slots[at] + step) % len(self._slots)
-            numbers[at] = there = self._slots.take(following)
-            at = at[is_other(there, at)]
-        return numbers
-
-    def _add(self, heads: np.ndarray, tails: np.ndarray) -> None:
-        first, end = self._count, self._count + len(heads)
-        if end > len(self._heads):
-            self._make_room(1 << end.bit_length())
-        self._heads[first:end], self._tails[first:end], self._count = heads, tails, end
-        self._place(first, end)
-
-    def _make_room(self, size: int) -> None:
-        more = (0, size - len(self._heads))
-        self._heads, self._tails = np.pad(self._heads, more), np.pad(self._tails, more)
-        self._slots = np.full(size * _SLOTS_PER_WORD, _EMPTY, np.int32)
-        self._place(0, self._count)
-
-    def _place(self, first: int, end: int) -> None:
-        # Of those that want one slot the last gets it. Early words are common, so they come last.
-        numbers, step = np.arange(first, end)[::-1], 0
-        slots = self._first_slots(self._heads[numbers], self._tails[numbers])
-        while len(numbers):
-            is_free = self._slots[slots] == _EMPTY
-            self._slots[slots[is_free]] = numbers[is_free]
-            is_left, step = self._slots[slots] != numbers, step + 1
-            numbers, slots = numbers[is_left], (slots[is_left] + step) % len(self._slots)
-
-    def _first_slots(self, heads: np.ndarray, tails: np.ndarray) -> np.ndarray:
-        mixed = tails * _MIXERS[0]
-        mixed += heads
-        mixed *= _MIXERS[1]
-        mixed >>= np.uint64(65 - len(self._slots).bit_length())
-        return mixed.view(np.int64)
+        numbers, new = self._keys.numbers(heads, tails)
+        return numbers, words.spellings(new)
 
 
 def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:

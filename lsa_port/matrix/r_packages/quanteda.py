@@ -1,7 +1,8 @@
 """quanteda's ``dfm`` of ``tokens``, and ``dfm_trim``."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import count
 from numbers import Real
 from typing import Any
 
@@ -21,8 +22,8 @@ from lsa_port.matrix.counting import document_frequencies, within_bounds
 from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
-from lsa_port.matrix.word_stream import Numbering
 from lsa_port.progress import Progress, silent
+from lsa_port.text.numbering import Numbering
 from lsa_port.text.r_packages.quanteda import QuantedaTokenizer
 from lsa_port.text.tokenizer import Tokenizer
 
@@ -187,16 +188,17 @@ def _counts_by_first_use(
     texts: Iterable[str], total: int, tokenizer: Tokenizer, progress: Progress
 ) -> tuple[sparse.csc_array, pd.Index]:
     """`count_terms` is quicker, but loses the order of the words within a text."""
-    words, used, times = Numbering(), [np.empty(0, int)], [np.empty(0)]
+    words: defaultdict[str, int] = defaultdict(count().__next__)
+    used, times = [np.empty(0, int)], [np.empty(0)]
     for done, text in enumerate(texts):
         if done % _TEXTS_BETWEEN_REPORTS == 0:
             progress("Counting words", done / total)
         counts = Counter(tokenizer.words(text))
-        used.append(words.numbers(list(counts)))
+        used.append(np.fromiter(map(words.__getitem__, counts), int))
         times.append(np.fromiter(counts.values(), float))
     # The number 0 goes to what is left out.
     terms = Numbering()
-    row_of_word = terms.numbers(["", *tokenizer.terms_of(words.strings())])[1:]
+    row_of_word = terms.numbers(["", *tokenizer.terms_of(list(words))])[1:]
     ends = np.cumsum(list(map(len, used)))
     content = (np.concatenate(times), row_of_word[np.concatenate(used)], ends)
     cells = sparse.csc_array(content, shape=(len(terms.strings()), len(ends) - 1))

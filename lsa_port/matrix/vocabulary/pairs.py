@@ -11,9 +11,10 @@ from scipy.special import xlogy
 from lsa_port.errors import LsaError, Setting
 from lsa_port.matrix.corpus_counts import tokenizer_for
 from lsa_port.matrix.labels import name_index
-from lsa_port.matrix.word_stream import Numbering, WordStream, counting_pool, in_parts
+from lsa_port.matrix.word_stream import WordStream, counting_pool, in_parts
 from lsa_port.progress import Progress, silent
 from lsa_port.text.corpus import Corpus
+from lsa_port.text.numbering import Numbering
 from lsa_port.text.tokenizer import Tokenizer
 from lsa_port.text.words.patterns import BLANK_LINE, HAS_WORD
 from lsa_port.text.words.tokenizer import StudyTokenizer
