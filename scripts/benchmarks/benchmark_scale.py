@@ -82,10 +82,15 @@ def _run(options: argparse.Namespace, group: str, times: int) -> dict[str, Cost]
     real = newsgroups(options.data_folder)
     rows = synthetic.answers if options.repeats else synthetic.posts
     # Loads the libraries that are imported on first use.
-    few = real.subset(range(0, len(real), len(real) // _WARMING_DOCUMENTS))
-    list(_each(few, STAGES[group], _seconds))
-    corpus = synthetic.as_corpus(rows(real, times * options.documents))
+    list(_each(_sample(real, _WARMING_DOCUMENTS), STAGES[group], _seconds))
+    corpus = synthetic.as_corpus(rows(_sample(real, options.documents), times * options.documents))
     return costs(corpus, STAGES[group], options.seconds)
+
+
+def _sample(real: lp.Corpus, count: int) -> lp.Corpus:
+    """Spread over all the groups, so that both sizes have as many classes."""
+    count = min(count, len(real))
+    return real.subset([at * len(real) // count for at in range(count)])
 
 
 def _rows(options: argparse.Namespace) -> Iterator[list[str]]:
