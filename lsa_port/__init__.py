@@ -8,7 +8,6 @@ Each folder lists its public names in its own ``__all__``; together they are thi
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from lsa_port import matrix, space, text
 from lsa_port.errors import (
     Cancelled,
     ConvergenceError,
@@ -20,11 +19,7 @@ from lsa_port.errors import (
     collected_warnings,
     warn,
 )
-from lsa_port.linalg import on_cluster, set_threads, sparse_kernel
-from lsa_port.matrix import *
 from lsa_port.progress import Progress
-from lsa_port.space import *
-from lsa_port.text import *
 
 __version__ = "0.1.0"
 
@@ -43,33 +38,42 @@ __all__ = [
     "sparse_kernel",
     "warn",
 ]
-__all__ += text.__all__
-__all__ += matrix.__all__
-__all__ += space.__all__
 
-# The other folders load on first use, which keeps the import quick.
+# The folders load on first use, so the command can listen for Ctrl-C before anything slow loads.
 if TYPE_CHECKING:
     from lsa_port import io as io
     from lsa_port import learn as learn
+    from lsa_port import matrix as matrix
     from lsa_port import plot as plot
+    from lsa_port import space as space
     from lsa_port import study as study
+    from lsa_port import text as text
     from lsa_port.io import *
     from lsa_port.learn import *
+    from lsa_port.linalg import on_cluster, set_threads, sparse_kernel
+    from lsa_port.matrix import *
+    from lsa_port.space import *
     from lsa_port.study import *
+    from lsa_port.text import *
 
+    __all__ += text.__all__
+    __all__ += matrix.__all__
+    __all__ += space.__all__
     __all__ += learn.__all__
     __all__ += io.__all__
     __all__ += study.__all__  # type: ignore[has-type]
 else:
-    _LOADED_NAMES = globals().pop("__all__")
-    _LATER_FOLDERS = ("learn", "io", "study")
+    _OWN_NAMES = globals().pop("__all__")
+    _FOLDERS = ("text", "matrix", "space", "learn", "io", "study")
 
     def __getattr__(name):
-        if name in (*_LATER_FOLDERS, "plot"):
+        if name in (*_FOLDERS, "linalg", "plot"):
             return import_module(f"lsa_port.{name}")
-        folders = map(__getattr__, _LATER_FOLDERS)
+        if name in _OWN_NAMES:
+            return globals().setdefault(name, getattr(import_module("lsa_port.linalg"), name))
+        folders = map(__getattr__, _FOLDERS)
         if name == "__all__":
-            return _LOADED_NAMES + [each for folder in folders for each in folder.__all__]
+            return _OWN_NAMES + [each for folder in folders for each in folder.__all__]
         if not name.startswith("_"):
             for folder in folders:
                 if name in folder.__all__:
@@ -77,4 +81,4 @@ else:
         raise AttributeError(f"module 'lsa_port' has no attribute {name!r}")
 
     def __dir__():
-        return sorted({*globals(), *__getattr__("__all__"), *_LATER_FOLDERS, "plot"})
+        return sorted({*globals(), *__getattr__("__all__"), *_FOLDERS, "plot"})

@@ -82,7 +82,7 @@ def test_a_hangup_that_is_ignored_stays_so(start, tmp_path):
 
 
 @posix
-@pytest.mark.parametrize("module", ["tqdm"])
+@pytest.mark.parametrize("module", ["numpy", "tqdm"])
 @pytest.mark.parametrize("pause", ["wait()", "Finalized(); sleep()", "masked()"])
 def test_a_signal_while_the_command_loads(start, module, pause):
     slow = f"""

@@ -29,7 +29,7 @@ def reasons_for_no_label(
     encoder = Encoder(vocabulary, recipe.for_counts())
     if isinstance(new, Corpus):
         again = read_documents(new.subset(doubtful), encoder, False, silent)
-        is_empty = np.array([not new.texts[at].strip() for at in doubtful])
+        is_empty = np.array([not new.texts[at].strip() for at in doubtful.tolist()])
     else:
         again = read_documents(new, read.counts.encoder, False, silent).take(doubtful)
         is_empty = column_norms(again.counts.cells) == 0

@@ -46,7 +46,9 @@ def write_word_file(title: str, subtitle: str, content: Sequence[Block], path: P
                 picture._inline.docPr.set("descr", _plain(caption))
                 document.paragraphs[-1].paragraph_format.keep_with_next = True
                 document.add_paragraph(_plain(caption), "Caption")
-    document.save(str(path))
+    # On a full disk python-docx would leave its zip open, to complain when it is collected.
+    document.save(packed := BytesIO())
+    path.write_bytes(packed.getbuffer())
 
 
 def _new_document(title: str) -> Any:
