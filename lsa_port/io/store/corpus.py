@@ -63,7 +63,10 @@ class _Lists:
         self._read: dict[str, Sequence[Any]] = {}
 
     def cells(self, record: Record, key: str) -> Sequence[Any]:
-        if (member := field(record, key, str)) not in self._read:
+        member = field(record, key, str)
+        if member not in self._read and (stored := self.reader.stored(record, key)) is not None:
+            self._read[member] = stored.with_held(list(map(from_json, held_cells(stored))))
+        if member not in self._read:
             column = Column(self._store)
             for batch in self.reader.batches(record, key):
                 column.extend(list(map(from_json, batch)))
