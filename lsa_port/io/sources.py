@@ -230,8 +230,8 @@ class Source:
     def _decoded(self) -> Callable[[], Iterator[str]]:
         if self.size > BLOCK_BYTES:
             return self.decoder.decoding(self._blocks, self.name)
-        data = self.data
-        return self.decoder.decoding(lambda: [data], self.name)
+        text = self.decoder.decode(self.data, self.name)
+        return lambda: iter([text])
 
     def _blocks(self) -> Iterator[bytes]:
         if len(self.head) < min(HEAD_BYTES, BLOCK_BYTES):

@@ -1,6 +1,7 @@
 """Finds text files and reads them."""
 
 import codecs
+import logging
 import os
 import re
 import stat
@@ -8,7 +9,8 @@ import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, filterfalse, takewhile
+from contextlib import contextmanager
+from itertools import dropwhile, filterfalse, takewhile
 from pathlib import Path, PurePath, PurePosixPath
 from typing import TypeAlias
 
@@ -28,14 +30,6 @@ _IN_BATCHES = "Save it as CSV, JSON Lines or Parquet, which are read in batches 
 # These formats can consist of printable characters alone.
 _PRINTABLE_FORMATS = ("%PDF-", "{\\rtf", "%!PS")
 _PRINTABLE_SUFFIXES = (".svg", ".pbm", ".pgm", ".ppm", ".xpm")
-# The mark of UTF-32 starts with that of UTF-16.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
-}
 _EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _SYSTEM_FILES = {"__macosx", "desktop.ini", "thumbs.db", "ehthumbs.db", "icon\r"}
 # What becomes of the name of a Mac's folder icon on other systems.
@@ -43,9 +37,12 @@ _SYSTEM_FILES |= {"icon_", "icon\uf00d"}
 _UTF16_WITHOUT_MARK = re.compile(rb"(?:[^\0]\0){4}")
 _CONTROL = bytes(code for code in range(32) if chr(code) not in "\t\n\v\f\r\x1b")
 _SAMPLE_LENGTH = 4096
-_SAMPLE_BYTES = 4 * _SAMPLE_LENGTH
+_SAMPLE_BYTES = 2**22
 # The bytes, their text, its copy with plain line ends, and what is parsed from that.
 _COPIES_WHEN_WHOLE = 4
+
+# Otherwise each picture in a folder prints a complaint, beside our own warning.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 class Decoder:
@@ -72,15 +69,24 @@ class Decoder:
 
         The encoding that a file has ``declared`` of itself takes the place of Windows-1252.
         """
-        return "".join(self.decoding(lambda: [data], name, declared)())
+        return _decoded(data, self._required_encoding(data, name, declared), name)
 
-    def decoding(
-        self, blocks: Blocks, name: str, declared: str | None = None
-    ) -> Callable[[], Iterator[str]]:
-        """As `decode`, a block at a time. All of the file is checked before any text is given."""
-        if found := self._decoding_or_none(blocks, name, declared):
+    def decoding(self, blocks: Blocks, name: str) -> Callable[[], Iterator[str]]:
+        """As `decode`, a block at a time. A sample tells the encoding."""
+        encoding = self._required_encoding(_sample_of(blocks()), name)
+
+        def pieces() -> Iterator[str]:
+            with _in_encoding(encoding, name):
+                found = codecs.iterdecode(blocks(), encoding)
+                yield next(found, "").removeprefix("\ufeff")
+                yield from found
+
+        return pieces
+
+    def _required_encoding(self, data: bytes, name: str, declared: str | None = None) -> str:
+        if found := self._encoding_of(data, name, declared):
             return found
-        if _UTF16_WITHOUT_MARK.match(_start_of(blocks)):
+        if _UTF16_WITHOUT_MARK.match(data):
             advised = Setting("encoding", "utf-16-le")
             raise LsaError(
                 f"{name!r} is not a plain text file. If it is UTF-16, give ", advised, "."
@@ -92,8 +98,8 @@ class Decoder:
 
     def decode_or_skip(self, data: bytes, name: str) -> str | None:
         """As `decode`, but a file that is not text gives ``None`` and is named by `report`."""
-        if found := self._decoding_or_none(lambda: [data], name):
-            return "".join(found())
+        if encoding := self._encoding_of(data, name):
+            return _decoded(data, encoding, name)
         self._skipped.append(name)
         return None
 
@@ -112,84 +118,60 @@ class Decoder:
                 ".",
             )
 
-    def _decoding_or_none(
-        self, blocks: Blocks, name: str, declared: str | None = None
-    ) -> Callable[[], Iterator[str]] | None:
-        if (start := _start_of(blocks)) in _EMPTY:
-            return lambda: iter(())
-        if not self._encoding and len(start) < _SAMPLE_BYTES and start.isascii():
-            # Most files of a folder are such, and need none of the steps below.
-            text = start.decode()
-            return (lambda: iter([text])) if _is_text(text[:_SAMPLE_LENGTH], name) else None
-        if named := self._encoding:
-            if not _is_text(start[:_SAMPLE_LENGTH].decode(named, "replace"), name):
-                return None
-            if problem := _problem_with(blocks(), named):
-                raise LsaError(f"{name!r} is not {named} text: {problem}.", setting="encoding")
-            return lambda: _decoded(blocks(), named)
-        mark = next(filter(start.startswith, _MARKS), b"")
+    def _encoding_of(self, data: bytes, name: str, declared: str | None = None) -> str | None:
+        """``None`` if this is no text."""
+        if data in _EMPTY:
+            return "utf-8"
+        if self._encoding:
+            is_text = _is_text(data[:_SAMPLE_LENGTH].decode(self._encoding, "replace"), name)
+            return self._encoding if is_text else None
+        from bs4.dammit import UnicodeDammit
 
-        def unmarked() -> Iterator[bytes]:
-            left = len(mark)
-            for block in blocks():
-                yield block[left:]
-                left = max(left - len(block), 0)
-
-        expected = [
-            each for each in (_MARKS.get(mark), "utf-8", declared or self._unless_utf8) if each
-        ]
-        fitting = (each for each in (*expected, "cp1252") if not _problem_with(unmarked(), each))
-        used = next(fitting, None)
-        sample = start[len(mark) :].decode(used or expected[0], "replace")
-        if not _is_text(sample[:_SAMPLE_LENGTH], name):
+        stated = declared or self._unless_utf8
+        decoded = UnicodeDammit(data, user_encodings=["utf-8", stated or "cp1252", "cp1252"])
+        if not _is_text((decoded.unicode_markup or "")[:_SAMPLE_LENGTH], name):
             return None
-        if used is None:
+        used = codecs.lookup(decoded.original_encoding or "utf-8").name
+        is_expected = used.startswith("utf") or (stated and used == codecs.lookup(stated).name)
+        if decoded.contains_replacement_characters or not (is_expected or used == "cp1252"):
             raise LsaError(
                 f"{name!r} is not UTF-8, UTF-16 or Windows-1252. Give its ",
                 Setting("encoding"),
                 ".",
             )
-        if used not in expected:
+        if not is_expected:
             self._read_as_windows[name] = None
-        return lambda: _decoded(unmarked(), used)
+        return used
 
 
-def _start_of(blocks: Blocks) -> bytes:
-    start = b""
-    for block in blocks():
-        if len(start := start + block[: _SAMPLE_BYTES - len(start)]) == _SAMPLE_BYTES:
-            break
-    return start
+def _sample_of(blocks: Iterable[bytes]) -> bytes:
+    """The first block, and whole lines from where there is first more than ASCII."""
+    rest = iter(blocks)
+    sample = bytearray(first := next(rest, b""))
+    for block in dropwhile(bytes.isascii, rest) if first.isascii() else rest:
+        sample += block
+        if len(sample) > _SAMPLE_BYTES:
+            end = sample.rfind(b"\n") + 1 or len(sample)
+            # In UTF-16 and UTF-32, zeros complete the line's end.
+            return bytes(sample[:end] + bytes(-end % 4))
+    return bytes(sample)
 
 
-def _decoded(blocks: Iterable[bytes], encoding: str) -> Iterator[str]:
-    decoder = _incremental_decoder(encoding, first := next(rest := filter(None, blocks), b""))
-    yield decoder.decode(first).removeprefix("\ufeff")
-    yield from map(decoder.decode, rest)
-    yield decoder.decode(b"", final=True)
+def _decoded(data: bytes, encoding: str, name: str) -> str:
+    with _in_encoding(encoding, name):
+        return "" if data in _EMPTY else data.decode(encoding).removeprefix("\ufeff")
 
 
-def _problem_with(blocks: Iterable[bytes], encoding: str) -> str | None:
-    """Why these bytes are not in this encoding."""
-    decoder = _incremental_decoder(encoding, first := next(rest := filter(None, blocks), b""))
-    done = 0
+@contextmanager
+def _in_encoding(encoding: str, name: str) -> Iterator[None]:
     try:
-        for block in chain([first], rest):
-            done += len(block)
-            decoder.decode(block)
-        decoder.decode(b"", final=True)
-    except UnicodeDecodeError as error:
-        return f"{error.reason} at byte {done - len(error.object) + error.start + 1:,}"
+        yield
     except UnicodeError as error:
-        return str(error)
-    return None
-
-
-def _incremental_decoder(encoding: str, start: bytes) -> codecs.IncrementalDecoder:
-    # Unlike bytes.decode, these two decoders insist on a byte-order mark.
-    if (name := codecs.lookup(encoding).name) in ("utf-16", "utf-32"):
-        encoding = name if start.startswith(tuple(_MARKS)) else f"{name}-le"
-    return codecs.getincrementaldecoder(encoding)()
+        why = str(error)
+        if isinstance(error, UnicodeDecodeError):
+            near = error.object[max(error.start - 20, 0) : error.end + 20]
+            why = f"{error.reason} in {near.decode(encoding, 'replace')!r}"
+        raise LsaError(f"{name!r} is not {encoding} text: {why}.", setting="encoding") from error
 
 
 def _advice_on_documents(names: Iterable[str]) -> str:

@@ -179,11 +179,20 @@ def test_a_pipe(tmp_path, reviews):
     assert contents(corpus) == contents(lp.read(reviews))
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+def test_a_sample_that_ends_within_a_letter_tells_the_encoding(tmp_path, monkeypatch, encoding):
+    monkeypatch.setattr("lsa_port.text.files._SAMPLE_BYTES", 200)
+    texts = (LONG * 9, *(f"日本語の文{'😀' * count}" for count in range(30)))
+    path = written(tmp_path, "a.csv", "\n".join(["text", *texts]).encode(encoding))
+    with tiny_batches():
+        assert lp.read(path).texts == texts
+
+
 def test_a_late_byte_decides_the_encoding(tmp_path):
     path = written(tmp_path, "a.csv", f"text\nÃ©\n{LONG * 9}\né\n".encode("cp1252"))
     with tiny_batches(), pytest.warns(lp.LsaWarning, match="Windows-1252"):
         assert lp.read(path).texts == ("Ã©", LONG * 9, "é")
-    with tiny_batches(), pytest.raises(lp.LsaError, match=f"at byte {5 + 3 + 9 * len(LONG) + 2}"):
+    with tiny_batches(), pytest.raises(lp.LsaError, match="not utf-8 text: invalid cont"):
         lp.read(path, encoding="utf-8")
 
 
