@@ -64,15 +64,15 @@ def _survey(a: Matrix | DiskMatrix) -> tuple[np.ndarray, np.ndarray, float, bool
     """Which rows and columns are not all zero, the largest magnitude, and if a zero is stored."""
     if isinstance(a, np.ndarray):
         return np.asarray(a.any(axis=1)), np.asarray(a.any(axis=0)), math.nan, True
-    rows, columns, largest = np.zeros(a.shape[0], bool), [np.zeros(0, bool)], 0.0
+    rows, columns, largest = np.zeros(a.shape[0], np.intp), [np.zeros(0, bool)], 0.0
     has_zeros = False
     for part in a.parts() if isinstance(a, DiskMatrix) else [a.tocsc()]:
         cells = part if part.data.all() else part.copy() != 0
         has_zeros |= cells is not part
-        rows[cells.indices] = True
+        np.add.at(rows, cells.indices, 1)
         columns.append(np.diff(cells.indptr) > 0)
         largest = max(largest, largest_magnitude(part.data))
-    return rows, np.concatenate(columns), largest, has_zeros
+    return rows > 0, np.concatenate(columns), largest, has_zeros
 
 
 def _dense(a: Matrix | DiskMatrix, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:

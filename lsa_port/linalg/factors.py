@@ -1,11 +1,13 @@
 """From right singular vectors to both factors in their final form."""
 
 from collections.abc import Iterator
+from functools import reduce
 
 import numpy as np
 from scipy import sparse
 
 from lsa_port.linalg.lapack import call_lapack
+from lsa_port.linalg.long_rows import combine, inner_products
 from lsa_port.linalg.meter import Meter
 from lsa_port.linalg.operator import Operator
 from lsa_port.linalg.threads import ThreadPool
@@ -24,12 +26,10 @@ def both_factors(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """``u``, ``s`` and ``v``, given the values, the right vectors and the rows that have cells."""
     meter.begin(0.9)
-    u = a.times(v, meter)
-    if s[0] < _CHOLESKY_SPREAD * s[-1]:
-        overlaps = np.zeros((len(s), len(s)))
-        for rows in _steps(u, meter):
-            _scale_columns(rows, 1 / s, a.pool)
-            overlaps += a.pool.inner_products(rows.T, rows.T)
+    is_dividable = s[0] < _CHOLESKY_SPREAD * s[-1]
+    u = a.times(v, 1 / s if is_dividable else np.ones_like(s), meter)
+    if is_dividable:
+        overlaps = reduce(np.add, (inner_products(x.T, x.T, a.pool) for x in _steps(u, meter)))
         if is_identity(overlaps):
             return u, s, v
         triangle = call_lapack("cholesky", overlaps, meter).T
@@ -39,7 +39,7 @@ def both_factors(
         left, s, right = call_lapack("svd", _orthonormalise(u, np.flatnonzero(used), meter), meter)
     for factor, rotation in ((u, left.T), (v, right)):
         for rows in _steps(factor, meter):
-            a.pool.combine(rotation, rows.T, rows.T)
+            combine(rotation, rows.T, rows.T, a.pool)
     return u, s, v
 
 
@@ -106,7 +106,7 @@ def zero_disconnected(a: Operator, v: np.ndarray) -> None:
     squares = np.zeros((component.max(initial=0) + 1, v.shape[1]))
     np.add.at(squares, component, np.square(v[rows]))
     v[rows] *= squares[component] > _NOISE**2
-    a.pool.combine(np.linalg.inv(np.linalg.cholesky(a.pool.inner_products(v.T, v.T))), v.T, v.T)
+    combine(np.linalg.inv(np.linalg.cholesky(inner_products(v.T, v.T, a.pool))), v.T, v.T, a.pool)
 
 
 def pad_factor(factor: np.ndarray, used: np.ndarray, k: int) -> np.ndarray:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lsa_port.errors import ConvergenceError
+from lsa_port.linalg.long_rows import add_combinations, combine, inner_products
 from lsa_port.linalg.meter import Meter
 from lsa_port.linalg.operator import Operator
 from lsa_port.memory import require_floats
@@ -95,7 +96,7 @@ class Lanczos:
         """Put the vectors of the first ``count`` values in the first rows, and return those."""
         rotation = self._rotation[:, :count].T
         rows = self._basis[: self._size]
-        return self._pool.combine(rotation, rows, rows[: len(rotation)])
+        return combine(rotation, rows, rows[: len(rotation)], self._pool)
 
     def _step(self) -> None:
         start, end = self._size, self._size + self._block
@@ -114,7 +115,7 @@ class Lanczos:
         following = self._basis[end : end + self._block]
         if squares[0] * _WELL_CONDITIONED**2 > max(squares[-1], lost**2):
             lengths = np.sqrt(squares)
-            self._pool.combine((axes / lengths).T, w, following)
+            combine((axes / lengths).T, w, following, self._pool)
             self._coupling = (axes * lengths).T
         else:
             following[:] = self._orthonormalise(w, float(np.abs(near).max()))
@@ -133,12 +134,8 @@ class Lanczos:
         """Subtract from ``w`` its components along orthonormal rows, and return them."""
         if not len(rows):
             return np.empty((len(w), 0))
-        components = self._pool.inner_products(w, rows)
-
-        def subtract(at: slice) -> None:
-            w[:, at] -= np.matmul(components, rows[:, at], out=np.empty_like(w[:, at]))
-
-        self._pool.over_panels(subtract, *rows.T.shape)
+        components = inner_products(w, rows, self._pool)
+        add_combinations(-components, rows, w, self._pool)
         return components
 
     def _orthonormalise(self, w: np.ndarray, scale: float) -> np.ndarray:
@@ -154,7 +151,7 @@ class Lanczos:
         for _ in range(2):
             self._remove(self._locked, rows)
             self._remove(self._basis[: self._size], rows)
-            self._pool.combine(np.linalg.inv(np.linalg.cholesky(self._overlaps(rows))), rows, rows)
+            combine(np.linalg.inv(np.linalg.cholesky(self._overlaps(rows))), rows, rows, self._pool)
         return rows
 
     def _ritz(self) -> Ritz:

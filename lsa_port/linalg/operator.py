@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import pairwise
 
 import numpy as np
@@ -11,14 +11,15 @@ from scipy import sparse
 
 from lsa_port.linalg import disk_matrix
 from lsa_port.linalg.disk_matrix import DiskMatrix
-from lsa_port.linalg.kernel import LANES, SparseRows, busy_columns, empty_block
+from lsa_port.linalg.kernel import LANES, empty_block
 from lsa_port.linalg.meter import Meter
+from lsa_port.linalg.sparse_rows import SparseRows, busy_columns
 from lsa_port.linalg.threads import ThreadPool
 from lsa_port.memory import fits_in_memory
 from lsa_port.scratch import disk_zeros
 
 # Starting and ending a row takes about as long as this many of its cells.
-_CELLS_PER_ROW = 4
+_CELLS_PER_ROW = 2
 _SHARE_OF_MEMORY = 0.8
 
 
@@ -29,8 +30,8 @@ class Operator:
         self.pool, self._a, self.is_on_disk = pool, a, isinstance(a, DiskMatrix)
         self.shape: tuple[int, int] = a.shape[::-1] if self.is_on_disk else a.shape
         self.starts: np.ndarray = a.starts if isinstance(a, DiskMatrix) else a.indptr
-        each = -(-a.nnz // (pool.size * disk_matrix.CELLS_IN_PART))
-        # Taking a run at a time bounds what is mapped, and the wait for a cancellation.
+        # Each thread maps one span of a matrix on disk at a time.
+        each = -(-a.nnz // (pool.size * disk_matrix.CELLS_IN_PART)) if self.is_on_disk else 1
         self._spans = self.spans(pool.size * each)
         self._shares = [self._spans[i * each : (i + 1) * each] for i in range(pool.size)]
         self._checked = self._check if self.is_on_disk else cache(self._check)
@@ -95,14 +96,24 @@ class Operator:
         """Give back the memory of the blocks that `gram_times` works in."""
         self._blocks = []
 
-    def times(self, x: np.ndarray, meter: Meter) -> np.ndarray:
-        """``a @ x``, which is on disk if ``a`` is."""
-        self.release()
-        x, shape = np.ascontiguousarray(x), (self.shape[0], x.shape[1])
-        out = (disk_zeros if self.is_on_disk else np.empty)(shape, np.float64)
-        for done, spans in enumerate(zip(*self._shares, strict=True), 1):
-            self.pool.map(lambda span: self._checked(*span).multiply(x, out[slice(*span)]), spans)
-            meter.report(done / len(self._shares[0]))
+    def times(self, vectors: np.ndarray, factors: np.ndarray, meter: Meter) -> np.ndarray:
+        """``a @ (vectors * factors)``, which is on disk if ``a`` is."""
+        shape = (self.shape[0], len(factors))
+        out = disk_zeros(shape, np.float64) if self.is_on_disk else np.empty(shape)
+        x = empty_block(len(vectors), np.float64)
+
+        def lay_out(block: slice, at: slice) -> None:
+            scaled = vectors[at, block] * factors[block]
+            x[at, : scaled.shape[1]], x[at, scaled.shape[1] :] = scaled, 0
+
+        def multiply(first: int, share: list[tuple[int, int]]) -> None:
+            for start, stop in share:
+                self._checked(start, stop).multiply(x, out[start:stop], first)
+
+        for first in range(0, len(factors), LANES):
+            self.pool.over_panels(partial(lay_out, slice(first, first + LANES)), len(x), 8 * LANES)
+            self.pool.map(partial(multiply, first), self._shares)
+            meter.report(min(1.0, (first + LANES) / len(factors)))
         return out
 
     def empty(self, shape: tuple[int, int], dtype: DTypeLike) -> np.ndarray:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from lsa_port.linalg.factors import is_identity
-from lsa_port.linalg.kernel import LANES
+from lsa_port.linalg.kernel import LANES, empty_block
+from lsa_port.linalg.long_rows import add_combinations, inner_products
 from lsa_port.linalg.meter import Meter
 from lsa_port.linalg.operator import Operator
 
@@ -36,13 +37,13 @@ class Refinement:
         for start in range(0, len(v), LANES):
             self._find_residuals(slice(start, min(start + LANES, len(v))))
             meter.report(min(1.0, (start + LANES) / len(v)))
-        overlaps = self._pool.inner_products(v, v)
+        overlaps = inner_products(v, v, self._pool)
         for _ in range(_MOST_ROTATIONS):
             meter.begin(0.6)
             self._rotate(overlaps)
             meter.report(0.2)
             passed = self._correct(meter)
-            overlaps = self._pool.inner_products(v, v)
+            overlaps = inner_products(v, v, self._pool)
             if passed and is_identity(overlaps):
                 return np.sqrt(self._squares), v
         return None
@@ -60,7 +61,7 @@ class Refinement:
     def _rotate(self, overlaps: np.ndarray) -> None:
         """Rayleigh–Ritz, for a basis that is only nearly orthonormal."""
         v, residuals, rounded = self._v, self._residuals, self._rows[: len(self._v)]
-        projected = overlaps * self._squares + self._pool.inner_products(rounded, residuals)
+        projected = overlaps * self._squares + inner_products(rounded, residuals, self._pool)
         whitening = np.linalg.inv(np.linalg.cholesky(overlaps))
         squares, rotation = np.linalg.eigh(whitening @ projected @ whitening.T)
         squares, rotation = squares[::-1], rotation.T[::-1] @ whitening
@@ -94,21 +95,25 @@ class Refinement:
 
     def _step(self, chosen: np.ndarray) -> None:
         """Newton's step (s² − aᵀa)⁻¹ r, with aᵀa a constant beyond the vectors at hand."""
-        rows, own = self._rows, self._squares[chosen, None]
+        pool, rows, count = self._pool, self._rows, len(chosen)
+        own = self._squares[np.resize(chosen, LANES), None]
         beyond = 1 / (own - _BEYOND * self._squares[-1])
-        steps = self._residuals[chosen]
-        # Along the wanted vectors the step would diverge: those are left to the rotation.
-        gains = np.pad(1 / (own - self._next_squares), ((0, 0), (len(self._v), 0)))
-        along = self._pool.inner_products(steps, rows) * (gains - beyond)
-        along, beyond, own = (each.astype(np.float32) for each in (along, beyond, own))
+        steps = empty_block(rows.shape[1], np.float32).T
 
-        def find(at: slice) -> None:
-            steps[:, at] = beyond * steps[:, at] + along @ rows[:, at]
+        def start(at: slice) -> None:
+            steps[:count, at] = self._residuals[chosen, at] * beyond[:count].astype(np.float32)
+            steps[count:, at] = 0
 
         def take(at: slice) -> None:
-            self._v[chosen, at] += steps[:, at]
-            self._residuals[chosen, at] += image[:, at] - own * steps[:, at]
+            image[:, at] -= own[:count].astype(np.float32) * steps[:count, at]
+            self._v[chosen, at] += np.ascontiguousarray(steps[:count, at])
+            self._residuals[chosen, at] += np.ascontiguousarray(image[:, at])
 
-        self._pool.over_panels(find, *rows.T.shape)
-        image = self._a.gram_times(steps)
-        self._pool.over_panels(take, rows.shape[1], 8 * LANES)
+        pool.over_panels(start, rows.shape[1], 8 * LANES)
+        # Along the wanted vectors the step would diverge: those are left to the rotation.
+        gains = np.pad(1 / (own - self._next_squares), ((0, 0), (len(self._v), 0)))
+        add_combinations(
+            inner_products(steps, rows, pool) * (gains / beyond - 1), rows, steps, pool
+        )
+        image = self._a.gram_times(steps[:count])
+        pool.over_panels(take, rows.shape[1], 8 * LANES)

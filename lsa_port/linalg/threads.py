@@ -147,13 +147,3 @@ class ThreadPool:
         edges = [length * i // (threads * each) for i in range(threads * each + 1)]
         panels = [slice(*pair) for pair in pairwise(edges)]
         return [panels[i * each : (i + 1) * each] for i in range(threads)]
-
-    def inner_products(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        """``a @ b.T`` for long rows."""
-        return self.total(lambda at: a[:, at] @ b[:, at].T, a.shape[1], max(len(a), len(b)))
-
-    def combine(self, weights: np.ndarray, rows: np.ndarray, out: np.ndarray) -> np.ndarray:
-        """``out[:] = weights @ rows`` for long rows. ``out`` may be a part of ``rows``."""
-        weights = weights.astype(rows.dtype)
-        self.over_panels(lambda at: np.matmul(weights, rows[:, at], out=out[:, at]), *rows.T.shape)
-        return out

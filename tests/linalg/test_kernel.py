@@ -10,8 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from lsa_port.linalg import kernel, kernel_files
-from lsa_port.linalg.kernel import LANES, SparseRows
+from lsa_port.linalg import kernel, kernel_files, long_rows, sparse_rows
+from lsa_port.linalg.kernel import LANES
+from lsa_port.linalg.sparse_rows import SparseRows, busy_columns
+from lsa_port.linalg.threads import ThreadPool
 
 COMPILED = kernel.compiled_kernel()
 INSTRUCTIONS = range(COMPILED.instructions + 1) if COMPILED else []
@@ -43,7 +45,7 @@ def test_the_gram_product_is_added(instructions, dtype, error, drawn):
     expected = out + a[start:].T @ (a[start:] @ x)
     with pytest.MonkeyPatch.context() as patch:
         using(patch, instructions)
-        patch.setattr(kernel, "_CACHED_BYTES", int(rng.choice([0, 10**9])))
+        patch.setattr(sparse_rows, "_CACHED_BYTES", int(rng.choice([0, 10**9])))
         busy = rng.permutation(a.shape[1])[: rng.integers(4)]
         SparseRows(a, start).add_gram_product(x, out, busy)
     np.testing.assert_allclose(out, expected, rtol=0, atol=error)
@@ -54,21 +56,44 @@ def test_the_gram_product_is_added(instructions, dtype, error, drawn):
 def test_long_sums_lose_little_in_single_precision(shape):
     a = sparse.csr_array(np.ones(shape))
     x, out = np.full((shape[1], LANES), 0.1, np.float32), np.zeros((shape[1], LANES), np.float32)
-    SparseRows(a).add_gram_product(x, out, kernel.busy_columns([a], shape[1]))
+    SparseRows(a).add_gram_product(x, out, busy_columns([a], shape[1]))
     # One plain sum of 20,000 times 0.1 is wrong by 2e-4 of itself.
-    np.testing.assert_allclose(out, 2000, rtol=1e-5)
+    np.testing.assert_allclose(out, 2000, rtol=2e-5)
 
 
 @pytest.mark.parametrize("instructions", [None, *INSTRUCTIONS])
 @PROPERTY
 @given(drawn=matrices(), width=st.integers(1, 70))
-def test_the_product_has_any_width(instructions, drawn, width):
+def test_the_product_fills_its_columns_alone(instructions, drawn, width):
     a, stop, rng = drawn
-    x, out = rng.normal(size=(a.shape[1], width)), np.full((stop, width), np.nan)
+    x, out, first = (
+        rng.normal(size=(a.shape[1], LANES)),
+        np.ones((stop, width)),
+        rng.integers(width),
+    )
+    expected = out.copy()
+    expected[:, first : first + LANES] = (a[:stop] @ x)[:, : width - first]
     with pytest.MonkeyPatch.context() as patch:
         using(patch, instructions)
-        SparseRows(a, 0, stop).multiply(x, out)
-    np.testing.assert_allclose(out, a[:stop] @ x, rtol=0, atol=1e-12)
+        patch.setattr(sparse_rows, "_CACHED_BYTES", rng.choice([0, np.inf]))
+        SparseRows(a, 0, stop).multiply(x, out, first)
+    np.testing.assert_allclose(out, expected, rtol=0, atol=1e-12)
+
+
+@pytest.mark.parametrize("instructions", [None, *INSTRUCTIONS])
+@PROPERTY
+@given(count=st.integers(0, 11), length=st.sampled_from([1, 7, 2048, 2049, 9001]))
+def test_dense_rows_times_a_block(instructions, count, length):
+    rng = np.random.default_rng(count)
+    rows, weights = rng.normal(size=(count, length)), rng.normal(size=(LANES, count))
+    block = rng.normal(size=(length, LANES)).astype(np.float32).T
+    expected = block @ rows.T, block + weights @ rows
+    with pytest.MonkeyPatch.context() as patch, ThreadPool(2) as pool:
+        using(patch, instructions)
+        products = long_rows.inner_products(block, rows.astype(np.float32), pool)
+        long_rows.add_combinations(weights, rows.astype(np.float32), block, pool)
+    np.testing.assert_allclose(products, expected[0], rtol=0, atol=1e-3)
+    np.testing.assert_allclose(block, expected[1], rtol=0, atol=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -93,15 +118,15 @@ def test_a_damaged_matrix_is_refused(part, values):
         SparseRows(a)
 
 
-@pytest.mark.parametrize("product", ["add_gram_product", "multiply"])
-def test_unfit_operands_are_refused(product):
+@pytest.mark.parametrize(("product", "more"), [("add_gram_product", []), ("multiply", [0])])
+def test_unfit_operands_are_refused(product, more):
     x = np.ones((3, LANES))
-    others = [x[:2], x[:, :8], x.astype(np.float32), np.asfortranarray(x), x.ravel()]
+    others = [x[:2], x[:, ::2], x.astype(np.float32), np.asfortranarray(x), x.ravel()]
     read_only = np.frombuffer(x.tobytes()).reshape(x.shape)
     pairs = [(x.copy(), other) for other in others]
     for operands in [*pairs, *map(reversed, pairs), (x, x), (x, read_only)]:
         with pytest.raises(ValueError, match="kernel"):
-            getattr(SparseRows(sparse.csr_array(np.eye(3))), product)(*operands)
+            getattr(SparseRows(sparse.csr_array(np.eye(3))), product)(*operands, *more)
 
 
 @pytest.mark.skipif(

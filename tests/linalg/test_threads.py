@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_info
 
 from lsa_port.errors import LsaError
 from lsa_port.linalg import products, set_threads, sparse_product, thread_count
+from lsa_port.linalg.long_rows import combine, inner_products
 from lsa_port.linalg.threads import ThreadPool, blas_threads
 
 
@@ -69,5 +70,5 @@ def test_a_pool_multiplies_long_rows_in_panels(length):
     rows, weights = rng.random((60, length)), rng.random((20, 60))
     expected = weights @ rows
     with ThreadPool(3) as pool:
-        np.testing.assert_allclose(pool.inner_products(rows[:7], rows), rows[:7] @ rows.T, 1e-12)
-        np.testing.assert_allclose(pool.combine(weights, rows, rows[:20]), expected, 1e-12)
+        np.testing.assert_allclose(inner_products(rows[:7], rows, pool), rows[:7] @ rows.T, 1e-12)
+        np.testing.assert_allclose(combine(weights, rows, rows[:20], pool), expected, 1e-12)
