@@ -4,6 +4,7 @@ It imports nothing slow, so that it is already listening while the library loads
 """
 
 import _thread
+import os
 import signal
 import sys
 import threading
@@ -21,6 +22,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     The exit status is 0, 1 if nothing was found, 2 for bad input, or 128 plus a signal's number.
     """
+    # Otherwise pandas' text columns reserve 1 GB of addresses, which counts against `ulimit -v`.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     with _interrupts() as received:
         try:
             from lsa_port.cli.program import run

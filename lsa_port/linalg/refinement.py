@@ -37,12 +37,15 @@ class Refinement:
         for start in range(0, len(v), LANES):
             self._find_residuals(slice(start, min(start + LANES, len(v))))
             meter.report(min(1.0, (start + LANES) / len(v)))
+        # The first steps are the largest. Taken before any rotation, they seldom call for a second.
+        meter.begin(0.4)
+        self._correct(meter, 1)
         overlaps = inner_products(v, v, self._pool)
         for _ in range(_MOST_ROTATIONS):
             meter.begin(0.6)
             self._rotate(overlaps)
             meter.report(0.2)
-            passed = self._correct(meter)
+            passed = self._correct(meter, _MOST_CORRECTIONS)
             overlaps = inner_products(v, v, self._pool)
             if passed and is_identity(overlaps):
                 return np.sqrt(self._squares), v
@@ -75,9 +78,9 @@ class Refinement:
 
         self._pool.over_panels(rotate, v.shape[1], 4 * len(v))
 
-    def _correct(self, meter: Meter) -> bool:
+    def _correct(self, meter: Meter, rounds: int) -> bool:
         """Improve the vectors whose residuals are too large; say whether all then pass."""
-        for _ in range(_MOST_CORRECTIONS):
+        for _ in range(rounds):
             if not len(failed := self._failed()):
                 return True
             for start in range(0, len(failed), LANES):

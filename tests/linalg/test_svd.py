@@ -253,7 +253,7 @@ def test_ordinary_counts_need_no_careful_search(own_words, monkeypatch):
 
 @pytest.mark.usefixtures("_threaded_lanczos")
 def test_a_failed_refinement_is_not_returned(monkeypatch):
-    monkeypatch.setattr(refinement, "_MOST_CORRECTIONS", 0)
+    monkeypatch.setattr(refinement.Refinement, "_step", lambda *_: None)
     assert_contract(counts(), 30)
 
 
