@@ -12,6 +12,9 @@ from lsa_port.errors import TooLargeError
 _FLOAT_BYTES = 8
 # Asking the system takes longer than a job this small.
 _ALWAYS_FITS = 2**23
+_NEARLY_ALL = 0.85
+_OF_ADDRESSES = " within the limit of this process (ulimit -v)"
+_OF_DATA = " within the limit of this process (ulimit -d)"
 _ROOT = Path("/")
 # By the controller that names a control group (none in version 2): the folder of the groups, the
 # files of the limit and of the use, and what starts the names of the totals in "memory.stat".
@@ -37,9 +40,15 @@ def require_floats(count: float, job: str, instead: str) -> None:
         )
 
 
-def fits_in_memory(size: float, share: float = 0.5) -> bool:
-    """Whether ``size`` bytes are within a share of the free memory. The rest is for later work."""
-    return size <= _ALWAYS_FITS or size <= share * _tightest()[0]
+def fits_in_memory(size: float) -> bool:
+    """Whether a job of ``size`` bytes leaves half of the free memory for what follows it."""
+    return size <= _ALWAYS_FITS or 2 * size <= _tightest()[0]
+
+
+def needs_mapping(size: float) -> bool:
+    """Whether ``size`` bytes would nearly fill the memory, and a mapped file would not."""
+    free, where = _tightest()
+    return size > _NEARLY_ALL * free and where != _OF_ADDRESSES
 
 
 def _tightest() -> tuple[int, str]:
@@ -47,21 +56,22 @@ def _tightest() -> tuple[int, str]:
     free, where = min(
         [
             (psutil.virtual_memory().available, ""),
-            *((left, " within the limit of this process (ulimit)") for left in _left_to_process()),
+            *_left_to_process(),
             *((left, " within the limit of this container") for left in _left_to_container()),
         ]
     )
     return max(free, 0), where
 
 
-def _left_to_process() -> Iterator[int]:
+def _left_to_process() -> Iterator[tuple[int, str]]:
     # Windows has no such limits, and macOS does not hold a process to them.
     if sys.platform == "linux":
         import resource
 
-        for kind, used in ((resource.RLIMIT_AS, "vms"), (resource.RLIMIT_DATA, "data")):
+        kinds = (resource.RLIMIT_AS, "vms", _OF_ADDRESSES), (resource.RLIMIT_DATA, "data", _OF_DATA)
+        for kind, used, where in kinds:
             if (limit := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:
-                yield limit - getattr(psutil.Process().memory_info(), used)
+                yield limit - getattr(psutil.Process().memory_info(), used), where
 
 
 def _left_to_container() -> Iterator[int]:

@@ -25,16 +25,22 @@ _QUICK_TIE = 1e-5
 _CAREFUL_RESIDUAL = 1e-10
 _CAREFUL_TIE = 1e-7
 
+_SPARE_CELLS = 2**25
 _QUICK_RESTARTS = 24
 _CAREFUL_RESTARTS = 300
 
 
-def workspace(a: Operator, k: int) -> int:
-    """The floats that must be in memory for the quick search."""
-    blocks = (a.pool.size + 2) * BLOCK
-    # The basis in single precision; then most of it, beside the vectors and their residuals.
-    vectors = max(basis_size(k, BLOCK) // 2, 5 * k // 2 + BLOCK)
-    return a.shape[1] * (blocks + vectors * (not a.is_on_disk))
+def workspace(a: Operator, k: int) -> tuple[int, int]:
+    """The doubles that the quick search takes for its products, and for its vectors."""
+    n = a.shape[1]
+    # The basis in single precision; then a part of it, beside the vectors and their residuals.
+    vectors = max(basis_size(k, BLOCK) // 2, 2 * k + _spare_vectors(k, n) // 2)
+    return n * (a.pool.size + 1) * BLOCK, n * vectors
+
+
+def _spare_vectors(k: int, length: int) -> int:
+    """How many beyond the wanted ones help to correct those. Very long ones help little."""
+    return max(2 * BLOCK, min(k + 2 * BLOCK, _SPARE_CELLS // length))
 
 
 def leading_vectors(a: Operator, k: int, meter: Meter) -> tuple[np.ndarray, np.ndarray]:
@@ -70,7 +76,7 @@ def _quick_search(
     count = wanted(values)
     if values[count - 1] < _QUICK_RESOLVED * values[0]:
         return None
-    vectors = search.finish(count + k + 2 * BLOCK)
+    vectors = search.finish(count + _spare_vectors(k, a.shape[1]))
     return Refinement(a, values[: len(vectors)], vectors, count).run(meter)
 
 

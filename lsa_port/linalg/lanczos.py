@@ -169,7 +169,7 @@ class Lanczos:
         if self._restarts in _GROW_AT_RESTARTS:
             self._capacity = min(2 * self._capacity, self._room)
             shape = (self._capacity + block, self._a.shape[1])
-            if not self._a.is_on_disk:
+            if not self._a.maps_vectors:
                 require_floats(math.prod(shape), "Separating these values", "Use fewer dimensions.")
             self._basis = self._a.empty(shape, kept.dtype)
             self._basis[:keep] = kept

@@ -1,6 +1,5 @@
 """A tall sparse matrix as the solver sees it: products, summed over parts and threads."""
 
-import math
 from collections.abc import Iterator
 from functools import cache, cached_property, partial
 from itertools import pairwise
@@ -15,12 +14,10 @@ from lsa_port.linalg.kernel import LANES, empty_block
 from lsa_port.linalg.meter import Meter
 from lsa_port.linalg.sparse_rows import SparseRows, busy_columns
 from lsa_port.linalg.threads import ThreadPool
-from lsa_port.memory import fits_in_memory
 from lsa_port.scratch import disk_zeros
 
 # Starting and ending a row takes about as long as this many of its cells.
 _CELLS_PER_ROW = 2
-_SHARE_OF_MEMORY = 0.8
 
 
 class Operator:
@@ -35,6 +32,8 @@ class Operator:
         self._spans = self.spans(pool.size * each)
         self._shares = [self._spans[i * each : (i + 1) * each] for i in range(pool.size)]
         self._checked = self._check if self.is_on_disk else cache(self._check)
+        self.maps_vectors = False
+        """Whether the solver's vectors, too, are on disk."""
         self._blocks: list[np.ndarray] = []
 
     def spans(self, count: int) -> list[tuple[int, int]]:
@@ -117,11 +116,8 @@ class Operator:
         return out
 
     def empty(self, shape: tuple[int, int], dtype: DTypeLike) -> np.ndarray:
-        """An array to fill. Beside a matrix on disk, one too large for memory is on disk too."""
-        size = math.prod(shape) * np.dtype(dtype).itemsize
-        if self.is_on_disk and not fits_in_memory(size, share=_SHARE_OF_MEMORY):
-            return disk_zeros(shape, dtype)
-        return np.empty(shape, dtype)
+        """An array of long vectors, to fill."""
+        return disk_zeros(shape, dtype) if self.maps_vectors else np.empty(shape, dtype)
 
     def _check(self, start: int, stop: int) -> SparseRows:
         if self.is_on_disk:

@@ -19,7 +19,7 @@ from lsa_port.linalg.norms import Matrix
 from lsa_port.linalg.operator import Operator
 from lsa_port.linalg.products import useful_threads
 from lsa_port.linalg.threads import ThreadPool, blas_threads, thread_count
-from lsa_port.memory import require_floats
+from lsa_port.memory import needs_mapping, require_floats
 from lsa_port.progress import Progress, silent
 
 # Iteration pays where the shorter side is longer than both of these.
@@ -130,9 +130,9 @@ def _decompose(core: Core, k: int, pool: ThreadPool, meter: Meter) -> SVD:
     a = operator_for(core.cells, pool)
     m, n = a.shape
     iterate = n > max(_GRAM_SIDE, _GRAM_SIDE_PER_DIMENSION * k)
-    _require_space(
-        (workspace(a, k) if iterate else _GRAM_COPIES * n * n) + m * k * (not a.is_on_disk), k
-    )
+    fixed, vectors = workspace(a, k) if iterate else (_GRAM_COPIES * n * n, 0)
+    a.maps_vectors = a.is_on_disk and needs_mapping(8 * (fixed + vectors))
+    _require_space(fixed + vectors * (not a.maps_vectors) + m * k * (not a.is_on_disk), k)
     if not iterate:
         spectrum, v = gram_vectors(a, k, meter)
     # BLAS's idle threads spin, and would take the cores from the sparse products.

@@ -25,13 +25,15 @@ from benchmark_measuring import duration, size
 
 _SECONDS_BETWEEN_SAMPLES = 0.02
 _HEADER = ("Stage", "Time", "Resident", "Not from files", "Address space", "Temporary files")
-# The command, within a limit of address space, and noting when it starts on each stage.
+# The command, within limits of memory, and noting when it starts on each stage.
 _COMMAND = """
-import resource, sys, time
+import json, os, resource, sys, time
 
-notes, limit, *arguments = sys.argv[1:]
-if int(limit):
-    resource.setrlimit(resource.RLIMIT_AS, (int(limit), int(limit)))
+notes, limits, *arguments = sys.argv[1:]
+for kind, most in json.loads(limits).items():
+    resource.setrlimit(getattr(resource, kind), (most, most))
+# The command sets this itself, but the import of its console comes first here.
+os.environ["ARROW_DEFAULT_MEMORY_POOL"] = "system"
 from lsa_port.cli import console, main
 
 def progress(self, stage, done, latest=[None]):
@@ -66,9 +68,10 @@ class Run(NamedTuple):
         return sum(seconds), _peak(uses)
 
 
-def watched(arguments: list[Any], folder: Path, limit: int = 0) -> Run:
+def watched(arguments: list[Any], folder: Path, limits: dict[str, int]) -> Run:
     notes, output = folder / "stages.txt", folder / "output.json"
-    command = [sys.executable, "-c", _COMMAND, *map(str, [notes, limit, *arguments, "--json"])]
+    arguments = [notes, json.dumps(limits), *arguments, "--json"]
+    command = [sys.executable, "-c", _COMMAND, *map(str, arguments)]
     began, samples = time.time(), []
     with output.open("wb") as file, psutil.Popen(command, stdout=file) as process:
         while process.poll() is None:
@@ -104,13 +107,13 @@ def _row(name: str, seconds: float, use: Use) -> list[str]:
     return [name, duration(seconds), *map(size, use)]
 
 
-def fit_and_search(source: Path, folder: Path, limit: int, with_texts: bool) -> None:
+def fit_and_search(source: Path, folder: Path, limits: dict[str, int], with_texts: bool) -> None:
     saved = folder / "space.lsa"
     options = ["--text", "text", "-k", K, "-o", saved, *["--with-texts"] * with_texts]
-    fit = watched(["fit", source, *options], folder, limit)
+    fit = watched(["fit", source, *options], folder, limits)
     rows = [_row(name, *cost) for name, cost in fit.stages.items()]
     rows.append(_row("All of `lsa-port fit`", *fit.whole))
-    search = watched(["search", saved, QUERY], folder, limit)
+    search = watched(["search", saved, QUERY], folder, limits)
     measuring.print_table(_HEADER, [*rows, _row("Then `lsa-port search`", *search.whole)])
     print(
         f"That is {fit.output['terms']:,} terms × {fit.output['documents']:,} documents, from "
@@ -170,7 +173,8 @@ def main() -> int:
     add("data_folder", type=Path, help="the folder that holds the corpora")
     add("--documents", type=int, default=1_000_000)
     add("--pool", type=int, help="of made-up words (default: as many as documents)")
-    add("--limit", type=float, default=0, metavar="GB", help="of address space, as by ulimit -v")
+    add("--limit", type=float, metavar="GB", help="of address space, as by ulimit -v")
+    add("--data-limit", type=float, metavar="GB", help="of all but mapped files, as by ulimit -d")
     add("--with-texts", action="store_true", help="save and search the texts and counts too")
     add("--gensim", action="store_true", help="instead, compare the fit alone with gensim's")
     add("--keep", type=Path, metavar="FOLDER", help="keep the CSV file here, to use it again")
@@ -181,7 +185,9 @@ def main() -> int:
         if options.gensim:
             beside_gensim(source, folder)
         else:
-            fit_and_search(source, folder, int(options.limit * 1e9), options.with_texts)
+            given = {"RLIMIT_AS": options.limit, "RLIMIT_DATA": options.data_limit}
+            limits = {kind: int(most * 1e9) for kind, most in given.items() if most}
+            fit_and_search(source, folder, limits, options.with_texts)
     print(measuring.hardware())
     return 0
 

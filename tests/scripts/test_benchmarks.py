@@ -92,7 +92,7 @@ def test_each_script_gets_from_the_file_to_hits(script, posts, monkeypatch):
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_the_command_is_watched_stage_by_stage(script, posts):
     arguments = ["fit", posts, "-k", 5, "-o", posts.with_suffix(".lsa")]
-    run = script("benchmark_large").watched(arguments, posts.parent, limit=64 * 10**9)
+    run = script("benchmark_large").watched(arguments, posts.parent, {"RLIMIT_AS": 64 * 10**9})
     assert run.output["documents"] == 300
     assert {"Starting", "Weighting", "Saving"} <= run.stages.keys()
     use = run.whole[1]
