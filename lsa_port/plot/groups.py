@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap, to_rgba
+from matplotlib.colors import to_rgba_array
 
 from lsa_port.errors import LsaError
 from lsa_port.plot.style import as_typed, axes_or_new, colours, figure_name, frame
@@ -54,10 +54,9 @@ def group_shares(
     values, signs = np.nan_to_num(shares.to_numpy(float)), matching(marks, shares)
     ax = axes_or_new(ax)
     tones, (height, width) = colours(ax), values.shape
-    hues: Any = np.array([to_rgba(c) for c in (tones.muted, tones.term, tones.document)])[signs]
+    hues: Any = to_rgba_array([tones.muted, tones.term, tones.document])[signs]
     if ordered:
-        scale = LinearSegmentedColormap.from_list("", [tones.document, tones.muted, tones.term])
-        hues = np.tile(scale(np.linspace(0, 1, width)), (height, 1, 1))
+        hues = np.tile(to_rgba_array(tones.steps(width)), (height, 1, 1))
     hues[..., 3] = np.where(signs == 0, 0.26, 0.55)
     rows, columns = np.indices(values.shape).reshape(2, -1)
     lengths = 0.94 * np.minimum(values.ravel() / _full_share(shares, sizes), 1)

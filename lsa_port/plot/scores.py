@@ -37,6 +37,8 @@ _TITLES = {
     "k": "Dimensions (k)",
 }
 _CRITICAL_LINES = {0.01: ":", 0.001: "--"}
+# As a share of the axis. Nearer to 0, the lines merge with it and with each other.
+_NEAREST_TO_AXIS = 0.04
 _ABOVE = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0, "columnspacing": 1.2}
 
 
@@ -45,7 +47,7 @@ def term_scores(
 ) -> pd.Index:
     """Draw bars for a class's best terms, coloured by direction.
 
-    Lines mark the critical values of χ² at .01 and .001.
+    Lines mark the critical values of χ² at .01 and .001, unless the bars dwarf them.
 
     Parameters
     ----------
@@ -82,9 +84,11 @@ def term_scores(
     shown = [kind for way, kind in kinds.items() if (best["direction"] == way).any()]
     marks: dict[str, Artist] = {name: Patch(color=colour) for colour, name in shown}
     for p, dashes in _CRITICAL_LINES.items() if by == "chi_square" else ():
-        if (value := critical_values()[p]) < ax.get_xlim()[1]:
+        if _NEAREST_TO_AXIS < (value := critical_values()[p]) / ax.get_xlim()[1] < 1:
             line = ax.axvline(value, color=tones.ink, linewidth=1, linestyle=dashes)
             marks[f"{value:.2f}: p = {p:g}"] = line
+    if by == "chi_square" and len(best) and best[by].min() > critical_values()[0.001]:
+        marks["all have p < 0.001"] = Patch(visible=False)
     # In a column at the right, so that a narrow figure keeps its room for the bars.
     place = _ABOVE | {"loc": "lower right", "bbox_to_anchor": (1, 1)}
     legend(ax, list(marks.values()), list(marks), handlelength=1, **place)

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib import colormaps, font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.colors import to_hex, to_rgb
+from matplotlib.colors import LinearSegmentedColormap, to_hex, to_rgb
 from matplotlib.font_manager import FontProperties
 from matplotlib.legend import Legend
 
@@ -37,6 +37,11 @@ class Colours(NamedTuple):
     def ramp(self, count: int) -> list[str]:
         """Colours from dark to light, for values from low to high."""
         return [to_hex(each) for each in colormaps["viridis"](np.linspace(*self.ramp_range, count))]
+
+    def steps(self, count: int) -> list[str]:
+        """Colours from red through grey to blue, for the steps of a rating from low to high."""
+        scale = LinearSegmentedColormap.from_list("", [self.document, self.muted, self.term])
+        return [to_hex(each) for each in scale(np.linspace(0, 1, count))]
 
 
 # The first class colours are Okabe and Ito's, which stay apart under colour blindness. Each later

@@ -18,6 +18,7 @@ from lsa_port.study import checks, exports, opening, saving
 from lsa_port.study.defaults import warn_of_lost_weights
 from lsa_port.study.documents.methods import Documents
 from lsa_port.study.documents.picking import pick_rows
+from lsa_port.study.folding import fitted_part
 from lsa_port.study.groups.grouping import Grouping
 from lsa_port.study.learning import Learning
 from lsa_port.study.overview import Overview
@@ -115,8 +116,13 @@ class Study(Documents, Searching, Learning, Predicting, Words, Grouping, Overvie
 
     @property
     def weighted(self) -> TextMatrix | None:
-        """The matrix that the space is fitted to, or ``None`` for a space that came alone."""
+        """The counts after weighting, or ``None`` for a space that came alone."""
         return self._stages.weighted(silent)
+
+    @property
+    def fitted_matrix(self) -> TextMatrix | None:
+        """The matrix that the space is fitted to: `weighted` without the `folded` documents."""
+        return None if self.weighted is None else fitted_part(self.weighted, self._stages.folded)
 
     @property
     def space(self) -> LSASpace:

@@ -94,7 +94,6 @@ def test_some_documents_keep_the_colours_and_the_view_that_they_have_among_all(a
 @pytest.mark.parametrize(
     ("values", "names"),
     [
-        (pd.Categorical(["good", "bad", "fair"], ["bad", "fair", "good"], True), "bad fair good"),
         ([10.0, 2.5, 1.0], "1 2.5 10"),
         (
             pd.to_datetime(["2015-02-01 10:00", "2014-12-31 09:00", "2015-01-05 23:59"]),
@@ -102,7 +101,7 @@ def test_some_documents_keep_the_colours_and_the_view_that_they_have_among_all(a
         ),
     ],
 )
-def test_ratings_numbers_and_dates_get_colours_and_a_legend_in_order(values, names):
+def test_numbers_and_dates_get_colours_and_a_legend_in_order(values, names):
     space = lp.lsa(np.eye(3) + 1, 2)
     for drawn in (
         lp.plot.document_map(line_of(values), Figure().subplots(), colors=values),
@@ -153,3 +152,14 @@ def test_a_stray_point_in_view_does_not_bring_its_name_along(ax):
     ax.set(xlim=(-4, 4), ylim=(-4, 4))
     ax.figure.canvas.draw()
     assert [each.name for each in drawn.regions.placed] == [themes.iloc[1]]
+
+
+def test_a_rating_has_the_colours_of_its_groups():
+    steps = ["bad", "fair", "good"]
+    values = pd.Categorical(["good", "bad", "fair"], steps, True)
+    drawn = lp.plot.document_map(line_of(values), Figure().subplots(), colors=values)
+    shares = pd.DataFrame([[0.2, 0.3, 0.5]], columns=steps)
+    lp.plot.group_shares(shares, ax=(ax := Figure().subplots()), ordered=True)
+    bars = [to_rgb(bar.get_facecolor()) for bar in ax.patches]
+    assert list(drawn.colors) == steps
+    assert list(map(to_rgb, drawn.colors.values())) == bars

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
@@ -64,3 +65,11 @@ def test_lines_mark_the_critical_values(by, lines):
     ax = Figure().subplots()
     lp.plot.term_scores(lp.Study(lp.example("reviews")).class_terms("food"), ax, by=by)
     assert [round(line.get_xdata()[0], 2) for line in ax.lines] == lines
+
+
+@pytest.mark.parametrize(("largest", "lines"), [(50, 2), (200, 1), (5000, 0)])
+def test_critical_lines_keep_clear_of_the_axis(largest, lines):
+    table = pd.DataFrame({"chi_square": [largest, 20.0], "direction": 1}, ["a", "b"])
+    lp.plot.term_scores(table, ax := Figure().subplots())
+    assert len(ax.lines) == lines
+    assert ax.get_legend().get_texts()[-1].get_text() == "all have p < 0.001"

@@ -164,3 +164,10 @@ def test_the_terms_of_a_study_with_folded_documents_are_those_of_its_space():
     study = study.add(["ships, ships and a zebra"], refit=False)
     assert study.terms()["count"].to_dict() == {"ship": 3, "boat": 2}
     assert study.terms(left_out=True).at["zebra", "left_out"] == "new since the fit"
+
+
+def test_folding_in_changes_neither_the_fitted_matrix_nor_the_names_of_themes():
+    study = lp.Study(lp.example("reviews"))
+    more = study.add(["The soup, the soup and the dessert"] * 60, refit=False)
+    assert more.fitted_matrix.to_pandas().equals(study.weighted.to_pandas())
+    assert set(more.themes().names) == set(study.themes().names)

@@ -1,5 +1,7 @@
 """The report, read back as a browser's and Word's parsers would."""
 
+import re
+
 import docx
 import lxml.html
 import pandas as pd
@@ -42,11 +44,11 @@ def whole(request, study, tmp_path_factory):
 
 def test_it_holds_the_studys_answers(whole, study):
     text, themes, tested = text_of(whole), study.themes(), study.evaluate("rocchio")
+    findings = *themes.by("stars").findings, *themes.over("day").findings
     expected = [
         *themes.names,
         *themes.quotes(3)["quote"],
-        *themes.by("stars").findings,
-        *themes.over("day").findings,
+        *(each for each in findings if "“other”" not in each),
         f"macro F of {tested.macro['f']:.2f}",
         f"gets {tested.baseline['accuracy']:.0%} right",
         "200 documents read",
@@ -117,8 +119,12 @@ def test_a_hidden_row_is_not_quoted(table, tmp_path):
 @pytest.mark.parametrize("ending", ["html", "docx"])
 @pytest.mark.parametrize(
     "source",
-    [lp.example("ship"), ["שלום עולם\x00\x0b", "שלום לך \ud800", "עולם לך", ""]],
-    ids=["matrix", "odd texts"],
+    [
+        lp.example("ship"),
+        ["שלום עולם\x00\x0b", "שלום לך \ud800", "עולם לך", ""],
+        ["the same words"] * 9,
+    ],
+    ids=["matrix", "odd texts", "equal texts"],
 )
 def test_any_study_gets_the_sections_that_apply(source, ending, tmp_path):
     with lp.collected_warnings():
@@ -143,3 +149,57 @@ def test_a_mistake_is_named_and_an_old_file_stays(study, tmp_path, name, options
     with pytest.raises(lp.LsaError, match=message):
         study.report(tmp_path / name, **options)
     assert (tmp_path / name).read_text() == "old"
+
+
+def test_some_rows_are_reported_in_the_themes_of_all(study, table, tmp_path):
+    is_low = (table["stars"] <= 2).to_numpy()
+    study.report(path := tmp_path / "r.html", where=is_low, by="topic", over="day")
+    page = lxml.html.parse(path)
+    rows = page.xpath("//table[caption='The themes by size.']/tbody/tr")
+    sizes = {row[0].text: int(row[1].text) for row in rows}
+    assert sizes == study.themes().assignments[is_low].astype(str).value_counts().to_dict()
+    assert set(page.xpath("//blockquote/text()")) <= set(table["review"][is_low])
+    assert f"a selection of {is_low.sum()}" in text_of(path)
+
+
+def test_no_word_of_a_hidden_row_is_reported(table, tmp_path):
+    secrets = [f"Zebulon fraud inquiry {word}" for word in ("secret", "room", "soup") * 14]
+    rows = pd.DataFrame({"review": [*table["review"], *secrets], "side": ["a"] * 120 + ["b"] * 122})
+    with pd.ExcelWriter(tmp_path / "in.xlsx", engine="xlsxwriter") as book:
+        rows.to_excel(book, index=False)
+        for row in range(201, 243):
+            book.sheets["Sheet1"].set_row(row, options={"hidden": True})
+    with lp.collected_warnings():
+        lp.Study(tmp_path / "in.xlsx").report(path := tmp_path / "r.html", by="side")
+    assert not re.search("zebulon|fraud|inquiry|secret", text_of(path).lower())
+
+
+def test_quotes_lack_addresses_and_long_numbers(tmp_path):
+    text = (
+        "@ann_b Mail Ann@example.com or call +1 (415) 555-0003, see https://example.com/ann on "
+        "2025-01-31 or 31.01.2025 about room 101 in 1990-1995"
+    )
+    study = lp.Study([text, "the room", "a room"])
+    study.report(path := tmp_path / "r.html", "themes")
+    assert (
+        "[handle] Mail [e-mail address] or call [number], see [link] on 2025-01-31 or 31.01.2025 "
+        "about room 101 in 1990-1995"
+    ) in text_of(path)
+    study.replace(remove_handles=False).report(path, "themes")
+    assert "@ann_b Mail [e-mail address]" in text_of(path)
+
+
+def test_a_classifier_that_was_not_asked_for_is_tested_on_a_sample(study, tmp_path, monkeypatch):
+    monkeypatch.setattr("lsa_port.study.report.reporting._MOST_TESTED_UNASKED", 100)
+    study.report(path := tmp_path / "r.html", "classifier")
+    assert re.search("on a random sample.* of 100 documents", text_of(path))
+    study.report(path, "classifier", classifier="rocchio")
+    assert " of 200 documents" in text_of(path)
+
+
+def test_the_title_names_the_files(table, tmp_path):
+    for name in "ab":
+        table[["review"]].to_csv(tmp_path / f"{name}.csv", index=False)
+    study = lp.Study(tmp_path / "a.csv", text="review")
+    assert study.report_title == "What is in a.csv"
+    assert study.add(tmp_path / "b.csv").report_title == "What is in a.csv and b.csv"

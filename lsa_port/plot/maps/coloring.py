@@ -77,7 +77,8 @@ def color_points(
     is_ordered = _is_ordered(column)
     if is_ordered:
         codes, shown = _steps(column)
-        styles = [(colour, "D") for colour in tones.ramp(len(shown))]
+        ramp = tones.steps if isinstance(column.dtype, pd.CategoricalDtype) else tones.ramp
+        styles = [(colour, "D") for colour in ramp(len(shown))]
     else:
         codes, shown, grey_name = _categories(column, most, unlabelled)
         styles = [tones.class_style(number) for number in range(len(shown))]

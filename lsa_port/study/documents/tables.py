@@ -4,10 +4,12 @@ from collections.abc import Hashable, Iterable
 from copy import copy
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from lsa_port.io.tables.details import details_of
 from lsa_port.io.tables.headings import folded
+from lsa_port.io.tables.hidden import without_row_marks
 from lsa_port.io.tables.stored_column import object_series
 from lsa_port.study.sources import columns_of, with_labels
 from lsa_port.study.stages import Stages
@@ -17,6 +19,14 @@ from lsa_port.text import Corpus
 def shared_table(corpus: Corpus) -> pd.DataFrame | None:
     """The table, sharing its cells with the corpus. Columns may be set, but no single cell."""
     return None if corpus._table is None else corpus._table.copy(deep=False)
+
+
+def hidden_rows(corpus: Corpus | None, documents: int) -> np.ndarray:
+    """A mask of the documents that a workbook hid."""
+    mask = np.zeros(documents, bool)
+    if corpus is not None and (table := shared_table(corpus)) is not None:
+        mask[without_row_marks(table)[1]] = True
+    return mask
 
 
 def with_table(corpus: Corpus, table: pd.DataFrame, labels: tuple[Any, ...] | None) -> Corpus:

@@ -14,7 +14,7 @@ FEWEST_DOCUMENTS = 3
 METHOD = (
     f"A term sets a group apart if at least {FEWEST_DOCUMENTS} of its texts hold it, and more do "
     "than elsewhere by Fisher's exact test, at a false discovery rate of 5% (Benjamini and "
-    "Hochberg). Repeated texts count once, and terms are ranked by mutual information."
+    "Hochberg). For this test repeated texts count once. Terms are ranked by mutual information."
 )
 _COLUMNS = ["group", "term", "documents", "share", "share_elsewhere", "p"]
 # Below this χ², no term comes near the level, and the exact test is spared.

@@ -185,10 +185,15 @@ def _when(period: pd.Period) -> str:
     return f"{words.get(period.freqstr[0], 'in')} {name}"
 
 
+def busiest_period(trends: Trends) -> str:
+    sizes = trends.sizes
+    return f"There were most documents {_when(sizes.idxmax())}: {sizes.max():,}."
+
+
 def _findings(trends: Trends) -> list[str]:
     sizes = trends.sizes
     if not len(trends.counts):
-        return [f"There were most documents {_when(sizes.idxmax())}: {sizes.max():,}."]
+        return [busiest_period(trends)]
     if (used := int(np.count_nonzero(sizes))) < 2:
         return [f"All the documents are of one {trends.period}, so no change can be seen."]
     moving = trends.changes[trends.changes["trend"] != ""].sort_values("p", kind="stable")

@@ -8,10 +8,12 @@ from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
 from lsa_port.learn.cluster.consensus import RUNS, SAMPLE_SHARE
+from lsa_port.space import LSASpace
 from lsa_port.study.groups.wording import counted
 from lsa_port.study.report.blocks import Block, Heading, Paragraph
 from lsa_port.study.settings import Settings
 from lsa_port.study.themes.themes import FEWEST_FOR_FAIR, VERDICTS, Themes
+from lsa_port.text import languages
 
 if TYPE_CHECKING:
     from lsa_port.study.study import Study
@@ -38,30 +40,33 @@ _CLASSIFIERS = {
 }
 _SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z“])")
 MAP = (
-    "The map is a t-SNE layout of the documents' directions in that space and, with equal weight, "
+    "The map is a t-SNE layout of the documents' directions in the space and, with equal weight, "
     "of their fits to each theme. It has a perplexity of up to 10, and starts from the first two "
     "principal components."
 )
 
 
-def methods(study: Study, paragraphs: Iterable[str], columns: Iterable[object]) -> Iterator[Block]:
-    """``paragraphs`` and ``columns`` are those of the report. No other column is even named."""
+def methods(
+    study: Study, space: LSASpace | None, paragraphs: Iterable[str], columns: Iterable[object]
+) -> Iterator[Block]:
+    """The arguments are those that the report used. No other column is even named."""
     shown, settings = set(map(str, columns)), study.settings
     kinds = {column: kind for column, kind in settings.column_kinds.items() if column in shown}
-    settings = settings.replace(k=study.space.k, column_kinds=kinds)
+    settings = settings.replace(k=settings.k if space is None else space.k, column_kinds=kinds)
+    sentences = [f"The analysis was made with lsa_port {version('lsa-port')}."]
+    sentences += [] if study.corpus is None else _words(settings)
+    sentences += [] if space is None else _space(space, settings)
     yield Heading("Methods")
-    yield Paragraph(
-        f"The analysis was made with lsa_port {version('lsa-port')}. "
-        f"{_words(settings) if study.corpus is not None else ''}{_space(study)}"
-    )
+    yield Paragraph(" ".join(sentences))
     said: set[str] = set()
     for paragraph in paragraphs:
         sentences = [each for each in _SENTENCE_END.split(paragraph) if each not in said]
         said.update(sentences)
-        yield from [Paragraph(" ".join(sentences))] * bool(sentences)
+        if sentences:
+            yield Paragraph(" ".join(sentences))
     values = {name: _shown(value) for name, value in settings.to_dict().items()}
     yield Heading("Every setting", 2)
-    yield Paragraph("; ".join(f"{name}: {value}" for name, value in values.items()) + ".")
+    yield Paragraph("; ".join(f"{name}: {value}" for name, value in values.items()) + ".", True)
 
 
 def of_themes(themes: Themes) -> str:
@@ -99,39 +104,35 @@ def of_classifier(how: dict[str, Any]) -> str:
     )
 
 
-def _words(settings: Settings) -> str:
-    language = (settings.language or "no particular language").title()
+def _words(settings: Settings) -> Iterator[str]:
+    language = settings.language.title() if settings.language else "no particular language"
     removed = [name for switch, name in _REMOVED.items() if getattr(settings, switch)]
     removed += ["stop words"] * bool(
         settings.stopwords and (settings.language or settings.stopwords is not True)
     )
     edits = {"dropped": settings.drop, "kept": settings.keep, "joined as phrases": settings.phrases}
-    edits["merged"] = [
-        *settings.merge,
-        *(word for each in settings.merge.values() for word in each),
-    ]
-    own = [verb for verb, words in edits.items() if words]
-    return (
-        f"The texts were read as {language if settings.language else language.lower()} and split "
-        f"into lower-case words{f', without {_series(removed)}' * bool(removed)}. "
-        + "Where the language has a Snowball stemmer, the forms of a word count as one term. "
-        * bool(settings.stemming and settings.language)
-        + (f"The analyst's own lists, below, name words that were {_series(own)}. " * bool(own))
+    edits["merged"] = settings.merge
+    yield (
+        f"The texts were read as {language} and split into lower-case words"
+        f"{f', without {_series(removed)}' * bool(removed)}."
     )
+    if settings.stemming and settings.language in languages()["stemming"]:
+        yield "The forms of a word count as one term, by the Snowball stemmer."
+    if own := [verb for verb, words in edits.items() if words]:
+        yield f"The analyst's own lists, below, name words that were {_series(own)}."
 
 
-def _space(study: Study) -> str:
-    settings, space = study.settings, study.space
+def _space(space: LSASpace, settings: Settings) -> Iterator[str]:
     local = {"tf": "its count", "logtf": "the logarithm of its count", "bintf": "its presence"}
-    weights = (
-        f"Each term was weighted by {local.get(settings.local, settings.local)}"
-        + f" times its {settings.global_weight} weight" * bool(settings.global_weight)
-        + ", and each document was brought to length 1" * (settings.unit_length is True)
-    )
-    return (
-        f"{weights}. "
-        * (not space.recipe.unknown)
-        + f"Latent semantic analysis, by a truncated singular value decomposition, reduced "
+    if not space.recipe.unknown:
+        yield (
+            f"For the space, each term was weighted by {local.get(settings.local, settings.local)}"
+            + f" times its {settings.global_weight} weight" * bool(settings.global_weight)
+            + ", and each document was brought to length 1" * (settings.unit_length is True)
+            + "."
+        )
+    yield (
+        "Latent semantic analysis, by a truncated singular value decomposition, reduced "
         f"{counted(len(space.terms), 'term')} to {counted(space.k, 'dimension')}."
     )
 

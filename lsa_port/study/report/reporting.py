@@ -2,38 +2,63 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass
 from datetime import date
 from typing import TYPE_CHECKING, Any, cast
 
+import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError, Setting, collected_warnings
 from lsa_port.io import atomic_path, output_suffixes
 from lsa_port.io.tables.writing import output_path
-from lsa_port.learn import Evaluation
 from lsa_port.progress import Progress, silent
 from lsa_port.study import checks, exports
+from lsa_port.study.documents.tables import hidden_rows
 from lsa_port.study.experiments import DEFAULT_METHOD
+from lsa_port.study.groups.wording import counted
 from lsa_port.study.repeats import text_numbers
 from lsa_port.text.files import PathLike
 
 if TYPE_CHECKING:
+    from lsa_port.study.groups.comparison import Groups
     from lsa_port.study.report.blocks import Block
     from lsa_port.study.study import Study
 
 REPORT_SECTIONS = ("summary", "data", "themes", "groups", "trends", "map", "classifier", "methods")
 _FOLDS = 5
+_MOST_FILES_IN_TITLE = 2
+# A classifier that nobody asked for would take most of a large report's time.
+_MOST_TESTED_UNASKED = 10_000
+
+
+@dataclass(frozen=True)
+class _Request:
+    sections: set[str]
+    by: list[Hashable]
+    over: Hashable
+    period: str | None
+    classifier: str | Mapping[str, Any] | None
+    quotes: int
 
 
 class Reporting:
-    """The method of `Study` that writes it up."""
+    """The methods of `Study` that write it up."""
+
+    @property
+    def report_title(self) -> str:
+        """The title that a `report` has by default. It names the files, if they are one or two."""
+        files = cast("Study", self)._provenance.files
+        is_named = 0 < len(files) <= _MOST_FILES_IN_TITLE
+        return f"What is in {' and '.join(files)}" if is_named else "What the texts are about"
 
     def report(
         self,
         path: PathLike,
         sections: Iterable[str] | None = None,
         *,
+        where: Any = None,
         by: Any = None,
         over: Any = None,
         period: str | None = None,
@@ -45,7 +70,8 @@ class Reporting:
         """Write a report to hand over, on the study's own `themes`.
 
         It shows the texts that are quoted, and the columns named here. It has no other column and
-        no document's name, and loads nothing from the network.
+        no document's name, no word from rows that a workbook hid, and loads nothing from the
+        network. Quotes lack long numbers, and the addresses and handles that the settings remove.
 
         Parameters
         ----------
@@ -54,16 +80,20 @@ class Reporting:
         sections
             Any of "summary", "data", "themes", "groups", "trends", "map", "classifier" and
             "methods". By default, all for which there is something to show.
+        where
+            Report on these documents only, given as for `subset`. The themes and the map are still
+            those of the whole study.
         by
             A column, or several, whose groups to compare. By default the ``label`` column, if any.
         over, period
             A column of dates to follow the themes over, and the period, as in `over`.
         classifier
-            A method to `evaluate` on the labels, or all of that call's arguments as a dict.
+            A method to `evaluate` on the labels, or all of that call's arguments as a dict. If
+            none is given, the default one is tested on at most 10,000 documents.
         quotes
             How many for each theme. With 0 the report holds no text of any document.
         title
-            By default, the name of the file that was read.
+            By default, `report_title`.
         progress
             Called with each step's name and the share of it that is done.
 
@@ -79,24 +109,40 @@ class Reporting:
         if by is None:
             by = [study.settings.label] if study.settings.label else []
         columns = list(by) if pd.api.types.is_list_like(by) else [by]
-        has_classes = classifier is not None or _has_enough_labels(study)
-        wanted = _sections(sections, bool(columns), over is not None, has_classes)
-        how = dict(classifier) if isinstance(classifier, Mapping) else {"method": classifier}
-        how["method"] = how.get("method") or DEFAULT_METHOD
-        blocks = _blocks(study, wanted, columns, (over, period), how, quotes, progress)
-
-        files = study._provenance.files
-        title = title or (
-            f"What is in {files[0]}" if len(files) == 1 else "What the texts are about"
-        )
-        subtitle = f"{len(study.docs):,} documents · {date.today().isoformat()}"
+        part = study if where is None else _part(study, study.docs.isin(study.rows(where)))
+        if sections is None:
+            is_there = {
+                "groups": bool(columns),
+                "trends": over is not None,
+                "map": _has_space(study, progress),
+                "classifier": classifier is not None or _has_enough_labels(part),
+            }
+            sections = [name for name in REPORT_SECTIONS if is_there.get(name, True)]
+        wanted = _checked_sections(sections, bool(columns), over is not None)
+        request = _Request(wanted, columns, over, period, classifier, quotes)
+        blocks = _blocks(study, part, request, progress)
+        subtitle = f"{counted(len(part.docs), 'document')} · {date.today().isoformat()}"
         progress("Writing the report", 1.0)
         if kind == ".docx":
             from lsa_port.study.report.word_file import write_word_file as write
         else:
             from lsa_port.study.report.web_page import write_web_page as write  # type: ignore[assignment]
         with atomic_path(path) as temporary:
-            write(str(title), subtitle, blocks, temporary)
+            write(str(title or self.report_title), subtitle, blocks, temporary)
+
+
+def _part(study: Study, is_in: np.ndarray) -> Study:
+    """It is counted at once, since all that counting warns of was said of the whole study."""
+    if is_in.all():
+        return study
+    with collected_warnings():
+        return study.subset(is_in).compute("counts")
+
+
+def _has_space(study: Study, progress: Progress) -> bool:
+    """Texts that are all alike weigh nothing."""
+    weighted = study.compute("weighted", progress=progress).weighted
+    return weighted is None or bool(weighted.lengths.any())
 
 
 def _has_enough_labels(study: Study) -> bool:
@@ -110,12 +156,7 @@ def _has_enough_labels(study: Study) -> bool:
     return (sizes >= _FOLDS).sum() >= 2
 
 
-def _sections(
-    sections: Iterable[str] | None, has_groups: bool, has_dates: bool, has_classifier: bool
-) -> set[str]:
-    if sections is None:
-        is_there = {"groups": has_groups, "trends": has_dates, "classifier": has_classifier}
-        return {name for name in REPORT_SECTIONS if is_there.get(name, True)}
+def _checked_sections(sections: Iterable[str], has_groups: bool, has_dates: bool) -> set[str]:
     names = [sections] if isinstance(sections, str) else sections
     wanted = {checks.checked("sections", name, checks.one_of(REPORT_SECTIONS)) for name in names}
     for name, setting, is_given in (("groups", "by", has_groups), ("trends", "over", has_dates)):
@@ -126,48 +167,78 @@ def _sections(
     return wanted
 
 
-def _blocks(
-    study: Study,
-    wanted: set[str],
-    columns: list[Any],
-    time: tuple[Any, str | None],
-    how: dict[str, Any],
-    quotes: int,
-    progress: Progress,
-) -> list[Block]:
+def _blocks(study: Study, part: Study, request: _Request, progress: Progress) -> list[Block]:
+    """``part`` has the documents to report on, and ``study`` the themes and the map."""
     # They load matplotlib.
     from lsa_port.study.report import methods, sections
 
+    wanted, groups, trends = request.sections, [], None
     blocks: list[Block] = []
     paragraphs: list[str] = []
+    uses_space = "map" in wanted
     if wanted & {"summary", "themes", "groups", "trends", "map"}:
         themes = study.themes(progress=progress)
+        assigned = themes.assignments.loc[part.docs].cat.remove_unused_categories()
+        rows = sections.theme_table(themes, assigned)
         paragraphs.append(methods.of_themes(themes))
+        uses_space |= themes.method == "kmeans"
     # What these leave out stands in their sections.
     with collected_warnings():
-        groups = [themes.by(each, progress=progress) for each in columns if "groups" in wanted]
-        trends = themes.over(time[0], period=time[1]) if "trends" in wanted else None
+        if "groups" in wanted:
+            groups = [part.by(column, assigned, progress=progress) for column in request.by]
+        if "trends" in wanted:
+            trends = part.over(request.over, assigned, period=request.period)
+        ratings = [
+            part.over(trends.column, each.column, period=request.period)
+            for each in groups
+            if trends and each.kind == "rating" and each.documents().isin(trends.documents()).any()
+        ]
     crossed = [each for each in (*groups, trends) if each is not None]
     paragraphs += [each.method for each in crossed]
     if "summary" in wanted:
-        blocks += sections.summary(themes, groups, trends)
+        blocks += sections.summary(rows, groups, trends, ratings)
     if "data" in wanted:
-        blocks += sections.data(study, progress)
+        blocks += sections.data(part, progress)
     if "themes" in wanted:
-        blocks += sections.themes_and_quotes(themes, quotes)
+        has_quotes = request.quotes and study.corpus is not None
+        quotes = themes.quotes(request.quotes, where=list(part.docs)) if has_quotes else None
+        blocks += sections.themes_and_quotes(rows, quotes, study.settings)
     for done, each in enumerate(groups):
         progress("Drawing", done / len(groups))
-        blocks += sections.groups_of(each)
+        blocks += sections.groups_of(each, rows, _visible_terms(part, each))
     if trends is not None:
-        blocks += sections.trends_of(trends)
+        blocks += sections.trends_of(trends, rows, ratings)
     if "map" in wanted:
-        blocks += sections.map_of(themes, study.layout(progress=progress))
+        blocks += sections.map_of(themes, study.layout(progress=progress), part.docs)
         paragraphs.append(methods.MAP)
     if "classifier" in wanted:
-        result: Evaluation = study.evaluate(**how, progress=progress)
-        blocks += sections.classifier(result, study.settings.label or None)
+        given = request.classifier
+        how = dict(given) if isinstance(given, Mapping) else {"method": given}
+        how["method"] = how.get("method") or DEFAULT_METHOD
+        tested = _labelled_sample(part) if given is None else part
+        result = tested.evaluate(**how, progress=progress)
+        blocks += sections.classifier(result, study.settings.label or None, tested is not part)
         paragraphs.append(methods.of_classifier(how))
     if "methods" in wanted:
-        shown = [each.column for each in crossed]
-        blocks += methods.methods(study.compute(progress=progress), paragraphs, shown)
+        space = study.compute(progress=progress).space if uses_space or not paragraphs else None
+        blocks += methods.methods(study, space, paragraphs, [each.column for each in crossed])
     return blocks
+
+
+def _visible_terms(study: Study, groups: Groups) -> pd.DataFrame:
+    """The terms of the groups, without the rows that a workbook hid."""
+    is_visible = ~hidden_rows(study.corpus, len(study.docs))
+    if is_visible.all():
+        return groups.terms
+    if not groups.documents().isin(study.docs[is_visible]).any():
+        return groups.terms.head(0)
+    with collected_warnings():
+        return study.subset(is_visible).by(groups.column).terms
+
+
+def _labelled_sample(study: Study) -> Study:
+    labelled = np.flatnonzero([label is not None for label in study.labels or ()])
+    if len(labelled) <= _MOST_TESTED_UNASKED:
+        return study
+    drawn = np.random.default_rng(0).choice(labelled, _MOST_TESTED_UNASKED, replace=False)
+    return study.subset(np.sort(drawn))

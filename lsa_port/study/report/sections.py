@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,11 +13,13 @@ from lsa_port.learn import Evaluation
 from lsa_port.linalg.norms import zero_columns
 from lsa_port.progress import Progress
 from lsa_port.study.groups.comparison import Groups
-from lsa_port.study.groups.trends import Trends
+from lsa_port.study.groups.statistics import wilson
+from lsa_port.study.groups.trends import Trends, busiest_period
 from lsa_port.study.groups.wording import counted, percent, quoted
 from lsa_port.study.repeats import is_repeat
 from lsa_port.study.report.blocks import Block, Bullets, Heading, Paragraph, Quote, figure, table
-from lsa_port.study.report.reading_notes import for_others
+from lsa_port.study.report.discretion import for_others, without_contacts
+from lsa_port.study.settings import Settings
 from lsa_port.study.themes.describing import OTHER
 from lsa_port.study.themes.themes import Themes
 
@@ -30,23 +32,66 @@ _MOST_ROWS_DRAWN = 30
 _TERMS_PER_GROUP = 8
 
 
-def summary(themes: Themes, groups: list[Groups], trends: Trends | None) -> Iterator[Block]:
+def theme_table(themes: Themes, assigned: pd.Series) -> pd.DataFrame:
+    """`Themes.table`, for the documents that are ``assigned``."""
+    sizes = assigned.value_counts(sort=False)
+    rows = themes.table.loc[list(sizes.index)]
+    return rows.assign(size=sizes.to_numpy(), share=sizes.to_numpy() / len(assigned))
+
+
+def summary(
+    rows: pd.DataFrame, groups: list[Groups], trends: Trends | None, ratings: list[Trends]
+) -> Iterator[Block]:
     """It repeats no finding on an unstable theme."""
-    rows = themes.table.drop(OTHER, errors="ignore")
-    shares = rows["share"].head(_LARGEST_THEMES)
+    themes = rows.drop(OTHER, errors="ignore")
+    shares = themes["share"].nlargest(_LARGEST_THEMES)
     largest = "; ".join(f"{quoted(name)} ({percent(share)})" for name, share in shares.items())
-    shaky = [quoted(name) for name in rows.index[rows["verdict"] == "unstable"]]
-    facts = [f"The documents fall into {counted(len(rows), 'theme')}. The largest: {largest}."]
-    if shaky:
+    facts = [f"The documents fall into {counted(len(themes), 'theme')}."]
+    facts[0] += f" The largest: {largest}." * bool(largest)
+    if unstable := int((themes["verdict"] == "unstable").sum()):
         facts.append(
-            f"Themes that are unstable under resampling, and so to be read with care: {len(shaky)}."
+            f"Of these themes, {unstable:,} {'is' if unstable == 1 else 'are'} unstable: other "
+            "samples of the documents divide differently. No finding in this list is on those."
         )
-    for result in filter(None, (*groups, trends)):
-        doubtful = [*shaky, quoted(OTHER)]
-        sound = [each for each in result.findings if not any(name in each for name in doubtful)]
-        facts += sound[:_FINDINGS_IN_SUMMARY]
+    for each in groups:
+        findings = _split(each.findings, rows)[0][:_FINDINGS_IN_SUMMARY]
+        # A mean of answers in words says nothing without their scores.
+        has_mean = any(finding.startswith("The mean") for finding in findings)
+        facts += findings + [note for note in each.notes if has_mean and " were scored " in note]
+    if trends is not None:
+        facts += _split(trends.findings, rows)[0][:_FINDINGS_IN_SUMMARY]
+        facts += [finding for each in ratings for finding in _rating_findings(each)[:1]]
     yield Heading("In short")
     yield Bullets(facts)
+
+
+def _split(findings: Iterable[str], rows: pd.DataFrame) -> tuple[list[str], list[str]]:
+    """Those to rely on, and those on unstable themes. One on "other" says nothing."""
+
+    def is_on(finding: str, names: Iterable[str]) -> bool:
+        return any(
+            finding.startswith(name) or f" in {name}: " in finding for name in map(quoted, names)
+        )
+
+    unstable = rows.index[rows["verdict"] == "unstable"]
+    findings = [each for each in findings if not is_on(each, [OTHER])]
+    doubtful = [each for each in findings if is_on(each, unstable)]
+    return [each for each in findings if each not in doubtful], doubtful
+
+
+def _findings(findings: Iterable[str], notes: Iterable[str], rows: pd.DataFrame) -> Iterator[Block]:
+    sound, doubtful = _split(findings, rows)
+    if items := [*sound, *notes]:
+        yield Bullets(items)
+    if doubtful:
+        yield Paragraph("On themes that are unstable, and so only leads to follow up:", True)
+        yield Bullets(doubtful)
+
+
+def _rating_findings(trends: Trends) -> list[str]:
+    """Those that name an answer, with the column that it is of."""
+    column = quoted(trends.shares.index.name)
+    return [f"In {column}, {each}" for each in trends.findings if each.startswith("“")]
 
 
 def data(study: Study, progress: Progress) -> Iterator[Block]:
@@ -79,29 +124,30 @@ def data(study: Study, progress: Progress) -> Iterator[Block]:
             yield table("Words that were left out.", reasons, different=",", uses=",.0f")
 
 
-def themes_and_quotes(themes: Themes, quotes: int) -> Iterator[Block]:
-    rows = themes.table
+def themes_and_quotes(
+    rows: pd.DataFrame, quotes: pd.DataFrame | None, settings: Settings
+) -> Iterator[Block]:
     yield Heading("Themes")
     yield Paragraph(
         f"Each document is in one theme, or in {quoted(OTHER)} if it fits none. Stability, from 0 "
-        "to 1, says how well a theme comes back when the analysis is repeated on samples. Where it "
-        "is weak or unstable, its borders and size are partly chance: build nothing on them."
+        "to 1, says how well a theme comes back when the analysis is repeated on samples. The "
+        "borders and size of a weak theme are partly chance, and of an unstable one largely so."
     )
     shown = rows.drop(columns="terms").rename(columns={"size": "documents"})
     yield table("The themes by size.", shown, documents=",", share=".1%", stability=".2f")
-    said = themes.quotes(quotes) if quotes and themes.study.corpus is not None else None
     for name, row in rows.drop(OTHER, errors="ignore").iterrows():
         size = f"{counted(row['size'], 'document')} ({percent(row['share'])})"
         yield Heading(str(name), 2)
-        yield Paragraph(f"{size}; {row['verdict']}. Terms: {row['terms']}.", is_aside=True)
-        if said is not None:
-            yield from map(Quote, said.loc[said["theme"] == name, "quote"])
+        terms = f" Terms: {row['terms']}." * bool(row["terms"])
+        yield Paragraph(f"{size}; {row['verdict']}.{terms}", is_aside=True)
+        for quote in () if quotes is None else quotes.loc[quotes["theme"] == name, "quote"]:
+            yield Quote(without_contacts(quote, settings))
 
 
-def groups_of(groups: Groups) -> Iterator[Block]:
+def groups_of(groups: Groups, rows: pd.DataFrame, terms: pd.DataFrame) -> Iterator[Block]:
     column, shares = quoted(groups.column), groups.shares.head(_MOST_ROWS_DRAWN)
     yield Heading(f"By {groups.column}")
-    yield Bullets([*groups.findings, *groups.notes])
+    yield from _findings(groups.findings, groups.notes, rows)
     yield figure(
         f"The share of each group's documents that is in each theme, by {column}."
         + _cut(groups.shares),
@@ -116,18 +162,21 @@ def groups_of(groups: Groups) -> Iterator[Block]:
             _height(len(shares)),
             lambda ax: plot.group_means(means.head(_MOST_ROWS_DRAWN), ax, name=str(groups.column)),
         )
-    if len(groups.terms):
-        best = groups.terms.groupby("group", sort=False, observed=True)["term"]
+    if len(terms):
+        best = terms.groupby("group", sort=False, observed=True)["term"]
         terms = best.agg(lambda each: ", ".join(each[:_TERMS_PER_GROUP])).to_frame("terms")
         yield table("The terms that set each group apart.", terms.rename_axis(groups.column))
 
 
-def trends_of(trends: Trends) -> Iterator[Block]:
+def trends_of(trends: Trends, rows: pd.DataFrame, ratings: list[Trends]) -> Iterator[Block]:
     shares, low, high = (
         each.head(_MOST_ROWS_DRAWN) for each in (trends.shares, trends.low, trends.high)
     )
     yield Heading("Over time")
-    yield Bullets([*trends.findings, *trends.notes])
+    of_ratings = [finding for each in ratings for finding in _rating_findings(each)]
+    yield from _findings(
+        trends.findings, [*of_ratings, busiest_period(trends), *trends.notes], rows
+    )
     yield figure(
         f"The share of each {trends.period}'s documents that is in each theme, with its 95% band."
         + _cut(trends.shares),
@@ -138,25 +187,32 @@ def trends_of(trends: Trends) -> Iterator[Block]:
     )
 
 
-def map_of(themes: Themes, layout: pd.DataFrame) -> Iterator[Block]:
+def map_of(themes: Themes, layout: pd.DataFrame, docs: pd.Index) -> Iterator[Block]:
     yield Heading("Map")
     yield figure(
         "Each point is a document, coloured by its theme. Documents with like words lie together; "
         "the sizes of islands and the distances between them mean little.",
         5.8,
-        lambda ax: plot.document_map(layout, ax, colors=themes.assignments, caption=False),
+        lambda ax: plot.document_map(
+            layout, ax, colors=themes.assignments, docs=docs, caption=False
+        ),
     )
 
 
-def classifier(result: Evaluation, label: object) -> Iterator[Block]:
-    baseline, folds = result.baseline, len(result.by_fold)
+def classifier(result: Evaluation, label: object, is_sample: bool) -> Iterator[Block]:
+    baseline, folds, tested = result.baseline, len(result.by_fold), len(result.labels)
     how = f"{folds}-fold cross-validation" if folds > 1 else "a test on held-out documents"
+    how += " on a random sample" * is_sample
+    low, high = map(float, wilson(np.array(result.accuracy * tested), np.array(tested)))
     yield Heading("Predicting " + ("the labels" if label is None else str(label)))
     yield Paragraph(
         f"In {how}, the classifier gave {percent(result.accuracy)} of "
-        f"{counted(len(result.labels), 'document')} the right label, with a macro F of "
-        f"{result.macro['f']:.2f}. The baseline, which always answers {quoted(result.majority)}, "
-        f"gets {percent(baseline['accuracy'])} right, with a macro F of {baseline['macro_f']:.2f}."
+        f"{counted(tested, 'document')} the right label (95% interval {percent(low)} to "
+        f"{percent(high)}), with a macro F of {result.macro['f']:.2f}. The baseline, which always "
+        f"answers {quoted(result.majority)}, gets {percent(baseline['accuracy'])} right, with a "
+        f"macro F of {baseline['macro_f']:.2f}."
+        + " So the classifier is not shown to be right more often."
+        * bool(low <= baseline["accuracy"])
     )
     classes = result.per_class.rename(columns={"f": "F", "support": "documents"})
     yield table(

@@ -13,6 +13,7 @@ from lsa_port.io.store.themes import Partition
 from lsa_port.linalg import top_n
 from lsa_port.matrix import TextMatrix, collocations
 from lsa_port.space import LSASpace
+from lsa_port.study.documents.tables import hidden_rows
 from lsa_port.study.themes.methods import Method
 from lsa_port.text import Corpus, Tokenizer
 
@@ -40,6 +41,10 @@ class Description:
     @cached_property
     def fit(self) -> np.ndarray:
         return self.method.fit_of(self.partition.parts, len(self.partition.theme_of))
+
+    @cached_property
+    def is_hidden(self) -> np.ndarray:
+        return hidden_rows(self._corpus, len(self.partition.docs))
 
     @cached_property
     def members(self) -> list[np.ndarray]:
@@ -72,12 +77,12 @@ class Description:
 
     def terms(self, theme: int, top: int | None) -> pd.DataFrame:
         """By term, best first: the shares of documents ``inside`` and ``outside`` that hold it."""
-        members, source = self.members[theme], self._source
-        rest = max(len(source.docs) - len(members), 1)
+        members, source = self._shaping(theme), self._source
+        rest = max(self.method.is_fitted.sum() - len(members), 1)
         if isinstance(source, LSASpace):
             rows = self.method.rows
-            own = rows[members].sum(axis=0)
-            score = source.tk.to_numpy() @ (own / len(members) - (rows.sum(axis=0) - own) / rest)
+            own, whole = rows[members].sum(axis=0), self.method.is_fitted @ rows
+            score = source.tk.to_numpy() @ (own / len(members) - (whole - own) / rest)
             inside = outside = np.full(len(score), np.nan)
         else:
             within = self._presence[members].sum(axis=0)
@@ -85,10 +90,22 @@ class Description:
             # A term's part in the divergence from the rest; half a document stands in for none.
             score = inside * np.log(np.maximum(inside, 1e-300) / (outside + 0.5 / (rest + 1)))
             score = score if score.max() > 0 else inside
+            if self.is_hidden[members].any():
+                score = score * (self._presence[self._visible(members)].sum(axis=0) > 0)
         best = top_n(score, top)
         best = best[score[best] > 0]
         columns = {"inside": inside[best], "outside": outside[best]}
         return pd.DataFrame(columns, source.terms[best].rename("term"))
+
+    def _shaping(self, theme: int) -> np.ndarray:
+        """The members that were not folded in, since folding in is to change nothing."""
+        members = self.members[theme]
+        is_fitted = self.method.is_fitted[members]
+        return members[is_fitted] if is_fitted.any() else members
+
+    def _visible(self, members: np.ndarray) -> np.ndarray:
+        """Rows that a workbook hid count in a theme, but lend it no word."""
+        return members[~self.is_hidden[members]]
 
     @cached_property
     def _presence(self) -> sparse.csr_array:
@@ -97,15 +114,17 @@ class Description:
 
     @cached_property
     def _doc_freq(self) -> np.ndarray:
-        return self._presence.sum(axis=0)
+        return self.method.is_fitted.astype(np.int32) @ self._presence
 
     def _entries(self, theme: int) -> list[str]:
         """The telling terms, with a phrase in place of those that mostly stand in it."""
-        members = self.members[theme]
+        members = self._shaping(theme)
+        if not len(visible := self._visible(members)):
+            return ["hidden rows"]
         key = "entries", np.sort(members).tobytes()
         if key not in self.method.results:
             terms = [str(term) for term in self.terms(theme, _TERMS_FOR_NAME).index]
-            self.method.results[key] = self._with_phrases(terms, members)
+            self.method.results[key] = self._with_phrases(terms, visible)
         return self.method.results[key]
 
     def _with_phrases(self, terms: list[str], members: np.ndarray) -> list[str]:

@@ -12,7 +12,6 @@ from lsa_port.errors import LsaError, unknown_name
 from lsa_port.html_views import html_view
 from lsa_port.io import read_corpus
 from lsa_port.io.store.themes import Partition
-from lsa_port.io.tables.hidden import without_row_marks
 from lsa_port.matrix import TextMatrix
 from lsa_port.progress import Progress, silent
 from lsa_port.space import summarize
@@ -156,7 +155,9 @@ class Themes:
         at = -1 if theme == OTHER else self._position(theme)
         return self.fit.iloc[self._described.members[at]]
 
-    def quotes(self, n: int = 3, theme: str | int | None = None, width: int = 280) -> pd.DataFrame:
+    def quotes(
+        self, n: int = 3, theme: str | int | None = None, width: int = 280, *, where: Any = None
+    ) -> pd.DataFrame:
         """Texts that are typical, unlike each other, and long enough to say something.
 
         Parameters
@@ -168,21 +169,24 @@ class Themes:
             The name or position of one theme, or ``None`` for all.
         width
             A text of more characters gives the passage where the theme's terms stand.
+        where
+            Quote these documents only, given as for `Study.subset`.
 
         Returns
         -------
         pandas.DataFrame
             The ``theme``, the ``document`` and the ``quote``.
         """
-        n, width = (
-            checks.checked("n", n, checks.count),
-            checks.checked("width", width, checks.count),
-        )
-        (corpus, counts, hidden), described = self._texts(), self._described
+        n = checks.checked("n", n, checks.count)
+        width = checks.checked("width", width, checks.count)
+        (corpus, counts), described = self._texts(), self._described
+        is_quotable = ~described.is_hidden
+        if where is not None:
+            is_quotable &= self._partition.docs.isin(self._study.rows(where))
         lengths, rows = (counts.cells != 0).sum(axis=0), []
         for each in range(len(self)) if theme is None else [self._position(theme)]:
             terms = list(described.terms(each, _TERMS_IN_TABLE).index)
-            if not len(members := np.setdiff1d(described.members[each], hidden)):
+            if not len(members := np.flatnonzero(is_quotable & (self._partition.themes == each))):
                 continue
             for at in choose_quotes(described.method.rows, members, described.fit, lengths, n):
                 quote = passage(corpus.texts[at], terms, counts.encoder.tokenizer, width)
@@ -204,8 +208,9 @@ class Themes:
         pandas.DataFrame
             As from `summarize`.
         """
-        corpus, counts, hidden = self._texts()
-        members = np.setdiff1d(self._described.members[self._position(theme)], hidden)
+        corpus, counts = self._texts()
+        is_member = self._partition.themes == self._position(theme)
+        members = np.flatnonzero(is_member & ~self._described.is_hidden)
         return summarize(corpus.subset(members), n, tokenizer=counts.encoder.tokenizer)
 
     def by(self, column: Hashable, **options: Any) -> Groups:
@@ -349,12 +354,11 @@ class Themes:
         text = wanted if isinstance(wanted, str) else list(wanted)
         return pd.Series(read_corpus(new, text, label=False).texts, new.index, object)
 
-    def _texts(self) -> tuple[Corpus, TextMatrix, list[int]]:
-        """With their counts, and the positions of those that a workbook hid."""
+    def _texts(self) -> tuple[Corpus, TextMatrix]:
         corpus, counts = self._study.corpus, self._study.counts
         if corpus is None or counts is None:
             raise LsaError("Quotes need the texts, and this study has none.", setting="contents")
-        return corpus, counts, [] if corpus.table is None else without_row_marks(corpus.table)[1]
+        return corpus, counts
 
     def _edited(self, partition: Partition) -> Themes:
         own = [name.casefold() for name in partition.names if name is not None]
