@@ -1,6 +1,7 @@
 """What the commands print: results on standard output, progress and notes on standard error."""
 
 import json
+import shutil
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -11,6 +12,9 @@ import pandas as pd
 from tqdm import tqdm
 
 import lsa_port as lp
+
+NOTHING_FOUND = 1
+"""The exit status."""
 
 
 class Console:
@@ -45,6 +49,10 @@ class Console:
             print(json.dumps(data, indent=2, default=np.generic.item))
         elif text:
             print(text)
+
+
+def terminal_width() -> int:
+    return shutil.get_terminal_size((120, 24)).columns
 
 
 def records(frame: pd.DataFrame) -> list[dict[str, Any]]:

@@ -20,18 +20,21 @@ def _words(text: str) -> list[str]:
     return text.split(",")
 
 
-def _merge(text: str) -> tuple[str, list[str]]:
-    word, is_given, others = text.partition("=")
+def sides(text: str, expected: str, at_last: bool = False) -> tuple[str, str]:
+    """What stands before and after the first equals sign, or the last."""
+    left, is_given, right = text.rpartition("=") if at_last else text.partition("=")
     if not is_given:
-        raise ArgumentTypeError(f"expected a word and its others, as noisy=loud; not {text!r}")
+        raise ArgumentTypeError(f"expected {expected}; not {text!r}")
+    return left, right
+
+
+def _merge(text: str) -> tuple[str, list[str]]:
+    word, others = sides(text, "a word and its others, as noisy=loud")
     return word, _words(others)
 
 
 def _kind(text: str) -> tuple[str, str]:
-    column, is_given, kind = text.rpartition("=")
-    if not is_given:
-        raise ArgumentTypeError(f"expected a column and its kind, as day=day_first; not {text!r}")
-    return column, kind
+    return sides(text, "a column and its kind, as day=day_first", at_last=True)
 
 
 def _ngrams(text: str) -> int | tuple[int, ...]:

@@ -1,23 +1,22 @@
 """``lsa-port search`` and ``lsa-port neighbors``."""
 
 import re
-import shutil
-from argparse import ArgumentTypeError, Namespace
-from collections.abc import Sequence
+from argparse import Namespace
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import lsa_port as lp
-from lsa_port.cli.console import Console, table
+from lsa_port.cli.console import NOTHING_FOUND, Console, table, terminal_width
 from lsa_port.cli.options import (
     AddCommand,
     add_command,
     add_k,
     open_study,
     positive,
+    sides,
     with_documents,
 )
 
-_NOTHING_FOUND = 1
 _MOST_NAMED = 5
 _RANK_AND_SCORES = 31
 _SHORTEST_SNIPPET = 20
@@ -70,9 +69,7 @@ def protect_minus_words(arguments: Sequence[str]) -> list[str]:
 
 
 def _condition(text: str) -> tuple[str, str]:
-    column, is_given, value = text.partition("=")
-    if not is_given:
-        raise ArgumentTypeError(f"expected a column and its value, as stars=5; not {text!r}")
+    column, value = sides(text, "a column and its value, as stars=5")
     return column.strip(), value.strip()
 
 
@@ -82,12 +79,16 @@ def _search(options: Namespace, console: Console) -> int:
     for column, value in options.where or ():
         where.setdefault(column, []).append(value)
     asked = {"by": options.by, "where": where or None, "without": options.without or ()}
-    with lp.collected_warnings():
-        names = study.search(text, options.top, **asked, snippet_width=None).index
-    room = shutil.get_terminal_size((120, 24)).columns - max(map(len, ["document", *names]))
-    width = max(room - _RANK_AND_SCORES, _SHORTEST_SNIPPET)
+
+    def beside(names: Iterable[str]) -> int:
+        room = terminal_width() - _RANK_AND_SCORES - max(map(len, ["document", *names]))
+        return max(room, _SHORTEST_SNIPPET)
+
     with lp.collected_warnings() as warnings:
-        hits = study.search(text, options.top, **asked, snippet_width=width)
+        hits = study.search(text, options.top, **asked, snippet_width=beside([]))
+    if study.corpus is not None and (width := beside(hits.index)) < beside([]):
+        with lp.collected_warnings():
+            hits = study.search(text, options.top, **asked, snippet_width=width)
     notes = hits.attrs
     for note in filter(None, [notes["note"], *(() if notes["reason"] else warnings)]):
         console.note(note)
@@ -136,4 +137,4 @@ def _report(
             ([rank, *row.values()] for rank, row in enumerate(rows, 1)),
         ),
     )
-    return 0 if rows else _NOTHING_FOUND
+    return 0 if rows else NOTHING_FOUND

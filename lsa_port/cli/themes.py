@@ -6,7 +6,7 @@ from typing import Any
 
 import lsa_port as lp
 from lsa_port.cli.console import Console, printed, records
-from lsa_port.cli.options import AddCommand, add_command, add_k, open_study, positive
+from lsa_port.cli.options import AddCommand, add_command, add_k, open_study, positive, refuse, sides
 from lsa_port.cli.outputs import add_output
 
 _LINE = 100
@@ -55,9 +55,7 @@ def _count(text: str) -> int:
 
 
 def _renaming(text: str) -> tuple[int, str]:
-    number, is_given, name = text.partition("=")
-    if not is_given:
-        raise ArgumentTypeError(f"expected a theme's number and a name, as 1=Baggage; not {text!r}")
+    number, name = sides(text, "a theme's number and a name, as 1=Baggage")
     return positive(number), name
 
 
@@ -88,6 +86,8 @@ def _found(options: Namespace, console: Console) -> lp.Themes:
 
 
 def _themes(options: Namespace, console: Console) -> None:
+    if options.over is None:
+        refuse(options, ["period"], "themes without dates. Add --over COLUMN")
     themes = _found(options, console)
     study, table = themes.study, themes.table
     data: dict[str, Any] = {"themes": records(table), "documents": themes.assignments.to_dict()}
@@ -128,5 +128,4 @@ def _report(options: Namespace, console: Console) -> None:
     how = {name: getattr(options, name) for name in names}
     study = _found(options, console).study
     study.report(options.output, options.sections, **how, progress=console.progress)
-    console.result({"report": options.output}, "")
-    console.note(f"Wrote {options.output}")
+    console.result({"report": options.output}, f"Wrote {options.output}.")

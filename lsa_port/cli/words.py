@@ -1,16 +1,14 @@
 """``lsa-port words`` and ``lsa-port concordance``."""
 
-import shutil
 from argparse import Namespace
 
 import pandas as pd
 
 import lsa_port as lp
-from lsa_port.cli.console import Console, printed, records, table
+from lsa_port.cli.console import NOTHING_FOUND, Console, printed, records, table, terminal_width
 from lsa_port.cli.options import AddCommand, add_command, open_study, positive
 from lsa_port.cli.outputs import add_output
 
-_NOTHING_FOUND = 1
 _SHOWN = 50
 
 
@@ -48,7 +46,7 @@ def _words(options: Namespace, console: Console) -> None:
 
 def _concordance(options: Namespace, console: Console) -> int:
     study, term = open_study(options, console, "counts"), " ".join(options.term)
-    room = (shutil.get_terminal_size((120, 24)).columns - len(term) - 20) // 2
+    room = (terminal_width() - len(term) - 20) // 2
     width = options.width or (60 if options.output or options.json else max(room, 20))
     uses = study.concordance(term, width, progress=console.progress).iloc[: options.top]
     shown = _on_screen(uses := uses.set_index("document"), options, console)
@@ -56,7 +54,7 @@ def _concordance(options: Namespace, console: Console) -> int:
         console.note(f"Nothing found. No text has {term!r}.")
     rows = shown[["left", "match", "right"]].itertuples()
     console.result({"uses": records(uses)}, table(["document", "", "", ""], rows, right=[1]))
-    return _NOTHING_FOUND if uses.empty else 0
+    return NOTHING_FOUND if uses.empty else 0
 
 
 def _on_screen(found: pd.DataFrame, options: Namespace, console: Console) -> pd.DataFrame:

@@ -8,7 +8,9 @@ from typing import Any
 import pandas as pd
 
 from lsa_port.errors import LsaError, Setting, listed
+from lsa_port.matrix.cells import stored
 from lsa_port.matrix.text_matrix import TextMatrix, as_matrix
+from lsa_port.memory import require_floats
 from lsa_port.text.corpus import Corpus
 
 
@@ -23,6 +25,13 @@ def finite_matrix(x: Any) -> TextMatrix:
     m = as_matrix(x)
     m.require_finite()
     return m
+
+
+def require_copies(m: TextMatrix, copies: int, job: str) -> None:
+    """Refuse a job that holds so many copies of the cells in memory, if they would not fit."""
+    cells = sum(stored(part).size for part in m._parts())
+    # A cell is a float and an index.
+    require_floats(1.5 * copies * cells, f"{job} {len(m.docs):,} documents", "Take a sample.")
 
 
 def require_choice(setting: str, value: Any, choices: Collection[str]) -> None:

@@ -1,7 +1,7 @@
 """Runs lsa_port and each peer in turn on the same input, and prints a Markdown table.
 
 It needs 20 Newsgroups and MED. Peers that are not installed are skipped: gensim, and R's lsa and
-RSpectra. docs/performance.md explains the table.
+RSpectra. docs/results.md explains the table.
 """
 
 import argparse

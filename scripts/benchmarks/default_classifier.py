@@ -1,6 +1,6 @@
 """Runs the study's default classifier beside scikit-learn, and fails if it misses a figure.
 
-It needs BANKING77, NoReC, the airline tweets and Reuters. docs/classifying.md has the results.
+It needs BANKING77, NoReC, the airline tweets and Reuters. docs/results.md has the results.
 """
 
 import argparse

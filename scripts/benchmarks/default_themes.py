@@ -1,6 +1,6 @@
 """Runs a study's themes beside scikit-learn's topic models, and its map beside two dimensions.
 
-It needs 20 Newsgroups, BANKING77 and the airline tweets. docs/themes.md has the results.
+It needs 20 Newsgroups, BANKING77 and the airline tweets. docs/results.md has the results.
 """
 
 import time

@@ -37,3 +37,8 @@ def test_a_report_asks_which_is_the_day(run, tmp_path):
 def test_a_theme_that_is_not_there_is_refused(run):
     outcome = run("themes", "reviews.csv", "--rename", "9=x")
     assert (outcome.status, "numbered 1 to 6" in outcome.err) == (2, True)
+
+
+def test_a_period_without_dates_is_refused(run):
+    outcome = run("themes", "reviews.csv", "--period", "week")
+    assert (outcome.status, "Add --over" in outcome.err) == (2, True)

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import ndimage
 
 from lsa_port.errors import LsaError, Setting
 from lsa_port.html_views import html_view
@@ -140,6 +139,8 @@ def _grid_scores(
     rule: DecisionRule, x: np.ndarray, y: np.ndarray, training: TrainingSet, progress: Progress
 ) -> np.ndarray:
     """Score a coarse grid, and the fine one only near a boundary or a point of another class."""
+    from scipy import ndimage
+
     places = np.array(np.meshgrid(x, y))
     coarse = places[:, _COARSE // 2 :: _COARSE, _COARSE // 2 :: _COARSE]
     scores = rule.scores(coarse.reshape(2, -1), progress).reshape(*coarse.shape[1:], -1)

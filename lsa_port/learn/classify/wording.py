@@ -10,6 +10,7 @@ from lsa_port.learn.checks import require_positive
 from lsa_port.learn.classify.fitting import TrainingSet
 from lsa_port.learn.classify.hinge import fit_squared_hinge
 from lsa_port.learn.classify.linear_rule import LinearRule, read_as
+from lsa_port.matrix.cells import with_data
 from lsa_port.progress import Progress
 
 
@@ -29,7 +30,7 @@ class WordingSvm:
         scale = np.ones(samples.shape[1], np.float32)
         if not training.in_space:
             scale = _feature_scale(samples, labelling.members)
-            samples = _with_values(samples, samples.data * scale[samples.indices])
+            samples = with_data(samples.T, samples.data * scale[samples.indices]).T
         costs = self.c * _costs(labelling.members)
         weights, bias = fit_squared_hinge(samples, labelling.members, costs, progress)
         weights *= scale[:, None]
@@ -54,7 +55,7 @@ def _feature_scale(samples: sparse.csr_array, members: np.ndarray) -> np.ndarray
     A feature goes by its highest log ratio of presence inside and outside a class, as if two
     more documents, of no class in particular, had it.
     """
-    inside = _with_values(samples, np.ones_like(samples.data)).T @ members.astype(np.float32)
+    inside = with_data(samples.T, np.ones_like(samples.data)) @ members.astype(np.float32)
     docs = np.bincount(samples.indices, minlength=samples.shape[1])
     best = np.ones(len(docs))
     for own, share in zip(inside.T, members.mean(axis=0), strict=True):
@@ -63,7 +64,3 @@ def _feature_scale(samples: sparse.csr_array, members: np.ndarray) -> np.ndarray
     scale = ((0.5 + np.log(best)) ** 0.25).astype(np.float32)
     squares = np.square(samples.data * scale[samples.indices]).sum(dtype=np.float64)
     return scale / np.float32(np.sqrt(squares / len(members)))
-
-
-def _with_values(samples: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
-    return sparse.csr_array((values, samples.indices, samples.indptr), shape=samples.shape)

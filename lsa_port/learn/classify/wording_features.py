@@ -10,11 +10,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lsa_port.errors import LsaError
+from lsa_port.errors import LsaError, Message, Setting
 from lsa_port.learn.documents import Documents, TermOrder
 from lsa_port.matrix.cells import read_only
 from lsa_port.matrix.counting import document_frequencies
 from lsa_port.matrix.encoder import Encoder
+from lsa_port.memory import require_floats
 from lsa_port.progress import Progress, silent
 from lsa_port.text.words.tokenizer import StudyTokenizer
 
@@ -25,6 +26,8 @@ _LETTERS_IN_RUN = range(3, 6)
 # A long text has enough words to go by, and all their letters would take most of the time.
 _MOST_SPELT_TERMS = 50
 _MOST_KEYS = 200_000
+# A value and its index make one, and weighting and fitting copy them.
+_FLOATS_FOR_FEATURE = 4
 _NUMBERED = re.compile(r"\D?\d+")
 _HASH_FACTOR = np.uint64(1_099_511_628_211)
 
@@ -172,6 +175,12 @@ class _Reading:
         pairs = _pairs(self._order, len(self._encoder.terms), self._counts.shape[0])
         progress("Finding pairs and letters", 0.4)
         spelt, letters = self.spelt_terms()
+        runs = np.diff(letters.counts.indptr)[spelt.indices].sum(dtype=np.int64)
+        require_floats(
+            _FLOATS_FOR_FEATURE * (runs + pairs.counts.nnz + self._counts.nnz),
+            f"Finding the pairs and letters of {spelt.shape[0]:,} documents",
+            Message("Take fewer documents, or ", Setting("method", "naive_bayes"), "."),
+        )
         progress("Finding pairs and letters", 0.7)
         return [self.terms(), pairs, Keyed(letters.keys, spelt @ letters.counts)]
 

@@ -193,9 +193,9 @@ def _unplaced(items: Items) -> list[tuple[pd.Index, str]]:
 
 
 def indicators(groups: np.ndarray, count: int) -> sparse.csr_array:
-    """Groups × items, with a 1 where the item is in the group."""
-    positions = np.arange(len(groups))
-    return sparse.csr_array((np.ones(len(groups)), (groups, positions)), (count, len(groups)))
+    """Groups × items, with a 1 where the item is in the group. The group -1 is none."""
+    at = np.flatnonzero(groups >= 0)
+    return sparse.csr_array((np.ones(len(at)), (groups[at], at)), (count, len(groups)))
 
 
 def checked_cluster_count(k: Any, items: Items, setting: str = "k") -> int:

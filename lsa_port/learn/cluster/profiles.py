@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from lsa_port.learn.cluster.items import Rows
+from lsa_port.learn.cluster.items import Rows, indicators
 from lsa_port.linalg import unit_columns
 from lsa_port.matrix.cells import densified
 
@@ -19,9 +19,7 @@ _REFINING_ROUNDS = 5
 
 def group_sums(rows: Rows, groups: np.ndarray, count: int) -> np.ndarray:
     """Features × groups."""
-    at = np.flatnonzero(groups >= 0)
-    members = sparse.csr_array((np.ones(len(at)), (groups[at], at)), (count, len(groups)))
-    return densified(members @ rows).T
+    return densified(indicators(groups, count) @ rows).T
 
 
 def term_profiles(rows: sparse.csr_array, groups: np.ndarray, count: int) -> np.ndarray:

@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lsa_port.learn.checks import finite_matrix, require_whole
-from lsa_port.learn.select.selection import merge_rankings, rank_terms, require_selection
+from lsa_port.learn.select.selection import merge_rankings, rank_terms, require_selection, take_rows
 from lsa_port.learn.select.term_scores import TermStatistics
-from lsa_port.matrix.parts import changed
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
 from lsa_port.matrix.weighting import weight
 from lsa_port.progress import Progress, silent
@@ -76,11 +75,7 @@ class FeatureSteps:
             if size is not None:
                 best = [rows[:size] for rows in ranked]
                 kept = merge_rankings(best) if best_first else np.sort(merge_rankings(best))
-                m = _take_rows(counts, kept)
+                m = take_rows(counts, kept)
                 if multi_label and combine == "per_class":
                     own_terms = np.column_stack([np.isin(kept, rows) for rows in best])
             yield Features(m if self.weighting is None else weight(m, **self.weighting), own_terms)
-
-
-def _take_rows(m: TextMatrix, rows: np.ndarray) -> TextMatrix:
-    return m.with_cells(changed(m._held, lambda part: part[rows, :]), m.recipe, m.terms[rows])

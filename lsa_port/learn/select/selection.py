@@ -9,6 +9,7 @@ from lsa_port.errors import LsaError
 from lsa_port.learn.checks import require_choice, require_positive, require_whole
 from lsa_port.learn.select.term_scores import BASELINES, STATISTICS, TermStatistics
 from lsa_port.linalg import top_n
+from lsa_port.matrix.parts import changed
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
 from lsa_port.progress import Progress, silent
 
@@ -68,8 +69,12 @@ def select_terms(
     require_selection("method", method, combine, max_overlap)
     statistics = TermStatistics(counts, labels)
     rows = merge_rankings(rank_terms(statistics, n, method, combine, max_overlap, progress))
-    m = statistics.matrix
-    return m.with_cells(m.cells[rows, :], m.recipe, m.terms[rows])
+    return take_rows(statistics.matrix, rows)
+
+
+def take_rows(m: TextMatrix, rows: np.ndarray) -> TextMatrix:
+    """Unlike indexing, this keeps the recipe and does not look at the names."""
+    return m.with_cells(changed(m._held, lambda part: part[rows, :]), m.recipe, m.terms[rows])
 
 
 def require_selection(setting: str, method: str, combine: str, max_overlap: float | None) -> None:

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from lsa_port.errors import LsaError, Message, Setting
-from lsa_port.learn.checks import finite_matrix
+from lsa_port.learn.checks import finite_matrix, require_copies
 from lsa_port.learn.labelling import Labelling, class_position
 from lsa_port.learn.select import two_by_two
 from lsa_port.learn.select.two_by_two import (
@@ -36,6 +36,7 @@ class TermStatistics:
             raise LsaError("Terms are scored on counts. Pass the matrix, not the space.")
         self.matrix = m = finite_matrix(counts)
         m.refuse_cells(lambda cells: cells < 0, "Terms are scored on counts, never negative")
+        require_copies(m, 1, "Scoring the terms of")
         self.labelling = labels if isinstance(labels, Labelling) else Labelling.of(labels, m.docs)
         self._cells = sparse.csc_array(self.labelling.columns(m.cells))
         self.presence = with_data(self._cells, np.ones(self._cells.nnz))

@@ -13,7 +13,7 @@ import pandas as pd
 
 from lsa_port.errors import LsaError, Setting
 from lsa_port.html_views import html_view
-from lsa_port.learn.checks import finite_matrix, require_choice, require_whole
+from lsa_port.learn.checks import finite_matrix, require_choice, require_copies, require_whole
 from lsa_port.learn.classify.bayes import NO_SPACE, NaiveBayes
 from lsa_port.learn.classify.classifier import Classifier
 from lsa_port.learn.classify.fitting import Method
@@ -330,6 +330,7 @@ class Experiment:
         if isinstance(data, Corpus):
             labels = labels_for(data if labels is None else labels, pd.Index(data.names))
         documents = data if isinstance(data, Documents) else self._documents(data, progress)
+        require_copies(documents.counts, 4, "Learning from")
         repeats = repeat_groups(documents.counts, self.counting.get(_BOUNDS[0]))
         return documents, Labelling.of(labels, documents.counts.docs, repeats), takes_rows
 

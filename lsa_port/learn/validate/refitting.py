@@ -18,6 +18,7 @@ from lsa_port.learn.classify.classifier import (
 from lsa_port.learn.classify.thresholds import best_thresholds, can_tune
 from lsa_port.learn.documents import Documents
 from lsa_port.learn.labelling import Labelling, entries_of
+from lsa_port.learn.select.selection import take_rows
 from lsa_port.learn.validate.evaluation import Evaluation, micro_and_macro_f
 from lsa_port.learn.validate.pipeline import Pipeline, Prepared, Size
 from lsa_port.learn.validate.splits import TRAINING_ONLY, stratified_folds
@@ -98,9 +99,8 @@ class Refitter:
 
     def training_documents(self, labelling: Labelling) -> Documents:
         """The labelled documents, over the terms that they hold within bounds."""
-        documents, rows = self._documents.take(labelling.positions), self._order
-        counts = documents.counts
-        seen = counts.with_cells(counts.cells[rows, :], counts.recipe, counts.terms[rows])
+        documents = self._documents.take(labelling.positions)
+        seen = take_rows(documents.counts, self._order)
         # Each fold would warn again of the same empty documents.
         with collected_warnings():
             return documents.with_counts(trim_within(seen, *self._pipeline.bounds, "glob_freq"))
