@@ -1,8 +1,10 @@
 """Stop words and stemmers, by language."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
+from importlib.util import find_spec
 from typing import Any
 
 import snowballstemmer
@@ -110,7 +112,7 @@ def _stop_list(language: str) -> tuple[str, ...]:
 def stemmer(language: str) -> Callable[[list[str]], list[str]]:
     """A new function that stems a list of words. It must stay on one thread."""
     try:
-        snowball: Any = snowballstemmer.stemmer(language)
+        snowball = _snowball_2(language)
     except (KeyError, UnicodeError):
         raise LsaError(
             f"There is no stemmer for {language!r}. "
@@ -120,3 +122,21 @@ def stemmer(language: str) -> Callable[[list[str]], list[str]]:
     # Its cache triples the time for words that are all different, as ours are.
     snowball.maxCacheSize = 0
     return snowball.stemWords
+
+
+def _snowball_2(language: str) -> Any:
+    """Snowball 3, known by its "dutch_porter", has other stems than R and than saved studies.
+
+    ``snowballstemmer.stemmer`` would hand over to any PyStemmer that is installed.
+    """
+    with suppress(ImportError):
+        import Stemmer
+
+        if "dutch_porter" not in Stemmer.algorithms():
+            return Stemmer.Stemmer(language)
+    if find_spec("snowballstemmer.dutch_porter_stemmer"):
+        raise LsaError(
+            "Stemming needs Snowball 2, and a later version has replaced it. "
+            'Run: pip install "snowballstemmer<3"'
+        )
+    return snowballstemmer._languages[language]()
