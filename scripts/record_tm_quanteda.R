@@ -25,6 +25,11 @@ range_of <- function(ends) vapply(ends, function(end) if (is.null(end)) Inf else
 tm_step <- function(corpus, step, sample) {
   name <- step[[1]]
   if (name == "removeWords") return(tm_map(corpus, removeWords, words_of(step[[2]], sample)))
+  if (name == "gsub") {
+    given <- unlist(step[[2]])
+    options <- sapply(given[-(1:2)], function(option) TRUE, simplify = FALSE)
+    return(do.call(tm_map, c(list(corpus, content_transformer(gsub), pattern = given[1], replacement = given[2]), options)))
+  }
   # On a VCorpus, tm_map(corpus, stemDocument, language) stems in English whatever is named.
   if (name == "stemDocument" && sample$language != "english") {
     return(tm_map(corpus, content_transformer(function(x) stemDocument(x, sample$language))))

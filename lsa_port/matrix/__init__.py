@@ -4,7 +4,7 @@ from lsa_port.matrix.building import query, textmatrix, textvector
 from lsa_port.matrix.corpus_counts import count_corpus, trim_terms
 from lsa_port.matrix.encoder import Query
 from lsa_port.matrix.r_packages.quanteda import dfm_trim, quanteda_matrix
-from lsa_port.matrix.r_packages.tfidf import dfm_tfidf, weight_tfidf
+from lsa_port.matrix.r_packages.tfidf import dfm_tfidf, weight_smart, weight_tfidf
 from lsa_port.matrix.r_packages.tm import remove_sparse_terms, tm_matrix
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.sampling import sample_textmatrix
@@ -57,5 +57,6 @@ __all__ = [
     "tm_matrix",
     "trim_terms",
     "weight",
+    "weight_smart",
     "weight_tfidf",
 ]

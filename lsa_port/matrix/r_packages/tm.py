@@ -27,7 +27,8 @@ _CONTROL_STEPS = {
 }
 _CONTROL = ("tolower", *_CONTROL_STEPS, "wordLengths", "bounds", "dictionary")
 _ELSEWHERE = {
-    "weighting": " Weight the result, with weight_tfidf or lw_bintf.",
+    "weighting": " Weight the result, with weight_tfidf, weight_smart or lw_bintf.",
+    "tokenize": " Split the texts yourself, and count them with textmatrix(Corpus(token_lists)).",
     "language": " Give language= beside control.",
 }
 
@@ -53,7 +54,10 @@ def tm_matrix(
     tm_map
         The script's ``tm_map`` calls, in order: "tolower", "removePunctuation", "removeNumbers",
         ``("removeWords", words)``, "stripWhitespace" and "stemDocument". Options go in a pair,
-        as in ``("removePunctuation", {"preserve_intra_word_dashes": True})``.
+        as in ``("removePunctuation", {"preserve_intra_word_dashes": True})``. A function that calls
+        ``gsub`` is ``("gsub", [pattern, replacement])``, both as in R; add "fixed", "perl" or
+        "ignore.case" to that list to turn it on. Patterns are saved with a space, so delete
+        names that must stay private with "removeWords".
     control
         The script's ``control`` list, in its order: "tolower", "removePunctuation",
         "removeNumbers", "stopwords" (a list), "stemming", "wordLengths" (by default ``(3, None)``),

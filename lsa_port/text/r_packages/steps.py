@@ -26,7 +26,9 @@ class Step(NamedTuple):
 
     def __str__(self) -> str:
         count = len(self.arguments)
-        shown = f"{count:,} words" if count > 3 else ", ".join(self.arguments)
+        shown = (
+            f"{count:,} words" if count > 3 and self.name != "gsub" else ", ".join(self.arguments)
+        )
         return f"{self.name}({shown})" if count else self.name
 
 
@@ -71,7 +73,7 @@ class StepTokenizer(Tokenizer):
 
     def _checked_steps(self, steps: Any) -> tuple[Step, ...]:
         if isinstance(steps, str | Mapping | set) or not isinstance(steps, Iterable):
-            example = [self.STEMMING_STEP, (self.REMOVING_STEP, ["the"])][::-1]
+            example = [(self.REMOVING_STEP, ["the"]), self.STEMMING_STEP]
             raise LsaError(f"Give the steps as a list, such as {example}; not {steps!r}.")
         return tuple(map(self._checked_step, steps))
 
@@ -83,8 +85,11 @@ class StepTokenizer(Tokenizer):
                 f"A step is one of {listed(self.OPTIONS)}, or a pair of such a name and its "
                 f"argument; not {name!r:.60}."
             )
+        return Step(name, self._checked_arguments(name, arguments))
+
+    def _checked_arguments(self, name: str, arguments: Any) -> tuple[str, ...]:
         if name == self.REMOVING_STEP:
-            return Step(name, _checked_words(arguments))
+            return _checked_words(arguments)
         if name == self.STEMMING_STEP and arguments:
             raise LsaError(
                 f"{name} takes nothing. Name the language with ", Setting("language"), "."
@@ -96,7 +101,7 @@ class StepTokenizer(Tokenizer):
             if option not in self.OPTIONS[name]:
                 raise unknown_name(f"{name} option", option, self.OPTIONS[name])
         is_on = options.get if isinstance(options, Mapping) else bool
-        return Step(name, tuple(sorted(filter(is_on, options))))
+        return tuple(sorted(filter(is_on, options)))
 
 
 def well_formed(text: str) -> str:

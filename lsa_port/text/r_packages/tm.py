@@ -10,12 +10,14 @@ from typing import Any, ClassVar
 
 import regex
 
+from lsa_port.errors import LsaError
+from lsa_port.text.r_packages import gsub
 from lsa_port.text.r_packages.steps import Step, StepTokenizer, well_formed
 from lsa_port.text.tokenizer import Located
 
 # Only ASCII white space parts words. stripWhitespace knows more, but no non-breaking space.
 _WORD = re.compile(r"[^ \t-\r]+")
-_SPACES = re.compile("[ \t-\r\u1680\u2000-\u2006\u2008-\u200a\u2028\u2029\u205f\u3000]+")
+_SPACES = re.compile(f"[{gsub.SPACE}]+")
 _PUNCTUATION: dict[bool, Any] = {
     False: re.compile(r"[!-/:-@\[-`{-~]"),
     True: regex.compile(r"\p{P}"),
@@ -44,6 +46,7 @@ class TmTokenizer(StepTokenizer):
         REMOVING_STEP: (),
         "stripWhitespace": (),
         STEMMING_STEP: (),
+        "gsub": gsub.OPTIONS,
     }
     STEP_FIELDS = ("steps", "control")
 
@@ -92,6 +95,19 @@ class TmTokenizer(StepTokenizer):
             for at, length in enumerate(lengths)
         ]
 
+    def _checked_arguments(self, name: str, arguments: Any) -> tuple[str, ...]:
+        if name != "gsub":
+            return super()._checked_arguments(name, arguments)
+        given = list(arguments) if isinstance(arguments, tuple | list) else []
+        if len(given) < 2 or not all(isinstance(each, str) for each in given):
+            raise LsaError(
+                "gsub takes a pattern, its replacement and the names of any options, as in "
+                f"('gsub', ['[[:punct:]]', ' ']); not {arguments!r:.60}."
+            )
+        checked = (*given[:2], *super()._checked_arguments(name, given[2:]))
+        gsub.substitution(*checked)
+        return checked
+
     @cached_property
     def _transforms(self) -> list[Callable[[str], str]]:
         return list(map(self._transform, self.steps))
@@ -106,6 +122,8 @@ class TmTokenizer(StepTokenizer):
                 return partial(_DIGITS["ucp" in step.arguments].sub, "")
             case "removeWords":
                 return _word_remover(step.arguments)
+            case "gsub":
+                return gsub.substitution(*step.arguments)
             case "stripWhitespace":
                 return partial(_SPACES.sub, " ")
         return lambda text: " ".join(self._stems(_WORD.findall(text)))
