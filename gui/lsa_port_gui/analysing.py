@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from PySide6.QtCore import QObject, Signal
 
@@ -11,6 +11,7 @@ from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.state import State
 
 CANCELLED = "Cancelled."
+AnyAnalysis = TypeVar("AnyAnalysis", bound=Analysis)
 
 
 @dataclass(eq=False)
@@ -61,6 +62,11 @@ class Analysing(QObject):
     def known_outcome(self, analysis: Analysis) -> Outcome | None:
         outcome = self._outcomes.get(analysis.slot)
         return outcome if outcome is not None and outcome.analysis == analysis else None
+
+    def latest(self, analysis: AnyAnalysis) -> AnyAnalysis:
+        """The request that holds this one's slot, or else this one."""
+        outcome = self._outcomes.get(analysis.slot)
+        return analysis if outcome is None else cast(AnyAnalysis, outcome.analysis)
 
     def known_results(self) -> dict[Analysis, Any]:
         """Of the analyses that have ended; ``None`` for one that failed or was cancelled."""

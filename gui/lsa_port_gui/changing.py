@@ -35,6 +35,11 @@ class Changing(Analysing):
         self._after_fitting: list[Callable[[], object]] = []
 
     @property
+    def latest_study(self) -> lp.Study:
+        """The study with the `wanted` settings."""
+        return self.history.present.study
+
+    @property
     def wanted(self) -> lp.Settings:
         """The latest settings, which may still be being fitted. Build a change on these."""
         return self.history.present.settings
@@ -80,15 +85,14 @@ class Changing(Analysing):
         if changes.get("k") and self.state.space is not None:
             changes["k"] = min(changes["k"], self.state.study.largest_k)
         try:
-            self.use(self.wanted.replace(**changes), name, gesture)
+            self.use(self.latest_study.replace(self.wanted.replace(**changes)), name, gesture)
         except lp.LsaError as error:
             self.report(message_for(error))
             self.changed.emit()
 
-    def use(self, settings: lp.Settings, name: str = "", gesture: object = None) -> None:
-        """As `change`, with whole settings. Raises if they cannot apply."""
+    def use(self, study: lp.Study, name: str = "", gesture: object = None) -> None:
+        """As `change`, with the `latest_study` under other settings."""
         old = self.history.present
-        study = old.study.replace(settings)
         if study.settings == old.settings:
             return
         steps = old.steps
@@ -182,8 +186,10 @@ class Changing(Analysing):
         def done(study: lp.Study) -> None:
             del self._edits[0]
             keeps_data = study.corpus is not None and study.corpus is old.study.corpus
-            step = Step(edit.code, old.settings, study.settings, edit.scope, keeps_data)
-            new = State(study=study, steps=(*old.steps, step))
+            step = Step(
+                edit.code, old.settings, study.settings, edit.scope, keeps_data, edit.keeps_map
+            )
+            new = State(study=study, steps=(*old.steps, step) if edit.code else old.steps)
             self.history = self.history.then(version._replace(state=new))
             self.fit()
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QAbstractSpinBox, QFileDialog
 
 import lsa_port as lp
 from lsa_port_gui.dialogs.base import ask_how_to_add, ask_to_replace, ask_to_save
@@ -93,7 +93,8 @@ class Files(FileQuestions):
                 # The columns of this table have been chosen already.
                 own = self._controller.wanted
                 settings = lp.Settings.load(path).replace(text=own.text, label=own.label)
-                self._controller.use(settings, f"Use {Path(path).name}")
+                study = self._controller.latest_study.replace(settings)
+                self._controller.use(study, f"Use {Path(path).name}")
 
     def has_unsaved_work(self) -> bool:
         self._take_what_is_typed()
@@ -105,7 +106,9 @@ class Files(FileQuestions):
             self.unless_work_is_lost(then)
 
         if self.has_unsaved_work():
-            ask_to_save(self._window, lambda: self.save(ask_again), then)
+            ask_to_save(
+                self._window, lambda: self.save(ask_again), then, self._controller.is_fitting
+            )
         else:
             then()
 
@@ -206,6 +209,8 @@ class Files(FileQuestions):
     def _take_what_is_typed(self) -> None:
         for editor in self._window.findChildren(Editor):
             editor.commit()
+        if isinstance(number := self._window.focusWidget(), QAbstractSpinBox):
+            number.interpretText()
 
     def _snapshot(self) -> exports.Snapshot:
         return exports.Snapshot(self._controller.state, self._controller.known_results())

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QMessageBox
 
 import lsa_port as lp
 
@@ -133,3 +134,43 @@ def test_closing_in_mid_save_waits_for_the_file(user, hold):
     gate.opened.set()
     user.until(user.window.isHidden)
     assert len(lp.load_work(user.folder / "work.lsa").corpus) == 200
+
+
+@pytest.mark.parametrize("answer", ["Cancel", "Save"])
+def test_closing_while_a_setting_is_fitted_asks_and_saves_that_setting(user, hold, answer):
+    user.example("reviews")
+    user.menu("Save", path := user.folder / "work.lsa")
+    gate = hold("lsa")
+    user.click(user.window.prepare.controls["stemming"], wait=False)
+    user.until(gate.reached.is_set)
+    assert not user.window.close()
+    assert "still being fitted" in user.dialog().informativeText()
+    user.click(user.dialog().button(QMessageBox.StandardButton[answer]), wait=False)
+    user.until(lambda: not user.controller.is_writing)
+    assert user.window.isVisible()
+    gate.opened.set()
+    user.settle()
+    assert user.window.isVisible() == (answer == "Cancel")
+    assert lp.Study(path).settings.stemming == (answer == "Cancel")
+
+
+def test_a_number_that_is_typed_but_not_entered_is_asked_about_on_closing(user):
+    user.example("reviews")
+    number = user.window.prepare.controls["min_word_length"]
+    number.setFocus()
+    number.selectAll()
+    user.qtbot.keyClicks(number, "4")
+    assert not user.window.close()
+    assert user.controller.wanted.min_word_length == 4
+
+
+@pytest.mark.parametrize("way", ["key", "click"])
+def test_the_list_of_notices_closes_as_a_menu_does(user, italian_csv, way):
+    user.open(italian_csv)
+    user.click(notices := user.window.status.notices)
+    assert notices.list.isVisible()
+    if way == "key":
+        user.qtbot.keyClick(notices.list, Qt.Key.Key_Escape)
+    else:
+        user.click(notices.list, QPoint(-50, -50))
+    assert not notices.list.isVisible()

@@ -6,7 +6,9 @@ from PySide6.QtCore import QPoint, Qt
 
 import lsa_port as lp
 from lsa_port_gui.dialogs.labelling import LabelDialog
+from lsa_port_gui.model.coding import labelling
 from lsa_port_gui.model.rows import Rows
+from lsa_port_gui.model.themes import LayOut, rename, split
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -141,3 +143,27 @@ def test_a_lasso_becomes_a_label_that_colours_the_same_layout(user, page):
     user.pick(page.colour, f"Colour by {user.state.settings.label}")
     assert "west" in page.map.drawn.colors
     assert page.map.drawn.docs.equals(points)
+
+
+def test_another_k_keeps_the_layout_until_a_new_one_is_asked_for(user, page):
+    before, link = page.map.drawn.docs, page.map_layout.link
+    assert not link.isVisible()
+    user.type(user.window.k_control.number, 5)
+    assert page.map.drawn.docs.equals(before)
+    assert page.card.note.text() == "Laid out at k = 20."
+    assert link.text() == "Redraw for k = 5"
+    user.click(link)
+    assert_allclose(page.map.drawn.docs, lp.Study(lp.example("reviews"), k=5).layout())
+    assert not link.isVisible()
+    assert not page.card.note.text()
+
+
+def test_names_and_labels_do_not_start_the_layout_again(user, page):
+    layout, themes = user.controller.outcome(LayOut(20)), user.state.study.themes()
+    user.controller.change("Rename", rename(themes.names[0], "Mine"))
+    user.controller.change(*labelling([user.state.study.docs[0]], "odd", "mood"))
+    user.settle()
+    assert user.controller.outcome(LayOut(20)) is layout
+    user.controller.change("Split", split("Mine", 2))
+    user.settle()
+    assert user.controller.outcome(LayOut(20)) is not layout

@@ -157,7 +157,7 @@ def test_no_exception_or_stale_view_and_all_is_kept_and_can_be_undone(user, capl
         dialog.reject()
     user.menu("Cancel")
     if user.state.space is None:
-        controller.use(lp.Settings())
+        controller.use(controller.latest_study.replace(lp.Settings()))
         controller.fit()
     user.settle()
 

@@ -1,6 +1,7 @@
 """The Words view, and the menu on a term. The texts are model-written."""
 
 import threading
+from itertools import product
 from pathlib import Path
 
 import pandas as pd
@@ -387,9 +388,9 @@ def test_a_matrix_lists_its_terms_and_offers_no_edit(user):
     table = words.terms.table
     assert table.table()["docs"]["wood"] == 3
     assert right_click(user, table.viewport(), place_of(table, "wood")) == [
-        *("Search for “wood”", "Copy")
+        *("Search for “wood”", "Copy “wood”")
     ]
-    choose(user, "Copy")
+    choose(user, "Copy “wood”")
     assert QApplication.clipboard().text() == "wood"
     assert not any(button.isEnabled() for button in words.terms.buttons.values())
 
@@ -431,3 +432,51 @@ def test_a_line_of_context_is_cut_between_words(qapp, text, side, room_for, expe
     metrics = QFontMetrics(qapp.font())
     width = metrics.horizontalAdvance(room_for)
     assert cut_between_words(metrics, text, Qt.TextElideMode[side], width) == expected
+
+
+def test_a_right_click_on_a_word_of_a_snippet_or_a_cell_acts_on_it(user):
+    open_texts(user, ["😀😀 Elephants roam the desk", "The front desks are slow", "A desk"])
+    user.search("elephants")
+    hits, metrics = user.page.hits, user.page.hits.fontMetrics()
+    word = metrics.horizontalAdvance("😀😀 Elephants ro")
+    row = hits.visualRect(hits.model().index(0, 0))
+    entries = right_click(user, hits.viewport(), QPoint(4 + word, 8 + 3 * metrics.height() // 2))
+    assert "Show the list in Documents" in entries
+    choose(user, "Drop “roam”")
+    assert user.state.settings.drop == ("roam",)
+    entries = right_click(user, hits.viewport(), row.topRight() + QPoint(-60, 30))
+    assert not any("Drop" in entry for entry in entries)
+    QApplication.activePopupWidget().close()
+
+    table = user.go("documents").view
+    cell = table.visualRect(table.model().index(1, 0))
+    place = QPoint(cell.left() + metrics.horizontalAdvance("The fro"), cell.center().y())
+    assert "More like this" in right_click(user, table.viewport(), place)
+    choose(user, "Drop “front”")
+    assert user.state.settings.drop == ("roam", "front")
+
+
+def test_a_long_list_is_dropped_on_another_thread_as_one_step(user, monkeypatch):
+    words = ["".join(letters) + "x" for letters in product("bcdfghjklm", repeat=3)]
+    page = open_texts(user, [" ".join([*words, "ship"]), "ship ocean", "ship boat"])
+    threads, real = [], lp.Study.drop_terms
+    monkeypatch.setattr(
+        lp.Study, "drop_terms", lambda *given: threads.append(threading.get_ident()) or real(*given)
+    )
+    page.terms.editor.drop(words)
+    assert user.controller.has_unsaved_work
+    user.settle()
+    assert threads != [threading.get_ident()]
+    assert sorted(user.state.space.terms) == ["boat", "ocean", "ship"]
+    assert user.exported_script()["study"].settings.drop == tuple(words)
+    user.menu("Undo Drop 1,000 terms")
+    assert len(user.state.space.terms) == 1003
+
+
+def test_a_search_among_the_terms_starts_at_its_first_row(user):
+    user.example("reviews")
+    terms = user.go("words").terms
+    terms.table.scrollToBottom()
+    terms.field.setText("e")
+    user.until(lambda: " of " in terms.card.title.text())
+    assert terms.table.rowAt(0) == 0

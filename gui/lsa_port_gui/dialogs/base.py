@@ -28,8 +28,11 @@ class Dialog(QDialog):
         self.setLayout(layout)
 
 
-def ask_to_save(parent: QWidget, save: Callable[[], object], discard: Callable[[], object]) -> None:
-    detail = "The space and its settings will be lost otherwise."
+def ask_to_save(
+    parent: QWidget, save: Callable[[], object], discard: Callable[[], object], is_fitting: bool
+) -> None:
+    detail = "Your changes will be lost otherwise."
+    detail += " The last is still being fitted, and Save waits for it." * is_fitting
     _ask(parent, "Unsaved work", "Save your work first?", detail, Save=save, Discard=discard)
 
 

@@ -34,8 +34,9 @@ class ReportDialog(Dialog):
         self.title = QLineEdit(placeholderText="From the file's name")
         self.title.setMinimumWidth(300)
         self.sections = {name: Switch(text) for name, text in _SECTIONS.items()}
+        has_trained = bool(state.choices.classify.runs or state.choices.coding.column)
         for name, switch in self.sections.items():
-            switch.show_value(name != "classifier" or bool(state.choices.classify.runs))
+            switch.show_value(name != "classifier" or has_trained)
         self.sections["classifier"].setEnabled(len(state.classes) > 1)
         self.quotes = Number(0, 10, tip="With 0, the report holds no text of any document.")
         self.quotes.show_value(3)

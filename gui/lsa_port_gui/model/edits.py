@@ -14,13 +14,16 @@ class Edit:
     """A change that is more than a setting: labels, documents, cells or themes.
 
     ``apply`` takes the study and a progress callback, on another thread, and gives the new study.
-    ``code`` is a Python expression that does the same to the variable ``study``. An edit that
-    leaves out documents says in ``scope`` which remain, as in "airline is United".
+    ``code`` is a Python expression that does the same to the variable ``study``, or empty for
+    a change of settings that takes long to work out. An edit that leaves out documents says in
+    ``scope`` which remain, as in "airline is United". One that ``keeps_map`` gives only labels or
+    names, so that a layout in the making need not start again.
     """
 
     apply: Callable[[lp.Study, lp.Progress], lp.Study]
     code: str
     scope: str = ""
+    keeps_map: bool = False
 
     @classmethod
     def call(cls, method: str, /, *arguments: Any, scope: str = "", **options: Any) -> "Edit":
@@ -31,7 +34,7 @@ class Edit:
             watched = {"progress": progress} if reports else {}
             return getattr(study, method)(*arguments, **options, **watched)
 
-        return cls(apply, call(f"study.{method}", *arguments, **options), scope)
+        return cls(apply, call(f"study.{method}", *arguments, **options), scope, method == "code")
 
 
 @dataclass(frozen=True)
@@ -46,3 +49,4 @@ class Step:
     after: lp.Settings = field(default_factory=lp.Settings)
     scope: str = ""
     keeps_data: bool = False
+    keeps_map: bool = False

@@ -41,7 +41,7 @@ class Listing:
             table = table.assign(label=list(map(self.note_on, table.index)))
         if state.corpus is None:
             return table
-        texts = pd.Series(state.corpus.texts, state.corpus.names, dtype=object)[table.index]
+        texts = map(state.corpus.text, table.index)
         return table.assign(start=[lp.snippet(text[:1000], width=300).text for text in texts])
 
 

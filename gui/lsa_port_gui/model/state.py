@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+import pandas as pd
+
 import lsa_port as lp
 from lsa_port_gui.model.choices import Choices
 from lsa_port_gui.model.edits import Step
@@ -66,6 +68,11 @@ class State:
     def data_step(self) -> Step | None:
         """The latest edit to the documents or their labels."""
         return next((step for step in reversed(self.steps) if not step.keeps_data), None)
+
+    @property
+    def map_step(self) -> Step | None:
+        """The latest edit that can have moved a document on the map."""
+        return next((step for step in reversed(self.steps) if not step.keeps_map), None)
 
     @property
     def scope(self) -> str:
@@ -144,9 +151,14 @@ class State:
         return replace(self, space=space, vocabulary=vocabulary, notices=remarks(warnings))
 
 
-def label_columns(corpus: lp.Corpus | None) -> list[str]:
+def label_columns(corpus: lp.Corpus | None) -> list[Any]:
     """The columns of the user's table that could hold classes."""
     if corpus is None or (table := corpus.subset(slice(2000)).table) is None:
         return []
     most = min(_MOST_CLASSES, len(corpus) - 1)
-    return [name for name in table if 1 < len(set(map(str, table[name].tolist()))) <= most]
+    return [name for name, cells in table.items() if 1 < _count_different(cells) <= most]
+
+
+def _count_different(cells: pd.Series) -> int:
+    """As text, cells that hold lists can be compared too."""
+    return len(set(map(str, cells))) if cells.dtype == object else cells.nunique(dropna=False)

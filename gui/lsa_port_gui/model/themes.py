@@ -81,11 +81,15 @@ class FindThemes(Analysis):
 
 @dataclass(frozen=True)
 class LayOut(Analysis):
+    """A layout is slow, so the one for another ``k`` stays until the user asks for a new one."""
+
     title = "Laying out the map"
-    needs = ("space", "steps")
+    needs = ("weighted", "map_step")
+    k: int
 
     def run(self, state: State, progress: lp.Progress) -> pd.DataFrame:
-        return state.study.layout(progress=progress)
+        study = state.study if state.study.space.k == self.k else state.study.replace(k=self.k)
+        return study.layout(progress=progress)
 
 
 def themes_of(state: State) -> FindThemes:
@@ -116,4 +120,5 @@ def _edit(method: str, *arguments: Any) -> Edit:
         watched = {"progress": progress} if method == "split" else {}
         return getattr(study.themes(progress=progress), method)(*arguments, **watched).study
 
-    return Edit(apply, f"study.themes().{method}({', '.join(map(repr, arguments))}).study")
+    code = f"study.themes().{method}({', '.join(map(repr, arguments))}).study"
+    return Edit(apply, code, keeps_map=method == "rename")

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from lsa_port_gui.controller import Controller
 from lsa_port_gui.dialogs.labelling import LabelDialog
+from lsa_port_gui.pages.words.menu import add_word_actions
 from lsa_port_gui.widgets.basics import button
 from lsa_port_gui.widgets.card import Card
 from lsa_port_gui.widgets.documents import DocumentList
@@ -38,6 +39,7 @@ def offer_document_actions(page: QWidget, controller: Controller) -> None:
     for card in page.findChildren(Card):
         for documents in card.findChildren(DocumentList):
             documents.labelling_wanted.connect(partial(_label_listed, documents, controller))
+            documents.word_clicked.connect(partial(add_word_actions, controller))
             documents.table_wanted.connect(
                 lambda names, card=card: controller.show_documents(names, card.title.text())
             )

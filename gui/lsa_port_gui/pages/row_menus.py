@@ -17,6 +17,7 @@ from lsa_port_gui.model.findings import counted
 from lsa_port_gui.model.rows import Rows
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.document_actions import ask_for_label
+from lsa_port_gui.pages.words.menu import add_word_actions
 from lsa_port_gui.widgets.basics import caption
 from lsa_port_gui.widgets.documents import label_entry
 from lsa_port_gui.widgets.sheet_view import SheetView
@@ -163,4 +164,6 @@ class RowMenus(QObject):
             f"Leave out {'this row' if len(names) == 1 else counted(names, 'row')}",
             lambda: self.use(filtering.within(self._rule, others)),
         )
+        if found.kind == "text" and (clicked := self.view.text_at(place)):
+            add_word_actions(self.controller, menu, *clicked)
         menu.popup(self.view.viewport().mapToGlobal(place))

@@ -2,30 +2,13 @@
 
 from typing import Any
 
-from PySide6.QtCore import (
-    QEvent,
-    QPointF,
-    QRect,
-    QSize,
-    Qt,
-    Signal,
-)
-from PySide6.QtGui import (
-    QColor,
-    QFont,
-    QFontMetrics,
-    QPainter,
-    QTextLayout,
-    QTextOption,
-)
-from PySide6.QtWidgets import (
-    QStyle,
-    QStyledItemDelegate,
-)
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextLayout, QTextOption
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate
 
 import lsa_port as lp
 from lsa_port_gui import theme
-from lsa_port_gui.widgets.marks import in_utf16, marker
+from lsa_port_gui.widgets.marks import in_utf16, marker, position_at
 
 _PAD = 6
 _STAR_WIDTH = 24
@@ -60,30 +43,34 @@ class DocumentRow(QStyledItemDelegate):
         bold.setWeight(QFont.Weight.DemiBold)
         score, *others = model.scores_of(index.row()) or [""]
         if listing.starred is not None:
-            is_starred = name in listing.starred
-            _put(
-                painter,
-                line,
-                "★" if is_starred else "☆",
-                bold,
-                tones.accent if is_starred else tones.muted,
-                True,
-            )
+            star, colour = ("★", tones.accent) if name in listing.starred else ("☆", tones.muted)
+            _put(painter, line, star, bold, colour, from_right=True)
         _put(painter, line, "   ".join(others), option.font, tones.muted, from_right=True)
         _put(painter, line, score, bold, tones.accent)
         _put(painter, line, lp.one_line(name), bold, tones.ink)
         _put(painter, line, listing.note_on(name), option.font, tones.muted)
 
-        # Wrapping leaves some of each line unused.
-        room = 0.85 * self._text_lines * area.width()
-        letters = int(room / option.fontMetrics.horizontalAdvance("abcde fghi") * 10)
-        snippet = model.snippet(name, max(letters // 10 * 10, 20))
+        snippet, body = self._snippet(option.rect, option.font, index)
         painter.setPen(QColor(tones.ink if snippet.text else tones.muted))
-        body = area.adjusted(0, line.height() + 2, 0, 0)
         if not snippet.text and listing.state.corpus is not None:
             snippet = snippet._replace(text="(no text)")
-        _put_snippet(painter, body, snippet, option.font)
+        _laid_out(snippet, body, option.font).draw(painter, body.topLeft())
         painter.restore()
+
+    def text_at(self, row: QRect, font: QFont, index: Any, place: QPoint) -> tuple[str, int] | None:
+        """The row's snippet and Qt's position in it, if ``place`` is on that."""
+        snippet, body = self._snippet(row, font, index)
+        at = position_at(_laid_out(snippet, body, font), place - body.topLeft())
+        return None if at is None else (snippet.text, at)
+
+    def _snippet(self, row: QRect, font: QFont, index: Any) -> tuple[lp.Snippet, QRect]:
+        """As much of the text as a row has room for, and that room."""
+        metrics, model = QFontMetrics(font), index.model()
+        body = row.adjusted(_PAD - 2, _PAD + metrics.lineSpacing() + 2, -_PAD, -_PAD)
+        # Wrapping leaves some of each line unused.
+        room = 0.85 * self._text_lines * body.width()
+        letters = int(room / metrics.horizontalAdvance("abcde fghi")) * 10
+        return model.snippet(model.names[index.row()], max(letters, 20)), body
 
     def editorEvent(self, event: Any, model: Any, option: Any, index: Any) -> bool:
         if model.listing.starred is None or event.type() != QEvent.Type.MouseButtonRelease:
@@ -116,7 +103,7 @@ def _put(
     line.adjust(0 if from_right else used, 0, -used if from_right else 0, 0)
 
 
-def _put_snippet(painter: QPainter, area: QRect, snippet: lp.Snippet, font: QFont) -> None:
+def _laid_out(snippet: lp.Snippet, area: QRect, font: QFont) -> QTextLayout:
     layout = QTextLayout(snippet.text, font)
     wrapping = QTextOption()
     wrapping.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
@@ -134,4 +121,4 @@ def _put_snippet(painter: QPainter, area: QRect, snippet: lp.Snippet, font: QFon
             line.setLineWidth(area.width())
             line.setPosition(QPointF(0, number * spacing))
     layout.endLayout()
-    layout.draw(painter, area.topLeft())
+    return layout

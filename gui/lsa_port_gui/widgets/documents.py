@@ -4,19 +4,9 @@ from functools import lru_cache, partial
 from typing import Any
 
 import pandas as pd
-from PySide6.QtCore import (
-    QAbstractListModel,
-    QEvent,
-    QModelIndex,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QAbstractListModel, QEvent, QModelIndex, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QListView,
-    QPushButton,
-)
+from PySide6.QtWidgets import QAbstractItemView, QListView, QPushButton
 
 from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.state import State
@@ -61,6 +51,7 @@ class DocumentList(QListView):
     """Snippets are made only for the rows on screen, so the list can be of any length.
 
     The window answers ``labelling_wanted`` and ``table_wanted`` for every list, with the names.
+    It adds to the menu that ``word_clicked`` gives, with a snippet and the position in it.
     """
 
     exports = "table"
@@ -68,6 +59,7 @@ class DocumentList(QListView):
     star_toggled = Signal(str)
     labelling_wanted = Signal(object)
     table_wanted = Signal(object)
+    word_clicked = Signal(object, str, int)
     listed = Signal()
     availability_changed = Signal(bool)
     offers_labelling = True
@@ -80,9 +72,9 @@ class DocumentList(QListView):
         self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self._model = _Model(self)
         self.setModel(self._model)
-        rows = DocumentRow(self)
-        rows.star_toggled.connect(self.star_toggled)
-        self.setItemDelegate(rows)
+        self._rows = DocumentRow(self)
+        self._rows.star_toggled.connect(self.star_toggled)
+        self.setItemDelegate(self._rows)
         self.setLayoutMode(QListView.LayoutMode.Batched)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -129,6 +121,10 @@ class DocumentList(QListView):
             )
         if len(self.names):
             menu.addAction("Show the list in Documents", lambda: self.table_wanted.emit(self.names))
+            index = self.indexAt(place := event.pos())
+            row = self.visualRect(index)
+            if index.isValid() and (found := self._rows.text_at(row, self.font(), index, place)):
+                self.word_clicked.emit(menu, *found)
             menu.popup(event.globalPos())
 
     def table(self) -> pd.DataFrame:

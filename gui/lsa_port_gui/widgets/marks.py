@@ -1,9 +1,7 @@
-"""Highlighted words in a Qt text."""
+"""Words in a Qt text: where they stand, and their highlight."""
 
-from PySide6.QtGui import (
-    QColor,
-    QTextCharFormat,
-)
+from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtGui import QColor, QTextCharFormat, QTextLayout
 
 from lsa_port_gui import theme
 
@@ -21,6 +19,14 @@ def in_utf16(text: str, marks: list[tuple[int, int]]) -> list[tuple[int, int]]:
         shifted.append((units + before, units + before + word))
         done, units = end, units + before + word
     return shifted
+
+
+def position_at(layout: QTextLayout, place: QPoint) -> int | None:
+    """Qt's position of the character at a place in a text that has been laid out."""
+    for line in map(layout.lineAt, range(layout.lineCount())):
+        if line.naturalTextRect().contains(QPointF(place)):
+            return line.xToCursor(place.x(), line.CursorPosition.CursorOnCharacter)
+    return None
 
 
 def marker() -> QTextCharFormat:

@@ -62,9 +62,11 @@ class Notices(QPushButton):
         self.links: list[QPushButton] = []
         self._read: set[Remark] = set()
         self._docs: Collection[str] = ()
-        self.list = QScrollArea(self, widgetResizable=True)
-        self.list.setWindowFlags(Qt.WindowType.Popup)
-        self.list.setObjectName("notices")
+        self._entries = QScrollArea(widgetResizable=True)
+        self._entries.setObjectName("notices")
+        # As a popup itself, a scroll area would not close on Esc or on a click elsewhere.
+        self.list = QWidget(self, Qt.WindowType.Popup)
+        self.list.setLayout(column(self._entries))
         self.clicked.connect(self.open)
 
     def show_notices(self, notices: Sequence[Remark], docs: Collection[str]) -> None:
@@ -81,7 +83,7 @@ class Notices(QPushButton):
         self.links = []
         layout = column(*map(self._entry, reversed(self.notices)), STRETCH, spacing=12)
         layout.setContentsMargins(14, 12, 14, 12)
-        self.list.setWidget(content := boxed(layout))
+        self._entries.setWidget(content := boxed(layout))
         height = min(content.heightForWidth(_WIDTH - 4) + 6, self.window().height() * 2 // 3)
         self.list.resize(_WIDTH, height)
         self.list.move(self.mapToGlobal(QPoint(self.width() - _WIDTH, -height - 4)))

@@ -3,20 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import (
-    QSize,
-    Signal,
-)
-from PySide6.QtGui import (
-    QColor,
-    QTextCharFormat,
-    QTextCursor,
-)
-from PySide6.QtWidgets import (
-    QBoxLayout,
-    QPlainTextEdit,
-    QTextEdit,
-)
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QBoxLayout, QPlainTextEdit, QTextEdit
 
 import lsa_port as lp
 from lsa_port_gui.model.findings import label_of, text_of
@@ -42,7 +31,6 @@ class Fields(QPlainTextEdit):
         super().__init__(readOnly=True)
         self.setAccessibleName("The rest of the row")
         self.is_beside = False
-        self.document().documentLayout().documentSizeChanged.connect(lambda: self.fit())
 
     def show_fields(self, fields: list[tuple[str, str]]) -> None:
         self.clear()
@@ -56,11 +44,16 @@ class Fields(QPlainTextEdit):
             cursor.insertText(f"{text}     ", plain)
         self.moveCursor(QTextCursor.MoveOperation.Start)
         self.setVisible(bool(fields))
+        self.fit()
 
     def fit(self) -> None:
-        lines = max(self.document().lineCount(), 1)
-        height = lines * self.fontMetrics().lineSpacing() + 12
+        # Unlike the count of lines, this lays the text out first if its width has changed.
+        height = round(self.blockBoundingRect(self.document().firstBlock()).height()) + 8
         self.setMaximumHeight(_ANY_HEIGHT if self.is_beside else height)
+
+    def resizeEvent(self, event: Any) -> None:
+        super().resizeEvent(event)
+        self.fit()
 
     def minimumSizeHint(self) -> QSize:
         return QSize(40, self.fontMetrics().lineSpacing() + 8)

@@ -5,15 +5,23 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent
-from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QStyledItemDelegate, QWidget
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QPoint,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QKeyEvent, QTextLayout, QTextOption
+from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QStyle, QStyledItemDelegate, QWidget
 
 import lsa_port as lp
 from lsa_port_gui import theme
 from lsa_port_gui.model.sheet import Column, Sheet
 from lsa_port_gui.widgets.basics import tooltip
 from lsa_port_gui.widgets.label_field import LabelField
+from lsa_port_gui.widgets.marks import position_at
 from lsa_port_gui.widgets.table import LEFT, RIGHT, Role, Table, selected_rows
 
 _LONGEST_SHOWN = 400
@@ -152,6 +160,22 @@ class SheetView(Table):
 
     def is_editable(self, column: int) -> bool:
         return 0 <= column < len(self.columns) and self._model.is_editable(column)
+
+    def text_at(self, place: QPoint) -> tuple[str, int] | None:
+        """The text in a cell and Qt's position in it, if ``place`` is on that."""
+        index, metrics = self.indexAt(place), self.fontMetrics()
+        margin = self.style().pixelMetric(QStyle.PixelMetric.PM_FocusFrameHMargin) + 1
+        cell = self.visualRect(index).adjusted(margin, 0, -margin, 0)
+        shown = metrics.elidedText(index.data(), self.textElideMode(), cell.width())
+        layout = QTextLayout(shown, self.font())
+        layout.setTextOption(
+            QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
+        )
+        layout.beginLayout()
+        layout.createLine().setLineWidth(2 * cell.width())
+        layout.endLayout()
+        at = position_at(layout, QPoint(place.x() - cell.left(), metrics.height() // 2))
+        return None if at is None else (index.data(), at)
 
     def show_sheet(self, sheet: Sheet, rows: np.ndarray, editable: Container[Any]) -> None:
         """While the same rows are on show they keep their places, even if a label has changed."""

@@ -47,9 +47,8 @@ class WordTable(FrameView):
         self.show_table(table)
         if heading in self._headings():
             self.sortByColumn(self._headings().index(heading), order)
-        if keeps_place:
-            self.updateGeometries()
-            self.verticalScrollBar().setValue(scrolled)
+        self.updateGeometries()
+        self.verticalScrollBar().setValue(scrolled if keeps_place else 0)
         if keeps_place and current >= 0 and len(table):
             self.select_row(self._row_after(before.index[current : current + _ROWS_TO_LOOK_AHEAD]))
         self.selection_changed.emit()

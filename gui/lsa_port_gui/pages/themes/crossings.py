@@ -60,7 +60,9 @@ class _Crossing(QWidget):
             return
         columns = columns.rename(index=str)
         usable = columns[columns["kind"].isin(self.kinds)]
-        names = usable.sort_values("hidden", kind="stable").index
+        # Dates have a pane of their own, so groups start with another column.
+        usable = usable.assign(is_date=usable["kind"] == "date")
+        names = usable.sort_values(["hidden", "is_date"], kind="stable").index
         self.column.offer({name: name for name in names})
         for control in self.findChildren(Choice) + self.findChildren(QLineEdit):
             control.setVisible(len(names) > 0)

@@ -17,8 +17,9 @@ from lsa_port_gui.model.findings import (
 )
 from lsa_port_gui.model.mapping import colour_values, colourings
 from lsa_port_gui.model.state import State
-from lsa_port_gui.model.themes import LayOut, themes_of
+from lsa_port_gui.model.themes import themes_of
 from lsa_port_gui.pages.inspector import Inspector
+from lsa_port_gui.pages.map_layout import MapLayout
 from lsa_port_gui.pages.map_lessons import LESSONS, Lessons
 from lsa_port_gui.pages.page import NO_MAP, Page
 from lsa_port_gui.widgets.basics import (
@@ -62,7 +63,9 @@ class MapPage(Page):
         self.lasso.setCheckable(True)
         self.lasso.toggled.connect(lambda is_on: setattr(self.map, "is_lassoing", is_on))
         reset = button("See all", self.map.reset_view, "link")
-        self.card = Card("Map", self.map, self.lessons.stepper, self.lasso, reset, tip=_HOW)
+        self.map_layout = MapLayout(self)
+        tools = self.lessons.stepper, self.map_layout.link, self.lasso, reset
+        self.card = Card("Map", self.map, *tools, tip=_HOW)
         self.inspector = Inspector(self, f"Click a point to read about it.\n\n{_HOW}")
         self.map.picked.connect(self.inspector.inspect)
         self.map.lassoed.connect(lambda names: self.inspector.inspect("documents", *names))
@@ -128,6 +131,8 @@ class MapPage(Page):
         self.kind.setVisible(not space.docs.empty)
         self.colour.setVisible(not space.docs.empty and kind not in LESSONS)
         self._plane.setVisible(kind != "layout")
+        if kind != "layout":
+            self.map_layout.link.hide()
         self.shown.setVisible(kind == "dimensions")
         self.shown.show_value((choice.terms, choice.docs))
         self.unit_length.show_value(choice.unit_length)
@@ -154,9 +159,9 @@ class MapPage(Page):
             self._colours = values if found is None else found.assignments
 
     def _show_layout(self, state: State) -> bool:
-        if (layout := self.result(LayOut(), self.card)) is None:
+        if (layout := self.map_layout.points(self.card)) is None:
             return False
-        self.card.show_content(_KINDS["layout"], "")
+        self.card.show_content(_KINDS["layout"])
         if self.is_new("map", layout, state.rows, self._colours, None):
             colours = self._colours
             options: dict[str, Any] = {

@@ -16,7 +16,8 @@ from lsa_port_gui.model.clustering import TREE_UP_TO, Tree, WcssCurve
 from lsa_port_gui.model.findings import text_of
 from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.state import State
-from lsa_port_gui.model.themes import OTHER, Found, LayOut, themes_of
+from lsa_port_gui.model.themes import OTHER, Found, themes_of
+from lsa_port_gui.pages.map_layout import MapLayout
 from lsa_port_gui.pages.page import Page
 from lsa_port_gui.pages.themes.crossings import GroupsPane, TimePane
 from lsa_port_gui.pages.words.menu import TermListMenu
@@ -104,7 +105,8 @@ class ThemesPage(Page):
         self.curve.pressed.connect(lambda x, _: self._find(round(x)))
         whole = button("See all", self._see_all, "link")
         how = "Click a name or a point. Drag, scroll to zoom, or Shift-drag for a lasso."
-        self.map_card = Card("Map of the documents", self.map, whole, tip=how)
+        self.map_layout = MapLayout(self)
+        self.map_card = Card("Map of the documents", self.map, self.map_layout.link, whole, tip=how)
         self.groups, self.time = GroupsPane(self), TimePane(self)
         for pane in (self.groups, self.time):
             pane.documents_picked.connect(self._list)
@@ -135,7 +137,8 @@ class ThemesPage(Page):
         self._offer_tabs(analysis.in_space)
         if found is None:
             self._enable_edits()
-            self.map_card.wait("The map follows the themes.")
+            for card in self.figures.findChildren(Card):
+                card.wait("This follows the themes.")
             return
         if self.is_new("list", found, state.rows):
             self._show_themes(state, found)
@@ -220,7 +223,7 @@ class ThemesPage(Page):
             self.tree.plot(lambda ax: lp.plot.dendrogram(tree, ax, k=count))
 
     def _show_map(self, state: State, found: Found) -> None:
-        if (layout := self.result(LayOut(), self.map_card)) is None:
+        if (layout := self.map_layout.points(self.map_card)) is None:
             return
         options: dict[str, Any] = {"colors": found.assignments}
         options["docs"] = True if state.rows is None else state.rows.names

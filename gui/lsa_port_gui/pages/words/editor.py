@@ -11,7 +11,10 @@ import lsa_port as lp
 from lsa_port_gui.controller import Controller
 from lsa_port_gui.dialogs.words import ListDialog, MergeDialog, PhraseDialog
 from lsa_port_gui.jobs import message_for
+from lsa_port_gui.model.edits import Edit
 from lsa_port_gui.model.word_edits import can_edit_words, name_of_edits, named
+
+_MOST_AT_ONCE = 500
 
 
 class Offer(NamedTuple):
@@ -32,7 +35,7 @@ class WordEditor:
 
     @property
     def study(self) -> lp.Study:
-        return self._controller.history.present.study
+        return self._controller.latest_study
 
     def offers(self, terms: Sequence[str]) -> list[Offer]:
         """The four edits, of which some may not be possible."""
@@ -63,10 +66,10 @@ class WordEditor:
         return Offer("Take back", f"Take back {name_of_edits(edits)}", run, is_possible, key)
 
     def drop(self, terms: Sequence[str]) -> None:
-        self._use(f"Drop {named(terms)}", self.study.drop_terms(terms))
+        self._edit_list(f"Drop {named(terms)}", lp.Study.drop_terms, terms)
 
     def keep(self, terms: Sequence[str]) -> None:
-        self._use(f"Keep {named(terms)}", self.study.keep_terms(terms))
+        self._edit_list(f"Keep {named(terms)}", lp.Study.keep_terms, terms)
 
     def merge(self, terms: Sequence[str], into: str | None) -> None:
         study = self.study.merge_terms(terms, into)
@@ -116,8 +119,16 @@ class WordEditor:
         complete = self._controller.state.vocabulary.starting_with
         PhraseDialog(self._parent, words, complete, lambda typed: self.add_phrases([typed])).open()
 
+    def _edit_list(self, name: str, edit: Callable[..., lp.Study], terms: Sequence[str]) -> None:
+        """Every entry of the lists is read again, which for long ones would hold up the window."""
+        settings = self._controller.wanted
+        if len(terms) + len(settings.drop) + len(settings.keep) <= _MOST_AT_ONCE:
+            self._use(name, edit(self.study, terms))
+        else:
+            self._controller.change(name, Edit(lambda study, _: edit(study, terms), code=""))
+
     def _use(self, name: str, study: lp.Study) -> None:
         controller = self._controller
         if study.settings != controller.wanted:
             controller.began.emit()
-            controller.use(study.settings, name)
+            controller.use(study, name)

@@ -7,14 +7,15 @@ One call gives it to a widget::
     TermMenu(controller, chip, lambda place: [term])  # anything else: the terms at a place
 
 A view gives it by itself to its readers, and to each widget that has a method ``terms_at``.
-A row that lists several terms, as a theme does, takes a `TermListMenu`.
+A row that lists several terms, as a theme does, takes a `TermListMenu`. A list or a table of
+documents has a menu of its own, to which `add_word_actions` adds.
 """
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint
 from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QAbstractScrollArea, QMenu, QPlainTextEdit, QWidget
 
@@ -25,7 +26,7 @@ from lsa_port_gui.model.word_edits import can_edit_words, named
 from lsa_port_gui.pages.words.editor import Offer, WordEditor
 from lsa_port_gui.widgets.basics import caption
 from lsa_port_gui.widgets.marks import in_utf16
-from lsa_port_gui.widgets.table import selected_rows
+from lsa_port_gui.widgets.table import popup_menu, selected_rows
 
 _LONGEST_PHRASE = 80
 _NEARBY = 200
@@ -46,8 +47,7 @@ class TermMenu(QObject):
         shows_keys: bool = False,
     ) -> None:
         super().__init__(widget)
-        self._controller, self._shows_keys = controller, shows_keys
-        self._editor = WordEditor(controller, widget)
+        self._controller, self._widget, self._shows_keys = controller, widget, shows_keys
         self._area = widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
         if terms_at is None and isinstance(widget, QPlainTextEdit):
             terms_at = partial(self._words_in_text, widget)
@@ -62,81 +62,70 @@ class TermMenu(QObject):
         place = self._area.mapFromGlobal(event.globalPos())
         if not (terms := self._terms_at(place)):
             return False
-        self._fill(menu := _new_menu(self._area), terms)
+        self._fill(menu := popup_menu(self._area), terms)
         menu.popup(event.globalPos())
         return True
 
     def _fill(self, menu: QMenu, terms: Sequence[str]) -> None:
-        _add_offers(menu, self._offers(terms), self._shows_keys)
-
-    def _offers(self, terms: Sequence[str]) -> list[list[Offer]]:
-        controller, editor, state = self._controller, self._editor, self._controller.state
-        edits = []
-        if can_edit_words(state):
-            edits = [
-                *editor.offers(terms),
-                editor.offer_to_take_back(editor.study.word_edits(terms)),
-            ]
-        assert state.space is not None
-        looks = [
-            Offer(
-                "Show",
-                f"Show {named(terms[:1])} in context",
-                partial(self._show_in_context, terms[0]),
-                state.corpus is not None,
-            ),
-            Offer(
-                "Search",
-                f"Search for {named(terms)}",
-                partial(controller.search, " ".join(terms)),
-                not state.space.recipe.unknown,
-            ),
-            Offer(
-                "Copy", "Copy", lambda: QGuiApplication.clipboard().setText("\n".join(terms)), True
-            ),
-        ]
-        return [edits, looks]
-
-    def _show_in_context(self, term: str) -> None:
-        self._controller.choose("words", term=term)
-        self._controller.page_wanted.emit("words")
+        _add_offers(menu, _offers(self._controller, self._widget, terms), self._shows_keys)
 
     def _words_in_text(self, view: QPlainTextEdit, place: QPoint) -> list[str]:
         cursor, selection = view.cursorForPosition(place), view.textCursor()
         is_inside = selection.selectionStart() <= cursor.position() <= selection.selectionEnd()
         if is_inside and (selected := lp.one_line(selection.selectedText())):
             return [selected] * (len(selected) <= _LONGEST_PHRASE)
-        text, at = cursor.block().text(), cursor.positionInBlock()
-        tokenizer = tokenizer_of(self._controller.state) or lp.Tokenizer()
-        spans = list(tokenizer.spans(text[: at + _NEARBY]))
-        for (start, end), (first, last) in zip(spans, in_utf16(text, spans), strict=True):
-            if first <= at < last:
-                return [text[start:end]]
-        return []
+        return _word_at(self._controller, cursor.block().text(), cursor.positionInBlock())
 
 
 class TermListMenu(TermMenu):
     """The widget's own actions, and then a submenu for each term."""
 
     def _fill(self, menu: QMenu, terms: Sequence[str]) -> None:
-        widget: Any = self.parent()
-        menu.addActions(widget.actions())
+        menu.addActions(self._widget.actions())
         menu.addSeparator()
         for term in terms:
             super()._fill(menu.addMenu(caption(term)), [term])
 
 
+def add_word_actions(controller: Controller, menu: QMenu, text: str, at: int) -> None:
+    """Add to a widget's own menu the actions for the word at a position of Qt's in a text."""
+    if words := _word_at(controller, text, at):
+        _add_offers(menu, _offers(controller, menu.parentWidget() or menu, words), False)
+
+
+def _word_at(controller: Controller, text: str, at: int) -> list[str]:
+    tokenizer = tokenizer_of(controller.state) or lp.Tokenizer()
+    spans = list(tokenizer.spans(text[: at + _NEARBY]))
+    places = zip(spans, in_utf16(text, spans), strict=True)
+    return [text[start:end] for (start, end), (first, last) in places if first <= at < last][:1]
+
+
+def _offers(controller: Controller, parent: QWidget, terms: Sequence[str]) -> list[list[Offer]]:
+    editor, state, edits = WordEditor(controller, parent), controller.state, []
+    if can_edit_words(state):
+        edits = [*editor.offers(terms), editor.offer_to_take_back(editor.study.word_edits(terms))]
+
+    def show_in_context() -> None:
+        controller.choose("words", term=terms[0])
+        controller.page_wanted.emit("words")
+
+    assert state.space is not None
+    has_texts, can_search = state.corpus is not None, not state.space.recipe.unknown
+    search = partial(controller.search, " ".join(terms))
+    copy = partial(QGuiApplication.clipboard().setText, "\n".join(terms))
+    looks = [
+        Offer("Show", f"Show {named(terms[:1])} in context", show_in_context, has_texts),
+        Offer("Search", f"Search for {named(terms)}", search, can_search),
+        Offer("Copy", f"Copy {named(terms)}", copy, True),
+    ]
+    return [edits, looks]
+
+
 def show_offers(
     parent: QWidget, place: QPoint, groups: Sequence[Sequence[Offer]], shows_keys: bool
 ) -> None:
-    _add_offers(menu := _new_menu(parent), groups, shows_keys)
+    _add_offers(menu := popup_menu(parent), groups, shows_keys)
     menu.popup(place)
-
-
-def _new_menu(parent: QWidget) -> QMenu:
-    menu = QMenu(parent)
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    return menu
 
 
 def _add_offers(menu: QMenu, groups: Sequence[Sequence[Offer]], shows_keys: bool) -> None:
