@@ -22,7 +22,7 @@ _SECTIONS = {
     "methods": "Methods, with every setting",
 }
 _PRIVACY = "It holds the quoted texts and the columns chosen here, and no others."
-_REFITTED = "Themes are fitted to these documents alone. Your edits stay where their themes do."
+_SAME_THEMES = "The themes are those on the screen, counted in these documents."
 
 
 class ReportDialog(Dialog):
@@ -31,7 +31,7 @@ class ReportDialog(Dialog):
     def __init__(self, parent: QWidget, state: State, columns: pd.DataFrame) -> None:
         super().__init__(parent, "Report", "Write…")
         choice, self._period = state.choices.themes, state.choices.themes.period
-        self.title = QLineEdit(placeholderText="From the file's name")
+        self.title = QLineEdit(placeholderText=state.study.report_title)
         self.title.setMinimumWidth(300)
         self.sections = {name: Switch(text) for name, text in _SECTIONS.items()}
         has_trained = bool(state.choices.classify.runs or state.choices.coding.column)
@@ -77,7 +77,7 @@ class ReportDialog(Dialog):
     def _show_coverage(self) -> None:
         parts = [_PRIVACY]
         if self.chosen_rows is not None:
-            parts.append(_REFITTED)
+            parts.append(_SAME_THEMES)
         if scope := self._scope():
             parts.append(f"The title ends in “({lp.plot.shorten(scope, 120)})”.")
         self.coverage.setText(" ".join(parts))
@@ -88,17 +88,14 @@ class ReportDialog(Dialog):
         by = [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
         sections = [name for name, s in self.sections.items() if s.isChecked() and s.isEnabled()]
         sections += ["groups"] * bool(by) + ["trends"] * (self.over.value() is not None)
-        title = self.title.text().strip()
-        if scope := self._scope():
-            assert self._state.origin is not None
-            title = f"{title or f'What is in {self._state.origin.title}'} ({scope})"
+        title, scope = self.title.text().strip() or self.title.placeholderText(), self._scope()
         return {
             "sections": sections,
             "by": by,
             "over": self.over.value(),
             "period": self._period,
             "quotes": self.quotes.value(),
-            "title": title or None,
+            "title": f"{title} ({scope})" if scope else title,
         }
 
 

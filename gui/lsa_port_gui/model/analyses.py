@@ -44,10 +44,8 @@ class WholeSpectrum(Analysis):
     needs = ("weighted",)
 
     def run(self, state: State, progress: lp.Progress) -> np.ndarray:
-        assert state.weighted is not None
-        fitted = state.weighted
-        if folded := len(state.study.folded):
-            fitted = fitted[:, :-folded]
+        fitted = state.study.fitted_matrix
+        assert fitted is not None
         return lp.whole_spectrum(fitted, progress=progress)
 
 

@@ -96,12 +96,8 @@ def write_report(
     """Its classifier is that of the run in view, under the study's present settings."""
     run = state.choices.classify.run
     classifier = None if run is None else Evaluate(run).arguments(state)
-    study = state.study
-    if rows is not None:
-        # The notices tell of these documents already.
-        with lp.collected_warnings():
-            study = study.subset(list(rows.names)).compute(progress=progress)
-    study.report(path, **options, classifier=classifier, progress=progress)
+    where = None if rows is None else list(rows.names)
+    state.study.report(path, **options, where=where, classifier=classifier, progress=progress)
 
 
 def _script(work: Snapshot, path: str, progress: lp.Progress) -> None:
