@@ -145,15 +145,15 @@ class Decoder:
 
 
 def _sample_of(blocks: Iterable[bytes]) -> bytes:
-    """The first block, and whole lines from where there is first more than ASCII."""
+    """The first block, and whole characters from where there is first more than ASCII."""
     rest = iter(blocks)
     sample = bytearray(first := next(rest, b""))
     for block in dropwhile(bytes.isascii, rest) if first.isascii() else rest:
         sample += block
         if len(sample) > _SAMPLE_BYTES:
-            end = sample.rfind(b"\n") + 1 or len(sample)
-            # In UTF-16 and UTF-32, zeros complete the line's end.
-            return bytes(sample[:end] + bytes(-end % 4))
+            is_wide = sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+            _, whole = (codecs.utf_16_decode if is_wide else codecs.utf_8_decode)(sample, "replace")
+            return bytes(sample[:whole])
     return bytes(sample)
 
 

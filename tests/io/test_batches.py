@@ -310,3 +310,13 @@ def test_texts_that_are_a_column_without_its_spaces_are_saved_once(tmp_path):
     with zipfile.ZipFile(saved) as archive:
         assert sum(b"red ship" in archive.read(name) for name in archive.namelist()) == 1
     assert contents(lp.Study(saved).corpus) == contents(corpus)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
+@pytest.mark.parametrize("letters", ["привет", "😊", "咖啡", "مرحبا "])
+def test_the_sample_of_a_long_line_ends_between_letters(folder, monkeypatch, encoding, letters):
+    monkeypatch.setattr(files, "_SAMPLE_BYTES", 200)
+    for lead in range(4):
+        text = "x" * lead + letters * 200 + "."
+        with tiny_batches():
+            assert lp.read(written(folder, "a.txt", text.encode(encoding))).texts[0] == text
