@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
+from operator import length_hint
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,7 @@ class Body:
         self.first: list[Row] = []
         self.last: Row | None = None
         numbers, columns, size = array("q"), dict[int, Column](), 0
-        for batch in in_batches(rows, _length_of_text if grid.separator else _length_of_cells):
+        for batch in in_batches(rows, _length):
             self.repeats += [row.number for row in batch if row.cells == headings]
             if data := [row for row in batch if row.cells != headings]:
                 self.first += data[: _FIRST_ROWS - len(self.first)]
@@ -64,11 +65,5 @@ class Body:
         return taken(concatenated([cells, [None]]), places)
 
 
-def _length_of_cells(row: Row) -> int:
-    return sum(
-        [len(cell) for cell in row.cells if type(cell) is str], _CELL_LENGTH * len(row.cells)
-    )
-
-
-def _length_of_text(row: Row) -> int:
-    return sum(map(len, row.cells), _CELL_LENGTH * len(row.cells))
+def _length(row: Row) -> int:
+    return sum(map(length_hint, row.cells), _CELL_LENGTH * len(row.cells))

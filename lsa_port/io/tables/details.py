@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from decimal import Decimal
+from functools import cache
 from typing import Any, TypedDict
 
 import pandas as pd
@@ -79,9 +80,13 @@ def without_attrs(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def kind_of_cell(cell: Any) -> str | None:
-    if isinstance(cell, bool):
-        return None
-    return next((kind for base, kind in _KINDS.items() if isinstance(cell, base)), None)
+    return _kind_of_type(type(cell))
+
+
+@cache
+def _kind_of_type(given: type) -> str | None:
+    kinds = (kind for base, kind in _KINDS.items() if issubclass(given, base))
+    return None if given is bool else next(kinds, None)
 
 
 def format_of_cell(cell: Any, details: Details) -> str:

@@ -10,9 +10,9 @@ ANSWERS = ("The tram is always late", "We need more benches", "Please light the 
 @pytest.mark.parametrize("gap", [(), ("",)])
 def test_an_answer_is_never_taken_for_the_header(saved, word, gap):
     answers = ("more labs", *gap, word, "shorter days")
-    assert lp.read(saved("\n".join(["What was missing?", *answers]))).texts == answers
-    with pytest.warns(lp.LsaWarning, match="Took 'Wishes' in row 1"):
-        assert lp.read(saved("\n".join(["Wishes", *answers]))).texts == answers
+    for header in ("Wishes", "What was missing?"):
+        with pytest.warns(lp.LsaWarning, match="Took 'W.*' in row 1"):
+            assert lp.read(saved("\n".join([header, *answers]))).texts == answers
 
 
 def test_the_header_can_be_given(saved):
@@ -127,7 +127,7 @@ def test_answers_that_look_like_types_are_answers(saved):
 @pytest.mark.parametrize("top", ["# Exported today\n# Wave 2\n", "Town survey\n\n"])
 def test_notes_above_one_column(saved, top):
     with pytest.warns(lp.LsaWarning, match="Left out row.* above the table"):
-        assert lp.read(saved(top + "\n".join(["What should change?", *ANSWERS]))).texts == ANSWERS
+        assert lp.read(saved(top + "\n".join(["Q1", *ANSWERS]))).texts == ANSWERS
 
 
 def test_an_answer_that_asks_is_no_header_after_an_empty_row(saved):
@@ -150,3 +150,12 @@ def test_an_answer_that_asks_is_no_header_below_notes(saved):
 def test_a_first_answer_that_asks_is_data_beside_a_value_of_its_column(saved):
     with pytest.warns(lp.LsaWarning, match="no header"):
         assert len(lp.read(saved("Why so loud?;a\nIt was good;b\nFar too cold;a\n"))) == 3
+
+
+def test_a_first_question_is_never_lost_in_silence(saved):
+    asked = ("Where is my card?", "Why was I charged?", "It never came", "Can I pay abroad?")
+    with pytest.warns(lp.LsaWarning, match="no header, so row 1 is read as data"):
+        assert lp.read(saved("\n".join(asked))).texts == asked
+    with pytest.warns(lp.LsaWarning, match="Took 'Where is my card[?]' in row 1"):
+        assert lp.read(saved("\n".join([asked[0], *ANSWERS]))).texts == ANSWERS
+    assert lp.read(saved("\n".join(["Q3", *asked]))).texts == asked

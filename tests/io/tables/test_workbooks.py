@@ -5,7 +5,7 @@ import zipfile
 import openpyxl
 import pytest
 import xlwt
-from odf import opendocument, table, text
+from odf import number, opendocument, style, table, text
 
 import lsa_port as lp
 from lsa_port.errors import collected_warnings
@@ -204,3 +204,39 @@ def test_locked_and_false_workbooks_are_named_as_such(saved, tmp_path):
 
 def test_a_workbook_is_known_under_another_name(workbook):
     assert lp.read(workbook([["text"], ["a b"]], "a.csv")).texts == ("a b",)
+
+
+def test_ods_keeps_its_zeros_and_percent_signs(tmp_path):
+    document, sheet = opendocument.OpenDocumentSpreadsheet(), table.Table(name="Data")
+    for name, kind, whole, decimals in (
+        ("zip", number.NumberStyle, 5, 0),
+        ("share", number.PercentageStyle, 1, 1),
+    ):
+        document.styles.addElement(digits := kind(name=f"N{name}"))
+        digits.addElement(number.Number(minintegerdigits=whole, decimalplaces=decimals))
+        cells = style.Style(name=name, family="table-cell", datastylename=f"N{name}")
+        document.automaticstyles.addElement(cells)
+    sheet.addElement(table.TableColumn(defaultcellstylename="zip", numbercolumnsrepeated=2))
+    sheet.addElement(row := table.TableRow(numberrowsrepeated=2))
+    row.addElement(table.TableCell(valuetype="float", value=2135))
+    row.addElement(table.TableCell(valuetype="percentage", value=0.15, stylename="share"))
+    row.addElement(table.TableCell(valuetype="float", value=7))
+    document.spreadsheet.addElement(sheet)
+    document.save(str(path := tmp_path / "a.ods"))
+    lines = lp.table_text(lp.read_table(path, header=False)).splitlines()
+    assert lines[1:] == ['"02135"\t"15.0%"\t7'] * 2
+
+
+def test_what_is_hidden_or_far_is_found_among_many_plain_rows(workbook):
+    rows = [["text", "label"], *(["a b", (at, "00000")] for at in range(3000))]
+    path = workbook(rows, finish=lambda sheet: sheet.set_row(1700, None, None, {"hidden": True}))
+    with pytest.warns(lp.LsaWarning, match="row 1701 .* hidden"):
+        assert lp.read(path).labels == tuple(f"{at:05}" for at in range(3000))
+    with pytest.raises(lp.TooLargeError, match=r"6,003 filled cells.* as far as A3001 and XFD1500"):
+        lp.read(workbook(rows, finish=lambda sheet: sheet.write("XFD1500", "x")))
+
+
+def test_an_xls_whose_hidden_cells_cannot_be_told_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("xlrd.open_workbook", lambda **_: 1 / 0)
+    with pytest.raises(lp.LsaError, match=r"save it as \.xlsx"):
+        lp.read(xls(tmp_path / "a.xls", by_position([["text"], ["a b"]])))

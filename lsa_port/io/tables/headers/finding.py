@@ -39,7 +39,7 @@ def find_header(grid: Grid, sample: list[Row], wanted: Collection[str]) -> tuple
             ".",
         )
         return at, False
-    if len(first.filled) == 1 and body and not _signs(first):
+    if len(first.filled) == 1 and body and _may_be_text(first):
         warn(
             f"Took {grid.label(first.cells[first.filled[0]])!r} in row {first.number} of "
             f"{grid.name!r} for its header. If it is one of the texts, give ",
@@ -91,6 +91,14 @@ def _signs(row: Row, questions: bool = True) -> int:
     return known + questions * sum(map(headings.is_question, row.cells))
 
 
+def _may_be_text(lone: Row) -> bool:
+    return not _signs(lone) or _is_asked(lone.cells[lone.filled[0]])
+
+
+def _is_asked(cell: object) -> bool:
+    return as_text(cell).rstrip().endswith(("?", "؟", "？"))
+
+
 def _is_header(first: Row, body: list[Row]) -> bool:
     """It is, if a cell is unlike its column. Else a number, a sentence or a repeat is data."""
     if not body or _signs(first, questions=False) or is_blank(first.cells[0]):
@@ -106,5 +114,8 @@ def _is_header(first: Row, body: list[Row]) -> bool:
             if (has_digits and not re.search(r"\d", top)) or (is_choice and top not in below):
                 return True
             is_sentence = len(top.split()) > 3 and " " in "".join(below) and top[-1] != ":"
+            # In a lone column of customers' questions, the first is one more.
+            if len(first.filled) == 1 and _is_asked(top):
+                is_data = 4 * sum(map(_is_asked, below)) > max(len(below), 4)
             is_data |= is_number(top) or top in below or (is_sentence and not asks)
     return not is_data

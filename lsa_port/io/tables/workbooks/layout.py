@@ -31,13 +31,13 @@ class SheetLayout:
     def has_formats(self, column: int) -> bool:
         return column in self._formats
 
-    def note_format(self, row: int, column: int, code: str) -> None:
-        """Of one cell. Those of a column are noted from the top down."""
+    def note_format(self, row: int, column: int, code: str, height: int = 1) -> None:
+        """The cells of a column are noted from the top down."""
         starts, codes = self._formats.setdefault(column, ([], []))
         if starts and starts[-1] == row and codes[-2] == code:
-            starts[-1] += 1
+            starts[-1] += height
         else:
-            starts += row, row + 1
+            starts += row, row + height
             codes += code, "General"
 
     def hide_columns(self, first: int, last: int) -> None:
@@ -45,12 +45,15 @@ class SheetLayout:
 
     def note_filled(self, row: int, column: int, height: int = 1, width: int = 1) -> None:
         self.cells += height * width
-        corner = row + height - 1, column + width - 1
-        if corner[0] > self.last_row[0]:
+        if row + height - 1 > self.last_row[0]:
             self.rows += height
-            self.last_row = corner
-        if corner[1] > self.last_column[1]:
-            self.last_column = corner
+        self.extend_to(row + height - 1, column + width - 1)
+
+    def extend_to(self, row: int, column: int) -> None:
+        if row > self.last_row[0]:
+            self.last_row = row, column
+        if column > self.last_column[1]:
+            self.last_column = row, column
 
 
 def cell_name(row: int, column: int) -> str:

@@ -54,7 +54,7 @@ def sheet_grid(source: Source) -> Grid:
     """The sheet that was asked for, or else the visible one with the most rows."""
     with _opened(source) as (book, layouts):
         name = _chosen_sheet(book, layouts, source)
-        layout = layouts[name] if name in layouts else _layout(book, name, source)
+        layout = layouts[name] if name in layouts else _zipped_layout(name, source)
         _require_room(layout, name, source.name)
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
 
@@ -94,7 +94,7 @@ def _rows(sheet: calamine.CalamineSheet, layout: SheetLayout) -> Iterator[tuple[
             column, _, last = waiting.pop()
             if 0 <= column - left < len(cells):
                 merged[column - left] = last, cells[column - left]
-        if merged := {at: span for at, span in merged.items() if span[0] >= row}:
+        if merged := merged and {at: span for at, span in merged.items() if span[0] >= row}:
             # A merged cell belongs to each row beside it that holds anything.
             is_filled = cells.count("") < len(cells)
             for at, (_, value) in merged.items() if is_filled else ():
@@ -115,7 +115,7 @@ def _chosen_sheet(
             setting="sheet",
         )
     shown = _names(book, hidden_too=False)
-    layouts |= {name: _layout(book, name, source) for name in shown if name not in layouts}
+    layouts |= {name: _zipped_layout(name, source) for name in shown if name not in layouts}
     if not (filled := [name for name in shown if layouts[name].rows]):
         raise LsaError(f"{source.name!r} is empty.")
     longest = max(filled, key=lambda name: layouts[name].rows)
@@ -128,16 +128,10 @@ def _chosen_sheet(
     return longest
 
 
-def _layout(book: calamine.CalamineWorkbook, name: str, source: Source) -> SheetLayout:
-    if source.head.startswith(b"PK"):
-        with _archive(source) as archive:
-            is_binary = any(part.lower().endswith("workbook.bin") for part in archive.namelist())
-            return (xlsb_layout if is_binary else xlsx_layout)(
-                archive, name, source.options.progress
-            )
-    sheet = book.get_sheet_by_name(name, load_merged_cells=True)
-    spans = [(left, top, bottom) for (top, left), (bottom, _) in sheet.merged_cell_ranges]
-    return SheetLayout(rows=sheet.height, merged=spans)
+def _zipped_layout(name: str, source: Source) -> SheetLayout:
+    with _archive(source) as archive:
+        is_binary = any(part.lower().endswith("workbook.bin") for part in archive.namelist())
+        return (xlsb_layout if is_binary else xlsx_layout)(archive, name, source.options.progress)
 
 
 def _require_room(layout: SheetLayout, sheet: str, name: str) -> None:

@@ -3,13 +3,13 @@
 import io
 from typing import Any
 
-from lsa_port.errors import warn
+from lsa_port.errors import LsaError
+from lsa_port.io.archives import password_protected
 from lsa_port.io.sources import Source
 from lsa_port.io.tables.workbooks.layout import SheetLayout
 
 
 def xls_layouts(source: Source) -> dict[str, SheetLayout]:
-    """There are none for a file that xlrd cannot read. calamine may still, or will say why not."""
     import xlrd
 
     try:
@@ -20,9 +20,14 @@ def xls_layouts(source: Source) -> dict[str, SheetLayout]:
             ragged_rows=True,
             ignore_workbook_corruption=True,
         )
-    except Exception:  # On a faulty file, xlrd raises errors of any type.
-        warn(f"Cannot tell what is hidden in {source.name!r}. Save it as .xlsx before exporting.")
-        return {}
+    except Exception as error:  # On a faulty file, xlrd raises errors of any type.
+        if "encrypted" in str(error):
+            raise password_protected(source.name) from error
+        # calamine might read it, but then an export would show whatever it hides.
+        raise LsaError(
+            f"Cannot read the workbook {source.name!r}. Open it in a spreadsheet, and save it as "
+            ".xlsx."
+        ) from error
     formats = {
         at: code
         for at, style in enumerate(book.xf_list)

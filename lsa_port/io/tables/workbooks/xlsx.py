@@ -5,11 +5,17 @@ import zipfile
 from collections.abc import Iterator
 from functools import lru_cache
 
-from lsa_port.io.tables.workbooks.layout import MOST_COLUMNS, SheetLayout, cell_name
+from lsa_port.io.tables.workbooks.layout import MOST_COLUMNS, SheetLayout
 from lsa_port.io.tables.workbooks.parts import chunks_of, elements, linked_parts, parse
 from lsa_port.progress import Progress
 
 _TRUE = ("1", "true")
+_FILLED_CELL = re.compile(
+    rb'<c r="([A-Z]+)(\d+)"(?: s="(\d+)")?(?: t="(\w+)")?>'
+    rb"(?:<f[^>]*>(?:[^<]*</f>)?)?<(?:v>[^<]|is>)"
+)
+# As one pattern, without a fixed start, these would take many times as long.
+_MAY_HIDE = re.compile(rb'hidden(?!="(?:0|false)")'), re.compile(rb" ht=.0")
 # The formats that a workbook names by number alone (ECMA-376, 18.8.30), from 0 and from 37.
 _BUILT_IN = {
     str(number): code
@@ -53,7 +59,7 @@ def xlsx_layout(archive: zipfile.ZipFile, sheet: str, progress: Progress) -> She
             layout.merged += [(left, top, bottom)] * (bottom > top)
 
     chunks = chunks_of(archive, _part_of_sheet(archive, sheet), progress)
-    parse(_without_plain_cells(chunks, layout, formats), start)
+    parse(_without_plain_rows(chunks, layout, formats), start)
     return layout
 
 
@@ -61,24 +67,42 @@ def _is_hidden(attributes: dict[str, str], size: str) -> bool:
     return attributes.get("hidden") in _TRUE or float(attributes.get(size, 1)) == 0
 
 
-def _without_plain_cells(
+def _without_plain_rows(
     chunks: Iterator[bytes], layout: SheetLayout, formats: dict[str, str]
 ) -> Iterator[bytes]:
-    """Counts and drops the cells that tell nothing else, far faster than parsing them.
-
-    They have no format or formula, and stand before another filled cell. Any whose name is longer
-    than that of the farthest cell so far is kept.
-    """
-    kind = r'(?: s="\d+")? t="s"'
-    if "0" not in formats:
-        kind += rf'|(?: s="(?!(?:{"|".join(formats)})")\d+")?(?: t="n")?'
+    """Notes and drops each chunk's whole rows if they are plain, far faster than parsing them."""
     for chunk in chunks:
-        letters = len(cell_name(0, layout.last_column[1])) - 1 or 1
-        name = rf"[A-Z]{{1,{letters}}}\d{{1,{len(str(layout.last_row[0] + 1))}}}"
-        plain = rf'(?:<c r="{name}"(?:{kind})><v>[^<]*</v></c>)+(?=<c r="[^>/]*><v>)'
-        rest = re.sub(plain.encode(), b"", chunk)
-        layout.cells += chunk.count(b"</c>") - rest.count(b"</c>")
-        yield rest
+        start, end = chunk.find(b"<row "), chunk.rfind(b"</row>") + len(b"</row>")
+        if 0 <= start < end - len(b"</row>"):
+            yield chunk[:start]
+            chunk = chunk[end if _note_if_plain(chunk[start:end], layout, formats) else start :]
+        yield chunk
+
+
+def _note_if_plain(rows: bytes, layout: SheetLayout, formats: dict[str, str]) -> bool:
+    """Plain rows hide nothing, lack no formula's result, and have one format in each column."""
+    cells = _FILLED_CELL.findall(rows)
+    if not cells or len(cells) != rows.count(b"</c>") or any(x.search(rows) for x in _MAY_HIDE):
+        return False
+    letters, numbers, styles, types = zip(*cells, strict=True)
+    columns = {letter: _column_of(letter.decode()) for letter in set(letters)}
+    codes = {
+        (columns[letter], formats.get(style.decode() or "0"))
+        for letter, style, kind in set(zip(letters, styles, types, strict=True))
+        if kind in (b"", b"n", b"d")
+    }
+    if len(dict(codes)) < len(codes):
+        return False
+    filled = sorted(set(numbers), key=int)
+    for column, code in codes:
+        if code:
+            top = int(filled[0]) - 1
+            layout.note_format(top, column, code, height=int(filled[-1]) - top)
+    for at in letters.index(max(columns, key=columns.__getitem__)), numbers.index(filled[-1]):
+        layout.extend_to(int(numbers[at]) - 1, columns[letters[at]])
+    layout.cells += len(cells)
+    layout.rows += len(filled)
+    return True
 
 
 def _number_formats(archive: zipfile.ZipFile) -> dict[str, str]:
