@@ -11,6 +11,7 @@ from pathlib import Path
 from lsa_port.errors import LsaError, TooLargeError
 from lsa_port.text.files import PathLike
 
+OLD_OFFICE_FILE = b"\xd0\xcf\x11\xe0"
 MAX_UNPACKED_BYTES = 8 * 1024**3
 # Real text packs to about a third.
 _MOST_PACKING = 20
@@ -76,6 +77,12 @@ def damaged(path: PathLike, detail: str = "") -> LsaError:
 def password_protected(name: str) -> LsaError:
     """The error for a document that does not open without a password."""
     return LsaError(f"{name!r} is locked with a password. Save a copy without one.")
+
+
+def require_unlocked(data: bytes, name: str) -> None:
+    """Office puts a locked docx or xlsx, which is then no zip, into its old kind of file."""
+    if "EncryptedPackage".encode("utf-16-le") in data:
+        raise password_protected(name)
 
 
 def _require_readable(members: list[zipfile.ZipInfo], name: str, limit: int) -> None:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from lsa_port.errors import LsaError, Setting
+from lsa_port.io.documents.references import without_duplicates
 from lsa_port.io.file_sets import FileSet, is_set, read_set, table_of_file
 from lsa_port.io.formats import format_for
 from lsa_port.io.kinds import corpus_kind_of
@@ -143,7 +144,7 @@ def corpus_from(sources: Sequence[Source]) -> Corpus:
     if is_set(sources):
         found = read_set(sources, where)
     elif corpus_kind_of(first) == "table":
-        table = table_from(sources)
+        table = without_duplicates(table_from(sources), where)
         # Where ``name`` picked an object in an R file, the reader has taken it from the options.
         return corpus_in(table, where, options.text, options.label, first.options.name)
     else:
@@ -152,7 +153,7 @@ def corpus_from(sources: Sequence[Source]) -> Corpus:
         if not any(map(str.strip, found.texts.cells())):
             raise LsaError(f"{where} is empty.")
     if found.tables:
-        table = joined(found.tables)
+        table = without_duplicates(joined(found.tables), where)
         require_texts_in_each(found.tables, table, options.texts)
         return corpus_in(table, where, options.text, options.label, options.name)
     if unused := [each for each in options.given() if each not in ("split", "encoding")]:

@@ -4,15 +4,18 @@ import logging
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import pandas as pd
+from bibtexparser import model
+from bibtexparser.entrypoint import parse_string
+from pylatexenc.latex2text import LatexNodes2Text
 
 from lsa_port.errors import listed, warn
 from lsa_port.io.documents import limits
 from lsa_port.io.documents.records import require_few_records
-from lsa_port.io.documents.references import Record, reference_table
+from lsa_port.io.documents.references import BIBTEX_ENTRY, Record, reference_table
 from lsa_port.io.sources import Source
 
 _TAGS = {
@@ -27,10 +30,6 @@ _TAGS = {
     "type": "@type",
 }
 _VERBATIM = {"doi", "url", "file", "eprint"}
-_ENTRY = re.compile(r"^[ \t\ufeff]*@[A-Za-z]+[ \t]*[{(]", re.MULTILINE)
-# A letter may quote a few entries. An export has only comments above them, or Scopus's two lines.
-_START = re.compile(r"(?:\s|%.*|Scopus\b|EXPORT DATE.*)*+@")
-_FIRST_FIELD = re.compile(r"[^=@,{}()]{0,200},\s*[\w-]+\s*=")
 _LATEX = re.compile(
     r"""\\(?:[`'^"~=.]|[uvHcdbkr](?![a-zA-Z]))\s*
         (?:\{\s*\\?[a-zA-Z]{0,2}\s*\}|\\[ij](?![a-zA-Z])\s*|[a-zA-Z])  # an accent on a letter
@@ -43,28 +42,19 @@ _SCRIPT_MARK = re.compile(r"(?<!\\)[_^]")
 _AND = re.compile(r"[{}]|(?<=\s)and(?=\s)", re.IGNORECASE)
 _JOIN = re.compile(r'(?<!\\)[{}"#]')
 _NO_SYMBOL = re.compile(r"%[s(]|<.+>")
+_CONVERTER = LatexNodes2Text()
 _LETTERS = {"ss", "o", "O", "l", "L", "ae", "AE", "oe", "OE", "aa", "AA", "i", "j"}
 
 # It logs each entry that it cannot read, and we name those ourselves.
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 
 
-def is_bibtex(source: Source) -> bool:
-    text = source.opening
-    if not _START.match(text):
-        return False
-    return any(_FIRST_FIELD.match(text, entry.end()) for entry in _ENTRY.finditer(text))
-
-
 def read_bibtex(source: Source) -> pd.DataFrame:
-    require_few_records(_ENTRY, source.text, source.name)
+    require_few_records(BIBTEX_ENTRY, source.text, source.name)
     return reference_table(_records(source), _TAGS, source.name)
 
 
 def _records(source: Source) -> Iterator[Record]:
-    from bibtexparser import model
-    from bibtexparser.entrypoint import parse_string
-
     library = parse_string(source.text, parse_stack=[])
     strings = {string.key.lower(): _undelimited(string.value.strip()) for string in library.strings}
     broken, growth = [], 0
@@ -137,17 +127,10 @@ def _converted(command: str) -> str:
         return ""
     name = command.rstrip()[1:]
     if not (command[0] == "\\" and name.isalpha()):
-        return _converter().latex_to_text(command)
-    symbol = getattr(_converter().latex_context.get_macro_spec(name), "simplify_repl", None)
+        return _CONVERTER.latex_to_text(command)
+    symbol = getattr(_CONVERTER.latex_context.get_macro_spec(name), "simplify_repl", None)
     if not isinstance(symbol, str) or _NO_SYMBOL.search(symbol):
         # Such as \emph, which goes and leaves its argument.
         return ""
     # LaTeX drops the space after a command. That is meant only within a word, as in Gro\ss e.
     return symbol if name in _LETTERS else symbol + command[len(name) + 1 :]
-
-
-@cache
-def _converter() -> Any:
-    from pylatexenc.latex2text import LatexNodes2Text
-
-    return LatexNodes2Text()

@@ -1,14 +1,30 @@
 """The formats of documents, and of the folders and archives that hold them."""
 
-from lsa_port.io.documents import bibtex, iramuteq, office, pdf, tagged, transcripts, web_pages
+import pandas as pd
+
+from lsa_port.io.documents import iramuteq, office, references, tagged, transcripts, web_pages
 from lsa_port.io.documents.folders import files_in_folder, files_in_zip
 from lsa_port.io.file_format import Format
+from lsa_port.io.sources import Source
 from lsa_port.io.tables.formats import TEXT_GRID_OPTIONS
 from lsa_port.io.tables.grid import text_grid
 
 _OF_MEMBERS = ("encoding", "sheet", "header", "separator")
 _OF_TEXT = ("encoding",)
 _AS_WORD = "Save it as .docx."
+
+
+def _pdf_text(source: Source) -> str:
+    from lsa_port.io.documents.pdf import pdf_text
+
+    return pdf_text(source)
+
+
+def _read_bibtex(source: Source) -> pd.DataFrame:
+    from lsa_port.io.documents.bibtex import read_bibtex
+
+    return read_bibtex(source)
+
 
 FOLDER = Format("Folder", options=_OF_MEMBERS, read_files=files_in_folder)
 PLAIN_TEXT = Format(
@@ -36,7 +52,12 @@ FORMATS = (
         recognises=office.is_open_document,
         read_text=office.office_text,
     ),
-    Format("PDF", (".pdf",), recognises=pdf.is_pdf, read_text=pdf.pdf_text),
+    Format(
+        "PDF",
+        (".pdf",),
+        recognises=lambda source: source.head.lstrip().startswith(b"%PDF-"),
+        read_text=_pdf_text,
+    ),
     Format(
         "Web page",
         (".html", ".htm", ".xhtml"),
@@ -52,8 +73,8 @@ FORMATS = (
         "BibTeX",
         (".bib", ".bibtex"),
         options=_OF_TEXT,
-        recognises=bibtex.is_bibtex,
-        read_table=bibtex.read_bibtex,
+        recognises=references.is_bibtex,
+        read_table=_read_bibtex,
     ),
     Format(
         "PubMed",

@@ -6,14 +6,20 @@ import zipfile
 from collections.abc import Iterable, Mapping
 from urllib.parse import unquote
 
-from lsa_port.errors import LsaError, warn
-from lsa_port.io.archives import damaged, open_archive, password_protected, unpacking
+from lsa_port.errors import LsaError
+from lsa_port.io.archives import (
+    OLD_OFFICE_FILE,
+    damaged,
+    open_archive,
+    password_protected,
+    require_unlocked,
+    unpacking,
+)
 from lsa_port.io.documents import limits
 from lsa_port.io.documents.markup import Role, TextCollector, roles
-from lsa_port.io.sources import Source
+from lsa_port.io.documents.web_pages import page_text
+from lsa_port.io.sources import Source, suffix_of
 
-_OLD_OFFICE_FILE = b"\xd0\xcf\x11\xe0"
-_LOCKED_PACKAGE = "EncryptedPackage".encode("utf-16-le")
 _PAGE_NUMBER = re.compile(r"[\W\d]*")
 _CODE_POINT = re.compile(r"[12][0-9A-Fa-f]{3,4}")
 _CHUNK = 2**16
@@ -93,18 +99,17 @@ def is_open_document(source: Source) -> bool:
 
 
 def is_old_word(source: Source) -> bool:
-    return source.suffix in (".doc", ".dot") and source.head.startswith(_OLD_OFFICE_FILE)
+    return source.suffix in (".doc", ".dot") and source.head.startswith(OLD_OFFICE_FILE)
 
 
 def office_text(source: Source) -> str:
     """The body, then the notes, then each line of the pages' headers and footers once."""
     data, name = source.data, source.name
-    if data.startswith(_OLD_OFFICE_FILE):
-        if _LOCKED_PACKAGE in data:
-            raise password_protected(name)
+    if data.startswith(OLD_OFFICE_FILE):
+        require_unlocked(data, name)
         raise LsaError(f"{name!r} is in Word's old .doc format. Save it as .docx.")
     with open_archive(name, "a Word or OpenDocument file", data) as archive:
-        package = _Package(archive, name)
+        package = _Package(archive, source)
         is_open = package.has("mimetype") or package.has("content.xml")
         body, margins = package.open_document() if is_open else package.word()
     repeated = dict.fromkeys(line for text in margins for line in text.split("\n\n"))
@@ -115,8 +120,8 @@ def office_text(source: Source) -> str:
 class _Package:
     """The zip of XML parts that both formats are."""
 
-    def __init__(self, archive: zipfile.ZipFile, name: str) -> None:
-        self._archive, self._name = archive, name
+    def __init__(self, archive: zipfile.ZipFile, source: Source) -> None:
+        self._archive, self._source, self._name = archive, source, source.name
         self._parts = {
             part.filename.replace("\\", "/").lower(): part for part in archive.infolist()
         }
@@ -130,14 +135,32 @@ class _Package:
         if not mains or mains[0].startswith(("xl/", "ppt/")):
             raise LsaError(f"{self._name!r} is not a Word or OpenDocument file.")
         main = mains[0]
-        if self._related(main, ["aFChunk"]):
-            warn(
-                f"{self._name!r} has another file pasted into it, whose text was left out. "
-                "Open it in Word and save it, which merges the two."
-            )
         body = [main, *self._related(main, ["diagramData", "footnotes", "endnotes"])]
+        first, *notes = self._texts(body, _WordText)
+        pasted = map(self._pasted_text, self._related(main, ["aFChunk"]))
         margins = self._related(main, ["header", "footer"])
-        return self._texts(body, _WordText), self._texts(margins, _WordText)
+        return [first, *pasted, *notes], self._texts(margins, _WordText)
+
+    def _pasted_text(self, part: str) -> str:
+        """Programs that export to Word often put a whole file in, which Word merges on opening."""
+        with unpacking(self._name):
+            data = self._archive.read(self._member(part))
+        if suffix_of(part) in (".mht", ".mhtml"):
+            import email.policy
+
+            page = email.message_from_bytes(data, policy=email.policy.default).get_body()
+            data = (page and page.get_payload(decode=True)) or b""
+        file = self._source.member(f"{self._name}/{part}", lambda: data)
+        if file.suffix in (".mht", ".mhtml", ".htm", ".html", ".xhtml"):
+            return page_text(file)
+        if file.suffix == ".txt":
+            return file.text
+        if file.suffix == ".docx" and ".docx/" not in self._name.lower():
+            return office_text(file)
+        raise LsaError(
+            f"{self._name!r} has another file pasted into it. Open it in Word and save it, which "
+            "merges the two."
+        )
 
     def open_document(self) -> tuple[list[str], list[str]]:
         if self.has("META-INF/manifest.xml"):
@@ -164,14 +187,18 @@ class _Package:
     def _texts(self, parts: Iterable[str], collector: type[TextCollector]) -> list[str]:
         return [self._parse(part, collector(self._name)) for part in parts]
 
-    def _parse(self, part: str, collector: TextCollector) -> str:
-        from lxml import etree
-
+    def _member(self, part: str) -> zipfile.ZipInfo:
         if not self.has(part):
             raise damaged(self._name, f"it lacks {part}")
         member = self._parts[part.lower()]
         self._bytes_read += member.file_size
         limits.require_bytes(self._bytes_read, limits.MAX_MARKUP_BYTES, "unpacked XML", self._name)
+        return member
+
+    def _parse(self, part: str, collector: TextCollector) -> str:
+        from lxml import etree
+
+        member = self._member(part)
         parser = etree.XMLParser(target=collector, resolve_entities=False, huge_tree=True)
         try:
             with unpacking(self._name), self._archive.open(member) as file:

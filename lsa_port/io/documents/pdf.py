@@ -9,6 +9,9 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
 from lsa_port.errors import LsaError, warn
 from lsa_port.io.archives import damaged, password_protected
 from lsa_port.io.documents import limits
@@ -27,14 +30,8 @@ _NOT_DRAWN = re.compile(rb"/Subtype\s*/Image|/Length1|/EmbeddedFile|/(?:CIDFontT
 _CHUNK = 2**12
 
 
-def is_pdf(source: Source) -> bool:
-    return source.head.lstrip().startswith(b"%PDF-")
-
-
 def pdf_text(source: Source) -> str:
     """The text of a PDF, each paragraph on one line, with blank lines between them."""
-    import pypdfium2 as pdfium
-
     data, name = source.data, source.name
     if b"%PDF-" not in data[:1024]:
         raise LsaError(f"{name!r} is not a PDF{'' if data else ': it is empty'}.")
@@ -50,7 +47,7 @@ def pdf_text(source: Source) -> str:
                         pictures.append(number)
                 source.options.progress("Reading", number / len(document))
     except pdfium.PdfiumError as error:
-        if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise password_protected(name) from error
         raise damaged(name) from error
     advice = "Run text recognition (OCR) on it first."
@@ -68,8 +65,6 @@ def pdf_text(source: Source) -> str:
 
 
 def _lines_of(text_page: Any) -> Iterator[Line]:
-    from pypdfium2 import raw
-
     text, handle = text_page.get_text_range(errors="replace"), text_page.raw
     x, y, box = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
 
@@ -106,8 +101,6 @@ def _units(text: str) -> int:
 
 def _is_picture(page: Any, lines: list[Line]) -> bool:
     """Whether a page has no text but is not blank, or is one picture with a stamp on it."""
-    from pypdfium2 import raw
-
     if sum(len(line.text) for line in lines) > 200:
         return False
     if not lines and raw.FPDFPage_CountObjects(page.raw) > 100:

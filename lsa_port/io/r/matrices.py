@@ -19,12 +19,14 @@ from lsa_port.io.r.objects import RValue, as_floats
 from lsa_port.io.tables import headings
 from lsa_port.io.tables.grid import as_text
 from lsa_port.matrix.cells import first_position
+from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.memory import require_floats
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.text.names import numbered
 
 _NOT_COUNTS = ("factor", "Date", "POSIXct", "difftime", "integer64")
+_WEIGHTS_LOST = "an R file, unlike a .lsa file, does not keep its weights"
 
 
 def is_space(value: RValue) -> bool:
@@ -68,7 +70,15 @@ def to_matrix(value: RValue, file: str, docs_in_rows: bool | None = None) -> Tex
         is_turned = bool(docs_in_rows) or not value.inherits("TermDocumentMatrix")
     else:
         is_turned = rows_are_documents(rows, columns, file, docs_in_rows)
-    return checked_matrix(cells, rows, columns, is_turned, file)
+    m = checked_matrix(cells, rows, columns, is_turned, file)
+    if not is_turned and (notes := value.attribute(".Environment")).kind == "environment":
+        # R's setTriple keeps three factors there, and a document as its position.
+        parts = (values_of(notes.data.get(f"triples${part}", RValue())) for part in "SPO")
+        docs = {str(at): doc for at, doc in enumerate(m.docs, 1)}
+        for at, predicate, note in zip(*parts, strict=True):
+            if doc := docs.get(as_text(at)):
+                m.triple_store[doc, as_text(predicate), as_text(note)] = None
+    return m
 
 
 def checked_matrix(
@@ -93,7 +103,9 @@ def to_space(value: RValue) -> LSASpace:
     for factor, names in ((tk, terms), (dk, docs)):
         _require_finite(factor, names, [])
     folded = len(set(value.strings("folded")).intersection(docs))
-    return LSASpace(tk, _numbers(parts["sk"]), dk, terms, docs, folded=folded)
+    # An unweighted query would find other documents than it did before the space was written.
+    recipe = Recipe(unknown=_WEIGHTS_LOST if value.strings("weighting") else None)
+    return LSASpace(tk, _numbers(parts["sk"]), dk, terms, docs, recipe=recipe, folded=folded)
 
 
 def is_numeric(value: RValue) -> bool:

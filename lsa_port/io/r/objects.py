@@ -2,7 +2,7 @@
 
 rdata reads the numbers and strings in each of R's three notations. The walk over the objects is
 ours, because rdata's stops at much of what a real file holds, such as the environment that every
-``textmatrix`` carries, or compiled functions. We step over those.
+``textmatrix`` carries, or compiled functions.
 """
 
 import struct
@@ -51,7 +51,8 @@ class RValue:
     """An R object.
 
     ``kind`` is "numbers" (an array, masked or NaN where NA), "strings" (a list, ``None`` where NA),
-    "list" (of `RValue`), "pairs" (a list of name and `RValue`), "symbol" or "other".
+    "list" (of `RValue`), "pairs" (a list of name and `RValue`), "environment" (a dict of those),
+    "symbol" or "other".
     """
 
     kind: str = "other"
@@ -145,6 +146,8 @@ class _Walk:
             self._references.append(value)
         if code == _SYMBOL:
             value.kind, value.content = "symbol", self._string(self._int())
+        elif code == _ENVIRONMENT:
+            value.kind, value.content = "environment", self._variables()
         elif code in (_LOGICAL, _INTEGER):
             value.kind, value.content = "numbers", self._tokens.parse_nullable_int_array()
             value.is_logical = code == _LOGICAL
@@ -174,12 +177,14 @@ class _Walk:
             pairs.append((None, last))
         return RValue("pairs", pairs)
 
+    def _variables(self) -> dict[str, RValue]:
+        _is_locked, _enclosure = self._int(), self.item()
+        frame, hash_table, _attributes = self.item(), self.item(), self.item()
+        lists = [frame, *(hash_table.data if hash_table.kind == "list" else [])]
+        return {name: value for each in lists for name, value in _by_name(each).items()}
+
     def _skip(self, flags: int, code: int) -> None:
-        if code == _ENVIRONMENT:
-            self._int()
-            for _ in ("enclosure", "frame", "hash table", "attributes"):
-                self.item()
-        elif code == _POINTER:
+        if code == _POINTER:
             self.item()
             self.item()
         elif code in _PACKAGES:

@@ -12,14 +12,13 @@ import pandas as pd
 from lsa_port.errors import LsaError, TooLargeError
 from lsa_port.io.atomic import atomic_path
 from lsa_port.matrix.cells import densified
-from lsa_port.matrix.text_matrix import MatrixLike, as_matrix
+from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.text.files import MAX_FILE_BYTES, PathLike
 
 
-def write_r_matrix(m: MatrixLike, path: PathLike) -> None:
+def write_r_matrix(m: TextMatrix, path: PathLike) -> None:
     """Write a ``textmatrix``, which is dense, for R's ``readRDS``."""
-    m = as_matrix(m)
     height, width = m.shape
     _require_small(
         height * width,
@@ -34,11 +33,9 @@ def write_r_space(space: LSASpace, path: PathLike) -> None:
     """Write an ``LSAspace`` for R's ``readRDS`` and ``fold_in``.
 
     A space of words alone becomes the plain matrix of its term coordinates. R has no place for the
-    recipe: to keep that, use `save`. The attribute ``folded`` names the last rows of ``dk`` that
-    were folded in, if any.
+    recipe, so the attribute ``weighting`` only says that there was one. ``folded`` names the last
+    rows of ``dk`` that were folded in, if any.
     """
-    if not isinstance(space, LSASpace):
-        raise LsaError(f"Expected a space and then a path, not a {type(space).__name__}.")
     _require_small(
         (len(space.terms) + len(space.docs)) * space.k,
         "This space",
@@ -49,6 +46,8 @@ def write_r_space(space: LSASpace, path: PathLike) -> None:
         return
     parts = [_with_row_names(space.tk), _with_row_names(space.dk), _object("REAL", space.sk)]
     marks = {"folded": _strings(space.folded)} if len(space.folded) else {}
+    if space.recipe.is_weighted:
+        marks["weighting"] = _strings([space.recipe.describe()])
     _write(_list(parts, names=_strings(["tk", "dk", "sk"]), r_class="LSAspace", **marks), path)
 
 

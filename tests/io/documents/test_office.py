@@ -118,9 +118,17 @@ def test_a_row_of_a_table_is_a_paragraph(paragraphs):
     assert found == ["Ana\tYes.", "And more.", "Merged", "No.", "Below."]
 
 
-def test_a_file_pasted_into_a_word_file_is_named(paragraphs):
-    with pytest.warns(lp.LsaWarning, match="'a.docx' has another file pasted"):
-        assert paragraphs(word(p("Own."), aFChunk=""), "a.docx") == ["Own."]
+def test_a_file_pasted_into_a_word_file_is_read(paragraphs, saved):
+    def holding(part, content):
+        links = {"word/_rels/document2.xml.rels": relations(aFChunk=part)}
+        return word(p("Own.")) | links | {f"word/{part}": content}
+
+    mail = "Content-Type: text/html\nContent-Transfer-Encoding: quoted-printable\n\n<p>Caf=C3=A9"
+    inner = saved(word(p("Café")), "inner.docx").read_bytes()
+    for pasted in {"a.htm": "<p>Café", "a.mht": mail, "a.txt": "Café", "a.docx": inner}.items():
+        assert paragraphs(holding(*pasted), "a.docx") == ["Own.", "Café"]
+    with pytest.raises(lp.LsaError, match="has another file pasted"):
+        paragraphs(holding("a.rtf", "{\\rtf1 x}"), "a.docx")
 
 
 def test_open_document_text(paragraphs):

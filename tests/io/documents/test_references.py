@@ -111,7 +111,31 @@ def test_every_export_gives_the_same_columns(saved, as_saved, name):
 
 @pytest.mark.parametrize("name", ["a.ris", "a.ciw", "a.tsv"])
 def test_exports_that_were_joined_end_to_end(saved, name):
-    assert lp.read_corpus(saved(("\ufeff" + EXPORTS[name]) * 2, name)).texts == TEXTS * 2
+    path = saved(("\ufeff" + EXPORTS[name]) * 2, name)
+    assert lp.corpus_from_table(lp.read_table(path)).texts == TEXTS * 2
+
+
+def test_a_paper_that_two_databases_list_is_read_once(saved):
+    def ris(*records):
+        return "".join(
+            "TY  - JOUR\nTI  - {}\nDO  - {}\nJO  - {}\nAB  - {}\nER  - \n".format(*each)
+            for each in records
+        )
+
+    long = "They visit clover more often in cool weather, and so the yields of the fields rise."
+    others = [
+        ("Chapter 1", "10.1/book", "", ""),
+        ("Chapter 2", "10.1/book", "", ""),
+        ("Editorial", "", "Nature", "[No abstract available]"),
+        ("Editorial", "", "Science", "[No abstract available]"),
+        ("Reply", "10.1/a", "Nature", ""),
+        ("Reply", "10.1/b", "Nature", ""),
+    ]
+    saved(ris(("Bees.", "10.1/X", "", ""), *others), "all/a.ris")
+    copies = ("BEES", "https://doi.org/10.1/x", "", long), ("Bees", "", "", f"{long} (c) 2020")
+    with pytest.warns(lp.LsaWarning, match="2 in all: 'Bees[.]', 'Bees'"):
+        corpus = lp.read_corpus(saved(ris(*copies), "all/b.ris").parent)
+    assert corpus.texts == (*(title for title, *_ in others), f"BEES\n\n{long}")
 
 
 def test_names_other_fields_and_a_chosen_column(saved):
@@ -242,7 +266,7 @@ def test_abbreviations_cannot_grow_without_limit(saved):
 
 def test_a_folder_of_different_exports_is_one_table(saved):
     saved(RIS.replace("TI  - Rivers", "TI  - Rivers\nAB  - [No abstract available]"), "all/a.ris")
-    corpus = lp.read_corpus(saved(BIBTEX, "all/b.bib").parent)
+    corpus = lp.corpus_from_table(lp.read_table(saved(BIBTEX, "all/b.bib").parent))
     assert corpus.texts == TEXTS * 2
     assert corpus.table["file"].tolist() == ["a.ris", "a.ris", "b.bib", "b.bib"]
     assert corpus.table["year"].dropna().tolist() == [2019, 2019]

@@ -24,3 +24,12 @@ def test_r_sees_the_mark(path):
     program = 's <- readRDS(commandArgs(TRUE)); cat(match(attr(s, "folded"), rownames(s$dk)))'
     command = [os.environ["LSA_PORT_RSCRIPT"], "-e", program, path]
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == "7 8"
+
+
+def test_a_weighted_space_refuses_text_that_it_can_no_longer_weight(tmp_path):
+    space = lp.lsa(lp.weight(lp.textmatrix(lp.example("landauer"))), 2)
+    lp.write_space(space, tmp_path / "s.rds")
+    read = lp.read_space(tmp_path / "s.rds")
+    assert read.neighbors("graph").to_dict() == pytest.approx(space.neighbors("graph").to_dict())
+    with pytest.raises(lp.LsaError, match="does not keep its weights"):
+        read.search("graph trees survey")

@@ -367,3 +367,8 @@ def test_real_r_works_with_what_we_write(tmp_path):
     }
     for key, values in ours.items():
         np.testing.assert_allclose(in_r[key], values, atol=1e-12, err_msg=key)
+
+
+def test_the_triples_that_r_set_are_read():
+    m = lp.read_matrix(Path(__file__).parents[1] / "r_fixtures" / "triples.rds")
+    assert lp.get_triple(m).to_numpy().tolist() == [["d1", "topic", "sea"], ["d2", "by", "me"]]

@@ -14,7 +14,14 @@ from xml.parsers.expat import ExpatError
 import python_calamine as calamine
 
 from lsa_port.errors import LsaError, Setting, TooLargeError, UnknownNameError, listed, warn
-from lsa_port.io.archives import damaged, open_archive, password_protected, unpacking
+from lsa_port.io.archives import (
+    OLD_OFFICE_FILE,
+    damaged,
+    open_archive,
+    password_protected,
+    require_unlocked,
+    unpacking,
+)
 from lsa_port.io.sources import Source
 from lsa_port.io.tables.grid import Grid
 from lsa_port.io.tables.headings import folded
@@ -30,8 +37,6 @@ MAX_CELLS = 100_000_000
 # calamine holds every cell up to the last filled one, in 32 bytes each.
 MAX_NEARLY_EMPTY_CELLS, _NEARLY_EMPTY, _FLOATS_PER_CELL = 4_000_000, 1 / 1000, 4
 
-_OLD_OFFICE_FILE = b"\xd0\xcf\x11\xe0"
-_LOCKED_PACKAGE = "EncryptedPackage".encode("utf-16-le")
 _DURATION_FORMAT = re.compile(rb'(?<=numFmtId=")46(?=")|(?<=formatCode=")[^"]*\[[hmsHMS]+\][^"]*')
 
 
@@ -161,9 +166,8 @@ def _opened(source: Source) -> Iterator[tuple[calamine.CalamineWorkbook, dict[st
     """The workbook, and the layouts of an ods or xls file, whose sheets are all loaded at once."""
     layouts = {}
     with _explained(source):
-        if source.head.startswith(_OLD_OFFICE_FILE):
-            if _LOCKED_PACKAGE in source.data:
-                raise password_protected(source.name)
+        if source.head.startswith(OLD_OFFICE_FILE):
+            require_unlocked(source.data, source.name)
             layouts = xls_layouts(source)
         elif source.head.startswith(b"PK") or not source.head:
             with _archive(source) as archive:
