@@ -13,6 +13,9 @@ _FLOAT_BYTES = 8
 # Asking the system takes longer than a job this small.
 _ALWAYS_FITS = 2**23
 _NEARLY_ALL = 0.85
+# These take no memory, but count against the limits of a process. BLAS ends one that cannot give
+# a thread its buffer; and each further thread also reserves a stack and a heap.
+_BLAS_BUFFER, _STACK_AND_HEAP = 36 * 2**20, 72 * 2**20
 _OF_ADDRESSES = " within the limit of this process (ulimit -v)"
 _OF_DATA = " within the limit of this process (ulimit -d)"
 _ROOT = Path("/")
@@ -51,6 +54,12 @@ def needs_mapping(size: float) -> bool:
     return size > _NEARLY_ALL * free and where != _OF_ADDRESSES
 
 
+def threads_that_fit(wanted: int, size: float) -> int:
+    """How many threads the limits of this process leave room for, beside ``size`` bytes."""
+    room = [(left - size) // (_BLAS_BUFFER + _STACK_AND_HEAP) for left, _ in _left_to_process()]
+    return 1 + int(max(0, min([wanted - 1, *room])))
+
+
 def _tightest() -> tuple[int, str]:
     """The bytes that the machine, the process and its container all leave, and by which limit."""
     free, where = min(
@@ -71,7 +80,7 @@ def _left_to_process() -> Iterator[tuple[int, str]]:
         kinds = (resource.RLIMIT_AS, "vms", _OF_ADDRESSES), (resource.RLIMIT_DATA, "data", _OF_DATA)
         for kind, used, where in kinds:
             if (limit := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:
-                yield limit - getattr(psutil.Process().memory_info(), used), where
+                yield limit - getattr(psutil.Process().memory_info(), used) - _BLAS_BUFFER, where
 
 
 def _left_to_container() -> Iterator[int]:

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
+from scipy import sparse
 
 import lsa_port as lp
 from lsa_port import memory
@@ -93,3 +94,26 @@ for kind, used in ((resource.RLIMIT_AS, "vms"), (resource.RLIMIT_DATA, "data")):
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     )
     assert done.stdout.count("within the limit of this process") == 2
+
+
+@pytest.mark.parametrize(("left", "threads"), [(50, 1), (300, 2), (9000, 4)])
+def test_threads_take_only_the_addresses_that_the_job_leaves(monkeypatch, left, threads):
+    # Beside a job of 100 MB, each further thread reserves 113 MB.
+    monkeypatch.setattr(memory, "_left_to_process", lambda: [(left * MB, "")])
+    assert memory.threads_that_fit(4, 100 * MB) == threads
+
+
+def test_memory_that_runs_out_in_the_solver_is_a_refusal(monkeypatch):
+    def fail(*_):
+        raise MemoryError
+
+    monkeypatch.setattr("lsa_port.linalg.svd.tall_core", fail)
+    with pytest.raises(lp.TooLargeError, match="memory ran out"):
+        lp.lsa(lp.example("ship"), 2)
+
+
+def test_the_search_in_double_precision_is_refused_before_it_starts(monkeypatch):
+    # The quick search takes 8 × 20,000 × (32 + 132 + 20) = 29 MB, and the careful one 75 MB.
+    monkeypatch.setattr(memory, "_tightest", lambda: (50 * MB, ""))
+    with pytest.raises(lp.TooLargeError, match=r"needs 7\d MB"):
+        lp.lsa(sparse.eye_array(20_000), 20)

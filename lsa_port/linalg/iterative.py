@@ -30,12 +30,11 @@ _QUICK_RESTARTS = 24
 _CAREFUL_RESTARTS = 300
 
 
-def workspace(a: Operator, k: int) -> tuple[int, int]:
+def workspace(n: int, k: int, threads: int) -> tuple[int, int]:
     """The doubles that the quick search takes for its products, and for its vectors."""
-    n = a.shape[1]
     # The basis in single precision; then a part of it, beside the vectors and their residuals.
     vectors = max(basis_size(k, BLOCK) // 2, 2 * k + _spare_vectors(k, n) // 2)
-    return n * (a.pool.size + 1) * BLOCK, n * vectors
+    return n * (threads + 1) * BLOCK, n * vectors
 
 
 def _spare_vectors(k: int, length: int) -> int:
@@ -87,7 +86,10 @@ def _careful_search(
 
     A round may miss copies of a value that fills a block, and values that squaring has blurred.
     """
-    values, vectors = np.empty(0), np.empty((0, a.shape[1]))
+    n = a.shape[1]
+    a.release()
+    a.require_room(n * (3 * k + (a.pool.size + 7) * BLOCK), n * (basis_size(k, BLOCK) + BLOCK), k)
+    values, vectors = np.empty(0), np.empty((0, n))
     for _ in range(k + 1):
         meter.begin(0.5)
         search = Lanczos(a, k, BLOCK, vectors, rng)

@@ -10,7 +10,6 @@ from lsa_port.errors import ConvergenceError
 from lsa_port.linalg.long_rows import add_combinations, combine, inner_products
 from lsa_port.linalg.meter import Meter
 from lsa_port.linalg.operator import Operator
-from lsa_port.memory import require_floats
 
 # Normalising a block magnifies its rounding errors by its condition number.
 _WELL_CONDITIONED = 30
@@ -169,8 +168,7 @@ class Lanczos:
         if self._restarts in _GROW_AT_RESTARTS:
             self._capacity = min(2 * self._capacity, self._room)
             shape = (self._capacity + block, self._a.shape[1])
-            if not self._a.maps_vectors:
-                require_floats(math.prod(shape), "Separating these values", "Use fewer dimensions.")
+            self._a.require_room(0, math.prod(shape), self._k)
             self._basis = self._a.empty(shape, kept.dtype)
             self._basis[:keep] = kept
         self._basis[keep : keep + block] = following

@@ -8,16 +8,27 @@ import numpy as np
 from numpy.typing import DTypeLike
 from scipy import sparse
 
+from lsa_port.errors import Message, Setting
 from lsa_port.linalg import disk_matrix
 from lsa_port.linalg.disk_matrix import DiskMatrix
 from lsa_port.linalg.kernel import LANES, empty_block
 from lsa_port.linalg.meter import Meter
 from lsa_port.linalg.sparse_rows import SparseRows, busy_columns
 from lsa_port.linalg.threads import ThreadPool
+from lsa_port.memory import needs_mapping, require_floats
 from lsa_port.scratch import disk_zeros
 
 # Starting and ending a row takes about as long as this many of its cells.
 _CELLS_PER_ROW = 2
+
+
+def require_space(floats: int, k: int) -> None:
+    fewer = Setting("dims", 100 if k > 100 else max(1, k // 2))
+    require_floats(
+        floats,
+        f"A space of {k:,} dimensions for this matrix",
+        Message("Ask for fewer dimensions, such as ", fewer, "."),
+    )
 
 
 class Operator:
@@ -114,6 +125,11 @@ class Operator:
             self.pool.map(partial(multiply, first), self._shares)
             meter.report(min(1.0, (first + LANES) / len(factors)))
         return out
+
+    def require_room(self, floats: int, in_vectors: int, k: int) -> None:
+        """Refuse a search that cannot fit. The vectors of a matrix on disk may go there too."""
+        self.maps_vectors = self.is_on_disk and needs_mapping(8 * (floats + in_vectors))
+        require_space(floats + in_vectors * (not self.maps_vectors), k)
 
     def empty(self, shape: tuple[int, int], dtype: DTypeLike) -> np.ndarray:
         """An array of long vectors, to fill."""

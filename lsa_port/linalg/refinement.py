@@ -11,6 +11,8 @@ from lsa_port.linalg.operator import Operator
 RESIDUAL = 1e-8
 """The most that ``‖aᵀu − s v‖`` may be, as a share of the largest singular value."""
 
+# The residuals are updated in single precision, so one that only just passes might not be within.
+_PASSES = 0.99 * RESIDUAL
 _MOST_ROTATIONS = 5
 _MOST_CORRECTIONS = 3
 # Where the rounding errors of text matrices lie, as a share of the last wanted square.
@@ -94,7 +96,7 @@ class Refinement:
             return np.vecdot(precise, precise)
 
         squares = self._pool.total(squares_within, self._v.shape[1], 8 * len(self._v))
-        return np.flatnonzero(~(squares <= RESIDUAL**2 * self._squares[0] * self._squares))
+        return np.flatnonzero(~(squares <= _PASSES**2 * self._squares[0] * self._squares))
 
     def _step(self, chosen: np.ndarray) -> None:
         """Newton's step (s² − aᵀa)⁻¹ r, with aᵀa a constant beyond the vectors at hand."""

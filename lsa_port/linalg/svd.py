@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lsa_port.errors import ConvergenceError, Message, Setting, warn
+from lsa_port.errors import ConvergenceError, Message, Setting, TooLargeError, warn
 from lsa_port.linalg.cluster import operator_for
 from lsa_port.linalg.core import Core, tall_core
 from lsa_port.linalg.disk_matrix import DiskMatrix
@@ -16,10 +16,10 @@ from lsa_port.linalg.iterative import BLOCK, leading_vectors, workspace
 from lsa_port.linalg.lapack import call_lapack
 from lsa_port.linalg.meter import Meter
 from lsa_port.linalg.norms import Matrix
-from lsa_port.linalg.operator import Operator
+from lsa_port.linalg.operator import Operator, require_space
 from lsa_port.linalg.products import useful_threads
 from lsa_port.linalg.threads import ThreadPool, blas_threads, thread_count
-from lsa_port.memory import needs_mapping, require_floats
+from lsa_port.memory import require_floats, threads_that_fit
 from lsa_port.progress import Progress, silent
 
 # Iteration pays where the shorter side is longer than both of these.
@@ -53,9 +53,12 @@ def truncated_svd(a: Matrix | DiskMatrix, k: int, *, progress: Progress = silent
     meter.begin(0.0)
     with _solving(a) as pool:
         if not isinstance(a, DiskMatrix):
-            _require_space(k * sum(a.shape) + 2 * a.size * (not isinstance(a, np.ndarray)), k)
+            require_space(k * sum(a.shape) + 2 * a.size * (not isinstance(a, np.ndarray)), k)
         core = tall_core(a)
         most = int(min(core.rows.sum(), core.columns.sum()))
+        if k > most:
+            # The factors are widened in a copy.
+            require_space((k + most) * sum(a.shape), k)
         u, s, v, spectrum = _decompose(core, min(k, most), pool, meter)
         meter.report()
         u, v = pad_factor(u, core.rows, k), pad_factor(v, core.columns, k)
@@ -109,6 +112,11 @@ def _solving(a: Matrix | DiskMatrix) -> Iterator[ThreadPool]:
             ) as pool,
         ):
             yield pool
+    except MemoryError as error:
+        # The checks are estimates, and other programs can take the memory after them.
+        raise TooLargeError(
+            "The memory ran out in the decomposition. Use fewer dimensions, terms or documents."
+        ) from error
     except np.linalg.LinAlgError as error:
         raise ConvergenceError(
             f"The decomposition failed ({error}). Check the matrix for extreme cells, or try "
@@ -127,12 +135,13 @@ def _decompose(core: Core, k: int, pool: ThreadPool, meter: Meter) -> SVD:
         u, spectrum, vt = call_lapack("svd", core.cells, meter, full_matrices=False)
         return SVD(u[:, :k], spectrum[:k], vt[:k].T, spectrum)
 
-    a = operator_for(core.cells, pool)
-    m, n = a.shape
+    m, n = len(core.rows), int(core.columns.sum())
     iterate = n > max(_GRAM_SIDE, _GRAM_SIDE_PER_DIMENSION * k)
-    fixed, vectors = workspace(a, k) if iterate else (_GRAM_COPIES * n * n, 0)
-    a.maps_vectors = a.is_on_disk and needs_mapping(8 * (fixed + vectors))
-    _require_space(fixed + vectors * (not a.maps_vectors) + m * k * (not a.is_on_disk), k)
+    fixed, vectors = workspace(n, k, pool.size) if iterate else (_GRAM_COPIES * n * n, 0)
+    fixed += m * k * (not isinstance(core.cells, DiskMatrix))
+    pool.size = threads_that_fit(pool.size, 8 * (fixed + max(vectors, (m + n) * k)))
+    a = operator_for(core.cells, pool)
+    a.require_room(fixed, vectors, k)
     if not iterate:
         spectrum, v = gram_vectors(a, k, meter)
     # BLAS's idle threads spin, and would take the cores from the sparse products.
@@ -147,12 +156,3 @@ def _decompose(core: Core, k: int, pool: ThreadPool, meter: Meter) -> SVD:
 
 def _padded(values: np.ndarray, length: int) -> np.ndarray:
     return np.pad(values, (0, length))[:length]
-
-
-def _require_space(floats: int, k: int) -> None:
-    fewer = Setting("dims", 100 if k > 100 else max(1, k // 2))
-    require_floats(
-        floats,
-        f"A space of {k:,} dimensions for this matrix",
-        Message("Ask for fewer dimensions, such as ", fewer, "."),
-    )

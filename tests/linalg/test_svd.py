@@ -150,7 +150,9 @@ def with_empty_lines(a):
 def test_the_contract_holds_in_parts_on_disk(name, change, monkeypatch):
     monkeypatch.setattr(disk_matrix, "CELLS_IN_PART", 3000)
     monkeypatch.setattr(factors, "_CELLS_IN_QR", 1)
-    monkeypatch.setattr(svd, "needs_mapping", lambda _: change is with_empty_lines)
+    monkeypatch.setattr(
+        "lsa_port.linalg.operator.needs_mapping", lambda _: change is with_empty_lines
+    )
     assert_contract(change(AWKWARD[name]()), 20, on_disk)
 
 
