@@ -1,7 +1,7 @@
 """tf-idf as tm and quanteda have it, where a term that is in every document weighs nothing."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from numbers import Real
 
@@ -99,16 +99,16 @@ def weight_smart(
     rarity = len(m.docs) / docfreq[counts.indices]
     of_term = {"n": 1, "t": np.log2(rarity), "p": np.log2(np.maximum(rarity - 1, 1))}[spec[1]]
     length = np.sqrt(of_document(local * local))
-    divisor = {
+    divisors: dict[str, Callable[[], np.ndarray | int]] = {
         "n": lambda: 1,
         "c": lambda: length,
         "u": lambda: given("slope") * length + (1 - given("slope")) * given("pivot"),
         "b": lambda: (
             of_document(tf * m.terms.str.len().to_numpy()[counts.indices]) ** given("alpha")
         ),
-    }[spec[2]]()
+    }
     recipe = m.recipe.lost(f"weight_smart gave it the weights {spec!r}")
-    return m.with_cells(with_data(counts, local * of_term / divisor), recipe)
+    return m.with_cells(with_data(counts, local * of_term / divisors[spec[2]]()), recipe)
 
 
 def dfm_tfidf(m: MatrixLike, scheme_tf: str = "count", *, base: float = 10) -> TextMatrix:

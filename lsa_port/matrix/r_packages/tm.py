@@ -56,8 +56,7 @@ def tm_matrix(
         ``("removeWords", words)``, "stripWhitespace" and "stemDocument". Options go in a pair,
         as in ``("removePunctuation", {"preserve_intra_word_dashes": True})``. A function that calls
         ``gsub`` is ``("gsub", [pattern, replacement])``, both as in R; add "fixed", "perl" or
-        "ignore.case" to that list to turn it on. Patterns are saved with a space, so delete
-        names that must stay private with "removeWords".
+        "ignore.case" to that list to turn it on.
     control
         The script's ``control`` list, in its order: "tolower", "removePunctuation",
         "removeNumbers", "stopwords" (a list), "stemming", "wordLengths" (by default ``(3, None)``),

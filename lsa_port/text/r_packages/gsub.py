@@ -68,6 +68,13 @@ def substitution(pattern: str, replacement: str, *options: str) -> Callable[[str
     return substituted
 
 
+def spelled_words(pattern: str, replacement: str, *options: str) -> list[str]:
+    """The words and numbers that a call spells out, apart from the syntax of patterns and links."""
+    syntax = "" if "fixed" in options else rf"{_ESCAPE}|{_NAMED}|\[\^?(?:\w-\w)+|\{{[\d,]*\}}|"
+    plain = re.sub(f"{syntax}https?|www", " ", f"{pattern} {replacement}")
+    return re.findall(r"[^\W_]{3,}", plain.lower())
+
+
 def _compiled(pattern: str, options: Collection[str]) -> regex.Pattern[str]:
     is_perl = "perl" in options
     classes = _ASCII_CLASSES if is_perl else _CLASSES

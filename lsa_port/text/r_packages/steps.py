@@ -61,12 +61,18 @@ class StepTokenizer(Tokenizer):
         is_listed = self.language in STOP_WORD_LANGUAGES
         harmless = {*terms, *(stopwords(str(self.language)) if is_listed else ())}
 
-        def restricted(step: Step) -> Step:
-            kept = tuple(word for word in step.arguments if word in harmless)
-            return Step(step.name, kept) if step.name == self.REMOVING_STEP else step
-
-        changes = {name: list(map(restricted, getattr(self, name))) for name in self.STEP_FIELDS}
+        changes = {
+            name: self._restricted(getattr(self, name), harmless) for name in self.STEP_FIELDS
+        }
         return replace(self, **changes)  # type: ignore[arg-type]
+
+    def _restricted(self, steps: Iterable[Step], harmless: set[str]) -> list[Step]:
+        return [
+            Step(step.name, tuple(word for word in step.arguments if word in harmless))
+            if step.name == self.REMOVING_STEP
+            else step
+            for step in steps
+        ]
 
     def _spelling(self, term: str) -> str:
         return term

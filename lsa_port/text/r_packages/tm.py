@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, partial
 from typing import Any, ClassVar
 
 import regex
 
-from lsa_port.errors import LsaError
+from lsa_port.errors import LsaError, warn
 from lsa_port.text.r_packages import gsub
 from lsa_port.text.r_packages.steps import Step, StepTokenizer, well_formed
 from lsa_port.text.tokenizer import Located
@@ -94,6 +94,19 @@ class TmTokenizer(StepTokenizer):
             else ""
             for at, length in enumerate(lengths)
         ]
+
+    def _restricted(self, steps: Iterable[Step], harmless: set[str]) -> list[Step]:
+        kept = []
+        for step in super()._restricted(steps, harmless):
+            words = gsub.spelled_words(*step.arguments) if step.name == "gsub" else []
+            if all(harmless & {word, *self._stems([word])} for word in words):
+                kept.append(step)
+            else:
+                warn(
+                    f"The step {step} spells out words that are not shared, so it is left out, "
+                    "and does not apply to the texts that others search with."
+                )
+        return kept
 
     def _checked_arguments(self, name: str, arguments: Any) -> tuple[str, ...]:
         if name != "gsub":

@@ -64,3 +64,12 @@ def test_a_pattern_that_never_ends_is_stopped(monkeypatch):
     monkeypatch.setattr(gsub, "_MOST_SECONDS", 0.01)
     with pytest.raises(lp.LsaError, match="took over"):
         lp.tm_matrix(lp.Corpus(["a" * 99 + "!"]), [("gsub", ["(a|aa)+$", "", "perl"])])
+
+
+def test_shared_words_do_not_reveal_the_names_in_a_pattern():
+    harmless = [("gsub", [each, " "]) for each in (r"https?\S+|[[:punct:]]", "[^a-z0-9]{1,100}")]
+    steps = [("gsub", [r"\bKowalski", ""]), ("gsub", ["boats", "ships"]), *harmless, "stemDocument"]
+    tokenizer = lp.tm_matrix(lp.Corpus(["Kowalski's boat, ships"]), steps).recipe.tokenizer
+    with pytest.warns(lp.LsaWarning, match="Kowalski.* is left out"):
+        shared = tokenizer.restrict(["boat", "ship"])
+    assert shared.steps == tokenizer.steps[1:]
