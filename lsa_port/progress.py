@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
+from lsa_port.errors import LsaError, Setting
+
 Progress: TypeAlias = Callable[[str, float], object]
 """Called often with the stage's name and the share of it that is done, from 0 to 1.
 
@@ -12,3 +14,12 @@ It is called on the thread that started the work. Raise `Cancelled` from it to s
 
 def silent(stage: str, done: float) -> None:
     """The default callback, which reports nothing."""
+
+
+def checked_progress(progress: Progress | None) -> Progress:
+    """``None`` is taken for `silent`."""
+    if progress is not None and not callable(progress):
+        raise LsaError(
+            Setting("progress"), f" is a function of a stage and a share; not {progress!r}."
+        )
+    return silent if progress is None else progress

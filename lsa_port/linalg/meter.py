@@ -1,13 +1,13 @@
 """The solver's progress, which never runs backwards."""
 
-from lsa_port.progress import Progress
+from lsa_port.progress import Progress, checked_progress
 
 
 class Meter:
     """Reports the steps of a job whose length is not known when it starts."""
 
     def __init__(self, progress: Progress) -> None:
-        self._progress = progress
+        self._progress = checked_progress(progress)
         self._done = self._start = self._end = 0.0
 
     def begin(self, share_of_rest: float) -> None:

@@ -195,7 +195,7 @@ def warn_of_empty_documents(m: TextMatrix) -> None:
     terms_held = for_each_column(m._held, terms_in)
     if len(empty := m.docs[terms_held == 0]):
         warn(
-            "No term is left in these documents, so their columns are zero",
+            "No term is left in these documents, so they match nothing",
             DocumentNames(empty),
             ".",
         )

@@ -1,12 +1,12 @@
 """A random sample of documents."""
 
-from numbers import Integral
 from typing import Literal, NamedTuple, overload
 
 import numpy as np
 
 from lsa_port.errors import LsaError, Setting
 from lsa_port.matrix.text_matrix import MatrixLike, as_matrix
+from lsa_port.text.bounds import checked_count
 
 
 class Sample(NamedTuple):
@@ -57,8 +57,7 @@ def sample_textmatrix(
             Setting("samplesize"),
             f" is a whole number from 0 to {len(docs):,}, not {samplesize!r}.",
         )
-    if not isinstance(seed, Integral) or seed < 0:
-        raise LsaError(Setting("seed"), f" is a whole number of at least 0, not {seed!r}.")
+    seed = checked_count("seed", seed, least=0)
     positions = np.random.default_rng(seed).choice(len(docs), int(samplesize), replace=False)
     names = docs[positions].tolist()
     return Sample(names, positions.tolist()) if index_return else names

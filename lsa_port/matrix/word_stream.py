@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lsa_port.linalg.threads import ThreadPool, thread_count
-from lsa_port.progress import Progress
+from lsa_port.progress import Progress, checked_progress
 from lsa_port.text.numbering import Numbering
 from lsa_port.text.packing import Words, WordTable, ranges, unpacked
 from lsa_port.text.tokenizer import Tokenizer
@@ -74,7 +74,8 @@ class WordStream:
 
     def __init__(self, tokenizer: Tokenizer, progress: Progress, stage: str) -> None:
         self.words, self._table = Numbering(), WordTable()
-        self._tokenizer, self._progress, self._stage, self._done = tokenizer, progress, stage, 0.0
+        self._tokenizer, self._stage, self._done = tokenizer, stage, 0.0
+        self._progress = checked_progress(progress)
         is_split_late = isinstance(tokenizer, StudyTokenizer) and not tokenizer.pretokenized
         self._pieces = _Pieces(tokenizer, self.words) if is_split_late else None  # type: ignore[arg-type]
 

@@ -1,4 +1,4 @@
-"""Scores documents by meaning and words together. docs/methods.md has the method and its trials."""
+"""Scores documents by meaning and words together. docs/methods.md has the method."""
 
 from dataclasses import dataclass
 

@@ -12,7 +12,7 @@ from lsa_port.linalg import unit_rows
 from lsa_port.linalg.threads import blas_threads
 from lsa_port.matrix.cells import read_only
 from lsa_port.matrix.labels import position_of
-from lsa_port.progress import Progress, silent
+from lsa_port.progress import Progress, checked_progress, silent
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.space.ranking import poles_of
 from lsa_port.space.spectrum import ACCURACY
@@ -168,7 +168,7 @@ def varimax(
         loadings = unit_rows(loadings[np.linalg.norm(loadings, axis=1) > ACCURACY])
     # The products are small, and threads would spend longer waiting for each other than working.
     with blas_threads(1):
-        turn = _turned(loadings, tolerance, progress)
+        turn = _turned(loadings, tolerance, checked_progress(progress))
     return Rotation(space, turn)
 
 

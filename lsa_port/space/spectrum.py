@@ -67,6 +67,7 @@ def knee_candidates(s: ArrayLike, *, prominent: bool = False) -> list[int]:
     prominent
         Real values zigzag, so that about one k in three is a minimum. With this, only the three
         deepest below 0 are given, of those that are at least a third as deep as the deepest.
+        The last fifth of the values has none.
 
     Returns
     -------
@@ -87,6 +88,8 @@ def knee_candidates(s: ArrayLike, *, prominent: bool = False) -> list[int]:
     dips = bend[1:-1] < np.minimum(bend[:-2], bend[2:]) - noise
     found = np.flatnonzero(dips) + 1
     if prominent:
+        # The last values fall away towards 0, and no later ones show that a bend there is a knee.
+        found = found[found < 0.8 * len(values)]
         found = found[np.argsort(bend[found], kind="stable")[:_MOST_PROMINENT]]
         found = np.sort(found[bend[found] < _LEAST_DEPTH * bend[found].min(initial=0)])
     return (found + 1).tolist()

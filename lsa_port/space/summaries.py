@@ -11,10 +11,10 @@ from lsa_port.matrix.conforming import result_index
 from lsa_port.matrix.corpus_counts import count_corpus
 from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.text_matrix import Texts
-from lsa_port.progress import Progress, silent
-from lsa_port.space.checks import checked_count
+from lsa_port.progress import Progress, checked_progress, silent
 from lsa_port.space.spectrum import rank_of
 from lsa_port.text import StudyTokenizer, Tokenizer, detect_language, languages, stopwords
+from lsa_port.text.bounds import checked_count
 from lsa_port.text.corpus import Corpus, as_corpus
 from lsa_port.text.sentences import sentences
 
@@ -70,7 +70,7 @@ def summarize(
     elif not isinstance(tokenizer, Tokenizer):
         raise LsaError(Setting("tokenizer"), f" is a Tokenizer, not a {type(tokenizer).__name__}.")
     is_cut = not whole and corpus.tokens is None
-    parts, places = _sentences_of(corpus, tokenizer, is_cut, progress)
+    parts, places = _sentences_of(corpus, tokenizer, is_cut, checked_progress(progress))
     counts = count_corpus(Corpus(parts), tokenizer, progress) if parts else None
     if counts is None or not counts.sum():
         raise LsaError("There is nothing to summarize: no word is left once stop words are out.")

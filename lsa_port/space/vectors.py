@@ -20,13 +20,8 @@ Expression: TypeAlias = str | Query | Vector
 
 def is_vector(value: Any) -> TypeIs[Vector]:
     if isinstance(value, pd.Series | np.ndarray):
-        # pandas gives a column of blank answers a numeric type.
-        return value.ndim == 1 and value.dtype.kind in "fiu" and not pd.isna(value).all()
-    return (
-        isinstance(value, list | tuple)
-        and all(map(pd.api.types.is_number, value))
-        and not pd.isna(list(value)).all()
-    )
+        return value.ndim == 1 and value.dtype.kind in "fiu"
+    return isinstance(value, list | tuple) and all(map(pd.api.types.is_number, value or [None]))
 
 
 def checked_vector(value: Any, k: int) -> np.ndarray:

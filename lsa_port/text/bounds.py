@@ -1,5 +1,6 @@
-"""Checks the arguments that bound a length, a count or a run of words."""
+"""Checks the arguments that are numbers: counts, and bounds on lengths and on runs of words."""
 
+import math
 from numbers import Integral, Real
 from typing import Any
 
@@ -57,3 +58,15 @@ def checked_ngrams(ngrams: Any) -> int | tuple[int, int]:
         )
     fewest, most = map(int, sizes)
     return most if fewest == 1 else (fewest, most)
+
+
+def checked_count(setting: str, value: Any, least: int = 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise LsaError(Setting(setting), f" is a whole number of at least {least}, not {value!r}.")
+    return int(value)
+
+
+def checked_number(setting: str, value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
+        raise LsaError(Setting(setting), f" is a finite number, not {value!r}.")
+    return float(value)

@@ -83,3 +83,10 @@ def test_a_rule_can_be_sent_to_another_process(rule):
     values = lp.whole_spectrum(lp.textmatrix(lp.example("reviews")))
     copied = pickle.loads(pickle.dumps(rule))
     assert (copied.name, copied(values)) == (rule.name, rule(values))
+
+
+def test_the_fall_at_the_end_of_a_spectrum_is_no_prominent_knee():
+    # The slope is -0.1 up to the 26th of 29 values, and then -1.
+    s = [20 - 0.1 * at for at in range(26)] + [16.5, 15.5, 14.5]
+    assert lp.knee_candidates(s) == [25]
+    assert lp.knee_candidates(s, prominent=True) == []

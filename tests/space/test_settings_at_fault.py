@@ -31,3 +31,15 @@ def test_the_warning_of_a_low_rank_can_be_worded_by_a_front_end():
         lp.lsa(lp.TextMatrix([[1, 2], [2, 4]]), 2)
     worded = caught[0].message.message.worded(lambda name, value: f"--{name} {value}")
     assert worded.endswith("Use --dims 1.")
+
+
+@pytest.mark.parametrize("method", ["search", "neighbors", "vector", "similar_documents"])
+def test_a_vector_of_missing_numbers_is_called_that(method):
+    with pytest.raises(lp.LsaError, match="must be a finite"):
+        getattr(lp.lsa(lp.example("ship"), 2), method)([float("nan")] * 2)
+
+
+def test_progress_is_a_function_or_none():
+    assert lp.lsa(lp.textmatrix(lp.Corpus(["ship sea"]), progress=None), 1, progress=None).k == 1
+    with pytest.raises(lp.LsaError, match="progress is a function"):
+        lp.lsa(lp.example("ship"), 2, progress=True)

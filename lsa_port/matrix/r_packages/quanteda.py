@@ -22,7 +22,7 @@ from lsa_port.matrix.counting import document_frequencies, within_bounds
 from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
-from lsa_port.progress import Progress, silent
+from lsa_port.progress import Progress, checked_progress, silent
 from lsa_port.text.numbering import Numbering
 from lsa_port.text.r_packages.quanteda import QuantedaTokenizer
 from lsa_port.text.tokenizer import Tokenizer
@@ -97,6 +97,7 @@ def quanteda_matrix(
         split_hyphens=bool(split_hyphens),
     )
     source = open_texts(texts, encoding)
+    progress = checked_progress(progress)
     cells, terms = _counts_by_first_use(texts_in(source), len(source), tokenizer, progress)
     docs = names_in(source)
     if terms.empty:

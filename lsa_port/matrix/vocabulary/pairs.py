@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from numbers import Integral
 
 import numpy as np
 import pandas as pd
 from scipy.special import xlogy
 
-from lsa_port.errors import LsaError, Setting
 from lsa_port.matrix.corpus_counts import tokenizer_for
 from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.word_stream import WordStream, counting_pool, in_parts
 from lsa_port.progress import Progress, silent
+from lsa_port.text.bounds import checked_count
 from lsa_port.text.corpus import Corpus
 from lsa_port.text.numbering import Numbering
 from lsa_port.text.tokenizer import Tokenizer
@@ -62,9 +61,8 @@ def collocations(
     >>> lp.collocations(corpus, lp.StudyTokenizer("english")).index.tolist()
     ['customer service']
     """
-    for name, number in (("top", 1 if top is None else top), ("min_count", min_count)):
-        if isinstance(number, bool) or not isinstance(number, Integral) or number < 1:
-            raise LsaError(Setting(name), f" is a whole number of at least 1, not {number!r}.")
+    checked_count("top", 1 if top is None else top)
+    checked_count("min_count", min_count)
     pairs = _Pairs(tokenizer_for(corpus, tokenizer))
     spelled, uses, documents = pairs.count(corpus, progress)
 

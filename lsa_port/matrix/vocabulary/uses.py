@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from numbers import Integral
 
 import numpy as np
 import pandas as pd
@@ -12,7 +11,8 @@ import regex
 from lsa_port.errors import LsaError, Setting
 from lsa_port.matrix.corpus_counts import count_corpus, tokenizer_for
 from lsa_port.matrix.text_matrix import TextMatrix
-from lsa_port.progress import Progress, silent
+from lsa_port.progress import Progress, checked_progress, silent
+from lsa_port.text.bounds import checked_count
 from lsa_port.text.corpus import Corpus
 from lsa_port.text.snippets import one_line
 from lsa_port.text.tokenizer import Located, Tokenizer
@@ -81,8 +81,7 @@ def concordance(
 def _check(term: str, width: int) -> None:
     if not isinstance(term, str) or not term.strip():
         raise LsaError(Setting("term"), f" is a word or a phrase to look for, not {term!r}.")
-    if isinstance(width, bool) or not isinstance(width, Integral) or width < 0:
-        raise LsaError(Setting("width"), f" is a number of characters, not {width!r}.")
+    checked_count("width", width, least=0)
 
 
 def find_uses(
@@ -97,8 +96,8 @@ def find_uses(
 ) -> pd.DataFrame:
     """`concordance` in the documents at the positions ``among``. ``counts`` are untrimmed."""
     _check(term, width)
-    if top is not None and (isinstance(top, bool) or not isinstance(top, Integral) or top < 1):
-        raise LsaError(Setting("top"), f" is a whole number of at least 1, not {top!r}.")
+    checked_count("top", 1 if top is None else top)
+    progress = checked_progress(progress)
     find, positions = _plan(corpus, tokenizer, term.strip(), counts, progress)
     if among is not None:
         positions = np.intersect1d(np.array(positions, np.intp), among).tolist()

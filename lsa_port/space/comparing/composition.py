@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.errors import LsaError, Setting
-from lsa_port.space.checks import checked_count, checked_number
 from lsa_port.space.comparing.entries import require_space
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.space.vectors import Expression, over_peak, unit_vector
+from lsa_port.text.bounds import checked_count, checked_number
 
 _OPTIONS: dict[str, dict[str, float]] = {
     "add": {"a": 1, "b": 1},

@@ -11,7 +11,7 @@ import pandas as pd
 from lsa_port.errors import LsaError, Setting, listed, warn
 from lsa_port.matrix.encoder import Query
 from lsa_port.matrix.labels import is_named, name_index
-from lsa_port.progress import Progress
+from lsa_port.progress import Progress, checked_progress
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.space.ranking import OUTSIDE, ZERO, term_or_text
 from lsa_port.space.vectors import checked_vector, is_vector
@@ -79,7 +79,7 @@ def place(
     reasons: list[str | None] = []
     for at, entry in enumerate(entries):
         if at % 64 == 0:
-            progress("Reading texts", at / len(names))
+            checked_progress(progress)("Reading texts", at / len(names))
         if not isinstance(entry, str):
             rows[at] = space._as_row(entry)
             sizes[at] = np.abs(checked_vector(entry, space.k)).max() / space.sk.max()
@@ -95,13 +95,18 @@ def place(
         sizes[at] = np.abs(query.weights).max(initial=0)
         unknown.append(query.unknown)
         reasons.append(None if rows[at].any() else query.reason or OUTSIDE)
-    is_column = isinstance(given, pd.Series | pd.DataFrame) and not is_vector(given)
+    is_column = isinstance(given, pd.Series | pd.DataFrame) and not _has_numbers(given)
     own_index = given.index if is_column else None
     return Placed(name_index(names), own_index, rows, sizes, is_word, unknown, reasons)
 
 
 def is_single(given: Any) -> bool:
-    return isinstance(given, str | Query) or is_vector(given)
+    return isinstance(given, str | Query) or _has_numbers(given)
+
+
+def _has_numbers(given: Any) -> bool:
+    # Where many texts may be given, NaN alone is what pandas makes of a column of blank answers.
+    return is_vector(given) and not pd.isna(np.asarray(given)).all()
 
 
 def _named_entries(given: Any, name_length: int | None) -> tuple[Sequence[str], Sequence[Any]]:
@@ -122,8 +127,8 @@ def _named_entries(given: Any, name_length: int | None) -> tuple[Sequence[str], 
         given = given.tolist()
     elif isinstance(given, Iterator | ValuesView):
         given = list(given)
-    if isinstance(given, list | tuple | np.ndarray) and any(map(is_vector, given)):
-        entries = [each if is_vector(each) else as_corpus([each]).texts[0] for each in given]
+    if isinstance(given, list | tuple | np.ndarray) and any(map(_has_numbers, given)):
+        entries = [each if _has_numbers(each) else as_corpus([each]).texts[0] for each in given]
     else:
         entries = list(as_corpus(given).texts)
     if not entries:

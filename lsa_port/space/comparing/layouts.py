@@ -10,10 +10,10 @@ from lsa_port.errors import LsaError, Setting
 from lsa_port.linalg import unit_rows
 from lsa_port.memory import require_floats
 from lsa_port.progress import silent
-from lsa_port.space.checks import checked_count
 from lsa_port.space.comparing.entries import notes_on, place
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.space.spectrum import ACCURACY
+from lsa_port.text.bounds import checked_count
 
 METHODS = ("pca", "mds")
 

@@ -8,10 +8,10 @@ import pandas as pd
 
 from lsa_port.errors import LsaError, Setting, warn
 from lsa_port.html_views import html_view
-from lsa_port.space.checks import checked_count, checked_number
 from lsa_port.space.comparing.entries import require_space
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.space.vectors import Expression
+from lsa_port.text.bounds import checked_count, checked_number
 
 _ALL = slice(None)
 _USUAL_SIZE = 10

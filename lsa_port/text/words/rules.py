@@ -61,6 +61,7 @@ class Rules:
         self._settings, self._edits, self._stems = settings, edits, stems
         self._language, self._as_given = settings.language, settings.pretokenized
         self._phrase_keys: dict[tuple[str, ...], str] = {}
+        self._words_of_entry: dict[str, list[str]] = {}
         self.possible_stems: set[str] = set()
         """The words in entries that are read both as words and as bare stems."""
 
@@ -154,6 +155,11 @@ class Rules:
 
     def entry_words(self, entry: str) -> list[str]:
         """The words of something that a user typed."""
+        if entry not in self._words_of_entry:
+            self._words_of_entry[entry] = self._split_entry(entry)
+        return self._words_of_entry[entry]
+
+    def _split_entry(self, entry: str) -> list[str]:
         if self._as_given:
             return entry.split()
         chunks = CHUNK.findall(entry.strip())
@@ -224,8 +230,9 @@ class Rules:
         """The keys of entries; and the keys in those that are n-grams, which are not phrases."""
         others, runs = [], set()
         for entry in entries:
-            keys = tuple(self.own_keys(self.entry_words(entry.replace("_", " "))))
-            is_run = "_" in entry and len(keys) > 1 and len(keys) in self._settings.ngram_sizes
+            words = self.entry_words(entry.replace("_", " ")) if "_" in entry else []
+            is_run = len(words) > 1 and len(words) in self._settings.ngram_sizes
+            keys = tuple(self.own_keys(words)) if is_run else ()
             if is_run and keys not in self._phrase_keys:
                 runs.add(tuple(self.merged_into.get(key, key) for key in keys))
             else:
