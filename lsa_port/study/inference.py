@@ -1,6 +1,8 @@
 """Works out, as far as it can, the settings behind a space that was fitted elsewhere."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -17,9 +19,20 @@ from lsa_port.study.words import settings_of, unfitted
 from lsa_port.text import Corpus
 from lsa_port.text.r_packages.steps import StepTokenizer
 
+Recount = Callable[[], TextMatrix]
+
+
+def recounter(space: LSASpace, corpus: Corpus | None, progress: Progress) -> Recount | None:
+    """Gives the counts of the fitted texts before any bound. It counts once, and only if called."""
+    if corpus is None or (tokenizer := space.recipe.tokenizer) is None:
+        return None
+    # In a space of words alone, all the texts were folded in.
+    fitted = fitted_part(corpus, len(space.folded)) or corpus
+    return cache(lambda: count_corpus(fitted, unfitted(tokenizer), progress))
+
 
 def infer_settings(
-    space: LSASpace, corpus: Corpus | None, counts: TextMatrix | None, progress: Progress
+    space: LSASpace, counts: TextMatrix | None, recount: Recount | None
 ) -> dict[str, Any]:
     """A weight that cannot be told stays "auto"."""
     recipe = space.recipe
@@ -27,24 +40,24 @@ def infer_settings(
     if not recipe.unknown:
         found |= {"local": recipe.local, "unit_length": recipe.unit_length}
         found["global_weight"] = _global_weight(recipe, counts)
-    if recipe.tokenizer is not None and (corpus is not None or counts is None):
+    if recipe.tokenizer is not None and (recount is not None or counts is None):
         found |= settings_of(recipe.tokenizer)
-        if corpus is not None:
-            found |= _bounds(space, count_corpus(corpus, unfitted(recipe.tokenizer), progress))
+        if recount is not None:
+            found |= _bounds(space, recount())
     return found
 
 
 def repeatable_steps(
-    space: LSASpace, corpus: Corpus, settings: Settings, is_fixed: bool, progress: Progress
+    space: LSASpace, recount: Recount | None, settings: Settings, is_fixed: bool
 ) -> StepTokenizer | None:
     """The space's steps of tm or quanteda, if they and the settings' bounds give its counts."""
-    if not isinstance(steps := space.recipe.tokenizer, StepTokenizer):
+    if recount is None or not isinstance(steps := space.recipe.tokenizer, StepTokenizer):
         return None
     if not is_fixed:
         return steps
     if (space.recipe.min_doc_freq or 1) > 1 or space.recipe.max_doc_freq:
         return None
-    counts = count_corpus(fitted_part(corpus, len(space.folded)), steps, progress)
+    counts = recount()
     is_kept = within_bounds(
         document_frequencies(counts._held), settings.min_docs, settings.max_docs
     )

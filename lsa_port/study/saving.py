@@ -16,7 +16,7 @@ from lsa_port.progress import Progress
 from lsa_port.study import checks
 from lsa_port.study.defaults import resolve
 from lsa_port.study.deferred import conformed_on_use
-from lsa_port.study.inference import infer_settings, repeatable_steps
+from lsa_port.study.inference import infer_settings, recounter, repeatable_steps
 from lsa_port.study.settings import NAMES, Settings
 from lsa_port.study.sharing import word_space
 from lsa_port.study.sources import Source, columns_of, heading_of, with_labels, with_true_columns
@@ -81,7 +81,8 @@ def restore_stages(work: Work, record: StudyRecord | None, progress: Progress) -
     stored, is_whole = _usable_settings(record.settings if record else {}, corpus)
     is_fixed = record is None or record.is_fixed or not is_whole or weighted is None
     has_all = is_whole and "local" in stored
-    inferred = {} if has_all else infer_settings(full, corpus, counts, progress)
+    recount = recounter(full, corpus, progress)
+    inferred = {} if has_all else infer_settings(full, counts, recount)
     settings = Settings(**inferred | stored)
     k = min(record.k, full.k) if record else full.k
     given: dict[str, Any] = {"full_space": full, "weighted": weighted}
@@ -100,7 +101,7 @@ def restore_stages(work: Work, record: StudyRecord | None, progress: Progress) -
         if record is not None and record.source_labels is not None:
             given["corpus"] = corpus
             source = Source(_with_source_labels(corpus, record.source_labels))
-        source = source._replace(steps=repeatable_steps(full, corpus, settings, is_fixed, progress))
+        source = source._replace(steps=repeatable_steps(full, recount, settings, is_fixed))
     settings = resolve(settings, source, saved=settings)
     return Stages(source, settings, is_fixed, **given)
 

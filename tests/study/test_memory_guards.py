@@ -23,6 +23,7 @@ def leave_free(monkeypatch, size):
         lambda study: study.themes(),
         lambda study: study.themes(method="kmeans"),
         lambda study: study.layout(),
+        lambda study: study.evaluate(),
         lambda study: lp.kmeans(study.space, 3),
         lambda study: study.space.term_coordinates(),
     ],

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import normalized_mutual_info_score
 
 import lsa_port as lp
+from lsa_port.study.themes.naming import with_phrases
 
 TOPICS = {
     "sea": "ship boat ocean sail harbour wave anchor deck captain tide reef mast",
@@ -267,3 +268,16 @@ def test_any_small_corpus_is_divided_whole(texts, method):
     assert found.fit.between(-1.001, 1.001).all()
     assert (found.assignments.groupby(np.array(texts)).nunique() == 1).all()
     assert set(found.quotes(2)["theme"]) == set(found.names)
+
+
+def test_a_name_completes_an_open_word_and_repeats_no_root():
+    ends = ["one came", "one helps", "water", "towel", "soap", "light", "key", "heat"]
+    texts = [f"No {end}. Israel, Israeli, 42." for end in ends * 5]
+    held = pd.Series({"no": 40, "42": 10, "israel": 40, "israeli": 40})
+    entries = with_phrases(held, texts, lp.StudyTokenizer("english"))
+    assert entries == ["no one", "israel", "42"]
+
+
+def test_a_quote_keeps_its_title_apart():
+    texts = [f"Indexing by machine\n\nIt is {word} to index." for word in ("hard", "slow", "fun")]
+    assert lp.Study(texts).themes().quotes(1)["quote"][0].startswith("Indexing by machine — It is ")

@@ -37,9 +37,11 @@ def scores_of(answers: Sequence[str]) -> dict[str, float] | None:
     numbers = {answer: x for answer in keys if (x := _number_in(folded(answer))) is not None}
     if len(numbers) == len(keys) and are_steps(sorted(set(numbers.values()))):
         return numbers
-    for scale in scales:
+    for scale, middle in scales:
         if all(key in scale for key in keys.values()):
-            steps = sorted({scale[key] for key in keys.values()})
+            used = {scale[key] for key in keys.values()}
+            # "Agree" shows that "Disagree" was offered, even if nobody chose it.
+            steps = sorted(used if middle is None else used | {2 * middle - at for at in used})
             return {answer: steps.index(scale[key]) + 1.0 for answer, key in keys.items()}
     return None
 
@@ -56,10 +58,17 @@ def _key(answer: str) -> str:
 
 
 @cache
-def _scales() -> tuple[set[str], list[dict[str, int]]]:
+def _scales() -> tuple[set[str], list[tuple[dict[str, int], int | None]]]:
     content = tomllib.loads((files(__package__) / "scales.toml").read_text("utf-8"))
     scales = [
-        {_key(word): at for at, step in enumerate(scale) for word in step.split("|")}
+        (
+            {
+                _key(word): at
+                for at, step in enumerate(scale)
+                for word in step.lstrip("=").split("|")
+            },
+            next((at for at, step in enumerate(scale) if step.startswith("=")), None),
+        )
         for language in content["scales"].values()
         for scale in language
     ]

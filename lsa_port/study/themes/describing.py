@@ -1,8 +1,7 @@
-"""What each theme is about: its telling terms, and a name made of them."""
+"""What each theme is about: its members, its telling terms and its name."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -11,19 +10,16 @@ from scipy import sparse
 
 from lsa_port.io.store.themes import Partition
 from lsa_port.linalg import top_n
-from lsa_port.matrix import TextMatrix, collocations
+from lsa_port.matrix import TextMatrix
 from lsa_port.space import LSASpace
 from lsa_port.study.documents.tables import hidden_rows
 from lsa_port.study.themes.methods import Method
-from lsa_port.text import Corpus, Tokenizer
+from lsa_port.study.themes.naming import TERMS_FOR_NAME, free_name, with_phrases
+from lsa_port.text import Corpus
 
 OTHER = "other"
-_ENTRIES_IN_NAME = 3
-_TERMS_FOR_NAME = 12
 _TEXTS_FOR_PHRASES = 300
 _LETTERS_FOR_PHRASES = 2000
-# A phrase stands for a term if it is in this share of the theme's documents that have the term.
-_PHRASE_SHARE = 0.4
 
 
 class Description:
@@ -70,7 +66,7 @@ class Description:
         names = []
         for theme, name in enumerate(self.partition.names):
             if name is None:
-                name = _free_name(self._entries(theme), taken)
+                name = free_name(self._entries(theme), taken)
                 taken.add(name.casefold())
             names.append(name)
         return names
@@ -89,6 +85,8 @@ class Description:
             inside, outside = within / len(members), (self._doc_freq - within) / rest
             # A term's part in the divergence from the rest; half a document stands in for none.
             score = inside * np.log(np.maximum(inside, 1e-300) / (outside + 0.5 / (rest + 1)))
+            # One such as "not", which is mostly used in other themes, tells less of this one.
+            score *= np.cbrt(within / np.maximum(self._doc_freq, 1))
             score = score if score.max() > 0 else inside
             if self.is_hidden[members].any():
                 score = score * (self._presence[self._visible(members)].sum(axis=0) > 0)
@@ -117,52 +115,21 @@ class Description:
         return self.method.is_fitted.astype(np.int32) @ self._presence
 
     def _entries(self, theme: int) -> list[str]:
-        """The telling terms, with a phrase in place of those that mostly stand in it."""
+        """What a name is made of, best first."""
         members = self._shaping(theme)
         if not len(visible := self._visible(members)):
             return ["hidden rows"]
         key = "entries", np.sort(members).tobytes()
         if key not in self.method.results:
-            terms = [str(term) for term in self.terms(theme, _TERMS_FOR_NAME).index]
+            terms = self.terms(theme, TERMS_FOR_NAME).index
             self.method.results[key] = self._with_phrases(terms, visible)
         return self.method.results[key]
 
-    def _with_phrases(self, terms: list[str], members: np.ndarray) -> list[str]:
+    def _with_phrases(self, terms: pd.Index, members: np.ndarray) -> list[str]:
         source, corpus = self._source, self._corpus
         if corpus is None or isinstance(source, LSASpace) or source.recipe.tokenizer is None:
-            return terms
+            return list(map(str, terms))
         sample = members[:: -(-len(members) // _TEXTS_FOR_PHRASES)]
-        tokenizer: Tokenizer = source.recipe.tokenizer
         texts = [corpus.texts[at][:_LETTERS_FOR_PHRASES] for at in sample]
-        pairs = collocations(Corpus(texts), tokenizer, 30)["documents"]
         held = self._presence[sample][:, source.terms.get_indexer(terms)].sum(axis=0)
-        return _joined(terms, held, pairs.sort_values(ascending=False, kind="stable"), tokenizer)
-
-
-def _joined(
-    terms: list[str], held: Sequence[int], pairs: pd.Series, terms_of: Callable[[str], list[str]]
-) -> list[str]:
-    """The words of a pair or phrase that is itself a term are joined by "_"."""
-    words = {phrase: set(terms_of(phrase)) for phrase in pairs.index}
-    entries, used = [], set[str]()
-    for term, documents in zip(terms, held, strict=True):
-        own = term.replace("_", " ").split()
-        if term in used or used.intersection(own):
-            continue
-        fitting = (
-            phrase
-            for phrase, count in pairs.items()
-            if term in words[phrase]
-            and not used & words[phrase]
-            and count >= max(_PHRASE_SHARE * documents, 2)
-        )
-        entries.append(entry := next(fitting, " ".join(own) or term))
-        used |= {term, *own, *words.get(entry, ())}
-    return entries
-
-
-def _free_name(entries: list[str], taken: set[str]) -> str:
-    longer = (", ".join(entries[:size]) for size in range(_ENTRIES_IN_NAME, _TERMS_FOR_NAME))
-    first = ", ".join(entries[:_ENTRIES_IN_NAME]) or "theme"
-    numbered = (f"{first} ({number})" for number in range(2, len(taken) + 3))
-    return next(name for name in (*longer, *numbered) if name and name.casefold() not in taken)
+        return with_phrases(pd.Series(held, terms), texts, source.recipe.tokenizer)

@@ -1,14 +1,29 @@
 """A few documents that speak for a theme."""
 
+import re
+from collections.abc import Sequence
+
 import numpy as np
 
 from lsa_port.learn.cluster.items import Rows
 from lsa_port.matrix.cells import densified
+from lsa_port.study.passages import passage
+from lsa_port.text import Tokenizer
 
 _CANDIDATES = 300
 # A text of fewer terms, such as "works great", says no more than the theme's name.
 _TERMS_THAT_SAY_SOMETHING = 8
 _NEAR_REPEAT = 0.8
+_TITLE = re.compile(r"\s*([^\n]{0,199}[\w)?])[ \t\r]*\n[ \t\r]*\n\s*(?=\S)")
+
+
+def quote_from(text: str, terms: Sequence[str], tokenizer: Tokenizer, width: int) -> str:
+    """The `passage` with most of ``terms``, after the text's title if it has one and it fits."""
+    title = _TITLE.match(text)
+    if title is None or 2 * len(title[1]) > width:
+        return passage(text, terms, tokenizer, width)
+    parts = (title[1], width), (text[title.end() :], width - len(title[1]))
+    return " — ".join(passage(part, terms, tokenizer, most) for part, most in parts)
 
 
 def choose_quotes(

@@ -19,10 +19,9 @@ from lsa_port.space.ranking import checked_top
 from lsa_port.study import checks
 from lsa_port.study.groups.comparison import Groups
 from lsa_port.study.groups.trends import Trends
-from lsa_port.study.passages import passage
 from lsa_port.study.themes import partition as edits
 from lsa_port.study.themes.describing import OTHER, Description
-from lsa_port.study.themes.quotes import choose_quotes
+from lsa_port.study.themes.quotes import choose_quotes, quote_from
 from lsa_port.text import Corpus
 from lsa_port.text.files import PathLike
 
@@ -189,7 +188,7 @@ class Themes:
             if not len(members := np.flatnonzero(is_quotable & (self._partition.themes == each))):
                 continue
             for at in choose_quotes(described.method.rows, members, described.fit, lengths, n):
-                quote = passage(corpus.texts[at], terms, counts.encoder.tokenizer, width)
+                quote = quote_from(corpus.texts[at], terms, counts.encoder.tokenizer, width)
                 rows.append((described.names[each], corpus.names[at], quote))
         return pd.DataFrame(rows, columns=["theme", "document", "quote"], dtype=object)
 
@@ -387,6 +386,8 @@ class Themes:
 
 
 def _verdict(stability: float, size: int) -> str:
+    # It is shown to two places, and 0.50 must not be called unstable.
+    stability = round(stability, 2)
     if size < FEWEST_FOR_FAIR:
         stability = min(stability, VERDICTS["weak"])
     return next(word for word, least in VERDICTS.items() if stability >= least)

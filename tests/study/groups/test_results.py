@@ -211,5 +211,18 @@ def test_a_printed_result_says_what_its_shares_and_means_are_of():
     groups = study.by("view", ["x", "y"] * 6)
     sizes = next(line for line in str(groups).splitlines() if line.startswith("(documents)"))
     assert sizes.split()[1:] == ["4", "7", "1"]
-    assert "scored “Disagree” 1, “Agree” 2, “Strongly agree” 3." in groups.notes[-1]
+    assert "scored “Disagree” 2, “Agree” 3, “Strongly agree” 4." in groups.notes[-1]
     assert "each group of “view”" in groups.method
+
+
+@pytest.mark.parametrize(
+    ("answers", "mean"),
+    [
+        (["Neutral", "Agree", "Strongly agree"], (3 + 4 + 5) / 3),
+        (["Strongly disagree", "Agree", "Strongly agree"], (1 + 3 + 4) / 3),
+        (["Poor", "Fair", "Good", "Very good", "Excellent"], 3),
+    ],
+)
+def test_a_step_that_nobody_chose_keeps_its_place_on_a_balanced_scale(answers, mean):
+    study = lp.Study(pd.DataFrame({"text": "slow", "view": answers * 4}), text="text", label=False)
+    assert study.by("view", ["x"] * len(study.docs)).means["mean"].item() == pytest.approx(mean)
