@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from lsa_port.learn.checks import require_whole
 from lsa_port.learn.cluster.hierarchy import Hierarchy
@@ -14,7 +13,8 @@ from lsa_port.plot.style import (
     colours,
     figure_name,
     frame,
-    legend,
+    legend_above,
+    whole_ticks,
 )
 
 
@@ -40,7 +40,7 @@ def wcss_curve(curve: pd.DataFrame, ax: Axes | None = None, *, k: int | None = N
     entries = {}
     (entries["WCSS"],) = ax.plot(curve.index, curve["wcss"], "o-", color=tones.term, ms=4, lw=1.8)
     frame(ax, "Clusters", "Within-cluster sum of squares")
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    whole_ticks(ax)
     ax.grid(axis="y", color=tones.grid)
 
     twin = ax.twinx()
@@ -52,8 +52,7 @@ def wcss_curve(curve: pd.DataFrame, ax: Axes | None = None, *, k: int | None = N
     twin.spines["right"].set_visible(True)
     if k is not None:
         entries[f"k = {k}"] = ax.axvline(k, color=tones.ink, lw=1.2, ls="--", gid="k")
-    above = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 3, "borderaxespad": 0}
-    legend(ax, list(entries.values()), list(entries), **above)
+    legend_above(ax, entries)
     return twin
 
 

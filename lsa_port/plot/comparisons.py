@@ -7,10 +7,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize
-from matplotlib.ticker import MaxNLocator
 
 from lsa_port.plot.heat import heat_map
-from lsa_port.plot.style import axes_or_new, colours, frame, legend
+from lsa_port.plot.style import axes_or_new, colours, frame, legend_above, whole_ticks
 from lsa_port.space import Coherence
 
 
@@ -63,7 +62,7 @@ def coherence_trace(result: Coherence, ax: Axes | None = None) -> None:
     frame(ax, "Sentence", "Cosine")
     lowest = np.nanmin(table[["to_previous", "to_rest"]].to_numpy(), initial=0)
     ax.set(xlim=(0.5, len(table) + 0.5), ylim=(lowest - 0.04, 1.04))
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    whole_ticks(ax)
     if result.overall is None:
         centre: dict[str, Any] = {"ha": "center", "va": "center", "transform": ax.transAxes}
         ax.text(
@@ -74,5 +73,4 @@ def coherence_trace(result: Coherence, ax: Axes | None = None) -> None:
     entries[f"overall {result.overall:.2f}"] = ax.axhline(
         result.overall, c=tones.ink, lw=1, ls="--"
     )
-    above = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 3, "borderaxespad": 0}
-    legend(ax, list(entries.values()), list(entries), columnspacing=1.2, handlelength=1.5, **above)
+    legend_above(ax, entries)

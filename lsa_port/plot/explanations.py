@@ -9,7 +9,14 @@ from matplotlib.ticker import PercentFormatter
 from lsa_port.learn.explain.steps import Explanation
 from lsa_port.linalg import unit_rows
 from lsa_port.plot.maps import Map, space_map
-from lsa_port.plot.style import as_typed, axes_or_new, colours, figure_name, frame, legend
+from lsa_port.plot.style import (
+    as_typed,
+    axes_or_new,
+    colours,
+    figure_name,
+    frame,
+    legend_above,
+)
 
 
 def explanation_steps(explanation: Explanation, ax: Axes | None = None) -> None:
@@ -43,8 +50,7 @@ def explanation_steps(explanation: Explanation, ax: Axes | None = None) -> None:
     ax.set(xlim=(0.5, max(len(steps), 1) + 0.5), ylim=(0, 1))
     ax.yaxis.set_major_formatter(PercentFormatter(xmax=1))
     ax.grid(axis="y", color=tones.grid)
-    above = {"loc": "lower left", "bbox_to_anchor": (0, 1.01), "ncols": 3, "borderaxespad": 0}
-    legend(ax, list(entries.values()), list(entries), **above)
+    legend_above(ax, entries)
 
 
 def explanation_map(

@@ -21,7 +21,7 @@ from lsa_port.plot.style import (
     colours,
     figure_name,
     frame,
-    legend,
+    legend_above,
 )
 
 _TITLES = {
@@ -39,7 +39,6 @@ _TITLES = {
 _CRITICAL_LINES = {0.01: ":", 0.001: "--"}
 # As a share of the axis. Nearer to 0, the lines merge with it and with each other.
 _NEAREST_TO_AXIS = 0.04
-_ABOVE = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0, "columnspacing": 1.2}
 
 
 def term_scores(
@@ -90,8 +89,7 @@ def term_scores(
     if by == "chi_square" and len(best) and best[by].min() > critical_values()[0.001]:
         marks["all have p < 0.001"] = Patch(visible=False)
     # In a column at the right, so that a narrow figure keeps its room for the bars.
-    place = _ABOVE | {"loc": "lower right", "bbox_to_anchor": (1, 1)}
-    legend(ax, list(marks.values()), list(marks), handlelength=1, **place)
+    legend_above(ax, marks, loc="lower right", bbox_to_anchor=(1, 1), ncols=1, handlelength=1)
     return best.index
 
 
@@ -141,4 +139,4 @@ def score_curve(
     ax.tick_params(which="minor", length=0)
     ax.grid(axis="y", color=tones.grid)
     if not isinstance(curves, pd.DataFrame):
-        legend(ax, lines, list(named), ncols=3, **_ABOVE)
+        legend_above(ax, dict(zip(named, lines, strict=True)))

@@ -8,7 +8,14 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from lsa_port.plot.style import as_typed, axes_or_new, colours, frame, legend
+from lsa_port.plot.style import (
+    as_typed,
+    axes_or_new,
+    colours,
+    frame,
+    legend_above,
+    whole_ticks,
+)
 from lsa_port.space import LSASpace, curvature, knee_candidates
 
 _PANEL_HEIGHTS = (5, 2)
@@ -76,8 +83,7 @@ def spectrum(
         entries[f"k = {space.k}"] = _k_line(ax, space.k)
         _k_line(panel, space.k)
     _mark(ax, {name: k for name, k in (marks or {}).items() if k <= len(values)}, values)
-    place = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 3, "borderaxespad": 0}
-    legend(ax, list(entries.values()), list(entries), columnspacing=1.2, handlelength=1.5, **place)
+    legend_above(ax, entries)
     return panel
 
 
@@ -147,7 +153,7 @@ def _line_style(count: int) -> dict:
 
 def _k_axis(ax: Axes, y_label: str) -> None:
     frame(ax, "Dimensions (k)", y_label)
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    whole_ticks(ax)
     ax.grid(axis="y", color=colours(ax).grid)
 
 

@@ -1,7 +1,7 @@
 """Colours, fonts and frames that all the figures share."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_hex, to_rgb
 from matplotlib.font_manager import FontProperties
 from matplotlib.legend import Legend
+from matplotlib.ticker import MaxNLocator
 
 from lsa_port.errors import LsaError, Setting
 from lsa_port.text.snippets import one_line
@@ -194,6 +195,17 @@ def frame(ax: Axes, x_label: str, y_label: str) -> None:
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[["left", "bottom"]].set_color(tones.muted)
     ax.set_axisbelow(True)
+
+
+def whole_ticks(ax: Axes) -> None:
+    """For an x axis that counts."""
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+
+
+def legend_above(ax: Axes, entries: Mapping[str, Artist], **options: Any) -> None:
+    place = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 3, "borderaxespad": 0}
+    spacing = {"columnspacing": 1.2, "handlelength": 1.5}
+    legend(ax, list(entries.values()), list(entries), **place | spacing | options)
 
 
 def legend(ax: Axes, handles: Sequence[Artist], names: Sequence[object], **options: Any) -> Legend:

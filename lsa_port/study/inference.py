@@ -15,7 +15,7 @@ from lsa_port.progress import Progress
 from lsa_port.space import LSASpace
 from lsa_port.study.folding import fitted_part
 from lsa_port.study.settings import AUTO, Settings
-from lsa_port.study.words import settings_of, unfitted
+from lsa_port.study.words.tokenizers import settings_of, unfitted
 from lsa_port.text import Corpus
 from lsa_port.text.r_packages.steps import StepTokenizer
 

@@ -21,7 +21,7 @@ from lsa_port.study.settings import NAMES, Settings
 from lsa_port.study.sharing import word_space
 from lsa_port.study.sources import Source, columns_of, heading_of, with_labels, with_true_columns
 from lsa_port.study.stages import Stages
-from lsa_port.study.words import unfitted
+from lsa_port.study.words.tokenizers import unfitted
 from lsa_port.text import Corpus
 from lsa_port.text.files import PathLike
 

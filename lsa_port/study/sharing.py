@@ -10,9 +10,9 @@ from lsa_port.memory import fits_in_memory
 from lsa_port.progress import Progress
 from lsa_port.scratch import DiskArray
 from lsa_port.space import LSASpace
-from lsa_port.study.repeats import is_repeat
+from lsa_port.study.documents.repeats import is_repeat
 from lsa_port.study.stages import Stages
-from lsa_port.study.words import restrict
+from lsa_port.study.words.tokenizers import restrict
 
 # The usual smallest cell that statistics offices publish.
 MIN_SHARED_DOCS = 5

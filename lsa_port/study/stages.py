@@ -22,11 +22,11 @@ from lsa_port.study.defaults import NO_DATA
 from lsa_port.study.dimensions import MOST_BY_DEFAULT, choose_k
 from lsa_port.study.folding import fitted_part, fitted_terms, with_folded
 from lsa_port.study.groups.date_labels import with_dates_as_periods
+from lsa_port.study.search.word_order import WordOrder
 from lsa_port.study.settings import UNWEIGHTED, WEIGHTS, WORDS, Settings
 from lsa_port.study.sources import Source, with_labels
 from lsa_port.study.themes.methods import ByWords, InSpace
-from lsa_port.study.word_order import WordOrder
-from lsa_port.study.words import tokenizer_for
+from lsa_port.study.words.tokenizers import build_tokenizer
 from lsa_port.text import Corpus, Tokenizer
 
 # Up to this size every dimension is computed at once, so that a new k never has to wait.
@@ -125,7 +125,7 @@ class Stages:
 
     @_stage
     def tokenizer(self, progress: Progress) -> Tokenizer:
-        return tokenizer_for(self.settings, self.source.steps)
+        return build_tokenizer(self.settings, self.source.steps)
 
     @_stage
     def all_counts(self, progress: Progress) -> TextMatrix | None:

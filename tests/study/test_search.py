@@ -12,7 +12,7 @@ from numpy.testing import assert_allclose
 
 import lsa_port as lp
 from lsa_port.space.word_index import WordIndex
-from lsa_port.study.operators import read_operators
+from lsa_port.study.search.operators import read_operators
 
 REVIEWS = lp.Study(lp.example("reviews"), k=20)
 DESKS = [

@@ -14,6 +14,7 @@ from lsa_port.io.tables.grid import as_label
 from lsa_port.progress import silent
 from lsa_port.study import checks
 from lsa_port.study.defaults import NO_DATA
+from lsa_port.study.documents.positions import positions_in
 from lsa_port.study.documents.tables import (
     free_heading,
     note_details,
@@ -23,7 +24,6 @@ from lsa_port.study.documents.tables import (
     whole_table,
     with_table,
 )
-from lsa_port.study.rows import positions_in
 from lsa_port.study.sources import columns_of
 from lsa_port.study.stages import Stages
 from lsa_port.text import Corpus

@@ -11,13 +11,13 @@ from lsa_port.errors import LsaError
 from lsa_port.learn.documents import repeat_groups
 from lsa_port.linalg.norms import zero_columns
 from lsa_port.progress import silent
-from lsa_port.study.conditions import documents_meeting
 from lsa_port.study.defaults import NO_DATA
 from lsa_port.study.documents.by_column import rows_meeting
 from lsa_port.study.documents.filters import Filter
-from lsa_port.study.operators import read_operators
-from lsa_port.study.repeats import text_numbers
-from lsa_port.study.rows import positions_in
+from lsa_port.study.documents.positions import positions_in
+from lsa_port.study.documents.repeats import text_numbers
+from lsa_port.study.search.conditions import documents_meeting
+from lsa_port.study.search.operators import read_operators
 from lsa_port.study.stages import Stages
 from lsa_port.text.stored import taken
 

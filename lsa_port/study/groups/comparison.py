@@ -14,7 +14,7 @@ from lsa_port.study.groups import statistics, telling_terms
 from lsa_port.study.groups.columns import Column
 from lsa_port.study.groups.crossing import Crossing, cross, shown_shares
 from lsa_port.study.groups.members import Members, groups_of
-from lsa_port.study.groups.periods import without_strays
+from lsa_port.study.groups.periods import without_outlying_dates
 from lsa_port.study.groups.wording import (
     MOST_FINDINGS,
     counted,
@@ -108,7 +108,7 @@ def compare_groups(
     top: int,
     progress: Progress,
 ) -> Groups:
-    usable, strays = without_strays(column) if column.kind == "date" else (column, [])
+    usable, strays = without_outlying_dates(column) if column.kind == "date" else (column, [])
     groups, pooled = groups_of(usable, most)
     terms = telling_terms.telling_terms(counts, groups, top, progress)
     without_theme = int((groups.is_known & ~themes.is_known).sum())

@@ -7,7 +7,12 @@ from lsa_port.io import column_labels
 from lsa_port.io.tables.details import details_of
 from lsa_port.study.groups.columns import Column, read_column
 from lsa_port.study.groups.dates import ORDERS
-from lsa_port.study.groups.periods import choose_period, period_name, periods_of, without_strays
+from lsa_port.study.groups.periods import (
+    choose_period,
+    period_name,
+    periods_of,
+    without_outlying_dates,
+)
 from lsa_port.study.settings import Settings
 from lsa_port.text import Corpus
 
@@ -39,7 +44,7 @@ def _periods(column: Column) -> tuple[str | None, ...] | None:
     if column.question is not None:
         warn("Each date is a class of its own. ", column.question.message)
         return None
-    column, strays = without_strays(column)
+    column, strays = without_outlying_dates(column)
     for fault in filter(None, [column.fault, *strays]):
         warn(f"{fault} They have no label.")
     periods = periods_of(column.values, choose_period(column, None, _MOST_CLASSES))

@@ -48,7 +48,7 @@ def choose_period(column: Column, period: str | None, most: int = 60, fewest: in
     return next(is_full, few[-1])
 
 
-def without_strays(column: Column) -> tuple[Column, list[str]]:
+def without_outlying_dates(column: Column) -> tuple[Column, list[str]]:
     """Leave out a few dates that lie far from the rest, as a mistyped year does, and say so."""
     dates = column.values
     first, last = dates.quantile([_STRAY_SHARE, 1 - _STRAY_SHARE], interpolation="nearest")

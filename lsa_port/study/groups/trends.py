@@ -19,7 +19,7 @@ from lsa_port.study.groups.periods import (
     find_period,
     period_name,
     periods_of,
-    without_strays,
+    without_outlying_dates,
 )
 from lsa_port.study.groups.telling_terms import telling_terms
 from lsa_port.study.groups.wording import MOST_FINDINGS, counted, left_out_notes, percent, quoted
@@ -141,7 +141,7 @@ def follow_over_time(
     column: Column, themes: Members, docs: pd.Index, words: TextMatrix, period: str | None
 ) -> Trends:
     as_read = column
-    column, strays = without_strays(column) if period is None else (column, [])
+    column, strays = without_outlying_dates(column) if period is None else (column, [])
     is_dated = column.values.notna().to_numpy()
     if not (is_dated & themes.is_known).any():
         raise LsaError(f"No document has both a {themes.names.name} and a {column.name!r}.")

@@ -15,10 +15,10 @@ from lsa_port.io import atomic_path, output_suffixes
 from lsa_port.io.tables.writing import output_path
 from lsa_port.progress import Progress, silent
 from lsa_port.study import checks, exports
+from lsa_port.study.documents.repeats import text_numbers
 from lsa_port.study.documents.tables import hidden_rows
-from lsa_port.study.experiments import DEFAULT_METHOD
 from lsa_port.study.groups.wording import counted
-from lsa_port.study.repeats import text_numbers
+from lsa_port.study.learning.experiments import DEFAULT_METHOD
 from lsa_port.text.files import PathLike
 
 if TYPE_CHECKING:

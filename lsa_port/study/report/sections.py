@@ -12,11 +12,11 @@ from lsa_port import plot
 from lsa_port.learn import Evaluation
 from lsa_port.linalg.norms import zero_columns
 from lsa_port.progress import Progress
+from lsa_port.study.documents.repeats import is_repeat
 from lsa_port.study.groups.comparison import Groups
 from lsa_port.study.groups.statistics import wilson
 from lsa_port.study.groups.trends import Trends, busiest_period
 from lsa_port.study.groups.wording import counted, percent, quoted
-from lsa_port.study.repeats import is_repeat
 from lsa_port.study.report.blocks import Block, Bullets, Heading, Paragraph, Quote, figure, table
 from lsa_port.study.report.discretion import for_others, without_contacts
 from lsa_port.study.settings import Settings

@@ -30,7 +30,7 @@ def with_phrases(held: pd.Series, texts: Sequence[str], tokenizer: Tokenizer) ->
     pairs = pairs.sort_values(ascending=False, kind="stable")
     words = {phrase: set(tokenizer(phrase)) for phrase in pairs.index}
     whole = "\n".join(texts).lower()
-    entries, fillers, used = [], [], set[str]()
+    entries, fillers, used = list[str](), list[str](), set[str]()
     for term, documents in held.items():
         # The words of a pair or phrase that is itself a term are joined by "_".
         own = term.replace("_", " ").split()

@@ -7,7 +7,7 @@ import numpy as np
 
 from lsa_port.learn.cluster.items import Rows
 from lsa_port.matrix.cells import densified
-from lsa_port.study.passages import passage
+from lsa_port.study.search.passages import passage
 from lsa_port.text import Tokenizer
 
 _CANDIDATES = 300

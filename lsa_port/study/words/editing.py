@@ -13,8 +13,8 @@ from lsa_port.progress import silent
 from lsa_port.study import checks
 from lsa_port.study.defaults import refuse_inapplicable
 from lsa_port.study.stages import Stages
-from lsa_port.study.word_lists import Edit, WordLists
-from lsa_port.study.words import standard_list, stop_list_of
+from lsa_port.study.words.lists import Edit, WordLists
+from lsa_port.study.words.tokenizers import standard_list, stop_list_of
 
 
 class WordEditing:
@@ -66,11 +66,8 @@ class WordEditing:
         >>> study.settings.drop, study.settings.keep
         ((), ('off',))
         """
-        lists, entries, settings = (
-            self._lists("keep"),
-            _entries("words", words),
-            self._stages.settings,
-        )
+        lists, entries = self._lists("keep"), _entries("words", words)
+        settings = self._stages.settings
         dropped = set(lists.undrop(entries))
         tokenizer = self.replace(**lists.changes())._stages.tokenizer(silent)
         is_bounded = settings.min_docs or settings.max_docs

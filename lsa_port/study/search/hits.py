@@ -18,11 +18,11 @@ from lsa_port.space.cosines import NO_SHARED_WORD, word_cosines
 from lsa_port.space.hybrid import Hybrid
 from lsa_port.space.ranking import OUTSIDE, checked_top, understood
 from lsa_port.study import checks
-from lsa_port.study.conditions import documents_meeting
 from lsa_port.study.defaults import NO_DATA
 from lsa_port.study.documents.picking import pick_rows
-from lsa_port.study.operators import Operators, read_operators
-from lsa_port.study.passages import passage
+from lsa_port.study.search.conditions import documents_meeting
+from lsa_port.study.search.operators import Operators, read_operators
+from lsa_port.study.search.passages import passage
 from lsa_port.study.stages import Stages
 from lsa_port.study.themes.methods import can_use
 from lsa_port.text.tokens import Tokens

@@ -9,9 +9,9 @@ from lsa_port.errors import UnknownNameError, listed
 from lsa_port.learn import Classifier, Evaluation, Explanation, explain_class, term_table
 from lsa_port.learn.labelling import class_index
 from lsa_port.progress import Progress, silent
-from lsa_port.study.experiments import DEFAULT_METHOD, labelled_corpus, run_experiment
+from lsa_port.study.learning.experiments import DEFAULT_METHOD, labelled_corpus, run_experiment
 from lsa_port.study.stages import Stages
-from lsa_port.study.vocabulary import positions_where
+from lsa_port.study.words.vocabulary import positions_where
 
 
 class Learning:

@@ -13,7 +13,7 @@ from lsa_port.learn.documents import repeat_groups
 from lsa_port.matrix.labels import name_index
 from lsa_port.progress import Progress, silent
 from lsa_port.space.ranking import checked_top
-from lsa_port.study.experiments import DEFAULT_METHOD, labelled_corpus, run_experiment
+from lsa_port.study.learning.experiments import DEFAULT_METHOD, labelled_corpus, run_experiment
 from lsa_port.study.stages import Stages
 from lsa_port.text import Corpus
 

@@ -11,9 +11,10 @@ from lsa_port.linalg import top_n
 from lsa_port.matrix import Query
 from lsa_port.progress import silent
 from lsa_port.space import similarity
-from lsa_port.study import checks, hits
+from lsa_port.study import checks
 from lsa_port.study.defaults import NO_DATA
-from lsa_port.study.operators import read_operators
+from lsa_port.study.search import hits
+from lsa_port.study.search.operators import read_operators
 from lsa_port.study.stages import Stages
 
 # A word seen in a few documents is nearest to everything in them.

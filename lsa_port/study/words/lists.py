@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from lsa_port.errors import LsaError, Setting
 from lsa_port.study.settings import Settings
-from lsa_port.study.words import standard_list
+from lsa_port.study.words.tokenizers import standard_list
 from lsa_port.text import StudyTokenizer, Tokenizer
 from lsa_port.text.words.patterns import HAS_WORD
 

@@ -15,7 +15,7 @@ from lsa_port.study.defaults import NO_DATA
 from lsa_port.study.documents.picking import pick_rows
 from lsa_port.study.folding import as_fitted
 from lsa_port.study.stages import Stages
-from lsa_port.study.word_edits import WordEditing
+from lsa_port.study.words.editing import WordEditing
 from lsa_port.text import Corpus, Tokenizer
 
 
@@ -132,10 +132,8 @@ class Words(WordEditing):
             `sort_concordance` puts them in other orders.
         """
         corpus, tokenizer = texts_and_tokenizer(self._stages, progress)
-        counts, among = (
-            self._stages.all_counts(progress),
-            positions_where(self._stages, where, progress),
-        )
+        counts = self._stages.all_counts(progress)
+        among = positions_where(self._stages, where, progress)
         assert counts is not None
         tokenizer = tokenizer_for(corpus, tokenizer)
         return find_uses(corpus, counts, tokenizer, term, width, among, top, progress)
@@ -152,9 +150,8 @@ def texts_and_tokenizer(stages: Stages, progress: Progress) -> tuple[Corpus, Tok
 
 def fitted_tokenizer(stages: Stages, progress: Progress) -> Tokenizer:
     """The one that knows the form in which each stem is shown."""
-    return (
-        stages.counts(progress) if stages.source.has_data else stages.space(progress)
-    ).encoder.tokenizer  # type: ignore[union-attr]
+    counts = stages.counts(progress)
+    return (stages.space(progress) if counts is None else counts).encoder.tokenizer
 
 
 def positions_where(stages: Stages, where: Any, progress: Progress) -> np.ndarray | None:

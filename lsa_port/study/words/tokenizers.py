@@ -14,7 +14,7 @@ from lsa_port.text.spelling import lowered
 from lsa_port.text.term_list import TermListTokenizer
 
 
-def tokenizer_for(settings: Settings, steps: StepTokenizer | None = None) -> Tokenizer:
+def build_tokenizer(settings: Settings, steps: StepTokenizer | None = None) -> Tokenizer:
     if settings.word_rules in STEP_RULES:
         return _unchanged(steps, settings)
     kind = Tokenizer if settings.word_rules == "r" else StudyTokenizer

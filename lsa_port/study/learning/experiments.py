@@ -15,7 +15,7 @@ from lsa_port.progress import Progress
 from lsa_port.study.defaults import NO_DATA
 from lsa_port.study.settings import STEP_RULES, UNWEIGHTED, WEIGHTS, Settings
 from lsa_port.study.stages import Stages
-from lsa_port.study.words import tokenizer_for
+from lsa_port.study.words.tokenizers import build_tokenizer
 from lsa_port.text import Corpus
 
 DEFAULT_METHOD = "wording"
@@ -82,7 +82,7 @@ def _documents(stages: Stages, corpus: Corpus, by_wording: bool, progress: Progr
     if stages.is_fixed:
         return stages.counts(progress)
     if by_wording:
-        tokenizer = tokenizer_for(_with_small_words(stages.settings), stages.source.steps)
+        tokenizer = build_tokenizer(_with_small_words(stages.settings), stages.source.steps)
         counts = count_corpus(corpus, tokenizer, progress)
         require_floats(
             _FLOATS_PER_CELL * document_frequencies(counts._held).sum(),
