@@ -38,3 +38,14 @@ def test_a_space_without_counts_says_that_it_searches_by_meaning(user):
     assert not user.page.ranking.isEnabled()
     user.search("noisy -room")
     assert "cannot be told" in user.page.hits_card.notice.text.text()
+
+
+def test_a_paper_is_listed_by_its_title(user):
+    papers = {"On ships": "Boats cross the ocean.", "On trees": "Wood comes of forests."}
+    records = [
+        f"TY  - JOUR\nTI  - {title}\nAB  - {text}\nER  - \n" for title, text in papers.items()
+    ]
+    (path := user.folder / "papers.ris").write_text("\n".join(records))
+    user.open(path)
+    best = user.search("ocean").index[0]
+    assert user.page.hits.listing.title_and_text(best) == ("On ships", "Boats cross the ocean.")

@@ -211,3 +211,28 @@ def test_the_report_names_the_file_and_what_its_reading_left_out(user, italian_c
     text = html.unescape((user.folder / "r.html").read_text(encoding="utf-8"))
     assert "7 documents read from “recensioni.csv”" in text
     assert "Left out row 1 of" in text
+
+
+def test_other_work_opens_on_the_map_and_no_old_figure_outlasts_its_themes(user, page, hold):
+    user.click(page.figures.buttons["Groups"])
+    assert page.cards("figure")
+    gate = hold("consensus")
+    user.controller.change(drop=["room"])
+    user.until(gate.reached.is_set)
+    assert not page.cards("figure")
+    assert not page.all_rows.isEnabled()
+    gate.opened.set()
+    user.settle()
+    assert page.cards("figure")
+    user.menu("Landauer's titles")
+    user.answer("Discard")
+    assert page.figures.current is page.map_card
+
+
+def test_groups_start_with_a_column_that_is_no_date(user):
+    days, texts = ["2025-04-03", "2025-04-04"] * 100, lp.example("reviews").texts
+    table = pd.DataFrame({"day": days, "shop": ["a"] * 100 + ["b"] * 100, "text": texts})
+    table.to_csv(path := user.folder / "days.csv", index=False)
+    user.open(path, label="None")
+    user.click(user.page.figures.buttons["Groups"])
+    assert user.page.groups.column.value() == "shop"

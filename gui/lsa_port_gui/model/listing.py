@@ -7,6 +7,7 @@ import pandas as pd
 
 import lsa_port as lp
 from lsa_port_gui.model.findings import label_of, text_of
+from lsa_port_gui.model.sheet import text_columns
 from lsa_port_gui.model.state import State
 
 _LONGEST_SEARCHED = 20_000
@@ -29,8 +30,16 @@ class Listing:
         return cls(state, pd.DataFrame(index=pd.Index(names, dtype=object)), terms)
 
     def snippet(self, name: str, width: int) -> lp.Snippet:
-        text = text_of(self.state, name)[:_LONGEST_SEARCHED]
+        _, text = self.title_and_text(name)
         return lp.snippet(text, self.terms, tokenizer_of(self.state), width)
+
+    def title_and_text(self, name: str) -> tuple[str, str]:
+        """A paper is known by its title, which is blank unless such a column starts the texts."""
+        text = text_of(self.state, name)[:_LONGEST_SEARCHED]
+        first, *others = text_columns(self.state.study)
+        title, _, rest = text.partition("\n\n")
+        has_title = others and rest and str(first).casefold() == "title"
+        return (lp.one_line(title), rest) if has_title else ("", text)
 
     def note_on(self, name: str) -> str:
         return lp.one_line(self.note(name) if self.note else label_of(self.state, name))

@@ -49,6 +49,9 @@ class DocumentRow(QStyledItemDelegate):
         _put(painter, line, score, bold, tones.accent)
         _put(painter, line, lp.one_line(name), bold, tones.ink)
         _put(painter, line, listing.note_on(name), option.font, tones.muted)
+        title, _ = listing.title_and_text(name)
+        shown = QFontMetrics(bold).elidedText(title, Qt.TextElideMode.ElideRight, line.width())
+        _put(painter, line, shown, bold, tones.ink)
 
         snippet, body = self._snippet(option.rect, option.font, index)
         painter.setPen(QColor(tones.ink if snippet.text else tones.muted))

@@ -47,7 +47,8 @@ class _Crossing(QWidget):
         self.text.setReadOnly(True)
         self.figure.pressed.connect(self._pick)
         self.cards: dict[QWidget, Card] = {each: Card("", each) for each in (self.table, self.text)}
-        self.cards[self.figure] = Card("", self.figure, label("Click for documents", muted=True))
+        self._hint = label("Click for documents", muted=True)
+        self.cards[self.figure] = Card("", self.figure, self._hint)
         self._stack = QStackedWidget()
         for card in self.cards.values():
             self._stack.addWidget(card)
@@ -116,9 +117,11 @@ class _Crossing(QWidget):
         if self._page.is_new(self.field, found, name):
             show()
         self.cards[widget].show_content(f"{name} {self.field} {found.column}", note)
+        self._hint.show()
         self._stack.setCurrentWidget(self.cards[widget])
 
     def _lack(self, text: str) -> None:
+        self._hint.hide()
         for card in self.cards.values():
             card.lack(text)
 

@@ -68,6 +68,7 @@ class ThemesPage(Page):
         self.list.itemDoubleClicked.connect(lambda: self.edits["Rename"].click())
         self.list_card = Card("Themes", self.list, *self._edit_buttons(), tip=_STABILITY)
         self.all_rows = button("As rows", self._show_rows, "link", "Open these in Documents.")
+        self.documents.availability_changed.connect(self.all_rows.setEnabled)
         order = "The quotes come first. The number is how well a document fits its theme."
         self.documents_card = Card("Documents", self.documents, self.all_rows, tip=order)
         self.text = self.reader(self.documents)
@@ -122,6 +123,7 @@ class ThemesPage(Page):
         panes = {"Map": self.map_card, "Groups": self.groups, "Over time": self.time}
         self.figures = Tabs(panes | {"How many?": self.curve_card, "Tree": self.tree_card})
         self.figures.changed.connect(self.refresh)
+        self.controller.opened.connect(self.figures.buttons["Map"].click)
         return self.figures
 
     def obstacle(self, state: State) -> str | None:
