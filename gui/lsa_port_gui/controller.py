@@ -18,7 +18,6 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 import lsa_port as lp
-from lsa_port_gui.analysing import CANCELLED
 from lsa_port_gui.changing import Changing
 from lsa_port_gui.jobs import Job
 from lsa_port_gui.model import saved
@@ -27,7 +26,6 @@ from lsa_port_gui.model.notices import Remark, remarks
 from lsa_port_gui.model.rows import Rows
 from lsa_port_gui.model.state import State
 
-__all__ = ["CANCELLED", "Controller"]
 _MOST_NOTICES = 20
 
 

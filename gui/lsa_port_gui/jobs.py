@@ -12,8 +12,9 @@ from PySide6.QtCore import QObject, Qt, Signal
 import lsa_port as lp
 from lsa_port_gui.model.captions import worded
 
-# Fits go one at a time, to bound memory; so do writes, to keep their order.
-_THREADS = {"fit": 1, "write": 1, "side": 3}
+# Fits go one at a time, to bound memory; so do writes, to keep their order. Up to three
+# side jobs can be waiting for the same themes.
+_THREADS = {"fit": 1, "write": 1, "side": 5}
 
 
 @dataclass(eq=False)

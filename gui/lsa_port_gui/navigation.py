@@ -1,7 +1,7 @@
 """The views in their groups, and the row of buttons that leads to them."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QButtonGroup, QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import Page
@@ -17,7 +17,7 @@ from lsa_port_gui.pages.views.matrix import MatrixPage
 from lsa_port_gui.pages.views.search import SearchPage
 from lsa_port_gui.pages.views.themes import ThemesPage
 from lsa_port_gui.pages.views.words import WordsPage
-from lsa_port_gui.widgets.basics import button, row
+from lsa_port_gui.widgets.basics import button, one_of, row
 
 GROUPS: dict[str, list[type[Page]]] = {
     "Data": [DocumentsPage, WordsPage, MatrixPage],
@@ -43,11 +43,8 @@ class Navigation(QWidget):
         self._last = {group: pages[0].name for group, pages in GROUPS.items()}
         self.groups = {group: self._group_button(group) for group in GROUPS}
         self.tabs = {page.name: self._tab_button(page) for page in PAGES}
-        for buttons in (self.groups, self.tabs):
-            one_of = QButtonGroup(self)
-            for each in buttons.values():
-                each.setCheckable(True)
-                one_of.addButton(each)
+        one_of(self, self.groups.values())
+        one_of(self, self.tabs.values())
         groups, tabs = (row(*buttons.values(), spacing=0) for buttons in (self.groups, self.tabs))
         self.setLayout(row(groups, tabs, spacing=18))
 

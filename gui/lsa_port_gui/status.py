@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar
 
 import lsa_port as lp
 from lsa_port_gui.controller import Controller
+from lsa_port_gui.model.captions import counted
 from lsa_port_gui.model.state import State
 from lsa_port_gui.widgets.basics import ElidedLabel, boxed, button, label, row, tooltip
 from lsa_port_gui.widgets.notices import Notices
@@ -18,7 +19,7 @@ def rows_in_use(state: State, is_followed: bool) -> str:
     """``is_followed`` tells whether the view on show is one that is narrowed."""
     if state.space is None or not (total := len(state.space.docs)):
         return ""
-    whole = f"{total:,} document{'s' * (total != 1)}"
+    whole = counted(total, "document")
     if folded := len(state.study.folded):
         whole += f" ({folded:,} folded in)"
     if state.rows is None:

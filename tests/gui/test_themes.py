@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
 import lsa_port as lp
+from lsa_port.study import overview
 from lsa_port_gui.model.filtering import refit_on
 from lsa_port_gui.model.rows import Rows
 from lsa_port_gui.model.themes import rename
@@ -216,7 +217,7 @@ def test_the_report_names_the_file_and_what_its_reading_left_out(user, italian_c
 def test_other_work_opens_on_the_map_and_no_old_figure_outlasts_its_themes(user, page, hold):
     user.click(page.figures.buttons["Groups"])
     assert page.cards("figure")
-    gate = hold("consensus")
+    gate = hold("partition_for")
     user.controller.change(drop=["room"])
     user.until(gate.reached.is_set)
     assert not page.cards("figure")
@@ -236,3 +237,17 @@ def test_groups_start_with_a_column_that_is_no_date(user):
     user.open(path, label="None")
     user.click(user.page.figures.buttons["Groups"])
     assert user.page.groups.column.value() == "shop"
+
+
+def test_views_that_ask_for_themes_at_once_share_one_search(user, hold, monkeypatch):
+    gate = hold("partition_for")
+    calls, held = [], overview.partition_for
+    monkeypatch.setattr(overview, "partition_for", lambda *given: calls.append(1) or held(*given))
+    user.click(user.window.welcome.examples["reviews"], wait=False)
+    user.until(gate.reached.is_set)
+    for name in ("documents", "map"):
+        user.window.show_page(name)
+    user.pause(50)
+    gate.opened.set()
+    user.settle()
+    assert len(calls) == 1

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QWidget
 import lsa_port as lp
 from lsa_port_gui.dialogs.base import Dialog
 from lsa_port_gui.model import coding
+from lsa_port_gui.model.captions import counted, label_text, some_of
 from lsa_port_gui.model.edits import Edit
-from lsa_port_gui.model.findings import counted, label_text
 from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.sheet import label_column
 from lsa_port_gui.model.state import State
@@ -101,9 +101,8 @@ class LabelDialog(Dialog):
         self._labels = coding.labels_in(study, None if is_new else heading)
         known = [name for name, _ in coding.label_counts(self._labels).most_common()]
         self.label.offer(known)
-        named = [lp.plot.shorten(each, 30) for each in known[:_MOST_NAMED]]
-        more = f" and {len(known) - _MOST_NAMED:,} more" * (len(known) > _MOST_NAMED)
-        self.known.setText(f"So far: {', '.join(named)}{more}" if known else "No labels so far.")
+        named = some_of([lp.plot.shorten(each, 30) for each in known], _MOST_NAMED)
+        self.known.setText(f"So far: {named}" if known else "No labels so far.")
         own = study.coded_columns[written] if written is not None else heading
         self.note.setText(
             "A new column. Type any name."

@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 import lsa_port as lp
 from lsa_port_gui.dialogs.base import Dialog
-from lsa_port_gui.model.captions import worded
-from lsa_port_gui.model.findings import counted
+from lsa_port_gui.model.captions import counted, worded
 from lsa_port_gui.widgets.basics import STRETCH, Choice, boxed, label, row
 from lsa_port_gui.widgets.card import Card
 from lsa_port_gui.widgets.frame_view import FrameView

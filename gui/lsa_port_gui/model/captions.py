@@ -1,6 +1,6 @@
-"""What the app calls the library's settings and their values."""
+"""The app's words for the library's settings and their values, and for counts and labels."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from typing import Any
 
 import lsa_port as lp
@@ -60,14 +60,9 @@ def described(setting: str, value: Any, other: Any) -> str:
     elif setting == "stopwords":
         text = f"a list of {len(value):,}"
     else:
-        key = (
-            tuple(value)
-            if isinstance(value, list)
-            else str(value)
-            if isinstance(value, dict)
-            else value
-        )
-        text = _VALUES.get(setting, {}).get(key, str(value or "none"))
+        key = tuple(value) if isinstance(value, list) else value
+        text = str(value or "none")
+        text = _VALUES[setting].get(key, text) if setting in _VALUES else text
     return f"{caption_of(setting)}: {text}"
 
 
@@ -97,6 +92,23 @@ def worded(message: str, **own_captions: str) -> str:
     return message.worded(name_of) if isinstance(message, lp.Message) else message
 
 
+def counted(items: Sized | int, noun: str) -> str:
+    count = len(items) if isinstance(items, Sized) else items
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def some_of(names: Sequence[str], most: int) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+
+
 def quoted(words: Sequence[str], most: int) -> str:
-    more = f" and {len(words) - most:,} more" * (len(words) > most)
-    return ", ".join(f"“{word}”" for word in words[:most]) + more
+    return some_of([f"“{word}”" for word in words], most)
+
+
+def each_label(entry: Any) -> tuple[Any, ...]:
+    """A document has no label, one, or a tuple of several."""
+    return entry if isinstance(entry, tuple) else () if entry is None else (entry,)
+
+
+def label_text(entry: Any) -> str:
+    return ", ".join(map(str, each_label(entry)))

@@ -8,7 +8,7 @@ import pandas as pd
 
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
-from lsa_port_gui.model.captions import SCORES, described
+from lsa_port_gui.model.captions import SCORES, described, some_of
 from lsa_port_gui.model.choices import METHODS, Run, settings_for_runs
 from lsa_port_gui.model.code import call
 from lsa_port_gui.model.state import State
@@ -171,8 +171,7 @@ def shortfall_note(result: lp.Evaluation) -> str:
     """The classes that are never found and the texts without a label, if there are any."""
     names, notes = [lp.one_line(str(each))[:40] for each in result.never_found], []
     if names:
-        more = f" and {len(names) - _MOST_NAMED:,} more" * (len(names) > _MOST_NAMED)
-        notes.append(f"Never found: {', '.join(names[:_MOST_NAMED])}{more}.")
+        notes.append(f"Never found: {some_of(names, _MOST_NAMED)}.")
     if lost := len(result.without_label):
         notes.append(f"{lost:,} got no label (no known term), counted as wrong.")
     return " ".join(notes)

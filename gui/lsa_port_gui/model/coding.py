@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import lsa_port as lp
+from lsa_port_gui.model.captions import counted, each_label, label_text
 from lsa_port_gui.model.edits import Edit
-from lsa_port_gui.model.findings import counted, label_text
 from lsa_port_gui.model.sheet import label_column, text_columns
 from lsa_port_gui.model.state import label_columns
 
@@ -76,7 +76,7 @@ def label_counts(labels: Sequence[Any] | None) -> Counter[str]:
     """By their texts."""
     counts: Counter[str] = Counter()
     for entry, count in Counter(labels or ()).items():
-        for each in entry if isinstance(entry, tuple) else () if entry is None else (entry,):
+        for each in each_label(entry):
             counts[str(each)] += count
     return counts
 

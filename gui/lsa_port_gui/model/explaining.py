@@ -7,6 +7,7 @@ import pandas as pd
 
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
+from lsa_port_gui.model.captions import each_label
 from lsa_port_gui.model.choices import ExplainChoice, TermsChoice
 from lsa_port_gui.model.code import call
 from lsa_port_gui.model.findings import where, where_in_script
@@ -56,8 +57,7 @@ def labels_in_filter(state: State) -> tuple[Any, ...]:
 
 
 def classes_in_filter(state: State) -> list[str]:
-    entries = set(labels_in_filter(state))
-    found = {each for entry in entries for each in (entry if isinstance(entry, tuple) else [entry])}
+    found = {each for entry in set(labels_in_filter(state)) for each in each_label(entry)}
     return [name for name, label in state.classes.items() if label in found]
 
 
@@ -81,10 +81,7 @@ def uses_in_class(state: State, documents: pd.Index, label: object) -> pd.Index:
     assert state.counts is not None
     assert state.labels is not None
     entries = (state.labels[at] for at in state.counts.docs.get_indexer(documents))
-    inside = pd.Series(
-        [label in entry if isinstance(entry, tuple) else label == entry for entry in entries],
-        dtype=bool,
-    )
+    inside = pd.Series([label in each_label(entry) for entry in entries], dtype=bool)
     return documents[inside].append(documents[~inside])
 
 

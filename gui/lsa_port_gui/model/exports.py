@@ -36,8 +36,6 @@ class Snapshot(NamedTuple):
             progress(analysis.title, 0)
             try:
                 results[analysis] = analysis.run(self.state, progress)
-            except lp.Cancelled:
-                raise
             except lp.LsaError as error:
                 lp.warn(f"{analysis.title} failed, and is left out of the file. ", error.message)
         return {analysis: result for analysis, result in results.items() if result is not None}
@@ -60,18 +58,20 @@ def file_stem(*parts: str) -> str:
     return "-".join(re.findall(r"\w+", " ".join(parts).lower()))[:60] or "work"
 
 
-def _documents(what: str, work: Snapshot, path: str, progress: lp.Progress) -> None:
-    results = work.succeeded(progress, lambda each: each.adds_columns).items()
-    added: list[Any] = []
-    for analysis, result in results:
-        if isinstance(analysis, Evaluate):
-            added.append(analysis.predictions(work.state, result, progress))
-        else:
-            added += analysis.columns(result)
-    assert work.state.origin is not None
-    keep = work.state.origin.paths
-    rotated = work.state.choices.dimensions.rotated and what == "documents"
-    work.state.study.export(what, path, *added, keep=keep, rotated=rotated, progress=progress)
+def _export(what: str, work: Snapshot, path: str, progress: lp.Progress) -> None:
+    """One of the parts of `Study.export`. Tables of documents get the results beside them."""
+    state, added = work.state, list[Any]()
+    if what in ("table", "documents"):
+        for analysis, result in work.succeeded(progress, lambda each: each.adds_columns).items():
+            if isinstance(analysis, Evaluate):
+                added.append(analysis.predictions(state, result, progress))
+            else:
+                added += analysis.columns(result)
+    assert state.origin is not None
+    rotated = state.choices.dimensions.rotated and what in ("documents", "terms")
+    state.study.export(
+        what, path, *added, keep=state.origin.paths, rotated=rotated, progress=progress
+    )
 
 
 def label_file(
@@ -104,18 +104,8 @@ def _script(work: Snapshot, path: str, progress: lp.Progress) -> None:
     write_bytes(script(work.state, work.succeeded(progress)).encode(), path)
 
 
-def _part(what: str) -> Callable[[Snapshot, str, lp.Progress], None]:
-    def write(work: Snapshot, path: str, progress: lp.Progress) -> None:
-        assert work.state.origin is not None
-        keep = work.state.origin.paths
-        rotated = what == "terms" and work.state.choices.dimensions.rotated
-        work.state.study.export(what, path, keep=keep, rotated=rotated, progress=progress)
-
-    return write
-
-
 def _rows(title: str, what: str) -> Export:
-    return Export(title, TABLES, partial(_documents, what), lambda state: len(state.study.docs) > 0)
+    return Export(title, TABLES, partial(_export, what), lambda state: len(state.study.docs) > 0)
 
 
 def _matrix(title: str, what: str) -> Export:
@@ -126,7 +116,7 @@ def _matrix(title: str, what: str) -> Export:
                 f"{terms:,} × {docs:,} cells are too many for a table. Export the matrix as "
                 "Matrix Market (.mtx), which leaves out the zeros."
             )
-        _part(what)(work, path, progress)
+        _export(what, work, path, progress)
 
     suffixes = lp.output_suffixes("matrix")
     return Export(title, suffixes, write, lambda state: getattr(state, what) is not None)
@@ -135,10 +125,12 @@ def _matrix(title: str, what: str) -> Export:
 WHOLE_WORK = {
     "table": _rows("T&able with labels and results", "table"),
     "documents": _rows("&Documents with results", "documents"),
-    "terms": Export("T&erms with coordinates", TABLES, _part("terms")),
+    "terms": Export("T&erms with coordinates", TABLES, partial(_export, "terms")),
     "counts": _matrix("Matrix of &counts", "counts"),
     "weighted": _matrix("&Weighted matrix", "weighted"),
-    "space": Export("&Space for R or word2vec", lp.output_suffixes("space"), _part("space")),
+    "space": Export(
+        "&Space for R or word2vec", lp.output_suffixes("space"), partial(_export, "space")
+    ),
     "words": Export(
         "Space of words, for s&haring",
         lp.output_suffixes("saved"),

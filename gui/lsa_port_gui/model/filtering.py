@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 
 import lsa_port as lp
+from lsa_port_gui.model.captions import counted
 from lsa_port_gui.model.coding import in_own_order, label_counts
 from lsa_port_gui.model.edits import Edit
-from lsa_port_gui.model.findings import counted
 from lsa_port_gui.model.rows import Rows
 from lsa_port_gui.model.sheet import as_typed, text_columns
 
@@ -25,8 +25,7 @@ def parts_of(rule: lp.Filter) -> list[tuple[str, lp.Filter]]:
     """Each condition in words, with the filter that is left without it."""
     parts = []
     if rule.names is not None:
-        count = len(rule.names)
-        parts.append((f"{count:,} chosen row{'s' * (count != 1)}", rule.replace(names=None)))
+        parts.append((counted(rule.names, "chosen row"), rule.replace(names=None)))
     for column, condition in rule.columns.items():
         others = {name: each for name, each in rule.columns.items() if name != column}
         parts.append((f"{column} {_worded(condition)}", rule.replace(columns=others)))

@@ -1,6 +1,6 @@
 """What the views show about a query, a term or a document. Nearly all of it is quick."""
 
-from collections.abc import Sequence, Sized
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +8,7 @@ import pandas as pd
 
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
+from lsa_port_gui.model.captions import label_text
 from lsa_port_gui.model.choices import SearchChoice
 from lsa_port_gui.model.code import Code
 from lsa_port_gui.model.state import State
@@ -111,16 +112,6 @@ def label_of(state: State, doc: str) -> str:
     if state.labels is None or state.counts is None:
         return ""
     return label_text(state.labels[state.counts.docs.get_loc(doc)])
-
-
-def counted(items: Sized, noun: str) -> str:
-    return f"{len(items):,} {noun}{'s' * (len(items) != 1)}"
-
-
-def label_text(label: object) -> str:
-    if isinstance(label, tuple):
-        return ", ".join(map(str, label))
-    return "" if label is None else str(label)
 
 
 def documents_with(state: State, term: str) -> pd.Index:

@@ -10,7 +10,7 @@ from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.code import Code, call
 from lsa_port_gui.model.columns import Kinds, kinds_of
 from lsa_port_gui.model.state import State
-from lsa_port_gui.model.themes import FindThemes, themes_of
+from lsa_port_gui.model.themes import FindThemes, find_themes, themes_of
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class _OfThemes(Analysis):
         return *self.themes.needs, "rows"
 
     def run(self, state: State, progress: lp.Progress) -> Any:
-        of = state.study.themes(progress=progress).assignments
+        of = find_themes(state.study, progress).assignments
         of = of if state.rows is None else of[state.rows.mask(of.index)]
         try:
             # What is left out is among the result's notes.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from lsa_port_gui.model.rows import Rows
@@ -62,11 +63,12 @@ class History:
         """
         versions = list(self.versions)
         versions[self.at] = versions[self.at]._replace(state=state)
-        held, room = set(_sizes(state)), MOST_BYTES
+        sizes = partial(_sizes, cell_bytes=_cell_bytes(state.study))
+        held, room = set(sizes(state)), MOST_BYTES
         first, last = 0, len(versions) - 1
         for at in sorted(range(len(versions)), key=lambda at: abs(at - self.at)):
             other = versions[at].state
-            own = {part: size for part, size in _sizes(other).items() if part not in held}
+            own = {part: size for part, size in sizes(other).items() if part not in held}
             if sum(own.values()) <= room:
                 held |= own.keys()
                 room -= sum(own.values())
@@ -81,7 +83,13 @@ class History:
         return History(tuple(versions[first : last + 1]), self.at - first)
 
 
-def _sizes(state: State) -> dict[int, int]:
+def _cell_bytes(study: lp.Study) -> int:
+    """Those of a document. To ask a large matrix for its cells would fetch them all from disk."""
+    cells = 0 if study.doc_freq is None else int(study.doc_freq.sum())
+    return _BYTES_PER_CELL * cells // max(len(study.docs), 1) + 1
+
+
+def _sizes(state: State, cell_bytes: int) -> dict[int, int]:
     """Roughly the bytes of each large part, by its identity, since versions share most."""
     study = state.study
     if not study.is_computed:
@@ -89,5 +97,4 @@ def _sizes(state: State) -> dict[int, int]:
     spaces = [each for each in (study.full_space, state.space) if each is not None]
     sizes = {id(each): 8 * each.k * (len(each.terms) + len(each.docs)) for each in spaces}
     matrices = [each for each in (study.counts, study.weighted) if each is not None]
-    # The size of sparse cells is the number that are stored.
-    return sizes | {id(each): _BYTES_PER_CELL * each.cells.size for each in matrices}
+    return sizes | dict.fromkeys(map(id, matrices), cell_bytes * len(study.docs))

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 import lsa_port as lp
-from lsa_port_gui.model.captions import worded
-from lsa_port_gui.model.findings import counted
+from lsa_port_gui.model.captions import counted, worded
 from lsa_port_gui.model.sources import Reading
 
 ROWS = 100

@@ -11,7 +11,7 @@ from lsa_port_gui.model.classifying import Evaluate
 from lsa_port_gui.model.requested import requested
 from lsa_port_gui.model.state import State
 from lsa_port_gui.model.suggesting import Predict, Suggest
-from lsa_port_gui.model.themes import FindThemes, themes_of
+from lsa_port_gui.model.themes import FindThemes, find_themes, themes_of
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class ThemeColumn(FindThemes):
     """Only each document's theme, which is quick to give again after every new label."""
 
     def run(self, state: State, progress: lp.Progress) -> Any:
-        return state.study.themes(progress=progress).assignments
+        return find_themes(state.study, progress).assignments
 
     def columns(self, result: Any) -> list[pd.Series]:
         return [result]

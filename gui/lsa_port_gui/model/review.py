@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 import lsa_port as lp
+from lsa_port_gui.model.captions import label_text
 from lsa_port_gui.model.coding import in_own_order, label_counts
-from lsa_port_gui.model.findings import label_text
 from lsa_port_gui.model.state import State
 from lsa_port_gui.model.suggesting import Suggestions
 
@@ -115,7 +115,10 @@ def _queue(state: State, order: str, found: Suggestions | None) -> pd.Index:
     elif order == "doubtful" and found is not None:
         names = found.doubtful.index[is_open[docs.get_indexer(found.doubtful.index)]]
     else:
-        is_open &= np.array([bool(text.strip()) for text in state.corpus.texts])
+        # Texts may lie on disk, and only one without terms can be blank.
+        has_terms = np.zeros(len(docs), bool) if state.counts is None else state.counts.lengths > 0
+        for at in np.flatnonzero(is_open & ~has_terms).tolist():
+            is_open[at] = bool(state.corpus.texts[at].strip())
         shuffled = np.random.default_rng(0).permutation(len(docs))
         names = docs[shuffled[is_open[shuffled]]]
     return names if state.rows is None else names[state.rows.mask(names)]

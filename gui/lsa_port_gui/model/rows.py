@@ -24,8 +24,8 @@ class Rows:
     filter: lp.Filter | None = None
 
     @classmethod
-    def of(cls, names: Iterable[str], description: str, filter: lp.Filter | None = None) -> Rows:
-        return cls(tuple(names), description, filter)
+    def of(cls, names: Iterable[str], description: str) -> Rows:
+        return cls(tuple(names), description)
 
     @classmethod
     def picked(cls, study: lp.Study, filter: lp.Filter, description: str) -> Rows:

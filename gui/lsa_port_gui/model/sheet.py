@@ -14,9 +14,12 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 
 import lsa_port as lp
+from lsa_port_gui.model.analyses import Analysis
+from lsa_port_gui.model.state import State
 
 Kind = Literal["text", "own", "code", "result"]
 _LONGEST_SORTED = 60
+_ROWS_AT_ONCE = 2000
 
 
 def as_typed(cell: Any) -> str:
@@ -68,9 +71,17 @@ class Column:
         texts = map(as_typed, cells.tolist()) if is_plain else map(self.text, first)
         return places, [text.casefold() for text in texts]
 
-    def holds(self, word: str) -> np.ndarray:
-        places, texts = self._distinct
-        return np.array([word in text for text in texts], bool)[places]
+    def holds(self, word: str, progress: lp.Progress) -> np.ndarray:
+        if self.kind != "text":
+            places, texts = self._distinct
+            return np.array([word in text for text in texts], bool)[places]
+        # Texts may lie on disk, so no copy of them is kept.
+        found = np.zeros(len(self.cells), bool)
+        for row, cell in enumerate(self.cells.array):
+            if not row % _ROWS_AT_ONCE:
+                progress(FindRows.title, row / len(found))
+            found[row] = word in as_typed(cell).casefold()
+        return found
 
     def alike(self, row: int) -> np.ndarray:
         places, texts = self._distinct
@@ -88,8 +99,12 @@ class Column:
             return cells.cat.codes.replace(-1, np.nan).to_numpy(float)
         if cells.dtype.kind in "iufmM":
             return cells.rank().to_numpy(float, na_value=np.nan)
-        places, texts = self._distinct
-        starts = [text.strip()[:_LONGEST_SORTED] for text in texts]
+        if self.kind == "text":
+            places = np.arange(len(cells))
+            starts = [as_typed(cell).lstrip()[:_LONGEST_SORTED].casefold() for cell in cells.array]
+        else:
+            places, texts = self._distinct
+            starts = [text.strip()[:_LONGEST_SORTED] for text in texts]
         order = np.array(sorted(range(len(starts)), key=starts.__getitem__), int)
         if self.kind != "text":
             numbers = pd.to_numeric(pd.Series(starts, dtype=object), errors="coerce").to_numpy(
@@ -150,13 +165,6 @@ class Sheet:
             original is None or original.text(row) != column.text(row)
         )
 
-    def holding(self, words: str) -> np.ndarray:
-        """A mask of the rows in which each of the words is a part of some cell."""
-        mask = np.ones(len(self.study.docs), bool)
-        for word in words.casefold().split():
-            mask &= np.any([each.holds(word) for each in (self.names, *self.columns)], axis=0)
-        return mask
-
     def alike(self, heading: Hashable, name: str) -> np.ndarray:
         """A mask of the rows that have the same in a column as one document has."""
         column = next(each for each in self.columns if each.heading == heading)
@@ -171,6 +179,22 @@ class Sheet:
         """To export: the user's columns in their own order, and then the results."""
         results = [each.cells for each in self.columns if each.kind == "result"]
         return self.study.table(*(each.set_axis(self.study.docs) for each in results), where=rows)
+
+
+@dataclass(frozen=True)
+class FindRows(Analysis):
+    """Gives a mask of the rows in which each of the ``words`` is a part of some cell."""
+
+    title = "Finding rows"
+    needs = ("corpus",)
+    sheet: Sheet
+    words: str
+
+    def run(self, state: State, progress: lp.Progress) -> np.ndarray:
+        mask, columns = np.ones(len(self.sheet.study.docs), bool), self.sheet.columns
+        for word in self.words.casefold().split():
+            mask &= np.any([each.holds(word, progress) for each in (self.sheet.names, *columns)], 0)
+        return mask
 
 
 def _column(alone: pd.DataFrame, kind: Kind, study: lp.Study | None = None) -> Column:

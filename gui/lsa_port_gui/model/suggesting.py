@@ -9,6 +9,7 @@ import pandas as pd
 
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
+from lsa_port_gui.model.captions import each_label
 from lsa_port_gui.model.coding import coded_subject, label_counts
 from lsa_port_gui.model.state import State
 
@@ -31,12 +32,11 @@ class Suggestions:
         """Documents whose ``labels`` a model without them disagrees with, the surest first."""
         table = self.predictions
         pairs = zip(labels or [None] * len(table), table["predicted"].tolist(), strict=True)
-        differs = [None not in pair and _as_set(pair[0]) != _as_set(pair[1]) for pair in pairs]
+        differs = [
+            None not in (given, guess) and set(each_label(given)) != set(each_label(guess))
+            for given, guess in pairs
+        ]
         return table["probability"][differs].sort_values(ascending=False, kind="stable").index
-
-
-def _as_set(entry: Any) -> set[Any]:
-    return set(entry) if isinstance(entry, tuple) else {entry}
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """The study's themes and its map, and the edits that a user makes to the themes."""
 
+import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +16,17 @@ from lsa_port_gui.model.state import State
 
 QUOTES = 3
 OTHER = "other"
+_FINDING = threading.Lock()
+
+
+def find_themes(study: lp.Study, progress: lp.Progress) -> lp.Themes:
+    """Several views ask at once. The first finds them, and the study then has them for the rest."""
+    while not _FINDING.acquire(timeout=0.05):
+        progress(FindThemes.title, 0)
+    try:
+        return study.themes(progress=progress)
+    finally:
+        _FINDING.release()
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +79,7 @@ class FindThemes(Analysis):
         return "steps", "space" if self.in_space else "counts"
 
     def run(self, state: State, progress: lp.Progress) -> Found:
-        themes = state.study.themes(progress=progress)
+        themes = find_themes(state.study, progress)
         quotes = {}
         if state.corpus is not None:
             quotes = themes.quotes(QUOTES).groupby("theme")["document"].agg(list).to_dict()
@@ -89,6 +102,9 @@ class LayOut(Analysis):
 
     def run(self, state: State, progress: lp.Progress) -> pd.DataFrame:
         study = state.study if state.study.space.k == self.k else state.study.replace(k=self.k)
+        # A map can do without themes.
+        with suppress(lp.LsaError):
+            find_themes(study, progress)
         return study.layout(progress=progress)
 
 
@@ -118,7 +134,7 @@ def split(theme: str, count: int) -> Edit:
 def _edit(method: str, *arguments: Any) -> Edit:
     def apply(study: lp.Study, progress: lp.Progress) -> lp.Study:
         watched = {"progress": progress} if method == "split" else {}
-        return getattr(study.themes(progress=progress), method)(*arguments, **watched).study
+        return getattr(find_themes(study, progress), method)(*arguments, **watched).study
 
     code = f"study.themes().{method}({', '.join(map(repr, arguments))}).study"
     return Edit(apply, code, keeps_map=method == "rename")

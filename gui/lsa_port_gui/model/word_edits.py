@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 import lsa_port as lp
-from lsa_port_gui.model.findings import counted
+from lsa_port_gui.model.captions import counted
 from lsa_port_gui.model.state import State
 
 _VERBS = {

@@ -2,7 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
-from lsa_port_gui.model.findings import HITS, counted, documents_with, neighbors_of, where
+from lsa_port_gui.model.captions import counted
+from lsa_port_gui.model.findings import HITS, documents_with, neighbors_of, where
 from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import Page

@@ -7,8 +7,15 @@ from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea, QSizePolicy, QWi
 
 import lsa_port as lp
 from lsa_port_gui.controller import Controller
-from lsa_port_gui.model.captions import GLOBAL_WEIGHTS, LANGUAGES, LOCAL_WEIGHTS, NGRAMS, caption_of
-from lsa_port_gui.model.findings import counted, label_text
+from lsa_port_gui.model.captions import (
+    GLOBAL_WEIGHTS,
+    LANGUAGES,
+    LOCAL_WEIGHTS,
+    NGRAMS,
+    caption_of,
+    counted,
+    label_text,
+)
 from lsa_port_gui.model.state import State, label_columns
 from lsa_port_gui.model.word_edits import summary_of_edits
 from lsa_port_gui.widgets.basics import (

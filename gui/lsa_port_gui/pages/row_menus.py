@@ -13,7 +13,7 @@ from lsa_port_gui.dialogs.filtering import ColumnFilterDialog, SearchFilterDialo
 from lsa_port_gui.dialogs.labelling import ColumnDialog
 from lsa_port_gui.jobs import Job
 from lsa_port_gui.model import filtering
-from lsa_port_gui.model.findings import counted
+from lsa_port_gui.model.captions import counted
 from lsa_port_gui.model.rows import Rows
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.document_actions import ask_for_label

@@ -6,9 +6,9 @@ import pandas as pd
 from PySide6.QtWidgets import QWidget
 
 import lsa_port as lp
+from lsa_port_gui.model.captions import label_text
 from lsa_port_gui.model.choices import Run
 from lsa_port_gui.model.classifying import BAYES, Curve, Evaluate, Train, readable
-from lsa_port_gui.model.findings import label_text
 from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import Page

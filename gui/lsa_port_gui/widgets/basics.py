@@ -4,16 +4,18 @@ import html
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QButtonGroup,
     QCheckBox,
     QComboBox,
     QDoubleSpinBox,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QPushButton,
     QSizePolicy,
     QSpinBox,
@@ -25,6 +27,7 @@ from PySide6.QtWidgets import (
 from lsa_port.plot import shorten
 
 STRETCH: Literal["stretch"] = "stretch"
+_TYPING_PAUSE_MS = 150
 _Item = QWidget | QLayout | Literal["stretch"]
 _Widget = TypeVar("_Widget", bound=QWidget)
 
@@ -87,6 +90,22 @@ def button(
     if action is not None:
         made.clicked.connect(lambda: action())
     return with_tip(made, tip)
+
+
+def one_of(parent: QWidget, buttons: Iterable[QPushButton]) -> None:
+    """Make buttons of which the last one pressed stays down."""
+    group = QButtonGroup(parent)
+    for each in buttons:
+        each.setCheckable(True)
+        group.addButton(each)
+
+
+def search_as_typed(field: QLineEdit, search: Callable[[], object]) -> None:
+    """Search when the typing pauses, and at once on Enter."""
+    pause = QTimer(field, singleShot=True, interval=_TYPING_PAUSE_MS)
+    pause.timeout.connect(search)
+    field.textChanged.connect(lambda: pause.start())
+    field.returnPressed.connect(search)
 
 
 def row(*items: _Item, spacing: int = 8) -> QHBoxLayout:

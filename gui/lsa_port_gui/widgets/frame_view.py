@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView
 
 import lsa_port as lp
-from lsa_port_gui.model.findings import label_text
+from lsa_port_gui.model.captions import label_text
 from lsa_port_gui.widgets.basics import tooltip
 from lsa_port_gui.widgets.table import LEFT, RIGHT, Role, Table, cell_text
 

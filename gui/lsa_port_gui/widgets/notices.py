@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QWidget
 
+from lsa_port_gui.model.captions import counted
 from lsa_port_gui.model.notices import Remark
 from lsa_port_gui.widgets.basics import STRETCH, boxed, button, column, label, row, tooltip
 
@@ -74,7 +75,7 @@ class Notices(QPushButton):
         self._docs = docs
         if notices != self.notices:
             self.notices = notices
-            self.setText(f"{len(notices)} notice{'s' * (len(notices) != 1)}")
+            self.setText(counted(notices, "notice"))
             self.setToolTip(tooltip("\n".join(each.text[:200] for each in notices[-3:])))
             self.setVisible(bool(notices))
             self._show_unread()

@@ -5,10 +5,10 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from lsa_port.plot import shorten
-from lsa_port_gui.widgets.basics import STRETCH, button, column, label, row
+from lsa_port_gui.widgets.basics import STRETCH, button, column, label, one_of, row
 
 
 class Tabs(QWidget):
@@ -20,12 +20,10 @@ class Tabs(QWidget):
         self.buttons = {
             title: button(title, partial(self._show, pane), "tab") for title, pane in panes.items()
         }
-        one_of = QButtonGroup(self)
-        for tab, pane in zip(self.buttons.values(), panes.values(), strict=True):
+        for pane in panes.values():
             self._stack.addWidget(pane)
-            tab.setCheckable(True)
-            one_of.addButton(tab)
-        one_of.buttons()[0].setChecked(True)
+        one_of(self, self.buttons.values())
+        next(iter(self.buttons.values())).setChecked(True)
         self.setLayout(
             column(
                 row(*self.buttons.values(), STRETCH, self._note, spacing=0), self._stack, spacing=4

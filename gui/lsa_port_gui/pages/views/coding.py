@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLayout
 from lsa_port_gui.analysing import Outcome
 from lsa_port_gui.dialogs.labelling import ColumnDialog
 from lsa_port_gui.model import coding
-from lsa_port_gui.model.findings import label_text
+from lsa_port_gui.model.captions import label_text
 from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.review import (
     QUEUES,

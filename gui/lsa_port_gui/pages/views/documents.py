@@ -4,24 +4,21 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLayout, QLineEdit
 
 import lsa_port as lp
 from lsa_port_gui.model import coding, filtering
-from lsa_port_gui.model.findings import counted
+from lsa_port_gui.model.captions import counted
 from lsa_port_gui.model.results import columns_of, results_to_show, theme_column
-from lsa_port_gui.model.sheet import Sheet
+from lsa_port_gui.model.sheet import FindRows, Sheet
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.document_actions import ask_for_label
 from lsa_port_gui.pages.page import Page
 from lsa_port_gui.pages.row_menus import RowMenus
-from lsa_port_gui.widgets.basics import boxed, button, column, row, split
+from lsa_port_gui.widgets.basics import boxed, button, column, row, search_as_typed, split
 from lsa_port_gui.widgets.card import Card
 from lsa_port_gui.widgets.filter_bar import FilterBar
 from lsa_port_gui.widgets.sheet_view import SheetView
-
-_TYPING_PAUSE_MS = 150
 
 
 class DocumentsPage(Page):
@@ -34,10 +31,7 @@ class DocumentsPage(Page):
         self._results: dict[Any, Any] = {}
         self._editable: list[Any] = []
         self.field = QLineEdit(placeholderText="Find in the table", clearButtonEnabled=True)
-        self._pause = QTimer(self.field, singleShot=True, interval=_TYPING_PAUSE_MS)
-        self._pause.timeout.connect(self.refresh)
-        self.field.textChanged.connect(lambda: self._pause.start())
-        self.field.returnPressed.connect(self.refresh)
+        search_as_typed(self.field, self.refresh)
         self.controller.opened.connect(self.field.clear)
         self.filter_button = button("Filter", None, tip="Narrow the views to some of the rows.")
         tip = "Give a label to the selected rows or, with none selected, to all that are listed."
@@ -78,11 +72,18 @@ class DocumentsPage(Page):
         assert self._sheet is not None
         if self.is_new("conditions", state.rows, state.picked):
             self._show_conditions(state)
-        words = self.field.text()
-        if self.is_new("rows", self._sheet, state.rows, state.picked, words):
-            mask = self._sheet.holding(words)
+        words, mask, problem = self.field.text().strip(), np.ones(len(state.study.docs), bool), None
+        self._finding = FindRows(self._sheet, words)
+        if words:
+            outcome = self.controller.outcome(self._finding)
+            mask, problem = outcome.result, outcome.problem
+        else:
+            self.controller.forget(self._finding)
+        if self.is_new("problem", problem) and problem:
+            self.controller.report(f"The table was not searched. {problem}")
+        if mask is not None and self.is_new("rows", self._sheet, state.rows, state.picked, words):
             for rows in filter(None, (state.rows, state.picked)):
-                mask &= rows.mask(state.study.docs)
+                mask = mask & rows.mask(state.study.docs)
             self.view.show_sheet(self._sheet, self._in_order(state, mask), self._editable)
         self._show_count()
 
@@ -111,10 +112,12 @@ class DocumentsPage(Page):
         whole = counted(state.study.docs, "row")
         title = f"All {whole}" if shown == len(state.study.docs) else f"{shown:,} of {whole}"
         title += f", {selected:,} selected" * (selected > 1)
+        finding = self.controller.known_outcome(self._finding)
+        title += " · finding…" * (finding is not None and finding.job is not None)
         self.card.show_content(title, "" if shown else "No row matches.")
         self.label.setVisible(state.corpus is not None)
         self.label.setEnabled(shown > 0)
-        self.label.setText(f"Label {counted(range(selected or shown), 'row')}…")
+        self.label.setText(f"Label {counted(selected or shown, 'row')}…")
 
     def _labels_of(self, heading: Any) -> list[str]:
         counts = coding.label_counts(coding.labels_in(self.state.study, heading))

@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QButtonGroup, QLayout
+from PySide6.QtWidgets import QLayout
 
 import lsa_port as lp
 from lsa_port_gui.model.explaining import (
@@ -29,6 +29,7 @@ from lsa_port_gui.widgets.basics import (
     caption,
     column,
     label,
+    one_of,
     row,
     split,
 )
@@ -63,10 +64,7 @@ class ExplainPage(Page):
         self.query_tab = button(
             "A query", self.refresh, "tab", "The few terms that find the class."
         )
-        one_of = QButtonGroup(self)
-        for tab in (self.terms_tab, self.query_tab):
-            tab.setCheckable(True)
-            one_of.addButton(tab)
+        one_of(self, (self.terms_tab, self.query_tab))
         self._open_tab()
         self.controller.opened.connect(self._open_tab)
         self.holds_out = Switch(

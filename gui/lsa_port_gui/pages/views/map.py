@@ -6,10 +6,10 @@ import pandas as pd
 from PySide6.QtWidgets import QLayout
 
 import lsa_port as lp
+from lsa_port_gui.model.captions import each_label, label_text
 from lsa_port_gui.model.columns import Columns, kinds_of
 from lsa_port_gui.model.findings import (
     documents_with,
-    label_text,
     map_dims,
     mappable_query,
     term_named,
@@ -223,11 +223,7 @@ class MapPage(Page):
         assert self.map.drawn is not None
         assert self._colours is not None
         values = self._colours[self.map.drawn.docs.index]
-        names = [
-            name
-            for name, value in values.items()
-            if category in (value if isinstance(value, tuple) else (value,))
-        ]
+        names = [name for name, value in values.items() if category in each_label(value)]
         self._category = f"{len(names):,} in {lp.one_line(str(category))}"
         self.inspector.inspect("category", *map(str, names))
 

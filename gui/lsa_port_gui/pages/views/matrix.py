@@ -2,7 +2,7 @@
 
 import re
 
-from PySide6.QtCore import QPoint, QTimer
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLayout, QLineEdit
 
 import lsa_port as lp
@@ -11,7 +11,7 @@ from lsa_port_gui.model.grids import grid_of, narrowed
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import NO_MATRIX, Page
 from lsa_port_gui.pages.words.menu import TermMenu
-from lsa_port_gui.widgets.basics import Choice, column, row, split
+from lsa_port_gui.widgets.basics import Choice, column, row, search_as_typed, split
 from lsa_port_gui.widgets.card import Card
 from lsa_port_gui.widgets.figure import FigureView
 from lsa_port_gui.widgets.grid_view import GridView
@@ -41,11 +41,8 @@ class MatrixPage(Page):
             placeholderText="Find rows, such as: ship boat", clearButtonEnabled=True
         )
         self.column_filter = QLineEdit(placeholderText="Find columns", clearButtonEnabled=True)
-        pause = QTimer(self, singleShot=True, interval=150)
-        pause.timeout.connect(self.refresh)
         for field in (self.row_filter, self.column_filter):
-            field.textChanged.connect(lambda: pause.start())
-            field.returnPressed.connect(self.refresh)
+            search_as_typed(field, self.refresh)
             self.controller.opened.connect(field.clear)
         self.table, self.heat = GridView(), FigureView()
         self.table.edited.connect(self._edit)

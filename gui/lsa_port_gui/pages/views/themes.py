@@ -56,7 +56,8 @@ class ThemesPage(Page):
     _layout: pd.DataFrame | None = None
 
     def build(self) -> QLayout:
-        self.count = Number(1, _MOST_THEMES, tip="How many themes to look for. This is not k.")
+        self.count = Number(1, _MOST_THEMES, "?", "How many themes to look for. This is not k.")
+        self.controller.opened.connect(lambda: self.count.show_value(None))
         self.method = Choice(_METHODS, _METHODS_TIP)
         self.start = button("Find", self._find, tip="Start afresh. Merges and splits are not kept.")
         self.count.lineEdit().returnPressed.connect(self._find)
@@ -243,8 +244,8 @@ class ThemesPage(Page):
 
     def _find(self, count: int | None = None) -> None:
         self.count.interpretText() if count is None else self.count.setValue(count)
-        count, method = self.count.value(), self.method.value()
-        name = f"Find {count} themes {_METHODS[method]}"
+        count, method = self.count.number(), self.method.value()
+        name = f"Find {count or 'the'} themes {_METHODS[method]}"
         self.controller.change(name, edits.find_anew(count, method))
 
     def _rename(self) -> None:

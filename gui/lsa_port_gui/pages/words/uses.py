@@ -6,7 +6,7 @@ import pandas as pd
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QWidget
 
-from lsa_port_gui.model.findings import counted
+from lsa_port_gui.model.captions import counted
 from lsa_port_gui.model.state import State
 from lsa_port_gui.model.word_edits import named
 from lsa_port_gui.model.words import ORDERS, Concordance, Lines
@@ -73,7 +73,7 @@ class Uses(QWidget):
             )
         # A title that began with a word in Arabic or Hebrew would be laid out from the right.
         uses = f"{counted(lines.table, 'use')} of {named([term])}"
-        documents = counted(range(lines.documents), "document")
+        documents = counted(lines.documents, "document")
         self.card.show_content(f"{uses} in {documents}" if is_whole else f"The first {uses}")
         if lines.table.empty:
             place = "the texts" if state.rows is None else "the rows of the filter"

@@ -3,21 +3,20 @@
 from functools import partial
 from typing import ClassVar
 
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from lsa_port_gui.model.findings import counted
+from lsa_port_gui.model.captions import counted
 from lsa_port_gui.model.state import State
 from lsa_port_gui.model.words import Searchable
 from lsa_port_gui.pages.page import Page
 from lsa_port_gui.pages.words.editor import Offer, WordEditor
 from lsa_port_gui.pages.words.menu import show_offers
-from lsa_port_gui.widgets.basics import STRETCH, boxed, button, column, row
+from lsa_port_gui.widgets.basics import STRETCH, boxed, button, column, row, search_as_typed
 from lsa_port_gui.widgets.card import Card
 from lsa_port_gui.widgets.word_table import WordTable
 
-_TYPING_PAUSE_MS = 150
 _TIPS = {
     "count": "How often it is used.",
     "docs": "The documents that use it.",
@@ -50,9 +49,7 @@ class WordList(QWidget):
         super().__init__()
         self._page, self.editor = page, WordEditor(page.controller, self)
         self.field = QLineEdit(placeholderText=self.placeholder, clearButtonEnabled=True)
-        pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
-        pause.timeout.connect(page.refresh)
-        self.field.textChanged.connect(lambda: pause.start())
+        search_as_typed(self.field, page.refresh)
         self.field.returnPressed.connect(self._go_to_table)
         page.controller.opened.connect(self.field.clear)
         self.table = WordTable(_TIPS)
@@ -127,7 +124,6 @@ class WordList(QWidget):
             offer.run()
 
     def _go_to_table(self) -> None:
-        self._page.refresh()
         if self.card.has_content:
             self.table.setFocus()
             self.table.select_row(0)
