@@ -34,7 +34,7 @@ def message_for(error: BaseException) -> str:
     if isinstance(error, lp.LsaError):
         return worded(error.message)
     if isinstance(error, MemoryError):
-        return "There is not enough memory. Try a smaller k, or keep fewer terms."
+        return "There is not enough memory. Try a smaller k, fewer terms, or a refit on some rows."
     if isinstance(error, OSError):
         return f"{error.strerror or error}: {error.filename}" if error.filename else str(error)
     logging.getLogger(__name__).error("Unexpected failure", exc_info=error)

@@ -32,6 +32,10 @@ def menus_of(window: Any) -> list[Menu]:
 
         return [Menu(title.format(kind), partial(entries, kind)) for kind in ("table", "figure")]
 
+    def search() -> None:
+        window.show_page("search")
+        window.page.field.selectAll()
+
     def theme(name: str) -> Action:
         action = Action(f"theme.{name}", f"&{name.title()}", partial(window.set_theme, name))
         return action._replace(is_checked=lambda: name == window.memory.value("theme", "system"))
@@ -97,7 +101,7 @@ def menus_of(window: Any) -> list[Menu]:
         SEPARATOR,
         *cards("Copy &{}", files.copy_card),
         SEPARATOR,
-        with_space("search", "&Search", lambda: window.show_page("search"), _Key.Find),
+        with_space("search", "&Search", search, _Key.Find),
         with_space("more_dimensions", "&More dimensions", partial(step_k, +1), "Ctrl+Up"),
         with_space("fewer_dimensions", "Fe&wer dimensions", partial(step_k, -1), "Ctrl+Down"),
         SEPARATOR,

@@ -257,12 +257,12 @@ def test_dates_and_ratings_in_words_sort_in_their_own_order(user):
 
 def test_texts_on_disk_are_found_sorted_and_listed(user, monkeypatch):
     monkeypatch.setattr("lsa_port.text.stored.MOST_HELD", 0)
-    texts = [f"{start} {'sails over the wide ocean ' * 4}" for start in ("Ship", "boat", "A ship")]
+    texts = [f"{start} {'sails over the wide ocean ' * 4}" for start in ("Whom", "boat", "A whom")]
     pd.DataFrame({"text": texts, "n": [1, 2, 3]}).to_csv(user.folder / "t.csv", index=False)
     user.open(user.folder / "t.csv")
     assert not isinstance(user.state.corpus.texts, tuple)
     page = user.go("documents")
-    user.type(page.field, "SHIP ocean")
+    user.type(page.field, "WHOM ocean")
     assert list(page.view.names) == ["d1", "d3"]
     page.view.horizontalHeader().setSortIndicator(0, Qt.SortOrder.AscendingOrder)
     assert list(page.view.names) == ["d3", "d1"]

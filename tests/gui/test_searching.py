@@ -49,3 +49,17 @@ def test_a_paper_is_listed_by_its_title(user):
     user.open(path)
     best = user.search("ocean").index[0]
     assert user.page.hits.listing.title_and_text(best) == ("On ships", "Boats cross the ocean.")
+
+
+def test_a_large_study_is_searched_in_the_background_with_the_same_hits(user, monkeypatch):
+    monkeypatch.setattr("lsa_port_gui.model.findings._SEARCHED_AT_ONCE", 100)
+    user.example("reviews")
+    hits, study = user.search("loud"), user.state.study
+    assert list(hits.index) == list(study.search("loud", 50).index)
+    user.controller.search(like=hits.index[0])
+    assert user.controller.jobs.active
+    user.settle()
+    assert list(user.page.hits.names) == list(study.similar_documents(hits.index[0], 50).index)
+    user.controller.search("loud")
+    user.menu("Search")
+    assert user.page.field.selectedText() == "loud"

@@ -17,6 +17,7 @@ HITS = 50
 CLOSE_TERMS = 25
 _TERMS_FOR_TEXT = 40
 _TOY_SIZE = 30
+_SEARCHED_AT_ONCE = 50_000
 _WORDS_WITH_SUGGESTIONS = 2
 _COLUMNS = {
     "both": ["score", "meaning", "words"],
@@ -41,8 +42,8 @@ class Findings:
 
 
 @dataclass(frozen=True)
-class FindWithOperators(Analysis):
-    """The first search for a phrase reads every text, which must not hold up the window."""
+class SlowSearch(Analysis):
+    """A search that `is_slow`, and so must not hold up the window."""
 
     title = "Searching"
     needs = ("space", "rows")
@@ -50,6 +51,14 @@ class FindWithOperators(Analysis):
 
     def run(self, state: State, progress: lp.Progress) -> Findings:
         return find(state)
+
+
+def is_slow(state: State) -> bool:
+    """The first search for a phrase reads every text, and any search a large matrix."""
+    search = state.choices.search
+    has_operators = search.like is None and state.study.plain_query(search.text) != search.text
+    is_asked = search.like is not None or bool(search.text.strip())
+    return has_operators or (is_asked and len(state.study.docs) > _SEARCHED_AT_ONCE)
 
 
 def where(state: State) -> dict[str, Any]:

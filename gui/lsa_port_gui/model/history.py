@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
+import lsa_port as lp
 from lsa_port_gui.model.rows import Rows
 from lsa_port_gui.model.state import State
 

@@ -12,8 +12,9 @@ from lsa_port_gui.model.captions import quoted
 from lsa_port_gui.model.columns import Columns, kinds_of
 from lsa_port_gui.model.findings import (
     Findings,
-    FindWithOperators,
+    SlowSearch,
     find,
+    is_slow,
     map_dims,
     mappable_query,
     ranking_of,
@@ -119,11 +120,11 @@ class SearchPage(Page):
         self.ranking.show_value(ranking_of(state))
         self.ranking.setEnabled(self.ranking.count() > 1)
         is_changed = self.is_new("search", state.space, state.labels, state.rows, search)
-        if search.like is None and state.study.plain_query(search.text) != search.text:
-            found = self.result(FindWithOperators(search), self.hits_card)
+        if is_slow(state):
+            found = self.result(SlowSearch(search), self.hits_card)
             is_changed, self._findings = is_changed or found is not self._findings, found
         elif is_changed:
-            self.controller.forget(FindWithOperators(search))
+            self.controller.forget(SlowSearch(search))
             self._findings = find(state) if search.like is not None or search.text.strip() else None
             if self._findings is None:
                 self.hits_card.lack(_INVITATION)
