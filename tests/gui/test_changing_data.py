@@ -170,7 +170,7 @@ def test_a_notice_links_to_its_documents_and_goes_with_its_cause(user):
     controls = user.window.k_control.mapTo(user.window, user.window.k_control.pos())
     user.controller.change(drop=["graph", "trees", "minors"])
     user.settle()
-    assert user.message == "No term is left in these documents, so their columns are zero."
+    assert user.message == "No term is left in these documents, so they match nothing."
     assert user.window.k_control.mapTo(user.window, user.window.k_control.pos()) == controls
     notices = user.window.status.notices
     user.click(notices)
