@@ -15,6 +15,8 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 _FLAGS = "-O3 -shared -nostdlib -ffreestanding -fno-stack-protector -ffp-contract=fast -g0 -s"
+# Older versions of the compiler look for it under another name.
+_WINDOWS_ENTRY = "-Wl,--entry=DllMainCRTStartup"
 
 
 class KernelHook(BuildHookInterface):
@@ -33,6 +35,8 @@ class KernelHook(BuildHookInterface):
                 # The linker leaves other files beside its output.
                 built = Path(work, library.name)
                 compiler = [sys.executable, "-m", "ziglang", "cc", "-target", target]
+                if "windows" in target:
+                    compiler.append(_WINDOWS_ENTRY)
                 result = subprocess.run(
                     [*compiler, *_FLAGS.split(), names["SOURCE"], "-o", built],
                     env=os.environ | {"ZIG_GLOBAL_CACHE_DIR": work, "ZIG_LOCAL_CACHE_DIR": work},
