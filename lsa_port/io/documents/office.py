@@ -4,6 +4,7 @@ import posixpath
 import re
 import zipfile
 from collections.abc import Iterable, Mapping
+from typing import cast
 from urllib.parse import unquote
 
 from lsa_port.errors import LsaError
@@ -149,7 +150,7 @@ class _Package:
             import email.policy
 
             page = email.message_from_bytes(data, policy=email.policy.default).get_body()
-            data = (page and page.get_payload(decode=True)) or b""
+            data = cast(bytes, page.get_payload(decode=True)) if page else b""
         file = self._source.member(f"{self._name}/{part}", lambda: data)
         if file.suffix in (".mht", ".mhtml", ".htm", ".html", ".xhtml"):
             return page_text(file)

@@ -14,7 +14,7 @@ from lsa_port.io.matrices.long_tables import LongColumns, long_columns, long_mat
 from lsa_port.io.matrices.orientation import named_matrix, numbers_in_full, rows_are_documents
 from lsa_port.io.sources import Options
 from lsa_port.io.tables import headings
-from lsa_port.io.tables.grid import Grid, Row
+from lsa_port.io.tables.grid import Grid, Row, rows_called
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.progress import Progress, silent
 
@@ -27,10 +27,9 @@ def matrix_in(grid: Grid, options: Options, *, expects_names: bool = True) -> Te
             "document."
         )
     if titles := layout.title_rows:
-        span = f"rows {titles[0]} to {titles[-1]}" if len(titles) > 1 else f"row {titles[0]}"
         warn(
-            f"Left out {span} of {grid.name!r}, as a title or notes above the matrix. If the "
-            "header is there, give its row as ",
+            f"Left out {rows_called(titles)} of {grid.name!r}, as a title or notes above the "
+            "matrix. If the header is there, give its row as ",
             Setting("header"),
             ".",
         )

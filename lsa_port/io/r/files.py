@@ -58,10 +58,9 @@ def read_r_table(source: Source) -> pd.DataFrame:
     Afterwards the source's option ``name`` is only the part that names a column, if any.
     """
     options = source.options
-    text = options.text if isinstance(options.text, list) else [options.text]
     with interpreting(source.name):
         objects, column = source.once(_objects_and_column)
-        wanted = {folded(heading) for heading in (*text, options.label, column) if heading}
+        wanted = {folded(heading) for heading in (*options.texts, options.label, column) if heading}
         value = _chosen(
             source,
             objects,

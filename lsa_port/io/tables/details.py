@@ -80,7 +80,8 @@ def without_attrs(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def kind_of_cell(cell: Any) -> str | None:
-    return _kind_of_type(type(cell))
+    given: type = type(cell)
+    return _kind_of_type(given)
 
 
 @cache

@@ -122,7 +122,8 @@ def rows_called(numbers: Sequence[int]) -> str:
 
 
 def whole_if_possible(value: Any) -> Any:
-    return int(value) if isinstance(value, float) and _is_whole(value) else value
+    is_whole = isinstance(value, float) and value.is_integer() and abs(value) < 2**53
+    return int(value) if is_whole else value
 
 
 def is_blank(cell: Any) -> bool:
@@ -143,17 +144,11 @@ def as_text(value: Any) -> str:
         return ""
     if pd.api.types.is_bool(value):
         return str(value).upper()
-    if isinstance(value, float) and _is_whole(value):
-        return str(int(value))
     if isinstance(value, datetime.datetime):
         return str(value).removesuffix(" 00:00:00")
-    return str(value)
+    return str(whole_if_possible(value))
 
 
 def as_label(value: Any) -> str:
     """A value as a name, with accents in one spelling whichever system saved them."""
     return unicodedata.normalize("NFC", as_text(value).strip())
-
-
-def _is_whole(number: float) -> bool:
-    return number.is_integer() and abs(number) < 2**53

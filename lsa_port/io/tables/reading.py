@@ -19,7 +19,7 @@ from lsa_port.io.tables.headers.exported import Header, exported_header
 from lsa_port.io.tables.headers.extra_rows import is_total, starts_with_units
 from lsa_port.io.tables.headers.finding import find_header
 from lsa_port.io.tables.headings import ROW_NAME
-from lsa_port.io.tables.workbooks.layout import cell_name
+from lsa_port.io.tables.workbooks.layout import SheetLayout, cell_name
 from lsa_port.text.names import made_unique
 from lsa_port.text.stored import Store
 
@@ -109,10 +109,17 @@ def _leave_out_extra_rows(grid: Grid, header: Header, body: Body, above: int) ->
 
 
 def _report(grid: Grid, numbers: list[int], first: Row, why: str) -> None:
-    cells = [grid.label(first.cells[at])[:60] for at in first.filled]
+    # A study's report repeats this, so it shows nothing that the sheet hides.
+    layout = grid.layout or SheetLayout()
+    shown = [] if first.number - 1 in layout.hidden_rows else first.filled
+    cells = [
+        grid.label(first.cells[at])[:60]
+        for at in shown
+        if grid.left + at not in layout.hidden_columns
+    ]
     warn(
         f"Left out {rows_called(numbers)} of {grid.name!r}, {why}: "
-        f"{listed(cells, 3)}. To read every row below the header, give its number as ",
+        f"{listed(cells, 3) or 'hidden'}. To read every row below the header, give its number as ",
         Setting("header"),
         ".",
     )

@@ -120,7 +120,6 @@ def _answers(table: pd.DataFrame, column: Hashable, as_shown: bool = True) -> li
 
 def _texts(table: pd.DataFrame, column: Hashable) -> Sequence[str]:
     answer, is_abstract = _answering(table, column), headings.is_one_of(column, headings.ABSTRACT)
-
     longest_stand_in = max([100, *map(len, details_of(table).get(column, {}).get("missing", ()))])
 
     def text_of(cell: Any) -> str:

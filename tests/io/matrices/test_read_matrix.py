@@ -84,7 +84,7 @@ def test_an_r_matrix_is_turned_once(tmp_path):
     [
         ("Counts\n" + CLEAN, "row 1"),
         ("Counts of words\n\n" + R_CSV, "row 1"),
-        ("Year,2024,,\nBy,Anna,,\n,,,\n" + CLEAN, "rows 1 to 2"),
+        ("Year,2024,,\nBy,Anna,,\n,,,\n" + CLEAN, "rows 1 and 2"),
         ("Year,2024,,\n,,,\n" + R_CSV, "row 1"),
         (",Group,,\n" + CLEAN, "row 1"),
         (",Keys,Values\nterm,document,count\n" + LONG, "row 1"),

@@ -100,3 +100,10 @@ def test_a_matrix_is_read_whole_and_says_so(workbook):
     path = workbook(rows, finish=lambda sheet: sheet.set_row(1, None, None, {"hidden": True}))
     with pytest.warns(lp.LsaWarning, match="read whole"):
         assert lp.read_matrix(path).shape == (2, 2)
+
+
+def test_a_note_on_a_row_that_is_left_out_shows_no_hidden_cell(workbook):
+    rows = [["text", "pay"], ["a b", 40], ["c d", 50], ["e f", 60], ["Total", 150]]
+    path = workbook(rows, finish=lambda sheet: sheet.set_column(1, 1, None, None, {"hidden": True}))
+    with pytest.warns(lp.LsaWarning, match="with totals: 'Total'[.] To read"):
+        assert len(lp.read(path)) == 3
