@@ -5,7 +5,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from lsa_port.plot.groups import matching, name_rows, note_rows, percent, require_rows
+from lsa_port.plot.groups import (
+    matching,
+    name_rows,
+    note_rows,
+    percent,
+    require_rows,
+    row_font_size,
+)
 from lsa_port.plot.style import axes_or_new, colours, frame
 
 _FLOOR, _HEIGHT = 0.44, 0.86
@@ -21,6 +28,7 @@ def trend_lines(
     ax: Axes | None = None,
     *,
     trend: pd.Series | None = None,
+    sizes: pd.Series | None = None,
 ) -> pd.DataFrame:
     """Draw each share over time with its band, in a strip from 0 to a little above its own peak.
 
@@ -32,6 +40,8 @@ def trend_lines(
         Where to draw. By default, in a new pyplot figure.
     trend
         "rising", "falling" or "" for each row, as in `Trends.changes`.
+    sizes
+        The documents in each period, to draw as bars above the strips.
 
     Returns
     -------
@@ -73,15 +83,28 @@ def trend_lines(
         for sign, marker, colour in ((1, "^", tones.term), (-1, "v", tones.document)):
             at = signs[row] == sign
             ax.scatter(x[at], line[at], s=30, marker=marker, color=colour, linewidths=0, zorder=3)
-    key = "\n▲ high, ▼ low in that period, beyond chance" * (marks is not None)
-    key += "   ○ too few documents" * bool(is_thin.any())
-    frame(ax, f"Share of documents with 95% band; each row from 0, on its own scale{key}", "")
+    key = ["▲ high, ▼ low, beyond chance"] * (marks is not None)
+    key += ["○ few documents"] * bool(is_thin.any())
+    frame(ax, f"Share with 95% band; each row has its own scale\n{'   '.join(key)}".strip(), "")
     ax.xaxis.label.set(color=tones.muted, fontsize="small")
     name_rows(ax, shares.index)
     notes = [f"peak {percent(peak)}  {word}" for peak, word in zip(peaks, words, strict=True)]
     note_rows(ax, notes, hues)
     _name_periods(ax, shares.columns)
+    if sizes is not None:
+        _draw_sizes(ax, sizes.reindex(shares.columns, fill_value=0).to_numpy(), len(shares))
     return shares
+
+
+def _draw_sizes(ax: Axes, sizes: np.ndarray, rows: int) -> None:
+    """In a row at y = −1, so that the others keep their places."""
+    tones, heights = colours(ax), _HEIGHT * sizes / max(sizes.max(), 1)
+    ax.bar(range(len(sizes)), -heights, 0.7, _FLOOR - 1, color=tones.faint, linewidth=0)
+    ax.set_ylim(top=-1.5)
+    style = {"color": tones.muted, "fontsize": row_font_size(ax, rows), "va": "center"}
+    style |= {"xycoords": ax.get_yaxis_transform(), "textcoords": "offset points"}
+    ax.annotate("documents", (0, -1), (-4, 0), ha="right", **style)  # type: ignore[arg-type]
+    ax.annotate(f"peak {sizes.max():,}", (1, -1), (5, 0), **style)  # type: ignore[arg-type]
 
 
 def _are_thin(widths: np.ndarray) -> np.ndarray:

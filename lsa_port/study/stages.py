@@ -25,7 +25,7 @@ from lsa_port.study.groups.date_labels import with_dates_as_periods
 from lsa_port.study.search.word_order import WordOrder
 from lsa_port.study.settings import UNWEIGHTED, WEIGHTS, WORDS, Settings
 from lsa_port.study.sources import Source, with_labels
-from lsa_port.study.themes.methods import ByWords, InSpace
+from lsa_port.study.themes.methods import ByWords, InSpace, can_use
 from lsa_port.study.words.tokenizers import build_tokenizer
 from lsa_port.text import Corpus, Tokenizer
 
@@ -41,6 +41,7 @@ _DEPENDS_ON = {
     "all_counts": WORDS,
     "word_order": WORDS,
     "counts": _COUNTING,
+    "has_plain_counts": _COUNTING,
     "weighted": _FITTING,
     "default_k": _FITTING,
     "full_space": _FITTING,
@@ -143,6 +144,11 @@ class Stages:
             return counts
         trimmed = trim_terms(fitted_part(counts, self.folded), *bounds)
         return with_folded(trimmed, self.source, self.folded, progress)
+
+    @_stage
+    def has_plain_counts(self, progress: Progress) -> bool:
+        """It is kept, since to tell takes a pass over all the cells."""
+        return can_use(self.counts(progress))
 
     @_stage
     def weighted(self, progress: Progress) -> TextMatrix | None:

@@ -63,3 +63,11 @@ def test_a_period_without_documents_breaks_the_line(study, ax):
 def test_nothing_to_draw_is_refused(study, ax):
     with pytest.raises(lp.LsaError, match="no themes"):
         lp.plot.group_shares(study.by("stars").shares, ax=ax)
+
+
+def test_the_documents_of_each_period_stand_above_the_trends():
+    table = lp.example("reviews").table.assign(year=[2023] * 50 + [2024] * 150)
+    found, ax = lp.Study(table).over("year", of="topic"), Figure().subplots()
+    lp.plot.trend_lines(found.shares, found.low, found.high, ax=ax, sizes=found.sizes)
+    first, second = (bar.get_height() for bar in ax.patches)
+    assert second / first == pytest.approx(150 / 50)

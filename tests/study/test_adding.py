@@ -171,3 +171,9 @@ def test_folding_in_changes_neither_the_fitted_matrix_nor_the_names_of_themes():
     more = study.add(["The soup, the soup and the dessert"] * 60, refit=False)
     assert more.fitted_matrix.to_pandas().equals(study.weighted.to_pandas())
     assert set(more.themes().names) == set(study.themes().names)
+
+
+def test_rows_keep_the_name_of_their_file_after_saving(tmp_path):
+    (tmp_path / "first.csv").write_text("text\nThe soup was cold\nThe room was cold\n")
+    lp.Study(tmp_path / "first.csv").save(tmp_path / "work.lsa")
+    assert lp.Study(tmp_path / "work.lsa").add(["A cold bed"]).table()["file"][0] == "first.csv"

@@ -220,7 +220,7 @@ def test_kmeans_is_the_librarys_kmeans():
 
 def test_export_adds_columns_to_the_table(edited, table, tmp_path):
     edited.rename({"Sea": "=1+1"}).export(tmp_path / "t.xlsx")
-    written = pd.read_excel(tmp_path / "t.xlsx", engine="calamine")
+    written = pd.read_excel(tmp_path / "t.xlsx", engine="openpyxl")
     assert list(written) == ["topic", "text", "theme", "theme fit"]
     assert written["text"].tolist() == table["text"].tolist()
     assert written["theme"][0] == "=1+1"

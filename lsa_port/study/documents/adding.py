@@ -37,7 +37,7 @@ def add(
     given: Any,
     refit: bool,
     options: dict[str, Any],
-    inputs: Sequence[Path],
+    files: Sequence[str],
     progress: Progress,
 ) -> Stages:
     for name in options.keys() - set(_OPTIONS):
@@ -52,7 +52,7 @@ def add(
     elif stages.source.corpus is None:
         return _folded_without_data(stages, new, progress)
     elif isinstance(new, Corpus):
-        titles = _title(inputs, "first documents"), _title(paths_in(given), "added documents")
+        titles = _title(files, "first documents"), _title(paths_in(given), "added documents")
         corpus = join_corpora(tabled_corpus(stages), new, titles, "label" in options)
         source = Source(corpus, steps=stages.source.steps)
         settings = settings.replace(**columns_of(corpus))

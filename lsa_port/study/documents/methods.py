@@ -179,7 +179,8 @@ class Documents:
         """
         refit = checks.checked("refit", refit, checks.switch)
         with overheard_warnings() as heard:
-            stages = adding.add(self._stages, source, refit, options, self._inputs, progress)
+            files = self._provenance.files
+            stages = adding.add(self._stages, source, refit, options, files, progress)
         study, paths = self._with(stages), [existing_path(p).absolute() for p in paths_in(source)]
         added = len(study.docs) - len(self.docs)
         study._inputs = [*self._inputs, *paths]

@@ -45,8 +45,8 @@ class Groups(Crossing):
         1 where a share is higher than in the other groups beyond chance, -1 where lower, else 0;
         and the corrected p.
     means : pandas.DataFrame or None
-        For a number or a rating, by theme: ``documents``, ``mean``, ``low``, ``high``,
-        ``mean_elsewhere``, ``p`` and ``mark``.
+        For a number or a rating of over two steps, by theme: ``documents``, ``mean``, ``low``,
+        ``high``, ``mean_elsewhere``, ``p`` and ``mark``.
     terms : pandas.DataFrame
         Those that set each group apart, best first: ``group``, ``term``, ``documents``, ``share``,
         ``share_elsewhere`` and ``p``.
@@ -130,7 +130,8 @@ def compare_groups(
 
 
 def _means(column: Column, themes: Members) -> pd.DataFrame | None:
-    if column.kind not in ("number", "rating"):
+    # The mean of two answers only repeats their shares, in a form that is harder to read.
+    if column.kind not in ("number", "rating") or len(column.scores) == 2:
         return None
     at = np.flatnonzero(themes.is_known)
     means = statistics.compare_means(themes.matrix[:, at], column.numbers.to_numpy()[at])

@@ -5,12 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from lsa_port.errors import LsaError, Message, Setting, listed, unknown_name, warn
+from lsa_port.errors import LsaError, Setting, listed, unknown_name, warn
 from lsa_port.learn import Experiment
 from lsa_port.learn.documents import Documents
 from lsa_port.matrix import count_corpus
-from lsa_port.matrix.counting import document_frequencies
-from lsa_port.memory import require_floats
 from lsa_port.progress import Progress
 from lsa_port.study.defaults import NO_DATA
 from lsa_port.study.settings import STEP_RULES, UNWEIGHTED, WEIGHTS, Settings
@@ -23,8 +21,6 @@ DEFAULT_METHOD = "wording"
 _BOUNDS = {"min_glob_freq": "min_docs", "max_glob_freq": "max_docs"}
 _OPTIONS = [name for name in inspect.signature(Experiment).parameters if name != "counting"]
 _USUAL_SHORTEST_WORD = 2
-# About what the pairs and letters of a text take, for each of its different terms.
-_FLOATS_PER_CELL = 40
 
 
 def labelled_corpus(stages: Stages, progress: Progress) -> Corpus:
@@ -84,11 +80,6 @@ def _documents(stages: Stages, corpus: Corpus, by_wording: bool, progress: Progr
     if by_wording:
         tokenizer = build_tokenizer(_with_small_words(stages.settings), stages.source.steps)
         counts = count_corpus(corpus, tokenizer, progress)
-        require_floats(
-            _FLOATS_PER_CELL * document_frequencies(counts._held).sum(),
-            f"A classifier of the wording of {len(corpus):,} texts",
-            Message("Take a sample with subset(), or use ", Setting("method", "naive_bayes"), "."),
-        )
         return Documents.in_order(counts, corpus.texts, progress)
     # An upper bound applied to all the documents has dropped terms that a fold would keep.
     return (stages.all_counts if stages.settings.max_docs else stages.counts)(progress)

@@ -69,7 +69,7 @@ def methods(
     yield Paragraph("; ".join(f"{name}: {value}" for name, value in values.items()) + ".", True)
 
 
-def of_themes(themes: Themes) -> str:
+def of_themes(themes: Themes, documents: int) -> str:
     number, samples = themes._partition.number, f"{RUNS} random samples of {SAMPLE_SHARE:.0%}"
     how = (
         f"Themes were found by consensus clustering. Each of {samples} of the documents, as log "
@@ -85,6 +85,8 @@ def of_themes(themes: Themes) -> str:
         if number is None
         else f"The number asked for was {number:,}."
     )
+    if documents < (found_in := len(themes._partition.docs)):
+        chosen += f" They were found in all {found_in:,} documents, and counted in {documents:,}."
     edited = " Themes were then renamed, merged or split by the analyst." * themes.is_edited
     bands = ", ".join(f"{word} from {least:g}" for word, least in VERDICTS.items() if least)
     return (

@@ -180,7 +180,7 @@ def _blocks(study: Study, part: Study, request: _Request, progress: Progress) ->
         themes = study.themes(progress=progress)
         assigned = themes.assignments.loc[part.docs].cat.remove_unused_categories()
         rows = sections.theme_table(themes, assigned)
-        paragraphs.append(methods.of_themes(themes))
+        paragraphs.append(methods.of_themes(themes, len(part.docs)))
         uses_space |= themes.method == "kmeans"
     # What these leave out stands in their sections.
     with collected_warnings():

@@ -44,14 +44,18 @@ def summary(
 ) -> Iterator[Block]:
     """It repeats no finding on an unstable theme."""
     themes = rows.drop(OTHER, errors="ignore")
-    shares = themes["share"].nlargest(_LARGEST_THEMES)
-    largest = "; ".join(f"{quoted(name)} ({percent(share)})" for name, share in shares.items())
+    largest = "; ".join(
+        f"{quoted(row.Index)} ({percent(row.share)}{', unstable' * (row.verdict == 'unstable')})"
+        for row in themes.nlargest(_LARGEST_THEMES, "share").itertuples()
+    )
     facts = [f"The documents fall into {counted(len(themes), 'theme')}."]
     facts[0] += f" The largest: {largest}." * bool(largest)
     if unstable := int((themes["verdict"] == "unstable").sum()):
         facts.append(
             f"Of these themes, {unstable:,} {'is' if unstable == 1 else 'are'} unstable: other "
-            "samples of the documents divide differently. No finding in this list is on those."
+            "samples of the documents divide differently."
+            + " The findings below leave them out."
+            * bool(groups or trends)
         )
     for each in groups:
         findings = _split(each.findings, rows)[0][:_FINDINGS_IN_SUMMARY]
@@ -180,9 +184,9 @@ def trends_of(trends: Trends, rows: pd.DataFrame, ratings: list[Trends]) -> Iter
     yield figure(
         f"The share of each {trends.period}'s documents that is in each theme, with its 95% band."
         + _cut(trends.shares),
-        _height(len(shares), 0.4),
+        _height(len(shares), 0.34),
         lambda ax: plot.trend_lines(
-            shares, low, high, trends.marks, ax, trend=trends.changes["trend"]
+            shares, low, high, trends.marks, ax, trend=trends.changes["trend"], sizes=trends.sizes
         ),
     )
 

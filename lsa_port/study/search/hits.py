@@ -24,7 +24,6 @@ from lsa_port.study.search.conditions import documents_meeting
 from lsa_port.study.search.operators import Operators, read_operators
 from lsa_port.study.search.passages import passage
 from lsa_port.study.stages import Stages
-from lsa_port.study.themes.methods import can_use
 from lsa_port.text.tokens import Tokens
 
 RANKINGS = ("both", "meaning", "words")
@@ -58,7 +57,7 @@ def rankings(stages: Stages) -> tuple[str, ...]:
         return ("meaning",)
     if stages.source.corpus is not None:
         return RANKINGS
-    if not can_use(counts):
+    if not stages.has_plain_counts(silent):
         return "meaning", "words"
     # A matrix that is left as it was typed gives the textbook's numbers.
     return RANKINGS if weighted.recipe.is_weighted else ("meaning", "both", "words")

@@ -17,7 +17,7 @@ from lsa_port.progress import Progress, silent
 from lsa_port.study import checks
 from lsa_port.study.stages import Stages
 from lsa_port.study.themes.describing import Description
-from lsa_port.study.themes.methods import ByWords, InSpace, Method, can_use
+from lsa_port.study.themes.methods import ByWords, InSpace, Method
 from lsa_port.study.themes.partition import partition_for
 from lsa_port.study.themes.themes import Themes
 
@@ -38,7 +38,7 @@ class Overview:
         """The method of the study's own `themes`: "consensus" or "kmeans"."""
         kept = self._kept_themes
         is_wanted = kept is None or kept.method == ByWords.name
-        return ByWords.name if is_wanted and can_use(self._stages.counts(silent)) else InSpace.name
+        return ByWords.name if is_wanted and self._stages.has_plain_counts(silent) else InSpace.name
 
     def themes(
         self, n: int | None = None, method: str | None = None, *, progress: Progress = silent

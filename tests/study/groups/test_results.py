@@ -226,3 +226,8 @@ def test_a_printed_result_says_what_its_shares_and_means_are_of():
 def test_a_step_that_nobody_chose_keeps_its_place_on_a_balanced_scale(answers, mean):
     study = lp.Study(pd.DataFrame({"text": "slow", "view": answers * 4}), text="text", label=False)
     assert study.by("view", ["x"] * len(study.docs)).means["mean"].item() == pytest.approx(mean)
+
+
+def test_two_answers_have_shares_and_no_mean():
+    table = pd.DataFrame({"text": "slow", "view": ["negative", "positive"] * 6})
+    assert lp.Study(table, text="text", label=False).by("view", ["x"] * 12).means is None
