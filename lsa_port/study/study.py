@@ -22,13 +22,13 @@ from lsa_port.study.folding import fitted_part
 from lsa_port.study.groups.grouping import Grouping
 from lsa_port.study.learning.predicting import Predicting
 from lsa_port.study.learning.training import Learning
+from lsa_port.study.overview import Overview
 from lsa_port.study.provenance import overheard_warnings, with_reading
 from lsa_port.study.report.reporting import Reporting
 from lsa_port.study.search.searching import Searching
 from lsa_port.study.settings import Settings
 from lsa_port.study.sources import paths_in
 from lsa_port.study.stages import Stages
-from lsa_port.study.themes.overview import Overview
 from lsa_port.study.words.vocabulary import Words
 from lsa_port.text import Corpus
 from lsa_port.text.files import PathLike, existing_path

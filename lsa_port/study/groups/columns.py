@@ -251,7 +251,7 @@ def _ratings(name: Hashable, cells: Cells, scores: dict[str, float]) -> Column:
 
 
 def _dates(name: Hashable, cells: Cells, dates: Dates) -> Column:
-    values = pd.Series(cells.spread(dates.values, np.datetime64("NaT")))
+    values = pd.Series(cells.spread(dates.values, np.datetime64("NaT", "s")))
     column = Column(name, "date", values, _unreadable(cells, ~np.isnat(dates.values)))
     if dates.choices:
         choices = {order: _spelt_out(dates.example, order) for order in dates.choices}

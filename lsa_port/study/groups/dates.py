@@ -88,7 +88,7 @@ def serial_dates(numbers: np.ndarray) -> Dates:
 
 def _as_datetimes(seconds: np.ndarray) -> np.ndarray:
     values = np.nan_to_num(seconds).astype(np.int64).astype("datetime64[s]")
-    values[np.isnan(seconds)] = np.datetime64("NaT")
+    values[np.isnan(seconds)] = np.datetime64("NaT", "s")
     return values
 
 
