@@ -111,7 +111,7 @@ def test_a_side_file_never_replaces_the_input(run):
     assert Path("x.docs.txt").read_text() == "ship boat\nboat tree\n"
 
 
-@pytest.mark.skipif(not Path("/dev/stdin").exists(), reason="needs /dev/stdin")
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no /dev/stdin")
 def test_a_pipe_is_read_and_output_to_one_is_utf_8():
     command = [sys.executable, "-m", "lsa_port", "words", "/dev/stdin", "--split", "lines"]
     legacy = os.environ | {"PYTHONIOENCODING": "cp1252"}
