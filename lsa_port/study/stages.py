@@ -22,10 +22,10 @@ from lsa_port.study.defaults import NO_DATA
 from lsa_port.study.dimensions import MOST_BY_DEFAULT, choose_k
 from lsa_port.study.folding import fitted_part, fitted_terms, with_folded
 from lsa_port.study.groups.date_labels import with_dates_as_periods
-from lsa_port.study.search.word_order import WordOrder
 from lsa_port.study.settings import UNWEIGHTED, WEIGHTS, WORDS, Settings
 from lsa_port.study.sources import Source, with_labels
 from lsa_port.study.themes.methods import ByWords, InSpace, can_use
+from lsa_port.study.word_order import WordOrder
 from lsa_port.study.words.tokenizers import build_tokenizer
 from lsa_port.text import Corpus, Tokenizer
 

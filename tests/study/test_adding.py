@@ -177,3 +177,20 @@ def test_rows_keep_the_name_of_their_file_after_saving(tmp_path):
     (tmp_path / "first.csv").write_text("text\nThe soup was cold\nThe room was cold\n")
     lp.Study(tmp_path / "first.csv").save(tmp_path / "work.lsa")
     assert lp.Study(tmp_path / "work.lsa").add(["A cold bed"]).table()["file"][0] == "first.csv"
+
+
+@pytest.mark.parametrize("refit", [True, False])
+def test_a_reference_that_the_study_has_is_not_added_again(refit, tmp_path):
+    texts = lp.example("reviews").texts
+    for name, numbers in (("a", range(30)), ("b", range(20, 40))):
+        records = (
+            f"TY  - JOUR\nTI  - T{n}\nAB  - {texts[n]}\nDO  - 10.1/{n}\nER  - \n" for n in numbers
+        )
+        (tmp_path / f"{name}.ris").write_text("".join(records), encoding="utf-8")
+    lp.Study(tmp_path / "a.ris").save(tmp_path / "a.lsa")
+    with lp.collected_warnings() as notes:
+        study = lp.Study(tmp_path / "a.lsa").add(tmp_path / "b.ris", refit)
+        assert study.table()["title"].tolist() == [f"T{n}" for n in range(40)]
+        assert any("already has, 10 in all" in note for note in notes)
+        with pytest.raises(lp.LsaError, match="already has all"):
+            study.add(tmp_path / "b.ris", refit)

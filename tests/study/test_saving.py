@@ -8,6 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import lsa_port as lp
+from lsa_port.study import inference
 
 VERSION_1 = Path(__file__).with_name("version_1")
 # What the release that wrote each file answered.
@@ -133,3 +134,11 @@ def test_a_space_of_words_names_no_document_rare_word_or_listed_word(rules, tmp_
 
 def test_labels_that_the_first_app_took_from_a_column_keep_their_type():
     assert set(lp.Study(VERSION_1 / "app_changed.lsa").labels) == {1, 2, 3, 4, 5}
+
+
+def test_a_space_of_tm_counts_its_texts_once_on_opening(tmp_path, monkeypatch):
+    corpus, calls, count = lp.example("reviews"), [], inference.count_corpus
+    lp.save(lp.lsa(lp.tm_matrix(corpus), 5), tmp_path / "space.lsa", corpus=corpus)
+    monkeypatch.setattr(inference, "count_corpus", lambda *given: calls.append(1) or count(*given))
+    assert lp.Study(tmp_path / "space.lsa").settings.word_rules == "tm"
+    assert len(calls) == 1

@@ -14,6 +14,7 @@ from lsa_port.errors import (
     warn,
 )
 from lsa_port.io import Work
+from lsa_port.io.documents.references import without_duplicates
 from lsa_port.io.tables.columns import as_list
 from lsa_port.io.tables.headings import folded
 from lsa_port.matrix import TextMatrix
@@ -22,7 +23,7 @@ from lsa_port.progress import Progress
 from lsa_port.study import opening
 from lsa_port.study.defaults import NO_DATA
 from lsa_port.study.documents.joining import join_corpora
-from lsa_port.study.documents.tables import tabled_corpus
+from lsa_port.study.documents.tables import tabled_corpus, whole_table
 from lsa_port.study.folding import with_folded
 from lsa_port.study.saving import restore_stages
 from lsa_port.study.sources import READING, Source, columns_of, paths_in
@@ -54,6 +55,7 @@ def add(
     elif isinstance(new, Corpus):
         titles = _title(files, "first documents"), _title(paths_in(given), "added documents")
         corpus = join_corpora(tabled_corpus(stages), new, titles, "label" in options)
+        corpus = _without_known_references(corpus, len(stages.docs))
         source = Source(corpus, steps=stages.source.steps)
         settings = settings.replace(**columns_of(corpus))
     else:
@@ -61,6 +63,21 @@ def add(
     if refit:
         return opening.start(source, settings)
     return _folded(stages, Stages(source, settings, stages.is_fixed), progress)
+
+
+def _without_known_references(corpus: Corpus, known: int) -> Corpus:
+    """Two searches of the literature overlap. The first ``known`` documents all stay."""
+    table = whole_table(corpus)
+    table[position := object()] = range(len(corpus))
+    with collected_warnings():
+        kept = without_duplicates(table, "the study")[position]
+    new = kept[kept >= known].tolist()
+    if not (copies := len(corpus) - known - len(new)):
+        return corpus
+    if not new:
+        raise LsaError("The study already has all of these references.")
+    warn(f"Left out references that the study already has, {copies:,} in all.")
+    return corpus.subset([*range(known), *new])
 
 
 def _title(paths: Sequence[Any], default: str) -> str:
