@@ -62,6 +62,13 @@ def test_the_readme_leads_to_every_page():
     assert {page.resolve() for page in PAGES[1:]} <= {path for path, _ in links(PAGES[0])}
 
 
+def test_the_pages_that_the_code_names_exist():
+    folders = (ROOT / name for name in ("lsa_port", "gui", "scripts"))
+    code = "".join(path.read_text("utf-8") for folder in folders for path in folder.rglob("*.py"))
+    named = set(re.findall(r"docs/[\w-]+\.md", code))
+    assert [name for name in named if not (ROOT / name).exists()] == []
+
+
 def test_the_api_page_names_every_public_name():
     named = set(re.findall(r"`(\w+)", (ROOT / "docs" / "api.md").read_text("utf-8")))
     assert {*lp.__all__, *lp.plot.__all__} - named == set()
