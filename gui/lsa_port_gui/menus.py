@@ -1,5 +1,6 @@
 """What is in the menu bar, and the shortcuts."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -14,6 +15,8 @@ from lsa_port_gui.model.sources import EXAMPLES
 from lsa_port_gui.navigation import GROUPS
 
 _Key = QKeySequence.StandardKey
+# macOS keeps F11 for itself.
+_FULL_SCREEN = _Key.FullScreen if sys.platform == "darwin" else "F11"
 
 
 def menus_of(window: Any) -> list[Menu]:
@@ -112,7 +115,7 @@ def menus_of(window: Any) -> list[Menu]:
         panel._replace(is_checked=lambda: not window.prepare.isHidden()),
         Action("larger_text", "&Larger text", lambda: window.resize_text(+1), _Key.ZoomIn),
         Action("smaller_text", "S&maller text", lambda: window.resize_text(-1), _Key.ZoomOut),
-        Action("full_screen", "&Full screen", window.toggle_full_screen, "F11"),
+        Action("full_screen", "&Full screen", window.toggle_full_screen, _FULL_SCREEN),
         Menu("&Theme", [theme(name) for name in ("system", "light", "dark")]),
     ]
     help_menu: list[Entry] = [

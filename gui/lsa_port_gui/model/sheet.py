@@ -98,7 +98,8 @@ class Column:
         if isinstance(cells.dtype, pd.CategoricalDtype) and cells.dtype.ordered:
             return cells.cat.codes.replace(-1, np.nan).to_numpy(float)
         if cells.dtype.kind in "iufmM":
-            return cells.rank().to_numpy(float, na_value=np.nan)
+            # pandas 2 gives a rank to the blanks among whole numbers.
+            return cells.rank().where(cells.notna()).to_numpy(float, na_value=np.nan)
         if self.kind == "text":
             places = np.arange(len(cells))
             starts = [as_typed(cell).lstrip()[:_LONGEST_SORTED].casefold() for cell in cells.array]

@@ -193,8 +193,8 @@ class TimePane(_Crossing):
         shares, low, high = (
             each.head(_MOST_ROWS) for each in (found.shares, found.low, found.high)
         )
-        trend = found.changes["trend"]
-        return {"Shares": partial(lp.plot.trend_lines, shares, low, high, found.marks, trend=trend)}
+        options = {"trend": found.changes["trend"], "sizes": found.sizes}
+        return {"Shares": partial(lp.plot.trend_lines, shares, low, high, found.marks, **options)}
 
     def note(self, group: Any) -> str:
         if group is None:
