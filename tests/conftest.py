@@ -1,11 +1,17 @@
 import os
+import sys
 from pathlib import Path
 
+import matplotlib
 import pytest
 from hypothesis import settings
 
 settings.register_profile("quick", max_examples=50, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
+
+if sys.platform == "win32":
+    # Without a screen Qt finds no fonts there, and measures each letter as a wide box.
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(matplotlib.get_data_path(), "fonts", "ttf")))
 
 
 @pytest.fixture(scope="session")
