@@ -1,4 +1,4 @@
-"""Arrays that are mapped from a user's file, and the check that it still holds them."""
+"""Arrays that are mapped from a file, and the check that a user's file still holds them."""
 
 import math
 import mmap
@@ -32,7 +32,7 @@ class OpenFile:
 
 
 class _Mapping(mmap.mmap):
-    file: OpenFile
+    file: OpenFile | None = None
 
 
 class FileArray:
@@ -50,20 +50,32 @@ class FileArray:
         """Read-only rows that are mapped for as long as the result, or a view of it, is in use."""
         self._file.require_unchanged()
         shape = ((len(self) if stop is None else stop) - start, *self._shape[1:])
-        if not (size := math.prod(shape) * self.dtype.itemsize):
-            return np.empty(shape, self.dtype)
-        first = self._offset + start * (size // shape[0])
-        lead = first % mmap.ALLOCATIONGRANULARITY
-        try:
-            mapping = _Mapping(
-                self._file.descriptor, lead + size, access=mmap.ACCESS_READ, offset=first - lead
-            )
-        except OSError as error:
-            raise TooLargeError(
-                f"Cannot map {size / 1e6:,.0f} MB of {self._file.name!r}: {error.strerror}."
-            ) from error
-        mapping.file = self._file
-        return np.frombuffer(mapping, self.dtype, offset=lead).reshape(shape)
+        first = self._offset + start * math.prod(shape[1:]) * self.dtype.itemsize
+        array = mapped(self._file.descriptor, repr(self._file.name), first, self.dtype, shape)
+        if isinstance(mapping := _owner(array), _Mapping):
+            mapping.file = self._file
+        return array
+
+
+def mapped(
+    descriptor: int,
+    name: str,
+    first: int,
+    dtype: np.dtype,
+    shape: tuple[int, ...],
+    writable: bool = False,
+) -> np.ndarray:
+    """The array that starts at the byte ``first`` of an open file."""
+    if not (size := math.prod(shape) * dtype.itemsize):
+        return np.empty(shape, dtype)
+    lead = first % mmap.ALLOCATIONGRANULARITY
+    access = mmap.ACCESS_WRITE if writable else mmap.ACCESS_READ
+    try:
+        mapping = _Mapping(descriptor, lead + size, access=access, offset=first - lead)
+    except OSError as error:
+        problem = f"Cannot map {size / 1e6:,.0f} MB of {name}: {error.strerror}."
+        raise TooLargeError(problem) from error
+    return np.frombuffer(mapping, dtype, offset=lead).reshape(shape)
 
 
 def is_mapped(array: np.ndarray) -> bool:
@@ -76,7 +88,7 @@ def unchanged(array: np.ndarray) -> np.ndarray:
 
     Reading it would then give other numbers or, beyond the file's new end, kill the process.
     """
-    if isinstance(owner := _owner(array), _Mapping):
+    if isinstance(owner := _owner(array), _Mapping) and owner.file:
         owner.file.require_unchanged()
     return array
 

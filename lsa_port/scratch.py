@@ -4,7 +4,6 @@ The files have no name, so the system takes them back however the process ends.
 """
 
 import math
-import mmap
 import os
 import tempfile
 import weakref
@@ -16,6 +15,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from lsa_port.errors import TooLargeError
+from lsa_port.mapped import mapped
 
 # On many Linux systems /tmp is itself in memory.
 _ON_DISK = Path("/var/tmp")
@@ -47,19 +47,8 @@ class DiskArray:
     def rows(self, start: int = 0, stop: int | None = None, writable: bool = False) -> np.ndarray:
         """Rows that are mapped for as long as the result, or any view of it, is in use."""
         shape = ((self._length if stop is None else stop) - start, *self._row_shape)
-        if not math.prod(shape):
-            return np.empty(shape, self.dtype)
         first = start * self._row_bytes
-        lead = first % mmap.ALLOCATIONGRANULARITY
-        size = lead + shape[0] * self._row_bytes
-        access = mmap.ACCESS_WRITE if writable else mmap.ACCESS_READ
-        try:
-            mapping = mmap.mmap(self._file.fileno(), size, access=access, offset=first - lead)
-        except OSError as error:
-            raise TooLargeError(
-                f"Cannot map {size / 1e6:,.0f} MB of a temporary file: {error.strerror}."
-            ) from error
-        return np.frombuffer(mapping, self.dtype, offset=lead).reshape(shape)
+        return mapped(self._file.fileno(), "a temporary file", first, self.dtype, shape, writable)
 
 
 def disk_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:

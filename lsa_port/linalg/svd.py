@@ -19,7 +19,7 @@ from lsa_port.linalg.norms import Matrix
 from lsa_port.linalg.operator import Operator, require_space
 from lsa_port.linalg.products import useful_threads
 from lsa_port.linalg.threads import ThreadPool, blas_threads, thread_count
-from lsa_port.memory import require_floats, threads_that_fit
+from lsa_port.memory import needs_mapping, require_floats, threads_that_fit
 from lsa_port.progress import Progress, silent
 
 # Iteration pays where the shorter side is longer than both of these.
@@ -138,8 +138,11 @@ def _decompose(core: Core, k: int, pool: ThreadPool, meter: Meter) -> SVD:
     m, n = len(core.rows), int(core.columns.sum())
     iterate = n > max(_GRAM_SIDE, _GRAM_SIDE_PER_DIMENSION * k)
     fixed, vectors = workspace(n, k, pool.size) if iterate else (_GRAM_COPIES * n * n, 0)
-    fixed += m * k * (not isinstance(core.cells, DiskMatrix))
-    pool.size = threads_that_fit(pool.size, 8 * (fixed + max(vectors, (m + n) * k)))
+    is_on_disk = isinstance(core.cells, DiskMatrix)
+    fixed += m * k * (not is_on_disk)
+    # Vectors that go to disk leave their room to the threads.
+    held = 0 if is_on_disk and needs_mapping(8 * (fixed + vectors)) else max(vectors, (m + n) * k)
+    pool.size = threads_that_fit(pool.size, 8 * (fixed + held))
     a = operator_for(core.cells, pool)
     a.require_room(fixed, vectors, k)
     if not iterate:
