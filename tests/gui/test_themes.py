@@ -251,3 +251,18 @@ def test_views_that_ask_for_themes_at_once_share_one_search(user, hold, monkeypa
     gate.opened.set()
     user.settle()
     assert len(calls) == 1
+
+
+def test_the_bar_of_a_day_lists_first_the_texts_with_the_words_that_rose(user):
+    texts = ["thanks crew"] * 50 + ["storm delay"] * 30 + ["thanks crew", "nice seat"] * 40
+    texts = [f"{text} {number}" for number, text in enumerate(texts)]
+    days = ["2025-04-03"] * 80 + ["2025-04-04"] * 40 + ["2025-04-05"] * 40
+    pd.DataFrame({"day": days, "text": texts}).to_csv(path := user.folder / "d.csv", index=False)
+    user.open(path, text="text", label="None")
+    user.click((page := user.page).figures.buttons["Over time"])
+    page.time.figure.draw()
+    user.click(page.time.figure, user.place_in(page.time.figure, 0, -1))
+    assert page.documents_card.title.text() == "80 in 2025-04-03"
+    assert "storm" in page.documents_card.note.text()
+    listed = [user.state.corpus.text(name)[:11] for name in page.documents.names]
+    assert listed == ["storm delay"] * 30 + ["thanks crew"] * 50

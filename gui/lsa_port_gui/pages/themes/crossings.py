@@ -21,18 +21,20 @@ from lsa_port_gui.widgets.figure import FigureView
 from lsa_port_gui.widgets.frame_view import FrameView
 
 _MOST_ROWS = 30
+_MOST_TERMS = 6
 _KINDS = {"category": "as categories", "rating": "as a rating", "number": "as numbers"}
 _KINDS |= {"date": "as dates", "multiple": "as several answers"}
 _ORDERS = {"day_first": "day first", "month_first": "month first", "year_first": "year first"}
 
 
 class _Crossing(QWidget):
-    """``documents_picked`` gives the names of some documents, a title and a note."""
+    """``documents_picked`` gives the names of documents, a title, a note and leading terms."""
 
-    documents_picked = Signal(object, str, str)
+    documents_picked = Signal(object, str, str, list)
     field: ClassVar[str]
     kinds: ClassVar[tuple[str, ...]]
     lack: ClassVar[str]
+    note: ClassVar[str]
     found: Any = None
 
     def __init__(self, page: Page, *controls: QWidget) -> None:
@@ -134,7 +136,10 @@ class _Crossing(QWidget):
             group, theme = lp.plot.cell_at(self.figure.drawn, x, y) or (None, None)
         if theme is not None or group is not None:
             title = " · ".join(str(part) for part in (group, theme) if part is not None)
-            self.documents_picked.emit(self.found.documents(group, theme), title, self.note(group))
+            terms = [] if group is None else self.marking_terms(group)
+            note = self.note.format(group=group, terms=", ".join(terms)) * bool(terms)
+            names = self.found.documents(group, theme)
+            self.documents_picked.emit(names, title, note, terms if theme is None else [])
 
     def analysis(self, state: State, name: str) -> Analysis:
         raise NotImplementedError
@@ -142,14 +147,15 @@ class _Crossing(QWidget):
     def views(self, found: Any) -> dict[str, Callable[..., Any] | pd.DataFrame | str]:
         raise NotImplementedError
 
-    def note(self, group: Any) -> str:
-        """The terms that mark a group or a period."""
+    def marking_terms(self, group: Any) -> list[str]:
+        """Those that mark a group or a period."""
         raise NotImplementedError
 
 
 class GroupsPane(_Crossing):
     field, kinds = "by", ("category", "rating", "number", "date")
     lack = "To compare groups, open a table with a column such as the branch or the stars."
+    note = "{group} is set apart by {terms}."
 
     def analysis(self, state: State, name: str) -> Analysis:
         return groups_by(state, name)
@@ -163,14 +169,14 @@ class GroupsPane(_Crossing):
             views["Means"] = partial(lp.plot.group_means, means, name=str(found.column))
         return views | {"Terms": found.terms.set_index("group")}
 
-    def note(self, group: Any) -> str:
-        terms = self.found.terms.query("group == @group")["term"]
-        return f"{group} is set apart by {', '.join(terms[:6])}." * (len(terms) > 0)
+    def marking_terms(self, group: Any) -> list[str]:
+        return list(self.found.terms.query("group == @group")["term"][:_MOST_TERMS])
 
 
 class TimePane(_Crossing):
     field, kinds = "over", ("date",)
     lack = "To follow the themes over time, open a table with a column of dates."
+    note = "Words that rose then: {terms}."
 
     def __init__(self, page: Page) -> None:
         self.period = Choice({None: "period: auto"} | {each: f"by {each}" for each in PERIODS})
@@ -196,8 +202,5 @@ class TimePane(_Crossing):
         options = {"trend": found.changes["trend"], "sizes": found.sizes}
         return {"Shares": partial(lp.plot.trend_lines, shares, low, high, found.marks, **options)}
 
-    def note(self, group: Any) -> str:
-        if group is None:
-            return ""
-        terms = self.found.rose(group, 6).query("what == 'term'")["name"]
-        return f"Words that rose then: {', '.join(terms)}." * (len(terms) > 0)
+    def marking_terms(self, group: Any) -> list[str]:
+        return list(self.found.rose(group, _MOST_TERMS).query("what == 'term'")["name"])

@@ -1,5 +1,6 @@
 """The first screen for texts: the themes, their quotes, the map, groups and time."""
 
+from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 from typing import Any
@@ -13,7 +14,7 @@ import lsa_port as lp
 from lsa_port_gui.dialogs.name import ask_for_name
 from lsa_port_gui.model import themes as edits
 from lsa_port_gui.model.clustering import TREE_UP_TO, Tree, WcssCurve
-from lsa_port_gui.model.findings import text_of
+from lsa_port_gui.model.findings import documents_with, text_of
 from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.state import State
 from lsa_port_gui.model.themes import OTHER, Found, themes_of
@@ -182,12 +183,17 @@ class ThemesPage(Page):
         )
         self._show_listing(listing, " + ".join(chosen), "", is_lit)
 
-    def _list(self, names: Sequence[str], title: str, note: str = "") -> None:
+    def _list(
+        self, names: Sequence[str], title: str, note: str = "", terms: Sequence[str] = ()
+    ) -> None:
+        """Those with the most of the ``terms`` come first, and then those that fit best."""
         if self.found is not None:
             self.list.choose([])
             self._enable_edits()
             fits = self.found.themes.fit[list(names)].sort_values(ascending=False, kind="stable")
-            listing = Listing(self.state, fits.to_frame(), note=self.found.assignments.get)
+            held = Counter(name for term in terms for name in documents_with(self.state, term))
+            fits = fits[sorted(fits.index, key=lambda name: -held[name])] if held else fits
+            listing = Listing(self.state, fits.to_frame(), terms, note=self.found.assignments.get)
             self._show_listing(listing, title, note, True)
 
     def _show_listing(self, listing: Listing, title: str, note: str, is_lit: bool) -> None:
