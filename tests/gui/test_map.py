@@ -87,7 +87,8 @@ def test_stars_get_colours_in_order(user, page, as_label):
     user.pick(page.colour, "Colour by stars")
     entries = page.map.drawn.key.entries
     assert [entry.name for entry in entries] == sorted(set(user.state.study.column("stars")))
-    assert (np.diff([to_rgb(entry.colour)[1] for entry in entries]) > 0).all()
+    red, _, blue = np.transpose([to_rgb(entry.colour) for entry in entries])
+    assert (np.diff(blue - red) > 0).all()
 
 
 def test_the_ship_opens_on_two_dimensions_whose_scales_stay_equal(user):
