@@ -87,7 +87,8 @@ def test_a_row_of_several_terms_has_a_menu_for_each(user, view):
     place = rows.visualRect(rows.model().index(2, 0)).center()
     assert right_click(user, rows.viewport(), place) == expected
     menu, term = QApplication.activePopupWidget(), expected[-1]
-    drop = next(each for each in menu.actions()[-1].menu().actions() if each.text())
+    last = menu.actions()[-1]  # PySide 6.7 drops the submenu with this object.
+    drop = next(each for each in last.menu().actions() if each.text())
     drop.trigger()
     menu.close()
     user.settle()
