@@ -9,9 +9,17 @@ from hypothesis import settings
 settings.register_profile("quick", max_examples=50, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 
-if sys.platform == "win32":
-    # Without a screen Qt finds no fonts there, and measures each letter as a wide box.
-    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(matplotlib.get_data_path(), "fonts", "ttf")))
+
+@pytest.fixture(scope="session")
+def qapp(qapp):
+    if sys.platform == "win32":
+        from PySide6.QtGui import QFont, QFontDatabase
+
+        # Without a screen Qt finds no fonts there, and measures each letter as a wide box.
+        for file in Path(matplotlib.get_data_path(), "fonts", "ttf").glob("DejaVuSans*.ttf"):
+            QFontDatabase.addApplicationFont(str(file))
+        qapp.setFont(QFont("DejaVu Sans", 9))
+    return qapp
 
 
 @pytest.fixture(scope="session")
