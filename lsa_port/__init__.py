@@ -21,7 +21,7 @@ from lsa_port.errors import (
 )
 from lsa_port.progress import Progress
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Cancelled",
