@@ -50,7 +50,8 @@ def test_folded_documents_are_found_marked_saved_and_taken_in_by_a_refit(files, 
     study.save(tmp_path / "both.lsa")
     again = lp.Study(tmp_path / "both.lsa")
     assert again.folded.equals(study.folded)
-    assert again.search("loud").equals(study.search("loud"))
+    # On Windows the last bit differs.
+    pd.testing.assert_frame_equal(again.search("loud"), study.search("loud"), rtol=0, atol=1e-12)
     assert again.refit().folded.empty
     assert np.allclose(again.refit().space.sk, lp.Study(REVIEWS, k=10).space.sk)
     assert len(again.predictions("rocchio")) == 200

@@ -11,6 +11,8 @@ _NOT_DISPLAYED = re.compile(r"(?:^|;)\s*display\s*:\s*none", re.IGNORECASE)
 _PAGE_START = re.compile(r"(?is)(?:\s|<\?xml.*?>|<!--.*?-->)*+<(?:!doctype\s+)?html[\s>]")
 # A declaration that can be read as ASCII is not in UTF-16. The other two name no real encoding.
 _NO_HELP = ("utf", "x-user-defined", "replacement")
+# Browsers ignore these. The older parser in lxml for Windows drops the text that follows them.
+_PAGE_END = re.compile(r"(?i)</(?:body|html)\s*>")
 _CHUNK = 2**16
 
 
@@ -55,7 +57,7 @@ def page_text(source: Source) -> str:
     legacy = (
         declared.codec_info.name if declared and not declared.name.startswith(_NO_HELP) else None
     )
-    markup = source.decoder.decode(data, name, legacy).encode()
+    markup = _PAGE_END.sub("", source.decoder.decode(data, name, legacy)).encode()
     parser = etree.HTMLParser(target=_PageText(name), encoding="utf-8", huge_tree=True)
     for at in range(0, len(markup) + 1, _CHUNK):
         parser.feed(markup[at : at + _CHUNK])

@@ -91,6 +91,10 @@ class StoredColumn(ExtensionArray):  # type: ignore[misc]
     def isna(self) -> np.ndarray:
         return pd.isna(self.cells.holders)
 
+    def value_counts(self, dropna: bool = True) -> pd.Series:
+        """pandas 2 leaves this to the array."""
+        return pd.Series(np.asarray(self), dtype=object).value_counts(sort=False, dropna=dropna)
+
     def copy(self) -> StoredColumn:
         return StoredColumn(self.cells)
 
