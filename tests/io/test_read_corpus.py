@@ -211,7 +211,10 @@ def test_a_row_of_totals_is_no_document(tmp_path):
 )
 @pytest.mark.parametrize("heading", ["answer", "What did you think?"])
 def test_one_column_keeps_its_commas_and_its_blanks(saved, heading, answers):
-    assert lp.read_corpus(saved("\n".join([heading, *answers]) + "\n\n")).texts == answers
+    with lp.collected_warnings() as notes:
+        assert lp.read_corpus(saved("\n".join([heading, *answers]) + "\n\n")).texts == answers
+    # A question may be one of the texts, so leaving it out is never silent.
+    assert ["for its header" in note for note in notes] == [True] * heading.endswith("?")
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from lsa_port.errors import LsaError
@@ -19,14 +20,13 @@ from lsa_port.io.r.objects import RValue, as_floats
 from lsa_port.io.tables import headings
 from lsa_port.io.tables.grid import as_text
 from lsa_port.matrix.cells import first_position
-from lsa_port.matrix.recipe import Recipe
+from lsa_port.matrix.recipe import LOCAL_WEIGHTS, Recipe
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.memory import require_floats
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.text.names import numbered
 
 _NOT_COUNTS = ("factor", "Date", "POSIXct", "difftime", "integer64")
-_WEIGHTS_LOST = "an R file, unlike a .lsa file, does not keep its weights"
 
 
 def is_space(value: RValue) -> bool:
@@ -103,9 +103,23 @@ def to_space(value: RValue) -> LSASpace:
     for factor, names in ((tk, terms), (dk, docs)):
         _require_finite(factor, names, [])
     folded = len(set(value.strings("folded")).intersection(docs))
-    # An unweighted query would find other documents than it did before the space was written.
-    recipe = Recipe(unknown=_WEIGHTS_LOST if value.strings("weighting") else None)
+    recipe = _recipe(value, terms)
     return LSASpace(tk, _numbers(parts["sk"]), dk, terms, docs, recipe=recipe, folded=folded)
+
+
+def _recipe(space: RValue, terms: list[str]) -> Recipe:
+    """The weights that `write_r_space` noted. Without them a query would find other documents."""
+    steps, given, weights = space.strings("weighting"), space.attribute("global_weights"), None
+    if given.kind == "numbers" and len(given.data) == len(terms):
+        weights = pd.Series(_numbers(given), terms)
+    recipe = Recipe(
+        local=next((name for name in LOCAL_WEIGHTS if name in steps), "tf"),
+        global_weights=weights,
+        unit_length=weights is not None and "unit length" in steps,
+        proportions=weights is not None and "proportions" in steps,
+    )
+    is_whole = not steps or recipe.describe().split(", ") == steps
+    return recipe if is_whole else Recipe(unknown="this R file does not hold all of its weights")
 
 
 def is_numeric(value: RValue) -> bool:

@@ -32,9 +32,9 @@ def write_r_matrix(m: TextMatrix, path: PathLike) -> None:
 def write_r_space(space: LSASpace, path: PathLike) -> None:
     """Write an ``LSAspace`` for R's ``readRDS`` and ``fold_in``.
 
-    A space of words alone becomes the plain matrix of its term coordinates. R has no place for the
-    recipe, so the attribute ``weighting`` only says that there was one. ``folded`` names the last
-    rows of ``dk`` that were folded in, if any.
+    A space of words alone becomes the plain matrix of its term coordinates. The attributes
+    ``weighting`` and ``global_weights`` keep the weights, and ``folded`` names the last rows of
+    ``dk`` that were folded in, if any.
     """
     _require_small(
         (len(space.terms) + len(space.docs)) * space.k,
@@ -47,7 +47,9 @@ def write_r_space(space: LSASpace, path: PathLike) -> None:
     parts = [_with_row_names(space.tk), _with_row_names(space.dk), _object("REAL", space.sk)]
     marks = {"folded": _strings(space.folded)} if len(space.folded) else {}
     if space.recipe.is_weighted:
-        marks["weighting"] = _strings([space.recipe.describe()])
+        marks["weighting"] = _strings(space.recipe.describe().split(", "))
+    if (weights := space.recipe.global_weights) is not None and weights.index.equals(space.terms):
+        marks["global_weights"] = _object("REAL", weights.to_numpy())
     _write(_list(parts, names=_strings(["tk", "dk", "sk"]), r_class="LSAspace", **marks), path)
 
 

@@ -26,10 +26,18 @@ def test_r_sees_the_mark(path):
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == "7 8"
 
 
-def test_a_weighted_space_refuses_text_that_it_can_no_longer_weight(tmp_path):
-    space = lp.lsa(lp.weight(lp.textmatrix(lp.example("landauer"))), 2)
+COUNTS = lp.textmatrix(lp.example("landauer"))
+
+
+@pytest.mark.parametrize("weigh", [lp.weight, lp.lw_bintf, lambda m: m * lp.gw_idf(m)])
+def test_a_space_keeps_its_weights(tmp_path, weigh):
+    space, text = lp.lsa(weigh(COUNTS), 2), "graph graph trees user"
     lp.write_space(space, tmp_path / "s.rds")
     read = lp.read_space(tmp_path / "s.rds")
-    assert read.neighbors("graph").to_dict() == pytest.approx(space.neighbors("graph").to_dict())
-    with pytest.raises(lp.LsaError, match="does not keep its weights"):
-        read.search("graph trees survey")
+    assert read.project(text).to_numpy() == pytest.approx(space.project(text).to_numpy())
+
+
+def test_a_space_whose_weights_cannot_be_kept_refuses_text(tmp_path):
+    lp.write_space(lp.lsa(lp.weight(COUNTS)[:9, :], 2), tmp_path / "s.rds")
+    with pytest.raises(lp.LsaError, match="does not hold all of its weights"):
+        lp.read_space(tmp_path / "s.rds").search("human user")
