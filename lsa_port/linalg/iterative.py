@@ -19,7 +19,8 @@ from lsa_port.linalg.refinement import RESIDUAL, Refinement
 BLOCK = LANES
 
 # All of these are shares of the largest singular value.
-_QUICK_RESIDUAL = RESIDUAL / 2
+# Rounding leaves the vectors about this far off anyway, and the refinement removes both errors.
+_QUICK_RESIDUAL = 5 * RESIDUAL
 _QUICK_RESOLVED = 1e-3
 _QUICK_TIE = 1e-5
 _CAREFUL_RESIDUAL = 1e-10
