@@ -1,7 +1,7 @@
 """A tall sparse matrix as the solver sees it: products, summed over parts and threads."""
 
 from collections.abc import Iterator
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
@@ -42,7 +42,7 @@ class Operator:
         each = -(-a.nnz // (pool.size * disk_matrix.CELLS_IN_PART)) if self.is_on_disk else 1
         self._spans = self.spans(pool.size * each)
         self._shares = [self._spans[i * each : (i + 1) * each] for i in range(pool.size)]
-        self._checked = self._check if self.is_on_disk else cache(self._check)
+        self._kept: dict[tuple[int, int], SparseRows] = {}
         self.maps_vectors = False
         """Whether the solver's vectors, too, are on disk."""
         self._blocks: list[np.ndarray] = []
@@ -135,7 +135,10 @@ class Operator:
         """An array of long vectors, to fill."""
         return disk_zeros(shape, dtype) if self.maps_vectors else np.empty(shape, dtype)
 
-    def _check(self, start: int, stop: int) -> SparseRows:
+    def _checked(self, start: int, stop: int) -> SparseRows:
+        """Rows in memory are checked once. Those on disk are mapped only while they are in use."""
         if self.is_on_disk:
             return SparseRows(self.rows(start, stop))
-        return SparseRows(self._a, start, stop)
+        if (start, stop) not in self._kept:
+            self._kept[start, stop] = SparseRows(self._a, start, stop)
+        return self._kept[start, stop]
