@@ -8,7 +8,7 @@ Each folder lists its public names in its own ``__all__``; together they are thi
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from lsa_port.errors import (
+from lsa_port.core.errors import (
     Cancelled,
     ConvergenceError,
     LsaError,
@@ -19,7 +19,7 @@ from lsa_port.errors import (
     collected_warnings,
     warn,
 )
-from lsa_port.progress import Progress
+from lsa_port.core.progress import Progress
 
 __version__ = "0.2.0"
 

@@ -4,7 +4,7 @@ from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lsa_port.html_views import MOST_COLUMNS, MOST_ROWS, html_view
+from lsa_port.core.notebook import MOST_COLUMNS, MOST_ROWS, html_view
 
 OWN_TAGS = {"div", "p", "strong", "em", "table", "thead", "tbody", "tr", "th", "td"}
 

@@ -9,7 +9,7 @@ import pytest
 from scipy import sparse
 
 import lsa_port as lp
-from lsa_port import memory
+from lsa_port.core import memory
 
 MB = 10**6
 V1, V2 = "sys/fs/cgroup/memory", "sys/fs/cgroup"

@@ -16,7 +16,7 @@ from lsa_port_gui.controller import Controller
 from lsa_port_gui.dialogs.base import ask_to_recover
 from lsa_port_gui.files import Files
 from lsa_port_gui.jobs import Job, Jobs
-from lsa_port_gui.model.recovery import PRIVATE_FOLDER, copy_in, read_copy, write_copy
+from lsa_port_gui.model.saved import PRIVATE_FOLDER, copy_in, read_copy, write_copy
 
 PAUSE_MS = 2000
 # Copying large work takes at most about a tenth of the time.

@@ -3,27 +3,69 @@
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QByteArray, QSettings, QSize
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, QSize
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+)
+from PySide6.QtWidgets import (
+    QApplication,
+    QLineEdit,
+    QMainWindow,
+    QPlainTextEdit,
+    QSplitter,
+    QStackedWidget,
+    QWidget,
+)
 
 from lsa_port_gui import theme
-from lsa_port_gui.actions import Actions
 from lsa_port_gui.controller import Controller
 from lsa_port_gui.files import Files
-from lsa_port_gui.menus import menus_of
+from lsa_port_gui.menus import Actions, menus_of
 from lsa_port_gui.navigation import PAGES, Navigation
 from lsa_port_gui.pages.document_actions import offer_document_actions
-from lsa_port_gui.pages.k_control import KControl
 from lsa_port_gui.pages.page import Page
-from lsa_port_gui.pages.prepare import PreparePanel
+from lsa_port_gui.pages.prepare import KControl, PreparePanel
 from lsa_port_gui.pages.welcome import Welcome
 from lsa_port_gui.recovery import Recovery
 from lsa_port_gui.status import Status
-from lsa_port_gui.undo_keys import UndoKeys
-from lsa_port_gui.widgets.basics import STRETCH, boxed, button, column, row
-from lsa_port_gui.widgets.card import Card
+from lsa_port_gui.widgets.basics import STRETCH, Card, boxed, button, column, row
 from lsa_port_gui.widgets.notices import ErrorNote
+
+# GATHERED from undo_keys: Shares the keys for Undo and Redo between text fields and the study.
+
+
+_Key = QKeySequence.StandardKey
+
+
+class UndoKeys(QObject):
+    """Qt gives the keys to the field in focus even when it has no typing to take back."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._follow)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+            return False
+        field: Any = watched if isinstance(watched, QLineEdit) else watched.findChild(QLineEdit)
+        if isinstance(watched, QPlainTextEdit):
+            field = watched.document()
+        return (event.matches(_Key.Undo) and not field.isUndoAvailable()) or (
+            event.matches(_Key.Redo) and not field.isRedoAvailable()
+        )
+
+    def _follow(self, _old: QWidget | None, new: QWidget | None) -> None:
+        kinds = ("QLineEdit", "QPlainTextEdit", "QAbstractSpinBox")
+        if new is not None and any(map(new.inherits, kinds)):
+            new.installEventFilter(self)
+
 
 _TEXT_STEPS = range(-2, 9)
 

@@ -10,10 +10,9 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 import lsa_port as lp
-from lsa_port.cli import classifying, demo, learning, searching, spaces, themes, words
+from lsa_port.cli import learning, searching, spaces, themes, words
 from lsa_port.cli.console import Console
-from lsa_port.cli.options import flag
-from lsa_port.cli.outputs import refuse_overwriting
+from lsa_port.cli.options import flag, refuse_overwriting
 
 _BAD_INPUT = 2
 
@@ -28,7 +27,7 @@ def _parser() -> argparse.ArgumentParser:
     version = f"%(prog)s {lp.__version__} (sparse products: {lp.sparse_kernel()})"
     parser.add_argument("--version", action="version", version=version)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (demo, themes, searching, words, spaces, learning, classifying):
+    for module in (themes, searching, words, spaces, learning):
         module.add_commands(commands.add_parser)
     return parser
 

@@ -5,10 +5,20 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import Any
 
+import pandas as pd
+
 import lsa_port as lp
 from lsa_port.cli.console import Console, table
-from lsa_port.cli.options import WEIGHTING, AddCommand, add_command, add_k, open_study, refuse
-from lsa_port.cli.outputs import add_output, input_paths
+from lsa_port.cli.options import (
+    WEIGHTING,
+    AddCommand,
+    add_command,
+    add_k,
+    add_output,
+    input_paths,
+    open_study,
+    refuse,
+)
 
 _EXPORTS = {
     "documents": "each document's coordinates, beside its own columns (.csv, .tsv, .xlsx)",
@@ -29,6 +39,7 @@ _SHOWN = 5
 
 
 def add_commands(add: AddCommand) -> None:
+    add_commands_demo(add)
     fit = add_command(add, "fit", "fit a space and save it", _fit)
     add_output(fit, "the .lsa file to write", lambda _: lp.output_suffixes("saved"), required=True)
     way = fit.add_mutually_exclusive_group()
@@ -132,3 +143,36 @@ def _export(options: Namespace, console: Console) -> None:
         keep = input_paths(options)
         study.export(options.what, options.output, keep=keep, progress=console.progress)
     console.result({"file": options.output}, f"Wrote {options.output}.")
+
+
+# GATHERED from cli.demo: ``lsa-port demo``: the ship example.
+
+
+_QUERY = "ship ocean"
+
+
+def add_commands_demo(add: AddCommand) -> None:
+    add("demo", help="show how LSA works on a tiny example").set_defaults(run=_run)
+
+
+def _run(options: Namespace, console: Console) -> None:
+    counts = lp.example("ship")
+    study = lp.Study(counts, k=2)
+    space, hits = study.space, study.search(_QUERY)[["meaning", "words"]]
+    sections = [
+        "Five terms in six documents:",
+        _grid(counts.to_pandas(), digits=0),
+        "Singular values: " + ", ".join(f"{value:.2f}" for value in space.spectrum),
+        f"The first {space.k} dimensions keep {space.share_kept()[space.k]:.0%} of the matrix:",
+        _grid(lp.as_textmatrix(space).to_pandas(), digits=2),
+        f'Cosines with the query "{_QUERY}":',
+        _grid(hits.set_axis(["LSA", "word match"], axis=1), digits=2),
+        f'd2 says "boat ocean". Matching words gives it {hits.words["d2"]:.2f}; LSA has learnt '
+        f"that boats go\nwith ships, and gives it {hits.meaning['d2']:.2f}.",
+        'Now try your own texts: lsa-port search FOLDER "some words"',
+    ]
+    console.result({}, "\n\n".join(sections))
+
+
+def _grid(cells: pd.DataFrame, digits: int) -> str:
+    return table(["", *cells.columns], cells.itertuples(), digits)

@@ -6,8 +6,16 @@ from typing import Any
 
 import lsa_port as lp
 from lsa_port.cli.console import Console, printed, records
-from lsa_port.cli.options import AddCommand, add_command, add_k, open_study, positive, refuse, sides
-from lsa_port.cli.outputs import add_output
+from lsa_port.cli.options import (
+    AddCommand,
+    add_command,
+    add_k,
+    add_output,
+    open_study,
+    positive,
+    refuse,
+    sides,
+)
 
 _LINE = 100
 

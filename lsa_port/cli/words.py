@@ -6,8 +6,7 @@ import pandas as pd
 
 import lsa_port as lp
 from lsa_port.cli.console import NOTHING_FOUND, Console, printed, records, table, terminal_width
-from lsa_port.cli.options import AddCommand, add_command, open_study, positive
-from lsa_port.cli.outputs import add_output
+from lsa_port.cli.options import AddCommand, add_command, add_output, open_study, positive
 
 _SHOWN = 50
 

@@ -5,16 +5,19 @@ from lsa_port.io.corpora import corpus_from_table, read_corpus
 from lsa_port.io.examples import example
 from lsa_port.io.file_format import Format
 from lsa_port.io.formats import format_of, formats, output_suffixes
-from lsa_port.io.matrices.files import parse_matrix, read_matrix, write_matrix
-from lsa_port.io.matrices.spaces import read_space, write_space
-from lsa_port.io.r.data_sets import data
-from lsa_port.io.reading import file_kind, read, read_table, sheet_names
+from lsa_port.io.matrices.files import (
+    parse_matrix,
+    read_matrix,
+    read_space,
+    write_matrix,
+    write_space,
+)
+from lsa_port.io.r.files import data
+from lsa_port.io.reading import file_kind, read, read_table, read_words, sheet_names
 from lsa_port.io.store.files import Work, load, load_work, save
-from lsa_port.io.tables.added_columns import add_columns
-from lsa_port.io.tables.columns import Columns, guess_columns
-from lsa_port.io.tables.to_corpus import column_labels
+from lsa_port.io.tables.columns import Columns, column_labels, guess_columns
+from lsa_port.io.tables.joining import add_columns
 from lsa_port.io.tables.writing import table_text, write_table
-from lsa_port.io.word_lists import read_words
 
 __all__ = [
     "Columns",

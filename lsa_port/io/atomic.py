@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from lsa_port.errors import LsaError
+from lsa_port.core.errors import LsaError
 from lsa_port.text.files import PathLike
 
 _ENDING = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]

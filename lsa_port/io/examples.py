@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from lsa_port.errors import LsaError
+from lsa_port.core.errors import LsaError
 from lsa_port.io.tables.columns import with_columns
 from lsa_port.matrix import TextMatrix
 from lsa_port.text import Corpus
-from lsa_port.text.names import numbered
+from lsa_port.text.corpus import numbered
 
 
 def _ship() -> TextMatrix:

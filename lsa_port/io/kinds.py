@@ -3,15 +3,15 @@
 import re
 from itertools import islice
 
-from lsa_port.errors import LsaError, collected_warnings
+from lsa_port.core.errors import LsaError, collected_warnings
 from lsa_port.io.file_format import Kind
 from lsa_port.io.formats import grid_of, readable_format
-from lsa_port.io.matrices.layout import find_layout
-from lsa_port.io.matrices.long_tables import long_columns
+from lsa_port.io.matrices.from_tables import find_layout, long_columns
 from lsa_port.io.sources import Source
-from lsa_port.io.tables import headings
-from lsa_port.io.tables.delimited.separators import ONE_COLUMN
-from lsa_port.io.tables.grid import Grid, as_text, is_blank
+from lsa_port.io.tables.delimited import ONE_COLUMN
+from lsa_port.io.tables.grid import Grid
+from lsa_port.table import headings
+from lsa_port.table.details import as_text, is_blank
 
 _SAMPLE_COLUMNS = 50
 _WORD = re.compile(r"(?<!\S)[^\W\d]")

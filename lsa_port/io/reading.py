@@ -1,26 +1,30 @@
 """Opens any file, by what it holds."""
 
+import re
 from dataclasses import fields
+from operator import attrgetter
 from typing import Any, Literal
 
 import pandas as pd
 
-from lsa_port.errors import collected_warnings, unknown_name
-from lsa_port.io.corpora import corpus_from, table_from
+from lsa_port.core.checks import check_count
+from lsa_port.core.errors import LsaError, collected_warnings, unknown_name
+from lsa_port.io.corpora import corpus_from, is_set, kind_of_set, table_from
 from lsa_port.io.file_format import Kind
-from lsa_port.io.file_sets import is_set, kind_of_set
-from lsa_port.io.formats import find_format
+from lsa_port.io.formats import find_format, grid_of, readable_format
 from lsa_port.io.kinds import kind_of
-from lsa_port.io.matrices.files import matrix_from
-from lsa_port.io.matrices.spaces import space_from
+from lsa_port.io.matrices.files import matrix_from, space_from
 from lsa_port.io.sources import Options, Paths, opened, opened_all
+from lsa_port.io.tables.grid import Grid
 from lsa_port.io.tables.reading import SAMPLE_ROWS
-from lsa_port.io.tables.workbooks.sheets import names_of_sheets
-from lsa_port.learn.checks import require_whole
+from lsa_port.io.tables.workbooks import names_of_sheets
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.space.lsa_space import LSASpace
+from lsa_port.table import headings
+from lsa_port.table.details import as_label
 from lsa_port.text.corpus import Corpus
 from lsa_port.text.files import PathLike
+from lsa_port.text.snippets import one_line
 
 
 def read(path: Paths, **options: Any) -> Corpus | TextMatrix | LSASpace:
@@ -118,7 +122,7 @@ def read_table(
         typed, so ``007``, ``3.10`` and ``1,5`` stay text.
     """
     if rows is not None:
-        require_whole("rows", rows, least=0, called="The number of rows")
+        check_count("rows", rows, least=0, called="The number of rows")
     enough = None if rows is None else max(rows, SAMPLE_ROWS)
     options = Options(
         name=name, sheet=sheet, encoding=encoding, header=header, separator=separator, rows=enough
@@ -143,3 +147,55 @@ def sheet_names(path: PathLike) -> list[str]:
     with opened(path, Options()) as source:
         found = source.once(find_format)
         return names_of_sheets(source) if found.read_grid and "sheet" in found.options else []
+
+
+# GATHERED from io.word_lists: Reads lists of stop words, phrases and vocabulary.
+
+
+_COMMENT = re.compile(r"(?:^|[ \t])(?:\||#(?=\s|#|$)).*", re.MULTILINE)
+_ENTRY = re.compile(r'"([^"\n]*)"|((?:[^,;\t\n"]|(?<=\d),(?=\d))+)')
+_HEADINGS = headings.TERM | {"stopword", "stopwords", "stop words", "phrase", "phrases"}
+
+
+def read_words(path: PathLike, *, encoding: str | None = None) -> list[str]:
+    """The words or phrases in a file.
+
+    They stand one on a line, or between commas, semicolons or tabs; ``# `` and ``|`` start a
+    comment. In a spreadsheet with a heading such as "word", they are that column.
+
+    Parameters
+    ----------
+    path
+        A text file, CSV, a workbook or a document.
+    encoding
+        For a file that is not UTF-8, UTF-16 or Windows-1252.
+
+    Returns
+    -------
+    list of str
+        In order, and each once.
+    """
+    with opened(path, Options(encoding=encoding)) as source:
+        found = readable_format(source)
+        if found.read_grid and not found.read_text:
+            words = _from_grid(grid_of(source))
+        elif (text := (found.read_text or attrgetter("text"))(source)).startswith('"x"\n'):
+            words = _from_grid(Grid.of_text(text, source.name))
+        else:
+            entries = _ENTRY.findall(_COMMENT.sub("", text))
+            words = [as_label(quoted or bare) for quoted, bare in entries]
+    if not any(words):
+        raise LsaError(f"There are no words in {source.name!r}.")
+    return list(dict.fromkeys(filter(None, map(one_line, words))))
+
+
+def _from_grid(grid: Grid) -> list[str]:
+    rows = [list(map(grid.label, row.cells)) for row in grid.rows()]
+    if len(rows) > 1:
+        for at, cell in enumerate(rows[0]):
+            # R heads a vector "x".
+            if headings.is_one_of(cell, _HEADINGS) or (cell == "x" and grid.quotes_text):
+                # R's header has no cell above the row names.
+                at += len(rows[1]) == len(rows[0]) + 1
+                return [cells[at] for cells in rows[1:] if at < len(cells)]
+    return [cell for cells in rows for cell in cells]

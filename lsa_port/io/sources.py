@@ -17,10 +17,11 @@ from typing import IO, Any, Literal, TypeAlias, TypeVar
 
 import numpy as np
 
-from lsa_port.errors import LsaError, Message, Setting, collected_warnings, warn
+from lsa_port.core.disk import DiskArray
+from lsa_port.core.errors import LsaError, Message, Setting, collected_warnings, warn
+from lsa_port.core.progress import Progress, silent
 from lsa_port.io.archives import unpacking
-from lsa_port.progress import Progress, silent
-from lsa_port.scratch import DiskArray
+from lsa_port.table.storage import Store
 from lsa_port.text.files import (
     Decoder,
     PathLike,
@@ -29,7 +30,6 @@ from lsa_port.text.files import (
     require_expansion,
     require_size,
 )
-from lsa_port.text.stored import Store
 
 Paths: TypeAlias = PathLike | Iterable[PathLike]
 

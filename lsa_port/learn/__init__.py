@@ -3,31 +3,26 @@
 What the subjects share is here: labels, checks of options, and the adapters for scikit-learn.
 """
 
-from lsa_port.learn.classify.bayes import naive_bayes
-from lsa_port.learn.classify.classifier import Classifier
-from lsa_port.learn.classify.nearest_centroid import rocchio
-from lsa_port.learn.classify.nearest_neighbors import knn
-from lsa_port.learn.classify.regions import DecisionRegions, decision_regions
-from lsa_port.learn.classify.support_vectors import svm
-from lsa_port.learn.classify.trees import decision_tree
-from lsa_port.learn.cluster.clustering import Clustering
-from lsa_port.learn.cluster.hierarchy import Hierarchy, hierarchical
-from lsa_port.learn.cluster.kmeans_rounds import KMeansRounds, kmeans_rounds
-from lsa_port.learn.cluster.kmeans_search import kmeans, kmeans_curve
-from lsa_port.learn.cluster.scores import cluster_table, nmi, purity
-from lsa_port.learn.explain.explaining import explain_class
-from lsa_port.learn.explain.steps import Explanation
-from lsa_port.learn.select.selection import select_terms
-from lsa_port.learn.select.term_scores import (
+from lsa_port.learn.bayes import naive_bayes
+from lsa_port.learn.classifier import Classifier
+from lsa_port.learn.clustering import Clustering, cluster_table, nmi, purity
+from lsa_port.learn.evaluation import Evaluation, evaluate
+from lsa_port.learn.experiment import Experiment
+from lsa_port.learn.explaining import Explanation, explain_class
+from lsa_port.learn.hierarchy import Hierarchy, hierarchical
+from lsa_port.learn.k_means import KMeansRounds, kmeans, kmeans_curve, kmeans_rounds
+from lsa_port.learn.nearest import DecisionRegions, decision_regions, knn, rocchio
+from lsa_port.learn.selection import select_terms
+from lsa_port.learn.splits import stratified_split
+from lsa_port.learn.support_vectors import svm
+from lsa_port.learn.term_scores import (
+    Contingency,
     chi_square,
     contingency,
     mutual_information,
     term_table,
 )
-from lsa_port.learn.select.two_by_two import Contingency
-from lsa_port.learn.validate.evaluation import Evaluation, evaluate
-from lsa_port.learn.validate.experiment import Experiment
-from lsa_port.learn.validate.splits import stratified_split
+from lsa_port.learn.trees import decision_tree
 
 __all__ = [
     "Classifier",

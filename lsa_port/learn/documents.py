@@ -9,18 +9,25 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lsa_port.matrix.cells import column_groups
+from lsa_port.core.errors import LsaError
+from lsa_port.core.memory import require_floats
+from lsa_port.core.progress import Progress
+from lsa_port.matrix.cells import column_groups, stored
 from lsa_port.matrix.conforming import is_matrix, over_terms
-from lsa_port.matrix.counting import count_terms, document_frequencies, drop_counts_outside
+from lsa_port.matrix.counting import (
+    WordStream,
+    count_terms,
+    counting_pool,
+    document_frequencies,
+    drop_counts_outside,
+)
 from lsa_port.matrix.encoder import Encoder, rows_by_spelling
 from lsa_port.matrix.labels import is_named, name_index
 from lsa_port.matrix.text_matrix import TextMatrix, as_matrix
-from lsa_port.matrix.word_stream import WordStream, counting_pool
-from lsa_port.progress import Progress
-from lsa_port.text.corpus import as_corpus
-from lsa_port.text.packing import ranges
+from lsa_port.text.corpus import Corpus, as_corpus
+from lsa_port.text.numbering import ranges
 from lsa_port.text.tokenizer import Tokenizer
-from lsa_port.text.words.patterns import kind_of
+from lsa_port.text.words import kind_of
 
 
 class TermOrder(NamedTuple):
@@ -133,3 +140,27 @@ def _terms_in_order(
                 lengths.append(np.bincount(found.text, minlength=found.texts))
     terms = tokenizer.terms_of(stream.words.strings())
     return terms, TermOrder(np.concatenate(words), np.concatenate(lengths))
+
+
+# GATHERED from learn.checks: Checks the input and options of selection, classifiers and
+# experiments.
+
+
+def finite_matrix(x: Any) -> TextMatrix:
+    """``x`` as a matrix. Texts are refused with the way to count them."""
+    is_list = isinstance(x, list | tuple | pd.Series)
+    if isinstance(x, Corpus | str) or (is_list and any(isinstance(each, str) for each in x)):
+        raise LsaError(
+            "These texts need counting first. Make a Corpus(texts, labels=labels), and pass "
+            "textmatrix(corpus), or give the corpus to an Experiment."
+        )
+    m = as_matrix(x)
+    m.require_finite()
+    return m
+
+
+def require_copies(m: TextMatrix, copies: int, job: str) -> None:
+    """Refuse a job that holds so many copies of the cells in memory, if they would not fit."""
+    cells = sum(stored(part).size for part in m._parts())
+    # A cell is a float and an index.
+    require_floats(1.5 * copies * cells, f"{job} {len(m.docs):,} documents", "Take a sample.")

@@ -13,17 +13,17 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils.sparsefuncs import mean_variance_axis
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from lsa_port.errors import LsaError, Setting, collected_warnings
-from lsa_port.learn.checks import require_whole
-from lsa_port.learn.classify.fitting import basis_of
-from lsa_port.learn.select.term_scores import TermStatistics
+from lsa_port.core.checks import check_count
+from lsa_port.core.errors import LsaError, Setting, collected_warnings
+from lsa_port.learn.classifier import basis_of
+from lsa_port.learn.term_scores import TermStatistics
 from lsa_port.linalg import truncated_svd
+from lsa_port.matrix.building import count_corpus, is_pretokenized, trim_terms
 from lsa_port.matrix.cells import cells_from
-from lsa_port.matrix.corpus_counts import count_corpus, is_pretokenized, trim_terms
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.matrix.weighting import weight
 from lsa_port.text import Corpus, StudyTokenizer, Tokenizer, detect_language, languages, stopwords
-from lsa_port.text.sources import corpus_of_frame
+from lsa_port.text.corpus import corpus_of_frame
 
 
 class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -230,7 +230,7 @@ class LSATransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         LSATransformer
             This object, fitted.
         """
-        require_whole("n_components", self.n_components)
+        check_count("n_components", self.n_components)
         X = validate_data(self, X, accept_sparse="csr", dtype=np.float64)
         svd = truncated_svd(cells_from(X.T), min(self.n_components, *X.shape))
         self.components_, self.singular_values_ = basis_of(svd.u, svd.s).T, svd.s

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lsa_port.errors import LsaError, Setting
+from lsa_port.core.errors import LsaError, Setting
 from lsa_port.linalg.disk_matrix import DiskMatrix
 from lsa_port.linalg.kernel import empty_block
 from lsa_port.linalg.operator import Operator
-from lsa_port.linalg.sparse_rows import SparseRows
+from lsa_port.linalg.products import SparseRows
 from lsa_port.linalg.threads import ThreadPool
 
 # Each part sends back a whole block, so parts are few: one for each thread, or of 400 MB.

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from lsa_port.scratch import DiskArray
+from lsa_port.core.disk import DiskArray
 
 CELLS_IN_PART = 2**22
 

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from lsa_port.linalg.meter import Meter
+from lsa_port.linalg.operator import Meter
 from lsa_port.linalg.threads import thread_count
 
 # The work for an m × n matrix is this times m·n², and two cores do `_LONG` in about a second.

@@ -8,15 +8,43 @@ import numpy as np
 from numpy.typing import DTypeLike
 from scipy import sparse
 
-from lsa_port.errors import Message, Setting
+from lsa_port.core.disk import disk_zeros
+from lsa_port.core.errors import Message, Setting
+from lsa_port.core.memory import needs_mapping, require_floats
+from lsa_port.core.progress import Progress, check_progress
 from lsa_port.linalg import disk_matrix
 from lsa_port.linalg.disk_matrix import DiskMatrix
 from lsa_port.linalg.kernel import LANES, empty_block
-from lsa_port.linalg.meter import Meter
-from lsa_port.linalg.sparse_rows import SparseRows, busy_columns
+from lsa_port.linalg.products import SparseRows, busy_columns
 from lsa_port.linalg.threads import ThreadPool
-from lsa_port.memory import needs_mapping, require_floats
-from lsa_port.scratch import disk_zeros
+
+# GATHERED from linalg.meter: The solver's progress, which never runs backwards.
+
+
+class Meter:
+    """Reports the steps of a job whose length is not known when it starts."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress = check_progress(progress)
+        self._done = self._start = self._end = 0.0
+
+    def begin(self, share_of_rest: float) -> None:
+        """Start a step that is expected to take this share of the remaining time."""
+        self._start = self._done
+        self._end = 1 - (1 - self._done) * (1 - share_of_rest)
+        self.report(0.0)
+
+    def report(self, share_of_step: float = 0.0) -> None:
+        """Call the callback, which may raise to cancel."""
+        reached = self._end - (self._end - self._start) * (1 - share_of_step)
+        self._done = max(self._done, reached)
+        self._progress("Fitting the space", self._done)
+
+    def finish(self) -> None:
+        """Report that all is done."""
+        self.begin(1.0)
+        self.report(1.0)
+
 
 # Starting and ending a row takes about as long as this many of its cells.
 _CELLS_PER_ROW = 2

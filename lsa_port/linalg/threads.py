@@ -14,7 +14,7 @@ from typing import TypeVar
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from lsa_port.errors import LsaError
+from lsa_port.core.errors import LsaError
 
 _VARIABLE = "LSA_PORT_THREADS"
 # Work on fewer cells is over before another thread has woken.

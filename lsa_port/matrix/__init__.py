@@ -1,19 +1,28 @@
 """The labelled term-document matrix: making it, weighting it, and encoding new text like it."""
 
-from lsa_port.matrix.building import query, textmatrix, textvector
-from lsa_port.matrix.corpus_counts import count_corpus, trim_terms
+from lsa_port.matrix.building import (
+    count_corpus,
+    query,
+    sample_textmatrix,
+    textmatrix,
+    textvector,
+    trim_terms,
+)
+from lsa_port.matrix.concordances import concordance, sort_concordance
 from lsa_port.matrix.encoder import Query
-from lsa_port.matrix.r_packages.quanteda import dfm_trim, quanteda_matrix
-from lsa_port.matrix.r_packages.tfidf import dfm_tfidf, weight_smart, weight_tfidf
-from lsa_port.matrix.r_packages.tm import remove_sparse_terms, tm_matrix
+from lsa_port.matrix.r_packages import (
+    dfm_tfidf,
+    dfm_trim,
+    quanteda_matrix,
+    remove_sparse_terms,
+    tm_matrix,
+    weight_smart,
+    weight_tfidf,
+)
 from lsa_port.matrix.recipe import Recipe
-from lsa_port.matrix.sampling import sample_textmatrix
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.matrix.triples import del_triple, get_triple, set_triple
-from lsa_port.matrix.vocabulary.order import sort_concordance
-from lsa_port.matrix.vocabulary.pairs import collocations
-from lsa_port.matrix.vocabulary.table import list_terms
-from lsa_port.matrix.vocabulary.uses import concordance
+from lsa_port.matrix.vocabulary import collocations, list_terms
 from lsa_port.matrix.weighting import (
     entropy,
     gw_entropy,

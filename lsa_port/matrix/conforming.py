@@ -1,17 +1,20 @@
 """Brings new documents into the form of those that something was fitted on."""
 
+from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lsa_port.errors import LsaError
+from lsa_port.core.errors import LsaError
+from lsa_port.core.progress import Progress, silent
+from lsa_port.linalg.disk_matrix import DiskMatrix
+from lsa_port.matrix.cells import changed
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.labels import is_named
-from lsa_port.matrix.parts import changed
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix, encoded
-from lsa_port.progress import Progress, silent
 
 
 def over_terms(values: MatrixLike, terms: pd.Index) -> TextMatrix:
@@ -71,3 +74,46 @@ def _require_same_weighting(m: TextMatrix, encoder: Encoder) -> None:
             f"This matrix was weighted on its own ({own.describe()}), not as the training matrix "
             f"was ({fitted.describe()}). Pass the texts or their plain counts instead."
         )
+
+
+# GATHERED from study.deferred: Weights saved counts only as far as they are used, so that a large
+# study opens at once.
+
+
+def conformed_on_use(counts: TextMatrix, encoder: Encoder) -> TextMatrix:
+    """The same matrix as `conformed` gives."""
+    weights = encoder._global_weights
+    keeps_every_cell = (
+        encoder.recipe.is_weighted
+        and not (counts.recipe.is_weighted or counts.recipe.unknown)
+        and counts.terms.equals(encoder.terms)
+        and counts.terms.equals(encoder.counted_terms)
+        and (weights is None or weights.all())
+    )
+    if counts._disk is None or not keeps_every_cell:
+        return conformed(counts, encoder)
+    counts.require_finite()
+    counts.refuse_cells(lambda cells: cells < 0, "Counts cannot be negative")
+    return counts.with_cells(_Deferred(counts._disk, encoder.weighted), encoder.recipe)
+
+
+class _Deferred(DiskMatrix):
+    """``source`` after a ``change`` of its values, but not of which cells have one.
+
+    Columns are changed as they are read. Once that has cost as much as changing them all, the
+    whole result is written out.
+    """
+
+    def __init__(self, source: DiskMatrix, change: Callable[[Any], Any]) -> None:
+        self._source, self._change, self._cells_read = source, change, 0
+        self.starts, self.shape, self.nnz = source.starts, source.shape, source.nnz
+
+    def columns(self, start: int = 0, stop: int | None = None) -> sparse.csc_array:
+        self._cells_read += int(self.starts[-1 if stop is None else stop] - self.starts[start])
+        if self._cells_read >= self.nnz:
+            return self._written.columns(start, stop)
+        return self._change(self._source.columns(start, stop))
+
+    @cached_property
+    def _written(self) -> DiskMatrix:
+        return self._source.transformed(self._change)

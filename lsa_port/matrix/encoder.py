@@ -10,19 +10,18 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lsa_port.errors import LsaError, close_names, listed
-from lsa_port.html_views import html_view
+from lsa_port.core.errors import LsaError, close_names, listed
+from lsa_port.core.notebook import html_view
+from lsa_port.core.progress import Progress, silent
 from lsa_port.linalg import unit_columns
 from lsa_port.matrix.cells import Cells, columns_scaled, mapped, rows_scaled, rows_taken
 from lsa_port.matrix.counting import count_terms, drop_counts_outside
 from lsa_port.matrix.labels import values_by_name
 from lsa_port.matrix.recipe import LOCAL_WEIGHTS, Recipe
-from lsa_port.progress import Progress, silent
+from lsa_port.text.corpus import Tokens
 from lsa_port.text.spelling import lowered
-from lsa_port.text.term_list import TermListTokenizer
-from lsa_port.text.tokenizer import Tokenizer
-from lsa_port.text.tokens import Tokens
-from lsa_port.text.words.tokenizer import StudyTokenizer
+from lsa_port.text.study_tokenizer import StudyTokenizer
+from lsa_port.text.tokenizer import TermListTokenizer, Tokenizer
 
 _SUGGESTED_FROM_ALL = 5000
 

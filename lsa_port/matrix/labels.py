@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import LsaError, UnknownNameError, unknown_name
-from lsa_port.text.names import made_unique
+from lsa_port.core.errors import LsaError, UnknownNameError, unknown_name
+from lsa_port.text.corpus import made_unique
 
 
 def name_index(names: Iterable[str]) -> pd.Index:

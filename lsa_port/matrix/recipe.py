@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import LsaError
-from lsa_port.html_views import html_view
+from lsa_port.core.errors import LsaError
+from lsa_port.core.notebook import html_view
 from lsa_port.matrix.cells import read_only
 from lsa_port.matrix.labels import values_by_name
 from lsa_port.text.tokenizer import Tokenizer

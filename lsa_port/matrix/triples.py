@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from lsa_port.errors import LsaError
+from lsa_port.core.errors import LsaError
 from lsa_port.matrix.labels import position_of
 from lsa_port.matrix.text_matrix import TextMatrix, Triple
 

@@ -6,11 +6,19 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import LsaError, Setting
+from lsa_port.core.errors import LsaError, Setting
 from lsa_port.linalg import unit_columns
 from lsa_port.matrix.arithmetic import require_finite_factors
-from lsa_port.matrix.cells import Cells, mapped, rows_scaled, sealed, stored
-from lsa_port.matrix.parts import cellwise, changed, for_each_row
+from lsa_port.matrix.cells import (
+    Cells,
+    cellwise,
+    changed,
+    for_each_row,
+    mapped,
+    rows_scaled,
+    sealed,
+    stored,
+)
 from lsa_port.matrix.recipe import LOCAL_WEIGHTS
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
 

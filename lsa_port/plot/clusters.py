@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from lsa_port.learn.checks import require_whole
-from lsa_port.learn.cluster.hierarchy import Hierarchy
+from lsa_port.core.checks import check_count
+from lsa_port.learn.hierarchy import Hierarchy
 from lsa_port.plot.style import (
     as_typed,
     axes_or_new,
@@ -84,7 +84,7 @@ def dendrogram(
     >>> len(leaves)
     6
     """
-    require_whole("most_leaves", most_leaves, least=2)
+    check_count("most_leaves", most_leaves, least=2)
     ax = axes_or_new(ax)
     tones, linkage, count = colours(ax), tree.linkage, len(tree.names)
     children = linkage[:, :2].astype(np.intp)

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from lsa_port.learn.explain.steps import Explanation
+from lsa_port.learn.explaining import Explanation
 from lsa_port.linalg import unit_rows
 from lsa_port.plot.maps import Map, space_map
 from lsa_port.plot.style import (

@@ -5,11 +5,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LinearSegmentedColormap, Normalize, to_rgb
 
-from lsa_port.errors import LsaError
+from lsa_port.core.checks import check_count
+from lsa_port.core.errors import LsaError
+from lsa_port.learn.evaluation import Evaluation
+from lsa_port.linalg import top_n
 from lsa_port.matrix import TextMatrix
-from lsa_port.plot.style import as_typed, axes_or_new, colours, figure_name
+from lsa_port.plot.style import (
+    as_typed,
+    axes_or_new,
+    colours,
+    figure_name,
+    frame,
+    legend_above,
+    whole_ticks,
+)
+from lsa_port.space import Coherence
 
 MAX_HEAT_MAP_SIZE = 100
 _MOST_NAMED_TWICE = 10
@@ -87,3 +100,123 @@ def coloured_cells(
         ink = tones.faint if (text := texts[row][column]) == "0" else tones.ink
         colour = tuple(ground) if depth[row, column] > _STRONG else ink
         ax.text(column, row, text, color=colour, fontsize=font_size, **place)
+
+
+# GATHERED from plot.confusion: The confusion matrix.
+
+
+_OUTCOMES = ("rightly given", "wrongly given", "missed")
+
+
+def confusion_matrix(result: Evaluation, ax: Axes | None = None, *, most: int = 30) -> pd.DataFrame:
+    """Draw right decisions in blue and wrong ones in red.
+
+    Cells are shaded by their share of the true class. Multi-label data has a row for each class.
+
+    Parameters
+    ----------
+    result
+        The result of `evaluate` or `Experiment.evaluate`.
+    ax
+        Where to draw. By default, in a new pyplot figure.
+    most
+        Only this many of the largest classes are drawn.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The part of `Evaluation.confusion` that is shown. Its cell ``[i, j]`` is at x = j, y = i.
+
+    Examples
+    --------
+    >>> lp.plot.confusion_matrix(lp.evaluate(["a", "a", "b"], ["a", "b", "b"])).values.tolist()
+    [[1, 0], [1, 1]]
+    """
+    check_count("most", most)
+    table, sizes = result.confusion, result.per_class["support"].to_numpy()
+    shown = np.sort(top_n(sizes, most))
+    part = f" (the {most} largest of {len(sizes)})" * (most < len(sizes))
+    ax = axes_or_new(ax)
+    if result.multi_label:
+        table, names = table.iloc[shown, :3], list(_OUTCOMES)
+        is_right, wholes = np.arange(3) == 0, table.to_numpy().sum(axis=1, keepdims=True)
+        frame(ax, "", f"Class{part}")
+    else:
+        # A row after those of the classes holds the documents that got no label.
+        table = table.iloc[[*shown, *range(len(sizes), len(table))], shown]
+        names = list(table.columns)
+        is_right, wholes = np.eye(*table.shape, dtype=bool), sizes[shown]
+        frame(ax, f"True class{part}", "Predicted class")
+    counts = table.to_numpy()
+    # The square root keeps a few mistakes visible.
+    depth = np.sqrt(counts / np.maximum(wholes, 1))
+    texts = [[f"{count:,}" for count in row] for row in counts]
+    coloured_cells(ax, depth, is_right, texts, table.index, names)
+    return table
+
+
+# GATHERED from plot.comparisons: Similarities between words or texts, and the coherence of a
+# text.
+
+
+def similarity_map(cosines: pd.DataFrame | pd.Series, ax: Axes | None = None) -> None:
+    """Draw cosines as a heat map, on a fixed scale from −1 to 1.
+
+    Parameters
+    ----------
+    cosines
+        A table from `similarity`.
+    ax
+        Where to draw. By default, in a new pyplot figure.
+    """
+    ax = axes_or_new(ax)
+    tones, table = colours(ax), pd.DataFrame(cosines)
+    if table.index.nlevels > 1:
+        table.index = table.index.map(" ~ ".join)
+    heat_map(table, ax, largest=1)
+    shades = LinearSegmentedColormap.from_list("", [tones.document, ax.get_facecolor(), tones.term])
+    scale = ScalarMappable(Normalize(-1, 1), shades)
+    key = ax.figure.colorbar(scale, ax.inset_axes((1.03, 0.2, 0.025, 0.6)), ticks=[-1, 0, 1])
+    key.set_label("Cosine", color=tones.ink)
+    key.ax.tick_params(colors=tones.muted, labelsize="small", length=0)
+    key.ax.spines[:].set_color(tones.grid)
+
+
+def coherence_trace(result: Coherence, ax: Axes | None = None) -> None:
+    """Draw each sentence's cosine with the one before and with the rest.
+
+    A dip marks a new subject.
+
+    Parameters
+    ----------
+    result
+        The result of `coherence`.
+    ax
+        Where to draw. By default, in a new pyplot figure.
+    """
+    ax = axes_or_new(ax)
+    tones, table = colours(ax), result.sentences
+    size = 5 if len(table) <= 60 else 0
+    entries = {}
+    for column, name, colour, form, width in (
+        ("to_previous", "previous sentence", tones.term, "o-", 1.8),
+        ("to_rest", "rest of the text", tones.accent, "s-", 0.9),
+    ):
+        known = table[column].dropna()
+        (entries[name],) = ax.plot(known.index, known, form, color=colour, ms=size, lw=width)
+    entries["previous sentence"].set_zorder(3)
+    frame(ax, "Sentence", "Cosine")
+    lowest = np.nanmin(table[["to_previous", "to_rest"]].to_numpy(), initial=0)
+    ax.set(xlim=(0.5, len(table) + 0.5), ylim=(lowest - 0.04, 1.04))
+    whole_ticks(ax)
+    if result.overall is None:
+        centre: dict[str, Any] = {"ha": "center", "va": "center", "transform": ax.transAxes}
+        ax.text(
+            0.5, 0.5, "Coherence needs two sentences\nwith known words.", c=tones.muted, **centre
+        )
+        return
+    ax.grid(axis="y", color=tones.grid)
+    entries[f"overall {result.overall:.2f}"] = ax.axhline(
+        result.overall, c=tones.ink, lw=1, ls="--"
+    )
+    legend_above(ax, entries)

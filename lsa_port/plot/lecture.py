@@ -9,11 +9,11 @@ from matplotlib.colors import to_rgba
 from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator
 
-from lsa_port.errors import LsaError, Setting
-from lsa_port.learn.checks import require_whole
-from lsa_port.learn.classify.regions import DecisionRegions
-from lsa_port.learn.cluster.kmeans_rounds import KMeansRounds
-from lsa_port.plot.maps.documents import DocumentMap, document_map
+from lsa_port.core.checks import check_count
+from lsa_port.core.errors import LsaError, Setting
+from lsa_port.learn.k_means import KMeansRounds
+from lsa_port.learn.nearest import DecisionRegions
+from lsa_port.plot.maps import DocumentMap, document_map
 from lsa_port.plot.style import axes_or_new, colours, figure_name, frame
 
 _TINT = 0.17
@@ -105,7 +105,7 @@ def kmeans_round(rounds: KMeansRounds, ax: Axes | None = None, *, number: int = 
             "kmeans_round draws the result of kmeans_rounds on two dimensions, such as "
             "space.doc_coordinates(dims=(0, 1))."
         )
-    require_whole("number", number, least=-len(rounds))
+    check_count("number", number, least=-len(rounds))
     if number >= len(rounds):
         raise LsaError(Setting("number"), f" is a round from 0 to {len(rounds) - 1}, not {number}.")
     ax, number = axes_or_new(ax), number % len(rounds)

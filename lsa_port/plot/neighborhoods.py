@@ -10,12 +10,11 @@ from matplotlib.colors import to_rgba
 
 from lsa_port.matrix.encoder import Query
 from lsa_port.matrix.labels import is_named
-from lsa_port.plot.maps.point_labels import LabelGroup, PointLabels
+from lsa_port.plot.map_labels import LabelGroup, PointLabels
 from lsa_port.plot.style import axes_or_new, class_style, colours, frame, legend
 from lsa_port.space import LSASpace, neighborhood, word_layout
-from lsa_port.space.vectors import Expression
-from lsa_port.text.corpus import checked_labels
-from lsa_port.text.names import made_unique
+from lsa_port.space.ranking import Expression
+from lsa_port.text.corpus import checked_labels, made_unique
 
 _ALL = slice(None)
 _MOST_NAMES = 100

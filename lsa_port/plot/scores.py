@@ -9,10 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from lsa_port.learn.checks import require_choice, require_whole
-from lsa_port.learn.select.selection import SELECTIONS
-from lsa_port.learn.select.two_by_two import critical_values
-from lsa_port.learn.validate.evaluation import MEASURES
+from lsa_port.core.checks import check_choice, check_count
+from lsa_port.learn.evaluation import MEASURES
+from lsa_port.learn.selection import SELECTIONS
+from lsa_port.learn.term_scores import critical_values
 from lsa_port.linalg import top_n
 from lsa_port.plot.style import (
     as_typed,
@@ -64,8 +64,8 @@ def term_scores(
     pandas.Index
         The terms. The one at position i is drawn at y = i.
     """
-    require_choice("by", by, SELECTIONS)
-    require_whole("top", top)
+    check_choice("by", by, SELECTIONS)
+    check_count("top", top)
     ax = axes_or_new(ax)
     tones = colours(ax)
     best = table.iloc[top_n(table[by].to_numpy(float), top)]
@@ -115,7 +115,7 @@ def score_curve(
     k
         A number of terms or dimensions to mark with a line.
     """
-    require_choice("measure", measure, MEASURES)
+    check_choice("measure", measure, MEASURES)
     named = {"": curves} if isinstance(curves, pd.DataFrame) else curves
     ax = axes_or_new(ax)
     tones, lines, over = colours(ax), [], "terms"

@@ -14,7 +14,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.legend import Legend
 from matplotlib.ticker import MaxNLocator
 
-from lsa_port.errors import LsaError, Setting
+from lsa_port.core.errors import LsaError, Setting
 from lsa_port.text.snippets import one_line
 
 

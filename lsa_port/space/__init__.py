@@ -1,28 +1,35 @@
 """The semantic space: fitting it, choosing its size, and comparing things in it."""
 
-from lsa_port.space.association import associate
-from lsa_port.space.comparing.coherence import Coherence, coherence
-from lsa_port.space.comparing.composition import compose
-from lsa_port.space.comparing.essays import score_essays
-from lsa_port.space.comparing.layouts import word_layout
-from lsa_port.space.comparing.neighborhoods import Neighborhood, neighborhood, sample_words
-from lsa_port.space.comparing.pairs import distance, multiple_choice, similarity
-from lsa_port.space.comparing.ratings import Agreement, score_ratings
-from lsa_port.space.cosines import cosine, match_words
-from lsa_port.space.dimcalc import (
+from lsa_port.space.comparing import (
+    Agreement,
+    distance,
+    multiple_choice,
+    score_essays,
+    score_ratings,
+    similarity,
+)
+from lsa_port.space.cosines import associate, cosine, match_words
+from lsa_port.space.dimensions import (
+    curvature,
     dimcalc_fraction,
     dimcalc_kaiser,
     dimcalc_knee,
     dimcalc_ndocs,
     dimcalc_raw,
     dimcalc_share,
+    knee_candidates,
 )
-from lsa_port.space.fitting import lsa, whole_spectrum
-from lsa_port.space.folding import as_textmatrix, fold_in
+from lsa_port.space.discourse import Coherence, coherence, summarize
+from lsa_port.space.fitting import as_textmatrix, fold_in, lsa, whole_spectrum
 from lsa_port.space.lsa_space import LSASpace
+from lsa_port.space.neighborhoods import (
+    Neighborhood,
+    compose,
+    neighborhood,
+    sample_words,
+    word_layout,
+)
 from lsa_port.space.rotation import Rotation, varimax
-from lsa_port.space.spectrum import curvature, knee_candidates
-from lsa_port.space.summaries import summarize
 
 __all__ = [
     "Agreement",

@@ -6,16 +6,16 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import ConvergenceError, LsaError, Setting
-from lsa_port.html_views import html_view
+from lsa_port.core.errors import ConvergenceError, LsaError, Setting
+from lsa_port.core.notebook import html_view
+from lsa_port.core.progress import Progress, check_progress, silent
 from lsa_port.linalg import unit_rows
 from lsa_port.linalg.threads import blas_threads
 from lsa_port.matrix.cells import read_only
 from lsa_port.matrix.labels import position_of
-from lsa_port.progress import Progress, checked_progress, silent
+from lsa_port.space.dimensions import ACCURACY
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.space.ranking import poles_of
-from lsa_port.space.spectrum import ACCURACY
 
 _MAX_ROUNDS = 5000
 _FEW_ROWS = 4096
@@ -168,7 +168,7 @@ def varimax(
         loadings = unit_rows(loadings[np.linalg.norm(loadings, axis=1) > ACCURACY])
     # The products are small, and threads would spend longer waiting for each other than working.
     with blas_threads(1):
-        turn = _turned(loadings, tolerance, checked_progress(progress))
+        turn = _turned(loadings, tolerance, check_progress(progress))
     return Rotation(space, turn)
 
 

@@ -3,14 +3,14 @@
 The command, the app and exported scripts all hold a `Study`, and its `Settings` own every default.
 """
 
-from lsa_port.study.documents.filters import Filter
-from lsa_port.study.groups.columns import AmbiguousDatesError
-from lsa_port.study.groups.comparison import Groups
-from lsa_port.study.groups.trends import Trends
+from lsa_port.study.filters import Filter
+from lsa_port.study.groups import Groups
 from lsa_port.study.report.reporting import REPORT_SECTIONS
 from lsa_port.study.settings import Settings
 from lsa_port.study.study import Study
-from lsa_port.study.themes.themes import Themes
+from lsa_port.study.themes import Themes
+from lsa_port.study.trends import Trends
+from lsa_port.table.columns import AmbiguousDatesError
 
 __all__ = [
     "REPORT_SECTIONS",

@@ -7,13 +7,14 @@ from pathlib import Path
 import pandas as pd
 
 from lsa_port import io
-from lsa_port.errors import LsaError
-from lsa_port.progress import Progress
+from lsa_port.core.checks import (
+    check_choice,
+)
+from lsa_port.core.errors import LsaError
+from lsa_port.core.progress import Progress
 from lsa_port.space import as_textmatrix
-from lsa_port.study import checks
-from lsa_port.study.defaults import NO_DATA
-from lsa_port.study.dimensions import coordinates_of
-from lsa_port.study.stages import Stages
+from lsa_port.study.sources import NO_DATA
+from lsa_port.study.stages import Stages, coordinates_of
 from lsa_port.text.files import PathLike
 
 PARTS = ("table", "documents", "terms", "space", "counts", "weighted", "reconstruction")
@@ -45,9 +46,9 @@ def export(
     rotated: bool,
     progress: Progress,
 ) -> None:
-    checks.checked("what", what, checks.one_of(PARTS))
+    check_choice("what", what, PARTS)
     if rotated:
-        checks.checked("what", what, checks.one_of(("documents", "terms")))
+        check_choice("what", what, ("documents", "terms"))
     if what in ("counts", "weighted"):
         if (m := getattr(stages, what)(progress)) is None:
             raise LsaError(f"There is no such matrix: this is {NO_DATA}.", setting="contents")

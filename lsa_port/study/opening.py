@@ -1,25 +1,33 @@
 """Makes the stages of a study: from what it was given, or from another study and a change."""
 
+import math
+from numbers import Real
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from lsa_port.errors import LsaError, Setting
+from lsa_port.core.errors import LsaError, Setting
+from lsa_port.core.progress import Progress, silent
 from lsa_port.io import Work
 from lsa_port.io.store.files import read_work
 from lsa_port.io.store.studies import StudyRecord
 from lsa_port.matrix import TextMatrix
-from lsa_port.progress import Progress, silent
+from lsa_port.matrix.labels import position_of
 from lsa_port.space import LSASpace
-from lsa_port.study.defaults import NO_DATA, differences, refuse_inapplicable, resolve
 from lsa_port.study.saving import restore_stages
 from lsa_port.study.settings import AUTO, Settings
 from lsa_port.study.sources import (
+    NO_DATA,
     READING,
     Source,
+    differences,
     is_saved_file,
     read_source,
+    refuse_inapplicable,
     refuse_reading,
+    resolve,
     with_texts,
 )
 from lsa_port.study.stages import Stages
@@ -106,3 +114,25 @@ def _checked_early(stages: Stages) -> Stages:
         stages.corpus(silent)
         stages.tokenizer(silent)
     return stages
+
+
+# GATHERED from study.documents.cells: Changes one cell of the matrix that a study was given.
+
+
+def edit_cell(stages: Stages, term: str | int, doc: str | int, value: float) -> Stages:
+    if (m := stages.source.matrix) is None:
+        why = "its counts follow from its texts" if stages.source.has_data else f"it is {NO_DATA}"
+        raise LsaError(f"This study has no matrix of its own to edit: {why}.")
+    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
+        raise LsaError(f"A cell holds a number, not {value!r:.80}.")
+    row, column = position_of(term, m.terms, "term"), position_of(doc, m.docs, "document")
+    if sparse.issparse(m.cells):
+        # Taking the old number away first leaves no rounding error.
+        one = sparse.csc_array(([1.0], ([row], [column])), m.shape)
+        cells = sparse.csc_array(m.cells - one * m[row, column] + one * float(value))
+    else:
+        cells = np.array(m.cells, np.float64)
+        cells[row, column] = value
+    edited = start(Source(matrix=m.with_cells(cells, m.recipe)), stages.settings)
+    edited.folded = 0 if stages.is_fixed else stages.folded
+    return edited

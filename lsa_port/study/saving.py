@@ -1,29 +1,173 @@
 """A study as a ``.lsa`` file, and back."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
-from lsa_port.errors import LsaError, listed, warn
+import numpy as np
+
+from lsa_port.core.checks import (
+    check_choice,
+)
+from lsa_port.core.disk import DiskArray
+from lsa_port.core.errors import LsaError, listed, warn
+from lsa_port.core.memory import fits_in_memory
+from lsa_port.core.progress import Progress
 from lsa_port.io import Work, output_suffixes
 from lsa_port.io.store.files import write_content
-from lsa_port.io.store.provenance import Provenance
-from lsa_port.io.store.studies import StudyRecord
-from lsa_port.io.store.themes import Partition
+from lsa_port.io.store.studies import Partition, Provenance, StudyRecord
 from lsa_port.io.tables.writing import output_path
-from lsa_port.matrix import TextMatrix
-from lsa_port.progress import Progress
-from lsa_port.study import checks
-from lsa_port.study.defaults import resolve
-from lsa_port.study.deferred import conformed_on_use
-from lsa_port.study.inference import infer_settings, recounter, repeatable_steps
-from lsa_port.study.settings import NAMES, Settings
-from lsa_port.study.sharing import word_space
-from lsa_port.study.sources import Source, columns_of, heading_of, with_labels, with_true_columns
+from lsa_port.matrix import Recipe, TextMatrix, count_corpus
+from lsa_port.matrix.conforming import conformed_on_use
+from lsa_port.matrix.counting import document_frequencies, within_bounds
+from lsa_port.matrix.weighting import GLOBAL_WEIGHTS
+from lsa_port.space import LSASpace
+from lsa_port.study.settings import AUTO, NAMES, Settings, restrict, settings_of, unfitted
+from lsa_port.study.sources import (
+    Source,
+    columns_of,
+    fitted_part,
+    heading_of,
+    resolve,
+    with_labels,
+    with_true_columns,
+)
 from lsa_port.study.stages import Stages
-from lsa_port.study.words.tokenizers import unfitted
+from lsa_port.table.repeats import is_repeat
 from lsa_port.text import Corpus
 from lsa_port.text.files import PathLike
+from lsa_port.text.r_tokenizers import StepTokenizer
+
+# GATHERED from study.inference: Works out, as far as it can, the settings behind a space that was
+# fitted elsewhere.
+
+
+Recount = Callable[[], TextMatrix]
+
+
+def recounter(space: LSASpace, corpus: Corpus | None, progress: Progress) -> Recount | None:
+    """Gives the counts of the fitted texts before any bound. It counts once, and only if called."""
+    if corpus is None or (tokenizer := space.recipe.tokenizer) is None:
+        return None
+    # In a space of words alone, all the texts were folded in.
+    fitted = fitted_part(corpus, len(space.folded)) or corpus
+    return cache(lambda: count_corpus(fitted, unfitted(tokenizer), progress))
+
+
+def infer_settings(
+    space: LSASpace, counts: TextMatrix | None, recount: Recount | None
+) -> dict[str, Any]:
+    """A weight that cannot be told stays "auto"."""
+    recipe = space.recipe
+    found: dict[str, Any] = {"k": space.k}
+    if not recipe.unknown:
+        found |= {"local": recipe.local, "unit_length": recipe.unit_length}
+        found["global_weight"] = _global_weight(recipe, counts)
+    if recipe.tokenizer is not None and (recount is not None or counts is None):
+        found |= settings_of(recipe.tokenizer)
+        if recount is not None:
+            found |= _bounds(space, recount())
+    return found
+
+
+def repeatable_steps(
+    space: LSASpace, recount: Recount | None, settings: Settings, is_fixed: bool
+) -> StepTokenizer | None:
+    """The space's steps of tm or quanteda, if they and the settings' bounds give its counts."""
+    if recount is None or not isinstance(steps := space.recipe.tokenizer, StepTokenizer):
+        return None
+    if not is_fixed:
+        return steps
+    if (space.recipe.min_doc_freq or 1) > 1 or space.recipe.max_doc_freq:
+        return None
+    counts = recount()
+    is_kept = within_bounds(
+        document_frequencies(counts._held), settings.min_docs, settings.max_docs
+    )
+    return steps if set(counts.terms[is_kept]) == set(space.terms) else None
+
+
+def _global_weight(recipe: Recipe, counts: TextMatrix | None) -> str | None:
+    weights = recipe.global_weights
+    if weights is None or (weights == 1).all():
+        return None
+    for name, weigh in GLOBAL_WEIGHTS.items() if counts is not None else ():
+        with suppress(LsaError):
+            ours, theirs = weigh(counts).align(weights, join="inner")
+            if len(ours) and np.allclose(ours, theirs, rtol=1e-9, atol=1e-12):
+                return name
+    return AUTO
+
+
+def _bounds(space: LSASpace, all_counts: TextMatrix) -> dict[str, int]:
+    """The bounds on documents that leave just the space's terms, if there are such."""
+    doc_freq, is_kept = document_frequencies(all_counts._held), all_counts.terms.isin(space.terms)
+    if not is_kept.any():
+        return {}
+    least, most = int(doc_freq[is_kept].min()), int(doc_freq[is_kept].max())
+    if (within_bounds(doc_freq, least, most) != is_kept).any():
+        return {}
+    bounds = {"min_docs": least} if doc_freq.min() < least else {}
+    return bounds | ({"max_docs": most} if doc_freq.max() > most else {})
+
+
+# GATHERED from study.sharing: A space of words alone, which can be passed on without the
+# documents.
+
+
+# The usual smallest cell that statistics offices publish.
+MIN_SHARED_DOCS = 5
+_ROWS_IN_BLOCK = 4096
+
+
+def word_space(stages: Stages, progress: Progress) -> LSASpace:
+    """The space without its documents, its rare terms, or any list that names other words."""
+    space, doc_freq = stages.space(progress), _distinct_doc_freq(stages, progress)
+    if doc_freq is None:
+        raise LsaError(
+            "This space came without its counts, so its rare terms cannot be told from the others. "
+            "Start from its texts."
+        )
+    is_common = doc_freq >= MIN_SHARED_DOCS
+    if not is_common.any():
+        raise LsaError(
+            f"No term is in {MIN_SHARED_DOCS} or more different texts, so there is none to share."
+        )
+    terms, recipe = space.terms[is_common], space.recipe
+    weights = recipe.global_weights
+    recipe = replace(
+        recipe,
+        tokenizer=recipe.tokenizer and restrict(recipe.tokenizer, terms),
+        global_weights=None if weights is None else weights[terms],
+    )
+    no_documents = np.empty((0, space.k))
+    tk = _rows_taken(space.tk.to_numpy(), np.flatnonzero(is_common))
+    return LSASpace(tk, space.sk, no_documents, terms, [], recipe=recipe)
+
+
+def _rows_taken(factor: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    if fits_in_memory(len(rows) * factor[0].nbytes):
+        return factor[rows]
+    taken = DiskArray(factor.dtype, factor.shape[1:])
+    for start in range(0, len(rows), _ROWS_IN_BLOCK):
+        taken.append(factor[rows[start : start + _ROWS_IN_BLOCK]])
+    return taken.rows()
+
+
+def _distinct_doc_freq(stages: Stages, progress: Progress) -> np.ndarray | None:
+    """A text that was sent five times is still one person's."""
+    corpus, counts = stages.source.corpus, stages.counts(progress)
+    if corpus is None or counts is None:
+        return stages.doc_freq(progress)
+    is_first, counts = ~is_repeat(corpus.texts), counts.over(stages.space(progress).terms)
+    doc_freq, start = np.zeros(len(counts.terms), np.intp), 0
+    for part in counts._parts():
+        doc_freq += document_frequencies(part[:, is_first[start : start + part.shape[1]]])
+        start += part.shape[1]
+    return doc_freq
+
 
 CONTENTS = ("all", "space", "words")
 
@@ -37,7 +181,7 @@ def save_stages(
     provenance: Provenance,
     progress: Progress,
 ) -> None:
-    checks.checked("contents", contents, checks.one_of(CONTENTS))
+    check_choice("contents", contents, CONTENTS)
     output_path(path, "a study", output_suffixes("saved"))
     space, doc_freq = stages.space(progress), stages.doc_freq(progress)
     if contents == "words":

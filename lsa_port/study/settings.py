@@ -4,23 +4,35 @@ from __future__ import annotations
 
 import dataclasses
 import json
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, fields, replace
 from functools import partial
+from types import MappingProxyType
 from typing import Any, Literal
 
 import pandas as pd
 
-from lsa_port.errors import LsaError, Setting, close_names, listed, unknown_name
-from lsa_port.html_views import html_view
+from lsa_port.core.checks import (
+    check_bounds,
+    check_choice,
+    check_count,
+    check_heading,
+    check_switch,
+    check_words,
+    refusal,
+)
+from lsa_port.core.errors import LsaError, Message, Setting, close_names, listed, unknown_name
+from lsa_port.core.notebook import html_view
 from lsa_port.io import atomic_path
-from lsa_port.learn.select.selection import SELECTIONS
+from lsa_port.learn.selection import SELECTIONS
 from lsa_port.matrix.recipe import LOCAL_WEIGHTS
 from lsa_port.matrix.weighting import GLOBAL_WEIGHTS
-from lsa_port.study import checks
-from lsa_port.text.bounds import checked_bounds
+from lsa_port.text import StudyTokenizer, Tokenizer, stopwords
 from lsa_port.text.files import PathLike, existing_path, read_bytes
 from lsa_port.text.languages import language_name, languages
+from lsa_port.text.r_tokenizers import StepTokenizer
+from lsa_port.text.spelling import lowered
+from lsa_port.text.tokenizer import TermListTokenizer
 
 AUTO: Literal["auto"] = "auto"
 
@@ -48,25 +60,72 @@ WEIGHTS = ("local", "global_weight", "unit_length")
 UNWEIGHTED = {"local": "tf", "global_weight": None, "unit_length": False}
 LOG_ENTROPY = {"local": "logtf", "global_weight": "1-entropy", "unit_length": True}
 
-# Each setting's check, and the values that pass beside it.
-_CHECKS: dict[str, tuple[Any, ...]] = {
-    "text": (checks.headings, None),
-    "label": (checks.heading, None, False),
-    "column_kinds": (checks.column_kinds,),
-    "word_rules": (checks.one_of(("readable", "r", *STEP_RULES)),),
-    "stopwords": (checks.words, True, False),
-    **dict.fromkeys(("drop", "keep", "phrases"), (checks.words,)),
-    "merge": (checks.word_groups,),
-    "ngrams": (checks.count_or_range,),
-    **dict.fromkeys(SWITCHES, (checks.switch,)),
-    "min_word_length": (checks.count, None, AUTO),
+_COLUMN_KINDS = (
+    *("category", "multiple", "rating", "number", "date", "text", "id"),
+    *("day_first", "month_first", "year_first"),
+)
+
+
+def _check_text_columns(name: str, value: Any) -> str | float | tuple[str | float, ...] | None:
+    if not isinstance(value, list | tuple) or not value:
+        return check_heading(name, value, also=(None,))
+    headings: list[str | float] = [check_heading(name, each) for each in value]
+    return tuple(headings) if len(headings) > 1 else headings[0]
+
+
+def _check_ngram_sizes(name: str, value: Any) -> int | tuple[int, ...]:
+    if isinstance(value, list | tuple) and len(value) == 2:
+        return tuple(check_count(name, size) for size in value)
+    return check_count(name, value)
+
+
+def _check_word_groups(name: str, value: Any) -> Mapping[str, tuple[str, ...]]:
+    groups = {} if value is None else value
+    if not isinstance(groups, Mapping) or not all(isinstance(word, str) for word in groups):
+        raise refusal(name, value, 'a dict such as {"noisy": ["loud"]}')
+    return MappingProxyType(
+        {word.strip(): check_words(name, others) for word, others in groups.items()}
+    )
+
+
+def _check_column_kinds(name: str, value: Any) -> Mapping[str, str | tuple[str, ...]]:
+    given = {} if value is None else value
+    if not isinstance(given, Mapping):
+        raise refusal(name, value, 'a dict such as {"stars": "rating"}')
+    kinds: dict[str, str | tuple[str, ...]] = {}
+    for column, kind in given.items():
+        if isinstance(kind, list | tuple) and len(set(map(str, kind))) == len(kind) > 1:
+            kinds[str(column)] = tuple(map(str, kind))
+        elif isinstance(kind, str) and kind in _COLUMN_KINDS:
+            kinds[str(column)] = kind
+        else:
+            expected = (
+                f"a dict that gives a column one of {listed(_COLUMN_KINDS, len(_COLUMN_KINDS))}, "
+                "or the different answers of a rating in order"
+            )
+            raise refusal(name, value, expected)
+    return MappingProxyType(kinds)
+
+
+_CHECKS: dict[str, Callable[[str, Any], Any]] = {
+    "text": _check_text_columns,
+    "label": partial(check_heading, also=(None, False)),
+    "column_kinds": _check_column_kinds,
+    "word_rules": partial(check_choice, choices=("readable", "r", *STEP_RULES)),
+    "stopwords": partial(check_words, also=(True, False)),
+    **dict.fromkeys(("drop", "keep", "phrases"), check_words),
+    "merge": _check_word_groups,
+    "ngrams": _check_ngram_sizes,
+    **dict.fromkeys(SWITCHES, check_switch),
+    "min_word_length": partial(check_count, also=(None, AUTO)),
     **dict.fromkeys(
-        ("max_word_length", "min_docs", "max_docs", "best_terms", "k"), (checks.count, None)
+        ("max_word_length", "min_docs", "max_docs", "best_terms", "k"),
+        partial(check_count, also=(None,)),
     ),
-    "selection": (checks.one_of(SELECTIONS),),
-    "local": (checks.one_of(LOCAL_WEIGHTS), AUTO),
-    "global_weight": (checks.one_of(GLOBAL_WEIGHTS), None, AUTO),
-    "unit_length": (checks.switch, AUTO),
+    "selection": partial(check_choice, choices=SELECTIONS),
+    "local": partial(check_choice, choices=LOCAL_WEIGHTS, also=(AUTO,)),
+    "global_weight": partial(check_choice, choices=GLOBAL_WEIGHTS, also=(None, AUTO)),
+    "unit_length": partial(check_switch, also=(AUTO,)),
 }
 
 
@@ -175,13 +234,13 @@ class Settings:
         if isinstance(self.stopwords, str):
             advice = Setting("language", self.stopwords)
             raise LsaError(Setting("stopwords"), " is a list. For a language's own: ", advice, ".")
-        for name, (check, *also) in _CHECKS.items():
-            object.__setattr__(self, name, checks.checked(name, getattr(self, name), check, *also))
+        for name, check in _CHECKS.items():
+            object.__setattr__(self, name, check(name, getattr(self, name)))
         object.__setattr__(self, "stopwords", self.stopwords or False)
         object.__setattr__(self, "language", self._checked_language())
         if self.min_word_length != AUTO:
-            checked_bounds("word_length", self.min_word_length, self.max_word_length)
-        checked_bounds("docs", self.min_docs, self.max_docs)
+            check_bounds("word_length", self.min_word_length, self.max_word_length)
+        check_bounds("docs", self.min_docs, self.max_docs)
 
     def _checked_language(self) -> str | None:
         if self.language is None or (name := language_name(self.language)) == "none":
@@ -294,3 +353,85 @@ NAMES = tuple(field.name for field in fields(Settings))
 
 def _shown(value: Any) -> str:
     return listed(value) if isinstance(value, list) and value else repr(value)
+
+
+# GATHERED from study.words.tokenizers: From a study's settings to its tokenizer, and back.
+
+
+def build_tokenizer(settings: Settings, steps: StepTokenizer | None = None) -> Tokenizer:
+    if settings.word_rules in STEP_RULES:
+        return _unchanged(steps, settings)
+    kind = Tokenizer if settings.word_rules == "r" else StudyTokenizer
+    arguments = {name: getattr(settings, name) for name in _settings_in(kind)}
+    stop_list = stop_list_of(settings)
+    if kind is Tokenizer:
+        if settings.merge:
+            advice = Setting("word_rules", "readable")
+            raise LsaError(Setting("merge"), " cannot apply under R's rules. Use ", advice, ".")
+        kept = set(map(str.lower, settings.keep))
+        stop_list = [*(word for word in stop_list if word not in kept), *settings.drop]
+    arguments["stemming"] = settings.stemming and settings.language in languages()["stemming"]
+    arguments["stopwords"] = stop_list
+    return kind(**arguments)
+
+
+def _unchanged(steps: StepTokenizer | None, settings: Settings) -> StepTokenizer:
+    package = settings.word_rules
+    advice = Message(
+        f"Count with {package}_matrix and study that matrix, or change to the study's own rules "
+        "with ",
+        Setting("word_rules", "readable"),
+        ".",
+    )
+    if steps is None or package != steps.PACKAGE:
+        reason = f"A study cannot count these texts and choose their terms as {package} did. "
+        raise LsaError(reason, advice)
+    own = Settings(**settings_of(steps))
+    for name in WORDS:
+        if getattr(settings, name) != getattr(own, name):
+            reason = f" cannot change, since the steps of {package} count these texts. "
+            raise LsaError(Setting(name), reason, advice)
+    return steps
+
+
+def stop_list_of(settings: Settings) -> Collection[str]:
+    stop_list = settings.stopwords or ()
+    return standard_list(settings.language) if stop_list is True else stop_list
+
+
+def settings_of(tokenizer: Tokenizer) -> dict[str, Any]:
+    found = {name: getattr(tokenizer, name) for name in _settings_in(type(tokenizer))}
+    for bound in ("min_word_length", "max_word_length"):
+        found[bound] = (found[bound] and int(found[bound])) or None
+    is_standard = set(tokenizer.stopwords) == set(standard_list(tokenizer.language))
+    found["stopwords"] = bool(tokenizer.stopwords) and (is_standard or tokenizer.stopwords)
+    if isinstance(tokenizer, StepTokenizer):
+        return found | {"word_rules": tokenizer.PACKAGE}
+    return found | {"word_rules": "readable" if isinstance(tokenizer, StudyTokenizer) else "r"}
+
+
+def unfitted(tokenizer: Tokenizer) -> Tokenizer:
+    """``tokenizer`` without what it learnt in counting, so that it can count afresh."""
+    is_fitted = isinstance(tokenizer, StudyTokenizer)
+    return replace(tokenizer, forms={}, real_words=()) if is_fitted else tokenizer  # type: ignore[call-arg]
+
+
+def restrict(tokenizer: Tokenizer, terms: pd.Index) -> Tokenizer:
+    """``tokenizer`` without the entries of its lists that would reveal other words."""
+    if isinstance(tokenizer, StudyTokenizer | StepTokenizer):
+        return tokenizer.restrict(terms)
+    if isinstance(tokenizer, TermListTokenizer):
+        return replace(tokenizer, compounds=tokenizer.compounds & set(map(lowered, terms)))
+    return replace(
+        tokenizer,
+        stopwords=set(tokenizer.stopwords) & set(standard_list(tokenizer.language)),
+        phrases=[each for each in tokenizer.phrases if terms.isin(tokenizer(each)).any()],
+    )
+
+
+def _settings_in(kind: type[Tokenizer]) -> list[str]:
+    return [field.name for field in fields(kind) if field.name in WORDS]
+
+
+def standard_list(language: str | None) -> Collection[str]:
+    return stopwords(language) if language in languages()["stopwords"] else ()

@@ -9,25 +9,120 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import LsaError, Setting, collected_warnings, warn
-from lsa_port.learn.select.features import weighted_features
+from lsa_port.core.errors import LsaError, Setting, collected_warnings, warn
+from lsa_port.core.progress import Progress
+from lsa_port.io import column_labels
+from lsa_port.learn.selection import weighted_features
 from lsa_port.matrix import TextMatrix, count_corpus, trim_terms
 from lsa_port.matrix.counting import document_frequencies
 from lsa_port.matrix.labels import name_index
-from lsa_port.progress import Progress
-from lsa_port.space import LSASpace, lsa
-from lsa_port.space.spectrum import rank_of
-from lsa_port.space.word_index import WordIndex
-from lsa_port.study.defaults import NO_DATA
-from lsa_port.study.dimensions import MOST_BY_DEFAULT, choose_k
-from lsa_port.study.folding import fitted_part, fitted_terms, with_folded
-from lsa_port.study.groups.date_labels import with_dates_as_periods
-from lsa_port.study.settings import UNWEIGHTED, WEIGHTS, WORDS, Settings
-from lsa_port.study.sources import Source, with_labels
-from lsa_port.study.themes.methods import ByWords, InSpace, can_use
+from lsa_port.space import LSASpace, dimcalc_share, lsa, varimax
+from lsa_port.space.dimensions import ACCURACY, least_sum, rank_of
+from lsa_port.space.hybrid_search import WordIndex
+from lsa_port.study.partition import ByWords, InSpace, can_use
+from lsa_port.study.settings import UNWEIGHTED, WEIGHTS, WORDS, Settings, build_tokenizer
+from lsa_port.study.sources import (
+    NO_DATA,
+    Source,
+    fitted_part,
+    fitted_terms,
+    with_folded,
+    with_labels,
+)
 from lsa_port.study.word_order import WordOrder
-from lsa_port.study.words.tokenizers import build_tokenizer
+from lsa_port.table.columns import Column, read_column
+from lsa_port.table.dates import ORDERS
+from lsa_port.table.details import details_of
+from lsa_port.table.periods import choose_period, period_name, periods_of, without_outlying_dates
 from lsa_port.text import Corpus, Tokenizer
+from lsa_port.text.corpus import numbered
+
+# GATHERED from study.dimensions: A study's dimensions: their number where none was given, and
+# their columns in an export.
+
+
+MOST_BY_DEFAULT = 100
+# With less of its sum of squares than this, a document only borrows the direction of others.
+_LEAST_KEPT = 0.1
+_DOCUMENTS_AT_ONCE = 2**12
+
+
+def choose_k(space: LSASpace, weighted: TextMatrix) -> int:
+    """R's share rule, raised until no document is lost, and at most `MOST_BY_DEFAULT`.
+
+    ``space`` has that many dimensions, or all that there are. Nothing more is computed.
+    """
+    most = min(space.k, MOST_BY_DEFAULT)
+    k = min(max(_by_share(space), 2), most)
+    if k == most:
+        return k
+    s, dk, lengths = space.sk[:most], space.dk.to_numpy(), weighted.lengths
+    with_terms, will_do = np.flatnonzero(lengths), np.ones(most, bool)
+    for some in np.split(
+        with_terms, range(_DOCUMENTS_AT_ONCE, len(with_terms), _DOCUMENTS_AT_ONCE)
+    ):
+        parts = dk[some, :most] * s / lengths[some, None]
+        will_do &= np.square(parts).cumsum(axis=1).min(axis=0) >= _LEAST_KEPT
+    # Of equal values none comes first, so a cut between them would keep an arbitrary mixture.
+    will_do[:-1] &= -np.diff(s) > ACCURACY * s[0]
+    will_do[-1] = True
+    return k + int(will_do[k - 1 :].argmax())
+
+
+def _by_share(space: LSASpace) -> int:
+    """The values that were not computed count as the least that they can sum to."""
+    assert space.norm is not None
+    known = space.spectrum
+    return dimcalc_share()(np.append(known, least_sum(known, space.norm) - known.sum()))
+
+
+def coordinates_of(space: LSASpace, what: str, rotated: bool, progress: Progress) -> pd.DataFrame:
+    """Those of the "terms" or the "documents", headed dim1, ... or, if rotated, topic1, ..."""
+    if rotated:
+        rotation = varimax(space, progress=progress)
+        table = rotation.terms if what == "terms" else rotation.docs
+    else:
+        table = space.term_coordinates() if what == "terms" else space.doc_coordinates()
+    return table.set_axis(numbered("topic" if rotated else "dim", space.k), axis=1)
+
+
+# GATHERED from study.groups.date_labels: Makes classes of a column of dates.
+
+
+_MOST_CLASSES = 20
+
+
+def with_dates_as_periods(corpus: Corpus, settings: Settings) -> Corpus:
+    """The same documents, labelled by period if their labels are more dates than make classes."""
+    heading, table = settings.label, corpus.table
+    if corpus.labels is None or table is None or list(table.columns).count(heading) != 1:
+        return corpus
+    kind = settings.column_kinds.get(str(heading))
+    periods = None
+    if kind in (None, "date", *ORDERS):
+        column = read_column(table[heading], details_of(table).get(heading, {}), kind)
+        if column.kind != "date":
+            return corpus
+        periods = _periods(column)
+    # A saved corpus has the labels that were shown, so those as typed are read anew.
+    labels = periods or column_labels(corpus, heading)
+    if labels == corpus.labels:
+        return corpus
+    return Corpus(corpus.texts, corpus.names, labels, table=table)
+
+
+def _periods(column: Column) -> tuple[str | None, ...] | None:
+    if column.values.nunique() <= _MOST_CLASSES or column.unit == "year":
+        return None
+    if column.question is not None:
+        warn("Each date is a class of its own. ", column.question.message)
+        return None
+    column, strays = without_outlying_dates(column)
+    for fault in filter(None, [column.fault, *strays]):
+        warn(f"{fault} They have no label.")
+    periods = periods_of(column.values, choose_period(column, None, _MOST_CLASSES))
+    return tuple(None if pd.isna(name) else name for name in periods.rename_categories(period_name))
+
 
 # Up to this size every dimension is computed at once, so that a new k never has to wait.
 _ALL_DIMENSIONS_UP_TO = 300

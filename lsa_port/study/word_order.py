@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lsa_port.matrix.corpus_counts import tokenizer_for
-from lsa_port.matrix.word_stream import Growing, WordStream, counting_pool, in_parts
-from lsa_port.memory import fits_in_memory
-from lsa_port.progress import Progress
-from lsa_port.scratch import DiskArray
+from lsa_port.core.disk import DiskArray
+from lsa_port.core.memory import fits_in_memory
+from lsa_port.core.progress import Progress
+from lsa_port.matrix.building import tokenizer_for
+from lsa_port.matrix.counting import Growing, WordStream, counting_pool, in_parts
 from lsa_port.text import Corpus, Tokenizer
-from lsa_port.text.words.patterns import kind_of
+from lsa_port.text.words import kind_of
 
 _SIGN, _JOINING_SIGN = -1, -2
 # Its own four, and room for the space and the counts beside them.

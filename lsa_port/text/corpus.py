@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -9,11 +11,86 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import LsaError, UnknownNameError, unknown_name
-from lsa_port.html_views import html_view
-from lsa_port.text.names import checked_names, numbered
-from lsa_port.text.stored import StoredCells, taken
-from lsa_port.text.tokens import Tokens
+from lsa_port.core.errors import LsaError, UnknownNameError, listed, unknown_name
+from lsa_port.core.notebook import html_view
+from lsa_port.table.storage import StoredCells, taken
+
+# GATHERED from text.names: The names of terms and documents: always text, never repeated.
+
+
+def numbered(prefix: str, count: int) -> list[str]:
+    """Default names: ``d1``, ``d2``, ..."""
+    return [f"{prefix}{number}" for number in range(1, count + 1)]
+
+
+def repeated(names: Iterable[str]) -> list[str]:
+    """The names that occur more than once."""
+    return [name for name, times in Counter(names).items() if times > 1]
+
+
+def checked_names(names: Iterable[object], count: int, kind: str) -> list[str]:
+    """``names`` as text, after checking that each of ``count`` items has its own."""
+    if isinstance(names, str):
+        raise LsaError(f"Give the {kind} names as a list, such as [{names!r}].")
+    if isinstance(names, set | frozenset) or not isinstance(names, Iterable):
+        raise LsaError(f"Give the {kind} names as a list, in order; not {type(names).__name__}.")
+    texts = list(map(str, names))
+    if len(texts) != count:
+        raise LsaError(f"There are {len(texts):,} {kind} names for {count:,} {kind}s.")
+    if len(set(texts)) != count:
+        raise LsaError(
+            f"Each {kind} needs its own name, but these repeat: {listed(repeated(texts))}."
+        )
+    return texts
+
+
+def made_unique(names: Sequence[str]) -> list[str]:
+    """``names`` with repeats told apart: ``a``, ``a (2)``, ``a (3)``."""
+    taken = set(names)
+    last_number: dict[str, int] = {}
+    unique = []
+    for name in names:
+        number = last_number.get(name, 0) + 1
+        while number > 1 and f"{name} ({number})" in taken:
+            number += 1
+        last_number[name] = number
+        unique.append(name if number == 1 else f"{name} ({number})")
+    return unique
+
+
+# GATHERED from text.tokens: A text that its owner has already split.
+
+
+class Tokens(str):
+    """Some tokens with a space between them. It is a text to all that reads or shows texts."""
+
+    tokens: tuple[str, ...]
+
+    def __new__(cls, tokens: Iterable[str]) -> Tokens:
+        # A line break parts the words of a packed text, and white space alone is no token.
+        kept = tuple(filter(None, (token.strip().replace("\n", " ") for token in tokens)))
+        text = super().__new__(cls, " ".join(kept))
+        text.tokens = kept
+        return text
+
+    def __getnewargs__(self) -> tuple[tuple[str, ...]]:  # type: ignore[override]
+        return (self.tokens,)
+
+
+def tokens_in(text: str) -> list[str]:
+    """The tokens that ``text`` was made of, or else what stands between its spaces."""
+    return list(text.tokens) if isinstance(text, Tokens) else text.split()
+
+
+def token_spans(text: str) -> list[tuple[int, int]]:
+    """Where each of `tokens_in` starts and ends."""
+    spans, end = [], 0
+    for token in tokens_in(text):
+        start = text.index(token, end)
+        end = start + len(token)
+        spans.append((start, end))
+    return spans
+
 
 _SHOWN_TEXTS = 10
 
@@ -278,3 +355,50 @@ def _all_of_one_kind(texts: tuple[str, ...]) -> tuple[str, ...]:
                 "all in one way."
             )
     return tuple(text or Tokens([]) for text in texts)
+
+
+# GATHERED from text.sources: Takes the texts out of a pandas Series or DataFrame.
+
+
+_ENTRIES_TRIED = 20
+
+
+def corpus_if_pandas(source: Any) -> Any:
+    """A Series or DataFrame of texts as a `Corpus`. Other sources stay as they are."""
+    if isinstance(source, pd.DataFrame):
+        return corpus_of_frame(source)
+    if isinstance(source, pd.Series) and not _lists_files(source):
+        if pd.api.types.is_numeric_dtype(source) and source.notna().any():
+            raise LsaError("This Series holds numbers, not texts.")
+        return Corpus(source)
+    return source
+
+
+def corpus_of_frame(table: pd.DataFrame) -> Corpus:
+    """The column "text", named by "doc_id" as in tm and quanteda; or the only column of texts."""
+    columns = [name for name, cells in table.items() if name != "doc_id" and _holds_text(cells)]
+    if not columns:
+        raise LsaError("This table has no column of texts. If it holds counts, use TextMatrix.")
+    if columns.count("text") != 1 and len(columns) > 1:
+        raise LsaError(
+            f"This table has text in the columns {listed(columns)}. Choose one, as in "
+            f"table[{columns[-1]!r}]."
+        )
+    return Corpus(table["text" if "text" in columns else columns[0]], table.get("doc_id"))
+
+
+def _holds_text(column: pd.Series) -> bool:
+    return any(isinstance(cell, str | list | tuple) for cell in column)
+
+
+def _lists_files(column: pd.Series) -> bool:
+    """Most will do, so that one wrong path is reported, and does not make texts of the rest."""
+    entries = column.iloc[:_ENTRIES_TRIED].tolist()
+    return 2 * sum(map(_is_path, entries)) > len(entries)
+
+
+def _is_path(entry: object) -> bool:
+    if not isinstance(entry, str):
+        return isinstance(entry, os.PathLike)
+    # An answer of "." or "/" names a folder by chance.
+    return any(map(str.isalnum, entry)) and os.path.exists(os.path.expanduser(entry))  # noqa: PTH110, PTH111

@@ -14,10 +14,10 @@ from itertools import dropwhile, filterfalse, takewhile
 from pathlib import Path, PurePath, PurePosixPath
 from typing import TypeAlias
 
-from lsa_port.errors import LsaError, Setting, TooLargeError, listed, warn
-from lsa_port.memory import require_floats
+from lsa_port.core.errors import LsaError, Setting, TooLargeError, listed, warn
+from lsa_port.core.memory import require_floats
 from lsa_port.text.collation import collation_key
-from lsa_port.text.names import made_unique
+from lsa_port.text.corpus import made_unique
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Blocks: TypeAlias = Callable[[], Iterable[bytes]]

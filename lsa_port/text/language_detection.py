@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 import regex
 
-from lsa_port.errors import LsaError
+from lsa_port.core.errors import LsaError
+from lsa_port.table.storage import StoredCells, filled
 from lsa_port.text.corpus import Corpus
 from lsa_port.text.languages import STOP_WORD_LANGUAGES, stopwords
-from lsa_port.text.stored import StoredCells, filled
 
 _PASSAGES = 300
 _PASSAGE_LENGTH = 300

@@ -9,7 +9,7 @@ from typing import Any
 
 import snowballstemmer
 
-from lsa_port.errors import LsaError, Setting
+from lsa_port.core.errors import LsaError, Setting
 
 # R's stemmer takes ISO 639 codes as well as names.
 _CODES = {

@@ -24,3 +24,70 @@ def _character(entity: re.Match[str]) -> str:
     if name.startswith("#"):
         return html.unescape(entity[0])
     return html5.get(name) or html5.get(name.lower(), entity[0])
+
+
+# GATHERED from text.words.tags: Takes out what is surely markup, in texts where "<" and ">" may
+# also mean other things.
+
+
+# These can stand inside a word, as around a large first letter.
+_INSIDE_WORDS = re.compile("b|big|em|font|i|small|strong|tt|u")
+_INSIDE_LINES = re.compile("a|abbr|br|cite|code|img|kbd|mark|nobr|s|span|strike|sub|sup|wbr")
+_BLOCKS = re.compile(
+    "address|article|aside|blink|blockquote|body|caption|center|dd|dir|div|dl|dt|figure|footer|"
+    "form|h[1-6]|head|header|hr|html|li|main|menu|nav|ol|option|p|pre|section|select|table|tbody|"
+    "td|tfoot|th|thead|title|tr|ul"
+)
+_ELEMENTS = re.compile("|".join(each.pattern for each in (_INSIDE_WORDS, _INSIDE_LINES, _BLOCKS)))
+
+# Each of these stops at the next of its kind, so many unclosed ones do not take quadratic time.
+_HIDDEN = re.compile(
+    r"<!--(?:[^<-]++|(?!<!--|-->).)*+-->"
+    r"|<(script|style)\b(?:[^<]++|<(?!/?(?:script|style)\b))*+</\1\s*+>",
+    re.DOTALL | re.IGNORECASE,
+)
+_TAG_TAGS = re.compile(
+    r"<(?:[!?](?=[-\[ A-Za-z])[^<>]*+|(/?)([A-Za-z][\w:-]*+)((?:[\s/][^<>]*+)?))>"
+)
+_END_TAG = re.compile(r"</([A-Za-z][\w:-]*+)\s*+>")
+_ATTRIBUTES = re.compile(
+    r"\s*+/$|(?:\s++(?:border|center|checked|compact|controls|disabled|hidden|ismap|left|noshade"
+    r"|nowrap|right|selected)\b)++\s*+(?:/?$|[\w:-]++\s*+=)|\s++[\w:-]{2,}+\s*+=",
+    re.IGNORECASE,
+)
+_UNENDED_ENTITY = re.compile(r"&(?:amp|nbsp|quot|lt|gt)(?![;A-Za-z0-9=])")
+_QUOTED_VALUE = re.compile(r"""=\s?["']""")
+
+
+def without_tags(text: str) -> str:
+    """``text`` without tags, comments, scripts and styles, and with its entities decoded.
+
+    "a<b and c>d", "<grin>" and "<ann@example.org>" stay: a tag has attributes, or the name of a
+    common element of HTML, or an end tag.
+    """
+    plain = _without_one_layer(text)
+    # Text that was taken from a web page has often been escaped once more.
+    return _without_one_layer(plain) if "&" in text and plain != text else plain
+
+
+def _without_one_layer(text: str) -> str:
+    # Looking for one character is many times as fast as for several.
+    may_have_tags = "<" in text
+    if may_have_tags and _TAG_TAGS.search(text):
+        closed = {name.lower() for name in _END_TAG.findall(text)}
+
+        def replacement(tag: re.Match[str]) -> str:
+            if tag[2] is None:
+                return " "
+            name, rest = tag[2].lower(), tag[3].rstrip()
+            looks_like_one = _ATTRIBUTES.match(rest) if rest else _ELEMENTS.fullmatch(name)
+            if not (looks_like_one or name in closed or _QUOTED_VALUE.search(rest)):
+                return tag[0]
+            if name in closed and _INSIDE_WORDS.fullmatch(name):
+                return ""
+            return "\n\n" if _BLOCKS.fullmatch(name) else " "
+
+        text = _TAG_TAGS.sub(replacement, _HIDDEN.sub(" ", text))
+    elif may_have_tags and "<!--" in text:
+        text = _HIDDEN.sub(" ", text)
+    return with_entities_decoded(_UNENDED_ENTITY.sub(r"\g<0>;", text)) if "&" in text else text

@@ -5,13 +5,12 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from lsa_port.errors import LsaError
-from lsa_port.html_views import html_marked
-from lsa_port.text.r_packages.steps import StepTokenizer
+from lsa_port.core.errors import LsaError
+from lsa_port.core.notebook import html_marked
+from lsa_port.text.corpus import Tokens
+from lsa_port.text.r_tokenizers import StepTokenizer
+from lsa_port.text.study_tokenizer import StudyTokenizer, TermFinder
 from lsa_port.text.tokenizer import Tokenizer
-from lsa_port.text.tokens import Tokens
-from lsa_port.text.words.finding import TermFinder
-from lsa_port.text.words.tokenizer import StudyTokenizer
 
 # Control characters go too, so that a text cannot steer the terminal it is printed on.
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Set
+import string
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,17 +11,50 @@ from typing import Any, NamedTuple
 import pandas as pd
 import regex
 
-from lsa_port.errors import LsaError, Setting, listed
-from lsa_port.html_views import html_view
-from lsa_port.text.alphabet import ALPHABET, ARABIC_ALPHABET, SIGN, Alphabet
-from lsa_port.text.bounds import SHORTEST_WORD, DefaultLength, checked_bounds, checked_ngrams
+from lsa_port.core.checks import check_bounds, check_ngrams
+from lsa_port.core.errors import LsaError, Setting, listed
+from lsa_port.core.notebook import html_view
+from lsa_port.text.corpus import token_spans, tokens_in
 from lsa_port.text.language_detection import stop_list_language
 from lsa_port.text.languages import STOP_WORD_LANGUAGES, language_name, stemmer
 from lsa_port.text.markup import without_markup
-from lsa_port.text.packing import packed
-from lsa_port.text.phrases import PhraseFinder
-from lsa_port.text.spelling import lowered, mended
-from lsa_port.text.tokens import token_spans, tokens_in
+from lsa_port.text.numbering import packed
+from lsa_port.text.spelling import ALPHABET, ARABIC_ALPHABET, SIGN, Alphabet, lowered, mended
+
+
+class DefaultLength(int):
+    """A least word length that nobody asked for. It is for fragments, not for given tokens."""
+
+
+SHORTEST_WORD = DefaultLength(2)
+
+# GATHERED from text.phrases: Finds listed runs of words.
+
+
+class PhraseFinder:
+    """Of phrases that overlap it takes the first, and of those that start together the longest."""
+
+    def __init__(self, phrases: Iterable[tuple[str, ...]]) -> None:
+        self.phrases = {phrase for phrase in phrases if len(phrase) > 1}
+        self._longest_first: dict[str, list[int]] = {}
+        for first, size in sorted({(each[0], len(each)) for each in self.phrases}, reverse=True):
+            self._longest_first.setdefault(first, []).append(size)
+        self.longest = max(map(len, self.phrases), default=1)
+
+    def size_at(self, words: Sequence[str], start: int = 0) -> int:
+        """The number of words in the phrase that starts here, or 1 if none does."""
+        for size in self._longest_first.get(words[start], ()):
+            if start + size <= len(words) and tuple(words[start : start + size]) in self.phrases:
+                return size
+        return 1
+
+    def runs(self, words: Sequence[str]) -> Iterator[tuple[int, int]]:
+        """The start and end of each phrase, and of each word that is in none."""
+        start = 0
+        while start < len(words):
+            end = start + self.size_at(words, start)
+            yield start, end
+            start = end
 
 
 class Located(NamedTuple):
@@ -99,11 +133,11 @@ class Tokenizer:
     def __post_init__(self) -> None:
         if self.pretokenized and isinstance(self.min_word_length, DefaultLength):
             object.__setattr__(self, "min_word_length", None)
-        checked_bounds("word_length", self.min_word_length, self.max_word_length)
+        check_bounds("word_length", self.min_word_length, self.max_word_length)
         if isinstance(self.stopwords, str) and self.stopwords.lower() in STOP_WORD_LANGUAGES:
             advice = f" is a list: write stopwords=stopwords({self.stopwords!r})."
             raise LsaError(Setting("stopwords"), advice)
-        for name, value in {**self._tidied(), "ngrams": checked_ngrams(self.ngrams)}.items():
+        for name, value in {**self._tidied(), "ngrams": check_ngrams(self.ngrams)}.items():
             object.__setattr__(self, name, value)
         self._stems([])
 
@@ -382,3 +416,56 @@ def _require_english(stop_list: list[str]) -> None:
             Setting("language", language),
             ".",
         )
+
+
+# GATHERED from text.term_list: Finds, in new text, terms that some other program made.
+
+
+_PUNCTUATION = string.punctuation + "«»“”‘’„…¿¡"
+_SENTENCE_PUNCTUATION = ".,;:!?()[]\"'«»“”‘’„…¿¡"
+
+
+@dataclass(frozen=True, repr=False)
+class TermListTokenizer(Tokenizer):
+    """A tokenizer that also keeps whole the listed terms it would split: ``e-mail``, ``c++``."""
+
+    compounds: frozenset[str] = frozenset()
+
+    @classmethod
+    def for_terms(
+        cls, terms: Collection[str], stemming: bool = False, language: str = "english"
+    ) -> TermListTokenizer:
+        # Terms that were not mended can only be found in text that is not mended either.
+        is_mended = all(mended(term) == term for term in terms)
+        plain = Tokenizer(language, mend_typography=is_mended)
+        spellings = (" ".join(lowered(term).split()) for term in terms if not term.isalnum())
+        compounds = frozenset(term for term in spellings if plain.words(term) not in ([term], []))
+        return cls(language, stemming, None, compounds=compounds, mend_typography=is_mended)
+
+    def words(self, text: str) -> list[str]:
+        if not self.compounds:
+            return super().words(text)
+        chunks = self._lowered(text).split()
+        words: list[str] = []
+        start = 0
+        while start < len(chunks):
+            compound = self._compound_at(chunks, start)
+            words += [compound] if compound else super().words(chunks[start])
+            start += compound.count(" ") + 1
+        return words
+
+    def _locate(self, text: str) -> list[Located]:
+        words = ((start, end, self._lowered(text[start:end])) for start, end in self.spans(text))
+        return [Located(*each) for each in words]
+
+    @cached_property
+    def _most_chunks(self) -> int:
+        return max(compound.count(" ") for compound in self.compounds) + 1
+
+    def _compound_at(self, chunks: list[str], start: int) -> str:
+        for end in range(min(start + self._most_chunks, len(chunks)), start, -1):
+            typed = " ".join(chunks[start:end])
+            for spelling in (typed, typed.strip(_SENTENCE_PUNCTUATION), typed.strip(_PUNCTUATION)):
+                if spelling in self.compounds:
+                    return spelling
+        return ""

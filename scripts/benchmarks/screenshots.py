@@ -10,7 +10,7 @@ from PIL import Image, ImageQt
 
 import lsa_port as lp
 from app_driver import Driver
-from lsa_port_gui.model.rows import Rows
+from lsa_port_gui.model.state import Rows
 
 
 def main() -> None:

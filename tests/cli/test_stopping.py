@@ -113,7 +113,7 @@ def test_the_handlers_of_the_caller_come_back(run):
 
 
 FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))\n"
-ON_DISK = "from lsa_port.text import stored; stored.MOST_HELD = 0\n"
+ON_DISK = "from lsa_port.table import storage; storage.MOST_HELD = 0\n"
 
 
 @posix

@@ -11,8 +11,8 @@ from PySide6.QtCore import QEvent, QEventLoop, QPoint, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox
 
 import lsa_port as lp
-from lsa_port.learn.cluster import layout
-from lsa_port.progress import silent
+from lsa_port.core.progress import silent
+from lsa_port.learn import layout
 from lsa_port_gui.navigation import GROUPS, PAGES
 from lsa_port_gui.window import Window
 

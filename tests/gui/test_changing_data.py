@@ -10,9 +10,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
 import lsa_port as lp
-from lsa_port_gui.model.code import literal
-from lsa_port_gui.model.edits import Edit
-from lsa_port_gui.model.rows import Rows
+from lsa_port_gui.model.calls import Edit, literal
+from lsa_port_gui.model.state import Rows
 
 pytestmark = pytest.mark.filterwarnings("ignore::lsa_port.LsaWarning")
 

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import lsa_port as lp
-from lsa_port_gui.model.edits import Edit
+from lsa_port_gui.model.calls import Edit
 from lsa_port_gui.model.exports import WHOLE_WORK, Snapshot
 
 

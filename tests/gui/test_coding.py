@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
 import lsa_port as lp
-from lsa_port_gui.model.rows import Rows
+from lsa_port_gui.model.state import Rows
 
 Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 REVIEWS = lp.example("reviews").table

@@ -256,7 +256,7 @@ def test_dates_and_ratings_in_words_sort_in_their_own_order(user):
 
 
 def test_texts_on_disk_are_found_sorted_and_listed(user, monkeypatch):
-    monkeypatch.setattr("lsa_port.text.stored.MOST_HELD", 0)
+    monkeypatch.setattr("lsa_port.table.storage.MOST_HELD", 0)
     texts = [f"{start} {'sails over the wide ocean ' * 4}" for start in ("Whom", "boat", "A whom")]
     pd.DataFrame({"text": texts, "n": [1, 2, 3]}).to_csv(user.folder / "t.csv", index=False)
     user.open(user.folder / "t.csv")

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 import lsa_port as lp
 from lsa_port_gui.dialogs.labelling import LabelDialog
 from lsa_port_gui.model.coding import labelling
-from lsa_port_gui.model.rows import Rows
+from lsa_port_gui.model.state import Rows
 from lsa_port_gui.model.themes import LayOut, rename, split
 
 LEFT = Qt.MouseButton.LeftButton

@@ -21,11 +21,11 @@ from PySide6.QtWidgets import (
 
 import lsa_port as lp
 from lsa_port_gui.model import sources, themes
-from lsa_port_gui.model.edits import Edit
-from lsa_port_gui.model.rows import Rows
-from lsa_port_gui.model.word_edits import can_edit_words
-from lsa_port_gui.pages.words.editor import WordEditor
-from lsa_port_gui.widgets.editor import Editor
+from lsa_port_gui.model.calls import Edit
+from lsa_port_gui.model.state import Rows
+from lsa_port_gui.model.words import can_edit_words
+from lsa_port_gui.pages.term_menu import WordEditor
+from lsa_port_gui.widgets.fields import Editor
 from lsa_port_gui.widgets.figure import FigureView
 
 TEXTS = ["", "ship", "noisy room", "zzz", "the", "Graph trees.\nHuman user. Cheap food!", "<b>$x$"]

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 import lsa_port as lp
 from lsa_port_gui import recovery
-from lsa_port_gui.model.recovery import copy_in
+from lsa_port_gui.model.saved import copy_in
 
 WORKING = """
 import sys

@@ -8,9 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
 import lsa_port as lp
-from lsa_port.study import overview
+from lsa_port.study import study as overview
+from lsa_port.study.partition import partition_for
 from lsa_port_gui.model.filtering import refit_on
-from lsa_port_gui.model.rows import Rows
+from lsa_port_gui.model.state import Rows
 from lsa_port_gui.model.themes import rename
 
 
@@ -241,7 +242,7 @@ def test_groups_start_with_a_column_that_is_no_date(user):
 
 def test_views_that_ask_for_themes_at_once_share_one_search(user, hold, monkeypatch):
     gate = hold("partition_for")
-    calls, held = [], overview.partition_for
+    calls, held = [], partition_for
     monkeypatch.setattr(overview, "partition_for", lambda *given: calls.append(1) or held(*given))
     user.click(user.window.welcome.examples["reviews"], wait=False)
     user.until(gate.reached.is_set)

@@ -11,7 +11,7 @@ from PySide6.QtGui import QContextMenuEvent, QFontMetrics
 from PySide6.QtWidgets import QApplication
 
 import lsa_port as lp
-from lsa_port_gui.model.rows import Rows
+from lsa_port_gui.model.state import Rows
 from lsa_port_gui.widgets.concordance import cut_between_words
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
@@ -241,7 +241,7 @@ def test_the_first_uses_of_a_common_word_can_be_read_while_the_rest_are_found(
 
     uses = user.state.study.concordance("the")
     monkeypatch.setattr(lp.Study, "concordance", held)
-    monkeypatch.setattr("lsa_port_gui.pages.words.uses._FIRST_LINES", 40)
+    monkeypatch.setattr("lsa_port_gui.pages.views.words._FIRST_LINES", 40)
     user.pick(words.uses.order, "By the word after")
     user.type(words.uses.field, "the", wait=False)
     title, lines = words.uses.card.title, words.uses.lines

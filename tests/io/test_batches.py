@@ -17,10 +17,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lsa_port as lp
-from lsa_port import memory, scratch
+from lsa_port.core import disk, memory
 from lsa_port.io import sources
-from lsa_port.io.tables.delimited.records import records_of
-from lsa_port.text import files, stored
+from lsa_port.io.tables.delimited import records_of
+from lsa_port.table import storage
+from lsa_port.text import files
 
 LONG = "a text that is too long to be a number"
 CELLS = st.sampled_from(
@@ -38,9 +39,9 @@ def tiny_batches(size=40):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(sources, "BLOCK_BYTES", size)
         patch.setattr(sources, "MOST_UNPACKED_IN_MEMORY", 2 * size)
-        patch.setattr(stored, "BATCH_LENGTH", 3 * size)
-        patch.setattr(stored, "MOST_HELD", size)
-        patch.setattr(stored, "SHORT", 26)
+        patch.setattr(storage, "BATCH_LENGTH", 3 * size)
+        patch.setattr(storage, "MOST_HELD", size)
+        patch.setattr(storage, "SHORT", 26)
         yield
 
 
@@ -167,7 +168,7 @@ def test_a_folder(tmp_path, split):
         (tmp_path / f"class {at % 2}" / f"{at}.txt").write_text(f"{LONG} {at}\n{LONG}")
     assert_same(tmp_path, 40, split=split)
     with tiny_batches():
-        assert isinstance(lp.read(tmp_path, split=split).texts, stored.StoredCells)
+        assert isinstance(lp.read(tmp_path, split=split).texts, storage.StoredCells)
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
@@ -200,7 +201,7 @@ def test_texts_go_to_disk_only_if_memory_is_short(tmp_path, monkeypatch):
     path = written(tmp_path, "a.csv", b"text\n" + f"{LONG * 99}\n".encode() * 600)
     assert isinstance(lp.read(path).texts, tuple)
     monkeypatch.setattr(memory, "_tightest", lambda: (2**24, ""))
-    assert isinstance(lp.read(path).texts, stored.StoredCells)
+    assert isinstance(lp.read(path).texts, storage.StoredCells)
 
 
 def test_the_limit_is_on_what_is_read_at_once(tmp_path, monkeypatch):
@@ -217,12 +218,12 @@ def test_the_limit_is_on_what_is_read_at_once(tmp_path, monkeypatch):
 
 def test_a_full_disk_skips_no_file_of_a_folder(tmp_path, monkeypatch):
     def fail(*_):
-        with scratch._writing():
+        with disk._writing():
             raise OSError(28, "No space left on device")
 
     for at in range(9):
         (tmp_path / f"{at}.txt").write_text(LONG * 9)
-    monkeypatch.setattr(scratch.DiskArray, "append", fail)
+    monkeypatch.setattr(disk.DiskArray, "append", fail)
     with tiny_batches(), pytest.raises(lp.TooLargeError, match=r"^This job .* No space left"):
         lp.read(tmp_path)
 
@@ -231,7 +232,7 @@ def test_a_full_disk_skips_no_file_of_a_folder(tmp_path, monkeypatch):
 def both(reviews):
     with tiny_batches():
         on_disk = lp.read(reviews)
-    assert isinstance(on_disk.texts, stored.StoredCells)
+    assert isinstance(on_disk.texts, storage.StoredCells)
     return on_disk, lp.read(reviews)
 
 
@@ -283,7 +284,7 @@ def test_a_study_leaves_its_texts_on_disk(both, reviews):
         return study.subset(corpus.table["stars"] > 1).add(reviews)
 
     lazy, held = map(changed, both)
-    assert isinstance(lazy.corpus.texts, stored.StoredCells)
+    assert isinstance(lazy.corpus.texts, storage.StoredCells)
     assert lazy.corpus.table["review"].dtype == "stored"
     assert contents(lazy.corpus) == contents(held.corpus)
     pd.testing.assert_frame_equal(lazy.search("noisy room"), held.search("noisy room"))
@@ -299,7 +300,7 @@ def test_saving_and_opening(folder, records, size):
             corpus = lp.read(path, text="text")
             lp.save(lp.lsa(lp.textmatrix(corpus), 1), saved, corpus=corpus)
             on_disk = lp.load_work(saved).corpus
-    assert isinstance(on_disk.texts, stored.StoredCells)
+    assert isinstance(on_disk.texts, storage.StoredCells)
     assert contents(on_disk) == contents(lp.load_work(saved).corpus) == expected
 
 

@@ -15,11 +15,10 @@ from hypothesis import strategies as st
 import lsa_port as lp
 from lsa_port.io import archives
 from lsa_port.io.store import container as saved_container
+from lsa_port.io.store.corpus import from_json, to_json
 from lsa_port.io.store.files import load, load_work, save
-from lsa_port.io.store.values import from_json, to_json
 from lsa_port.matrix.recipe import Recipe
-from lsa_port.text.term_list import TermListTokenizer
-from lsa_port.text.tokenizer import Tokenizer
+from lsa_port.text.tokenizer import TermListTokenizer, Tokenizer
 
 # Never write this file again: it stands for the files that users already have.
 VERSION_1 = Path(__file__).parent / "version_1.lsa"

@@ -12,12 +12,11 @@ import pandas as pd
 import pytest
 
 import lsa_port as lp
+from lsa_port.core.disk import DiskArray, is_mapped
 from lsa_port.io.store import container
 from lsa_port.linalg import disk_matrix
-from lsa_port.mapped import is_mapped
-from lsa_port.scratch import DiskArray
-from lsa_port.study import sharing
-from lsa_port.text import stored
+from lsa_port.study import saving
+from lsa_port.table import storage
 
 VERSION_1 = Path(__file__).with_name("version_1.lsa")
 STUDY = lp.Study(lp.example("reviews"), k=20)
@@ -74,7 +73,7 @@ def test_a_study_with_its_counts_on_disk_answers_as_before(path, in_place, by):
 
 @pytest.mark.parametrize("contents", ["all", "space", "words"])
 def test_a_study_on_disk_is_saved_as_one_in_memory(path, in_place, contents, monkeypatch):
-    monkeypatch.setattr(sharing, "fits_in_memory", lambda _: False)
+    monkeypatch.setattr(saving, "fits_in_memory", lambda _: False)
     lp.Study(path).save(from_disk := path.with_name("disk.lsa"), contents)
     monkeypatch.undo()
     STUDY.save(path, contents)
@@ -85,7 +84,7 @@ def test_a_study_on_disk_is_saved_as_one_in_memory(path, in_place, contents, mon
 
 
 def test_texts_on_disk_are_saved_to_be_mapped(tmp_path, in_place, monkeypatch):
-    monkeypatch.setattr(stored, "MOST_HELD", 0)
+    monkeypatch.setattr(storage, "MOST_HELD", 0)
     texts = [*(f" {text} é🙂\n{text}" for text in STUDY.corpus.texts), "short"]
     pd.DataFrame({"text": texts, "n": 1}).to_csv(source := tmp_path / "texts.csv", index=False)
     study = lp.Study(source, text="text", k=5)

@@ -1,5 +1,5 @@
 import lsa_port as lp
-from lsa_port.io.store.recipe import read_recipe
+from lsa_port.io.store.matrices import read_recipe
 
 VERSION_1 = {
     "tokenizer": {

@@ -3,7 +3,7 @@
 import pytest
 
 import lsa_port as lp
-from lsa_port import memory
+from lsa_port.core import memory
 
 REVIEWS = lp.example("reviews")
 COUNTS = lp.textmatrix(REVIEWS)

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import lsa_port as lp
-from lsa_port import scratch
+from lsa_port.core import disk
+from lsa_port.core.disk import DiskArray
 from lsa_port.linalg import disk_matrix
 from lsa_port.linalg.disk_matrix import DiskMatrix
-from lsa_port.scratch import DiskArray
 
 
 @settings(max_examples=30, derandomize=True, deadline=None)
@@ -28,7 +28,7 @@ def test_any_rows_are_those_appended(sizes, data):
 
 
 def test_the_files_have_no_name_and_rows_outlive_their_array(tmp_path, monkeypatch):
-    monkeypatch.setattr(scratch, "_folder", lambda: str(tmp_path))
+    monkeypatch.setattr(disk, "_folder", lambda: str(tmp_path))
     array = DiskArray(np.int32)
     array.append(np.arange(5))
     rows = array.rows(1)
@@ -42,7 +42,7 @@ def test_a_full_disk_is_named(monkeypatch):
     def full(**_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(scratch.tempfile, "TemporaryFile", full)
+    monkeypatch.setattr(disk.tempfile, "TemporaryFile", full)
     with pytest.raises(lp.TooLargeError, match=r"No space left on device.*TMPDIR"):
         DiskArray(np.int32)
 

@@ -10,9 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from lsa_port.linalg import kernel, kernel_files, long_rows, sparse_rows
+from lsa_port.linalg import kernel, kernel_files
+from lsa_port.linalg import products as long_rows
+from lsa_port.linalg import products as sparse_rows
 from lsa_port.linalg.kernel import LANES
-from lsa_port.linalg.sparse_rows import SparseRows, busy_columns
+from lsa_port.linalg.products import SparseRows, busy_columns
 from lsa_port.linalg.threads import ThreadPool
 
 COMPILED = kernel.compiled_kernel()

@@ -10,9 +10,9 @@ from numpy.testing import assert_allclose
 from scipy import sparse
 
 import lsa_port as lp
+from lsa_port.core.progress import silent
 from lsa_port.linalg import lapack, svd
-from lsa_port.linalg.meter import Meter
-from lsa_port.progress import silent
+from lsa_port.linalg.operator import Meter
 
 SPARSE = sparse.random_array((1500, 400), density=0.02, random_state=np.random.default_rng(0))
 

@@ -13,20 +13,19 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from scipy import sparse
 from threadpoolctl import threadpool_info
 
-from lsa_port.errors import Cancelled, ConvergenceError, TooLargeError
+from lsa_port.core.errors import Cancelled, ConvergenceError, TooLargeError
 from lsa_port.linalg import (
-    core,
     disk_matrix,
     factors,
-    iterative,
     kernel,
+    lanczos,
     products,
-    refinement,
     singular_values,
     svd,
     threads,
     truncated_svd,
 )
+from lsa_port.linalg import svd as core
 from lsa_port.linalg.threads import blas_threads
 
 PATHS = {
@@ -246,7 +245,7 @@ def test_the_earlier_of_equal_entries_is_positive():
 @pytest.mark.usefixtures("_threaded_lanczos")
 @pytest.mark.parametrize("own_words", [0, 3000])
 def test_ordinary_counts_need_no_careful_search(own_words, monkeypatch):
-    monkeypatch.delattr(iterative, "_careful_search")
+    monkeypatch.delattr(lanczos, "_careful_search")
     one_long_document = np.zeros((own_words, 400))
     one_long_document[:, 7] = 1.1
     assert_contract(sparse.csc_array(sparse.vstack([counts(), one_long_document])), 30)
@@ -254,14 +253,14 @@ def test_ordinary_counts_need_no_careful_search(own_words, monkeypatch):
 
 @pytest.mark.usefixtures("_threaded_lanczos")
 def test_a_failed_refinement_is_not_returned(monkeypatch):
-    monkeypatch.setattr(refinement.Refinement, "_step", lambda *_: None)
+    monkeypatch.setattr(lanczos.Refinement, "_step", lambda *_: None)
     assert_contract(counts(), 30)
 
 
 @pytest.mark.usefixtures("_threaded_lanczos")
 def test_no_convergence_is_an_error(monkeypatch):
-    monkeypatch.setattr(iterative, "_QUICK_RESTARTS", 0)
-    monkeypatch.setattr(iterative, "_CAREFUL_RESTARTS", 0)
+    monkeypatch.setattr(lanczos, "_QUICK_RESTARTS", 0)
+    monkeypatch.setattr(lanczos, "_CAREFUL_RESTARTS", 0)
     with pytest.raises(ConvergenceError, match="did not converge"):
         truncated_svd(sparse.diags_array(np.linspace(1, 2, 2000)).tocsc(), 5)
 

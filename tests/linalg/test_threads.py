@@ -8,9 +8,9 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from scipy import sparse
 from threadpoolctl import threadpool_info
 
-from lsa_port.errors import LsaError
+from lsa_port.core.errors import LsaError
 from lsa_port.linalg import products, set_threads, sparse_product, thread_count
-from lsa_port.linalg.long_rows import combine, inner_products
+from lsa_port.linalg.products import combine, inner_products
 from lsa_port.linalg.threads import ThreadPool, blas_threads
 
 

@@ -13,12 +13,12 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import lsa_port as lp
+from lsa_port.core.progress import silent
 from lsa_port.linalg import disk_matrix
 from lsa_port.linalg.disk_matrix import DiskMatrix
-from lsa_port.matrix import draft, word_stream
+from lsa_port.matrix import counting
 from lsa_port.matrix.recipe import LOCAL_WEIGHTS
 from lsa_port.matrix.weighting import GLOBAL_WEIGHTS
-from lsa_port.progress import silent
 from lsa_port.study import word_order
 
 ALL_COLUMNS = DiskMatrix.columns
@@ -94,11 +94,11 @@ def without_memory(batch, cells):
         return ALL_COLUMNS(self, *span)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(draft, "fits_in_memory", lambda size: False)
-        patch.setattr(draft, "_CELLS_WORTH_SHARING", 20)
+        patch.setattr(counting, "fits_in_memory", lambda size: False)
+        patch.setattr(counting, "_CELLS_WORTH_SHARING", 20)
         patch.setattr(word_order, "fits_in_memory", lambda size: False)
-        patch.setattr(word_stream, "_BYTES_IN_BATCH", batch)
-        patch.setattr(word_stream, "_INNER_WORDS_REMEMBERED", 1)
+        patch.setattr(counting, "_BYTES_IN_BATCH", batch)
+        patch.setattr(counting, "_INNER_WORDS_REMEMBERED", 1)
         patch.setattr(disk_matrix, "CELLS_IN_PART", cells)
         patch.setattr(DiskMatrix, "columns", only_some)
         yield

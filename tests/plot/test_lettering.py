@@ -3,7 +3,7 @@ import pytest
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.font_manager import FontProperties
 
-from lsa_port.plot.maps.lettering import Lettering
+from lsa_port.plot.map_labels import Lettering
 
 
 def ink(renderer):

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lsa_port as lp
-from lsa_port.linalg import gram
+from lsa_port.linalg import factors
 
 ANSWERS = ["tasty"] * 4 + ["cold soup"] * 3 + ["kind waiter"] * 3 + ["dirty"] * 2 + ["pricey"]
 
@@ -14,7 +14,7 @@ ANSWERS = ["tasty"] * 4 + ["cold soup"] * 3 + ["kind waiter"] * 3 + ["dirty"] * 
 def test_many_copies_of_few_texts_need_no_whole_spectrum(monkeypatch):
     rng = np.random.default_rng(0)
     posts = [" ".join(f"w{n}" for n in rng.integers(3000, size=20)) for _ in range(150)]
-    monkeypatch.delattr(gram, "_gram_matrix")
+    monkeypatch.delattr(factors, "_gram_matrix")
     study = lp.Study(posts * 8, language=None)
     values = np.linalg.svd(np.asarray(study.weighted[:, :150]), compute_uv=False)
     assert study.space.k == pytest.approx(lp.dimcalc_share()(values), abs=5)

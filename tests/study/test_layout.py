@@ -5,7 +5,7 @@ import pytest
 from sklearn.manifold import trustworthiness
 
 import lsa_port as lp
-from lsa_port.learn.cluster import layout
+from lsa_port.learn import layout
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy.special import softmax
 
 import lsa_port as lp
-from lsa_port.learn.classify.calibration import fit_calibration
+from lsa_port.learn.calibration import fit_calibration
 
 REVIEWS = lp.example("reviews")
 

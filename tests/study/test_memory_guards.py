@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import lsa_port as lp
-from lsa_port import memory
+from lsa_port.core import memory
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import lsa_port as lp
-from lsa_port.study.search.passages import passage
+from lsa_port.study.search import passage
 
 WORDS = ["ship", "shipment", "the", "extraordinarily", "well-built-old-ship", "harbour"]
 GAPS = [" ", "\n", " " * 30]

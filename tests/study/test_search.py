@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import lsa_port as lp
-from lsa_port.space.word_index import WordIndex
-from lsa_port.study.search.operators import read_operators
+from lsa_port.space.hybrid_search import WordIndex
+from lsa_port.study.queries import read_operators
 
 REVIEWS = lp.Study(lp.example("reviews"), k=20)
 DESKS = [

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import normalized_mutual_info_score
 
 import lsa_port as lp
-from lsa_port.study.themes.naming import with_phrases
+from lsa_port.study.themes import with_phrases
 
 TOPICS = {
     "sea": "ship boat ocean sail harbour wave anchor deck captain tide reef mast",

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lsa_port as lp
-from lsa_port.text.names import made_unique
+from lsa_port.text.corpus import made_unique
 
 
 def test_missing_texts_and_labels_keep_their_place():

@@ -2,8 +2,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from lsa_port import Tokenizer
-from lsa_port.text.packing import WordTable, packed, unpacked
-from lsa_port.text.term_list import TermListTokenizer
+from lsa_port.text.numbering import WordTable, packed, unpacked
+from lsa_port.text.tokenizer import TermListTokenizer
 
 # Words that share a long beginning differ only in the second half of a key, or after it.
 words = st.builds(

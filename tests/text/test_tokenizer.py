@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import lsa_port as lp
 from lsa_port.text.markup import without_markup
-from lsa_port.text.term_list import TermListTokenizer
+from lsa_port.text.tokenizer import TermListTokenizer
 
 
 @given(st.text(st.characters(max_codepoint=127)), st.sampled_from(["english", "arabic"]))

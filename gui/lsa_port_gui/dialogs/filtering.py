@@ -11,7 +11,7 @@ from lsa_port_gui.dialogs.base import Dialog
 from lsa_port_gui.jobs import message_for
 from lsa_port_gui.model.filtering import BLANK, range_of, values_of, with_condition
 from lsa_port_gui.widgets.basics import STRETCH, Choice, boxed, button, column, label, row
-from lsa_port_gui.widgets.table import Role
+from lsa_port_gui.widgets.tables import Role
 
 _WAYS = {"is": "is one of", "not": "is not", "range": "is between"}
 _FEW_VALUES = 12

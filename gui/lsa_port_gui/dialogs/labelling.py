@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QWidget
 import lsa_port as lp
 from lsa_port_gui.dialogs.base import Dialog
 from lsa_port_gui.model import coding
+from lsa_port_gui.model.calls import Edit
 from lsa_port_gui.model.captions import counted, label_text, some_of
-from lsa_port_gui.model.edits import Edit
 from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.sheet import label_column
 from lsa_port_gui.model.state import State
 from lsa_port_gui.widgets.basics import STRETCH, Number, Switch, boxed, button, column, label, row
 from lsa_port_gui.widgets.documents import DocumentList
-from lsa_port_gui.widgets.label_field import LabelField
+from lsa_port_gui.widgets.fields import LabelField
 
 _MOST_NAMED = 8
 

@@ -9,12 +9,9 @@ import lsa_port as lp
 from lsa_port_gui.dialogs.base import Dialog
 from lsa_port_gui.jobs import Job, Jobs
 from lsa_port_gui.model.captions import LANGUAGES, ROWS, caption_of
-from lsa_port_gui.model.preview import Preview, preview
-from lsa_port_gui.model.sources import Reading, title_of
-from lsa_port_gui.widgets.basics import Choice, boxed, column, label
-from lsa_port_gui.widgets.card import Card
-from lsa_port_gui.widgets.frame_view import FrameView
-from lsa_port_gui.widgets.lists import Checklist
+from lsa_port_gui.model.sources import Preview, Reading, preview, title_of
+from lsa_port_gui.widgets.basics import Card, Checklist, Choice, boxed, column, label
+from lsa_port_gui.widgets.tables import FrameView
 
 _KINDS = {
     "table": "A table with texts",

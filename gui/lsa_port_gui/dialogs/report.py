@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QListWidgetIt
 import lsa_port as lp
 from lsa_port_gui.dialogs.base import Dialog
 from lsa_port_gui.model.captions import counted
-from lsa_port_gui.model.rows import Rows
-from lsa_port_gui.model.state import State
+from lsa_port_gui.model.state import Rows, State
 from lsa_port_gui.widgets.basics import Choice, Number, Switch, column, label
 
 _SECTIONS = {

@@ -4,14 +4,28 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 import lsa_port as lp
 from lsa_port_gui.dialogs.base import Dialog
 from lsa_port_gui.model.captions import counted, worded
-from lsa_port_gui.widgets.basics import STRETCH, Choice, boxed, label, row
-from lsa_port_gui.widgets.card import Card
-from lsa_port_gui.widgets.frame_view import FrameView
+from lsa_port_gui.widgets.basics import STRETCH, Card, Choice, boxed, label, row
+from lsa_port_gui.widgets.tables import FrameView
+
+# GATHERED from dialogs.name: Asks for one name.
+
+
+def ask_for_name(
+    parent: QWidget, title: str, name: str, hint: str, then: Callable[[str], object]
+) -> None:
+    dialog, field = Dialog(parent, title, "Rename"), QLineEdit(name)
+    field.setMinimumWidth(320)
+    field.selectAll()
+    dialog.lay_out(field, label(hint, muted=True))
+    dialog.accepted.connect(lambda: then(field.text().strip()))
+    field.setFocus()
+    dialog.open()
+
 
 _PATTERN = "       d1 d2 d3\nship    1  0  1\nboat    0  1  0\nocean   1  1  0"
 

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit, QWidget
 import lsa_port as lp
 from lsa_port_gui.dialogs.base import Dialog
 from lsa_port_gui.model.captions import worded
-from lsa_port_gui.model.word_edits import entries_in
+from lsa_port_gui.model.words import entries_in
 from lsa_port_gui.widgets.basics import STRETCH, Choice, boxed, button, label, row
-from lsa_port_gui.widgets.term_field import TermField
+from lsa_port_gui.widgets.fields import TermField
 
 _Completer = Callable[[str], list[str]]
 

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 import lsa_port as lp
+from lsa_port_gui.model.calls import Code, call
 from lsa_port_gui.model.choices import AssociateChoice
-from lsa_port_gui.model.code import Code, call
 from lsa_port_gui.model.state import State
 
 
@@ -63,3 +63,25 @@ class Associate(Analysis):
         rows = Code("space" if self.choice.in_space or state.weighted is None else "study.weighted")
         found = call("associate", rows, self.term, self.choice.measure, self.choice.threshold)
         return [f"associated = {found}", "print(associated)"]
+
+
+# GATHERED from model.columns: The kind of each column of the user's table, read once for all the
+# views.
+
+
+Kinds = tuple[tuple[str, Any], ...]
+
+
+def kinds_of(state: State) -> Kinds:
+    """Those that the user has chosen."""
+    return tuple(state.settings.column_kinds.items())
+
+
+@dataclass(frozen=True)
+class Columns(Analysis):
+    title = "Reading the columns"
+    needs = ("corpus",)
+    kinds: Kinds
+
+    def run(self, state: State, progress: lp.Progress) -> pd.DataFrame:
+        return state.study.columns()

@@ -1,7 +1,7 @@
 """The app's words for the library's settings and their values, and for counts and labels."""
 
-from collections.abc import Sequence, Sized
-from typing import Any
+from collections.abc import Iterable, Sequence, Sized
+from typing import Any, NamedTuple
 
 import lsa_port as lp
 
@@ -112,3 +112,19 @@ def each_label(entry: Any) -> tuple[Any, ...]:
 
 def label_text(entry: Any) -> str:
     return ", ".join(map(str, each_label(entry)))
+
+
+# GATHERED from model.notices: What the user should know of the input, though nothing failed.
+
+
+class Remark(NamedTuple):
+    """A warning in the app's words. Its ``documents`` are linked to, not listed."""
+
+    text: str
+    documents: tuple[str, ...] = ()
+
+
+def remarks(messages: Iterable[lp.Message]) -> tuple[Remark, ...]:
+    return tuple(
+        dict.fromkeys(Remark(str(worded(each.unlisted)), each.documents) for each in messages)
+    )

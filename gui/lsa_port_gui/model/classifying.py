@@ -8,9 +8,9 @@ import pandas as pd
 
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
+from lsa_port_gui.model.calls import call
 from lsa_port_gui.model.captions import SCORES, described, some_of
 from lsa_port_gui.model.choices import METHODS, Run, settings_for_runs
-from lsa_port_gui.model.code import call
 from lsa_port_gui.model.state import State
 
 BAYES = ("multinomial", "bernoulli")

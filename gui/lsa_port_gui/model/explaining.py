@@ -7,9 +7,9 @@ import pandas as pd
 
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
+from lsa_port_gui.model.calls import call
 from lsa_port_gui.model.captions import each_label
 from lsa_port_gui.model.choices import ExplainChoice, TermsChoice
-from lsa_port_gui.model.code import call
 from lsa_port_gui.model.findings import where, where_in_script
 from lsa_port_gui.model.state import State
 

@@ -1,19 +1,180 @@
 """What can be exported of the work as a whole."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterable
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
+import pandas as pd
+
 import lsa_port as lp
-from lsa_port_gui.model.analyses import Analysis
-from lsa_port_gui.model.classifying import Evaluate, Train
+from lsa_port_gui.model.analyses import Analysis, Associate
+from lsa_port_gui.model.calls import call
+from lsa_port_gui.model.classifying import Curve, Evaluate, Train
+from lsa_port_gui.model.coding import Predict, Suggest
+from lsa_port_gui.model.dimensions import Poles
+from lsa_port_gui.model.explaining import Explain, TermTable
+from lsa_port_gui.model.findings import comparisons, ranking_of
 from lsa_port_gui.model.grids import MOST_EXPORTED_CELLS
-from lsa_port_gui.model.requested import requested
-from lsa_port_gui.model.rows import Rows
-from lsa_port_gui.model.script import script
 from lsa_port_gui.model.sources import Reading
-from lsa_port_gui.model.state import State
+from lsa_port_gui.model.state import Rows, State
+from lsa_port_gui.model.themes import (
+    FindThemes,
+    Tree,
+    WcssCurve,
+    find_themes,
+    groups_by,
+    themes_of,
+    trends_over,
+)
+from lsa_port_gui.model.words import Concordance
+
+# GATHERED from model.requested: The analyses that the user has asked for in the views.
+
+
+def requested(state: State, computed: Container[Analysis]) -> list[Analysis]:
+    """In the order of the exported script. Those that only a tab asks for count if ``computed``."""
+    choices, space = state.choices, state.space
+    assert space is not None
+    found: list[Analysis] = []
+    if not space.recipe.unknown:
+        query = state.study.plain_query(choices.search.text)
+        if choices.associate.is_on and (terms := space.read_query(query).terms):
+            term = choices.associate.term if choices.associate.term in terms else terms[0]
+            found.append(Associate(term, choices.associate))
+        found += comparisons(choices.compare).values()
+    if state.corpus is not None and choices.words.term.strip():
+        found.append(Concordance(choices.words.term))
+    if choices.dimensions.rotated:
+        found.append(Poles(rotated=True))
+    if (themes := themes_of(state)) in computed or (state.corpus and len(state.corpus) > 1):
+        found.append(themes)
+    crossed = [
+        groups_by(state, choices.themes.by or ""),
+        trends_over(state, choices.themes.over or ""),
+    ]
+    found += [each for each in (*crossed, WcssCurve(), Tree()) if each in computed]
+    if state.counts is not None and len(classes := state.classes) > 1:
+        if choices.terms.label in classes:
+            found.append(TermTable(choices.terms))
+        found += [Predict()] * (Suggest.chosen(state) is not None)
+        found += map(Evaluate, choices.classify.runs)
+        if (run := choices.classify.run) is not None:
+            found += [Curve(run, choices.classify.curve)] if choices.classify.curve else []
+            found += [Train(run)] if choices.classify.text.strip() else []
+        if choices.explain.label in classes and choices.explain.terms:
+            found.append(Explain(choices.explain))
+    return found
+
+
+# GATHERED from model.results: The results that stand beside the user's table.
+
+
+@dataclass(frozen=True)
+class ThemeColumn(FindThemes):
+    """Only each document's theme, which is quick to give again after every new label."""
+
+    def run(self, state: State, progress: lp.Progress) -> Any:
+        return find_themes(state.study, progress).assignments
+
+    def columns(self, result: Any) -> list[pd.Series]:
+        return [result]
+
+
+def theme_column(state: State) -> list[Analysis]:
+    return [] if state.corpus is None else [ThemeColumn(themes_of(state).in_space)]
+
+
+def results_to_show(state: State, known: dict[Analysis, Any]) -> dict[Analysis, Any]:
+    """Of those that are ``known``: one classifier's predictions, the themes, and any clusters."""
+    run = state.choices.classify.run
+    classifiers = (Suggest.chosen(state), run and Evaluate(run))
+    others = [
+        each
+        for each in requested(state, known)
+        if each.adds_columns and not isinstance(each, Evaluate | Predict | FindThemes)
+    ]
+    ended = [each for each in classifiers if each and known.get(each) is not None][:1]
+    wanted = [*ended, *theme_column(state), *others]
+    return {each: known[each] for each in wanted if known.get(each) is not None}
+
+
+def columns_of(results: dict[Analysis, Any]) -> list[pd.Series]:
+    columns: list[pd.Series] = []
+    for analysis, result in results.items():
+        if isinstance(analysis, Suggest | Evaluate):
+            table = result.predictions if isinstance(analysis, Suggest) else result.labels
+            columns += [table[name] for name in ("predicted", "probability") if name in table]
+        else:
+            columns += analysis.columns(result)
+    return columns
+
+
+# GATHERED from model.script: Writes the work as a Python script that gives the same numbers.
+
+
+_HEADING = '"""Made by the lsa_port app. It gives the numbers that the app showed."""'
+_IMPORTS = {
+    "datetime.": "import datetime",
+    "pd.": "import pandas as pd",
+    "lp.": "import lsa_port as lp",
+}
+
+
+def script(state: State, analyses: Iterable[Analysis]) -> str:
+    parts = [
+        [*_making(state), "space = study.space", "print(space, space.sk)"],
+        [] if state.rows is None else [f"rows = {call('study.rows', state.rows.rule)}"],
+        _searching(state),
+        *(analysis.code(state) for analysis in analyses),
+    ]
+    body = "\n\n".join("\n".join(lines) for lines in parts if lines)
+    imports = [line for use, line in _IMPORTS.items() if use in body]
+    return "\n\n".join([_HEADING, *imports, body]) + "\n"
+
+
+def _making(state: State) -> list[str]:
+    """The source, then each edit under the settings that it was made with."""
+    origin = state.origin
+    assert origin is not None
+    assert state.space is not None
+    if state.steps[: len(origin.steps)] != origin.steps:
+        raise lp.LsaError(
+            f"The script reads {origin.title}, which holds changes that have since been undone. "
+            "Save your work first."
+        )
+    steps = state.steps[len(origin.steps) :]
+    last = state.settings.replace(k=state.space.k)
+    stages = [*(step.before for step in steps), last]
+    lines = [
+        f"source = {origin.code}",
+        f"settings = lp.{stages[0].replace(text=None)!r}",
+        "study = lp.Study(source, settings)",
+    ]
+    for step, settings in zip(steps, stages[1:], strict=True):
+        lines.append(f"study = {step.code}")
+        was = step.after.to_dict()
+        if changes := {key: new for key, new in settings.to_dict().items() if new != was[key]}:
+            lines.append(f"study = {call('study.replace', **changes)}")
+    return lines
+
+
+def _searching(state: State) -> list[str]:
+    study, search, by = state.study, state.choices.search, ranking_of(state)
+    space, options = study.space, f", by={by!r}" * (by != study.rankings[0])
+    options += ", where=rows" * (state.rows is not None)
+    if search.like in space.docs:
+        return [f"hits = study.similar_documents({search.like!r}{options})", "print(hits)"]
+    if not search.text.strip() or space.recipe.unknown:
+        return []
+    plain = "query" if study.plain_query(search.text) == search.text else "study.plain_query(query)"
+    lines = [f"query = {search.text!r}", f"terms = study.neighbors({plain})", "print(terms)"]
+    if len(space.docs) and (plain == "query" or study.weighted is not None):
+        options += f", relevant={list(search.relevant)!r}" if search.relevant else ""
+        lines += [f"hits = study.search(query{options})", "print(hits)"]
+    return lines
+
 
 TABLES = tuple(sorted(lp.output_suffixes("table"), key=lambda suffix: suffix != ".xlsx"))
 

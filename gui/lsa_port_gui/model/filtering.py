@@ -6,11 +6,11 @@ from typing import Any
 import pandas as pd
 
 import lsa_port as lp
+from lsa_port_gui.model.calls import Edit
 from lsa_port_gui.model.captions import counted
 from lsa_port_gui.model.coding import in_own_order, label_counts
-from lsa_port_gui.model.edits import Edit
-from lsa_port_gui.model.rows import Rows
 from lsa_port_gui.model.sheet import as_typed, text_columns
+from lsa_port_gui.model.state import Rows
 
 BLANK = "(blank)"
 _MOST_NAMED = 3

@@ -1,5 +1,6 @@
 """What the views show about a query, a term or a document. Nearly all of it is quick."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,9 +9,9 @@ import pandas as pd
 
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
+from lsa_port_gui.model.calls import Code, call
 from lsa_port_gui.model.captions import label_text
-from lsa_port_gui.model.choices import SearchChoice
-from lsa_port_gui.model.code import Code
+from lsa_port_gui.model.choices import CompareChoice, SearchChoice
 from lsa_port_gui.model.state import State
 
 HITS = 50
@@ -160,3 +161,50 @@ def mappable_query(state: State) -> str | None:
         return None
     text = state.study.plain_query(search.text)
     return None if space.read_query(text).reason else text
+
+
+# GATHERED from model.comparing: Comparisons of texts that the user types or pastes.
+
+
+def pieces(typed: str) -> tuple[str, ...]:
+    """The paragraphs of a text; if it has only one, its lines."""
+    paragraphs = re.split(r"\n\s*\n", typed.strip())
+    return tuple(
+        filter(None, map(str.strip, paragraphs if len(paragraphs) > 1 else typed.splitlines()))
+    )
+
+
+@dataclass(frozen=True)
+class _Comparison(Analysis):
+    """One library call on the space and on some texts. The view shows the unknown words."""
+
+    title = "Comparing"
+    function: str
+    texts: tuple[str | tuple[str, ...], ...]
+
+    def run(self, state: State, progress: lp.Progress) -> pd.DataFrame | lp.Coherence:
+        if self.function == "similarity" and len(self.texts[0]) > lp.plot.MAX_HEAT_MAP_SIZE:
+            raise lp.LsaError(
+                f"Compare at most {lp.plot.MAX_HEAT_MAP_SIZE} at a time, or open them as a file."
+            )
+        with lp.collected_warnings():
+            return getattr(lp, self.function)(state.space, *self._arguments(), progress=progress)
+
+    def code(self, state: State) -> list[str]:
+        found = call(self.function, Code("space"), *self._arguments())
+        return [f"{self.function} = {found}", f"print({self.function})"]
+
+    def _arguments(self) -> list[str | list[str]]:
+        return [text if isinstance(text, str) else list(text) for text in self.texts]
+
+
+def comparisons(choice: CompareChoice) -> dict[str, Analysis]:
+    """The comparison of each mode that has been given enough to work on."""
+    found: dict[str, Analysis] = {}
+    if len(items := pieces(choice.items)) > 1:
+        found["items"] = _Comparison("similarity", (items,))
+    if choice.text.strip():
+        found["text"] = _Comparison("coherence", (choice.text,))
+    if (essays := pieces(choice.essays)) and (answers := pieces(choice.answers)):
+        found["essays"] = _Comparison("score_essays", (essays, answers))
+    return found

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 import lsa_port as lp
-from lsa_port_gui.model.rows import Rows
-from lsa_port_gui.model.state import State
+from lsa_port_gui.model.state import Rows, State
 
 MOST_EXPORTED_CELLS = 20_000_000
 

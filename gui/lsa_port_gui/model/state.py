@@ -2,18 +2,82 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 import lsa_port as lp
+from lsa_port_gui.model.calls import Step
+from lsa_port_gui.model.captions import Remark, remarks
 from lsa_port_gui.model.choices import Choices
-from lsa_port_gui.model.edits import Step
-from lsa_port_gui.model.notices import Remark, remarks
-from lsa_port_gui.model.rows import Rows
-from lsa_port_gui.model.vocabulary import Vocabulary
+
+# GATHERED from model.rows: Some of the documents, and the words for them.
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Documents by name. ``description`` says which they are, as in "airline is United".
+
+    ``filter`` is the library's filter that picked them, or ``None`` if they were picked by hand.
+    """
+
+    names: tuple[str, ...]
+    description: str
+    filter: lp.Filter | None = None
+
+    @classmethod
+    def of(cls, names: Iterable[str], description: str) -> Rows:
+        return cls(tuple(names), description)
+
+    @classmethod
+    def picked(cls, study: lp.Study, filter: lp.Filter, description: str) -> Rows:
+        return cls(tuple(study.rows(filter).tolist()), description, filter)
+
+    @property
+    def rule(self) -> lp.Filter:
+        """What picks them, in a call to the library or a file."""
+        return lp.Filter(names=self.names) if self.filter is None else self.filter
+
+    @cached_property
+    def _set(self) -> frozenset[str]:
+        return frozenset(self.names)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._set
+
+    def mask(self, docs: pd.Index) -> np.ndarray:
+        """For each of ``docs``, whether it is one of these."""
+        return np.asarray(docs.isin(self.names))
+
+    def within(self, docs: pd.Index) -> Rows | None:
+        """Those that are among ``docs``, or ``None`` if none is."""
+        kept = tuple(name for name in self.names if name in docs)
+        return self if len(kept) == len(self.names) else replace(self, names=kept) if kept else None
+
+
+# GATHERED from model.vocabulary: Completes a term from its first letters.
+
+
+class Vocabulary:
+    def __init__(self, terms: pd.Index | None = None, doc_freq: pd.Series | None = None) -> None:
+        if doc_freq is not None:
+            terms = doc_freq.index[np.argsort(-doc_freq.to_numpy(), kind="stable")]
+        # One string is searched far faster than a list of them.
+        self._lines = "\n".join(["", *([] if terms is None else terms.tolist()), ""]).lower()
+
+    def starting_with(self, start: str, most: int = 8) -> list[str]:
+        """The commonest terms that start so."""
+        found: list[str] = []
+        end = 0
+        while len(found) < most and (at := self._lines.find("\n" + start.lower(), end, -1)) >= 0:
+            end = self._lines.index("\n", at + 1)
+            found.append(self._lines[at + 1 : end])
+        return found
+
 
 _MOST_CLASSES = 200
 
@@ -162,3 +226,97 @@ def label_columns(corpus: lp.Corpus | None) -> list[Any]:
 def _count_different(cells: pd.Series) -> int:
     """As text, cells that hold lists can be compared too."""
     return len(set(map(str, cells))) if cells.dtype == object else cells.nunique(dropna=False)
+
+
+# GATHERED from model.history: The versions of the work that Undo and Redo go through.
+
+
+MOST_STEPS = 200
+MOST_BYTES = 500 * 2**20
+_BYTES_PER_CELL = 12
+
+
+class Version(NamedTuple):
+    """``name`` is that of the change that made it. Its state has no space until it is fitted.
+
+    ``rows`` is the filter that it was fitted to, which comes back when that is undone.
+    """
+
+    name: str
+    state: State
+    gesture: object = None
+    rows: Rows | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """``versions[at]`` is the present one."""
+
+    versions: tuple[Version, ...] = (Version("", State()),)
+    at: int = 0
+
+    @property
+    def present(self) -> State:
+        return self.versions[self.at].state
+
+    @property
+    def undo_name(self) -> str | None:
+        return self.versions[self.at].name if self.at else None
+
+    @property
+    def redo_name(self) -> str | None:
+        return self.versions[self.at + 1].name if self.at + 1 < len(self.versions) else None
+
+    def moved(self, by: int) -> History:
+        return replace(self, at=self.at + by)
+
+    def then(self, version: Version) -> History:
+        """With one more version. Those of one gesture, such as a drag, replace each other."""
+        past = self.versions[: self.at + 1]
+        if self.at and version.gesture is not None and version.gesture is past[-1].gesture:
+            past = past[:-1]
+        versions = (*past[-MOST_STEPS:], version)
+        return History(versions, len(versions) - 1)
+
+    def fitted(self, state: State) -> History:
+        """With the present version complete, and the others within the bound on memory.
+
+        The fits that are farthest away are let go first, and are made again when they are reached.
+        """
+        versions = list(self.versions)
+        versions[self.at] = versions[self.at]._replace(state=state)
+        sizes = partial(_sizes, cell_bytes=_cell_bytes(state.study))
+        held, room = set(sizes(state)), MOST_BYTES
+        first, last = 0, len(versions) - 1
+        for at in sorted(range(len(versions)), key=lambda at: abs(at - self.at)):
+            other = versions[at].state
+            own = {part: size for part, size in sizes(other).items() if part not in held}
+            if sum(own.values()) <= room:
+                held |= own.keys()
+                room -= sum(own.values())
+            elif own.keys() == {id(other.space)}:
+                versions[at] = versions[at]._replace(state=other.untruncated())
+            elif not (other.is_fixed or len(other.study.folded)):
+                versions[at] = versions[at]._replace(state=other.unfitted())
+            elif at < self.at - 1:
+                first = max(first, at + 1)
+            elif at > self.at + 1:
+                last = min(last, at - 1)
+        return History(tuple(versions[first : last + 1]), self.at - first)
+
+
+def _cell_bytes(study: lp.Study) -> int:
+    """Those of a document. To ask a large matrix for its cells would fetch them all from disk."""
+    cells = 0 if study.doc_freq is None else int(study.doc_freq.sum())
+    return _BYTES_PER_CELL * cells // max(len(study.docs), 1) + 1
+
+
+def _sizes(state: State, cell_bytes: int) -> dict[int, int]:
+    """Roughly the bytes of each large part, by its identity, since versions share most."""
+    study = state.study
+    if not study.is_computed:
+        return {}
+    spaces = [each for each in (study.full_space, state.space) if each is not None]
+    sizes = {id(each): 8 * each.k * (len(each.terms) + len(each.docs)) for each in spaces}
+    matrices = [each for each in (study.counts, study.weighted) if each is not None]
+    return sizes | dict.fromkeys(map(id, matrices), cell_bytes * len(study.docs))

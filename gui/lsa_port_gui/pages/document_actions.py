@@ -8,9 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from lsa_port_gui.controller import Controller
 from lsa_port_gui.dialogs.labelling import LabelDialog
-from lsa_port_gui.pages.words.menu import add_word_actions
-from lsa_port_gui.widgets.basics import button
-from lsa_port_gui.widgets.card import Card
+from lsa_port_gui.pages.term_menu import add_word_actions
+from lsa_port_gui.widgets.basics import Card, button
 from lsa_port_gui.widgets.documents import DocumentList
 
 # A search ranks every document, and few of them are hits.

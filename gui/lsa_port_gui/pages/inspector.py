@@ -7,11 +7,10 @@ from lsa_port_gui.model.findings import HITS, documents_with, neighbors_of, wher
 from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import Page
-from lsa_port_gui.pages.words.menu import TermMenu
-from lsa_port_gui.widgets.basics import button, column, split
-from lsa_port_gui.widgets.card import Card
+from lsa_port_gui.pages.term_menu import TermMenu
+from lsa_port_gui.widgets.basics import Card, button, column, split
 from lsa_port_gui.widgets.documents import DocumentList
-from lsa_port_gui.widgets.frame_view import FrameView
+from lsa_port_gui.widgets.tables import FrameView
 
 
 def cosine_tip(state: State) -> str:

@@ -4,8 +4,7 @@ import pandas as pd
 
 from lsa_port_gui.model.themes import LayOut
 from lsa_port_gui.pages.page import Page
-from lsa_port_gui.widgets.basics import button
-from lsa_port_gui.widgets.card import Card
+from lsa_port_gui.widgets.basics import Card, button
 
 
 class MapLayout:

@@ -10,10 +10,9 @@ from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 from lsa_port_gui.controller import Controller
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.state import State, label_columns
-from lsa_port_gui.pages.words.menu import TermMenu
-from lsa_port_gui.widgets.card import Card, Notice
-from lsa_port_gui.widgets.documents import DocumentList
-from lsa_port_gui.widgets.reader import Reader
+from lsa_port_gui.pages.term_menu import TermMenu
+from lsa_port_gui.widgets.basics import Card, Notice
+from lsa_port_gui.widgets.documents import DocumentList, Reader
 
 NO_MAP = "A map needs two dimensions. Raise k, at the top right."
 _PICK_LABELS = "Pick a column under Labels, at the top of the side panel, or here:"

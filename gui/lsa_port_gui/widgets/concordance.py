@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate
 import lsa_port as lp
 from lsa_port_gui import theme
 from lsa_port_gui.widgets.basics import tooltip
-from lsa_port_gui.widgets.table import Role, Table
+from lsa_port_gui.widgets.tables import Role, Table
 
 _Align, _Elide = Qt.AlignmentFlag, Qt.TextElideMode
 # Each column's heading, its order, and the edge that it keeps to and the end that it gives up.

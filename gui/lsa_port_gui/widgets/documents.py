@@ -1,17 +1,203 @@
 """A list of documents with snippets."""
 
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import Any
 
 import pandas as pd
-from PySide6.QtCore import QAbstractListModel, QEvent, QModelIndex, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent
-from PySide6.QtWidgets import QAbstractItemView, QListView, QPushButton
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QEvent,
+    QModelIndex,
+    QPoint,
+    QPointF,
+    QRect,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QFont,
+    QFontMetrics,
+    QPainter,
+    QTextCharFormat,
+    QTextCursor,
+    QTextLayout,
+    QTextOption,
+)
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QBoxLayout,
+    QListView,
+    QPlainTextEdit,
+    QPushButton,
+    QStyle,
+    QStyledItemDelegate,
+    QTextEdit,
+)
 
-from lsa_port_gui.model.listing import Listing
+import lsa_port as lp
+from lsa_port_gui import theme
+from lsa_port_gui.model.findings import label_of, text_of
+from lsa_port_gui.model.listing import Listing, tokenizer_of
+from lsa_port_gui.model.sheet import fields_of
 from lsa_port_gui.model.state import State
-from lsa_port_gui.widgets.document_row import DocumentRow
-from lsa_port_gui.widgets.table import popup_menu, selected_rows
+from lsa_port_gui.widgets.basics import Card, boxed, button, column
+from lsa_port_gui.widgets.tables import popup_menu, selected_rows
+
+# GATHERED from widgets.marks: Words in a Qt text: where they stand, and their highlight.
+
+
+def in_utf16(text: str, marks: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Qt counts an emoji as two characters, and Python as one."""
+    if text.isascii():
+        return marks
+    shifted, done, units = [], 0, 0
+    for start, end in marks:
+        before, word = (
+            len(part.encode("utf-16-le", "surrogatepass")) // 2
+            for part in (text[done:start], text[start:end])
+        )
+        shifted.append((units + before, units + before + word))
+        done, units = end, units + before + word
+    return shifted
+
+
+def position_at(layout: QTextLayout, place: QPoint) -> int | None:
+    """Qt's position of the character at a place in a text that has been laid out."""
+    for line in map(layout.lineAt, range(layout.lineCount())):
+        if line.naturalTextRect().contains(QPointF(place)):
+            return line.xToCursor(place.x(), line.CursorPosition.CursorOnCharacter)
+    return None
+
+
+def marker() -> QTextCharFormat:
+    style = QTextCharFormat()
+    style.setBackground(QColor(theme.current().mark))
+    return style
+
+
+# GATHERED from widgets.document_row: Paints one row of a list of documents: its scores, name,
+# star and snippet.
+
+
+_PAD = 6
+_STAR_WIDTH = 24
+
+
+class DocumentRow(QStyledItemDelegate):
+    star_toggled = Signal(str)
+
+    @property
+    def _text_lines(self) -> int:
+        owner: Any = self.parent()
+        return owner.text_lines
+
+    def sizeHint(self, option: Any, index: Any) -> QSize:
+        lines = 1 + (self._text_lines if index.model().listing.state.corpus is not None else 1)
+        return QSize(120, lines * option.fontMetrics.lineSpacing() + 2 * _PAD + 3)
+
+    def paint(self, painter: QPainter, option: Any, index: Any) -> None:
+        tones, model = theme.current(), index.model()
+        listing, name = model.listing, model.names[index.row()]
+        painter.save()
+        painter.setClipRect(option.rect)
+        if option.state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver):
+            is_selected = option.state & QStyle.StateFlag.State_Selected
+            painter.fillRect(option.rect, QColor(tones.tint if is_selected else tones.stripe))
+        painter.setPen(QColor(tones.border))
+        painter.drawLine(option.rect.bottomLeft(), option.rect.bottomRight())
+
+        area = option.rect.adjusted(_PAD - 2, _PAD, -_PAD, -_PAD)
+        line = QRect(area.left(), area.top(), area.width(), option.fontMetrics.lineSpacing())
+        bold = QFont(option.font)
+        bold.setWeight(QFont.Weight.DemiBold)
+        score, *others = model.scores_of(index.row()) or [""]
+        if listing.starred is not None:
+            star, colour = ("★", tones.accent) if name in listing.starred else ("☆", tones.muted)
+            _put(painter, line, star, bold, colour, from_right=True)
+        _put(painter, line, "   ".join(others), option.font, tones.muted, from_right=True)
+        _put(painter, line, score, bold, tones.accent)
+        _put(painter, line, lp.one_line(name), bold, tones.ink)
+        _put(painter, line, listing.note_on(name), option.font, tones.muted)
+        title, _ = listing.title_and_text(name)
+        shown = QFontMetrics(bold).elidedText(title, Qt.TextElideMode.ElideRight, line.width())
+        _put(painter, line, shown, bold, tones.ink)
+
+        snippet, body = self._snippet(option.rect, option.font, index)
+        painter.setPen(QColor(tones.ink if snippet.text else tones.muted))
+        if not snippet.text and listing.state.corpus is not None:
+            snippet = snippet._replace(text="(no text)")
+        _laid_out(snippet, body, option.font).draw(painter, body.topLeft())
+        painter.restore()
+
+    def text_at(self, row: QRect, font: QFont, index: Any, place: QPoint) -> tuple[str, int] | None:
+        """The row's snippet and Qt's position in it, if ``place`` is on that."""
+        snippet, body = self._snippet(row, font, index)
+        at = position_at(_laid_out(snippet, body, font), place - body.topLeft())
+        return None if at is None else (snippet.text, at)
+
+    def _snippet(self, row: QRect, font: QFont, index: Any) -> tuple[lp.Snippet, QRect]:
+        """As much of the text as a row has room for, and that room."""
+        metrics, model = QFontMetrics(font), index.model()
+        body = row.adjusted(_PAD - 2, _PAD + metrics.lineSpacing() + 2, -_PAD, -_PAD)
+        # Wrapping leaves some of each line unused.
+        room = 0.85 * self._text_lines * body.width()
+        letters = int(room / metrics.horizontalAdvance("abcde fghi")) * 10
+        return model.snippet(model.names[index.row()], max(letters, 20)), body
+
+    def editorEvent(self, event: Any, model: Any, option: Any, index: Any) -> bool:
+        if model.listing.starred is None or event.type() != QEvent.Type.MouseButtonRelease:
+            return False
+        corner = QRect(
+            option.rect.right() - _STAR_WIDTH, option.rect.top(), _STAR_WIDTH, _STAR_WIDTH
+        )
+        if not corner.contains(event.position().toPoint()):
+            return False
+        self.star_toggled.emit(model.names[index.row()])
+        return True
+
+
+def _put(
+    painter: QPainter, line: QRect, text: str, font: QFont, colour: str, from_right: bool = False
+) -> None:
+    """Write at one end of ``line``, and take the room used off it."""
+    metrics = QFontMetrics(font)
+    if not text or line.width() < min(
+        metrics.horizontalAdvance(text), 10 * metrics.averageCharWidth()
+    ):
+        return
+    text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, line.width())
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    painter.drawText(
+        line, Qt.AlignmentFlag.AlignRight if from_right else Qt.AlignmentFlag.AlignLeft, text
+    )
+    used = metrics.horizontalAdvance(text) + 8
+    line.adjust(0 if from_right else used, 0, -used if from_right else 0, 0)
+
+
+def _laid_out(snippet: lp.Snippet, area: QRect, font: QFont) -> QTextLayout:
+    layout = QTextLayout(snippet.text, font)
+    wrapping = QTextOption()
+    wrapping.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    layout.setTextOption(wrapping)
+    ranges = []
+    for start, end in in_utf16(*snippet):
+        marked = QTextLayout.FormatRange()
+        marked.start, marked.length, marked.format = start, end - start, marker()
+        ranges.append(marked)
+    layout.setFormats(ranges)
+    spacing = QFontMetrics(font).lineSpacing()
+    layout.beginLayout()
+    for number in range(max(round(area.height() / spacing), 1)):
+        if (line := layout.createLine()).isValid():
+            line.setLineWidth(area.width())
+            line.setPosition(QPointF(0, number * spacing))
+    layout.endLayout()
+    return layout
 
 
 def label_entry(names: pd.Index, is_all: bool = False) -> str:
@@ -146,3 +332,131 @@ class DocumentList(QListView):
     def _pick(self, index: QModelIndex) -> None:
         if index.row() < self._model.rowCount():
             self.picked.emit(self._model.names[index.row()])
+
+
+# GATHERED from widgets.reader: A pane to read one document in.
+
+
+_LONGEST_SHOWN = 100_000
+_LONGEST_UNBROKEN = 24
+_ANY_HEIGHT = 2**24 - 1
+# A grey that reads in both themes, since formatted text does not follow a change of theme.
+_HEADINGS = "#7a8494"
+
+
+class Fields(QPlainTextEdit):
+    """Headings with their cells. Under a text it takes only the lines that it needs."""
+
+    def __init__(self) -> None:
+        super().__init__(readOnly=True)
+        self.setAccessibleName("The rest of the row")
+        self.is_beside = False
+
+    def show_fields(self, fields: list[tuple[str, str]]) -> None:
+        self.clear()
+        cursor, plain, faint = self.textCursor(), QTextCharFormat(), QTextCharFormat()
+        faint.setForeground(QColor(_HEADINGS))
+        for heading, cell in fields:
+            cursor.insertText(f"{lp.one_line(heading)}:\N{NO-BREAK SPACE}", faint)
+            text = lp.one_line(cell[:_LONGEST_SHOWN])
+            if len(text) <= _LONGEST_UNBROKEN:
+                text = text.replace(" ", "\N{NO-BREAK SPACE}")
+            cursor.insertText(f"{text}     ", plain)
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+        self.setVisible(bool(fields))
+        self.fit()
+
+    def fit(self) -> None:
+        # Unlike the count of lines, this lays the text out first if its width has changed.
+        height = round(self.blockBoundingRect(self.document().firstBlock()).height()) + 8
+        self.setMaximumHeight(_ANY_HEIGHT if self.is_beside else height)
+
+    def resizeEvent(self, event: Any) -> None:
+        super().resizeEvent(event)
+        self.fit()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(40, self.fontMetrics().lineSpacing() + 8)
+
+
+class Reader(Card):
+    """One document's whole text, with some terms marked, and the rest of its row.
+
+    Hidden until there is one.
+    """
+
+    more_wanted = Signal(str)
+
+    def __init__(self) -> None:
+        self.view = QPlainTextEdit(readOnly=True)
+        self.fields = Fields()
+        self._parts = column(self.view, self.fields, spacing=2)
+        self.name = ""
+        self._terms: Sequence[str] = ()
+        self._read_in: tuple[object, object] = (None, None)
+        tip = "Search for the documents that are most like this one."
+        self.more = button("More like this", lambda: self.more_wanted.emit(self.name), "link", tip)
+        self.close_button = close = button("✕", None, "link", "Close")
+        super().__init__("", boxed(self._parts), self.more, close)
+        close.clicked.connect(self.hide)
+        self.hide()
+
+    def read(self, state: State, name: str, terms: Sequence[str] = ()) -> None:
+        self.name, self._terms = name, terms
+        tokenizer = tokenizer_of(state) or lp.Tokenizer(min_word_length=None)
+        whole = tokenizer.readable(text_of(state, name)).replace("\r\n", "\n").strip()
+        text = whole[:_LONGEST_SHOWN]
+        self.view.setPlainText(text + " […]" * (text != whole) or "This document has no text.")
+        selections = []
+        for start, end in in_utf16(text, lp.marked_words(text, terms, tokenizer)[:500]):
+            cursor = QTextCursor(self.view.document())
+            cursor.setPosition(start)
+            cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
+            selection: Any = QTextEdit.ExtraSelection()
+            selection.cursor, selection.format = cursor, marker()
+            selections.append(selection)
+        self.view.setExtraSelections(selections)
+        self._show_row(state)
+        self.show()
+
+    def keep_up_with(self, state: State) -> None:
+        counts, corpus = self._read_in
+        is_current = counts is state.counts and corpus is state.corpus
+        if self.isHidden() or is_current or not self.name:
+            return
+        if counts is state.counts:
+            # A new label must not take the reader back to the top of a long text.
+            self._show_row(state)
+        elif state.space is not None and self.name in state.space.docs:
+            self.read(state, self.name, self._terms)
+        else:
+            self.hide()
+
+    def _show_row(self, state: State) -> None:
+        self._read_in = state.counts, state.corpus
+        self.fields.show_fields(fields_of(state.study, self.name))
+        title = self.name, label_of(state, self.name)
+        self.show_content(" · ".join(filter(None, map(lp.one_line, title))))
+
+    def say_instead(self, text: str) -> None:
+        self.name = ""
+        self.lack(text)
+        self.show()
+
+    def resizeEvent(self, event: Any) -> None:
+        super().resizeEvent(event)
+        is_wide = (
+            self.width() > 3 * self.height() and self.width() > 40 * self.fontMetrics().height()
+        )
+        direction = QBoxLayout.Direction
+        self._parts.setDirection(direction.LeftToRight if is_wide else direction.TopToBottom)
+        self._parts.setStretch(0, 3)
+        self._parts.setStretch(1, 2)
+        self.fields.is_beside = is_wide
+        self.fields.fit()
+
+    def follow(self, documents: DocumentList) -> None:
+        """Show each document that is picked in a list."""
+        documents.picked.connect(
+            lambda name: self.read(documents.listing.state, name, documents.listing.terms)
+        )

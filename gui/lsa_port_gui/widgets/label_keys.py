@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QGridLayout, QPushButton, QSizePolic
 
 from lsa_port_gui.model.coding import label_counts
 from lsa_port_gui.widgets.basics import button, caption, clear, column, label, row
-from lsa_port_gui.widgets.label_field import LabelField
+from lsa_port_gui.widgets.fields import LabelField
 
 Key = Qt.Key
 _KEYPAD = Qt.KeyboardModifier.KeypadModifier

@@ -6,8 +6,7 @@ from functools import partial
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QWidget
 
-from lsa_port_gui.model.captions import counted
-from lsa_port_gui.model.notices import Remark
+from lsa_port_gui.model.captions import Remark, counted
 from lsa_port_gui.widgets.basics import STRETCH, boxed, button, column, label, row, tooltip
 
 _WIDTH = 520

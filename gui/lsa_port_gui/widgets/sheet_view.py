@@ -14,15 +14,51 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QColor, QKeyEvent, QTextLayout, QTextOption
-from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QStyle, QStyledItemDelegate, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QLineEdit,
+    QPushButton,
+    QSizePolicy,
+    QStyle,
+    QStyledItemDelegate,
+    QWidget,
+)
 
 import lsa_port as lp
 from lsa_port_gui import theme
 from lsa_port_gui.model.sheet import Column, Sheet
-from lsa_port_gui.widgets.basics import tooltip
-from lsa_port_gui.widgets.label_field import LabelField
-from lsa_port_gui.widgets.marks import position_at
-from lsa_port_gui.widgets.table import LEFT, RIGHT, Role, Table, selected_rows
+from lsa_port_gui.widgets.basics import button, caption, clear, row, tooltip
+from lsa_port_gui.widgets.documents import position_at
+from lsa_port_gui.widgets.fields import LabelField
+from lsa_port_gui.widgets.tables import LEFT, RIGHT, Role, Table, selected_rows
+
+# GATHERED from widgets.filter_bar: The conditions of the filter in use, each of which can be
+# taken off.
+
+
+class FilterBar(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.chips: list[QPushButton] = []
+        self.setLayout(layout := row(spacing=4))
+        self._row = layout
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def show_conditions(self, conditions: list[tuple[str, Callable[[], object]]]) -> None:
+        """Each in words, with the action that takes it off."""
+        clear(self._row)
+        self.chips = [
+            button(f"{caption(words)}  ✕", remove, tip=f"{words}\nClick to take it off.")
+            for words, remove in conditions
+        ]
+        for chip in self.chips:
+            chip.setCheckable(True)
+            chip.setChecked(True)
+            chip.clicked.connect(lambda _=False, chip=chip: chip.setChecked(True))
+            chip.setMinimumWidth(40)
+            self._row.addWidget(chip)
+        self._row.addStretch(1)
+
 
 _LONGEST_SHOWN = 400
 # Keeps a number from running into a text on its right.
@@ -275,9 +311,9 @@ class SheetView(Table):
         for start, end in edges.reshape(-1, 2).tolist() if len(edges) <= 400 else []:
             selection.select(model.index(start, 0), model.index(end - 1, len(self.columns) - 1))
         columns = [at for at, each in enumerate(self.columns) if each.heading == heading]
-        for row in np.flatnonzero(model.rows == current).tolist():
+        for position in np.flatnonzero(model.rows == current).tolist():
             self.setAutoScroll(False)
-            index = model.index(row, next(iter(columns), 0))
+            index = model.index(position, next(iter(columns), 0))
             self.selectionModel().setCurrentIndex(index, flag.NoUpdate)
             self.setAutoScroll(True)
         self.selectionModel().select(selection, flag.ClearAndSelect)

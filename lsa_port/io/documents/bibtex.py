@@ -12,9 +12,9 @@ from bibtexparser import model
 from bibtexparser.entrypoint import parse_string
 from pylatexenc.latex2text import LatexNodes2Text
 
-from lsa_port.errors import listed, warn
+from lsa_port.core.errors import listed, warn
 from lsa_port.io.documents import limits
-from lsa_port.io.documents.records import require_few_records
+from lsa_port.io.documents.limits import require_few_records
 from lsa_port.io.documents.references import BIBTEX_ENTRY, Record, reference_table
 from lsa_port.io.sources import Source
 

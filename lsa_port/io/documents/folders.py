@@ -10,10 +10,10 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import TypeVar
 
-from lsa_port.errors import Setting, listed, warn
+from lsa_port.core.errors import Setting, listed, warn
+from lsa_port.core.progress import Progress, silent
 from lsa_port.io.archives import open_archive, unpacking
 from lsa_port.io.sources import Source
-from lsa_port.progress import Progress, silent
 from lsa_port.text.collation import collation_key
 from lsa_port.text.files import as_typed, files_in, is_hidden, require_size
 

@@ -4,8 +4,8 @@ import re
 
 import pandas as pd
 
-from lsa_port.errors import warn
-from lsa_port.io.documents.records import as_table, require_few_records
+from lsa_port.core.errors import warn
+from lsa_port.io.documents.limits import as_table, require_few_records
 from lsa_port.io.sources import Source
 from lsa_port.io.tables.columns import guess_columns, with_columns
 

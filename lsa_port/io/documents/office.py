@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import cast
 from urllib.parse import unquote
 
-from lsa_port.errors import LsaError
+from lsa_port.core.errors import LsaError
 from lsa_port.io.archives import (
     OLD_OFFICE_FILE,
     damaged,
@@ -17,8 +17,7 @@ from lsa_port.io.archives import (
     unpacking,
 )
 from lsa_port.io.documents import limits
-from lsa_port.io.documents.markup import Role, TextCollector, roles
-from lsa_port.io.documents.web_pages import page_text
+from lsa_port.io.documents.markup import Role, TextCollector, page_text, roles
 from lsa_port.io.sources import Source, suffix_of
 
 _PAGE_NUMBER = re.compile(r"[\W\d]*")

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from lsa_port.errors import LsaError
-from lsa_port.io.documents.records import require_few_records
+from lsa_port.core.errors import LsaError
+from lsa_port.io.documents.limits import require_few_records
 from lsa_port.io.file_format import Kind
 from lsa_port.io.sources import Source
 from lsa_port.io.tables.columns import with_columns

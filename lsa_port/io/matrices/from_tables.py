@@ -1,22 +1,440 @@
 """Reads a matrix from rows of cells: terms against documents, or one row for each count."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
+from itertools import islice, pairwise
+from statistics import mode
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
-from lsa_port.errors import LsaError, Setting, warn
-from lsa_port.io.matrices.cells import CellReader, decimal_mark
-from lsa_port.io.matrices.layout import Layout, find_layout, has_row_names
-from lsa_port.io.matrices.long_tables import LongColumns, long_columns, long_matrix
-from lsa_port.io.matrices.orientation import named_matrix, numbers_in_full, rows_are_documents
+from lsa_port.core.errors import LsaError, Setting, listed, warn
+from lsa_port.core.progress import Progress, silent
+from lsa_port.io.matrices.orientation import (
+    TERM_HEADINGS,
+    are_row_numbers,
+    named_matrix,
+    numbers_in_full,
+    rows_are_documents,
+    sign_of_documents,
+)
 from lsa_port.io.sources import Options
-from lsa_port.io.tables import headings
 from lsa_port.io.tables.grid import Grid, Row, rows_called
 from lsa_port.matrix.text_matrix import TextMatrix
-from lsa_port.progress import Progress, silent
+from lsa_port.table import headings
+from lsa_port.table.details import as_text, is_blank
+from lsa_port.table.headings import is_one_of
+from lsa_port.table.numbers import (
+    are_mostly_numbers,
+    decimal_shown_by,
+    is_ambiguous,
+    is_number,
+    number_in,
+)
+
+# GATHERED from io.matrices.cells: Turns the cells of a matrix into numbers, a row at a time.
+
+
+_MARKS = {".": "point", ",": "comma"}
+
+
+def decimal_mark(grid: Grid, rows: Iterable[Sequence[Any]]) -> str:
+    """The mark that the first unmistakable number in ``rows`` uses."""
+    doubtful = ""
+    for cells in rows:
+        if not grid.separator and str not in set(map(type, cells)):
+            continue
+        texts = cells if grid.separator else [cell for cell in cells if isinstance(cell, str)]
+        if "." in (joined := "".join(texts)) or "," in joined:
+            for cell in (cell for cell in texts if "." in cell or "," in cell):
+                if mark := decimal_shown_by(cell):
+                    return mark
+                if is_ambiguous(cell) and "," not in doubtful:
+                    doubtful = cell.strip()
+    if not doubtful:
+        return "."
+    whole = doubtful.replace(".", "").replace(",", "")
+    if "." in doubtful and (grid.separator == "," or (grid.separator == " " and grid.quotes_text)):
+        warn(
+            f"Read {doubtful} in {grid.name!r} as a fraction. For {whole}, give ",
+            Setting("decimal", ","),
+            ".",
+        )
+        return "."
+    raise LsaError(
+        f"{doubtful} in {grid.name!r} may be a fraction or {whole}. Give the decimal mark as ",
+        Setting("decimal", "."),
+        " or ",
+        Setting("decimal", ","),
+        f", or write the number as {doubtful}0 or {whole}.",
+    )
+
+
+class CellReader:
+    """Reads rows of numbers. A blank cell is 0, and counted in ``blanks``."""
+
+    def __init__(self, grid: Grid, decimal: str, columns: Sequence[str]) -> None:
+        self._grid, self._decimal, self._columns = grid, decimal, columns
+        self._other_mark = "," if decimal == "." else "."
+        self.blanks = 0
+
+    def nonzero(self, cells: list[Any], row: int, name: str) -> tuple[np.ndarray, np.ndarray]:
+        """The positions and values of the cells that are not 0."""
+        # Most cells of most files are "0", and comparing takes far less time than converting.
+        if self._grid.separator:
+            positions = [at for at, cell in enumerate(cells) if cell != "0"]
+        else:
+            positions = [at for at, cell in enumerate(cells) if cell != 0.0 or cell is False]
+        values = self._plain([cells[at] for at in positions])
+        if values is None:
+            values = np.array([self.number(cells[at], row, name, at) for at in positions])
+        return np.array(positions, np.int32)[values != 0], values[values != 0]
+
+    def number(self, cell: Any, row: int, name: str, at: int = 0) -> float:
+        if is_blank(cell):
+            self.blanks += 1
+            return 0.0
+        if (number := number_in(cell, self._decimal)) is None:
+            raise self._no_number(cell, row, name, at)
+        return number
+
+    def report(self) -> None:
+        if self.blanks:
+            warn(f"Empty cells in {self._grid.name!r} were read as 0: {self.blanks:,} of them.")
+
+    def _plain(self, cells: list[Any]) -> np.ndarray | None:
+        """The usual row, which NumPy can convert in one step."""
+        blanks = cells.count("")
+        if self._grid.separator:
+            joined = "\0".join(cells)
+            if self._other_mark in joined or "_" in joined:
+                return None
+            if "," in joined:
+                cells = [cell.replace(",", ".") for cell in cells]
+        elif sum(type(cell) in (int, float) for cell in cells) + blanks < len(cells):
+            return None
+        with suppress(ValueError):
+            values = np.array([cell or 0 for cell in cells] if blanks else cells, dtype=np.float64)
+            if np.isfinite(values).all():
+                self.blanks += blanks
+                return values
+        return None
+
+    def _no_number(self, cell: Any, row: int, name: str, at: int) -> LsaError:
+        problem = (
+            f"is no number with a decimal {_MARKS[self._decimal]}, which the others have"
+            if is_number(cell)
+            else "is no number. Replace it, with 0 if the term does not occur"
+        )
+        return LsaError(
+            f"In {self._grid.name!r}, row {row:,}{f' ({name[:60]!r})' if name else ''}, column "
+            f"{self._columns[at]!r}: {as_text(cell)[:60]!r} {problem}."
+        )
+
+
+# GATHERED from io.matrices.layout: Finds where the names and the numbers of a matrix stand among
+# a file's cells.
+
+
+SAMPLE_ROWS = 60
+AXIS_HEADINGS = TERM_HEADINGS | headings.DOCUMENT
+
+_SAMPLE_COLUMNS, _MAX_TITLE_ROWS = 50, 30
+_CORNERS = AXIS_HEADINGS | headings.NAME | {headings.ROW_NAME}
+
+
+@dataclass(frozen=True)
+class Layout:
+    header: list[str]
+    """One heading for each cell of a row, or none at all."""
+    above: int
+    """The number of the last row above the data."""
+    left: int
+    right: int
+    sample: list[list[Any]]
+    """Some rows of data."""
+    title_rows: tuple[int, ...] = ()
+    """The numbers of the rows that were taken for a title or notes."""
+
+    @property
+    def corner(self) -> str:
+        return self.header[self.left] if self.header else ""
+
+    def cells(self, column: int) -> list[Any]:
+        return [cells[column] for cells in self.sample if column < len(cells)]
+
+    def holds_numbers(self, column: int) -> bool:
+        return are_mostly_numbers(self.cells(column))
+
+    def holds_words(self, column: int) -> bool:
+        return not self.holds_numbers(column) and not all(map(is_blank, self.cells(column)))
+
+    def has_gaps(self, column: int) -> bool:
+        return any(is_one_of(cell, headings.MISSING) for cell in self.cells(column))
+
+
+def find_layout(grid: Grid, header_row: int | Literal[False] | None = None) -> Layout:
+    """``header_row`` is the number of the header's row, or ``False`` for none, if the user says."""
+    rows = list(islice(grid.rows(max((header_row or 1) - 1, 0)), SAMPLE_ROWS))
+    if header_row is not None and header_row is not False:
+        _require_header(grid, header_row, rows)
+    if not rows:
+        raise LsaError(f"{grid.name!r} is empty.")
+    left = min(row.filled[0] for row in rows)
+    # A row with too many cells is a fault of that row, and does not widen the matrix.
+    usual = mode([len(row.cells) for row in reversed(rows) if len(row.cells) > 1] or [1])
+    right = min(usual, max(row.filled[-1] for row in rows) + 1)
+    at = _first_row(grid, rows[:_MAX_TITLE_ROWS], left, right, usual) if header_row is None else 0
+    first, body = rows[at], rows[at + 1 :]
+    header = list(map(grid.label, first.cells))
+    if header_row is not False and _lacks_corner(grid, rows[at:], right, usual, bool(header_row)):
+        header.insert(0, "")
+    elif header_row is False or not (header_row or _is_header(first.cells[left:right])):
+        header, body = [], rows[at:]
+    right = max([right, *(at + 1 for at, heading in enumerate(header) if heading)])
+    header += [""] * (right - len(header) if header else 0)
+    left = min(row.filled[0] for row in rows[at:])
+    above = first.number if header else first.number - 1
+    titles = tuple(row.number for row in rows[:at] if not _names_axis(row))
+    layout = Layout(header[:right], above, left, right, [row.cells for row in body], titles)
+    return replace(layout, left=left + 1) if _starts_with_row_numbers(layout) else layout
+
+
+def has_row_names(grid: Grid, layout: Layout) -> bool:
+    """Whether the first column names the rows. It may do so with numbers."""
+    if layout.header and (not layout.corner or is_one_of(layout.corner, _CORNERS)):
+        return True
+    numbers = []
+    for row in grid.rows(layout.above):
+        cell = row.cells[layout.left] if layout.left < len(row.cells) else ""
+        if not is_number(cell) and not is_blank(cell):
+            return True
+        numbers.append(cell)
+    if not layout.header or len(numbers) <= 3 or not _rise(numbers):
+        return False
+    warn(
+        f"The column {layout.corner!r} of {grid.name!r} counts upward, so it is read as the names "
+        "of the rows. If it holds counts, put a column of names before it."
+    )
+    return True
+
+
+def _require_header(grid: Grid, number: object, rows: list[Row]) -> None:
+    if not rows or rows[0].number != number:
+        raise LsaError(
+            f"{grid.name!r} has nothing in row {number}. Give ",
+            Setting("header"),
+            " as the number of the header's row, counting from 1.",
+        )
+
+
+def _starts_with_row_numbers(layout: Layout) -> bool:
+    """Whether R's write.csv or pandas put its own numbers before a column of names."""
+    names = layout.left + 1
+    if layout.corner or len(layout.header) <= names + 1 or not layout.sample:
+        return False
+    numbers = [as_text(cell).strip() for cell in layout.cells(layout.left)]
+    return is_one_of(layout.header[names], AXIS_HEADINGS) and (
+        are_row_numbers(numbers) or (layout.holds_words(names) and all(map(str.isdecimal, numbers)))
+    )
+
+
+def _first_row(grid: Grid, rows: list[Row], left: int, right: int, usual: int) -> int:
+    """Where the matrix starts: at its fullest row of headings, or else at its first wide row."""
+    widths = [sum(left < at < right for at in row.filled) for row in rows]
+    at = next((at for at, row in enumerate(rows) if _starts(row, left, right)), 0)
+    # A title, or headings that group the columns, may stand right above a header like "term,d1".
+    if at + 1 < len(rows) and _has_corner(rows[at + 1], left, right):
+        return at + (not _has_corner(rows[at], left, right))
+    fullest = widths.index(max(widths))
+    is_outdone = _is_header(rows[fullest].cells[left:right])
+    return (
+        max(at, fullest) if is_outdone and not _lacks_corner(grid, rows[at:], right, usual) else at
+    )
+
+
+def _has_corner(row: Row, left: int, right: int) -> bool:
+    """Whether this is a word such as "term", and then a heading for every column."""
+    corner, *rest = row.cells[left:right] or [""]
+    are_headings = bool(rest) and not any(is_number(cell) or is_blank(cell) for cell in rest)
+    return are_headings and is_one_of(corner, _CORNERS)
+
+
+def _names_axis(row: Row) -> bool:
+    """Whether this is the line "docs" that R prints above the names of the columns."""
+    return len(row.filled) == 1 and is_one_of(row.cells[row.filled[0]], AXIS_HEADINGS)
+
+
+def _starts(row: Row, left: int, right: int) -> bool:
+    """Whether this is the header or a row of numbers, and so no title."""
+    filled = row.filled
+    if filled == [left] and right - left > 1:
+        return len(row.cells) == 1 and right == 2 and len(str(row.cells[0]).split()) == 1
+    if len(filled) >= right - left - 1 or 4 * len(filled) >= 3 * (right - left):
+        return True
+    return are_mostly_numbers(row.cells[left + 1 :][:_SAMPLE_COLUMNS])
+
+
+def _lacks_corner(
+    grid: Grid, rows: list[Row], right: int, usual: int, is_header: bool = False
+) -> bool:
+    """Whether the first row is R's header, one cell short, and no row with a number missing."""
+    cells = rows[0].cells
+    is_short = len(cells) == usual - 1 and rows[0].filled[-1] == right - 2
+    if grid.separator is None or len(rows) < 2 or not is_short:
+        return False
+    if all(map(is_number, cells)):
+        return is_header or not is_number(rows[1].cells[0])
+    is_data = len(cells) > 1 and all(map(is_number, cells[1:]))
+    return not is_blank(cells[0]) and (is_header or not is_data)
+
+
+def _is_header(cells: list[Any]) -> bool:
+    if len(cells) == 1:
+        return not is_number(cells[0])
+    corner, *rest = cells
+    if len(cells) == 3 and not is_number(rest[0]) and is_number(rest[1]):
+        # The first row of a long table.
+        return is_blank(corner) or is_one_of(corner, _CORNERS)
+    if is_blank(corner) or is_one_of(corner, _CORNERS):
+        return True
+    numbers = sum(map(is_number, rest))
+    words = sum(not is_blank(cell) for cell in rest) - numbers
+    return words > 0 and (words >= numbers or words > 1)
+
+
+def _rise(cells: list[Any]) -> bool:
+    numbers = [number_in(cell, ".") or 0.0 for cell in cells]
+    return all(after > before and after.is_integer() for before, after in pairwise(numbers))
+
+
+# GATHERED from io.matrices.long_tables: Recognises a table with a row for each count: a term, a
+# document and a number.
+
+
+# What R's as.data.frame(table(...)) and melt() call the two columns of names.
+_UNNAMED_AXES = ["Var1", "Var2"]
+_WEIGHTS = frozenset({"tf idf", "tfidf"})
+
+
+class LongColumns(NamedTuple):
+    term: int
+    document: int
+    value: int
+    is_headed: bool
+    """Whether the headings say which is the term and which the document."""
+
+
+def long_columns(layout: Layout) -> LongColumns | None:
+    """The columns of a long table, if this is one."""
+    columns = list(range(layout.left, layout.right))
+    if len(columns) > 3 and layout.header and not layout.header[columns[0]]:
+        del columns[0]
+    if len(columns) < 3 or (layout.header and not layout.header[columns[0]]):
+        return None
+    term, document, count, weight = (
+        next((at for at in columns if layout.header and is_one_of(layout.header[at], words)), None)
+        for words in (TERM_HEADINGS, headings.DOCUMENT, headings.COUNT, _WEIGHTS)
+    )
+    count = weight if count is None else count
+    if term is not None and count is not None:
+        if len(columns) == 3 and document is not None:
+            return LongColumns(term, document, count, True)
+        # In a wide table, "word" and "n" may be terms. Their cells are then numbers.
+        if layout.holds_words(term):
+            document = _document_beside(layout, columns, term, count, document)
+            if document is not None:
+                return LongColumns(term, document, count, True)
+    if len(columns) != 3:
+        return None
+    if [layout.header[at] for at in columns[:2] if layout.header] == _UNNAMED_AXES:
+        is_turned = layout.holds_numbers(columns[0]) and layout.holds_words(columns[1])
+        return LongColumns(columns[is_turned], columns[not is_turned], columns[2], False)
+    numeric = [at for at in columns if layout.holds_numbers(at)]
+    worded = [at for at in columns if layout.holds_words(at)]
+    if len(numeric) != 1 or len(worded) != 2:
+        return None
+    if worded[1] not in (term, document) and layout.has_gaps(worded[1]):
+        # A document whose counts are not all there.
+        return None
+    if worded[0] == document or worded[1] == term:
+        worded.reverse()
+    return LongColumns(worded[0], worded[1], numeric[0], term in worded or document in worded)
+
+
+def long_matrix(
+    terms: Sequence[str],
+    docs: Sequence[str],
+    counts: Any,
+    layout: Layout,
+    columns: LongColumns,
+    file: str,
+    docs_in_rows: bool | None,
+) -> TextMatrix:
+    """The matrix with these counts. Names keep the order in which they first occur."""
+    (rows, row_names), (cols, column_names) = _coded(terms), _coded(docs)
+    is_turned = not columns.is_headed and bool(
+        sign_of_documents(row_names, column_names) if docs_in_rows is None else docs_in_rows
+    )
+    _report(layout, columns, is_turned, file)
+    is_repeat = pd.Index(rows * len(column_names) + cols).duplicated()
+    if is_repeat.any():
+        repeats = [f"{terms[at]} in {docs[at]}" for at in np.flatnonzero(is_repeat).tolist()]
+        warn(f"Counts that {file!r} gives more than once were added up: {listed(repeats)}.")
+    cells = sparse.coo_array((np.asarray(counts, np.float64), (rows, cols))).tocsc()
+    cells.eliminate_zeros()
+    return named_matrix(cells, row_names, column_names, is_turned, file)
+
+
+def _document_beside(
+    layout: Layout, columns: list[int], term: int, count: int, headed: int | None
+) -> int | None:
+    """The column so headed, or else the only one that can name documents, such as "book"."""
+    if headed is not None:
+        return headed
+    others = [at for at in columns if at not in (term, count)]
+    # dplyr's count() puts the columns that it groups by before its counts.
+    keys = [at for at in others if at < count and not is_one_of(layout.header[at], headings.COUNT)]
+    if len(keys) != 1:
+        return None
+    [key] = keys
+    # Between the terms and a document that is called "n", numbers are another document's counts.
+    is_key = key < term or len(columns) == 3 or layout.holds_words(key)
+    return key if is_key else None
+
+
+def _coded(names: Sequence[str]) -> tuple[np.ndarray, Sequence[str | None]]:
+    codes: dict[str, int] = {}
+    positions = np.array([codes.setdefault(name, len(codes)) for name in names], np.int64)
+    return positions, numbers_in_full(list(codes))
+
+
+def _report(layout: Layout, columns: LongColumns, is_turned: bool, file: str) -> None:
+    header = layout.header
+    unused = [header[at] for at in range(len(header)) if header[at] and at not in columns[:3]]
+    term, document, value = (
+        repr(header[at]) if header else f"column {at + 1}" for at in columns[:3]
+    )
+    is_plain = columns.is_headed and not unused
+    if is_plain and (
+        is_one_of(header[columns.value], headings.COUNT)
+        and is_one_of(header[columns.term], TERM_HEADINGS)
+        and is_one_of(header[columns.document], headings.DOCUMENT)
+    ):
+        return
+    if is_turned:
+        term, document = document, term
+    swap = (" To swap terms and documents, give ", Setting("docs_in_rows", not is_turned), ".")
+    warn(
+        f"Read {file!r} as a long table, with terms in {term}, documents in {document} and their "
+        f"counts in {value}.",
+        f" Not used: {listed(unused)}." if unused else "",
+        *(() if columns.is_headed else swap),
+    )
 
 
 def matrix_in(grid: Grid, options: Options, *, expects_names: bool = True) -> TextMatrix:

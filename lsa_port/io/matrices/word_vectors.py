@@ -1,22 +1,80 @@
 """Spaces of words alone: made from a matrix of terms × dimensions, and written as word2vec text."""
 
+import gzip
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from io import BytesIO
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lsa_port.errors import LsaError, listed, warn
+from lsa_port.core.errors import LsaError, Setting, TooLargeError, listed, warn
+from lsa_port.core.memory import require_floats
+from lsa_port.io.archives import MAX_UNPACKED_BYTES, unpacking
 from lsa_port.io.atomic import atomic_path
 from lsa_port.io.matrices.from_tables import matrix_in
+from lsa_port.io.matrices.orientation import are_row_numbers, distinct_names
 from lsa_port.io.sources import Source
-from lsa_port.io.tables.grid import Grid
+from lsa_port.io.tables.grid import Grid, text_grid
 from lsa_port.io.tables.writing import encodable
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.space.lsa_space import LSASpace
-from lsa_port.text.names import numbered, repeated
+from lsa_port.text.corpus import numbered, repeated
+
+# GATHERED from io.matrices.vector_layouts: Recognises word2vec and GloVe by their first lines.
+
+
+NUMBER = r"[-+]?(?:\d++(?:\.\d*+)?|\.\d++)(?:[eE][-+]?\d++)?"
+
+_SAMPLE_LINES = 20
+_SIZE_LINE = re.compile(r"\s*(\d{1,12})[ \t]+(\d{1,12})[ \t]*\n\n*", re.ASCII)
+_VECTOR = re.compile(rf"([^ \t]+)[ \t]({NUMBER}(?: {NUMBER})+) *", re.ASCII)
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+
+
+def word2vec_shape(source: Source) -> tuple[int, int] | None:
+    """The numbers of words and dimensions, if the first line has them and such a vector follows."""
+    if not (size := _SIZE_LINE.match(source.opening)):
+        return None
+    count, k = map(int, size.groups())
+    line, end, _ = source.opening[size.end() :].partition("\n")
+    cells = re.split(r"[ \t]+", line.strip(" \t"))[1:]
+    # A very long line goes on beyond the opening.
+    is_cut_off = not end and 1000 < len(cells) <= k
+    are_numbers = all(re.fullmatch(NUMBER, cell) for cell in cells[: len(cells) - is_cut_off])
+    return (count, k) if cells and are_numbers and (is_cut_off or len(cells) == k) else None
+
+
+def is_binary_word2vec(source: Source) -> bool:
+    if not re.match(rb"\d{1,12} \d{1,12}\n[^ ]* ", source.head) or word2vec_shape(source):
+        return False
+    return source.suffix == ".bin" or bool(_CONTROL.search(source.head))
+
+
+def glove_dimensions(source: Source) -> int:
+    """How many numbers follow the word on most lines; 0 without fractions, or with a header."""
+    options = source.options
+    if options.split or options.text or options.separator or options.decimal or options.header:
+        return 0
+    if not _VECTOR.match(source.opening.lstrip(" \n")):
+        return 0
+    lines = [line for line in source.opening.split("\n", _SAMPLE_LINES)[:-1] if line.strip(" ")]
+    if not lines or not _VECTOR.fullmatch(lines[0]):
+        return 0
+    rows = [(row[1], row[2].split()) for row in map(_VECTOR.fullmatch, lines) if row]
+    if are_row_numbers(rows[0][1]):
+        return 0
+    k = len(rows[0][1])
+    alike = [(word, cells) for word, cells in rows if len(cells) == k]
+    # R's write.table quotes every name.
+    are_words = not all(re.fullmatch(rf'".*"|{NUMBER}', word) for word, _ in alike)
+    has_fractions = any("." in cell for _, cells in alike for cell in cells)
+    return k if 2 * len(alike) > len(lines) and are_words and has_fractions else 0
 
 
 def word_space(words: Iterable[str], vectors: ArrayLike) -> LSASpace:
@@ -57,3 +115,203 @@ def write_word2vec(space: LSASpace, path: Path) -> None:
             file.write(f"{word} {' '.join(map(repr, (row * space.sk).tolist()))}\n")
     if changed := [term for term, word in zip(space.terms, words, strict=True) if term != word]:
         warn(f"word2vec has no spaces within a word, so these got _ instead: {listed(changed)}.")
+
+
+# GATHERED from io.matrices.vector_files: Reads word2vec, as text or binary, and GloVe. Such files
+# are large, so it reads in blocks.
+
+
+MAX_WORDS = 5_000_000
+MAX_DIMENSIONS = 50_000
+MAX_WORD_BYTES = 10_000
+
+# Empty ones count too.
+_MAX_LINES = 3 * MAX_WORDS
+_BLOCK_BYTES = 2**22
+_RECORD = re.compile(rb"\n?([^ ]{0,%d}) " % MAX_WORD_BYTES)
+
+Block = tuple[list[bytes], np.ndarray]
+
+
+def read_word2vec(source: Source) -> LSASpace:
+    if not (shape := word2vec_shape(source)):
+        return space_in_grid(text_grid(source), source)
+    count, k = shape
+    return _read_text(source, k, count)
+
+
+def read_glove(source: Source) -> LSASpace:
+    return _read_text(source, glove_dimensions(source), None)
+
+
+def read_binary_word2vec(source: Source) -> LSASpace:
+    if not is_binary_word2vec(source):
+        raise LsaError(f"{source.name!r} does not start as binary word2vec does.")
+    with _stream(source) as stream:
+        count, k = map(int, stream.readline().split())
+        _require_room(source, count, k)
+        words, vectors = _gathered(_binary_blocks(stream, k, source.name), source, k, count)
+    texts = [word.decode(source.options.encoding or "utf-8", "replace") for word in words]
+    # The original word2vec cuts a long word off, even within a letter.
+    if broken := [word for word in texts if "\ufffd" in word]:
+        warn(
+            f"Some words in {source.name!r} have broken letters: {listed(broken)}. If many do, "
+            "give the file's ",
+            Setting("encoding"),
+            ".",
+        )
+    return _space(texts, vectors, source.name)
+
+
+def _read_text(source: Source, k: int, count: int | None) -> LSASpace:
+    """Only the words are decoded, so that the file is never in memory as a whole."""
+    # In UTF-16, and with the line ends of old Macs, the lines cannot be found in the bytes.
+    is_recoded = b"\0" in source.head or (b"\r" in source.head and b"\n" not in source.head)
+    _require_room(source, count or _estimated_count(source), k)
+    with BytesIO(source.text.encode()) if is_recoded else _stream(source) as stream:
+        blocks = _text_blocks(stream, k, source.name, has_size_line=count is not None)
+        words, vectors = _gathered(blocks, source, k, count)
+    # The line break before them keeps a first word from passing for the mark of a format.
+    joined = b"\n".join([b"", *words])
+    text = joined.decode() if is_recoded else source.decoder.decode(joined, source.name)
+    return _space(text.split("\n")[1:], vectors, source.name)
+
+
+@contextmanager
+def _stream(source: Source) -> Iterator[IO[bytes] | gzip.GzipFile]:
+    path = source.path
+    is_packed = path.name == source.name and path.suffix.lower() == ".gz" and path.is_file()
+    with unpacking(source.name), gzip.open(path) if is_packed else source.open() as stream:
+        yield stream
+
+
+def _text_blocks(
+    stream: IO[bytes] | gzip.GzipFile, k: int, file: str, has_size_line: bool
+) -> Iterator[Block]:
+    longest, above = MAX_WORD_BYTES + 40 * k, 0
+    while block := stream.read(_BLOCK_BYTES) + stream.readline(longest):
+        lines = (block if above else block.removeprefix(b"\xef\xbb\xbf")).split(b"\n")
+        if max(map(len, lines)) >= longest:
+            raise TooLargeError(f"{file!r} is over the limit of {longest:,} bytes in a line.")
+        if above + len(lines) > _MAX_LINES or stream.tell() > MAX_UNPACKED_BYTES:
+            raise TooLargeError(
+                f"{file!r} is over the limit of {MAX_UNPACKED_BYTES >> 30} GB or "
+                f"{_MAX_LINES:,} lines."
+            )
+        numbered = [
+            (number, stripped)
+            for number, line in enumerate(lines, above + 1)
+            if (stripped := line.replace(b"\t", b" ").strip(b" \r"))
+        ]
+        above += len(lines) - 1
+        if has_size_line and numbered:
+            numbered, has_size_line = numbered[1:], False
+        if numbered:
+            yield _plain_lines(numbered, k) or _odd_lines(numbered, k, file)
+
+
+def _plain_lines(numbered: list[tuple[int, bytes]], k: int) -> Block | None:
+    """The usual block, which NumPy converts in one step."""
+    words, _, cells = zip(*(line.partition(b" ") for _, line in numbered), strict=True)
+    if all(cells):
+        with suppress(ValueError):
+            vectors = np.loadtxt(cells, comments=None, ndmin=2, encoding="ascii")
+            if vectors.shape == (len(words), k) and np.isfinite(vectors).all():
+                return list(words), vectors
+    return None
+
+
+def _odd_lines(numbered: list[tuple[int, bytes]], k: int, file: str) -> Block:
+    """A block with a faulty line, or a word with spaces in it: GloVe's largest file has a few."""
+    words, vectors = [], np.full((len(numbered), k), np.nan)
+    for vector, (number, line) in zip(vectors, numbered, strict=True):
+        word, *cells = line.rsplit(None, k)
+        _, space, last = word.rpartition(b" ")
+        has_extra_number = space and re.fullmatch(NUMBER.encode(), last)
+        if len(cells) == k and not has_extra_number:
+            with suppress(ValueError):
+                vector[:] = list(map(float, cells))
+        if not np.isfinite(vector).all():
+            raise LsaError(
+                f"Line {number:,} of {file!r}, for {word[:60].decode(errors='replace')!r}, is not "
+                f"a word and {k:,} numbers with decimal points."
+            )
+        words.append(word)
+    return words, vectors
+
+
+def _binary_blocks(stream: IO[bytes] | gzip.GzipFile, k: int, file: str) -> Iterator[Block]:
+    """Each record is a word, a space and ``k`` floats of 4 bytes, and perhaps a line break."""
+    rest, size = b"", 4 * k
+    while len(rest) <= MAX_WORD_BYTES + size + 1 and (block := stream.read(_BLOCK_BYTES)):
+        block, words, cells, at = rest + block, [], [], 0
+        while (record := _RECORD.match(block, at)) and record.end() + size <= len(block):
+            at = record.end() + size
+            words.append(record[1])
+            cells.append(block[record.end() : at])
+        rest, vectors = block[at:], np.frombuffer(b"".join(cells), "<f4").reshape(-1, k)
+        if not (is_finite := np.isfinite(vectors).all(axis=1)).all():
+            word = words[is_finite.argmin()][:60].decode(errors="replace")
+            raise LsaError(f"In {file!r}, the vector of {word!r} is not {k:,} finite numbers.")
+        yield words, vectors.astype(np.float64)
+    if rest.strip():
+        raise LsaError(f"{file!r} is cut off, or its vectors are not {k:,} floats of 4 bytes each.")
+
+
+def _gathered(
+    blocks: Iterator[Block], source: Source, k: int, count: int | None
+) -> tuple[list[bytes], np.ndarray]:
+    """All the words and vectors, or as many as were asked for. ``count`` is what the file says."""
+    enough, progress = source.options.rows, source.options.progress
+    expected = max(min(count or _estimated_count(source), enough or MAX_WORDS), 1)
+    words: list[bytes] = []
+    # This grows in place, where joining the blocks at the end would take twice the memory.
+    cells = bytearray()
+    for more, vectors in blocks:
+        wanted = len(more) if enough is None else enough - len(words)
+        words += more[:wanted]
+        _require_room(source, len(words), k, held=len(words) - len(more[:wanted]))
+        cells += vectors[:wanted].tobytes()
+        progress("Reading", min(len(words) / expected, 1.0))
+        if len(words) == enough or (count is not None and len(words) > count):
+            break
+    if count is not None and len(words) != count and (len(words) != enough or len(words) > count):
+        found = "more" if len(words) > count else f"{len(words):,}"
+        raise LsaError(
+            f"{source.name!r} announces {count:,} words in its first line, and has {found}. "
+            "Check that it is complete, or correct that line."
+        )
+    return words, np.frombuffer(cells).reshape(-1, k)
+
+
+def _estimated_count(source: Source) -> int:
+    """The number of lines, going by the first ones. For a packed file it is too low."""
+    size = source.path.stat().st_size
+    return size * source.head.count(b"\n") // max(len(source.head), 1)
+
+
+def _require_room(source: Source, count: int, k: int, held: int = 0) -> None:
+    """Refuses ``count`` vectors, of which some are ``held`` already, if they are too many."""
+    count = min(count, source.options.rows or count)
+    if not 0 < k <= MAX_DIMENSIONS:
+        raise TooLargeError(
+            f"{source.name!r} has {k:,} dimensions, outside the limits of 1 to {MAX_DIMENSIONS:,}."
+        )
+    try:
+        if count > MAX_WORDS:
+            raise TooLargeError(f"{source.name!r} is over the limit of {MAX_WORDS:,} words. ")
+        # A word takes about the memory of 30 floats. What is held grows by an eighth at a time.
+        require_floats((count - held * 7 // 8) * (k + 30), f"Reading {source.name!r}", "")
+    except TooLargeError as error:
+        fewer = "Read only its first words, as with ", Setting("max_words", 200_000), "."
+        raise TooLargeError(error.message, *fewer) from None
+
+
+def _space(words: list[str], vectors: np.ndarray, file: str) -> LSASpace:
+    if not words:
+        raise LsaError(f"{file!r} holds no words.")
+    # Queries have composed accents. A word keeps its own only where the file has both spellings.
+    known = set(words)
+    composed = (unicodedata.normalize("NFC", word) for word in words)
+    words = [old if new in known else new for old, new in zip(words, composed, strict=True)]
+    return word_space(distinct_names(words, "term", repr(file)), vectors)

@@ -1,31 +1,165 @@
 """Chooses among the objects in an ``.rds``, ``.rda`` or ``.RData`` file, and reads the one."""
 
+import datetime
+import os
+import tarfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path, PurePosixPath
+from typing import Any
 
 import pandas as pd
 
-from lsa_port.errors import LsaError, Setting, UnknownNameError, listed, warn
-from lsa_port.io.archives import damaged
+from lsa_port.core.errors import LsaError, Setting, TooLargeError, UnknownNameError, listed, warn
+from lsa_port.io.archives import damaged, unpacking
 from lsa_port.io.file_format import Kind
 from lsa_port.io.matrices.word_vectors import space_of_rows
-from lsa_port.io.r.columns import is_frame
-from lsa_port.io.r.frames import (
+from lsa_port.io.r.matrices import (
+    description,
     frame_description,
     frame_matrix,
     holds_texts,
     is_frame_matrix,
+    is_matrix,
+    is_space,
     may_be_matrix,
+    to_matrix,
+    to_space,
 )
-from lsa_port.io.r.matrices import description, is_matrix, is_space, to_matrix, to_space
-from lsa_port.io.r.objects import RValue, r_objects
-from lsa_port.io.r.texts import headings_of, is_corpus, is_text_vector, to_table
+from lsa_port.io.r.objects import (
+    Column,
+    RValue,
+    columns_of,
+    is_frame,
+    is_worded,
+    r_objects,
+    row_names,
+    values_of,
+)
 from lsa_port.io.sources import Source
-from lsa_port.io.tables.headings import folded
+from lsa_port.io.tables.columns import guess_columns, with_columns
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.space.lsa_space import LSASpace
-from lsa_port.text.files import PathLike
+from lsa_port.table.details import as_series, as_text
+from lsa_port.table.headings import ROW_NAME, folded
+from lsa_port.text.corpus import made_unique
+from lsa_port.text.files import MAX_FILE_BYTES, PathLike, read_bytes
+
+# GATHERED from io.r.texts: Turns R's data frames, character vectors, and the corpora of tm and
+# quanteda into tables.
+
+
+# What tm and quanteda both call these columns in a data frame.
+_NAME, _TEXT = "doc_id", "text"
+_QUANTEDA_INTERNAL = ("docname_", "docid_", "segid_")
+
+
+def is_corpus(value: RValue) -> bool:
+    """Whether tm or quanteda made this of texts."""
+    return value.inherits("VCorpus", "SimpleCorpus") or (
+        value.inherits("corpus", "tokens") and "docvars" in value.attributes
+    )
+
+
+def is_text_vector(value: RValue) -> bool:
+    """Whether this is a character vector, or a plain list that is used as one."""
+    if value.kind != "list":
+        return is_worded(value) and len(values_of(value.attribute("dim"))) < 2
+    entries = value.data
+    if "class" in value.attributes or not entries:
+        return False
+    # With names, longer vectors are more likely several things: list(train = a, test = b).
+    return all(
+        each.kind == "strings" and ("names" not in value.attributes or len(each.data) == 1)
+        for each in entries
+    )
+
+
+def headings_of(value: RValue) -> list[str | None]:
+    """The main headings that `to_table` gives a data frame or a corpus; none for anything else."""
+    if not is_corpus(value):
+        return value.strings("names") if is_frame(value) else []
+    variables = value.attributes.get("docvars") or value.members()["dmeta"]
+    return [_NAME, _TEXT, *variables.strings("names")]
+
+
+def to_table(value: RValue, file: str) -> pd.DataFrame:
+    """A row for each row of a data frame, or for each text with its document variables."""
+    if is_frame(value) and value.data:
+        names = row_names(value)
+        return _table([(ROW_NAME, names)] * bool(names) + columns_of(value), file)
+    names, texts, variables = _documents(value)
+    if not texts:
+        raise LsaError(f"There are no texts in {file!r}.")
+    table = _table([(_NAME, names)] * any(names) + [(_TEXT, texts), *variables], file)
+    name = _NAME if any(names) else None
+    return with_columns(table, _TEXT, guess_columns(table).label, name)
+
+
+def _documents(value: RValue) -> tuple[Column, Column, list[tuple[str, Column]]]:
+    """The names, the texts and the document variables."""
+    if value.inherits("VCorpus", "SimpleCorpus"):
+        return _tm_documents(value)
+    variables = columns_of(value.attributes["docvars"]) if is_corpus(value) else []
+    own = [(heading, cells) for heading, cells in variables if heading not in _QUANTEDA_INTERNAL]
+    names = dict(variables).get("docname_") or value.strings("names")
+    return names, _joined_tokens(value) if value.inherits("tokens") else _texts(value), own
+
+
+def _joined_tokens(tokens: RValue) -> Column:
+    types = dict(enumerate(tokens.strings("types"), 1))
+    # 0 marks the place of a token that was removed.
+    return [" ".join(str(types[at]) for at in values_of(each) if at) for each in tokens.data]
+
+
+def _tm_documents(corpus: RValue) -> tuple[Column, Column, list[tuple[str, Column]]]:
+    parts = corpus.members()
+    content, variables = parts["content"], columns_of(parts["dmeta"])
+    if content.kind != "list":
+        return content.strings("names"), _texts(content), variables
+    # After tm_map(corpus, tolower), a document is its bare text.
+    texts = [_lines(each.members().get("content", each)) for each in content.data]
+    metadata = [each.members().get("meta", RValue()).members() for each in content.data]
+    tags = {
+        str(tag): values_of(RValue("list", [each.get(tag, RValue()) for each in metadata]))
+        for tag in dict.fromkeys(tag for each in metadata for tag in each)
+    }
+    names = tags.pop("id", None) or content.strings("names")
+    return names, texts, variables + [(tag, cells) for tag, cells in tags.items() if _vary(cells)]
+
+
+def _vary(cells: Column) -> bool:
+    """Whether a tag tells documents apart. tm gives each a language, and the time it was made."""
+    days = (cell.date() if isinstance(cell, datetime.datetime) else cell for cell in cells)
+    return len(set(map(as_text, days))) > 1
+
+
+def _texts(vector: RValue) -> Column:
+    return list(map(_lines, vector.data)) if vector.kind == "list" else values_of(vector)
+
+
+def _lines(document: RValue) -> str:
+    if document.kind not in ("strings", "numbers"):
+        raise LsaError(
+            "The documents of this corpus are not plain text. In R, save "
+            "sapply(corpus, as.character)."
+        )
+    return "\n".join(map(as_text, values_of(document)))
+
+
+def _table(columns: list[tuple[str, Column]], file: str) -> pd.DataFrame:
+    height = max((len(cells) for _, cells in columns), default=0)
+    if unread := [heading for heading, cells in columns if height and not cells]:
+        warn(f"Left out columns of {file!r} that hold raw bytes or the like: {listed(unread)}.")
+    kept = [(heading, cells) for heading, cells in columns if cells or not height]
+    if any(len(cells) != height for _, cells in kept):
+        raise ValueError("the columns differ in length")
+    headings = made_unique([heading or f"column {at}" for at, (heading, _) in enumerate(kept, 1)])
+    return pd.DataFrame(
+        {heading: as_series(cells) for heading, (_, cells) in zip(headings, kept, strict=True)}
+    )
+
 
 Objects = dict[str | None, RValue]
 
@@ -212,3 +346,77 @@ def _is_vector(value: RValue) -> bool:
 def _columns(value: RValue) -> set[str]:
     """The headings that a data frame or a corpus has, in lower case."""
     return set(map(folded, headings_of(value)))
+
+
+# GATHERED from io.r.data_sets: The data sets of R's ``lsa`` package. They are under the GPL, so
+# we read them and ship none.
+
+
+SOURCE_VARIABLE = "LSA_PORT_R_DATA"
+
+_CORPORA = ("corpus_training", "corpus_essays", "corpus_scores")
+_NAMES = (*_CORPORA, *(f"stopwords_{code}" for code in ("ar", "de", "en", "fr", "nl", "pl")))
+_WHERE = (
+    'In R, download.packages("lsa", ".", type = "source") fetches the source archive, '
+    f"lsa_*.tar.gz. Give its path, or that of its data folder, as source= or in {SOURCE_VARIABLE}."
+)
+
+
+def data(name: str, source: PathLike | None = None) -> Any:
+    """A data set of R's ``lsa`` package, as R's ``data(name)`` gives it.
+
+    Parameters
+    ----------
+    name
+        "stopwords_en" (also ar, de, fr, nl, pl), "corpus_training", "corpus_essays" or
+        "corpus_scores".
+    source
+        The package's source archive, or a folder with its data files. It defaults to the
+        environment variable ``LSA_PORT_R_DATA``.
+
+    Returns
+    -------
+    list of str, TextMatrix or pandas.DataFrame
+        A list of stop words, a matrix of counts, or the table of scores.
+    """
+    if name not in _NAMES:
+        raise LsaError(f"R's lsa has no data set {name!r}. Choose from {listed(_NAMES, 9)}.")
+    if not (source := source or os.environ.get(SOURCE_VARIABLE)):
+        raise LsaError(f"{name} belongs to R's lsa package, and is not included here. {_WHERE}")
+    place, file = Path(source).expanduser(), f"{name}.rda"
+    content = _from_folder(place, file) if place.is_dir() else _from_archive(place, file)
+    if content is None:
+        raise LsaError(f"There is no {file} in {str(source)!r}. {_WHERE}")
+    with interpreting(file):
+        value = r_objects(content, file).get(name)
+        if value and name not in _CORPORA and value.kind == "strings":
+            return [word for word in value.data if word is not None]
+        if value and name in _CORPORA and is_matrix(value):
+            return to_matrix(value, file, False)
+        if value and name in _CORPORA and may_be_matrix(value):
+            return frame_matrix(value, file, False).to_pandas()
+    raise LsaError(f"The {file} in {str(source)!r} is not that of R's lsa package. {_WHERE}")
+
+
+def _from_folder(folder: Path, file: str) -> bytes | None:
+    places = (folder / below / file for below in ("", "data", "lsa/data"))
+    return next((read_bytes(path) for path in places if path.is_file()), None)
+
+
+def _from_archive(path: Path, file: str) -> bytes | None:
+    if path.name == file:
+        return read_bytes(path)
+    try:
+        with unpacking(path), tarfile.open(path) as archive:
+            for member in archive:
+                if member.offset_data + member.size > MAX_FILE_BYTES:
+                    raise TooLargeError(
+                        f"{str(path)!r} unpacks to more than the limit of "
+                        f"{MAX_FILE_BYTES >> 30} GB. {_WHERE}"
+                    )
+                is_wanted = member.isfile() and PurePosixPath(member.name).name == file
+                if is_wanted and (content := archive.extractfile(member)):
+                    return content.read()
+    except tarfile.TarError as error:
+        raise LsaError(f"{str(path)!r} is not a whole .tar.gz archive. {_WHERE}") from error
+    return None

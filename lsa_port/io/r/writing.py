@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import LsaError, TooLargeError
+from lsa_port.core.errors import LsaError, TooLargeError
 from lsa_port.io.atomic import atomic_path
 from lsa_port.matrix.cells import densified
 from lsa_port.matrix.text_matrix import TextMatrix

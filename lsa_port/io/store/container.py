@@ -22,18 +22,17 @@ import numpy as np
 import pandas as pd
 from numpy.lib import format as npy
 
-from lsa_port.errors import LsaError, TooLargeError
+from lsa_port.core.disk import DiskArray, FileArray, OpenFile
+from lsa_port.core.errors import LsaError, TooLargeError
+from lsa_port.core.memory import fits_in_memory, require_floats
+from lsa_port.core.progress import Progress
 from lsa_port.io.archives import damaged, open_archive, streaming_limit, unpacking
 from lsa_port.io.atomic import atomic_path
 from lsa_port.io.store.migrations import migrate
-from lsa_port.mapped import FileArray, OpenFile
 from lsa_port.matrix.labels import name_index
-from lsa_port.memory import fits_in_memory, require_floats
-from lsa_port.progress import Progress
-from lsa_port.scratch import DiskArray
-from lsa_port.space.factors import checked_index
+from lsa_port.space.lsa_space import checked_index
+from lsa_port.table.storage import StoredCells, in_batches, length_of
 from lsa_port.text.files import PathLike
-from lsa_port.text.stored import StoredCells, in_batches, length_of
 
 FORMAT = "lsa-port"
 VERSION = 2

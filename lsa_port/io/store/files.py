@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from lsa_port.errors import LsaError, listed
+from lsa_port.core.errors import LsaError, listed
+from lsa_port.core.progress import Progress, silent
 from lsa_port.io.archives import damaged
 from lsa_port.io.store.container import Reader, Record, Writer, reading
 from lsa_port.io.store.corpus import read_corpus_record, write_corpus_record
@@ -17,9 +18,8 @@ from lsa_port.io.store.matrices import (
 )
 from lsa_port.io.store.models import read_classifier_record, write_classifier_record
 from lsa_port.io.store.studies import StudyRecord, read_study_record, write_study_record
-from lsa_port.learn.classify.classifier import Classifier
+from lsa_port.learn.classifier import Classifier
 from lsa_port.matrix.text_matrix import TextMatrix
-from lsa_port.progress import Progress, silent
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.text.corpus import Corpus
 from lsa_port.text.files import PathLike

@@ -6,22 +6,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lsa_port.io.store.cells import read_cells, write_cells
 from lsa_port.io.store.container import Reader, Record, Writer, field
-from lsa_port.io.store.recipe import read_recipe, write_recipe
-from lsa_port.io.store.values import from_json, to_json
-from lsa_port.learn.classify.calibration import Calibration
-from lsa_port.learn.classify.classifier import Classifier
-from lsa_port.learn.classify.linear_rule import LINKS, READINGS, LinearRule
-from lsa_port.learn.classify.nearest_neighbors import Knn, NeighborRule
-from lsa_port.learn.classify.rule import DecisionRule
-from lsa_port.learn.classify.trees import LEAF, TreeRule
-from lsa_port.learn.classify.wording_features import KINDS, Lexicon, Wording
-from lsa_port.learn.labelling import class_index
+from lsa_port.io.store.corpus import from_json, to_json
+from lsa_port.io.store.matrices import read_cells, read_recipe, write_cells, write_recipe
+from lsa_port.learn.calibration import Calibration
+from lsa_port.learn.classifier import LINKS, READINGS, Classifier, DecisionRule, LinearRule
+from lsa_port.learn.labels import class_index
+from lsa_port.learn.nearest import Knn, NeighborRule
+from lsa_port.learn.trees import LEAF, TreeRule
+from lsa_port.learn.wording_features import KINDS, Lexicon, Wording
 from lsa_port.matrix.cells import read_only, sealed, stored
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.labels import name_index
-from lsa_port.text.names import checked_names
+from lsa_port.text.corpus import checked_names
 
 _RULES: dict[type[DecisionRule], str] = {
     LinearRule: "linear",

@@ -2,24 +2,97 @@
 
 from __future__ import annotations
 
-import datetime
-import json
 import re
-import unicodedata
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
-import numpy as np
-import pandas as pd
-
+from lsa_port.core.progress import Progress, silent
 from lsa_port.io.sources import Source
-from lsa_port.io.tables.delimited.records import rows_of
-from lsa_port.io.tables.delimited.separators import opening_of, with_separator
-from lsa_port.io.tables.formulas import restored
-from lsa_port.io.tables.workbooks.layout import SheetLayout
-from lsa_port.progress import Progress, silent
+from lsa_port.io.tables.delimited import opening_of, rows_of, with_separator
+from lsa_port.table.details import as_label, is_blank, whole_if_possible
+
+# GATHERED from io.tables.formulas: Keeps a spreadsheet from running text in a CSV file, or on the
+# clipboard, as a formula.
+
+
+# Text that already starts with apostrophes gets one more, so that the step can be undone.
+# A number with a sign is no formula, nor is a lone dash.
+_LIKE_A_FORMULA = re.compile(r"'*\s*(?:[=@]|[+-](?![0-9.,]*%?\s*\Z))")
+
+
+def defused(text: str) -> str:
+    return f"'{text}" if _LIKE_A_FORMULA.match(text) else text
+
+
+def restored(text: str) -> str:
+    return text[1:] if text.startswith("'") and _LIKE_A_FORMULA.match(text) else text
+
+
+# GATHERED from io.tables.workbooks.layout: What calamine does not tell of a sheet: its extent
+# before it is loaded, and how it looks.
+
+
+MOST_COLUMNS = 16_384
+
+
+@dataclass
+class SheetLayout:
+    """Rows and columns count from 0."""
+
+    cells: int = 0
+    """How many are filled."""
+    rows: int = 0
+    last_row: tuple[int, int] = (-1, -1)
+    """A filled cell in the last row, and one in the last column."""
+    last_column: tuple[int, int] = (-1, -1)
+    hidden_columns: set[int] = field(default_factory=set)
+    hidden_rows: set[int] = field(default_factory=set)
+    merged: list[tuple[int, int, int]] = field(default_factory=list)
+    """The column, the first row and the last row of cells that are merged downward."""
+    formulas: set[tuple[int, int]] = field(default_factory=set)
+    _formats: dict[int, tuple[list[int], list[str]]] = field(default_factory=dict)
+    """For each column, the rows at which its format changes, and the format from there on."""
+
+    def number_format(self, row: int, column: int) -> str:
+        starts, codes = self._formats.get(column, ([], []))
+        return codes[at - 1] if (at := bisect_right(starts, row)) else "General"
+
+    def has_formats(self, column: int) -> bool:
+        return column in self._formats
+
+    def note_format(self, row: int, column: int, code: str, height: int = 1) -> None:
+        """The cells of a column are noted from the top down."""
+        starts, codes = self._formats.setdefault(column, ([], []))
+        if starts and starts[-1] == row and codes[-2] == code:
+            starts[-1] += height
+        else:
+            starts += row, row + height
+            codes += code, "General"
+
+    def hide_columns(self, first: int, last: int) -> None:
+        self.hidden_columns.update(range(max(0, first), min(last + 1, MOST_COLUMNS)))
+
+    def note_filled(self, row: int, column: int, height: int = 1, width: int = 1) -> None:
+        self.cells += height * width
+        if row + height - 1 > self.last_row[0]:
+            self.rows += height
+        self.extend_to(row + height - 1, column + width - 1)
+
+    def extend_to(self, row: int, column: int) -> None:
+        if row > self.last_row[0]:
+            self.last_row = row, column
+        if column > self.last_column[1]:
+            self.last_column = row, column
+
+
+def cell_name(row: int, column: int) -> str:
+    letters = ""
+    while column >= 0:
+        column, letters = column // 26 - 1, chr(ord("A") + column % 26) + letters
+    return f"{letters}{row + 1}"
 
 
 class Row(NamedTuple):
@@ -119,36 +192,3 @@ def rows_called(numbers: Sequence[int]) -> str:
         return f"rows {numbers[0]} to {numbers[-1]}"
     shown = list(map(str, numbers[:8])) + [f"{len(numbers) - 8:,} more"] * (len(numbers) > 8)
     return f"rows {', '.join(shown[:-1])} and {shown[-1]}"
-
-
-def whole_if_possible(value: Any) -> Any:
-    is_whole = isinstance(value, float) and value.is_integer() and abs(value) < 2**53
-    return int(value) if is_whole else value
-
-
-def is_blank(cell: Any) -> bool:
-    return isinstance(cell, str) and (not cell or cell.isspace())
-
-
-def as_text(value: Any) -> str:
-    """A value as a spreadsheet shows it: ``1`` and not ``1.0``, nothing for a missing one."""
-    if isinstance(value, str):
-        return value
-    if type(value) is int:
-        return str(value)
-    if isinstance(value, list | tuple | np.ndarray):
-        return ", ".join(map(as_text, value))
-    if isinstance(value, dict):
-        return json.dumps(value, ensure_ascii=False, default=str)
-    if pd.api.types.is_scalar(value) and pd.isna(value):
-        return ""
-    if pd.api.types.is_bool(value):
-        return str(value).upper()
-    if isinstance(value, datetime.datetime):
-        return str(value).removesuffix(" 00:00:00")
-    return str(whole_if_possible(value))
-
-
-def as_label(value: Any) -> str:
-    """A value as a name, with accents in one spelling whichever system saved them."""
-    return unicodedata.normalize("NFC", as_text(value).strip())

@@ -1,27 +1,221 @@
 """Makes a table of rows of cells. No cell changes, and each row that is left out is reported."""
 
-from collections.abc import Iterable, Sequence
+import datetime
+import re
+from array import array
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import islice
+from itertools import islice, zip_longest
+from operator import length_hint
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import LsaError, Setting, listed, warn
+from lsa_port.core.errors import LsaError, Setting, listed, warn
+from lsa_port.core.memory import require_floats
 from lsa_port.io.sources import Options
-from lsa_port.io.tables.body import Body
-from lsa_port.io.tables.column_types import typed
-from lsa_port.io.tables.delimited.row_widths import fitted_rows
-from lsa_port.io.tables.details import Details, table_of, with_formats
-from lsa_port.io.tables.grid import Grid, Row, as_label, as_text, is_blank, rows_called
-from lsa_port.io.tables.headers.exported import Header, exported_header
-from lsa_port.io.tables.headers.extra_rows import is_total, starts_with_units
-from lsa_port.io.tables.headers.finding import find_header
-from lsa_port.io.tables.headings import ROW_NAME
-from lsa_port.io.tables.workbooks.layout import SheetLayout, cell_name
-from lsa_port.text.names import made_unique
-from lsa_port.text.stored import Store
+from lsa_port.io.tables.grid import Grid, Row, SheetLayout, cell_name, rows_called
+from lsa_port.io.tables.headers import (
+    Header,
+    exported_header,
+    find_header,
+    is_total,
+    starts_with_units,
+)
+from lsa_port.table import headings
+from lsa_port.table.cells import is_prose
+from lsa_port.table.details import Details, as_label, as_text, is_blank, table_of, with_formats
+from lsa_port.table.headings import ROW_NAME
+from lsa_port.table.numbers import is_ambiguous
+from lsa_port.table.storage import (
+    Column,
+    Store,
+    StoredCells,
+    concatenated,
+    has_doubled,
+    in_batches,
+    taken,
+)
+from lsa_port.text.corpus import made_unique
+
+# GATHERED from io.tables.column_types: Finds the numbers and dates in a column of a text file,
+# where they go back as they were typed.
+
+
+# A spreadsheet keeps 15 digits of a whole number.
+_READERS: dict[re.Pattern[str], Callable[[str], Any]] = {
+    re.compile(r"-?[0-9]{1,15}"): int,
+    re.compile(r"-?[0-9]{1,15}(\.[0-9]+(e-[0-9]+)?|e-[0-9]+)"): float,
+    re.compile(r"\d{4}-\d\d-\d\d"): datetime.date.fromisoformat,
+    re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d"): datetime.datetime.fromisoformat,
+}
+_DIGIT = re.compile(r"\d")
+
+
+def typed(cells: Sequence[str | None], separator: str) -> Sequence[Any]:
+    """``cells`` as numbers or dates, if most are and every cell with a digit keeps its spelling."""
+    values = {}
+    # A text on disk is too long for a number, and searching it for digits is slow.
+    held = cells.holders if isinstance(cells, StoredCells) else cells
+    for cell in dict.fromkeys(held):
+        if isinstance(cell, str) and _DIGIT.search(cell):
+            if (value := _value(cell)) is None:
+                return cells
+            values[cell] = value
+    # Only between commas is 1.234 surely a fraction.
+    fractions = [cell for cell in values if "." in cell]
+    if separator != "," and fractions and all(map(is_ambiguous, fractions)):
+        return cells
+    if 2 * sum(cell in values for cell in held) < sum(cell is not None for cell in held):
+        return cells
+    if held is not cells and any(
+        cell and cell not in values and _DIGIT.search(cell) for cell in cells
+    ):
+        return cells
+    return [cell and values.get(cell, cell) for cell in cells]
+
+
+def _value(cell: str) -> Any:
+    for pattern, read in _READERS.items():
+        if pattern.fullmatch(cell):
+            try:
+                return value if as_text(value := read(cell)) == cell else None
+            except ValueError:
+                return None
+    return None
+
+
+# GATHERED from io.tables.body: The rows below a table's header, turned into columns a batch at a
+# time.
+
+
+_FIRST_ROWS = 100
+# As many cells again may come before the next check, and each is an object.
+_FLOATS_PER_CELL = 8
+_CELL_LENGTH = 16
+
+
+class Body:
+    """It remembers, as they were read, only the rows that may turn out to be no data."""
+
+    def __init__(self, grid: Grid, rows: Iterable[Row], headings: list[str], store: Store) -> None:
+        self.used = {at for at, heading in enumerate(headings) if heading.strip()}
+        """The columns that have a heading or a filled cell."""
+        self.repeats: list[int] = []
+        """The numbers of the rows that repeat the headings. The next two leave those out."""
+        self.first: list[Row] = []
+        self.last: Row | None = None
+        numbers, columns, size = array("q"), dict[int, Column](), 0
+        for batch in in_batches(rows, _length):
+            self.repeats += [row.number for row in batch if row.cells == headings]
+            if data := [row for row in batch if row.cells != headings]:
+                self.first += data[: _FIRST_ROWS - len(self.first)]
+                self.last = data[-1]
+            for at, cells in enumerate(zip_longest(*(row.cells for row in batch), fillvalue="")):
+                if cells.count("") == len(cells):
+                    continue
+                if at not in self.used and not all(map(is_blank, cells)):
+                    self.used.add(at)
+                column = columns.setdefault(at, Column(store))
+                column.pad(len(numbers))
+                column.extend(grid.all_as_typed(cells))
+            numbers.extend([row.number for row in batch])
+            size, before = len(columns) * len(numbers), size
+            if has_doubled(before, size):
+                require_floats(
+                    _FLOATS_PER_CELL * size, f"The table in {grid.name!r}", "Split the file."
+                )
+        self._read = np.array(numbers, np.int64)
+        self._columns = {at: columns.pop(at).cells() for at in list(columns)}
+        self.numbers = self._read
+        """The rows that `column` gives. One that was not read is empty."""
+
+    def leave_out(self, numbers: list[int]) -> None:
+        self.numbers = self.numbers[~np.isin(self.numbers, numbers)]
+
+    def column(self, at: int) -> Sequence[Any]:
+        cells = self._columns.get(at, [])
+        if self.numbers is self._read and len(cells) == len(self._read):
+            return cells
+        places = np.searchsorted(self._read, self.numbers)
+        places[~np.isin(self.numbers, self._read[: len(cells)])] = len(cells)
+        return taken(concatenated([cells, [None]]), places)
+
+
+def _length(row: Row) -> int:
+    return sum(map(length_hint, row.cells), _CELL_LENGTH * len(row.cells))
+
+
+# GATHERED from io.tables.delimited.row_widths: Deals with the rows of a text file that have more
+# or fewer cells than its header.
+
+
+_SAMPLE_ROWS = 200
+
+
+def fitted_rows(
+    grid: Grid, body: Iterable[Row], header: list[str], wanted: Collection[str]
+) -> Iterator[Row]:
+    """``body`` with each text rejoined that fell apart at its commas. Every odd row is named."""
+    width, widest, first_length = len(header), 0, 0
+    sample: list[Row] = []
+    rejoined, long, short, short_lengths = (array("q") for _ in range(4))
+    faulty: dict[str, list[int]] = {}
+    for row in body:
+        if (length := len(row.cells)) > widest:
+            width, widest = width or length, length
+        if length < width:
+            short.append(row.number)
+            short_lengths.append(length)
+        elif length > width and row.filled[-1] >= width:
+            if len(cells := _rejoined(row.cells, grid.separator or "")) == width:
+                rejoined.append((row := Row(row.number, cells)).number)
+            else:
+                long.append(row.number)
+                first_length = first_length or length
+        if row.number in grid.faults:
+            faulty.setdefault(grid.faults[row.number], []).append(row.number)
+        if len(sample) < _SAMPLE_ROWS:
+            sample.append(row)
+        yield row
+    if long and _needs_last_column(header, sample, wanted):
+        raise LsaError(
+            f"Row {long[0]:,} of {grid.name!r} has {first_length:,} cells, and the "
+            f"table has {width:,} columns. Put quotation marks around a text that holds "
+            f"{grid.separator!r}, give every column a heading, or give ",
+            Setting("separator"),
+            ".",
+        )
+    early = [at for at, length in zip(short, short_lengths, strict=True) if length < widest]
+    for numbers, what in (
+        *((faulty.get(each), each) for each in dict.fromkeys(grid.faults.values())),
+        (rejoined, f"a text holds {grid.separator!r} without quotation marks, and was rejoined"),
+        (long, "there are more cells than headings. They are kept in order, in further columns"),
+        (early, "the cells end early, and the last ones are read as blank"),
+    ):
+        if numbers:
+            warn(f"In {rows_called(numbers)} of {grid.name!r}, {what}.")
+
+
+def _rejoined(cells: list[str], separator: str) -> list[str]:
+    """In prose, a space follows a comma."""
+    joined = [[cells[0]]]
+    for cell in cells[1:]:
+        if cell.startswith(" "):
+            joined[-1].append(cell)
+        else:
+            joined.append([cell])
+    return [separator.join(parts) for parts in joined]
+
+
+def _needs_last_column(header: list[str], body: list[Row], wanted: Collection[str]) -> bool:
+    """A cell too many shifts or cuts the last column, which must not be one that is read."""
+    if len(header) < 3 or headings.is_one_of(header[-1], headings.KNOWN):
+        return True
+    cells = [row.cells[len(header) - 1] for row in body if len(row.cells) == len(header)]
+    return headings.folded(header[-1]) in map(headings.folded, wanted) or is_prose(cells)
+
 
 SAMPLE_ROWS = 100
 HIDDEN_ROW = "hidden row"

@@ -6,16 +6,15 @@ from typing import Any
 
 import pandas as pd
 
-from lsa_port.errors import LsaError, TooLargeError
+from lsa_port.core.errors import LsaError, TooLargeError
+from lsa_port.core.memory import require_floats
 from lsa_port.io.archives import damaged, password_protected
 from lsa_port.io.sources import Source
-from lsa_port.io.tables.details import Details, table_of
-from lsa_port.io.tables.grid import as_text, whole_if_possible
-from lsa_port.io.tables.headings import ROW_NAME
-from lsa_port.memory import require_floats
+from lsa_port.table.details import Details, as_text, table_of, whole_if_possible
+from lsa_port.table.headings import ROW_NAME
+from lsa_port.table.storage import Column, in_batches
+from lsa_port.text.corpus import made_unique
 from lsa_port.text.files import require_expansion
-from lsa_port.text.names import made_unique
-from lsa_port.text.stored import Column, in_batches
 
 MAX_CELLS = 100_000_000
 

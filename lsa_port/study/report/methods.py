@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
-from lsa_port.learn.cluster.consensus import RUNS, SAMPLE_SHARE
+from lsa_port.core.errors import counted
+from lsa_port.learn.consensus import RUNS, SAMPLE_SHARE
 from lsa_port.space import LSASpace
-from lsa_port.study.groups.wording import counted
 from lsa_port.study.report.blocks import Block, Heading, Paragraph
 from lsa_port.study.settings import Settings
-from lsa_port.study.themes.themes import FEWEST_FOR_FAIR, VERDICTS, Themes
+from lsa_port.study.themes import FEWEST_FOR_FAIR, VERDICTS, Themes
 from lsa_port.text import languages
 
 if TYPE_CHECKING:

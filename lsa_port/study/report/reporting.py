@@ -4,25 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from datetime import date
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from lsa_port.errors import LsaError, Setting, collected_warnings
-from lsa_port.io import atomic_path, output_suffixes
-from lsa_port.io.tables.writing import output_path
-from lsa_port.progress import Progress, silent
-from lsa_port.study import checks, exports
-from lsa_port.study.documents.repeats import text_numbers
-from lsa_port.study.documents.tables import hidden_rows
-from lsa_port.study.groups.wording import counted
-from lsa_port.study.learning.experiments import DEFAULT_METHOD
-from lsa_port.text.files import PathLike
+from lsa_port.core.checks import (
+    check_choice,
+)
+from lsa_port.core.errors import LsaError, Setting, collected_warnings
+from lsa_port.core.progress import Progress
+from lsa_port.study.coding import hidden_rows
+from lsa_port.study.learning import DEFAULT_METHOD
+from lsa_port.table.repeats import text_numbers
 
 if TYPE_CHECKING:
-    from lsa_port.study.groups.comparison import Groups
+    from lsa_port.study.groups import Groups
     from lsa_port.study.report.blocks import Block
     from lsa_port.study.study import Study
 
@@ -41,94 +38,6 @@ class _Request:
     period: str | None
     classifier: str | Mapping[str, Any] | None
     quotes: int
-
-
-class Reporting:
-    """The methods of `Study` that write it up."""
-
-    @property
-    def report_title(self) -> str:
-        """The title that a `report` has by default. It names the files, if they are one or two."""
-        files = cast("Study", self)._provenance.files
-        is_named = 0 < len(files) <= _MOST_FILES_IN_TITLE
-        return f"What is in {' and '.join(files)}" if is_named else "What the texts are about"
-
-    def report(
-        self,
-        path: PathLike,
-        sections: Iterable[str] | None = None,
-        *,
-        where: Any = None,
-        by: Any = None,
-        over: Any = None,
-        period: str | None = None,
-        classifier: str | Mapping[str, Any] | None = None,
-        quotes: int = 3,
-        title: str | None = None,
-        progress: Progress = silent,
-    ) -> None:
-        """Write a report to hand over, on the study's own `themes`.
-
-        It shows the texts that are quoted, and the columns named here. It has no other column and
-        no document's name, no word from rows that a workbook hid, and loads nothing from the
-        network. Quotes lack long numbers, and the addresses and handles that the settings remove.
-
-        Parameters
-        ----------
-        path
-            One HTML file (``.html``), or a Word file (``.docx``).
-        sections
-            Any of "summary", "data", "themes", "groups", "trends", "map", "classifier" and
-            "methods". By default, all for which there is something to show.
-        where
-            Report on these documents only, given as for `subset`. The themes and the map are still
-            those of the whole study.
-        by
-            A column, or several, whose groups to compare. By default the ``label`` column, if any.
-        over, period
-            A column of dates to follow the themes over, and the period, as in `over`.
-        classifier
-            A method to `evaluate` on the labels, or all of that call's arguments as a dict. If
-            none is given, the default one is tested on at most 10,000 documents.
-        quotes
-            How many for each theme. With 0 the report holds no text of any document.
-        title
-            By default, `report_title`.
-        progress
-            Called with each step's name and the share of it that is done.
-
-        Examples
-        --------
-        >>> study = lp.Study(lp.example("reviews"))
-        >>> study.report("reviews.html", ["themes", "groups", "methods"], by="stars")
-        """
-        study = cast("Study", self)
-        kind = output_path(path, "a report", output_suffixes("report")).suffix.lower()
-        exports.refuse_input(path, study._inputs)
-        quotes = checks.checked("quotes", quotes, checks.count, 0)
-        if by is None:
-            by = [study.settings.label] if study.settings.label else []
-        columns = list(by) if pd.api.types.is_list_like(by) else [by]
-        part = study if where is None else _part(study, study.docs.isin(study.rows(where)))
-        if sections is None:
-            is_there = {
-                "groups": bool(columns),
-                "trends": over is not None,
-                "map": _has_space(study, progress),
-                "classifier": classifier is not None or _has_enough_labels(part),
-            }
-            sections = [name for name in REPORT_SECTIONS if is_there.get(name, True)]
-        wanted = _checked_sections(sections, bool(columns), over is not None)
-        request = _Request(wanted, columns, over, period, classifier, quotes)
-        blocks = _blocks(study, part, request, progress)
-        subtitle = f"{counted(len(part.docs), 'document')} · {date.today().isoformat()}"
-        progress("Writing the report", 1.0)
-        if kind == ".docx":
-            from lsa_port.study.report.word_file import write_word_file as write
-        else:
-            from lsa_port.study.report.web_page import write_web_page as write  # type: ignore[assignment]
-        with atomic_path(path) as temporary:
-            write(str(title or self.report_title), subtitle, blocks, temporary)
 
 
 def _part(study: Study, is_in: np.ndarray) -> Study:
@@ -158,7 +67,7 @@ def _has_enough_labels(study: Study) -> bool:
 
 def _checked_sections(sections: Iterable[str], has_groups: bool, has_dates: bool) -> set[str]:
     names = [sections] if isinstance(sections, str) else sections
-    wanted = {checks.checked("sections", name, checks.one_of(REPORT_SECTIONS)) for name in names}
+    wanted = {check_choice("sections", name, REPORT_SECTIONS) for name in names}
     for name, setting, is_given in (("groups", "by", has_groups), ("trends", "over", has_dates)):
         if name in wanted and not is_given:
             raise LsaError(f"The section {name!r} needs a column: give ", Setting(setting), ".")

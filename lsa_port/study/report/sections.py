@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -9,22 +10,66 @@ import numpy as np
 import pandas as pd
 
 from lsa_port import plot
+from lsa_port.core.errors import counted
+from lsa_port.core.progress import Progress
 from lsa_port.learn import Evaluation
 from lsa_port.linalg.norms import zero_columns
-from lsa_port.progress import Progress
-from lsa_port.study.documents.repeats import is_repeat
-from lsa_port.study.groups.comparison import Groups
-from lsa_port.study.groups.statistics import wilson
-from lsa_port.study.groups.trends import Trends, busiest_period
-from lsa_port.study.groups.wording import counted, percent, quoted
+from lsa_port.study.grouping import percent, quoted
+from lsa_port.study.groups import Groups
 from lsa_port.study.report.blocks import Block, Bullets, Heading, Paragraph, Quote, figure, table
-from lsa_port.study.report.discretion import for_others, without_contacts
 from lsa_port.study.settings import Settings
-from lsa_port.study.themes.describing import OTHER
-from lsa_port.study.themes.themes import Themes
+from lsa_port.study.statistics import wilson
+from lsa_port.study.themes import OTHER, Themes
+from lsa_port.study.trends import Trends, busiest_period
+from lsa_port.table.repeats import is_repeat
+from lsa_port.text import StudyTokenizer
+from lsa_port.text.words import kind_of
 
 if TYPE_CHECKING:
     from lsa_port.study.study import Study
+
+
+# GATHERED from study.report.discretion: Makes quotes, and what the readers of files said, fit to
+# hand over.
+
+
+_LITERAL_OR_END = re.compile(r"""(?<!\w)('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|[.:](?:\s|$)""")
+
+# Seven digits or more, as of a telephone or an account, unless they are a date or a span of years.
+_LONG_NUMBER = re.compile(
+    r"(?<![\d.-])(?!(?:\d{4}-\d\d-\d\d|\d\d?[.-]\d\d?[.-]\d{4}|[12]\d{3}-[12]\d{3})(?![\d-]))"
+    r"\+?\(?\d(?:[ ().‑–-]{0,2}\d){6,}"
+)
+
+
+def without_contacts(text: str, settings: Settings) -> str:
+    """With a word in brackets for each long number, and for each address that is not studied."""
+    is_masked = {
+        "e-mail address": settings.remove_emails,
+        "handle": settings.remove_handles,
+        "link": settings.remove_links,
+    }
+    for start, end in sorted(StudyTokenizer(remove_xml=False).spans(text), reverse=True):
+        if is_masked.get(kind := kind_of(text[start:end].lower())):
+            text = f"{text[:start]}[{kind}]{text[end:]}"
+    return _LONG_NUMBER.sub("[number]", text)
+
+
+def for_others(notes: Iterable[str], names: Iterable[object]) -> list[str]:
+    """What happened, without the examples and advice that follow it.
+
+    A note was written for the analyst, and may quote any cell, heading, sheet or document's name.
+    Of all that it quotes, only ``names`` are shown.
+    """
+    shown = {repr(str(name)): quoted(name) for name in names}
+    return list(dict.fromkeys(_first_clause(note, shown) for note in notes))
+
+
+def _first_clause(note: str, shown: dict[str, str]) -> str:
+    ends = (each.start() for each in _LITERAL_OR_END.finditer(note) if each[1] is None)
+    clause = note[: next(ends, None)]
+    return _LITERAL_OR_END.sub(lambda each: shown.get(each[0], quoted("…")), clause) + "."
+
 
 _LARGEST_THEMES = 3
 _FINDINGS_IN_SUMMARY = 2

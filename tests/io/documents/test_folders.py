@@ -10,7 +10,7 @@ import docx
 import pytest
 
 import lsa_port as lp
-from lsa_port.errors import collected_warnings
+from lsa_port.core.errors import collected_warnings
 
 
 def word_file(words):

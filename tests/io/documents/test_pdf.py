@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 
 import lsa_port as lp
 from lsa_port.io.documents import limits
-from lsa_port.io.documents.hyphens import rejoin_lines
-from lsa_port.io.documents.page_layout import Line, find_paragraphs
+from lsa_port.io.documents.pdf import Line, find_paragraphs, rejoin_lines
 
 PICTURE = b"q 600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID a EI Q "
 FULL = "the river runs past the mill and on"

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lsa_port as lp
-from lsa_port.io.matrices import vector_files
+from lsa_port.io.matrices import word_vectors
 
 WORDS = ["the", '"', '"hello', "'s", "'+", ",", "#", "NA", "007", "città", "a\xa0b", "\x85", 'end"']
 VECTORS = np.arange(-13, 26).reshape(-1, 3) / 8
@@ -55,7 +55,7 @@ FILES = {
 @pytest.mark.parametrize("block", [7, 2**22])
 @pytest.mark.parametrize("name", FILES)
 def test_each_word_is_read_as_written(saved, monkeypatch, name, block):
-    monkeypatch.setattr(vector_files, "_BLOCK_BYTES", block)
+    monkeypatch.setattr(word_vectors, "_BLOCK_BYTES", block)
     path = saved(FILES[name], name)
     space = lp.read(path)
     assert parts(space) == (WORDS, VECTORS.tolist())
@@ -151,7 +151,7 @@ def test_limits(saved, content, message):
 
 
 def test_the_first_words_of_a_file_that_is_over_the_limit(saved, monkeypatch):
-    monkeypatch.setattr(vector_files, "MAX_WORDS", 10)
+    monkeypatch.setattr(word_vectors, "MAX_WORDS", 10)
     path = saved(gzip.compress(GLOVE.encode()), "glove.txt.gz")
     with pytest.raises(lp.TooLargeError):
         lp.read_space(path)

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import lsa_port as lp
-from lsa_port.io.r import data_sets as r_data
-from lsa_port.io.r.data_sets import data
+from lsa_port.io.r import files as r_data
+from lsa_port.io.r.files import data
 
 STAND_INS = Path(__file__).parents[1] / "r_fixtures" / "data"
 

@@ -16,7 +16,8 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import lsa_port as lp
-from lsa_port.io.r import compression, objects
+from lsa_port.io import archives
+from lsa_port.io.r import objects
 from lsa_port.io.r.writing import write_r_matrix, write_r_space
 
 FIXTURES = Path(__file__).parents[1] / "r_fixtures"
@@ -247,7 +248,7 @@ def test_foreign_and_lying_files(tmp_path, content, message):
 
 @pytest.mark.parametrize(
     ("module", "limit", "value"),
-    [(compression, "MAX_FILE_BYTES", 1000), (objects, "MAX_OBJECTS", 100)],
+    [(archives, "MAX_FILE_BYTES", 1000), (objects, "MAX_OBJECTS", 100)],
 )
 def test_limits(monkeypatch, module, limit, value):
     monkeypatch.setattr(module, limit, value)

@@ -1,7 +1,7 @@
 import pytest
 
 import lsa_port as lp
-from lsa_port.errors import collected_warnings
+from lsa_port.core.errors import collected_warnings
 
 ANSWERS = ("The tram is always late", "We need more benches", "Please light the park")
 

@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 import lsa_port as lp
-from lsa_port.errors import collected_warnings
+from lsa_port.core.errors import collected_warnings
 
 ROWS = [
     [None, "text", "id", "age"],

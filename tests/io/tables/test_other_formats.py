@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lsa_port as lp
-from lsa_port.errors import collected_warnings
+from lsa_port.core.errors import collected_warnings
 from lsa_port.io.tables import typed_files
 
 TEXTS, LABELS = ("the tea was cold", "a très long wait", "good cake"), ("x", "y", "x")

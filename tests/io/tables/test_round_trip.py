@@ -12,7 +12,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import lsa_port as lp
-from lsa_port.errors import collected_warnings
+from lsa_port.core.errors import collected_warnings
 
 TYPED = ["1,10", "3.10", "3.1", "007", "+39", "-5", "-", "1e5", "1.234", "1.000", "2.0", "15%"]
 TYPED += ["10.0.0.1", "-1001234567890123456", "NA", "TRUE", "#N/A", " a ", " ", "", "a\nb", '"']

@@ -8,7 +8,7 @@ import xlwt
 from odf import number, opendocument, style, table, text
 
 import lsa_port as lp
-from lsa_port.errors import collected_warnings
+from lsa_port.core.errors import collected_warnings
 
 
 def ods(path, rows):

@@ -62,7 +62,7 @@ def things(folder):
     """Each with the way to save it."""
     study = edited_study(folder)
     yield "study", study, study.save
-    with patch("lsa_port.text.stored.MOST_HELD", 0):
+    with patch("lsa_port.table.storage.MOST_HELD", 0):
         large = edited_study(folder)
     with patch("lsa_port.io.store.container.MAPPED_FROM_BYTES", 0):
         yield "study_mapped", large, large.save

@@ -12,7 +12,7 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 import lsa_port as lp
-from lsa_port.learn.classify import nearest_neighbors, trees
+from lsa_port.learn import nearest, trees
 
 TEXTS = [
     *("ship ocean boat", "ship boat sail", "ship ocean wave", "ship harbour ocean"),
@@ -170,7 +170,7 @@ def test_rocchio_is_the_nearest_centroid(seed):
 @pytest.mark.parametrize(("votes", "weights"), [("majority", "uniform"), ("distance", "distance")])
 @pytest.mark.parametrize("density", [0.03, 0.9])
 def test_knn_equals_scikit_learn_block_by_block(monkeypatch, metric, votes, weights, density):
-    monkeypatch.setattr(nearest_neighbors, "_PAIRS_AT_ONCE", 250)
+    monkeypatch.setattr(nearest, "_PAIRS_AT_ONCE", 250)
     random = np.random.default_rng(0)
     cells = random.random((80, 120)) * (random.random((80, 120)) < density)
     cells[:2] = random.random((2, 120))
@@ -283,8 +283,8 @@ def test_knn_compares_copies_once_and_answers_as_if_it_had_compared_all(
     assert model.rule._distinct.cells.shape[1] == 6
 
     def all_columns(cells):
-        return nearest_neighbors._Distinct(cells, np.arange(cells.shape[1]))
+        return nearest._Distinct(cells, np.arange(cells.shape[1]))
 
-    monkeypatch.setattr(nearest_neighbors, "_distinct_columns", all_columns)
+    monkeypatch.setattr(nearest, "_distinct_columns", all_columns)
     expected = lp.knn(train, labels, 14, "majority", metric).predict_proba(test)
     np.testing.assert_allclose(ours, expected, atol=1e-9)

@@ -10,9 +10,9 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
 import lsa_port as lp
-from lsa_port.learn.classify import hinge, wording_features
+from lsa_port.core.progress import silent
+from lsa_port.learn import support_vectors, wording_features
 from lsa_port.learn.documents import read_documents
-from lsa_port.progress import silent
 
 REVIEWS = lp.example("reviews")
 STUDY = lp.Study(REVIEWS)
@@ -21,14 +21,18 @@ WORDS = ["the", "soup", "was", "not", "noisy", "brekfast", "?", "rooms", "😀"]
 
 
 def test_the_solver_finds_the_machines_of_scikit_learn(monkeypatch):
-    monkeypatch.setattr(hinge, "_TOLERANCE", 1e-4)
+    monkeypatch.setattr(support_vectors, "_TOLERANCE", 1e-4)
     samples = sparse.csr_array(TfidfVectorizer().fit_transform(REVIEWS.texts))
     members = np.array(REVIEWS.labels)[:, None] == np.array(["food", "room"])
     costs = np.linspace(0.5, 2, len(members))
     both = np.column_stack([costs, costs])
-    weights, bias = hinge.fit_squared_hinge(samples.astype(np.float32), members, both, silent)
+    weights, bias = support_vectors.fit_squared_hinge(
+        samples.astype(np.float32), members, both, silent
+    )
     for at in range(2):
-        machine = LinearSVC(intercept_scaling=hinge._INTERCEPT_SCALE, tol=1e-8, max_iter=10_000)
+        machine = LinearSVC(
+            intercept_scaling=support_vectors._INTERCEPT_SCALE, tol=1e-8, max_iter=10_000
+        )
         machine.fit(samples.toarray(), members[:, at], sample_weight=costs)
         assert_allclose(weights[:, at], machine.coef_[0], atol=2e-3)
         assert bias[at] == pytest.approx(machine.intercept_[0], abs=2e-3)

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lsa_port as lp
-from lsa_port.learn.select.features import weighted_features
+from lsa_port.learn.selection import weighted_features
 
 REVIEWS = lp.example("reviews")
 

@@ -7,7 +7,7 @@ from scipy import stats
 from sklearn.metrics import mutual_info_score
 
 import lsa_port as lp
-from lsa_port.learn.select import two_by_two
+from lsa_port.learn import term_scores
 
 TEXTS = ["Kyoto Osaka Taiwan", "Japan Kyoto", "Taipei Taiwan", "Macao Taiwan Shanghai", "London"]
 LABELS = ["Japan", "Japan", "other", "other", "other"]
@@ -47,7 +47,7 @@ def test_export_and_poultry():
     ("statistic", "p"), [(2.71, 0.1), (3.84, 0.05), (6.63, 0.01), (7.88, 0.005), (10.83, 0.001)]
 )
 def test_critical_values(statistic, p):
-    assert two_by_two.chi_square_p(statistic) == pytest.approx(p, rel=0.005)
+    assert term_scores.chi_square_p(statistic) == pytest.approx(p, rel=0.005)
 
 
 @given(st.tuples(*[st.integers(0, 40)] * 4))

@@ -7,8 +7,9 @@ import pytest
 from sklearn.naive_bayes import MultinomialNB
 
 import lsa_port as lp
-from lsa_port.learn.classify.thresholds import best_thresholds
-from lsa_port.learn.validate import pipeline
+from lsa_port.learn import experiment as pipeline
+from lsa_port.learn.calibration import best_thresholds
+from lsa_port.linalg import truncated_svd
 
 
 def topics(count=90, signal=0.3, multi_label=False):
@@ -114,7 +115,7 @@ def test_a_curve_is_an_evaluation_at_each_value(over, values):
 
 
 def test_a_curve_counts_once_and_has_one_svd_a_fold(monkeypatch):
-    calls, stages, svd = [], [], pipeline.truncated_svd
+    calls, stages, svd = [], [], truncated_svd
     monkeypatch.setattr(
         pipeline, "truncated_svd", lambda a, k, progress: calls.append(k) or svd(a, k)
     )

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lsa_port as lp
-from lsa_port.learn.labelling import Labelling
-from lsa_port.learn.validate.splits import stratified_folds
+from lsa_port.learn.labels import Labelling
+from lsa_port.learn.splits import stratified_folds
 
 RANDOM = np.random.default_rng(1)
 TEXTS = [" ".join(f"w{word}x" for word in RANDOM.choice(60, 6, replace=False)) for _ in range(80)]

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lsa_port as lp
-from lsa_port.study.groups.dates import read_dates
+from lsa_port.table.dates import read_dates
 
 
 def study_of(cells, heading="when", **options):

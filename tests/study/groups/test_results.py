@@ -6,8 +6,7 @@ import pytest
 from scipy import stats
 
 import lsa_port as lp
-from lsa_port.study.groups.members import members_of
-from lsa_port.study.groups.telling_terms import telling_terms
+from lsa_port.study.grouping import members_of, telling_terms
 
 THEMES = ["wifi", "<b>food</b>", "other"]
 

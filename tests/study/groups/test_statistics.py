@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from lsa_port.study.groups import statistics
+from lsa_port.study import statistics
 
 
 def test_wilson_is_scipys():

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lsa_port as lp
-from lsa_port.text.words.tags import without_tags
+from lsa_port.text.markup import without_tags
 
 
 def terms(text, language="english", **options):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLayout
 
 import lsa_port as lp
 from lsa_port_gui.model.analyses import WholeSpectrum
-from lsa_port_gui.model.rules import (
+from lsa_port_gui.model.dimensions import (
     SCORE,
     ScoreByK,
     each_k,
@@ -18,10 +18,9 @@ from lsa_port_gui.model.rules import (
 )
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import Page, lack_of_labels
-from lsa_port_gui.widgets.basics import button, column, label, split
-from lsa_port_gui.widgets.card import Card
+from lsa_port_gui.widgets.basics import Card, button, column, label, split
 from lsa_port_gui.widgets.figure import FigureView
-from lsa_port_gui.widgets.frame_view import FrameView
+from lsa_port_gui.widgets.tables import FrameView
 
 # Up to this many singular values take a few seconds at most.
 _COMPUTED_UNASKED = 2500

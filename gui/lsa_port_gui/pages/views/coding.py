@@ -6,29 +6,39 @@ from typing import Any
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLayout
 
-from lsa_port_gui.analysing import Outcome
+from lsa_port_gui.controller import Outcome
 from lsa_port_gui.dialogs.labelling import ColumnDialog
 from lsa_port_gui.model import coding
 from lsa_port_gui.model.captions import label_text
-from lsa_port_gui.model.listing import Listing
-from lsa_port_gui.model.review import (
+from lsa_port_gui.model.coding import (
     QUEUES,
     Review,
+    Suggest,
+    Suggestions,
     advice,
     label_in,
     score_note,
     suggestion,
     tally,
 )
+from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.sheet import label_column
 from lsa_port_gui.model.state import State
-from lsa_port_gui.model.suggesting import Suggest, Suggestions
 from lsa_port_gui.pages.page import Page
-from lsa_port_gui.widgets.basics import STRETCH, Choice, boxed, button, column, label, row, split
-from lsa_port_gui.widgets.card import Card
+from lsa_port_gui.widgets.basics import (
+    STRETCH,
+    Card,
+    Choice,
+    boxed,
+    button,
+    column,
+    label,
+    row,
+    split,
+)
 from lsa_port_gui.widgets.documents import DocumentList
-from lsa_port_gui.widgets.frame_view import FrameView
 from lsa_port_gui.widgets.label_keys import LabelKeys
+from lsa_port_gui.widgets.tables import FrameView
 
 _LISTED = 30
 _TIPS = {

@@ -6,15 +6,14 @@ from PySide6.QtWidgets import QLayout
 
 import lsa_port as lp
 from lsa_port_gui.model.captions import quoted
-from lsa_port_gui.model.comparing import comparisons
+from lsa_port_gui.model.findings import comparisons
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.inspector import cosine_tip
 from lsa_port_gui.pages.page import Page, lack_of_recipe
-from lsa_port_gui.widgets.basics import Choice, column, label, row, split
-from lsa_port_gui.widgets.card import Card
-from lsa_port_gui.widgets.editor import Editor
+from lsa_port_gui.widgets.basics import Card, Choice, column, label, row, split
+from lsa_port_gui.widgets.fields import Editor
 from lsa_port_gui.widgets.figure import FigureView
-from lsa_port_gui.widgets.frame_view import FrameView
+from lsa_port_gui.widgets.tables import FrameView
 
 _MODES = {
     "items": "Similarity of words or texts",

@@ -3,15 +3,14 @@
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLayout
 
+from lsa_port_gui.model.dimensions import Poles
 from lsa_port_gui.model.listing import Listing
-from lsa_port_gui.model.poles import Poles
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import Page
-from lsa_port_gui.pages.words.menu import TermListMenu, TermMenu
-from lsa_port_gui.widgets.basics import Switch, column, split
-from lsa_port_gui.widgets.card import Card
+from lsa_port_gui.pages.term_menu import TermListMenu, TermMenu
+from lsa_port_gui.widgets.basics import Card, Switch, column, split
 from lsa_port_gui.widgets.documents import DocumentList
-from lsa_port_gui.widgets.frame_view import FrameView
+from lsa_port_gui.widgets.tables import FrameView
 
 _POLES = {"+": "Positive end", "-": "Negative end"}
 

@@ -6,15 +6,14 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLayout, QLineEdit
 
 import lsa_port as lp
-from lsa_port_gui.model.edits import Edit
+from lsa_port_gui.model.calls import Edit
 from lsa_port_gui.model.grids import grid_of, narrowed
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import NO_MATRIX, Page
-from lsa_port_gui.pages.words.menu import TermMenu
-from lsa_port_gui.widgets.basics import Choice, column, row, search_as_typed, split
-from lsa_port_gui.widgets.card import Card
+from lsa_port_gui.pages.term_menu import TermMenu
+from lsa_port_gui.widgets.basics import Card, Choice, column, row, search_as_typed, split
 from lsa_port_gui.widgets.figure import FigureView
-from lsa_port_gui.widgets.grid_view import GridView
+from lsa_port_gui.widgets.tables import GridView
 
 _KINDS = {
     "counts": ("Counts", "How often each term occurs in each document"),

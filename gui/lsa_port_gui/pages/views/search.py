@@ -4,12 +4,12 @@ from typing import Any
 
 import pandas as pd
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QLayout, QSizePolicy
+from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 import lsa_port as lp
 from lsa_port_gui.dialogs.text_entry import ask_for_text
-from lsa_port_gui.model.captions import quoted
-from lsa_port_gui.model.columns import Columns, kinds_of
+from lsa_port_gui.model.analyses import Associate, Columns, kinds_of
+from lsa_port_gui.model.captions import MEASURES, quoted
 from lsa_port_gui.model.findings import (
     Findings,
     SlowSearch,
@@ -22,12 +22,15 @@ from lsa_port_gui.model.findings import (
 from lsa_port_gui.model.listing import Listing, tokenizer_of
 from lsa_port_gui.model.mapping import colour_values
 from lsa_port_gui.model.state import State
-from lsa_port_gui.pages.close_terms import CloseTerms
-from lsa_port_gui.pages.inspector import cosine_tip
+from lsa_port_gui.pages.inspector import close_terms_tip, cosine_tip
 from lsa_port_gui.pages.page import NO_MAP, Page, lack_of_recipe
+from lsa_port_gui.pages.term_menu import TermMenu
 from lsa_port_gui.widgets.basics import (
     STRETCH,
+    Card,
     Choice,
+    Fraction,
+    boxed,
     button,
     caption,
     clear,
@@ -36,10 +39,72 @@ from lsa_port_gui.widgets.basics import (
     row,
     split,
 )
-from lsa_port_gui.widgets.card import Card
 from lsa_port_gui.widgets.documents import DocumentList
+from lsa_port_gui.widgets.fields import TermField
 from lsa_port_gui.widgets.map_view import MapView
-from lsa_port_gui.widgets.term_field import TermField
+from lsa_port_gui.widgets.tables import FrameView
+
+# GATHERED from pages.close_terms: The terms near a query, and R's ``associate`` for one of its
+# terms.
+
+
+class CloseTerms(QWidget):
+    def __init__(self, page: Page) -> None:
+        super().__init__(minimumWidth=230)
+        self._page = page
+        self.table = FrameView(2)
+        self.table.picked.connect(lambda term: page.controller.search(term))
+        TermMenu(page.controller, self.table)
+        self.associating = button(
+            "Associate", None, "link", "R's associate: all terms above a threshold, by any measure."
+        )
+        self.associating.setCheckable(True)
+        self.associating.toggled.connect(page.chooser("is_on", "associate"))
+        self.term = Choice(tip="Which of the query's terms to start from.", width=6)
+        self.term.picked.connect(page.chooser("term", "associate"))
+        self.controls: dict[str, Any] = {
+            "in_space": Choice({True: "in the space", False: "in the matrix"}, width=6),
+            "measure": Choice(MEASURES, width=6),
+            "threshold": Fraction(-1, 1, "Only terms above this similarity are listed."),
+        }
+        for field, control in self.controls.items():
+            control.picked.connect(page.chooser(field, "associate"))
+        in_space, measure, threshold = self.controls.values()
+        self._options = boxed(
+            column(row(self.term, in_space), row(measure, label("above"), threshold), spacing=4)
+        )
+        self.card = Card(
+            "Closest terms", self.table, self.associating, tip="Click one to search for it."
+        )
+        self.card.add_controls(self._options)
+        self.setLayout(column(self.card))
+
+    def show_findings(self, state: State, found: Findings | None) -> None:
+        choice = state.choices.associate
+        self.associating.setChecked(choice.is_on)
+        self._options.setVisible(choice.is_on)
+        for field, control in self.controls.items():
+            control.show_value(getattr(choice, field))
+        self.controls["in_space"].setEnabled(state.weighted is not None)
+        self.term.offer({term: term for term in found.known[:30]} if found else {})
+        self.term.show_value(choice.term)
+        note = close_terms_tip(state)
+        if choice.is_on:
+            in_space = choice.in_space or state.weighted is None
+            note = cosine_tip(state) if in_space else "Cosine without LSA"
+            note = note.replace("Cosine", choice.measure.title())
+        self.card.show_content("Associated" if choice.is_on else "Closest terms", note)
+        if found is None or found.terms.empty or (choice.is_on and not found.known):
+            self.card.say("The terms nearest to your query will be listed here.")
+            return
+        terms = found.terms
+        if choice.is_on:
+            terms = self._page.result(Associate(self.term.value(), choice), self.card)
+        if terms is not None and terms.empty:
+            self.card.say("No term is above the threshold. Lower it.")
+        elif terms is not None and self._page.is_new("terms", terms):
+            self.table.show_table(terms.rename_axis("term"))
+
 
 _TYPING_PAUSE_MS = 250
 _MARKED_HITS = 3

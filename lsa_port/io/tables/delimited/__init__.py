@@ -1,1 +1,0 @@
-"""Splits CSV and its relatives into rows of cells."""

@@ -1,1 +1,0 @@
-"""Tells the header of a table from its title, its units, its data and its totals."""

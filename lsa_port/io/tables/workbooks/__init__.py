@@ -1,1 +1,0 @@
-"""Reads and writes spreadsheets. calamine gives the values, and the layouts give the rest."""

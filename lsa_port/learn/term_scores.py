@@ -1,0 +1,453 @@
+"""How strongly each term goes with each class."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import cached_property, partial
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from lsa_port.core.errors import LsaError, Message, Setting
+from lsa_port.core.memory import require_floats
+from lsa_port.core.notebook import html_view
+from lsa_port.learn.documents import finite_matrix, require_copies
+from lsa_port.learn.labels import Labelling, class_position
+from lsa_port.matrix.cells import with_data
+from lsa_port.matrix.labels import position_of
+from lsa_port.matrix.text_matrix import MatrixLike
+from lsa_port.space.lsa_space import LSASpace
+
+# GATHERED from learn.select.two_by_two: The 2×2 table of a term and a class, and its statistics.
+# The formulas take arrays too.
+
+
+LEAST_EXPECTED = 5
+_LEVELS = (0.1, 0.05, 0.01, 0.005, 0.001)
+
+
+def chi_square_of(n11: Any, doc_freq: Any, size: Any, total: float, yates: bool = False) -> Any:
+    """χ² of ``total`` documents: ``doc_freq`` have the term, ``size`` the class, ``n11`` both."""
+    gap = np.abs(n11 * total - doc_freq * size)
+    if yates:
+        gap = np.maximum(gap - total / 2, 0)
+    margins = doc_freq * (total - doc_freq) * (size * (total - size))
+    return total * gap * gap / np.where(margins > 0, margins, 1)
+
+
+def information_of(n11: Any, doc_freq: Any, size: Any, total: float) -> Any:
+    """Mutual information in bits, from the counts that `chi_square_of` takes."""
+    absent, rest = total - doc_freq, total - size
+    bits = 0.0
+    for observed, margins in (
+        (n11, doc_freq * size),
+        (doc_freq - n11, doc_freq * rest),
+        (size - n11, absent * size),
+        (absent - size + n11, absent * rest),
+    ):
+        ratio = np.where(observed > 0, observed * total, 1) / np.where(observed > 0, margins, 1)
+        bits = bits + observed * np.log2(ratio)
+    return np.maximum(bits / total, 0)
+
+
+def least_expected(doc_freq: Any, size: Any, total: float) -> Any:
+    return np.minimum(doc_freq, total - doc_freq) * np.minimum(size, total - size) / total
+
+
+def chi_square_p(statistic: Any) -> Any:
+    from scipy.special import erfc
+
+    return erfc(np.sqrt(statistic / 2))
+
+
+def critical_values() -> pd.Series:
+    """The χ² of each usual level p, at one degree of freedom. They rise."""
+    from scipy.special import erfcinv
+
+    return pd.Series(2 * erfcinv(_LEVELS) ** 2, pd.Index(_LEVELS, name="p"))
+
+
+def highest_exceeded(statistic: np.ndarray) -> dict[str, np.ndarray]:
+    """The highest ``critical`` value that each χ² exceeds, and its ``level``; or else NaN."""
+    critical = critical_values()
+    passed = critical.searchsorted(statistic)
+    return {
+        "critical": np.append(np.nan, critical)[passed],
+        "level": np.append(np.nan, critical.index)[passed],
+    }
+
+
+def fisher_p(n11: np.ndarray, doc_freq: np.ndarray, size: int, total: int) -> np.ndarray:
+    """Fisher's two-sided p for each term: the chance of a table no likelier than its own."""
+    from scipy.special import gammaln
+
+    p = np.empty(len(n11))
+    for count, terms in pd.Series(doc_freq).groupby(doc_freq).indices.items():
+        x = np.arange(max(0, count + size - total), min(count, size) + 1)
+        cells = np.array([x, count - x, size - x, total - count - size + x])
+        logs = -gammaln(cells + 1).sum(axis=0)
+        probabilities = np.exp(logs - logs.max())
+        rising = np.sort(probabilities)
+        # Tables that are equally likely differ by rounding.
+        own = probabilities[(n11[terms] - x[0]).astype(np.intp)] * (1 + 1e-7)
+        tails = rising.cumsum()
+        p[terms] = tails[np.searchsorted(rising, own, side="right") - 1] / tails[-1]
+    return p
+
+
+@dataclass(frozen=True)
+class Contingency:
+    """Documents counted by whether they hold a term, and whether they are in a class.
+
+    Parameters
+    ----------
+    n11
+        Those that hold the term and are in the class.
+    n10
+        Those that hold the term and are not in the class.
+    n01
+        Those that lack the term and are in the class.
+    n00
+        Those that lack the term and are not in the class.
+
+    Examples
+    --------
+    >>> lp.Contingency(8, 2, 2, 8).chi_square
+    7.2
+    >>> lp.Contingency(8, 2, 2, 8).critical_values.loc[[0.01, 0.001]].round(2)
+           critical  exceeds
+    p
+    0.010      6.63     True
+    0.001     10.83    False
+    """
+
+    n11: int
+    n10: int
+    n01: int
+    n00: int
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            count = getattr(self, field.name)
+            if not isinstance(count, Real) or not 0 <= float(count) < 2**53 or count % 1:
+                raise LsaError(f"{field.name} counts documents, so it cannot be {count!r}.")
+            object.__setattr__(self, field.name, int(float(count)))
+        if not self._counts[-1]:
+            raise LsaError("The table holds no documents.")
+
+    @property
+    def observed(self) -> pd.DataFrame:
+        return _table([[self.n11, self.n10], [self.n01, self.n00]])
+
+    @property
+    def expected(self) -> pd.DataFrame:
+        """The counts if the term and the class were independent."""
+        _, doc_freq, size, total = self._counts
+        return _table(np.outer([doc_freq, total - doc_freq], [size, total - size]) / total)
+
+    @property
+    def chi_square(self) -> float:
+        return float(chi_square_of(*self._counts))
+
+    @property
+    def yates_chi_square(self) -> float:
+        """χ² with Yates' correction for continuity."""
+        return float(chi_square_of(*self._counts, yates=True))
+
+    @property
+    def p_value(self) -> float:
+        """The p of `chi_square`, at one degree of freedom."""
+        return float(chi_square_p(self.chi_square))
+
+    @property
+    def critical_values(self) -> pd.DataFrame:
+        """For each usual level p, the ``critical`` χ², and whether `chi_square` ``exceeds`` it."""
+        critical = critical_values()
+        return pd.DataFrame({"critical": critical, "exceeds": self.chi_square > critical})
+
+    @property
+    def fisher_p_value(self) -> float:
+        """Fisher's exact two-sided p, which holds where `low_expected` does too."""
+        n11, doc_freq, size, total = map(int, self._counts)
+        return float(fisher_p(np.array([n11]), np.array([doc_freq]), size, total)[0])
+
+    @property
+    def mutual_information(self) -> float:
+        """In bits."""
+        return float(information_of(*self._counts))
+
+    @property
+    def direction(self) -> int:
+        """1 if the class holds the term more often than expected, -1 if less often, else 0."""
+        excess = self.n11 * self.n00 - self.n10 * self.n01
+        return (excess > 0) - (excess < 0)
+
+    @property
+    def low_expected(self) -> bool:
+        """Whether an expected count is below 5, which makes `p_value` unreliable."""
+        return bool(least_expected(*self._counts[1:]) < LEAST_EXPECTED)
+
+    def __str__(self) -> str:
+        return "\n".join([self.observed.to_string(), *self._verdict()])
+
+    def _repr_html_(self) -> str:
+        tables = {"Observed": self.observed, "Expected": self.expected}
+        return html_view(
+            f"Contingency: {self._counts[-1]:,.0f} documents", tables, *self._verdict()
+        )
+
+    def _verdict(self) -> list[str]:
+        levels = self.critical_values
+        critical = ", ".join(f"{value:.2f} at {p:g}" for p, value in levels["critical"].items())
+        passed = levels.index[levels["exceeds"]]
+        finding = f"significant at {passed[-1]:g}" if len(passed) else "not significant at 0.1"
+        lines = [f"χ² = {self.chi_square:.2f}, {finding}. Critical values: {critical}."]
+        if self.low_expected:
+            lines.append(
+                f"An expected count is below {LEAST_EXPECTED}, so go by Fisher's exact "
+                f"p = {self.fisher_p_value:.3g}."
+            )
+        return lines
+
+    @property
+    def _counts(self) -> tuple[float, float, float, float]:
+        n11 = float(self.n11)
+        return n11, n11 + self.n10, n11 + self.n01, n11 + self.n10 + self.n01 + self.n00
+
+
+def contingency_of(n11: Any, doc_freq: Any, size: Any, total: int) -> Contingency:
+    """The table of the counts that `chi_square_of` takes."""
+    return Contingency(n11, doc_freq - n11, size - n11, total - doc_freq - size + n11)
+
+
+def _table(values: Any) -> pd.DataFrame:
+    rows = pd.Index(["present", "absent"], name="term")
+    return pd.DataFrame(values, rows, pd.Index(["in class", "elsewhere"], name="document"))
+
+
+# GATHERED from learn.select.term_scores: How strongly each term goes with each class.
+
+
+STATISTICS = {"chi_square": chi_square_of, "mutual_information": information_of}
+BASELINES = ("document_frequency", "occurrences", "tf_idf")
+
+
+class TermStatistics:
+    """The counts, over the labelled documents, from which every score of a term follows."""
+
+    def __init__(self, counts: MatrixLike, labels: Any) -> None:
+        if isinstance(counts, LSASpace):
+            raise LsaError("Terms are scored on counts. Pass the matrix, not the space.")
+        self.matrix = m = finite_matrix(counts)
+        m.refuse_cells(lambda cells: cells < 0, "Terms are scored on counts, never negative")
+        require_copies(m, 1, "Scoring the terms of")
+        self.labelling = labels if isinstance(labels, Labelling) else Labelling.of(labels, m.docs)
+        self._cells = sparse.csc_array(self.labelling.columns(m.cells))
+        self.presence = with_data(self._cells, np.ones(self._cells.nnz))
+        self.total = self._cells.shape[1]
+        self.doc_freq = self.presence @ np.ones(self.total)
+
+    @cached_property
+    def class_doc_freq(self) -> sparse.csc_array:
+        """Terms × classes: the documents of the class that hold the term."""
+        return self.labelling.sums(self.presence)
+
+    def scores(self, method: str) -> np.ndarray:
+        """Terms × classes, for a name in `STATISTICS` or `BASELINES`."""
+        terms, classes = len(self.doc_freq), len(self.labelling.classes)
+        require_floats(
+            2 * terms * classes,
+            f"Scoring {terms:,} terms for {classes:,} classes",
+            Message("Leave out rare terms with ", Setting("min_glob_freq"), "."),
+        )
+        if method in STATISTICS:
+            return self.statistic(STATISTICS[method])
+        if method == "document_frequency":
+            return self.class_doc_freq.toarray()
+        return self.labelling.sums(self._cells).toarray() * self._factors(method)[:, None]
+
+    def overall(self, baseline: str) -> np.ndarray:
+        """A baseline for each term, whatever the class."""
+        if baseline == "document_frequency":
+            return self.doc_freq
+        return self._cells @ np.ones(self.total) * self._factors(baseline)
+
+    def statistic(self, formula: Callable[..., np.ndarray]) -> np.ndarray:
+        # Most terms are absent from most classes, and then only their frequency matters.
+        frequencies, which = np.unique(self.doc_freq, return_inverse=True)
+        scores = np.empty((len(self.labelling.classes), len(which)))
+        class_doc_freq = self.class_doc_freq
+        for at, size in enumerate(self.labelling.sizes.astype(float)):
+            possible = np.minimum(frequencies, self.total - size)
+            formula(0.0, possible, size, self.total).take(which, out=scores[at], mode="clip")
+            span = slice(*class_doc_freq.indptr[at : at + 2])
+            rows = class_doc_freq.indices[span]
+            scores[at, rows] = formula(
+                class_doc_freq.data[span], self.doc_freq[rows], size, self.total
+            )
+        return scores.T
+
+    def table(self, scores: np.ndarray) -> pd.DataFrame:
+        return pd.DataFrame(scores, self.matrix.terms, self.labelling.classes, copy=False)
+
+    def of_class(self, label: Any) -> tuple[np.ndarray, np.ndarray, int]:
+        """Each term's documents and occurrences in one class, and the size of the class."""
+        members = self.labelling.members[:, class_position(label, self.labelling.classes)]
+        return self.presence @ members, self._cells @ members, int(members.sum())
+
+    @property
+    def idf(self) -> np.ndarray:
+        return np.log2(self.total / np.maximum(self.doc_freq, 1)) + 1
+
+    def _factors(self, baseline: str) -> np.ndarray:
+        return self.idf if baseline == "tf_idf" else np.ones(len(self.doc_freq))
+
+
+def chi_square(counts: MatrixLike, labels: Any, *, yates: bool = False) -> pd.DataFrame:
+    """Score each term for each class by the χ² of their 2×2 table of documents.
+
+    It is as high for a term that avoids a class as for one that marks it: see `term_table`.
+
+    Parameters
+    ----------
+    counts
+        Counts, terms × documents.
+    labels
+        One entry for each document, or a labelled `Corpus`. An entry is a class, a list of classes,
+        or ``None`` to leave the document out.
+    yates
+        Whether to apply Yates' correction for continuity.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Terms × classes.
+
+    Examples
+    --------
+    >>> corpus = lp.Corpus(["the sea", "sea ship", "the tree", "wood"], labels=[1, 1, 0, 0])
+    >>> lp.chi_square(lp.textmatrix(corpus), corpus).loc[["sea", "the"], 1].tolist()
+    [4.0, 0.0]
+    """
+    statistics = TermStatistics(counts, labels)
+    return statistics.table(statistics.statistic(partial(chi_square_of, yates=yates)))
+
+
+def mutual_information(counts: MatrixLike, labels: Any) -> pd.DataFrame:
+    """Score each term for each class by what its presence tells about the class.
+
+    Parameters
+    ----------
+    counts
+        Counts, terms × documents.
+    labels
+        One entry for each document, or a labelled `Corpus`. An entry is a class, a list of classes,
+        or ``None`` to leave the document out.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Terms × classes, in bits.
+
+    Examples
+    --------
+    >>> corpus = lp.Corpus(["the sea", "sea ship", "the tree", "wood"], labels=[1, 1, 0, 0])
+    >>> lp.mutual_information(lp.textmatrix(corpus), corpus).loc[["sea", "the"], 1].tolist()
+    [1.0, 0.0]
+    """
+    statistics = TermStatistics(counts, labels)
+    return statistics.table(statistics.scores("mutual_information"))
+
+
+def contingency(counts: MatrixLike, labels: Any, term: str, label: Any) -> Contingency:
+    """Count the 2×2 table behind the scores of one term for one class.
+
+    Parameters
+    ----------
+    counts
+        Counts, terms × documents.
+    labels
+        One entry for each document, or a labelled `Corpus`. An entry is a class, a list of classes,
+        or ``None`` to leave the document out.
+    term
+        A term of ``counts``.
+    label
+        The class.
+
+    Returns
+    -------
+    Contingency
+        The table and its statistics.
+    """
+    m = finite_matrix(counts)
+    statistics = TermStatistics(m[[position_of(term, m.terms, "term")]], labels)
+    (class_doc_freq,), _, size = statistics.of_class(label)
+    return contingency_of(class_doc_freq, statistics.doc_freq[0], size, statistics.total)
+
+
+def term_table(
+    counts: MatrixLike, labels: Any, label: Any, *, yates: bool = False, exact: bool | None = None
+) -> pd.DataFrame:
+    """Give every term's statistics for one class.
+
+    Parameters
+    ----------
+    counts
+        Counts, terms × documents.
+    labels
+        One entry for each document, or a labelled `Corpus`. An entry is a class, a list of classes,
+        or ``None`` to leave the document out.
+    label
+        The class.
+    yates
+        Whether to apply Yates' correction for continuity.
+    exact
+        Whether ``p_value`` is Fisher's, in place of that of χ². By default it is where
+        ``low_expected``, since that of χ² is too small there.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each term, the highest ``chi_square`` first, with its ``mutual_information``.
+        ``critical`` is the highest of the usual critical values that χ² exceeds, and ``level`` its
+        p, such as 6.63 at .01 or 10.83 at .001. Both are missing where χ² does not reach .1.
+        ``document_frequency``, ``occurrences`` and ``tf_idf`` are within the class. ``expected`` is
+        the first of them under independence, and ``elsewhere`` the other documents that hold the
+        term. ``direction`` is 1 for a term that marks the class and -1 for one that avoids it.
+        ``low_expected`` flags an expected count below 5. ``q_value`` is the false discovery rate
+        over the class's terms, after Benjamini and Hochberg, and is never below ``p_value``.
+
+    Examples
+    --------
+    >>> corpus = lp.Corpus(["the sea", "sea ship", "the tree", "wood"], labels=[1, 1, 0, 0])
+    >>> lp.term_table(lp.textmatrix(corpus), corpus, 0)["direction"].head(1).to_dict()
+    {'sea': -1}
+    """
+    from scipy.stats import false_discovery_control
+
+    statistics = TermStatistics(counts, labels)
+    class_doc_freq, occurrences, size = statistics.of_class(label)
+    doc_freq, total = statistics.doc_freq, statistics.total
+    statistic = chi_square_of(class_doc_freq, doc_freq, size, total, yates)
+    is_low = least_expected(doc_freq, size, total) < LEAST_EXPECTED
+    is_exact = is_low if exact is None else np.full(len(is_low), bool(exact))
+    p = chi_square_p(statistic)
+    p[is_exact] = fisher_p(class_doc_freq[is_exact], doc_freq[is_exact], size, total)
+    columns = {
+        "chi_square": statistic,
+        **highest_exceeded(statistic),
+        "mutual_information": information_of(class_doc_freq, doc_freq, size, total),
+        "direction": np.sign(class_doc_freq * total - doc_freq * size).astype(int),
+        "document_frequency": class_doc_freq.astype(int),
+        "expected": doc_freq * size / total,
+        "elsewhere": (doc_freq - class_doc_freq).astype(int),
+        "occurrences": occurrences,
+        "tf_idf": occurrences * statistics.idf,
+        "p_value": p,
+        "q_value": np.maximum(false_discovery_control(p), p),
+        "low_expected": is_low,
+    }
+    table = pd.DataFrame(columns, statistics.matrix.terms.rename("term"))
+    return table.sort_values("chi_square", ascending=False, kind="stable")

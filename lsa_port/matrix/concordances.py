@@ -1,0 +1,298 @@
+"""Sorts the lines of a concordance, so that those with the same neighbours stand together."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import cache, partial
+
+import numpy as np
+import pandas as pd
+import regex
+
+from lsa_port.core.checks import check_count
+from lsa_port.core.errors import LsaError, Setting, unknown_name
+from lsa_port.core.progress import Progress, check_progress, silent
+from lsa_port.matrix.building import count_corpus, tokenizer_for
+from lsa_port.matrix.text_matrix import TextMatrix
+from lsa_port.text.collation import collation_key
+from lsa_port.text.corpus import Corpus
+from lsa_port.text.snippets import one_line
+from lsa_port.text.study_tokenizer import StudyTokenizer, TermFinder
+from lsa_port.text.tokenizer import Located, Tokenizer
+from lsa_port.text.words import BLANK_LINE, HAS_WORD, UNSPACED
+
+# GATHERED from matrix.vocabulary.uses: Every use of a term or a phrase, with the text around it.
+
+
+_PARTS_WORDS = regex.compile(rf"[[\p{{P}}\p{{S}}]--[\-_'’‐‑]]|{BLANK_LINE.pattern}", regex.V1)
+# How much more than the width is read, since runs of white space shrink to one.
+_SLACK = 8
+
+_Finder = Callable[[str], Iterable[tuple[int, int]]]
+
+
+def concordance(
+    corpus: Corpus,
+    tokenizer: Tokenizer,
+    term: str,
+    width: int = 60,
+    *,
+    counts: TextMatrix | None = None,
+    progress: Progress = silent,
+) -> pd.DataFrame:
+    """List every use of a term or a phrase, with the text to its left and right.
+
+    Parameters
+    ----------
+    corpus
+        The texts.
+    tokenizer
+        How a text becomes terms.
+    term
+        A term in any of its forms, which has as many uses as it has counts. Or any other word, or
+        words, which are then found where they stand side by side.
+    width
+        The most characters on each side.
+    counts
+        This corpus as counted by this tokenizer, which saves counting it again.
+    progress
+        Called with the share that is done.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each use, in the order of the texts: the ``document``, its ``row`` in the corpus
+        from 0, and ``left``, ``match`` and ``right`` as they were written, but for markup.
+
+    Examples
+    --------
+    >>> corpus = lp.Corpus(["No ships", "The Ship sank."])
+    >>> lp.concordance(corpus, lp.StudyTokenizer("english", True), "ship")
+      document  row left  match  right
+    0       d1    0   No  ships
+    1       d2    1  The   Ship  sank.
+    """
+    tokenizer = tokenizer_for(corpus, tokenizer)
+    if counts is not None and counts.docs.tolist() != list(corpus.names):
+        raise LsaError(Setting("counts"), " must have the documents of the corpus, in its order.")
+    _check(term, width)
+    # The counts that were given may have been trimmed of this term.
+    if counts is None or _term_named(term.strip(), counts, is_whole=False) is None:
+        counts = count_corpus(corpus, tokenizer, progress)
+    return find_uses(corpus, counts, tokenizer, term, width, progress=progress)
+
+
+def _check(term: str, width: int) -> None:
+    if not isinstance(term, str) or not term.strip():
+        raise LsaError(Setting("term"), f" is a word or a phrase to look for, not {term!r}.")
+    check_count("width", width, least=0)
+
+
+def find_uses(
+    corpus: Corpus,
+    counts: TextMatrix,
+    tokenizer: Tokenizer,
+    term: str,
+    width: int,
+    among: np.ndarray | None = None,
+    top: int | None = None,
+    progress: Progress = silent,
+) -> pd.DataFrame:
+    """`concordance` in the documents at the positions ``among``. ``counts`` are untrimmed."""
+    _check(term, width)
+    check_count("top", top, also=(None,))
+    progress = check_progress(progress)
+    find, positions = _plan(corpus, tokenizer, term.strip(), counts, progress)
+    if among is not None:
+        positions = np.intersect1d(np.array(positions, np.intp), among).tolist()
+    uses = []
+    for done, position in enumerate(positions):
+        progress("Finding uses", done / len(positions))
+        text = tokenizer.readable(corpus.texts[position])
+        uses += [
+            (corpus.names[position], position, *_in_context(text, start, end, width))
+            for start, end in find(text)
+        ]
+        if top is not None and len(uses) >= top:
+            break
+    progress("Finding uses", 1.0)
+    table = pd.DataFrame(uses[:top], columns=["document", "row", "left", "match", "right"])
+    return table.astype({"row": np.int64})
+
+
+def _plan(
+    corpus: Corpus, tokenizer: Tokenizer, entry: str, counts: TextMatrix, progress: Progress
+) -> tuple[_Finder, list[int]]:
+    """How to find ``entry`` in a text, and the documents to look in."""
+    name = _term_named(entry, counts, is_whole=True)
+    tokenizer = counts.recipe.tokenizer or tokenizer
+    if name is not None:
+        return _term_finder(name, tokenizer), np.flatnonzero(counts[name]).tolist()
+
+    if tokenizer.ngram_sizes[0] > 1:
+        counts = count_corpus(corpus, replace(tokenizer, ngrams=1), progress)
+    words = _words_in(entry, tokenizer)
+    holds_all = np.full(len(corpus), bool(words))
+    for term in filter(None, (counts.recipe.tokenizer or tokenizer).terms_of(words)):
+        holds_all &= counts[term].to_numpy() > 0 if term in counts else False
+
+    def identities(words: list[str]) -> list[str]:
+        # A word that is left out is no form of a term that has its stem.
+        return [f"{why} {key}" for key, why in zip(*tokenizer._analyze(words), strict=True)]
+
+    has_signs = bool(_PARTS_WORDS.search(entry))
+    locate = _locator(tokenizer, words)
+    find = partial(_uses_of_run, locate, identities(words), has_signs, _Memo(identities))
+    return find, np.flatnonzero(holds_all).tolist()
+
+
+def _locator(tokenizer: Tokenizer, words: list[str]) -> Callable[[str], list[Located]]:
+    """A stop word can be in every text, so for one word only the chunks that hold it are split."""
+    if len(words) != 1 or not isinstance(tokenizer, StudyTokenizer) or tokenizer.pretokenized:
+        return tokenizer._locate
+    finder = TermFinder(tokenizer, tokenizer._analyze(words)[0])
+    return lambda text: tokenizer._rules.with_phrases_joined(finder._telling_words(text))
+
+
+def _term_finder(name: str, tokenizer: Tokenizer) -> _Finder:
+    if isinstance(tokenizer, StudyTokenizer) and (tokenizer.ngrams == 1 or "_" not in name):
+        return TermFinder(
+            tokenizer, [k for k, form in tokenizer.forms.items() if form == name]
+        ).spans
+    return partial(_uses_of_term, tokenizer, name, _Memo(tokenizer.terms_of))
+
+
+def _words_in(entry: str, tokenizer: Tokenizer) -> list[str]:
+    words = tokenizer.words(entry)
+    return [word for word in words if HAS_WORD.search(word)] or words
+
+
+def _term_named(entry: str, counts: TextMatrix, is_whole: bool) -> str | None:
+    """The row that ``entry`` stands for. Unless the counts are whole, it may have been trimmed."""
+    if entry in counts:
+        return entry
+    if (tokenizer := counts.recipe.tokenizer) is None:
+        return None
+    terms = tokenizer.terms_of(tokenizer.words(entry))
+    if all(terms) and (name := "_".join(terms)) in counts:
+        return name
+    if not is_whole or not all(terms):
+        return None
+    if not isinstance(tokenizer, StudyTokenizer):
+        return stem if (stem := tokenizer._spelling(entry)) in counts else None
+    stems = tokenizer._rules.spellings(tokenizer.words(entry))
+    name = "_".join(tokenizer.forms.get(stem, "") for stem in stems)
+    return name if name in counts else None
+
+
+class _Memo:
+    """Applies a function of a list of words once to each distinct word."""
+
+    def __init__(self, function: Callable[[list[str]], list[str]]) -> None:
+        self._function = function
+        self._results: dict[str, str] = {}
+
+    def __call__(self, located: list[Located]) -> list[str]:
+        words = [each.word for each in located]
+        if new := list(set(words).difference(self._results)):
+            self._results.update(zip(new, self._function(new), strict=True))
+        return list(map(self._results.__getitem__, words))
+
+
+def _uses_of_term(
+    tokenizer: Tokenizer, name: str, terms_of: _Memo, text: str
+) -> Iterator[tuple[int, int]]:
+    located, sizes = tokenizer._locate(text), tokenizer.ngram_sizes
+    kept = [pair for pair in zip(terms_of(located), located, strict=True) if pair[0]]
+    for first, (term, word) in enumerate(kept):
+        for size in sizes if name.startswith(term) else ():
+            run = kept[first : first + size]
+            if len(run) == size and "_".join(term for term, _ in run) == name:
+                yield word.start, run[-1][1].end
+
+
+def _uses_of_run(
+    locate: Callable[[str], list[Located]],
+    wanted: list[str],
+    has_signs: bool,
+    identities: _Memo,
+    text: str,
+) -> Iterator[tuple[int, int]]:
+    located = locate(text)
+    if has_signs and len(wanted) > 1:
+        located = [each for each in located if HAS_WORD.search(each.word)]
+    found = identities(located)
+    for first, identity in enumerate(found):
+        if identity == wanted[0] and found[first : first + len(wanted)] == wanted:
+            run = located[first : first + len(wanted)]
+            gaps = (text[run[at - 1].end : run[at].start] for at in range(1, len(run)))
+            if has_signs or not any(map(_PARTS_WORDS.search, gaps)):
+                yield run[0].start, run[-1].end
+
+
+def _in_context(text: str, start: int, end: int, width: int) -> tuple[str, str, str]:
+    """The match and what is on each side of it, cut between words where that is possible."""
+    left = one_line(text[max(start - width * _SLACK, 0) : start])
+    right = one_line(text[end : end + width * _SLACK])
+    return _cut(left[::-1], width)[::-1], one_line(text[start:end]), _cut(right, width)
+
+
+def _cut(side: str, width: int) -> str:
+    if len(side) <= width:
+        return side
+    # In a script without spaces, the last one may be far from the end.
+    if UNSPACED.match(side[width]):
+        return side[:width].rstrip()
+    return side[: width + 1].rpartition(" ")[0] or side[:width]
+
+
+# GATHERED from matrix.vocabulary.order: Sorts the lines of a concordance, so that those with the
+# same neighbours stand together.
+
+
+_SIDES = ("left", "match", "right")
+_WORDS_COMPARED = 3
+_LETTER = rf"[\w--{UNSPACED.pattern}]"
+_WORD = regex.compile(rf"{UNSPACED.pattern}\p{{M}}*|{_LETTER}+(?:['’]{_LETTER}+)*", regex.V1)
+
+
+def sort_concordance(uses: pd.DataFrame, by: str) -> pd.DataFrame:
+    """Sort a concordance by the words beside the match, the nearest first.
+
+    Three words are compared, in dictionary order and without letter case or punctuation. In a
+    script without spaces, each character counts as a word.
+
+    Parameters
+    ----------
+    uses
+        As from `concordance`.
+    by
+        "left" for the words before the match, "right" for those after it, or "match" for its own
+        form and then those after it.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The same rows. Lines with no word on that side come last, and ties keep their order.
+
+    Examples
+    --------
+    >>> study = lp.Study(["A tall ship", "The old ship", "Ship ahoy"])
+    >>> lp.sort_concordance(study.concordance("ship"), "left")["left"].tolist()
+    ['The old', 'A tall', '']
+    """
+    if not isinstance(uses, pd.DataFrame) or not set(_SIDES) <= set(uses):
+        raise LsaError(Setting("uses"), " is a concordance, with left, match and right.")
+    if by not in _SIDES:
+        raise unknown_name("side", by, _SIDES)
+    key_of = cache(collation_key)
+
+    def key(text: str) -> tuple[bool, list[str]]:
+        words = _WORD.findall(text.casefold())
+        nearest = words[: -_WORDS_COMPARED - 1 : -1] if by == "left" else words[:_WORDS_COMPARED]
+        return not words, list(map(key_of, nearest))
+
+    keys = [key(text) for text in uses["left" if by == "left" else "right"].tolist()]
+    order = sorted(range(len(uses)), key=keys.__getitem__)
+    if by == "match":
+        order.sort(key=[key_of(form.casefold()) for form in uses["match"].tolist()].__getitem__)
+    return uses.iloc[order]

@@ -1,0 +1,285 @@
+"""Pairs of words that stand side by side more often than chance would have it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy.special import xlogy
+
+from lsa_port.core.checks import check_bounds, check_count
+from lsa_port.core.progress import Progress, silent
+from lsa_port.matrix.building import is_kept_anyway, tokenizer_for
+from lsa_port.matrix.cells import columns_taken, for_each_row
+from lsa_port.matrix.counting import (
+    LEFT_OUT,
+    Tally,
+    WordStream,
+    counting_pool,
+    document_frequencies,
+    fit_terms,
+    in_parts,
+)
+from lsa_port.matrix.labels import name_index
+from lsa_port.text.corpus import Corpus
+from lsa_port.text.numbering import BREAK, Numbering
+from lsa_port.text.study_tokenizer import StudyTokenizer
+from lsa_port.text.tokenizer import Tokenizer
+from lsa_port.text.words import BLANK_LINE, HAS_WORD
+
+# GATHERED from matrix.vocabulary.table: The table of a corpus's terms, and of the words that did
+# not become one.
+
+
+def list_terms(
+    corpus: Corpus,
+    tokenizer: Tokenizer,
+    min_docs: int | None = None,
+    max_docs: int | None = None,
+    *,
+    left_out: bool = False,
+    progress: Progress = silent,
+) -> pd.DataFrame:
+    """List the terms of a corpus, commonest first.
+
+    Parameters
+    ----------
+    corpus
+        The texts.
+    tokenizer
+        How a text becomes terms.
+    min_docs, max_docs
+        Bounds on the number of documents that hold a term, as for `trim_terms`.
+    left_out
+        Whether to list the words that are no terms too, and add the column ``left_out``.
+    progress
+        Called with the share that is done.
+
+    Returns
+    -------
+    pandas.DataFrame
+        For each term its ``forms`` (commonest first, between commas), its ``count`` and its number
+        of ``documents``. ``left_out`` is empty for a term, and otherwise one of "stop word",
+        "dropped", "too short", "too long", "number", "link", "e-mail address", "handle",
+        "hashtag", "emoji", "too rare" and "too common". Markup and punctuation are not listed.
+
+    Examples
+    --------
+    >>> corpus = lp.Corpus(["The library", "libraries, a library"])
+    >>> tokenizer = lp.StudyTokenizer("english", True, stopwords=["the"])
+    >>> lp.list_terms(corpus, tokenizer, left_out=True)  # doctest: +NORMALIZE_WHITESPACE
+                          forms  count  documents   left_out
+    term
+    library  library, libraries      3          2
+    a                         a      1          1  too short
+    the                     the      1          1  stop word
+    """
+    table = tabulate_terms(corpus, tokenizer, (min_docs, max_docs), None, left_out, progress)
+    return table if left_out else table.drop(columns="left_out")
+
+
+def tabulate_terms(
+    corpus: Corpus,
+    tokenizer: Tokenizer,
+    bounds: tuple[int | None, int | None],
+    positions: np.ndarray | None,
+    left_out: bool,
+    progress: Progress,
+) -> pd.DataFrame:
+    """With ``positions`` only those documents are counted, but all decide what a term is."""
+    min_docs, max_docs = bounds
+    check_bounds("docs", min_docs, max_docs)
+    tokenizer = tokenizer_for(corpus, tokenizer)
+    tally = fit_terms(corpus.texts, len(corpus), tokenizer, progress, with_left_out=True)
+    cells = tally.draft.finished()
+    documents = document_frequencies(cells)
+    terms, forms = list(tally.terms), _forms_by_row(tally)
+
+    reasons = np.full(len(terms), "", object)
+    is_bounded = ~is_kept_anyway(name_index(terms), tally.tokenizer)
+    reasons[is_bounded & (documents < (min_docs or 0))] = "too rare"
+    reasons[is_bounded & (documents > (np.inf if max_docs is None else max_docs))] = "too common"
+    for row in np.flatnonzero(documents).tolist():
+        if terms[row].startswith(LEFT_OUT):
+            _, reasons[row], name = terms[row].split(BREAK)
+            terms[row] = forms.get(row, [name])[0]
+
+    cells = cells if positions is None else columns_taken(cells, positions)
+    documents = document_frequencies(cells)
+    is_listed = (documents > 0) & ((reasons != "punctuation") if left_out else (reasons == ""))
+    counts = for_each_row(cells, lambda part: part.sum(axis=1)).astype(np.int64)
+    rows = np.array(sorted(np.flatnonzero(is_listed).tolist(), key=terms.__getitem__), np.intp)
+    rows = rows[np.argsort(-counts[rows], kind="stable")]
+    columns = {
+        "forms": [", ".join(forms.get(row) or [terms[row]]) for row in rows.tolist()],
+        "count": counts[rows],
+        "documents": documents[rows],
+        "left_out": reasons[rows].tolist(),
+    }
+    return pd.DataFrame(columns, name_index([terms[row] for row in rows.tolist()]).rename("term"))
+
+
+def _forms_by_row(tally: Tally) -> dict[int, list[str]]:
+    """The words that are counted in each row, commonest first. An n-gram has none."""
+    used = np.flatnonzero((tally.rows >= 0) & (tally.uses > 0))
+    words = tally.words
+    used = np.array(sorted(used.tolist(), key=words.__getitem__), np.intp)
+    lengths = np.fromiter((len(words[at]) for at in used.tolist()), np.intp, len(used))
+    used = used[np.lexsort((lengths, -tally.uses[used]))]
+    rules = tally.tokenizer._rules if isinstance(tally.tokenizer, StudyTokenizer) else None
+    forms: dict[int, list[str]] = {}
+    for at, row in zip(used.tolist(), tally.rows[used].tolist(), strict=True):
+        form = rules.in_words(words[at]) if rules and " " in words[at] else words[at]
+        forms.setdefault(row, []).append(form)
+    return forms
+
+
+# GATHERED from matrix.vocabulary.pairs: Pairs of words that stand side by side more often than
+# chance would have it.
+
+
+_SECOND = 2**32 - 1
+
+
+def collocations(
+    corpus: Corpus,
+    tokenizer: Tokenizer,
+    top: int | None = 50,
+    min_count: int = 2,
+    *,
+    progress: Progress = silent,
+) -> pd.DataFrame:
+    """Propose phrases: the pairs of terms that most surely belong together.
+
+    Two words are a pair if no other word, punctuation or blank line stands between them. The score
+    is the log-likelihood ratio G² of the 2×2 table of all such pairs, by whether the first and the
+    second are these terms. Pairs that are rarer than chance, or hold a word that the tokenizer
+    leaves out, are not proposed.
+
+    Parameters
+    ----------
+    corpus
+        The texts.
+    tokenizer
+        How a text becomes terms. A phrase that it already has counts as one word.
+    top
+        How many to give, or ``None`` for all.
+    min_count
+        The fewest uses of a pair.
+    progress
+        Called with the share that is done.
+
+    Returns
+    -------
+    pandas.DataFrame
+        For each phrase, in its commonest form and ready for ``phrases=``: its ``count``, its
+        number of ``documents`` and its ``log_likelihood``. The best come first.
+
+    Examples
+    --------
+    >>> corpus = lp.Corpus(["Slow customer service.", "Customer service was kind", "It was slow"])
+    >>> lp.collocations(corpus, lp.StudyTokenizer("english")).index.tolist()
+    ['customer service']
+    """
+    check_count("top", top, also=(None,))
+    check_count("min_count", min_count)
+    pairs = _Pairs(tokenizer_for(corpus, tokenizer))
+    spelled, uses, documents = pairs.count(corpus, progress)
+
+    first, second = pairs.term[spelled >> 32], pairs.term[spelled & _SECOND]
+    as_first, as_second = np.bincount(first, uses), np.bincount(second, uses)
+    is_proposed = pairs.is_kept[spelled >> 32] & pairs.is_kept[spelled & _SECOND]
+    found = pd.DataFrame({"terms": first << 32 | second, "spelled": spelled, "uses": uses})
+    found = found[is_proposed & (first != second)]
+    by_terms = found.groupby("terms")["uses"]
+    found = found.assign(count=by_terms.transform("sum"))[
+        found["uses"] == by_terms.transform("max")
+    ]
+    found = found[found["count"] >= min_count]
+
+    terms, count = found["terms"].to_numpy(), found["count"].to_numpy()
+    row, column, total = as_first[terms >> 32], as_second[terms & _SECOND], float(uses.sum())
+    table = pd.DataFrame(
+        {
+            "phrase": pairs.phrases(found["spelled"].tolist()),
+            "terms": terms,
+            "count": count,
+            "documents": documents.reindex(terms).to_numpy(),
+            "log_likelihood": _log_likelihood(count, row, column, total),
+        }
+    )[count * total >= row * column]
+    table = table.sort_values(["log_likelihood", "phrase"], ascending=[False, True])
+    table = table.drop_duplicates("terms").iloc[:top]
+    phrases = name_index(table["phrase"].tolist()).rename("phrase")
+    return table.drop(columns=["phrase", "terms"]).set_axis(phrases)
+
+
+def _log_likelihood(
+    both: np.ndarray, row: np.ndarray, column: np.ndarray, total: float
+) -> np.ndarray:
+    cells = (
+        (both, row * column),
+        (row - both, row * (total - column)),
+        (column - both, (total - row) * column),
+        (total - row - column + both, (total - row) * (total - column)),
+    )
+    # A cell whose margins multiply to 0 is empty, and adds nothing.
+    return 2 * np.sum(
+        [xlogy(n, n * total / np.maximum(margins, 1)) for n, margins in cells], axis=0
+    )
+
+
+class _Pairs:
+    """Counts neighbouring words. A pair is one number, with the first word in its upper half."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._tokenizer = replace(tokenizer, remove_punctuation=False, ngrams=1)
+        self._terms = Numbering()
+        self._words: list[str] = []
+        self.term = np.empty(0, np.int64)
+        self.is_kept, self._is_word = np.empty(0, bool), np.empty(0, bool)
+
+    def count(self, corpus: Corpus, progress: Progress) -> tuple[np.ndarray, np.ndarray, pd.Series]:
+        """The pairs of words and their uses; and the documents of each pair of terms."""
+        stream = WordStream(self._tokenizer, progress, "Finding phrases")
+        spelled, in_documents = [], []
+        with counting_pool() as pool:
+            for batches in stream.read(self._texts(corpus), len(corpus), pool):
+                for word, text, _ in map(stream.in_order, batches):
+                    self._learn(stream.words.strings())
+                    is_word = self._is_word[word]
+                    at = np.flatnonzero(is_word[:-1] & is_word[1:] & (text[:-1] == text[1:]))
+                    spelled.append(np.unique(word[at] << 32 | word[at + 1], return_counts=True))
+                    at = at[self.is_kept[word[at]] & self.is_kept[word[at + 1]]]
+                    pair, terms = pd.factorize(self.term[word[at]] << 32 | self.term[word[at + 1]])
+                    once = pd.unique(pair.astype(np.int64) << 32 | text[at]) >> 32
+                    in_documents.append((terms, np.bincount(once, minlength=len(terms))))
+        return *_summed(spelled), pd.Series(*reversed(_summed(in_documents)))
+
+    def phrases(self, spelled: list[int]) -> list[str]:
+        phrases = [f"{self._words[pair >> 32]} {self._words[pair & _SECOND]}" for pair in spelled]
+        if isinstance(self._tokenizer, StudyTokenizer):
+            return [phrase.replace("' ", "'") for phrase in phrases]
+        return phrases
+
+    def _texts(self, corpus: Corpus) -> Iterator[str]:
+        marks_paragraphs = isinstance(self._tokenizer, StudyTokenizer)
+        if marks_paragraphs or self._tokenizer.pretokenized:
+            return iter(corpus.texts)
+        return (BLANK_LINE.sub(" . ", text) for text in corpus.texts)
+
+    def _learn(self, words: list[str]) -> None:
+        self._words = words
+        for new in in_parts(words[len(self.term) :]):
+            keys, reasons = self._tokenizer._analyze(new)
+            self.term = np.concatenate([self.term, self._terms.numbers(keys)])
+            self.is_kept = np.concatenate([self.is_kept, [not reason for reason in reasons]])
+            are_words = [word.isalnum() or bool(HAS_WORD.search(word)) for word in new]
+            self._is_word = np.concatenate([self._is_word, are_words])
+
+
+def _summed(parts: list[tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct numbers in some batches, and the sum of each one's counts."""
+    numbers, counts = map(np.concatenate, zip(*parts, strict=True))
+    which, distinct = pd.factorize(numbers)
+    return distinct, np.bincount(which, counts, len(distinct)).astype(np.int64)

@@ -1,1 +1,0 @@
-"""Looks at the words of a corpus: the table of terms, collocations and concordances."""

@@ -1,1 +1,0 @@
-"""Compares and combines words, texts and vectors by their places in a space."""

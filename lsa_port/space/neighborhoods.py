@@ -1,0 +1,353 @@
+"""Makes one vector for a phrase from those of its two parts."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import linalg
+
+from lsa_port.core.checks import check_count, check_number
+from lsa_port.core.errors import LsaError, Setting, warn
+from lsa_port.core.memory import require_floats
+from lsa_port.core.notebook import html_view
+from lsa_port.core.progress import silent
+from lsa_port.linalg import unit_rows
+from lsa_port.space.comparing import notes_on, place, require_space
+from lsa_port.space.dimensions import ACCURACY
+from lsa_port.space.lsa_space import LSASpace
+from lsa_port.space.ranking import Expression, over_peak, unit_vector
+
+# GATHERED from space.comparing.neighborhoods: The terms around a word: how close they lie, and
+# draws from those at a given distance.
+
+
+_ALL = slice(None)
+_USUAL_SIZE = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Neighborhood:
+    """What `neighborhood` returns.
+
+    Parameters
+    ----------
+    density
+        The mean cosine of the neighbours, or NaN if there are none.
+    size
+        Their number.
+    _cosines
+        What `neighbors` gives a copy of.
+    """
+
+    density: float
+    size: int
+    _cosines: pd.Series = field(repr=False)
+
+    @property
+    def neighbors(self) -> pd.Series:
+        """The cosines by term, best first."""
+        return self._cosines.copy()
+
+    def _repr_html_(self) -> str:
+        density = f"Density {self.density:.3f}, their mean cosine." if self.size else None
+        return html_view(f"Neighbourhood of {self.size:,} terms", density, self._cosines)
+
+
+def neighborhood(
+    space: LSASpace,
+    word: Expression,
+    top: int | None = None,
+    *,
+    z: float | None = None,
+    among: Any = _ALL,
+) -> Neighborhood:
+    """The other terms nearest to a word, and their density: how close they are on average.
+
+    Parameters
+    ----------
+    space
+        A fitted space, or word vectors.
+    word
+        A word, a text or a vector, as for `LSASpace.vector`.
+    top
+        Take so many neighbours. It is 10 unless ``z`` is given.
+    z
+        Or take those whose cosine is so many standard deviations above the mean of all the other
+        terms, such as 3.5.
+    among
+        The terms that count, as names, positions or a mask. By default, all.
+
+    Returns
+    -------
+    Neighborhood
+        Its ``density``, ``size`` and ``neighbors``.
+
+    Examples
+    --------
+    >>> space = lp.lsa(lp.example("ship"), 2)
+    >>> round(lp.neighborhood(space, "boat", top=2).density, 2)
+    0.86
+    """
+    if z is None:
+        count = _USUAL_SIZE if top is None else top
+        cosines = other_terms(space, word, count, among)
+    elif top is not None:
+        raise LsaError("Give ", Setting("top"), " or ", Setting("z"), ", not both.")
+    else:
+        cosines = other_terms(space, word, None, among)
+        cosines = cosines[cosines > cosines.mean() + check_number("z", z) * cosines.std()]
+    return Neighborhood(float(cosines.mean()), len(cosines), cosines)
+
+
+def sample_words(
+    space: LSASpace,
+    word: Expression,
+    low: float,
+    high: float,
+    n: int | None = 10,
+    *,
+    among: Any = _ALL,
+    seed: int = 0,
+) -> pd.Series:
+    """Draw other terms at random from those within a band of cosines, as stimuli for a study.
+
+    Parameters
+    ----------
+    space
+        A fitted space, or word vectors.
+    word
+        A word, a text or a vector, as for `LSASpace.vector`.
+    low, high
+        The least and the greatest cosine with it, both included.
+    n
+        How many to draw, or ``None`` for all. If the band holds fewer, all come with a warning.
+    among
+        The terms that may be drawn, as names, positions or a mask. By default, all.
+    seed
+        The same seed gives the same draw.
+
+    Returns
+    -------
+    pandas.Series
+        The cosines by term, in the order drawn.
+
+    Examples
+    --------
+    >>> space = lp.lsa(lp.example("ship"), 2)
+    >>> lp.sample_words(space, "boat", 0, 0.5, n=1).round(2).to_dict()
+    {'wood': 0.13}
+    """
+    if not -1 <= check_number("low", low) <= check_number("high", high) <= 1:
+        raise LsaError(
+            Setting("low"),
+            " and ",
+            Setting("high"),
+            f" are cosines from -1 to 1, the lower first; not {low} and {high}.",
+        )
+    count = None if n is None else check_count("n", n)
+    cosines = other_terms(space, word, None, among)
+    # In the order of the terms, so that rounding in tied cosines cannot change the draw.
+    band = cosines[cosines.between(low, high)].sort_index()
+    if count is not None and len(band) < count:
+        warn(f"Only {len(band):,} of the terms have a cosine from {low:g} to {high:g}.")
+    order = np.random.default_rng(check_count("seed", seed, least=0)).permutation(len(band))
+    return band.iloc[order[:count]]
+
+
+def other_terms(space: LSASpace, word: Expression, top: int | None, among: Any) -> pd.Series:
+    """The terms nearest to the vector of ``word``, without its own."""
+    require_space(space)
+    without = space._outside(among, space._rows_of(word))
+    return space._term_directions.nearest(space._direction(word), top, without)
+
+
+# GATHERED from space.comparing.layouts: Lays words or texts out in a few dimensions, so that near
+# ones lie close.
+
+
+METHODS = ("pca", "mds")
+
+
+def word_layout(
+    space: LSASpace, words: Any, method: str = "pca", dims: int = 2, *, summed: bool = False
+) -> pd.DataFrame:
+    """Coordinates in a few dimensions that keep the cosines among some words or texts.
+
+    Parameters
+    ----------
+    space
+        A fitted space, or word vectors.
+    words
+        A list of words, texts or vectors, as for `similarity`. One that has no place in the space
+        is left out, with a warning.
+    method
+        ``"pca"`` gives the principal components of their vectors at unit length. ``"mds"`` is
+        classical scaling of the distances ``1 − cosine``, which draws near words closer still.
+    dims
+        The number of coordinates.
+    summed
+        Take a text for the sum of its words' vectors, as LSAfun does. Otherwise a list that
+        holds a text is folded in, with its words as short texts.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Words × dimensions. ``attrs["shares"]`` lists the share of the spread that each dimension
+        shows, and ``attrs["left_out"]`` the positions of what has no place. The coordinate furthest
+        out in each dimension is positive.
+
+    Examples
+    --------
+    >>> space = lp.lsa(lp.example("ship"), 2)
+    >>> lp.word_layout(space, ["ship", "boat", "tree"])[0].round(2).to_dict()
+    {'ship': -0.31, 'boat': -0.72, 'tree': 1.03}
+    """
+    if method not in METHODS:
+        raise LsaError(Setting("method"), f" is {' or '.join(METHODS)}; not {method!r}.")
+    dims = check_count("dims", dims)
+    placed = place(space, words, silent, summed=summed)
+    notes, kept = notes_on(placed), placed.is_placed
+    if (count := int(kept.sum())) < 2:
+        raise LsaError(f"A layout needs two words or texts with a place in the space, not {count}.")
+    is_word = placed.is_word[kept, None]
+    word_scale = space.scale if is_word.all() else space._stretch
+    units = unit_rows(placed.rows[kept] * np.where(is_word, word_scale, 1))
+    points, spreads = (_principal_components if method == "pca" else _classical_scaling)(units)
+    spreads = np.where(spreads > ACCURACY, spreads, 0.0)
+    points = (points * np.sqrt(spreads))[:, :dims]
+    furthest = points[np.abs(points).round(9).argmax(axis=0), np.arange(points.shape[1])]
+    missing = (0, dims - points.shape[1])
+    layout = pd.DataFrame(np.pad(points * np.sign(furthest), ((0, 0), missing)), placed.axis[kept])
+    layout.attrs = notes | {
+        "shares": np.pad(spreads[:dims] / (spreads.sum() or 1.0), missing).tolist(),
+        "left_out": np.flatnonzero(~kept).tolist(),
+    }
+    return layout
+
+
+def _principal_components(units: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The components at unit length, and the sum of squares of each, largest first."""
+    components, values, _ = linalg.svd(units - units.mean(axis=0), full_matrices=False)
+    return components, np.square(values)
+
+
+def _classical_scaling(units: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The eigenvectors and values of the centred squares of ``1 − cosine``, largest first."""
+    count = len(units)
+    require_floats(5 * count * count, f"MDS of {count:,} entries", 'Use method="pca".')
+    squares = np.square(1 - units @ units.T)
+    means = squares.mean(axis=0)
+    values, vectors = linalg.eigh((means + means[:, None] - squares - means.mean()) / 2)
+    return vectors[:, ::-1], values[::-1]
+
+
+# GATHERED from space.comparing.composition: Makes one vector for a phrase from those of its two
+# parts.
+
+
+_OPTIONS: dict[str, dict[str, float]] = {
+    "add": {"a": 1, "b": 1},
+    "multiply": {},
+    "combine": {"a": 1, "b": 1, "c": 1},
+    "convolve": {},
+    "dilate": {"stretch": 2},
+    "predicate": {"m": 20, "k": 3},
+}
+
+
+def compose(
+    space: LSASpace,
+    u: Expression,
+    v: Expression,
+    method: str = "add",
+    *,
+    unit_length: bool = False,
+    **options: float,
+) -> pd.Series:
+    """The vector of a phrase, from those of its two parts.
+
+    Parameters
+    ----------
+    space
+        A fitted space, or word vectors.
+    u, v
+        Words, texts or vectors, as for `LSASpace.vector`.
+    method
+        ``"add"`` is ``a·u + b·v``. ``"multiply"`` is the product cell by cell, ``u ⊙ v``.
+        ``"combine"`` is ``a·u + b·v + c·u ⊙ v``. ``"convolve"`` is circular convolution, with the
+        dimensions counted from 1. ``"dilate"`` is ``(u·u)v + (stretch − 1)(u·v)u``, which draws
+        ``v`` out along ``u``. ``"predicate"`` is Kintsch's predication: of the ``m`` other terms
+        nearest to the predicate ``u``, the ``k`` nearest to the argument ``v`` are added to both.
+    unit_length
+        First bring each vector to length 1, so that a frequent word does not outweigh a rare one.
+    **options
+        The numbers of the method. By default ``a``, ``b`` and ``c`` are 1, ``stretch`` is 2, ``m``
+        is 20 and ``k`` is 3.
+
+    Returns
+    -------
+    pandas.Series
+        A vector, for `LSASpace.neighbors`, `LSASpace.search` or `similarity`. After predication,
+        ``attrs["neighbors"]`` lists the terms that were added.
+
+    Examples
+    --------
+    >>> space = lp.lsa(lp.example("ship"), 2)
+    >>> lp.compose(space, "ship", "wood", a=2).round(2).tolist()
+    [3.42, -0.39]
+    >>> lp.compose(space, "wood", "ship", "predicate", m=2, k=1).attrs["neighbors"]
+    ['ocean']
+    """
+    require_space(space)
+    numbers = _numbers_for(method, options)
+    x, y = (
+        space._direction(each) if unit_length else space.vector(each).to_numpy() for each in (u, v)
+    )
+    added: list[str] = []
+    if method == "predicate":
+        own = np.concatenate([space._rows_of(u), space._rows_of(v)])
+        added = _shared_neighbors(space, x, y, own, int(numbers["m"]), int(numbers["k"]))
+        context = [space.vector(term).to_numpy() for term in added]
+        vector = x + y + sum(map(unit_vector, context) if unit_length else context)
+    elif method == "convolve":
+        # Counted from 1, dimensions i and j meet in i + j, which is one further on than from 0.
+        vector = np.roll(np.fft.irfft(np.fft.rfft(x) * np.fft.rfft(y), space.k), 1)
+    elif method == "dilate":
+        vector = (x @ x) * y + (numbers["stretch"] - 1) * (x @ y) * x
+    elif method == "multiply":
+        vector = x * y
+    else:
+        vector = numbers["a"] * x + numbers["b"] * y + numbers.get("c", 0) * x * y
+    name = f"{u} {v}" if isinstance(u, str) and isinstance(v, str) else None
+    result = pd.Series(vector, name=name)
+    result.attrs = {"neighbors": added} if method == "predicate" else {}
+    return result
+
+
+def _numbers_for(method: str, options: dict[str, float]) -> dict[str, float]:
+    if not isinstance(method, str) or method not in _OPTIONS:
+        raise LsaError(Setting("method"), f" is one of {', '.join(_OPTIONS)}; not {method!r}.")
+    defaults = _OPTIONS[method]
+    for name in options:
+        if name not in defaults:
+            takes = ", ".join(defaults) or "no numbers"
+            raise LsaError(Setting(name), f" does not apply to {method!r}, which takes {takes}.")
+    check = check_count if method == "predicate" else check_number
+    numbers = {name: check(name, value) for name, value in (defaults | options).items()}
+    if method == "predicate" and numbers["k"] > numbers["m"]:
+        raise LsaError(
+            Setting("k"),
+            " terms are chosen from ",
+            Setting("m"),
+            f", so it cannot be above {numbers['m']}.",
+        )
+    return numbers
+
+
+def _shared_neighbors(
+    space: LSASpace, predicate: np.ndarray, argument: np.ndarray, own: np.ndarray, m: int, k: int
+) -> list[str]:
+    terms = space._term_directions
+    near = terms.nearest(over_peak(predicate), m, own).index
+    return terms.nearest(over_peak(argument), k, space._outside(near)).index.tolist()

@@ -1,0 +1,377 @@
+"""A column of a DataFrame whose long texts stay on disk. It acts as a column of objects does."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+from pandas.api.extensions import ExtensionArray, ExtensionDtype, take
+from pandas.api.indexers import check_array_indexer
+
+from lsa_port.core.disk import DiskArray
+from lsa_port.core.memory import fits_in_memory
+
+# GATHERED from text.stored: Columns of cells whose long texts lie in a temporary file, once there
+# are too many to hold.
+
+
+MOST_HELD = 2**27
+"""How many characters of long texts one reading keeps in memory, if there is room for them."""
+BATCH_LENGTH = 2**20
+SHORT = 64
+"""A cell of up to this many characters, such as a name or a label, stays in memory."""
+
+# The stages that follow take several times the size of the texts.
+_ROOM_TO_WORK = 8
+_CELL_LENGTH = 16
+_CELLS_AT_ONCE = 4096
+_WINDOW_BYTES = 2**22
+_Item = TypeVar("_Item")
+
+
+class StoredCells(Sequence[Any]):
+    """A read-only sequence of texts or other cells, which are fetched when they are asked for.
+
+    Each of ``holders`` is a cell, or else the file that holds the text as UTF-8 between the two
+    offsets in that row of ``spans``. Both are 0 for a cell that is its own holder.
+    """
+
+    def __init__(self, holders: np.ndarray, spans: np.ndarray) -> None:
+        self.holders, self.spans = holders, spans
+
+    @classmethod
+    def of(cls, cells: Sequence[Any]) -> StoredCells:
+        if isinstance(cells, StoredCells):
+            return cells
+        return cls(np.fromiter(cells, object, len(cells)), np.zeros((len(cells), 2), np.int64))
+
+    def with_held(self, cells: Sequence[Any]) -> StoredCells:
+        """With others in the place of its `held_cells`."""
+        holders = self.holders.copy()
+        holders[self.spans[:, 1] == 0] = np.fromiter(cells, object, len(cells))
+        return StoredCells(holders, self.spans)
+
+    def __len__(self) -> int:
+        return len(self.holders)
+
+    def __getitem__(self, key: Any) -> Any:
+        """The cell at a position; for a slice, a mask or an array of positions, those cells."""
+        if isinstance(key, slice | np.ndarray):
+            return StoredCells(self.holders[key], self.spans[key])
+        holder, (start, stop) = self.holders[operator.index(key)], self.spans[key].tolist()
+        return str(holder.rows(start, stop).data, "utf-8", "surrogatepass") if stop else holder
+
+    def __iter__(self) -> Iterator[Any]:
+        file, window, low, high = None, memoryview(b""), 0, 0
+        for first in range(0, len(self), _CELLS_AT_ONCE):
+            part = self[first : first + _CELLS_AT_ONCE]
+            for holder, start, stop in zip(part.holders, *part.spans.T.tolist(), strict=True):
+                if not stop:
+                    yield holder
+                    continue
+                if holder is not file or start < low or stop > high:
+                    file, low = holder, start
+                    high = min(max(stop, start + _WINDOW_BYTES), len(holder))
+                    window = holder.rows(low, high).data
+                yield str(window[start - low : stop - low], "utf-8", "surrogatepass")
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, StoredCells | tuple | list):
+            return NotImplemented
+        if len(self) != len(other):
+            return False
+        is_aligned = isinstance(other, StoredCells) and np.array_equal(self.spans, other.spans)
+        if is_aligned and all(map(operator.is_, self.holders, StoredCells.of(other).holders)):
+            return True
+        return all(map(operator.eq, self, other))
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The file ends with this process, so a pickle has to hold the cells themselves.
+        return StoredCells.of, (list(self),)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} texts on disk>"
+
+
+class Store:
+    """Where the long texts of one reading go: to memory until they pass a bound, then to a file."""
+
+    def __init__(self) -> None:
+        self._held = 0
+        self._file: DiskArray | None = None
+
+    @property
+    def is_full(self) -> bool:
+        return self._file is not None
+
+    def column(self, cells: Iterable[Any]) -> Sequence[Any]:
+        """The cells, as a list while they fit."""
+        column = Column(self)
+        for batch in in_batches(cells, length_of):
+            column.extend(batch)
+        return column.cells()
+
+    def count(self, cells: Sequence[Any]) -> None:
+        if self._file is None:
+            length = sum([len(cell) for cell in cells if type(cell) is str and len(cell) > SHORT])
+            before, self._held = self._held, self._held + length
+            asks = has_doubled(before, self._held)
+            if self._held > MOST_HELD or (asks and not fits_in_memory(_ROOM_TO_WORK * self._held)):
+                self._file = DiskArray(np.uint8)
+
+    def moved(self, cells: Sequence[Any]) -> Sequence[Any]:
+        """The same cells, with the long texts on disk if the bound has been passed."""
+        if self._file is None or isinstance(cells, StoredCells):
+            return cells
+        long = [at for at, cell in enumerate(cells) if type(cell) is str and len(cell) > SHORT]
+        if not long:
+            return cells
+        encoded = [cells[at].encode("utf-8", "surrogatepass") for at in long]
+        offsets = np.cumsum([len(self._file), *map(len, encoded)])
+        self._file.append(np.frombuffer(b"".join(encoded), np.uint8))
+        stored = StoredCells.of(cells)
+        stored.spans[long, 0], stored.spans[long, 1] = offsets[:-1], offsets[1:]
+        stored.holders[long] = np.fromiter([self._file], object)
+        return stored
+
+
+class Column:
+    """Gathers cells, a batch at a time."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._length, self._moved = store, 0, 0
+        self._parts: list[Sequence[Any]] = []
+        self._pending: list[Any] = []
+        self._pending_length = 0
+
+    def __len__(self) -> int:
+        return self._length + len(self._pending)
+
+    def append(self, cell: Any) -> None:
+        self._pending.append(cell)
+        self._pending_length += length_of(cell)
+        if self._pending_length >= BATCH_LENGTH:
+            self._flush()
+
+    def extend(self, batch: Sequence[Any]) -> None:
+        self._flush()
+        if not isinstance(batch, StoredCells):
+            self._store.count(batch)
+            batch = _with_shared_repeats(batch)
+        self._parts.append(batch)
+        self._length += len(batch)
+        self._move()
+
+    def pad(self, length: int) -> None:
+        """Add empty cells up to this length."""
+        if length > len(self):
+            self.extend([None] * (length - len(self)))
+
+    def cells(self) -> Sequence[Any]:
+        self._flush()
+        self._move()
+        return concatenated(self._parts)
+
+    def _move(self) -> None:
+        while self._store.is_full and self._moved < len(self._parts):
+            self._parts[self._moved] = self._store.moved(self._parts[self._moved])
+            self._moved += 1
+
+    def _flush(self) -> None:
+        if batch := self._pending:
+            self._pending, self._pending_length = [], 0
+            self.extend(batch)
+
+
+def has_doubled(before: int, after: int) -> bool:
+    """Whether a growing size has passed a power of two. To ask for free memory takes a while."""
+    return before.bit_length() < after.bit_length()
+
+
+def length_of(cell: Any) -> int:
+    """About how much memory a cell takes, in characters."""
+    return _CELL_LENGTH + len(cell) if isinstance(cell, str) else _CELL_LENGTH
+
+
+def in_batches(items: Iterable[_Item], length: Callable[[_Item], int]) -> Iterator[list[_Item]]:
+    batch, total = [], 0
+    for item in items:
+        batch.append(item)
+        total += length(item)
+        if total >= BATCH_LENGTH:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
+
+
+def concatenated(parts: Sequence[Sequence[Any]]) -> Sequence[Any]:
+    if not any(isinstance(part, StoredCells) for part in parts):
+        return list(chain.from_iterable(parts))
+    stored = list(map(StoredCells.of, parts))
+    return StoredCells(
+        np.concatenate([part.holders for part in stored]),
+        np.concatenate([part.spans for part in stored]),
+    )
+
+
+def held_cells(cells: Sequence[Any]) -> list[Any]:
+    """Those that are in memory. All the others are long texts."""
+    if not isinstance(cells, StoredCells):
+        return list(cells)
+    return cells.holders[cells.spans[:, 1] == 0].tolist()
+
+
+def taken(cells: Sequence[Any], positions: Sequence[int] | np.ndarray) -> Sequence[Any]:
+    if isinstance(cells, StoredCells):
+        return cells[np.asarray(positions, np.intp)]
+    return [cells[at] for at in positions]
+
+
+def trimmed(cells: Sequence[Any], text_of: Callable[[Any], str]) -> Sequence[str]:
+    """The text of each cell. One that is a stored cell without its edges is not stored again."""
+    if not isinstance(cells, StoredCells):
+        return list(map(text_of, cells))
+    holders, spans = cells.holders.copy(), cells.spans.copy()
+    offsets = spans.reshape(-1).data
+    for at, cell in enumerate(cells):
+        if (text := text_of(cell)) is cell:
+            continue
+        start = cell.find(text[:SHORT]) if text and offsets[2 * at + 1] else -1
+        if start >= 0 and cell.startswith(text, start):
+            offsets[2 * at] += len(cell[:start].encode("utf-8", "surrogatepass"))
+            offsets[2 * at + 1] -= len(cell[start + len(text) :].encode("utf-8", "surrogatepass"))
+        else:
+            holders[at], spans[at] = text, 0
+    return StoredCells(holders, spans)
+
+
+def filled(texts: StoredCells) -> Sequence[str]:
+    """The texts that are not empty, found without reading those on disk."""
+    return taken(texts, np.flatnonzero(texts.holders.astype(bool)))
+
+
+def _with_shared_repeats(cells: Sequence[Any]) -> list[Any]:
+    """A label that stands in a million rows is not kept a million times."""
+    first = {}.setdefault  # type: ignore[var-annotated]
+    return [
+        first(cell, cell) if type(cell) is str and len(cell) <= SHORT else cell for cell in cells
+    ]
+
+
+# GATHERED from io.tables.stored_column: A column of a DataFrame whose long texts stay on disk. It
+# acts as a column of objects does.
+
+
+class StoredDtype(ExtensionDtype):  # type: ignore[misc]
+    name = "stored"
+    type = str
+    na_value = None
+
+    @classmethod
+    def construct_array_type(cls) -> Any:
+        return StoredColumn
+
+    def _get_common_dtype(self, dtypes: list[Any]) -> Any:
+        return self
+
+
+class StoredColumn(ExtensionArray):  # type: ignore[misc]
+    dtype = StoredDtype()
+
+    def __init__(self, cells: Sequence[Any]) -> None:
+        # Never changed in place, so that copies and the corpus's texts can share it.
+        self.cells = StoredCells.of(cells)
+
+    @classmethod
+    def _from_sequence(cls, scalars: Any, *, dtype: Any = None, copy: bool = False) -> StoredColumn:
+        return cls(scalars.cells if isinstance(scalars, cls) else list(scalars))
+
+    @classmethod
+    def _from_factorized(cls, values: np.ndarray, original: Any) -> StoredColumn:
+        return cls(list(values))
+
+    @classmethod
+    def _concat_same_type(cls, to_concat: Sequence[StoredColumn]) -> StoredColumn:
+        return cls(concatenated([each.cells for each in to_concat]))
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.cells)
+
+    def __getitem__(self, key: Any) -> Any:
+        key = self._checked(key)
+        return self.cells[key] if pd.api.types.is_integer(key) else StoredColumn(self.cells[key])
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        key, holders, spans = self._checked(key), self.cells.holders.copy(), self.cells.spans.copy()
+        if pd.api.types.is_list_like(value) and not pd.api.types.is_integer(key):
+            new = self._from_sequence(value).cells
+            holders[key], spans[key] = new.holders, new.spans
+        else:
+            holders[key], spans[key] = value, 0
+        self.cells = StoredCells(holders, spans)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        return np.asarray(np.fromiter(self.cells, object, len(self)), dtype)
+
+    def __eq__(self, other: object) -> Any:
+        if pd.api.types.is_list_like(other):
+            return np.asarray(self) == np.asarray(other, object)
+        return np.fromiter((cell == other for cell in self.cells), bool, len(self))
+
+    def __add__(self, other: Any) -> Any:
+        return (pd.Series(np.asarray(self), dtype=object) + other).to_numpy()
+
+    def __radd__(self, other: Any) -> Any:
+        return (other + pd.Series(np.asarray(self), dtype=object)).to_numpy()
+
+    def __getattr__(self, name: str) -> Any:
+        """The methods behind ``Series.str``."""
+        if not name.startswith("_str_"):
+            raise AttributeError(name)
+        return getattr(pd.Series(np.asarray(self), dtype=object).array, name)
+
+    @property
+    def nbytes(self) -> int:
+        return self.cells.holders.nbytes + self.cells.spans.nbytes
+
+    def isna(self) -> np.ndarray:
+        return pd.isna(self.cells.holders)
+
+    def value_counts(self, dropna: bool = True) -> pd.Series:
+        """pandas 2 leaves this to the array."""
+        return pd.Series(np.asarray(self), dtype=object).value_counts(sort=False, dropna=dropna)
+
+    def copy(self) -> StoredColumn:
+        return StoredColumn(self.cells)
+
+    def take(self, indices: Any, allow_fill: bool = False, fill_value: Any = None) -> StoredColumn:
+        at = take(np.arange(len(self)), indices, allow_fill=allow_fill, fill_value=len(self))
+        cells = concatenated([self.cells, [fill_value]]) if allow_fill else self.cells
+        return StoredColumn(StoredCells.of(cells)[at])
+
+    def _checked(self, key: Any) -> Any:
+        if isinstance(key, tuple):
+            (key,) = (each for each in key if each is not Ellipsis)
+        return slice(None) if key is Ellipsis else check_array_indexer(self, key)
+
+
+def cells_of(column: pd.Series) -> Sequence[Any]:
+    """As ``column.tolist()``, but texts on disk stay there."""
+    return column.array.cells if isinstance(column.array, StoredColumn) else column.tolist()
+
+
+def object_series(cells: Sequence[Any]) -> pd.Series:
+    """As ``pd.Series(cells, dtype=object)``, but texts on disk stay there."""
+    if isinstance(cells, StoredCells):
+        return pd.Series(StoredColumn(cells))
+    return pd.Series(cells, dtype=object)

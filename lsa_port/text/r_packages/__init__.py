@@ -1,1 +1,0 @@
-"""How R's packages tm and quanteda turn text into terms, as found by running them."""
