@@ -11,16 +11,6 @@ from sys import _getframe
 from types import FrameType
 from typing import NamedTuple, TypeAlias
 
-# GATHERED from study.groups.wording: The pieces that sentences of findings are made of.
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-# GATHERED from errors: What the library raises and warns of.
-
-
 _PACKAGE_FOLDER = str(Path(__file__).parents[1])
 _collected: ContextVar["list[Message] | None"] = ContextVar("collected", default=None)
 
@@ -44,7 +34,16 @@ class DocumentNames(NamedTuple):
         return f": {listed(self.names)}"
 
 
-Part: TypeAlias = "str | Setting | DocumentNames"
+class Quoted(NamedTuple):
+    """Words of a message that quote the user's data: a cell, a heading, or the name of a sheet."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+Part: TypeAlias = "str | Setting | DocumentNames | Quoted"
 
 
 class Message(str):
@@ -76,6 +75,20 @@ class Message(str):
     def unlisted(self) -> "Message":
         """This message without its list of `documents`, for an app that links to them."""
         return Message(*(part for part in self.parts if not isinstance(part, DocumentNames)))
+
+    @property
+    def redacted(self) -> "Message":
+        """This message for other people to read: it quotes no data, and names no document."""
+        parts: list[Part] = []
+        for part in self.unlisted.parts:
+            if isinstance(part, Quoted):
+                parts.append("“…”")
+            elif isinstance(part, Setting):
+                # An advised value may be a heading, or the name of a sheet.
+                parts.append(Setting(part.name))
+            else:
+                parts.append(part)
+        return Message(*parts)
 
     def worded(self, name_of: Callable[[str, object], Part]) -> "Message":
         """This message with other names for its settings.
@@ -182,7 +195,8 @@ def warn(*parts: Part) -> None:
     *parts
         The message, as for `Message`.
     """
-    if (messages := _collected.get()) is not None:
+    messages = _collected.get()
+    if messages is not None:
         messages.append(Message(*parts))
         return
     level = 1
@@ -196,6 +210,10 @@ def listed(items: Collection[object], most: int = 8) -> str:
     """The first few items for a message: ``'a', 'b' and 3 more``."""
     shown = ", ".join(repr(str(item)) for item in islice(items, most))
     return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def close_names(name: str, names: Iterable[str], most: int = 3) -> list[str]:

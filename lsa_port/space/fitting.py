@@ -89,6 +89,7 @@ def lsa(
         recipe=m.recipe,
         spectrum=svd.spectrum,
         norm=norm,
+        row_index=getattr(m, "row_index", None),
     )._fitted_to(m)
 
 

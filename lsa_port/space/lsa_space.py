@@ -81,6 +81,7 @@ class Factors:
         spectrum: ArrayLike | None = None,
         norm: float | None = None,
         folded: int = 0,
+        row_index: pd.Index | None = None,
     ) -> None:
         self._s = read_only(checked_values(sk).copy())
         self._tk, self._dk = (_factor(values, len(self._s)) for values in (tk, dk))
@@ -94,6 +95,9 @@ class Factors:
                 Setting("folded"),
                 f" is a whole number from 0 to {len(self._docs):,}, not {folded!r}.",
             )
+        if row_index is not None and len(row_index) != len(self._docs):
+            raise LsaError(Setting("row_index"), " needs one entry for each document.")
+        self._row_index = row_index
         self._fitted_s: np.ndarray = self._s
         self._exponent: float = 1.0
         self._norm: float | None = norm
@@ -146,6 +150,11 @@ class Factors:
     @property
     def docs(self) -> pd.Index:
         return self._docs
+
+    @property
+    def row_index(self) -> pd.Index | None:
+        """The index of the Series or DataFrame that the documents came in, if they did."""
+        return self._row_index
 
     @property
     def folded(self) -> pd.Index:
@@ -245,7 +254,10 @@ class Factors:
         """
         fitted = slice(self._fitted_count)
         is_empty = None if self._is_empty is None else self._is_empty[fitted]
-        return self._with(_dk=self._v[fitted], _docs=self._docs[fitted], _is_empty=is_empty)
+        row_index = None if self._row_index is None else self._row_index[fitted]
+        return self._with(
+            _dk=self._v[fitted], _docs=self._docs[fitted], _row_index=row_index, _is_empty=is_empty
+        )
 
     def frobenius_error(self) -> pd.Series:
         """The distance from X to its reconstruction.
@@ -551,12 +563,15 @@ class Placing(Coordinates):
         (['d2', 'new'], ['new'])
         """
         m = conformed(texts, self.encoder, progress)
-        is_empty = self._is_empty
+        is_empty, row_index = self._is_empty, None
+        if self._row_index is not None and getattr(m, "row_index", None) is not None:
+            row_index = self._row_index.append(m.row_index)
         if is_empty is not None:
             is_empty = np.append(is_empty, zero_columns(m.cells))
         return self._with(
             _dk=read_only(np.vstack([self._v, self._over_sk(self._places(m))])),
             _docs=joined_names([self._docs, m.docs]),
+            _row_index=row_index,
             _is_empty=is_empty,
         )
 
@@ -709,6 +724,8 @@ class LSASpace(Placing):
         The Frobenius norm of X, if it is known.
     folded
         How many of the last documents were folded in, and are no part of X.
+    row_index
+        The index of the Series or DataFrame that the documents came in. Labels are matched by it.
 
     Examples
     --------
