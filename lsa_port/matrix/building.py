@@ -149,6 +149,7 @@ class _Counted(NamedTuple):
     terms: list[str]
     docs: pd.Index
     tokenizer: Tokenizer
+    row_index: pd.Index | None
 
 
 def count_source(
@@ -159,7 +160,7 @@ def count_source(
 ) -> _Counted:
     read = open_texts(source, encoding)
     draft, terms, tokenizer, *_ = fit_terms(texts_in(read), len(read), tokenizer, progress)
-    return _Counted(draft, terms, names_in(read), tokenizer)
+    return _Counted(draft, terms, names_in(read), tokenizer, read.row_index)
 
 
 def open_texts(source: Source, encoding: str | None) -> Corpus | TextFiles:
@@ -188,7 +189,9 @@ def ordered_matrix(
     places = np.full(len(names), -1)
     places[order] = np.arange(len(order))
     cells = counted.draft.moved(places, len(order)).finished()
-    return TextMatrix.adopt(cells, name_index(names[order]), counted.docs, recipe)
+    return TextMatrix.adopt(
+        cells, name_index(names[order]), counted.docs, recipe, counted.row_index
+    )
 
 
 def warn_of_empty_documents(m: TextMatrix) -> None:
@@ -347,7 +350,7 @@ def textmatrix(
         row_of, rows = rows_by_spelling(terms, tokenizer), np.full(len(counted.terms), -1)
         rows[kept] = [row_of.get(counted.terms[row], -1) for row in kept.tolist()]
         cells = bounded.moved(rows, len(terms)).finished()
-        m = TextMatrix.adopt(cells, name_index(terms), counted.docs, recipe)
+        m = TextMatrix.adopt(cells, name_index(terms), counted.docs, recipe, counted.row_index)
     warn_of_empty_documents(m)
     return m
 

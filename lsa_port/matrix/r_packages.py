@@ -124,7 +124,7 @@ def tm_matrix(
         control=_control_steps(control, corpus),
         length_in_bytes=is_bytewise,
     )
-    draft, found, docs, _ = count_source(texts, tokenizer, progress, encoding)
+    draft, found, docs, _, row_index = count_source(texts, tokenizer, progress, encoding)
     cells = draft.in_memory()
     drop_counts_outside(cells, *in_one)
     row_of = {found[row]: row for row in np.flatnonzero(document_frequencies(cells)).tolist()}
@@ -143,7 +143,9 @@ def tm_matrix(
             "wordLengths and the bounds."
         )
     recipe = Recipe(tokenizer, *in_one)
-    m = TextMatrix.adopt(rows_taken(cells, rows[kept]), name_index(terms)[kept], docs, recipe)
+    m = TextMatrix.adopt(
+        rows_taken(cells, rows[kept]), name_index(terms)[kept], docs, recipe, row_index
+    )
     warn_of_empty_documents(m)
     return m
 
@@ -307,7 +309,7 @@ def quanteda_matrix(
     docs = names_in(source)
     if terms.empty:
         raise LsaError("No term is left: the texts are empty, or hold only what is removed.")
-    m = TextMatrix.adopt(cells, terms, docs, Recipe(tokenizer))
+    m = TextMatrix.adopt(cells, terms, docs, Recipe(tokenizer), source.row_index)
     warn_of_empty_documents(m)
     return m
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
 from os import PathLike
 from typing import Any, TypeAlias
@@ -38,7 +38,14 @@ from lsa_port.matrix.cells import (
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.labels import is_named, name_index, names_at, positions_of
 from lsa_port.matrix.recipe import Recipe
-from lsa_port.text.corpus import Corpus, as_corpus, checked_names, numbered
+from lsa_port.text.corpus import (
+    Corpus,
+    as_corpus,
+    check_row_index,
+    checked_names,
+    numbered,
+    resolve_rows,
+)
 
 # GATHERED from matrix.printing: Shows a matrix of any size in a screenful.
 
@@ -104,6 +111,9 @@ class TextMatrix(Operators):
         The names of the columns. By default those of a DataFrame, or ``d1``, ``d2``, ...
     recipe
         How the values were counted and weighted. By default they are taken for plain counts.
+    row_index
+        The label of each document's row in the user's own data, by which a Series of labels or a
+        mask is matched to the documents.
 
     Examples
     --------
@@ -123,10 +133,12 @@ class TextMatrix(Operators):
         docs: Iterable[object] | None = None,
         *,
         recipe: Recipe | None = None,
+        row_index: Iterable[Hashable] | None = None,
     ) -> None:
         if isinstance(values, TextMatrix):
             terms = values.terms if terms is None else terms
             docs = values.docs if docs is None else docs
+            row_index = values.row_index if row_index is None else row_index
             values, recipe = values.cells, recipe or values.recipe
         elif isinstance(values, pd.Series | pd.DataFrame):
             values = pd.DataFrame(values)
@@ -144,11 +156,18 @@ class TextMatrix(Operators):
                 numbered("d", columns) if docs is None else checked_names(docs, columns, "document")
             ),
             recipe or Recipe(),
-            {},
+            check_row_index(row_index, columns),
         )
 
     @classmethod
-    def adopt(cls, cells: Any, terms: pd.Index, docs: pd.Index, recipe: Recipe) -> TextMatrix:
+    def adopt(
+        cls,
+        cells: Any,
+        terms: pd.Index,
+        docs: pd.Index,
+        recipe: Recipe,
+        row_index: pd.Index | None = None,
+    ) -> TextMatrix:
         """Wrap cells that nobody else will change, without copying them or checking the names.
 
         Parameters
@@ -161,6 +180,8 @@ class TextMatrix(Operators):
             The names of the columns.
         recipe
             How the cells were made.
+        row_index
+            The label of each document's row in the user's own data.
 
         Returns
         -------
@@ -169,7 +190,11 @@ class TextMatrix(Operators):
         """
         m = cls.__new__(cls)
         m._assign(
-            cells if isinstance(cells, DiskMatrix) else sealed(cells), terms, docs, recipe, {}
+            cells if isinstance(cells, DiskMatrix) else sealed(cells),
+            terms,
+            docs,
+            recipe,
+            row_index,
         )
         return m
 
@@ -179,10 +204,11 @@ class TextMatrix(Operators):
         terms: pd.Index,
         docs: pd.Index,
         recipe: Recipe,
-        triples: dict[Triple, None],
+        row_index: pd.Index | None,
     ) -> None:
         self._held, self._terms, self._docs, self._recipe = cells, terms, docs, recipe
-        self.triple_store = triples
+        self._row_index = row_index
+        self.triple_store: dict[Triple, None] = {}
 
     @property
     def _disk(self) -> DiskMatrix | None:
@@ -198,6 +224,7 @@ class TextMatrix(Operators):
         recipe: Recipe,
         terms: pd.Index | None = None,
         docs: pd.Index | None = None,
+        row_index: pd.Index | None = None,
     ) -> TextMatrix:
         """A matrix derived from this one, which shares its triples.
 
@@ -211,16 +238,42 @@ class TextMatrix(Operators):
             The names of the rows, if they change.
         docs
             The names of the columns, if they change.
+        row_index
+            The row index of those other columns. Without ``docs``, that of this matrix is kept.
 
         Returns
         -------
         TextMatrix
             A matrix around the new cells.
         """
-        terms, docs = self._terms if terms is None else terms, self._docs if docs is None else docs
-        derived = TextMatrix.adopt(cells, terms, docs, recipe)
+        if terms is None:
+            terms = self._terms
+        if docs is None:
+            docs, row_index = self._docs, self._row_index
+        derived = TextMatrix.adopt(cells, terms, docs, recipe, row_index)
         derived.triple_store = self.triple_store
         return derived
+
+    def with_row_index(self, row_index: Iterable[Hashable] | None) -> TextMatrix:
+        """This matrix under another `row_index`.
+
+        Parameters
+        ----------
+        row_index
+            A label for each document, in order, or ``None``.
+
+        Returns
+        -------
+        TextMatrix
+            One that shares all else with this one.
+        """
+        row_index = check_row_index(row_index, len(self._docs))
+        return self.with_cells(self._held, self._recipe, self._terms, self._docs, row_index)
+
+    @property
+    def row_index(self) -> pd.Index | None:
+        """The index of the Series or DataFrame that the documents came in, if they came in one."""
+        return self._row_index
 
     @property
     def terms(self) -> pd.Index:
@@ -413,7 +466,9 @@ class TextMatrix(Operators):
         {'ship': 0.0, 'boat': 1.0, 'ocean': 1.0, 'wood': 0.0, 'tree': 0.0}
         """
         parts = [self, *(_with_term_names(other, self._terms) for other in others)]
-        m = TextMatrix.adopt(*joined([operand_of(part) for part in parts]))
+        indexes = [part.row_index for part in parts if part.row_index is not None]
+        row_index = indexes[0].append(indexes[1:]) if len(indexes) == len(parts) else None
+        m = TextMatrix.adopt(*joined([operand_of(part) for part in parts]), row_index)
         names = iter(m.docs)
         for part in parts:
             renamed = dict(zip(part.docs, names, strict=False))
@@ -457,8 +512,10 @@ class TextMatrix(Operators):
         if len(keys) != 2:
             raise LsaError("Index a matrix as m[terms] or m[terms, documents].")
         cells, terms, docs = self._held, self._terms, self._docs
+        row_index = self._row_index
         if not _is_everything(keys[1]):
-            columns = positions_of(keys[1], docs, "document")
+            columns = positions_of(resolve_rows(keys[1], docs, row_index), docs, "document")
+            row_index = None if row_index is None else row_index[columns]
             cells, docs = columns_taken(cells, columns), names_at(docs, columns)
         if not _is_everything(keys[0]):
             rows = positions_of(keys[0], terms, "term")
@@ -469,7 +526,7 @@ class TextMatrix(Operators):
         if one_row or one_column:
             index, name = (docs, terms[0]) if one_row else (terms, docs[0])
             return pd.Series(densified(whole(cells)).flatten(), index, name=name)
-        return self.with_cells(cells, self._recipe, terms, docs)
+        return self.with_cells(cells, self._recipe, terms, docs, row_index)
 
     def to_string(self, bag_lines: int = 12, bag_cols: int = 10) -> str:
         """What ``print`` shows: the first, middle and last bags of rows and of columns, as in R.
@@ -511,7 +568,9 @@ def as_matrix(values: MatrixLike) -> TextMatrix:
 def encoded(texts: Texts, encoder: Encoder, progress: Progress = silent) -> TextMatrix:
     corpus = as_corpus(texts)
     cells = encoder.encode(corpus.texts, progress)
-    return TextMatrix.adopt(cells, encoder.terms, name_index(corpus.names), encoder.recipe)
+    return TextMatrix.adopt(
+        cells, encoder.terms, name_index(corpus.names), encoder.recipe, corpus.row_index
+    )
 
 
 def _with_term_names(values: MatrixLike, terms: pd.Index) -> TextMatrix:

@@ -5,14 +5,17 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from copy import copy
 from functools import cached_property
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.errors import LsaError, UnknownNameError, listed, unknown_name
+from lsa_port.core.checks import refusal
+from lsa_port.core.errors import LsaError, Setting, UnknownNameError, listed, unknown_name
 from lsa_port.core.notebook import html_view
+from lsa_port.table.rows import match_rows
 from lsa_port.table.storage import StoredCells, taken
 
 # GATHERED from text.names: The names of terms and documents: always text, never repeated.
@@ -56,6 +59,63 @@ def made_unique(names: Sequence[str]) -> list[str]:
         last_number[name] = number
         unique.append(name if number == 1 else f"{name} ({number})")
     return unique
+
+
+def match_documents(
+    given: pd.Index, names: Sequence[str] | pd.Index, row_index: pd.Index | None, what: str
+) -> np.ndarray:
+    """For each document, its position in a user's Series or DataFrame with the index ``given``.
+
+    The documents are looked for by their ``row_index``, and else by their ``names``. Those that
+    never had an index are taken by position, if ``given`` names none of them. Anything else is
+    refused, where ``what`` names the user's object, as in "the labels".
+    """
+    if row_index is not None and given.equals(row_index):
+        return np.arange(len(given))
+    names = pd.Index(names, dtype=object)
+    is_named = names.isin(given)
+    if row_index is not None:
+        if is_named.all() and not row_index.to_flat_index().astype(object).isin(given).all():
+            return match_rows(given, names, what)
+        return match_rows(given, row_index, what)
+    if is_named.any():
+        return match_rows(given, names, what)
+    if len(given) != len(names):
+        raise LsaError(f"There are {len(given):,} entries in {what} for {len(names):,} documents.")
+    return np.arange(len(names))
+
+
+def resolve_rows(which: Any, names: Sequence[str] | pd.Index, row_index: pd.Index | None) -> Any:
+    """A choice of documents that no longer depends on a pandas index.
+
+    A boolean Series becomes a mask in the order of the documents, in which a missing value is
+    false. An Index of row labels becomes their positions. Any other choice stays as it is.
+    """
+    if isinstance(which, pd.Series) and pd.api.types.is_bool_dtype(which):
+        order = match_documents(which.index, names, row_index, "the mask")
+        return which.to_numpy(dtype=bool, na_value=False)[order]
+    if not isinstance(which, pd.Index) or row_index is None or which.inferred_type == "boolean":
+        return which
+    if which.inferred_type == "string":
+        is_label = which.isin(row_index.to_flat_index().astype(object))
+        if not is_label.all():
+            return which
+    if which.equals(row_index):
+        return np.arange(len(which))
+    distinct = which.unique()
+    return match_rows(row_index, distinct, "the documents")[distinct.get_indexer(which)]
+
+
+def check_row_index(row_index: Iterable[Hashable] | None, count: int) -> pd.Index | None:
+    """``row_index`` as an Index of our own, after checking that it labels ``count`` documents."""
+    if row_index is None:
+        return None
+    if not pd.api.types.is_list_like(row_index, allow_sets=False):
+        raise refusal("row_index", row_index, "a pandas Index", also=[None])
+    index = row_index.copy() if isinstance(row_index, pd.Index) else pd.Index(row_index)
+    if len(index) != count:
+        raise LsaError(Setting("row_index"), f" has {len(index):,} rows for {count:,} documents.")
+    return index
 
 
 # GATHERED from text.tokens: A text that its owner has already split.
@@ -104,6 +164,9 @@ class Corpus:
 
     ``corpus[0]`` and ``corpus["d1"]`` give a text, and ``corpus[:10]`` a `subset`.
 
+    Where several of ``texts``, ``names``, ``labels`` and ``table`` are pandas objects, they are
+    matched by their indexes or the names of the documents, or refused. Lists are taken in order.
+
     Parameters
     ----------
     texts
@@ -112,10 +175,12 @@ class Corpus:
     names
         A name for each text. The default is ``d1``, ``d2``, ...
     labels
-        One label for each text, or a list of them; a missing label is ``None``. A Series that
-        names the documents is matched by name.
+        One label for each text, or a list of them; a missing label is ``None``.
     table
         The table that the texts came from, one row for each, so that results can be added to it.
+    row_index
+        The label of each text's row in the user's own data, in order. The default is the index of
+        a Series of texts, and otherwise ``None``.
 
     Examples
     --------
@@ -132,14 +197,19 @@ class Corpus:
         labels: Iterable[Any] | None = None,
         *,
         table: pd.DataFrame | None = None,
+        row_index: Iterable[Hashable] | None = None,
     ) -> None:
         if isinstance(texts, str | bytes | set | pd.DataFrame) or not isinstance(texts, Iterable):
             raise LsaError(
                 f"A Corpus takes a list of texts, not a {type(texts).__name__}. "
                 "Write Corpus([text]) for one text, or read_corpus(path) for a file."
             )
+        # The index that the other pandas objects are matched to: that of the first which is given.
+        rows = None
         if isinstance(texts, pd.Series):
-            _require_same_rows(texts.index, names=names, labels=labels, table=table)
+            rows = texts.index
+            if row_index is None:
+                row_index = texts.index
             if names is None and _names_documents(texts.index):
                 names = texts.index
         elif isinstance(texts, Mapping):
@@ -150,12 +220,26 @@ class Corpus:
             else _all_of_one_kind(tuple(_as_text(text, at) for at, text in enumerate(texts)))
         )
         count = len(self._texts)
+        self._row_index = check_row_index(row_index, count)
+        if isinstance(names, pd.Series):
+            if rows is None:
+                rows = names.index if table is None else table.index
+            names = names.iloc[match_rows(names.index, rows, "the names")]
         self._names = tuple(
             numbered("d", count) if names is None else checked_names(names, count, "document")
         )
-        self._labels = None if labels is None else checked_labels(self._in_order(labels), count)
-        if table is not None and len(table) != count:
-            raise LsaError(f"The table has {len(table):,} rows for {count:,} documents.")
+        if table is not None:
+            if not isinstance(table, pd.DataFrame):
+                raise refusal("table", type(table), "a DataFrame", also=[None])
+            order = match_documents(table.index, self._names, rows, "the table")
+            if not np.array_equal(order, np.arange(len(table))):
+                table = table.iloc[order]
+            if rows is None:
+                rows = table.index
+        if isinstance(labels, pd.Series):
+            rows = self._row_index if rows is None else rows
+            labels = labels.iloc[match_documents(labels.index, self._names, rows, "the labels")]
+        self._labels = None if labels is None else checked_labels(labels, count)
         self._table = None if table is None else table.reset_index(drop=True)
 
     @property
@@ -186,13 +270,71 @@ class Corpus:
 
     @property
     def table(self) -> pd.DataFrame | None:
-        """A copy of the table that the texts came from, if there is one."""
-        return None if self._table is None else self._table.copy()
+        """A copy of the table that the texts came from, if there is one, under `row_index`."""
+        if self._table is None:
+            return None
+        table = self._table.copy()
+        if self._row_index is not None:
+            table.index = self._row_index.copy()
+        return table
+
+    @property
+    def positional_table(self) -> pd.DataFrame | None:
+        """The `table` itself and not a copy, with its rows numbered from 0. Do not change it."""
+        return self._table
+
+    @property
+    def row_index(self) -> pd.Index | None:
+        """The index of the Series or DataFrame that the texts came in, if they came in one."""
+        return self._row_index
+
+    def with_table(self, table: pd.DataFrame | None, labels: tuple[Any, ...] | None) -> Corpus:
+        """These documents with another table and other labels. Nothing is copied or checked.
+
+        Parameters
+        ----------
+        table
+            A row for each document, in order, which nobody else will change.
+        labels
+            As `labels` gives them.
+
+        Returns
+        -------
+        Corpus
+            One that shares the texts, the names and the row index of this one.
+        """
+        if table is not None and not table.index.identical(pd.RangeIndex(len(table))):
+            table = table.copy(deep=False)
+            table.index = pd.RangeIndex(len(table))
+        other = copy(self)
+        other._table, other._labels = table, labels
+        return other
+
+    def with_row_index(self, row_index: Iterable[Hashable] | None) -> Corpus:
+        """These documents under another `row_index`.
+
+        Parameters
+        ----------
+        row_index
+            A label for each document, in order, or ``None``.
+
+        Returns
+        -------
+        Corpus
+            One that shares all else with this one.
+        """
+        other = copy(self)
+        other._row_index = check_row_index(row_index, len(self))
+        return other
 
     def __len__(self) -> int:
         return len(self._texts)
 
-    def __getitem__(self, key: Any) -> Any:
+    @overload
+    def __getitem__(self, key: str | int | np.integer) -> str: ...  # type: ignore[overload-overlap]
+    @overload
+    def __getitem__(self, key: slice | Iterable[Any]) -> Corpus: ...
+    def __getitem__(self, key: Any) -> str | Corpus:
         """The text with a name or a position from 0, or the `subset` for anything else."""
         if isinstance(key, str):
             return self.text(key)
@@ -229,20 +371,14 @@ class Corpus:
     def _positions(self) -> dict[str, int]:
         return dict(zip(self._names, range(len(self)), strict=True))
 
-    def _in_order(self, values: Any) -> Any:
-        """A Series that names all the documents, in their order; anything else as it is."""
-        is_named = isinstance(values, pd.Series) and _names_documents(values.index)
-        if is_named and set(values.index).issuperset(self._names):
-            return values.loc[list(self._names)]
-        return values
-
     def subset(self, which: Iterable[str] | Iterable[int] | Iterable[bool] | slice) -> Corpus:
         """Take some of the documents.
 
         Parameters
         ----------
         which
-            Their names, their positions from 0, or a mask.
+            Their names, their positions from 0, or a mask. A boolean Series is matched by its
+            index, and an Index holds labels of the `row_index`.
 
         Returns
         -------
@@ -253,8 +389,7 @@ class Corpus:
             which = range(len(self))[which]
         elif isinstance(which, str) or not isinstance(which, Iterable):
             which = [which]
-        elif isinstance(which, pd.Series) and pd.api.types.is_bool_dtype(which):
-            which = self._in_order(which)
+        which = resolve_rows(which, self._names, self._row_index)
         keys = [self._position(key) if isinstance(key, str) else key for key in which]
         chosen = np.sort(keys) if isinstance(which, set | frozenset) else np.asarray(keys)
         try:
@@ -266,6 +401,7 @@ class Corpus:
             [self._names[at] for at in positions],
             None if self._labels is None else [self._labels[at] for at in positions],
             table=None if self._table is None else self._table.iloc[positions],
+            row_index=None if self._row_index is None else self._row_index[positions],
         )
 
     def _repr_html_(self) -> str:
@@ -299,21 +435,6 @@ def checked_labels(labels: Iterable[Any], count: int) -> tuple[Any, ...]:
 
 def _names_documents(index: pd.Index) -> bool:
     return index.inferred_type == "string" and index.is_unique
-
-
-def _require_same_rows(rows: pd.Index, **columns: Any) -> None:
-    """Refuse to pair by position what pandas would pair in another way."""
-    for what, column in columns.items():
-        if not isinstance(column, pd.Series | pd.DataFrame) or column.index.equals(rows):
-            continue
-        is_matched_by_name = (
-            what == "labels" and _names_documents(rows) and columns["names"] is None
-        )
-        if column.index.isin(rows).all() and len(column) == len(rows) and not is_matched_by_name:
-            raise LsaError(
-                f"The texts and the {what} have the same rows in another order. Pass "
-                f"{what}.loc[texts.index], or lists to pair them by position."
-            )
 
 
 def _as_label(label: Any) -> Hashable:

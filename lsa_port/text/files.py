@@ -279,6 +279,9 @@ class TextFiles:
     After iterating, ``paths`` lists the files that gave a text.
     """
 
+    row_index = None
+    """Unlike a `Corpus`, files never have one."""
+
     def __init__(self, sources: PathLike | Iterable[PathLike], encoding: str | None = None) -> None:
         if isinstance(sources, str | os.PathLike) or not isinstance(sources, Iterable):
             sources = [sources]

@@ -57,9 +57,11 @@ def test_a_subset_by_names_or_a_slice(which):
 
 
 @pytest.mark.parametrize("argument", ["names", "labels"])
-def test_columns_that_may_not_pair_up_are_refused(argument):
+def test_columns_are_matched_by_index_or_refused(argument):
     table = pd.DataFrame({"text": ["B", "A"], "other": ["b", "a"]})
-    with pytest.raises(lp.LsaError, match="another order"):
-        lp.Corpus(table["text"].sort_values(), **{argument: table["other"]})
+    corpus = lp.Corpus(table["text"].sort_values(), **{argument: table["other"]})
+    assert getattr(corpus, argument) == ("a", "b")
+    with pytest.raises(lp.LsaError, match="index"):
+        lp.Corpus(table["text"], **{argument: table["other"].set_axis([5, 6])})
     with pytest.raises(lp.LsaError, match="as a list"):
         lp.Corpus(table["text"], **{argument: {"a", "b"}})
