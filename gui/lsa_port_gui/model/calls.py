@@ -85,6 +85,11 @@ class Edit:
 
         return cls(apply, call(f"study.{method}", *arguments, **options), scope, method == "code")
 
+    @classmethod
+    def of_settings(cls, method: str, /, *arguments: Any) -> "Edit":
+        """A change of settings that takes long to work out, such as ``drop_terms``."""
+        return cls(cls.call(method, *arguments).apply, code="")
+
 
 @dataclass(frozen=True)
 class Step:
