@@ -1,42 +1,197 @@
-"""The documents that a mask, names or positions stand for."""
+"""How a study's results are indexed, and how its arguments pick documents by that index."""
 
-from typing import Any
+from collections.abc import Iterable
+from numbers import Integral
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.errors import LsaError
-from lsa_port.matrix.labels import positions_of
+from lsa_port.core.errors import LsaError, UnknownNameError, listed
+from lsa_port.matrix.labels import position_of, positions_of
+from lsa_port.table.rows import match_rows
+
+_Result = TypeVar("_Result", pd.Series, pd.DataFrame)
+
+
+class RowIndex:
+    """The rows of a study: the documents' ``names``, and the ``labels`` that results carry.
+
+    ``row_index`` is the index of the DataFrame or Series that the documents came in. Without one,
+    or with ``by_name``, there are no ``labels`` and results carry the names.
+    """
+
+    def __init__(self, names: pd.Index, row_index: pd.Index | None, by_name: bool = False) -> None:
+        self.names = names
+        self.labels = None if by_name else row_index
+        self._row_index = row_index
+        self._lookup: _Lookup | None = None
+
+    @property
+    def index(self) -> pd.Index:
+        """The index of a result that has a row for every document, in order."""
+        if self.labels is None:
+            return self.names.rename("document")
+        return self.labels.copy()
+
+    def label(self, result: _Result, positions: Any = None) -> _Result:
+        """``result`` under the index of the documents at ``positions``, or of all of them.
+
+        Where labels repeat, a DataFrame of some documents also gets their names, in a column
+        "document".
+        """
+        if positions is None:
+            return result.set_axis(self.index)
+        result = result.set_axis(self.index[positions])
+        is_ambiguous = self.labels is not None and not self.labels.is_unique
+        if is_ambiguous and isinstance(result, pd.DataFrame) and "document" not in result:
+            return result.assign(document=self.names[positions])
+        return result
+
+    def relabel(self, result: _Result) -> _Result:
+        """A result that is indexed by document name, under the study's index."""
+        if result.index.equals(self.names):
+            return self.label(result)
+        return self.label(result, self.names.get_indexer(result.index))
+
+    def position(self, key: Any) -> int:
+        """The position of one document, from its label, its name or its position.
+
+        A label wins over a name. Where labels are whole numbers, no number is a position.
+        """
+        if self.labels is None:
+            return position_of(key, self.names, "document")
+        if self._lookup is None:
+            self._lookup = _Lookup.of(self.labels)
+        found = self._lookup.find(key, self.names)
+        if found is not None:
+            return found
+        if isinstance(key, str) or (_is_integer(key) and not self._lookup.has_integers):
+            return position_of(key, self.names, "document")
+        advice = ""
+        if _is_integer(key):
+            advice = f" For the document at that position, give its name: study.docs[{key}]."
+        raise UnknownNameError(f"The index of the rows has no label {listed([key])}.{advice}")
+
+    def positions(self, which: Any) -> np.ndarray:
+        """The positions for one key of `position`, several of them, a slice or a mask."""
+        if isinstance(which, pd.Series) and _is_mask(which):
+            is_true = which.astype("boolean").to_numpy(bool, na_value=False)
+            return np.flatnonzero(is_true[self.match(which.index, "the mask")])
+        if self.labels is None or isinstance(which, slice):
+            return positions_of(which, self.names, "document")
+        if isinstance(which, pd.Index) and which.equals(self.labels):
+            return np.arange(len(self.names))
+        if isinstance(which, str) or not isinstance(which, Iterable) or self._is_one_tuple(which):
+            return np.array([self.position(which)])
+        keys = list(which)
+        are_labels = isinstance(which, pd.Index) and self.labels.dtype == bool
+        if keys and not are_labels and all(isinstance(key, bool | np.bool_) for key in keys):
+            return positions_of(keys, self.names, "document")
+        found = np.array([self.position(key) for key in keys], np.intp)
+        return np.sort(found) if isinstance(which, set | frozenset) else found
+
+    def match(self, given: pd.Index, what: str, *, partial: bool = False) -> np.ndarray:
+        """For each document, its position among the rows of a Series or DataFrame.
+
+        ``given`` is that object's index, and ``what`` names it in a refusal. If it may be
+        ``partial``, a document that it lacks has the position -1.
+        """
+        own = self._own_index_like(given, what)
+        if not partial or given.equals(own):
+            return match_rows(given, own, what)
+        is_given = _is_in(own, given)
+        found = np.full(len(own), -1)
+        wanted = own[is_given]
+        if not wanted.is_unique:
+            raise _repeated_label(wanted[wanted.duplicated()][0])
+        found[is_given] = match_rows(given, wanted, what)
+        return found
+
+    def _own_index_like(self, given: pd.Index, what: str) -> pd.Index:
+        """The index that ``given`` was taken from: the labels, the names or that of the table."""
+        candidates = [self.index, self.names]
+        if self._row_index is not None:
+            candidates.append(self._row_index)
+        elif given.inferred_type == "integer" and given.isin(range(len(self.names))).all():
+            # A table that was read from a file has its rows numbered from 0.
+            candidates.append(pd.RangeIndex(len(self.names)))
+        if given.equals(candidates[0]):
+            return candidates[0]
+        shared = [_is_in(given, each).sum() for each in candidates]
+        if len(given) and not max(shared):
+            raise LsaError(
+                f"The index of {what} is not that of this study's rows, which are "
+                f"{listed(candidates[0], 3)}. To take it in the order of the documents, pass its "
+                "values, as from .to_numpy()."
+            )
+        return candidates[int(np.argmax(shared))]
+
+    def _is_one_tuple(self, which: Any) -> bool:
+        """A tuple is one label of a MultiIndex, and otherwise several keys."""
+        assert self.labels is not None
+        return isinstance(which, tuple) and which in self.labels.to_flat_index()
+
+
+class _Lookup(NamedTuple):
+    """The ``distinct`` labels of an index, each with its first position and its number of rows."""
+
+    distinct: pd.Index
+    first_positions: np.ndarray
+    sizes: np.ndarray
+    has_integers: bool
+
+    @classmethod
+    def of(cls, labels: pd.Index) -> "_Lookup":
+        labels = labels.to_flat_index()
+        if isinstance(labels, pd.CategoricalIndex):
+            labels = labels.astype(object)
+        is_first = ~labels.duplicated()
+        distinct = labels[is_first]
+        sizes = np.bincount(distinct.get_indexer(labels))
+        has_integers = distinct.dropna().inferred_type in ("integer", "mixed-integer")
+        return cls(distinct, np.flatnonzero(is_first), sizes, has_integers)
+
+    def find(self, key: Any, names: pd.Index) -> int | None:
+        """The position of the row with this label, or ``None`` if ``key`` is no label."""
+        if _is_integer(key) and not self.has_integers:
+            return None
+        try:
+            at = self.distinct.get_loc(key)
+        except (KeyError, TypeError, pd.errors.InvalidIndexError):
+            return None
+        if not isinstance(at, Integral):
+            return None
+        # pandas reads a text such as "2024" as a date, but a name that is spelt so comes first.
+        if isinstance(key, str) and not isinstance(self.distinct[at], str) and key in names:
+            return None
+        if self.sizes[at] > 1:
+            raise _repeated_label(key)
+        return int(self.first_positions[at])
+
+
+def _repeated_label(label: Any) -> LsaError:
+    return LsaError(
+        f"The label {listed([label])} stands for several rows. Pick rows by a mask or by their "
+        "document names, as in hits['document'], or study a table whose index has no repeats, "
+        "such as table.reset_index()."
+    )
+
+
+def _is_integer(key: Any) -> bool:
+    return isinstance(key, Integral) and not isinstance(key, bool)
+
+
+def _is_mask(values: pd.Series) -> bool:
+    return pd.api.types.infer_dtype(values) == "boolean"
+
+
+def _is_in(index: pd.Index, other: pd.Index) -> np.ndarray:
+    if index.dtype != other.dtype:
+        # Compared as objects, a text is never read as a date.
+        index, other = index.astype(object), other.astype(object)
+    return index.to_flat_index().isin(other.to_flat_index())
 
 
 def positions_in(which: Any, docs: pd.Index, row_index: pd.Index | None) -> np.ndarray:
-    """``row_index`` is that of the DataFrame or Series that the texts came in."""
-    rows = pd.RangeIndex(len(docs)) if row_index is None else row_index
-    if isinstance(which, pd.Series) and pd.api.types.is_bool_dtype(which):
-        which = _in_order(which.fillna(False).astype(bool), rows, docs)
-    elif isinstance(which, pd.Index) and rows.is_unique and which.isin(rows).all():
-        which = rows.get_indexer(which)
-    elif isinstance(which, set | frozenset):
-        return np.sort(positions_of(list(which), docs, "document"))
-    return positions_of(which, docs, "document")
-
-
-def _in_order(mask: pd.Series, rows: pd.Index, docs: pd.Index) -> np.ndarray:
-    """A mask is matched by its index: that of the user's own table, or the documents' names."""
-    if mask.index.equals(rows):
-        return mask.to_numpy()
-    is_by_position = mask.index.equals(pd.RangeIndex(len(docs)))
-    for index in (rows, docs):
-        if mask.index.is_unique and index.isin(mask.index).all():
-            if is_by_position:
-                raise LsaError(
-                    "The rows of this study's table are in another order than those of the mask. "
-                    "Pass mask.loc[table.index] to match by index, or mask.to_numpy() by position."
-                )
-            return mask.loc[index].to_numpy()
-    if not is_by_position:
-        raise LsaError(
-            "The index of the mask is not that of this study's rows. To take it in the order of "
-            "the documents, pass mask.to_numpy()."
-        )
-    return mask.to_numpy()
+    return RowIndex(docs, row_index).positions(which)
