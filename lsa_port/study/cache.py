@@ -1,5 +1,7 @@
 """Keeps computed values, so that each is computed once however many threads ask for it."""
 
+from __future__ import annotations
+
 import threading
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
@@ -14,15 +16,15 @@ _Value = TypeVar("_Value")
 class Cache:
     """Values by key. Safe between threads.
 
-    No lock is held while a value is computed, so one computation may ask for other values. With
-    ``max_size``, the oldest value gives way to a new one.
+    Studies that agree on a stage each hold a `branch` of one cache, so whichever asks first works
+    for them all. Yet a branch shows only the values that it was asked for itself, so what a study
+    saves does not depend on what another has computed. With ``max_shared``, only so many of the
+    newest values are kept for branches that have yet to ask.
     """
 
-    def __init__(self, max_size: int | None = None) -> None:
-        self._max_size = max_size
-        self._values: dict[Hashable, Any] = {}
-        self._running: dict[Hashable, _Computation] = {}
-        self._lock = threading.Lock()
+    def __init__(self, max_shared: int | None = None) -> None:
+        self._shared = _Store(max_shared)
+        self._own: dict[Hashable, Any] = {}
 
     def get(
         self, key: Hashable, compute: Callable[[Progress], _Value], progress: Progress = silent
@@ -32,10 +34,50 @@ class Cache:
         While another thread computes it, ``progress`` hears of that thread's work, and may raise
         to stop waiting. An error is not kept: the next caller computes the value itself.
         """
+        if key in self._own:
+            return self._own[key]
+        return self._own.setdefault(key, self._shared.get(key, compute, progress))
+
+    def peek(self, key: Hashable) -> Any:
+        """The value that this branch has for ``key``, or ``None``. It never waits."""
+        return self._own.get(key)
+
+    def peek_shared(self, key: Hashable) -> Any:
+        """As `peek`, but also a value that another branch has computed."""
+        return self._own.get(key, self._shared.values.get(key))
+
+    def put(self, key: Hashable, value: Any) -> None:
+        self._own[key] = value
+        self._shared.put(key, value)
+
+    def branch(self, *, is_empty: bool = False) -> Cache:
+        """A cache that shares all work with this one, and starts with its values or with none."""
+        other = Cache()
+        other._shared = self._shared
+        if not is_empty:
+            other._own = self._own.copy()
+        return other
+
+
+class _Store:
+    """The values of all the branches of a cache.
+
+    No lock is held while a value is computed, so one computation may ask for other values.
+    """
+
+    def __init__(self, max_size: int | None, values: dict[Hashable, Any] | None = None) -> None:
+        self.values = values or {}
+        self._max_size = max_size
+        self._running: dict[Hashable, _Computation] = {}
+        self._lock = threading.Lock()
+
+    def get(
+        self, key: Hashable, compute: Callable[[Progress], _Value], progress: Progress
+    ) -> _Value:
         while True:
             with self._lock:
-                if key in self._values:
-                    return self._values[key]
+                if key in self.values:
+                    return self.values[key]
                 running = self._running.get(key)
                 if running is None:
                     running = self._running[key] = _Computation()
@@ -54,24 +96,18 @@ class Cache:
             running.has_ended.set()
         return value
 
-    def peek(self, key: Hashable) -> Any:
-        """The value for ``key``, or ``None`` if there is none yet. It never waits."""
-        return self._values.get(key)
-
     def put(self, key: Hashable, value: Any) -> None:
         with self._lock:
-            self._values[key] = value
-            if self._max_size is not None and len(self._values) > self._max_size:
-                del self._values[next(iter(self._values))]
+            self.values[key] = value
+            if self._max_size is not None and len(self.values) > self._max_size:
+                del self.values[next(iter(self.values))]
 
     def __getstate__(self) -> tuple[int | None, dict[Hashable, Any]]:
-        with self._lock:
-            return self._max_size, dict(self._values)
+        """A lock cannot be pickled or copied."""
+        return self._max_size, self.values.copy()
 
     def __setstate__(self, state: tuple[int | None, dict[Hashable, Any]]) -> None:
-        self._max_size, self._values = state
-        self._running = {}
-        self._lock = threading.Lock()
+        _Store.__init__(self, *state)
 
 
 class _Computation:

@@ -20,6 +20,7 @@ from lsa_port.space import LSASpace, dimcalc_share, lsa, varimax
 from lsa_port.space.dimensions import ACCURACY, least_sum, rank_of
 from lsa_port.space.hybrid_search import WordIndex
 from lsa_port.study.partition import ByWords, InSpace, can_use
+from lsa_port.study.rows import RowIndex
 from lsa_port.study.settings import UNWEIGHTED, WEIGHTS, WORDS, Settings, build_tokenizer
 from lsa_port.study.sources import (
     NO_DATA,
@@ -204,6 +205,15 @@ class Stages:
         if (fitted := self.known("full_space")) is None and corpus is not None:
             return name_index(corpus.names)
         return (fitted if matrix is None else matrix).docs
+
+    @cached_property
+    def rows(self) -> RowIndex:
+        data = next(
+            each
+            for each in (self.source.corpus, self.source.matrix, self.known("full_space"))
+            if each is not None
+        )
+        return RowIndex(self.docs, data.row_index)
 
     @property
     def folded_docs(self) -> pd.Index:

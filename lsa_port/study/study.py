@@ -412,6 +412,15 @@ class Documents:
         return self._stages.docs
 
     @property
+    def index(self) -> pd.Index:
+        """The index of every result that has a row for each document."""
+        return self._stages.rows.index
+
+    def with_document_names(self) -> Self:
+        """This study with its results indexed by document name."""
+        return self
+
+    @property
     def folded(self) -> pd.Index:
         """The documents that `add` folded in. They have no part in the fit until a `refit`."""
         return self._stages.folded_docs
