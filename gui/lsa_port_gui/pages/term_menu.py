@@ -87,10 +87,10 @@ class WordEditor:
         return Offer("Take back", f"Take back {name_of_edits(edits)}", run, is_possible, key)
 
     def drop(self, terms: Sequence[str]) -> None:
-        self._edit_list(f"Drop {named(terms)}", lp.Study.drop_terms, terms)
+        self._edit_list(f"Drop {named(terms)}", "drop_terms", terms)
 
     def keep(self, terms: Sequence[str]) -> None:
-        self._edit_list(f"Keep {named(terms)}", lp.Study.keep_terms, terms)
+        self._edit_list(f"Keep {named(terms)}", "keep_terms", terms)
 
     def merge(self, terms: Sequence[str], into: str | None) -> None:
         study = self.study.merge_terms(terms, into)
@@ -140,13 +140,13 @@ class WordEditor:
         complete = self._controller.state.vocabulary.starting_with
         PhraseDialog(self._parent, words, complete, lambda typed: self.add_phrases([typed])).open()
 
-    def _edit_list(self, name: str, edit: Callable[..., lp.Study], terms: Sequence[str]) -> None:
+    def _edit_list(self, name: str, method: str, terms: Sequence[str]) -> None:
         """Every entry of the lists is read again, which for long ones would hold up the window."""
         settings = self._controller.wanted
         if len(terms) + len(settings.drop) + len(settings.keep) <= _MOST_AT_ONCE:
-            self._use(name, edit(self.study, terms))
+            self._use(name, getattr(self.study, method)(terms))
         else:
-            self._controller.change(name, Edit(lambda study, _: edit(study, terms), code=""))
+            self._controller.change(name, Edit.of_settings(method, list(terms)))
 
     def _use(self, name: str, study: lp.Study) -> None:
         controller = self._controller
