@@ -84,6 +84,18 @@ def check_number(name: str, value: Any) -> float:
     return float(value)
 
 
+def check_between(name: str, value: Any, least: float, most: float = math.inf) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not least <= float(value) <= most:
+        span = f"of at least {least:g}" if most == math.inf else f"from {least:g} to {most:g}"
+        raise refusal(name, value, f"a number {span}")
+    return float(value)
+
+
+def check_top(top: Any) -> int | None:
+    """The length of a ranking, where ``None`` is all of it."""
+    return check_count("top", top, also=(None,))
+
+
 def check_positive(name: str, value: Any, most: float = _MAX_NUMBER, why: str = "") -> float:
     """``why`` is a sentence to add to the message."""
     is_number = _is_finite_number(value)

@@ -1,6 +1,6 @@
-"""Arrays in temporary files, for work that does not fit in memory.
+"""Arrays on disk: mapped from a user's file, or in temporary files for work beyond the memory.
 
-The files have no name, so the system takes them back however the process ends.
+The temporary files have no name, so the system takes them back however the process ends.
 """
 
 import math
@@ -18,8 +18,9 @@ from numpy.typing import DTypeLike
 
 from lsa_port.core.errors import LsaError, TooLargeError
 
-# GATHERED from mapped: Arrays that are mapped from a file, and the check that a user's file still
-# holds them.
+# On many Linux systems /tmp is itself in memory.
+_ON_DISK = Path("/var/tmp")
+_BYTES_AT_ONCE = 2**24
 
 
 class OpenFile:
@@ -62,13 +63,14 @@ class FileArray:
         self._file.require_unchanged()
         shape = ((len(self) if stop is None else stop) - start, *self._shape[1:])
         first = self._offset + start * math.prod(shape[1:]) * self.dtype.itemsize
-        array = mapped(self._file.descriptor, repr(self._file.name), first, self.dtype, shape)
-        if isinstance(mapping := _owner(array), _Mapping):
+        array = _map_array(self._file.descriptor, repr(self._file.name), first, self.dtype, shape)
+        mapping = _owner(array)
+        if isinstance(mapping, _Mapping):
             mapping.file = self._file
         return array
 
 
-def mapped(
+def _map_array(
     descriptor: int,
     name: str,
     first: int,
@@ -77,7 +79,8 @@ def mapped(
     writable: bool = False,
 ) -> np.ndarray:
     """The array that starts at the byte ``first`` of an open file."""
-    if not (size := math.prod(shape) * dtype.itemsize):
+    size = math.prod(shape) * dtype.itemsize
+    if not size:
         return np.empty(shape, dtype)
     lead = first % mmap.ALLOCATIONGRANULARITY
     access = mmap.ACCESS_WRITE if writable else mmap.ACCESS_READ
@@ -99,7 +102,8 @@ def unchanged(array: np.ndarray) -> np.ndarray:
 
     Reading it would then give other numbers or, beyond the file's new end, kill the process.
     """
-    if isinstance(owner := _owner(array), _Mapping) and owner.file:
+    owner = _owner(array)
+    if isinstance(owner, _Mapping) and owner.file:
         owner.file.require_unchanged()
     return array
 
@@ -108,16 +112,6 @@ def _owner(array: Any) -> object:
     while isinstance(array, np.ndarray):
         array = array.base
     return array.obj if isinstance(array, memoryview) else array
-
-
-# GATHERED from scratch: Arrays in temporary files, for work that does not fit in memory.
-#
-# The files have no name, so the system takes them back however the process ends.
-
-
-# On many Linux systems /tmp is itself in memory.
-_ON_DISK = Path("/var/tmp")
-_BYTES_AT_ONCE = 2**24
 
 
 class DiskArray:
@@ -146,7 +140,9 @@ class DiskArray:
         """Rows that are mapped for as long as the result, or any view of it, is in use."""
         shape = ((self._length if stop is None else stop) - start, *self._row_shape)
         first = start * self._row_bytes
-        return mapped(self._file.fileno(), "a temporary file", first, self.dtype, shape, writable)
+        return _map_array(
+            self._file.fileno(), "a temporary file", first, self.dtype, shape, writable
+        )
 
 
 def disk_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:

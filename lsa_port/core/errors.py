@@ -213,7 +213,8 @@ def listed(items: Collection[object], most: int = 8) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    """A number with its noun: ``1 row``, ``2 rows``."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def close_names(name: str, names: Iterable[str], most: int = 3) -> list[str]:

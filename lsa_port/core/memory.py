@@ -79,7 +79,8 @@ def _left_to_process() -> Iterator[tuple[int, str]]:
 
         kinds = (resource.RLIMIT_AS, "vms", _OF_ADDRESSES), (resource.RLIMIT_DATA, "data", _OF_DATA)
         for kind, used, where in kinds:
-            if (limit := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:
+            limit = resource.getrlimit(kind)[0]
+            if limit != resource.RLIM_INFINITY:
                 yield limit - getattr(psutil.Process().memory_info(), used) - _BLAS_BUFFER, where
 
 

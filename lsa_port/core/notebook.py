@@ -31,7 +31,8 @@ def html_marked(text: str, marks: Iterable[tuple[int, int]]) -> str:
     """``text``, escaped, with a mark on each stretch from a start to an end."""
     pieces, done = [], 0
     for start, end in sorted(marks):
-        if end > (start := max(start, done)):
+        start = max(start, done)
+        if end > start:
             pieces.append(f"{escape(text[done:start])}<mark>{escape(text[start:end])}</mark>")
             done = end
     return f"{_OPENING}{''.join(pieces)}{escape(text[done:])}</div>"

@@ -1,5 +1,6 @@
 """Has the workers of a Dask cluster hold the parts of a matrix, and do the solver's products."""
 
+import math
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
@@ -101,7 +102,9 @@ class _ClusterOperator(Operator):
         client = self._client
         client.wait_for_workers(1, timeout=_SECONDS_FOR_WORKERS)
         if not self._sent:
-            count = max(sum(client.nthreads().values()), -(-self._a.nnz // _MOST_CELLS_IN_PART))
+            count = max(
+                sum(client.nthreads().values()), math.ceil(self._a.nnz / _MOST_CELLS_IN_PART)
+            )
             self._sent = dict.fromkeys(self.spans(count))
         for span, part in self._sent.items():
             if part is None or part.status != "finished":

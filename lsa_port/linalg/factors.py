@@ -1,4 +1,8 @@
-"""From right singular vectors to both factors in their final form."""
+"""Singular vectors from the Gram matrix, and from there to both factors in their final form.
+
+Where the shorter side of a tall matrix ``a`` is short enough, the dense ``a.T @ a`` gives the whole
+spectrum. Lanczos' vectors are finished here too.
+"""
 
 from collections.abc import Iterator
 from functools import reduce
@@ -11,16 +15,20 @@ from lsa_port.linalg.operator import Meter, Operator
 from lsa_port.linalg.products import combine, inner_products
 from lsa_port.linalg.threads import ThreadPool
 
-# GATHERED from linalg.gram: The whole spectrum of a tall sparse matrix, from its dense Gram
-# matrix ``a.T @ a``.
-
-
 RESOLVED = 1e-4
 """Squaring blurs singular values below this share of the largest, so they get a second pass."""
 
 # BLAS multiplies a row that is fuller than this faster, zeros and all.
 _FULL_ROW = 0.04
 _CELLS_AT_ONCE = 2**21
+
+_ORTHONORMAL = 5e-13
+# `a @ v / s` loses orthogonality with the square of the spread of the values.
+_CHOLESKY_SPREAD = 1e5
+_SAME_MAGNITUDE = 1e-9
+_CELLS_IN_QR = 2**24
+_MULTIPLICATIONS_AT_ONCE = 10**10
+_NOISE = 1e-6
 
 
 def gram_values(a: Operator, meter: Meter) -> np.ndarray:
@@ -29,12 +37,12 @@ def gram_values(a: Operator, meter: Meter) -> np.ndarray:
     squares = call_lapack("eigvalsh", gram, meter)[::-1]
     if squares[-1] >= RESOLVED**2 * squares[0]:
         return np.sqrt(squares)
-    return _decomposed(a, gram, meter)[0]
+    return _decompose_gram(a, gram, meter)[0]
 
 
 def gram_vectors(a: Operator, k: int, meter: Meter) -> tuple[np.ndarray, np.ndarray]:
     """All singular values, largest first, and the first ``k`` right vectors as columns."""
-    values, vectors = _decomposed(a, _gram_matrix(a, meter), meter)
+    values, vectors = _decompose_gram(a, _gram_matrix(a, meter), meter)
     return values, vectors[:, :k].copy()
 
 
@@ -58,7 +66,7 @@ def _gram_matrix(a: Operator, meter: Meter) -> np.ndarray:
     return gram
 
 
-def _decomposed(a: Operator, gram: np.ndarray, meter: Meter) -> tuple[np.ndarray, np.ndarray]:
+def _decompose_gram(a: Operator, gram: np.ndarray, meter: Meter) -> tuple[np.ndarray, np.ndarray]:
     meter.begin(0.7)
     squares, vectors = call_lapack("eigh", gram, meter)
     meter.report(1.0)
@@ -89,15 +97,6 @@ def _row_blocks(rows: int, width: int) -> list[slice]:
     return [slice(start, start + step) for start in range(0, rows, step)]
 
 
-_ORTHONORMAL = 5e-13
-# `a @ v / s` loses orthogonality with the square of the spread of the values.
-_CHOLESKY_SPREAD = 1e5
-_SAME_MAGNITUDE = 1e-9
-_CELLS_IN_QR = 2**24
-_MULTIPLICATIONS_AT_ONCE = 10**10
-_NOISE = 1e-6
-
-
 def both_factors(
     a: Operator, used: np.ndarray, s: np.ndarray, v: np.ndarray, meter: Meter
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -106,7 +105,9 @@ def both_factors(
     is_dividable = s[0] < _CHOLESKY_SPREAD * s[-1]
     u = a.times(v, 1 / s if is_dividable else np.ones_like(s), meter)
     if is_dividable:
-        overlaps = reduce(np.add, (inner_products(x.T, x.T, a.pool) for x in _steps(u, meter)))
+        overlaps = reduce(
+            np.add, (inner_products(x.T, x.T, a.pool) for x in _cancellable_runs(u, meter))
+        )
         if is_identity(overlaps):
             return u, s, v
         triangle = call_lapack("cholesky", overlaps, meter).T
@@ -115,12 +116,12 @@ def both_factors(
     else:
         left, s, right = call_lapack("svd", _orthonormalise(u, np.flatnonzero(used), meter), meter)
     for factor, rotation in ((u, left.T), (v, right)):
-        for rows in _steps(factor, meter):
+        for rows in _cancellable_runs(factor, meter):
             combine(rotation, rows.T, rows.T, a.pool)
     return u, s, v
 
 
-def _steps(factor: np.ndarray, meter: Meter) -> Iterator[np.ndarray]:
+def _cancellable_runs(factor: np.ndarray, meter: Meter) -> Iterator[np.ndarray]:
     """Runs of rows, between which a product with a square matrix can be cancelled."""
     step = max(_MULTIPLICATIONS_AT_ONCE // factor.shape[1] ** 2, 1)
     for start in range(0, len(factor), step):
@@ -176,10 +177,8 @@ def zero_disconnected(a: Operator, v: np.ndarray) -> None:
     links = sparse.csr_array((part.data, part.indices, np.pad(part.indptr, (n, 0))), (n + m,) * 2)
     components = connected_components(links, directed=False)[1][:n]
     is_cut_off = ~np.isin(components, components[is_reached])
-    rows, component = (
-        suspects[is_cut_off],
-        np.unique(components[is_cut_off], return_inverse=True)[1],
-    )
+    rows = suspects[is_cut_off]
+    component = np.unique(components[is_cut_off], return_inverse=True)[1]
     squares = np.zeros((component.max(initial=0) + 1, v.shape[1]))
     np.add.at(squares, component, np.square(v[rows]))
     v[rows] *= squares[component] > _NOISE**2
@@ -199,7 +198,8 @@ def pad_factor(factor: np.ndarray, used: np.ndarray, k: int) -> np.ndarray:
     result[used, :found] = factor
     unused = np.flatnonzero(~used)[: k - found]
     result[unused, found + np.arange(len(unused))] = 1
-    if missing := k - found - len(unused):
+    missing = k - found - len(unused)
+    if missing:
         extra = np.random.default_rng(0).standard_normal((rows, missing))
         for _ in range(2):
             extra = np.linalg.qr(extra - factor @ (factor.T @ extra))[0]

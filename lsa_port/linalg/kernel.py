@@ -59,7 +59,8 @@ def _processor() -> str:
 @cache
 def compiled_kernel() -> Kernel | None:
     """``None`` where it was not built for this platform, or cannot be loaded."""
-    if (target := TARGETS.get((sys.platform, _processor()))) is None:
+    target = TARGETS.get((sys.platform, _processor()))
+    if target is None:
         return None
     try:
         # A call through CDLL releases the interpreter lock.
@@ -85,7 +86,8 @@ def sparse_kernel() -> str:
     >>> lp.sparse_kernel() in ("AVX-512", "AVX2", "SSE2", "NEON", "SciPy")
     True
     """
-    if (kernel := compiled_kernel()) is None:
+    kernel = compiled_kernel()
+    if kernel is None:
         return "SciPy"
     is_x86 = _processor() in ("x86_64", "amd64")
     return ("SSE2", "AVX2", "AVX-512")[kernel.instructions] if is_x86 else "NEON"

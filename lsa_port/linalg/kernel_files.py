@@ -19,5 +19,6 @@ TARGETS = {
 def library_path(target: str) -> Path:
     """The name holds a hash of the source, so that one from an older source is never called."""
     digest = hashlib.sha256(SOURCE.read_bytes()).hexdigest()[:8]
-    suffix = "dll" if "windows" in target else "dylib" if "macos" in target else "so"
+    system = target.split("-")[1].split(".")[0]
+    suffix = {"linux": "so", "macos": "dylib", "windows": "dll"}[system]
     return FOLDER / f"{target}-{digest}.{suffix}"

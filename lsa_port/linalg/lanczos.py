@@ -1,4 +1,9 @@
-"""Block Lanczos on ``a.T @ a``, with full reorthogonalisation and thick restarts."""
+"""The leading right singular vectors of a large, tall sparse matrix, by block Lanczos.
+
+Lanczos runs on ``a.T @ a``, with full reorthogonalisation and thick restarts. A quick search in
+single precision is refined and checked in double. Wherever that leaves a doubt, a careful search in
+double precision takes over.
+"""
 
 import math
 from collections.abc import Callable
@@ -17,6 +22,30 @@ from lsa_port.linalg.products import add_combinations, combine, inner_products
 _WELL_CONDITIONED = 30
 # A tight cluster converges slowly until the basis can hold it.
 _GROW_AT_RESTARTS = (12, 24, 36)
+
+RESIDUAL = 1e-8
+"""The most that ``‖aᵀu − s v‖`` may be, as a share of the largest singular value."""
+
+# The residuals are updated in single precision, so one that only just passes might not be within.
+_PASSES = 0.99 * RESIDUAL
+_MOST_ROTATIONS = 5
+_MOST_CORRECTIONS = 3
+# Where the rounding errors of text matrices lie, as a share of the last wanted square.
+_BEYOND = 0.15
+
+BLOCK = LANES
+
+# All of these are shares of the largest singular value.
+# Rounding leaves the vectors about this far off anyway, and the refinement removes both errors.
+_QUICK_RESIDUAL = 5 * RESIDUAL
+_QUICK_RESOLVED = 1e-3
+_QUICK_TIE = 1e-5
+_CAREFUL_RESIDUAL = 1e-10
+_CAREFUL_TIE = 1e-7
+
+_SPARE_CELLS = 2**25
+_QUICK_RESTARTS = 24
+_CAREFUL_RESTARTS = 300
 
 
 class Ritz(NamedTuple):
@@ -87,7 +116,8 @@ class Lanczos:
     def finish(self, count: int) -> np.ndarray:
         """End the search, and return the vectors of the first ``count`` values as rows."""
         count = len(self._rotate(count))
-        basis = self.__dict__.pop("_basis")
+        basis = self._basis
+        del self._basis
         if basis.flags.owndata:
             # This frees the other rows without a copy. No view of them outlives a method.
             basis.resize((count, basis.shape[1]), refcheck=False)
@@ -185,21 +215,6 @@ def _steps_to_gain(factor: float, values: np.ndarray, block: int) -> int:
     return max(1, math.ceil(math.log(factor) / (2 * math.acosh(max(ratio, 1.0001)))))
 
 
-# GATHERED from linalg.refinement: Brings singular vectors found in single precision up to the
-# contract, and checks them.
-
-
-RESIDUAL = 1e-8
-"""The most that ``‖aᵀu − s v‖`` may be, as a share of the largest singular value."""
-
-# The residuals are updated in single precision, so one that only just passes might not be within.
-_PASSES = 0.99 * RESIDUAL
-_MOST_ROTATIONS = 5
-_MOST_CORRECTIONS = 3
-# Where the rounding errors of text matrices lie, as a share of the last wanted square.
-_BEYOND = 0.15
-
-
 class Refinement:
     """Improves the first ``count`` of the approximate ``values`` and ``rows``, which it overwrites.
 
@@ -264,14 +279,15 @@ class Refinement:
     def _correct(self, meter: Meter, rounds: int) -> bool:
         """Improve the vectors whose residuals are too large; say whether all then pass."""
         for _ in range(rounds):
-            if not len(failed := self._failed()):
+            failed = self._failing_rows()
+            if not len(failed):
                 return True
             for start in range(0, len(failed), LANES):
                 self._step(failed[start : start + LANES])
                 meter.report(0.3 + 0.7 * start / len(self._v))
-        return not len(self._failed())
+        return not len(self._failing_rows())
 
-    def _failed(self) -> np.ndarray:
+    def _failing_rows(self) -> np.ndarray:
         def squares_within(at: slice) -> np.ndarray:
             precise = self._residuals[:, at].astype(np.float64)
             return np.vecdot(precise, precise)
@@ -303,28 +319,6 @@ class Refinement:
         )
         image = self._a.gram_times(steps[:count])
         pool.over_panels(take, rows.shape[1], 8 * LANES)
-
-
-# GATHERED from linalg.iterative: The leading right singular vectors of a large, tall sparse
-# matrix.
-#
-# A quick search in single precision is refined and checked in double. Wherever that leaves a doubt,
-# a careful search in double precision takes over.
-
-
-BLOCK = LANES
-
-# All of these are shares of the largest singular value.
-# Rounding leaves the vectors about this far off anyway, and the refinement removes both errors.
-_QUICK_RESIDUAL = 5 * RESIDUAL
-_QUICK_RESOLVED = 1e-3
-_QUICK_TIE = 1e-5
-_CAREFUL_RESIDUAL = 1e-10
-_CAREFUL_TIE = 1e-7
-
-_SPARE_CELLS = 2**25
-_QUICK_RESTARTS = 24
-_CAREFUL_RESTARTS = 300
 
 
 def workspace(n: int, k: int, threads: int) -> tuple[int, int]:
@@ -359,7 +353,7 @@ def _quick_search(
     def allowed(values: np.ndarray) -> np.ndarray:
         resolved = values[: wanted(values)]
         resolved = resolved[resolved >= _QUICK_RESOLVED * values[0]]
-        if len(_clustered(resolved, _QUICK_TIE * values[0])):
+        if len(_cluster_starts(resolved, _QUICK_TIE * values[0])):
             raise ConvergenceError("Single precision cannot tell these values apart.")
         return _QUICK_RESIDUAL * values[0] * resolved
 
@@ -390,13 +384,13 @@ def _careful_search(
     for _ in range(k + 1):
         meter.begin(0.5)
         search = Lanczos(a, k, BLOCK, vectors, rng)
-        found = search.converge(partial(_allowed, values, k), _CAREFUL_RESTARTS, meter)
-        count = len(_allowed(values, k, found))
-        complete = count == _wanted(values, k, found)
+        found = search.converge(partial(_allowed_residuals, values, k), _CAREFUL_RESTARTS, meter)
+        count = len(_allowed_residuals(values, k, found))
+        complete = count == _count_wanted(values, k, found)
         values = np.concatenate([values, found[:count]])
         best = np.argsort(-values, kind="stable")[:k]
         values, vectors = values[best], np.concatenate([vectors, search.finish(count)])[best]
-        clustered = _clustered(found[:count], _CAREFUL_TIE * values[0])
+        clustered = _cluster_starts(found[:count], _CAREFUL_TIE * values[0])
         if complete and not np.any(clustered > values[-1] + _CAREFUL_RESIDUAL * values[0]):
             return values, vectors
     raise ConvergenceError(
@@ -405,22 +399,22 @@ def _careful_search(
     )
 
 
-def _wanted(known: np.ndarray, k: int, found: np.ndarray) -> int:
+def _count_wanted(known: np.ndarray, k: int, found: np.ndarray) -> int:
     """How many found values are among the best ``k``, and one more to show that no other is."""
     rivals = np.pad(known, (0, k - len(known)), constant_values=-1)[::-1]
     return min(k, int(np.sum(found[:k] > rivals)) + 1)
 
 
-def _allowed(known: np.ndarray, k: int, found: np.ndarray) -> np.ndarray:
+def _allowed_residuals(known: np.ndarray, k: int, found: np.ndarray) -> np.ndarray:
     """The residual allowed to each wanted value that this round can resolve."""
     error = _CAREFUL_RESIDUAL * known.max(initial=found[0])
-    wanted = found[: _wanted(known, k, found)]
+    wanted = found[: _count_wanted(known, k, found)]
     if RESOLVED * found[0] > error:
         wanted = wanted[wanted >= RESOLVED * found[0]]
     return error * np.maximum(wanted, error)
 
 
-def _clustered(values: np.ndarray, width: float) -> np.ndarray:
+def _cluster_starts(values: np.ndarray, width: float) -> np.ndarray:
     """The values that start a run of a whole block within ``width``."""
     last = values[BLOCK - 1 :]
     first = values[: len(last)]

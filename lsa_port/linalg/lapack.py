@@ -27,12 +27,13 @@ _WORKER = Path(__file__).with_name("lapack_worker.py")
 def call_lapack(name: str, matrix: np.ndarray, meter: Meter, **options: Any) -> Any:
     """``numpy.linalg.name(matrix, **options)``, while ``meter`` reports and Ctrl-C works."""
     is_long = _COST[name] * matrix.size * min(matrix.shape) > _LONG
-    if is_long and (worker := _start_worker()) is not None:
-        result = _await_answer(worker, (name, matrix, options, thread_count()), meter)
-        if isinstance(result, Exception):
-            raise result
-        return result
-    return getattr(np.linalg, name)(matrix, **options)
+    worker = _start_worker() if is_long else None
+    if worker is None:
+        return getattr(np.linalg, name)(matrix, **options)
+    result = _await_answer(worker, (name, matrix, options, thread_count()), meter)
+    if isinstance(result, Exception):
+        raise result
+    return result
 
 
 def _start_worker() -> "subprocess.Popen[bytes] | None":

@@ -7,6 +7,9 @@ from scipy import sparse
 
 Matrix: TypeAlias = np.ndarray | sparse.csc_array | sparse.csr_array
 
+ACCURACY = 1e-9
+"""The solver's accuracy, relative to the largest singular value. Anything smaller counts as 0."""
+
 # Between these, a sum of squares has lost nothing to the range of a float.
 _SHORTEST, _LONGEST = 1e-140, 1e140
 
@@ -24,7 +27,20 @@ def frobenius_norm(a: Matrix) -> float:
     if _SHORTEST < length < _LONGEST:
         return length
     peak = largest_magnitude(values)
-    return peak and peak * float(np.linalg.norm(values / peak))
+    if not peak:
+        return 0.0
+    return peak * float(np.linalg.norm(values / peak))
+
+
+def scale_by_peak(vector: np.ndarray) -> np.ndarray:
+    """The same direction, in numbers whose squares stay in range."""
+    return vector / (np.abs(vector).max() or 1.0)
+
+
+def unit_vector(vector: np.ndarray) -> np.ndarray:
+    """A copy of ``vector`` of length 1. A vector of zeros stays zero."""
+    scaled = scale_by_peak(vector)
+    return scaled / (np.linalg.norm(scaled) or 1.0)
 
 
 def unit_rows(x: np.ndarray) -> np.ndarray:

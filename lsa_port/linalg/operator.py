@@ -1,5 +1,6 @@
-"""A tall sparse matrix as the solver sees it: products, summed over parts and threads."""
+"""A tall sparse matrix as the solver sees it, and the meter by which the solver reports."""
 
+import math
 from collections.abc import Iterator
 from functools import cached_property, partial
 from itertools import pairwise
@@ -18,13 +19,14 @@ from lsa_port.linalg.kernel import LANES, empty_block
 from lsa_port.linalg.products import SparseRows, busy_columns
 from lsa_port.linalg.threads import ThreadPool
 
-# GATHERED from linalg.meter: The solver's progress, which never runs backwards.
+# Starting and ending a row takes about as long as this many of its cells.
+_CELLS_PER_ROW = 2
 
 
 class Meter:
     """Reports the steps of a job whose length is not known when it starts."""
 
-    def __init__(self, progress: Progress) -> None:
+    def __init__(self, progress: Progress | None) -> None:
         self._progress = check_progress(progress)
         self._done = self._start = self._end = 0.0
 
@@ -46,10 +48,6 @@ class Meter:
         self.report(1.0)
 
 
-# Starting and ending a row takes about as long as this many of its cells.
-_CELLS_PER_ROW = 2
-
-
 def require_space(floats: int, k: int) -> None:
     fewer = Setting("dims", 100 if k > 100 else max(1, k // 2))
     require_floats(
@@ -67,7 +65,7 @@ class Operator:
         self.shape: tuple[int, int] = a.shape[::-1] if self.is_on_disk else a.shape
         self.starts: np.ndarray = a.starts if isinstance(a, DiskMatrix) else a.indptr
         # Each thread maps one span of a matrix on disk at a time.
-        each = -(-a.nnz // (pool.size * disk_matrix.CELLS_IN_PART)) if self.is_on_disk else 1
+        each = math.ceil(a.nnz / (pool.size * disk_matrix.CELLS_IN_PART)) if self.is_on_disk else 1
         self._spans = self.spans(pool.size * each)
         self._shares = [self._spans[i * each : (i + 1) * each] for i in range(pool.size)]
         self._kept: dict[tuple[int, int], SparseRows] = {}
@@ -115,13 +113,12 @@ class Operator:
 
     def _sum_gram_products(self, x: np.ndarray, sums: list[np.ndarray]) -> None:
         """Leave ``a.T @ a @ x`` in the first of ``sums``, of which each thread has one."""
-
         busy = self.busy
 
         def multiply(thread: int) -> None:
             sums[thread].fill(0)
             for span in self._shares[thread]:
-                self._checked(*span).add_gram_product(x, sums[thread], busy)
+                self._kernel_rows(*span).add_gram_product(x, sums[thread], busy)
 
         def add(panel: slice) -> None:
             for other in sums[1:]:
@@ -146,7 +143,7 @@ class Operator:
 
         def multiply(first: int, share: list[tuple[int, int]]) -> None:
             for start, stop in share:
-                self._checked(start, stop).multiply(x, out[start:stop], first)
+                self._kernel_rows(start, stop).multiply(x, out[start:stop], first)
 
         for first in range(0, len(factors), LANES):
             self.pool.over_panels(partial(lay_out, slice(first, first + LANES)), len(x), 8 * LANES)
@@ -157,13 +154,13 @@ class Operator:
     def require_room(self, floats: int, in_vectors: int, k: int) -> None:
         """Refuse a search that cannot fit. The vectors of a matrix on disk may go there too."""
         self.maps_vectors = self.is_on_disk and needs_mapping(8 * (floats + in_vectors))
-        require_space(floats + in_vectors * (not self.maps_vectors), k)
+        require_space(floats if self.maps_vectors else floats + in_vectors, k)
 
     def empty(self, shape: tuple[int, int], dtype: DTypeLike) -> np.ndarray:
         """An array of long vectors, to fill."""
         return disk_zeros(shape, dtype) if self.maps_vectors else np.empty(shape, dtype)
 
-    def _checked(self, start: int, stop: int) -> SparseRows:
+    def _kernel_rows(self, start: int, stop: int) -> SparseRows:
         """Rows in memory are checked once. Those on disk are mapped only while they are in use."""
         if self.is_on_disk:
             return SparseRows(self.rows(start, stop))

@@ -1,4 +1,8 @@
-"""Sparse times dense, over threads."""
+"""Products with sparse rows and with a few very long dense rows, shared among threads.
+
+The compiled kernel does those on the solver's blocks. SciPy and BLAS do the rest, and stand in for
+the kernel where there is none.
+"""
 
 from collections.abc import Iterable
 from itertools import pairwise
@@ -11,15 +15,14 @@ from lsa_port.linalg.kernel import LANES, Kernel, Product, is_contiguous
 from lsa_port.linalg.ranking import top_n
 from lsa_port.linalg.threads import ThreadPool, thread_count
 
-# GATHERED from linalg.sparse_rows: Rows of a sparse matrix times dense blocks, by the compiled
-# kernel or else by SciPy.
-
-
 _CELLS_IF_BUSY = 2**9
 _MOST_BUSY = 2**12
 _NONE_BUSY = np.empty(0, np.int64)
 # Larger blocks are in main memory, from where it pays to ask for rows early.
 _CACHED_BYTES = 2**22
+
+# A thread that gets fewer multiplications than this costs more than it saves.
+_WORK_PER_THREAD = 2**19
 
 
 def busy_columns(parts: Iterable[sparse.csr_array], width: int) -> np.ndarray:
@@ -60,7 +63,8 @@ class SparseRows:
         is_single = x.dtype == np.float32
         block = (self.shape[1], LANES)
         _require_operands(x, block, out, block, np.float32 if is_single else np.float64)
-        if (compiled := kernel.compiled_kernel()) is None:
+        compiled = kernel.compiled_kernel()
+        if compiled is None:
             a = self._to_scipy(x.dtype)
             out += a.T @ (a @ x)
             return
@@ -81,7 +85,8 @@ class SparseRows:
         (m, n), width = self.shape, out.shape[-1]
         _require_operands(x, (n, LANES), out, (m, width), np.float64)
         part = out[:, first:][:, :LANES]
-        if (compiled := kernel.compiled_kernel()) is None:
+        compiled = kernel.compiled_kernel()
+        if compiled is None:
             part[:] = self._to_scipy(x.dtype) @ x[:, : part.shape[1]]
         else:
             fields = self._fields(x, part)
@@ -127,16 +132,11 @@ def _require_operands(
         raise ValueError("The kernel needs an array of its own to write to.")
 
 
-# GATHERED from linalg.long_rows: Products of a few very long dense rows, shared among threads
-# along their length.
-#
-# The kernel takes those with a transposed single-precision block, and BLAS the rest.
-
-
 def inner_products(a: np.ndarray, rows: np.ndarray, pool: ThreadPool) -> np.ndarray:
     """``a @ rows.T``."""
     length, width = a.shape[1], max(len(a), len(rows))
-    if (compiled := _kernel_for(a, rows)) is None:
+    compiled = _kernel_for(a, rows)
+    if compiled is None:
         return pool.total(lambda at: a[:, at] @ rows[:, at].T, length, width)
 
     def within(at: slice) -> np.ndarray:
@@ -173,20 +173,14 @@ def combine(weights: np.ndarray, rows: np.ndarray, out: np.ndarray, pool: Thread
 
 def _kernel_for(transposed_block: np.ndarray, rows: np.ndarray) -> Kernel | None:
     is_block = is_contiguous(transposed_block.T, (rows.shape[1], LANES), np.float32)
-    return (
-        kernel.compiled_kernel()
-        if is_block and is_contiguous(rows, rows.shape, np.float32)
-        else None
-    )
+    if is_block and is_contiguous(rows, rows.shape, np.float32):
+        return kernel.compiled_kernel()
+    return None
 
 
 def _fields(rows: np.ndarray) -> dict[str, int | np.ndarray]:
     stride = rows.strides[0] // rows.itemsize
     return {"values": rows, "rows": len(rows), "length": rows.shape[1], "stride": stride}
-
-
-# A thread that gets fewer multiplications than this costs more than it saves.
-_WORK_PER_THREAD = 2**19
 
 
 def sparse_product(a: sparse.csr_array | sparse.csc_array, x: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from lsa_port.core.errors import ConvergenceError, Message, Setting, TooLargeError, warn
 from lsa_port.core.memory import needs_mapping, require_floats, threads_that_fit
-from lsa_port.core.progress import Progress, silent
+from lsa_port.core.progress import Progress
 from lsa_port.linalg.cluster import operator_for
 from lsa_port.linalg.disk_matrix import DiskMatrix
 from lsa_port.linalg.factors import (
@@ -28,10 +28,6 @@ from lsa_port.linalg.operator import Meter, Operator, require_space
 from lsa_port.linalg.products import useful_threads
 from lsa_port.linalg.threads import ThreadPool, blas_threads, thread_count
 
-# GATHERED from linalg.core: The form in which the solver wants a matrix: tall, with no empty
-# column, of moderate size.
-
-
 SMALL_CELLS = 250_000
 """Up to this size a matrix is made dense."""
 
@@ -42,19 +38,30 @@ _MORE_TERMS = 2
 # Within this many powers of two from 1, squares are safe in single precision.
 _SAFE_EXPONENT = 10
 
+# Iteration pays where the shorter side is longer than both of these.
+_GRAM_SIDE = 800
+_GRAM_SIDE_PER_DIMENSION = 6
+# The Gram matrix, LAPACK's copy, its workspace of two, and the vectors.
+_GRAM_COPIES = 5
+# On less work LAPACK's threads gain little, and on a busy machine they cost tenfold.
+_THREADED_LAPACK = 2000**3
+_MINUTES = 5000**3
 
-class Core(NamedTuple):
+
+class _TallMatrix(NamedTuple):
+    """The form in which the solver wants a matrix: tall, of moderate size, with no empty column."""
+
     cells: np.ndarray | sparse.csr_array | DiskMatrix
     """A sparse one keeps its empty rows. The columns of one on disk stand for rows."""
     rows: np.ndarray
     columns: np.ndarray
-    """Which of the core's rows and columns held a cell, before any were taken out."""
+    """Which of the matrix's rows and columns held a cell, before any were taken out."""
     is_transposed: bool
     exponent: int
     """The cells were divided by 2 to this power."""
 
 
-def tall_core(a: Matrix | DiskMatrix) -> Core:
+def _make_tall(a: Matrix | DiskMatrix) -> _TallMatrix:
     rows, columns, largest, has_zeros = _survey(a)
     m, n = int(rows.sum()), int(columns.sum())
     is_dense = isinstance(a, np.ndarray) or m * n <= SMALL_CELLS
@@ -62,12 +69,13 @@ def tall_core(a: Matrix | DiskMatrix) -> Core:
     long, short = (columns, rows) if is_transposed else (rows, columns)
     if is_dense:
         dense = _dense(a, rows, columns)
-        return Core(dense.T if is_transposed else dense, long, short, is_transposed, 0)
+        return _TallMatrix(dense.T if is_transposed else dense, long, short, is_transposed, 0)
 
     exponent = math.frexp(largest)[1]
-    exponent *= abs(exponent) > _SAFE_EXPONENT
+    if abs(exponent) <= _SAFE_EXPONENT:
+        exponent = 0
 
-    def trimmed(by_column: sparse.csc_array) -> sparse.csc_array:
+    def trim(by_column: sparse.csc_array) -> sparse.csc_array:
         part = by_column[short]
         np.ldexp(part.data, -exponent, out=part.data)
         part.eliminate_zeros()
@@ -76,11 +84,11 @@ def tall_core(a: Matrix | DiskMatrix) -> Core:
     is_ready = short.all() and not exponent and not has_zeros
     if isinstance(a, DiskMatrix):
         stored = a if is_transposed else a.transposed()
-        cells = stored if is_ready else stored.transformed(trimmed)
+        cells = stored if is_ready else stored.transformed(trim)
     else:
         by_column = sparse.csc_array(a if is_transposed else a.T)
-        cells = (by_column if is_ready else trimmed(by_column)).T
-    return Core(cells, long, short, is_transposed, exponent)
+        cells = (by_column if is_ready else trim(by_column)).T
+    return _TallMatrix(cells, long, short, is_transposed, exponent)
 
 
 def _survey(a: Matrix | DiskMatrix) -> tuple[np.ndarray, np.ndarray, float, bool]:
@@ -100,23 +108,9 @@ def _survey(a: Matrix | DiskMatrix) -> tuple[np.ndarray, np.ndarray, float, bool
 
 def _dense(a: Matrix | DiskMatrix, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     cells = a.columns() if isinstance(a, DiskMatrix) else a
-    if not (rows.all() and columns.all()):
-        cells = (
-            cells[np.ix_(rows, columns)]
-            if isinstance(cells, np.ndarray)
-            else cells[rows][:, columns]
-        )
-    return cells if isinstance(cells, np.ndarray) else cells.toarray()
-
-
-# Iteration pays where the shorter side is longer than both of these.
-_GRAM_SIDE = 800
-_GRAM_SIDE_PER_DIMENSION = 6
-# The Gram matrix, LAPACK's copy, its workspace of two, and the vectors.
-_GRAM_COPIES = 5
-# On less work LAPACK's threads gain little, and on a busy machine they cost tenfold.
-_THREADED_LAPACK = 2000**3
-_MINUTES = 5000**3
+    if not isinstance(cells, np.ndarray):
+        return cells[rows][:, columns].toarray()
+    return cells if rows.all() and columns.all() else cells[np.ix_(rows, columns)]
 
 
 class SVD(NamedTuple):
@@ -129,7 +123,7 @@ class SVD(NamedTuple):
     """All singular values where the path found them anyway, else the same as ``s``."""
 
 
-def truncated_svd(a: Matrix | DiskMatrix, k: int, *, progress: Progress = silent) -> SVD:
+def truncated_svd(a: Matrix | DiskMatrix, k: int, *, progress: Progress | None = None) -> SVD:
     """The ``k`` largest singular values of a finite float64 matrix, and their vectors.
 
     The values are LAPACK's to 1e-9 of the largest, and the factors are orthonormal. The
@@ -140,8 +134,9 @@ def truncated_svd(a: Matrix | DiskMatrix, k: int, *, progress: Progress = silent
     meter.begin(0.0)
     with _solving(a) as pool:
         if not isinstance(a, DiskMatrix):
-            require_space(k * sum(a.shape) + 2 * a.size * (not isinstance(a, np.ndarray)), k)
-        core = tall_core(a)
+            sparse_copy = 0 if isinstance(a, np.ndarray) else 2 * a.size
+            require_space(k * sum(a.shape) + sparse_copy, k)
+        core = _make_tall(a)
         most = int(min(core.rows.sum(), core.columns.sum()))
         if k > most:
             # The factors are widened in a copy.
@@ -152,14 +147,14 @@ def truncated_svd(a: Matrix | DiskMatrix, k: int, *, progress: Progress = silent
         if core.is_transposed:
             u, v = v, u
         fix_signs(u, v, pool)
-    s = _padded(s, k)
-    spectrum = _padded(spectrum, min(a.shape)) if len(spectrum) >= most else s.copy()
+    s = _pad(s, k)
+    spectrum = _pad(spectrum, min(a.shape)) if len(spectrum) >= most else s.copy()
     meter.finish()
     return SVD(u, s, v, spectrum)
 
 
 def singular_values(
-    a: Matrix | DiskMatrix, *, progress: Progress = silent, if_slow: Message | None = None
+    a: Matrix | DiskMatrix, *, progress: Progress | None = None, if_slow: Message | None = None
 ) -> np.ndarray:
     """All singular values of ``a``, largest first, as accurate as those of `truncated_svd`.
 
@@ -168,7 +163,7 @@ def singular_values(
     meter = Meter(progress)
     meter.begin(0.0)
     with _solving(a) as pool:
-        cells, *_, exponent = tall_core(a)
+        cells, *_, exponent = _make_tall(a)
         core = cells if isinstance(cells, np.ndarray) else Operator(cells, pool)
         m, n = core.shape
         require_floats(
@@ -183,20 +178,19 @@ def singular_values(
         else:
             values = np.ldexp(gram_values(core, meter), exponent)
     meter.finish()
-    return _padded(values, min(a.shape))
+    return _pad(values, min(a.shape))
 
 
 @contextmanager
 def _solving(a: Matrix | DiskMatrix) -> Iterator[ThreadPool]:
     m, n = max(a.shape), min(a.shape)
+    cells = a.size if isinstance(a, np.ndarray) else a.nnz
     work = (m if isinstance(a, np.ndarray) else n) * n * n
     try:
         with (
             blas_threads(thread_count() if work > _THREADED_LAPACK else 1),
             np.errstate(under="ignore"),
-            ThreadPool(
-                useful_threads(BLOCK * (a.size if isinstance(a, np.ndarray) else a.nnz))
-            ) as pool,
+            ThreadPool(useful_threads(BLOCK * cells)) as pool,
         ):
             yield pool
     except MemoryError as error:
@@ -211,7 +205,7 @@ def _solving(a: Matrix | DiskMatrix) -> Iterator[ThreadPool]:
         ) from error
 
 
-def _decompose(core: Core, k: int, pool: ThreadPool, meter: Meter) -> SVD:
+def _decompose(core: _TallMatrix, k: int, pool: ThreadPool, meter: Meter) -> SVD:
     if isinstance(core.cells, np.ndarray):
         m, n = core.cells.shape
         require_floats(
@@ -226,7 +220,8 @@ def _decompose(core: Core, k: int, pool: ThreadPool, meter: Meter) -> SVD:
     iterate = n > max(_GRAM_SIDE, _GRAM_SIDE_PER_DIMENSION * k)
     fixed, vectors = workspace(n, k, pool.size) if iterate else (_GRAM_COPIES * n * n, 0)
     is_on_disk = isinstance(core.cells, DiskMatrix)
-    fixed += m * k * (not is_on_disk)
+    if not is_on_disk:
+        fixed += m * k
     # Vectors that go to disk leave their room to the threads.
     held = 0 if is_on_disk and needs_mapping(8 * (fixed + vectors)) else max(vectors, (m + n) * k)
     pool.size = threads_that_fit(pool.size, 8 * (fixed + held))
@@ -244,5 +239,5 @@ def _decompose(core: Core, k: int, pool: ThreadPool, meter: Meter) -> SVD:
     return SVD(u, np.ldexp(s, core.exponent), v, np.ldexp(spectrum, core.exponent))
 
 
-def _padded(values: np.ndarray, length: int) -> np.ndarray:
+def _pad(values: np.ndarray, length: int) -> np.ndarray:
     return np.pad(values, (0, length))[:length]

@@ -1,5 +1,6 @@
 """How many threads the numerical work uses, and the pool that runs it."""
 
+import math
 import os
 import threading
 from collections import deque
@@ -8,12 +9,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache, reduce
 from itertools import pairwise
-from numbers import Integral
 from typing import TypeVar
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from lsa_port.core.checks import check_count
 from lsa_port.core.errors import LsaError
 
 _VARIABLE = "LSA_PORT_THREADS"
@@ -47,11 +48,7 @@ def set_threads(n: int | None) -> None:
     >>> lp.set_threads(None)
     """
     global _cap
-    if n is not None and (isinstance(n, bool) or not isinstance(n, Integral) or n < 1):
-        raise LsaError(
-            f"The number of threads must be a whole number from 1, or None for all, not {n!r}."
-        )
-    _cap = None if n is None else int(n)
+    _cap = check_count("n", n, also=(None,), called="The number of threads")
 
 
 def thread_count() -> int:
@@ -143,7 +140,8 @@ class ThreadPool:
     def _panels(self, length: int, width: int) -> list[list[slice]]:
         """Those of each thread."""
         threads = self.size if length * width >= _WORTH_SHARING else 1
-        each = max(1, -(-length // (threads * max(_CELLS_IN_PANEL // width, _SHORTEST_PANEL))))
+        longest = max(_CELLS_IN_PANEL // width, _SHORTEST_PANEL)
+        each = max(1, math.ceil(length / (threads * longest)))
         edges = [length * i // (threads * each) for i in range(threads * each + 1)]
         panels = [slice(*pair) for pair in pairwise(edges)]
         return [panels[i * each : (i + 1) * each] for i in range(threads)]

@@ -1,42 +1,49 @@
-"""Scores a space against people's ratings of how alike pairs of words or texts are."""
+"""Compares words, texts and vectors by their places in a space, as R's LSAfun does."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, ValuesView
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias, overload
 
 import numpy as np
 import pandas as pd
 
+from lsa_port.core.checks import check_choice
 from lsa_port.core.errors import LsaError, Setting, listed, unknown_name, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.core.notebook import html_view
-from lsa_port.core.progress import Progress, check_progress, silent
+from lsa_port.core.progress import Progress, check_progress
 from lsa_port.linalg import unit_rows
 from lsa_port.matrix.encoder import Query
 from lsa_port.matrix.labels import is_named, name_index
 from lsa_port.matrix.text_matrix import Texts
-from lsa_port.space.lsa_space import LSASpace
-from lsa_port.space.ranking import (
+from lsa_port.space.geometry import (
     OUTSIDE,
     ZERO,
     Expression,
-    checked_vector,
+    check_vector,
     is_vector,
-    term_or_text,
+    parse_term_or_query,
 )
+from lsa_port.space.lsa_space import LSASpace
+from lsa_port.table.rows import match_rows
 from lsa_port.text.corpus import Corpus, as_corpus, checked_names, made_unique
 from lsa_port.text.snippets import one_line
 
-# GATHERED from space.comparing.entries: Reads the words, texts and vectors that are to be
-# compared, and places them in a space.
-
+Comparison: TypeAlias = float | pd.Series | pd.DataFrame
+"""A number for two texts, a Series for one against many or for pairs, and else a table."""
 
 _NAME_LENGTH = 40
 
+METRICS = ("euclidean", "cityblock")
 
-class Placed(NamedTuple):
+_FEWEST_PAIRS = 3
+# Cosines that differ only by rounding are ties.
+_DIGITS = 12
+
+
+class Placement(NamedTuple):
     """A word as its row of U, and a text as ``Uᵀq``: each is ``rows`` times ``sizes``.
 
     ``reasons`` say why a row is 0, if it is.
@@ -72,11 +79,11 @@ def require_space(space: Any) -> None:
 def place(
     space: LSASpace,
     given: Any,
-    progress: Progress,
+    progress: Progress | None,
     as_texts: bool = False,
     summed: bool = False,
     name_length: int | None = _NAME_LENGTH,
-) -> Placed:
+) -> Placement:
     """Texts are folded in, or ``summed`` and then taken for words, as vectors always are."""
     require_space(space)
     if as_texts and summed:
@@ -86,6 +93,7 @@ def place(
             Setting("as_texts"),
             " words for texts. Choose one.",
         )
+    progress = check_progress(progress)
     names, entries = _named_entries(given, name_length)
     rows, is_word = np.zeros((len(names), space.k)), np.ones(len(names), bool)
     sizes = np.ones(len(names))
@@ -93,28 +101,30 @@ def place(
     reasons: list[str | None] = []
     for at, entry in enumerate(entries):
         if at % 64 == 0:
-            check_progress(progress)("Reading texts", at / len(names))
+            progress("Reading texts", at / len(names))
         if not isinstance(entry, str):
-            rows[at] = space._as_row(entry)
-            sizes[at] = np.abs(checked_vector(entry, space.k)).max() / space.sk.max()
+            rows[at] = space.geometry.vector_as_row(entry)
+            sizes[at] = np.abs(check_vector(entry, space.k)).max() / space.sk.max()
             unknown.append(())
             reasons.append(None if rows[at].any() else ZERO)
             continue
         if summed:
-            query = space._counted(entry)
+            query = space.geometry.count_words(entry)
         else:
-            query = space.read_query(entry) if as_texts else term_or_text(entry, space.encoder)
+            query = (
+                space.read_query(entry) if as_texts else parse_term_or_query(entry, space.encoder)
+            )
             is_word[at] = len(query.rows) == 1 and not as_texts
-        rows[at] = space._row_sum(query) if is_word[at] else space.direction_of(query)
+        rows[at] = space.geometry.sum_rows(query) if is_word[at] else space.direction_of(query)
         sizes[at] = np.abs(query.weights).max(initial=0)
         unknown.append(query.unknown)
         reasons.append(None if rows[at].any() else query.reason or OUTSIDE)
     is_column = isinstance(given, pd.Series | pd.DataFrame) and not _has_numbers(given)
     own_index = given.index if is_column else None
-    return Placed(name_index(names), own_index, rows, sizes, is_word, unknown, reasons)
+    return Placement(name_index(names), own_index, rows, sizes, is_word, unknown, reasons)
 
 
-def is_single(given: Any) -> bool:
+def _is_single(given: Any) -> bool:
     return isinstance(given, str | Query) or _has_numbers(given)
 
 
@@ -130,7 +140,7 @@ def _named_entries(given: Any, name_length: int | None) -> tuple[Sequence[str], 
         if not all(map(pd.api.types.is_numeric_dtype, given.dtypes)):
             raise LsaError("A table holds a vector in each row. For texts, pass their column.")
         names, given = made_unique(list(map(str, given.index))), list(given.to_numpy(float))
-    elif is_single(given):
+    elif _is_single(given):
         given = [given.text if isinstance(given, Query) else given]
     elif isinstance(given, Mapping):
         names, given = checked_names(given, len(given), "document"), list(given.values())
@@ -156,11 +166,11 @@ def _name_of(entry: Any, most: int | None) -> str:
     return line if most is None or len(line) <= most else line[: most - 1].rstrip() + "…"
 
 
-def unknown_words(*sides: Placed) -> Iterable[str]:
+def unknown_words(*sides: Placement) -> Iterable[str]:
     return dict.fromkeys(word for side in sides for words in side.unknown for word in words)
 
 
-def notes_on(*sides: Placed) -> dict[str, Any]:
+def report_unplaced(*sides: Placement) -> dict[str, Any]:
     """The ``attrs`` of a result, after warning of the texts that have no place."""
     lost = {
         name: reason
@@ -172,15 +182,12 @@ def notes_on(*sides: Placed) -> dict[str, Any]:
     if lost:
         first = next(iter(lost.values())).replace("The query has", "It has")
         which = "" if len(lost) == 1 else "As for the first: "
-        warn(reason := f"No place in the space for {listed(lost)}. {which}{first}")
+        reason = f"No place in the space for {listed(lost)}. {which}{first}"
+        warn(reason)
     return {"unknown": list(unknown_words(*sides)), "reason": reason}
 
 
-# GATHERED from space.comparing.scaling: The cosines of words and texts, each scaled to suit what
-# it meets.
-
-
-def _scaled(space: LSASpace, placed: Placed, against_words: bool) -> np.ndarray:
+def _unit_rows_against(space: LSASpace, placed: Placement, against_words: bool) -> np.ndarray:
     """Unit rows. Words meet as ``UΣ``, texts as ``Uᵀq``, and the two as ``UΣ^½``, ``Σ^-½ Uᵀq``."""
     scale = np.where(space.scale > 0, space.scale, 1)
     word_power, text_power = (1, -0.5) if against_words else (0.5, 0)
@@ -190,29 +197,33 @@ def _scaled(space: LSASpace, placed: Placed, against_words: bool) -> np.ndarray:
     return units
 
 
-def all_cosines(space: LSASpace, left: Placed, right: Placed) -> np.ndarray:
-    require_room(left, right, "cosines")
+def _all_cosines(space: LSASpace, left: Placement, right: Placement) -> np.ndarray:
+    _require_room(left, right, "cosines")
     cosines = np.empty((len(left.names), len(right.names)))
     for left_words in set(left.is_word.tolist()):
         for right_words in set(right.is_word.tolist()):
             rows, columns = left.is_word == left_words, right.is_word == right_words
             products = (
-                _scaled(space, left, right_words)[rows]
-                @ _scaled(space, right, left_words)[columns].T
+                _unit_rows_against(space, left, right_words)[rows]
+                @ _unit_rows_against(space, right, left_words)[columns].T
             )
             cosines[np.ix_(rows, columns)] = products
     return np.clip(cosines, -1, 1, out=cosines)
 
 
-def pair_cosines(space: LSASpace, left: Placed, right: Placed) -> np.ndarray:
+def _pair_cosines(space: LSASpace, left: Placement, right: Placement) -> np.ndarray:
     a, b = (
-        np.where(other.is_word[:, None], _scaled(space, own, True), _scaled(space, own, False))
+        np.where(
+            other.is_word[:, None],
+            _unit_rows_against(space, own, True),
+            _unit_rows_against(space, own, False),
+        )
         for own, other in ((left, right), (right, left))
     )
     return np.clip((a * b).sum(axis=1), -1, 1)
 
 
-def require_room(left: Placed, right: Placed, what: str) -> None:
+def _require_room(left: Placement, right: Placement, what: str) -> None:
     height, width = len(left.names), len(right.names)
     require_floats(
         2 * height * width,
@@ -221,13 +232,28 @@ def require_room(left: Placed, right: Placed, what: str) -> None:
     )
 
 
-# GATHERED from space.comparing.pairs: Cosines and distances between words, texts and vectors that
-# need not be in a space.
-
-
-METRICS = ("euclidean", "cityblock")
-
-
+@overload
+def similarity(
+    space: LSASpace,
+    a: str,
+    b: str,
+    *,
+    paired: bool = ...,
+    as_texts: bool = ...,
+    summed: bool = ...,
+    progress: Progress | None = ...,
+) -> float: ...
+@overload
+def similarity(
+    space: LSASpace,
+    a: Any,
+    b: Any = ...,
+    *,
+    paired: bool = ...,
+    as_texts: bool = ...,
+    summed: bool = ...,
+    progress: Progress | None = ...,
+) -> Comparison: ...
 def similarity(
     space: LSASpace,
     a: Any,
@@ -236,8 +262,8 @@ def similarity(
     paired: bool = False,
     as_texts: bool = False,
     summed: bool = False,
-    progress: Progress = silent,
-) -> Any:
+    progress: Progress | None = None,
+) -> Comparison:
     """The cosine between words or texts, weighted as the documents of the space were.
 
     Whatever has one known term is a word, and is scaled as in `LSASpace.neighbors`. What has no
@@ -253,7 +279,8 @@ def similarity(
     b
         What to compare ``a`` with, in the same forms. Without it, a list is compared with itself.
     paired
-        Compare only the first with the first, the second with the second, and so on.
+        Compare only the first with the first, the second with the second, and so on. Two Series
+        with the same rows are paired by their index.
     as_texts
         Treat a single word as a short text.
     summed
@@ -276,9 +303,9 @@ def similarity(
     >>> lp.similarity(space, ["ship", "ocean", "wood tree"]).shape
     (3, 3)
     """
-    left, right = _sides(space, a, b, paired, progress, as_texts, summed)
-    cosines = (pair_cosines if paired else all_cosines)(space, left, right)
-    return _labelled(cosines, "cosine", left, right, is_single(a), is_single(b))
+    left, right = _place_both(space, a, b, paired, progress, as_texts, summed)
+    cosines = _pair_cosines(space, left, right) if paired else _all_cosines(space, left, right)
+    return _label_result(cosines, "cosine", left, right, _is_single(a), _is_single(b))
 
 
 def distance(
@@ -288,8 +315,8 @@ def distance(
     metric: str = "euclidean",
     *,
     paired: bool = False,
-    progress: Progress = silent,
-) -> Any:
+    progress: Progress | None = None,
+) -> Comparison:
     """The distance between the vectors of words or texts, as `LSASpace.vector` gives them.
 
     Unlike a cosine, it depends on their lengths, which grow with a word's frequency and with the
@@ -323,22 +350,21 @@ def distance(
     """
     from scipy.spatial.distance import cdist
 
-    if metric not in METRICS:
-        raise LsaError(Setting("metric"), f" is {' or '.join(METRICS)}; not {metric!r}.")
-    sides = _sides(space, a, b, paired, progress, as_texts=False, summed=True)
+    check_choice("metric", metric, METRICS)
+    sides = _place_both(space, a, b, paired, progress, as_texts=False, summed=True)
     # A vector of zeros has no direction, but it has a place.
     left, right = (
         side._replace(reasons=[None if why == ZERO else why for why in side.reasons])
         for side in sides
     )
-    u, v = (_vectors(space, side) for side in (left, right))
+    u, v = (_relative_vectors(space, side) for side in (left, right))
     if paired:
         distances = np.linalg.norm(u - v, 2 if metric == "euclidean" else 1, axis=1)
     else:
-        require_room(left, right, "distances")
+        _require_room(left, right, "distances")
         distances = cdist(u, v, metric)
     distances *= space.sk.max()
-    return _labelled(distances, "distance", left, right, is_single(a), is_single(b))
+    return _label_result(distances, "distance", left, right, _is_single(a), _is_single(b))
 
 
 def multiple_choice(
@@ -369,23 +395,32 @@ def multiple_choice(
     >>> lp.multiple_choice(space, "boat", ["tree", "ship", "wood"]).index[0]
     'ship'
     """
-    if not is_single(question) or is_single(choices):
+    if not _is_single(question) or _is_single(choices):
         raise LsaError("Give one question, and then a list of choices.")
-    asked = place(space, question, silent, summed=summed)
-    if reason := asked.reasons[0]:
-        raise LsaError(f"The question has no place in the space. {reason}")
-    offered = place(space, choices, silent, summed=summed, name_length=None)
+    asked = place(space, question, None, summed=summed)
+    if asked.reasons[0]:
+        raise LsaError(f"The question has no place in the space. {asked.reasons[0]}")
+    offered = place(space, choices, None, summed=summed, name_length=None)
     if not offered.is_placed.any():
         raise LsaError(f"No choice has a place in the space. {offered.reasons[0]}")
-    cosines = _labelled(all_cosines(space, asked, offered), "cosine", asked, offered, True, False)
+    cosines = pd.Series(_all_cosines(space, asked, offered)[0], offered.axis, name="cosine")
+    cosines.attrs = report_unplaced(asked, offered)
     return cosines.sort_values(ascending=False, kind="stable")
 
 
-def _sides(
-    space: LSASpace, a: Any, b: Any, paired: bool, progress: Progress, as_texts: bool, summed: bool
-) -> tuple[Placed, Placed]:
-    if b is None and (is_single(a) or paired):
+def _place_both(
+    space: LSASpace,
+    a: Any,
+    b: Any,
+    paired: bool,
+    progress: Progress | None,
+    as_texts: bool,
+    summed: bool,
+) -> tuple[Placement, Placement]:
+    if b is None and (_is_single(a) or paired):
         raise LsaError("Give a second word, text or list to compare with.")
+    if paired and _are_reordered(a, b):
+        b = b.iloc[match_rows(b.index, a.index, "the second texts")]
     left = place(space, a, progress, as_texts, summed)
     right = left if b is None else place(space, b, progress, as_texts, summed)
     if paired and len(left.names) != len(right.names):
@@ -396,11 +431,23 @@ def _sides(
     return left, right
 
 
-def _labelled(
-    values: np.ndarray, name: str, left: Placed, right: Placed, one_left: bool, one_right: bool
-) -> Any:
+def _are_reordered(a: Any, b: Any) -> bool:
+    """Whether two pandas objects have the same rows. Pairs of other rows are named by both."""
+    if not all(isinstance(each, pd.Series | pd.DataFrame) for each in (a, b)):
+        return False
+    return len(a) == len(b) and bool(a.index.isin(b.index).all() and b.index.isin(a.index).all())
+
+
+def _label_result(
+    values: np.ndarray,
+    name: str,
+    left: Placement,
+    right: Placement,
+    one_left: bool,
+    one_right: bool,
+) -> Comparison:
     """A number, a Series or a table, as the two sides were given. Pairs have one dimension."""
-    notes = notes_on(left, right)
+    notes = report_unplaced(left, right)
     if one_left and one_right:
         if notes["unknown"] and not notes["reason"]:
             warn(f"Not in the vocabulary, and left out: {listed(notes['unknown'])}.")
@@ -415,13 +462,13 @@ def _labelled(
     return result
 
 
-def _vectors(space: LSASpace, summed: Placed) -> np.ndarray:
+def _relative_vectors(space: LSASpace, summed: Placement) -> np.ndarray:
     """The vectors over the largest singular value, with NaN for those that have no place."""
     sizes = np.where([reason is None for reason in summed.reasons], summed.sizes, np.nan)
     return summed.rows * sizes[:, None] * space.scale
 
 
-def _index_of_pairs(left: Placed, right: Placed) -> pd.Index:
+def _index_of_pairs(left: Placement, right: Placement) -> pd.Index:
     """The index of a Series, or of two that agree. Otherwise each pair is named by both sides."""
     own = [side.own_index for side in (left, right) if side.own_index is not None]
     if own and own[0].equals(own[-1]):
@@ -429,11 +476,8 @@ def _index_of_pairs(left: Placed, right: Placed) -> pd.Index:
     return pd.MultiIndex.from_arrays([side.axis.to_flat_index() for side in (left, right)])
 
 
-# GATHERED from space.comparing.essays: Scores essays against model answers.
-
-
 def score_essays(
-    space: LSASpace, essays: Texts, answers: Texts, *, progress: Progress = silent
+    space: LSASpace, essays: Texts, answers: Texts, *, progress: Progress | None = None
 ) -> pd.DataFrame:
     """Score essays by their cosines with model answers.
 
@@ -471,7 +515,7 @@ def score_essays(
         if reason:
             raise LsaError(f"The model answer {name!r} has no place in the space. {reason}")
     placed = place(space, essays, progress, as_texts=True)
-    cosines = np.nan_to_num(all_cosines(space, placed, models))
+    cosines = np.nan_to_num(_all_cosines(space, placed, models))
     columns = {
         "score": cosines.mean(axis=1),
         "length": placed.lengths / models.lengths.mean(),
@@ -480,17 +524,8 @@ def score_essays(
         "unknown": [", ".join(words) for words in placed.unknown],
     }
     scores = pd.DataFrame(columns, placed.axis)
-    scores.attrs = notes_on(placed, models)
+    scores.attrs = report_unplaced(placed, models)
     return scores
-
-
-# GATHERED from space.comparing.ratings: Scores a space against people's ratings of how alike
-# pairs of words or texts are.
-
-
-_FEWEST_PAIRS = 3
-# Cosines that differ only by rounding are ties.
-_DIGITS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -540,7 +575,7 @@ def score_ratings(
     columns: Sequence[Any] | None = None,
     *,
     summed: bool = False,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> Agreement:
     """How well the cosines of a space agree with people's ratings, such as those of WordSim353.
 
@@ -575,7 +610,7 @@ def score_ratings(
     # A column of numbers would be taken for one vector.
     texts = (table[side].astype(object) for side in ("first", "second"))
     left, right = (place(space, side, progress, summed=summed) for side in texts)
-    table["cosine"] = pair_cosines(space, left, right)
+    table["cosine"] = _pair_cosines(space, left, right)
     unknown = tuple(unknown_words(left, right))
     known = table[["rating", "cosine"]].dropna().round({"cosine": _DIGITS})
     rated = int(table["rating"].count())

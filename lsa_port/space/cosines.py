@@ -1,13 +1,15 @@
-"""Cosines between the columns of matrices."""
+"""R's `cosine` of columns and `associate` of rows, and search by the words alone."""
 
+from collections.abc import Sequence
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, overload
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lsa_port.core.errors import LsaError, Setting
+from lsa_port.core.checks import check_choice, refusal
+from lsa_port.core.errors import LsaError
 from lsa_port.core.memory import require_floats
 from lsa_port.linalg import top_n, unit_columns
 from lsa_port.linalg.norms import zero_columns
@@ -25,20 +27,35 @@ from lsa_port.matrix.encoder import Query
 from lsa_port.matrix.labels import is_named, position_of
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
+from lsa_port.space.geometry import annotate_hits, parse_query, rank_cosines
 from lsa_port.space.lsa_space import LSASpace
-from lsa_port.space.ranking import explained, ranked, understood
 
 NO_SHARED_WORD = "No document holds its words."
 _CELLS_IN_BLOCK = 2**22
 
+MEASURES = ("cosine", "pearson", "spearman")
+
+_CELLS_IN_CACHE = 2**18
+# Similarities that differ only by rounding are ties, and do not pass a threshold that they equal.
+_DIGITS = 13
+
 
 class _Vectors(NamedTuple):
     cells: Cells
-    rows: pd.Index
+    rows: pd.Index | None
+    """``None`` for a plain array, whose rows have only their positions."""
     columns: pd.Index
 
 
-def cosine(x: MatrixLike, y: MatrixLike | None = None) -> Any:
+@overload
+def cosine(x: MatrixLike, y: None = None) -> pd.DataFrame: ...
+@overload
+def cosine(x: Sequence[float], y: Sequence[float]) -> float: ...
+@overload
+def cosine(x: MatrixLike, y: MatrixLike) -> float | pd.Series | pd.DataFrame: ...
+def cosine(
+    x: MatrixLike | Sequence[float], y: MatrixLike | Sequence[float] | None = None
+) -> float | pd.Series | pd.DataFrame:
     """The cosine between vectors, which are the columns of a matrix.
 
     Where both sides have row names they are matched by name, and a name that one side lacks counts
@@ -65,18 +82,20 @@ def cosine(x: MatrixLike, y: MatrixLike | None = None) -> Any:
     >>> lp.cosine(m).shape
     (6, 6)
     """
-    left = _vectors(x)
-    right = left if y is None else _vectors(y)
+    left = _as_vectors(x)
+    right = left if y is None else _as_vectors(y)
     width, other_width = len(left.columns), len(right.columns)
-    copies = sum(side.cells.size for side in (left, right)[: 1 + (y is not None)])
+    copies = left.cells.size
+    if y is not None:
+        copies += right.cells.size
     require_floats(
         width * other_width + copies,
         f"The table of {width:,} × {other_width:,} cosines",
         "Use space.similar_documents(name) or cosine(m[:, name], m) for one row at a time.",
     )
-    cosines = _dense_among(left.cells) if y is None else None
+    cosines = _dense_cosines(left.cells) if y is None else None
     if cosines is None:
-        cosines = _between(left, right)
+        cosines = _cosines_between(left, right)
     np.clip(cosines, -1, 1, out=cosines)
     if y is None:
         np.fill_diagonal(cosines, 1)
@@ -111,10 +130,10 @@ def match_words(m: MatrixLike, text: str | Query, top: int | None = 10) -> pd.Se
     ['d3', 'd1']
     """
     m = as_matrix(m)
-    query = understood(text, m.encoder)
+    query = parse_query(text, m.encoder)
     cosines = word_cosines(m, query.rows, query.weights)
     cosines[cosines == 0] = -np.inf
-    return explained(ranked(cosines, m.docs, top), query, text, NO_SHARED_WORD)
+    return annotate_hits(rank_cosines(cosines, m.docs, top), query, text, NO_SHARED_WORD)
 
 
 def word_cosines(
@@ -133,7 +152,7 @@ def word_cosines(
     return np.divide(products, lengths, out=products, where=products != 0).clip(-1, 1)
 
 
-def _vectors(values: Any) -> _Vectors:
+def _as_vectors(values: Any) -> _Vectors:
     if isinstance(values, LSASpace):
         raise LsaError("cosine takes a matrix: pass as_textmatrix(space) or doc_coordinates().T.")
     if isinstance(values, TextMatrix):
@@ -143,21 +162,26 @@ def _vectors(values: Any) -> _Vectors:
         vectors = _Vectors(cells_from(table), table.index, table.columns)
     else:
         cells = cells_from(values)
-        vectors = _Vectors(cells, pd.RangeIndex(cells.shape[0]), pd.RangeIndex(cells.shape[1]))
-    TextMatrix.adopt(*vectors, Recipe()).require_finite()
+        vectors = _Vectors(cells, None, pd.RangeIndex(cells.shape[1]))
+    rows = pd.RangeIndex(vectors.cells.shape[0]) if vectors.rows is None else vectors.rows
+    TextMatrix.adopt(vectors.cells, rows, vectors.columns, Recipe()).require_finite()
     return vectors
 
 
-def _between(left: _Vectors, right: _Vectors) -> np.ndarray:
+def _cosines_between(left: _Vectors, right: _Vectors) -> np.ndarray:
     left_units = unit_columns(left.cells)
     right_units = left_units if right is left else unit_columns(right.cells)
-    cosines = _dot_products(left_units, _matched(right_units, right.rows, left.rows))
+    if left.rows is None or right.rows is None:
+        _require_same_length(left.cells.shape[0], right.cells.shape[0])
+    else:
+        right_units = _match_rows(right_units, right.rows, left.rows)
+    cosines = _dot_products(left_units, right_units)
     cosines[zero_columns(left.cells), :] = np.nan
     cosines[:, zero_columns(right.cells)] = np.nan
     return cosines
 
 
-def _dense_among(cells: Cells) -> np.ndarray | None:
+def _dense_cosines(cells: Cells) -> np.ndarray | None:
     """The cosines of dense columns without a copy of them, unless their squares leave the range."""
     if not isinstance(cells, np.ndarray):
         return None
@@ -171,8 +195,11 @@ def _dense_among(cells: Cells) -> np.ndarray | None:
     return products
 
 
-def _matched(cells: Cells, rows: pd.Index, wanted: pd.Index) -> Cells:
-    if is_named(rows) and is_named(wanted) and not rows.equals(wanted):
+def _match_rows(cells: Cells, rows: pd.Index, wanted: pd.Index) -> Cells:
+    if rows.equals(wanted):
+        return cells
+    is_reordered = len(rows) == len(wanted) and rows.isin(wanted).all()
+    if is_reordered or (is_named(rows) and is_named(wanted)):
         if not (rows.is_unique and wanted.is_unique):
             raise LsaError("Row names repeat, so the two sides cannot be matched by name.")
         positions = rows.get_indexer(wanted)
@@ -182,9 +209,13 @@ def _matched(cells: Cells, rows: pd.Index, wanted: pd.Index) -> Cells:
                 f"{list(rows[:3])}. Vectors are columns, and are matched by name."
             )
         return rows_taken(cells, positions)
-    if len(rows) != len(wanted):
-        raise LsaError(f"Cannot compare vectors of {len(wanted):,} and {len(rows):,} entries.")
+    _require_same_length(len(wanted), len(rows))
     return cells
+
+
+def _require_same_length(left: int, right: int) -> None:
+    if left != right:
+        raise LsaError(f"Cannot compare vectors of {left:,} and {right:,} entries.")
 
 
 def _dot_products(left: Cells, right: Cells) -> np.ndarray:
@@ -197,17 +228,6 @@ def _dot_products(left: Cells, right: Cells) -> np.ndarray:
     for start in range(0, right.shape[1], step):
         products[:, start : start + step] = densified(by_term @ right[:, start : start + step])
     return products
-
-
-# GATHERED from space.association: R's `associate`: the terms whose rows are most like one term's
-# row.
-
-
-MEASURES = ("cosine", "pearson", "spearman")
-
-_CELLS_IN_BLOCK_ASSOCIATION = 2**18
-# Similarities that differ only by rounding are ties, and do not pass a threshold that they equal.
-_DIGITS = 13
 
 
 def associate(
@@ -237,12 +257,9 @@ def associate(
     >>> lp.associate(lp.example("ship"), "boat").round(2).to_dict()
     {'ocean': 0.71}
     """
-    if measure not in MEASURES:
-        raise LsaError(Setting("measure"), f" is one of {', '.join(MEASURES)}; not {measure!r}.")
+    check_choice("measure", measure, MEASURES)
     if not isinstance(threshold, Real):
-        raise LsaError(
-            Setting("threshold"), f" is a number, and -2 lets every term pass; not {threshold!r}."
-        )
+        raise refusal("threshold", threshold, "a number, and -2 lets every term pass")
     if isinstance(textmatrix, LSASpace):
         textmatrix = textmatrix.term_coordinates()
     m = as_matrix(textmatrix)
@@ -260,16 +277,16 @@ def associate(
 
 
 def _dense_similarities(cells: np.ndarray, row: int, measure: str) -> np.ndarray:
-    def prepared(rows: np.ndarray) -> np.ndarray:
+    def normalize(rows: np.ndarray) -> np.ndarray:
         if measure == "spearman":
             rows = pd.DataFrame(rows).rank(axis=1).to_numpy()
         rows = rows / np.abs(rows).max(axis=1, keepdims=True)
         return rows if measure == "cosine" else rows - rows.mean(axis=1, keepdims=True)
 
-    step = max(_CELLS_IN_BLOCK_ASSOCIATION // cells.shape[1], 1)
+    step = max(_CELLS_IN_CACHE // cells.shape[1], 1)
     similarities, pending = np.empty(len(cells)), np.arange(len(cells))
     with np.errstate(all="ignore"):
-        target = prepared(cells[row : row + 1])[0]
+        target = normalize(cells[row : row + 1])[0]
         target /= np.linalg.norm(target)
         if measure == "cosine":
             lengths = _lengths(cells)
@@ -277,7 +294,7 @@ def _dense_similarities(cells: np.ndarray, row: int, measure: str) -> np.ndarray
             pending = pending[~is_ordinary(lengths)]
         for start in range(0, len(pending), step):
             block = pending[start : start + step]
-            rows = prepared(cells[block])
+            rows = normalize(cells[block])
             similarities[block] = rows @ target / _lengths(rows)
     return similarities
 

@@ -1,28 +1,26 @@
-"""Rules that choose the number of dimensions from the singular values."""
+"""What the singular values say about the number of dimensions, and R's rules for choosing it."""
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from lsa_port.core.checks import check_between
 from lsa_port.core.errors import LsaError, Setting
+from lsa_port.linalg.norms import ACCURACY as ACCURACY
 
-# GATHERED from space.spectrum: What the singular values say about the choice of k.
-
-
-ACCURACY = 1e-9
-"""The solver's accuracy, relative to the largest singular value. Anything smaller counts as 0."""
 _MOST_PROMINENT = 3
 _LEAST_DEPTH = 1 / 3
 
+_KNEE_SEARCH = 30
 
-def checked_values(s: ArrayLike) -> np.ndarray:
+
+def check_singular_values(s: ArrayLike) -> np.ndarray:
     """``s`` as an array, after checking that it can be a list of singular values."""
     try:
         values = np.asarray(s, dtype=np.float64)
@@ -62,7 +60,7 @@ def curvature(s: ArrayLike) -> pd.Series:
     pandas.Series
         The curvature by k, from 1. The last two values have none.
     """
-    slope = np.diff(checked_values(s))
+    slope = np.diff(check_singular_values(s))
     stretch = np.hypot(1, slope[:-1])
     return by_k(np.diff(slope) / stretch / stretch / stretch, "curvature")
 
@@ -90,7 +88,7 @@ def knee_candidates(s: ArrayLike, *, prominent: bool = False) -> list[int]:
     >>> lp.knee_candidates(s), lp.knee_candidates(s, prominent=True)
     ([3, 5, 7], [3])
     """
-    values = checked_values(s)
+    values = check_singular_values(s)
     bend = curvature(values).to_numpy()
     stretch = np.hypot(1, np.diff(values)[1:-2])
     # Equal singular values differ by rounding, which must not count as a knee.
@@ -111,13 +109,6 @@ def shares_lost(spectrum: np.ndarray, norm: float, is_whole: bool) -> np.ndarray
     unseen = 0.0 if is_whole else max(1 - shares.sum(), 0.0)
     # Summed from the small end, so that an error near 0 keeps its digits.
     return unseen + np.append(np.cumsum(shares[:0:-1])[::-1], 0.0)
-
-
-# GATHERED from space.dimcalc: Rules that choose the number of dimensions from the singular
-# values.
-
-
-_KNEE_SEARCH = 30
 
 
 class Leading(NamedTuple):
@@ -143,7 +134,7 @@ class DimensionRule:
     settle: Callable[[Leading], int | None] = field(default=lambda leading: None, repr=False)
 
     def __call__(self, s: ArrayLike) -> int:
-        values = checked_values(s)
+        values = check_singular_values(s)
         return min(self.pick(values), len(values))
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -173,9 +164,9 @@ def dimcalc_share(share: float = 0.5, *, at_most: int | None = None) -> Dimensio
     >>> lp.dimcalc_share(0.5)([4, 3, 2, 1])
     2
     """
-    _require_number("share", share, 0, 1)
+    check_between("share", share, 0, 1)
     if at_most is not None:
-        _require_number("at_most", at_most, 2, math.inf)
+        check_between("at_most", at_most, 2, math.inf)
     cap = math.inf if at_most in (None, math.inf) else int(at_most)
 
     def pick(s: np.ndarray) -> int:
@@ -207,7 +198,7 @@ def dimcalc_ndocs(ndocs: float) -> DimensionRule:
     callable
         The rule: pass it to `lsa` as ``dims``, or call it on singular values to get k.
     """
-    _require_number("ndocs", ndocs, 0, math.inf)
+    check_between("ndocs", ndocs, 0, math.inf)
     return DimensionRule(
         f"ndocs {ndocs:g}", partial(dimcalc_ndocs, ndocs), lambda s: _first_above(s, ndocs)
     )
@@ -250,7 +241,7 @@ def dimcalc_fraction(frac: float = 1 / 50) -> DimensionRule:
     callable
         The rule: pass it to `lsa` as ``dims``, or call it on singular values to get k.
     """
-    _require_number("frac", frac, 0, 1)
+    check_between("frac", frac, 0, 1)
 
     def part_of(count: int) -> int:
         return math.ceil(count * frac)
@@ -279,7 +270,8 @@ def dimcalc_knee() -> DimensionRule:
         return next(iter(knee_candidates(s)), None)
 
     def pick(s: np.ndarray) -> int:
-        if (k := first_knee(s)) is None:
+        k = first_knee(s)
+        if k is None:
             raise LsaError(
                 f"The {len(s):,} singular values have no knee: their curvature has no local "
                 "minimum. Give ",
@@ -297,9 +289,3 @@ def _first_above(s: np.ndarray, target: float) -> int:
     # A running sum that equals the target must not pass it by rounding.
     above = np.cumsum(s) > target * (1 + 1e-13)
     return int(above.argmax()) + 1 if above.any() else len(s)
-
-
-def _require_number(name: str, value: float, least: float, most: float) -> None:
-    if isinstance(value, bool) or not isinstance(value, Real) or not least <= value <= most:
-        span = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
-        raise LsaError(Setting(name), f" is a number {span}, not {value!r}.")

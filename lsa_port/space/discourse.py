@@ -1,4 +1,4 @@
-"""An extractive summary after Gong and Liu: one sentence for each leading dimension."""
+"""The sentences of a text: how well they hang together, and which of them sum it up."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from scipy import sparse
 from lsa_port.core.checks import check_count
 from lsa_port.core.errors import LsaError, Setting, listed
 from lsa_port.core.notebook import html_view
-from lsa_port.core.progress import Progress, check_progress, silent
+from lsa_port.core.progress import Progress, check_progress
 from lsa_port.linalg import top_n, truncated_svd, unit_rows
 from lsa_port.matrix.building import count_corpus
 from lsa_port.matrix.cells import with_data
@@ -25,7 +25,9 @@ from lsa_port.text import StudyTokenizer, Tokenizer, detect_language, languages,
 from lsa_port.text.corpus import Corpus, as_corpus
 from lsa_port.text.sentences import sentences
 
-# GATHERED from space.comparing.coherence: How well the sentences of a text hang together.
+_TERMS_SHOWN = 3
+# Loadings that differ only by rounding are ties.
+_DIGITS = 9
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +67,7 @@ class Coherence:
 
 
 def coherence(
-    space: LSASpace, text: Texts, *, summed: bool = False, progress: Progress = silent
+    space: LSASpace, text: Texts, *, summed: bool = False, progress: Progress | None = None
 ) -> Coherence:
     """How near each sentence of a text is to the one before.
 
@@ -119,22 +121,13 @@ def _row_cosines(units: np.ndarray, others: np.ndarray) -> np.ndarray:
     return np.clip((units * unit_rows(others)).sum(axis=1), -1, 1)
 
 
-# GATHERED from space.summaries: An extractive summary after Gong and Liu: one sentence for each
-# leading dimension.
-
-
-_TERMS_SHOWN = 3
-# Loadings that differ only by rounding are ties.
-_DIGITS = 9
-
-
 def summarize(
     texts: Texts,
     n: int = 3,
     *,
     tokenizer: Tokenizer | None = None,
     whole: bool = False,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> pd.DataFrame:
     """The sentences that best stand for the main subjects of a text, or of many.
 
@@ -169,13 +162,14 @@ def summarize(
     >>> lp.summarize(text, 2)["sentence"].tolist()
     ['The ship sailed the ocean.', 'Trees grow.']
     """
-    n, corpus = check_count("n", n), as_corpus(texts)
+    n, progress = check_count("n", n), check_progress(progress)
+    corpus = as_corpus(texts)
     if tokenizer is None:
         tokenizer = _tokenizer_for(corpus)
     elif not isinstance(tokenizer, Tokenizer):
         raise LsaError(Setting("tokenizer"), f" is a Tokenizer, not a {type(tokenizer).__name__}.")
     is_cut = not whole and corpus.tokens is None
-    parts, places = _sentences_of(corpus, tokenizer, is_cut, check_progress(progress))
+    parts, places = _sentences_of(corpus, tokenizer, is_cut, progress)
     counts = count_corpus(Corpus(parts), tokenizer, progress) if parts else None
     if counts is None or not counts.sum():
         raise LsaError("There is nothing to summarize: no word is left once stop words are out.")

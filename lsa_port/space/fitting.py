@@ -1,4 +1,4 @@
-"""Fits a space to a matrix."""
+"""From a matrix to its space with `lsa`, and from a space back to terms × documents."""
 
 import inspect
 import math
@@ -10,25 +10,27 @@ import numpy as np
 
 from lsa_port.core.errors import LsaError, Message, Setting, warn
 from lsa_port.core.memory import require_floats
-from lsa_port.core.progress import Progress, silent
+from lsa_port.core.progress import Progress
 from lsa_port.linalg import SVD, frobenius_norm, singular_values, truncated_svd
 from lsa_port.matrix.cells import Held
 from lsa_port.matrix.conforming import over_terms
 from lsa_port.matrix.labels import names_at, positions_of
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
 from lsa_port.space.dimensions import DimensionRule, Leading, dimcalc_share, least_sum, rank_of
-from lsa_port.space.lsa_space import LSASpace, checked_k
+from lsa_port.space.lsa_space import LSASpace, check_dims
 
 _HALF_THE_SUM = dimcalc_share()
 # Up to this many cells, one full decomposition costs less than the spectrum and then the factors.
 _SMALL = 250_000
+
+_ALL = slice(None)
 
 
 def lsa(
     x: MatrixLike,
     dims: int | Callable[[np.ndarray], int] = _HALF_THE_SUM,
     *,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> LSASpace:
     """Fit a space: the truncated singular value decomposition ``x ≈ tk · diag(sk) · dkᵀ``.
 
@@ -63,17 +65,20 @@ def lsa(
         raise LsaError(f"The matrix has {m.shape[0]:,} terms and {m.shape[1]:,} documents.")
     norm = math.hypot(*map(frobenius_norm, m._parts()))
     if norm == 0:
-        hint = " Weights of 1 − entropy are 0 when all documents are alike." * m.recipe.is_weighted
-        raise LsaError(f"Every cell of the matrix is 0, so there is no space to fit.{hint}")
+        problem = "Every cell of the matrix is 0, so there is no space to fit."
+        if m.recipe.is_weighted:
+            problem += " Weights of 1 − entropy are 0 when all documents are alike."
+        raise LsaError(problem)
 
     if inspect.isfunction(dims) and dims.__module__ == DimensionRule.__module__:
         raise LsaError("A rule needs its brackets: ", Setting("dims"), f"={dims.__name__}().")
     if callable(dims):
-        svd, k = _by_rule(m._held, norm, dims, progress)
+        svd, k = _decompose_by_rule(m._held, norm, dims, progress)
     else:
-        k = checked_k(dims, min(m.shape), f"a matrix of {m.shape[0]:,} × {m.shape[1]:,}")
+        k = check_dims(dims, min(m.shape), f"a matrix of {m.shape[0]:,} × {m.shape[1]:,}")
         svd = truncated_svd(m._held, k, progress=progress)
-    if (rank := rank_of(svd.s[:k])) < k:
+    rank = rank_of(svd.s[:k])
+    if rank < k:
         warn(
             f"The matrix has rank {rank}, so the last {k - rank} of the {k} dimensions have a "
             "singular value of 0 and say nothing. Use ",
@@ -89,11 +94,11 @@ def lsa(
         recipe=m.recipe,
         spectrum=svd.spectrum,
         norm=norm,
-        row_index=getattr(m, "row_index", None),
-    )._fitted_to(m)
+        row_index=m.row_index,
+    ).with_matrix(m)
 
 
-def whole_spectrum(x: MatrixLike, *, progress: Progress = silent) -> np.ndarray:
+def whole_spectrum(x: MatrixLike, *, progress: Progress | None = None) -> np.ndarray:
     """All the singular values of a matrix, to try rules on.
 
     Parameters
@@ -118,20 +123,21 @@ def whole_spectrum(x: MatrixLike, *, progress: Progress = silent) -> np.ndarray:
     return singular_values(m._held, progress=progress)
 
 
-def _by_rule(
-    cells: Held, norm: float, rule: Callable[[np.ndarray], int], progress: Progress
+def _decompose_by_rule(
+    cells: Held, norm: float, rule: Callable[[np.ndarray], int], progress: Progress | None
 ) -> tuple[SVD, int]:
     """A decomposition with at least the k dimensions that ``rule`` asks for, and that k."""
     count = min(cells.shape)
     if math.prod(cells.shape) <= _SMALL:
         whole = truncated_svd(cells, count, progress=progress)
-        return whole, _usable(rule(whole.s.copy()), count)
+        return whole, _check_rule_result(rule(whole.s.copy()), count)
 
     svd = None
-    if isinstance(rule, DimensionRule) and rule.enough and (enough := rule.enough(count)) < count:
-        svd = truncated_svd(cells, enough, progress=progress)
-        if (settled := rule.settle(Leading(svd.s, count, least_sum(svd.s, norm)))) is not None:
-            return svd, _usable(settled, count)
+    if isinstance(rule, DimensionRule) and rule.enough and rule.enough(count) < count:
+        svd = truncated_svd(cells, rule.enough(count), progress=progress)
+        settled = rule.settle(Leading(svd.s, count, least_sum(svd.s, norm)))
+        if settled is not None:
+            return svd, _check_rule_result(settled, count)
     if svd is not None and len(svd.spectrum) == count:
         spectrum = svd.spectrum
     else:
@@ -142,24 +148,18 @@ def _by_rule(
             ".",
         )
         spectrum = singular_values(cells, progress=progress, if_slow=slow)
-    k = _usable(rule(spectrum.copy()), count)
+    k = _check_rule_result(rule(spectrum.copy()), count)
     if svd is None or k > len(svd.s):
         svd = truncated_svd(cells, k, progress=progress)
     return svd._replace(spectrum=spectrum), k
 
 
-def _usable(result: object, count: int) -> int:
+def _check_rule_result(result: object, count: int) -> int:
     if not isinstance(result, Real) or math.isnan(result):
         raise LsaError(
             "The rule for ", Setting("dims"), f" must return a number, but it returned {result!r}."
         )
     return int(min(max(float(result), 2), count))
-
-
-# GATHERED from space.folding: From a space back to terms × documents.
-
-
-_ALL = slice(None)
 
 
 def as_textmatrix(

@@ -9,10 +9,11 @@ from scipy import sparse
 from lsa_port.core.memory import fits_in_memory
 from lsa_port.linalg import top_n
 from lsa_port.linalg.disk_matrix import DiskMatrix
+from lsa_port.linalg.norms import unit_vector
+from lsa_port.linalg.ranking import Directions
 from lsa_port.matrix.cells import Held, columns_taken, for_each_column, for_each_row, whole
 from lsa_port.matrix.counting import document_frequencies
 from lsa_port.space.dimensions import ACCURACY
-from lsa_port.space.ranking import Directions, unit
 
 # GATHERED from space.word_index: An inverted index, which scores documents by their words with
 # BM25.
@@ -117,22 +118,22 @@ class Hybrid:
         gives the ``cosines``. It learns from the ``relevant`` documents, or without any from its
         best ``allowed`` hits.
         """
-        words = _over_largest(self.index.bm25(rows, counts * self.index.burstiness(rows)))
+        words = _scale_by_best(self.index.bm25(rows, counts * self.index.burstiness(rows)))
         if len(relevant):
             examples, trust = relevant, np.ones(len(relevant))
         else:
-            first = _mixed(words, cosines)
+            first = _mix(words, cosines)
             examples = top_n(np.where(allowed & (first > 0), first, -np.inf), _FEEDBACK_DOCUMENTS)
             trust = first[examples] / np.arange(1, len(examples) + 1)
         profile = whole(columns_taken(self.weighted, examples)) @ trust
         added = np.flatnonzero(profile > 0)
         added = added[top_n(profile[added], _FEEDBACK_TERMS)]
-        words = _over_largest(words + _over_largest(self.index.bm25(added, profile[added])))
-        direction = unit(direction) + unit(trust @ self.directions.unit(examples))
-        second = _mixed(words, self.directions.cosines(direction))
-        return self._lifted(np.where(allowed, second, -np.inf))
+        words = _scale_by_best(words + _scale_by_best(self.index.bm25(added, profile[added])))
+        direction = unit_vector(direction) + unit_vector(trust @ self.directions.unit(examples))
+        second = _mix(words, self.directions.cosines(direction))
+        return self._lift_by_neighbors(np.where(allowed, second, -np.inf))
 
-    def _lifted(self, scores: np.ndarray) -> np.ndarray:
+    def _lift_by_neighbors(self, scores: np.ndarray) -> np.ndarray:
         """Raise each good hit towards its nearest among the others, if they score higher.
 
         None is lowered, so the one document that holds a rare word stays ahead of those near it.
@@ -150,10 +151,10 @@ class Hybrid:
         return scores
 
 
-def _mixed(words: np.ndarray, cosines: np.ndarray) -> np.ndarray:
+def _mix(words: np.ndarray, cosines: np.ndarray) -> np.ndarray:
     meaning = np.where(np.isinf(cosines) & (words > 0), 0, np.minimum(cosines, 1))
     return _SHARE_OF_MEANING * meaning + (1 - _SHARE_OF_MEANING) * words
 
 
-def _over_largest(scores: np.ndarray) -> np.ndarray:
+def _scale_by_best(scores: np.ndarray) -> np.ndarray:
     return scores / (scores.max(initial=0) or 1.0)

@@ -1,4 +1,4 @@
-"""Makes one vector for a phrase from those of its two parts."""
+"""Words among other words: their neighbourhoods, their layouts, and the phrases that they make."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,23 +7,30 @@ import numpy as np
 import pandas as pd
 from scipy import linalg
 
-from lsa_port.core.checks import check_count, check_number
+from lsa_port.core.checks import check_choice, check_count, check_number
 from lsa_port.core.errors import LsaError, Setting, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.core.notebook import html_view
-from lsa_port.core.progress import silent
 from lsa_port.linalg import unit_rows
-from lsa_port.space.comparing import notes_on, place, require_space
+from lsa_port.linalg.norms import unit_vector
+from lsa_port.space.comparing import place, report_unplaced, require_space
 from lsa_port.space.dimensions import ACCURACY
+from lsa_port.space.geometry import Expression
 from lsa_port.space.lsa_space import LSASpace
-from lsa_port.space.ranking import Expression, over_peak, unit_vector
-
-# GATHERED from space.comparing.neighborhoods: The terms around a word: how close they lie, and
-# draws from those at a given distance.
-
 
 _ALL = slice(None)
 _USUAL_SIZE = 10
+
+LAYOUT_METHODS = ("pca", "mds")
+
+_COMPOSITION_DEFAULTS: dict[str, dict[str, float]] = {
+    "add": {"a": 1, "b": 1},
+    "multiply": {},
+    "combine": {"a": 1, "b": 1, "c": 1},
+    "convolve": {},
+    "dilate": {"stretch": 2},
+    "predicate": {"m": 20, "k": 3},
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,11 +98,11 @@ def neighborhood(
     """
     if z is None:
         count = _USUAL_SIZE if top is None else top
-        cosines = other_terms(space, word, count, among)
+        cosines = _other_terms(space, word, count, among)
     elif top is not None:
         raise LsaError("Give ", Setting("top"), " or ", Setting("z"), ", not both.")
     else:
-        cosines = other_terms(space, word, None, among)
+        cosines = _other_terms(space, word, None, among)
         cosines = cosines[cosines > cosines.mean() + check_number("z", z) * cosines.std()]
     return Neighborhood(float(cosines.mean()), len(cosines), cosines)
 
@@ -146,7 +153,7 @@ def sample_words(
             f" are cosines from -1 to 1, the lower first; not {low} and {high}.",
         )
     count = None if n is None else check_count("n", n)
-    cosines = other_terms(space, word, None, among)
+    cosines = _other_terms(space, word, None, among)
     # In the order of the terms, so that rounding in tied cosines cannot change the draw.
     band = cosines[cosines.between(low, high)].sort_index()
     if count is not None and len(band) < count:
@@ -155,18 +162,11 @@ def sample_words(
     return band.iloc[order[:count]]
 
 
-def other_terms(space: LSASpace, word: Expression, top: int | None, among: Any) -> pd.Series:
+def _other_terms(space: LSASpace, word: Expression, top: int | None, among: Any) -> pd.Series:
     """The terms nearest to the vector of ``word``, without its own."""
     require_space(space)
-    without = space._outside(among, space._rows_of(word))
-    return space._term_directions.nearest(space._direction(word), top, without)
-
-
-# GATHERED from space.comparing.layouts: Lays words or texts out in a few dimensions, so that near
-# ones lie close.
-
-
-METHODS = ("pca", "mds")
+    without = space.geometry.excluded_terms(among, space.geometry.term_rows(word))
+    return space.geometry.nearest_terms(space.geometry.unit_vector(word), top, without)
 
 
 def word_layout(
@@ -203,17 +203,17 @@ def word_layout(
     >>> lp.word_layout(space, ["ship", "boat", "tree"])[0].round(2).to_dict()
     {'ship': -0.31, 'boat': -0.72, 'tree': 1.03}
     """
-    if method not in METHODS:
-        raise LsaError(Setting("method"), f" is {' or '.join(METHODS)}; not {method!r}.")
+    check_choice("method", method, LAYOUT_METHODS)
     dims = check_count("dims", dims)
-    placed = place(space, words, silent, summed=summed)
-    notes, kept = notes_on(placed), placed.is_placed
-    if (count := int(kept.sum())) < 2:
+    placed = place(space, words, None, summed=summed)
+    notes, kept = report_unplaced(placed), placed.is_placed
+    count = int(kept.sum())
+    if count < 2:
         raise LsaError(f"A layout needs two words or texts with a place in the space, not {count}.")
     is_word = placed.is_word[kept, None]
-    word_scale = space.scale if is_word.all() else space._stretch
+    word_scale = space.scale if is_word.all() else space.geometry.stretch
     units = unit_rows(placed.rows[kept] * np.where(is_word, word_scale, 1))
-    points, spreads = (_principal_components if method == "pca" else _classical_scaling)(units)
+    points, spreads = _principal_components(units) if method == "pca" else _classical_scaling(units)
     spreads = np.where(spreads > ACCURACY, spreads, 0.0)
     points = (points * np.sqrt(spreads))[:, :dims]
     furthest = points[np.abs(points).round(9).argmax(axis=0), np.arange(points.shape[1])]
@@ -240,20 +240,6 @@ def _classical_scaling(units: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     means = squares.mean(axis=0)
     values, vectors = linalg.eigh((means + means[:, None] - squares - means.mean()) / 2)
     return vectors[:, ::-1], values[::-1]
-
-
-# GATHERED from space.comparing.composition: Makes one vector for a phrase from those of its two
-# parts.
-
-
-_OPTIONS: dict[str, dict[str, float]] = {
-    "add": {"a": 1, "b": 1},
-    "multiply": {},
-    "combine": {"a": 1, "b": 1, "c": 1},
-    "convolve": {},
-    "dilate": {"stretch": 2},
-    "predicate": {"m": 20, "k": 3},
-}
 
 
 def compose(
@@ -302,11 +288,12 @@ def compose(
     require_space(space)
     numbers = _numbers_for(method, options)
     x, y = (
-        space._direction(each) if unit_length else space.vector(each).to_numpy() for each in (u, v)
+        space.geometry.unit_vector(each) if unit_length else space.vector(each).to_numpy()
+        for each in (u, v)
     )
     added: list[str] = []
     if method == "predicate":
-        own = np.concatenate([space._rows_of(u), space._rows_of(v)])
+        own = np.concatenate([space.geometry.term_rows(u), space.geometry.term_rows(v)])
         added = _shared_neighbors(space, x, y, own, int(numbers["m"]), int(numbers["k"]))
         context = [space.vector(term).to_numpy() for term in added]
         vector = x + y + sum(map(unit_vector, context) if unit_length else context)
@@ -326,9 +313,8 @@ def compose(
 
 
 def _numbers_for(method: str, options: dict[str, float]) -> dict[str, float]:
-    if not isinstance(method, str) or method not in _OPTIONS:
-        raise LsaError(Setting("method"), f" is one of {', '.join(_OPTIONS)}; not {method!r}.")
-    defaults = _OPTIONS[method]
+    check_choice("method", method, _COMPOSITION_DEFAULTS)
+    defaults = _COMPOSITION_DEFAULTS[method]
     for name in options:
         if name not in defaults:
             takes = ", ".join(defaults) or "no numbers"
@@ -348,6 +334,6 @@ def _numbers_for(method: str, options: dict[str, float]) -> dict[str, float]:
 def _shared_neighbors(
     space: LSASpace, predicate: np.ndarray, argument: np.ndarray, own: np.ndarray, m: int, k: int
 ) -> list[str]:
-    terms = space._term_directions
-    near = terms.nearest(over_peak(predicate), m, own).index
-    return terms.nearest(over_peak(argument), k, space._outside(near)).index.tolist()
+    geometry = space.geometry
+    near = geometry.nearest_terms(predicate, m, own).index
+    return geometry.nearest_terms(argument, k, geometry.excluded_terms(near)).index.tolist()

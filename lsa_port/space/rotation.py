@@ -8,19 +8,19 @@ import pandas as pd
 
 from lsa_port.core.errors import ConvergenceError, LsaError, Setting
 from lsa_port.core.notebook import html_view
-from lsa_port.core.progress import Progress, check_progress, silent
+from lsa_port.core.progress import Progress, check_progress
 from lsa_port.linalg import unit_rows
 from lsa_port.linalg.threads import blas_threads
 from lsa_port.matrix.cells import read_only
 from lsa_port.matrix.labels import position_of
 from lsa_port.space.dimensions import ACCURACY
+from lsa_port.space.geometry import find_poles
 from lsa_port.space.lsa_space import LSASpace
-from lsa_port.space.ranking import poles_of
 
 _MAX_ROUNDS = 5000
 _FEW_ROWS = 4096
 # Short rows hardly steer the turn. Each stage leaves out those with this share of fourth powers.
-_LEFT_OUT = (1e-3, 1e-5, 1e-7)
+_SHARES_LEFT_OUT = (1e-3, 1e-5, 1e-7)
 
 
 class Rotation:
@@ -101,7 +101,7 @@ class Rotation:
         """
         column = position_of(dimension, pd.RangeIndex(self.k), "dimension")
         least = ACCURACY * min(self._space.sk.max(), 1)
-        return poles_of(self.terms[column], self.docs[column], top, least)
+        return find_poles(self.terms[column], self.docs[column], top, least)
 
     def topics(self, top: int = 8) -> pd.DataFrame:
         """The heaviest terms of each dimension.
@@ -129,7 +129,7 @@ def varimax(
     *,
     normalize: bool = False,
     tolerance: float = 1e-5,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> Rotation:
     """Rotate the dimensions of a space, so that each has a few heavy terms.
 
@@ -168,27 +168,29 @@ def varimax(
         loadings = unit_rows(loadings[np.linalg.norm(loadings, axis=1) > ACCURACY])
     # The products are small, and threads would spend longer waiting for each other than working.
     with blas_threads(1):
-        turn = _turned(loadings, tolerance, check_progress(progress))
+        turn = _find_rotation(loadings, tolerance, check_progress(progress))
     return Rotation(space, turn)
 
 
-def _turned(loadings: np.ndarray, tolerance: float, progress: Progress) -> np.ndarray:
+def _find_rotation(loadings: np.ndarray, tolerance: float, progress: Progress) -> np.ndarray:
     """The rotation, found on the heaviest rows and then refined on more, if there are many."""
     count, k = loadings.shape
     # The gradient is quadratic in this, and needs the mean over the rows only once.
     gram = loadings.T @ loadings / np.sqrt(count)
     fourths = np.square(np.einsum("ij,ij->i", loadings, loadings))
     order = np.argsort(-fourths, kind="stable")
-    held = np.cumsum(fourths[order])
-    enough = np.searchsorted(held, held[-1] * (1 - np.array(_LEFT_OUT))) + 1
+    running_total = np.cumsum(fourths[order])
+    enough = (
+        np.searchsorted(running_total, running_total[-1] * (1 - np.array(_SHARES_LEFT_OUT))) + 1
+    )
     stages = np.unique(np.clip(enough, min(_FEW_ROWS, count), count))
     turn = np.eye(k)
     for stage, rows in enumerate(stages):
         heavy, reached = loadings[order[:rows]], 0.0
         for rounds in range(_MAX_ROUNDS):
             # The number of rounds is not known ahead, so the share only nears the stage's end.
-            pulse = partial(progress, "Rotating", (stage + 1 - 0.95**rounds) / len(stages))
-            left, values, right = np.linalg.svd(_gradient(heavy, gram, turn, pulse))
+            report = partial(progress, "Rotating", (stage + 1 - 0.95**rounds) / len(stages))
+            left, values, right = np.linalg.svd(_gradient(heavy, gram, turn, report))
             turn, before, reached = left @ right, reached, values.sum()
             if reached <= before * (1 + tolerance):
                 break
@@ -202,13 +204,13 @@ def _turned(loadings: np.ndarray, tolerance: float, progress: Progress) -> np.nd
 
 
 def _gradient(
-    loadings: np.ndarray, gram: np.ndarray, turn: np.ndarray, pulse: Callable[[], object]
+    loadings: np.ndarray, gram: np.ndarray, turn: np.ndarray, report: Callable[[], object]
 ) -> np.ndarray:
     """That of the variance of the squared loadings. The next turn is its orthogonal part."""
     spread = gram @ turn
     gradient = -spread * (turn * spread).sum(axis=0)
     for start in range(0, len(loadings), _FEW_ROWS):
-        pulse()
+        report()
         block = loadings[start : start + _FEW_ROWS]
         turned = block @ turn
         gradient += block.T @ (turned * turned * turned)

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import lsa_port as lp
+from lsa_port.linalg import ranking
 from lsa_port.linalg.ranking import near_top
-from lsa_port.space import ranking
 
 
 @given(
@@ -35,8 +35,9 @@ def test_hits_are_those_of_double_precision(seed, k, top, spread, share_alike, s
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(ranking, "_ROUGH_FROM", 0)
         patch.setattr(ranking, "_RANKINGS_BEFORE_COPY", 0)
-        directions = ranking.Directions(pd.RangeIndex(count), factor, scale)
-        hits = directions.nearest(direction, top, without)
+        directions = ranking.Directions(factor, scale)
+        nearest, found = directions.nearest(direction, top, without)
+    hits = pd.Series(found, nearest)
     assert vars(directions)["_rough"] is not None
     assert_allclose(hits, expected.iloc[:top], rtol=0, atol=1e-14)
     assert_allclose(hits, expected[hits.index], rtol=0, atol=1e-14)
@@ -54,7 +55,7 @@ def test_later_searches_repeat_the_first_and_ties_go_to_the_earlier():
     dk = np.tile(rng.normal(size=(400, 64)), (16, 1))
     space = lp.LSASpace(np.eye(64), np.ones(64), dk, map(str, range(64)), map(str, range(6400)))
     first, *later = (space.search(dk[7], top=11) for _ in range(5))
-    assert vars(space._doc_directions)["_rough"] is not None
+    assert vars(space.geometry.doc_directions)["_rough"] is not None
     assert first.index.tolist() == [str(7 + 400 * copy) for copy in range(11)]
     for hits in later:
         pd.testing.assert_series_equal(hits, first, rtol=1e-14)
