@@ -64,6 +64,18 @@ if TYPE_CHECKING:
     __all__ += study.__all__  # type: ignore[has-type]
 else:
     _OWN_NAMES = globals().pop("__all__")
+    # These work like the rest, but tab completion leaves them out, since users do not call them.
+    _FOR_FRONT_ENDS = (
+        *("Cancelled", "Message", "Progress", "collected_warnings", "warn", "sparse_kernel"),
+        *("Columns", "Format", "atomic_path", "file_kind", "format_of", "formats"),
+        *("guess_columns", "output_suffixes", "parse_matrix", "table_text"),
+        *("Snippet", "marked_words", "one_line", "sort_concordance", "REPORT_SECTIONS"),
+    )
+    _RESULT_TYPES = (
+        *("Agreement", "Classifier", "Clustering", "Coherence", "DecisionRegions", "Evaluation"),
+        *("Explanation", "Groups", "Hierarchy", "KMeansRounds", "Neighborhood", "Query", "Recipe"),
+        *("Rotation", "Themes", "Trends", "Work"),
+    )
     _FOLDERS = ("text", "matrix", "space", "learn", "io", "study")
 
     def __getattr__(name):
@@ -81,4 +93,5 @@ else:
         raise AttributeError(f"module 'lsa_port' has no attribute {name!r}")
 
     def __dir__():
-        return sorted({*globals(), *__getattr__("__all__"), *_FOLDERS, "plot"})
+        names = {*__getattr__("__all__"), "plot", "__version__"}
+        return sorted(names.difference(_FOR_FRONT_ENDS, _RESULT_TYPES))

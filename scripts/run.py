@@ -18,6 +18,7 @@ ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 BUILT_FROM = ("pyproject.toml", "hatch_build.py", "lsa_port/linalg/kernel.c")
+IN_PARALLEL = ("--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal")
 
 
 def install(extra: str) -> None:
@@ -61,7 +62,7 @@ def main(arguments: "list[str]") -> int:
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"The set-up failed: {error}\nDebian and Ubuntu need the package python3-venv.")
     if job == "test":
-        return run(PYTHON, "-m", "pytest", *arguments[1:], cwd=ROOT)
+        return run(PYTHON, "-m", "pytest", *IN_PARALLEL, *arguments[1:], cwd=ROOT)
     if job == "lint":
         return lint()
     if arguments:

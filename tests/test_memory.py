@@ -107,7 +107,7 @@ def test_memory_that_runs_out_in_the_solver_is_a_refusal(monkeypatch):
     def fail(*_):
         raise MemoryError
 
-    monkeypatch.setattr("lsa_port.linalg.svd.tall_core", fail)
+    monkeypatch.setattr("lsa_port.linalg.svd._make_tall", fail)
     with pytest.raises(lp.TooLargeError, match="memory ran out"):
         lp.lsa(lp.example("ship"), 2)
 

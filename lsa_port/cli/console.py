@@ -59,7 +59,7 @@ def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
     return json.loads(frame.reset_index().to_json(orient="records", double_precision=15))
 
 
-def printed(frame: pd.DataFrame) -> str:
+def format_frame(frame: pd.DataFrame) -> str:
     flat = frame.reset_index()
     return table([str(name).replace("_", " ") for name in flat], flat.itertuples(index=False))
 
@@ -80,11 +80,11 @@ def table(
     ]
     widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
 
-    def padded(cell: str, width: int, to_the_right: bool) -> str:
+    def pad(cell: str, width: int, to_the_right: bool) -> str:
         gap = " " * (width - _width(cell))
         return gap + cell if to_the_right else cell + gap
 
-    return "\n".join("  ".join(map(padded, line, widths, is_right)).rstrip() for line in lines)
+    return "\n".join("  ".join(map(pad, line, widths, is_right)).rstrip() for line in lines)
 
 
 def _cell(value: Any, digits: int) -> str:

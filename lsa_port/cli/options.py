@@ -22,7 +22,7 @@ def _words(text: str) -> list[str]:
     return text.split(",")
 
 
-def sides(text: str, expected: str, at_last: bool = False) -> tuple[str, str]:
+def split_pair(text: str, expected: str, at_last: bool = False) -> tuple[str, str]:
     """What stands before and after the first equals sign, or the last."""
     left, is_given, right = text.rpartition("=") if at_last else text.partition("=")
     if not is_given:
@@ -31,12 +31,12 @@ def sides(text: str, expected: str, at_last: bool = False) -> tuple[str, str]:
 
 
 def _merge(text: str) -> tuple[str, list[str]]:
-    word, others = sides(text, "a word and its others, as noisy=loud")
+    word, others = split_pair(text, "a word and its others, as noisy=loud")
     return word, _words(others)
 
 
 def _kind(text: str) -> tuple[str, str]:
-    return sides(text, "a column and its kind, as day=day_first", at_last=True)
+    return split_pair(text, "a column and its kind, as day=day_first", at_last=True)
 
 
 def _ngrams(text: str) -> int | tuple[int, ...]:
@@ -112,6 +112,7 @@ WEIGHTING: dict[str, dict[str, Any]] = {
     "unit_length": {"choices": ["yes", "no"], "help": "default: yes; for a matrix, no"},
 }
 _OF_A_SPACE = ("name", "sheet", "encoding", "max_words")
+_INPUTS = ("source", "stopwords", "phrases", "predict", "settings")
 _FLAGS = {"global_weight": "--global", "dims": "-k", "column_kinds": "--column-kind"}
 
 
@@ -125,8 +126,10 @@ def add_command(
         "source", metavar="SOURCE", help="a folder of texts, a table, a matrix or a saved study"
     )
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
-    groups = {"reading": _READING, "counting words": _COUNTING, "weighting": WEIGHTING}
-    for title, arguments in list(groups.items())[: 2 + weighting]:
+    groups = {"reading": _READING, "counting words": _COUNTING}
+    if weighting:
+        groups["weighting"] = WEIGHTING
+    for title, arguments in groups.items():
         group = parser.add_argument_group(title)
         for option, details in arguments.items():
             group.add_argument(flag(option), **details)
@@ -150,7 +153,8 @@ def open_study(
     first = {name: wanted.pop(name) for name in _READING if name in wanted}
     base = lp.Settings.load(options.settings) if wanted.pop("settings", None) else None
     study = lp.Study(source, base, **first, progress=console.progress)
-    wanted |= {"column_kinds": {**study.settings.column_kinds, **kinds}} if kinds else {}
+    if kinds:
+        wanted["column_kinds"] = {**study.settings.column_kinds, **kinds}
     study = study.replace(**_changes(wanted, study.settings))
     if "k" in wanted and stage == "space":
         weighted = study.compute("weighted", progress=console.progress).weighted
@@ -164,7 +168,7 @@ def open_study(
     return study
 
 
-def with_documents(study: lp.Study) -> lp.Study:
+def require_documents(study: lp.Study) -> lp.Study:
     if study.space.docs.empty:
         raise lp.LsaError(
             "This is a space of words alone, without documents. Use neighbors, or export its terms."
@@ -175,9 +179,17 @@ def with_documents(study: lp.Study) -> lp.Study:
 def _changes(wanted: dict[str, Any], settings: lp.Settings) -> dict[str, Any]:
     """The options as `Study.replace` takes them. Words are added to the lists that there are."""
     found = dict(wanted)
-    for name, from_file in (("drop", "stopwords"), ("phrases", "phrases"), ("keep", "")):
-        words = lp.read_words(found.pop(from_file)) if from_file in found else []
-        if words := words + found.pop("phrase" if name == "phrases" else name, []):
+
+    def read_list(option: str) -> list[str]:
+        return lp.read_words(found.pop(option)) if option in found else []
+
+    more_words = {
+        "drop": read_list("stopwords") + found.pop("drop", []),
+        "phrases": read_list("phrases") + found.pop("phrase", []),
+        "keep": found.pop("keep", []),
+    }
+    for name, words in more_words.items():
+        if words:
             found[name] = [*getattr(settings, name), *words]
     if "merge" in found:
         found["merge"] = merged = dict(settings.merge)
@@ -186,7 +198,8 @@ def _changes(wanted: dict[str, Any], settings: lp.Settings) -> dict[str, Any]:
     if found.pop("no_stopwords", False):
         found["stopwords"] = False
     if "global" in found:
-        found["global_weight"] = None if (name := found.pop("global")) == "none" else name
+        weight = found.pop("global")
+        found["global_weight"] = None if weight == "none" else weight
     if "unit_length" in found:
         found["unit_length"] = found["unit_length"] == "yes"
     return found
@@ -206,19 +219,15 @@ def flag(setting: str, value: object = None) -> str:
 
 
 def given(options: Namespace, names: Iterable[str]) -> dict[str, Any]:
-    return {name: value for name in sorted(names) if (value := vars(options).get(name)) is not None}
+    """Those of these options that were typed, with their values."""
+    values = vars(options)
+    return {name: values[name] for name in sorted(names) if values.get(name) is not None}
 
 
 def refuse(options: Namespace, names: Iterable[str], what: str) -> None:
-    if found := given(options, names):
+    found = given(options, names)
+    if found:
         raise lp.LsaError(f"{', '.join(map(flag, found))} cannot apply to {what}.")
-
-
-# GATHERED from cli.outputs: The option ``-o``, and the checks that are made on it before any
-# work.
-
-
-_INPUTS = ("source", "stopwords", "phrases", "predict", "settings")
 
 
 def add_output(
@@ -240,7 +249,8 @@ def input_paths(options: Namespace) -> list[Path]:
 
 def refuse_overwriting(options: Namespace) -> None:
     """Stop a command that would replace its own input, or has nowhere to write."""
-    if (output := vars(options).get("output")) is None:
+    output = vars(options).get("output")
+    if output is None:
         return
     target = Path(output)
     if target.exists():
@@ -248,7 +258,8 @@ def refuse_overwriting(options: Namespace) -> None:
         places = [target] if lp.format_of(target).is_saved else [target, *target.resolve().parents]
         if any(path.samefile(place) for path in input_paths(options) for place in places):
             raise lp.LsaError(f"{output!r} is also the input. Choose another name for the output.")
-    if target.suffix.lower() not in (endings := options.endings(options)):
+    endings = options.endings(options)
+    if target.suffix.lower() not in endings:
         raise lp.LsaError(f"Cannot write {output!r}. End the name in one of {', '.join(endings)}.")
     if not target.parent.is_dir():
         raise lp.LsaError(f"Cannot write {output!r}: there is no folder {str(target.parent)!r}.")

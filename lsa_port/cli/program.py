@@ -27,16 +27,18 @@ def _parser() -> argparse.ArgumentParser:
     version = f"%(prog)s {lp.__version__} (sparse products: {lp.sparse_kernel()})"
     parser.add_argument("--version", action="version", version=version)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (themes, searching, words, spaces, learning):
+    for module in (spaces, themes, searching, words, learning):
         module.add_commands(commands.add_parser)
     return parser
 
 
-def _worded(problem: object) -> str:
+def _describe(problem: object) -> str:
     if not isinstance(problem, lp.LsaError | lp.LsaWarning):
         return str(problem)
-    advice = " Use the file that it was made from, or save it with fit --with-texts."
-    return problem.message.worded(flag) + advice * (getattr(problem, "setting", "") == "contents")
+    message = str(problem.message.worded(flag))
+    if isinstance(problem, lp.LsaError) and problem.setting == "contents":
+        message += " Use the file that it was made from, or save it with fit --with-texts."
+    return message
 
 
 def _is_closed_pipe(error: Exception) -> bool:
@@ -64,7 +66,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("default", lp.LsaWarning)
-            warnings.showwarning = lambda message, *_, **__: console.note(_worded(message))
+            warnings.showwarning = lambda message, *_, **__: console.note(_describe(message))
             typed = sys.argv[1:] if arguments is None else arguments
             options = _parser().parse_args(searching.protect_minus_words(typed))
             console.as_json = getattr(options, "json", False)
@@ -79,7 +81,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
         if _is_closed_pipe(error):
             # The reader has seen enough.
             return 0
-        console.note(f"error: {_worded(error)}")
+        console.note(f"error: {_describe(error)}")
         return _BAD_INPUT
     except MemoryError:
         console.note("error: out of memory. Try a smaller -k, or --min-docs 2.")

@@ -13,8 +13,8 @@ from lsa_port.cli.options import (
     add_k,
     open_study,
     positive,
-    sides,
-    with_documents,
+    require_documents,
+    split_pair,
 )
 
 _MOST_NAMED = 5
@@ -69,38 +69,46 @@ def protect_minus_words(arguments: Sequence[str]) -> list[str]:
 
 
 def _condition(text: str) -> tuple[str, str]:
-    column, value = sides(text, "a column and its value, as stars=5")
+    column, value = split_pair(text, "a column and its value, as stars=5")
     return column.strip(), value.strip()
 
 
 def _search(options: Namespace, console: Console) -> int:
-    study, text = with_documents(open_study(options, console)), " ".join(options.query).strip()
+    study, text = require_documents(open_study(options, console)), " ".join(options.query).strip()
     where: dict[str, list[str]] = {}
     for column, value in options.where or ():
         where.setdefault(column, []).append(value)
-    asked = {"by": options.by, "where": where or None, "without": options.without or ()}
+    asked: dict[str, Any] = {
+        "by": options.by,
+        "where": where or None,
+        "without": options.without or (),
+    }
 
-    def beside(names: Iterable[str]) -> int:
+    def snippet_room(names: Iterable[str]) -> int:
         room = terminal_width() - _RANK_AND_SCORES - max(map(len, ["document", *names]))
         return max(room, _SHORTEST_SNIPPET)
 
     with lp.collected_warnings() as warnings:
-        hits = study.search(text, options.top, **asked, snippet_width=beside([]))
-    if study.corpus is not None and (width := beside(hits.index)) < beside([]):
+        hits = study.search(text, options.top, **asked, snippet_width=snippet_room([]))
+    width = snippet_room(hits.index)
+    if study.corpus is not None and width < snippet_room([]):
         with lp.collected_warnings():
             hits = study.search(text, options.top, **asked, snippet_width=width)
     notes = hits.attrs
-    for note in filter(None, [notes["note"], *(() if notes["reason"] else warnings)]):
-        console.note(note)
-    if notes["excluded"] and not notes["reason"]:
-        console.note(f"Without {', '.join(map(repr, notes['excluded']))}.")
+    if notes["note"]:
+        console.note(notes["note"])
+    if not notes["reason"]:
+        for warning in warnings:
+            console.note(warning)
+        if notes["excluded"]:
+            console.note(f"Without {', '.join(map(repr, notes['excluded']))}.")
     shown = hits.dropna(axis=1).reset_index()
     if console.as_json:
         shown.insert(1, "cosine", shown["meaning"])
     elif notes["by"] != "both":
         del shown["score"]
     more = {name: notes[name] for name in ("by", "note", "required", "excluded")}
-    return _report(study, text, notes, shown.to_dict("records"), console, **more)
+    return _print_hits(study, text, notes, shown.to_dict("records"), console, **more)
 
 
 def _neighbors(options: Namespace, console: Console) -> int:
@@ -108,10 +116,10 @@ def _neighbors(options: Namespace, console: Console) -> int:
     with lp.collected_warnings():
         hits = study.neighbors(text, options.top, min_docs=1 if options.rare else None)
     rows = [{"term": name, "cosine": cosine} for name, cosine in hits.items()]
-    return _report(study, text, hits.attrs, rows, console)
+    return _print_hits(study, text, hits.attrs, rows, console)
 
 
-def _report(
+def _print_hits(
     study: lp.Study, text: str, notes: Any, rows: list[dict], console: Console, **fields: Any
 ) -> int:
     unknown, reason = notes["unknown"], notes["reason"]
@@ -120,9 +128,10 @@ def _report(
     if reason:
         console.note(f"Nothing found. {reason}{hint}")
     elif unknown:
-        more = f" and {len(unknown) - _MOST_NAMED:,} more" * (len(unknown) > _MOST_NAMED)
         named = ", ".join(map(repr, unknown[:_MOST_NAMED]))
-        console.note(f"Not in the vocabulary: {named}{more}.{hint}")
+        if len(unknown) > _MOST_NAMED:
+            named += f" and {len(unknown) - _MOST_NAMED:,} more"
+        console.note(f"Not in the vocabulary: {named}.{hint}")
     console.result(
         {
             "query": text,

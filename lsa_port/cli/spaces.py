@@ -1,4 +1,4 @@
-"""``lsa-port fit``, ``info`` and ``export``."""
+"""``lsa-port demo``, ``fit``, ``info`` and ``export``."""
 
 from argparse import Namespace
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ _EXPORTS = {
     "reconstruction": "the matrix at rank k",
     "settings": "the settings and lists of words, for --settings (.json)",
 }
-_REVEALS = {
+_WHAT_A_FILE_HOLDS = {
     "all": "It holds the texts and all their columns.",
     "space": "It holds no texts (--with-texts adds them), but every term and document name, and "
     "each document's words can be worked out from it. To share a space, use --words-only.",
@@ -37,9 +37,12 @@ _REVEALS = {
 }
 _SHOWN = 5
 
+_DEMO_QUERY = "ship ocean"
+
 
 def add_commands(add: AddCommand) -> None:
-    add_commands_demo(add)
+    add("demo", help="show how LSA works on a tiny example").set_defaults(run=_demo)
+
     fit = add_command(add, "fit", "fit a space and save it", _fit)
     add_output(fit, "the .lsa file to write", lambda _: lp.output_suffixes("saved"), required=True)
     way = fit.add_mutually_exclusive_group()
@@ -75,15 +78,15 @@ def _fit(options: Namespace, console: Console) -> None:
     saved = lp.load(options.output) if contents == "words" else study.space
     facts = _facts(saved, has_texts=contents == "all")
     sizes = f"{facts['terms']:,} terms, {facts['documents']:,} documents, k = {saved.k}"
-    text = f"Saved {options.output}: {sizes}. {_REVEALS[contents]}"
+    text = f"Saved {options.output}: {sizes}. {_WHAT_A_FILE_HOLDS[contents]}"
     console.result(facts | {"file": options.output}, text)
 
 
 def _info(options: Namespace, console: Console) -> None:
     study = open_study(options, console)
     space, facts = study.space, _facts(study.space, study.corpus is not None)
-    lines = [(name.replace("_", " "), _readable(value)) for name, value in facts.items()]
-    ends = [_ends(space, dimension) for dimension in range(min(space.k, _SHOWN))]
+    lines = [(name.replace("_", " "), _format_fact(value)) for name, value in facts.items()]
+    ends = [_pole_terms(space, dimension) for dimension in range(min(space.k, _SHOWN))]
     poles = table(
         ["dimension", "+", "-"],
         [(number, ", ".join(end["+"]), ", ".join(end["-"])) for number, end in enumerate(ends, 1)],
@@ -104,7 +107,8 @@ def _facts(space: lp.LSASpace, has_texts: bool) -> dict[str, Any]:
     if space.norm is not None:
         facts["share_kept"] = space.share_kept()[space.k]
         facts["frobenius_error"] = space.frobenius_error()[space.k]
-    if (tokenizer := space.recipe.tokenizer) is not None:
+    tokenizer = space.recipe.tokenizer
+    if tokenizer is not None:
         facts |= {
             "language": tokenizer.language,
             "stemming": tokenizer.stemming,
@@ -113,27 +117,30 @@ def _facts(space: lp.LSASpace, has_texts: bool) -> dict[str, Any]:
     return facts
 
 
-def _ends(space: lp.LSASpace, dimension: int) -> dict[str, list[str]]:
+def _pole_terms(space: lp.LSASpace, dimension: int) -> dict[str, list[str]]:
     terms = space.poles(dimension, _SHOWN).query("kind == 'term'")
     return {pole: terms.loc[terms["pole"] == pole, "name"].tolist() for pole in "+-"}
 
 
-def _readable(value: Any) -> str:
+def _format_fact(value: Any) -> str:
     if isinstance(value, list):
-        shown = [*map(_readable, value[:_SHOWN]), *["…"] * (len(value) > _SHOWN)]
+        shown = list(map(_format_fact, value[:_SHOWN]))
+        if len(value) > _SHOWN:
+            shown.append("…")
         return ", ".join(shown) or "none"
     if value is None:
         return "none"
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return value if isinstance(value, str) else f"{value:,.4g}" if value % 1 else f"{value:,.0f}"
+    if isinstance(value, str):
+        return value
+    return f"{value:,.4g}" if value % 1 else f"{value:,.0f}"
 
 
 def _export(options: Namespace, console: Console) -> None:
-    stage = {"counts": "counts", "weighted": "weighted", "settings": None}.get(
-        options.what, "space"
-    )
+    stage = None if options.what == "settings" else "space"
     if options.what in ("counts", "weighted"):
+        stage = options.what
         unused = ["k", *WEIGHTING] if options.what == "counts" else ["k"]
         refuse(options, unused, f"the export of {options.what!r}")
     study = open_study(options, console, stage)
@@ -145,27 +152,17 @@ def _export(options: Namespace, console: Console) -> None:
     console.result({"file": options.output}, f"Wrote {options.output}.")
 
 
-# GATHERED from cli.demo: ``lsa-port demo``: the ship example.
-
-
-_QUERY = "ship ocean"
-
-
-def add_commands_demo(add: AddCommand) -> None:
-    add("demo", help="show how LSA works on a tiny example").set_defaults(run=_run)
-
-
-def _run(options: Namespace, console: Console) -> None:
+def _demo(options: Namespace, console: Console) -> None:
     counts = lp.example("ship")
     study = lp.Study(counts, k=2)
-    space, hits = study.space, study.search(_QUERY)[["meaning", "words"]]
+    space, hits = study.space, study.search(_DEMO_QUERY)[["meaning", "words"]]
     sections = [
         "Five terms in six documents:",
         _grid(counts.to_pandas(), digits=0),
         "Singular values: " + ", ".join(f"{value:.2f}" for value in space.spectrum),
         f"The first {space.k} dimensions keep {space.share_kept()[space.k]:.0%} of the matrix:",
         _grid(lp.as_textmatrix(space).to_pandas(), digits=2),
-        f'Cosines with the query "{_QUERY}":',
+        f'Cosines with the query "{_DEMO_QUERY}":',
         _grid(hits.set_axis(["LSA", "word match"], axis=1), digits=2),
         f'd2 says "boat ocean". Matching words gives it {hits.words["d2"]:.2f}; LSA has learnt '
         f"that boats go\nwith ships, and gives it {hits.meaning['d2']:.2f}.",

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import Any
 
 import lsa_port as lp
-from lsa_port.cli.console import Console, printed, records
+from lsa_port.cli.console import Console, format_frame, records
 from lsa_port.cli.options import (
     AddCommand,
     add_command,
@@ -14,7 +14,7 @@ from lsa_port.cli.options import (
     open_study,
     positive,
     refuse,
-    sides,
+    split_pair,
 )
 
 _LINE = 100
@@ -63,7 +63,7 @@ def _count(text: str) -> int:
 
 
 def _renaming(text: str) -> tuple[int, str]:
-    number, name = sides(text, "a theme's number and a name, as 1=Baggage")
+    number, name = split_pair(text, "a theme's number and a name, as 1=Baggage")
     return positive(number), name
 
 
@@ -71,7 +71,7 @@ def _numbers(text: str) -> list[int]:
     return [positive(number.strip()) for number in text.split(",")]
 
 
-def _found(options: Namespace, console: Console) -> lp.Themes:
+def _find_themes(options: Namespace, console: Console) -> lp.Themes:
     study = open_study(options, console, "counts")
     # A mistake in a column is found before the long work.
     for column in [*(options.by or ()), *filter(None, [options.over])]:
@@ -79,24 +79,24 @@ def _found(options: Namespace, console: Console) -> lp.Themes:
             study.column(column)
     first = themes = study.themes(options.n, options.method, progress=console.progress)
 
-    def now_called(number: int) -> str:
+    def current_name(number: int) -> str:
         if number > len(first):
             raise lp.LsaError(f"There is no theme {number}: they are numbered 1 to {len(first)}.")
         return themes.assignments[first.documents(number - 1).index[0]]
 
     for numbers in options.merge_themes:
-        themes = themes.merge(map(now_called, numbers))
+        themes = themes.merge(map(current_name, numbers))
     if options.rename:
-        themes = themes.rename({now_called(number): name for number, name in options.rename})
+        themes = themes.rename({current_name(number): name for number, name in options.rename})
     for number in options.split_theme:
-        themes = themes.split(now_called(number), progress=console.progress)
+        themes = themes.split(current_name(number), progress=console.progress)
     return themes
 
 
 def _themes(options: Namespace, console: Console) -> None:
     if options.over is None:
         refuse(options, ["period"], "themes without dates. Add --over COLUMN")
-    themes = _found(options, console)
+    themes = _find_themes(options, console)
     study, table = themes.study, themes.table
     data: dict[str, Any] = {"themes": records(table), "documents": themes.assignments.to_dict()}
     numbers = [*map(str, range(1, len(themes) + 1)), ""][: len(table)]
@@ -104,11 +104,11 @@ def _themes(options: Namespace, console: Console) -> None:
         share=table["share"].map("{:5.1%}".format),
         stability=table["stability"].map("{:.2f}".format).replace("nan", ""),
     )
-    parts = [printed(shown.reset_index().assign(**{"#": numbers}).set_index("#"))]
+    parts = [format_frame(shown.reset_index().assign(**{"#": numbers}).set_index("#"))]
     if options.quotes and study.corpus is not None:
         quotes = themes.quotes(options.quotes)
         data["quotes"] = records(quotes.set_index("theme"))
-        parts += [_listed(*pair) for pair in quotes.groupby("theme", sort=False)["quote"]]
+        parts += [_format_quotes(*pair) for pair in quotes.groupby("theme", sort=False)["quote"]]
     compared: list[tuple[str, Any]] = [
         ("groups", themes.by(column, progress=console.progress)) for column in options.by or ()
     ]
@@ -125,7 +125,7 @@ def _themes(options: Namespace, console: Console) -> None:
     console.result(data, "\n\n".join(parts))
 
 
-def _listed(theme: str, quotes: Any) -> str:
+def _format_quotes(theme: str, quotes: Any) -> str:
     indents: dict[str, Any] = {"initial_indent": "  - ", "subsequent_indent": "    "}
     lines = (textwrap.fill(lp.one_line(quote), _LINE, **indents) for quote in quotes)
     return "\n".join([lp.one_line(theme), *lines])
@@ -134,6 +134,6 @@ def _listed(theme: str, quotes: Any) -> str:
 def _report(options: Namespace, console: Console) -> None:
     names = ("by", "over", "period", "classifier", "quotes", "title")
     how = {name: getattr(options, name) for name in names}
-    study = _found(options, console).study
+    study = _find_themes(options, console).study
     study.report(options.output, options.sections, **how, progress=console.progress)
     console.result({"report": options.output}, f"Wrote {options.output}.")

@@ -5,7 +5,14 @@ from argparse import Namespace
 import pandas as pd
 
 import lsa_port as lp
-from lsa_port.cli.console import NOTHING_FOUND, Console, printed, records, table, terminal_width
+from lsa_port.cli.console import (
+    NOTHING_FOUND,
+    Console,
+    format_frame,
+    records,
+    table,
+    terminal_width,
+)
 from lsa_port.cli.options import AddCommand, add_command, add_output, open_study, positive
 
 _SHOWN = 50
@@ -40,7 +47,7 @@ def _words(options: Namespace, console: Console) -> None:
     if "forms" in shown:
         forms = shown["forms"].str.replace(r"^((?:[^,]*, ){5}).+", r"\1…", regex=True)
         shown = shown.drop(columns="forms").assign(forms=forms)
-    console.result({"words": records(found)}, printed(shown))
+    console.result({"words": records(found)}, format_frame(shown))
 
 
 def _concordance(options: Namespace, console: Console) -> int:
@@ -48,7 +55,8 @@ def _concordance(options: Namespace, console: Console) -> int:
     room = (terminal_width() - len(term) - 20) // 2
     width = options.width or (60 if options.output or options.json else max(room, 20))
     uses = study.concordance(term, width, progress=console.progress).iloc[: options.top]
-    shown = _on_screen(uses := uses.set_index("document"), options, console)
+    uses = uses.set_index("document")
+    shown = _on_screen(uses, options, console)
     if uses.empty:
         console.note(f"Nothing found. No text has {term!r}.")
     rows = shown[["left", "match", "right"]].itertuples()

@@ -10,9 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from lsa_port.linalg import kernel, kernel_files
-from lsa_port.linalg import products as long_rows
-from lsa_port.linalg import products as sparse_rows
+from lsa_port.linalg import kernel, kernel_files, products
 from lsa_port.linalg.kernel import LANES
 from lsa_port.linalg.products import SparseRows, busy_columns
 from lsa_port.linalg.threads import ThreadPool
@@ -47,7 +45,7 @@ def test_the_gram_product_is_added(instructions, dtype, error, drawn):
     expected = out + a[start:].T @ (a[start:] @ x)
     with pytest.MonkeyPatch.context() as patch:
         using(patch, instructions)
-        patch.setattr(sparse_rows, "_CACHED_BYTES", int(rng.choice([0, 10**9])))
+        patch.setattr(products, "_CACHED_BYTES", int(rng.choice([0, 10**9])))
         busy = rng.permutation(a.shape[1])[: rng.integers(4)]
         SparseRows(a, start).add_gram_product(x, out, busy)
     np.testing.assert_allclose(out, expected, rtol=0, atol=error)
@@ -77,7 +75,7 @@ def test_the_product_fills_its_columns_alone(instructions, drawn, width):
     expected[:, first : first + LANES] = (a[:stop] @ x)[:, : width - first]
     with pytest.MonkeyPatch.context() as patch:
         using(patch, instructions)
-        patch.setattr(sparse_rows, "_CACHED_BYTES", rng.choice([0, np.inf]))
+        patch.setattr(products, "_CACHED_BYTES", rng.choice([0, np.inf]))
         SparseRows(a, 0, stop).multiply(x, out, first)
     np.testing.assert_allclose(out, expected, rtol=0, atol=1e-12)
 
@@ -92,8 +90,8 @@ def test_dense_rows_times_a_block(instructions, count, length):
     expected = block @ rows.T, block + weights @ rows
     with pytest.MonkeyPatch.context() as patch, ThreadPool(2) as pool:
         using(patch, instructions)
-        products = long_rows.inner_products(block, rows.astype(np.float32), pool)
-        long_rows.add_combinations(weights, rows.astype(np.float32), block, pool)
+        products = products.inner_products(block, rows.astype(np.float32), pool)
+        products.add_combinations(weights, rows.astype(np.float32), block, pool)
     np.testing.assert_allclose(products, expected[0], rtol=0, atol=1e-3)
     np.testing.assert_allclose(block, expected[1], rtol=0, atol=1e-4)
 

@@ -25,7 +25,6 @@ from lsa_port.linalg import (
     threads,
     truncated_svd,
 )
-from lsa_port.linalg import svd as core
 from lsa_port.linalg.threads import blas_threads
 
 PATHS = {
@@ -37,7 +36,7 @@ PATHS = {
 
 def force(patch, path):
     for name, value in PATHS[path].items():
-        patch.setattr(core if hasattr(core, name) else svd, name, value)
+        patch.setattr(svd, name, value)
 
 
 @pytest.fixture(params=PATHS)
@@ -158,9 +157,9 @@ def test_the_contract_holds_in_parts_on_disk(name, change, monkeypatch):
 @pytest.mark.usefixtures("_threaded_lanczos")
 @pytest.mark.parametrize("held", [sparse.csc_array, on_disk])
 def test_the_search_may_run_among_the_terms_when_they_are_more(held, monkeypatch):
-    monkeypatch.setattr(core, "_CACHED_COLUMNS", 10)
+    monkeypatch.setattr(svd, "_CACHED_COLUMNS", 10)
     a = counts(500, 300)
-    assert core.tall_core(a).is_transposed
+    assert svd._make_tall(a).is_transposed
     assert_contract(a, 30, held)
 
 

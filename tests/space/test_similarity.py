@@ -42,3 +42,16 @@ def test_a_name_that_one_side_lacks_counts_as_zero():
         lp.cosine(left, right[["c"]])
     with pytest.raises(lp.LsaError, match="2 and 3 entries"):
         lp.cosine([1, 2], [1, 2, 3])
+
+
+def test_two_series_with_the_same_rows_are_paired_by_index():
+    space = lp.lsa(lp.example("ship"), 2)
+    texts = pd.Series(["ship", "wood tree", "ocean"], [7, 3, 5])
+    cosines = lp.similarity(space, texts, texts[::-1], paired=True)
+    assert cosines.to_dict() == pytest.approx({7: 1, 3: 1, 5: 1})
+
+
+def test_cosine_matches_two_series_by_index_and_an_array_by_position():
+    x = pd.Series([1.0, 2.0, 3.0])
+    assert lp.cosine(x, x[::-1]) == pytest.approx(1)
+    assert lp.cosine([1, 2, 3], x[::-1]) == pytest.approx((3 + 4 + 3) / 14)
