@@ -90,9 +90,9 @@ def test_dense_rows_times_a_block(instructions, count, length):
     expected = block @ rows.T, block + weights @ rows
     with pytest.MonkeyPatch.context() as patch, ThreadPool(2) as pool:
         using(patch, instructions)
-        products = products.inner_products(block, rows.astype(np.float32), pool)
+        found = products.inner_products(block, rows.astype(np.float32), pool)
         products.add_combinations(weights, rows.astype(np.float32), block, pool)
-    np.testing.assert_allclose(products, expected[0], rtol=0, atol=1e-3)
+    np.testing.assert_allclose(found, expected[0], rtol=0, atol=1e-3)
     np.testing.assert_allclose(block, expected[1], rtol=0, atol=1e-4)
 
 
