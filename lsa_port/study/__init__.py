@@ -4,6 +4,7 @@ The command, the app and exported scripts all hold a `Study`, and its `Settings`
 """
 
 from lsa_port.study.filters import Filter
+from lsa_port.study.findings import Finding
 from lsa_port.study.groups import Groups
 from lsa_port.study.report.reporting import REPORT_SECTIONS
 from lsa_port.study.settings import Settings
@@ -16,6 +17,7 @@ __all__ = [
     "REPORT_SECTIONS",
     "AmbiguousDatesError",
     "Filter",
+    "Finding",
     "Groups",
     "Settings",
     "Study",

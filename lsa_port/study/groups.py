@@ -1,61 +1,58 @@
 """`Groups`: how themes and terms differ between the groups of a column."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.errors import LsaError, counted
+from lsa_port.core.checks import check_count
+from lsa_port.core.errors import counted
 from lsa_port.core.notebook import html_view
-from lsa_port.core.progress import Progress
-from lsa_port.matrix import TextMatrix
-from lsa_port.study import grouping, statistics
+from lsa_port.core.progress import Progress, silent
+from lsa_port.study import statistics
+from lsa_port.study.crosstab import MIN_KEY_DOCUMENTS, Comparison, cross_tabulate, keyness
+from lsa_port.study.findings import MAX_FINDINGS, Finding, quote
 from lsa_port.study.grouping import (
-    MOST_FINDINGS,
-    Crossing,
     Members,
-    cross,
+    find_grouping_column,
     groups_of,
     left_out_notes,
-    number,
-    percent,
-    quoted,
-    shown_shares,
+    require_overlap,
+    themes_in,
 )
+from lsa_port.study.stages import Stages
 from lsa_port.table.columns import Column
 from lsa_port.table.periods import without_outlying_dates
 
-_TERMS_IN_A_SENTENCE = 5
+_TERMS_IN_A_FINDING = 5
 
 
-@dataclass(frozen=True, repr=False, eq=False, init=False)
-class Groups(Crossing):
+@dataclass(frozen=True, repr=False, eq=False)
+class Groups(Comparison):
     """What `Study.by` found. Its tables have a row for each theme and a column for each group.
 
-    Attributes
+    Those tables are `counts`, `shares` with their `low` and `high` ends, `p` and `marks`.
+
+    Parameters
     ----------
-    column, kind
-        The heading of the column, and "category", "rating", "number" or "date".
-    sizes : pandas.Series
-        The documents in each group.
-    counts, shares : pandas.DataFrame
-        The documents of a group that are in a theme, and their share of the group.
-    low, high : pandas.DataFrame
-        The 95% interval of each share.
-    marks, p : pandas.DataFrame
-        1 where a share is higher than in the other groups beyond chance, -1 where lower, else 0;
-        and the corrected p.
-    means : pandas.DataFrame or None
-        For a number or a rating of over two steps, by theme: ``documents``, ``mean``, ``low``,
-        ``high``, ``mean_elsewhere``, ``p`` and ``mark``.
-    terms : pandas.DataFrame
+    crosstab
+        The numbers that the tables are made from.
+    records
+        What differs beyond chance, as a `Finding` each. `findings` has them as sentences.
+    notes
+        Sentences on what was left out, pooled or scored.
+    kind
+        That of the column: "category", "rating", "number" or "date".
+    means
+        For a number or a rating of over two steps, a table by theme: ``documents``, ``mean``,
+        ``low``, ``high``, ``mean_elsewhere``, ``p`` and ``mark``. Otherwise ``None``.
+    scores
+        The number that each answer counts as in the ``means``, if the answers are words.
+    terms
         Those that set each group apart, best first: ``group``, ``term``, ``documents``, ``share``,
         ``share_elsewhere`` and ``p``.
-    findings, notes : tuple of str
-        Sentences on what differs, and on what was left out, pooled or scored.
-    method : str
-        How it was tested, for a report.
 
     Examples
     --------
@@ -66,12 +63,18 @@ class Groups(Crossing):
 
     kind: str
     means: pd.DataFrame | None
+    scores: dict[str, float]
     terms: pd.DataFrame
 
     @property
     def table(self) -> pd.DataFrame:
         """A row for each theme in each group, to export. Without themes, this is `terms`."""
-        return self._cells("group") if len(self.counts) else self.terms.copy()
+        return self.crosstab.cells() if self.crosstab.has_themes else self.terms.copy()
+
+    @property
+    def method(self) -> str:
+        """How it was tested, for a report."""
+        return " ".join(describe_group_tests(self))
 
     def documents(self, group: Any = None, theme: Any = None) -> pd.Index:
         """The documents behind a number, for `Study.subset` or the ``where`` of a search.
@@ -84,119 +87,148 @@ class Groups(Crossing):
         Returns
         -------
         pandas.Index
-            Their names, in the order of the corpus.
+            Their labels in the index of the DataFrame or Series that was studied, or else their
+            names. They are in the order of the corpus.
         """
-        return self._documents(None if group is None else self._groups.find(group, "group"), theme)
-
-    def _title(self) -> str:
-        sizes = f"{counted(len(self.sizes), 'group')}, {counted(self._total, 'document')}"
-        return f"Groups by {str(self.column)!r}: {sizes}"
+        at = None if group is None else self.crosstab.groups.find(group, "group")
+        return self.crosstab.documents(at, theme)
 
     def __repr__(self) -> str:
-        table = [shown_shares(self).to_string(max_rows=40, max_cols=12)] if len(self.counts) else []
-        return "\n".join([self._title(), *table, *self.findings, *self.notes])
+        lines = [self._title()]
+        if self.crosstab.has_themes:
+            lines.append(self.crosstab.format_shares().to_string(max_rows=40, max_cols=12))
+        return "\n".join([*lines, *self.findings, *self.notes])
 
     def _repr_html_(self) -> str:
-        shares = shown_shares(self)
+        shares = self.crosstab.format_shares()
         return html_view(self._title(), shares, self.means, *self.findings, *self.notes)
+
+    def _title(self) -> str:
+        groups = counted(len(self.sizes), "group")
+        documents = counted(self.crosstab.total, "document")
+        return f"Groups by {str(self.column)!r}: {groups}, {documents}"
 
 
 def compare_groups(
-    column: Column,
-    themes: Members,
-    docs: pd.Index,
-    counts: TextMatrix,
-    most: int,
-    top: int,
-    progress: Progress,
+    stages: Stages,
+    heading: Hashable,
+    of: Any = None,
+    *,
+    most: int = 20,
+    top: int = 10,
+    progress: Progress = silent,
 ) -> Groups:
-    usable, strays = without_outlying_dates(column) if column.kind == "date" else (column, [])
+    """The result of `Study.by`."""
+    most = max(check_count("most", most), 2)
+    top = check_count("top", top)
+    column = find_grouping_column(stages, heading)
+    themes = themes_in(stages, of)
+    counts = stages.counts(progress)
+    assert counts is not None
+
+    usable, outliers = without_outlying_dates(column) if column.kind == "date" else (column, [])
+    require_overlap(usable, themes)
     groups, pooled = groups_of(usable, most)
-    terms = grouping.telling_terms(counts, groups, top, progress)
-    without_theme = int((groups.is_known & ~themes.is_known).sum())
-    counted_groups = groups.among(themes.is_known)
-    if not counted_groups.is_known.any():
-        raise LsaError(f"No document has both a {themes.names.name} and a {column.name!r}.")
-    counted_groups = counted_groups.take(np.flatnonzero(counted_groups.sizes))
-    counted_groups = counted_groups._replace(names=counted_groups.names.rename(column.name))
-    fields = cross(column.name, themes, counted_groups, docs)
-    means = _means(column, fields["_themes"]) if len(themes.names) else None
-    notes = left_out_notes(column, without_theme, str(themes.names.name)) + strays
-    notes += [f"The {pooled:,} smallest groups count as one."] * bool(pooled)
+    terms = keyness(counts, groups, top, progress)
+    crosstab = cross_tabulate(
+        themes, groups.among(themes.is_known).without_empty(), stages.rows.index
+    )
+    means = _compare_means(column, crosstab.themes)
+    scores = {} if means is None else _scores_of_words(column)
+
+    records = []
+    if means is not None:
+        records += _mean_findings(column.name, means) or [Finding("no_mean", column.name)]
+    if crosstab.has_themes:
+        records += crosstab.strongest("share") or [Finding("no_share", column.name)]
+    else:
+        records += _term_findings(column.name, terms) or [Finding("no_terms", column.name)]
+
+    notes = [*left_out_notes(column, groups, themes), *outliers]
+    if pooled:
+        notes.append(f"The {pooled:,} smallest groups count as one.")
     if column.values.dtype == object:
         notes.append("A document with several answers counts in each of its groups.")
-    notes += _scoring(column) if means is not None else []
-    result = Groups._of(**fields, kind=column.kind, means=means, terms=terms, notes=tuple(notes))
-    findings = [*_mean_findings(result), *_share_findings(result), *_term_findings(result)]
-    return result._with(findings=tuple(findings), method=_method(result, column))
+    if scores:
+        notes.append(describe_scores(column.name, scores))
+    return Groups(crosstab, tuple(records), tuple(notes), column.kind, means, scores, terms)
 
 
-def _means(column: Column, themes: Members) -> pd.DataFrame | None:
+def describe_scores(heading: Hashable, scores: dict[str, float]) -> str:
+    """A mean of answers in words says nothing without this sentence."""
+    pairs = ", ".join(f"{quote(answer)} {score:g}" for answer, score in scores.items())
+    return f"The answers in {quote(heading)} were scored {pairs}."
+
+
+def describe_group_tests(groups: Groups) -> list[str]:
+    """The statements of `Groups.method`. A report on several columns gives each of them once."""
+    column = quote(groups.column)
+    statements = []
+    if groups.kind == "number":
+        statements.append(f"{column} was cut into ranges of about equal size.")
+    if groups.crosstab.has_themes:
+        tests = counted(groups.crosstab.tests, "test")
+        statements.append(
+            f"The share in each group of {column} was compared with that in all the others by "
+            f"Fisher's exact test, with Holm's correction for {tests}, so that the chance of any "
+            "false mark is at most 5%."
+        )
+        statements.append(statistics.INDEPENDENCE)
+    if groups.scores:
+        statements.append(describe_scores(groups.column, groups.scores))
+    if groups.means is not None:
+        statements.append(
+            "Means have 95% t intervals. One is marked if it differs from the rest by both "
+            "Welch's test and the rank-sum test, at 5% with Holm's correction."
+        )
+    statements.append(
+        f"A term sets a group apart if at least {MIN_KEY_DOCUMENTS} of its texts hold it, and more "
+        "do than elsewhere by Fisher's exact test, at a false discovery rate of 5% (Benjamini and "
+        "Hochberg). For this test repeated texts count once. Terms are ranked by mutual "
+        "information."
+    )
+    return statements
+
+
+def _compare_means(column: Column, themes: Members) -> pd.DataFrame | None:
+    if column.kind not in ("number", "rating") or themes.names.empty:
+        return None
     # The mean of two answers only repeats their shares, in a form that is harder to read.
-    if column.kind not in ("number", "rating") or len(column.scores) == 2:
+    if len(column.scores) == 2:
         return None
     at = np.flatnonzero(themes.is_known)
     means = statistics.compare_means(themes.matrix[:, at], column.numbers.to_numpy()[at])
     marks = statistics.marks_of(means.p, means.mean - means.mean_elsewhere)
-    return pd.DataFrame(means._asdict() | {"mark": marks}, themes.names)
+    return pd.DataFrame(means._asdict(), themes.names).assign(mark=marks)
 
 
-def _mean_findings(groups: Groups) -> list[str]:
-    if groups.means is None:
-        return []
-    marked = groups.means[groups.means["mark"] != 0].sort_values("p", kind="stable")
+def _scores_of_words(column: Column) -> dict[str, float]:
+    """The scores of a rating, unless each answer is just its own number."""
+    are_numbers = all(answer == f"{score:g}" for answer, score in column.scores.items())
+    return {} if are_numbers else dict(column.scores)
+
+
+def _mean_findings(heading: Hashable, means: pd.DataFrame) -> list[Finding]:
+    marked = means[means["mark"] != 0].sort_values("p", kind="stable")
     return [
-        f"The mean of {quoted(groups.column)} is {'higher' if row.mark > 0 else 'lower'} in "
-        f"{quoted(row.Index)}: {number(row.mean)} (95% interval {number(row.low)} to "
-        f"{number(row.high)}), against {number(row.mean_elsewhere)} elsewhere."
-        for row in marked.head(MOST_FINDINGS // 2).itertuples()
-    ] or [f"No mean of {quoted(groups.column)} differs from the rest beyond chance."]
-
-
-def _share_findings(groups: Groups) -> list[str]:
-    if not len(groups.counts):
-        return []
-    return [
-        f"{quoted(row.theme)} is {'more' if row.mark > 0 else 'less'} common where "
-        f"{quoted(groups.column)} is {quoted(row.group)}: {percent(row.share)} of "
-        f"{counted(row.of, 'document')}, against {percent(row.share_elsewhere)} elsewhere."
-        for row in groups._strongest().head(MOST_FINDINGS).itertuples()
-    ] or [f"No share differs by {quoted(groups.column)} beyond chance."]
-
-
-def _term_findings(groups: Groups) -> list[str]:
-    """With themes, the terms are a table beside the findings."""
-    if len(groups.counts):
-        return []
-    return [
-        f"{quoted(group)} is set apart by {', '.join(map(quoted, terms[:_TERMS_IN_A_SENTENCE]))}."
-        for group, terms in groups.terms.groupby("group", sort=False)["term"].agg(list).items()
-    ] or [f"No term differs by {quoted(groups.column)} beyond chance."]
-
-
-def _scoring(column: Column) -> list[str]:
-    """A mean of answers in words says nothing without their scores."""
-    if all(text == f"{score:g}" for text, score in column.scores.items()):
-        return []
-    scores = ", ".join(f"{quoted(text)} {x:g}" for text, x in column.scores.items())
-    return [f"The answers in {quoted(column.name)} were scored {scores}."]
-
-
-def _method(groups: Groups, column: Column) -> str:
-    sentences = []
-    if column.kind == "number":
-        sentences.append(f"{quoted(column.name)} was cut into ranges of about equal size.")
-    if len(groups.counts):
-        sentences.append(
-            f"The share in each group of {quoted(column.name)} was compared with that in all the "
-            "others by Fisher's exact test, "
-            f"with Holm's correction for {counted(groups._tests, 'test')}, so that the "
-            "chance of any false mark is at most 5%. Documents are taken to be independent."
+        Finding(
+            "mean",
+            heading,
+            subject=row.Index,
+            direction=row.mark,
+            value=row.mean,
+            reference=row.mean_elsewhere,
+            interval=(row.low, row.high),
+            size=row.documents,
+            p=row.p,
         )
-    if groups.means is not None:
-        sentences += _scoring(column)
-        sentences.append(
-            "Means have 95% t intervals. One is marked if it differs from the rest by both "
-            "Welch's test and the rank-sum test, at 5% with Holm's correction."
-        )
-    return " ".join([*sentences, grouping.METHOD])
+        for row in marked.head(MAX_FINDINGS // 2).itertuples()
+    ]
+
+
+def _term_findings(heading: Hashable, terms: pd.DataFrame) -> list[Finding]:
+    by_group = terms.groupby("group", sort=False)["term"].agg(list)
+    return [
+        Finding("terms", heading, group=group, terms=tuple(best[:_TERMS_IN_A_FINDING]))
+        for group, best in by_group.items()
+    ]

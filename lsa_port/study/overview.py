@@ -4,60 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping
 from copy import copy
-from datetime import date
-from typing import TYPE_CHECKING, Any, cast
+from pathlib import Path
+from typing import Any, Self
 
-import numpy as np
 import pandas as pd
 
-from lsa_port.core.checks import check_choice, check_count
-from lsa_port.core.errors import LsaError, Setting, counted
-from lsa_port.core.progress import Progress, silent
-from lsa_port.io import atomic_path, output_suffixes
-from lsa_port.io.store.studies import Partition
-from lsa_port.io.tables.writing import output_path
-from lsa_port.learn.clustering import rows_in_space
-from lsa_port.learn.layout import lay_out
-from lsa_port.linalg import unit_rows
-from lsa_port.study import exports, grouping
+from lsa_port.core.progress import Progress, check_progress
+from lsa_port.io.store.studies import Partition, Provenance
+from lsa_port.study import exports
+from lsa_port.study.grouping import column_values, describe_columns
 from lsa_port.study.groups import Groups, compare_groups
-from lsa_port.study.partition import ByWords, InSpace, Method, partition_for
-from lsa_port.study.report.reporting import (
-    _MOST_FILES_IN_TITLE,
-    REPORT_SECTIONS,
-    _blocks,
-    _checked_sections,
-    _has_enough_labels,
-    _has_space,
-    _part,
-    _Request,
-)
-from lsa_port.study.sources import table_of
+from lsa_port.study.report.reporting import ReportOptions, default_title, write_report
 from lsa_port.study.stages import Stages
-from lsa_port.study.themes import Description, Themes
+from lsa_port.study.themes import (
+    Themes,
+    default_theme_method,
+    find_layout,
+    find_themes,
+    partition_to_save,
+)
 from lsa_port.study.trends import Trends, follow_over_time
-from lsa_port.table.columns import Column
-from lsa_port.table.details import details_of
 from lsa_port.text.files import PathLike
-
-if TYPE_CHECKING:
-    from lsa_port.study.study import Study
-# GATHERED from study.groups.grouping: What a study says of the groups and the dates in its table.
-
-
-_SUMMARY = {
-    "kind": object,
-    "distinct": int,
-    "missing": int,
-    "unreadable": int,
-    "ambiguous": bool,
-    "note": object,
-}
 
 
 class Grouping:
-    """The methods of `Study` that compare its documents by the columns of their table."""
-
     _stages: Stages
 
     def columns(self) -> pd.DataFrame:
@@ -77,11 +47,7 @@ class Grouping:
         >>> lp.Study(lp.example("reviews")).columns()["kind"].to_dict()
         {'topic': 'category', 'stars': 'rating', 'review': 'text'}
         """
-        table = table_of(self._stages.source.corpus)
-        rows = [_summary(grouping.read_at(self._stages, table, at)) for at in range(table.shape[1])]
-        found = pd.DataFrame(rows, table.columns.rename("column"), list(_SUMMARY)).astype(_SUMMARY)
-        hidden = [name for name, details in details_of(table).items() if details.get("hidden")]
-        return found.assign(hidden=found.index.isin(hidden))
+        return describe_columns(self._stages)
 
     def column(self, name: Hashable) -> pd.Series:
         """A column of the table in the type of its kind. The table itself stays as it was typed.
@@ -107,8 +73,7 @@ class Grouping:
         >>> lp.Study(lp.example("reviews")).column("stars").max()
         '5'
         """
-        column = grouping.find_column(self._stages, name)
-        return column.values.set_axis(grouping.docs_of(self._stages)).rename(column.name)
+        return column_values(self._stages, name)
 
     def by(
         self,
@@ -117,7 +82,7 @@ class Grouping:
         *,
         most: int = 20,
         top: int = 10,
-        progress: Progress = silent,
+        progress: Progress | None = None,
     ) -> Groups:
         """Compare the groups of a column: in their terms, and in their shares of some themes.
 
@@ -146,12 +111,8 @@ class Grouping:
         >>> terms["group"].tolist()[:2]
         ['food', 'location']
         """
-        most = max(check_count("most", most), 2)
-        top, stages = check_count("top", top), self._stages
-        groups, themes = grouping.grouping_column(stages, column), grouping.themes_in(stages, of)
-        counts, docs = stages.counts(progress), grouping.docs_of(stages)
-        assert counts is not None
-        return compare_groups(groups, themes, docs, counts, most, top, progress)
+        progress = check_progress(progress)
+        return compare_groups(self._stages, column, of, most=most, top=top, progress=progress)
 
     def over(
         self,
@@ -160,7 +121,7 @@ class Grouping:
         terms: str | Iterable[str] | None = None,
         period: str | None = None,
         *,
-        progress: Progress = silent,
+        progress: Progress | None = None,
     ) -> Trends:
         """Follow the shares of themes or terms over time.
 
@@ -190,55 +151,22 @@ class Grouping:
         >>> lp.Study(table).over("year", of="topic").shares.shape
         (5, 2)
         """
-        stages = self._stages
-        dates = grouping.grouping_column(stages, column)
-        if dates.kind != "date":
-            raise LsaError(
-                f"The column {dates.name!r} was read as a {dates.kind}. If it holds dates, say ",
-                Setting("column_kinds", {str(dates.name): "date"}),
-                ".",
-            )
-        counts = stages.counts(progress)
-        assert counts is not None
-        themes = grouping.with_terms(stages, grouping.themes_in(stages, of), terms)
-        return follow_over_time(dates, themes, grouping.docs_of(stages), counts, period)
-
-
-def _summary(column: Column) -> tuple[Any, ...]:
-    values, unreadable = column.values, sum(column.unreadable.values())
-    is_multiple = column.kind == "category" and values.dtype == object
-    return (
-        column.kind,
-        (values.explode() if is_multiple else values).nunique(),
-        values.isna().sum() - unreadable,
-        unreadable,
-        column.question is not None,
-        ". ".join(filter(None, [column.remark.rstrip("."), column.fault])).replace("?.", "?"),
-    )
-
-
-# GATHERED from study.overview: The whole of a study at a glance: its themes and its map.
-
-
-_METHODS = (ByWords.name, InSpace.name)
+        progress = check_progress(progress)
+        return follow_over_time(self._stages, column, of, terms, period, progress)
 
 
 class Overview:
-    """The methods of `Study` that need no question and no labels."""
-
     _stages: Stages
     _kept_themes: Partition | None = None
 
     @property
     def theme_method(self) -> str:
         """The method of the study's own `themes`: "consensus" or "kmeans"."""
-        kept = self._kept_themes
-        is_wanted = kept is None or kept.method == ByWords.name
-        return ByWords.name if is_wanted and self._stages.has_plain_counts(silent) else InSpace.name
+        return default_theme_method(self._stages, self._kept_themes)
 
     def themes(
-        self, n: int | None = None, method: str | None = None, *, progress: Progress = silent
-    ) -> Themes:
+        self, n: int | None = None, method: str | None = None, *, progress: Progress | None = None
+    ) -> Themes[Self]:
         """Find what the documents are about.
 
         Without arguments, this gives the study's own themes: those that were saved with it, or
@@ -270,18 +198,11 @@ class Overview:
         >>> len(themes.quotes(2))
         10
         """
-        n, kept = check_count("n", n, also=(None,)), self._kept_themes
-        finder = self._theme_finder(method, progress)
-        if (kept, n) not in finder.results:
-            partition = partition_for(finder, kept, n, progress)
-            counts = self._stages.counts(progress)
-            source = self._stages.space(progress) if counts is None else counts
-            described = Description(partition, finder, source, self._stages.source.corpus)
-            described.names  # noqa: B018 - the slow part, done while progress is shown
-            finder.results[kept, n] = finder.results[partition, None] = described
-        return Themes(cast("Study", self), finder.results[kept, n])
+        progress = check_progress(progress)
+        found = find_themes(self._stages, self._kept_themes, n, method, progress)
+        return Themes(self._stages, found, self._with_themes)
 
-    def layout(self, *, progress: Progress = silent) -> pd.DataFrame:
+    def layout(self, *, progress: Progress | None = None) -> pd.DataFrame:
         """Place the documents on a page, so that neighbours in the space are neighbours on it.
 
         This is t-SNE of each document's direction in all k dimensions and, with equal weight, of
@@ -304,62 +225,27 @@ class Overview:
         >>> lp.Study(lp.example("reviews")).layout().shape
         (200, 2)
         """
-        docs, layouts = self._documents_in_space(progress), self._stages.layouts(progress)
-        finder = self._theme_finder(None, progress)
-        has_themes = (finder.is_placed & finder.is_fitted).any()
-        themes = self.themes(progress=progress)._partition if has_themes else None
-        if (key := themes and themes.division) not in layouts:
-            space = self._stages.space(progress)
-            rows = unit_rows(rows_in_space(space.doc_coordinates(), space)[0])
-            if themes is not None:
-                fits = finder.fits(themes.parts, len(themes.theme_of))
-                leanings = unit_rows((fits - fits.mean(axis=1, keepdims=True)).round(12))
-                rows = unit_rows(np.hstack([rows, leanings]))
-            layouts[key] = lay_out(rows, self._stages.is_fitted(docs), progress)
-        return pd.DataFrame(layouts[key], docs, ["x", "y"], copy=True)
+        return find_layout(self._stages, self._kept_themes, check_progress(progress))
 
-    def _with_themes(self, partition: Partition) -> Study:
+    def _with_themes(self, partition: Partition) -> Self:
         study = copy(self)
         study._kept_themes = partition
-        return cast("Study", study)
+        return study
 
     def _themes_to_save(self) -> Partition | None:
-        """Those that were shown, so that they open as they were and at once."""
-        kept = self._kept_themes
-        for finder in map(self._stages.known, ("themes_by_words", "themes_in_space")):
-            if finder is not None and (kept, None) in finder.results:
-                shown: Partition = finder.results[kept, None].partition
-                if kept is None or kept.method == shown.method:
-                    return shown
-        return kept
-
-    def _theme_finder(self, name: str | None, progress: Progress) -> Method:
-        name = check_choice("method", name, _METHODS, also=(None,))
-        self._stages.counts(progress)
-        if (name or self.theme_method) == ByWords.name:
-            return self._stages.themes_by_words(progress)
-        self._documents_in_space(progress)
-        return self._stages.themes_in_space(progress)
-
-    def _documents_in_space(self, progress: Progress) -> pd.Index:
-        if (docs := self._stages.space(progress).docs).empty:
-            raise LsaError("This is a space of words alone, without documents.", setting="contents")
-        return docs
-
-
-# GATHERED from study.report.reporting: `Study.report`: which sections a report has, in what
-# order, and in which kind of file.
+        return partition_to_save(self._stages, self._kept_themes)
 
 
 class Reporting:
-    """The methods of `Study` that write it up."""
+    _stages: Stages
+    _kept_themes: Partition | None
+    _inputs: list[Path]
+    _provenance: Provenance
 
     @property
     def report_title(self) -> str:
         """The title that a `report` has by default. It names the files, if they are one or two."""
-        files = cast("Study", self)._provenance.files
-        is_named = 0 < len(files) <= _MOST_FILES_IN_TITLE
-        return f"What is in {' and '.join(files)}" if is_named else "What the texts are about"
+        return default_title(self._provenance)
 
     def report(
         self,
@@ -373,7 +259,7 @@ class Reporting:
         classifier: str | Mapping[str, Any] | None = None,
         quotes: int = 3,
         title: str | None = None,
-        progress: Progress = silent,
+        progress: Progress | None = None,
     ) -> None:
         """Write a report to hand over, on the study's own `themes`.
 
@@ -410,30 +296,7 @@ class Reporting:
         >>> study = lp.Study(lp.example("reviews"))
         >>> study.report("reviews.html", ["themes", "groups", "methods"], by="stars")
         """
-        study = cast("Study", self)
-        kind = output_path(path, "a report", output_suffixes("report")).suffix.lower()
-        exports.refuse_input(path, study._inputs)
-        quotes = check_count("quotes", quotes, also=(0,))
-        if by is None:
-            by = [study.settings.label] if study.settings.label else []
-        columns = list(by) if pd.api.types.is_list_like(by) else [by]
-        part = study if where is None else _part(study, study.docs.isin(study.rows(where)))
-        if sections is None:
-            is_there = {
-                "groups": bool(columns),
-                "trends": over is not None,
-                "map": _has_space(study, progress),
-                "classifier": classifier is not None or _has_enough_labels(part),
-            }
-            sections = [name for name in REPORT_SECTIONS if is_there.get(name, True)]
-        wanted = _checked_sections(sections, bool(columns), over is not None)
-        request = _Request(wanted, columns, over, period, classifier, quotes)
-        blocks = _blocks(study, part, request, progress)
-        subtitle = f"{counted(len(part.docs), 'document')} · {date.today().isoformat()}"
-        progress("Writing the report", 1.0)
-        if kind == ".docx":
-            from lsa_port.study.report.word_file import write_word_file as write
-        else:
-            from lsa_port.study.report.web_page import write_web_page as write  # type: ignore[assignment]
-        with atomic_path(path) as temporary:
-            write(str(title or self.report_title), subtitle, blocks, temporary)
+        progress = check_progress(progress)
+        exports.refuse_input(path, self._inputs)
+        options = ReportOptions(sections, where, by, over, period, classifier, quotes, title)
+        write_report(self._stages, self._kept_themes, self._provenance, path, options, progress)

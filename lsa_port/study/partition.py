@@ -1,9 +1,14 @@
-"""Which document is in which theme: found, edited, and carried over to a changed study."""
+"""Which document is in which theme: found, edited, and carried over to a changed study.
+
+A `Method` divides documents into groups, which count from 0, with -1 for "other". The functions
+below it make a `Partition` of such groups, and edit it.
+"""
 
 from __future__ import annotations
 
 import hashlib
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
@@ -27,24 +32,31 @@ from lsa_port.matrix.cells import stored
 from lsa_port.matrix.conforming import conformed, result_index
 from lsa_port.space import LSASpace
 
-# GATHERED from study.themes.methods: The two ways to divide documents into themes. Groups count
-# from 0, and -1 is "other".
-
-
-STAGE = "Finding themes"
+_STAGE = "Finding themes"
+_MAX_THEMES = 500
+_MAX_BY_DEFAULT = 15
 # More documents than this hardly move the themes, so the rest only join the nearest.
-_MOST_RESAMPLED = 25_000
+_MAX_RESAMPLED = 25_000
+# A document is "other" if it fits less than this share as well as the median member.
 _LEAST_FIT_OF_MEDIAN = 1 / 3
 # A document leaves an edited theme only for one that fits this many times as well. The halves of a
 # split share their main terms, so without this one of them takes over the other.
 _GAIN_TO_LEAVE = 2.0
-# About what the work holds at once: for each cell of the counts, and in copies of a dense table.
-_FLOATS_PER_CELL, _COPIES = 6, 4
-_INSTEAD = "Find them in a sample, with subset()."
+# A theme is still the same if it has this Jaccard overlap with what it was.
+_SAME_THEME = 0.5
+# About what the work holds at once: floats for each cell of the counts, and copies of dense tables.
+_FLOATS_PER_CELL = 6
+_COPIES = 4
+_MEMORY_ADVICE = "Find them in a sample, with subset()."
 
 
 class Method(ABC):
-    """``rows`` has a unit vector for each document. Those that were folded in shape no theme."""
+    """A way to find themes in one study's documents.
+
+    ``rows`` has a unit vector for each document, which is all zeros unless it ``is_placed``. Only
+    a document that ``is_fitted``, and so was not folded in, shapes a theme. ``results`` keeps what
+    was found, for all the studies that share this object.
+    """
 
     name: ClassVar[str]
 
@@ -57,7 +69,7 @@ class Method(ABC):
     def fingerprint(self) -> str:
         """Differs when the same request might give other themes."""
         digest = hashlib.sha256(repr((self.name, self.docs[self.is_fitted].tolist())).encode())
-        for part in self._what_was_fitted():
+        for part in self._fitted_arrays():
             digest.update(np.ascontiguousarray(part, "<f4").tobytes())
         return digest.hexdigest()
 
@@ -78,27 +90,31 @@ class Method(ABC):
 
     def nearest(self, rows: Rows, groups: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
         """The group of each new row, and its fit."""
-        fits = rows @ self.profiles(self._shaping(groups), count)
+        fits = rows @ self.profiles(self._fitted_only(groups), count)
         fit = fits.max(axis=1)
-        least = self.least_fit(self.fit_of(groups, count)[self._shaping(groups) >= 0])
+        least = self.least_fit(self.fit_of(groups, count)[self._fitted_only(groups) >= 0])
         return np.where(_has_cells(rows) & (fit >= least), fits.argmax(axis=1), -1), fit
 
-    def continued(
+    def resume(
         self, groups: np.ndarray, count: int, progress: Progress
     ) -> tuple[np.ndarray, np.ndarray]:
         """Groups from other settings or documents, refined on these, and their stability."""
         self._require_room(count, 0)
-        pull = np.where(groups[:, None] == np.arange(count), _GAIN_TO_LEAVE, 1.0)
-        groups = refine(groups, lambda g: self.fits(g, count) * pull, lambda: progress(STAGE, 0.0))
-        at = _at_most(np.flatnonzero(self.is_fitted & self.is_placed))
-        runs = consensus.resample(len(at), self._run(self.rows[at], count), STAGE, progress)
+        bonus = np.where(groups[:, None] == np.arange(count), _GAIN_TO_LEAVE, 1.0)
+        groups = refine(
+            groups, lambda g: self.fits(g, count) * bonus, lambda: progress(_STAGE, 0.0)
+        )
+        at = _sample(np.flatnonzero(self.is_fitted & self.is_placed))
+        runs = consensus.resample(len(at), self._clustering(self.rows[at], count), _STAGE, progress)
         return groups, consensus.stability(groups[at], count, runs)
 
     def _require_room(self, count: int, floats: float) -> None:
         """For so many ``floats``, and the tables of documents × groups and of features × groups."""
-        require_floats(floats + _COPIES * count * sum(self.rows.shape), _job(self.docs), _INSTEAD)
+        require_floats(
+            floats + _COPIES * count * sum(self.rows.shape), _job(self.docs), _MEMORY_ADVICE
+        )
 
-    def _shaping(self, groups: np.ndarray) -> np.ndarray:
+    def _fitted_only(self, groups: np.ndarray) -> np.ndarray:
         return np.where(self.is_fitted & self.is_placed, groups, -1)
 
     @abstractmethod
@@ -124,10 +140,12 @@ class Method(ABC):
         """New texts or counts as rows, with their names."""
 
     @abstractmethod
-    def _run(self, rows: Any, count: int) -> consensus.Run: ...
+    def _clustering(self, rows: Any, count: int) -> consensus.Run:
+        """The clustering of one sample of ``rows``, which is repeated to measure stability."""
 
     @abstractmethod
-    def _what_was_fitted(self) -> list[np.ndarray]: ...
+    def _fitted_arrays(self) -> list[np.ndarray]:
+        """The numbers that decide the themes, for the `fingerprint`."""
 
 
 class ByWords(Method):
@@ -144,7 +162,7 @@ class ByWords(Method):
                 ".",
             )
         cells = sum(stored(part).size for part in counts._parts())
-        require_floats(_FLOATS_PER_CELL * cells, _job(counts.docs), _INSTEAD)
+        require_floats(_FLOATS_PER_CELL * cells, _job(counts.docs), _MEMORY_ADVICE)
         self._counts, self._cells = counts, sparse.csr_array(counts.cells.T)
         self._idf = _idf(self._cells[is_fitted])
         super().__init__(counts.docs, _tf_idf(self._cells, self._idf), is_fitted)
@@ -155,12 +173,17 @@ class ByWords(Method):
         self._require_room(count, _FLOATS_PER_CELL * self._cells.nnz * len(at) / len(self.docs))
         # Within one theme, other terms tell the documents apart than in the whole corpus.
         rows = _tf_idf(self._cells[at], _idf(self._cells[at]))
-        rows = rows if _has_cells(rows).any() else self.rows[at]
-        sample = _at_most(np.flatnonzero(_has_cells(rows)))
-        runs = consensus.resample(len(sample), self._run(rows[sample], count), STAGE, progress)
+        if not _has_cells(rows).any():
+            rows = self.rows[at]
+        sample = _sample(np.flatnonzero(_has_cells(rows)))
+        runs = consensus.resample(
+            len(sample), self._clustering(rows[sample], count), _STAGE, progress
+        )
         groups = np.full(len(at), -1)
-        groups[sample] = consensus.consensus(runs, count, lambda *_: progress(STAGE, 1.0))
-        groups = refine(groups, lambda g: held_out_fits(rows, g, count), lambda: progress(STAGE, 1))
+        groups[sample] = consensus.consensus(runs, count, lambda *_: progress(_STAGE, 1.0))
+        groups = refine(
+            groups, lambda g: held_out_fits(rows, g, count), lambda: progress(_STAGE, 1)
+        )
         groups = np.where(groups >= 0, groups, held_out_fits(rows, groups, count).argmax(axis=1))
         return groups, consensus.stability(groups[sample], count, runs)
 
@@ -168,7 +191,7 @@ class ByWords(Method):
         return term_profiles(self.rows, groups, count)
 
     def fits(self, groups: np.ndarray, count: int) -> np.ndarray:
-        return held_out_fits(self.rows, self._shaping(groups), count)
+        return held_out_fits(self.rows, self._fitted_only(groups), count)
 
     def least_fit(self, fits_of_members: np.ndarray) -> float:
         return _LEAST_FIT_OF_MEDIAN * float(np.median(fits_of_members))
@@ -178,10 +201,10 @@ class ByWords(Method):
         m.refuse_cells(lambda cells: cells < 0, "Counts cannot be negative")
         return _tf_idf(sparse.csr_array(m.cells.T), self._idf), result_index(new, m.docs)
 
-    def _run(self, rows: Any, count: int) -> consensus.Run:
+    def _clustering(self, rows: Any, count: int) -> consensus.Run:
         return consensus.word_run(rows, count)
 
-    def _what_was_fitted(self) -> list[np.ndarray]:
+    def _fitted_arrays(self) -> list[np.ndarray]:
         cells = self._cells[self.is_fitted][:, np.flatnonzero(self._idf)].sorted_indices()
         return [cells.indptr, cells.indices, cells.data]
 
@@ -192,7 +215,7 @@ class InSpace(Method):
     name = "kmeans"
 
     def __init__(self, space: LSASpace, is_fitted: np.ndarray) -> None:
-        require_floats(_COPIES * len(space.docs) * space.k, _job(space.docs), _INSTEAD)
+        require_floats(_COPIES * len(space.docs) * space.k, _job(space.docs), _MEMORY_ADVICE)
         self._space = space
         rows, docs = rows_in_space(space.doc_coordinates(), space)
         super().__init__(docs, unit_rows(rows), is_fitted)
@@ -205,15 +228,17 @@ class InSpace(Method):
         with collected_warnings():
             found = kmeans(rows, count, by_direction=True, progress=progress)
         groups = found.clusters.to_numpy() - 1
-        sample = _at_most(np.flatnonzero(groups >= 0))
-        runs = consensus.resample(len(sample), self._run(rows[sample], count), STAGE, progress)
+        sample = _sample(np.flatnonzero(groups >= 0))
+        runs = consensus.resample(
+            len(sample), self._clustering(rows[sample], count), _STAGE, progress
+        )
         return groups, consensus.stability(groups[sample], count, runs)
 
     def profiles(self, groups: np.ndarray, count: int) -> np.ndarray:
         return unit_columns(group_sums(self.rows, groups, count))
 
     def fits(self, groups: np.ndarray, count: int) -> np.ndarray:
-        return self.rows @ self.profiles(self._shaping(groups), count)
+        return self.rows @ self.profiles(self._fitted_only(groups), count)
 
     def least_fit(self, fits_of_members: np.ndarray) -> float:
         return -np.inf
@@ -222,14 +247,14 @@ class InSpace(Method):
         rows, names = rows_in_space(self._space.project(new, progress=progress), self._space)
         return unit_rows(rows), names
 
-    def _run(self, rows: Any, count: int) -> consensus.Run:
+    def _clustering(self, rows: Any, count: int) -> consensus.Run:
         def run(sample: np.ndarray, seed: int, progress: Progress) -> np.ndarray:
             groups = consensus.direction_groups(rows[sample], count, 1, seed, progress)
             return (rows @ unit_columns(group_sums(rows[sample], groups, count))).argmax(axis=1)
 
         return run
 
-    def _what_was_fitted(self) -> list[np.ndarray]:
+    def _fitted_arrays(self) -> list[np.ndarray]:
         return [self._space.sk]
 
 
@@ -240,90 +265,62 @@ def can_use(counts: TextMatrix | None) -> bool:
     return all(stored(part).min(initial=0) >= 0 for part in counts._parts())
 
 
-def _job(docs: pd.Index) -> str:
-    return f"Finding the themes of {len(docs):,} documents"
-
-
-def _idf(cells: sparse.csr_array) -> np.ndarray:
-    """0 for a term in a single document, which joins it to no other."""
-    doc_freq = np.bincount(cells.indices[cells.data > 0], minlength=cells.shape[1])
-    return np.log((cells.shape[0] + 1) / np.maximum(doc_freq, 1)) * (doc_freq > 1)
-
-
-def _tf_idf(cells: sparse.csr_array, idf: np.ndarray) -> sparse.csr_array:
-    rows = cells.astype(float)
-    rows.data = np.minimum(rows.data, 1 + np.log(np.maximum(rows.data, 1))) * idf[rows.indices]
-    rows.eliminate_zeros()
-    return sparse.csr_array(unit_columns(rows[:, np.flatnonzero(idf)].T).T)
-
-
-def _has_cells(rows: Rows) -> np.ndarray:
-    return (rows != 0).sum(axis=1) > 0
-
-
-def _at_most(positions: np.ndarray) -> np.ndarray:
-    return np.sort(np.random.default_rng(0).permutation(positions)[:_MOST_RESAMPLED])
-
-
-# GATHERED from study.themes.partition: Which document is in which theme: found, edited, and
-# carried over to a changed study.
-
-
-MOST_THEMES = 500
-_MOST_BY_DEFAULT = 15
-# A theme is still the same if it has this Jaccard overlap with what it was.
-_SAME_THEME = 0.5
-
-
-def readable_number(documents: int) -> int:
-    """6 for 200 documents, 10 for 1,000, and 15 from about 3,000."""
-    return min(round(documents ** (1 / 3)), _MOST_BY_DEFAULT)
-
-
 def partition_for(
     method: Method, kept: Partition | None, number: int | None, progress: Progress
 ) -> Partition:
     """The themes by ``method``, given those that the study ``kept`` and any ``number``."""
     if kept is None:
-        return _found(method, number, True, progress)
+        return _find_afresh(method, number, progress, is_strict=True)
     if number is None and kept.method == method.name:
         if kept.fingerprint == method.fingerprint:
             return _with_added_documents(kept, method)
         parts = np.where(method.is_fitted & method.is_placed, _parts_of(kept, method), -1)
         # A study of one theme's documents is made to see what is inside it.
         if kept.is_edited and len(np.unique(kept.theme_of[parts[parts >= 0]])) > 1:
-            return _with_names_of(kept, _continued(kept, parts, method, progress), method)
-    fresh = _found(method, number or kept.number, number is not None, progress)
+            return _with_names_of(kept, _carry_over(kept, parts, method, progress), method)
+    fresh = _find_afresh(method, number or kept.number, progress, is_strict=number is not None)
     return _with_names_of(kept, fresh, method)
 
 
-def renamed(partition: Partition, names: dict[int, str | None]) -> Partition:
+def rename_themes(partition: Partition, names: dict[int, str | None]) -> Partition:
+    """``names`` is by position. ``None`` gives a theme back the name from its terms."""
     new = tuple(names.get(theme, name) for theme, name in enumerate(partition.names))
+    given = [name for name in new if name is not None]
+    uses = Counter(name.casefold() for name in given)
+    repeated = [name for name in given if uses[name.casefold()] > 1]
+    if repeated:
+        raise LsaError(
+            f"Two themes cannot both be called {repeated[0]!r}. Merge them instead.", setting="name"
+        )
     return replace(partition, names=new, is_edited=True)
 
 
-def merged(partition: Partition, themes: Collection[int], name: str | None) -> Partition:
+def merge_themes(partition: Partition, themes: Collection[int], name: str | None) -> Partition:
     """The parts stay apart inside the theme, so that each still draws its own kind of document."""
-    theme_of = np.where(np.isin(partition.theme_of, list(themes)), min(themes), partition.theme_of)
-    return _tidied(renamed(replace(partition, theme_of=theme_of), {min(themes): name}))
+    first = min(themes)
+    theme_of = np.where(np.isin(partition.theme_of, list(themes)), first, partition.theme_of)
+    names: dict[int, str | None] = dict.fromkeys(themes)
+    names[first] = name
+    return _tidy(rename_themes(replace(partition, theme_of=theme_of), names))
 
 
-def split(
+def split_theme(
     partition: Partition, theme: int, count: int, method: Method, progress: Progress
 ) -> Partition:
+    """A theme that was merged from ``count`` parts becomes those again."""
     own = np.flatnonzero(partition.theme_of == theme)
     new_themes = len(partition.names) + np.arange(count)
     partition = replace(partition, names=(*partition.names, *[None] * count), is_edited=True)
     theme_of, parts = partition.theme_of.copy(), partition.parts.copy()
     if len(own) == count:
         theme_of[own] = new_themes
-        return _tidied(replace(partition, theme_of=theme_of))
+        return _tidy(replace(partition, theme_of=theme_of))
     at = np.flatnonzero(np.isin(parts, own))
     _require_enough(count, method.most_groups(at), "this theme")
     groups, stability = method.divide(at, count, progress)
     parts[at] = len(theme_of) + groups
     stability = np.minimum(stability, partition.stability[own].max())
-    return _tidied(
+    return _tidy(
         replace(
             partition,
             parts=parts,
@@ -333,20 +330,31 @@ def split(
     )
 
 
-def _found(method: Method, number: int | None, is_strict: bool, progress: Progress) -> Partition:
+def _find_afresh(
+    method: Method, number: int | None, progress: Progress, is_strict: bool
+) -> Partition:
+    """If ``is_strict``, a ``number`` that is too high is refused, and else it is lowered."""
     at = np.flatnonzero(method.is_fitted & method.is_placed)
-    if not (most := method.most_groups(at)):
+    most = method.most_groups(at)
+    if not most:
         raise LsaError("No two documents share a term, so there are no themes to find.")
     if number is not None and is_strict:
         _require_enough(number, most, "the study")
-    count = min(number or readable_number(most), most)
+    count = min(number or _default_number(most), most)
     parts = np.full(len(method.docs), -1)
     parts[at], stability = method.divide(at, count, progress)
     found = Partition(
-        method.name, number, method.fingerprint, method.docs, parts, stability,
-        np.arange(count), (None,) * count, is_edited=False,
-    )  # fmt: skip
-    found = _settled(found, method)
+        method=method.name,
+        number=number,
+        fingerprint=method.fingerprint,
+        docs=method.docs,
+        parts=parts,
+        stability=stability,
+        theme_of=np.arange(count),
+        names=(None,) * count,
+        is_edited=False,
+    )
+    found = _settle(found, method)
     if number is not None and len(found.names) < number:
         warn(
             f"There are {len(found.names):,} themes instead of {number:,}: the documents of the "
@@ -355,16 +363,23 @@ def _found(method: Method, number: int | None, is_strict: bool, progress: Progre
     return found
 
 
-def _continued(kept: Partition, parts: np.ndarray, method: Method, progress: Progress) -> Partition:
-    start = _tidied(replace(kept, docs=method.docs, parts=parts, fingerprint=method.fingerprint))
-    parts, stability = method.continued(start.parts, len(start.theme_of), progress)
-    return _settled(replace(start, parts=parts, stability=stability), method)
+def _default_number(documents: int) -> int:
+    """As many themes as can be read: 6 for 200 documents, 10 for 1,000, and 15 from about 3,000."""
+    return min(round(documents ** (1 / 3)), _MAX_BY_DEFAULT)
 
 
-def _settled(partition: Partition, method: Method) -> Partition:
+def _carry_over(
+    kept: Partition, parts: np.ndarray, method: Method, progress: Progress
+) -> Partition:
+    start = _tidy(replace(kept, docs=method.docs, parts=parts, fingerprint=method.fingerprint))
+    parts, stability = method.resume(start.parts, len(start.theme_of), progress)
+    return _settle(replace(start, parts=parts, stability=stability), method)
+
+
+def _settle(partition: Partition, method: Method) -> Partition:
     """Misfits become "other", and documents that were folded in join the nearest theme."""
     parts = np.where(method.is_fitted, partition.parts, -1)
-    partition = _tidied(
+    partition = _tidy(
         replace(partition, parts=method.without_misfits(parts, len(partition.theme_of)))
     )
     return _with_nearest(partition, ~method.is_fitted, method)
@@ -373,7 +388,7 @@ def _settled(partition: Partition, method: Method) -> Partition:
 def _with_added_documents(kept: Partition, method: Method) -> Partition:
     if kept.docs.equals(method.docs):
         return kept
-    partition = _tidied(replace(kept, docs=method.docs, parts=_parts_of(kept, method)))
+    partition = _tidy(replace(kept, docs=method.docs, parts=_parts_of(kept, method)))
     return _with_nearest(partition, ~method.docs.isin(kept.docs), method)
 
 
@@ -397,7 +412,8 @@ def _with_names_of(old: Partition, new: Partition, method: Method) -> Partition:
     names: list[str | None] = [None] * len(new.names)
     lost = []
     for theme, name in enumerate(old.names):
-        if name is None or not (was_in := before == theme).any():
+        was_in = before == theme
+        if name is None or not was_in.any():
             continue
         both = np.bincount(now[was_in] + 1, minlength=len(names) + 1)[1:]
         sizes = np.bincount(now + 1, minlength=len(names) + 1)[1:]
@@ -411,30 +427,55 @@ def _with_names_of(old: Partition, new: Partition, method: Method) -> Partition:
     return replace(new, names=tuple(names), is_edited=new.is_edited or any(names))
 
 
-def _tidied(partition: Partition) -> Partition:
+def _tidy(partition: Partition) -> Partition:
     """Without empty parts or themes, and with the largest theme first."""
     parts = partition.parts
     sizes = np.bincount(parts[parts >= 0], minlength=len(partition.theme_of))
-    alive = np.flatnonzero(sizes)
+    used = np.flatnonzero(sizes)
     theme_sizes = np.bincount(partition.theme_of, sizes, len(partition.names))
     order = np.argsort(-theme_sizes, kind="stable")[: np.count_nonzero(theme_sizes)]
     places = np.zeros(len(theme_sizes), int)
     places[order] = np.arange(len(order))
     return replace(
         partition,
-        parts=np.where(parts >= 0, np.searchsorted(alive, parts), -1),
-        stability=partition.stability[alive],
-        theme_of=places[partition.theme_of[alive]],
+        parts=np.where(parts >= 0, np.searchsorted(used, parts), -1),
+        stability=partition.stability[used],
+        theme_of=places[partition.theme_of[used]],
         names=tuple(partition.names[theme] for theme in order),
     )
 
 
 def _require_enough(count: int, most: int, where: str) -> None:
-    if count > MOST_THEMES:
-        raise LsaError(Setting("n"), f" is at most {MOST_THEMES}, not {count:,}.")
+    if count > _MAX_THEMES:
+        raise LsaError(Setting("n"), f" is at most {_MAX_THEMES}, not {count:,}.")
     if count > most:
         raise LsaError(
             f"Cannot make {count:,} themes: {where} can be divided into at most {most:,}, the "
             "number of its documents that differ and share a term with another.",
             setting="n",
         )
+
+
+def _job(docs: pd.Index) -> str:
+    return f"Finding the themes of {len(docs):,} documents"
+
+
+def _idf(cells: sparse.csr_array) -> np.ndarray:
+    """0 for a term in a single document, which joins it to no other."""
+    doc_freq = np.bincount(cells.indices[cells.data > 0], minlength=cells.shape[1])
+    return np.log((cells.shape[0] + 1) / np.maximum(doc_freq, 1)) * (doc_freq > 1)
+
+
+def _tf_idf(cells: sparse.csr_array, idf: np.ndarray) -> sparse.csr_array:
+    rows = cells.astype(float)
+    rows.data = np.minimum(rows.data, 1 + np.log(np.maximum(rows.data, 1))) * idf[rows.indices]
+    rows.eliminate_zeros()
+    return sparse.csr_array(unit_columns(rows[:, np.flatnonzero(idf)].T).T)
+
+
+def _has_cells(rows: Rows) -> np.ndarray:
+    return (rows != 0).sum(axis=1) > 0
+
+
+def _sample(positions: np.ndarray) -> np.ndarray:
+    return np.sort(np.random.default_rng(0).permutation(positions)[:_MAX_RESAMPLED])

@@ -13,6 +13,9 @@ LEVEL = 0.05
 PERIODS_FOR_TREND = 6
 """With fewer, even a strong trend can seldom be told from swings."""
 
+INDEPENDENCE = "Documents are taken to be independent."
+"""What all these tests assume, for an account of the methods."""
+
 _FEWEST_FOR_TREND = 5
 _FEWEST_FOR_MEAN = 5
 
@@ -51,7 +54,9 @@ def cell_p(counts: np.ndarray, rows: np.ndarray, columns: np.ndarray, total: int
     """Fisher's p of each cell against the rest, or NaN where it could not have been otherwise."""
     p = np.full(counts.shape, np.nan)
     varying = np.flatnonzero((rows > 0) & (rows < total))
-    for at in np.flatnonzero((columns > 0) & (columns < total)) if len(varying) else ():
+    if not len(varying):
+        return p
+    for at in np.flatnonzero((columns > 0) & (columns < total)):
         p[varying, at] = fisher_p(counts[varying, at], rows[varying], int(columns[at]), total)
     return p
 
@@ -112,15 +117,16 @@ def trend_test(counts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.nd
     the swings around the line, and two periods, which show none, have no p. A curve is far from the
     line, so if its steps all go one way, the chance of that order counts where it is smaller.
     """
-    total, holders = sizes.sum(), counts.sum(axis=1)
+    total, totals = sizes.sum(), counts.sum(axis=1)
     time = np.arange(len(sizes)) - sizes @ np.arange(len(sizes)) / total
-    share, spread = holders / total, sizes @ time**2
+    share, spread = totals / total, sizes @ time**2
     score = counts @ time
     line = share[:, None] + np.nan_to_num(ratio(score, spread))[:, None] * time
     variance = share * (1 - share)
     distance = np.maximum(np.abs(score) - 0.5, 0)
     p = 2 * special.ndtr(-ratio(distance, np.sqrt(variance * spread)))
-    if (periods := np.count_nonzero(sizes)) > 2:
+    periods = np.count_nonzero(sizes)
+    if periods > 2:
         squares = (counts - sizes * line) ** 2
         pooled = spread * np.nansum(ratio(squares, sizes), axis=1) / (periods - 2)
         # Pooling trusts a busy period too far, since a swing does not shrink with its size.
@@ -131,14 +137,12 @@ def trend_test(counts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.nd
         with_swings = 2 * special.stdtr(periods - 2, -distance / deviation)
         of_order = np.where(is_steady, 2 * special.rgamma(periods + 1), 1)
         p = np.maximum(p, np.minimum(with_swings, of_order))
-    is_testable = (np.minimum(holders, total - holders) >= _FEWEST_FOR_TREND) & (periods > 2)
+    is_testable = (np.minimum(totals, total - totals) >= _FEWEST_FOR_TREND) & (periods > 2)
     return np.clip(line, 0, 1), np.where(is_testable, p, np.nan)
 
 
 def binomial_p(counts: np.ndarray, sizes: np.ndarray, share: np.ndarray) -> np.ndarray:
     """Twice the smaller exact tail."""
-    below, above = (
-        special.bdtr(counts, sizes, share),
-        special.bdtr(sizes - counts, sizes, 1 - share),
-    )
+    below = special.bdtr(counts, sizes, share)
+    above = special.bdtr(sizes - counts, sizes, 1 - share)
     return np.minimum(2 * np.minimum(below, above), 1)

@@ -190,7 +190,7 @@ def test_quotes_lack_addresses_and_long_numbers(tmp_path):
 
 
 def test_a_classifier_that_was_not_asked_for_is_tested_on_a_sample(study, tmp_path, monkeypatch):
-    monkeypatch.setattr("lsa_port.study.report.reporting._MOST_TESTED_UNASKED", 100)
+    monkeypatch.setattr("lsa_port.study.report.reporting._MAX_TESTED_UNASKED", 100)
     study.report(path := tmp_path / "r.html", "classifier")
     assert re.search("on a random sample.* of 100 documents", text_of(path))
     study.report(path, "classifier", classifier="rocchio")

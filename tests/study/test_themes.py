@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import normalized_mutual_info_score
 
 import lsa_port as lp
-from lsa_port.study.themes import with_phrases
+from lsa_port.study.theme_description import expand_to_phrases
 
 TOPICS = {
     "sea": "ship boat ocean sail harbour wave anchor deck captain tide reef mast",
@@ -274,10 +274,16 @@ def test_a_name_completes_an_open_word_and_repeats_no_root():
     ends = ["one came", "one helps", "water", "towel", "soap", "light", "key", "heat"]
     texts = [f"No {end}. Israel, Israeli, 42." for end in ends * 5]
     held = pd.Series({"no": 40, "42": 10, "israel": 40, "israeli": 40})
-    entries = with_phrases(held, texts, lp.StudyTokenizer("english"))
+    entries = expand_to_phrases(held, texts, lp.StudyTokenizer("english"))
     assert entries == ["no one", "israel", "42"]
 
 
 def test_a_quote_keeps_its_title_apart():
     texts = [f"Indexing by machine\n\nIt is {word} to index." for word in ("hard", "slow", "fun")]
-    assert lp.Study(texts).themes().quotes(1)["quote"][0].startswith("Indexing by machine — It is ")
+    assert (
+        lp.Study(texts)
+        .themes()
+        .quotes(1)["quote"]
+        .iloc[0]
+        .startswith("Indexing by machine — It is ")
+    )

@@ -1,4 +1,5 @@
-"""A study as a document to hand over: `sections` and `methods` write it as `blocks`.
+"""A study as a document to hand over.
 
-`web_page` and `word_file` lay those out, and know nothing of studies.
+`reporting` gathers the results, `sections` and `methods` write them as `blocks`, and `redaction`
+keeps private data out. The blocks become a web page or, in `word_file`, a Word file.
 """

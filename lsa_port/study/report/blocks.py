@@ -1,7 +1,10 @@
-"""What a report is made of. Every string is plain text."""
+"""What a report is made of, and the web page of such blocks. Every string is plain text."""
 
+from base64 import b64encode
 from collections.abc import Callable, Sequence
+from importlib.resources import files
 from io import BytesIO
+from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 import pandas as pd
@@ -46,18 +49,18 @@ class Figure(NamedTuple):
 Block: TypeAlias = Heading | Paragraph | Bullets | Quote | Table | Figure
 
 
-def table(caption: str, frame: pd.DataFrame, **formats: str) -> Table:
+def make_table(caption: str, frame: pd.DataFrame, **formats: str) -> Table:
     """The index is the first column. ``formats`` are those of the columns of numbers."""
-    columns = [[str(name) for name in frame.index]] + [
-        ["" if pd.isna(cell) else format(cell, formats.get(name, "")) for cell in frame[name]]
-        for name in frame
-    ]
+    columns = [[str(name) for name in frame.index]]
+    for name, cells in frame.items():
+        spec = formats.get(name, "")
+        columns.append(["" if pd.isna(cell) else format(cell, spec) for cell in cells])
     header = [str(name).replace("_", " ") for name in (frame.index.name, *frame)]
     is_number = [False, *(name in formats for name in frame)]
     return Table(caption, header, list(zip(*columns, strict=True)), is_number)
 
 
-def figure(caption: str, height: float, draw: Callable[[Any], object]) -> Figure:
+def make_figure(caption: str, height: float, draw: Callable[[Any], object]) -> Figure:
     """Drawn for white paper, whatever the user's own plot style. ``height`` is in inches."""
     from matplotlib.figure import Figure as Page
 
@@ -65,11 +68,18 @@ def figure(caption: str, height: float, draw: Callable[[Any], object]) -> Figure
         (FIGURE_INCHES, height), dpi=_DOTS_PER_INCH, layout="constrained", facecolor="white"
     )
     draw(page.add_subplot(facecolor="white"))
-    page.savefig(
-        buffer := BytesIO(),
-        format="png",
-        dpi="figure",
-        facecolor="white",
-        metadata={"Software": None},
-    )
+    buffer = BytesIO()
+    page.savefig(buffer, format="png", dpi="figure", facecolor="white", metadata={"Software": None})
     return Figure(caption, buffer.getvalue())
+
+
+def write_web_page(title: str, subtitle: str, blocks: Sequence[Block], path: Path) -> None:
+    """Write one HTML file that loads nothing."""
+    import jinja2
+
+    environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment.filters["kind"] = lambda block: type(block).__name__
+    environment.filters["base64"] = lambda data: b64encode(data).decode()
+    template = files(__package__).joinpath("web_page.html").read_text(encoding="utf-8")
+    page = environment.from_string(template).render(title=title, subtitle=subtitle, blocks=blocks)
+    path.write_text(page, encoding="utf-8", errors="replace")

@@ -18,9 +18,13 @@ from lsa_port.study.report import blocks
 from lsa_port.study.report.blocks import FIGURE_INCHES, Block
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_INK, _MUTED = RGBColor(0x1F, 0x24, 0x30), RGBColor(0x59, 0x62, 0x73)
-_WIDEST_COLUMN, _LONGEST_WORD = 45, 16
-_LETTER_INCHES, _MARGIN_INCHES = 0.09, 0.2
+_INK = RGBColor(0x1F, 0x24, 0x30)
+_MUTED = RGBColor(0x59, 0x62, 0x73)
+# Columns are measured in letters.
+_WIDEST_COLUMN = 45
+_LONGEST_WORD = 16
+_LETTER_INCHES = 0.09
+_MARGIN_INCHES = 0.2
 _ROWS_ON_ONE_PAGE = 25
 
 
@@ -47,7 +51,8 @@ def write_word_file(title: str, subtitle: str, content: Sequence[Block], path: P
                 document.paragraphs[-1].paragraph_format.keep_with_next = True
                 document.add_paragraph(_plain(caption), "Caption")
     # On a full disk python-docx would leave its zip open, to complain when it is collected.
-    document.save(packed := BytesIO())
+    packed = BytesIO()
+    document.save(packed)
     path.write_bytes(packed.getbuffer())
 
 
@@ -94,12 +99,14 @@ def _add_table(document: Any, block: blocks.Table) -> None:
     caption.keep_with_next, caption.space_before = True, Pt(14)
     lines = [block.header, *block.rows]
     table = document.add_table(len(lines), len(block.header), "Medium Shading 1 Accent 1")
-    table.autofit, is_short = False, len(lines) <= _ROWS_ON_ONE_PAGE
+    table.autofit = False
+    is_short = len(lines) <= _ROWS_ON_ONE_PAGE
     widths = [Inches(each) for each in _column_inches(lines)]
     for column, width in zip(table.columns, widths, strict=True):
         column.width = width
     for row, line in zip(table.rows, lines, strict=True):
-        marks = ["w:cantSplit"] + ["w:tblHeader"] * (line is block.header)
+        is_header = line is block.header
+        marks = ["w:cantSplit", "w:tblHeader"] if is_header else ["w:cantSplit"]
         row._tr.get_or_add_trPr().extend(map(OxmlElement, marks))
         for cell, text, width, is_number in zip(
             row.cells, line, widths, block.is_number, strict=True
@@ -107,10 +114,10 @@ def _add_table(document: Any, block: blocks.Table) -> None:
             cell.width, paragraph = width, cell.paragraphs[0]
             paragraph.style = document.styles["Cell"]
             paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if is_number else None
-            paragraph.paragraph_format.keep_with_next = is_short or line is block.header
+            paragraph.paragraph_format.keep_with_next = is_short or is_header
             font = paragraph.add_run(_plain(text)).font
-            font.bold = line is block.header
-            font.color.rgb = RGBColor(255, 255, 255) if line is block.header else None
+            font.bold = is_header
+            font.color.rgb = RGBColor(255, 255, 255) if is_header else None
     document.add_paragraph(style="Cell")
 
 

@@ -6,7 +6,8 @@ import pytest
 from scipy import stats
 
 import lsa_port as lp
-from lsa_port.study.grouping import members_of, telling_terms
+from lsa_port.study.crosstab import keyness
+from lsa_port.study.grouping import members_of
 
 THEMES = ["wifi", "<b>food</b>", "other"]
 
@@ -201,7 +202,7 @@ def test_a_tick_box_is_compared_with_its_blanks():
 def test_shuffled_groups_seldom_have_terms(table):
     random, study = np.random.default_rng(0), lp.Study(table[:400], language="english")
     shuffled = (pd.Series(pd.Categorical(random.integers(0, 3, 400))) for _ in range(60))
-    assert sum(len(telling_terms(study.counts, members_of(g), 1)) > 0 for g in shuffled) <= 3
+    assert sum(len(keyness(study.counts, members_of(g), 1)) > 0 for g in shuffled) <= 3
 
 
 def test_a_printed_result_says_what_its_shares_and_means_are_of():
