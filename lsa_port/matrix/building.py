@@ -14,10 +14,9 @@ from lsa_port.core.errors import DocumentNames, LsaError, Message, Setting, warn
 from lsa_port.core.progress import Progress, silent
 from lsa_port.matrix.cells import Cells, for_each_column
 from lsa_port.matrix.counting import (
-    Draft,
+    CountBuilder,
     document_frequencies,
     fit_terms,
-    with_counts_within,
     within_bounds,
 )
 from lsa_port.matrix.encoder import Encoder, as_query_text, rows_by_spelling
@@ -25,11 +24,16 @@ from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
 from lsa_port.text.collation import collation_key, collation_keys
-from lsa_port.text.corpus import Corpus, Tokens, checked_names, corpus_if_pandas
+from lsa_port.text.corpus import Corpus, checked_names, corpus_if_pandas, is_pretokenized
 from lsa_port.text.files import PathLike, TextFiles
 from lsa_port.text.languages import language_name
-from lsa_port.text.study_tokenizer import StudyTokenizer
-from lsa_port.text.tokenizer import SHORTEST_WORD, TermListTokenizer, Tokenizer, word_list
+from lsa_port.text.tokenizer import (
+    SHORTEST_WORD,
+    TermListTokenizer,
+    Tokenizer,
+    tokenizer_for,
+    word_list,
+)
 
 # GATHERED from matrix.corpus_counts: From a corpus and any tokenizer to a matrix, and the bounds
 # on documents.
@@ -64,7 +68,7 @@ def count_corpus(corpus: Corpus, tokenizer: Tokenizer, progress: Progress = sile
     ['sea', 'ship']
     """
     counted = count_source(corpus, tokenizer_for(corpus, tokenizer), progress)
-    docfreq, first_docs = counted.draft.occupancy()
+    docfreq, first_docs = counted.builder.survey_rows()
     return ordered_matrix(
         counted, np.flatnonzero(docfreq), first_docs, Recipe(counted.tokenizer, 1)
     )
@@ -114,38 +118,25 @@ def trim_within(
     return m
 
 
-def tokenizer_for(corpus: Corpus, tokenizer: Tokenizer) -> Tokenizer:
-    """``tokenizer``, set to keep the tokens of ``corpus`` as given if it has any."""
-    if not isinstance(corpus, Corpus) or not isinstance(tokenizer, Tokenizer):
-        given = f"{type(corpus).__name__} and {type(tokenizer).__name__}"
-        raise LsaError(f"Give a Corpus and a Tokenizer, not {given}.")
-    return replace(tokenizer, pretokenized=True) if is_pretokenized(corpus) else tokenizer
-
-
 def is_kept_anyway(terms: pd.Index, tokenizer: Tokenizer | None) -> np.ndarray:
     """Which of ``terms`` the bounds on documents do not apply to."""
-    if isinstance(tokenizer, StudyTokenizer) and tokenizer.keep:
-        return terms.isin(tokenizer.kept_terms)
-    return np.zeros(len(terms), bool)
-
-
-def is_pretokenized(source: object) -> bool:
-    return isinstance(source, Corpus) and len(source) > 0 and isinstance(source.texts[0], Tokens)
+    if tokenizer is None or not tokenizer.kept_terms:
+        return np.zeros(len(terms), bool)
+    return terms.isin(tokenizer.kept_terms)
 
 
 def _with_own_forms(m: TextMatrix) -> TextMatrix:
     """``m`` with the forms of its terms alone."""
-    tokenizer = m.recipe.tokenizer
-    if not isinstance(tokenizer, StudyTokenizer):
+    if m.recipe.tokenizer is None:
         return m
-    tokenizer = replace(tokenizer, forms=tokenizer._forms_for(m.terms.tolist()))
+    tokenizer = m.recipe.tokenizer.with_forms_of(m.terms.tolist())
     return m.with_cells(m._held, replace(m.recipe, tokenizer=tokenizer))
 
 
 class _Counted(NamedTuple):
     """Counts whose rows are in no particular order yet, and may be zero."""
 
-    draft: Draft
+    builder: CountBuilder
     terms: list[str]
     docs: pd.Index
     tokenizer: Tokenizer
@@ -159,8 +150,8 @@ def count_source(
     encoding: str | None = None,
 ) -> _Counted:
     read = open_texts(source, encoding)
-    draft, terms, tokenizer, *_ = fit_terms(texts_in(read), len(read), tokenizer, progress)
-    return _Counted(draft, terms, names_in(read), tokenizer, read.row_index)
+    builder, terms, tokenizer, *_ = fit_terms(texts_in(read), len(read), tokenizer, progress)
+    return _Counted(builder, terms, names_in(read), tokenizer, read.row_index)
 
 
 def open_texts(source: Source, encoding: str | None) -> Corpus | TextFiles:
@@ -188,7 +179,7 @@ def ordered_matrix(
     order = rows[_in_order_of_appearance(first_docs[rows], names[rows])]
     places = np.full(len(names), -1)
     places[order] = np.arange(len(order))
-    cells = counted.draft.moved(places, len(order)).finished()
+    cells = counted.builder.move_rows(places, len(order)).build()
     return TextMatrix.adopt(
         cells, name_index(names[order]), counted.docs, recipe, counted.row_index
     )
@@ -337,19 +328,19 @@ def textmatrix(
         checked_names(vocabulary, len(vocabulary), "vocabulary term")
 
     counted = count_source(mydir, tokenizer, progress, encoding)
-    bounded = with_counts_within(counted.draft, min_doc_freq, max_doc_freq)
+    bounded = counted.builder.bound_counts(min_doc_freq, max_doc_freq)
     recipe = Recipe(counted.tokenizer, min_doc_freq, max_doc_freq)
-    docfreq, first_docs = bounded.occupancy()
+    docfreq, first_docs = bounded.survey_rows()
     kept = np.flatnonzero((docfreq > 0) & within_bounds(docfreq, min_glob_freq, max_glob_freq))
     if vocabulary is None:
         if not len(kept):
-            raise no_terms_error(bool(counted.draft.occupancy()[0].any()), docfreq, "glob_freq")
-        m = ordered_matrix(counted._replace(draft=bounded), kept, first_docs, recipe)
+            raise no_terms_error(bool(counted.builder.survey_rows()[0].any()), docfreq, "glob_freq")
+        m = ordered_matrix(counted._replace(builder=bounded), kept, first_docs, recipe)
     else:
         terms = list(vocabulary)
         row_of, rows = rows_by_spelling(terms, tokenizer), np.full(len(counted.terms), -1)
         rows[kept] = [row_of.get(counted.terms[row], -1) for row in kept.tolist()]
-        cells = bounded.moved(rows, len(terms)).finished()
+        cells = bounded.move_rows(rows, len(terms)).build()
         m = TextMatrix.adopt(cells, name_index(terms), counted.docs, recipe, counted.row_index)
     warn_of_empty_documents(m)
     return m

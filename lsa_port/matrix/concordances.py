@@ -1,6 +1,6 @@
 """Sorts the lines of a concordance, so that those with the same neighbours stand together."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 
@@ -11,14 +11,13 @@ import regex
 from lsa_port.core.checks import check_count
 from lsa_port.core.errors import LsaError, Setting, unknown_name
 from lsa_port.core.progress import Progress, check_progress, silent
-from lsa_port.matrix.building import count_corpus, tokenizer_for
+from lsa_port.matrix.building import count_corpus
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.text.collation import collation_key
 from lsa_port.text.corpus import Corpus
 from lsa_port.text.snippets import one_line
-from lsa_port.text.study_tokenizer import StudyTokenizer, TermFinder
-from lsa_port.text.tokenizer import Located, Tokenizer
-from lsa_port.text.words import BLANK_LINE, HAS_WORD, UNSPACED
+from lsa_port.text.tokenizer import Finder, Tokenizer, WordCache, tokenizer_for
+from lsa_port.text.words import BLANK_LINE, HAS_WORD, UNSPACED, Located
 
 # GATHERED from matrix.vocabulary.uses: Every use of a term or a phrase, with the text around it.
 
@@ -26,8 +25,6 @@ from lsa_port.text.words import BLANK_LINE, HAS_WORD, UNSPACED
 _PARTS_WORDS = regex.compile(rf"[[\p{{P}}\p{{S}}]--[\-_'’‐‑]]|{BLANK_LINE.pattern}", regex.V1)
 # How much more than the width is read, since runs of white space shrink to one.
 _SLACK = 8
-
-_Finder = Callable[[str], Iterable[tuple[int, int]]]
 
 
 def concordance(
@@ -121,12 +118,12 @@ def find_uses(
 
 def _plan(
     corpus: Corpus, tokenizer: Tokenizer, entry: str, counts: TextMatrix, progress: Progress
-) -> tuple[_Finder, list[int]]:
+) -> tuple[Finder, list[int]]:
     """How to find ``entry`` in a text, and the documents to look in."""
     name = _term_named(entry, counts, is_whole=True)
     tokenizer = counts.recipe.tokenizer or tokenizer
     if name is not None:
-        return _term_finder(name, tokenizer), np.flatnonzero(counts[name]).tolist()
+        return tokenizer.finder(name), np.flatnonzero(counts[name]).tolist()
 
     if tokenizer.ngram_sizes[0] > 1:
         counts = count_corpus(corpus, replace(tokenizer, ngrams=1), progress)
@@ -135,30 +132,10 @@ def _plan(
     for term in filter(None, (counts.recipe.tokenizer or tokenizer).terms_of(words)):
         holds_all &= counts[term].to_numpy() > 0 if term in counts else False
 
-    def identities(words: list[str]) -> list[str]:
-        # A word that is left out is no form of a term that has its stem.
-        return [f"{why} {key}" for key, why in zip(*tokenizer._analyze(words), strict=True)]
-
     has_signs = bool(_PARTS_WORDS.search(entry))
-    locate = _locator(tokenizer, words)
-    find = partial(_uses_of_run, locate, identities(words), has_signs, _Memo(identities))
+    wanted, identify = tokenizer.identify(words), WordCache(tokenizer.identify)
+    find = partial(_uses_of_run, tokenizer.locator(words), wanted, has_signs, identify)
     return find, np.flatnonzero(holds_all).tolist()
-
-
-def _locator(tokenizer: Tokenizer, words: list[str]) -> Callable[[str], list[Located]]:
-    """A stop word can be in every text, so for one word only the chunks that hold it are split."""
-    if len(words) != 1 or not isinstance(tokenizer, StudyTokenizer) or tokenizer.pretokenized:
-        return tokenizer._locate
-    finder = TermFinder(tokenizer, tokenizer._analyze(words)[0])
-    return lambda text: tokenizer._rules.with_phrases_joined(finder._telling_words(text))
-
-
-def _term_finder(name: str, tokenizer: Tokenizer) -> _Finder:
-    if isinstance(tokenizer, StudyTokenizer) and (tokenizer.ngrams == 1 or "_" not in name):
-        return TermFinder(
-            tokenizer, [k for k, form in tokenizer.forms.items() if form == name]
-        ).spans
-    return partial(_uses_of_term, tokenizer, name, _Memo(tokenizer.terms_of))
 
 
 def _words_in(entry: str, tokenizer: Tokenizer) -> list[str]:
@@ -177,50 +154,21 @@ def _term_named(entry: str, counts: TextMatrix, is_whole: bool) -> str | None:
         return name
     if not is_whole or not all(terms):
         return None
-    if not isinstance(tokenizer, StudyTokenizer):
-        return stem if (stem := tokenizer._spelling(entry)) in counts else None
-    stems = tokenizer._rules.spellings(tokenizer.words(entry))
-    name = "_".join(tokenizer.forms.get(stem, "") for stem in stems)
+    name = tokenizer.term_of_stem(entry)
     return name if name in counts else None
-
-
-class _Memo:
-    """Applies a function of a list of words once to each distinct word."""
-
-    def __init__(self, function: Callable[[list[str]], list[str]]) -> None:
-        self._function = function
-        self._results: dict[str, str] = {}
-
-    def __call__(self, located: list[Located]) -> list[str]:
-        words = [each.word for each in located]
-        if new := list(set(words).difference(self._results)):
-            self._results.update(zip(new, self._function(new), strict=True))
-        return list(map(self._results.__getitem__, words))
-
-
-def _uses_of_term(
-    tokenizer: Tokenizer, name: str, terms_of: _Memo, text: str
-) -> Iterator[tuple[int, int]]:
-    located, sizes = tokenizer._locate(text), tokenizer.ngram_sizes
-    kept = [pair for pair in zip(terms_of(located), located, strict=True) if pair[0]]
-    for first, (term, word) in enumerate(kept):
-        for size in sizes if name.startswith(term) else ():
-            run = kept[first : first + size]
-            if len(run) == size and "_".join(term for term, _ in run) == name:
-                yield word.start, run[-1][1].end
 
 
 def _uses_of_run(
     locate: Callable[[str], list[Located]],
     wanted: list[str],
     has_signs: bool,
-    identities: _Memo,
+    identify: WordCache,
     text: str,
 ) -> Iterator[tuple[int, int]]:
     located = locate(text)
     if has_signs and len(wanted) > 1:
         located = [each for each in located if HAS_WORD.search(each.word)]
-    found = identities(located)
+    found = identify(located)
     for first, identity in enumerate(found):
         if identity == wanted[0] and found[first : first + len(wanted)] == wanted:
             run = located[first : first + len(wanted)]

@@ -20,7 +20,6 @@ from lsa_port.matrix.labels import values_by_name
 from lsa_port.matrix.recipe import LOCAL_WEIGHTS, Recipe
 from lsa_port.text.corpus import Tokens
 from lsa_port.text.spelling import lowered
-from lsa_port.text.study_tokenizer import StudyTokenizer
 from lsa_port.text.tokenizer import TermListTokenizer, Tokenizer
 
 _SUGGESTED_FROM_ALL = 5000
@@ -78,13 +77,12 @@ class Query:
 
 def rows_by_spelling(terms: Sequence[str], tokenizer: Tokenizer) -> dict[str, int]:
     """The row for each term as ``tokenizer`` spells it. Of "US" and "us", "us" has it."""
-    if isinstance(tokenizer, StudyTokenizer):
-        # It spells every term as it is.
+    terms = list(terms)
+    spellings = tokenizer.spell(terms)
+    if spellings == terms:
         return dict(zip(terms, range(len(terms)), strict=True))
     rows: dict[str, int] = {}
-    for row, term in enumerate(terms):
-        is_plain = term.isascii() and term.isalnum() and term.islower()
-        spelling = term if is_plain else tokenizer._spelling(term)
+    for row, (term, spelling) in enumerate(zip(terms, spellings, strict=True)):
         if spelling == term or spelling not in rows:
             rows[spelling] = row
     return rows

@@ -124,8 +124,8 @@ def tm_matrix(
         control=_control_steps(control, corpus),
         length_in_bytes=is_bytewise,
     )
-    draft, found, docs, _, row_index = count_source(texts, tokenizer, progress, encoding)
-    cells = draft.in_memory()
+    builder, found, docs, _, row_index = count_source(texts, tokenizer, progress, encoding)
+    cells = builder.build_in_memory()
     drop_counts_outside(cells, *in_one)
     row_of = {found[row]: row for row in np.flatnonzero(document_frequencies(cells)).tolist()}
     wanted = list(dict.fromkeys(word_list(control.get("dictionary", row_of), "dictionary")))

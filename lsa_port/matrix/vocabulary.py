@@ -9,22 +9,18 @@ from scipy.special import xlogy
 
 from lsa_port.core.checks import check_bounds, check_count
 from lsa_port.core.progress import Progress, silent
-from lsa_port.matrix.building import is_kept_anyway, tokenizer_for
+from lsa_port.matrix.building import is_kept_anyway
 from lsa_port.matrix.cells import columns_taken, for_each_row
 from lsa_port.matrix.counting import (
-    LEFT_OUT,
-    Tally,
-    WordStream,
-    counting_pool,
+    TermCounts,
     document_frequencies,
     fit_terms,
-    in_parts,
 )
 from lsa_port.matrix.labels import name_index
 from lsa_port.text.corpus import Corpus
-from lsa_port.text.numbering import BREAK, Numbering
-from lsa_port.text.study_tokenizer import StudyTokenizer
-from lsa_port.text.tokenizer import Tokenizer
+from lsa_port.text.numbering import BREAK, Numbering, in_parts
+from lsa_port.text.tokenizer import LEFT_OUT, Tokenizer, tokenizer_for
+from lsa_port.text.word_stream import WordStream
 from lsa_port.text.words import BLANK_LINE, HAS_WORD
 
 # GATHERED from matrix.vocabulary.table: The table of a corpus's terms, and of the words that did
@@ -90,13 +86,13 @@ def tabulate_terms(
     min_docs, max_docs = bounds
     check_bounds("docs", min_docs, max_docs)
     tokenizer = tokenizer_for(corpus, tokenizer)
-    tally = fit_terms(corpus.texts, len(corpus), tokenizer, progress, with_left_out=True)
-    cells = tally.draft.finished()
+    found = fit_terms(corpus.texts, len(corpus), tokenizer, progress, with_left_out=True)
+    cells = found.builder.build()
     documents = document_frequencies(cells)
-    terms, forms = list(tally.terms), _forms_by_row(tally)
+    terms, forms = list(found.terms), _forms_by_row(found)
 
     reasons = np.full(len(terms), "", object)
-    is_bounded = ~is_kept_anyway(name_index(terms), tally.tokenizer)
+    is_bounded = ~is_kept_anyway(name_index(terms), found.tokenizer)
     reasons[is_bounded & (documents < (min_docs or 0))] = "too rare"
     reasons[is_bounded & (documents > (np.inf if max_docs is None else max_docs))] = "too common"
     for row in np.flatnonzero(documents).tolist():
@@ -119,18 +115,16 @@ def tabulate_terms(
     return pd.DataFrame(columns, name_index([terms[row] for row in rows.tolist()]).rename("term"))
 
 
-def _forms_by_row(tally: Tally) -> dict[int, list[str]]:
+def _forms_by_row(found: TermCounts) -> dict[int, list[str]]:
     """The words that are counted in each row, commonest first. An n-gram has none."""
-    used = np.flatnonzero((tally.rows >= 0) & (tally.uses > 0))
-    words = tally.words
+    used = np.flatnonzero((found.rows >= 0) & (found.uses > 0))
+    words = found.words
     used = np.array(sorted(used.tolist(), key=words.__getitem__), np.intp)
     lengths = np.fromiter((len(words[at]) for at in used.tolist()), np.intp, len(used))
-    used = used[np.lexsort((lengths, -tally.uses[used]))]
-    rules = tally.tokenizer._rules if isinstance(tally.tokenizer, StudyTokenizer) else None
+    used = used[np.lexsort((lengths, -found.uses[used]))]
     forms: dict[int, list[str]] = {}
-    for at, row in zip(used.tolist(), tally.rows[used].tolist(), strict=True):
-        form = rules.in_words(words[at]) if rules and " " in words[at] else words[at]
-        forms.setdefault(row, []).append(form)
+    for at, row in zip(used.tolist(), found.rows[used].tolist(), strict=True):
+        forms.setdefault(row, []).append(found.tokenizer.show_word(words[at]))
     return forms
 
 
@@ -243,35 +237,31 @@ class _Pairs:
         """The pairs of words and their uses; and the documents of each pair of terms."""
         stream = WordStream(self._tokenizer, progress, "Finding phrases")
         spelled, in_documents = [], []
-        with counting_pool() as pool:
-            for batches in stream.read(self._texts(corpus), len(corpus), pool):
-                for word, text, _ in map(stream.in_order, batches):
-                    self._learn(stream.words.strings())
-                    is_word = self._is_word[word]
-                    at = np.flatnonzero(is_word[:-1] & is_word[1:] & (text[:-1] == text[1:]))
-                    spelled.append(np.unique(word[at] << 32 | word[at + 1], return_counts=True))
-                    at = at[self.is_kept[word[at]] & self.is_kept[word[at + 1]]]
-                    pair, terms = pd.factorize(self.term[word[at]] << 32 | self.term[word[at + 1]])
-                    once = pd.unique(pair.astype(np.int64) << 32 | text[at]) >> 32
-                    in_documents.append((terms, np.bincount(once, minlength=len(terms))))
+        for word, text, _ in stream.occurrences(self._texts(corpus), len(corpus)):
+            self._learn(stream.words.strings())
+            is_word = self._is_word[word]
+            at = np.flatnonzero(is_word[:-1] & is_word[1:] & (text[:-1] == text[1:]))
+            spelled.append(np.unique(word[at] << 32 | word[at + 1], return_counts=True))
+            at = at[self.is_kept[word[at]] & self.is_kept[word[at + 1]]]
+            pair, terms = pd.factorize(self.term[word[at]] << 32 | self.term[word[at + 1]])
+            once = pd.unique(pair.astype(np.int64) << 32 | text[at]) >> 32
+            in_documents.append((terms, np.bincount(once, minlength=len(terms))))
         return *_summed(spelled), pd.Series(*reversed(_summed(in_documents)))
 
     def phrases(self, spelled: list[int]) -> list[str]:
-        phrases = [f"{self._words[pair >> 32]} {self._words[pair & _SECOND]}" for pair in spelled]
-        if isinstance(self._tokenizer, StudyTokenizer):
-            return [phrase.replace("' ", "'") for phrase in phrases]
-        return phrases
+        words, join = self._words, self._tokenizer.join_words
+        return [join((words[pair >> 32], words[pair & _SECOND])) for pair in spelled]
 
     def _texts(self, corpus: Corpus) -> Iterator[str]:
-        marks_paragraphs = isinstance(self._tokenizer, StudyTokenizer)
-        if marks_paragraphs or self._tokenizer.pretokenized:
+        """The texts with a full stop for each blank line, so that no pair runs across one."""
+        if self._tokenizer.pretokenized:
             return iter(corpus.texts)
         return (BLANK_LINE.sub(" . ", text) for text in corpus.texts)
 
     def _learn(self, words: list[str]) -> None:
         self._words = words
         for new in in_parts(words[len(self.term) :]):
-            keys, reasons = self._tokenizer._analyze(new)
+            keys, reasons = self._tokenizer.analyze(new)
             self.term = np.concatenate([self.term, self._terms.numbers(keys)])
             self.is_kept = np.concatenate([self.is_kept, [not reason for reason in reasons]])
             are_words = [word.isalnum() or bool(HAS_WORD.search(word)) for word in new]

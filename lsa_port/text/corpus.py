@@ -423,6 +423,11 @@ def as_corpus(texts: Corpus | str | Iterable[str]) -> Corpus:
     return Corpus([texts] if isinstance(texts, str) else texts)
 
 
+def is_pretokenized(source: object) -> bool:
+    """Whether ``source`` is a `Corpus` that was given as lists of tokens."""
+    return isinstance(source, Corpus) and len(source) > 0 and isinstance(source.texts[0], Tokens)
+
+
 def checked_labels(labels: Iterable[Any], count: int) -> tuple[Any, ...]:
     """One entry for each of ``count`` documents: a label, a tuple of labels, or ``None``."""
     if isinstance(labels, str | set | Mapping | pd.DataFrame) or not isinstance(labels, Iterable):

@@ -103,6 +103,11 @@ def stopwords(language: str = "english") -> list[str]:
     return list(_stop_list(name))
 
 
+def standard_stop_words(language: str | None) -> list[str]:
+    """As `stopwords`, but a language without a list has none."""
+    return stopwords(language) if language in STOP_WORD_LANGUAGES else []
+
+
 @cache
 def _stop_list(language: str) -> tuple[str, ...]:
     lines = (files("lsa_port.text") / "stop_lists" / f"{language}.txt").read_text("utf-8")

@@ -8,14 +8,14 @@ _TAG = re.compile(r"<[A-Za-z/!?_][^>]*>")
 _ENTITY = re.compile(r"&(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|\w{1,32};)")
 
 
-def without_markup(text: str) -> str:
+def remove_markup(text: str) -> str:
     """``text`` with each tag turned into a space and each entity into its character."""
     # No tag ends after the last ">", and searching there takes quadratic time.
     end = text.rfind(">") + 1
-    return with_entities_decoded(_TAG.sub(" ", text[:end]) + text[end:])
+    return _decode_entities(_TAG.sub(" ", text[:end]) + text[end:])
 
 
-def with_entities_decoded(text: str) -> str:
+def _decode_entities(text: str) -> str:
     return _ENTITY.sub(_character, text)
 
 
@@ -46,7 +46,7 @@ _HIDDEN = re.compile(
     r"|<(script|style)\b(?:[^<]++|<(?!/?(?:script|style)\b))*+</\1\s*+>",
     re.DOTALL | re.IGNORECASE,
 )
-_TAG_TAGS = re.compile(
+_POSSIBLE_TAG = re.compile(
     r"<(?:[!?](?=[-\[ A-Za-z])[^<>]*+|(/?)([A-Za-z][\w:-]*+)((?:[\s/][^<>]*+)?))>"
 )
 _END_TAG = re.compile(r"</([A-Za-z][\w:-]*+)\s*+>")
@@ -59,21 +59,21 @@ _UNENDED_ENTITY = re.compile(r"&(?:amp|nbsp|quot|lt|gt)(?![;A-Za-z0-9=])")
 _QUOTED_VALUE = re.compile(r"""=\s?["']""")
 
 
-def without_tags(text: str) -> str:
+def remove_tags(text: str) -> str:
     """``text`` without tags, comments, scripts and styles, and with its entities decoded.
 
     "a<b and c>d", "<grin>" and "<ann@example.org>" stay: a tag has attributes, or the name of a
     common element of HTML, or an end tag.
     """
-    plain = _without_one_layer(text)
+    plain = _remove_one_layer(text)
     # Text that was taken from a web page has often been escaped once more.
-    return _without_one_layer(plain) if "&" in text and plain != text else plain
+    return _remove_one_layer(plain) if "&" in text and plain != text else plain
 
 
-def _without_one_layer(text: str) -> str:
+def _remove_one_layer(text: str) -> str:
     # Looking for one character is many times as fast as for several.
     may_have_tags = "<" in text
-    if may_have_tags and _TAG_TAGS.search(text):
+    if may_have_tags and _POSSIBLE_TAG.search(text):
         closed = {name.lower() for name in _END_TAG.findall(text)}
 
         def replacement(tag: re.Match[str]) -> str:
@@ -87,7 +87,7 @@ def _without_one_layer(text: str) -> str:
                 return ""
             return "\n\n" if _BLOCKS.fullmatch(name) else " "
 
-        text = _TAG_TAGS.sub(replacement, _HIDDEN.sub(" ", text))
+        text = _POSSIBLE_TAG.sub(replacement, _HIDDEN.sub(" ", text))
     elif may_have_tags and "<!--" in text:
         text = _HIDDEN.sub(" ", text)
-    return with_entities_decoded(_UNENDED_ENTITY.sub(r"\g<0>;", text)) if "&" in text else text
+    return _decode_entities(_UNENDED_ENTITY.sub(r"\g<0>;", text)) if "&" in text else text

@@ -1,34 +1,157 @@
-"""Gives each distinct key or string the next free number, whole arrays at a time.
+"""Gives each distinct word a number, whole arrays at a time.
 
-A dictionary would take twice the memory, as each number in it is an object.
+Counting is fast because it makes no string for each use of a word. Texts are packed into bytes, and
+the first 16 bytes of each word are looked up in a hash table that is made of NumPy arrays. A dict
+would be 2.5 times slower and take twice the memory, as each number in it is an object.
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-_MIXERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
+Buffer: TypeAlias = bytes | bytearray
+
+BREAK = "\n"
+"""What parts the words of a packed text. No word holds one."""
+
+# A call that takes more strings holds up the other threads for too long.
+_STRINGS_AT_ONCE = 2**15
+_LONGEST_KEY = 16
+_MASKS_OF_FIRST_BYTES = np.array([256**count - 1 for count in range(9)], np.uint64)
+_HASH_FACTORS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
 _SLOTS_PER_KEY = 2
 _EMPTY = -1
+
+
+class Occurrences(NamedTuple):
+    """For each use of a word or term in a batch of ``texts``: its number, and that of its text."""
+
+    item: np.ndarray
+    text: np.ndarray
+    texts: int
+
+
+class Batch(NamedTuple):
+    """The numbers of the words of some texts, end to end, and how many each text has."""
+
+    words: np.ndarray
+    per_text: np.ndarray
+
+
+class PackedWords(NamedTuple):
+    """The words of some texts, end to end, as stretches of ``data``."""
+
+    data: Buffer
+    edges: np.ndarray
+    """For each word, the positions of the byte before it and of its last byte."""
+    heads: np.ndarray
+    tails: np.ndarray
+    """The first eight bytes of each word and the next eight, as integers."""
+    long: np.ndarray
+    """The positions of the words that have more."""
+    per_text: np.ndarray
+
+    def spellings(self, positions: np.ndarray) -> list[str]:
+        before, last = self.edges[positions].T
+        lines = np.frombuffer(self.data, np.uint8).take(ranges(before + 1, last - before + 1))
+        return lines.tobytes().decode(errors="surrogatepass").split(BREAK)[:-1]
+
+
+class WordReader:
+    """Numbers the words of texts in ``words``, a batch at a time.
+
+    Each text goes through ``pack``. Then a batch goes through `unpack`, which may run on any
+    thread, and through `number` and `in_order`.
+    """
+
+    def __init__(self, pack: Callable[[str], bytes]) -> None:
+        self.pack = pack
+        self.words = Numbering()
+        self._table = WordTable()
+
+    def unpack(self, texts: list[bytes]) -> PackedWords:
+        return unpack_words(texts)
+
+    def number(self, found: PackedWords, report: Callable[[], None]) -> Batch:
+        """``report`` is called now and then if this takes long."""
+        numbers, new = self._table.numbers(found)
+        self.words.add_new(new)
+        return Batch(numbers, found.per_text)
+
+    def in_order(self, batch: Batch) -> Occurrences:
+        """The words of a batch one by one, with phrases joined."""
+        text = np.repeat(np.arange(len(batch.per_text), dtype=np.int32), batch.per_text)
+        return Occurrences(batch.words, text, len(batch.per_text))
+
+
+def pack_words(words: list[str]) -> bytes:
+    """The words of one text as `unpack_words` takes them."""
+    return BREAK.join(words).encode(errors="surrogatepass")
+
+
+def unpack_words(texts: list[bytes], split: Callable[[bytes], Buffer] = bytes) -> PackedWords:
+    """The words of texts that are UTF-8, with one or more of `BREAK` between their words.
+
+    ``split`` may put in those breaks, in all the texts at once and without changing their lengths.
+    """
+    data = split(BREAK.encode().join([b"", *texts, BREAK.encode() * 8]))
+    # With the break as 0, a word that is padded with zeros equals no other word.
+    codes = np.frombuffer(data, np.uint8) ^ np.uint8(ord(BREAK))
+    inside = codes != 0
+    edges = np.flatnonzero(inside[1:] != inside[:-1]).reshape(-1, 2)
+    before, lengths = edges[:, 0], edges[:, 1] - edges[:, 0]
+
+    eight_bytes_after = np.ndarray(len(codes) - 8, "<u8", codes, offset=1, strides=1)
+    heads = eight_bytes_after[before]
+    heads &= _MASKS_OF_FIRST_BYTES.take(lengths, mode="clip")
+    tails = np.zeros(len(heads), np.uint64)
+    longer = np.flatnonzero(lengths > 8)
+    lengths = lengths[longer]
+    masks = _MASKS_OF_FIRST_BYTES.take(lengths - 8, mode="clip")
+    tails[longer] = eight_bytes_after[before[longer] + 8] & masks
+    text_edges = np.cumsum([0, *(len(text) + 1 for text in texts)])
+    per_text = np.diff(np.searchsorted(before, text_edges))
+    return PackedWords(data, edges, heads, tails, longer[lengths > _LONGEST_KEY], per_text)
+
+
+class WordTable:
+    """Numbers the words of many batches by their first appearance."""
+
+    def __init__(self) -> None:
+        self._keys = _KeyTable()
+        self._long: defaultdict[str, int] = defaultdict(count().__next__)
+
+    def numbers(self, words: PackedWords) -> tuple[np.ndarray, list[str]]:
+        """The number of each word, and the spellings of those that are new, by number."""
+        heads, tails = words.heads, words.tails
+        # No word starts with zeros, so such keys can stand for the few that are too long for one.
+        serials = map(self._long.__getitem__, words.spellings(words.long))
+        heads[words.long] = 0
+        tails[words.long] = np.fromiter(serials, np.uint64, len(words.long))
+        numbers, new = self._keys.numbers(heads, tails)
+        return numbers, words.spellings(new)
 
 
 class Numbering:
     """Numbers strings. It holds their hashes, which are valid only in this process."""
 
     def __init__(self) -> None:
-        self._table = KeyTable()
+        self._table = _KeyTable()
         self._strings: list[str] = []
         self._clashes: dict[str, int] = {}
 
     def numbers(self, strings: list[str]) -> np.ndarray:
+        """The number of each string. One that is new gets the next free number."""
         hashes = np.fromiter(map(hash, strings), np.int64, len(strings)).view(np.uint64)
         serials = np.zeros(len(strings), np.uint64)
         numbers = self._numbers(strings, hashes, serials)
-        if (found := list(map(self._strings.__getitem__, numbers.tolist()))) == strings:
+        found = list(map(self._strings.__getitem__, numbers.tolist()))
+        if found == strings:
             return numbers
         # A string whose hash another had first gets a serial number beside it.
         for at, string in enumerate(strings):
@@ -50,155 +173,27 @@ class Numbering:
         return numbers
 
 
-class KeyTable:
-    """A hash table of keys that are two 64-bit integers, a head and a tail."""
+class GrowingArray:
+    """An array of ``values`` that is added to many times, and seldom copied."""
 
-    def __init__(self) -> None:
-        self._count = 0
-        self._heads = self._tails = np.empty(0, np.uint64)
-        self._make_room(2**8)
+    def __init__(self, dtype: type) -> None:
+        self._room: np.ndarray = np.empty(0, dtype)
+        self.values = self._room
 
-    def numbers(self, heads: np.ndarray, tails: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The number of each key; and, by number, a position of each that is new."""
-        numbers = self._found(heads, tails)
-        unknown = np.flatnonzero(numbers == _EMPTY)
-        if not len(unknown):
-            return numbers, unknown
-        which, distinct = pd.factorize(heads[unknown])
-        if (their_tails := tails[unknown]).any():
-            pairs = which.astype(np.int64) << 32 | pd.factorize(their_tails)[0]
-            which, distinct = pd.factorize(pairs)
-        new = np.empty(len(distinct), np.intp)
-        new[which] = unknown
-        numbers[unknown] = self._count + which
-        self._add(heads[new], tails[new])
-        return numbers, new
-
-    def _found(self, heads: np.ndarray, tails: np.ndarray) -> np.ndarray:
-        def is_other(numbers: np.ndarray, at: np.ndarray | slice) -> np.ndarray:
-            differs = self._heads.take(numbers) != heads[at]
-            differs |= self._tails.take(numbers) != tails[at]
-            return differs & (numbers != _EMPTY)
-
-        slots = self._first_slots(heads, tails)
-        numbers = self._slots.take(slots).astype(np.int64)
-        at, step = np.flatnonzero(is_other(numbers, slice(None))), 0
-        while len(at):
-            step += 1
-            slots[at] = following = (slots[at] + step) & len(self._slots) - 1
-            numbers[at] = there = self._slots.take(following)
-            at = at[is_other(there, at)]
-        return numbers
-
-    def _add(self, heads: np.ndarray, tails: np.ndarray) -> None:
-        first, end = self._count, self._count + len(heads)
-        if end > len(self._heads):
-            self._make_room(1 << end.bit_length())
-        self._heads[first:end], self._tails[first:end], self._count = heads, tails, end
-        self._place(first, end)
-
-    def _make_room(self, size: int) -> None:
-        # Zeros take no memory until they are written.
-        heads, tails, used = np.zeros(size, np.uint64), np.zeros(size, np.uint64), self._count
-        heads[:used] = self._heads[:used]
-        tails[:used] = self._tails[:used]
-        self._heads, self._tails = heads, tails
-        self._slots = np.full(size * _SLOTS_PER_KEY, _EMPTY, np.int32)
-        self._place(0, self._count)
-
-    def _place(self, first: int, end: int) -> None:
-        # Of those that want one slot the last gets it. Early keys are common, so they come last.
-        numbers, step = np.arange(first, end)[::-1], 0
-        slots = self._first_slots(self._heads[numbers], self._tails[numbers])
-        while len(numbers):
-            is_free = self._slots[slots] == _EMPTY
-            self._slots[slots[is_free]] = numbers[is_free]
-            is_left, step = self._slots[slots] != numbers, step + 1
-            numbers, slots = numbers[is_left], (slots[is_left] + step) & len(self._slots) - 1
-
-    def _first_slots(self, heads: np.ndarray, tails: np.ndarray) -> np.ndarray:
-        mixed = tails * _MIXERS[0]
-        mixed += heads
-        mixed *= _MIXERS[1]
-        mixed >>= np.uint64(65 - len(self._slots).bit_length())
-        return mixed.view(np.int64)
+    def extend(self, values: ArrayLike) -> None:
+        start = len(self.values)
+        end = start + np.size(values)
+        if end > len(self._room):
+            self._room = np.empty(2 * end, self._room.dtype)
+            self._room[:start] = self.values
+        self._room[start:end] = values
+        self.values = self._room[:end]
 
 
-# GATHERED from text.packing: Finds the distinct words among very many, without making a string of
-# each occurrence.
-
-
-Buffer = bytes | bytearray
-
-BREAK = "\n"
-"""What parts the words of a packed text. No word holds one."""
-
-_LONGEST_KEY = 16
-_FIRST_BYTES = np.array([256**count - 1 for count in range(9)], np.uint64)
-
-
-class Words(NamedTuple):
-    """The words of some texts, end to end, as stretches of ``data``."""
-
-    data: Buffer
-    edges: np.ndarray
-    """For each word, the positions of the byte before it and of its last byte."""
-    heads: np.ndarray
-    tails: np.ndarray
-    """The first eight bytes of each word and the next eight, as integers."""
-    long: np.ndarray
-    """The positions of the words that have more."""
-    per_text: np.ndarray
-
-    def spellings(self, positions: np.ndarray) -> list[str]:
-        before, last = self.edges[positions].T
-        lines = np.frombuffer(self.data, np.uint8).take(ranges(before + 1, last - before + 1))
-        return lines.tobytes().decode(errors="surrogatepass").split(BREAK)[:-1]
-
-
-def packed(words: list[str]) -> bytes:
-    return BREAK.join(words).encode(errors="surrogatepass")
-
-
-def unpacked(texts: list[bytes], split: Callable[[bytes], Buffer] = bytes) -> Words:
-    """The words of texts that are UTF-8, with one or more of `BREAK` between their words.
-
-    ``split`` may put in those breaks, in all the texts at once and without changing their lengths.
-    """
-    data = split(BREAK.encode().join([b"", *texts, BREAK.encode() * 8]))
-    # With the break as 0, a word that is padded with zeros equals no other word.
-    codes = np.frombuffer(data, np.uint8) ^ np.uint8(ord(BREAK))
-    inside = codes != 0
-    edges = np.flatnonzero(inside[1:] != inside[:-1]).reshape(-1, 2)
-    before, lengths = edges[:, 0], edges[:, 1] - edges[:, 0]
-
-    eight_bytes_after = np.ndarray(len(codes) - 8, "<u8", codes, offset=1, strides=1)
-    heads = eight_bytes_after[before]
-    heads &= _FIRST_BYTES.take(lengths, mode="clip")
-    tails, longer = np.zeros(len(heads), np.uint64), np.flatnonzero(lengths > 8)
-    lengths = lengths[longer]
-    masks = _FIRST_BYTES.take(lengths - 8, mode="clip")
-    tails[longer] = eight_bytes_after[before[longer] + 8] & masks
-    text_edges = np.cumsum([0, *(len(text) + 1 for text in texts)])
-    per_text = np.diff(np.searchsorted(before, text_edges))
-    return Words(data, edges, heads, tails, longer[lengths > _LONGEST_KEY], per_text)
-
-
-class WordTable:
-    """Numbers the words of many batches by their first appearance."""
-
-    def __init__(self) -> None:
-        self._keys = KeyTable()
-        self._long: defaultdict[str, int] = defaultdict(count().__next__)
-
-    def numbers(self, words: Words) -> tuple[np.ndarray, list[str]]:
-        """The number of each word, and the spellings of those that are new, by number."""
-        heads, tails = words.heads, words.tails
-        # No word starts with zeros, so such keys can stand for the few that are too long for one.
-        serials = map(self._long.__getitem__, words.spellings(words.long))
-        heads[words.long], tails[words.long] = 0, np.fromiter(serials, np.uint64, len(words.long))
-        numbers, new = self._keys.numbers(heads, tails)
-        return numbers, words.spellings(new)
+def in_parts(strings: list[str], size: int = _STRINGS_AT_ONCE) -> Iterator[list[str]]:
+    """Consecutive slices of ``strings``."""
+    for start in range(0, len(strings), size):
+        yield strings[start : start + size]
 
 
 def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
@@ -206,3 +201,93 @@ def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     places = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
     places += np.arange(len(places))
     return places
+
+
+class _KeyTable:
+    """A hash table of keys that are two 64-bit integers, a head and a tail.
+
+    It uses open addressing with quadratic probing, and probes for all the keys of an array at once.
+    """
+
+    def __init__(self) -> None:
+        self._count = 0
+        self._heads = np.empty(0, np.uint64)
+        self._tails = np.empty(0, np.uint64)
+        self._make_room(2**8)
+
+    def numbers(self, heads: np.ndarray, tails: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The number of each key; and, by number, a position of each that is new."""
+        numbers = self._look_up(heads, tails)
+        unknown = np.flatnonzero(numbers == _EMPTY)
+        if not len(unknown):
+            return numbers, unknown
+        which, distinct = pd.factorize(heads[unknown])
+        unknown_tails = tails[unknown]
+        if unknown_tails.any():
+            pairs = which.astype(np.int64) << 32 | pd.factorize(unknown_tails)[0]
+            which, distinct = pd.factorize(pairs)
+        new = np.empty(len(distinct), np.intp)
+        new[which] = unknown
+        numbers[unknown] = self._count + which
+        self._add(heads[new], tails[new])
+        return numbers, new
+
+    def _look_up(self, heads: np.ndarray, tails: np.ndarray) -> np.ndarray:
+        def is_other_key(numbers: np.ndarray, at: np.ndarray | slice) -> np.ndarray:
+            differs = self._heads.take(numbers) != heads[at]
+            differs |= self._tails.take(numbers) != tails[at]
+            return differs & (numbers != _EMPTY)
+
+        slots = self._first_slots(heads, tails)
+        numbers = self._slots.take(slots).astype(np.int64)
+        at = np.flatnonzero(is_other_key(numbers, slice(None)))
+        step = 0
+        while len(at):
+            step += 1
+            next_slots = (slots[at] + step) & (len(self._slots) - 1)
+            found = self._slots.take(next_slots)
+            slots[at] = next_slots
+            numbers[at] = found
+            at = at[is_other_key(found, at)]
+        return numbers
+
+    def _add(self, heads: np.ndarray, tails: np.ndarray) -> None:
+        first = self._count
+        end = first + len(heads)
+        if end > len(self._heads):
+            self._make_room(1 << end.bit_length())
+        self._heads[first:end] = heads
+        self._tails[first:end] = tails
+        self._count = end
+        self._place(first, end)
+
+    def _make_room(self, size: int) -> None:
+        # Zeros take no memory until they are written.
+        heads, tails = np.zeros(size, np.uint64), np.zeros(size, np.uint64)
+        heads[: self._count] = self._heads[: self._count]
+        tails[: self._count] = self._tails[: self._count]
+        self._heads, self._tails = heads, tails
+        self._slots = np.full(size * _SLOTS_PER_KEY, _EMPTY, np.int32)
+        self._place(0, self._count)
+
+    def _place(self, first: int, end: int) -> None:
+        # When several keys want one slot, NumPy writes the last. The order is reversed so that
+        # the early keys win, since those are the common words.
+        numbers = np.arange(first, end)[::-1]
+        slots = self._first_slots(self._heads[numbers], self._tails[numbers])
+        step = 0
+        while len(numbers):
+            is_free = self._slots[slots] == _EMPTY
+            self._slots[slots[is_free]] = numbers[is_free]
+            is_unplaced = self._slots[slots] != numbers
+            step += 1
+            numbers = numbers[is_unplaced]
+            slots = (slots[is_unplaced] + step) & (len(self._slots) - 1)
+
+    def _first_slots(self, heads: np.ndarray, tails: np.ndarray) -> np.ndarray:
+        """Multiplicative hashing: the slot is the top bits of a product."""
+        mixed = tails * _HASH_FACTORS[0]
+        mixed += heads
+        mixed *= _HASH_FACTORS[1]
+        mixed >>= np.uint64(65 - len(self._slots).bit_length())
+        return mixed.view(np.int64)

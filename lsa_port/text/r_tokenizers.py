@@ -15,7 +15,8 @@ import regex
 
 from lsa_port.core.errors import LsaError, Setting, listed, unknown_name, warn
 from lsa_port.text.languages import STOP_WORD_LANGUAGES, stopwords
-from lsa_port.text.tokenizer import Located, Tokenizer
+from lsa_port.text.tokenizer import Span, Tokenizer
+from lsa_port.text.words import Located
 
 # GATHERED from text.r_packages.gsub: R's ``gsub``, whose patterns and replacements are written in
 # other ways than Python's.
@@ -175,6 +176,8 @@ class Step(NamedTuple):
 class StepTokenizer(Tokenizer):
     """Its ``stemming`` and ``stopwords`` only report what the steps do."""
 
+    has_steps = True
+
     PACKAGE: ClassVar[str]
     STEMMING_STEP: ClassVar[str]
     REMOVING_STEP: ClassVar[str]
@@ -186,16 +189,16 @@ class StepTokenizer(Tokenizer):
     _: KW_ONLY
     steps: Collection[Any] = ()
 
-    def _tidied(self) -> dict[str, Any]:
+    def _normalize_fields(self) -> dict[str, Any]:
         for name in self.STEP_FIELDS:
             object.__setattr__(self, name, self._checked_steps(getattr(self, name)))
         steps = [step for name in self.STEP_FIELDS for step in getattr(self, name)]
         lists = (step.arguments for step in steps if step.name == self.REMOVING_STEP)
         object.__setattr__(self, "stopwords", [word for words in lists for word in words])
         object.__setattr__(self, "stemming", Step(self.STEMMING_STEP) in steps)
-        return super()._tidied()
+        return super()._normalize_fields()
 
-    def restrict(self, terms: Collection[str]) -> Self:
+    def restrict(self, terms: Iterable[str]) -> Self:
         """This tokenizer without the listed words that would reveal more than ``terms`` do."""
         is_listed = self.language in STOP_WORD_LANGUAGES
         harmless = {*terms, *(stopwords(str(self.language)) if is_listed else ())}
@@ -213,8 +216,13 @@ class StepTokenizer(Tokenizer):
             for step in steps
         ]
 
-    def _spelling(self, term: str) -> str:
-        return term
+    def spell(self, terms: list[str]) -> list[str]:
+        return terms
+
+    def _mark(self, text: str, wanted: set[str]) -> list[Span]:
+        located = self.locate(text)
+        terms = self.terms_of([each.word for each in located])
+        return [each[:2] for each, term in zip(located, terms, strict=True) if term in wanted]
 
     def _checked_steps(self, steps: Any) -> tuple[Step, ...]:
         if isinstance(steps, str | Mapping | set) or not isinstance(steps, Iterable):
@@ -286,7 +294,7 @@ _LETTERS_ONWARD = regex.compile(rf"{_IN_WORD}(?:.*{_IN_WORD})?")
 class TmTokenizer(StepTokenizer):
     """``steps`` work on the whole text, and then ``control`` on each of its words."""
 
-    PACKAGE = "tm"
+    kind = word_rules = PACKAGE = "tm"
     STEMMING_STEP = "stemDocument"
     REMOVING_STEP = "removeWords"
     OPTIONS: ClassVar[Mapping[str, Collection[str]]] = {
@@ -313,7 +321,7 @@ class TmTokenizer(StepTokenizer):
     def spans(self, text: str) -> Iterator[tuple[int, int]]:
         return (match.span() for match in _WORD.finditer(text))
 
-    def _locate(self, text: str) -> list[Located]:
+    def locate(self, text: str) -> list[Located]:
         # The steps leave no trace of places, so each stretch between spaces is read alone.
         return [
             Located(*(_LETTERS_ONWARD.search(text, *chunk.span()) or chunk).span(), word)
@@ -321,14 +329,14 @@ class TmTokenizer(StepTokenizer):
             for word in self.words(chunk[0])
         ]
 
-    def _analyze(self, words: list[str]) -> tuple[list[str], list[str]]:
+    def analyze(self, words: list[str]) -> tuple[list[str], list[str]]:
         stopped: set[int] = set()
         for step in self.control:
             if step.name == self.REMOVING_STEP:
                 stop_list = set(step.arguments)
                 stopped.update(at for at, word in enumerate(words) if word in stop_list)
             elif step.name == self.STEMMING_STEP:
-                words = self._stems(words)
+                words = self._stem(words)
             else:
                 words = list(map(self._transform(step), words))
         shortest = max(self.min_word_length or 0, 1)
@@ -349,7 +357,7 @@ class TmTokenizer(StepTokenizer):
         kept = []
         for step in super()._restricted(steps, harmless):
             words = spelled_words(*step.arguments) if step.name == "gsub" else []
-            if all(harmless & {word, *self._stems([word])} for word in words):
+            if all(harmless & {word, *self._stem([word])} for word in words):
                 kept.append(step)
             else:
                 warn(
@@ -389,7 +397,7 @@ class TmTokenizer(StepTokenizer):
                 return substitution(*step.arguments)
             case "stripWhitespace":
                 return partial(_SPACES.sub, " ")
-        return lambda text: " ".join(self._stems(_WORD.findall(text)))
+        return lambda text: " ".join(self._stem(_WORD.findall(text)))
 
 
 def _lowered(text: str) -> str:
@@ -439,7 +447,7 @@ _KINDS = {
 class QuantedaTokenizer(StepTokenizer):
     """The switches of ``tokens``, and the ``steps`` that follow it."""
 
-    PACKAGE = "quanteda"
+    kind = word_rules = PACKAGE = "quanteda"
     STEMMING_STEP = "tokens_wordstem"
     REMOVING_STEP = "tokens_remove"
     OPTIONS: ClassVar[Mapping[str, Collection[str]]] = dict.fromkeys(
@@ -476,13 +484,13 @@ class QuantedaTokenizer(StepTokenizer):
                 yield start, end
             start = end
 
-    def _locate(self, text: str) -> list[Located]:
+    def locate(self, text: str) -> list[Located]:
         return [
             Located(start, end, unicodedata.normalize("NFC", well_formed(text[start:end])))
             for start, end in self.spans(text)
         ]
 
-    def _analyze(self, words: list[str]) -> tuple[list[str], list[str]]:
+    def analyze(self, words: list[str]) -> tuple[list[str], list[str]]:
         reasons = [""] * len(words)
 
         def leave_out(reason: str, matches: Callable[[str], object]) -> None:
@@ -497,7 +505,7 @@ class QuantedaTokenizer(StepTokenizer):
             if step.name == self.REMOVING_STEP:
                 leave_out("stop word", _glob_matcher(step.arguments))
             elif step.name == self.STEMMING_STEP:
-                words = self._stems(words)
+                words = self._stem(words)
             else:
                 words = list(map(str.lower, words))
         return words, reasons

@@ -8,8 +8,6 @@ from typing import NamedTuple
 from lsa_port.core.errors import LsaError
 from lsa_port.core.notebook import html_marked
 from lsa_port.text.corpus import Tokens
-from lsa_port.text.r_tokenizers import StepTokenizer
-from lsa_port.text.study_tokenizer import StudyTokenizer, TermFinder
 from lsa_port.text.tokenizer import Tokenizer
 
 # Control characters go too, so that a text cannot steer the terminal it is printed on.
@@ -67,47 +65,7 @@ def marked_words(text: str, terms: Iterable[str], tokenizer: Tokenizer) -> list[
     list of (int, int)
         In the order of the text.
     """
-    if isinstance(tokenizer, StudyTokenizer):
-        return _marked_by_key(text, terms, tokenizer)
-    wanted = set(map(tokenizer._spelling, terms))
-    # A phrase or n-gram is marked through its words.
-    wanted |= {part for term in wanted for part in tokenizer.words(term.replace("_", " "))}
-    if not wanted:
-        return []
-
-    def hits_among(spellings: list[str]) -> set[str]:
-        stems = tokenizer.terms_of(list(map(tokenizer._spelling, spellings)))
-        return {spelling for spelling, stem in zip(spellings, stems, strict=True) if stem in wanted}
-
-    if isinstance(tokenizer, StepTokenizer):
-        located = tokenizer._locate(text)
-        found_terms = tokenizer.terms_of([each.word for each in located])
-        return [each[:2] for each, term in zip(located, found_terms, strict=True) if term in wanted]
-    if text.isascii() and tokenizer.remove_punctuation and not tokenizer.pretokenized:
-        # Several times as fast, which a list of hits needs to keep up with typing.
-        blanked = tokenizer._blanked(f" {text} ")
-        hits = sorted(hits_among(list(set(blanked.split()))))
-        pattern = rf"\n(?:{'|'.join(map(re.escape, hits))})(?=\n)"
-        found = re.finditer(pattern, blanked) if hits else ()
-        return [(match.start(), match.end() - 1) for match in found]
-    spans = list(tokenizer.spans(text))
-    marked = hits_among(list({text[start:end] for start, end in spans}))
-    return [(start, end) for start, end in spans if text[start:end] in marked]
-
-
-def _marked_by_key(
-    text: str, terms: Iterable[str], tokenizer: StudyTokenizer
-) -> list[tuple[int, int]]:
-    # An n-gram is marked through its words, and a phrase as a whole.
-    asked = [
-        word
-        for term in terms
-        for word in tokenizer.words(term.replace("_", " ") if tokenizer.pretokenized else term)
-        + ([term] if tokenizer.pretokenized else [])
-    ]
-    wanted = {key for key, reason in zip(*tokenizer._analyze(asked), strict=True) if not reason}
-    # The two words of "weren't" have one place.
-    return list(dict.fromkeys(TermFinder(tokenizer, wanted).spans(text))) if wanted else []
+    return tokenizer.mark(text, terms)
 
 
 def snippet(

@@ -33,7 +33,7 @@ def lowered(text: str) -> str:
     return unicodedata.normalize("NFC", composed.lower())
 
 
-def mended(text: str) -> str:
+def mend(text: str) -> str:
     """``text`` with its ligatures spelled out, and without `INVISIBLE` characters."""
     return text if text.isascii() else _TYPOGRAPHY.sub(_plain, text)
 
@@ -47,23 +47,23 @@ def written_form(word: str, language: str | None) -> str:
     word = _APOSTROPHE.sub("'", word)
     # The joiners in an emoji make one picture of several.
     if not word.isascii() and any(map(str.isalnum, word)):
-        word = "\u200c".join(map(mended, _SPELLED_JOINER.split(word)))
+        word = "\u200c".join(map(mend, _SPELLED_JOINER.split(word)))
         word = unicodedata.normalize("NFC", word)
     if language == "turkish":
         word = word.replace("I", "ı")
     return unicodedata.normalize("NFC", word.replace("İ", "i").lower())
 
 
-def folded(form: str) -> str:
+def fold(form: str) -> str:
     """What all the written forms of a word share: "straße" and "strasse" give "strasse"."""
     if form.isascii():
         return form
     caseless = unicodedata.normalize("NFKC", form).replace("İ", "i").casefold()
-    bare = _OPTIONAL_MARKS.sub("", mended(caseless)) or caseless
+    bare = _OPTIONAL_MARKS.sub("", mend(caseless)) or caseless
     return unicodedata.normalize("NFC", bare)
 
 
-def without_greek_accents(word: str) -> str:
+def remove_greek_accents(word: str) -> str:
     """Greek capitals are written without accents, so these cannot tell two terms apart."""
     has_accent = not word.isascii() and _GREEK_ACCENT.search(word)
     return word.translate(_GREEK_ACCENTS) if has_accent else word

@@ -1,355 +1,46 @@
-"""Finds where some terms stand in texts, without looking closely at every word."""
+"""The tokenizer of a study, with its quick ways to count many texts and to find terms in them.
+
+Both rest on one fact: the words of a chunk, which is what stands between white space, do not depend
+on its neighbours. So each distinct chunk is split only once. What a word is stands in `words`, and
+which words are one term in `word_rules`.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
-from functools import cached_property
-from itertools import islice, product
-from typing import Any
+from functools import cached_property, partial
+from itertools import chain, compress
+from typing import Any, Self
 
 import numpy as np
 
 from lsa_port.core.errors import LsaError, Setting
-from lsa_port.text.corpus import token_spans
-from lsa_port.text.languages import STOP_WORD_LANGUAGES, language_name, stopwords
-from lsa_port.text.markup import without_tags
-from lsa_port.text.numbering import packed
-from lsa_port.text.spelling import folded, without_greek_accents, written_form
-from lsa_port.text.tokenizer import Located, PhraseFinder, Tokenizer, word_list
+from lsa_port.text.languages import language_name, standard_stop_words
+from lsa_port.text.markup import remove_tags
+from lsa_port.text.numbering import (
+    BREAK,
+    Batch,
+    GrowingArray,
+    Numbering,
+    Occurrences,
+    PackedWords,
+    WordReader,
+    WordTable,
+    in_parts,
+    ranges,
+    unpack_words,
+)
+from lsa_port.text.tokenizer import LEFT_OUT, Finder, Naming, Span, Tokenizer, word_list
+from lsa_port.text.word_rules import Rules, WordLists
 from lsa_port.text.words import (
     BLANK_LINE,
     CHUNK,
+    HAS_WORD,
     PARAGRAPH_END,
-    UNSPACED,
-    Splitter,
-    host_word,
-    in_full,
-    is_negated,
-    is_whole_in_one_character,
-    kind_of,
+    Located,
+    split_plain_chunks,
 )
-
-# GATHERED from text.words.rules: Which words are one term, and which are left out: a study's
-# settings, made ready for use.
-
-
-# Each word of an entry may be a bare stem, which doubles its readings.
-_MOST_READINGS = 64
-
-
-def joined(words: Iterable[str], gap: str) -> str:
-    """The words of a phrase as one, with ``gap`` wherever people would write a space."""
-    text = ""
-    for word in words:
-        is_tight = (
-            not text or text[-1] == "'" or (UNSPACED.match(word) and UNSPACED.match(text[-1]))
-        )
-        text += word if is_tight else gap + word
-    return text
-
-
-@dataclass
-class Edits:
-    """A user's lists, as typed."""
-
-    drop: Iterable[str]
-    keep: Iterable[str]
-    merge: Mapping[str, Iterable[str]]
-    real_words: frozenset[str]
-    removed_kinds: set[str]
-
-
-class Rules:
-    """Gives each word its key, which all the forms of a term share, and says why it is left out.
-
-    A phrase is a word with spaces in it.
-    """
-
-    def __init__(
-        self, settings: Tokenizer, edits: Edits, stems: Callable[[list[str]], list[str]]
-    ) -> None:
-        self._settings, self._edits, self._stems = settings, edits, stems
-        self._language, self._as_given = settings.language, settings.pretokenized
-        self._phrase_keys: dict[tuple[str, ...], str] = {}
-        self._words_of_entry: dict[str, list[str]] = {}
-        self.possible_stems: set[str] = set()
-        """The words in entries that are read both as words and as bare stems."""
-
-        merged = [entry for target, sources in edits.merge.items() for entry in (target, *sources)]
-        listed = map(self._written, [*edits.drop, *edits.keep, *merged])
-        stop_list = {self._written(entry): entry for entry in settings.stopwords}
-        self._unsplit = frozenset([*filter(is_negated, listed), *stop_list])
-        self._entry_splitter = Splitter(self._language, True, self._unsplit)
-
-        self._stop_words = {in_full(folded(form), self._language) for form in stop_list}
-        self._stop_words |= set(map(without_greek_accents, self._stop_words))
-        # "will" is a function word, and "willing" is not. A user's own entry names a whole term.
-        standard = set(map(folded, standard_stop_words(self._language)))
-        own = [entry for form, entry in stop_list.items() if folded(form) not in standard]
-        self._stop_keys = self._keys_of_entries(own)
-        self._keys_of_entries(settings.phrases)
-        self.merged_into: dict[str, str] = {}
-        self.names: dict[str, str] = {}
-        """The name that the user gave to each merged term, by its key."""
-        self._add_merges()
-        self._dropped, self.dropped_runs = self._keys_and_runs(edits.drop)
-        self.kept, self.kept_runs = self._keys_and_runs(edits.keep)
-        self._listed = self._dropped | self.kept | self._stop_keys | self.merged_into.keys()
-
-        self.phrases = PhraseFinder(self._phrase_keys)
-        lists_sign = any(kind_of(key) == "punctuation" for key in (*self.kept, *self.merged_into))
-        with_signs = bool(self._phrase_keys) or lists_sign or not settings.remove_punctuation
-        self.splitter = Splitter(self._language, with_signs, self._unsplit)
-
-    def analyze(self, words: list[str]) -> tuple[list[str], list[str]]:
-        """The key of each word; and why it is left out, or ``""``."""
-        spellings, keys, kinds = self._spellings_and_keys(words)
-        if self._as_given:
-            spellings = [folded(self._written(word)) for word in words]
-        # Most words need no closer look, and these tests find the others quickly.
-        count, settings = len(words), self._settings
-        lengths = np.fromiter(map(len, spellings), np.intp, count)
-        unusual = lengths < (settings.min_word_length or 0)
-        if settings.max_word_length is not None:
-            unusual |= lengths > settings.max_word_length
-        unusual |= np.fromiter(map(self._stop_words.__contains__, spellings), bool, count)
-        if self._listed:
-            unusual |= np.fromiter(map(self._listed.__contains__, keys), bool, count)
-        if settings.remove_numbers:
-            unusual |= np.fromiter(map(str.isdecimal, spellings), bool, count)
-        reasons, removed = [""] * count, self._edits.removed_kinds
-        for at, kind in kinds.items():
-            if kind in removed or keys[at] == PARAGRAPH_END:
-                reasons[at] = kind
-        for at in np.flatnonzero(unusual).tolist():
-            reasons[at] = self._reason(spellings[at], keys[at])
-        if self.merged_into:
-            keys = list(map(self.merged_into.get, keys, keys))
-        return keys, reasons
-
-    def own_keys(self, words: list[str]) -> list[str]:
-        """The key of each word before any merging."""
-        return self._spellings_and_keys(words)[1]
-
-    def with_phrases_joined(self, located: list[Located]) -> list[Located]:
-        if not self.phrases.phrases:
-            return located
-        words = [each.word for each in located]
-        distinct = list(set(words))
-        key_of = dict(zip(distinct, self.own_keys(distinct), strict=True))
-        return [
-            located[first]
-            if last == first + 1
-            else Located(located[first].start, located[last - 1].end, " ".join(words[first:last]))
-            for first, last in self.phrases.runs([key_of[word] for word in words])
-        ]
-
-    def spellings(self, words: list[str]) -> list[str]:
-        """Each word in the one spelling that is stemmed and looked up."""
-        if self._as_given:
-            return words
-        return [w if w.isalnum() and w.isascii() else self._spelling(w) for w in words]
-
-    def form_of(self, word: str) -> str:
-        """How ``word`` is shown as a term."""
-        if " " not in word:
-            return in_full(word, self._language) if word[-1] == "'" else word
-        if self._as_given:
-            return word.replace(" ", "_") if self._phrase_key(word) else word
-        parts = [part for part in word.split(" ") if kind_of(part) != "punctuation"]
-        return joined(parts, "_") or word.replace(" ", "")
-
-    def in_words(self, phrase: str) -> str:
-        """A phrase as people would write it."""
-        return phrase if self._as_given else self.form_of(phrase).replace("_", " ")
-
-    def entry_words(self, entry: str) -> list[str]:
-        """The words of something that a user typed."""
-        if entry not in self._words_of_entry:
-            self._words_of_entry[entry] = self._split_entry(entry)
-        return self._words_of_entry[entry]
-
-    def _split_entry(self, entry: str) -> list[str]:
-        if self._as_given:
-            return entry.split()
-        chunks = CHUNK.findall(entry.strip())
-        if len(chunks) == 1 and (form := self._written(chunks[0])) not in self._unsplit:
-            words = Splitter(self._language, True, {form}).words(chunks[0])
-            if words == [form] and kind_of(form) == "word":
-                return [host_word(form, self._language)]
-        words = [word for chunk in chunks for word in self._entry_splitter.words(chunk)]
-        # Quotation marks or a comma around an entry are no part of it.
-        inner = [at for at, word in enumerate(words) if kind_of(word) != "punctuation"]
-        return words[inner[0] : inner[-1] + 1] if inner else words
-
-    def _written(self, entry: str) -> str:
-        return written_form(entry.strip(), self._language)
-
-    def _spelling(self, word: str) -> str:
-        spelling = word if word.isascii() else folded(word).replace(" ", "")
-        if spelling.endswith("'"):
-            return in_full(spelling, self._language)
-        return spelling[0] + spelling[2:] if spelling[1:2] == "-" else spelling
-
-    def _spellings_and_keys(self, words: list[str]) -> tuple[list[str], list[str], dict[int, str]]:
-        """Also the kind of each word that is anything but ASCII letters and digits, by position."""
-        is_plain = np.fromiter(map(str.isalnum, words), bool, len(words))
-        is_plain &= np.fromiter(map(str.isascii, words), bool, len(words))
-        spellings, to_stem, kinds, unstemmed = list(words), list(words), {}, {}
-        for at in np.flatnonzero(~is_plain).tolist():
-            word, kinds[at] = words[at], "word"
-            if " " in word and (key := self._phrase_key(word)):
-                unstemmed[at] = key
-            elif not self._as_given:
-                spellings[at] = to_stem[at] = word = self._spelling(word)
-                if (kind := kind_of(word)) != "word":
-                    kinds[at], unstemmed[at], to_stem[at] = kind, word, "0"
-        # Most words are their own stems, and then need no second string.
-        stems = zip(self._stems(to_stem), spellings, strict=True)
-        keys = [stem if stem and stem != word else word for stem, word in stems]
-        for at in unstemmed if self._as_given else kinds:
-            keys[at] = unstemmed.get(at) or without_greek_accents(keys[at])
-        return spellings, keys, kinds
-
-    def _phrase_key(self, word: str) -> str | None:
-        return self._phrase_keys.get(tuple(self.own_keys(word.split(" "))))
-
-    def _reason(self, word: str, key: str) -> str:
-        term = self.merged_into.get(key, key)
-        if key in self._dropped or term in self._dropped:
-            return "dropped"
-        if key in self.kept or term in self.kept:
-            return ""
-        if key in self.merged_into and term not in self._stop_keys:
-            return ""
-        if word in self._stop_words or key in self._stop_keys or term in self._stop_keys:
-            return "stop word"
-        if " " in word:
-            return ""
-        kind = kind_of(word)
-        if word == PARAGRAPH_END or kind in self._edits.removed_kinds:
-            return kind
-        if kind not in ("word", "number") and not self._as_given:
-            return ""
-        shortest, longest = self._settings.min_word_length, self._settings.max_word_length
-        if len(word) < (shortest or 0) and not is_whole_in_one_character(word):
-            return "too short"
-        return "too long" if longest is not None and len(word) > longest else ""
-
-    def _keys_and_runs(self, entries: Iterable[str]) -> tuple[set[str], set[tuple[str, ...]]]:
-        """The keys of entries; and the keys in those that are n-grams, which are not phrases."""
-        others, runs = [], set()
-        for entry in entries:
-            words = self.entry_words(entry.replace("_", " ")) if "_" in entry else []
-            is_run = len(words) > 1 and len(words) in self._settings.ngram_sizes
-            keys = tuple(self.own_keys(words)) if is_run else ()
-            if is_run and keys not in self._phrase_keys:
-                runs.add(tuple(self.merged_into.get(key, key) for key in keys))
-            else:
-                others.append(entry)
-        return self._keys_of_entries(others), runs
-
-    def _keys_of_entries(self, entries: Iterable[str]) -> set[str]:
-        return {key for entry in entries for key in self._keys_of_entry(entry)}
-
-    def _keys_of_entry(self, entry: str) -> list[str]:
-        """The keys that an entry may mean, the likeliest first. Several words become a phrase."""
-        if not (words := self.entry_words(entry)):
-            return []
-        spellings = self.spellings(words)
-        readings = [
-            [key] if key == word or word in self._edits.real_words else [key, word]
-            for word, key in zip(spellings, self.own_keys(words), strict=True)
-        ]
-        self.possible_stems.update(word for each in readings for word in each[1:])
-        if len(words) == 1:
-            return readings[0]
-        # "St. Louis" is also found without its full stop.
-        bare = [each for each in readings if self._as_given or kind_of(each[0]) != "punctuation"]
-        bare = bare or readings
-        first = tuple(each[0] for each in bare)
-        key = self._phrase_keys.get(first) or joined(first, "_")
-        for variant in (readings, bare):
-            for keys in islice(product(*variant), _MOST_READINGS):
-                self._phrase_keys.setdefault(keys, key)
-        return [key]
-
-    def _add_merges(self) -> None:
-        targets: dict[str, str] = {}
-        for target, sources in self._edits.merge.items():
-            if not (keys := self._keys_of_entry(target)):
-                raise LsaError(Setting("merge"), f" needs a word to merge into, not {target!r}.")
-            into = keys[0]
-            self.names.setdefault(into, self.form_of(" ".join(self.entry_words(target))))
-            for source in (target, *sources):
-                for key in self._keys_of_entry(source):
-                    if key != into and targets.setdefault(key, into) != into:
-                        both = f"{self.names[targets[key]]!r} and {self.names[into]!r}"
-                        raise LsaError(Setting("merge"), f" puts {source!r} into both {both}.")
-        for key in (*targets, *self.names):
-            path = [key]
-            while path[-1] in targets:
-                if targets[path[-1]] in path:
-                    name = self.names[targets[path[-1]]]
-                    raise LsaError(
-                        Setting("merge"), f" goes in a circle, from {name!r} back to it."
-                    )
-                path.append(targets[path[-1]])
-            self.merged_into[key] = path[-1]
-
-
-def standard_stop_words(language: str | None) -> list[str]:
-    return stopwords(language) if language in STOP_WORD_LANGUAGES else []
-
-
-# GATHERED from text.words.forms: Chooses the form in which each stem is shown.
-
-
-def commonest_forms(
-    rules: Rules, words: list[str], uses: np.ndarray, rows: np.ndarray, keys: list[str]
-) -> list[str]:
-    """The form for each key, from the ``uses`` of each word and its row in ``keys``, or -1.
-
-    Of forms that are as common, the shortest wins, and then the first in the order of characters.
-    A merged term has the name that the user gave it. A key that no word has gets ``""``.
-    """
-    counted = np.flatnonzero((rows >= 0) & (uses > 0))
-    most = np.zeros(len(keys), uses.dtype)
-    np.maximum.at(most, rows[counted], uses[counted])
-    leaders = counted[uses[counted] == most[rows[counted]]]
-    tied = leaders[np.bincount(rows[leaders])[rows[leaders]] > 1]
-    spelled = np.array([*words, ""], object)
-    ranks = [(len(word), word) for word in spelled[tied].tolist()]
-    best: dict[int, int] = {}
-    for at, row in enumerate(rows[tied].tolist()):
-        if ranks[at] < ranks[best.setdefault(row, at)]:
-            best[row] = at
-
-    chosen = np.full(len(keys), len(words))
-    chosen[rows[leaders]] = leaders
-    chosen[list(best)] = tied[list(best.values())]
-    picked = spelled[chosen].tolist()
-    forms = [word if word.isalnum() or not word else rules.form_of(word) for word in picked]
-
-    for row in (row for row, key in enumerate(keys) if key in rules.names) if rules.names else ():
-        members = counted[rows[counted] == row].tolist()
-        members.sort(key=lambda at: (-uses[at], len(words[at]), words[at]))
-        if members:
-            forms[row] = _merged_form(rules, keys[row], [words[at] for at in members])
-    return forms
-
-
-def _merged_form(rules: Rules, key: str, words: list[str]) -> str:
-    """The name of a merged term; or, if that is a bare stem, the first of its own ``words``."""
-    name = rules.names[key]
-    own = zip(words, rules.own_keys(words), strict=True)
-    forms = [rules.form_of(word) for word, own_key in own if own_key == name]
-    return forms[0] if forms and name not in forms else name
-
-
-# GATHERED from text.words.tokenizer: The tokenizer of a study.
-
 
 _UNINFLECTED = (None, "chinese", "japanese", "thai")
 _SWITCH_OF_KIND = {
@@ -361,7 +52,9 @@ _SWITCH_OF_KIND = {
     "punctuation": "remove_punctuation",
     "number": "remove_numbers",
 }
-_CHUNKS_REMEMBERED = 2**16
+_PIECES_BETWEEN_REPORTS = 2**12
+# In a script without spaces a piece is a sentence, and to remember all would be to hold the texts.
+_INNER_WORDS_REMEMBERED = 2**22
 
 
 @dataclass(frozen=True, repr=False)
@@ -426,6 +119,10 @@ class StudyTokenizer(Tokenizer):
     ['library']
     """
 
+    kind = "study"
+    word_rules = "readable"
+    learns_forms = True
+
     remove_xml: bool = True
     _: KW_ONLY
     drop: Collection[str] = ()
@@ -444,23 +141,6 @@ class StudyTokenizer(Tokenizer):
         # Faults in the lists are found now, not at the first text.
         self._rules  # noqa: B018
 
-    def _tidied(self) -> dict[str, Any]:
-        language = None if self.language is None else language_name(self.language)
-        merge = {} if self.merge is None else self.merge
-        if not isinstance(merge, Mapping):
-            example = "{'noisy': ['loud']}"
-            raise LsaError(Setting("merge"), f" gives each term its others, as {example} does.")
-        return {
-            "language": language,
-            "stemming": bool(self.stemming) and language not in _UNINFLECTED,
-            "stopwords": frozenset(_entries(self.stopwords, "stopwords")),
-            **{name: _entries(getattr(self, name), name) for name in ("phrases", "drop", "keep")},
-            "merge": {str(term): _entries(others, "merge") for term, others in merge.items()},
-            "mend_typography": True,
-            "forms": dict(self.forms),
-            "real_words": frozenset(self.real_words),
-        }
-
     def words(self, text: str) -> list[str]:
         """Split a text into words.
 
@@ -475,11 +155,11 @@ class StudyTokenizer(Tokenizer):
             Its words, links and emoji in lower case, with nothing left out yet. A phrase is one
             word with spaces in it.
         """
-        located = self._locate(self.readable(text))
+        located = self.locate(self.readable(text))
         words = [each.word for each in located if each.word != PARAGRAPH_END]
         if self._rules.splitter.with_signs and self.remove_punctuation and not self.pretokenized:
             # Signs were looked for only because they end a phrase.
-            reasons = self._analyze(words)[1]
+            reasons = self.analyze(words)[1]
             return [word for word, why in zip(words, reasons, strict=True) if why != "punctuation"]
         return words
 
@@ -500,7 +180,7 @@ class StudyTokenizer(Tokenizer):
         rules, unseen = self._rules, dict(self._rules.names)
         return [
             "" if reason else self.forms.get(key) or unseen.setdefault(key, rules.form_of(word))
-            for word, key, reason in zip(words, *self._analyze(words), strict=True)
+            for word, key, reason in zip(words, *self.analyze(words), strict=True)
         ]
 
     def ngrams_of(self, terms: list[str]) -> list[str]:
@@ -516,47 +196,143 @@ class StudyTokenizer(Tokenizer):
         list of str
             Each run of as many terms as ``ngrams`` allows, joined by ``_``, but those in ``drop``.
         """
-        dropped = self._shown_runs(self._rules.dropped_runs)
+        dropped = self._show_runs(self._rules.dropped_runs)
         return [run for run in super().ngrams_of(terms) if run not in dropped]
 
     def readable(self, text: str) -> str:
-        """Take the markup out of a text, if that is to be removed.
+        return remove_tags(text) if self.remove_xml and not self.pretokenized else text
 
-        Parameters
-        ----------
-        text
-            The text.
+    def spans(self, text: str) -> Iterator[Span]:
+        # The two words of "weren't" have one place.
+        return iter(dict.fromkeys((start, end) for start, end, _ in self.locate(text)))
 
-        Returns
-        -------
-        str
-            The text in which words are looked for. A "<" that starts no tag stays.
-        """
-        return without_tags(text) if self.remove_xml and not self.pretokenized else text
+    def analyze(self, words: list[str]) -> tuple[list[str], list[str]]:
+        return self._rules.analyze(words)
 
-    def spans(self, text: str) -> Iterator[tuple[int, int]]:
-        """Find where the words of a text stand.
+    def keys_of_terms(self, terms: list[str]) -> list[str]:
+        if self.pretokenized:
+            return terms
+        key_of = {form: key for key, form in self.forms.items()}
+        unseen = [term for term in terms if term not in key_of]
+        key_of.update(zip(unseen, self.analyze(unseen)[0], strict=True))
+        return [key_of[term] for term in terms]
 
-        Parameters
-        ----------
-        text
-            A `readable` text.
+    def keys_of_entry(self, entry: str) -> tuple[str, ...]:
+        tokens = self._rules.entry_words(entry)
+        words = [token for token in tokens if HAS_WORD.search(token)]
+        return tuple(self._rules.own_keys(words or tokens))
 
-        Returns
-        -------
-        iterator of (int, int)
-            The start and end of each word or phrase.
-        """
-        return iter(dict.fromkeys((start, end) for start, end, _ in self._locate(text)))
+    def term_of_stem(self, entry: str) -> str:
+        stems = self._rules.spellings(self.words(entry))
+        return "_".join(self.forms.get(stem, "") for stem in stems)
+
+    def spell(self, terms: list[str]) -> list[str]:
+        return terms
+
+    def show_word(self, word: str) -> str:
+        if " " not in word or self.pretokenized:
+            return word
+        return self._rules.form_of(word).replace("_", " ")
+
+    def join_words(self, words: Iterable[str]) -> str:
+        # No space follows an elided word, as in "l'hôtel".
+        return " ".join(words).replace("' ", "'")
+
+    def locate(self, text: str) -> list[Located]:
+        return self._rules.locate(text)
+
+    def locator(self, words: list[str]) -> Callable[[str], list[Located]]:
+        if len(words) != 1:
+            return self.locate
+        # A stop word can be in every text, so only the chunks that hold the word are split.
+        return _KeyFinder(self._rules, self.analyze(words)[0], self.pretokenized).locate
+
+    def finder(self, term: str) -> Finder:
+        if self.ngrams != 1 and "_" in term:
+            return super().finder(term)
+        keys = [key for key, form in self.forms.items() if form == term]
+        return _KeyFinder(self._rules, keys, self.pretokenized).spans
+
+    def mark(self, text: str, terms: Iterable[str]) -> list[Span]:
+        # An n-gram is marked through its words, and a phrase as a whole.
+        words = []
+        for term in terms:
+            if self.pretokenized:
+                words += [*self.words(term.replace("_", " ")), term]
+            else:
+                words += self.words(term)
+        keys = {key for key, reason in zip(*self.analyze(words), strict=True) if not reason}
+        if not keys:
+            return []
+        return list(dict.fromkeys(_KeyFinder(self._rules, keys, self.pretokenized).spans(text)))
+
+    def word_reader(self) -> WordReader:
+        if self.pretokenized:
+            return super().word_reader()
+        return _ChunkReader(self._rules, self.readable)
 
     @cached_property
     def kept_terms(self) -> frozenset[str]:
         """The terms that ``keep`` names, as shown. Bounds on documents do not apply to them."""
         keys = (self._rules.merged_into.get(key, key) for key in self._rules.kept)
         words = (self.forms[key] for key in keys if key in self.forms)
-        return frozenset(words) | self._shown_runs(self._rules.kept_runs)
+        return frozenset(words) | self._show_runs(self._rules.kept_runs)
 
-    def restrict(self, terms: Iterable[str]) -> StudyTokenizer:
+    def with_real_words(self, words: list[str]) -> tuple[Self, bool]:
+        # "experiment" is a word, and the stem of "experimental". The texts show which is meant.
+        rules = self._rules
+        if self.forms or not rules.possible_stems:
+            return self, False
+        parts = [part for word in words for part in word.split(" ")]
+        real = rules.possible_stems.intersection(rules.spellings(parts))
+        if not real:
+            return self, False
+        changes_counts = not real.isdisjoint(rules.own_keys(parts))
+        return replace(self, real_words=real.union(self.real_words)), changes_counts
+
+    def name_terms(
+        self, keys: list[str], words: list[str], uses: np.ndarray, rows: np.ndarray
+    ) -> Naming:
+        terms = self._rules.commonest_forms(keys, words, uses, rows)
+        if self.forms:
+            terms = list(map(self.forms.get, keys, terms))
+        has_form = [
+            bool(term) and key[0] != LEFT_OUT for key, term in zip(keys, terms, strict=True)
+        ]
+        forms = dict(zip(compress(keys, has_form), compress(terms, has_form), strict=True))
+        forms.update(self.forms)
+
+        # The rest are n-grams, words that are left out, and words that stand only inside phrases.
+        dropped_keys = {BREAK.join(run) for run in self._rules.dropped_runs}
+        dropped = []
+        for row in np.flatnonzero(np.logical_not(has_form)).tolist():
+            key = keys[row]
+            if key[0] == LEFT_OUT:
+                terms[row] = key
+            else:
+                terms[row] = "_".join(
+                    [forms.get(part) or BREAK + part for part in key.split(BREAK)]
+                )
+            if key in dropped_keys:
+                dropped.append(row)
+
+        # A phrase and an n-gram of the same words are shown alike.
+        joins_words = self.ngram_sizes[-1] > 1 or self.pretokenized
+        may_repeat = joins_words and any("_" in form for form in forms.values())
+        return Naming(replace(self, forms=forms), terms, dropped, may_repeat)
+
+    def with_forms_of(self, terms: list[str], keep_others: bool = False) -> Self:
+        if list(self.forms.values()) == terms:
+            return self
+        forms = self._forms_for(terms)
+        if keep_others:
+            forms.update(self.forms)
+        return replace(self, forms=forms)
+
+    def without_forms(self) -> Self:
+        return replace(self, forms={}, real_words=())
+
+    def restrict(self, terms: Iterable[str]) -> Self:
         """Forget every word of the texts that is not needed to find some terms.
 
         Parameters
@@ -578,23 +354,28 @@ class StudyTokenizer(Tokenizer):
         {'sail': 'sails'}
         """
         forms = self._forms_for(word_list(terms, "terms"))
-        rules, standard = self._rules, set(standard_stop_words(self.language))
+        rules = self._rules
+        standard = set(standard_stop_words(self.language))
 
         def is_needed(entry: str) -> bool:
-            if not (words := rules.entry_words(entry)):
+            words = rules.entry_words(entry)
+            if not words:
                 return False
-            keys = [*rules.own_keys([" ".join(words)]), *rules.spellings(words[: len(words) == 1])]
+            keys = rules.own_keys([" ".join(words)])
+            if len(words) == 1:
+                # One word may also be a bare stem.
+                keys += rules.spellings(words)
             return any(key in forms for key in keys)
 
-        def needed(entries: Iterable[str]) -> list[str]:
+        def keep_needed(entries: Iterable[str]) -> list[str]:
             return [entry for entry in entries if entry in standard or is_needed(entry)]
 
         restricted = replace(
             self,
-            **{
-                name: needed(getattr(self, name))
-                for name in ("stopwords", "phrases", "drop", "keep")
-            },  # type: ignore[arg-type]
+            stopwords=keep_needed(self.stopwords),
+            phrases=keep_needed(self.phrases),
+            drop=keep_needed(self.drop),
+            keep=keep_needed(self.keep),
             merge={term: () for term in self.merge if is_needed(term)},
             forms=forms,
             real_words=(),
@@ -602,9 +383,36 @@ class StudyTokenizer(Tokenizer):
         still_listed = restricted._rules.possible_stems.intersection(self.real_words)
         return replace(restricted, real_words=still_listed)
 
-    # What follows is for counting and marking words, and is not for users.
+    def _normalize_fields(self) -> dict[str, Any]:
+        language = None if self.language is None else language_name(self.language)
+        merge = {} if self.merge is None else self.merge
+        if not isinstance(merge, Mapping):
+            example = "{'noisy': ['loud']}"
+            raise LsaError(Setting("merge"), f" gives each term its others, as {example} does.")
+        return {
+            "language": language,
+            "stemming": bool(self.stemming) and language not in _UNINFLECTED,
+            "stopwords": frozenset(_normalize_entries(self.stopwords, "stopwords")),
+            "phrases": _normalize_entries(self.phrases, "phrases"),
+            "drop": _normalize_entries(self.drop, "drop"),
+            "keep": _normalize_entries(self.keep, "keep"),
+            "merge": {
+                str(term): _normalize_entries(others, "merge") for term, others in merge.items()
+            },
+            "mend_typography": True,
+            "forms": dict(self.forms),
+            "real_words": frozenset(self.real_words),
+        }
 
-    def _shown_runs(self, runs: Iterable[tuple[str, ...]]) -> frozenset[str]:
+    @cached_property
+    def _rules(self) -> Rules:
+        removed = {kind for kind, switch in _SWITCH_OF_KIND.items() if getattr(self, switch)}
+        if self.pretokenized:
+            removed &= {"number"}
+        lists = WordLists(self.drop, self.keep, self.merge, frozenset(self.real_words), removed)
+        return Rules(self, lists, self._stem)
+
+    def _show_runs(self, runs: Iterable[tuple[str, ...]]) -> frozenset[str]:
         known = (run for run in runs if all(key in self.forms for key in run))
         return frozenset("_".join(self.forms[key] for key in run) for run in known)
 
@@ -622,106 +430,169 @@ class StudyTokenizer(Tokenizer):
             ]
         return {key_of[term]: term for term in terms if term in key_of}
 
-    def _analyze(self, words: list[str]) -> tuple[list[str], list[str]]:
-        return self._rules.analyze(words)
 
-    def _locate(self, text: str) -> list[Located]:
-        if self.pretokenized:
-            found = [Located(start, end, text[start:end]) for start, end in token_spans(text)]
-        else:
-            found = [
-                Located(chunk.start() + start, chunk.start() + end, word)
-                for chunk in CHUNK.finditer(text)
-                for start, end, word in self._locate_in_chunk(chunk[0])
-            ]
-        return self._rules.with_phrases_joined(found)
-
-    def _locate_in_chunk(self, chunk: str) -> tuple[Located, ...]:
-        if (found := self._chunks.get(chunk)) is None:
-            if len(self._chunks) >= _CHUNKS_REMEMBERED:
-                self._chunks.clear()
-            found = tuple(self._rules.splitter.locate(chunk))
-            if len(chunk) < 100:
-                self._chunks[chunk] = found
-        return found
-
-    def _pack(self, text: str) -> bytes:
-        """Given tokens as for any tokenizer; any other text whole, to be split in bulk."""
-        if self.pretokenized:
-            return packed(self.words(text))
-        text = self.readable(text)
-        if self._rules.splitter.with_signs:
-            text = BLANK_LINE.sub(f" {PARAGRAPH_END} ", text)
-        return text.encode(errors="surrogatepass")
-
-    def _spelling(self, term: str) -> str:
-        return term
-
-    @cached_property
-    def _chunks(self) -> dict[str, tuple[Located, ...]]:
-        return {}
-
-    @cached_property
-    def _rules(self) -> Rules:
-        kinds = {kind for kind, switch in _SWITCH_OF_KIND.items() if getattr(self, switch)}
-        removed = kinds & {"number"} if self.pretokenized else kinds
-        edits = Edits(self.drop, self.keep, self.merge, frozenset(self.real_words), removed)
-        return Rules(self, edits, self._stems)
-
-
-def _entries(entries: Iterable[str] | None, argument: str) -> tuple[str, ...]:
+def _normalize_entries(entries: Iterable[str] | None, argument: str) -> tuple[str, ...]:
     tidy = (" ".join(entry.split()) for entry in word_list(entries, argument))
     return tuple(dict.fromkeys(filter(None, tidy)))
 
 
-# GATHERED from text.words.finding: Finds where some terms stand in texts, without looking closely
-# at every word.
+class _ChunkReader(WordReader):
+    """Reads texts whole, and splits each distinct piece of them once.
+
+    A piece is a plain word, or a chunk that `split_plain_chunks` left whole.
+    """
+
+    def __init__(self, rules: Rules, readable: Callable[[str], str]) -> None:
+        super().__init__(partial(_pack_whole, readable, rules.splitter.with_signs))
+        self._rules = rules
+        self._keys = Numbering()
+        self._key_of_word = GrowingArray(np.int64)
+        # The first two keys of each phrase, as one number. They are numbered before any other.
+        openings = [key for phrase in rules.phrases.phrases for key in phrase[:2]]
+        first, second = self._keys.numbers(openings).reshape(-1, 2).T
+        self._openings = first << 32 | second
+        self._keys_in_openings = len(self._keys.strings())
+        self._forget_pieces()
+
+    def unpack(self, texts: list[bytes]) -> PackedWords:
+        splitter = self._rules.splitter
+        return unpack_words(
+            texts, lambda data: split_plain_chunks(data, splitter.with_signs, splitter.language)
+        )
+
+    def number(self, found: PackedWords, report: Callable[[], None]) -> Batch:
+        if len(self._inner_words.values) > _INNER_WORDS_REMEMBERED:
+            self._forget_pieces()
+        pieces, new = self._table.numbers(found)
+        for some in in_parts(new, _PIECES_BETWEEN_REPORTS):
+            self._learn_pieces(some)
+            report()
+        return self._words_of(pieces, found.per_text)
+
+    def in_order(self, batch: Batch) -> Occurrences:
+        found = super().in_order(batch)
+        return self._join_phrases(found) if len(self._openings) else found
+
+    def _forget_pieces(self) -> None:
+        self._table = WordTable()
+        # Most pieces are one word, and have its number. The nth of the others has ~n.
+        self._word_of_piece = GrowingArray(np.int32)
+        # The words of those others end to end, where those of each start, and how many it has.
+        self._inner_words = GrowingArray(np.int64)
+        self._starts = GrowingArray(np.int64)
+        self._sizes = GrowingArray(np.int64)
+
+    def _learn_pieces(self, pieces: list[str]) -> None:
+        places, groups, group_sizes = zip(*self._rules.splitter.split_all(pieces), strict=True)
+        at = np.concatenate(places)
+        sizes = np.concatenate(group_sizes)
+        numbers = self.words.numbers(list(chain.from_iterable(groups)))
+        is_one_word = sizes == 1
+        is_whole_piece = np.repeat(is_one_word, sizes)
+        other_sizes = sizes[~is_one_word]
+
+        word_of_piece = np.empty(len(pieces), np.int64)
+        word_of_piece[at[is_one_word]] = numbers[is_whole_piece]
+        word_of_piece[at[~is_one_word]] = ~(len(self._sizes.values) + np.arange(len(other_sizes)))
+        self._word_of_piece.extend(word_of_piece)
+        self._starts.extend(len(self._inner_words.values) + np.cumsum(other_sizes) - other_sizes)
+        self._sizes.extend(other_sizes)
+        self._inner_words.extend(numbers[~is_whole_piece])
+
+    def _words_of(self, pieces: np.ndarray, per_text: np.ndarray) -> Batch:
+        words = self._word_of_piece.values.take(pieces)
+        at = np.flatnonzero(words < 0)
+        others = ~words[at]
+        sizes = self._sizes.values[others]
+        inner = self._inner_words.values[ranges(self._starts.values[others], sizes)]
+        words = np.insert(words, np.repeat(at, sizes), inner)
+        # How many more words than pieces there are up to the end of each text.
+        gained = np.append(0, np.cumsum(sizes - 1))[np.searchsorted(at, np.cumsum(per_text))]
+        return Batch(words[words >= 0].astype(np.int64), per_text + np.diff(gained, prepend=0))
+
+    def _join_phrases(self, found: Occurrences) -> Occurrences:
+        word, text, texts = found
+        words, finder = self.words.strings(), self._rules.phrases
+        for new in in_parts(words[len(self._key_of_word.values) :]):
+            self._key_of_word.extend(self._keys.numbers(self._rules.own_keys(new)))
+        key, keys = self._key_of_word.values[word], self._keys.strings()
+
+        # Only where two neighbours open a phrase is it worth a closer look.
+        is_in_opening = key < self._keys_in_openings
+        starts = np.flatnonzero(is_in_opening[:-1] & is_in_opening[1:])
+        starts = starts[np.isin(key[starts] << 32 | key[starts + 1], self._openings)]
+        limits = np.minimum(np.searchsorted(text, text[starts], "right"), starts + finder.longest)
+
+        stays = np.ones(len(word), bool)
+        phrase_at = {}
+        end = 0
+        for start, limit in zip(starts.tolist(), limits.tolist(), strict=True):
+            if start >= end:
+                end = start + finder.size_at([keys[each] for each in key[start:limit].tolist()])
+                phrase_at[start] = " ".join([words[each] for each in word[start:end].tolist()])
+                stays[start + 1 : end] = False
+        word[list(phrase_at)] = self.words.numbers(list(phrase_at.values()))
+        return Occurrences(word[stays], text[stays], texts)
 
 
-class TermFinder:
+def _pack_whole(readable: Callable[[str], str], with_signs: bool, text: str) -> bytes:
+    text = readable(text)
+    if with_signs:
+        text = BLANK_LINE.sub(f" {PARAGRAPH_END} ", text)
+    return text.encode(errors="surrogatepass")
+
+
+class _KeyFinder:
     """Finds the uses of the terms with these ``keys``. It gets quicker with each text."""
 
-    def __init__(self, tokenizer: StudyTokenizer, keys: Collection[str]) -> None:
-        self._tokenizer, self._rules, self._keys = tokenizer, tokenizer._rules, set(keys)
-        merged = {key for key, into in self._rules.merged_into.items() if into in self._keys}
+    def __init__(self, rules: Rules, keys: Collection[str], pretokenized: bool) -> None:
+        self._rules = rules
+        self._keys = set(keys)
+        self._pretokenized = pretokenized
+        merged = {key for key, into in rules.merged_into.items() if into in self._keys}
         # Any phrase may take a word away from a term, so the words of all of them matter.
-        self._telling_keys = self._keys.union(merged, *self._rules.phrases.phrases)
-        self._read: set[str] = set()
-        self._telling: set[str] = set()
+        self._relevant_keys = self._keys.union(merged, *rules.phrases.phrases)
+        self._seen_chunks: set[str] = set()
+        self._relevant_chunks: set[str] = set()
 
-    def spans(self, text: str) -> list[tuple[int, int]]:
-        """The start and end of each use in a `readable` text."""
-        if self._tokenizer.pretokenized:
-            located = self._tokenizer._locate(text)
-        else:
-            located = self._rules.with_phrases_joined(self._telling_words(text))
+    def spans(self, text: str) -> list[Span]:
+        """The start and end of each use in a readable text."""
+        located = self.locate(text)
         words = list({each.word for each in located})
-        judged = zip(words, *self._rules.analyze(words), strict=True)
-        hits = {word for word, key, reason in judged if key in self._keys and not reason}
+        analysis = zip(words, *self._rules.analyze(words), strict=True)
+        hits = {word for word, key, reason in analysis if key in self._keys and not reason}
         return [(start, end) for start, end, word in located if word in hits]
 
-    def _telling_words(self, text: str) -> list[Located]:
+    def locate(self, text: str) -> list[Located]:
         """The words of the chunks that matter, with a break in place of the others."""
+        if self._pretokenized:
+            return self._rules.locate(text)
         chunks = set(CHUNK.findall(text))
-        self._read_chunks([chunk for chunk in chunks - self._read if chunk[0] != "\n"])
-        telling, located, last = chunks & self._telling, [], -1
-        for number, chunk in enumerate(CHUNK.finditer(text) if telling else ()):
-            if chunk[0] in telling:
-                offset = chunk.start()
-                located += [Located(offset, offset, PARAGRAPH_END)] * (number > last + 1)
-                located += [
-                    Located(offset + start, offset + end, word)
-                    for start, end, word in self._tokenizer._locate_in_chunk(chunk[0])
-                ]
-                last = number
-        return located
+        self._learn_chunks([chunk for chunk in chunks - self._seen_chunks if chunk[0] != "\n"])
+        relevant = chunks & self._relevant_chunks
+        if not relevant:
+            return []
+        located = []
+        last = -1
+        for number, chunk in enumerate(CHUNK.finditer(text)):
+            if chunk[0] not in relevant:
+                continue
+            offset = chunk.start()
+            if number > last + 1:
+                located.append(Located(offset, offset, PARAGRAPH_END))
+            for start, end, word in self._rules.locate_in_chunk(chunk[0]):
+                located.append(Located(offset + start, offset + end, word))
+            last = number
+        return self._rules.join_phrases(located)
 
-    def _read_chunks(self, chunks: list[str]) -> None:
-        self._read.update(chunks)
+    def _learn_chunks(self, chunks: list[str]) -> None:
+        self._seen_chunks.update(chunks)
         splitter = self._rules.splitter
         for positions, words, sizes in splitter.split_all(splitter.lower_ascii(chunks)):
             keys = zip(positions.repeat(sizes).tolist(), self._rules.own_keys(words), strict=True)
-            self._telling.update(chunks[at] for at, key in keys if key in self._telling_keys)
+            self._relevant_chunks.update(
+                chunks[at] for at, key in keys if key in self._relevant_keys
+            )
             if splitter.with_signs:
                 # A chunk without a word or a sign does not end a phrase.
-                self._telling.update(chunks[at] for at in positions[sizes == 0].tolist())
+                self._relevant_chunks.update(chunks[at] for at in positions[sizes == 0].tolist())

@@ -1,79 +1,70 @@
-"""From a text to its words, and from words to terms, as R does it."""
+"""From a text to its words, and from words to terms, as R does it.
+
+`Tokenizer` is also the protocol of all the tokenizers: the study's, tm's, quanteda's and that of a
+list of terms. Each is a subclass that overrides what it does in another way, so no caller needs to
+know which one it has.
+
+A *word* is what a text is split into. Its *key* is what all its forms share, such as their stem.
+The *term* is how that key is shown. Only the study's tokenizer has terms that differ from its keys.
+"""
 
 from __future__ import annotations
 
+import re
 import string
-from collections.abc import Collection, Iterable, Iterator, Sequence, Set
-from dataclasses import KW_ONLY, dataclass, field, fields
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
+from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
 
+import numpy as np
 import pandas as pd
 import regex
 
-from lsa_port.core.checks import check_bounds, check_ngrams
+from lsa_port.core.checks import check_bounds, check_ngrams, refusal
 from lsa_port.core.errors import LsaError, Setting, listed
 from lsa_port.core.notebook import html_view
-from lsa_port.text.corpus import token_spans, tokens_in
+from lsa_port.text.corpus import Corpus, is_pretokenized, token_spans, tokens_in
 from lsa_port.text.language_detection import stop_list_language
-from lsa_port.text.languages import STOP_WORD_LANGUAGES, language_name, stemmer
-from lsa_port.text.markup import without_markup
-from lsa_port.text.numbering import packed
-from lsa_port.text.spelling import ALPHABET, ARABIC_ALPHABET, SIGN, Alphabet, lowered, mended
+from lsa_port.text.languages import (
+    STOP_WORD_LANGUAGES,
+    language_name,
+    standard_stop_words,
+    stemmer,
+)
+from lsa_port.text.markup import remove_markup
+from lsa_port.text.numbering import BREAK, WordReader, pack_words
+from lsa_port.text.spelling import ALPHABET, ARABIC_ALPHABET, SIGN, Alphabet, lowered, mend
+from lsa_port.text.words import Located
+
+Span: TypeAlias = tuple[int, int]
+Finder: TypeAlias = Callable[[str], Iterable[Span]]
+"""Takes a `Tokenizer.readable` text, and gives the start and end of what it finds there."""
+
+LEFT_OUT = BREAK
+"""Starts a key that stands for words which are no terms. The reason and a break follow."""
+
+_PUNCTUATION = string.punctuation + "«»“”‘’„…¿¡"
+_SENTENCE_PUNCTUATION = ".,;:!?()[]\"'«»“”‘’„…¿¡"
 
 
-class DefaultLength(int):
+class _DefaultLength(int):
     """A least word length that nobody asked for. It is for fragments, not for given tokens."""
 
 
-SHORTEST_WORD = DefaultLength(2)
-
-# GATHERED from text.phrases: Finds listed runs of words.
+SHORTEST_WORD = _DefaultLength(2)
 
 
-class PhraseFinder:
-    """Of phrases that overlap it takes the first, and of those that start together the longest."""
+class Naming(NamedTuple):
+    """The terms that a tokenizer chose for some keys."""
 
-    def __init__(self, phrases: Iterable[tuple[str, ...]]) -> None:
-        self.phrases = {phrase for phrase in phrases if len(phrase) > 1}
-        self._longest_first: dict[str, list[int]] = {}
-        for first, size in sorted({(each[0], len(each)) for each in self.phrases}, reverse=True):
-            self._longest_first.setdefault(first, []).append(size)
-        self.longest = max(map(len, self.phrases), default=1)
-
-    def size_at(self, words: Sequence[str], start: int = 0) -> int:
-        """The number of words in the phrase that starts here, or 1 if none does."""
-        for size in self._longest_first.get(words[start], ()):
-            if start + size <= len(words) and tuple(words[start : start + size]) in self.phrases:
-                return size
-        return 1
-
-    def runs(self, words: Sequence[str]) -> Iterator[tuple[int, int]]:
-        """The start and end of each phrase, and of each word that is in none."""
-        start = 0
-        while start < len(words):
-            end = start + self.size_at(words, start)
-            yield start, end
-            start = end
-
-
-class Located(NamedTuple):
-    """A word, and where it stands in a text."""
-
-    start: int
-    end: int
-    word: str
-
-
-def word_list(words: Iterable[str] | None, argument: str) -> list[str]:
-    """``words`` as a list. As in R, one string is a list of one."""
-    if words is None:
-        return []
-    if isinstance(words, str):
-        return [words]
-    if not isinstance(words, Iterable):
-        raise LsaError(Setting(argument), f" is a list of words, or None; not {words!r}.")
-    return list(map(str, words))
+    tokenizer: Tokenizer
+    """The one that finds these terms in new text."""
+    terms: list[str]
+    dropped: list[int]
+    """The positions of the n-grams that the user dropped."""
+    may_repeat: bool
+    """Whether two keys may have got the same term."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -115,6 +106,15 @@ class Tokenizer:
     ['ship', 'sail']
     """
 
+    kind: ClassVar[str] = "r"
+    """The name by which it is saved: "r", "term_list", "study", "tm" or "quanteda"."""
+    word_rules: ClassVar[str] = "r"
+    """The value of a study's setting that stands for it."""
+    has_steps: ClassVar[bool] = False
+    """Whether it follows the steps of an R script, which no settings can describe."""
+    learns_forms: ClassVar[bool] = False
+    """Whether it chooses its terms from the texts that it counts, with `name_terms`."""
+
     language: str | None = None
     stemming: bool = False
     min_word_length: int | None = SHORTEST_WORD
@@ -131,27 +131,17 @@ class Tokenizer:
     mend_typography: bool = field(default=True, compare=False)
 
     def __post_init__(self) -> None:
-        if self.pretokenized and isinstance(self.min_word_length, DefaultLength):
+        if self.pretokenized and isinstance(self.min_word_length, _DefaultLength):
             object.__setattr__(self, "min_word_length", None)
         check_bounds("word_length", self.min_word_length, self.max_word_length)
         if isinstance(self.stopwords, str) and self.stopwords.lower() in STOP_WORD_LANGUAGES:
             advice = f" is a list: write stopwords=stopwords({self.stopwords!r})."
             raise LsaError(Setting("stopwords"), advice)
-        for name, value in {**self._tidied(), "ngrams": check_ngrams(self.ngrams)}.items():
+        for name, value in self._normalize_fields().items():
             object.__setattr__(self, name, value)
-        self._stems([])
-
-    def _tidied(self) -> dict[str, Any]:
-        """The fields that can be given in several ways, each in one way."""
-        stop_list = [word.strip() for word in word_list(self.stopwords, "stopwords")]
-        if self.language is None and self.stemming:
-            _require_english(stop_list)
-        phrases = (self._lowered(each).split() for each in word_list(self.phrases, "phrases"))
-        return {
-            "language": language_name("english" if self.language is None else self.language),
-            "stopwords": frozenset(map(self._lowered, stop_list)),
-            "phrases": tuple(dict.fromkeys(map(" ".join, phrases))),
-        }
+        object.__setattr__(self, "ngrams", check_ngrams(self.ngrams))
+        # A language without a stemmer is refused now, and not at the first text.
+        self._stem([])
 
     def __call__(self, text: str) -> list[str]:
         """Find the terms of a text.
@@ -182,8 +172,8 @@ class Tokenizer:
             Its words in lower case, with phrases joined and nothing left out yet.
         """
         if self.pretokenized:
-            return self._with_tokens_joined(tokens_in(text))
-        return self._words_of_readable(self.readable(text))
+            return self._join_token_phrases(tokens_in(text))
+        return self._split(self.readable(text))
 
     def terms_of(self, words: list[str]) -> list[str]:
         """Turn words into terms.
@@ -198,7 +188,7 @@ class Tokenizer:
         list of str
             The term for each, or ``""`` where the word is left out.
         """
-        return ["" if reason else stem for stem, reason in zip(*self._analyze(words), strict=True)]
+        return ["" if reason else stem for stem, reason in zip(*self.analyze(words), strict=True)]
 
     def ngrams_of(self, terms: list[str]) -> list[str]:
         """Join neighbouring terms.
@@ -232,7 +222,7 @@ class Tokenizer:
         str
             The text in which words are looked for.
         """
-        return without_markup(text) if self.remove_xml and not self.pretokenized else text
+        return remove_markup(text) if self.remove_xml and not self.pretokenized else text
 
     def spans(self, text: str) -> Iterator[tuple[int, int]]:
         """Find where the words of a text stand.
@@ -257,84 +247,452 @@ class Tokenizer:
         fewest, most = self.ngrams if isinstance(self.ngrams, tuple) else (1, self.ngrams)
         return range(fewest, most + 1)
 
-    # What follows is for counting and marking words, and is not for users.
+    # Keys, and the spelling of terms.
 
-    def _analyze(self, words: list[str]) -> tuple[list[str], list[str]]:
-        """For each word, what its forms share; and why it is left out, or ``""``."""
-        stems = self._stems(words)
+    def analyze(self, words: list[str]) -> tuple[list[str], list[str]]:
+        """Find what the forms of each word share, and whether it is left out.
+
+        Parameters
+        ----------
+        words
+            Words as `words` gives them.
+
+        Returns
+        -------
+        keys : list of str
+            The key of each word, such as its stem.
+        reasons : list of str
+            Why each is left out, such as "stop word", or ``""``.
+        """
+        stems = self._stem(words)
         shortest = self.min_word_length or 0
         longest = float("inf") if self.max_word_length is None else self.max_word_length
-        stop, keeps_signs = self.stopwords, not self.remove_punctuation
-        spellings = map(self._lowered, words) if self.pretokenized else words
-        return stems, [
-            "stop word"
-            if word in stop
-            else "too short"
-            if len(stem) < shortest and not (keeps_signs and SIGN.fullmatch(stem))
-            else "too long"
-            if len(stem) > longest
-            else "number"
-            if self.remove_numbers and stem.isdigit() and stem.isascii()
-            else ""
-            for word, stem in zip(spellings, stems, strict=True)
+        spellings = map(self._lower, words) if self.pretokenized else words
+        stop_words = self.stopwords
+        reasons = []
+        for word, stem in zip(spellings, stems, strict=True):
+            if word in stop_words:
+                reasons.append("stop word")
+            elif len(stem) < shortest and (self.remove_punctuation or not SIGN.fullmatch(stem)):
+                reasons.append("too short")
+            elif len(stem) > longest:
+                reasons.append("too long")
+            elif self.remove_numbers and stem.isdigit() and stem.isascii():
+                reasons.append("number")
+            else:
+                reasons.append("")
+        return stems, reasons
+
+    def identify(self, words: list[str]) -> list[str]:
+        """Tell which words are forms of one another, among those that are left out too.
+
+        Parameters
+        ----------
+        words
+            Words as `words` gives them.
+
+        Returns
+        -------
+        list of str
+            A string for each, which its other forms share. A word that is left out is no form of
+            a term that has its stem: "will" is not "willing".
+        """
+        return [f"{reason} {key}" for key, reason in zip(*self.analyze(words), strict=True)]
+
+    def keys_of_terms(self, terms: list[str]) -> list[str]:
+        """Spell terms in a way that does not depend on the texts that were counted.
+
+        Parameters
+        ----------
+        terms
+            Terms, as they are shown.
+
+        Returns
+        -------
+        list of str
+            The key of each.
+        """
+        return terms
+
+    def keys_of_entry(self, entry: str) -> tuple[str, ...]:
+        """Tell which entries of a user's list of words mean the same.
+
+        Parameters
+        ----------
+        entry
+            A word or a phrase, as it was typed.
+
+        Returns
+        -------
+        tuple of str
+            The key of each of its words, before any merging.
+        """
+        return tuple(entry.lower().split())
+
+    def term_of_stem(self, entry: str) -> str:
+        """Read what a user typed as a bare stem, which is not to be stemmed again.
+
+        Parameters
+        ----------
+        entry
+            The stem, or those of an n-gram.
+
+        Returns
+        -------
+        str
+            The term that it would be.
+        """
+        return self.spell([entry])[0]
+
+    def spell(self, terms: list[str]) -> list[str]:
+        """Spell terms that came from elsewhere as this tokenizer would.
+
+        Parameters
+        ----------
+        terms
+            The terms, such as the names of the rows in a file.
+
+        Returns
+        -------
+        list of str
+            What it would find in a text for each.
+        """
+        if self.pretokenized:
+            return terms
+        return [
+            term
+            if term.isascii() and term.isalnum() and term.islower()
+            else " ".join(self._lower(term).split())
+            for term in terms
         ]
 
-    def _locate(self, text: str) -> list[Located]:
-        """The `words` of a `readable` text, with their places."""
+    def show_word(self, word: str) -> str:
+        """Write a word for people to read.
+
+        Parameters
+        ----------
+        word
+            One of `words`, which may be a phrase.
+
+        Returns
+        -------
+        str
+            The word as it stands in a list of forms.
+        """
+        return word
+
+    def join_words(self, words: Iterable[str]) -> str:
+        """Write words as a phrase.
+
+        Parameters
+        ----------
+        words
+            Neighbours among `words`.
+
+        Returns
+        -------
+        str
+            An entry for ``phrases``.
+        """
+        return " ".join(words)
+
+    # Finding words and terms in a text.
+
+    def locate(self, text: str) -> list[Located]:
+        """Split a text into words, and tell where each stands.
+
+        Parameters
+        ----------
+        text
+            A `readable` text.
+
+        Returns
+        -------
+        list of (int, int, str)
+            The start, the end and the word, for each of `words`.
+        """
         spans = list(self.spans(text))
         parts = [text[start:end] for start, end in spans]
         if self.pretokenized:
-            words = self._with_tokens_joined(parts)
+            words = self._join_token_phrases(parts)
         else:
-            words, parts = self._words_of_readable(text), list(map(self._lowered, parts))
-        located, first = [], 0
+            words = self._split(text)
+            parts = list(map(self._lower, parts))
+        located = []
+        first = 0
         for word in words:
-            # A phrase takes up the signs that it starts or ends with.
+            # The signs that a phrase starts or ends with are parts that belong to no word.
             while parts[first] != word and self._is_sign(parts[first]) and first + 1 < len(parts):
                 first += 1
-            # It takes up parts until it has its length.
+            # A phrase is made of as many parts as it takes to reach its length.
             last, length = first, len(parts[first])
             while length < len(word) and last + 1 < len(parts):
                 last += 1
                 if not self._is_sign(parts[last]):
                     length += 1 + len(parts[last])
             located.append(Located(spans[first][0], spans[last][1], word))
-            if (first := last + 1) == len(parts):
+            first = last + 1
+            if first == len(parts):
                 break
         return located
 
+    def locator(self, words: list[str]) -> Callable[[str], list[Located]]:
+        """Prepare to look for a run of words in many texts.
+
+        Parameters
+        ----------
+        words
+            The words that are looked for.
+
+        Returns
+        -------
+        callable
+            As `locate`, but it may skip the words that cannot be these.
+        """
+        return self.locate
+
+    def finder(self, term: str) -> Finder:
+        """Prepare to find every use of a term in many texts.
+
+        Parameters
+        ----------
+        term
+            The term or n-gram, as it is shown.
+
+        Returns
+        -------
+        callable
+            It takes a `readable` text, and gives the start and end of each use.
+        """
+        terms_of = WordCache(self.terms_of)
+
+        def find(text: str) -> Iterator[Span]:
+            located = self.locate(text)
+            kept = [pair for pair in zip(terms_of(located), located, strict=True) if pair[0]]
+            for first, (own_term, word) in enumerate(kept):
+                if not term.startswith(own_term):
+                    continue
+                for size in self.ngram_sizes:
+                    run = kept[first : first + size]
+                    if len(run) == size and "_".join(each for each, _ in run) == term:
+                        yield word.start, run[-1][1].end
+
+        return find
+
+    def mark(self, text: str, terms: Iterable[str]) -> list[Span]:
+        """Find the words of a text that stand for some terms.
+
+        Parameters
+        ----------
+        text
+            A `readable` text.
+        terms
+            Terms, as they are shown. An n-gram is marked through its words.
+
+        Returns
+        -------
+        list of (int, int)
+            The start and end of each word, in the order of the text.
+        """
+        wanted = set(self.spell(list(terms)))
+        wanted |= {word for term in wanted for word in self.words(term.replace("_", " "))}
+        return self._mark(text, wanted) if wanted else []
+
+    # Counting.
+
+    def word_reader(self) -> WordReader:
+        """Prepare to find the `words` of many texts at once.
+
+        Returns
+        -------
+        WordReader
+            A new one, which has numbered no word yet.
+        """
+        return WordReader(self._pack)
+
+    @property
+    def words_are_terms(self) -> bool:
+        """Whether each word that is not left out is its own term, and there are no others."""
+        return type(self) is Tokenizer and not self.stemming and self.ngrams == 1
+
+    @property
+    def kept_terms(self) -> frozenset[str]:
+        """The terms to which bounds on the number of documents do not apply."""
+        return frozenset()
+
+    def with_real_words(self, words: list[str]) -> tuple[Self, bool]:
+        """Learn which entries of the user's lists are words, and not bare stems.
+
+        Parameters
+        ----------
+        words
+            All the distinct words of the texts.
+
+        Returns
+        -------
+        tokenizer : Tokenizer
+            One that knows this.
+        changes_counts : bool
+            Whether the texts have to be counted again with it.
+        """
+        return self, False
+
+    def name_terms(
+        self, keys: list[str], words: list[str], uses: np.ndarray, rows: np.ndarray
+    ) -> Naming:
+        """Choose the term that shows each key.
+
+        Parameters
+        ----------
+        keys
+            The keys that were counted. Those in an n-gram have a line break between them.
+        words
+            All the distinct words of the texts.
+        uses
+            How often each word is used.
+        rows
+            The position of each word's key, or -1.
+
+        Returns
+        -------
+        Naming
+            The terms, and the tokenizer that gives new text the same.
+        """
+        return Naming(self, keys, [], may_repeat=False)
+
+    # Other tokenizers that are made from this one.
+
+    def with_forms_of(self, terms: list[str], keep_others: bool = False) -> Self:
+        """Put the forms that were learnt in counting in the order of some terms.
+
+        Parameters
+        ----------
+        terms
+            The terms, as shown.
+        keep_others
+            Whether the other forms follow, or are forgotten.
+
+        Returns
+        -------
+        Tokenizer
+            One that finds these terms as this one does.
+        """
+        return self
+
+    def without_forms(self) -> Self:
+        """Forget what was learnt in counting.
+
+        Returns
+        -------
+        Tokenizer
+            One that can count other texts afresh.
+        """
+        return self
+
+    def restrict(self, terms: Iterable[str]) -> Self:
+        """Forget every word of the texts that is not needed to find some terms.
+
+        Parameters
+        ----------
+        terms
+            The terms that may be known, as shown.
+
+        Returns
+        -------
+        Tokenizer
+            One that can be shared. Its lists hold only these terms and standard stop words.
+        """
+        known = set(word_list(terms, "terms"))
+        return replace(
+            self,
+            stopwords=set(self.stopwords).intersection(standard_stop_words(self.language)),
+            phrases=[phrase for phrase in self.phrases if not known.isdisjoint(self(phrase))],
+        )
+
+    @property
+    def is_custom(self) -> bool:
+        """Whether it is of a user's own subclass, whose code no file can hold."""
+        return type(self).__module__.partition(".")[0] != "lsa_port"
+
+    def __getstate__(self) -> dict[str, Any]:
+        # What is cached may hold pieces of the texts that were read.
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    def __repr__(self) -> str:
+        settings = []
+        for name, value in self.__getstate__().items():
+            is_list = isinstance(value, Collection) and name not in ("language", "ngrams")
+            settings.append(f"{name}=<{len(value)}>" if is_list else f"{name}={value}")
+        return f"{type(self).__name__}({', '.join(settings)})"
+
+    def _repr_html_(self) -> str:
+        settings = {}
+        for name, value in self.__getstate__().items():
+            if isinstance(value, str) or not isinstance(value, Collection):
+                settings[name] = str(value)
+            elif value:
+                settings[name] = listed(sorted(value) if isinstance(value, Set) else value)
+        return html_view(type(self).__name__, pd.Series(settings))
+
+    def _normalize_fields(self) -> dict[str, Any]:
+        """The fields that can be given in several ways, each in one way."""
+        stop_list = [word.strip() for word in word_list(self.stopwords, "stopwords")]
+        if self.language is None and self.stemming:
+            _require_english(stop_list)
+        phrases = (self._lower(each).split() for each in word_list(self.phrases, "phrases"))
+        return {
+            "language": language_name("english" if self.language is None else self.language),
+            "stopwords": frozenset(map(self._lower, stop_list)),
+            "phrases": tuple(dict.fromkeys(map(" ".join, phrases))),
+        }
+
+    def _mark(self, text: str, wanted: set[str]) -> list[Span]:
+        def hits_among(words: list[str]) -> set[str]:
+            terms = self.terms_of(self.spell(words))
+            return {word for word, term in zip(words, terms, strict=True) if term in wanted}
+
+        if text.isascii() and self.remove_punctuation and not self.pretokenized:
+            # This is several times as fast, which a list of hits needs to keep up with typing.
+            lines = self._break_ascii(f" {text} ")
+            hits = sorted(hits_among(list(set(lines.split()))))
+            if not hits:
+                return []
+            pattern = rf"\n(?:{'|'.join(map(re.escape, hits))})(?=\n)"
+            return [(match.start(), match.end() - 1) for match in re.finditer(pattern, lines)]
+        spans = list(self.spans(text))
+        marked = hits_among(list({text[start:end] for start, end in spans}))
+        return [(start, end) for start, end in spans if text[start:end] in marked]
+
     def _pack(self, text: str) -> bytes:
-        """The `words` of ``text`` in the form that `unpacked` reads."""
-        if text.isascii() and self._splits_by_table and not (self.phrases or self.remove_xml):
+        if text.isascii() and self._splits_by_table:
             return text.encode().translate(self._alphabet.ascii_table)
-        return packed(self.words(text))
-
-    def _blanked(self, text: str) -> str:
-        """An ASCII text in lower case, with a line break for each character that is in no word."""
-        return text.encode().translate(self._alphabet.ascii_table).decode()
-
-    def _spelling(self, term: str) -> str:
-        """How this tokenizer would spell a term that came from elsewhere."""
-        return term if self.pretokenized else " ".join(self._lowered(term).split())
+        return pack_words(self.words(text))
 
     @cached_property
     def _splits_by_table(self) -> bool:
+        """Whether a lookup table of the ASCII characters is enough to find the words."""
         # A subclass may find words in its own way.
-        return type(self) is Tokenizer and self.remove_punctuation and not self.pretokenized
+        needs_more = self.pretokenized or self.phrases or self.remove_xml
+        return type(self) is Tokenizer and self.remove_punctuation and not needs_more
 
-    def _words_of_readable(self, text: str) -> list[str]:
+    def _break_ascii(self, text: str) -> str:
+        """An ASCII text in lower case, with a line break for each character that is in no word."""
+        return text.encode().translate(self._alphabet.ascii_table).decode()
+
+    def _split(self, text: str) -> list[str]:
+        """The words of a readable text."""
         if self.phrases:
-            text = self._with_phrases_joined(self._lowered(text))
+            text = self._join_phrases(self._lower(text))
         if not self.remove_punctuation:
-            return self._pattern.findall(self._lowered(text))
+            return self._pattern.findall(self._lower(text))
         if text.isascii():
-            return self._blanked(text).split()
-        return self._alphabet.word.findall(self._lowered(text))
+            return self._break_ascii(text).split()
+        return self._alphabet.word.findall(self._lower(text))
 
-    def _lowered(self, text: str) -> str:
-        return lowered(mended(text) if self.mend_typography else text)
+    def _lower(self, text: str) -> str:
+        return lowered(mend(text) if self.mend_typography else text)
 
-    def _stems(self, words: list[str]) -> list[str]:
+    def _stem(self, words: list[str]) -> list[str]:
         return stemmer(self.language)(words) if self.stemming and self.language else words
 
     def _is_sign(self, part: str) -> bool:
@@ -348,9 +706,8 @@ class Tokenizer:
     @cached_property
     def _pattern(self) -> regex.Pattern[str]:
         word = self._alphabet.unmended_word if self.mend_typography else self._alphabet.word.pattern
-        return regex.compile(
-            word if self.remove_punctuation else f"{word}|{SIGN.pattern}", regex.V1
-        )
+        pattern = word if self.remove_punctuation else f"{word}|{SIGN.pattern}"
+        return regex.compile(pattern, regex.V1)
 
     @cached_property
     def _phrase_rules(self) -> list[tuple[str, regex.Pattern[str], str]]:
@@ -358,76 +715,43 @@ class Tokenizer:
         inside = self._alphabet.inside_word
         rules = []
         for phrase in self.phrases:
-            if words := self._alphabet.word.findall(phrase):
+            words = self._alphabet.word.findall(phrase)
+            if words:
                 pieces = phrase.split()
                 literal = r"\s+".join(map(regex.escape, pieces))
                 pattern = regex.compile(f"(?<!{inside}){literal}(?!{inside})", regex.V1)
                 rules.append((max(pieces, key=len), pattern, "_".join(words)))
         return rules
 
-    def _with_phrases_joined(self, text: str) -> str:
+    def _join_phrases(self, text: str) -> str:
         for piece, pattern, term in self._phrase_rules:
             if piece in text:
                 text = pattern.sub(term, text)
         return text
 
-    def _with_tokens_joined(self, tokens: list[str]) -> list[str]:
+    def _join_token_phrases(self, tokens: list[str]) -> list[str]:
         if not self.phrases:
             return tokens
         return [
             "_".join(tokens[start:end])
-            for start, end in self._token_phrases.runs(list(map(self._lowered, tokens)))
+            for start, end in self._token_phrases.runs(list(map(self._lower, tokens)))
         ]
 
     @cached_property
     def _token_phrases(self) -> PhraseFinder:
         return PhraseFinder(tuple(phrase.split()) for phrase in self.phrases)
 
-    def __getstate__(self) -> dict[str, Any]:
-        # What is cached may hold pieces of the texts that were read.
-        return {each.name: getattr(self, each.name) for each in fields(self)}
-
-    def _repr_html_(self) -> str:
-        def shown(value: Any) -> str:
-            is_list = isinstance(value, Collection) and not isinstance(value, str)
-            return (
-                listed(sorted(value) if isinstance(value, Set) else value)
-                if is_list
-                else str(value)
-            )
-
-        settings = {each.name: shown(getattr(self, each.name)) for each in fields(self)}
-        return html_view(type(self).__name__, pd.Series(settings).loc[lambda texts: texts != ""])
-
-    def __repr__(self) -> str:
-        def shown(name: str) -> str:
-            value = getattr(self, name)
-            is_list = isinstance(value, Collection) and name not in ("language", "ngrams")
-            return f"{name}=<{len(value)}>" if is_list else f"{name}={value}"
-
-        return f"{type(self).__name__}({', '.join(shown(each.name) for each in fields(self))})"
-
-
-def _require_english(stop_list: list[str]) -> None:
-    if stop_list and (language := stop_list_language(stop_list)) not in (None, "english"):
-        raise LsaError(
-            f"The stop words are {str(language).title()}, but the stems would be English. Name "
-            "the language to stem in, as with ",
-            Setting("language", language),
-            ".",
-        )
-
-
-# GATHERED from text.term_list: Finds, in new text, terms that some other program made.
-
-
-_PUNCTUATION = string.punctuation + "«»“”‘’„…¿¡"
-_SENTENCE_PUNCTUATION = ".,;:!?()[]\"'«»“”‘’„…¿¡"
+    _analyze = property(lambda self: self.analyze)
 
 
 @dataclass(frozen=True, repr=False)
 class TermListTokenizer(Tokenizer):
-    """A tokenizer that also keeps whole the listed terms it would split: ``e-mail``, ``c++``."""
+    """Finds, in new text, the terms that some other program made.
+
+    It keeps whole the ``compounds``, which are the terms that it would split: ``e-mail``, ``c++``.
+    """
+
+    kind = "term_list"
 
     compounds: frozenset[str] = frozenset()
 
@@ -436,7 +760,7 @@ class TermListTokenizer(Tokenizer):
         cls, terms: Collection[str], stemming: bool = False, language: str = "english"
     ) -> TermListTokenizer:
         # Terms that were not mended can only be found in text that is not mended either.
-        is_mended = all(mended(term) == term for term in terms)
+        is_mended = all(mend(term) == term for term in terms)
         plain = Tokenizer(language, mend_typography=is_mended)
         spellings = (" ".join(lowered(term).split()) for term in terms if not term.isalnum())
         compounds = frozenset(term for term in spellings if plain.words(term) not in ([term], []))
@@ -445,7 +769,7 @@ class TermListTokenizer(Tokenizer):
     def words(self, text: str) -> list[str]:
         if not self.compounds:
             return super().words(text)
-        chunks = self._lowered(text).split()
+        chunks = self._lower(text).split()
         words: list[str] = []
         start = 0
         while start < len(chunks):
@@ -454,9 +778,13 @@ class TermListTokenizer(Tokenizer):
             start += compound.count(" ") + 1
         return words
 
-    def _locate(self, text: str) -> list[Located]:
-        words = ((start, end, self._lowered(text[start:end])) for start, end in self.spans(text))
-        return [Located(*each) for each in words]
+    def locate(self, text: str) -> list[Located]:
+        return [
+            Located(start, end, self._lower(text[start:end])) for start, end in self.spans(text)
+        ]
+
+    def restrict(self, terms: Iterable[str]) -> Self:
+        return replace(self, compounds=self.compounds.intersection(map(lowered, terms)))
 
     @cached_property
     def _most_chunks(self) -> int:
@@ -469,3 +797,84 @@ class TermListTokenizer(Tokenizer):
                 if spelling in self.compounds:
                     return spelling
         return ""
+
+
+class PhraseFinder:
+    """Finds listed runs of words.
+
+    Of phrases that overlap it takes the first, and of those that start together the longest.
+    """
+
+    def __init__(self, phrases: Iterable[tuple[str, ...]]) -> None:
+        self.phrases = {phrase for phrase in phrases if len(phrase) > 1}
+        self._longest_first: dict[str, list[int]] = {}
+        for first, size in sorted({(each[0], len(each)) for each in self.phrases}, reverse=True):
+            self._longest_first.setdefault(first, []).append(size)
+        self.longest = max(map(len, self.phrases), default=1)
+
+    def size_at(self, words: Sequence[str], start: int = 0) -> int:
+        """The number of words in the phrase that starts here, or 1 if none does."""
+        for size in self._longest_first.get(words[start], ()):
+            if start + size <= len(words) and tuple(words[start : start + size]) in self.phrases:
+                return size
+        return 1
+
+    def runs(self, words: Sequence[str]) -> Iterator[tuple[int, int]]:
+        """The start and end of each phrase, and of each word that is in none."""
+        start = 0
+        while start < len(words):
+            end = start + self.size_at(words, start)
+            yield start, end
+            start = end
+
+
+class WordCache:
+    """Applies a function of a list of words once to each distinct word, over many texts."""
+
+    def __init__(self, function: Callable[[list[str]], list[str]]) -> None:
+        self._function = function
+        self._results: dict[str, str] = {}
+
+    def __call__(self, located: list[Located]) -> list[str]:
+        words = [each.word for each in located]
+        new = list(set(words).difference(self._results))
+        if new:
+            self._results.update(zip(new, self._function(new), strict=True))
+        return list(map(self._results.__getitem__, words))
+
+
+def check_tokenizer(value: object) -> Tokenizer:
+    """The argument ``tokenizer``, which is refused unless it is one."""
+    if not isinstance(value, Tokenizer):
+        raise refusal("tokenizer", value, "a Tokenizer, such as m.recipe.tokenizer")
+    return value
+
+
+def tokenizer_for(corpus: Corpus, tokenizer: Tokenizer) -> Tokenizer:
+    """``tokenizer``, set to keep the tokens of ``corpus`` as given if it has any."""
+    if not isinstance(corpus, Corpus) or not isinstance(tokenizer, Tokenizer):
+        given = f"{type(corpus).__name__} and {type(tokenizer).__name__}"
+        raise LsaError(f"Give a Corpus and a Tokenizer, not {given}.")
+    return replace(tokenizer, pretokenized=True) if is_pretokenized(corpus) else tokenizer
+
+
+def word_list(words: Iterable[str] | None, argument: str) -> list[str]:
+    """``words`` as a list. As in R, one string is a list of one."""
+    if words is None:
+        return []
+    if isinstance(words, str):
+        return [words]
+    if not isinstance(words, Iterable):
+        raise refusal(argument, words, "a list of words", also=[None])
+    return list(map(str, words))
+
+
+def _require_english(stop_list: list[str]) -> None:
+    language = stop_list_language(stop_list) if stop_list else None
+    if language is not None and language != "english":
+        raise LsaError(
+            f"The stop words are {language.title()}, but the stems would be English. Name the "
+            "language to stem in, as with ",
+            Setting("language", language),
+            ".",
+        )

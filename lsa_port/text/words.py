@@ -5,14 +5,13 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import chain, compress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import regex
 
 from lsa_port.text.numbering import BREAK, ranges
 from lsa_port.text.spelling import APOSTROPHES, INVISIBLE, MARK, written_form
-from lsa_port.text.tokenizer import Located
 
 # GATHERED from text.words.contractions: Splits a word with an apostrophe into the whole words
 # that it stands for.
@@ -56,7 +55,7 @@ _ELISIONS = {
 _ELIDES = re.compile("[aeiouyhàâäáéèêëíìîïóòôöúùûüœæ0-9]|fh")
 
 
-def in_full(word: str, language: str | None) -> str:
+def expand_elision(word: str, language: str | None) -> str:
     """The word that an elided one such as "l'" stands for. Any other stays as it is."""
     return _ELISIONS.get(language, {}).get(word, word)
 
@@ -259,6 +258,14 @@ _HYPHEN_ELIDES = ("romanian", "irish")
 _LONGEST_RUN = 10_000
 
 
+class Located(NamedTuple):
+    """A word, and where it stands in a text."""
+
+    start: int
+    end: int
+    word: str
+
+
 @dataclass(frozen=True)
 class Splitter:
     """``unsplit`` are the contractions that a user has listed, which must stay whole to match."""
@@ -292,7 +299,7 @@ class Splitter:
         lines = "\n".join([*compress(chunks, chosen.tolist()), ""]).lower().replace("`", "'")
         tokens = self._ascii.findall(lines)
         # Spaces part the words of a chunk, and no token holds one.
-        text = " ".join([self._in_full(t) if "'" in t or t in unmarked else t for t in tokens])
+        text = " ".join([self._spell_out(t) if "'" in t or t in unmarked else t for t in tokens])
         codes = np.frombuffer(f" {text}".encode(), np.uint8)
         line_ends = np.flatnonzero(codes[codes <= ord(" ")] == ord("\n"))
         yield np.flatnonzero(chosen), text.split(), np.diff(line_ends, prepend=-1) - 2
@@ -328,7 +335,7 @@ class Splitter:
                 else:
                     yield Located(start, end, part)
 
-    def _in_full(self, word: str) -> str:
+    def _spell_out(self, word: str) -> str:
         return " ".join(self._parts(word))
 
     def _parts(self, word: str) -> list[str]:

@@ -8,7 +8,6 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 import lsa_port as lp
 from lsa_port.core.errors import collected_warnings
-from lsa_port.matrix import counting
 
 WORDS = ["Ship", "ships", "the", "sea", "é", "blå", "42", "new", "york", "new_york", "a"]
 texts = st.lists(st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join), max_size=6)
@@ -19,7 +18,7 @@ texts = st.lists(st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join), ma
 def test_counts_equal_a_plain_count_whatever_the_batch_size(texts, ngrams, stemming, batch):
     texts = [*texts, "sea"]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(counting, "_BYTES_IN_BATCH", batch)
+        patch.setattr("lsa_port.text.word_stream._BYTES_IN_BATCH", batch)
         m = lp.textmatrix(lp.Corpus(texts), stemming, stopwords=["the"], ngrams=ngrams)
     for position, text in enumerate(texts):
         column = m[:, position]

@@ -2,7 +2,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from lsa_port import Tokenizer
-from lsa_port.text.numbering import WordTable, packed, unpacked
+from lsa_port.text.numbering import WordTable, pack_words, unpack_words
 from lsa_port.text.tokenizer import TermListTokenizer
 
 # Words that share a long beginning differ only in the second half of a key, or after it.
@@ -15,7 +15,7 @@ words = st.builds(
 
 def words_of_each(*batches):
     table, spellings, texts = WordTable(), [], []
-    for found in map(unpacked, batches):
+    for found in map(unpack_words, batches):
         numbers, new = table.numbers(found)
         spellings += new
         spelled = iter([spellings[at] for at in numbers])
@@ -27,13 +27,13 @@ def words_of_each(*batches):
 @given(st.lists(st.lists(words, max_size=30), max_size=5))
 @example([["a" * length + end for length in range(40) for end in ("a", "b", "\0")] * 2, []])
 def test_unpacking_gives_back_the_words_and_lists_each_once(texts):
-    batch = list(map(packed, texts))
+    batch = list(map(pack_words, texts))
     assert words_of_each(batch[:2], batch[2:], batch) == texts * 2
 
 
 def test_words_keep_their_numbers_as_the_table_grows():
     texts = [[f"{n:x}" * (n % 7 + 1) for n in range(size)] for size in (10, 300, 50_000, 50_000)]
-    assert words_of_each(*([packed(text)] for text in texts)) == texts
+    assert words_of_each(*([pack_words(text)] for text in texts)) == texts
 
 
 @given(
@@ -48,5 +48,7 @@ def test_words_keep_their_numbers_as_the_table_grows():
         ]
     ),
 )
-def test__pack_are_the_words(texts, tokenizer):
-    assert words_of_each(list(map(tokenizer._pack, texts))) == list(map(tokenizer.words, texts))
+def test_a_packed_text_holds_its_words(texts, tokenizer):
+    assert words_of_each(list(map(tokenizer.word_reader().pack, texts))) == list(
+        map(tokenizer.words, texts)
+    )

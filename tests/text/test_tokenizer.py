@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lsa_port as lp
-from lsa_port.text.markup import without_markup
+from lsa_port.text.markup import remove_markup
 from lsa_port.text.tokenizer import TermListTokenizer
 
 
@@ -53,7 +53,7 @@ def test_a_used_tokenizer_survives_pickling_as_joblib_needs():
 
 def test_markup_goes_and_comparisons_stay():
     text = "<p\nclass='x'>p < 0.05 &amp; n > 3</p> R&notes; caf&eacute; <unclosed"
-    assert without_markup(text) == " p < 0.05 & n > 3  R&notes; café <unclosed"
+    assert remove_markup(text) == " p < 0.05 & n > 3  R&notes; café <unclosed"
 
 
 def test_terms_from_elsewhere_are_found_as_written():

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lsa_port as lp
-from lsa_port.text.markup import without_tags
+from lsa_port.text.markup import remove_tags
 
 
 def terms(text, language="english", **options):
@@ -98,7 +98,7 @@ def test_an_address_needs_no_scheme_and_a_missing_space_makes_none():
     ["a<b and c>d", "if x<y then y>z", "<grin> ok", "list<int>", "<ann@example.org>", "i <3 u >"],
 )
 def test_angle_brackets_are_not_always_tags(text):
-    assert without_tags(text) == text
+    assert remove_tags(text) == text
 
 
 @pytest.mark.parametrize(
