@@ -3,6 +3,7 @@
 The temporary files have no name, so the system takes them back however the process ends.
 """
 
+import io
 import math
 import mmap
 import os
@@ -10,6 +11,7 @@ import tempfile
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -143,6 +145,32 @@ class DiskArray:
         return _map_array(
             self._file.fileno(), "a temporary file", first, self.dtype, shape, writable
         )
+
+
+class Spool:
+    """Bytes that come once, kept to be read again. Beyond ``most_held`` they go to a file."""
+
+    def __init__(self, blocks: Iterator[bytes], most_held: int) -> None:
+        self._held = b""
+        self._file: DiskArray | None = None
+        buffer = io.BytesIO()
+        for block in blocks:
+            buffer.write(block)
+            if buffer.tell() > most_held:
+                self._file = DiskArray(np.uint8)
+                for each in chain([buffer.getvalue()], blocks):
+                    self._file.append(np.frombuffer(each, np.uint8))
+                return
+        self._held = buffer.getvalue()
+
+    def __len__(self) -> int:
+        return len(self._held if self._file is None else self._file)
+
+    def read(self, start: int, stop: int) -> bytes:
+        """As a slice does, this ends early where the bytes do."""
+        if self._file is None:
+            return self._held[start:stop]
+        return self._file.rows(start, min(stop, len(self))).tobytes()
 
 
 def disk_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:

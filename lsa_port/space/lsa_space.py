@@ -107,8 +107,6 @@ class LSASpace:
         names = checked_index(docs, len(v), "document")
         if check_count("folded", folded, least=0) > len(names):
             raise refusal("folded", folded, f"a whole number from 0 to {len(names):,}")
-        if row_index is not None and len(row_index) != len(names):
-            raise LsaError(Setting("row_index"), " needs one entry for each document.")
         self.geometry = Geometry(u, s, v, names, encoder, fitted_s=s)
         self._spectrum = s
         if spectrum is not None:
@@ -116,7 +114,7 @@ class LSASpace:
         self._exponent = 1.0
         self._norm = norm
         self._fitted_count = len(names) - int(folded)
-        self._row_index = row_index
+        self._row_index = _check_row_index(row_index, names)
         self._is_empty: np.ndarray | None = None
 
     @property
@@ -726,6 +724,23 @@ class LSASpace:
             space._row_index = self._row_index[fitted]
         return space
 
+    def with_row_index(self, row_index: pd.Index | None) -> Self:
+        """The same space, for documents that came in other rows.
+
+        Parameters
+        ----------
+        row_index
+            The index of the Series or DataFrame that the documents came in, or ``None``.
+
+        Returns
+        -------
+        LSASpace
+            It shares the factors, and the documents keep their names.
+        """
+        space = copy(self)
+        space._row_index = _check_row_index(row_index, self.docs)
+        return space
+
     def with_matrix(self, m: TextMatrix) -> Self:
         """This space, told by its matrix which documents are empty.
 
@@ -839,6 +854,12 @@ def checked_index(names: Iterable[str], count: int, kind: str) -> pd.Index:
     ):
         return names.view()
     return name_index(checked_names(names, count, kind))
+
+
+def _check_row_index(row_index: pd.Index | None, docs: pd.Index) -> pd.Index | None:
+    if row_index is not None and len(row_index) != len(docs):
+        raise LsaError(Setting("row_index"), " needs one entry for each document.")
+    return row_index
 
 
 def _check_factor(values: ArrayLike, k: int) -> np.ndarray:
