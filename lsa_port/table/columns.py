@@ -1,37 +1,35 @@
-"""Tells what kind of values a column holds, and gives them in that type."""
+"""A table and its columns as they are read. Labels, groups and filters all come from here."""
 
-import re
-from collections.abc import Hashable
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.errors import LsaError, Setting, listed
-from lsa_port.table import headings
-from lsa_port.table.cells import (
-    Cells,
-    answers_in,
-    cells_of,
-    is_prose,
-    read_numbers,
+from lsa_port.core.errors import LsaError, Setting, UnknownNameError, counted, listed
+from lsa_port.table.categories import (
+    DistinctCells,
+    category_key,
+    natural_order,
+    read_cells,
     usual_spellings,
 )
-from lsa_port.table.dates import ORDERS, Dates, read_dates, serial_dates
-from lsa_port.table.details import Details, as_label
-from lsa_port.table.ratings import are_steps, scores_of
+from lsa_port.table.dates import ORDERS, read_dates, serial_dates
+from lsa_port.table.details import Details, as_label, details_of, shown, without_attrs
+from lsa_port.table.headings import folded
+from lsa_port.table.kinds import find_kind
+from lsa_port.table.numbers import read_numbers
+from lsa_port.table.ratings import identify_steps, scores_of
 
 GROUPING = ("category", "rating", "number", "date")
+"""The kinds of column that make groups."""
 
-_READABLE_SHARE = 0.8
-_SAMPLE = 200
-_FEW_VALUES = 20
-_LIKELY_YEARS = (1800, 2100)
-_OF_YEARS = re.compile(r"\b(?:year|yr|py|jahr|année|annee|año|ano|anno|jaar|år|vuosi|rok|год)\b")
-_OF_DATES = re.compile(r"\b(?:date|datum|fecha|timestamp|created|time|дата)\b")
-_OF_IDS = re.compile(r"\b(?:id|nr|uuid|phone|isbn|pmid)\b")
-_OF_CODES = re.compile(r"\b(?:zip|postcode|plz|code)\b")
+_MOST_REMARKED = 3
+_NO_DATE = np.datetime64("NaT", "s")
 
 
 class AmbiguousDatesError(LsaError):
@@ -71,22 +69,53 @@ class AmbiguousDatesError(LsaError):
         return type(self), (self.column, self.example, self.choices)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Column:
-    """A column as it was read, with a value for each row.
+    """A column as it was read. Whatever it gives for each row is in the order of the rows.
 
-    ``scores`` has the number of each step of a rating, and ``unit`` the finest period of dates.
-    ``unreadable`` has the cells that are not of the column's kind, with their numbers of rows.
+    Parameters
+    ----------
+    name
+        Its heading.
+    kind
+        "category", "rating", "number", "date", "text", "id" or "empty".
+    values
+        A value of that kind for each row. Where cells hold several answers, each is a tuple.
+    cells
+        The different cells, as text.
+    unreadable
+        The cells that are not of the column's kind, with their numbers of rows.
+    remark
+        What is worth knowing of how it was read.
+    scores
+        The number of each step of a rating.
+    unit
+        The finest period that its dates give.
+    question
+        What to ask the user, if its dates can be read in two ways.
+    keeps_types
+        Whether labels keep the types of their cells, as those of a DataFrame do.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> column = lp.Table(pd.DataFrame({"food": ["Good", "good", "Good", None]})).column("food")
+    >>> column.labels
+    ('Good', 'Good', 'Good', None)
+    >>> int(column.rows_with("GOOD").sum())
+    3
     """
 
     name: Hashable
     kind: str
     values: pd.Series
+    cells: DistinctCells = field(repr=False)
     unreadable: dict[str, int] = field(default_factory=dict)
     remark: str = ""
     scores: dict[Any, float] = field(default_factory=dict)
     unit: str = ""
     question: AmbiguousDatesError | None = None
+    keeps_types: bool = False
 
     @property
     def numbers(self) -> pd.Series:
@@ -96,129 +125,383 @@ class Column:
     @property
     def fault(self) -> str:
         """A sentence on the cells that could not be read, if there are any."""
-        if not (count := sum(self.unreadable.values())):
+        if not self.unreadable:
             return ""
-        cells = "1 cell" if count == 1 else f"{count:,} cells"
+        cells = counted(sum(self.unreadable.values()), "cell")
         return (
             f"{cells} of {str(self.name)!r} could not be read as a {self.kind}: "
             f"{listed([text[:40] for text in self.unreadable], 5)}."
         )
 
+    @cached_property
+    def labels(self) -> tuple[Any, ...]:
+        """For each row its label, a tuple of several, or ``None``.
+
+        Rows with the same value have the same label. A cell that is not of the column's kind, such
+        as "Don't know" beside a rating, has no value, but it is a label.
+        """
+        answers = [tuple(map(self._label, names)) for names in self.answers]
+        answers.append(())
+        entries = [each if len(each) > 1 else next(iter(each), None) for each in answers]
+        labels = [entries[code] for code in self.cells.codes.tolist()]
+        for row in self.cells.list_rows:
+            labels[row] = answers[self.cells.codes[row]]
+        return tuple(labels)
+
+    @cached_property
+    def label_counts(self) -> dict[Any, int]:
+        """The number of rows with each label, in the order of `ranks`. Blanks are left out."""
+        counts: Counter[str] = Counter()
+        for names, count in zip(self.answers, self.cells.counts.tolist(), strict=True):
+            for name in names:
+                counts[name] += count
+        return {self._label(name): counts[name] for name in self._sorted_names}
+
+    @cached_property
+    def ranks(self) -> np.ndarray:
+        """A number to sort each row by: values in their order, then other cells; NaN if blank."""
+        places = {name: at for at, name in enumerate(self._sorted_names)}
+        ranks = [places[names[0]] if names else np.nan for names in self.answers]
+        return self.cells.spread(np.array(ranks, float), np.nan)
+
+    @cached_property
+    def answers(self) -> list[tuple[str, ...]]:
+        """For each of the different ``cells``, its labels as text."""
+        texts, counts = self.cells.texts, self.cells.counts.tolist()
+        if self.kind == "category":
+            return [(each,) if isinstance(each, str) else each or () for each in self._values]
+        if self.kind == "id" and max(counts) == 1:
+            # Ids that no two rows share are told apart by their letter case too.
+            return [(text,) for text in texts]
+        meanings: dict[str, Hashable] = {}
+        has_value = self._values.notna().tolist()
+        is_known = self.kind in GROUPING and self.question is None
+        for at, (text, value) in enumerate(zip(texts, self._values.tolist(), strict=True)):
+            if has_value[at] and is_known:
+                meanings[text] = (value,)
+            elif has_value[at] or not self.cells.is_gap[at]:
+                meanings[text] = folded(text)
+        uses = {text: count for text, count in zip(texts, counts, strict=True) if text in meanings}
+        usual = usual_spellings(uses, meanings.get)
+        return [(usual[text],) if text in usual else () for text in texts]
+
+    @property
+    def spellings(self) -> dict[str, str]:
+        """The cells that count as a label of another spelling, each with that label."""
+        pairs = zip(self.cells.texts, self.answers, strict=True)
+        return {text: names[0] for text, names in pairs if len(names) == 1 and names[0] != text}
+
+    def rows_with(self, value: Any) -> np.ndarray:
+        """Find the rows that have a value.
+
+        Parameters
+        ----------
+        value
+            A label or a cell in any spelling, a number, a date, or ``None`` for a blank.
+
+        Returns
+        -------
+        numpy.ndarray
+            A mask.
+        """
+        text = as_label(value)
+        if not text:
+            return self.cells.spread(np.array([not names for names in self.answers], bool), True)
+        is_found = self._cells_called(text)
+        if not is_found.any():
+            is_found = self._cells_equal_to(text)
+        return self.cells.spread(is_found, False)
+
+    def cell_for(self, label: Any) -> Any:
+        """Choose what to write in this column for a label, so that no second spelling arises.
+
+        Parameters
+        ----------
+        label
+            One label, in any spelling.
+
+        Returns
+        -------
+        object
+            The column's usual cell for it, such as "Good" for "good" or 5 for "5"; or else
+            ``label`` itself.
+        """
+        name = self._name_for(as_label(label))
+        return label if name is None else self.cells.originals.get(name, name)
+
+    def gives(self, labels: Sequence[Any] | None) -> bool:
+        """Tell whether some labels were taken from this column.
+
+        Parameters
+        ----------
+        labels
+            One for each row. They may be in other spellings, as those of a subset are, which were
+            chosen among more rows.
+
+        Returns
+        -------
+        bool
+            Whether each row has the label that its cell stands for.
+        """
+        if labels is None or len(labels) != len(self.labels):
+            return False
+        texts = [*self.cells.texts, ""]
+        for given, own, code in set(zip(labels, self.labels, self.cells.codes, strict=True)):
+            if category_key(given) in (category_key(own), folded(texts[code])):
+                continue
+            if self._name_for(as_label(given)) != as_label(own):
+                return False
+        return True
+
+    @cached_property
+    def _values(self) -> pd.Series:
+        """The value of each different cell."""
+        codes, first_rows = np.unique(self.cells.codes, return_index=True)
+        return self.values.iloc[first_rows[codes >= 0]]
+
+    @cached_property
+    def _sorted_names(self) -> list[str]:
+        names = sorted({name for names in self.answers for name in names}, key=natural_order)
+        if self.values.dtype == object:
+            return names
+        in_order = self._values.reset_index(drop=True).dropna().sort_values().index
+        return list(dict.fromkeys([*(self.answers[at][0] for at in in_order), *names]))
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        """The name of the label that each name or cell stands for, as it is and as its key."""
+        exact = {name: name for names in self.answers for name in names} | self.spellings
+        return {folded(text): name for text, name in sorted(exact.items())} | exact
+
+    def _name_for(self, text: str) -> str | None:
+        return self._names.get(text) or self._names.get(folded(text))
+
+    def _label(self, name: str) -> Any:
+        label = self.cells.originals.get(name, name) if self.keeps_types else name
+        if isinstance(label, np.generic):
+            return label.item()
+        return label if isinstance(label, Hashable) else name
+
+    def _cells_called(self, text: str) -> np.ndarray:
+        name = self._name_for(text)
+        if name is not None:
+            return np.array([name in names for names in self.answers], bool)
+        # This may be a whole cell with several answers, or a gap such as "n/a".
+        key = folded(text)
+        return np.array([folded(cell) == key for cell in self.cells.texts], bool)
+
+    def _cells_equal_to(self, text: str) -> np.ndarray:
+        if self.kind == "date":
+            wanted = read_dates([text])
+            return (self._values.to_numpy() == wanted.values[0]) & (not wanted.choices)
+        number = read_numbers([text])[0]
+        if np.isnan(number):
+            return np.zeros(len(self.cells.texts), bool)
+        if self.kind == "rating":
+            return self._values.map(self.scores).to_numpy(float) == number
+        return self.cells.numbers == number
+
+
+class Table:
+    """The user's table, from which columns are read. It is never changed.
+
+    Parameters
+    ----------
+    frame
+        Its cells. One that was read from a file also knows its missing values and its formats.
+    kinds
+        The kinds of some columns, as the setting ``column_kinds`` has them. The others are found.
+
+    Examples
+    --------
+    >>> lp.Table(lp.example("reviews").table).column("Stars").kind
+    'rating'
+    """
+
+    def __init__(self, frame: pd.DataFrame, kinds: Mapping[str, Any] | None = None) -> None:
+        self._frame = without_attrs(frame)
+        self._details = details_of(frame)
+        self._kinds = kinds or {}
+        self._text_columns = as_list(frame.attrs.get("columns", {}).get("text"))
+        self._keeps_types = bool(frame.attrs.get("typed_labels"))
+
+    def heading(self, wanted: Any, setting: str = "column", where: str = "the table") -> Hashable:
+        """Find a heading as the table spells it.
+
+        Parameters
+        ----------
+        wanted
+            The heading in any letter case, or the column's question.
+        setting
+            The argument that is at fault if there is no such column, or several.
+        where
+            What the table is called in that error.
+
+        Returns
+        -------
+        Hashable
+            The heading.
+        """
+        headings, key = list(self._frame.columns), folded(wanted)
+        found = [each for each in headings if isinstance(wanted, Hashable) and each == wanted]
+        if not found:
+            found = [each for each in headings if folded(each) == key]
+        if not found:
+            questions = {each: self._details.get(each, {}).get("question") for each in headings}
+            found = [each for each in headings if folded(questions[each] or each) == key]
+        if len(found) > 1:
+            raise LsaError(
+                f"In {where}, {wanted!r} could be any of {listed(found)}. Give it exactly.",
+                setting=setting,
+            )
+        if not found:
+            raise UnknownNameError(
+                f"There is no column {wanted!r} in {where}. Its columns are "
+                f"{listed(headings, 40)}.",
+                setting=setting,
+            )
+        return found[0]
+
+    def column(self, wanted: Any, setting: str = "column") -> Column:
+        """Read a column.
+
+        Parameters
+        ----------
+        wanted, setting
+            As for `heading`.
+
+        Returns
+        -------
+        Column
+            Its kind, its values and its labels.
+        """
+        return self.column_at(self._position(wanted, setting))
+
+    def column_at(self, position: int) -> Column:
+        """Read a column whose heading may not be its own.
+
+        Parameters
+        ----------
+        position
+            Its place, from 0.
+
+        Returns
+        -------
+        Column
+            As from `column`.
+        """
+        heading = self._frame.columns.tolist()[position]
+        kind = self._kinds.get(str(heading))
+        if kind is None and heading in self._text_columns:
+            kind = "text"
+        cells = self._frame.iloc[:, position].rename(heading)
+        column = read_series(cells, kind, self._details.get(heading))
+        return replace(column, keeps_types=self._keeps_types)
+
+    def shown(self, wanted: Any) -> list[str]:
+        """Give the cells of a column as a spreadsheet shows them, such as 007 or 5%.
+
+        Parameters
+        ----------
+        wanted
+            As for `heading`.
+
+        Returns
+        -------
+        list of str
+            A text for each row, in its own spelling.
+        """
+        cells = self._frame.iloc[:, self._position(wanted, "column")]
+        details = self._details.get(cells.name, {})
+        return [shown(cell, details) for cell in cells.tolist()]
+
+    def _position(self, wanted: Any, setting: str) -> int:
+        return self._frame.columns.tolist().index(self.heading(wanted, setting))
+
+
+def as_list(headings: Any) -> list[Any]:
+    """The headings of a role, such as "text", which has none, one, or a list of them."""
+    if headings is None:
+        return []
+    return headings if isinstance(headings, list) else [headings]
+
+
+def read_series(series: pd.Series, kind: Any = None, details: Details | None = None) -> Column:
+    """Read one column. ``kind`` is its entry in ``column_kinds``, or ``None`` to find it."""
+    name, cells = series.name, read_cells(series, details or {})
+    if isinstance(series.dtype, pd.CategoricalDtype) and kind in (None, "category", "rating"):
+        order = tuple(map(as_label, series.cat.categories))
+        if kind == "category" or (kind is None and not series.cat.ordered):
+            return _read_categories(name, cells, False, order)
+        if series.cat.ordered or scores_of(cells.texts) is None:
+            kind = order
+    if isinstance(kind, tuple | list):
+        return _read_ratings(name, cells, _scores_by_order(cells, kind))
+    if kind is None and cells.texts:
+        kind = find_kind(name, cells)
+    if kind in ("category", "multiple"):
+        return _read_categories(name, cells, kind == "multiple")
+    if kind in ("text", "id") or not cells.texts:
+        values = pd.Series(cells.spread(np.array(cells.texts, object), None), dtype=object)
+        return Column(name, kind if cells.texts else "empty", values, cells)
+    if kind == "number":
+        values = pd.Series(cells.spread(cells.numbers, np.nan))
+        return Column(name, kind, values, cells, _unreadable(cells, ~np.isnan(cells.numbers)))
+    if kind == "rating":
+        return _read_ratings(name, cells, _own_scores(name, cells))
+    return _read_dates(name, cells, kind if kind in ORDERS else None)
+
 
 def read_column(column: pd.Series, details: Details, kind: Any = None) -> Column:
-    """``kind`` is the column's entry in ``column_kinds``, or ``None`` to find it."""
-    name, cells = column.name, cells_of(column, details)
-    is_typed = pd.api.types.is_numeric_dtype(column)
-    if isinstance(column.dtype, pd.CategoricalDtype) and kind in (None, "category", "rating"):
-        order = tuple(map(as_label, column.cat.categories))
-        if kind == "category" or (kind is None and not column.cat.ordered):
-            return _categories(name, cells, False, order)
-        kind = order if scores_of(cells.texts) is None or column.cat.ordered else kind
-    if isinstance(kind, tuple):
-        steps = {headings.folded(step): at for at, step in enumerate(kind, 1)}
-        keys = {text: headings.folded(text) for text in cells.texts}
-        return _ratings(name, cells, {t: steps[key] for t, key in keys.items() if key in steps})
-    if kind in ("category", "multiple"):
-        return _categories(name, cells, kind == "multiple")
-    if kind in ("text", "id") or not cells.texts:
-        return _texts(name, cells, kind if cells.texts else "empty")
-    if kind == "number":
-        return _numbers(name, cells, read_numbers(cells.texts, is_typed))
-    if kind == "rating":
-        return _ratings(name, cells, _given_scores(name, cells, is_typed))
-    if kind is not None:
-        return _dates(name, cells, _any_dates(cells, kind if kind in ORDERS else None, True))
-    return _found(name, cells, is_typed)
+    return read_series(column, kind, details)
 
 
-def _found(name: Hashable, cells: Cells, is_typed: bool) -> Column:
-    heading = re.sub(r"(?<=[a-z])(?=[A-Z])|[_.]", " ", str(name)).casefold()
-    different, answered = len(cells.texts), int(cells.counts.sum())
-    is_varied = different > max(_FEW_VALUES, answered / 2) or different == answered > 5
-    if cells.lists:
-        return _categories(name, cells, False)
-    if _OF_IDS.search(heading):
-        return _texts(name, cells, "id") if is_varied else _categories(name, cells, False)
-    some = _sample(cells)
-    numbers = read_numbers(some.texts, is_typed)
-    are_numbers = _mostly(some, ~np.isnan(numbers))
-    may_be_serial = (
-        bool(_OF_DATES.search(heading)) and are_numbers and _are_serial(numbers, heading)
-    )
-    dates = _any_dates(some, None, may_be_serial)
-    if _mostly(some, ~np.isnat(dates.values)) and (
-        not are_numbers or dates.unit != "year" or _are_years(numbers, heading)
-    ):
-        return _dates(name, cells, _any_dates(cells, None, may_be_serial))
-    if are_numbers and not _OF_CODES.search(heading) and not any(map(_is_code, some.texts)):
-        numbers = read_numbers(cells.texts, is_typed)
-        known = np.unique(numbers[~np.isnan(numbers)])
-        if len(known) == answered > _FEW_VALUES and (np.diff(known) == 1).all():
-            return _texts(name, cells, "id")
-        if len(known) <= 2 and not np.isnan(numbers).any():
-            return _categories(name, cells, False)
-        if are_steps(known.tolist()):
-            return _ratings(name, cells, scores_of(cells.texts) or _by_text(cells, numbers))
-        return _numbers(name, cells, numbers)
-    if different < _SAMPLE and (scores := scores_of(cells.texts)):
-        return _ratings(name, cells, scores)
-    if different < 25 * _SAMPLE:
-        found = _categories(name, cells, None)
-        if found.values.dtype == object or not is_varied:
-            return found
-    if not is_varied:
-        return _categories(name, cells, False)
-    return _texts(name, cells, "text" if is_prose(some.texts) else "id")
+def _unreadable(cells: DistinctCells, is_read: np.ndarray) -> dict[str, int]:
+    positions = np.flatnonzero(~is_read & ~cells.is_gap)
+    return {cells.texts[at]: int(cells.counts[at]) for at in positions}
 
 
-def _sample(cells: Cells) -> Cells:
-    """The commonest cells, and others from all along the column."""
-    if len(cells.texts) <= _SAMPLE:
-        return cells
-    rows = cells.codes[cells.codes >= 0]
-    at, counts = np.unique(rows[:: len(rows) // _SAMPLE], return_counts=True)
-    return Cells(at, [cells.texts[each] for each in at], counts, {})
+def _categorical(codes: np.ndarray, names: list[str], is_ordered: bool) -> pd.Series:
+    try:
+        categories = pd.Index(names)
+    except UnicodeEncodeError:
+        # pandas' own type for texts refuses half of an emoji, which a text that was cut may have.
+        categories = pd.Index(names, dtype=object)
+    return pd.Series(pd.Categorical.from_codes(codes, categories, is_ordered))
 
 
-def _is_missing(cells: Cells) -> np.ndarray:
-    """Beside numbers or dates, "NA" and "-" are no answer. Among categories they may be one."""
-    return np.array([len(t) < 5 and t.lower() in headings.MISSING for t in cells.texts], bool)
+def _read_categories(
+    name: Hashable, cells: DistinctCells, is_multiple: bool, order: tuple[str, ...] = ()
+) -> Column:
+    """``order`` has the categories that a pandas Categorical lists, used or not."""
+    answers = cells.split(cells.find_separator(is_sure=True) if is_multiple else None)
+    usual = cells.spellings(answers)
+    if any(len(parts) != 1 for parts in answers):
+        tuples = (tuple(dict.fromkeys(map(usual.get, parts))) or None for parts in answers)
+        values = pd.Series(cells.spread(np.fromiter(tuples, object), None), dtype=object)
+        return Column(name, "category", values, cells, remark="several answers in a cell")
+    names = [usual[each] for each in order if each in usual]
+    names += sorted(set(usual.values()), key=natural_order)
+    positions = {name: at for at, name in enumerate(dict.fromkeys(names))}
+    codes = np.array([positions[usual[parts[0]]] for parts in answers], int)
+    values = _categorical(cells.spread(codes, -1), list(positions), is_ordered=False)
+    remarks = [f"{each!r} counts as {other!r}" for each, other in usual.items() if each != other]
+    if len(remarks) > _MOST_REMARKED:
+        remarks[_MOST_REMARKED:] = ["and so on"]
+    return Column(name, "category", values, cells, remark="; ".join(remarks))
 
 
-def _mostly(cells: Cells, is_read: np.ndarray) -> bool:
-    answers = cells.counts[~_is_missing(cells)].sum()
-    return bool(is_read.any() and cells.counts[is_read].sum() >= _READABLE_SHARE * answers)
+def _scores_by_order(cells: DistinctCells, order: Sequence[str]) -> dict[str, float]:
+    steps = {category_key(step): float(at) for at, step in enumerate(order, 1)}
+    return {text: steps[folded(text)] for text in cells.texts if folded(text) in steps}
 
 
-def _is_code(text: str) -> bool:
-    return text.isdecimal() and ((text[0] == "0" and len(text) > 2) or len(text) > 14)
-
-
-def _are_years(numbers: np.ndarray, heading: str) -> bool:
-    is_likely = _LIKELY_YEARS[0] <= np.nanmin(numbers) <= np.nanmax(numbers) <= _LIKELY_YEARS[1]
-    return bool(is_likely or _OF_YEARS.search(heading))
-
-
-def _are_serial(numbers: np.ndarray, heading: str) -> bool:
-    """A "time" of 40,000 may be milliseconds, but a "date" of 40,000 is a workbook's."""
-    low, high = np.nanmin(numbers), np.nanmax(numbers)
-    is_unix = any(5e8 * unit < low <= high < 4e9 * unit for unit in (1, 1000))
-    return is_unix or (30_000 < low <= high < 60_000 and "time" not in heading.split())
-
-
-def _any_dates(cells: Cells, order: str | None, may_be_serial: bool) -> Dates:
-    dates = read_dates(cells.texts, order)
-    if may_be_serial and np.isnat(dates.values).all():
-        return serial_dates(read_numbers(cells.texts, False))
-    return dates
-
-
-def _by_text(cells: Cells, numbers: np.ndarray) -> dict[str, float]:
-    return {t: x for t, x in zip(cells.texts, numbers.tolist(), strict=True) if not np.isnan(x)}
-
-
-def _given_scores(name: Hashable, cells: Cells, is_typed: bool) -> dict[str, float]:
-    scores = scores_of(cells.texts) or _by_text(cells, read_numbers(cells.texts, is_typed))
+def _own_scores(name: Hashable, cells: DistinctCells) -> dict[str, float]:
+    """The scores of a scale that is known, or else the cells' own numbers."""
+    scores = scores_of(cells.texts)
+    if scores is None:
+        numbers = zip(cells.texts, cells.numbers.tolist(), strict=True)
+        scores = {text: number for text, number in numbers if not np.isnan(number)}
     if not scores:
         raise LsaError(
             f"The order of the answers in {name!r} is not known. List them from low to high: ",
@@ -228,68 +511,41 @@ def _given_scores(name: Hashable, cells: Cells, is_typed: bool) -> dict[str, flo
     return scores
 
 
-def _unreadable(cells: Cells, is_read: np.ndarray) -> dict[str, int]:
-    at = np.flatnonzero(~is_read & ~_is_missing(cells))
-    return {cells.texts[each]: int(cells.counts[each]) for each in at}
+def _read_ratings(name: Hashable, cells: DistinctCells, scores: dict[str, float]) -> Column:
+    counts = zip(cells.texts, cells.counts.tolist(), strict=True)
+    uses = {text: count for text, count in counts if text in scores}
+    usual = usual_spellings(uses, identify_steps(scores).get)
+    steps = sorted(set(usual.values()), key=lambda step: (scores[step], natural_order(step)))
+    positions = {step: at for at, step in enumerate(steps)}
+    codes = np.array([positions[usual[text]] if text in usual else -1 for text in cells.texts], int)
+    values = _categorical(cells.spread(codes, -1), steps, is_ordered=True)
+    return Column(
+        name,
+        "rating",
+        values,
+        cells,
+        _unreadable(cells, codes >= 0),
+        remark=" < ".join(" = ".join(equal) for _, equal in groupby(steps, scores.get)),
+        scores={step: float(scores[step]) for step in steps},
+    )
 
 
-def _texts(name: Hashable, cells: Cells, kind: str) -> Column:
-    values = cells.spread(np.array(cells.texts, object), None)
-    return Column(name, kind, pd.Series(values, dtype=object))
-
-
-def _numbers(name: Hashable, cells: Cells, numbers: np.ndarray) -> Column:
-    values = pd.Series(cells.spread(numbers, np.nan))
-    return Column(name, "number", values, _unreadable(cells, ~np.isnan(numbers)))
-
-
-def _ratings(name: Hashable, cells: Cells, scores: dict[str, float]) -> Column:
-    """Each step goes by its commonest spelling."""
-    by_use = (cells.texts[at] for at in np.argsort(cells.counts, kind="stable"))
-    steps = dict(sorted({scores[text]: text for text in by_use if text in scores}.items()))
-    position = {score: at for at, score in enumerate(steps)}
-    codes = np.array([position.get(scores.get(text, np.nan), -1) for text in cells.texts], int)
-    values = pd.Categorical.from_codes(cells.spread(codes, -1), list(steps.values()), ordered=True)
-    remark = " < ".join(steps.values())
-    column = Column(name, "rating", pd.Series(values), _unreadable(cells, codes >= 0), remark)
-    return replace(column, scores={text: float(score) for score, text in steps.items()})
-
-
-def _dates(name: Hashable, cells: Cells, dates: Dates) -> Column:
-    values = pd.Series(cells.spread(dates.values, np.datetime64("NaT", "s")))
-    column = Column(name, "date", values, _unreadable(cells, ~np.isnat(dates.values)))
+def _read_dates(name: Hashable, cells: DistinctCells, order: str | None) -> Column:
+    dates = read_dates(cells.texts, order)
+    if np.isnat(dates.values).all():
+        dates = serial_dates(cells.numbers)
+    question, remark = None, (dates.order or "").replace("_", " ")
     if dates.choices:
-        choices = {order: _spelt_out(dates.example, order) for order in dates.choices}
+        choices = {each: _spell_out(dates.example, each) for each in dates.choices}
         question = AmbiguousDatesError(name, dates.example, choices)
         remark = f"Is {dates.example!r} {' or '.join(choices.values())}?"
-        return replace(column, unit=dates.unit, remark=remark, question=question)
-    return replace(column, unit=dates.unit, remark=(dates.order or "").replace("_", " "))
+    values = pd.Series(cells.spread(dates.values, _NO_DATE))
+    unreadable = _unreadable(cells, ~np.isnat(dates.values))
+    return Column(
+        name, "date", values, cells, unreadable, remark, unit=dates.unit, question=question
+    )
 
 
-def _spelt_out(text: str, order: str) -> str:
+def _spell_out(text: str, order: str) -> str:
     day = pd.Timestamp(read_dates([text], order).values[0])
     return "no date" if pd.isna(day) else f"{day.day} {day.month_name()} {day.year}"
-
-
-def _categories(
-    name: Hashable, cells: Cells, split: bool | None, order: tuple[str, ...] = ()
-) -> Column:
-    answers = answers_in(cells, split)
-    usual = usual_spellings(answers, cells.counts)
-    joined = [f"{each!r} counts as {other!r}" for each, other in usual.items() if each != other]
-    remark = "; ".join(joined[:3]) + "; and so on" * (len(joined) > 3)
-    if any(len(parts) != 1 for parts in answers):
-        lists = (tuple(dict.fromkeys(map(usual.get, parts))) or None for parts in answers)
-        values = pd.Series(cells.spread(np.fromiter(lists, object), None), dtype=object)
-        return Column(name, "category", values, remark="several answers in a cell")
-    names = [each for each in order if usual.get(each) == each]
-    groups = pd.Index(list(dict.fromkeys(names)) or sorted(set(usual.values()), key=natural_order))
-    codes = groups.get_indexer([usual[parts[0]] for parts in answers])
-    values = pd.Series(pd.Categorical.from_codes(cells.spread(codes, -1), groups))
-    return Column(name, "category", values, remark=remark)
-
-
-def natural_order(text: str) -> list[Any]:
-    """A key that puts "week 2" before "week 10"."""
-    parts = re.split(r"(\d{1,18})", text.casefold())
-    return [int(part) if at % 2 else part for at, part in enumerate(parts)]

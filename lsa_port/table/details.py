@@ -143,6 +143,8 @@ class Details(TypedDict, total=False):
     """A second name, by which the column can be chosen."""
     missing: list[str]
     """The cells that stand for no answer."""
+    decimal: str
+    """The file's decimal mark, if that is a comma and the column's numbers do not show it."""
     hidden: bool
     hides_rows: bool
     """Whether this is our own column that marks the rows that were hidden. Being a column, it

@@ -1,26 +1,13 @@
-"""The words that people put at the top of a column, in the languages of the stop word lists."""
+"""Compares headings, and lists the usual ones in the languages of the stop word lists."""
 
 import re
 import unicodedata
-
-
-def folded(heading: object) -> str:
-    """A heading without its letter case and spacing."""
-    return " ".join(unicodedata.normalize("NFKC", str(heading)).casefold().split())
+from collections.abc import Hashable, Iterable
 
 
 def _words(words: str) -> frozenset[str]:
+    """Each of the words in a text, where "_" stands for a space within one."""
     return frozenset(word.replace("_", " ") for word in words.split())
-
-
-def is_one_of(heading: object, words: frozenset[str]) -> bool:
-    return re.sub(r"[_.]", " ", folded(heading)).strip() in words
-
-
-def is_question(heading: object) -> bool:
-    """Whether this is a question, or a survey's code for one."""
-    text = folded(heading)
-    return len(text) > 1 and bool(text.endswith(("?", "؟")) or re.fullmatch(r"q\d[\w.]*", text))
 
 
 TEXT = _words("text texts testo testi texte texto tekst teksti текст")
@@ -62,3 +49,29 @@ TOTAL = _words(
     "total totals grand_total sum all totale totale_complessivo somma summe gesamt gesamtergebnis "
     "total_général somme total_general suma total_geral totaal eindtotaal итого"
 )
+
+
+def folded(text: object) -> str:
+    """A heading or a text without its letter case, its spacing and its Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", str(text)).casefold().split())
+
+
+def is_one_of(heading: object, words: frozenset[str]) -> bool:
+    """Whether a heading is one of the usual ``words``, with "_" or "." for a space."""
+    return re.sub(r"[_.]", " ", folded(heading)).strip() in words
+
+
+def is_question(heading: object) -> bool:
+    """Whether this is a question, or a survey's code for one."""
+    text = folded(heading)
+    return len(text) > 1 and bool(text.endswith(("?", "؟")) or re.fullmatch(r"q\d[\w.]*", text))
+
+
+def free_heading(wanted: str, headings: Iterable[Hashable]) -> str:
+    """``wanted``, with a number if one of the ``headings`` is that in any letter case."""
+    taken = set(map(folded, headings))
+    heading, number = wanted, 1
+    while folded(heading) in taken:
+        number += 1
+        heading = f"{wanted} ({number})"
+    return heading

@@ -1,38 +1,82 @@
-"""Numbers as people write them: with a decimal point or comma, and perhaps grouped thousands."""
+"""Numbers as people write them: with a decimal point or comma, and perhaps grouped thousands.
+
+A cell such as ``1.200`` is two different numbers. What decides between them is, in this order:
+
+1. the other cells of its column, if some are a number with only one of the marks, as ``1,5`` is;
+2. the mark of its file, which the reader notes in the column's details;
+3. nothing, and then the point is the decimal mark.
+
+The sizes of the other numbers are no evidence: ``100`` may stand beside 1.2 as well as beside 1200.
+"""
 
 import re
 import sys
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 
-def _pattern(decimal: str, group: str) -> re.Pattern[str]:
-    return re.compile(
-        rf"[-+−]?(?:(?:[1-9]\d{{0,2}}(?:[{group}'’ \xa0\u202f]\d{{3}})+|\d+)(?:[{decimal}]\d*)?"
-        rf"|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
-    )
-
-
-_PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_FORM = (
+    r"[-+−]?(?:(?:[1-9]\d{{0,2}}(?:[{group}'’ \xa0\u202f]\d{{3}})+|\d+)(?:[{decimal}]\d*)?"
+    r"|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
+)
+_PATTERNS = {
+    ".": re.compile(_FORM.format(decimal=".", group=",")),
+    ",": re.compile(_FORM.format(decimal=",", group=".")),
+}
 _TO_PYTHON = {
     ".": str.maketrans("−", "-", ",'’ \xa0\u202f"),
     ",": str.maketrans("−,", "-.", ".'’ \xa0\u202f"),
 }
+_UNIT = re.compile(r"^[$€£¥₹]\s?|\s?(?:[%$€£¥₹]|kr\.?|EUR|USD|GBP|CHF)$")
+# Fewer digits than this cannot overflow a float.
+_SAFE_DIGITS = 100
+
+
+def read_numbers(texts: Sequence[str], decimal: str = ".") -> np.ndarray:
+    """The cells of a column as numbers, without a currency or "%"; NaN for what is no number.
+
+    ``decimal`` is the mark to take if the cells do not show theirs.
+    """
+    bare = list(map(without_unit, texts))
+    usual = find_decimal_mark(bare) or decimal
+    other = "," if usual == "." else "."
+    numbers = []
+    for text in bare:
+        number = number_in(text, usual)
+        numbers.append(number_in(text, other) if number is None else number)
+    return np.array(numbers, float)
+
+
+def find_decimal_mark(texts: Iterable[str]) -> str | None:
+    """The decimal mark that more of these cells show, if there is one."""
+    votes = Counter(decimal_shown_by(text) for text in texts if "." in text or "," in text)
+    if votes["."] == votes[","]:
+        return None
+    return "." if votes["."] > votes[","] else ","
+
+
+def without_unit(text: str) -> str:
+    """A cell without the currency or the percent sign at its start or its end."""
+    return text if text.isdecimal() else _UNIT.sub("", text)
 
 
 def number_in(cell: Any, decimal: str) -> float | None:
-    """The finite number that a cell holds, if it holds one."""
+    """The finite number that a cell holds with this decimal mark, if it holds one."""
     if isinstance(cell, str):
-        if cell.isdecimal() and len(cell) < 100:
+        if cell.isdecimal() and len(cell) < _SAFE_DIGITS:
             return float(cell)
-        if not _PATTERNS[decimal].fullmatch(cell := cell.strip()):
+        text = cell.strip()
+        if not _PATTERNS[decimal].fullmatch(text):
             return None
-        cell = float(cell.translate(_TO_PYTHON[decimal]))
+        cell = float(text.translate(_TO_PYTHON[decimal]))
     is_finite = (type(cell) is int or isinstance(cell, float)) and abs(cell) <= sys.float_info.max
     return float(cell) if is_finite else None
 
 
 def is_number(cell: Any) -> bool:
+    """Whether a cell holds a number with either decimal mark."""
     return number_in(cell, ".") is not None or number_in(cell, ",") is not None
 
 

@@ -1,18 +1,35 @@
-"""Finds repeated texts without holding them, since they may lie on disk."""
+"""What a repeat is: the same text again, apart from letter case, spacing and Unicode form.
+
+A blank text repeats nothing. Texts may lie on disk, so each is read once and only its digest kept.
+"""
 
 from collections.abc import Iterable
-from hashlib import sha256
+from hashlib import blake2b
 
 import numpy as np
 import pandas as pd
 
+from lsa_port.table.headings import folded
 
-def text_numbers(texts: Iterable[str]) -> np.ndarray:
-    """A number for each text, shared by equal ones."""
-    digests = (sha256(text.encode(errors="surrogatepass")).digest() for text in texts)
-    return np.unique(np.fromiter(digests, "S16"), return_inverse=True)[1]
+_DIGEST_BYTES = 16
+
+
+def group_repeats(texts: Iterable[str]) -> np.ndarray:
+    """A number for each text, which its repeats share. They count from 0, by first appearance."""
+    digests = np.fromiter(map(_digest, texts), f"S{_DIGEST_BYTES}")
+    groups = np.unique(digests, return_inverse=True)[1]
+    blanks = np.flatnonzero(digests == _digest(""))
+    groups[blanks] = -1 - blanks
+    return pd.factorize(groups)[0]
 
 
 def is_repeat(texts: Iterable[str]) -> np.ndarray:
-    """A mask of the texts that equal an earlier one."""
-    return pd.Index(text_numbers(texts)).duplicated()
+    """A mask of the texts that repeat an earlier one."""
+    return pd.Index(group_repeats(texts)).duplicated()
+
+
+def _digest(text: str) -> bytes:
+    return blake2b(folded(text).encode(errors="surrogatepass"), digest_size=_DIGEST_BYTES).digest()
+
+
+text_numbers = group_repeats

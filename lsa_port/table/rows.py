@@ -16,6 +16,7 @@ def match_rows(given: pd.Index, wanted: pd.Index, what: str) -> np.ndarray:
     if given.equals(wanted):
         return np.arange(len(wanted))
     advice = f"Give {what} the same index, or pass a list to match by position."
+    given, wanted = _make_comparable(given, wanted)
     is_wanted = given.isin(wanted)
     found = given[is_wanted]
     for index in (found, wanted):
@@ -30,3 +31,22 @@ def match_rows(given: pd.Index, wanted: pd.Index, what: str) -> np.ndarray:
         missing = wanted[positions < 0]
         raise LsaError(f"The index of {what} has no entry for {listed(missing)}. {advice}")
     return np.flatnonzero(is_wanted)[positions]
+
+
+def is_among(index: pd.Index, other: pd.Index) -> np.ndarray:
+    """A mask of the labels of ``index`` that ``other`` has too, as `match_rows` compares them."""
+    index, other = _make_comparable(index, other)
+    return index.isin(other)
+
+
+def _make_comparable(first: pd.Index, second: pd.Index) -> tuple[pd.Index, pd.Index]:
+    """Indexes of two types as plain objects, so that pandas reads no text as a date."""
+    if first.nlevels == second.nlevels == 1 and first.dtype == second.dtype:
+        return first, second
+    return _as_objects(first), _as_objects(second)
+
+
+def _as_objects(index: pd.Index) -> pd.Index:
+    labels = index.to_flat_index().astype(object)
+    # Each type of index has a missing value of its own, and these are all one label.
+    return labels.where(labels.notna(), np.nan) if labels.hasnans else labels

@@ -228,6 +228,35 @@ def held_cells(cells: Sequence[Any]) -> list[Any]:
     return cells.holders[cells.spans[:, 1] == 0].tolist()
 
 
+def map_held(cells: Sequence[Any], function: Callable[[Any], Any]) -> Sequence[Any]:
+    """The cells with ``function`` applied to those in memory. Texts on disk stay as they are."""
+    mapped = list(map(function, held_cells(cells)))
+    return cells.with_held(mapped) if isinstance(cells, StoredCells) else mapped
+
+
+def stored_sizes(cells: Sequence[Any]) -> np.ndarray:
+    """How many bytes each cell takes on disk, which is 0 for one in memory."""
+    if not isinstance(cells, StoredCells):
+        return np.zeros(len(cells), np.int64)
+    return cells.spans[:, 1] - cells.spans[:, 0]
+
+
+def without_stored(cells: Sequence[Any]) -> Sequence[Any]:
+    """The cells with ``None`` in the place of each text on disk."""
+    if not isinstance(cells, StoredCells):
+        return cells
+    return np.where(cells.spans[:, 1] > 0, np.array(None), cells.holders).tolist()
+
+
+def with_stored(cells: Sequence[Any], file: Any, sizes: np.ndarray) -> Sequence[Any]:
+    """The reverse of `without_stored`, for texts that follow each other in a ``file`` of bytes."""
+    stored = StoredCells.of(list(cells))
+    is_long, ends = sizes > 0, sizes.cumsum()
+    stored.holders[is_long] = np.fromiter([file], object)
+    stored.spans[is_long] = np.column_stack([ends - sizes, ends])[is_long]
+    return stored
+
+
 def taken(cells: Sequence[Any], positions: Sequence[int] | np.ndarray) -> Sequence[Any]:
     if isinstance(cells, StoredCells):
         return cells[np.asarray(positions, np.intp)]
@@ -370,8 +399,14 @@ def cells_of(column: pd.Series) -> Sequence[Any]:
     return column.array.cells if isinstance(column.array, StoredColumn) else column.tolist()
 
 
-def object_series(cells: Sequence[Any]) -> pd.Series:
-    """As ``pd.Series(cells, dtype=object)``, but texts on disk stay there."""
+def object_series(cells: Sequence[Any], dtype: Any = None) -> pd.Series:
+    """A column of objects, or of ``dtype`` if one is given. Texts on disk stay there."""
     if isinstance(cells, StoredCells):
         return pd.Series(StoredColumn(cells))
-    return pd.Series(cells, dtype=object)
+    column = pd.Series(cells, dtype=object)
+    return column if dtype is None else column.astype(dtype)
+
+
+def dtype_name(column: pd.Series) -> str:
+    """The name of the dtype that a column would have in memory."""
+    return "object" if isinstance(column.array, StoredColumn) else str(column.dtype)

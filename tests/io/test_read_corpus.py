@@ -246,8 +246,8 @@ def test_a_heading_may_be_a_sentence(saved):
 
 
 def test_labels_that_differ_by_a_full_stop_are_reported(saved):
-    with pytest.warns(lp.LsaWarning, match=r"'pos', 'pos\.'"):
-        lp.read_corpus(saved("text,label\na,pos\nb,pos.\n"))
+    with pytest.warns(lp.LsaWarning, match=r"different classes: 'tax', 'tax\.'"):
+        assert lp.read_corpus(saved("text,label\na,tax\nb,tax.\n")).labels == ("tax", "tax.")
 
 
 def test_a_very_long_cell(saved):
@@ -289,7 +289,7 @@ def test_repeated_names_and_labels_alike_are_reported(saved):
     assert lp.read_corpus(path).names == ("d1", "d2", "d3")
     with pytest.warns(lp.LsaWarning, match="repeat.*'x'"):
         assert lp.read_corpus(path, name="id").names == ("x", "x (2)", "d3")
-    with pytest.warns(lp.LsaWarning, match="'pos', 'Pos'"):
+    with pytest.warns(lp.LsaWarning, match="one label: 'Pos', 'pos'"):
         lp.read_corpus(saved("text,label\na,pos\nb,Pos\n"))
 
 
@@ -320,11 +320,13 @@ def test_cells_keep_their_meaning(saved):
         "null;007;1,5;2024-01-31;1;1.1;12345678901234567;1.234;TRUE\n"
         "NA;12;1.200,25;2024-02-01;;1.10;2;5;FALSE\n"
     )
-    assert lp.read_table(path).astype(object).to_numpy().tolist()[0] == [
+    with pytest.warns(lp.LsaWarning, match="decimal mark"):
+        table = lp.read_table(path)
+    assert table.astype(object).to_numpy().tolist()[0] == [
         *("null", "007", "1,5", datetime.date(2024, 1, 31), 1),
         *("1.1", "12345678901234567", "1.234", "TRUE"),
     ]
-    assert lp.read_table(path)["n"].tolist() == [1, pd.NA]
+    assert table["n"].tolist() == [1, pd.NA]
     assert lp.read_table(path, rows=1).shape == (1, 9)
 
 

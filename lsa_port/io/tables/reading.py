@@ -3,7 +3,7 @@
 import datetime
 import re
 from array import array
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice, zip_longest
 from operator import length_hint
@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.errors import LsaError, Setting, listed, warn
+from lsa_port.core.errors import LsaError, Quoted, Setting, listed, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.io.sources import Options
 from lsa_port.io.tables.grid import Grid, Row, SheetLayout, cell_name, rows_called
@@ -27,22 +27,34 @@ from lsa_port.table import headings
 from lsa_port.table.cells import is_prose
 from lsa_port.table.details import Details, as_label, as_text, is_blank, table_of, with_formats
 from lsa_port.table.headings import ROW_NAME
-from lsa_port.table.numbers import is_ambiguous
+from lsa_port.table.numbers import (
+    are_mostly_numbers,
+    find_decimal_mark,
+    is_ambiguous,
+    number_in,
+    without_unit,
+)
 from lsa_port.table.storage import (
     Column,
     Store,
-    StoredCells,
     concatenated,
     has_doubled,
     in_batches,
+    stored_sizes,
     taken,
+    without_stored,
 )
 from lsa_port.text.corpus import made_unique
 
-# GATHERED from io.tables.column_types: Finds the numbers and dates in a column of a text file,
-# where they go back as they were typed.
+SAMPLE_ROWS = 100
+"""The header is looked for in this many rows."""
 
-
+_HIDDEN_ROW = "hidden row"
+_FIRST_ROWS = 100
+_ROWS_TO_TELL_PROSE = 200
+# As many cells again may come before the next check of memory, and each is an object.
+_FLOATS_PER_CELL = 8
+_CELL_LENGTH = 16
 # A spreadsheet keeps 15 digits of a whole number.
 _READERS: dict[re.Pattern[str], Callable[[str], Any]] = {
     re.compile(r"-?[0-9]{1,15}"): int,
@@ -53,51 +65,51 @@ _READERS: dict[re.Pattern[str], Callable[[str], Any]] = {
 _DIGIT = re.compile(r"\d")
 
 
-def typed(cells: Sequence[str | None], separator: str) -> Sequence[Any]:
-    """``cells`` as numbers or dates, if most are and every cell with a digit keeps its spelling."""
-    values = {}
-    # A text on disk is too long for a number, and searching it for digits is slow.
-    held = cells.holders if isinstance(cells, StoredCells) else cells
-    for cell in dict.fromkeys(held):
-        if isinstance(cell, str) and _DIGIT.search(cell):
-            if (value := _value(cell)) is None:
-                return cells
-            values[cell] = value
-    # Only between commas is 1.234 surely a fraction.
-    fractions = [cell for cell in values if "." in cell]
-    if separator != "," and fractions and all(map(is_ambiguous, fractions)):
-        return cells
-    if 2 * sum(cell in values for cell in held) < sum(cell is not None for cell in held):
-        return cells
-    if held is not cells and any(
-        cell and cell not in values and _DIGIT.search(cell) for cell in cells
-    ):
-        return cells
-    return [cell and values.get(cell, cell) for cell in cells]
+def table_in(grid: Grid, options: Options, store: Store) -> pd.DataFrame:
+    """The table in the rows of a text file or a sheet. Long texts go to the ``store``."""
+    header, above = _read_header(grid, options)
+    rows: Iterable[Row] = islice(grid.rows(above, options.progress), options.rows)
+    if grid.separator:
+        others = [each for each in (options.label, options.name) if isinstance(each, str)]
+        rows = _fit_rows(grid, rows, header.headings, [*options.texts, *others])
+    body = _Body(grid, rows, header.headings, store)
+    filled = body.numbers
+    if len(body.used) == 1 and len(filled):
+        # With one column, an empty row is an answer that was left blank.
+        body.numbers = np.arange(above + 1, filled[-1] + 1)
+    elif len(filled):
+        _leave_out_extra_rows(grid, header, body, above)
+    _report_unsaved_formulas(grid, body, filled)
+
+    names = _column_names(header.headings, sorted(body.used))
+    columns, details = {}, {}
+    for at, name in names.items():
+        columns[name], details[name] = _read_column(grid, body, at, options.decimal)
+        if at < len(header.details):
+            details[name] |= header.details[at]
+        typed_heading = header.headings[at] if at < len(header.headings) else ""
+        if header.headings and typed_heading != name:
+            details[name]["heading"] = typed_heading
+    for name in _columns_with_thousands(grid, columns, options.decimal):
+        details[name]["decimal"] = ","
+    is_hidden = _find_hidden_rows(grid, body)
+    if any(is_hidden):
+        name = made_unique([*columns, _HIDDEN_ROW])[-1]
+        columns[name], details[name] = is_hidden, {"hides_rows": True}
+
+    table = table_of(columns, details)
+    roles = {"text": header.text, "label": header.label}
+    known = {role: names[at] for role, at in roles.items() if at is not None and at in names}
+    if known:
+        table.attrs["columns"] = known
+    return table
 
 
-def _value(cell: str) -> Any:
-    for pattern, read in _READERS.items():
-        if pattern.fullmatch(cell):
-            try:
-                return value if as_text(value := read(cell)) == cell else None
-            except ValueError:
-                return None
-    return None
+class _Body:
+    """The rows below a header, turned into columns a batch at a time.
 
-
-# GATHERED from io.tables.body: The rows below a table's header, turned into columns a batch at a
-# time.
-
-
-_FIRST_ROWS = 100
-# As many cells again may come before the next check, and each is an object.
-_FLOATS_PER_CELL = 8
-_CELL_LENGTH = 16
-
-
-class Body:
-    """It remembers, as they were read, only the rows that may turn out to be no data."""
+    Only the rows that may turn out to be no data are also remembered as they were read.
+    """
 
     def __init__(self, grid: Grid, rows: Iterable[Row], headings: list[str], store: Store) -> None:
         self.used = {at for at, heading in enumerate(headings) if heading.strip()}
@@ -107,9 +119,10 @@ class Body:
         self.first: list[Row] = []
         self.last: Row | None = None
         numbers, columns, size = array("q"), dict[int, Column](), 0
-        for batch in in_batches(rows, _length):
+        for batch in in_batches(rows, _row_length):
             self.repeats += [row.number for row in batch if row.cells == headings]
-            if data := [row for row in batch if row.cells != headings]:
+            data = [row for row in batch if row.cells != headings]
+            if data:
                 self.first += data[: _FIRST_ROWS - len(self.first)]
                 self.last = data[-1]
             for at, cells in enumerate(zip_longest(*(row.cells for row in batch), fillvalue="")):
@@ -143,18 +156,44 @@ class Body:
         return taken(concatenated([cells, [None]]), places)
 
 
-def _length(row: Row) -> int:
+def _row_length(row: Row) -> int:
     return sum(map(length_hint, row.cells), _CELL_LENGTH * len(row.cells))
 
 
-# GATHERED from io.tables.delimited.row_widths: Deals with the rows of a text file that have more
-# or fewer cells than its header.
+def _read_header(grid: Grid, options: Options) -> tuple[Header, int]:
+    """The header, which may have no headings, and the number of the last row above the data."""
+    sample = list(islice(grid.rows(), SAMPLE_ROWS))
+    if not sample:
+        where = f" from row {grid.header:,} on" if grid.header else ""
+        raise LsaError(f"{grid.name!r} is empty{where}.", setting="header" if where else None)
+    labels = [list(map(grid.label, row.cells)) for row in sample[:4]]
+    at, is_header = 0, grid.header is not False
+    if not (is_header and exported_header(labels[0], labels[1:])):
+        at, is_header = find_header(grid, sample, options.texts)
+    if at:
+        _report_left_out(grid, [row.number for row in sample[:at]], sample[0], "above the table")
+    first, below = sample[at], sample[at + 1 :]
+    if not is_header:
+        return Header([]), first.number - 1
+    labels = [list(map(grid.label, row.cells)) for row in sample[at : at + 4]]
+    header = exported_header(labels[0], labels[1:])
+    if header and not (grid.header and header.maker == "two-row"):
+        rows = [row.number for row in sample[at : at + header.more_rows + 1]]
+        name = Quoted(repr(grid.name))
+        warn(f"Read {rows_called(rows)} of ", name, f" as its {header.maker} header.")
+        return header, rows[-1]
+    headings = [as_text(grid.as_typed(cell)) for cell in first.cells]
+    # R's header has no cell above the row names.
+    if (
+        (grid.quotes_text or grid.separator in ("\t", " "))
+        and all(len(row.cells) == len(headings) + 1 for row in below)
+        and any(not is_blank(row.cells[-1]) for row in below)
+    ):
+        headings.insert(0, "")
+    return Header(headings), first.number
 
 
-_SAMPLE_ROWS = 200
-
-
-def fitted_rows(
+def _fit_rows(
     grid: Grid, body: Iterable[Row], header: list[str], wanted: Collection[str]
 ) -> Iterator[Row]:
     """``body`` with each text rejoined that fell apart at its commas. Every odd row is named."""
@@ -163,20 +202,23 @@ def fitted_rows(
     rejoined, long, short, short_lengths = (array("q") for _ in range(4))
     faulty: dict[str, list[int]] = {}
     for row in body:
-        if (length := len(row.cells)) > widest:
+        length = len(row.cells)
+        if length > widest:
             width, widest = width or length, length
         if length < width:
             short.append(row.number)
             short_lengths.append(length)
         elif length > width and row.filled[-1] >= width:
-            if len(cells := _rejoined(row.cells, grid.separator or "")) == width:
-                rejoined.append((row := Row(row.number, cells)).number)
+            cells = _rejoin_prose(row.cells, grid.separator or "")
+            if len(cells) == width:
+                row = Row(row.number, cells)
+                rejoined.append(row.number)
             else:
                 long.append(row.number)
                 first_length = first_length or length
         if row.number in grid.faults:
             faulty.setdefault(grid.faults[row.number], []).append(row.number)
-        if len(sample) < _SAMPLE_ROWS:
+        if len(sample) < _ROWS_TO_TELL_PROSE:
             sample.append(row)
         yield row
     if long and _needs_last_column(header, sample, wanted):
@@ -188,18 +230,19 @@ def fitted_rows(
             ".",
         )
     early = [at for at, length in zip(short, short_lengths, strict=True) if length < widest]
-    for numbers, what in (
-        *((faulty.get(each), each) for each in dict.fromkeys(grid.faults.values())),
-        (rejoined, f"a text holds {grid.separator!r} without quotation marks, and was rejoined"),
-        (long, "there are more cells than headings. They are kept in order, in further columns"),
-        (early, "the cells end early, and the last ones are read as blank"),
-    ):
+    odd_rows: dict[str, Sequence[int]] = {
+        **faulty,
+        f"a text holds {grid.separator!r} without quotation marks, and was rejoined": rejoined,
+        "there are more cells than headings. They are kept in order, in further columns": long,
+        "the cells end early, and the last ones are read as blank": early,
+    }
+    for what, numbers in odd_rows.items():
         if numbers:
-            warn(f"In {rows_called(numbers)} of {grid.name!r}, {what}.")
+            warn(f"In {rows_called(numbers)} of ", Quoted(repr(grid.name)), f", {what}.")
 
 
-def _rejoined(cells: list[str], separator: str) -> list[str]:
-    """In prose, a space follows a comma."""
+def _rejoin_prose(cells: list[str], separator: str) -> list[str]:
+    """Join each cell that starts with a space to the one before: in prose, one follows a comma."""
     joined = [[cells[0]]]
     for cell in cells[1:]:
         if cell.startswith(" "):
@@ -217,80 +260,16 @@ def _needs_last_column(header: list[str], body: list[Row], wanted: Collection[st
     return headings.folded(header[-1]) in map(headings.folded, wanted) or is_prose(cells)
 
 
-SAMPLE_ROWS = 100
-HIDDEN_ROW = "hidden row"
-
-
-def table_in(grid: Grid, options: Options, store: Store) -> pd.DataFrame:
-    header, above = _header(grid, options)
-    rows: Iterable[Row] = islice(grid.rows(above, options.progress), options.rows)
-    if grid.separator:
-        wanted = [*options.texts, *(each for each in (options.label, options.name) if each)]
-        rows = fitted_rows(grid, rows, header.headings, wanted)
-    body = Body(grid, rows, header.headings, store)
-    filled = body.numbers
-    if len(body.used) == 1 and len(filled):
-        # With one column, an empty row is an answer that was left blank.
-        body.numbers = np.arange(above + 1, filled[-1] + 1)
-    elif len(filled):
-        _leave_out_extra_rows(grid, header, body, above)
-    _report_unsaved_formulas(grid, body, filled)
-    names = _column_names(header.headings, sorted(body.used))
-    columns, details = {}, {}
-    for at, name in names.items():
-        columns[name], details[name] = _column(grid, body, at)
-        details[name] |= header.details[at] if at < len(header.details) else {}
-        if header.headings and (heading := "".join(header.headings[at : at + 1])) != name:
-            details[name]["heading"] = heading
-    if any(marks := _hidden_rows(grid, body)):
-        name = made_unique([*columns, HIDDEN_ROW])[-1]
-        columns[name], details[name] = marks, {"hides_rows": True}
-    table = table_of(columns, details)
-    roles = {"text": header.text, "label": header.label}
-    if known := {role: names[at] for role, at in roles.items() if at is not None and at in names}:
-        table.attrs["columns"] = known
-    return table
-
-
-def _header(grid: Grid, options: Options) -> tuple[Header, int]:
-    """The header, which may have no headings, and the number of the last row above the data."""
-    if not (sample := list(islice(grid.rows(), SAMPLE_ROWS))):
-        where = f" from row {grid.header:,} on" if grid.header else ""
-        raise LsaError(f"{grid.name!r} is empty{where}.", setting="header" if where else None)
-    labels = [list(map(grid.label, row.cells)) for row in sample[:4]]
-    at, is_header = 0, grid.header is not False
-    if not (is_header and exported_header(labels[0], labels[1:])):
-        at, is_header = find_header(grid, sample, options.texts)
-    if at:
-        _report(grid, [row.number for row in sample[:at]], sample[0], "above the table")
-    first, below = sample[at], sample[at + 1 :]
-    if not is_header:
-        return Header([]), first.number - 1
-    labels = [list(map(grid.label, row.cells)) for row in sample[at : at + 4]]
-    header = exported_header(labels[0], labels[1:])
-    if header and not (grid.header and header.maker == "two-row"):
-        rows = [row.number for row in sample[at : at + header.more_rows + 1]]
-        warn(f"Read {rows_called(rows)} of {grid.name!r} as its {header.maker} header.")
-        return header, rows[-1]
-    headings = [as_text(grid.as_typed(cell)) for cell in first.cells]
-    # R's header has no cell above the row names.
-    if (
-        (grid.quotes_text or grid.separator in ("\t", " "))
-        and all(len(row.cells) == len(headings) + 1 for row in below)
-        and any(not is_blank(row.cells[-1]) for row in below)
-    ):
-        headings.insert(0, "")
-    return Header(headings), first.number
-
-
-def _leave_out_extra_rows(grid: Grid, header: Header, body: Body, above: int) -> None:
+def _leave_out_extra_rows(grid: Grid, header: Header, body: _Body, above: int) -> None:
     def leave_out(numbers: list[int], first: Row, why: str) -> None:
-        _report(grid, numbers, first, why)
+        _report_left_out(grid, numbers, first, why)
         body.leave_out(numbers)
 
     every = np.arange(above + 1, body.numbers[-1])
-    if empty := every[~np.isin(every, body.numbers)].tolist():
-        warn(f"Left out {rows_called(empty)} of {grid.name!r}, with nothing in any cell.")
+    empty = every[~np.isin(every, body.numbers)].tolist()
+    if empty:
+        name = Quoted(repr(grid.name))
+        warn(f"Left out {rows_called(empty)} of ", name, ", with nothing in any cell.")
     if grid.header is not None or not header.headings:
         return
     if body.repeats:
@@ -302,8 +281,8 @@ def _leave_out_extra_rows(grid: Grid, header: Header, body: Body, above: int) ->
         leave_out([last.number], last, "with totals")
 
 
-def _report(grid: Grid, numbers: list[int], first: Row, why: str) -> None:
-    # A study's report repeats this, so it shows nothing that the sheet hides.
+def _report_left_out(grid: Grid, numbers: list[int], first: Row, why: str) -> None:
+    # A warning may be seen by others, so it shows nothing that the sheet hides.
     layout = grid.layout or SheetLayout()
     shown = [] if first.number - 1 in layout.hidden_rows else first.filled
     cells = [
@@ -312,62 +291,158 @@ def _report(grid: Grid, numbers: list[int], first: Row, why: str) -> None:
         if grid.left + at not in layout.hidden_columns
     ]
     warn(
-        f"Left out {rows_called(numbers)} of {grid.name!r}, {why}: "
-        f"{listed(cells, 3) or 'hidden'}. To read every row below the header, give its number as ",
+        f"Left out {rows_called(numbers)} of ",
+        Quoted(repr(grid.name)),
+        f", {why}: ",
+        Quoted(listed(cells, 3)) if cells else "hidden",
+        ". To read every row below the header, give its number as ",
         Setting("header"),
         ".",
     )
 
 
-def _hidden_rows(grid: Grid, body: Body) -> list[bool]:
+def _find_hidden_rows(grid: Grid, body: _Body) -> list[bool]:
     if not grid.layout:
         return []
     hidden, rows = grid.layout.hidden_rows, body.numbers.tolist()
-    if numbers := [number for number in rows if number - 1 in hidden]:
+    numbers = [number for number in rows if number - 1 in hidden]
+    if numbers:
         warn(
-            f"Read {rows_called(numbers)} of {grid.name!r} too, though hidden or filtered out. "
-            f"The column {HIDDEN_ROW!r} marks what was hidden."
+            f"Read {rows_called(numbers)} of ",
+            Quoted(repr(grid.name)),
+            " too, though hidden or filtered out. ",
+            f"The column {_HIDDEN_ROW!r} marks what was hidden.",
         )
     return [number - 1 in hidden for number in rows]
 
 
-def _report_unsaved_formulas(grid: Grid, body: Body, filled: np.ndarray) -> None:
+def _report_unsaved_formulas(grid: Grid, body: _Body, filled: np.ndarray) -> None:
     if not grid.layout or not grid.layout.formulas:
         return
     read = set(filled.tolist())
     rows = {number - 1: at for at, number in enumerate(body.numbers.tolist()) if number in read}
     columns = cache(body.column)
-    if unknown := [
+    unknown = [
         cell_name(row, column)
         for row, column in sorted(grid.layout.formulas)
         if row in rows and columns(column - grid.left)[rows[row]] is None
-    ]:
+    ]
+    if unknown:
         warn(
-            f"Formulas in {grid.name!r} have no saved result, and are read as blank: "
-            f"{listed(unknown)}. Open the file in a spreadsheet and save it again."
+            "Formulas in ",
+            Quoted(repr(grid.name)),
+            f" have no saved result, and are read as blank: {listed(unknown)}. Open the file in a "
+            "spreadsheet and save it again.",
         )
 
 
 def _column_names(headings: list[str], used: list[int]) -> dict[int, str]:
-    names = [
-        as_label("".join(headings[at : at + 1]))
-        or (ROW_NAME if headings and place == 1 else f"column {place}")
-        for place, at in enumerate(used, 1)
-    ]
+    """A name of its own for each of the ``used`` columns, even if it has no heading."""
+    names = []
+    for place, at in enumerate(used, 1):
+        heading = as_label(headings[at]) if at < len(headings) else ""
+        default = ROW_NAME if headings and place == 1 else f"column {place}"
+        names.append(heading or default)
     return dict(zip(used, made_unique(names), strict=True))
 
 
-def _column(grid: Grid, body: Body, at: int) -> tuple[Sequence[Any], Details]:
+def _read_column(
+    grid: Grid, body: _Body, at: int, decimal: str | None
+) -> tuple[Sequence[Any], Details]:
     cells = body.column(at)
     details: Details = {}
     if grid.separator:
         # R quotes the text "NA", and writes a bare NA for a missing value.
         if grid.quotes_text and "NA" in cells and not grid.quotes_na():
             details["missing"] = ["NA"]
-        return typed(cells, grid.separator), details
-    if (layout := grid.layout) and layout.has_formats(grid.left + at):
+        has_points = decimal == "." or (decimal is None and grid.separator == ",")
+        return _convert_cells(cells, has_points), details
+    layout = grid.layout
+    if layout and layout.has_formats(grid.left + at):
         codes = [layout.number_format(row - 1, grid.left + at) for row in body.numbers.tolist()]
         cells, details = with_formats(cells, codes)
     if layout and grid.left + at in layout.hidden_columns:
         details["hidden"] = True
     return cells, details
+
+
+def _convert_cells(cells: Sequence[str | None], has_points: bool) -> Sequence[Any]:
+    """``cells`` as numbers or dates, if most are and each can be written again as it was typed.
+
+    This only chooses how they are kept. What they mean is for `Table` to say. Unless the file is
+    known to have decimal points, a column that is all like 1.234 stays text.
+    """
+    # A text on disk is too long for a number, and searching it for digits is slow.
+    short = without_stored(cells)
+    values = {}
+    for cell in dict.fromkeys(short):
+        if cell and _DIGIT.search(cell):
+            values[cell] = _convert_cell(cell)
+            if values[cell] is None:
+                return cells
+    fractions = [cell for cell in values if "." in cell]
+    if not has_points and fractions and all(map(is_ambiguous, fractions)):
+        return cells
+    long = taken(cells, np.flatnonzero(stored_sizes(cells)))
+    filled = len(long) + sum(cell is not None for cell in short)
+    if 2 * sum(cell in values for cell in short) < filled or any(map(_DIGIT.search, long)):
+        return cells
+    return [cell and values.get(cell, cell) for cell in cells]
+
+
+def _convert_cell(cell: str) -> Any:
+    """The number or the date that is written just so, or ``None``."""
+    for pattern, read in _READERS.items():
+        if pattern.fullmatch(cell):
+            try:
+                value = read(cell)
+            except ValueError:
+                return None
+            return value if as_text(value) == cell else None
+    return None
+
+
+def _columns_with_thousands(
+    grid: Grid, columns: Mapping[str, Sequence[Any]], decimal: str | None
+) -> list[str]:
+    """The columns whose numbers do not show their decimal mark, if the file's is a comma.
+
+    Unless the user gave that ``decimal`` mark, the numbers of the other columns show it. If they
+    do not, semicolons do, which a spreadsheet puts between cells where commas are in numbers.
+    """
+    if decimal == "." or (decimal is None and grid.separator == ","):
+        return []
+    marks, doubtful = [], {}
+    for name, cells in columns.items():
+        numbers = _numbers_with_marks(cells, is_sheet=grid.separator is None)
+        marks.append(find_decimal_mark(numbers))
+        if marks[-1] is None and any(map(is_ambiguous, numbers)):
+            doubtful[name] = next(filter(is_ambiguous, numbers))
+    if not doubtful or decimal == "," or marks.count(",") > marks.count("."):
+        return list(doubtful)
+    if marks.count(",") < marks.count(".") or grid.separator != ";":
+        return []
+    name, example = next(iter(doubtful.items()))
+    warn(
+        "Took the comma for the decimal mark of ",
+        Quoted(repr(grid.name)),
+        ", as is usual between semicolons: ",
+        Quoted(f"{example} in {name!r} is {as_text(number_in(example, ','))}"),
+        ". If it is the point, give ",
+        Setting("decimal", "."),
+        ".",
+    )
+    return list(doubtful)
+
+
+def _numbers_with_marks(cells: Sequence[Any], is_sheet: bool) -> list[str]:
+    """The different cells with a point or a comma, if the column starts as one of numbers.
+
+    The numbers of a sheet were not typed with any mark, so only its texts count.
+    """
+    types = (str,) if is_sheet else (str, int, float)
+    typed = [cell for cell in without_stored(cells) if type(cell) in types]
+    if not are_mostly_numbers(without_unit(as_label(cell)) for cell in typed[:SAMPLE_ROWS]):
+        return []
+    texts = (without_unit(as_label(cell)) for cell in dict.fromkeys(typed))
+    return [text for text in texts if "." in text or "," in text]

@@ -86,7 +86,8 @@ def test_numbers_are_read_one_way_and_the_table_stays(cells, numbers):
 
 def test_thousands_follow_the_decimal_mark_of_the_file(tmp_path):
     (tmp_path / "a.csv").write_text("text;paid\nzu laut;1.200\nzu kalt;950\nzu teuer;2.500\n")
-    assert lp.Study(tmp_path / "a.csv").column("paid").tolist() == [1200, 950, 2500]
+    with pytest.warns(lp.LsaWarning, match="decimal mark"):
+        assert lp.Study(tmp_path / "a.csv").column("paid").tolist() == [1200, 950, 2500]
 
 
 def test_categories_ignore_case_and_sort_by_their_numbers():
