@@ -48,7 +48,9 @@ def public_callables():
     }
     for owner, cls in [pair for pair in found.items() if inspect.isclass(pair[1])]:
         for name, method in inspect.getmembers(cls, inspect.isroutine):
-            if not name.startswith("_") and is_ours(method) and callable(method):
+            # An override without a docstring shows that of its base, which is checked there.
+            inherits = method.__doc__ is None and inspect.getdoc(method) is not None
+            if not name.startswith("_") and is_ours(method) and callable(method) and not inherits:
                 found[f"{owner}.{name}"] = method
     return {
         name: thing
@@ -145,3 +147,18 @@ def test_the_api_page_shows_arguments_that_work_as_keywords(meant, arguments):
         for function in filter(callable, meant)
     ]
     assert [] in unknown
+
+
+def test_every_progress_callback_may_be_none():
+    signatures = {
+        name: inspect.signature(thing)
+        for name, thing in CALLABLES.items()
+        if inspect.isroutine(thing) or not issubclass(thing, Exception)
+    }
+    defaults = {
+        name: signature.parameters["progress"].default
+        for name, signature in signatures.items()
+        if "progress" in signature.parameters
+    }
+    assert "Study.compute" in defaults
+    assert [name for name, default in defaults.items() if default is not None] == []

@@ -25,11 +25,22 @@ def test_counting_and_fitting_load_nothing_that_they_do_not_need():
     assert not heavy & loaded
 
 
-@pytest.mark.parametrize(
-    "program", ["from lsa_port import *; print(*dir())", "import lsa_port; print(*dir(lsa_port))"]
-)
-def test_names_that_load_on_first_use_are_listed_with_the_rest(program):
-    assert {"lsa", "LsaError", *lp.io.__all__, *lp.learn.__all__} <= printed(program)
+def test_a_star_import_has_the_names_that_load_on_first_use():
+    names = printed("from lsa_port import *; print(*dir())")
+    assert {"lsa", "LsaError", *lp.io.__all__, *lp.learn.__all__} <= names
+
+
+def test_tab_completion_shows_what_users_call():
+    shown = printed("import lsa_port; print(*dir(lsa_port))")
+    assert {"Study", "lsa", "textmatrix", "read_table", "evaluate", "plot", "LsaError"} <= shown
+    assert not {"atomic_path", "one_line", "Evaluation", "import_module", "linalg"} & shown
+    assert shown - {"plot", "__version__"} <= set(lp.__all__)
+
+
+def test_the_api_page_sets_apart_the_names_that_are_not_shown():
+    page = (Path(lp.__file__).parents[1] / "docs" / "api.md").read_text("utf-8")
+    apart = page.partition("## Types of results")[2]
+    assert set(lp.__all__) - set(dir(lp)) <= set(re.findall(r"`(\w+)", apart))
 
 
 def test_an_unknown_name_is_an_attribute_error():

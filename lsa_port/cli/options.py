@@ -152,7 +152,7 @@ def open_study(
     kinds = dict(wanted.pop("column_kind", ()))
     first = {name: wanted.pop(name) for name in _READING if name in wanted}
     base = lp.Settings.load(options.settings) if wanted.pop("settings", None) else None
-    study = lp.Study(source, base, **first, progress=console.progress)
+    study = lp.Study(source, base, **first, progress=console.progress).with_document_names()
     if kinds:
         wanted["column_kinds"] = {**study.settings.column_kinds, **kinds}
     study = study.replace(**_changes(wanted, study.settings))

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from lsa_port.core.checks import check_count
-from lsa_port.core.errors import LsaError, Setting, listed
+from lsa_port.core.errors import LsaError, listed
 from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress, check_progress
 from lsa_port.linalg import top_n, truncated_svd, unit_rows
@@ -24,6 +24,7 @@ from lsa_port.space.lsa_space import LSASpace
 from lsa_port.text import StudyTokenizer, Tokenizer, detect_language, languages, stopwords
 from lsa_port.text.corpus import Corpus, as_corpus
 from lsa_port.text.sentences import sentences
+from lsa_port.text.tokenizer import check_tokenizer
 
 _TERMS_SHOWN = 3
 # Loadings that differ only by rounding are ties.
@@ -164,10 +165,7 @@ def summarize(
     """
     n, progress = check_count("n", n), check_progress(progress)
     corpus = as_corpus(texts)
-    if tokenizer is None:
-        tokenizer = _tokenizer_for(corpus)
-    elif not isinstance(tokenizer, Tokenizer):
-        raise LsaError(Setting("tokenizer"), f" is a Tokenizer, not a {type(tokenizer).__name__}.")
+    tokenizer = _tokenizer_for(corpus) if tokenizer is None else check_tokenizer(tokenizer)
     is_cut = not whole and corpus.tokens is None
     parts, places = _sentences_of(corpus, tokenizer, is_cut, progress)
     counts = count_corpus(Corpus(parts), tokenizer, progress) if parts else None
