@@ -321,13 +321,13 @@ def test_cells_keep_their_meaning(saved):
         "NA;12;1.200,25;2024-02-01;;1.10;2;5;FALSE\n"
     )
     with pytest.warns(lp.LsaWarning, match="decimal mark"):
-        table = lp.read_table(path)
+        table, first_row = lp.read_table(path), lp.read_table(path, rows=1)
     assert table.astype(object).to_numpy().tolist()[0] == [
         *("null", "007", "1,5", datetime.date(2024, 1, 31), 1),
         *("1.1", "12345678901234567", "1.234", "TRUE"),
     ]
     assert table["n"].tolist() == [1, pd.NA]
-    assert lp.read_table(path, rows=1).shape == (1, 9)
+    assert first_row.shape == (1, 9)
 
 
 def test_json_lines(saved):
