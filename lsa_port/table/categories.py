@@ -30,7 +30,23 @@ _WHOLE_NUMBER = re.compile(r"-?\d+(?:\.0)?")
 
 
 def category_key(value: Any) -> str:
-    """What all the spellings of one category share: "Good" and "GOOD ", or 5 and "5"."""
+    """What all the spellings of one category share.
+
+    Parameters
+    ----------
+    value
+        A cell or a label.
+
+    Returns
+    -------
+    str
+        Its text, without letter case and spacing.
+
+    Examples
+    --------
+    >>> lp.category_key("GOOD ") == lp.category_key("Good"), lp.category_key(5.0)
+    (True, '5')
+    """
     return folded(as_label(value))
 
 

@@ -6,13 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from lsa_port.core.checks import (
-    check_choice,
-)
+from lsa_port.core.checks import check_choice
 from lsa_port.core.errors import LsaError, Setting, UnknownNameError, counted, listed
 from lsa_port.table.columns import Column
 
-FREQUENCIES = {"hour": "h", "day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
+_FREQUENCIES = {"hour": "h", "day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 
 _MOST_PERIODS = 5000
 _FEWEST_PERIODS = 3
@@ -22,15 +20,15 @@ _DOCUMENTS_PER_PERIOD = 25
 
 
 def choose_period(column: Column, period: str | None, most: int = 60, fewest: int = 1) -> str:
-    """``period``, checked; or the shortest that gives at most ``most``, each with enough in it.
+    """``period`` if it fits; else the shortest that gives at most ``most``, each full enough.
 
-    It is more important still that ``fewest`` of them have documents, where that can be had.
+    Before all else, at least ``fewest`` of the periods should have documents, if any choice allows.
     """
-    dates, names = column.values.dropna(), list(FREQUENCIES)
+    dates, names = column.values.dropna(), list(_FREQUENCIES)
     possible = names[names.index(column.unit) :]
-    number = {each: _number_of(dates, each) for each in possible}
+    number = {each: _count_periods(dates, each) for each in possible}
     if period is not None:
-        check_choice("period", period, FREQUENCIES)
+        check_choice("period", period, _FREQUENCIES)
         if number.get(period, _MOST_PERIODS + 1) > _MOST_PERIODS:
             fitting = next(each for each in possible if number[each] <= _MOST_PERIODS)
             why = (
@@ -43,7 +41,7 @@ def choose_period(column: Column, period: str | None, most: int = 60, fewest: in
         return period
     few = [each for each in possible if number[each] <= most] or ["year"]
     few = [each for each in few if number[each] >= _FEWEST_PERIODS] or few[:1]
-    used = {each: dates.dt.to_period(FREQUENCIES[each]).nunique() for each in few}
+    used = {each: dates.dt.to_period(_FREQUENCIES[each]).nunique() for each in few}
     few = [each for each in few if used[each] >= fewest] or few
     is_full = (each for each in few if len(dates) >= _DOCUMENTS_PER_PERIOD * number[each])
     return next(is_full, few[-1])
@@ -64,14 +62,9 @@ def without_outlying_dates(column: Column) -> tuple[Column, list[str]]:
     return replace(column, values=dates.mask(is_stray)), [note]
 
 
-def _number_of(dates: pd.Series, period: str) -> int:
-    first, last = (pd.Period(end, FREQUENCIES[period]) for end in (dates.min(), dates.max()))
-    return last.ordinal - first.ordinal + 1
-
-
 def periods_of(dates: pd.Series, period: str) -> pd.Categorical:
     """Each date's period, among all those from the first to the last. A week starts on Monday."""
-    found = pd.PeriodIndex(dates.dt.to_period(FREQUENCIES[period]))
+    found = pd.PeriodIndex(dates.dt.to_period(_FREQUENCIES[period]))
     periods = pd.period_range(found.min(), found.max())
     return pd.Categorical.from_codes(periods.get_indexer(found), periods, ordered=True)
 
@@ -94,3 +87,9 @@ def find_period(wanted: Any, periods: pd.PeriodIndex) -> int:
         f"There is no period {str(wanted)!r}. They run from {period_name(periods[0])!r} to "
         f"{period_name(periods[-1])!r}."
     )
+
+
+def _count_periods(dates: pd.Series, period: str) -> int:
+    """How many periods there are from the first date to the last."""
+    first, last = (pd.Period(end, _FREQUENCIES[period]) for end in (dates.min(), dates.max()))
+    return last.ordinal - first.ordinal + 1

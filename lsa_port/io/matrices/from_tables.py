@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lsa_port.core.errors import LsaError, Setting, listed, warn
+from lsa_port.core.errors import LsaError, Message, Quoted, Setting, listed, warn
 from lsa_port.core.progress import Progress, silent
 from lsa_port.io.matrices.orientation import (
     TERM_HEADINGS,
@@ -36,109 +36,7 @@ from lsa_port.table.numbers import (
     number_in,
 )
 
-# GATHERED from io.matrices.cells: Turns the cells of a matrix into numbers, a row at a time.
-
-
 _MARKS = {".": "point", ",": "comma"}
-
-
-def decimal_mark(grid: Grid, rows: Iterable[Sequence[Any]]) -> str:
-    """The mark that the first unmistakable number in ``rows`` uses."""
-    doubtful = ""
-    for cells in rows:
-        if not grid.separator and str not in set(map(type, cells)):
-            continue
-        texts = cells if grid.separator else [cell for cell in cells if isinstance(cell, str)]
-        if "." in (joined := "".join(texts)) or "," in joined:
-            for cell in (cell for cell in texts if "." in cell or "," in cell):
-                if mark := decimal_shown_by(cell):
-                    return mark
-                if is_ambiguous(cell) and "," not in doubtful:
-                    doubtful = cell.strip()
-    if not doubtful:
-        return "."
-    whole = doubtful.replace(".", "").replace(",", "")
-    if "." in doubtful and (grid.separator == "," or (grid.separator == " " and grid.quotes_text)):
-        warn(
-            f"Read {doubtful} in {grid.name!r} as a fraction. For {whole}, give ",
-            Setting("decimal", ","),
-            ".",
-        )
-        return "."
-    raise LsaError(
-        f"{doubtful} in {grid.name!r} may be a fraction or {whole}. Give the decimal mark as ",
-        Setting("decimal", "."),
-        " or ",
-        Setting("decimal", ","),
-        f", or write the number as {doubtful}0 or {whole}.",
-    )
-
-
-class CellReader:
-    """Reads rows of numbers. A blank cell is 0, and counted in ``blanks``."""
-
-    def __init__(self, grid: Grid, decimal: str, columns: Sequence[str]) -> None:
-        self._grid, self._decimal, self._columns = grid, decimal, columns
-        self._other_mark = "," if decimal == "." else "."
-        self.blanks = 0
-
-    def nonzero(self, cells: list[Any], row: int, name: str) -> tuple[np.ndarray, np.ndarray]:
-        """The positions and values of the cells that are not 0."""
-        # Most cells of most files are "0", and comparing takes far less time than converting.
-        if self._grid.separator:
-            positions = [at for at, cell in enumerate(cells) if cell != "0"]
-        else:
-            positions = [at for at, cell in enumerate(cells) if cell != 0.0 or cell is False]
-        values = self._plain([cells[at] for at in positions])
-        if values is None:
-            values = np.array([self.number(cells[at], row, name, at) for at in positions])
-        return np.array(positions, np.int32)[values != 0], values[values != 0]
-
-    def number(self, cell: Any, row: int, name: str, at: int = 0) -> float:
-        if is_blank(cell):
-            self.blanks += 1
-            return 0.0
-        if (number := number_in(cell, self._decimal)) is None:
-            raise self._no_number(cell, row, name, at)
-        return number
-
-    def report(self) -> None:
-        if self.blanks:
-            warn(f"Empty cells in {self._grid.name!r} were read as 0: {self.blanks:,} of them.")
-
-    def _plain(self, cells: list[Any]) -> np.ndarray | None:
-        """The usual row, which NumPy can convert in one step."""
-        blanks = cells.count("")
-        if self._grid.separator:
-            joined = "\0".join(cells)
-            if self._other_mark in joined or "_" in joined:
-                return None
-            if "," in joined:
-                cells = [cell.replace(",", ".") for cell in cells]
-        elif sum(type(cell) in (int, float) for cell in cells) + blanks < len(cells):
-            return None
-        with suppress(ValueError):
-            values = np.array([cell or 0 for cell in cells] if blanks else cells, dtype=np.float64)
-            if np.isfinite(values).all():
-                self.blanks += blanks
-                return values
-        return None
-
-    def _no_number(self, cell: Any, row: int, name: str, at: int) -> LsaError:
-        problem = (
-            f"is no number with a decimal {_MARKS[self._decimal]}, which the others have"
-            if is_number(cell)
-            else "is no number. Replace it, with 0 if the term does not occur"
-        )
-        return LsaError(
-            f"In {self._grid.name!r}, row {row:,}{f' ({name[:60]!r})' if name else ''}, column "
-            f"{self._columns[at]!r}: {as_text(cell)[:60]!r} {problem}."
-        )
-
-
-# GATHERED from io.matrices.layout: Finds where the names and the numbers of a matrix stand among
-# a file's cells.
-
 
 SAMPLE_ROWS = 60
 AXIS_HEADINGS = TERM_HEADINGS | headings.DOCUMENT
@@ -146,15 +44,22 @@ AXIS_HEADINGS = TERM_HEADINGS | headings.DOCUMENT
 _SAMPLE_COLUMNS, _MAX_TITLE_ROWS = 50, 30
 _CORNERS = AXIS_HEADINGS | headings.NAME | {headings.ROW_NAME}
 
+# What R's as.data.frame(table(...)) and melt() call the two columns of names.
+_UNNAMED_AXES = ["Var1", "Var2"]
+_WEIGHTS = frozenset({"tf idf", "tfidf"})
+
 
 @dataclass(frozen=True)
 class Layout:
+    """Where the names and the numbers of a matrix stand among a file's cells."""
+
     header: list[str]
     """One heading for each cell of a row, or none at all."""
     above: int
     """The number of the last row above the data."""
     left: int
     right: int
+    """The first column that is used, and the one after the last."""
     sample: list[list[Any]]
     """Some rows of data."""
     title_rows: tuple[int, ...] = ()
@@ -177,8 +82,58 @@ class Layout:
         return any(is_one_of(cell, headings.MISSING) for cell in self.cells(column))
 
 
+class LongColumns(NamedTuple):
+    """The positions of the columns of a table that has a row for each count."""
+
+    term: int
+    document: int
+    value: int
+    is_headed: bool
+    """Whether the headings say which is the term and which the document."""
+
+
+def matrix_in(grid: Grid, options: Options, *, expects_names: bool = True) -> TextMatrix:
+    """The matrix in a text file or a sheet. If it ``expects_names``, a missing header is noted."""
+    layout = find_layout(grid, options.header)
+    if not layout.sample:
+        raise LsaError(
+            f"{grid.name!r} holds no matrix. It needs a row for each term, with a number for each "
+            "document."
+        )
+    file = Quoted(repr(grid.name))
+    if layout.title_rows:
+        warn(
+            f"Left out {rows_called(layout.title_rows)} of ",
+            file,
+            ", as a title or notes above the matrix. If the header is there, give its row as ",
+            Setting("header"),
+            ".",
+        )
+    if grid.layout and (grid.layout.hidden_rows or grid.layout.hidden_columns):
+        warn("A matrix is read whole, with the rows and columns that ", file, " hides.")
+    columns = long_columns(layout)
+    if columns is not None:
+        return _read_long(grid, layout, columns, options)
+    cells, rows, names = _read_wide(grid, layout, options.decimal, options.progress)
+    if expects_names and rows and not names and options.header is None:
+        warn(
+            file,
+            " seems to have no header, so the row ",
+            Quoted(repr(rows[0])),
+            " is read as numbers. If it is the header, give ",
+            Setting("header", layout.above + 1),
+            ".",
+        )
+    heading = layout.corner if rows else ""
+    is_turned = rows_are_documents(rows, names, grid.name, options.docs_in_rows, heading)
+    return named_matrix(cells, numbers_in_full(rows), numbers_in_full(names), is_turned, grid.name)
+
+
 def find_layout(grid: Grid, header_row: int | Literal[False] | None = None) -> Layout:
-    """``header_row`` is the number of the header's row, or ``False`` for none, if the user says."""
+    """Find the header and the edges of a matrix.
+
+    ``header_row`` is the number of the header's row, or ``False`` for none, if the user gave it.
+    """
     rows = list(islice(grid.rows(max((header_row or 1) - 1, 0)), SAMPLE_ROWS))
     if header_row is not None and header_row is not False:
         _require_header(grid, header_row, rows)
@@ -196,7 +151,8 @@ def find_layout(grid: Grid, header_row: int | Literal[False] | None = None) -> L
     elif header_row is False or not (header_row or _is_header(first.cells[left:right])):
         header, body = [], rows[at:]
     right = max([right, *(at + 1 for at, heading in enumerate(header) if heading)])
-    header += [""] * (right - len(header) if header else 0)
+    if header:
+        header += [""] * (right - len(header))
     left = min(row.filled[0] for row in rows[at:])
     above = first.number if header else first.number - 1
     titles = tuple(row.number for row in rows[:at] if not _names_axis(row))
@@ -204,7 +160,150 @@ def find_layout(grid: Grid, header_row: int | Literal[False] | None = None) -> L
     return replace(layout, left=left + 1) if _starts_with_row_numbers(layout) else layout
 
 
-def has_row_names(grid: Grid, layout: Layout) -> bool:
+def long_columns(layout: Layout) -> LongColumns | None:
+    """The columns of a long table, if this is one."""
+    columns = list(range(layout.left, layout.right))
+    if len(columns) > 3 and layout.header and not layout.header[columns[0]]:
+        del columns[0]
+    if len(columns) < 3 or (layout.header and not layout.header[columns[0]]):
+        return None
+    term, document, count, weight = (
+        next((at for at in columns if layout.header and is_one_of(layout.header[at], words)), None)
+        for words in (TERM_HEADINGS, headings.DOCUMENT, headings.COUNT, _WEIGHTS)
+    )
+    count = weight if count is None else count
+    if term is not None and count is not None:
+        if len(columns) == 3 and document is not None:
+            return LongColumns(term, document, count, True)
+        # In a wide table, "word" and "n" may be terms. Their cells are then numbers.
+        if layout.holds_words(term):
+            document = _document_beside(layout, columns, term, count, document)
+            if document is not None:
+                return LongColumns(term, document, count, True)
+    if len(columns) != 3:
+        return None
+    if [layout.header[at] for at in columns[:2] if layout.header] == _UNNAMED_AXES:
+        first, second, value = columns
+        if layout.holds_numbers(first) and layout.holds_words(second):
+            return LongColumns(second, first, value, False)
+        return LongColumns(first, second, value, False)
+    numeric = [at for at in columns if layout.holds_numbers(at)]
+    worded = [at for at in columns if layout.holds_words(at)]
+    if len(numeric) != 1 or len(worded) != 2:
+        return None
+    if worded[1] not in (term, document) and layout.has_gaps(worded[1]):
+        # This is a document of a wide table, whose counts are not all there.
+        return None
+    if worded[0] == document or worded[1] == term:
+        worded.reverse()
+    return LongColumns(worded[0], worded[1], numeric[0], term in worded or document in worded)
+
+
+def long_matrix(
+    terms: Sequence[str],
+    docs: Sequence[str],
+    counts: Any,
+    layout: Layout,
+    columns: LongColumns,
+    file: str,
+    docs_in_rows: bool | None,
+) -> TextMatrix:
+    """The matrix with these counts. Names keep the order in which they first occur."""
+    (rows, row_names), (cols, column_names) = _factorize_names(terms), _factorize_names(docs)
+    is_turned = not columns.is_headed and bool(
+        sign_of_documents(row_names, column_names) if docs_in_rows is None else docs_in_rows
+    )
+    _report_long_table(layout, columns, is_turned, file)
+    is_again = pd.Index(rows * len(column_names) + cols).duplicated()
+    if is_again.any():
+        repeats = [f"{terms[at]} in {docs[at]}" for at in np.flatnonzero(is_again).tolist()]
+        warn(
+            "Counts that ",
+            Quoted(repr(file)),
+            " gives more than once were added up: ",
+            Quoted(listed(repeats)),
+            ".",
+        )
+    cells = sparse.coo_array((np.asarray(counts, np.float64), (rows, cols))).tocsc()
+    cells.eliminate_zeros()
+    return named_matrix(cells, row_names, column_names, is_turned, file)
+
+
+def _read_wide(
+    grid: Grid, layout: Layout, decimal: str | None, progress: Progress
+) -> tuple[sparse.csr_array, list[str], list[str]]:
+    """The numbers of a matrix as they stand, and the names of its rows and its columns."""
+    is_named = _has_row_names(grid, layout)
+    start = layout.left + 1 if is_named else layout.left
+    end = layout.right
+    if start == end:
+        raise LsaError(
+            f"{grid.name!r} has one column, and no numbers. For texts, use read_corpus()."
+        )
+    worded = [at for at in (start, end - 1) if layout.holds_words(at) and not layout.has_gaps(at)]
+    if worded and layout.header and len(layout.sample) > 1:
+        raise LsaError(
+            f"The column {layout.header[worded[0]]!r} of {grid.name!r} holds words. Only the first "
+            "column of a matrix may: move it there if it names the rows, or else delete it."
+        )
+    decimal = decimal or _find_decimal_mark(
+        grid, (row.cells[start:end] for row in _data_rows(grid, layout))
+    )
+    column_names = layout.header[start:]
+    reader = _CellReader(grid, decimal, column_names or [str(at + 1) for at in range(start, end)])
+    row_names, positions, values = [], [], []
+    for number, cells in _data_rows(grid, layout, progress):
+        name = grid.label(cells[layout.left]) if is_named else ""
+        at, numbers = reader.nonzero(cells[start:end], number, name)
+        if is_named:
+            row_names.append(name)
+        positions.append(at)
+        values.append(numbers)
+    reader.report()
+    starts = np.cumsum([0, *map(len, positions)])
+    matrix = sparse.csr_array(
+        (np.concatenate(values), np.concatenate(positions), starts), (len(values), end - start)
+    )
+    if _ends_with_total(matrix, row_names, grid.name):
+        matrix, row_names = matrix[:-1], row_names[:-1]
+    if _ends_with_total(matrix.T, column_names, grid.name):
+        matrix, column_names = matrix[:, :-1], column_names[:-1]
+    return matrix, row_names, column_names
+
+
+def _read_long(grid: Grid, layout: Layout, columns: LongColumns, options: Options) -> TextMatrix:
+    term, document, count, _ = columns
+    numbers = ([row.cells[count]] for row in _data_rows(grid, layout))
+    decimal = options.decimal or _find_decimal_mark(grid, numbers)
+    reader = _CellReader(grid, decimal, layout.header[count:] or [str(count + 1)])
+    # Each name recurs, and is kept only once.
+    label = lru_cache(maxsize=None, typed=True)(grid.label)
+    terms, docs, counts = [], [], []
+    for number, cells in _data_rows(grid, layout, options.progress):
+        terms.append(label(cells[term]))
+        docs.append(label(cells[document]))
+        if not (terms[-1] and docs[-1]):
+            raise LsaError(f"Row {number:,} of {grid.name!r} lacks its term or its document.")
+        counts.append(reader.number(cells[count], number, terms[-1]))
+    reader.report()
+    return long_matrix(terms, docs, counts, layout, columns, grid.name, options.docs_in_rows)
+
+
+def _data_rows(grid: Grid, layout: Layout, progress: Progress = silent) -> Iterator[Row]:
+    """The rows below the header. One with too few or too many cells is refused."""
+    for row in grid.rows(layout.above, progress):
+        count = len(row.cells)
+        if count < layout.right or (count > layout.right and row.filled[-1] >= layout.right):
+            raise LsaError(
+                f"Row {row.number:,} of {grid.name!r}, which starts with "
+                f"{grid.label(row.cells[row.filled[0]])[:60]!r}, has "
+                f"{min(count, row.filled[-1] + 1):,} cells where the matrix has {layout.right:,} "
+                "columns. Give every row a name and one number for each column."
+            )
+        yield row
+
+
+def _has_row_names(grid: Grid, layout: Layout) -> bool:
     """Whether the first column names the rows. It may do so with numbers."""
     if layout.header and (not layout.corner or is_one_of(layout.corner, _CORNERS)):
         return True
@@ -214,13 +313,150 @@ def has_row_names(grid: Grid, layout: Layout) -> bool:
         if not is_number(cell) and not is_blank(cell):
             return True
         numbers.append(cell)
-    if not layout.header or len(numbers) <= 3 or not _rise(numbers):
+    if not layout.header or len(numbers) <= 3 or not _are_rising(numbers):
         return False
     warn(
-        f"The column {layout.corner!r} of {grid.name!r} counts upward, so it is read as the names "
-        "of the rows. If it holds counts, put a column of names before it."
+        "The column ",
+        Quoted(repr(layout.corner)),
+        " of ",
+        Quoted(repr(grid.name)),
+        " counts upward, so it is read as the names of the rows. If it holds counts, put a column "
+        "of names before it.",
     )
     return True
+
+
+def _are_rising(cells: list[Any]) -> bool:
+    """Whether these are whole numbers that count upward, as the numbers of rows do."""
+    numbers = [number_in(cell, ".") or 0.0 for cell in cells]
+    return all(after > before and after.is_integer() for before, after in pairwise(numbers))
+
+
+def _ends_with_total(matrix: Any, names: list[str], file: str) -> bool:
+    """Whether the last row is the "Total" of a pivot table. A term would be in lower case."""
+    if len(names) < 3 or names[-1].islower() or not headings.is_one_of(names[-1], headings.TOTAL):
+        return False
+    last = matrix[[-1], :].toarray()[0]
+    # Some columns may have been left without a total.
+    if not last.any() or not np.allclose(2 * last[last != 0], matrix.sum(axis=0)[last != 0]):
+        return False
+    warn(
+        "Left out ",
+        Quoted(repr(names[-1])),
+        " in ",
+        Quoted(repr(file)),
+        ", which is the sum of the others.",
+    )
+    return True
+
+
+class _CellReader:
+    """Reads rows of numbers. A blank cell is 0, and counted in ``blanks``."""
+
+    def __init__(self, grid: Grid, decimal: str, columns: Sequence[str]) -> None:
+        self._grid, self._decimal, self._columns = grid, decimal, columns
+        self._other_mark = "," if decimal == "." else "."
+        self.blanks = 0
+
+    def nonzero(self, cells: list[Any], row: int, name: str) -> tuple[np.ndarray, np.ndarray]:
+        """The positions and values of the cells that are not 0."""
+        # Most cells of most files are "0", and comparing takes far less time than converting.
+        if self._grid.separator:
+            positions = [at for at, cell in enumerate(cells) if cell != "0"]
+        else:
+            positions = [at for at, cell in enumerate(cells) if cell != 0.0 or cell is False]
+        values = self._convert_at_once([cells[at] for at in positions])
+        if values is None:
+            values = np.array([self.number(cells[at], row, name, at) for at in positions])
+        return np.array(positions, np.int32)[values != 0], values[values != 0]
+
+    def number(self, cell: Any, row: int, name: str, at: int = 0) -> float:
+        if is_blank(cell):
+            self.blanks += 1
+            return 0.0
+        number = number_in(cell, self._decimal)
+        if number is None:
+            raise self._no_number(cell, row, name, at)
+        return number
+
+    def report(self) -> None:
+        if self.blanks:
+            name = Quoted(repr(self._grid.name))
+            warn("Empty cells in ", name, f" were read as 0: {self.blanks:,} of them.")
+
+    def _convert_at_once(self, cells: list[Any]) -> np.ndarray | None:
+        """The numbers of a usual row, which NumPy converts in one step; or else ``None``."""
+        blanks = cells.count("")
+        if self._grid.separator:
+            joined = "\0".join(cells)
+            if self._other_mark in joined or "_" in joined:
+                return None
+            if "," in joined:
+                cells = [cell.replace(",", ".") for cell in cells]
+        elif sum(type(cell) in (int, float) for cell in cells) + blanks < len(cells):
+            return None
+        with suppress(ValueError):
+            values = np.array([cell or 0 for cell in cells] if blanks else cells, dtype=np.float64)
+            if np.isfinite(values).all():
+                self.blanks += blanks
+                return values
+        return None
+
+    def _no_number(self, cell: Any, row: int, name: str, at: int) -> LsaError:
+        problem = (
+            f"is no number with a decimal {_MARKS[self._decimal]}, which the others have"
+            if is_number(cell)
+            else "is no number. Replace it, with 0 if the term does not occur"
+        )
+        where = f"row {row:,} ({name[:60]!r})" if name else f"row {row:,}"
+        return LsaError(
+            f"In {self._grid.name!r}, {where}, column {self._columns[at]!r}: "
+            f"{as_text(cell)[:60]!r} {problem}."
+        )
+
+
+def _find_decimal_mark(grid: Grid, rows: Iterable[Sequence[Any]]) -> str:
+    """The mark that the first unmistakable number in ``rows`` uses.
+
+    Every cell of a matrix is computed with, so where a table's reader would guess, this one asks.
+    """
+    doubtful = ""
+    for cells in rows:
+        if not grid.separator and str not in set(map(type, cells)):
+            continue
+        texts = cells if grid.separator else [cell for cell in cells if isinstance(cell, str)]
+        joined = "".join(texts)
+        if "." not in joined and "," not in joined:
+            continue
+        for cell in (cell for cell in texts if "." in cell or "," in cell):
+            mark = decimal_shown_by(cell)
+            if mark:
+                return mark
+            if is_ambiguous(cell) and "," not in doubtful:
+                doubtful = cell.strip()
+    if not doubtful:
+        return "."
+    whole = doubtful.replace(".", "").replace(",", "")
+    if "." in doubtful and (grid.separator == "," or (grid.separator == " " and grid.quotes_text)):
+        warn(
+            "Read ",
+            Quoted(doubtful),
+            " in ",
+            Quoted(repr(grid.name)),
+            " as a fraction. For ",
+            Quoted(whole),
+            ", give ",
+            Setting("decimal", ","),
+            ".",
+        )
+        return "."
+    raise LsaError(
+        f"{doubtful} in {grid.name!r} may be a fraction or {whole}. Give the decimal mark as ",
+        Setting("decimal", "."),
+        " or ",
+        Setting("decimal", ","),
+        f", or write the number as {doubtful}0 or {whole}.",
+    )
 
 
 def _require_header(grid: Grid, number: object, rows: list[Row]) -> None:
@@ -246,15 +482,15 @@ def _starts_with_row_numbers(layout: Layout) -> bool:
 def _first_row(grid: Grid, rows: list[Row], left: int, right: int, usual: int) -> int:
     """Where the matrix starts: at its fullest row of headings, or else at its first wide row."""
     widths = [sum(left < at < right for at in row.filled) for row in rows]
-    at = next((at for at, row in enumerate(rows) if _starts(row, left, right)), 0)
+    at = next((at for at, row in enumerate(rows) if _starts_matrix(row, left, right)), 0)
     # A title, or headings that group the columns, may stand right above a header like "term,d1".
     if at + 1 < len(rows) and _has_corner(rows[at + 1], left, right):
-        return at + (not _has_corner(rows[at], left, right))
+        return at if _has_corner(rows[at], left, right) else at + 1
     fullest = widths.index(max(widths))
     is_outdone = _is_header(rows[fullest].cells[left:right])
-    return (
-        max(at, fullest) if is_outdone and not _lacks_corner(grid, rows[at:], right, usual) else at
-    )
+    if is_outdone and not _lacks_corner(grid, rows[at:], right, usual):
+        return max(at, fullest)
+    return at
 
 
 def _has_corner(row: Row, left: int, right: int) -> bool:
@@ -269,7 +505,7 @@ def _names_axis(row: Row) -> bool:
     return len(row.filled) == 1 and is_one_of(row.cells[row.filled[0]], AXIS_HEADINGS)
 
 
-def _starts(row: Row, left: int, right: int) -> bool:
+def _starts_matrix(row: Row, left: int, right: int) -> bool:
     """Whether this is the header or a row of numbers, and so no title."""
     filled = row.filled
     if filled == [left] and right - left > 1:
@@ -298,96 +534,13 @@ def _is_header(cells: list[Any]) -> bool:
         return not is_number(cells[0])
     corner, *rest = cells
     if len(cells) == 3 and not is_number(rest[0]) and is_number(rest[1]):
-        # The first row of a long table.
+        # This may be the first row of a long table.
         return is_blank(corner) or is_one_of(corner, _CORNERS)
     if is_blank(corner) or is_one_of(corner, _CORNERS):
         return True
     numbers = sum(map(is_number, rest))
     words = sum(not is_blank(cell) for cell in rest) - numbers
     return words > 0 and (words >= numbers or words > 1)
-
-
-def _rise(cells: list[Any]) -> bool:
-    numbers = [number_in(cell, ".") or 0.0 for cell in cells]
-    return all(after > before and after.is_integer() for before, after in pairwise(numbers))
-
-
-# GATHERED from io.matrices.long_tables: Recognises a table with a row for each count: a term, a
-# document and a number.
-
-
-# What R's as.data.frame(table(...)) and melt() call the two columns of names.
-_UNNAMED_AXES = ["Var1", "Var2"]
-_WEIGHTS = frozenset({"tf idf", "tfidf"})
-
-
-class LongColumns(NamedTuple):
-    term: int
-    document: int
-    value: int
-    is_headed: bool
-    """Whether the headings say which is the term and which the document."""
-
-
-def long_columns(layout: Layout) -> LongColumns | None:
-    """The columns of a long table, if this is one."""
-    columns = list(range(layout.left, layout.right))
-    if len(columns) > 3 and layout.header and not layout.header[columns[0]]:
-        del columns[0]
-    if len(columns) < 3 or (layout.header and not layout.header[columns[0]]):
-        return None
-    term, document, count, weight = (
-        next((at for at in columns if layout.header and is_one_of(layout.header[at], words)), None)
-        for words in (TERM_HEADINGS, headings.DOCUMENT, headings.COUNT, _WEIGHTS)
-    )
-    count = weight if count is None else count
-    if term is not None and count is not None:
-        if len(columns) == 3 and document is not None:
-            return LongColumns(term, document, count, True)
-        # In a wide table, "word" and "n" may be terms. Their cells are then numbers.
-        if layout.holds_words(term):
-            document = _document_beside(layout, columns, term, count, document)
-            if document is not None:
-                return LongColumns(term, document, count, True)
-    if len(columns) != 3:
-        return None
-    if [layout.header[at] for at in columns[:2] if layout.header] == _UNNAMED_AXES:
-        is_turned = layout.holds_numbers(columns[0]) and layout.holds_words(columns[1])
-        return LongColumns(columns[is_turned], columns[not is_turned], columns[2], False)
-    numeric = [at for at in columns if layout.holds_numbers(at)]
-    worded = [at for at in columns if layout.holds_words(at)]
-    if len(numeric) != 1 or len(worded) != 2:
-        return None
-    if worded[1] not in (term, document) and layout.has_gaps(worded[1]):
-        # A document whose counts are not all there.
-        return None
-    if worded[0] == document or worded[1] == term:
-        worded.reverse()
-    return LongColumns(worded[0], worded[1], numeric[0], term in worded or document in worded)
-
-
-def long_matrix(
-    terms: Sequence[str],
-    docs: Sequence[str],
-    counts: Any,
-    layout: Layout,
-    columns: LongColumns,
-    file: str,
-    docs_in_rows: bool | None,
-) -> TextMatrix:
-    """The matrix with these counts. Names keep the order in which they first occur."""
-    (rows, row_names), (cols, column_names) = _coded(terms), _coded(docs)
-    is_turned = not columns.is_headed and bool(
-        sign_of_documents(row_names, column_names) if docs_in_rows is None else docs_in_rows
-    )
-    _report(layout, columns, is_turned, file)
-    is_repeat = pd.Index(rows * len(column_names) + cols).duplicated()
-    if is_repeat.any():
-        repeats = [f"{terms[at]} in {docs[at]}" for at in np.flatnonzero(is_repeat).tolist()]
-        warn(f"Counts that {file!r} gives more than once were added up: {listed(repeats)}.")
-    cells = sparse.coo_array((np.asarray(counts, np.float64), (rows, cols))).tocsc()
-    cells.eliminate_zeros()
-    return named_matrix(cells, row_names, column_names, is_turned, file)
 
 
 def _document_beside(
@@ -407,17 +560,18 @@ def _document_beside(
     return key if is_key else None
 
 
-def _coded(names: Sequence[str]) -> tuple[np.ndarray, Sequence[str | None]]:
+def _factorize_names(names: Sequence[str]) -> tuple[np.ndarray, Sequence[str | None]]:
     codes: dict[str, int] = {}
     positions = np.array([codes.setdefault(name, len(codes)) for name in names], np.int64)
     return positions, numbers_in_full(list(codes))
 
 
-def _report(layout: Layout, columns: LongColumns, is_turned: bool, file: str) -> None:
+def _report_long_table(layout: Layout, columns: LongColumns, is_turned: bool, file: str) -> None:
+    """Say how a long table was read, unless its headings leave no doubt."""
     header = layout.header
     unused = [header[at] for at in range(len(header)) if header[at] and at not in columns[:3]]
     term, document, value = (
-        repr(header[at]) if header else f"column {at + 1}" for at in columns[:3]
+        Quoted(repr(header[at])) if header else f"column {at + 1}" for at in columns[:3]
     )
     is_plain = columns.is_headed and not unused
     if is_plain and (
@@ -428,122 +582,13 @@ def _report(layout: Layout, columns: LongColumns, is_turned: bool, file: str) ->
         return
     if is_turned:
         term, document = document, term
-    swap = (" To swap terms and documents, give ", Setting("docs_in_rows", not is_turned), ".")
-    warn(
-        f"Read {file!r} as a long table, with terms in {term}, documents in {document} and their "
-        f"counts in {value}.",
-        f" Not used: {listed(unused)}." if unused else "",
-        *(() if columns.is_headed else swap),
-    )
-
-
-def matrix_in(grid: Grid, options: Options, *, expects_names: bool = True) -> TextMatrix:
-    layout = find_layout(grid, options.header)
-    if not layout.sample:
-        raise LsaError(
-            f"{grid.name!r} holds no matrix. It needs a row for each term, with a number for each "
-            "document."
-        )
-    if titles := layout.title_rows:
-        warn(
-            f"Left out {rows_called(titles)} of {grid.name!r}, as a title or notes above the "
-            "matrix. If the header is there, give its row as ",
-            Setting("header"),
-            ".",
-        )
-    if (sheet := grid.layout) and (sheet.hidden_rows or sheet.hidden_columns):
-        warn(f"A matrix is read whole, with the rows and columns that {grid.name!r} hides.")
-    if columns := long_columns(layout):
-        return _long(grid, layout, columns, options)
-    cells, rows, names = _wide(grid, layout, options.decimal, options.progress)
-    if expects_names and rows and not names and options.header is None:
-        warn(
-            f"{grid.name!r} seems to have no header, so the row {rows[0]!r} is read as numbers. "
-            "If it is the header, give ",
-            Setting("header", layout.above + 1),
-            ".",
-        )
-    heading = layout.corner if rows else ""
-    is_turned = rows_are_documents(rows, names, grid.name, options.docs_in_rows, heading)
-    return named_matrix(cells, numbers_in_full(rows), numbers_in_full(names), is_turned, grid.name)
-
-
-def _wide(
-    grid: Grid, layout: Layout, decimal: str | None, progress: Progress
-) -> tuple[sparse.csr_array, list[str], list[str]]:
-    is_named = has_row_names(grid, layout)
-    start, end = layout.left + is_named, layout.right
-    if start == end:
-        raise LsaError(
-            f"{grid.name!r} has one column, and no numbers. For texts, use read_corpus()."
-        )
-    for edge in (start, end - 1) if layout.header and len(layout.sample) > 1 else ():
-        if layout.holds_words(edge) and not layout.has_gaps(edge):
-            raise LsaError(
-                f"The column {layout.header[edge]!r} of {grid.name!r} holds words. Only the first "
-                "column of a matrix may: move it there if it names the rows, or else delete it."
-            )
-    decimal = decimal or decimal_mark(grid, (row.cells[start:end] for row in _body(grid, layout)))
-    column_names = layout.header[start:]
-    reader = CellReader(grid, decimal, column_names or [str(at + 1) for at in range(start, end)])
-    row_names, positions, values = [], [], []
-    for number, cells in _body(grid, layout, progress):
-        name = grid.label(cells[layout.left]) if is_named else ""
-        at, numbers = reader.nonzero(cells[start:end], number, name)
-        row_names += [name] * is_named
-        positions.append(at)
-        values.append(numbers)
-    reader.report()
-    starts = np.cumsum([0, *map(len, positions)])
-    matrix = sparse.csr_array(
-        (np.concatenate(values), np.concatenate(positions), starts), (len(values), end - start)
-    )
-    if _ends_with_total(matrix, row_names, grid.name):
-        matrix, row_names = matrix[:-1], row_names[:-1]
-    if _ends_with_total(matrix.T, column_names, grid.name):
-        matrix, column_names = matrix[:, :-1], column_names[:-1]
-    return matrix, row_names, column_names
-
-
-def _long(grid: Grid, layout: Layout, columns: LongColumns, options: Options) -> TextMatrix:
-    term, document, count, _ = columns
-    numbers = ([row.cells[count]] for row in _body(grid, layout))
-    decimal = options.decimal or decimal_mark(grid, numbers)
-    reader = CellReader(grid, decimal, layout.header[count:] or [str(count + 1)])
-    # Each name recurs, and is kept only once.
-    label = lru_cache(maxsize=None, typed=True)(grid.label)
-    terms, docs, counts = [], [], []
-    for number, cells in _body(grid, layout, options.progress):
-        terms.append(label(cells[term]))
-        docs.append(label(cells[document]))
-        if not (terms[-1] and docs[-1]):
-            raise LsaError(f"Row {number:,} of {grid.name!r} lacks its term or its document.")
-        counts.append(reader.number(cells[count], number, terms[-1]))
-    reader.report()
-    return long_matrix(terms, docs, counts, layout, columns, grid.name, options.docs_in_rows)
-
-
-def _body(grid: Grid, layout: Layout, progress: Progress = silent) -> Iterator[Row]:
-    for row in grid.rows(layout.above, progress):
-        count = len(row.cells)
-        if count < layout.right or (count > layout.right and row.filled[-1] >= layout.right):
-            raise LsaError(
-                f"Row {row.number:,} of {grid.name!r}, which starts with "
-                f"{grid.label(row.cells[row.filled[0]])[:60]!r}, has "
-                f"{min(count, row.filled[-1] + 1):,} cells where the matrix has {layout.right:,} "
-                "columns. Give every row a name and one number for each column."
-            )
-        yield row
-
-
-def _ends_with_total(matrix: Any, names: list[str], file: str) -> bool:
-    """Whether the last row is the "Total" of a pivot table. A term would be in lower case."""
-    if len(names) < 3 or names[-1].islower() or not headings.is_one_of(names[-1], headings.TOTAL):
-        return False
-    last = matrix[[-1], :].toarray()[0]
-    # Some columns may have been left without a total.
-    if is_total := bool(last.any()) and np.allclose(
-        2 * last[last != 0], matrix.sum(axis=0)[last != 0]
-    ):
-        warn(f"Left out {names[-1]!r} in {file!r}, which is the sum of the others.")
-    return is_total
+    sentences = [
+        Message("Read ", Quoted(repr(file)), " as a long table, with terms in ", term),
+        Message(", documents in ", document, " and their counts in ", value, "."),
+    ]
+    if unused:
+        sentences.append(Message(" Not used: ", Quoted(listed(unused)), "."))
+    if not columns.is_headed:
+        swap = Setting("docs_in_rows", not is_turned)
+        sentences.append(Message(" To swap terms and documents, give ", swap, "."))
+    warn(*sentences)

@@ -1,4 +1,14 @@
-"""The headers of several rows that Qualtrics, SurveyMonkey and Orange write."""
+"""Tells the rows of a table that hold no data: titles, the header, units and totals.
+
+The header is found in four steps:
+
+1. The table starts at its first wide row, which fills three quarters of the usual columns.
+2. It starts later, if those rows are notes that stand apart from a row with usual headings.
+3. It starts earlier, if its header lacks some headings and so is not wide.
+4. That row is the header, unless it looks like the rows below it.
+
+Qualtrics, SurveyMonkey and Orange write headers of several rows, which are known by their form.
+"""
 
 import math
 import re
@@ -7,23 +17,34 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from lsa_port.core.errors import Setting, warn
+from lsa_port.core.errors import Quoted, Setting, warn
 from lsa_port.io.tables.grid import Grid, Row
-from lsa_port.table import headings
 from lsa_port.table.details import Details, as_text, is_blank
-from lsa_port.table.headings import MISSING, OF_TEXTS, TOTAL, folded, is_one_of
+from lsa_port.table.headings import KNOWN, MISSING, OF_TEXTS, TOTAL, folded, is_one_of, is_question
 from lsa_port.table.numbers import is_number, number_in
 
-# GATHERED from io.tables.headers.finding: Finds the header of a table of texts, below any title,
-# or sees that it has none.
-#
-# 1. The table starts at its first wide row, which fills three quarters of the usual columns.
-# 2. It starts later, if those rows are notes that stand apart from a row with usual headings.
-# 3. It starts earlier, if its header lacks some headings and so is not wide.
-# 4. That row is the header, unless it looks like the rows below it.
+_MAX_TITLE_ROWS = 30
+
+_DASHES = re.compile(r"\s*\[?[-–—]+\]?\s*")
+_BRACKETED = re.compile(r"\s*(\([^()]{1,30}\)|\[[^][]{1,30}\])\s*")
+
+_PLACEHOLDERS = ("open-ended response", "response")
+_ORANGE_TYPES = {"continuous", "discrete", "string", "time", "numeric", "text", "datetime"}
+_ORANGE_SHORT_TYPES = {"c", "d", "s", "t", ""}
+_ORANGE_FLAGS = re.compile(r"(?:(?:class|meta|ignore|weight|[cmiw]|[^\s=]+=(?:\\ |\S)*+)(?: +|$))*")
 
 
-MAX_TITLE_ROWS = 30
+class Header(NamedTuple):
+    """The headings of a table, and what the program that wrote them says of its columns."""
+
+    headings: list[str]
+    more_rows: int = 0
+    """How many filled rows below the first belong to it."""
+    maker: str = ""
+    details: Sequence[Details] = ()
+    text: int | None = None
+    label: int | None = None
+    """The positions of the texts and the labels, if the header marks them."""
 
 
 def find_header(grid: Grid, sample: list[Row], wanted: Collection[str]) -> tuple[int, bool]:
@@ -33,108 +54,43 @@ def find_header(grid: Grid, sample: list[Row], wanted: Collection[str]) -> tuple
     """
     if grid.header is not None:
         return 0, grid.header is not False
-    asked = set(map(headings.folded, wanted))
-    for at, row in enumerate(sample[:MAX_TITLE_ROWS]):
-        if asked and asked <= set(map(headings.folded, row.cells)):
+    asked = set(map(folded, wanted))
+    for at, row in enumerate(sample[:_MAX_TITLE_ROWS]):
+        if asked and asked <= set(map(folded, row.cells)):
             return at, True
     at = _first_row_of_table(sample)
     first, body = sample[at], sample[at + 1 :]
     if not _is_header(first, body):
         warn(
-            f"{grid.name!r} seems to have no header, so row {first.number} is read as data. If it "
-            "is the header, give ",
+            Quoted(repr(grid.name)),
+            f" seems to have no header, so row {first.number} is read as data. If it is the "
+            "header, give ",
             Setting("header", first.number),
             ".",
         )
         return at, False
     if len(first.filled) == 1 and body and _may_be_text(first):
         warn(
-            f"Took {grid.label(first.cells[first.filled[0]])!r} in row {first.number} of "
-            f"{grid.name!r} for its header. If it is one of the texts, give ",
+            "Took ",
+            Quoted(repr(grid.label(first.cells[first.filled[0]]))),
+            f" in row {first.number} of ",
+            Quoted(repr(grid.name)),
+            " for its header. If it is one of the texts, give ",
             Setting("header", False),
             ".",
         )
     return at, True
 
 
-def _first_row_of_table(rows: list[Row]) -> int:
-    times = Counter(column for row in rows for column in row.filled)
-    usual = sorted(column for column, count in times.items() if 2 * count >= len(rows))
-    # The corner above a column of row names may be blank.
-    needed, top = set(usual[1:] or usual), rows[:MAX_TITLE_ROWS]
-    wide = [at for at, row in enumerate(top) if 4 * len(needed - {*row.filled}) <= len(needed)]
-    first = wide[0] if wide else 0
-    second = next((at for at in wide[1:] if _are_apart(top[at - 1], top[at])), 0)
-    if second and not any(map(_signs, top[first:second])):
-        # An answer may be a question, and in a single column it may be the word "feedback".
-        is_title = second == 1 or all(map(_is_comment, top[:second]))
-        if _signs(top[second], questions=is_title) and (is_title or len(usual) > 1):
-            return second
-    return _narrow_header_above(rows, first)
-
-
-def _narrow_header_above(rows: list[Row], wide: int) -> int:
-    start, is_data = wide, not _is_header(rows[wide], rows[wide + 1 :])
-    for at in reversed(range(wide)):
-        if _are_apart(rows[at], rows[at + 1]) or not (rows[at].filled[1:] or _signs(rows[at])):
-            break
-        if is_data or _signs(rows[at]) > _signs(rows[start]):
-            start = at
-    return start
-
-
-def _are_apart(above: Row, below: Row) -> bool:
-    return below.number > above.number + 1 or (_is_comment(above) and not _is_comment(below))
-
-
-def _is_comment(row: Row) -> bool:
-    return as_text(row.cells[0]).startswith("# ")
-
-
-def _signs(row: Row, questions: bool = True) -> int:
-    """How many cells are usual headings or questions. A row with a number has none."""
-    if any(map(is_number, row.cells)):
-        return 0
-    known = sum(headings.is_one_of(cell, headings.KNOWN) for cell in row.cells)
-    return known + questions * sum(map(headings.is_question, row.cells))
-
-
-def _may_be_text(lone: Row) -> bool:
-    return not _signs(lone) or _is_asked(lone.cells[lone.filled[0]])
-
-
-def _is_asked(cell: object) -> bool:
-    return as_text(cell).rstrip().endswith(("?", "؟", "？"))
-
-
-def _is_header(first: Row, body: list[Row]) -> bool:
-    """It is, if a cell is unlike its column. Else a number, a sentence or a repeat is data."""
-    if not body or _signs(first, questions=False) or is_blank(first.cells[0]):
-        return True
-    is_data, asks = False, _signs(first)
-    body = [row for row in body if row.cells != first.cells]
-    for at in first.filled:
-        top = as_text(first.cells[at]).strip()
-        cells = (as_text(row.cells[at]).strip() for row in body if at < len(row.cells))
-        if below := list(filter(None, cells)):
-            has_digits = all(re.search(r"\d", cell) for cell in below)
-            is_choice = 5 * len(set(below)) <= len(below) and not is_number(top)
-            if (has_digits and not re.search(r"\d", top)) or (is_choice and top not in below):
-                return True
-            is_sentence = len(top.split()) > 3 and " " in "".join(below) and top[-1] != ":"
-            # In a lone column of customers' questions, the first is one more.
-            if len(first.filled) == 1 and _is_asked(top):
-                is_data = 4 * sum(map(_is_asked, below)) > max(len(below), 4)
-            is_data |= is_number(top) or top in below or (is_sentence and not asks)
-    return not is_data
-
-
-# GATHERED from io.tables.headers.extra_rows: Recognises the rows of a table that hold no data:
-# units under the header, totals at the end.
-
-
-_DASHES = re.compile(r"\s*\[?[-–—]+\]?\s*")
-_BRACKETED = re.compile(r"\s*(\([^()]{1,30}\)|\[[^][]{1,30}\])\s*")
+def exported_header(first: list[str], below: list[list[str]]) -> Header | None:
+    """The header that starts with ``first``, if the rows ``below`` go on with it."""
+    if not below:
+        return None
+    return (
+        _qualtrics_header(first, below)
+        or _orange_header(first, below)
+        or _two_row_header(first, below)
+    )
 
 
 def starts_with_units(grid: Grid, body: list[Row]) -> bool:
@@ -154,8 +110,10 @@ def starts_with_units(grid: Grid, body: list[Row]) -> bool:
     is_all = all(_BRACKETED.fullmatch(cell) or _DASHES.fullmatch(cell) for cell in others)
     if units and not is_all and not any(map(is_number, first.cells)):
         warn(
-            f"Read row {first.number} of {grid.name!r} as data, though it has words where the "
-            "other rows have numbers. If it belongs to the header, delete it."
+            f"Read row {first.number} of ",
+            Quoted(repr(grid.name)),
+            " as data, though it has words where the other rows have numbers. If it belongs to "
+            "the header, delete it.",
         )
     return bool(units) and is_all
 
@@ -165,44 +123,99 @@ def is_total(last: Row, above: Callable[[int], Iterable[Any]]) -> bool:
     word, *sums = last.filled
 
     def adds_up(at: int, decimal: str) -> bool:
-        total, parts = (
-            number_in(last.cells[at], decimal),
-            (number_in(x, decimal) for x in above(at)),
-        )
+        total = number_in(last.cells[at], decimal)
+        parts = (number_in(cell, decimal) for cell in above(at))
         return total is not None and math.isclose(total, sum(filter(None, parts)))
 
     is_named = bool(sums) and is_one_of(last.cells[word], TOTAL)
     return is_named and all(adds_up(at, ".") or adds_up(at, ",") for at in sums)
 
 
-# GATHERED from io.tables.headers.exported: The headers of several rows that Qualtrics,
-# SurveyMonkey and Orange write.
+def _first_row_of_table(rows: list[Row]) -> int:
+    times = Counter(column for row in rows for column in row.filled)
+    usual = sorted(column for column, count in times.items() if 2 * count >= len(rows))
+    # The corner above a column of row names may be blank.
+    needed, top = set(usual[1:] or usual), rows[:_MAX_TITLE_ROWS]
+    wide = [at for at, row in enumerate(top) if 4 * len(needed - {*row.filled}) <= len(needed)]
+    first = wide[0] if wide else 0
+    second = next((at for at in wide[1:] if _are_apart(top[at - 1], top[at])), 0)
+    if second and not any(map(_count_headings, top[first:second])):
+        # An answer may be a question, and in a single column it may be the word "feedback".
+        is_title = second == 1 or all(map(_is_comment, top[:second]))
+        if _count_headings(top[second], questions=is_title) and (is_title or len(usual) > 1):
+            return second
+    return _narrow_header_above(rows, first)
 
 
-_PLACEHOLDERS = ("open-ended response", "response")
-_ORANGE_TYPES = {"continuous", "discrete", "string", "time", "numeric", "text", "datetime"}
-_ORANGE_SHORT_TYPES = {"c", "d", "s", "t", ""}
-_ORANGE_FLAGS = re.compile(r"(?:(?:class|meta|ignore|weight|[cmiw]|[^\s=]+=(?:\\ |\S)*+)(?: +|$))*")
+def _narrow_header_above(rows: list[Row], wide: int) -> int:
+    """The position of a header with few headings above the first ``wide`` row, or else that."""
+    start, is_data = wide, not _is_header(rows[wide], rows[wide + 1 :])
+    for at in reversed(range(wide)):
+        if _are_apart(rows[at], rows[at + 1]) or not (
+            rows[at].filled[1:] or _count_headings(rows[at])
+        ):
+            break
+        if is_data or _count_headings(rows[at]) > _count_headings(rows[start]):
+            start = at
+    return start
 
 
-class Header(NamedTuple):
-    headings: list[str]
-    more_rows: int = 0
-    """How many filled rows below the first belong to it."""
-    maker: str = ""
-    details: Sequence[Details] = ()
-    text: int | None = None
-    label: int | None = None
+def _are_apart(above: Row, below: Row) -> bool:
+    return below.number > above.number + 1 or (_is_comment(above) and not _is_comment(below))
 
 
-def exported_header(first: list[str], below: list[list[str]]) -> Header | None:
-    """The header that starts with ``first``, if the rows ``below`` go on with it."""
-    if not below:
-        return None
-    return _qualtrics(first, below) or _orange(first, below) or _two_levels(first, below)
+def _is_comment(row: Row) -> bool:
+    return as_text(row.cells[0]).startswith("# ")
 
 
-def _qualtrics(first: list[str], below: list[list[str]]) -> Header | None:
+def _count_headings(row: Row, questions: bool = True) -> int:
+    """How many cells are usual headings or questions. A row with a number has none."""
+    if any(map(is_number, row.cells)):
+        return 0
+    known = sum(is_one_of(cell, KNOWN) for cell in row.cells)
+    if not questions:
+        return known
+    return known + sum(map(is_question, row.cells))
+
+
+def _may_be_text(lone: Row) -> bool:
+    return not _count_headings(lone) or _ends_with_question_mark(lone.cells[lone.filled[0]])
+
+
+def _ends_with_question_mark(cell: object) -> bool:
+    return as_text(cell).rstrip().endswith(("?", "؟", "？"))
+
+
+def _is_header(first: Row, body: list[Row]) -> bool:
+    """Whether a row is a header.
+
+    It is if one of its cells is unlike those below. Otherwise a number, a sentence or a cell that
+    recurs shows it to be data.
+    """
+    if not body or _count_headings(first, questions=False) or is_blank(first.cells[0]):
+        return True
+    is_data, asks = False, _count_headings(first)
+    body = [row for row in body if row.cells != first.cells]
+    for at in first.filled:
+        top = as_text(first.cells[at]).strip()
+        cells = (as_text(row.cells[at]).strip() for row in body if at < len(row.cells))
+        below = list(filter(None, cells))
+        if not below:
+            continue
+        has_digits = all(re.search(r"\d", cell) for cell in below)
+        is_choice = 5 * len(set(below)) <= len(below) and not is_number(top)
+        if (has_digits and not re.search(r"\d", top)) or (is_choice and top not in below):
+            return True
+        is_sentence = len(top.split()) > 3 and " " in "".join(below) and top[-1] != ":"
+        # In a lone column of customers' questions, the first row is one more of them.
+        if len(first.filled) == 1 and _ends_with_question_mark(top):
+            is_data = 4 * sum(map(_ends_with_question_mark, below)) > max(len(below), 4)
+        if is_number(top) or top in below or (is_sentence and not asks):
+            is_data = True
+    return not is_data
+
+
+def _qualtrics_header(first: list[str], below: list[list[str]]) -> Header | None:
     """Codes, then questions, and in CSV a row of import ids."""
     questions: list[Details] = [{"question": cell} if cell else {} for cell in below[0]]
     for at, row in enumerate(below[:2]):
@@ -215,7 +228,7 @@ def _qualtrics(first: list[str], below: list[list[str]]) -> Header | None:
     return None
 
 
-def _orange(first: list[str], below: list[list[str]]) -> Header | None:
+def _orange_header(first: list[str], below: list[list[str]]) -> Header | None:
     """Names, then types, then roles. A column of categories may list its values as its type."""
     types = [cell.lower() for cell in below[0]]
     flags = below[1] if below[1:] and all(map(_ORANGE_FLAGS.fullmatch, below[1])) else []
@@ -233,10 +246,10 @@ def _orange(first: list[str], below: list[list[str]]) -> Header | None:
     texts = [at for at, cell in enumerate(flags) if "include=True" in cell]
     details: list[Details] = [{"missing": ["?"]} for _ in first]
     text, label = (found[0] if len(found) == 1 else None for found in (texts, classes))
-    return Header(first, 1 + has_roles, "Orange", details, text, label)
+    return Header(first, 2 if has_roles else 1, "Orange", details, text, label)
 
 
-def _two_levels(first: list[str], below: list[list[str]]) -> Header | None:
+def _two_row_header(first: list[str], below: list[list[str]]) -> Header | None:
     """Questions, and under each the names of its columns, as SurveyMonkey writes them."""
     pairs = list(zip_longest(first, below[0], fillvalue=""))
     is_marked = any(folded(part) == _PLACEHOLDERS[0] for _, part in pairs)
