@@ -9,11 +9,12 @@ from lsa_port.learn.hierarchy import Hierarchy
 from lsa_port.plot.style import (
     as_typed,
     axes_or_new,
-    class_style,
     colours,
+    draw_k_line,
     figure_name,
     frame,
     legend_above,
+    size_in_points,
     whole_ticks,
 )
 
@@ -51,7 +52,7 @@ def wcss_curve(curve: pd.DataFrame, ax: Axes | None = None, *, k: int | None = N
     twin.spines[:].set(visible=False, color=tones.accent)
     twin.spines["right"].set_visible(True)
     if k is not None:
-        entries[f"k = {k}"] = ax.axvline(k, color=tones.ink, lw=1.2, ls="--", gid="k")
+        entries[f"k = {k}"] = draw_k_line(ax, k)
     legend_above(ax, entries)
     return twin
 
@@ -70,7 +71,7 @@ def dendrogram(
     k
         Colour the clusters of ``tree.cut(k)``.
     most_leaves
-        A larger tree is cut down to this many branches, each named by its telling terms and its
+        A larger tree is cut down to this many branches, each named by its key terms and its
         size.
 
     Returns
@@ -91,6 +92,7 @@ def dendrogram(
     shown = count
     if count > most_leaves:
         shown = min(most_leaves, 1 + int(np.count_nonzero(linkage[:, 2])))
+    # As in SciPy, the documents are the nodes below `count`, and each merge makes the next node.
     lowest_drawn = 2 * count - shown
     leaves = _leaves(children, 2 * count - 2, lowest_drawn)
     members = [np.array(_leaves(children, leaf, count)) for leaf in leaves]
@@ -100,9 +102,11 @@ def dendrogram(
     inside = {leaf: set(clusters[each]) for leaf, each in zip(leaves, members, strict=True)}
 
     def colour_of(node: int) -> str:
-        if k is None or len(inside[node]) > 1:
-            return tones.term if k is None else tones.muted
-        return class_style(ax, min(inside[node]) - 1)[0]
+        if k is None:
+            return tones.term
+        if len(inside[node]) > 1:
+            return tones.muted
+        return tones.class_style(min(inside[node]) - 1)[0]
 
     for node in range(lowest_drawn, 2 * count - 1):
         pair, height = children[node - count], linkage[node - count, 2]
@@ -115,7 +119,7 @@ def dendrogram(
         ax.axvline(linkage[-k : len(linkage) - k + 2, 2].mean(), color=tones.ink, lw=1, ls="--")
 
     frame(ax, tree.measure, "")
-    room = 0.75 * ax.bbox.height * 72 / ax.figure.dpi / shown
+    room = 0.75 * size_in_points(ax)[1] / shown
     lettering = {"color": tones.ink, "fontsize": float(np.clip(room, 5, 9)), **as_typed()}
     ax.set_yticks(range(shown), _leaf_names(tree, members), **lettering)
     ax.tick_params(axis="y", length=0)
@@ -129,7 +133,8 @@ def _leaves(children: np.ndarray, top: int, lowest_opened: int) -> list[int]:
     """In drawing order, the first nodes under ``top`` whose number is below ``lowest_opened``."""
     found, waiting = [], [top]
     while waiting:
-        if (node := waiting.pop()) < lowest_opened:
+        node = waiting.pop()
+        if node < lowest_opened:
             found.append(node)
         else:
             waiting += children[node - len(children) - 1, ::-1].tolist()
@@ -145,9 +150,10 @@ def _leaf_names(tree: Hierarchy, members: list[np.ndarray]) -> list[str]:
     if len(members) == len(tree.names):
         return [figure_name(tree.names[each[0]]) for each in members]
     terms, clusters = tree.cut(len(members)).names, _placed_clusters(tree, len(members))
-    return [
-        figure_name(tree.names[each[0]])
-        if len(each) == 1
-        else f"{figure_name(terms[clusters[each[0]]], 32)} ({len(each):,})"
-        for each in members
-    ]
+    names = []
+    for leaf in members:
+        if len(leaf) == 1:
+            names.append(figure_name(tree.names[leaf[0]]))
+        else:
+            names.append(f"{figure_name(terms[clusters[leaf[0]]], 32)} ({len(leaf):,})")
+    return names

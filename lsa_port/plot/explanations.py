@@ -1,7 +1,5 @@
 """How the query that explains a class grows."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
@@ -16,6 +14,8 @@ from lsa_port.plot.style import (
     figure_name,
     frame,
     legend_above,
+    size_in_points,
+    slant,
 )
 
 
@@ -42,11 +42,10 @@ def explanation_steps(explanation: Explanation, ax: Axes | None = None) -> None:
     entries["chance"] = ax.axhline(explanation.chance, color=tones.muted, lw=1, ls="--")
 
     frame(ax, "Term added", f"R-precision for {figure_name(explanation.label)}")
-    names = ["+ " * bool(at) + figure_name(term, 18) for at, term in enumerate(explanation.terms)]
-    width = ax.bbox.width * 72 / ax.figure.dpi
-    is_crowded = 6 * len(names) * max(map(len, names), default=0) > width
-    slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
-    ax.set_xticks(steps, names, color=tones.ink, **as_typed(), **(slant if is_crowded else {}))
+    names = [figure_name(term, 18) for term in explanation.terms]
+    names[1:] = [f"+ {name}" for name in names[1:]]
+    is_crowded = 6 * len(names) * max(map(len, names), default=0) > size_in_points(ax)[0]
+    ax.set_xticks(steps, names, color=tones.ink, **as_typed(), **(slant(35) if is_crowded else {}))
     ax.set(xlim=(0.5, max(len(steps), 1) + 0.5), ylim=(0, 1))
     ax.yaxis.set_major_formatter(PercentFormatter(xmax=1))
     ax.grid(axis="y", color=tones.grid)

@@ -1,4 +1,4 @@
-"""Themes by group: their shares, and the mean of a number in each."""
+"""Themes by group and over time, with a row for each theme so that twenty can be told apart."""
 
 from textwrap import wrap
 from typing import Any
@@ -10,13 +10,20 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from lsa_port.core.errors import LsaError
-from lsa_port.plot.style import as_typed, axes_or_new, colours, figure_name, frame
+from lsa_port.plot.style import as_typed, axes_or_new, colours, figure_name, frame, size_in_points
 
-SIGNS = {1: "▲", 0: "", -1: "▼"}
-_MOST_ROWS = 100
+_SIGNS = {1: "▲", 0: "", -1: "▼"}
+_MAX_ROWS = 100
 _FEW_DOCUMENTS = 20
 _NAME_LENGTH = 38
+_SMALLEST_FONT = 4.5
+# The font sizes to try for the groups' names.
 _HEADING_POINTS = (8.3, 7)
+# A trend's strip has its zero so far below the centre of its row, and is so high.
+_FLOOR = 0.44
+_HEIGHT = 0.86
+_MAX_DOTS = 40
+_DATE_FORMS = {"h": "%d %b %H:00", "D": "%d %b", "W": "%d %b", "M": "%b"}
 
 
 def group_shares(
@@ -51,8 +58,8 @@ def group_shares(
     >>> lp.plot.group_shares(groups.shares, groups.marks, ordered=True).shape
     (5, 5)
     """
-    require_rows(shares)
-    values, signs = np.nan_to_num(shares.to_numpy(float)), matching(marks, shares)
+    _require_rows(shares)
+    values, signs = np.nan_to_num(shares.to_numpy(float)), _align_marks(marks, shares)
     ax = axes_or_new(ax)
     tones, (height, width) = colours(ax), values.shape
     hues: Any = to_rgba_array([tones.muted, tones.term, tones.document])[signs]
@@ -64,55 +71,19 @@ def group_shares(
     ax.barh(rows, lengths, 0.78, columns - 0.5, color=hues.reshape(-1, 4), linewidth=0)
     ax.vlines(np.arange(width) - 0.5, -0.5, height - 0.5, color=tones.grid, linewidth=0.8)
 
-    name_rows(ax, shares.index)
+    _name_rows(ax, shares.index)
     names = max(label.get_window_extent().width for label in ax.get_yticklabels())
     room = ((ax.figure.bbox.width - names) * 72 / ax.figure.dpi - 30) / width
-    font_size = min(row_font_size(ax, height), room / 4.4)
-    for row, column in zip(rows, columns, strict=True) if font_size >= 4.5 else ():
-        sign = signs[row, column]
-        ax.text(
-            column - 0.46,
-            row,
-            f"{percent(values[row, column])} {SIGNS[sign]}",
-            color=tones.ink if sign else tones.muted,
-            fontweight="bold" if sign else "normal",
-            fontsize=font_size,
-            va="center_baseline",
-            in_layout=False,
-        )
+    font_size = min(_row_font_size(ax, height), room / 4.4)
+    if font_size >= _SMALLEST_FONT:
+        _write_shares(ax, values, signs, font_size)
     _name_groups(ax, shares.columns, sizes, room)
-    key = "   ▲ more, ▼ less than elsewhere, beyond chance" * (marks is not None)
-    ax.set_xlabel(f"Share of each group{key}", color=tones.muted, fontsize="small", loc="right")
+    title = "Share of each group"
+    if marks is not None:
+        title += "   ▲ more, ▼ less than elsewhere, beyond chance"
+    ax.set_xlabel(title, color=tones.muted, fontsize="small", loc="right")
     ax.set_xlim(-0.5, width - 0.5)
     return shares
-
-
-def _full_share(shares: pd.DataFrame, sizes: pd.Series | None) -> float:
-    """The share of a full bar. One document of a tiny group would dwarf all the other bars."""
-    peaks = shares.fillna(0).max()
-    if sizes is not None:
-        counted = sizes.reindex(shares.columns, fill_value=0)
-        peaks = peaks[counted >= min(_FEW_DOCUMENTS, counted.max() / 10)]
-    return peaks.max() or 1
-
-
-def _name_groups(ax: Axes, groups: pd.Index, sizes: pd.Series | None, room: float) -> None:
-    """Above the columns: on two lines if a name fits its ``room`` in points so, or else slanted."""
-    names = [figure_name(name, 24) for name in groups]
-    for size in _HEADING_POINTS:
-        letters = int(room / (0.62 * size))
-        lines = [wrap(name, max(letters, 1), break_long_words=False) or [""] for name in names]
-        if fits := all(len(each) <= 2 and max(map(len, each)) <= letters for each in lines):
-            break
-    names = ["\n".join(each) for each in lines] if fits else names
-    if sizes is not None:
-        form = "{}\nn = {:,}" if fits and letters >= 9 else "{}\n{:,}" if fits else "{} ({:,})"
-        names = list(map(form.format, names, sizes.reindex(groups, fill_value=0)))
-    slant: dict[str, Any] = {} if fits else {"rotation": 40, "rotation_mode": "anchor"}
-    ax.xaxis.tick_top()
-    places = np.arange(len(groups)) - (0.46 if fits else 0.3)
-    ax.set_xticks(places, names, ha="left", fontsize=size, **as_typed(), **slant)
-    ax.tick_params(axis="x", length=0, labelcolor=colours(ax).ink)
 
 
 def group_means(means: pd.DataFrame, ax: Axes | None = None, *, name: str = "") -> pd.DataFrame:
@@ -138,7 +109,7 @@ def group_means(means: pd.DataFrame, ax: Axes | None = None, *, name: str = "") 
     >>> lp.plot.group_means(groups.means, name="stars")["mean"].is_monotonic_decreasing
     True
     """
-    require_rows(means)
+    _require_rows(means)
     means = means.sort_values("mean", ascending=False, kind="stable")
     ax = axes_or_new(ax)
     tones, rows = colours(ax), np.arange(len(means))
@@ -146,7 +117,7 @@ def group_means(means: pd.DataFrame, ax: Axes | None = None, *, name: str = "") 
     key = "▲ higher, ▼ lower than elsewhere, beyond chance"
     frame(ax, f"Mean {figure_name(name)}".strip() + f", with 95% interval\n{key}", "")
     ax.xaxis.label.set(color=tones.muted, fontsize="small")
-    name_rows(ax, means.index)
+    _name_rows(ax, means.index)
     ax.spines["bottom"].set_visible(True)
     ax.grid(axis="y", color=tones.grid, linewidth=0.6)
     overall = (means["mean"] * means["documents"]).sum() / max(means["documents"].sum(), 1)
@@ -155,11 +126,90 @@ def group_means(means: pd.DataFrame, ax: Axes | None = None, *, name: str = "") 
     ax.scatter(means["mean"], rows, s=28, c=hues, zorder=3)
     digits = int(np.clip(2.5 - np.log10(np.ptp(means["mean"].dropna()) or 1), 0, 4))
     notes = [
-        f"{mean:,.{digits}f} {SIGNS[mark]}" if np.isfinite(mean) else ""
+        f"{mean:,.{digits}f} {_SIGNS[mark]}" if np.isfinite(mean) else ""
         for mean, mark in zip(means["mean"], means["mark"], strict=True)
     ]
-    note_rows(ax, notes, hues)
+    _note_rows(ax, notes, hues)
     return means
+
+
+def trend_lines(
+    shares: pd.DataFrame,
+    low: pd.DataFrame,
+    high: pd.DataFrame,
+    marks: pd.DataFrame | None = None,
+    ax: Axes | None = None,
+    *,
+    trend: pd.Series | None = None,
+    sizes: pd.Series | None = None,
+) -> pd.DataFrame:
+    """Draw each share over time with its band, in a strip from 0 to a little above its own peak.
+
+    Parameters
+    ----------
+    shares, low, high, marks
+        Themes or terms × periods, as in `Trends`. A period without a share is a gap.
+    ax
+        Where to draw. By default, in a new pyplot figure.
+    trend
+        "rising", "falling" or "" for each row, as in `Trends.changes`.
+    sizes
+        The documents in each period, to draw as bars above the strips.
+
+    Returns
+    -------
+    pandas.DataFrame
+        ``shares``. Its cell ``[i, j]`` is around x = j, y = i: see `cell_at`.
+
+    Examples
+    --------
+    >>> table = lp.example("reviews").table.assign(year=[2023, 2024] * 100)
+    >>> found = lp.Study(table).over("year", of="topic")
+    >>> lp.plot.trend_lines(found.shares, found.low, found.high, found.marks).shape
+    (5, 2)
+    """
+    _require_rows(shares)
+    ax = axes_or_new(ax)
+    tones, signs, x = colours(ax), _align_marks(marks, shares), np.arange(shares.shape[1])
+    values, lows, highs = (t.reindex_like(shares).to_numpy(float) for t in (shares, low, high))
+    words = [""] * len(shares) if trend is None else trend.reindex(shares.index).fillna("").tolist()
+    hues = [{"rising": tones.term, "falling": tones.document}.get(w, tones.muted) for w in words]
+    is_sparse = _has_few_documents(highs - lows) & ~signs.any(axis=0)
+    is_joined = np.pad(~np.isnan(values).all(axis=0) & ~is_sparse, 1)
+    is_alone = is_joined[1:-1] & ~is_joined[:-2] & ~is_joined[2:]
+    peaks = np.nan_to_num(values[:, ~is_sparse]).max(axis=1)
+    for row, hue in enumerate(hues):
+        top = min(np.nan_to_num(highs[row, ~is_sparse]).max(), 1.25 * peaks[row]) or 1
+        line, below, above = (
+            row + _FLOOR - _HEIGHT * np.minimum(each[row] / top, 1)
+            for each in (values, lows, highs)
+        )
+        ax.axhline(row + _FLOOR, color=tones.grid, linewidth=0.8, zorder=0)
+        ax.fill_between(x, below, above, ~is_sparse, color=hue, alpha=0.22, linewidth=0)
+        ax.vlines(x[is_alone], below[is_alone], above[is_alone], color=hue, alpha=0.3, linewidth=4)
+        ax.scatter(
+            x[is_sparse], line[is_sparse], s=9, facecolors="none", edgecolors=hue, linewidths=0.6
+        )
+        dots = (is_alone | (len(x) <= _MAX_DOTS)).tolist()
+        joined = np.where(is_sparse, np.nan, line)
+        ax.plot(x, joined, color=hue, linewidth=1.3, marker="o", markersize=2.2, markevery=dots)
+        for sign, marker, colour in ((1, "^", tones.term), (-1, "v", tones.document)):
+            at = signs[row] == sign
+            ax.scatter(x[at], line[at], s=30, marker=marker, color=colour, linewidths=0, zorder=3)
+    key = []
+    if marks is not None:
+        key.append("▲ high, ▼ low, beyond chance")
+    if is_sparse.any():
+        key.append("○ few documents")
+    frame(ax, f"Share with 95% band; each row has its own scale\n{'   '.join(key)}".strip(), "")
+    ax.xaxis.label.set(color=tones.muted, fontsize="small")
+    _name_rows(ax, shares.index)
+    notes = [f"peak {_percent(peak)}  {word}" for peak, word in zip(peaks, words, strict=True)]
+    _note_rows(ax, notes, hues)
+    _name_periods(ax, shares.columns)
+    if sizes is not None:
+        _draw_sizes(ax, sizes.reindex(shares.columns, fill_value=0).to_numpy(), len(shares))
+    return shares
 
 
 def row_at(shown: pd.DataFrame, y: float | None) -> Any:
@@ -212,133 +262,50 @@ def cell_at(shown: pd.DataFrame, x: float | None, y: float | None) -> tuple[Any,
     return None if found[0] is None and found[1] is None else found
 
 
-def _name_at(names: pd.Index, place: float | None) -> Any:
-    is_inside = place is not None and -0.5 <= place < len(names) - 0.5
-    return names[int(place + 0.5)] if is_inside and place is not None else None
-
-
-def require_rows(table: Any) -> None:
-    if not isinstance(table, pd.DataFrame) or table.empty:
-        raise LsaError("There are no themes or terms to draw. Give some with of= or terms=.")
-    if len(table) > _MOST_ROWS:
-        raise LsaError(f"A figure has at most {_MOST_ROWS} rows, not {len(table):,}. Draw a part.")
-
-
-def matching(marks: pd.DataFrame | None, shares: pd.DataFrame) -> np.ndarray:
-    """The marks of those rows and columns that are drawn."""
-    if marks is None:
-        return np.zeros(shares.shape, int)
-    return marks.reindex_like(shares).fillna(0).to_numpy(int)
-
-
-def percent(share: float) -> str:
-    return f"{share:.1%}" if 0 < share < 0.0095 else f"{share:.0%}"
-
-
-def row_font_size(ax: Axes, rows: int) -> float:
-    return float(np.clip(0.8 * ax.bbox.height * 72 / ax.figure.dpi / rows, 4, 9))
-
-
-def name_rows(ax: Axes, names: pd.Index) -> None:
-    """Put row ``i`` at y = i, from the top down."""
-    shown = [figure_name(name, _NAME_LENGTH) for name in names]
-    ax.set_yticks(range(len(names)), shown, fontsize=row_font_size(ax, len(names)), **as_typed())
-    ax.tick_params(axis="y", length=0, labelcolor=colours(ax).ink)
-    ax.set_ylim(len(names) - 0.5, -0.5)
-    ax.spines[:].set_visible(False)
-
-
-def note_rows(ax: Axes, notes: list[str], hues: list[str]) -> None:
-    """A few words to the right of each row."""
-    place: dict[str, Any] = {"xycoords": ax.get_yaxis_transform(), "textcoords": "offset points"}
-    size = row_font_size(ax, len(notes))
-    for row, (note, hue) in enumerate(zip(notes, hues, strict=True)):
-        ax.annotate(note, (1, row), (5, 0), color=hue, fontsize=size, va="center", **place)
-
-
-# GATHERED from plot.trends: Shares over time: a strip for each theme or term, so that twenty can
-# be told apart.
-
-
-_FLOOR, _HEIGHT = 0.44, 0.86
-_MOST_DOTS = 40
-_DATE_FORMS = {"h": "%d %b %H:00", "D": "%d %b", "W": "%d %b", "M": "%b"}
-
-
-def trend_lines(
-    shares: pd.DataFrame,
-    low: pd.DataFrame,
-    high: pd.DataFrame,
-    marks: pd.DataFrame | None = None,
-    ax: Axes | None = None,
-    *,
-    trend: pd.Series | None = None,
-    sizes: pd.Series | None = None,
-) -> pd.DataFrame:
-    """Draw each share over time with its band, in a strip from 0 to a little above its own peak.
-
-    Parameters
-    ----------
-    shares, low, high, marks
-        Themes or terms × periods, as in `Trends`. A period without a share is a gap.
-    ax
-        Where to draw. By default, in a new pyplot figure.
-    trend
-        "rising", "falling" or "" for each row, as in `Trends.changes`.
-    sizes
-        The documents in each period, to draw as bars above the strips.
-
-    Returns
-    -------
-    pandas.DataFrame
-        ``shares``. Its cell ``[i, j]`` is around x = j, y = i: see `cell_at`.
-
-    Examples
-    --------
-    >>> table = lp.example("reviews").table.assign(year=[2023, 2024] * 100)
-    >>> found = lp.Study(table).over("year", of="topic")
-    >>> lp.plot.trend_lines(found.shares, found.low, found.high, found.marks).shape
-    (5, 2)
-    """
-    require_rows(shares)
-    ax = axes_or_new(ax)
-    tones, signs, x = colours(ax), matching(marks, shares), np.arange(shares.shape[1])
-    values, lows, highs = (t.reindex_like(shares).to_numpy(float) for t in (shares, low, high))
-    words = [""] * len(shares) if trend is None else trend.reindex(shares.index).fillna("").tolist()
-    hues = [{"rising": tones.term, "falling": tones.document}.get(w, tones.muted) for w in words]
-    is_thin = _are_thin(highs - lows) & ~signs.any(axis=0)
-    is_joined = np.pad(~np.isnan(values).all(axis=0) & ~is_thin, 1)
-    is_alone = is_joined[1:-1] & ~is_joined[:-2] & ~is_joined[2:]
-    peaks = np.nan_to_num(values[:, ~is_thin]).max(axis=1)
-    for row, hue in enumerate(hues):
-        top = min(np.nan_to_num(highs[row, ~is_thin]).max(), 1.25 * peaks[row]) or 1
-        line, below, above = (
-            row + _FLOOR - _HEIGHT * np.minimum(each[row] / top, 1)
-            for each in (values, lows, highs)
-        )
-        ax.axhline(row + _FLOOR, color=tones.grid, linewidth=0.8, zorder=0)
-        ax.fill_between(x, below, above, ~is_thin, color=hue, alpha=0.22, linewidth=0)
-        ax.vlines(x[is_alone], below[is_alone], above[is_alone], color=hue, alpha=0.3, linewidth=4)
-        ax.scatter(
-            x[is_thin], line[is_thin], s=9, facecolors="none", edgecolors=hue, linewidths=0.6
-        )
-        dots = (is_alone | (len(x) <= _MOST_DOTS)).tolist()
-        joined = np.where(is_thin, np.nan, line)
-        ax.plot(x, joined, color=hue, linewidth=1.3, marker="o", markersize=2.2, markevery=dots)
-        for sign, marker, colour in ((1, "^", tones.term), (-1, "v", tones.document)):
-            at = signs[row] == sign
-            ax.scatter(x[at], line[at], s=30, marker=marker, color=colour, linewidths=0, zorder=3)
-    key = ["▲ high, ▼ low, beyond chance"] * (marks is not None)
-    key += ["○ few documents"] * bool(is_thin.any())
-    frame(ax, f"Share with 95% band; each row has its own scale\n{'   '.join(key)}".strip(), "")
-    ax.xaxis.label.set(color=tones.muted, fontsize="small")
-    name_rows(ax, shares.index)
-    notes = [f"peak {percent(peak)}  {word}" for peak, word in zip(peaks, words, strict=True)]
-    note_rows(ax, notes, hues)
-    _name_periods(ax, shares.columns)
+def _full_share(shares: pd.DataFrame, sizes: pd.Series | None) -> float:
+    """The share of a full bar. One document of a tiny group would dwarf all the other bars."""
+    peaks = shares.fillna(0).max()
     if sizes is not None:
-        _draw_sizes(ax, sizes.reindex(shares.columns, fill_value=0).to_numpy(), len(shares))
-    return shares
+        counted = sizes.reindex(shares.columns, fill_value=0)
+        peaks = peaks[counted >= min(_FEW_DOCUMENTS, counted.max() / 10)]
+    return peaks.max() or 1
+
+
+def _write_shares(ax: Axes, shares: np.ndarray, signs: np.ndarray, font_size: float) -> None:
+    tones = colours(ax)
+    for (row, column), sign in np.ndenumerate(signs):
+        ax.text(
+            column - 0.46,
+            row,
+            f"{_percent(shares[row, column])} {_SIGNS[sign]}",
+            color=tones.ink if sign else tones.muted,
+            fontweight="bold" if sign else "normal",
+            fontsize=font_size,
+            va="center_baseline",
+            in_layout=False,
+        )
+
+
+def _name_groups(ax: Axes, groups: pd.Index, sizes: pd.Series | None, room: float) -> None:
+    """Above the columns: on two lines if a name fits its ``room`` in points so, or else slanted."""
+    names = [figure_name(name, 24) for name in groups]
+    for size in _HEADING_POINTS:
+        letters = int(room / (0.62 * size))
+        lines = [wrap(name, max(letters, 1), break_long_words=False) or [""] for name in names]
+        fits = all(len(each) <= 2 and max(map(len, each)) <= letters for each in lines)
+        if fits:
+            names = ["\n".join(each) for each in lines]
+            break
+    if sizes is not None:
+        form = "{} ({:,})"
+        if fits:
+            form = "{}\nn = {:,}" if letters >= 9 else "{}\n{:,}"
+        names = list(map(form.format, names, sizes.reindex(groups, fill_value=0)))
+    slant: dict[str, Any] = {} if fits else {"rotation": 40, "rotation_mode": "anchor"}
+    ax.xaxis.tick_top()
+    places = np.arange(len(groups)) - (0.46 if fits else 0.3)
+    ax.set_xticks(places, names, ha="left", fontsize=size, **as_typed(), **slant)
+    ax.tick_params(axis="x", length=0, labelcolor=colours(ax).ink)
 
 
 def _draw_sizes(ax: Axes, sizes: np.ndarray, rows: int) -> None:
@@ -346,16 +313,23 @@ def _draw_sizes(ax: Axes, sizes: np.ndarray, rows: int) -> None:
     tones, heights = colours(ax), _HEIGHT * sizes / max(sizes.max(), 1)
     ax.bar(range(len(sizes)), -heights, 0.7, _FLOOR - 1, color=tones.faint, linewidth=0)
     ax.set_ylim(top=-1.5)
-    style = {"color": tones.muted, "fontsize": row_font_size(ax, rows), "va": "center"}
-    style |= {"xycoords": ax.get_yaxis_transform(), "textcoords": "offset points"}
-    ax.annotate("documents", (0, -1), (-4, 0), ha="right", **style)  # type: ignore[arg-type]
-    ax.annotate(f"peak {sizes.max():,}", (1, -1), (5, 0), **style)  # type: ignore[arg-type]
+    style: dict[str, Any] = {
+        "color": tones.muted,
+        "fontsize": _row_font_size(ax, rows),
+        "va": "center",
+        "xycoords": ax.get_yaxis_transform(),
+        "textcoords": "offset points",
+    }
+    ax.annotate("documents", (0, -1), (-4, 0), ha="right", **style)
+    ax.annotate(f"peak {sizes.max():,}", (1, -1), (5, 0), **style)
 
 
-def _are_thin(widths: np.ndarray) -> np.ndarray:
+def _has_few_documents(widths: np.ndarray) -> np.ndarray:
     """The periods with far wider bands than is usual. One stray document would set the scale."""
     widest = np.nan_to_num(widths).max(axis=0)
-    return widest > max(3 * np.median(widest[widest > 0]), 0.3) if widest.any() else widest > 0
+    if not widest.any():
+        return np.zeros(len(widest), bool)
+    return widest > max(3 * np.median(widest[widest > 0]), 0.3)
 
 
 def _name_periods(ax: Axes, periods: pd.Index) -> None:
@@ -372,3 +346,48 @@ def _name_periods(ax: Axes, periods: pd.Index) -> None:
     ax.xaxis.set_major_formatter(FuncFormatter(name))
     ax.set_xlim(-0.5, len(periods) - 0.5)
     ax.grid(axis="x", color=colours(ax).grid, linewidth=0.5)
+
+
+def _name_at(names: pd.Index, place: float | None) -> Any:
+    if place is None or not -0.5 <= place < len(names) - 0.5:
+        return None
+    return names[int(place + 0.5)]
+
+
+def _require_rows(table: Any) -> None:
+    if not isinstance(table, pd.DataFrame) or table.empty:
+        raise LsaError("There are no themes or terms to draw. Give some with of= or terms=.")
+    if len(table) > _MAX_ROWS:
+        raise LsaError(f"A figure has at most {_MAX_ROWS} rows, not {len(table):,}. Draw a part.")
+
+
+def _align_marks(marks: pd.DataFrame | None, shares: pd.DataFrame) -> np.ndarray:
+    """The marks of those rows and columns that are drawn."""
+    if marks is None:
+        return np.zeros(shares.shape, int)
+    return marks.reindex_like(shares).fillna(0).to_numpy(int)
+
+
+def _percent(share: float) -> str:
+    return f"{share:.1%}" if 0 < share < 0.0095 else f"{share:.0%}"
+
+
+def _row_font_size(ax: Axes, rows: int) -> float:
+    return float(np.clip(0.8 * size_in_points(ax)[1] / rows, 4, 9))
+
+
+def _name_rows(ax: Axes, names: pd.Index) -> None:
+    """Put row ``i`` at y = i, from the top down."""
+    shown = [figure_name(name, _NAME_LENGTH) for name in names]
+    ax.set_yticks(range(len(names)), shown, fontsize=_row_font_size(ax, len(names)), **as_typed())
+    ax.tick_params(axis="y", length=0, labelcolor=colours(ax).ink)
+    ax.set_ylim(len(names) - 0.5, -0.5)
+    ax.spines[:].set_visible(False)
+
+
+def _note_rows(ax: Axes, notes: list[str], hues: list[str]) -> None:
+    """A few words to the right of each row."""
+    place: dict[str, Any] = {"xycoords": ax.get_yaxis_transform(), "textcoords": "offset points"}
+    size = _row_font_size(ax, len(notes))
+    for row, (note, hue) in enumerate(zip(notes, hues, strict=True)):
+        ax.annotate(note, (1, row), (5, 0), color=hue, fontsize=size, va="center", **place)

@@ -1,4 +1,4 @@
-"""A small table of numbers as coloured cells."""
+"""Small tables as coloured cells: any numbers, a confusion matrix, or cosines."""
 
 from typing import Any
 
@@ -19,15 +19,18 @@ from lsa_port.plot.style import (
     colours,
     figure_name,
     frame,
-    legend_above,
-    whole_ticks,
+    size_in_points,
+    slant,
 )
-from lsa_port.space import Coherence
 
 MAX_HEAT_MAP_SIZE = 100
-_MOST_NAMED_TWICE = 10
-_STRONG = 0.68
+
+# In a larger table whose rows and columns have the same names, the columns are numbered.
+_MAX_NAMED_TWICE = 10
+# On a cell of more than this depth, text takes the colour of the background.
+_DEEP = 0.68
 _SMALLEST_FONT = 4.5
+_OUTCOMES = ("rightly given", "wrongly given", "missed")
 
 
 def heat_map(
@@ -53,59 +56,10 @@ def heat_map(
     values = table.to_numpy(float)
     sizes = np.abs(np.nan_to_num(values))
     depth = np.minimum(sizes / (largest or sizes.max() or 1), 1)
-    digits = 2 * bool((sizes % 1).any())
+    digits = 2 if (sizes % 1).any() else 0
     texts = [["–" if np.isnan(x) else f"{x:z.{digits}f}" for x in row] for row in values]
     ax = axes_or_new(ax)
-    coloured_cells(ax, depth, values >= 0, texts, table.index, table.columns)
-
-
-def coloured_cells(
-    ax: Axes,
-    depth: np.ndarray,
-    is_blue: np.ndarray,
-    texts: list[list[str]],
-    rows: Any,
-    columns: Any,
-) -> None:
-    """Blue and red cells of a ``depth`` from 0 to 1, with their texts if those fit."""
-    tones, ground = colours(ax), np.array(to_rgb(ax.get_facecolor()))
-    hues = np.where(is_blue[..., None], to_rgb(tones.term), to_rgb(tones.document))
-    ax.imshow(ground + depth[..., None] * (hues - ground), aspect="auto", interpolation="nearest")
-
-    height, width = depth.shape
-    down, across = ([figure_name(name, 24) for name in names] for names in (rows, columns))
-    if down == across and width > _MOST_NAMED_TWICE:
-        # Slanted names would take a third of the height.
-        across = [str(number) for number in range(1, width + 1)]
-        down = [f"{name}  {number}" for name, number in zip(down, across, strict=True)]
-    slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
-    is_crowded = width * max(map(len, across)) > 60
-    size = "small" if max(depth.shape) <= 12 else "x-small"
-    lettering = {"color": tones.ink, "fontsize": size, **as_typed()}
-    ax.set_xticks(range(width), across, **lettering, **(slant if is_crowded else {}))
-    ax.set_yticks(range(height), down, **lettering)
-    ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
-    edges: dict[str, Any] = {"color": tones.grid, "linewidth": 0.6, "clip_on": False}
-    ax.hlines(np.arange(height + 1) - 0.5, -0.5, width - 0.5, **edges)
-    ax.vlines(np.arange(width + 1) - 0.5, -0.5, height - 0.5, **edges)
-
-    points = np.array(ax.bbox.size) * 72 / ax.figure.dpi / (width, height)
-    longest = max(len(text) for row in texts for text in row)
-    # The names have yet to take their room.
-    font_size = min(11, 1.2 * points[0] / max(longest, 1), 0.6 * points[1])
-    place: dict[str, Any] = {"ha": "center", "va": "center_baseline", "in_layout": False}
-    for row, column in np.ndindex(depth.shape) if font_size >= _SMALLEST_FONT else ():
-        # Zeros are faint, so that the few other cells of a sparse table stand out.
-        ink = tones.faint if (text := texts[row][column]) == "0" else tones.ink
-        colour = tuple(ground) if depth[row, column] > _STRONG else ink
-        ax.text(column, row, text, color=colour, fontsize=font_size, **place)
-
-
-# GATHERED from plot.confusion: The confusion matrix.
-
-
-_OUTCOMES = ("rightly given", "wrongly given", "missed")
+    _draw_cells(ax, depth, values >= 0, texts, table.index, table.columns)
 
 
 def confusion_matrix(result: Evaluation, ax: Axes | None = None, *, most: int = 30) -> pd.DataFrame:
@@ -135,7 +89,7 @@ def confusion_matrix(result: Evaluation, ax: Axes | None = None, *, most: int = 
     check_count("most", most)
     table, sizes = result.confusion, result.per_class["support"].to_numpy()
     shown = np.sort(top_n(sizes, most))
-    part = f" (the {most} largest of {len(sizes)})" * (most < len(sizes))
+    part = f" (the {most} largest of {len(sizes)})" if most < len(sizes) else ""
     ax = axes_or_new(ax)
     if result.multi_label:
         table, names = table.iloc[shown, :3], list(_OUTCOMES)
@@ -151,12 +105,8 @@ def confusion_matrix(result: Evaluation, ax: Axes | None = None, *, most: int = 
     # The square root keeps a few mistakes visible.
     depth = np.sqrt(counts / np.maximum(wholes, 1))
     texts = [[f"{count:,}" for count in row] for row in counts]
-    coloured_cells(ax, depth, is_right, texts, table.index, names)
+    _draw_cells(ax, depth, is_right, texts, table.index, names)
     return table
-
-
-# GATHERED from plot.comparisons: Similarities between words or texts, and the coherence of a
-# text.
 
 
 def similarity_map(cosines: pd.DataFrame | pd.Series, ax: Axes | None = None) -> None:
@@ -182,41 +132,46 @@ def similarity_map(cosines: pd.DataFrame | pd.Series, ax: Axes | None = None) ->
     key.ax.spines[:].set_color(tones.grid)
 
 
-def coherence_trace(result: Coherence, ax: Axes | None = None) -> None:
-    """Draw each sentence's cosine with the one before and with the rest.
+def _draw_cells(
+    ax: Axes,
+    depth: np.ndarray,
+    is_blue: np.ndarray,
+    texts: list[list[str]],
+    rows: Any,
+    columns: Any,
+) -> None:
+    """Blue and red cells of a ``depth`` from 0 to 1, with their texts if those fit."""
+    tones, ground = colours(ax), np.array(to_rgb(ax.get_facecolor()))
+    hues = np.where(is_blue[..., None], to_rgb(tones.term), to_rgb(tones.document))
+    ax.imshow(ground + depth[..., None] * (hues - ground), aspect="auto", interpolation="nearest")
 
-    A dip marks a new subject.
+    height, width = depth.shape
+    down, across = ([figure_name(name, 24) for name in names] for names in (rows, columns))
+    if down == across and width > _MAX_NAMED_TWICE:
+        # Slanted names would take a third of the height.
+        across = [str(number) for number in range(1, width + 1)]
+        down = [f"{name}  {number}" for name, number in zip(down, across, strict=True)]
+    is_crowded = width * max(map(len, across)) > 60
+    size = "small" if max(depth.shape) <= 12 else "x-small"
+    lettering = {"color": tones.ink, "fontsize": size, **as_typed()}
+    ax.set_xticks(range(width), across, **lettering, **(slant(45) if is_crowded else {}))
+    ax.set_yticks(range(height), down, **lettering)
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+    edges: dict[str, Any] = {"color": tones.grid, "linewidth": 0.6, "clip_on": False}
+    ax.hlines(np.arange(height + 1) - 0.5, -0.5, width - 0.5, **edges)
+    ax.vlines(np.arange(width + 1) - 0.5, -0.5, height - 0.5, **edges)
 
-    Parameters
-    ----------
-    result
-        The result of `coherence`.
-    ax
-        Where to draw. By default, in a new pyplot figure.
-    """
-    ax = axes_or_new(ax)
-    tones, table = colours(ax), result.sentences
-    size = 5 if len(table) <= 60 else 0
-    entries = {}
-    for column, name, colour, form, width in (
-        ("to_previous", "previous sentence", tones.term, "o-", 1.8),
-        ("to_rest", "rest of the text", tones.accent, "s-", 0.9),
-    ):
-        known = table[column].dropna()
-        (entries[name],) = ax.plot(known.index, known, form, color=colour, ms=size, lw=width)
-    entries["previous sentence"].set_zorder(3)
-    frame(ax, "Sentence", "Cosine")
-    lowest = np.nanmin(table[["to_previous", "to_rest"]].to_numpy(), initial=0)
-    ax.set(xlim=(0.5, len(table) + 0.5), ylim=(lowest - 0.04, 1.04))
-    whole_ticks(ax)
-    if result.overall is None:
-        centre: dict[str, Any] = {"ha": "center", "va": "center", "transform": ax.transAxes}
-        ax.text(
-            0.5, 0.5, "Coherence needs two sentences\nwith known words.", c=tones.muted, **centre
-        )
+    points = size_in_points(ax) / (width, height)
+    longest = max(len(text) for row in texts for text in row)
+    # The factors are cautious, since the names have yet to take their room from the cells.
+    font_size = min(11, 1.2 * points[0] / max(longest, 1), 0.6 * points[1])
+    if font_size < _SMALLEST_FONT:
         return
-    ax.grid(axis="y", color=tones.grid)
-    entries[f"overall {result.overall:.2f}"] = ax.axhline(
-        result.overall, c=tones.ink, lw=1, ls="--"
-    )
-    legend_above(ax, entries)
+    place: dict[str, Any] = {"ha": "center", "va": "center_baseline", "in_layout": False}
+    for row, column in np.ndindex(depth.shape):
+        text = texts[row][column]
+        # Zeros are faint, so that the few other cells of a sparse table stand out.
+        ink = tones.faint if text == "0" else tones.ink
+        colour = tuple(ground) if depth[row, column] > _DEEP else ink
+        ax.text(column, row, text, color=colour, fontsize=font_size, **place)

@@ -17,8 +17,8 @@ from lsa_port.plot.maps import DocumentMap, document_map
 from lsa_port.plot.style import axes_or_new, colours, figure_name, frame
 
 _TINT = 0.17
-_MOST_RINGED = 20
-# In widths of the data: how far the outer cells reach.
+_MAX_RINGED = 20
+# The outer cells reach so many times the width of the data.
 _REACH = 50
 
 
@@ -49,12 +49,17 @@ def decision_boundaries(regions: DecisionRegions, ax: Axes | None = None) -> Doc
     if not isinstance(regions, DecisionRegions):
         raise LsaError("decision_boundaries draws the result of decision_regions(points, labels).")
     ax = axes_or_new(ax)
-    also = np.zeros((int(regions.metric == "cosine"), 2))
-    also = also if regions.centroids is None else np.vstack([also, regions.centroids])
-    drawn = _points(ax, regions.points, pd.Categorical(regions.labels, regions.classes), also)
+    landmarks = np.empty((0, 2)) if regions.centroids is None else regions.centroids.to_numpy()
+    if regions.metric == "cosine":
+        # Such boundaries meet at the origin, so it belongs in the view.
+        landmarks = np.vstack([landmarks, [0, 0]])
+    classes = pd.Categorical(regions.labels, regions.classes)
+    drawn = _draw_points(ax, regions.points, classes, landmarks)
     tones, scores, seen = colours(ax), regions.scores, ax.dataLim.frozen()
     class_colours = [drawn.colors.get(name, tones.faint) for name in regions.classes]
-    second, best = np.moveaxis(np.sort(scores, axis=2)[..., [-min(scores.shape[2], 2), -1]], 2, 0)
+    ranked = np.sort(scores, axis=2)
+    best = ranked[..., -1]
+    second = ranked[..., -2] if scores.shape[2] > 1 else best
     winners = scores.argmax(axis=2)
     for at in np.unique(winners):
         # The lead over the best rival passes through 0 at the boundary, between the grid's lines.
@@ -68,8 +73,9 @@ def decision_boundaries(regions: DecisionRegions, ax: Axes | None = None) -> Doc
         _draw_centroids(ax, regions.centroids.to_numpy(), class_colours)
     ax.set(xlim=seen.intervalx, ylim=seen.intervaly)
     ax.dataLim.set(seen)
-    method = "Rocchio" if regions.neighbors is None else f"kNN, k = {regions.neighbors}"
-    title = method + ", by cosine" * (regions.metric == "cosine")
+    title = "Rocchio" if regions.neighbors is None else f"kNN, k = {regions.neighbors}"
+    if regions.metric == "cosine":
+        title += ", by cosine"
     ax.set_title(title, color=tones.ink, fontsize="medium", loc="left")
     return drawn
 
@@ -111,7 +117,7 @@ def kmeans_round(rounds: KMeansRounds, ax: Axes | None = None, *, number: int = 
     ax, number = axes_or_new(ax), number % len(rounds)
     tones, clusters = colours(ax), rounds.clusters[number].rename("cluster")
     paths = rounds.centroids.to_numpy().reshape(len(rounds), -1, 2)
-    drawn = _points(ax, rounds.points, clusters, paths.reshape(-1, 2))
+    drawn = _draw_points(ax, rounds.points, clusters, paths.reshape(-1, 2))
     cluster_colours = [drawn.colors.get(at + 1, tones.faint) for at in range(paths.shape[1])]
     cells = _voronoi_cells(paths[number], _REACH * max(ax.dataLim.size))
     for cell, colour in zip(cells, cluster_colours, strict=True):
@@ -121,7 +127,7 @@ def kmeans_round(rounds: KMeansRounds, ax: Axes | None = None, *, number: int = 
     ax.plot(*paths[: number + 1].transpose(2, 0, 1), ".-", c=tones.ink, lw=1, ms=4, zorder=4.6)
     _draw_centroids(ax, paths[number], cluster_colours)
     moved = rounds.points.to_numpy()[clusters != rounds.clusters[max(number - 1, 0)]]
-    if 0 < len(moved) <= _MOST_RINGED:
+    if 0 < len(moved) <= _MAX_RINGED:
         ax.plot(*moved.T, "o", ms=9, mfc="none", mec=tones.ink, mew=0.8, zorder=3.5, gid="moved")
     what = f"Round {number}: {len(moved):,} moved" if number else "Seeds"
     title = f"{what}, WCSS {rounds.wcss[number]:,.5g}"
@@ -129,13 +135,14 @@ def kmeans_round(rounds: KMeansRounds, ax: Axes | None = None, *, number: int = 
     return drawn
 
 
-def _points(ax: Axes, points: pd.DataFrame, classes: Any, also: np.ndarray) -> DocumentMap:
-    """The points on named axes, in a view that ``also`` holds some other places."""
+def _draw_points(
+    ax: Axes, points: pd.DataFrame, classes: Any, landmarks: np.ndarray
+) -> DocumentMap:
+    """The points on named axes, in a view that also holds the ``landmarks``."""
     drawn = document_map(
         points.set_axis(["x", "y"], axis=1), ax, colors=classes, names=False, caption=False
     )
-    drawn._include(also)
-    drawn._use_equal_scales()
+    drawn.widen(landmarks)
     names = (f"Dimension {n + 1}" if type(n) is int else figure_name(n) for n in points.columns)
     frame(ax, *names)
     ax.spines[["left", "bottom"]].set_visible(True)

@@ -1,4 +1,4 @@
-"""A word's neighbourhood, and a list of words or texts, laid out by their cosines."""
+"""Words and texts by their cosines: a neighbourhood, a list of them, or a text's sentences."""
 
 from typing import Any
 
@@ -11,13 +11,14 @@ from matplotlib.colors import to_rgba
 from lsa_port.matrix.encoder import Query
 from lsa_port.matrix.labels import is_named
 from lsa_port.plot.map_labels import LabelGroup, PointLabels
-from lsa_port.plot.style import axes_or_new, class_style, colours, frame, legend
-from lsa_port.space import LSASpace, neighborhood, word_layout
-from lsa_port.space.ranking import Expression
-from lsa_port.text.corpus import checked_labels, made_unique
+from lsa_port.plot.map_points import first_label, match_labels
+from lsa_port.plot.style import axes_or_new, colours, frame, legend, legend_above, whole_ticks
+from lsa_port.space import Coherence, LSASpace, neighborhood, word_layout
+from lsa_port.space.geometry import Expression
+from lsa_port.text.corpus import Corpus, checked_labels, made_unique
 
 _ALL = slice(None)
-_MOST_NAMES = 100
+_MAX_NAMES = 100
 _NAMES_IN_A_CROWD = 6
 _AXIS_NAMES = {"pca": "Component", "mds": "MDS dimension"}
 
@@ -74,7 +75,7 @@ def neighbor_map(
     ax.add_collection(lines)
     _scatter(ax, points[1:], tones.term)
     _scatter(ax, points[:1], tones.query, "D", size=60)
-    labels = _finish(ax, layout, method)
+    labels = _frame_map(ax, layout, method)
     labels.first.append(LabelGroup("query", points[:1], names[:1], np.ones(1), tones.query))
     labels.others.append(LabelGroup("term", points[1:], names[1:], strengths, tones.ink))
     return layout
@@ -102,7 +103,8 @@ def word_map(
     method
         ``"pca"`` or ``"mds"``, as in `word_layout`.
     labels
-        A class for each, in their order, to colour them by.
+        A class for each, in their order, to colour them by. A Series is matched by the index or
+        the names of ``words``, or refused.
     summed
         Take a text for the sum of its words' vectors, as LSAfun does. Otherwise a list that
         holds a text is folded in, with its words as short texts.
@@ -118,6 +120,8 @@ def word_map(
     >>> lp.plot.word_map(space, ["ship", "boat", "wood tree"], method="mds").shape
     (3, 2)
     """
+    if isinstance(labels, pd.Series):
+        labels = match_labels(labels, *_names_and_index(words))
     if isinstance(words, pd.Series) and not is_named(words.index):
         # The numbers of a column's rows would say nothing on a map.
         words = words.tolist()
@@ -135,8 +139,59 @@ def word_map(
         _scatter_by_class(ax, points, classes)
     names = made_unique(list(map(str, layout.index)))
     reach = np.linalg.norm(points, axis=1)
-    _finish(ax, layout, method).others.append(LabelGroup("term", points, names, reach, tones.ink))
+    _frame_map(ax, layout, method).others.append(
+        LabelGroup("term", points, names, reach, tones.ink)
+    )
     return layout
+
+
+def coherence_trace(result: Coherence, ax: Axes | None = None) -> None:
+    """Draw each sentence's cosine with the one before and with the rest.
+
+    A dip marks a new subject.
+
+    Parameters
+    ----------
+    result
+        The result of `coherence`.
+    ax
+        Where to draw. By default, in a new pyplot figure.
+    """
+    ax = axes_or_new(ax)
+    tones, table = colours(ax), result.sentences
+    size = 5 if len(table) <= 60 else 0
+    entries = {}
+    for column, name, colour, form, width in (
+        ("to_previous", "previous sentence", tones.term, "o-", 1.8),
+        ("to_rest", "rest of the text", tones.accent, "s-", 0.9),
+    ):
+        known = table[column].dropna()
+        (entries[name],) = ax.plot(known.index, known, form, color=colour, ms=size, lw=width)
+    entries["previous sentence"].set_zorder(3)
+    frame(ax, "Sentence", "Cosine")
+    lowest = np.nanmin(table[["to_previous", "to_rest"]].to_numpy(), initial=0)
+    ax.set(xlim=(0.5, len(table) + 0.5), ylim=(lowest - 0.04, 1.04))
+    whole_ticks(ax)
+    if result.overall is None:
+        centre: dict[str, Any] = {"ha": "center", "va": "center", "transform": ax.transAxes}
+        ax.text(
+            0.5, 0.5, "Coherence needs two sentences\nwith known words.", c=tones.muted, **centre
+        )
+        return
+    ax.grid(axis="y", color=tones.grid)
+    entries[f"overall {result.overall:.2f}"] = ax.axhline(
+        result.overall, c=tones.ink, lw=1, ls="--"
+    )
+    legend_above(ax, entries)
+
+
+def _names_and_index(words: Any) -> tuple[pd.Index, pd.Index | None]:
+    """What the index of a Series of labels may refer to."""
+    if isinstance(words, Corpus):
+        return pd.Index(words.names), words.row_index
+    if isinstance(words, pd.Series | pd.DataFrame):
+        return words.index, words.index
+    return pd.Index([str(word) for word in words]), None
 
 
 def _scatter(
@@ -146,18 +201,17 @@ def _scatter(
 
 
 def _scatter_by_class(ax: Axes, points: np.ndarray, classes: list[Any]) -> None:
-    # An entry with several labels takes the colour of its first.
-    firsts = [next(iter(each), None) if type(each) is tuple else each for each in classes]
-    codes, names = pd.factorize(np.array(firsts, dtype=object))
-    _scatter(ax, points[codes < 0], colours(ax).muted)
+    tones = colours(ax)
+    codes, names = pd.factorize(np.array([first_label(each) for each in classes], dtype=object))
+    _scatter(ax, points[codes < 0], tones.muted)
     handles = [
-        _scatter(ax, points[codes == code], *class_style(ax, code)) for code in range(len(names))
+        _scatter(ax, points[codes == code], *tones.class_style(code)) for code in range(len(names))
     ]
     if handles:
         legend(ax, handles, list(names), loc="upper left", bbox_to_anchor=(1, 1))
 
 
-def _finish(ax: Axes, layout: pd.DataFrame, method: str) -> PointLabels:
+def _frame_map(ax: Axes, layout: pd.DataFrame, method: str) -> PointLabels:
     """Frame the map at one scale both ways, so that distances can be read, and add its names."""
     shares = enumerate(layout.attrs["shares"], 1)
     frame(ax, *(f"{_AXIS_NAMES[method]} {number} ({share:.0%})" for number, share in shares))
@@ -165,6 +219,6 @@ def _finish(ax: Axes, layout: pd.DataFrame, method: str) -> PointLabels:
     ax.set_aspect("equal", adjustable="datalim")
     ax.locator_params(nbins=6)
     labels = PointLabels()
-    labels.most = _MOST_NAMES if len(layout) <= _MOST_NAMES else _NAMES_IN_A_CROWD
+    labels.most = _MAX_NAMES if len(layout) <= _MAX_NAMES else _NAMES_IN_A_CROWD
     ax.add_artist(labels)
     return labels

@@ -17,8 +17,8 @@ from lsa_port.linalg import top_n
 from lsa_port.plot.style import (
     as_typed,
     axes_or_new,
-    class_style,
     colours,
+    draw_k_line,
     figure_name,
     frame,
     legend_above,
@@ -37,7 +37,7 @@ _TITLES = {
     "k": "Dimensions (k)",
 }
 _CRITICAL_LINES = {0.01: ":", 0.001: "--"}
-# As a share of the axis. Nearer to 0, the lines merge with it and with each other.
+# A line that is nearer to 0 than this share of the axis would merge with the frame.
 _NEAREST_TO_AXIS = 0.04
 
 
@@ -82,13 +82,9 @@ def term_scores(
     ax.grid(axis="x", color=tones.grid)
     shown = [kind for way, kind in kinds.items() if (best["direction"] == way).any()]
     marks: dict[str, Artist] = {name: Patch(color=colour) for colour, name in shown}
-    for p, dashes in _CRITICAL_LINES.items() if by == "chi_square" else ():
-        if _NEAREST_TO_AXIS < (value := critical_values()[p]) / ax.get_xlim()[1] < 1:
-            line = ax.axvline(value, color=tones.ink, linewidth=1, linestyle=dashes)
-            marks[f"{value:.2f}: p = {p:g}"] = line
-    if by == "chi_square" and len(best) and best[by].min() > critical_values()[0.001]:
-        marks["all have p < 0.001"] = Patch(visible=False)
-    # In a column at the right, so that a narrow figure keeps its room for the bars.
+    if by == "chi_square":
+        marks.update(_draw_critical_values(ax, best[by]))
+    # The legend is a column at the right, so that a narrow figure keeps its room for the bars.
     legend_above(ax, marks, loc="lower right", bbox_to_anchor=(1, 1), ncols=1, handlelength=1)
     return best.index
 
@@ -120,7 +116,7 @@ def score_curve(
     ax = axes_or_new(ax)
     tones, lines, over = colours(ax), [], "terms"
     for number, curve in enumerate(named.values()):
-        colour = class_style(ax, number)[0] if len(named) > 1 else tones.term
+        colour = tones.class_style(number)[0] if len(named) > 1 else tones.term
         x, y, spread = curve.index, curve[measure], curve[f"{measure}_sd"]
         low, high = np.clip([y - spread, y + spread], 0, 1)
         ax.fill_between(x, low, high, color=colour, alpha=0.18, linewidth=0)
@@ -128,11 +124,9 @@ def score_curve(
         ax.plot(y.idxmax(), y.max(), "o", markersize=10, mfc="none", mec=colour, mew=1.2)
         over = x.name
     if k is not None:
-        ax.axvline(k, color=tones.ink, linewidth=1.2, linestyle="--", gid="k")
+        draw_k_line(ax, k)
     ax.set_xscale("log")
-    decades = np.ptp(np.log10(ax.get_xlim()))
-    steps = (1,) if decades > 2.5 else (1, 2, 5) if decades > 1 else range(1, 10)
-    ax.xaxis.set_major_locator(LogLocator(subs=tuple(steps)))
+    ax.xaxis.set_major_locator(LogLocator(subs=_ticks_in_a_decade(ax)))
     ax.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:,.0f}" if x % 1 == 0 else ""))
     ax.xaxis.set_minor_formatter(NullFormatter())
     frame(ax, _TITLES[over], _TITLES[measure])
@@ -140,3 +134,23 @@ def score_curve(
     ax.grid(axis="y", color=tones.grid)
     if not isinstance(curves, pd.DataFrame):
         legend_above(ax, dict(zip(named, lines, strict=True)))
+
+
+def _draw_critical_values(ax: Axes, scores: pd.Series) -> dict[str, Artist]:
+    """The lines for bars of χ², with their entries in the legend."""
+    entries: dict[str, Artist] = {}
+    critical = critical_values()
+    for p, dashes in _CRITICAL_LINES.items():
+        if _NEAREST_TO_AXIS < critical[p] / ax.get_xlim()[1] < 1:
+            line = ax.axvline(critical[p], color=colours(ax).ink, linewidth=1, linestyle=dashes)
+            entries[f"{critical[p]:.2f}: p = {p:g}"] = line
+    if len(scores) and scores.min() > critical[0.001]:
+        entries["all have p < 0.001"] = Patch(visible=False)
+    return entries
+
+
+def _ticks_in_a_decade(ax: Axes) -> tuple[int, ...]:
+    decades = np.ptp(np.log10(ax.get_xlim()))
+    if decades > 2.5:
+        return (1,)
+    return (1, 2, 5) if decades > 1 else tuple(range(1, 10))

@@ -12,6 +12,7 @@ from lsa_port.plot.style import (
     as_typed,
     axes_or_new,
     colours,
+    draw_k_line,
     frame,
     legend_above,
     whole_ticks,
@@ -53,50 +54,40 @@ def spectrum(
     """
     ax = axes_or_new(ax)
     tones = colours(ax)
-    values = space.spectrum[: _shown(space, most)]
+    values = space.spectrum[: _values_to_draw(space, most)]
     positions = np.arange(1, len(values) + 1)
     (curve,) = ax.plot(positions, values, color=tones.term, **_line_style(len(values)))
     ax.set_ylim(bottom=0)
-    _k_axis(ax, "Singular value")
+    _frame_over_k(ax, "Singular value")
     ax.set_xlabel("")
     ax.tick_params(labelbottom=False)
 
     panel, bend = _panel_below(ax), curvature(values)
     panel.plot(bend.index, bend, color=tones.accent, linewidth=1.2)
     panel.axhline(0, color=tones.muted, linewidth=0.6, zorder=1)
-    _k_axis(panel, "Curvature")
+    _frame_over_k(panel, "Curvature")
     panel.yaxis.set_major_locator(MaxNLocator(3))
     ax.figure.align_ylabels([ax, panel])
 
     entries = {"singular value": curve}
-    if knees := knee_candidates(values, prominent=True):
+    knees = knee_candidates(values, prominent=True)
+    if knees:
         ring: dict[str, Any] = {"ms": 8, "mfc": "none", "mec": tones.document, "mew": 1.4}
         (rings,) = ax.plot(knees, values[np.array(knees) - 1], "o", **ring)
         panel.plot(knees, bend[knees], "o", clip_on=False, **ring)
-        entries[f"knee{'s' * (len(knees) > 1)}: {', '.join(map(str, knees))}"] = rings
+        noun = "knees" if len(knees) > 1 else "knee"
+        entries[f"{noun}: {', '.join(map(str, knees))}"] = rings
         # The first values bend so sharply that they would flatten the dips.
         depth = -bend[knees].min()
         panel.set_ylim(-1.3 * depth, min(panel.get_ylim()[1], 2.5 * depth))
     else:
         entries["no prominent knee"] = Line2D([], [], linestyle="none")
     if space.k <= len(values):
-        entries[f"k = {space.k}"] = _k_line(ax, space.k)
-        _k_line(panel, space.k)
-    _mark(ax, {name: k for name, k in (marks or {}).items() if k <= len(values)}, values)
+        entries[f"k = {space.k}"] = draw_k_line(ax, space.k)
+        draw_k_line(panel, space.k)
+    _draw_marks(ax, {name: k for name, k in (marks or {}).items() if k <= len(values)}, values)
     legend_above(ax, entries)
     return panel
-
-
-def _panel_below(ax: Axes) -> Axes:
-    """New Axes with the same x, in room that is taken from ``ax``."""
-    like: dict[str, Any] = {"sharex": ax, "facecolor": ax.get_facecolor()}
-    if (cell := ax.get_subplotspec()) is not None:
-        parts = cell.subgridspec(2, 1, height_ratios=_PANEL_HEIGHTS, hspace=0.06)
-        ax.set_subplotspec(parts[0])
-        return ax.figure.add_subplot(parts[1], **like)
-    lower, _, upper = ax.get_position().splity(0.27, 0.3)
-    ax.set_position(upper)
-    return ax.figure.add_axes(lower.bounds, **like)
 
 
 def share_kept(space: LSASpace, ax: Axes | None = None, *, most: int | None = None) -> None:
@@ -111,17 +102,50 @@ def share_kept(space: LSASpace, ax: Axes | None = None, *, most: int | None = No
     most
         The last k to draw, as far as the values are known. By default twice k, and at least 30.
     """
-    shares = space.share_kept().iloc[: _shown(space, most)]
+    shares = space.share_kept().iloc[: _values_to_draw(space, most)]
     ax = axes_or_new(ax)
     ax.plot(shares.index, shares, color=colours(ax).query, **_line_style(len(shares)))
     ax.set_ylim(bottom=0)
     ax.yaxis.set_major_formatter(PercentFormatter(xmax=1))
-    _k_axis(ax, "Share kept")
+    _frame_over_k(ax, "Share kept")
     if space.k <= len(shares):
-        _k_line(ax, space.k)
+        draw_k_line(ax, space.k)
 
 
-def _mark(ax: Axes, marks: Mapping[str, int], values: np.ndarray) -> None:
+def move_k(ax: Axes, k: int) -> None:
+    """Move the line at k in a drawn figure, which is far quicker than drawing anew.
+
+    Parameters
+    ----------
+    ax
+        The Axes that `spectrum`, `share_kept`, `score_curve` or `wcss_curve` drew on.
+    k
+        Where the line goes.
+    """
+    for panel in ax.get_shared_x_axes().get_siblings(ax):
+        for line in panel.lines:
+            if line.get_gid() == "k":
+                line.set_xdata([k, k])
+    key = ax.get_legend()
+    if key is not None:
+        for text in key.get_texts():
+            if text.get_gid() == "k":
+                text.set_text(f"k = {k}")
+
+
+def _panel_below(ax: Axes) -> Axes:
+    """New Axes with the same x, in room that is taken from ``ax``."""
+    like: dict[str, Any] = {"sharex": ax, "facecolor": ax.get_facecolor()}
+    if (cell := ax.get_subplotspec()) is not None:
+        parts = cell.subgridspec(2, 1, height_ratios=_PANEL_HEIGHTS, hspace=0.06)
+        ax.set_subplotspec(parts[0])
+        return ax.figure.add_subplot(parts[1], **like)
+    lower, _, upper = ax.get_position().splity(0.27, 0.3)
+    ax.set_position(upper)
+    return ax.figure.add_axes(lower.bounds, **like)
+
+
+def _draw_marks(ax: Axes, marks: Mapping[str, int], values: np.ndarray) -> None:
     tone = colours(ax).muted
     # Each name has a height of its own, so that marks at one k stay readable.
     backing = {"facecolor": ax.get_facecolor(), "edgecolor": "none", "alpha": 0.85, "pad": 0.5}
@@ -143,37 +167,15 @@ def _mark(ax: Axes, marks: Mapping[str, int], values: np.ndarray) -> None:
         )
 
 
-def _shown(space: LSASpace, most: int | None) -> int:
+def _values_to_draw(space: LSASpace, most: int | None) -> int:
     return max(2 * space.k, 30) if most is None else most
 
 
-def _line_style(count: int) -> dict:
+def _line_style(count: int) -> dict[str, Any]:
     return {"marker": "o" if count <= 60 else "", "markersize": 4, "linewidth": 1.8}
 
 
-def _k_axis(ax: Axes, y_label: str) -> None:
+def _frame_over_k(ax: Axes, y_label: str) -> None:
     frame(ax, "Dimensions (k)", y_label)
     whole_ticks(ax)
     ax.grid(axis="y", color=colours(ax).grid)
-
-
-def move_k(ax: Axes, k: int) -> None:
-    """Move the line at k in a drawn figure, which is far quicker than drawing anew.
-
-    Parameters
-    ----------
-    ax
-        The Axes that `spectrum`, `share_kept`, `score_curve` or `wcss_curve` drew on.
-    k
-        Where the line goes.
-    """
-    for line in (line for each in ax.get_shared_x_axes().get_siblings(ax) for line in each.lines):
-        if line.get_gid() == "k":
-            line.set_xdata([k, k])
-    for text in key.get_texts() if (key := ax.get_legend()) else ():
-        if text.get_text().startswith("k = "):
-            text.set_text(f"k = {k}")
-
-
-def _k_line(ax: Axes, k: int) -> Line2D:
-    return ax.axvline(k, color=colours(ax).ink, linewidth=1.2, linestyle="--", gid="k")

@@ -9,16 +9,39 @@ import numpy as np
 from matplotlib import colormaps, font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.colors import LinearSegmentedColormap, to_hex, to_rgb
 from matplotlib.font_manager import FontProperties
 from matplotlib.legend import Legend
+from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from lsa_port.core.errors import LsaError, Setting
 from lsa_port.text.snippets import one_line
 
+SAFE_COLOURS = 7
+"""The first so many class colours are Okabe and Ito's, which stay apart under colour blindness."""
+
+_CLASS_MARKERS = "DsvPX*"
+
+# matplotlib's own font has no Chinese, Japanese, Korean, Indic or Thai letters, and few emoji.
+_WIDER_FONTS = (
+    "Noto Sans CJK JP",
+    "Noto Sans Devanagari",
+    "Noto Sans Thai",
+    "Microsoft YaHei",
+    "Malgun Gothic",
+    "Nirmala UI",
+    "Leelawadee UI",
+    "Arial Unicode MS",
+    "Noto Emoji",
+    "Segoe UI Symbol",
+)
+
 
 class Colours(NamedTuple):
+    """The colours for one background. ``ramp_range`` is the part of viridis that shows on it."""
+
     ink: str
     muted: str
     grid: str
@@ -45,9 +68,8 @@ class Colours(NamedTuple):
         return [to_hex(each) for each in scale(np.linspace(0, 1, count))]
 
 
-# The first class colours are Okabe and Ito's, which stay apart under colour blindness. Each later
-# one is the furthest in OKLab from those before it and from grey, of all that suit the background.
-SAFE_COLOURS = 7
+# After the safe ones, each class colour is the furthest in OKLab from those before it and from
+# grey, of all that suit the background.
 _LIGHT = Colours(
     ink="#1f2430",
     muted="#6b7280",
@@ -82,21 +104,6 @@ _DARK = Colours(
     ),
     ramp_range=(0.22, 1.0),
 )
-_CLASS_MARKERS = "DsvPX*"
-
-# matplotlib's own font has no Chinese, Japanese, Korean, Indic or Thai letters, and few emoji.
-_WIDER_FONTS = (
-    "Noto Sans CJK JP",
-    "Noto Sans Devanagari",
-    "Noto Sans Thai",
-    "Microsoft YaHei",
-    "Malgun Gothic",
-    "Nirmala UI",
-    "Leelawadee UI",
-    "Arial Unicode MS",
-    "Noto Emoji",
-    "Segoe UI Symbol",
-)
 
 
 def axes_or_new(ax: Axes | None) -> Axes:
@@ -120,14 +127,18 @@ def colours(ax: Axes | None) -> Colours:
     return _DARK if ax is not None and sum(to_rgb(ax.get_facecolor())) < 1.5 else _LIGHT
 
 
-def class_style(ax: Axes, number: int) -> tuple[str, str]:
-    return colours(ax).class_style(number)
+def pixels_per_point(renderer: RendererBase) -> float:
+    return float(renderer.points_to_pixels(1.0))  # type: ignore[arg-type]
 
 
-@cache
-def _font_families() -> list[str]:
-    installed = set(font_manager.get_font_names())
-    return ["sans-serif", *(font for font in _WIDER_FONTS if font in installed)]
+def size_in_points(ax: Axes) -> np.ndarray:
+    """The width and height of the Axes, in the unit of font sizes."""
+    return ax.bbox.size * 72 / ax.figure.dpi
+
+
+def slant(degrees: float) -> dict[str, Any]:
+    """Text properties for names below an axis that are too long to stand side by side."""
+    return {"rotation": degrees, "ha": "right", "rotation_mode": "anchor"}
 
 
 def as_typed() -> dict[str, Any]:
@@ -144,20 +155,7 @@ def as_typed() -> dict[str, Any]:
 def figure_name(name: object, most: int = 28) -> str:
     """`shorten`, with an emoji that no font can draw spelt out, where it would be an empty box."""
     text = str(name)
-    return shorten(text if text.isascii() else "".join(map(_drawable, text)), most)
-
-
-@cache
-def _drawable(character: str) -> str:
-    if unicodedata.category(character) not in ("So", "Sk"):
-        return character
-    fonts = (
-        font_manager.get_font(font_manager.findfont(FontProperties(family=[name])))
-        for name in _font_families()
-    )
-    if any(font.get_char_index(ord(character)) for font in fonts):
-        return character
-    return f":{unicodedata.name(character, 'symbol').lower()}:"
+    return shorten(text if text.isascii() else "".join(map(_spell_out_if_missing, text)), most)
 
 
 def shorten(name: object, most: int = 28) -> str:
@@ -197,6 +195,11 @@ def frame(ax: Axes, x_label: str, y_label: str) -> None:
     ax.set_axisbelow(True)
 
 
+def draw_k_line(ax: Axes, k: int) -> Line2D:
+    """The line at k. `move_k` finds it, and its entry in a legend, by the id."""
+    return ax.axvline(k, color=colours(ax).ink, linewidth=1.2, linestyle="--", gid="k")
+
+
 def whole_ticks(ax: Axes) -> None:
     """For an x axis that counts."""
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
@@ -214,6 +217,25 @@ def legend(ax: Axes, handles: Sequence[Artist], names: Sequence[object], **optio
     drawn = ax.legend(
         handles, blanks, frameon=False, fontsize="small", labelcolor=colours(ax).ink, **options
     )
-    for text, name in zip(drawn.get_texts(), names, strict=True):
-        text.set(text=figure_name(name), **as_typed())
+    for text, name, handle in zip(drawn.get_texts(), names, handles, strict=True):
+        text.set(text=figure_name(name), gid=handle.get_gid(), **as_typed())
     return drawn
+
+
+@cache
+def _font_families() -> list[str]:
+    installed = set(font_manager.get_font_names())
+    return ["sans-serif", *(font for font in _WIDER_FONTS if font in installed)]
+
+
+@cache
+def _spell_out_if_missing(character: str) -> str:
+    if unicodedata.category(character) not in ("So", "Sk"):
+        return character
+    fonts = (
+        font_manager.get_font(font_manager.findfont(FontProperties(family=[name])))
+        for name in _font_families()
+    )
+    if any(font.get_char_index(ord(character)) for font in fonts):
+        return character
+    return f":{unicodedata.name(character, 'symbol').lower()}:"

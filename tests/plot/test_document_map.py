@@ -163,3 +163,41 @@ def test_a_rating_has_the_colours_of_its_groups():
     bars = [to_rgb(bar.get_facecolor()) for bar in ax.patches]
     assert list(drawn.colors) == steps
     assert list(map(to_rgb, drawn.colors.values())) == bars
+
+
+@pytest.mark.parametrize(
+    "index",
+    [[7, 3, 5], ["c", "a", "b"], pd.to_datetime(["2025-03-01", "2025-01-01", "2025-02-01"])],
+)
+def test_colours_and_choices_go_by_the_layouts_index(ax, index):
+    layout = line_of("abc").set_axis(index)
+    colors = pd.Series([*"abc"], index)[::-1]
+    drawn = lp.plot.document_map(
+        layout, ax, colors=colors, docs=layout.index[1:], highlight=colors == "c"
+    )
+    assert drawn.docs.equals(layout[1:])
+    assert ax.lines[0].coloring.codes.tolist() == [1, 2]
+    assert ax.lines[0].highlighted.tolist() == [False, True]
+    drawn.mark(layout.index[[1]])
+    assert drawn.overlay[0].get_xydata().tolist() == [[1, 0]]
+    assert lp.plot.document_map(layout, ax, docs=colors == "a").docs.equals(layout[:1])
+
+
+def test_a_repeated_index_matches_itself(ax):
+    layout = line_of("abc").set_axis([1, 0, 1])
+    drawn = lp.plot.document_map(layout, ax, colors=pd.Series([*"abc"], [1, 0, 1]), docs=[1])
+    assert drawn.docs["x"].tolist() == ax.lines[0].coloring.codes.tolist() == [0, 2]
+
+
+@pytest.mark.parametrize(
+    ("rows", "given"),
+    [(["d0", "d1", "d2"], [0, 1, 2]), ([7, 3, 5], [0, 1, 2]), ([1, 0, 1], [1, 1, 0])],
+)
+def test_colours_with_another_index_are_refused(ax, rows, given):
+    with pytest.raises(lp.LsaError, match="index"):
+        lp.plot.document_map(line_of("abc").set_axis(rows), ax, colors=pd.Series([*"abc"], given))
+
+
+def test_among_numbered_rows_a_number_is_no_position(ax):
+    with pytest.raises(lp.UnknownNameError):
+        lp.plot.document_map(line_of("abc").set_axis([7, 3, 5]), ax, docs=[0])

@@ -2,6 +2,7 @@ import io
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
@@ -115,3 +116,23 @@ def test_lists_of_terms_and_documents_are_all_that_is_drawn(ax):
     assert_allclose(drawn.terms.loc["wood"], space.term_coordinates().loc["wood"])
     with pytest.raises(lp.LsaError, match="shop"):
         lp.plot.space_map(space, ax, terms=["shop"])
+
+
+def test_labels_and_marks_go_by_the_index_of_the_texts(ax):
+    texts = pd.Series(["ship boat", "ship ocean", "wood tree"], [2, 0, 1])
+    space = lp.lsa(lp.textmatrix(texts), 2)
+    labels = pd.Series([*"abc"], texts.index).sort_index()
+    for given in (labels, pd.Series([*"abc"], space.docs)[::-1]):
+        ax.clear()
+        drawn = lp.plot.space_map(space, ax, labels=given, terms=False)
+        assert ax.lines[0].coloring.codes.tolist() == [0, 1, 2]
+    drawn.highlight(pd.Index([2]))
+    assert ax.lines[0].highlighted.tolist() == [True, False, False]
+    drawn.mark(docs=pd.Index([2]))
+    assert drawn.names.first[0].names == [space.docs[0]]
+
+
+def test_sorted_labels_are_refused_for_texts_that_had_no_index(ax):
+    space = lp.lsa(lp.textmatrix(["ship boat", "ship ocean", "wood tree"]), 2)
+    with pytest.raises(lp.LsaError, match="index"):
+        lp.plot.space_map(space, ax, labels=pd.Series([*"cab"]).sort_values())

@@ -46,3 +46,12 @@ def test_labels_stay_with_their_words_when_one_is_left_out(ax):
 def test_a_column_of_words_is_named_by_them_and_not_by_its_rows(ax):
     lp.plot.word_map(SPACE, pd.Series(["ship", "tree"]), ax)
     assert names_on(ax) == {"ship", "tree"}
+
+
+def test_a_series_of_labels_is_matched_to_the_words(ax):
+    words = pd.Series(["boat", "tree", "ship"], [5, 3, 4])
+    labels = pd.Series(["land", "sea", "sea"], [3, 4, 5])
+    layout = lp.plot.word_map(SPACE, words, ax, labels=labels)
+    assert ax.collections[-1].get_offsets().tolist() == [layout.loc["tree"].tolist()]
+    with pytest.raises(lp.LsaError, match="index"):
+        lp.plot.word_map(SPACE, words.tolist(), ax, labels=labels)
