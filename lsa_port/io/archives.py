@@ -40,7 +40,7 @@ def open_archive(
     the wider `streaming_limit`.
     """
     name, file = str(path), Path(path).expanduser() if content is None else Path(path)
-    with unpacking(path):
+    with explain_read_errors(path):
         with file.open("rb") if content is None else io.BytesIO(content) as stream:
             start = stream.read(2)
         if start != b"PK":
@@ -61,17 +61,17 @@ def streaming_limit(size: int) -> int:
 
 
 @contextmanager
-def unpacking(path: PathLike) -> Iterator[None]:
+def explain_read_errors(path: PathLike) -> Iterator[None]:
     """Turns a failure to read or decompress the file at ``path`` into an `LsaError`."""
     try:
         yield
     except (*_DAMAGE, OSError, UnicodeDecodeError) as error:
         if isinstance(error, OSError) and error.strerror:
             raise LsaError(f"Cannot read {str(path)!r}: {error.strerror}.") from error
-        raise damaged(path) from error
+        raise damage_error(path) from error
 
 
-def damaged(path: PathLike, detail: str = "") -> LsaError:
+def damage_error(path: PathLike, detail: str = "") -> LsaError:
     """The error for a file whose content is not what its format promises."""
     return LsaError(
         f"{str(path)!r} is cut off or damaged{f' ({detail})' if detail else ''}. "
@@ -79,7 +79,7 @@ def damaged(path: PathLike, detail: str = "") -> LsaError:
     )
 
 
-def password_protected(name: str) -> LsaError:
+def password_error(name: str) -> LsaError:
     """The error for a document that does not open without a password."""
     return LsaError(f"{name!r} is locked with a password. Save a copy without one.")
 
@@ -87,12 +87,12 @@ def password_protected(name: str) -> LsaError:
 def require_unlocked(data: bytes, name: str) -> None:
     """Office puts a locked docx or xlsx, which is then no zip, into its old kind of file."""
     if "EncryptedPackage".encode("utf-16-le") in data:
-        raise password_protected(name)
+        raise password_error(name)
 
 
 def _require_readable(members: list[zipfile.ZipInfo], name: str, limit: int) -> None:
     if any(member.header_offset < 0 for member in members):
-        raise damaged(name)
+        raise damage_error(name)
     if any(member.flag_bits & _ENCRYPTED for member in members):
         raise LsaError(f"{name!r} is protected by a password. Unpack it, or save it without one.")
     if any(member.compress_type not in _METHODS for member in members):
@@ -140,7 +140,7 @@ def unpacked(data: bytes, path: PathLike) -> bytes:
     if (opener := _opener(data)) is None:
         return data
     stream = io.BytesIO()
-    with unpacking(path), opener(io.BytesIO(data)) as file:
+    with explain_read_errors(path), opener(io.BytesIO(data)) as file:
         while stream.write(file.read(_BLOCK_BYTES)):
             if stream.tell() > MAX_FILE_BYTES:
                 raise TooLargeError(

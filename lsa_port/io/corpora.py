@@ -336,7 +336,7 @@ def corpus_from_table(
                 table.insert(0, heading, values)
             name = heading if has_names and name is None else name
     table.attrs["typed_labels"] = True
-    return corpus_in(table, "the table", text, label, name)
+    return corpus_in(table, "the table", text, label, name).with_row_index(index)
 
 
 def corpus_from(sources: Sequence[Source]) -> Corpus:

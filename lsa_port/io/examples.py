@@ -41,7 +41,9 @@ def _landauer() -> Corpus:
 def _reviews() -> Corpus:
     with (files("lsa_port.io") / "example_data" / "reviews.csv").open("rb") as file:
         table = with_columns(pd.read_csv(file), "review", "topic")
-    return Corpus(table["review"], numbered("r", len(table)), table["topic"], table=table)
+    return Corpus(
+        table["review"].tolist(), numbered("r", len(table)), table["topic"].tolist(), table=table
+    )
 
 
 _EXAMPLES = {"ship": _ship, "landauer": _landauer, "reviews": _reviews}

@@ -20,7 +20,7 @@ import numpy as np
 from lsa_port.core.disk import DiskArray
 from lsa_port.core.errors import LsaError, Message, Setting, collected_warnings, warn
 from lsa_port.core.progress import Progress, silent
-from lsa_port.io.archives import unpacking
+from lsa_port.io.archives import explain_read_errors
 from lsa_port.table.storage import Store
 from lsa_port.text.files import (
     Decoder,
@@ -155,7 +155,10 @@ class Source:
             if isinstance(content, DiskArray):
                 return content.rows(0, min(HEAD_BYTES, len(content))).tobytes()
             return b"".join(content[: HEAD_BYTES // BLOCK_BYTES + 1])[:HEAD_BYTES]
-        with unpacking(self.path), (gzip.open if self._is_gzipped else open)(self.path, "rb") as f:
+        with (
+            explain_read_errors(self.path),
+            (gzip.open if self._is_gzipped else open)(self.path, "rb") as f,
+        ):
             return bytes(f.read(HEAD_BYTES))
 
     @cached_property
@@ -164,7 +167,7 @@ class Source:
         if len(self.head) < HEAD_BYTES:
             return len(self.head)
         if self.is_on_disk:
-            with unpacking(self.path):
+            with explain_read_errors(self.path):
                 return self.path.stat().st_size
         content = self._unpacked
         return len(content) if isinstance(content, DiskArray) else sum(map(len, content))
@@ -211,7 +214,7 @@ class Source:
         """The content as a binary file that can seek."""
         if not self.is_on_disk:
             return io.BytesIO(self.data)
-        with unpacking(self.path):
+        with explain_read_errors(self.path):
             return self.path.open("rb")
 
     def once(self, parse: Callable[[Source], _Parsed]) -> _Parsed:
@@ -237,7 +240,7 @@ class Source:
         if len(self.head) < min(HEAD_BYTES, BLOCK_BYTES):
             yield self.head
         elif self.is_on_disk:
-            with unpacking(self.path), self.path.open("rb") as file:
+            with explain_read_errors(self.path), self.path.open("rb") as file:
                 yield from iter(partial(file.read, BLOCK_BYTES), b"")
         elif isinstance(content := self._unpacked, DiskArray):
             for start in range(0, len(content), BLOCK_BYTES):
@@ -261,7 +264,7 @@ class Source:
 
     def _unpacking(self) -> Iterator[bytes]:
         with (
-            unpacking(self.path),
+            explain_read_errors(self.path),
             io.BytesIO(self._fetch()) if self._fetch else self.path.open("rb") as stored,
         ):
             file = gzip.open(stored) if self._is_gzipped else stored  # noqa: SIM115

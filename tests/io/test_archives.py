@@ -4,7 +4,7 @@ import pytest
 
 import lsa_port as lp
 from lsa_port.io import archives
-from lsa_port.io.archives import open_archive, unpacking
+from lsa_port.io.archives import explain_read_errors, open_archive
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def with_directory_byte(content, offset, value):
 
 
 def read(path):
-    with open_archive(path) as archive, unpacking(path):
+    with open_archive(path) as archive, explain_read_errors(path):
         return archive.read("a.txt")
 
 

@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 import lsa_port as lp
 from lsa_port.io import archives
 from lsa_port.io.store import container as saved_container
-from lsa_port.io.store.corpus import from_json, to_json
 from lsa_port.io.store.files import load, load_work, save
+from lsa_port.io.store.tables import from_json, to_json
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.text.tokenizer import TermListTokenizer, Tokenizer
 
@@ -147,6 +147,14 @@ def test_recipes_a_space_of_words_and_a_dense_matrix(tmp_path, recipe):
     assert_same_recipe(work.counts.recipe, recipe)
     assert (work.space.norm, len(work.space.docs)) == (None, 0)
     assert work.space.tk.to_numpy().tolist() == np.asarray(work.counts).tolist() == cells
+
+
+def test_the_options_for_tokens_are_saved(tmp_path):
+    m = lp.textmatrix(lp.Corpus([["C++", "Go", "!"], ["Go", "C"]]), ngrams=(2, 3))
+    lp.save(lp.lsa(m, 2), tmp_path / "a.lsa")
+    loaded = lp.load(tmp_path / "a.lsa")
+    assert loaded.recipe.tokenizer == m.recipe.tokenizer
+    assert loaded.search("C++ Go").index[0] == "d1"
 
 
 def test_members_longer_than_a_block(path, monkeypatch):

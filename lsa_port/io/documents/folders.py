@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from lsa_port.core.errors import Setting, listed, warn
 from lsa_port.core.progress import Progress, silent
-from lsa_port.io.archives import open_archive, unpacking
+from lsa_port.io.archives import explain_read_errors, open_archive
 from lsa_port.io.sources import Source
 from lsa_port.text.collation import collation_key
 from lsa_port.text.files import as_typed, files_in, is_hidden, require_size
@@ -36,7 +36,7 @@ def files_in_zip(source: Source) -> Iterator[Source]:
 
     def content(member: zipfile.ZipInfo, name: str) -> bytes:
         require_size(member.file_size, name)
-        with unpacking(f"{source.name}/{name}"):
+        with explain_read_errors(f"{source.name}/{name}"):
             return archive.read(member)
 
     with open_archive(source.path, content=None if source.is_on_disk else source.data) as archive:

@@ -10,11 +10,11 @@ from urllib.parse import unquote
 from lsa_port.core.errors import LsaError
 from lsa_port.io.archives import (
     OLD_OFFICE_FILE,
-    damaged,
+    damage_error,
+    explain_read_errors,
     open_archive,
-    password_protected,
+    password_error,
     require_unlocked,
-    unpacking,
 )
 from lsa_port.io.documents import limits
 from lsa_port.io.documents.markup import Role, TextCollector, page_text, roles
@@ -143,7 +143,7 @@ class _Package:
 
     def _pasted_text(self, part: str) -> str:
         """Programs that export to Word often put a whole file in, which Word merges on opening."""
-        with unpacking(self._name):
+        with explain_read_errors(self._name):
             data = self._archive.read(self._member(part))
         if suffix_of(part) in (".mht", ".mhtml"):
             import email.policy
@@ -189,7 +189,7 @@ class _Package:
 
     def _member(self, part: str) -> zipfile.ZipInfo:
         if not self.has(part):
-            raise damaged(self._name, f"it lacks {part}")
+            raise damage_error(self._name, f"it lacks {part}")
         member = self._parts[part.lower()]
         self._bytes_read += member.file_size
         limits.require_bytes(self._bytes_read, limits.MAX_MARKUP_BYTES, "unpacked XML", self._name)
@@ -201,12 +201,12 @@ class _Package:
         member = self._member(part)
         parser = etree.XMLParser(target=collector, resolve_entities=False, huge_tree=True)
         try:
-            with unpacking(self._name), self._archive.open(member) as file:
+            with explain_read_errors(self._name), self._archive.open(member) as file:
                 while chunk := file.read(_CHUNK):
                     parser.feed(chunk)
             return parser.close()
         except etree.XMLSyntaxError as error:
-            raise damaged(self._name, f"in {part}") from error
+            raise damage_error(self._name, f"in {part}") from error
 
 
 class _Manifest(TextCollector):
@@ -214,5 +214,5 @@ class _Manifest(TextCollector):
 
     def role_of(self, tag: str, attributes: Mapping[str, str]) -> Role | None:
         if tag == "encryption-data":
-            raise password_protected(self.name)
+            raise password_error(self.name)
         return None

@@ -17,7 +17,7 @@ import regex
 from pypdfium2 import raw
 
 from lsa_port.core.errors import LsaError, warn
-from lsa_port.io.archives import damaged, password_protected
+from lsa_port.io.archives import damage_error, password_error
 from lsa_port.io.documents import limits
 from lsa_port.io.sources import Source
 
@@ -305,8 +305,8 @@ def pdf_text(source: Source) -> str:
                 source.options.progress("Reading", number / len(document))
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-            raise password_protected(name) from error
-        raise damaged(name) from error
+            raise password_error(name) from error
+        raise damage_error(name) from error
     advice = "Run text recognition (OCR) on it first."
     if pictures and not any(pages):
         raise LsaError(f"{name!r} is a scan: its pages are pictures, and hold no text. {advice}")

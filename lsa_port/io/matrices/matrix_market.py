@@ -14,7 +14,7 @@ from scipy import sparse
 
 from lsa_port.core.errors import LsaError, Setting, TooLargeError, listed, warn
 from lsa_port.core.memory import require_floats
-from lsa_port.io.archives import unpacking
+from lsa_port.io.archives import explain_read_errors
 from lsa_port.io.atomic import atomic_path
 from lsa_port.io.matrices.orientation import named_matrix, report_turned
 from lsa_port.io.matrices.word_vectors import NUMBER
@@ -130,7 +130,7 @@ def _comment(kind: str, content: bytes) -> str:
 def _head(matrix: Path) -> bytes:
     if not matrix.is_file():
         return b""
-    with unpacking(matrix), matrix.open("rb") as file:
+    with explain_read_errors(matrix), matrix.open("rb") as file:
         return file.read(_HEAD_BYTES)
 
 

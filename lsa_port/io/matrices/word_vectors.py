@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from lsa_port.core.errors import LsaError, Setting, TooLargeError, listed, warn
 from lsa_port.core.memory import require_floats
-from lsa_port.io.archives import MAX_UNPACKED_BYTES, unpacking
+from lsa_port.io.archives import MAX_UNPACKED_BYTES, explain_read_errors
 from lsa_port.io.atomic import atomic_path
 from lsa_port.io.matrices.from_tables import matrix_in
 from lsa_port.io.matrices.orientation import are_row_numbers, distinct_names
@@ -181,7 +181,10 @@ def _read_text(source: Source, k: int, count: int | None) -> LSASpace:
 def _stream(source: Source) -> Iterator[IO[bytes] | gzip.GzipFile]:
     path = source.path
     is_packed = path.name == source.name and path.suffix.lower() == ".gz" and path.is_file()
-    with unpacking(source.name), gzip.open(path) if is_packed else source.open() as stream:
+    with (
+        explain_read_errors(source.name),
+        gzip.open(path) if is_packed else source.open() as stream,
+    ):
         yield stream
 
 

@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 
 from lsa_port.core.errors import LsaError, Setting, TooLargeError, UnknownNameError, listed, warn
-from lsa_port.io.archives import damaged, unpacking
+from lsa_port.io.archives import damage_error, explain_read_errors
 from lsa_port.io.file_format import Kind
 from lsa_port.io.matrices.word_vectors import space_of_rows
 from lsa_port.io.r.matrices import (
@@ -218,7 +218,7 @@ def interpreting(path: PathLike) -> Iterator[None]:
     except LsaError:
         raise
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
-        raise damaged(path, "the parts of an object do not fit together") from error
+        raise damage_error(path, "the parts of an object do not fit together") from error
 
 
 def _kind(source: Source) -> Kind:
@@ -407,7 +407,7 @@ def _from_archive(path: Path, file: str) -> bytes | None:
     if path.name == file:
         return read_bytes(path)
     try:
-        with unpacking(path), tarfile.open(path) as archive:
+        with explain_read_errors(path), tarfile.open(path) as archive:
             for member in archive:
                 if member.offset_data + member.size > MAX_FILE_BYTES:
                     raise TooLargeError(

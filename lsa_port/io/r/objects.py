@@ -17,7 +17,7 @@ import numpy as np
 
 from lsa_port.core.errors import LsaError, TooLargeError
 from lsa_port.core.memory import require_floats
-from lsa_port.io.archives import damaged, unpacked
+from lsa_port.io.archives import damage_error, unpacked
 from lsa_port.text.files import PathLike
 
 MAX_OBJECTS = 20_000_000
@@ -98,7 +98,7 @@ def r_objects(data: bytes, path: PathLike) -> dict[str | None, RValue]:
     except LsaError:
         raise
     except _DAMAGE as error:
-        raise damaged(path) from error
+        raise damage_error(path) from error
     if not is_workspace:
         return {None: top}
     return dict(top.data) if top.kind == "pairs" else {}

@@ -11,8 +11,7 @@ import operator
 import os
 import struct
 import zipfile
-from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
 from tokenize import TokenError
@@ -26,12 +25,19 @@ from lsa_port.core.disk import DiskArray, FileArray, OpenFile
 from lsa_port.core.errors import LsaError, TooLargeError
 from lsa_port.core.memory import fits_in_memory, require_floats
 from lsa_port.core.progress import Progress
-from lsa_port.io.archives import damaged, open_archive, streaming_limit, unpacking
+from lsa_port.io.archives import damage_error, explain_read_errors, open_archive, streaming_limit
 from lsa_port.io.atomic import atomic_path
 from lsa_port.io.store.migrations import migrate
 from lsa_port.matrix.labels import name_index
 from lsa_port.space.lsa_space import checked_index
-from lsa_port.table.storage import StoredCells, in_batches, length_of
+from lsa_port.table.storage import (
+    in_batches,
+    length_of,
+    stored_sizes,
+    taken,
+    with_stored,
+    without_stored,
+)
 from lsa_port.text.files import PathLike
 
 FORMAT = "lsa-port"
@@ -43,16 +49,20 @@ Record: TypeAlias = dict[str, Any]
 _Thing = TypeVar("_Thing")
 
 _MANIFEST = "manifest.json"
+_WHAT = "a file saved by lsa-port"
 _BLOCK_BYTES = 1024**2
-_SAMPLE = 1000
-# A zip entry ends in the lengths of its name and its extra fields. Padding is as in Android's.
-_ENTRY, _PADDING = struct.Struct("<26xHH"), struct.Struct("<HHH")
-_PADDING_ID, _ZIP64_BYTES, _ALIGNMENT = 0xD935, 20, 64
+_MAX_VALUES_AT_ONCE = 1000
+# The header of a zip entry, which ends in the lengths of its name and of its extra fields.
+_ENTRY = struct.Struct("<26xHH")
+_ZIP64_FIELD_BYTES = 20
+# The extra field with which Android's zipalign pads an entry.
+_PADDING, _PADDING_ID = struct.Struct("<HHH"), 0xD935
+_ALIGNMENT = 64
 # Windows cannot replace or delete a file that is mapped, so there a private copy is mapped.
 _MAPS_IN_PLACE = os.name == "posix"
-_WHAT = "a file saved by lsa-port"
-_to_json = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
-_to_json_lines = json.JSONEncoder(separators=("\n", ":")).encode
+
+_encode_json = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
+_encode_json_lines = json.JSONEncoder(separators=("\n", ":")).encode
 
 
 class Blocks(NamedTuple):
@@ -73,35 +83,42 @@ class Writer:
         self._members: dict[str, Blocks | Iterable[Any]] = {}
         self._strings: dict[str, Collection[str | int]] = {}
 
-    def array(self, name: str, values: np.ndarray | Blocks) -> str:
+    def add_array(self, name: str, values: np.ndarray | Blocks) -> str:
         """Add an array, and return the name of its member."""
         if isinstance(values, np.ndarray):
             values = Blocks(values.dtype, values.shape, [values])
-        self._members[member := f"{name}.npy"] = values
+        member = f"{name}.npy"
+        self._members[member] = values
         return member
 
-    def values(self, name: str, values: Iterable[Any]) -> str:
-        """Add a list of JSON values, and return the name of its member."""
-        if isinstance(values, StoredCells):
-            sizes = values.spans[:, 1] - values.spans[:, 0]
-            if (total := int(sizes.sum())) >= MAPPED_FROM_BYTES:
-                text = Blocks(np.dtype(np.uint8), (total,), _utf8(values[sizes > 0]))
-                self.array(f"{name}.text", text)
-                self.array(f"{name}.sizes", sizes)
-                values = np.where(sizes > 0, np.array(None), values.holders)
-        self._members[member := f"{name}.jsonl"] = values
+    def add_list(self, name: str, values: Iterable[Any]) -> str:
+        """Add a list of JSON values, and return the name of its member.
+
+        Where a column has very many long texts, those go into an array that can be mapped.
+        """
+        if isinstance(values, Sequence):
+            sizes = stored_sizes(values)
+            total = int(sizes.sum())
+            if total and total >= MAPPED_FROM_BYTES:
+                blocks = _encode_texts(taken(values, np.flatnonzero(sizes)))
+                self.add_array(f"{name}.text", Blocks(np.dtype(np.uint8), (total,), blocks))
+                self.add_array(f"{name}.sizes", sizes)
+                values = without_stored(values)
+        member = f"{name}.jsonl"
+        self._members[member] = values
         return member
 
-    def strings(self, name: str, strings: Iterable[str | int]) -> str:
-        """As `values`, but a collection that was added before is not stored again."""
+    def add_strings(self, name: str, strings: Iterable[str | int]) -> str:
+        """As `add_list`, but a collection that was added before is not stored again."""
         if not isinstance(strings, Collection):
-            return self.values(name, strings)
+            return self.add_list(name, strings)
         for member, earlier in self._strings.items():
-            if earlier is strings or (
-                len(earlier) == len(strings) and all(map(operator.eq, earlier, strings))
-            ):
+            if earlier is strings:
                 return member
-        self._strings[member := self.values(name, strings)] = strings
+            if len(earlier) == len(strings) and all(map(operator.eq, earlier, strings)):
+                return member
+        member = self.add_list(name, strings)
+        self._strings[member] = strings
         return member
 
     def write(self, path: PathLike, content: dict[str, Record], progress: Progress) -> None:
@@ -111,7 +128,6 @@ class Writer:
             raise TooLargeError(
                 f"The settings and word lists are over the limit of {MAX_MANIFEST_BYTES >> 20} MB."
             )
-        total, done = sum(map(_rough_size, self._members.values())) or 1, 0
         progress("Saving", 0.0)
         with atomic_path(path) as temporary, temporary.open("wb") as target:
             with zipfile.ZipFile(target, "w", compresslevel=1) as archive:
@@ -119,57 +135,246 @@ class Writer:
                 with archive.open(_MANIFEST, "w") as file:
                     file.write(manifest_bytes)
                 archive.compression = zipfile.ZIP_DEFLATED
-                for member, values in self._members.items():
-                    entry, blocks = (
-                        (_aligned(member, target.tell()), _npy(values))
-                        if isinstance(values, Blocks)
-                        else (member, _lines(values))
-                    )
-                    with archive.open(entry, "w", force_zip64=True) as file:
-                        for block in blocks:
-                            done += file.write(block)
-                            progress("Saving", min(done / total, 1.0))
-            if done + len(manifest_bytes) > (limit := streaming_limit(target.tell())):
+                size = len(manifest_bytes) + self._write_members(archive, target, progress)
+            limit = streaming_limit(target.tell())
+            if size > limit:
                 raise TooLargeError(
                     f"This would unpack to more than the limit of {limit >> 30} GB for a file of "
                     "its size, as its texts repeat so much. Leave out the texts."
                 )
             progress("Saving", 1.0)
 
+    def _write_members(
+        self, archive: zipfile.ZipFile, target: IO[bytes], progress: Progress
+    ) -> int:
+        """Returns the number of bytes that they unpack to."""
+        total = sum(map(_estimate_size, self._members.values())) or 1
+        done = 0
+        for member, values in self._members.items():
+            entry: zipfile.ZipInfo | str
+            if isinstance(values, Blocks):
+                entry, blocks = _make_aligned_entry(member, target.tell()), _encode_array(values)
+            else:
+                entry, blocks = member, _encode_list(values)
+            with archive.open(entry, "w", force_zip64=True) as file:
+                for block in blocks:
+                    done += file.write(block)
+                    progress("Saving", min(done / total, 1.0))
+        return done
 
-def _aligned(member: str, offset: int) -> zipfile.ZipInfo:
+
+class Reader:
+    """Reads the members that records name. It raises `ValueError` where one is not as promised.
+
+    Each method takes a ``record`` and the ``key`` under which that holds the member's name.
+    """
+
+    def __init__(
+        self, archive: zipfile.ZipFile, file: OpenFile | None, content: Record, progress: Progress
+    ) -> None:
+        self.content = content
+        self._archive, self._file, self._progress = archive, file, progress
+        self._total = sum(member.file_size for member in archive.infolist())
+        self._done = 0
+        self._results: dict[str, Any] = {}
+
+    def read_array(self, record: Record, key: str, ndim: int = 1, kinds: str = "f") -> np.ndarray:
+        """``kinds`` are NumPy's letters for the types that the array may have."""
+        member = self._find(record, key)
+        _require_room(member)
+        with self._archive.open(member) as file:
+            shape, dtype = _read_array_header(file, member, ndim, kinds)
+            data = np.empty(member.file_size - file.tell(), np.uint8)
+            start = 0
+            for block in self._read_blocks(file, member, _BLOCK_BYTES):
+                data[start : start + len(block)] = np.frombuffer(block, np.uint8)
+                start += len(block)
+        return data.view(dtype).reshape(shape)
+
+    def is_large(self, record: Record, key: str) -> bool:
+        """Whether an array is better mapped than read."""
+        size = self._find(record, key).file_size
+        return size >= MAPPED_FROM_BYTES or not fits_in_memory(size)
+
+    def map_array(
+        self, record: Record, key: str, ndim: int = 1, kinds: str = "f"
+    ) -> FileArray | DiskArray:
+        """As `read_array`, but it stays in a file. It is read through once, for its checksum."""
+        member = self._find(record, key)
+        with self._archive.open(member) as file:
+            shape, dtype = _read_array_header(file, member, ndim, kinds)
+            row_bytes = max(dtype.itemsize * math.prod(shape[1:]), 1)
+            blocks = self._read_blocks(file, member, max(_BLOCK_BYTES // row_bytes, 1) * row_bytes)
+            if self._file is not None and member.compress_type == zipfile.ZIP_STORED:
+                entry = os.pread(self._file.descriptor, _ENTRY.size, member.header_offset)
+                start = member.header_offset + len(entry) + sum(_ENTRY.unpack(entry)) + file.tell()
+                # NumPy would copy an array that is not aligned for every product.
+                if start % dtype.alignment == 0:
+                    for _ in blocks:
+                        pass
+                    return FileArray(self._file, start, dtype, shape)
+            copy = DiskArray(dtype, shape[1:])
+            for block in blocks:
+                copy.append(np.frombuffer(block, dtype).reshape(-1, *shape[1:]))
+            return copy
+
+    def read_list(self, record: Record, key: str) -> list[Any]:
+        """Records that name the same member share the result."""
+        member = self._find(record, key)
+        _require_room(member)
+        return self.read_once(
+            member.filename, lambda: list(chain.from_iterable(self.read_batches(record, key)))
+        )
+
+    def read_strings(self, record: Record, key: str) -> list[str]:
+        return check_strings(self.read_list(record, key), key)
+
+    def read_names(self, record: Record, key: str, count: int, kind: str) -> pd.Index:
+        """The names of ``count`` terms or documents. Records that share a list share the result."""
+        return self.read_once(
+            [read_field(record, key, str), count],
+            lambda: checked_index(name_index(self.read_strings(record, key)), count, kind),
+        )
+
+    def read_batches(self, record: Record, key: str) -> Iterator[list[Any]]:
+        """A list, a few values at a time. None of them is kept."""
+        cells = self.map_list(record, key)
+        return self._read_lines(record, key) if cells is None else in_batches(cells, length_of)
+
+    def map_list(self, record: Record, key: str) -> Sequence[Any] | None:
+        """A list whose long texts were saved to be mapped. ``None`` for any other."""
+        name = read_field(record, key, str).removesuffix(".jsonl")
+        members = {"text": f"{name}.text.npy", "sizes": f"{name}.sizes.npy"}
+        if members["text"] not in self._archive.namelist():
+            return None
+        text = self.map_array(members, "text", kinds="u")
+        sizes = self.read_array(members, "sizes", kinds="i")
+        short_cells = list(chain.from_iterable(self._read_lines(record, key)))
+        # Python's sum cannot overflow, as NumPy's can.
+        is_whole = len(sizes) == len(short_cells) and sum(sizes.tolist()) == len(text)
+        if not is_whole or text.dtype.itemsize != 1 or (sizes < 0).any():
+            raise ValueError(f"the texts of {name} are not of the sizes that it states")
+        return with_stored(short_cells, text, sizes)
+
+    def read_once(self, key: Any, read: Callable[[], _Thing]) -> _Thing:
+        """What ``read`` gave for the first ``key``, a JSON value, that equals this one."""
+        text = json.dumps(key)
+        if text not in self._results:
+            self._results[text] = read()
+        return self._results[text]
+
+    def _find(self, record: Record, key: str) -> zipfile.ZipInfo:
+        name = read_field(record, key, str)
+        try:
+            return self._archive.getinfo(name)
+        except KeyError:
+            raise ValueError(f"{name} is missing") from None
+
+    def _read_blocks(self, file: IO[bytes], member: zipfile.ZipInfo, size: int) -> Iterator[bytes]:
+        while (left := member.file_size - file.tell()) > 0:
+            block = file.read(size)
+            if len(block) != min(size, left):
+                raise ValueError(f"{member.filename} ends early")
+            yield block
+            self._advance(len(block))
+
+    def _read_lines(self, record: Record, key: str) -> Iterator[list[Any]]:
+        member: Any = self._archive.open(self._find(record, key))
+        with io.BufferedReader(member, _BLOCK_BYTES) as file:
+            while lines := file.readlines(_BLOCK_BYTES // 4):
+                yield json.loads(b"[" + b",".join(lines) + b"]")
+                self._advance(sum(map(len, lines)))
+
+    def _advance(self, size: int) -> None:
+        self._done += size
+        self._progress("Opening", min(self._done / self._total, 1.0))
+
+
+@contextmanager
+def open_container(path: PathLike, progress: Progress) -> Iterator[Reader]:
+    """A `Reader` for the file at ``path``. What its content makes fail is reported as damage."""
+    with open_archive(path, _WHAT, is_streamed=True) as archive:
+        assert archive.fp is not None
+        file = OpenFile(archive.fp.fileno(), str(path)) if _MAPS_IN_PLACE else None
+        with _explain_as_damage(path):
+            manifest = _read_manifest(archive)
+        if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
+            raise LsaError(f"{str(path)!r} is a zip archive, but not {_WHAT}.")
+        version = manifest.get("version")
+        if isinstance(version, int) and version > VERSION:
+            raise LsaError(
+                f"{str(path)!r} was saved by a newer lsa-port: its format is version {version}, "
+                f"and this one reads up to version {VERSION}. Upgrade lsa-port to open it."
+            )
+        with _explain_as_damage(path):
+            if read_field(manifest, "version", int) < 1:
+                raise ValueError(f"there is no version {version}")
+            content = read_field(manifest, "content", dict)
+            migrate(content, manifest["version"])
+            yield Reader(archive, file, content, progress)
+        progress("Opening", 1.0)
+
+
+def read_field(record: Any, key: str, *types: type | None) -> Any:
+    """``record[key]``, which must be of one of these JSON types. ``None`` stands for null."""
+    if not isinstance(record, dict) or key not in record:
+        raise ValueError(f"{key!r} is missing")
+    value = record[key]
+    if (None if value is None else type(value)) not in types:
+        raise ValueError(f"{key!r} is of the wrong type")
+    return value
+
+
+def read_words(record: Record, key: str) -> list[str]:
+    """``record[key]``, which must be a list of texts."""
+    return check_strings(read_field(record, key, list), key)
+
+
+def check_strings(values: list[Any], key: str) -> list[str]:
+    if not set(map(type, values)) <= {str}:
+        raise ValueError(f"{key!r} holds something other than text")
+    return values
+
+
+def _make_aligned_entry(member: str, offset: int) -> zipfile.ZipInfo:
     """An entry that is padded so that, written at ``offset``, its content can be mapped."""
     entry = zipfile.ZipInfo(member)
-    start = offset + _ENTRY.size + len(member.encode()) + _PADDING.size + _ZIP64_BYTES
+    start = offset + _ENTRY.size + len(member.encode()) + _PADDING.size + _ZIP64_FIELD_BYTES
     gap = -start % _ALIGNMENT
     entry.extra = _PADDING.pack(_PADDING_ID, 2 + gap, _ALIGNMENT) + bytes(gap)
     return entry
 
 
-def _rough_size(values: Blocks | Iterable[Any]) -> int:
+def _estimate_size(values: Blocks | Iterable[Any]) -> int:
+    """About how many bytes a member takes, for the progress. An iterator counts as none."""
     if isinstance(values, Blocks):
         return math.prod(values.shape) * values.dtype.itemsize
-    if not isinstance(values, Collection) or not (first := list(islice(values, _SAMPLE))):
+    if not isinstance(values, Collection) or not len(values):
         return 0
-    size = sum(len(value) + 3 if isinstance(value, str) else 8 for value in first)
-    return size * len(values) // len(first)
+    sample = list(islice(values, _MAX_VALUES_AT_ONCE))
+    size = sum(len(value) + 3 if isinstance(value, str) else 8 for value in sample)
+    return size * len(values) // len(sample)
 
 
-def _lines(values: Iterable[Any]) -> Iterator[bytes]:
+def _encode_list(values: Iterable[Any]) -> Iterator[bytes]:
+    """JSON Lines, in batches that grow until they make about one block."""
     rest, count = iter(values), 1
     while batch := list(islice(rest, count)):
-        is_flat = set(map(type, batch)) <= {str, int}
-        block = _to_json_lines(batch)[1:-1] if is_flat else "\n".join(map(_to_json, batch))
+        if set(map(type, batch)) <= {str, int}:
+            # This is one call for the whole batch, whose brackets are then cut off.
+            block = _encode_json_lines(batch)[1:-1]
+        else:
+            block = "\n".join(map(_encode_json, batch))
         yield f"{block}\n".encode()
-        count = min(count * _BLOCK_BYTES // len(block) + 1, 2 * count, _SAMPLE)
+        count = min(count * _BLOCK_BYTES // len(block) + 1, 2 * count, _MAX_VALUES_AT_ONCE)
 
 
-def _utf8(texts: Iterable[str]) -> Iterator[np.ndarray]:
+def _encode_texts(texts: Iterable[str]) -> Iterator[np.ndarray]:
     for batch in in_batches(texts, len):
         yield np.frombuffer("".join(batch).encode("utf-8", "surrogatepass"), np.uint8)
 
 
-def _npy(array: Blocks) -> Iterator[bytes]:
+def _encode_array(array: Blocks) -> Iterator[bytes]:
     dtype = array.dtype.newbyteorder("<")
     header = io.BytesIO()
     npy.write_array_header_1_0(
@@ -182,138 +387,7 @@ def _npy(array: Blocks) -> Iterator[bytes]:
             yield block[start : start + rows].astype(dtype, order="C", copy=False).tobytes()
 
 
-class Reader:
-    """Reads the members that records name. It raises `ValueError` where one is not as promised."""
-
-    def __init__(
-        self, archive: zipfile.ZipFile, file: OpenFile | None, content: Record, progress: Progress
-    ) -> None:
-        self.content, self._file = content, file
-        self._archive, self._progress = archive, progress
-        self._total, self._done = sum(info.file_size for info in archive.infolist()), 0
-        self._lists: dict[str, list[Any]] = {}
-        self._things: dict[str, Any] = {}
-
-    def array(self, record: Record, key: str, ndim: int = 1, kinds: str = "f") -> np.ndarray:
-        """The array that ``record[key]`` names. ``kinds`` are NumPy's letters for its type."""
-        member = self._member(record, key)
-        with self._archive.open(member) as file:
-            shape, dtype = _header(file, member, ndim, kinds)
-            data, start = np.empty(member.file_size - file.tell(), np.uint8), 0
-            for block in self._blocks(file, member, _BLOCK_BYTES):
-                data[start : start + len(block)] = np.frombuffer(block, np.uint8)
-                start += len(block)
-        return data.view(dtype).reshape(shape)
-
-    def is_large(self, record: Record, key: str) -> bool:
-        """Whether a member is better left `on_disk`."""
-        size = self.size(record, key)
-        return size >= MAPPED_FROM_BYTES or not fits_in_memory(size)
-
-    def on_disk(
-        self, record: Record, key: str, ndim: int = 1, kinds: str = "f"
-    ) -> FileArray | DiskArray:
-        """As `array`, but to be mapped. It is read through once, which tests its checksum."""
-        member = self._find(record, key)
-        with self._archive.open(member) as file:
-            shape, dtype = _header(file, member, ndim, kinds)
-            row_bytes = max(dtype.itemsize * math.prod(shape[1:]), 1)
-            blocks = self._blocks(file, member, max(_BLOCK_BYTES // row_bytes, 1) * row_bytes)
-            if self._file is not None and member.compress_type == zipfile.ZIP_STORED:
-                entry = os.pread(self._file.descriptor, _ENTRY.size, member.header_offset)
-                start = member.header_offset + len(entry) + sum(_ENTRY.unpack(entry)) + file.tell()
-                # NumPy copies an array that is not aligned, as in version 1, for every product.
-                if start % dtype.alignment == 0:
-                    deque(blocks, maxlen=0)
-                    return FileArray(self._file, start, dtype, shape)
-            copy = DiskArray(dtype, shape[1:])
-            for block in blocks:
-                copy.append(np.frombuffer(block, dtype).reshape(-1, *shape[1:]))
-            return copy
-
-    def _blocks(self, file: IO[bytes], member: zipfile.ZipInfo, size: int) -> Iterator[bytes]:
-        while (left := member.file_size - file.tell()) > 0:
-            if len(block := file.read(size)) != min(size, left):
-                raise ValueError(f"{member.filename} ends early")
-            yield block
-            self._advance(len(block))
-
-    def values(self, record: Record, key: str) -> list[Any]:
-        """The list that ``record[key]`` names."""
-        member = self._member(record, key)
-        if member.filename not in self._lists:
-            self._lists[member.filename] = list(chain.from_iterable(self.batches(record, key)))
-        return self._lists[member.filename]
-
-    def batches(self, record: Record, key: str) -> Iterator[list[Any]]:
-        """The list that ``record[key]`` names, a few values at a time. None of them is kept."""
-        if (stored := self.stored(record, key)) is not None:
-            return in_batches(stored, length_of)
-        return self._lines(record, key)
-
-    def stored(self, record: Record, key: str) -> StoredCells | None:
-        """The list that ``record[key]`` names, if its long texts were saved to be mapped."""
-        name = field(record, key, str).removesuffix(".jsonl")
-        parts = {part: f"{name}.{part}.npy" for part in ("text", "sizes")}
-        if parts["text"] not in self._archive.namelist():
-            return None
-        text = self.on_disk(parts, "text", kinds="u")
-        sizes = self.array(parts, "sizes", kinds="i")
-        cells = StoredCells.of(list(chain.from_iterable(self._lines(record, key))))
-        is_whole = len(sizes) == len(cells) and sum(sizes.tolist()) == len(text)
-        if not is_whole or text.dtype.itemsize != 1 or (sizes < 0).any():
-            raise ValueError(f"the texts of {name} are not of the sizes that it states")
-        is_long, ends = sizes > 0, sizes.cumsum()
-        cells.holders[is_long] = np.fromiter([text], object)
-        cells.spans[is_long] = np.column_stack([ends - sizes, ends])[is_long]
-        return cells
-
-    def _lines(self, record: Record, key: str) -> Iterator[list[Any]]:
-        with io.BufferedReader(self._archive.open(self._find(record, key)), _BLOCK_BYTES) as file:  # type: ignore[type-var]
-            while lines := file.readlines(_BLOCK_BYTES // 4):
-                yield json.loads(b"[" + b",".join(lines) + b"]")
-                self._advance(sum(map(len, lines)))
-
-    def size(self, record: Record, key: str) -> int:
-        """The bytes that the member which ``record[key]`` names unpacks to."""
-        return self._find(record, key).file_size
-
-    def strings(self, record: Record, key: str) -> list[str]:
-        return only_strings(self.values(record, key), key)
-
-    def names(self, record: Record, key: str, count: int, kind: str) -> pd.Index:
-        """The names of ``count`` terms or documents. Records that share a list share the result."""
-        return self.once(
-            [field(record, key, str), count],
-            lambda: checked_index(name_index(self.strings(record, key)), count, kind),
-        )
-
-    def once(self, key: Any, read: Callable[[], _Thing]) -> _Thing:
-        """What ``read`` gave for the first ``key``, a JSON value, that equals this one."""
-        if (text := json.dumps(key)) not in self._things:
-            self._things[text] = read()
-        return self._things[text]
-
-    def _find(self, record: Record, key: str) -> zipfile.ZipInfo:
-        name = field(record, key, str)
-        try:
-            return self._archive.getinfo(name)
-        except KeyError:
-            raise ValueError(f"{name} is missing") from None
-
-    def _member(self, record: Record, key: str) -> zipfile.ZipInfo:
-        """A member that is about to be read whole."""
-        member = self._find(record, key)
-        job = f"Opening {member.filename}"
-        require_floats(member.file_size / 8, job, "Close other programs first.")
-        return member
-
-    def _advance(self, size: int) -> None:
-        self._done += size
-        self._progress("Opening", min(self._done / self._total, 1.0))
-
-
-def _header(
+def _read_array_header(
     file: IO[bytes], member: zipfile.ZipInfo, ndim: int, kinds: str
 ) -> tuple[tuple[int, ...], np.dtype]:
     npy.read_magic(file)
@@ -325,46 +399,12 @@ def _header(
     return shape, dtype
 
 
-def field(record: Any, key: str, *types: type | None) -> Any:
-    """``record[key]``, which must be of one of these JSON types. ``None`` stands for null."""
-    if not isinstance(record, dict) or key not in record:
-        raise ValueError(f"{key!r} is missing")
-    value = record[key]
-    if (None if value is None else type(value)) not in types:
-        raise ValueError(f"{key!r} is of the wrong type")
-    return value
+def _require_room(member: zipfile.ZipInfo) -> None:
+    job = f"Opening {member.filename}"
+    require_floats(member.file_size / 8, job, "Close other programs first.")
 
 
-def only_strings(values: list[Any], key: str) -> list[str]:
-    if not set(map(type, values)) <= {str}:
-        raise ValueError(f"{key!r} holds something other than text")
-    return values
-
-
-@contextmanager
-def reading(path: PathLike, progress: Progress) -> Iterator[Reader]:
-    """A `Reader` for the file at ``path``. What its content makes fail is reported as damage."""
-    with open_archive(path, _WHAT, is_streamed=True) as archive:
-        assert archive.fp is not None
-        file = OpenFile(archive.fp.fileno(), str(path)) if _MAPS_IN_PLACE else None
-        with _as_damage(path):
-            manifest = _manifest(archive)
-        if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
-            raise LsaError(f"{str(path)!r} is a zip archive, but not {_WHAT}.")
-        if isinstance(version := manifest.get("version"), int) and version > VERSION:
-            raise LsaError(
-                f"{str(path)!r} was saved by a newer lsa-port: its format is version {version}, "
-                f"and this one reads up to version {VERSION}. Upgrade lsa-port to open it."
-            )
-        with _as_damage(path):
-            if field(manifest, "version", int) < 1:
-                raise ValueError(f"there is no version {version}")
-            content = migrate(field(manifest, "content", dict), manifest["version"])
-            yield Reader(archive, file, content, progress)
-        progress("Opening", 1.0)
-
-
-def _manifest(archive: zipfile.ZipFile) -> Any:
+def _read_manifest(archive: zipfile.ZipFile) -> Any:
     if _MANIFEST not in archive.namelist():
         return None
     if archive.getinfo(_MANIFEST).file_size > MAX_MANIFEST_BYTES:
@@ -373,14 +413,14 @@ def _manifest(archive: zipfile.ZipFile) -> Any:
 
 
 @contextmanager
-def _as_damage(path: PathLike) -> Iterator[None]:
-    with unpacking(path):
+def _explain_as_damage(path: PathLike) -> Iterator[None]:
+    with explain_read_errors(path):
         try:
             yield
         except TooLargeError:
             raise
         # NumPy reads the header of an array as Python source.
         except (SyntaxError, TokenError) as error:
-            raise damaged(path, "an array has no proper header") from error
+            raise damage_error(path, "an array has no proper header") from error
         except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError) as error:
-            raise damaged(path, str(error)[:200].rstrip(".")) from error
+            raise damage_error(path, str(error)[:200].rstrip(".")) from error

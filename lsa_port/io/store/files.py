@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from lsa_port.core.errors import LsaError, listed
-from lsa_port.core.progress import Progress, silent
-from lsa_port.io.archives import damaged
-from lsa_port.io.store.container import Reader, Record, Writer, reading
+from lsa_port.core.progress import Progress, check_progress, silent
+from lsa_port.io.archives import damage_error
+from lsa_port.io.store.container import Reader, Record, Writer, open_container
 from lsa_port.io.store.corpus import read_corpus_record, write_corpus_record
 from lsa_port.io.store.matrices import (
     read_matrix_record,
@@ -54,7 +54,7 @@ def save(
     corpus: Corpus | None = None,
     counts: TextMatrix | None = None,
     settings: dict[str, Any] | None = None,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> None:
     """Save a space or a classifier. If that fails or is cancelled, an older file stays whole.
 
@@ -82,6 +82,7 @@ def save(
     >>> lp.load("ship.lsa").k
     2
     """
+    progress = check_progress(progress)
     if isinstance(fitted, Classifier):
         if not (corpus is None and counts is None and settings is None):
             raise LsaError("A classifier is saved alone. Save corpus and the rest with a space.")
@@ -91,7 +92,8 @@ def save(
         raise LsaError(
             f"What is saved must be of type LSASpace or Classifier, not {type(fitted).__name__}."
         )
-    if isinstance(corpus, Corpus) and (missing := _without_text(fitted, corpus)):
+    missing = _find_missing_documents(fitted, corpus) if isinstance(corpus, Corpus) else []
+    if missing:
         raise LsaError(
             f"The corpus is not that of this space: it has no document {listed(missing)}."
         )
@@ -99,7 +101,7 @@ def save(
     write_content(path, things, progress)
 
 
-def load(path: PathLike) -> Any:
+def load(path: PathLike) -> LSASpace | Classifier:
     """Open the space or the classifier in a ``.lsa`` file. It answers as it did before.
 
     Parameters
@@ -112,13 +114,13 @@ def load(path: PathLike) -> Any:
     LSASpace or Classifier
         A space has the k that was in use when it was saved.
     """
-    with reading(path, silent) as reader:
+    with open_container(path, silent) as reader:
         if "classifier" in reader.content:
             return read_classifier_record(reader.content["classifier"], reader)
     return load_space(path, silent)
 
 
-def load_work(path: PathLike, *, progress: Progress = silent) -> Work:
+def load_work(path: PathLike, *, progress: Progress | None = None) -> Work:
     """Open the space in a ``.lsa`` file, with all that was saved beside it.
 
     Parameters
@@ -133,30 +135,32 @@ def load_work(path: PathLike, *, progress: Progress = silent) -> Work:
     Work
         The space, and any texts, counts and notes.
     """
-    work, study = read_work(path, _BESIDE_A_SPACE, progress)
-    return replace(work, space=_at_saved_k(work.space, study))
+    work, study = read_work(path, _BESIDE_A_SPACE, check_progress(progress))
+    return replace(work, space=_truncate_to_saved_k(work.space, study))
 
 
 def load_space(path: PathLike, progress: Progress) -> LSASpace:
+    """The space alone, at the k that was in use."""
     work, study = read_work(path, (), progress)
-    return _at_saved_k(work.space, study)
+    return _truncate_to_saved_k(work.space, study)
 
 
 def read_work(
     path: PathLike, kinds: Iterable[str] = _BESIDE_A_SPACE, progress: Progress = silent
 ) -> tuple[Work, StudyRecord | None]:
     """The space with all its saved dimensions, and those of ``kinds`` that the file has."""
-    with reading(path, progress) as reader:
+    with open_container(path, progress) as reader:
         content = reader.content
         keys = [key for key in ("space", "study", *kinds) if key in content]
         things = {key: _KINDS[key].read(content[key], reader) for key in keys}
     if "space" not in things:
         raise LsaError(f"{str(path)!r} holds no space. It holds {listed(content) or 'nothing'}.")
-    study, work = things.pop("study", None), Work(**things)
-    if work.corpus is not None and _without_text(work.space, work.corpus):
-        raise damaged(path, "its texts are not those of its space")
+    study = things.pop("study", None)
+    work = Work(**things)
+    if work.corpus is not None and _find_missing_documents(work.space, work.corpus):
+        raise damage_error(path, "its texts are not those of its space")
     if study and study.doc_freq is not None and len(study.doc_freq) != len(work.space.terms):
-        raise damaged(path, "its frequencies are not those of its terms")
+        raise damage_error(path, "its frequencies are not those of its terms")
     return work, study
 
 
@@ -164,25 +168,27 @@ def write_content(path: PathLike, things: dict[str, Any], progress: Progress) ->
     """Write each thing that is not ``None`` under its key, which is a kind of content."""
     writer, content = Writer(), {}
     for key, thing in things.items():
-        if thing is not None:
-            _require(key, thing)
-            content[key] = _KINDS[key].write(thing, writer, key)
+        if thing is None:
+            continue
+        kind = _KINDS[key]
+        if not isinstance(thing, kind.type):
+            raise LsaError(
+                f"The {key} to save must be of type {kind.type.__name__}, "
+                f"not {type(thing).__name__}.",
+                setting=key,
+            )
+        content[key] = kind.write(thing, writer, key)
     writer.write(path, content, progress)
 
 
-def _at_saved_k(space: LSASpace, study: StudyRecord | None) -> LSASpace:
+def _truncate_to_saved_k(space: LSASpace, study: StudyRecord | None) -> LSASpace:
     return space if study is None else space.truncate(min(study.k, space.k))
 
 
-def _require(key: str, thing: object) -> None:
-    if not isinstance(thing, expected := _KINDS[key].type):
-        raise LsaError(
-            f"The {key} to save must be of type {expected.__name__}, not {type(thing).__name__}."
-        )
-
-
-def _without_text(space: LSASpace, corpus: Corpus) -> list[str]:
-    if tuple(docs := space.docs.tolist()) == corpus.names:
+def _find_missing_documents(space: LSASpace, corpus: Corpus) -> list[str]:
+    """Those of the space that the corpus lacks."""
+    docs = space.docs.tolist()
+    if tuple(docs) == corpus.names:
         return []
     names = set(corpus.names)
     return [doc for doc in docs if doc not in names]

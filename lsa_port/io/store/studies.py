@@ -1,4 +1,4 @@
-"""The record that makes a saved space a study: its settings, and the k that was in use."""
+"""The record that makes a saved space a study: its settings, its k, its themes and its sources."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,29 +7,21 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from lsa_port.io.store.container import Reader, Record, Writer, field, only_strings
-from lsa_port.io.store.corpus import from_json, to_json
+from lsa_port.io.store.container import Reader, Record, Writer, read_field, read_words
+from lsa_port.io.store.tables import from_json, to_json
 from lsa_port.matrix.labels import name_index
-
-# GATHERED from io.store.provenance: What a study was read from, which its report states.
 
 
 class Provenance(NamedTuple):
-    """The ``files`` by name, their number of ``documents``, and ``notes`` on what was left out."""
+    """What a study was read from, which its report states.
+
+    It has the ``files`` by name, their number of ``documents``, and ``notes`` on what was left
+    out. The notes are redacted: they quote nothing of the user's data.
+    """
 
     files: tuple[str, ...] = ()
     documents: int = 0
     notes: tuple[str, ...] = ()
-
-
-def read_provenance(record: Record) -> Provenance:
-    files, notes = (
-        tuple(only_strings(field(record, key, list), key)) for key in ("files", "notes")
-    )
-    return Provenance(files, field(record, "documents", int), notes)
-
-
-# GATHERED from io.store.themes: The record of a study's themes.
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,40 +54,6 @@ class Partition:
         return self.method, self.parts.astype(np.int32).tobytes()
 
 
-def write_partition(partition: Partition, writer: Writer, name: str) -> Record:
-    plain = ("method", "number", "fingerprint", "names", "is_edited")
-    arrays = ("parts", "stability", "theme_of")
-    return (
-        {key: getattr(partition, key) for key in plain}
-        | {key: writer.array(f"{name}/{key}", getattr(partition, key)) for key in arrays}
-        | {"docs": writer.strings(f"{name}/docs", partition.docs)}
-    )
-
-
-def read_partition(record: Record, reader: Reader) -> Partition:
-    found = Partition(
-        field(record, "method", str),
-        None if record.get("number") is None else field(record, "number", int),
-        field(record, "fingerprint", str),
-        name_index(reader.strings(record, "docs")),
-        reader.array(record, "parts", kinds="i"),
-        reader.array(record, "stability"),
-        reader.array(record, "theme_of", kinds="i"),
-        tuple(None if name is None else str(name) for name in field(record, "names", list)),
-        field(record, "is_edited", bool),
-    )
-    parts = len(found.theme_of)
-    if (
-        len(found.docs) != len(found.parts)
-        or not found.docs.is_unique
-        or len(found.stability) != parts
-        or not np.array_equal(np.unique(np.append(found.parts, -1)), np.arange(-1, parts))
-        or not np.array_equal(np.unique(found.theme_of), np.arange(len(found.names)))
-    ):
-        raise ValueError("the parts of the themes do not agree")
-    return found
-
-
 @dataclass(frozen=True, eq=False)
 class StudyRecord:
     """``settings`` is unchecked JSON. The keys are explained in ``docs/lsa-format.md``."""
@@ -113,31 +71,80 @@ class StudyRecord:
 def write_study_record(study: StudyRecord, writer: Writer, name: str) -> Record:
     record: Record = {"k": study.k, "settings": study.settings, "is_fixed": study.is_fixed}
     if study.doc_freq is not None:
-        record["doc_freq"] = writer.array(f"{name}/doc_freq", study.doc_freq)
+        record["doc_freq"] = writer.add_array(f"{name}/doc_freq", study.doc_freq)
     if study.source_labels is not None:
         labels = (to_json(label, "A label") for label in study.source_labels)
-        record["source_labels"] = writer.values(f"{name}/source_labels", labels)
+        record["source_labels"] = writer.add_list(f"{name}/source_labels", labels)
     if study.themes is not None:
-        record["themes"] = write_partition(study.themes, writer, f"{name}/themes")
+        record["themes"] = _write_partition(study.themes, writer, f"{name}/themes")
     if study.layout is not None:
-        record["layout"] = writer.array(f"{name}/layout", study.layout)
+        record["layout"] = writer.add_array(f"{name}/layout", study.layout)
     if study.provenance is not None:
-        record["read"] = study.provenance._asdict()
+        record["read"] = {**study.provenance._asdict(), "is_redacted": True}
     return record
 
 
 def read_study_record(record: Record, reader: Reader) -> StudyRecord:
-    if (k := field(record, "k", int)) < 1:
+    k = read_field(record, "k", int)
+    if k < 1:
         raise ValueError(f"k is {k}")
-    return StudyRecord(
-        k,
-        field(record, "settings", dict),
-        field(record, "is_fixed", bool),
-        reader.array(record, "doc_freq", kinds="i") if "doc_freq" in record else None,
-        tuple(map(from_json, reader.values(record, "source_labels")))
-        if "source_labels" in record
-        else None,
-        themes=read_partition(record["themes"], reader) if "themes" in record else None,
-        layout=reader.array(record, "layout", ndim=2) if "layout" in record else None,
-        provenance=read_provenance(record["read"]) if "read" in record else None,
+    optional: dict[str, Any] = {}
+    if "doc_freq" in record:
+        optional["doc_freq"] = reader.read_array(record, "doc_freq", kinds="i")
+    if "source_labels" in record:
+        labels = reader.read_list(record, "source_labels")
+        optional["source_labels"] = tuple(map(from_json, labels))
+    if "themes" in record:
+        optional["themes"] = _read_partition(record["themes"], reader)
+    if "layout" in record:
+        optional["layout"] = reader.read_array(record, "layout", ndim=2)
+    if "read" in record:
+        optional["provenance"] = _read_provenance(record["read"])
+    settings, is_fixed = read_field(record, "settings", dict), read_field(record, "is_fixed", bool)
+    return StudyRecord(k, settings, is_fixed, **optional)
+
+
+def _read_provenance(record: Record) -> Provenance:
+    return Provenance(
+        tuple(read_words(record, "files")),
+        read_field(record, "documents", int),
+        tuple(read_words(record, "notes")),
     )
+
+
+def _write_partition(partition: Partition, writer: Writer, name: str) -> Record:
+    return {
+        "method": partition.method,
+        "number": partition.number,
+        "fingerprint": partition.fingerprint,
+        "names": partition.names,
+        "is_edited": partition.is_edited,
+        "parts": writer.add_array(f"{name}/parts", partition.parts),
+        "stability": writer.add_array(f"{name}/stability", partition.stability),
+        "theme_of": writer.add_array(f"{name}/theme_of", partition.theme_of),
+        "docs": writer.add_strings(f"{name}/docs", partition.docs),
+    }
+
+
+def _read_partition(record: Record, reader: Reader) -> Partition:
+    found = Partition(
+        read_field(record, "method", str),
+        read_field(record, "number", int, None),
+        read_field(record, "fingerprint", str),
+        name_index(reader.read_strings(record, "docs")),
+        reader.read_array(record, "parts", kinds="i"),
+        reader.read_array(record, "stability"),
+        reader.read_array(record, "theme_of", kinds="i"),
+        tuple(None if name is None else str(name) for name in read_field(record, "names", list)),
+        read_field(record, "is_edited", bool),
+    )
+    parts = len(found.theme_of)
+    if (
+        len(found.docs) != len(found.parts)
+        or not found.docs.is_unique
+        or len(found.stability) != parts
+        or not np.array_equal(np.unique(np.append(found.parts, -1)), np.arange(-1, parts))
+        or not np.array_equal(np.unique(found.theme_of), np.arange(len(found.names)))
+    ):
+        raise ValueError("the parts of the themes do not agree")
+    return found

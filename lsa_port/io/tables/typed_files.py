@@ -8,7 +8,7 @@ import pandas as pd
 
 from lsa_port.core.errors import LsaError, TooLargeError
 from lsa_port.core.memory import require_floats
-from lsa_port.io.archives import damaged, password_protected
+from lsa_port.io.archives import damage_error, password_error
 from lsa_port.io.sources import Source
 from lsa_port.table.details import Details, as_text, table_of, whole_if_possible
 from lsa_port.table.headings import ROW_NAME
@@ -39,7 +39,7 @@ def is_parquet(source: Source) -> bool:
 
 def read_spss(source: Source) -> pd.DataFrame:
     if source.head[8:17] == b"ENCRYPTED":
-        raise password_protected(source.name)
+        raise password_error(source.name)
     return _read_with_readstat(source, "read_sav")
 
 
@@ -77,7 +77,7 @@ def _read_with_readstat(source: Source, reader: str) -> pd.DataFrame:
         if isinstance(error, UnicodeError) or "encoding" in str(error):
             problem = f"The texts in {source.name!r} are not in the expected encoding. Name theirs."
             raise LsaError(problem, setting="encoding") from error
-        raise damaged(source.name, str(error).rstrip(".")) from error
+        raise damage_error(source.name, str(error).rstrip(".")) from error
     _require_room(about.number_rows or 0, about.number_columns, source.name)
     columns, details = {}, {}
     for name, values in stored.items():
@@ -121,7 +121,7 @@ def read_parquet(source: Source) -> pd.DataFrame:
             "pip install pyarrow, or save the table as CSV."
         ) from None
     if source.head.startswith(b"PARE"):
-        raise password_protected(source.name)
+        raise password_error(source.name)
     try:
         # Without a buffer, a whole group of rows is read at once, and that may be the whole file.
         with (
@@ -132,7 +132,7 @@ def read_parquet(source: Source) -> pd.DataFrame:
     except LsaError:
         raise
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
-        raise damaged(source.name, str(error).split(".")[0].strip()) from error
+        raise damage_error(source.name, str(error).split(".")[0].strip()) from error
 
 
 def _parquet_table(file: Any, source: Source) -> pd.DataFrame:

@@ -20,11 +20,11 @@ from lsa_port.core.memory import require_floats
 from lsa_port.core.progress import Progress, silent
 from lsa_port.io.archives import (
     OLD_OFFICE_FILE,
-    damaged,
+    damage_error,
+    explain_read_errors,
     open_archive,
-    password_protected,
+    password_error,
     require_unlocked,
-    unpacking,
 )
 from lsa_port.io.sources import Source
 from lsa_port.io.tables.grid import MOST_COLUMNS, Grid, SheetLayout, cell_name
@@ -163,7 +163,7 @@ def xls_layouts(source: Source) -> dict[str, SheetLayout]:
         )
     except Exception as error:  # On a faulty file, xlrd raises errors of any type.
         if "encrypted" in str(error):
-            raise password_protected(source.name) from error
+            raise password_error(source.name) from error
         # calamine might read it, but then an export would show whatever it hides.
         raise LsaError(
             f"Cannot read the workbook {source.name!r}. Open it in a spreadsheet, and save it as "
@@ -544,7 +544,7 @@ def _opened(source: Source) -> Iterator[tuple[calamine.CalamineWorkbook, dict[st
                 if "META-INF/manifest.xml" in archive.namelist():
                     with archive.open("META-INF/manifest.xml") as manifest:
                         if b"encryption-data" in manifest.read(2**20):
-                            raise password_protected(source.name)
+                            raise password_error(source.name)
                 layouts = ods_layouts(archive, source.options.progress)
         else:
             # Many web sites give this ending to what is really CSV or HTML.
@@ -567,14 +567,14 @@ def _archive(source: Source) -> zipfile.ZipFile:
 @contextmanager
 def _explained(source: Source) -> Iterator[None]:
     try:
-        with unpacking(source.name):
+        with explain_read_errors(source.name):
             yield
     except LsaError:
         raise
     except calamine.PasswordError as error:
-        raise password_protected(source.name) from error
+        raise password_error(source.name) from error
     except (ExpatError, ValueError, LookupError, struct.error) as error:
-        raise damaged(source.name, "a sheet cannot be read") from error
+        raise damage_error(source.name, "a sheet cannot be read") from error
     except calamine.CalamineError as error:
         raise LsaError(
             f"Cannot read the workbook {source.name!r}: {error}. "
