@@ -1,6 +1,6 @@
 """More documents for a study: fitted with the others, or folded into its space."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -18,123 +18,300 @@ from lsa_port.core.errors import (
 from lsa_port.core.progress import Progress
 from lsa_port.io import Work, column_labels
 from lsa_port.io.documents.references import without_duplicates
-from lsa_port.io.tables.columns import as_list
 from lsa_port.io.tables.joining import FILE_COLUMN, joined
 from lsa_port.matrix import TextMatrix
 from lsa_port.matrix.arithmetic import joined_names
 from lsa_port.matrix.conforming import conformed
 from lsa_port.matrix.labels import name_index
 from lsa_port.study import opening
-from lsa_port.study.coding import (
-    CODES,
-    coded_columns,
-    free_heading,
-    note_details,
-    shared_table,
-    tabled_corpus,
+from lsa_port.study.coding import CODES, coded_columns, corpus_with_table
+from lsa_port.study.rows import extend_index
+from lsa_port.study.saving import restore_stages
+from lsa_port.study.settings import READING, ReadingOptions
+from lsa_port.study.sources import NO_DATA, Source, append_folded, paths_in
+from lsa_port.study.stages import Stages
+from lsa_port.study.tables import (
+    columns_of,
+    copy_reading_details,
+    set_details,
+    table_of,
+    text_headings,
     whole_table,
 )
-from lsa_port.study.saving import restore_stages
-from lsa_port.study.sources import NO_DATA, READING, Source, columns_of, paths_in, with_folded
-from lsa_port.study.stages import Stages
+from lsa_port.table.columns import as_list
 from lsa_port.table.details import details_of, without_attrs
-from lsa_port.table.headings import folded
+from lsa_port.table.headings import folded, free_heading
 from lsa_port.table.storage import concatenated, object_series
 from lsa_port.text import Corpus
 from lsa_port.text.corpus import numbered
 
-# GATHERED from study.documents.joining: Puts the rows of another table under those of a study's
-# own.
-
-
+_OPTIONS = ("text", "label", *READING)
+# In the details of the column that says where each row came from.
 _FILES = "files"
-"""In the details of the column that says where each row came from."""
 
 
-def join_corpora(own: Corpus, new: Corpus, titles: tuple[str, str], takes_labels: bool) -> Corpus:
-    """With ``takes_labels``, the labels of ``new`` go into the label column of ``own``."""
+class AddOptions(ReadingOptions, total=False):
+    """The keywords of `Study.add`."""
+
+    text: str | float | Sequence[str | float] | None
+    label: str | float | None
+
+
+def add_documents(
+    stages: Stages,
+    given: Any,
+    refit: bool,
+    options: Mapping[str, Any],
+    files: Sequence[str],
+    progress: Progress,
+) -> Stages:
+    """Stages with the documents of ``given`` last. The earlier ones were read from ``files``."""
+    for name in options:
+        if name not in _OPTIONS:
+            raise unknown_name("option", name, _OPTIONS)
+    options = {name: value for name, value in options.items() if value is not None}
+    if refit and not stages.source.has_data:
+        advice = Setting("refit", False)
+        raise LsaError(f"This is {NO_DATA}, so it cannot be fitted again. Use ", advice, ".")
+    new = _read_documents(stages, given, options, progress)
+    source, settings = stages.source, stages.settings
+    if source.matrix is not None:
+        matrix = source.matrix.join(source.matrix.encode(new) if isinstance(new, Corpus) else new)
+        row_index, spare_index = _extend_indexes(stages, new.row_index, matrix.docs)
+        source = Source(matrix=matrix.with_row_index(row_index), spare_index=spare_index)
+    elif source.corpus is None:
+        return _fold_into_space(stages, new, progress)
+    elif isinstance(new, Corpus):
+        titles = _title(files, "first documents"), _title(paths_in(given), "added documents")
+        source = _join_texts(stages, new, titles, "label" in options)
+        settings = settings.replace(**columns_of(source.corpus))
+    else:
+        raise LsaError("This is a study of texts, so it takes more texts, and no matrix.")
+    if refit:
+        return opening.start(source, settings)
+    return _fold_in(stages, Stages(source, settings), progress)
+
+
+def _read_documents(
+    stages: Stages, given: Any, options: Mapping[str, Any], progress: Progress
+) -> Corpus | TextMatrix:
+    """The texts are looked for under the study's own heading first."""
+    own = None if "text" in options else stages.settings.text
+    try:
+        with opening.record_warnings():
+            opened = opening.open_source(given, None, {"text": own, **options}, progress).stages
+    except LsaError as error:
+        if own is None or error.setting != "text":
+            raise
+        opened = opening.open_source(given, None, options, progress).stages
+        ours, theirs = text_headings(own), text_headings(opened.settings.text)
+        if theirs and not _are_among(theirs, ours):
+            warn(
+                f"The new rows have no column {listed(ours)}, so {listed(theirs)} gives the texts."
+            )
+    corpus = opened.corpus(progress)
+    if corpus is not None:
+        return corpus
+    if opened.source.matrix is None:
+        raise LsaError(f"What was to be added is {NO_DATA}.")
+    return opened.source.matrix
+
+
+def _title(paths: Sequence[Any], default: str) -> str:
+    return Path(paths[0]).absolute().name if len(paths) == 1 else default
+
+
+def _extend_indexes(
+    stages: Stages, added: pd.Index | None, names: pd.Index
+) -> tuple[pd.Index | None, pd.Index | None]:
+    """The row index and the spare index for all the ``names``. A study has at most one of them."""
+    new_names = names[len(stages.docs) :]
+    if stages.rows.labels is not None:
+        return extend_index(stages.rows.labels, added, new_names), None
+    if stages.source.spare_index is not None:
+        return None, extend_index(stages.source.spare_index, added, new_names)
+    return None, None
+
+
+def _fold_in(old: Stages, new: Stages, progress: Progress) -> Stages:
+    """``new``, given the fit of ``old`` with its further documents folded in."""
+    k, full = old.space(progress).k, old.full_space(progress)
+    weighted, counts = old.weighted(progress), old.counts(progress)
+    if weighted is None or counts is None:
+        raise LsaError(f"Nothing can be folded into this space, because {full.recipe.unknown}.")
+    count = len(new.docs) - len(old.docs)
+    known = old.known_of(["tokenizer", "default_k"])
+    known["weighted"] = append_folded(weighted, new.source, count, progress)
+    if new.source.corpus is not None:
+        known["counts"] = append_folded(counts, new.source, count, progress)
+    added = known["weighted"][:, -count:]
+    _warn_of_unknown(added)
+    full = full.add(added).with_row_index(new.rows.labels)
+    return Stages.from_space(new.source, new.settings, full, k, old.is_fixed, known)
+
+
+def _fold_into_space(stages: Stages, new: Corpus | TextMatrix, progress: Progress) -> Stages:
+    """For a space that came without its texts or counts."""
+    space = stages.space(progress)
+    added = conformed(new, space.encoder, progress)
+    _warn_of_unknown(added)
+    if space.docs.empty:
+        # A space of words alone can keep the new documents' texts, since they are all that it has.
+        corpus, counts = (new, None) if isinstance(new, Corpus) else (None, new)
+        grown = space.add(added).with_row_index(new.row_index)
+        return restore_stages(Work(grown, corpus, counts), None, progress)
+    full = stages.full_space(progress).add(added)
+    row_index, spare_index = _extend_indexes(stages, new.row_index, full.docs)
+    known = {"weighted": None, **stages.known_of(["doc_freq", "default_k"])}
+    source = Source(spare_index=spare_index)
+    full = full.with_row_index(row_index)
+    return Stages.from_space(source, stages.settings, full, space.k, True, known)
+
+
+def _warn_of_unknown(added: TextMatrix) -> None:
+    lost = added.docs[added.lengths == 0]
+    if len(lost):
+        warn(
+            f"Of the {len(added.docs):,} added documents, {len(lost):,} have no term of the space, "
+            "so no search ranks them until a refit takes their words in",
+            DocumentNames(lost),
+            ".",
+        )
+
+
+def _join_texts(stages: Stages, new: Corpus, titles: tuple[str, str], takes_labels: bool) -> Source:
+    """With ``takes_labels``, the labels of ``new`` go into the study's own column of labels."""
+    known = len(stages.docs)
+    corpus = _join_corpora(corpus_with_table(stages), new, titles, takes_labels)
+    added_index = new.row_index
+    kept = _new_references(corpus, known)
+    if len(kept) < len(new):
+        corpus = corpus.subset([*range(known), *(known + row for row in kept)])
+        added_index = None if added_index is None else added_index[kept]
+    row_index, spare_index = _extend_indexes(stages, added_index, name_index(corpus.names))
+    corpus = corpus.with_row_index(row_index)
+    return Source(corpus, steps=stages.source.steps, spare_index=spare_index)
+
+
+def _new_references(corpus: Corpus, known: int) -> list[int]:
+    """The added rows to keep, counted from the first of them, since two searches may overlap."""
+    table = whole_table(corpus)
+    # No heading of the user's can equal this one.
+    position = object()
+    table[position] = range(len(corpus))
+    with collected_warnings():
+        distinct = without_duplicates(table, "the study")[position]
+    kept = (distinct[distinct >= known] - known).tolist()
+    copies = len(corpus) - known - len(kept)
+    if copies and not kept:
+        raise LsaError("The study already has all of these references.")
+    if copies:
+        warn(f"Left out references that the study already has, {copies:,} in all.")
+    return kept
+
+
+def _join_corpora(own: Corpus, new: Corpus, titles: tuple[str, str], takes_labels: bool) -> Corpus:
     names = joined_names([name_index(own.names), name_index(new.names)]).tolist()
     first = whole_table(own)
-    roles = first.attrs.get("columns", {})
-    second = _under_own_headings(new, names[len(own) :], first, takes_labels)
-    _name_files(first, second, titles)
-    codes = coded_columns(first)
-    for heading, corrected in codes.items():
-        source = None if corrected is None else _find(corrected, second)
-        if source is not None and _find(heading, second) is None:
-            second[heading] = second[source]
-            note_details(second, heading, {CODES: source})
-    table = _one_under_the_other(first, second)
-    table.attrs = first.attrs | {"details": _details(table, first, second)}
+    second = _adopt_headings(new, names[len(own) :], first, takes_labels)
+    _add_file_column(first, second, titles)
+    _copy_corrected_columns(first, second)
+    table = _stack_tables(first, second)
+    table.attrs = first.attrs | {"details": _joined_details(table, first, second)}
     corpus = Corpus(concatenated([own.texts, new.texts]), names, table=table)
-    if roles.get("label") is None:
+    label = columns_of(corpus).get("label")
+    if label is None:
         return corpus
-    return Corpus(corpus.texts, names, column_labels(corpus, roles["label"]), table=table)
+    return corpus.with_table(corpus.positional_table, column_labels(corpus, label))
 
 
-def _find(heading: Hashable, table: pd.DataFrame) -> Any:
-    return next((each for each in table.columns if folded(each) == folded(heading)), None)
-
-
-def _under_own_headings(
+def _adopt_headings(
     new: Corpus, names: list[str], own: pd.DataFrame, takes_labels: bool
 ) -> pd.DataFrame:
     """The table of ``new``, with its texts and labels where the study's own table has them."""
-    roles, theirs = own.attrs.get("columns", {}), columns_of(new)
-    if (table := shared_table(new)) is None:
+    ours, theirs = own.attrs.get("columns", {}), columns_of(new)
+    if new.positional_table is not None:
+        table = table_of(new)
+    else:
         table = pd.DataFrame(index=range(len(new)))
-        if roles.get("name") is not None or list(new.names) != numbered("d", len(new)):
-            table[roles.get("name") or free_heading("name", own.columns)] = names
-    texts = as_list(roles.get("text")) or [free_heading("text", [*own.columns, *table.columns])]
-    if not {*map(folded, as_list(theirs.get("text")) or [object()])} <= {*map(folded, texts)}:
-        _put(table, texts[0], as_list(theirs.get("text")), new.texts, "text")
-    if new.labels is not None and (takes_labels or "label" not in theirs):
-        heading = roles.get("label") or theirs.get("label") or "label"
-        heading = coded_columns(own).get(heading) or heading
-        if "label" not in theirs or folded(theirs["label"]) != folded(heading):
-            _put(table, heading, as_list(theirs.get("label")), new.labels, "label")
+        if ours.get("name") is not None:
+            table[ours["name"]] = names
+        elif list(new.names) != numbered("d", len(new)):
+            table[free_heading("name", own.columns)] = names
+
+    our_texts = as_list(ours.get("text")) or [free_heading("text", [*own.columns, *table.columns])]
+    their_texts = as_list(theirs.get("text"))
+    if not their_texts or not _are_among(their_texts, our_texts):
+        _put_column(table, our_texts[0], their_texts, new.texts, "text")
+
+    their_labels = as_list(theirs.get("label"))
+    if new.labels is not None and (takes_labels or not their_labels):
+        heading = ours.get("label")
+        if heading is None:
+            heading = theirs.get("label", "label")
+        corrected = coded_columns(own).get(heading)
+        if corrected is not None:
+            heading = corrected
+        if not _are_among([heading], their_labels):
+            _put_column(table, heading, their_labels, new.labels, "label")
     table.attrs.pop("columns", None)
     return table
 
 
-def _put(table: pd.DataFrame, heading: Any, source: list[Any], cells: Any, role: str) -> None:
-    if _find(heading, table) is not None:
+def _put_column(table: pd.DataFrame, heading: Any, given: list[Any], cells: Any, role: str) -> None:
+    """Put the texts or labels that came from the columns ``given`` under the study's heading."""
+    if _find_heading(heading, table) is not None:
         raise LsaError(
             f"The study takes its {role}s from {heading!r}, and the new rows have that column, so ",
             Setting(role),
-            f" cannot name {listed(source) or 'another'}. Rename one of them.",
+            f" cannot name {listed(given) or 'another'}. Rename one of them.",
         )
-    if len(source) == 1:
-        details = details_of(table).get(source[0], {}).items()
-        table.columns = [heading if each == source[0] else each for each in table.columns]
-        note_details(table, heading, {k: v for k, v in details if k in ("missing", "formats")})
-    else:
+    if len(given) != 1:
         table[heading] = object_series(cells)
+        return
+    details = copy_reading_details(table, given[0])
+    table.columns = [heading if each == given[0] else each for each in table.columns]
+    set_details(table, heading, details)
 
 
-def _name_files(first: pd.DataFrame, second: pd.DataFrame, titles: tuple[str, str]) -> None:
-    ours, theirs = _file_column(first), _file_column(second)
-    cells = None if theirs is None else second.pop(theirs)
-    if ours is None or _find(ours, second) is not None:
-        earlier = titles[0] if ours is None else first[ours]
-        first[ours := free_heading(FILE_COLUMN, [*first.columns, *second.columns])] = earlier
-    note_details(first, ours, {**details_of(first).get(ours, {}), _FILES: True})
-    second[ours] = free_heading(titles[1], first[ours].unique()) if cells is None else cells
+def _add_file_column(first: pd.DataFrame, second: pd.DataFrame, titles: tuple[str, str]) -> None:
+    """Give both tables one column that says where each row came from."""
+    ours, theirs = _find_file_column(first), _find_file_column(second)
+    their_files = None if theirs is None else second.pop(theirs)
+    if ours is None or _find_heading(ours, second) is not None:
+        our_files = titles[0] if ours is None else first[ours]
+        ours = free_heading(FILE_COLUMN, [*first.columns, *second.columns])
+        first[ours] = our_files
+    set_details(first, ours, {**details_of(first).get(ours, {}), _FILES: True})
+    if their_files is None:
+        their_files = free_heading(titles[1], first[ours].unique())
+    second[ours] = their_files
 
 
-def _file_column(table: pd.DataFrame) -> Any:
+def _find_file_column(table: pd.DataFrame) -> Any:
     """One that an earlier addition made, or the reading of several files."""
-    noted: Any = details_of(table)
-    if marked := [name for name in table.columns if noted.get(name, {}).get(_FILES)]:
+    details: Any = details_of(table)
+    marked = [name for name in table.columns if details.get(name, {}).get(_FILES)]
+    if marked:
         return marked[-1]
     if FILE_COLUMN not in table.columns:
         return None
     cells = table[FILE_COLUMN].tolist()
-    are_files = all(isinstance(each, str) for each in cells)
-    return FILE_COLUMN if are_files and all(PurePath(each).suffix for each in set(cells)) else None
+    if not all(isinstance(cell, str) for cell in cells):
+        return None
+    return FILE_COLUMN if all(PurePath(cell).suffix for cell in set(cells)) else None
 
 
-def _one_under_the_other(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
+def _copy_corrected_columns(first: pd.DataFrame, second: pd.DataFrame) -> None:
+    """In a column of corrections, the new rows start with their own labels."""
+    for heading, corrected in coded_columns(first).items():
+        theirs = None if corrected is None else _find_heading(corrected, second)
+        if theirs is not None and _find_heading(heading, second) is None:
+            second[heading] = second[theirs]
+            set_details(second, heading, {CODES: theirs})
+
+
+def _stack_tables(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
     whole = joined({"first": first, "second": second}).iloc[:, :-1]
     headings = [*first.columns, *whole.columns[first.shape[1] :]]
     noted = details_of(whole)
@@ -144,8 +321,8 @@ def _one_under_the_other(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFr
     for at, dtype in enumerate(first.dtypes):
         cells = whole.iloc[:, at]
         if isinstance(dtype, pd.CategoricalDtype):
-            if cells.dropna().map(str).isin(dtype.categories.map(str)).all():
-                known = dict(zip(map(str, dtype.categories), dtype.categories, strict=True))
+            known = {str(category): category for category in dtype.categories}
+            if cells.dropna().map(str).isin(known).all():
                 whole.isetitem(at, cells.astype(object).map(str).map(known).astype(dtype))
         elif dtype.kind in "mM":
             whole.isetitem(at, cells.infer_objects())
@@ -153,139 +330,21 @@ def _one_under_the_other(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFr
     return whole
 
 
-def _details(table: pd.DataFrame, *parts: pd.DataFrame) -> dict[Hashable, Any]:
+def _joined_details(table: pd.DataFrame, *parts: pd.DataFrame) -> dict[Hashable, Any]:
     """A column of codes that has taken in cells of the user's own is now one of theirs."""
     details: dict[Hashable, Any] = {name: dict(each) for name, each in details_of(table).items()}
     for heading in coded_columns(table):
         for part in parts:
-            own = _find(heading, part)
+            own = _find_heading(heading, part)
             if own is not None and own not in coded_columns(part) and part[own].notna().any():
                 details[heading].pop(CODES, None)
     return details
 
 
-# GATHERED from study.documents.adding: More documents for a study: fitted with the others, or
-# folded into its space.
+def _find_heading(heading: Hashable, table: pd.DataFrame) -> Any:
+    """As the table spells it, or ``None``."""
+    return next((each for each in table.columns if folded(each) == folded(heading)), None)
 
 
-_OPTIONS = ("text", "label", *READING)
-
-
-def add(
-    stages: Stages,
-    given: Any,
-    refit: bool,
-    options: dict[str, Any],
-    files: Sequence[str],
-    progress: Progress,
-) -> Stages:
-    for name in options.keys() - set(_OPTIONS):
-        raise unknown_name("option", name, _OPTIONS)
-    options = {name: value for name, value in options.items() if value is not None}
-    if refit and not stages.source.has_data:
-        advice = Setting("refit", False)
-        raise LsaError(f"This is {NO_DATA}, so it cannot be fitted again. Use ", advice, ".")
-    new, settings = _read(stages, given, options, progress), stages.settings
-    if (matrix := stages.source.matrix) is not None:
-        source = Source(matrix=matrix.join(matrix.encode(new) if isinstance(new, Corpus) else new))
-    elif stages.source.corpus is None:
-        return _folded_without_data(stages, new, progress)
-    elif isinstance(new, Corpus):
-        titles = _title(files, "first documents"), _title(paths_in(given), "added documents")
-        corpus = join_corpora(tabled_corpus(stages), new, titles, "label" in options)
-        corpus = _without_known_references(corpus, len(stages.docs))
-        source = Source(corpus, steps=stages.source.steps)
-        settings = settings.replace(**columns_of(corpus))
-    else:
-        raise LsaError("This is a study of texts, so it takes more texts, and no matrix.")
-    if refit:
-        return opening.start(source, settings)
-    return _folded(stages, Stages(source, settings, stages.is_fixed), progress)
-
-
-def _without_known_references(corpus: Corpus, known: int) -> Corpus:
-    """Two searches of the literature overlap. The first ``known`` documents all stay."""
-    table = whole_table(corpus)
-    table[position := object()] = range(len(corpus))
-    with collected_warnings():
-        kept = without_duplicates(table, "the study")[position]
-    new = kept[kept >= known].tolist()
-    if not (copies := len(corpus) - known - len(new)):
-        return corpus
-    if not new:
-        raise LsaError("The study already has all of these references.")
-    warn(f"Left out references that the study already has, {copies:,} in all.")
-    return corpus.subset([*range(known), *new])
-
-
-def _title(paths: Sequence[Any], default: str) -> str:
-    return Path(paths[0]).absolute().name if len(paths) == 1 else default
-
-
-def _read(
-    stages: Stages, given: Any, options: dict[str, Any], progress: Progress
-) -> Corpus | TextMatrix:
-    """The texts are looked for under the study's own heading first."""
-    own = None if "text" in options else stages.settings.text
-    try:
-        with collected_warnings() as notes:
-            opened = opening.open_source(given, None, {"text": own} | options, progress)[0]
-    except LsaError as error:
-        if own is None or error.setting != "text":
-            raise
-        opened = opening.open_source(given, None, options, progress)[0]
-        ours, theirs = (_headings(each.settings.text) for each in (stages, opened))
-        if theirs and not {*map(folded, theirs)} <= {*map(folded, ours)}:
-            warn(
-                f"The new rows have no column {listed(ours)}, so {listed(theirs)} gives the texts."
-            )
-    else:
-        for note in notes:
-            warn(note)
-    if (new := opened.corpus(progress) or opened.source.matrix) is None:
-        raise LsaError(f"What was to be added is {NO_DATA}.")
-    return new
-
-
-def _headings(text: Any) -> list[Any]:
-    return list(text) if isinstance(text, tuple) else as_list(text)
-
-
-def _folded(old: Stages, new: Stages, progress: Progress) -> Stages:
-    """``new``, given the fit of ``old`` with its further documents folded in."""
-    k, count = old.space(progress).k, len(new.docs) - len(old.docs)
-    full, weighted, counts = old.known("full_space"), old.weighted(progress), old.counts(progress)
-    if weighted is None or counts is None:
-        raise LsaError(f"Nothing can be folded into this space, because {full.recipe.unknown}.")
-    weighted = with_folded(weighted, new.source, count, progress)
-    added = weighted[:, -count:]
-    _warn_of_unknown(added)
-    full = full.add(added)
-    given = {"weighted": weighted, "full_space": full, "space": full.truncate(k)}
-    given |= {name: old.known(name) for name in ("tokenizer", "default_k") if old.known(name)}
-    if new.source.corpus is not None:
-        given["counts"] = with_folded(counts, new.source, count, progress)
-    return Stages(new.source, new.settings, new.is_fixed, **given)
-
-
-def _folded_without_data(stages: Stages, new: Corpus | TextMatrix, progress: Progress) -> Stages:
-    space, full = stages.space(progress), stages.known("full_space")
-    _warn_of_unknown(added := conformed(new, space.encoder, progress))
-    if space.docs.empty:
-        # A space of words alone can keep the new documents' texts, since they are all that it has.
-        corpus, counts = (new, None) if isinstance(new, Corpus) else (None, new)
-        return restore_stages(Work(space.add(added), corpus, counts), None, progress)
-    full = full.add(added)
-    given = {name: stages.known(name) for name in ("doc_freq", "default_k", "weighted")}
-    given |= {"full_space": full, "space": full.truncate(space.k)}
-    return Stages(stages.source, stages.settings, True, **given)
-
-
-def _warn_of_unknown(added: TextMatrix) -> None:
-    if len(lost := added.docs[added.lengths == 0]):
-        warn(
-            f"Of the {len(added.docs):,} added documents, {len(lost):,} have no term of the space, "
-            "so no search ranks them until a refit takes their words in",
-            DocumentNames(lost),
-            ".",
-        )
+def _are_among(headings: list[Any], others: list[Any]) -> bool:
+    return set(map(folded, headings)) <= set(map(folded, others))

@@ -50,12 +50,15 @@ class Cache:
         self._own[key] = value
         self._shared.put(key, value)
 
-    def branch(self, *, is_empty: bool = False) -> Cache:
-        """A cache that shares all work with this one, and starts with its values or with none."""
+    def items(self) -> list[tuple[Hashable, Any]]:
+        """The keys and values of this branch."""
+        return list(self._own.copy().items())
+
+    def branch(self) -> Cache:
+        """A cache that starts with this one's values, and shares all later work with it."""
         other = Cache()
         other._shared = self._shared
-        if not is_empty:
-            other._own = self._own.copy()
+        other._own = self._own.copy()
         return other
 
 

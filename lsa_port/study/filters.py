@@ -23,8 +23,9 @@ from lsa_port.learn.documents import repeat_groups
 from lsa_port.linalg.norms import zero_columns
 from lsa_port.matrix import TextMatrix
 from lsa_port.study.queries import documents_meeting, read_operators
-from lsa_port.study.sources import NO_DATA, table_of
+from lsa_port.study.sources import NO_DATA
 from lsa_port.study.stages import Stages
+from lsa_port.study.tables import table_of
 from lsa_port.table.cells import is_missing
 from lsa_port.table.columns import Column, Table
 from lsa_port.table.details import as_label

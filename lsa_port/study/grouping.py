@@ -16,8 +16,8 @@ from lsa_port.core.progress import silent
 from lsa_port.io.tables.columns import as_list, column_called
 from lsa_port.study.findings import quote
 from lsa_port.study.rows import RowIndex
-from lsa_port.study.sources import table_of
 from lsa_port.study.stages import Stages
+from lsa_port.study.tables import table_of
 from lsa_port.table.columns import GROUPING, Column, natural_order, read_column
 from lsa_port.table.details import details_of
 from lsa_port.table.headings import folded
@@ -288,7 +288,7 @@ def _documents_with(stages: Stages, term: str) -> np.ndarray:
         return sparse.csr_array(counts.cells[[counts.terms.get_loc(term)]]).toarray()[0] > 0
     order = stages.word_order(silent)
     assert order is not None
-    mask = order.holders(term)
+    mask = order.documents_with(term)
     if not mask.any():
         raise UnknownNameError(f"No document holds {term!r}.", setting="terms")
     return mask

@@ -1,83 +1,227 @@
-"""A study's predictions for its own documents, of which some may have no label."""
+"""What a study learns from its labels, and its predictions for its own documents."""
 
-import inspect
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.errors import LsaError, Setting, listed, unknown_name, warn
-from lsa_port.core.progress import Progress
-from lsa_port.learn import Classifier, Experiment
+from lsa_port.core.checks import check_top
+from lsa_port.core.errors import (
+    LsaError,
+    Setting,
+    UnknownNameError,
+    collected_warnings,
+    listed,
+    unknown_name,
+    warn,
+)
+from lsa_port.core.progress import Progress, silent
+from lsa_port.learn import Classifier, Evaluation, Experiment
+from lsa_port.learn.classifier import EMPTY, NO_KNOWN_TERM
 from lsa_port.learn.documents import Documents
-from lsa_port.matrix import count_corpus
-from lsa_port.study.settings import STEP_RULES, UNWEIGHTED, WEIGHTS, Settings, build_tokenizer
+from lsa_port.learn.labels import class_index
+from lsa_port.matrix import TextMatrix, count_corpus
+from lsa_port.study.filters import pick_rows
+from lsa_port.study.settings import STEP_RULES, UNWEIGHTED, WEIGHTS, Settings
 from lsa_port.study.sources import NO_DATA
 from lsa_port.study.stages import Stages
+from lsa_port.study.tokenizers import build_tokenizer
+from lsa_port.table.categories import category_key
+from lsa_port.table.repeats import group_repeats
 from lsa_port.text import Corpus
-
-# GATHERED from study.learning.experiments: Runs an `Experiment` on a study's own words, bounds,
-# selection and weights.
-
 
 DEFAULT_METHOD = "wording"
 
+# The study's names for the bounds that an `Experiment` calls as R does.
 _BOUNDS = {"min_glob_freq": "min_docs", "max_glob_freq": "max_docs"}
-_OPTIONS = [name for name in inspect.signature(Experiment).parameters if name != "counting"]
 _USUAL_SHORTEST_WORD = 2
+_MOST_LISTED = 40
+_TRAINED_ON = "The text was used for training, and not tested."
 
 
-def labelled_corpus(stages: Stages, progress: Progress) -> Corpus:
+class ExperimentOptions(TypedDict, total=False):
+    """The arguments of `Experiment` that may override a study's own."""
+
+    options: Mapping[str, Any]
+    terms: int | None
+    selection: str
+    combine: str | None
+    max_overlap: float | None
+    weighting: Mapping[str, Any] | str | None
+    k: int | None
+    tune_thresholds: bool
+    calibrate: bool
+    abstain: bool
+
+
+class ExplainOptions(TypedDict, total=False):
+    """The options of `lsa_port.explain_class`."""
+
+    terms: Iterable[str]
+    most_terms: int
+    held_out: Corpus | float | None
+    candidates: int
+    seed: int
+
+
+def classes(stages: Stages) -> pd.Index:
+    return class_index(_labelled_corpus(stages, silent).labels or ())
+
+
+def find_class(stages: Stages, name: Any) -> Any:
+    """The class that is spelt ``name``, or else the one that is the same category."""
+    known = classes(stages)
+    found = [each for each in known if str(each) == str(name)]
+    if not found:
+        found = [each for each in known if category_key(each) == category_key(name)]
+    if len(found) != 1:
+        raise UnknownNameError(
+            f"There is no class {name!r}. The classes are {listed(known, _MOST_LISTED)}."
+        )
+    return found[0]
+
+
+def counts_and_labels(
+    stages: Stages, where: Any, progress: Progress
+) -> tuple[TextMatrix, tuple[Any, ...]]:
+    """A document that is not among ``where`` has no label, and so takes no part."""
+    labels = _labelled_corpus(stages, progress).labels or ()
+    if where is not None:
+        inside = set(pick_rows(stages, where).tolist())
+        labels = tuple(label if at in inside else None for at, label in enumerate(labels))
+    counts = stages.counts(progress)
+    assert counts is not None
+    return counts, labels
+
+
+def run_experiment(
+    stages: Stages, step: str, options: Mapping[str, Any], progress: Progress, **arguments: Any
+) -> Any:
+    """Run an `Experiment` on the study's own words, bounds, selection and weights.
+
+    ``step`` names its method, which takes the ``arguments``. ``options`` has the "method" of
+    learning, and any `ExperimentOptions`.
+    """
+    corpus = _labelled_corpus(stages, progress)
+    known = ["method", *ExperimentOptions.__annotations__]
+    for name in options:
+        if name not in known:
+            raise unknown_name("option", name, known)
+    in_space = options.get("k") is not None or arguments.get("over") == "k"
+    by_wording = options["method"] == "wording" and not in_space
+    choices = _experiment_arguments(stages, options, by_wording)
+    if pd.api.types.is_list_like(arguments.get("test")):
+        arguments["test"] = np.isin(np.arange(len(corpus)), pick_rows(stages, arguments["test"]))
+    names_rows = any(isinstance(arguments.get(each), Iterable) for each in ("folds", "test"))
+    if by_wording and not stages.is_fixed and not names_rows:
+        corpus = _labelled_part(corpus)
+    with _study_names_in_errors():
+        experiment = Experiment(**choices)
+        documents = _documents(stages, corpus, by_wording, progress)
+        return getattr(experiment, step)(documents, corpus.labels, **arguments, progress=progress)
+
+
+def predict_documents(
+    stages: Stages, evaluation: Evaluation, options: Mapping[str, Any], progress: Progress
+) -> pd.DataFrame:
+    """The predictions of ``evaluation``, and those of a model of all the labels for the rest."""
+    corpus = _labelled_corpus(stages, progress)
+    unlabelled = _unlabelled(corpus)
+    tested = _tested_positions(stages, evaluation, unlabelled)
+    parts = [(tested, evaluation.labels)]
+    if len(unlabelled):
+        model = run_experiment(stages, "fit", options, progress)
+        # The table says which documents get no label, so no warning has to.
+        with collected_warnings():
+            rest = model.predictions(corpus.subset(unlabelled), progress=progress)
+        parts.append((unlabelled, rest))
+
+    predicted = np.full(len(corpus), None)
+    probability = np.full(len(corpus), np.nan)
+    reason = np.full(len(corpus), _TRAINED_ON, object)
+    for positions, part in parts:
+        predicted[positions] = part["predicted"]
+        probability[positions] = part.get("probability", np.nan)
+        reason[positions] = None
+        for at in positions[part["predicted"].isna()]:
+            reason[at] = NO_KNOWN_TERM if corpus.texts[at].strip() else EMPTY
+    everyone = np.arange(len(corpus))
+    table = pd.Series(predicted, dtype=object).to_frame("predicted")
+    table = table.assign(probability=probability, cross_validated=np.isin(everyone, tested))
+    if pd.notna(reason).any():
+        table = table.assign(reason=reason)
+    return _label_rows(stages, table, everyone)
+
+
+def label_next(
+    stages: Stages, top: int | None, options: Mapping[str, Any], progress: Progress
+) -> pd.DataFrame:
+    """The unlabelled documents that a classifier can least decide, each text once."""
+    corpus, top = _labelled_corpus(stages, progress), check_top(top)
+    unlabelled = _unlabelled(corpus)
+    if not len(unlabelled):
+        raise LsaError("Every document has a label, so there is none to label next.")
+    model = run_experiment(stages, "fit", options, progress)
+    groups = np.asarray(group_repeats(corpus.texts))
+    is_new = ~np.isin(groups[unlabelled], np.delete(groups, unlabelled))
+    is_new &= ~pd.Index(groups[unlabelled]).duplicated()
+    with_words = [at for at in unlabelled[is_new] if any(map(str.isalnum, corpus.texts[at]))]
+    candidates = corpus.subset(with_words)
+    with collected_warnings():
+        probabilities = model.predict_proba(candidates, progress=progress)
+    table = _closest_calls(model, probabilities).assign(text=candidates.texts)
+    best = np.argsort(table["margin"].to_numpy(), kind="stable")[:top]
+    return _label_rows(stages, table.iloc[best], np.array(with_words, np.intp)[best])
+
+
+def _labelled_corpus(stages: Stages, progress: Progress) -> Corpus:
     """The corpus, or the error that says how to get labels."""
     corpus = stages.corpus(progress)
     if corpus is not None and corpus.labels is not None:
         return corpus
     if not stages.source.has_data:
         raise LsaError(f"This needs labels, and this is {NO_DATA}.", setting="contents")
-    if corpus is None or (table := corpus.table) is None:
+    if corpus is None or corpus.positional_table is None:
         raise LsaError("This needs labels: a table with a column of them, or a subfolder for each.")
-    columns = listed(table.columns, 40)
+    columns = listed(corpus.positional_table.columns, _MOST_LISTED)
     raise LsaError("This needs labels. Name their column with ", Setting("label"), f": {columns}.")
 
 
-def run_experiment(
-    stages: Stages, step: str, options: dict[str, Any], progress: Progress, **arguments: Any
-) -> Any:
-    """``step`` names a method of `Experiment`, and ``options`` override the study's choices."""
-    corpus, settings = labelled_corpus(stages, progress), stages.settings
-    for name in options.keys() - set(_OPTIONS):
-        raise unknown_name("option", name, _OPTIONS)
-    own: dict[str, Any] = {"terms": settings.best_terms, "selection": settings.selection}
-    own["calibrate"] = True
-    is_bayes = options["method"] in ("naive_bayes", "bernoulli")
-    if is_bayes:
-        model = {"model": "bernoulli"} if options["method"] == "bernoulli" else {}
-        given = options.get("options", {})
-        bayes = {"alpha": "auto", **model, **given} if isinstance(given, Mapping) else given
-        options = options | {"method": "naive_bayes", "options": bayes}
-    in_space = options.get("k") is not None or arguments.get("over") == "k"
-    by_wording = options["method"] == "wording" and not in_space
-    if not (is_bayes or by_wording) and "weighting" not in options:
-        own["weighting"] = None if settings.weighting == UNWEIGHTED else settings.weighting
+def _experiment_arguments(
+    stages: Stages, options: Mapping[str, Any], by_wording: bool
+) -> dict[str, Any]:
+    """The study's own choices, and ``options`` over them."""
+    settings, method = stages.settings, options["method"]
+    own = {"terms": settings.best_terms, "selection": settings.selection, "calibrate": True}
+    choices: dict[str, Any] = {**own, **options}
+    if not stages.is_fixed:
+        choices["counting"] = {bound: getattr(settings, name) for bound, name in _BOUNDS.items()}
+    if method in ("naive_bayes", "bernoulli"):
+        choices["method"] = "naive_bayes"
+        choices["options"] = _bayes_options(method, options.get("options", {}))
+    elif not by_wording and "weighting" not in options:
+        choices["weighting"] = None if settings.weighting == UNWEIGHTED else settings.weighting
         if len(settings.weighting) < len(WEIGHTS):
             warn("The weights of this space cannot be fitted again, so the default ones are used.")
-    if not stages.is_fixed:
-        own["counting"] = {bound: getattr(settings, name) for bound, name in _BOUNDS.items()}
-    names_rows = any(isinstance(arguments.get(each), Iterable) for each in ("folds", "test"))
-    if by_wording and not stages.is_fixed and not names_rows:
-        corpus = _labelled_part(corpus)
-    with _own_names():
-        experiment = Experiment(**own | options)
-        documents = _documents(stages, corpus, by_wording, progress)
-        return getattr(experiment, step)(documents, corpus.labels, **arguments, progress=progress)
+    return choices
+
+
+def _bayes_options(method: str, given: Any) -> Any:
+    if not isinstance(given, Mapping):
+        # `Experiment` refuses it.
+        return given
+    defaults = {"alpha": "auto"}
+    if method == "bernoulli":
+        defaults["model"] = "bernoulli"
+    return {**defaults, **given}
 
 
 def _labelled_part(corpus: Corpus) -> Corpus:
     """No model learns from the others, and while coding they are nearly all that would be read."""
-    rows = [row for row, label in enumerate(corpus.labels or ()) if label is not None]
-    return corpus.subset(rows) if 0 < len(rows) < len(corpus) else corpus
+    labelled = [at for at, label in enumerate(corpus.labels or ()) if label is not None]
+    return corpus.subset(labelled) if 0 < len(labelled) < len(corpus) else corpus
 
 
 def _documents(stages: Stages, corpus: Corpus, by_wording: bool, progress: Progress) -> Any:
@@ -87,8 +231,10 @@ def _documents(stages: Stages, corpus: Corpus, by_wording: bool, progress: Progr
         tokenizer = build_tokenizer(_with_small_words(stages.settings), stages.source.steps)
         counts = count_corpus(corpus, tokenizer, progress)
         return Documents.in_order(counts, corpus.texts, progress)
-    # An upper bound applied to all the documents has dropped terms that a fold would keep.
-    return (stages.all_counts if stages.settings.max_docs else stages.counts)(progress)
+    if stages.settings.max_docs:
+        # An upper bound applied to all the documents has dropped terms that a fold would keep.
+        return stages.all_counts(progress)
+    return stages.counts(progress)
 
 
 def _with_small_words(settings: Settings) -> Settings:
@@ -101,7 +247,7 @@ def _with_small_words(settings: Settings) -> Settings:
         return settings
     shortest = settings.min_word_length
     return settings.replace(
-        stopwords=settings.stopwords is not True and settings.stopwords,
+        stopwords=False if settings.stopwords is True else settings.stopwords,
         min_word_length=None if shortest == _USUAL_SHORTEST_WORD else shortest,
         remove_punctuation=False,
         ngrams=1,
@@ -109,7 +255,7 @@ def _with_small_words(settings: Settings) -> Settings:
 
 
 @contextmanager
-def _own_names() -> Iterator[None]:
+def _study_names_in_errors() -> Iterator[None]:
     try:
         yield
     except LsaError as error:
@@ -119,30 +265,42 @@ def _own_names() -> Iterator[None]:
         raise type(error)(message) from error
 
 
-# GATHERED from study.learning.predicting: A study's predictions for its own documents, of which
-# some may have no label.
-
-
-_TRAINED_ON = "The text was used for training, and not tested."
-
-
 def _unlabelled(corpus: Corpus) -> np.ndarray:
     return np.flatnonzero([label is None for label in corpus.labels or ()])
 
 
-def _closest_calls(model: Classifier, chances: pd.DataFrame) -> pd.DataFrame:
-    has_label = chances.notna().all(axis=1).to_numpy()
-    values, classes = np.nan_to_num(chances.to_numpy()), model.classes.to_numpy()
+def _tested_positions(stages: Stages, evaluation: Evaluation, unlabelled: np.ndarray) -> np.ndarray:
+    if isinstance(evaluation, Evaluation):
+        names = evaluation.labels.get("document", evaluation.labels.index)
+        positions = stages.docs.get_indexer(names)
+        if (positions >= 0).all() and not np.isin(positions, unlabelled).any():
+            return positions
+    raise LsaError(Setting("evaluation"), " must be a result of this study's evaluate.")
+
+
+def _label_rows(stages: Stages, table: pd.DataFrame, positions: np.ndarray) -> pd.DataFrame:
+    """Under the user's own index, the documents' names go into a column."""
+    if stages.rows.labels is not None:
+        table = table.assign(document=stages.docs[positions])
+    return stages.rows.label(table, positions)
+
+
+def _closest_calls(model: Classifier, probabilities: pd.DataFrame) -> pd.DataFrame:
+    """For each row the two likeliest answers, and the margin between them."""
+    has_label = probabilities.notna().all(axis=1).to_numpy()
+    values, names = np.nan_to_num(probabilities.to_numpy()), model.classes.to_numpy()
     if model.multi_label:
         at = np.abs(values - 0.5).argmin(axis=1)
         lead = 2 * values[np.arange(len(at)), at] - 1
-        yes, no = classes[at], np.array([f"not {each}" for each in classes], object)[at]
+        yes, no = names[at], np.array([f"not {each}" for each in names], object)[at]
         best, second = np.where(lead > 0, yes, no), np.where(lead > 0, no, yes)
     else:
         order = np.argsort(-values, axis=1, kind="stable")[:, :2]
-        best, second = classes[order].T
+        best, second = names[order].T
         lead = np.diff(np.take_along_axis(values, order, axis=1))[:, 0]
-    columns = {"predicted": best, "runner_up": second}
-    named = {name: np.where(has_label, each, None) for name, each in columns.items()}
+    columns = {
+        "predicted": np.where(has_label, best, None),
+        "runner_up": np.where(has_label, second, None),
+    }
     margin = np.where(has_label, np.abs(lead), np.nan)
-    return pd.DataFrame(named, chances.index, dtype=object).assign(margin=margin)
+    return pd.DataFrame(columns, dtype=object).assign(margin=margin)

@@ -1,131 +1,116 @@
 """Makes the stages of a study: from what it was given, or from another study and a change."""
 
 import math
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from numbers import Real
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
-from lsa_port.core.errors import LsaError, Setting
+from lsa_port.core.errors import LsaError, Message, Setting, collected_warnings, warn
 from lsa_port.core.progress import Progress, silent
 from lsa_port.io import Work
 from lsa_port.io.store.files import read_work
-from lsa_port.io.store.studies import StudyRecord
+from lsa_port.io.store.studies import Provenance, StudyRecord
 from lsa_port.matrix import TextMatrix
 from lsa_port.matrix.labels import position_of
 from lsa_port.space import LSASpace
+from lsa_port.study.report.redaction import redact_note
 from lsa_port.study.saving import restore_stages
-from lsa_port.study.settings import AUTO, Settings
+from lsa_port.study.settings import AUTO, READING, Settings, differences, refuse_bare_language
 from lsa_port.study.sources import (
     NO_DATA,
-    READING,
     Source,
-    differences,
     is_saved_file,
+    paths_in,
     read_source,
     refuse_inapplicable,
     refuse_reading,
-    resolve,
-    with_texts,
+    resolve_settings,
 )
 from lsa_port.study.stages import Stages
+from lsa_port.study.tables import with_texts
+from lsa_port.text.files import existing_path
 from lsa_port.text.language_detection import detect_language, stop_list_language
 
 
+class Opened(NamedTuple):
+    """The stages of a source, and for a saved file its notes and its record."""
+
+    stages: Stages
+    notes: dict[str, Any]
+    record: StudyRecord | None = None
+
+
 def open_source(
-    given: Any, settings: Settings | None, options: dict[str, Any], progress: Progress
-) -> tuple[Stages, dict[str, Any], StudyRecord | None]:
-    """The stages, and the notes and the record of a saved file."""
+    given: Any, settings: Settings | None, options: Mapping[str, Any], progress: Progress
+) -> Opened:
+    """``options`` are settings by name, and options of reading."""
     reading = {name: options[name] for name in READING if options.get(name) is not None}
     changes = {name: value for name, value in options.items() if name not in READING}
-    wanted = _checked(settings, Settings()).replace(**changes)
+    wanted = _combine(Settings(), settings, changes)
     if is_saved_file(given):
-        refuse_reading(reading, "a saved study")
+        refuse_reading(list(reading), "a saved study")
         work, record = read_work(given, progress=progress)
-        stages = change(restore_stages(work, record, progress), settings, changes)
-        return stages, work.settings, record
+        stages = restore_stages(work, record, progress)
+        return Opened(change(stages, settings, changes), work.settings, record)
+    if "language" in changes:
+        refuse_bare_language(wanted)
     content = read_source(given, wanted, reading, progress)
     if isinstance(content, LSASpace):
-        return change(restore_stages(Work(content), None, progress), settings, changes), {}, None
+        stages = restore_stages(Work(content), None, progress)
+        return Opened(change(stages, settings, changes), {})
     source = Source(matrix=content) if isinstance(content, TextMatrix) else Source(content)
-    if isinstance(given, pd.Series | pd.DataFrame):
-        source = source._replace(row_index=given.index)
-    refuse_inapplicable([*_given(changes), *differences(wanted, Settings())], source)
-    return start(source, wanted), {}, None
+    refuse_inapplicable([*_names_given(changes), *differences(wanted, Settings())], source)
+    return Opened(start(source, wanted), {})
 
 
-def start(source: Source, settings: Settings) -> Stages:
+def start(source: Source, settings: Settings, folded: int = 0) -> Stages:
     """Stages of which none is computed."""
     if not source.has_data:
         raise LsaError(f"This is {NO_DATA}, so it cannot be fitted again.", setting="contents")
     if source.corpus is not None and not len(source.corpus):
         raise LsaError("There are no documents to study.")
-    return _checked_early(Stages(source, resolve(settings, source)))
+    return _check_early(Stages(source, resolve_settings(settings, source), folded))
 
 
-def change(stages: Stages, settings: Settings | None, changes: dict[str, Any]) -> Stages:
+def change(stages: Stages, settings: Settings | None, changes: Mapping[str, Any]) -> Stages:
+    """Stages under other ``settings``, or under their own, with some ``changes`` by name."""
     old, source = stages.settings, stages.source
-    for option in changes.keys() & set(READING):
-        raise LsaError(Setting(option), " says how to read a file. Give it to Study with the path.")
-    new = _checked(settings, old).replace(**changes)
+    for name in changes:
+        if name in READING:
+            advice = " says how to read a file. Give it to Study with the path."
+            raise LsaError(Setting(name), advice)
+    new = _combine(old, settings, changes)
+    if "language" in changes and new.language != old.language:
+        refuse_bare_language(new)
     if source.corpus is not None and new.text != old.text:
-        texts = with_texts(source.corpus, new.text)
-        if texts is not source.corpus:
+        corpus = with_texts(source.corpus, new.text)
+        if corpus is not source.corpus:
             was_found = new.language == old.language == detect_language(source.corpus.texts)
-            is_found_anew = was_found and "language" not in changes
-            new = new.replace(language=AUTO) if is_found_anew else new
-            return start(source._replace(corpus=texts), new)
-    new = _with_stop_list_of_its_language(resolve(new, source, old), old)
-    refuse_inapplicable([*_given(changes), *differences(new, old)], source)
+            if was_found and "language" not in changes:
+                new = new.replace(language=AUTO)
+            return start(source._replace(corpus=corpus), new)
+    new = _update_stop_list(resolve_settings(new, source, old), old)
+    refuse_inapplicable([*_names_given(changes), *differences(new, old)], source)
     changed = stages.with_settings(new)
     if stages.is_fixed and not changed.is_fixed:
         return start(source, new)
-    return _checked_early(changed)
+    return _check_early(changed)
 
 
-def _with_stop_list_of_its_language(new: Settings, old: Settings) -> Settings:
-    """A list that was saved for one language, as an earlier release's was, gives way with it."""
-    if new.language == old.language or new.stopwords != old.stopwords:
-        return new
-    is_outdated = (
-        not isinstance(old.stopwords, bool) and stop_list_language(old.stopwords) == old.language
-    )
-    return new.replace(stopwords=True) if is_outdated else new
-
-
-def _checked(settings: Settings | None, default: Settings) -> Settings:
-    if settings is not None and not isinstance(settings, Settings):
-        raise LsaError(
-            f"settings is a Settings, not a {type(settings).__name__}. Give single ones by name, "
-            "as in text='review', or read a file of them with Settings.load."
-        )
-    return settings or default
-
-
-def _given(changes: dict[str, Any]) -> list[str]:
-    return [name for name, value in changes.items() if value is not None]
-
-
-def _checked_early(stages: Stages) -> Stages:
-    """A wrong column or word list is refused where it is given, not where it is first needed."""
-    if stages.source.corpus is not None:
-        stages.corpus(silent)
-        stages.tokenizer(silent)
-    return stages
-
-
-# GATHERED from study.documents.cells: Changes one cell of the matrix that a study was given.
-
-
-def edit_cell(stages: Stages, term: str | int, doc: str | int, value: float) -> Stages:
-    if (m := stages.source.matrix) is None:
-        why = "its counts follow from its texts" if stages.source.has_data else f"it is {NO_DATA}"
+def edit_cell(stages: Stages, term: str | int, doc: Any, value: float) -> Stages:
+    """Stages for the matrix that a study was given, with one cell changed."""
+    source, m = stages.source, stages.source.matrix
+    if m is None:
+        why = "its counts follow from its texts" if source.has_data else f"it is {NO_DATA}"
         raise LsaError(f"This study has no matrix of its own to edit: {why}.")
     if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
         raise LsaError(f"A cell holds a number, not {value!r:.80}.")
-    row, column = position_of(term, m.terms, "term"), position_of(doc, m.docs, "document")
+    row, column = position_of(term, m.terms, "term"), stages.rows.position(doc)
     if sparse.issparse(m.cells):
         # Taking the old number away first leaves no rounding error.
         one = sparse.csc_array(([1.0], ([row], [column])), m.shape)
@@ -133,6 +118,63 @@ def edit_cell(stages: Stages, term: str | int, doc: str | int, value: float) -> 
     else:
         cells = np.array(m.cells, np.float64)
         cells[row, column] = value
-    edited = start(Source(matrix=m.with_cells(cells, m.recipe)), stages.settings)
-    edited.folded = 0 if stages.is_fixed else stages.folded
-    return edited
+    edited = source._replace(matrix=m.with_cells(cells, m.recipe))
+    return start(edited, stages.settings, 0 if stages.is_fixed else stages.folded)
+
+
+def input_paths(given: Any) -> list[Path]:
+    """The files and folders that a study reads, and so must never replace."""
+    return [existing_path(path).absolute() for path in paths_in(given)]
+
+
+@contextmanager
+def record_warnings() -> Iterator[list[Message]]:
+    """As `collected_warnings`, but they are also issued at the end."""
+    with collected_warnings() as notes:
+        yield notes
+    for note in notes:
+        warn(note)
+
+
+def extend_provenance(
+    before: Provenance, paths: Sequence[Path], documents: int, notes: Sequence[Message]
+) -> Provenance:
+    """The record of what was read. It names no folder or document, since a report states it."""
+    files = [path.name for path in paths]
+    return Provenance(
+        (*before.files, *files),
+        before.documents + documents,
+        (*before.notes, *(redact_note(note, files) for note in notes)),
+    )
+
+
+def _combine(default: Settings, settings: Settings | None, changes: Mapping[str, Any]) -> Settings:
+    if settings is None:
+        return default.replace(**changes)
+    if not isinstance(settings, Settings):
+        raise LsaError(
+            f"settings is a Settings, not a {type(settings).__name__}. Give single ones by name, "
+            "as in text='review', or read a file of them with Settings.load."
+        )
+    return settings.replace(**changes)
+
+
+def _names_given(changes: Mapping[str, Any]) -> list[str]:
+    return [name for name, value in changes.items() if value is not None]
+
+
+def _update_stop_list(new: Settings, old: Settings) -> Settings:
+    """A stop list that was made for one language gives way when the language changes."""
+    if new.language == old.language or new.stopwords != old.stopwords:
+        return new
+    if isinstance(old.stopwords, bool) or stop_list_language(old.stopwords) != old.language:
+        return new
+    return new.replace(stopwords=True)
+
+
+def _check_early(stages: Stages) -> Stages:
+    """A wrong column or word list is refused where it is given, not where it is first needed."""
+    if stages.source.corpus is not None:
+        stages.corpus(silent)
+        stages.tokenizer(silent)
+    return stages

@@ -1,4 +1,7 @@
-"""Which documents hold the phrases that a query requires, and none that it excludes."""
+"""The operators of a typed query, and the documents that meet them.
+
+"A phrase" in quotation marks must occur, and a -word or -"phrase" must not.
+"""
 
 import re
 from collections.abc import Container, Sequence
@@ -11,12 +14,8 @@ from lsa_port.core.progress import silent
 from lsa_port.study.sources import NO_DATA
 from lsa_port.study.stages import Stages
 
-# GATHERED from study.search.operators: Reads the operators of a typed query: "a phrase" must
-# occur, and a -word must not.
-
-
-LONGEST_TYPED = 30
-"""A text of more words than this, or of several lines, was pasted. Its signs are its own."""
+# A text of more words than this, or of several lines, was pasted. Its signs are no operators.
+_MAX_TYPED_WORDS = 30
 
 # A mark that can also close a quotation, or stand for inches, opens one only before a word.
 _QUOTED = r'(?:(?<!\w)["”»]|[“„«「])(?P<phrase>[^"“”„«»「」]+)(?:["“«](?!\w)|[”»」])'
@@ -39,7 +38,7 @@ def read_operators(text: str, terms: Container[str] = ()) -> Operators:
     """A text that is one of the ``terms``, as "-ing" may be in a matrix, stands for that term."""
     if text in terms:
         return Operators(text)
-    if len(text.split(maxsplit=LONGEST_TYPED)) > LONGEST_TYPED or "\n" in text.strip():
+    if len(text.split(maxsplit=_MAX_TYPED_WORDS)) > _MAX_TYPED_WORDS or "\n" in text.strip():
         return Operators(text)
     required: list[str] = []
     excluded: list[str] = []
@@ -56,14 +55,10 @@ def read_operators(text: str, terms: Container[str] = ()) -> Operators:
     return Operators(rest if required or excluded else text, tuple(required), tuple(excluded))
 
 
-# GATHERED from study.search.conditions: Which documents hold the phrases that a query requires,
-# and none that it excludes.
-
-
 def documents_meeting(
     stages: Stages, required: Sequence[str], excluded: Sequence[str]
 ) -> np.ndarray:
-    """A mask of the documents."""
+    """A mask of the documents that hold all the ``required`` entries and no ``excluded`` one."""
     if (required or excluded) and stages.word_index(silent) is None:
         raise LsaError(
             f"Which documents hold {listed([*required, *excluded])} cannot be told from {NO_DATA}.",
@@ -71,13 +66,13 @@ def documents_meeting(
         )
     allowed = np.ones(len(stages.space(silent).docs), bool)
     for entry in required:
-        allowed &= _holders(stages, entry)
+        allowed &= _documents_with(stages, entry)
     for entry in excluded:
-        allowed &= ~_holders(stages, entry)
+        allowed &= ~_documents_with(stages, entry)
     return allowed
 
 
-def _holders(stages: Stages, entry: str) -> np.ndarray:
+def _documents_with(stages: Stages, entry: str) -> np.ndarray:
     space, index = stages.space(silent), stages.word_index(silent)
     assert index is not None
     query, tokenizer = space.read_query(entry), space.encoder.tokenizer
@@ -85,8 +80,9 @@ def _holders(stages: Stages, entry: str) -> np.ndarray:
     # The counts of a term lack its uses within the study's phrases.
     if is_one_term and not tokenizer.phrases:
         return index.holders(query.rows[0])
-    if (order := stages.word_order(silent)) is not None:
-        return order.holders(entry)
+    order = stages.word_order(silent)
+    if order is not None:
+        return order.documents_with(entry)
     if query.unknown or not query.terms:
         return np.zeros(len(space.docs), bool)
     if not is_one_term:

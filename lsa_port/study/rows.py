@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.errors import LsaError, UnknownNameError, listed
+from lsa_port.core.errors import LsaError, UnknownNameError, listed, warn
 from lsa_port.matrix.labels import position_of, positions_of
 from lsa_port.table.rows import match_rows
 
@@ -17,14 +17,13 @@ _Result = TypeVar("_Result", pd.Series, pd.DataFrame)
 class RowIndex:
     """The rows of a study: the documents' ``names``, and the ``labels`` that results carry.
 
-    ``row_index`` is the index of the DataFrame or Series that the documents came in. Without one,
-    or with ``by_name``, there are no ``labels`` and results carry the names.
+    ``labels`` is the index of the DataFrame or Series that the documents came in. Without one,
+    results carry the names.
     """
 
-    def __init__(self, names: pd.Index, row_index: pd.Index | None, by_name: bool = False) -> None:
+    def __init__(self, names: pd.Index, labels: pd.Index | None) -> None:
         self.names = names
-        self.labels = None if by_name else row_index
-        self._row_index = row_index
+        self.labels = labels
         self._lookup: _Lookup | None = None
 
     @property
@@ -111,13 +110,12 @@ class RowIndex:
     def _own_index_like(self, given: pd.Index, what: str) -> pd.Index:
         """The index that ``given`` was taken from: the labels, the names or that of the table."""
         candidates = [self.index, self.names]
-        if self._row_index is not None:
-            candidates.append(self._row_index)
-        elif given.inferred_type == "integer" and given.isin(range(len(self.names))).all():
-            # A table that was read from a file has its rows numbered from 0.
-            candidates.append(pd.RangeIndex(len(self.names)))
         if given.equals(candidates[0]):
             return candidates[0]
+        # The table of a corpus that was read from a file has its rows numbered from 0.
+        numbers = pd.RangeIndex(len(self.names))
+        if self.labels is None and given.inferred_type == "integer" and given.isin(numbers).all():
+            return numbers
         shared = [_is_in(given, each).sum() for each in candidates]
         if len(given) and not max(shared):
             raise LsaError(
@@ -131,6 +129,27 @@ class RowIndex:
         """A tuple is one label of a MultiIndex, and otherwise several keys."""
         assert self.labels is not None
         return isinstance(which, tuple) and which in self.labels.to_flat_index()
+
+
+def extend_index(own: pd.Index, added: pd.Index | None, names: pd.Index) -> pd.Index:
+    """``own`` and a label for each new document, which has one of ``names`` and of ``added``.
+
+    Earlier rows keep their labels. New rows keep theirs too, unless those are of another kind or
+    would make an earlier label ambiguous. Then they are numbered on, or labelled by their names.
+    """
+    if added is not None and _can_append(own, added):
+        return own.append(added)
+    if own.inferred_type == "integer":
+        first = int(own.max()) + 1
+        labels = pd.RangeIndex(first, first + len(names), name=own.name)
+        how = f"numbered from {first:,}"
+    else:
+        own = own.to_flat_index()
+        labels = names.rename(own.name)
+        how = "labelled by their document names"
+    if added is not None:
+        warn(f"The added rows are {how}, since their index does not continue that of the study.")
+    return own.append(labels)
 
 
 class _Lookup(NamedTuple):
@@ -170,6 +189,14 @@ class _Lookup(NamedTuple):
         return int(self.first_positions[at])
 
 
+def _can_append(own: pd.Index, added: pd.Index) -> bool:
+    if own.nlevels != added.nlevels or own.inferred_type != added.inferred_type:
+        return False
+    # Several rows may well have one date, or one value of a column that repeats already.
+    may_repeat = isinstance(own, pd.DatetimeIndex | pd.PeriodIndex) or not own.is_unique
+    return may_repeat or not _is_in(added, own).any()
+
+
 def _repeated_label(label: Any) -> LsaError:
     return LsaError(
         f"The label {listed([label])} stands for several rows. Pick rows by a mask or by their "
@@ -191,7 +218,3 @@ def _is_in(index: pd.Index, other: pd.Index) -> np.ndarray:
         # Compared as objects, a text is never read as a date.
         index, other = index.astype(object), other.astype(object)
     return index.to_flat_index().isin(other.to_flat_index())
-
-
-def positions_in(which: Any, docs: pd.Index, row_index: pd.Index | None) -> np.ndarray:
-    return RowIndex(docs, row_index).positions(which)

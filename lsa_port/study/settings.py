@@ -5,10 +5,10 @@ from __future__ import annotations
 import dataclasses
 import json
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from functools import partial
 from types import MappingProxyType
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 
 import pandas as pd
 
@@ -21,22 +21,20 @@ from lsa_port.core.checks import (
     check_words,
     refusal,
 )
-from lsa_port.core.errors import LsaError, Message, Setting, close_names, listed, unknown_name
+from lsa_port.core.errors import LsaError, Setting, close_names, listed, unknown_name
 from lsa_port.core.notebook import html_view
 from lsa_port.io import atomic_path
 from lsa_port.learn.selection import SELECTIONS
 from lsa_port.matrix.recipe import LOCAL_WEIGHTS
 from lsa_port.matrix.weighting import GLOBAL_WEIGHTS
-from lsa_port.text import StudyTokenizer, Tokenizer, stopwords
 from lsa_port.text.files import PathLike, existing_path, read_bytes
 from lsa_port.text.languages import language_name, languages
-from lsa_port.text.r_tokenizers import StepTokenizer
-from lsa_port.text.spelling import lowered
-from lsa_port.text.tokenizer import TermListTokenizer
+
+Heading: TypeAlias = str | float
 
 AUTO: Literal["auto"] = "auto"
 
-SWITCHES = (
+_SWITCHES = (
     "stemming",
     "remove_numbers",
     "remove_links",
@@ -48,8 +46,17 @@ SWITCHES = (
     "remove_punctuation",
 )
 WORDS = (
-    *("word_rules", "language", "stopwords", "drop", "keep", "merge", "phrases", "ngrams"),
-    *("min_word_length", "max_word_length", *SWITCHES),
+    "word_rules",
+    "language",
+    "stopwords",
+    "drop",
+    "keep",
+    "merge",
+    "phrases",
+    "ngrams",
+    "min_word_length",
+    "max_word_length",
+    *_SWITCHES,
 )
 """The settings that decide how a text becomes terms."""
 STEP_RULES = ("tm", "quanteda")
@@ -61,75 +68,72 @@ UNWEIGHTED = {"local": "tf", "global_weight": None, "unit_length": False}
 LOG_ENTROPY = {"local": "logtf", "global_weight": "1-entropy", "unit_length": True}
 
 _COLUMN_KINDS = (
-    *("category", "multiple", "rating", "number", "date", "text", "id"),
-    *("day_first", "month_first", "year_first"),
+    "category",
+    "multiple",
+    "rating",
+    "number",
+    "date",
+    "text",
+    "id",
+    "day_first",
+    "month_first",
+    "year_first",
 )
 
 
-def _check_text_columns(name: str, value: Any) -> str | float | tuple[str | float, ...] | None:
-    if not isinstance(value, list | tuple) or not value:
-        return check_heading(name, value, also=(None,))
-    headings: list[str | float] = [check_heading(name, each) for each in value]
-    return tuple(headings) if len(headings) > 1 else headings[0]
+class SettingsOptions(TypedDict, total=False):
+    """The `Settings` as keywords, for a type checker."""
+
+    text: Heading | Iterable[Heading] | None
+    label: Heading | Literal[False] | None
+    column_kinds: Mapping[Any, str | Collection[str]] | None
+    word_rules: str
+    language: str | None
+    stopwords: bool | Collection[str] | None
+    stemming: bool
+    drop: Collection[str] | None
+    keep: Collection[str] | None
+    merge: Mapping[str, Collection[str]] | None
+    phrases: Collection[str] | None
+    ngrams: int | tuple[int, int]
+    min_word_length: int | Literal["auto"] | None
+    max_word_length: int | None
+    remove_numbers: bool
+    remove_links: bool
+    remove_emails: bool
+    remove_handles: bool
+    remove_xml: bool
+    remove_hashtags: bool
+    remove_emoji: bool
+    remove_punctuation: bool
+    min_docs: int | None
+    max_docs: int | None
+    best_terms: int | None
+    selection: str
+    local: str
+    global_weight: str | None
+    unit_length: bool | Literal["auto"]
+    k: int | None
 
 
-def _check_ngram_sizes(name: str, value: Any) -> int | tuple[int, ...]:
-    if isinstance(value, list | tuple) and len(value) == 2:
-        return tuple(check_count(name, size) for size in value)
-    return check_count(name, value)
+class ReadingOptions(TypedDict, total=False):
+    """The options of `read` that a study passes on. They describe one file, so are no settings."""
+
+    name: Heading | Literal[False] | None
+    sheet: str | None
+    split: str | None
+    encoding: str | None
+    header: int | Literal[False] | None
+    separator: str | None
+    decimal: str | None
+    docs_in_rows: bool | None
 
 
-def _check_word_groups(name: str, value: Any) -> Mapping[str, tuple[str, ...]]:
-    groups = {} if value is None else value
-    if not isinstance(groups, Mapping) or not all(isinstance(word, str) for word in groups):
-        raise refusal(name, value, 'a dict such as {"noisy": ["loud"]}')
-    return MappingProxyType(
-        {word.strip(): check_words(name, others) for word, others in groups.items()}
-    )
+class StudyOptions(SettingsOptions, ReadingOptions, total=False):
+    """The keywords of `Study`."""
 
 
-def _check_column_kinds(name: str, value: Any) -> Mapping[str, str | tuple[str, ...]]:
-    given = {} if value is None else value
-    if not isinstance(given, Mapping):
-        raise refusal(name, value, 'a dict such as {"stars": "rating"}')
-    kinds: dict[str, str | tuple[str, ...]] = {}
-    for column, kind in given.items():
-        if isinstance(kind, list | tuple) and len(set(map(str, kind))) == len(kind) > 1:
-            kinds[str(column)] = tuple(map(str, kind))
-        elif isinstance(kind, str) and kind in _COLUMN_KINDS:
-            kinds[str(column)] = kind
-        else:
-            expected = (
-                f"a dict that gives a column one of {listed(_COLUMN_KINDS, len(_COLUMN_KINDS))}, "
-                "or the different answers of a rating in order"
-            )
-            raise refusal(name, value, expected)
-    return MappingProxyType(kinds)
-
-
-_CHECKS: dict[str, Callable[[str, Any], Any]] = {
-    "text": _check_text_columns,
-    "label": partial(check_heading, also=(None, False)),
-    "column_kinds": _check_column_kinds,
-    "word_rules": partial(check_choice, choices=("readable", "r", *STEP_RULES)),
-    "stopwords": partial(check_words, also=(True, False)),
-    **dict.fromkeys(("drop", "keep", "phrases"), check_words),
-    "merge": _check_word_groups,
-    "ngrams": _check_ngram_sizes,
-    **dict.fromkeys(SWITCHES, check_switch),
-    "min_word_length": partial(check_count, also=(None, AUTO)),
-    **dict.fromkeys(
-        ("max_word_length", "min_docs", "max_docs", "best_terms", "k"),
-        partial(check_count, also=(None,)),
-    ),
-    "selection": partial(check_choice, choices=SELECTIONS),
-    "local": partial(check_choice, choices=LOCAL_WEIGHTS, also=(AUTO,)),
-    "global_weight": partial(check_choice, choices=GLOBAL_WEIGHTS, also=(None, AUTO)),
-    "unit_length": partial(check_switch, also=(AUTO,)),
-}
-
-
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Settings:
     """How a `Study` gets from its source to a space. Immutable, and plain JSON.
 
@@ -199,8 +203,8 @@ class Settings:
     20
     """
 
-    text: str | Iterable[str] | None = None
-    label: str | Literal[False] | None = None
+    text: Heading | Iterable[Heading] | None = None
+    label: Heading | Literal[False] | None = None
     column_kinds: Mapping[str, str | Collection[str]] = dataclasses.field(default_factory=dict)
     word_rules: str = "readable"
     language: str | None = AUTO
@@ -237,32 +241,16 @@ class Settings:
         for name, check in _CHECKS.items():
             object.__setattr__(self, name, check(name, getattr(self, name)))
         object.__setattr__(self, "stopwords", self.stopwords or False)
-        object.__setattr__(self, "language", self._checked_language())
         if self.min_word_length != AUTO:
             check_bounds("word_length", self.min_word_length, self.max_word_length)
         check_bounds("docs", self.min_docs, self.max_docs)
 
-    def _checked_language(self) -> str | None:
-        if self.language is None or (name := language_name(self.language)) == "none":
-            return None
-        known = sorted({each for names in languages().values() for each in names})
-        # Whoever brings their own stop words may well name a language that we have nothing for.
-        has_own = self.stopwords is not True or self.drop
-        if name in (AUTO, *known) or (has_own and not close_names(name, known)):
-            return name
-        raise LsaError(
-            f"There is no stop word list or stemmer for {self.language!r}. Choose from "
-            f"{', '.join(known)}; or use neither, with ",
-            Setting("language", "none"),
-            ".",
-        )
-
     @property
     def weighting(self) -> dict[str, Any]:
         """The arguments for `weight`, without those that are still "auto"."""
-        return {name: value for name in WEIGHTS if (value := getattr(self, name)) != AUTO}
+        return {name: getattr(self, name) for name in WEIGHTS if getattr(self, name) != AUTO}
 
-    def replace(self, **changes: Any) -> Settings:
+    def replace(self, **changes: Unpack[SettingsOptions]) -> Settings:
         """These settings with some changed.
 
         Parameters
@@ -275,9 +263,11 @@ class Settings:
         Settings
             A checked copy.
         """
-        for name in changes.keys() - set(NAMES):
-            raise unknown_name("setting", name, NAMES)
-        return dataclasses.replace(self, **changes)
+        values: dict[str, Any] = dict(changes)
+        for name in values:
+            if name not in NAMES:
+                raise unknown_name("setting", name, NAMES)
+        return dataclasses.replace(self, **values)
 
     def to_dict(self) -> dict[str, Any]:
         """Every setting, in types that JSON can hold.
@@ -326,112 +316,154 @@ class Settings:
             raise LsaError(f"{file.name!r} is not a JSON file of settings.{place}") from error
         return cls().replace(**values)
 
-    def _changed(self) -> dict[str, Any]:
-        usual = Settings().to_dict()
-        return {name: value for name, value in self.to_dict().items() if value != usual[name]}
-
-    def _tables(self) -> dict[str, pd.Series]:
-        values, changed = pd.Series(self.to_dict()).map(_shown), list(self._changed())
-        return {"Given or found": values[changed], "Defaults": values.drop(changed)}
-
     def _repr_html_(self) -> str:
-        return html_view("Settings", self._tables(), most_rows=len(NAMES))
+        given, defaults = tabulate_settings(self)
+        tables = {"Given or found": given, "Defaults": defaults}
+        return html_view("Settings", tables, most_rows=len(NAMES))
 
     def __repr__(self) -> str:
-        changed = (f"{name}={value!r}" for name, value in self._changed().items())
+        values = self.to_dict()
+        changed = (f"{name}={values[name]!r}" for name in differences(self, Settings()))
         return f"Settings({', '.join(changed)})"
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Settings) and not differences(self, other)
+
     def __hash__(self) -> int:
-        return hash(json.dumps(self.to_dict(), sort_keys=True))
+        values = (getattr(self, name) for name in NAMES)
+        return hash(tuple(frozenset(v.items()) if isinstance(v, Mapping) else v for v in values))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(Settings, **self.to_dict()), ()
 
 
 NAMES = tuple(field.name for field in fields(Settings))
+READING = tuple(ReadingOptions.__annotations__)
 
 
-def _shown(value: Any) -> str:
+def differences(settings: Settings, other: Settings) -> list[str]:
+    """The names of the settings that differ. The heading 0 differs from ``False``."""
+    names = []
+    for name in NAMES:
+        ours, theirs = getattr(settings, name), getattr(other, name)
+        if ours != theirs or (ours is False) != (theirs is False):
+            names.append(name)
+    return names
+
+
+def is_heading(label: Any) -> bool:
+    """Whether the setting ``label`` names a column, whose heading may well be 0."""
+    return label is not None and label is not False
+
+
+def refuse_bare_language(settings: Settings) -> None:
+    """Refuse a language that we have nothing for, unless the user brings their own stop words.
+
+    This is asked when a language is chosen. It is no rule of `Settings`, since then an edit to the
+    lists of words could not be taken back.
+    """
+    if settings.language in (None, AUTO, *_known_languages()):
+        return
+    if settings.stopwords is True and not settings.drop:
+        raise _unknown_language(settings.language)
+
+
+def tabulate_settings(settings: Settings) -> tuple[pd.Series, pd.Series]:
+    """The values to show: those that were given or found, and the defaults."""
+    values = pd.Series(settings.to_dict()).map(_format_value)
+    changed = differences(settings, Settings())
+    return values[changed], values.drop(changed)
+
+
+def _format_value(value: Any) -> str:
     return listed(value) if isinstance(value, list) and value else repr(value)
 
 
-# GATHERED from study.words.tokenizers: From a study's settings to its tokenizer, and back.
+def _known_languages() -> list[str]:
+    return sorted({each for names in languages().values() for each in names})
 
 
-def build_tokenizer(settings: Settings, steps: StepTokenizer | None = None) -> Tokenizer:
-    if settings.word_rules in STEP_RULES:
-        return _unchanged(steps, settings)
-    kind = Tokenizer if settings.word_rules == "r" else StudyTokenizer
-    arguments = {name: getattr(settings, name) for name in _settings_in(kind)}
-    stop_list = stop_list_of(settings)
-    if kind is Tokenizer:
-        if settings.merge:
-            advice = Setting("word_rules", "readable")
-            raise LsaError(Setting("merge"), " cannot apply under R's rules. Use ", advice, ".")
-        kept = set(map(str.lower, settings.keep))
-        stop_list = [*(word for word in stop_list if word not in kept), *settings.drop]
-    arguments["stemming"] = settings.stemming and settings.language in languages()["stemming"]
-    arguments["stopwords"] = stop_list
-    return kind(**arguments)
-
-
-def _unchanged(steps: StepTokenizer | None, settings: Settings) -> StepTokenizer:
-    package = settings.word_rules
-    advice = Message(
-        f"Count with {package}_matrix and study that matrix, or change to the study's own rules "
-        "with ",
-        Setting("word_rules", "readable"),
+def _unknown_language(language: Any) -> LsaError:
+    return LsaError(
+        f"There is no stop word list or stemmer for {language!r}. Choose from "
+        f"{', '.join(_known_languages())}; or use neither, with ",
+        Setting("language", "none"),
         ".",
     )
-    if steps is None or package != steps.PACKAGE:
-        reason = f"A study cannot count these texts and choose their terms as {package} did. "
-        raise LsaError(reason, advice)
-    own = Settings(**settings_of(steps))
-    for name in WORDS:
-        if getattr(settings, name) != getattr(own, name):
-            reason = f" cannot change, since the steps of {package} count these texts. "
-            raise LsaError(Setting(name), reason, advice)
-    return steps
 
 
-def stop_list_of(settings: Settings) -> Collection[str]:
-    stop_list = settings.stopwords or ()
-    return standard_list(settings.language) if stop_list is True else stop_list
+def _check_text_columns(name: str, value: Any) -> Heading | tuple[Heading, ...] | None:
+    if not isinstance(value, list | tuple) or not value:
+        return check_heading(name, value, also=(None,))
+    headings: list[Heading] = [check_heading(name, each) for each in value]
+    return tuple(headings) if len(headings) > 1 else headings[0]
 
 
-def settings_of(tokenizer: Tokenizer) -> dict[str, Any]:
-    found = {name: getattr(tokenizer, name) for name in _settings_in(type(tokenizer))}
-    for bound in ("min_word_length", "max_word_length"):
-        found[bound] = (found[bound] and int(found[bound])) or None
-    is_standard = set(tokenizer.stopwords) == set(standard_list(tokenizer.language))
-    found["stopwords"] = bool(tokenizer.stopwords) and (is_standard or tokenizer.stopwords)
-    if isinstance(tokenizer, StepTokenizer):
-        return found | {"word_rules": tokenizer.PACKAGE}
-    return found | {"word_rules": "readable" if isinstance(tokenizer, StudyTokenizer) else "r"}
+def _check_ngram_sizes(name: str, value: Any) -> int | tuple[int, ...]:
+    if isinstance(value, list | tuple) and len(value) == 2:
+        return tuple(check_count(name, size) for size in value)
+    return check_count(name, value)
 
 
-def unfitted(tokenizer: Tokenizer) -> Tokenizer:
-    """``tokenizer`` without what it learnt in counting, so that it can count afresh."""
-    is_fitted = isinstance(tokenizer, StudyTokenizer)
-    return replace(tokenizer, forms={}, real_words=()) if is_fitted else tokenizer  # type: ignore[call-arg]
-
-
-def restrict(tokenizer: Tokenizer, terms: pd.Index) -> Tokenizer:
-    """``tokenizer`` without the entries of its lists that would reveal other words."""
-    if isinstance(tokenizer, StudyTokenizer | StepTokenizer):
-        return tokenizer.restrict(terms)
-    if isinstance(tokenizer, TermListTokenizer):
-        return replace(tokenizer, compounds=tokenizer.compounds & set(map(lowered, terms)))
-    return replace(
-        tokenizer,
-        stopwords=set(tokenizer.stopwords) & set(standard_list(tokenizer.language)),
-        phrases=[each for each in tokenizer.phrases if terms.isin(tokenizer(each)).any()],
+def _check_word_groups(name: str, value: Any) -> Mapping[str, tuple[str, ...]]:
+    groups = {} if value is None else value
+    if not isinstance(groups, Mapping) or not all(isinstance(word, str) for word in groups):
+        raise refusal(name, value, 'a dict such as {"noisy": ["loud"]}')
+    return MappingProxyType(
+        {word.strip(): check_words(name, others) for word, others in groups.items()}
     )
 
 
-def _settings_in(kind: type[Tokenizer]) -> list[str]:
-    return [field.name for field in fields(kind) if field.name in WORDS]
+def _check_column_kinds(name: str, value: Any) -> Mapping[str, str | tuple[str, ...]]:
+    given = {} if value is None else value
+    if not isinstance(given, Mapping):
+        raise refusal(name, value, 'a dict such as {"stars": "rating"}')
+    kinds: dict[str, str | tuple[str, ...]] = {}
+    for column, kind in given.items():
+        if isinstance(kind, list | tuple) and len(set(map(str, kind))) == len(kind) > 1:
+            kinds[str(column)] = tuple(map(str, kind))
+        elif isinstance(kind, str) and kind in _COLUMN_KINDS:
+            kinds[str(column)] = kind
+        else:
+            expected = (
+                f"a dict that gives a column one of {listed(_COLUMN_KINDS, len(_COLUMN_KINDS))}, "
+                "or the different answers of a rating in order"
+            )
+            raise refusal(name, value, expected)
+    return MappingProxyType(kinds)
 
 
-def standard_list(language: str | None) -> Collection[str]:
-    return stopwords(language) if language in languages()["stopwords"] else ()
+def _check_language(name: str, value: Any) -> str | None:
+    """A language without a stop list or a stemmer is allowed, but no misspelling of one with."""
+    if value is None:
+        return None
+    language = language_name(value)
+    if language == "none":
+        return None
+    known = _known_languages()
+    if language not in (AUTO, *known) and close_names(language, known):
+        raise _unknown_language(value)
+    return language
+
+
+_CHECKS: dict[str, Callable[[str, Any], Any]] = {
+    "text": _check_text_columns,
+    "label": partial(check_heading, also=(None, False)),
+    "column_kinds": _check_column_kinds,
+    "word_rules": partial(check_choice, choices=("readable", "r", *STEP_RULES)),
+    "language": _check_language,
+    "stopwords": partial(check_words, also=(True, False)),
+    **dict.fromkeys(("drop", "keep", "phrases"), check_words),
+    "merge": _check_word_groups,
+    "ngrams": _check_ngram_sizes,
+    **dict.fromkeys(_SWITCHES, check_switch),
+    "min_word_length": partial(check_count, also=(None, AUTO)),
+    **dict.fromkeys(
+        ("max_word_length", "min_docs", "max_docs", "best_terms", "k"),
+        partial(check_count, also=(None,)),
+    ),
+    "selection": partial(check_choice, choices=SELECTIONS),
+    "local": partial(check_choice, choices=LOCAL_WEIGHTS, also=(AUTO,)),
+    "global_weight": partial(check_choice, choices=GLOBAL_WEIGHTS, also=(None, AUTO)),
+    "unit_length": partial(check_switch, also=(AUTO,)),
+}

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import cached_property, wraps
+from collections.abc import Callable, Iterable
+from copy import copy
+from functools import partial, wraps
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,223 +12,190 @@ import pandas as pd
 
 from lsa_port.core.errors import LsaError, Setting, collected_warnings, warn
 from lsa_port.core.progress import Progress
-from lsa_port.io import column_labels
 from lsa_port.learn.selection import weighted_features
+from lsa_port.linalg.norms import ACCURACY
 from lsa_port.matrix import TextMatrix, count_corpus, trim_terms
 from lsa_port.matrix.counting import document_frequencies
 from lsa_port.matrix.labels import name_index
-from lsa_port.space import LSASpace, dimcalc_share, lsa, varimax
-from lsa_port.space.dimensions import ACCURACY, least_sum, rank_of
+from lsa_port.space import LSASpace, dimcalc_share, lsa
+from lsa_port.space.dimensions import least_sum, rank_of
 from lsa_port.space.hybrid_search import WordIndex
+from lsa_port.study.cache import Cache
 from lsa_port.study.partition import ByWords, InSpace, can_use
 from lsa_port.study.rows import RowIndex
-from lsa_port.study.settings import UNWEIGHTED, WEIGHTS, WORDS, Settings, build_tokenizer
-from lsa_port.study.sources import (
-    NO_DATA,
-    Source,
-    fitted_part,
-    fitted_terms,
-    with_folded,
-    with_labels,
-)
-from lsa_port.study.word_order import WordOrder
-from lsa_port.table.columns import Column, read_column
-from lsa_port.table.dates import ORDERS
-from lsa_port.table.details import details_of
-from lsa_port.table.periods import choose_period, period_name, periods_of, without_outlying_dates
+from lsa_port.study.settings import UNWEIGHTED, WEIGHTS, WORDS, Settings, differences
+from lsa_port.study.sources import NO_DATA, Source, append_folded, fitted_part, fitted_terms
+from lsa_port.study.tables import apply_labels
+from lsa_port.study.tokenizers import build_tokenizer
 from lsa_port.text import Corpus, Tokenizer
-from lsa_port.text.corpus import numbered
+from lsa_port.text.word_stream import WordOrder
 
-# GATHERED from study.dimensions: A study's dimensions: their number where none was given, and
-# their columns in an export.
+MAX_DEFAULT_K = 100
 
-
-MOST_BY_DEFAULT = 100
 # With less of its sum of squares than this, a document only borrows the direction of others.
-_LEAST_KEPT = 0.1
-_DOCUMENTS_AT_ONCE = 2**12
-
-
-def choose_k(space: LSASpace, weighted: TextMatrix) -> int:
-    """R's share rule, raised until no document is lost, and at most `MOST_BY_DEFAULT`.
-
-    ``space`` has that many dimensions, or all that there are. Nothing more is computed.
-    """
-    most = min(space.k, MOST_BY_DEFAULT)
-    k = min(max(_by_share(space), 2), most)
-    if k == most:
-        return k
-    s, dk, lengths = space.sk[:most], space.dk.to_numpy(), weighted.lengths
-    with_terms, will_do = np.flatnonzero(lengths), np.ones(most, bool)
-    for some in np.split(
-        with_terms, range(_DOCUMENTS_AT_ONCE, len(with_terms), _DOCUMENTS_AT_ONCE)
-    ):
-        parts = dk[some, :most] * s / lengths[some, None]
-        will_do &= np.square(parts).cumsum(axis=1).min(axis=0) >= _LEAST_KEPT
-    # Of equal values none comes first, so a cut between them would keep an arbitrary mixture.
-    will_do[:-1] &= -np.diff(s) > ACCURACY * s[0]
-    will_do[-1] = True
-    return k + int(will_do[k - 1 :].argmax())
-
-
-def _by_share(space: LSASpace) -> int:
-    """The values that were not computed count as the least that they can sum to."""
-    assert space.norm is not None
-    known = space.spectrum
-    return dimcalc_share()(np.append(known, least_sum(known, space.norm) - known.sum()))
-
-
-def coordinates_of(space: LSASpace, what: str, rotated: bool, progress: Progress) -> pd.DataFrame:
-    """Those of the "terms" or the "documents", headed dim1, ... or, if rotated, topic1, ..."""
-    if rotated:
-        rotation = varimax(space, progress=progress)
-        table = rotation.terms if what == "terms" else rotation.docs
-    else:
-        table = space.term_coordinates() if what == "terms" else space.doc_coordinates()
-    return table.set_axis(numbered("topic" if rotated else "dim", space.k), axis=1)
-
-
-# GATHERED from study.groups.date_labels: Makes classes of a column of dates.
-
-
-_MOST_CLASSES = 20
-
-
-def with_dates_as_periods(corpus: Corpus, settings: Settings) -> Corpus:
-    """The same documents, labelled by period if their labels are more dates than make classes."""
-    heading, table = settings.label, corpus.table
-    if corpus.labels is None or table is None or list(table.columns).count(heading) != 1:
-        return corpus
-    kind = settings.column_kinds.get(str(heading))
-    periods = None
-    if kind in (None, "date", *ORDERS):
-        column = read_column(table[heading], details_of(table).get(heading, {}), kind)
-        if column.kind != "date":
-            return corpus
-        periods = _periods(column)
-    # A saved corpus has the labels that were shown, so those as typed are read anew.
-    labels = periods or column_labels(corpus, heading)
-    if labels == corpus.labels:
-        return corpus
-    return Corpus(corpus.texts, corpus.names, labels, table=table)
-
-
-def _periods(column: Column) -> tuple[str | None, ...] | None:
-    if column.values.nunique() <= _MOST_CLASSES or column.unit == "year":
-        return None
-    if column.question is not None:
-        warn("Each date is a class of its own. ", column.question.message)
-        return None
-    column, strays = without_outlying_dates(column)
-    for fault in filter(None, [column.fault, *strays]):
-        warn(f"{fault} They have no label.")
-    periods = periods_of(column.values, choose_period(column, None, _MOST_CLASSES))
-    return tuple(None if pd.isna(name) else name for name in periods.rename_categories(period_name))
-
-
+_MIN_SHARE_KEPT = 0.1
+_DOCUMENTS_IN_BLOCK = 2**12
 # Up to this size every dimension is computed at once, so that a new k never has to wait.
 _ALL_DIMENSIONS_UP_TO = 300
 _DIMENSIONS_AT_A_TIME = 50
+# A study keeps its own fit. This many more wait for related studies, so that a loop over k neither
+# fits the same size twice in a row nor fills the memory.
+_SHARED_FITS = 2
 
-_COUNTING = (*WORDS, "min_docs", "max_docs")
-_FITTING = (*_COUNTING, "best_terms", "selection", *WEIGHTS)
+_COUNTING = {*WORDS, "min_docs", "max_docs"}
+_FITTING = {*_COUNTING, *WEIGHTS, "best_terms", "selection"}
+_TRUNCATING = {*_FITTING, "k"}
 _DEPENDS_ON = {
-    "corpus": ("label",),
-    "tokenizer": WORDS,
-    "all_counts": WORDS,
-    "word_order": WORDS,
+    "corpus": {"label"},
+    "tokenizer": set(WORDS),
+    "all_counts": set(WORDS),
+    "word_order": set(WORDS),
     "counts": _COUNTING,
     "has_plain_counts": _COUNTING,
+    "themes_by_words": _COUNTING,
+    "theme_results_by_words": _COUNTING,
     "weighted": _FITTING,
+    "fits": _FITTING,
     "default_k": _FITTING,
-    "full_space": _FITTING,
     "doc_freq": _FITTING,
     "word_index": _FITTING,
-    "space": (*_FITTING, "k"),
-    "themes_by_words": _COUNTING,
-    "themes_in_space": (*_FITTING, "k"),
-    "layouts": (*_FITTING, "k"),
+    "space": _TRUNCATING,
+    "themes_in_space": _TRUNCATING,
+    "theme_results_in_space": _TRUNCATING,
+    "layouts": _TRUNCATING,
 }
+"""For each cache of a study, the settings whose change makes it out of date."""
 
 _Value = TypeVar("_Value")
 
 
 def _stage(compute: Callable[[Stages, Progress], _Value]) -> Callable[[Stages, Progress], _Value]:
+    """Keep a method's value in the cache of the same name."""
+    name = compute.__name__
+
     @wraps(compute)
     def get(stages: Stages, progress: Progress) -> _Value:
-        slot = stages.slots[compute.__name__]
-        if not slot:
-            slot.append(compute(stages, progress))
-        return slot[0]
+        return stages._caches[name].get(name, partial(compute, stages), progress)
 
     return get
 
 
 class Stages:
-    """A slot is a list that is empty until its stage is computed.
+    """A source, its settings, and all that has been computed from them. Safe between threads.
 
-    Studies that agree on a stage hold the same slot, so whichever asks first works for them all.
-    A stage that the source cannot give is ``None``. ``is_fixed`` marks a space that the settings
-    cannot make again: it was fitted elsewhere, or came without its data. The last ``folded``
-    documents take no part in any fit.
+    A stage that the source cannot give is ``None``. The last ``folded`` documents take no part in
+    any fit.
     """
 
-    def __init__(self, source: Source, settings: Settings, is_fixed: bool = False, **given: Any):
-        self.source, self.settings, self.is_fixed = source, settings, is_fixed
-        self.folded = len(given["full_space"].folded) if "full_space" in given else 0
-        if (weighted := given.get("weighted")) is not None:
-            given |= {name: given[name]._fitted_to(weighted) for name in ("full_space", "space")}
-        self.slots: dict[str, list[Any]] = {
-            stage: [given[stage]] if stage in given else [] for stage in _DEPENDS_ON
-        }
+    def __init__(self, source: Source, settings: Settings, folded: int = 0) -> None:
+        self.source = source
+        self.settings = settings
+        self.folded = folded
+        self.is_fixed = False
+        """Whether the settings cannot make the space again, since it was fitted elsewhere."""
+        self._caches = {name: _new_cache(name) for name in _DEPENDS_ON}
+        self._full_space: LSASpace | None = None
+        self._rows: RowIndex | None = None
+
+    @classmethod
+    def from_space(
+        cls,
+        source: Source,
+        settings: Settings,
+        full_space: LSASpace,
+        k: int,
+        is_fixed: bool,
+        known: dict[str, Any],
+    ) -> Stages:
+        """Stages whose space is at hand, at ``k`` dimensions, with other ``known`` ones by name."""
+        if known["weighted"] is not None:
+            full_space = full_space.with_matrix(known["weighted"])
+        stages = cls(source, settings, len(full_space.folded))
+        stages.is_fixed = is_fixed
+        stages._full_space = full_space
+        for name, value in {**known, "space": full_space.truncate(k)}.items():
+            stages._caches[name].put(name, value)
+        return stages
 
     def with_settings(self, settings: Settings) -> Stages:
-        """The one place that knows what each setting makes out of date."""
-        old, new = self.settings, Stages(self.source, settings)
-        valid = [stage for stage in _DEPENDS_ON if _key(stage, settings) == _key(stage, old)]
-        new.slots |= {stage: self.slots[stage] for stage in valid}
-        new.is_fixed = self.is_fixed and "weighted" in valid
-        new.folded = self.folded
-        return new
+        """Stages for other settings, which share with these all that stays valid."""
+        changed = set(differences(self.settings, settings))
+        # Dates as labels become periods, so the kind of that one column counts with it.
+        if _kind_of_labels(self.settings) != _kind_of_labels(settings):
+            changed.add("label")
+        # The labels touch the space only through a selection of terms, and so does its score.
+        if not settings.best_terms:
+            changed.discard("selection")
+        elif "label" in changed:
+            changed.add("selection")
+        stages = self._without(changed)
+        stages.settings = settings
+        return stages
 
     def with_table(self, corpus: Corpus, settings: Settings, has_new_labels: bool) -> Stages:
-        """For the same texts with other columns beside them."""
-        new = self.with_settings(settings)
-        new.source, new.slots["corpus"] = self.source._replace(corpus=corpus), []
+        """Stages for the same texts with other columns beside them."""
+        changed = {"label"}
         if has_new_labels and settings.best_terms:
-            new.slots |= {stage: [] for stage, on in _DEPENDS_ON.items() if "selection" in on}
-            new.is_fixed, new.folded = False, 0 if self.is_fixed else self.folded
-        return new
+            changed.add("selection")
+        stages = self.with_settings(settings)._without(changed)
+        stages.source = self.source._replace(corpus=corpus)
+        if self.is_fixed and not stages.is_fixed:
+            stages.folded = 0
+        return stages
 
-    @cached_property
-    def docs(self) -> pd.Index:
-        corpus, matrix = self.source.corpus, self.source.matrix
-        if (fitted := self.known("full_space")) is None and corpus is not None:
-            return name_index(corpus.names)
-        return (fitted if matrix is None else matrix).docs
+    def with_document_names(self) -> Stages:
+        """These stages with their row index set aside, so that every result goes by name."""
+        if self.rows.labels is None:
+            return self
+        stages = copy(self)
+        stages.source = self.source.set_index_aside(self.rows.labels)
+        stages._caches = {name: _new_cache(name) for name in _DEPENDS_ON}
+        stages._full_space = _without_row_index(self._full_space)
+        stages._rows = None
+        for name, cache in self._caches.items():
+            for key, value in cache.items():
+                stages._caches[name].put(key, _without_row_index(value))
+        return stages
 
-    @cached_property
+    @property
     def rows(self) -> RowIndex:
-        data = next(
-            each
-            for each in (self.source.corpus, self.source.matrix, self.known("full_space"))
-            if each is not None
-        )
-        return RowIndex(self.docs, data.row_index)
+        if self._rows is None:
+            corpus, matrix = self.source.corpus, self.source.matrix
+            if corpus is not None:
+                self._rows = RowIndex(name_index(corpus.names), corpus.row_index)
+            else:
+                data = self._full_space if matrix is None else matrix
+                assert data is not None
+                self._rows = RowIndex(data.docs, data.row_index)
+        return self._rows
+
+    @property
+    def docs(self) -> pd.Index:
+        return self.rows.names
 
     @property
     def folded_docs(self) -> pd.Index:
         return self.docs[len(self.docs) - self.folded :]
 
+    def is_fitted(self, docs: pd.Index) -> np.ndarray:
+        return ~docs.isin(self.folded_docs)
+
     def known(self, stage: str) -> Any:
-        """A stage, or ``None`` if it has yet to be computed."""
-        return next(iter(self.slots[stage]), None)
+        """A stage, or ``None`` if neither this study nor one that it was made from asked for it."""
+        if stage == "full_space":
+            return self._full_space
+        return self._caches[stage].peek(stage)
+
+    def known_of(self, stages: Iterable[str]) -> dict[str, Any]:
+        """Those of some stages that are `known`, by name."""
+        return {name: self.known(name) for name in stages if self.known(name) is not None}
 
     @_stage
     def corpus(self, progress: Progress) -> Corpus | None:
-        if (corpus := self.source.corpus) is None:
+        """The texts with the labels that the settings choose."""
+        if self.source.corpus is None:
             return None
-        return with_dates_as_periods(with_labels(corpus, self.settings.label), self.settings)
+        return apply_labels(self.source.corpus, self.settings)
 
     @_stage
     def tokenizer(self, progress: Progress) -> Tokenizer:
@@ -236,19 +204,20 @@ class Stages:
     @_stage
     def all_counts(self, progress: Progress) -> TextMatrix | None:
         """The counts before any bound on documents."""
-        if (corpus := self.source.corpus) is None:
-            matrix = self.source.matrix
+        corpus, matrix = self.source.corpus, self.source.matrix
+        if corpus is None:
             return None if matrix is None else fitted_terms(matrix, self.folded)
         counts = count_corpus(fitted_part(corpus, self.folded), self.tokenizer(progress), progress)
-        return with_folded(counts, self.source, self.folded, progress)
+        return append_folded(counts, self.source, self.folded, progress)
 
     @_stage
     def counts(self, progress: Progress) -> TextMatrix | None:
-        counts, bounds = self.all_counts(progress), (self.settings.min_docs, self.settings.max_docs)
+        counts = self.all_counts(progress)
+        bounds = (self.settings.min_docs, self.settings.max_docs)
         if counts is None or (self.source.corpus is None and not any(bounds)):
             return counts
         trimmed = trim_terms(fitted_part(counts, self.folded), *bounds)
-        return with_folded(trimmed, self.source, self.folded, progress)
+        return append_folded(trimmed, self.source, self.folded, progress)
 
     @_stage
     def has_plain_counts(self, progress: Progress) -> bool:
@@ -260,41 +229,71 @@ class Stages:
         counts, settings = self.counts(progress), self.settings
         assert counts is not None
         progress("Weighting", 0.0)
-        is_plain = settings.weighting == UNWEIGHTED
         labelled = self.corpus(progress) if settings.best_terms else None
         weighted = weighted_features(
             fitted_part(counts, self.folded),
             None if labelled is None else fitted_part(labelled, self.folded),
             terms=settings.best_terms,
             selection=settings.selection,
-            weighting=None if is_plain else settings.weighting,
+            weighting=None if settings.weighting == UNWEIGHTED else settings.weighting,
             progress=progress,
         )
-        return with_folded(weighted, self.source, self.folded, progress)
+        return append_folded(weighted, self.source, self.folded, progress)
 
     @_stage
     def default_k(self, progress: Progress) -> int:
         fitted = fitted_part(self._weighted_matrix(progress), self.folded)
-        return choose_k(self._fit(MOST_BY_DEFAULT, progress), fitted)
+        return _choose_k(self._fit(MAX_DEFAULT_K, progress), fitted)
 
-    @_stage
-    def space(self, progress: Progress) -> LSASpace:
+    def full_space(self, progress: Progress) -> LSASpace:
+        """The fit that the space is cut from.
+
+        It is that of the study which this one was made from, if that has enough dimensions.
+        Otherwise its size follows from the settings alone, whatever other studies have fitted.
+        """
         k = self.settings.k or self.default_k(progress)
         if not self._has_dimensions(k):
-            self._fit(-(-k // _DIMENSIONS_AT_A_TIME) * _DIMENSIONS_AT_A_TIME, progress)
-        full = self.known("full_space")
-        if k > full.k:
-            why = "no more were saved" if self.is_fixed else "there are no more dimensions"
-            advice = " Call refit() for more." * (self.is_fixed and self.source.has_data)
-            warn(Setting("k"), f" is {full.k:,} instead of {k:,}: {why}.{advice}")
-        return full.truncate(min(k, full.k))
+            self._full_space = self._fit(self._dimensions_wanted(), progress)
+        assert self._full_space is not None
+        return self._full_space
+
+    def space(self, progress: Progress) -> LSASpace:
+        # Even if another study has cut this space already, this one has to hold its fit.
+        full = self.full_space(progress)
+        return self._caches["space"].get("space", partial(self._truncate, full), progress)
+
+    def has_space(self) -> bool:
+        """Whether the space needs no fit."""
+        k = self.settings.k or self._caches["default_k"].peek_shared("default_k")
+        if k is None:
+            return False
+        if self._has_dimensions(k):
+            return True
+        weighted = self._caches["weighted"].peek_shared("weighted")
+        if weighted is None:
+            return False
+        size = self._size_of_fit(weighted, self._dimensions_wanted())
+        return self._caches["fits"].peek_shared(size) is not None
+
+    def largest_k(self) -> int:
+        """The most dimensions that there can be, as far as `full_space` shows."""
+        full = self._full_space
+        assert full is not None
+        if self.is_fixed:
+            return full.k
+        rank = rank_of(full.spectrum)
+        if rank < len(full.spectrum):
+            return rank
+        return min(len(full.terms), len(full.docs) - self.folded)
 
     @_stage
     def doc_freq(self, progress: Progress) -> np.ndarray | None:
         """For each term of the space, the number of documents that hold it."""
-        if (counts := self.counts(progress)) is None:
+        counts = self.counts(progress)
+        if counts is None:
             return None
-        terms, doc_freq = self.space(progress).terms, document_frequencies(counts._held)
+        terms = self.space(progress).terms
+        doc_freq = document_frequencies(counts._held)
         if terms.equals(counts.terms):
             return doc_freq
         rows = counts.terms.get_indexer(terms)
@@ -311,13 +310,14 @@ class Stages:
     @_stage
     def word_order(self, progress: Progress) -> WordOrder | None:
         """Only a search for a phrase asks for this, since it takes as long as counting."""
-        if (corpus := self.source.corpus) is None:
+        if self.source.corpus is None:
             return None
-        return WordOrder(corpus, self.tokenizer(progress), progress)
+        return WordOrder(self.source.corpus, self.tokenizer(progress), progress)
 
     @_stage
     def themes_by_words(self, progress: Progress) -> ByWords:
-        if (counts := self.counts(progress)) is None:
+        counts = self.counts(progress)
+        if counts is None:
             raise LsaError(
                 f"These themes need the counts, and this is {NO_DATA}.", setting="method"
             )
@@ -328,63 +328,109 @@ class Stages:
         space = self.space(progress)
         return InSpace(space, self.is_fitted(space.docs))
 
-    @_stage
-    def layouts(self, progress: Progress) -> dict[object, np.ndarray]:
-        """Those of this space so far, by the `Partition.division` that each was made for."""
-        return {}
+    def theme_results(self, method: str) -> Cache:
+        """The themes that the method of this name has found."""
+        is_by_words = method == ByWords.name
+        return self._caches["theme_results_by_words" if is_by_words else "theme_results_in_space"]
 
-    def is_fitted(self, docs: pd.Index) -> np.ndarray:
-        return ~docs.isin(self.folded_docs)
+    def layouts(self, progress: Progress) -> Cache:
+        """The layouts of this space, by the `Partition.division` that each was made for."""
+        return self._caches["layouts"]
 
-    def has_space(self) -> bool:
-        """Whether the space needs no fit."""
-        k = self.settings.k or self.known("default_k")
-        return k is not None and self._has_dimensions(k)
-
-    def _has_dimensions(self, k: int) -> bool:
-        full = self.known("full_space")
-        return full is not None and full.k >= min(k, self.largest_k())
-
-    def largest_k(self) -> int:
-        """The most dimensions that there can be, as far as the fits so far show."""
-        full: LSASpace = self.known("full_space")
-        if self.is_fixed:
-            return full.k
-        rank = rank_of(full.spectrum)
-        most = min(len(full.terms), len(full.docs) - self.folded)
-        return rank if rank < len(full.spectrum) else most
+    def _without(self, changed: set[str]) -> Stages:
+        """A copy that lacks the stages which depend on some settings."""
+        stages = copy(self)
+        stages._rows = self.rows
+        stages._caches = {
+            name: _new_cache(name) if changed & _DEPENDS_ON[name] else cache.branch()
+            for name, cache in self._caches.items()
+        }
+        if changed & _FITTING:
+            stages._full_space = None
+            stages.is_fixed = False
+        return stages
 
     def _weighted_matrix(self, progress: Progress) -> TextMatrix:
         weighted = self.weighted(progress)
         assert weighted is not None
         return weighted
 
-    def _fit(self, k: int, progress: Progress) -> LSASpace:
-        """A space of ``k`` dimensions or more, but none beyond the rank.
+    def _has_dimensions(self, k: int) -> bool:
+        return self._full_space is not None and self._full_space.k >= min(k, self.largest_k())
 
-        The largest is kept, with the other documents folded in.
-        """
-        whole = self._weighted_matrix(progress)
-        weighted = fitted_part(whole, self.folded)
-        most = min(weighted.shape)
-        dims = most if most <= _ALL_DIMENSIONS_UP_TO else min(k, most)
-        # The only warning is of those dimensions.
-        with collected_warnings():
-            space = lsa(weighted, dims, progress=progress)
-        space = space.truncate(min(space.k, rank_of(space.spectrum)))
-        if (full := self.known("full_space")) is None or space.k > full.k:
-            self.slots["full_space"][:] = [
-                space.add(whole[:, -self.folded :]) if self.folded else space
-            ]
-        return space
+    def _dimensions_wanted(self) -> int:
+        """The k in use, rounded up so that a few more need no fit."""
+        k = self.settings.k or MAX_DEFAULT_K
+        return -(-k // _DIMENSIONS_AT_A_TIME) * _DIMENSIONS_AT_A_TIME
+
+    def _size_of_fit(self, weighted: TextMatrix, dimensions: int) -> int:
+        most = min(len(weighted.terms), len(weighted.docs) - self.folded)
+        return most if most <= _ALL_DIMENSIONS_UP_TO else min(dimensions, most)
+
+    def _fit(self, dimensions: int, progress: Progress) -> LSASpace:
+        """A space of so many dimensions or more, but none beyond the rank."""
+        weighted = self._weighted_matrix(progress)
+        size = self._size_of_fit(weighted, dimensions)
+        fit = partial(_fit_space, weighted, size, self.folded)
+        # Through a branch of its own, so that later studies do not keep every fit before theirs.
+        return self._caches["fits"].branch().get(size, fit, progress)
+
+    def _truncate(self, full: LSASpace, progress: Progress) -> LSASpace:
+        k = self.settings.k or self.default_k(progress)
+        if k > full.k:
+            why = "no more were saved." if self.is_fixed else "there are no more dimensions."
+            if self.is_fixed and self.source.has_data:
+                why += " Call refit() for more."
+            warn(Setting("k"), f" is {full.k:,} instead of {k:,}: {why}")
+        return full.truncate(min(k, full.k))
 
 
-def _key(stage: str, settings: Settings) -> list[Any]:
-    names = _DEPENDS_ON[stage]
-    if "selection" in names:
-        # Without a selection, neither its score nor the labels touch the space.
-        unused = () if settings.best_terms else ("selection", "label")
-        names = tuple(name for name in (*names, "label") if name not in unused)
-    # Dates as labels become periods, so the kind of that one column counts with it.
-    kind = [settings.column_kinds.get(str(settings.label))] * ("label" in names)
-    return [getattr(settings, name) for name in names] + kind
+def _new_cache(name: str) -> Cache:
+    return Cache(_SHARED_FITS if name == "fits" else None)
+
+
+def _kind_of_labels(settings: Settings) -> Any:
+    return settings.column_kinds.get(str(settings.label))
+
+
+def _without_row_index(value: Any) -> Any:
+    if isinstance(value, Corpus | TextMatrix | LSASpace):
+        return value.with_row_index(None)
+    return value
+
+
+def _fit_space(weighted: TextMatrix, size: int, folded: int, progress: Progress) -> LSASpace:
+    # The only warning is of dimensions beyond the rank, which are cut off here.
+    with collected_warnings():
+        space = lsa(fitted_part(weighted, folded), size, progress=progress)
+    space = space.truncate(min(space.k, rank_of(space.spectrum)))
+    return space.add(weighted[:, -folded:]) if folded else space
+
+
+def _choose_k(space: LSASpace, weighted: TextMatrix) -> int:
+    """R's share rule, raised until no document is lost, and at most `MAX_DEFAULT_K`.
+
+    ``space`` has that many dimensions, or all that there are. Nothing more is computed.
+    """
+    most = min(space.k, MAX_DEFAULT_K)
+    k = min(max(_k_by_share(space), 2), most)
+    if k == most:
+        return k
+    values, dk, lengths = space.sk[:most], space.dk.to_numpy(), weighted.lengths
+    with_terms = np.flatnonzero(lengths)
+    is_enough = np.ones(most, bool)
+    for start in range(0, len(with_terms), _DOCUMENTS_IN_BLOCK):
+        block = with_terms[start : start + _DOCUMENTS_IN_BLOCK]
+        parts = dk[block, :most] * values / lengths[block, None]
+        is_enough &= np.square(parts).cumsum(axis=1).min(axis=0) >= _MIN_SHARE_KEPT
+    # Of equal values none comes first, so a cut between them would keep an arbitrary mixture.
+    is_enough[:-1] &= -np.diff(values) > ACCURACY * values[0]
+    is_enough[-1] = True
+    return k + int(is_enough[k - 1 :].argmax())
+
+
+def _k_by_share(space: LSASpace) -> int:
+    """The values that were not computed count as the least that they can sum to."""
+    assert space.norm is not None
+    known = space.spectrum
+    return dimcalc_share()(np.append(known, least_sum(known, space.norm) - known.sum()))

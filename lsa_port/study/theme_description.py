@@ -17,9 +17,9 @@ from lsa_port.linalg import top_n
 from lsa_port.matrix import TextMatrix, collocations
 from lsa_port.matrix.cells import densified
 from lsa_port.space import LSASpace
-from lsa_port.study.coding import hidden_rows
 from lsa_port.study.partition import Method
 from lsa_port.study.search import passage
+from lsa_port.study.tables import hidden_rows
 from lsa_port.text import Corpus, Tokenizer
 from lsa_port.text.words import kind_of
 

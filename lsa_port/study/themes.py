@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -415,13 +416,18 @@ def find_themes(
     """The themes of `Study.themes`. ``kept`` are those that the study has as its own."""
     n = check_count("n", n, also=(None,))
     finder = _finder(stages, kept, method, progress)
-    if (kept, n) not in finder.results:
+    results = stages.theme_results(finder.name)
+
+    def describe(progress: Progress) -> ThemeDescription:
         partition = partition_for(finder, kept, n, progress)
         counts = stages.counts(progress)
         source = stages.space(progress) if counts is None else counts
-        description = ThemeDescription(partition, finder, source, stages.source.corpus)
-        finder.results[kept, n] = finder.results[partition, None] = description
-    return finder.results[kept, n]
+        return ThemeDescription(partition, finder, source, stages.source.corpus)
+
+    description = results.get((kept, n), describe, progress)
+    # A study that adopts these themes as its own need not describe them again.
+    results.put((description.partition, None), description)
+    return description
 
 
 def default_theme_method(stages: Stages, kept: Partition | None) -> str:
@@ -432,11 +438,10 @@ def default_theme_method(stages: Stages, kept: Partition | None) -> str:
 
 def partition_to_save(stages: Stages, kept: Partition | None) -> Partition | None:
     """The themes that were shown, so that they open as they were and at once."""
-    for finder in map(stages.known, ("themes_by_words", "themes_in_space")):
-        if finder is not None and (kept, None) in finder.results:
-            shown: Partition = finder.results[kept, None].partition
-            if kept is None or kept.method == shown.method:
-                return shown
+    for method in (ByWords.name, InSpace.name):
+        shown = stages.theme_results(method).peek((kept, None))
+        if shown is not None and (kept is None or kept.method == shown.partition.method):
+            return shown.partition
     return kept
 
 
@@ -447,11 +452,10 @@ def find_layout(stages: Stages, kept: Partition | None, progress: Progress) -> p
     partition = None
     if (finder.is_placed & finder.is_fitted).any():
         partition = find_themes(stages, kept, progress=progress).partition
-    layouts = stages.layouts(progress)
     key = None if partition is None else partition.division
-    if key not in layouts:
-        layouts[key] = _compute_layout(stages, finder, partition, progress)
-    return pd.DataFrame(layouts[key], stages.rows.index, ["x", "y"], copy=True)
+    compute = partial(_compute_layout, stages, finder, partition)
+    layout = stages.layouts(progress).get(key, compute, progress)
+    return pd.DataFrame(layout, stages.rows.index, ["x", "y"], copy=True)
 
 
 def row_mask(stages: Stages, where: Any) -> np.ndarray:

@@ -15,13 +15,13 @@ from lsa_port.io import atomic_path, output_suffixes
 from lsa_port.io.store.studies import Partition, Provenance
 from lsa_port.io.tables.writing import output_path
 from lsa_port.study import opening
-from lsa_port.study.coding import hidden_rows
 from lsa_port.study.groups import Groups, compare_groups, describe_group_tests
 from lsa_port.study.learning import DEFAULT_METHOD, run_experiment
 from lsa_port.study.partition import InSpace
 from lsa_port.study.report import methods, sections
 from lsa_port.study.report.blocks import Block, write_web_page
 from lsa_port.study.stages import Stages
+from lsa_port.study.tables import hidden_rows
 from lsa_port.study.theme_description import QUOTE_WIDTH, ThemeDescription
 from lsa_port.study.themes import find_layout, find_themes, row_mask
 from lsa_port.study.trends import Trends, describe_trend_tests, follow_over_time
