@@ -1,31 +1,25 @@
-"""Arithmetic on a `TextMatrix`, with R's rule that a vector runs down the rows."""
+"""Calculating with matrices: cell by cell, products, and joining their documents.
 
-from collections.abc import Callable, Sequence
+As in R, a vector runs down the rows. `TextMatrix` hands its parts to these functions as an
+`Operand`, and wraps what they return.
+"""
+
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lsa_port.core.errors import LsaError, listed, warn
+from lsa_port.core.errors import LsaError, Quoted, listed, warn
 from lsa_port.core.memory import require_floats
-from lsa_port.matrix.cells import (
-    Cells,
-    Held,
-    cells_from,
-    cellwise,
-    changed,
-    densified,
-    rows_scaled,
-    rows_taken,
-    side_by_side,
-    whole,
-)
+from lsa_port.matrix.cells import Cells, cells_from, densified, rows_taken, scale_rows
 from lsa_port.matrix.labels import is_named, name_index, positions_of, values_by_name
 from lsa_port.matrix.recipe import Recipe
+from lsa_port.matrix.storage import Storage, all_cells, change_blocks, change_values, join_columns
 from lsa_port.text.corpus import made_unique, numbered, repeated
 
 _SPARSE_OPERATIONS = {
@@ -39,7 +33,7 @@ _SPARSE_OPERATIONS = {
 class Operand:
     """The parts of a `TextMatrix` that arithmetic needs."""
 
-    held: Held
+    storage: Storage
     terms: pd.Index
     docs: pd.Index
     recipe: Recipe
@@ -48,44 +42,119 @@ class Operand:
 
     @property
     def cells(self) -> Cells:
-        return whole(self.held)
+        return all_cells(self.storage)
 
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.terms), len(self.docs)
 
 
-def elementwise(ufunc: np.ufunc, m: Operand, other: Any, m_first: bool) -> tuple[Held, Recipe]:
+def apply_unary(ufunc: np.ufunc, m: Operand) -> tuple[Storage, Recipe]:
+    """The cells and recipe of ``ufunc(m)``."""
+    if ufunc is np.log1p:
+        recipe = m.recipe.after_local("logtf")
+    else:
+        recipe = m.recipe.lost(f"its cells went through {ufunc.__name__}")
+    return change_values(m.storage, ufunc), recipe
+
+
+def apply_binary(ufunc: np.ufunc, m: Operand, other: Any, m_first: bool) -> tuple[Storage, Recipe]:
     """The cells and recipe of ``ufunc(m, other)``, or of ``ufunc(other, m)``."""
 
     def apply(own: Any, others: Any) -> Any:
         return ufunc(own, others) if m_first else ufunc(others, own)
 
-    operand = _aligned(m, other)
+    operand = _align(m, other)
+    # Scaling the rows is a global weight, which the recipe can repeat on new text.
     if operand.ndim < 2 and (ufunc is np.multiply or (ufunc is np.divide and m_first)):
         with np.errstate(all="ignore"):
             factors = np.broadcast_to(apply(1.0, operand), len(m.terms))
         require_finite_factors(factors, m.terms)
-        scaled = changed(m.held, lambda part: rows_scaled(part, factors))
+        scaled = change_blocks(m.storage, lambda block: scale_rows(block, factors))
         return scaled, m.recipe.after_scaling(m.terms, factors)
 
     recipe = m.recipe.lost(f"its cells went through {ufunc.__name__}")
     if operand.ndim == 0:
-        return cellwise(m.held, lambda cells: apply(cells, operand)), recipe
+        return change_values(m.storage, lambda values: apply(values, operand)), recipe
+    cells = m.cells
     if operand.ndim == 1:
-        return apply(densified(m.cells), operand[:, None]), recipe
-    if sparse.issparse(m.cells) and sparse.issparse(operand) and ufunc in _SPARSE_OPERATIONS:
-        pair = (m.cells, operand) if m_first else (operand, m.cells)
+        return apply(densified(cells), operand[:, None]), recipe
+    if isinstance(cells, np.ndarray):
+        return apply(cells, densified(operand)), recipe
+    if sparse.issparse(operand) and ufunc in _SPARSE_OPERATIONS:
+        pair = (cells, operand) if m_first else (operand, cells)
         return _SPARSE_OPERATIONS[ufunc](*pair), recipe
-    if sparse.issparse(m.cells) and operand.shape[0] == 1:
+    if operand.shape[0] == 1:
+        # With one value for each document, the result is still sparse if zeros stay zero.
+        of_document = densified(operand)[0]
         with np.errstate(all="ignore"):
-            keeps_zeros = not apply(0.0, densified(operand)).any()
+            keeps_zeros = not apply(0.0, of_document).any()
         if keeps_zeros:
-            cells = m.cells.copy()
-            per_cell = np.repeat(densified(operand)[0], np.diff(cells.indptr))  # type: ignore[union-attr]
-            cells.data = apply(cells.data, per_cell)  # type: ignore[misc]
+            cells = cells.copy()
+            cells.data = apply(cells.data, np.repeat(of_document, np.diff(cells.indptr)))
             return cells, recipe
-    return apply(densified(m.cells), densified(operand)), recipe
+    return apply(densified(cells), densified(operand)), recipe
+
+
+def multiply_matrices(left: Any, right: Any) -> pd.DataFrame | pd.Series:
+    """The matrix product, matched by name along the shared axis where both sides have names."""
+    left_cells, row_names, left_inner = _cells_and_names(left, vector_is_row=True)
+    right_cells, right_inner, column_names = _cells_and_names(right, vector_is_row=False)
+    if left_cells.shape[1] != right_cells.shape[0]:
+        raise LsaError(f"Cannot multiply the shapes {left_cells.shape} and {right_cells.shape}.")
+    if is_named(left_inner) and is_named(right_inner) and not left_inner.equals(right_inner):
+        order = right_inner.get_indexer(left_inner)
+        if (order < 0).any():
+            raise LsaError(f"Only the left side has {left_inner[order.argmin()]!r}.")
+        right_cells = right_cells[order, :]
+    require_floats(
+        len(row_names) * len(column_names), "This product", "Multiply the to_scipy() forms instead."
+    )
+    table = pd.DataFrame(densified(left_cells @ right_cells), row_names, column_names, copy=False)
+    if np.ndim(right) == 1:
+        return table.iloc[:, 0].rename(None)
+    if np.ndim(left) == 1:
+        return table.iloc[0].rename(None)
+    return table
+
+
+def join_documents(parts: Sequence[Operand]) -> Operand:
+    """All the documents, over the terms of the first part and then the new ones of the others."""
+    terms = parts[0].terms
+    if not all(part.terms.equals(terms) for part in parts):
+        names = (term for part in parts for term in part.terms.tolist())
+        terms = name_index(list(dict.fromkeys(names)))
+    columns = []
+    for part in parts:
+        if part.terms.equals(terms):
+            columns.append(part.storage)
+        else:
+            rows = part.terms.get_indexer(terms)
+            columns.append(change_blocks(part.storage, partial(rows_taken, rows=rows)))
+    recipe = parts[0].recipe
+    for part in parts[1:]:
+        recipe = _common_recipe(recipe, part.recipe)
+    docs = joined_names([part.docs for part in parts])
+    return Operand(join_columns(columns), terms, docs, recipe)
+
+
+def joined_names(parts: Sequence[pd.Index]) -> pd.Index:
+    """The names of all the documents. The first part keeps its own, whatever follows."""
+    names = parts[0].tolist()
+    for part in parts[1:]:
+        own = part.tolist()
+        if own == numbered("d", len(own)) and not set(names).isdisjoint(own):
+            own = _next_default_names(names, len(own))
+        names += own
+    taken = repeated(names)
+    if taken:
+        warn(
+            "These names of documents were taken, so the later ones got a number: ",
+            Quoted(listed(taken)),
+            ".",
+        )
+        names = made_unique(names)
+    return name_index(names)
 
 
 def require_finite_factors(factors: np.ndarray, terms: pd.Index) -> None:
@@ -94,7 +163,7 @@ def require_finite_factors(factors: np.ndarray, terms: pd.Index) -> None:
         raise LsaError(f"The factor for the term {term!r} is missing or infinite.")
 
 
-def _aligned(m: Operand, other: Any) -> Cells:
+def _align(m: Operand, other: Any) -> Cells:
     """``other`` as a number, one value for each term, or cells in the order of ``m``."""
     if isinstance(other, pd.Series) and is_named(other.index):
         if m.docs.isin(other.index).all() and not m.terms.isin(other.index).all():
@@ -115,7 +184,8 @@ def _aligned(m: Operand, other: Any) -> Cells:
     operand = cells_from(other) if sparse.issparse(other) else _floats(other)
     terms, docs = m.shape
     _require_shape(m, operand.shape, [(), (terms,), (terms, 1), (1, docs), (terms, docs)])
-    return densified(operand)[:, 0] if operand.shape == (terms, 1) != m.shape else operand
+    is_column = operand.shape == (terms, 1) and docs != 1
+    return densified(operand)[:, 0] if is_column else operand
 
 
 def _floats(values: Any) -> np.ndarray:
@@ -134,157 +204,18 @@ def _require_shape(m: Operand, shape: tuple[int, ...], allowed: list[tuple[int, 
         )
 
 
-def product(left: Any, right: Any) -> pd.DataFrame | pd.Series:
-    """The matrix product, matched by name along the shared axis where both sides have names."""
-    left_cells, row_names, left_inner = _parts(left, vector_is_row=True)
-    right_cells, right_inner, column_names = _parts(right, vector_is_row=False)
-    if left_cells.shape[1] != right_cells.shape[0]:
-        raise LsaError(f"Cannot multiply the shapes {left_cells.shape} and {right_cells.shape}.")
-    if is_named(left_inner) and is_named(right_inner) and not left_inner.equals(right_inner):
-        order = right_inner.get_indexer(left_inner)
-        if (order < 0).any():
-            raise LsaError(f"Only the left side has {left_inner[order.argmin()]!r}.")
-        right_cells = right_cells[order, :]
-    require_floats(
-        len(row_names) * len(column_names), "This product", "Multiply the to_scipy() forms instead."
-    )
-    table = pd.DataFrame(densified(left_cells @ right_cells), row_names, column_names, copy=False)
-    if np.ndim(right) == 1:
-        return table.iloc[:, 0].rename(None)
-    return table.iloc[0].rename(None) if np.ndim(left) == 1 else table
-
-
-def _parts(operand: Any, vector_is_row: bool) -> tuple[Cells, pd.Index, pd.Index]:
+def _cells_and_names(operand: Any, vector_is_row: bool) -> tuple[Cells, pd.Index, pd.Index]:
     if isinstance(operand, Operand):
         return operand.cells, operand.terms, operand.docs
     if sparse.issparse(operand):
-        return cells_from(operand), *map(pd.RangeIndex, operand.shape)  # type: ignore[return-value]
+        cells = cells_from(operand)
+        return cells, pd.RangeIndex(cells.shape[0]), pd.RangeIndex(cells.shape[1])
     if np.ndim(operand) not in (1, 2):
         raise LsaError("@ takes a matrix or a vector on each side. For a number, use *.")
     table = pd.DataFrame(operand)
     if np.ndim(operand) == 1 and vector_is_row:
         table = table.T
     return _floats(table), table.index, table.columns
-
-
-# GATHERED from matrix.operators: Hands Python's operators and NumPy's functions on a `TextMatrix`
-# to `arithmetic`.
-
-
-def operand_of(value: Any) -> Any:
-    if isinstance(value, Operators):
-        return Operand(value._held, value._terms, value._docs, value._recipe)
-    return value
-
-
-def _operator(ufunc: np.ufunc, reflected: bool = False) -> Callable[[Any, Any], Any]:
-    def method(self: Any, other: Any) -> Any:
-        if isinstance(other, pd.DataFrame) and is_named(other.index):
-            other = type(self)(other)
-        result = elementwise(ufunc, operand_of(self), operand_of(other), not reflected)
-        return self.with_cells(*result)
-
-    return method
-
-
-class Operators:
-    """The methods of `TextMatrix` that calculate with its cells."""
-
-    _held: Held
-    _terms: pd.Index
-    _docs: pd.Index
-    _recipe: Recipe
-    with_cells: Any
-
-    # Makes pandas hand ``series * matrix`` to us.
-    __pandas_priority__ = 5000
-
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        if method != "__call__" or options or ufunc.nout != 1:
-            arrays = (np.asarray(each) if isinstance(each, Operators) else each for each in inputs)
-            return getattr(ufunc, method)(*arrays, **options)
-        if ufunc is np.matmul:
-            return product(*map(operand_of, inputs))
-        if len(inputs) == 2:
-            is_first = inputs[0] is self
-            return _operator(ufunc, not is_first)(self, inputs[is_first])
-        if ufunc is np.log1p:
-            recipe = self._recipe.after_local("logtf")
-        else:
-            recipe = self._recipe.lost(f"its cells went through {ufunc.__name__}")
-        return self.with_cells(cellwise(self._held, ufunc), recipe)
-
-    __add__, __radd__ = _operator(np.add), _operator(np.add, reflected=True)
-    __sub__, __rsub__ = _operator(np.subtract), _operator(np.subtract, reflected=True)
-    __mul__, __rmul__ = _operator(np.multiply), _operator(np.multiply, reflected=True)
-    __truediv__, __rtruediv__ = _operator(np.divide), _operator(np.divide, reflected=True)
-    __pow__, __rpow__ = _operator(np.power), _operator(np.power, reflected=True)
-    __and__, __or__ = _operator(np.logical_and), _operator(np.logical_or)
-    __lt__, __le__ = _operator(np.less), _operator(np.less_equal)
-    __gt__, __ge__ = _operator(np.greater), _operator(np.greater_equal)
-    __eq__, __ne__ = _operator(np.equal), _operator(np.not_equal)
-    __hash__ = None  # type: ignore[assignment]
-
-    def __neg__(self) -> Self:
-        return self * -1
-
-    def __invert__(self) -> Self:
-        return _operator(np.equal)(self, 0)
-
-    def __abs__(self) -> Self:
-        return np.absolute(self)
-
-    def __matmul__(self, other: Any) -> pd.DataFrame | pd.Series:
-        return product(operand_of(self), operand_of(other))
-
-    def __rmatmul__(self, other: Any) -> pd.DataFrame | pd.Series:
-        return product(operand_of(other), operand_of(self))
-
-    def __round__(self, digits: int = 0) -> Self:
-        rounded = cellwise(self._held, lambda cells: cells.round(digits))
-        return self.with_cells(rounded, self._recipe.lost("its cells were rounded"))
-
-    def __bool__(self) -> bool:
-        raise LsaError("A matrix is neither true nor false. Test np.asarray(m).all() or .any().")
-
-
-# GATHERED from matrix.joining: Puts the documents of several matrices side by side.
-
-
-def joined(parts: Sequence[Operand]) -> tuple[Held, pd.Index, pd.Index, Recipe]:
-    """All the documents, over the terms of the first part and then the new ones of the others."""
-    terms = parts[0].terms
-    if not all(part.terms.equals(terms) for part in parts):
-        names = (term for part in parts for term in part.terms.tolist())
-        terms = name_index(list(dict.fromkeys(names)))
-    cells = side_by_side(
-        [
-            part.held
-            if part.terms.equals(terms)
-            else changed(part.held, partial(rows_taken, rows=part.terms.get_indexer(terms)))
-            for part in parts
-        ]
-    )
-    recipe = parts[0].recipe
-    for part in parts[1:]:
-        recipe = _common_recipe(recipe, part.recipe)
-    return cells, terms, joined_names([part.docs for part in parts]), recipe
-
-
-def joined_names(parts: Sequence[pd.Index]) -> pd.Index:
-    """The names of all the documents. The first part keeps its own, whatever follows."""
-    names = parts[0].tolist()
-    for part in parts[1:]:
-        own = part.tolist()
-        if own == numbered("d", len(own)) and not set(names).isdisjoint(own):
-            own = _next_default_names(names, len(own))
-        names += own
-    if taken := repeated(names):
-        warn(
-            f"These names of documents were taken, so the later ones got a number: {listed(taken)}."
-        )
-        names = made_unique(names)
-    return name_index(names)
 
 
 def _next_default_names(names: list[str], count: int) -> list[str]:
@@ -301,7 +232,7 @@ def _common_recipe(first: Recipe, second: Recipe) -> Recipe:
     weights = _common_weights(first, second)
     # Counts from a file do not say how they were made, and so contradict nothing.
     counted = [recipe for recipe in (first, second) if recipe.tokenizer] or [first]
-    if len({(r.tokenizer, r.min_doc_freq, r.max_doc_freq) for r in counted}) > 1:
+    if len({(each.tokenizer, each.min_doc_freq, each.max_doc_freq) for each in counted}) > 1:
         return first.lost("it joins matrices that were counted in different ways")
     return replace(counted[0], global_weights=weights)
 
@@ -312,7 +243,8 @@ def _common_weights(first: Recipe, second: Recipe) -> pd.Series | None:
     if is_same and ours is not None and theirs is not None:
         shared = ours.index.intersection(theirs.index)
         is_same = np.allclose(ours[shared], theirs[shared], rtol=1e-9, atol=0)
-        ours = pd.concat([ours, theirs.drop(shared)]) if len(shared) < len(theirs) else ours
+        if len(shared) < len(theirs):
+            ours = pd.concat([ours, theirs.drop(shared)])
     if not is_same:
         raise LsaError(
             f"These matrices were not weighted alike ({first.describe()}; {second.describe()}), "

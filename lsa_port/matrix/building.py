@@ -1,4 +1,8 @@
-"""R's three ways from text to counts: `textmatrix`, `textvector` and `query`."""
+"""From texts to a matrix of counts.
+
+R's ways are `textmatrix`, `textvector` and `query`. `count_corpus` and `trim_terms` are the two
+halves of `textmatrix`, for any tokenizer.
+"""
 
 import os
 from collections.abc import Iterable
@@ -9,16 +13,10 @@ from typing import Any, Literal, NamedTuple, TypeAlias, overload
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.checks import check_bounds, check_count
+from lsa_port.core.checks import check_bounds, check_count, refusal
 from lsa_port.core.errors import DocumentNames, LsaError, Message, Setting, warn
-from lsa_port.core.progress import Progress, silent
-from lsa_port.matrix.cells import Cells, for_each_column
-from lsa_port.matrix.counting import (
-    CountBuilder,
-    document_frequencies,
-    fit_terms,
-    within_bounds,
-)
+from lsa_port.core.progress import Progress
+from lsa_port.matrix.counting import CountBuilder, fit_terms, within_bounds
 from lsa_port.matrix.encoder import Encoder, as_query_text, rows_by_spelling
 from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.recipe import Recipe
@@ -35,195 +33,24 @@ from lsa_port.text.tokenizer import (
     word_list,
 )
 
-# GATHERED from matrix.corpus_counts: From a corpus and any tokenizer to a matrix, and the bounds
-# on documents.
-
-
 Source: TypeAlias = Corpus | pd.Series | pd.DataFrame | PathLike | Iterable[PathLike]
 
 
-def count_corpus(corpus: Corpus, tokenizer: Tokenizer, progress: Progress = silent) -> TextMatrix:
-    """Count every term that a tokenizer finds in a corpus, with no bound on documents.
+class Sample(NamedTuple):
+    """The names drawn and their positions from 0, under R's names for the two."""
 
-    Parameters
-    ----------
-    corpus
-        The texts.
-    tokenizer
-        How a text becomes terms.
-    progress
-        Called with the share that is done.
-
-    Returns
-    -------
-    TextMatrix
-        Terms × documents, in the order of `textmatrix`. It may have no rows: `trim_terms` is what
-        refuses that, and warns of empty documents. With a `StudyTokenizer` each term is the
-        commonest form of its stem, unless the tokenizer already has a form for it. The tokenizer
-        in the matrix's ``recipe`` gives new text the same terms.
-
-    Examples
-    --------
-    >>> lp.count_corpus(lp.Corpus(["ship sea", "sea"]), lp.Tokenizer()).terms.tolist()
-    ['sea', 'ship']
-    """
-    counted = count_source(corpus, tokenizer_for(corpus, tokenizer), progress)
-    docfreq, first_docs = counted.builder.survey_rows()
-    return ordered_matrix(
-        counted, np.flatnonzero(docfreq), first_docs, Recipe(counted.tokenizer, 1)
-    )
+    x: list[str]
+    ix: list[int]
 
 
-def trim_terms(
-    counts: TextMatrix, min_docs: int | None = None, max_docs: int | None = None
-) -> TextMatrix:
-    """Keep the terms that are in at least and at most so many documents.
-
-    As `textmatrix` does, this refuses to leave no term and warns of documents that have none.
-
-    Parameters
-    ----------
-    counts
-        Terms × documents, as from `count_corpus`.
-    min_docs, max_docs
-        Inclusive bounds on the number of documents that hold a term. ``None`` is no bound.
-
-    Returns
-    -------
-    TextMatrix
-        The rows that meet the bounds, in their order. A term that is in no document goes too, and
-        one that a `StudyTokenizer` is to ``keep`` stays.
-
-    Examples
-    --------
-    >>> counts = lp.count_corpus(lp.Corpus(["ship sea", "sea"]), lp.Tokenizer())
-    >>> lp.trim_terms(counts, min_docs=2).terms.tolist()
-    ['sea']
-    """
-    return trim_within(counts, min_docs, max_docs, "docs")
-
-
-def trim_within(
-    counts: TextMatrix, min_docs: int | None, max_docs: int | None, bound: str
-) -> TextMatrix:
-    """`trim_terms`, whose errors call the bounds "min_" and "max_" + ``bound``."""
-    check_bounds(bound, min_docs, max_docs)
-    docfreq = document_frequencies(counts._held)
-    is_kept = within_bounds(docfreq, min_docs, max_docs)
-    is_kept = (docfreq > 0) & (is_kept | is_kept_anyway(counts.terms, counts.recipe.tokenizer))
-    if not is_kept.any():
-        raise no_terms_error(bool(docfreq.any()), docfreq, bound)
-    m = counts if is_kept.all() else _with_own_forms(counts[is_kept, :])
-    warn_of_empty_documents(m)
-    return m
-
-
-def is_kept_anyway(terms: pd.Index, tokenizer: Tokenizer | None) -> np.ndarray:
-    """Which of ``terms`` the bounds on documents do not apply to."""
-    if tokenizer is None or not tokenizer.kept_terms:
-        return np.zeros(len(terms), bool)
-    return terms.isin(tokenizer.kept_terms)
-
-
-def _with_own_forms(m: TextMatrix) -> TextMatrix:
-    """``m`` with the forms of its terms alone."""
-    if m.recipe.tokenizer is None:
-        return m
-    tokenizer = m.recipe.tokenizer.with_forms_of(m.terms.tolist())
-    return m.with_cells(m._held, replace(m.recipe, tokenizer=tokenizer))
-
-
-class _Counted(NamedTuple):
-    """Counts whose rows are in no particular order yet, and may be zero."""
+class SourceCounts(NamedTuple):
+    """The counts of some documents, whose rows are in no particular order yet, and may be zero."""
 
     builder: CountBuilder
     terms: list[str]
     docs: pd.Index
-    tokenizer: Tokenizer
     row_index: pd.Index | None
-
-
-def count_source(
-    source: Source,
-    tokenizer: Tokenizer,
-    progress: Progress,
-    encoding: str | None = None,
-) -> _Counted:
-    read = open_texts(source, encoding)
-    builder, terms, tokenizer, *_ = fit_terms(texts_in(read), len(read), tokenizer, progress)
-    return _Counted(builder, terms, names_in(read), tokenizer, read.row_index)
-
-
-def open_texts(source: Source, encoding: str | None) -> Corpus | TextFiles:
-    source = corpus_if_pandas(source)
-    return source if isinstance(source, Corpus) else TextFiles(source, encoding)
-
-
-def texts_in(source: Corpus | TextFiles) -> Iterable[str]:
-    return source.texts if isinstance(source, Corpus) else source
-
-
-def names_in(source: Corpus | TextFiles) -> pd.Index:
-    """Those of files are known only once the texts have been read."""
-    docs = name_index(source.names if isinstance(source, Corpus) else source.names())
-    if docs.empty:
-        raise LsaError("The corpus has no documents.")
-    return docs
-
-
-def ordered_matrix(
-    counted: _Counted, rows: np.ndarray, first_docs: np.ndarray, recipe: Recipe
-) -> TextMatrix:
-    """These ``rows`` of the counts, in the order of R. ``first_docs`` has the first of each row."""
-    names = np.array(counted.terms, object)
-    order = rows[_in_order_of_appearance(first_docs[rows], names[rows])]
-    places = np.full(len(names), -1)
-    places[order] = np.arange(len(order))
-    cells = counted.builder.move_rows(places, len(order)).build()
-    return TextMatrix.adopt(
-        cells, name_index(names[order]), counted.docs, recipe, counted.row_index
-    )
-
-
-def warn_of_empty_documents(m: TextMatrix) -> None:
-    def terms_in(part: Cells) -> np.ndarray:
-        return (
-            np.count_nonzero(part, axis=0) if isinstance(part, np.ndarray) else np.diff(part.indptr)
-        )
-
-    terms_held = for_each_column(m._held, terms_in)
-    if len(empty := m.docs[terms_held == 0]):
-        warn(
-            "No term is left in these documents, so they match nothing",
-            DocumentNames(empty),
-            ".",
-        )
-
-
-def _in_order_of_appearance(first: np.ndarray, terms: np.ndarray) -> np.ndarray:
-    """The positions of ``terms`` by the ``first`` document of each, then in dictionary order."""
-    order = np.argsort(first, kind="stable")
-    edges = [0, *(np.flatnonzero(np.diff(first[order])) + 1).tolist(), len(order)]
-    keys = collation_keys(terms[order].tolist())
-    # Many small sorts are quicker than one, and let other threads run in between.
-    collated = [sorted(range(*span), key=keys.__getitem__) for span in pairwise(edges)]
-    return order[list(chain.from_iterable(collated))]
-
-
-def no_terms_error(has_words: bool, docfreq: np.ndarray, bound: str) -> LsaError:
-    if not has_words:
-        return LsaError(
-            "No term is left: the texts are empty, or hold only stop words and too short words."
-        )
-    if not docfreq.any():
-        bounds = Message(Setting("min_doc_freq"), " and ", Setting("max_doc_freq"))
-        return LsaError("No term is left: no count within a document meets ", bounds, ".")
-    return LsaError(
-        "No term is left: none meets ",
-        Message(Setting(f"min_{bound}"), " and ", Setting(f"max_{bound}")),
-        ", the bounds on the number of documents that hold it. The commonest term is in "
-        f"{docfreq.max():,}.",
-    )
+    tokenizer: Tokenizer
 
 
 def textmatrix(
@@ -245,7 +72,7 @@ def textmatrix(
     ngrams: int | tuple[int, int] = 1,
     remove_punctuation: bool = True,
     encoding: str | None = None,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> TextMatrix:
     """Count the terms in some texts, as R's ``textmatrix`` does.
 
@@ -327,21 +154,18 @@ def textmatrix(
         vocabulary = word_list(vocabulary, "vocabulary")
         checked_names(vocabulary, len(vocabulary), "vocabulary term")
 
-    counted = count_source(mydir, tokenizer, progress, encoding)
-    bounded = counted.builder.bound_counts(min_doc_freq, max_doc_freq)
-    recipe = Recipe(counted.tokenizer, min_doc_freq, max_doc_freq)
-    docfreq, first_docs = bounded.survey_rows()
-    kept = np.flatnonzero((docfreq > 0) & within_bounds(docfreq, min_glob_freq, max_glob_freq))
-    if vocabulary is None:
-        if not len(kept):
-            raise no_terms_error(bool(counted.builder.survey_rows()[0].any()), docfreq, "glob_freq")
-        m = ordered_matrix(counted._replace(builder=bounded), kept, first_docs, recipe)
+    counts = count_source(mydir, tokenizer, progress, encoding)
+    bounded = counts._replace(builder=counts.builder.bound_counts(min_doc_freq, max_doc_freq))
+    recipe = Recipe(counts.tokenizer, min_doc_freq, max_doc_freq)
+    doc_freq, first_docs = bounded.builder.survey_rows()
+    kept = np.flatnonzero((doc_freq > 0) & within_bounds(doc_freq, min_glob_freq, max_glob_freq))
+    if vocabulary is not None:
+        m = _build_over_vocabulary(bounded, kept, list(vocabulary), recipe)
+    elif len(kept):
+        m = _build_in_r_order(bounded, kept, first_docs, recipe)
     else:
-        terms = list(vocabulary)
-        row_of, rows = rows_by_spelling(terms, tokenizer), np.full(len(counted.terms), -1)
-        rows[kept] = [row_of.get(counted.terms[row], -1) for row in kept.tolist()]
-        cells = bounded.move_rows(rows, len(terms)).build()
-        m = TextMatrix.adopt(cells, name_index(terms), counted.docs, recipe, counted.row_index)
+        has_words = bool(counts.builder.survey_rows()[0].any())
+        raise _no_terms_error(has_words, doc_freq, "glob_freq")
     warn_of_empty_documents(m)
     return m
 
@@ -468,13 +292,12 @@ def query(
         terms, tokenizer = termlist.terms, recipe.tokenizer
     else:
         names = word_list(termlist.index if np.ndim(termlist) == 2 else termlist, "termlist")
-        terms, tokenizer = name_index(checked_names(names, len(names), "term")), None
+        terms = name_index(checked_names(names, len(names), "term"))
+        tokenizer = None
 
     qtext = as_query_text(qtext, tokenizer)
     if tokenizer is not None:
-        if (stemming and not tokenizer.stemming) or (
-            stemming and language and language_name(language) != tokenizer.language
-        ):
+        if stemming and not _stems_in(tokenizer, language):
             raise LsaError(
                 "These terms were not stemmed in that way, and their own tokenizer is used. "
                 "Leave out stemming and language, or pass the terms as a list."
@@ -488,19 +311,9 @@ def query(
     else:
         reader = TermListTokenizer.for_terms(terms, bool(stemming), language or "english")
     cells = Encoder(terms, Recipe(reader)).encode([qtext])
-    # Letter by letter, as in R, where "ß" stays as it is.
-    name = "".join(upper if len(upper := letter.upper()) == 1 else letter for letter in qtext)
+    # R makes capitals letter by letter, so "ß" stays as it is.
+    name = "".join(letter.upper() if len(letter.upper()) == 1 else letter for letter in qtext)
     return TextMatrix.adopt(cells, terms, name_index([name]), Recipe(tokenizer))
-
-
-# GATHERED from matrix.sampling: A random sample of documents.
-
-
-class Sample(NamedTuple):
-    """The names drawn and their positions from 0, under R's names for the two."""
-
-    x: list[str]
-    ix: list[int]
 
 
 @overload
@@ -540,11 +353,182 @@ def sample_textmatrix(
     """
     docs = as_matrix(textmatrix).docs
     if np.ndim(samplesize) or samplesize not in range(len(docs) + 1):
-        raise LsaError(
-            Setting("samplesize"),
-            f" is a whole number from 0 to {len(docs):,}, not {samplesize!r}.",
-        )
+        raise refusal("samplesize", samplesize, f"a whole number from 0 to {len(docs):,}")
     seed = check_count("seed", seed, least=0)
     positions = np.random.default_rng(seed).choice(len(docs), int(samplesize), replace=False)
     names = docs[positions].tolist()
     return Sample(names, positions.tolist()) if index_return else names
+
+
+def count_corpus(
+    corpus: Corpus, tokenizer: Tokenizer, progress: Progress | None = None
+) -> TextMatrix:
+    """Count every term that a tokenizer finds in a corpus, with no bound on documents.
+
+    Parameters
+    ----------
+    corpus
+        The texts.
+    tokenizer
+        How a text becomes terms.
+    progress
+        Called with the share that is done.
+
+    Returns
+    -------
+    TextMatrix
+        Terms × documents, in the order of `textmatrix`. It may have no rows: `trim_terms` is what
+        refuses that, and warns of empty documents. With a `StudyTokenizer` each term is the
+        commonest form of its stem, unless the tokenizer already has a form for it. The tokenizer
+        in the matrix's ``recipe`` gives new text the same terms.
+
+    Examples
+    --------
+    >>> lp.count_corpus(lp.Corpus(["ship sea", "sea"]), lp.Tokenizer()).terms.tolist()
+    ['sea', 'ship']
+    """
+    counts = count_source(corpus, tokenizer_for(corpus, tokenizer), progress)
+    doc_freq, first_docs = counts.builder.survey_rows()
+    recipe = Recipe(counts.tokenizer, min_doc_freq=1)
+    return _build_in_r_order(counts, np.flatnonzero(doc_freq), first_docs, recipe)
+
+
+def trim_terms(
+    counts: TextMatrix, min_docs: int | None = None, max_docs: int | None = None
+) -> TextMatrix:
+    """Keep the terms that are in at least and at most so many documents.
+
+    As `textmatrix` does, this refuses to leave no term and warns of documents that have none.
+
+    Parameters
+    ----------
+    counts
+        Terms × documents, as from `count_corpus`.
+    min_docs, max_docs
+        Inclusive bounds on the number of documents that hold a term. ``None`` is no bound.
+
+    Returns
+    -------
+    TextMatrix
+        The rows that meet the bounds, in their order. A term that is in no document goes too, and
+        one that a `StudyTokenizer` is to ``keep`` stays.
+
+    Examples
+    --------
+    >>> counts = lp.count_corpus(lp.Corpus(["ship sea", "sea"]), lp.Tokenizer())
+    >>> lp.trim_terms(counts, min_docs=2).terms.tolist()
+    ['sea']
+    """
+    return trim_within(counts, min_docs, max_docs, "docs")
+
+
+def trim_within(
+    counts: TextMatrix, min_docs: int | None, max_docs: int | None, bound: str
+) -> TextMatrix:
+    """`trim_terms`, whose errors call the bounds "min_" and "max_" + ``bound``."""
+    check_bounds(bound, min_docs, max_docs)
+    doc_freq = counts.document_frequencies()
+    is_kept = within_bounds(doc_freq, min_docs, max_docs)
+    is_kept = (doc_freq > 0) & (is_kept | is_kept_anyway(counts.terms, counts.recipe.tokenizer))
+    if not is_kept.any():
+        raise _no_terms_error(bool(doc_freq.any()), doc_freq, bound)
+    m = counts if is_kept.all() else _with_own_forms(counts[is_kept, :])
+    warn_of_empty_documents(m)
+    return m
+
+
+def is_kept_anyway(terms: pd.Index, tokenizer: Tokenizer | None) -> np.ndarray:
+    """Which of ``terms`` the bounds on documents do not apply to."""
+    if tokenizer is None or not tokenizer.kept_terms:
+        return np.zeros(len(terms), bool)
+    return terms.isin(tokenizer.kept_terms)
+
+
+def count_source(
+    source: Source, tokenizer: Tokenizer, progress: Progress | None, encoding: str | None = None
+) -> SourceCounts:
+    """Count the terms of a corpus, a pandas object or some files."""
+    documents = open_source(source, encoding)
+    counts = fit_terms(documents.texts, len(documents), tokenizer, progress)
+    docs = names_of_source(documents)
+    return SourceCounts(counts.builder, counts.terms, docs, documents.row_index, counts.tokenizer)
+
+
+def open_source(source: Source, encoding: str | None) -> Corpus | TextFiles:
+    source = corpus_if_pandas(source)
+    return source if isinstance(source, Corpus) else TextFiles(source, encoding)
+
+
+def names_of_source(documents: Corpus | TextFiles) -> pd.Index:
+    """The names of the documents. Those of files are known only once the texts have been read."""
+    if not len(documents):
+        raise LsaError("The corpus has no documents.")
+    return name_index(documents.names)
+
+
+def warn_of_empty_documents(m: TextMatrix) -> None:
+    empty = m.docs[m.empty_documents()]
+    if len(empty):
+        warn("No term is left in these documents, so they match nothing", DocumentNames(empty), ".")
+
+
+def _build_in_r_order(
+    counts: SourceCounts, rows: np.ndarray, first_docs: np.ndarray, recipe: Recipe
+) -> TextMatrix:
+    """The matrix of these ``rows``. ``first_docs`` has the first document of every row."""
+    terms = np.array(counts.terms, object)
+    order = rows[_order_of_appearance(first_docs[rows], terms[rows])]
+    new_rows = np.full(len(terms), -1)
+    new_rows[order] = np.arange(len(order))
+    cells = counts.builder.move_rows(new_rows, len(order)).build()
+    return TextMatrix.adopt(cells, name_index(terms[order]), counts.docs, recipe, counts.row_index)
+
+
+def _build_over_vocabulary(
+    counts: SourceCounts, rows: np.ndarray, vocabulary: list[str], recipe: Recipe
+) -> TextMatrix:
+    """The matrix whose terms are ``vocabulary``, with the counts that these ``rows`` have."""
+    row_of = rows_by_spelling(vocabulary, counts.tokenizer)
+    new_rows = np.full(len(counts.terms), -1)
+    new_rows[rows] = [row_of.get(counts.terms[row], -1) for row in rows.tolist()]
+    cells = counts.builder.move_rows(new_rows, len(vocabulary)).build()
+    return TextMatrix.adopt(cells, name_index(vocabulary), counts.docs, recipe, counts.row_index)
+
+
+def _order_of_appearance(first: np.ndarray, terms: np.ndarray) -> np.ndarray:
+    """The positions of ``terms`` by the ``first`` document of each, then in dictionary order."""
+    order = np.argsort(first, kind="stable")
+    edges = [0, *(np.flatnonzero(np.diff(first[order])) + 1).tolist(), len(order)]
+    keys = collation_keys(terms[order].tolist())
+    # Many small sorts are quicker than one, and let other threads run in between.
+    collated = [sorted(range(*span), key=keys.__getitem__) for span in pairwise(edges)]
+    return order[list(chain.from_iterable(collated))]
+
+
+def _no_terms_error(has_words: bool, doc_freq: np.ndarray, bound: str) -> LsaError:
+    if not has_words:
+        return LsaError(
+            "No term is left: the texts are empty, or hold only stop words and too short words."
+        )
+    if not doc_freq.any():
+        bounds = Message(Setting("min_doc_freq"), " and ", Setting("max_doc_freq"))
+        return LsaError("No term is left: no count within a document meets ", bounds, ".")
+    return LsaError(
+        "No term is left: none meets ",
+        Message(Setting(f"min_{bound}"), " and ", Setting(f"max_{bound}")),
+        ", the bounds on the number of documents that hold it. The commonest term is in "
+        f"{doc_freq.max():,}.",
+    )
+
+
+def _with_own_forms(m: TextMatrix) -> TextMatrix:
+    """``m`` with the forms of its terms alone."""
+    if m.recipe.tokenizer is None:
+        return m
+    tokenizer = m.recipe.tokenizer.with_forms_of(m.terms.tolist())
+    return m.with_cells(m.storage, replace(m.recipe, tokenizer=tokenizer))
+
+
+def _stems_in(tokenizer: Tokenizer, language: str | None) -> bool:
+    """Whether ``tokenizer`` stems, and does so in ``language`` if one is named."""
+    return tokenizer.stemming and (not language or language_name(language) == tokenizer.language)

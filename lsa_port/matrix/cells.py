@@ -89,13 +89,13 @@ def mapped(cells: Cells, function: Callable[[np.ndarray], np.ndarray]) -> Cells:
     return with_data(cells, function(cells.data).astype(np.float64, copy=False))
 
 
-def rows_scaled(cells: Cells, factors: np.ndarray) -> Cells:
+def scale_rows(cells: Cells, factors: np.ndarray) -> Cells:
     if isinstance(cells, np.ndarray):
         return cells * factors[:, None]
     return with_data(cells, cells.data * factors[cells.indices])
 
 
-def columns_scaled(cells: Cells, factors: np.ndarray) -> Cells:
+def scale_columns(cells: Cells, factors: np.ndarray) -> Cells:
     if isinstance(cells, np.ndarray):
         return cells * factors
     return with_data(cells, cells.data * np.repeat(factors, np.diff(cells.indptr)))

@@ -20,7 +20,7 @@ from lsa_port.core.memory import fits_in_memory
 from lsa_port.core.progress import Progress
 from lsa_port.linalg.disk_matrix import DiskMatrix
 from lsa_port.linalg.threads import ThreadPool
-from lsa_port.matrix.cells import Cells, Held, for_each_row
+from lsa_port.matrix.storage import Storage, document_frequencies  # noqa: F401
 from lsa_port.text.numbering import BREAK, GrowingArray, Numbering, Occurrences, in_parts
 from lsa_port.text.tokenizer import LEFT_OUT, Tokenizer
 from lsa_port.text.word_stream import WordStream, counting_pool
@@ -139,7 +139,7 @@ class CountBuilder:
             done += block.shape[1]
         return doc_freq, first_docs
 
-    def build(self) -> Held:
+    def build(self) -> Storage:
         """The counts, on disk if they did not fit in memory."""
         if isinstance(self.blocks, list):
             return self.build_in_memory()
@@ -181,20 +181,6 @@ class CountBuilder:
     def _at_full_height(self, block: sparse.csc_array) -> sparse.csc_array:
         content = (block.data, block.indices, block.indptr)
         return sparse.csc_array(content, shape=(self.height, block.shape[1]))
-
-
-def document_frequencies(counts: Held) -> np.ndarray:
-    """The number of documents that hold each term."""
-    return for_each_row(counts, _cells_in_rows)
-
-
-def _cells_in_rows(counts: Cells) -> np.ndarray:
-    if isinstance(counts, np.ndarray):
-        return np.count_nonzero(counts, axis=1)
-    docfreq = np.zeros(counts.shape[0], np.intp)
-    # Unlike bincount, this makes no wider copy of all the indices.
-    np.add.at(docfreq, counts.indices, 1)
-    return docfreq
 
 
 def within_bounds(values: np.ndarray, least: float | None, most: float | None) -> np.ndarray:

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from lsa_port.core.errors import LsaError, close_names, listed
 from lsa_port.core.notebook import html_view
-from lsa_port.core.progress import Progress, silent
+from lsa_port.core.progress import Progress
 from lsa_port.linalg import unit_columns
-from lsa_port.matrix.cells import Cells, columns_scaled, mapped, rows_scaled, rows_taken
+from lsa_port.matrix.cells import Cells, mapped, rows_taken, scale_columns, scale_rows
 from lsa_port.matrix.counting import count_terms, drop_counts_outside
 from lsa_port.matrix.labels import values_by_name
 from lsa_port.matrix.recipe import LOCAL_WEIGHTS, Recipe
@@ -27,7 +26,7 @@ _SUGGESTED_FROM_ALL = 5000
 
 @dataclass(frozen=True, eq=False)
 class Query:
-    """How a text was understood.
+    """How the text of a query was read.
 
     Parameters
     ----------
@@ -75,40 +74,6 @@ class Query:
         )
 
 
-def rows_by_spelling(terms: Sequence[str], tokenizer: Tokenizer) -> dict[str, int]:
-    """The row for each term as ``tokenizer`` spells it. Of "US" and "us", "us" has it."""
-    terms = list(terms)
-    spellings = tokenizer.spell(terms)
-    if spellings == terms:
-        return dict(zip(terms, range(len(terms)), strict=True))
-    rows: dict[str, int] = {}
-    for row, (term, spelling) in enumerate(zip(terms, spellings, strict=True)):
-        if spelling == term or spelling not in rows:
-            rows[spelling] = row
-    return rows
-
-
-def counts_over(
-    counts: sparse.csc_array, found: list[str], rows: dict[str, int], height: int
-) -> sparse.csc_array:
-    """``counts`` of the terms ``found``, moved to their ``rows``. Other terms are dropped."""
-    source = np.full(height, -1)
-    for position, term in enumerate(found):
-        if term in rows:
-            source[rows[term]] = position
-    return rows_taken(counts, source)
-
-
-def as_query_text(text: object, tokenizer: Tokenizer | None) -> str:
-    """A query, which is a text; or a list of tokens, if the terms were given as tokens."""
-    takes_tokens = tokenizer is not None and tokenizer.pretokenized
-    if takes_tokens and isinstance(text, list | tuple):
-        return Tokens(map(str, text))
-    if not isinstance(text, str):
-        raise LsaError(f"A query is a text, not a {type(text).__name__}.")
-    return text
-
-
 class Encoder:
     """Encodes text as the columns of a matrix with these ``terms`` and this ``recipe`` were."""
 
@@ -118,7 +83,21 @@ class Encoder:
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
+        """That of the recipe; or for terms from elsewhere, one that finds them as written."""
         return self.recipe.tokenizer or TermListTokenizer.for_terms(self.terms.tolist())
+
+    @cached_property
+    def global_weights(self) -> np.ndarray | None:
+        """Those of the recipe, in the order of ``terms``."""
+        weights = self.recipe.global_weights
+        if weights is None:
+            return None
+        return values_by_name(weights, self.terms, "term", "The recipe")
+
+    @property
+    def counted_terms(self) -> pd.Index:
+        """The terms that decide a document's length, some of which may since have been dropped."""
+        return (self._wider or self).terms
 
     def read(self, text: str | Sequence[str]) -> Query:
         """Encode a query. Unlike a document, it need not reach ``min_doc_freq``."""
@@ -130,22 +109,16 @@ class Encoder:
         words = self.tokenizer.words(text)
         terms = self.tokenizer.terms_of(words)
         kept = list(filter(None, terms))
-        row_of = self._row_of
-        counts: dict[int, int] = {}
-        known = set[str]()
-        for size in self.tokenizer.ngram_sizes:
-            for start in range(len(kept) - size + 1):
-                if (row := row_of.get("_".join(run := kept[start : start + size]))) is not None:
-                    counts[row] = counts.get(row, 0) + 1
-                    known.update(run)
+        counts, known = self._count_known_terms(kept)
+
         rows = np.fromiter(counts, np.intp, len(counts))
         weights = np.fromiter(counts.values(), float, len(counts))
         if self.recipe.proportions:
             counted = (self._wider or self)._row_of
             weights /= sum(term in counted for term in self.tokenizer.ngrams_of(kept)) or 1
         weights = LOCAL_WEIGHTS[self.recipe.local](weights)
-        if self._global_weights is not None:
-            weights = weights * self._global_weights[rows]
+        if self.global_weights is not None:
+            weights = weights * self.global_weights[rows]
         term_of = dict(zip(words, terms, strict=True))
         return Query(
             text,
@@ -156,18 +129,18 @@ class Encoder:
             weights=weights,
         )
 
-    def encode(self, texts: Sequence[str], progress: Progress = silent) -> Cells:
+    def encode(self, texts: Sequence[str], progress: Progress | None = None) -> Cells:
         """Terms × texts, weighted."""
         self._require_known_weighting()
         counter = self._wider or self
         counts, found = count_terms(texts, len(texts), counter.tokenizer, progress)
         drop_counts_outside(counts, self.recipe.min_doc_freq, self.recipe.max_doc_freq)
-        return self.weighted(counts_over(counts, found, counter._row_of, len(counter.terms)))
-
-    @property
-    def counted_terms(self) -> pd.Index:
-        """The terms that decide a document's length, some of which may since have been dropped."""
-        return (self._wider or self).terms
+        sources = np.full(len(counter.terms), -1)
+        row_of = counter._row_of
+        for position, term in enumerate(found):
+            if term in row_of:
+                sources[row_of[term]] = position
+        return self.weighted(rows_taken(counts, sources))
 
     def weighted(self, counts: Cells) -> Cells:
         """Counts of `counted_terms` as weighted cells of ``terms``."""
@@ -176,11 +149,16 @@ class Encoder:
             return rows_taken(self._wider.weighted(counts), rows)
         if self.recipe.proportions:
             totals = counts.sum(axis=0)
-            counts = columns_scaled(counts, 1 / np.where(totals, totals, 1))
+            counts = scale_columns(counts, 1 / np.where(totals, totals, 1))
         cells = mapped(counts, LOCAL_WEIGHTS[self.recipe.local])
-        if self._global_weights is not None:
-            cells = rows_scaled(cells, self._global_weights)
+        if self.global_weights is not None:
+            cells = scale_rows(cells, self.global_weights)
         return unit_columns(cells) if self.recipe.unit_length else cells
+
+    def respell(self, found: Iterable[str]) -> list[str]:
+        """Terms that the tokenizer found, as they stand in ``terms``. Others stay as they are."""
+        row_of, own = self._row_of, self._term_list
+        return [own[row_of[term]] if term in row_of else term for term in found]
 
     def suggest(self, word: str, rows: np.ndarray) -> list[str]:
         """The terms in these rows that ``word`` may be a misspelling of."""
@@ -199,6 +177,19 @@ class Encoder:
             ]
         return close_names(stem, candidates)
 
+    def _count_known_terms(self, terms: list[str]) -> tuple[dict[int, int], set[str]]:
+        """The count in each row, and those of ``terms`` that have one alone or in an n-gram."""
+        counts: dict[int, int] = {}
+        known: set[str] = set()
+        for size in self.tokenizer.ngram_sizes:
+            for start in range(len(terms) - size + 1):
+                run = terms[start : start + size]
+                row = self._row_of.get("_".join(run))
+                if row is not None:
+                    counts[row] = counts.get(row, 0) + 1
+                    known.update(run)
+        return counts, known
+
     def _require_known_weighting(self) -> None:
         if self.recipe.unknown:
             raise LsaError(
@@ -214,12 +205,7 @@ class Encoder:
     def _row_of(self) -> dict[str, int]:
         return rows_by_spelling(self._term_list, self.tokenizer)
 
-    @cached_property
-    def _global_weights(self) -> np.ndarray | None:
-        weights = self.recipe.global_weights
-        return (
-            None if weights is None else values_by_name(weights, self.terms, "term", "The recipe")
-        )
+    _global_weights = property(lambda self: self.global_weights)
 
     @cached_property
     def _wider(self) -> Encoder | None:
@@ -229,3 +215,26 @@ class Encoder:
         if weights is None or not takes_length or len(weights) == len(self.terms):
             return None
         return Encoder(weights.index, self.recipe)
+
+
+def rows_by_spelling(terms: Sequence[str], tokenizer: Tokenizer) -> dict[str, int]:
+    """The row for each term as ``tokenizer`` spells it. Of "US" and "us", "us" has it."""
+    terms = list(terms)
+    spellings = tokenizer.spell(terms)
+    if spellings == terms:
+        return dict(zip(terms, range(len(terms)), strict=True))
+    rows: dict[str, int] = {}
+    for row, (term, spelling) in enumerate(zip(terms, spellings, strict=True)):
+        if spelling == term or spelling not in rows:
+            rows[spelling] = row
+    return rows
+
+
+def as_query_text(text: object, tokenizer: Tokenizer | None) -> str:
+    """A query, which is a text; or a list of tokens, if the terms were given as tokens."""
+    takes_tokens = tokenizer is not None and tokenizer.pretokenized
+    if takes_tokens and isinstance(text, list | tuple):
+        return Tokens(map(str, text))
+    if not isinstance(text, str):
+        raise LsaError(f"A query is a text, not a {type(text).__name__}.")
+    return text

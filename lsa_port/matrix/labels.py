@@ -1,4 +1,4 @@
-"""Turns names, positions, slices and masks into positions along one axis."""
+"""The names along one axis of a matrix, and the positions that a user's choice stands for."""
 
 from collections.abc import Iterable
 from numbers import Integral
@@ -12,6 +12,7 @@ from lsa_port.text.corpus import made_unique
 
 
 def name_index(names: Iterable[str]) -> pd.Index:
+    """Names as an Index of objects, whatever type of string pandas would choose."""
     return pd.Index(names, dtype=object)
 
 
@@ -24,6 +25,11 @@ def names_at(names: pd.Index, positions: np.ndarray) -> pd.Index:
 def is_named(index: pd.Index) -> bool:
     """Whether a pandas axis holds names, rather than the numbers of dimensions or rows."""
     return index.inferred_type == "string"
+
+
+def has_row_names(values: object) -> bool:
+    """Whether ``values`` is a Series or DataFrame whose index holds names."""
+    return isinstance(values, pd.Series | pd.DataFrame) and is_named(values.index)
 
 
 def position_of(key: Any, names: pd.Index, kind: str) -> int:
@@ -57,8 +63,10 @@ def positions_of(key: Any, names: pd.Index, kind: str) -> np.ndarray:
     if isinstance(key, pd.Series) and pd.api.types.is_bool_dtype(key) and is_named(key.index):
         key = values_by_name(key, names, kind, "The mask") != 0
     if isinstance(key, np.ndarray) and key.dtype.kind == "i" and key.ndim == 1:
-        for extreme in key[[key.argmin(), key.argmax()]] if len(key) else ():
-            position_of(extreme, names, kind)
+        # If the least and the greatest are in range, all are.
+        if len(key):
+            position_of(key.min(), names, kind)
+            position_of(key.max(), names, kind)
         return key % max(len(names), 1)
     if isinstance(key, np.ndarray) and key.dtype.kind == "b" and key.shape == (len(names),):
         return np.flatnonzero(key)
@@ -81,12 +89,12 @@ def values_by_name(series: pd.Series, names: pd.Index, kind: str, what: str) -> 
     if not series.index.is_unique:
         raise LsaError(f"{what} names some {kind}s twice.")
     positions = series.index.get_indexer(names)
-    if (positions < 0).any():
-        missing = names[positions < 0]
+    missing = names[positions < 0]
+    if len(missing) and kind == "term":
         raise LsaError(
-            f"{what} has no value for {len(missing):,} of the {len(names):,} {kind}s, such as "
+            f"{what} has no value for {len(missing):,} of the {len(names):,} terms, such as "
             f"{missing[0]!r}. For new texts, build the matrix with vocabulary=training.terms."
-            if kind == "term"
-            else f"{what} has no value for the {kind} {missing[0]!r}."
         )
+    if len(missing):
+        raise LsaError(f"{what} has no value for the {kind} {missing[0]!r}.")
     return values[positions]

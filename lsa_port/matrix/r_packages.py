@@ -1,8 +1,12 @@
-"""tf-idf as tm and quanteda have it, where a term that is in every document weighs nothing."""
+"""Counting, trimming and weighting as R's packages tm and quanteda do them.
+
+Their tokenizers are in `lsa_port.text.r_tokenizers`. Unlike `gw_idf`, their tf-idf gives no weight
+to a term that is in every document.
+"""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 from math import inf
@@ -13,21 +17,22 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from lsa_port.core.checks import check_between, check_choice, refusal
 from lsa_port.core.errors import LsaError, Setting, listed
-from lsa_port.core.progress import Progress, check_progress, silent
+from lsa_port.core.progress import Progress, check_progress
 from lsa_port.matrix.building import (
     Source,
     count_source,
-    names_in,
-    open_texts,
-    texts_in,
+    names_of_source,
+    open_source,
     warn_of_empty_documents,
 )
 from lsa_port.matrix.cells import rows_taken, with_data
-from lsa_port.matrix.counting import document_frequencies, drop_counts_outside, within_bounds
+from lsa_port.matrix.counting import drop_counts_outside, within_bounds
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.recipe import Recipe
+from lsa_port.matrix.storage import document_frequencies
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
 from lsa_port.matrix.weighting import plain_counts
 from lsa_port.text.collation import collation_keys
@@ -35,10 +40,7 @@ from lsa_port.text.numbering import Numbering
 from lsa_port.text.r_tokenizers import QuantedaTokenizer, TmTokenizer
 from lsa_port.text.tokenizer import Tokenizer, word_list
 
-# GATHERED from matrix.r_packages.tm: tm's ``TermDocumentMatrix`` and ``removeSparseTerms``.
-
-
-# In the order in which a SimpleCorpus applies them.
+# The step that each entry of tm's control list stands for, in the order of a SimpleCorpus.
 _CONTROL_STEPS = {
     "removePunctuation": "removePunctuation",
     "removeNumbers": "removeNumbers",
@@ -46,11 +48,13 @@ _CONTROL_STEPS = {
     "stemming": "stemDocument",
 }
 _CONTROL = ("tolower", *_CONTROL_STEPS, "wordLengths", "bounds", "dictionary")
-_ELSEWHERE = {
+_ADVICE_ON_CONTROL = {
     "weighting": " Weight the result, with weight_tfidf, weight_smart or lw_bintf.",
     "tokenize": " Split the texts yourself, and count them with textmatrix(Corpus(token_lists)).",
     "language": " Give language= beside control.",
 }
+_SCALES = ("count", "prop", "rank", "quantile")
+_TEXTS_BETWEEN_REPORTS = 100
 
 
 def tm_matrix(
@@ -61,7 +65,7 @@ def tm_matrix(
     corpus: str = "Corpus",
     language: str | None = None,
     encoding: str | None = None,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> TextMatrix:
     """Count terms as ``TermDocumentMatrix`` does in R's package tm.
 
@@ -106,16 +110,14 @@ def tm_matrix(
     >>> lp.tm_matrix(texts, steps, corpus="VCorpus").terms.tolist()
     ['sail', 'ship', 'wellknown']
     """
-    if corpus not in ("Corpus", "SimpleCorpus", "VCorpus"):
-        raise LsaError(
-            Setting("corpus"), f' is "Corpus", "SimpleCorpus" or "VCorpus"; not {corpus!r}.'
-        )
-    control = _checked_control(control)
+    check_choice("corpus", corpus, ("Corpus", "SimpleCorpus", "VCorpus"))
+    control = _check_control(control)
     # To stem, tm counts a SimpleCorpus as it does a VCorpus, but keeps its own order of steps.
     is_bytewise = corpus != "VCorpus" and not control.get("stemming")
-    shortest, longest = _range(control.get("wordLengths", (3, None)), "wordLengths")
+    shortest, longest = _check_range(control.get("wordLengths", (3, None)), "wordLengths")
     bounds = control.get("bounds", {})
-    in_one, in_all = (_range(bounds.get(kind, (0, None)), kind) for kind in ("local", "global"))
+    local_bounds = _check_range(bounds.get("local", (0, None)), "local")
+    global_bounds = _check_range(bounds.get("global", (0, None)), "global")
     tokenizer = TmTokenizer(
         language,
         min_word_length=shortest,
@@ -124,27 +126,32 @@ def tm_matrix(
         control=_control_steps(control, corpus),
         length_in_bytes=is_bytewise,
     )
-    builder, found, docs, _, row_index = count_source(texts, tokenizer, progress, encoding)
-    cells = builder.build_in_memory()
-    drop_counts_outside(cells, *in_one)
-    row_of = {found[row]: row for row in np.flatnonzero(document_frequencies(cells)).tolist()}
-    wanted = list(dict.fromkeys(word_list(control.get("dictionary", row_of), "dictionary")))
+
+    counts = count_source(texts, tokenizer, progress, encoding)
+    cells = counts.builder.build_in_memory()
+    drop_counts_outside(cells, *local_bounds)
+    doc_freq = document_frequencies(cells)
+    row_of = {counts.terms[row]: row for row in np.flatnonzero(doc_freq).tolist()}
+    terms = list(dict.fromkeys(word_list(control.get("dictionary", row_of), "dictionary")))
     if is_bytewise:
-        by_term = cells.tocsr()
-        first = {term: by_term.indices[by_term.indptr[row]] for term, row in row_of.items()}
-        terms = sorted(wanted, key=lambda t: (first[t], t) if t in first else (len(docs), ""))
+        terms = _sort_by_first_document(terms, row_of, cells)
     else:
-        terms = [term for _, term in sorted(zip(collation_keys(wanted), wanted, strict=True))]
+        terms = [term for _, term in sorted(zip(collation_keys(terms), terms, strict=True))]
+
+    # A term of the dictionary that no text has gets the row -1, and so the 0 that is appended.
     rows = np.array([row_of.get(term, -1) for term in terms], int)
-    kept = within_bounds(np.append(document_frequencies(cells), 0)[rows], *in_all)
-    if not kept.any():
+    is_kept = within_bounds(np.append(doc_freq, 0)[rows], *global_bounds)
+    if not is_kept.any():
         raise LsaError(
             "No term is left: the texts are empty, or no word gets through the steps, the "
             "wordLengths and the bounds."
         )
-    recipe = Recipe(tokenizer, *in_one)
     m = TextMatrix.adopt(
-        rows_taken(cells, rows[kept]), name_index(terms)[kept], docs, recipe, row_index
+        rows_taken(cells, rows[is_kept]),
+        name_index(terms)[is_kept],
+        counts.docs,
+        Recipe(tokenizer, *local_bounds),
+        counts.row_index,
     )
     warn_of_empty_documents(m)
     return m
@@ -172,70 +179,99 @@ def remove_sparse_terms(m: MatrixLike, sparse: float) -> TextMatrix:
     """
     m = as_matrix(m)
     if not isinstance(sparse, float | np.floating) or not 0 < sparse < 1:
-        raise LsaError(Setting("sparse"), f" is a share above 0 and below 1, not {sparse!r}.")
-    docfreq = document_frequencies(m.cells)
-    is_kept = docfreq > len(m.docs) * (1 - sparse)
+        raise refusal("sparse", sparse, "a share above 0 and below 1")
+    doc_freq = m.document_frequencies()
+    is_kept = doc_freq > len(m.docs) * (1 - sparse)
     if not is_kept.any():
         raise LsaError(
-            f"No term is left: the commonest is in {docfreq.max(initial=0):,} of "
+            f"No term is left: the commonest is in {doc_freq.max(initial=0):,} of "
             f"{len(m.docs):,} documents. Raise ",
             Setting("sparse"),
             ".",
         )
-    warn_of_empty_documents(kept := m[is_kept, :])
-    return kept
+    return _keep_terms(m, is_kept)
 
 
-def _checked_control(control: Any) -> dict[str, Any]:
-    control = {} if control is None else control
-    if not isinstance(control, Mapping):
-        raise LsaError(Setting("control"), " is a dict, such as {'removePunctuation': True}.")
-    for name in control:
-        if name not in _CONTROL:
-            advice = _ELSEWHERE.get(name, "")
-            raise LsaError(Setting("control"), f" takes {listed(_CONTROL)}; not {name!r}.{advice}")
-    given = {name: value for name, value in control.items() if value is not None}
-    bounds = given.get("bounds", {})
-    if not isinstance(bounds, Mapping) or set(bounds) - {"local", "global"}:
-        example = "{'global': (2, None), 'local': (1, 10)}"
-        raise LsaError(f"bounds is a dict such as {example}; not {bounds!r}.", setting="control")
-    return given
+def weight_tfidf(m: MatrixLike, normalize: bool = True) -> TextMatrix:
+    """Weight counts by ``log2(documents / df)``, as ``weightTfIdf`` does in R's package tm.
+
+    Parameters
+    ----------
+    m
+        Plain counts, terms × documents.
+    normalize
+        Whether each count is first divided by its document's total in ``m``.
+
+    Returns
+    -------
+    TextMatrix
+        The weighted matrix. It remembers its weights, so that queries and new texts get the same.
+
+    Examples
+    --------
+    >>> weighted = lp.weight_tfidf(lp.example("ship"))
+    >>> weighted["wood", "d4"], weighted.encode("wood wood wood tree")["wood", 0]
+    (0.5, 0.75)
+    """
+    return _weight_by_idf(m, bool(normalize), 2)
 
 
-def _control_steps(control: Mapping[str, Any], corpus: str) -> list[tuple[str, Any]]:
-    steps: list[tuple[str, Any]] = [("tolower", None)] * bool(control.get("tolower", True))
-    for name in control if corpus == "VCorpus" else _CONTROL_STEPS:
-        value = control.get(name, False)
-        if name not in _CONTROL_STEPS or value is False:
-            continue
-        if isinstance(value, Mapping) and corpus != "VCorpus":
-            raise LsaError(
-                f"For a SimpleCorpus, tm ignores {name} if it has options. To get its counts, "
-                "leave that out; to apply it, make it a tm_map step.",
-                setting="control",
-            )
-        is_switch = value is True and name != "stopwords"
-        steps.append((_CONTROL_STEPS[name], None if is_switch else value))
-    return steps
+def weight_smart(
+    m: MatrixLike, spec: str = "nnn", control: Mapping[str, float] | None = None
+) -> TextMatrix:
+    """Weight counts by a SMART scheme, as ``weightSMART`` does in R's package tm.
 
+    As there, a document is measured before the terms get their weights, so "ltc" does not leave it
+    at length 1. For that, and for a matrix that can weight new text in the same way, use `weight`.
 
-def _range(ends: Any, name: str) -> tuple[int, int | None]:
-    """R's ``c(least, most)``, where the most may be infinite."""
-    pair = list(ends) if isinstance(ends, Iterable) else []
-    if len(pair) == 2 and all(isinstance(end, int | float | np.number | None) for end in pair):
-        least, most = pair[0] or 0, inf if pair[1] is None else pair[1]
-        if 0 <= least <= most and least < inf:
-            return int(np.ceil(least)), None if most == inf else int(most)
-    raise LsaError(
-        f"{name} is the least and the most, such as (2, None); not {ends!r}.", setting="control"
-    )
+    Parameters
+    ----------
+    m
+        Plain counts, terms × documents.
+    spec
+        Three letters. For a count: "n" itself, "l" ``1 + log2``, "a" ``0.5 + 0.5 · count / the
+        document's largest``, "b" 1, or "L" as "l" over the same of the document's mean count.
+        For a term: "n" 1, "t" ``log2(documents / df)``, or "p" ``log2((documents − df) / df)``
+        but at least 0. To divide a document by: "n" 1, "c" its length, "u" ``slope · length +
+        (1 − slope) · pivot``, or "b" the characters of its words to the power ``alpha``.
+    control
+        The "slope" and "pivot", or the "alpha", that the last letter needs.
 
+    Returns
+    -------
+    TextMatrix
+        The weighted matrix. It refuses raw text, so fold new documents in as a matrix.
 
-# GATHERED from matrix.r_packages.quanteda: quanteda's ``dfm`` of ``tokens``, and ``dfm_trim``.
+    Examples
+    --------
+    >>> round(lp.weight_smart(lp.example("ship"), "ltc")["wood", "d4"], 4)
+    0.7071
+    """
+    if not isinstance(spec, str) or not re.fullmatch("[nlabL][ntp][ncub]", spec):
+        raise refusal("spec", spec, "a letter each of 'nlabL', 'ntp' and 'ncub'")
+    m = _check_counts(m)
+    counts = sparse.csc_array(m.cells)
+    local = _smart_local_weights(counts, spec[0])
+    of_term = _smart_term_weights(counts, spec[1])
 
+    def parameter(name: str) -> float:
+        value = control.get(name) if isinstance(control, Mapping) else None
+        if not isinstance(value, Real) or not np.isfinite(float(value)):
+            raise LsaError(Setting("control"), f" needs the number {name!r} for {spec!r}.")
+        return float(value)
 
-_SCALES = ("count", "prop", "rank", "quantile")
-_TEXTS_BETWEEN_REPORTS = 100
+    length = np.sqrt(_reduce_by_document(np.add, local * local, counts))
+    if spec[2] == "n":
+        divisor = np.ones_like(length)
+    elif spec[2] == "c":
+        divisor = length
+    elif spec[2] == "u":
+        divisor = parameter("slope") * length + (1 - parameter("slope")) * parameter("pivot")
+    else:
+        characters = counts.data * m.terms.str.len().to_numpy()[counts.indices]
+        divisor = _reduce_by_document(np.add, characters, counts) ** parameter("alpha")
+    recipe = m.recipe.lost(f"weight_smart gave it the weights {spec!r}")
+    return m.with_cells(with_data(counts, local * of_term / divisor), recipe)
 
 
 def quanteda_matrix(
@@ -250,7 +286,7 @@ def quanteda_matrix(
     tolower: bool = True,
     language: str | None = None,
     encoding: str | None = None,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> TextMatrix:
     """Count terms as ``tokens`` and then ``dfm`` do in R's package quanteda.
 
@@ -293,20 +329,22 @@ def quanteda_matrix(
     >>> lp.quanteda_matrix(texts, steps, remove_punct=True).terms.tolist()
     ['well-known', 'ship', '2', 'sail', '#sea']
     """
-    given = QuantedaTokenizer(language, steps=steps).steps
+    all_steps = list(QuantedaTokenizer(language, steps=steps).steps)
+    if tolower:
+        all_steps.append("tokens_tolower")
     tokenizer = QuantedaTokenizer(
         language,
-        steps=[*given, *["tokens_tolower"] * bool(tolower)],
+        steps=all_steps,
         remove_punct=bool(remove_punct),
         remove_symbols=bool(remove_symbols),
         remove_numbers=bool(remove_numbers),
         remove_url=bool(remove_url),
         split_hyphens=bool(split_hyphens),
     )
-    source = open_texts(texts, encoding)
+    source = open_source(texts, encoding)
     progress = check_progress(progress)
-    cells, terms = _counts_by_first_use(texts_in(source), len(source), tokenizer, progress)
-    docs = names_in(source)
+    cells, terms = _count_by_first_use(source.texts, len(source), tokenizer, progress)
+    docs = names_of_source(source)
     if terms.empty:
         raise LsaError("No term is left: the texts are empty, or hold only what is removed.")
     m = TextMatrix.adopt(cells, terms, docs, Recipe(tokenizer), source.row_index)
@@ -353,164 +391,23 @@ def dfm_trim(
     """
     m = as_matrix(m)
     m.require_finite()
-    totals, docfreq = m.cells.sum(axis=1), document_frequencies(m.cells)
+    totals = m.sum(axis=1).to_numpy()
+    docfreq = m.document_frequencies()
     is_kept = docfreq > 0
     if is_kept.any():
-        is_kept &= _within(totals, m.sum(), min_termfreq, max_termfreq, termfreq_type, "termfreq")
-        is_kept &= _within(docfreq, len(m.docs), min_docfreq, max_docfreq, docfreq_type, "docfreq")
+        is_kept &= _within_scale(
+            totals, m.sum(), min_termfreq, max_termfreq, termfreq_type, "termfreq"
+        )
+        is_kept &= _within_scale(
+            docfreq, len(m.docs), min_docfreq, max_docfreq, docfreq_type, "docfreq"
+        )
     if not is_kept.any():
         raise LsaError(
             f"No term is left: none meets the bounds. The largest total is "
             f"{totals.max(initial=0):,g}, and the commonest term is in "
             f"{docfreq.max(initial=0):,} of {len(m.docs):,} documents."
         )
-    warn_of_empty_documents(kept := m[is_kept, :])
-    return kept
-
-
-def _within(
-    values: np.ndarray, whole: float, least: Any, most: Any, scale: str, name: str
-) -> np.ndarray:
-    if scale not in _SCALES:
-        raise LsaError(Setting(f"{name}_type"), f" is one of {listed(_SCALES)}; not {scale!r}.")
-    is_share = scale in ("prop", "quantile")
-    for end, bound in (("min", least), ("max", most)):
-        is_number = isinstance(bound, Real) and 0 <= float(bound) <= (1 if is_share else np.inf)
-        if bound is not None and not is_number:
-            rule = "a share from 0 to 1" if is_share else "a number of 0 or more"
-            raise LsaError(Setting(f"{end}_{name}"), f" is {rule}, or None; not {bound!r}.")
-    if scale == "rank":
-        return within_bounds(pd.Series(-values).rank(method="min").to_numpy(), most, least)
-
-    def as_count(bound: float | None) -> float | None:
-        if bound is None or scale == "count":
-            return bound
-        if scale == "prop":
-            return bound * whole
-        return float(np.quantile(values, bound, method="inverted_cdf"))
-
-    return within_bounds(values, as_count(least), as_count(most))
-
-
-def _counts_by_first_use(
-    texts: Iterable[str], total: int, tokenizer: Tokenizer, progress: Progress
-) -> tuple[sparse.csc_array, pd.Index]:
-    """`count_terms` is quicker, but loses the order of the words within a text."""
-    words: defaultdict[str, int] = defaultdict(count().__next__)
-    used, times = [np.empty(0, int)], [np.empty(0)]
-    for done, text in enumerate(texts):
-        if done % _TEXTS_BETWEEN_REPORTS == 0:
-            progress("Counting words", done / total)
-        counts = Counter(tokenizer.words(text))
-        used.append(np.fromiter(map(words.__getitem__, counts), int))
-        times.append(np.fromiter(counts.values(), float))
-    # The number 0 goes to what is left out.
-    terms = Numbering()
-    row_of_word = terms.numbers(["", *tokenizer.terms_of(list(words))])[1:]
-    ends = np.cumsum(list(map(len, used)))
-    content = (np.concatenate(times), row_of_word[np.concatenate(used)], ends)
-    cells = sparse.csc_array(content, shape=(len(terms.strings()), len(ends) - 1))
-    cells.sum_duplicates()
-    progress("Counting words", 1.0)
-    return cells[1:, :], name_index(terms.strings()[1:])
-
-
-# GATHERED from matrix.r_packages.tfidf: tf-idf as tm and quanteda have it, where a term that is
-# in every document weighs nothing.
-
-
-def weight_tfidf(m: MatrixLike, normalize: bool = True) -> TextMatrix:
-    """Weight counts by ``log2(documents / df)``, as ``weightTfIdf`` does in R's package tm.
-
-    Parameters
-    ----------
-    m
-        Plain counts, terms × documents.
-    normalize
-        Whether each count is first divided by its document's total in ``m``.
-
-    Returns
-    -------
-    TextMatrix
-        The weighted matrix. It remembers its weights, so that queries and new texts get the same.
-
-    Examples
-    --------
-    >>> weighted = lp.weight_tfidf(lp.example("ship"))
-    >>> weighted["wood", "d4"], weighted.encode("wood wood wood tree")["wood", 0]
-    (0.5, 0.75)
-    """
-    return _weighted(m, bool(normalize), 2)
-
-
-def weight_smart(
-    m: MatrixLike, spec: str = "nnn", control: Mapping[str, float] | None = None
-) -> TextMatrix:
-    """Weight counts by a SMART scheme, as ``weightSMART`` does in R's package tm.
-
-    As there, a document is measured before the terms get their weights, so "ltc" does not leave it
-    at length 1. For that, and for a matrix that can weight new text in the same way, use `weight`.
-
-    Parameters
-    ----------
-    m
-        Plain counts, terms × documents.
-    spec
-        Three letters. For a count: "n" itself, "l" ``1 + log2``, "a" ``0.5 + 0.5 · count / the
-        document's largest``, "b" 1, or "L" as "l" over the same of the document's mean count.
-        For a term: "n" 1, "t" ``log2(documents / df)``, or "p" ``log2((documents − df) / df)``
-        but at least 0. To divide a document by: "n" 1, "c" its length, "u" ``slope · length +
-        (1 − slope) · pivot``, or "b" the characters of its words to the power ``alpha``.
-    control
-        The "slope" and "pivot", or the "alpha", that the last letter needs.
-
-    Returns
-    -------
-    TextMatrix
-        The weighted matrix. It refuses raw text, so fold new documents in as a matrix.
-
-    Examples
-    --------
-    >>> round(lp.weight_smart(lp.example("ship"), "ltc")["wood", "d4"], 4)
-    0.7071
-    """
-    if not isinstance(spec, str) or not re.fullmatch("[nlabL][ntp][ncub]", spec):
-        raise LsaError(
-            Setting("spec"), f" is a letter each of 'nlabL', 'ntp' and 'ncub'; not {spec!r}."
-        )
-    m = _counts(m)
-    counts = sparse.csc_array(m.cells)
-    tf, sizes, docfreq = counts.data, np.diff(counts.indptr), document_frequencies(counts)
-
-    def of_document(values: np.ndarray, total: np.ufunc = np.add) -> np.ndarray:
-        return np.repeat(total.reduceat(values, counts.indptr[:-1][sizes > 0]), sizes[sizes > 0])
-
-    def given(name: str) -> float:
-        value = control.get(name) if isinstance(control, Mapping) else None
-        if not isinstance(value, Real) or not np.isfinite(float(value)):
-            raise LsaError(Setting("control"), f" needs the number {name!r} for {spec!r}.")
-        return float(value)
-
-    local = {
-        "n": lambda: tf,
-        "l": lambda: 1 + np.log2(tf),
-        "a": lambda: 0.5 + 0.5 * tf / of_document(tf, np.maximum),
-        "b": lambda: np.ones_like(tf),
-        "L": lambda: (1 + np.log2(tf)) / (1 + np.log2(of_document(tf) / np.repeat(sizes, sizes))),
-    }[spec[0]]()
-    rarity = len(m.docs) / docfreq[counts.indices]
-    of_term = {"n": 1, "t": np.log2(rarity), "p": np.log2(np.maximum(rarity - 1, 1))}[spec[1]]
-    length = np.sqrt(of_document(local * local))
-    divisors: dict[str, Callable[[], np.ndarray | int]] = {
-        "n": lambda: 1,
-        "c": lambda: length,
-        "u": lambda: given("slope") * length + (1 - given("slope")) * given("pivot"),
-        "b": lambda: (
-            of_document(tf * m.terms.str.len().to_numpy()[counts.indices]) ** given("alpha")
-        ),
-    }
-    recipe = m.recipe.lost(f"weight_smart gave it the weights {spec!r}")
-    return m.with_cells(with_data(counts, local * of_term / divisors[spec[2]]()), recipe)
+    return _keep_terms(m, is_kept)
 
 
 def dfm_tfidf(m: MatrixLike, scheme_tf: str = "count", *, base: float = 10) -> TextMatrix:
@@ -535,23 +432,174 @@ def dfm_tfidf(m: MatrixLike, scheme_tf: str = "count", *, base: float = 10) -> T
     >>> round(lp.dfm_tfidf(lp.example("ship"))["wood", "d4"], 5)
     0.30103
     """
-    if scheme_tf not in ("count", "prop"):
-        raise LsaError(Setting("scheme_tf"), f' is "count" or "prop", not {scheme_tf!r}.')
+    check_choice("scheme_tf", scheme_tf, ("count", "prop"))
     if not isinstance(base, Real) or not 1 < float(base) < np.inf:
-        raise LsaError(Setting("base"), f" is a number above 1, not {base!r}.")
-    return _weighted(m, scheme_tf == "prop", float(base))
+        raise refusal("base", base, "a number above 1")
+    return _weight_by_idf(m, scheme_tf == "prop", float(base))
 
 
-def _counts(counts: MatrixLike) -> TextMatrix:
+def _check_control(control: Any) -> dict[str, Any]:
+    """tm's control list, without the entries that are ``None``."""
+    if control is None:
+        return {}
+    if not isinstance(control, Mapping):
+        raise LsaError(Setting("control"), " is a dict, such as {'removePunctuation': True}.")
+    for name in control:
+        if name not in _CONTROL:
+            advice = _ADVICE_ON_CONTROL.get(name, "")
+            raise LsaError(Setting("control"), f" takes {listed(_CONTROL)}; not {name!r}.{advice}")
+    given = {name: value for name, value in control.items() if value is not None}
+    bounds = given.get("bounds", {})
+    if not isinstance(bounds, Mapping) or set(bounds) - {"local", "global"}:
+        example = "{'global': (2, None), 'local': (1, 10)}"
+        raise LsaError(f"bounds is a dict such as {example}; not {bounds!r}.", setting="control")
+    return given
+
+
+def _control_steps(control: Mapping[str, Any], corpus: str) -> list[tuple[str, Any]]:
+    steps: list[tuple[str, Any]] = []
+    if control.get("tolower", True):
+        steps.append(("tolower", None))
+    # A VCorpus follows the order of the user's list, and a SimpleCorpus its own.
+    order = control if corpus == "VCorpus" else _CONTROL_STEPS
+    for name in order:
+        value = control.get(name, False)
+        if name not in _CONTROL_STEPS or value is False:
+            continue
+        if isinstance(value, Mapping) and corpus != "VCorpus":
+            raise LsaError(
+                f"For a SimpleCorpus, tm ignores {name} if it has options. To get its counts, "
+                "leave that out; to apply it, make it a tm_map step.",
+                setting="control",
+            )
+        is_switch = value is True and name != "stopwords"
+        steps.append((_CONTROL_STEPS[name], None if is_switch else value))
+    return steps
+
+
+def _check_range(ends: Any, name: str) -> tuple[int, int | None]:
+    """R's ``c(least, most)``, where the most may be infinite."""
+    pair = list(ends) if isinstance(ends, Iterable) else []
+    if len(pair) == 2 and all(isinstance(end, int | float | np.number | None) for end in pair):
+        least = pair[0] or 0
+        most = inf if pair[1] is None else pair[1]
+        if 0 <= least <= most and least < inf:
+            return int(np.ceil(least)), None if most == inf else int(most)
+    raise LsaError(
+        f"{name} is the least and the most, such as (2, None); not {ends!r}.", setting="control"
+    )
+
+
+def _sort_by_first_document(
+    terms: list[str], row_of: dict[str, int], cells: sparse.csc_array
+) -> list[str]:
+    """The order of a SimpleCorpus. Terms that no document has come last, as they were given."""
+    by_term = cells.tocsr()
+    first = {term: by_term.indices[by_term.indptr[row]] for term, row in row_of.items()}
+    used = sorted((term for term in terms if term in first), key=lambda term: (first[term], term))
+    return used + [term for term in terms if term not in first]
+
+
+def _count_by_first_use(
+    texts: Iterable[str], total: int, tokenizer: Tokenizer, progress: Progress
+) -> tuple[sparse.csc_array, pd.Index]:
+    """The counts and the terms, in quanteda's order.
+
+    `count_terms` is quicker, but loses the order of the words within a text.
+    """
+    number_of_word: defaultdict[str, int] = defaultdict(count().__next__)
+    # The empty arrays make the first column start at 0.
+    words = [np.empty(0, int)]
+    uses = [np.empty(0)]
+    for done, text in enumerate(texts):
+        if done % _TEXTS_BETWEEN_REPORTS == 0:
+            progress("Counting words", done / total)
+        counts = Counter(tokenizer.words(text))
+        words.append(np.fromiter(map(number_of_word.__getitem__, counts), int))
+        uses.append(np.fromiter(counts.values(), float))
+    # Row 0 counts what is left out, and is dropped at the end.
+    terms = Numbering()
+    row_of_word = terms.numbers(["", *tokenizer.terms_of(list(number_of_word))])[1:]
+    starts = np.cumsum(list(map(len, words)))
+    content = (np.concatenate(uses), row_of_word[np.concatenate(words)], starts)
+    cells = sparse.csc_array(content, shape=(len(terms.strings()), len(starts) - 1))
+    cells.sum_duplicates()
+    progress("Counting words", 1.0)
+    return cells[1:, :], name_index(terms.strings()[1:])
+
+
+def _within_scale(
+    values: np.ndarray, total: float, least: Any, most: Any, scale: str, name: str
+) -> np.ndarray:
+    """A mask of the values between two bounds, which are given on one of quanteda's scales."""
+    check_choice(f"{name}_type", scale, _SCALES)
+    limit = 1 if scale in ("prop", "quantile") else inf
+    for setting, bound in ((f"min_{name}", least), (f"max_{name}", most)):
+        if bound is not None:
+            check_between(setting, bound, 0, limit)
+    if scale == "rank":
+        # The commonest term has the lowest rank, so the bounds change places.
+        return within_bounds(pd.Series(-values).rank(method="min").to_numpy(), most, least)
+
+    def as_count(bound: float | None) -> float | None:
+        if bound is None or scale == "count":
+            return bound
+        if scale == "prop":
+            return bound * total
+        return float(np.quantile(values, bound, method="inverted_cdf"))
+
+    return within_bounds(values, as_count(least), as_count(most))
+
+
+def _keep_terms(m: TextMatrix, is_kept: np.ndarray) -> TextMatrix:
+    kept = m[is_kept, :]
+    warn_of_empty_documents(kept)
+    return kept
+
+
+def _check_counts(counts: MatrixLike) -> TextMatrix:
     m = plain_counts(counts)
     m.refuse_cells(lambda cells: cells < 0, "Weighting needs counts, which cannot be negative")
     return m
 
 
-def _weighted(counts: MatrixLike, proportions: bool, base: float) -> TextMatrix:
-    m = _counts(counts)
-    docfreq = document_frequencies(m.cells)
-    rarity = np.divide(len(m.docs), docfreq, out=np.ones(len(docfreq)), where=docfreq > 0)
+def _weight_by_idf(counts: MatrixLike, proportions: bool, base: float) -> TextMatrix:
+    m = _check_counts(counts)
+    doc_freq = m.document_frequencies()
+    rarity = np.divide(len(m.docs), doc_freq, out=np.ones(len(doc_freq)), where=doc_freq > 0)
     weights = pd.Series(np.log2(rarity) / np.log2(base), m.terms)
     recipe = replace(m.recipe, global_weights=weights, proportions=proportions)
     return m.with_cells(Encoder(m.terms, recipe).weighted(m.cells), recipe)
+
+
+def _smart_local_weights(counts: sparse.csc_array, letter: str) -> np.ndarray:
+    """SMART's first factor for each stored cell."""
+    tf = counts.data
+    if letter == "n":
+        return tf
+    if letter == "l":
+        return 1 + np.log2(tf)
+    if letter == "a":
+        return 0.5 + 0.5 * tf / _reduce_by_document(np.maximum, tf, counts)
+    if letter == "b":
+        return np.ones_like(tf)
+    sizes = np.diff(counts.indptr)
+    mean = _reduce_by_document(np.add, tf, counts) / np.repeat(sizes, sizes)
+    return (1 + np.log2(tf)) / (1 + np.log2(mean))
+
+
+def _smart_term_weights(counts: sparse.csc_array, letter: str) -> np.ndarray:
+    """SMART's second factor for each stored cell."""
+    if letter == "n":
+        return np.ones(counts.nnz)
+    rarity = counts.shape[1] / document_frequencies(counts)[counts.indices]
+    return np.log2(rarity if letter == "t" else np.maximum(rarity - 1, 1))
+
+
+def _reduce_by_document(
+    ufunc: np.ufunc, values: np.ndarray, counts: sparse.csc_array
+) -> np.ndarray:
+    """For each stored cell of ``counts``, the sum or maximum of the ``values`` in its column."""
+    sizes = np.diff(counts.indptr)
+    is_filled = sizes > 0
+    return np.repeat(ufunc.reduceat(values, counts.indptr[:-1][is_filled]), sizes[is_filled])

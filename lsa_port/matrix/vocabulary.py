@@ -10,13 +10,12 @@ from scipy.special import xlogy
 from lsa_port.core.checks import check_bounds, check_count
 from lsa_port.core.progress import Progress, silent
 from lsa_port.matrix.building import is_kept_anyway
-from lsa_port.matrix.cells import columns_taken, for_each_row
 from lsa_port.matrix.counting import (
     TermCounts,
-    document_frequencies,
     fit_terms,
 )
 from lsa_port.matrix.labels import name_index
+from lsa_port.matrix.storage import document_frequencies, sum_over_blocks, take_columns
 from lsa_port.text.corpus import Corpus
 from lsa_port.text.numbering import BREAK, Numbering, in_parts
 from lsa_port.text.tokenizer import LEFT_OUT, Tokenizer, tokenizer_for
@@ -100,10 +99,10 @@ def tabulate_terms(
             _, reasons[row], name = terms[row].split(BREAK)
             terms[row] = forms.get(row, [name])[0]
 
-    cells = cells if positions is None else columns_taken(cells, positions)
+    cells = cells if positions is None else take_columns(cells, positions)
     documents = document_frequencies(cells)
     is_listed = (documents > 0) & ((reasons != "punctuation") if left_out else (reasons == ""))
-    counts = for_each_row(cells, lambda part: part.sum(axis=1)).astype(np.int64)
+    counts = sum_over_blocks(cells, lambda part: part.sum(axis=1)).astype(np.int64)
     rows = np.array(sorted(np.flatnonzero(is_listed).tolist(), key=terms.__getitem__), np.intp)
     rows = rows[np.argsort(-counts[rows], kind="stable")]
     columns = {

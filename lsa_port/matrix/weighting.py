@@ -6,20 +6,19 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.errors import LsaError, Setting
+from lsa_port.core.checks import check_choice
+from lsa_port.core.errors import LsaError
 from lsa_port.linalg import unit_columns
 from lsa_port.matrix.arithmetic import require_finite_factors
 from lsa_port.matrix.cells import (
     Cells,
-    cellwise,
-    changed,
-    for_each_row,
     mapped,
-    rows_scaled,
+    scale_rows,
     sealed,
     stored,
 )
 from lsa_port.matrix.recipe import LOCAL_WEIGHTS
+from lsa_port.matrix.storage import change_blocks, change_values, sum_over_blocks
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
 
 
@@ -60,7 +59,7 @@ def lw_logtf(m: MatrixLike) -> TextMatrix:
     """
     m = as_matrix(m)
     m.refuse_cells(lambda cells: cells <= -1, "lw_logtf needs cells above -1")
-    return _locally_weighted(m, "logtf")
+    return _apply_local_weight(m, "logtf")
 
 
 def lw_bintf(m: MatrixLike) -> TextMatrix:
@@ -76,7 +75,7 @@ def lw_bintf(m: MatrixLike) -> TextMatrix:
     TextMatrix
         The weighted cells.
     """
-    return _locally_weighted(_finite(m), "bintf")
+    return _apply_local_weight(_finite_matrix(m), "bintf")
 
 
 def gw_normalisation(m: MatrixLike) -> pd.Series:
@@ -92,9 +91,9 @@ def gw_normalisation(m: MatrixLike) -> pd.Series:
     pandas.Series
         A weight for each term. One that occurs nowhere weighs 0.
     """
-    m = _finite(m)
+    m = _finite_matrix(m)
     # Scaling first keeps the squares of very large and very small cells in range.
-    scale = max(np.abs(stored(part)).max(initial=0) for part in m._parts()) or 1.0
+    scale = max(np.abs(stored(block)).max(initial=0) for block in m.blocks()) or 1.0
     lengths = scale * np.sqrt(_row_totals(m, lambda cells: np.square(cells / scale)))
     return pd.Series(_ratio(1.0, lengths), m.terms)
 
@@ -118,7 +117,7 @@ def gw_idf(m: MatrixLike) -> pd.Series:
     >>> float(lp.gw_idf(lp.example("ship"))["wood"])
     2.0
     """
-    m = _finite(m)
+    m = _finite_matrix(m)
     df = _document_frequency(m)
     return pd.Series(np.where(df > 0, np.log2(len(m.docs) / np.maximum(df, 1)) + 1, 0.0), m.terms)
 
@@ -136,7 +135,7 @@ def gw_gfidf(m: MatrixLike) -> pd.Series:
     pandas.Series
         A weight for each term. One that occurs nowhere weighs 0.
     """
-    m = _finite(m)
+    m = _finite_matrix(m)
     return pd.Series(_ratio(m.sum(axis=1).to_numpy(), _document_frequency(m)), m.terms)
 
 
@@ -153,19 +152,19 @@ def entropy(m: MatrixLike) -> pd.Series:
     pandas.Series
         For each term, from 0 if it is in one document to 1 if it is equally in all.
     """
-    m = _finite(m)
+    m = _finite_matrix(m)
     m.refuse_cells(lambda cells: cells < 0, "Entropy needs counts, which cannot be negative")
     if len(m.docs) < 2:
         return pd.Series(0.0, m.terms)
     factors = _ratio(1.0, m.sum(axis=1).to_numpy())
 
-    def information(part: Cells) -> np.ndarray:
-        shares = rows_scaled(part, factors)
+    def information(block: Cells) -> np.ndarray:
+        shares = scale_rows(block, factors)
         return mapped(shares, lambda p: -p * np.log(np.where(p > 0, p, 1))).sum(axis=1)
 
-    return pd.Series(
-        np.clip(for_each_row(m._held, information) / np.log(len(m.docs)), 0, 1) + 0.0, m.terms
-    )
+    entropies = sum_over_blocks(m.storage, information) / np.log(len(m.docs))
+    # Adding 0 turns -0 into 0.
+    return pd.Series(np.clip(entropies, 0, 1) + 0.0, m.terms)
 
 
 def gw_entropy(m: MatrixLike) -> pd.Series:
@@ -233,16 +232,12 @@ def weight(
     (2.0, 4.0)
     """
     m = plain_counts(counts)
-    if local not in LOCAL_WEIGHTS:
-        raise LsaError(Setting("local"), f" is one of {', '.join(LOCAL_WEIGHTS)}; not {local!r}.")
-    if global_weight is not None and global_weight not in GLOBAL_WEIGHTS:
-        raise LsaError(
-            Setting("global_weight"),
-            f" is one of {', '.join(GLOBAL_WEIGHTS)}, or None; not {global_weight!r}.",
-        )
+    check_choice("local", local, LOCAL_WEIGHTS)
+    check_choice("global_weight", global_weight, GLOBAL_WEIGHTS, also=(None,))
     if local != "tf" or global_weight is not None:
         m.refuse_cells(lambda cells: cells < 0, "Weighting needs counts, which cannot be negative")
-    recipe, factors = m.recipe.after_local(local), None
+    recipe = m.recipe.after_local(local)
+    factors = None
     if global_weight is not None:
         factors = GLOBAL_WEIGHTS[global_weight](m).to_numpy()
         require_finite_factors(factors, m.terms)
@@ -251,17 +246,18 @@ def weight(
         weights = pd.Series(1.0, m.terms) if factors is None else recipe.global_weights
         recipe = replace(recipe, global_weights=weights, unit_length=True)
 
-    def weighted(part: Cells) -> Cells:
-        part = mapped(part, LOCAL_WEIGHTS[local])
-        part = part if factors is None else sealed(rows_scaled(part, factors))
-        return unit_columns(part) if unit_length else part
+    def weight_block(block: Cells) -> Cells:
+        block = mapped(block, LOCAL_WEIGHTS[local])
+        if factors is not None:
+            block = sealed(scale_rows(block, factors))
+        return unit_columns(block) if unit_length else block
 
-    return m.with_cells(changed(m._held, weighted), recipe)
+    return m.with_cells(change_blocks(m.storage, weight_block), recipe)
 
 
 def plain_counts(counts: MatrixLike) -> TextMatrix:
     """``counts`` as a matrix, unless they have been weighted."""
-    m = _finite(counts)
+    m = _finite_matrix(counts)
     if m.recipe.is_weighted:
         raise LsaError(
             f"This matrix is not plain counts ({m.recipe.unknown or m.recipe.describe()}). "
@@ -270,23 +266,24 @@ def plain_counts(counts: MatrixLike) -> TextMatrix:
     return m
 
 
-def _locally_weighted(m: TextMatrix, local: str) -> TextMatrix:
+def _apply_local_weight(m: TextMatrix, local: str) -> TextMatrix:
     recipe = m.recipe.after_local(local)
-    return m.with_cells(cellwise(m._held, LOCAL_WEIGHTS[local]), recipe)
+    return m.with_cells(change_values(m.storage, LOCAL_WEIGHTS[local]), recipe)
 
 
-def _finite(values: MatrixLike) -> TextMatrix:
+def _finite_matrix(values: MatrixLike) -> TextMatrix:
     m = as_matrix(values)
     m.require_finite()
     return m
 
 
 def _document_frequency(m: TextMatrix) -> np.ndarray:
+    """As in R, only a cell above 0 counts."""
     return _row_totals(m, LOCAL_WEIGHTS["bintf"])
 
 
 def _row_totals(m: TextMatrix, function: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-    return for_each_row(m._held, lambda part: mapped(part, function).sum(axis=1))
+    return sum_over_blocks(m.storage, lambda block: mapped(block, function).sum(axis=1))
 
 
 def _ratio(numerator: np.ndarray | float, denominator: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Finds text files and reads them."""
+"""Finds text files, names them, and decodes their bytes."""
 
 import codecs
 import logging
@@ -14,7 +14,7 @@ from itertools import dropwhile, filterfalse, takewhile
 from pathlib import Path, PurePath, PurePosixPath
 from typing import TypeAlias
 
-from lsa_port.core.errors import LsaError, Setting, TooLargeError, listed, warn
+from lsa_port.core.errors import LsaError, Quoted, Setting, TooLargeError, listed, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.text.collation import collation_key
 from lsa_port.text.corpus import made_unique
@@ -69,7 +69,7 @@ class Decoder:
 
         The encoding that a file has ``declared`` of itself takes the place of Windows-1252.
         """
-        return _decoded(data, self._required_encoding(data, name, declared), name)
+        return _decode(data, self._required_encoding(data, name, declared), name)
 
     def decoding(self, blocks: Blocks, name: str) -> Callable[[], Iterator[str]]:
         """As `decode`, a block at a time. A sample tells the encoding."""
@@ -83,8 +83,34 @@ class Decoder:
 
         return pieces
 
+    def decode_or_skip(self, data: bytes, name: str) -> str | None:
+        """As `decode`, but a file that is not text gives ``None`` and is named by `report`."""
+        encoding = self._encoding_of(data, name)
+        if encoding:
+            return _decode(data, encoding, name)
+        self._skipped.append(name)
+        return None
+
+    def report(self) -> None:
+        """Warn once of the files that were skipped, and once of those read as Windows-1252."""
+        if self._skipped:
+            warn(
+                "Skipped files that are not plain text: ",
+                Quoted(listed(self._skipped)),
+                f".{_advice_on_documents(self._skipped)}",
+            )
+        if self._read_as_windows:
+            warn(
+                "Read as Windows-1252, not being UTF-8: ",
+                Quoted(listed(self._read_as_windows)),
+                ". If letters look wrong, give the right ",
+                Setting("encoding"),
+                ".",
+            )
+
     def _required_encoding(self, data: bytes, name: str, declared: str | None = None) -> str:
-        if found := self._encoding_of(data, name, declared):
+        found = self._encoding_of(data, name, declared)
+        if found:
             return found
         if _UTF16_WITHOUT_MARK.match(data):
             advised = Setting("encoding", "utf-16-le")
@@ -95,28 +121,6 @@ class Decoder:
             f"{name!r} is not a plain text file, and its format is not known. "
             "Save it as text from the program that made it."
         )
-
-    def decode_or_skip(self, data: bytes, name: str) -> str | None:
-        """As `decode`, but a file that is not text gives ``None`` and is named by `report`."""
-        if encoding := self._encoding_of(data, name):
-            return _decoded(data, encoding, name)
-        self._skipped.append(name)
-        return None
-
-    def report(self) -> None:
-        """Warn once of the files that were skipped, and once of those read as Windows-1252."""
-        if self._skipped:
-            warn(
-                f"Skipped files that are not plain text: {listed(self._skipped)}."
-                + _advice_on_documents(self._skipped)
-            )
-        if self._read_as_windows:
-            warn(
-                f"Read as Windows-1252, not being UTF-8: {listed(self._read_as_windows)}. "
-                "If letters look wrong, give the right ",
-                Setting("encoding"),
-                ".",
-            )
 
     def _encoding_of(self, data: bytes, name: str, declared: str | None = None) -> str | None:
         """``None`` if this is no text."""
@@ -144,47 +148,52 @@ class Decoder:
         return used
 
 
-def _sample_of(blocks: Iterable[bytes]) -> bytes:
-    """The first block, and whole characters from where there is first more than ASCII."""
-    rest = iter(blocks)
-    sample = bytearray(first := next(rest, b""))
-    for block in dropwhile(bytes.isascii, rest) if first.isascii() else rest:
-        sample += block
-        if len(sample) > _SAMPLE_BYTES:
-            is_wide = sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-            _, whole = (codecs.utf_16_decode if is_wide else codecs.utf_8_decode)(sample, "replace")
-            return bytes(sample[:whole])
-    return bytes(sample)
+class TextFiles:
+    """The texts in a file, a folder or a list of both, under the same attributes as a `Corpus`.
 
+    Once `texts` has been read to its end, the files that held no text are no longer listed.
+    """
 
-def _decoded(data: bytes, encoding: str, name: str) -> str:
-    with _in_encoding(encoding, name):
-        return "" if data in _EMPTY else data.decode(encoding).removeprefix("\ufeff")
+    row_index = None
 
+    def __init__(self, sources: PathLike | Iterable[PathLike], encoding: str | None = None) -> None:
+        if isinstance(sources, str | os.PathLike) or not isinstance(sources, Iterable):
+            sources = [sources]
+        self._encoding = encoding
+        self._named_files: set[Path] = set()
+        self._paths: list[Path] = []
+        for each in sources:
+            source = existing_path(each, " For texts that are in Python, pass Corpus(texts).")
+            if source.is_dir():
+                self._paths += [path for _, path in files_in(source)]
+            else:
+                self._paths.append(source)
+                self._named_files.add(source)
 
-@contextmanager
-def _in_encoding(encoding: str, name: str) -> Iterator[None]:
-    try:
-        yield
-    except UnicodeError as error:
-        why = str(error)
-        if isinstance(error, UnicodeDecodeError):
-            near = error.object[max(error.start - 20, 0) : error.end + 20]
-            why = f"{error.reason} in {near.decode(encoding, 'replace')!r}"
-        raise LsaError(f"{name!r} is not {encoding} text: {why}.", setting="encoding") from error
+    def __len__(self) -> int:
+        return len(self._paths)
 
+    @property
+    def names(self) -> list[str]:
+        return document_names([path.absolute() for path in self._paths])
 
-def _advice_on_documents(names: Iterable[str]) -> str:
-    are_documents = any(name.lower().endswith((".docx", ".odt", ".pdf")) for name in names)
-    return " For Word, OpenDocument and PDF files, use read_corpus()." if are_documents else ""
-
-
-def _is_text(sample: str, name: str) -> bool:
-    if sample.startswith(_PRINTABLE_FORMATS) or name.lower().endswith(_PRINTABLE_SUFFIXES):
-        return False
-    # Compressed data is about a tenth control characters; a text may hold a stray few.
-    plain = sample.encode("ascii", "ignore")
-    return len(plain) - len(plain.translate(None, _CONTROL)) <= 2 + len(sample) // 50
+    @property
+    def texts(self) -> Iterator[str]:
+        """Reads one file at a time. One that is no text is refused if it was named, or skipped."""
+        decoder = Decoder(self._encoding)
+        read = []
+        for path, name in zip(self._paths, self.names, strict=True):
+            decode = decoder.decode if path in self._named_files else decoder.decode_or_skip
+            text = decode(read_bytes(path), name)
+            if text is not None:
+                read.append(path)
+                yield text
+        if not read:
+            others = f" These are not plain text: {listed(self.names)}." if self._paths else ""
+            advice = _advice_on_documents(self.names)
+            raise LsaError(f"There are no text files to read.{others}{advice}")
+        self._paths = read
+        decoder.report()
 
 
 def read_bytes(path: PathLike) -> bytes:
@@ -234,32 +243,24 @@ def files_in(folder: Path) -> list[tuple[str, Path]]:
 
     for root, folders, names in os.walk(folder, onerror=note, followlinks=True):
         here = Path(root)
-        folders[:] = [name for name in folders if not is_hidden(name) and not _loops(here / name)]
+        folders[:] = [name for name in folders if not is_hidden(name) and not _is_loop(here / name)]
         above = "".join(f"{part}/" for part in here.relative_to(folder).parts)
         for name in filterfalse(is_hidden, names):
+            file = here / name
             try:
-                if stat.S_ISREG((file := here / name).stat().st_mode):
-                    files.append((_as_typed(above + name), file))
+                if stat.S_ISREG(file.stat().st_mode):
+                    files.append((_normalize_name(above + name), file))
             except OSError as error:
                 note(error)
     if out_of_reach:
-        warn(f"Skipped what cannot be opened in {str(folder)!r}: {listed(sorted(out_of_reach))}.")
+        skipped = Quoted(listed(sorted(out_of_reach)))
+        warn("Skipped what cannot be opened in ", Quoted(repr(str(folder))), ": ", skipped, ".")
     return sorted(files, key=lambda file: collation_key(file[0]))
 
 
 def as_typed(path: PurePath) -> str:
     """A path with ``/`` and with accents as a keyboard gives them, which a Mac's disk does not."""
-    return _as_typed(path.as_posix())
-
-
-def _as_typed(path: str) -> str:
-    name = path.encode("utf-8", sys.getfilesystemencodeerrors()).decode("utf-8", "backslashreplace")
-    return unicodedata.normalize("NFC", name)
-
-
-def _loops(folder: Path) -> bool:
-    """Whether ``folder`` is a link back to a folder on its own path."""
-    return os.path.islink(folder) and any(map(folder.samefile, folder.parents))  # noqa: PTH114
+    return _normalize_name(path.as_posix())
 
 
 def document_names(paths: Sequence[PurePath]) -> list[str]:
@@ -273,56 +274,68 @@ def document_names(paths: Sequence[PurePath]) -> list[str]:
     )
 
 
-class TextFiles:
-    """The texts in a file, a folder or a list of both, read one at a time.
-
-    After iterating, ``paths`` lists the files that gave a text.
-    """
-
-    row_index = None
-    """Unlike a `Corpus`, files never have one."""
-
-    def __init__(self, sources: PathLike | Iterable[PathLike], encoding: str | None = None) -> None:
-        if isinstance(sources, str | os.PathLike) or not isinstance(sources, Iterable):
-            sources = [sources]
-        self._encoding = encoding
-        self._named_files: set[Path] = set()
-        self.paths: list[Path] = []
-        for each in sources:
-            source = existing_path(each, " For texts that are in Python, pass Corpus(texts).")
-            if source.is_dir():
-                self.paths += [path for _, path in files_in(source)]
-            else:
-                self.paths.append(source)
-                self._named_files.add(source)
-
-    def __len__(self) -> int:
-        return len(self.paths)
-
-    def __iter__(self) -> Iterator[str]:
-        decoder = Decoder(self._encoding)
-        read = []
-        for path, name in zip(self.paths, self.names(), strict=True):
-            decode = decoder.decode if path in self._named_files else decoder.decode_or_skip
-            if (text := decode(read_bytes(path), name)) is not None:
-                read.append(path)
-                yield text
-        if not read:
-            others = f" These are not plain text: {listed(self.names())}." if self.paths else ""
-            advice = _advice_on_documents(self.names())
-            raise LsaError(f"There are no text files to read.{others}{advice}")
-        self.paths = read
-        decoder.report()
-
-    def names(self) -> list[str]:
-        return document_names([path.absolute() for path in self.paths])
-
-
 def existing_path(source: object, hint: str = "") -> Path:
     """``source`` as the path of a file or folder that exists."""
     if not isinstance(source, str | os.PathLike):
         raise LsaError(f"Expected a file or a folder, not a {type(source).__name__}.{hint}")
+    expanded = os.path.expanduser(source)  # noqa: PTH111
     # Unlike Path.exists, this is false for "" and for a text too long to be a file name.
-    if not os.path.exists(expanded := os.path.expanduser(source)):  # noqa: PTH110, PTH111
+    if not os.path.exists(expanded):  # noqa: PTH110
         raise LsaError(f"There is no file or folder {str(source)[:200]!r}.{hint}")
     return Path(expanded)
+
+
+def _sample_of(blocks: Iterable[bytes]) -> bytes:
+    """The first block, and whole characters from where there is first more than ASCII."""
+    rest = iter(blocks)
+    sample = bytearray(next(rest, b""))
+    if sample.isascii():
+        rest = dropwhile(bytes.isascii, rest)
+    for block in rest:
+        sample += block
+        if len(sample) > _SAMPLE_BYTES:
+            is_wide = sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+            decode = codecs.utf_16_decode if is_wide else codecs.utf_8_decode
+            _, whole = decode(sample, "replace")
+            return bytes(sample[:whole])
+    return bytes(sample)
+
+
+def _decode(data: bytes, encoding: str, name: str) -> str:
+    with _in_encoding(encoding, name):
+        return "" if data in _EMPTY else data.decode(encoding).removeprefix("\ufeff")
+
+
+@contextmanager
+def _in_encoding(encoding: str, name: str) -> Iterator[None]:
+    try:
+        yield
+    except UnicodeError as error:
+        why = str(error)
+        if isinstance(error, UnicodeDecodeError):
+            near = error.object[max(error.start - 20, 0) : error.end + 20]
+            why = f"{error.reason} in {near.decode(encoding, 'replace')!r}"
+        raise LsaError(f"{name!r} is not {encoding} text: {why}.", setting="encoding") from error
+
+
+def _advice_on_documents(names: Iterable[str]) -> str:
+    are_documents = any(name.lower().endswith((".docx", ".odt", ".pdf")) for name in names)
+    return " For Word, OpenDocument and PDF files, use read_corpus()." if are_documents else ""
+
+
+def _is_text(sample: str, name: str) -> bool:
+    if sample.startswith(_PRINTABLE_FORMATS) or name.lower().endswith(_PRINTABLE_SUFFIXES):
+        return False
+    # Compressed data is about a tenth control characters; a text may hold a stray few.
+    plain = sample.encode("ascii", "ignore")
+    return len(plain) - len(plain.translate(None, _CONTROL)) <= 2 + len(sample) // 50
+
+
+def _normalize_name(path: str) -> str:
+    name = path.encode("utf-8", sys.getfilesystemencodeerrors()).decode("utf-8", "backslashreplace")
+    return unicodedata.normalize("NFC", name)
+
+
+def _is_loop(folder: Path) -> bool:
+    """Whether ``folder`` is a link back to a folder on its own path."""
+    return os.path.islink(folder) and any(map(folder.samefile, folder.parents))  # noqa: PTH114

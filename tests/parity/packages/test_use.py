@@ -137,7 +137,7 @@ SHIP = lp.example("ship")
         (lambda: lp.quanteda_matrix(lp.Corpus([])), "no documents"),
         (lambda: lp.remove_sparse_terms(SHIP, 95), "share"),
         (lambda: lp.remove_sparse_terms(SHIP, 0.1), "3 of 6"),
-        (lambda: lp.dfm_trim(SHIP, min_docfreq=2, docfreq_type="prop"), "share"),
+        (lambda: lp.dfm_trim(SHIP, min_docfreq=2, docfreq_type="prop"), "from 0 to 1"),
         (lambda: lp.dfm_trim(SHIP, termfreq_type="share"), "prop"),
         (lambda: lp.dfm_trim(SHIP, min_termfreq=9), "largest total is 3"),
         (lambda: lp.dfm_tfidf(SHIP, "augmented"), "count"),
