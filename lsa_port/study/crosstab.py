@@ -250,7 +250,10 @@ def _test_positions(members: Members) -> np.ndarray:
 
 
 def _is_first_in_its_groups(counts: TextMatrix, groups: Members) -> np.ndarray:
-    """A mask without repeats, since one text that is posted fifty times is one observation."""
+    """A mask that keeps one of the documents that have the same counts and the same groups.
+
+    A text that is posted fifty times is one observation, even with another link each time.
+    """
     # No two sets of these irrational numbers have the same sum, so a sum names a set of groups.
     weights = np.sqrt(np.arange(2, len(groups.names) + 2) + np.pi)
     keys = {

@@ -13,14 +13,13 @@ from scipy import sparse
 from lsa_port.core.checks import check_words
 from lsa_port.core.errors import LsaError, Setting, UnknownNameError, counted, listed, warn
 from lsa_port.core.progress import silent
-from lsa_port.io.tables.columns import as_list, column_called
 from lsa_port.study.findings import quote
 from lsa_port.study.rows import RowIndex
 from lsa_port.study.stages import Stages
 from lsa_port.study.tables import table_of
-from lsa_port.table.columns import GROUPING, Column, natural_order, read_column
+from lsa_port.table.categories import category_key, natural_order
+from lsa_port.table.columns import GROUPING, Column, Table, read_series
 from lsa_port.table.details import details_of
-from lsa_port.table.headings import folded
 from lsa_port.table.periods import choose_period, period_name, periods_of
 
 _RANGES = 5
@@ -71,11 +70,13 @@ class Members(NamedTuple):
 
     def find(self, name: Any, what: str) -> int:
         """The position of a group by its name, in any letter case."""
-        for spell in (str, folded):
+        for spell in (str, category_key):
             spellings = list(map(spell, self.names))
             if spell(name) in spellings:
                 return spellings.index(spell(name))
-        raise UnknownNameError(f"There is no {what} {str(name)!r}. There are {listed(self.names)}.")
+        raise UnknownNameError(
+            f"There is no {what} {str(name)!r}. There are {listed(self.names)}.", setting=what
+        )
 
 
 def members_of(values: pd.Series | pd.Categorical) -> Members:
@@ -124,7 +125,7 @@ def themes_in(stages: Stages, of: Any) -> Members:
     if isinstance(values.dtype, pd.CategoricalDtype):
         members = members_of(values)
     else:
-        members = groups_of(read_column(values, {}, "category"), _MAX_THEMES)[0]
+        members = groups_of(read_series(values, "category"), _MAX_THEMES)[0]
     return members.rename("theme" if values.name is None else values.name)
 
 
@@ -142,10 +143,11 @@ def add_terms(stages: Stages, themes: Members, terms: str | Iterable[str] | None
 
 def describe_columns(stages: Stages) -> pd.DataFrame:
     """The table of `Study.columns`."""
-    table = table_of(stages.source.corpus)
-    rows = [_summarize(_read_column_at(stages, table, at)) for at in range(table.shape[1])]
-    summary = pd.DataFrame(rows, table.columns.rename("column"), list(_SUMMARY_TYPES))
-    hidden = [name for name, details in details_of(table).items() if details.get("hidden")]
+    frame = table_of(stages.source.corpus)
+    table = Table(frame, stages.settings.column_kinds)
+    rows = [_summarize(table.column_at(at)) for at in range(frame.shape[1])]
+    summary = pd.DataFrame(rows, frame.columns.rename("column"), list(_SUMMARY_TYPES))
+    hidden = [name for name, details in details_of(frame).items() if details.get("hidden")]
     return summary.astype(_SUMMARY_TYPES).assign(hidden=summary.index.isin(hidden))
 
 
@@ -157,13 +159,12 @@ def column_values(stages: Stages, name: Hashable) -> pd.Series:
 
 def find_column(stages: Stages, name: Hashable, setting: str = "column") -> Column:
     """The column with this heading. What could not be read in it is warned of."""
-    table = table_of(stages.source.corpus)
-    if table.columns.empty:
+    frame = table_of(stages.source.corpus)
+    if frame.columns.empty:
         raise UnknownNameError(
             f"This study did not come from a table, so it has no column {name!r}.", setting=setting
         )
-    heading = column_called(name, table, "the table", setting)
-    column = _read_column_at(stages, table, table.columns.get_loc(heading))
+    column = Table(frame, stages.settings.column_kinds).column(name, setting)
     if column.question is not None:
         raise column.question
     if column.unreadable and column.values.notna().any():
@@ -190,7 +191,9 @@ def find_grouping_column(stages: Stages, name: Hashable, setting: str = "column"
 
 def require_overlap(column: Column, themes: Members) -> None:
     if not (column.values.notna().to_numpy() & themes.is_known).any():
-        raise LsaError(f"No document has both a {themes.names.name} and a {column.name!r}.")
+        raise LsaError(
+            f"No document has both a {themes.names.name} and a {column.name!r}.", setting="of"
+        )
 
 
 def left_out_notes(column: Column, groups: Members, themes: Members) -> list[str]:
@@ -206,14 +209,6 @@ def left_out_notes(column: Column, groups: Members, themes: Members) -> list[str
         documents = counted(without_theme, "document")
         notes.append(f"Left out: {documents} with no {quote(themes.names.name)}.")
     return notes
-
-
-def _read_column_at(stages: Stages, table: pd.DataFrame, at: int) -> Column:
-    heading, roles = table.columns[at], table.attrs.get("columns", {})
-    kind = stages.settings.column_kinds.get(str(heading))
-    if kind is None and heading in as_list(roles.get("text")):
-        kind = "text"
-    return read_column(table.iloc[:, at], details_of(table).get(heading, {}), kind)
 
 
 def _summarize(column: Column) -> dict[str, Any]:

@@ -184,8 +184,8 @@ def describe_group_tests(groups: Groups) -> list[str]:
     statements.append(
         f"A term sets a group apart if at least {MIN_KEY_DOCUMENTS} of its texts hold it, and more "
         "do than elsewhere by Fisher's exact test, at a false discovery rate of 5% (Benjamini and "
-        "Hochberg). For this test repeated texts count once. Terms are ranked by mutual "
-        "information."
+        "Hochberg). For this test, texts that have the same terms count once. Terms are ranked by "
+        "mutual information."
     )
     return statements
 

@@ -170,7 +170,7 @@ def test_a_rating_has_the_colours_of_its_groups():
     [[7, 3, 5], ["c", "a", "b"], pd.to_datetime(["2025-03-01", "2025-01-01", "2025-02-01"])],
 )
 def test_colours_and_choices_go_by_the_layouts_index(ax, index):
-    layout = line_of("abc").set_axis(index)
+    layout = line_of("abc").astype(float).set_axis(index)
     colors = pd.Series([*"abc"], index)[::-1]
     drawn = lp.plot.document_map(
         layout, ax, colors=colors, docs=layout.index[1:], highlight=colors == "c"

@@ -133,6 +133,6 @@ def test_labels_and_marks_go_by_the_index_of_the_texts(ax):
 
 
 def test_sorted_labels_are_refused_for_texts_that_had_no_index(ax):
-    space = lp.lsa(lp.textmatrix(["ship boat", "ship ocean", "wood tree"]), 2)
+    space = lp.lsa(lp.textmatrix(lp.Corpus(["ship boat", "ship ocean", "wood tree"])), 2)
     with pytest.raises(lp.LsaError, match="index"):
         lp.plot.space_map(space, ax, labels=pd.Series([*"cab"]).sort_values())

@@ -4,6 +4,7 @@ import re
 
 import docx
 import lxml.html
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -134,21 +135,56 @@ def test_any_study_gets_the_sections_that_apply(source, ending, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "options", "message"),
+    ("options", "setting"),
     [
-        ("r.pdf", {}, r"\.docx, \.html"),
-        ("r.html", {"sections": ["theme"]}, "themes"),
-        ("r.html", {"sections": []}, "nothing to report"),
-        ("r.html", {"sections": ["trends"]}, "give over"),
-        ("r.html", {"by": "branch"}, "branch"),
-        ("r.html", {"quotes": -1}, "quotes"),
+        ({"sections": ["theme"]}, "sections"),
+        ({"sections": []}, "sections"),
+        ({"sections": ["trends"]}, "over"),
+        ({"sections": ["groups"], "by": []}, "by"),
+        ({"by": "branch"}, "column"),
+        ({"quotes": -1}, "quotes"),
     ],
 )
-def test_a_mistake_is_named_and_an_old_file_stays(study, tmp_path, name, options, message):
-    (tmp_path / name).write_text("old")
-    with pytest.raises(lp.LsaError, match=message):
-        study.report(tmp_path / name, **options)
-    assert (tmp_path / name).read_text() == "old"
+def test_a_mistake_is_named_and_an_old_file_stays(study, tmp_path, options, setting):
+    (tmp_path / "r.html").write_text("old")
+    with pytest.raises(lp.LsaError) as raised:
+        study.report(tmp_path / "r.html", **options)
+    assert raised.value.setting == setting
+    assert (tmp_path / "r.html").read_text() == "old"
+
+
+def test_another_kind_of_file_is_refused(study, tmp_path):
+    with pytest.raises(lp.LsaError, match=r"\.docx, \.html"):
+        study.report(tmp_path / "r.pdf")
+
+
+@pytest.mark.parametrize(
+    ("column", "expected"),
+    [
+        ("review", ["The texts are those of “0”."]),
+        ("topic", ["By 0", "Predicting 0"]),
+        ("day", ["Over time"]),
+    ],
+)
+def test_a_column_may_be_headed_0(table, tmp_path, column, expected):
+    names = {"review": "review", "topic": "topic", "day": "day", column: 0}
+    study = lp.Study(
+        table[:60].rename(columns=names), text=names["review"], label=names["topic"], k=5
+    )
+    path = tmp_path / "r.html"
+    study.report(path, over=names["day"], classifier="rocchio")
+    assert [each for each in expected if each not in text_of(path)] == []
+
+
+def test_the_summary_goes_by_what_a_finding_is_about_and_not_by_its_words(table, tmp_path):
+    words = np.where(table["topic"] == "food", "Agree", np.tile(["Disagree", "Neutral"], 100))
+    study = lp.Study(table.assign(other=words), text="review", label=False)
+    themes = study.themes(5).rename({n: f"The mean in “other”: {n}" for n in range(5)})
+    themes.study.report(path := tmp_path / "r.html", ["summary", "groups"], by="other")
+    summary = lxml.html.parse(path).xpath("//h2[.='In short']/following-sibling::ul[1]/li/text()")
+    groups = themes.by("other")
+    assert groups.findings[0] in summary
+    assert groups.notes[-1] in summary
 
 
 def test_some_rows_are_reported_in_the_themes_of_all(study, table, tmp_path):

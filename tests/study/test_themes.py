@@ -111,6 +111,15 @@ def test_a_table_of_new_rows_is_read_by_its_column_of_texts(edited):
         edited.assign(new[["topic"]])
 
 
+@pytest.mark.parametrize("heading", [0, 0.0, 3])
+def test_a_heading_may_be_a_number(table, heading):
+    numbered = table[["text"]].set_axis([heading], axis=1)
+    themes = lp.Study(numbered, text=heading).themes(4)
+    assert themes.assign(numbered[::-7])["theme"].equals(
+        themes.assignments[::-7].cat.add_categories("other")
+    )
+
+
 def test_quotes_differ_and_say_something(table):
     short = pd.DataFrame({"text": ["ship boat"] * 400, "topic": "sea"})
     found = study_of(pd.concat([table, short], ignore_index=True)).themes(4)
@@ -231,25 +240,48 @@ def test_the_notebook_view_escapes_names(themes):
 
 
 @pytest.mark.parametrize(
-    ("call", "message"),
+    ("call", "setting"),
     [
-        (lambda t: t.study.themes(0), "whole number"),
-        (lambda t: t.study.themes(141), "Cannot make 141 themes"),
-        (lambda t: t.study.themes(method="lda"), "consensus"),
-        (lambda t: t.rename({"nothing": "x"}), "theme"),
-        (lambda t: t.rename({0: " "}), "not blank"),
-        (lambda t: t.rename({0: "Other"}), "fit no theme"),
-        (lambda t: t.rename({0: "a", 1: "A"}), "both be called"),
-        (lambda t: t.merge(0, 0), "two different"),
-        (lambda t: t.merge(0, "other"), "is no theme"),
-        (lambda t: t.split(9), "positions 0 to 3"),
-        (lambda t: t.split(0, 1), "at least 2"),
-        (lambda t: lp.Study(["apple", "pear"]).themes(), "share a term"),
+        (lambda t: t.study.themes(0), "n"),
+        (lambda t: t.study.themes(141), "n"),
+        (lambda t: t.study.themes(method="lda"), "method"),
+        (lambda t: t.rename(["Sea"]), "names"),
+        (lambda t: t.rename({0: " "}), "name"),
+        (lambda t: t.rename({0: "Other"}), "name"),
+        (lambda t: t.rename({0: "a", 1: "A"}), "name"),
+        (lambda t: t.rename({0: "a"}).merge(1, 2, name="A"), "name"),
+        (lambda t: t.merge(0, 0), "themes"),
+        (lambda t: t.merge(0, "other"), "theme"),
+        (lambda t: t.split(4), "theme"),
+        (lambda t: t.split(0, 1), "n"),
+        (lambda t: t.terms(0, top=0), "top"),
     ],
 )
-def test_mistakes_are_named(themes, call, message):
-    with pytest.raises(lp.LsaError, match=message):
+def test_mistakes_are_named(themes, call, setting):
+    with pytest.raises(lp.LsaError) as raised:
         call(themes)
+    assert raised.value.setting == setting
+
+
+def test_an_unknown_theme_and_texts_without_a_common_term_are_refused(themes):
+    with pytest.raises(lp.UnknownNameError):
+        themes.rename({"nothing": "x"})
+    with pytest.raises(lp.LsaError, match="share a term"):
+        lp.Study(["apple", "pear"]).themes()
+
+
+def test_a_merged_theme_may_take_the_name_of_any_of_its_parts(themes):
+    assert "B" in themes.rename({0: "A", 1: "B"}).merge(0, 1, name="B").names
+
+
+def test_progress_may_be_none(themes, tmp_path):
+    study = themes.study
+    assert study.themes(progress=None).names == themes.names
+    assert len(themes.split(0, progress=None)) == 5
+    assert len(themes.assign("a boat", progress=None)) == 1
+    assert themes.by("topic", progress=None).sizes.sum() == 140
+    themes.export(tmp_path / "t.csv", progress=None)
+    study.report(tmp_path / "r.html", "themes", progress=None)
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)

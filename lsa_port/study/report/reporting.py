@@ -25,7 +25,7 @@ from lsa_port.study.tables import hidden_rows
 from lsa_port.study.theme_description import QUOTE_WIDTH, ThemeDescription
 from lsa_port.study.themes import find_layout, find_themes, row_mask
 from lsa_port.study.trends import Trends, describe_trend_tests, follow_over_time
-from lsa_port.table.repeats import text_numbers
+from lsa_port.table.repeats import group_repeats
 from lsa_port.text.files import PathLike
 
 REPORT_SECTIONS = ("summary", "data", "themes", "groups", "trends", "map", "classifier", "methods")
@@ -296,7 +296,7 @@ def _has_enough_labels(stages: Stages, progress: Progress) -> bool:
     if corpus is None or corpus.labels is None:
         return False
     labels = pd.Series(corpus.labels, dtype=object)
-    rows = pd.DataFrame({"label": labels, "text": text_numbers(corpus.texts)})
+    rows = pd.DataFrame({"label": labels, "text": group_repeats(corpus.texts)})
     sizes = rows.explode("label").groupby("label", sort=False)["text"].nunique()
     return (sizes >= _FOLDS).sum() >= 2
 

@@ -224,7 +224,7 @@ def _describe_documents(stages: Stages, progress: Progress) -> Iterator[str]:
     if len(stages.folded_docs):
         yield f"Added after the fit, without changing it: {len(stages.folded_docs):,}."
     if corpus is not None:
-        repeats = int(is_repeat(filter(None, map(str.strip, corpus.texts))).sum())
+        repeats = int(is_repeat(corpus.texts).sum())
         if repeats:
             yield f"Repeats of an earlier text, which count like any other: {repeats:,}."
     if counts is not None:

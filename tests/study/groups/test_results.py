@@ -49,10 +49,43 @@ def test_counts_are_a_crosstab_and_p_is_fishers(study, table):
     assert groups.marks.loc["wifi"].tolist() == [1, -1, -1]
     two_by_two = pd.crosstab(table["theme"] == "wifi", table["branch"] == "north")
     assert groups.p.loc["wifi", "north"] / stats.fisher_exact(two_by_two).pvalue == pytest.approx(9)
-    assert groups.findings[0].startswith("“wifi” is more common where “branch” is “north”")
     row = groups.table.set_index(["theme", "group"]).loc["wifi", "north"]
     others = table[table["branch"] != "north"]
     assert row["share_elsewhere"] == pytest.approx((others["theme"] == "wifi").mean())
+
+
+def test_a_finding_is_a_record_that_reads_as_a_sentence(study, table):
+    groups = study.by("branch", "theme")
+    finding = groups.records[0]
+    is_north, is_wifi = table["branch"] == "north", table["theme"] == "wifi"
+    share, elsewhere = is_wifi[is_north].mean(), is_wifi[~is_north].mean()
+    assert (finding.kind, finding.subject, finding.group) == ("share", "wifi", "north")
+    assert (finding.size, finding.direction) == (is_north.sum(), 1)
+    assert (finding.value, finding.reference) == pytest.approx((share, elsewhere))
+    assert finding.p == groups.p.loc["wifi", "north"]
+    assert groups.findings[0] == (
+        f"“wifi” is more common where “branch” is “north”: {share:.0%} of {is_north.sum():,} "
+        f"documents, against {elsewhere:.0%} elsewhere."
+    )
+
+
+@pytest.mark.parametrize(
+    ("ask", "kinds"),
+    [
+        (lambda study: study.by("stars", "theme"), ["mean", "share"]),
+        (lambda study: study.by("paid", "theme"), ["no_mean", "no_share"]),
+        (lambda study: study.by("branch"), ["terms"]),
+        (lambda study: study.by("paid"), ["no_terms"]),
+        (lambda study: study.over("day"), ["busiest"]),
+        (lambda study: study.over("day", "theme", terms="floods"), ["trend", "peak"]),
+        (lambda study: study.over("day", terms="floods"), ["no_trend", "peak"]),
+        (lambda study: study.over("day", "theme", period="year"), ["few_periods"]),
+    ],
+)
+def test_findings_have_their_kinds_and_a_sentence_each(study, ask, kinds):
+    result = ask(study)
+    assert list(dict.fromkeys(finding.kind for finding in result.records)) == kinds
+    assert "\n".join(result.findings).splitlines() == [str(each) for each in result.records]
 
 
 def test_two_groups_of_two_themes_are_one_test():
@@ -68,7 +101,7 @@ def test_means_of_a_rating_and_ranges_of_a_number(study, table):
     paid = study.by("paid", "theme")
     assert not paid.means["mark"].any()
     assert np.abs(paid.sizes.to_numpy() - 600).max() < 5
-    lowest = study.column("paid")[paid.documents(paid.sizes.index[0])]
+    lowest = study.column("paid").loc[paid.documents(paid.sizes.index[0])]
     assert paid.sizes.index[0] == f"{lowest.min():g} to {lowest.max():g}"
 
 
@@ -87,15 +120,16 @@ def test_many_groups_blanks_and_several_answers():
     study = lp.Study(pd.DataFrame({"text": "slow", "tags": cells}), label=False)
     groups = study.by("tags", ["x", "x", "y", "y", "y", None], most=3)
     assert groups.sizes.to_dict() == {"a": 3, "b": 2, "(2 others)": 1}
-    assert groups.documents("A", "x").tolist() == ["d1", "d2"]
+    assert groups.documents("A", "x").tolist() == [0, 1]
     assert len(groups.notes) == 4
 
 
-def test_themes_are_matched_by_name(study, table):
-    themes, expected = study.column("theme"), study.by("branch", "theme").counts
+def test_themes_are_matched_by_index_or_by_name(study, table):
+    themes, expected = table["theme"], study.by("branch", "theme").counts
     assert study.by("branch", themes[::-1]).counts.equals(expected)
-    assert study.by("branch", table["theme"][::-1]).counts.equals(expected)
-    for wrong in (themes.set_axis("x" + themes.index), ["a"], table):
+    assert study.by("branch", themes.set_axis(study.docs)[::-1]).counts.equals(expected)
+    assert study.by("branch", themes[100:0:-1]).documents().tolist() == list(range(1, 101))
+    for wrong in (themes.set_axis("x" + study.docs), pd.concat([themes] * 2), ["a"], table):
         with pytest.raises(lp.LsaError) as raised:
             study.by("branch", wrong)
         assert raised.value.setting == "of"
@@ -110,6 +144,9 @@ def test_a_rise_an_event_and_a_gap(study, table):
         "2025-03-10"
     ]
     assert not trends.marks.loc["wifi"].any()
+    trend = next(finding for finding in trends.records if finding.subject == "wifi")
+    assert (trend.kind, trend.direction) == ("trend", 1)
+    assert trend.value == trends.changes.loc["wifi", "second_half"]
     assert "“floods” stood out on 2025-03-10" in " ".join(trends.findings)
     assert (
         len(trends.documents("2025-03-10", "floods")) == table["text"].str.contains("flood").sum()
@@ -168,20 +205,23 @@ def test_results_are_frozen_and_show_text_as_text(study):
 
 
 @pytest.mark.parametrize(
-    ("ask", "message"),
+    ("ask", "error", "setting"),
     [
-        (lambda study: study.by("text"), "make no groups"),
-        (lambda study: study.by("brunch"), "no column 'brunch'"),
-        (lambda study: study.by("branch").documents("east"), "no group 'east'"),
-        (lambda study: study.over("branch"), "read as a category"),
-        (lambda study: study.over("day", period="decade"), "one of"),
-        (lambda study: study.over("day", terms="zebra"), "No document holds 'zebra'"),
-        (lambda study: study.over("day").documents("3/4/2025"), "no period"),
+        (lambda study: study.by("text"), lp.LsaError, "column_kinds"),
+        (lambda study: study.by("brunch"), lp.UnknownNameError, "column"),
+        (lambda study: study.by("branch", "them"), lp.UnknownNameError, "of"),
+        (lambda study: study.by("branch", [None] * 3000), lp.LsaError, "of"),
+        (lambda study: study.by("branch").documents("east"), lp.UnknownNameError, "group"),
+        (lambda study: study.over("branch"), lp.LsaError, "column_kinds"),
+        (lambda study: study.over("day", period="decade"), lp.LsaError, "period"),
+        (lambda study: study.over("day", terms="zebra"), lp.UnknownNameError, "terms"),
+        (lambda study: study.over("day").documents("3/4/2025"), lp.UnknownNameError, None),
     ],
 )
-def test_a_wrong_question_is_refused(study, ask, message):
-    with pytest.raises(lp.LsaError, match=message):
+def test_a_wrong_question_is_refused(study, ask, error, setting):
+    with pytest.raises(error) as raised:
         ask(study)
+    assert setting in (None, raised.value.setting)
 
 
 @pytest.mark.parametrize("rows", [1, 2, 7])
