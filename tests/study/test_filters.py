@@ -2,6 +2,8 @@
 
 import datetime
 import json
+import pickle
+from copy import deepcopy
 
 import numpy as np
 import pandas as pd
@@ -63,6 +65,28 @@ def test_a_filter_picks_these_rows_also_after_json_and_repr(study, conditions, r
     assert bool(rule) == bool(conditions)
     assert study.rows(saved).tolist() == [f"d{row + 1}" for row in rows]
     assert study.table(where=rule).index.tolist() == rows
+
+
+def test_a_filter_cannot_be_changed_and_is_equal_by_value():
+    branches, stars = ["Oslo"], {"from": 2}
+    rule = lp.Filter({"branch": branches, "stars": stars, "when": {"not": [None]}}, names=["d1"])
+    same = lp.Filter({"when": {"not": None}, "stars": {"from": 2.0}, "branch": "Oslo"}, "", "d1")
+    branches.append("Bergen")
+    stars["to"] = 3
+    rule.to_dict()["columns"]["branch"].append("Bergen")
+    for part, key in [
+        (rule.columns, "branch"),
+        (rule.columns["branch"], 0),
+        (rule.columns["stars"], "from"),
+        (rule.columns["when"]["not"], 0),
+        (rule.names, 0),
+    ]:
+        with pytest.raises(TypeError):
+            part[key] = 1
+    with pytest.raises(AttributeError):
+        rule.search = "rude"
+    assert len({rule, same, pickle.loads(pickle.dumps(rule)), deepcopy(rule), rule.replace()}) == 1
+    assert rule != rule.replace(columns={"branch": "Bergen"})
 
 
 def test_a_subset_a_search_and_a_label_take_the_same_rule(study):

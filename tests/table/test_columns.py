@@ -1,4 +1,5 @@
 import json
+from itertools import permutations
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,22 @@ def column_of(cells, kind=None):
         ("member", [0, 1] * 4, "category"),
         ("place", ["02135", "10001", "94110"] * 4, "category"),
         ("store_id", [11, 17, 230] * 4, "category"),
+        ("store_id", [1, 2, 3] * 4, "category"),
+        ("member", [0, 1, "NA"] * 4, "category"),
+        ("product code", [11, 17, 230] * 4, "category"),
+        ("zip", [10001, 94110, 60601] * 4, "category"),
+        ("item", ["1.1", "1.2", "1.10", "2.1"] * 4, "category"),
+        ("price", ["1.1", "1.10", "2.50", "17"] * 4, "number"),
+        ("phone", range(5550100, 5550900, 13), "id"),
+        ("Phone calls", [0, 3, 14, 40] * 4, "number"),
+        ("Code coverage", [61.5, 80, 97.25] * 4, "number"),
+        ("Phone call date", ["2024-01-31", "2024-02-01"] * 4, "date"),
+        *(
+            (each, [1, 2, 4, 5] * 4, "rating")
+            for each in ("Phone support", "ID check", "Dress code")
+        ),
+        ("Caller ID", ["Poor", "Good", "Excellent"] * 4, "rating"),
+        ("mood", ["#WOW!", "#WHY?"] * 4, "category"),
         ("stars", [1, 2, 5, None], "rating"),
         ("stars", ["1,5", "2", "4,5"], "rating"),
         ("age", [19, 44, 71, 44], "number"),
@@ -32,7 +49,7 @@ def column_of(cells, kind=None):
         ("userId", range(1000, 2000, 37), "id"),
         ("mail", [f"user{n}@example.org" for n in range(30)], "id"),
         ("more", [f"it was far too loud in room {n}" for n in range(30)], "text"),
-        ("notes", [None, "", "#N/A"], "empty"),
+        ("notes", [None, "", "#N/A", "#DIV/0!", "#WERT!", "#VALEUR!", "#NOME?"], "empty"),
     ],
 )
 def test_the_kind_of_a_column_is_found(heading, cells, kind):
@@ -76,6 +93,11 @@ def test_an_order_can_be_given():
         (["$1,200", "$3.25", "$17"], [1200, 3.25, 17]),
         (["15%", "2,5 %", "80%"], [15, 2.5, 80]),
         ([1.234, 2.345, 17], [1.234, 2.345, 17]),
+        (["63.422", "2.620", "100"], [63.422, 2.62, 100]),
+        (["63.422", "2.620", "1.000.000"], [63422, 2620, 1e6]),
+        (["1,200", "950", "17"], [1200, 950, 17]),
+        (["1,200", "0,950", "17"], [1.2, 0.95, 17]),
+        ([63.422, "2,5", 100, "n/a"], [63.422, 2.5, 100, np.nan]),
     ],
 )
 def test_numbers_are_read_one_way_and_the_table_stays(cells, numbers):
@@ -88,6 +110,94 @@ def test_thousands_follow_the_decimal_mark_of_the_file(tmp_path):
     (tmp_path / "a.csv").write_text("text;paid\nzu laut;1.200\nzu kalt;950\nzu teuer;2.500\n")
     with pytest.warns(lp.LsaWarning, match="decimal mark"):
         assert lp.Study(tmp_path / "a.csv").column("paid").tolist() == [1200, 950, 2500]
+
+
+@pytest.mark.parametrize(
+    ("separator", "other", "decimal", "first"),
+    [
+        (",", "7", None, 63.422),
+        (",", '"7,5"', None, 63.422),
+        ("\t", "7", None, 63.422),
+        ("\t", "7,5", None, 63422),
+        (";", "7,5", None, 63422),
+        (";", "7.5", None, 63.422),
+        (";", "7", ".", 63.422),
+        (";", "7.5", ",", 63422),
+        (",", "7", ",", 63422),
+    ],
+)
+@pytest.mark.parametrize("last", ["100", "3.125"])
+def test_the_file_decides_on_thousands_and_a_small_number_does_not(
+    separator, other, decimal, first, last, tmp_path
+):
+    rows = [["text", "q", "other"], *(["too loud", x, other] for x in ("63.422", "2.625", last))]
+    (tmp_path / "a.csv").write_text("\n".join(map(separator.join, rows)))
+    study = lp.Study(tmp_path / "a.csv", **({"decimal": decimal} if decimal else {}))
+    study.save(tmp_path / "a.lsa")
+    assert study.column("q").iloc[0] == lp.Study(tmp_path / "a.lsa").column("q").iloc[0] == first
+    assert lp.table_text(study.corpus.table[["q"]]).split() == ["q", "63.422", "2.625", last]
+
+
+@pytest.mark.parametrize(
+    ("cells", "usual"),
+    [
+        (["GOOD", "good", "GOOD"], "GOOD"),
+        (["GOOD", "good", "Good"], "Good"),
+        (["GOOD", "good"], "good"),
+        (["a  b", "a b"], "a b"),
+    ],
+)
+def test_a_category_goes_by_its_commonest_spelling_in_any_order(cells, usual):
+    for order in permutations(cells):
+        column = lp.Table(pd.DataFrame({"q": order})).column("q")
+        assert column.label_counts == {usual: len(cells)}
+        assert column.cell_for(cells[0].swapcase()) == usual
+
+
+def test_other_words_with_the_same_score_stay_other_classes():
+    column = lp.Table(pd.DataFrame({"q": ["mixed", "positive", "neutral", "negative"]})).column("q")
+    assert column.labels == ("mixed", "positive", "neutral", "negative")
+    assert column.scores == {"negative": 1, "mixed": 2, "neutral": 2, "positive": 3}
+
+
+def test_ids_that_differ_in_case_are_told_apart():
+    column = lp.Table(pd.DataFrame({"q": ["aB", "Ab", "c", "d", "e", "f"]}), {"q": "id"}).column(
+        "q"
+    )
+    assert np.flatnonzero(column.rows_with("Ab")).tolist() == [1]
+
+
+def test_values_sort_before_other_cells_and_blanks_have_no_rank():
+    cells = ["10", "9,5", "soon", None, "n/a", "100", "2", "2", "-1"]
+    column = lp.Table(pd.DataFrame({"q": cells})).column("q")
+    np.testing.assert_array_equal(column.ranks, [3, 2, 5, np.nan, np.nan, 4, 1, 1, 0])
+    assert column.label_counts == {"-1": 1, "2": 2, "9,5": 1, "10": 1, "100": 1, "soon": 1}
+
+
+def test_a_column_knows_its_labels_in_the_spelling_of_more_rows():
+    column = lp.Table(pd.DataFrame({"q": ["good", "bad", None]})).column("q")
+    assert column.gives(["Good", "bad", None])
+    assert not column.gives(["bad", "good", None])
+    assert not column.gives(["good", "bad", "bad"])
+
+
+@pytest.mark.parametrize(
+    ("cells", "labels", "said"),
+    [
+        (["a", "b", "a; b"], ("a", "b", ("a", "b")), "several labels: 'a; b'"),
+        (["1", "2", "3", "none"], ("1", "2", "3", None), "no label: 'none'"),
+    ],
+)
+def test_a_label_that_is_not_its_cell_is_reported(cells, labels, said):
+    with pytest.warns(lp.LsaWarning, match=said):
+        assert study_of(cells, "q", label="q").labels == labels
+
+
+def test_a_given_kind_holds_for_labels_and_filters_too():
+    with lp.collected_warnings():
+        study = study_of(["a", "b", "a; b"], "q", label="q", column_kinds={"q": "category"})
+        assert study.labels == ("a", "b", "a; b")
+    assert len(study.rows({"q": "a"})) == study.by("q").sizes["a"] == 1
 
 
 def test_categories_ignore_case_and_sort_by_their_numbers():
