@@ -415,6 +415,21 @@ class Table:
         details = self._details.get(cells.name, {})
         return [shown(cell, details) for cell in cells.tolist()]
 
+    def has_format(self, wanted: Any) -> bool:
+        """Tell whether a column has a workbook's format, which `shown` applies to its cells.
+
+        Parameters
+        ----------
+        wanted
+            As for `heading`.
+
+        Returns
+        -------
+        bool
+            Whether it has one.
+        """
+        return bool(self._details.get(self.heading(wanted), {}).get("formats"))
+
     def _position(self, wanted: Any, setting: str) -> int:
         return self._frame.columns.tolist().index(self.heading(wanted, setting))
 

@@ -40,13 +40,18 @@ def is_among(index: pd.Index, other: pd.Index) -> np.ndarray:
 
 
 def _make_comparable(first: pd.Index, second: pd.Index) -> tuple[pd.Index, pd.Index]:
-    """Indexes of two types as plain objects, so that pandas reads no text as a date."""
-    if first.nlevels == second.nlevels == 1 and first.dtype == second.dtype:
+    """Two indexes whose labels match only where they are equal.
+
+    Left to itself, pandas reads a text as a date, and finds a number within an interval.
+    """
+    is_plain = first.nlevels == second.nlevels == 1 and not isinstance(first, pd.IntervalIndex)
+    if is_plain and first.dtype == second.dtype:
         return first, second
     return _as_objects(first), _as_objects(second)
 
 
 def _as_objects(index: pd.Index) -> pd.Index:
-    labels = index.to_flat_index().astype(object)
+    labels = np.array(index.to_flat_index().astype(object))
     # Each type of index has a missing value of its own, and these are all one label.
-    return labels.where(labels.notna(), np.nan) if labels.hasnans else labels
+    labels[pd.isna(labels)] = np.nan
+    return pd.Index(labels, dtype=object, tupleize_cols=False)

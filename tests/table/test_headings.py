@@ -9,7 +9,7 @@ pytestmark = pytest.mark.parametrize("heading", [0, 0.0, 7, ""])
 
 
 def frame_with(role, heading):
-    table = lp.example("reviews").table.iloc[::4].reset_index(drop=True)
+    table = lp.example("reviews").table.iloc[::3].reset_index(drop=True)
     table = table.assign(key=[f"r{row}" for row in range(len(table))])
     columns = {"text": "review", "label": "topic", "name": "key"}
     table = table[list(columns.values())].rename(columns={columns[role]: heading})
