@@ -130,7 +130,8 @@ def test_thousands_follow_the_decimal_mark_of_the_file(tmp_path):
 def test_the_file_decides_on_thousands_and_a_small_number_does_not(
     separator, other, decimal, first, last, tmp_path
 ):
-    rows = [["text", "q", "other"], *(["too loud", x, other] for x in ("63.422", "2.625", last))]
+    cells = {"loud music": "63.422", "cold soup": "2.625", "slow waiter": last}
+    rows = [["text", "q", "other"], *([text, cell, other] for text, cell in cells.items())]
     (tmp_path / "a.csv").write_text("\n".join(map(separator.join, rows)))
     study = lp.Study(tmp_path / "a.csv", **({"decimal": decimal} if decimal else {}))
     study.save(tmp_path / "a.lsa")

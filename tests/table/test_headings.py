@@ -37,7 +37,7 @@ def test_a_column_has_any_role(role, heading, tmp_path):
 
 
 def test_a_column_groups_filters_and_is_coded(heading):
-    frame, columns = frame_with("label", heading)
+    frame = frame_with("label", heading)[0]
     study = lp.Study(frame, text="review", label=False, name=False)
     first = frame[heading].iloc[0]
     size = int((frame[heading] == first).sum())
