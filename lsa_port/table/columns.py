@@ -467,10 +467,6 @@ def read_series(series: pd.Series, kind: Any = None, details: Details | None = N
     return _read_dates(name, cells, kind if kind in ORDERS else None)
 
 
-def read_column(column: pd.Series, details: Details, kind: Any = None) -> Column:
-    return read_series(column, kind, details)
-
-
 def _unreadable(cells: DistinctCells, is_read: np.ndarray) -> dict[str, int]:
     positions = np.flatnonzero(~is_read & ~cells.is_gap)
     return {cells.texts[at]: int(cells.counts[at]) for at in positions}

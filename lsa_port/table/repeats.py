@@ -30,6 +30,3 @@ def is_repeat(texts: Iterable[str]) -> np.ndarray:
 
 def _digest(text: str) -> bytes:
     return blake2b(folded(text).encode(errors="surrogatepass"), digest_size=_DIGEST_BYTES).digest()
-
-
-text_numbers = group_repeats

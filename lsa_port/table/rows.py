@@ -45,7 +45,7 @@ def _make_comparable(first: pd.Index, second: pd.Index) -> tuple[pd.Index, pd.In
     Left to itself, pandas reads a text as a date, and finds a number within an interval.
     """
     is_plain = first.nlevels == second.nlevels == 1 and not isinstance(first, pd.IntervalIndex)
-    if is_plain and first.dtype == second.dtype:
+    if is_plain and first.dtype == second.dtype and not first.hasnans:
         return first, second
     return _as_objects(first), _as_objects(second)
 

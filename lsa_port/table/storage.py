@@ -273,10 +273,6 @@ class StoredCells(Sequence[Any]):
         entries[self.spans[:, 1] == 0] = np.fromiter(cells, object, len(cells))
         return StoredCells(entries, self.spans)
 
-    @property
-    def holders(self) -> np.ndarray:
-        return self.entries
-
     def __len__(self) -> int:
         return len(self.entries)
 

@@ -63,8 +63,8 @@ def test_a_filter_picks_these_rows_also_after_json_and_repr(study, conditions, r
     assert rule == saved == eval(f"lp.{rule!r}")
     assert hash(rule) == hash(saved)
     assert bool(rule) == bool(conditions)
-    assert study.rows(saved).tolist() == [f"d{row + 1}" for row in rows]
-    assert study.table(where=rule).index.tolist() == rows
+    names = [f"d{row + 1}" for row in rows]
+    assert study.rows(saved).tolist() == study.table(where=rule).index.tolist() == names
 
 
 def test_a_filter_cannot_be_changed_and_is_equal_by_value():
@@ -104,29 +104,30 @@ def test_a_value_that_no_row_has_is_an_error_and_in_a_filter_a_warning(study):
 
 
 @pytest.mark.parametrize(
-    ("conditions", "message"),
+    ("conditions", "setting", "words"),
     [
-        ({"columns": {"stars": {"above": 2}}}, "a range such as"),
-        ({"columns": {"stars": {"from": "soon"}}}, "not a number"),
-        ({"columns": {"when": {"from": "soon"}}}, "not a date"),
-        ({"columns": {"when": {"from": 3}}}, "not a date"),
-        ({"columns": {"branch": {"from": 2}}}, "no numbers or dates"),
-        ({"columns": {"town": "Oslo"}}, "no column 'town'"),
-        ({"columns": "stars"}, "is a dict"),
-        ({"search": 5}, "is a text"),
-        ({"names": [1]}, "names of documents"),
+        ({"columns": {"stars": {"above": 2}}}, "where", "a range such as"),
+        ({"columns": {"stars": {"from": "soon"}}}, "where", "not a number"),
+        ({"columns": {"when": {"from": "soon"}}}, "where", "not a date"),
+        ({"columns": {"when": {"from": 3}}}, "where", "not a date"),
+        ({"columns": {"branch": {"from": 2}}}, "where", "no numbers or dates"),
+        ({"columns": {"town": "Oslo"}}, "where", "'town'"),
+        ({"columns": "stars"}, "columns", "dict"),
+        ({"search": 5}, "search", "text"),
+        ({"names": [1]}, "names", "documents"),
     ],
 )
-def test_a_bad_condition_is_named(study, conditions, message):
-    with pytest.raises(lp.LsaError, match=message):
+def test_a_bad_condition_is_named(study, conditions, setting, words):
+    with pytest.raises(lp.LsaError, match=words) as caught:
         study.rows(lp.Filter(**conditions))
+    assert caught.value.setting == setting
 
 
 def test_a_range_takes_dates_and_numbers_as_they_are_written_locally():
     frame = pd.DataFrame({"text": "a ship", "day": ["31.01.2024", "02.02.2024", "13.12.2023"]})
     study = lp.Study(frame.assign(price=["9,5", "10,25", "100"]), text="text", language=None)
-    assert study.rows({"day": {"from": "2024"}}).tolist() == ["d1", "d2"]
-    assert study.rows({"price": {"from": 10}}).tolist() == ["d2", "d3"]
+    assert study.rows({"day": {"from": "2024"}}).tolist() == [0, 1]
+    assert study.rows({"price": {"from": 10}}).tolist() == [1, 2]
 
 
 def test_a_matrix_has_blanks_repeats_and_a_table_of_names():

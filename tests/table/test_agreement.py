@@ -144,5 +144,6 @@ def test_the_filter_the_report_and_a_split_find_the_same_repeats(seed, tmp_path)
         r"Repeats of an earlier text[^:]*: (\d+)", (tmp_path / "report.html").read_text("utf-8")
     )
     assert int(told[1]) == len(repeats)
-    parts = lp.stratified_split(lp.Corpus(texts, labels=["a"] * ROWS), test=0.5, seed=seed)
+    labels = ["a" if each and each.endswith("!") else "b" for each in truth]
+    parts = lp.stratified_split(lp.Corpus(texts, labels=labels), test=0.5, seed=seed)
     assert all(parts.iloc[row] == parts.iloc[truth.index(truth[row])] for row in repeats)

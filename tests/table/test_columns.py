@@ -204,7 +204,7 @@ def test_a_given_kind_holds_for_labels_and_filters_too():
 def test_categories_ignore_case_and_sort_by_their_numbers():
     column = column_of(["Ward 10", "ward  10", "Ward 10", "Ward 2", "NA"])
     assert column.cat.categories.tolist() == ["NA", "Ward 2", "Ward 10"]
-    assert column.index.tolist() == ["d1", "d2", "d3", "d4", "d5"]
+    assert column.index.tolist() == [0, 1, 2, 3, 4]
 
 
 def test_several_answers_in_a_cell():

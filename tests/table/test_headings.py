@@ -31,7 +31,7 @@ def test_a_column_has_any_role(role, heading, tmp_path):
         lp.Study(tmp_path / "a.lsa").corpus,
     ):
         assert [list(corpus.texts), list(corpus.labels), list(corpus.names)] == expected
-    more = frame.iloc[:2].replace({"r0": "s0", "r1": "s1"})
+    more = frame.iloc[:2].replace({"r0": "s0", "r1": "s1"}).set_axis([100, 101])
     assert study.add(more).labels[-2:] == tuple(expected[1][:2])
     assert len(study.themes(3).assign(frame)) == len(frame)
 

@@ -147,10 +147,6 @@ def with_columns(
     return table
 
 
-def column_called(wanted: Any, table: pd.DataFrame, where: str, setting: str) -> Hashable:
-    return Table(table).heading(wanted, setting, where)
-
-
 def _choose_columns(table: pd.DataFrame, where: str, given: Mapping[str, Any]) -> Columns:
     """The columns that were ``given`` for some roles, where ``False`` is none, and the others."""
     find = Table(table).heading
