@@ -31,6 +31,7 @@ from lsa_port.matrix import TextMatrix
 from lsa_port.matrix.cells import stored
 from lsa_port.matrix.conforming import conformed, result_index
 from lsa_port.space import LSASpace
+from lsa_port.study.cache import Cache
 
 _STAGE = "Finding themes"
 _MAX_THEMES = 500
@@ -54,8 +55,8 @@ class Method(ABC):
     """A way to find themes in one study's documents.
 
     ``rows`` has a unit vector for each document, which is all zeros unless it ``is_placed``. Only
-    a document that ``is_fitted``, and so was not folded in, shapes a theme. ``results`` keeps what
-    was found, for all the studies that share this object.
+    a document that ``is_fitted``, and so was not folded in, shapes a theme. ``name_entries`` keeps
+    the words that name each set of members, since an edit leaves most themes as they were.
     """
 
     name: ClassVar[str]
@@ -63,7 +64,7 @@ class Method(ABC):
     def __init__(self, docs: pd.Index, rows: Rows, is_fitted: np.ndarray) -> None:
         self.docs, self.rows, self.is_fitted = docs, rows, is_fitted
         self.is_placed = _has_cells(rows)
-        self.results: dict[Any, Any] = {}
+        self.name_entries = Cache()
 
     @cached_property
     def fingerprint(self) -> str:
@@ -137,7 +138,7 @@ class Method(ABC):
 
     @abstractmethod
     def encode(self, new: Any, progress: Progress) -> tuple[Rows, pd.Index]:
-        """New texts or counts as rows, with their names."""
+        """New texts or counts as rows, with the index for results on them."""
 
     @abstractmethod
     def _clustering(self, rows: Any, count: int) -> consensus.Run:
@@ -161,8 +162,7 @@ class ByWords(Method):
                 Setting("method", InSpace.name),
                 ".",
             )
-        cells = sum(stored(part).size for part in counts._parts())
-        require_floats(_FLOATS_PER_CELL * cells, _job(counts.docs), _MEMORY_ADVICE)
+        require_floats(_FLOATS_PER_CELL * counts.nnz, _job(counts.docs), _MEMORY_ADVICE)
         self._counts, self._cells = counts, sparse.csr_array(counts.cells.T)
         self._idf = _idf(self._cells[is_fitted])
         super().__init__(counts.docs, _tf_idf(self._cells, self._idf), is_fitted)
@@ -262,7 +262,7 @@ def can_use(counts: TextMatrix | None) -> bool:
     """Whether `ByWords` can work on this."""
     if counts is None or counts.recipe.is_weighted:
         return False
-    return all(stored(part).min(initial=0) >= 0 for part in counts._parts())
+    return all(stored(block).min(initial=0) >= 0 for block in counts.blocks())
 
 
 def partition_for(

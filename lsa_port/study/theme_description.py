@@ -205,15 +205,13 @@ class ThemeDescription:
         return names
 
     def _name_entries(self, theme: int) -> list[str]:
-        """What a name is made of, best first. They are kept, since an edit leaves most themes."""
+        """What a name is made of, best first."""
         members = self._fitted_members(theme)
         visible = self._visible(members)
         if not len(visible):
             return ["hidden rows"]
-        key = "entries", np.sort(members).tobytes()
-        if key not in self.method.results:
-            self.method.results[key] = self._find_entries(theme, visible)
-        return self.method.results[key]
+        key = np.sort(members).tobytes()
+        return self.method.name_entries.get(key, lambda _: self._find_entries(theme, visible))
 
     def _find_entries(self, theme: int, members: np.ndarray) -> list[str]:
         source, corpus = self._source, self._corpus

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -35,8 +35,17 @@ from lsa_port.study.theme_description import OTHER, QUOTE_WIDTH, ThemeDescriptio
 from lsa_port.study.trends import Trends, follow_over_time
 from lsa_port.text.files import PathLike
 
+
+class _Exporter(Protocol):
+    """What `Themes` calls of its study."""
+
+    def export(
+        self, what: str, path: PathLike, /, *columns: pd.Series, progress: Progress | None
+    ) -> None: ...
+
+
 # `Study` imports this module, so its type is a parameter here: it gives a ``Themes[Study]``.
-StudyT = TypeVar("StudyT")
+StudyT = TypeVar("StudyT", bound=_Exporter)
 
 
 class Themes(Generic[StudyT]):
@@ -367,8 +376,7 @@ class Themes(Generic[StudyT]):
         progress
             Called with each step's name and the share of it that is done.
         """
-        study: Any = self.study
-        study.export("table", path, self.assignments, self.fit, progress=check_progress(progress))
+        self.study.export("table", path, self.assignments, self.fit, progress=progress)
 
     def _texts_of_table(self, new: Any) -> Any:
         """A table's column of texts, or its columns joined. Anything else is left as it is."""

@@ -1,6 +1,8 @@
 """The report, read back as a browser's and Word's parsers would."""
 
+import json
 import re
+import shutil
 
 import docx
 import lxml.html
@@ -9,6 +11,8 @@ import pandas as pd
 import pytest
 
 import lsa_port as lp
+from lsa_port.core.errors import Quoted, Setting
+from lsa_port.study.report.redaction import redact_note
 
 MARKUP = '<script>alert("x")</script> {{ 7*7 }} &amp; $x$'
 
@@ -104,6 +108,83 @@ def test_notes_on_reading_show_no_cell_sheet_or_name(table, tmp_path):
     text = text_of(tmp_path / "r.html")
     assert "secret" not in text
     assert "the longest sheet of “Ann's. A.xlsx”." in text
+
+
+def write_messy_files(folder, reviews):
+    """Files that each reader has something to say about. All that it could quote is "secret"."""
+    rows = "".join(
+        f'"{text}",secret {n % 19},{"Secret" if n % 2 else "secret."}\n'
+        for n, text in enumerate(reviews)
+    )
+    header = "review,secret id,kind\n"
+    (folder / "titled.csv").write_text(
+        f"The secret survey,,\n,,\n{header}{rows}{header}Total secret,,\n", "utf-8"
+    )
+    (folder / "ragged.csv").write_text(f"{header}{rows}a, b,secret 1,secret,secret\n", "utf-8")
+    records = [{"review": text} for text in reviews]
+    (folder / "lists.json").write_text(
+        json.dumps({"secret a": records, "secret b": [{"secret": 1}]}), "utf-8"
+    )
+    entries = [
+        f"@article{{secret{n}, title={{The secret {n % 19}}}, abstract={{{reviews[n % 19]}}}}}"
+        for n in range(20)
+    ]
+    (folder / "works.bib").write_text("\n".join([*entries, "@article{secret broken"]), "utf-8")
+    parts = "".join(f"**** *n_{n}\n{text}\n" for n, text in enumerate(reviews))
+    (folder / "iramuteq.txt").write_text(f"a secret preamble\n{parts}", "utf-8")
+    inner = folder / "letters"
+    inner.mkdir()
+    for n, text in enumerate(reviews):
+        (inner / f"secret {n}.txt").write_text(f"{text} Très bien.", "cp1252" if n else "utf-8")
+    (inner / "secret.pdf").write_bytes(b"%PDF-1.4 secret")
+    (inner / "secret.docx").write_bytes(b"secret")
+    (inner / "secret.bin").write_bytes(b"\0secret")
+    shutil.make_archive(folder / "packed", "zip", inner)
+    cells = "".join(f"term{n},{n},{n % 3},{'' if n == 4 else 2}\n" for n in range(9))
+    (folder / "counts.csv").write_text(f",secret a,secret a,secret b\n{cells}", "utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("titled.csv", {"text": "review", "name": "secret id", "label": "kind"}),
+        ("ragged.csv", {"text": "review"}),
+        ("lists.json", {}),
+        ("works.bib", {}),
+        ("iramuteq.txt", {}),
+        ("letters", {}),
+        ("packed.zip", {}),
+        ("counts.csv", {}),
+    ],
+)
+def test_no_readers_note_quotes_the_data_before_or_after_saving(table, tmp_path, name, options):
+    write_messy_files(tmp_path, table["review"][:20].tolist())
+    with lp.collected_warnings() as notes:
+        study = lp.Study(tmp_path / name, **options)
+        study.report(tmp_path / "a.html", "data")
+        study.save(tmp_path / "s.lsa")
+        lp.Study(tmp_path / "s.lsa").report(tmp_path / "b.html", "data")
+    assert notes
+    # A report cuts a note short, so the whole of it is checked too.
+    assert [note for note in notes if "secret" in note.redacted.lower()] == []
+    assert "secret" not in text_of(tmp_path / "a.html").lower()
+    assert str(tmp_path) not in text_of(tmp_path / "a.html")
+    assert text_of(tmp_path / "a.html") == text_of(tmp_path / "b.html")
+
+
+def test_a_note_is_redacted_by_its_parts_and_not_by_its_quotation_marks():
+    note = lp.Message(
+        "Left out ",
+        Quoted("it's. Ann: 5"),
+        " of ",
+        Quoted("'a. b.csv'"),
+        ", and ",
+        Quoted("'c.csv'"),
+        ". For more, give ",
+        Setting("sheet", "Ann"),
+        ".",
+    )
+    assert redact_note(note, ["a. b.csv"]) == "Left out “…” of “a. b.csv”, and “…”."
 
 
 def test_a_hidden_row_is_not_quoted(table, tmp_path):

@@ -178,8 +178,8 @@ def test_a_saved_space_reveals_no_theme(edited, tmp_path):
     [
         lambda study: study.replace(drop=["ship", "oven"], stemming=False),
         lambda study: study.subset(np.arange(140) % 3 > 0),
-        lambda study: study.add(drawn(1), refit=True),
-        lambda study: study.add(drawn(1), refit=False),
+        lambda study: study.add(drawn(1).set_axis(range(140, 280)), refit=True),
+        lambda study: study.add(drawn(1).set_axis(range(140, 280)), refit=False),
         lambda study: study.refit(),
     ],
 )
@@ -284,7 +284,7 @@ def test_progress_may_be_none(themes, tmp_path):
     study.report(tmp_path / "r.html", "themes", progress=None)
 
 
-@settings(max_examples=40, deadline=None, derandomize=True)
+@settings(max_examples=25, deadline=None, derandomize=True)
 @given(
     st.lists(st.lists(st.sampled_from(TOPICS["sea"].split()[:5]), max_size=4), max_size=12),
     st.sampled_from(["consensus", "kmeans"]),

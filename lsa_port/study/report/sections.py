@@ -228,7 +228,7 @@ def _describe_documents(stages: Stages, progress: Progress) -> Iterator[str]:
         if repeats:
             yield f"Repeats of an earlier text, which count like any other: {repeats:,}."
     if counts is not None:
-        empty = int((counts.lengths == 0).sum())
+        empty = int(counts.empty_documents().sum())
         if empty:
             yield f"Documents that are blank or have no term left: {empty:,}."
         terms = counted(len(counts.terms), "term")
