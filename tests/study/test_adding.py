@@ -75,7 +75,7 @@ def test_folding_in_and_changing_the_settings_go_in_any_order(changes):
     with lp.collected_warnings():
         one = first.replace(**changes).add(REVIEWS[40:60], refit=False)
         other = first.add(REVIEWS[40:50], False).add(REVIEWS[50:60], False).replace(**changes)
-        assert other.space.folded.equals(one.folded)
+        assert other.space.folded.equals(one.docs[one.folded])
     assert np.allclose(one.space.dk, other.space.dk)
     assert np.allclose(one.weighted, other.weighted)
     assert one.largest_k == other.largest_k <= 40
@@ -97,7 +97,7 @@ def test_cells_that_arrive_in_a_column_of_codes_are_the_users_own():
 
 def test_texts_and_labels_under_other_headings():
     study = lp.Study(REVIEWS[:20], label="topic")
-    other = pd.DataFrame({"comment": ["The lift was very slow"], "kind": ["lift"]})
+    other = pd.DataFrame({"comment": ["The lift was very slow"], "kind": ["lift"]}, [20])
     with pytest.warns(lp.LsaWarning, match="'comment' gives the texts"):
         assert study.add(other).labels[-1] is None
     row = study.add(other, text="comment", label="kind").table().iloc[-1]
@@ -123,7 +123,7 @@ def test_the_types_of_columns_stay():
     size = pd.Categorical(["small", "big"], ["small", "big"], ordered=True)
     frame = pd.DataFrame({"text": ["a boat", "a ship"], "size": size, 7: [1, 2]})
     frame["day"] = pd.to_datetime(["2024-01-01", "2024-01-02"])
-    table = lp.Study(frame).add(frame[1:]).table()
+    table = lp.Study(frame).add(frame[1:].set_axis([2])).table()
     assert table["size"].dtype == frame["size"].dtype
     assert (table["day"].dtype.kind, table[7].tolist()) == ("M", [1, 2, 2])
 
@@ -177,7 +177,7 @@ def test_folding_in_changes_neither_the_fitted_matrix_nor_the_names_of_themes():
 def test_rows_keep_the_name_of_their_file_after_saving(tmp_path):
     (tmp_path / "first.csv").write_text("text\nThe soup was cold\nThe room was cold\n")
     lp.Study(tmp_path / "first.csv").save(tmp_path / "work.lsa")
-    assert lp.Study(tmp_path / "work.lsa").add(["A cold bed"]).table()["file"][0] == "first.csv"
+    assert lp.Study(tmp_path / "work.lsa").add(["A cold bed"]).table()["file"]["d1"] == "first.csv"
 
 
 @pytest.mark.parametrize("refit", [True, False])

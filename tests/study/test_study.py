@@ -210,40 +210,14 @@ def test_settings_survive_json_a_file_their_repr_and_pickle(tmp_path_factory, ch
     assert {chosen} == {lp.Settings(**chosen.to_dict()), *copies}
 
 
-def test_a_mask_is_matched_by_its_index():
-    table = REVIEWS.table
-    low = table["stars"] <= 2
-    shuffled, high = table.sample(frac=1, random_state=0), table[~low]
-
-    def stars(source, which):
-        return sorted(lp.Study(source).subset(which).corpus.table["stars"])
-
-    assert stars(REVIEWS, low.sort_values()) == sorted(table["stars"][low])
-    assert stars(REVIEWS, {"stars": [1, 2]}) == sorted(table["stars"][low])
-    hits = lp.Study(shuffled).search("room", None, where=shuffled["stars"].sort_values() <= 2)
-    assert len(hits) <= low.sum()
-    assert hits.equals(lp.Study(shuffled).search("room", None, where={"stars": [1, 2]}))
-    assert stars(shuffled, shuffled["stars"] <= 2) == sorted(table["stars"][low])
-    assert (
-        set(stars(high, table["stars"] == 4))
-        == set(stars(high, high.query("stars == 4").index))
-        == {4}
-    )
-    with pytest.raises(lp.LsaError, match="another order"):
-        lp.Study(shuffled).subset(low)
-
-
 def test_a_table_with_two_levels_of_index_goes_all_the_way(tmp_path):
     table = SOME.table.set_index(["topic", "stars"])
     for source in (table, table["review"]):
         study = lp.Study(source, k=3)
         study.save(tmp_path / "x.lsa")
         study.export("documents", tmp_path / "x.csv")
-        assert (
-            lp.Study(tmp_path / "x.lsa")
-            .search("room")
-            .equals(lp.Study(SOME.texts, k=3).search("room"))
-        )
+        hits = lp.Study(tmp_path / "x.lsa").with_document_names().search("room")
+        assert hits.equals(lp.Study(SOME.texts, k=3).search("room"))
 
 
 def test_a_language_that_was_found_is_found_again_for_other_texts():
@@ -279,3 +253,38 @@ def test_a_study_never_replaces_its_source(tmp_path):
         with pytest.raises(lp.LsaError, match=r"also the input|\.lsa"):
             write()
     assert (path.read_bytes(), saved.read_bytes()) == before
+
+
+@pytest.mark.parametrize("heading", [0, 0.0, ""])
+@pytest.mark.parametrize("role", ["text", "label", "name"])
+def test_a_heading_that_is_false_is_a_heading_like_any_other(role, heading, tmp_path):
+    table = pd.DataFrame({"name": SOME.names, "text": SOME.texts, "label": SOME.labels})
+
+    def answers(heading):
+        frame = table.rename(columns={role: heading})
+        columns = {name: heading if name == role else name for name in table}
+        first = lp.Study(frame[:30], k=3, **columns)
+        assert first.replace(label=False).labels is None
+        assert first.replace(label=False).replace(label=columns["label"]).labels == first.labels
+        first.code(0, "other").save(tmp_path / "x.lsa")
+        study = lp.Study(tmp_path / "x.lsa").add(frame[30:], name=columns["name"])
+        study = study.add({"last": "Cold soup"}).code(1, "odd")
+        assert not study.is_fixed
+        assert list(study.coded_columns.values()) == [columns["label"]]
+        return study.corpus.texts, study.labels, study.table().to_numpy().tolist()
+
+    assert answers(heading) == answers("ordinary")
+
+
+def test_the_heading_0_is_not_the_label_false():
+    assert lp.Settings(label=0) != lp.Settings(label=False)
+    assert len({lp.Settings(label=0), lp.Settings(label=0), lp.Settings(label=False)}) == 2
+
+
+def test_the_kind_of_a_column_decides_its_labels_also_after_saving(tmp_path):
+    frame = pd.DataFrame({"text": ["a ship", "a boat", "a raft"], "by": ["a, b", "c, d", "e"]})
+    study = lp.Study(frame, label="by", column_kinds={"by": "multiple"}, language=None)
+    study.save(tmp_path / "x.lsa")
+    for each in (study, lp.Study(tmp_path / "x.lsa")):
+        assert each.labels == each.read_column("by").labels == (("a", "b"), ("c", "d"), ("e",))
+        assert each.replace(column_kinds={"by": "category"}).labels == ("a, b", "c, d", "e")

@@ -123,3 +123,19 @@ def test_the_last_edit_always_holds_and_taking_all_back_gives_the_first_study(st
 def test_an_edit_that_cannot_apply_is_refused(edit, message):
     with pytest.raises(lp.LsaError, match=message):
         edit()
+
+
+@pytest.mark.parametrize("own", [{"drop": ["jest"]}, {"stopwords": ["jest"]}])
+def test_every_edit_can_be_taken_back_in_a_language_without_lists(own, tmp_path):
+    study = lp.Study(["Pokój jest czysty", "Pokój jest zimny"], language="polish", **own)
+    assert study.tokenize("jest zimny") == ["zimny"]
+    for edited in (
+        study.take_back(study.word_edits()),
+        study.keep_terms("jest"),
+        study.replace(drop=[], stopwords=True),
+    ):
+        edited.save(tmp_path / "x.lsa")
+        for each in (edited, lp.Study(tmp_path / "x.lsa"), lp.Study(study.corpus, edited.settings)):
+            assert each.settings.language == "polish"
+            assert each.refit().tokenize("jest zimny") == ["jest", "zimny"]
+    assert study.take_back(study.word_edits()).replace(language="german").stop_words
