@@ -25,14 +25,18 @@ __version__ = "0.2.0"
 
 __all__ = [
     "Cancelled",
+    "Column",
     "ConvergenceError",
     "LsaError",
     "LsaWarning",
     "Message",
     "Progress",
+    "Table",
     "TooLargeError",
     "UnknownNameError",
+    "category_key",
     "collected_warnings",
+    "natural_order",
     "on_cluster",
     "set_threads",
     "sparse_kernel",
@@ -54,6 +58,8 @@ if TYPE_CHECKING:
     from lsa_port.matrix import *
     from lsa_port.space import *
     from lsa_port.study import *
+    from lsa_port.table.categories import category_key, natural_order
+    from lsa_port.table.columns import Column, Table
     from lsa_port.text import *
 
     __all__ += text.__all__
@@ -69,20 +75,26 @@ else:
         *("Cancelled", "Message", "Progress", "collected_warnings", "warn", "sparse_kernel"),
         *("Columns", "Format", "atomic_path", "file_kind", "format_of", "formats"),
         *("guess_columns", "output_suffixes", "parse_matrix", "table_text"),
+        *("Column", "Table", "category_key", "natural_order"),
         *("Snippet", "marked_words", "one_line", "sort_concordance", "REPORT_SECTIONS"),
     )
     _RESULT_TYPES = (
         *("Agreement", "Classifier", "Clustering", "Coherence", "DecisionRegions", "Evaluation"),
         *("Explanation", "Groups", "Hierarchy", "KMeansRounds", "Neighborhood", "Query", "Recipe"),
-        *("Rotation", "Themes", "Trends", "Work"),
+        *("Finding", "Rotation", "Themes", "Trends", "Work"),
     )
+    _HOME_OF = {
+        **dict.fromkeys(("on_cluster", "set_threads", "sparse_kernel"), "lsa_port.linalg"),
+        **dict.fromkeys(("Column", "Table"), "lsa_port.table.columns"),
+        **dict.fromkeys(("category_key", "natural_order"), "lsa_port.table.categories"),
+    }
     _FOLDERS = ("text", "matrix", "space", "learn", "io", "study")
 
     def __getattr__(name):
         if name in (*_FOLDERS, "linalg", "plot"):
             return import_module(f"lsa_port.{name}")
-        if name in _OWN_NAMES:
-            return globals().setdefault(name, getattr(import_module("lsa_port.linalg"), name))
+        if name in _HOME_OF:
+            return globals().setdefault(name, getattr(import_module(_HOME_OF[name]), name))
         folders = map(__getattr__, _FOLDERS)
         if name == "__all__":
             return _OWN_NAMES + [each for folder in folders for each in folder.__all__]

@@ -104,8 +104,6 @@ class Directions:
             return direction
         return unit_vector(direction) + unit_vector(self.unit(rows).sum(axis=0))
 
-    pulled = apply_feedback
-
     def nearest(
         self, direction: np.ndarray, top: int | None, without: Sequence[int] | np.ndarray = ()
     ) -> tuple[np.ndarray, np.ndarray]:

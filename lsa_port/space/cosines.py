@@ -16,10 +16,7 @@ from lsa_port.linalg.norms import zero_columns
 from lsa_port.matrix.cells import (
     Cells,
     cells_from,
-    column_norms,
-    columns_taken,
     densified,
-    for_each_column,
     is_ordinary,
     rows_taken,
 )
@@ -27,6 +24,7 @@ from lsa_port.matrix.encoder import Query
 from lsa_port.matrix.labels import is_named, position_of
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
+from lsa_port.matrix.word_index import word_cosines
 from lsa_port.space.geometry import annotate_hits, parse_query, rank_cosines
 from lsa_port.space.lsa_space import LSASpace
 
@@ -134,22 +132,6 @@ def match_words(m: MatrixLike, text: str | Query, top: int | None = 10) -> pd.Se
     cosines = word_cosines(m, query.rows, query.weights)
     cosines[cosines == 0] = -np.inf
     return annotate_hits(rank_cosines(cosines, m.docs, top), query, text, NO_SHARED_WORD)
-
-
-def word_cosines(
-    m: TextMatrix, rows: np.ndarray, weights: np.ndarray, docs: np.ndarray | None = None
-) -> np.ndarray:
-    """The cosines of some ``docs``, or all, with a query that has ``weights`` in these ``rows``."""
-    direction = np.zeros(len(m.terms))
-    if weights.any():
-        direction[rows] = unit_columns(weights[:, None])[:, 0]
-    held = m._held if docs is None else columns_taken(m._held, docs)
-    if docs is not None and m._disk is not None:
-        lengths = for_each_column(held, column_norms)
-    else:
-        lengths = m.lengths if docs is None else m.lengths[docs]
-    products = for_each_column(held, lambda part: part.T @ direction)
-    return np.divide(products, lengths, out=products, where=products != 0).clip(-1, 1)
 
 
 def _as_vectors(values: Any) -> _Vectors:

@@ -12,9 +12,9 @@ from lsa_port.core.errors import LsaError, Message, Setting, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.core.progress import Progress
 from lsa_port.linalg import SVD, frobenius_norm, singular_values, truncated_svd
-from lsa_port.matrix.cells import Held
 from lsa_port.matrix.conforming import over_terms
 from lsa_port.matrix.labels import names_at, positions_of
+from lsa_port.matrix.storage import Storage
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
 from lsa_port.space.dimensions import DimensionRule, Leading, dimcalc_share, least_sum, rank_of
 from lsa_port.space.lsa_space import LSASpace, check_dims
@@ -63,7 +63,7 @@ def lsa(
     m.require_finite()
     if not min(m.shape):
         raise LsaError(f"The matrix has {m.shape[0]:,} terms and {m.shape[1]:,} documents.")
-    norm = math.hypot(*map(frobenius_norm, m._parts()))
+    norm = math.hypot(*map(frobenius_norm, m.blocks()))
     if norm == 0:
         problem = "Every cell of the matrix is 0, so there is no space to fit."
         if m.recipe.is_weighted:
@@ -73,10 +73,10 @@ def lsa(
     if inspect.isfunction(dims) and dims.__module__ == DimensionRule.__module__:
         raise LsaError("A rule needs its brackets: ", Setting("dims"), f"={dims.__name__}().")
     if callable(dims):
-        svd, k = _decompose_by_rule(m._held, norm, dims, progress)
+        svd, k = _decompose_by_rule(m.storage, norm, dims, progress)
     else:
         k = check_dims(dims, min(m.shape), f"a matrix of {m.shape[0]:,} × {m.shape[1]:,}")
-        svd = truncated_svd(m._held, k, progress=progress)
+        svd = truncated_svd(m.storage, k, progress=progress)
     rank = rank_of(svd.s[:k])
     if rank < k:
         warn(
@@ -120,11 +120,11 @@ def whole_spectrum(x: MatrixLike, *, progress: Progress | None = None) -> np.nda
     """
     m = as_matrix(x)
     m.require_finite()
-    return singular_values(m._held, progress=progress)
+    return singular_values(m.storage, progress=progress)
 
 
 def _decompose_by_rule(
-    cells: Held, norm: float, rule: Callable[[np.ndarray], int], progress: Progress | None
+    cells: Storage, norm: float, rule: Callable[[np.ndarray], int], progress: Progress | None
 ) -> tuple[SVD, int]:
     """A decomposition with at least the k dimensions that ``rule`` asks for, and that k."""
     count = min(cells.shape)

@@ -17,7 +17,7 @@ from lsa_port.core.memory import require_floats
 from lsa_port.core.notebook import MOST_ROWS, html_view
 from lsa_port.core.progress import Progress, check_progress
 from lsa_port.linalg import top_n
-from lsa_port.linalg.norms import scale_by_peak, zero_columns
+from lsa_port.linalg.norms import scale_by_peak
 from lsa_port.linalg.ranking import Directions, as_factor
 from lsa_port.matrix.arithmetic import joined_names
 from lsa_port.matrix.cells import read_only
@@ -703,7 +703,7 @@ class LSASpace:
         v = read_only(np.vstack([self.geometry.v, self.geometry.fold_in(m)]))
         space = self._with_documents(v, joined_names([self.docs, m.docs]))
         if self._is_empty is not None:
-            space._is_empty = np.append(self._is_empty, zero_columns(m.cells))
+            space._is_empty = np.append(self._is_empty, m.empty_documents())
         if self._row_index is not None and m.row_index is not None:
             space._row_index = self._row_index.append(m.row_index)
         return space
@@ -757,20 +757,8 @@ class LSASpace:
             The same factors, with `is_empty` known.
         """
         space = copy(self)
-        space._is_empty = zero_columns(m.cells) if m._disk is None else np.diff(m._disk.starts) == 0
+        space._is_empty = m.empty_documents()
         return space
-
-    _fitted_to = with_matrix
-
-    @property
-    def _doc_directions(self) -> Directions:
-        return self.geometry.doc_directions
-
-    def _doc_position(self, doc: str | int) -> int:
-        return self.geometry.doc_position(doc)
-
-    def _require_documents(self) -> None:
-        self.geometry.require_documents()
 
     def __repr__(self) -> str:
         documents = f"{len(self.docs):,} documents"

@@ -12,9 +12,8 @@ from lsa_port.core.errors import LsaError, Setting, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.core.notebook import html_view
 from lsa_port.linalg import unit_rows
-from lsa_port.linalg.norms import unit_vector
+from lsa_port.linalg.norms import ACCURACY, unit_vector
 from lsa_port.space.comparing import place, report_unplaced, require_space
-from lsa_port.space.dimensions import ACCURACY
 from lsa_port.space.geometry import Expression
 from lsa_port.space.lsa_space import LSASpace
 

@@ -10,10 +10,10 @@ from lsa_port.core.errors import ConvergenceError, LsaError, Setting
 from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress, check_progress
 from lsa_port.linalg import unit_rows
+from lsa_port.linalg.norms import ACCURACY
 from lsa_port.linalg.threads import blas_threads
 from lsa_port.matrix.cells import read_only
 from lsa_port.matrix.labels import position_of
-from lsa_port.space.dimensions import ACCURACY
 from lsa_port.space.geometry import find_poles
 from lsa_port.space.lsa_space import LSASpace
 

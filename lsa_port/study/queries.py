@@ -79,7 +79,7 @@ def _documents_with(stages: Stages, entry: str) -> np.ndarray:
     is_one_term = len(query.rows) == len(tokenizer.words(entry)) == 1
     # The counts of a term lack its uses within the study's phrases.
     if is_one_term and not tokenizer.phrases:
-        return index.holders(query.rows[0])
+        return index.documents_with(query.rows[0])
     order = stages.word_order(silent)
     if order is not None:
         return order.documents_with(entry)
@@ -87,4 +87,4 @@ def _documents_with(stages: Stages, entry: str) -> np.ndarray:
         return np.zeros(len(space.docs), bool)
     if not is_one_term:
         warn(f"A matrix has no texts, so {entry!r} is looked for as its terms, in any order.")
-    return np.logical_and.reduce([index.holders(row) for row in query.rows])
+    return np.logical_and.reduce([index.documents_with(row) for row in query.rows])

@@ -17,7 +17,8 @@ from lsa_port.linalg import top_n
 from lsa_port.linalg.threads import blas_threads
 from lsa_port.matrix import Query
 from lsa_port.matrix.cells import columns_taken, whole
-from lsa_port.space.cosines import NO_SHARED_WORD, word_cosines
+from lsa_port.matrix.word_index import word_cosines
+from lsa_port.space.cosines import NO_SHARED_WORD
 from lsa_port.space.geometry import OUTSIDE, parse_query
 from lsa_port.space.hybrid_search import Hybrid
 from lsa_port.study.filters import pick_rows
@@ -242,7 +243,7 @@ def _scores(
     # BM25 has its own weight for a term, so the study's is taken out again.
     if overall is not None:
         weights = np.divide(weights, overall[rows], np.ones(len(rows)), where=overall[rows] != 0)
-    return Hybrid(space.geometry.doc_directions, index, weighted._held).scores(
+    return Hybrid(space.geometry.doc_directions, index, weighted).scores(
         rows, weights, question.direction, meaning, question.relevant, allowed
     )
 

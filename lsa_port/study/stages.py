@@ -17,9 +17,9 @@ from lsa_port.linalg.norms import ACCURACY
 from lsa_port.matrix import TextMatrix, count_corpus, trim_terms
 from lsa_port.matrix.counting import document_frequencies
 from lsa_port.matrix.labels import name_index
+from lsa_port.matrix.word_index import WordIndex
 from lsa_port.space import LSASpace, dimcalc_share, lsa
 from lsa_port.space.dimensions import least_sum, rank_of
-from lsa_port.space.hybrid_search import WordIndex
 from lsa_port.study.cache import Cache
 from lsa_port.study.partition import ByWords, InSpace, can_use
 from lsa_port.study.rows import RowIndex
@@ -305,7 +305,7 @@ class Stages:
         counts, weighted = self.counts(progress), self.weighted(progress)
         if counts is None or weighted is None:
             return None
-        return WordIndex(counts.over(weighted.terms)._held)
+        return WordIndex(counts.over(weighted.terms))
 
     @_stage
     def word_order(self, progress: Progress) -> WordOrder | None:

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import lsa_port as lp
-from lsa_port.space.hybrid_search import WordIndex
+from lsa_port.matrix.word_index import WordIndex
 from lsa_port.study.queries import read_operators
 
 REVIEWS = lp.Study(lp.example("reviews"), k=20)
@@ -38,8 +38,8 @@ def test_bm25_is_the_textbook_formula():
     expected = [
         idf * n / (n + 1.5 * (0.5 + 0.5 * size / 3)) for n, size in [(2, 6), (0, 1), (1, 2)]
     ]
-    assert_allclose(WordIndex(counts).bm25(np.array([0]), np.ones(1)), expected)
-    assert_allclose(WordIndex(counts).burstiness(np.arange(3)), [1.5, 1, 2])
+    assert_allclose(WordIndex(lp.TextMatrix(counts)).bm25(np.array([0]), np.ones(1)), expected)
+    assert_allclose(WordIndex(lp.TextMatrix(counts)).burstiness(np.arange(3)), [1.5, 1, 2])
 
 
 def test_the_columns_are_the_two_cosines_whatever_ranks_the_hits():
