@@ -35,8 +35,9 @@ def test_the_index_changes_no_answer(run, index):
     for what in (["themes", "-n", "4"], ["cluster", "-n", "3"], ["classify", "--method", "knn"]):
         for name in ("plain", "indexed"):
             assert run(what[0], f"{name}.lsa", *what[1:], "-o", f"{name}-out.csv").status == 0
-        written = [pd.read_csv(f"{name}-out.csv") for name in ("plain", "indexed")]
-        pd.testing.assert_frame_equal(*written)
+        plain, indexed = pd.read_csv("plain-out.csv"), pd.read_csv("indexed-out.csv")
+        # An index of dates is data, so it is written too.
+        pd.testing.assert_frame_equal(indexed[plain.columns], plain)
 
 
 def test_a_study_that_the_command_saves_again_keeps_its_index(run):
