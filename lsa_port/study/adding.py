@@ -9,6 +9,8 @@ import pandas as pd
 from lsa_port.core.errors import (
     DocumentNames,
     LsaError,
+    Message,
+    Quoted,
     Setting,
     collected_warnings,
     listed,
@@ -25,7 +27,7 @@ from lsa_port.matrix.conforming import conformed
 from lsa_port.matrix.labels import name_index
 from lsa_port.study import opening
 from lsa_port.study.coding import CODES, coded_columns, corpus_with_table
-from lsa_port.study.rows import extend_index
+from lsa_port.study.rows import extend_index, warn_of_new_labels
 from lsa_port.study.saving import restore_stages
 from lsa_port.study.settings import READING, ReadingOptions
 from lsa_port.study.sources import NO_DATA, Source, append_folded, paths_in
@@ -64,8 +66,11 @@ def add_documents(
     options: Mapping[str, Any],
     files: Sequence[str],
     progress: Progress,
-) -> Stages:
-    """Stages with the documents of ``given`` last. The earlier ones were read from ``files``."""
+) -> tuple[Stages, list[Message]]:
+    """Stages with the documents of ``given`` last, and the warnings that a report should give.
+
+    The earlier documents were read from ``files``.
+    """
     for name in options:
         if name not in _OPTIONS:
             raise unknown_name("option", name, _OPTIONS)
@@ -73,23 +78,21 @@ def add_documents(
     if refit and not stages.source.has_data:
         advice = Setting("refit", False)
         raise LsaError(f"This is {NO_DATA}, so it cannot be fitted again. Use ", advice, ".")
-    new = _read_documents(stages, given, options, progress)
-    source, settings = stages.source, stages.settings
-    if source.matrix is not None:
-        matrix = source.matrix.join(source.matrix.encode(new) if isinstance(new, Corpus) else new)
-        row_index, spare_index = _extend_indexes(stages, new.row_index, matrix.docs)
-        source = Source(matrix=matrix.with_row_index(row_index), spare_index=spare_index)
-    elif source.corpus is None:
-        return _fold_into_space(stages, new, progress)
-    elif isinstance(new, Corpus):
-        titles = _title(files, "first documents"), _title(paths_in(given), "added documents")
-        source = _join_texts(stages, new, titles, "label" in options)
-        settings = settings.replace(**columns_of(source.corpus))
-    else:
-        raise LsaError("This is a study of texts, so it takes more texts, and no matrix.")
-    if refit:
-        return opening.start(source, settings)
-    return _fold_in(stages, Stages(source, settings), progress)
+    titles = _title(files, "first documents"), _title(paths_in(given), "added documents")
+    with opening.record_warnings() as notes:
+        new = _read_documents(stages, given, options, progress)
+        if not stages.source.has_data:
+            grown = _fold_into_space(stages, new, progress)
+        else:
+            source = _join_sources(stages, new, titles, "label" in options)
+            settings = stages.settings.replace(**columns_of(source.corpus))
+            if refit:
+                grown = opening.start(source, settings)
+            else:
+                grown = _fold_in(stages, Stages(source, settings), progress)
+    if grown.rows.labels is not None:
+        warn_of_new_labels(new.row_index, grown.rows.labels[len(stages.docs) :])
+    return grown, notes
 
 
 def _read_documents(
@@ -107,7 +110,11 @@ def _read_documents(
         ours, theirs = text_headings(own), text_headings(opened.settings.text)
         if theirs and not _are_among(theirs, ours):
             warn(
-                f"The new rows have no column {listed(ours)}, so {listed(theirs)} gives the texts."
+                "The new rows have no column ",
+                Quoted(listed(ours)),
+                ", so ",
+                Quoted(listed(theirs)),
+                " gives the texts.",
             )
     corpus = opened.corpus(progress)
     if corpus is not None:
@@ -177,6 +184,19 @@ def _warn_of_unknown(added: TextMatrix) -> None:
             DocumentNames(lost),
             ".",
         )
+
+
+def _join_sources(
+    stages: Stages, new: Corpus | TextMatrix, titles: tuple[str, str], takes_labels: bool
+) -> Source:
+    own = stages.source.matrix
+    if own is not None:
+        matrix = own.join(own.encode(new) if isinstance(new, Corpus) else new)
+        row_index, spare_index = _extend_indexes(stages, new.row_index, matrix.docs)
+        return Source(matrix=matrix.with_row_index(row_index), spare_index=spare_index)
+    if not isinstance(new, Corpus):
+        raise LsaError("This is a study of texts, so it takes more texts, and no matrix.")
+    return _join_texts(stages, new, titles, takes_labels)
 
 
 def _join_texts(stages: Stages, new: Corpus, titles: tuple[str, str], takes_labels: bool) -> Source:

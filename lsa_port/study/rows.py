@@ -141,15 +141,17 @@ def extend_index(own: pd.Index, added: pd.Index | None, names: pd.Index) -> pd.I
         return own.append(added)
     if own.inferred_type == "integer":
         first = int(own.max()) + 1
-        labels = pd.RangeIndex(first, first + len(names), name=own.name)
-        how = f"numbered from {first:,}"
-    else:
-        own = own.to_flat_index()
-        labels = names.rename(own.name)
-        how = "labelled by their document names"
-    if added is not None:
-        warn(f"The added rows are {how}, since their index does not continue that of the study.")
-    return own.append(labels)
+        return own.append(pd.RangeIndex(first, first + len(names), name=own.name))
+    return own.to_flat_index().append(names.rename(own.name))
+
+
+def warn_of_new_labels(given: pd.Index | None, labels: pd.Index) -> None:
+    """Say if added rows have other ``labels`` than the index that they were ``given`` with."""
+    if given is not None and not _is_in(labels, given).all():
+        warn(
+            "The index of the added rows does not continue that of the study, so they are "
+            f"labelled {listed(labels, 3)}."
+        )
 
 
 class _Lookup(NamedTuple):

@@ -13,7 +13,7 @@ import numpy as np
 
 from lsa_port.core.checks import check_choice
 from lsa_port.core.disk import DiskArray
-from lsa_port.core.errors import LsaError, listed, warn
+from lsa_port.core.errors import LsaError, Quoted, listed, warn
 from lsa_port.core.memory import fits_in_memory
 from lsa_port.core.progress import Progress
 from lsa_port.io import Work, output_suffixes
@@ -22,7 +22,7 @@ from lsa_port.io.store.studies import Partition, Provenance, StudyRecord
 from lsa_port.io.tables.writing import output_path
 from lsa_port.matrix import Recipe, TextMatrix, count_corpus
 from lsa_port.matrix.conforming import conformed_on_use
-from lsa_port.matrix.counting import document_frequencies, within_bounds
+from lsa_port.matrix.counting import within_bounds
 from lsa_port.matrix.weighting import GLOBAL_WEIGHTS
 from lsa_port.space import LSASpace
 from lsa_port.study.settings import AUTO, NAMES, Settings, is_heading
@@ -190,13 +190,8 @@ def _distinct_doc_freq(stages: Stages, progress: Progress) -> np.ndarray | None:
     corpus, counts = stages.source.corpus, stages.counts(progress)
     if corpus is None or counts is None:
         return stages.doc_freq(progress)
-    is_first = ~is_repeat(corpus.texts)
     counts = counts.over(stages.space(progress).terms)
-    doc_freq, start = np.zeros(len(counts.terms), np.intp), 0
-    for part in counts._parts():
-        doc_freq += document_frequencies(part[:, is_first[start : start + part.shape[1]]])
-        start += part.shape[1]
-    return doc_freq
+    return counts.document_frequencies(among=~is_repeat(corpus.texts))
 
 
 def _corpus_of_space(work: Work) -> Corpus | None:
@@ -239,8 +234,9 @@ def _usable_settings(stored: dict[str, Any], corpus: Corpus | None) -> tuple[dic
     lost = [name for name in stored if name not in usable]
     if lost:
         warn(
-            f"These saved settings are damaged or from a newer release: {listed(lost)}. "
-            "The space opens as it was saved, and the other settings hold."
+            "These saved settings are damaged or from a newer release: ",
+            Quoted(listed(lost)),
+            ". The space opens as it was saved, and the other settings hold.",
         )
     return usable, not lost
 
@@ -299,7 +295,7 @@ def _infer_global_weight(recipe: Recipe, counts: TextMatrix | None) -> str | Non
 
 def _infer_bounds(space: LSASpace, all_counts: TextMatrix) -> dict[str, int]:
     """The bounds on documents that leave just the space's terms, if there are such."""
-    doc_freq = document_frequencies(all_counts._held)
+    doc_freq = all_counts.document_frequencies()
     is_kept = all_counts.terms.isin(space.terms)
     if not is_kept.any():
         return {}
@@ -326,6 +322,6 @@ def _repeatable_steps(
     if (space.recipe.min_doc_freq or 1) > 1 or space.recipe.max_doc_freq:
         return None
     counts = recount()
-    doc_freq = document_frequencies(counts._held)
+    doc_freq = counts.document_frequencies()
     is_kept = within_bounds(doc_freq, settings.min_docs, settings.max_docs)
     return steps if set(counts.terms[is_kept]) == set(space.terms) else None

@@ -16,7 +16,6 @@ from lsa_port.core.progress import silent
 from lsa_port.linalg import top_n
 from lsa_port.linalg.threads import blas_threads
 from lsa_port.matrix import Query
-from lsa_port.matrix.cells import columns_taken, whole
 from lsa_port.matrix.word_index import word_cosines
 from lsa_port.space.cosines import NO_SHARED_WORD
 from lsa_port.space.geometry import OUTSIDE, parse_query
@@ -238,7 +237,7 @@ def _scores(
     if by == "words":
         cosines = word_cosines(weighted, rows, weights)
         return np.where(cosines == 0, -np.inf, cosines)
-    index, overall = stages.word_index(silent), space.encoder._global_weights
+    index, overall = stages.word_index(silent), space.encoder.global_weights
     assert index is not None
     # BM25 has its own weight for a term, so the study's is taken out again.
     if overall is not None:
@@ -271,7 +270,7 @@ def _snippets(
     tokenizer = stages.space(silent).encoder.tokenizer
     terms = np.array(question.terms, object)
     rows = counts.terms.get_indexer(terms)
-    cells = sparse.csc_array(whole(columns_taken(counts._held, documents)))
+    cells = sparse.csc_array(counts[:, documents].cells)
     snippets = []
     for column, document in enumerate(documents):
         # Only the terms that a text holds are looked for in it.

@@ -176,7 +176,7 @@ def append_folded(m: TextMatrix, source: Source, folded: int, progress: Progress
     documents = source.matrix if source.corpus is None else source.corpus
     assert documents is not None
     new = conformed(_take(documents, slice(-folded, None)), m.encoder, progress)
-    joined = m.join(new.with_cells(new._held, m.recipe, m.terms))
+    joined = m.join(new.with_cells(new.storage, m.recipe, m.terms))
     return joined.with_row_index(documents.row_index)
 
 

@@ -15,7 +15,6 @@ from lsa_port.core.progress import Progress
 from lsa_port.learn.selection import weighted_features
 from lsa_port.linalg.norms import ACCURACY
 from lsa_port.matrix import TextMatrix, count_corpus, trim_terms
-from lsa_port.matrix.counting import document_frequencies
 from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.word_index import WordIndex
 from lsa_port.space import LSASpace, dimcalc_share, lsa
@@ -293,7 +292,7 @@ class Stages:
         if counts is None:
             return None
         terms = self.space(progress).terms
-        doc_freq = document_frequencies(counts._held)
+        doc_freq = counts.document_frequencies()
         if terms.equals(counts.terms):
             return doc_freq
         rows = counts.terms.get_indexer(terms)

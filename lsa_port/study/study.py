@@ -316,12 +316,11 @@ class Study:
         progress = check_progress(progress)
         refit = check_switch("refit", refit)
         files = self._provenance.files
-        with opening.record_warnings() as warnings:
-            stages = adding.add_documents(self._stages, source, refit, options, files, progress)
+        stages, notes = adding.add_documents(self._stages, source, refit, options, files, progress)
         study = self._with(stages)
         paths, added = opening.input_paths(source), len(study.docs) - len(self.docs)
         study._inputs = [*self._inputs, *paths]
-        study._provenance = opening.extend_provenance(self._provenance, paths, added, warnings)
+        study._provenance = opening.extend_provenance(self._provenance, paths, added, notes)
         return study
 
     def edit_cell(self, term: str | int, doc: Hashable, value: float) -> Self:

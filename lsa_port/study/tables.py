@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port import io
-from lsa_port.core.errors import LsaError, Setting, collected_warnings, warn
+from lsa_port.core.errors import LsaError, Quoted, Setting, collected_warnings, warn
 from lsa_port.study.settings import Settings, is_heading
 from lsa_port.table.columns import Column, Table, as_list
 from lsa_port.table.details import details_of, without_row_marks
@@ -192,6 +192,6 @@ def _period_labels(dates: Column) -> tuple[str | None, ...] | None:
         return None
     dates, outliers = without_outlying_dates(dates)
     for fault in filter(None, [dates.fault, *outliers]):
-        warn(f"{fault} They have no label.")
+        warn("Some dates give no label. ", Quoted(fault))
     periods = periods_of(dates.values, choose_period(dates, None, _MAX_DATE_CLASSES))
     return tuple(None if pd.isna(name) else name for name in periods.rename_categories(period_name))

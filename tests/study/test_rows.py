@@ -283,7 +283,7 @@ def test_plain_texts_are_numbered_on_or_named(kind, label, refit, tmp_path):
 
 
 def test_rows_whose_labels_are_taken_are_numbered_on_with_a_warning(by_name):
-    with pytest.warns(lp.LsaWarning, match="numbered from 45"):
+    with pytest.warns(lp.LsaWarning, match="labelled '45', '46'"):
         study = lp.Study(TABLE, **OPTIONS).add(TABLE[:2])
     assert study.index.tolist() == list(range(SIZE + 2))
     more = by_name.add(TABLE[:2].set_axis([7, 7]))
