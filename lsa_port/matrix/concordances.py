@@ -1,4 +1,4 @@
-"""Sorts the lines of a concordance, so that those with the same neighbours stand together."""
+"""Every use of a term or a phrase with the text around it, and ways to sort those lines."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 import regex
 
-from lsa_port.core.checks import check_count
+from lsa_port.core.checks import check_count, check_top
 from lsa_port.core.errors import LsaError, Setting, unknown_name
-from lsa_port.core.progress import Progress, check_progress, silent
+from lsa_port.core.progress import Progress, check_progress
 from lsa_port.matrix.building import count_corpus
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.text.collation import collation_key
@@ -19,12 +19,15 @@ from lsa_port.text.snippets import one_line
 from lsa_port.text.tokenizer import Finder, Tokenizer, WordCache, tokenizer_for
 from lsa_port.text.words import BLANK_LINE, HAS_WORD, UNSPACED, Located
 
-# GATHERED from matrix.vocabulary.uses: Every use of a term or a phrase, with the text around it.
-
-
+# A sign between two words parts them, unless it is a hyphen or an apostrophe.
 _PARTS_WORDS = regex.compile(rf"[[\p{{P}}\p{{S}}]--[\-_'’‐‑]]|{BLANK_LINE.pattern}", regex.V1)
-# How much more than the width is read, since runs of white space shrink to one.
+# This many times the width is read, since runs of white space shrink to one.
 _SLACK = 8
+
+_SIDES = ("left", "match", "right")
+_WORDS_COMPARED = 3
+_LETTER = rf"[\w--{UNSPACED.pattern}]"
+_WORD = regex.compile(rf"{UNSPACED.pattern}\p{{M}}*|{_LETTER}+(?:['’]{_LETTER}+)*", regex.V1)
 
 
 def concordance(
@@ -34,7 +37,7 @@ def concordance(
     width: int = 60,
     *,
     counts: TextMatrix | None = None,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> pd.DataFrame:
     """List every use of a term or a phrase, with the text to its left and right.
 
@@ -71,136 +74,11 @@ def concordance(
     tokenizer = tokenizer_for(corpus, tokenizer)
     if counts is not None and counts.docs.tolist() != list(corpus.names):
         raise LsaError(Setting("counts"), " must have the documents of the corpus, in its order.")
-    _check(term, width)
+    _check_arguments(term, width)
     # The counts that were given may have been trimmed of this term.
-    if counts is None or _term_named(term.strip(), counts, is_whole=False) is None:
+    if counts is None or _term_named(term.strip(), counts, may_be_stem=False) is None:
         counts = count_corpus(corpus, tokenizer, progress)
     return find_uses(corpus, counts, tokenizer, term, width, progress=progress)
-
-
-def _check(term: str, width: int) -> None:
-    if not isinstance(term, str) or not term.strip():
-        raise LsaError(Setting("term"), f" is a word or a phrase to look for, not {term!r}.")
-    check_count("width", width, least=0)
-
-
-def find_uses(
-    corpus: Corpus,
-    counts: TextMatrix,
-    tokenizer: Tokenizer,
-    term: str,
-    width: int,
-    among: np.ndarray | None = None,
-    top: int | None = None,
-    progress: Progress = silent,
-) -> pd.DataFrame:
-    """`concordance` in the documents at the positions ``among``. ``counts`` are untrimmed."""
-    _check(term, width)
-    check_count("top", top, also=(None,))
-    progress = check_progress(progress)
-    find, positions = _plan(corpus, tokenizer, term.strip(), counts, progress)
-    if among is not None:
-        positions = np.intersect1d(np.array(positions, np.intp), among).tolist()
-    uses = []
-    for done, position in enumerate(positions):
-        progress("Finding uses", done / len(positions))
-        text = tokenizer.readable(corpus.texts[position])
-        uses += [
-            (corpus.names[position], position, *_in_context(text, start, end, width))
-            for start, end in find(text)
-        ]
-        if top is not None and len(uses) >= top:
-            break
-    progress("Finding uses", 1.0)
-    table = pd.DataFrame(uses[:top], columns=["document", "row", "left", "match", "right"])
-    return table.astype({"row": np.int64})
-
-
-def _plan(
-    corpus: Corpus, tokenizer: Tokenizer, entry: str, counts: TextMatrix, progress: Progress
-) -> tuple[Finder, list[int]]:
-    """How to find ``entry`` in a text, and the documents to look in."""
-    name = _term_named(entry, counts, is_whole=True)
-    tokenizer = counts.recipe.tokenizer or tokenizer
-    if name is not None:
-        return tokenizer.finder(name), np.flatnonzero(counts[name]).tolist()
-
-    if tokenizer.ngram_sizes[0] > 1:
-        counts = count_corpus(corpus, replace(tokenizer, ngrams=1), progress)
-    words = _words_in(entry, tokenizer)
-    holds_all = np.full(len(corpus), bool(words))
-    for term in filter(None, (counts.recipe.tokenizer or tokenizer).terms_of(words)):
-        holds_all &= counts[term].to_numpy() > 0 if term in counts else False
-
-    has_signs = bool(_PARTS_WORDS.search(entry))
-    wanted, identify = tokenizer.identify(words), WordCache(tokenizer.identify)
-    find = partial(_uses_of_run, tokenizer.locator(words), wanted, has_signs, identify)
-    return find, np.flatnonzero(holds_all).tolist()
-
-
-def _words_in(entry: str, tokenizer: Tokenizer) -> list[str]:
-    words = tokenizer.words(entry)
-    return [word for word in words if HAS_WORD.search(word)] or words
-
-
-def _term_named(entry: str, counts: TextMatrix, is_whole: bool) -> str | None:
-    """The row that ``entry`` stands for. Unless the counts are whole, it may have been trimmed."""
-    if entry in counts:
-        return entry
-    if (tokenizer := counts.recipe.tokenizer) is None:
-        return None
-    terms = tokenizer.terms_of(tokenizer.words(entry))
-    if all(terms) and (name := "_".join(terms)) in counts:
-        return name
-    if not is_whole or not all(terms):
-        return None
-    name = tokenizer.term_of_stem(entry)
-    return name if name in counts else None
-
-
-def _uses_of_run(
-    locate: Callable[[str], list[Located]],
-    wanted: list[str],
-    has_signs: bool,
-    identify: WordCache,
-    text: str,
-) -> Iterator[tuple[int, int]]:
-    located = locate(text)
-    if has_signs and len(wanted) > 1:
-        located = [each for each in located if HAS_WORD.search(each.word)]
-    found = identify(located)
-    for first, identity in enumerate(found):
-        if identity == wanted[0] and found[first : first + len(wanted)] == wanted:
-            run = located[first : first + len(wanted)]
-            gaps = (text[run[at - 1].end : run[at].start] for at in range(1, len(run)))
-            if has_signs or not any(map(_PARTS_WORDS.search, gaps)):
-                yield run[0].start, run[-1].end
-
-
-def _in_context(text: str, start: int, end: int, width: int) -> tuple[str, str, str]:
-    """The match and what is on each side of it, cut between words where that is possible."""
-    left = one_line(text[max(start - width * _SLACK, 0) : start])
-    right = one_line(text[end : end + width * _SLACK])
-    return _cut(left[::-1], width)[::-1], one_line(text[start:end]), _cut(right, width)
-
-
-def _cut(side: str, width: int) -> str:
-    if len(side) <= width:
-        return side
-    # In a script without spaces, the last one may be far from the end.
-    if UNSPACED.match(side[width]):
-        return side[:width].rstrip()
-    return side[: width + 1].rpartition(" ")[0] or side[:width]
-
-
-# GATHERED from matrix.vocabulary.order: Sorts the lines of a concordance, so that those with the
-# same neighbours stand together.
-
-
-_SIDES = ("left", "match", "right")
-_WORDS_COMPARED = 3
-_LETTER = rf"[\w--{UNSPACED.pattern}]"
-_WORD = regex.compile(rf"{UNSPACED.pattern}\p{{M}}*|{_LETTER}+(?:['’]{_LETTER}+)*", regex.V1)
 
 
 def sort_concordance(uses: pd.DataFrame, by: str) -> pd.DataFrame:
@@ -236,11 +114,137 @@ def sort_concordance(uses: pd.DataFrame, by: str) -> pd.DataFrame:
 
     def key(text: str) -> tuple[bool, list[str]]:
         words = _WORD.findall(text.casefold())
-        nearest = words[: -_WORDS_COMPARED - 1 : -1] if by == "left" else words[:_WORDS_COMPARED]
-        return not words, list(map(key_of, nearest))
+        if by == "left":
+            words.reverse()
+        return not words, list(map(key_of, words[:_WORDS_COMPARED]))
 
     keys = [key(text) for text in uses["left" if by == "left" else "right"].tolist()]
     order = sorted(range(len(uses)), key=keys.__getitem__)
     if by == "match":
-        order.sort(key=[key_of(form.casefold()) for form in uses["match"].tolist()].__getitem__)
+        forms = [key_of(form.casefold()) for form in uses["match"].tolist()]
+        order.sort(key=forms.__getitem__)
     return uses.iloc[order]
+
+
+def find_uses(
+    corpus: Corpus,
+    counts: TextMatrix,
+    tokenizer: Tokenizer,
+    term: str,
+    width: int,
+    among: np.ndarray | None = None,
+    top: int | None = None,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """`concordance` in the documents at the positions ``among``. ``counts`` are untrimmed."""
+    _check_arguments(term, width)
+    check_top(top)
+    progress = check_progress(progress)
+    find, positions = _plan_search(corpus, tokenizer, term.strip(), counts, progress)
+    if among is not None:
+        positions = np.intersect1d(np.array(positions, np.intp), among).tolist()
+    uses = []
+    for done, position in enumerate(positions):
+        progress("Finding uses", done / len(positions))
+        text = tokenizer.readable(corpus.texts[position])
+        uses += [
+            (corpus.names[position], position, *_in_context(text, start, end, width))
+            for start, end in find(text)
+        ]
+        if top is not None and len(uses) >= top:
+            break
+    progress("Finding uses", 1.0)
+    table = pd.DataFrame(uses[:top], columns=["document", "row", "left", "match", "right"])
+    return table.astype({"row": np.int64})
+
+
+def _check_arguments(term: str, width: int) -> None:
+    if not isinstance(term, str) or not term.strip():
+        raise LsaError(Setting("term"), f" is a word or a phrase to look for, not {term!r}.")
+    check_count("width", width, least=0)
+
+
+def _plan_search(
+    corpus: Corpus, tokenizer: Tokenizer, entry: str, counts: TextMatrix, progress: Progress
+) -> tuple[Finder, list[int]]:
+    """How to find ``entry`` in a text, and the documents to look in."""
+    name = _term_named(entry, counts, may_be_stem=True)
+    tokenizer = counts.recipe.tokenizer or tokenizer
+    if name is not None:
+        return tokenizer.finder(name), np.flatnonzero(counts[name]).tolist()
+
+    # It is no term, so its words are looked for side by side, in the documents that have them all.
+    if tokenizer.ngram_sizes[0] > 1:
+        counts = count_corpus(corpus, replace(tokenizer, ngrams=1), progress)
+    words = _words_in(entry, tokenizer)
+    holds_all = np.full(len(corpus), bool(words))
+    for term in filter(None, (counts.recipe.tokenizer or tokenizer).terms_of(words)):
+        if term in counts:
+            holds_all &= counts[term].to_numpy() > 0
+        else:
+            holds_all[:] = False
+
+    has_signs = bool(_PARTS_WORDS.search(entry))
+    wanted, identify = tokenizer.identify(words), WordCache(tokenizer.identify)
+    find = partial(_uses_of_run, tokenizer.locator(words), wanted, has_signs, identify)
+    return find, np.flatnonzero(holds_all).tolist()
+
+
+def _words_in(entry: str, tokenizer: Tokenizer) -> list[str]:
+    words = tokenizer.words(entry)
+    return [word for word in words if HAS_WORD.search(word)] or words
+
+
+def _term_named(entry: str, counts: TextMatrix, may_be_stem: bool) -> str | None:
+    """The row that ``entry`` stands for, if there is one.
+
+    It should be read as a bare stem only in untrimmed counts, where its own term cannot be missing.
+    """
+    if entry in counts:
+        return entry
+    tokenizer = counts.recipe.tokenizer
+    if tokenizer is None:
+        return None
+    terms = tokenizer.terms_of(tokenizer.words(entry))
+    if not all(terms):
+        return None
+    name = "_".join(terms)
+    if name not in counts and may_be_stem:
+        name = tokenizer.term_of_stem(entry)
+    return name if name in counts else None
+
+
+def _uses_of_run(
+    locate: Callable[[str], list[Located]],
+    wanted: list[str],
+    has_signs: bool,
+    identify: WordCache,
+    text: str,
+) -> Iterator[tuple[int, int]]:
+    """Where the ``wanted`` words stand side by side, with signs between them if ``has_signs``."""
+    located = locate(text)
+    if has_signs and len(wanted) > 1:
+        located = [each for each in located if HAS_WORD.search(each.word)]
+    found = identify(located)
+    for first, identity in enumerate(found):
+        if identity == wanted[0] and found[first : first + len(wanted)] == wanted:
+            run = located[first : first + len(wanted)]
+            gaps = (text[run[at - 1].end : run[at].start] for at in range(1, len(run)))
+            if has_signs or not any(map(_PARTS_WORDS.search, gaps)):
+                yield run[0].start, run[-1].end
+
+
+def _in_context(text: str, start: int, end: int, width: int) -> tuple[str, str, str]:
+    """The match and what is on each side of it, cut between words where that is possible."""
+    left = one_line(text[max(start - width * _SLACK, 0) : start])
+    right = one_line(text[end : end + width * _SLACK])
+    return _cut(left[::-1], width)[::-1], one_line(text[start:end]), _cut(right, width)
+
+
+def _cut(side: str, width: int) -> str:
+    if len(side) <= width:
+        return side
+    # In a script without spaces, the last one may be far from the end.
+    if UNSPACED.match(side[width]):
+        return side[:width].rstrip()
+    return side[: width + 1].rpartition(" ")[0] or side[:width]

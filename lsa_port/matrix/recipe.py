@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
+from lsa_port.core.checks import check_choice
 from lsa_port.core.errors import LsaError
 from lsa_port.core.notebook import html_view
 from lsa_port.matrix.cells import read_only
@@ -55,8 +56,7 @@ class Recipe:
     proportions: bool = False
 
     def __post_init__(self) -> None:
-        if self.local not in LOCAL_WEIGHTS:
-            raise LsaError(f"local is one of {', '.join(LOCAL_WEIGHTS)}; not {self.local!r}.")
+        check_choice("local", self.local, LOCAL_WEIGHTS)
         if self.global_weights is not None:
             values = read_only(self.global_weights.to_numpy(dtype=np.float64, copy=True))
             weights = pd.Series(values, self.global_weights.index, copy=False)
@@ -80,22 +80,16 @@ class Recipe:
         """
         if self.unknown:
             return "weighting unknown"
-        steps = [
-            "proportions" if self.proportions else "",
-            self.local if self.local != "tf" else "",
-            "global weights" if self.global_weights is not None else "",
-            "unit length" if self.unit_length else "",
-        ]
-        return ", ".join(filter(None, steps)) or "unweighted"
-
-    def _repr_html_(self) -> str:
-        weights = self.global_weights
-        return html_view(
-            f"Recipe: {self.describe()}",
-            self.unknown and f"Raw text is refused, because {self.unknown}.",
-            repr(self.tokenizer) if self.tokenizer else "Terms are looked for as they are written.",
-            None if weights is None else weights.sort_values().rename("global weight"),
-        )
+        steps = []
+        if self.proportions:
+            steps.append("proportions")
+        if self.local != "tf":
+            steps.append(self.local)
+        if self.global_weights is not None:
+            steps.append("global weights")
+        if self.unit_length:
+            steps.append("unit length")
+        return ", ".join(steps) or "unweighted"
 
     def after_local(self, local: str) -> Recipe:
         """Add a local weight to the steps.
@@ -167,3 +161,12 @@ class Recipe:
             One that refuses raw text.
         """
         return replace(self.for_counts(), unknown=self.unknown or reason)
+
+    def _repr_html_(self) -> str:
+        weights = self.global_weights
+        return html_view(
+            f"Recipe: {self.describe()}",
+            f"Raw text is refused, because {self.unknown}." if self.unknown else None,
+            repr(self.tokenizer) if self.tokenizer else "Terms are looked for as they are written.",
+            None if weights is None else weights.sort_values().rename("global weight"),
+        )

@@ -1,4 +1,4 @@
-"""Pairs of words that stand side by side more often than chance would have it."""
+"""The vocabulary of a corpus: the table of its terms, and the pairs that could be phrases."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import xlogy
 
-from lsa_port.core.checks import check_bounds, check_count
-from lsa_port.core.progress import Progress, silent
+from lsa_port.core.checks import check_bounds, check_count, check_top
+from lsa_port.core.progress import Progress
 from lsa_port.matrix.building import is_kept_anyway
 from lsa_port.matrix.counting import (
     TermCounts,
@@ -22,8 +22,8 @@ from lsa_port.text.tokenizer import LEFT_OUT, Tokenizer, tokenizer_for
 from lsa_port.text.word_stream import WordStream
 from lsa_port.text.words import BLANK_LINE, HAS_WORD
 
-# GATHERED from matrix.vocabulary.table: The table of a corpus's terms, and of the words that did
-# not become one.
+# A pair of words or terms is one number, with the first in its upper 32 bits.
+_LOWER_HALF = 2**32 - 1
 
 
 def list_terms(
@@ -33,7 +33,7 @@ def list_terms(
     max_docs: int | None = None,
     *,
     left_out: bool = False,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> pd.DataFrame:
     """List the terms of a corpus, commonest first.
 
@@ -73,74 +73,13 @@ def list_terms(
     return table if left_out else table.drop(columns="left_out")
 
 
-def tabulate_terms(
-    corpus: Corpus,
-    tokenizer: Tokenizer,
-    bounds: tuple[int | None, int | None],
-    positions: np.ndarray | None,
-    left_out: bool,
-    progress: Progress,
-) -> pd.DataFrame:
-    """With ``positions`` only those documents are counted, but all decide what a term is."""
-    min_docs, max_docs = bounds
-    check_bounds("docs", min_docs, max_docs)
-    tokenizer = tokenizer_for(corpus, tokenizer)
-    found = fit_terms(corpus.texts, len(corpus), tokenizer, progress, with_left_out=True)
-    cells = found.builder.build()
-    documents = document_frequencies(cells)
-    terms, forms = list(found.terms), _forms_by_row(found)
-
-    reasons = np.full(len(terms), "", object)
-    is_bounded = ~is_kept_anyway(name_index(terms), found.tokenizer)
-    reasons[is_bounded & (documents < (min_docs or 0))] = "too rare"
-    reasons[is_bounded & (documents > (np.inf if max_docs is None else max_docs))] = "too common"
-    for row in np.flatnonzero(documents).tolist():
-        if terms[row].startswith(LEFT_OUT):
-            _, reasons[row], name = terms[row].split(BREAK)
-            terms[row] = forms.get(row, [name])[0]
-
-    cells = cells if positions is None else take_columns(cells, positions)
-    documents = document_frequencies(cells)
-    is_listed = (documents > 0) & ((reasons != "punctuation") if left_out else (reasons == ""))
-    counts = sum_over_blocks(cells, lambda part: part.sum(axis=1)).astype(np.int64)
-    rows = np.array(sorted(np.flatnonzero(is_listed).tolist(), key=terms.__getitem__), np.intp)
-    rows = rows[np.argsort(-counts[rows], kind="stable")]
-    columns = {
-        "forms": [", ".join(forms.get(row) or [terms[row]]) for row in rows.tolist()],
-        "count": counts[rows],
-        "documents": documents[rows],
-        "left_out": reasons[rows].tolist(),
-    }
-    return pd.DataFrame(columns, name_index([terms[row] for row in rows.tolist()]).rename("term"))
-
-
-def _forms_by_row(found: TermCounts) -> dict[int, list[str]]:
-    """The words that are counted in each row, commonest first. An n-gram has none."""
-    used = np.flatnonzero((found.rows >= 0) & (found.uses > 0))
-    words = found.words
-    used = np.array(sorted(used.tolist(), key=words.__getitem__), np.intp)
-    lengths = np.fromiter((len(words[at]) for at in used.tolist()), np.intp, len(used))
-    used = used[np.lexsort((lengths, -found.uses[used]))]
-    forms: dict[int, list[str]] = {}
-    for at, row in zip(used.tolist(), found.rows[used].tolist(), strict=True):
-        forms.setdefault(row, []).append(found.tokenizer.show_word(words[at]))
-    return forms
-
-
-# GATHERED from matrix.vocabulary.pairs: Pairs of words that stand side by side more often than
-# chance would have it.
-
-
-_SECOND = 2**32 - 1
-
-
 def collocations(
     corpus: Corpus,
     tokenizer: Tokenizer,
     top: int | None = 50,
     min_count: int = 2,
     *,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> pd.DataFrame:
     """Propose phrases: the pairs of terms that most surely belong together.
 
@@ -174,42 +113,105 @@ def collocations(
     >>> lp.collocations(corpus, lp.StudyTokenizer("english")).index.tolist()
     ['customer service']
     """
-    check_count("top", top, also=(None,))
+    check_top(top)
     check_count("min_count", min_count)
-    pairs = _Pairs(tokenizer_for(corpus, tokenizer))
-    spelled, uses, documents = pairs.count(corpus, progress)
+    counter = _PairCounter(tokenizer_for(corpus, tokenizer))
+    word_pairs, uses, documents = counter.count(corpus, progress)
+    first_words, second_words = _split_pairs(word_pairs)
+    first, second = counter.term_of_word[first_words], counter.term_of_word[second_words]
+    uses_as_first, uses_as_second = np.bincount(first, uses), np.bincount(second, uses)
 
-    first, second = pairs.term[spelled >> 32], pairs.term[spelled & _SECOND]
-    as_first, as_second = np.bincount(first, uses), np.bincount(second, uses)
-    is_proposed = pairs.is_kept[spelled >> 32] & pairs.is_kept[spelled & _SECOND]
-    found = pd.DataFrame({"terms": first << 32 | second, "spelled": spelled, "uses": uses})
-    found = found[is_proposed & (first != second)]
-    by_terms = found.groupby("terms")["uses"]
-    found = found.assign(count=by_terms.transform("sum"))[
-        found["uses"] == by_terms.transform("max")
-    ]
-    found = found[found["count"] >= min_count]
+    # A pair of terms has the uses of all its pairs of words, and is shown as the commonest.
+    found = pd.DataFrame({"terms": _join_pairs(first, second), "words": word_pairs, "uses": uses})
+    found = found[counter.is_term[first_words] & counter.is_term[second_words] & (first != second)]
+    uses_by_terms = found.groupby("terms")["uses"]
+    found = found.assign(count=uses_by_terms.transform("sum"))
+    found = found[(found["uses"] == uses_by_terms.transform("max")) & (found["count"] >= min_count)]
 
     terms, count = found["terms"].to_numpy(), found["count"].to_numpy()
-    row, column, total = as_first[terms >> 32], as_second[terms & _SECOND], float(uses.sum())
+    first, second = _split_pairs(terms)
+    row, column, total = uses_as_first[first], uses_as_second[second], float(uses.sum())
     table = pd.DataFrame(
         {
-            "phrase": pairs.phrases(found["spelled"].tolist()),
+            "phrase": counter.show_pairs(found["words"].to_numpy()),
             "terms": terms,
             "count": count,
             "documents": documents.reindex(terms).to_numpy(),
             "log_likelihood": _log_likelihood(count, row, column, total),
         }
-    )[count * total >= row * column]
-    table = table.sort_values(["log_likelihood", "phrase"], ascending=[False, True])
+    )
+    is_above_chance = count * total >= row * column
+    table = table[is_above_chance].sort_values(
+        ["log_likelihood", "phrase"], ascending=[False, True]
+    )
     table = table.drop_duplicates("terms").iloc[:top]
     phrases = name_index(table["phrase"].tolist()).rename("phrase")
     return table.drop(columns=["phrase", "terms"]).set_axis(phrases)
 
 
+def tabulate_terms(
+    corpus: Corpus,
+    tokenizer: Tokenizer,
+    bounds: tuple[int | None, int | None],
+    positions: np.ndarray | None,
+    left_out: bool,
+    progress: Progress | None,
+) -> pd.DataFrame:
+    """The table of `list_terms`, always with the column ``left_out``.
+
+    With ``positions`` only those documents are counted, but all decide what a term is.
+    """
+    min_docs, max_docs = bounds
+    check_bounds("docs", min_docs, max_docs)
+    tokenizer = tokenizer_for(corpus, tokenizer)
+    found = fit_terms(corpus.texts, len(corpus), tokenizer, progress, with_left_out=True)
+    cells = found.builder.build()
+    documents = document_frequencies(cells)
+    terms, forms = list(found.terms), _forms_by_row(found)
+
+    reasons = np.full(len(terms), "", object)
+    is_bounded = ~is_kept_anyway(name_index(terms), found.tokenizer)
+    reasons[is_bounded & (documents < (min_docs or 0))] = "too rare"
+    reasons[is_bounded & (documents > (np.inf if max_docs is None else max_docs))] = "too common"
+    for row in np.flatnonzero(documents).tolist():
+        if terms[row].startswith(LEFT_OUT):
+            _, reasons[row], name = terms[row].split(BREAK)
+            terms[row] = forms.get(row, [name])[0]
+
+    if positions is not None:
+        cells = take_columns(cells, positions)
+        documents = document_frequencies(cells)
+    is_listed = (documents > 0) & ((reasons != "punctuation") if left_out else (reasons == ""))
+    counts = sum_over_blocks(cells, lambda block: block.sum(axis=1)).astype(np.int64)
+    # Terms that are equally common stand in the order of their characters.
+    rows = np.array(sorted(np.flatnonzero(is_listed).tolist(), key=terms.__getitem__), np.intp)
+    rows = rows[np.argsort(-counts[rows], kind="stable")]
+    columns = {
+        "forms": [", ".join(forms.get(row) or [terms[row]]) for row in rows.tolist()],
+        "count": counts[rows],
+        "documents": documents[rows],
+        "left_out": reasons[rows].tolist(),
+    }
+    return pd.DataFrame(columns, name_index([terms[row] for row in rows.tolist()]).rename("term"))
+
+
+def _forms_by_row(found: TermCounts) -> dict[int, list[str]]:
+    """The words that are counted in each row, commonest first. An n-gram has none."""
+    used = np.flatnonzero((found.rows >= 0) & (found.uses > 0))
+    words = found.words
+    used = np.array(sorted(used.tolist(), key=words.__getitem__), np.intp)
+    lengths = np.fromiter((len(words[at]) for at in used.tolist()), np.intp, len(used))
+    used = used[np.lexsort((lengths, -found.uses[used]))]
+    forms: dict[int, list[str]] = {}
+    for at, row in zip(used.tolist(), found.rows[used].tolist(), strict=True):
+        forms.setdefault(row, []).append(found.tokenizer.show_word(words[at]))
+    return forms
+
+
 def _log_likelihood(
     both: np.ndarray, row: np.ndarray, column: np.ndarray, total: float
 ) -> np.ndarray:
+    """Dunning's G² of 2×2 tables, from their first cell, their first margins and their total."""
     cells = (
         (both, row * column),
         (row - both, row * (total - column)),
@@ -222,34 +224,47 @@ def _log_likelihood(
     )
 
 
-class _Pairs:
-    """Counts neighbouring words. A pair is one number, with the first word in its upper half."""
+class _PairCounter:
+    """Counts the pairs of neighbouring words in a corpus."""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
+        # Signs are read as words, since they part their neighbours.
         self._tokenizer = replace(tokenizer, remove_punctuation=False, ngrams=1)
         self._terms = Numbering()
         self._words: list[str] = []
-        self.term = np.empty(0, np.int64)
-        self.is_kept, self._is_word = np.empty(0, bool), np.empty(0, bool)
+        self.term_of_word = np.empty(0, np.int64)
+        self.is_term = np.empty(0, bool)
+        self._is_word = np.empty(0, bool)
 
-    def count(self, corpus: Corpus, progress: Progress) -> tuple[np.ndarray, np.ndarray, pd.Series]:
-        """The pairs of words and their uses; and the documents of each pair of terms."""
+    def count(
+        self, corpus: Corpus, progress: Progress | None
+    ) -> tuple[np.ndarray, np.ndarray, pd.Series]:
+        """The pairs of words and their uses; and the number of documents of each pair of terms."""
         stream = WordStream(self._tokenizer, progress, "Finding phrases")
-        spelled, in_documents = [], []
+        uses, documents = [], []
         for word, text, _ in stream.occurrences(self._texts(corpus), len(corpus)):
             self._learn(stream.words.strings())
             is_word = self._is_word[word]
             at = np.flatnonzero(is_word[:-1] & is_word[1:] & (text[:-1] == text[1:]))
-            spelled.append(np.unique(word[at] << 32 | word[at + 1], return_counts=True))
-            at = at[self.is_kept[word[at]] & self.is_kept[word[at + 1]]]
-            pair, terms = pd.factorize(self.term[word[at]] << 32 | self.term[word[at + 1]])
-            once = pd.unique(pair.astype(np.int64) << 32 | text[at]) >> 32
-            in_documents.append((terms, np.bincount(once, minlength=len(terms))))
-        return *_summed(spelled), pd.Series(*reversed(_summed(in_documents)))
+            uses.append(np.unique(_join_pairs(word[at], word[at + 1]), return_counts=True))
 
-    def phrases(self, spelled: list[int]) -> list[str]:
-        words, join = self._words, self._tokenizer.join_words
-        return [join((words[pair >> 32], words[pair & _SECOND])) for pair in spelled]
+            at = at[self.is_term[word[at]] & self.is_term[word[at + 1]]]
+            term = self.term_of_word
+            which, term_pairs = pd.factorize(_join_pairs(term[word[at]], term[word[at + 1]]))
+            once_in_each_text = pd.unique(_join_pairs(which.astype(np.int64), text[at])) >> 32
+            documents.append(
+                (term_pairs, np.bincount(once_in_each_text, minlength=len(term_pairs)))
+            )
+        word_pairs, all_uses = _add_up(uses)
+        term_pairs, all_documents = _add_up(documents)
+        return word_pairs, all_uses, pd.Series(all_documents, term_pairs)
+
+    def show_pairs(self, word_pairs: np.ndarray) -> list[str]:
+        first, second = _split_pairs(word_pairs)
+        return [
+            self._tokenizer.join_words((self._words[one], self._words[other]))
+            for one, other in zip(first.tolist(), second.tolist(), strict=True)
+        ]
 
     def _texts(self, corpus: Corpus) -> Iterator[str]:
         """The texts with a full stop for each blank line, so that no pair runs across one."""
@@ -259,15 +274,23 @@ class _Pairs:
 
     def _learn(self, words: list[str]) -> None:
         self._words = words
-        for new in in_parts(words[len(self.term) :]):
+        for new in in_parts(words[len(self.term_of_word) :]):
             keys, reasons = self._tokenizer.analyze(new)
-            self.term = np.concatenate([self.term, self._terms.numbers(keys)])
-            self.is_kept = np.concatenate([self.is_kept, [not reason for reason in reasons]])
+            self.term_of_word = np.concatenate([self.term_of_word, self._terms.numbers(keys)])
+            self.is_term = np.concatenate([self.is_term, [not reason for reason in reasons]])
             are_words = [word.isalnum() or bool(HAS_WORD.search(word)) for word in new]
             self._is_word = np.concatenate([self._is_word, are_words])
 
 
-def _summed(parts: list[tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.ndarray]:
+def _join_pairs(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return first << 32 | second
+
+
+def _split_pairs(pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return pairs >> 32, pairs & _LOWER_HALF
+
+
+def _add_up(parts: list[tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.ndarray]:
     """The distinct numbers in some batches, and the sum of each one's counts."""
     numbers, counts = map(np.concatenate, zip(*parts, strict=True))
     which, distinct = pd.factorize(numbers)

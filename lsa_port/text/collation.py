@@ -79,6 +79,7 @@ def collation_keys(texts: list[str]) -> list[str]:
 
 @cache
 def _weights(character: str) -> tuple[str, str, str]:
+    """What a character adds to each level of a key: base letters, accents and case."""
     if character not in _SIGNS and _IGNORED.match(character):
         return "", "", ""
     if character in _FOLLOWERS:
@@ -94,8 +95,13 @@ def _weights(character: str) -> tuple[str, str, str]:
             bases += _base_weight(part)
             accents += _NO_ACCENT
     is_variant = plain != unicodedata.normalize("NFKD", lower)
-    is_raised = unicodedata.decomposition(character).startswith("<super>")
-    case = 4 if is_raised else 2 * (character != lower) + is_variant
+    # The order is: small letters, their variants, capitals, their variants, raised letters.
+    if unicodedata.decomposition(character).startswith("<super>"):
+        case = 4
+    elif character == lower:
+        case = 1 if is_variant else 0
+    else:
+        case = 3 if is_variant else 2
     return bases, accents, str(case) * len(bases)
 
 
@@ -107,7 +113,10 @@ def _base_weight(character: str) -> str:
     category = unicodedata.category(character)
     if category == "Nd":
         return str(unicodedata.digit(character))
-    if neighbour := _OTHER_SIGNS.get(category) or _OTHER_SIGNS.get(category[0]):
+    neighbour = _OTHER_SIGNS.get(category) or _OTHER_SIGNS.get(category[0])
+    if not neighbour:
+        return character
+    if "\U0001f1e6" <= character <= "\U0001f1ff":
         # The letters of flags stand before the dingbats.
-        return neighbour + "\u26ff" * ("\U0001f1e6" <= character <= "\U0001f1ff") + character
-    return character
+        return neighbour + "\u26ff" + character
+    return neighbour + character

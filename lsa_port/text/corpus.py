@@ -1,4 +1,9 @@
-"""Texts with their names and labels."""
+"""Texts with their names, their labels and the rows that they came in.
+
+A document has a *name*, which is text and never repeats, and a *position* from 0. If it came in a
+pandas object, it also has a label in the *row index*, which may be anything and may repeat.
+`match_documents` is the one rule by which a user's Series is matched to documents.
+"""
 
 from __future__ import annotations
 
@@ -18,145 +23,8 @@ from lsa_port.core.notebook import html_view
 from lsa_port.table.rows import match_rows
 from lsa_port.table.storage import StoredCells, taken
 
-# GATHERED from text.names: The names of terms and documents: always text, never repeated.
-
-
-def numbered(prefix: str, count: int) -> list[str]:
-    """Default names: ``d1``, ``d2``, ..."""
-    return [f"{prefix}{number}" for number in range(1, count + 1)]
-
-
-def repeated(names: Iterable[str]) -> list[str]:
-    """The names that occur more than once."""
-    return [name for name, times in Counter(names).items() if times > 1]
-
-
-def checked_names(names: Iterable[object], count: int, kind: str) -> list[str]:
-    """``names`` as text, after checking that each of ``count`` items has its own."""
-    if isinstance(names, str):
-        raise LsaError(f"Give the {kind} names as a list, such as [{names!r}].")
-    if isinstance(names, set | frozenset) or not isinstance(names, Iterable):
-        raise LsaError(f"Give the {kind} names as a list, in order; not {type(names).__name__}.")
-    texts = list(map(str, names))
-    if len(texts) != count:
-        raise LsaError(f"There are {len(texts):,} {kind} names for {count:,} {kind}s.")
-    if len(set(texts)) != count:
-        raise LsaError(
-            f"Each {kind} needs its own name, but these repeat: {listed(repeated(texts))}."
-        )
-    return texts
-
-
-def made_unique(names: Sequence[str]) -> list[str]:
-    """``names`` with repeats told apart: ``a``, ``a (2)``, ``a (3)``."""
-    taken = set(names)
-    last_number: dict[str, int] = {}
-    unique = []
-    for name in names:
-        number = last_number.get(name, 0) + 1
-        while number > 1 and f"{name} ({number})" in taken:
-            number += 1
-        last_number[name] = number
-        unique.append(name if number == 1 else f"{name} ({number})")
-    return unique
-
-
-def match_documents(
-    given: pd.Index, names: Sequence[str] | pd.Index, row_index: pd.Index | None, what: str
-) -> np.ndarray:
-    """For each document, its position in a user's Series or DataFrame with the index ``given``.
-
-    The documents are looked for by their ``row_index``, and else by their ``names``. Those that
-    never had an index are taken by position, if ``given`` names none of them. Anything else is
-    refused, where ``what`` names the user's object, as in "the labels".
-    """
-    if row_index is not None and given.equals(row_index):
-        return np.arange(len(given))
-    names = pd.Index(names, dtype=object)
-    is_named = names.isin(given)
-    if row_index is not None:
-        if is_named.all() and not row_index.to_flat_index().astype(object).isin(given).all():
-            return match_rows(given, names, what)
-        return match_rows(given, row_index, what)
-    if is_named.any():
-        return match_rows(given, names, what)
-    if len(given) != len(names):
-        raise LsaError(f"There are {len(given):,} entries in {what} for {len(names):,} documents.")
-    return np.arange(len(names))
-
-
-def resolve_rows(which: Any, names: Sequence[str] | pd.Index, row_index: pd.Index | None) -> Any:
-    """A choice of documents that no longer depends on a pandas index.
-
-    A boolean Series becomes a mask in the order of the documents, in which a missing value is
-    false. An Index of row labels becomes their positions. Any other choice stays as it is.
-    """
-    if isinstance(which, pd.Series) and pd.api.types.is_bool_dtype(which):
-        order = match_documents(which.index, names, row_index, "the mask")
-        return which.to_numpy(dtype=bool, na_value=False)[order]
-    if not isinstance(which, pd.Index) or row_index is None or which.inferred_type == "boolean":
-        return which
-    if which.inferred_type == "string":
-        is_label = which.isin(row_index.to_flat_index().astype(object))
-        if not is_label.all():
-            return which
-    if which.equals(row_index):
-        return np.arange(len(which))
-    distinct = which.unique()
-    return match_rows(row_index, distinct, "the documents")[distinct.get_indexer(which)]
-
-
-def check_row_index(row_index: Iterable[Hashable] | None, count: int) -> pd.Index | None:
-    """``row_index`` as an Index of our own, after checking that it labels ``count`` documents."""
-    if row_index is None:
-        return None
-    if not pd.api.types.is_list_like(row_index, allow_sets=False):
-        raise refusal("row_index", row_index, "a pandas Index", also=[None])
-    index = row_index.copy() if isinstance(row_index, pd.Index) else pd.Index(row_index)
-    if len(index) != count:
-        raise LsaError(Setting("row_index"), f" has {len(index):,} rows for {count:,} documents.")
-    return index
-
-
-# GATHERED from text.tokens: A text that its owner has already split.
-
-
-class Tokens(str):
-    """Some tokens with a space between them. It is a text to all that reads or shows texts."""
-
-    tokens: tuple[str, ...]
-
-    def __new__(cls, tokens: Iterable[str]) -> Tokens:
-        # A line break parts the words of a packed text, and white space alone is no token.
-        kept = tuple(filter(None, (token.strip().replace("\n", " ") for token in tokens)))
-        text = super().__new__(cls, " ".join(kept))
-        text.tokens = kept
-        return text
-
-    def __getnewargs__(self) -> tuple[tuple[str, ...]]:  # type: ignore[override]
-        return (self.tokens,)
-
-
-def tokens_in(text: str) -> list[str]:
-    """The tokens that ``text`` was made of, or else what stands between its spaces."""
-    return list(text.tokens) if isinstance(text, Tokens) else text.split()
-
-
-def token_spans(text: str) -> list[tuple[int, int]]:
-    """Where each of `tokens_in` starts and ends."""
-    spans, end = [], 0
-    for token in tokens_in(text):
-        start = text.index(token, end)
-        end = start + len(token)
-        spans.append((start, end))
-    return spans
-
-
 _SHOWN_TEXTS = 10
-
-
-class _NoSuchPosition(UnknownNameError, IndexError):
-    """As an `IndexError`, it also ends a loop over a corpus's texts."""
+_ENTRIES_TRIED_AS_PATHS = 20
 
 
 class Corpus:
@@ -204,23 +72,24 @@ class Corpus:
                 f"A Corpus takes a list of texts, not a {type(texts).__name__}. "
                 "Write Corpus([text]) for one text, or read_corpus(path) for a file."
             )
-        # The index that the other pandas objects are matched to: that of the first which is given.
+        if table is not None and not isinstance(table, pd.DataFrame):
+            raise LsaError(Setting("table"), f" is a DataFrame, not a {type(table).__name__}.")
+        # The other pandas objects are matched to the index of the first one that is given.
         rows = None
         if isinstance(texts, pd.Series):
             rows = texts.index
             if row_index is None:
                 row_index = texts.index
-            if names is None and _names_documents(texts.index):
+            if names is None and texts.index.inferred_type == "string" and texts.index.is_unique:
                 names = texts.index
         elif isinstance(texts, Mapping):
-            names, texts = texts.keys() if names is None else names, texts.values()
-        self._texts: Sequence[str] = (
-            texts
-            if isinstance(texts, StoredCells)
-            else _all_of_one_kind(tuple(_as_text(text, at) for at, text in enumerate(texts)))
-        )
+            if names is None:
+                names = texts.keys()
+            texts = texts.values()
+        self._texts = texts if isinstance(texts, StoredCells) else _check_texts(texts)
         count = len(self._texts)
         self._row_index = check_row_index(row_index, count)
+
         if isinstance(names, pd.Series):
             if rows is None:
                 rows = names.index if table is None else table.index
@@ -228,19 +97,20 @@ class Corpus:
         self._names = tuple(
             numbered("d", count) if names is None else checked_names(names, count, "document")
         )
+
         if table is not None:
-            if not isinstance(table, pd.DataFrame):
-                raise refusal("table", type(table), "a DataFrame", also=[None])
             order = match_documents(table.index, self._names, rows, "the table")
             if not np.array_equal(order, np.arange(len(table))):
                 table = table.iloc[order]
             if rows is None:
                 rows = table.index
+        self._table = None if table is None else table.reset_index(drop=True)
+
         if isinstance(labels, pd.Series):
-            rows = self._row_index if rows is None else rows
+            if rows is None:
+                rows = self._row_index
             labels = labels.iloc[match_documents(labels.index, self._names, rows, "the labels")]
         self._labels = None if labels is None else checked_labels(labels, count)
-        self._table = None if table is None else table.reset_index(drop=True)
 
     @property
     def texts(self) -> Sequence[str]:
@@ -254,9 +124,9 @@ class Corpus:
     @property
     def tokens(self) -> tuple[tuple[str, ...], ...] | None:
         """The tokens of each text if it was given so, and otherwise ``None``."""
-        if not self._texts or not isinstance(self._texts[0], Tokens):
+        if not is_pretokenized(self):
             return None
-        return tuple(text.tokens for text in self._texts)  # type: ignore[attr-defined]
+        return tuple(tuple(tokens_in(text)) for text in self._texts)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -287,6 +157,74 @@ class Corpus:
     def row_index(self) -> pd.Index | None:
         """The index of the Series or DataFrame that the texts came in, if they came in one."""
         return self._row_index
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    @overload
+    def __getitem__(self, key: str | int | np.integer) -> str: ...  # type: ignore[overload-overlap]
+    @overload
+    def __getitem__(self, key: slice | Iterable[Any]) -> Corpus: ...
+    def __getitem__(self, key: Any) -> str | Corpus:
+        """The text with a name or a position from 0, or the `subset` for anything else."""
+        if isinstance(key, str):
+            return self.text(key)
+        if not pd.api.types.is_integer(key):
+            return self.subset(key)
+        if not -len(self) <= key < len(self):
+            raise _NoSuchPositionError(f"There is no position {key} among {len(self):,} documents.")
+        return self._texts[key]
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and name in self._positions
+
+    def text(self, name: str) -> str:
+        """Look up a text.
+
+        Parameters
+        ----------
+        name
+            The name of its document.
+
+        Returns
+        -------
+        str
+            The text.
+        """
+        return self._texts[self._position(name)]
+
+    def subset(self, which: Iterable[str] | Iterable[int] | Iterable[bool] | slice) -> Corpus:
+        """Take some of the documents.
+
+        Parameters
+        ----------
+        which
+            Their names, their positions from 0, or a mask. A boolean Series is matched by its
+            index, and an Index holds labels of the `row_index`.
+
+        Returns
+        -------
+        Corpus
+            Those documents, with their labels and their rows of the table.
+        """
+        if isinstance(which, slice):
+            which = range(len(self))[which]
+        elif isinstance(which, str) or not isinstance(which, Iterable):
+            which = [which]
+        which = resolve_rows(which, self._names, self._row_index)
+        keys = [self._position(key) if isinstance(key, str) else key for key in which]
+        chosen = np.sort(keys) if isinstance(which, set | frozenset) else np.asarray(keys)
+        try:
+            positions = np.arange(len(self))[chosen].tolist() if chosen.size else []
+        except IndexError as error:
+            raise LsaError(f"Cannot choose these of {len(self):,} documents: {error}.") from error
+        return Corpus(
+            taken(self._texts, positions),
+            [self._names[at] for at in positions],
+            None if self._labels is None else [self._labels[at] for at in positions],
+            table=None if self._table is None else self._table.iloc[positions],
+            row_index=None if self._row_index is None else self._row_index[positions],
+        )
 
     def with_table(self, table: pd.DataFrame | None, labels: tuple[Any, ...] | None) -> Corpus:
         """These documents with another table and other labels. Nothing is copied or checked.
@@ -327,40 +265,17 @@ class Corpus:
         other._row_index = check_row_index(row_index, len(self))
         return other
 
-    def __len__(self) -> int:
-        return len(self._texts)
+    def _repr_html_(self) -> str:
+        shown = self.subset(slice(_SHOWN_TEXTS))
+        table = pd.DataFrame({"text": list(shown.texts)}, shown.names)
+        if self._labels is not None:
+            table.insert(0, "label", pd.Series(shown.labels, table.index, object))
+        more = len(self) - len(shown)
+        return html_view(repr(self)[1:-1], table, f"… and {more:,} more" if more else None)
 
-    @overload
-    def __getitem__(self, key: str | int | np.integer) -> str: ...  # type: ignore[overload-overlap]
-    @overload
-    def __getitem__(self, key: slice | Iterable[Any]) -> Corpus: ...
-    def __getitem__(self, key: Any) -> str | Corpus:
-        """The text with a name or a position from 0, or the `subset` for anything else."""
-        if isinstance(key, str):
-            return self.text(key)
-        if not pd.api.types.is_integer(key):
-            return self.subset(key)
-        if not -len(self) <= key < len(self):
-            raise _NoSuchPosition(f"There is no position {key} among {len(self):,} documents.")
-        return self._texts[key]
-
-    def __contains__(self, name: object) -> bool:
-        return isinstance(name, str) and name in self._positions
-
-    def text(self, name: str) -> str:
-        """Look up a text.
-
-        Parameters
-        ----------
-        name
-            The name of its document.
-
-        Returns
-        -------
-        str
-            The text.
-        """
-        return self._texts[self._position(name)]
+    def __repr__(self) -> str:
+        documents = "labelled documents" if self._labels else "documents"
+        return f"<Corpus: {len(self):,} {documents}>"
 
     def _position(self, name: str) -> int:
         if name not in self._positions:
@@ -371,56 +286,40 @@ class Corpus:
     def _positions(self) -> dict[str, int]:
         return dict(zip(self._names, range(len(self)), strict=True))
 
-    def subset(self, which: Iterable[str] | Iterable[int] | Iterable[bool] | slice) -> Corpus:
-        """Take some of the documents.
 
-        Parameters
-        ----------
-        which
-            Their names, their positions from 0, or a mask. A boolean Series is matched by its
-            index, and an Index holds labels of the `row_index`.
+class Tokens(str):
+    """A text that its owner has already split into ``tokens``.
 
-        Returns
-        -------
-        Corpus
-            Those documents, with their labels and their rows of the table.
-        """
-        if isinstance(which, slice):
-            which = range(len(self))[which]
-        elif isinstance(which, str) or not isinstance(which, Iterable):
-            which = [which]
-        which = resolve_rows(which, self._names, self._row_index)
-        keys = [self._position(key) if isinstance(key, str) else key for key in which]
-        chosen = np.sort(keys) if isinstance(which, set | frozenset) else np.asarray(keys)
-        try:
-            positions = np.arange(len(self))[chosen].tolist() if chosen.size else []
-        except IndexError as error:
-            raise LsaError(f"Cannot choose these of {len(self):,} documents: {error}.") from error
-        return Corpus(
-            taken(self._texts, positions),
-            [self._names[at] for at in positions],
-            None if self._labels is None else [self._labels[at] for at in positions],
-            table=None if self._table is None else self._table.iloc[positions],
-            row_index=None if self._row_index is None else self._row_index[positions],
-        )
+    As a string it is those tokens with a space between them, so all that shows texts can show it.
+    """
 
-    def _repr_html_(self) -> str:
-        shown = self.subset(slice(_SHOWN_TEXTS))
-        table = pd.DataFrame({"text": list(shown.texts)}, shown.names)
-        if self._labels is not None:
-            table.insert(0, "label", pd.Series(shown.labels, table.index, object))
-        more = len(self) - len(shown)
-        return html_view(repr(self)[1:-1], table, f"… and {more:,} more" if more else None)
+    tokens: tuple[str, ...]
 
-    def __repr__(self) -> str:
-        return f"<Corpus: {len(self):,} {'labelled ' if self._labels else ''}documents>"
+    def __new__(cls, tokens: Iterable[str]) -> Tokens:
+        # A line break parts the words of a packed text, and white space alone is no token.
+        kept = tuple(filter(None, (token.strip().replace("\n", " ") for token in tokens)))
+        text = super().__new__(cls, " ".join(kept))
+        text.tokens = kept
+        return text
+
+    def __getnewargs__(self) -> tuple[tuple[str, ...]]:  # type: ignore[override]
+        return (self.tokens,)
 
 
-def as_corpus(texts: Corpus | str | Iterable[str]) -> Corpus:
-    """One text or many, as a `Corpus`."""
-    if isinstance(texts, Corpus):
-        return texts
-    return Corpus([texts] if isinstance(texts, str) else texts)
+def tokens_in(text: str) -> list[str]:
+    """The tokens that ``text`` was made of, or else what stands between its spaces."""
+    return list(text.tokens) if isinstance(text, Tokens) else text.split()
+
+
+def token_spans(text: str) -> list[tuple[int, int]]:
+    """Where each of `tokens_in` starts and ends."""
+    spans = []
+    end = 0
+    for token in tokens_in(text):
+        start = text.index(token, end)
+        end = start + len(token)
+        spans.append((start, end))
+    return spans
 
 
 def is_pretokenized(source: object) -> bool:
@@ -428,65 +327,14 @@ def is_pretokenized(source: object) -> bool:
     return isinstance(source, Corpus) and len(source) > 0 and isinstance(source.texts[0], Tokens)
 
 
-def checked_labels(labels: Iterable[Any], count: int) -> tuple[Any, ...]:
-    """One entry for each of ``count`` documents: a label, a tuple of labels, or ``None``."""
-    if isinstance(labels, str | set | Mapping | pd.DataFrame) or not isinstance(labels, Iterable):
-        raise LsaError("Give the labels as a list with one entry for each document.")
-    entries = tuple([each or None if type(each) is str else _as_label(each) for each in labels])
-    if len(entries) != count:
-        raise LsaError(f"There are {len(entries):,} labels for {count:,} documents.")
-    return entries
+# Making a corpus of what a user gives.
 
 
-def _names_documents(index: pd.Index) -> bool:
-    return index.inferred_type == "string" and index.is_unique
-
-
-def _as_label(label: Any) -> Hashable:
-    if label is None or type(label) is int:
-        return label
-    if isinstance(label, set | frozenset):
-        label = sorted(label, key=str)
-    if isinstance(label, list | tuple | np.ndarray):
-        return tuple(each for each in dict.fromkeys(map(_as_label, label)) if each is not None)
-    if isinstance(label, np.generic):
-        label = label.item()
-    if not isinstance(label, Hashable):
-        raise LsaError(f"A label is a word or a number, not a {type(label).__name__}.")
-    return None if pd.isna(label) or label == "" else label
-
-
-def _as_text(text: object, position: int) -> str:
-    if isinstance(text, str):
-        return text
-    if pd.api.types.is_scalar(text) and not isinstance(text, bytes):
-        return "" if pd.isna(text) else str(text)
-    tokens = text.tolist() if isinstance(text, np.ndarray) else text
-    if isinstance(tokens, list | tuple) and all(isinstance(token, str) for token in tokens):
-        return Tokens(tokens)
-    raise LsaError(
-        f"Document {position + 1} is a {type(text).__name__}, not a text or a list of tokens that "
-        "are each a text."
-    )
-
-
-def _all_of_one_kind(texts: tuple[str, ...]) -> tuple[str, ...]:
-    """``texts``, where a missing one among lists of tokens is an empty list."""
-    if Tokens not in set(map(type, texts)):
+def as_corpus(texts: Corpus | str | Iterable[str]) -> Corpus:
+    """One text or many, as a `Corpus`."""
+    if isinstance(texts, Corpus):
         return texts
-    for position, text in enumerate(texts):
-        if text and not isinstance(text, Tokens):
-            raise LsaError(
-                f"Document {position + 1} is a text, and others are lists of tokens. Give them "
-                "all in one way."
-            )
-    return tuple(text or Tokens([]) for text in texts)
-
-
-# GATHERED from text.sources: Takes the texts out of a pandas Series or DataFrame.
-
-
-_ENTRIES_TRIED = 20
+    return Corpus([texts] if isinstance(texts, str) else texts)
 
 
 def corpus_if_pandas(source: Any) -> Any:
@@ -513,13 +361,181 @@ def corpus_of_frame(table: pd.DataFrame) -> Corpus:
     return Corpus(table["text" if "text" in columns else columns[0]], table.get("doc_id"))
 
 
+def checked_labels(labels: Iterable[Any], count: int) -> tuple[Any, ...]:
+    """One entry for each of ``count`` documents: a label, a tuple of labels, or ``None``."""
+    if isinstance(labels, str | set | Mapping | pd.DataFrame) or not isinstance(labels, Iterable):
+        raise LsaError("Give the labels as a list with one entry for each document.")
+    # Most labels are plain strings, and those are not worth a call each.
+    entries = tuple([(each or None) if type(each) is str else _as_label(each) for each in labels])
+    if len(entries) != count:
+        raise LsaError(f"There are {len(entries):,} labels for {count:,} documents.")
+    return entries
+
+
+# Names and rows.
+
+
+def numbered(prefix: str, count: int) -> list[str]:
+    """Default names: ``d1``, ``d2``, ..."""
+    return [f"{prefix}{number}" for number in range(1, count + 1)]
+
+
+def repeated(names: Iterable[str]) -> list[str]:
+    """The names that occur more than once."""
+    return [name for name, times in Counter(names).items() if times > 1]
+
+
+def checked_names(names: Iterable[object], count: int, kind: str) -> list[str]:
+    """``names`` as text, after checking that each of ``count`` items has its own."""
+    if isinstance(names, str):
+        raise LsaError(f"Give the {kind} names as a list, such as [{names!r}].")
+    if isinstance(names, set | frozenset) or not isinstance(names, Iterable):
+        raise LsaError(f"Give the {kind} names as a list, in order; not {type(names).__name__}.")
+    texts = list(map(str, names))
+    if len(texts) != count:
+        raise LsaError(f"There are {len(texts):,} {kind} names for {count:,} {kind}s.")
+    if len(set(texts)) != count:
+        raise LsaError(
+            f"Each {kind} needs its own name, but these repeat: {listed(repeated(texts))}."
+        )
+    return texts
+
+
+def made_unique(names: Sequence[str]) -> list[str]:
+    """``names`` with repeats told apart: ``a``, ``a (2)``, ``a (3)``."""
+    in_use = set(names)
+    last_number: dict[str, int] = {}
+    unique = []
+    for name in names:
+        number = last_number.get(name, 0) + 1
+        while number > 1 and f"{name} ({number})" in in_use:
+            number += 1
+        last_number[name] = number
+        unique.append(name if number == 1 else f"{name} ({number})")
+    return unique
+
+
+def match_documents(
+    given: pd.Index, names: Sequence[str] | pd.Index, row_index: pd.Index | None, what: str
+) -> np.ndarray:
+    """For each document, its position in a user's Series or DataFrame with the index ``given``.
+
+    The documents are looked for by their ``row_index``, and else by their ``names``. Those that
+    never had an index are taken by position, if ``given`` names none of them. Anything else is
+    refused, where ``what`` names the user's object, as in "the labels".
+    """
+    if row_index is not None and given.equals(row_index):
+        return np.arange(len(given))
+    # An index of numbers names nothing, and to look a million names up in it would take a while.
+    if not pd.api.types.is_numeric_dtype(given):
+        names = pd.Index(names, dtype=object)
+        is_named = names.isin(given)
+        if row_index is None:
+            is_by_name = is_named.any()
+        else:
+            is_by_name = is_named.all() and not _as_objects(row_index).isin(given).all()
+        if is_by_name:
+            return match_rows(given, names, what)
+    if row_index is not None:
+        return match_rows(given, row_index, what)
+    if len(given) != len(names):
+        raise LsaError(f"There are {len(given):,} entries in {what} for {len(names):,} documents.")
+    return np.arange(len(names))
+
+
+def resolve_rows(which: Any, names: Sequence[str] | pd.Index, row_index: pd.Index | None) -> Any:
+    """A choice of documents that no longer depends on a pandas index.
+
+    A boolean Series becomes a mask in the order of the documents, in which a missing value is
+    false. An Index of row labels becomes their positions. Any other choice stays as it is.
+    """
+    if isinstance(which, pd.Series) and pd.api.types.is_bool_dtype(which):
+        order = match_documents(which.index, names, row_index, "the mask")
+        return which.to_numpy(dtype=bool, na_value=False)[order]
+    if not isinstance(which, pd.Index) or row_index is None or which.inferred_type == "boolean":
+        return which
+    if which.inferred_type == "string" and not which.isin(_as_objects(row_index)).all():
+        # These are the names of documents.
+        return which
+    if which.equals(row_index):
+        return np.arange(len(which))
+    distinct = which.unique()
+    return match_rows(row_index, distinct, "the documents")[distinct.get_indexer(which)]
+
+
+def check_row_index(row_index: Iterable[Hashable] | None, count: int) -> pd.Index | None:
+    """``row_index`` as an Index of our own, after checking that it labels ``count`` documents."""
+    if row_index is None:
+        return None
+    if not pd.api.types.is_list_like(row_index, allow_sets=False):
+        raise refusal("row_index", row_index, "a pandas Index", also=[None])
+    index = row_index.copy() if isinstance(row_index, pd.Index) else pd.Index(row_index)
+    if len(index) != count:
+        raise LsaError(Setting("row_index"), f" has {len(index):,} rows for {count:,} documents.")
+    return index
+
+
+class _NoSuchPositionError(UnknownNameError, IndexError):
+    """As an `IndexError`, it also ends a loop over a corpus's texts."""
+
+
+def _as_objects(index: pd.Index) -> pd.Index:
+    """An index that can be compared with names, even if it holds dates or has several levels."""
+    return index.to_flat_index().astype(object)
+
+
+def _check_texts(given: Iterable[object]) -> Sequence[str]:
+    """Plain texts, or else `Tokens` for all. A missing one is empty."""
+    texts = tuple(_as_text(text, position) for position, text in enumerate(given))
+    if Tokens not in set(map(type, texts)):
+        return texts
+    for position, text in enumerate(texts):
+        if text and not isinstance(text, Tokens):
+            raise LsaError(
+                f"Document {position + 1} is a text, and others are lists of tokens. Give them "
+                "all in one way."
+            )
+    return tuple(text or Tokens([]) for text in texts)
+
+
+def _as_text(text: object, position: int) -> str:
+    if isinstance(text, str):
+        return text
+    if pd.api.types.is_scalar(text) and not isinstance(text, bytes):
+        return "" if pd.isna(text) else str(text)
+    tokens = text.tolist() if isinstance(text, np.ndarray) else text
+    if isinstance(tokens, list | tuple) and all(isinstance(token, str) for token in tokens):
+        return Tokens(tokens)
+    raise LsaError(
+        f"Document {position + 1} is a {type(text).__name__}, not a text or a list of tokens that "
+        "are each a text."
+    )
+
+
+def _as_label(label: Any) -> Hashable:
+    if label is None or type(label) is int:
+        return label
+    if isinstance(label, set | frozenset):
+        label = sorted(label, key=str)
+    if isinstance(label, list | tuple | np.ndarray):
+        return tuple(each for each in dict.fromkeys(map(_as_label, label)) if each is not None)
+    if isinstance(label, np.generic):
+        label = label.item()
+    if not isinstance(label, Hashable):
+        raise LsaError(f"A label is a word or a number, not a {type(label).__name__}.")
+    return None if pd.isna(label) or label == "" else label
+
+
 def _holds_text(column: pd.Series) -> bool:
     return any(isinstance(cell, str | list | tuple) for cell in column)
 
 
 def _lists_files(column: pd.Series) -> bool:
-    """Most will do, so that one wrong path is reported, and does not make texts of the rest."""
-    entries = column.iloc[:_ENTRIES_TRIED].tolist()
+    """Whether most of the first entries are paths.
+
+    If all had to be, one wrong path would turn the rest into texts instead of being reported.
+    """
+    entries = column.iloc[:_ENTRIES_TRIED_AS_PATHS].tolist()
     return 2 * sum(map(_is_path, entries)) > len(entries)
 
 

@@ -14,7 +14,7 @@ import regex
 from lsa_port.core.errors import LsaError
 from lsa_port.table.storage import StoredCells, filled
 from lsa_port.text.corpus import Corpus
-from lsa_port.text.languages import STOP_WORD_LANGUAGES, stopwords
+from lsa_port.text.languages import STOP_WORD_LANGUAGES, standard_stop_words
 
 _PASSAGES = 300
 _PASSAGE_LENGTH = 300
@@ -42,7 +42,7 @@ _WORD_BY_SCRIPT = regex.compile(
 _SCRIPTS_OF_ONE_LANGUAGE = ("greek", "tamil", "thai")
 
 
-class _Signs(NamedTuple):
+class _Profile(NamedTuple):
     """The words of a language, and the letters that mark any word as one of its own."""
 
     words: frozenset[str]
@@ -72,7 +72,8 @@ def detect_language(texts: Corpus | str | Iterable[str]) -> str | None:
     >>> lp.detect_language(["pump, valve, seal", "rotor, bearing"]) is None
     True
     """
-    sample = "\n".join(_NOT_PROSE.sub(" ", _lowered(each)) for each in _passages(_listed(texts)))
+    passages = _passages(_nonempty_texts(texts))
+    sample = "\n".join(_NOT_PROSE.sub(" ", _lower(passage)) for passage in passages)
     scripts = Counter(word.lastgroup for word in _WORD_BY_SCRIPT.finditer(sample))
     script = _majority(scripts)
     if script is None or script in _SCRIPTS_OF_ONE_LANGUAGE:
@@ -80,7 +81,7 @@ def detect_language(texts: Corpus | str | Iterable[str]) -> str | None:
     if script == "han":
         clauses = _CLAUSE.findall(sample)
         return _majority(Counter("japanese" if _ANY_KANA.search(c) else "chinese" for c in clauses))
-    language = _clear_language(Counter(_WORD.findall(sample)), least_signs=2)
+    language = _clear_language(Counter(_WORD.findall(sample)), least_words=2)
     return language if language in STOP_WORD_LANGUAGES else None
 
 
@@ -90,10 +91,10 @@ def stop_list_language(words: Iterable[str]) -> str | None:
     It may be one without a stemmer or a list of ours, such as ``"polish"``.
     """
     # Two could be content words of another language, as "car" and "son" are.
-    return _clear_language(Counter({_lowered(word.strip()) for word in words}), least_signs=3)
+    return _clear_language(Counter({_lower(word.strip()) for word in words}), least_words=3)
 
 
-def _listed(texts: Any) -> Sequence[str]:
+def _nonempty_texts(texts: Any) -> Sequence[str]:
     if isinstance(texts, Corpus):
         texts = texts.texts
     if isinstance(texts, StoredCells):
@@ -127,47 +128,47 @@ def _passages(texts: Sequence[str]) -> list[str]:
     return passages
 
 
-def _lowered(text: str) -> str:
-    return (
-        unicodedata.normalize("NFC", text).replace("\N{SOFT HYPHEN}", "").replace("İ", "i").lower()
-    )
+def _lower(text: str) -> str:
+    composed = unicodedata.normalize("NFC", text)
+    return composed.replace("\N{SOFT HYPHEN}", "").replace("İ", "i").lower()
 
 
 def _majority(counts: Counter[str | None]) -> str | None:
     return next((name for name, n in counts.items() if n >= _MAJORITY * counts.total()), None)
 
 
-def _clear_language(counts: Counter[str], least_signs: int) -> str | None:
-    """The language with the most signs among these words, if it leads each other one."""
+def _clear_language(counts: Counter[str], least_words: int) -> str | None:
+    """The language that has the most of these words, if it leads each other one."""
 
     def total(words: Iterable[str]) -> int:
         return sum(map(counts.__getitem__, words))
 
-    holding: dict[str, set[str]] = {}
+    words_with: dict[str, set[str]] = {}
     for word in counts:
-        for letter in () if word.isascii() else word:
-            holding.setdefault(letter, set()).add(word)
-    found = {
-        language: (counts.keys() & signs.words).union(*(holding.get(c, ()) for c in signs.letters))
-        for language, signs in _signs().items()
-    }
+        if not word.isascii():
+            for letter in word:
+                words_with.setdefault(letter, set()).add(word)
+    found = {}
+    for language, profile in _profiles().items():
+        found[language] = counts.keys() & profile.words
+        for letter in profile.letters:
+            found[language].update(words_with.get(letter, ()))
     best = max(found, key=lambda language: total(found[language]))
     own = found.pop(best)
     is_clear = (
-        len(own) >= least_signs
-        and total(own & _signs()[best].words) >= _LEAST_FUNCTION_SHARE * counts.total()
+        len(own) >= least_words
+        and total(own & _profiles()[best].words) >= _LEAST_FUNCTION_SHARE * counts.total()
         and all(total(own - other) > _LEAD * total(other - own) for other in found.values())
     )
     return best if is_clear else None
 
 
 @cache
-def _signs() -> dict[str, _Signs]:
+def _profiles() -> dict[str, _Profile]:
     table = tomllib.loads((files("lsa_port.text") / "language_signs.toml").read_text("utf-8"))
-    signs = {}
+    profiles = {}
     for language in sorted({*table, *STOP_WORD_LANGUAGES}):
         entry = table.get(language, {})
-        listed = stopwords(language) if language in STOP_WORD_LANGUAGES else []
-        words = frozenset(listed + entry.get("words", "").split())
-        signs[language] = _Signs(words, frozenset(entry.get("letters", "")))
-    return signs
+        words = frozenset(standard_stop_words(language) + entry.get("words", "").split())
+        profiles[language] = _Profile(words, frozenset(entry.get("letters", "")))
+    return profiles

@@ -1,36 +1,18 @@
-"""Takes XML and HTML out of a text."""
+"""Takes XML and HTML out of a text.
+
+`remove_markup` is for R's ``removeXML``, where the user has said that the texts are markup.
+`remove_tags` is for a study, where "<" and ">" may also mean other things.
+"""
 
 import html
 import re
+from functools import partial
 from html.entities import html5
 
 _TAG = re.compile(r"<[A-Za-z/!?_][^>]*>")
 _ENTITY = re.compile(r"&(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|\w{1,32};)")
 
-
-def remove_markup(text: str) -> str:
-    """``text`` with each tag turned into a space and each entity into its character."""
-    # No tag ends after the last ">", and searching there takes quadratic time.
-    end = text.rfind(">") + 1
-    return _decode_entities(_TAG.sub(" ", text[:end]) + text[end:])
-
-
-def _decode_entities(text: str) -> str:
-    return _ENTITY.sub(_character, text)
-
-
-def _character(entity: re.Match[str]) -> str:
-    name = entity[1]
-    if name.startswith("#"):
-        return html.unescape(entity[0])
-    return html5.get(name) or html5.get(name.lower(), entity[0])
-
-
-# GATHERED from text.words.tags: Takes out what is surely markup, in texts where "<" and ">" may
-# also mean other things.
-
-
-# These can stand inside a word, as around a large first letter.
+# The elements of HTML. The first kind can stand inside a word, as around a large first letter.
 _INSIDE_WORDS = re.compile("b|big|em|font|i|small|strong|tt|u")
 _INSIDE_LINES = re.compile("a|abbr|br|cite|code|img|kbd|mark|nobr|s|span|strike|sub|sup|wbr")
 _BLOCKS = re.compile(
@@ -59,6 +41,13 @@ _UNENDED_ENTITY = re.compile(r"&(?:amp|nbsp|quot|lt|gt)(?![;A-Za-z0-9=])")
 _QUOTED_VALUE = re.compile(r"""=\s?["']""")
 
 
+def remove_markup(text: str) -> str:
+    """``text`` with each tag turned into a space and each entity into its character."""
+    # No tag ends after the last ">", and searching there takes quadratic time.
+    end = text.rfind(">") + 1
+    return _decode_entities(_TAG.sub(" ", text[:end]) + text[end:])
+
+
 def remove_tags(text: str) -> str:
     """``text`` without tags, comments, scripts and styles, and with its entities decoded.
 
@@ -71,23 +60,38 @@ def remove_tags(text: str) -> str:
 
 
 def _remove_one_layer(text: str) -> str:
-    # Looking for one character is many times as fast as for several.
-    may_have_tags = "<" in text
-    if may_have_tags and _POSSIBLE_TAG.search(text):
-        closed = {name.lower() for name in _END_TAG.findall(text)}
+    # Looking for one character is many times as fast as for a pattern.
+    if "<" in text:
+        if _POSSIBLE_TAG.search(text):
+            closed = {name.lower() for name in _END_TAG.findall(text)}
+            text = _POSSIBLE_TAG.sub(partial(_replace_tag, closed), _HIDDEN.sub(" ", text))
+        elif "<!--" in text:
+            text = _HIDDEN.sub(" ", text)
+    if "&" in text:
+        text = _decode_entities(_UNENDED_ENTITY.sub(r"\g<0>;", text))
+    return text
 
-        def replacement(tag: re.Match[str]) -> str:
-            if tag[2] is None:
-                return " "
-            name, rest = tag[2].lower(), tag[3].rstrip()
-            looks_like_one = _ATTRIBUTES.match(rest) if rest else _ELEMENTS.fullmatch(name)
-            if not (looks_like_one or name in closed or _QUOTED_VALUE.search(rest)):
-                return tag[0]
-            if name in closed and _INSIDE_WORDS.fullmatch(name):
-                return ""
-            return "\n\n" if _BLOCKS.fullmatch(name) else " "
 
-        text = _POSSIBLE_TAG.sub(replacement, _HIDDEN.sub(" ", text))
-    elif may_have_tags and "<!--" in text:
-        text = _HIDDEN.sub(" ", text)
-    return _decode_entities(_UNENDED_ENTITY.sub(r"\g<0>;", text)) if "&" in text else text
+def _replace_tag(closed: set[str], tag: re.Match[str]) -> str:
+    """What takes the place of a possible tag. ``closed`` are the names that have an end tag."""
+    if tag[2] is None:
+        # It is a declaration, such as <!DOCTYPE html>.
+        return " "
+    name, rest = tag[2].lower(), tag[3].rstrip()
+    looks_like_one = _ATTRIBUTES.match(rest) if rest else _ELEMENTS.fullmatch(name)
+    if not (looks_like_one or name in closed or _QUOTED_VALUE.search(rest)):
+        return tag[0]
+    if name in closed and _INSIDE_WORDS.fullmatch(name):
+        return ""
+    return "\n\n" if _BLOCKS.fullmatch(name) else " "
+
+
+def _decode_entities(text: str) -> str:
+    return _ENTITY.sub(_decode_entity, text)
+
+
+def _decode_entity(entity: re.Match[str]) -> str:
+    name = entity[1]
+    if name.startswith("#"):
+        return html.unescape(entity[0])
+    return html5.get(name) or html5.get(name.lower(), entity[0])

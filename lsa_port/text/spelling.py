@@ -1,4 +1,4 @@
-"""Evens out the ways in which one word is written."""
+"""The characters that words are made of, and the many ways in which one word is written."""
 
 import re
 import unicodedata
@@ -12,6 +12,13 @@ INVISIBLE = "\u00ad\u200c\u200d\u2060"
 
 APOSTROPHES = "'’ʼ‘`´"
 
+MARK = r"[[\p{Mn}\p{Mc}]--\p{Variation_Selector}]"
+"""A pattern for the accents and vowel signs that belong to the letter before them."""
+
+SIGN = regex.compile(r"[\p{P}\p{S}]")
+
+# Arabic in Buckwalter's transliteration uses these as letters.
+_ARABIC_SIGNS = "'~$|><&{}*`-"
 _TYPOGRAPHY = re.compile(f"[{INVISIBLE}\ufb00-\ufb06\ufb13-\ufb17]")
 # Persian is spelled with the non-joiner, and a reader would miss it.
 _SPELLED_JOINER = re.compile("(?<=[\u0620-\u06ff])\u200c(?=[\u0620-\u06ff])")
@@ -25,6 +32,27 @@ _GREEK_ACCENTS = str.maketrans("άέήίόύώΐΰϊϋ", "αεηιουωιυιυ
 _GREEK_ACCENT = re.compile("[άέήίόύώΐΰϊϋ]")
 
 
+class Alphabet:
+    """The characters of R's words: letters, digits and some ``signs``.
+
+    ``ascii_table`` puts those that are ASCII in lower case, and turns all others into `BREAK`.
+    """
+
+    def __init__(self, signs: str) -> None:
+        letters = r"\p{L}\p{Nd}" + "".join(f"\\x{ord(sign):02x}" for sign in signs)
+        self.inside_word = f"[{letters}{MARK}]"
+        self.word = regex.compile(f"[{letters}]{self.inside_word}*", regex.V1)
+        self.unmended_word = f"[{letters}][{letters}{MARK}{INVISIBLE}]*"
+        self.ascii_table = bytes(
+            ord(chr(code).lower()) if code < 128 and self.word.match(chr(code)) else ord(BREAK)
+            for code in range(256)
+        )
+
+
+ALPHABET = Alphabet("_")
+ARABIC_ALPHABET = Alphabet("_" + _ARABIC_SIGNS)
+
+
 def lowered(text: str) -> str:
     """``text`` in composed form, lower-cased character by character as R does."""
     if text.isascii():
@@ -35,11 +63,7 @@ def lowered(text: str) -> str:
 
 def mend(text: str) -> str:
     """``text`` with its ligatures spelled out, and without `INVISIBLE` characters."""
-    return text if text.isascii() else _TYPOGRAPHY.sub(_plain, text)
-
-
-def _plain(match: re.Match[str]) -> str:
-    return "" if match[0] in INVISIBLE else unicodedata.normalize("NFKC", match[0])
+    return text if text.isascii() else _TYPOGRAPHY.sub(_plain_spelling, text)
 
 
 def written_form(word: str, language: str | None) -> str:
@@ -69,28 +93,5 @@ def remove_greek_accents(word: str) -> str:
     return word.translate(_GREEK_ACCENTS) if has_accent else word
 
 
-# GATHERED from text.alphabet: The characters that R's words are made of.
-
-
-# Arabic in Buckwalter's transliteration uses these as letters.
-_ARABIC_SIGNS = "'~$|><&{}*`-"
-MARK = r"[[\p{Mn}\p{Mc}]--\p{Variation_Selector}]"
-SIGN = regex.compile(r"[\p{P}\p{S}]")
-
-
-class Alphabet:
-    """Letters, digits and some ``signs``."""
-
-    def __init__(self, signs: str) -> None:
-        letters = r"\p{L}\p{Nd}" + "".join(f"\\x{ord(sign):02x}" for sign in signs)
-        self.inside_word = f"[{letters}{MARK}]"
-        self.word = regex.compile(f"[{letters}]{self.inside_word}*", regex.V1)
-        self.unmended_word = f"[{letters}][{letters}{MARK}{INVISIBLE}]*"
-        self.ascii_table = bytes(
-            ord(chr(code).lower()) if code < 128 and self.word.match(chr(code)) else ord(BREAK)
-            for code in range(256)
-        )
-
-
-ALPHABET = Alphabet("_")
-ARABIC_ALPHABET = Alphabet("_" + _ARABIC_SIGNS)
+def _plain_spelling(match: re.Match[str]) -> str:
+    return "" if match[0] in INVISIBLE else unicodedata.normalize("NFKC", match[0])

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lsa_port.text.sentences import sentences
+from lsa_port.text.snippets import sentences
 
 
 @pytest.mark.parametrize(
