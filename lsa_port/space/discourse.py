@@ -23,7 +23,7 @@ from lsa_port.space.dimensions import rank_of
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.text import StudyTokenizer, Tokenizer, detect_language, languages, stopwords
 from lsa_port.text.corpus import Corpus, as_corpus
-from lsa_port.text.sentences import sentences
+from lsa_port.text.snippets import sentences
 from lsa_port.text.tokenizer import check_tokenizer
 
 _TERMS_SHOWN = 3
