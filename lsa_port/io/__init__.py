@@ -2,9 +2,8 @@
 
 from lsa_port.io.atomic import atomic_path
 from lsa_port.io.corpora import corpus_from_table, read_corpus
-from lsa_port.io.examples import example
-from lsa_port.io.file_format import Format
-from lsa_port.io.formats import format_of, formats, output_suffixes
+from lsa_port.io.examples import data, example
+from lsa_port.io.formats import Format, format_of, formats, output_suffixes
 from lsa_port.io.matrices.files import (
     parse_matrix,
     read_matrix,
@@ -12,7 +11,6 @@ from lsa_port.io.matrices.files import (
     write_matrix,
     write_space,
 )
-from lsa_port.io.r.files import data
 from lsa_port.io.reading import file_kind, read, read_table, read_words, sheet_names
 from lsa_port.io.store.files import Work, load, load_work, save
 from lsa_port.io.tables.columns import Columns, column_labels, guess_columns

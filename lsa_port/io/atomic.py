@@ -1,18 +1,18 @@
-"""Writes a file so that it is either wholly new or as it was."""
+"""What all writers share: a check of the name, and a file that is wholly new or as it was."""
 
 import os
 import secrets
 import shutil
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from lsa_port.core.errors import LsaError
 from lsa_port.text.files import PathLike
 
-_ENDING = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+_FATAL_SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
 
 
 @contextmanager
@@ -42,7 +42,7 @@ def atomic_path(path: PathLike) -> Iterator[Path]:
         target = Path(os.path.realpath(Path(path).expanduser()))
         _require_replaceable(target, str(path))
         temporary = target.with_name(f".{secrets.token_hex(8)}{target.suffix[:16]}")
-        with _unwinding_before_death():
+        with _defer_fatal_signals():
             try:
                 # Private while it is written, if the file that it replaces may be.
                 temporary.touch(0o600 if target.exists() else 0o666, exist_ok=False)
@@ -60,11 +60,39 @@ def atomic_path(path: PathLike) -> Iterator[Path]:
         raise LsaError(f"Cannot write {str(path)!r}: {error.strerror or error}.") from error
 
 
+def output_path(path: PathLike, what: str, suffixes: Sequence[str]) -> Path:
+    """``path``, if it has one of the endings under which ``what`` ("a table") can be written."""
+    if not isinstance(path, str | os.PathLike):
+        raise LsaError(
+            f"Give {what} first and the file's name second, not a {type(path).__name__}."
+        )
+    if Path(path).suffix.lower() not in suffixes:
+        raise LsaError(
+            f"Cannot write {what} as {Path(path).name!r}. End the name in one of "
+            f"{', '.join(suffixes)}."
+        )
+    return Path(path)
+
+
 @contextmanager
-def _unwinding_before_death() -> Iterator[None]:
+def explain_encoding_errors(path: Path) -> Iterator[None]:
+    """Explain the one kind of text that UTF-8 cannot hold: half of an emoji, say."""
+    try:
+        yield
+    except UnicodeEncodeError as error:
+        around = error.object[max(0, error.start - 20) : error.end + 20]
+        raise LsaError(
+            f"Cannot write {path.name!r}: there is a broken character in {around!r}. Remove it."
+        ) from error
+
+
+@contextmanager
+def _defer_fatal_signals() -> Iterator[None]:
     """A signal that would end the process at once ends it when the block has been left."""
-    is_allowed = threading.current_thread() is threading.main_thread()
-    fatal = [each for each in _ENDING if is_allowed and signal.getsignal(each) == signal.SIG_DFL]
+    fatal = []
+    # Only the main thread may set a handler, and one that the program has set is left alone.
+    if threading.current_thread() is threading.main_thread():
+        fatal = [each for each in _FATAL_SIGNALS if signal.getsignal(each) == signal.SIG_DFL]
     received: list[int] = []
 
     def unwind(number: int, _frame: object) -> None:

@@ -1,38 +1,190 @@
-"""The one table of formats, joined from those of the subfolders."""
+"""The registry of formats: how each is recognised, and which module reads and writes it."""
 
-from dataclasses import replace
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property, lru_cache
+from typing import Literal, TypeAlias
 
 import pandas as pd
 
 from lsa_port.core.errors import LsaError
-from lsa_port.io.archives import is_r_data
-from lsa_port.io.documents import iramuteq, markup, office, references, transcripts
-from lsa_port.io.documents.folders import files_in_folder, files_in_zip
-from lsa_port.io.file_format import Format, Kind, Output
-from lsa_port.io.matrices import word_vectors
-from lsa_port.io.matrices.matrix_market import is_matrix_market, read_matrix_market
-from lsa_port.io.matrices.orientation import named_matrix
-from lsa_port.io.r.files import r_kind, read_r_matrix, read_r_space, read_r_table
-from lsa_port.io.sources import Options, Source, inapplicable
+from lsa_port.io.documents import (
+    bibtex,
+    folders,
+    iramuteq,
+    office,
+    references,
+    transcripts,
+    web_pages,
+)
+from lsa_port.io.matrices import matrix_market, word_vectors
+from lsa_port.io.r import files as r_files
+from lsa_port.io.r.objects import is_r_data
+from lsa_port.io.sources import Kind, Options, Source, inapplicable_error
 from lsa_port.io.store.files import load_space
 from lsa_port.io.tables import json_tables, typed_files, workbooks
 from lsa_port.io.tables.grid import Grid, text_grid
 from lsa_port.matrix.text_matrix import TextMatrix
+from lsa_port.space.lsa_space import LSASpace
 from lsa_port.text.files import PathLike, existing_path
 
-# GATHERED from io.tables.formats: The formats of tables.
+Output: TypeAlias = Kind | Literal["report"]
 
-
+# The options that apply to a kind in every format, and those that apply to some kinds only.
+_GENERAL_OPTIONS = {"texts": ("split",), "table": ("text", "label", "name")}
+_ONLY_FOR: dict[str, tuple[Kind, ...]] = {
+    "sheet": ("table", "matrix", "space"),
+    "header": ("table", "matrix"),
+    "separator": ("table", "matrix"),
+    "decimal": ("table", "matrix"),
+    "docs_in_rows": ("matrix",),
+}
+_OF_TEXT = ("encoding",)
 _OF_GRIDS = ("header", "decimal", "docs_in_rows")
-_AS_CSV = "Export the table as CSV."
-TEXT_GRID_OPTIONS = ("encoding", "separator", *_OF_GRIDS)
+_OF_TEXT_GRIDS = ("encoding", "separator", *_OF_GRIDS)
+_OF_MEMBERS = ("encoding", "sheet", "header", "separator", "decimal")
 
-TABLE_FORMATS = (
+_AS_CSV = "Export the table as CSV."
+_AS_WORD = "Save it as .docx."
+_NOUNS: dict[Kind, str] = {
+    "texts": "texts",
+    "table": "a table of texts",
+    "matrix": "a matrix",
+    "space": "a space",
+    "saved": "a saved space",
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Format:
+    """A format of files, as `formats` lists it and `format_of` finds it.
+
+    Parameters
+    ----------
+    name
+        What people call it, such as "Excel workbook".
+    suffixes
+        Its usual endings, in lower case. A folder has none, nor has a format known by content only.
+    options
+        The reading options that it has of its own, among "sheet", "encoding", "header",
+        "separator", "decimal", "docs_in_rows" and "name" (of an object). See `options_for`.
+    writes
+        For each kind of thing that can be written in it, the endings that ask for that.
+    recognises
+        A quick test of the source's ``head`` or ``opening``. It settles between formats with the
+        same ending, and finds the format under an ending that says little, such as ``.txt``.
+    is_generic
+        Whether its endings say little, so that the test of any other format goes first.
+    advice
+        For a format that cannot be read: what to do instead, as a sentence.
+    read_files
+        Gives the files within a folder or an archive, in order, each from ``source.member``.
+    read_text
+        Gives the one text of a document, with an empty line between its paragraphs.
+    read_turns
+        Gives that text as pairs of a speaker, who may be ``None``, and what they say.
+    read_table
+        Gives a row for each text. `with_columns` says which column is which, if that is known.
+    read_grid
+        Gives rows of cells, which may be a table of texts, a matrix or word vectors.
+    read_matrix
+        Gives terms × documents.
+    read_space
+        Gives a space. Without it, a matrix is read as terms × dimensions.
+    kind_of
+        Says what a file holds, where that is not always the first of `kinds`.
+    is_saved
+        Whether this is the format that `save` writes.
+    """
+
+    name: str
+    suffixes: tuple[str, ...] = ()
+    _: KW_ONLY
+    options: tuple[str, ...] = ()
+    writes: Mapping[Output, tuple[str, ...]] = field(default_factory=dict)
+    recognises: Callable[[Source], bool] | None = None
+    is_generic: bool = False
+    advice: str | None = None
+    read_files: Callable[[Source], Iterable[Source]] | None = None
+    read_text: Callable[[Source], str] | None = None
+    read_turns: Callable[[Source], list[tuple[str | None, str]]] | None = None
+    read_table: Callable[[Source], pd.DataFrame] | None = None
+    read_grid: Callable[[Source], Grid] | None = None
+    read_matrix: Callable[[Source], TextMatrix] | None = None
+    read_space: Callable[[Source], LSASpace] | None = None
+    kind_of: Callable[[Source], Kind] | None = None
+    is_saved: bool = False
+
+    @cached_property
+    def kinds(self) -> tuple[Kind, ...]:
+        """What it can be read as, in the words of `file_kind`. Empty if it cannot be read."""
+        if self.is_saved:
+            return ("saved",)
+        readers: dict[Kind, object] = {
+            "texts": self.read_files or self.read_text,
+            "table": self.read_files or self.read_table or self.read_grid,
+            "matrix": self.read_matrix or self.read_grid,
+            "space": self.read_space or self.read_matrix or self.read_grid,
+        }
+        return tuple(kind for kind, reader in readers.items() if reader)
+
+    def options_for(self, kind: Kind) -> tuple[str, ...]:
+        """The arguments of `read` that apply when a file in this format is read as ``kind``.
+
+        Parameters
+        ----------
+        kind
+            One of `kinds`.
+
+        Returns
+        -------
+        tuple of str
+            Such as ``("text", "label", "name", "sheet", "header")``.
+        """
+        options = list(_GENERAL_OPTIONS.get(kind, ()))
+        for option in self.options:
+            if kind in _ONLY_FOR.get(option, (kind,)):
+                options.append(option)
+        return tuple(dict.fromkeys(options))
+
+    def __repr__(self) -> str:
+        return f"<Format: {' '.join([self.name, *self.suffixes])}>"
+
+
+def _read_pdf(source: Source) -> str:
+    # PDFium is slow to load, so it waits for the first PDF.
+    from lsa_port.io.documents.pdf import pdf_text
+
+    return pdf_text(source)
+
+
+_FOLDER = Format("Folder", options=_OF_MEMBERS, read_files=folders.files_in_folder)
+PLAIN_TEXT = Format(
+    "Plain text",
+    (".txt",),
+    options=_OF_TEXT_GRIDS,
+    is_generic=True,
+    read_text=lambda source: source.text,
+    read_grid=text_grid,
+)
+_RDS = Format(
+    "R object",
+    (".rds",),
+    options=("name", "docs_in_rows"),
+    writes={"matrix": (".rds",), "space": (".rds",)},
+    read_table=r_files.read_r_table,
+    read_matrix=r_files.read_r_matrix,
+    read_space=r_files.read_r_space,
+    kind_of=r_files.r_kind,
+)
+
+# Formats that are found by their content are tested in this order.
+_FORMATS = (
+    # Tables.
     Format(
         "CSV",
         (".csv",),
-        options=TEXT_GRID_OPTIONS,
+        options=_OF_TEXT_GRIDS,
         writes={"table": (".csv",), "matrix": (".csv",)},
         is_generic=True,
         read_grid=text_grid,
@@ -40,7 +192,7 @@ TABLE_FORMATS = (
     Format(
         "TSV",
         (".tsv", ".tab"),
-        options=TEXT_GRID_OPTIONS,
+        options=_OF_TEXT_GRIDS,
         writes={"table": (".tsv",), "matrix": (".tsv",)},
         is_generic=True,
         read_grid=text_grid,
@@ -63,21 +215,21 @@ TABLE_FORMATS = (
     Format(
         "JSON",
         (".json", ".jsonl", ".ndjson"),
-        options=("encoding",),
+        options=_OF_TEXT,
         recognises=json_tables.is_json,
         read_table=json_tables.read_json,
     ),
     Format(
         "SPSS",
         (".sav", ".zsav"),
-        options=("encoding",),
+        options=_OF_TEXT,
         recognises=typed_files.is_spss,
         read_table=typed_files.read_spss,
     ),
     Format(
         "Stata",
         (".dta",),
-        options=("encoding",),
+        options=_OF_TEXT,
         recognises=typed_files.is_stata,
         read_table=typed_files.read_stata,
     ),
@@ -102,43 +254,10 @@ TABLE_FORMATS = (
         (".pkl", ".pickle"),
         advice="Load it in Python if you trust it, and pass the table to corpus_from_table().",
     ),
-)
-
-
-# GATHERED from io.documents.formats: The formats of documents, and of the folders and archives
-# that hold them.
-
-
-_OF_MEMBERS = ("encoding", "sheet", "header", "separator")
-_OF_TEXT = ("encoding",)
-_AS_WORD = "Save it as .docx."
-
-
-def _pdf_text(source: Source) -> str:
-    from lsa_port.io.documents.pdf import pdf_text
-
-    return pdf_text(source)
-
-
-def _read_bibtex(source: Source) -> pd.DataFrame:
-    from lsa_port.io.documents.bibtex import read_bibtex
-
-    return read_bibtex(source)
-
-
-FOLDER = Format("Folder", options=_OF_MEMBERS, read_files=files_in_folder)
-PLAIN_TEXT = Format(
-    "Plain text",
-    (".txt",),
-    options=TEXT_GRID_OPTIONS,
-    is_generic=True,
-    read_text=lambda source: source.text,
-    read_grid=text_grid,
-)
-DOCUMENT_FORMATS = (
+    # Documents, and the folders and archives that hold them.
     PLAIN_TEXT,
-    FOLDER,
-    Format("Zip archive", (".zip",), options=_OF_MEMBERS, read_files=files_in_zip),
+    _FOLDER,
+    Format("Zip archive", (".zip",), options=_OF_MEMBERS, read_files=folders.files_in_zip),
     Format(
         "Word document",
         (".docx", ".docm", ".dotx"),
@@ -156,15 +275,15 @@ DOCUMENT_FORMATS = (
         "PDF",
         (".pdf",),
         recognises=lambda source: source.head.lstrip().startswith(b"%PDF-"),
-        read_text=_pdf_text,
+        read_text=_read_pdf,
     ),
     Format(
         "Web page",
         (".html", ".htm", ".xhtml"),
         writes={"report": (".html",)},
         options=_OF_TEXT,
-        recognises=markup.is_web_page,
-        read_text=markup.page_text,
+        recognises=web_pages.is_web_page,
+        read_text=web_pages.page_text,
     ),
     Format(
         "RIS",
@@ -177,8 +296,8 @@ DOCUMENT_FORMATS = (
         "BibTeX",
         (".bib", ".bibtex"),
         options=_OF_TEXT,
-        recognises=references.is_bibtex,
-        read_table=_read_bibtex,
+        recognises=bibtex.is_bibtex,
+        read_table=bibtex.read_bibtex,
     ),
     Format(
         "PubMed",
@@ -236,35 +355,19 @@ DOCUMENT_FORMATS = (
         (".7z", ".rar", ".tar", ".tgz"),
         advice="Unpack it, and open the folder.",
     ),
-)
-
-
-# GATHERED from io.matrices.formats: The formats of matrices and word vectors, beside the tables
-# that can hold them too.
-
-
-_FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
-
-
-def _glove_as_matrix(source: Source) -> TextMatrix:
-    """A weighted matrix without a header looks just like GloVe."""
-    space, is_turned = word_vectors.read_glove(source), bool(source.options.docs_in_rows)
-    return named_matrix(space.tk.to_numpy(), space.terms.tolist(), [], is_turned, source.name)
-
-
-MATRIX_FORMATS = (
+    # Matrices and word vectors, beside the tables that can hold them too.
     Format(
         "Matrix Market",
         (".mtx", ".mm"),
         options=("encoding", "docs_in_rows"),
         writes={"matrix": (".mtx",)},
-        recognises=is_matrix_market,
-        read_matrix=read_matrix_market,
+        recognises=matrix_market.is_matrix_market,
+        read_matrix=matrix_market.read_matrix_market,
     ),
     Format(
         "word2vec text",
         (".vec",),
-        options=("encoding",),
+        options=_OF_TEXT,
         writes={"space": (".vec", ".txt")},
         recognises=lambda source: bool(word_vectors.word2vec_shape(source)),
         read_space=word_vectors.read_word2vec,
@@ -272,7 +375,7 @@ MATRIX_FORMATS = (
     Format(
         "word2vec binary",
         (".bin",),
-        options=("encoding",),
+        options=_OF_TEXT,
         recognises=word_vectors.is_binary_word2vec,
         read_space=word_vectors.read_binary_word2vec,
     ),
@@ -280,68 +383,38 @@ MATRIX_FORMATS = (
         "GloVe text",
         options=("encoding", "docs_in_rows"),
         recognises=lambda source: bool(word_vectors.glove_dimensions(source)),
-        read_matrix=_glove_as_matrix,
+        read_matrix=word_vectors.read_glove_as_matrix,
         read_space=word_vectors.read_glove,
         kind_of=lambda source: "space",
     ),
     Format(
         "fastText model",
-        recognises=lambda source: source.head.startswith(_FASTTEXT_MAGIC),
+        recognises=word_vectors.is_fasttext_model,
         advice="Use the .vec file that fastText writes beside it.",
     ),
     Format(
         "gensim model",
-        recognises=lambda source: source.head[:1] == b"\x80" and b"gensim." in source.head[:64],
+        recognises=word_vectors.is_gensim_model,
         advice="In gensim, write its vectors with save_word2vec_format().",
     ),
-)
-
-
-# GATHERED from io.r.formats: The formats of R.
-
-
-_RDS = Format(
-    "R object",
-    (".rds",),
-    options=("name", "docs_in_rows"),
-    writes={"matrix": (".rds",), "space": (".rds",)},
-    read_table=read_r_table,
-    read_matrix=read_r_matrix,
-    read_space=read_r_space,
-    kind_of=r_kind,
-)
-_WORKSPACE = replace(
+    # R's formats, and our own.
     _RDS,
-    name="R workspace",
-    suffixes=(".rda", ".rdata"),
-    writes={},
-    # R's own name for a workspace is ".RData", which is all stem and no ending.
-    recognises=lambda source: is_r_data(source.head),
-)
-R_FORMATS = (_RDS, _WORKSPACE)
-
-
-# GATHERED from io.store.formats: The project's own format.
-
-
-SAVED_FORMATS = (
+    replace(
+        _RDS,
+        name="R workspace",
+        suffixes=(".rda", ".rdata"),
+        writes={},
+        # R's own name for a workspace is ".RData", which is all stem and no ending.
+        recognises=lambda source: is_r_data(source.head),
+    ),
     Format(
         "lsa-port file",
         (".lsa",),
         writes={"saved": (".lsa",)},
-        read_space=lambda it: load_space(it.path, it.options.progress),
+        read_space=lambda source: load_space(source.path, source.options.progress),
         is_saved=True,
     ),
 )
-
-_FORMATS = (*TABLE_FORMATS, *DOCUMENT_FORMATS, *MATRIX_FORMATS, *R_FORMATS, *SAVED_FORMATS)
-_NOUNS: dict[Kind, str] = {
-    "texts": "texts",
-    "table": "a table of texts",
-    "matrix": "a matrix",
-    "space": "a space",
-    "saved": "a saved space",
-}
 
 
 def formats() -> tuple[Format, ...]:
@@ -380,7 +453,7 @@ def format_of(path: PathLike) -> Format:
     >>> lp.format_of("ship.mtx").kinds
     ('matrix', 'space')
     """
-    return Source(existing_path(path), Options()).once(find_format)
+    return Source(existing_path(path), Options()).parse_once(find_format)
 
 
 def output_suffixes(kind: Output) -> tuple[str, ...]:
@@ -407,7 +480,7 @@ def output_suffixes(kind: Output) -> tuple[str, ...]:
 def find_format(source: Source) -> Format:
     """The ending decides. The content does between formats that share it, or if it says little."""
     if source.is_folder:
-        return FOLDER
+        return _FOLDER
     tested, otherwise = _candidates(source.suffix)
     for each in tested:
         if each.recognises and each.recognises(source):
@@ -415,19 +488,9 @@ def find_format(source: Source) -> Format:
     return otherwise
 
 
-@lru_cache(256)
-def _candidates(suffix: str) -> tuple[list[Format], Format]:
-    """The formats to test a file with this ending for, and the one that it is if all tests fail."""
-    named = [each for each in _FORMATS if suffix in each.suffixes]
-    untested = [each for each in named if not each.recognises]
-    is_settled = any(not each.is_generic for each in untested)
-    tested = [each for each in (named if is_settled else (*named, *_FORMATS)) if each.recognises]
-    return tested, (*untested, *named, PLAIN_TEXT)[0]
-
-
 def readable_format(source: Source) -> Format:
     """The format of ``source``, or the error that names it and says what to do."""
-    found = source.once(find_format)
+    found = source.parse_once(find_format)
     if not found.kinds:
         raise LsaError(
             f"{source.name!r} is in a format that cannot be read: {found.name}. {found.advice}"
@@ -446,7 +509,7 @@ def format_for(source: Source, kind: Kind) -> Format:
     for option in source.options.given():
         # An encoding is harmless where there is none, and a script may give it for every file.
         if option not in found.options_for(kind) and option != "encoding":
-            raise inapplicable(option, source, f"read as {_NOUNS[kind]} ({found.name})")
+            raise inapplicable_error(option, source, f"read as {_NOUNS[kind]} ({found.name})")
     return found
 
 
@@ -455,4 +518,14 @@ def grid_of(source: Source) -> Grid:
     found = readable_format(source)
     if not found.read_grid:
         raise LsaError(f"{source.name!r} has no rows and columns ({found.name}).")
-    return source.once(found.read_grid)
+    return source.parse_once(found.read_grid)
+
+
+@lru_cache(256)
+def _candidates(suffix: str) -> tuple[list[Format], Format]:
+    """The formats to test a file with this ending for, and the one that it is if all tests fail."""
+    named = [each for each in _FORMATS if suffix in each.suffixes]
+    untested = [each for each in named if not each.recognises]
+    is_settled = any(not each.is_generic for each in untested)
+    possible = named if is_settled else [*named, *_FORMATS]
+    return [each for each in possible if each.recognises], (*untested, *named, PLAIN_TEXT)[0]

@@ -2,18 +2,18 @@
 
 import re
 from itertools import islice
+from typing import Any
 
 from lsa_port.core.errors import LsaError, collected_warnings
-from lsa_port.io.file_format import Kind
 from lsa_port.io.formats import grid_of, readable_format
-from lsa_port.io.matrices.from_tables import find_layout, long_columns
-from lsa_port.io.sources import Source
+from lsa_port.io.matrices.from_tables import Layout, find_layout, long_columns
+from lsa_port.io.sources import Kind, Source
 from lsa_port.io.tables.delimited import ONE_COLUMN
 from lsa_port.io.tables.grid import Grid
 from lsa_port.table import headings
 from lsa_port.table.details import as_text, is_blank
 
-_SAMPLE_COLUMNS = 50
+_SAMPLE_ROWS, _SAMPLE_COLUMNS = 20, 50
 _WORD = re.compile(r"(?<!\S)[^\W\d]")
 
 
@@ -22,13 +22,13 @@ def kind_of(source: Source) -> Kind:
     found, options = readable_format(source), source.options
     asked: dict[Kind, object] = {
         "texts": options.split,
-        "table": options.text,
+        "table": options.texts,
         "matrix": options.docs_in_rows and not found.read_grid,
     }
     for kind in found.kinds:
         if asked.get(kind):
             return kind
-    # The reader that follows will say these things.
+    # The reader that follows gives the same warnings again, so these are dropped.
     with collected_warnings():
         if found.kind_of:
             return found.kind_of(source)
@@ -43,7 +43,7 @@ def corpus_kind_of(source: Source) -> Kind:
     found, options = readable_format(source), source.options
     if options.split or "table" not in found.kinds:
         return "texts" if "texts" in found.kinds else "table"
-    if options.text or "texts" not in found.kinds:
+    if options.texts or "texts" not in found.kinds:
         return "table"
     if found.kind_of:
         return "table" if options.label else found.kind_of(source)
@@ -57,17 +57,20 @@ def is_table_of_texts(grid: Grid) -> bool:
     if grid.separator == ONE_COLUMN:
         return False
     try:
-        rows = [row.cells for row in islice(grid.rows(), 20)]
+        rows = [row.cells for row in islice(grid.rows(), _SAMPLE_ROWS)]
     except LsaError:
         return False
     if len(rows) < 2 or len(rows[0]) < 2:
         return False
-    if any(headings.is_one_of(cell, headings.OF_TEXTS) for cell in rows[0]):
+    first, *others = rows
+    if any(headings.is_one_of(cell, headings.OF_TEXTS) for cell in first):
         return True
-    is_even = len({len(cells) for cells in rows[1:]}) == 1 and all(rows[0][1:])
-    is_headed = len(rows) > 2 and len(rows[0]) == len(rows[1]) and all(map(_is_heading, rows[0]))
-    is_tabbed = grid.separator == "\t" and bool(rows[0][0])
-    return is_even and (grid.quotes_text or is_tabbed or (is_headed and grid.separator != " "))
+    if len({len(cells) for cells in others}) > 1 or not all(first[1:]):
+        return False
+    if grid.quotes_text or (grid.separator == "\t" and first[0]):
+        return True
+    is_headed = len(others) > 1 and len(first) == len(others[0]) and all(map(_is_heading, first))
+    return is_headed and grid.separator != " "
 
 
 def _has_several_lines(source: Source) -> bool:
@@ -79,7 +82,7 @@ def _is_heading(cell: str) -> bool:
 
 
 def _is_matrix(source: Source) -> bool:
-    grid, is_asked = grid_of(source), source.options.docs_in_rows or source.options.decimal
+    grid = grid_of(source)
     try:
         layout = find_layout(grid, grid.header)
     except LsaError:
@@ -87,21 +90,27 @@ def _is_matrix(source: Source) -> bool:
     columns = range(layout.left, layout.right)[:_SAMPLE_COLUMNS]
     if len(columns) < 2 or not layout.sample:
         return False
-    cells = {
-        at: [row[at] for row in layout.sample if at < len(row) and not is_blank(row[at])]
-        for at in columns
-    }
-    worded = [at for at in columns if cells[at] and not layout.holds_numbers(at)]
-    for at in worded:
-        # Most terms are one word, and most answers are more.
-        phrases = sum(len(_WORD.findall(as_text(cell))) > 1 for cell in cells[at])
-        heading = layout.header[at] if layout.header else "?"
-        is_prose = 2 * phrases >= len(cells[at]) or headings.is_question(heading)
-        is_names = not heading or headings.is_one_of(heading, headings.TERM | headings.DOCUMENT)
-        if headings.is_one_of(heading, headings.OF_TEXTS) or (
-            is_prose and not (is_names or is_asked)
-        ):
-            return False
+    worded = [at for at in columns if _filled_cells(layout, at) and not layout.holds_numbers(at)]
+    if any(_holds_texts(layout, at, bool(source.options.docs_in_rows)) for at in worded):
+        return False
     if long_columns(layout) or headings.is_one_of(layout.corner, headings.TERM):
         return True
-    return set(worded) <= {layout.left} and any(cells[at] for at in columns[1:])
+    return set(worded) <= {layout.left} and any(_filled_cells(layout, at) for at in columns[1:])
+
+
+def _holds_texts(layout: Layout, column: int, may_name_documents: bool) -> bool:
+    """Whether a column of words holds texts, and not the names of terms or documents."""
+    heading = layout.header[column] if layout.header else "?"
+    if headings.is_one_of(heading, headings.OF_TEXTS):
+        return True
+    is_headed_as_names = headings.is_one_of(heading, headings.TERM | headings.DOCUMENT)
+    if may_name_documents or is_headed_as_names or not heading:
+        return False
+    # Most terms are one word, and most answers are more.
+    cells = _filled_cells(layout, column)
+    phrases = sum(len(_WORD.findall(as_text(cell))) > 1 for cell in cells)
+    return 2 * phrases >= len(cells) or headings.is_question(heading)
+
+
+def _filled_cells(layout: Layout, column: int) -> list[Any]:
+    return [row[column] for row in layout.sample if column < len(row) and not is_blank(row[column])]

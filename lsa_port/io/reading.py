@@ -1,20 +1,18 @@
-"""Opens any file, by what it holds."""
+"""Opens any file by what it holds, and reads plain tables and lists of words."""
 
 import re
-from dataclasses import fields
-from operator import attrgetter
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict, Unpack
 
 import pandas as pd
 
 from lsa_port.core.checks import check_count
 from lsa_port.core.errors import LsaError, collected_warnings, unknown_name
+from lsa_port.core.progress import Progress, check_progress
 from lsa_port.io.corpora import corpus_from, is_set, kind_of_set, table_from
-from lsa_port.io.file_format import Kind
 from lsa_port.io.formats import find_format, grid_of, readable_format
 from lsa_port.io.kinds import kind_of
 from lsa_port.io.matrices.files import matrix_from, space_from
-from lsa_port.io.sources import Options, Paths, opened, opened_all
+from lsa_port.io.sources import Kind, Options, Paths, open_source, open_sources
 from lsa_port.io.tables.grid import Grid
 from lsa_port.io.tables.reading import SAMPLE_ROWS
 from lsa_port.io.tables.workbooks import names_of_sheets
@@ -26,8 +24,28 @@ from lsa_port.text.corpus import Corpus
 from lsa_port.text.files import PathLike
 from lsa_port.text.snippets import one_line
 
+_COMMENT = re.compile(r"(?:^|[ \t])(?:\||#(?=\s|#|$)).*", re.MULTILINE)
+_ENTRY = re.compile(r'"([^"\n]*)"|((?:[^,;\t\n"]|(?<=\d),(?=\d))+)')
+_HEADINGS = headings.TERM | {"stopword", "stopwords", "stop words", "phrase", "phrases"}
 
-def read(path: Paths, **options: Any) -> Corpus | TextMatrix | LSASpace:
+
+class ReadOptions(TypedDict, total=False):
+    """The keywords of `read`."""
+
+    text: str | list[str] | None
+    label: str | Literal[False] | None
+    name: str | Literal[False] | None
+    split: str | None
+    sheet: str | None
+    encoding: str | None
+    header: int | Literal[False] | None
+    separator: str | None
+    decimal: str | None
+    docs_in_rows: bool | None
+    progress: Progress | None
+
+
+def read(path: Paths, **options: Unpack[ReadOptions]) -> Corpus | TextMatrix | LSASpace:
     """Open any file by what it holds.
 
     Parameters
@@ -51,12 +69,16 @@ def read(path: Paths, **options: Any) -> Corpus | TextMatrix | LSASpace:
     >>> lp.read("ship.csv").shape
     (5, 6)
     """
-    given = {option: value for option, value in options.items() if value is not None}
-    known = [field.name for field in fields(Options) if field.name != "rows"]
-    if unknown := [option for option in given if option not in known]:
-        raise unknown_name("option", unknown[0], known)
-    with opened_all(path, Options(**given)) as sources:
-        if is_set(sources) or (kind := kind_of(sources[0])) in ("texts", "table"):
+    given: dict[str, Any] = {key: value for key, value in options.items() if value is not None}
+    for option in given:
+        if option not in ReadOptions.__annotations__:
+            raise unknown_name("option", option, ReadOptions.__annotations__)
+    given["progress"] = check_progress(options.get("progress"))
+    with open_sources(path, Options(**given)) as sources:
+        if is_set(sources):
+            return corpus_from(sources)
+        kind = kind_of(sources[0])
+        if kind in ("texts", "table"):
             return corpus_from(sources)
         return matrix_from(sources[0]) if kind == "matrix" else space_from(sources[0])
 
@@ -88,7 +110,7 @@ def file_kind(
         or "saved" for a ``.lsa`` file. Word vectors in a spreadsheet look like any "matrix".
     """
     options = Options(name=name, sheet=sheet, encoding=encoding, header=header, separator=separator)
-    with collected_warnings(), opened_all(path, options) as sources:
+    with collected_warnings(), open_sources(path, options) as sources:
         return kind_of_set(sources) if is_set(sources) else kind_of(sources[0])
 
 
@@ -99,6 +121,7 @@ def read_table(
     encoding: str | None = None,
     header: int | Literal[False] | None = None,
     separator: str | None = None,
+    decimal: str | None = None,
     name: str | None = None,
     rows: int | None = None,
 ) -> pd.DataFrame:
@@ -108,7 +131,7 @@ def read_table(
     ----------
     path
         Anything whose `file_kind` is "table".
-    sheet, encoding, header, separator
+    sheet, encoding, header, separator, decimal
         As for `read_corpus`.
     name
         The object in an R workspace.
@@ -121,13 +144,18 @@ def read_table(
         In a text file, a column holds numbers or dates only if each can be written back as it was
         typed, so ``007``, ``3.10`` and ``1,5`` stay text.
     """
-    if rows is not None:
-        check_count("rows", rows, least=0, called="The number of rows")
+    rows = check_count("rows", rows, least=0, also=(None,), called="The number of rows")
     enough = None if rows is None else max(rows, SAMPLE_ROWS)
     options = Options(
-        name=name, sheet=sheet, encoding=encoding, header=header, separator=separator, rows=enough
+        name=name,
+        sheet=sheet,
+        encoding=encoding,
+        header=header,
+        separator=separator,
+        decimal=decimal,
+        rows=enough,
     )
-    with opened_all(path, options) as sources:
+    with open_sources(path, options) as sources:
         return table_from(sources).iloc[:rows]
 
 
@@ -144,17 +172,9 @@ def sheet_names(path: PathLike) -> list[str]:
     list of str
         In order, with the hidden ones. Empty for anything but a workbook.
     """
-    with opened(path, Options()) as source:
-        found = source.once(find_format)
+    with open_source(path, Options()) as source:
+        found = source.parse_once(find_format)
         return names_of_sheets(source) if found.read_grid and "sheet" in found.options else []
-
-
-# GATHERED from io.word_lists: Reads lists of stop words, phrases and vocabulary.
-
-
-_COMMENT = re.compile(r"(?:^|[ \t])(?:\||#(?=\s|#|$)).*", re.MULTILINE)
-_ENTRY = re.compile(r'"([^"\n]*)"|((?:[^,;\t\n"]|(?<=\d),(?=\d))+)')
-_HEADINGS = headings.TERM | {"stopword", "stopwords", "stop words", "phrase", "phrases"}
 
 
 def read_words(path: PathLike, *, encoding: str | None = None) -> list[str]:
@@ -175,27 +195,31 @@ def read_words(path: PathLike, *, encoding: str | None = None) -> list[str]:
     list of str
         In order, and each once.
     """
-    with opened(path, Options(encoding=encoding)) as source:
+    with open_source(path, Options(encoding=encoding)) as source:
         found = readable_format(source)
         if found.read_grid and not found.read_text:
-            words = _from_grid(grid_of(source))
-        elif (text := (found.read_text or attrgetter("text"))(source)).startswith('"x"\n'):
-            words = _from_grid(Grid.of_text(text, source.name))
+            words = _words_in_grid(grid_of(source))
         else:
-            entries = _ENTRY.findall(_COMMENT.sub("", text))
-            words = [as_label(quoted or bare) for quoted, bare in entries]
+            text = found.read_text(source) if found.read_text else source.text
+            words = _words_in_text(text, source.name)
     if not any(words):
         raise LsaError(f"There are no words in {source.name!r}.")
     return list(dict.fromkeys(filter(None, map(one_line, words))))
 
 
-def _from_grid(grid: Grid) -> list[str]:
+def _words_in_text(text: str, name: str) -> list[str]:
+    # R's write.csv heads a vector "x".
+    if text.startswith('"x"\n'):
+        return _words_in_grid(Grid.of_text(text, name))
+    return [as_label(quoted or bare) for quoted, bare in _ENTRY.findall(_COMMENT.sub("", text))]
+
+
+def _words_in_grid(grid: Grid) -> list[str]:
     rows = [list(map(grid.label, row.cells)) for row in grid.rows()]
     if len(rows) > 1:
         for at, cell in enumerate(rows[0]):
-            # R heads a vector "x".
             if headings.is_one_of(cell, _HEADINGS) or (cell == "x" and grid.quotes_text):
                 # R's header has no cell above the row names.
-                at += len(rows[1]) == len(rows[0]) + 1
-                return [cells[at] for cells in rows[1:] if at < len(cells)]
+                column = at + 1 if len(rows[1]) == len(rows[0]) + 1 else at
+                return [cells[column] for cells in rows[1:] if column < len(cells)]
     return [cell for cells in rows for cell in cells]

@@ -10,15 +10,13 @@ from collections.abc import Callable, Iterable, Iterator, Set
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from functools import cached_property, partial
-from itertools import chain
 from numbers import Integral
 from pathlib import Path
 from typing import IO, Any, Literal, TypeAlias, TypeVar
 
-import numpy as np
-
-from lsa_port.core.disk import DiskArray
-from lsa_port.core.errors import LsaError, Message, Setting, collected_warnings, warn
+from lsa_port.core.checks import check_choice
+from lsa_port.core.disk import Spool
+from lsa_port.core.errors import LsaError, Message, Quoted, Setting, collected_warnings, warn
 from lsa_port.core.progress import Progress, silent
 from lsa_port.io.archives import explain_read_errors
 from lsa_port.table.storage import Store
@@ -32,6 +30,8 @@ from lsa_port.text.files import (
 )
 
 Paths: TypeAlias = PathLike | Iterable[PathLike]
+Kind: TypeAlias = Literal["texts", "table", "matrix", "space", "saved"]
+"""What a file holds, in the words of `file_kind`."""
 
 HEAD_BYTES = 2**16
 BLOCK_BYTES = 2**20
@@ -71,36 +71,38 @@ class Options:
                 Setting("header", False),
                 ".",
             )
-        if self.split not in (None, "lines", "paragraphs"):
-            problem = f"Texts can be split into 'lines' or 'paragraphs', not {self.split!r}."
-            raise LsaError(problem, setting="split")
+        check_choice("split", self.split, ("lines", "paragraphs"), also=(None,))
+        check_choice("decimal", self.decimal, (".", ","), also=(None,))
 
     @property
     def texts(self) -> list[str]:
         """The headings that `text` names."""
         if isinstance(self.text, list | tuple):
             return list(self.text)
-        return [self.text] if self.text else []
+        return [] if self.text is None or self.text == "" else [self.text]
 
     def given(self) -> list[str]:
         """The options that ask for something, and so must apply to the file."""
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        return [
-            option
-            for option, value in values.items()
-            if option not in ("rows", "progress")
-            and value is not None
+        given = []
+        for field in fields(self):
+            option, value = field.name, getattr(self, field.name)
+            if value is None or option in ("rows", "progress"):
+                continue
+            # False asks for nothing, except that header=False says that there is no header.
+            if value is False and option != "header":
+                continue
             # The parts of split documents have a table, whose column "file" can label them.
-            and not (option == "label" and self.split)
-            and (value is not False or option == "header")
-        ]
+            if option == "label" and self.split:
+                continue
+            given.append(option)
+        return given
 
 
 class Source:
     """A folder, a file, a pipe or a member of a zip. Its content is fetched and parsed once.
 
     ``name`` is for messages; within a folder or zip it is the path below that, with ``/``.
-    ``fetch`` gives the bytes of what is not on disk, whose ``path`` is that of its archive.
+    ``fetch`` gives the bytes of a member of a zip, whose ``path`` is that of the zip.
     """
 
     def __init__(
@@ -117,9 +119,10 @@ class Source:
         self.store = store or Store()
         self.is_file = fetch is None and path.is_file()
         self.is_folder = fetch is None and not self.is_file and path.is_dir()
-        self.is_on_disk = self.is_file and not self._is_gzipped
+        self.is_plain_file = self.is_file and not self._is_gzipped
         """Whether a library may open ``path`` itself. Otherwise it needs `open` or `data`."""
         self.notes: list[Message] = []
+        """The warnings of `parse_once`, which a folder shares with its files."""
         self._fetch = fetch
         self._parsed: dict[Callable[[Source], Any], Any] = {}
 
@@ -132,6 +135,11 @@ class Source:
         member.notes = self.notes
         return member
 
+    @property
+    def quoted_name(self) -> Quoted:
+        """The name as a part of a warning, which a report shows only for a study's own files."""
+        return Quoted(repr(self.name))
+
     @cached_property
     def suffix(self) -> str:
         return "" if self.is_folder else suffix_of(self.name)
@@ -139,70 +147,68 @@ class Source:
     @cached_property
     def data(self) -> bytes:
         """The whole content, unpacked if the name ends in ``.gz``."""
-        if self.is_on_disk and len(self.head) == HEAD_BYTES:
+        if self.is_plain_file and len(self.head) == HEAD_BYTES:
             return read_bytes(self.path)
         require_size(self.size, self.name)
-        data = b"".join(self._blocks())
-        if isinstance(self.__dict__.get("_unpacked"), list):
-            self._unpacked = [data]
-        return data
+        if len(self.head) < HEAD_BYTES:
+            return self.head
+        return self._unpacked.read(0, self.size)
 
     @cached_property
     def head(self) -> bytes:
         """The first bytes of `data`, to tell the format by."""
         if not self.is_file:
-            content = self._unpacked
-            if isinstance(content, DiskArray):
-                return content.rows(0, min(HEAD_BYTES, len(content))).tobytes()
-            return b"".join(content[: HEAD_BYTES // BLOCK_BYTES + 1])[:HEAD_BYTES]
-        with (
-            explain_read_errors(self.path),
-            (gzip.open if self._is_gzipped else open)(self.path, "rb") as f,
-        ):
-            return bytes(f.read(HEAD_BYTES))
+            return self._unpacked.read(0, HEAD_BYTES)
+        open_file = gzip.open if self._is_gzipped else open
+        with explain_read_errors(self.path), open_file(self.path, "rb") as file:
+            return bytes(file.read(HEAD_BYTES))
 
     @cached_property
     def size(self) -> int:
         """How many bytes `data` has."""
         if len(self.head) < HEAD_BYTES:
             return len(self.head)
-        if self.is_on_disk:
+        if self.is_plain_file:
             with explain_read_errors(self.path):
                 return self.path.stat().st_size
-        content = self._unpacked
-        return len(content) if isinstance(content, DiskArray) else sum(map(len, content))
+        return len(self._unpacked)
 
     @cached_property
     def opening(self) -> str:
         """The first lines, to tell the format by. Only their ASCII characters are reliable."""
         # Without its zero bytes and its byte-order mark, UTF-16 reads as ASCII does.
         start = self.head.replace(b"\0", b"").decode("utf-8", "replace")
-        return with_plain_line_ends(start.lstrip("\ufeff\ufffd"))
+        return normalize_line_ends(start.lstrip("\ufeff\ufffd"))
 
     @cached_property
     def text(self) -> str:
         """The whole content as text, with every line ending in ``\\n``."""
         require_size(self.size, self.name)
-        return with_plain_line_ends("".join(self._decoded()))
+        return normalize_line_ends("".join(self._decoded()))
 
     def text_blocks(self) -> Iterator[str]:
         """`text` from its start, in blocks of whole lines."""
         if self.size <= BLOCK_BYTES:
             yield self.text
             return
-        line: list[str] = []
+        open_line: list[str] = []
         returns, length = "", 0
-        for block in self._decoded():
-            # What a carriage return means depends on what follows it.
-            kept = (block := returns + block).rstrip("\r")
-            returns, block = block[len(kept) :], with_plain_line_ends(kept)
-            if end := block.rfind("\n") + 1:
-                yield "".join([*line, block[:end]])
-                line, length = [], 0
-            line.append(block[end:])
-            require_size(length := length + len(line[-1]), self.name)
-        if last := "".join(line) + with_plain_line_ends(returns):
-            yield last
+        for decoded in self._decoded():
+            # What a carriage return means depends on what follows it, so it waits for that.
+            block = returns + decoded
+            kept = block.rstrip("\r")
+            returns = block[len(kept) :]
+            block = normalize_line_ends(kept)
+            end = block.rfind("\n") + 1
+            if end:
+                yield "".join([*open_line, block[:end]])
+                open_line, length = [], 0
+            open_line.append(block[end:])
+            length += len(block) - end
+            require_size(length, self.name)
+        last_line = "".join(open_line) + normalize_line_ends(returns)
+        if last_line:
+            yield last_line
 
     def forget(self) -> None:
         """Free the content of a file that will not be read again, as one of many."""
@@ -210,15 +216,22 @@ class Source:
         for name in ("data", "head", "opening", "text", "_decoded", "_unpacked"):
             self.__dict__.pop(name, None)
 
+    def set_aside(self) -> None:
+        """Prepare one of many files to be read later, when the zip that it may be in is closed."""
+        if self.is_file:
+            self.forget()
+        else:
+            _ = self._unpacked
+
     def open(self) -> IO[bytes]:
         """The content as a binary file that can seek."""
-        if not self.is_on_disk:
+        if not self.is_plain_file:
             return io.BytesIO(self.data)
         with explain_read_errors(self.path):
             return self.path.open("rb")
 
-    def once(self, parse: Callable[[Source], _Parsed]) -> _Parsed:
-        """``parse(self)``, kept for the next caller. Its warnings wait for the end of `opened`."""
+    def parse_once(self, parse: Callable[[Source], _Parsed]) -> _Parsed:
+        """``parse(self)``, kept for the next caller. Its warnings wait until all is read."""
         if parse not in self._parsed:
             with collected_warnings() as notes:
                 self._parsed[parse] = parse(self)
@@ -231,6 +244,7 @@ class Source:
 
     @cached_property
     def _decoded(self) -> Callable[[], Iterator[str]]:
+        """Gives the text from its start each time, in an encoding that is found only once."""
         if self.size > BLOCK_BYTES:
             return self.decoder.decoding(self._blocks, self.name)
         text = self.decoder.decode(self.data, self.name)
@@ -239,30 +253,19 @@ class Source:
     def _blocks(self) -> Iterator[bytes]:
         if len(self.head) < min(HEAD_BYTES, BLOCK_BYTES):
             yield self.head
-        elif self.is_on_disk:
+        elif self.is_plain_file:
             with explain_read_errors(self.path), self.path.open("rb") as file:
                 yield from iter(partial(file.read, BLOCK_BYTES), b"")
-        elif isinstance(content := self._unpacked, DiskArray):
-            for start in range(0, len(content), BLOCK_BYTES):
-                yield content.rows(start, min(start + BLOCK_BYTES, len(content))).tobytes()
         else:
-            yield from content
+            for start in range(0, len(self._unpacked), BLOCK_BYTES):
+                yield self._unpacked.read(start, start + BLOCK_BYTES)
 
     @cached_property
-    def _unpacked(self) -> list[bytes] | DiskArray:
-        """The content of what is compressed or can be read only once. If large, it is on disk."""
-        held: list[bytes] = []
-        blocks, size = self._unpacking(), 0
-        for block in blocks:
-            held.append(block)
-            if (size := size + len(block)) > MOST_UNPACKED_IN_MEMORY:
-                copy = DiskArray(np.uint8)
-                for each in chain(held, blocks):
-                    copy.append(np.frombuffer(each, np.uint8))
-                return copy
-        return held
+    def _unpacked(self) -> Spool:
+        """The content of what is compressed, or can be read only once."""
+        return Spool(self._unpack(), MOST_UNPACKED_IN_MEMORY)
 
-    def _unpacking(self) -> Iterator[bytes]:
+    def _unpack(self) -> Iterator[bytes]:
         with (
             explain_read_errors(self.path),
             io.BytesIO(self._fetch()) if self._fetch else self.path.open("rb") as stored,
@@ -277,23 +280,22 @@ class Source:
 
 
 @contextmanager
-def opened(path: PathLike, options: Options) -> Iterator[Source]:
+def open_source(path: PathLike, options: Options) -> Iterator[Source]:
     """The source at ``path``. What the user should know of it is said once it has been read."""
-    with opened_all([path], options) as (source,):
+    with open_sources([path], options) as (source,):
         yield source
 
 
 @contextmanager
-def opened_all(paths: Paths, options: Options) -> Iterator[list[Source]]:
-    """As `opened`, for one path or a list of them."""
+def open_sources(paths: Paths, options: Options) -> Iterator[list[Source]]:
+    """As `open_source`, for one path or a list of them."""
     if isinstance(paths, str | bytes | os.PathLike) or not isinstance(paths, Iterable):
         paths = [paths]
     decoder, store = Decoder(options.encoding), Store()
     # A set has no order of its own.
-    listed = sorted(paths, key=str) if isinstance(paths, Set) else paths
-    sources = [
-        Source(existing_path(each), options, decoder=decoder, store=store) for each in listed
-    ]
+    if isinstance(paths, Set):
+        paths = sorted(paths, key=str)
+    sources = [Source(existing_path(each), options, decoder=decoder, store=store) for each in paths]
     if not sources:
         raise LsaError("The list of files to read is empty.")
     yield sources
@@ -310,11 +312,11 @@ def suffix_of(path: PathLike) -> str:
 
 def read_text(path: Path, encoding: str | None) -> str:
     """The text of a file, which may be gzipped, with every line ending in ``\\n``."""
-    with opened(path, Options(encoding=encoding)) as source:
+    with open_source(path, Options(encoding=encoding)) as source:
         return source.text
 
 
-def with_plain_line_ends(text: str) -> str:
+def normalize_line_ends(text: str) -> str:
     return _RETURN.sub("\n", text) if "\r" in text else text
 
 
@@ -323,5 +325,6 @@ def lines_of(text: str, start: int = 0) -> Iterator[str]:
     return (line[0] for line in _LINE.finditer(text, start))
 
 
-def inapplicable(option: str, source: Source, why: str) -> LsaError:
+def inapplicable_error(option: str, source: Source, why: str) -> LsaError:
+    """The error for an option that makes no sense for a file, which is ``why``."""
     return LsaError(f"{source.name!r} is {why}, so ", Setting(option), " does not apply.")

@@ -17,8 +17,9 @@ def reviews():
 
 
 def test_an_unknown_example_lists_the_others():
-    with pytest.raises(lp.LsaError, match="ship, landauer, reviews"):
+    with pytest.raises(lp.LsaError, match="'ship', 'landauer', 'reviews'") as caught:
         lp.example("boats")
+    assert caught.value.setting == "name"
 
 
 def test_the_reviews_are_distinct_and_balanced(reviews):

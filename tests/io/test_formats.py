@@ -1,6 +1,10 @@
 from pathlib import Path
 
+import pandas as pd
+import pytest
+
 import lsa_port as lp
+from lsa_port.table.columns import Table
 
 
 def test_the_manual_lists_every_format_that_can_be_read():
@@ -26,3 +30,43 @@ def test_content_decides_under_an_ending_that_says_little(tmp_path):
     names = [lp.format_of(path).name for path in sorted(tmp_path.iterdir())]
     assert names == ["word2vec text", "word2vec text", "word2vec text", "Zip archive"]
     assert lp.format_of(tmp_path).name == "Folder"
+
+
+@pytest.mark.parametrize(("decimal", "first"), [(".", 1.2), (",", 1200)])
+def test_a_table_of_texts_takes_a_decimal_mark(tmp_path, decimal, first):
+    path = tmp_path / "a.csv"
+    path.write_text("text;price\nThe room was quiet;1.200\nThe food was cold;2.500\n")
+    assert "decimal" in lp.format_of(path).options_for("table")
+    for table in (
+        lp.read(path, decimal=decimal).table,
+        lp.read_corpus([path], decimal=decimal).table,
+        lp.read_table(path, decimal=decimal),
+    ):
+        assert Table(table, {"price": "number"}).column("price").numbers.iloc[0] == first
+
+
+@pytest.mark.parametrize("option", ["decimal", "split", "separator", "header", "progress"])
+def test_a_wrong_option_is_refused_by_its_name(tmp_path, option):
+    (tmp_path / "a.csv").write_text("text\nThe room was quiet\n")
+    with pytest.raises(lp.LsaError) as caught:
+        lp.read(tmp_path / "a.csv", **{option: "wrong"})
+    assert caught.value.setting == option
+
+
+def test_every_reader_and_writer_takes_none_for_progress(tmp_path):
+    m, table = lp.example("ship"), lp.example("reviews").table
+    lp.write_matrix(m, tmp_path / "m.csv", progress=None)
+    lp.write_table(table, tmp_path / "t.csv", progress=None)
+    lp.save(lp.lsa(m, 2), tmp_path / "s.lsa", progress=None)
+    assert lp.read(tmp_path / "m.csv", progress=None).shape == m.shape
+    assert lp.read_matrix(tmp_path / "m.csv", progress=None).shape == m.shape
+    assert len(lp.read_corpus(tmp_path / "t.csv", progress=None)) == len(table)
+    assert lp.read_space(tmp_path / "s.lsa", progress=None).k == 2
+    assert lp.load_work(tmp_path / "s.lsa", progress=None).space.k == 2
+
+
+@pytest.mark.parametrize("text", [None, 0])
+def test_a_series_may_be_called_0(text):
+    corpus = lp.read_corpus(pd.Series(["a quiet room", "cold food"], name=0), text)
+    assert list(corpus.texts) == ["a quiet room", "cold food"]
+    assert corpus.table.columns.tolist() == [0]

@@ -399,7 +399,7 @@ def test_splitting(saved):
     corpus = lp.read_corpus(path.parents[1], split="paragraphs")
     assert corpus.texts == ("One, two.\nThree, four.", "Five.")
     assert (corpus.names, corpus.labels) == (("story.txt:1", "story.txt:2"), ("a", "a"))
-    with pytest.raises(lp.LsaError, match="'lines' or 'paragraphs'"):
+    with pytest.raises(lp.LsaError, match="'lines', 'paragraphs'"):
         lp.read_corpus(path, split="words")
 
 

@@ -15,6 +15,7 @@ import lsa_port as lp
 from lsa_port.core.disk import DiskArray, is_mapped
 from lsa_port.io.store import container
 from lsa_port.linalg import disk_matrix
+from lsa_port.matrix.storage import is_on_disk
 from lsa_port.study import saving
 from lsa_port.table import storage
 
@@ -60,7 +61,7 @@ def test_a_mapped_space_answers_as_before(path, in_place):
 @pytest.mark.parametrize("by", ["both", "meaning", "words"])
 def test_a_study_with_its_counts_on_disk_answers_as_before(path, in_place, by):
     study = lp.Study(path)
-    assert study.counts._disk is not None
+    assert is_on_disk(study.counts.storage)
     for ask in (
         lambda each: each.search("noisy room at night", by=by),
         lambda each: each.search('"room" -loud', None, by=by, relevant=[3, 150]),

@@ -127,7 +127,7 @@ def test_columns_for_a_corpus_without_a_table():
     [
         (pd.DataFrame({"text": ["a", "😀" * 16_384]}), "t.xlsx", "row 3 of the column 'text'"),
         (pd.DataFrame(np.zeros((writing.MAX_ROWS, 1))), "t.xlsx", "1,048,577"),
-        (pd.DataFrame(np.zeros((1, writing.MAX_COLUMNS + 1))), "t.xlsx", "16,385"),
+        (pd.DataFrame(np.zeros((1, 16_385))), "t.xlsx", "16,385"),
         (pd.DataFrame({"text": ["half \ud83d"]}, dtype=object), "t.csv", "broken character"),
         (pd.DataFrame({"text": ["half \ud83d"]}, dtype=object), "t.xlsx", "broken character"),
         (pd.DataFrame({"a": [1]}), "t.ods", r"\.csv, \.tsv, \.xlsx"),

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import TypeVar
 
-from lsa_port.core.errors import Setting, listed, warn
+from lsa_port.core.errors import Quoted, Setting, listed, warn
 from lsa_port.core.progress import Progress, silent
 from lsa_port.io.archives import explain_read_errors, open_archive
 from lsa_port.io.sources import Source
@@ -27,8 +27,8 @@ _File = TypeVar("_File")
 
 
 def files_in_folder(folder: Source) -> Iterator[Source]:
-    files = _without_page_parts(files_in(folder.path))
-    yield from _with_progress((folder.member(name, path) for name, path in files), len(files))
+    files = _drop_page_parts(files_in(folder.path))
+    yield from _share_progress((folder.member(name, path) for name, path in files), len(files))
 
 
 def files_in_zip(source: Source) -> Iterator[Source]:
@@ -39,8 +39,10 @@ def files_in_zip(source: Source) -> Iterator[Source]:
         with explain_read_errors(f"{source.name}/{name}"):
             return archive.read(member)
 
-    with open_archive(source.path, content=None if source.is_on_disk else source.data) as archive:
-        files = _without_page_parts(_named_members(archive, source))
+    with open_archive(
+        source.path, content=None if source.is_plain_file else source.data
+    ) as archive:
+        files = _drop_page_parts(_list_members(archive, source))
         # Zipping a folder puts its own name before every path.
         tops = {name[: name.find("/") + 1] for name, _ in files}
         top = tops.pop() if len(tops) == 1 else ""
@@ -48,34 +50,36 @@ def files_in_zip(source: Source) -> Iterator[Source]:
             source.member(name.removeprefix(top), partial(content, member, name))
             for name, member in files
         )
-        yield from _with_progress(members, len(files))
+        yield from _share_progress(members, len(files))
 
 
-def _with_progress(files: Iterable[Source], count: int) -> Iterator[Source]:
+def _share_progress(files: Iterable[Source], count: int) -> Iterator[Source]:
     """Each file reports within its share of the whole, so that a long one can be cancelled."""
 
     def report(progress: Progress, before: int, stage: str, done: float) -> None:
         progress(stage, (before + done) / count)
 
     for before, file in enumerate(files):
-        if (progress := file.options.progress) is not silent:
+        progress = file.options.progress
+        if progress is not silent:
             file.options = replace(file.options, progress=partial(report, progress, before))
         yield file
         file.options.progress("Reading", 1.0)
 
 
-def _without_page_parts(files: list[tuple[str, _File]]) -> list[tuple[str, _File]]:
+def _drop_page_parts(files: list[tuple[str, _File]]) -> list[tuple[str, _File]]:
     pages = {name.rpartition(".")[0] for name, _ in files if name.endswith((".html", ".htm"))}
     owners = (_PAGE_PARTS.match(name) if pages else None for name, _ in files)
     pairs = zip(files, owners, strict=True)
     return [file for file, owner in pairs if not (owner and owner[1] in pages)]
 
 
-def _named_members(archive: zipfile.ZipFile, source: Source) -> list[tuple[str, zipfile.ZipInfo]]:
+def _list_members(archive: zipfile.ZipFile, source: Source) -> list[tuple[str, zipfile.ZipInfo]]:
     """The files that are not hidden, in dictionary order."""
     files, guessed = [], []
     for member in archive.infolist():
-        if (name := _unicode_name(member)) is None:
+        name = _unicode_name(member)
+        if name is None:
             name = _stored_name(member).decode(source.options.encoding or "cp437", "replace")
             guessed.append(name)
         path = PurePosixPath(name.replace("\\", "/").lstrip("/"))
@@ -86,8 +90,10 @@ def _named_members(archive: zipfile.ZipFile, source: Source) -> list[tuple[str, 
         source.decoder.prefer_utf8()
     elif guessed:
         warn(
-            f"{source.name!r} does not say how its names are encoded: {listed(guessed, 3)}. If "
-            "letters look wrong, give an encoding, as in ",
+            source.quoted_name,
+            " does not say how its names are encoded: ",
+            Quoted(listed(guessed, 3)),
+            ". If letters look wrong, give an encoding, as in ",
             Setting("encoding", "cp850"),
             ".",
         )
@@ -102,9 +108,10 @@ def _unicode_name(member: zipfile.ZipInfo) -> str | None:
     field = _extra_fields(member.extra).get(_UNICODE_NAME_FIELD, b"")
     # The checksum tells whether a program that knew nothing of the field has renamed the file.
     is_current = field[:5] == struct.pack("<BL", 1, zlib.crc32(stored))
+    name = field[5:] if is_current and field[5:] else stored
     try:
         # macOS writes UTF-8 names without saying so.
-        return ((is_current and field[5:]) or stored).decode("utf-8")
+        return name.decode("utf-8")
     except UnicodeDecodeError:
         return None
 
@@ -117,5 +124,6 @@ def _extra_fields(extra: bytes) -> Mapping[int, bytes]:
     fields, at = {}, 0
     while at + 4 <= len(extra):
         kind, size = struct.unpack_from("<HH", extra, at)
-        fields[kind] = extra[at + 4 : (at := at + 4 + size)]
+        fields[kind] = extra[at + 4 : at + 4 + size]
+        at += 4 + size
     return fields

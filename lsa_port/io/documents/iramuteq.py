@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from lsa_port.core.errors import warn
+from lsa_port.core.errors import Quoted, warn
 from lsa_port.io.documents.limits import as_table, require_few_records
 from lsa_port.io.sources import Source
 from lsa_port.io.tables.columns import guess_columns, with_columns
@@ -19,9 +19,10 @@ _PREAMBLE_LENGTH = 200
 
 
 def is_iramuteq(source: Source) -> bool:
-    first = (
-        _HEADING.search(source.opening) if "*" in source.opening[: 2 * _PREAMBLE_LENGTH] else None
-    )
+    # Every file of a folder is tested, and looking for a bare star is many times as fast.
+    if "*" not in source.opening[: 2 * _PREAMBLE_LENGTH]:
+        return False
+    first = _HEADING.search(source.opening)
     return bool(first and first.start() < _PREAMBLE_LENGTH and "_" in first[1])
 
 
@@ -30,10 +31,16 @@ def read_iramuteq(source: Source) -> pd.DataFrame:
     require_few_records(_HEADING, source.text, source.name)
     preamble, *pieces = _HEADING.split(source.text)
     if preamble.strip():
-        warn(f"Left out what stands above the first **** of {source.name!r}: {preamble.strip()!r}.")
+        warn(
+            "Left out what stands above the first **** of ",
+            source.quoted_name,
+            ": ",
+            Quoted(repr(preamble.strip())),
+            ".",
+        )
     records = []
     for heading, body in zip(pieces[::2], pieces[1::2], strict=True):
-        variables = _variables(heading)
+        variables = _parse_variables(heading)
         opening, *themes = _THEME.split(body)
         if opening.strip() or not themes:
             records.append({**variables, "text": opening.strip()})
@@ -46,7 +53,7 @@ def read_iramuteq(source: Source) -> pd.DataFrame:
     return with_columns(table, "text", guess.label, guess.name)
 
 
-def _variables(heading: str) -> dict[str, str]:
+def _parse_variables(heading: str) -> dict[str, str]:
     values: dict[str, list[str]] = {}
     for variable, value in _VARIABLE.findall(heading):
         values.setdefault("*text" if variable == "text" else variable, []).append(value or "yes")

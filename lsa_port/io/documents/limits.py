@@ -1,7 +1,9 @@
-"""How much one document or one file of records may hold."""
+"""How much one document or one file of records may hold, and a table of records within that."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
+from itertools import islice
 
 import pandas as pd
 
@@ -28,16 +30,12 @@ def require_at_most(
 def require_bytes(size: int, limit: int, what: str, name: str) -> None:
     """As `require_at_most`, for a size that is told in MB."""
     advice = "Split it, or save it as plain text."
-    require_at_most(-(-size >> 20), limit >> 20, f"MB of {what}", name, advice)
-
-
-# GATHERED from io.documents.records: Makes a table of records whose fields differ from one to the
-# next.
+    require_at_most(math.ceil(size / 2**20), limit >> 20, f"MB of {what}", name, advice)
 
 
 def require_few_records(start: re.Pattern[str], text: str, name: str) -> None:
     """Count what starts a record, which is much quicker than reading them."""
-    count = sum(1 for _ in zip(range(MAX_RECORDS + 1), start.finditer(text), strict=False))
+    count = sum(1 for _ in islice(start.finditer(text), MAX_RECORDS + 1))
     require_at_most(count, MAX_RECORDS, "records", name)
 
 

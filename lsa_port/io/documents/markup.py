@@ -6,7 +6,6 @@ from enum import Enum, auto
 from typing import ClassVar
 
 from lsa_port.io.documents import limits
-from lsa_port.io.sources import Source
 
 # A no-break space belongs to the text, and stays.
 _SPACES = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
@@ -27,6 +26,101 @@ class Role(Enum):
     BOX = auto()
     NOTE = auto()
     UNSEEN = auto()
+
+
+def roles(**tags: str) -> dict[str, Role]:
+    """A table of roles from lists of tags, as in ``roles(ROW="tr", CELL="td th")``."""
+    return {tag: Role[role] for role, names in tags.items() for tag in names.split()}
+
+
+class TextCollector:
+    """The target of an lxml parser. It builds no tree, so memory goes to the text alone."""
+
+    ROLES: ClassVar[Mapping[str, Role]] = {}
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.open_tags: list[str] = []
+        self._roles: list[Role | None] = []
+        self._flows = [_Flow()]
+        self._notes: list[str] = []
+        self._unseen_from = 0
+        self._preformatted = 0
+
+    def role_of(self, tag: str, attributes: Mapping[str, str]) -> Role | None:
+        """The role of the element that has just opened."""
+        return self.ROLES.get(tag)
+
+    def hide(self, levels_up: int = 0) -> None:
+        """Leave out the rest of the current element, or of one that holds it."""
+        self._unseen_from = len(self.open_tags) - levels_up
+
+    def write(self, text: str) -> None:
+        if self._unseen_from:
+            return
+        flow = self._flows[-1]
+        first, *more = text.split("\n") if self._preformatted else [text]
+        flow.write(_SPACES.sub(" ", first))
+        for line in more:
+            flow.break_line()
+            flow.write(_SPACES.sub(" ", line))
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        tag = tag.rpartition("}")[2]
+        self.open_tags.append(tag)
+        if len(self.open_tags) > limits.MAX_NESTING:
+            what, advice = "levels of nesting", "Save it as plain text."
+            limits.require_at_most(len(self.open_tags), limits.MAX_NESTING, what, self.name, advice)
+        role = None if self._unseen_from else self.role_of(tag, attributes)
+        self._roles.append(role)
+        if role is None:
+            return
+        flow = self._flows[-1]
+        match role:
+            case Role.PARAGRAPH | Role.PREFORMATTED:
+                flow.break_paragraph()
+                if role is Role.PREFORMATTED:
+                    self._preformatted += 1
+            case Role.ROW:
+                flow.break_row()
+            case Role.CELL:
+                flow.start_cell()
+            case Role.LINE_BREAK:
+                flow.break_line()
+            case Role.SPACE:
+                flow.separate(_SPACE)
+            case Role.BOX | Role.NOTE:
+                self._flows.append(_Flow())
+            case Role.UNSEEN:
+                self.hide()
+
+    def data(self, text: str) -> None:
+        self.write(text)
+
+    def end(self, tag: str) -> None:
+        if self._unseen_from == len(self.open_tags):
+            self._unseen_from = 0
+        self.open_tags.pop()
+        role = self._roles.pop()
+        if role is None:
+            return
+        match role:
+            case Role.PARAGRAPH | Role.PREFORMATTED:
+                self._flows[-1].break_paragraph()
+                if role is Role.PREFORMATTED:
+                    self._preformatted -= 1
+            case Role.ROW:
+                self._flows[-1].break_row()
+            case Role.SPACE:
+                self._flows[-1].separate(_SPACE)
+            case Role.BOX | Role.NOTE:
+                text = self._flows.pop().text()
+                waiting = self._notes if role is Role.NOTE else self._flows[-1].boxes
+                if text:
+                    waiting.append(text)
+
+    def close(self) -> str:
+        return "\n\n".join(filter(None, [self._flows[0].text(), *self._notes]))
 
 
 class _Flow:
@@ -78,152 +172,3 @@ class _Flow:
     def text(self) -> str:
         self.break_row()
         return "".join(self.parts)
-
-
-class TextCollector:
-    """The target of an lxml parser. It builds no tree, so memory goes to the text alone."""
-
-    ROLES: ClassVar[Mapping[str, Role]] = {}
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.open_tags: list[str] = []
-        self._roles: list[Role | None] = []
-        self._flows = [_Flow()]
-        self._notes: list[str] = []
-        self._unseen_from = 0
-        self._preformatted = 0
-
-    def role_of(self, tag: str, attributes: Mapping[str, str]) -> Role | None:
-        """The role of the element that has just opened."""
-        return self.ROLES.get(tag)
-
-    def hide(self, levels_up: int = 0) -> None:
-        """Leave out the rest of the current element, or of one that holds it."""
-        self._unseen_from = len(self.open_tags) - levels_up
-
-    def write(self, text: str) -> None:
-        if self._unseen_from:
-            return
-        flow = self._flows[-1]
-        first, *more = text.split("\n") if self._preformatted else [text]
-        flow.write(_SPACES.sub(" ", first))
-        for line in more:
-            flow.break_line()
-            flow.write(_SPACES.sub(" ", line))
-
-    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        self.open_tags.append(tag := tag.rpartition("}")[2])
-        if len(self.open_tags) > limits.MAX_NESTING:
-            what, advice = "levels of nesting", "Save it as plain text."
-            limits.require_at_most(len(self.open_tags), limits.MAX_NESTING, what, self.name, advice)
-        role = None if self._unseen_from else self.role_of(tag, attributes)
-        self._roles.append(role)
-        if role is None:
-            return
-        flow = self._flows[-1]
-        match role:
-            case Role.PARAGRAPH | Role.PREFORMATTED:
-                flow.break_paragraph()
-                self._preformatted += role is Role.PREFORMATTED
-            case Role.ROW:
-                flow.break_row()
-            case Role.CELL:
-                flow.start_cell()
-            case Role.LINE_BREAK:
-                flow.break_line()
-            case Role.SPACE:
-                flow.separate(_SPACE)
-            case Role.BOX | Role.NOTE:
-                self._flows.append(_Flow())
-            case Role.UNSEEN:
-                self.hide()
-
-    def data(self, text: str) -> None:
-        self.write(text)
-
-    def end(self, tag: str) -> None:
-        if self._unseen_from == len(self.open_tags):
-            self._unseen_from = 0
-        self.open_tags.pop()
-        if (role := self._roles.pop()) is None:
-            return
-        match role:
-            case Role.PARAGRAPH | Role.PREFORMATTED:
-                self._flows[-1].break_paragraph()
-                self._preformatted -= role is Role.PREFORMATTED
-            case Role.ROW:
-                self._flows[-1].break_row()
-            case Role.SPACE:
-                self._flows[-1].separate(_SPACE)
-            case Role.BOX | Role.NOTE:
-                if text := self._flows.pop().text():
-                    (self._notes if role is Role.NOTE else self._flows[-1].boxes).append(text)
-
-    def close(self) -> str:
-        return "\n\n".join(filter(None, [self._flows[0].text(), *self._notes]))
-
-
-def roles(**tags: str) -> dict[str, Role]:
-    """A table of roles from lists of tags, as in ``roles(ROW="tr", CELL="td th")``."""
-    return {tag: Role[role] for role, names in tags.items() for tag in names.split()}
-
-
-# GATHERED from io.documents.web_pages: Reads the text that a browser shows of an HTML file.
-
-
-_NOT_DISPLAYED = re.compile(r"(?:^|;)\s*display\s*:\s*none", re.IGNORECASE)
-_PAGE_START = re.compile(r"(?is)(?:\s|<\?xml.*?>|<!--.*?-->)*+<(?:!doctype\s+)?html[\s>]")
-# A declaration that can be read as ASCII is not in UTF-16. The other two name no real encoding.
-_NO_HELP = ("utf", "x-user-defined", "replacement")
-# Browsers ignore these. The older parser in lxml for Windows drops the text that follows them.
-_PAGE_END = re.compile(r"(?i)</(?:body|html)\s*>")
-_CHUNK = 2**16
-
-
-class _PageText(TextCollector):
-    ROLES = roles(
-        PARAGRAPH="p div h1 h2 h3 h4 h5 h6 li ul ol dl dt dd dir menu blockquote address center hr "
-        "table caption section article aside header footer nav main figure figcaption form "
-        "fieldset legend details summary dialog body",
-        PREFORMATTED="pre listing xmp plaintext textarea",
-        ROW="tr",
-        CELL="td th",
-        LINE_BREAK="br",
-        SPACE="img input button label option select text",
-        UNSEEN="title script style template noscript iframe video audio canvas datalist rt rp "
-        "desc metadata annotation annotation-xml xml",
-    )
-
-    def role_of(self, tag: str, attributes: Mapping[str, str]) -> Role | None:
-        is_hidden = attributes and (
-            attributes.get("hidden", "until-found") != "until-found"
-            or _NOT_DISPLAYED.search(attributes.get("style", ""))
-        )
-        # Some pages hide their whole body until a script has run.
-        return Role.UNSEEN if is_hidden and tag not in ("html", "body") else self.ROLES.get(tag)
-
-
-def is_web_page(source: Source) -> bool:
-    return bool(_PAGE_START.match(source.opening))
-
-
-def page_text(source: Source) -> str:
-    """The visible text of a page, with a blank line between its paragraphs."""
-    import webencodings
-    from bs4.dammit import EncodingDetector
-    from lxml import etree
-
-    data, name = source.data, source.name
-    limits.require_bytes(len(data), limits.MAX_MARKUP_BYTES, "HTML", name)
-    # On the web "iso-8859-1" means Windows-1252, and "gb2312" means GBK.
-    label = EncodingDetector.find_declared_encoding(data[: 2**16], True, True)
-    declared = webencodings.lookup(label or "")
-    legacy = (
-        declared.codec_info.name if declared and not declared.name.startswith(_NO_HELP) else None
-    )
-    markup = _PAGE_END.sub("", source.decoder.decode(data, name, legacy)).encode()
-    parser = etree.HTMLParser(target=_PageText(name), encoding="utf-8", huge_tree=True)
-    for at in range(0, len(markup) + 1, _CHUNK):
-        parser.feed(markup[at : at + _CHUNK])
-    return parser.close()

@@ -1,4 +1,7 @@
-"""What literature exports share: the same columns, and each paper once."""
+"""Literature exports: RIS, PubMed and Web of Science, which put a tag before each field.
+
+These and BibTeX all give the same columns, and a corpus has each paper once.
+"""
 
 import html
 import re
@@ -7,7 +10,7 @@ from typing import TypeAlias
 
 import pandas as pd
 
-from lsa_port.core.errors import LsaError, listed, warn
+from lsa_port.core.errors import LsaError, Quoted, listed, warn
 from lsa_port.io.documents import limits
 from lsa_port.io.documents.limits import as_table, require_few_records
 from lsa_port.io.sources import Source, lines_of
@@ -19,107 +22,15 @@ Record: TypeAlias = dict[str, list[str]]
 """The values under each tag of one reference."""
 
 _TEXT_COLUMNS = ("title", "abstract")
-_MARKS = {"year", "authors", "source", "doi"}
+_REFERENCE_COLUMNS = {"year", "authors", "source", "doi"}
 # A shorter abstract may be a placeholder, and the end of a longer one a publisher's notice.
-_TELLING_LETTERS = 60
+_COMPARED_LETTERS = 60
 _YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d")
 _KEYWORD = re.compile(r"[^;\s](?:[^;]*[^;\s])?")
 # Publishers' abstracts come with some markup. Only these tags go, so that "p<0.05" stays.
 _INLINE_TAG = re.compile(r"</?(?:jats:)?(?:i|b|u|em|strong|italic|bold|sub|sup|inf|sc|scp)>", re.I)
 _BLOCK_TAG = re.compile(r"</?(?:p|br|h\d|jats:[\w-]+)(?: [\w:-]+=\"[^\"<>]*\")* ?/?>", re.I)
 _ENTITY = re.compile(r"&#?\w+;")
-BIBTEX_ENTRY = re.compile(r"^[ \t\ufeff]*@[A-Za-z]+[ \t]*[{(]", re.MULTILINE)
-# A letter may quote a few entries. An export has only comments above them, or Scopus's two lines.
-_BIBTEX_START = re.compile(r"(?:\s|%.*|Scopus\b|EXPORT DATE.*)*+@")
-_BIBTEX_FIELD = re.compile(r"[^=@,{}()]{0,200},\s*[\w-]+\s*=")
-
-
-def is_bibtex(source: Source) -> bool:
-    text = source.opening
-    if not _BIBTEX_START.match(text):
-        return False
-    return any(_BIBTEX_FIELD.match(text, entry.end()) for entry in BIBTEX_ENTRY.finditer(text))
-
-
-def reference_table(records: Iterable[Record], tags: Mapping[str, str], name: str) -> pd.DataFrame:
-    """The usual columns, then all other fields under their own tags.
-
-    ``tags`` lists for each usual column the tags that can fill it, best first.
-    """
-    choices = {column: names.split() for column, names in tags.items()}
-    rows = [_row(record, choices) for record in records]
-    if not rows:
-        raise LsaError(f"There are no references in {name!r}.")
-    if not any(row["title"] or row["abstract"] for row in rows):
-        raise LsaError(f"No reference in {name!r} has a title or an abstract. Export them too.")
-    table = as_table(rows, name)
-    table["year"] = pd.array([int(row["year"]) if row["year"] else None for row in rows], "Int64")
-    are_named = table["id"].notna().all()
-    return with_columns(table, [*_TEXT_COLUMNS], name="id" if are_named else None)
-
-
-def without_duplicates(table: pd.DataFrame, where: str) -> pd.DataFrame:
-    """Each paper of a table of references once, with an abstract if any copy has one.
-
-    Copies share their title, and either their DOI or, if they have no two DOIs, their year and
-    abstract (or authors and source). A DOI alone is not enough: chapters may have their book's.
-    """
-    if table.attrs.get("columns", {}).get("text") != [*_TEXT_COLUMNS] or not {*table} >= _MARKS:
-        return table
-    titles, abstracts, years, authors, sources = (
-        [re.sub(r"\W", "", folded(cell[:500])) for cell in map(as_text, table[column])]
-        for column in (*_TEXT_COLUMNS, "year", "authors", "source")
-    )
-    dois = [folded(as_text(cell)).partition("10.")[2] for cell in table["doi"]]
-    has_abstract = [len(each) >= _TELLING_LETTERS for each in abstracts]
-    kept: dict[tuple[str, ...], str] = {}
-    copies = []
-    for at in sorted(range(len(table)), key=lambda at: not has_abstract[at]):
-        mark = abstracts[at][:_TELLING_LETTERS] if has_abstract[at] else authors[at] + sources[at]
-        doi, alike = dois[at], (titles[at], years[at], mark)
-        if (titles[at], doi) in kept or (mark and alike in kept and not (doi and kept[alike])):
-            copies.append(at)
-        elif titles[at]:
-            kept |= dict.fromkeys([alike, (titles[at], doi)] if doi else [alike], doi)
-    if not copies:
-        return table
-    warn(
-        f"Left out references that are in {where} more than once, {len(copies):,} in all: "
-        f"{listed(table['title'].iloc[sorted(copies)], 3)}. read_table() gives every copy."
-    )
-    return table.drop(table.index[copies]).reset_index(drop=True)
-
-
-def _row(record: Record, choices: Mapping[str, list[str]]) -> dict[str, str]:
-    row = {}
-    for column, tags in choices.items():
-        present = [tag for tag in tags if any(record.get(tag, ()))]
-        if column == "keywords":
-            given = ";".join(value for tag in present for value in record.pop(tag))
-            row[column] = "; ".join(dict.fromkeys(_KEYWORD.findall(_without_markup(given))))
-        elif column == "year":
-            year = _YEAR.search(" ".join(value for tag in present for value in record[tag]))
-            row[column] = year[0] if year else ""
-            if year and record[present[0]] == [year[0]]:
-                del record[present[0]]
-        else:
-            values = list(filter(None, record.pop(present[0]))) if present else []
-            is_prose = column in _TEXT_COLUMNS
-            row[column] = _without_markup(" ".join(values)) if is_prose else "; ".join(values)
-    for tag, values in record.items():
-        if any(values):
-            row[f"{tag} (as exported)" if tag in choices else tag] = "; ".join(values)
-    return row
-
-
-def _without_markup(text: str) -> str:
-    text = _BLOCK_TAG.sub(" ", _INLINE_TAG.sub("", text))
-    return " ".join(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text).split())
-
-
-# GATHERED from io.documents.tagged: Reads the literature exports that put a tag before each
-# field: RIS, PubMed, Web of Science.
-
 
 _RIS_TAGS = {
     "id": "ID",
@@ -179,6 +90,120 @@ def is_web_of_science(source: Source) -> bool:
     return _is_tabbed(source) or _opens_with("PT ", _SCIENCE_START, r"^(?:TI|AU) ", source)
 
 
+def read_ris(source: Source) -> pd.DataFrame:
+    require_few_records(_RIS_START, source.text, source.name)
+    first = _RIS_START.search(source.text)
+    # Within an abstract, a line may well begin with "UK - ". So one space counts only in a file
+    # that is written that way.
+    gap = r"[ \t]+" if first and first[1] != "  " else r" {2,}"
+    field = re.compile(rf"[ \t]*([A-Z][A-Z0-9]){gap}[-–]")
+    records = _read_records(source, field, "TY", end="ER", one_per_line={"KW", "AU", "UR"})
+    return reference_table(records, _RIS_TAGS, source.name)
+
+
+def read_pubmed(source: Source) -> pd.DataFrame:
+    require_few_records(_PUBMED_START, source.text, source.name)
+    first = _PUBMED_START.search(source.text)
+    start = "OWN" if first and "OWN" in first[0] else "PMID"
+    records = map(_add_doi, _read_records(source, _PUBMED_FIELD, start))
+    return reference_table(records, _PUBMED_TAGS, source.name)
+
+
+def read_web_of_science(source: Source) -> pd.DataFrame:
+    if _is_tabbed(source):
+        records = _read_tabbed_records(source)
+    else:
+        require_few_records(_SCIENCE_START, source.text, source.name)
+        lists = {"AU", "AF", "BE", "C1", "CR"}
+        records = _read_records(
+            source, _SCIENCE_FIELD, "PT", "ER", lists, ignored={"FN", "VR", "EF"}
+        )
+    return reference_table(records, _WEB_OF_SCIENCE_TAGS, source.name)
+
+
+def reference_table(records: Iterable[Record], tags: Mapping[str, str], name: str) -> pd.DataFrame:
+    """The usual columns, then all other fields under their own tags.
+
+    ``tags`` lists for each usual column the tags that can fill it, best first.
+    """
+    choices = {column: names.split() for column, names in tags.items()}
+    rows = [_make_row(record, choices) for record in records]
+    if not rows:
+        raise LsaError(f"There are no references in {name!r}.")
+    if not any(row["title"] or row["abstract"] for row in rows):
+        raise LsaError(f"No reference in {name!r} has a title or an abstract. Export them too.")
+    table = as_table(rows, name)
+    table["year"] = pd.array([int(row["year"]) if row["year"] else None for row in rows], "Int64")
+    are_named = table["id"].notna().all()
+    return with_columns(table, [*_TEXT_COLUMNS], name="id" if are_named else None)
+
+
+def without_duplicates(table: pd.DataFrame, where: str) -> pd.DataFrame:
+    """Each paper of a table of references once, with an abstract if any copy has one.
+
+    Copies share their title, and either their DOI or, if they have no two DOIs, their year and
+    abstract (or authors and source). A DOI alone is not enough: chapters may have their book's.
+    ``where`` goes into a warning, so any name of a file in it is to be marked as `Quoted`.
+    """
+    text = table.attrs.get("columns", {}).get("text")
+    if text != list(_TEXT_COLUMNS) or not _REFERENCE_COLUMNS.issubset(table.columns):
+        return table
+    titles, abstracts, years, authors, sources = (
+        [re.sub(r"\W", "", folded(cell[:500])) for cell in map(as_text, table[column])]
+        for column in (*_TEXT_COLUMNS, "year", "authors", "source")
+    )
+    dois = [folded(as_text(cell)).partition("10.")[2] for cell in table["doi"]]
+    has_abstract = [len(each) >= _COMPARED_LETTERS for each in abstracts]
+    kept: dict[tuple[str, ...], str] = {}
+    copies = []
+    for at in sorted(range(len(table)), key=lambda at: not has_abstract[at]):
+        mark = abstracts[at][:_COMPARED_LETTERS] if has_abstract[at] else authors[at] + sources[at]
+        doi, alike = dois[at], (titles[at], years[at], mark)
+        if (titles[at], doi) in kept or (mark and alike in kept and not (doi and kept[alike])):
+            copies.append(at)
+        elif titles[at]:
+            kept[alike] = doi
+            if doi:
+                kept[titles[at], doi] = doi
+    if not copies:
+        return table
+    warn(
+        "Left out references that are in ",
+        where,
+        f" more than once, {len(copies):,} in all: ",
+        Quoted(listed(table["title"].iloc[sorted(copies)], 3)),
+        ". read_table() gives every copy.",
+    )
+    return table.drop(table.index[copies]).reset_index(drop=True)
+
+
+def _make_row(record: Record, choices: Mapping[str, list[str]]) -> dict[str, str]:
+    row = {}
+    for column, tags in choices.items():
+        present = [tag for tag in tags if any(record.get(tag, ()))]
+        if column == "keywords":
+            given = ";".join(value for tag in present for value in record.pop(tag))
+            row[column] = "; ".join(dict.fromkeys(_KEYWORD.findall(_strip_markup(given))))
+        elif column == "year":
+            year = _YEAR.search(" ".join(value for tag in present for value in record[tag]))
+            row[column] = year[0] if year else ""
+            if year and record[present[0]] == [year[0]]:
+                del record[present[0]]
+        else:
+            values = list(filter(None, record.pop(present[0]))) if present else []
+            is_prose = column in _TEXT_COLUMNS
+            row[column] = _strip_markup(" ".join(values)) if is_prose else "; ".join(values)
+    for tag, values in record.items():
+        if any(values):
+            row[f"{tag} (as exported)" if tag in choices else tag] = "; ".join(values)
+    return row
+
+
+def _strip_markup(text: str) -> str:
+    text = _BLOCK_TAG.sub(" ", _INLINE_TAG.sub("", text))
+    return " ".join(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text).split())
+
+
 def _opens_with(tag: str, start: re.Pattern[str], field: str, source: Source) -> bool:
     # Every file of a folder is tested, and looking for the bare tag is many times as fast.
     if tag not in source.opening[:_PREAMBLE_LENGTH]:
@@ -191,26 +216,7 @@ def _is_tabbed(source: Source) -> bool:
     return bool(_SCIENCE_HEADER.match(source.opening.lstrip("\n")))
 
 
-def read_ris(source: Source) -> pd.DataFrame:
-    require_few_records(_RIS_START, source.text, source.name)
-    first = _RIS_START.search(source.text)
-    # Within an abstract, a line may well begin with "UK - ". So one space counts only in a file
-    # that is written that way.
-    gap = r"[ \t]+" if first and first[1] != "  " else r" {2,}"
-    field = re.compile(rf"[ \t]*([A-Z][A-Z0-9]){gap}[-–]")
-    records = _records(source, field, "TY", end="ER", one_per_line={"KW", "AU", "UR"})
-    return reference_table(records, _RIS_TAGS, source.name)
-
-
-def read_pubmed(source: Source) -> pd.DataFrame:
-    require_few_records(_PUBMED_START, source.text, source.name)
-    first = _PUBMED_START.search(source.text)
-    start = "OWN" if first and "OWN" in first[0] else "PMID"
-    records = map(_with_doi, _records(source, _PUBMED_FIELD, start))
-    return reference_table(records, _PUBMED_TAGS, source.name)
-
-
-def _with_doi(record: Record) -> Record:
+def _add_doi(record: Record) -> Record:
     ids = record.get("LID", []) + record.get("AID", [])
     record["doi"] = [each.removesuffix(" [doi]") for each in ids if each.endswith(" [doi]")][:1]
     # A star marks the main subjects.
@@ -218,17 +224,7 @@ def _with_doi(record: Record) -> Record:
     return record
 
 
-def read_web_of_science(source: Source) -> pd.DataFrame:
-    if _is_tabbed(source):
-        records = _tabbed_records(source)
-    else:
-        require_few_records(_SCIENCE_START, source.text, source.name)
-        lists = {"AU", "AF", "BE", "C1", "CR"}
-        records = _records(source, _SCIENCE_FIELD, "PT", "ER", lists, ignored={"FN", "VR", "EF"})
-    return reference_table(records, _WEB_OF_SCIENCE_TAGS, source.name)
-
-
-def _records(
+def _read_records(
     source: Source,
     field: re.Pattern[str],
     start: str,
@@ -246,10 +242,11 @@ def _records(
         read += len(line)
         # Files that were joined end to end have a byte-order mark at each seam.
         line = line.replace("\ufeff", "").replace("\xa0", " ").rstrip()
-        if match := field.match(line):
+        match = field.match(line)
+        if match:
             tag = match[1]
             if fields and (tag == end or (tag == start and start in fields)):
-                yield _joined(fields)
+                yield _join_lines(fields)
                 fields = {}
                 source.options.progress("Reading", read / len(source.text))
             if tag != end and tag not in ignored:
@@ -260,21 +257,24 @@ def _records(
             fields[tag][-1].append(line.strip())
     if fields:
         if end:
-            warn(f"{source.name!r} ends in the middle of its last reference. It may be cut off.")
-        yield _joined(fields)
+            warn(
+                source.quoted_name, " ends in the middle of its last reference. It may be cut off."
+            )
+        yield _join_lines(fields)
 
 
-def _joined(fields: dict[str, list[list[str]]]) -> Record:
+def _join_lines(fields: dict[str, list[list[str]]]) -> Record:
     return {tag: [" ".join(lines).strip() for lines in values] for tag, values in fields.items()}
 
 
-def _tabbed_records(source: Source) -> Iterator[Record]:
+def _read_tabbed_records(source: Source) -> Iterator[Record]:
     """Web of Science quotes nothing, so a title may begin with a quotation mark of its own."""
     limits.require_at_most(source.text.count("\n") - 1, limits.MAX_RECORDS, "records", source.name)
     tags: list[str] = []
     read = 0
     for number, line in enumerate(lines_of(source.text), 1):
-        source.options.progress("Reading", (read := read + len(line)) / len(source.text))
+        read += len(line)
+        source.options.progress("Reading", read / len(source.text))
         if _SCIENCE_HEADER.match(line):
             tags = line.lstrip("\ufeff").split()
         elif line.strip():
@@ -284,10 +284,10 @@ def _tabbed_records(source: Source) -> Iterator[Record]:
                     f"Line {number:,} of {source.name!r} has {len(cells):,} cells under "
                     f"{len(tags):,} headings. Remove the tab in its text, or export plain text."
                 )
-            yield {tag: [_unquoted(cell.strip())] for tag, cell in zip(tags, cells, strict=False)}
+            yield {tag: [_unquote(cell.strip())] for tag, cell in zip(tags, cells, strict=False)}
 
 
-def _unquoted(cell: str) -> str:
+def _unquote(cell: str) -> str:
     """A spreadsheet that saves the file again puts quotation marks around some cells."""
     quoted = _QUOTED_CELL.fullmatch(cell)
     return quoted[1].replace('""', '"') if quoted else cell

@@ -11,8 +11,7 @@ import pandas as pd
 
 from lsa_port.core.errors import LsaError
 from lsa_port.io.documents.limits import require_few_records
-from lsa_port.io.file_format import Kind
-from lsa_port.io.sources import Source
+from lsa_port.io.sources import Kind, Source
 from lsa_port.io.tables.columns import with_columns
 
 _TIME = r"(?:\d{1,4}:)?\d{1,2}:\d{1,2}(?:[.,]\d{1,3})?"
@@ -41,24 +40,24 @@ def is_transcript(source: Source) -> bool:
 
 
 def transcript_kind(source: Source) -> Kind:
-    return "table" if any(turn.speaker for turn in source.once(_turns)) else "texts"
+    return "table" if any(turn.speaker for turn in source.parse_once(_read_turns)) else "texts"
 
 
 def transcript_text(source: Source) -> str:
-    return "\n\n".join(turn.text for turn in source.once(_turns))
+    return "\n\n".join(turn.text for turn in source.parse_once(_read_turns))
 
 
 def transcript_turns(source: Source) -> list[tuple[str | None, str]]:
-    return [(turn.speaker, turn.text) for turn in source.once(_turns)]
+    return [(turn.speaker, turn.text) for turn in source.parse_once(_read_turns)]
 
 
 def transcript_table(source: Source) -> pd.DataFrame:
-    table = pd.DataFrame(source.once(_turns), columns=_Line._fields)
+    table = pd.DataFrame(source.parse_once(_read_turns), columns=_Line._fields)
     label = "speaker" if table["speaker"].notna().any() else None
     return with_columns(table[["speaker", "start", "end", "text"]], "text", label)
 
 
-def _turns(source: Source) -> list[_Line]:
+def _read_turns(source: Source) -> list[_Line]:
     """What one speaker says in a row. Where none is named, a pause ends a turn."""
     require_few_records(_TIMING, source.text, source.name)
     if source.text.strip() and not is_transcript(source) and not _TIMING.search(source.text):
@@ -68,9 +67,10 @@ def _turns(source: Source) -> list[_Line]:
         )
     turns: list[list[_Line]] = []
     speaker = None
-    for line in _with_named_speakers(list(_lines(source.text))):
+    for line in _find_speakers(list(_read_lines(source.text))):
         speaker = line.speaker or speaker
-        if not (words := " ".join(_SOUND.sub(" ", line.text).split())):
+        words = " ".join(_SOUND.sub(" ", line.text).split())
+        if not words:
             continue
         last = turns[-1][-1] if turns else None
         if (
@@ -86,7 +86,7 @@ def _turns(source: Source) -> list[_Line]:
     ]
 
 
-def _lines(text: str) -> Iterator[_Line]:
+def _read_lines(text: str) -> Iterator[_Line]:
     if text.lstrip().startswith("WEBVTT"):
         text = _VTT_BLOCK.sub("", text)
     # Automatic captions time each word, and show each line again as it scrolls up.
@@ -94,18 +94,18 @@ def _lines(text: str) -> Iterator[_Line]:
     for timing, following in pairwise(chain(_TIMING.finditer(text), [None])):
         assert timing
         cue = text[timing.end() : following.start() if following else None]
-        start, end = _seconds(timing[1]), _seconds(timing[2])
+        start, end = _to_seconds(timing[1]), _to_seconds(timing[2])
         pieces = _VOICE.split(_CUE_NAME.sub("", cue) if following else cue)
         for voice, said in zip([None, *pieces[1::2]], pieces[::2], strict=True):
             speaker = voice and html.unescape(voice).strip()
-            for line in html.unescape(_MARKUP.sub("", said)).split("\n"):
-                if (line := _TURN_MARK.sub("", line.strip())) and not (
-                    scrolls and line == previous
-                ):
-                    yield _Line(start, end, speaker, previous := line)
+            for marked in html.unescape(_MARKUP.sub("", said)).split("\n"):
+                line = _TURN_MARK.sub("", marked.strip())
+                if line and not (scrolls and line == previous):
+                    yield _Line(start, end, speaker, line)
+                    previous = line
 
 
-def _with_named_speakers(lines: list[_Line]) -> list[_Line]:
+def _find_speakers(lines: list[_Line]) -> list[_Line]:
     """Take "Ana: " at the start of a line for a speaker, but not "The point is: "."""
     if any(line.speaker for line in lines):
         return lines
@@ -137,6 +137,6 @@ def _is_capitalised(name: str) -> bool:
     return 0 < len(words) <= 4 and not words[0][0].islower() and not words[-1][0].islower()
 
 
-def _seconds(time: str) -> float:
+def _to_seconds(time: str) -> float:
     parts = reversed(time.replace(",", ".").split(":"))
     return round(sum(float(part) * 60**place for place, part in enumerate(parts)), 3)

@@ -1,4 +1,4 @@
-"""Reads and writes a term-document matrix, in the format that the file's name says."""
+"""Reads and writes term-document matrices and spaces, in the formats of other programs."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -10,7 +10,8 @@ from scipy import sparse
 
 from lsa_port.core.checks import check_count
 from lsa_port.core.errors import LsaError
-from lsa_port.core.progress import Progress, silent
+from lsa_port.core.progress import Progress, check_progress
+from lsa_port.io.atomic import output_path
 from lsa_port.io.formats import format_for, grid_of, output_suffixes
 from lsa_port.io.matrices.from_tables import matrix_in
 from lsa_port.io.matrices.matrix_market import is_kept, write_matrix_market
@@ -25,18 +26,16 @@ from lsa_port.io.r.writing import write_r_matrix, write_r_space
 from lsa_port.io.sources import (
     Options,
     Source,
-    inapplicable,
-    opened,
+    inapplicable_error,
+    normalize_line_ends,
+    open_source,
     suffix_of,
-    with_plain_line_ends,
 )
 from lsa_port.io.tables.grid import Grid
-from lsa_port.io.tables.writing import output_path, write_rows
+from lsa_port.io.tables.writing import write_rows
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.text.files import PathLike
-
-MATRIX_FORMATS = output_suffixes("matrix")
 
 
 def read_matrix(
@@ -49,7 +48,7 @@ def read_matrix(
     separator: str | None = None,
     decimal: str | None = None,
     name: str | None = None,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> TextMatrix:
     """The matrix in a CSV, TSV or Matrix Market file, a workbook or an R file.
 
@@ -100,21 +99,10 @@ def read_matrix(
         separator=separator,
         decimal=decimal,
         docs_in_rows=docs_in_rows,
-        progress=progress,
+        progress=check_progress(progress),
     )
-    with opened(path, options) as source:
+    with open_source(path, options) as source:
         return matrix_from(source)
-
-
-def matrix_from(source: Source) -> TextMatrix:
-    found, options = format_for(source, "matrix"), source.options
-    if options.decimal not in (None, ".", ","):
-        raise LsaError(
-            f"The decimal mark is '.' or ',', not {options.decimal!r}.", setting="decimal"
-        )
-    if found.read_matrix:
-        return found.read_matrix(source)
-    return matrix_in(grid_of(source), options)
 
 
 def parse_matrix(text: str, *, docs_in_rows: bool | None = None) -> TextMatrix:
@@ -141,7 +129,7 @@ def parse_matrix(text: str, *, docs_in_rows: bool | None = None) -> TextMatrix:
     """
     if not isinstance(text, str):
         raise LsaError(f"Give the matrix as text, not as a {type(text).__name__}.")
-    grid = Grid.of_text(with_plain_line_ends(text.removeprefix("\ufeff")), "the text")
+    grid = Grid.of_text(normalize_line_ends(text.removeprefix("\ufeff")), "the text")
     return matrix_in(grid, Options(docs_in_rows=docs_in_rows), expects_names=False)
 
 
@@ -150,7 +138,7 @@ def write_matrix(
     path: PathLike,
     *,
     keep: PathLike | Iterable[PathLike] = (),
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> None:
     """Write a matrix with its terms in the rows.
 
@@ -175,7 +163,8 @@ def write_matrix(
     >>> lp.read_matrix("ship.mtx").shape == lp.example("ship").shape
     True
     """
-    target = output_path(path, "a matrix", MATRIX_FORMATS).expanduser()
+    progress = check_progress(progress)
+    target = output_path(path, "a matrix", output_suffixes("matrix")).expanduser()
     paths = [keep] if isinstance(keep, str | os.PathLike) else keep
     kept = [Path(each).expanduser() for each in paths]
     if is_kept(target, list(filter(Path.is_file, kept))):
@@ -189,27 +178,7 @@ def write_matrix(
         write_matrix_market(m, target, kept)
     else:
         corner = "term" if may_mislead(m.terms.tolist(), m.docs.tolist()) else ""
-        write_rows([corner, *m.docs], _rows(m), m.shape[0], target, progress)
-
-
-def _rows(m: TextMatrix) -> Iterator[list[Any]]:
-    cells = sparse.csr_array(m.cells) if sparse.issparse(m.cells) else m.cells
-    for at, term in enumerate(m.terms):
-        if isinstance(cells, np.ndarray):
-            columns, values = range(m.shape[1]), cells[at]
-        else:
-            span = slice(*cells.indptr[at : at + 2])
-            columns, values = cells.indices[span].tolist(), cells.data[span]
-        row = [term] + [0] * m.shape[1]
-        for column, value in zip(columns, values.tolist(), strict=True):
-            row[column + 1] = value
-        yield row
-
-
-# GATHERED from io.matrices.spaces: Reads and writes spaces in the formats of other programs.
-
-
-SPACE_FORMATS = output_suffixes("space")
+        write_rows([corner, *m.docs], _term_rows(m), m.shape[0], target, progress)
 
 
 def read_space(
@@ -219,7 +188,7 @@ def read_space(
     sheet: str | None = None,
     encoding: str | None = None,
     max_words: int | None = None,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> LSASpace:
     """An R ``LSAspace``, or word vectors: word2vec, GloVe, or any matrix of terms × dimensions.
 
@@ -250,25 +219,16 @@ def read_space(
     >>> list(lp.read_space("glove.txt").neighbors("ship", top=1).index)
     ['boat']
     """
-    if max_words is not None:
-        check_count("The number of words", max_words, least=1)
+    max_words = check_count("max_words", max_words, also=(None,), called="The number of words")
+    progress = check_progress(progress)
     options = Options(name=name, sheet=sheet, encoding=encoding, rows=max_words, progress=progress)
-    with opened(path, options) as source:
+    with open_source(path, options) as source:
         space = space_from(source)
         if max_words is None or len(space.terms) <= max_words:
             return space
         if not space.docs.empty:
-            raise inapplicable("max_words", source, "a space with documents")
+            raise inapplicable_error("max_words", source, "a space with documents")
         return word_space(space.terms[:max_words], space.term_coordinates()[:max_words])
-
-
-def space_from(source: Source) -> LSASpace:
-    found = format_for(source, "space")
-    if found.read_space:
-        return found.read_space(source)
-    if found.read_matrix:
-        return space_of_rows(found.read_matrix(source), source.name)
-    return space_in_grid(grid_of(source), source)
 
 
 def write_space(space: LSASpace, path: PathLike) -> None:
@@ -288,7 +248,41 @@ def write_space(space: LSASpace, path: PathLike) -> None:
     >>> lp.read_space("ship.vec").k
     2
     """
-    target = output_path(path, "a space", SPACE_FORMATS)
+    target = output_path(path, "a space", output_suffixes("space"))
     if not isinstance(space, LSASpace):
         raise LsaError(f"Expected an LSASpace, not a {type(space).__name__}.")
-    (write_r_space if suffix_of(target) == ".rds" else write_word2vec)(space, target)
+    if suffix_of(target) == ".rds":
+        write_r_space(space, target)
+    else:
+        write_word2vec(space, target)
+
+
+def matrix_from(source: Source) -> TextMatrix:
+    found = format_for(source, "matrix")
+    if found.read_matrix:
+        return found.read_matrix(source)
+    return matrix_in(grid_of(source), source.options)
+
+
+def space_from(source: Source) -> LSASpace:
+    found = format_for(source, "space")
+    if found.read_space:
+        return found.read_space(source)
+    if found.read_matrix:
+        return space_of_rows(found.read_matrix(source), source.name)
+    return space_in_grid(grid_of(source), source)
+
+
+def _term_rows(m: TextMatrix) -> Iterator[list[Any]]:
+    """Each term, and then its cells."""
+    cells = sparse.csr_array(m.cells) if sparse.issparse(m.cells) else m.cells
+    for at, term in enumerate(m.terms):
+        if isinstance(cells, np.ndarray):
+            columns, values = range(m.shape[1]), cells[at]
+        else:
+            span = slice(*cells.indptr[at : at + 2])
+            columns, values = cells.indices[span].tolist(), cells.data[span]
+        row = [term] + [0] * m.shape[1]
+        for column, value in zip(columns, values.tolist(), strict=True):
+            row[column + 1] = value
+        yield row

@@ -1,4 +1,4 @@
-"""Tells whether the rows of a matrix are its terms or its documents."""
+"""The names of a matrix in a file: whether its rows are terms or documents, and a name for each."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -6,26 +6,10 @@ from typing import Any
 
 from scipy import sparse
 
-from lsa_port.core.errors import Setting, listed, warn
+from lsa_port.core.errors import Message, Quoted, Setting, listed, warn
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.table import headings
 from lsa_port.text.corpus import made_unique, repeated
-
-# GATHERED from io.naming: Gives each term and document of a file a name of its own.
-
-
-def distinct_names(names: Sequence[str | None], kind: str, where: str) -> list[str]:
-    """``names`` with blanks and repeats numbered. A warning says ``where`` they were found."""
-    filled = [name or f"{kind[0]}{at}" for at, name in enumerate(names, 1)]
-    if any(names) and (given := [new for old, new in zip(names, filled, strict=True) if not old]):
-        warn(f"Some {kind}s in {where} have no name, and are called {listed(given)}.")
-    if repeats := repeated(filled):
-        warn(
-            f"Some {kind}s occur more than once in {where}. Each is kept, and the later ones got "
-            f"a number: {listed(repeats)}."
-        )
-    return made_unique(filled)
-
 
 Names = Sequence[str | None]
 
@@ -56,36 +40,43 @@ def rows_are_documents(
     if stated is not None:
         if is_headed:
             warn(
-                f"The rows of {file!r} are read as terms, though they are headed {heading!r}. If "
-                "they are documents, give ",
+                _rows_of(file),
+                " are read as terms, though they are headed ",
+                Quoted(repr(heading)),
+                ". If they are documents, give ",
                 Setting("docs_in_rows", True),
                 ".",
             )
         return False
     if is_headed:
         return True
-    if reason := sign_of_documents(rows, columns):
+    reason = sign_of_documents(rows, columns)
+    if reason:
         report_turned(file, reason)
     elif _columns_look_like_terms(rows, columns):
         warn(
-            f"The rows of {file!r} are read as terms, though {_a_word(columns)!r} and its other "
-            f"columns look more like words than {rows[0]!r} and its other rows. If the rows are "
-            "documents, give ",
+            _rows_of(file),
+            " are read as terms, though ",
+            Quoted(repr(_pick_word(columns))),
+            " and its other columns look more like words than ",
+            Quoted(repr(rows[0])),
+            " and its other rows. If the rows are documents, give ",
             Setting("docs_in_rows", True),
             ".",
         )
     return bool(reason)
 
 
-def sign_of_documents(rows: Names, columns: Names) -> str | None:
+def sign_of_documents(rows: Names, columns: Names) -> Message | None:
     """Why these names show that the rows are documents, if they do."""
     if _share(_is_document_name, rows) == 1 and _share(_is_document_name, columns) < 0.5:
-        return f"they have names such as {rows[0]!r}"
+        return Message("they have names such as ", Quoted(repr(rows[0])))
     if _columns_look_like_terms(rows, columns):
         # Terms in capitals are possible. Terms that are mostly ids, or so outnumbered, are not.
         are_ids = _share(lambda name: not name or any(map(str.isdigit, name)), rows) > 0.75
         if not rows or are_ids or len(columns) > max(len(rows), _FEW_DOCUMENTS):
-            return f"its columns are words, such as {_a_word(columns)!r}, and its rows are not"
+            word = Quoted(repr(_pick_word(columns)))
+            return Message("its columns are words, such as ", word, ", and its rows are not")
     return None
 
 
@@ -96,8 +87,12 @@ def may_mislead(terms: Names, docs: Names) -> bool:
 
 
 def report_turned(file: str, reason: str) -> None:
+    """Warn that the rows are read as documents. ``reason`` marks what it quotes."""
     warn(
-        f"The rows of {file!r} are read as documents, since {reason}. If they are terms, give ",
+        _rows_of(file),
+        " are read as documents, since ",
+        reason,
+        ". If they are terms, give ",
         Setting("docs_in_rows", False),
         ".",
     )
@@ -124,18 +119,45 @@ def named_matrix(cells: Any, rows: Names, columns: Names, is_turned: bool, file:
         cells = cells.toarray()
     return TextMatrix(
         cells,
-        distinct_names(terms, "term", repr(file)) or None,
-        distinct_names(docs, "document", repr(file)) or None,
+        distinct_names(terms, "term", Quoted(repr(file))) or None,
+        distinct_names(docs, "document", Quoted(repr(file))) or None,
     )
+
+
+def distinct_names(names: Sequence[str | None], kind: str, where: str | Quoted) -> list[str]:
+    """``names`` with blanks and repeats numbered. A warning says ``where`` they were found."""
+    filled = [name or f"{kind[0]}{at}" for at, name in enumerate(names, 1)]
+    given = [new for old, new in zip(names, filled, strict=True) if not old]
+    if any(names) and given:
+        names_given = Quoted(listed(given))
+        warn(f"Some {kind}s in ", where, " have no name, and are called ", names_given, ".")
+    repeats = repeated(filled)
+    if repeats:
+        warn(
+            f"Some {kind}s occur more than once in ",
+            where,
+            ". Each is kept, and the later ones got a number: ",
+            Quoted(listed(repeats)),
+            ".",
+        )
+    return made_unique(filled)
+
+
+def _rows_of(file: str) -> Message:
+    return Message("The rows of ", Quoted(repr(file)))
 
 
 def _columns_look_like_terms(rows: Names, columns: Names) -> bool:
     return len(columns) > 1 and _share(_is_word, columns) > 0.5 and _share(_is_word, rows) < 0.25
 
 
+def _sample(names: Names) -> Names:
+    return names[:: len(names) // _SAMPLE + 1]
+
+
 def _share(test: Callable[[str], bool], names: Names) -> float:
     """The share of the names that pass a test, in a sample from all along them."""
-    sample = names[:: len(names) // _SAMPLE + 1]
+    sample = _sample(names)
     return sum(test(name or "") for name in sample) / max(len(sample), 1)
 
 
@@ -154,6 +176,6 @@ def _is_word(name: str) -> bool:
     )
 
 
-def _a_word(names: Names) -> str:
-    words = [name for name in names[:: len(names) // _SAMPLE + 1] if name and _is_word(name)]
+def _pick_word(names: Names) -> str:
+    words = [name for name in _sample(names) if name and _is_word(name)]
     return next(filter(str.isalpha, words), words[0])

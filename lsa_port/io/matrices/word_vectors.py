@@ -1,4 +1,7 @@
-"""Spaces of words alone: made from a matrix of terms × dimensions, and written as word2vec text."""
+"""Word vectors: word2vec as text or binary, GloVe, and any matrix of terms × dimensions.
+
+They make a space of words alone. Such files are large, so they are read in blocks.
+"""
 
 import gzip
 import re
@@ -8,45 +11,55 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lsa_port.core.errors import LsaError, Setting, TooLargeError, listed, warn
+from lsa_port.core.errors import LsaError, Quoted, Setting, TooLargeError, listed, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.io.archives import MAX_UNPACKED_BYTES, explain_read_errors
-from lsa_port.io.atomic import atomic_path
+from lsa_port.io.atomic import atomic_path, explain_encoding_errors
 from lsa_port.io.matrices.from_tables import matrix_in
-from lsa_port.io.matrices.orientation import are_row_numbers, distinct_names
+from lsa_port.io.matrices.orientation import are_row_numbers, distinct_names, named_matrix
 from lsa_port.io.sources import Source
 from lsa_port.io.tables.grid import Grid, text_grid
-from lsa_port.io.tables.writing import encodable
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.text.corpus import numbered, repeated
 
-# GATHERED from io.matrices.vector_layouts: Recognises word2vec and GloVe by their first lines.
-
-
+MAX_WORDS = 5_000_000
+MAX_DIMENSIONS = 50_000
+MAX_WORD_BYTES = 10_000
+# A number as these formats and Matrix Market have it. They are for programs, and know no commas.
 NUMBER = r"[-+]?(?:\d++(?:\.\d*+)?|\.\d++)(?:[eE][-+]?\d++)?"
 
+# Empty lines count too.
+_MAX_LINES = 3 * MAX_WORDS
+_BLOCK_BYTES = 2**22
+_RECORD = re.compile(rb"\n?([^ ]{0,%d}) " % MAX_WORD_BYTES)
 _SAMPLE_LINES = 20
 _SIZE_LINE = re.compile(r"\s*(\d{1,12})[ \t]+(\d{1,12})[ \t]*\n\n*", re.ASCII)
 _VECTOR = re.compile(rf"([^ \t]+)[ \t]({NUMBER}(?: {NUMBER})+) *", re.ASCII)
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+_FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
+
+_Block: TypeAlias = tuple[list[bytes], np.ndarray]
+"""Some words, and their vectors."""
 
 
 def word2vec_shape(source: Source) -> tuple[int, int] | None:
     """The numbers of words and dimensions, if the first line has them and such a vector follows."""
-    if not (size := _SIZE_LINE.match(source.opening)):
+    size = _SIZE_LINE.match(source.opening)
+    if not size:
         return None
     count, k = map(int, size.groups())
     line, end, _ = source.opening[size.end() :].partition("\n")
     cells = re.split(r"[ \t]+", line.strip(" \t"))[1:]
     # A very long line goes on beyond the opening.
     is_cut_off = not end and 1000 < len(cells) <= k
-    are_numbers = all(re.fullmatch(NUMBER, cell) for cell in cells[: len(cells) - is_cut_off])
+    whole_cells = cells[:-1] if is_cut_off else cells
+    are_numbers = all(re.fullmatch(NUMBER, cell) for cell in whole_cells)
     return (count, k) if cells and are_numbers and (is_cut_off or len(cells) == k) else None
 
 
@@ -77,10 +90,61 @@ def glove_dimensions(source: Source) -> int:
     return k if 2 * len(alike) > len(lines) and are_words and has_fractions else 0
 
 
-def word_space(words: Iterable[str], vectors: ArrayLike) -> LSASpace:
-    """The space whose term coordinates are these vectors."""
-    k = np.shape(vectors)[1]
-    return LSASpace(vectors, np.ones(k), np.empty((0, k)), words, [])
+def is_fasttext_model(source: Source) -> bool:
+    return source.head.startswith(_FASTTEXT_MAGIC)
+
+
+def is_gensim_model(source: Source) -> bool:
+    """A gensim model is a pickle, which starts with the name of its class."""
+    return source.head.startswith(b"\x80") and b"gensim." in source.head[:64]
+
+
+def read_word2vec(source: Source) -> LSASpace:
+    shape = word2vec_shape(source)
+    if shape is None:
+        return space_in_grid(text_grid(source), source)
+    count, k = shape
+    return _read_text(source, k, count)
+
+
+def read_binary_word2vec(source: Source) -> LSASpace:
+    if not is_binary_word2vec(source):
+        raise LsaError(f"{source.name!r} does not start as binary word2vec does.")
+    with _open_stream(source) as stream:
+        count, k = map(int, stream.readline().split())
+        _require_room(source, count, k)
+        words, vectors = _collect_vectors(
+            _read_binary_blocks(stream, k, source.name), source, k, count
+        )
+    texts = [word.decode(source.options.encoding or "utf-8", "replace") for word in words]
+    # The original word2vec cuts a long word off, even within a letter.
+    broken = [word for word in texts if "\ufffd" in word]
+    if broken:
+        warn(
+            "Some words in ",
+            source.quoted_name,
+            " have broken letters: ",
+            Quoted(listed(broken)),
+            ". If many do, give the file's ",
+            Setting("encoding"),
+            ".",
+        )
+    return _make_space(texts, vectors, source.name)
+
+
+def read_glove(source: Source) -> LSASpace:
+    return _read_text(source, glove_dimensions(source), None)
+
+
+def read_glove_as_matrix(source: Source) -> TextMatrix:
+    """A weighted matrix without a header looks just like GloVe."""
+    space, is_turned = read_glove(source), bool(source.options.docs_in_rows)
+    return named_matrix(space.tk.to_numpy(), space.terms.tolist(), [], is_turned, source.name)
+
+
+def space_in_grid(grid: Grid, source: Source) -> LSASpace:
+    options = replace(source.options, docs_in_rows=False)
+    return space_of_rows(matrix_in(grid, options, expects_names=False), source.name)
 
 
 def space_of_rows(vectors: TextMatrix, file: str) -> LSASpace:
@@ -93,92 +157,50 @@ def space_of_rows(vectors: TextMatrix, file: str) -> LSASpace:
     return word_space(words, np.asarray(vectors))
 
 
-def space_in_grid(grid: Grid, source: Source) -> LSASpace:
-    options = replace(source.options, docs_in_rows=False)
-    return space_of_rows(matrix_in(grid, options, expects_names=False), source.name)
+def word_space(words: Iterable[str], vectors: ArrayLike) -> LSASpace:
+    """The space whose term coordinates are these vectors."""
+    k = np.shape(vectors)[1]
+    return LSASpace(vectors, np.ones(k), np.empty((0, k)), words, [])
 
 
 def write_word2vec(space: LSASpace, path: Path) -> None:
     words = [re.sub(r"\s", "_", term) or "_" for term in space.terms]
-    if clashes := repeated(words):
+    clashes = repeated(words)
+    if clashes:
         raise LsaError(
             f"word2vec has _ for a space, so these terms would occur twice: {listed(clashes)}. "
             "Write an .rds file instead."
         )
     with (
         atomic_path(path) as temporary,
-        encodable(path),
+        explain_encoding_errors(path),
         temporary.open("w", encoding="utf-8", newline="\n") as file,
     ):
         file.write(f"{len(words)} {space.k}\n")
         for word, row in zip(words, space.tk.to_numpy(), strict=True):
             file.write(f"{word} {' '.join(map(repr, (row * space.sk).tolist()))}\n")
-    if changed := [term for term, word in zip(space.terms, words, strict=True) if term != word]:
-        warn(f"word2vec has no spaces within a word, so these got _ instead: {listed(changed)}.")
-
-
-# GATHERED from io.matrices.vector_files: Reads word2vec, as text or binary, and GloVe. Such files
-# are large, so it reads in blocks.
-
-
-MAX_WORDS = 5_000_000
-MAX_DIMENSIONS = 50_000
-MAX_WORD_BYTES = 10_000
-
-# Empty ones count too.
-_MAX_LINES = 3 * MAX_WORDS
-_BLOCK_BYTES = 2**22
-_RECORD = re.compile(rb"\n?([^ ]{0,%d}) " % MAX_WORD_BYTES)
-
-Block = tuple[list[bytes], np.ndarray]
-
-
-def read_word2vec(source: Source) -> LSASpace:
-    if not (shape := word2vec_shape(source)):
-        return space_in_grid(text_grid(source), source)
-    count, k = shape
-    return _read_text(source, k, count)
-
-
-def read_glove(source: Source) -> LSASpace:
-    return _read_text(source, glove_dimensions(source), None)
-
-
-def read_binary_word2vec(source: Source) -> LSASpace:
-    if not is_binary_word2vec(source):
-        raise LsaError(f"{source.name!r} does not start as binary word2vec does.")
-    with _stream(source) as stream:
-        count, k = map(int, stream.readline().split())
-        _require_room(source, count, k)
-        words, vectors = _gathered(_binary_blocks(stream, k, source.name), source, k, count)
-    texts = [word.decode(source.options.encoding or "utf-8", "replace") for word in words]
-    # The original word2vec cuts a long word off, even within a letter.
-    if broken := [word for word in texts if "\ufffd" in word]:
-        warn(
-            f"Some words in {source.name!r} have broken letters: {listed(broken)}. If many do, "
-            "give the file's ",
-            Setting("encoding"),
-            ".",
-        )
-    return _space(texts, vectors, source.name)
+    changed = [term for term, word in zip(space.terms, words, strict=True) if term != word]
+    if changed:
+        terms = Quoted(listed(changed))
+        warn("word2vec has no spaces within a word, so these got _ instead: ", terms, ".")
 
 
 def _read_text(source: Source, k: int, count: int | None) -> LSASpace:
     """Only the words are decoded, so that the file is never in memory as a whole."""
     # In UTF-16, and with the line ends of old Macs, the lines cannot be found in the bytes.
     is_recoded = b"\0" in source.head or (b"\r" in source.head and b"\n" not in source.head)
-    _require_room(source, count or _estimated_count(source), k)
-    with BytesIO(source.text.encode()) if is_recoded else _stream(source) as stream:
-        blocks = _text_blocks(stream, k, source.name, has_size_line=count is not None)
-        words, vectors = _gathered(blocks, source, k, count)
+    _require_room(source, count or _estimate_count(source), k)
+    with BytesIO(source.text.encode()) if is_recoded else _open_stream(source) as stream:
+        blocks = _read_text_blocks(stream, k, source.name, has_size_line=count is not None)
+        words, vectors = _collect_vectors(blocks, source, k, count)
     # The line break before them keeps a first word from passing for the mark of a format.
     joined = b"\n".join([b"", *words])
     text = joined.decode() if is_recoded else source.decoder.decode(joined, source.name)
-    return _space(text.split("\n")[1:], vectors, source.name)
+    return _make_space(text.split("\n")[1:], vectors, source.name)
 
 
 @contextmanager
-def _stream(source: Source) -> Iterator[IO[bytes] | gzip.GzipFile]:
+def _open_stream(source: Source) -> Iterator[IO[bytes] | gzip.GzipFile]:
     path = source.path
     is_packed = path.name == source.name and path.suffix.lower() == ".gz" and path.is_file()
     with (
@@ -188,9 +210,9 @@ def _stream(source: Source) -> Iterator[IO[bytes] | gzip.GzipFile]:
         yield stream
 
 
-def _text_blocks(
+def _read_text_blocks(
     stream: IO[bytes] | gzip.GzipFile, k: int, file: str, has_size_line: bool
-) -> Iterator[Block]:
+) -> Iterator[_Block]:
     longest, above = MAX_WORD_BYTES + 40 * k, 0
     while block := stream.read(_BLOCK_BYTES) + stream.readline(longest):
         lines = (block if above else block.removeprefix(b"\xef\xbb\xbf")).split(b"\n")
@@ -201,19 +223,16 @@ def _text_blocks(
                 f"{file!r} is over the limit of {MAX_UNPACKED_BYTES >> 30} GB or "
                 f"{_MAX_LINES:,} lines."
             )
-        numbered = [
-            (number, stripped)
-            for number, line in enumerate(lines, above + 1)
-            if (stripped := line.replace(b"\t", b" ").strip(b" \r"))
-        ]
+        stripped = (line.replace(b"\t", b" ").strip(b" \r") for line in lines)
+        numbered = [(number, line) for number, line in enumerate(stripped, above + 1) if line]
         above += len(lines) - 1
         if has_size_line and numbered:
             numbered, has_size_line = numbered[1:], False
         if numbered:
-            yield _plain_lines(numbered, k) or _odd_lines(numbered, k, file)
+            yield _parse_plain_lines(numbered, k) or _parse_odd_lines(numbered, k, file)
 
 
-def _plain_lines(numbered: list[tuple[int, bytes]], k: int) -> Block | None:
+def _parse_plain_lines(numbered: list[tuple[int, bytes]], k: int) -> _Block | None:
     """The usual block, which NumPy converts in one step."""
     words, _, cells = zip(*(line.partition(b" ") for _, line in numbered), strict=True)
     if all(cells):
@@ -224,7 +243,7 @@ def _plain_lines(numbered: list[tuple[int, bytes]], k: int) -> Block | None:
     return None
 
 
-def _odd_lines(numbered: list[tuple[int, bytes]], k: int, file: str) -> Block:
+def _parse_odd_lines(numbered: list[tuple[int, bytes]], k: int, file: str) -> _Block:
     """A block with a faulty line, or a word with spaces in it: GloVe's largest file has a few."""
     words, vectors = [], np.full((len(numbered), k), np.nan)
     for vector, (number, line) in zip(vectors, numbered, strict=True):
@@ -243,7 +262,7 @@ def _odd_lines(numbered: list[tuple[int, bytes]], k: int, file: str) -> Block:
     return words, vectors
 
 
-def _binary_blocks(stream: IO[bytes] | gzip.GzipFile, k: int, file: str) -> Iterator[Block]:
+def _read_binary_blocks(stream: IO[bytes] | gzip.GzipFile, k: int, file: str) -> Iterator[_Block]:
     """Each record is a word, a space and ``k`` floats of 4 bytes, and perhaps a line break."""
     rest, size = b"", 4 * k
     while len(rest) <= MAX_WORD_BYTES + size + 1 and (block := stream.read(_BLOCK_BYTES)):
@@ -253,7 +272,8 @@ def _binary_blocks(stream: IO[bytes] | gzip.GzipFile, k: int, file: str) -> Iter
             words.append(record[1])
             cells.append(block[record.end() : at])
         rest, vectors = block[at:], np.frombuffer(b"".join(cells), "<f4").reshape(-1, k)
-        if not (is_finite := np.isfinite(vectors).all(axis=1)).all():
+        is_finite = np.isfinite(vectors).all(axis=1)
+        if not is_finite.all():
             word = words[is_finite.argmin()][:60].decode(errors="replace")
             raise LsaError(f"In {file!r}, the vector of {word!r} is not {k:,} finite numbers.")
         yield words, vectors.astype(np.float64)
@@ -261,12 +281,12 @@ def _binary_blocks(stream: IO[bytes] | gzip.GzipFile, k: int, file: str) -> Iter
         raise LsaError(f"{file!r} is cut off, or its vectors are not {k:,} floats of 4 bytes each.")
 
 
-def _gathered(
-    blocks: Iterator[Block], source: Source, k: int, count: int | None
+def _collect_vectors(
+    blocks: Iterator[_Block], source: Source, k: int, count: int | None
 ) -> tuple[list[bytes], np.ndarray]:
     """All the words and vectors, or as many as were asked for. ``count`` is what the file says."""
     enough, progress = source.options.rows, source.options.progress
-    expected = max(min(count or _estimated_count(source), enough or MAX_WORDS), 1)
+    expected = max(min(count or _estimate_count(source), enough or MAX_WORDS), 1)
     words: list[bytes] = []
     # This grows in place, where joining the blocks at the end would take twice the memory.
     cells = bytearray()
@@ -287,7 +307,7 @@ def _gathered(
     return words, np.frombuffer(cells).reshape(-1, k)
 
 
-def _estimated_count(source: Source) -> int:
+def _estimate_count(source: Source) -> int:
     """The number of lines, going by the first ones. For a packed file it is too low."""
     size = source.path.stat().st_size
     return size * source.head.count(b"\n") // max(len(source.head), 1)
@@ -310,11 +330,11 @@ def _require_room(source: Source, count: int, k: int, held: int = 0) -> None:
         raise TooLargeError(error.message, *fewer) from None
 
 
-def _space(words: list[str], vectors: np.ndarray, file: str) -> LSASpace:
+def _make_space(words: list[str], vectors: np.ndarray, file: str) -> LSASpace:
     if not words:
         raise LsaError(f"{file!r} holds no words.")
     # Queries have composed accents. A word keeps its own only where the file has both spellings.
     known = set(words)
     composed = (unicodedata.normalize("NFC", word) for word in words)
     words = [old if new in known else new for old, new in zip(words, composed, strict=True)]
-    return word_space(distinct_names(words, "term", repr(file)), vectors)
+    return word_space(distinct_names(words, "term", Quoted(repr(file))), vectors)

@@ -1,4 +1,4 @@
-"""Turns R's many kinds of matrix, and its ``LSAspace``, into ours."""
+"""Turns R's many kinds of matrix, its data frames of counts, and its ``LSAspace`` into ours."""
 
 from dataclasses import replace
 from statistics import fmean
@@ -45,6 +45,9 @@ from lsa_port.table.headings import is_one_of
 from lsa_port.text.corpus import numbered
 
 _NOT_COUNTS = ("factor", "Date", "POSIXct", "difftime", "integer64")
+_MOST_LONG_COLUMNS = 30
+# The mean number of words from which the cells of a column are texts, and no names.
+_PHRASE_WORDS = 2
 
 
 def is_space(value: RValue) -> bool:
@@ -55,18 +58,74 @@ def is_matrix(value: RValue) -> bool:
     return (
         value.inherits("simple_triplet_matrix")
         or "Dim" in value.attributes
-        or (is_numeric(value) and len(_dim(value)) == 2)
+        or (_is_numeric(value) and len(_dim(value)) == 2)
+    )
+
+
+def may_be_matrix(value: RValue) -> bool:
+    """Whether this is a data frame that can be read as a matrix, if the user asks for one."""
+    long = _long_table(value)
+    if long:
+        layout, columns = long
+        return not is_one_of(layout.header[columns.term], headings.OF_TEXTS)
+    if not is_frame(value):
+        return False
+    key = _names_column(value)
+    counts = [column for at, column in enumerate(value.data) if at != key]
+    is_text = key is not None and is_one_of(column_names(value)[key], headings.OF_TEXTS)
+    return bool(counts) and all(map(_is_numeric, counts)) and not is_text
+
+
+def is_frame_matrix(value: RValue) -> bool:
+    """Whether this is a data frame that is a matrix, and no table of texts with some numbers."""
+    if not may_be_matrix(value):
+        return False
+    long = _long_table(value)
+    if long:
+        layout, (term, _, count, _) = long
+        return is_one_of(layout.header[term], TERM_HEADINGS) or (
+            is_one_of(layout.header[count], headings.COUNT) and not _are_phrases(layout.cells(term))
+        )
+    key = _names_column(value)
+    if key is None or is_one_of(column_names(value)[key], AXIS_HEADINGS | headings.NAME):
+        return True
+    names = values_of(value.data[key])
+    return all(names) and len(set(names)) == len(names) and not _are_phrases(names)
+
+
+def holds_texts(value: RValue) -> bool:
+    """Whether this is a data frame with a column that is headed as texts, or holds phrases."""
+    return is_frame(value) and any(
+        is_worded(column) and (is_one_of(title, headings.OF_TEXTS) or _are_phrases(_sample(column)))
+        for title, column in zip(column_names(value), value.data, strict=True)
     )
 
 
 def description(value: RValue) -> str:
     """What an object is, for a message that says why it is no matrix."""
-    if dim := _dim(value):
+    dim = _dim(value)
+    if dim:
         shape = " × ".join(map(str, dim))
-        return f"a {shape} array{'' if is_numeric(value) else ' of something other than numbers'}"
+        return f"a {shape} array{'' if _is_numeric(value) else ' of something other than numbers'}"
     plain = {"numbers": "a vector of numbers", "strings": "a vector of strings", "list": "a list"}
     classes = value.strings("class")
     return f"of class {classes[0]}" if classes else plain.get(value.kind, "no data")
+
+
+def frame_description(frame: RValue) -> str:
+    titles = [str(title) for title, each in frame.members().items() if not _is_numeric(each)]
+    return f"a data.frame with columns that are not numbers ({listed(titles)})"
+
+
+def to_space(value: RValue) -> LSASpace:
+    parts = value.members()
+    (tk, terms), (dk, docs) = _factor(parts["tk"]), _factor(parts["dk"])
+    terms, docs = _own_names(terms, len(tk), "term"), _own_names(docs, len(dk), "document")
+    for factor, names in ((tk, terms), (dk, docs)):
+        _require_finite(factor, names, [])
+    folded = len(set(value.strings("folded")).intersection(docs))
+    recipe = _read_recipe(value, terms)
+    return LSASpace(tk, _numbers(parts["sk"]), dk, terms, docs, recipe=recipe, folded=folded)
 
 
 def to_matrix(value: RValue, file: str, docs_in_rows: bool | None = None) -> TextMatrix:
@@ -80,28 +139,48 @@ def to_matrix(value: RValue, file: str, docs_in_rows: bool | None = None) -> Tex
     rows, columns = _names(dimnames, 0), _names(dimnames, 1)
     down, across = (str(axis) for axis in dimnames.strings("names") or ["", ""])
     # Its axes outrank its class: a quanteda dfm that was transposed is still a dfm.
-    if headings.is_one_of(down, TERM_HEADINGS) or headings.is_one_of(across, headings.DOCUMENT):
+    if is_one_of(down, TERM_HEADINGS) or is_one_of(across, headings.DOCUMENT):
         is_turned = bool(docs_in_rows)
-    elif headings.is_one_of(down, headings.DOCUMENT) or headings.is_one_of(across, TERM_HEADINGS):
+    elif is_one_of(down, headings.DOCUMENT) or is_one_of(across, TERM_HEADINGS):
         is_turned = True
     elif value.inherits("DocumentTermMatrix", "dfm", "TermDocumentMatrix"):
         is_turned = bool(docs_in_rows) or not value.inherits("TermDocumentMatrix")
     else:
         is_turned = rows_are_documents(rows, columns, file, docs_in_rows)
-    m = checked_matrix(cells, rows, columns, is_turned, file)
-    if not is_turned and (notes := value.attribute(".Environment")).kind == "environment":
-        # R's setTriple keeps three factors there, and a document as its position.
-        parts = (values_of(notes.data.get(f"triples${part}", RValue())) for part in "SPO")
-        docs = {str(at): doc for at, doc in enumerate(m.docs, 1)}
-        for at, predicate, note in zip(*parts, strict=True):
-            if doc := docs.get(as_text(at)):
-                m.triple_store[doc, as_text(predicate), as_text(note)] = None
+    m = _make_matrix(cells, rows, columns, is_turned, file)
+    notes = value.attribute(".Environment")
+    if not is_turned and notes.kind == "environment":
+        _copy_triples(notes, m)
     return m
 
 
-def checked_matrix(
-    cells: Any, rows: Names, columns: Names, is_turned: bool, file: str
-) -> TextMatrix:
+def frame_matrix(frame: RValue, file: str, docs_in_rows: bool | None = None) -> TextMatrix:
+    long = _long_table(frame)
+    if long:
+        return _from_long(frame, *long, file, docs_in_rows)
+    columns, titles = list(frame.data), list(numbers_in_full(column_names(frame)))
+    rows, heading = _names_in(frame.attribute("row.names")) if row_names(frame) else [], ""
+    key = _names_column(frame)
+    if key is not None:
+        rows, heading = _names_in(columns.pop(key)), titles.pop(key) or ""
+    if any(values_of(column.attribute("dim"))[1:] not in ([], [1]) for column in columns):
+        raise LsaError("A column of this data.frame is itself a matrix. Save as.matrix() of it.")
+    cells = np.column_stack([as_floats(column.data) for column in columns])
+    is_turned = bool(len(cells)) and rows_are_documents(rows, titles, file, docs_in_rows, heading)
+    return _make_matrix(cells, rows, titles, is_turned, file)
+
+
+def _copy_triples(environment: RValue, m: TextMatrix) -> None:
+    """R's setTriple keeps three factors in an environment, and a document as its position."""
+    parts = (values_of(environment.data.get(f"triples${part}", RValue())) for part in "SPO")
+    docs = {str(at): doc for at, doc in enumerate(m.docs, 1)}
+    for at, predicate, note in zip(*parts, strict=True):
+        doc = docs.get(as_text(at))
+        if doc:
+            m.triple_store[doc, as_text(predicate), as_text(note)] = None
+
+
+def _make_matrix(cells: Any, rows: Names, columns: Names, is_turned: bool, file: str) -> TextMatrix:
     height, width = cells.shape
     if not height or not width:
         raise LsaError(f"The matrix is empty: it has {height:,} rows and {width:,} columns.")
@@ -109,23 +188,12 @@ def checked_matrix(
     return named_matrix(cells, rows, columns, is_turned, file)
 
 
-def names_in(vector: RValue) -> Names:
+def _names_in(vector: RValue) -> Names:
     names = values_of(vector) if vector.kind != "list" else []
     return numbers_in_full([name if name is None else as_text(name) for name in names])
 
 
-def to_space(value: RValue) -> LSASpace:
-    parts = value.members()
-    (tk, terms), (dk, docs) = _factor(parts["tk"]), _factor(parts["dk"])
-    terms, docs = _own_names(terms, len(tk), "term"), _own_names(docs, len(dk), "document")
-    for factor, names in ((tk, terms), (dk, docs)):
-        _require_finite(factor, names, [])
-    folded = len(set(value.strings("folded")).intersection(docs))
-    recipe = _recipe(value, terms)
-    return LSASpace(tk, _numbers(parts["sk"]), dk, terms, docs, recipe=recipe, folded=folded)
-
-
-def _recipe(space: RValue, terms: list[str]) -> Recipe:
+def _read_recipe(space: RValue, terms: list[str]) -> Recipe:
     """The weights that `write_r_space` noted. Without them a query would find other documents."""
     steps, given, weights = space.strings("weighting"), space.attribute("global_weights"), None
     if given.kind == "numbers" and len(given.data) == len(terms):
@@ -140,7 +208,7 @@ def _recipe(space: RValue, terms: list[str]) -> Recipe:
     return recipe if is_whole else Recipe(unknown="this R file does not hold all of its weights")
 
 
-def is_numeric(value: RValue) -> bool:
+def _is_numeric(value: RValue) -> bool:
     return value.kind == "numbers" and not value.inherits(*_NOT_COUNTS)
 
 
@@ -173,7 +241,7 @@ def _factor(value: RValue) -> tuple[np.ndarray, Names]:
 
 
 def _names(dimnames: RValue, axis: int) -> Names:
-    return names_in(dimnames.data[axis]) if dimnames.kind == "list" and dimnames.data else []
+    return _names_in(dimnames.data[axis]) if dimnames.kind == "list" and dimnames.data else []
 
 
 def _from_triplets(parts: dict[str | None, RValue]) -> sparse.csc_array:
@@ -190,7 +258,7 @@ def _from_matrix_package(value: RValue) -> Any:
     if len(slots.keys() & {"i", "j", "p"}) == 2:
         count = len(_numbers(slots["i" if "i" in slots else "j"]))
         rows, columns = (
-            _positions(slots[axis]) if axis in slots else _uncompressed(slots["p"], count)
+            _positions(slots[axis]) if axis in slots else _expand_starts(slots["p"], count)
             for axis in "ij"
         )
         data = _numbers(slots["x"]) if "x" in slots else np.ones(count)
@@ -199,8 +267,9 @@ def _from_matrix_package(value: RValue) -> Any:
         rows = columns = np.arange(len(data))
     elif value.inherits("dsyMatrix", "dtrMatrix", "lsyMatrix", "ltrMatrix"):
         square = _numbers(slots["x"]).reshape((height, width), order="F")
-        rows, columns = np.triu_indices(height, value.strings("diag") == ["U"])
-        rows, columns = (rows, columns) if value.strings("uplo") == ["U"] else (columns, rows)
+        rows, columns = np.triu_indices(height, 1 if value.strings("diag") == ["U"] else 0)
+        if value.strings("uplo") != ["U"]:
+            rows, columns = columns, rows
         data = square[rows, columns]
     else:
         raise LsaError(
@@ -213,7 +282,7 @@ def _from_matrix_package(value: RValue) -> Any:
     return cells + sparse.eye_array(height) if value.strings("diag") == ["U"] else cells
 
 
-def _uncompressed(starts: RValue, count: int) -> np.ndarray:
+def _expand_starts(starts: RValue, count: int) -> np.ndarray:
     lengths = np.diff(_positions(starts))
     if lengths.sum() != count:
         raise ValueError("the positions of the cells do not fit the matrix")
@@ -233,7 +302,8 @@ def _own_names(names: Names, count: int, kind: str) -> list[str]:
 
 
 def _require_finite(cells: Any, rows: Names, columns: Names) -> None:
-    if (position := first_position(cells, lambda values: ~np.isfinite(values))) is not None:
+    position = first_position(cells, lambda values: ~np.isfinite(values))
+    if position is not None:
         row, column = (
             repr(names[at]) if names else at + 1
             for names, at in zip((rows, columns), position, strict=True)
@@ -245,76 +315,11 @@ def _require_finite(cells: Any, rows: Names, columns: Names) -> None:
         )
 
 
-# GATHERED from io.r.frames: Tells a data frame of counts from one of texts, and turns the first
-# into a matrix.
-
-
-_MOST_LONG_COLUMNS = 30
-# The mean number of words from which the cells of a column are texts, and no names.
-_PHRASE_WORDS = 2
-
-
-def may_be_matrix(value: RValue) -> bool:
-    """Whether this is a data frame that can be read as a matrix, if the user asks for one."""
-    if long := _long_table(value):
-        layout, columns = long
-        return not is_one_of(layout.header[columns.term], headings.OF_TEXTS)
-    if not is_frame(value):
-        return False
-    key = _names_column(value)
-    counts = [column for at, column in enumerate(value.data) if at != key]
-    is_text = key is not None and is_one_of(column_names(value)[key], headings.OF_TEXTS)
-    return bool(counts) and all(map(is_numeric, counts)) and not is_text
-
-
-def is_frame_matrix(value: RValue) -> bool:
-    """Whether this is a data frame that is a matrix, and no table of texts with some numbers."""
-    if not may_be_matrix(value):
-        return False
-    if long := _long_table(value):
-        layout, (term, _, count, _) = long
-        return is_one_of(layout.header[term], TERM_HEADINGS) or (
-            is_one_of(layout.header[count], headings.COUNT) and not _are_phrases(layout.cells(term))
-        )
-    key = _names_column(value)
-    if key is None or is_one_of(column_names(value)[key], AXIS_HEADINGS | headings.NAME):
-        return True
-    names = values_of(value.data[key])
-    return all(names) and len(set(names)) == len(names) and not _are_phrases(names)
-
-
-def holds_texts(value: RValue) -> bool:
-    """Whether this is a data frame with a column that is headed as texts, or holds phrases."""
-    return is_frame(value) and any(
-        is_worded(column) and (is_one_of(title, headings.OF_TEXTS) or _are_phrases(_sample(column)))
-        for title, column in zip(column_names(value), value.data, strict=True)
-    )
-
-
-def frame_description(frame: RValue) -> str:
-    titles = [str(title) for title, each in frame.members().items() if not is_numeric(each)]
-    return f"a data.frame with columns that are not numbers ({listed(titles)})"
-
-
-def frame_matrix(frame: RValue, file: str, docs_in_rows: bool | None = None) -> TextMatrix:
-    if long := _long_table(frame):
-        return _from_long(frame, *long, file, docs_in_rows)
-    columns, titles = list(frame.data), list(numbers_in_full(column_names(frame)))
-    rows, heading = names_in(frame.attribute("row.names")) if row_names(frame) else [], ""
-    if (key := _names_column(frame)) is not None:
-        rows, heading = names_in(columns.pop(key)), titles.pop(key) or ""
-    if any(values_of(column.attribute("dim"))[1:] not in ([], [1]) for column in columns):
-        raise LsaError("A column of this data.frame is itself a matrix. Save as.matrix() of it.")
-    cells = np.column_stack([as_floats(column.data) for column in columns])
-    is_turned = bool(len(cells)) and rows_are_documents(rows, titles, file, docs_in_rows, heading)
-    return checked_matrix(cells, rows, titles, is_turned, file)
-
-
 def _names_column(frame: RValue) -> int | None:
     """The column that names the rows: the first, if it holds words, or one that is headed so."""
     titles = column_names(frame)
     for at, column in enumerate(frame.data):
-        if not is_numeric(column) and column.kind in ("numbers", "strings"):
+        if not _is_numeric(column) and column.kind in ("numbers", "strings"):
             return at if at == 0 or is_one_of(titles[at], AXIS_HEADINGS) else None
     is_headed = len(titles) > 1 and is_one_of(titles[0], AXIS_HEADINGS)
     return 0 if is_headed and not row_names(frame) else None
@@ -332,9 +337,10 @@ def _long_table(value: RValue) -> tuple[Layout, LongColumns] | None:
         return None
     sample = [list(row) for row in zip(*map(_sample, value.data), strict=True)]
     layout = Layout(titles, 0, 0, len(titles), sample)
-    if not sample or not (columns := long_columns(layout)):
+    columns = long_columns(layout) if sample else None
+    if not columns:
         return None
-    is_counted = is_numeric(value.data[columns.value])
+    is_counted = _is_numeric(value.data[columns.value])
     return (layout, columns) if is_counted and (is_frame(value) or columns.is_headed) else None
 
 
@@ -352,7 +358,7 @@ def _are_phrases(cells: list[Any]) -> bool:
 def _from_long(
     frame: RValue, layout: Layout, columns: LongColumns, file: str, docs_in_rows: bool | None
 ) -> TextMatrix:
-    terms, docs = ([name or "" for name in names_in(frame.data[at])] for at in columns[:2])
+    terms, docs = ([name or "" for name in _names_in(frame.data[at])] for at in columns[:2])
     counts = as_floats(frame.data[columns.value].data)
     for at, is_there in zip(columns, (terms, docs, np.isfinite(counts)), strict=False):
         if not all(is_there):

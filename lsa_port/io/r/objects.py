@@ -1,24 +1,34 @@
-"""Reads the objects in an R file as vectors with attributes. Nothing in a file is ever run.
+"""Reads the objects in an R file as vectors with attributes, and those as Python's values.
+
+Nothing in a file is ever run.
 
 rdata reads the numbers and strings in each of R's three notations. The walk over the objects is
 ours, because rdata's stops at much of what a real file holds, such as the environment that every
 ``textmatrix`` carries, or compiled functions.
 """
 
+import bz2
 import datetime
+import gzip
+import io
+import lzma
+import math
+import re
 import struct
+import zlib
 import zoneinfo
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from lsa_port.core.errors import LsaError, TooLargeError
 from lsa_port.core.memory import require_floats
-from lsa_port.io.archives import damage_error, unpacked
-from lsa_port.text.files import PathLike
+from lsa_port.io.archives import damage_error, explain_read_errors
+from lsa_port.table.details import whole_if_possible
+from lsa_port.text.files import MAX_FILE_BYTES, PathLike
 
 MAX_OBJECTS = 20_000_000
 MAX_NESTING = 200
@@ -45,6 +55,22 @@ _PRIMITIVES = {7, 8}
 _PACKAGES = {247, 248, 249}
 _CONSTANTS = {241, 242, 250, 251, 252, 253, 254}  # NULL, the global environment and the like.
 _HAS_ATTRIBUTES, _HAS_TAG, _IS_LATIN1, _IS_UTF8 = 1 << 9, 1 << 10, 1 << 14, 1 << 15
+
+# A file may be compressed in any of these ways, whatever its name.
+_OPENERS: dict[bytes, Callable[[Any], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
+_ZSTD = b"\x28\xb5\x2f\xfd"
+_START = re.compile(rb"RD[XAB][23]\r?\n[XAB]\r?\n|X\n\0\0\0[\2\3]")
+_BLOCK_BYTES = 16 * 1024**2
+
+_EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC)
+_SECONDS = {"secs": 1, "mins": 60, "hours": 3600, "days": 86400, "weeks": 604800}
+_NA_INTEGER64 = -(2**63)
+
+Column: TypeAlias = list[Any]
 
 
 @dataclass(slots=True)
@@ -83,9 +109,18 @@ class RValue:
         return dict(zip(self.strings("names"), entries, strict=False))
 
 
-def r_objects(data: bytes, path: PathLike) -> dict[str | None, RValue]:
+def is_r_data(head: bytes) -> bool:
+    """Whether a file that starts so is from R's ``save`` or ``saveRDS``, whatever its name."""
+    opener = _find_opener(head)
+    if opener:
+        with suppress(OSError, EOFError, lzma.LZMAError, zlib.error), opener(io.BytesIO(head)) as f:
+            head = f.read1(16)
+    return bool(_START.match(head))
+
+
+def read_objects(data: bytes, path: PathLike) -> dict[str | None, RValue]:
     """The objects in an R file's content, by name. That of an ``.rds`` has the name ``None``."""
-    stream = unpacked(data, path)
+    stream = _decompress(data, path)
     is_workspace = stream.startswith(b"RD")
     start = stream.find(b"\n", 0, 6) + 1 if is_workspace else 0
     notation = stream[start : start + 3].partition(b"\n")[0]
@@ -94,7 +129,7 @@ def r_objects(data: bytes, path: PathLike) -> dict[str | None, RValue]:
     tokens = stream[start + len(notation) + 1 :]
     del stream
     try:
-        top = _Walk(tokens, notation[:1], str(path)).item()
+        top = _Parser(tokens, notation[:1], str(path)).item()
     except LsaError:
         raise
     except _DAMAGE as error:
@@ -104,7 +139,101 @@ def r_objects(data: bytes, path: PathLike) -> dict[str | None, RValue]:
     return dict(top.data) if top.kind == "pairs" else {}
 
 
-class _Walk:
+@contextmanager
+def explain_faulty_objects(path: PathLike) -> Iterator[None]:
+    """Report as damage an R object that lacks the parts which its class promises."""
+    try:
+        yield
+    except LsaError:
+        raise
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
+        raise damage_error(path, "the parts of an object do not fit together") from error
+
+
+def is_frame(value: RValue) -> bool:
+    return value.inherits("data.frame") and value.kind == "list"
+
+
+def is_worded(value: RValue) -> bool:
+    return value.kind == "strings" or value.inherits("factor")
+
+
+def values_of(vector: RValue) -> Column:
+    """The entries as R shows them, with ``None`` for NA. A vector of another type gives none."""
+    if vector.kind == "strings":
+        return _apply_value_labels(list(vector.data), vector)
+    if vector.inherits("POSIXlt"):
+        return _clock_times(vector)
+    if vector.kind == "list":
+        return [_entry(each) for each in vector.data]
+    if vector.kind != "numbers":
+        return []
+    if vector.inherits("integer64"):
+        whole = vector.data.view(np.int64).tolist()
+        return [None if number == _NA_INTEGER64 else number for number in whole]
+    convert = _choose_converter(vector)
+    numbers = as_floats(vector.data).tolist()
+    return _apply_value_labels(
+        [None if math.isnan(each) else convert(each) for each in numbers], vector
+    )
+
+
+def as_floats(numbers: np.ndarray) -> np.ndarray:
+    """The content of a "numbers" value, with NaN for NA."""
+    floats = np.ma.filled(numbers.astype(np.float64, copy=False), np.nan)
+    # R's NA is a signalling NaN, which makes NumPy warn wherever it goes.
+    floats[np.isnan(floats)] = np.nan
+    return floats
+
+
+def column_names(frame: RValue) -> list[str]:
+    """A heading for each entry of a list. R may leave them out, or NA."""
+    count = len(frame.data) if frame.kind == "list" else 0
+    return [heading or "" for heading in frame.strings("names")] or [""] * count
+
+
+def columns_of(frame: RValue) -> list[tuple[str, Column]]:
+    """Each column with its heading. One that is itself a frame or a matrix gives several."""
+    columns = []
+    for heading, column in zip(column_names(frame), frame.data, strict=True):
+        parts = columns_of(column) if is_frame(column) else _matrix_columns(column)
+        columns += [(".".join(filter(None, [heading, part])), cells) for part, cells in parts]
+    return columns
+
+
+def row_names(frame: RValue) -> Column:
+    """A data frame's row names; none if R only numbers its rows."""
+    names = values_of(frame.attribute("row.names"))
+    # R stores 1, 2, ..., n as NA and n.
+    return [] if names[:1] == [None] or names == list(range(1, len(names) + 1)) else names
+
+
+def _decompress(data: bytes, path: PathLike) -> bytes:
+    if data.startswith(_ZSTD):
+        raise LsaError(
+            f"{str(path)!r} is compressed with zstd, which cannot be read. "
+            "Save it again in R with compress = TRUE."
+        )
+    opener = _find_opener(data)
+    if opener is None:
+        return data
+    stream = io.BytesIO()
+    with explain_read_errors(path), opener(io.BytesIO(data)) as file:
+        while stream.write(file.read(_BLOCK_BYTES)):
+            if stream.tell() > MAX_FILE_BYTES:
+                raise TooLargeError(
+                    f"{str(path)!r} unpacks to more than the limit of {MAX_FILE_BYTES >> 30} GB. "
+                    "In R, save the one object alone, and a large matrix as a sparse one."
+                )
+            require_floats(stream.tell() / 4, f"Reading {str(path)!r}", "Save less in one file.")
+    return stream.getvalue()
+
+
+def _find_opener(data: bytes) -> Callable[[Any], Any] | None:
+    return next((opener for magic, opener in _OPENERS.items() if data.startswith(magic)), None)
+
+
+class _Parser:
     """One pass over a serialised object."""
 
     def __init__(self, data: bytes, notation: bytes, name: str) -> None:
@@ -141,7 +270,7 @@ class _Walk:
             return self._pairs(flags)
         if code == _COMPACT:
             form, state, attributes = self.item(), self.item(), self.item()
-            return replace(_expanded(form.data[0][1].data, state), attributes=_by_name(attributes))
+            return replace(_expand(form.data[0][1].data, state), attributes=_by_name(attributes))
         value = RValue()
         if code in (_SYMBOL, _ENVIRONMENT, _POINTER, _WEAK_REFERENCE, *_PACKAGES):
             self._references.append(value)
@@ -174,7 +303,8 @@ class _Walk:
             tag = self.item() if flags & _HAS_TAG else RValue()
             pairs.append((tag.content if tag.kind == "symbol" else None, self.item()))
             flags = self._int()
-        if (last := self.item(flags)).kind != "other":
+        last = self.item(flags)
+        if last.kind != "other":
             pairs.append((None, last))
         return RValue("pairs", pairs)
 
@@ -210,7 +340,8 @@ class _Walk:
         self._require_shallow(depth)
         self.item()
         for _ in range(self._length()):
-            if (code := self._int()) == _BYTECODE:
+            code = self._int()
+            if code == _BYTECODE:
                 self._skip_bytecode(depth + 1)
             else:
                 self._skip_compiled_constant(code)
@@ -237,11 +368,17 @@ class _Walk:
         return [self._string(self._int()) for _ in range(self._length())]
 
     def _string(self, flags: int) -> str | None:
-        if (length := self._int()) == -1:
+        length = self._int()
+        if length == -1:
             return None
-        if len(raw := self._tokens.parse_string(length)) != length:
+        raw = self._tokens.parse_string(length)
+        if len(raw) != length:
             raise ValueError("A string ends early")
-        stated = "cp1252" if flags & _IS_LATIN1 else "utf-8" if flags & _IS_UTF8 else self._native
+        stated = self._native
+        if flags & _IS_LATIN1:
+            stated = "cp1252"
+        elif flags & _IS_UTF8:
+            stated = "utf-8"
         # Files from before R 3.5, and from the C locale, do not say what their bytes mean.
         for encoding in (stated or "utf-8", "utf-8", "cp1252"):
             with suppress(UnicodeError, LookupError):
@@ -249,7 +386,8 @@ class _Walk:
         return raw.decode("latin-1")
 
     def _length(self) -> int:
-        if not 0 <= (length := self._int()) <= self._size:
+        length = self._int()
+        if not 0 <= length <= self._size:
             raise ValueError("A list is longer than the file")
         self._count(length)
         return length
@@ -271,7 +409,7 @@ def _by_name(attributes: RValue) -> dict[str, RValue]:
     return dict(attributes.data) if attributes.kind == "pairs" else {}
 
 
-def _expanded(form: str, state: RValue) -> RValue:
+def _expand(form: str, state: RValue) -> RValue:
     """A vector that R keeps in a compact form (ALTREP)."""
     if form in ("compact_intseq", "compact_realseq"):
         return RValue("numbers", lambda: _sequence(*state.data))
@@ -292,74 +430,7 @@ def _sequence(length: float, start: float, step: float) -> np.ndarray:
 
 def _as_character(numbers: np.ndarray) -> list[str | None]:
     """Numbers that serve as names, to R's 15 digits, but 100000 where R writes 1e+05."""
-    return [f"{each:.15g}" if each == each else None for each in as_floats(numbers).tolist()]
-
-
-def as_floats(numbers: np.ndarray) -> np.ndarray:
-    """The content of a "numbers" value, with NaN for NA."""
-    floats = np.ma.filled(numbers.astype(np.float64, copy=False), np.nan)
-    # R's NA is a signalling NaN, which makes NumPy warn wherever it goes.
-    floats[np.isnan(floats)] = np.nan
-    return floats
-
-
-# GATHERED from io.r.columns: Turns R's vectors into lists of Python values, and its data frames
-# into columns of those.
-
-
-Column = list[Any]
-
-_EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC)
-_SECONDS = {"secs": 1, "mins": 60, "hours": 3600, "days": 86400, "weeks": 604800}
-_NA_INTEGER64 = -(2**63)
-
-
-def is_frame(value: RValue) -> bool:
-    return value.inherits("data.frame") and value.kind == "list"
-
-
-def is_worded(value: RValue) -> bool:
-    return value.kind == "strings" or value.inherits("factor")
-
-
-def values_of(vector: RValue) -> Column:
-    """The entries as R shows them, with ``None`` for NA. A vector of another type gives none."""
-    if vector.kind == "strings":
-        return _labelled(list(vector.data), vector)
-    if vector.inherits("POSIXlt"):
-        return _clock_times(vector)
-    if vector.kind == "list":
-        return [_entry(each) for each in vector.data]
-    if vector.kind != "numbers":
-        return []
-    if vector.inherits("integer64"):
-        whole = vector.data.view(np.int64).tolist()
-        return [None if number == _NA_INTEGER64 else number for number in whole]
-    convert = _converter(vector)
-    numbers = as_floats(vector.data).tolist()
-    return _labelled([convert(each) if each == each else None for each in numbers], vector)
-
-
-def column_names(frame: RValue) -> list[str]:
-    """A heading for each entry of a list. R may leave them out, or NA."""
-    count = len(frame.data) if frame.kind == "list" else 0
-    return [heading or "" for heading in frame.strings("names")] or [""] * count
-
-
-def columns_of(frame: RValue) -> list[tuple[str, Column]]:
-    """Each column with its heading. One that is itself a frame or a matrix gives several."""
-    columns = []
-    for heading, column in zip(column_names(frame), frame.data, strict=True):
-        parts = columns_of(column) if is_frame(column) else _matrix_columns(column)
-        columns += [(".".join(filter(None, [heading, part])), cells) for part, cells in parts]
-    return columns
-
-
-def row_names(frame: RValue) -> Column:
-    """A data frame's row names; none if R only numbers its rows."""
-    names = values_of(frame.attribute("row.names"))
-    # R stores 1, 2, ..., n as NA and n.
-    return [] if names[:1] == [None] or names == list(range(1, len(names) + 1)) else names
+    return [None if math.isnan(each) else f"{each:.15g}" for each in as_floats(numbers).tolist()]
 
 
 def _matrix_columns(column: RValue) -> list[tuple[str, Column]]:
@@ -378,7 +449,7 @@ def _entry(value: RValue) -> Any:
     return values if len(values) > 1 else next(iter(values), None)
 
 
-def _converter(vector: RValue) -> Callable[[float], Any]:
+def _choose_converter(vector: RValue) -> Callable[[float], Any]:
     if vector.inherits("factor"):
         levels = dict(enumerate(vector.strings("levels"), 1))
         return lambda code: levels[int(code)]
@@ -394,29 +465,26 @@ def _converter(vector: RValue) -> Callable[[float], Any]:
     if vector.inherits("difftime"):
         unit = _SECONDS[str(vector.strings("units")[0])]
         return _or_number(lambda amount: datetime.timedelta(seconds=amount * unit))
-    return bool if vector.is_logical else _number
-
-
-def _number(number: float) -> int | float:
-    return int(number) if number.is_integer() and abs(number) < 2**53 else number
+    return bool if vector.is_logical else whole_if_possible
 
 
 def _or_number(convert: Callable[[float], Any]) -> Callable[[float], Any]:
     """R has dates that Python lacks, such as Inf. Those stay the numbers that they are."""
 
-    def converted(number: float) -> Any:
+    def try_to_convert(number: float) -> Any:
         with suppress(OverflowError, ValueError):
             return convert(number)
         return number
 
-    return converted
+    return try_to_convert
 
 
 def _zone(times: RValue) -> datetime.tzinfo:
     """The time zone that a column states, or UTC, so that every machine reads the same."""
-    for name in filter(None, times.strings("tzone")[:1]):
+    names = times.strings("tzone")
+    if names and names[0]:
         with suppress(LookupError, ValueError, OSError):
-            return zoneinfo.ZoneInfo(name)
+            return zoneinfo.ZoneInfo(names[0])
     return datetime.UTC
 
 
@@ -433,7 +501,7 @@ def _clock_time(
     return datetime.datetime(1900 + year + month // 12, month % 12 + 1, 1) + since
 
 
-def _labelled(values: Column, vector: RValue) -> Column:
+def _apply_value_labels(values: Column, vector: RValue) -> Column:
     """Codes from SPSS or Stata, by way of haven, as the answers that they stand for."""
     if not vector.inherits("haven_labelled"):
         return values

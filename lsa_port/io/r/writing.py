@@ -48,7 +48,8 @@ def write_r_space(space: LSASpace, path: PathLike) -> None:
     marks = {"folded": _strings(space.folded)} if len(space.folded) else {}
     if space.recipe.is_weighted:
         marks["weighting"] = _strings(space.recipe.describe().split(", "))
-    if (weights := space.recipe.global_weights) is not None and weights.index.equals(space.terms):
+    weights = space.recipe.global_weights
+    if weights is not None and weights.index.equals(space.terms):
         marks["global_weights"] = _object("REAL", weights.to_numpy())
     _write(_list(parts, names=_strings(["tk", "dk", "sk"]), r_class="LSAspace", **marks), path)
 

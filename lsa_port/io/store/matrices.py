@@ -1,6 +1,7 @@
 """The records of an `LSASpace`, of a `TextMatrix`, and of a matrix's cells."""
 
 import math
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from scipy import sparse
@@ -8,8 +9,8 @@ from scipy import sparse
 from lsa_port.io.store.container import Blocks, Reader, Record, Writer, check_strings, read_field
 from lsa_port.io.store.recipes import order_forms, read_recipe, write_recipe
 from lsa_port.io.store.tables import read_row_index, write_row_index
-from lsa_port.linalg.disk_matrix import CELLS_IN_PART, DiskMatrix
-from lsa_port.matrix.cells import Cells, Held, sealed
+from lsa_port.matrix.cells import Cells
+from lsa_port.matrix.storage import Storage, map_saved_cells
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.space.lsa_space import LSASpace
 
@@ -56,7 +57,7 @@ def write_matrix_record(m: TextMatrix, writer: Writer, name: str) -> Record:
     return {
         "terms": writer.add_strings(f"{name}/terms", m.terms.tolist()),
         "docs": writer.add_strings(f"{name}/docs", m.docs.tolist()),
-        "cells": write_cells(m._held, writer, name),
+        "cells": write_cells(m.blocks, writer, name),
         "triples": writer.add_list(f"{name}/triples", m.triple_store),
         "recipe": write_recipe(order_forms(m.recipe, m.terms), writer, name),
         **write_row_index(m.row_index, writer, name),
@@ -65,7 +66,7 @@ def write_matrix_record(m: TextMatrix, writer: Writer, name: str) -> Record:
 
 def read_matrix_record(record: Record, reader: Reader) -> TextMatrix:
     shape = len(reader.read_strings(record, "terms")), len(reader.read_strings(record, "docs"))
-    cells = read_held(read_field(record, "cells", dict), reader, shape)
+    cells = _read_or_map_cells(read_field(record, "cells", dict), reader, shape)
     m = TextMatrix.adopt(
         cells,
         reader.read_names(record, "terms", cells.shape[0], "term"),
@@ -79,20 +80,23 @@ def read_matrix_record(record: Record, reader: Reader) -> TextMatrix:
     return m
 
 
-def write_cells(cells: Held, writer: Writer, name: str) -> Record:
-    arrays: dict[str, np.ndarray | Blocks]
-    if isinstance(cells, np.ndarray):
-        arrays = {"dense": cells}
-    elif isinstance(cells, DiskMatrix):
-        shape = (cells.nnz,)
-        arrays = {
-            "data": Blocks(np.dtype(np.float64), shape, (part.data for part in cells.parts())),
-            "indices": Blocks(np.dtype(np.int32), shape, (part.indices for part in cells.parts())),
-            "indptr": cells.starts,
-        }
-    else:
-        arrays = {"data": cells.data, "indices": cells.indices, "indptr": cells.indptr}
-    return {key: writer.add_array(f"{name}/{key}", array) for key, array in arrays.items()}
+def write_cells(blocks: Callable[[], Iterable[Cells]], writer: Writer, name: str) -> Record:
+    """``blocks`` gives the cells in consecutive columns, each time that it is called."""
+    first = next(iter(blocks()))
+    if isinstance(first, np.ndarray):
+        return {"dense": writer.add_array(f"{name}/dense", first)}
+    starts = np.concatenate([[0], *(np.diff(block.indptr) for block in blocks())]).cumsum()
+    shape = (int(starts[-1]),)
+    # On opening, SciPy would give the rows the wider type if only the starts had it.
+    if starts[-1] <= np.iinfo(first.indptr.dtype).max:
+        starts = starts.astype(first.indptr.dtype)
+    data = Blocks(first.dtype, shape, (block.data for block in blocks()))
+    rows = Blocks(first.indices.dtype, shape, (block.indices for block in blocks()))
+    return {
+        "data": writer.add_array(f"{name}/data", data),
+        "indices": writer.add_array(f"{name}/indices", rows),
+        "indptr": writer.add_array(f"{name}/indptr", starts),
+    }
 
 
 def read_cells(record: Record, reader: Reader, shape: tuple[int, int]) -> Cells:
@@ -100,56 +104,35 @@ def read_cells(record: Record, reader: Reader, shape: tuple[int, int]) -> Cells:
         return reader.read_array(record, "dense", ndim=2)
     data, rows = reader.read_array(record, "data"), reader.read_array(record, "indices", kinds="i")
     starts = _read_starts(record, reader, shape[1], len(data), len(rows))
-    _require_within(rows, shape[0])
-    return _in_order(sparse.csc_array((data, rows, starts), shape=shape))
+    if len(rows) and not 0 <= rows.min() <= rows.max() < shape[0]:
+        raise ValueError(_OUT_OF_PLACE)
+    cells = sparse.csc_array((data, rows, starts), shape=shape)
+    if not cells.has_canonical_format:
+        raise ValueError("cells are repeated or out of order")
+    return cells
 
 
-def read_held(record: Record, reader: Reader, shape: tuple[int, int]) -> Held:
-    """As `read_cells`, but a large sparse matrix stays on disk."""
+def _read_or_map_cells(record: Record, reader: Reader, shape: tuple[int, int]) -> Storage:
     if "dense" in record or not all(shape) or not reader.is_large(record, "data"):
         return read_cells(record, reader, shape)
-    saved = _SavedMatrix(record, reader, shape)
-    is_sealed = [
-        _in_order(part).data.all() and part.data.dtype == np.float64 for part in saved.parts()
-    ]
-    return saved if all(is_sealed) else saved.transformed(sealed)
+    data, rows = reader.map_array(record, "data"), reader.map_array(record, "indices", kinds="i")
+    starts = _read_starts(record, reader, shape[1], len(data), len(rows))
+    return map_saved_cells(data, rows, starts, shape)
 
 
-class _SavedMatrix(DiskMatrix):
-    """Its cells are those in a saved file."""
-
-    def __init__(self, record: Record, reader: Reader, shape: tuple[int, int]) -> None:
-        values = reader.map_array(record, "data")
-        rows = reader.map_array(record, "indices", kinds="i")
-        for start in range(0, len(rows), CELLS_IN_PART):
-            _require_within(rows.rows(start, min(start + CELLS_IN_PART, len(rows))), shape[0])
-        self._values, self._rows = values, rows  # type: ignore[assignment]
-        starts = _read_starts(record, reader, shape[1], len(values), len(rows))
-        self.starts, self.shape, self.nnz = starts.astype(np.int64), shape, len(values)
-
-
-# SciPy trusts the positions, and reads outside its memory if they are wrong.
-def _read_starts(record: Record, reader: Reader, columns: int, *lengths: int) -> np.ndarray:
+def _read_starts(
+    record: Record, reader: Reader, columns: int, values: int, rows: int
+) -> np.ndarray:
+    """SciPy trusts the positions of the cells, and reads outside its memory if they are wrong."""
     starts = reader.read_array(record, "indptr", kinds="i")
     if not (
         len(starts) == columns + 1
         and starts[0] == 0
-        and {int(starts[-1])} == set(lengths)
+        and starts[-1] == values == rows
         and (starts[:-1] <= starts[1:]).all()
     ):
         raise ValueError(_OUT_OF_PLACE)
     return starts
-
-
-def _require_within(rows: np.ndarray, height: int) -> None:
-    if len(rows) and not 0 <= rows.min() <= rows.max() < height:
-        raise ValueError(_OUT_OF_PLACE)
-
-
-def _in_order(cells: sparse.csc_array) -> sparse.csc_array:
-    if not cells.has_canonical_format:
-        raise ValueError("cells are repeated or out of order")
-    return cells
 
 
 def _read_factor(record: Record, key: str, reader: Reader) -> np.ndarray:

@@ -97,7 +97,7 @@ def read_classifier_record(record: Record, reader: Reader) -> Classifier:
 
 def _write_attribute(value: Any, writer: Writer, name: str) -> Any:
     if name.endswith("/examples"):
-        return write_cells(value, writer, name)
+        return write_cells(lambda: [value], writer, name)
     if isinstance(value, pd.Index):
         return writer.add_strings(name, value.tolist())
     if isinstance(value, np.ndarray):

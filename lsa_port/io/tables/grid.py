@@ -11,36 +11,104 @@ from typing import Any, Literal, NamedTuple
 
 from lsa_port.core.progress import Progress, silent
 from lsa_port.io.sources import Source
-from lsa_port.io.tables.delimited import opening_of, rows_of, with_separator
+from lsa_port.io.tables.delimited import find_separator, opening_of, rows_of
 from lsa_port.table.details import as_label, is_blank, whole_if_possible
 
-# GATHERED from io.tables.formulas: Keeps a spreadsheet from running text in a CSV file, or on the
-# clipboard, as a formula.
+MOST_COLUMNS = 16_384
+"""As many as a sheet of Excel has."""
 
-
+_MAX_LISTED_ROWS = 8
 # Text that already starts with apostrophes gets one more, so that the step can be undone.
 # A number with a sign is no formula, nor is a lone dash.
 _LIKE_A_FORMULA = re.compile(r"'*\s*(?:[=@]|[+-](?![0-9.,]*%?\s*\Z))")
 
 
-def defused(text: str) -> str:
-    return f"'{text}" if _LIKE_A_FORMULA.match(text) else text
+class Row(NamedTuple):
+    number: int
+    """As a spreadsheet shows it, from 1."""
+    cells: list[Any]
+
+    @property
+    def filled(self) -> list[int]:
+        return [at for at, cell in enumerate(self.cells) if not is_blank(cell)]
 
 
-def restored(text: str) -> str:
-    return text[1:] if text.startswith("'") and _LIKE_A_FORMULA.match(text) else text
+@dataclass(frozen=True)
+class Grid:
+    """``source`` gives each row's cells from the top, with the share that has been read."""
 
+    name: str
+    source: Callable[[], Iterator[tuple[list[Any], float]]]
+    separator: str | None = None
+    """``None`` for a sheet, whose cells have types of their own."""
+    quotes_text: bool = False
+    """Whether text stands in quotation marks even where it need not, as R writes it."""
+    quotes_na: Callable[[], bool] = lambda: False
+    header: int | Literal[False] | None = None
+    """The number of the header's row, if the user gave it. The rows above it are not read."""
+    faults: Mapping[int, str] = field(default_factory=dict)
+    """What is odd about the quotation marks in some of the rows that were read so far."""
+    layout: SheetLayout | None = None
+    left: int = 0
+    """How many empty columns a sheet has before the first cell of each row."""
 
-# GATHERED from io.tables.workbooks.layout: What calamine does not tell of a sheet: its extent
-# before it is loaded, and how it looks.
+    @classmethod
+    def of_text(cls, text: str, name: str, separator: str | None = None) -> Grid:
+        return cls.of_blocks(lambda: iter([text]), len(text), name, separator)
 
+    @classmethod
+    def of_blocks(
+        cls, blocks: Callable[[], Iterator[str]], size: int, name: str, separator: str | None
+    ) -> Grid:
+        """The grid in a text of at most ``size`` characters, which comes in blocks of lines."""
+        table, found = find_separator(blocks, separator)
+        faults: dict[int, str] = {}
+        return cls(
+            name,
+            lambda: rows_of(table(), size, found, name, faults),
+            found,
+            quotes_text=bool(re.match(r'"[^"\n,;]*".*\n[^"\n]*"', opening_of(table()))),
+            quotes_na=cache(lambda: any('"NA"' in block for block in table())),
+            faults=faults,
+        )
 
-MOST_COLUMNS = 16_384
+    def rows(self, after: int = 0, progress: Progress = silent) -> Iterator[Row]:
+        """The rows below row number ``after`` that hold anything."""
+        after = max(after, (self.header or 0) - 1)
+        for number, (cells, done) in enumerate(self.source(), 1):
+            if number % 256 == 1:
+                progress("Reading", min(done, 1.0))
+            if number > after and cells and _is_filled(cells):
+                yield Row(number, cells)
+        progress("Reading", 1.0)
+
+    def as_typed(self, cell: Any) -> Any:
+        """A cell with its spaces; ``None`` if it is empty."""
+        if isinstance(cell, str):
+            return (_unescape_formula(cell) if self.separator else cell) or None
+        return whole_if_possible(cell)
+
+    def all_as_typed(self, cells: Sequence[Any]) -> list[Any]:
+        """`as_typed` for a column, without a call for the texts that it leaves as they are."""
+        return [
+            cell if type(cell) is str and cell and cell[0] != "'" else self.as_typed(cell)
+            for cell in cells
+        ]
+
+    def value(self, cell: Any) -> Any:
+        """What a cell stands for; ``None`` if it is blank."""
+        return self.as_typed(cell.strip() if isinstance(cell, str) else cell)
+
+    def label(self, cell: Any) -> str:
+        return as_label(self.value(cell))
 
 
 @dataclass
 class SheetLayout:
-    """Rows and columns count from 0."""
+    """What calamine does not tell of a sheet: its extent before it is loaded, and how it looks.
+
+    Rows and columns count from 0.
+    """
 
     cells: int = 0
     """How many are filled."""
@@ -58,7 +126,8 @@ class SheetLayout:
 
     def number_format(self, row: int, column: int) -> str:
         starts, codes = self._formats.get(column, ([], []))
-        return codes[at - 1] if (at := bisect_right(starts, row)) else "General"
+        at = bisect_right(starts, row)
+        return codes[at - 1] if at else "General"
 
     def has_formats(self, column: int) -> bool:
         return column in self._formats
@@ -88,100 +157,26 @@ class SheetLayout:
             self.last_column = row, column
 
 
+def text_grid(source: Source) -> Grid:
+    grid = Grid.of_blocks(source.text_blocks, source.size, source.name, source.options.separator)
+    return replace(grid, header=source.options.header)
+
+
+def escape_formula(text: str) -> str:
+    """Keep a spreadsheet from running text in a CSV file, or on the clipboard, as a formula."""
+    return f"'{text}" if _LIKE_A_FORMULA.match(text) else text
+
+
+def _unescape_formula(text: str) -> str:
+    return text[1:] if text.startswith("'") and _LIKE_A_FORMULA.match(text) else text
+
+
 def cell_name(row: int, column: int) -> str:
+    """As a spreadsheet calls it: ``B1`` for row 0 and column 1."""
     letters = ""
     while column >= 0:
         column, letters = column // 26 - 1, chr(ord("A") + column % 26) + letters
     return f"{letters}{row + 1}"
-
-
-class Row(NamedTuple):
-    number: int
-    """As a spreadsheet shows it, from 1."""
-    cells: list[Any]
-
-    @property
-    def filled(self) -> list[int]:
-        return [at for at, cell in enumerate(self.cells) if not is_blank(cell)]
-
-
-@dataclass(frozen=True)
-class Grid:
-    name: str
-    source: Callable[[], Iterator[tuple[list[Any], float]]]
-    separator: str | None = None
-    """``None`` for a sheet, whose cells have types of their own."""
-    quotes_text: bool = False
-    """Whether text stands in quotation marks even where it need not, as R writes it."""
-    quotes_na: Callable[[], bool] = lambda: False
-    header: int | Literal[False] | None = None
-    """The number of the header's row, if the user gave it. The rows above it are not read."""
-    faults: Mapping[int, str] = field(default_factory=dict)
-    """What is odd about the quotation marks in some of the rows that were read so far."""
-    layout: SheetLayout | None = None
-    left: int = 0
-    """How many empty columns a sheet has before the first cell of each row."""
-
-    @classmethod
-    def of_text(cls, text: str, name: str, separator: str | None = None) -> Grid:
-        return cls.of_blocks(lambda: iter([text]), len(text), name, separator)
-
-    @classmethod
-    def of_blocks(
-        cls, blocks: Callable[[], Iterator[str]], size: int, name: str, separator: str | None
-    ) -> Grid:
-        """The grid in a text of at most ``size`` characters, which comes in blocks of lines."""
-        table, found = with_separator(blocks, separator)
-        faults: dict[int, str] = {}
-        return cls(
-            name,
-            lambda: rows_of(table(), size, found, name, faults),
-            found,
-            quotes_text=bool(re.match(r'"[^"\n,;]*".*\n[^"\n]*"', opening_of(table()))),
-            quotes_na=cache(lambda: any('"NA"' in block for block in table())),
-            faults=faults,
-        )
-
-    def rows(self, after: int = 0, progress: Progress = silent) -> Iterator[Row]:
-        """The rows below row number ``after`` that hold anything."""
-        after = max(after, (self.header or 0) - 1)
-        for number, (cells, done) in enumerate(self.source(), 1):
-            if number % 256 == 1:
-                progress("Reading", min(done, 1.0))
-            if number > after and cells and _is_filled(cells):
-                yield Row(number, cells)
-        progress("Reading", 1.0)
-
-    def as_typed(self, cell: Any) -> Any:
-        """A cell with its spaces; ``None`` if it is empty."""
-        if isinstance(cell, str):
-            return (restored(cell) if self.separator else cell) or None
-        return whole_if_possible(cell)
-
-    def all_as_typed(self, cells: Sequence[Any]) -> list[Any]:
-        """`as_typed` for a column, without a call for the texts that it leaves as they are."""
-        return [
-            cell if type(cell) is str and cell and cell[0] != "'" else self.as_typed(cell)
-            for cell in cells
-        ]
-
-    def value(self, cell: Any) -> Any:
-        """What a cell stands for; ``None`` if it is blank."""
-        return self.as_typed(cell.strip() if isinstance(cell, str) else cell)
-
-    def label(self, cell: Any) -> str:
-        return as_label(self.value(cell))
-
-
-def _is_filled(cells: list[Any]) -> bool:
-    if type(first := cells[0]) is str and first and not first.isspace():
-        return True
-    return cells.count("") < len(cells) and not all(map(is_blank, cells))
-
-
-def text_grid(source: Source) -> Grid:
-    grid = Grid.of_blocks(source.text_blocks, source.size, source.name, source.options.separator)
-    return replace(grid, header=source.options.header)
 
 
 def rows_called(numbers: Sequence[int]) -> str:
@@ -190,5 +185,15 @@ def rows_called(numbers: Sequence[int]) -> str:
         return f"row {numbers[0]}"
     if numbers[-1] - numbers[0] == len(numbers) - 1 > 1:
         return f"rows {numbers[0]} to {numbers[-1]}"
-    shown = list(map(str, numbers[:8])) + [f"{len(numbers) - 8:,} more"] * (len(numbers) > 8)
+    shown = list(map(str, numbers[:_MAX_LISTED_ROWS]))
+    if len(numbers) > _MAX_LISTED_ROWS:
+        shown.append(f"{len(numbers) - _MAX_LISTED_ROWS:,} more")
     return f"rows {', '.join(shown[:-1])} and {shown[-1]}"
+
+
+def _is_filled(cells: list[Any]) -> bool:
+    # The first cell settles it for most rows, which is much quicker than a look at all.
+    first = cells[0]
+    if type(first) is str and first and not first.isspace():
+        return True
+    return cells.count("") < len(cells) and not all(map(is_blank, cells))

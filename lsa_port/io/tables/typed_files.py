@@ -10,6 +10,7 @@ from lsa_port.core.errors import LsaError, TooLargeError
 from lsa_port.core.memory import require_floats
 from lsa_port.io.archives import damage_error, password_error
 from lsa_port.io.sources import Source
+from lsa_port.table.cells import is_missing
 from lsa_port.table.details import Details, as_text, table_of, whole_if_possible
 from lsa_port.table.headings import ROW_NAME
 from lsa_port.table.storage import Column, in_batches
@@ -81,17 +82,17 @@ def _read_with_readstat(source: Source, reader: str) -> pd.DataFrame:
     _require_room(about.number_rows or 0, about.number_columns, source.name)
     columns, details = {}, {}
     for name, values in stored.items():
-        columns[name], details[name] = _labelled(name, list(values), about)
+        columns[name], details[name] = _apply_value_labels(name, list(values), about)
     return table_of(columns, details)
 
 
-def _labelled(name: str, values: list[Any], about: Any) -> tuple[list[Any], Details]:
+def _apply_value_labels(name: str, values: list[Any], about: Any) -> tuple[list[Any], Details]:
     """A variable with its value labels in place of its codes."""
     labels, ranges = about.variable_value_labels.get(name, {}), about.missing_ranges.get(name, [])
     cells = {
         value: labels.get(value) or whole_if_possible(value)
         for value in set(values)
-        if not pd.isna(value) and value != ""
+        if not is_missing(value) and value != ""
     }
     missing = [
         value
@@ -100,7 +101,8 @@ def _labelled(name: str, values: list[Any], about: Any) -> tuple[list[Any], Deta
         or (not isinstance(value, datetime.date | datetime.time) and _is_within(value, ranges))
     ]
     details: Details = {}
-    if question := about.column_names_to_labels.get(name):
+    question = about.column_names_to_labels.get(name)
+    if question:
         details["question"] = question
     if missing:
         details["missing"] = sorted(as_text(cells[value]) for value in missing)
@@ -128,14 +130,14 @@ def read_parquet(source: Source) -> pd.DataFrame:
             source.open() as stream,
             parquet.ParquetFile(stream, buffer_size=_BUFFER_BYTES, pre_buffer=False) as file,
         ):
-            return _parquet_table(file, source)
+            return _read_parquet_table(file, source)
     except LsaError:
         raise
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
         raise damage_error(source.name, str(error).split(".")[0].strip()) from error
 
 
-def _parquet_table(file: Any, source: Source) -> pd.DataFrame:
+def _read_parquet_table(file: Any, source: Source) -> pd.DataFrame:
     about, options = file.metadata, source.options
     _require_room(about.num_rows, about.num_columns, source.name)
     groups = map(about.row_group, range(about.num_row_groups))
@@ -143,17 +145,19 @@ def _parquet_table(file: Any, source: Source) -> pd.DataFrame:
     names = [ROW_NAME if name == _PANDAS_INDEX else name for name in file.schema_arrow.names]
     columns = {name: Column(source.store) for name in made_unique(names)}
 
-    def few_rows() -> Iterator[Any]:
+    def read_batches() -> Iterator[Any]:
         rows = size = 0
         for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
             # A text that is stored once can stand in every row, so the stated size is not all.
-            require_expansion(size := size + batch.nbytes, source.size, source.name)
+            size += batch.nbytes
+            require_expansion(size, source.size, source.name)
             yield batch
-            options.progress("Reading", (rows := rows + len(batch)) / about.num_rows)
+            rows += len(batch)
+            options.progress("Reading", rows / about.num_rows)
             if options.rows and rows >= options.rows:
                 break
 
-    for batches in in_batches(few_rows(), lambda batch: batch.nbytes):
+    for batches in in_batches(read_batches(), lambda batch: batch.nbytes):
         for at, column in enumerate(columns.values()):
             column.extend(
                 [

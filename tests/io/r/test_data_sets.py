@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import lsa_port as lp
-from lsa_port.io.r import files as r_data
-from lsa_port.io.r.files import data
+from lsa_port.io import examples
+from lsa_port.io.examples import data
 
 STAND_INS = Path(__file__).parents[1] / "r_fixtures" / "data"
 
@@ -39,7 +39,7 @@ def test_refusals(archive, tmp_path, monkeypatch):
     shutil.copy(STAND_INS / "stopwords_de.rda", tmp_path / "stopwords_nl.rda")
     (tmp_path / "cut.tar.gz").write_bytes(archive.read_bytes()[:300])
     for name, source, message in [
-        ("stopwords_it", archive, "Choose from"),
+        ("stopwords_it", archive, "stopwords_pl"),
         ("stopwords_en", archive, "There is no stopwords_en.rda"),
         ("stopwords_en", STAND_INS, "There is no stopwords_en.rda"),
         ("stopwords_nl", tmp_path, "not that of R's lsa"),
@@ -48,7 +48,7 @@ def test_refusals(archive, tmp_path, monkeypatch):
     ]:
         with pytest.raises(lp.LsaError, match=message):
             data(name, source)
-    monkeypatch.setattr(r_data, "MAX_FILE_BYTES", 100)
+    monkeypatch.setattr(examples, "MAX_FILE_BYTES", 100)
     with pytest.raises(lp.TooLargeError):
         data("stopwords_de", archive)
 

@@ -16,7 +16,6 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import lsa_port as lp
-from lsa_port.io import archives
 from lsa_port.io.r import objects
 from lsa_port.io.r.writing import write_r_matrix, write_r_space
 
@@ -91,7 +90,7 @@ def test_where_only_the_names_show_the_way_round_it_is_said(name, message):
         assert as_dict(lp.read(FIXTURES / "guessed.rds", name=name)) == COUNTS.to_dict()
 
 
-@pytest.mark.filterwarnings("ignore::lsa_port.errors.LsaWarning")
+@pytest.mark.filterwarnings("ignore::lsa_port.LsaWarning")
 @pytest.mark.parametrize("path", sorted(FIXTURES.glob("csv/*")), ids=lambda path: path.name)
 def test_what_r_writes_as_text_is_the_right_way_round(path):
     m = lp.read(path).to_pandas()
@@ -246,12 +245,9 @@ def test_foreign_and_lying_files(tmp_path, content, message):
         lp.read(path)
 
 
-@pytest.mark.parametrize(
-    ("module", "limit", "value"),
-    [(archives, "MAX_FILE_BYTES", 1000), (objects, "MAX_OBJECTS", 100)],
-)
-def test_limits(monkeypatch, module, limit, value):
-    monkeypatch.setattr(module, limit, value)
+@pytest.mark.parametrize(("limit", "value"), [("MAX_FILE_BYTES", 1000), ("MAX_OBJECTS", 100)])
+def test_limits(monkeypatch, limit, value):
+    monkeypatch.setattr(objects, limit, value)
     with pytest.raises(lp.TooLargeError, match="limit"):
         lp.read(FIXTURES / "same_cluttered.RData")
 
@@ -265,7 +261,7 @@ def test_a_file_cut_anywhere_is_refused(tmp_path, form):
             lp.read(path)
 
 
-@pytest.mark.filterwarnings("ignore::lsa_port.errors.LsaWarning")
+@pytest.mark.filterwarnings("ignore::lsa_port.LsaWarning")
 @pytest.mark.parametrize(
     "file",
     [
