@@ -273,7 +273,8 @@ def _full_share(shares: pd.DataFrame, sizes: pd.Series | None) -> float:
 
 def _write_shares(ax: Axes, shares: np.ndarray, signs: np.ndarray, font_size: float) -> None:
     tones = colours(ax)
-    for (row, column), sign in np.ndenumerate(signs):
+    for row, column in np.ndindex(shares.shape):
+        sign = signs[row, column]
         ax.text(
             column - 0.46,
             row,

@@ -104,7 +104,19 @@ class Plane:
         if isinstance(docs, pd.Series) and pd.api.types.is_bool_dtype(docs):
             order = match_rows(docs.index, self._index, "the mask")
             return docs.to_numpy(bool, na_value=False)[order][self._rows]
-        return self.docs.index.isin(_as_list(docs))
+        labels = _as_list(docs)
+        are_names = bool(labels) and all(isinstance(label, str) for label in labels)
+        if (
+            are_names
+            and len(self._index)
+            and self._index.inferred_type in ("integer", "datetime64")
+        ):
+            raise LsaError(
+                "This map knows its documents by the index of its layout, and not by name. Give "
+                "labels of that index, or draw study.with_document_names().layout().",
+                setting="docs",
+            )
+        return self.docs.index.isin(labels)
 
     def _include(self, points: np.ndarray) -> None:
         points = points[np.isfinite(points).all(axis=1)]

@@ -136,7 +136,8 @@ def move_k(ax: Axes, k: int) -> None:
 def _panel_below(ax: Axes) -> Axes:
     """New Axes with the same x, in room that is taken from ``ax``."""
     like: dict[str, Any] = {"sharex": ax, "facecolor": ax.get_facecolor()}
-    if (cell := ax.get_subplotspec()) is not None:
+    cell = ax.get_subplotspec()
+    if cell is not None:
         parts = cell.subgridspec(2, 1, height_ratios=_PANEL_HEIGHTS, hspace=0.06)
         ax.set_subplotspec(parts[0])
         return ax.figure.add_subplot(parts[1], **like)

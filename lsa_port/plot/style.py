@@ -133,7 +133,7 @@ def pixels_per_point(renderer: RendererBase) -> float:
 
 def size_in_points(ax: Axes) -> np.ndarray:
     """The width and height of the Axes, in the unit of font sizes."""
-    return ax.bbox.size * 72 / ax.figure.dpi
+    return np.array(ax.bbox.size) * 72 / ax.figure.dpi
 
 
 def slant(degrees: float) -> dict[str, Any]:

@@ -330,7 +330,7 @@ class Themes(Generic[StudyT]):
         Themes
             These are unchanged.
         """
-        positions = set()
+        positions: set[int] = set()
         for given in themes:
             if isinstance(given, Iterable) and not isinstance(given, str):
                 positions.update(map(self._position, given))
@@ -386,7 +386,7 @@ class Themes(Generic[StudyT]):
         is_matrix = all(map(pd.api.types.is_numeric_dtype, new.dtypes))
         if is_matrix:
             return new
-        headings = list(text) if isinstance(text, tuple) else text
+        headings: Any = list(text) if isinstance(text, tuple) else text
         return pd.Series(read_corpus(new, headings, label=False).texts, new.index, object)
 
     def _with_partition(self, partition: Partition) -> Themes[StudyT]:

@@ -201,3 +201,10 @@ def test_colours_with_another_index_are_refused(ax, rows, given):
 def test_among_numbered_rows_a_number_is_no_position(ax):
     with pytest.raises(lp.UnknownNameError):
         lp.plot.document_map(line_of("abc").set_axis([7, 3, 5]), ax, docs=[0])
+
+
+def test_names_are_not_passed_over_on_a_map_that_has_none(ax):
+    drawn = lp.plot.document_map(line_of("abc").set_axis([7, 3, 5]), ax)
+    with pytest.raises(lp.LsaError) as raised:
+        drawn.mark(["d1"])
+    assert raised.value.setting == "docs"

@@ -20,6 +20,7 @@ from lsa_port.study.learning import DEFAULT_METHOD, run_experiment
 from lsa_port.study.partition import InSpace
 from lsa_port.study.report import methods, sections
 from lsa_port.study.report.blocks import Block, write_web_page
+from lsa_port.study.settings import is_heading
 from lsa_port.study.stages import Stages
 from lsa_port.study.tables import hidden_rows
 from lsa_port.study.theme_description import QUOTE_WIDTH, ThemeDescription
@@ -101,8 +102,7 @@ class _Report:
         self.options = options
         self.progress = progress
         self.quotes = check_count("quotes", options.quotes, least=0)
-        # A heading may be 0, which equals the False that stands for no labels.
-        self.label = None if whole.settings.label is False else whole.settings.label
+        self.label = whole.settings.label if is_heading(whole.settings.label) else None
         self.by = _headings(self.label if options.by is None else options.by)
         self.is_selected = row_mask(whole, options.where)
         self.selection = _select(whole, self.is_selected, progress)
