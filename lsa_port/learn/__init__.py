@@ -1,6 +1,6 @@
-"""Learning from documents and their labels, in a subfolder for each subject.
+"""Learning from documents: selecting terms, classifying, evaluating, clustering and explaining.
 
-What the subjects share is here: labels, checks of options, and the adapters for scikit-learn.
+The adapters for scikit-learn are in `lsa_port.learn.scikit`, which is imported on its own.
 """
 
 from lsa_port.learn.bayes import naive_bayes

@@ -7,8 +7,9 @@ import numpy as np
 
 from lsa_port.core.checks import check_choice, check_positive
 from lsa_port.core.errors import LsaError
-from lsa_port.core.progress import Progress, silent
+from lsa_port.core.progress import Progress
 from lsa_port.learn.classifier import Classifier, LinearRule, TrainingSet, fit_classifier, read_as
+from lsa_port.learn.labels import Labels
 from lsa_port.matrix.text_matrix import MatrixLike
 
 NO_SPACE = (
@@ -22,11 +23,11 @@ _WHY_SMOOTH = "Without smoothing, one unseen term rules out every class. Try 0.0
 
 def naive_bayes(
     counts: MatrixLike,
-    labels: Any,
+    labels: Labels,
     model: str = "multinomial",
     alpha: float = 1.0,
     *,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> Classifier:
     """Fit a Naive Bayes classifier.
 
@@ -62,6 +63,8 @@ def naive_bayes(
 
 @dataclass(frozen=True)
 class NaiveBayes:
+    """The options of `naive_bayes`. An `Experiment` replaces an ``alpha`` of "auto"."""
+
     name: ClassVar[str] = "naive_bayes"
     model: str = "multinomial"
     alpha: Any = 1.0
@@ -76,10 +79,12 @@ class NaiveBayes:
             raise LsaError(NO_SPACE)
         reading = "presence" if self.model == "bernoulli" else "counts"
         cells, labelling = read_as(training.cells, reading), training.labelling
-        sums, sizes, total = labelling.sums(cells).toarray(), labelling.sizes, cells.shape[1]
+        sums = labelling.sums(cells).toarray()
+        sizes, total = labelling.sizes, cells.shape[1]
         used = np.ones((len(sums), 1)) if training.own_terms is None else training.own_terms
         weights, bias = self._log_probabilities(sums, sizes, used)
         if labelling.multi_label:
+            # Each class is judged against all the documents that are not in it.
             rest = np.maximum(cells.sum(axis=1)[:, None] - sums, 0)
             against, rest_bias = self._log_probabilities(rest, total - sizes, used)
             return LinearRule(np.ascontiguousarray(weights - against), bias - rest_bias, reading)

@@ -1,4 +1,4 @@
-"""Chooses the score above which each class of multi-label data is given."""
+"""What held-out scores are used to fit: calibrated probabilities, and multi-label thresholds."""
 
 from __future__ import annotations
 
@@ -9,12 +9,11 @@ import numpy as np
 
 from lsa_port.matrix.cells import read_only
 
-# GATHERED from learn.classify.calibration: Turns scores into probabilities that are right as
-# often as they claim.
-
-
-# Three numbers need no more scores than this.
+# The three numbers of a calibration need no more scores than this.
 _MOST_SCORES = 200_000
+# With fewer documents than this, a class's own best threshold is mostly luck.
+_ENOUGH_MEMBERS = 10
+_THRESHOLD_ROUNDS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +36,10 @@ class Calibration:
 
     def probabilities(self, scores: np.ndarray) -> np.ndarray:
         """Documents × classes."""
-        return np.exp(self._log_probabilities(_leads(scores, self.centres)))
+        return np.exp(self.log_probabilities(_leads(scores, self.centres)))
 
-    def _log_probabilities(self, leads: np.ndarray) -> np.ndarray:
+    def log_probabilities(self, leads: np.ndarray) -> np.ndarray:
+        """Documents × classes, from each score's lead."""
         odds = self.slope * np.arcsinh(leads / self.scale) + self.bias
         if self.centres is not None:
             return -np.logaddexp(0, -odds)
@@ -56,7 +56,8 @@ def fit_calibration(
     from scipy.optimize import minimize
 
     rows = np.flatnonzero(np.isfinite(scores).any(axis=1))
-    rows = rows[:: 1 + len(rows) * scores.shape[1] // _MOST_SCORES]
+    step = 1 + len(rows) * scores.shape[1] // _MOST_SCORES
+    rows = rows[::step]
     if not len(rows):
         return Calibration(0.5, 1.0, 0.0, centres)
     leads, members = _leads(scores[rows], centres), members[rows]
@@ -69,42 +70,26 @@ def fit_calibration(
 
     def calibration(x: np.ndarray) -> Calibration:
         slope, scale = np.exp(x[:2]).tolist()
-        return Calibration(slope, scale * unit, float(x[2]) * (centres is not None), centres)
+        # A bias that all classes share would cancel out where their probabilities sum to 1.
+        bias = 0.0 if centres is None else float(x[2])
+        return Calibration(slope, scale * unit, bias, centres)
 
     def loss(x: np.ndarray) -> float:
-        logs = calibration(x)._log_probabilities(leads)
+        logs = calibration(x).log_probabilities(leads)
         if centres is None:
             # What is shown is the probability of the best class, so that is what is judged.
-            logs, truth = logs.max(axis=1), (members & is_best).sum(axis=1) / is_best.sum(axis=1)
+            logs = logs.max(axis=1)
+            truth = (members & is_best).sum(axis=1) / is_best.sum(axis=1)
             targets = (1 - doubt) * truth + doubt / 2
         else:
             targets = (1 - doubt) * members + doubt * members.mean()
         against = np.log(np.maximum(-np.expm1(logs), 1e-300))
-        return float(x @ x / 10 - (targets * logs + (1 - targets) * against).sum())
+        log_likelihood = (targets * logs + (1 - targets) * against).sum()
+        # A slight penalty keeps the three numbers moderate where the documents are few.
+        return float(x @ x / 10 - log_likelihood)
 
-    return calibration(minimize(loss, np.zeros(3), method="L-BFGS-B", bounds=[(-10, 10)] * 3).x)
-
-
-def _leads(scores: np.ndarray, centres: np.ndarray | None) -> np.ndarray:
-    return scores - (scores.max(axis=1, keepdims=True) if centres is None else centres)
-
-
-# GATHERED from learn.classify.thresholds: Chooses the score above which each class of multi-label
-# data is given.
-
-
-# With fewer documents than this, a class's own best threshold is mostly luck.
-_ENOUGH_MEMBERS = 10
-_ROUNDS = 3
-
-
-class _Candidates(NamedTuple):
-    """The thresholds that some classes could share, with how many labels each gives, and right."""
-
-    classes: np.ndarray
-    thresholds: np.ndarray
-    given: np.ndarray
-    right: np.ndarray
+    best = minimize(loss, np.zeros(3), method="L-BFGS-B", bounds=[(-10, 10)] * 3)
+    return calibration(best.x)
 
 
 def can_tune(members: np.ndarray) -> bool:
@@ -121,23 +106,39 @@ def best_thresholds(scores: np.ndarray, members: np.ndarray, default: float) -> 
     sizes = members.sum(axis=0)
     is_rare = sizes < _ENOUGH_MEMBERS
     groups = [*np.flatnonzero(~is_rare)[:, None], np.flatnonzero(is_rare)]
-    choices = [
-        candidates for classes in groups if (candidates := _candidates(scores, members, classes))
-    ]
-    thresholds, micro = np.full(len(sizes), default, float), 0.5
-    for _ in range(_ROUNDS):
+    found = (_candidates(scores, members, classes) for classes in groups)
+    choices = [candidates for candidates in found if candidates is not None]
+    thresholds = np.full(len(sizes), default, float)
+    # What a label adds to micro F₁ depends on micro F₁ itself, so it is guessed and then refined.
+    micro = 0.5
+    for _ in range(_THRESHOLD_ROUNDS):
         given = right = 0
         for candidates in choices:
             f = 2 * candidates.right / (candidates.given + sizes[candidates.classes].sum())
             micro_gain = (2 * candidates.right - micro * candidates.given) / (2 * sizes.sum())
             best = (f * len(candidates.classes) / len(sizes) + micro_gain).argmax()
             thresholds[candidates.classes] = candidates.thresholds[best]
-            given, right = given + candidates.given[best], right + candidates.right[best]
+            given += candidates.given[best]
+            right += candidates.right[best]
         micro = 2 * right / (given + sizes.sum())
     return thresholds
 
 
+def _leads(scores: np.ndarray, centres: np.ndarray | None) -> np.ndarray:
+    return scores - (scores.max(axis=1, keepdims=True) if centres is None else centres)
+
+
+class _Candidates(NamedTuple):
+    """The thresholds that some classes could share, with how many labels each gives, and right."""
+
+    classes: np.ndarray
+    thresholds: np.ndarray
+    given: np.ndarray
+    right: np.ndarray
+
+
 def _candidates(scores: np.ndarray, members: np.ndarray, classes: np.ndarray) -> _Candidates | None:
+    """A threshold between each two scores of these classes, or ``None`` if too few are members."""
     known = np.isfinite(scores[:, classes])
     own, truth = scores[:, classes][known], members[:, classes][known]
     if truth.sum() < _ENOUGH_MEMBERS or truth.all():

@@ -1,4 +1,8 @@
-"""Training documents in the form that scikit-learn's learners take."""
+"""The `Classifier` that every method gives, and what a method supplies to it.
+
+A `Method` learns a `DecisionRule` from a `TrainingSet`. The classifier reads new documents as the
+training documents were read, and turns the rule's scores into classes and probabilities.
+"""
 
 from __future__ import annotations
 
@@ -10,205 +14,49 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from lsa_port.core.checks import check_top
 from lsa_port.core.errors import LsaError, Message, Setting, listed, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.core.notebook import html_view
-from lsa_port.core.progress import Progress, silent
+from lsa_port.core.progress import Progress, check_progress, silent
 from lsa_port.learn.calibration import Calibration
-from lsa_port.learn.documents import Documents, finite_matrix, read_documents, with_row_names
+from lsa_port.learn.documents import (
+    Documents,
+    finite_matrix,
+    has_items_in_rows,
+    matrix_of_rows,
+    read_documents,
+    transpose_table,
+    with_row_names,
+)
 from lsa_port.learn.labels import (
     Labelling,
+    Labels,
     class_position,
     entries_of,
-    has_items_in_rows,
-    with_items_in_columns,
 )
+from lsa_port.learn.rows import DocumentIndex
 from lsa_port.learn.wording_features import Wording
 from lsa_port.linalg import sparse_product, top_n, unit_columns
+from lsa_port.linalg.norms import ACCURACY
 from lsa_port.matrix.cells import Cells, column_norms, densified, mapped, read_only, stored
-from lsa_port.matrix.conforming import conformed, is_matrix, result_index
-from lsa_port.matrix.counting import document_frequencies
+from lsa_port.matrix.conforming import conformed, is_matrix
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.recipe import Recipe
+from lsa_port.matrix.storage import document_frequencies
 from lsa_port.matrix.text_matrix import MatrixLike, Texts
-from lsa_port.space.dimensions import ACCURACY
 from lsa_port.space.lsa_space import LSASpace
-from lsa_port.space.ranking import checked_top
 from lsa_port.text.corpus import Corpus, as_corpus
 
-# GATHERED from learn.classify.rule: What a method learns, and supplies to a `Classifier`.
-
-
-class Model(Protocol):
-    """What a rule needs of its `Classifier` to give its reasons in words."""
-
-    @property
-    def terms(self) -> pd.Index: ...
-    @property
-    def classes(self) -> pd.Index: ...
-    @property
-    def basis(self) -> np.ndarray | None: ...
-    @property
-    def multi_label(self) -> bool: ...
-
-
-class Case(NamedTuple):
-    """One document to explain: why is it in the class at ``label``, and not in ``rival``?"""
-
-    model: Model
-    terms: np.ndarray
-    features: Cells
-    label: int
-    rival: int | None
-
-
-@dataclass(frozen=True, eq=False)
-class DecisionRule:
-    """What a method has learnt. By default its scores are probabilities."""
-
-    threshold: ClassVar[float] = 0.5
-
-    def __post_init__(self) -> None:
-        for field in fields(self):
-            if isinstance(value := getattr(self, field.name), np.ndarray):
-                read_only(value)
-
-    def scores(self, cells: Cells, progress: Progress) -> np.ndarray:
-        """Documents × classes; the higher, the likelier."""
-        raise NotImplementedError
-
-    def reasons(self, case: Case) -> pd.DataFrame:
-        """What the score rests on, with a column ``contribution``."""
-        raise NotImplementedError
-
-    def probabilities(self, scores: np.ndarray, multi_label: bool) -> np.ndarray:
-        return scores
-
-
-# GATHERED from learn.classify.linear_rule: Class scores that are a weighted sum of features:
-# Naive Bayes, Rocchio and the SVMs.
-
-
-READINGS = ("plain", "counts", "presence", "unit")
-LINKS = ("logistic", "margin")
-
-
-def read_as(cells: Cells, reading: str) -> Cells:
-    """The cells as they are, as counts, as 1 for a term's presence, or at unit length."""
-    if reading in ("counts", "presence") and (least := stored(cells).min(initial=0)) < 0:
-        raise LsaError(
-            f"Naive Bayes needs counts, which cannot be negative, but a cell is {least:g}. "
-            "Pass the counts, or use rocchio, knn or svm."
-        )
-    if reading == "presence":
-        return mapped(cells, np.sign)
-    return unit_columns(cells) if reading == "unit" else cells
-
-
-@dataclass(frozen=True, eq=False)
-class LinearRule(DecisionRule):
-    """``scores = read_as(x, reading) · weights + bias``, with weights of features × classes.
-
-    The "logistic" ``link`` takes ``sharpness × scores`` as log probabilities. The "margin" link
-    takes a score as ``2p − 1``, which is what the squared hinge loss estimates.
-    """
-
-    weights: np.ndarray
-    bias: np.ndarray
-    reading: str
-    link: str = "logistic"
-    sharpness: float = 1.0
-
-    threshold: ClassVar[float] = 0.0
-
-    def scores(self, cells: Cells, progress: Progress) -> np.ndarray:
-        rows = read_as(cells, self.reading).T
-        if isinstance(rows, np.ndarray):
-            return rows @ self.weights + self.bias
-        return sparse_product(rows, self.weights) + self.bias
-
-    def probabilities(self, scores: np.ndarray, multi_label: bool) -> np.ndarray:
-        if self.link == "margin":
-            # The tails are bent, not cut, so that the order of the classes is kept.
-            inner = np.clip(scores, -0.98, 0.98)
-            beyond = scores - inner
-            probabilities = (1 + inner + 0.02 * beyond / (0.02 + np.abs(beyond))) / 2
-        elif multi_label:
-            probabilities = np.exp(-np.logaddexp(0, -self.sharpness * scores))
-        else:
-            probabilities = np.exp(self.sharpness * (scores - scores.max(axis=1, keepdims=True)))
-        return (
-            probabilities
-            if multi_label
-            else probabilities / probabilities.sum(axis=1, keepdims=True)
-        )
-
-    def lead(self, label: int, rival: int | None) -> np.ndarray:
-        """What each feature adds to a class's score, over that of its rival."""
-        return self.weights[:, label] - (0 if rival is None else self.weights[:, rival])
-
-    def reasons(self, case: Case) -> pd.DataFrame:
-        """Each term's part of the lead over the rival. In a space too, a score is such a sum."""
-        lead, rows = self.lead(case.label, case.rival), np.flatnonzero(case.terms)
-        values = np.sign(case.terms[rows]) if self.reading == "presence" else case.terms[rows]
-        if self.reading == "unit":
-            values = values / (column_norms(case.features)[0] or np.inf)
-        basis = case.model.basis
-        parts = values * (lead[rows] if basis is None else basis[rows] @ lead)
-        return pd.DataFrame({"contribution": parts}, case.model.terms[rows].rename("term"))
-
-
-# GATHERED from learn.classify.overview: The terms that speak most for each class of a linear
-# model.
-
-
-_SHOWN_TERMS = 8
-
-
-def strongest_terms(model: Model, rule: LinearRule, wording: Wording | None) -> list[str]:
-    """For each class, as one text, those whose weight is furthest above the classes' mean."""
-    terms = model.terms if wording is None else model.terms[wording.lexicons[0].keys]
-    usual = 0 if model.multi_label else rule.weights.mean(axis=1)
-    texts = []
-    for weights in rule.weights.T:
-        lead = weights - usual
-        lead = lead[: len(terms)] if model.basis is None else model.basis @ lead
-        best = top_n(lead, _SHOWN_TERMS)
-        texts.append(", ".join(terms[best[lead[best] > 0]]))
-    return texts
-
-
-# GATHERED from learn.classify.unknown: Finds the documents that give a model nothing to go by.
-
-
+# Why a document gets no label.
 EMPTY = "The text is empty."
 NO_KNOWN_TERM = "The text has no term that the model knows."
 
+# The choices of a `LinearRule`.
+READINGS = ("plain", "counts", "presence", "unit")
+LINKS = ("logistic", "margin")
 
-def reasons_for_no_label(
-    new: Any, read: Documents, vocabulary: pd.Index, recipe: Recipe
-) -> np.ndarray:
-    """For each document of a corpus or matrix, why it gets no label; or ``None``.
-
-    ``read`` is how the model took them, which may be over a selection from its ``vocabulary``.
-    """
-    reasons = np.full(len(read.counts.docs), None)
-    if not len(doubtful := np.flatnonzero(~read.hold_any(vocabulary))):
-        return reasons
-    encoder = Encoder(vocabulary, recipe.for_counts())
-    if isinstance(new, Corpus):
-        again = read_documents(new.subset(doubtful), encoder, False, silent)
-        is_empty = np.array([not new.texts[at].strip() for at in doubtful.tolist()])
-    else:
-        again = read_documents(new, read.counts.encoder, False, silent).take(doubtful)
-        is_empty = column_norms(again.counts.cells) == 0
-    is_unknown = ~again.hold_any(vocabulary)
-    reasons[doubtful[is_unknown]] = np.where(is_empty, EMPTY, NO_KNOWN_TERM)[is_unknown].tolist()
-    return reasons
-
-
-# GATHERED from learn.classify.classifier: The contract that all classifiers share. A method
-# supplies only a `DecisionRule`.
+_SHOWN_TERMS = 8
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -216,7 +64,8 @@ class Classifier:
     """A fitted model, which gives new documents their classes. Immutable.
 
     `naive_bayes`, `rocchio`, `knn`, `svm`, `decision_tree` and `Experiment.fit` make one. New
-    documents are counted, weighted and projected as the training documents were.
+    documents are counted, weighted and projected as the training documents were. Results have the
+    index of the Series or DataFrame that the new documents came in, and otherwise their names.
 
     Parameters
     ----------
@@ -321,7 +170,7 @@ class Classifier:
             cutoffs[class_position(label, self.classes)] = threshold
         return replace(self, cutoffs=cutoffs)
 
-    def predict(self, new: Texts | MatrixLike, *, progress: Progress = silent) -> pd.Series:
+    def predict(self, new: Texts | MatrixLike, *, progress: Progress | None = None) -> pd.Series:
         """Give each document its class.
 
         Parameters
@@ -335,11 +184,13 @@ class Classifier:
         -------
         pandas.Series
             Document → class, or a tuple of classes. Ties go to the larger, then the earlier, class.
-            A text that is empty or has no known term gets ``None``. A Series keeps its index.
+            A text that is empty or has no known term gets ``None``.
         """
         return self.predictions(new, progress=progress)["predicted"]
 
-    def predictions(self, new: Texts | MatrixLike, *, progress: Progress = silent) -> pd.DataFrame:
+    def predictions(
+        self, new: Texts | MatrixLike, *, progress: Progress | None = None
+    ) -> pd.DataFrame:
         """Give each document its class and say how sure that is.
 
         Parameters
@@ -355,15 +206,17 @@ class Classifier:
             A row for each document: ``predicted``, and the ``probability`` of the likeliest class.
             If any document gets no label, a third column gives the ``reason``.
         """
-        scores, reasons = self._scored(new, progress)
-        values, has_label = scores.to_numpy(), pd.isna(reasons)
-        labels = entries_of(assign_classes(self, values), self.classes, self.multi_label, has_label)
-        table = pd.Series(labels, scores.index, dtype=object).to_frame("predicted")
-        table["probability"] = probabilities_of(self, values, has_label).max(axis=1)
-        return table if has_label.all() else table.assign(reason=reasons)
+        read, scores = _score_new(self, new, progress)
+        members = assign_classes(self, scores)
+        labels = entries_of(members, self.classes, self.multi_label, read.has_label)
+        table = pd.Series(labels, read.rows, dtype=object).to_frame("predicted")
+        table["probability"] = probabilities_of(self, scores, read.has_label).max(axis=1)
+        if not read.has_label.all():
+            table["reason"] = read.reasons
+        return table
 
     def predict_proba(
-        self, new: Texts | MatrixLike, *, progress: Progress = silent
+        self, new: Texts | MatrixLike, *, progress: Progress | None = None
     ) -> pd.DataFrame:
         """Estimate the probability of each class.
 
@@ -380,11 +233,10 @@ class Classifier:
             Documents × classes. Rows sum to 1, unless each class is a yes or no of its own.
             That of a document that gets no label is NaN.
         """
-        scores, reasons = self._scored(new, progress)
-        probabilities = probabilities_of(self, scores.to_numpy(), pd.isna(reasons))
-        return pd.DataFrame(probabilities, scores.index, self.classes)
+        read, scores = _score_new(self, new, progress)
+        return pd.DataFrame(probabilities_of(self, scores, read.has_label), read.rows, self.classes)
 
-    def scores(self, new: Texts | MatrixLike, *, progress: Progress = silent) -> pd.DataFrame:
+    def scores(self, new: Texts | MatrixLike, *, progress: Progress | None = None) -> pd.DataFrame:
         """Score each class, on the method's own scale.
 
         Parameters
@@ -399,7 +251,8 @@ class Classifier:
         pandas.DataFrame
             Documents × classes. The higher, the likelier.
         """
-        return self._scored(new, progress)[0]
+        read, scores = _score_new(self, new, progress)
+        return pd.DataFrame(scores, read.rows, self.classes)
 
     def explain(
         self, new: Texts | MatrixLike, label: Any = None, top: int | None = 10
@@ -423,125 +276,48 @@ class Classifier:
             ``attrs["rival"]``: the best other class, or ``None`` if each class is a yes or no.
             For a document that gets no label there are no rows, and ``attrs["reason"]`` says why.
         """
-        read, no_label = self._read(new, silent)
-        if len(no_label) != 1:
-            raise LsaError(f"explain takes one document, not {len(no_label):,}.")
-        if no_label[0]:
-            nothing = pd.DataFrame({"contribution": []}).rename_axis("term")
-            nothing.attrs = {"label": None, "rival": None, "reason": no_label[0]}
-            return nothing
-        features = features_of(self, read, silent)
-        scores = self.rule.scores(features, silent)
-        order = np.lexsort((-self.sizes, -scores[0], ~assign_classes(self, scores)[0])).tolist()
-        at = order[0] if label is None else class_position(label, self.classes)
-        rival = None if self.multi_label else next(other for other in order if other != at)
-        if self.wording is not None and isinstance(self.rule, LinearRule):
-            shares = self.wording.shares(read, self.encoder, self.rule.lead(at, rival))
-            reasons = shares.rename_axis("term").to_frame("contribution")
-        else:
-            terms = densified(read.counts.cells)[:, 0]
-            reasons = self.rule.reasons(Case(self, terms, features, at, rival))
-        reasons = reasons.iloc[top_n(reasons["contribution"].abs().to_numpy(), checked_top(top))]
-        reasons = reasons.sort_values("contribution", ascending=False, kind="stable")
-        rival_name = None if rival is None else self.classes[rival]
-        reasons.attrs = {"label": self.classes[at], "rival": rival_name}
-        return reasons
-
-    def _read(self, new: Any, progress: Progress) -> tuple[Documents, np.ndarray]:
-        """New documents as `features_of` takes them, and why each gets no label, if it does not."""
-        new = with_items_in_columns(new) if self.takes_rows else new
-        new = with_row_names(new, self.terms) if is_matrix(new) else as_corpus(new)
-        if self.wording is None:
-            read = Documents(conformed(new, self.encoder, progress))
-        else:
-            read = read_documents(new, self.encoder, self.wording.has_pairs, progress)
-            if self.wording.has_pairs and read.order is None:
-                warn("A matrix has no pairs of words, which this model uses. Texts do better.")
-        if self.vocabulary is None:
-            return read, np.full(len(read.counts.docs), None)
-        return read, reasons_for_no_label(new, read, self.vocabulary, self.recipe)
-
-    def _scored(self, new: Any, progress: Progress) -> tuple[pd.DataFrame, np.ndarray]:
-        read, reasons = self._read(new, progress)
-        is_by_rows = self.takes_rows and isinstance(new, pd.DataFrame)
-        index = new.index if is_by_rows else result_index(new, read.counts.docs)
-        if len(lost := index[pd.notna(reasons)]):
-            warn(
-                "These documents are empty or hold no term that the model knows, so they get no "
-                f"label: {listed(lost)}."
-            )
-        elif self.vocabulary is None and len(lost := index[column_norms(read.counts.cells) == 0]):
-            warn(
-                "These documents hold no term that the model knows, so they are classed as an "
-                f"empty text is: {listed(lost)}."
-            )
-        return pd.DataFrame(scores_of(self, read, progress), index, self.classes), reasons
+        read = _read_new(self, new, silent)
+        if len(read.rows) != 1:
+            raise LsaError(f"explain takes one document, not {len(read.rows):,}.")
+        if read.has_label[0]:
+            return _explain_document(self, read.documents, label, top)
+        nothing = pd.DataFrame({"contribution": []}).rename_axis("term")
+        nothing.attrs = {"label": None, "rival": None, "reason": read.reasons[0]}
+        return nothing
 
     def _repr_html_(self) -> str:
         table = pd.DataFrame({"training documents": self.sizes}, self.classes)
         if self.cutoffs is not None:
             table["threshold"] = self.cutoffs
         if isinstance(self.rule, LinearRule):
-            table["strongest terms"] = strongest_terms(self, self.rule, self.wording)
+            table["strongest terms"] = _strongest_terms(self, self.rule)
         return html_view(repr(self)[1:-1], table)
 
     def __repr__(self) -> str:
-        kind = "multi-label " * self.multi_label
-        space = "" if self.k is None else f" in {self.k:,} dimensions"
-        weights = self.recipe.describe()
-        if self.wording is not None:
-            weights = "with their " + "pairs and " * self.wording.has_pairs + "letters"
-        return (
-            f"<Classifier: {self.method}, {len(self.classes):,} {kind}classes, "
-            f"{len(self.terms):,} terms{space}, {weights}"
-            + ("" if self.alpha is None else f", alpha {self.alpha:g}")
-            + ", items in rows" * self.takes_rows
-            + ">"
-        )
+        classes = "multi-label classes" if self.multi_label else "classes"
+        terms = f"{len(self.terms):,} terms"
+        if self.k is not None:
+            terms += f" in {self.k:,} dimensions"
+        parts = [self.method, f"{len(self.classes):,} {classes}", terms]
+        if self.wording is None:
+            parts.append(self.recipe.describe())
+        elif self.wording.has_pairs:
+            parts.append("with their pairs and letters")
+        else:
+            parts.append("with their letters")
+        if self.alpha is not None:
+            parts.append(f"alpha {self.alpha:g}")
+        if self.takes_rows:
+            parts.append("items in rows")
+        return f"<Classifier: {', '.join(parts)}>"
 
 
-def features_of(model: Classifier, read: Documents, progress: Progress) -> Cells:
-    """What the rule takes. Without a wording, ``read`` must have the model's terms and weights."""
-    if model.wording is not None:
-        return model.wording.features(read, model.encoder, progress)
-    return read.counts.cells if model.basis is None else project(read.counts.cells, model.basis)
+class Method(Protocol):
+    """A way to learn a `DecisionRule`, as a frozen dataclass of its options."""
 
+    name: ClassVar[str]
 
-def scores_of(model: Classifier, read: Documents, progress: Progress) -> np.ndarray:
-    """Documents × classes, for documents as `features_of` takes them."""
-    features = features_of(model, read, progress)
-    progress("Classifying", 0.0)
-    scores = model.rule.scores(features, progress)
-    progress("Classifying", 1.0)
-    return scores.astype(np.float64, copy=False)
-
-
-def probabilities_of(model: Classifier, scores: np.ndarray, has_label: np.ndarray) -> np.ndarray:
-    if model.calibration is None:
-        probabilities = model.rule.probabilities(scores, model.multi_label)
-    else:
-        probabilities = model.calibration.probabilities(scores)
-    return np.where(has_label[:, None], probabilities, np.nan)
-
-
-def assign_classes(model: Classifier, scores: np.ndarray) -> np.ndarray:
-    """Documents × classes, true where these scores give the document the class."""
-    members = scores > (np.inf if model.cutoffs is None else model.cutoffs)
-    if model.always_labels:
-        rest = np.flatnonzero(~members.any(axis=1))
-        by_size = np.argsort(-model.sizes, kind="stable")
-        members[rest, by_size[scores[np.ix_(rest, by_size)].argmax(axis=1)]] = True
-    return members
-
-
-def project(cells: Cells, basis: np.ndarray) -> np.ndarray:
-    """Dimensions × documents; all zero for a document of which only rounding error is left."""
-    coordinates = (cells.T @ basis).T
-    return coordinates * (column_norms(coordinates) > ACCURACY * column_norms(cells))
-
-
-# GATHERED from learn.classify.fitting: From a matrix or a space and its labels to a `Classifier`,
-# whatever the method.
+    def fit(self, training: TrainingSet, progress: Progress) -> DecisionRule: ...
 
 
 class TrainingSet(NamedTuple):
@@ -557,43 +333,114 @@ class TrainingSet(NamedTuple):
     own_terms: np.ndarray | None = None
 
 
-class Method(Protocol):
-    """A way to learn a `DecisionRule`, as a frozen dataclass of its options."""
+@dataclass(frozen=True, eq=False)
+class DecisionRule:
+    """What a method has learnt. By default its scores are probabilities."""
 
-    name: ClassVar[str]
+    threshold: ClassVar[float] = 0.5
 
-    def fit(self, training: TrainingSet, progress: Progress) -> DecisionRule: ...
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if isinstance(value, np.ndarray):
+                read_only(value)
+
+    def scores(self, cells: Cells, progress: Progress) -> np.ndarray:
+        """Documents × classes; the higher, the likelier."""
+        raise NotImplementedError
+
+    def reasons(self, case: Case) -> pd.DataFrame:
+        """What the score rests on, with a column ``contribution``."""
+        raise NotImplementedError
+
+    def probabilities(self, scores: np.ndarray, multi_label: bool) -> np.ndarray:
+        return scores
 
 
-def basis_of(u: np.ndarray, s: np.ndarray) -> np.ndarray:
-    """The term factor, with the dimensions that say nothing made zero."""
-    nonzero = s > ACCURACY * s.max()
-    return u if nonzero.all() else u * nonzero
+@dataclass(frozen=True, eq=False)
+class LinearRule(DecisionRule):
+    """``scores = read_as(x, reading) · weights + bias``, with weights of features × classes.
+
+    The "logistic" ``link`` takes ``sharpness × scores`` as log probabilities. The "margin" link
+    takes a score as ``2p − 1``, which is what the squared hinge loss estimates.
+    """
+
+    weights: np.ndarray
+    bias: np.ndarray
+    reading: str
+    link: str = "logistic"
+    sharpness: float = 1.0
+
+    threshold: ClassVar[float] = 0.0
+
+    def scores(self, cells: Cells, progress: Progress) -> np.ndarray:
+        rows = read_as(cells, self.reading).T
+        if isinstance(rows, np.ndarray):
+            return rows @ self.weights + self.bias
+        return sparse_product(rows, self.weights) + self.bias
+
+    def probabilities(self, scores: np.ndarray, multi_label: bool) -> np.ndarray:
+        if self.link == "margin":
+            # Margins near and beyond ±1 are squeezed, not clipped, to keep the classes' order.
+            inner = np.clip(scores, -0.98, 0.98)
+            beyond = scores - inner
+            probabilities = (1 + inner + 0.02 * beyond / (0.02 + np.abs(beyond))) / 2
+        elif multi_label:
+            probabilities = np.exp(-np.logaddexp(0, -self.sharpness * scores))
+        else:
+            probabilities = np.exp(self.sharpness * (scores - scores.max(axis=1, keepdims=True)))
+        if multi_label:
+            return probabilities
+        return probabilities / probabilities.sum(axis=1, keepdims=True)
+
+    def lead(self, label: int, rival: int | None) -> np.ndarray:
+        """What each feature adds to a class's score, over that of its rival."""
+        return self.weights[:, label] - (0 if rival is None else self.weights[:, rival])
+
+    def reasons(self, case: Case) -> pd.DataFrame:
+        """Each term's part of the lead over the rival. In a space too, a score is such a sum."""
+        rows = np.flatnonzero(case.terms)
+        values = case.terms[rows]
+        if self.reading == "presence":
+            values = np.sign(values)
+        elif self.reading == "unit":
+            values = values / (column_norms(case.features)[0] or np.inf)
+        lead = self.lead(case.label, case.rival)
+        basis = case.model.basis
+        term_leads = lead[rows] if basis is None else basis[rows] @ lead
+        terms = case.model.terms[rows].rename("term")
+        return pd.DataFrame({"contribution": values * term_leads}, terms)
+
+
+class Case(NamedTuple):
+    """One document to explain: why it is in the class at ``label``, and not in that at ``rival``.
+
+    ``terms`` are its weights of the model's terms, and ``features`` what the rule takes.
+    """
+
+    model: Classifier
+    terms: np.ndarray
+    features: Cells
+    label: int
+    rival: int | None
 
 
 def fit_classifier(
-    method: Method, x: MatrixLike | LSASpace, labels: Any, progress: Progress
+    method: Method, x: MatrixLike | LSASpace, labels: Labels, progress: Progress | None
 ) -> Classifier:
     """The classifier that ``method`` learns from the labelled documents of a matrix or space."""
-    labels = list(labels) if isinstance(labels, Iterator) else labels
-    takes_rows = has_items_in_rows(x, labels)
-    x = with_items_in_columns(x) if takes_rows else x
+    progress = check_progress(progress)
     if isinstance(x, LSASpace):
-        if x.docs.empty:
-            raise LsaError("This is a space of words alone, so it has no documents to learn from.")
-        basis = x.projection
-        has_direction = x.doc_coordinates(unit_length=True).to_numpy().any(axis=1)
-        cells = x.doc_coordinates().to_numpy().T * has_direction
-    else:
-        x = finite_matrix(x)
-        basis, cells = None, x.cells
-    labelling = Labelling.of(labels, x.docs)
-    docs = x.docs[labelling.positions]
-    training = TrainingSet(labelling.columns(cells), docs, labelling, basis is not None)
-    model = fit_on_training_set(method, training, x.encoder, basis, progress)
-    if basis is not None:
-        return replace(model, vocabulary=x.terms)
-    vocabulary = x.terms[document_frequencies(training.cells) > 0]
+        return _fit_in_space(method, x, labels, progress)
+    if isinstance(labels, Iterator):
+        labels = list(labels)
+    takes_rows = has_items_in_rows(x, labels)
+    m = matrix_of_rows(x) if takes_rows else finite_matrix(x)
+    labelling = Labelling.of(labels, DocumentIndex.of(m))
+    cells = labelling.columns(m.cells)
+    training = TrainingSet(cells, m.docs[labelling.positions], labelling, in_space=False)
+    model = fit_on_training_set(method, training, m.encoder, None, progress)
+    vocabulary = m.terms[document_frequencies(cells) > 0]
     return replace(model, vocabulary=vocabulary, takes_rows=takes_rows)
 
 
@@ -605,7 +452,8 @@ def fit_on_training_set(
     progress: Progress,
 ) -> Classifier:
     """The last step of `fit_classifier`, for features that are already chosen and projected."""
-    labelling, features = training.labelling, training.cells.shape[0]
+    labelling = training.labelling
+    features = training.cells.shape[0]
     count = len(labelling.classes)
     if not features:
         raise LsaError("The matrix has no terms to learn from.")
@@ -633,8 +481,59 @@ def fit_on_training_set(
     )
 
 
-# GATHERED from learn.classify.samples: Training documents in the form that scikit-learn's
-# learners take.
+def scores_of(model: Classifier, read: Documents, progress: Progress) -> np.ndarray:
+    """Documents × classes, for documents that were read for this model."""
+    features = _features_of(model, read, progress)
+    progress("Classifying", 0.0)
+    scores = model.rule.scores(features, progress)
+    progress("Classifying", 1.0)
+    return scores.astype(np.float64, copy=False)
+
+
+def probabilities_of(model: Classifier, scores: np.ndarray, has_label: np.ndarray) -> np.ndarray:
+    """Documents × classes, with NaN for a document that gets no label."""
+    if model.calibration is None:
+        probabilities = model.rule.probabilities(scores, model.multi_label)
+    else:
+        probabilities = model.calibration.probabilities(scores)
+    return np.where(has_label[:, None], probabilities, np.nan)
+
+
+def assign_classes(model: Classifier, scores: np.ndarray) -> np.ndarray:
+    """Documents × classes, true where these scores give the document the class."""
+    members = scores > (np.inf if model.cutoffs is None else model.cutoffs)
+    if model.always_labels:
+        rest = np.flatnonzero(~members.any(axis=1))
+        by_size = np.argsort(-model.sizes, kind="stable")
+        members[rest, by_size[scores[np.ix_(rest, by_size)].argmax(axis=1)]] = True
+    return members
+
+
+def read_as(cells: Cells, reading: str) -> Cells:
+    """The cells as they are, as counts, as 1 for a term's presence, or at unit length."""
+    if reading == "plain":
+        return cells
+    if reading == "unit":
+        return unit_columns(cells)
+    least = stored(cells).min(initial=0)
+    if least < 0:
+        raise LsaError(
+            f"Naive Bayes needs counts, which cannot be negative, but a cell is {least:g}. "
+            "Pass the counts, or use rocchio, knn or svm."
+        )
+    return mapped(cells, np.sign) if reading == "presence" else cells
+
+
+def basis_of(u: np.ndarray, s: np.ndarray) -> np.ndarray:
+    """The term factor, with zeros in the dimensions whose singular value is rounding error."""
+    nonzero = s > ACCURACY * s.max()
+    return u if nonzero.all() else u * nonzero
+
+
+def project(cells: Cells, basis: np.ndarray) -> np.ndarray:
+    """Dimensions × documents; all zero for a document of which only rounding error is left."""
+    coordinates = (cells.T @ basis).T
+    return coordinates * (column_norms(coordinates) > ACCURACY * column_norms(cells))
 
 
 def as_samples(cells: Cells) -> Any:
@@ -649,8 +548,145 @@ def one_vs_rest(
     samples: Any, training: TrainingSet, progress: Progress
 ) -> Iterator[tuple[np.ndarray, Any, np.ndarray]]:
     """For each class in turn: its features, the samples over those, and who is in it."""
-    members, own = training.labelling.members, training.own_terms
+    members = training.labelling.members
+    every_feature = np.arange(samples.shape[1])
     for at in range(members.shape[1]):
         progress("Training", at / members.shape[1])
-        features = np.arange(samples.shape[1]) if own is None else np.flatnonzero(own[:, at])
-        yield features, samples if own is None else samples[:, features], members[:, at]
+        if training.own_terms is None:
+            yield every_feature, samples, members[:, at]
+        else:
+            features = np.flatnonzero(training.own_terms[:, at])
+            yield features, samples[:, features], members[:, at]
+
+
+def _fit_in_space(
+    method: Method, space: LSASpace, labels: Labels, progress: Progress
+) -> Classifier:
+    if space.docs.empty:
+        raise LsaError("This is a space of words alone, so it has no documents to learn from.")
+    has_direction = space.doc_coordinates(unit_length=True).to_numpy().any(axis=1)
+    coordinates = space.doc_coordinates().to_numpy().T * has_direction
+    labelling = Labelling.of(labels, DocumentIndex.of(space))
+    cells = labelling.columns(coordinates)
+    training = TrainingSet(cells, space.docs[labelling.positions], labelling, in_space=True)
+    model = fit_on_training_set(method, training, space.encoder, space.projection, progress)
+    return replace(model, vocabulary=space.terms)
+
+
+class _NewDocuments(NamedTuple):
+    """Documents to classify, the index of their results, and why each gets no label, if so."""
+
+    documents: Documents
+    rows: pd.Index
+    reasons: np.ndarray
+
+    @property
+    def has_label(self) -> np.ndarray:
+        return pd.isna(self.reasons)
+
+
+def _read_new(model: Classifier, new: Any, progress: Progress) -> _NewDocuments:
+    """Count and weight new texts, or a matrix or table of them, as the model's own were."""
+    frame_index = None
+    if isinstance(new, pd.DataFrame):
+        frame_index = new.index if model.takes_rows else new.columns
+    if model.takes_rows:
+        new = transpose_table(new)
+    new = with_row_names(new, model.terms) if is_matrix(new) else as_corpus(new)
+
+    if model.wording is None:
+        read = Documents(conformed(new, model.encoder, progress))
+    else:
+        read = read_documents(new, model.encoder, model.wording.has_pairs, progress)
+        if model.wording.has_pairs and read.order is None:
+            warn("A matrix has no pairs of words, which this model uses. Texts do better.")
+    index = DocumentIndex.of(read.counts).result_index if frame_index is None else frame_index
+    return _NewDocuments(read, index, _reasons_for_no_label(model, new, read))
+
+
+def _reasons_for_no_label(model: Classifier, new: Any, read: Documents) -> np.ndarray:
+    """For each document of a corpus or matrix, why it gets no label; or ``None``."""
+    reasons = np.full(len(read.counts.docs), None)
+    if model.vocabulary is None:
+        return reasons
+    doubtful = np.flatnonzero(~read.contain_any(model.vocabulary))
+    if not len(doubtful):
+        return reasons
+    # The model's terms may be a selection from its vocabulary, so these are read again in full.
+    if isinstance(new, Corpus):
+        encoder = Encoder(model.vocabulary, model.recipe.for_counts())
+        again = read_documents(new.subset(doubtful), encoder, False, silent)
+        is_empty = np.array([not new.texts[at].strip() for at in doubtful.tolist()])
+    else:
+        again = read_documents(new, read.counts.encoder, False, silent).take(doubtful)
+        is_empty = column_norms(again.counts.cells) == 0
+    is_unknown = ~again.contain_any(model.vocabulary)
+    reasons[doubtful[is_unknown]] = np.where(is_empty, EMPTY, NO_KNOWN_TERM)[is_unknown].tolist()
+    return reasons
+
+
+def _score_new(
+    model: Classifier, new: Any, progress: Progress | None
+) -> tuple[_NewDocuments, np.ndarray]:
+    """New documents and their scores, with a warning of those that give nothing to go by."""
+    progress = check_progress(progress)
+    read = _read_new(model, new, progress)
+    if model.vocabulary is None:
+        unknown = read.rows[column_norms(read.documents.counts.cells) == 0]
+        finding = "hold no term that the model knows, so they are classed as an empty text is"
+    else:
+        unknown = read.rows[~read.has_label]
+        finding = "are empty or hold no term that the model knows, so they get no label"
+    if len(unknown):
+        warn(f"These documents {finding}: {listed(unknown)}.")
+    return read, scores_of(model, read.documents, progress)
+
+
+def _features_of(model: Classifier, read: Documents, progress: Progress) -> Cells:
+    """What the rule takes. Without a wording, ``read`` must have the model's terms and weights."""
+    if model.wording is not None:
+        return model.wording.features(read, model.encoder, progress)
+    if model.basis is None:
+        return read.counts.cells
+    return project(read.counts.cells, model.basis)
+
+
+def _explain_document(
+    model: Classifier, document: Documents, label: Any, top: int | None
+) -> pd.DataFrame:
+    features = _features_of(model, document, silent)
+    scores = model.rule.scores(features, silent)
+    # The classes that the document gets come first, then those with high scores, then large ones.
+    is_given = assign_classes(model, scores)[0]
+    ranking = np.lexsort((-model.sizes, -scores[0], ~is_given)).tolist()
+    asked = ranking[0] if label is None else class_position(label, model.classes)
+    rival = None
+    if not model.multi_label:
+        rival = next(other for other in ranking if other != asked)
+
+    if model.wording is not None and isinstance(model.rule, LinearRule):
+        shares = model.wording.shares(document, model.encoder, model.rule.lead(asked, rival))
+        reasons = shares.rename_axis("term").to_frame("contribution")
+    else:
+        terms = densified(document.counts.cells)[:, 0]
+        reasons = model.rule.reasons(Case(model, terms, features, asked, rival))
+    strongest = top_n(reasons["contribution"].abs().to_numpy(), check_top(top))
+    reasons = reasons.iloc[strongest].sort_values("contribution", ascending=False, kind="stable")
+    rival_name = None if rival is None else model.classes[rival]
+    reasons.attrs = {"label": model.classes[asked], "rival": rival_name}
+    return reasons
+
+
+def _strongest_terms(model: Classifier, rule: LinearRule) -> list[str]:
+    """For each class, as one text, the terms whose weight is furthest above the classes' mean."""
+    terms = model.terms
+    if model.wording is not None:
+        terms = terms[model.wording.lexicons[0].keys]
+    mean_weights = 0 if model.multi_label else rule.weights.mean(axis=1)
+    texts = []
+    for weights in rule.weights.T:
+        lead = weights - mean_weights
+        lead = lead[: len(terms)] if model.basis is None else model.basis @ lead
+        best = top_n(lead, _SHOWN_TERMS)
+        texts.append(", ".join(terms[best[lead[best] > 0]]))
+    return texts

@@ -1,4 +1,8 @@
-"""How well clusters agree with labels."""
+"""What k-means and hierarchical clustering share: their items, their result, and its scores.
+
+*Groups* are numbered from 0 while the work goes on. The *clusters* that users see are the same,
+numbered from 1 by size.
+"""
 
 from __future__ import annotations
 
@@ -11,36 +15,287 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lsa_port.core.checks import check_count
+from lsa_port.core.checks import check_count, check_top
 from lsa_port.core.errors import LsaError, listed, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.core.notebook import html_view
-from lsa_port.core.progress import Progress, silent
-from lsa_port.learn.labels import class_index, labels_for, membership, own_labels
+from lsa_port.core.progress import Progress, check_progress
+from lsa_port.learn.labels import (
+    Labels,
+    class_index,
+    labels_for,
+    membership,
+    read_labels,
+    require_same_numbering,
+)
+from lsa_port.learn.rows import DocumentIndex
 from lsa_port.linalg import sparse_product, top_n, unit_columns, unit_rows
-from lsa_port.linalg.norms import largest_magnitude, zero_columns
+from lsa_port.linalg.norms import ACCURACY, largest_magnitude, zero_columns
 from lsa_port.matrix.cells import cells_from, densified, read_only, stored
-from lsa_port.matrix.conforming import conformed, result_index
+from lsa_port.matrix.conforming import conformed
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.labels import is_named
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
-from lsa_port.space.dimensions import ACCURACY
 from lsa_port.space.lsa_space import LSASpace
-from lsa_port.space.ranking import checked_top
-
-# GATHERED from learn.cluster.items: What is clustered: the documents of a space or a matrix, or
-# the rows of a table.
-
 
 Rows: TypeAlias = np.ndarray | sparse.csr_array
 Clusterable: TypeAlias = LSASpace | MatrixLike
 
+_SHOWN_TERMS = 8
 _CELLS_IN_BLOCK = 2**21
 # A squared distance below this share of the squared lengths is rounding error.
 _ROUNDING = 1e-14
-
 # Clustering and the layout each hold about so many copies of the coordinates.
 _COPIES_OF_ROWS = 3
+
+
+class Clustering:
+    """A division of items into clusters. Immutable.
+
+    `kmeans` and `Hierarchy.cut` make one. Clusters are numbered from 1, the largest first. An empty
+    document has no direction, and gets 0, which is no cluster. Items that came in a Series or
+    DataFrame keep its index.
+
+    Parameters
+    ----------
+    items
+        The documents or rows that were clustered.
+    groups
+        The group of each item that is not empty, from 0.
+    centres
+        Features × groups: the centroids.
+    history
+        The within-cluster sum of squares after each round.
+    stopped
+        What ended the work.
+    """
+
+    def __init__(
+        self,
+        items: Items,
+        groups: np.ndarray,
+        centres: np.ndarray,
+        history: Sequence[float],
+        stopped: str,
+    ) -> None:
+        _, firsts, sizes = np.unique(groups, return_index=True, return_counts=True)
+        order = np.lexsort((firsts, -sizes))
+        self._items = items
+        self._stopped = stopped
+        self._groups = np.argsort(order)[groups]
+        self._sizes = read_only(sizes[order])
+        self._centres = np.ascontiguousarray(centres[:, order])
+        self._history = tuple(map(float, history))
+        self._numbers = pd.RangeIndex(1, len(order) + 1, name="cluster")
+
+    @property
+    def k(self) -> int:
+        return len(self._numbers)
+
+    @property
+    def clusters(self) -> pd.Series:
+        """The cluster of each item."""
+        return _clusters_of_all(self._items, self._groups)
+
+    @property
+    def sizes(self) -> pd.Series:
+        return pd.Series(self._sizes, self._numbers, name="size", copy=True)
+
+    @property
+    def centroids(self) -> pd.DataFrame:
+        """Clusters × dimensions or terms. By direction, each has length 1."""
+        values = self._centres.T + self._items.origin
+        return pd.DataFrame(values, self._numbers, self._items.features, copy=False)
+
+    @property
+    def wcss(self) -> float:
+        """The within-cluster sum of squares: of the distances from items to their centroids."""
+        return self._history[-1]
+
+    @property
+    def history(self) -> pd.Series:
+        """The WCSS around the seeds (round 0) and after each round, for the start that was kept."""
+        return pd.Series(self._history, name="wcss").rename_axis("round")
+
+    @property
+    def stopped(self) -> str:
+        """What ended the work: "nothing moved", "tolerance", "max_rounds" or "cut"."""
+        return self._stopped
+
+    @property
+    def names(self) -> pd.Series:
+        """Each cluster's three most telling terms as one text, such as "orbit, nasa, moon"."""
+        return pd.Series(self._names, self._numbers, name="name")
+
+    def assign(self, new: Any, *, progress: Progress | None = None) -> pd.Series:
+        """Put new items into the cluster with the nearest centroid.
+
+        Parameters
+        ----------
+        new
+            Texts or a matrix, if documents were clustered; else rows with the same columns.
+        progress
+            Called with the stage and the share of it that is done. It may raise `Cancelled`.
+
+        Returns
+        -------
+        pandas.Series
+            Item → cluster.
+        """
+        items = self._items.read_new(new, check_progress(progress))
+        warn_of_unplaced(items)
+        nearest = items.squared_distances(self._centres).argmin(axis=1)
+        return _clusters_of_all(items, nearest)
+
+    def silhouette(self, *, progress: Progress | None = None) -> pd.Series:
+        """Measure how much nearer each item is to its own cluster than to the next.
+
+        By direction the distance is 1 − cosine, and the time is linear; otherwise it is Euclidean
+        and every pair is visited.
+
+        Parameters
+        ----------
+        progress
+            Called with the stage and the share of it that is done. It may raise `Cancelled`.
+
+        Returns
+        -------
+        pandas.Series
+            From −1 to 1, for each item in a cluster. One that is alone, or in the only cluster,
+            scores 0.
+        """
+        items = self._items
+        widths = _silhouette_widths(items, self._groups, self._sizes, check_progress(progress))
+        return pd.Series(widths, items.result_index[items.placed], name="silhouette")
+
+    def telling_terms(self, top: int | None = 10) -> pd.DataFrame:
+        """Find the terms that weigh most in each cluster, compared with the other documents.
+
+        Parameters
+        ----------
+        top
+            How many for each cluster. ``None`` gives all that weigh more inside.
+
+        Returns
+        -------
+        pandas.DataFrame
+            ``cluster``, ``term`` and ``excess``: the mean weight inside less that outside. A space
+            gives the weights as it reconstructs them.
+        """
+        return _telling_terms(self._items, self._groups, self._sizes, check_top(top))
+
+    def central_documents(self, top: int | None = 5) -> pd.DataFrame:
+        """Find the members nearest to each centroid.
+
+        Parameters
+        ----------
+        top
+            How many for each cluster. ``None`` gives all.
+
+        Returns
+        -------
+        pandas.DataFrame
+            ``cluster``, ``document``, and the ``cosine`` if the clustering is by direction, or else
+            the ``distance``.
+        """
+        return _central_items(self._items, self._groups, self._centres, check_top(top))
+
+    def _repr_html_(self) -> str:
+        table = self.sizes.to_frame()
+        if self._items.source is None:
+            table = pd.concat([table, self.centroids], axis=1)
+        else:
+            table["telling terms"] = _join_by_cluster(self.telling_terms(_SHOWN_TERMS), "term")
+            table["central documents"] = _join_by_cluster(self.central_documents(3), "document")
+        unplaced = len(self._items.names) - len(self._items)
+        return html_view(
+            repr(self)[1:-1], table, f"{unplaced:,} in no cluster" if unplaced else None
+        )
+
+    def __repr__(self) -> str:
+        return f"<Clustering: {len(self._items):,} in {self.k:,} clusters, WCSS {self.wcss:,.6g}>"
+
+    @cached_property
+    def _names(self) -> list[str]:
+        table = self.telling_terms(3)
+        terms = table["term"].astype(str)
+        return [", ".join(terms[table["cluster"] == number]) for number in self._numbers]
+
+
+def cluster_table(labels: Labels, clusters: Clustering | Iterable[Any]) -> pd.DataFrame:
+    """Count the documents of each class in each cluster.
+
+    Parameters
+    ----------
+    labels
+        One entry for each document, or a labelled `Corpus`. An entry is a class, a list of classes,
+        or ``None`` to leave the document out.
+    clusters
+        A `Clustering`, or the cluster of each document.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Clusters × classes. A document with several labels counts under each.
+    """
+    return _cross_tabulate(labels, clusters)[0]
+
+
+def purity(labels: Labels, clusters: Clustering | Iterable[Any]) -> float:
+    """Measure how far each cluster holds a single class.
+
+    Parameters
+    ----------
+    labels
+        One entry for each document, or a labelled `Corpus`. An entry is a class, a list of classes,
+        or ``None`` to leave the document out.
+    clusters
+        A `Clustering`, or the cluster of each document.
+
+    Returns
+    -------
+    float
+        The share of the labelled documents that have the commonest label of their cluster.
+
+    Examples
+    --------
+    >>> lp.purity(["a", "a", "b", "b"], [1, 1, 1, 2])
+    0.75
+    """
+    table, count = _cross_tabulate(labels, clusters)
+    return float(table.max(axis=1).sum() / count)
+
+
+def nmi(labels: Labels, clusters: Clustering | Iterable[Any]) -> float:
+    """Measure the normalised mutual information of clusters and classes.
+
+    Parameters
+    ----------
+    labels
+        One class for each document, or ``None`` to leave it out; or a labelled `Corpus`.
+    clusters
+        A `Clustering`, or the cluster of each document.
+
+    Returns
+    -------
+    float
+        ``I(clusters; classes)`` over the mean of their entropies. It runs from 0 to 1 and, unlike
+        purity, does not reward more clusters.
+
+    Examples
+    --------
+    >>> lp.nmi(["a", "a", "b", "b"], [2, 2, 1, 1])
+    1.0
+    """
+    table, count = _cross_tabulate(labels, clusters)
+    cells = table.to_numpy()
+    if cells.sum() > count:
+        raise LsaError("NMI needs one label for each document. Use purity, or keep one label each.")
+    entropies = _entropy(cells.sum(axis=0)) + _entropy(cells.sum(axis=1))
+    if not entropies:
+        return 1.0
+    information = entropies - _entropy(cells)
+    return float(np.clip(2 * information / entropies, 0, 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,10 +305,12 @@ class Items:
     Dense rows are measured from ``origin``, since distances that come from dot products lose
     their digits far from 0. ``source`` turns new text into rows. ``is_empty`` tells the empty items
     from those that a space does not reach, and is ``None`` where the space cannot tell.
+    ``row_index`` is that of the pandas object that the items came in.
     """
 
     rows: Rows
     names: pd.Index
+    row_index: pd.Index | None
     placed: np.ndarray
     features: pd.Index
     by_direction: bool
@@ -64,6 +321,18 @@ class Items:
     def __len__(self) -> int:
         return self.rows.shape[0]
 
+    @property
+    def result_index(self) -> pd.Index:
+        """The index of a result that has a row for each item, placed or not."""
+        return self.names if self.row_index is None else self.row_index
+
+    @property
+    def docs(self) -> DocumentIndex:
+        """What labels are matched to. The rows of a bare array are known by position alone."""
+        if self.source is None and self.row_index is None:
+            return DocumentIndex.of(self.placed)
+        return DocumentIndex(self.names, self.row_index)
+
     @cached_property
     def squares(self) -> np.ndarray:
         """The squared length of each row."""
@@ -73,7 +342,7 @@ class Items:
 
     @cached_property
     def distinct(self) -> int:
-        """How many rows differ. Those that do also differ along a random line."""
+        """How many rows differ, counted by their projections onto a random line."""
         line = unit_rows(np.random.default_rng(0).normal(size=(1, len(self.features))))[0]
         along = self.rows @ line
         order = np.argsort(along)
@@ -119,29 +388,35 @@ class Items:
         sums = self.sums(groups, count)
         return unit_columns(sums) if self.by_direction else sums / np.bincount(groups)
 
-    def like(self, new: Any, progress: Progress) -> Items:
+    def read_new(self, new: Any, progress: Progress) -> Items:
         """New texts or rows, in the form of these."""
-        if isinstance(self.source, LSASpace):
-            m = conformed(new, self.source.encoder, progress)
-            rows = rows_in_space(self.source.project(m), self.source)[0]
-            names = result_index(new, m.docs)
-            items = _items(rows, names, self.features, self.by_direction, self.source, self.origin)
-            return replace(items, is_empty=zero_columns(m.cells))
-        if self.source is not None:
+        if self.source is None:
+            rows, names = self._with_same_columns(new)
+            return self._with_rows(rows, names, names if isinstance(new, pd.DataFrame) else None)
+        if isinstance(self.source, Encoder):
             m = conformed(new, self.source, progress)
-            rows, names = m.cells.T, m.docs
-        else:
-            rows, names = self._same_columns(new)
-        return _items(rows, names, self.features, self.by_direction, self.source, self.origin)
+            return self._with_rows(m.cells.T, m.docs, m.row_index)
+        m = conformed(new, self.source.encoder, progress)
+        rows, _ = rows_in_space(self.source.project(m), self.source)
+        items = self._with_rows(rows, m.docs, m.row_index)
+        return replace(items, is_empty=zero_columns(m.cells))
 
-    def _same_columns(self, new: Any) -> tuple[Rows, pd.Index]:
+    def _with_rows(self, rows: Rows, names: pd.Index, row_index: pd.Index | None) -> Items:
+        rows, placed = _place_rows(rows, self.by_direction, self.origin)
+        return replace(
+            self, rows=rows, names=names, row_index=row_index, placed=placed, is_empty=~placed
+        )
+
+    def _with_same_columns(self, new: Any) -> tuple[Rows, pd.Index]:
         if isinstance(new, pd.Series) and new.index.equals(self.features):
             new = new.to_frame().T
         if isinstance(new, pd.DataFrame) and is_named(new.columns) and is_named(self.features):
-            if len(missing := self.features.difference(new.columns)):
+            missing = self.features.difference(new.columns)
+            if len(missing):
                 raise LsaError(f"The new rows lack these columns: {listed(missing)}.")
-            new = new if new.columns.equals(self.features) else new[self.features]
-        rows, names, features = _table(new)
+            if not new.columns.equals(self.features):
+                new = new[self.features]
+        rows, names, features = _read_table(new)
         if len(features) != len(self.features):
             raise LsaError(
                 f"The clustered rows have {len(self.features):,} columns, and the new ones "
@@ -160,72 +435,34 @@ def items_of(x: Clusterable, by_direction: bool | None) -> Items:
                 "space.term_coordinates() with by_direction=True."
             )
         rows, names = rows_in_space(x.doc_coordinates(), x)
-        features, source = pd.RangeIndex(x.k), x
+        features, source, row_index = pd.RangeIndex(x.k), x, x.row_index
     elif isinstance(x, TextMatrix):
         x.require_finite()
-        rows, names, features, source = x.cells.T, x.docs, x.terms, x.encoder
+        rows, names = x.cells.T, x.docs
+        features, source, row_index = x.terms, x.encoder, x.row_index
     else:
-        rows, names, features = _table(x)
+        rows, names, features = _read_table(x)
+        row_index = names if isinstance(x, pd.Series | pd.DataFrame) else None
     if not min(rows.shape):
         raise LsaError(f"There is nothing to cluster in {len(names):,} × {len(features):,} cells.")
+
     by_direction = source is not None if by_direction is None else bool(by_direction)
     is_centred = isinstance(rows, np.ndarray) and not by_direction
     origin = np.median(rows, axis=0) if is_centred else np.zeros(len(features))
-    items = _items(rows, names, features, by_direction, source, origin)
-    if isinstance(x, LSASpace):
-        items = replace(items, is_empty=x._is_empty)
-    if not len(items):
+    rows, placed = _place_rows(rows, by_direction, origin)
+    if not placed.any():
         raise LsaError("Every item is empty, so there is nothing to cluster.")
-    if not by_direction and 0 < largest_magnitude(stored(items.rows)) < 1e-100:
+    if not by_direction and 0 < largest_magnitude(stored(rows)) < 1e-100:
         raise LsaError("These numbers are too close together to square. Scale them up first.")
-    return items
-
-
-def warn_of_unplaced(items: Items) -> None:
-    for names, why in _unplaced(items):
-        warn(f"These {why}, so they belong to no group and get cluster 0: {listed(names)}.")
-
-
-def _unplaced(items: Items) -> list[tuple[pd.Index, str]]:
-    """The items that have no direction, by what to say of them."""
-    unreached = f"lie outside the {len(items.features):,} dimensions of the space"
-    if items.is_empty is None:
-        groups = [(~items.placed, f"are empty, or {unreached}")]
-    else:
-        groups = [
-            (~items.placed & items.is_empty, "are empty"),
-            (~items.placed & ~items.is_empty, f"have terms, but {unreached}"),
-        ]
-    return [(items.names[which], why) for which, why in groups if which.any()]
-
-
-def indicators(groups: np.ndarray, count: int) -> sparse.csr_array:
-    """Groups × items, with a 1 where the item is in the group. The group -1 is none."""
-    at = np.flatnonzero(groups >= 0)
-    return sparse.csr_array((np.ones(len(at)), (groups[at], at)), (count, len(groups)))
-
-
-def checked_cluster_count(k: Any, items: Items, setting: str = "k") -> int:
-    check_count(setting, k, called="The number of clusters")
-    count = int(k)
-    if count > items.distinct:
-        kind = "rows" if items.source is None else "documents"
-        which = "" if items.distinct == len(items.names) else " that differ and are not empty"
-        advice = ""
-        if not (items.placed if items.is_empty is None else items.placed | items.is_empty).all():
-            which = f" that differ in the {len(items.features):,} dimensions of the space"
-            reasons = (f" These {why}: {listed(names, 3)}." for names, why in _unplaced(items))
-            advice = "".join(reasons)
-        raise LsaError(
-            f"Cannot make {count:,} clusters: the number of {kind}{which} is {items.distinct:,}."
-            f"{advice} Ask for that many or fewer.",
-            setting=setting,
-        )
-    return count
+    is_empty = x.is_empty if isinstance(x, LSASpace) else ~placed
+    return Items(rows, names, row_index, placed, features, by_direction, origin, source, is_empty)
 
 
 def rows_in_space(coordinates: pd.DataFrame, space: LSASpace) -> tuple[np.ndarray, pd.Index]:
-    """Unit length would blow up the rounding error of a document outside the space."""
+    """The coordinates and their names, with zeros for a document that lies outside the space.
+
+    Its coordinates are rounding error, which unit length would blow up.
+    """
     rows = coordinates.to_numpy()
     require_floats(
         _COPIES_OF_ROWS * rows.size,
@@ -236,7 +473,39 @@ def rows_in_space(coordinates: pd.DataFrame, space: LSASpace) -> tuple[np.ndarra
     return rows * is_inside[:, None], coordinates.index
 
 
-def _table(x: Any) -> tuple[Rows, pd.Index, pd.Index]:
+def check_cluster_count(k: Any, items: Items, setting: str = "k") -> int:
+    count = check_count(setting, k, called="The number of clusters")
+    if count <= items.distinct:
+        return count
+    kind = "rows" if items.source is None else "documents"
+    is_outside = ~items.placed
+    if items.is_empty is not None:
+        is_outside &= ~items.is_empty
+    reasons = ""
+    if is_outside.any():
+        kind += f" that differ in the {len(items.features):,} dimensions of the space"
+        reasons = "".join(f" These {why}: {listed(names, 3)}." for names, why in _unplaced(items))
+    elif items.distinct < len(items.names):
+        kind += " that differ and are not empty"
+    raise LsaError(
+        f"Cannot make {count:,} clusters: the number of {kind} is {items.distinct:,}."
+        f"{reasons} Ask for that many or fewer.",
+        setting=setting,
+    )
+
+
+def warn_of_unplaced(items: Items) -> None:
+    for names, why in _unplaced(items):
+        warn(f"These {why}, so they belong to no group and get cluster 0: {listed(names)}.")
+
+
+def indicators(groups: np.ndarray, count: int) -> sparse.csr_array:
+    """Groups × items, with a 1 where the item is in the group. The group -1 is none."""
+    at = np.flatnonzero(groups >= 0)
+    return sparse.csr_array((np.ones(len(at)), (groups[at], at)), (count, len(groups)))
+
+
+def _read_table(x: Any) -> tuple[Rows, pd.Index, pd.Index]:
     try:
         cells = cells_from(x)
     except LsaError as error:
@@ -252,344 +521,127 @@ def _table(x: Any) -> tuple[Rows, pd.Index, pd.Index]:
     return rows, pd.RangeIndex(rows.shape[0]), pd.RangeIndex(rows.shape[1])
 
 
-def _items(
-    rows: Rows,
-    names: pd.Index,
-    features: pd.Index,
-    by_direction: bool,
-    source: LSASpace | Encoder | None,
-    origin: np.ndarray,
-) -> Items:
-    placed: np.ndarray = np.ones(len(names), bool)
+def _place_rows(rows: Rows, by_direction: bool, origin: np.ndarray) -> tuple[Rows, np.ndarray]:
+    """The rows at length 1 or measured from ``origin``, and which of them have a place."""
+    placed: np.ndarray = np.ones(rows.shape[0], bool)
     if by_direction:
         placed = (rows != 0).sum(axis=1) > 0
-        rows = unit_columns((rows if placed.all() else rows[placed]).T).T
+        if not placed.all():
+            rows = rows[placed]
+        rows = unit_columns(rows.T).T
     elif largest_magnitude(stored(rows)) > 1e100:
         raise LsaError("These numbers are too large to square. Scale them down first.")
     elif origin.any():
         rows = densified(rows) - origin
-    rows = np.ascontiguousarray(rows) if isinstance(rows, np.ndarray) else rows
-    return Items(rows, names, placed, features, by_direction, origin, source, is_empty=~placed)
+    if isinstance(rows, np.ndarray):
+        rows = np.ascontiguousarray(rows)
+    return rows, placed
 
 
-# GATHERED from learn.cluster.clustering: A division of items into clusters, and what can be read
-# from it.
-
-
-_SHOWN_TERMS = 8
-
-
-class Clustering:
-    """A division of items into clusters. Immutable.
-
-    `kmeans` and `Hierarchy.cut` make one. Clusters are numbered from 1, the largest first. An empty
-    document has no direction, and gets 0, which is no cluster.
-
-    Parameters
-    ----------
-    items
-        The documents or rows that were clustered.
-    groups
-        The group of each item that is not empty, from 0.
-    centres
-        Features × groups: the centroids.
-    history
-        The within-cluster sum of squares after each round.
-    stopped
-        What ended the work.
-    """
-
-    def __init__(
-        self,
-        items: Items,
-        groups: np.ndarray,
-        centres: np.ndarray,
-        history: Sequence[float],
-        stopped: str,
-    ) -> None:
-        _, firsts, sizes = np.unique(groups, return_index=True, return_counts=True)
-        order = np.lexsort((firsts, -sizes))
-        self._items, self._stopped = items, stopped
-        self._groups, self._sizes = np.argsort(order)[groups], read_only(sizes[order])
-        self._centres = np.ascontiguousarray(centres[:, order])
-        self._history = tuple(map(float, history))
-        self._numbers = pd.RangeIndex(1, len(order) + 1, name="cluster")
-
-    @property
-    def k(self) -> int:
-        return len(self._numbers)
-
-    @property
-    def clusters(self) -> pd.Series:
-        """The cluster of each item."""
-        return _clusters_of_all(self._items, self._groups)
-
-    @property
-    def sizes(self) -> pd.Series:
-        return pd.Series(self._sizes, self._numbers, name="size", copy=True)
-
-    @property
-    def centroids(self) -> pd.DataFrame:
-        """Clusters × dimensions or terms. By direction, each has length 1."""
-        values = self._centres.T + self._items.origin
-        return pd.DataFrame(values, self._numbers, self._items.features, copy=False)
-
-    @property
-    def wcss(self) -> float:
-        """The within-cluster sum of squares: of the distances from items to their centroids."""
-        return self._history[-1]
-
-    @property
-    def history(self) -> pd.Series:
-        """The WCSS around the seeds (round 0) and after each round, for the start that was kept."""
-        return pd.Series(self._history, name="wcss").rename_axis("round")
-
-    @property
-    def stopped(self) -> str:
-        """What ended the work: "nothing moved", "tolerance", "max_rounds" or "cut"."""
-        return self._stopped
-
-    def _repr_html_(self) -> str:
-        table = self.sizes.to_frame()
-        if self._items.source is None:
-            table = pd.concat([table, self.centroids], axis=1)
-        else:
-            table["telling terms"] = _joined(self.telling_terms(_SHOWN_TERMS), "term")
-            table["central documents"] = _joined(self.central_documents(3), "document")
-        unplaced = len(self._items.names) - len(self._items)
-        return html_view(
-            repr(self)[1:-1], table, f"{unplaced:,} in no cluster" if unplaced else None
-        )
-
-    def __repr__(self) -> str:
-        return f"<Clustering: {len(self._items):,} in {self.k:,} clusters, WCSS {self.wcss:,.6g}>"
-
-    def assign(self, new: Any, *, progress: Progress = silent) -> pd.Series:
-        """Put new items into the cluster with the nearest centroid.
-
-        Parameters
-        ----------
-        new
-            Texts or a matrix, if documents were clustered; else rows with the same columns.
-        progress
-            Called with the stage and the share of it that is done. It may raise `Cancelled`.
-
-        Returns
-        -------
-        pandas.Series
-            Item → cluster.
-        """
-        items = self._items.like(new, progress)
-        warn_of_unplaced(items)
-        nearest = items.squared_distances(self._centres).argmin(axis=1)
-        return _clusters_of_all(items, nearest)
-
-    def silhouette(self, *, progress: Progress = silent) -> pd.Series:
-        """Measure how much nearer each item is to its own cluster than to the next.
-
-        By direction the distance is 1 − cosine, and the time is linear; otherwise it is Euclidean
-        and every pair is visited.
-
-        Parameters
-        ----------
-        progress
-            Called with the stage and the share of it that is done. It may raise `Cancelled`.
-
-        Returns
-        -------
-        pandas.Series
-            From −1 to 1, for each item in a cluster. One that is alone, or in the only cluster,
-            scores 0.
-        """
-        items, sizes = self._items, self._sizes
-        if items.by_direction:
-            totals = sizes - items.dots(items.sums(self._groups, self.k))
-            totals[totals < 1e-12 * sizes] = 0
-        else:
-            totals, members = np.empty((len(items), self.k)), indicators(self._groups, self.k)
-            for block, squares in items.pair_blocks("Measuring silhouettes", progress):
-                totals[block] = (members @ np.sqrt(squares, out=squares)).T
-        own = np.arange(len(items)), self._groups
-        others = sizes[self._groups] - 1
-        within = totals[own] / np.maximum(others, 1)
-        totals[own] = np.inf
-        between = (totals / sizes).min(axis=1)
-        larger = np.maximum(within, between)
-        is_defined = (others > 0) & (larger > 0) & (self.k > 1)
-        widths = np.divide(between - within, larger, np.zeros(len(items)), where=is_defined)
-        return pd.Series(widths, items.names[items.placed], name="silhouette")
-
-    def telling_terms(self, top: int | None = 10) -> pd.DataFrame:
-        """Find the terms that weigh most in each cluster, compared with the other documents.
-
-        Parameters
-        ----------
-        top
-            How many for each cluster. ``None`` gives all that weigh more inside.
-
-        Returns
-        -------
-        pandas.DataFrame
-            ``cluster``, ``term`` and ``excess``: the mean weight inside less that outside. A space
-            gives the weights as it reconstructs them.
-        """
-        source, terms = self._items.source, self._items.features
-        sums = self._items.sums(self._groups, self.k)
-        total = sums.sum(axis=1)
-        rows = []
-        for number, own, size in zip(self._numbers, sums.T, self._sizes, strict=True):
-            excess = own / size - (total - own) / max(len(self._items) - size, 1)
-            if isinstance(source, LSASpace):
-                excess, terms = source.tk.to_numpy() @ excess, source.terms
-            best = top_n(excess, checked_top(top))
-            best = best[excess[best] > ACCURACY * np.abs(excess).max()]
-            rows += [(number, *pair) for pair in zip(terms[best], excess[best], strict=True)]
-        return pd.DataFrame(rows, columns=["cluster", "term", "excess"])
-
-    def central_documents(self, top: int | None = 5) -> pd.DataFrame:
-        """Find the members nearest to each centroid.
-
-        Parameters
-        ----------
-        top
-            How many for each cluster. ``None`` gives all.
-
-        Returns
-        -------
-        pandas.DataFrame
-            ``cluster``, ``document``, and the ``cosine`` if the clustering is by direction, or else
-            the ``distance``.
-        """
-        items = self._items
-        own = np.arange(len(items)), self._groups
-        if items.by_direction:
-            measure = "cosine"
-            values = nearness = np.clip(items.dots(self._centres)[own], -1, 1)
-        else:
-            measure, values = "distance", np.sqrt(items.squared_distances(self._centres)[own])
-            nearness = -values
-        order = np.lexsort((-nearness, self._groups))
-        members = np.split(order, np.cumsum(self._sizes)[:-1])
-        best = np.concatenate([each[: checked_top(top)] for each in members])
-        names = items.names[items.placed][best].to_numpy()
-        return pd.DataFrame(
-            {"cluster": self._groups[best] + 1, "document": names, measure: values[best]}
-        )
-
-    @property
-    def names(self) -> pd.Series:
-        """Each cluster's three most telling terms as one text, such as "orbit, nasa, moon"."""
-        return pd.Series(self._names, self._numbers, name="name")
-
-    @cached_property
-    def _names(self) -> list[str]:
-        table = self.telling_terms(3)
-        terms = table["term"].astype(str)
-        return [", ".join(terms[table["cluster"] == number]) for number in self._numbers]
-
-
-def _joined(table: pd.DataFrame, column: str) -> pd.Series:
-    return table[column].astype(str).groupby(table["cluster"]).agg(", ".join)
+def _unplaced(items: Items) -> list[tuple[pd.Index, str]]:
+    """The items that have no direction, by what to say of them."""
+    unreached = f"lie outside the {len(items.features):,} dimensions of the space"
+    if items.is_empty is None:
+        groups = [(~items.placed, f"are empty, or {unreached}")]
+    else:
+        groups = [
+            (~items.placed & items.is_empty, "are empty"),
+            (~items.placed & ~items.is_empty, f"have terms, but {unreached}"),
+        ]
+    return [(items.names[which], why) for which, why in groups if which.any()]
 
 
 def _clusters_of_all(items: Items, groups: np.ndarray) -> pd.Series:
+    """Each item's cluster from 1, and 0 for one that is not placed."""
     values = np.zeros(len(items.names), np.int64)
     values[items.placed] = groups + 1
-    return pd.Series(values, items.names, name="cluster")
+    return pd.Series(values, items.result_index, name="cluster")
 
 
-# GATHERED from learn.cluster.scores: How well clusters agree with labels.
+def _silhouette_widths(
+    items: Items, groups: np.ndarray, sizes: np.ndarray, progress: Progress
+) -> np.ndarray:
+    # Items × groups: the sum of the distances from the item to the group's members.
+    if items.by_direction:
+        totals = sizes - items.dots(items.sums(groups, len(sizes)))
+        totals[totals < 1e-12 * sizes] = 0
+    else:
+        totals = np.empty((len(items), len(sizes)))
+        members = indicators(groups, len(sizes))
+        for block, squares in items.pair_blocks("Measuring silhouettes", progress):
+            totals[block] = (members @ np.sqrt(squares, out=squares)).T
+    own = np.arange(len(items)), groups
+    others = sizes[groups] - 1
+    within = totals[own] / np.maximum(others, 1)
+    totals[own] = np.inf
+    between = (totals / sizes).min(axis=1)
+    larger = np.maximum(within, between)
+    is_defined = (others > 0) & (larger > 0) & (len(sizes) > 1)
+    return np.divide(between - within, larger, np.zeros(len(items)), where=is_defined)
 
 
-def cluster_table(labels: Any, clusters: Clustering | Iterable[Any]) -> pd.DataFrame:
-    """Count the documents of each class in each cluster.
-
-    Parameters
-    ----------
-    labels
-        One entry for each document, or a labelled `Corpus`. An entry is a class, a list of classes,
-        or ``None`` to leave the document out.
-    clusters
-        A `Clustering`, or the cluster of each document.
-
-    Returns
-    -------
-    pandas.DataFrame
-        Clusters × classes. A document with several labels counts under each.
-    """
-    return _cross_tabulate(labels, clusters)[0]
-
-
-def purity(labels: Any, clusters: Clustering | Iterable[Any]) -> float:
-    """Measure how far each cluster holds a single class.
-
-    Parameters
-    ----------
-    labels
-        One entry for each document, or a labelled `Corpus`. An entry is a class, a list of classes,
-        or ``None`` to leave the document out.
-    clusters
-        A `Clustering`, or the cluster of each document.
-
-    Returns
-    -------
-    float
-        The share of the labelled documents that have the commonest label of their cluster.
-
-    Examples
-    --------
-    >>> lp.purity(["a", "a", "b", "b"], [1, 1, 1, 2])
-    0.75
-    """
-    table, count = _cross_tabulate(labels, clusters)
-    return float(table.max(axis=1).sum() / count)
+def _telling_terms(
+    items: Items, groups: np.ndarray, sizes: np.ndarray, top: int | None
+) -> pd.DataFrame:
+    space = items.source if isinstance(items.source, LSASpace) else None
+    terms = items.features if space is None else space.terms
+    sums = items.sums(groups, len(sizes))
+    total = sums.sum(axis=1)
+    rows = []
+    for number, (own, size) in enumerate(zip(sums.T, sizes, strict=True), 1):
+        excess = own / size - (total - own) / max(len(items) - size, 1)
+        if space is not None:
+            excess = space.tk.to_numpy() @ excess
+        best = top_n(excess, top)
+        best = best[excess[best] > ACCURACY * np.abs(excess).max()]
+        rows += [(number, *pair) for pair in zip(terms[best], excess[best], strict=True)]
+    return pd.DataFrame(rows, columns=["cluster", "term", "excess"])
 
 
-def nmi(labels: Any, clusters: Clustering | Iterable[Any]) -> float:
-    """Measure the normalised mutual information of clusters and classes.
-
-    Parameters
-    ----------
-    labels
-        One class for each document, or ``None`` to leave it out; or a labelled `Corpus`.
-    clusters
-        A `Clustering`, or the cluster of each document.
-
-    Returns
-    -------
-    float
-        ``I(clusters; classes)`` over the mean of their entropies. It runs from 0 to 1 and, unlike
-        purity, does not reward more clusters.
-
-    Examples
-    --------
-    >>> lp.nmi(["a", "a", "b", "b"], [2, 2, 1, 1])
-    1.0
-    """
-    table, count = _cross_tabulate(labels, clusters)
-    cells = table.to_numpy()
-    if cells.sum() > count:
-        raise LsaError("NMI needs one label for each document. Use purity, or keep one label each.")
-    apart = _entropy(cells.sum(axis=0)) + _entropy(cells.sum(axis=1))
-    return float(np.clip(2 * (apart - _entropy(cells)) / apart, 0, 1)) if apart else 1.0
+def _central_items(
+    items: Items, groups: np.ndarray, centres: np.ndarray, top: int | None
+) -> pd.DataFrame:
+    own = np.arange(len(items)), groups
+    if items.by_direction:
+        measure = "cosine"
+        values = np.clip(items.dots(centres)[own], -1, 1)
+        order = np.lexsort((-values, groups))
+    else:
+        measure = "distance"
+        values = np.sqrt(items.squared_distances(centres)[own])
+        order = np.lexsort((values, groups))
+    members = np.split(order, np.bincount(groups).cumsum()[:-1])
+    best = np.concatenate([each[:top] for each in members])
+    names = items.names[items.placed][best].to_numpy()
+    return pd.DataFrame({"cluster": groups[best] + 1, "document": names, measure: values[best]})
 
 
-def _cross_tabulate(labels: Any, clusters: Any) -> tuple[pd.DataFrame, int]:
+def _join_by_cluster(table: pd.DataFrame, column: str) -> pd.Series:
+    return table[column].astype(str).groupby(table["cluster"]).agg(", ".join)
+
+
+def _cross_tabulate(labels: Labels, clusters: Any) -> tuple[pd.DataFrame, int]:
     """The table, and the number of documents in it."""
+    if isinstance(labels, Clustering):
+        raise LsaError("The labels go first, and the clusters second.")
     if isinstance(clusters, Clustering):
-        clusters = clusters.clusters
-    if isinstance(clusters, str | Mapping | pd.DataFrame) or not isinstance(clusters, Iterable):
+        numbers, docs = tuple(clusters.clusters.tolist()), clusters._items.docs
+    elif isinstance(clusters, str | Mapping | pd.DataFrame) or not isinstance(clusters, Iterable):
         raise LsaError("Give the clusters as a list with one entry for each document.")
-    numbers = own_labels(clusters)
+    else:
+        require_same_numbering(labels, clusters)
+        numbers, docs = read_labels(clusters)
     if any(number is None or isinstance(number, tuple) for number in numbers):
         raise LsaError("Each document needs exactly one cluster. The labels go first.")
-    is_series = isinstance(clusters, pd.Series)
-    entries = labels_for(labels, numbers.index if is_series else pd.RangeIndex(len(numbers)))
+    if not isinstance(clusters, Clustering | pd.Series):
+        # Beside a list of clusters, the labels too are taken in their own order.
+        labels, _ = read_labels(labels)
+    entries = labels_for(labels, docs)
     classes = class_index(entries)
     if classes.empty:
         raise LsaError("No document has a label, so there is nothing to compare the clusters with.")
     members = membership(entries, classes)
-    codes, names = pd.factorize(pd.Series(numbers.tolist()), sort=True)
+    codes, names = pd.factorize(pd.Series(numbers), sort=True)
     counts = (indicators(codes, len(names)) @ members).astype(np.int64)
     return pd.DataFrame(counts, names.rename("cluster"), classes), int(members.any(axis=1).sum())
 

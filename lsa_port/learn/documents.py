@@ -1,4 +1,4 @@
-"""Counted documents, with the order of their terms where the texts are at hand."""
+"""Brings texts, matrices and tables into the form that classifiers learn from."""
 
 from __future__ import annotations
 
@@ -9,25 +9,60 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lsa_port.core.errors import LsaError
+from lsa_port.core.errors import LsaError, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.core.progress import Progress
-from lsa_port.matrix.cells import column_groups, stored
+from lsa_port.learn.labels import Labels, read_labels
+from lsa_port.matrix.cells import column_groups
 from lsa_port.matrix.conforming import is_matrix, over_terms
 from lsa_port.matrix.counting import (
-    WordStream,
     count_terms,
-    counting_pool,
-    document_frequencies,
     drop_counts_outside,
 )
 from lsa_port.matrix.encoder import Encoder, rows_by_spelling
-from lsa_port.matrix.labels import is_named, name_index
+from lsa_port.matrix.labels import has_row_names, is_named, name_index
+from lsa_port.matrix.storage import document_frequencies
 from lsa_port.matrix.text_matrix import TextMatrix, as_matrix
 from lsa_port.text.corpus import Corpus, as_corpus
 from lsa_port.text.numbering import ranges
 from lsa_port.text.tokenizer import Tokenizer
+from lsa_port.text.word_stream import WordStream
 from lsa_port.text.words import kind_of
+
+
+class Documents(NamedTuple):
+    """Plain counts, with the ``order`` of their terms and their ``texts`` where those are known.
+
+    The texts serve only to find repeats, so a part of the documents does not keep them.
+    """
+
+    counts: TextMatrix
+    order: TermOrder | None = None
+    texts: Sequence[str] | None = None
+
+    @classmethod
+    def in_order(cls, counts: TextMatrix, texts: Sequence[str], progress: Progress) -> Documents:
+        """``counts`` with the order of the terms in the ``texts`` that gave them."""
+        tokenizer = counts.encoder.tokenizer
+        terms, order = _terms_in_order(texts, tokenizer, progress)
+        row_of = rows_by_spelling(counts.terms.tolist(), tokenizer)
+        rows = np.array([row_of.get(term, -1) for term in terms], int)
+        return cls(counts, order.renumber(rows), texts)
+
+    def take(self, columns: np.ndarray) -> Documents:
+        counts = self.counts
+        part = counts.with_cells(counts.cells[:, columns], counts.recipe, docs=counts.docs[columns])
+        return Documents(part, None if self.order is None else self.order.take(columns))
+
+    def with_counts(self, counts: TextMatrix) -> Documents:
+        """The same documents over other terms."""
+        if self.order is None:
+            return Documents(counts)
+        return Documents(counts, self.order.renumber(counts.terms.get_indexer(self.counts.terms)))
+
+    def contain_any(self, terms: pd.Index) -> np.ndarray:
+        """Which documents contain one of these terms."""
+        return abs(self.counts.cells).T @ self.counts.terms.isin(terms) > 0
 
 
 class TermOrder(NamedTuple):
@@ -36,114 +71,37 @@ class TermOrder(NamedTuple):
     rows: np.ndarray
     lengths: np.ndarray
 
-    def renumbered(self, new_rows: np.ndarray) -> TermOrder:
-        """With each row replaced by its entry in ``new_rows``, and left out where that is -1."""
+    def renumber(self, new_rows: np.ndarray) -> TermOrder:
+        """Replace each row by its entry in ``new_rows``, and leave it out where that is -1."""
         rows = new_rows.astype(np.int32)[self.rows]
-        kept_so_far = np.append(0, np.cumsum(rows >= 0))
-        return TermOrder(rows[rows >= 0], np.diff(kept_so_far[np.append(0, self.lengths.cumsum())]))
+        is_kept = rows >= 0
+        kept_so_far = np.append(0, np.cumsum(is_kept))
+        bounds = np.append(0, self.lengths.cumsum())
+        return TermOrder(rows[is_kept], np.diff(kept_so_far[bounds]))
 
-
-class Documents(NamedTuple):
-    """Plain counts, and perhaps the `TermOrder` of the texts that they came from."""
-
-    counts: TextMatrix
-    order: TermOrder | None = None
-
-    @classmethod
-    def in_order(cls, counts: TextMatrix, texts: Sequence[str], progress: Progress) -> Documents:
-        """``counts`` with the order of the terms in the ``texts`` that gave them."""
-        tokenizer = counts.encoder.tokenizer
-        terms, order = _terms_in_order(texts, tokenizer, progress)
-        row_of = rows_by_spelling(counts.terms.tolist(), tokenizer)
-        return cls(counts, order.renumbered(np.array([row_of.get(t, -1) for t in terms], int)))
-
-    def take(self, columns: np.ndarray) -> Documents:
-        counts, order = self
-        cells, docs = counts.cells[:, columns], counts.docs[columns]
-        if order is not None:
-            starts, lengths = order.lengths.cumsum() - order.lengths, order.lengths[columns]
-            order = TermOrder(order.rows[ranges(starts[columns], lengths)], lengths)
-        return Documents(counts.with_cells(cells, counts.recipe, docs=docs), order)
-
-    def with_counts(self, counts: TextMatrix) -> Documents:
-        """The same documents over other terms."""
-        if self.order is None:
-            return Documents(counts)
-        return Documents(counts, self.order.renumbered(counts.terms.get_indexer(self.counts.terms)))
-
-    def hold_any(self, terms: pd.Index) -> np.ndarray:
-        """Which documents hold one of these terms."""
-        return abs(self.counts.cells).T @ self.counts.terms.isin(terms) > 0
+    def take(self, columns: np.ndarray) -> TermOrder:
+        starts = self.lengths.cumsum() - self.lengths
+        lengths = self.lengths[columns]
+        return TermOrder(self.rows[ranges(starts[columns], lengths)], lengths)
 
 
 def read_documents(new: Any, encoder: Encoder, in_order: bool, progress: Progress) -> Documents:
     """Texts or a matrix over all their terms, those that ``encoder`` lacks too."""
     if is_matrix(new):
-        return Documents(as_matrix(new) if _has_row_names(new) else over_terms(new, encoder.terms))
-    corpus, recipe = as_corpus(new), encoder.recipe.for_counts()
+        if _has_term_names(new):
+            return Documents(as_matrix(new))
+        return Documents(over_terms(new, encoder.terms))
+    corpus = as_corpus(new)
+    recipe = encoder.recipe.for_counts()
     cells, found, *_ = count_terms(corpus.texts, len(corpus), encoder.tokenizer, progress)
     drop_counts_outside(cells, recipe.min_doc_freq, recipe.max_doc_freq)
     used = np.flatnonzero(document_frequencies(cells))
-    row_of, known = encoder._row_of, encoder._term_list
-    spelt = (found[row] for row in used)
-    terms = name_index([known[row_of[term]] if term in row_of else term for term in spelt])
-    counts = TextMatrix.adopt(cells[used, :], terms, name_index(corpus.names), recipe)
-    return Documents.in_order(counts, corpus.texts, progress) if in_order else Documents(counts)
-
-
-def with_row_names(matrix: Any, terms: pd.Index) -> Any:
-    """An unnamed matrix, with default names if a model took its ``terms`` from such a one.
-
-    An experiment sorts and trims the rows, so their positions would no longer match.
-    """
-    if _has_row_names(matrix):
-        return matrix
-    named = as_matrix(matrix)
-    is_rearranged = not terms.equals(named.terms[: len(terms)]) and terms.isin(named.terms).all()
-    return named if is_rearranged else matrix
-
-
-def _has_row_names(matrix: Any) -> bool:
-    is_pandas = isinstance(matrix, pd.Series | pd.DataFrame)
-    return isinstance(matrix, TextMatrix) or (is_pandas and is_named(matrix.index))
-
-
-def is_sign(terms: pd.Index) -> np.ndarray:
-    """Which terms are punctuation, which alone says nothing about a text."""
-    return np.array([bool(t.strip()) and kind_of(t) == "punctuation" for t in terms.tolist()], bool)
-
-
-def repeat_groups(counts: TextMatrix, min_docs: int | None = None) -> np.ndarray:
-    """A number for each document, shared by those that have the same counts.
-
-    Punctuation tells no documents apart, nor do terms that are too rare to be used. A document
-    without terms repeats nothing.
-    """
-    is_used = document_frequencies(counts.cells) >= (min_docs or 0)
-    cells = sparse.csc_array(counts.cells)[np.flatnonzero(is_used & ~is_sign(counts.terms)), :]
-    cells.sort_indices()
-    groups, is_empty = column_groups(cells), np.diff(cells.indptr) == 0
-    groups[is_empty] = -1 - np.flatnonzero(is_empty)
-    return pd.factorize(groups)[0]
-
-
-def _terms_in_order(
-    texts: Sequence[str], tokenizer: Tokenizer, progress: Progress
-) -> tuple[list[str], TermOrder]:
-    """The term of each distinct word, or ``""``; and the texts as positions in that list."""
-    stream = WordStream(tokenizer, progress, "Reading the order of words")
-    words, lengths = [], []
-    with counting_pool() as pool:
-        for batches in stream.read(texts, len(texts), pool):
-            for found in map(stream.in_order, batches):
-                words.append(found.item.astype(np.int32))
-                lengths.append(np.bincount(found.text, minlength=found.texts))
-    terms = tokenizer.terms_of(stream.words.strings())
-    return terms, TermOrder(np.concatenate(words), np.concatenate(lengths))
-
-
-# GATHERED from learn.checks: Checks the input and options of selection, classifiers and
-# experiments.
+    terms = name_index(encoder.respell(found[row] for row in used))
+    docs = name_index(corpus.names)
+    counts = TextMatrix.adopt(cells[used, :], terms, docs, recipe, corpus.row_index)
+    if in_order:
+        return Documents.in_order(counts, corpus.texts, progress)
+    return Documents(counts)
 
 
 def finite_matrix(x: Any) -> TextMatrix:
@@ -156,11 +114,120 @@ def finite_matrix(x: Any) -> TextMatrix:
         )
     m = as_matrix(x)
     m.require_finite()
+    if isinstance(x, pd.DataFrame):
+        # A Series of labels is then matched to the columns, as one pandas object to another.
+        return m.with_row_index(x.columns)
     return m
+
+
+def has_items_in_rows(x: Any, labels: Labels | None) -> bool:
+    """Whether ``x`` is a table whose rows fit the labels, by their index or by their number."""
+    if not _is_table(x):
+        return False
+    entries, docs = read_labels(labels)
+    rows, columns = x.shape
+    fits_one_way = rows != columns and len(entries) in x.shape
+    if isinstance(x, pd.DataFrame) and isinstance(labels, pd.Series | Corpus):
+        # Row numbers can agree by chance, so they decide only where the length does not.
+        indexes = [docs.names] if is_named(docs.names) else []
+        if not fits_one_way:
+            indexes.append(docs.result_index)
+        for index in indexes:
+            known = set(index)
+            in_rows, in_columns = known.issuperset(x.index), known.issuperset(x.columns)
+            if in_rows != in_columns:
+                return in_rows
+    if len(entries) not in x.shape:
+        raise LsaError(
+            f"There are {len(entries):,} labels for {columns:,} documents, or for {rows:,} if the "
+            "rows are meant."
+        )
+    if rows == columns:
+        warn(
+            f"The {len(entries):,} labels fit both the rows and the columns. The columns are taken "
+            "for the documents: pass TextMatrix(x) to say so, or TextMatrix(x.T) for the rows."
+        )
+    return len(entries) != columns
+
+
+def matrix_of_rows(x: Any) -> TextMatrix:
+    """The matrix of a table with a row for each item, which keeps a DataFrame's index."""
+    m = finite_matrix(transpose_table(x))
+    return m.with_row_index(x.index) if isinstance(x, pd.DataFrame) else m
+
+
+def transpose_table(x: Any) -> Any:
+    """A table with a row for each item, turned. A `TextMatrix` and texts stay as they are."""
+    if not _is_table(x):
+        return x
+    if not isinstance(x, pd.DataFrame):
+        return x.T
+    for name, column in x.items():
+        if not pd.api.types.is_numeric_dtype(column.infer_objects()):
+            raise LsaError(f"The column {name!r} does not hold numbers. Leave it out.")
+    if not (is_named(x.index) and x.index.is_unique):
+        # Row labels may repeat, and would hide that a table is unnamed.
+        x = x.reset_index(drop=True)
+    return pd.DataFrame(x.to_numpy(np.float64, na_value=np.nan).T, x.columns, x.index)
+
+
+def with_row_names(matrix: Any, terms: pd.Index) -> Any:
+    """An unnamed matrix, with default names if a model took its ``terms`` from such a one.
+
+    An experiment sorts and trims the rows, so their positions would no longer match.
+    """
+    if _has_term_names(matrix):
+        return matrix
+    named = as_matrix(matrix)
+    is_rearranged = not terms.equals(named.terms[: len(terms)]) and terms.isin(named.terms).all()
+    return named if is_rearranged else matrix
 
 
 def require_copies(m: TextMatrix, copies: int, job: str) -> None:
     """Refuse a job that holds so many copies of the cells in memory, if they would not fit."""
-    cells = sum(stored(part).size for part in m._parts())
     # A cell is a float and an index.
-    require_floats(1.5 * copies * cells, f"{job} {len(m.docs):,} documents", "Take a sample.")
+    require_floats(1.5 * copies * m.nnz, f"{job} {len(m.docs):,} documents", "Take a sample.")
+
+
+def is_punctuation(terms: pd.Index) -> np.ndarray:
+    """Which terms are punctuation, which alone says nothing about a text."""
+    found = [bool(term.strip()) and kind_of(term) == "punctuation" for term in terms.tolist()]
+    return np.array(found, bool)
+
+
+def repeat_groups(counts: TextMatrix, min_docs: int | None = None) -> np.ndarray:
+    """A number for each document, shared by those that have identical counts.
+
+    A model cannot tell such documents apart, though their texts may differ. Punctuation does not
+    count, nor do terms in fewer than ``min_docs`` documents. A document without terms is alone.
+    """
+    is_used = counts.document_frequencies() >= (min_docs or 0)
+    cells = sparse.csc_array(counts.cells)[
+        np.flatnonzero(is_used & ~is_punctuation(counts.terms)), :
+    ]
+    cells.sort_indices()
+    groups = column_groups(cells)
+    is_empty = np.diff(cells.indptr) == 0
+    groups[is_empty] = -1 - np.flatnonzero(is_empty)
+    return pd.factorize(groups)[0]
+
+
+def _terms_in_order(
+    texts: Sequence[str], tokenizer: Tokenizer, progress: Progress
+) -> tuple[list[str], TermOrder]:
+    """The term of each distinct word, or ``""``; and the texts as positions in that list."""
+    stream = WordStream(tokenizer, progress, "Reading the order of words")
+    words, lengths = [], []
+    for found in stream.occurrences(texts, len(texts)):
+        words.append(found.item.astype(np.int32))
+        lengths.append(np.bincount(found.text, minlength=found.texts))
+    terms = tokenizer.terms_of(stream.words.strings())
+    return terms, TermOrder(np.concatenate(words), np.concatenate(lengths))
+
+
+def _has_term_names(matrix: Any) -> bool:
+    return isinstance(matrix, TextMatrix) or has_row_names(matrix)
+
+
+def _is_table(x: Any) -> bool:
+    return (isinstance(x, pd.DataFrame | np.ndarray) or sparse.issparse(x)) and x.ndim == 2

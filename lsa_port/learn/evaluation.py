@@ -1,104 +1,40 @@
-"""Judges predicted labels against the true ones."""
+"""Judges predicted labels against the true ones, given one by one or as a confusion table."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.checks import check_choice
+from lsa_port.core.checks import check_between, check_choice
 from lsa_port.core.errors import LsaError, Setting, listed
 from lsa_port.core.notebook import html_view
-from lsa_port.learn.labels import class_index, class_position, labels_for, membership, own_labels
+from lsa_port.learn.labels import (
+    Labels,
+    class_index,
+    class_position,
+    membership,
+    read_labels,
+    require_same_numbering,
+)
+from lsa_port.learn.rows import DocumentIndex
 from lsa_port.text.corpus import Corpus, checked_labels, made_unique, repeated
 
-# GATHERED from learn.validate.confusion: Reads a confusion table that comes without its
-# documents.
+MEASURES = ("macro_f", "accuracy", "micro_f")
 
-
-NO_LABEL = "(no label)"
+_NO_LABEL = "(no label)"
 _AXES = ("predicted", "true")
 _TOTALS = ("all", "sum", "total")
 
 
-def cells_of_confusion(
-    table: Any, classes: Any, rows: str | None
-) -> tuple[pd.DataFrame, list[Any]]:
-    """The cells that are not zero, as ``true``, ``predicted`` and ``documents``; and the order."""
-    frame = _without_totals(_counts_in(table))
-    said = [name for name in (frame.index.name, _other_axis(frame.columns.name)) if name in _AXES]
-    rows = next(iter(said), "predicted") if rows is None else rows
-    check_choice("rows", rows, _AXES)
-    if classes is not None or not isinstance(table, pd.DataFrame):
-        frame = _with_classes(frame, range(1, len(frame) + 1) if classes is None else classes)
-    frame = frame if rows == "predicted" else frame.T
-    predicted, true = (checked_labels(axis, len(axis)) for axis in frame.axes)
-    if twice := repeated(predicted) + repeated(true):
-        raise LsaError(f"These classes are named twice: {listed(twice)}.")
-    if None in true or set(predicted).isdisjoint(true):
-        raise LsaError(
-            f"The rows and the columns must name the same classes, but the predicted ones are "
-            f"{listed(predicted)} and the true ones {listed(true)}. Name them with ",
-            Setting("classes"),
-            ".",
-        )
-    if NO_LABEL not in true:
-        predicted = tuple(None if label == NO_LABEL else label for label in predicted)
-    counts = frame.to_numpy()
-    cells = [(true[j], predicted[i], counts[i, j]) for i, j in np.argwhere(counts).tolist()]
-    found = pd.DataFrame(cells, columns=["true", "predicted", "documents"], dtype=object)
-    return found.astype({"documents": np.int64}), list(true)
-
-
-def _counts_in(table: Any) -> pd.DataFrame:
-    try:
-        counts = np.array(table, np.float64)
-    except (TypeError, ValueError):
-        counts = np.empty(0)
-    if counts.ndim != 2:
-        raise LsaError("A confusion table is rows of numbers, such as [[20, 40], [60, 1000]].")
-    if len(wrong := counts[~((counts >= 0) & (counts < 2**48) & (counts == counts.round()))]):
-        raise LsaError(f"A confusion table counts documents, so a cell cannot be {wrong[0]:g}.")
-    if not counts.any():
-        raise LsaError("The table holds no documents.")
-    return pd.DataFrame(counts.astype(np.int64), *getattr(table, "axes", ()))
-
-
-def _without_totals(frame: pd.DataFrame) -> pd.DataFrame:
-    """Without the margins that ``pandas.crosstab`` and R's ``addmargins`` add."""
-    for _ in _AXES:
-        is_total = frame.iloc[-1].equals(frame.iloc[:-1].sum())
-        frame = (
-            frame.iloc[:-1] if is_total and str(frame.index[-1]).lower() in _TOTALS else frame
-        ).T
-    return frame
-
-
-def _other_axis(name: Any) -> str | None:
-    return {"true": "predicted", "predicted": "true"}.get(name)
-
-
-def _with_classes(frame: pd.DataFrame, classes: Any) -> pd.DataFrame:
-    names = [classes] if np.isscalar(classes) else list(classes)
-    if frame.shape != (len(names), len(names)):
-        raise LsaError(
-            f"The table has {frame.shape[0]} rows and {frame.shape[1]} columns, and needs one of "
-            f"each for {len(names)} classes."
-        )
-    return frame.set_axis(names).set_axis(names, axis=1)
-
-
-# GATHERED from learn.validate.evaluation: Judges predicted labels against the true ones.
-
-
-MEASURES = ("macro_f", "accuracy", "micro_f")
-
-
-def evaluate(gold: Any, predicted: Any, *, alpha: float = 0.5) -> Evaluation:
+def evaluate(gold: Labels, predicted: Labels, *, alpha: float = 0.5) -> Evaluation:
     """Compare predicted labels with the true ones.
+
+    Two Series are matched by their indexes, or refused, and ``gold`` may have more rows. A list is
+    taken in order.
 
     Parameters
     ----------
@@ -125,15 +61,20 @@ def evaluate(gold: Any, predicted: Any, *, alpha: float = 0.5) -> Evaluation:
     """
     if not isinstance(predicted, Iterable | Corpus):
         raise LsaError("Give the predictions as a list with one entry for each document.")
-    true, said = own_labels(gold), own_labels(predicted)
-    if len(true) != len(said):
-        raise LsaError(f"There are {len(true):,} true labels for {len(said):,} predictions.")
-    if not isinstance(predicted, pd.Series | Corpus):
-        said.index = true.index
-    elif isinstance(gold, pd.Series | Corpus):
-        true = pd.Series(labels_for(true, said.index), dtype=object)
-    table = pd.DataFrame({"true": true.set_axis(said.index), "predicted": said})
-    table = table[table["true"].notna()]
+    true, true_docs = read_labels(gold)
+    given, docs = read_labels(predicted)
+    if isinstance(gold, pd.Series | Corpus) and isinstance(predicted, pd.Series | Corpus):
+        require_same_numbering(gold, predicted)
+        positions = docs.positions_in(true_docs, "the true labels")
+        true = tuple(true[at] for at in positions.tolist())
+        if true_docs.row_index is not None:
+            docs = true_docs.take(positions)
+    elif len(true) != len(given):
+        raise LsaError(f"There are {len(true):,} true labels for {len(given):,} predictions.")
+    elif not isinstance(predicted, pd.Series | Corpus):
+        docs = true_docs
+    table = label_table(docs, true, given)
+    table = table[table["true"].notna().to_numpy()]
     if table.empty:
         raise LsaError("No document has a true label, so there is nothing to compare.")
     return Evaluation(table, alpha)
@@ -160,22 +101,20 @@ class Evaluation:
     def __init__(
         self, labels: pd.DataFrame, alpha: float = 0.5, *, order: Iterable[Any] = ()
     ) -> None:
-        if not pd.api.types.is_number(alpha) or not 0 <= alpha <= 1:
-            raise LsaError(
-                Setting("alpha"), f" is the weight of precision in F, from 0 to 1; not {alpha!r}."
-            )
-        self._labels = labels.rename_axis("cell" if "documents" in labels else "document")
-        self._times = np.asarray(labels.get("documents", np.ones(len(labels), np.int64)))
-        self._alpha = alpha
+        self._alpha = check_between("alpha", alpha, 0, 1)
+        if "documents" in labels:
+            self._labels = labels.rename_axis("cell")
+            self._weights = labels["documents"].to_numpy()
+        else:
+            self._labels = labels.copy()
+            self._weights = np.ones(len(labels), np.int64)
         true, predicted = labels["true"].tolist(), labels["predicted"].tolist()
-        classes, place = class_index(true + predicted), {c: at for at, c in enumerate(order)}
-        self._classes = classes[
-            np.argsort([place.get(each, len(place)) for each in classes], kind="stable")
-        ]
+        self._classes = _order_classes(class_index(true + predicted), order)
         if self._classes.empty:
             raise LsaError("No document has or is given a class, so there is nothing to compare.")
         self._multi_label = any(isinstance(entry, tuple) for entry in true + predicted)
-        self._true, self._predicted = (membership(x, self._classes) for x in (true, predicted))
+        self._true = membership(true, self._classes)
+        self._predicted = membership(predicted, self._classes)
 
     @classmethod
     def from_confusion(
@@ -206,7 +145,7 @@ class Evaluation:
         >>> result.per_class.loc["hit"].round(3).to_dict()
         {'precision': 0.333, 'recall': 0.25, 'f': 0.286, 'support': 80.0}
         """
-        cells, order = cells_of_confusion(table, classes, rows)
+        cells, order = _read_confusion(table, classes, rows)
         return cls(cells, alpha, order=order)
 
     @property
@@ -221,7 +160,8 @@ class Evaluation:
     def labels(self) -> pd.DataFrame:
         """Each document's ``true`` and ``predicted`` labels, and its ``fold`` if there are any.
 
-        With calibrated models, also the ``probability`` of the likeliest class.
+        With calibrated models, also the ``probability`` of the likeliest class. Documents that came
+        in a Series or DataFrame keep its index, and their names are in a column ``document``.
         """
         return self._labels.copy()
 
@@ -233,7 +173,7 @@ class Evaluation:
     @property
     def accuracy(self) -> float:
         """The share of documents whose labels are all right."""
-        return float(np.average(self._is_right, weights=self._times))
+        return float(np.average(self._is_right, weights=self._weights))
 
     @property
     def without_label(self) -> pd.DataFrame:
@@ -250,7 +190,8 @@ class Evaluation:
         """``macro_f``, ``accuracy`` and ``micro_f`` if every document were given the `majority`."""
         is_majority = np.arange(len(self._classes)) == self._support.argmax()
         guesses = np.broadcast_to(is_majority, self._true.shape)
-        return pd.Series(self._measures(slice(None), guesses), MEASURES, name="baseline")
+        measures = _measures(self._true, guesses, self._weights, self._alpha)
+        return pd.Series(measures, MEASURES, name="baseline")
 
     @property
     def never_found(self) -> pd.Index:
@@ -266,39 +207,41 @@ class Evaluation:
         """
         if self._multi_label:
             return self.outcomes
-        count = len(self._classes)
-        rows = self._rows
-        cells = self._predicted_rows * count + self._true.argmax(axis=1)
-        counts = np.bincount(cells, self._times, len(rows) * count).astype(int).reshape(-1, count)
-        return pd.DataFrame(counts, rows.rename("predicted"), self._classes.rename("true"))
+        rows, columns = self._rows.rename("predicted"), self._classes.rename("true")
+        cells = self._predicted_rows * len(columns) + self._true.argmax(axis=1)
+        counts = np.bincount(cells, self._weights, len(rows) * len(columns)).astype(int)
+        return pd.DataFrame(counts.reshape(len(rows), len(columns)), rows, columns)
 
     @property
     def outcomes(self) -> pd.DataFrame:
         """Each class's true and false positives and negatives: ``tp``, ``fp``, ``fn``, ``tn``."""
-        counts = {name: _total(mask, self._times) for name, mask in self._outcomes.items()}
+        counts = _count_outcomes(self._true, self._predicted, self._weights)
         return pd.DataFrame(counts, self._classes).rename_axis(columns="outcome")
 
     @property
     def per_class(self) -> pd.DataFrame:
         """``precision``, ``recall``, ``f``, and the ``support``: the documents truly in it."""
-        return self._ratios(self.outcomes).assign(support=self._support)
+        return _ratios(self.outcomes, self._alpha).assign(support=self._support)
 
     @property
     def micro(self) -> pd.Series:
         """``precision``, ``recall`` and ``f`` of all decisions together."""
-        return self._ratios(self.outcomes.sum().to_frame("micro").T).iloc[0]
+        return _ratios(self.outcomes.sum().to_frame("micro").T, self._alpha).iloc[0]
 
     @property
     def macro(self) -> pd.Series:
         """The mean ``precision``, ``recall`` and ``f`` of the classes."""
-        return self._ratios(self.outcomes).mean().rename("macro")
+        return _ratios(self.outcomes, self._alpha).mean().rename("macro")
 
     @property
     def by_fold(self) -> pd.DataFrame:
         """``macro_f``, ``accuracy`` and ``micro_f`` of each fold; one row without folds."""
-        folds = self._labels.get("fold", np.ones(len(self._labels), int))
+        folds = np.asarray(self._labels.get("fold", np.ones(len(self._labels), int)))
         parts = self._labels.groupby(folds).indices
-        rows = [self._measures(at, self._predicted) for at in parts.values()]
+        rows = [
+            _measures(self._true[at], self._predicted[at], self._weights[at], self._alpha)
+            for at in parts.values()
+        ]
         return pd.DataFrame(rows, pd.Index(list(parts), name="fold"), MEASURES)
 
     def summary(self) -> pd.Series:
@@ -312,7 +255,7 @@ class Evaluation:
             together.
         """
         folds = self.by_fold
-        spread = folds.std(ddof=int(len(folds) > 1))
+        spread = folds.std(ddof=1 if len(folds) > 1 else 0)
         return pd.concat([folds.mean(), spread.add_suffix("_sd")])
 
     def documents(self, row: Any, column: Any) -> pd.DataFrame:
@@ -334,7 +277,7 @@ class Evaluation:
         if not self._multi_label:
             true = class_position(column, self._classes)
             return self._labels[(self._predicted_rows == at) & self._true[:, true]]
-        outcomes = self._outcomes
+        outcomes = _outcome_masks(self._true, self._predicted)
         if column not in outcomes:
             raise LsaError(f"The columns are {listed(outcomes)}; not {column!r}.")
         return self._labels[outcomes[column][:, at]]
@@ -348,19 +291,23 @@ class Evaluation:
         return html_view(f"Evaluation: {headline}", "; ".join(findings), tables)
 
     def _findings(self) -> list[str]:
-        baseline, lost = self.baseline, self._times[self._labels["predicted"].isna()].sum()
-        return [
-            f"{self._times.sum():,} documents, macro F {self.macro['f']:.3f}, "
+        baseline = self.baseline
+        findings = [
+            f"{self._weights.sum():,} documents, macro F {self.macro['f']:.3f}, "
             f"accuracy {self.accuracy:.3f}, micro F {self.micro['f']:.3f}",
             f"majority baseline: macro F {baseline['macro_f']:.3f}, "
             f"accuracy {baseline['accuracy']:.3f}",
-            *([f"never found: {listed(self.never_found, 30)}"] if len(self.never_found) else []),
-            *([f"{lost:,} got no label"] if lost else []),
         ]
+        if len(self.never_found):
+            findings.append(f"never found: {listed(self.never_found, 30)}")
+        unlabelled = self._weights[self._labels["predicted"].isna()].sum()
+        if unlabelled:
+            findings.append(f"{unlabelled:,} got no label")
+        return findings
 
     @property
     def _support(self) -> np.ndarray:
-        return _total(self._true, self._times)
+        return _count(self._true, self._weights)
 
     @cached_property
     def _predicted_rows(self) -> np.ndarray:
@@ -370,46 +317,174 @@ class Evaluation:
 
     @property
     def _rows(self) -> pd.Index:
+        """The rows of `confusion`."""
         if self._multi_label or self._predicted.any(axis=1).all():
             return self._classes
         # Even a class of that very name keeps a row of its own.
-        name = made_unique([*map(str, self._classes), NO_LABEL])[-1]
+        name = made_unique([*map(str, self._classes), _NO_LABEL])[-1]
         return self._classes.insert(len(self._classes), name)
 
     @cached_property
     def _is_right(self) -> np.ndarray:
         return (self._true == self._predicted).all(axis=1)
 
-    @property
-    def _outcomes(self) -> dict[str, np.ndarray]:
-        true, said = self._true, self._predicted
-        return {"tp": true & said, "fp": ~true & said, "fn": true & ~said, "tn": ~true & ~said}
 
-    def _ratios(self, outcomes: pd.DataFrame) -> pd.DataFrame:
-        tp, fp, fn = (outcomes[name].to_numpy() for name in ("tp", "fp", "fn"))
-        weights = {"precision": 1, "recall": 0, "f": self._alpha}
-        ratios = {name: _f(tp, fp, fn, alpha) for name, alpha in weights.items()}
-        return pd.DataFrame(ratios, outcomes.index)
+def label_table(
+    docs: DocumentIndex,
+    true: Sequence[Any],
+    predicted: Sequence[Any],
+    more_columns: Mapping[str, np.ndarray] | None = None,
+) -> pd.DataFrame:
+    """The `Evaluation.labels` of these documents."""
+    columns = {
+        "true": pd.Series(true, dtype=object),
+        "predicted": pd.Series(predicted, dtype=object),
+        **(more_columns or {}),
+    }
+    table = pd.DataFrame(columns)
+    if docs.row_index is None:
+        return table.set_axis(docs.names.rename("document"))
+    if not docs.row_index.equals(docs.names):
+        # A row label may stand for several documents, and a name never does.
+        table["document"] = docs.names
+    return table.set_axis(docs.row_index)
 
-    def _measures(self, rows: Any, predicted: np.ndarray) -> tuple[float, float, float]:
-        true, said, times = self._true[rows], predicted[rows], self._times[rows]
-        counts = np.array([_total(x, times) for x in (true & said, ~true & said, true & ~said)])
-        tp, fp, fn = counts[:, counts.any(axis=0)]
-        micro = float(_f(tp.sum(), fp.sum(), fn.sum(), self._alpha))
-        macro = _f(tp, fp, fn, self._alpha).sum() / max(len(tp), 1)
-        return macro, np.average((true == said).all(axis=1), weights=times), micro
 
-
-def micro_and_macro_f(true: np.ndarray, said: np.ndarray) -> float:
+def micro_and_macro_f(true: np.ndarray, predicted: np.ndarray) -> float:
     """Their sum, for two tables of documents × classes. Macro F₁ alone is noisy on few of them."""
-    tp, fp, fn = (each.sum(axis=0) for each in (true & said, ~true & said, true & ~said))
-    return float(_f(tp, fp, fn, 0.5).mean() + _f(tp.sum(), fp.sum(), fn.sum(), 0.5))
+    counts = _count_outcomes(true, predicted, np.ones(len(true), np.int64))
+    tp, fp, fn = counts["tp"], counts["fp"], counts["fn"]
+    return float(_f_measure(tp, fp, fn, 0.5).mean() + _f_measure(tp.sum(), fp.sum(), fn.sum(), 0.5))
 
 
-def _total(mask: np.ndarray, times: np.ndarray) -> np.ndarray:
-    # Unlike a matrix product, this makes no wider copy of the mask.
-    return np.einsum("i,ij->j", times, mask)
+def _order_classes(classes: pd.Index, first: Iterable[Any]) -> pd.Index:
+    places = {label: at for at, label in enumerate(first)}
+    return classes[np.argsort([places.get(each, len(places)) for each in classes], kind="stable")]
 
 
-def _f(tp: Any, fp: Any, fn: Any, alpha: float) -> Any:
+def _measures(
+    true: np.ndarray, predicted: np.ndarray, weights: np.ndarray, alpha: float
+) -> tuple[float, float, float]:
+    """The `MEASURES`, over the classes that are true or predicted at least once."""
+    counts = _count_outcomes(true, predicted, weights)
+    occurs = counts["tp"] + counts["fp"] + counts["fn"] > 0
+    tp, fp, fn = counts["tp"][occurs], counts["fp"][occurs], counts["fn"][occurs]
+    macro = _f_measure(tp, fp, fn, alpha).sum() / max(len(tp), 1)
+    accuracy = np.average((true == predicted).all(axis=1), weights=weights)
+    micro = _f_measure(tp.sum(), fp.sum(), fn.sum(), alpha)
+    return float(macro), float(accuracy), float(micro)
+
+
+def _ratios(outcomes: pd.DataFrame, alpha: float) -> pd.DataFrame:
+    tp, fp, fn = (outcomes[name].to_numpy() for name in ("tp", "fp", "fn"))
+    ratios = {
+        "precision": _f_measure(tp, fp, fn, 1),
+        "recall": _f_measure(tp, fp, fn, 0),
+        "f": _f_measure(tp, fp, fn, alpha),
+    }
+    return pd.DataFrame(ratios, outcomes.index)
+
+
+def _f_measure(tp: Any, fp: Any, fn: Any, alpha: float) -> Any:
+    """F, which is precision at an ``alpha`` of 1 and recall at 0."""
     return tp / np.where(tp > 0, tp + alpha * fp + (1 - alpha) * fn, 1)
+
+
+def _outcome_masks(true: np.ndarray, predicted: np.ndarray) -> dict[str, np.ndarray]:
+    return {
+        "tp": true & predicted,
+        "fp": ~true & predicted,
+        "fn": true & ~predicted,
+        "tn": ~true & ~predicted,
+    }
+
+
+def _count_outcomes(
+    true: np.ndarray, predicted: np.ndarray, weights: np.ndarray
+) -> dict[str, np.ndarray]:
+    return {name: _count(mask, weights) for name, mask in _outcome_masks(true, predicted).items()}
+
+
+def _count(mask: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The documents in each column of ``mask``, where each row stands for so many."""
+    # Unlike a matrix product, this makes no wider copy of the mask.
+    return np.einsum("i,ij->j", weights, mask)
+
+
+def _read_confusion(table: Any, classes: Any, rows: str | None) -> tuple[pd.DataFrame, list[Any]]:
+    """The cells that are not zero, as ``true``, ``predicted`` and ``documents``; and the order."""
+    frame = _without_totals(_check_counts(table))
+    if rows is None:
+        rows = _meaning_of_rows(frame)
+    check_choice("rows", rows, _AXES)
+    if classes is not None:
+        frame = _with_classes(frame, classes)
+    elif not isinstance(table, pd.DataFrame):
+        frame = _with_classes(frame, range(1, len(frame) + 1))
+    if rows == "true":
+        frame = frame.T
+
+    predicted, true = (checked_labels(axis, len(axis)) for axis in frame.axes)
+    named_twice = repeated(predicted) + repeated(true)
+    if named_twice:
+        raise LsaError(f"These classes are named twice: {listed(named_twice)}.")
+    if None in true or set(predicted).isdisjoint(true):
+        raise LsaError(
+            f"The rows and the columns must name the same classes, but the predicted ones are "
+            f"{listed(predicted)} and the true ones {listed(true)}. Name them with ",
+            Setting("classes"),
+            ".",
+        )
+    if _NO_LABEL not in true:
+        predicted = tuple(None if label == _NO_LABEL else label for label in predicted)
+    counts = frame.to_numpy()
+    cells = [(true[j], predicted[i], counts[i, j]) for i, j in np.argwhere(counts).tolist()]
+    found = pd.DataFrame(cells, columns=["true", "predicted", "documents"], dtype=object)
+    return found.astype({"documents": np.int64}), list(true)
+
+
+def _check_counts(table: Any) -> pd.DataFrame:
+    try:
+        counts = np.array(table, np.float64)
+    except (TypeError, ValueError):
+        counts = np.empty(0)
+    if counts.ndim != 2:
+        raise LsaError("A confusion table is rows of numbers, such as [[20, 40], [60, 1000]].")
+    is_count = (counts >= 0) & (counts < 2**48) & (counts == counts.round())
+    if not is_count.all():
+        wrong = counts[~is_count][0]
+        raise LsaError(f"A confusion table counts documents, so a cell cannot be {wrong:g}.")
+    if not counts.any():
+        raise LsaError("The table holds no documents.")
+    if isinstance(table, pd.DataFrame):
+        return pd.DataFrame(counts.astype(np.int64), table.index, table.columns)
+    return pd.DataFrame(counts.astype(np.int64))
+
+
+def _without_totals(frame: pd.DataFrame) -> pd.DataFrame:
+    """Without the margins that ``pandas.crosstab`` and R's ``addmargins`` add."""
+    return _without_total_row(_without_total_row(frame).T).T
+
+
+def _without_total_row(frame: pd.DataFrame) -> pd.DataFrame:
+    others = frame.iloc[:-1]
+    if str(frame.index[-1]).lower() in _TOTALS and frame.iloc[-1].equals(others.sum()):
+        return others
+    return frame
+
+
+def _meaning_of_rows(frame: pd.DataFrame) -> str:
+    """What the names of the axes say that the rows are, and by default "predicted"."""
+    if frame.index.name in _AXES:
+        return str(frame.index.name)
+    return "true" if frame.columns.name == "predicted" else "predicted"
+
+
+def _with_classes(frame: pd.DataFrame, classes: Any) -> pd.DataFrame:
+    names = [classes] if np.isscalar(classes) else list(classes)
+    if frame.shape != (len(names), len(names)):
+        raise LsaError(
+            f"The table has {frame.shape[0]} rows and {frame.shape[1]} columns, and needs one of "
+            f"each for {len(names)} classes."
+        )
+    return frame.set_axis(names).set_axis(names, axis=1)

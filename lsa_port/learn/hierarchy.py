@@ -7,18 +7,18 @@ from lsa_port.core.checks import check_choice
 from lsa_port.core.errors import LsaError
 from lsa_port.core.memory import require_floats
 from lsa_port.core.notebook import html_view
-from lsa_port.core.progress import Progress, silent
+from lsa_port.core.progress import Progress, check_progress
 from lsa_port.learn.clustering import (
     Clusterable,
     Clustering,
     Items,
-    checked_cluster_count,
+    check_cluster_count,
     items_of,
     warn_of_unplaced,
 )
 from lsa_port.matrix.cells import read_only
 
-LINKAGES = ("ward", "average", "complete", "single")
+_LINKAGES = ("ward", "average", "complete", "single")
 
 
 class Hierarchy:
@@ -35,7 +35,9 @@ class Hierarchy:
     """
 
     def __init__(self, items: Items, linkage: np.ndarray, measure: str) -> None:
-        self._items, self._linkage, self._measure = items, read_only(linkage), measure
+        self._items = items
+        self._linkage = read_only(linkage)
+        self._measure = measure
 
     @property
     def linkage(self) -> np.ndarray:
@@ -72,7 +74,8 @@ class Hierarchy:
             The clusters that are left before the last ``k − 1`` merges.
         """
         items, count = self._items, len(self._items)
-        k = checked_cluster_count(k, items)
+        k = check_cluster_count(k, items)
+        # From the last merge that is kept downwards, each node passes its top to its children.
         tops = np.arange(2 * count - 1)
         for merge in reversed(range(count - k)):
             tops[self._linkage[merge, :2].astype(np.intp)] = tops[count + merge]
@@ -87,7 +90,7 @@ def hierarchical(
     method: str = "ward",
     *,
     by_direction: bool | None = None,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> Hierarchy:
     """Merge the two nearest clusters, again and again, into a tree.
 
@@ -118,13 +121,15 @@ def hierarchical(
     >>> tree.cut(2).clusters.tolist()
     [1, 1, 2]
     """
-    check_choice("method", method, LINKAGES)
+    progress = check_progress(progress)
+    check_choice("method", method, _LINKAGES)
     items = items_of(x, by_direction)
-    if (count := len(items)) < 2:
+    count = len(items)
+    if count < 2:
         raise LsaError("A tree needs at least two items that are not empty.")
     require_floats(count * count, f"A tree of {count:,} items", "Use kmeans, or take a sample.")
     warn_of_unplaced(items)
-    # Imported on use: it loads all of scipy.spatial.
+    # This is imported on use, since it loads all of scipy.spatial.
     from scipy.cluster.hierarchy import linkage
 
     by_cosine = items.by_direction and method != "ward"
@@ -136,7 +141,7 @@ def hierarchical(
 
 
 def _condensed_distances(items: Items, by_cosine: bool, progress: Progress) -> np.ndarray:
-    """What SciPy's ``pdist`` gives. That takes no sparse rows."""
+    """The distances as SciPy's ``pdist`` gives them, which cannot take sparse rows."""
     count, end = len(items), 0
     distances = np.empty(count * (count - 1) // 2)
     for block, squares in items.pair_blocks("Measuring distances", progress):

@@ -1,85 +1,149 @@
-"""Lets a classifier take a table with a row for each item, as pandas and scikit-learn have it."""
+"""Which documents are in which classes.
+
+A document's *entry* is its class, a tuple of classes for multi-label data, or ``None`` if it has
+no label.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence, Sized
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lsa_port.core.errors import LsaError, Setting, TooLargeError, UnknownNameError, listed, warn
+from lsa_port.core.errors import LsaError, Setting, TooLargeError, UnknownNameError, listed
 from lsa_port.core.memory import require_floats
+from lsa_port.learn.rows import DocumentIndex
 from lsa_port.matrix.cells import Cells
-from lsa_port.matrix.labels import is_named, name_index
-from lsa_port.text.corpus import Corpus, checked_labels, numbered
+from lsa_port.text.corpus import Corpus, checked_labels
 
-# GATHERED from learn.labelling: Which documents are in which classes.
+Labels: TypeAlias = Iterable[Any] | Corpus
+"""An entry for each document, or a labelled `Corpus`."""
+
+_MAX_CLASSES = 5000
 
 
-MAX_CLASSES = 5000
+@dataclass(frozen=True, eq=False)
+class Labelling:
+    """The labelled documents, at ``positions`` among all, and their ``members`` of ``classes``.
+
+    ``members`` is documents × classes. No split may part documents that share a number in
+    ``groups``.
+    """
+
+    classes: pd.Index
+    members: np.ndarray
+    positions: np.ndarray
+    multi_label: bool
+    groups: np.ndarray
+
+    @classmethod
+    def of(
+        cls, labels: Labels | None, docs: DocumentIndex, groups: np.ndarray | None = None
+    ) -> Labelling:
+        """The labelling of ``docs``. ``groups`` has a number for each of them, labelled or not."""
+        entries = labels_for(labels, docs)
+        positions = np.flatnonzero([entry is not None for entry in entries])
+        classes = class_index(entries)
+        members = membership(entries, classes)[positions]
+        _require_two_classes(members, classes, "The documents")
+        multi_label = any(isinstance(entry, tuple) for entry in entries)
+        own_groups = positions if groups is None else groups[positions]
+        return cls(classes, members, positions, multi_label, own_groups)
+
+    @property
+    def sizes(self) -> np.ndarray:
+        return self.members.sum(axis=0)
+
+    def part(self, chosen: np.ndarray) -> Labelling:
+        """The labelled documents where ``chosen`` is true, with the classes that they have."""
+        members = self.members[chosen]
+        is_present = members.any(axis=0)
+        members, classes = members[:, is_present], self.classes[is_present]
+        _require_two_classes(members, classes, "The documents left for training")
+        return Labelling(
+            classes, members, self.positions[chosen], self.multi_label, self.groups[chosen]
+        )
+
+    def columns(self, cells: Cells) -> Cells:
+        """The columns of the labelled documents."""
+        return cells if len(self.positions) == cells.shape[1] else cells[:, self.positions]
+
+    def sums(self, columns: Cells) -> sparse.csc_array:
+        """Rows × classes: the sum of the labelled documents' ``columns`` in each class."""
+        by_class = sparse.csc_array(self.members).astype(np.float64)
+        return sparse.csc_array(columns @ by_class)
 
 
-def own_labels(labels: Any) -> pd.Series:
-    """The entries by their own names or, if they have none, as d1, d2, ..."""
-    if isinstance(labels, Corpus):
-        labels = labels.labels and pd.Series(labels.labels, name_index(labels.names), dtype=object)
-    if labels is None:
+def read_labels(labels: Labels | None) -> tuple[tuple[Any, ...], DocumentIndex]:
+    """The entries in their own order, and the documents that they belong to."""
+    entries = labels.labels if isinstance(labels, Corpus) else labels
+    if entries is None:
         raise LsaError(
             "This needs labels. Pass one for each document, or name their column as you read "
             "the table, as in ",
             Setting("label", "topic"),
             ".",
         )
-    if isinstance(labels, Iterable) and not isinstance(labels, Sized):
-        labels = list(labels)
-    entries = checked_labels(labels, len(labels) if isinstance(labels, Sized) else 0)
-    is_series = isinstance(labels, pd.Series)
-    docs = labels.index if is_series else name_index(numbered("d", len(entries)))
-    return pd.Series(entries, docs, dtype=object)
+    if isinstance(entries, Iterable) and not isinstance(entries, Sized):
+        entries = list(entries)
+    checked = checked_labels(entries, len(entries) if isinstance(entries, Sized) else 0)
+    if isinstance(labels, pd.Series | Corpus):
+        return checked, DocumentIndex.of(labels)
+    return checked, DocumentIndex.of(checked)
 
 
-def labels_for(labels: Any, docs: pd.Index) -> tuple[Any, ...]:
-    """One entry for each document. A Series or `Corpus` that names them all is matched by name."""
-    entries = own_labels(labels)
-    names = entries.index
-    if isinstance(labels, pd.Series | Corpus) and is_named(names):
-        if names.is_unique and docs.isin(names).all():
-            return tuple(entries.reindex(docs))
-        if len(names) == len(docs):
-            _require_same_order(names, docs)
-    return checked_labels(entries, len(docs))
+def labels_for(
+    labels: Labels | None, docs: DocumentIndex, what: str = "the labels"
+) -> tuple[Any, ...]:
+    """One entry for each of ``docs``. A Series or `Corpus` is matched to them, a list is not."""
+    entries, given = read_labels(labels)
+    if isinstance(labels, pd.Series | Corpus):
+        return tuple(entries[at] for at in docs.positions_in(given, what).tolist())
+    if len(entries) != len(docs):
+        raise LsaError(f"There are {len(entries):,} labels for {len(docs):,} documents.")
+    return entries
 
 
-def _require_same_order(names: pd.Index, docs: pd.Index) -> None:
-    """Refuse to match by position what the names show to be in another order."""
-    # Texts that come without names get these, which say nothing of who they are.
-    by_number = numbered("d", len(docs))
-    if by_number in (names.tolist(), docs.tolist()):
+def require_same_numbering(labels: object, results: object) -> None:
+    """Refuse a Series of results for d1, d2, ... beside labels whose rows were visibly reordered.
+
+    Such results may be those of a space's coordinates, which are in the order that the rows had
+    when the space was fitted.
+    """
+    if not (isinstance(labels, pd.Series) and isinstance(results, pd.Series)):
         return
-    if (docs.isin(names) & (docs.to_numpy() != names.to_numpy())).any():
-        unmatched = docs[~docs.isin(names[~names.duplicated(keep=False)])]
-        raise LsaError(
-            "The labels name the documents in another order, and have no single entry for "
-            f"{listed(unmatched)}. Correct the names, or pass a list in the documents' order."
-        )
+    for numbered, other in ((labels, results), (results, labels)):
+        if DocumentIndex.of(numbered).row_index is not None:
+            continue
+        rows = other.index
+        if rows.inferred_type != "integer" or rows.is_monotonic_increasing:
+            continue
+        if rows.sort_values().equals(pd.RangeIndex(len(numbered))):
+            raise LsaError(
+                "One Series numbers the documents d1, d2, ..., and the other has the rows 0, 1, "
+                "... in another order. Give them the same index, or pass a list to match by "
+                "position."
+            )
 
 
 def class_index(entries: Iterable[Any]) -> pd.Index:
     """The classes that the entries name: numbers by size, then the rest by their spelling."""
     found = {label for entry in set(entries) for label in _as_tuple(entry)}
-    if len(found) > MAX_CLASSES:
+    if len(found) > _MAX_CLASSES:
         raise TooLargeError(
-            f"There are {len(found):,} different labels, and the limit is {MAX_CLASSES:,} classes. "
-            "Check that they are classes, not names or measurements."
+            f"There are {len(found):,} different labels, and the limit is {_MAX_CLASSES:,} "
+            "classes. Check that they are classes, not names or measurements."
         )
-    spellings: dict[str, Hashable] = {}
+    spellings: set[str] = set()
     for label in found:
-        if spellings.setdefault(str(label), label) is not label:
+        if str(label) in spellings:
             raise LsaError(f"The label {label} occurs both as text and not as text. Use one form.")
+        spellings.add(str(label))
     ordered = sorted(found, key=lambda x: (0, x) if isinstance(x, Real) else (1, str(x)))
     return pd.Index(ordered, dtype=object, name="class", tupleize_cols=False)
 
@@ -132,111 +196,17 @@ def entries_of(
     return [entry if has else None for entry, has in zip(entries, has_label, strict=True)]
 
 
-@dataclass(frozen=True, eq=False)
-class Labelling:
-    """The labelled documents, at ``positions`` among all, and their ``members`` of ``classes``.
-
-    Those that share a number in ``repeats`` have the same text, and no split may part them.
-    """
-
-    classes: pd.Index
-    members: np.ndarray
-    positions: np.ndarray
-    multi_label: bool
-    repeats: np.ndarray
-
-    @classmethod
-    def of(cls, labels: Any, docs: pd.Index, repeats: np.ndarray | None = None) -> Labelling:
-        entries = labels_for(labels, docs)
-        positions = np.flatnonzero([entry is not None for entry in entries])
-        classes = class_index(entries)
-        members = membership(entries, classes)[positions]
-        multi_label = any(isinstance(entry, tuple) for entry in entries)
-        repeats = positions if repeats is None else repeats[positions]
-        labelling = cls(classes, members, positions, multi_label, repeats)
-        return labelling._with_contrast("The documents")
-
-    @property
-    def sizes(self) -> np.ndarray:
-        return self.members.sum(axis=0)
-
-    def part(self, chosen: np.ndarray) -> Labelling:
-        """The labelled documents where ``chosen`` is true, with the classes that they have."""
-        members = self.members[chosen]
-        present = members.any(axis=0)
-        classes, positions = self.classes[present], self.positions[chosen]
-        part = Labelling(
-            classes, members[:, present], positions, self.multi_label, self.repeats[chosen]
+def _require_two_classes(members: np.ndarray, classes: pd.Index, whose: str) -> None:
+    if classes.empty:
+        raise LsaError(f"{whose} have no labels. Label some in each of at least two classes.")
+    if members.all():
+        raise LsaError(
+            f"{whose} are all in one class, {classes[0]!r}, so there is nothing to tell "
+            "apart. Label more documents of another class."
         )
-        return part._with_contrast("The documents left for training")
-
-    def columns(self, cells: Cells) -> Cells:
-        """The columns of the labelled documents."""
-        return cells if len(self.positions) == cells.shape[1] else cells[:, self.positions]
-
-    def sums(self, columns: Cells) -> sparse.csc_array:
-        """Rows × classes: the sum of the labelled documents' ``columns`` in each class."""
-        by_class = sparse.csc_array(self.members).astype(np.float64)
-        return sparse.csc_array(columns @ by_class)
-
-    def _with_contrast(self, whose: str) -> Labelling:
-        if self.classes.empty:
-            raise LsaError(f"{whose} have no labels. Label some in each of at least two classes.")
-        if self.members.all():
-            raise LsaError(
-                f"{whose} are all in one class, {self.classes[0]!r}, so there is nothing to tell "
-                "apart. Label more documents of another class."
-            )
-        return self
 
 
 def _as_tuple(entry: Any) -> tuple[Any, ...]:
-    return entry if isinstance(entry, tuple) else () if entry is None else (entry,)
-
-
-# GATHERED from learn.orientation: Lets a classifier take a table with a row for each item, as
-# pandas and scikit-learn have it.
-
-
-def has_items_in_rows(x: Any, labels: Any) -> bool:
-    """Whether only the rows of a table fit the labels, by their number or else by their names."""
-    if not _is_table(x):
-        return False
-    names = own_labels(labels).index
-    if isinstance(x, pd.DataFrame) and isinstance(labels, pd.Series | Corpus) and is_named(names):
-        in_rows, in_columns = (axis.isin(names).all() for axis in x.axes)
-        if in_rows != in_columns:
-            return bool(in_rows)
-    rows, columns = x.shape
-    if len(names) not in x.shape:
-        raise LsaError(
-            f"There are {len(names):,} labels for {columns:,} documents, or for {rows:,} if the "
-            "rows are meant."
-        )
-    if rows == columns:
-        warn(
-            f"The {len(names):,} labels fit both the rows and the columns. The columns are taken "
-            "for the documents: pass TextMatrix(x) to say so, or TextMatrix(x.T) for the rows."
-        )
-    return len(names) != columns
-
-
-def with_items_in_columns(x: Any) -> Any:
-    """A table of rows, turned. A `TextMatrix` and texts stay as they are."""
-    if not _is_table(x):
-        return x
-    if not isinstance(x, pd.DataFrame):
-        return x.T
-    if others := [name for name, cells in x.items() if not _holds_numbers(cells)]:
-        raise LsaError(f"The column {others[0]!r} does not hold numbers. Leave it out.")
-    # Row numbers may repeat, and would hide that a table is unnamed.
-    x = x if is_named(x.index) and x.index.is_unique else x.reset_index(drop=True)
-    return pd.DataFrame(x.to_numpy(np.float64, na_value=np.nan).T, x.columns, x.index)
-
-
-def _holds_numbers(column: pd.Series) -> bool:
-    return pd.api.types.is_numeric_dtype(column.infer_objects())
-
-
-def _is_table(x: Any) -> bool:
-    return (isinstance(x, pd.DataFrame | np.ndarray) or sparse.issparse(x)) and x.ndim == 2
+    if entry is None:
+        return ()
+    return entry if isinstance(entry, tuple) else (entry,)

@@ -26,6 +26,7 @@ def lay_out(rows: np.ndarray, is_fitted: np.ndarray, progress: Progress) -> np.n
     """
     points = np.full((len(rows), 2), np.nan)
     is_placed = np.count_nonzero(rows, axis=1) > 0
+    # Equal rows are found by their projections onto a random line.
     line = np.random.default_rng(0).normal(size=rows.shape[1])
     _, firsts, twins = np.unique((rows @ line).round(9), return_index=True, return_inverse=True)
     own = np.sort(firsts[is_placed[firsts] & is_fitted[firsts]])
@@ -33,17 +34,15 @@ def lay_out(rows: np.ndarray, is_fitted: np.ndarray, progress: Progress) -> np.n
         return points
     own = np.sort(np.random.default_rng(0).permutation(own)[:_MOST_LAID_OUT])
     points[own] = _tsne(rows[own], progress)
-    if len(rest := np.setdiff1d(firsts[is_placed[firsts]], own)):
+    rest = np.setdiff1d(firsts[is_placed[firsts]], own)
+    if len(rest):
         nearest, _ = _neighbors(rows[rest], rows[own], 3, lambda done: progress("Placing", done))
         points[rest] = np.median(points[own][nearest], axis=1)
     return points[firsts[twins]]
 
 
 def _tsne(rows: np.ndarray, progress: Progress) -> np.ndarray:
-    centred = rows - rows.mean(axis=0)
-    axes = np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1]
-    axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])])
-    start = np.pad(centred @ axes, ((0, 0), (0, 2 - axes.shape[1])))
+    start = _principal_components(rows)
     if len(rows) < _FEWEST_FOR_TSNE:
         return start
     start = 1e-4 * (start / start.std() + np.random.default_rng(0).normal(0, 0.01, start.shape))
@@ -55,6 +54,14 @@ def _tsne(rows: np.ndarray, progress: Progress) -> np.ndarray:
     with blas_threads(1):
         perplexity = count / _NEIGHBORS_PER_PERPLEXITY
         return solve(nearest, distances, perplexity, start, lambda done: progress(_STAGE, done))
+
+
+def _principal_components(rows: np.ndarray) -> np.ndarray:
+    """Rows × the first two. Each axis has its largest entry positive, so that no map is flipped."""
+    centred = rows - rows.mean(axis=0)
+    axes = np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1]
+    axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])])
+    return np.pad(centred @ axes, ((0, 0), (0, 2 - axes.shape[1])))
 
 
 def _by_open_tsne(
@@ -107,12 +114,15 @@ def _neighbors(
     rows: np.ndarray, among: np.ndarray, count: int, report: Callable[[float], object]
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each row, the positions of the nearest ``among``, nearest first, and their cosines."""
-    count, step = min(count, len(among)), max(_CELLS_IN_BLOCK // len(among), 1)
-    negated, nearest, cosines = -among.astype(np.float32).T, [], []
+    count = min(count, len(among))
+    step = max(_CELLS_IN_BLOCK // len(among), 1)
+    negated = -among.astype(np.float32).T
+    nearest, cosines = [], []
     for start in range(0, len(rows), step):
         report(start / len(rows))
         block = rows[start : start + step].astype(np.float32) @ negated
         if rows is among:
+            # Each row must come first among its own neighbours, whatever the rounding.
             np.fill_diagonal(block[:, start:], -1.001)
         best = np.argpartition(block, count - 1, axis=1)[:, :count]
         values = np.take_along_axis(block, best, axis=1)

@@ -1,4 +1,9 @@
-"""What a classifier decides at each place of a plane."""
+"""Rocchio's classifier and k nearest neighbours, and the regions that they give in a plane.
+
+They follow chapter 14 of Manning, Raghavan and Schütze.
+"""
+
+from __future__ import annotations
 
 import math
 from collections.abc import Iterator
@@ -15,7 +20,7 @@ from lsa_port.core.checks import check_choice, check_count, check_positive
 from lsa_port.core.errors import LsaError, Setting
 from lsa_port.core.memory import require_floats
 from lsa_port.core.notebook import html_view
-from lsa_port.core.progress import Progress, silent
+from lsa_port.core.progress import Progress, check_progress, silent
 from lsa_port.learn.calibration import best_thresholds
 from lsa_port.learn.classifier import (
     Case,
@@ -26,27 +31,40 @@ from lsa_port.learn.classifier import (
     fit_classifier,
     read_as,
 )
-from lsa_port.learn.labels import Labelling, entries_of
+from lsa_port.learn.labels import Labelling, Labels, entries_of
+from lsa_port.learn.rows import DocumentIndex
 from lsa_port.linalg import top_n, unit_columns, unit_rows
 from lsa_port.matrix.cells import Cells, column_groups, column_norms, densified, sealed
 from lsa_port.matrix.text_matrix import MatrixLike
 from lsa_port.space.lsa_space import LSASpace
 
-# GATHERED from learn.classify.nearest_centroid: Rocchio's classifier: the nearest class centroid.
+_METRICS = ("cosine", "euclidean")
+_VOTES = ("distance", "similarity", "majority")
 
-
-METRICS = ("cosine", "euclidean")
 _DOCUMENTS_TO_CALIBRATE = 1000
 _FEWEST_NEGATIVES = 50
+
+_MOST_DEFAULT_NEIGHBORS = 30
+_PAIRS_AT_ONCE = 2**21
+# A term in more than this share of the documents is quicker to multiply as a dense row.
+_DENSE_SHARE = 1 / 16
+_ROUNDING = 1e-12
+
+# The grid of `decision_regions`, of which every fourth line is scored first.
+_EVEN_LINES = 190
+_COARSE = 4
+_INNER = slice(_COARSE // 2, -_COARSE // 2)
+# Beyond the points the lines spread out, so that a wide figure is filled at little cost.
+_OUTER_GAPS = 1.2 ** np.arange(1, 26)
 
 
 def rocchio(
     x: MatrixLike | LSASpace,
-    labels: Any,
+    labels: Labels,
     metric: str = "cosine",
     contrast: float = 0.0,
     *,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> Classifier:
     """Fit a classifier that gives each document the class whose centroid is nearest.
 
@@ -83,93 +101,14 @@ def rocchio(
     return fit_classifier(Rocchio(metric, contrast), x, labels, progress)
 
 
-@dataclass(frozen=True)
-class Rocchio:
-    name: ClassVar[str] = "rocchio"
-    metric: str = "cosine"
-    contrast: float = 0.0
-
-    def __post_init__(self) -> None:
-        check_choice("metric", self.metric, METRICS)
-        if self.contrast != 0:
-            check_positive("contrast", self.contrast, most=1)
-            if self.metric != "cosine":
-                raise LsaError(
-                    Setting("contrast"), " needs the cosine. Leave it at 0 for Euclidean distance."
-                )
-
-    def fit(self, training: TrainingSet, progress: Progress) -> LinearRule:
-        reading = "unit" if self.metric == "cosine" else "plain"
-        cells, labelling = read_as(training.cells, reading), training.labelling
-        sums, sizes, total = labelling.sums(cells).toarray(), labelling.sizes, cells.shape[1]
-        used = 1.0 if training.own_terms is None else training.own_terms
-        weights, bias = self._nearness(sums * used / sizes)
-        if self.contrast:
-            negatives = _hard_negatives(cells.T @ weights, labelling.members)
-            others = replace(labelling, members=negatives)
-            rest, rest_sizes = others.sums(cells).toarray(), others.sizes
-        else:
-            rest, rest_sizes = cells.sum(axis=1)[:, None] - sums, total - sizes
-        if share := self.contrast or float(labelling.multi_label):
-            centroids = rest * used * (rest_sizes > 0) / np.maximum(rest_sizes, 1)
-            against, rest_bias = self._nearness(centroids)
-            weights, bias = weights - share * against, bias - share * rest_bias
-        if labelling.multi_label:
-            bias = bias - best_thresholds(cells.T @ weights + bias, labelling.members, 0.0)
-        rule = LinearRule(np.ascontiguousarray(weights), bias, reading)
-        return _calibrate(rule, training, progress)
-
-    def _nearness(self, centroids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        if self.metric == "cosine":
-            return unit_columns(centroids), np.zeros(centroids.shape[1])
-        # −‖x − c‖² is 2x·c − ‖c‖² − ‖x‖², and the last is the same for every class.
-        return 2 * centroids, -np.square(centroids).sum(axis=0)
-
-
-def _hard_negatives(scores: np.ndarray, members: np.ndarray) -> np.ndarray:
-    negatives = np.zeros(members.shape, bool)
-    for at, inside in enumerate(members.T):
-        outsiders = np.where(inside, -np.inf, scores[:, at])
-        negatives[top_n(outsiders, max(inside.sum(), _FEWEST_NEGATIVES)), at] = True
-    return negatives
-
-
-def _calibrate(rule: LinearRule, training: TrainingSet, progress: Progress) -> LinearRule:
-    """``rule`` at the sharpness whose probabilities have the least squared error."""
-    labelling, total = training.labelling, training.cells.shape[1]
-    sample = np.random.default_rng(0).permutation(total)[:_DOCUMENTS_TO_CALIBRATE]
-    scores, members = rule.scores(training.cells[:, sample], progress), labelling.members[sample]
-    # As in Platt's scaling, a few documents that all fit do not make a class certain.
-    smoothing = 1 / (labelling.sizes.mean() + 2)
-    targets = np.where(members, 1 - smoothing, smoothing / max(len(labelling.classes) - 1, 1))
-    spread = (scores if labelling.multi_label else scores - scores.mean(axis=1)[:, None]).std()
-    rules = [replace(rule, sharpness=float(s / (spread or 1))) for s in np.geomspace(0.1, 30, 20)]
-    return min(
-        rules,
-        key=lambda r: np.square(r.probabilities(scores, labelling.multi_label) - targets).sum(),
-    )
-
-
-# GATHERED from learn.classify.nearest_neighbors: k nearest neighbours, a block of documents at a
-# time.
-
-
-VOTES = ("distance", "similarity", "majority")
-_MOST_BY_DEFAULT = 30
-_PAIRS_AT_ONCE = 2**21
-# A term in more than this share of the documents is quicker to multiply as a dense row.
-_DENSE_SHARE = 1 / 16
-_ROUNDING = 1e-12
-
-
 def knn(
     x: MatrixLike | LSASpace,
-    labels: Any,
+    labels: Labels,
     neighbors: int | None = None,
     votes: str = "distance",
     metric: str = "cosine",
     *,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> Classifier:
     """Fit a classifier in which the nearest training documents vote.
 
@@ -206,166 +145,75 @@ def knn(
     return fit_classifier(Knn(neighbors, votes, metric), x, labels, progress)
 
 
-@dataclass(frozen=True, eq=False)
-class NeighborRule(DecisionRule):
-    """The training documents as ``examples`` (features × ``docs``), and their ``members``."""
+def decision_regions(
+    points: pd.DataFrame | ArrayLike,
+    labels: Labels,
+    method: str = "rocchio",
+    *,
+    metric: str = "euclidean",
+    neighbors: int = 1,
+    votes: str = "majority",
+    progress: Progress | None = None,
+) -> DecisionRegions:
+    """Train `rocchio` or `knn` on points in two dimensions, and classify the plane around them.
 
-    examples: Cells
-    docs: pd.Index
-    members: np.ndarray
-    neighbors: int
-    votes: str
-    metric: str
+    Parameters
+    ----------
+    points
+        A row for each item, with two columns, such as ``space.doc_coordinates(dims=(1, 2))``.
+    labels
+        A class for each row, or ``None`` to leave it out of the training. A Series is matched to
+        a DataFrame by its index.
+    method
+        "rocchio" or "knn".
+    metric
+        "euclidean", as in textbooks' figures, or "cosine", whose regions meet at the origin.
+    neighbors, votes
+        As for `knn`.
+    progress
+        Called with the stage and the share of it that is done. It may raise `Cancelled`.
 
-    def scores(self, cells: Cells, progress: Progress) -> np.ndarray:
-        cells, original = _distinct_columns(cells)
-        scores = np.tile(self.members.mean(axis=0), (cells.shape[1], 1))
-        for at, (nearest, distances) in enumerate(self._nearest(cells, progress)):
-            if len(nearest):
-                scores[at] = self._shares(distances) @ self.members[nearest]
-        return np.minimum(scores, 1)[original]
+    Returns
+    -------
+    DecisionRegions
+        The scores on a grid, for `plot.decision_boundaries`.
 
-    def reasons(self, case: Case) -> pd.DataFrame:
-        """Each neighbour's share of the votes: for the class, for its rival, or for neither."""
-        nearest, distances = next(self._nearest(case.features, silent))
-        members, model = self.members[nearest], case.model
-        against = ~members[:, case.label] if case.rival is None else members[:, case.rival]
-        shares = self._shares(distances) if len(nearest) else distances
-        columns = {
-            "contribution": shares * (1.0 * members[:, case.label] - against),
-            "label": entries_of(members, model.classes, model.multi_label),
-            "distance": distances,
-            "vote": shares,
-        }
-        return pd.DataFrame(columns, self.docs[nearest].rename("document"))
+    Examples
+    --------
+    >>> regions = lp.decision_regions([[0, 0], [2, 0], [5, 4]], ["sea", "sea", "land"])
+    >>> regions.centroids.loc["sea"].tolist()
+    [1.0, 0.0]
+    """
+    progress = check_progress(progress)
+    check_choice("method", method, ("rocchio", "knn"))
+    learner = Rocchio(metric) if method == "rocchio" else Knn(neighbors, votes, metric)
+    table = _check_points(points)
+    docs = DocumentIndex.of(table if isinstance(points, pd.DataFrame) else table.to_numpy())
+    labelling = Labelling.of(labels, docs)
+    if labelling.multi_label:
+        raise LsaError("Regions need one class for each item, and some of these have several.")
+    rows, classes = table.to_numpy()[labelling.positions], labelling.classes
+    x, y = _grid_lines(table.to_numpy(), has_origin=metric == "cosine")
+    require_floats(
+        3 * len(x) * len(y) * len(classes), f"Mapping {len(classes):,} classes", "Use fewer."
+    )
 
-    def _shares(self, distances: np.ndarray) -> np.ndarray:
-        if self.votes == "similarity":
-            return (1 - distances) / (1 - distances).sum()
-        weights = 1 / distances if distances.all() else 1.0 * (distances == 0)
-        shares = weights / weights.sum()
-        if self.votes == "distance":
-            return shares
-        return (1 - _ROUNDING) / len(shares) + _ROUNDING * shares
+    # Distances come from dot products, which lose their digits far from 0.
+    origin = rows.mean(axis=0) if metric == "euclidean" else np.zeros(2)
+    training = TrainingSet((rows - origin).T, table.index[labelling.positions], labelling, True)
+    rule = learner.fit(training, progress)
+    scores = _grid_scores(rule, x - origin[0], y - origin[1], training, progress)
 
-    def _nearest(self, cells: Cells, progress: Progress) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """For each document, the positions of its neighbours and their distances."""
-        cells = unit_columns(cells) if self.metric == "cosine" else cells
-        count, step = cells.shape[1], max(_PAIRS_AT_ONCE // self._distinct.cells.shape[1], 1)
-        for start in range(0, count, step):
-            progress("Classifying", start / count)
-            block = cells[:, start : start + step]
-            for products, length in zip(self._products(block), column_norms(block), strict=True):
-                if self.metric == "cosine":
-                    nearest, cosines = self._best(products)
-                    nearest, gaps = nearest[cosines > _ROUNDING], 1 - cosines[cosines > _ROUNDING]
-                    yield nearest, gaps * (gaps > _ROUNDING)
-                else:
-                    squares = self._squared_lengths - 2 * products + length**2
-                    nearest, negated = self._best(-squares)
-                    yield nearest, np.sqrt(np.where(-negated > _ROUNDING * length**2, -negated, 0))
-
-    def _best(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The best documents and their scores, given a score for each distinct example."""
-        best = top_n(scores, self.neighbors)
-        if len(scores) < len(self.docs):
-            copies = np.sort(np.concatenate([best[:0], *map(self._copies.__getitem__, best)]))
-            scores = scores[self._distinct.original[copies]]
-            best = np.argsort(-scores, kind="stable")[: self.neighbors]
-            return copies[best], scores[best]
-        return best, scores[best]
-
-    @cached_property
-    def _distinct(self) -> "_Distinct":
-        return _distinct_columns(self.examples)
-
-    @cached_property
-    def _copies(self) -> list[np.ndarray]:
-        """For each distinct example, the first documents that are the same."""
-        original = self._distinct.original
-        groups = np.split(np.argsort(original, kind="stable"), np.bincount(original).cumsum()[:-1])
-        return [group[: self.neighbors] for group in groups]
-
-    def _products(self, block: Cells) -> np.ndarray:
-        """New documents × distinct examples."""
-        if isinstance(examples := self._distinct.cells, np.ndarray):
-            return densified(block).T @ examples
-        common, common_rows, other_rows = self._by_frequency
-        products = densified(block[common, :]).T @ common_rows
-        products += (sparse.csr_array(block.T) @ other_rows).toarray()
-        return products
-
-    @cached_property
-    def _by_frequency(self) -> tuple[np.ndarray, np.ndarray, sparse.csr_array]:
-        rows = sparse.csr_array(self._distinct.cells)
-        doc_freq = np.diff(rows.indptr)
-        is_common = doc_freq > _DENSE_SHARE * rows.shape[1]
-        common = np.flatnonzero(is_common)
-        common_rows = rows[common].toarray()
-        rows.data[np.repeat(is_common, doc_freq)] = 0
-        rows.eliminate_zeros()
-        return common, common_rows, rows
-
-    @cached_property
-    def _squared_lengths(self) -> np.ndarray:
-        return (self._distinct.cells * self._distinct.cells).sum(axis=0)
-
-
-class _Distinct(NamedTuple):
-    cells: Cells
-    original: np.ndarray
-    """For each of all the columns, its place in ``cells``."""
-
-
-def _distinct_columns(cells: Cells) -> _Distinct:
-    """Answers often repeat, and comparing each copy with each would take the square of the time."""
-    original = column_groups(cells)
-    if len(first := np.unique(original, return_index=True)[1]) < len(original):
-        cells = cells[:, first]
-    return _Distinct(cells, original)
-
-
-@dataclass(frozen=True)
-class Knn:
-    name: ClassVar[str] = "knn"
-    neighbors: int | None = None
-    votes: str = "distance"
-    metric: str = "cosine"
-
-    def __post_init__(self) -> None:
-        if self.neighbors is not None:
-            check_count("neighbors", self.neighbors)
-        check_choice("votes", self.votes, VOTES)
-        check_choice("metric", self.metric, METRICS)
-        if self.votes == "similarity" and self.metric != "cosine":
-            raise LsaError(
-                "Votes by similarity need the cosine. Use ", Setting("votes", "distance"), "."
-            )
-
-    def fit(self, training: TrainingSet, progress: Progress) -> NeighborRule:
-        count = len(training.docs)
-        neighbors = int(self.neighbors or min(math.isqrt(count), _MOST_BY_DEFAULT))
-        if neighbors > count:
-            raise LsaError(
-                f"Cannot ask {neighbors:,} neighbours: there are {count:,} labelled documents to "
-                "learn from. Ask fewer.",
-                setting="neighbors",
-            )
-        cells = unit_columns(training.cells) if self.metric == "cosine" else training.cells
-        members = training.labelling.members
-        return NeighborRule(
-            sealed(cells), training.docs, members, neighbors, self.votes, self.metric
-        )
-
-
-# GATHERED from learn.classify.regions: What a classifier decides at each place of a plane.
-
-
-_EVEN_LINES = 190
-_COARSE = 4
-_INNER = slice(_COARSE // 2, -_COARSE // 2)
-# Beyond the points the lines spread out, so that a wide figure is filled at little cost.
-_OUTER_GAPS = 1.2 ** np.arange(1, 26)
+    given = pd.Series(None, table.index, dtype=object)
+    given.iloc[labelling.positions] = classes[labelling.members.argmax(axis=1)]
+    centroids = None
+    if method == "rocchio":
+        sums = labelling.members.T @ (unit_rows(rows) if metric == "cosine" else rows)
+        centroids = pd.DataFrame(sums / labelling.sizes[:, None], classes, table.columns)
+    # The outermost lines lie beyond the coarse grid, where a boundary can go unseen.
+    x, y, scores = x[_INNER], y[_INNER], scores[_INNER, _INNER]
+    k = neighbors if method == "knn" else None
+    return DecisionRegions(table, given, classes, x, y, scores, centroids, metric, k)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -411,98 +259,247 @@ class DecisionRegions:
         return f"<DecisionRegions: {len(self.classes):,} classes, {len(self.points):,} points>"
 
 
-def decision_regions(
-    points: pd.DataFrame | ArrayLike,
-    labels: Any,
-    method: str = "rocchio",
-    *,
-    metric: str = "euclidean",
-    neighbors: int = 1,
-    votes: str = "majority",
-    progress: Progress = silent,
-) -> DecisionRegions:
-    """Train `rocchio` or `knn` on points in two dimensions, and classify the plane around them.
+@dataclass(frozen=True)
+class Rocchio:
+    """The options of `rocchio`."""
 
-    Parameters
-    ----------
-    points
-        A row for each item, with two columns, such as ``space.doc_coordinates(dims=(1, 2))``.
-    labels
-        A class for each row, or ``None`` to leave it out of the training.
-    method
-        "rocchio" or "knn".
-    metric
-        "euclidean", as in textbooks' figures, or "cosine", whose regions meet at the origin.
-    neighbors, votes
-        As for `knn`.
-    progress
-        Called with the stage and the share of it that is done. It may raise `Cancelled`.
+    name: ClassVar[str] = "rocchio"
+    metric: str = "cosine"
+    contrast: float = 0.0
 
-    Returns
-    -------
-    DecisionRegions
-        The scores on a grid, for `plot.decision_boundaries`.
+    def __post_init__(self) -> None:
+        check_choice("metric", self.metric, _METRICS)
+        if self.contrast != 0:
+            check_positive("contrast", self.contrast, most=1)
+            if self.metric != "cosine":
+                raise LsaError(
+                    Setting("contrast"), " needs the cosine. Leave it at 0 for Euclidean distance."
+                )
 
-    Examples
-    --------
-    >>> regions = lp.decision_regions([[0, 0], [2, 0], [5, 4]], ["sea", "sea", "land"])
-    >>> regions.centroids.loc["sea"].tolist()
-    [1.0, 0.0]
-    """
-    check_choice("method", method, ("rocchio", "knn"))
-    learner = Rocchio(metric) if method == "rocchio" else Knn(neighbors, votes, metric)
-    table = _checked_points(points)
-    labelling = Labelling.of(labels, table.index)
-    if labelling.multi_label:
-        raise LsaError("Regions need one class for each item, and some of these have several.")
-    rows, classes = table.to_numpy()[labelling.positions], labelling.classes
-    x, y = _grid(table.to_numpy(), has_origin=metric == "cosine")
-    require_floats(
-        3 * len(x) * len(y) * len(classes), f"Mapping {len(classes):,} classes", "Use fewer."
-    )
-    # Distances come from dot products, which lose their digits far from 0.
-    origin = rows.mean(axis=0) * (metric == "euclidean")
-    training = TrainingSet((rows - origin).T, table.index[labelling.positions], labelling, True)
-    rule = learner.fit(training, progress)
-    scores = _grid_scores(rule, x - origin[0], y - origin[1], training, progress)
-    given = pd.Series(None, table.index, dtype=object)
-    given.iloc[labelling.positions] = classes[labelling.members.argmax(axis=1)]
-    centroids = None
-    if method == "rocchio":
-        sums = labelling.members.T @ (unit_rows(rows) if metric == "cosine" else rows)
-        centroids = pd.DataFrame(sums / labelling.sizes[:, None], classes, table.columns)
-    # The outermost lines lie beyond the coarse grid, where a boundary can go unseen.
-    x, y, scores = x[_INNER], y[_INNER], scores[_INNER, _INNER]
-    k = neighbors if method == "knn" else None
-    return DecisionRegions(table, given, classes, x, y, scores, centroids, metric, k)
+    def fit(self, training: TrainingSet, progress: Progress) -> LinearRule:
+        reading = "unit" if self.metric == "cosine" else "plain"
+        cells, labelling = read_as(training.cells, reading), training.labelling
+        sums = labelling.sums(cells).toarray()
+        used = 1.0 if training.own_terms is None else training.own_terms
+        weights, bias = self._nearness(sums * used / labelling.sizes)
+
+        if self.contrast or labelling.multi_label:
+            if self.contrast:
+                negatives = _hard_negatives(cells.T @ weights, labelling.members)
+                others = replace(labelling, members=negatives)
+                rest, rest_sizes = others.sums(cells).toarray(), others.sizes
+            else:
+                rest = cells.sum(axis=1)[:, None] - sums
+                rest_sizes = cells.shape[1] - labelling.sizes
+            centroids = rest * used * (rest_sizes > 0) / np.maximum(rest_sizes, 1)
+            rest_weights, rest_bias = self._nearness(centroids)
+            share = self.contrast or 1.0
+            weights = weights - share * rest_weights
+            bias = bias - share * rest_bias
+        if labelling.multi_label:
+            bias = bias - best_thresholds(cells.T @ weights + bias, labelling.members, 0.0)
+        rule = LinearRule(np.ascontiguousarray(weights), bias, reading)
+        return _fit_sharpness(rule, training, progress)
+
+    def _nearness(self, centroids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The weights and biases whose scores rise with the nearness to each centroid."""
+        if self.metric == "cosine":
+            return unit_columns(centroids), np.zeros(centroids.shape[1])
+        # −‖x − c‖² is 2x·c − ‖c‖² − ‖x‖², and the last is the same for every class.
+        return 2 * centroids, -np.square(centroids).sum(axis=0)
 
 
-def _grid_scores(
-    rule: DecisionRule, x: np.ndarray, y: np.ndarray, training: TrainingSet, progress: Progress
-) -> np.ndarray:
-    """Score a coarse grid, and the fine one only near a boundary or a point of another class."""
-    from scipy import ndimage
+@dataclass(frozen=True)
+class Knn:
+    """The options of `knn`."""
 
-    places = np.array(np.meshgrid(x, y))
-    coarse = places[:, _COARSE // 2 :: _COARSE, _COARSE // 2 :: _COARSE]
-    scores = rule.scores(coarse.reshape(2, -1), progress).reshape(*coarse.shape[1:], -1)
-    winners = scores.argmax(axis=2)
-    cells = tuple(
-        np.searchsorted(lines, at) // _COARSE
-        for lines, at in zip((y, x), training.cells[::-1], strict=True)
-    )
-    is_stray = winners[cells] != training.labelling.members.argmax(axis=1)
-    winners[cells[0][is_stray], cells[1][is_stray]] = -1
-    is_mixed = (ndimage.maximum_filter(winners, 3) != ndimage.minimum_filter(winners, 3)) | (
-        winners < 0
-    )
-    scores, is_mixed = (each.repeat(_COARSE, 0).repeat(_COARSE, 1) for each in (scores, is_mixed))
-    if is_mixed.any():
-        scores[is_mixed] = rule.scores(places[:, is_mixed], progress)
-    return scores
+    name: ClassVar[str] = "knn"
+    neighbors: int | None = None
+    votes: str = "distance"
+    metric: str = "cosine"
+
+    def __post_init__(self) -> None:
+        check_count("neighbors", self.neighbors, also=(None,))
+        check_choice("votes", self.votes, _VOTES)
+        check_choice("metric", self.metric, _METRICS)
+        if self.votes == "similarity" and self.metric != "cosine":
+            raise LsaError(
+                "Votes by similarity need the cosine. Use ", Setting("votes", "distance"), "."
+            )
+
+    def fit(self, training: TrainingSet, progress: Progress) -> NeighborRule:
+        count = len(training.docs)
+        neighbors = int(self.neighbors or min(math.isqrt(count), _MOST_DEFAULT_NEIGHBORS))
+        if neighbors > count:
+            raise LsaError(
+                f"Cannot ask {neighbors:,} neighbours: there are {count:,} labelled documents to "
+                "learn from. Ask fewer.",
+                setting="neighbors",
+            )
+        cells = unit_columns(training.cells) if self.metric == "cosine" else training.cells
+        members = training.labelling.members
+        return NeighborRule(
+            sealed(cells), training.docs, members, neighbors, self.votes, self.metric
+        )
 
 
-def _checked_points(points: Any) -> pd.DataFrame:
+@dataclass(frozen=True, eq=False)
+class NeighborRule(DecisionRule):
+    """The training documents as ``examples`` (features × ``docs``), and their ``members``."""
+
+    examples: Cells
+    docs: pd.Index
+    members: np.ndarray
+    neighbors: int
+    votes: str
+    metric: str
+
+    def scores(self, cells: Cells, progress: Progress) -> np.ndarray:
+        cells, original = _distinct_columns(cells)
+        scores = np.tile(self.members.mean(axis=0), (cells.shape[1], 1))
+        for at, (nearest, distances) in enumerate(self._nearest(cells, progress)):
+            if len(nearest):
+                scores[at] = self._vote_shares(distances) @ self.members[nearest]
+        return np.minimum(scores, 1)[original]
+
+    def reasons(self, case: Case) -> pd.DataFrame:
+        """Each neighbour's share of the votes: for the class, for its rival, or for neither."""
+        nearest, distances = next(self._nearest(case.features, silent))
+        members, model = self.members[nearest], case.model
+        against = ~members[:, case.label] if case.rival is None else members[:, case.rival]
+        shares = self._vote_shares(distances) if len(nearest) else distances
+        columns = {
+            "contribution": shares * (members[:, case.label].astype(float) - against),
+            "label": entries_of(members, model.classes, model.multi_label),
+            "distance": distances,
+            "vote": shares,
+        }
+        return pd.DataFrame(columns, self.docs[nearest].rename("document"))
+
+    def _vote_shares(self, distances: np.ndarray) -> np.ndarray:
+        if self.votes == "similarity":
+            return (1 - distances) / (1 - distances).sum()
+        # Where some neighbours are identical to the document, they alone vote.
+        weights = 1 / distances if distances.all() else (distances == 0).astype(float)
+        by_distance = weights / weights.sum()
+        if self.votes == "distance":
+            return by_distance
+        # The votes are equal, but for a trace of distance that settles a draw.
+        return (1 - _ROUNDING) / len(distances) + _ROUNDING * by_distance
+
+    def _nearest(self, cells: Cells, progress: Progress) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """For each document, the positions of its neighbours and their distances."""
+        if self.metric == "cosine":
+            cells = unit_columns(cells)
+        count = cells.shape[1]
+        step = max(_PAIRS_AT_ONCE // self._distinct.cells.shape[1], 1)
+        for start in range(0, count, step):
+            progress("Classifying", start / count)
+            block = cells[:, start : start + step]
+            for products, length in zip(self._products(block), column_norms(block), strict=True):
+                if self.metric == "cosine":
+                    nearest, cosines = self._best(products)
+                    is_related = cosines > _ROUNDING
+                    distances = 1 - cosines[is_related]
+                    yield nearest[is_related], np.where(distances > _ROUNDING, distances, 0)
+                else:
+                    squares = self._squared_lengths - 2 * products + length**2
+                    nearest, negated = self._best(-squares)
+                    yield nearest, np.sqrt(np.where(-negated > _ROUNDING * length**2, -negated, 0))
+
+    def _best(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The best documents and their scores, given a score for each distinct example."""
+        best = top_n(scores, self.neighbors)
+        if len(scores) == len(self.docs) or not len(best):
+            return best, scores[best]
+        copies = np.sort(np.concatenate([self._copies[at] for at in best]))
+        scores = scores[self._distinct.original[copies]]
+        best = np.argsort(-scores, kind="stable")[: self.neighbors]
+        return copies[best], scores[best]
+
+    @cached_property
+    def _distinct(self) -> _Distinct:
+        return _distinct_columns(self.examples)
+
+    @cached_property
+    def _copies(self) -> list[np.ndarray]:
+        """For each distinct example, the first documents that are the same."""
+        original = self._distinct.original
+        groups = np.split(np.argsort(original, kind="stable"), np.bincount(original).cumsum()[:-1])
+        return [group[: self.neighbors] for group in groups]
+
+    def _products(self, block: Cells) -> np.ndarray:
+        """New documents × distinct examples."""
+        examples = self._distinct.cells
+        if isinstance(examples, np.ndarray):
+            return densified(block).T @ examples
+        common, common_rows, other_rows = self._by_frequency
+        products = densified(block[common, :]).T @ common_rows
+        products += (sparse.csr_array(block.T) @ other_rows).toarray()
+        return products
+
+    @cached_property
+    def _by_frequency(self) -> tuple[np.ndarray, np.ndarray, sparse.csr_array]:
+        """The common terms, their rows of the examples as a dense array, and the other rows."""
+        rows = sparse.csr_array(self._distinct.cells)
+        doc_freq = np.diff(rows.indptr)
+        is_common = doc_freq > _DENSE_SHARE * rows.shape[1]
+        common = np.flatnonzero(is_common)
+        common_rows = rows[common].toarray()
+        rows.data[np.repeat(is_common, doc_freq)] = 0
+        rows.eliminate_zeros()
+        return common, common_rows, rows
+
+    @cached_property
+    def _squared_lengths(self) -> np.ndarray:
+        return (self._distinct.cells * self._distinct.cells).sum(axis=0)
+
+
+def _hard_negatives(scores: np.ndarray, members: np.ndarray) -> np.ndarray:
+    """Documents × classes, true for the outsiders that score highest for the class."""
+    negatives = np.zeros(members.shape, bool)
+    for at, inside in enumerate(members.T):
+        outsiders = np.where(inside, -np.inf, scores[:, at])
+        negatives[top_n(outsiders, max(inside.sum(), _FEWEST_NEGATIVES)), at] = True
+    return negatives
+
+
+def _fit_sharpness(rule: LinearRule, training: TrainingSet, progress: Progress) -> LinearRule:
+    """``rule`` at the sharpness whose probabilities have the least squared error."""
+    labelling = training.labelling
+    sample = np.random.default_rng(0).permutation(len(training.docs))[:_DOCUMENTS_TO_CALIBRATE]
+    scores = rule.scores(training.cells[:, sample], progress)
+    # As in Platt's scaling, a few documents that all fit do not make a class certain.
+    smoothing = 1 / (labelling.sizes.mean() + 2)
+    other_classes = max(len(labelling.classes) - 1, 1)
+    targets = np.where(labelling.members[sample], 1 - smoothing, smoothing / other_classes)
+    centred = scores if labelling.multi_label else scores - scores.mean(axis=1)[:, None]
+    spread = centred.std() or 1
+
+    def squared_error(candidate: LinearRule) -> float:
+        probabilities = candidate.probabilities(scores, labelling.multi_label)
+        return float(np.square(probabilities - targets).sum())
+
+    sharpnesses = np.geomspace(0.1, 30, 20) / spread
+    return min((replace(rule, sharpness=float(each)) for each in sharpnesses), key=squared_error)
+
+
+class _Distinct(NamedTuple):
+    cells: Cells
+    original: np.ndarray
+    """For each of all the columns, its place in ``cells``."""
+
+
+def _distinct_columns(cells: Cells) -> _Distinct:
+    """Each column once. Comparing every copy with every other would take quadratic time."""
+    original = column_groups(cells)
+    firsts = np.unique(original, return_index=True)[1]
+    if len(firsts) < len(original):
+        cells = cells[:, firsts]
+    return _Distinct(cells, original)
+
+
+def _check_points(points: Any) -> pd.DataFrame:
     try:
         table = pd.DataFrame(points).astype(float)
     except (TypeError, ValueError):
@@ -515,10 +512,35 @@ def _checked_points(points: Any) -> pd.DataFrame:
     return table
 
 
-def _grid(points: np.ndarray, has_origin: bool) -> np.ndarray:
-    points = np.vstack([points, (0, 0)]) if has_origin else points
+def _grid_lines(points: np.ndarray, has_origin: bool) -> np.ndarray:
+    """The x and y of a square grid: evenly spaced over the points, and ever wider beyond."""
+    if has_origin:
+        points = np.vstack([points, (0, 0)])
     low, high = points.min(axis=0), points.max(axis=0)
     even, gap = np.linspace(-0.55, 0.55, _EVEN_LINES, retstep=True)
     outer = even[-1] + gap * np.cumsum(_OUTER_GAPS)
     lines = np.concatenate([-outer[::-1], even, outer])
     return (low + high)[:, None] / 2 + ((high - low).max() or 1) * lines
+
+
+def _grid_scores(
+    rule: DecisionRule, x: np.ndarray, y: np.ndarray, training: TrainingSet, progress: Progress
+) -> np.ndarray:
+    """Score a coarse grid, and the fine one only near a boundary or a point of another class."""
+    from scipy import ndimage
+
+    places = np.array(np.meshgrid(x, y))
+    coarse = places[:, _COARSE // 2 :: _COARSE, _COARSE // 2 :: _COARSE]
+    scores = rule.scores(coarse.reshape(2, -1), progress).reshape(*coarse.shape[1:], -1)
+    winners = scores.argmax(axis=2)
+    # A point of another class may have a region of its own, too small for the coarse grid.
+    columns = np.searchsorted(x, training.cells[0]) // _COARSE
+    rows = np.searchsorted(y, training.cells[1]) // _COARSE
+    is_stray = winners[rows, columns] != training.labelling.members.argmax(axis=1)
+    winners[rows[is_stray], columns[is_stray]] = -1
+    is_boundary = ndimage.maximum_filter(winners, 3) != ndimage.minimum_filter(winners, 3)
+    is_mixed = is_boundary | (winners < 0)
+    scores, is_mixed = (each.repeat(_COARSE, 0).repeat(_COARSE, 1) for each in (scores, is_mixed))
+    if is_mixed.any():
+        scores[is_mixed] = rule.scores(places[:, is_mixed], progress)
+    return scores

@@ -1,5 +1,7 @@
 """Our terms, weights, LSA and term scores for scikit-learn's pipelines, where documents are rows.
 
+As everywhere in scikit-learn, rows are matched by position, whatever their pandas index.
+
 Importing this module loads scikit-learn, so ``import lsa_port`` does not.
 """
 
@@ -18,12 +20,12 @@ from lsa_port.core.errors import LsaError, Setting, collected_warnings
 from lsa_port.learn.classifier import basis_of
 from lsa_port.learn.term_scores import TermStatistics
 from lsa_port.linalg import truncated_svd
-from lsa_port.matrix.building import count_corpus, is_pretokenized, trim_terms
+from lsa_port.matrix.building import count_corpus, trim_terms
 from lsa_port.matrix.cells import cells_from
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.matrix.weighting import weight
 from lsa_port.text import Corpus, StudyTokenizer, Tokenizer, detect_language, languages, stopwords
-from lsa_port.text.corpus import corpus_of_frame
+from lsa_port.text.corpus import corpus_of_frame, is_pretokenized
 
 
 class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -73,10 +75,16 @@ class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         global_weight: str | None = "1-entropy",
         unit_length: bool = True,
     ) -> None:
-        self.language, self.stopwords, self.stemming = language, stopwords, stemming
-        self.ngrams, self.tokenizer = ngrams, tokenizer
-        self.min_docs, self.max_docs = min_docs, max_docs
-        self.local, self.global_weight, self.unit_length = local, global_weight, unit_length
+        self.language = language
+        self.stopwords = stopwords
+        self.stemming = stemming
+        self.ngrams = ngrams
+        self.tokenizer = tokenizer
+        self.min_docs = min_docs
+        self.max_docs = max_docs
+        self.local = local
+        self.global_weight = global_weight
+        self.unit_length = unit_length
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn the terms and their weights.
@@ -117,8 +125,9 @@ class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             counts = count_corpus(corpus, self._tokenizer_for(corpus))
             counts = trim_terms(counts, self.min_docs, self.max_docs)
         m = weight(counts, self.local, self.global_weight, self.unit_length)
-        # Without its documents, so that a pickle holds the model alone.
-        self._fitted, self.tokenizer_ = m[:, :0], m.recipe.tokenizer
+        # The documents are left out, so that a pickle holds the model alone.
+        self._fitted = m[:, :0]
+        self.tokenizer_ = m.recipe.tokenizer
         self.vocabulary_ = {term: column for column, term in enumerate(m.terms.tolist())}
         return _rows_of(m)
 
@@ -164,7 +173,9 @@ class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         language = self.language
         if language == "auto":
             language = None if is_pretokenized(corpus) else detect_language(corpus.texts)
-        known, language = languages(), StudyTokenizer(language).language
+        # The tokenizer checks the language, and gives its usual name.
+        language = StudyTokenizer(language).language
+        known = languages()
         own = self.stopwords
         if isinstance(own, bool | np.bool_):
             own = stopwords(str(language)) if own and language in known["stopwords"] else ()
@@ -173,24 +184,9 @@ class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
         return tags
-
-
-def _corpus_of(texts: Any) -> Corpus:
-    if isinstance(texts, np.ndarray) and texts.ndim == 2:
-        texts = pd.DataFrame(texts)
-    if isinstance(texts, pd.DataFrame):
-        return corpus_of_frame(texts)
-    return texts if isinstance(texts, Corpus) else Corpus(texts)
-
-
-def _rows_of(m: TextMatrix) -> sparse.csr_array:
-    rows = m.to_scipy().T
-    # liblinear and the trees refuse 64-bit indices.
-    if rows.nnz < 2**31:
-        rows.indices, rows.indptr = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)
-    return rows
 
 
 class LSATransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -233,7 +229,8 @@ class LSATransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         check_count("n_components", self.n_components)
         X = validate_data(self, X, accept_sparse="csr", dtype=np.float64)
         svd = truncated_svd(cells_from(X.T), min(self.n_components, *X.shape))
-        self.components_, self.singular_values_ = basis_of(svd.u, svd.s).T, svd.s
+        self.components_ = basis_of(svd.u, svd.s).T
+        self.singular_values_ = svd.s
         variances = mean_variance_axis(X, axis=0)[1] if sparse.issparse(X) else X.var(axis=0)
         self.explained_variance_ = (X @ self.components_.T).var(axis=0)
         self.explained_variance_ratio_ = self.explained_variance_ / (variances.sum() or np.inf)
@@ -324,8 +321,25 @@ def mutual_information_scores(X: Any, y: Any) -> np.ndarray:
     return _best_scores(X, y, "mutual_information")
 
 
+def _corpus_of(texts: Any) -> Corpus:
+    if isinstance(texts, np.ndarray) and texts.ndim == 2:
+        texts = pd.DataFrame(texts)
+    if isinstance(texts, pd.DataFrame):
+        return corpus_of_frame(texts)
+    return texts if isinstance(texts, Corpus) else Corpus(texts)
+
+
+def _rows_of(m: TextMatrix) -> sparse.csr_array:
+    rows = m.to_scipy().T
+    # liblinear and the trees refuse 64-bit indices.
+    if rows.nnz < 2**31:
+        rows.indices, rows.indptr = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)
+    return rows
+
+
 def _best_scores(X: Any, y: Any, method: str) -> np.ndarray:
     if np.ndim(y) == 2:
         # scikit-learn gives several labels as a row of 0 and 1, and single ones as a column.
         y = np.ravel(y) if np.shape(y)[1] == 1 else [np.flatnonzero(row) for row in np.asarray(y)]
-    return TermStatistics(check_array(X, accept_sparse="csr").T, list(y)).scores(method).max(axis=1)
+    counts = check_array(X, accept_sparse="csr").T
+    return TermStatistics(counts, list(y)).scores(method).max(axis=1)

@@ -1,4 +1,4 @@
-"""The steps from counts to a weighted matrix: select among the terms, and weight them."""
+"""Keeps the terms that best tell the classes apart, and weights them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,32 +10,30 @@ from scipy import sparse
 
 from lsa_port.core.checks import check_choice, check_count, check_positive
 from lsa_port.core.errors import LsaError
-from lsa_port.core.progress import Progress, silent
+from lsa_port.core.progress import Progress, check_progress
 from lsa_port.learn.documents import finite_matrix
+from lsa_port.learn.labels import Labelling, Labels
 from lsa_port.learn.term_scores import BASELINES, STATISTICS, TermStatistics
 from lsa_port.linalg import top_n
-from lsa_port.matrix.cells import changed
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
 from lsa_port.matrix.weighting import weight
 
-# GATHERED from learn.select.selection: Keeps the terms that best tell the classes apart.
-
-
 SELECTIONS = (*STATISTICS, *BASELINES)
-COMBINATIONS = ("max", "mean", "per_class", "overall")
+
+_COMBINATIONS = ("max", "mean", "per_class", "overall")
 _CANDIDATES_AT_ONCE = 256
 _STAGE = "Selecting terms"
 
 
 def select_terms(
     counts: MatrixLike,
-    labels: Any,
+    labels: Labels,
     n: int,
     method: str = "chi_square",
     *,
     combine: str = "max",
     max_overlap: float | None = None,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> TextMatrix:
     """Keep the terms that best tell the classes apart.
 
@@ -73,110 +71,31 @@ def select_terms(
     >>> lp.select_terms(lp.textmatrix(corpus), corpus, 1).terms.tolist()
     ['sea']
     """
+    progress = check_progress(progress)
     check_count("n", n, called="The number of terms")
-    require_selection("method", method, combine, max_overlap)
+    check_selection("method", method, combine, max_overlap)
     statistics = TermStatistics(counts, labels)
-    rows = merge_rankings(rank_terms(statistics, n, method, combine, max_overlap, progress))
-    return take_rows(statistics.matrix, rows)
-
-
-def take_rows(m: TextMatrix, rows: np.ndarray) -> TextMatrix:
-    """Unlike indexing, this keeps the recipe and does not look at the names."""
-    return m.with_cells(changed(m._held, lambda part: part[rows, :]), m.recipe, m.terms[rows])
-
-
-def require_selection(setting: str, method: str, combine: str, max_overlap: float | None) -> None:
-    """``setting`` is the caller's name for ``method``."""
-    check_choice(setting, method, SELECTIONS)
-    check_choice("combine", combine, COMBINATIONS)
-    if combine == "overall" and method not in BASELINES:
-        raise LsaError(
-            f"{method} is a score for each class. Combine it by 'max' or 'mean'.", setting="combine"
-        )
-    if max_overlap is not None:
-        check_positive("max_overlap", max_overlap, most=1)
-
-
-def rank_terms(
-    statistics: TermStatistics,
-    n: int,
-    method: str,
-    combine: str,
-    max_overlap: float | None,
-    progress: Progress,
-) -> list[np.ndarray]:
-    """The rows of the best ``n`` terms, best first: one list, or one for each class."""
-    progress(_STAGE, 0.0)
-    if combine == "overall":
-        columns = [statistics.overall(method)]
-    else:
-        scores, sizes = statistics.scores(method), statistics.labelling.sizes
-        if combine == "per_class":
-            columns = list(scores.T)
-        else:
-            columns = [scores.max(axis=1) if combine == "max" else scores @ (sizes / sizes.sum())]
-    presence = None if max_overlap is None else statistics.presence.tocsr()
-    ranked = []
-    for done, column in enumerate(columns):
-        if max_overlap is None:
-            ranked.append(top_n(column, n))
-        else:
-            ranked.append(_skip_redundant(top_n(column, None), presence, n, max_overlap, progress))
-        progress(_STAGE, (done + 1) / len(columns))
-    return ranked
-
-
-def merge_rankings(ranked: list[np.ndarray]) -> np.ndarray:
-    """Every row of the rankings once: the firsts of each, then the seconds, and so on."""
-    places = np.concatenate([np.arange(len(rows)) for rows in ranked])
-    rows = np.concatenate(ranked)[np.argsort(places, kind="stable")]
-    return rows[np.sort(np.unique(rows, return_index=True)[1])]
-
-
-def _skip_redundant(
-    candidates: np.ndarray, presence: sparse.csr_array, n: int, overlap: float, progress: Progress
-) -> np.ndarray:
-    """The first ``n`` candidates that do not overlap with an earlier one that was taken."""
-    doc_freq = np.diff(presence.indptr)
-    chosen = candidates[:0]
-    for start in range(0, len(candidates), _CANDIDATES_AT_ONCE):
-        progress("Skipping redundant terms", max(len(chosen) / n, start / len(candidates)))
-        block = candidates[start : start + _CANDIDATES_AT_ONCE]
-        rows = np.concatenate([chosen, block])
-        shared = (presence[rows] @ presence[block].T).tocoo()
-        earlier, later = shared.row, shared.col + len(chosen)
-        larger = np.maximum(doc_freq[rows[earlier]], doc_freq[rows[later]])
-        clashes = (earlier < later) & (shared.data / larger >= overlap)
-        taken = np.ones(len(rows), bool)
-        for second, first in sorted(zip(later[clashes], earlier[clashes], strict=True)):
-            taken[second] &= not taken[first]
-        chosen = rows[taken]
-        if len(chosen) >= n:
-            break
-    return chosen[:n]
-
-
-# GATHERED from learn.select.features: The steps from counts to a weighted matrix: select among
-# the terms, and weight them.
+    rows = _merge_rankings(_rank_terms(statistics, n, method, combine, max_overlap, progress))
+    return statistics.matrix[rows]
 
 
 def weighted_features(
     counts: MatrixLike,
-    labels: Any = None,
+    labels: Labels | None = None,
     *,
     terms: int | None = None,
     selection: str = "chi_square",
     weighting: Mapping[str, Any] | None = MappingProxyType({}),
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> TextMatrix:
     """``weight(select_terms(counts))``, by the code that an `Experiment`'s folds run.
 
     Without ``terms`` nothing is selected, and ``labels`` are not needed. ``weighting`` holds
     arguments of `weight`, or is ``None`` for counts. Unlabelled documents stay in the matrix.
     """
-    if terms is not None:
-        check_count("terms", terms)
-    require_selection("selection", selection, "max", None)
+    progress = check_progress(progress)
+    check_count("terms", terms, also=(None,))
+    check_selection("selection", selection, "max", None)
     steps = FeatureSteps(selection, "max", None, weighting)
     m = finite_matrix(counts)
     return next(steps.apply(m, labels, [terms], progress, best_first=True)).matrix
@@ -201,26 +120,104 @@ class FeatureSteps:
     def apply(
         self,
         counts: TextMatrix,
-        labels: Any,
+        labels: Labels | Labelling | None,
         sizes: Sequence[int | None],
         progress: Progress,
         *,
         best_first: bool = False,
     ) -> Iterator[Features]:
         """The features at each number of terms, where ``None`` is all. Terms are scored once."""
-        if most := max(size or 0 for size in sizes):
+        most = max(size or 0 for size in sizes)
+        if most:
             statistics = TermStatistics(counts, labels)
             multi_label = statistics.labelling.multi_label
             combine = self.combine or ("per_class" if multi_label else "max")
-            ranked = rank_terms(
+            rankings = _rank_terms(
                 statistics, most, self.selection, combine, self.max_overlap, progress
             )
         for size in sizes:
             m, own_terms = counts, None
             if size is not None:
-                best = [rows[:size] for rows in ranked]
-                kept = merge_rankings(best) if best_first else np.sort(merge_rankings(best))
-                m = take_rows(counts, kept)
+                best = [rows[:size] for rows in rankings]
+                kept = _merge_rankings(best)
+                if not best_first:
+                    kept = np.sort(kept)
+                m = counts[kept]
                 if multi_label and combine == "per_class":
                     own_terms = np.column_stack([np.isin(kept, rows) for rows in best])
-            yield Features(m if self.weighting is None else weight(m, **self.weighting), own_terms)
+            if self.weighting is not None:
+                m = weight(m, **self.weighting)
+            yield Features(m, own_terms)
+
+
+def check_selection(setting: str, method: str, combine: str, max_overlap: float | None) -> None:
+    """``setting`` is the caller's name for ``method``."""
+    check_choice(setting, method, SELECTIONS)
+    check_choice("combine", combine, _COMBINATIONS)
+    if combine == "overall" and method not in BASELINES:
+        raise LsaError(
+            f"{method} is a score for each class. Combine it by 'max' or 'mean'.", setting="combine"
+        )
+    if max_overlap is not None:
+        check_positive("max_overlap", max_overlap, most=1)
+
+
+def _rank_terms(
+    statistics: TermStatistics,
+    n: int,
+    method: str,
+    combine: str,
+    max_overlap: float | None,
+    progress: Progress,
+) -> list[np.ndarray]:
+    """The rows of the best ``n`` terms, best first: one list, or one for each class."""
+    progress(_STAGE, 0.0)
+    if combine == "overall":
+        columns = [statistics.overall(method)]
+    elif combine == "per_class":
+        columns = list(statistics.scores(method).T)
+    elif combine == "max":
+        columns = [statistics.scores(method).max(axis=1)]
+    else:
+        sizes = statistics.labelling.sizes
+        columns = [statistics.scores(method) @ (sizes / sizes.sum())]
+    presence = None if max_overlap is None else statistics.presence.tocsr()
+    ranked = []
+    for done, column in enumerate(columns):
+        if max_overlap is None:
+            ranked.append(top_n(column, n))
+        else:
+            ranked.append(_skip_redundant(top_n(column, None), presence, n, max_overlap, progress))
+        progress(_STAGE, (done + 1) / len(columns))
+    return ranked
+
+
+def _merge_rankings(ranked: list[np.ndarray]) -> np.ndarray:
+    """Every row of the rankings once: the firsts of each, then the seconds, and so on."""
+    places = np.concatenate([np.arange(len(rows)) for rows in ranked])
+    rows = np.concatenate(ranked)[np.argsort(places, kind="stable")]
+    return rows[np.sort(np.unique(rows, return_index=True)[1])]
+
+
+def _skip_redundant(
+    candidates: np.ndarray, presence: sparse.csr_array, n: int, overlap: float, progress: Progress
+) -> np.ndarray:
+    """The first ``n`` candidates that do not overlap with an earlier one that was taken."""
+    doc_freq = np.diff(presence.indptr)
+    chosen = candidates[:0]
+    for start in range(0, len(candidates), _CANDIDATES_AT_ONCE):
+        progress("Skipping redundant terms", max(len(chosen) / n, start / len(candidates)))
+        block = candidates[start : start + _CANDIDATES_AT_ONCE]
+        rows = np.concatenate([chosen, block])
+        shared = (presence[rows] @ presence[block].T).tocoo()
+        earlier, later = shared.row, shared.col + len(chosen)
+        larger = np.maximum(doc_freq[rows[earlier]], doc_freq[rows[later]])
+        clashes = (earlier < later) & (shared.data / larger >= overlap)
+        taken = np.ones(len(rows), bool)
+        for second, first in sorted(zip(later[clashes], earlier[clashes], strict=True)):
+            if taken[first]:
+                taken[second] = False
+        chosen = rows[taken]
+        if len(chosen) >= n:
+            break
+    return chosen[:n]

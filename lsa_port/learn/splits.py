@@ -1,27 +1,34 @@
-"""Divides labelled documents so that every part has its share of each class."""
+"""Divides labelled documents into folds and parts that each have their share of every class."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from lsa_port.core.checks import check_count, check_positive
 from lsa_port.core.errors import LsaError, warn
-from lsa_port.learn.labels import Labelling, labels_for, own_labels
+from lsa_port.learn.documents import Documents, repeat_groups
+from lsa_port.learn.labels import Labelling, Labels, labels_for, read_labels
+from lsa_port.learn.rows import DocumentIndex
 from lsa_port.matrix.labels import positions_of
-from lsa_port.text.corpus import Corpus
+from lsa_port.table.repeats import group_repeats
+from lsa_port.text.corpus import Corpus, resolve_rows
 
 TRAINING_ONLY = 0
+"""The fold of a document that is never tested."""
+
+_PART_NAMES = np.array(["train", "test", "development"], object)
 
 
 def stratified_split(
-    labels: Any, test: float = 0.25, development: float = 0.0, *, seed: int = 0
+    labels: Labels, test: float = 0.25, development: float = 0.0, *, seed: int = 0
 ) -> pd.Series:
     """Divide documents so that every part has its share of each class.
 
-    Every class keeps at least one document for training. The texts of a `Corpus` that are the
-    same, apart from letter case and spacing, stay in one part.
+    Every class keeps at least one document for training. The repeats of a text in a `Corpus` stay
+    in one part.
 
     Parameters
     ----------
@@ -38,80 +45,79 @@ def stratified_split(
     Returns
     -------
     pandas.Series
-        Document → "train", "development", "test", or ``None`` if it has no label.
+        Document → "train", "development", "test", or ``None`` if it has no label. Documents that
+        came in a Series keep its index.
 
     Examples
     --------
     >>> lp.stratified_split(["a"] * 4 + ["b"] * 4, test=0.25).value_counts().to_dict()
     {'train': 6, 'test': 2}
     """
-    entries = own_labels(labels)
-    docs = entries.index
-    repeats = None
-    if isinstance(labels, Corpus):
-        texts = [" ".join(text.casefold().split()) or at for at, text in enumerate(labels.texts)]
-        repeats = pd.factorize(pd.Series(texts, dtype=object))[0]
+    entries, docs = read_labels(labels)
+    repeats = group_repeats(labels.texts) if isinstance(labels, Corpus) else None
     labelling = Labelling.of(entries, docs, repeats)
     parts = np.full(len(docs), None)
-    names = np.array(["train", "test", "development"], object)
-    parts[labelling.positions] = names[_parts(labelling, test, development, seed)]
-    return pd.Series(parts, docs, dtype=object, name="part")
-
-
-def stratified_folds(labelling: Labelling, folds: Any, seed: int) -> np.ndarray:
-    """Each labelled document's fold, from 1. A small class is spread as far as it goes."""
-    check_count("folds", folds, least=2)
-    text_of, copies, strata = _strata(labelling, seed)
-    if folds > len(copies):
-        which = "labelled documents"
-        if len(copies) < len(text_of):
-            which = "different labelled texts, as repeats stay together"
-        raise LsaError(
-            f"Cannot make {folds:,} folds of {len(copies):,} {which}. Use fewer.", setting="folds"
-        )
-    numbers, sizes = np.empty(len(copies), int), np.zeros(folds, np.int64)
-    for stratum in strata:
-        # Each text goes to the fold that has least of its class, and then to the smallest.
-        load = sizes.copy()
-        for text in stratum:
-            numbers[text] = fold = load.argmin()
-            load[fold] += copies[text] * (len(text_of) + 1)
-            sizes[fold] += copies[text]
-    return numbers[text_of] + 1
+    parts[labelling.positions] = _PART_NAMES[split_numbers(labelling, test, development, seed)]
+    return pd.Series(parts, docs.result_index, dtype=object, name="part")
 
 
 def fold_numbers(
-    labelling: Labelling, docs: pd.Index, folds: Any, test: Any, seed: int
+    labelling: Labelling, documents: Documents, folds: Any, test: Any, seed: int
 ) -> np.ndarray:
     """The fold in which each labelled document is tested, or `TRAINING_ONLY`.
 
     ``folds`` and ``test`` are as for `Experiment.evaluate`.
     """
-    if test is None and (np.isscalar(folds) or not isinstance(folds, Iterable)):
-        return stratified_folds(labelling, folds, seed)
+    docs = DocumentIndex.of(documents.counts)
     if test is None:
-        groups = pd.Series(labels_for(folds, docs), dtype=object)
-        numbers = pd.factorize(groups.iloc[labelling.positions])[0] + 1
-    elif isinstance(test, str) or not isinstance(test, Iterable):
-        return _parts(labelling, test, 0.0, seed)
+        if not _is_collection(folds):
+            return stratified_folds(labelling, folds, seed)
+        given = pd.Series(labels_for(folds, docs, "the folds"), dtype=object)
+        numbers = pd.factorize(given.iloc[labelling.positions])[0] + 1
     else:
-        numbers = np.isin(labelling.positions, positions_of(test, docs, "document")).astype(int)
+        if not _is_collection(test):
+            return split_numbers(labelling, test, 0.0, seed)
+        chosen = resolve_rows(test, docs.names, docs.row_index)
+        tested = positions_of(chosen, docs.names, "document")
+        numbers = np.isin(labelling.positions, tested).astype(int)
     if len(np.unique(numbers)) < 2:
         raise LsaError(
             "The split must leave labelled documents both to train and to test on.",
             setting="folds" if test is None else "test",
         )
-    parts = pd.Series(numbers).groupby(labelling.repeats).transform("nunique").to_numpy()
-    if leaked := np.count_nonzero((parts > 1) & (numbers != TRAINING_ONLY)):
-        warn(
-            f"In the split that was given, {leaked:,} of the tested documents repeat a text that "
-            "is trained on, so the scores may be too high."
-        )
+    _warn_of_leaks(numbers, labelling, documents.texts)
     return numbers
 
 
-def _parts(labelling: Labelling, test: Any, development: float, seed: int) -> np.ndarray:
-    """0 for training, 1 for testing and 2 for development."""
+def stratified_folds(labelling: Labelling, folds: Any, seed: int) -> np.ndarray:
+    """Each labelled document's fold, from 1. A small class is spread as far as it goes."""
+    check_count("folds", folds, least=2)
+    group_of, group_sizes, strata = _stratify(labelling, seed)
+    if folds > len(group_sizes):
+        which = "labelled documents"
+        if len(group_sizes) < len(group_of):
+            which = "different labelled texts, as those with identical counts stay together"
+        raise LsaError(
+            f"Cannot make {folds:,} folds of {len(group_sizes):,} {which}. Use fewer.",
+            setting="folds",
+        )
+    fold_of = np.empty(len(group_sizes), int)
+    fold_sizes = np.zeros(folds, np.int64)
+    # A group goes to the fold that has least of its class and, among equals, to the smallest. So
+    # one document of the class adds more to a fold's load than all other documents together.
+    class_weight = len(group_of) + 1
+    for stratum in strata:
+        load = fold_sizes.copy()
+        for group in stratum:
+            fold = load.argmin()
+            fold_of[group] = fold
+            load[fold] += group_sizes[group] * class_weight
+            fold_sizes[fold] += group_sizes[group]
+    return fold_of[group_of] + 1
+
+
+def split_numbers(labelling: Labelling, test: Any, development: float, seed: int) -> np.ndarray:
+    """For each labelled document, 0 for training, 1 for testing and 2 for development."""
     check_positive("test", test, most=1, why="It is the share of the documents to test on.")
     if development != 0:
         check_positive("development", development, most=1)
@@ -119,38 +125,101 @@ def _parts(labelling: Labelling, test: Any, development: float, seed: int) -> np
         raise LsaError(
             f"Holding out {test + development:.0%} leaves nothing to train on.", setting="test"
         )
-    text_of, copies, strata = _strata(labelling, seed)
-    parts = np.zeros(len(copies), int)
-    seen, given = 0, [0, 0]
+    group_of, group_sizes, strata = _stratify(labelling, seed)
+    part_of = np.zeros(len(group_sizes), int)
+    shares = {1: test, 2: development}
+    held_out = dict.fromkeys(shares, 0)
+    seen = 0
     for stratum in strata:
-        seen += (size := copies[stratum].sum())
+        size = group_sizes[stratum].sum()
+        seen += size
+        # The first group of each class stays for training.
         free = stratum[1:]
-        for at, share in enumerate((test, development)):
+        for part, share in shares.items():
             # What rounding takes from one class is made up in the next.
-            due = min(max(round(share * seen) - given[at], 0), int(np.ceil(share * size)))
-            taken = free[: np.searchsorted(copies[free].cumsum() - copies[free] / 2, due, "right")]
-            parts[taken] = at + 1
-            given[at] += copies[taken].sum()
-            free = free[len(taken) :]
-    if not given[0]:
+            owed = max(round(share * seen) - held_out[part], 0)
+            due = min(owed, int(np.ceil(share * size)))
+            # A group is taken if at least half of it is still due.
+            midpoints = group_sizes[free].cumsum() - group_sizes[free] / 2
+            count = np.searchsorted(midpoints, due, "right")
+            taken, free = free[:count], free[count:]
+            part_of[taken] = part
+            held_out[part] += group_sizes[taken].sum()
+    if not held_out[1]:
         raise LsaError(
             f"A share of {test:g} leaves no document to test on, as every class keeps one for "
             "training. Raise it, or label more documents.",
             setting="test",
         )
-    return parts[text_of]
+    return part_of[group_of]
 
 
-def _strata(labelling: Labelling, seed: int) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:
-    """Which distinct text each document is; the copies of each; and those of each class, shuffled.
+def inseparable_groups(documents: Documents, min_docs: int | None = None) -> np.ndarray:
+    """A number for each document, shared by those that no split may part.
 
-    A text with several labels goes by its rarest.
+    They are the repeats of a text, and the documents with identical counts.
+    """
+    by_counts = repeat_groups(documents.counts, min_docs)
+    if documents.texts is None:
+        return by_counts
+    from scipy.sparse.csgraph import connected_components
+
+    # Repeats can differ in their counts, as where letter case is kept. So each document is linked
+    # to the first that it equals in either way, and a group is all that hangs together.
+    count = len(by_counts)
+    firsts = [_first_of_each(groups) for groups in (by_counts, group_repeats(documents.texts))]
+    ends = np.tile(np.arange(count), 2), np.concatenate(firsts)
+    links = sparse.csr_array((np.ones(2 * count), ends), shape=(count, count))
+    return connected_components(links, directed=False)[1]
+
+
+def _stratify(labelling: Labelling, seed: int) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:
+    """Each document's group; the size of each group; and the groups of each class, shuffled.
+
+    A group goes by the rarest label of its first document.
     """
     check_count("seed", seed, least=0)
-    text_of = pd.factorize(labelling.repeats)[0]
-    _, first, copies = np.unique(text_of, return_index=True, return_counts=True)
-    members = labelling.members[np.ix_(first, np.argsort(labelling.sizes, kind="stable"))]
-    strata = np.where(members.any(axis=1), members.argmax(axis=1), members.shape[1])
-    shuffled = np.random.default_rng(seed).permutation(len(strata))
-    ordered = shuffled[np.argsort(strata[shuffled], kind="stable")]
-    return text_of, copies, np.split(ordered, np.flatnonzero(np.diff(strata[ordered])) + 1)
+    group_of = pd.factorize(labelling.groups)[0]
+    _, firsts, group_sizes = np.unique(group_of, return_index=True, return_counts=True)
+    rarest_first = np.argsort(labelling.sizes, kind="stable")
+    members = labelling.members[np.ix_(firsts, rarest_first)]
+    stratum_of = np.where(members.any(axis=1), members.argmax(axis=1), members.shape[1])
+    shuffled = np.random.default_rng(seed).permutation(len(stratum_of))
+    ordered = shuffled[np.argsort(stratum_of[shuffled], kind="stable")]
+    starts = np.flatnonzero(np.diff(stratum_of[ordered])) + 1
+    return group_of, group_sizes, np.split(ordered, starts)
+
+
+def _first_of_each(groups: np.ndarray) -> np.ndarray:
+    """For each document, the position of the first in its group."""
+    _, firsts, group_of = np.unique(groups, return_index=True, return_inverse=True)
+    return firsts[group_of]
+
+
+def _is_collection(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+
+
+def _warn_of_leaks(folds: np.ndarray, labelling: Labelling, texts: Sequence[str] | None) -> None:
+    """Warn if the user's own split tests a document whose like it trains on."""
+    leaks = _count_leaks(folds, labelling.groups)
+    if not leaks:
+        return
+    repeats = 0
+    if texts is not None:
+        repeats = _count_leaks(folds, group_repeats(texts)[labelling.positions])
+    findings = []
+    if repeats:
+        findings.append(f"{repeats:,} of the tested documents repeat a text that is trained on")
+    if leaks > repeats:
+        which = "more" if repeats else "of the tested documents"
+        findings.append(
+            f"{leaks - repeats:,} {which} have the same counts as a document that is trained on"
+        )
+    warn(f"In the split that was given, {' and '.join(findings)}, so the scores may be too high.")
+
+
+def _count_leaks(folds: np.ndarray, groups: np.ndarray) -> int:
+    """How many tested documents share their group with a document of another fold."""
+    folds_in_group = pd.Series(folds).groupby(groups).transform("nunique").to_numpy()
+    return int(np.count_nonzero((folds_in_group > 1) & (folds != TRAINING_ONLY)))

@@ -1,14 +1,17 @@
-"""The method "wording": balanced support vector machines on terms, their pairs and letters."""
+"""Linear support vector machines, trained by scikit-learn's ``LinearSVC``.
+
+"svm" is the plain one. "wording", a study's default, balances the classes and scales the features.
+"""
 
 from dataclasses import dataclass
+from threading import Lock
 from typing import Any, ClassVar
 
 import numpy as np
 from scipy import sparse
 
-from lsa_port.core.checks import check_positive
-from lsa_port.core.errors import LsaError, Setting
-from lsa_port.core.progress import Progress, silent
+from lsa_port.core.checks import check_positive, check_switch
+from lsa_port.core.progress import Progress
 from lsa_port.learn.classifier import (
     Classifier,
     LinearRule,
@@ -18,22 +21,29 @@ from lsa_port.learn.classifier import (
     one_vs_rest,
     read_as,
 )
-from lsa_port.linalg.threads import blas_threads
+from lsa_port.learn.labels import Labels
 from lsa_port.matrix.cells import with_data
 from lsa_port.matrix.text_matrix import MatrixLike
 from lsa_port.space.lsa_space import LSASpace
 
-# GATHERED from learn.classify.support_vectors: The linear support vector machine, trained by
-# scikit-learn.
+# Solving "wording" more exactly takes two to three times as long, and predicts no better.
+_TOLERANCE = 0.3
+_MOST_PASSES = 1000
+# Beside documents of length 1, a larger constant feature would slow the descent.
+_INTERCEPT_SCALE = 0.3
+
+# liblinear has one random generator for the whole process. Two fits at once would draw from it in
+# turn, and give other weights each time.
+_LIBLINEAR_LOCK = Lock()
 
 
 def svm(
     x: MatrixLike | LSASpace,
-    labels: Any,
+    labels: Labels,
     c: float = 1.0,
     balanced: bool = False,
     *,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> Classifier:
     """Fit a linear support vector machine for each class against the rest.
 
@@ -69,113 +79,30 @@ def svm(
 
 @dataclass(frozen=True)
 class Svm:
+    """The options of `svm`."""
+
     name: ClassVar[str] = "svm"
     c: float = 1.0
     balanced: bool = False
 
     def __post_init__(self) -> None:
         check_positive("c", self.c, most=1e6)
-        if self.balanced not in (True, False):
-            raise LsaError(Setting("balanced"), f" is True or False, not {self.balanced!r}.")
+        check_switch("balanced", self.balanced)
 
     def fit(self, training: TrainingSet, progress: Progress) -> LinearRule:
         from sklearn.svm import LinearSVC
 
         reading = "unit" if training.in_space else "plain"
-        samples, labelling = as_samples(read_as(training.cells, reading)), training.labelling
-        count = len(labelling.classes)
-        weights, bias = np.zeros((samples.shape[1], count)), np.ones(count)
-        balance = "balanced" if self.balanced else None
-        for at, (features, own, members) in enumerate(one_vs_rest(samples, training, progress)):
-            if at == 1 and count == 2 and not labelling.multi_label:
-                weights[:, 1], bias[1] = -weights[:, 0], -bias[0]
-            elif not members.all():
-                machine = LinearSVC(C=self.c, class_weight=balance, max_iter=5000, random_state=0)
-                machine.fit(own, members)
-                weights[features, at], bias[at] = machine.coef_[0], machine.intercept_[0]
+        samples = as_samples(read_as(training.cells, reading))
+        class_weight = "balanced" if self.balanced else None
+        machine = LinearSVC(C=self.c, class_weight=class_weight, max_iter=5000, random_state=0)
+        weights, bias = _fit_each_class(machine, samples, training, None, np.float64, progress)
         return LinearRule(weights, bias, reading, link="margin")
-
-
-# GATHERED from learn.classify.hinge: Fits the linear support vector machines of all classes at
-# once.
-#
-# It minimises what scikit-learn's ``LinearSVC`` does, by descent in the dual over blocks of
-# documents. One pass over the features then serves every class, and it can stop between blocks.
-
-
-_DOCUMENTS_IN_BLOCK = 128
-_STEPS_IN_BLOCK = 12
-_MOST_PASSES = 50
-# The work ends when a pass moves the dual variables by less than this share of their length.
-_TOLERANCE = 0.03
-# Beside documents of length 1, a larger constant feature would slow the descent.
-_INTERCEPT_SCALE = 0.3
-
-
-class _Block:
-    """Some documents, over the features that they have, with their dual variables."""
-
-    def __init__(self, samples: sparse.csr_array, members: np.ndarray, costs: np.ndarray) -> None:
-        is_used = np.zeros(samples.shape[1], bool)
-        is_used[samples.indices] = True
-        self.features = np.flatnonzero(is_used)
-        places = np.empty(len(is_used), np.int32)
-        places[self.features] = np.arange(len(self.features))
-        content = samples.data, places[samples.indices], samples.indptr.astype(np.int32)
-        self.samples = sparse.csr_array(content, shape=(len(members), len(self.features)))
-        self.kernel = (self.samples @ self.samples.T).toarray() + _INTERCEPT_SCALE**2
-        self.signs = np.where(members, 1, -1).astype(np.float32)
-        self.ridge = (0.5 / costs).astype(np.float32)
-        # A row's sum bounds the curvature, so no step overshoots.
-        self.step = 1 / (np.abs(self.kernel).sum(axis=1, keepdims=True) + self.ridge)
-        self.dual = np.zeros_like(self.signs)
-
-    def improve(self, weights: np.ndarray, bias: np.ndarray) -> float:
-        """Take accelerated projected steps, update the model in place, and give the change²."""
-        own = weights.take(self.features, axis=0)
-        target = self.signs - self.samples @ own - bias + self.kernel @ self.dual
-        dual = ahead = self.dual
-        for step in range(_STEPS_IN_BLOCK):
-            moved = ahead + self.step * (target - self.kernel @ ahead - self.ridge * ahead)
-            moved *= moved * self.signs > 0
-            dual, ahead = moved, moved + step / (step + 3) * (moved - dual)
-        change, self.dual = dual - self.dual, dual
-        own += self.samples.T @ change
-        weights[self.features] = own
-        bias += _INTERCEPT_SCALE**2 * change.sum(axis=0)
-        return float(np.square(change).sum())
-
-
-# The products of a block are so small that threads would only wait for each other.
-@blas_threads(1)
-def fit_squared_hinge(
-    samples: sparse.csr_array, members: np.ndarray, costs: np.ndarray, progress: Progress
-) -> tuple[np.ndarray, np.ndarray]:
-    """Features × classes weights, and the biases. ``costs`` are C for each document and class."""
-    random, count = np.random.default_rng(0), len(members)
-    blocks = []
-    for rows in np.array_split(random.permutation(count), -(-count // _DOCUMENTS_IN_BLOCK)):
-        progress("Training", 0.0)
-        blocks.append(_Block(samples[rows, :], members[rows], costs[rows]))
-    weights = np.zeros((samples.shape[1], members.shape[1]), np.float32)
-    bias = np.zeros(members.shape[1], np.float32)
-    for done in range(_MOST_PASSES):
-        change = 0.0
-        for at in random.permutation(len(blocks)):
-            progress("Training", 1 - 0.7**done)
-            change += blocks[at].improve(weights, bias)
-        if change <= _TOLERANCE**2 * sum(np.square(block.dual).sum() for block in blocks):
-            break
-    return weights, bias
-
-
-# GATHERED from learn.classify.wording: The method "wording": balanced support vector machines on
-# terms, their pairs and letters.
 
 
 @dataclass(frozen=True)
 class WordingSvm:
-    """It learns from the features of a `Wording`, or from coordinates in a space."""
+    """The method "wording", on the features of a `Wording` or on coordinates in a space."""
 
     name: ClassVar[str] = "wording"
     c: float = 0.5
@@ -184,42 +111,96 @@ class WordingSvm:
         check_positive("c", self.c, most=1000)
 
     def fit(self, training: TrainingSet, progress: Progress) -> LinearRule:
-        reading, labelling = "unit" if training.in_space else "plain", training.labelling
-        samples = sparse.csr_array(read_as(training.cells, reading).T, dtype=np.float32)
-        scale = np.ones(samples.shape[1], np.float32)
-        if not training.in_space:
-            scale = _feature_scale(samples, labelling.members)
-            samples = with_data(samples.T, samples.data * scale[samples.indices]).T
-        costs = self.c * _costs(labelling.members)
-        weights, bias = fit_squared_hinge(samples, labelling.members, costs, progress)
+        from sklearn.svm import LinearSVC
+
+        members = training.labelling.members
+        if training.in_space:
+            reading = "unit"
+            samples = as_samples(read_as(training.cells, reading))
+            scale = np.ones(samples.shape[1])
+        else:
+            reading = "plain"
+            samples, scale = _scale_features(sparse.csr_array(training.cells.T), members)
+        machine = LinearSVC(
+            C=self.c,
+            # Every class counts the same, so its own documents are outnumbered by K − 1 to one.
+            # Weighting them by the square root of that makes up for a part of it.
+            class_weight={True: np.sqrt(max(members.shape[1] - 1, 1)), False: 1.0},
+            dual=True,
+            tol=_TOLERANCE,
+            intercept_scaling=_INTERCEPT_SCALE,
+            max_iter=_MOST_PASSES,
+            random_state=0,
+        )
+        costs = _balanced_costs(members)
+        weights, bias = _fit_each_class(machine, samples, training, costs, np.float32, progress)
         weights *= scale[:, None]
         return LinearRule(weights, bias, reading, link="margin")
 
 
-def _costs(members: np.ndarray) -> np.ndarray:
-    """What a mistake on each document costs the machine of each class.
+def _fit_each_class(
+    machine: Any,
+    samples: Any,
+    training: TrainingSet,
+    costs: np.ndarray | None,
+    dtype: type[np.floating],
+    progress: Progress,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Features × classes weights and the biases, from ``machine`` on each class against the rest.
 
-    Each class costs as much in all, and a document in several goes by its rarest. A machine's own
-    documents are still outnumbered by the other classes, and half of that is made up, by the root.
+    liblinear reports no progress, so one class at a time is what lets the work be cancelled.
+    """
+    labelling = training.labelling
+    count = len(labelling.classes)
+    # A class that every document is in keeps these values, and so is always given.
+    weights = np.zeros((samples.shape[1], count), dtype)
+    bias = np.ones(count, dtype)
+    is_binary = count == 2 and not labelling.multi_label
+    for at, (features, own, members) in enumerate(one_vs_rest(samples, training, progress)):
+        if is_binary and at == 1:
+            weights[:, 1] = -weights[:, 0]
+            bias[1] = -bias[0]
+        elif not members.all():
+            with _LIBLINEAR_LOCK:
+                machine.fit(own, members, sample_weight=costs)
+            weights[features, at] = machine.coef_[0]
+            bias[at] = machine.intercept_[0]
+    return weights, bias
+
+
+def _balanced_costs(members: np.ndarray) -> np.ndarray:
+    """What a mistake on each document costs, so that every class costs as much in all.
+
+    A document in several classes goes by its rarest, and one in none by the commonest.
     """
     sizes = members.sum(axis=0)
     by_class = sizes.mean() / sizes
-    costs = np.where(members.any(axis=1), (members * by_class).max(axis=1), by_class.min())
-    return costs[:, None] * np.where(members, np.sqrt(max(len(sizes) - 1, 1)), 1)
+    return np.where(members.any(axis=1), (members * by_class).max(axis=1), by_class.min())
 
 
-def _feature_scale(samples: sparse.csr_array, members: np.ndarray) -> np.ndarray:
-    """Gently favours the features that mark a class, and keeps the documents' mean length at 1.
+def _scale_features(
+    samples: sparse.csr_array, members: np.ndarray
+) -> tuple[sparse.csr_array, np.ndarray]:
+    """The samples with more weight on the features that mark a class, and each feature's factor.
 
-    A feature goes by its highest log ratio of presence inside and outside a class, as if two
-    more documents, of no class in particular, had it.
+    A feature goes by its highest log ratio of presence inside and outside a class, smoothed as if
+    two more documents had it. The documents' mean squared length stays 1.
     """
-    inside = with_data(samples.T, np.ones_like(samples.data)) @ members.astype(np.float32)
-    docs = np.bincount(samples.indices, minlength=samples.shape[1])
-    best = np.ones(len(docs))
-    for own, share in zip(inside.T, members.mean(axis=0), strict=True):
+    presence = with_data(samples.T, np.ones_like(samples.data))
+    class_doc_freq = presence @ members.astype(np.float32)
+    doc_freq = np.bincount(samples.indices, minlength=samples.shape[1])
+    best_ratio = np.ones(len(doc_freq))
+    for inside, share in zip(class_doc_freq.T, members.mean(axis=0), strict=True):
         if share < 1:
-            np.maximum(best, (own / share + 2) / ((docs - own) / (1 - share) + 2), out=best)
-    scale = ((0.5 + np.log(best)) ** 0.25).astype(np.float32)
-    squares = np.square(samples.data * scale[samples.indices]).sum(dtype=np.float64)
-    return scale / np.float32(np.sqrt(squares / len(members)))
+            ratio = (inside / share + 2) / ((doc_freq - inside) / (1 - share) + 2)
+            np.maximum(best_ratio, ratio, out=best_ratio)
+    scale = (0.5 + np.log(best_ratio)) ** 0.25
+
+    # These are the types that liblinear takes, so scikit-learn need not convert them each time.
+    values = scale[samples.indices]
+    values *= samples.data
+    length = np.sqrt(values @ values / len(members))
+    values /= length
+    indices = samples.indices.astype(np.int32, copy=False)
+    scaled = sparse.csr_array((values, indices, samples.indptr.astype(np.int32)), samples.shape)
+    return scaled, scale / length

@@ -1,4 +1,8 @@
-"""How strongly each term goes with each class."""
+"""How strongly each term goes with each class: χ², mutual information and Fisher's exact test.
+
+All come from the 2×2 table of documents, with or without the term and in or out of the class
+(Manning, Raghavan and Schütze, section 13.5). The formulas take arrays of counts too.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields
@@ -14,87 +18,19 @@ from lsa_port.core.errors import LsaError, Message, Setting
 from lsa_port.core.memory import require_floats
 from lsa_port.core.notebook import html_view
 from lsa_port.learn.documents import finite_matrix, require_copies
-from lsa_port.learn.labels import Labelling, class_position
+from lsa_port.learn.labels import Labelling, Labels, class_position
+from lsa_port.learn.rows import DocumentIndex
 from lsa_port.matrix.cells import with_data
 from lsa_port.matrix.labels import position_of
 from lsa_port.matrix.text_matrix import MatrixLike
 from lsa_port.space.lsa_space import LSASpace
 
-# GATHERED from learn.select.two_by_two: The 2×2 table of a term and a class, and its statistics.
-# The formulas take arrays too.
+STATISTICS = ("chi_square", "mutual_information")
+BASELINES = ("document_frequency", "occurrences", "tf_idf")
 
-
-LEAST_EXPECTED = 5
+# Below this expected count, the p of χ² is unreliable.
+_LEAST_EXPECTED = 5
 _LEVELS = (0.1, 0.05, 0.01, 0.005, 0.001)
-
-
-def chi_square_of(n11: Any, doc_freq: Any, size: Any, total: float, yates: bool = False) -> Any:
-    """χ² of ``total`` documents: ``doc_freq`` have the term, ``size`` the class, ``n11`` both."""
-    gap = np.abs(n11 * total - doc_freq * size)
-    if yates:
-        gap = np.maximum(gap - total / 2, 0)
-    margins = doc_freq * (total - doc_freq) * (size * (total - size))
-    return total * gap * gap / np.where(margins > 0, margins, 1)
-
-
-def information_of(n11: Any, doc_freq: Any, size: Any, total: float) -> Any:
-    """Mutual information in bits, from the counts that `chi_square_of` takes."""
-    absent, rest = total - doc_freq, total - size
-    bits = 0.0
-    for observed, margins in (
-        (n11, doc_freq * size),
-        (doc_freq - n11, doc_freq * rest),
-        (size - n11, absent * size),
-        (absent - size + n11, absent * rest),
-    ):
-        ratio = np.where(observed > 0, observed * total, 1) / np.where(observed > 0, margins, 1)
-        bits = bits + observed * np.log2(ratio)
-    return np.maximum(bits / total, 0)
-
-
-def least_expected(doc_freq: Any, size: Any, total: float) -> Any:
-    return np.minimum(doc_freq, total - doc_freq) * np.minimum(size, total - size) / total
-
-
-def chi_square_p(statistic: Any) -> Any:
-    from scipy.special import erfc
-
-    return erfc(np.sqrt(statistic / 2))
-
-
-def critical_values() -> pd.Series:
-    """The χ² of each usual level p, at one degree of freedom. They rise."""
-    from scipy.special import erfcinv
-
-    return pd.Series(2 * erfcinv(_LEVELS) ** 2, pd.Index(_LEVELS, name="p"))
-
-
-def highest_exceeded(statistic: np.ndarray) -> dict[str, np.ndarray]:
-    """The highest ``critical`` value that each χ² exceeds, and its ``level``; or else NaN."""
-    critical = critical_values()
-    passed = critical.searchsorted(statistic)
-    return {
-        "critical": np.append(np.nan, critical)[passed],
-        "level": np.append(np.nan, critical.index)[passed],
-    }
-
-
-def fisher_p(n11: np.ndarray, doc_freq: np.ndarray, size: int, total: int) -> np.ndarray:
-    """Fisher's two-sided p for each term: the chance of a table no likelier than its own."""
-    from scipy.special import gammaln
-
-    p = np.empty(len(n11))
-    for count, terms in pd.Series(doc_freq).groupby(doc_freq).indices.items():
-        x = np.arange(max(0, count + size - total), min(count, size) + 1)
-        cells = np.array([x, count - x, size - x, total - count - size + x])
-        logs = -gammaln(cells + 1).sum(axis=0)
-        probabilities = np.exp(logs - logs.max())
-        rising = np.sort(probabilities)
-        # Tables that are equally likely differ by rounding.
-        own = probabilities[(n11[terms] - x[0]).astype(np.intp)] * (1 + 1e-7)
-        tails = rising.cumsum()
-        p[terms] = tails[np.searchsorted(rising, own, side="right") - 1] / tails[-1]
-    return p
 
 
 @dataclass(frozen=True)
@@ -132,20 +68,22 @@ class Contingency:
         for field in fields(self):
             count = getattr(self, field.name)
             if not isinstance(count, Real) or not 0 <= float(count) < 2**53 or count % 1:
-                raise LsaError(f"{field.name} counts documents, so it cannot be {count!r}.")
+                raise LsaError(
+                    Setting(field.name), f" counts documents, so it cannot be {count!r}."
+                )
             object.__setattr__(self, field.name, int(float(count)))
-        if not self._counts[-1]:
+        if not self._total:
             raise LsaError("The table holds no documents.")
 
     @property
     def observed(self) -> pd.DataFrame:
-        return _table([[self.n11, self.n10], [self.n01, self.n00]])
+        return _two_by_two([[self.n11, self.n10], [self.n01, self.n00]])
 
     @property
     def expected(self) -> pd.DataFrame:
         """The counts if the term and the class were independent."""
         _, doc_freq, size, total = self._counts
-        return _table(np.outer([doc_freq, total - doc_freq], [size, total - size]) / total)
+        return _two_by_two(np.outer([doc_freq, total - doc_freq], [size, total - size]) / total)
 
     @property
     def chi_square(self) -> float:
@@ -159,7 +97,7 @@ class Contingency:
     @property
     def p_value(self) -> float:
         """The p of `chi_square`, at one degree of freedom."""
-        return float(chi_square_p(self.chi_square))
+        return float(_chi_square_p(self.chi_square))
 
     @property
     def critical_values(self) -> pd.DataFrame:
@@ -182,21 +120,22 @@ class Contingency:
     def direction(self) -> int:
         """1 if the class holds the term more often than expected, -1 if less often, else 0."""
         excess = self.n11 * self.n00 - self.n10 * self.n01
-        return (excess > 0) - (excess < 0)
+        if excess == 0:
+            return 0
+        return 1 if excess > 0 else -1
 
     @property
     def low_expected(self) -> bool:
         """Whether an expected count is below 5, which makes `p_value` unreliable."""
-        return bool(least_expected(*self._counts[1:]) < LEAST_EXPECTED)
+        _, doc_freq, size, total = self._counts
+        return bool(_least_expected(doc_freq, size, total) < _LEAST_EXPECTED)
 
     def __str__(self) -> str:
         return "\n".join([self.observed.to_string(), *self._verdict()])
 
     def _repr_html_(self) -> str:
         tables = {"Observed": self.observed, "Expected": self.expected}
-        return html_view(
-            f"Contingency: {self._counts[-1]:,.0f} documents", tables, *self._verdict()
-        )
+        return html_view(f"Contingency: {self._total:,} documents", tables, *self._verdict())
 
     def _verdict(self) -> list[str]:
         levels = self.critical_values
@@ -206,106 +145,23 @@ class Contingency:
         lines = [f"χ² = {self.chi_square:.2f}, {finding}. Critical values: {critical}."]
         if self.low_expected:
             lines.append(
-                f"An expected count is below {LEAST_EXPECTED}, so go by Fisher's exact "
+                f"An expected count is below {_LEAST_EXPECTED}, so go by Fisher's exact "
                 f"p = {self.fisher_p_value:.3g}."
             )
         return lines
 
     @property
-    def _counts(self) -> tuple[float, float, float, float]:
-        n11 = float(self.n11)
-        return n11, n11 + self.n10, n11 + self.n01, n11 + self.n10 + self.n01 + self.n00
-
-
-def contingency_of(n11: Any, doc_freq: Any, size: Any, total: int) -> Contingency:
-    """The table of the counts that `chi_square_of` takes."""
-    return Contingency(n11, doc_freq - n11, size - n11, total - doc_freq - size + n11)
-
-
-def _table(values: Any) -> pd.DataFrame:
-    rows = pd.Index(["present", "absent"], name="term")
-    return pd.DataFrame(values, rows, pd.Index(["in class", "elsewhere"], name="document"))
-
-
-# GATHERED from learn.select.term_scores: How strongly each term goes with each class.
-
-
-STATISTICS = {"chi_square": chi_square_of, "mutual_information": information_of}
-BASELINES = ("document_frequency", "occurrences", "tf_idf")
-
-
-class TermStatistics:
-    """The counts, over the labelled documents, from which every score of a term follows."""
-
-    def __init__(self, counts: MatrixLike, labels: Any) -> None:
-        if isinstance(counts, LSASpace):
-            raise LsaError("Terms are scored on counts. Pass the matrix, not the space.")
-        self.matrix = m = finite_matrix(counts)
-        m.refuse_cells(lambda cells: cells < 0, "Terms are scored on counts, never negative")
-        require_copies(m, 1, "Scoring the terms of")
-        self.labelling = labels if isinstance(labels, Labelling) else Labelling.of(labels, m.docs)
-        self._cells = sparse.csc_array(self.labelling.columns(m.cells))
-        self.presence = with_data(self._cells, np.ones(self._cells.nnz))
-        self.total = self._cells.shape[1]
-        self.doc_freq = self.presence @ np.ones(self.total)
-
-    @cached_property
-    def class_doc_freq(self) -> sparse.csc_array:
-        """Terms × classes: the documents of the class that hold the term."""
-        return self.labelling.sums(self.presence)
-
-    def scores(self, method: str) -> np.ndarray:
-        """Terms × classes, for a name in `STATISTICS` or `BASELINES`."""
-        terms, classes = len(self.doc_freq), len(self.labelling.classes)
-        require_floats(
-            2 * terms * classes,
-            f"Scoring {terms:,} terms for {classes:,} classes",
-            Message("Leave out rare terms with ", Setting("min_glob_freq"), "."),
-        )
-        if method in STATISTICS:
-            return self.statistic(STATISTICS[method])
-        if method == "document_frequency":
-            return self.class_doc_freq.toarray()
-        return self.labelling.sums(self._cells).toarray() * self._factors(method)[:, None]
-
-    def overall(self, baseline: str) -> np.ndarray:
-        """A baseline for each term, whatever the class."""
-        if baseline == "document_frequency":
-            return self.doc_freq
-        return self._cells @ np.ones(self.total) * self._factors(baseline)
-
-    def statistic(self, formula: Callable[..., np.ndarray]) -> np.ndarray:
-        # Most terms are absent from most classes, and then only their frequency matters.
-        frequencies, which = np.unique(self.doc_freq, return_inverse=True)
-        scores = np.empty((len(self.labelling.classes), len(which)))
-        class_doc_freq = self.class_doc_freq
-        for at, size in enumerate(self.labelling.sizes.astype(float)):
-            possible = np.minimum(frequencies, self.total - size)
-            formula(0.0, possible, size, self.total).take(which, out=scores[at], mode="clip")
-            span = slice(*class_doc_freq.indptr[at : at + 2])
-            rows = class_doc_freq.indices[span]
-            scores[at, rows] = formula(
-                class_doc_freq.data[span], self.doc_freq[rows], size, self.total
-            )
-        return scores.T
-
-    def table(self, scores: np.ndarray) -> pd.DataFrame:
-        return pd.DataFrame(scores, self.matrix.terms, self.labelling.classes, copy=False)
-
-    def of_class(self, label: Any) -> tuple[np.ndarray, np.ndarray, int]:
-        """Each term's documents and occurrences in one class, and the size of the class."""
-        members = self.labelling.members[:, class_position(label, self.labelling.classes)]
-        return self.presence @ members, self._cells @ members, int(members.sum())
+    def _total(self) -> int:
+        return self.n11 + self.n10 + self.n01 + self.n00
 
     @property
-    def idf(self) -> np.ndarray:
-        return np.log2(self.total / np.maximum(self.doc_freq, 1)) + 1
+    def _counts(self) -> tuple[float, float, float, float]:
+        """The counts that `chi_square_of` takes, as floats, since their products are large."""
+        n11 = float(self.n11)
+        return n11, n11 + self.n10, n11 + self.n01, float(self._total)
 
-    def _factors(self, baseline: str) -> np.ndarray:
-        return self.idf if baseline == "tf_idf" else np.ones(len(self.doc_freq))
 
-
-def chi_square(counts: MatrixLike, labels: Any, *, yates: bool = False) -> pd.DataFrame:
+def chi_square(counts: MatrixLike, labels: Labels, *, yates: bool = False) -> pd.DataFrame:
     """Score each term for each class by the χ² of their 2×2 table of documents.
 
     It is as high for a term that avoids a class as for one that marks it: see `term_table`.
@@ -335,7 +191,7 @@ def chi_square(counts: MatrixLike, labels: Any, *, yates: bool = False) -> pd.Da
     return statistics.table(statistics.statistic(partial(chi_square_of, yates=yates)))
 
 
-def mutual_information(counts: MatrixLike, labels: Any) -> pd.DataFrame:
+def mutual_information(counts: MatrixLike, labels: Labels) -> pd.DataFrame:
     """Score each term for each class by what its presence tells about the class.
 
     Parameters
@@ -361,7 +217,7 @@ def mutual_information(counts: MatrixLike, labels: Any) -> pd.DataFrame:
     return statistics.table(statistics.scores("mutual_information"))
 
 
-def contingency(counts: MatrixLike, labels: Any, term: str, label: Any) -> Contingency:
+def contingency(counts: MatrixLike, labels: Labels, term: str, label: Any) -> Contingency:
     """Count the 2×2 table behind the scores of one term for one class.
 
     Parameters
@@ -388,7 +244,12 @@ def contingency(counts: MatrixLike, labels: Any, term: str, label: Any) -> Conti
 
 
 def term_table(
-    counts: MatrixLike, labels: Any, label: Any, *, yates: bool = False, exact: bool | None = None
+    counts: MatrixLike,
+    labels: Labels,
+    label: Any,
+    *,
+    yates: bool = False,
+    exact: bool | None = None,
 ) -> pd.DataFrame:
     """Give every term's statistics for one class.
 
@@ -431,13 +292,13 @@ def term_table(
     class_doc_freq, occurrences, size = statistics.of_class(label)
     doc_freq, total = statistics.doc_freq, statistics.total
     statistic = chi_square_of(class_doc_freq, doc_freq, size, total, yates)
-    is_low = least_expected(doc_freq, size, total) < LEAST_EXPECTED
+    is_low = _least_expected(doc_freq, size, total) < _LEAST_EXPECTED
     is_exact = is_low if exact is None else np.full(len(is_low), bool(exact))
-    p = chi_square_p(statistic)
+    p = _chi_square_p(statistic)
     p[is_exact] = fisher_p(class_doc_freq[is_exact], doc_freq[is_exact], size, total)
     columns = {
         "chi_square": statistic,
-        **highest_exceeded(statistic),
+        **_highest_exceeded(statistic),
         "mutual_information": information_of(class_doc_freq, doc_freq, size, total),
         "direction": np.sign(class_doc_freq * total - doc_freq * size).astype(int),
         "document_frequency": class_doc_freq.astype(int),
@@ -451,3 +312,160 @@ def term_table(
     }
     table = pd.DataFrame(columns, statistics.matrix.terms.rename("term"))
     return table.sort_values("chi_square", ascending=False, kind="stable")
+
+
+class TermStatistics:
+    """The counts, over the labelled documents, from which every score of a term follows."""
+
+    def __init__(self, counts: MatrixLike, labels: Labels | Labelling | None) -> None:
+        if isinstance(counts, LSASpace):
+            raise LsaError("Terms are scored on counts. Pass the matrix, not the space.")
+        m = finite_matrix(counts)
+        m.refuse_cells(lambda cells: cells < 0, "Terms are scored on counts, never negative")
+        require_copies(m, 1, "Scoring the terms of")
+        if not isinstance(labels, Labelling):
+            labels = Labelling.of(labels, DocumentIndex.of(m))
+        self.matrix = m
+        self.labelling = labels
+        self._cells = sparse.csc_array(self.labelling.columns(m.cells))
+        self.presence = with_data(self._cells, np.ones(self._cells.nnz))
+        self.total = self._cells.shape[1]
+        self.doc_freq = self.presence @ np.ones(self.total)
+
+    @cached_property
+    def class_doc_freq(self) -> sparse.csc_array:
+        """Terms × classes: the documents of the class that hold the term."""
+        return self.labelling.sums(self.presence)
+
+    def scores(self, method: str) -> np.ndarray:
+        """Terms × classes, for a name in `STATISTICS` or `BASELINES`."""
+        terms, classes = len(self.doc_freq), len(self.labelling.classes)
+        require_floats(
+            2 * terms * classes,
+            f"Scoring {terms:,} terms for {classes:,} classes",
+            Message("Leave out rare terms with ", Setting("min_glob_freq"), "."),
+        )
+        if method == "chi_square":
+            return self.statistic(chi_square_of)
+        if method == "mutual_information":
+            return self.statistic(information_of)
+        if method == "document_frequency":
+            return self.class_doc_freq.toarray()
+        return self.labelling.sums(self._cells).toarray() * self._factors(method)[:, None]
+
+    def overall(self, baseline: str) -> np.ndarray:
+        """A baseline for each term, whatever the class."""
+        if baseline == "document_frequency":
+            return self.doc_freq
+        return self._cells @ np.ones(self.total) * self._factors(baseline)
+
+    def statistic(self, formula: Callable[..., np.ndarray]) -> np.ndarray:
+        """Terms × classes, by a ``formula`` that takes the counts that `chi_square_of` takes."""
+        # Most terms are absent from most classes, and then only their frequency matters.
+        frequencies, which = np.unique(self.doc_freq, return_inverse=True)
+        scores = np.empty((len(self.labelling.classes), len(which)))
+        class_doc_freq = self.class_doc_freq
+        for at, size in enumerate(self.labelling.sizes.astype(float)):
+            possible = np.minimum(frequencies, self.total - size)
+            formula(0.0, possible, size, self.total).take(which, out=scores[at], mode="clip")
+            span = slice(*class_doc_freq.indptr[at : at + 2])
+            rows = class_doc_freq.indices[span]
+            scores[at, rows] = formula(
+                class_doc_freq.data[span], self.doc_freq[rows], size, self.total
+            )
+        return scores.T
+
+    def table(self, scores: np.ndarray) -> pd.DataFrame:
+        return pd.DataFrame(scores, self.matrix.terms, self.labelling.classes, copy=False)
+
+    def of_class(self, label: Any) -> tuple[np.ndarray, np.ndarray, int]:
+        """Each term's documents and occurrences in one class, and the size of the class."""
+        members = self.labelling.members[:, class_position(label, self.labelling.classes)]
+        return self.presence @ members, self._cells @ members, int(members.sum())
+
+    @property
+    def idf(self) -> np.ndarray:
+        return np.log2(self.total / np.maximum(self.doc_freq, 1)) + 1
+
+    def _factors(self, baseline: str) -> np.ndarray:
+        return self.idf if baseline == "tf_idf" else np.ones(len(self.doc_freq))
+
+
+def contingency_of(n11: Any, doc_freq: Any, size: Any, total: int) -> Contingency:
+    """The table of the counts that `chi_square_of` takes."""
+    return Contingency(n11, doc_freq - n11, size - n11, total - doc_freq - size + n11)
+
+
+def chi_square_of(n11: Any, doc_freq: Any, size: Any, total: float, yates: bool = False) -> Any:
+    """χ² of ``total`` documents: ``doc_freq`` have the term, ``size`` the class, ``n11`` both."""
+    gap = np.abs(n11 * total - doc_freq * size)
+    if yates:
+        gap = np.maximum(gap - total / 2, 0)
+    margins = doc_freq * (total - doc_freq) * (size * (total - size))
+    return total * gap * gap / np.where(margins > 0, margins, 1)
+
+
+def information_of(n11: Any, doc_freq: Any, size: Any, total: float) -> Any:
+    """Mutual information in bits, from the counts that `chi_square_of` takes."""
+    absent, rest = total - doc_freq, total - size
+    bits = 0.0
+    for observed, margins in (
+        (n11, doc_freq * size),
+        (doc_freq - n11, doc_freq * rest),
+        (size - n11, absent * size),
+        (absent - size + n11, absent * rest),
+    ):
+        ratio = np.where(observed > 0, observed * total, 1) / np.where(observed > 0, margins, 1)
+        bits = bits + observed * np.log2(ratio)
+    return np.maximum(bits / total, 0)
+
+
+def fisher_p(n11: np.ndarray, doc_freq: np.ndarray, size: int, total: int) -> np.ndarray:
+    """Fisher's two-sided p for each term: the chance of a table no likelier than its own."""
+    from scipy.special import gammaln
+
+    p = np.empty(len(n11))
+    for count, terms in pd.Series(doc_freq).groupby(doc_freq).indices.items():
+        x = np.arange(max(0, count + size - total), min(count, size) + 1)
+        cells = np.array([x, count - x, size - x, total - count - size + x])
+        logs = -gammaln(cells + 1).sum(axis=0)
+        probabilities = np.exp(logs - logs.max())
+        rising = np.sort(probabilities)
+        # The margin lets in tables that are equally likely, but differ by rounding.
+        own = probabilities[(n11[terms] - x[0]).astype(np.intp)] * (1 + 1e-7)
+        tails = rising.cumsum()
+        p[terms] = tails[np.searchsorted(rising, own, side="right") - 1] / tails[-1]
+    return p
+
+
+def critical_values() -> pd.Series:
+    """The χ² of each usual level p, at one degree of freedom. They rise."""
+    from scipy.special import erfcinv
+
+    return pd.Series(2 * erfcinv(_LEVELS) ** 2, pd.Index(_LEVELS, name="p"))
+
+
+def _chi_square_p(statistic: Any) -> Any:
+    from scipy.special import erfc
+
+    return erfc(np.sqrt(statistic / 2))
+
+
+def _highest_exceeded(statistic: np.ndarray) -> dict[str, np.ndarray]:
+    """The highest ``critical`` value that each χ² exceeds, and its ``level``; or else NaN."""
+    critical = critical_values()
+    passed = critical.searchsorted(statistic)
+    return {
+        "critical": np.append(np.nan, critical)[passed],
+        "level": np.append(np.nan, critical.index)[passed],
+    }
+
+
+def _least_expected(doc_freq: Any, size: Any, total: float) -> Any:
+    """The smallest count in the table if the term and the class were independent."""
+    return np.minimum(doc_freq, total - doc_freq) * np.minimum(size, total - size) / total
+
+
+def _two_by_two(values: Any) -> pd.DataFrame:
+    rows = pd.Index(["present", "absent"], name="term")
+    return pd.DataFrame(values, rows, pd.Index(["in class", "elsewhere"], name="document"))

@@ -1,14 +1,17 @@
 """The decision tree: grown by scikit-learn, and kept and followed as plain arrays."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
 from lsa_port.core.checks import check_choice, check_count
-from lsa_port.core.progress import Progress, silent
+from lsa_port.core.progress import Progress
 from lsa_port.learn.classifier import (
     Case,
     Classifier,
@@ -18,11 +21,13 @@ from lsa_port.learn.classifier import (
     fit_classifier,
     one_vs_rest,
 )
+from lsa_port.learn.labels import Labels
 from lsa_port.matrix.cells import Cells
 from lsa_port.matrix.text_matrix import MatrixLike
 from lsa_port.space.lsa_space import LSASpace
 
 LEAF = -1
+
 # scikit-learn cannot be interrupted, so a tree over more cells grows a few levels at a time. On
 # 11,314 newsgroup posts it can then be cancelled within 2 s, not 14, and is done in 11 s, not 14.
 _CELLS_AT_ONCE = 200_000
@@ -31,12 +36,12 @@ _LEVELS_AT_ONCE = 6
 
 def decision_tree(
     x: MatrixLike | LSASpace,
-    labels: Any,
+    labels: Labels,
     max_depth: int | None = None,
     min_leaf: int = 1,
     criterion: str = "gini",
     *,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> Classifier:
     """Fit a decision tree, or one for each class of multi-label data.
 
@@ -68,6 +73,84 @@ def decision_tree(
     ['sea']
     """
     return fit_classifier(DecisionTree(max_depth, min_leaf, criterion), x, labels, progress)
+
+
+@dataclass(frozen=True)
+class DecisionTree:
+    """The options of `decision_tree`."""
+
+    name: ClassVar[str] = "decision_tree"
+    max_depth: int | None = None
+    min_leaf: int = 1
+    criterion: str = "gini"
+
+    def __post_init__(self) -> None:
+        check_count("max_depth", self.max_depth, also=(None,))
+        check_count("min_leaf", self.min_leaf)
+        check_choice("criterion", self.criterion, ("gini", "entropy"))
+
+    def fit(self, training: TrainingSet, progress: Progress) -> TreeRule:
+        samples = as_samples(training.cells).astype(np.float32)
+        nodes = _Nodes()
+        members = training.labelling.members
+        if training.labelling.multi_label:
+            roots: list[int] = []
+            for features, own, inside in one_vs_rest(samples, training, progress):
+                classes = inside.astype(np.intp)
+
+                def report(done: float) -> None:
+                    progress("Training", (len(roots) + done) / members.shape[1])
+
+                roots.append(self._grow(nodes, own, features, classes, 2, report))
+            shares = np.array(nodes.shares)[:, 1:]
+        else:
+            every, classes = np.arange(samples.shape[1]), members.argmax(axis=1)
+            report_all = partial(progress, "Training")
+            roots = [self._grow(nodes, samples, every, classes, members.shape[1], report_all)]
+            shares = np.array(nodes.shares)
+        features, limits, left, right = map(np.array, zip(*nodes.splits, strict=True))
+        return TreeRule(np.array(roots), features, limits, np.column_stack([left, right]), shares)
+
+    def _grow(
+        self,
+        nodes: _Nodes,
+        samples: Any,
+        features: np.ndarray,
+        classes: np.ndarray,
+        count: int,
+        report: Callable[[float], object],
+    ) -> int:
+        """Add a tree for the ``count`` ``classes`` to ``nodes``, and return its root."""
+        from sklearn.tree import DecisionTreeClassifier
+
+        root, total = nodes.add_leaves(1), len(classes)
+        waiting = [(root, np.arange(total), int(self.max_depth or total))]
+        while waiting:
+            report(1 - sum(len(docs) for _, docs, _ in waiting) / total)
+            at, docs, depth = waiting.pop()
+            part, own = samples, features
+            if len(docs) < total:
+                part = samples[docs]
+                # scikit-learn spends time on every feature, even one that no document here has.
+                # The first always stays, since it refuses samples without features.
+                used = np.union1d(0, np.flatnonzero(abs(part).sum(axis=0)))
+                part, own = part[:, used], features[used]
+            levels = depth if part.size <= _CELLS_AT_ONCE else min(depth, _LEVELS_AT_ONCE)
+            grown = DecisionTreeClassifier(
+                criterion=self.criterion,
+                max_depth=levels,
+                min_samples_leaf=int(self.min_leaf),
+                random_state=0,
+            ).fit(part, classes[docs])
+            numbers = nodes.graft(at, grown, own, count)
+            if levels < depth:
+                leaves, tree = grown.apply(part), grown.tree_
+                unfinished = (tree.compute_node_depths() > levels) & (tree.impurity > 0)
+                waiting += [
+                    (numbers[leaf], docs[leaves == leaf], depth - levels)
+                    for leaf in np.flatnonzero(unfinished)
+                ]
+        return root
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +196,7 @@ class TreeRule(DecisionRule):
         docs, nodes = np.arange(cells.shape[1]), np.full(cells.shape[1], root)
         while (inner := self.children[nodes, 0] != LEAF).any():
             docs, nodes = docs[inner], nodes[inner]
-            # The limits lie between single-precision values.
+            # scikit-learn chose the limits between single-precision values.
             values = cells[self.features[nodes], docs].astype(np.float32)
             nodes = self.children[nodes, (values > self.limits[nodes]).astype(np.intp)]
             yield docs, nodes
@@ -126,7 +209,8 @@ class _Nodes:
         self.splits: list[tuple[int, float, int, int]] = []
         self.shares: list[np.ndarray] = []
 
-    def new(self, count: int) -> int:
+    def add_leaves(self, count: int) -> int:
+        """Return the number of the first."""
         self.splits += [(0, 0.0, LEAF, LEAF)] * count
         self.shares += [np.empty(0)] * count
         return len(self.splits) - count
@@ -134,7 +218,8 @@ class _Nodes:
     def graft(self, at: int, grown: Any, features: np.ndarray, classes: int) -> np.ndarray:
         """Put a scikit-learn tree in the place of the leaf ``at``. Return its nodes' numbers."""
         tree = grown.tree_
-        numbers = np.append(at, self.new(tree.node_count - 1) + np.arange(tree.node_count - 1))
+        added = tree.node_count - 1
+        numbers = np.append(at, self.add_leaves(added) + np.arange(added))
         shares = np.zeros((tree.node_count, classes))
         shares[:, grown.classes_] = tree.value[:, 0]
         splits = zip(
@@ -145,78 +230,3 @@ class _Nodes:
             if left != LEAF:
                 self.splits[number] = (features[feature], limit, numbers[left], numbers[right])
         return numbers
-
-
-@dataclass(frozen=True)
-class DecisionTree:
-    name: ClassVar[str] = "decision_tree"
-    max_depth: int | None = None
-    min_leaf: int = 1
-    criterion: str = "gini"
-
-    def __post_init__(self) -> None:
-        if self.max_depth is not None:
-            check_count("max_depth", self.max_depth)
-        check_count("min_leaf", self.min_leaf)
-        check_choice("criterion", self.criterion, ("gini", "entropy"))
-
-    def fit(self, training: TrainingSet, progress: Progress) -> TreeRule:
-        samples, nodes = as_samples(training.cells).astype(np.float32), _Nodes()
-        members = training.labelling.members
-        if training.labelling.multi_label:
-            roots: list[int] = []
-            for features, own, inside in one_vs_rest(samples, training, progress):
-                classes = inside.astype(np.intp)
-
-                def report(done: float) -> None:
-                    progress("Training", (len(roots) + done) / members.shape[1])
-
-                roots.append(self._grow(nodes, own, features, classes, 2, report))
-            shares = np.array(nodes.shares)[:, 1:]
-        else:
-            every, classes = np.arange(samples.shape[1]), members.argmax(axis=1)
-            report_all = lambda done: progress("Training", done)  # noqa: E731
-            roots = [self._grow(nodes, samples, every, classes, members.shape[1], report_all)]
-            shares = np.array(nodes.shares)
-        features, limits, left, right = map(np.array, zip(*nodes.splits, strict=True))
-        return TreeRule(np.array(roots), features, limits, np.column_stack([left, right]), shares)
-
-    def _grow(
-        self,
-        nodes: _Nodes,
-        samples: Any,
-        features: np.ndarray,
-        classes: np.ndarray,
-        count: int,
-        report: Callable[[float], object],
-    ) -> int:
-        """Add a tree for the ``count`` ``classes`` to ``nodes``, and return its root."""
-        from sklearn.tree import DecisionTreeClassifier
-
-        root, total = nodes.new(1), len(classes)
-        waiting = [(root, np.arange(total), int(self.max_depth or total))]
-        while waiting:
-            report(1 - sum(len(docs) for _, docs, _ in waiting) / total)
-            at, docs, depth = waiting.pop()
-            part, own = samples, features
-            if len(docs) < total:
-                part = samples[docs]
-                # Every node pays for each feature, even one that none of its documents has.
-                held = np.union1d(0, np.flatnonzero(abs(part).sum(axis=0)))
-                part, own = part[:, held], features[held]
-            levels = depth if part.size <= _CELLS_AT_ONCE else min(depth, _LEVELS_AT_ONCE)
-            grown = DecisionTreeClassifier(
-                criterion=self.criterion,
-                max_depth=levels,
-                min_samples_leaf=int(self.min_leaf),
-                random_state=0,
-            ).fit(part, classes[docs])
-            numbers = nodes.graft(at, grown, own, count)
-            if levels < depth:
-                leaves, tree = grown.apply(part), grown.tree_
-                unfinished = (tree.compute_node_depths() > levels) & (tree.impurity > 0)
-                waiting += [
-                    (numbers[leaf], docs[leaves == leaf], depth - levels)
-                    for leaf in np.flatnonzero(unfinished)
-                ]
-        return root

@@ -57,11 +57,16 @@ def test_where_both_ways_fit_names_decide_or_a_warning_says_which():
 @pytest.mark.parametrize(
     ("x", "cause"),
     [
-        (ROWS[:5], "12 labels for 3 documents, or for 5"),
-        (lp.TextMatrix(ROWS), "12 labels for 3 documents"),
+        (ROWS[:5].to_numpy(), "12 labels for 3 documents, or for 5"),
+        (lp.TextMatrix(ROWS), "12 entries in the labels for 3 documents"),
         (ROWS.assign(kind=LABELS), "'kind' does not hold numbers"),
     ],
 )
 def test_tables_that_do_not_fit(x, cause):
     with pytest.raises(lp.LsaError, match=cause):
         lp.knn(x, LABELS)
+
+
+def test_some_rows_find_their_labels_among_those_of_the_whole_table():
+    model = lp.knn(ROWS[:5], LABELS[::-1], 1)
+    assert model.predict(ROWS[:5]).tolist() == LABELS[:5].tolist()

@@ -1,4 +1,4 @@
-"""No split may put the same text on both sides."""
+"""No split may part the repeats of a text, or documents with identical counts."""
 
 import numpy as np
 import pandas as pd
@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import lsa_port as lp
 from lsa_port.learn.labels import Labelling
+from lsa_port.learn.rows import DocumentIndex
 from lsa_port.learn.splits import stratified_folds
 
 RANDOM = np.random.default_rng(1)
@@ -43,8 +44,27 @@ def test_inner_folds_keep_repeats_together_so_that_the_model_claims_little():
 
 
 def test_a_given_split_is_followed_with_a_warning():
-    with pytest.warns(lp.LsaWarning, match="80 of the tested documents repeat"):
+    with pytest.warns(lp.LsaWarning, match="80 of the tested documents have the same counts"):
         assert STUDY.evaluate(test=range(80)).accuracy > 0.9
+
+
+def test_only_the_same_text_again_is_called_a_repeat():
+    tested = [TEXTS[0].upper(), f" {TEXTS[1]} ", f"{TEXTS[2]}!", "w1x"]
+    corpus = lp.Corpus([*tested, *TEXTS], labels=LABELS[:84])
+    with pytest.warns(lp.LsaWarning, match="2 of the tested documents repeat .* and 1 more have"):
+        lp.Experiment().evaluate(corpus, test=range(4))
+    with pytest.warns(lp.LsaWarning, match="3 of the tested documents have the same counts"):
+        lp.Experiment().evaluate(lp.textmatrix(corpus), corpus, test=range(4))
+
+
+def test_repeats_stay_together_where_their_counts_differ():
+    # The second third repeats the first, and the last has the counts of the second.
+    upper = [text.upper() for text in TEXTS]
+    backwards = [" ".join(text.split()[::-1]) for text in upper]
+    # Given tokens keep their letter case.
+    corpus = lp.Corpus([text.split() for text in [*TEXTS, *upper, *backwards]], labels=LABELS)
+    folds = lp.Experiment().evaluate(corpus).labels["fold"].to_numpy().reshape(3, -1)
+    assert (folds == folds[0]).all()
 
 
 def test_too_few_different_texts_are_refused():
@@ -57,7 +77,7 @@ def test_too_few_different_texts_are_refused():
 @given(st.lists(st.integers(1, 9), min_size=4, max_size=30), st.integers(2, 4), st.integers(0, 9))
 def test_no_fold_is_empty_and_a_class_is_spread_as_evenly_as_repeats_allow(copies, count, seed):
     texts = np.repeat(np.arange(len(copies)), copies)
-    labelling = Labelling.of((texts % 2).tolist(), pd.Index(map(str, range(len(texts)))), texts)
+    labelling = Labelling.of((texts % 2).tolist(), DocumentIndex.of(texts), texts)
     folds = stratified_folds(labelling, count, seed)
     assert pd.Series(folds).groupby(texts).nunique().eq(1).all()
     table = pd.crosstab(folds, texts % 2)

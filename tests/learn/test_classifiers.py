@@ -260,13 +260,14 @@ def test_labels_in_another_order_are_never_matched_by_position():
     counts, labels = lp.textmatrix(lp.Corpus(TEXTS, names)), pd.Series(LABELS, names)[::-1]
     assert lp.naive_bayes(counts, labels).predict(TEXTS).tolist() == LABELS
     for misspelt in ("A", "b"):
-        with pytest.raises(lp.LsaError, match=r"another order.*'a'"):
+        with pytest.raises(lp.LsaError, match=r"no entry for 'a'|'b' stands for several"):
             lp.naive_bayes(counts, labels.rename({"a": misspelt}))
 
 
 def test_a_word_is_no_switch():
-    with pytest.raises(lp.LsaError, match="True or False"):
+    with pytest.raises(lp.LsaError) as refusal:
         lp.svm(WEIGHTED, LABELS, balanced="no")
+    assert refusal.value.setting == "balanced"
 
 
 @pytest.mark.parametrize("metric", ["cosine", "euclidean"])

@@ -7,7 +7,7 @@ import pytest
 from sklearn.naive_bayes import MultinomialNB
 
 import lsa_port as lp
-from lsa_port.learn import experiment as pipeline
+from lsa_port.learn import pipeline
 from lsa_port.learn.calibration import best_thresholds
 from lsa_port.linalg import truncated_svd
 

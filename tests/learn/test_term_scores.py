@@ -7,7 +7,6 @@ from scipy import stats
 from sklearn.metrics import mutual_info_score
 
 import lsa_port as lp
-from lsa_port.learn import term_scores
 
 TEXTS = ["Kyoto Osaka Taiwan", "Japan Kyoto", "Taipei Taiwan", "Macao Taiwan Shanghai", "London"]
 LABELS = ["Japan", "Japan", "other", "other", "other"]
@@ -43,11 +42,10 @@ def test_export_and_poultry():
     assert (table.direction, table.low_expected) == (1, False)
 
 
-@pytest.mark.parametrize(
-    ("statistic", "p"), [(2.71, 0.1), (3.84, 0.05), (6.63, 0.01), (7.88, 0.005), (10.83, 0.001)]
-)
-def test_critical_values(statistic, p):
-    assert term_scores.chi_square_p(statistic) == pytest.approx(p, rel=0.005)
+@pytest.mark.parametrize("counts", [(8, 2, 2, 8), (5, 5, 5, 5), (49, 141, 27652, 774106)])
+def test_the_p_value_is_that_of_scipy(counts):
+    table = lp.Contingency(*counts)
+    assert table.p_value == pytest.approx(stats.chi2.sf(table.chi_square, 1), rel=1e-9, abs=0)
 
 
 @given(st.tuples(*[st.integers(0, 40)] * 4))
@@ -204,3 +202,21 @@ def test_the_table_gives_the_highest_critical_value_that_is_exceeded():
     table = lp.term_table(counts, ["a"] * 10 + ["b"] * 10, "a")
     np.testing.assert_allclose(table["critical"], [10.827566, 6.634897, np.nan], atol=1e-6)
     np.testing.assert_array_equal(table["level"], [0.001, 0.01, np.nan])
+
+
+def test_critical_values_are_those_of_the_published_table():
+    # Manning, Raghavan and Schütze, table 13.6.
+    levels = lp.Contingency(8, 2, 2, 8).critical_values
+    published = {0.1: 2.71, 0.05: 3.84, 0.01: 6.63, 0.005: 7.88, 0.001: 10.83}
+    assert levels["critical"].round(2).to_dict() == published
+    assert levels["exceeds"].tolist() == [value < 7.2 for value in published.values()]
+
+
+def test_they_are_printed_beside_the_statistic():
+    printed = str(lp.Contingency(8, 2, 2, 8))
+    assert "χ² = 7.20, significant at 0.01." in printed
+    assert "6.63 at 0.01, 7.88 at 0.005, 10.83 at 0.001" in printed
+    assert "Fisher" not in printed
+    assert "not significant" in str(lp.Contingency(5, 5, 5, 5))
+    # Two of the six ways to draw two of four documents are as extreme.
+    assert "Fisher's exact p = 0.333" in str(lp.Contingency(2, 0, 0, 2))

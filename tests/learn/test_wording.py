@@ -1,13 +1,16 @@
-"""The study's default method: its solver, its features and its explanations."""
+"""The study's default method: its machines, its features and its explanations."""
+
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
+from sklearn.utils.class_weight import compute_sample_weight
 
 import lsa_port as lp
 from lsa_port.core.progress import silent
@@ -20,22 +23,27 @@ MODEL = STUDY.classifier()
 WORDS = ["the", "soup", "was", "not", "noisy", "brekfast", "?", "rooms", "😀"]
 
 
-def test_the_solver_finds_the_machines_of_scikit_learn(monkeypatch):
-    monkeypatch.setattr(support_vectors, "_TOLERANCE", 1e-4)
-    samples = sparse.csr_array(TfidfVectorizer().fit_transform(REVIEWS.texts))
-    members = np.array(REVIEWS.labels)[:, None] == np.array(["food", "room"])
-    costs = np.linspace(0.5, 2, len(members))
-    both = np.column_stack([costs, costs])
-    weights, bias = support_vectors.fit_squared_hinge(
-        samples.astype(np.float32), members, both, silent
-    )
-    for at in range(2):
-        machine = LinearSVC(
-            intercept_scaling=support_vectors._INTERCEPT_SCALE, tol=1e-8, max_iter=10_000
-        )
-        machine.fit(samples.toarray(), members[:, at], sample_weight=costs)
-        assert_allclose(weights[:, at], machine.coef_[0], atol=2e-3)
-        assert bias[at] == pytest.approx(machine.intercept_[0], abs=2e-3)
+def test_in_a_space_it_is_scikit_learns_machine_with_balanced_classes(monkeypatch):
+    monkeypatch.setattr(support_vectors, "_TOLERANCE", 1e-6)
+    model = lp.Experiment("wording", k=10).fit(REVIEWS)
+    samples = normalize(model.encoder.encode(REVIEWS.texts).T @ model.basis)
+    labels = np.array(REVIEWS.labels)
+    costs = compute_sample_weight("balanced", labels)
+    for at, label in enumerate(model.classes):
+        own_costs = costs * np.where(labels == label, np.sqrt(len(model.classes) - 1), 1)
+        machine = LinearSVC(C=0.5, intercept_scaling=0.3, dual=False, tol=1e-8)
+        machine.fit(samples, labels == label, sample_weight=own_costs)
+        assert_allclose(model.rule.weights[:, at], machine.coef_[0], atol=1e-4)
+        assert model.rule.bias[at] == pytest.approx(machine.intercept_[0], abs=1e-4)
+
+
+def test_fits_in_several_threads_give_the_same_weights():
+    def fit(_):
+        return lp.Experiment("wording").fit(REVIEWS).rule.weights
+
+    with ThreadPoolExecutor(4) as pool:
+        found = list(pool.map(fit, range(8)))
+    assert all(np.array_equal(weights, found[0]) for weights in found)
 
 
 def test_terms_and_letters_are_weighted_as_by_scikit_learn():
@@ -126,8 +134,9 @@ def test_it_takes_a_selection_a_space_and_several_labels():
     both = [(topic, "all") if at % 2 else (topic,) for at, topic in enumerate(REVIEWS.labels)]
     model = lp.Study(lp.Corpus(REVIEWS.texts, labels=both)).classifier()
     assert "food" in model.predict("The breakfast was tasty and fresh").iloc[0]
-    with pytest.raises(lp.LsaError, match="weights of its own"):
+    with pytest.raises(lp.LsaError) as refusal:
         STUDY.evaluate(weighting=None)
+    assert refusal.value.setting == "weighting"
 
 
 def test_past_the_limit_the_rarest_features_go(monkeypatch):
