@@ -30,6 +30,8 @@ _TO_PYTHON = {
     ",": str.maketrans("−,", "-.", ".'’ \xa0\u202f"),
 }
 _UNIT = re.compile(r"^[$€£¥₹]\s?|\s?(?:[%$€£¥₹]|kr\.?|EUR|USD|GBP|CHF)$")
+# Chinese and Japanese keyboards type these. Their digits are read as any others are.
+_FULL_WIDTH_SIGNS = str.maketrans("．，－＋％＄￥", ".,-+%$¥")
 # Fewer digits than this cannot overflow a float.
 _SAFE_DIGITS = 100
 
@@ -59,7 +61,9 @@ def find_decimal_mark(texts: Iterable[str]) -> str | None:
 
 def without_unit(text: str) -> str:
     """A cell without the currency or the percent sign at its start or its end."""
-    return text if text.isdecimal() else _UNIT.sub("", text)
+    if text.isdecimal():
+        return text
+    return _UNIT.sub("", text if text.isascii() else text.translate(_FULL_WIDTH_SIGNS))
 
 
 def number_in(cell: Any, decimal: str) -> float | None:
