@@ -174,14 +174,12 @@ def coherence_trace(result: Coherence, ax: Axes | None = None) -> None:
     whole_ticks(ax)
     if result.overall is None:
         centre: dict[str, Any] = {"ha": "center", "va": "center", "transform": ax.transAxes}
-        ax.text(
-            0.5, 0.5, "Coherence needs two sentences\nwith known words.", c=tones.muted, **centre
-        )
+        reason = "Coherence needs two sentences\nwith known words."
+        ax.text(0.5, 0.5, reason, color=tones.muted, **centre)
         return
     ax.grid(axis="y", color=tones.grid)
-    entries[f"overall {result.overall:.2f}"] = ax.axhline(
-        result.overall, c=tones.ink, lw=1, ls="--"
-    )
+    line = ax.axhline(result.overall, color=tones.ink, linewidth=1, linestyle="--")
+    entries[f"overall {result.overall:.2f}"] = line
     legend_above(ax, entries)
 
 

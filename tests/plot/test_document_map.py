@@ -139,8 +139,9 @@ def test_a_layout_of_one_document_or_none_is_drawn(ax, count):
 
 
 def test_what_is_no_layout_or_has_too_few_colours_is_refused(ax):
-    with pytest.raises(lp.LsaError, match="x and y"):
+    with pytest.raises(lp.LsaError) as raised:
         lp.plot.document_map(np.zeros((3, 2)), ax)
+    assert raised.value.setting == "layout"
     with pytest.raises(lp.LsaError, match="2 labels for 3 documents"):
         lp.plot.document_map(line_of("abc"), ax, colors=np.zeros(2))
 
