@@ -88,6 +88,20 @@ def require_unlocked(data: bytes, name: str) -> None:
         raise password_error(name)
 
 
+def require_unencrypted(archive: zipfile.ZipFile, name: str) -> None:
+    """A locked OpenDocument file is still a zip, whose list of parts says that it is locked."""
+    listing = list_parts(archive).get("meta-inf/manifest.xml")
+    if listing is not None:
+        with explain_read_errors(name), archive.open(listing) as file:
+            if b"encryption-data" in file.read(2**20):
+                raise password_error(name)
+
+
+def list_parts(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    """The parts of an office file by their paths in lower case, since links to them ignore case."""
+    return {part.filename.replace("\\", "/").lower(): part for part in archive.infolist()}
+
+
 def _require_readable(members: list[zipfile.ZipInfo], name: str, limit: int) -> None:
     if any(member.header_offset < 0 for member in members):
         raise damage_error(name)

@@ -122,7 +122,7 @@ def read_corpus(
 
 def corpus_from_table(
     frame: pd.DataFrame,
-    text: Hashable | list[Hashable] | None = None,
+    text: Hashable | list[str] | list[Hashable] | None = None,
     label: Hashable | None = None,
     name: Hashable | None = None,
 ) -> Corpus:
@@ -413,10 +413,10 @@ def _report_set(
     if len(problems) > _MAX_LISTED_PROBLEMS:
         details.append(f" So it is with {len(problems) - _MAX_LISTED_PROBLEMS:,} more.")
     if not is_any_read:
-        problem = f"There are no files to read in {where}."
+        refusal = f"There are no files to read in {where}."
         if left_out:
-            problem += f" These are of another kind than was asked for: {listed(left_out)}."
-        raise LsaError(problem, *details)
+            refusal += f" These are of another kind than was asked for: {listed(left_out)}."
+        raise LsaError(refusal, *details)
     if left_out:
         warn("Read ", where, f" as {what} were left out: ", Quoted(listed(left_out)), ".")
     if problems:

@@ -22,7 +22,7 @@ from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.text.corpus import Corpus, numbered
 from lsa_port.text.files import MAX_FILE_BYTES, PathLike, read_bytes
 
-SOURCE_VARIABLE = "LSA_PORT_R_DATA"
+_SOURCE_VARIABLE = "LSA_PORT_R_DATA"
 
 _Counts: TypeAlias = Literal["corpus_training", "corpus_essays"]
 _StopList: TypeAlias = Literal[
@@ -31,7 +31,7 @@ _StopList: TypeAlias = Literal[
 _CORPORA = (*get_args(_Counts), "corpus_scores")
 _WHERE = (
     'In R, download.packages("lsa", ".", type = "source") fetches the source archive, '
-    f"lsa_*.tar.gz. Give its path, or that of its data folder, as source= or in {SOURCE_VARIABLE}."
+    f"lsa_*.tar.gz. Give its path, or that of its data folder, as source= or in {_SOURCE_VARIABLE}."
 )
 
 
@@ -96,7 +96,7 @@ def data(name: str, source: PathLike | None = None) -> list[str] | TextMatrix | 
         A list of stop words, a matrix of counts, or the table of scores.
     """
     check_choice("name", name, (*_CORPORA, *get_args(_StopList)))
-    source = source or os.environ.get(SOURCE_VARIABLE)
+    source = source or os.environ.get(_SOURCE_VARIABLE)
     if not source:
         raise LsaError(f"{name} belongs to R's lsa package, and is not included here. {_WHERE}")
     place, file = Path(source).expanduser(), f"{name}.rda"

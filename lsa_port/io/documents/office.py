@@ -12,8 +12,9 @@ from lsa_port.io.archives import (
     OLD_OFFICE_FILE,
     damage_error,
     explain_read_errors,
+    list_parts,
     open_archive,
-    password_error,
+    require_unencrypted,
     require_unlocked,
 )
 from lsa_port.io.documents import limits
@@ -58,9 +59,7 @@ class _Package:
 
     def __init__(self, archive: zipfile.ZipFile, source: Source) -> None:
         self._archive, self._source, self._name = archive, source, source.name
-        self._parts = {
-            part.filename.replace("\\", "/").lower(): part for part in archive.infolist()
-        }
+        self._parts = list_parts(archive)
         self._bytes_read = 0
 
     def has(self, part: str) -> bool:
@@ -101,8 +100,7 @@ class _Package:
 
     def read_open_document(self) -> tuple[list[str], list[str]]:
         """As `read_word`."""
-        if self.has("META-INF/manifest.xml"):
-            self._parse("META-INF/manifest.xml", _Manifest(self._name))
+        require_unencrypted(self._archive, self._name)
         margins = filter(self.has, ["styles.xml"])
         return (
             self._read_parts(["content.xml"], _OpenDocumentText),
@@ -210,13 +208,4 @@ class _Relations(TextCollector):
     def role_of(self, tag: str, attributes: Mapping[str, str]) -> Role | None:
         if "Target" in attributes and attributes.get("TargetMode") != "External":
             self.targets.append((attributes.get("Type", "").split("/")[-1], attributes["Target"]))
-        return None
-
-
-class _Manifest(TextCollector):
-    """Refuses an OpenDocument file whose list of parts says that they are encrypted."""
-
-    def role_of(self, tag: str, attributes: Mapping[str, str]) -> Role | None:
-        if tag == "encryption-data":
-            raise password_error(self.name)
         return None

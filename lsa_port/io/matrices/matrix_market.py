@@ -20,14 +20,14 @@ from lsa_port.core.errors import LsaError, Quoted, Setting, TooLargeError, liste
 from lsa_port.core.memory import require_floats
 from lsa_port.io.archives import explain_read_errors
 from lsa_port.io.atomic import atomic_path, explain_encoding_errors
-from lsa_port.io.matrices.orientation import named_matrix, report_turned
+from lsa_port.io.matrices.orientation import named_matrix, warn_of_turned_rows
 from lsa_port.io.matrices.word_vectors import NUMBER
 from lsa_port.io.sources import Source, read_text
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.table.details import as_label
 from lsa_port.text.files import read_bytes
 
-MAX_SIDE = 20_000_000
+_MAX_SIDE = 20_000_000
 
 _BANNER = re.compile(r"\s*%+ ?matrixmarket(.*)", re.IGNORECASE)
 # gensim leaves room for the sizes, which it knows only at the end, and has a row for each document.
@@ -120,9 +120,9 @@ def _rows_are_documents(source: Source, shape: tuple[int, ...], counts: dict[str
         for sides in (shape, shape[::-1])
     )
     if fits_turned and not fits_as_is:
-        report_turned(source.name, "only then do the lists of names fit")
+        warn_of_turned_rows(source.name, "only then do the lists of names fit")
     elif fits_turned and _GENSIM_START.match(source.opening):
-        report_turned(source.name, "gensim wrote it")
+        warn_of_turned_rows(source.name, "gensim wrote it")
     else:
         return False
     return True
@@ -144,8 +144,8 @@ def _parse_cells(text: str, name: str) -> np.ndarray | sparse.coo_array:
     del body
     try:
         rows, columns, entries, *_ = mminfo(io.BytesIO(data))
-        if max(rows, columns) > MAX_SIDE:
-            raise TooLargeError(f"{name!r} is over the limit of {MAX_SIDE:,} rows or columns.")
+        if max(rows, columns) > _MAX_SIDE:
+            raise TooLargeError(f"{name!r} is over the limit of {_MAX_SIDE:,} rows or columns.")
         if not rows or not columns:
             raise LsaError(f"{name!r} is empty: it has {rows:,} rows and {columns:,} columns.")
         # A symmetric matrix gives only half of its cells.

@@ -52,7 +52,7 @@ def rows_are_documents(
         return True
     reason = sign_of_documents(rows, columns)
     if reason:
-        report_turned(file, reason)
+        warn_of_turned_rows(file, reason)
     elif _columns_look_like_terms(rows, columns):
         warn(
             _rows_of(file),
@@ -86,7 +86,7 @@ def may_mislead(terms: Names, docs: Names) -> bool:
     return bool(is_doubtful) or are_row_numbers(terms)
 
 
-def report_turned(file: str, reason: str) -> None:
+def warn_of_turned_rows(file: str, reason: str) -> None:
     """Warn that the rows are read as documents. ``reason`` marks what it quotes."""
     warn(
         _rows_of(file),
@@ -119,12 +119,12 @@ def named_matrix(cells: Any, rows: Names, columns: Names, is_turned: bool, file:
         cells = cells.toarray()
     return TextMatrix(
         cells,
-        distinct_names(terms, "term", Quoted(repr(file))) or None,
-        distinct_names(docs, "document", Quoted(repr(file))) or None,
+        make_names_distinct(terms, "term", Quoted(repr(file))) or None,
+        make_names_distinct(docs, "document", Quoted(repr(file))) or None,
     )
 
 
-def distinct_names(names: Sequence[str | None], kind: str, where: str | Quoted) -> list[str]:
+def make_names_distinct(names: Sequence[str | None], kind: str, where: str | Quoted) -> list[str]:
     """``names`` with blanks and repeats numbered. A warning says ``where`` they were found."""
     filled = [name or f"{kind[0]}{at}" for at, name in enumerate(names, 1)]
     given = [new for old, new in zip(names, filled, strict=True) if not old]

@@ -21,7 +21,7 @@ from lsa_port.core.memory import require_floats
 from lsa_port.io.archives import MAX_UNPACKED_BYTES, explain_read_errors
 from lsa_port.io.atomic import atomic_path, explain_encoding_errors
 from lsa_port.io.matrices.from_tables import matrix_in
-from lsa_port.io.matrices.orientation import are_row_numbers, distinct_names, named_matrix
+from lsa_port.io.matrices.orientation import are_row_numbers, make_names_distinct, named_matrix
 from lsa_port.io.sources import Source
 from lsa_port.io.tables.grid import Grid, text_grid
 from lsa_port.matrix.text_matrix import TextMatrix
@@ -29,15 +29,15 @@ from lsa_port.space.lsa_space import LSASpace
 from lsa_port.text.corpus import numbered, repeated
 
 MAX_WORDS = 5_000_000
-MAX_DIMENSIONS = 50_000
-MAX_WORD_BYTES = 10_000
+_MAX_DIMENSIONS = 50_000
+_MAX_WORD_BYTES = 10_000
 # A number as these formats and Matrix Market have it. They are for programs, and know no commas.
 NUMBER = r"[-+]?(?:\d++(?:\.\d*+)?|\.\d++)(?:[eE][-+]?\d++)?"
 
 # Empty lines count too.
 _MAX_LINES = 3 * MAX_WORDS
 _BLOCK_BYTES = 2**22
-_RECORD = re.compile(rb"\n?([^ ]{0,%d}) " % MAX_WORD_BYTES)
+_RECORD = re.compile(rb"\n?([^ ]{0,%d}) " % _MAX_WORD_BYTES)
 _SAMPLE_LINES = 20
 _SIZE_LINE = re.compile(r"\s*(\d{1,12})[ \t]+(\d{1,12})[ \t]*\n\n*", re.ASCII)
 _VECTOR = re.compile(rf"([^ \t]+)[ \t]({NUMBER}(?: {NUMBER})+) *", re.ASCII)
@@ -213,7 +213,7 @@ def _open_stream(source: Source) -> Iterator[IO[bytes] | gzip.GzipFile]:
 def _read_text_blocks(
     stream: IO[bytes] | gzip.GzipFile, k: int, file: str, has_size_line: bool
 ) -> Iterator[_Block]:
-    longest, above = MAX_WORD_BYTES + 40 * k, 0
+    longest, above = _MAX_WORD_BYTES + 40 * k, 0
     while block := stream.read(_BLOCK_BYTES) + stream.readline(longest):
         lines = (block if above else block.removeprefix(b"\xef\xbb\xbf")).split(b"\n")
         if max(map(len, lines)) >= longest:
@@ -265,7 +265,7 @@ def _parse_odd_lines(numbered: list[tuple[int, bytes]], k: int, file: str) -> _B
 def _read_binary_blocks(stream: IO[bytes] | gzip.GzipFile, k: int, file: str) -> Iterator[_Block]:
     """Each record is a word, a space and ``k`` floats of 4 bytes, and perhaps a line break."""
     rest, size = b"", 4 * k
-    while len(rest) <= MAX_WORD_BYTES + size + 1 and (block := stream.read(_BLOCK_BYTES)):
+    while len(rest) <= _MAX_WORD_BYTES + size + 1 and (block := stream.read(_BLOCK_BYTES)):
         block, words, cells, at = rest + block, [], [], 0
         while (record := _RECORD.match(block, at)) and record.end() + size <= len(block):
             at = record.end() + size
@@ -316,9 +316,9 @@ def _estimate_count(source: Source) -> int:
 def _require_room(source: Source, count: int, k: int, held: int = 0) -> None:
     """Refuses ``count`` vectors, of which some are ``held`` already, if they are too many."""
     count = min(count, source.options.rows or count)
-    if not 0 < k <= MAX_DIMENSIONS:
+    if not 0 < k <= _MAX_DIMENSIONS:
         raise TooLargeError(
-            f"{source.name!r} has {k:,} dimensions, outside the limits of 1 to {MAX_DIMENSIONS:,}."
+            f"{source.name!r} has {k:,} dimensions, outside the limits of 1 to {_MAX_DIMENSIONS:,}."
         )
     try:
         if count > MAX_WORDS:
@@ -337,4 +337,4 @@ def _make_space(words: list[str], vectors: np.ndarray, file: str) -> LSASpace:
     known = set(words)
     composed = (unicodedata.normalize("NFC", word) for word in words)
     words = [old if new in known else new for old, new in zip(words, composed, strict=True)]
-    return word_space(distinct_names(words, "term", Quoted(repr(file))), vectors)
+    return word_space(make_names_distinct(words, "term", Quoted(repr(file))), vectors)

@@ -21,7 +21,7 @@ from lsa_port.io.matrices.from_tables import (
 from lsa_port.io.matrices.orientation import (
     TERM_HEADINGS,
     Names,
-    distinct_names,
+    make_names_distinct,
     named_matrix,
     numbers_in_full,
     rows_are_documents,
@@ -298,7 +298,7 @@ def _sparse(
 
 
 def _own_names(names: Names, count: int, kind: str) -> list[str]:
-    return distinct_names(names, kind, "the R object") or numbered(kind[0], count)
+    return make_names_distinct(names, kind, "the R object") or numbered(kind[0], count)
 
 
 def _require_finite(cells: Any, rows: Names, columns: Names) -> None:

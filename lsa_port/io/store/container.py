@@ -40,9 +40,9 @@ from lsa_port.table.storage import (
 )
 from lsa_port.text.files import PathLike
 
-FORMAT = "lsa-port"
-VERSION = 2
-MAX_MANIFEST_BYTES = 64 * 1024**2
+_FORMAT = "lsa-port"
+_VERSION = 2
+_MAX_MANIFEST_BYTES = 64 * 1024**2
 MAPPED_FROM_BYTES = 128 * 1024**2
 
 Record: TypeAlias = dict[str, Any]
@@ -122,11 +122,11 @@ class Writer:
         return member
 
     def write(self, path: PathLike, content: dict[str, Record], progress: Progress) -> None:
-        manifest = {"format": FORMAT, "version": VERSION, "content": content}
+        manifest = {"format": _FORMAT, "version": _VERSION, "content": content}
         manifest_bytes = json.dumps(manifest, indent=1, allow_nan=False).encode()
-        if len(manifest_bytes) > MAX_MANIFEST_BYTES:
+        if len(manifest_bytes) > _MAX_MANIFEST_BYTES:
             raise TooLargeError(
-                f"The settings and word lists are over the limit of {MAX_MANIFEST_BYTES >> 20} MB."
+                f"The settings and word lists are over the limit of {_MAX_MANIFEST_BYTES >> 20} MB."
             )
         progress("Saving", 0.0)
         with atomic_path(path) as temporary, temporary.open("wb") as target:
@@ -298,13 +298,13 @@ def open_container(path: PathLike, progress: Progress) -> Iterator[Reader]:
         file = OpenFile(archive.fp.fileno(), str(path)) if _MAPS_IN_PLACE else None
         with _explain_as_damage(path):
             manifest = _read_manifest(archive)
-        if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
+        if not isinstance(manifest, dict) or manifest.get("format") != _FORMAT:
             raise LsaError(f"{str(path)!r} is a zip archive, but not {_WHAT}.")
         version = manifest.get("version")
-        if isinstance(version, int) and version > VERSION:
+        if isinstance(version, int) and version > _VERSION:
             raise LsaError(
                 f"{str(path)!r} was saved by a newer lsa-port: its format is version {version}, "
-                f"and this one reads up to version {VERSION}. Upgrade lsa-port to open it."
+                f"and this one reads up to version {_VERSION}. Upgrade lsa-port to open it."
             )
         with _explain_as_damage(path):
             if read_field(manifest, "version", int) < 1:
@@ -407,8 +407,8 @@ def _require_room(member: zipfile.ZipInfo) -> None:
 def _read_manifest(archive: zipfile.ZipFile) -> Any:
     if _MANIFEST not in archive.namelist():
         return None
-    if archive.getinfo(_MANIFEST).file_size > MAX_MANIFEST_BYTES:
-        raise ValueError(f"{_MANIFEST} is over the limit of {MAX_MANIFEST_BYTES >> 20} MB")
+    if archive.getinfo(_MANIFEST).file_size > _MAX_MANIFEST_BYTES:
+        raise ValueError(f"{_MANIFEST} is over the limit of {_MAX_MANIFEST_BYTES >> 20} MB")
     return json.loads(archive.read(_MANIFEST))
 
 

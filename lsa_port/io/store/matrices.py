@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -80,8 +81,8 @@ def read_matrix_record(record: Record, reader: Reader) -> TextMatrix:
     return m
 
 
-def write_cells(blocks: Callable[[], Iterable[Cells]], writer: Writer, name: str) -> Record:
-    """``blocks`` gives the cells in consecutive columns, each time that it is called."""
+def write_cells(blocks: Callable[[], Iterable[Any]], writer: Writer, name: str) -> Record:
+    """``blocks`` gives, at each call, one dense array or sparse blocks of consecutive columns."""
     first = next(iter(blocks()))
     if isinstance(first, np.ndarray):
         return {"dense": writer.add_array(f"{name}/dense", first)}

@@ -144,7 +144,8 @@ def records_of(blocks: Iterable[str], separator: str, name: str = "") -> Iterato
             if separator != " ":
                 record = _read_regular_record(text, start, separator, quoted_cell)
             if record is None:
-                record = _read_irregular_record(lines, separator)
+                line = text[start : text.find("\n", start) + 1 or None]
+                record = _read_irregular_record(line, lines, separator)
             yield record
             start += len(record.source)
         start -= len(text)
@@ -178,26 +179,16 @@ def _read_regular_record(
             return Record(cells, text[start:at], True)
 
 
-def _read_irregular_record(lines: Callable[[], Iterator[str]], separator: str) -> Record:
-    """The first record in ``lines``, by the strictest rules that make sense of it."""
-    line = next(lines())
+def _read_irregular_record(line: str, lines: Callable[[], Iterator[str]], separator: str) -> Record:
+    """The record in ``lines``, of which ``line`` is the first, by the strictest rules that fit."""
     is_spaced = separator == " "
     if '"' not in line and not is_spaced:
         return Record(line.rstrip("\n").split(separator), line, True)
-
-    def as_typed(line: str) -> str:
-        return line.strip(" \t\n").replace("\t", " ") + "\n" if is_spaced else line
-
-    def tidy(line: str) -> str:
-        # R's write.table puts a backslash before a quotation mark, where others double it.
-        line = as_typed(line).replace('\\"', '""')
-        return line if is_spaced else re.sub(rf'" +(?={re.escape(separator)}|$)', '"', line)
-
-    record = _parse_record(lines(), separator, as_typed, skips_spaces=is_spaced)
+    record = _parse_record(lines(), separator, skips_spaces=is_spaced)
     if record is None or _has_padded_quote(record):
-        record = _parse_record(lines(), separator, as_typed, skips_spaces=True)
+        record = _parse_record(lines(), separator, skips_spaces=True)
     if record is None:
-        record = _parse_record(lines(), separator, tidy, skips_spaces=True)
+        record = _parse_record(lines(), separator, skips_spaces=True, mends_quotes=True)
     if record is None:
         cells = line.split() if is_spaced else line.rstrip("\n").split(separator)
         record = Record(cells, line, False)
@@ -205,21 +196,31 @@ def _read_irregular_record(lines: Callable[[], Iterator[str]], separator: str) -
 
 
 def _parse_record(
-    source: Iterable[str], separator: str, prepare: Callable[[str], str], skips_spaces: bool
+    lines: Iterable[str], separator: str, skips_spaces: bool, mends_quotes: bool = False
 ) -> Record | None:
+    """The first record as the csv module reads it, unless its quotation marks are amiss."""
     taken = []
 
-    def lines() -> Iterator[str]:
-        for line in source:
-            taken.append(line)
-            yield prepare(line)
+    def prepare_lines() -> Iterator[str]:
+        for typed in lines:
+            taken.append(typed)
+            line = typed.strip(" \t\n").replace("\t", " ") + "\n" if separator == " " else typed
+            yield _mend_quotes(line, separator) if mends_quotes else line
 
     csv = _load_csv_parser()
-    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=skips_spaces, strict=True)
+    reader = csv.reader(
+        prepare_lines(), delimiter=separator, skipinitialspace=skips_spaces, strict=True
+    )
     try:
         return Record(next(reader), "".join(taken), True)
     except csv.Error:
         return None
+
+
+def _mend_quotes(line: str, separator: str) -> str:
+    """Double the marks that R's write.table escapes, and drop spaces after a closing mark."""
+    line = line.replace('\\"', '""')
+    return line if separator == " " else re.sub(rf'" +(?={re.escape(separator)}|$)', '"', line)
 
 
 @cache

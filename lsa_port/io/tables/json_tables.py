@@ -20,7 +20,7 @@ from lsa_port.text.corpus import made_unique
 from lsa_port.text.files import require_size
 
 MAX_FIELDS = 16_384
-MAX_DEPTH = 100
+_MAX_DEPTH = 100
 
 _START = re.compile(r'\s*(?:\[\s*){0,2}(?:\{\s*"[^"\n]*"\s*:)|\s*\[\s*\[?\s*"[^\n]*?"\s*[,\]]')
 _BETWEEN_VALUES = re.compile(r"[\s\ufeff\x1e]*")
@@ -138,7 +138,7 @@ def _read_more(blocks: Iterator[str], wanted: int, name: str) -> str:
 
 def _require_shallow(value: Any, line: int, name: str) -> None:
     level: list[Any] = [[value]]
-    for _ in range(MAX_DEPTH + 1):
+    for _ in range(_MAX_DEPTH + 1):
         level = [
             inner
             for outer in level
@@ -152,7 +152,7 @@ def _require_shallow(value: Any, line: int, name: str) -> None:
 
 def _too_deep_error(line: int, name: str) -> TooLargeError:
     return TooLargeError(
-        f"Line {line:,} of {name!r} is nested past the limit of {MAX_DEPTH} levels."
+        f"Line {line:,} of {name!r} is nested past the limit of {_MAX_DEPTH} levels."
     )
 
 

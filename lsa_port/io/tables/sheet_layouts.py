@@ -16,7 +16,7 @@ from xml.parsers import expat
 
 from lsa_port.core.errors import LsaError
 from lsa_port.core.progress import Progress, silent
-from lsa_port.io.archives import password_error
+from lsa_port.io.archives import list_parts, password_error
 from lsa_port.io.sources import Source
 from lsa_port.io.tables.grid import MOST_COLUMNS, SheetLayout
 
@@ -352,8 +352,7 @@ def _read_chunks(
     archive: zipfile.ZipFile, part: str, progress: Progress = silent
 ) -> Iterator[bytes]:
     """The content of a part. There is none if the part is missing."""
-    members = {each.filename.replace("\\", "/").lower(): each for each in archive.infolist()}
-    member = members.get(part.lower())
+    member = list_parts(archive).get(part.lower())
     if member:
         with archive.open(member) as file:
             while chunk := file.read(_CHUNK_BYTES):

@@ -30,6 +30,7 @@ from lsa_port.io.archives import (
     explain_read_errors,
     open_archive,
     password_error,
+    require_unencrypted,
     require_unlocked,
 )
 from lsa_port.io.sources import Source
@@ -46,7 +47,7 @@ EXCEL_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls")
 MAX_CELLS = 100_000_000
 # calamine holds every cell up to the last filled one, in 32 bytes each.
 _FLOATS_PER_CELL = 4
-MAX_NEARLY_EMPTY_CELLS = 4_000_000
+_MAX_NEARLY_EMPTY_CELLS = 4_000_000
 _NEARLY_EMPTY = 1 / 1000
 
 _DURATION_FORMAT = re.compile(rb'(?<=numFmtId=")46(?=")|(?<=formatCode=")[^"]*\[[hmsHMS]+\][^"]*')
@@ -165,7 +166,7 @@ def _read_zipped_layout(name: str, source: Source) -> SheetLayout:
 
 def _require_room(layout: SheetLayout, sheet: str, name: str) -> None:
     extent = (layout.last_row[0] + 1) * (layout.last_column[1] + 1)
-    if extent > MAX_NEARLY_EMPTY_CELLS and layout.cells < extent * _NEARLY_EMPTY:
+    if extent > _MAX_NEARLY_EMPTY_CELLS and layout.cells < extent * _NEARLY_EMPTY:
         far = dict.fromkeys(cell_name(*cell) for cell in (layout.last_row, layout.last_column))
         raise TooLargeError(
             f"The sheet {sheet!r} of {name!r} has {layout.cells:,} filled cells, spread as far as "
@@ -197,10 +198,7 @@ def _open_workbook(
             layouts = read_xls_layouts(source)
         elif source.head.startswith(b"PK") or not source.head:
             with _open_zip(source) as archive:
-                if "META-INF/manifest.xml" in archive.namelist():
-                    with archive.open("META-INF/manifest.xml") as manifest:
-                        if b"encryption-data" in manifest.read(2**20):
-                            raise password_error(source.name)
+                require_unencrypted(archive, source.name)
                 layouts = read_ods_layouts(archive, source.options.progress)
         else:
             # Many web sites give this ending to what is really CSV or HTML.

@@ -34,12 +34,13 @@ from lsa_port.table.details import (
     without_attrs,
     without_row_marks,
 )
+from lsa_port.table.numbers import is_ambiguous
 from lsa_port.text.files import PathLike
 
 # At two bytes for a zero, more would make a file too large for our own reader.
 MAX_CELLS = 10**9
 # Excel's limits.
-MAX_ROWS, MAX_CELL_LENGTH = 1_048_576, 32_767
+MAX_ROWS, _MAX_CELL_LENGTH = 1_048_576, 32_767
 
 # Excel keeps 15 digits.
 _LARGEST_WHOLE = 10**15
@@ -51,7 +52,6 @@ _TIME_FORMATS = {
     datetime.timedelta: "[h]:mm:ss",
 }
 _NARROWEST, _WIDEST, _MEASURED_ROWS = 9, 60, 50
-_LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
 
 def write_table(
@@ -218,7 +218,8 @@ def _format_field(value: Any, own: Details | None) -> str:
         return text if text == as_text(value) else _quote(escape_formula(text))
     text = as_text(value)
     # A last 0 tells a reader, in any country, that 1.234 is not 1234.
-    return f"{text}0" if _LIKE_THOUSANDS.fullmatch(text) else text
+    has_three_decimals = text[-4:-3] == "."
+    return f"{text}0" if has_three_decimals and is_ambiguous(text) else text
 
 
 def _format_for_clipboard(value: Any, own: Details | None) -> str:
@@ -330,9 +331,9 @@ def _write_text(sheet: Any, row: int, column: int, text: str, heading: str) -> N
     if not text:
         return
     length = len(text.encode("utf-16-le")) // 2
-    if length > MAX_CELL_LENGTH:
+    if length > _MAX_CELL_LENGTH:
         raise TooLargeError(
-            f"An Excel cell holds {MAX_CELL_LENGTH:,} characters, and row {row + 1:,} of the "
+            f"An Excel cell holds {_MAX_CELL_LENGTH:,} characters, and row {row + 1:,} of the "
             f"column {heading[:60]!r} has {length:,}. Write a .csv file instead."
         )
     if text.startswith("<r>") and text.endswith("</r>"):
