@@ -246,10 +246,8 @@ def _match_values(column: Column, values: tuple[Any, ...], must_occur: bool) -> 
     for value in values:
         found = column.rows_with(value)
         if not found.any() and as_label(value):
-            fault = (
-                f"No row has {str(value)!r} in {str(column.name)!r}. "
-                f"It holds {listed(column.label_counts)}."
-            )
+            known = dict.fromkeys(name for names in column.answers for name in names)
+            fault = f"No row has {str(value)!r} in {str(column.name)!r}. It holds {listed(known)}."
             if must_occur:
                 raise UnknownNameError(fault, setting="where")
             warn(fault)

@@ -78,9 +78,15 @@ def usual_spellings(uses: Mapping[str, int], meaning: Callable[[str], Hashable])
     Of equally common ones the shortest wins, then one that is not in capitals, and then the first
     in the order of Unicode.
     """
-    by_preference = sorted(uses, key=lambda text: (-uses[text], len(text), text.isupper(), text))
+
+    def preference(text: str) -> tuple[Any, ...]:
+        return -uses[text], len(text), text.isupper(), text
+
+    meanings = list(map(meaning, uses))
     usual: dict[Hashable, str] = {}
-    return {text: usual.setdefault(meaning(text), text) for text in by_preference}
+    for text, key in zip(uses, meanings, strict=True):
+        usual[key] = min(usual[key], text, key=preference) if key in usual else text
+    return dict(zip(uses, map(usual.__getitem__, meanings), strict=True))
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,14 +166,17 @@ class DistinctCells:
         return usual_spellings(uses, folded)
 
 
-def read_cells(column: pd.Series, details: Details) -> DistinctCells:
-    """Go through a column once. All that is asked of it later is asked of its different cells."""
+def read_cells(column: pd.Series, details: Details, labels: Iterable[Any] = ()) -> DistinctCells:
+    """Go through a column once. All that is asked of it later is asked of its different cells.
+
+    A cell that is one of the ``labels`` in another spelling is read in that of the label.
+    """
     codes, values = _factorize(column, details)
-    missing = details.get("missing", ())
+    missing, has_formats = details.get("missing", ()), "formats" in details
     originals: dict[str, Any] = {}
 
     def text_of(value: Any) -> str:
-        text = as_label(shown(value, details))
+        text = as_label(shown(value, details) if has_formats else value)
         if not is_answer(text, missing):
             return ""
         if not isinstance(value, str):
@@ -184,7 +193,7 @@ def read_cells(column: pd.Series, details: Details) -> DistinctCells:
                 lists[texts[-1]] = items
         else:
             texts.append(text_of(value))
-    texts = _without_traces_of_gaps(texts)
+    texts = _respell(_without_traces_of_gaps(texts), labels)
 
     distinct = list(filter(None, dict.fromkeys(texts)))
     positions = {text: at for at, text in enumerate(distinct)}
@@ -234,6 +243,18 @@ def _without_traces_of_gaps(texts: list[str]) -> list[str]:
     if all(map(_WHOLE_NUMBER.fullmatch, given)):
         replacements.update((f"{text}.0", text) for text in given)
     return [replacements.get(text, text) for text in texts]
+
+
+def _respell(texts: list[str], labels: Iterable[Any]) -> list[str]:
+    names = {label for label in set(labels) if isinstance(label, str)}
+    others = set(texts) - names - {""}
+    if not names or not others:
+        return texts
+    spellings = {folded(name): name for name in names}
+    if len(spellings) < len(names):
+        # These labels were not chosen by this rule, so they have no one spelling.
+        return texts
+    return [spellings.get(folded(text), text) if text in others else text for text in texts]
 
 
 def _is_number(value: Any) -> bool:

@@ -269,12 +269,15 @@ class Column:
 
     @cached_property
     def _names(self) -> dict[str, str]:
-        """The name of the label that each name or cell stands for, as it is and as its key."""
-        exact = {name: name for names in self.answers for name in names} | self.spellings
-        return {folded(text): name for text, name in sorted(exact.items())} | exact
+        """The name of the label that each name or cell stands for."""
+        return {name: name for names in self.answers for name in names} | self.spellings
+
+    @cached_property
+    def _names_by_key(self) -> dict[str, str]:
+        return {folded(text): name for text, name in self._names.items()}
 
     def _name_for(self, text: str) -> str | None:
-        return self._names.get(text) or self._names.get(folded(text))
+        return self._names.get(text) or self._names_by_key.get(folded(text))
 
     def _label(self, name: str) -> Any:
         label = self.cells.originals.get(name, name) if self.keeps_types else name
@@ -311,6 +314,9 @@ class Table:
         Its cells. One that was read from a file also knows its missing values and its formats.
     kinds
         The kinds of some columns, as the setting ``column_kinds`` has them. The others are found.
+    labels
+        The labels that were taken from it. Their column keeps their spellings, which may be those
+        of a larger table that this one is a part of.
 
     Examples
     --------
@@ -318,11 +324,19 @@ class Table:
     'rating'
     """
 
-    def __init__(self, frame: pd.DataFrame, kinds: Mapping[str, Any] | None = None) -> None:
+    def __init__(
+        self,
+        frame: pd.DataFrame,
+        kinds: Mapping[str, Any] | None = None,
+        labels: Sequence[Any] | None = None,
+    ) -> None:
+        roles = frame.attrs.get("columns", {})
         self._frame = without_attrs(frame)
         self._details = details_of(frame)
         self._kinds = kinds or {}
-        self._text_columns = as_list(frame.attrs.get("columns", {}).get("text"))
+        self._text_columns = as_list(roles.get("text"))
+        self._label_columns = as_list(roles.get("label"))
+        self._labels = labels or ()
         self._keeps_types = bool(frame.attrs.get("typed_labels"))
 
     def heading(self, wanted: Any, setting: str = "column", where: str = "the table") -> Hashable:
@@ -395,7 +409,8 @@ class Table:
         if kind is None and heading in self._text_columns:
             kind = "text"
         cells = self._frame.iloc[:, position].rename(heading)
-        column = read_series(cells, kind, self._details.get(heading))
+        labels = self._labels if heading in self._label_columns else ()
+        column = read_series(cells, kind, self._details.get(heading), labels)
         return replace(column, keeps_types=self._keeps_types)
 
     def shown(self, wanted: Any) -> list[str]:
@@ -441,9 +456,11 @@ def as_list(headings: Any) -> list[Any]:
     return headings if isinstance(headings, list) else [headings]
 
 
-def read_series(series: pd.Series, kind: Any = None, details: Details | None = None) -> Column:
+def read_series(
+    series: pd.Series, kind: Any = None, details: Details | None = None, labels: Sequence[Any] = ()
+) -> Column:
     """Read one column. ``kind`` is its entry in ``column_kinds``, or ``None`` to find it."""
-    name, cells = series.name, read_cells(series, details or {})
+    name, cells = series.name, read_cells(series, details or {}, labels)
     if isinstance(series.dtype, pd.CategoricalDtype) and kind in (None, "category", "rating"):
         order = tuple(map(as_label, series.cat.categories))
         if kind == "category" or (kind is None and not series.cat.ordered):
@@ -491,12 +508,14 @@ def _read_categories(
         tuples = (tuple(dict.fromkeys(map(usual.get, parts))) or None for parts in answers)
         values = pd.Series(cells.spread(np.fromiter(tuples, object), None), dtype=object)
         return Column(name, "category", values, cells, remark="several answers in a cell")
-    names = [usual[each] for each in order if each in usual]
+    by_key = {folded(name): name for name in usual.values()} if order else {}
+    names = [by_key[key] for key in map(folded, order) if key in by_key]
     names += sorted(set(usual.values()), key=natural_order)
     positions = {name: at for at, name in enumerate(dict.fromkeys(names))}
     codes = np.array([positions[usual[parts[0]]] for parts in answers], int)
     values = _categorical(cells.spread(codes, -1), list(positions), is_ordered=False)
-    remarks = [f"{each!r} counts as {other!r}" for each, other in usual.items() if each != other]
+    others = sorted(each for each in usual if usual[each] != each)
+    remarks = [f"{each!r} counts as {usual[each]!r}" for each in others]
     if len(remarks) > _MOST_REMARKED:
         remarks[_MOST_REMARKED:] = ["and so on"]
     return Column(name, "category", values, cells, remark="; ".join(remarks))

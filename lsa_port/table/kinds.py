@@ -18,8 +18,8 @@ from lsa_port.table.ratings import are_steps, scores_of
 _READABLE_SHARE = 0.8
 _SAMPLE = 200
 _FEW_VALUES = 20
-# With more different cells than this, none is split into several answers.
-_MOST_COMBINATIONS = 5000
+# With more different cells than this, a column is not searched for spellings or several answers.
+_MOST_ANSWERS = 5000
 # A spreadsheet keeps 15 digits, so a number that long is not one to compute with.
 _MOST_DIGITS = 14
 _LIKELY_YEARS = (1800, 2100)
@@ -71,7 +71,7 @@ def _kind_of_numbers(heading: str, cells: DistinctCells, sample: DistinctCells) 
 
 
 def _kind_of_names(cells: DistinctCells, sample: DistinctCells) -> str:
-    if len(cells.texts) < _MOST_COMBINATIONS and cells.find_separator():
+    if len(cells.texts) < _MOST_ANSWERS and cells.find_separator():
         return "multiple"
     if not _is_varied(cells):
         return "category"
@@ -80,7 +80,9 @@ def _kind_of_names(cells: DistinctCells, sample: DistinctCells) -> str:
 
 def _is_varied(cells: DistinctCells) -> bool:
     """Whether too few of the answers repeat for them to make groups."""
-    different, answered = len(set(map(folded, cells.texts))), int(cells.counts.sum())
+    different, answered = len(cells.texts), int(cells.counts.sum())
+    if different < _MOST_ANSWERS:
+        different = len(set(map(folded, cells.texts)))
     return different > max(_FEW_VALUES, answered / 2) or different == answered > 5
 
 

@@ -46,14 +46,23 @@ def read_numbers(texts: Sequence[str], decimal: str = ".") -> np.ndarray:
     other = "," if usual == "." else "."
     numbers = []
     for text in bare:
+        if usual == "." and _is_plain(text):
+            numbers.append(float(text))
+            continue
         number = number_in(text, usual)
         numbers.append(number_in(text, other) if number is None else number)
     return np.array(numbers, float)
 
 
-def find_decimal_mark(texts: Iterable[str]) -> str | None:
+def find_decimal_mark(texts: Sequence[str]) -> str | None:
     """The decimal mark that more of these cells show, if there is one."""
-    votes = Counter(decimal_shown_by(text) for text in texts if "." in text or "," in text)
+    # Only a cell with a comma or several points can show a comma. The others are seldom all needed.
+    votes = Counter(decimal_shown_by(text) for text in texts if "," in text or text.count(".") > 1)
+    for text in texts:
+        if votes["."] > votes[","]:
+            break
+        if "," not in text and text.count(".") == 1:
+            votes[decimal_shown_by(text)] += 1
     if votes["."] == votes[","]:
         return None
     return "." if votes["."] > votes[","] else ","
@@ -61,7 +70,7 @@ def find_decimal_mark(texts: Iterable[str]) -> str | None:
 
 def without_unit(text: str) -> str:
     """A cell without the currency or the percent sign at its start or its end."""
-    if text.isdecimal():
+    if _is_plain(text):
         return text
     return _UNIT.sub("", text if text.isascii() else text.translate(_FULL_WIDTH_SIGNS))
 
@@ -100,3 +109,8 @@ def decimal_shown_by(cell: str) -> str | None:
     """The decimal mark, if the cell is a number with only one of the two."""
     marks = [mark for mark in ".," if number_in(cell, mark) is not None]
     return marks[0] if len(marks) == 1 else None
+
+
+def _is_plain(text: str) -> bool:
+    """Whether this is digits with at most one point, which need no pattern to be read."""
+    return text.replace(".", "", 1).isdecimal() and len(text) < _SAFE_DIGITS

@@ -195,6 +195,13 @@ def test_a_label_that_is_not_its_cell_is_reported(cells, labels, said):
         assert study_of(cells, "q", label="q").labels == labels
 
 
+def test_a_subset_keeps_the_spelling_of_its_labels():
+    with lp.collected_warnings():
+        study = study_of(["Tax", "Tax", "Tax", "tax", "jobs"], "q", label="q").subset([3, 4])
+    assert study.labels == tuple(study.column("q")) == ("Tax", "jobs")
+    assert study.by("q").sizes.to_dict() == {"jobs": 1, "Tax": 1}
+
+
 def test_a_given_kind_holds_for_labels_and_filters_too():
     with lp.collected_warnings():
         study = study_of(["a", "b", "a; b"], "q", label="q", column_kinds={"q": "category"})

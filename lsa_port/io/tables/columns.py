@@ -297,16 +297,18 @@ def _surprising_labels(column: Column) -> dict[str, list[str]]:
     cells = column.cells
     answers = dict(zip(cells.texts, column.answers, strict=True))
     names = list(dict.fromkeys(name for each in answers.values() for name in each))
-    keys = [category_key(name).rstrip(".") for name in names]
-    twins = set(repeated(keys))
-    respelt = {*column.spellings, *column.spellings.values()}
+    twins = []
+    if any(name.endswith(".") for name in names):
+        keys = [category_key(name).rstrip(".") for name in names]
+        shared = set(repeated(keys))
+        twins = [name for name, key in zip(names, keys, strict=True) if key in shared]
+    spellings = column.spellings
+    respelt = {*spellings, *spellings.values()}
     return {
         "some spellings count as one label": sorted(respelt, key=natural_order),
         "some cells count as several labels": [
             text for text, each in answers.items() if len(each) > 1 and text not in cells.lists
         ],
         "some cells count as no label": [text for text, each in answers.items() if not each],
-        "some labels are nearly alike, and count as different classes": [
-            name for name, key in zip(names, keys, strict=True) if key in twins
-        ],
+        "some labels differ only in a full stop, and count as different classes": twins,
     }
