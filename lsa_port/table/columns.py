@@ -95,6 +95,8 @@ class Column:
         What to ask the user, if its dates can be read in two ways.
     keeps_types
         Whether labels keep the types of their cells, as those of a DataFrame do.
+    is_kind_given
+        Whether the user chose its kind.
 
     Examples
     --------
@@ -116,6 +118,7 @@ class Column:
     unit: str = ""
     question: AmbiguousDatesError | None = None
     keeps_types: bool = False
+    is_kind_given: bool = False
 
     @property
     def numbers(self) -> pd.Series:
@@ -246,10 +249,13 @@ class Column:
         if labels is None or len(labels) != len(self.labels):
             return False
         texts = [*self.cells.texts, ""]
-        for given, own, code in set(zip(labels, self.labels, self.cells.codes, strict=True)):
-            if category_key(given) in (category_key(own), folded(texts[code])):
+        for given, own, code in set(
+            zip(labels, self.labels, self.cells.codes.tolist(), strict=True)
+        ):
+            if given == own or self._names_of(given) == self._names_of(own):
                 continue
-            if self._name_for(as_label(given)) != as_label(own):
+            # Saved labels may be their cells as typed. They stand until the user chooses a kind.
+            if self.is_kind_given or category_key(given) != folded(texts[code]):
                 return False
         return True
 
@@ -278,6 +284,11 @@ class Column:
 
     def _name_for(self, text: str) -> str | None:
         return self._names.get(text) or self._names_by_key.get(folded(text))
+
+    def _names_of(self, entry: Any) -> list[str]:
+        """The names of a row's labels, in this column's spelling where it has them."""
+        texts = map(as_label, entry if isinstance(entry, tuple) else [entry])
+        return [self._name_for(text) or text for text in texts if text]
 
     def _label(self, name: str) -> Any:
         label = self.cells.originals.get(name, name) if self.keeps_types else name
@@ -406,12 +417,13 @@ class Table:
         """
         heading = self._frame.columns.tolist()[position]
         kind = self._kinds.get(str(heading))
+        is_kind_given = kind is not None
         if kind is None and heading in self._text_columns:
             kind = "text"
         cells = self._frame.iloc[:, position].rename(heading)
         labels = self._labels if heading in self._label_columns else ()
         column = read_series(cells, kind, self._details.get(heading), labels)
-        return replace(column, keeps_types=self._keeps_types)
+        return replace(column, keeps_types=self._keeps_types, is_kind_given=is_kind_given)
 
     def shown(self, wanted: Any) -> list[str]:
         """Give the cells of a column as a spreadsheet shows them, such as 007 or 5%.

@@ -202,11 +202,20 @@ def test_a_subset_keeps_the_spelling_of_its_labels():
     assert study.by("q").sizes.to_dict() == {"jobs": 1, "Tax": 1}
 
 
-def test_a_given_kind_holds_for_labels_and_filters_too():
+@pytest.mark.parametrize(
+    ("cells", "kind", "labels", "size"),
+    [
+        (["a", "b", "a, b"], "category", ("a", "b", "a, b"), 1),
+        (["a", "c", "a, b"], "multiple", ("a", "c", ("a", "b")), 2),
+        (["1", "2", "3", "none"], "category", ("1", "2", "3", "none"), 1),
+    ],
+)
+def test_a_given_kind_holds_for_labels_and_filters_too(cells, kind, labels, size):
     with lp.collected_warnings():
-        study = study_of(["a", "b", "a; b"], "q", label="q", column_kinds={"q": "category"})
-        assert study.labels == ("a", "b", "a; b")
-    assert len(study.rows({"q": "a"})) == study.by("q").sizes["a"] == 1
+        study = study_of(cells, "q", label="q", column_kinds={"q": kind})
+        later = study_of(cells, "q", label="q").replace(column_kinds={"q": kind})
+        assert study.labels == later.labels == labels
+    assert len(study.rows({"q": cells[0]})) == study.by("q").sizes[cells[0]] == size
 
 
 def test_categories_ignore_case_and_sort_by_their_numbers():
