@@ -13,7 +13,7 @@ A view shows ``controller.state`` whenever ``changed`` is emitted, and asks for 
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from PySide6.QtCore import QObject, Signal
 
@@ -21,21 +21,23 @@ import lsa_port as lp
 from lsa_port_gui.jobs import Job, Jobs, message_for
 from lsa_port_gui.model import saved
 from lsa_port_gui.model.analyses import Analysis
-from lsa_port_gui.model.calls import Edit, Step
-from lsa_port_gui.model.captions import Remark, name_of_change, remarks
-from lsa_port_gui.model.state import History, Rows, State, Version
+from lsa_port_gui.model.calls import STUDY, Edit, Step
+from lsa_port_gui.model.captions import Remark, changed_settings, name_of_change, remarks
+from lsa_port_gui.model.history import History, Version
+from lsa_port_gui.model.state import Rows, State
 
-# GATHERED from analysing: The part of the controller that runs the views' analyses, and keeps
-# their results.
+_CANCELLED = "Cancelled."
+_MOST_NOTICES = 20
 
-
-CANCELLED = "Cancelled."
-AnyAnalysis = TypeVar("AnyAnalysis", bound=Analysis)
+_AnyAnalysis = TypeVar("_AnyAnalysis", bound=Analysis)
 
 
 @dataclass(eq=False)
 class Outcome:
-    """Where an analysis stands: still running, or ended with a ``result`` or a ``problem``."""
+    """Where an analysis stands: still running, or ended with a ``result`` or a ``problem``.
+
+    ``basis`` has the parts of the state that the analysis ``needs``, as they were at its start.
+    """
 
     analysis: Analysis
     basis: list[object]
@@ -44,102 +46,61 @@ class Outcome:
     problem: str | None = None
 
 
-class Analysing(QObject):
-    """A result is kept while the parts of the state that it ``needs`` are the very same objects."""
+class _WaitingEdit(NamedTuple):
+    """An edit that is not yet made, with what its `Version` will say of it."""
+
+    edit: Edit
+    name: str
+    gesture: object
+    rows: Rows | None
+
+
+class Controller(QObject):
+    """``state`` is what the views show, and ``history.present`` what it is on its way to.
+
+    If a fit fails or is cancelled, the history goes back to where it was when the state was shown.
+    ``began`` tells of a new request, ``failed`` shows an error, and ``finished`` a passing word in
+    the status bar. What a job warns of with `lp.warn` joins the `notices`.
+    """
 
     changed = Signal()
+    opened = Signal()
+    began = Signal()
+    failed = Signal(str)
+    finished = Signal(str)
+    page_wanted = Signal(str)
+    export_wanted = Signal(str)
+    labelling_wanted = Signal(object)
+    report_wanted = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.jobs = Jobs(self)
         self.state = State()
-        self._outcomes: dict[Hashable, Outcome] = {}
-
-    def outcome(self, analysis: Analysis) -> Outcome:
-        """The analysis of the current state, started if need be. ``changed`` tells its end."""
-        outcome = self._outcomes.get(analysis.slot)
-        if outcome is not None and outcome.analysis == analysis:
-            return outcome
-        self.forget(analysis)
-        state = self.state
-        started = self._outcomes[analysis.slot] = Outcome(analysis, _basis(analysis, state))
-
-        def end(result: Any = None, problem: str | None = None) -> None:
-            started.job, started.result, started.problem = None, result, problem
-            self.changed.emit()
-
-        job = Job(
-            "side",
-            lambda progress: analysis.run(state, progress),
-            end,
-            lambda message: end(problem=message or CANCELLED),
-            analysis.title,
-        )
-        started.job = self.jobs.start(job)
-        return started
-
-    def known_outcome(self, analysis: Analysis) -> Outcome | None:
-        outcome = self._outcomes.get(analysis.slot)
-        return outcome if outcome is not None and outcome.analysis == analysis else None
-
-    def latest(self, analysis: AnyAnalysis) -> AnyAnalysis:
-        """The request that holds this one's slot, or else this one."""
-        outcome = self._outcomes.get(analysis.slot)
-        return analysis if outcome is None else cast(AnyAnalysis, outcome.analysis)
-
-    def known_results(self) -> dict[Analysis, Any]:
-        """Of the analyses that have ended; ``None`` for one that failed or was cancelled."""
-        ended = (each for each in self._outcomes.values() if each.job is None)
-        return {outcome.analysis: outcome.result for outcome in ended}
-
-    def forget(self, analysis: Analysis) -> None:
-        if (outcome := self._outcomes.pop(analysis.slot, None)) is not None:
-            self.jobs.drop(outcome.job)
-
-    def retry(self, analysis: Analysis) -> None:
-        self.forget(analysis)
-        self.outcome(analysis)
-        self.changed.emit()
-
-    def retry_if_failed(self, analysis: Analysis) -> None:
-        if self.outcome(analysis).problem:
-            self.retry(analysis)
-
-    def _publish(self, state: State) -> None:
-        self.state = state
-        for outcome in list(self._outcomes.values()):
-            now = _basis(outcome.analysis, state)
-            if any(old is not new for old, new in zip(outcome.basis, now, strict=True)):
-                self.forget(outcome.analysis)
-        self.changed.emit()
-
-
-def _basis(analysis: Analysis, state: State) -> list[object]:
-    return [getattr(state, part) for part in analysis.needs]
-
-
-# GATHERED from changing: The part of the controller that changes the study, fits it, and undoes
-# changes.
-
-
-class Changing(Analysing):
-    """``state`` is what the views show, and ``history.present`` what it is on its way to.
-
-    If a fit fails or is cancelled, the history goes back to where it was when the state was shown.
-    """
-
-    began = Signal()
-    failed = Signal(str)
-    finished = Signal(str)
-
-    def __init__(self, parent: QObject | None = None) -> None:
-        super().__init__(parent)
-        self.history = self._shown = History()
+        self.history = History()
+        # Why the first fit of the work failed, if it did.
         self.problem: str | None = None
-        self._job: Job | None = None
-        self._edit_job: Job | None = None
-        self._edits: list[tuple[Edit, Version]] = []
+
+        self._shown_history = self.history
+        self._waiting_edits: list[_WaitingEdit] = []
+        self._outcomes: dict[Hashable, Outcome] = {}
+        # Each notice of a job, with the edits that had been made when it was given.
+        self._job_notices: dict[Remark, tuple[Step, ...]] = {}
+        self._filter_basis: list[object] = [None, None]
+        self._saved_work: object = None
+        self._times_opened = 0
         self._after_fitting: list[Callable[[], object]] = []
+        self._after_writing: Callable[[], object] | None = None
+
+        self._fit_job: Job | None = None
+        self._edit_job: Job | None = None
+        self._load_job: Job | None = None
+        self._filter_job: Job | None = None
+
+        self.jobs.warned.connect(self._add_notices)
+        self.changed.connect(self._follow_filter)
+
+    # What the work is like.
 
     @property
     def latest_study(self) -> lp.Study:
@@ -154,20 +115,54 @@ class Changing(Analysing):
     @property
     def wanted_scope(self) -> str:
         """`State.scope`, once the edits that are on their way are made."""
-        scopes = [self.history.present.scope, *(edit.scope for edit, _ in self._edits)]
+        scopes = [self.history.present.scope, *(each.edit.scope for each in self._waiting_edits)]
         return "; ".join(filter(None, scopes))
 
     @property
     def is_fitting(self) -> bool:
-        return self._job in self.jobs.active
+        return self._fit_job in self.jobs.active or self._edit_job in self.jobs.active
+
+    @property
+    def is_writing(self) -> bool:
+        return any(job.lane == "write" for job in self.jobs.active)
 
     @property
     def undo_name(self) -> str | None:
-        return self._edits[-1][1].name if self._edits else self.history.undo_name
+        return self._waiting_edits[-1].name if self._waiting_edits else self.history.undo_name
 
     @property
     def redo_name(self) -> str | None:
-        return None if self._edits else self.history.redo_name
+        return None if self._waiting_edits else self.history.redo_name
+
+    @property
+    def notices(self) -> tuple[Remark, ...]:
+        """Those of reading, of the present fit, and of other jobs, unless their edit was undone."""
+        state = self.state
+        of_reading = state.origin.notices if state.origin else ()
+        of_jobs = [
+            notice
+            for notice, steps in self._job_notices.items()
+            if state.steps[: len(steps)] == steps
+        ]
+        return tuple(dict.fromkeys([*of_reading, *state.notices, *of_jobs]))
+
+    @property
+    def work(self) -> object:
+        """What there is to lose, with any changes that are still on their way. To compare only."""
+        waiting = tuple(each.edit for each in self._waiting_edits)
+        return _work_in(self.history.present, self.state, waiting)
+
+    @property
+    def shown_work(self) -> object:
+        """As `work`, without those changes. It differs from one opening to the next."""
+        return self._times_opened, _work_in(self.state, self.state)
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        has_work = self.state.space is not None or self.is_fitting
+        return has_work and self._saved_work != self.work
+
+    # Changes to the study.
 
     def change(
         self, name: str = "", edit: Edit | None = None, /, *, gesture: object = None, **changes: Any
@@ -183,11 +178,7 @@ class Changing(Analysing):
         """
         self.began.emit()
         if edit is not None:
-            if gesture is not None and self._edits and self._edits[-1][1].gesture is gesture:
-                self._drop_last_edit()
-            rows = self.state.rows if edit.scope else None
-            self._edits.append((edit, Version(name, State(), gesture, rows)))
-            self.changed.emit() if self.is_fitting else self._go_on()
+            self._queue_edit(name, edit, gesture)
             return
         if changes.get("k") and self.state.space is not None:
             changes["k"] = min(changes["k"], self.state.study.largest_k)
@@ -200,214 +191,72 @@ class Changing(Analysing):
     def use(self, study: lp.Study, name: str = "", gesture: object = None) -> None:
         """As `change`, with the `latest_study` under other settings."""
         old = self.history.present
-        if study.settings == old.settings:
+        changes = changed_settings(old.settings, study.settings)
+        if not changes:
             return
         steps = old.steps
         if old.is_fixed and not study.is_fixed:
             # With the old settings back, the script would otherwise get the old space.
-            steps += (Step("study.refit()", study.settings, study.settings),)
+            steps += (Step(repr(STUDY.refit()), study.settings, study.settings),)
         name = name or name_of_change(old.settings, study.settings)
-        self.history = self.history.then(Version(name, State(study=study, steps=steps), gesture))
-        only_k = study.settings.replace(k=old.settings.k) == old.settings
-        if only_k and self.is_fitting and self._job is not self._edit_job and not study.is_computed:
+        self.history = self.history.add(Version(name, State(study=study, steps=steps), gesture))
+        if changes.keys() == {"k"} and self._fit_job in self.jobs.active and not study.is_computed:
             # The running job takes up the latest k when it ends.
             self.changed.emit()
         else:
             self.fit()
 
+    def release(self) -> None:
+        """Fit anew the texts or counts that came with a space, or that were folded in."""
+        self.change("Fit anew", Edit.call("refit"))
+
     def undo(self) -> None:
         self.began.emit()
-        if self._edits:
+        if self._waiting_edits:
             self._drop_last_edit()
-            self._go_on()
+            self._proceed()
             self.changed.emit()
         elif self.undo_name is not None:
-            if (rows := self.history.versions[self.history.at].rows) is not None:
+            rows = self.history.version.rows
+            if rows is not None:
                 self.state = replace(self.state, rows=rows.within(self.state.study.docs))
-            self.history = self.history.moved(-1)
+            self.history = self.history.move(-1)
             self.fit()
 
     def redo(self) -> None:
         self.began.emit()
         if self.redo_name is not None:
-            self.history = self.history.moved(+1)
-            if self.history.versions[self.history.at].rows is not None:
+            self.history = self.history.move(+1)
+            if self.history.version.rows is not None:
                 self.state = replace(self.state, rows=None)
             self.fit()
 
     def fit(self, fitted: State | None = None) -> None:
-        """Bring the state to the present version: at once if that needs no work."""
-        self.jobs.drop(self._job)
-        self.problem, shown, draft = None, self.state, self.history.present
-        if draft.space is None:
+        """Bring the state to the present version: at once if that needs no work.
+
+        ``fitted`` is the result of the job that did the work.
+        """
+        self.jobs.drop(self._fit_job)
+        self.jobs.drop(self._edit_job)
+        self.problem = None
+        shown, new = self.state, self.history.present
+        if new.space is None:
             with lp.collected_warnings():
-                draft = replace((fitted or shown).with_study(draft.study), steps=draft.steps)
-        if draft.space is None:
-            self._job = self.jobs.start(
-                Job("fit", draft.completed, self.fit, self._fit_failed, "Preparing")
-            )
+                new = replace((fitted or shown).with_study(new.study), steps=new.steps)
+        if new.space is None:
+            job = Job("fit", new.compute, self.fit, self._end_failed_fit, "Preparing")
+            self._fit_job = self.jobs.start(job)
             self._publish(shown)
             return
-        is_folded_in = len(draft.study.folded) > len(shown.study.folded)
-        if fitted is not None and (draft.counts is shown.counts or is_folded_in):
-            # Words that were not counted again were not warned of again.
-            kept = [each for each in shown.notices if each.documents]
-            draft = replace(draft, notices=tuple(dict.fromkeys([*kept, *draft.notices])))
+        if fitted is not None:
+            new = _with_earlier_notices(new, shown)
         with lp.collected_warnings():
-            self.history = self._shown = self.history.fitted(draft)
-        # The user may have chosen in the views, or saved, while the draft was being fitted.
-        self._publish(draft.seen_as(shown))
-        self._go_on()
+            self.history = self._shown_history = self.history.with_fit(new)
+        # The user may have chosen in the views, or saved, while the job was running.
+        self._publish(new.with_choices_of(shown))
+        self._proceed()
 
-    def report(self, message: str | None) -> None:
-        """Show an error, or with ``None`` say that the user cancelled."""
-        if message is None:
-            self.finished.emit(CANCELLED)
-        else:
-            self.failed.emit(message)
-
-    def _start_from(self, state: State) -> None:
-        self.jobs.drop(self._job)
-        self._edits.clear()
-        self._after_fitting.clear()
-        for outcome in list(self._outcomes.values()):
-            self.forget(outcome.analysis)
-        self.state = state
-        self.history = self._shown = History((Version("", state),))
-
-    def _drop_last_edit(self) -> None:
-        self._edits.pop()
-        if not self._edits:
-            self.jobs.drop(self._edit_job)
-
-    def _go_on(self) -> None:
-        """Start the next edit, or with none left do what has been waiting for them."""
-        if self.is_fitting:
-            return
-        if not self._edits:
-            while self._after_fitting:
-                self._after_fitting.pop(0)()
-            return
-        (edit, version), old = self._edits[0], self.history.present
-
-        def done(study: lp.Study) -> None:
-            del self._edits[0]
-            keeps_data = study.corpus is not None and study.corpus is old.study.corpus
-            step = Step(
-                edit.code, old.settings, study.settings, edit.scope, keeps_data, edit.keeps_map
-            )
-            new = State(study=study, steps=(*old.steps, step) if edit.code else old.steps)
-            self.history = self.history.then(version._replace(state=new))
-            self.fit()
-
-        def fail(message: str | None) -> None:
-            del self._edits[0]
-            self._give_up(message)
-
-        job = Job("fit", lambda progress: edit.apply(old.study, progress), done, fail, version.name)
-        self._job = self._edit_job = self.jobs.start(job)
-        self.changed.emit()
-
-    def _fit_failed(self, message: str | None) -> None:
-        if self.state.space is None:
-            # There is nothing to go back to, so the settings stay for another try.
-            self.problem = message or CANCELLED
-            self._after_fitting.clear()
-            self.changed.emit()
-            self._go_on()
-        else:
-            self.history = self._shown
-            self._give_up(message)
-
-    def _give_up(self, message: str | None) -> None:
-        self._after_fitting.clear()
-        self.report(message)
-        self.changed.emit()
-        self._go_on()
-
-
-_MOST_NOTICES = 20
-
-
-class Controller(Changing):
-    """`Changing` has `change`, `undo` and `redo`, and its base `Analysing` has `outcome`.
-
-    ``failed`` shows an error, ``finished`` a passing word in the status bar, and ``page_wanted``
-    a view. What a job warns of with `lp.warn` joins the `notices`.
-    """
-
-    opened = Signal()
-    page_wanted = Signal(str)
-    export_wanted = Signal(str)
-    labelling_wanted = Signal(object)
-    report_wanted = Signal()
-
-    def __init__(self, parent: QObject | None = None) -> None:
-        super().__init__(parent)
-        self._opening: Job | None = None
-        self._openings = 0
-        self._safe: object = None
-        self._after_writing: Callable[[], object] | None = None
-        self._warned: dict[Remark, tuple[Step, ...]] = {}
-        self._filtering: Job | None = None
-        self._filtered: tuple[object, ...] = ()
-        self.jobs.warned.connect(self._note)
-        self.changed.connect(self._follow_filter)
-
-    @property
-    def notices(self) -> tuple[Remark, ...]:
-        """Those of reading, of the present fit, and of other jobs, unless their edit was undone."""
-        steps = self.state.steps
-        warned = [each for each, made in self._warned.items() if steps[: len(made)] == made]
-        read = self.state.origin.notices if self.state.origin else ()
-        return tuple(dict.fromkeys([*read, *self.state.notices, *warned]))
-
-    @property
-    def work(self) -> object:
-        """What there is to lose, with any changes that are still on their way."""
-        return _worth_saving(
-            self.history.present, self.state, tuple(edit for edit, _ in self._edits)
-        )
-
-    @property
-    def shown_work(self) -> object:
-        """As `work`, without those changes. It differs from one opening to the next."""
-        return self._openings, _worth_saving(self.state, self.state)
-
-    @property
-    def has_unsaved_work(self) -> bool:
-        return (self.state.space is not None or self.is_fitting) and self._safe != self.work
-
-    @property
-    def is_writing(self) -> bool:
-        return any(job.lane == "write" for job in self.jobs.active)
-
-    def load(self, load: Callable[[lp.Progress], State], then: Callable[[State], object]) -> None:
-        """Read other work in the background. The present work stays until that is opened."""
-
-        def read(progress: lp.Progress) -> State:
-            with lp.collected_warnings() as warnings:
-                state = load(progress)
-            assert state.origin is not None
-            return replace(state, origin=replace(state.origin, notices=remarks(warnings)))
-
-        self.began.emit()
-        self.jobs.drop(self._opening)
-        # On the lane of the fits it would have to wait for one that it may be about to replace.
-        self._opening = self.jobs.start(Job("side", read, then, self.report, "Reading"))  # type: ignore[arg-type]
-
-    def open(self, state: State, is_safe: bool) -> None:
-        """Replace the work. What ``is_safe`` needs no saving as it is."""
-        self._openings += 1
-        self._warned = {}
-        self._start_from(state)
-        self._safe = self.work if is_safe else None
-        self.opened.emit()
-        self.fit()
-
-    def release(self) -> None:
-        """Fit anew the texts or counts that came with a space, or that were folded in."""
-        self.change("Fit anew", Edit.call("refit"))
+    # Choices in the views. None of them fits anything, or is a step to undo.
 
     def choose(self, view: str, **fields: Any) -> None:
         """Note what was chosen in a view."""
@@ -417,13 +266,13 @@ class Controller(Changing):
             self._publish(replace(self.state, choices=choices))
 
     def narrow(self, rows: Rows | None) -> None:
-        """Narrow the views to these documents, or with ``None`` show all. Nothing is fitted.
+        """Narrow the views to these documents, or with ``None`` show all.
 
         A view that follows ``state.rows`` says so with `Page.follows_rows`, and an analysis has
         "rows" among its ``needs``. Rows that have a ``filter`` are picked anew when the study's
         documents, labels or words change.
         """
-        self.jobs.drop(self._filtering)
+        self.jobs.drop(self._filter_job)
         self._publish(replace(self.state, rows=rows))
 
     def show_documents(self, names: Iterable[str] | None, title: str = "") -> None:
@@ -433,26 +282,118 @@ class Controller(Changing):
         self.page_wanted.emit("documents")
 
     def search(self, text: str = "", like: str | None = None) -> None:
+        """Go to the Search view, with this query or for documents ``like`` that one."""
         self.choose("search", text=text, like=like, relevant=())
         self.page_wanted.emit("search")
 
+    def report(self, message: str | None) -> None:
+        """Show an error, or with ``None`` say that the user cancelled."""
+        if message is None:
+            self.finished.emit(_CANCELLED)
+        else:
+            self.failed.emit(message)
+
+    # Analyses. A result is kept while the parts of the state that it needs are the same objects.
+
+    def outcome(self, analysis: Analysis) -> Outcome:
+        """The analysis of the current state, started if need be. ``changed`` tells its end."""
+        known = self.known_outcome(analysis)
+        if known is not None:
+            return known
+        self.forget(analysis)
+        state = self.state
+        outcome = self._outcomes[analysis.slot] = Outcome(analysis, _basis_of(analysis, state))
+
+        def run(progress: lp.Progress) -> Any:
+            return analysis.run(state, progress)
+
+        def succeed(result: Any) -> None:
+            outcome.job, outcome.result = None, result
+            self.changed.emit()
+
+        def fail(message: str | None) -> None:
+            outcome.job, outcome.problem = None, message or _CANCELLED
+            self.changed.emit()
+
+        outcome.job = self.jobs.start(Job("side", run, succeed, fail, analysis.title))
+        return outcome
+
+    def known_outcome(self, analysis: Analysis) -> Outcome | None:
+        """As `outcome`, but it starts nothing."""
+        outcome = self._outcomes.get(analysis.slot)
+        return outcome if outcome is not None and outcome.analysis == analysis else None
+
+    def known_results(self) -> dict[Analysis, Any]:
+        """Of the analyses that have ended; ``None`` for one that failed or was cancelled."""
+        return {each.analysis: each.result for each in self._outcomes.values() if each.job is None}
+
+    def latest(self, analysis: _AnyAnalysis) -> _AnyAnalysis:
+        """The request that holds this one's slot, or else this one."""
+        outcome = self._outcomes.get(analysis.slot)
+        return analysis if outcome is None else cast(_AnyAnalysis, outcome.analysis)
+
+    def forget(self, analysis: Analysis) -> None:
+        outcome = self._outcomes.pop(analysis.slot, None)
+        if outcome is not None:
+            self.jobs.drop(outcome.job)
+
+    def retry(self, analysis: Analysis) -> None:
+        self.forget(analysis)
+        self.outcome(analysis)
+        self.changed.emit()
+
+    def retry_if_failed(self, analysis: Analysis) -> None:
+        if self.outcome(analysis).problem:
+            self.retry(analysis)
+
+    # Opening and saving.
+
+    def load(self, load: Callable[[lp.Progress], State], then: Callable[[State], None]) -> None:
+        """Read other work in the background. The present work stays until that is opened."""
+
+        def read(progress: lp.Progress) -> State:
+            with lp.collected_warnings() as warnings:
+                state = load(progress)
+            assert state.origin is not None
+            return replace(state, origin=replace(state.origin, notices=remarks(warnings)))
+
+        self.began.emit()
+        self.jobs.drop(self._load_job)
+        # On the lane of the fits it would have to wait for one that it may be about to replace.
+        self._load_job = self.jobs.start(Job("side", read, then, self.report, "Reading"))
+
+    def open(self, state: State, is_safe: bool) -> None:
+        """Replace the work. What ``is_safe`` needs no saving as it is."""
+        self.jobs.drop(self._fit_job)
+        self.jobs.drop(self._edit_job)
+        for outcome in list(self._outcomes.values()):
+            self.forget(outcome.analysis)
+        self._waiting_edits.clear()
+        self._after_fitting.clear()
+        self._job_notices.clear()
+        self._times_opened += 1
+        self.state = state
+        self.history = self._shown_history = History((Version("", state),))
+        self._saved_work = self.work if is_safe else None
+        self.opened.emit()
+        self.fit()
+
     def save(self, path: str, then: Callable[[], object] = lambda: None) -> None:
         """Save what is shown now and, if a change is still on its way, again once it is made."""
-        state, opening = self.state, self._openings
+        state, opening, is_last = self.state, self._times_opened, not self.is_fitting
 
-        def note() -> None:
-            if self._openings == opening and self.state.origin is not None:
-                self._safe = _worth_saving(state, state)
-                origin = saved.after_saving(self.state.origin, path, state)
+        def note_saved() -> None:
+            if self._times_opened == opening and self.state.origin is not None:
+                self._saved_work = _work_in(state, state)
+                origin = saved.origin_after_saving(self.state.origin, path, state)
                 self._publish(replace(self.state, origin=origin))
             if is_last:
                 then()
 
-        is_last = not self.is_fitting
         if not is_last:
             self._after_fitting.append(lambda: self.save(path, then))
         if state.space is not None:
-            self.write(lambda progress: saved.save(state, path, progress), path, note)
+            self.write(lambda progress: saved.save(state, path, progress), path, note_saved)
 
     def write(
         self,
@@ -460,7 +401,9 @@ class Controller(Changing):
         path: str,
         then: Callable[[], object] = lambda: None,
     ) -> None:
-        def done(_: object) -> None:
+        """Run ``work``, which writes the file at ``path``, after any earlier writing."""
+
+        def succeed(_: object) -> None:
             self.finished.emit(f"Saved {path}")
             then()
             waiting, self._after_writing = self._after_writing, None
@@ -471,45 +414,135 @@ class Controller(Changing):
             self._after_writing = None
             self.report(message)
 
-        self.jobs.start(Job("write", work, done, fail, "Saving"))
+        self.jobs.start(Job("write", work, succeed, fail, "Saving"))
 
     def after_writing(self, action: Callable[[], object]) -> None:
         """Do this once the file being written is safe, and not at all if writing fails."""
         self._after_writing = action
 
-    def _follow_filter(self) -> None:
-        state, rows = self.state, self.state.rows
-        was, self._filtered = self._filtered, (state.steps, state.counts)
-        if all(old is new for old, new in zip(was, self._filtered, strict=False)):
+    def _publish(self, state: State) -> None:
+        """Show a state, and forget the results that it makes out of date."""
+        self.state = state
+        for outcome in list(self._outcomes.values()):
+            if not _are_identical(outcome.basis, _basis_of(outcome.analysis, state)):
+                self.forget(outcome.analysis)
+        self.changed.emit()
+
+    def _queue_edit(self, name: str, edit: Edit, gesture: object) -> None:
+        waiting = self._waiting_edits
+        if gesture is not None and waiting and waiting[-1].gesture is gesture:
+            self._drop_last_edit()
+        waiting.append(_WaitingEdit(edit, name, gesture, self.state.rows if edit.scope else None))
+        if self.is_fitting:
+            self.changed.emit()
+        else:
+            self._proceed()
+
+    def _drop_last_edit(self) -> None:
+        self._waiting_edits.pop()
+        if not self._waiting_edits:
+            self.jobs.drop(self._edit_job)
+
+    def _proceed(self) -> None:
+        """Start the next edit, or with none left do what has been waiting for them."""
+        if self.is_fitting:
             return
-        self.jobs.drop(self._filtering)
+        if self._waiting_edits:
+            self._start_edit(self._waiting_edits[0])
+            return
+        while self._after_fitting:
+            action = self._after_fitting.pop(0)
+            action()
+
+    def _start_edit(self, waiting: _WaitingEdit) -> None:
+        old = self.history.present
+
+        def run(progress: lp.Progress) -> State:
+            study, steps = waiting.edit.apply(old.study, progress)
+            # An analysis that needs the steps outlasts an edit that adds none.
+            return State(study=study, steps=(*old.steps, *steps) if steps else old.steps)
+
+        def succeed(new: State) -> None:
+            del self._waiting_edits[0]
+            version = Version(waiting.name, new, waiting.gesture, waiting.rows)
+            self.history = self.history.add(version)
+            self.fit()
+
+        def fail(message: str | None) -> None:
+            del self._waiting_edits[0]
+            self._end_failed_change(message)
+
+        self._edit_job = self.jobs.start(Job("fit", run, succeed, fail, waiting.name))
+        self.changed.emit()
+
+    def _end_failed_fit(self, message: str | None) -> None:
+        if self.state.space is not None:
+            self.history = self._shown_history
+            self._end_failed_change(message)
+            return
+        # There is nothing to go back to, so the settings stay for another try.
+        self.problem = message or _CANCELLED
+        self._after_fitting.clear()
+        self.changed.emit()
+        self._proceed()
+
+    def _end_failed_change(self, message: str | None) -> None:
+        self._after_fitting.clear()
+        self.report(message)
+        self.changed.emit()
+        self._proceed()
+
+    def _follow_filter(self) -> None:
+        """Pick the rows of the filter anew if the documents, labels or words have changed."""
+        state, rows = self.state, self.state.rows
+        basis: list[object] = [state.steps, state.counts]
+        if _are_identical(basis, self._filter_basis):
+            return
+        self._filter_basis = basis
+        self.jobs.drop(self._filter_job)
         if rows is None or rows.filter is None or state.space is None:
             return
 
-        rule = rows.filter
-
         def pick(_: lp.Progress) -> Rows:
             with lp.collected_warnings():
-                return Rows.picked(state.study, rule, rows.description)
+                return Rows.picked(state.study, rows.rule, rows.description)
 
-        def take(found: Rows | None) -> None:
-            if found is None or not found.names:
-                self.finished.emit(f"The filter picks no row now, and is off: {rows.description}")
-                self.narrow(None)
+        def take(found: Rows) -> None:
+            if not found.names:
+                turn_off()
             elif found.names != rows.names:
                 self.narrow(found)
 
-        self._filtering = self.jobs.start(
-            Job("side", pick, take, lambda _: take(None), "Filtering")
-        )
+        def turn_off(_: str | None = None) -> None:
+            self.finished.emit(f"The filter picks no row now, and is off: {rows.description}")
+            self.narrow(None)
 
-    def _note(self, warnings: list[lp.Message]) -> None:
-        warned = self._warned | dict.fromkeys(remarks(warnings), self.history.present.steps)
-        self._warned = dict(list(warned.items())[-_MOST_NOTICES:])
+        self._filter_job = self.jobs.start(Job("side", pick, take, turn_off, "Filtering"))
+
+    def _add_notices(self, warnings: list[lp.Message]) -> None:
+        notices = self._job_notices | dict.fromkeys(remarks(warnings), self.history.present.steps)
+        self._job_notices = dict(list(notices.items())[-_MOST_NOTICES:])
         self.changed.emit()
 
 
-def _worth_saving(version: State, shown: State, waiting: tuple[object, ...] = ()) -> object:
+def _basis_of(analysis: Analysis, state: State) -> list[object]:
+    return [getattr(state, part) for part in analysis.needs]
+
+
+def _are_identical(first: list[object], second: list[object]) -> bool:
+    return all(one is other for one, other in zip(first, second, strict=True))
+
+
+def _with_earlier_notices(new: State, shown: State) -> State:
+    """Documents that were not counted again were not warned of again, so their notices stay."""
+    is_folded_in = len(new.study.folded) > len(shown.study.folded)
+    if new.counts is not shown.counts and not is_folded_in:
+        return new
+    kept = [notice for notice in shown.notices if notice.documents]
+    return replace(new, notices=tuple(dict.fromkeys([*kept, *new.notices])))
+
+
+def _work_in(version: State, shown: State, waiting: tuple[Edit, ...] = ()) -> object:
     """Looking around is not work; settings, edits, analyses, stars and typed texts are."""
     choices = shown.choices
     analyses = choices.classify.runs, choices.explain.terms

@@ -12,14 +12,17 @@ from PySide6.QtCore import QObject, Qt, Signal
 import lsa_port as lp
 from lsa_port_gui.model.captions import worded
 
-# Fits go one at a time, to bound memory; so do writes, to keep their order. Up to three
-# side jobs can be waiting for the same themes.
+# Fits go one at a time, to bound memory; so do writes, to keep their order. Several side jobs
+# can be waiting for the same themes, and must leave threads for the others.
 _THREADS = {"fit": 1, "write": 1, "side": 5}
 
 
 @dataclass(eq=False)
 class Job:
-    """``on_failure`` gets the message, or ``None`` if the user cancelled."""
+    """Work for one of the lanes "fit", "write" and "side", and how far it has come.
+
+    ``on_failure`` gets the message, or ``None`` if the user cancelled.
+    """
 
     lane: str
     work: Callable[[lp.Progress], Any]
@@ -31,6 +34,7 @@ class Job:
 
 
 def message_for(error: BaseException) -> str:
+    """What to tell the user of a failure. One that was not foreseen is logged too."""
     if isinstance(error, lp.LsaError):
         return worded(error.message)
     if isinstance(error, MemoryError):
@@ -70,6 +74,7 @@ class Jobs(QObject):
             self.activity_changed.emit()
 
     def cancel_all(self) -> None:
+        """Stop every job at the user's wish. The failure of one may drop others on the way."""
         for job in list(self.active):
             if job.lane == "write":
                 # Only the job can tell whether the file was written before it saw this.
@@ -109,6 +114,8 @@ class Jobs(QObject):
             job.on_success(result)
             if notes:
                 self.warned.emit(notes)
+        elif isinstance(error, lp.Cancelled):
+            job.on_failure(None)
         else:
-            job.on_failure(None if isinstance(error, lp.Cancelled) else message_for(error))
+            job.on_failure(message_for(error))
         self.activity_changed.emit()

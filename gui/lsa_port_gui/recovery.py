@@ -21,16 +21,19 @@ from lsa_port_gui.model.saved import PRIVATE_FOLDER, copy_in, read_copy, write_c
 PAUSE_MS = 2000
 # Copying large work takes at most about a tenth of the time.
 _REST_PER_WORK = 10
+_LONGEST_PAUSE_MS = 60_000
+_PREFIX = "work-"
+_TIDYING = "Tidying"
 
 
-class Place(NamedTuple):
+class _Place(NamedTuple):
     """The folder of one window's copy. The lock beside it is free once that process is gone."""
 
     folder: Path
     lock: QLockFile
 
     @classmethod
-    def take(cls, folder: Path) -> "Place | None":
+    def take(cls, folder: Path) -> "_Place | None":
         lock = QLockFile(f"{folder}.lock")
         lock.setStaleLockTime(0)
         return cls(folder, lock) if lock.tryLock(0) else None
@@ -44,16 +47,16 @@ class Place(NamedTuple):
 
 
 class Recovery(QObject):
-    """Without a ``root`` it keeps nothing."""
+    """Each window keeps its copy in a folder of its own under ``root``, or none without one."""
 
     def __init__(
         self, window: QWidget, controller: Controller, files: Files, root: Path | None
     ) -> None:
         super().__init__(window)
         self._window, self._controller, self._files, self._root = window, controller, files, root
-        # Its own, so that Cancel does not stop a copy and the status bar does not show one.
+        # These jobs are kept apart, so that Cancel does not stop them nor the status bar show them.
         self.jobs = Jobs(self)
-        self._own: Place | None = None
+        self._own: _Place | None = None
         self._copied: object = None
         self._has_failed = False
         self._left = self._find_left()
@@ -68,9 +71,11 @@ class Recovery(QObject):
 
     def offer(self, otherwise: Callable[[], object] = lambda: None) -> None:
         """Ask about the latest copy that was left. One that is put off stays for the next time."""
-        if not self._left or not (copy := copy_in((place := self._left[-1]).folder)):
+        copy = copy_in(self._left[-1].folder) if self._left else None
+        if copy is None:
             otherwise()
             return
+        place = self._left[-1]
 
         def discard() -> None:
             self._left.pop().discard()
@@ -80,11 +85,12 @@ class Recovery(QObject):
             load = partial(read_copy, place.folder)
             self._files.replace_work(load, then=partial(self._move_to, place))
 
-        when = QDateTime.fromSecsSinceEpoch(int(copy[0])).toString("d MMMM 'at' hh:mm")
-        ask_to_recover(self._window, copy[1], when, recover, discard, otherwise)
+        written, title = copy
+        when = QDateTime.fromSecsSinceEpoch(int(written)).toString("d MMMM 'at' hh:mm")
+        ask_to_recover(self._window, title, when, recover, discard, otherwise)
 
     def close(self) -> None:
-        """For a clean exit."""
+        """Remove this window's copy, at a clean exit."""
         self._pause.stop()
         self.jobs.shut_down()
         for place in self._left:
@@ -93,7 +99,7 @@ class Recovery(QObject):
             self._own.discard()
         self._root, self._own, self._left = None, None, []
 
-    def _find_left(self) -> list[Place]:
+    def _find_left(self) -> list[_Place]:
         """The copies of windows that no longer run, latest last. No other window gets them too."""
         try:
             entries = [] if self._root is None else list(self._root.iterdir())
@@ -101,20 +107,26 @@ class Recovery(QObject):
             entries = []
         found = []
         for folder in {entry.with_suffix("") for entry in entries}:
-            if _is_own_name(folder.name) and (place := Place.take(folder)):
-                found.append(place) if copy_in(folder) else place.discard()
+            place = _Place.take(folder) if _is_own_name(folder.name) else None
+            if place is None:
+                continue
+            if copy_in(folder):
+                found.append(place)
+            else:
+                place.discard()
         return sorted(found, key=lambda place: copy_in(place.folder) or ())
 
-    def _move_to(self, place: Place) -> None:
+    def _move_to(self, place: _Place) -> None:
         """The recovered copy becomes this window's, so that the work is never without one."""
         if place not in self._left:
             return
         self._left.remove(place)
-        if (old := self._own) is not None:
-            self._tidy(old.discard)
+        if self._own is not None:
+            self._tidy(self._own.discard)
         self._own, self._copied = place, self._controller.shown_work
 
     def _follow(self) -> None:
+        """Plan a copy of work that has changed, and remove that of work that is now safe."""
         controller = self._controller
         if self._root is None:
             return
@@ -126,10 +138,11 @@ class Recovery(QObject):
             self._tidy(self._own.empty)
 
     def _tidy(self, action: Callable[[], object]) -> None:
+        """Remove files in the background, after stopping any copy that would write them again."""
         for job in self.jobs.active:
-            if job.stage != "Tidying":
+            if job.stage != _TIDYING:
                 job.stop.set()
-        self.jobs.start(Job("write", lambda _: action(), _ignore, _ignore, "Tidying"))
+        self.jobs.start(Job("write", lambda _: action(), _ignore, _ignore, _TIDYING))
 
     def _copy(self) -> None:
         controller, state = self._controller, self._controller.state
@@ -139,25 +152,27 @@ class Recovery(QObject):
         if self.jobs.active:
             self._pause.start()
             return
-        if (own := self._own or self._new_place()) is None:
+        own = self._own or self._new_place()
+        if own is None:
             self._fail(f"The folder {self._root} cannot be written to.")
             return
-        self._own, self._copied, began = own, controller.shown_work, time.monotonic()
+        self._own, self._copied = own, controller.shown_work
+        began = time.monotonic()
 
         def done(_: object) -> None:
             rest = round(1000 * _REST_PER_WORK * (time.monotonic() - began))
-            self._pause.setInterval(max(PAUSE_MS, min(rest, 60_000)))
+            self._pause.setInterval(max(PAUSE_MS, min(rest, _LONGEST_PAUSE_MS)))
 
         self.jobs.start(Job("write", partial(write_copy, state, own.folder), done, self._fail, ""))
 
-    def _new_place(self) -> Place | None:
+    def _new_place(self) -> _Place | None:
         assert self._root is not None
         try:
             self._root.mkdir(PRIVATE_FOLDER, parents=True, exist_ok=True)
             self._root.chmod(PRIVATE_FOLDER)
         except OSError:
             return None
-        return Place.take(self._root / f"work-{secrets.token_hex(8)}")
+        return _Place.take(self._root / f"{_PREFIX}{secrets.token_hex(8)}")
 
     def _fail(self, message: str | None) -> None:
         if message is not None and not self._has_failed:
@@ -167,7 +182,7 @@ class Recovery(QObject):
 
 
 def _is_own_name(name: str) -> bool:
-    return name.startswith("work-") and "." not in name
+    return name.startswith(_PREFIX) and "." not in name
 
 
 def _ignore(_: object) -> None:

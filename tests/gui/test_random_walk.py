@@ -89,7 +89,7 @@ def change_the_data(user, dice):
         Edit.call("code", some[:5], dice.choice(["odd", None]), column=dice.choice([None, "mine"])),
         Edit.call("subset", lp.Filter(names=some), scope="some"),
         Edit.call("edit_cell", term, some[0], dice.randrange(4)),
-        sources.adding(more, refit=dice.random() < 0.5),
+        sources.add_documents(more, refit=dice.random() < 0.5),
         Edit.call("refit"),
         themes.find_anew(dice.choice([2, 4]), dice.choice(["consensus", "kmeans"])),
         dice.choice([themes.rename(0, "mine"), themes.merge([0, 1]), themes.split(0, 2)]),

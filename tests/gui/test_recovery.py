@@ -18,14 +18,14 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 from lsa_port_gui import recovery
 from lsa_port_gui.model import sources
-from lsa_port_gui.model.edits import Edit
+from lsa_port_gui.model.calls import Edit
 from lsa_port_gui.window import Window
 
 recovery.PAUSE_MS = 10
 application, folder = QApplication([]), Path(sys.argv[1])
 window = Window(QSettings(str(folder / "other.ini"), QSettings.Format.IniFormat), folder / "copies")
 controller, copying = window.controller, window.recovery.jobs
-controller.open(sources.from_example("reviews"), True)
+controller.open(sources.from_example("reviews", lambda stage, done: None), True)
 controller.change(k=7, drop=["hotel"])
 controller.change("Code", Edit.call("code", ["r1"], "odd"))
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import lsa_port as lp
-from lsa_port_gui.model.choices import as_json
+from lsa_port_gui.model.saved import as_json
 
 SAVED = Path(__file__).with_name("saved_by_app_v1.lsa")
 

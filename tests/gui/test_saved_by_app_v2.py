@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import lsa_port as lp
-from lsa_port_gui.model.choices import as_json
+from lsa_port_gui.model.saved import as_json
 
 # Never write this file again: it stands for the files that users already have.
 SAVED = Path(__file__).with_name("saved_by_app_v2.lsa")

@@ -1,87 +1,71 @@
-"""Work that a view asks for, and that runs in the background."""
+"""What an analysis is: a question that a view asks, and that is answered in the background."""
 
 from collections.abc import Hashable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-import numpy as np
 import pandas as pd
 
 import lsa_port as lp
-from lsa_port_gui.model.calls import Code, call
-from lsa_port_gui.model.choices import AssociateChoice
+from lsa_port_gui.model.calls import STUDY, Call
 from lsa_port_gui.model.state import State
+
+Kinds = tuple[tuple[str, Any], ...]
 
 
 @dataclass(frozen=True)
 class Analysis:
-    """A request. Its result holds for as long as the parts of the state that it ``needs`` do."""
+    """One recorded `call` to the library. The app runs it, and an exported script prints it.
+
+    Its result holds for as long as the parts of the state that it ``needs`` do. One that
+    ``is_quiet`` keeps the library's warnings out of the notices, since its view tells of them.
+    """
 
     title: ClassVar[str]
     needs: ClassVar[tuple[str, ...]] = ("space",)
     adds_columns: ClassVar[bool] = False
+    is_quiet: ClassVar[bool] = False
 
     @property
     def slot(self) -> Hashable:
         """A request replaces the earlier one in the same slot."""
         return type(self).__name__
 
-    def run(self, state: State, progress: lp.Progress) -> Any:
+    def call(self, state: State) -> Call:
+        """The question. In a script, a `Variable` keeps its answer under a name."""
         raise NotImplementedError
 
-    def code(self, state: State) -> list[str]:
-        """The lines that repeat it in an exported script."""
-        return []
+    def present(self, answer: Any, state: State, progress: lp.Progress) -> Any:
+        """The result that the view gets: the call's answer, or tables that are made of it."""
+        return answer
+
+    def printouts(self, answer: Call, state: State) -> list[Call]:
+        """What a script prints of the answer."""
+        return [answer]
 
     def columns(self, result: Any) -> list[pd.Series]:
-        """What it adds to the user's own table, for each document."""
+        """What the result adds to the user's own table, if it ``adds_columns``."""
         return []
 
-
-@dataclass(frozen=True)
-class WholeSpectrum(Analysis):
-    title = "Computing all singular values"
-    needs = ("weighted",)
-
-    def run(self, state: State, progress: lp.Progress) -> np.ndarray:
-        fitted = state.study.fitted_matrix
-        assert fitted is not None
-        return lp.whole_spectrum(fitted, progress=progress)
-
-
-@dataclass(frozen=True)
-class Associate(Analysis):
-    title = "Associating"
-    term: str
-    choice: AssociateChoice
-
-    def run(self, state: State, progress: lp.Progress) -> pd.Series:
-        rows = state.space if self.choice.in_space or state.weighted is None else state.weighted
-        return lp.associate(rows, self.term, self.choice.measure, self.choice.threshold)
-
-    def code(self, state: State) -> list[str]:
-        rows = Code("space" if self.choice.in_space or state.weighted is None else "study.weighted")
-        found = call("associate", rows, self.term, self.choice.measure, self.choice.threshold)
-        return [f"associated = {found}", "print(associated)"]
-
-
-# GATHERED from model.columns: The kind of each column of the user's table, read once for all the
-# views.
-
-
-Kinds = tuple[tuple[str, Any], ...]
-
-
-def kinds_of(state: State) -> Kinds:
-    """Those that the user has chosen."""
-    return tuple(state.settings.column_kinds.items())
+    def run(self, state: State, progress: lp.Progress) -> Any:
+        with lp.collected_warnings() if self.is_quiet else nullcontext():
+            answer = self.call(state).run(state.study, progress)
+            return self.present(answer, state, progress)
 
 
 @dataclass(frozen=True)
 class Columns(Analysis):
+    """The kind of each column of the user's table, read once for all the views."""
+
     title = "Reading the columns"
     needs = ("corpus",)
     kinds: Kinds
 
-    def run(self, state: State, progress: lp.Progress) -> pd.DataFrame:
-        return state.study.columns()
+    def call(self, state: State) -> Call:
+        return STUDY.columns()
+
+
+def kinds_of(state: State) -> Kinds:
+    """The kinds of columns that the user has chosen."""
+    return tuple(state.settings.column_kinds.items())

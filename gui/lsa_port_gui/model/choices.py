@@ -1,79 +1,15 @@
-"""What the user has chosen in each view. It is saved with the work, and changes no fit."""
+"""What the user has chosen in each view. It is saved with the work, and changes no fit.
 
-from contextlib import suppress
-from dataclasses import dataclass, fields, is_dataclass, replace
-from types import UnionType
-from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
+Users' files store these fields by name, so give a new one a default, and rename none. On opening,
+a field of the type ``Annotated[kind, allowed]`` admits only the values that are in ``allowed``.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Annotated
 
 import lsa_port as lp
 from lsa_port_gui.model.captions import MEASURES, SCORES
 
-# GATHERED from model.records: Frozen dataclasses as JSON, and back, checking each value against
-# its annotation.
-#
-# ``Annotated[kind, allowed]`` admits only the values that are in ``allowed``.
-
-
-_LARGEST = 10**9
-Count = Annotated[int, range(1, _LARGEST)]
-Position = Annotated[int, range(_LARGEST)]
-
-
-def as_json(value: Any) -> Any:
-    if isinstance(value, lp.Settings):
-        return value.to_dict()
-    if is_dataclass(value):
-        return {each.name: as_json(getattr(value, each.name)) for each in fields(value)}
-    return list(map(as_json, value)) if isinstance(value, tuple) else value
-
-
-def restored_fields(kind: Any, stored: Any, path: str = "") -> tuple[Any, list[str]]:
-    """A dataclass, and the names of the fields that could not be used and so have their default."""
-    if not isinstance(stored, dict):
-        return kind(), [path.rstrip(".") or "all"]
-    hints, usable, lost = get_type_hints(kind, include_extras=True), {}, []
-    for name, value in stored.items():
-        try:
-            if is_dataclass(hints[name]) and hints[name] is not lp.Settings:
-                usable[name], inner = restored_fields(hints[name], value, f"{path}{name}.")
-                lost += inner
-            else:
-                usable[name] = _restored(hints[name], value)
-        except (KeyError, ValueError):
-            lost.append(path + name)
-    return kind(**usable), lost
-
-
-def _restored(kind: Any, value: Any) -> Any:
-    options = get_args(kind)
-    if get_origin(kind) in (Union, UnionType):
-        for option in options:
-            with suppress(ValueError):
-                return _restored(option, value)
-    elif get_origin(kind) is Annotated:
-        if _restored(options[0], value) in options[1]:
-            return value
-    elif kind is lp.Settings and isinstance(value, dict):
-        return lp.Settings().replace(**value)
-    elif isinstance(kind, type) and is_dataclass(kind) and isinstance(value, dict):
-        record, lost = restored_fields(kind, value)
-        if not lost:
-            return record
-    elif get_origin(kind) is tuple and isinstance(value, list):
-        kinds = options[:1] * len(value) if options[-1] is ... else options
-        if len(kinds) == len(value):
-            return tuple(map(_restored, kinds, value))
-    elif kind is float and type(value) in (int, float):
-        if abs(value) <= _LARGEST:
-            return value
-    elif type(value) is kind:
-        return value
-    raise ValueError(value)
-
-
-_LARGE_CORPUS = 1000
-_NOT_OF_RUNS = ("text", "k", "best_terms", "selection", "column_kinds")
-_TOY_CORPUS = 30
 PERIODS = ("hour", "day", "week", "month", "quarter", "year")
 METHODS = {
     "wording": "Wording",
@@ -84,6 +20,13 @@ METHODS = {
     "svm": "SVM",
     "decision_tree": "Decision tree",
 }
+LARGEST_NUMBER = 10**9
+_LARGE_CORPUS = 1000
+_TOY_CORPUS = 30
+_NOT_OF_RUNS = ("text", "k", "best_terms", "selection", "column_kinds")
+
+Count = Annotated[int, range(1, LARGEST_NUMBER)]
+Position = Annotated[int, range(LARGEST_NUMBER)]
 
 
 @dataclass(frozen=True)
@@ -111,6 +54,10 @@ class SearchChoice:
     like: str | None = None
     relevant: tuple[str, ...] = ()
     by: Annotated[str, ("both", "meaning", "words")] | None = None
+
+    @property
+    def is_asked(self) -> bool:
+        return self.like is not None or bool(self.text.strip())
 
 
 @dataclass(frozen=True)
@@ -174,12 +121,6 @@ class Run:
     alpha: Count | None = 1
     abstain: bool = False
     settings: lp.Settings | None = None
-
-
-def settings_for_runs(settings: lp.Settings) -> lp.Settings:
-    """Without those that no run depends on. A run has a k and a selection of its own."""
-    usual = lp.Settings()
-    return settings.replace(**{name: getattr(usual, name) for name in _NOT_OF_RUNS})
 
 
 @dataclass(frozen=True)
@@ -249,8 +190,15 @@ class Choices:
 
 
 def first_choices(documents: int, are_new_texts: bool = False) -> Choices:
+    """Those that suit work which has none yet."""
     # At their own lengths, the terms of a large corpus dwarf its documents.
     choice = MapChoice(unit_length=documents > _LARGE_CORPUS)
     if are_new_texts and documents > _TOY_CORPUS:
         choice = replace(choice, kind="layout", colour="theme")
     return Choices(map=choice)
+
+
+def settings_for_runs(settings: lp.Settings) -> lp.Settings:
+    """Without those that no run depends on. A run has a k and a selection of its own."""
+    usual = lp.Settings()
+    return settings.replace(**{name: getattr(usual, name) for name in _NOT_OF_RUNS})

@@ -8,8 +8,8 @@ import pandas as pd
 
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
-from lsa_port_gui.model.calls import call
-from lsa_port_gui.model.captions import SCORES, described, some_of
+from lsa_port_gui.model.calls import STUDY, Call, Variable
+from lsa_port_gui.model.captions import SCORES, changed_settings, describe_difference, some_of
 from lsa_port_gui.model.choices import METHODS, Run, settings_for_runs
 from lsa_port_gui.model.state import State
 
@@ -18,72 +18,24 @@ TEST_SHARE = 0.25
 _USUAL_SELECTION = 300
 _MEASURES = {"macro_f": "macro F", "macro_f_sd": "±", "accuracy": "accuracy", "micro_f": "micro F"}
 _MOST_NAMED = 25
-
-
-def run_name(run: Run) -> str:
-    parts = [METHODS[run.method]]
-    parts += [f"α = {run.alpha}"] if run.method in BAYES and run.alpha else []
-    if run.selection is not None:
-        parts.append(f"{run.selection.terms:,} by {SCORES[run.selection.method]}")
-    parts += [f"k = {run.k}"] if run.k else []
-    parts += [] if run.folds == Run.folds else [f"{run.folds} folds" if run.folds else "split"]
-    return ", ".join(parts + ["always labels"] * (not run.abstain))
-
-
-def differences(run: Run, state: State) -> dict[str, Any]:
-    """The run's own values of the settings in which the study now differs."""
-    if run.settings is None:
-        return {}
-    now = settings_for_runs(state.settings).to_dict()
-    return {name: own for name, own in run.settings.to_dict().items() if own != now[name]}
-
-
-def difference_note(run: Run, state: State) -> str:
-    changes = differences(run, state).items()
-    return "; ".join(described(name, own, getattr(state.settings, name)) for name, own in changes)
-
-
-def full_name(run: Run, state: State) -> str:
-    return "; ".join(filter(None, [run_name(run), difference_note(run, state)]))
+_LONGEST_NAME = 40
 
 
 @dataclass(frozen=True)
-class _OfRun(Analysis):
+class RunAnalysis(Analysis):
+    """An analysis ``of`` one run."""
+
     of: Run
 
     @property
     def needs(self) -> tuple[str, ...]:  # type: ignore[override]
-        return ("weighted", "labels") if self.of.settings is None else ("data_step", "is_fixed")
-
-    def study(self, state: State) -> lp.Study:
-        """The present documents under the run's own settings."""
-        changes = differences(self.of, state)
-        return state.study.replace(**changes) if changes else state.study
-
-    def _call(self, state: State, method: str, /, **arguments: Any) -> str:
-        changes = differences(self.of, state)
-        study = call("study.replace", **changes) if changes else "study"
-        return study + call(f"study.{method}", **arguments).removeprefix("study")
-
-    def arguments(self, state: State, is_tested: bool = True) -> dict[str, Any]:
-        """Those of `Study.evaluate`."""
-        run = self.of
-        found: dict[str, Any] = {"method": run.method.replace("multinomial", "naive_bayes")}
-        if run.selection is not None:
-            found |= {"terms": run.selection.terms, "selection": run.selection.method}
-        elif state.settings.best_terms:
-            found["terms"] = None
-        if run.method in BAYES and run.alpha:
-            found["options"] = {"alpha": run.alpha}
-        if not run.abstain:
-            found["abstain"] = False
-        if is_tested:
-            found |= {"folds": run.folds} if run.folds else {"test": TEST_SHARE}
-        return found | ({"k": run.k} if run.k else {})
+        if self.of.settings is None:
+            return ("weighted", "labels")
+        return ("data_step", "is_fixed")
 
 
 @dataclass(frozen=True)
-class Evaluate(_OfRun):
+class Evaluate(RunAnalysis):
     title = "Testing the classifier"
     adds_columns = True
 
@@ -91,61 +43,87 @@ class Evaluate(_OfRun):
     def slot(self) -> Hashable:
         return self
 
-    def run(self, state: State, progress: lp.Progress) -> lp.Evaluation:
-        return self.study(state).evaluate(**self.arguments(state), progress=progress)
+    def call(self, state: State) -> Call:
+        runs = state.choices.classify.runs
+        name = f"run{runs.index(self.of) + 1}" if self.of in runs else "run"
+        options = evaluation_options(self.of, state)
+        return Variable(name, _study_for(self.of, state).evaluate(**options))
 
-    def code(self, state: State) -> list[str]:
-        name = f"run{state.choices.classify.runs.index(self.of) + 1}"
-        return [
-            f"{name} = {self._call(state, 'evaluate', **self.arguments(state))}",
-            f"print({name})",
-            f"print({name}.summary())",
-            f"print({name}.per_class)",
-        ]
+    def printouts(self, answer: Call, state: State) -> list[Call]:
+        return [answer, answer.summary(), answer.per_class]
 
-    def predictions(
+    def columns(self, result: lp.Evaluation) -> list[pd.Series]:
+        return prediction_columns(result.labels)
+
+    def predict_all(
         self, state: State, result: lp.Evaluation, progress: lp.Progress
     ) -> pd.DataFrame:
-        """Its columns for the user's table, which predict the unlabelled rows too."""
-        arguments = self.arguments(state)
-        table = self.study(state).predictions(**arguments, evaluation=result, progress=progress)
-        return table.add_suffix(f" ({full_name(self.of, state)})")
+        """Its columns for an exported table, which predict the unlabelled rows too."""
+        options = evaluation_options(self.of, state)
+        call = _study_for(self.of, state).predictions(**options, evaluation=result)
+        return call.run(state.study, progress).add_suffix(f" ({full_name(self.of, state)})")
 
 
 @dataclass(frozen=True)
-class Curve(_OfRun):
+class Curve(RunAnalysis):
     title = "Drawing the curve"
     over: str
 
-    def run(self, state: State, progress: lp.Progress) -> pd.DataFrame:
-        return self.study(state).curve(over=self.over, **self.arguments(state), progress=progress)
-
-    def code(self, state: State) -> list[str]:
-        return [
-            f"curve = {self._call(state, 'curve', over=self.over, **self.arguments(state))}",
-            "print(curve)",
-        ]
+    def call(self, state: State) -> Call:
+        options = evaluation_options(self.of, state)
+        return Variable("curve", _study_for(self.of, state).curve(over=self.over, **options))
 
 
 @dataclass(frozen=True)
-class Train(_OfRun):
+class Train(RunAnalysis):
     title = "Training on all documents"
 
-    def run(self, state: State, progress: lp.Progress) -> lp.Classifier:
-        model = self.study(state).classifier(
-            **self.arguments(state, is_tested=False), progress=progress
-        )
-        # Builds the look-up tables here, rather than at the first key that the user presses.
-        model.encoder.read("")
-        return model
+    def call(self, state: State) -> Call:
+        options = _training_options(self.of, state)
+        return Variable("model", _study_for(self.of, state).classifier(**options))
 
-    def code(self, state: State) -> list[str]:
-        text = state.choices.classify.text
-        return [
-            f"model = {self._call(state, 'classifier', **self.arguments(state, is_tested=False))}",
-            f"probabilities = model.predict_proba({text!r})",
-            "print(probabilities)",
-        ]
+    def present(self, answer: lp.Classifier, state: State, progress: lp.Progress) -> lp.Classifier:
+        # This builds the look-up tables here, and not at the first key that the user presses.
+        answer.encoder.read("")
+        return answer
+
+    def printouts(self, answer: Call, state: State) -> list[Call]:
+        return [Variable("probabilities", answer.predict_proba(state.choices.classify.text))]
+
+
+def evaluation_options(run: Run, state: State) -> dict[str, Any]:
+    """The arguments of `Study.evaluate` for a run."""
+    options = _training_options(run, state)
+    if run.folds:
+        options["folds"] = run.folds
+    else:
+        options["test"] = TEST_SHARE
+    return options
+
+
+def class_probabilities(model: lp.Classifier, text: str) -> pd.DataFrame:
+    """How likely each class is for one text, the likeliest first."""
+    chances = model.predict_proba(text).iloc[0].dropna()
+    chances = chances.sort_values(ascending=False, kind="stable")
+    return pd.DataFrame({"probability": chances}).rename_axis("class")
+
+
+def prediction_columns(predictions: pd.DataFrame) -> list[pd.Series]:
+    """What the Documents view shows of a classifier's table."""
+    return [predictions[name] for name in ("predicted", "probability") if name in predictions]
+
+
+def differences(run: Run, state: State) -> dict[str, Any]:
+    """The run's own values of the settings in which the study now differs."""
+    if run.settings is None:
+        return {}
+    return changed_settings(settings_for_runs(state.settings), run.settings)
+
+
+def full_name(run: Run, state: State) -> str:
+    """The run's name, and how its settings differ from the study's."""
+    note = _difference_note(run, state)
+    return f"{_run_name(run)}; {note}" if note else _run_name(run)
 
 
 def usual_selection(state: State) -> int:
@@ -159,6 +137,17 @@ def readable(summaries: pd.DataFrame) -> pd.DataFrame:
     return summaries.reindex(columns=list(_MEASURES)).astype(float).rename(columns=_MEASURES)
 
 
+def comparison(results: dict[Run, lp.Evaluation | None], state: State) -> pd.DataFrame:
+    """The runs side by side, numbered from 1. One without a result has blanks."""
+    rows = [pd.Series(dtype=float) if each is None else each.summary() for each in results.values()]
+    table = readable(pd.DataFrame(rows))
+    table.insert(0, "run", [_run_name(run) for run in results])
+    notes = [_difference_note(run, state) for run in results]
+    if any(notes):
+        table.insert(1, "unlike now", notes)
+    return table.set_axis(pd.RangeIndex(1, len(table) + 1, name="#"))
+
+
 def baseline_note(result: lp.Evaluation) -> str:
     scores = result.baseline
     return (
@@ -169,19 +158,59 @@ def baseline_note(result: lp.Evaluation) -> str:
 
 def shortfall_note(result: lp.Evaluation) -> str:
     """The classes that are never found and the texts without a label, if there are any."""
-    names, notes = [lp.one_line(str(each))[:40] for each in result.never_found], []
+    notes = []
+    names = [lp.one_line(str(each))[:_LONGEST_NAME] for each in result.never_found]
     if names:
         notes.append(f"Never found: {some_of(names, _MOST_NAMED)}.")
-    if lost := len(result.without_label):
-        notes.append(f"{lost:,} got no label (no known term), counted as wrong.")
+    if len(result.without_label):
+        count = len(result.without_label)
+        notes.append(f"{count:,} got no label (no known term), counted as wrong.")
     return " ".join(notes)
 
 
-def comparison(results: dict[Run, lp.Evaluation | None], state: State) -> pd.DataFrame:
-    """The runs side by side, numbered from 1. One without a result has blanks."""
-    rows = [pd.Series(dtype=float) if each is None else each.summary() for each in results.values()]
-    table = readable(pd.DataFrame(rows))
-    table.insert(0, "run", list(map(run_name, results)))
-    if any(notes := [difference_note(run, state) for run in results]):
-        table.insert(1, "unlike now", notes)
-    return table.set_axis(pd.RangeIndex(1, len(table) + 1, name="#"))
+def _study_for(run: Run, state: State) -> Call:
+    """The present documents under the run's own settings."""
+    changes = differences(run, state)
+    return STUDY.replace(**changes) if changes else STUDY
+
+
+def _training_options(run: Run, state: State) -> dict[str, Any]:
+    # Saved runs call Naive Bayes "multinomial".
+    method = "naive_bayes" if run.method == "multinomial" else run.method
+    options: dict[str, Any] = {"method": method}
+    if run.selection is not None:
+        options["terms"] = run.selection.terms
+        options["selection"] = run.selection.method
+    elif state.settings.best_terms:
+        options["terms"] = None
+    if run.method in BAYES and run.alpha:
+        options["options"] = {"alpha": run.alpha}
+    if not run.abstain:
+        options["abstain"] = False
+    if run.k:
+        options["k"] = run.k
+    return options
+
+
+def _run_name(run: Run) -> str:
+    parts = [METHODS[run.method]]
+    if run.method in BAYES and run.alpha:
+        parts.append(f"α = {run.alpha}")
+    if run.selection is not None:
+        parts.append(f"{run.selection.terms:,} by {SCORES[run.selection.method]}")
+    if run.k:
+        parts.append(f"k = {run.k}")
+    if run.folds is None:
+        parts.append("split")
+    elif run.folds != Run.folds:
+        parts.append(f"{run.folds} folds")
+    if not run.abstain:
+        parts.append("always labels")
+    return ", ".join(parts)
+
+
+def _difference_note(run: Run, state: State) -> str:
+    changes = differences(run, state).items()
+    return "; ".join(
+        describe_difference(name, own, getattr(state.settings, name)) for name, own in changes
+    )

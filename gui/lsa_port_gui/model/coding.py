@@ -1,6 +1,5 @@
-"""Labelling by hand: the columns that can take labels, and the edits that give them."""
+"""Labelling by hand: its columns and edits, a classifier's suggestions, and the queue to review."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,29 +11,56 @@ import pandas as pd
 
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
-from lsa_port_gui.model.calls import Edit
+from lsa_port_gui.model.calls import STUDY, Call, Edit, Variable
 from lsa_port_gui.model.captions import counted, each_label, label_text
-from lsa_port_gui.model.sheet import label_column, text_columns
-from lsa_port_gui.model.state import State, label_columns
+from lsa_port_gui.model.classifying import prediction_columns
+from lsa_port_gui.model.sheet import label_column, own_headings, text_columns
+from lsa_port_gui.model.state import State, is_heading, label_columns
+
+QUEUES = {"random": "At random", "doubtful": "Least certain", "mistaken": "Disputed labels"}
+_MOST_KEYS = 10
+_ENOUGH_OF_EACH = 10
 
 
-def labelling(names: Sequence[str], label: Any, column: Any) -> tuple[str, Edit]:
-    """The name of the step, and its edit."""
-    what = names[0] if len(names) == 1 else counted(names, "document")
-    title = f"Clear the label of {what}" if label is None else f"Label {what} “{label_text(label)}”"
-    return title, Edit.call("code", list(names), label, column=column)
+# The columns that can take labels.
 
 
-def in_use(edit: Edit, column: Any, is_new: bool) -> Edit:
-    """An edit that labels in ``column``, and makes those the study's labels."""
+def all_columns(study: lp.Study) -> list[Any]:
+    """The headings of the table, or those that the first label would give it."""
+    headings = own_headings(study)
+    if headings is not None:
+        return headings.tolist()
+    return ["name", "text"] if study.labels is None else ["name", "text", "label"]
 
-    def apply(study: lp.Study, progress: lp.Progress) -> lp.Study:
-        if is_new:
-            return edit.apply(study, progress).replace(label=column)
-        return edit.apply(study.replace(label=column), progress)
 
-    use = f".replace(label={column!r})"
-    return Edit(apply, edit.code + use if is_new else edit.code.replace("study", f"study{use}", 1))
+def columns_to_label(study: lp.Study) -> list[Any]:
+    """Those that hold labels or could, the one in use first. A corrected one gives way."""
+    if study.corpus is None:
+        return []
+    texts = text_columns(study)
+    found = [label_column(study), *study.coded_columns, *label_columns(study.corpus)]
+    usable = [each for each in found if each is not None and each not in texts]
+    return list(dict.fromkeys(_current_column(study, each) for each in usable))
+
+
+def label_sources(state: State) -> list[tuple[Any, str]]:
+    """Each value that ``Settings.label`` can be given, with its caption.
+
+    They are pairs because a dict would take the heading 0 for ``False``, which is no labels.
+    """
+    if state.corpus is None:
+        return []
+    chosen, as_opened = state.settings.label, state.study.replace(label=None)
+    candidates = [chosen, as_opened.settings.label, *label_columns(state.corpus)]
+    headings = list(dict.fromkeys(filter(is_heading, candidates)))
+    sources: list[tuple[Any, str]] = []
+    if as_opened.labels and not is_heading(as_opened.settings.label):
+        # These labels came with the texts, which do not say from which column, if from any.
+        own = next((each for each in headings if _holds_labels(as_opened, each)), None)
+        sources.append((None, "As opened" if own is None else str(own)))
+        if own is not None and not (is_heading(chosen) and own == chosen):
+            headings.remove(own)
+    return [*sources, (False, "None"), *((each, str(each)) for each in headings)]
 
 
 def written_column(study: lp.Study, column: Any) -> Any:
@@ -43,43 +69,41 @@ def written_column(study: lp.Study, column: Any) -> Any:
     return next((name for name, own in pairs if column in (name, own)), None)
 
 
-def all_columns(study: lp.Study) -> list[Any]:
-    table = None if study.corpus is None else study.corpus.subset([0]).table
-    if table is not None:
-        return table.columns.tolist()
-    return ["name", "text"] + ["label"] * (study.labels is not None)
-
-
-def columns_to_label(study: lp.Study) -> list[Any]:
-    """Those that hold labels or could, the one in use first. A corrected one gives way."""
-    if study.corpus is None:
-        return []
-    found = [label_column(study), *study.coded_columns, *label_columns(study.corpus)]
-    found = [each for each in found if each is not None and each not in text_columns(study)]
-    return list(dict.fromkeys(written_column(study, each) or each for each in found))
+def original_column(study: lp.Study, column: Any) -> Any:
+    """The user's column that a column of codes corrects, or else the column itself."""
+    own = study.coded_columns.get(column)
+    return column if own is None else own
 
 
 def coded_subject(study: lp.Study) -> str | None:
     """The labels in use, under one name before and after their first correction."""
     column = label_column(study)
-    return None if column is None else str(study.coded_columns.get(column) or column)
+    return None if column is None else str(original_column(study, column))
+
+
+# Labels, and the edits that give them.
 
 
 def labels_in(study: lp.Study, column: Any) -> tuple[Any, ...]:
     """What a column holds now, with its corrections. One that does not exist is blank."""
-    assert study.corpus is not None
-    column = written_column(study, column) or column
+    blank = (None,) * len(study.docs)
+    if column is None:
+        return blank
+    column = _current_column(study, column)
     if column == label_column(study) and study.labels is not None:
         return study.labels
     try:
-        with lp.collected_warnings():
-            return lp.column_labels(study.corpus, column)
+        return study.read_column(column).labels
     except lp.LsaError:
-        return (None,) * len(study.docs)
+        return blank
+
+
+def label_in(state: State, name: str | None) -> Any:
+    return None if name is None else state.label_of(name)
 
 
 def label_counts(labels: Sequence[Any] | None) -> Counter[str]:
-    """By their texts."""
+    """How many documents have each of some labels that the library gave, by its text."""
     counts: Counter[str] = Counter()
     for entry, count in Counter(labels or ()).items():
         for each in each_label(entry):
@@ -87,16 +111,11 @@ def label_counts(labels: Sequence[Any] | None) -> Counter[str]:
     return counts
 
 
-def in_own_order(label: str) -> tuple[float, str]:
-    """A key that sorts whole numbers by size, and then words."""
-    return len(label) if label.isdecimal() else math.inf, label.casefold()
-
-
 def in_known_spelling(typed: str, known: Sequence[Any]) -> Any:
     """A typed "Refund" is the label "refund" if there is one. Nothing typed is no label."""
-    typed = typed.strip()
+    typed, key = typed.strip(), lp.category_key(typed)
     same = [each for each in known if str(each) == typed]
-    alike = [each for each in known if str(each).strip().casefold() == typed.casefold()]
+    alike = [each for each in known if lp.category_key(each) == key]
     return next(iter(same + alike), typed or None)
 
 
@@ -105,12 +124,25 @@ def typed_label(typed: str, labels: Sequence[Any]) -> Any:
     known = list(label_counts(labels))
     if typed.strip() in known or not any(isinstance(each, tuple) for each in labels):
         return in_known_spelling(typed, known)
-    return (
-        tuple(in_known_spelling(each, known) for each in typed.split(",") if each.strip()) or None
-    )
+    parts = [in_known_spelling(part, known) for part in typed.split(",") if part.strip()]
+    return tuple(parts) or None
 
 
-# GATHERED from model.suggesting: What a classifier makes of the labels so far.
+def labelling(names: Sequence[str], label: Any, column: Any) -> tuple[str, Edit]:
+    """The name of the step that gives some documents a label, and its edit."""
+    what = names[0] if len(names) == 1 else counted(names, "document")
+    title = f"Clear the label of {what}" if label is None else f"Label {what} “{label_text(label)}”"
+    return title, Edit.call("code", list(names), label, column=column)
+
+
+def in_use(edit: Edit, column: Any, is_new: bool) -> Edit:
+    """An edit that labels in ``column``, and makes those the study's labels."""
+    if is_new:
+        return Edit(lambda study: edit.record(study).replace(label=column))
+    return Edit(lambda study: edit.record(study.replace(label=column)))
+
+
+# What a classifier makes of the labels so far.
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +156,7 @@ class Suggestions:
 
     @cached_property
     def counts_of_the_rest(self) -> Counter[str]:
+        """How many of the documents without a label are predicted to have each."""
         pairs = zip(self.labels, self.predictions["predicted"].tolist(), strict=True)
         return label_counts([predicted for label, predicted in pairs if label is None])
 
@@ -149,21 +182,23 @@ class Suggest(Analysis):
 
     @classmethod
     def chosen(cls, state: State) -> "Suggest | None":
+        """The latest round, if the labels in use have been trained on."""
         choice = state.choices.coding
         if choice.column is None or choice.column != coded_subject(state.study):
             return None
         return cls(choice.column, choice.round)
 
-    def run(self, state: State, progress: lp.Progress) -> Suggestions:
+    def call(self, state: State) -> Call:
+        return STUDY.evaluate()
+
+    def present(self, answer: lp.Evaluation, state: State, progress: lp.Progress) -> Suggestions:
         study, labels = state.study, state.labels or ()
-        evaluation = study.evaluate(progress=progress)
-        predictions = study.predictions(evaluation=evaluation, progress=progress)
+        predictions = study.predictions(evaluation=answer, progress=progress)
         doubtful = study.label_next(None, progress=progress) if None in labels else pd.DataFrame()
-        return Suggestions(labels, evaluation, _by_name(predictions), _by_name(doubtful))
+        return Suggestions(labels, answer, predictions, doubtful)
 
-
-def _by_name(table: pd.DataFrame) -> pd.DataFrame:
-    return table.set_index("document") if "document" in table else table
+    def columns(self, result: Suggestions) -> list[pd.Series]:
+        return prediction_columns(result.predictions)
 
 
 @dataclass(frozen=True)
@@ -177,41 +212,47 @@ class Predict(Analysis):
     needs = ("weighted", "labels")
     adds_columns = True
 
-    def run(self, state: State, progress: lp.Progress) -> pd.DataFrame:
-        table = _by_name(state.study.predictions(progress=progress))
-        given = pd.Series(state.labels, table.index, object)
-        table.insert(
-            0, f"{coded_subject(state.study)} or predicted", given.combine_first(table["predicted"])
-        )
-        return table.rename(columns={"reason": "why not predicted"})
+    def call(self, state: State) -> Call:
+        return Variable("predictions", STUDY.predictions())
 
-    def code(self, state: State) -> list[str]:
-        return ["predictions = study.predictions()", "print(study.table(predictions))"]
+    def present(self, answer: pd.DataFrame, state: State, progress: lp.Progress) -> pd.DataFrame:
+        table = answer.rename(columns={"reason": "why not predicted"})
+        given = pd.Series(state.labels, table.index, object)
+        heading = f"{coded_subject(state.study)} or predicted"
+        table.insert(0, heading, given.combine_first(table["predicted"]))
+        return table
+
+    def printouts(self, answer: Call, state: State) -> list[Call]:
+        return [STUDY.table(answer)]
 
     def columns(self, result: pd.DataFrame) -> list[pd.Series]:
         return [column for _, column in result.items()]
 
 
-# GATHERED from model.review: Going through documents one after another to label them.
+def suggestion(found: Suggestions | None, name: str | None) -> Any:
+    """The label that is predicted for a document, if any."""
+    return None if found is None or name is None else found.predictions.at[name, "predicted"]
 
 
-QUEUES = {"random": "At random", "doubtful": "Least certain", "mistaken": "Disputed labels"}
-MOST_KEYS = 10
-_ENOUGH_OF_EACH = 10
+# Going through documents one after another.
 
 
 class Review:
     """A queue of documents, and the place in it. A label keeps its key as others are added."""
 
     def __init__(self) -> None:
-        self.names, self.at, self.order = pd.Index([], object), 0, "random"
+        self.names = pd.Index([], object)
+        self.at = 0
+        self.order = "random"
         self.keys: list[Any] = []
         self.has_hard_cases = False
         self._passed: set[str] = set()
-        self._seen: tuple[Sequence[Any] | None, int] = (None, 0)
+        self._last_labels: Sequence[Any] | None = None
+        self._last_step_count = 0
 
     @property
     def name(self) -> str | None:
+        """The document on show, or ``None`` at the end of the queue."""
         return self.names[self.at] if self.at < len(self.names) else None
 
     def start(self, state: State, found: Suggestions | None, order: str) -> None:
@@ -220,15 +261,17 @@ class Review:
     def take(self, state: State, found: Suggestions) -> None:
         """Go on with what a new round of training doubts, and leave out what was skipped.
 
-        The document on show stays, since a key may be on its way down for it.
+        The document on show stays, since the user may just be pressing a key for it.
         """
-        self.has_hard_cases |= self.order == "doubtful" and self.at > 0
-        current, is_first = self.name, self.order == "random"
-        order = ("doubtful" if len(found.doubtful) else "mistaken") if is_first else self.order
-        names = _queue(state, order, found)
+        if self.order == "doubtful" and self.at > 0:
+            self.has_hard_cases = True
+        if self.order == "random":
+            self.order = "doubtful" if len(found.doubtful) else "mistaken"
+        current = self.name
+        names = _queue(state, self.order, found)
         names = names[~names.isin([*self._passed, current])]
         self.names = names if current is None else names.insert(0, current)
-        self.at, self.order = 0, order
+        self.at = 0
 
     def go_to(self, position: int) -> None:
         if position == self.at + 1 and self.name is not None:
@@ -236,41 +279,44 @@ class Review:
         self.at = min(max(position, 0), len(self.names))
 
     def add_key(self, label: Any) -> None:
-        if len(self.keys) < MOST_KEYS and str(label) not in map(str, self.keys):
+        if len(self.keys) < _MOST_KEYS and str(label) not in map(str, self.keys):
             self.keys = [*self.keys, label]
 
     def keep_up_with(self, state: State) -> None:
         """Give keys to new labels, and after an Undo go back to the document that it concerns."""
-        (before, steps), self._seen = self._seen, (state.labels, len(state.steps))
+        before, was_undone = self._last_labels, len(state.steps) < self._last_step_count
+        self._last_labels, self._last_step_count = state.labels, len(state.steps)
         if before is state.labels:
             return
         counts = label_counts(state.labels)
-        # In their own order, ratings get their own numbers as keys.
-        ordered = (
-            sorted(counts, key=in_own_order) if len(counts) <= MOST_KEYS else counts.most_common()
-        )
-        for label in ordered:
-            self.add_key(label if isinstance(label, str) else label[0])
-        if len(state.steps) < steps and before is not None:
+        if len(counts) <= _MOST_KEYS:
+            # In their own order, ratings get their own numbers as keys.
+            labels = sorted(counts, key=lp.natural_order)
+        else:
+            labels = [label for label, _ in counts.most_common()]
+        for label in labels:
+            self.add_key(label)
+        if was_undone and before is not None:
             rows = state.study.docs.get_indexer(self.names[: self.at + 1]).tolist()
             now = state.labels or [None] * len(before)
             undone = [at for at, row in enumerate(rows) if before[row] != now[row]]
-            self.at = undone[-1] if undone else self.at
+            if undone:
+                self.at = undone[-1]
 
     def prompt(self, state: State, found: Suggestions | None) -> str:
-        if (name := self.name) is None:
+        """What the document on show is labelled and predicted as."""
+        name = self.name
+        if name is None:
             return ""
-        given, guess = label_in(state, name), suggestion(found, name)
-        parts = [] if given is None else [f"Labelled “{label_text(given)}”"]
-        if found is not None and guess is not None:
-            chance = found.predictions.at[name, "probability"]
-            sure = "" if pd.isna(chance) else f" ({chance:.0%})"
-            parts.append(f"Predicted “{label_text(guess)}”{sure}")
-            if name in found.doubtful.index and not state.is_multi_label:
-                parts[-1] += f", or else “{found.doubtful.at[name, 'runner_up']}”"
+        parts = []
+        if state.label_of(name) is not None:
+            parts.append(f"Labelled “{label_text(state.label_of(name))}”")
+        if found is not None and suggestion(found, name) is not None:
+            parts.append(_describe_prediction(found, name, state.is_multi_label))
         return lp.one_line("  ·  ".join(parts)) or "Which label?"
 
     def ending(self, found: Suggestions | None) -> str:
+        """What to say at the end of the queue."""
         if self.order == "mistaken":
             return "The classifier disagrees with no other label."
         if found is None:
@@ -278,14 +324,62 @@ class Review:
         return "No document is left here. Train again, choose another order, or export."
 
 
-def label_in(state: State, name: str | None) -> Any:
-    if name is None or state.labels is None:
-        return None
-    return state.labels[state.study.docs.get_loc(name)]
+def tally(state: State, found: Suggestions | None) -> pd.DataFrame:
+    """For each label: how many have it, how many others are predicted to, and its F score."""
+    counts = label_counts(state.labels)
+    table = pd.DataFrame({"labelled": pd.Series(counts, dtype=int)})
+    table = table.loc[sorted(counts, key=lp.natural_order)]
+    if found is not None:
+        if found.counts_of_the_rest:
+            table["predicted"] = [found.counts_of_the_rest[label] for label in table.index]
+        table["F"] = found.evaluation.per_class["f"].rename(str).reindex(table.index)
+    return table.rename_axis("label")
 
 
-def suggestion(found: Suggestions | None, name: str | None) -> Any:
-    return None if found is None or name is None else found.predictions.at[name, "predicted"]
+def advice(counts: pd.DataFrame, is_complete: bool) -> str:
+    """What to do before the first training."""
+    if counts.empty:
+        return "Type a label for this document, and press Enter. Each new label gets a key."
+    if len(counts) == 1 or counts["labelled"].min() < _ENOUGH_OF_EACH:
+        return (
+            f"With two labels or more, and about {_ENOUGH_OF_EACH} documents of each, press Train."
+        )
+    return f"Press Train to {'check the labels' if is_complete else 'predict the others'}."
+
+
+def score_note(found: Suggestions, review: Review) -> str:
+    result = found.evaluation
+    note = (
+        f"Right on {result.accuracy:.0%} of {len(result.labels):,} labelled documents, each tested "
+        f"unseen. Always “{lp.one_line(str(result.majority))}” would get "
+        f"{result.baseline['accuracy']:.0%}."
+    )
+    if review.has_hard_cases:
+        note += " The least certain are among them, and are harder than most."
+    return note
+
+
+def _current_column(study: lp.Study, column: Any) -> Any:
+    """The corrected copy of a column, or else the column itself."""
+    written = written_column(study, column)
+    return column if written is None else written
+
+
+def _holds_labels(study: lp.Study, heading: Any) -> bool:
+    try:
+        return study.read_column(heading).gives(study.labels)
+    except lp.LsaError:
+        return False
+
+
+def _describe_prediction(found: Suggestions, name: str, is_multi_label: bool) -> str:
+    text = f"Predicted “{label_text(suggestion(found, name))}”"
+    chance = found.predictions.at[name, "probability"]
+    if not pd.isna(chance):
+        text += f" ({chance:.0%})"
+    if name in found.doubtful.index and not is_multi_label:
+        text += f", or else “{found.doubtful.at[name, 'runner_up']}”"
+    return text
 
 
 def _queue(state: State, order: str, found: Suggestions | None) -> pd.Index:
@@ -305,35 +399,3 @@ def _queue(state: State, order: str, found: Suggestions | None) -> pd.Index:
         shuffled = np.random.default_rng(0).permutation(len(docs))
         names = docs[shuffled[is_open[shuffled]]]
     return names if state.rows is None else names[state.rows.mask(names)]
-
-
-def tally(state: State, found: Suggestions | None) -> pd.DataFrame:
-    """For each label: how many have it, how many others are predicted to, and its F score."""
-    counts = label_counts(state.labels)
-    table = pd.DataFrame({"labelled": pd.Series(counts, dtype=int)})
-    table = table.loc[sorted(counts, key=in_own_order)]
-    if found is not None:
-        if rest := found.counts_of_the_rest:
-            table["predicted"] = [rest[label] for label in table.index]
-        table["F"] = found.evaluation.per_class["f"].rename(str).reindex(table.index)
-    return table.rename_axis("label")
-
-
-def advice(counts: pd.DataFrame, is_complete: bool) -> str:
-    """What to do before the first training."""
-    if counts.empty:
-        return "Type a label for this document, and press Enter. Each new label gets a key."
-    if len(counts) == 1 or counts["labelled"].min() < _ENOUGH_OF_EACH:
-        return (
-            f"With two labels or more, and about {_ENOUGH_OF_EACH} documents of each, press Train."
-        )
-    return f"Press Train to {'check the labels' if is_complete else 'predict the others'}."
-
-
-def score_note(found: Suggestions, review: Review) -> str:
-    result = found.evaluation
-    return (
-        f"Right on {result.accuracy:.0%} of {len(result.labels):,} labelled documents, each tested "
-        f"unseen. Always “{lp.one_line(str(result.majority))}” would get "
-        f"{result.baseline['accuracy']:.0%}."
-    ) + " The least certain are among them, and are harder than most." * review.has_hard_cases

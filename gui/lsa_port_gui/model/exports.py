@@ -1,196 +1,58 @@
-"""What can be exported of the work as a whole."""
+"""What can be exported of the work as a whole, and the results that stand beside its table."""
 
 import re
 from collections.abc import Callable, Container, Iterable
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 import lsa_port as lp
-from lsa_port_gui.model.analyses import Analysis, Associate
-from lsa_port_gui.model.calls import call
-from lsa_port_gui.model.classifying import Curve, Evaluate, Train
+from lsa_port_gui.model.analyses import Analysis
+from lsa_port_gui.model.classifying import Curve, Evaluate, Train, evaluation_options
 from lsa_port_gui.model.coding import Predict, Suggest
 from lsa_port_gui.model.dimensions import Poles
 from lsa_port_gui.model.explaining import Explain, TermTable
-from lsa_port_gui.model.findings import comparisons, ranking_of
+from lsa_port_gui.model.findings import Associate, CloseTerms, Hits, comparisons
 from lsa_port_gui.model.grids import MOST_EXPORTED_CELLS
+from lsa_port_gui.model.script import write_script
 from lsa_port_gui.model.sources import Reading
 from lsa_port_gui.model.state import Rows, State
 from lsa_port_gui.model.themes import (
-    FindThemes,
+    ThemeColumn,
     Tree,
     WcssCurve,
-    find_themes,
     groups_by,
     themes_of,
     trends_over,
 )
 from lsa_port_gui.model.words import Concordance
 
-# GATHERED from model.requested: The analyses that the user has asked for in the views.
-
-
-def requested(state: State, computed: Container[Analysis]) -> list[Analysis]:
-    """In the order of the exported script. Those that only a tab asks for count if ``computed``."""
-    choices, space = state.choices, state.space
-    assert space is not None
-    found: list[Analysis] = []
-    if not space.recipe.unknown:
-        query = state.study.plain_query(choices.search.text)
-        if choices.associate.is_on and (terms := space.read_query(query).terms):
-            term = choices.associate.term if choices.associate.term in terms else terms[0]
-            found.append(Associate(term, choices.associate))
-        found += comparisons(choices.compare).values()
-    if state.corpus is not None and choices.words.term.strip():
-        found.append(Concordance(choices.words.term))
-    if choices.dimensions.rotated:
-        found.append(Poles(rotated=True))
-    if (themes := themes_of(state)) in computed or (state.corpus and len(state.corpus) > 1):
-        found.append(themes)
-    crossed = [
-        groups_by(state, choices.themes.by or ""),
-        trends_over(state, choices.themes.over or ""),
-    ]
-    found += [each for each in (*crossed, WcssCurve(), Tree()) if each in computed]
-    if state.counts is not None and len(classes := state.classes) > 1:
-        if choices.terms.label in classes:
-            found.append(TermTable(choices.terms))
-        found += [Predict()] * (Suggest.chosen(state) is not None)
-        found += map(Evaluate, choices.classify.runs)
-        if (run := choices.classify.run) is not None:
-            found += [Curve(run, choices.classify.curve)] if choices.classify.curve else []
-            found += [Train(run)] if choices.classify.text.strip() else []
-        if choices.explain.label in classes and choices.explain.terms:
-            found.append(Explain(choices.explain))
-    return found
-
-
-# GATHERED from model.results: The results that stand beside the user's table.
-
-
-@dataclass(frozen=True)
-class ThemeColumn(FindThemes):
-    """Only each document's theme, which is quick to give again after every new label."""
-
-    def run(self, state: State, progress: lp.Progress) -> Any:
-        return find_themes(state.study, progress).assignments
-
-    def columns(self, result: Any) -> list[pd.Series]:
-        return [result]
-
-
-def theme_column(state: State) -> list[Analysis]:
-    return [] if state.corpus is None else [ThemeColumn(themes_of(state).in_space)]
-
-
-def results_to_show(state: State, known: dict[Analysis, Any]) -> dict[Analysis, Any]:
-    """Of those that are ``known``: one classifier's predictions, the themes, and any clusters."""
-    run = state.choices.classify.run
-    classifiers = (Suggest.chosen(state), run and Evaluate(run))
-    others = [
-        each
-        for each in requested(state, known)
-        if each.adds_columns and not isinstance(each, Evaluate | Predict | FindThemes)
-    ]
-    ended = [each for each in classifiers if each and known.get(each) is not None][:1]
-    wanted = [*ended, *theme_column(state), *others]
-    return {each: known[each] for each in wanted if known.get(each) is not None}
-
-
-def columns_of(results: dict[Analysis, Any]) -> list[pd.Series]:
-    columns: list[pd.Series] = []
-    for analysis, result in results.items():
-        if isinstance(analysis, Suggest | Evaluate):
-            table = result.predictions if isinstance(analysis, Suggest) else result.labels
-            columns += [table[name] for name in ("predicted", "probability") if name in table]
-        else:
-            columns += analysis.columns(result)
-    return columns
-
-
-# GATHERED from model.script: Writes the work as a Python script that gives the same numbers.
-
-
-_HEADING = '"""Made by the lsa_port app. It gives the numbers that the app showed."""'
-_IMPORTS = {
-    "datetime.": "import datetime",
-    "pd.": "import pandas as pd",
-    "lp.": "import lsa_port as lp",
-}
-
-
-def script(state: State, analyses: Iterable[Analysis]) -> str:
-    parts = [
-        [*_making(state), "space = study.space", "print(space, space.sk)"],
-        [] if state.rows is None else [f"rows = {call('study.rows', state.rows.rule)}"],
-        _searching(state),
-        *(analysis.code(state) for analysis in analyses),
-    ]
-    body = "\n\n".join("\n".join(lines) for lines in parts if lines)
-    imports = [line for use, line in _IMPORTS.items() if use in body]
-    return "\n\n".join([_HEADING, *imports, body]) + "\n"
-
-
-def _making(state: State) -> list[str]:
-    """The source, then each edit under the settings that it was made with."""
-    origin = state.origin
-    assert origin is not None
-    assert state.space is not None
-    if state.steps[: len(origin.steps)] != origin.steps:
-        raise lp.LsaError(
-            f"The script reads {origin.title}, which holds changes that have since been undone. "
-            "Save your work first."
-        )
-    steps = state.steps[len(origin.steps) :]
-    last = state.settings.replace(k=state.space.k)
-    stages = [*(step.before for step in steps), last]
-    lines = [
-        f"source = {origin.code}",
-        f"settings = lp.{stages[0].replace(text=None)!r}",
-        "study = lp.Study(source, settings)",
-    ]
-    for step, settings in zip(steps, stages[1:], strict=True):
-        lines.append(f"study = {step.code}")
-        was = step.after.to_dict()
-        if changes := {key: new for key, new in settings.to_dict().items() if new != was[key]}:
-            lines.append(f"study = {call('study.replace', **changes)}")
-    return lines
-
-
-def _searching(state: State) -> list[str]:
-    study, search, by = state.study, state.choices.search, ranking_of(state)
-    space, options = study.space, f", by={by!r}" * (by != study.rankings[0])
-    options += ", where=rows" * (state.rows is not None)
-    if search.like in space.docs:
-        return [f"hits = study.similar_documents({search.like!r}{options})", "print(hits)"]
-    if not search.text.strip() or space.recipe.unknown:
-        return []
-    plain = "query" if study.plain_query(search.text) == search.text else "study.plain_query(query)"
-    lines = [f"query = {search.text!r}", f"terms = study.neighbors({plain})", "print(terms)"]
-    if len(space.docs) and (plain == "query" or study.weighted is not None):
-        options += f", relevant={list(search.relevant)!r}" if search.relevant else ""
-        lines += [f"hits = study.search(query{options})", "print(hits)"]
-    return lines
-
-
+# The first ending is the one that the file dialog proposes.
 TABLES = tuple(sorted(lp.output_suffixes("table"), key=lambda suffix: suffix != ".xlsx"))
+_LONGEST_STEM = 60
+
+Results = dict[Analysis, Any]
 
 
 class Snapshot(NamedTuple):
     """The state, and each ended analysis's result: ``None`` if it failed or was cancelled."""
 
     state: State
-    results: dict[Analysis, Any]
+    results: Results
 
-    def succeeded(
-        self, progress: lp.Progress, is_wanted: Callable[[Analysis], bool] = lambda _: True
-    ) -> dict[Analysis, Any]:
-        """The result of each requested analysis that has one. Those not yet run are run now."""
+    def requested(self) -> list[Analysis]:
+        """The analyses that the user has asked for in the views, in the order of the script."""
+        return [
+            *_about_texts(self.state),
+            *_about_themes(self.state, self.results),
+            *_about_labels(self.state),
+        ]
+
+    def complete(self, analyses: Iterable[Analysis], progress: lp.Progress) -> Results:
+        """The result of each of the analyses that has one. Those not yet run are run now."""
         results = {}
-        for analysis in filter(is_wanted, requested(self.state, self.results)):
+        for analysis in analyses:
             if analysis in self.results:
                 results[analysis] = self.results[analysis]
                 continue
@@ -199,10 +61,16 @@ class Snapshot(NamedTuple):
                 results[analysis] = analysis.run(self.state, progress)
             except lp.LsaError as error:
                 lp.warn(f"{analysis.title} failed, and is left out of the file. ", error.message)
-        return {analysis: result for analysis, result in results.items() if result is not None}
+        return {
+            analysis: result
+            for analysis, result in results.items()
+            if result is not None and not isinstance(result, lp.AmbiguousDatesError)
+        }
 
 
 class Export(NamedTuple):
+    """An entry of the Export menu."""
+
     title: str
     suffixes: tuple[str, ...]
     write: Callable[[Snapshot, str, lp.Progress], None]
@@ -210,29 +78,26 @@ class Export(NamedTuple):
     keys: str | None = None
 
 
-def write_bytes(data: bytes, path: str) -> None:
-    with lp.atomic_path(path) as temporary:
-        temporary.write_bytes(data)
+def theme_column(state: State) -> list[Analysis]:
+    """The analysis that gives the Documents view its column of themes, if it has one."""
+    return [] if state.corpus is None else [ThemeColumn(themes_of(state))]
 
 
-def file_stem(*parts: str) -> str:
-    return "-".join(re.findall(r"\w+", " ".join(parts).lower()))[:60] or "work"
+def results_to_show(state: State, known: Results) -> Results:
+    """Of those that are ``known``: one classifier's predictions, and the themes."""
+    classifiers: list[Analysis] = []
+    training = Suggest.chosen(state)
+    if training is not None:
+        classifiers.append(training)
+    if state.choices.classify.run is not None:
+        classifiers.append(Evaluate(state.choices.classify.run))
+    ended = [each for each in classifiers if known.get(each) is not None]
+    wanted = [*ended[:1], *theme_column(state)]
+    return {each: known[each] for each in wanted if known.get(each) is not None}
 
 
-def _export(what: str, work: Snapshot, path: str, progress: lp.Progress) -> None:
-    """One of the parts of `Study.export`. Tables of documents get the results beside them."""
-    state, added = work.state, list[Any]()
-    if what in ("table", "documents"):
-        for analysis, result in work.succeeded(progress, lambda each: each.adds_columns).items():
-            if isinstance(analysis, Evaluate):
-                added.append(analysis.predictions(state, result, progress))
-            else:
-                added += analysis.columns(result)
-    assert state.origin is not None
-    rotated = state.choices.dimensions.rotated and what in ("documents", "terms")
-    state.study.export(
-        what, path, *added, keep=state.origin.paths, rotated=rotated, progress=progress
-    )
+def columns_of(results: Results) -> list[pd.Series]:
+    return [column for analysis, result in results.items() for column in analysis.columns(result)]
 
 
 def label_file(
@@ -244,11 +109,8 @@ def label_file(
         raise lp.LsaError("That file holds a space. Choose one with texts, or a matrix of counts.")
     model = work.results.get(training) or training.run(work.state, progress)
     predicted = model.predictions(new, progress=progress)
-    lp.write_table(
-        lp.add_columns(new if isinstance(new, lp.Corpus) else None, predicted),
-        path,
-        progress=progress,
-    )
+    table = lp.add_columns(new if isinstance(new, lp.Corpus) else None, predicted)
+    lp.write_table(table, path, progress=progress)
 
 
 def write_report(
@@ -256,50 +118,159 @@ def write_report(
 ) -> None:
     """Its classifier is that of the run in view, under the study's present settings."""
     run = state.choices.classify.run
-    classifier = None if run is None else Evaluate(run).arguments(state)
+    classifier = None if run is None else evaluation_options(run, state)
     where = None if rows is None else list(rows.names)
     state.study.report(path, **options, where=where, classifier=classifier, progress=progress)
 
 
-def _script(work: Snapshot, path: str, progress: lp.Progress) -> None:
-    write_bytes(script(work.state, work.succeeded(progress)).encode(), path)
+def write_bytes(data: bytes, path: str) -> None:
+    with lp.atomic_path(path) as temporary:
+        temporary.write_bytes(data)
 
 
-def _rows(title: str, what: str) -> Export:
-    return Export(title, TABLES, partial(_export, what), lambda state: len(state.study.docs) > 0)
+def file_stem(*parts: str) -> str:
+    """A name to propose for a file, made of the words in ``parts``."""
+    words = re.findall(r"\w+", " ".join(parts).lower())
+    return "-".join(words)[:_LONGEST_STEM] or "work"
 
 
-def _matrix(title: str, what: str) -> Export:
-    def write(work: Snapshot, path: str, progress: lp.Progress) -> None:
-        terms, docs = getattr(work.state, what).shape
-        if terms * docs > MOST_EXPORTED_CELLS and path.lower().endswith(TABLES):
-            raise lp.TooLargeError(
-                f"{terms:,} × {docs:,} cells are too many for a table. Export the matrix as "
-                "Matrix Market (.mtx), which leaves out the zeros."
-            )
-        _export(what, work, path, progress)
+def _about_texts(state: State) -> list[Analysis]:
+    choices, space = state.choices, state.space
+    assert space is not None
+    search, reads_text = choices.search, not space.recipe.unknown
+    found: list[Analysis] = []
+    if search.like is not None:
+        found.append(Hits(search))
+    elif search.is_asked and reads_text:
+        found.append(CloseTerms(search))
+        if len(space.docs):
+            found.append(Hits(search))
+    if choices.associate.is_on and reads_text:
+        terms = space.read_query(state.study.plain_query(search.text)).terms
+        if terms:
+            term = choices.associate.term if choices.associate.term in terms else terms[0]
+            found.append(Associate(term, choices.associate))
+    if reads_text:
+        found += comparisons(choices.compare).values()
+    if state.corpus is not None and choices.words.term.strip():
+        found.append(Concordance(choices.words.term))
+    if choices.dimensions.rotated:
+        found.append(Poles(rotated=True))
+    return found
 
-    suffixes = lp.output_suffixes("matrix")
-    return Export(title, suffixes, write, lambda state: getattr(state, what) is not None)
+
+def _about_themes(state: State, computed: Container[Analysis]) -> list[Analysis]:
+    """What only a tab asks for counts if it has been ``computed``."""
+    choice, themes = state.choices.themes, themes_of(state)
+    found: list[Analysis] = []
+    if themes in computed or (state.corpus is not None and len(state.corpus) > 1):
+        found.append(themes)
+    of_tabs = [
+        groups_by(state, choice.by or ""),
+        trends_over(state, choice.over or ""),
+        WcssCurve(),
+        Tree(),
+    ]
+    return found + [each for each in of_tabs if each in computed]
+
+
+def _about_labels(state: State) -> list[Analysis]:
+    if state.counts is None or len(state.classes) < 2:
+        return []
+    choices, classify = state.choices, state.choices.classify
+    found: list[Analysis] = []
+    if choices.terms.label in state.classes:
+        found.append(TermTable(choices.terms))
+    if Suggest.chosen(state) is not None:
+        found.append(Predict())
+    found += [Evaluate(run) for run in classify.runs]
+    if classify.run is not None and classify.curve:
+        found.append(Curve(classify.run, classify.curve))
+    if classify.run is not None and classify.text.strip():
+        found.append(Train(classify.run))
+    if choices.explain.label in state.classes and choices.explain.terms:
+        found.append(Explain(choices.explain))
+    return found
+
+
+def _write_part(what: str, work: Snapshot, path: str, progress: lp.Progress) -> None:
+    """One of the parts of `Study.export`. Tables of documents get the results beside them."""
+    state = work.state
+    assert state.origin is not None
+    added = _added_columns(work, progress) if what in ("table", "documents") else []
+    rotated = state.choices.dimensions.rotated and what in ("documents", "terms")
+    state.study.export(
+        what, path, *added, keep=state.origin.paths, rotated=rotated, progress=progress
+    )
+
+
+def _added_columns(work: Snapshot, progress: lp.Progress) -> list[pd.Series | pd.DataFrame]:
+    analyses = [each for each in work.requested() if each.adds_columns]
+    added: list[pd.Series | pd.DataFrame] = []
+    for analysis, result in work.complete(analyses, progress).items():
+        if isinstance(analysis, Evaluate):
+            added.append(analysis.predict_all(work.state, result, progress))
+        else:
+            added += analysis.columns(result)
+    return added
+
+
+def _write_matrix(what: str, work: Snapshot, path: str, progress: lp.Progress) -> None:
+    terms, docs = getattr(work.state, what).shape
+    if terms * docs > MOST_EXPORTED_CELLS and path.lower().endswith(TABLES):
+        raise lp.TooLargeError(
+            f"{terms:,} × {docs:,} cells are too many for a table. Export the matrix as "
+            "Matrix Market (.mtx), which leaves out the zeros."
+        )
+    _write_part(what, work, path, progress)
+
+
+def _write_words(work: Snapshot, path: str, progress: lp.Progress) -> None:
+    work.state.study.save(path, "words", progress=progress)
+
+
+def _write_settings(work: Snapshot, path: str, progress: lp.Progress) -> None:
+    work.state.settings.save(path)
+
+
+def _write_python(work: Snapshot, path: str, progress: lp.Progress) -> None:
+    succeeded = work.complete(work.requested(), progress)
+    write_bytes(write_script(work.state, succeeded).encode(), path)
+
+
+def _has_documents(state: State) -> bool:
+    return len(state.study.docs) > 0
 
 
 WHOLE_WORK = {
-    "table": _rows("T&able with labels and results", "table"),
-    "documents": _rows("&Documents with results", "documents"),
-    "terms": Export("T&erms with coordinates", TABLES, partial(_export, "terms")),
-    "counts": _matrix("Matrix of &counts", "counts"),
-    "weighted": _matrix("&Weighted matrix", "weighted"),
+    "table": Export(
+        "T&able with labels and results", TABLES, partial(_write_part, "table"), _has_documents
+    ),
+    "documents": Export(
+        "&Documents with results", TABLES, partial(_write_part, "documents"), _has_documents
+    ),
+    "terms": Export("T&erms with coordinates", TABLES, partial(_write_part, "terms")),
+    "counts": Export(
+        "Matrix of &counts",
+        lp.output_suffixes("matrix"),
+        partial(_write_matrix, "counts"),
+        lambda state: state.counts is not None,
+    ),
+    "weighted": Export(
+        "&Weighted matrix",
+        lp.output_suffixes("matrix"),
+        partial(_write_matrix, "weighted"),
+        lambda state: state.weighted is not None,
+    ),
     "space": Export(
-        "&Space for R or word2vec", lp.output_suffixes("space"), partial(_export, "space")
+        "&Space for R or word2vec", lp.output_suffixes("space"), partial(_write_part, "space")
     ),
     "words": Export(
         "Space of words, for s&haring",
         lp.output_suffixes("saved"),
-        lambda work, path, progress: work.state.study.save(path, "words", progress=progress),
+        _write_words,
         lambda state: state.study.doc_freq is not None,
     ),
-    "settings": Export(
-        "Words and se&ttings", (".json",), lambda work, path, _: work.state.settings.save(path)
-    ),
-    "script": Export("As &Python script", (".py",), _script, keys="Ctrl+E"),
+    "settings": Export("Words and se&ttings", (".json",), _write_settings),
+    "script": Export("As &Python script", (".py",), _write_python, keys="Ctrl+E"),
 }

@@ -1,4 +1,4 @@
-"""A filter of rows: its words, the rows that it picks, and a fit to those alone."""
+"""A filter of rows: its words, the values that it can pick, and a fit to its rows alone."""
 
 from collections import Counter
 from typing import Any
@@ -7,9 +7,8 @@ import pandas as pd
 
 import lsa_port as lp
 from lsa_port_gui.model.calls import Edit
-from lsa_port_gui.model.captions import counted
-from lsa_port_gui.model.coding import in_own_order, label_counts
-from lsa_port_gui.model.sheet import as_typed, text_columns
+from lsa_port_gui.model.captions import counted, each_label
+from lsa_port_gui.model.sheet import as_typed, own_headings, text_columns
 from lsa_port_gui.model.state import Rows
 
 BLANK = "(blank)"
@@ -26,9 +25,10 @@ def parts_of(rule: lp.Filter) -> list[tuple[str, lp.Filter]]:
     parts = []
     if rule.names is not None:
         parts.append((counted(rule.names, "chosen row"), rule.replace(names=None)))
-    for column, condition in rule.columns.items():
-        others = {name: each for name, each in rule.columns.items() if name != column}
-        parts.append((f"{column} {_worded(condition)}", rule.replace(columns=others)))
+    conditions = _conditions_of(rule)
+    for column, condition in conditions.items():
+        others = {name: each for name, each in conditions.items() if name != column}
+        parts.append((f"{column} {_describe(condition)}", rule.replace(columns=others)))
     if rule.search:
         parts.append((f"has {rule.search}", rule.replace(search="")))
     if rule.skip_blanks:
@@ -38,36 +38,22 @@ def parts_of(rule: lp.Filter) -> list[tuple[str, lp.Filter]]:
     return [(lp.one_line(words), rest) for words, rest in parts]
 
 
-def _worded(condition: Any) -> str:
-    if isinstance(condition, list):
-        return f"is {_either(condition)}"
-    if "not" in condition:
-        return f"is not {_either(condition['not'])}"
-    if len(condition) == 2:
-        return f"from {condition['from']} to {condition['to']}"
-    return f"from {condition['from']}" if "from" in condition else f"up to {condition['to']}"
-
-
-def _either(values: list[Any]) -> str:
-    names = ["blank" if each is None else str(each) for each in values]
-    if len(names) > _MOST_NAMED:
-        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1:,} others"]
-    return " or ".join(filter(None, [", ".join(names[:-1]), *names[-1:]])) or "anything"
-
-
 def with_condition(rule: lp.Filter, column: Any, condition: Any) -> lp.Filter:
     return rule.replace(columns={**rule.columns, str(column): condition})
 
 
 def without_values(rule: lp.Filter, column: Any, values: list[Any]) -> lp.Filter:
     """Leaves out more values, and keeps what was already left out of that column."""
-    before = rule.columns.get(str(column), {})
+    before = _conditions_of(rule).get(str(column), {})
     if isinstance(before, list):
-        return with_condition(rule, column, [each for each in before if each not in values])
+        left_out = {lp.category_key(value) for value in values}
+        kept = [value for value in before if lp.category_key(value) not in left_out]
+        return with_condition(rule, column, kept)
     return with_condition(rule, column, {"not": [*before.get("not", []), *values]})
 
 
 def within(rule: lp.Filter, names: pd.Index) -> lp.Filter:
+    """The filter that also leaves out all but these documents."""
     kept = names if rule.names is None else names[names.isin(rule.names)]
     return rule.replace(names=kept.tolist())
 
@@ -78,57 +64,79 @@ def rows_picked(study: lp.Study, rule: lp.Filter) -> Rows:
 
 
 def refit_on(rows: Rows) -> tuple[str, Edit]:
+    """The name of the step, and its edit."""
     edit = Edit.call("subset", rows.rule, scope=rows.description)
     return f"Refit on {counted(rows.names, 'row')}", edit
 
 
 def columns_to_filter(study: lp.Study) -> list[Any]:
-    if study.corpus is None:
-        return []
-    table = study.corpus.subset([0]).table
-    if table is None:
-        return ["label"] * (study.labels is not None)
-    return [
-        each
-        for each in table.columns.drop_duplicates(keep=False)
-        if each not in text_columns(study)
-    ]
+    headings = own_headings(study)
+    if headings is None:
+        return [] if study.labels is None else ["label"]
+    texts = text_columns(study)
+    return [each for each in headings.drop_duplicates(keep=False).tolist() if each not in texts]
 
 
-def values_of(study: lp.Study, column: Any) -> Counter[Any]:
-    """Each value with its number of rows: the commonest first, but a few in their own order."""
-    cells = _cells(study.corpus, column)
-    counts = label_counts(cells)
-    blanks = {None: count} if (count := cells.count(None) + cells.count(())) else {}
-    ordered = sorted(counts.items(), key=lambda pair: in_own_order(pair[0]))
-    return Counter(blanks | dict(ordered if len(counts) <= _FEW_VALUES else counts.most_common()))
+def values_of(study: lp.Study, heading: Any) -> Counter[Any]:
+    """Each value as text, with its number of rows. Blanks come first, as ``None``.
+
+    A few values stand in their own order, and many with the commonest first.
+    """
+    column = study.read_column(heading)
+    counts = Counter({str(label): count for label, count in column.label_counts.items()})
+    values: Counter[Any] = Counter()
+    blanks = int(column.rows_with(None).sum())
+    if blanks:
+        values[None] = blanks
+    values.update(counts if len(counts) <= _FEW_VALUES else dict(counts.most_common()))
+    return values
 
 
-def values_in(study: lp.Study, column: Any, name: str) -> list[Any]:
-    assert study.corpus is not None
-    return list(label_counts(_cells(study.corpus.subset([name]), column))) or [None]
+def values_in(study: lp.Study, heading: Any, name: str) -> list[Any]:
+    """Those of `values_of` that one document has."""
+    entry = study.read_column(heading).labels[study.docs.get_loc(name)]
+    return [str(label) for label in each_label(entry)] or [None]
 
 
-def _cells(corpus: lp.Corpus | None, column: Any) -> tuple[Any, ...]:
-    assert corpus is not None
-    if corpus.subset([0]).table is None:
-        return corpus.labels or ()
-    with lp.collected_warnings():
-        return lp.column_labels(corpus, column)
-
-
-def range_of(study: lp.Study, column: Any) -> tuple[str, str, int] | None:
+def range_of(study: lp.Study, heading: Any) -> tuple[str, str, int] | None:
     """The first and last of a column's numbers or dates, as text, and how many differ."""
     try:
-        with lp.collected_warnings():
-            values = study.column(column).dropna()
+        column = study.read_column(heading)
     except lp.LsaError:
         return None
-    if isinstance(values.dtype, pd.CategoricalDtype) and values.dtype.ordered:
-        values = pd.to_numeric(values.astype(str), errors="coerce").dropna()
-    if values.empty or values.dtype.kind not in "ifM":
+    if column.kind not in ("number", "rating", "date") or column.question is not None:
         return None
-    low, high = (
-        each.date() if values.dtype.kind == "M" else each for each in (values.min(), values.max())
-    )
+    values = (column.values if column.kind == "date" else column.numbers).dropna()
+    if values.empty:
+        return None
+    low, high = values.min(), values.max()
+    if column.kind == "date":
+        low, high = low.date(), high.date()
     return as_typed(low), as_typed(high), values.nunique()
+
+
+def _conditions_of(rule: lp.Filter) -> dict[str, Any]:
+    """Those on columns, as plain lists and dicts."""
+    return rule.to_dict().get("columns", {})
+
+
+def _describe(condition: Any) -> str:
+    if isinstance(condition, list):
+        return f"is {_either(condition)}"
+    if "not" in condition:
+        return f"is not {_either(condition['not'])}"
+    if len(condition) == 2:
+        return f"from {condition['from']} to {condition['to']}"
+    return f"from {condition['from']}" if "from" in condition else f"up to {condition['to']}"
+
+
+def _either(values: list[Any]) -> str:
+    """As in "a, b or 5 others"."""
+    names = ["blank" if each is None else str(each) for each in values]
+    if not names:
+        return "anything"
+    if len(names) == 1:
+        return names[0]
+    if len(names) > _MOST_NAMED:
+        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1:,} others"]
+    return f"{', '.join(names[:-1])} or {names[-1]}"

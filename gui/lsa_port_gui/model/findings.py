@@ -1,4 +1,4 @@
-"""What the views show about a query, a term or a document. Nearly all of it is quick."""
+"""Searches and comparisons, and what the views look up about a query, a term or a document."""
 
 import re
 from collections.abc import Sequence
@@ -9,18 +9,18 @@ import pandas as pd
 
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
-from lsa_port_gui.model.calls import Code, call
+from lsa_port_gui.model.calls import LP, SPACE, STUDY, Call, Variable
 from lsa_port_gui.model.captions import label_text
-from lsa_port_gui.model.choices import CompareChoice, SearchChoice
+from lsa_port_gui.model.choices import AssociateChoice, CompareChoice, SearchChoice
 from lsa_port_gui.model.state import State
 
 HITS = 50
-CLOSE_TERMS = 25
+_CLOSE_TERMS = 25
 _TERMS_FOR_TEXT = 40
 _TOY_SIZE = 30
 _SEARCHED_AT_ONCE = 50_000
 _WORDS_WITH_SUGGESTIONS = 2
-_COLUMNS = {
+_SCORE_COLUMNS = {
     "both": ["score", "meaning", "words"],
     "meaning": ["meaning", "words"],
     "words": ["words", "meaning"],
@@ -29,7 +29,7 @@ _COLUMNS = {
 
 @dataclass(frozen=True)
 class Findings:
-    """``scores`` are those of `Study.search`, with the one that ranks the hits first."""
+    """What the Search view shows. The first of the ``scores`` is the one that ranks the hits."""
 
     scores: pd.DataFrame
     terms: pd.Series
@@ -43,8 +43,50 @@ class Findings:
 
 
 @dataclass(frozen=True)
+class Hits(Analysis):
+    """The documents that a search finds. The view lists more than a script, and cuts snippets."""
+
+    title = "Searching"
+    needs = ("space", "rows")
+    is_quiet = True
+    search: SearchChoice
+    is_for_view: bool = False
+
+    def call(self, state: State) -> Call:
+        search, by = self.search, ranking_of(state)
+        options: dict[str, Any] = {"where": state.where}
+        if by != state.study.rankings[0]:
+            options["by"] = by
+        if self.is_for_view:
+            options.update(top=HITS, snippet_width=None)
+        if search.like is not None:
+            return Variable("hits", STUDY.similar_documents(search.like, **options))
+        if search.relevant:
+            options["relevant"] = list(search.relevant)
+        return Variable("hits", STUDY.search(Variable("query", search.text), **options))
+
+
+@dataclass(frozen=True)
+class CloseTerms(Analysis):
+    """The terms nearest to a search's query or document."""
+
+    title = "Finding close terms"
+    is_quiet = True
+    search: SearchChoice
+    top: int = 10
+
+    def call(self, state: State) -> Call:
+        if self.search.like is not None:
+            return Variable("terms", STUDY.terms_near(self.search.like, top=self.top))
+        query: Call = Variable("query", self.search.text)
+        if _has_operators(state, self.search):
+            query = STUDY.plain_query(query)
+        return Variable("terms", STUDY.neighbors(query, top=self.top))
+
+
+@dataclass(frozen=True)
 class SlowSearch(Analysis):
-    """A search that `is_slow`, and so must not hold up the window."""
+    """`find` in the background, for a search that `is_slow`."""
 
     title = "Searching"
     needs = ("space", "rows")
@@ -54,21 +96,72 @@ class SlowSearch(Analysis):
         return find(state)
 
 
+@dataclass(frozen=True)
+class Associate(Analysis):
+    title = "Associating"
+    term: str
+    choice: AssociateChoice
+
+    def call(self, state: State) -> Call:
+        choice = self.choice
+        rows = SPACE if choice.in_space or state.weighted is None else STUDY.weighted
+        terms = LP.associate(rows, self.term, choice.measure, choice.threshold)
+        return Variable("associated", terms)
+
+
+@dataclass(frozen=True)
+class _Comparison(Analysis):
+    """A ``function`` of the library on the space and some texts. The view shows unknown words."""
+
+    title = "Comparing"
+    is_quiet = True
+    function: str
+    texts: tuple[str | tuple[str, ...], ...]
+
+    def call(self, state: State) -> Call:
+        if self.function == "similarity" and len(self.texts[0]) > lp.plot.MAX_HEAT_MAP_SIZE:
+            raise lp.LsaError(
+                f"Compare at most {lp.plot.MAX_HEAT_MAP_SIZE} at a time, or open them as a file."
+            )
+        texts = [text if isinstance(text, str) else list(text) for text in self.texts]
+        return Variable(self.function, getattr(LP, self.function)(SPACE, *texts))
+
+
+def find(state: State) -> Findings:
+    """The answer to the chosen search."""
+    study, search = state.study, state.choices.search
+    searching = Hits(search, is_for_view=True)
+    terms = CloseTerms(search, _CLOSE_TERMS).run(state, _ignore_progress)
+    if search.like is not None:
+        hits = searching.run(state, _ignore_progress)
+        return Findings(_scores(hits), terms, hits.attrs["terms"], reason=hits.attrs["reason"])
+
+    query = study.space.read_query(study.plain_query(search.text))
+    misspelt = query.unknown[:_WORDS_WITH_SUGGESTIONS]
+    if study.space.docs.empty:
+        scores, notes = pd.DataFrame(columns=["meaning"]), terms.attrs
+    else:
+        hits = searching.run(state, _ignore_progress)
+        scores, notes = _scores(hits), hits.attrs
+    return Findings(
+        scores,
+        terms,
+        known=query.terms,
+        unknown=query.unknown,
+        ignored=query.ignored,
+        required=notes.get("required", ()),
+        excluded=notes.get("excluded", ()),
+        reason=notes["reason"],
+        suggestions=tuple((word, term) for word in misspelt for term in study.suggest(word)),
+    )
+
+
 def is_slow(state: State) -> bool:
     """The first search for a phrase reads every text, and any search a large matrix."""
     search = state.choices.search
-    has_operators = search.like is None and state.study.plain_query(search.text) != search.text
-    is_asked = search.like is not None or bool(search.text.strip())
-    return has_operators or (is_asked and len(state.study.docs) > _SEARCHED_AT_ONCE)
-
-
-def where(state: State) -> dict[str, Any]:
-    """The keyword that narrows a call of the study to the rows of the filter, if there is one."""
-    return {} if state.rows is None else {"where": list(state.rows.names)}
-
-
-def where_in_script(state: State) -> dict[str, Any]:
-    return {} if state.rows is None else {"where": Code("rows")}
+    if _has_operators(state, search):
+        return True
+    return search.is_asked and len(state.study.docs) > _SEARCHED_AT_ONCE
 
 
 def ranking_of(state: State) -> str:
@@ -77,34 +170,22 @@ def ranking_of(state: State) -> str:
     return chosen if chosen is not None and chosen in possible else possible[0]
 
 
-def find(state: State) -> Findings:
-    """The answer to the chosen search."""
-    study, search, by = state.study, state.choices.search, ranking_of(state)
-    if search.like is not None:
-        hits = study.similar_documents(search.like, HITS, by=by, snippet_width=None, **where(state))
-        terms = study.terms_near(search.like, CLOSE_TERMS)
-        return Findings(_scores(hits), terms, hits.attrs["terms"], reason=hits.attrs["reason"])
-    query = study.space.read_query(study.plain_query(search.text))
-    terms = neighbors_of(state, query.text)
-    suggestions = tuple(
-        (word, term)
-        for word in query.unknown[:_WORDS_WITH_SUGGESTIONS]
-        for term in study.suggest(word)
-    )
-    words = query.terms, query.unknown, query.ignored
-    if study.space.docs.empty:
-        scores = pd.DataFrame(columns=["meaning"])
-        return Findings(scores, terms, *words, (), (), terms.attrs["reason"], suggestions)
-    with lp.collected_warnings():
-        hits = study.search(
-            search.text, HITS, by=by, relevant=search.relevant, snippet_width=None, **where(state)
-        )
-    notes = hits.attrs["required"], hits.attrs["excluded"], hits.attrs["reason"]
-    return Findings(_scores(hits), terms, *words, *notes, suggestions)
+def comparisons(choice: CompareChoice) -> dict[str, Analysis]:
+    """The comparison of each mode that has been given enough to work on."""
+    found: dict[str, Analysis] = {}
+    items, essays, answers = map(_split_texts, (choice.items, choice.essays, choice.answers))
+    if len(items) > 1:
+        found["items"] = _Comparison("similarity", (items,))
+    if choice.text.strip():
+        found["text"] = _Comparison("coherence", (choice.text,))
+    if essays and answers:
+        found["essays"] = _Comparison("score_essays", (essays, answers))
+    return found
 
 
-def _scores(hits: pd.DataFrame) -> pd.DataFrame:
-    return hits[_COLUMNS[hits.attrs["by"]]].dropna(axis=1)
+def where(state: State) -> dict[str, Any]:
+    """The keyword that narrows a call of the study to the rows of the filter, if there is one."""
+    return {} if state.rows is None else {"where": list(state.rows.names)}
 
 
 def text_of(state: State, doc: str) -> str:
@@ -113,29 +194,24 @@ def text_of(state: State, doc: str) -> str:
         return state.corpus.text(doc)
     if state.counts is None:
         return ""
-    column = state.counts[:, doc]
-    terms = column[column != 0].sort_values(ascending=False, kind="stable").iloc[:_TERMS_FOR_TEXT]
+    terms = _nonzero_by_size(state.counts[:, doc]).iloc[:_TERMS_FOR_TEXT]
     return ", ".join(term if n == 1 else f"{term} ({n:g})" for term, n in terms.items())
 
 
 def label_of(state: State, doc: str) -> str:
-    if state.labels is None or state.counts is None:
-        return ""
-    return label_text(state.labels[state.counts.docs.get_loc(doc)])
+    return label_text(state.label_of(doc))
 
 
 def documents_with(state: State, term: str) -> pd.Index:
     """The documents of the filter that hold a term, those that hold it most often first."""
     if state.counts is None or term not in state.counts.terms:
         return pd.Index([])
-    counts = state.counts[term]
-    counts = counts if state.rows is None else counts[state.rows.mask(counts.index)]
-    return counts[counts != 0].sort_values(ascending=False, kind="stable").index
+    return _nonzero_by_size(state.narrow(state.counts[term])).index
 
 
 def neighbors_of(state: State, term: str) -> pd.Series:
     with lp.collected_warnings():
-        return state.study.neighbors(term, CLOSE_TERMS)
+        return state.study.neighbors(term, _CLOSE_TERMS)
 
 
 def term_named(space: lp.LSASpace, typed: str) -> str | None:
@@ -156,6 +232,7 @@ def map_dims(state: State) -> tuple[int, int]:
 
 
 def mappable_query(state: State) -> str | None:
+    """The text of the chosen search, if it has a place on the map."""
     space, search = state.space, state.choices.search
     if space is None or space.recipe.unknown or search.like is not None:
         return None
@@ -163,48 +240,25 @@ def mappable_query(state: State) -> str | None:
     return None if space.read_query(text).reason else text
 
 
-# GATHERED from model.comparing: Comparisons of texts that the user types or pastes.
+def _has_operators(state: State, search: SearchChoice) -> bool:
+    return search.like is None and state.study.plain_query(search.text) != search.text
 
 
-def pieces(typed: str) -> tuple[str, ...]:
+def _scores(hits: pd.DataFrame) -> pd.DataFrame:
+    return hits[_SCORE_COLUMNS[hits.attrs["by"]]].dropna(axis=1)
+
+
+def _nonzero_by_size(counts: pd.Series) -> pd.Series:
+    return counts[counts != 0].sort_values(ascending=False, kind="stable")
+
+
+def _split_texts(typed: str) -> tuple[str, ...]:
     """The paragraphs of a text; if it has only one, its lines."""
-    paragraphs = re.split(r"\n\s*\n", typed.strip())
-    return tuple(
-        filter(None, map(str.strip, paragraphs if len(paragraphs) > 1 else typed.splitlines()))
-    )
+    parts = re.split(r"\n\s*\n", typed.strip())
+    if len(parts) == 1:
+        parts = typed.splitlines()
+    return tuple(part.strip() for part in parts if part.strip())
 
 
-@dataclass(frozen=True)
-class _Comparison(Analysis):
-    """One library call on the space and on some texts. The view shows the unknown words."""
-
-    title = "Comparing"
-    function: str
-    texts: tuple[str | tuple[str, ...], ...]
-
-    def run(self, state: State, progress: lp.Progress) -> pd.DataFrame | lp.Coherence:
-        if self.function == "similarity" and len(self.texts[0]) > lp.plot.MAX_HEAT_MAP_SIZE:
-            raise lp.LsaError(
-                f"Compare at most {lp.plot.MAX_HEAT_MAP_SIZE} at a time, or open them as a file."
-            )
-        with lp.collected_warnings():
-            return getattr(lp, self.function)(state.space, *self._arguments(), progress=progress)
-
-    def code(self, state: State) -> list[str]:
-        found = call(self.function, Code("space"), *self._arguments())
-        return [f"{self.function} = {found}", f"print({self.function})"]
-
-    def _arguments(self) -> list[str | list[str]]:
-        return [text if isinstance(text, str) else list(text) for text in self.texts]
-
-
-def comparisons(choice: CompareChoice) -> dict[str, Analysis]:
-    """The comparison of each mode that has been given enough to work on."""
-    found: dict[str, Analysis] = {}
-    if len(items := pieces(choice.items)) > 1:
-        found["items"] = _Comparison("similarity", (items,))
-    if choice.text.strip():
-        found["text"] = _Comparison("coherence", (choice.text,))
-    if (essays := pieces(choice.essays)) and (answers := pieces(choice.answers)):
-        found["essays"] = _Comparison("score_essays", (essays, answers))
-    return found
+def _ignore_progress(stage: str, done: float) -> None:
+    pass

@@ -36,19 +36,17 @@ class Grid:
         return len(self.rows), len(self.columns)
 
     def has_names_of(self, other: "Grid") -> bool:
-        return self.row_names[self.rows].equals(other.row_names[other.rows]) and self.column_names[
-            self.columns
-        ].equals(other.column_names[other.columns])
+        same_rows = self.row_names[self.rows].equals(other.row_names[other.rows])
+        same_columns = self.column_names[self.columns].equals(other.column_names[other.columns])
+        return same_rows and same_columns
 
     def block(self, rows: slice, columns: slice) -> np.ndarray:
         return self.cells(self.rows[rows], self.columns[columns])
 
     def filtered(self, row_text: str, column_text: str) -> "Grid":
         """Only the rows and columns whose names hold one of the words typed for them."""
-        rows, columns = (
-            _matching(self.row_names, row_text),
-            _matching(self.column_names, column_text),
-        )
+        rows = _find_names(self.row_names, row_text)
+        columns = _find_names(self.column_names, column_text)
         return replace(self, rows=rows, columns=columns)
 
     def frame(
@@ -99,7 +97,8 @@ def narrowed(grid: Grid, kind: str, rows: Rows | None) -> Grid:
     return replace(grid, columns=grid.columns[rows.mask(grid.column_names)[grid.columns]])
 
 
-def _matching(names: pd.Index, typed: str) -> np.ndarray:
+def _find_names(names: pd.Index, typed: str) -> np.ndarray:
+    """The positions of the names that hold one of the typed words, whole matches first."""
     words = typed.lower().replace(",", " ").split()
     if not words:
         return np.arange(len(names))

@@ -11,6 +11,7 @@ from lsa_port_gui.model.sheet import text_columns
 from lsa_port_gui.model.state import State
 
 _LONGEST_SEARCHED = 20_000
+_EXPORTED_START = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,20 +39,22 @@ class Listing:
         text = text_of(self.state, name)[:_LONGEST_SEARCHED]
         first, *others = text_columns(self.state.study)
         title, _, rest = text.partition("\n\n")
-        has_title = others and rest and str(first).casefold() == "title"
-        return (lp.one_line(title), rest) if has_title else ("", text)
+        if others and rest and str(first).casefold() == "title":
+            return lp.one_line(title), rest
+        return "", text
 
     def note_on(self, name: str) -> str:
         return lp.one_line(self.note(name) if self.note else label_of(self.state, name))
 
     def table(self) -> pd.DataFrame:
+        """To export: the scores, with each document's label and the start of its text."""
         state, table = self.state, self.scores.rename_axis("document")
         if self.note or state.labels is not None:
             table = table.assign(label=list(map(self.note_on, table.index)))
         if state.corpus is None:
             return table
-        texts = map(state.corpus.text, table.index)
-        return table.assign(start=[lp.snippet(text[:1000], width=300).text for text in texts])
+        texts = (state.corpus.text(name)[:1000] for name in table.index)
+        return table.assign(start=[lp.snippet(text, width=_EXPORTED_START).text for text in texts])
 
 
 def tokenizer_of(state: State) -> lp.Tokenizer | None:

@@ -7,28 +7,53 @@ import pandas as pd
 
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
-from lsa_port_gui.model.state import State
+from lsa_port_gui.model.calls import LP, SPACE, Call
+from lsa_port_gui.model.captions import each_label
+from lsa_port_gui.model.state import State, is_heading
 
-_WITH_ORDER = ("rating", "number", "date")
+_ORDERED_KINDS = ("rating", "number", "date")
 
 
-def _colour_kinds(columns: pd.DataFrame | None) -> dict[Hashable, str]:
-    """The kind of each of `Study.columns` that can colour the map. ``None`` is not yet read."""
-    if columns is None:
-        return {}
-    is_usable = columns["kind"].isin(["category", *_WITH_ORDER]) & ~columns["ambiguous"]
-    return dict(columns["kind"][is_usable & ~columns.index.duplicated(keep=False)])
+@dataclass(frozen=True)
+class Rounds(Analysis):
+    title = "Running k-means"
+    needs = ("space", "rows")
+    dims: tuple[int, int]
+    unit_length: bool
+    count: int
+    seed: int
+
+    def call(self, state: State) -> Call:
+        points = _points(state, self.dims, self.unit_length)
+        return LP.kmeans_rounds(points, self.count, seed=self.seed)
+
+
+@dataclass(frozen=True)
+class Regions(Analysis):
+    title = "Classifying the plane"
+    needs = ("space", "rows", "labels")
+    dims: tuple[int, int]
+    unit_length: bool
+    method: str
+    neighbors: int
+
+    def call(self, state: State) -> Call:
+        points = _points(state, self.dims, self.unit_length)
+        labels = state.narrow(_labels_by_document(state)).tolist()
+        return LP.decision_regions(points, labels, self.method, neighbors=self.neighbors)
 
 
 def colourings(state: State, columns: pd.DataFrame | None) -> dict[str, str]:
     """Each value that `MapChoice.colour` can have, with its caption."""
     label = state.settings.label
-    found: dict[str, object] = {}
+    captions = {"none": "One colour"}
     if state.labels is not None:
-        found["label"] = "label" if label is None else label
-    found["theme"] = "theme"
-    found |= {f"column:{name}": name for name in _colour_kinds(columns) if name != label}
-    return {"none": "One colour"} | {key: f"Colour by {name}" for key, name in found.items()}
+        captions["label"] = f"Colour by {label if is_heading(label) else 'label'}"
+    captions["theme"] = "Colour by theme"
+    for name in _colour_kinds(columns):
+        if not is_heading(label) or name != label:
+            captions[f"column:{name}"] = f"Colour by {name}"
+    return captions
 
 
 def colour_values(state: State, colour: str, columns: pd.DataFrame | None) -> pd.Series | None:
@@ -38,8 +63,8 @@ def colour_values(state: State, colour: str, columns: pd.DataFrame | None) -> pd
     heading = next((name for name in kinds if colour == f"column:{name}"), None)
     if colour == "label" and state.labels is not None:
         heading = state.settings.label
-        if kinds.get(heading) not in _WITH_ORDER:
-            return labels_in_space(state)
+        if kinds.get(heading) not in _ORDERED_KINDS:
+            return _labels_by_document(state)
     if heading is None:
         return None
     # A cell that cannot be read is grey, and the legend says that it has no value.
@@ -47,43 +72,25 @@ def colour_values(state: State, colour: str, columns: pd.DataFrame | None) -> pd
         return state.study.column(heading).reindex(state.space.docs)
 
 
-def labels_in_space(state: State) -> pd.Series:
+def documents_in_category(colours: pd.Series, category: object) -> list[str]:
+    """The documents that one entry of the legend stands for, among those of `colour_values`."""
+    return [str(name) for name, value in colours.items() if category in each_label(value)]
+
+
+def _colour_kinds(columns: pd.DataFrame | None) -> dict[Hashable, str]:
+    """The kind of each of `Study.columns` that can colour the map. ``None`` is not yet read."""
+    if columns is None:
+        return {}
+    is_usable = columns["kind"].isin(["category", *_ORDERED_KINDS]) & ~columns["ambiguous"]
+    return dict(columns["kind"][is_usable & ~columns.index.duplicated(keep=False)].items())
+
+
+def _labels_by_document(state: State) -> pd.Series:
     assert state.space is not None
     return pd.Series(state.labels, state.space.docs, object, name=state.settings.label)
 
 
-@dataclass(frozen=True)
-class _InPlane(Analysis):
-    dims: tuple[int, int]
-    unit_length: bool
-
-    def _points(self, state: State) -> pd.DataFrame:
-        assert state.space is not None
-        points = state.space.doc_coordinates(self.unit_length, self.dims)
-        return points if state.rows is None else points[state.rows.mask(points.index)]
-
-
-@dataclass(frozen=True)
-class Rounds(_InPlane):
-    title = "Running k-means"
-    needs = ("space", "rows")
-    count: int
-    seed: int
-
-    def run(self, state: State, progress: lp.Progress) -> lp.KMeansRounds:
-        return lp.kmeans_rounds(self._points(state), self.count, seed=self.seed, progress=progress)
-
-
-@dataclass(frozen=True)
-class Regions(_InPlane):
-    title = "Classifying the plane"
-    needs = ("space", "rows", "labels")
-    method: str
-    neighbors: int
-
-    def run(self, state: State, progress: lp.Progress) -> lp.DecisionRegions:
-        points = self._points(state)
-        labels = labels_in_space(state)[points.index].tolist()
-        return lp.decision_regions(
-            points, labels, self.method, neighbors=self.neighbors, progress=progress
-        )
+def _points(state: State, dims: tuple[int, int], unit_length: bool) -> Call:
+    """Where the documents of the filter lie in the plane."""
+    points = SPACE.doc_coordinates(unit_length, dims)
+    return points if state.rows is None else points[state.rows.mask(state.study.docs)]

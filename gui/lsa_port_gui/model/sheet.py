@@ -1,120 +1,102 @@
-"""The user's table as the Documents view shows it: its columns, and the rows that match or sort."""
+"""The user's table as the Documents view shows it: its columns, and the rows that match or sort.
+
+What a cell means, and so where it sorts and which others are like it, is for the library to say.
+"""
 
 from __future__ import annotations
 
 import datetime
-from collections.abc import Hashable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import infer_dtype
 
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
-from lsa_port_gui.model.state import State
+from lsa_port_gui.model.state import State, is_heading
 
 Kind = Literal["text", "own", "code", "result"]
-_LONGEST_SORTED = 60
-_ROWS_AT_ONCE = 2000
-
-
-def as_typed(cell: Any) -> str:
-    if isinstance(cell, str):
-        return cell
-    if isinstance(cell, list | tuple | np.ndarray):
-        return ", ".join(map(as_typed, cell))
-    if pd.api.types.is_scalar(cell) and pd.isna(cell):
-        return ""
-    if isinstance(cell, bool | np.bool_):
-        return "yes" if cell else "no"
-    if isinstance(cell, datetime.datetime):
-        return str(cell).removesuffix(" 00:00:00")
-    return str(cell).removesuffix(".0") if isinstance(cell, float | np.floating) else str(cell)
+_SORTED_START = 60
+_ROWS_BETWEEN_REPORTS = 2000
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """``shown`` stands in for the ``cells`` where a number has a format, such as 007 or 5%.
+    """``read`` asks the library what the ``cells`` mean, which can be slow.
 
-    The ``study`` that the column is of knows what its cells stand for.
+    ``shown`` stands in for the cells where a number has a format, such as 007 or 5%.
     """
 
     heading: Hashable
     kind: Kind
     cells: pd.Series
-    shown: tuple[Any, ...] | None = None
-    study: lp.Study | None = None
+    read: Callable[[], lp.Column]
+    shown: list[str] | None = None
+
+    @classmethod
+    def of(cls, cells: pd.Series, kind: Kind) -> Column:
+        """A column that is no part of the user's table."""
+        return cls(cells.name, kind, cells, lambda: lp.Table(cells.to_frame()).column_at(0))
 
     @cached_property
     def is_number(self) -> bool:
         return self.cells.dtype.kind in "iuf"
 
+    @cached_property
+    def ranks(self) -> np.ndarray:
+        """A number to sort each row by, or NaN for a blank."""
+        if self.kind == "text":
+            return _rank_texts(self.cells)
+        if self.cells.dtype.kind in "iufmM":
+            # Numbers and dates that have their type need no reading. The mask is for pandas 2,
+            # which gives a rank to the blanks among whole numbers.
+            return self.cells.rank().where(self.cells.notna()).to_numpy(float, na_value=np.nan)
+        return self.read().ranks
+
     def text(self, row: int) -> str:
-        cell = self.cells.array[row] if self.shown is None else self.shown[row]
+        if self.shown is not None:
+            return self.shown[row]
+        cell = self.cells.array[row]
         if self.kind == "result" and isinstance(cell, float) and not np.isnan(cell):
             return f"{cell:z.2f}"
         return as_typed(cell)
 
-    @cached_property
-    def _distinct(self) -> tuple[np.ndarray, list[str]]:
-        """Each row's place among the different cells, and their folded texts."""
-        try:
-            places, cells = pd.factorize(self.cells, use_na_sentinel=False)
-        except TypeError:
-            places, cells = pd.factorize(self.cells.map(as_typed))
-        first = np.unique(places, return_index=True)[1].tolist()
-        is_plain = self.shown is None and self.kind != "result"
-        texts = map(as_typed, cells.tolist()) if is_plain else map(self.text, first)
-        return places, [text.casefold() for text in texts]
-
     def holds(self, word: str, progress: lp.Progress) -> np.ndarray:
+        """A mask of the rows in whose cell a word in lower case is found."""
         if self.kind != "text":
             places, texts = self._distinct
             return np.array([word in text for text in texts], bool)[places]
         # Texts may lie on disk, so no copy of them is kept.
         found = np.zeros(len(self.cells), bool)
         for row, cell in enumerate(self.cells.array):
-            if not row % _ROWS_AT_ONCE:
+            if row % _ROWS_BETWEEN_REPORTS == 0:
                 progress(FindRows.title, row / len(found))
             found[row] = word in as_typed(cell).casefold()
         return found
 
     def alike(self, row: int) -> np.ndarray:
-        places, texts = self._distinct
-        return (np.array(texts, object) == texts[places[row]])[places]
+        """A mask of the rows that have this row's label, or its number as far as it is shown."""
+        if self.is_number:
+            places, texts = self._distinct
+            return (np.array(texts, object) == texts[places[row]])[places]
+        labels = self.read().labels
+        return np.array([label == labels[row] for label in labels], bool)
 
     @cached_property
-    def ranks(self) -> np.ndarray:
-        """Numbers by size and then the rest by their spelling; NaN for a blank."""
-        cells = self.cells
-        if self.study is not None and self.kind != "text" and infer_dtype(cells) == "string":
-            # Dates such as 31.01.2024, and ratings in words, have an order of their own.
-            with suppress(lp.LsaError), lp.collected_warnings():
-                cells = self.study.column(self.heading)
-        if isinstance(cells.dtype, pd.CategoricalDtype) and cells.dtype.ordered:
-            return cells.cat.codes.replace(-1, np.nan).to_numpy(float)
-        if cells.dtype.kind in "iufmM":
-            # pandas 2 gives a rank to the blanks among whole numbers.
-            return cells.rank().where(cells.notna()).to_numpy(float, na_value=np.nan)
-        if self.kind == "text":
-            places = np.arange(len(cells))
-            starts = [as_typed(cell).lstrip()[:_LONGEST_SORTED].casefold() for cell in cells.array]
+    def _distinct(self) -> tuple[np.ndarray, list[str]]:
+        """Each row's place among the different cells, and their texts in lower case."""
+        try:
+            places, cells = pd.factorize(self.cells, use_na_sentinel=False)
+        except TypeError:
+            places, cells = pd.factorize(self.cells.map(as_typed))
+        if self.shown is None and self.kind != "result":
+            texts = map(as_typed, cells.tolist())
         else:
-            places, texts = self._distinct
-            starts = [text.strip()[:_LONGEST_SORTED] for text in texts]
-        order = np.array(sorted(range(len(starts)), key=starts.__getitem__), int)
-        if self.kind != "text":
-            numbers = pd.to_numeric(pd.Series(starts, dtype=object), errors="coerce").to_numpy(
-                float
-            )
-            order = order[np.argsort(numbers[order], kind="stable")]
-        ranks = np.empty(len(starts))
-        ranks[order] = np.arange(len(starts))
-        return np.where([bool(start) for start in starts], ranks, np.nan)[places]
+            texts = map(self.text, np.unique(places, return_index=True)[1].tolist())
+        return places, [text.casefold() for text in texts]
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,43 +110,24 @@ class Sheet:
     @classmethod
     def of(cls, study: lp.Study, results: Iterable[pd.Series], earlier: Sheet | None) -> Sheet:
         """What the ``earlier`` sheet has worked out about the same cells is kept."""
-        docs, table = study.docs, study.table()
-        names, known = Column("document", "own", pd.Series(docs)), {}
-        if (
-            earlier is not None
-            and study.counts is not None
-            and earlier.study.counts is study.counts
-        ):
+        own = _columns_in(study.table(), study)
+        names = Column.of(pd.Series(study.docs, name="document"), "own")
+        if earlier is not None and _has_same_documents(earlier.study, study):
             names = earlier.names
-            known = {each.heading: each for each in earlier.columns if each.kind in ("own", "text")}
-        texts, coded, own = text_columns(study), study.coded_columns, []
-        for at, heading in enumerate(table.columns):
-            kind: Kind = "code" if heading in coded else "text" if heading in texts else "own"
-            is_known = heading in known and table.columns.is_unique and known[heading].kind == kind
-            own.append(known[heading] if is_known else _column(table.iloc[:, [at]], kind, study))
-        # A column that was corrected follows its copy.
-        in_use = label_column(study)
-        leading = [each for each in (*texts, in_use, coded.get(in_use)) if each is not None]
-        first = [*leading, *(each for pair in coded.items() for each in pair if each is not None)]
-        own.sort(
-            key=lambda each: first.index(each.heading) if each.heading in first else len(first)
-        )
-        lead = sum(each.heading in leading for each in own)
-        added = [Column(r.name, "result", r.reindex(docs).reset_index(drop=True)) for r in results]
-        return cls(study, [*own[:lead], *added, *own[lead:]], names)
-
-    @cached_property
-    def _originals(self) -> dict[Hashable, Column]:
-        by_heading = {each.heading: each for each in self.columns if each.kind != "result"}
-        pairs = self.study.coded_columns.items()
-        return {name: by_heading[own] for name, own in pairs if own is not None}
+            if earlier.study.settings.column_kinds == study.settings.column_kinds:
+                own = _reuse(own, earlier.columns)
+        added = [
+            Column.of(result.reindex(study.docs).reset_index(drop=True), "result")
+            for result in results
+        ]
+        return cls(study, _arrange(own, added, study), names)
 
     def is_by_hand(self, column: Column, row: int) -> bool:
         """In the copy of a user's column, only the cells that differ from theirs are."""
+        if column.kind != "code":
+            return False
         original = self._originals.get(column.heading)
-        return column.kind == "code" and (
-            original is None or original.text(row) != column.text(row)
-        )
+        return original is None or original.text(row) != column.text(row)
 
     def alike(self, heading: Hashable, name: str) -> np.ndarray:
         """A mask of the rows that have the same in a column as one document has."""
@@ -179,12 +142,24 @@ class Sheet:
     def table(self, rows: np.ndarray) -> pd.DataFrame:
         """To export: the user's columns in their own order, and then the results."""
         results = [each.cells for each in self.columns if each.kind == "result"]
-        return self.study.table(*(each.set_axis(self.study.docs) for each in results), where=rows)
+        table = self.study.table(*(each.set_axis(self.study.docs) for each in results), where=rows)
+        # The names of the documents are no part of the user's table.
+        return table.reset_index(drop=True)
+
+    @cached_property
+    def _originals(self) -> dict[Hashable, Column]:
+        """For each column of codes, the user's column that it corrects."""
+        by_heading = {each.heading: each for each in self.columns if each.kind != "result"}
+        pairs = self.study.coded_columns.items()
+        return {name: by_heading[own] for name, own in pairs if own is not None}
 
 
 @dataclass(frozen=True)
 class FindRows(Analysis):
-    """Gives a mask of the rows in which each of the ``words`` is a part of some cell."""
+    """Gives a mask of the rows in which each of the ``words`` is a part of some cell.
+
+    It looks at the cells as the view shows them, so it is no call to the library.
+    """
 
     title = "Finding rows"
     needs = ("corpus",)
@@ -192,39 +167,111 @@ class FindRows(Analysis):
     words: str
 
     def run(self, state: State, progress: lp.Progress) -> np.ndarray:
-        mask, columns = np.ones(len(self.sheet.study.docs), bool), self.sheet.columns
+        columns = [self.sheet.names, *self.sheet.columns]
+        mask = np.ones(len(self.sheet.study.docs), bool)
         for word in self.words.casefold().split():
-            mask &= np.any([each.holds(word, progress) for each in (self.sheet.names, *columns)], 0)
+            mask &= np.any([column.holds(word, progress) for column in columns], axis=0)
         return mask
 
 
-def _column(alone: pd.DataFrame, kind: Kind, study: lp.Study | None = None) -> Column:
-    heading, cells = alone.columns[0], alone.iloc[:, 0]
-    has_format = "formats" in alone.attrs.get("details", {}).get(heading, {})
-    cells.attrs = {}
-    if not has_format:
-        return Column(heading, kind, cells, study=study)
-    with lp.collected_warnings():
-        shown = lp.column_labels(lp.Corpus([""] * len(alone), table=alone), heading)
-    return Column(heading, kind, cells, shown)
+def as_typed(cell: Any) -> str:
+    """A cell as a user would type it."""
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, list | tuple | np.ndarray):
+        return ", ".join(map(as_typed, cell))
+    if pd.api.types.is_scalar(cell) and pd.isna(cell):
+        return ""
+    if isinstance(cell, bool | np.bool_):
+        return "yes" if cell else "no"
+    if isinstance(cell, datetime.datetime):
+        return str(cell).removesuffix(" 00:00:00")
+    if isinstance(cell, float | np.floating):
+        return str(cell).removesuffix(".0")
+    return str(cell)
 
 
 def text_columns(study: lp.Study) -> list[Hashable]:
     text: Any = study.settings.text
-    return ["text"] if text is None else list(text) if isinstance(text, tuple) else [text]
+    if text is None:
+        return ["text"]
+    return list(text) if isinstance(text, tuple) else [text]
 
 
 def label_column(study: lp.Study) -> Any:
     """The heading of the labels in use. Those of subfolders, say, are shown under "label"."""
-    return None if study.labels is None else study.settings.label or "label"
+    if study.labels is None:
+        return None
+    return study.settings.label if is_heading(study.settings.label) else "label"
+
+
+def own_headings(study: lp.Study) -> pd.Index | None:
+    """Those of the user's table, or ``None`` if the documents came in none."""
+    table = None if study.corpus is None else study.corpus.subset([0]).table
+    return None if table is None else table.columns
 
 
 def fields_of(study: lp.Study, name: str) -> list[tuple[str, str]]:
     """The headings and cells of one document's row, without its text and its blanks."""
     row = None if study.corpus is None else study.corpus.subset([name]).table
-    fields, texts = [], text_columns(study)
-    for at, heading in enumerate([] if row is None else row.columns):
-        assert row is not None
-        if heading not in texts and (text := _column(row.iloc[:, [at]], "own").text(0).strip()):
-            fields.append((str(heading), text))
-    return fields + [("folded in", "yes")] * (name in study.folded)
+    fields = []
+    if row is not None:
+        for column in _columns_in(row, study):
+            if column.kind != "text" and column.text(0).strip():
+                fields.append((str(column.heading), column.text(0).strip()))
+    if name in study.folded:
+        fields.append(("folded in", "yes"))
+    return fields
+
+
+def _columns_in(frame: pd.DataFrame, study: lp.Study) -> list[Column]:
+    table = lp.Table(frame, study.settings.column_kinds)
+    texts, coded = text_columns(study), study.coded_columns
+    details = frame.attrs.get("details", {})
+    # pandas would copy the notes on the whole table along with every column.
+    frame.attrs = {}
+    columns = []
+    for at, heading in enumerate(frame.columns.tolist()):
+        kind: Kind = "own"
+        if heading in coded:
+            kind = "code"
+        elif heading in texts:
+            kind = "text"
+        shown = table.shown(heading) if "formats" in details.get(heading, {}) else None
+        cells = frame.iloc[:, at].reset_index(drop=True)
+        columns.append(Column(heading, kind, cells, partial(table.column_at, at), shown))
+    return columns
+
+
+def _has_same_documents(study: lp.Study, other: lp.Study) -> bool:
+    return study.counts is not None and study.counts is other.counts
+
+
+def _reuse(columns: list[Column], earlier: list[Column]) -> list[Column]:
+    """The user's own columns never change, so the earlier ones stand in for them."""
+    if len({column.heading for column in columns}) < len(columns):
+        return columns
+    known = {(each.heading, each.kind): each for each in earlier if each.kind in ("own", "text")}
+    return [known.get((column.heading, column.kind), column) for column in columns]
+
+
+def _arrange(own: list[Column], results: list[Column], study: lp.Study) -> list[Column]:
+    """A column that was corrected follows its copy."""
+    coded, in_use = study.coded_columns, label_column(study)
+    leading = [*text_columns(study), in_use, coded.get(in_use)]
+    order = [*leading, *(heading for pair in coded.items() for heading in pair)]
+
+    def place(column: Column) -> int:
+        return order.index(column.heading) if column.heading in order else len(order)
+
+    own = sorted(own, key=place)
+    count = sum(column.heading in leading for column in own)
+    return [*own[:count], *results, *own[count:]]
+
+
+def _rank_texts(texts: pd.Series) -> np.ndarray:
+    """By their starts alone, since whole texts may be too many to hold in memory."""
+    starts = [as_typed(text).lstrip()[:_SORTED_START].casefold() for text in texts.array]
+    ranks = np.empty(len(starts))
+    ranks[sorted(range(len(starts)), key=starts.__getitem__)] = np.arange(len(starts))
+    return np.where([bool(start) for start in starts], ranks, np.nan)

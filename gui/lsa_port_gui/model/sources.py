@@ -1,4 +1,4 @@
-"""Opens files, examples and typed matrices as a new state."""
+"""Where new work comes from: files with their previews, examples, and typed matrices."""
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -8,7 +8,7 @@ import pandas as pd
 
 import lsa_port as lp
 from lsa_port_gui.model import saved
-from lsa_port_gui.model.calls import Code, Edit, call
+from lsa_port_gui.model.calls import LP, Call, Edit
 from lsa_port_gui.model.captions import counted, worded
 from lsa_port_gui.model.choices import first_choices
 from lsa_port_gui.model.state import Origin, State
@@ -18,12 +18,13 @@ EXAMPLES = {
     "ship": ("Ships and trees", "The textbook's matrix of five terms in six documents"),
     "landauer": ("Landauer's titles", "Nine memo titles on computers and on graphs"),
 }
+NOTHING_TO_ASK = (("saved",), ("space",))
 # At these k the examples show best what LSA adds to word matching.
 _EXAMPLE_K = {"reviews": 20, "landauer": 2}
-
-
-_READERS = {"matrix": "read_matrix", "space": "read_space", "saved": "read_space"}
-_TELL_THE_KIND = ("sheet", "encoding", "header", "separator", "name")
+_OPTIONS_THAT_TELL_THE_KIND = ("sheet", "encoding", "header", "separator", "name")
+_COLUMN_OPTIONS = {"text", "label", "name"}
+_PREVIEW_ROWS = 100
+_PREVIEW_COLUMNS = 60
 
 
 @dataclass(frozen=True)
@@ -40,73 +41,19 @@ class Reading:
         return list(self.paths) if len(self.paths) > 1 else self.paths[0]
 
     @property
-    def reader(self) -> str:
-        return _READERS.get(self.kind or "", "read_corpus")
+    def call(self) -> Call:
+        if self.kind == "matrix":
+            return LP.read_matrix(self.source, **self.options)
+        if self.kind in ("space", "saved"):
+            return LP.read_space(self.source, **self.options)
+        return LP.read_corpus(self.source, **self.options)
 
     def read(self, progress: lp.Progress) -> Any:
-        return getattr(lp, self.reader)(self.source, **self.options, progress=progress)
+        return self.call.run(None, progress)
 
-    def study(self, progress: lp.Progress) -> lp.Study:
-        """A study that reads its own files can tell in a report what was read and left out."""
-        if self.kind == "table" or (self.kind == "texts" and self.guessed_kind() == "texts"):
-            return lp.Study(self.source, **self.options, language=self.language, progress=progress)
-        content = self.read(progress)
-        is_text = isinstance(content, lp.Corpus)
-        return lp.Study(content, language=self.language) if is_text else lp.Study(content)
-
-    def guessed_kind(self) -> str:
-        return lp.file_kind(
-            self.source, **{name: self.options.get(name) for name in _TELL_THE_KIND}
-        )
-
-
-def title_of(paths: tuple[str, ...]) -> str:
-    return Path(paths[0]).name + f" and {len(paths) - 1} more" * (len(paths) > 1)
-
-
-def from_example(name: str) -> State:
-    study = lp.Study(lp.example(name), k=_EXAMPLE_K.get(name))
-    return _holding(study, EXAMPLES[name][0], call("example", name))
-
-
-def from_typed(text: str, docs_in_rows: bool | None) -> State:
-    study = lp.Study(lp.parse_matrix(text, docs_in_rows=docs_in_rows))
-    return _holding(study, "Typed matrix", call("parse_matrix", text, docs_in_rows=docs_in_rows))
-
-
-def from_file(reading: Reading, progress: lp.Progress) -> State:
-    if reading.kind == "saved":
-        return saved.reopened(reading.source, progress)
-    study = reading.study(progress)
-    code = call(reading.reader, reading.source, **reading.options)
-    return _holding(study, title_of(reading.paths), code, reading.paths)
-
-
-def adding(reading: Reading, refit: bool) -> Edit:
-    if reading.kind != "matrix":
-        options = {name: value for name, value in reading.options.items() if value is not None}
-        if options.get("label") is False:
-            # The study's own column of labels is then looked for by its heading.
-            del options["label"]
-        return Edit.call("add", reading.source, refit=refit, **options)
-    matrix = Code(call(reading.reader, reading.source, **reading.options))
-    return Edit(
-        lambda study, progress: study.add(reading.read(progress), refit, progress=progress),
-        call("study.add", matrix, refit=refit),
-    )
-
-
-def _holding(study: lp.Study, title: str, code: str, paths: tuple[str, ...] = ()) -> State:
-    choices = first_choices(len(study.corpus or ()), are_new_texts=True)
-    return State(Origin(title, code, paths=paths), study, choices)
-
-
-# GATHERED from model.preview: A first look at a file, so that the user can say how to read it.
-
-
-ROWS = 100
-NOTHING_TO_ASK = (("saved",), ("space",))
-_MOST_COLUMNS = 60
+    def guess_kind(self) -> str:
+        options = {name: self.options.get(name) for name in _OPTIONS_THAT_TELL_THE_KIND}
+        return lp.file_kind(self.source, **options)
 
 
 class Preview(NamedTuple):
@@ -123,49 +70,114 @@ class Preview(NamedTuple):
     problem: str | None = None
 
 
+def from_example(name: str, progress: lp.Progress) -> State:
+    source = LP.example(name)
+    study = lp.Study(source.run(None, progress), k=_EXAMPLE_K.get(name))
+    return _start(study, Origin(EXAMPLES[name][0], repr(source)))
+
+
+def from_typed(text: str, docs_in_rows: bool | None, progress: lp.Progress) -> State:
+    source = LP.parse_matrix(text, docs_in_rows=docs_in_rows)
+    return _start(lp.Study(source.run(None, progress)), Origin("Typed matrix", repr(source)))
+
+
+def from_file(reading: Reading, progress: lp.Progress) -> State:
+    if reading.kind == "saved":
+        return saved.load(reading.source, progress)
+    origin = Origin(title_of(reading.paths), repr(reading.call), paths=reading.paths)
+    return _start(_read_study(reading, progress), origin)
+
+
+def add_documents(reading: Reading, refit: bool) -> Edit:
+    """The edit that adds the documents of a file to the study."""
+    if reading.kind == "matrix":
+        return Edit.call("add", reading.call, refit=refit)
+    options = {name: value for name, value in reading.options.items() if value is not None}
+    if options.get("label") is False:
+        # The study's own column of labels is then looked for by its heading.
+        del options["label"]
+    return Edit.call("add", reading.source, refit=refit, **options)
+
+
+def title_of(paths: tuple[str, ...]) -> str:
+    first = Path(paths[0]).name
+    return first if len(paths) == 1 else f"{first} and {len(paths) - 1} more"
+
+
 def preview(wanted: Reading, progress: lp.Progress) -> Preview:
-    """Raises if no other choice could help; otherwise a failure is the preview's ``problem``."""
+    """A first look at a file, so that the user can say how to read it.
+
+    It raises if no other choice could help; otherwise a failure is the preview's ``problem``.
+    """
     progress("Looking at the file", 0)
-    found, sheets = lp.format_of(wanted.paths[0]), lp.sheet_names(wanted.paths[0])
-    kinds = tuple(k for k in found.kinds if len(wanted.paths) == 1 or k in ("texts", "table"))
+    file_format, sheets = lp.format_of(wanted.paths[0]), lp.sheet_names(wanted.paths[0])
+    kinds = tuple(file_format.kinds)
+    if len(wanted.paths) > 1:
+        kinds = tuple(kind for kind in kinds if kind in ("texts", "table"))
     if kinds in NOTHING_TO_ASK:
         return Preview(replace(wanted, kind=kinds[0]), kinds, sheets)
 
+    # The dialog chooses a table's columns without reading it again.
+    chosen_later = _COLUMN_OPTIONS - set(file_format.options)
+
     def read_as(kind: Any) -> Reading:
-        # The dialog chooses a table's columns without reading it again.
-        names = {*found.options_for(kind)} - ({"text", "label", "name"} - {*found.options})
-        return replace(
-            wanted, kind=kind, options={name: wanted.options.get(name) for name in sorted(names)}
-        )
+        names = sorted(set(file_format.options_for(kind)) - chosen_later)
+        options = {name: wanted.options.get(name) for name in names}
+        return replace(wanted, kind=kind, options=options)
 
     kind = wanted.kind
     with lp.collected_warnings() as notes:
         try:
-            kind = kind or wanted.guessed_kind()
+            kind = kind or wanted.guess_kind()
             sample, summary = _sample(read_as(kind), progress)
         except lp.LsaError as error:
-            if not (kinds and (kind or len(sheets) > 1 or error.setting in found.options)):
+            has_choice = kind or len(sheets) > 1 or error.setting in file_format.options
+            if not (kinds and has_choice):
                 raise
-            problem = worded(
-                error.message, **{"name": "R object"} if "name" in found.options else {}
-            )
+            captions = {"name": "R object"} if "name" in file_format.options else {}
+            problem = worded(error.message, **captions)
             return Preview(read_as(kind or kinds[0]), kinds, sheets, problem=problem)
     return Preview(read_as(kind), kinds, sheets, sample, " ".join([summary, *map(worded, notes)]))
 
 
-def _sample(reading: Reading, progress: lp.Progress) -> tuple[pd.DataFrame, str]:
-    if reading.kind == "table":
-        table = lp.read_table(reading.source, **reading.options, rows=ROWS)
-        return table, f"The first {ROWS} rows." if len(table) == ROWS else f"{len(table)} rows."
+def _read_study(reading: Reading, progress: lp.Progress) -> lp.Study:
+    """A study that reads its own files can tell in a report what was read and left out."""
+    language = reading.language
+    if reading.kind == "table" or (reading.kind == "texts" and reading.guess_kind() == "texts"):
+        return lp.Study(reading.source, **reading.options, language=language, progress=progress)
     content = reading.read(progress)
     if isinstance(content, lp.Corpus):
-        shown = content.subset(slice(ROWS))
-        labels = {} if shown.labels is None else {"label": shown.labels}
-        table = pd.DataFrame({"name": shown.names, **labels, "text": shown.texts})
-        hint = " To analyse one file, cut it into lines or paragraphs." * (len(content) == 1)
-        return table, f"{counted(content, 'document')}.{hint}"
+        return lp.Study(content, language=language)
+    return lp.Study(content)
+
+
+def _start(study: lp.Study, origin: Origin) -> State:
+    return State.start(origin, study, first_choices(len(study.corpus or ()), are_new_texts=True))
+
+
+def _sample(reading: Reading, progress: lp.Progress) -> tuple[pd.DataFrame, str]:
+    """The first rows, and a sentence on the whole."""
+    if reading.kind == "table":
+        table = lp.read_table(reading.source, **reading.options, rows=_PREVIEW_ROWS)
+        is_cut = len(table) == _PREVIEW_ROWS
+        return table, f"The first {len(table)} rows." if is_cut else f"{len(table)} rows."
+    content = reading.read(progress)
+    if isinstance(content, lp.Corpus):
+        return _sample_of_texts(content)
     if isinstance(content, lp.TextMatrix):
         sizes = f"{len(content.terms):,} terms (rows) in {len(content.docs):,} documents (columns)."
-        return content[:ROWS, :_MOST_COLUMNS].to_pandas(), sizes
-    vectors = content.tk.iloc[:ROWS, :_MOST_COLUMNS].rename(columns=lambda at: f"dim{at + 1}")
-    return vectors, f"{len(content.terms):,} terms in {content.k:,} dimensions."
+        return content[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS].to_pandas(), sizes
+    vectors = content.tk.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS]
+    sizes = f"{len(content.terms):,} terms in {content.k:,} dimensions."
+    return vectors.rename(columns=lambda at: f"dim{at + 1}"), sizes
+
+
+def _sample_of_texts(corpus: lp.Corpus) -> tuple[pd.DataFrame, str]:
+    shown = corpus.subset(slice(_PREVIEW_ROWS))
+    table = pd.DataFrame({"name": shown.names, "text": shown.texts})
+    if shown.labels is not None:
+        table.insert(1, "label", pd.Series(shown.labels))
+    summary = f"{counted(corpus, 'document')}."
+    if len(corpus) == 1:
+        summary += " To analyse one file, cut it into lines or paragraphs."
+    return table, summary

@@ -1,21 +1,26 @@
-"""The work: a study, where it came from, and what was chosen in the views."""
+"""The work: a study, where it came from, and what was chosen in the views.
+
+The app knows a document by its name. Every study in a `State` therefore indexes its results by
+name, also one that Python made from a DataFrame; `Study.with_document_names` sees to that.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import lsa_port as lp
-from lsa_port_gui.model.calls import Step
+from lsa_port_gui.model.calls import STUDY, Call, Step, Variable
 from lsa_port_gui.model.captions import Remark, remarks
 from lsa_port_gui.model.choices import Choices
 
-# GATHERED from model.rows: Some of the documents, and the words for them.
+_MOST_CLASSES = 200
+_ROWS_SAMPLED = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,17 +42,16 @@ class Rows:
     def picked(cls, study: lp.Study, filter: lp.Filter, description: str) -> Rows:
         return cls(tuple(study.rows(filter).tolist()), description, filter)
 
-    @property
+    @cached_property
     def rule(self) -> lp.Filter:
         """What picks them, in a call to the library or a file."""
         return lp.Filter(names=self.names) if self.filter is None else self.filter
 
     @cached_property
-    def _set(self) -> frozenset[str]:
-        return frozenset(self.names)
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._set
+    def call(self) -> Call:
+        """The call that gives their names. A filter has been run already, and may be slow."""
+        known = None if self.filter is None else list(self.names)
+        return Variable("rows", STUDY.rows(self.rule), known)
 
     def mask(self, docs: pd.Index) -> np.ndarray:
         """For each of ``docs``, whether it is one of these."""
@@ -56,18 +60,20 @@ class Rows:
     def within(self, docs: pd.Index) -> Rows | None:
         """Those that are among ``docs``, or ``None`` if none is."""
         kept = tuple(name for name in self.names if name in docs)
-        return self if len(kept) == len(self.names) else replace(self, names=kept) if kept else None
-
-
-# GATHERED from model.vocabulary: Completes a term from its first letters.
+        if len(kept) == len(self.names):
+            return self
+        return replace(self, names=kept) if kept else None
 
 
 class Vocabulary:
+    """Completes a term from its first letters."""
+
     def __init__(self, terms: pd.Index | None = None, doc_freq: pd.Series | None = None) -> None:
         if doc_freq is not None:
             terms = doc_freq.index[np.argsort(-doc_freq.to_numpy(), kind="stable")]
+        words = [] if terms is None else terms.tolist()
         # One string is searched far faster than a list of them.
-        self._lines = "\n".join(["", *([] if terms is None else terms.tolist()), ""]).lower()
+        self._lines = "\n".join(["", *words, ""]).lower()
 
     def starting_with(self, start: str, most: int = 8) -> list[str]:
         """The commonest terms that start so."""
@@ -79,16 +85,14 @@ class Vocabulary:
         return found
 
 
-_MOST_CLASSES = 200
-
-
 @dataclass(frozen=True)
 class Origin:
     """Where the data came from, and the file that Save may replace without a question.
 
-    ``code`` is the Python for the study's source. ``steps`` are the edits that the source already
-    holds, and ``notices`` came of reading it. ``stamp`` tells whether ``saved_as`` has changed,
-    and ``scope`` which documents it holds.
+    ``code`` is the Python for the study's source, which ``has_index`` if it came of a DataFrame.
+    ``steps`` are the edits that the source already holds, and ``notices`` came of reading it.
+    ``stamp`` tells whether ``saved_as`` has changed, and ``scope`` which documents it holds.
+    Recovery copies store these fields by name.
     """
 
     title: str = ""
@@ -100,11 +104,12 @@ class Origin:
     steps: tuple[Step, ...] = ()
     notices: tuple[Remark, ...] = ()
     scope: str = ""
+    has_index: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class State:
-    """``space`` is ``None`` until `completed` has done all that would hold up the window.
+    """``space`` is ``None`` until `compute` has done all that would hold up the window.
 
     ``rows`` are the documents that the views are narrowed to, and ``picked`` those that the
     Documents view was asked to show; ``None`` is all. ``steps`` are the edits since opening.
@@ -119,6 +124,12 @@ class State:
     picked: Rows | None = None
     steps: tuple[Step, ...] = ()
     notices: tuple[Remark, ...] = ()
+
+    @classmethod
+    def start(cls, origin: Origin, study: lp.Study, choices: Choices) -> State:
+        """The state of a study that has just been read."""
+        origin = replace(origin, has_index=not study.index.equals(study.docs))
+        return cls(origin, study.with_document_names(), choices)
 
     @property
     def settings(self) -> lp.Settings:
@@ -164,6 +175,11 @@ class State:
     def weighted(self) -> lp.TextMatrix | None:
         return self.study.weighted if self.space else None
 
+    @property
+    def where(self) -> Call | None:
+        """The ``where`` of a recorded call that follows the filter."""
+        return None if self.rows is None else self.rows.call
+
     @cached_property
     def classes(self) -> dict[str, Any]:
         """Each class by its text, in order."""
@@ -173,46 +189,47 @@ class State:
     def is_multi_label(self) -> bool:
         return tuple in set(map(type, self.labels or ()))
 
+    def label_of(self, name: str) -> Any:
+        """A document's label, a tuple of several, or ``None``."""
+        return None if self.labels is None else self.labels[self.study.docs.get_loc(name)]
+
+    def narrow(self, values: pd.Series) -> pd.Series:
+        """The values of the documents that the filter keeps."""
+        return values if self.rows is None else values[self.rows.mask(values.index)]
+
     def with_study(self, study: lp.Study) -> State:
         """It has its space at once if only the labels differ, or a k that needs no fit."""
         is_ready = self.space and study.is_computed and study.weighted is self.weighted
         return replace(self, study=study, space=study.space if is_ready else None)
 
-    def unfitted(self) -> State:
-        """The same work, holding none of the stages that can be computed again."""
-        return State(study=self.study.refit(), steps=self.steps)
-
-    def untruncated(self) -> State:
-        """The same work with its fit, but without the tables that were built for its k."""
-        other_k = self.study.replace(k=(self.settings.k or 0) + 1)
-        return State(study=other_k.replace(self.settings), steps=self.steps)
-
-    def seen_as(self, other: State) -> State:
+    def with_choices_of(self, other: State) -> State:
         """With the other's origin, and its choices and rows as far as their documents exist."""
         assert self.space is not None
         docs, choices = self.space.docs, other.choices
         rows, picked = other.rows, other.picked
         if other.space is None or not docs.equals(other.space.docs):
-            rows, picked = (each and each.within(docs) for each in (rows, picked))
+            rows = None if rows is None else rows.within(docs)
+            picked = None if picked is None else picked.within(docs)
             search = choices.search
             like = search.like if search.like in docs else None
             relevant = tuple(name for name in search.relevant if name in docs)
             choices = replace(choices, search=replace(search, like=like, relevant=relevant))
         return replace(self, origin=other.origin, choices=choices, rows=rows, picked=picked)
 
-    def completed(self, progress: lp.Progress) -> State:
+    def compute(self, progress: lp.Progress) -> State:
+        """The state with its space. This is the slow part of a change, and runs as a job."""
         with lp.collected_warnings() as warnings:
             study = self.study.compute(progress=progress)
             space = study.space
         if not space.recipe.unknown:
-            # Builds the look-up tables here, not at the first query.
-            with lp.collected_warnings():
-                study.neighbors(query := space.read_query(space.terms[0]))
-                study.neighbors(query.text)
-                if len(space.docs):
-                    study.search(query)
+            _warm_up_search(study)
         vocabulary = Vocabulary(space.terms, study.doc_freq)
         return replace(self, space=space, vocabulary=vocabulary, notices=remarks(warnings))
+
+
+def is_heading(label: Any) -> bool:
+    """Whether a value of ``Settings.label`` names a column. The heading 0 does, but is false."""
+    return label is not None and label is not False
 
 
 def label_columns(corpus: lp.Corpus | None) -> list[Any]:
@@ -228,95 +245,12 @@ def _count_different(cells: pd.Series) -> int:
     return len(set(map(str, cells))) if cells.dtype == object else cells.nunique(dropna=False)
 
 
-# GATHERED from model.history: The versions of the work that Undo and Redo go through.
-
-
-MOST_STEPS = 200
-MOST_BYTES = 500 * 2**20
-_BYTES_PER_CELL = 12
-
-
-class Version(NamedTuple):
-    """``name`` is that of the change that made it. Its state has no space until it is fitted.
-
-    ``rows`` is the filter that it was fitted to, which comes back when that is undone.
-    """
-
-    name: str
-    state: State
-    gesture: object = None
-    rows: Rows | None = None
-
-
-@dataclass(frozen=True, eq=False)
-class History:
-    """``versions[at]`` is the present one."""
-
-    versions: tuple[Version, ...] = (Version("", State()),)
-    at: int = 0
-
-    @property
-    def present(self) -> State:
-        return self.versions[self.at].state
-
-    @property
-    def undo_name(self) -> str | None:
-        return self.versions[self.at].name if self.at else None
-
-    @property
-    def redo_name(self) -> str | None:
-        return self.versions[self.at + 1].name if self.at + 1 < len(self.versions) else None
-
-    def moved(self, by: int) -> History:
-        return replace(self, at=self.at + by)
-
-    def then(self, version: Version) -> History:
-        """With one more version. Those of one gesture, such as a drag, replace each other."""
-        past = self.versions[: self.at + 1]
-        if self.at and version.gesture is not None and version.gesture is past[-1].gesture:
-            past = past[:-1]
-        versions = (*past[-MOST_STEPS:], version)
-        return History(versions, len(versions) - 1)
-
-    def fitted(self, state: State) -> History:
-        """With the present version complete, and the others within the bound on memory.
-
-        The fits that are farthest away are let go first, and are made again when they are reached.
-        """
-        versions = list(self.versions)
-        versions[self.at] = versions[self.at]._replace(state=state)
-        sizes = partial(_sizes, cell_bytes=_cell_bytes(state.study))
-        held, room = set(sizes(state)), MOST_BYTES
-        first, last = 0, len(versions) - 1
-        for at in sorted(range(len(versions)), key=lambda at: abs(at - self.at)):
-            other = versions[at].state
-            own = {part: size for part, size in sizes(other).items() if part not in held}
-            if sum(own.values()) <= room:
-                held |= own.keys()
-                room -= sum(own.values())
-            elif own.keys() == {id(other.space)}:
-                versions[at] = versions[at]._replace(state=other.untruncated())
-            elif not (other.is_fixed or len(other.study.folded)):
-                versions[at] = versions[at]._replace(state=other.unfitted())
-            elif at < self.at - 1:
-                first = max(first, at + 1)
-            elif at > self.at + 1:
-                last = min(last, at - 1)
-        return History(tuple(versions[first : last + 1]), self.at - first)
-
-
-def _cell_bytes(study: lp.Study) -> int:
-    """Those of a document. To ask a large matrix for its cells would fetch them all from disk."""
-    cells = 0 if study.doc_freq is None else int(study.doc_freq.sum())
-    return _BYTES_PER_CELL * cells // max(len(study.docs), 1) + 1
-
-
-def _sizes(state: State, cell_bytes: int) -> dict[int, int]:
-    """Roughly the bytes of each large part, by its identity, since versions share most."""
-    study = state.study
-    if not study.is_computed:
-        return {}
-    spaces = [each for each in (study.full_space, state.space) if each is not None]
-    sizes = {id(each): 8 * each.k * (len(each.terms) + len(each.docs)) for each in spaces}
-    matrices = [each for each in (study.counts, study.weighted) if each is not None]
-    return sizes | dict.fromkeys(map(id, matrices), cell_bytes * len(study.docs))
+def _warm_up_search(study: lp.Study) -> None:
+    """Build the look-up tables in the background, and not at the user's first query."""
+    space = study.space
+    with lp.collected_warnings():
+        query = space.read_query(space.terms[0])
+        study.neighbors(query)
+        study.neighbors(query.text)
+        if len(space.docs):
+            study.search(query)

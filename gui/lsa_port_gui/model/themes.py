@@ -1,8 +1,7 @@
-"""The study's themes and its map, and the edits that a user makes to the themes."""
+"""The study's themes: finding and editing them, their map, and their groups and trends."""
 
-import threading
+from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,22 +9,14 @@ import pandas as pd
 
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis, Kinds, kinds_of
-from lsa_port_gui.model.calls import Code, Edit, call
+from lsa_port_gui.model.calls import LP, SPACE, STUDY, Call, Edit, Variable
+from lsa_port_gui.model.findings import documents_with
 from lsa_port_gui.model.state import Rows, State
 
-QUOTES = 3
 OTHER = "other"
-_FINDING = threading.Lock()
-
-
-def find_themes(study: lp.Study, progress: lp.Progress) -> lp.Themes:
-    """Several views ask at once. The first finds them, and the study then has them for the rest."""
-    while not _FINDING.acquire(timeout=0.05):
-        progress(FindThemes.title, 0)
-    try:
-        return study.themes(progress=progress)
-    finally:
-        _FINDING.release()
+TREE_UP_TO = 500
+_QUOTES = 3
+_THEMES: Call = Variable("themes", STUDY.themes())
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,20 +28,32 @@ class Found:
     assignments: pd.Series
     quotes: dict[str, list[str]]
 
+    @property
+    def fit(self) -> pd.Series:
+        """How well each document fits its theme."""
+        return self.themes.fit
+
     def table_of(self, rows: Rows | None) -> pd.DataFrame:
         """With the sizes and shares among these rows."""
         if rows is None:
             return self.table
-        sizes = self.assignments[rows.mask(self.assignments.index)].value_counts()
-        sizes = sizes[list(self.table.index)].to_numpy()
+        counts = self.assignments[rows.mask(self.assignments.index)].value_counts()
+        sizes = counts[list(self.table.index)].to_numpy()
         return self.table.assign(size=sizes, share=sizes / max(sizes.sum(), 1))
 
     def documents(self, names: Sequence[str], rows: Rows | None) -> tuple[pd.Series, list[str]]:
         """The fits of these themes' documents, the quoted ones first; and those quoted."""
-        fits = pd.concat(map(self.themes.documents, names))
-        fits = fits if rows is None else fits[rows.mask(fits.index)]
+        fits = pd.concat([self.themes.documents(name) for name in names])
+        if rows is not None:
+            fits = fits[rows.mask(fits.index)]
         quoted = [doc for name in names for doc in self.quotes.get(name, ()) if doc in fits]
         return pd.concat([fits[quoted], fits.drop(quoted)]), quoted
+
+    def best_first(self, state: State, names: Sequence[str], terms: Sequence[str]) -> pd.Series:
+        """The fits of some documents: first those with most of the terms, then the best fits."""
+        fits = self.fit[list(names)].sort_values(ascending=False, kind="stable")
+        term_counts = Counter(name for term in terms for name in documents_with(state, term))
+        return fits[sorted(fits.index, key=lambda name: -term_counts[name])]
 
     def terms(self, names: Sequence[str], top: int = 5) -> list[str]:
         return [
@@ -58,11 +61,14 @@ class Found:
         ]
 
     def agreement(self, state: State) -> str:
+        """A note on how well the themes match the labels, if there are any."""
         if len(state.classes) < 2 or state.labels is None:
             return ""
         groups = self.assignments.cat.codes.to_numpy() + 1
-        nmi = "" if state.is_multi_label else f", NMI {lp.nmi(state.labels, groups):.2f}"
-        return f"Against the labels: purity {lp.purity(state.labels, groups):.2f}{nmi}"
+        note = f"Against the labels: purity {lp.purity(state.labels, groups):.2f}"
+        if state.is_multi_label:
+            return note
+        return f"{note}, NMI {lp.nmi(state.labels, groups):.2f}"
 
 
 @dataclass(frozen=True)
@@ -75,20 +81,37 @@ class FindThemes(Analysis):
 
     @property
     def needs(self) -> tuple[str, ...]:  # type: ignore[override]
-        return "steps", "space" if self.in_space else "counts"
+        return ("steps", "space") if self.in_space else ("steps", "counts")
 
-    def run(self, state: State, progress: lp.Progress) -> Found:
-        themes = find_themes(state.study, progress)
+    def call(self, state: State) -> Call:
+        return _THEMES
+
+    def present(self, answer: lp.Themes, state: State, progress: lp.Progress) -> Found:
         quotes = {}
         if state.corpus is not None:
-            quotes = themes.quotes(QUOTES).groupby("theme")["document"].agg(list).to_dict()
-        return Found(themes, themes.table, themes.assignments, quotes)
-
-    def code(self, state: State) -> list[str]:
-        return ["themes = study.themes()", "print(themes)"]
+            quotes = answer.quotes(_QUOTES).groupby("theme")["document"].agg(list).to_dict()
+        return Found(answer, answer.table, answer.assignments, quotes)
 
     def columns(self, result: Found) -> list[pd.Series]:
-        return [result.assignments, result.themes.fit]
+        return [result.assignments, result.fit]
+
+
+@dataclass(frozen=True)
+class ThemeColumn(Analysis):
+    """Only each document's theme, which is quick to give again after every new label."""
+
+    title = FindThemes.title
+    themes: FindThemes
+
+    @property
+    def needs(self) -> tuple[str, ...]:  # type: ignore[override]
+        return self.themes.needs
+
+    def call(self, state: State) -> Call:
+        return _THEMES.assignments
+
+    def columns(self, result: pd.Series) -> list[pd.Series]:
+        return [result]
 
 
 @dataclass(frozen=True)
@@ -99,53 +122,19 @@ class LayOut(Analysis):
     needs = ("weighted", "map_step")
     k: int
 
-    def run(self, state: State, progress: lp.Progress) -> pd.DataFrame:
-        study = state.study if state.study.space.k == self.k else state.study.replace(k=self.k)
-        # A map can do without themes.
-        with suppress(lp.LsaError):
-            find_themes(study, progress)
-        return study.layout(progress=progress)
-
-
-def themes_of(state: State) -> FindThemes:
-    return FindThemes(state.study.theme_method == "kmeans")
-
-
-def find_anew(count: int | None, method: str) -> Edit:
-    def apply(study: lp.Study, progress: lp.Progress) -> lp.Study:
-        return study.themes(count, method, progress=progress).study
-
-    return Edit(apply, f"study.themes({count!r}, {method!r}).study")
-
-
-def rename(theme: str, name: str | None) -> Edit:
-    return _edit("rename", {theme: name})
-
-
-def merge(themes: Sequence[str]) -> Edit:
-    return _edit("merge", *themes)
-
-
-def split(theme: str, count: int) -> Edit:
-    return _edit("split", theme, count)
-
-
-def _edit(method: str, *arguments: Any) -> Edit:
-    def apply(study: lp.Study, progress: lp.Progress) -> lp.Study:
-        watched = {"progress": progress} if method == "split" else {}
-        return getattr(find_themes(study, progress), method)(*arguments, **watched).study
-
-    code = f"study.themes().{method}({', '.join(map(repr, arguments))}).study"
-    return Edit(apply, code, keeps_map=method == "rename")
-
-
-# GATHERED from model.groups: Themes by the groups of a column, and over time.
+    def call(self, state: State) -> Call:
+        study = STUDY if state.study.space.k == self.k else STUDY.replace(k=self.k)
+        return study.layout()
 
 
 @dataclass(frozen=True)
-class _OfThemes(Analysis):
-    """It gives the question to ask, in place of a result, if the dates can be read in two ways."""
+class ColumnAnalysis(Analysis):
+    """The themes against a ``column``. What is left out is among the notes of the result.
 
+    If the column's dates can be read in two ways, the result is the question to ask the user.
+    """
+
+    is_quiet = True
     themes: FindThemes
     kinds: Kinds
     column: str
@@ -155,53 +144,55 @@ class _OfThemes(Analysis):
         return *self.themes.needs, "rows"
 
     def run(self, state: State, progress: lp.Progress) -> Any:
-        of = find_themes(state.study, progress).assignments
-        of = of if state.rows is None else of[state.rows.mask(of.index)]
         try:
-            # What is left out is among the result's notes.
-            with lp.collected_warnings():
-                return self._compare(state.study, of, progress)
+            return super().run(state, progress)
         except lp.AmbiguousDatesError as question:
             return question
 
-    def _compare(self, study: lp.Study, of: pd.Series, progress: lp.Progress) -> Any:
-        raise NotImplementedError
-
-    def _of(self, state: State) -> Code:
-        return Code("study.themes().assignments" + "[rows]" * (state.rows is not None))
-
 
 @dataclass(frozen=True)
-class CompareGroups(_OfThemes):
+class CompareGroups(ColumnAnalysis):
     title = "Comparing groups"
 
-    def _compare(self, study: lp.Study, of: pd.Series, progress: lp.Progress) -> Any:
-        return study.by(self.column, of, progress=progress)
-
-    def code(self, state: State) -> list[str]:
-        return [f"groups = {call('study.by', self.column, self._of(state))}", "print(groups)"]
+    def call(self, state: State) -> Call:
+        return Variable("groups", STUDY.by(self.column, _assignments(state)))
 
 
 @dataclass(frozen=True)
-class FollowOverTime(_OfThemes):
+class FollowOverTime(ColumnAnalysis):
     """With ``terms``, it follows those in place of the themes."""
 
     title = "Following over time"
     period: str | None
     terms: tuple[str, ...]
 
-    def _compare(self, study: lp.Study, of: pd.Series, progress: lp.Progress) -> Any:
-        if not self.terms:
-            return study.over(self.column, of, period=self.period, progress=progress)
-        study = study if len(of) == len(study.docs) else study.subset(list(of.index))
-        return study.over(self.column, terms=self.terms, period=self.period, progress=progress)
+    def call(self, state: State) -> Call:
+        if self.terms:
+            study = STUDY if state.where is None else STUDY.subset(state.where)
+            trends = study.over(self.column, terms=self.terms, period=self.period)
+        else:
+            trends = STUDY.over(self.column, _assignments(state), period=self.period)
+        return Variable("trends", trends)
 
-    def code(self, state: State) -> list[str]:
-        what: dict[str, Any] = {"terms": self.terms} if self.terms else {"of": self._of(state)}
-        found = call("study.over", self.column, **what, period=self.period)
-        if self.terms and state.rows is not None:
-            found = found.replace("study", "study.subset(rows)", 1)
-        return [f"trends = {found}", "print(trends)"]
+
+@dataclass(frozen=True)
+class WcssCurve(Analysis):
+    title = "Trying numbers of clusters"
+
+    def call(self, state: State) -> Call:
+        return Variable("wcss", LP.kmeans_curve(SPACE))
+
+
+@dataclass(frozen=True)
+class Tree(Analysis):
+    title = "Building the tree"
+
+    def call(self, state: State) -> Call:
+        return Variable("tree", LP.hierarchical(SPACE))
+
+
+def themes_of(state: State) -> FindThemes:
+    return FindThemes(in_space=state.study.theme_method == "kmeans")
 
 
 def groups_by(state: State, column: str) -> CompareGroups:
@@ -210,35 +201,26 @@ def groups_by(state: State, column: str) -> CompareGroups:
 
 def trends_over(state: State, column: str) -> FollowOverTime:
     choice = state.choices.themes
-    terms = tuple(filter(None, map(str.strip, choice.terms.split(","))))
+    terms = tuple(term.strip() for term in choice.terms.split(",") if term.strip())
     return FollowOverTime(themes_of(state), kinds_of(state), column, choice.period, terms)
 
 
-# GATHERED from model.clustering: Aids for choosing the number of k-means clusters.
+def find_anew(count: int | None, method: str) -> Edit:
+    return Edit(lambda study: study.themes(count, method).study)
 
 
-TREE_UP_TO = 500
+def rename(theme: str, name: str | None) -> Edit:
+    return Edit(lambda study: study.themes().rename({theme: name}).study, keeps_map=True)
 
 
-@dataclass(frozen=True)
-class WcssCurve(Analysis):
-    title = "Trying numbers of clusters"
-
-    def run(self, state: State, progress: lp.Progress) -> pd.DataFrame:
-        assert state.space is not None
-        return lp.kmeans_curve(state.space, progress=progress)
-
-    def code(self, state: State) -> list[str]:
-        return ["wcss = lp.kmeans_curve(space)", "print(wcss)"]
+def merge(themes: Sequence[str]) -> Edit:
+    return Edit(lambda study: study.themes().merge(*themes).study)
 
 
-@dataclass(frozen=True)
-class Tree(Analysis):
-    title = "Building the tree"
+def split(theme: str, count: int) -> Edit:
+    return Edit(lambda study: study.themes().split(theme, count).study)
 
-    def run(self, state: State, progress: lp.Progress) -> Any:
-        assert state.space is not None
-        return lp.hierarchical(state.space, progress=progress)
 
-    def code(self, state: State) -> list[str]:
-        return ["tree = lp.hierarchical(space)", "print(tree)"]
+def _assignments(state: State) -> Call:
+    """The theme of each document that the filter keeps."""
+    return _THEMES.assignments if state.where is None else _THEMES.assignments[state.where]

@@ -1,10 +1,9 @@
-"""The lists of the Words view, and its concordance."""
+"""The Words view: its lists, its concordance, and the names of the edits to a study's words."""
 
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from copy import copy
 from dataclasses import dataclass
 from itertools import compress
 
@@ -13,60 +12,9 @@ import pandas as pd
 
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
-from lsa_port_gui.model.calls import call
+from lsa_port_gui.model.calls import LP, STUDY, Call, Variable
 from lsa_port_gui.model.captions import counted
-from lsa_port_gui.model.findings import where, where_in_script
 from lsa_port_gui.model.state import State
-
-# GATHERED from model.word_edits: What the app says of the edits to a study's words.
-
-
-_VERBS = {
-    "drop": "Drop",
-    "keep": "Keep",
-    "merge": "Merge",
-    "phrases": "Phrase",
-    "stopwords": "Stop list",
-}
-_LONGEST_NAME = 24
-
-
-def can_edit_words(state: State) -> bool:
-    return state.corpus is not None and not state.is_fixed
-
-
-def named(terms: Sequence[str], noun: str = "term") -> str:
-    """One or two by name, and more by their number."""
-    if len(terms) > 2:
-        return counted(terms, noun)
-    return " and ".join(f"“{lp.plot.shorten(term, _LONGEST_NAME)}”" for term in terms)
-
-
-def entries_in(typed: str) -> list[str]:
-    """Entries stand on lines of their own or between commas, but 3,5 is one."""
-    return list(filter(None, map(str.strip, re.split(r"[\n;，、؛،]|,(?!\d)|(?<!\d),", typed))))
-
-
-def readable_edits(edits: pd.DataFrame) -> pd.DataFrame:
-    table = edits.assign(setting=edits["setting"].map(_VERBS)).rename(columns={"setting": "edit"})
-    return table if (table["into"] != "").any() else table.drop(columns="into")
-
-
-def name_of_edits(edits: pd.DataFrame) -> str:
-    if len(edits) != 1:
-        return counted(edits, "edit")
-    setting, words, _ = edits.iloc[0]
-    if setting == "stopwords":
-        return "the changes to the stop list"
-    return f"{_VERBS[setting].lower()} {named([words])}"
-
-
-def summary_of_edits(settings: lp.Settings) -> str:
-    merged = [each for name, others in settings.merge.items() for each in others or [name]]
-    edits = [*settings.drop, *settings.keep, *merged, *settings.phrases]
-    edits += ["stop list"] * (not isinstance(settings.stopwords, bool))
-    return counted(edits, "edit") + "…" if edits else "Drop, keep, merge…"
-
 
 ORDERS = {
     "text": "As in the texts",
@@ -74,39 +22,47 @@ ORDERS = {
     "right": "By the word after",
     "match": "By its form",
 }
+_VERBS = {
+    "drop": "Drop",
+    "keep": "Keep",
+    "merge": "Merge",
+    "phrases": "Phrase",
+    "stopwords": "Stop list",
+}
+# A comma between two digits, as in 3,5, parts nothing.
+_BETWEEN_ENTRIES = re.compile(r"[\n;，、؛،]|,(?!\d)|(?<!\d),")
+_LONGEST_NAME = 24
 _CONTEXT = 90
 _LINES_FOR_DIRECTION = 50
 
 
+@dataclass(frozen=True, eq=False)
 class Searchable:
     """A table, and for each of its rows the text that a search looks in."""
 
-    def __init__(self, table: pd.DataFrame, *columns: str) -> None:
-        self.table = table
-        parts = [
-            table[name].tolist() if name in table else table.index.tolist() for name in columns
-        ]
-        self._texts = [_plain("\n".join(texts)) for texts in zip(*parts, strict=True)]
+    table: pd.DataFrame
+    texts: list[str]
+
+    @classmethod
+    def of(cls, table: pd.DataFrame, *columns: str) -> "Searchable":
+        """A search looks in the index and in these columns."""
+        parts = [table.index.tolist(), *(table[name].tolist() for name in columns)]
+        return cls(table, [_fold("\n".join(texts)) for texts in zip(*parts, strict=True)])
 
     def part(self, is_wanted: np.ndarray, *without: str) -> "Searchable":
         """Some of the rows, without some columns."""
-        part = copy(self)
-        part.table = self.table[is_wanted].drop(columns=list(without))
-        part._texts = list(compress(self._texts, is_wanted))
-        return part
+        table = self.table[is_wanted].drop(columns=list(without))
+        return Searchable(table, list(compress(self.texts, is_wanted)))
 
     def holding(self, typed: str) -> pd.DataFrame:
         """The rows that hold any of the entries that were typed."""
-        if not (entries := entries_in(_plain(typed))):
+        entries = entries_in(_fold(typed))
+        if not entries:
             return self.table
-        found = np.zeros(len(self.table), bool)
+        is_found = np.zeros(len(self.table), bool)
         for entry in entries:
-            found |= np.array([entry in text for text in self._texts], bool)
-        return self.table[found]
-
-
-def _plain(text: str) -> str:
-    return text.casefold().replace("_", " ")
+            is_found |= np.array([entry in text for text in self.texts], bool)
+        return self.table[is_found]
 
 
 @dataclass(frozen=True)
@@ -116,14 +72,20 @@ class ListWords(Analysis):
     title = "Listing the words"
     needs = ("weighted", "rows")
 
-    def run(self, state: State, progress: lp.Progress) -> dict[str, Searchable]:
-        table = state.study.terms(left_out=True, **where(state), progress=progress)
-        table = table.rename(columns={"documents": "docs", "left_out": "left out"})
-        table = table[["count", "docs", "left out", "forms"]]
+    def call(self, state: State) -> Call:
+        return STUDY.terms(left_out=True, where=state.where)
+
+    def present(
+        self, answer: pd.DataFrame, state: State, progress: lp.Progress
+    ) -> dict[str, Searchable]:
+        table = answer.rename(columns={"documents": "docs", "left_out": "left out"})
+        words = Searchable.of(table[["count", "docs", "left out", "forms"]], "forms")
         is_used = (table["left out"] == "").to_numpy()
-        words = Searchable(table, "term", "forms")
-        used, left_out = words.part(is_used, "left out"), words.part(~is_used)
-        return {"in use": used, "left out": left_out, "all": words}
+        return {
+            "in use": words.part(is_used, "left out"),
+            "left out": words.part(~is_used),
+            "all": words,
+        }
 
 
 @dataclass(frozen=True)
@@ -131,23 +93,11 @@ class ProposePhrases(Analysis):
     title = "Finding phrases"
     needs = ("counts", "rows")
 
-    def run(self, state: State, progress: lp.Progress) -> Searchable:
-        table = state.study.phrases(None, **where(state), progress=progress)
-        table = table.rename(columns={"documents": "docs", "log_likelihood": "G²"})
-        return Searchable(table, "phrase")
+    def call(self, state: State) -> Call:
+        return STUDY.phrases(None, where=state.where)
 
-
-def stop_list_table(study: lp.Study) -> Searchable:
-    """Each stop word, and what the user has done about it."""
-    settings, words = study.settings, sorted(study.stop_words)
-    standard = set(study.replace(stopwords=True).stop_words)
-    kept = set(map(str.casefold, settings.keep))
-    notes = [
-        "kept all the same" if word.casefold() in kept else "" if word in standard else "yours"
-        for word in words
-    ]
-    index = pd.Index(words, dtype=object, name="word")
-    return Searchable(pd.DataFrame({"note": notes}, index), "word")
+    def present(self, answer: pd.DataFrame, state: State, progress: lp.Progress) -> Searchable:
+        return Searchable.of(answer.rename(columns={"documents": "docs", "log_likelihood": "G²"}))
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,25 +121,84 @@ class Concordance(Analysis):
     def slot(self) -> Hashable:
         return super().slot, self.top
 
-    def run(self, state: State, progress: lp.Progress) -> Lines:
-        uses = state.study.concordance(
-            self.term, _CONTEXT, top=self.top, **where(state), progress=progress
-        )
-        orders = {"text": uses.index.to_numpy()}
-        for side in list(ORDERS)[1:]:
-            progress("Sorting the uses", len(orders) / len(ORDERS))
-            orders[side] = lp.sort_concordance(uses, side).index.to_numpy()
-        sample = "".join(
-            uses[["left", "match", "right"]].head(_LINES_FOR_DIRECTION).to_numpy().flat
-        )
-        kinds = Counter(map(unicodedata.bidirectional, sample))
-        is_right_to_left = kinds["R"] + kinds["AL"] > kinds["L"]
-        return Lines(uses.drop(columns="row"), orders, uses["row"].nunique(), is_right_to_left)
+    def call(self, state: State) -> Call:
+        uses = STUDY.concordance(self.term, _CONTEXT, top=self.top, where=state.where)
+        return Variable("uses", uses)
 
-    def code(self, state: State) -> list[str]:
+    def present(self, answer: pd.DataFrame, state: State, progress: lp.Progress) -> Lines:
+        orders = {"text": answer.index.to_numpy()}
+        for side in ("left", "right", "match"):
+            progress("Sorting the uses", len(orders) / len(ORDERS))
+            orders[side] = lp.sort_concordance(answer, side).index.to_numpy()
+        documents = answer["row"].nunique()
+        return Lines(answer.drop(columns="row"), orders, documents, _is_right_to_left(answer))
+
+    def printouts(self, answer: Call, state: State) -> list[Call]:
         order = state.choices.words.order
-        lines = [
-            f"uses = {call('study.concordance', self.term, _CONTEXT, **where_in_script(state))}"
-        ]
-        lines += [f"uses = lp.sort_concordance(uses, {order!r})"] * (order != "text")
-        return [*lines, "print(uses)"]
+        if order == "text":
+            return [answer]
+        return [Variable("uses", LP.sort_concordance(answer, order))]
+
+
+def stop_list_table(study: lp.Study) -> Searchable:
+    """Each stop word, and what the user has done about it."""
+    words = sorted(study.stop_words)
+    standard = set(study.replace(stopwords=True).stop_words)
+    kept = {word.casefold() for word in study.settings.keep}
+
+    def note_on(word: str) -> str:
+        if word.casefold() in kept:
+            return "kept all the same"
+        return "" if word in standard else "yours"
+
+    index = pd.Index(words, dtype=object, name="word")
+    return Searchable.of(pd.DataFrame({"note": [note_on(word) for word in words]}, index))
+
+
+def can_edit_words(state: State) -> bool:
+    return state.corpus is not None and not state.is_fixed
+
+
+def entries_in(typed: str) -> list[str]:
+    """Entries stand on lines of their own or between commas."""
+    return [entry.strip() for entry in _BETWEEN_ENTRIES.split(typed) if entry.strip()]
+
+
+def named(terms: Sequence[str], noun: str = "term") -> str:
+    """One or two by name, and more by their number."""
+    if len(terms) > 2:
+        return counted(terms, noun)
+    return " and ".join(f"“{lp.plot.shorten(term, _LONGEST_NAME)}”" for term in terms)
+
+
+def readable_edits(edits: pd.DataFrame) -> pd.DataFrame:
+    """Rows of `Study.word_edits` in the app's words."""
+    table = edits.assign(setting=edits["setting"].map(_VERBS)).rename(columns={"setting": "edit"})
+    return table if (table["into"] != "").any() else table.drop(columns="into")
+
+
+def name_of_edits(edits: pd.DataFrame) -> str:
+    if len(edits) != 1:
+        return counted(edits, "edit")
+    setting, words, _ = edits.iloc[0]
+    if setting == "stopwords":
+        return "the changes to the stop list"
+    return f"{_VERBS[setting].lower()} {named([words])}"
+
+
+def summary_of_edits(settings: lp.Settings) -> str:
+    count = len(settings.drop) + len(settings.keep) + len(settings.phrases)
+    count += sum(max(len(others), 1) for others in settings.merge.values())
+    if not isinstance(settings.stopwords, bool):
+        count += 1
+    return f"{counted(count, 'edit')}…" if count else "Drop, keep, merge…"
+
+
+def _fold(text: str) -> str:
+    return text.casefold().replace("_", " ")
+
+
+def _is_right_to_left(uses: pd.DataFrame) -> bool:
+    sample = uses[["left", "match", "right"]].head(_LINES_FOR_DIRECTION)
+    directions = Counter(map(unicodedata.bidirectional, "".join(sample.to_numpy().flat)))
+    return directions["R"] + directions["AL"] > directions["L"]
