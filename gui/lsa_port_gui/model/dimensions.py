@@ -23,15 +23,6 @@ _TERMS_IN_OVERVIEW = 14
 
 
 @dataclass(frozen=True)
-class WholeSpectrum(Analysis):
-    title = "Computing all singular values"
-    needs = ("weighted",)
-
-    def call(self, state: State) -> Call:
-        return LP.whole_spectrum(STUDY.fitted_matrix)
-
-
-@dataclass(frozen=True)
 class ScoreByK(Analysis):
     """Rocchio's classifier is quick, and has nothing to tune but the space.
 

@@ -11,7 +11,7 @@ import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.calls import LP, SPACE, STUDY, Call, Variable
 from lsa_port_gui.model.captions import label_text
-from lsa_port_gui.model.choices import AssociateChoice, CompareChoice, SearchChoice
+from lsa_port_gui.model.choices import CompareChoice, SearchChoice
 from lsa_port_gui.model.state import State
 
 HITS = 50
@@ -94,19 +94,6 @@ class SlowSearch(Analysis):
 
     def run(self, state: State, progress: lp.Progress) -> Findings:
         return find(state)
-
-
-@dataclass(frozen=True)
-class Associate(Analysis):
-    title = "Associating"
-    term: str
-    choice: AssociateChoice
-
-    def call(self, state: State) -> Call:
-        choice = self.choice
-        rows = SPACE if choice.in_space or state.weighted is None else STUDY.weighted
-        terms = LP.associate(rows, self.term, choice.measure, choice.threshold)
-        return Variable("associated", terms)
 
 
 @dataclass(frozen=True)

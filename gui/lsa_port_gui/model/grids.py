@@ -1,4 +1,4 @@
-"""Matrices of any size, cut into the blocks that are on screen."""
+"""Matrices of any size, cut into the blocks that are on screen, and edits to their cells."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 import lsa_port as lp
+from lsa_port_gui.model.calls import Edit
 from lsa_port_gui.model.state import Rows, State
 
 MOST_EXPORTED_CELLS = 20_000_000
@@ -95,6 +96,28 @@ def narrowed(grid: Grid, kind: str, rows: Rows | None) -> Grid:
     if kind == "v":
         return replace(grid, rows=grid.rows[rows.mask(grid.row_names)[grid.rows]])
     return replace(grid, columns=grid.columns[rows.mask(grid.column_names)[grid.columns]])
+
+
+def edit_cell(term: str, doc: str, typed: str) -> tuple[str, Edit]:
+    """The name of the step that types a number into a cell, and its edit. A blank is 0."""
+    value = _read_number(typed.strip() or "0")
+    return f"Set “{term}” in {doc} to {value:g}", Edit.call("edit_cell", term, doc, value)
+
+
+def _read_number(typed: str) -> float:
+    """As the library reads a matrix of one cell. It refuses 1,000, whose comma has two meanings."""
+    decimal = None if "," in typed else "."
+    refusal = lp.LsaError(f"“{typed}” is not a number, such as 2 or 0.5.")
+    try:
+        with lp.collected_warnings():
+            matrix = lp.parse_matrix(
+                f"term\tdoc\ncell\t{typed}", docs_in_rows=False, decimal=decimal
+            )
+    except lp.LsaError:
+        raise refusal from None
+    if matrix.shape != (1, 1):
+        raise refusal
+    return float(np.asarray(matrix)[0, 0])
 
 
 def _find_names(names: pd.Index, typed: str) -> np.ndarray:

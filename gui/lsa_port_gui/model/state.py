@@ -234,15 +234,18 @@ def is_heading(label: Any) -> bool:
 
 def label_columns(corpus: lp.Corpus | None) -> list[Any]:
     """The columns of the user's table that could hold classes."""
-    if corpus is None or (table := corpus.subset(slice(2000)).table) is None:
+    sample = None if corpus is None else corpus.subset(slice(_ROWS_SAMPLED)).table
+    if corpus is None or sample is None:
         return []
+    headings = sample.columns.tolist()
+    # To find the kind of every column would take long, and any kind can be taken as classes.
+    table = lp.Table(sample, {str(heading): "category" for heading in headings})
     most = min(_MOST_CLASSES, len(corpus) - 1)
-    return [name for name, cells in table.items() if 1 < _count_different(cells) <= most]
-
-
-def _count_different(cells: pd.Series) -> int:
-    """As text, cells that hold lists can be compared too."""
-    return len(set(map(str, cells))) if cells.dtype == object else cells.nunique(dropna=False)
+    return [
+        heading
+        for at, heading in enumerate(headings)
+        if 1 < len(set(table.column_at(at).labels)) <= most
+    ]
 
 
 def _warm_up_search(study: lp.Study) -> None:
