@@ -220,13 +220,13 @@ class Controller(QObject):
             rows = self.history.version.rows
             if rows is not None:
                 self.state = replace(self.state, rows=rows.within(self.state.study.docs))
-            self.history = self.history.move(-1)
+            self.history = self.history.moved(-1)
             self.fit()
 
     def redo(self) -> None:
         self.began.emit()
         if self.redo_name is not None:
-            self.history = self.history.move(+1)
+            self.history = self.history.moved(+1)
             if self.history.version.rows is not None:
                 self.state = replace(self.state, rows=None)
             self.fit()

@@ -26,7 +26,7 @@ def test_the_settings_choices_and_answers_of_version_1_survive(user):
     words = {"stemming": True, "drop": ["eps"], "max_word_length": 20, "remove_xml": False}
     fit = {"best_terms": 10, "selection": "mutual_information", "k": 3}
     assert holds(user.state.settings.to_dict(), words | fit | stored["settings"]["weighting"])
-    clusters = stored["choices"].pop("cluster")["count"]
+    clusters = stored["themes"]["count"]
     assert holds(as_json(user.state.choices), stored["choices"])
 
     corpus = lp.example("landauer")

@@ -49,7 +49,7 @@ class History:
     def redo_name(self) -> str | None:
         return self.versions[self.at + 1].name if self.at + 1 < len(self.versions) else None
 
-    def move(self, by: int) -> History:
+    def moved(self, by: int) -> History:
         return replace(self, at=self.at + by)
 
     def add(self, version: Version) -> History:

@@ -133,7 +133,7 @@ def _find_noted_themes(state: State, wanted: Any, progress: lp.Progress) -> Stat
     """A file may hold only the number and the method of its themes."""
     if not isinstance(wanted, dict):
         return state
-    edit = find_anew(wanted.get("number"), wanted.get("method", ""))
+    edit = find_anew(wanted.get("count"), wanted.get("method", ""))
     try:
         study, steps = edit.apply(state.study, progress)
     except lp.LsaError as error:

@@ -227,7 +227,6 @@ def fields_of(study: lp.Study, name: str) -> list[tuple[str, str]]:
 def _columns_in(frame: pd.DataFrame, study: lp.Study) -> list[Column]:
     table = lp.Table(frame, study.settings.column_kinds)
     texts, coded = text_columns(study), study.coded_columns
-    details = frame.attrs.get("details", {})
     # pandas would copy the notes on the whole table along with every column.
     frame.attrs = {}
     columns = []
@@ -237,7 +236,7 @@ def _columns_in(frame: pd.DataFrame, study: lp.Study) -> list[Column]:
             kind = "code"
         elif heading in texts:
             kind = "text"
-        shown = table.shown(heading) if "formats" in details.get(heading, {}) else None
+        shown = table.shown(heading) if table.has_format(heading) else None
         cells = frame.iloc[:, at].reset_index(drop=True)
         columns.append(Column(heading, kind, cells, partial(table.column_at, at), shown))
     return columns
