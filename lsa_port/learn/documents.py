@@ -15,10 +15,7 @@ from lsa_port.core.progress import Progress
 from lsa_port.learn.labels import Labels, read_labels
 from lsa_port.matrix.cells import column_groups
 from lsa_port.matrix.conforming import is_matrix, over_terms
-from lsa_port.matrix.counting import (
-    count_terms,
-    drop_counts_outside,
-)
+from lsa_port.matrix.counting import count_terms, drop_counts_outside
 from lsa_port.matrix.encoder import Encoder, rows_by_spelling
 from lsa_port.matrix.labels import has_row_names, is_named, name_index
 from lsa_port.matrix.storage import document_frequencies
