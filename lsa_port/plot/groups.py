@@ -274,11 +274,11 @@ def _full_share(shares: pd.DataFrame, sizes: pd.Series | None) -> float:
 def _write_shares(ax: Axes, shares: np.ndarray, signs: np.ndarray, font_size: float) -> None:
     tones = colours(ax)
     for row, column in np.ndindex(shares.shape):
-        sign = signs[row, column]
+        share, sign = shares.item(row, column), signs.item(row, column)
         ax.text(
             column - 0.46,
             row,
-            f"{_percent(shares[row, column])} {_SIGNS[sign]}",
+            f"{_percent(share)} {_SIGNS[sign]}",
             color=tones.ink if sign else tones.muted,
             fontweight="bold" if sign else "normal",
             fontsize=font_size,

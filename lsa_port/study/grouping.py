@@ -144,7 +144,7 @@ def add_terms(stages: Stages, themes: Members, terms: str | Iterable[str] | None
 def describe_columns(stages: Stages) -> pd.DataFrame:
     """The table of `Study.columns`."""
     frame = table_of(stages.source.corpus)
-    table = Table(frame, stages.settings.column_kinds)
+    table = _read_table(stages)
     rows = [_summarize(table.column_at(at)) for at in range(frame.shape[1])]
     summary = pd.DataFrame(rows, frame.columns.rename("column"), list(_SUMMARY_TYPES))
     hidden = [name for name, details in details_of(frame).items() if details.get("hidden")]
@@ -159,12 +159,11 @@ def column_values(stages: Stages, name: Hashable) -> pd.Series:
 
 def find_column(stages: Stages, name: Hashable, setting: str = "column") -> Column:
     """The column with this heading. What could not be read in it is warned of."""
-    frame = table_of(stages.source.corpus)
-    if frame.columns.empty:
+    if table_of(stages.source.corpus).columns.empty:
         raise UnknownNameError(
             f"This study did not come from a table, so it has no column {name!r}.", setting=setting
         )
-    column = Table(frame, stages.settings.column_kinds).column(name, setting)
+    column = _read_table(stages).column(name, setting)
     if column.question is not None:
         raise column.question
     if column.unreadable and column.values.notna().any():
@@ -209,6 +208,12 @@ def left_out_notes(column: Column, groups: Members, themes: Members) -> list[str
         documents = counted(without_theme, "document")
         notes.append(f"Left out: {documents} with no {quote(themes.names.name)}.")
     return notes
+
+
+def _read_table(stages: Stages) -> Table:
+    corpus = stages.source.corpus
+    labels = None if corpus is None else corpus.labels
+    return Table(table_of(corpus), stages.settings.column_kinds, labels)
 
 
 def _summarize(column: Column) -> dict[str, Any]:

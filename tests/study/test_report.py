@@ -172,6 +172,15 @@ def test_no_readers_note_quotes_the_data_before_or_after_saving(table, tmp_path,
     assert text_of(tmp_path / "a.html") == text_of(tmp_path / "b.html")
 
 
+def test_notes_on_added_rows_show_no_heading_or_label(table, tmp_path):
+    study = lp.Study(table[["review"]].set_axis(table["id"]))
+    new = table[["review"]][:9].set_axis(table["id"][:9]).set_axis(["secret text"], axis=1)
+    with lp.collected_warnings() as notes:
+        study.add(new).report(tmp_path / "r.html", "data")
+    assert any("secret" in note for note in notes)
+    assert "secret" not in text_of(tmp_path / "r.html")
+
+
 def test_a_note_is_redacted_by_its_parts_and_not_by_its_quotation_marks():
     note = lp.Message(
         "Left out ",

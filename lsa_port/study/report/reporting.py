@@ -12,8 +12,8 @@ from lsa_port.core.checks import check_choice, check_count
 from lsa_port.core.errors import LsaError, Setting, collected_warnings, counted
 from lsa_port.core.progress import Progress
 from lsa_port.io import atomic_path, output_suffixes
+from lsa_port.io.atomic import output_path
 from lsa_port.io.store.studies import Partition, Provenance
-from lsa_port.io.tables.writing import output_path
 from lsa_port.study import opening
 from lsa_port.study.groups import Groups, compare_groups, describe_group_tests
 from lsa_port.study.learning import DEFAULT_METHOD, run_experiment
