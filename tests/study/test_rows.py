@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import lsa_port as lp
@@ -86,7 +86,8 @@ def expected(by_name):
 
 
 @pytest.mark.parametrize("kind", INDEXES)
-@settings(max_examples=2, deadline=None, derandomize=True)
+# A smaller seed is no simpler case, so a failure is not shrunk.
+@settings(max_examples=2, deadline=None, derandomize=True, phases=[Phase.generate])
 @given(seed=st.integers(0, 1000))
 def test_every_result_carries_the_index_and_picks_its_own_rows(expected, kind, seed):
     frame, study = study_of(kind, seed)
