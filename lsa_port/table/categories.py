@@ -219,7 +219,7 @@ def _factorize(column: pd.Series, details: Details) -> tuple[np.ndarray, list[An
     return np.fromiter(map(positions.get, keys), np.intp, len(keys)), list(cell_of.values())
 
 
-def _key(cell: Any, details: Details) -> Hashable:
+def _key(cell: Any, details: Details) -> tuple[Any, ...]:
     if isinstance(cell, _LISTS):
         return tuple(_key(item, details) for item in _items(cell))
     return type(cell), shown(cell, details)

@@ -44,7 +44,7 @@ def read_numbers(texts: Sequence[str], decimal: str = ".") -> np.ndarray:
     bare = list(map(without_unit, texts))
     usual = find_decimal_mark(bare) or decimal
     other = "," if usual == "." else "."
-    numbers = []
+    numbers: list[float | None] = []
     for text in bare:
         if usual == "." and _is_plain(text):
             numbers.append(float(text))
