@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias, overload
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from lsa_port.core.checks import check_count, refusal
@@ -275,7 +275,8 @@ class TextMatrix:
         """
         return pd.DataFrame(np.array(self), self._terms, self._docs, copy=False)
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+    # Told of floats, a type checker would take ``array * m`` for an array, and not ask __rmul__.
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[np.generic]:
         if isinstance(self._storage, np.ndarray):
             return np.array(self._storage, dtype=dtype, copy=copy)
         return np.asarray(densified(self.cells), dtype=dtype)
@@ -417,7 +418,7 @@ class TextMatrix:
     # Other matrices that are made from this one.
 
     @overload
-    def __getitem__(self, key: tuple[_One, _One]) -> float: ...  # type: ignore[overload-overlap]
+    def __getitem__(self, key: tuple[_One, _One]) -> float: ...
     @overload
     def __getitem__(
         self, key: _One | tuple[_One, _Several] | tuple[_Several, _One]

@@ -162,7 +162,7 @@ class Corpus:
         return len(self._texts)
 
     @overload
-    def __getitem__(self, key: str | int | np.integer) -> str: ...  # type: ignore[overload-overlap]
+    def __getitem__(self, key: str | int | np.integer) -> str: ...
     @overload
     def __getitem__(self, key: slice | Iterable[Any]) -> Corpus: ...
     def __getitem__(self, key: Any) -> str | Corpus:

@@ -5,6 +5,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -59,7 +60,7 @@ class WordStream:
         """The batches, as many at a time as ``pool`` has threads. Each is for `in_order`."""
         self._report()
         unpacked = pool.map_ahead(self._reader.unpack, self._pack_batches(texts, total))
-        batches = (self._reader.number(found, self._report) for found in unpacked)
+        batches = map(partial(self._reader.number, report=self._report), unpacked)
         while some := list(islice(batches, pool.size)):
             yield some
         self._progress(self._stage, 1.0)
