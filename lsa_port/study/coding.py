@@ -1,6 +1,6 @@
 """Labels that are given by hand. They stand in added columns of the user's table."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from lsa_port.study.stages import Stages
 from lsa_port.study.tables import (
     columns_of,
     copy_reading_details,
+    read_table,
     set_details,
     set_role,
     table_of,
@@ -49,15 +50,20 @@ def code(stages: Stages, positions: np.ndarray, label: Any, column: Any) -> Stag
     if column is None:
         column = _DEFAULT_COLUMN if in_use is None else in_use
     heading = _column_of_codes(table, column)
-    written = _write_labels(table, heading, positions, given)
+    corrected = coded_columns(table)[heading]
+    kinds = dict(settings.column_kinds)
+    if corrected is not None and str(corrected) in kinds:
+        kinds.setdefault(str(heading), kinds[str(corrected)])
+    written = _write_labels(table, heading, kinds, positions, given)
 
     labels = corpus.labels
-    gives_labels = in_use is None or in_use in (heading, coded_columns(table)[heading])
+    gives_labels = in_use is None or in_use in (heading, corrected)
     if gives_labels:
         in_use, labels = heading, written
         set_role(table, "label", heading)
     corpus = corpus.with_table(table, labels)
-    settings = settings.replace(text=columns_of(corpus).get("text"), label=in_use)
+    text = columns_of(corpus).get("text")
+    settings = settings.replace(text=text, label=in_use, column_kinds=kinds)
     coded = stages.with_table(corpus, settings, has_new_labels=gives_labels)
     coded.corpus(silent)
     return coded
@@ -66,7 +72,7 @@ def code(stages: Stages, positions: np.ndarray, label: Any, column: Any) -> Stag
 def list_codes(stages: Stages) -> pd.DataFrame:
     """A row for each cell of a column of codes that differs from the user's own."""
     frame = table_of(stages.source.corpus)
-    table = Table(frame)
+    table = read_table(stages.source.corpus, stages.settings)
     positions, found = [], []
     for heading, corrected in coded_columns(frame).items():
         now = table.column(heading).labels
@@ -133,20 +139,24 @@ def _add_blank_column(table: pd.DataFrame, heading: str) -> str:
 
 
 def _write_labels(
-    table: pd.DataFrame, heading: Hashable, positions: np.ndarray, given: tuple[Any, ...]
+    table: pd.DataFrame,
+    heading: Hashable,
+    kinds: Mapping[str, Any],
+    positions: np.ndarray,
+    given: tuple[Any, ...],
 ) -> tuple[Any, ...]:
     """Put labels into a column of codes, and give the labels that the whole column then has.
 
     A label that the column has takes its usual cell, so "5" is no new class beside 5.
     """
-    column = Table(table).column(heading)
+    column = Table(table, kinds).column(heading)
     cell_of = {label: _cell_for(column, label) for label in dict.fromkeys(given)}
     cells = table[heading].astype(object).where(table[heading].notna(), None).tolist()
     written = dict(zip(positions.tolist(), given, strict=True))
     for position, label in written.items():
         cells[position] = cell_of[label]
     table[heading] = pd.Series(cells, dtype=object)
-    labels = Table(table).column(heading).labels
+    labels = Table(table, kinds).column(heading).labels
     lost = {label for at, label in written.items() if labels[at] is None and as_label(label)}
     if lost:
         raise LsaError(

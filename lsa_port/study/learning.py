@@ -229,12 +229,11 @@ def _documents(stages: Stages, corpus: Corpus, by_wording: bool, progress: Progr
         return stages.counts(progress)
     if by_wording:
         tokenizer = build_tokenizer(_with_small_words(stages.settings), stages.source.steps)
-        counts = count_corpus(corpus, tokenizer, progress)
-        return Documents.in_order(counts, corpus.texts, progress)
-    if stages.settings.max_docs:
-        # An upper bound applied to all the documents has dropped terms that a fold would keep.
-        return stages.all_counts(progress)
-    return stages.counts(progress)
+        return Documents.in_order(count_corpus(corpus, tokenizer, progress), corpus.texts, progress)
+    # An upper bound applied to all the documents has dropped terms that a fold would keep.
+    counts = stages.all_counts(progress) if stages.settings.max_docs else stages.counts(progress)
+    assert counts is not None
+    return Documents(counts, texts=corpus.texts)
 
 
 def _with_small_words(settings: Settings) -> Settings:

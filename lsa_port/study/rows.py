@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from numbers import Integral
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -47,12 +47,6 @@ class RowIndex:
             return result.assign(document=self.names[positions])
         return result
 
-    def relabel(self, result: _Result) -> _Result:
-        """A result that is indexed by document name, under the study's index."""
-        if result.index.equals(self.names):
-            return self.label(result)
-        return self.label(result, self.names.get_indexer(result.index))
-
     def position(self, key: Any) -> int:
         """The position of one document, from its label, its name or its position.
 
@@ -61,7 +55,7 @@ class RowIndex:
         if self.labels is None:
             return position_of(key, self.names, "document")
         if self._lookup is None:
-            self._lookup = _Lookup.of(self.labels)
+            self._lookup = _Lookup(self.labels)
         found = self._lookup.find(key, self.names)
         if found is not None:
             return found
@@ -109,21 +103,21 @@ class RowIndex:
 
     def _own_index_like(self, given: pd.Index, what: str) -> pd.Index:
         """The index that ``given`` was taken from: the labels, the names or that of the table."""
-        candidates = [self.index, self.names]
-        if given.equals(candidates[0]):
-            return candidates[0]
+        index = self.index
+        if given.equals(index):
+            return index
         # The table of a corpus that was read from a file has its rows numbered from 0.
         numbers = pd.RangeIndex(len(self.names))
         if self.labels is None and given.inferred_type == "integer" and given.isin(numbers).all():
             return numbers
-        shared = [_is_in(given, each).sum() for each in candidates]
-        if len(given) and not max(shared):
+        by_label, by_name = _is_in(given, index).sum(), _is_in(given, self.names).sum()
+        if len(given) and not by_label and not by_name:
             raise LsaError(
                 f"The index of {what} is not that of this study's rows, which are "
-                f"{listed(candidates[0], 3)}. To take it in the order of the documents, pass its "
+                f"{listed(index, 3)}. To take it in the order of the documents, pass its "
                 "values, as from .to_numpy()."
             )
-        return candidates[int(np.argmax(shared))]
+        return index if by_label >= by_name else self.names
 
     def _is_one_tuple(self, which: Any) -> bool:
         """A tuple is one label of a MultiIndex, and otherwise several keys."""
@@ -154,24 +148,18 @@ def warn_of_new_labels(given: pd.Index | None, labels: pd.Index) -> None:
         )
 
 
-class _Lookup(NamedTuple):
-    """The ``distinct`` labels of an index, each with its first position and its number of rows."""
+class _Lookup:
+    """The distinct labels of an index, each with its first position and its number of rows."""
 
-    distinct: pd.Index
-    first_positions: np.ndarray
-    sizes: np.ndarray
-    has_integers: bool
-
-    @classmethod
-    def of(cls, labels: pd.Index) -> "_Lookup":
+    def __init__(self, labels: pd.Index) -> None:
         labels = labels.to_flat_index()
         if isinstance(labels, pd.CategoricalIndex):
             labels = labels.astype(object)
         is_first = ~labels.duplicated()
-        distinct = labels[is_first]
-        sizes = np.bincount(distinct.get_indexer(labels))
-        has_integers = distinct.dropna().inferred_type in ("integer", "mixed-integer")
-        return cls(distinct, np.flatnonzero(is_first), sizes, has_integers)
+        self.distinct = labels[is_first]
+        self.first_positions = np.flatnonzero(is_first)
+        self.sizes = np.bincount(self.distinct.get_indexer(labels))
+        self.has_integers = self.distinct.dropna().inferred_type in ("integer", "mixed-integer")
 
     def find(self, key: Any, names: pd.Index) -> int | None:
         """The position of the row with this label, or ``None`` if ``key`` is no label."""

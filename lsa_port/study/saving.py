@@ -17,9 +17,9 @@ from lsa_port.core.errors import LsaError, Quoted, listed, warn
 from lsa_port.core.memory import fits_in_memory
 from lsa_port.core.progress import Progress
 from lsa_port.io import Work, output_suffixes
+from lsa_port.io.atomic import output_path
 from lsa_port.io.store.files import write_content
 from lsa_port.io.store.studies import Partition, Provenance, StudyRecord
-from lsa_port.io.tables.writing import output_path
 from lsa_port.matrix import Recipe, TextMatrix, count_corpus
 from lsa_port.matrix.conforming import conformed_on_use
 from lsa_port.matrix.counting import within_bounds

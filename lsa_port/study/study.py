@@ -39,7 +39,7 @@ from lsa_port.study.report.reporting import ReportOptions, default_title, write_
 from lsa_port.study.settings import Settings, SettingsOptions, StudyOptions, tabulate_settings
 from lsa_port.study.sources import fitted_part, warn_of_lost_weights
 from lsa_port.study.stages import Stages
-from lsa_port.study.tables import table_of
+from lsa_port.study.tables import read_table, table_of
 from lsa_port.study.themes import (
     Themes,
     default_theme_method,
@@ -48,7 +48,7 @@ from lsa_port.study.themes import (
     partition_to_save,
 )
 from lsa_port.study.trends import Trends, follow_over_time
-from lsa_port.table.columns import Column, Table
+from lsa_port.table.columns import Column
 from lsa_port.text import Corpus
 from lsa_port.text.files import PathLike
 
@@ -497,8 +497,7 @@ class Study:
         >>> lp.Study(lp.example("reviews")).read_column("Stars").kind
         'rating'
         """
-        table = Table(table_of(self._stages.source.corpus), self.settings.column_kinds)
-        return table.column(name)
+        return read_table(self._stages.source.corpus, self.settings).column(name)
 
     def code(self, which: Any, label: Any, column: Hashable = None) -> Self:
         """A study in which some documents have a label that is given by hand.

@@ -191,3 +191,18 @@ def test_an_edited_cell_gives_the_space_of_the_edited_matrix():
         study.edit_cell(0, 0, np.nan)
     with pytest.raises(lp.LsaError, match="follow from its texts"):
         lp.Study(["a ship"]).edit_cell(0, 0, 1)
+
+
+def test_a_column_of_corrections_is_of_the_kind_that_was_given_to_its_original():
+    frame = pd.DataFrame({"text": "a ship", "decks": ["1", "2", "3", "4", "5", "6"]})
+    study = lp.Study(frame, text="text", label="decks", column_kinds={"decks": "category"})
+    coded = study.code(0, "none")
+    assert coded.labels == ("none", "2", "3", "4", "5", "6")
+    assert coded.codes()[["label", "was"]].to_numpy().tolist() == [["none", "1"]]
+
+
+def test_a_label_in_another_spelling_is_no_new_class_and_no_correction(study):
+    coded = study.code(["007", "009"], "ROOM")
+    assert coded.labels == ("room", "food", "room", "food", None)
+    assert coded.codes().index.tolist() == ["009"]
+    assert coded.find_class(" Room") == "room"
