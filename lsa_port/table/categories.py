@@ -172,11 +172,11 @@ def read_cells(column: pd.Series, details: Details, labels: Iterable[Any] = ()) 
     A cell that is one of the ``labels`` in another spelling is read in that of the label.
     """
     codes, values = _factorize(column, details)
-    missing, has_formats = details.get("missing", ()), "formats" in details
+    missing = details.get("missing", ())
     originals: dict[str, Any] = {}
 
     def text_of(value: Any) -> str:
-        text = as_label(shown(value, details) if has_formats else value)
+        text = as_label(shown(value, details))
         if not is_answer(text, missing):
             return ""
         if not isinstance(value, str):

@@ -425,7 +425,7 @@ class Table:
         column = read_series(cells, kind, self._details.get(heading), labels)
         return replace(column, keeps_types=self._keeps_types, is_kind_given=is_kind_given)
 
-    def shown(self, wanted: Any) -> list[str]:
+    def format_cells(self, wanted: Any) -> list[str]:
         """Give the cells of a column as a spreadsheet shows them, such as 007 or 5%.
 
         Parameters
@@ -443,7 +443,7 @@ class Table:
         return [shown(cell, details) for cell in cells.tolist()]
 
     def has_format(self, wanted: Any) -> bool:
-        """Tell whether a column has a workbook's format, which `shown` applies to its cells.
+        """Tell whether a column has a workbook's format, which `format_cells` applies.
 
         Parameters
         ----------

@@ -30,8 +30,8 @@ _TO_PYTHON = {
     ",": str.maketrans("−,", "-.", ".'’ \xa0\u202f"),
 }
 _UNIT = re.compile(r"^[$€£¥₹]\s?|\s?(?:[%$€£¥₹]|kr\.?|EUR|USD|GBP|CHF)$")
-# Chinese and Japanese keyboards type these. Their digits are read as any others are.
-_FULL_WIDTH_SIGNS = str.maketrans("．，－＋％＄￥", ".,-+%$¥")
+# Chinese and Japanese keyboards type these.
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－＋％＄￥", "0123456789.,-+%$¥")
 # Fewer digits than this cannot overflow a float.
 _SAFE_DIGITS = 100
 
@@ -72,7 +72,7 @@ def without_unit(text: str) -> str:
     """A cell without the currency or the percent sign at its start or its end."""
     if _is_plain(text):
         return text
-    return _UNIT.sub("", text if text.isascii() else text.translate(_FULL_WIDTH_SIGNS))
+    return _UNIT.sub("", text if text.isascii() else text.translate(_FULL_WIDTH))
 
 
 def number_in(cell: Any, decimal: str) -> float | None:

@@ -236,7 +236,7 @@ def _columns_in(frame: pd.DataFrame, study: lp.Study) -> list[Column]:
             kind = "code"
         elif heading in texts:
             kind = "text"
-        shown = table.shown(heading) if table.has_format(heading) else None
+        shown = table.format_cells(heading) if table.has_format(heading) else None
         cells = frame.iloc[:, at].reset_index(drop=True)
         columns.append(Column(heading, kind, cells, partial(table.column_at, at), shown))
     return columns
