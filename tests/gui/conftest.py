@@ -1,7 +1,11 @@
+"""A user who works the real window, and the means to hold the library's work at any point."""
+
+import gc
 import os
 import runpy
 import sys
 import threading
+from copy import deepcopy
 from pathlib import Path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -13,10 +17,13 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox
 import lsa_port as lp
 from lsa_port.core.progress import silent
 from lsa_port.learn import layout
+from lsa_port.linalg.threads import blas_threads
+from lsa_port.study.partition import ByWords
 from lsa_port_gui.navigation import GROUPS, PAGES
 from lsa_port_gui.window import Window
 
 LEFT = Qt.MouseButton.LeftButton
+MOST_TURNS = 12_000
 
 
 class User:
@@ -66,13 +73,16 @@ class User:
         loop.exec()
 
     def until(self, condition):
-        for _ in range(12_000):
-            self.pause(5)
+        """It counts turns and not seconds, so a busy machine gets longer."""
+        for turn in range(MOST_TURNS):
+            # Most conditions hold as soon as the events that are waiting have been handled.
+            self.pause(5 if turn else 0)
             if condition():
                 return
         pytest.fail("the app did not get there")
 
     def settle(self):
+        """The second round is for the jobs that drawing the first one's results has started."""
         for _ in range(2):
             self.until(lambda: not self.controller.jobs.active)
 
@@ -163,11 +173,42 @@ class User:
         return runpy.run_path(str(self.folder / "script.py"))
 
 
+@pytest.fixture(scope="session")
+def known_themes():
+    return {}
+
+
 @pytest.fixture
-def user(qtbot, tmp_path, monkeypatch):
-    threads = set(threading.enumerate())
-    # Every opening of texts lays out a map, whose quality is tested with the library.
+def quick_library(request, monkeypatch, known_themes):
+    """Spares the work that every opening of texts causes, and that the library's tests check."""
     monkeypatch.setattr(layout, "_FEWEST_FOR_TSNE", 10**6)
+    divide = ByWords.divide
+
+    def divide_once(method, at, count, progress):
+        key = method.fingerprint, at.tobytes(), count
+        if key not in known_themes:
+            known_themes[key] = divide(method, at, count, progress)
+        return deepcopy(known_themes[key])
+
+    # A test that holds a step of the library must reach it, whichever tests ran before.
+    if "hold" not in request.fixturenames:
+        monkeypatch.setattr(ByWords, "divide", divide_once)
+    # On data this small, more threads of BLAS only spin, and take the core of another test.
+    with blas_threads(1):
+        yield
+
+
+@pytest.fixture(scope="module")
+def quick_collection():
+    """Python's collector would go through all the loaded modules again in nearly every test."""
+    gc.freeze()
+    yield
+    gc.unfreeze()
+
+
+@pytest.fixture
+def user(qtbot, tmp_path, monkeypatch, quick_library, quick_collection):
+    threads = set(threading.enumerate())
     user = User(qtbot, tmp_path)
 
     def choose(*_):

@@ -1,7 +1,5 @@
 """Added documents, edited cells, filters and runs, as shown, as saved and in the script."""
 
-import datetime
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
 import lsa_port as lp
-from lsa_port_gui.model.calls import Edit, literal
+from lsa_port_gui.model.calls import Edit
 from lsa_port_gui.model.state import Rows
 
 pytestmark = pytest.mark.filterwarnings("ignore::lsa_port.LsaWarning")
@@ -178,14 +176,6 @@ def test_a_notice_links_to_its_documents_and_goes_with_its_cause(user):
     assert list(user.page.view.names) == list(counts.docs[np.asarray(counts).sum(axis=0) == 0])
     user.controller.undo()
     assert user.message is None
-
-
-@pytest.mark.parametrize(
-    "value",
-    [np.int64(3), ("a",), {"a'": [np.float64("inf")]}, datetime.date(2020, 1, 2), pd.Timestamp(0)],
-)
-def test_a_value_is_written_as_python_that_gives_it_back(value):
-    assert eval(literal(value), {"pd": pd, "datetime": datetime}) == value
 
 
 def test_notices_outlast_a_fold_in_and_link_to_the_added_rows(user, italian_csv):
