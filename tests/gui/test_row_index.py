@@ -129,6 +129,7 @@ def test_a_recovered_copy_keeps_the_index_and_its_script_goes_by_names(user, mon
     user.controller.change(*coding.labelling(["n3"], "mine", "topic"))
     user.until(lambda: any(map(copy_in, copies.glob("*"))))
     (copy,) = filter(copy_in, copies.glob("*"))
+    user.until(lambda: "mine" in lp.Study(copy / "work.lsa").labels)
     # A clean exit removes only the window's own copy.
     copy.rename(copies / "work-left")
     user.stop()

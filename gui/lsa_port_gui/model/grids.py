@@ -105,17 +105,17 @@ def edit_cell(term: str, doc: str, typed: str) -> tuple[str, Edit]:
 
 
 def _read_number(typed: str) -> float:
-    """As the library reads a matrix of one cell. It refuses 1,000, whose comma has two meanings."""
-    decimal = None if "," in typed else "."
+    """As the library reads a typed matrix. It refuses 1,000, whose comma has two meanings."""
+    # The cell beside it shows the library that a point is the decimal mark, also in 2.125.
+    beside = "0" if "," in typed else "0.5"
+    text = f"term\ttyped\tbeside\ncell\t{typed}\t{beside}"
     refusal = lp.LsaError(f"“{typed}” is not a number, such as 2 or 0.5.")
     try:
         with lp.collected_warnings():
-            matrix = lp.parse_matrix(
-                f"term\tdoc\ncell\t{typed}", docs_in_rows=False, decimal=decimal
-            )
+            matrix = lp.parse_matrix(text, docs_in_rows=False)
     except lp.LsaError:
         raise refusal from None
-    if matrix.shape != (1, 1):
+    if matrix.shape != (1, 2):
         raise refusal
     return float(np.asarray(matrix)[0, 0])
 
