@@ -6,11 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-PROSE_WORDS = 2.5
-"""From this many words in a cell on average, a column holds prose."""
-UNSPACED = ((0x0E00, 0x0EFF), (0x3040, 0x9FFF))
-"""The letters of Thai, Chinese and Japanese, which leave no spaces between words."""
-
+# Thai, Chinese and Japanese leave no spaces between words.
+_UNSPACED = ((0x0E00, 0x0EFF), (0x3040, 0x9FFF))
+# From this many words in a cell on average, a column holds prose.
+_PROSE_WORDS = 2.5
 # The few phrases of a multiple choice repeat, and have to be longer than this to count as prose.
 _REPEATED_PROSE_WORDS = 6
 _LETTERS_COUNTED = 500
@@ -51,13 +50,13 @@ def is_prose(cells: Sequence[Any]) -> bool:
     """Whether cells hold several words each, and are not the few phrases of a multiple choice."""
     if not cells:
         return False
-    words = fmean(count_words(cell) if isinstance(cell, str) else 0 for cell in cells)
+    words = fmean(_count_words(cell) if isinstance(cell, str) else 0 for cell in cells)
     are_repeated = 4 * len(set(map(str, cells))) <= len(cells)
-    return words >= (_REPEATED_PROSE_WORDS if are_repeated else PROSE_WORDS)
+    return words >= (_REPEATED_PROSE_WORDS if are_repeated else _PROSE_WORDS)
 
 
-def count_words(text: str) -> float:
+def _count_words(text: str) -> float:
     """About how many words the start of a text has. Two unspaced letters count as one word."""
     start = text[:_LETTERS_COUNTED]
-    unspaced = sum(low <= ord(letter) <= high for letter in start for low, high in UNSPACED)
+    unspaced = sum(low <= ord(letter) <= high for letter in start for low, high in _UNSPACED)
     return unspaced / 2 + sum(any(map(str.isalpha, word)) for word in start.split())
