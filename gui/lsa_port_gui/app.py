@@ -13,22 +13,17 @@ from pathlib import Path
 _LINUX_PACKAGES = "libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxkbcommon-x11-0 libegl1 libgl1"
 
 
-def has_display() -> bool:
-    names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    return sys.platform in ("win32", "darwin") or any(map(os.environ.get, names))
-
-
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="lsa-port-gui", description="The lsa_port desktop app.")
     parser.add_argument("file", metavar="FILE", nargs="?", help="a file or folder to open")
     path = parser.parse_args(arguments).file
-    if not has_display():
+    if not _has_display():
         parser.exit(2, "lsa-port-gui: there is no display. The lsa-port command needs none.\n")
     try:
         from PySide6.QtCore import QSettings, QStandardPaths
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
-        parser.exit(2, _cannot_start(f"{error}."))
+        parser.exit(2, _explain_failure(f"{error}."))
     from lsa_port_gui.jobs import message_for
     from lsa_port_gui.window import Window
 
@@ -43,11 +38,26 @@ def main(arguments: Sequence[str] | None = None) -> int:
     warnings.filterwarnings("ignore", "constrained_layout not applied")
     favour_the_interface()
     window.show()
-    window.recovery.offer(otherwise=lambda: window.files.open_path(*[path] * bool(path)))
+    paths = [path] if path else []
+    window.recovery.offer(otherwise=lambda: window.files.open_path(*paths))
     return application.exec()
 
 
-def _cannot_start(reason: str) -> str:
+def favour_the_interface() -> None:
+    """Keep the window quick to answer while jobs run on other threads."""
+    # Painting takes the interpreter lock hundreds of times, and waits this long for it each time.
+    # Windows waits in whole milliseconds, so less would be no wait, and the threads would spin.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0005)
+    # The collector holds that lock too, and need not go through all that was imported.
+    gc.freeze()
+
+
+def _has_display() -> bool:
+    names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    return sys.platform in ("win32", "darwin") or any(map(os.environ.get, names))
+
+
+def _explain_failure(reason: str) -> str:
     advice = "Check that the display can be reached, and that QT_QPA_PLATFORM is unset or right."
     if sys.platform == "linux":
         advice += f" On Debian and Ubuntu, Qt needs:\n  sudo apt install {_LINUX_PACKAGES}"
@@ -65,12 +75,8 @@ def _advice_if_qt_aborts() -> Iterator[None]:
         if kind != QtMsgType.QtFatalMsg:
             said.append(message.strip())
             return
-        print(
-            _cannot_start("\n  ".join(["no platform plugin could be loaded.", *said])),
-            end="",
-            file=sys.stderr,
-            flush=True,
-        )
+        reason = "\n  ".join(["no platform plugin could be loaded.", *said])
+        print(_explain_failure(reason), end="", file=sys.stderr, flush=True)
         os._exit(2)
 
     qInstallMessageHandler(note)
@@ -80,11 +86,3 @@ def _advice_if_qt_aborts() -> Iterator[None]:
         qInstallMessageHandler(None)
     for message in said:
         print(message, file=sys.stderr)
-
-
-def favour_the_interface() -> None:
-    # Painting takes the interpreter lock hundreds of times, and waits this long for it each time.
-    # Windows waits in whole milliseconds, so less would be no wait, and the threads would spin.
-    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0005)
-    # The collector holds that lock too, and need not go through all that was imported.
-    gc.freeze()

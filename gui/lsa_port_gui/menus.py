@@ -1,201 +1,288 @@
-"""What is in the menu bar, and the shortcuts."""
+"""The menu bar and its shortcuts, as records, and the two windows of the Help menu."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
+from PySide6.QtCore import Qt, qVersion
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QMenuBar
+from PySide6.QtWidgets import QDialog, QMenu, QMessageBox, QTextBrowser, QWidget
 
-from lsa_port_gui.dialogs.about import show_about, show_glossary
+import lsa_port as lp
 from lsa_port_gui.model.exports import WHOLE_WORK
 from lsa_port_gui.model.sources import EXAMPLES
+from lsa_port_gui.model.state import State
 from lsa_port_gui.navigation import GROUPS
-from lsa_port_gui.widgets.basics import caption
+from lsa_port_gui.widgets.basics import Callback, Card, caption, column
 
-# GATHERED from actions: Menus made from records. Knows nothing of what the actions do.
+_Key = QKeySequence.StandardKey
+_Keys = str | QKeySequence.StandardKey | None
+# macOS keeps F11 for itself.
+_FULL_SCREEN = _Key.FullScreen if sys.platform == "darwin" else "F11"
+_SEPARATOR = None
+_GLOSSARY = {
+    "LSA": "Latent semantic analysis. It counts words, then keeps only the strongest patterns in "
+    "the counts, so that words used in like company come to lie close together.",
+    "Term": "A word, a stem or a run of words, after stop words are left out.",
+    "Weighting": "Rescales the counts, so that telling words count for more than common ones.",
+    "Dimension": "One pattern: terms and documents at one end, set against those at the other.",
+    "Singular value": "How much of the matrix a dimension holds.",
+    "k": "The number of dimensions kept.",
+    "Folding in": "Placing new documents in a space without fitting it again.",
+    "Knee": "A k after which the singular values stop falling steeply.",
+    "Cosine": "How nearly two things point the same way from the origin: 1 is alike, 0 unrelated. "
+    "It is taken in all k dimensions, of which a map shows two.",
+    "Frobenius error": "The distance from the matrix to what k dimensions give back.",
+    "Label, class": "A group that you know a document to be in, such as its topic or its stars.",
+    "χ² and mutual information": "Two measures of how strongly a term goes with a class.",
+    "Precision and recall": "Of the documents put in a class, the share that belong there; and of "
+    "those that belong there, the share found. F₁ is their harmonic mean.",
+    "Cross-validation": "Each part of the documents in turn is predicted by a model trained on the "
+    "rest, so that no model is tested on what it has seen.",
+    "Theme": "A group of like documents, found without labels: a cluster.",
+    "Stability": "How well a theme comes back when the analysis is repeated on samples, up to 1.",
+    "WCSS": "Within-cluster sum of squares: how far documents lie from their cluster's centre.",
+    "Purity": "The share of documents that have their theme's commonest label.",
+    "R-precision": "For a class of R documents, its share of a query's best R hits.",
+}
 
 
-class Action(NamedTuple):
-    """``is_enabled``, ``is_checked`` and ``detail``, which follows the text, are asked anew."""
+class _Action(NamedTuple):
+    """``detail`` follows the text. It and the two tests are asked anew after each change."""
 
     id: str
     text: str
-    run: Callable[[], object]
-    keys: str | QKeySequence.StandardKey | None = None
+    run: Callback
+    keys: _Keys = None
     is_enabled: Callable[[], bool] = lambda: True
     is_checked: Callable[[], bool] | None = None
     detail: Callable[[], str | None] | None = None
 
 
-class Menu(NamedTuple):
-    """``entries`` may be a function, which gives captions and their actions each time it opens."""
+class _Menu(NamedTuple):
+    text: str
+    entries: "list[_Entry]"
+
+
+class _ChangingMenu(NamedTuple):
+    """``entries`` gives captions and their actions each time that the menu opens."""
 
     text: str
-    entries: "list[Entry] | Callable[[], list[tuple[str, Any]]]"
+    entries: Callable[[], list[tuple[str, Callback]]]
 
 
-SEPARATOR = None
-Entry: TypeAlias = Action | Menu | None
+_Entry: TypeAlias = _Action | _Menu | _ChangingMenu | None
 
 
-class Actions:
-    def __init__(self, bar: QMenuBar, menus: Iterable[Menu]) -> None:
+class Menus:
+    """Fills the window's menu bar. ``by_id`` has each action under the id of its record."""
+
+    def __init__(self, window: Any) -> None:
         self.by_id: dict[str, QAction] = {}
-        self._records: list[Action] = []
-        for menu in menus:
-            self._fill(bar.addMenu(menu.text), menu)
+        self._records: list[_Action] = []
+        menus = {
+            "&File": _file_entries(window),
+            "&Edit": _edit_entries(window),
+            "&View": _view_entries(window),
+            "&Help": _help_entries(window),
+        }
+        for text, entries in menus.items():
+            self._fill(window.menuBar().addMenu(text), entries)
         self.refresh()
 
     def refresh(self) -> None:
         for record in self._records:
-            self.by_id[record.id].setEnabled(record.is_enabled())
-            self.by_id[record.id].setChecked(bool(record.is_checked and record.is_checked()))
+            action = self.by_id[record.id]
+            action.setEnabled(record.is_enabled())
+            if record.is_checked is not None:
+                action.setChecked(record.is_checked())
             if record.detail is not None:
                 detail = caption(record.detail() or "")
-                self.by_id[record.id].setText(f"{record.text} {detail}".strip())
+                action.setText(f"{record.text} {detail}".strip())
 
-    def _fill(self, menu: QMenu, record: Menu) -> None:
-        if callable(entries := record.entries):
-            menu.aboutToShow.connect(lambda: _fill_anew(menu, entries()))
-            return
+    def _fill(self, menu: QMenu, entries: list[_Entry]) -> None:
         menu.aboutToShow.connect(self.refresh)
         for entry in entries:
-            if isinstance(entry, Menu):
-                self._fill(menu.addMenu(entry.text), entry)
-            elif entry is SEPARATOR:
-                menu.addSeparator()
-            else:
+            if isinstance(entry, _Action):
                 self._add(menu, entry)
+            elif isinstance(entry, _Menu):
+                self._fill(menu.addMenu(entry.text), entry.entries)
+            elif isinstance(entry, _ChangingMenu):
+                submenu = menu.addMenu(entry.text)
+                submenu.aboutToShow.connect(partial(_fill_anew, submenu, entry))
+            else:
+                menu.addSeparator()
 
-    def _add(self, menu: QMenu, record: Action) -> None:
-        action = self.by_id[record.id] = menu.addAction(record.text)
-        self._records.append(record)
+    def _add(self, menu: QMenu, record: _Action) -> None:
+        action = menu.addAction(record.text)
         action.setCheckable(record.is_checked is not None)
         action.triggered.connect(lambda: record.run())
         if isinstance(record.keys, str):
             action.setShortcut(QKeySequence(record.keys))
         elif record.keys is not None:
             action.setShortcuts(record.keys)
+        self.by_id[record.id] = action
+        self._records.append(record)
 
 
-def _fill_anew(menu: QMenu, entries: list[tuple[str, Any]]) -> None:
+def _fill_anew(menu: QMenu, record: _ChangingMenu) -> None:
     menu.clear()
-    for text, run in entries:
+    for text, run in record.entries():
         menu.addAction(caption(text)).triggered.connect(lambda _=False, run=run: run())
     if menu.isEmpty():
         menu.addAction("None here").setEnabled(False)
 
 
-_Key = QKeySequence.StandardKey
-# macOS keeps F11 for itself.
-_FULL_SCREEN = _Key.FullScreen if sys.platform == "darwin" else "F11"
+def _file_entries(window: Any) -> list[_Entry]:
+    files, controller, recovery = window.files, window.controller, window.recovery
+    has_space = _when_fitted(window)
+    can_refit = _when_fitted(window, lambda state: state.can_refit)
+    can_report = _when_fitted(window, lambda state: len(state.study.docs) > 1)
+
+    def list_recent() -> list[tuple[str, Callback]]:
+        return [(Path(path).name, partial(files.open_path, path)) for path in files.recent]
+
+    def can_recover() -> bool:
+        return recovery.has_offer
+
+    examples: list[_Entry] = [
+        _Action(f"example.{name}", title, partial(files.open_example, name))
+        for name, (title, _) in EXAMPLES.items()
+    ]
+    exports = [*_card_menus(window, "A", files.export_card), _SEPARATOR]
+    for kind, export in WHOLE_WORK.items():
+        run = partial(files.export, kind)
+        is_enabled = _when_fitted(window, export.is_possible)
+        exports.append(_Action(f"export.{kind}", f"{export.title}…", run, export.keys, is_enabled))
+    return [
+        _Action("open", "&Open…", files.choose_file, _Key.Open),
+        _Action("open_folder", "Open &folder…", files.choose_folder, "Ctrl+Shift+O"),
+        _Action("type_matrix", "&Type or paste a matrix…", files.type_matrix, _Key.New),
+        _Menu("E&xamples", examples),
+        _ChangingMenu("&Recent", list_recent),
+        _Action("recover", "Reco&ver unsaved work…", recovery.offer, None, can_recover),
+        _SEPARATOR,
+        _Action("add", "A&dd documents…", files.add_documents, None, has_space),
+        _Action("refit", "F&it anew", controller.release, None, can_refit),
+        _Action(
+            "use_settings", "&Use words and settings from…", files.use_settings, None, has_space
+        ),
+        _SEPARATOR,
+        _Action("save", "&Save", files.save, _Key.Save, has_space),
+        _Action("save_as", "Save &as…", lambda: files.save(ask=True), "Ctrl+Shift+S", has_space),
+        _Action("report", "Write a re&port…", files.write_report, "Ctrl+R", can_report),
+        _Menu("&Export", exports),
+        _SEPARATOR,
+        _Action("quit", "&Quit", window.close, "Ctrl+Q"),
+    ]
 
 
-def menus_of(window: Any) -> list[Menu]:
-    files, controller, step_k = window.files, window.controller, window.k_control.step
-    recovery = window.recovery
+def _edit_entries(window: Any) -> list[_Entry]:
+    controller, has_space = window.controller, _when_fitted(window)
+    more = partial(window.k_control.step, +1)
+    fewer = partial(window.k_control.step, -1)
 
-    def with_space(*fields: Any, needs: Callable[[Any], bool] = lambda state: True) -> Action:
-        def is_enabled() -> bool:
-            return controller.state.space is not None and needs(controller.state)
-
-        return Action(*fields)._replace(is_enabled=is_enabled)
-
-    def cards(title: str, use: Callable[[Any], None]) -> list[Menu]:
-        def entries(kind: str) -> list[tuple[str, Any]]:
-            return [(card.title.text(), partial(use, card)) for card in window.page.cards(kind)]
-
-        return [Menu(title.format(kind), partial(entries, kind)) for kind in ("table", "figure")]
+    def history_action(name: str, run: Callback, keys: _Keys, step: Callable[[], Any]) -> _Action:
+        return _Action(name, f"&{name.title()}", run, keys, lambda: step() is not None, detail=step)
 
     def search() -> None:
         window.show_page("search")
         window.page.field.selectAll()
 
-    def theme(name: str) -> Action:
-        action = Action(f"theme.{name}", f"&{name.title()}", partial(window.set_theme, name))
-        return action._replace(is_checked=lambda: name == window.memory.value("theme", "system"))
-
-    def step(name: str, keys: Any, detail: Callable[[], str | None]) -> Action:
-        action = Action(name, f"&{name.title()}", getattr(controller, name), keys)
-        return action._replace(is_enabled=lambda: detail() is not None, detail=detail)
-
-    examples: list[Entry] = [
-        Action(f"example.{name}", title, partial(files.open_example, name))
-        for name, (title, _) in EXAMPLES.items()
+    return [
+        history_action("undo", controller.undo, _Key.Undo, lambda: controller.undo_name),
+        history_action("redo", controller.redo, _Key.Redo, lambda: controller.redo_name),
+        _SEPARATOR,
+        *_card_menus(window, "Copy", window.files.copy_card),
+        _SEPARATOR,
+        _Action("search", "&Search", search, _Key.Find, has_space),
+        _Action("more_dimensions", "&More dimensions", more, "Ctrl+Up", has_space),
+        _Action("fewer_dimensions", "Fe&wer dimensions", fewer, "Ctrl+Down", has_space),
+        _SEPARATOR,
+        _Action("cancel", "&Cancel", controller.jobs.cancel_all, "Esc"),
     ]
-    exports = [
-        with_space(
-            f"export.{kind}",
-            f"{way.title}…",
-            partial(files.export, kind),
-            way.keys,
-            needs=way.is_possible,
+
+
+def _view_entries(window: Any) -> list[_Entry]:
+    def theme_action(name: str) -> _Action:
+        run = partial(window.set_theme, name)
+        return _Action(
+            f"theme.{name}", f"&{name.title()}", run, is_checked=lambda: name == window.theme_name
         )
-        for kind, way in WHOLE_WORK.items()
-    ]
-    views: list[Entry] = []
+
+    def has_panel() -> bool:
+        return not window.prepare.isHidden()
+
+    has_space = _when_fitted(window)
+    views: list[_Entry] = []
     for number, (group, pages) in enumerate(GROUPS.items(), 1):
         go = partial(window.navigation.step_into, group)
-        views.append(with_space(f"group.{group}", group, go, f"Ctrl+{number}"))
+        views.append(_Action(f"group.{group}", group, go, f"Ctrl+{number}", has_space))
         for page in pages:
             show = partial(window.show_page, page.name)
-            views.append(with_space(f"view.{page.name}", f"    {page.title}", show))
-        views.append(SEPARATOR)
-    file_menu: list[Entry] = [
-        Action("open", "&Open…", files.choose_file, _Key.Open),
-        Action("open_folder", "Open &folder…", files.choose_folder, "Ctrl+Shift+O"),
-        Action("type_matrix", "&Type or paste a matrix…", files.type_matrix, _Key.New),
-        Menu("E&xamples", examples),
-        Menu(
-            "&Recent", lambda: [(Path(p).name, partial(files.open_path, p)) for p in files.recent]
-        ),
-        Action(
-            "recover", "Reco&ver unsaved work…", recovery.offer, None, lambda: recovery.has_offer
-        ),
-        SEPARATOR,
-        with_space("add", "A&dd documents…", files.add_documents),
-        with_space("refit", "F&it anew", controller.release, needs=lambda state: state.can_refit),
-        with_space("use_settings", "&Use words and settings from…", files.use_settings),
-        SEPARATOR,
-        with_space("save", "&Save", files.save, _Key.Save),
-        with_space("save_as", "Save &as…", lambda: files.save(ask=True), "Ctrl+Shift+S"),
-        with_space(
-            "report",
-            "Write a re&port…",
-            files.write_report,
-            "Ctrl+R",
-            needs=lambda state: len(state.study.docs) > 1,
-        ),
-        Menu("&Export", [*cards("A &{}", files.export_card), SEPARATOR, *exports]),
-        SEPARATOR,
-        Action("quit", "&Quit", window.close, "Ctrl+Q"),
+            views.append(_Action(f"view.{page.name}", f"    {page.title}", show, None, has_space))
+        views.append(_SEPARATOR)
+    return [
+        *views,
+        _Action("panel", "Side &panel", window.toggle_panel, "Ctrl+B", is_checked=has_panel),
+        _Action("larger_text", "&Larger text", partial(window.resize_text, +1), _Key.ZoomIn),
+        _Action("smaller_text", "S&maller text", partial(window.resize_text, -1), _Key.ZoomOut),
+        _Action("full_screen", "&Full screen", window.toggle_full_screen, _FULL_SCREEN),
+        _Menu("&Theme", [theme_action(name) for name in ("system", "light", "dark")]),
     ]
-    edit_menu: list[Entry] = [
-        step("undo", _Key.Undo, lambda: controller.undo_name),
-        step("redo", _Key.Redo, lambda: controller.redo_name),
-        SEPARATOR,
-        *cards("Copy &{}", files.copy_card),
-        SEPARATOR,
-        with_space("search", "&Search", search, _Key.Find),
-        with_space("more_dimensions", "&More dimensions", partial(step_k, +1), "Ctrl+Up"),
-        with_space("fewer_dimensions", "Fe&wer dimensions", partial(step_k, -1), "Ctrl+Down"),
-        SEPARATOR,
-        Action("cancel", "&Cancel", controller.jobs.cancel_all, "Esc"),
+
+
+def _help_entries(window: QWidget) -> list[_Entry]:
+    return [
+        _Action("glossary", "&Terms of art", partial(_show_glossary, window), _Key.HelpContents),
+        _Action("about", "&About lsa_port", partial(_show_about, window)),
     ]
-    panel = Action("panel", "Side &panel", window.toggle_panel, "Ctrl+B")
-    views += [
-        panel._replace(is_checked=lambda: not window.prepare.isHidden()),
-        Action("larger_text", "&Larger text", lambda: window.resize_text(+1), _Key.ZoomIn),
-        Action("smaller_text", "S&maller text", lambda: window.resize_text(-1), _Key.ZoomOut),
-        Action("full_screen", "&Full screen", window.toggle_full_screen, _FULL_SCREEN),
-        Menu("&Theme", [theme(name) for name in ("system", "light", "dark")]),
+
+
+def _when_fitted(
+    window: Any, condition: Callable[[State], bool] = lambda state: True
+) -> Callable[[], bool]:
+    """A test of whether the work has its space, and meets the condition."""
+
+    def test() -> bool:
+        state = window.controller.state
+        return state.space is not None and condition(state)
+
+    return test
+
+
+def _card_menus(window: Any, prefix: str, use: Callable[[Card], None]) -> list[_Entry]:
+    """A menu of the tables that are on show, and one of the figures."""
+
+    def list_cards(kind: str) -> list[tuple[str, Callback]]:
+        return [(card.title.text(), partial(use, card)) for card in window.page.cards(kind)]
+
+    return [
+        _ChangingMenu(f"{prefix} &{kind}", partial(list_cards, kind))
+        for kind in ("table", "figure")
     ]
-    help_menu: list[Entry] = [
-        Action("glossary", "&Terms of art", lambda: show_glossary(window), _Key.HelpContents),
-        Action("about", "&About lsa_port", lambda: show_about(window)),
-    ]
-    menus = {"&File": file_menu, "&Edit": edit_menu, "&View": views, "&Help": help_menu}
-    return [Menu(*pair) for pair in menus.items()]
+
+
+def _show_glossary(parent: QWidget) -> None:
+    dialog = QDialog(parent)
+    dialog.setWindowTitle("Terms of art")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    text = QTextBrowser()
+    text.setHtml("".join(f"<p><b>{term}.</b> {meaning}</p>" for term, meaning in _GLOSSARY.items()))
+    text.document().setDocumentMargin(16)
+    dialog.setLayout(column(text))
+    dialog.resize(560, 560)
+    dialog.show()
+
+
+def _show_about(parent: QWidget) -> None:
+    box = QMessageBox(parent, text=f"lsa_port {lp.__version__}")
+    box.setWindowTitle("About lsa_port")
+    box.setInformativeText(
+        "Latent semantic analysis with the numbers of R's lsa package.\n"
+        f"MIT licence. Uses Qt {qVersion()} under the LGPL."
+    )
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()

@@ -17,7 +17,7 @@ from lsa_port_gui.pages.views.matrix import MatrixPage
 from lsa_port_gui.pages.views.search import SearchPage
 from lsa_port_gui.pages.views.themes import ThemesPage
 from lsa_port_gui.pages.views.words import WordsPage
-from lsa_port_gui.widgets.basics import button, one_of, row
+from lsa_port_gui.widgets.basics import button, make_exclusive, row
 
 GROUPS: dict[str, list[type[Page]]] = {
     "Data": [DocumentsPage, WordsPage, MatrixPage],
@@ -26,11 +26,7 @@ GROUPS: dict[str, list[type[Page]]] = {
     "Learn": [CodingPage, ClassifyPage, ExplainPage],
 }
 PAGES = [page for pages in GROUPS.values() for page in pages]
-
-
-def first_page(state: State) -> str:
-    """Texts open on the first view of Explore, and a matrix or a space on its map."""
-    return "map" if state.corpus is None else GROUPS["Explore"][0].name
+_GROUP_OF = {page.name: group for group, pages in GROUPS.items() for page in pages}
 
 
 class Navigation(QWidget):
@@ -43,13 +39,14 @@ class Navigation(QWidget):
         self._last = {group: pages[0].name for group, pages in GROUPS.items()}
         self.groups = {group: self._group_button(group) for group in GROUPS}
         self.tabs = {page.name: self._tab_button(page) for page in PAGES}
-        one_of(self, self.groups.values())
-        one_of(self, self.tabs.values())
-        groups, tabs = (row(*buttons.values(), spacing=0) for buttons in (self.groups, self.tabs))
+        make_exclusive(self, self.groups.values())
+        make_exclusive(self, self.tabs.values())
+        groups = row(*self.groups.values(), spacing=0)
+        tabs = row(*self.tabs.values(), spacing=0)
         self.setLayout(row(groups, tabs, spacing=18))
 
     def show_page(self, name: str) -> None:
-        group = next(each for each in GROUPS if name in [page.name for page in GROUPS[each]])
+        group = _GROUP_OF[name]
         self._last[group] = name
         self.groups[group].setChecked(True)
         # With two groups' tabs showing even for a moment, the window would grow to hold them.
@@ -61,15 +58,18 @@ class Navigation(QWidget):
         self.tabs[name].setChecked(True)
 
     def begin(self, state: State) -> None:
-        """For new work. The data of a matrix are its cells."""
-        self._last["Data"] = "matrix" if state.corpus is None else GROUPS["Data"][0].name
-        self.page_wanted.emit(first_page(state))
+        """Go to the first view of new work: the themes of texts, or the map of anything else."""
+        has_texts = state.corpus is not None
+        self._last["Data"] = DocumentsPage.name if has_texts else MatrixPage.name
+        self.page_wanted.emit(ThemesPage.name if has_texts else MapPage.name)
 
     def step_into(self, group: str) -> None:
         """Go to a group or, if that is on show, to its next view."""
         names = [page.name for page in GROUPS[group]]
-        at = names.index(self._last[group]) + self.groups[group].isChecked()
-        self.page_wanted.emit(names[at % len(names)])
+        at = names.index(self._last[group])
+        if self.groups[group].isChecked():
+            at = (at + 1) % len(names)
+        self.page_wanted.emit(names[at])
 
     def _group_button(self, group: str) -> QPushButton:
         tip = ", ".join(page.title for page in GROUPS[group])

@@ -1,18 +1,46 @@
-"""The status bar: which rows are in use, what is running, and the notices."""
+"""What the window tells the user: the rows in use, the running job, the notices and errors.
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar
+None of them moves a control when it comes or goes.
+"""
+
+from collections.abc import Collection, Sequence
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer, Signal
+from PySide6.QtWidgets import (
+    QFrame,
+    QLabel,
+    QProgressBar,
+    QPushButton,
+    QScrollArea,
+    QStatusBar,
+    QWidget,
+)
 
 import lsa_port as lp
+from lsa_port.plot import shorten
 from lsa_port_gui.controller import Controller
-from lsa_port_gui.model.captions import counted
+from lsa_port_gui.model.captions import Remark, counted
 from lsa_port_gui.model.state import State
-from lsa_port_gui.widgets.basics import ElidedLabel, boxed, button, label, row, tooltip
-from lsa_port_gui.widgets.notices import Notices
+from lsa_port_gui.widgets.basics import (
+    STRETCH,
+    ElidedLabel,
+    box,
+    button,
+    column,
+    delay_timer,
+    label,
+    row,
+    tooltip,
+)
 
-_STEPS = 1000
+_PROGRESS_STEPS = 1000
 _MESSAGE_MS = 6000
-_MOST_LETTERS = 90
+_LONGEST_DESCRIPTION = 90
+_LONGEST_NOTICE = 600
+_NOTICES_WIDTH = 520
+_ERROR_WIDTH = 620
+_ERROR_MARGIN = 12
 
 
 def rows_in_use(state: State, is_followed: bool) -> str:
@@ -34,35 +62,21 @@ class Status(QStatusBar):
     def __init__(self, controller: Controller) -> None:
         super().__init__(sizeGripEnabled=False)
         self._controller = controller
-        self.rows = label()
-        self.clear = button(
-            "Show all", lambda: controller.narrow(None), "link", "Clear the filter."
-        )
-        self.back = button("Back to all", controller.undo, "link", "Undo the fit to these rows.")
-        self._in_use = QFrame()
-        self._in_use.setObjectName("rows")
-        self._in_use.setLayout(layout := row(self.rows, self.clear, self.back))
-        layout.setContentsMargins(8, 0, 6, 0)
+        self._in_use = self._make_rows_part()
         self.message = ElidedLabel(kind="muted")
         self.message.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.stage = label(muted=True)
-        self.bar = QProgressBar(maximum=_STEPS, textVisible=False)
-        self.bar.setFixedWidth(140)
-        self.cancel = button(
-            "Cancel", controller.jobs.cancel_all, "link", "Stop what is running (Esc)."
-        )
-        self._activity = boxed(row(self.stage, self.bar, self.cancel))
-        self.notices = Notices()
+        self._activity = self._make_job_part()
+        self.notices = _Notices()
         self.notices.documents_wanted.connect(controller.show_documents)
-        whole = row(self._in_use, self.message, self._activity, self.notices)
-        whole.setStretch(1, 1)
-        whole.setContentsMargins(2, 0, 6, 0)
+        layout = row(self._in_use, self.message, self._activity, self.notices)
+        layout.setStretch(1, 1)
+        layout.setContentsMargins(2, 0, 6, 0)
+        content = box(layout)
         # However much it has to say, it must not widen the window.
-        (content := boxed(whole)).setMinimumWidth(1)
+        content.setMinimumWidth(1)
         self.addPermanentWidget(content, 1)
         self.setMinimumHeight(self._activity.sizeHint().height() + 8)
-        self._fading = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
-        self._fading.timeout.connect(self.message.clear)
+        self._fading = delay_timer(self, _MESSAGE_MS, self.message.clear)
         # Polling costs the same however often a job reports.
         self._ticks = QTimer(self, interval=80)
         self._ticks.timeout.connect(self._show_jobs)
@@ -75,23 +89,50 @@ class Status(QStatusBar):
         self._fading.start()
 
     def show_state(self, is_followed: bool) -> None:
+        """``is_followed`` tells whether the view on show is one that a filter narrows."""
         state, notices = self._controller.state, self._controller.notices
-        if (text := lp.one_line(rows_in_use(state, is_followed))) != self._in_use.accessibleName():
-            self._in_use.setAccessibleName(text)
-            self.rows.setText(lp.plot.shorten(text, _MOST_LETTERS))
-            self.rows.setToolTip(tooltip(text))
-            self._in_use.setProperty(
-                "narrowed", state.rows is not None or text.startswith("Fitted")
-            )
-            self._in_use.style().polish(self._in_use)
-        self.clear.setVisible(state.rows is not None)
-        history = self._controller.history
-        is_latest = history.at > 0 and not history.moved(-1).present.scope and bool(state.scope)
-        self.back.setVisible(is_latest and state.rows is None and not self._controller.is_fitting)
+        self._show_rows(state, is_followed)
         # Without its link, a notice of "these documents" would seem to be about all of them.
-        if new := [n for n in notices if not n.documents and n not in self.notices.notices]:
+        new = [each for each in notices if not each.documents and each not in self.notices.notices]
+        if new:
             self.say(new[-1].text)
         self.notices.show_notices(notices, () if state.space is None else state.space.docs)
+
+    def _make_rows_part(self) -> QFrame:
+        controller = self._controller
+        self.rows = label()
+        self.clear = button(
+            "Show all", lambda: controller.narrow(None), "link", "Clear the filter."
+        )
+        self.back = button("Back to all", controller.undo, "link", "Undo the fit to these rows.")
+        layout = row(self.rows, self.clear, self.back)
+        layout.setContentsMargins(8, 0, 6, 0)
+        frame = QFrame()
+        frame.setObjectName("rows")
+        frame.setLayout(layout)
+        return frame
+
+    def _make_job_part(self) -> QWidget:
+        self.stage = label(muted=True)
+        self.bar = QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False)
+        self.bar.setFixedWidth(140)
+        tip = "Stop what is running (Esc)."
+        self.cancel = button("Cancel", self._controller.jobs.cancel_all, "link", tip)
+        return box(row(self.stage, self.bar, self.cancel))
+
+    def _show_rows(self, state: State, is_followed: bool) -> None:
+        text = lp.one_line(rows_in_use(state, is_followed))
+        if text != self._in_use.accessibleName():
+            self._in_use.setAccessibleName(text)
+            self.rows.setText(shorten(text, _LONGEST_DESCRIPTION))
+            self.rows.setToolTip(tooltip(text))
+            is_narrowed = state.rows is not None or bool(text and state.scope)
+            _set_style_property(self._in_use, "narrowed", is_narrowed)
+        self.clear.setVisible(state.rows is not None)
+        history = self._controller.history
+        was_whole = history.at > 0 and not history.moved(-1).present.scope
+        can_go_back = was_whole and bool(state.scope) and not self._controller.is_fitting
+        self.back.setVisible(can_go_back and state.rows is None)
 
     def _show_jobs(self) -> None:
         active = self._controller.jobs.active
@@ -99,8 +140,120 @@ class Status(QStatusBar):
         if not active:
             self._ticks.stop()
             return
-        job = min(active, key=lambda job: job.lane != "write")
+        writing = [job for job in active if job.lane == "write"]
+        job = writing[0] if writing else active[0]
         self.stage.setText(f"{job.stage}…")
-        self.bar.setValue(round(job.done * _STEPS))
+        self.bar.setValue(round(job.done * _PROGRESS_STEPS))
         if not self._ticks.isActive():
             self._ticks.start()
+
+
+class ErrorNote(QFrame):
+    """Floats over the foot of its parent, until the user does something else."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setObjectName("error")
+        self.hide()
+        self.text = _selectable_label()
+        layout = row(self.text, button("Dismiss", self.hide, "link"))
+        layout.setStretch(0, 1)
+        layout.setContentsMargins(14, 10, 8, 10)
+        self.setLayout(layout)
+        parent.installEventFilter(self)
+
+    def say(self, message: str) -> None:
+        self.text.setText(message[:_LONGEST_NOTICE])
+        self.show()
+        self.raise_()
+        self._place(self.parent())
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place(watched)
+        return False
+
+    def _place(self, parent: QObject | None) -> None:
+        assert isinstance(parent, QWidget)
+        width = min(_ERROR_WIDTH, parent.width() - 2 * _ERROR_MARGIN)
+        height = self.heightForWidth(width)
+        top = parent.height() - height - _ERROR_MARGIN
+        self.setGeometry((parent.width() - width) // 2, top, width, height)
+
+
+class _Notices(QPushButton):
+    """Counts the notices, stands out while some are unread, and opens their list."""
+
+    documents_wanted = Signal(object, str)
+
+    def __init__(self) -> None:
+        super().__init__(autoDefault=False)
+        self.setObjectName("notices")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.hide()
+        self.notices: Sequence[Remark] = ()
+        self.links: list[QPushButton] = []
+        self._read: set[Remark] = set()
+        self._docs: Collection[str] = ()
+        self._entries = QScrollArea(widgetResizable=True)
+        self._entries.setObjectName("notices")
+        # As a popup itself, a scroll area would not close on Esc or on a click elsewhere.
+        self.list = QWidget(self, Qt.WindowType.Popup)
+        self.list.setLayout(column(self._entries))
+        self.clicked.connect(self.open)
+
+    def show_notices(self, notices: Sequence[Remark], docs: Collection[str]) -> None:
+        """Only names that are among ``docs`` are linked to."""
+        self._docs = docs
+        if notices != self.notices:
+            self.notices = notices
+            self.setText(counted(notices, "notice"))
+            self.setToolTip(tooltip("\n".join(each.text[:200] for each in notices[-3:])))
+            self.setVisible(bool(notices))
+            self._show_unread()
+
+    def open(self) -> None:
+        self.links = []
+        entries = [self._make_entry(notice) for notice in reversed(self.notices)]
+        layout = column(*entries, STRETCH, spacing=12)
+        layout.setContentsMargins(14, 12, 14, 12)
+        content = box(layout)
+        self._entries.setWidget(content)
+        needed = content.heightForWidth(_NOTICES_WIDTH - 4) + 6
+        height = min(needed, self.window().height() * 2 // 3)
+        self.list.resize(_NOTICES_WIDTH, height)
+        self.list.move(self.mapToGlobal(QPoint(self.width() - _NOTICES_WIDTH, -height - 4)))
+        self.list.show()
+        self._read = set(self.notices)
+        self._show_unread()
+
+    def _make_entry(self, notice: Remark) -> QWidget:
+        text = _selectable_label(notice.text[:_LONGEST_NOTICE])
+        text.setIndent(4)
+        layout = column(text, spacing=2)
+        names = [name for name in notice.documents if name in self._docs]
+        if names:
+            what = "the document" if len(names) == 1 else f"the {len(names):,} documents"
+            link = button(f"Show {what}", partial(self._follow, names, notice.text), "link")
+            self.links.append(link)
+            layout.addLayout(row(link, STRETCH))
+        return box(layout)
+
+    def _follow(self, names: list[str], title: str) -> None:
+        self.list.hide()
+        self.documents_wanted.emit(names, title)
+
+    def _show_unread(self) -> None:
+        _set_style_property(self, "unread", not self._read.issuperset(self.notices))
+
+
+def _selectable_label(text: str = "") -> QLabel:
+    made = label(text, wrap=True)
+    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return made
+
+
+def _set_style_property(widget: QWidget, name: str, value: bool) -> None:
+    """Set a property that the style sheet reads. Qt does not restyle the widget by itself."""
+    widget.setProperty(name, value)
+    widget.style().polish(widget)

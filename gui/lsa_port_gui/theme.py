@@ -147,6 +147,23 @@ def apply(name: str, text_step: int) -> None:
     application.setStyleSheet(sheet)
 
 
+def icon() -> QIcon:
+    """Three points and their directions from the origin."""
+    image = QPixmap(128, 128)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor("#12304f"))
+        painter.drawRoundedRect(4, 4, 120, 120, 26, 26)
+        for x, y, colour in ((50, 32, "#6cb8f5"), (92, 46, "#35d6a0"), (96, 88, "#ff8266")):
+            painter.setPen(QColor(colour))
+            painter.setBrush(QColor(colour))
+            painter.drawLine(28, 100, x, y)
+            painter.drawEllipse(QPointF(x, y), 11, 11)
+    return QIcon(image)
+
+
 @cache
 def _system_text_size() -> float:
     return max(QGuiApplication.font().pointSizeF(), 9)
@@ -171,20 +188,3 @@ def _palette(theme: Theme) -> QPalette:
     for each in texts:
         palette.setColor(QPalette.ColorGroup.Disabled, each, faded)
     return palette
-
-
-def icon() -> QIcon:
-    """Three points and their directions from the origin."""
-    image = QPixmap(128, 128)
-    image.fill(Qt.GlobalColor.transparent)
-    with QPainter(image) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor("#12304f"))
-        painter.drawRoundedRect(4, 4, 120, 120, 26, 26)
-        for x, y, colour in ((50, 32, "#6cb8f5"), (92, 46, "#35d6a0"), (96, 88, "#ff8266")):
-            painter.setPen(QColor(colour))
-            painter.setBrush(QColor(colour))
-            painter.drawLine(28, 100, x, y)
-            painter.drawEllipse(QPointF(x, y), 11, 11)
-    return QIcon(image)

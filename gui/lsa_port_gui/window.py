@@ -25,72 +25,44 @@ from PySide6.QtWidgets import (
 from lsa_port_gui import theme
 from lsa_port_gui.controller import Controller
 from lsa_port_gui.files import Files
-from lsa_port_gui.menus import Actions, menus_of
+from lsa_port_gui.menus import Menus
 from lsa_port_gui.navigation import PAGES, Navigation
-from lsa_port_gui.pages.document_actions import offer_document_actions
+from lsa_port_gui.overrides import guard_overrides
 from lsa_port_gui.pages.page import Page
 from lsa_port_gui.pages.prepare import KControl, PreparePanel
 from lsa_port_gui.pages.welcome import Welcome
 from lsa_port_gui.recovery import Recovery
-from lsa_port_gui.status import Status
-from lsa_port_gui.widgets.basics import STRETCH, Card, boxed, button, column, row
-from lsa_port_gui.widgets.notices import ErrorNote
-
-# GATHERED from undo_keys: Shares the keys for Undo and Redo between text fields and the study.
-
-
-_Key = QKeySequence.StandardKey
-
-
-class UndoKeys(QObject):
-    """Qt gives the keys to the field in focus even when it has no typing to take back."""
-
-    def __init__(self, window: QWidget) -> None:
-        super().__init__(window)
-        application = QApplication.instance()
-        assert isinstance(application, QApplication)
-        application.focusChanged.connect(self._follow)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
-            return False
-        field: Any = watched if isinstance(watched, QLineEdit) else watched.findChild(QLineEdit)
-        if isinstance(watched, QPlainTextEdit):
-            field = watched.document()
-        return (event.matches(_Key.Undo) and not field.isUndoAvailable()) or (
-            event.matches(_Key.Redo) and not field.isRedoAvailable()
-        )
-
-    def _follow(self, _old: QWidget | None, new: QWidget | None) -> None:
-        kinds = ("QLineEdit", "QPlainTextEdit", "QAbstractSpinBox")
-        if new is not None and any(map(new.inherits, kinds)):
-            new.installEventFilter(self)
-
+from lsa_port_gui.status import ErrorNote, Status
+from lsa_port_gui.widgets.basics import STRETCH, Card, box, button, column, row
 
 _TEXT_STEPS = range(-2, 9)
 
 
 class Window(QMainWindow):
+    """``memory`` keeps the user's preferences, and the folder ``copies`` their unsaved work."""
+
     def __init__(self, memory: QSettings, copies: Path | None = None) -> None:
-        """``copies`` is the folder in which unsaved work is kept against a crash."""
+        guard_overrides()
         super().__init__()
         self.setAcceptDrops(True)
         self.setWindowIcon(theme.icon())
         self.memory = memory
         self._apply_theme()
         self._may_close = False
-        self.controller = controller = Controller(self)
-        self.files = Files(self, controller, memory)
-        self.recovery = Recovery(self, controller, self.files, copies)
-        self.welcome, self.navigation = Welcome(), Navigation()
-        self.prepare, self.k_control = PreparePanel(controller), KControl(controller)
+        self.controller = Controller(self)
+        self.files = Files(self, self.controller, memory)
+        self.recovery = Recovery(self, self.controller, self.files, copies)
+        self.welcome = Welcome()
+        self.navigation = Navigation()
+        self.prepare = PreparePanel(self.controller)
+        self.k_control = KControl(self.controller)
+        self.status = Status(self.controller)
         self.pages: dict[str, Any] = {}
-        self.status = Status(controller)
         self._lay_out()
-        self.menus = Actions(self.menuBar(), menus_of(self))
+        self.menus = Menus(self)
         self._connect()
         self._restore_layout()
-        self._undo_keys = UndoKeys(self)
+        self._undo_keys = _UndoKeys(self)
         self.show_page("themes")
 
     @property
@@ -98,6 +70,11 @@ class Window(QMainWindow):
         page = self._views.currentWidget()
         assert isinstance(page, Page)
         return page
+
+    @property
+    def theme_name(self) -> str:
+        """One of "system", "light" and "dark"."""
+        return str(self.memory.value("theme", "system"))
 
     def show_page(self, name: str) -> None:
         if name not in self.pages:
@@ -113,93 +90,20 @@ class Window(QMainWindow):
         self.prepare.setVisible(self.prepare.isHidden())
 
     def toggle_full_screen(self) -> None:
-        self.showNormal() if self.isFullScreen() else self.showFullScreen()
+        if self.isFullScreen():
+            self.showNormal()
+        else:
+            self.showFullScreen()
 
     def set_theme(self, name: str) -> None:
         self.memory.setValue("theme", name)
         self._apply_theme()
 
     def resize_text(self, step: int) -> None:
-        if (size := self._text_size() + step) in _TEXT_STEPS:
+        size = self._text_size() + step
+        if size in _TEXT_STEPS:
             self.memory.setValue("text size", size)
             self._apply_theme()
-
-    def _text_size(self) -> int:
-        size: Any = self.memory.value("text size", 0, int)
-        return size if size in _TEXT_STEPS else 0
-
-    def _apply_theme(self) -> None:
-        theme.apply(str(self.memory.value("theme", "system")), self._text_size())
-
-    def _lay_out(self) -> None:
-        self._views = QStackedWidget()
-        panel = button("☰", self.toggle_panel, "group", "Show or hide the side panel (Ctrl+B).")
-        panel.setAccessibleName("Side panel")
-        header = row(panel, self.navigation, STRETCH, self.k_control, spacing=2)
-        header.setStretchFactor(self.k_control, 3)
-        views = column(header, self._views)
-        views.setContentsMargins(6, 8, 10, 0)
-        self._workspace = boxed(row(self.prepare, views, spacing=0))
-        self._stack = QStackedWidget()
-        self._stack.addWidget(self.welcome)
-        self._stack.addWidget(self._workspace)
-        self.setCentralWidget(whole := boxed(column(self._stack)))
-        self.error = ErrorNote(whole)
-        self.setStatusBar(self.status)
-
-    def _connect(self) -> None:
-        controller, files, welcome = self.controller, self.files, self.welcome
-        controller.changed.connect(self._show_state)
-        controller.changed.connect(self.menus.refresh)
-        controller.began.connect(self.error.hide)
-        controller.failed.connect(self.error.say)
-        controller.opened.connect(lambda: self.navigation.begin(controller.state))
-        controller.page_wanted.connect(self.show_page)
-        controller.export_wanted.connect(files.export)
-        controller.labelling_wanted.connect(files.label_file)
-        controller.report_wanted.connect(files.write_report)
-        self.navigation.page_wanted.connect(self.show_page)
-        welcome.file_wanted.connect(files.choose_file)
-        welcome.folder_wanted.connect(files.choose_folder)
-        welcome.typing_wanted.connect(files.type_matrix)
-        welcome.example_wanted.connect(files.open_example)
-        welcome.path_wanted.connect(files.open_path)
-        files.recent_changed.connect(lambda: welcome.show_recent(files.recent))
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
-        welcome.show_recent(files.recent)
-
-    def _add_page(self, page: Page) -> None:
-        self.pages[page.name] = page
-        self._views.addWidget(page)
-        offer_document_actions(page, self.controller)
-        for card in page.findChildren(Card):
-            card.copy_wanted.connect(self.files.copy_card)
-            card.export_wanted.connect(self.files.export_card)
-            card.data_wanted.connect(self.files.export_table)
-            if hasattr(card.content, "failed"):
-                card.content.failed.connect(self.controller.failed)
-        for splitter in page.findChildren(QSplitter):
-            self._remember_sizes(splitter, f"panes/{splitter.objectName()}")
-
-    def _remember_sizes(self, splitter: QSplitter, key: str) -> None:
-        if isinstance(sizes := self.memory.value(key), QByteArray):
-            splitter.restoreState(sizes)
-        splitter.splitterMoved.connect(lambda: self.memory.setValue(key, splitter.saveState()))
-
-    def _show_state(self) -> None:
-        origin = self.controller.state.origin
-        self._stack.setCurrentWidget(self.welcome if origin is None else self._workspace)
-        title = f"{origin.title.replace('[*]', '[*][*]')}[*] – " if origin else "[*]"
-        self.setWindowTitle(f"{title}lsa_port")
-        self.setWindowModified(self.controller.has_unsaved_work)
-        self.status.show_state(self.page.follows_rows)
-
-    def _restore_layout(self) -> None:
-        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 720)))
-        stored: Any = self.memory.value
-        if geometry := stored("geometry"):
-            self.restoreGeometry(geometry)
-        self.prepare.setVisible(stored("panel", True, bool))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -227,3 +131,119 @@ class Window(QMainWindow):
     def _close_anyway(self) -> None:
         self._may_close = True
         self.close()
+
+    def _text_size(self) -> int:
+        size: Any = self.memory.value("text size", 0, int)
+        return size if size in _TEXT_STEPS else 0
+
+    def _apply_theme(self) -> None:
+        theme.apply(self.theme_name, self._text_size())
+
+    def _lay_out(self) -> None:
+        self._views = QStackedWidget()
+        panel = button("☰", self.toggle_panel, "group", "Show or hide the side panel (Ctrl+B).")
+        panel.setAccessibleName("Side panel")
+        header = row(panel, self.navigation, STRETCH, self.k_control, spacing=2)
+        header.setStretchFactor(self.k_control, 3)
+        views = column(header, self._views)
+        views.setContentsMargins(6, 8, 10, 0)
+        self._workspace = box(row(self.prepare, views, spacing=0))
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.welcome)
+        self._stack.addWidget(self._workspace)
+        whole = box(column(self._stack))
+        self.setCentralWidget(whole)
+        self.error = ErrorNote(whole)
+        self.setStatusBar(self.status)
+
+    def _connect(self) -> None:
+        controller, files, welcome = self.controller, self.files, self.welcome
+        controller.changed.connect(self._show_state)
+        controller.changed.connect(self.menus.refresh)
+        controller.began.connect(self.error.hide)
+        controller.failed.connect(self.error.say)
+        controller.opened.connect(lambda: self.navigation.begin(controller.state))
+        controller.page_wanted.connect(self.show_page)
+        controller.export_wanted.connect(files.export)
+        controller.labelling_wanted.connect(files.label_file)
+        controller.report_wanted.connect(files.write_report)
+        self.navigation.page_wanted.connect(self.show_page)
+        welcome.file_wanted.connect(files.choose_file)
+        welcome.folder_wanted.connect(files.choose_folder)
+        welcome.typing_wanted.connect(files.type_matrix)
+        welcome.example_wanted.connect(files.open_example)
+        welcome.path_wanted.connect(files.open_path)
+        files.recent_changed.connect(lambda: welcome.show_recent(files.recent))
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        welcome.show_recent(files.recent)
+
+    def _add_page(self, page: Page) -> None:
+        self.pages[page.name] = page
+        self._views.addWidget(page)
+        for card in page.findChildren(Card):
+            card.copy_wanted.connect(self.files.copy_card)
+            card.export_wanted.connect(self.files.export_card)
+            card.data_wanted.connect(self.files.export_table)
+        for splitter in page.findChildren(QSplitter):
+            self._remember_sizes(splitter)
+
+    def _remember_sizes(self, splitter: QSplitter) -> None:
+        key = f"panes/{splitter.objectName()}"
+        sizes = self.memory.value(key)
+        if isinstance(sizes, QByteArray):
+            splitter.restoreState(sizes)
+        splitter.splitterMoved.connect(lambda: self.memory.setValue(key, splitter.saveState()))
+
+    def _show_state(self) -> None:
+        origin = self.controller.state.origin
+        # Qt puts its mark for unsaved work in place of [*], and reads two of those as a plain one.
+        if origin is None:
+            self._stack.setCurrentWidget(self.welcome)
+            self.setWindowTitle("[*]lsa_port")
+        else:
+            self._stack.setCurrentWidget(self._workspace)
+            title = origin.title.replace("[*]", "[*][*]")
+            self.setWindowTitle(f"{title}[*] – lsa_port")
+        self.setWindowModified(self.controller.has_unsaved_work)
+        self.status.show_state(self.page.follows_rows)
+
+    def _restore_layout(self) -> None:
+        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 720)))
+        geometry = self.memory.value("geometry")
+        if isinstance(geometry, QByteArray):
+            self.restoreGeometry(geometry)
+        self.prepare.setVisible(bool(self.memory.value("panel", True, bool)))
+
+
+class _UndoKeys(QObject):
+    """Passes the keys for Undo and Redo on to the menu when a field has no typing to take back.
+
+    Qt would give them to the field in focus in any case.
+    """
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._follow)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+            return False
+        field: Any
+        if isinstance(watched, QPlainTextEdit):
+            field = watched.document()
+        elif isinstance(watched, QLineEdit):
+            field = watched
+        else:
+            field = watched.findChild(QLineEdit)
+        if event.matches(QKeySequence.StandardKey.Undo):
+            return not field.isUndoAvailable()
+        if event.matches(QKeySequence.StandardKey.Redo):
+            return not field.isRedoAvailable()
+        return False
+
+    def _follow(self, _old: QWidget | None, new: QWidget | None) -> None:
+        kinds = ("QLineEdit", "QPlainTextEdit", "QAbstractSpinBox")
+        if new is not None and any(map(new.inherits, kinds)):
+            new.installEventFilter(self)

@@ -1,11 +1,14 @@
 """What is on show is whole, and belongs to the present work."""
 
 import gc
+import sys
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QApplication
 from shiboken6 import Shiboken
 
 import lsa_port as lp
+from lsa_port_gui.widgets.tables import FrameView
 
 
 def test_larger_text_clips_neither_the_side_panel_nor_a_table(user):
@@ -93,3 +96,44 @@ def test_no_qt_object_is_left_for_the_collector_to_destroy_on_a_jobs_thread(user
         user.go(view)
     user.menu("Write a report")
     assert owned_by_python() - before == set()
+
+
+def test_an_error_from_c_code_in_a_method_that_qt_calls_does_not_end_the_process(user, monkeypatch):
+    user.example("ship")
+    table = user.go("k").values
+    errors = []
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "excepthook", lambda kind, error, trace: errors.append(error))
+        patch.setattr(FrameView, "fontMetrics", lambda self: [][0])
+        # PySide either passes the error on to its caller, or gives it to the hook.
+        try:
+            QApplication.sendEvent(table, QEvent(QEvent.Type.FontChange))
+        except IndexError as error:
+            errors.append(error)
+    assert [type(error) for error in errors] == [IndexError]
+
+
+def test_a_column_headed_0_can_be_the_labels_and_can_be_corrected(user):
+    table = lp.example("reviews").table.set_axis([0, 1, 2], axis=1)
+    lp.Study(table, text=2, label=False).save(user.folder / "numbered.lsa")
+    user.open(user.folder / "numbered.lsa")
+    choice = user.window.prepare.label_column
+    assert [choice.itemText(at) for at in range(choice.count())] == ["None", "0", "1"]
+    user.pick(choice, "0")
+    assert choice.currentText() == "0"
+    assert user.state.labels == tuple(table[0])
+
+    themes = user.go("themes")
+    user.click(themes.figures.buttons["Groups"])
+    assert themes.groups.found.column == 0
+    assert user.go("coding").column.currentText() == "0"
+
+    documents = user.go("documents")
+    user.click_row(documents.view, 0)
+    user.click(documents.label)
+    assert user.dialog().column.currentText() == "0"
+    user.type(user.dialog().label, "other")
+    assert user.state.labels == ("other", *table[0][1:])
+
+    user.pick(choice, "None")
+    assert user.state.labels is None

@@ -1,16 +1,23 @@
-"""Dialogs open without blocking, so that jobs and their progress go on behind them."""
+"""The base of the dialogs, and the short questions.
 
-from collections.abc import Callable
-from typing import Any
+All open without blocking, so that jobs and their progress go on behind them.
+"""
+
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QLayout, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QMessageBox, QPlainTextEdit, QWidget
 
-from lsa_port_gui.widgets.basics import STRETCH, button, column, row
+from lsa_port_gui.widgets.basics import STRETCH, Callback, button, column, label, row
+
+_Button = QMessageBox.StandardButton
 
 
 class Dialog(QDialog):
+    """A dialog with Cancel, and a button ``ok`` that says ``action``. It is deleted on closing."""
+
     def __init__(self, parent: QWidget, title: str, action: str) -> None:
         super().__init__(parent.window())
         self.setWindowTitle(title)
@@ -28,35 +35,57 @@ class Dialog(QDialog):
         self.setLayout(layout)
 
 
-def ask_to_save(
-    parent: QWidget, save: Callable[[], object], discard: Callable[[], object], is_fitting: bool
+def ask_for_name(
+    parent: QWidget, title: str, name: str, hint: str, then: Callable[[str], object]
 ) -> None:
+    dialog, field = Dialog(parent, title, "Rename"), QLineEdit(name)
+    field.setMinimumWidth(320)
+    field.selectAll()
+    dialog.lay_out(field, label(hint, muted=True))
+    dialog.accepted.connect(lambda: then(field.text().strip()))
+    field.setFocus()
+    dialog.open()
+
+
+def ask_for_text(
+    parent: QWidget, title: str, text: str, action: str, then: Callable[[str], object]
+) -> None:
+    dialog = Dialog(parent, title, action)
+    editor = QPlainTextEdit(plainText=text, tabChangesFocus=True)
+    dialog.lay_out(editor)
+    dialog.accepted.connect(lambda: then(editor.toPlainText()))
+    dialog.resize(620, 380)
+    dialog.open()
+    editor.setFocus()
+
+
+def ask_to_save(parent: QWidget, save: Callback, discard: Callback, is_fitting: bool) -> None:
     detail = "Your changes will be lost otherwise."
-    detail += " The last is still being fitted, and Save waits for it." * is_fitting
-    _ask(parent, "Unsaved work", "Save your work first?", detail, Save=save, Discard=discard)
+    if is_fitting:
+        detail += " The last is still being fitted, and Save waits for it."
+    answers = {_Button.Save: save, _Button.Discard: discard}
+    _ask(parent, "Unsaved work", "Save your work first?", detail, answers)
 
 
-def ask_to_replace(
-    parent: QWidget, name: str, replace: Callable[[], object], save_as: Callable[[], object]
-) -> None:
+def ask_to_replace(parent: QWidget, name: str, replace: Callback, save_as: Callback) -> None:
     question = f"Another program has changed {name}. Replace it?"
     detail = "Its changes will be lost. Choose No to save your work under another name."
-    _ask(parent, "The file has changed", question, detail, No=save_as, Yes=replace)
+    answers = {_Button.No: save_as, _Button.Yes: replace}
+    _ask(parent, "The file has changed", question, detail, answers)
 
 
 def ask_to_recover(
-    parent: QWidget,
-    title: str,
-    when: str,
-    recover: Callable[[], object],
-    discard: Callable[[], object],
-    put_off: Callable[[], object],
+    parent: QWidget, title: str, when: str, recover: Callback, discard: Callback, put_off: Callback
 ) -> None:
     question = f"Recover your unsaved work on {title}?"
     detail = f"The app did not close properly. It kept a copy on {when}."
-    captions = {"Open": "Recover", "Discard": "Delete the copy", "Cancel": "Not now"}
-    answers = {"Open": recover, "Discard": discard, "Cancel": put_off}
-    _ask(parent, "Unsaved work", question, detail, captions, **answers)
+    answers = {_Button.Open: recover, _Button.Discard: discard, _Button.Cancel: put_off}
+    captions = {
+        _Button.Open: "Recover",
+        _Button.Discard: "Delete the copy",
+        _Button.Cancel: "Not now",
+    }
+    _ask(parent, "Unsaved work", question, detail, answers, captions)
 
 
 def ask_how_to_add(parent: QWidget, title: str, add: Callable[[bool], object]) -> None:
@@ -67,9 +96,9 @@ def ask_how_to_add(parent: QWidget, title: str, add: Callable[[bool], object]) -
         "Fold in: the space and the earlier documents stay as they are, so results can be "
         "compared. Words that the space lacks are not counted."
     )
-    captions = {"Yes": "Fit together", "No": "Fold in"}
-    answers = {"Yes": lambda: add(True), "No": lambda: add(False)}
-    _ask(parent, "Add documents", question, detail, captions, **answers)
+    answers = {_Button.Yes: partial(add, True), _Button.No: partial(add, False)}
+    captions = {_Button.Yes: "Fit together", _Button.No: "Fold in"}
+    _ask(parent, "Add documents", question, detail, answers, captions)
 
 
 def _ask(
@@ -77,20 +106,24 @@ def _ask(
     title: str,
     question: str,
     detail: str,
-    captions: dict[str, str] | None = None,
-    **answers: Any,
+    answers: Mapping[_Button, Callback],
+    captions: Mapping[_Button, str] | None = None,
 ) -> None:
-    """``answers`` are Qt's names of buttons, with their actions. The first is the default."""
-    buttons = {QMessageBox.StandardButton[name]: action for name, action in answers.items()}
-    box = QMessageBox(parent, text=question, textFormat=Qt.TextFormat.PlainText)
-    box.setWindowTitle(title)
-    box.setInformativeText(detail)
-    for each in dict.fromkeys([*buttons, QMessageBox.StandardButton.Cancel]):
-        added = box.addButton(each)
-        added.setText((captions or {}).get(str(each.name), added.text()))
+    """The first of the ``answers`` is the default. There is always a button to cancel."""
+    message = QMessageBox(parent, text=question, textFormat=Qt.TextFormat.PlainText)
+    message.setWindowTitle(title)
+    message.setInformativeText(detail)
+    message.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    for each in dict.fromkeys([*answers, _Button.Cancel]):
+        added = message.addButton(each)
         added.setIcon(QIcon())
-    box.setDefaultButton(next(iter(buttons)))
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    actions = {each.value: action for each, action in buttons.items()}
-    box.finished.connect(lambda code: actions.get(code, lambda: None)())
-    box.open()
+        if captions is not None and each in captions:
+            added.setText(captions[each])
+    message.setDefaultButton(next(iter(answers)))
+
+    def answer(code: int) -> None:
+        if _Button(code) in answers:
+            answers[_Button(code)]()
+
+    message.finished.connect(answer)
+    message.open()

@@ -1,4 +1,4 @@
-"""Asks which label some documents are to get, and in which column."""
+"""Asks which label some documents are to get, or for a new column of labels."""
 
 from dataclasses import replace
 from typing import Any
@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QWidget
 
 import lsa_port as lp
+from lsa_port.plot import shorten
 from lsa_port_gui.dialogs.base import Dialog
 from lsa_port_gui.model import coding
 from lsa_port_gui.model.calls import Edit
@@ -15,19 +16,11 @@ from lsa_port_gui.model.captions import counted, label_text, some_of
 from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.sheet import label_column
 from lsa_port_gui.model.state import State
-from lsa_port_gui.widgets.basics import STRETCH, Number, Switch, boxed, button, column, label, row
+from lsa_port_gui.widgets.basics import STRETCH, box, button, column, label, row
 from lsa_port_gui.widgets.documents import DocumentList
-from lsa_port_gui.widgets.fields import LabelField
+from lsa_port_gui.widgets.fields import LabelField, Number, Switch
 
 _MOST_NAMED = 8
-
-
-def _column_field(state: State, heading: Any) -> QComboBox:
-    field = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
-    field.setCompleter(None)  # type: ignore[arg-type]
-    field.addItems(list(map(str, coding.columns_to_label(state.study))))
-    field.setEditText(str(heading))
-    return field
 
 
 class LabelDialog(Dialog):
@@ -36,44 +29,26 @@ class LabelDialog(Dialog):
     chosen = Signal(str, object)
 
     def __init__(
-        self,
-        parent: QWidget,
-        state: State,
-        names: pd.Index,
-        first: int | None = None,
+        self, parent: QWidget, state: State, names: pd.Index, first: int | None = None
     ) -> None:
         super().__init__(parent, "Label documents", "Label")
-        self._state, self._names, study = state, names, state.study
-        self._headings = coding.all_columns(study)
+        self._state = state
+        self._names = names
+        self._headings = coding.all_columns(state.study)
         self._labels: tuple[Any, ...] = ()
         self.label = LabelField()
-        self.column = _column_field(state, label_column(study) or "label")
-        self.count = Number(1, len(names), tip="The list below ends with the last of them.")
-        self.count.show_value(min(first or len(names), len(names)))
-        self.count.setKeyboardTracking(True)
-        self.keep = Switch("")
+        self.known = label(muted=True, wrap=True)
+        self.column = _column_field(state.study)
+        self.note = label(muted=True, wrap=True)
         self.use = Switch("Use this column as the labels", "For the classifiers and the colours.")
-        self.known, self.note = label(muted=True, wrap=True), label(muted=True, wrap=True)
+        self.keep = Switch("")
+        self.count = Number(1, len(names), tip="The list below ends with the last of them.")
+        self.count.show_value(first or len(names))
+        self.count.setKeyboardTracking(True)
         self.documents = DocumentList()
         self.documents.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.clear = button("Clear their labels", lambda: self._choose(None))
-
-        first_few = row(self.count, label(f"of {len(names):,}"), STRETCH)
-        form = QGridLayout()
-        lines = {
-            "Label": column(self.label, self.known, spacing=4),
-            "Column": column(self.column, self.note, self.use, self.keep, spacing=4),
-            "The first": first_few,
-        }
-        for at, (title, line) in enumerate(lines.items()):
-            name = label(title)
-            name.setContentsMargins(0, 3, 4, 0)
-            form.addWidget(name, at, 0, Qt.AlignmentFlag.AlignTop)
-            form.addLayout(line, at, 1)
-        form.setVerticalSpacing(10)
-        self.lay_out(form, self.documents, beside_buttons=boxed(row(self.clear, STRETCH)))
-        self.layout().setStretch(1, 1)  # type: ignore[union-attr]
-        self.resize(37 * self.fontMetrics().height(), 33 * self.fontMetrics().height())
+        self._lay_out_form()
         self.column.editTextChanged.connect(lambda: self._show_column())
         self.count.picked.connect(lambda: self._show_documents(at_end=True))
         self.label.textChanged.connect(lambda: self._show_choice())
@@ -89,43 +64,59 @@ class LabelDialog(Dialog):
     def _heading(self) -> Any:
         return coding.in_known_spelling(self.column.currentText(), self._headings)
 
-    def _documents(self, keeps: bool) -> list[str]:
+    def _lay_out_form(self) -> None:
+        form = QGridLayout()
+        lines = {
+            "Label": column(self.label, self.known, spacing=4),
+            "Column": column(self.column, self.note, self.use, self.keep, spacing=4),
+            "The first": row(self.count, label(f"of {len(self._names):,}"), STRETCH),
+        }
+        for at, (title, line) in enumerate(lines.items()):
+            name = label(title)
+            name.setContentsMargins(0, 3, 4, 0)
+            form.addWidget(name, at, 0, Qt.AlignmentFlag.AlignTop)
+            form.addLayout(line, at, 1)
+        form.setVerticalSpacing(10)
+        self.lay_out(form, self.documents, beside_buttons=box(row(self.clear, STRETCH)))
+        self.layout().setStretch(1, 1)  # type: ignore[union-attr]
+        self.resize(37 * self.fontMetrics().height(), 33 * self.fontMetrics().height())
+
+    def _documents(self, only_unlabelled: bool) -> list[str]:
         names = self._names[: self.count.value()]
+        if not only_unlabelled:
+            return names.tolist()
         rows = self._state.study.docs.get_indexer(names).tolist()
         pairs = zip(names.tolist(), rows, strict=True)
-        return [name for name, at in pairs if not keeps or self._labels[at] is None]
+        return [name for name, at in pairs if self._labels[at] is None]
 
     def _show_column(self) -> None:
         study, heading = self._state.study, self._heading
-        written, is_new = coding.written_column(study, heading), heading not in self._headings
+        is_new = heading not in self._headings
         self._labels = coding.labels_in(study, None if is_new else heading)
-        known = [name for name, _ in coding.label_counts(self._labels).most_common()]
-        self.label.offer(known)
-        named = some_of([lp.plot.shorten(each, 30) for each in known], _MOST_NAMED)
-        self.known.setText(f"So far: {named}" if known else "No labels so far.")
-        own = study.coded_columns[written] if written is not None else heading
-        self.note.setText(
-            "A new column. Type any name."
-            if is_new
-            else "A column of labels by hand. Type another name for a new one."
-            if own is None
-            else f"Your column “{lp.one_line(str(own))}” stays as it is, and a copy beside it gets "
-            "the labels. Type another name for a new column."
-        )
-        is_other = study.labels is not None and (written or heading) != label_column(study)
+        self.label.offer(coding.label_counts(self._labels))
+        known = some_of([shorten(each, 30) for each in self.label.labels], _MOST_NAMED)
+        self.known.setText(f"So far: {known}" if known else "No labels so far.")
+        written = coding.written_column(study, heading)
+        if written is None:
+            target = original = heading
+        else:
+            target, original = written, study.coded_columns[written]
+        self.note.setText(_describe_column(original, is_new))
+        is_other = study.labels is not None and target != label_column(study)
         self.use.setVisible(is_other)
         self.use.show_value(is_other and is_new)
         self._show_documents()
 
     def _show_documents(self, at_end: bool = False) -> None:
-        names = self._documents(keeps=False)
-        taken = len(names) - len(self._documents(keeps=True))
-        is_mixed = 0 < taken < len(names)
-        self.keep.setText(f"Leave the {taken:,} with a label as they are")
-        if self.keep.isHidden() or not is_mixed or not self.isVisible():
+        names = self._documents(only_unlabelled=False)
+        labelled = len(names) - len(self._documents(only_unlabelled=True))
+        is_mixed = 0 < labelled < len(names)
+        self.keep.setText(f"Leave the {labelled:,} with a label as they are")
+        # A switch that stays on show keeps what the user set it to.
+        if not (self.keep.isVisible() and is_mixed):
             self.keep.show_value(is_mixed)
         self.keep.setVisible(is_mixed)
-        self.clear.setVisible(taken > 0)
+        self.clear.setVisible(labelled > 0)
         docs, labels = self._state.study.docs, self._labels
         listing = Listing.of(self._state, names)
         self.documents.show_listing(
@@ -174,5 +165,27 @@ class ColumnDialog(Dialog):
 
     def _check(self) -> None:
         name = coding.in_known_spelling(self.name.text(), self._headings)
-        self.note.setText("The table has that column already." * (name in self._headings))
-        self.ok.setEnabled(name is not None and name not in self._headings)
+        is_taken = name in self._headings
+        self.note.setText("The table has that column already." if is_taken else "")
+        self.ok.setEnabled(name is not None and not is_taken)
+
+
+def _column_field(study: lp.Study) -> QComboBox:
+    field = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
+    field.setCompleter(None)  # type: ignore[arg-type]
+    field.addItems([str(heading) for heading in coding.columns_to_label(study)])
+    in_use = label_column(study)
+    field.setEditText("label" if in_use is None else str(in_use))
+    return field
+
+
+def _describe_column(original: Any, is_new: bool) -> str:
+    """Where the labels will go. ``original`` is the user's column that they correct, if any."""
+    if is_new:
+        return "A new column. Type any name."
+    if original is None:
+        return "A column of labels by hand. Type another name for a new one."
+    return (
+        f"Your column “{lp.one_line(str(original))}” stays as it is, and a copy beside it gets "
+        "the labels. Type another name for a new column."
+    )

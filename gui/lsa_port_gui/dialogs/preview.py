@@ -1,16 +1,20 @@
-"""Shows the start of a file, and lets the user say how to read it."""
+"""Shows how a file or a typed matrix will be read, and lets the user correct that."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+import pandas as pd
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 
 import lsa_port as lp
 from lsa_port_gui.dialogs.base import Dialog
 from lsa_port_gui.jobs import Job, Jobs
-from lsa_port_gui.model.captions import LANGUAGES, ROWS, caption_of
+from lsa_port_gui.model.captions import LANGUAGES, ROWS, caption_of, counted, worded
 from lsa_port_gui.model.sources import Preview, Reading, preview, title_of
-from lsa_port_gui.widgets.basics import Card, Checklist, Choice, boxed, column, label
+from lsa_port_gui.widgets.basics import STRETCH, Card, box, column, delay_timer, label, row
+from lsa_port_gui.widgets.fields import Checklist, Choice
 from lsa_port_gui.widgets.tables import FrameView
 
 _KINDS = {
@@ -37,21 +41,32 @@ _ENCODINGS = {
     "cp950": "Chinese, traditional",
     "cp949": "Korean",
 }
+_SEPARATORS = {
+    ",": "Comma",
+    ";": "Semicolon",
+    "tab": "Tab",
+    "|": "Bar",
+    "space": "Space",
+    "none": "None: one column",
+}
 _CHOICES: dict[str, dict[Any, str]] = {
     "encoding": _ENCODINGS,
-    "separator": {",": "Comma", ";": "Semicolon", "tab": "Tab", "|": "Bar", "space": "Space"}
-    | {"none": "None: one column"},
-    "header": {False: "None"} | {row: f"Row {row}" for row in range(1, 31)},
+    "separator": _SEPARATORS,
+    "header": {False: "None"} | {number: f"Row {number}" for number in range(1, 31)},
     "split": {None: "Each file", "paragraphs": "Each paragraph", "lines": "Each line"},
     "docs_in_rows": ROWS,
     "decimal": {".": "Point: 1.5", ",": "Comma: 1,5"},
 }
 _TITLES = {"kind": "The file holds", "object": "R object", "more_text": "Joined with"}
-_ACROSS = 5
+_FIELDS_ACROSS = 5
+_EXAMPLE_MATRIX = "       d1 d2 d3\nship    1  0  1\nboat    0  1  0\nocean   1  1  0"
 
 
 class PreviewDialog(Dialog):
-    """``columns`` are those of the present study, which are proposed if the file has them too."""
+    """The start of a file, under the choices for reading it.
+
+    ``columns`` are those of the present study, which are proposed if the file has them too.
+    """
 
     def __init__(
         self,
@@ -62,39 +77,19 @@ class PreviewDialog(Dialog):
         columns: dict[str, Any] | None = None,
     ) -> None:
         super().__init__(parent, f"{action} {title_of(first.reading.paths)}", action)
-        self._jobs, self._asks_language, self._columns = jobs, action == "Open", columns or {}
-        self._wanted = replace(first.reading, kind=None, options={})
+        self._jobs = jobs
         self._job: Job | None = None
-        choices = {"sheet": {name: name for name in first.sheets}} | _CHOICES
-        self.fields: dict[str, Any] = {
-            "kind": Choice({k: _KINDS[k] for k in first.kinds}, width=12)
-        }
-        self.fields["kind"].picked.connect(
-            lambda kind: self._look(replace(self._wanted, kind=kind))
-        )
-        for option, names in choices.items():
-            self.fields[option] = choice = Choice({None: "Automatic", **names}, width=12)
-            choice.picked.connect(lambda value, option=option: self._change(option, value))
-        name = self.fields["object"] = QLineEdit(placeholderText="The only one")
-        name.editingFinished.connect(lambda: self._change("name", name.text() or None))
-        self.fields |= {
-            "text": Choice(tip="The column that holds the texts.", width=12),
-            "more_text": Checklist({}, "More columns to add to each text."),
-            "label": Choice(tip="A class for each text, such as its topic or its stars.", width=12),
-            "name": Choice(tip="What to call each text. Without one, they are numbered.", width=12),
-            "language": Choice({"auto": "Automatic", **LANGUAGES}, "Of stop words and stems.", 12),
-        }
-        self.fields["text"].picked.connect(lambda: self._follow_text())
-        self._boxes = {
-            field: boxed(
-                column(label(_TITLES.get(field, caption_of(field)), muted=True), control, spacing=2)
-            )
-            for field, control in self.fields.items()
-        }
+        self._asks_language = action == "Open"
+        self._study_columns = columns or {}
+        self._wanted = replace(first.reading, kind=None, options={})
+        self.fields = self._make_file_fields(first) | self._make_column_fields()
+        self._boxes: dict[str, QWidget] = {}
         self._grid = QGridLayout()
-        for at, box in enumerate(self._boxes.values()):
-            self._grid.addWidget(box, *divmod(at, _ACROSS))
-            self._grid.setColumnStretch(at % _ACROSS, 1)
+        for at, (field, control) in enumerate(self.fields.items()):
+            title = label(_TITLES.get(field, caption_of(field)), muted=True)
+            self._boxes[field] = box(column(title, control, spacing=2))
+            self._grid.addWidget(self._boxes[field], *divmod(at, _FIELDS_ACROSS))
+            self._grid.setColumnStretch(at % _FIELDS_ACROSS, 1)
         self.table = FrameView(stretch=-1)
         self.card = Card("Preview", self.table, exportable=False)
         self.summary = label(muted=True, wrap=True)
@@ -104,22 +99,52 @@ class PreviewDialog(Dialog):
         self.resize(900, 560)
 
     def reading(self) -> Reading:
-        def value(field: str) -> Any:
-            return self.fields[field].value()
-
-        reading = self._preview.reading
+        """How to read the file, with the columns and the language that are chosen."""
+        reading, fields = self._preview.reading, self.fields
         options = dict(reading.options)
         if reading.kind == "table":
-            texts = list(dict.fromkeys([value("text"), *value("more_text")]))
-            options |= {"text": texts if texts[1:] else texts[0], "label": value("label") or False}
-            options["name"] = options.get("name") or value("name") or False
-        return replace(reading, options=options, language=value("language"))
+            texts = list(dict.fromkeys([fields["text"].value(), *fields["more_text"].value()]))
+            options["text"] = texts if len(texts) > 1 else texts[0]
+            options["label"] = self._column_for("label")
+            # In an R file, this option is the name of the object.
+            options["name"] = options.get("name") or self._column_for("name")
+        return replace(reading, options=options, language=fields["language"].value())
 
-    def _change(self, option: str, value: Any) -> None:
+    def _column_for(self, role: str) -> Any:
+        """The chosen heading, or ``False`` for none: ``None`` would have the library guess."""
+        heading = self.fields[role].value()
+        return False if heading is None else heading
+
+    def _make_file_fields(self, first: Preview) -> dict[str, Any]:
+        """The choices for which the file must be read again."""
+        kinds = Choice({kind: _KINDS[kind] for kind in first.kinds}, width=12)
+        kinds.picked.connect(lambda kind: self._read(replace(self._wanted, kind=kind)))
+        fields: dict[str, Any] = {"kind": kinds}
+        choices = {"sheet": {name: name for name in first.sheets}, **_CHOICES}
+        for option, names in choices.items():
+            fields[option] = Choice({None: "Automatic", **names}, width=12)
+            fields[option].picked.connect(partial(self._set_option, option))
+        r_object = QLineEdit(placeholderText="The only one")
+        r_object.editingFinished.connect(lambda: self._set_option("name", r_object.text() or None))
+        fields["object"] = r_object
+        return fields
+
+    def _make_column_fields(self) -> dict[str, Any]:
+        text = Choice(tip="The column that holds the texts.", width=12)
+        text.picked.connect(lambda: self._show_summary())
+        return {
+            "text": text,
+            "more_text": Checklist({}, "More columns to add to each text."),
+            "label": Choice(tip="A class for each text, such as its topic or its stars.", width=12),
+            "name": Choice(tip="What to call each text. Without one, they are numbered.", width=12),
+            "language": Choice({"auto": "Automatic", **LANGUAGES}, "Of stop words and stems.", 12),
+        }
+
+    def _set_option(self, option: str, value: Any) -> None:
         if value != self._wanted.options.get(option):
-            self._look(replace(self._wanted, options=self._wanted.options | {option: value}))
+            self._read(replace(self._wanted, options=self._wanted.options | {option: value}))
 
-    def _look(self, wanted: Reading) -> None:
+    def _read(self, wanted: Reading) -> None:
         self._wanted = wanted
         self._jobs.drop(self._job)
         self.ok.setEnabled(False)
@@ -132,49 +157,116 @@ class PreviewDialog(Dialog):
         self._job = self._jobs.start(job)
 
     def _show(self, found: Preview) -> None:
-        self._preview, kind, options = found, found.reading.kind, found.reading.options
-        self.fields["kind"].show_value(kind)
-        is_shown = {option: option in options for option in _CHOICES} | {
-            "kind": len(found.kinds) > 1,
-            "sheet": len(found.sheets) > 1,
-            "object": "name" in options,
-            "language": self._asks_language and kind in ("texts", "table"),
-        }
-        shown = [box for field, box in self._boxes.items() if is_shown.get(field, kind == "table")]
-        for box in self._boxes.values():
-            self._grid.removeWidget(box)
-            box.setVisible(box in shown)
-        for at, box in enumerate(shown):
-            self._grid.addWidget(box, *divmod(at, _ACROSS))
-        if kind == "table":
-            self._offer_columns(found)
+        self._preview = found
+        self.fields["kind"].show_value(found.reading.kind)
+        self._show_fields(found)
+        if found.reading.kind == "table":
+            self._offer_columns(found.sample)
         self.table.show_table(found.sample)
-        self.card.say(found.problem) if found.problem else self.card.show_content()
-        self._follow_text()
+        if found.problem:
+            self.card.say(found.problem)
+        else:
+            self.card.show_content()
+        self._show_summary()
 
-    def _offer_columns(self, found: Preview) -> None:
-        columns = {name: str(name) for name in found.sample.columns}
-        guesses = lp.guess_columns(found.sample)._asdict()
-        for role, own in self._columns.items():
-            if isinstance(own, tuple) and set(own) <= columns.keys():
-                guesses[role] = list(own)
-            elif own in columns or role == "label":
-                guesses[role] = own if own in columns else None
-        guesses["text"], *more = text if isinstance(text := guesses["text"], list) else [text]
-        ticked = (
-            self.fields["more_text"].value() if self.fields["text"].value() in columns else more
-        )
+    def _show_fields(self, found: Preview) -> None:
+        """Show those that apply to this kind of file, without gaps between them."""
+        kind, options = found.reading.kind, found.reading.options
+        applies = {option: option in options for option in _CHOICES}
+        applies["kind"] = len(found.kinds) > 1
+        applies["sheet"] = len(found.sheets) > 1
+        applies["object"] = "name" in options
+        applies["language"] = self._asks_language and kind in ("texts", "table")
+        shown = []
+        for field, widget in self._boxes.items():
+            is_shown = applies.get(field, kind == "table")
+            self._grid.removeWidget(widget)
+            widget.setVisible(is_shown)
+            if is_shown:
+                shown.append(widget)
+        for at, widget in enumerate(shown):
+            self._grid.addWidget(widget, *divmod(at, _FIELDS_ACROSS))
+
+    def _offer_columns(self, sample: pd.DataFrame) -> None:
+        """List the table's columns. A choice stays if its column is still there."""
+        columns = {name: str(name) for name in sample.columns}
+        guesses = self._guess_columns(sample)
+        more_text = []
+        if isinstance(guesses["text"], list):
+            guesses["text"], *more_text = guesses["text"]
+        if self.fields["text"].value() in columns:
+            more_text = self.fields["more_text"].value()
         self.fields["more_text"].offer(columns)
-        self.fields["more_text"].show_value(ticked)
+        self.fields["more_text"].show_value(more_text)
         for role, guess in guesses.items():
             field = self.fields[role]
-            kept = field.value()
+            chosen = field.value()
             field.offer({None: "Choose…" if role == "text" else "None", **columns})
-            field.show_value(kept if kept in columns else guess)
+            field.show_value(chosen if chosen in columns else guess)
 
-    def _follow_text(self) -> None:
+    def _guess_columns(self, sample: pd.DataFrame) -> dict[str, Any]:
+        """The library's guess for each role, unless the study's own column is in the table."""
+        guesses = lp.guess_columns(sample)._asdict()
+        headings = set(sample.columns)
+        for role, own in self._study_columns.items():
+            if isinstance(own, tuple) and set(own) <= headings:
+                guesses[role] = list(own)
+            elif own is not False and own in headings:
+                guesses[role] = own
+            elif role == "label":
+                guesses[role] = None
+        return guesses
+
+    def _show_summary(self) -> None:
         found = self._preview
         needs_text = found.reading.kind == "table" and self.fields["text"].value() is None
         self.ok.setEnabled(not (found.problem or needs_text))
-        advice = "Choose the column that holds the texts. " * (needs_text and not found.problem)
-        self.summary.setText(advice + found.summary)
+        if needs_text and not found.problem:
+            self.summary.setText(f"Choose the column that holds the texts. {found.summary}")
+        else:
+            self.summary.setText(found.summary)
+
+
+class MatrixEntry(Dialog):
+    """Shows how a typed matrix is read, and accepts only one that can be."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Type or paste a matrix", "Open")
+        self.editor = QPlainTextEdit(placeholderText=_EXAMPLE_MATRIX)
+        self.editor.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.editor.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.docs_in_rows = Choice(
+            {None: "Rows: automatic", False: "The rows are terms", True: "The rows are documents"}
+        )
+        self.table = FrameView()
+        self.card = Card("As it will be read", self.table, exportable=False)
+        advice = "Type a term and its counts on each line, or paste cells from a spreadsheet."
+        self.lay_out(
+            label(advice, muted=True, wrap=True),
+            self.editor,
+            self.card,
+            beside_buttons=box(row(self.docs_in_rows, STRETCH)),
+        )
+        pause = delay_timer(self, 150, self._check)
+        self.editor.textChanged.connect(pause.start)
+        self.docs_in_rows.picked.connect(lambda: self._check())
+        self._check()
+        self.resize(620, 520)
+
+    def accept(self) -> None:
+        if self._check():
+            super().accept()
+
+    def _check(self) -> bool:
+        text = self.editor.toPlainText()
+        try:
+            with lp.collected_warnings():
+                m = lp.parse_matrix(text, docs_in_rows=self.docs_in_rows.value())
+        except lp.LsaError as error:
+            self.card.say(worded(error.message) if text.strip() else "Nothing yet.")
+            self.ok.setEnabled(False)
+            return False
+        self.table.show_table(m[:100, :40].to_pandas())
+        self.card.show_content(f"{counted(m.terms, 'term')} in {counted(m.docs, 'document')}")
+        self.ok.setEnabled(True)
+        return True

@@ -6,11 +6,12 @@ import pandas as pd
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-import lsa_port as lp
+from lsa_port.plot import shorten
 from lsa_port_gui.dialogs.base import Dialog
 from lsa_port_gui.model.captions import counted
 from lsa_port_gui.model.state import Rows, State
-from lsa_port_gui.widgets.basics import Choice, Number, Switch, column, label
+from lsa_port_gui.widgets.basics import column, label
+from lsa_port_gui.widgets.fields import Choice, Number, Switch
 
 _SECTIONS = {
     "summary": "In short",
@@ -29,31 +30,31 @@ class ReportDialog(Dialog):
 
     def __init__(self, parent: QWidget, state: State, columns: pd.DataFrame) -> None:
         super().__init__(parent, "Report", "Write…")
-        choice, self._period = state.choices.themes, state.choices.themes.period
+        self._state = state
+        choice = state.choices.themes
+        self.rows = Choice(_row_choices(state))
+        self.rows.picked.connect(self._show_coverage)
         self.title = QLineEdit(placeholderText=state.study.report_title)
         self.title.setMinimumWidth(300)
-        self.sections = {name: Switch(text) for name, text in _SECTIONS.items()}
-        has_trained = bool(state.choices.classify.runs or state.choices.coding.column)
-        for name, switch in self.sections.items():
-            switch.show_value(name != "classifier" or has_trained)
-        self.sections["classifier"].setEnabled(len(state.classes) > 1)
+        self.sections = _section_switches(state)
         self.quotes = Number(0, 10, tip="With 0, the report holds no text of any document.")
         self.quotes.show_value(3)
-        columns = columns.rename(index=str)
-        usable = columns[~columns["ambiguous"]]["kind"]
+
+        # The views' choices are saved as JSON, so they hold headings as text.
+        usable = columns[~columns["ambiguous"]].rename(index=str)
         self.by = QListWidget()
         self.by.setMaximumHeight(6 * self.fontMetrics().height())
-        for name in usable.index[usable.isin(["category", "rating", "number"])]:
-            self.by.addItem(item := QListWidgetItem(name))
-            is_on = name == choice.by and not columns.loc[name, "hidden"]
+        groupings = usable[usable["kind"].isin(["category", "rating", "number"])]
+        for name, is_hidden in groupings["hidden"].items():
+            item = QListWidgetItem(name, self.by)
+            is_on = name == choice.by and not is_hidden
             item.setCheckState(Qt.CheckState.Checked if is_on else Qt.CheckState.Unchecked)
-        dates = {name: name for name in usable.index[usable == "date"]}
-        self.over = Choice({None: "None"} | dates)
+        dates = {name: name for name in usable.index[usable["kind"] == "date"]}
+        self.over = Choice({None: "None", **dates})
         self.over.show_value(choice.over)
-        self._state = state
-        self.rows, self.coverage = Choice(_row_choices(state)), label(muted=True, wrap=True)
-        self.rows.picked.connect(self._show_coverage)
+        self.coverage = label(muted=True, wrap=True)
         self._show_coverage()
+
         form = QFormLayout()
         form.addRow("Documents", self.rows)
         form.addRow("Title", self.title)
@@ -69,39 +70,65 @@ class ReportDialog(Dialog):
     def chosen_rows(self) -> Rows | None:
         return self._state.rows if self.rows.value() else None
 
+    def options(self) -> dict[str, Any]:
+        """The arguments for `Study.report`."""
+        items = [self.by.item(at) for at in range(self.by.count())]
+        by = [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
+        sections = [
+            name
+            for name, switch in self.sections.items()
+            if switch.isChecked() and switch.isEnabled()
+        ]
+        if by:
+            sections.append("groups")
+        if self.over.value() is not None:
+            sections.append("trends")
+        title = self.title.text().strip() or self.title.placeholderText()
+        scope = self._scope()
+        return {
+            "sections": sections,
+            "by": by,
+            "over": self.over.value(),
+            "period": self._state.choices.themes.period,
+            "quotes": self.quotes.value(),
+            "title": f"{title} ({scope})" if scope else title,
+        }
+
     def _scope(self) -> str:
-        rows = self.chosen_rows
-        return "; ".join(filter(None, [self._state.scope, rows.description if rows else ""]))
+        """Which documents the report is about, or nothing if all that were opened."""
+        parts = [self._state.scope]
+        if self.chosen_rows is not None:
+            parts.append(self.chosen_rows.description)
+        return "; ".join(part for part in parts if part)
 
     def _show_coverage(self) -> None:
         parts = [_PRIVACY]
         if self.chosen_rows is not None:
             parts.append(_SAME_THEMES)
-        if scope := self._scope():
-            parts.append(f"The title ends in “({lp.plot.shorten(scope, 120)})”.")
+        scope = self._scope()
+        if scope:
+            parts.append(f"The title ends in “({shorten(scope, 120)})”.")
         self.coverage.setText(" ".join(parts))
 
-    def options(self) -> dict[str, Any]:
-        """The arguments for `Study.report`."""
-        items = map(self.by.item, range(self.by.count()))
-        by = [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
-        sections = [name for name, s in self.sections.items() if s.isChecked() and s.isEnabled()]
-        sections += ["groups"] * bool(by) + ["trends"] * (self.over.value() is not None)
-        title, scope = self.title.text().strip() or self.title.placeholderText(), self._scope()
-        return {
-            "sections": sections,
-            "by": by,
-            "over": self.over.value(),
-            "period": self._period,
-            "quotes": self.quotes.value(),
-            "title": f"{title} ({scope})" if scope else title,
-        }
+
+def _section_switches(state: State) -> dict[str, Switch]:
+    """All are on, but for the classifier's if the user has trained none."""
+    switches = {name: Switch(text) for name, text in _SECTIONS.items()}
+    has_trained = bool(state.choices.classify.runs) or state.choices.coding.column is not None
+    for name, switch in switches.items():
+        switch.show_value(name != "classifier" or has_trained)
+    switches["classifier"].setEnabled(len(state.classes) > 1)
+    return switches
 
 
 def _row_choices(state: State) -> dict[bool, str]:
-    """By whether it follows the filter. That comes first, since it gives away the fewest texts."""
+    """Captions by whether the report follows the filter.
+
+    The filter comes first, since that report gives away the fewest texts.
+    """
+    choices = {}
+    if state.rows is not None:
+        choices[True] = f"{counted(state.rows.names, 'row')}: {state.rows.description}"
     size = len(state.study.docs)
-    whole = {False: f"The {size:,} of the refit" if state.scope else f"All {size:,}"}
-    if state.rows is None:
-        return whole
-    return {True: f"{counted(state.rows.names, 'row')}: {state.rows.description}"} | whole
+    choices[False] = f"The {size:,} of the refit" if state.scope else f"All {size:,}"
+    return choices

@@ -8,20 +8,17 @@ import lsa_port as lp
 from lsa_port_gui.dialogs.base import Dialog
 from lsa_port_gui.model.captions import worded
 from lsa_port_gui.model.words import entries_in
-from lsa_port_gui.widgets.basics import STRETCH, Choice, boxed, button, label, row
-from lsa_port_gui.widgets.fields import TermField
+from lsa_port_gui.widgets.basics import STRETCH, Callback, box, button, label, row, show_if_any
+from lsa_port_gui.widgets.fields import Choice, TermField
 
 _Completer = Callable[[str], list[str]]
 
 
 class _WordDialog(Dialog):
-    """``apply`` makes the edit, or raises an `LsaError` that is shown here."""
+    """A dialog that makes its edit when it is accepted, and stays open if that is refused."""
 
-    def __init__(
-        self, parent: QWidget, title: str, action: str, apply: Callable[[], object]
-    ) -> None:
+    def __init__(self, parent: QWidget, title: str, action: str) -> None:
         super().__init__(parent, title, action)
-        self._apply = apply
         self.problem = label(wrap=True)
         self.problem.hide()
         self.setMinimumWidth(440)
@@ -29,19 +26,24 @@ class _WordDialog(Dialog):
     def open(self) -> None:
         super().open()
         # Qt selects the text of the first field, and typing would then replace it.
-        if isinstance(field := self.focusWidget(), QLineEdit):
+        field = self.focusWidget()
+        if isinstance(field, QLineEdit):
             field.end(False)
 
     def accept(self) -> None:
-        if self._succeeds(self._apply):
+        if self._try(self._apply):
             super().accept()
 
-    def _succeeds(self, action: Callable[[], object]) -> bool:
+    def _apply(self) -> None:
+        """Make the edit, or raise an `LsaError`."""
+        raise NotImplementedError
+
+    def _try(self, action: Callback) -> bool:
+        """Whether the action succeeded. If not, the dialog says why."""
         try:
             action()
         except lp.LsaError as error:
-            self.problem.setText(worded(error.message))
-            self.problem.show()
+            show_if_any(self.problem, worded(error.message))
             return False
         self.problem.hide()
         return True
@@ -55,40 +57,49 @@ class MergeDialog(_WordDialog):
         starting_with: _Completer,
         merge: Callable[[list[str], str | None], object],
     ) -> None:
-        def apply() -> None:
-            # A term that was picked may itself hold a comma.
-            typed = self.terms.text()
-            is_appended = typed.startswith(picked + ",") or typed == picked
-            entries = (
-                [*terms, *entries_in(typed[len(picked) :])] if is_appended else entries_in(typed)
-            )
-            merge(entries, self.into.text().strip() or None)
-
-        super().__init__(parent, "Merge terms", "Merge", apply)
-        picked = ", ".join(terms)
+        super().__init__(parent, "Merge terms", "Merge")
+        self._picked = terms
+        self._merge = merge
         self.terms = TermField("noisy, loud", starting_with)
-        self.terms.setText(picked + ", " * (len(terms) == 1))
+        self.terms.setText(f"{terms[0]}, " if len(terms) == 1 else ", ".join(terms))
         self.terms.setAccessibleName("Terms to merge")
         self.into = QLineEdit(placeholderText="The first of them")
         self.into.setAccessibleName("Name of the merged term")
         self.lay_out(
-            *(label("Count these as one term, with commas between them"), self.terms),
-            *(label("Call it"), self.into, self.problem),
+            label("Count these as one term, with commas between them"),
+            self.terms,
+            label("Call it"),
+            self.into,
+            self.problem,
         )
-        (self.into if len(terms) > 1 else self.terms).setFocus()
+        first_field = self.into if len(terms) > 1 else self.terms
+        first_field.setFocus()
+
+    def _apply(self) -> None:
+        typed, picked = self.terms.text(), ", ".join(self._picked)
+        if typed == picked or typed.startswith(f"{picked},"):
+            # A term that was picked may itself hold a comma, so only the rest is split.
+            entries = [*self._picked, *entries_in(typed.removeprefix(picked))]
+        else:
+            entries = entries_in(typed)
+        self._merge(entries, self.into.text().strip() or None)
 
 
 class PhraseDialog(_WordDialog):
     def __init__(
         self, parent: QWidget, words: str, starting_with: _Completer, add: Callable[[str], object]
     ) -> None:
-        super().__init__(parent, "Make a phrase", "Make phrase", lambda: add(self.words.text()))
+        super().__init__(parent, "Make a phrase", "Make phrase")
+        self._add = add
         self.words = TermField("front desk", starting_with)
         self.words.setAccessibleName("Phrase")
         advice = "Count these words as one term wherever they stand together, in this order"
         self.lay_out(label(advice, wrap=True), self.words, self.problem)
         self.words.setText(words)
         self.words.setFocus()
+
+    def _apply(self) -> None:
+        self._add(self.words.text())
 
 
 class ListDialog(_WordDialog):
@@ -101,10 +112,8 @@ class ListDialog(_WordDialog):
         uses: Mapping[str, Callable[[list[str]], object]],
         words: Sequence[str] = (),
     ) -> None:
-        def apply() -> None:
-            uses[self.use.value()](entries_in(self.editor.toPlainText()))
-
-        super().__init__(parent, title, "Apply", apply)
+        super().__init__(parent, title, "Apply")
+        self._uses = uses
         self.use = Choice({name: name for name in uses})
         self.use.setAccessibleName("What to do with the words")
         self.editor = QPlainTextEdit(plainText="\n".join(words), tabChangesFocus=True)
@@ -115,12 +124,17 @@ class ListDialog(_WordDialog):
             label("One to a line, or with commas between them.", muted=True),
             self.editor,
             self.problem,
-            beside_buttons=boxed(row(self.from_file, STRETCH)),
+            beside_buttons=box(row(self.from_file, STRETCH)),
         )
         self.use.setVisible(len(uses) > 1)
         self.resize(440, 460)
         self.editor.setFocus()
 
+    def _apply(self) -> None:
+        use = self._uses[self.use.value()]
+        use(entries_in(self.editor.toPlainText()))
+
     def _choose_file(self) -> None:
-        if path := QFileDialog.getOpenFileName(self, "A list of words")[0]:
-            self._succeeds(lambda: self.editor.appendPlainText("\n".join(lp.read_words(path))))
+        path, _ = QFileDialog.getOpenFileName(self, "A list of words")
+        if path:
+            self._try(lambda: self.editor.appendPlainText("\n".join(lp.read_words(path))))

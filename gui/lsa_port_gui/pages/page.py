@@ -1,74 +1,61 @@
-"""What all the views have in common."""
+"""What the views have in common: the base class, the shared map, and the words they all use."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from dataclasses import is_dataclass
 from functools import partial
 from typing import Any, ClassVar
 
+import pandas as pd
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
 from lsa_port_gui.controller import Controller
+from lsa_port_gui.dialogs.labelling import ColumnDialog, LabelDialog
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.state import State, label_columns
-from lsa_port_gui.pages.term_menu import TermMenu
-from lsa_port_gui.widgets.basics import Card, Notice
+from lsa_port_gui.model.themes import LayOut
+from lsa_port_gui.pages.term_menu import TermMenu, add_word_actions
+from lsa_port_gui.widgets.basics import Card, Notice, button
 from lsa_port_gui.widgets.documents import DocumentList, Reader
+from lsa_port_gui.widgets.fields import TermField
+from lsa_port_gui.widgets.map_view import MapView
+from lsa_port_gui.widgets.tables import Table
 
 NO_MAP = "A map needs two dimensions. Raise k, at the top right."
-_PICK_LABELS = "Pick a column under Labels, at the top of the side panel, or here:"
-_MOST_OFFERED = 4
 NO_MATRIX = (
     "This space was made elsewhere and came without its texts or its matrix. "
     "Open those to use this view."
 )
-
-
-def lack_of_recipe(state: State) -> str | None:
-    unknown = state.space.recipe.unknown if state.space else None
-    return f"Text cannot be compared with this space, because {unknown}." if unknown else None
-
-
-def lack_of_labels(state: State) -> str | None:
-    """What to tell the user in a view that needs at least two classes."""
-    if state.counts is None:
-        return NO_MATRIX
-    if len(state.classes) > 1:
-        return None
-    need = "This view needs labels: a class for each document, such as its topic or its stars."
-    if state.labels is not None:
-        need = "This view needs at least two classes, and the labels have only one."
-    if label_columns(state.corpus):
-        return f"{need}\n\n{_PICK_LABELS}"
-    return (
-        f"{need}\n\nOpen a spreadsheet that has a column of labels, or a folder with a subfolder "
-        "for each class. The example Holiday reviews has labels."
-    )
+_MOST_LABEL_COLUMNS = 4
+# A search ranks every document, and few of them are hits.
+_USUAL_HITS = 10
+_LABEL_TIP = "Give these documents a label, or only those that are selected."
 
 
 class Page(QWidget):
     """A view draws only while it is visible, and only the parts whose inputs have changed.
 
     One that ``follows_rows`` shows only the documents of ``state.rows``. Under any other, the
-    status bar says that the filter does not apply.
+    status bar says that the filter does not apply. One that ``needs_labels`` asks for them first.
     """
 
     name: ClassVar[str]
     title: ClassVar[str]
     tip: ClassVar[str]
     follows_rows: ClassVar[bool] = False
+    needs_labels: ClassVar[bool] = False
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.controller = controller
-        self.body, self.notice = QWidget(), Notice()
+        self.body = QWidget()
+        self.notice = Notice()
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self.body)
         self._stack.addWidget(self.notice)
-        self._inputs: dict[str, tuple[object, ...]] = {}
+        self._drawn_from: dict[Hashable, tuple[object, ...]] = {}
         self.body.setLayout(self.build())
-        for widget in self.body.findChildren(QWidget):
-            if terms_at := getattr(widget, "terms_at", None):
-                TermMenu(controller, widget, terms_at)
+        self._connect_widgets()
         controller.changed.connect(self.refresh)
 
     @property
@@ -76,6 +63,7 @@ class Page(QWidget):
         return self.controller.state
 
     def build(self) -> QLayout:
+        """Make the view's widgets, once."""
         raise NotImplementedError
 
     def show_state(self, state: State) -> None:
@@ -84,54 +72,49 @@ class Page(QWidget):
 
     def obstacle(self, state: State) -> str | None:
         """Why this view cannot show the state, and what to do about it."""
-        return None
+        return explain_missing_labels(state) if self.needs_labels else None
 
     def refresh(self) -> None:
         if not self.isVisible():
             return
-        controller, state = self.controller, self.state
-        if state.space is None and controller.problem:
-            advice = "Change the settings on the left, or try again."
-            self.notice.say(f"{controller.problem}\n\n{advice}", "Fit again", controller.fit)
-        elif state.space is None:
-            self.notice.say("Fitting the space…")
-        elif obstacle := self.obstacle(state):
-            if (
-                self.is_new("obstacle", obstacle, state.corpus)
-                or self.notice.text.text() != obstacle
-            ):
-                self.notice.say(obstacle)
-                self._offer_labels(obstacle)
-        else:
-            self._stack.setCurrentWidget(self.body)
-            self.show_state(state)
+        state = self.state
+        if state.space is None:
+            self._show_fitting()
             return
-        self._stack.setCurrentWidget(self.notice)
+        obstacle = self.obstacle(state)
+        if obstacle is not None:
+            self._show_obstacle(state, obstacle)
+            return
+        self._stack.setCurrentWidget(self.body)
+        self.show_state(state)
 
-    def _offer_labels(self, obstacle: str) -> None:
-        if obstacle.endswith(_PICK_LABELS):
-            names = label_columns(self.state.corpus)[:_MOST_OFFERED]
-            change = self.controller.change
-            self.notice.offer({str(name): partial(change, label=name) for name in names})
+    def is_new(self, part: Hashable, *inputs: object) -> bool:
+        """Whether ``part`` was last drawn from other inputs than these, which are now noted."""
+        before = self._drawn_from.get(part)
+        self._drawn_from[part] = inputs
+        if before is None or len(before) != len(inputs):
+            return True
+        return not all(map(_is_same, before, inputs))
 
-    def is_new(self, part: str, *inputs: object) -> bool:
-        """Whether ``part`` was last drawn from other inputs than these."""
-        before, self._inputs[part] = self._inputs.get(part), inputs
-        return before is None or not all(map(_same, before, inputs))
+    def invalidate(self, part: Hashable) -> None:
+        """Have ``part`` drawn again, whatever its inputs are."""
+        self._drawn_from.pop(part, None)
 
     def result(self, analysis: Analysis, *cards: Card) -> Any:
         """The analysis's result, or ``None`` while ``cards`` say why there is none."""
         outcome = self.controller.outcome(analysis)
         for card in cards:
-            is_other_data = self.is_new(
-                f"data in {id(card)}", self.state.weighted, self.state.labels
-            )
+            is_other_data = self.is_new(card, self.state.weighted, self.state.labels)
             if outcome.problem:
-                card.lack(outcome.problem, "Try again", lambda: self.controller.retry(analysis))
-            elif outcome.job is not None:
-                (card.lack if is_other_data else card.wait)(f"{analysis.title}…")
-            else:
+                card.show_empty(
+                    outcome.problem, "Try again", lambda: self.controller.retry(analysis)
+                )
+            elif outcome.job is None:
                 card.show_content()
+            elif is_other_data:
+                card.show_empty(f"{analysis.title}…")
+            else:
+                card.wait(f"{analysis.title}…")
         return outcome.result
 
     def chooser(self, field: str, view: str | None = None) -> Callable[[Any], None]:
@@ -146,8 +129,12 @@ class Page(QWidget):
             reader.follow(documents)
         reader.more_wanted.connect(lambda name: self.controller.search(like=name))
         self.controller.opened.connect(reader.hide)
-        self.controller.changed.connect(lambda: reader.keep_up_with(self.state))
+        self.controller.changed.connect(lambda: reader.show_state(self.state))
         return reader
+
+    def term_field(self, placeholder: str) -> TermField:
+        """A field that completes words from the vocabulary of whatever work is open."""
+        return TermField(placeholder, lambda start: self.state.vocabulary.starting_with(start))
 
     def cards(self, kind: str) -> list[Card]:
         """The tables or figures that are on show."""
@@ -156,14 +143,144 @@ class Page(QWidget):
             card for card in cards if card.kind == kind and card.isVisible() and card.has_content
         ]
 
+    def ask_for_label(self, names: pd.Index, first: int | None = None) -> None:
+        """Ask which label these documents, or the ``first`` few of them, are to get."""
+        state = self.state
+        names = names[names.isin(state.study.docs)]
+        if state.corpus is None or names.empty:
+            return
+        dialog = LabelDialog(self, state, names, first)
+        dialog.chosen.connect(self.controller.change)
+        dialog.open()
+
+    def ask_for_column(self, labels: pd.Series | None = None) -> ColumnDialog:
+        """Ask for the name of a new column, which is empty or starts with ``labels``."""
+        dialog = ColumnDialog(self, self.state, labels)
+        dialog.chosen.connect(self.controller.change)
+        dialog.open()
+        return dialog
+
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.refresh()
 
+    def _show_fitting(self) -> None:
+        problem = self.controller.problem
+        if problem:
+            advice = "Change the settings on the left, or try again."
+            self.notice.say(f"{problem}\n\n{advice}", "Fit again", self.controller.fit)
+        else:
+            self.notice.say("Fitting the space…")
+        self.invalidate("obstacle")
+        self._stack.setCurrentWidget(self.notice)
 
-def _same(old: object, new: object) -> bool:
-    """Small values by equality; matrices, tables and spaces by identity."""
+    def _show_obstacle(self, state: State, obstacle: str) -> None:
+        if self.is_new("obstacle", obstacle, state.corpus):
+            self.notice.say(obstacle)
+            if self.needs_labels and state.counts is not None and len(state.classes) < 2:
+                names = label_columns(state.corpus)[:_MOST_LABEL_COLUMNS]
+                change = self.controller.change
+                self.notice.offer({str(name): partial(change, label=name) for name in names})
+        self._stack.setCurrentWidget(self.notice)
+
+    def _connect_widgets(self) -> None:
+        """Give the maps, tables and lists of documents what they offer in every view."""
+        for view in self.body.findChildren(MapView):
+            TermMenu(self.controller, view, view.terms_at)
+        for table in self.body.findChildren(Table):
+            table.failed.connect(self.controller.failed)
+        for card in self.body.findChildren(Card):
+            if isinstance(card.content, DocumentList):
+                self._connect_list(card, card.content)
+
+    def _connect_list(self, card: Card, documents: DocumentList) -> None:
+        def ask_for_label(names: pd.Index) -> None:
+            is_search = documents.listing.starred is not None
+            is_whole_list = len(names) == len(documents.names)
+            self.ask_for_label(names, _USUAL_HITS if is_search and is_whole_list else None)
+
+        controller = self.controller
+        documents.labelling_wanted.connect(ask_for_label)
+        documents.word_clicked.connect(partial(add_word_actions, controller))
+        documents.table_wanted.connect(
+            lambda names: controller.show_documents(names, card.title.text())
+        )
+        if documents.offers_labelling:
+            link = button("Label…", documents.ask_to_label, "link", _LABEL_TIP)
+            card.add_tool(link)
+            link.hide()
+            documents.link = link
+            documents.listed.connect(lambda: link.setVisible(documents.can_be_labelled))
+            documents.availability_changed.connect(link.setEnabled)
+
+
+class MapLayout:
+    """The layout of the documents that the Themes and Map views share.
+
+    ``link`` belongs on the map's card, and shows while the layout is that of another k.
+    """
+
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self.link = button("", lambda: page.controller.retry(self._wanted), "link")
+        self.link.hide()
+
+    @property
+    def _wanted(self) -> LayOut:
+        return LayOut(self._page.state.study.space.k)
+
+    def points(self, card: Card) -> pd.DataFrame | None:
+        """``None`` while the card says why there are none."""
+        wanted = self._wanted
+        shown = self._page.controller.latest(wanted)
+        points = self._page.result(shown, card)
+        is_outdated = points is not None and shown != wanted
+        self.link.setText(f"Redraw for k = {wanted.k}")
+        self.link.setVisible(is_outdated)
+        if points is not None:
+            card.show_content(note=f"Laid out at k = {shown.k}." if is_outdated else "")
+        return points
+
+
+def explain_missing_recipe(state: State) -> str | None:
+    """What to tell the user in a view that must turn text into a vector, if it cannot."""
+    unknown = state.space.recipe.unknown if state.space else None
+    return f"Text cannot be compared with this space, because {unknown}." if unknown else None
+
+
+def explain_missing_labels(state: State) -> str | None:
+    """What to tell the user in a view that needs at least two classes, if there are fewer."""
+    if state.counts is None:
+        return NO_MATRIX
+    if len(state.classes) > 1:
+        return None
+    if state.labels is None:
+        need = "This view needs labels: a class for each document, such as its topic or its stars."
+    else:
+        need = "This view needs at least two classes, and the labels have only one."
+    if label_columns(state.corpus):
+        return f"{need}\n\nPick a column under Labels, at the top of the side panel, or here:"
+    return (
+        f"{need}\n\nOpen a spreadsheet that has a column of labels, or a folder with a subfolder "
+        "for each class. The example Holiday reviews has labels."
+    )
+
+
+def similarity_note(state: State, measure: str = "Cosine") -> str:
+    k = state.space.k if state.space else 0
+    return f"{measure} in all {k} dimensions" if k > 1 else f"{measure} in one dimension"
+
+
+def close_terms_note(state: State) -> str:
+    least = state.study.neighbor_min_docs
+    if least > 1:
+        return f"{similarity_note(state)}, of terms in {least} or more documents"
+    return similarity_note(state)
+
+
+def _is_same(old: object, new: object) -> bool:
+    """Small values are compared by equality, and matrices, tables and spaces by identity."""
     if old is new:
         return True
-    is_value = isinstance(new, str | int | float | tuple) or hasattr(new, "__dataclass_fields__")
+    is_value = isinstance(new, str | int | float | tuple) or is_dataclass(new)
     return is_value and type(old) is type(new) and bool(old == new)

@@ -1,8 +1,9 @@
-"""The side panel: how texts become a weighted matrix."""
+"""The controls that are in reach from every view: the side panel of settings, and k."""
 
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea, QSizePolicy, QSlider, QWidget
 
 import lsa_port as lp
@@ -14,86 +15,22 @@ from lsa_port_gui.model.captions import (
     NGRAMS,
     caption_of,
     counted,
-    label_text,
 )
-from lsa_port_gui.model.state import State, label_columns
+from lsa_port_gui.model.coding import label_sources
+from lsa_port_gui.model.state import State
 from lsa_port_gui.model.words import summary_of_edits
 from lsa_port_gui.widgets.basics import (
     STRETCH,
-    Checklist,
-    Choice,
-    Number,
-    Switch,
-    boxed,
+    box,
     button,
     column,
+    delay_timer,
     heading,
     label,
     row,
     with_tip,
 )
-
-# GATHERED from pages.k_control: The slider for k, which is in reach from every view.
-
-
-_SLIDER_REACH = 300
-_TIP = (
-    "k is the number of dimensions kept. Few give a broad picture in which related words merge; "
-    "many come close to plain word matching."
-)
-
-
-class KControl(QWidget):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__()
-        self.controller = controller
-        self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setMinimum(1)
-        self.slider.setMinimumWidth(90)
-        self.slider.setMaximumWidth(260)
-        self.slider.setAccessibleName("Number of dimensions")
-        self.number = Number(1, 1)
-        self.number.setMinimumWidth(56)
-        # A drag sends values faster than a large map can be drawn; only the latest matters.
-        self._pause = QTimer(self, singleShot=True, interval=0)
-        self._pause.timeout.connect(self._send)
-        self._drag: object = None
-        self.slider.valueChanged.connect(lambda: self._pause.start())
-        self.slider.sliderPressed.connect(lambda: setattr(self, "_drag", object()))
-        self.slider.sliderReleased.connect(self._end_drag)
-        self.number.picked.connect(lambda k: controller.change(k=k))
-        layout = row(STRETCH, heading("k"), self.slider, self.number)
-        layout.setStretch(2, 100)
-        self.setLayout(layout)
-        with_tip(self, _TIP)
-        controller.changed.connect(self.refresh)
-
-    def step(self, by: int) -> None:
-        self.number.setValue(self.number.value() + by)
-
-    def _send(self) -> None:
-        self._pause.stop()
-        self.controller.change(k=self.slider.value(), gesture=self._drag)
-
-    def _end_drag(self) -> None:
-        if self._pause.isActive():
-            self._send()
-        self._drag = None
-
-    def refresh(self) -> None:
-        state = self.controller.state
-        self.setVisible(state.space is not None)
-        if state.space is None or self._pause.isActive():
-            return
-        k = min(self.controller.wanted.k or state.space.k, state.study.largest_k)
-        self.number.show_value(k, state.study.largest_k)
-        with QSignalBlocker(self.slider):
-            self.slider.setMaximum(
-                min(state.study.largest_k, max(_SLIDER_REACH, state.study.full_space.k, k))
-            )
-            self.slider.setPageStep(max(self.slider.maximum() // 30, 1))
-            self.slider.setValue(k)
-
+from lsa_port_gui.widgets.fields import Checklist, Choice, Number, Switch
 
 _USUAL_WIDTH = 236
 _LEFT_OUT = {
@@ -106,47 +43,31 @@ _LEFT_OUT = {
     "remove_emoji": "Emoji",
     "remove_punctuation": "Punctuation",
 }
+_SLIDER_REACH = 300
+_K_TIP = (
+    "k is the number of dimensions kept. Few give a broad picture in which related words merge; "
+    "many come close to plain word matching."
+)
 
 
 class PreparePanel(QScrollArea):
+    """The settings by which texts become a weighted matrix."""
+
     def __init__(self, controller: Controller) -> None:
         super().__init__(widgetResizable=True)
         self._content = QWidget()
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.controller = controller
         self._corpus: lp.Corpus | None = None
-        self.controls: dict[str, Any] = {
-            "language": Choice(LANGUAGES, "Decides the stop words and the stems.", 8),
-            "stopwords": Switch(
-                "Leave out stop words", "Words such as “the” and “of”, which say little of a topic."
-            ),
-            "stemming": Switch(
-                "Join the forms of a word", "Count “sail”, “sails” and “sailing” as one term."
-            ),
-            "ngrams": Choice(
-                NGRAMS,
-                "N-grams: count runs of neighbouring words, such as not_bad, as terms too.",
-                8,
-            ),
-            "min_word_length": Number(1, 99, tip="The fewest letters in a term."),
-            "max_word_length": Number(1, 999, "any", "The most letters in a term."),
-            "min_docs": Number(2, 10**6, "1", "Drop terms that are in fewer documents."),
-            "max_docs": Number(1, 10**6, "all", "Drop terms that are in more documents."),
-            "local": Choice(
-                LOCAL_WEIGHTS, "Local weight: how a term's count in one document is scored.", 8
-            ),
-            "global_weight": Choice(
-                GLOBAL_WEIGHTS,
-                "Global weight: how much a term matters overall. 1 − entropy and idf favour terms "
-                "that few documents share; R's 1 + entropy favours evenly spread ones.",
-                8,
-            ),
-            "unit_length": Switch(
-                "Documents at unit length", "So that long documents do not outweigh short ones."
-            ),
-        }
-        for field, control in self.controls.items():
-            control.picked.connect(lambda value, field=field: controller.change(**{field: value}))
+        self.title = heading("", "large")
+        self.title.setWordWrap(True)
+        self.title.setMinimumWidth(40)
+        self.summary = label(muted=True, wrap=True)
+        self.label_column = Choice(tip="The column that holds each document's class.", width=8)
+        self.label_column.picked.connect(partial(self._change, "label"))
+        self.controls = _setting_controls()
+        for setting, control in self.controls.items():
+            control.picked.connect(partial(self._change, setting))
         self.stop_list = button(
             "List", lambda: self._show_words("Stop list"), "link", "See and edit the stop list."
         )
@@ -159,13 +80,10 @@ class PreparePanel(QScrollArea):
         )
         self.r_rules = Switch(caption_of("word_rules"), "R splits at every sign, and shows stems.")
         self.r_rules.picked.connect(
-            lambda on: controller.change(word_rules="r" if on else "readable")
+            lambda is_on: controller.change(word_rules="r" if is_on else "readable")
         )
-        self.label_column = Choice(tip="The column that holds each document's class.", width=8)
-        self.label_column.picked.connect(lambda name: controller.change(label=name))
-        self.title, self.summary = heading("", "large"), label(muted=True, wrap=True)
-        self.title.setWordWrap(True)
-        self.title.setMinimumWidth(40)
+        self.keep_all = button("Keep all", lambda: controller.change(best_terms=None), "link")
+        self.release = button("Fit anew", controller.release, tip="Fit a new space here.")
         self._lay_out()
         controller.changed.connect(self.refresh)
 
@@ -173,29 +91,42 @@ class PreparePanel(QScrollArea):
         state, wanted = self.controller.state, self.controller.wanted
         if state.origin is None:
             return
-        settings = wanted.to_dict() | {"ngrams": wanted.ngrams, "stopwords": bool(wanted.stopwords)}
-        for field, control in self.controls.items():
-            if settings[field] != "auto":
-                control.show_value(settings[field])
-        for field, offered in lp.languages().items():
-            self.controls[field].setEnabled(wanted.language in offered)
-        self.edits.setText(summary_of_edits(wanted))
-        self.left_out.show_value([name for name in _LEFT_OUT if settings[name]])
-        self.r_rules.show_value(wanted.word_rules == "r")
+        self.title.setText(state.origin.title)
+        self.summary.setText(_describe_size(state))
         if state.corpus is not self._corpus:
             self._corpus = state.corpus
-            self.label_column.offer(_label_columns(state))
-        self.label_column.show_value(wanted.label)
+            self.label_column.offer(label_sources(state))
+        self._show_settings(wanted)
         self._labels.setVisible(self.label_column.count() > 1)
         self._words.setVisible(state.corpus is not None and not state.is_fixed)
         self._weights.setVisible(not state.is_fixed)
+        self._best_terms.setVisible(wanted.best_terms is not None)
         self._fixed.setVisible(state.is_fixed)
         self.release.setVisible(state.counts is not None)
-        self._selected.setVisible(wanted.best_terms is not None)
-        if wanted.best_terms is not None:
-            self._selected_text.setText(f"Only the best {wanted.best_terms:,} terms")
-        self.title.setText(state.origin.title)
-        self.summary.setText(_summary(state))
+
+    def eventFilter(self, watched: Any, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            # Larger text needs more room, and so may a scroll bar.
+            self.setFixedWidth(max(_USUAL_WIDTH, self._content.minimumSizeHint().width() + 10))
+        return super().eventFilter(watched, event)
+
+    def _show_settings(self, settings: lp.Settings) -> None:
+        self.label_column.show_value(settings.label)
+        values = {name: getattr(settings, name) for name in self.controls}
+        values["stopwords"] = bool(settings.stopwords)
+        for name, control in self.controls.items():
+            if values[name] != "auto":
+                control.show_value(values[name])
+        for name, languages in lp.languages().items():
+            self.controls[name].setEnabled(settings.language in languages)
+        self.edits.setText(summary_of_edits(settings))
+        self.left_out.show_value([name for name in _LEFT_OUT if getattr(settings, name)])
+        self.r_rules.show_value(settings.word_rules == "r")
+        if settings.best_terms is not None:
+            self._best_terms_text.setText(f"Only the best {settings.best_terms:,} terms")
+
+    def _change(self, setting: str, value: Any) -> None:
+        self.controller.change(**{setting: value})
 
     def _show_words(self, listed: str) -> None:
         self.controller.choose("words", listed=listed)
@@ -222,30 +153,107 @@ class PreparePanel(QScrollArea):
             ("Global", controls["global_weight"]),
             controls["unit_length"],
         )
-        self._selected_text = label(wrap=True)
-        self.keep_all = button("Keep all", lambda: self.controller.change(best_terms=None), "link")
-        self._selected = boxed(row(self._selected_text, self.keep_all))
-        self.release = button("Fit anew", self.controller.release, tip="Fit a new space here.")
+        self._best_terms_text = label(wrap=True)
+        self._best_terms = box(row(self._best_terms_text, self.keep_all))
         explanation = (
             "This space was fitted elsewhere. You can explore it and use fewer dimensions."
         )
-        self._fixed = boxed(column(label(explanation, muted=True, wrap=True), self.release))
-        layout = column(
-            column(self.title, self.summary, spacing=2),
-            *(self._labels, self._words, self._weights, self._selected, self._fixed, STRETCH),
-            spacing=14,
-        )
+        self._fixed = box(column(label(explanation, muted=True, wrap=True), self.release))
+        parts = self._labels, self._words, self._weights, self._best_terms, self._fixed
+        layout = column(column(self.title, self.summary, spacing=2), *parts, STRETCH, spacing=14)
         layout.setContentsMargins(12, 12, 6, 8)
         self._content.setLayout(layout)
         self.setWidget(self._content)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedWidth(_USUAL_WIDTH)
 
-    def eventFilter(self, watched: Any, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.LayoutRequest:
-            # Larger text needs more room, and so may a scroll bar.
-            self.setFixedWidth(max(_USUAL_WIDTH, self._content.minimumSizeHint().width() + 10))
-        return super().eventFilter(watched, event)
+
+class KControl(QWidget):
+    """A slider and a number for k. One drag of the slider is one step for Undo."""
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self.controller = controller
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMinimum(1)
+        self.slider.setMinimumWidth(90)
+        self.slider.setMaximumWidth(260)
+        self.slider.setAccessibleName("Number of dimensions")
+        self.number = Number(1, 1)
+        self.number.setMinimumWidth(56)
+        # A drag sends values faster than a large map can be drawn; only the latest matters.
+        self._pause = delay_timer(self, 0, self._send)
+        self._drag: object = None
+        self.slider.valueChanged.connect(lambda: self._pause.start())
+        self.slider.sliderPressed.connect(self._begin_drag)
+        self.slider.sliderReleased.connect(self._end_drag)
+        self.number.picked.connect(lambda k: controller.change(k=k))
+        layout = row(STRETCH, heading("k"), self.slider, self.number)
+        layout.setStretch(2, 100)
+        self.setLayout(layout)
+        with_tip(self, _K_TIP)
+        controller.changed.connect(self.refresh)
+
+    def step(self, by: int) -> None:
+        self.number.setValue(self.number.value() + by)
+
+    def refresh(self) -> None:
+        state = self.controller.state
+        self.setVisible(state.space is not None)
+        if state.space is None or self._pause.isActive():
+            return
+        largest = state.study.largest_k
+        k = min(self.controller.wanted.k or state.space.k, largest)
+        self.number.show_value(k, largest)
+        reach = max(_SLIDER_REACH, state.study.full_space.k, k)
+        with QSignalBlocker(self.slider):
+            self.slider.setMaximum(min(largest, reach))
+            self.slider.setPageStep(max(self.slider.maximum() // 30, 1))
+            self.slider.setValue(k)
+
+    def _send(self) -> None:
+        self._pause.stop()
+        self.controller.change(k=self.slider.value(), gesture=self._drag)
+
+    def _begin_drag(self) -> None:
+        self._drag = object()
+
+    def _end_drag(self) -> None:
+        if self._pause.isActive():
+            self._send()
+        self._drag = None
+
+
+def _setting_controls() -> dict[str, Any]:
+    """The controls that each stand for one field of `Settings`, by its name."""
+    return {
+        "language": Choice(LANGUAGES, "Decides the stop words and the stems.", 8),
+        "stopwords": Switch(
+            "Leave out stop words", "Words such as “the” and “of”, which say little of a topic."
+        ),
+        "stemming": Switch(
+            "Join the forms of a word", "Count “sail”, “sails” and “sailing” as one term."
+        ),
+        "ngrams": Choice(
+            NGRAMS, "N-grams: count runs of neighbouring words, such as not_bad, as terms too.", 8
+        ),
+        "min_word_length": Number(1, 99, tip="The fewest letters in a term."),
+        "max_word_length": Number(1, 999, "any", "The most letters in a term."),
+        "min_docs": Number(2, 10**6, "1", "Drop terms that are in fewer documents."),
+        "max_docs": Number(1, 10**6, "all", "Drop terms that are in more documents."),
+        "local": Choice(
+            LOCAL_WEIGHTS, "Local weight: how a term's count in one document is scored.", 8
+        ),
+        "global_weight": Choice(
+            GLOBAL_WEIGHTS,
+            "Global weight: how much a term matters overall. 1 − entropy and idf favour terms "
+            "that few documents share; R's 1 + entropy favours evenly spread ones.",
+            8,
+        ),
+        "unit_length": Switch(
+            "Documents at unit length", "So that long documents do not outweigh short ones."
+        ),
+    }
 
 
 def _span(least: Number, most: Number) -> Any:
@@ -258,35 +266,19 @@ def _span(least: Number, most: Number) -> Any:
 
 
 def _form(*rows: Any) -> QWidget:
+    """Each row is a caption with its control, or one thing that takes the whole width."""
     form = QFormLayout(fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     form.setContentsMargins(0, 0, 0, 0)
     form.setVerticalSpacing(6)
     for entry in rows:
-        form.addRow(*entry) if isinstance(entry, tuple) else form.addRow(entry)
-    return boxed(form)
+        if isinstance(entry, tuple):
+            form.addRow(*entry)
+        else:
+            form.addRow(entry)
+    return box(form)
 
 
-def _label_columns(state: State) -> dict[Any, str]:
-    if state.corpus is None:
-        return {}
-    source = state.study.replace(label=None)
-    names = [state.settings.label, source.settings.label, *label_columns(state.corpus)]
-    own = {}
-    if source.labels and not source.settings.label:
-        # The first release's files do not say which column their labels came from.
-        found = next((name for name in names if name and _holds_labels(source, name)), None)
-        own = {None: "As opened" if found is None else str(found)}
-        names = [name for name in names if name != found or name == state.settings.label]
-    return own | {False: "None"} | {name: str(name) for name in names if name}
-
-
-def _holds_labels(study: lp.Study, column: str) -> bool:
-    with lp.collected_warnings():
-        labels = study.replace(label=column).labels
-    return list(map(label_text, labels or ())) == list(map(label_text, study.labels or ()))
-
-
-def _summary(state: State) -> str:
+def _describe_size(state: State) -> str:
     if state.space is not None:
         return f"{counted(state.space.docs, 'document')}, {counted(state.space.terms, 'term')}"
     return counted(state.corpus, "document") if state.corpus else ""

@@ -1,27 +1,25 @@
-"""Short ways to make small widgets and layouts. Text is always shown as typed."""
+"""What every view is built of: labels, buttons, layouts, cards and tabs.
+
+Text is always shown as typed. Qt would otherwise read ``<b>`` as HTML, and ``&`` as a shortcut.
+"""
 
 import html
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, Literal, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
-    QCheckBox,
-    QComboBox,
-    QDoubleSpinBox,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
-    QLineEdit,
     QMenu,
     QPushButton,
     QSizePolicy,
-    QSpinBox,
     QSplitter,
     QStackedLayout,
     QStackedWidget,
@@ -32,14 +30,20 @@ from PySide6.QtWidgets import (
 from lsa_port.plot import shorten
 
 STRETCH: Literal["stretch"] = "stretch"
-_TYPING_PAUSE_MS = 150
-_Item = QWidget | QLayout | Literal["stretch"]
+LayoutItem = QWidget | QLayout | Literal["stretch"]
+Callback = Callable[[], object]
+
 _Widget = TypeVar("_Widget", bound=QWidget)
+_Layout = TypeVar("_Layout", bound=QBoxLayout)
+_OUTDATED_CONTENT_MS = 400
 
 
 def tooltip(text: str) -> str:
     """``text`` for a tooltip, which Qt would otherwise read as HTML and leave unwrapped."""
-    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+    if not text:
+        return ""
+    lines = html.escape(text).replace("\n", "<br>")
+    return f"<qt>{lines}</qt>"
 
 
 def caption(text: object) -> str:
@@ -68,6 +72,12 @@ def heading(text: str, size: str = "heading", tip: str = "") -> QLabel:
     return made
 
 
+def show_if_any(widget: QLabel, text: str) -> None:
+    """Set a label's text. Without one, the label takes no room."""
+    widget.setText(text)
+    widget.setVisible(bool(text))
+
+
 class ElidedLabel(QLabel):
     """One line that takes whatever room there is, and ends in … if that is too little."""
 
@@ -83,9 +93,7 @@ class ElidedLabel(QLabel):
             painter.drawText(area, self.alignment().value | Qt.TextFlag.TextSingleLine.value, text)
 
 
-def button(
-    text: str, action: Callable[[], object] | None, kind: str = "", tip: str = ""
-) -> QPushButton:
+def button(text: str, action: Callback | None, kind: str = "", tip: str = "") -> QPushButton:
     """``kind`` is "primary", "link", "group", "tab" or plain."""
     made = QPushButton(text, autoDefault=False)
     made.setObjectName(kind)
@@ -93,11 +101,12 @@ def button(
     if kind == "link":
         made.setCursor(Qt.CursorShape.PointingHandCursor)
     if action is not None:
+        # Connected directly, the action would be given Qt's argument `checked`.
         made.clicked.connect(lambda: action())
     return with_tip(made, tip)
 
 
-def one_of(parent: QWidget, buttons: Iterable[QPushButton]) -> None:
+def make_exclusive(parent: QWidget, buttons: Iterable[QPushButton]) -> None:
     """Make buttons of which the last one pressed stays down."""
     group = QButtonGroup(parent)
     for each in buttons:
@@ -105,37 +114,30 @@ def one_of(parent: QWidget, buttons: Iterable[QPushButton]) -> None:
         group.addButton(each)
 
 
-def search_as_typed(field: QLineEdit, search: Callable[[], object]) -> None:
-    """Search when the typing pauses, and at once on Enter."""
-    pause = QTimer(field, singleShot=True, interval=_TYPING_PAUSE_MS)
-    pause.timeout.connect(search)
-    field.textChanged.connect(lambda: pause.start())
-    field.returnPressed.connect(search)
+def popup_menu(parent: QWidget) -> QMenu:
+    """A menu that is deleted when it closes."""
+    menu = QMenu(parent)
+    menu.aboutToHide.connect(menu.deleteLater)
+    return menu
 
 
-def row(*items: _Item, spacing: int = 8) -> QHBoxLayout:
-    return _filled(QHBoxLayout(), items, spacing)
+def delay_timer(parent: QObject, milliseconds: int, action: Callback) -> QTimer:
+    """A timer that runs ``action`` once, this long after it was last started."""
+    timer = QTimer(parent, singleShot=True, interval=milliseconds)
+    timer.timeout.connect(action)
+    return timer
 
 
-def column(*items: _Item, spacing: int = 8) -> QVBoxLayout:
-    return _filled(QVBoxLayout(), items, spacing)
+def row(*items: LayoutItem, spacing: int = 8) -> QHBoxLayout:
+    return _fill(QHBoxLayout(), items, spacing)
 
 
-def _filled(layout: Any, items: Iterable[_Item], spacing: int) -> Any:
-    assert isinstance(layout, QBoxLayout)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(spacing)
-    for item in items:
-        if isinstance(item, QWidget):
-            layout.addWidget(item)
-        elif isinstance(item, QLayout):
-            layout.addLayout(item)
-        else:
-            layout.addStretch(1)
-    return layout
+def column(*items: LayoutItem, spacing: int = 8) -> QVBoxLayout:
+    return _fill(QVBoxLayout(), items, spacing)
 
 
-def boxed(layout: QLayout) -> QWidget:
+def box(layout: QLayout) -> QWidget:
+    """A widget around a layout, so that all of it can be shown or hidden at once."""
     widget = QWidget()
     widget.setLayout(layout)
     return widget
@@ -155,115 +157,13 @@ def split(name: str, shares: Mapping[Any, int], vertical: bool = False) -> QSpli
     return splitter
 
 
-class Choice(QComboBox):
-    """A list of values under readable names. ``picked`` tells only of the user's choices."""
-
-    picked = Signal(object)
-
-    def __init__(
-        self, names: Mapping[Any, str] | None = None, tip: str = "", width: int = 0
-    ) -> None:
-        super().__init__()
-        self.setToolTip(tooltip(tip))
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._names: dict[Any, str] = {}
-        self.setMaxVisibleItems(24)
-        policy = QComboBox.SizeAdjustPolicy
-        self.setMinimumContentsLength(width)
-        self.setSizeAdjustPolicy(
-            policy.AdjustToMinimumContentsLengthWithIcon if width else policy.AdjustToContents
-        )
-        self.offer(names or {})
-        self.currentIndexChanged.connect(lambda: self.picked.emit(self.value()))
-
-    def offer(self, names: Mapping[Any, str]) -> None:
-        if list(names.items()) != list(self._names.items()):
-            kept = self.value() if self._names else next(iter(names), None)
-            self._names = dict(names)
-            with QSignalBlocker(self):
-                self.clear()
-                self.addItems([shorten(name, 60) for name in names.values()])
-            self.show_value(kept)
-
-    def value(self) -> Any:
-        return list(self._names)[self.currentIndex()] if self._names else None
-
-    def show_value(self, value: Any) -> None:
-        with QSignalBlocker(self):
-            self.setCurrentIndex(list(self._names).index(value) if value in self._names else 0)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        # Scrolling past a control must not change it.
-        event.ignore()
-
-
-class Number(QSpinBox):
-    """A whole number. With ``unset``, the value below ``least`` shows that word and is ``None``."""
-
-    picked = Signal(object)
-
-    def __init__(self, least: int, most: int, unset: str = "", tip: str = "") -> None:
-        super().__init__()
-        self.setToolTip(tooltip(tip))
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setKeyboardTracking(False)
-        self.setSpecialValueText(unset)
-        self.setRange(least - bool(unset), most)
-        self.valueChanged.connect(lambda: self.picked.emit(self.number()))
-
-    def number(self) -> Any:
-        is_unset = self.specialValueText() and self.value() == self.minimum()
-        return None if is_unset else self.value()
-
-    def show_value(self, value: int | None, most: int | None = None) -> None:
-        with QSignalBlocker(self):
-            if most is not None and most != self.maximum():
-                self.setMaximum(max(most, self.minimum()))
-            # Setting the same value again would wipe out what is being typed.
-            if value != self.number():
-                self.setValue(self.minimum() if value is None else min(value, self.maximum()))
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
-
-
-class Fraction(QDoubleSpinBox):
-    picked = Signal(object)
-
-    def __init__(self, least: float, most: float, tip: str = "") -> None:
-        super().__init__(singleStep=0.05)
-        self.setToolTip(tooltip(tip))
-        self.setKeyboardTracking(False)
-        self.setRange(least, most)
-        self.valueChanged.connect(self.picked.emit)
-
-    def show_value(self, value: float) -> None:
-        if value != self.value():
-            with QSignalBlocker(self):
-                self.setValue(value)
-
-
-class Switch(QCheckBox):
-    picked = Signal(object)
-
-    def __init__(self, text: str, tip: str = "") -> None:
-        super().__init__(text)
-        self.setToolTip(tooltip(tip))
-        self.toggled.connect(self.picked.emit)
-
-    def show_value(self, value: bool) -> None:
-        with QSignalBlocker(self):
-            self.setChecked(value)
-
-
-def clear(layout: QLayout) -> None:
+def clear_layout(layout: QLayout) -> None:
+    """Empty a layout, and delete its widgets."""
     while (item := layout.takeAt(0)) is not None:
-        if (widget := item.widget()) is not None:
+        widget = item.widget()
+        if widget is not None:
             widget.hide()
             widget.deleteLater()
-
-
-# GATHERED from widgets.card: The frames that views are made of.
 
 
 class Notice(QWidget):
@@ -273,35 +173,40 @@ class Notice(QWidget):
         super().__init__()
         self.text = label(muted=True, wrap=True)
         self.text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._action: Callable[[], object] | None = None
-        self.button = button("", lambda: self._action and self._action(), "primary")
+        self._action: Callback | None = None
+        self.button = button("", self._act, "primary")
         self.choices: dict[str, QPushButton] = {}
         self._choices = row()
         buttons = row(STRETCH, self.button, self._choices, STRETCH, spacing=0)
-        self._choices.setSpacing(8)
         layout = column(STRETCH, self.text, buttons, STRETCH, spacing=12)
         layout.setContentsMargins(16, 4, 16, 4)
         self.setLayout(layout)
 
-    def say(
-        self, text: str, action_name: str = "", action: Callable[[], object] | None = None
-    ) -> None:
+    def say(self, text: str, action_name: str = "", action: Callback | None = None) -> None:
         self.text.setText(text)
         self._action = action
         self.button.setText(action_name)
         self.button.setVisible(action is not None)
         self.offer({})
 
-    def offer(self, actions: Mapping[str, Callable[[], object]]) -> None:
-        """Several ways to go on, below what was said."""
-        clear(self._choices)
+    def offer(self, actions: Mapping[str, Callback]) -> None:
+        """Show several ways to go on, below what was said."""
+        clear_layout(self._choices)
         self.choices = {name: button(caption(name), action) for name, action in actions.items()}
         for each in self.choices.values():
             self._choices.addWidget(each)
 
+    def _act(self) -> None:
+        if self._action is not None:
+            self._action()
+
 
 class Card(QFrame):
-    """A title over one widget, or over a `Notice`. A table or figure can be copied and exported."""
+    """A title over one widget, or over a `Notice` that says why the widget is not shown.
+
+    Content whose attribute ``exports`` is "table" or "figure" gets a menu to copy or export it.
+    That word is the card's ``kind``.
+    """
 
     copy_wanted = Signal(object)
     export_wanted = Signal(object)
@@ -312,35 +217,38 @@ class Card(QFrame):
     ) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.content, self.notice = content, Notice()
+        self.content = content
+        self.kind: str | None = getattr(content, "exports", None) if exportable else None
+        self.notice = Notice()
         self.title = with_tip(ElidedLabel(title, "heading"), tip)
         self.note = label(muted=True, wrap=True)
         self.note.hide()
-        self.kind: str | None = getattr(content, "exports", None) if exportable else None
-        self._tip, self._plain_title = tip, title
-        self._heading = title, ""
-        self._patience = QTimer(self, singleShot=True, interval=400)
-        self._patience.timeout.connect(self._withhold)
+        self._tip = tip
+        self._plain_title = title
+        self._content_title = title
+        self._content_note = ""
+        self._hide_outdated = delay_timer(self, _OUTDATED_CONTENT_MS, self._show_plain_notice)
+
         self._more = button("•••", None, "link", "Copy or export")
         self._more.setAccessibleName("Copy or export")
-        self.menu = menu = QMenu(self._more)
-        menu.addAction("Copy", lambda: self.copy_wanted.emit(self))
-        menu.addAction("Export…", lambda: self.export_wanted.emit(self))
-        if self.kind == "figure":
-            data = menu.addAction("Export its data…", lambda: self.data_wanted.emit(self))
-            menu.aboutToShow.connect(lambda: data.setEnabled(self.table() is not None))
-        self._more.setMenu(menu)
-        self._header = header = row(self.title, *tools, self._more, spacing=4)
-        header.setStretch(0, 1)
+        self.menu = self._make_menu()
+        self._more.setMenu(self.menu)
+
+        self._header = row(self.title, *tools, self._more, spacing=4)
+        self._header.setStretch(0, 1)
         self._stack = QStackedLayout()
-        self._layout = layout = column(header, self.note, self._stack, spacing=3)
-        layout.setStretch(2, 1)
-        layout.setContentsMargins(10, 7, 6, 6)
-        self.setLayout(layout)
+        self._layout = column(self._header, self.note, self._stack, spacing=3)
+        self._layout.setStretch(2, 1)
+        self._layout.setContentsMargins(10, 7, 6, 6)
+        self.setLayout(self._layout)
         # Added before the layout has a parent, the content would flash up as a window of its own.
         self._stack.addWidget(content)
         self._stack.addWidget(self.notice)
         self._more.setVisible(self.kind is not None)
+
+    @property
+    def has_content(self) -> bool:
+        return self._stack.currentWidget() is self.content and self.content.isEnabled()
 
     def table(self) -> Any:
         """The table on show, or the numbers of the figure if it has them."""
@@ -352,75 +260,76 @@ class Card(QFrame):
     def add_controls(self, controls: QWidget) -> None:
         self._layout.insertWidget(1, controls)
 
-    @property
-    def has_content(self) -> bool:
-        return self._stack.currentWidget() is self.content and self.content.isEnabled()
-
     def show_content(self, title: str | None = None, note: str | None = None) -> None:
-        old_title, old_note = self._heading
-        self._heading = old_title if title is None else title, old_note if note is None else note
-        self._show_heading(*self._heading)
+        """Show the content. A title or a note that is not given stays as it was."""
+        if title is not None:
+            self._content_title = title
+        if note is not None:
+            self._content_note = note
+        self._show_heading(self._content_title, self._content_note)
         self._switch_to(self.content)
 
-    def say(
-        self, text: str, action_name: str = "", action: Callable[[], object] | None = None
-    ) -> None:
+    def say(self, text: str, action_name: str = "", action: Callback | None = None) -> None:
+        """Show a notice in place of the content, under the same title."""
         self.notice.say(text, action_name, action)
         self._switch_to(self.notice)
 
-    def lack(
-        self, text: str, action_name: str = "", action: Callable[[], object] | None = None
-    ) -> None:
+    def show_empty(self, text: str, action_name: str = "", action: Callback | None = None) -> None:
         """As `say`, but without the title and note, which tell of an earlier result."""
         self.notice.say(text, action_name, action)
-        self._withhold()
+        self._show_plain_notice()
 
     def wait(self, text: str) -> None:
-        """As `lack`, but outdated content stays a moment, disabled: quick work must not flicker."""
+        """As `show_empty`, but outdated content stays a moment, so quick work does not flicker."""
         self.notice.say(text)
         self.content.setEnabled(False)
         self._more.setEnabled(False)
-        if not self._patience.isActive():
-            self._patience.start()
+        if not self._hide_outdated.isActive():
+            self._hide_outdated.start()
 
-    def _withhold(self) -> None:
+    def _make_menu(self) -> QMenu:
+        menu = QMenu(self._more)
+        menu.addAction("Copy", lambda: self.copy_wanted.emit(self))
+        menu.addAction("Export…", lambda: self.export_wanted.emit(self))
+        if self.kind == "figure":
+            data = menu.addAction("Export its data…", lambda: self.data_wanted.emit(self))
+            menu.aboutToShow.connect(lambda: data.setEnabled(self.table() is not None))
+        return menu
+
+    def _show_plain_notice(self) -> None:
         self._show_heading(self._plain_title, "")
         self._switch_to(self.notice)
 
     def _show_heading(self, title: str, note: str) -> None:
-        self.note.setText(note)
-        self.note.setVisible(bool(note))
+        show_if_any(self.note, note)
         self.title.setText(title)
         self.title.setToolTip(tooltip(f"{title}\n{self._tip}".strip()))
 
     def _switch_to(self, widget: QWidget) -> None:
-        self._patience.stop()
+        self._hide_outdated.stop()
         self._stack.setCurrentWidget(widget)
         self.content.setEnabled(widget is self.content)
         self._more.setEnabled(widget is self.content)
 
 
-# GATHERED from widgets.tabs: A few panes behind a row of tabs.
-
-
 class Tabs(QWidget):
+    """A few panes behind a row of tabs."""
+
     changed = Signal()
 
     def __init__(self, panes: Mapping[str, QWidget]) -> None:
         super().__init__()
-        self._stack, self._note = QStackedWidget(), label(muted=True)
-        self.buttons = {
-            title: button(title, partial(self._show, pane), "tab") for title, pane in panes.items()
-        }
-        for pane in panes.values():
+        self._stack = QStackedWidget()
+        self._note = label(muted=True)
+        self.buttons: dict[str, QPushButton] = {}
+        for title, pane in panes.items():
+            self.buttons[title] = button(title, partial(self._show, pane), "tab")
             self._stack.addWidget(pane)
-        one_of(self, self.buttons.values())
-        next(iter(self.buttons.values())).setChecked(True)
-        self.setLayout(
-            column(
-                row(*self.buttons.values(), STRETCH, self._note, spacing=0), self._stack, spacing=4
-            )
-        )
+        tabs = list(self.buttons.values())
+        make_exclusive(self, tabs)
+        tabs[0].setChecked(True)
+        header = row(*tabs, STRETCH, self._note, spacing=0)
+        self.setLayout(column(header, self._stack, spacing=4))
 
     @property
     def current(self) -> Any:
@@ -434,40 +343,14 @@ class Tabs(QWidget):
         self.changed.emit()
 
 
-# GATHERED from widgets.lists: Controls for several values at once.
-
-
-class Checklist(QPushButton):
-    """A menu of values to tick. ``picked`` gives those that are ticked."""
-
-    picked = Signal(object)
-
-    def __init__(self, names: Mapping[Any, str], tip: str) -> None:
-        super().__init__(autoDefault=False)
-        with_tip(self, tip)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setObjectName("checklist")
-        self._menu = QMenu(self)
-        self._menu.triggered.connect(self._take)
-        self.setMenu(self._menu)
-        self.offer(names)
-
-    def offer(self, names: Mapping[Any, str]) -> None:
-        self._menu.clear()
-        self.entries = {value: self._menu.addAction(caption(name)) for value, name in names.items()}
-        for entry in self.entries.values():
-            entry.setCheckable(True)
-        self.show_value(())
-
-    def value(self) -> list[Any]:
-        return [value for value, entry in self.entries.items() if entry.isChecked()]
-
-    def show_value(self, values: Collection[Any]) -> None:
-        for value, entry in self.entries.items():
-            entry.setChecked(value in values)
-        names = [entry.text() for entry in self.entries.values() if entry.isChecked()] or ["None"]
-        self.setText(" " + names[0][:16] + f" + {len(names) - 1}" * (len(names) > 1))
-
-    def _take(self) -> None:
-        self.show_value(self.value())
-        self.picked.emit(self.value())
+def _fill(layout: _Layout, items: Iterable[LayoutItem], spacing: int) -> _Layout:
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    for item in items:
+        if isinstance(item, QWidget):
+            layout.addWidget(item)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addStretch(1)
+    return layout

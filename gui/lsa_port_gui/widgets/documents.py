@@ -1,4 +1,4 @@
-"""A list of documents with snippets."""
+"""A list of documents with snippets, and the pane in which one of them is read."""
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
@@ -21,6 +21,7 @@ from PySide6.QtGui import (
     QContextMenuEvent,
     QFont,
     QFontMetrics,
+    QKeyEvent,
     QPainter,
     QTextCharFormat,
     QTextCursor,
@@ -44,200 +45,24 @@ from lsa_port_gui.model.findings import label_of, text_of
 from lsa_port_gui.model.listing import Listing, tokenizer_of
 from lsa_port_gui.model.sheet import fields_of
 from lsa_port_gui.model.state import State
-from lsa_port_gui.widgets.basics import Card, boxed, button, column
-from lsa_port_gui.widgets.tables import popup_menu, selected_rows
-
-# GATHERED from widgets.marks: Words in a Qt text: where they stand, and their highlight.
-
-
-def in_utf16(text: str, marks: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """Qt counts an emoji as two characters, and Python as one."""
-    if text.isascii():
-        return marks
-    shifted, done, units = [], 0, 0
-    for start, end in marks:
-        before, word = (
-            len(part.encode("utf-16-le", "surrogatepass")) // 2
-            for part in (text[done:start], text[start:end])
-        )
-        shifted.append((units + before, units + before + word))
-        done, units = end, units + before + word
-    return shifted
-
-
-def position_at(layout: QTextLayout, place: QPoint) -> int | None:
-    """Qt's position of the character at a place in a text that has been laid out."""
-    for line in map(layout.lineAt, range(layout.lineCount())):
-        if line.naturalTextRect().contains(QPointF(place)):
-            return line.xToCursor(place.x(), line.CursorPosition.CursorOnCharacter)
-    return None
-
-
-def marker() -> QTextCharFormat:
-    style = QTextCharFormat()
-    style.setBackground(QColor(theme.current().mark))
-    return style
-
-
-# GATHERED from widgets.document_row: Paints one row of a list of documents: its scores, name,
-# star and snippet.
-
+from lsa_port_gui.widgets.basics import Card, box, button, column, popup_menu
+from lsa_port_gui.widgets.tables import selected_rows
 
 _PAD = 6
 _STAR_WIDTH = 24
-
-
-class DocumentRow(QStyledItemDelegate):
-    star_toggled = Signal(str)
-
-    @property
-    def _text_lines(self) -> int:
-        owner: Any = self.parent()
-        return owner.text_lines
-
-    def sizeHint(self, option: Any, index: Any) -> QSize:
-        lines = 1 + (self._text_lines if index.model().listing.state.corpus is not None else 1)
-        return QSize(120, lines * option.fontMetrics.lineSpacing() + 2 * _PAD + 3)
-
-    def paint(self, painter: QPainter, option: Any, index: Any) -> None:
-        tones, model = theme.current(), index.model()
-        listing, name = model.listing, model.names[index.row()]
-        painter.save()
-        painter.setClipRect(option.rect)
-        if option.state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver):
-            is_selected = option.state & QStyle.StateFlag.State_Selected
-            painter.fillRect(option.rect, QColor(tones.tint if is_selected else tones.stripe))
-        painter.setPen(QColor(tones.border))
-        painter.drawLine(option.rect.bottomLeft(), option.rect.bottomRight())
-
-        area = option.rect.adjusted(_PAD - 2, _PAD, -_PAD, -_PAD)
-        line = QRect(area.left(), area.top(), area.width(), option.fontMetrics.lineSpacing())
-        bold = QFont(option.font)
-        bold.setWeight(QFont.Weight.DemiBold)
-        score, *others = model.scores_of(index.row()) or [""]
-        if listing.starred is not None:
-            star, colour = ("★", tones.accent) if name in listing.starred else ("☆", tones.muted)
-            _put(painter, line, star, bold, colour, from_right=True)
-        _put(painter, line, "   ".join(others), option.font, tones.muted, from_right=True)
-        _put(painter, line, score, bold, tones.accent)
-        _put(painter, line, lp.one_line(name), bold, tones.ink)
-        _put(painter, line, listing.note_on(name), option.font, tones.muted)
-        title, _ = listing.title_and_text(name)
-        shown = QFontMetrics(bold).elidedText(title, Qt.TextElideMode.ElideRight, line.width())
-        _put(painter, line, shown, bold, tones.ink)
-
-        snippet, body = self._snippet(option.rect, option.font, index)
-        painter.setPen(QColor(tones.ink if snippet.text else tones.muted))
-        if not snippet.text and listing.state.corpus is not None:
-            snippet = snippet._replace(text="(no text)")
-        _laid_out(snippet, body, option.font).draw(painter, body.topLeft())
-        painter.restore()
-
-    def text_at(self, row: QRect, font: QFont, index: Any, place: QPoint) -> tuple[str, int] | None:
-        """The row's snippet and Qt's position in it, if ``place`` is on that."""
-        snippet, body = self._snippet(row, font, index)
-        at = position_at(_laid_out(snippet, body, font), place - body.topLeft())
-        return None if at is None else (snippet.text, at)
-
-    def _snippet(self, row: QRect, font: QFont, index: Any) -> tuple[lp.Snippet, QRect]:
-        """As much of the text as a row has room for, and that room."""
-        metrics, model = QFontMetrics(font), index.model()
-        body = row.adjusted(_PAD - 2, _PAD + metrics.lineSpacing() + 2, -_PAD, -_PAD)
-        # Wrapping leaves some of each line unused.
-        room = 0.85 * self._text_lines * body.width()
-        letters = int(room / metrics.horizontalAdvance("abcde fghi")) * 10
-        return model.snippet(model.names[index.row()], max(letters, 20)), body
-
-    def editorEvent(self, event: Any, model: Any, option: Any, index: Any) -> bool:
-        if model.listing.starred is None or event.type() != QEvent.Type.MouseButtonRelease:
-            return False
-        corner = QRect(
-            option.rect.right() - _STAR_WIDTH, option.rect.top(), _STAR_WIDTH, _STAR_WIDTH
-        )
-        if not corner.contains(event.position().toPoint()):
-            return False
-        self.star_toggled.emit(model.names[index.row()])
-        return True
-
-
-def _put(
-    painter: QPainter, line: QRect, text: str, font: QFont, colour: str, from_right: bool = False
-) -> None:
-    """Write at one end of ``line``, and take the room used off it."""
-    metrics = QFontMetrics(font)
-    if not text or line.width() < min(
-        metrics.horizontalAdvance(text), 10 * metrics.averageCharWidth()
-    ):
-        return
-    text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, line.width())
-    painter.setFont(font)
-    painter.setPen(QColor(colour))
-    painter.drawText(
-        line, Qt.AlignmentFlag.AlignRight if from_right else Qt.AlignmentFlag.AlignLeft, text
-    )
-    used = metrics.horizontalAdvance(text) + 8
-    line.adjust(0 if from_right else used, 0, -used if from_right else 0, 0)
-
-
-def _laid_out(snippet: lp.Snippet, area: QRect, font: QFont) -> QTextLayout:
-    layout = QTextLayout(snippet.text, font)
-    wrapping = QTextOption()
-    wrapping.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-    layout.setTextOption(wrapping)
-    ranges = []
-    for start, end in in_utf16(*snippet):
-        marked = QTextLayout.FormatRange()
-        marked.start, marked.length, marked.format = start, end - start, marker()
-        ranges.append(marked)
-    layout.setFormats(ranges)
-    spacing = QFontMetrics(font).lineSpacing()
-    layout.beginLayout()
-    for number in range(max(round(area.height() / spacing), 1)):
-        if (line := layout.createLine()).isValid():
-            line.setLineWidth(area.width())
-            line.setPosition(QPointF(0, number * spacing))
-    layout.endLayout()
-    return layout
-
-
-def label_entry(names: pd.Index, is_all: bool = False) -> str:
-    """The words of the action that labels some documents, in a menu."""
-    if len(names) == 1:
-        return "Label this document…"
-    return f"Label {'all' if is_all else 'these'} {len(names):,} documents…"
-
-
-class _Model(QAbstractListModel):
-    def __init__(self, parent: QListView) -> None:
-        super().__init__(parent)
-        self.set_listing(Listing.of(State(), []))
-
-    def set_listing(self, listing: Listing) -> None:
-        self.beginResetModel()
-        self.listing, self.snippet = listing, lru_cache(256)(listing.snippet)
-        self.names, self.values = listing.scores.index, listing.scores.to_numpy()
-        self.endResetModel()
-
-    def rowCount(self, parent: Any = None) -> int:
-        return len(self.names)
-
-    def scores_of(self, row: int) -> list[str]:
-        """The first score bare, and any others after their names."""
-        texts = [f"{value:z.2f}" for value in self.values[row]]
-        named = zip(self.listing.scores.columns[1:], texts[1:], strict=True)
-        return texts[:1] + [f"{name} {text}" for name, text in named]
-
-    def data(self, index: Any, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
-            return "  ".join([self.names[index.row()], *self.scores_of(index.row())])
-        return None
+_LONGEST_SHOWN = 100_000
+_LONGEST_UNBROKEN = 24
+_ANY_HEIGHT = 2**24 - 1
+_MOST_MARKED = 500
+# A grey that reads in both themes, since formatted text does not follow a change of theme.
+_HEADING_COLOUR = "#7a8494"
 
 
 class DocumentList(QListView):
     """Snippets are made only for the rows on screen, so the list can be of any length.
 
-    The window answers ``labelling_wanted`` and ``table_wanted`` for every list, with the names.
-    It adds to the menu that ``word_clicked`` gives, with a snippet and the position in it.
+    The page answers ``labelling_wanted`` and ``table_wanted``, which give the documents' names.
+    ``word_clicked`` gives a menu to add to, a snippet, and the position that was clicked in it.
     """
 
     exports = "table"
@@ -258,7 +83,7 @@ class DocumentList(QListView):
         self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self._model = _Model(self)
         self.setModel(self._model)
-        self._rows = DocumentRow(self)
+        self._rows = _DocumentRow(self)
         self._rows.star_toggled.connect(self.star_toggled)
         self.setItemDelegate(self._rows)
         self.setLayoutMode(QListView.LayoutMode.Batched)
@@ -270,11 +95,6 @@ class DocumentList(QListView):
     @property
     def listing(self) -> Listing:
         return self._model.listing
-
-    def show_listing(self, listing: Listing) -> None:
-        self._model.set_listing(listing)
-        self.scrollToTop()
-        self.listed.emit()
 
     @property
     def names(self) -> pd.Index:
@@ -288,6 +108,14 @@ class DocumentList(QListView):
     def can_be_labelled(self) -> bool:
         return self.listing.state.corpus is not None and len(self.names) > 0
 
+    def show_listing(self, listing: Listing) -> None:
+        self._model.set_listing(listing)
+        self.scrollToTop()
+        self.listed.emit()
+
+    def table(self) -> pd.DataFrame:
+        return self.listing.table()
+
     def ask_to_label(self) -> None:
         """One selected document is only the one being read, so that still means the whole list."""
         self.labelling_wanted.emit(self.selected if len(self.selected) > 1 else self.names)
@@ -299,31 +127,28 @@ class DocumentList(QListView):
             self.availability_changed.emit(self.isEnabled())
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        names, selected = self.names, self.selected
+        if names.empty:
+            return
         menu = popup_menu(self)
-        groups = [self.selected] * (0 < len(self.selected) < len(self.names)) + [self.names]
-        for names in groups if self.can_be_labelled else []:
-            menu.addAction(
-                label_entry(names, names is self.names), partial(self.labelling_wanted.emit, names)
-            )
-        if len(self.names):
-            menu.addAction("Show the list in Documents", lambda: self.table_wanted.emit(self.names))
-            index = self.indexAt(place := event.pos())
-            row = self.visualRect(index)
-            if index.isValid() and (found := self._rows.text_at(row, self.font(), index, place)):
-                self.word_clicked.emit(menu, *found)
-            menu.popup(event.globalPos())
+        if self.can_be_labelled:
+            ask = self.labelling_wanted.emit
+            if 0 < len(selected) < len(names):
+                menu.addAction(label_action_text(selected), partial(ask, selected))
+            menu.addAction(label_action_text(names, is_all=True), partial(ask, names))
+        menu.addAction("Show the list in Documents", lambda: self.table_wanted.emit(self.names))
+        index = self.indexAt(event.pos())
+        if index.isValid():
+            clicked = self._rows.text_at(self.visualRect(index), self.font(), index, event.pos())
+            if clicked is not None:
+                self.word_clicked.emit(menu, *clicked)
+        menu.popup(event.globalPos())
 
-    def table(self) -> pd.DataFrame:
-        return self.listing.table()
-
-    def keyPressEvent(self, event: Any) -> None:
+    def keyPressEvent(self, event: QKeyEvent) -> None:
         before = self.currentIndex()
-        if (
-            event.key() == Qt.Key.Key_Space
-            and before.isValid()
-            and self.listing.starred is not None
-        ):
-            self.star_toggled.emit(self._model.names[before.row()])
+        can_star = before.isValid() and self.listing.starred is not None
+        if event.key() == Qt.Key.Key_Space and can_star:
+            self.star_toggled.emit(self.names[before.row()])
             return
         super().keyPressEvent(event)
         if self.currentIndex().isValid() and self.currentIndex() != before:
@@ -334,17 +159,239 @@ class DocumentList(QListView):
             self.picked.emit(self._model.names[index.row()])
 
 
-# GATHERED from widgets.reader: A pane to read one document in.
+class Reader(Card):
+    """One document's whole text, with some terms marked, and the rest of its row.
+
+    It is hidden until there is a document to read.
+    """
+
+    more_wanted = Signal(str)
+
+    def __init__(self) -> None:
+        self.view = QPlainTextEdit(readOnly=True)
+        self.fields = _RowFields()
+        self._parts = column(self.view, self.fields, spacing=2)
+        tip = "Search for the documents that are most like this one."
+        self.more = button("More like this", lambda: self.more_wanted.emit(self.name), "link", tip)
+        self.close_button = button("✕", None, "link", "Close")
+        super().__init__("", box(self._parts), self.more, self.close_button)
+        self.name = ""
+        self._terms: Sequence[str] = ()
+        self._shown_counts: object = None
+        self._shown_corpus: object = None
+        self.close_button.clicked.connect(self.hide)
+        self.hide()
+
+    def follow(self, documents: DocumentList) -> None:
+        """Show each document that is picked in a list."""
+        documents.picked.connect(
+            lambda name: self.read(documents.listing.state, name, documents.listing.terms)
+        )
+
+    def read(self, state: State, name: str, terms: Sequence[str] = ()) -> None:
+        self.name, self._terms = name, terms
+        tokenizer = tokenizer_of(state) or lp.Tokenizer(min_word_length=None)
+        whole = tokenizer.readable(text_of(state, name)).replace("\r\n", "\n").strip()
+        text = whole[:_LONGEST_SHOWN]
+        if text != whole:
+            self.view.setPlainText(f"{text} […]")
+        else:
+            self.view.setPlainText(text or "This document has no text.")
+        selections = []
+        for start, end in to_utf16(text, lp.marked_words(text, terms, tokenizer)[:_MOST_MARKED]):
+            selection: Any = QTextEdit.ExtraSelection()
+            selection.cursor = self._cursor_over(start, end)
+            selection.format = _highlight_format()
+            selections.append(selection)
+        self.view.setExtraSelections(selections)
+        self._show_row(state)
+        self.show()
+
+    def select(self, start: int, end: int) -> None:
+        """Select a part of the text on show, and scroll to it."""
+        (span,) = to_utf16(self.view.toPlainText(), [(start, end)])
+        self.view.setTextCursor(self._cursor_over(*span))
+        self.view.centerCursor()
+
+    def show_state(self, state: State) -> None:
+        """Show the same document as it is now, or hide if it is gone."""
+        has_same_words = self._shown_counts is state.counts
+        is_current = has_same_words and self._shown_corpus is state.corpus
+        if self.isHidden() or is_current or not self.name:
+            return
+        if has_same_words:
+            # A new label must not take the reader back to the top of a long text.
+            self._show_row(state)
+        elif state.space is not None and self.name in state.space.docs:
+            self.read(state, self.name, self._terms)
+        else:
+            self.hide()
+
+    def say_instead(self, text: str) -> None:
+        self.name = ""
+        self.show_empty(text)
+        self.show()
+
+    def resizeEvent(self, event: Any) -> None:
+        super().resizeEvent(event)
+        is_wide = self.width() > max(3 * self.height(), 40 * self.fontMetrics().height())
+        direction = QBoxLayout.Direction
+        self._parts.setDirection(direction.LeftToRight if is_wide else direction.TopToBottom)
+        self._parts.setStretch(0, 3)
+        self._parts.setStretch(1, 2)
+        self.fields.is_beside = is_wide
+        self.fields.fit_height()
+
+    def _show_row(self, state: State) -> None:
+        self._shown_counts, self._shown_corpus = state.counts, state.corpus
+        self.fields.show_fields(fields_of(state.study, self.name))
+        parts = lp.one_line(self.name), lp.one_line(label_of(state, self.name))
+        self.show_content(" · ".join(part for part in parts if part))
+
+    def _cursor_over(self, start: int, end: int) -> QTextCursor:
+        cursor = QTextCursor(self.view.document())
+        cursor.setPosition(start)
+        cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
+        return cursor
 
 
-_LONGEST_SHOWN = 100_000
-_LONGEST_UNBROKEN = 24
-_ANY_HEIGHT = 2**24 - 1
-# A grey that reads in both themes, since formatted text does not follow a change of theme.
-_HEADINGS = "#7a8494"
+def label_action_text(names: pd.Index, is_all: bool = False) -> str:
+    """The words of the action that labels some documents, in a menu."""
+    if len(names) == 1:
+        return "Label this document…"
+    return f"Label {'all' if is_all else 'these'} {len(names):,} documents…"
 
 
-class Fields(QPlainTextEdit):
+def to_utf16(text: str, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Spans of a text, in order, as Qt counts: an emoji is two characters there, and one here."""
+    if text.isascii():
+        return spans
+    converted = []
+    last_end = last_qt_end = 0
+    for start, end in spans:
+        qt_start = last_qt_end + _utf16_length(text[last_end:start])
+        qt_end = qt_start + _utf16_length(text[start:end])
+        converted.append((qt_start, qt_end))
+        last_end, last_qt_end = end, qt_end
+    return converted
+
+
+def position_at(layout: QTextLayout, place: QPoint) -> int | None:
+    """Qt's position of the character at a place in a text that has been laid out."""
+    for line in map(layout.lineAt, range(layout.lineCount())):
+        if line.naturalTextRect().contains(QPointF(place)):
+            return line.xToCursor(place.x(), line.CursorPosition.CursorOnCharacter)
+    return None
+
+
+class _Model(QAbstractListModel):
+    def __init__(self, parent: QListView) -> None:
+        super().__init__(parent)
+        self.set_listing(Listing.of(State(), []))
+
+    def set_listing(self, listing: Listing) -> None:
+        self.beginResetModel()
+        self.listing = listing
+        self.snippet = lru_cache(256)(listing.snippet)
+        self.names = listing.scores.index
+        self.values = listing.scores.to_numpy()
+        self.endResetModel()
+
+    def rowCount(self, parent: Any = None) -> int:
+        return len(self.names)
+
+    def scores_of(self, row: int) -> list[str]:
+        """The first score bare, and any others after their names."""
+        texts = [f"{value:z.2f}" for value in self.values[row]]
+        named = zip(self.listing.scores.columns[1:], texts[1:], strict=True)
+        return texts[:1] + [f"{name} {text}" for name, text in named]
+
+    def data(self, index: Any, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
+            return "  ".join([self.names[index.row()], *self.scores_of(index.row())])
+        return None
+
+
+class _DocumentRow(QStyledItemDelegate):
+    """Paints one row of a list: a line with the scores, the name and the star, over a snippet."""
+
+    star_toggled = Signal(str)
+
+    @property
+    def _text_lines(self) -> int:
+        owner: Any = self.parent()
+        return owner.text_lines
+
+    def sizeHint(self, option: Any, index: Any) -> QSize:
+        lines = 1 + (self._text_lines if index.model().listing.state.corpus is not None else 1)
+        return QSize(120, lines * option.fontMetrics.lineSpacing() + 2 * _PAD + 3)
+
+    def paint(self, painter: QPainter, option: Any, index: Any) -> None:
+        tones = theme.current()
+        painter.save()
+        painter.setClipRect(option.rect)
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(option.rect, QColor(tones.tint))
+        elif option.state & QStyle.StateFlag.State_MouseOver:
+            painter.fillRect(option.rect, QColor(tones.stripe))
+        painter.setPen(QColor(tones.border))
+        painter.drawLine(option.rect.bottomLeft(), option.rect.bottomRight())
+        self._paint_first_line(painter, option, index)
+
+        snippet, body = self._snippet(option.rect, option.font, index)
+        painter.setPen(QColor(tones.ink if snippet.text else tones.muted))
+        if not snippet.text and index.model().listing.state.corpus is not None:
+            snippet = snippet._replace(text="(no text)")
+        _lay_out_snippet(snippet, body, option.font).draw(painter, body.topLeft())
+        painter.restore()
+
+    def editorEvent(self, event: Any, model: Any, option: Any, index: Any) -> bool:
+        if model.listing.starred is None or event.type() != QEvent.Type.MouseButtonRelease:
+            return False
+        corner = QRect(
+            option.rect.right() - _STAR_WIDTH, option.rect.top(), _STAR_WIDTH, _STAR_WIDTH
+        )
+        if not corner.contains(event.position().toPoint()):
+            return False
+        self.star_toggled.emit(model.names[index.row()])
+        return True
+
+    def text_at(self, row: QRect, font: QFont, index: Any, place: QPoint) -> tuple[str, int] | None:
+        """The row's snippet and Qt's position in it, if ``place`` is on that."""
+        snippet, body = self._snippet(row, font, index)
+        at = position_at(_lay_out_snippet(snippet, body, font), place - body.topLeft())
+        return None if at is None else (snippet.text, at)
+
+    def _paint_first_line(self, painter: QPainter, option: Any, index: Any) -> None:
+        tones, model = theme.current(), index.model()
+        listing, name = model.listing, model.names[index.row()]
+        line = option.rect.adjusted(_PAD - 2, _PAD, -_PAD, -_PAD)
+        line.setHeight(option.fontMetrics.lineSpacing())
+        bold = QFont(option.font)
+        bold.setWeight(QFont.Weight.DemiBold)
+        score, *others = model.scores_of(index.row()) or [""]
+        if listing.starred is not None:
+            star, colour = ("★", tones.accent) if name in listing.starred else ("☆", tones.muted)
+            _draw_text(painter, line, star, bold, colour, from_right=True)
+        _draw_text(painter, line, "   ".join(others), option.font, tones.muted, from_right=True)
+        _draw_text(painter, line, score, bold, tones.accent)
+        _draw_text(painter, line, lp.one_line(name), bold, tones.ink)
+        _draw_text(painter, line, listing.note_on(name), option.font, tones.muted)
+        title, _ = listing.title_and_text(name)
+        title = QFontMetrics(bold).elidedText(title, Qt.TextElideMode.ElideRight, line.width())
+        _draw_text(painter, line, title, bold, tones.ink)
+
+    def _snippet(self, row: QRect, font: QFont, index: Any) -> tuple[lp.Snippet, QRect]:
+        """As much of the text as a row has room for, and that room."""
+        metrics, model = QFontMetrics(font), index.model()
+        body = row.adjusted(_PAD - 2, _PAD + metrics.lineSpacing() + 2, -_PAD, -_PAD)
+        # Wrapping leaves some of each line unused.
+        room = 0.85 * self._text_lines * body.width()
+        letters = int(room / metrics.horizontalAdvance("abcde fghi")) * 10
+        return model.snippet(model.names[index.row()], max(letters, 20)), body
+
+
+class _RowFields(QPlainTextEdit):
     """Headings with their cells. Under a text it takes only the lines that it needs."""
 
     def __init__(self) -> None:
@@ -354,8 +401,9 @@ class Fields(QPlainTextEdit):
 
     def show_fields(self, fields: list[tuple[str, str]]) -> None:
         self.clear()
-        cursor, plain, faint = self.textCursor(), QTextCharFormat(), QTextCharFormat()
-        faint.setForeground(QColor(_HEADINGS))
+        cursor = self.textCursor()
+        plain, faint = QTextCharFormat(), QTextCharFormat()
+        faint.setForeground(QColor(_HEADING_COLOUR))
         for heading, cell in fields:
             cursor.insertText(f"{lp.one_line(heading)}:\N{NO-BREAK SPACE}", faint)
             text = lp.one_line(cell[:_LONGEST_SHOWN])
@@ -364,99 +412,70 @@ class Fields(QPlainTextEdit):
             cursor.insertText(f"{text}     ", plain)
         self.moveCursor(QTextCursor.MoveOperation.Start)
         self.setVisible(bool(fields))
-        self.fit()
+        self.fit_height()
 
-    def fit(self) -> None:
+    def fit_height(self) -> None:
         # Unlike the count of lines, this lays the text out first if its width has changed.
         height = round(self.blockBoundingRect(self.document().firstBlock()).height()) + 8
         self.setMaximumHeight(_ANY_HEIGHT if self.is_beside else height)
 
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)
-        self.fit()
+        self.fit_height()
 
     def minimumSizeHint(self) -> QSize:
         return QSize(40, self.fontMetrics().lineSpacing() + 8)
 
 
-class Reader(Card):
-    """One document's whole text, with some terms marked, and the rest of its row.
+def _draw_text(
+    painter: QPainter, line: QRect, text: str, font: QFont, colour: str, from_right: bool = False
+) -> None:
+    """Write at one end of ``line``, and take the room used off it."""
+    metrics = QFontMetrics(font)
+    least_width = min(metrics.horizontalAdvance(text), 10 * metrics.averageCharWidth())
+    if not text or line.width() < least_width:
+        return
+    text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, line.width())
+    used = metrics.horizontalAdvance(text) + 8
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    if from_right:
+        painter.drawText(line, Qt.AlignmentFlag.AlignRight, text)
+        line.adjust(0, 0, -used, 0)
+    else:
+        painter.drawText(line, Qt.AlignmentFlag.AlignLeft, text)
+        line.adjust(used, 0, 0, 0)
 
-    Hidden until there is one.
-    """
 
-    more_wanted = Signal(str)
+def _lay_out_snippet(snippet: lp.Snippet, area: QRect, font: QFont) -> QTextLayout:
+    layout = QTextLayout(snippet.text, font)
+    wrapping = QTextOption()
+    wrapping.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    layout.setTextOption(wrapping)
+    ranges = []
+    for start, end in to_utf16(*snippet):
+        marked = QTextLayout.FormatRange()
+        marked.start = start
+        marked.length = end - start
+        marked.format = _highlight_format()
+        ranges.append(marked)
+    layout.setFormats(ranges)
+    spacing = QFontMetrics(font).lineSpacing()
+    layout.beginLayout()
+    for number in range(max(round(area.height() / spacing), 1)):
+        line = layout.createLine()
+        if line.isValid():
+            line.setLineWidth(area.width())
+            line.setPosition(QPointF(0, number * spacing))
+    layout.endLayout()
+    return layout
 
-    def __init__(self) -> None:
-        self.view = QPlainTextEdit(readOnly=True)
-        self.fields = Fields()
-        self._parts = column(self.view, self.fields, spacing=2)
-        self.name = ""
-        self._terms: Sequence[str] = ()
-        self._read_in: tuple[object, object] = (None, None)
-        tip = "Search for the documents that are most like this one."
-        self.more = button("More like this", lambda: self.more_wanted.emit(self.name), "link", tip)
-        self.close_button = close = button("✕", None, "link", "Close")
-        super().__init__("", boxed(self._parts), self.more, close)
-        close.clicked.connect(self.hide)
-        self.hide()
 
-    def read(self, state: State, name: str, terms: Sequence[str] = ()) -> None:
-        self.name, self._terms = name, terms
-        tokenizer = tokenizer_of(state) or lp.Tokenizer(min_word_length=None)
-        whole = tokenizer.readable(text_of(state, name)).replace("\r\n", "\n").strip()
-        text = whole[:_LONGEST_SHOWN]
-        self.view.setPlainText(text + " […]" * (text != whole) or "This document has no text.")
-        selections = []
-        for start, end in in_utf16(text, lp.marked_words(text, terms, tokenizer)[:500]):
-            cursor = QTextCursor(self.view.document())
-            cursor.setPosition(start)
-            cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
-            selection: Any = QTextEdit.ExtraSelection()
-            selection.cursor, selection.format = cursor, marker()
-            selections.append(selection)
-        self.view.setExtraSelections(selections)
-        self._show_row(state)
-        self.show()
+def _highlight_format() -> QTextCharFormat:
+    style = QTextCharFormat()
+    style.setBackground(QColor(theme.current().mark))
+    return style
 
-    def keep_up_with(self, state: State) -> None:
-        counts, corpus = self._read_in
-        is_current = counts is state.counts and corpus is state.corpus
-        if self.isHidden() or is_current or not self.name:
-            return
-        if counts is state.counts:
-            # A new label must not take the reader back to the top of a long text.
-            self._show_row(state)
-        elif state.space is not None and self.name in state.space.docs:
-            self.read(state, self.name, self._terms)
-        else:
-            self.hide()
 
-    def _show_row(self, state: State) -> None:
-        self._read_in = state.counts, state.corpus
-        self.fields.show_fields(fields_of(state.study, self.name))
-        title = self.name, label_of(state, self.name)
-        self.show_content(" · ".join(filter(None, map(lp.one_line, title))))
-
-    def say_instead(self, text: str) -> None:
-        self.name = ""
-        self.lack(text)
-        self.show()
-
-    def resizeEvent(self, event: Any) -> None:
-        super().resizeEvent(event)
-        is_wide = (
-            self.width() > 3 * self.height() and self.width() > 40 * self.fontMetrics().height()
-        )
-        direction = QBoxLayout.Direction
-        self._parts.setDirection(direction.LeftToRight if is_wide else direction.TopToBottom)
-        self._parts.setStretch(0, 3)
-        self._parts.setStretch(1, 2)
-        self.fields.is_beside = is_wide
-        self.fields.fit()
-
-    def follow(self, documents: DocumentList) -> None:
-        """Show each document that is picked in a list."""
-        documents.picked.connect(
-            lambda name: self.read(documents.listing.state, name, documents.listing.terms)
-        )
+def _utf16_length(text: str) -> int:
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2

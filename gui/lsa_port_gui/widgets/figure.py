@@ -1,36 +1,47 @@
-"""A matplotlib figure in the app's colours."""
+"""A matplotlib figure in the app's colours, and the same figure for a printed page."""
 
 import io
 from collections.abc import Callable
 from typing import Any, Self
 
 import matplotlib
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import MouseEvent
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
-from PySide6.QtCore import QEvent, QSize, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Signal
 from PySide6.QtGui import QShowEvent
 
 import lsa_port as lp
+from lsa_port.plot import shorten
 from lsa_port_gui import theme
-from lsa_port_gui.theme import THEMES
 
-
-def _look() -> object:
-    return theme.current(), matplotlib.rcParams["font.size"]
+# The sizes of a printed figure are in inches, as matplotlib wants them.
+_CENTIMETRE = 1 / 2.54
+_PAGE_WIDTH = 16 * _CENTIMETRE
+_PAGE_HEIGHT = 12 * _CENTIMETRE
+_HEADING_HEIGHT = 1.3 * _CENTIMETRE
+_MARGIN = 0.2 * _CENTIMETRE
+_FIGURE_WIDTH = _PAGE_WIDTH - 2 * _MARGIN
+_FIGURE_HEIGHT = _PAGE_HEIGHT - _HEADING_HEIGHT - _MARGIN
+_DOTS_PER_INCH = 300
 
 
 class FigureView(FigureCanvasQTAgg):
-    """Keeps the function that paints it, to paint again when the theme or the font changes."""
+    """Keeps the function that paints it, to paint again when the theme or the font changes.
+
+    ``pressed`` gives a click's place in the units of the axes. Set ``numbers`` to the table that
+    the figure shows, so that it can be exported.
+    """
 
     exports = "figure"
     pressed = Signal(float, float)
+    numbers: pd.DataFrame | pd.Series | None = None
     _painter: Callable[[Axes], Any] | None = None
     _background: str | None = None
-    numbers: pd.DataFrame | pd.Series | None = None
 
     def __init__(self, layout: Any = "constrained") -> None:
         super().__init__(Figure(layout=layout))  # type: ignore[no-untyped-call]
@@ -60,8 +71,13 @@ class FigureView(FigureCanvasQTAgg):
         found = self.drawn if self.numbers is None else self.numbers
         return pd.DataFrame(found) if isinstance(found, pd.DataFrame | pd.Series) else None
 
-    def painted_anew(self, background: str, inches: tuple[float, float]) -> Self:
-        """A hidden copy, on another ground and of another size."""
+    def point_at(self, place: QPoint | QPointF) -> np.ndarray:
+        """A place in the widget, in the units of the axes."""
+        pixel = self.mouseEventCoords(place)  # type: ignore[no-untyped-call]
+        return self.ax.transData.inverted().transform(pixel)
+
+    def paint_copy(self, background: str, inches: tuple[float, float]) -> Self:
+        """A hidden copy, on another ground and of another size. The caller deletes it."""
         assert self._painter is not None
         copy = self._blank_copy()
         copy._background = background
@@ -69,21 +85,21 @@ class FigureView(FigureCanvasQTAgg):
         copy.plot(self._painter)
         return copy
 
-    def _blank_copy(self) -> Self:
-        return type(self)()
-
-    def restyle(self) -> None:
-        if self._painter is not None and self._look != _look() and self.isVisible():
-            self.plot(self._painter)
-
     def changeEvent(self, event: QEvent) -> None:
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange):
-            self.restyle()
+            self._restyle()
         super().changeEvent(event)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)  # type: ignore[no-untyped-call]
-        self.restyle()
+        self._restyle()
+
+    def _blank_copy(self) -> Self:
+        return type(self)()
+
+    def _restyle(self) -> None:
+        if self._painter is not None and self._look != _look() and self.isVisible():
+            self.plot(self._painter)
 
     def _on_press(self, event: Any) -> None:
         assert isinstance(event, MouseEvent)
@@ -91,31 +107,30 @@ class FigureView(FigureCanvasQTAgg):
             self.pressed.emit(*self.ax.transData.inverted().transform((event.x, event.y)))
 
 
-# GATHERED from widgets.printing: A figure for a page: on white, with a title, and of one size
-# whatever the window's.
-
-
-_CENTIMETRE = 1 / 2.54
-_WIDTH, _HEIGHT, _HEADING = 16 * _CENTIMETRE, 12 * _CENTIMETRE, 1.3 * _CENTIMETRE
-_MARGIN = 0.2 * _CENTIMETRE
-_FIGURE = _WIDTH - 2 * _MARGIN, _HEIGHT - _HEADING - _MARGIN
-_DOTS_PER_INCH = 300
-
-
 def printed(view: FigureView, title: str, source: str, file_format: str) -> bytes:
-    """The file's content. ``source`` goes below the title."""
-    paper, buffer = THEMES["light"], io.BytesIO()
+    """A figure as the content of a file: on white, and of one size whatever the window's.
+
+    ``source`` goes below the title.
+    """
+    paper = theme.THEMES["light"]
+    buffer = io.BytesIO()
     with matplotlib.rc_context({"font.size": 9}):
-        copy = view.painted_anew(paper.card, _FIGURE)
+        copy = view.paint_copy(paper.card, (_FIGURE_WIDTH, _FIGURE_HEIGHT))
         figure = copy.figure
-        # The heading lies above the figure's own area, so that no layout has to make room for it.
-        for text, below_top, style in (
-            (lp.plot.shorten(title, 70), 0.6, {"size": 11, "weight": "bold", "color": paper.ink}),
-            (lp.plot.shorten(source, 110), 1.05, {"size": 8, "color": paper.muted}),
-        ):
-            up = 1 + (_HEADING - below_top * _CENTIMETRE) / _FIGURE[1]
-            figure.text(0, up, text, style, **lp.plot.as_typed())
-        page = Bbox.from_bounds(-_MARGIN, -_MARGIN, _WIDTH, _HEIGHT)
+        _add_heading(figure, shorten(title, 70), 0.6, size=11, weight="bold", color=paper.ink)
+        _add_heading(figure, shorten(source, 110), 1.05, size=8, color=paper.muted)
+        page = Bbox.from_bounds(-_MARGIN, -_MARGIN, _PAGE_WIDTH, _PAGE_HEIGHT)
         figure.savefig(buffer, format=file_format, dpi=_DOTS_PER_INCH, bbox_inches=page)
     copy.deleteLater()
     return buffer.getvalue()
+
+
+def _add_heading(figure: Figure, text: str, centimetres_down: float, **style: Any) -> None:
+    """Write above the figure's own area, so that no layout has to make room for the text."""
+    y = 1 + (_HEADING_HEIGHT - centimetres_down * _CENTIMETRE) / _FIGURE_HEIGHT
+    figure.text(0, y, text, style, **lp.plot.as_typed())
+
+
+def _look() -> object:
+    """What a figure must be painted again for."""
+    return theme.current(), matplotlib.rcParams["font.size"]

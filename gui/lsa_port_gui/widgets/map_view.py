@@ -7,20 +7,23 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.path import Path
-from PySide6.QtCore import QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
 from lsa_port.plot import DocumentMap, Map
 from lsa_port_gui import theme
-from lsa_port_gui.widgets.basics import tooltip
+from lsa_port_gui.widgets.basics import delay_timer, tooltip
 from lsa_port_gui.widgets.figure import FigureView
 
-_CROWD = 20_000
-_REACH = 9
-_DRAG_STARTS_AT = 4
+_MANY_TERMS = 20_000
+_FEW_POINTS = 100
+_HOVER_PIXELS = 9
+_DRAG_PIXELS = 4
 _ZOOM_PER_NOTCH = 1.25
-_DEEPEST_ZOOM = 1e-6
+# These are the widths of the view as shares of the whole map's.
+_NARROWEST_VIEW = 1e-6
+_WIDEST_VIEW = 10
 
 
 class MapView(FigureView):
@@ -35,6 +38,7 @@ class MapView(FigureView):
     lassoed = Signal(list)
     cleared = Signal()
     drawn: Map | DocumentMap | None
+    # The picture without its marks, on which other marks are drawn.
     _backdrop: Any = None
 
     def __init__(self) -> None:
@@ -42,15 +46,15 @@ class MapView(FigureView):
         self.is_lassoing = False
         self.hovered: tuple[str, Any] | None = None
         self.describe: Callable[[str, str], str] = lambda kind, name: name
-        # Where the user has gone. None is the whole map.
+        # The limits that the user has zoomed or moved to, or None for the whole map.
         self._view: np.ndarray | None = None
         self._marks: tuple[str | None, Sequence[str], Sequence[str]] | None = None
         self._highlighted: Collection[str] | None = None
-        self._has_new_crowd = False
-        self._after_input = QTimer(self, singleShot=True, interval=25)
-        self._after_input.timeout.connect(self.draw_idle)
+        self._defers_drawing = False
+        self._deferred_drawing = delay_timer(self, 25, self.draw_idle)
         self._trail: list[QPointF] = []
-        self._is_dragging = self._draws_lasso = False
+        self._is_dragging = False
+        self._draws_lasso = False
         self.mpl_connect("resize_event", lambda _: self._fit())
 
     def plot(self, painter: Callable[[Axes], Any], keep_view: bool = False) -> None:
@@ -60,15 +64,16 @@ class MapView(FigureView):
         # matplotlib would keep the scales equal by shrinking the Axes; `_fit` widens the view.
         self.ax.set_aspect("auto")
         if not is_restyled:
-            self._marks = self._highlighted = None
-            self._view = self._view if keep_view else None
+            self._marks = None
+            self._highlighted = None
+            if not keep_view:
+                self._view = None
         if self._marks is not None:
             self.mark(*self._marks)
         if self._highlighted is not None:
             self.highlight(self._highlighted)
-        self._has_new_crowd = (
-            not keep_view and self.drawn is not None and len(self.drawn.terms) > _CROWD
-        )
+        has_many_terms = self.drawn is not None and len(self.drawn.terms) > _MANY_TERMS
+        self._defers_drawing = has_many_terms and not keep_view
         self._fit()
 
     def mark(
@@ -101,19 +106,28 @@ class MapView(FigureView):
         """The points, and as ``colour`` any ``numbers`` that the documents are coloured by."""
         if self.drawn is None:
             return None
-        docs, terms = (
-            each.set_axis(["x", "y"], axis=1) for each in (self.drawn.docs, self.drawn.terms)
-        )
-        colours = {} if self.numbers is None else {"colour": self.numbers.reindex(docs.index)}
-        parts = [docs.assign(kind="document", **colours), terms.assign(kind="term")]
-        parts = [each for each in parts if len(each)]
+        docs = self.drawn.docs.set_axis(["x", "y"], axis=1).assign(kind="document")
+        terms = self.drawn.terms.set_axis(["x", "y"], axis=1).assign(kind="term")
+        if self.numbers is not None:
+            docs = docs.assign(colour=self.numbers.reindex(docs.index))
+        parts = [each for each in (docs, terms) if len(each)]
         return pd.concat(parts).rename_axis("name") if parts else None
 
-    def _blank_copy(self) -> Self:
-        copy = type(self)()
-        copy._painter, copy._view = self._painter, self._view
-        copy._marks, copy._highlighted = self._marks, self._highlighted
-        return copy
+    def terms_at(self, place: QPoint) -> list[str]:
+        kind, name = self._nearest(QPointF(place)) or ("", "")
+        return [name] if kind == "term" else []
+
+    def reset_view(self) -> None:
+        self._look_at(None)
+
+    def centre_on(self, point: np.ndarray) -> None:
+        """Go to a point, close enough to read its neighbours if the map is crowded."""
+        assert self.drawn is not None
+        if len(self.drawn.terms) + len(self.drawn.docs) < _FEW_POINTS:
+            self.reset_view()
+            return
+        reach = np.diff(self.drawn.limits())[:, 0] / 8
+        self._look_at(np.column_stack([point - reach, point + reach]))
 
     def draw_idle(self) -> None:
         self._backdrop = None
@@ -121,13 +135,13 @@ class MapView(FigureView):
 
     def draw(self) -> None:
         """Draw the points, and keep a copy on which to draw other marks later."""
-        if self._has_new_crowd:
-            # Laying out a new crowd and drawing it take 0.1 s each: let input in between.
-            self._has_new_crowd = False
+        if self._defers_drawing:
+            # Placing many terms and drawing them take 0.1 s each, so input is handled in between.
+            self._defers_drawing = False
             self.get_renderer().clear()  # type: ignore[no-untyped-call]
-            self._after_input.start()
+            self._deferred_drawing.start()
             return
-        overlay = [] if self.drawn is None else self.drawn.overlay
+        overlay = self._overlay()
         for artist in overlay:
             artist.set_visible(False)
         super().draw()  # type: ignore[no-untyped-call]
@@ -136,34 +150,14 @@ class MapView(FigureView):
         self._backdrop = self.copy_from_bbox(self.figure.bbox)  # type: ignore[no-untyped-call]
         self._draw_overlay()
 
-    def _draw_overlay(self) -> None:
-        for artist in [] if self.drawn is None else self.drawn.overlay:
-            self.ax.draw_artist(artist)
-        self.update()
-
-    def terms_at(self, place: Any) -> list[str]:
-        kind, name = self._nearest(QPointF(place)) or ("", "")
-        return [name] * (kind == "term")
-
-    def reset_view(self) -> None:
-        self._look_at(None)
-
-    def centre_on(self, point: np.ndarray) -> None:
-        """Go to a point, close enough to read its neighbours if the map is crowded."""
-        assert self.drawn is not None
-        if len(self.drawn.terms) + len(self.drawn.docs) < 100:
-            self.reset_view()
-            return
-        reach = np.diff(self.drawn.limits())[:, 0] / 8
-        self._look_at(np.column_stack([point - reach, point + reach]))
-
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.drawn is None:
             return
-        centre = self._point_at(event.position())[:, None]
+        centre = self.point_at(event.position())[:, None]
         factor = _ZOOM_PER_NOTCH ** (-event.angleDelta().y() / 120)
         view = centre + (self._limits() - centre) * factor
-        if _DEEPEST_ZOOM < np.diff(view[0])[0] / np.diff(self.drawn.limits()[0])[0] < 10:
+        share = np.diff(view[0])[0] / np.diff(self.drawn.limits()[0])[0]
+        if _NARROWEST_VIEW < share < _WIDEST_VIEW:
             self._look_at(view)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -177,11 +171,12 @@ class MapView(FigureView):
         if not self._trail:
             self._hover(event)
             return
-        self._is_dragging |= (here - self._trail[0]).manhattanLength() > _DRAG_STARTS_AT
+        if (here - self._trail[0]).manhattanLength() > _DRAG_PIXELS:
+            self._is_dragging = True
         if not self._is_dragging:
             return
         if not self._draws_lasso:
-            shift = self._point_at(self._trail[-1]) - self._point_at(here)
+            shift = self.point_at(self._trail[-1]) - self.point_at(here)
             self._look_at(self._limits() + shift[:, None])
         self._trail.append(here)
         self.update()
@@ -191,14 +186,9 @@ class MapView(FigureView):
         if not trail or self.drawn is None:
             return
         if not self._is_dragging:
-            if (found := self._nearest(event.position())) and found[0] == "category":
-                self.category_picked.emit(found[1])
-            elif found:
-                self.picked.emit(*found)
-            else:
-                self.cleared.emit()
+            self._click(event.position())
         elif self._draws_lasso:
-            outline = Path([self._point_at(place) for place in trail])
+            outline = Path([self.point_at(place) for place in trail])
             inside = outline.contains_points(self.drawn.docs.to_numpy())
             self.lassoed.emit(self.drawn.docs.index[inside].tolist())
         self.update()
@@ -218,8 +208,34 @@ class MapView(FigureView):
                 painter.setBrush(colour)
                 painter.drawPolygon(self._trail)
 
+    def _blank_copy(self) -> Self:
+        copy = type(self)()
+        copy._painter, copy._view = self._painter, self._view
+        copy._marks, copy._highlighted = self._marks, self._highlighted
+        return copy
+
+    def _overlay(self) -> Sequence[Any]:
+        return [] if self.drawn is None else self.drawn.overlay
+
+    def _draw_overlay(self) -> None:
+        for artist in self._overlay():
+            self.ax.draw_artist(artist)
+        self.update()
+
+    def _click(self, place: QPointF) -> None:
+        found = self._nearest(place)
+        if found is None:
+            self.cleared.emit()
+            return
+        kind, name = found
+        if kind == "category":
+            self.category_picked.emit(name)
+        else:
+            self.picked.emit(kind, name)
+
     def _hover(self, event: QMouseEvent) -> None:
-        if (found := self._nearest(event.position())) == self.hovered:
+        found = self._nearest(event.position())
+        if found == self.hovered:
             return
         self.hovered = found
         self.setCursor(Qt.CursorShape.PointingHandCursor if found else Qt.CursorShape.ArrowCursor)
@@ -227,29 +243,29 @@ class MapView(FigureView):
         QToolTip.showText(event.globalPosition().toPoint(), text, self)
 
     def _nearest(self, place: QPointF) -> tuple[str, Any] | None:
+        """The kind and the name of what is at a place: a written name, or else a point in reach."""
         if self.drawn is None:
             return None
         pixel = np.array(self.mouseEventCoords(place))  # type: ignore[no-untyped-call]
-        if (placed := self.drawn.names.named_at(pixel)) and placed.kind != "query":
-            return placed.kind, placed.name
-        regions = self.drawn.regions if isinstance(self.drawn, DocumentMap) else None
-        if regions is not None and (category := regions.named_at(pixel)) is not None:
-            return "category", category
-        centre = self._point_at(place)
-        per_pixel = np.abs(self._point_at(place + QPointF(1, 1)) - centre)
-        best, best_distance = None, float(_REACH**2)
+        written = self.drawn.names.named_at(pixel)
+        if written is not None and written.kind != "query":
+            return written.kind, written.name
+        if isinstance(self.drawn, DocumentMap) and self.drawn.regions is not None:
+            category = self.drawn.regions.named_at(pixel)
+            if category is not None:
+                return "category", category
+        centre = self.point_at(place)
+        per_pixel = np.abs(self.point_at(place + QPointF(1, 1)) - centre)
+        nearest, least = None, float(_HOVER_PIXELS**2)
         for kind, points in (("document", self.drawn.docs), ("term", self.drawn.terms)):
             x, y = points.to_numpy().T
-            distances = ((x - centre[0]) / per_pixel[0]) ** 2 + (
-                (y - centre[1]) / per_pixel[1]
-            ) ** 2
-            if len(points) and distances.min() < best_distance:
-                best, best_distance = (kind, points.index[distances.argmin()]), distances.min()
-        return best
-
-    def _point_at(self, place: QPointF) -> np.ndarray:
-        pixel = self.mouseEventCoords(place)  # type: ignore[no-untyped-call]
-        return self.ax.transData.inverted().transform(pixel)
+            across = (x - centre[0]) / per_pixel[0]
+            up = (y - centre[1]) / per_pixel[1]
+            squares = across**2 + up**2
+            if len(points) and squares.min() < least:
+                nearest = kind, points.index[squares.argmin()]
+                least = squares.min()
+        return nearest
 
     def _limits(self) -> np.ndarray:
         return np.array([self.ax.get_xlim(), self.ax.get_ylim()])
@@ -265,16 +281,22 @@ class MapView(FigureView):
             self.ax.set(xlim=across, ylim=up)
 
     def _fit(self) -> None:
-        """Fixed margins: a layout engine would double the time of a redraw, and jump on zoom."""
+        """Set fixed margins. A layout engine would double a redraw's time, and jump on a zoom."""
         em = self.ax.xaxis.label.get_fontsize() * self.figure.dpi / 72  # type: ignore[operator]
-        width, height = self.figure.bbox.size
-        left, bottom = 2.0, 1.6 * em if self.ax.get_xlabel() else 2.0
+        left = bottom = 2.0
         if self.ax.get_ylabel():
             left, bottom = 4.8 * em, 3.2 * em
-        right, top = 0.5 * em, 1.8 * em if self.ax.get_title("left") else 0.5 * em
-        if self.drawn is not None and (key := self.drawn.key) is not None:
-            size = key.get_window_extent()
-            right, top = (2 * right + size.width, top) if key.beside else (right, top + size.height)
-        room = max(width - left - right, 1), max(height - bottom - top, 1)
-        self.ax.set_position((left / width, bottom / height, room[0] / width, room[1] / height))
+        elif self.ax.get_xlabel():
+            bottom = 1.6 * em
+        right = 0.5 * em
+        top = 1.8 * em if self.ax.get_title("left") else 0.5 * em
+        key = None if self.drawn is None else self.drawn.key
+        if key is not None and key.beside:
+            right = 2 * right + key.get_window_extent().width
+        elif key is not None:
+            top += key.get_window_extent().height
+        width, height = self.figure.bbox.size
+        across = max(width - left - right, 1)
+        up = max(height - bottom - top, 1)
+        self.ax.set_position((left / width, bottom / height, across / width, up / height))
         self._set_limits()

@@ -1,7 +1,8 @@
 """The user's table, in which rows are selected and labels are corrected in place."""
 
-from collections.abc import Callable, Container, Sequence
-from typing import Any
+from collections import Counter
+from collections.abc import Callable, Container
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,157 +11,64 @@ from PySide6.QtCore import (
     QItemSelection,
     QItemSelectionModel,
     QPoint,
+    QSignalBlocker,
     Qt,
     Signal,
 )
 from PySide6.QtGui import QColor, QKeyEvent, QTextLayout, QTextOption
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QLineEdit,
-    QPushButton,
-    QSizePolicy,
-    QStyle,
-    QStyledItemDelegate,
-    QWidget,
-)
+from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QStyle, QStyledItemDelegate, QWidget
 
 import lsa_port as lp
 from lsa_port_gui import theme
 from lsa_port_gui.model.sheet import Column, Sheet
-from lsa_port_gui.widgets.basics import button, caption, clear, row, tooltip
+from lsa_port_gui.widgets.basics import tooltip
 from lsa_port_gui.widgets.documents import position_at
 from lsa_port_gui.widgets.fields import LabelField
 from lsa_port_gui.widgets.tables import LEFT, RIGHT, Role, Table, selected_rows
 
-# GATHERED from widgets.filter_bar: The conditions of the filter in use, each of which can be
-# taken off.
-
-
-class FilterBar(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.chips: list[QPushButton] = []
-        self.setLayout(layout := row(spacing=4))
-        self._row = layout
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-
-    def show_conditions(self, conditions: list[tuple[str, Callable[[], object]]]) -> None:
-        """Each in words, with the action that takes it off."""
-        clear(self._row)
-        self.chips = [
-            button(f"{caption(words)}  ✕", remove, tip=f"{words}\nClick to take it off.")
-            for words, remove in conditions
-        ]
-        for chip in self.chips:
-            chip.setCheckable(True)
-            chip.setChecked(True)
-            chip.clicked.connect(lambda _=False, chip=chip: chip.setChecked(True))
-            chip.setMinimumWidth(40)
-            self._row.addWidget(chip)
-        self._row.addStretch(1)
-
-
 _LONGEST_SHOWN = 400
-# Keeps a number from running into a text on its right.
+# This keeps a number from running into a text on its right.
 _GAP = "\N{NO-BREAK SPACE}" * 2
 _ROWS_MEASURED = 40
-# In heights of a line, so that they grow with the text.
-_NARROWEST_LABEL, _WIDEST_COLUMN, _NARROWEST_TEXT = 6, 11, 28
+# These widths are in heights of a line, so that they grow with the text.
+_NARROWEST = {"code": 6, "text": 28}
+_WIDEST_COLUMN = 11
+# Qt's time to select rows grows with the square of the number of separate runs.
+_MOST_SELECTED_RUNS = 200
 _TIPS = {
     "code": "Labels by hand are in blue. Double-click one to change it.",
     "result": "A result, and no part of your table.",
 }
 
 
-class _Model(QAbstractTableModel):
-    typed = Signal(int, int, str)
+class _Selection(NamedTuple):
+    """The selected documents, and the document and heading of the current cell.
 
-    def __init__(self, sheet: Sheet | None, editable: Container[Any] = ()) -> None:
-        super().__init__()
-        self.sheet, self.editable = sheet, editable
-        self.columns: list[Column] = sheet.columns if sheet else []
-        self.rows = np.empty(0, int)
+    Documents are given by their positions in the study. Without a current cell, that is -1.
+    """
 
-    def rowCount(self, parent: Any = None) -> int:
-        return len(self.rows)
-
-    def columnCount(self, parent: Any = None) -> int:
-        return len(self.columns)
-
-    def flags(self, index: Any) -> Qt.ItemFlag:
-        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        return flags | Qt.ItemFlag.ItemIsEditable if self.is_editable(index.column()) else flags
-
-    def is_editable(self, at: int) -> bool:
-        return (
-            self.columns[at].kind in ("own", "code") and self.columns[at].heading in self.editable
-        )
-
-    def data(self, index: Any, role: int = Role.DisplayRole) -> Any:
-        column = self.columns[index.column()]
-        if role == Role.TextAlignmentRole:
-            return RIGHT if column.is_number else LEFT
-        if role == Role.ForegroundRole and self.sheet is not None:
-            if self.sheet.is_by_hand(column, self.rows[index.row()]):
-                return QColor(theme.current().accent)
-            return QColor(theme.current().muted) if column.kind == "result" else None
-        if role not in (Role.DisplayRole, Role.EditRole, Role.ToolTipRole):
-            return None
-        text = column.text(self.rows[index.row()])
-        if role == Role.EditRole:
-            return text
-        text = lp.one_line(text[:_LONGEST_SHOWN])
-        return tooltip(text) if role == Role.ToolTipRole else text + _GAP * column.is_number
-
-    def setData(self, index: Any, value: Any, role: int = Role.EditRole) -> bool:
-        if value != self.data(index, Role.EditRole):
-            self.typed.emit(self.rows[index.row()], index.column(), value)
-        return False
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if orientation == Qt.Orientation.Vertical:
-            if self.sheet is None or section >= len(self.rows) or role != Role.DisplayRole:
-                return None
-            return lp.plot.shorten(self.sheet.names.text(self.rows[section]), 24)
-        if section >= len(self.columns):
-            return None
-        column = self.columns[section]
-        if role == Role.TextAlignmentRole:
-            return RIGHT if column.is_number else LEFT
-        if role == Role.ToolTipRole:
-            return tooltip(f"{column.heading}\n{_TIPS.get(column.kind, '')}".strip())
-        return lp.plot.shorten(column.heading, 40) if role == Role.DisplayRole else None
-
-
-class _LabelEditor(QStyledItemDelegate):
-    def __init__(self, view: "SheetView") -> None:
-        super().__init__(view)
-        self._view = view
-
-    def createEditor(self, parent: QWidget, option: Any, index: Any) -> QWidget:
-        field = LabelField(parent)
-        field.offer(self._view.labels_of(self._view.columns[index.column()].heading))
-        return field
-
-    def setEditorData(self, editor: Any, index: Any) -> None:
-        # Qt sets it again whenever the table changes, which would wipe out what is being typed.
-        if isinstance(editor, QLineEdit) and not editor.isModified():
-            super().setEditorData(editor, index)
+    selected: np.ndarray
+    current: int = -1
+    heading: Any = None
 
 
 class SheetView(Table):
-    """Only the rows on screen are read. ``typed`` gives a document, a heading and the new text."""
+    """Only the rows on screen are read.
+
+    ``typed`` gives a document, a heading and the new text, and ``cleared`` documents and a heading.
+    ``count_labels`` gives the labels of a column, for the editor to complete.
+    """
 
     picked = Signal(str)
     selection_changed = Signal()
     typed = Signal(str, object, str)
     cleared = Signal(object, object)
-    _model: _Model
+    _model: "_Model"
 
-    def __init__(self, labels_of: Callable[[Any], Sequence[str]]) -> None:
+    def __init__(self, count_labels: Callable[[Any], Counter[str]]) -> None:
         super().__init__()
-        self.labels_of = labels_of
-        self._shown = np.empty(0, int)
+        self.count_labels = count_labels
+        self._unsorted_rows = np.empty(0, int)
         self._widths: list[int] = []
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setItemDelegate(_LabelEditor(self))
@@ -172,7 +80,7 @@ class SheetView(Table):
         # Otherwise a click on a heading would also select its column, and so every row.
         header.sectionPressed.disconnect()
         header.sectionEntered.disconnect()
-        header.sortIndicatorChanged.connect(lambda: self._arrange(self._sorted()))
+        header.sortIndicatorChanged.connect(lambda: self._sort())
         self.verticalHeader().setHighlightSections(False)
         self.verticalHeader().setResizeContentsPrecision(0)
 
@@ -215,34 +123,27 @@ class SheetView(Table):
 
     def show_sheet(self, sheet: Sheet, rows: np.ndarray, editable: Container[Any]) -> None:
         """While the same rows are on show they keep their places, even if a label has changed."""
-        old, header = self._model, self.horizontalHeader()
-        is_same_data = old.sheet is not None and old.sheet.names is sheet.names
-        is_in_place = is_same_data and np.array_equal(rows, self._shown)
-        before, now = ([each.heading for each in c] for c in (old.columns, sheet.columns))
-        self._shown = rows
-        if is_same_data and before == now:
-            old.sheet, old.columns, old.editable = sheet, sheet.columns, editable
-            self.viewport().update() if is_in_place else self._arrange(self._sorted())
-            return
-        marks, scrolled = self._marks() if is_same_data else None, self.verticalScrollBar().value()
-        at, direction = header.sortIndicatorSection(), header.sortIndicatorOrder()
-        is_sorted = 0 <= at < len(before) and before[at] in now
-        model = _Model(sheet, editable)
-        model.rows = old.rows if is_in_place else rows
-        model.typed.connect(self._tell_typed)
-        self._replace_model(model)
-        self.selectionModel().selectionChanged.connect(lambda: self.selection_changed.emit())
-        header.blockSignals(True)
-        header.setSortIndicator(now.index(before[at]) if is_sorted else -1, direction)
-        header.blockSignals(False)
-        if is_sorted and not is_in_place:
-            self._arrange(self._sorted())
-        if marks is not None:
+        model = self._model
+        is_same_data = model.sheet is not None and model.sheet.names is sheet.names
+        has_same_rows = is_same_data and np.array_equal(rows, self._unsorted_rows)
+        self._unsorted_rows = rows
+        old_headings = _headings(model.columns)
+        if not is_same_data:
+            self._show_other_columns(sheet, editable, has_same_rows)
+        elif old_headings == _headings(sheet.columns):
+            model.sheet, model.columns, model.editable = sheet, sheet.columns, editable
+            if has_same_rows:
+                self.viewport().update()
+            else:
+                self._sort()
+        else:
+            selection, scrolled = self._selection(), self.verticalScrollBar().value()
+            self._show_other_columns(sheet, editable, has_same_rows)
             # After the first correction in a column, the work goes on in its copy.
-            copies = {
-                own: name for name, own in sheet.study.coded_columns.items() if name not in before
-            }
-            self._mark(*marks[:2], copies.get(marks[2], marks[2]))
+            coded = sheet.study.coded_columns
+            new_copies = {own: name for name, own in coded.items() if name not in old_headings}
+            heading = new_copies.get(selection.heading, selection.heading)
+            self._select(selection._replace(heading=heading))
             self.updateGeometries()
             self.verticalScrollBar().setValue(scrolled)
 
@@ -265,11 +166,29 @@ class SheetView(Table):
             super().keyPressEvent(event)
 
     def keyboardSearch(self, search: str) -> None:
-        """Qt would read every row for it. The field above the table finds rows."""
+        """Do nothing, since Qt would read every row. The field above the table finds rows."""
 
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)
-        self._give_the_text_the_rest()
+        self._stretch_text_column()
+
+    def _show_other_columns(self, sheet: Sheet, editable: Container[Any], keeps_rows: bool) -> None:
+        """Take a new model, sorted by the same column if that is still there."""
+        header = self.horizontalHeader()
+        old_headings, headings = _headings(self.columns), _headings(sheet.columns)
+        at, direction = header.sortIndicatorSection(), header.sortIndicatorOrder()
+        is_sorted = 0 <= at < len(old_headings) and old_headings[at] in headings
+        model = _Model(sheet, editable)
+        model.rows = self._model.rows if keeps_rows else self._unsorted_rows
+        model.typed.connect(self._tell_typed)
+        self._replace_model(model)
+        self.selectionModel().selectionChanged.connect(lambda: self.selection_changed.emit())
+        with QSignalBlocker(header):
+            header.setSortIndicator(
+                headings.index(old_headings[at]) if is_sorted else -1, direction
+            )
+        if is_sorted and not keeps_rows:
+            self._sort()
 
     def _names_at(self, rows: np.ndarray) -> pd.Index:
         sheet = self._model.sheet
@@ -278,43 +197,44 @@ class SheetView(Table):
     def _tell_typed(self, row: int, column: int, text: str) -> None:
         self.typed.emit(self._names_at(np.array([row]))[0], self.columns[column].heading, text)
 
-    def _sorted(self) -> np.ndarray:
-        header, sheet = self.horizontalHeader(), self._model.sheet
-        if sheet is None or not 0 <= (at := header.sortIndicatorSection()) < len(self.columns):
-            return self._shown
-        is_rising = header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder
-        return sheet.in_order(self._shown, at, is_rising)
-
-    def _arrange(self, rows: np.ndarray) -> None:
-        marks, is_part = self._marks(), np.isin(rows, self._model.rows).all()
-        is_thinned = is_part and len(rows) < len(self._model.rows) and len(marks[0])
-        self._model.beginResetModel()
-        self._model.rows = rows
-        self._model.endResetModel()
-        self._mark(*marks)
-        if not is_thinned:
+    def _sort(self) -> None:
+        """Show the rows in the order that the headings indicate, and keep the selection."""
+        model, header = self._model, self.horizontalHeader()
+        rows, at = self._unsorted_rows, header.sortIndicatorSection()
+        if model.sheet is not None and 0 <= at < len(self.columns):
+            is_rising = header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder
+            rows = model.sheet.in_order(rows, at, is_rising)
+        selection = self._selection()
+        only_loses_rows = len(rows) < len(model.rows) and np.isin(rows, model.rows).all()
+        model.beginResetModel()
+        model.rows = rows
+        model.endResetModel()
+        self._select(selection)
+        # When rows drop out of a list that the user is working through, the place is kept.
+        if not (only_loses_rows and len(selection.selected)):
             self.scrollToTop()
 
-    def _marks(self) -> tuple[np.ndarray, int, Any]:
-        """The selected documents, and the document and the heading of the current cell."""
+    def _selection(self) -> _Selection:
         rows, current = self._model.rows, self.currentIndex()
+        selected = rows[selected_rows(self)]
         if not current.isValid():
-            return rows[selected_rows(self)], -1, None
-        heading = self.columns[current.column()].heading
-        return rows[selected_rows(self)], rows[current.row()], heading
+            return _Selection(selected)
+        return _Selection(selected, rows[current.row()], self.columns[current.column()].heading)
 
-    def _mark(self, selected: np.ndarray, current: int, heading: Any) -> None:
+    def _select(self, wanted: _Selection) -> None:
         model, flag = self._model, QItemSelectionModel.SelectionFlag
-        edges = np.flatnonzero(np.diff(np.isin(model.rows, selected), prepend=False, append=False))
+        is_selected = np.isin(model.rows, wanted.selected)
+        runs = np.flatnonzero(np.diff(is_selected, prepend=False, append=False)).reshape(-1, 2)
         selection = QItemSelection()
-        # Qt's time grows with the square of the number of separate runs.
-        for start, end in edges.reshape(-1, 2).tolist() if len(edges) <= 400 else []:
-            selection.select(model.index(start, 0), model.index(end - 1, len(self.columns) - 1))
-        columns = [at for at, each in enumerate(self.columns) if each.heading == heading]
-        for position in np.flatnonzero(model.rows == current).tolist():
+        if len(runs) <= _MOST_SELECTED_RUNS:
+            for start, end in runs.tolist():
+                selection.select(model.index(start, 0), model.index(end - 1, len(self.columns) - 1))
+        current_rows = np.flatnonzero(model.rows == wanted.current).tolist()
+        if current_rows:
+            headings = _headings(self.columns)
+            at = headings.index(wanted.heading) if wanted.heading in headings else 0
             self.setAutoScroll(False)
-            index = model.index(position, next(iter(columns), 0))
-            self.selectionModel().setCurrentIndex(index, flag.NoUpdate)
+            self.selectionModel().setCurrentIndex(model.index(current_rows[0], at), flag.NoUpdate)
             self.setAutoScroll(True)
         self.selectionModel().select(selection, flag.ClearAndSelect)
         self.selection_changed.emit()
@@ -322,27 +242,108 @@ class SheetView(Table):
     def _measure(self) -> None:
         super()._measure()
         model, metrics = self._model, self.fontMetrics()
-        sample = np.linspace(
-            0, len(model.rows) - 1, min(len(model.rows), _ROWS_MEASURED), dtype=int
-        )
+        count = len(model.rows)
+        sample = np.linspace(0, count - 1, min(count, _ROWS_MEASURED), dtype=int).tolist()
         self._widths = []
         for at, column in enumerate(self.columns):
-            texts = [model.data(model.index(row, at)) for row in sample.tolist()]
-            width = max(map(metrics.horizontalAdvance, texts), default=0) + 14
+            texts = [model.data(model.index(row, at)) for row in sample]
+            cells = max(map(metrics.horizontalAdvance, texts), default=0) + 14
             title = metrics.horizontalAdvance(model.headerData(at, Qt.Orientation.Horizontal)) + 30
-            least = {"code": _NARROWEST_LABEL, "text": _NARROWEST_TEXT}.get(column.kind, 0)
-            width = min(max(width, title), _WIDEST_COLUMN * metrics.height())
-            self.setColumnWidth(at, max(width, least * metrics.height()))
+            width = min(max(cells, title), _WIDEST_COLUMN * metrics.height())
+            self.setColumnWidth(at, max(width, _NARROWEST.get(column.kind, 0) * metrics.height()))
             self._widths.append(self.columnWidth(at))
-        self._give_the_text_the_rest()
+        self._stretch_text_column()
 
-    def _give_the_text_the_rest(self) -> None:
+    def _stretch_text_column(self) -> None:
         texts = [at for at, column in enumerate(self.columns) if column.kind == "text"]
-        spare = max(self.viewport().width() - sum(self._widths), 0)
         # Qt also resizes the view while it takes a new model, before that is measured.
-        for at in texts[-1:] if len(self._widths) == len(self.columns) else []:
-            self.setColumnWidth(at, self._widths[at] + spare)
+        if texts and len(self._widths) == len(self.columns):
+            spare = max(self.viewport().width() - sum(self._widths), 0)
+            self.setColumnWidth(texts[-1], self._widths[texts[-1]] + spare)
 
     def _part(self, rows: np.ndarray, columns: np.ndarray) -> pd.DataFrame:
         sheet = self._model.sheet
         return pd.DataFrame() if sheet is None else sheet.table(self._model.rows[rows])
+
+
+class _Model(QAbstractTableModel):
+    """``rows`` are the positions in the study of the documents on show, in their order."""
+
+    typed = Signal(int, int, str)
+
+    def __init__(self, sheet: Sheet | None, editable: Container[Any] = ()) -> None:
+        super().__init__()
+        self.sheet, self.editable = sheet, editable
+        self.columns: list[Column] = sheet.columns if sheet else []
+        self.rows = np.empty(0, int)
+
+    def rowCount(self, parent: Any = None) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Any = None) -> int:
+        return len(self.columns)
+
+    def flags(self, index: Any) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        return flags | Qt.ItemFlag.ItemIsEditable if self.is_editable(index.column()) else flags
+
+    def is_editable(self, at: int) -> bool:
+        column = self.columns[at]
+        return column.kind in ("own", "code") and column.heading in self.editable
+
+    def data(self, index: Any, role: int = Role.DisplayRole) -> Any:
+        column = self.columns[index.column()]
+        if role == Role.TextAlignmentRole:
+            return RIGHT if column.is_number else LEFT
+        if role == Role.ForegroundRole and self.sheet is not None:
+            if self.sheet.is_by_hand(column, self.rows[index.row()]):
+                return QColor(theme.current().accent)
+            return QColor(theme.current().muted) if column.kind == "result" else None
+        if role not in (Role.DisplayRole, Role.EditRole, Role.ToolTipRole):
+            return None
+        text = column.text(self.rows[index.row()])
+        if role == Role.EditRole:
+            return text
+        text = lp.one_line(text[:_LONGEST_SHOWN])
+        if role == Role.ToolTipRole:
+            return tooltip(text)
+        return text + _GAP if column.is_number else text
+
+    def setData(self, index: Any, value: Any, role: int = Role.EditRole) -> bool:
+        if value != self.data(index, Role.EditRole):
+            self.typed.emit(self.rows[index.row()], index.column(), value)
+        return False
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            if self.sheet is None or section >= len(self.rows) or role != Role.DisplayRole:
+                return None
+            return lp.plot.shorten(self.sheet.names.text(self.rows[section]), 24)
+        if section >= len(self.columns):
+            return None
+        column = self.columns[section]
+        if role == Role.TextAlignmentRole:
+            return RIGHT if column.is_number else LEFT
+        if role == Role.ToolTipRole:
+            return tooltip(f"{column.heading}\n{_TIPS.get(column.kind, '')}".strip())
+        return lp.plot.shorten(column.heading, 40) if role == Role.DisplayRole else None
+
+
+class _LabelEditor(QStyledItemDelegate):
+    def __init__(self, view: SheetView) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def createEditor(self, parent: QWidget, option: Any, index: Any) -> QWidget:
+        field = LabelField(parent)
+        field.offer(self._view.count_labels(self._view.columns[index.column()].heading))
+        return field
+
+    def setEditorData(self, editor: Any, index: Any) -> None:
+        # Qt sets it again whenever the table changes, which would wipe out what is being typed.
+        if isinstance(editor, QLineEdit) and not editor.isModified():
+            super().setEditorData(editor, index)
+
+
+def _headings(columns: list[Column]) -> list[Any]:
+    return [column.heading for column in columns]

@@ -1,5 +1,6 @@
-"""Tests classifiers, and puts the runs side by side."""
+"""Tests classifiers, puts the runs side by side, and looks into the chosen one."""
 
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -15,6 +16,7 @@ from lsa_port_gui.model.classifying import (
     Evaluate,
     Train,
     baseline_note,
+    class_probabilities,
     comparison,
     differences,
     full_name,
@@ -24,159 +26,23 @@ from lsa_port_gui.model.classifying import (
 )
 from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.state import State
-from lsa_port_gui.pages.page import Page, lack_of_labels
+from lsa_port_gui.pages.page import Page
 from lsa_port_gui.widgets.basics import (
     STRETCH,
     Card,
-    Choice,
-    Number,
     Tabs,
+    box,
     button,
     column,
     label,
     row,
+    show_if_any,
     split,
 )
 from lsa_port_gui.widgets.documents import DocumentList
-from lsa_port_gui.widgets.fields import Editor
+from lsa_port_gui.widgets.fields import Choice, Editor, Number
 from lsa_port_gui.widgets.figure import FigureView
 from lsa_port_gui.widgets.tables import FrameView
-
-# GATHERED from pages.run_details: Three looks at one classifier run: its mistakes, its curves,
-# and a text to try it on.
-
-
-class Mistakes(QWidget):
-    def __init__(self, page: Page) -> None:
-        super().__init__()
-        self._page = page
-        self._cell: tuple[Any, Any] | None = None
-        self.figure, self.documents = FigureView(), DocumentList()
-        self.figure.pressed.connect(self._open_cell)
-        self.figure_card = Card(
-            "Confusion matrix", self.figure, tip="Click a cell to see its documents."
-        )
-        self.documents_card = Card("", self.documents)
-        reading = split(
-            "mistakes-side", {self.documents_card: 3, page.reader(self.documents): 2}, True
-        )
-        self.setLayout(column(split("mistakes", {self.figure_card: 3, reading: 2})))
-
-    def show_run(self, state: State, run: Run) -> None:
-        result = self._page.result(Evaluate(run), self.figure_card, self.documents_card)
-        if result is None:
-            return
-        if self._page.is_new("confusion", result):
-            self._cell = None
-            self.figure.plot(lambda ax: lp.plot.confusion_matrix(result, ax))
-        if not self._page.is_new("cell", result, self._cell):
-            return
-        rows = result.documents(*self._cell) if self._cell else result.misclassified
-        title = "misclassified"
-        if self._cell:
-            given, true = self._cell
-            title = f"{true} of {given}" if result.multi_label else f"{true}, classed as {given}"
-
-        def note(name: str) -> str:
-            sides = (label_text(rows.at[name, side]) for side in ("true", "predicted"))
-            return " → ".join(side or "no label" for side in sides)
-
-        self.documents.show_listing(Listing(state, rows[[]], note=note))
-        self.documents_card.show_content(f"{len(rows):,} {title}")
-
-    def _open_cell(self, x: float, y: float) -> None:
-        table = self.figure.drawn
-        if 0 <= round(y) < len(table) and 0 <= round(x) < table.shape[1]:
-            self._cell = table.index[round(y)], table.columns[round(x)]
-            self._page.refresh()
-
-
-class Curves(QWidget):
-    def __init__(self, page: Page) -> None:
-        super().__init__()
-        self._page = page
-        self.figure, self.table = FigureView(), FrameView(stretch=-1)
-        self.over = {
-            over: button(text, lambda over=over: page.chooser("curve")(over), "link")  # type: ignore[misc]
-            for over, text in (("terms", "Against the number of terms"), ("k", "Against k"))
-        }
-        self.figure_card, self.table_card = (
-            Card("Score", self.figure, *self.over.values()),
-            Card("Values", self.table),
-        )
-        self.setLayout(column(split("curves", {self.figure_card: 3, self.table_card: 2})))
-
-    def show_run(self, state: State, run: Run) -> None:
-        over = state.choices.classify.curve
-        self.over["k"].setEnabled(run.method not in BAYES)
-        self.table_card.setVisible(over is not None)
-        if over is None:
-            advice = "Repeat the run with more and more terms, or with more and more dimensions."
-            self.figure_card.say(
-                advice, "Draw the curve", lambda: self._page.chooser("curve")("terms")
-            )
-            return
-        curve = self._page.result(Curve(run, over), self.figure_card, self.table_card)
-        if curve is not None and self._page.is_new("curve", curve):
-            self.figure.numbers = curve
-            self.figure.plot(lambda ax: lp.plot.score_curve(curve, ax, measure="macro_f"))
-            self.table.show_table(readable(curve))
-
-
-class Trial(QWidget):
-    def __init__(self, page: Page) -> None:
-        super().__init__()
-        self._page = page
-        self._label: object = None
-        self.editor = Editor("Type or paste a text, and see which class it gets.")
-        self.editor.edited.connect(page.chooser("text"))
-        self.chances, self.reasons = FrameView(), FrameView()
-        self.chances.picked.connect(self._explain)
-        self.chances_card = Card(
-            "Probabilities", self.chances, tip="Click a class to see the reasons."
-        )
-        self.reasons_card = Card("Why", self.reasons)
-        panes = {
-            Card("Text", self.editor): 4,
-            self.chances_card: 3,
-            self.reasons_card: 4,
-        }
-        self.setLayout(column(split("trial", panes)))
-
-    def show_run(self, state: State, run: Run) -> None:
-        text, cards = state.choices.classify.text, (self.chances_card, self.reasons_card)
-        self.editor.show_value(text)
-        if (model := self._page.result(Train(run), *cards)) is None:
-            return
-        with lp.collected_warnings():
-            if self._page.is_new("chances", model, text):
-                self._label = None
-                chances = model.predict_proba(text).iloc[0].dropna()
-                chances = chances.sort_values(ascending=False, kind="stable")
-                self.chances.show_table(pd.DataFrame({"probability": chances}).rename_axis("class"))
-            if self.chances.table().empty or not text.strip():
-                why = model.encoder.read(text).reason or "Punctuation alone says too little."
-                self.reasons_card.show_content("Why", "")
-                self.chances_card.say(
-                    f"No label. {why}" if text.strip() else "Type a text on the left."
-                )
-                self.reasons_card.say("The terms that decide will be listed here.")
-                return
-            if self._page.is_new("reasons", model, text, self._label):
-                self._show_reasons(model.explain(text, self._label, top=25))
-
-    def _show_reasons(self, reasons: pd.DataFrame) -> None:
-        chosen, rival = reasons.attrs["label"], reasons.attrs["rival"]
-        self.reasons.show_table(reasons)
-        against = "against it" if rival is None else f"for {rival}"
-        self.reasons_card.show_content(
-            f"Why {chosen}", f"Above 0 speaks for {chosen}, below 0 {against}"
-        )
-
-    def _explain(self, label: object) -> None:
-        self._label = label
-        self._page.refresh()
-
 
 _TESTS = {5: "5 folds", 10: "10 folds", None: f"Test on {TEST_SHARE:.0%}"}
 _TIPS = {
@@ -192,21 +58,76 @@ _TIPS = {
 
 
 class ClassifyPage(Page):
-    name, title = "classify", "Classify"
+    name = "classify"
+    title = "Classify"
     tip = "How well the labels can be predicted from the texts; then label new ones."
+    needs_labels = True
 
     def build(self) -> QLayout:
+        controls = self._build_controls()
+        self.runs = FrameView(tips=_TIPS, stretch=1)
+        self.runs.picked.connect(lambda number: self.chooser("current")(int(number) - 1))
+        self.remove = button("Remove", self._remove, "link", "Take the chosen run off the list.")
+        self.restore = button(
+            "Use its settings", self._restore, "link", "Set the study as it was for this run."
+        )
+        self.runs_card = Card("Runs", self.runs, self.restore, self.remove)
+        self.classes = FrameView(2, _TIPS)
+        self.classes_card = Card("Classes", self.classes)
+        self.shortfall = label(wrap=True)
+        self.shortfall.setContentsMargins(10, 0, 10, 0)
+        tables = split("classify-top", {self.runs_card: 3, self.classes_card: 2})
+        top = column(tables, self.shortfall, spacing=4)
+        top.setStretch(0, 1)
+
+        self.mistakes = _Mistakes(self)
+        self.curves = _Curves(self)
+        self.trial = _TextTrial(self)
+        self.details = Tabs(
+            {"Confusion": self.mistakes, "Curves": self.curves, "Try a text": self.trial}
+        )
+        self.details.changed.connect(self.refresh)
+        return column(controls, split("classify", {box(top): 34, self.details: 66}, vertical=True))
+
+    def show_state(self, state: State) -> None:
+        run, kept = state.choices.classify.run, state.settings.best_terms
+        score = state.settings.selection if kept else None
+        if self.is_new("selection", kept, score, state.counts):
+            self.selection.show_value(score)
+            self.count.show_value(kept or usual_selection(state))
+        self._show_controls()
+        self.remove.setEnabled(run is not None)
+        self.label_file.setEnabled(run is not None)
+        self.restore.setVisible(run is not None and bool(differences(run, state)))
+        self.details.setVisible(run is not None)
+        self.classes_card.setVisible(run is not None)
+        if run is None:
+            show_if_any(self.shortfall, "")
+            self.runs_card.show_empty(
+                "Choose a method above and press Run. Each run is added here, so that you can "
+                "compare methods, with and without term selection or LSA."
+            )
+            return
+        self._show_runs(state, run)
+        result = self.result(Evaluate(run), self.classes_card)
+        if result is not None and self.is_new("classes", result):
+            scores = result.per_class.rename(columns={"f": "F"})
+            self.classes.show_table(scores.rename_axis("class"))
+        self.details.set_note(full_name(run, state))
+        self.details.current.show_run(state, run)
+
+    def _build_controls(self) -> QLayout:
         self.method = Choice(
             METHODS, "Wording is an SVM on terms, their pairs and their letters, and mostly best."
+        )
+        self.method.picked.connect(lambda: self._show_controls())
+        self.in_space = Choice(
+            {False: "on terms", True: "on LSA"}, "LSA coordinates have the current k."
         )
         self.alpha = Choice(
             {None: "α tuned", 1: "α = 1"},
             "The smoothing: chosen on the training part of each fold, or the textbook's.",
         )
-        self.in_space = Choice(
-            {False: "on terms", True: "on LSA"}, "LSA coordinates have the current k."
-        )
-        self.method.picked.connect(lambda: self._show_controls())
         self.selection = Choice(
             {None: "All terms"} | {score: f"Best by {name}" for score, name in SCORES.items()},
             "The terms are chosen anew on the training part of each fold.",
@@ -218,74 +139,23 @@ class ClassifyPage(Page):
         self.label_file = button(
             "Label a file…", self._label_file, tip="Predict the classes of other texts."
         )
+        options = self.method, self.in_space, self.alpha, self.selection, self.count, self.test
+        return row(*options, self.start, STRETCH, self.label_file)
 
-        self.runs, self.classes = FrameView(tips=_TIPS, stretch=1), FrameView(2, _TIPS)
-        self.runs.picked.connect(lambda number: self.chooser("current")(int(number) - 1))
-        self.remove = button("Remove", self._remove, "link", "Take the chosen run off the list.")
-        self.restore = button(
-            "Use its settings", self._restore, "link", "Set the study as it was for this run."
-        )
-        self.runs_card, self.classes_card = (
-            Card("Runs", self.runs, self.restore, self.remove),
-            Card("Classes", self.classes),
-        )
-        self.mistakes, self.curves, self.trial = Mistakes(self), Curves(self), Trial(self)
-        self.details = Tabs(
-            {"Confusion": self.mistakes, "Curves": self.curves, "Try a text": self.trial}
-        )
-        self.details.changed.connect(self.refresh)
-        controls = row(
-            *(self.method, self.in_space, self.alpha, self.selection, self.count, self.test),
-            *(self.start, STRETCH, self.label_file),
-        )
-        self.shortfall, top = label(wrap=True), QWidget()
-        self.shortfall.setContentsMargins(10, 0, 10, 0)
-        tables = split("classify-top", {self.runs_card: 3, self.classes_card: 2})
-        top.setLayout(layout := column(tables, self.shortfall, spacing=4))
-        layout.setStretch(0, 1)
-        return column(controls, split("classify", {top: 34, self.details: 66}, vertical=True))
-
-    def obstacle(self, state: State) -> str | None:
-        return lack_of_labels(state)
-
-    def show_state(self, state: State) -> None:
-        choice, kept = state.choices.classify, state.settings.best_terms
-        score = state.settings.selection if kept else None
-        if self.is_new("selection", kept, score, state.counts):
-            self.selection.show_value(score)
-            self.count.show_value(kept or usual_selection(state))
-        self._show_controls()
-        for control in (self.remove, self.label_file):
-            control.setEnabled(choice.run is not None)
-        self.restore.setVisible(choice.run is not None and bool(differences(choice.run, state)))
-        self.details.setVisible(choice.run is not None)
-        self.classes_card.setVisible(choice.run is not None)
-        if choice.run is None:
-            self._show_shortfall("")
-            self.runs_card.lack(
-                "Choose a method above and press Run. Each run is added here, so that you can "
-                "compare methods, with and without term selection or LSA."
-            )
-            return
+    def _show_runs(self, state: State, current: Run) -> None:
+        choice = state.choices.classify
         results = {run: self.controller.outcome(Evaluate(run)).result for run in choice.runs}
-        tested = results[choice.run]
-        edited = ". All runs are tested on the present documents and codes" * bool(state.data_step)
-        self.runs_card.show_content(note="" if tested is None else baseline_note(tested) + edited)
-        self._show_shortfall("" if tested is None else shortfall_note(tested))
+        note = shortfall = ""
+        if results[current] is not None:
+            note = baseline_note(results[current])
+            if state.data_step is not None:
+                note += ". All runs are tested on the present documents and codes"
+            shortfall = shortfall_note(results[current])
+        self.runs_card.show_content(note=note)
+        show_if_any(self.shortfall, shortfall)
         if self.is_new("runs", choice.runs, choice.current, state.settings, *results.values()):
             self.runs.show_table(comparison(results, state))
             self.runs.selectRow(choice.current)
-        result = self.result(Evaluate(choice.run), self.classes_card)
-        if result is not None and self.is_new("classes", result):
-            self.classes.show_table(
-                result.per_class.rename(columns={"f": "F"}).rename_axis("class")
-            )
-        self.details.set_note(full_name(choice.run, state))
-        self.details.current.show_run(state, choice.run)
-
-    def _show_shortfall(self, text: str) -> None:
-        self.shortfall.setText(text)
-        self.shortfall.setVisible(bool(text))
 
     def _show_controls(self) -> None:
         needs_counts = self.method.value() in BAYES
@@ -329,5 +199,143 @@ class ClassifyPage(Page):
         self.controller.change(name, **differences(choice.run, self.state))
 
     def _label_file(self) -> None:
-        if (run := self.state.choices.classify.run) is not None:
+        run = self.state.choices.classify.run
+        if run is not None:
             self.controller.labelling_wanted.emit(Train(run))
+
+
+class _Mistakes(QWidget):
+    """A run's confusion matrix, and the documents of a cell or all that it got wrong."""
+
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self._page = page
+        self._cell: tuple[Any, Any] | None = None
+        self.figure = FigureView()
+        self.figure.pressed.connect(self._open_cell)
+        self.figure_card = Card(
+            "Confusion matrix", self.figure, tip="Click a cell to see its documents."
+        )
+        self.documents = DocumentList()
+        self.documents_card = Card("", self.documents)
+        reader = page.reader(self.documents)
+        reading = split("mistakes-side", {self.documents_card: 3, reader: 2}, vertical=True)
+        self.setLayout(column(split("mistakes", {self.figure_card: 3, reading: 2})))
+
+    def show_run(self, state: State, run: Run) -> None:
+        result = self._page.result(Evaluate(run), self.figure_card, self.documents_card)
+        if result is None:
+            return
+        if self._page.is_new("confusion", result):
+            self._cell = None
+            self.figure.plot(partial(lp.plot.confusion_matrix, result))
+        if self._page.is_new("cell", result, self._cell):
+            self._show_documents(state, result)
+
+    def _show_documents(self, state: State, result: lp.Evaluation) -> None:
+        if self._cell is None:
+            rows, title = result.misclassified, "misclassified"
+        else:
+            given, true = self._cell
+            rows = result.documents(given, true)
+            title = f"{true} of {given}" if result.multi_label else f"{true}, classed as {given}"
+
+        def note(name: str) -> str:
+            sides = (label_text(rows.at[name, side]) for side in ("true", "predicted"))
+            return " → ".join(side or "no label" for side in sides)
+
+        self.documents.show_listing(Listing(state, rows[[]], note=note))
+        self.documents_card.show_content(f"{len(rows):,} {title}")
+
+    def _open_cell(self, x: float, y: float) -> None:
+        table = self.figure.drawn
+        if 0 <= round(y) < len(table) and 0 <= round(x) < table.shape[1]:
+            self._cell = table.index[round(y)], table.columns[round(x)]
+            self._page.refresh()
+
+
+class _Curves(QWidget):
+    """A run's score against the number of terms, or against k."""
+
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self._page = page
+        self._choose = page.chooser("curve")
+        self.over = {
+            "terms": button("Against the number of terms", partial(self._choose, "terms"), "link"),
+            "k": button("Against k", partial(self._choose, "k"), "link"),
+        }
+        self.figure = FigureView()
+        self.figure_card = Card("Score", self.figure, *self.over.values())
+        self.table = FrameView(stretch=-1)
+        self.table_card = Card("Values", self.table)
+        self.setLayout(column(split("curves", {self.figure_card: 3, self.table_card: 2})))
+
+    def show_run(self, state: State, run: Run) -> None:
+        over = state.choices.classify.curve
+        self.over["k"].setEnabled(run.method not in BAYES)
+        self.table_card.setVisible(over is not None)
+        if over is None:
+            advice = "Repeat the run with more and more terms, or with more and more dimensions."
+            self.figure_card.say(advice, "Draw the curve", partial(self._choose, "terms"))
+            return
+        curve = self._page.result(Curve(run, over), self.figure_card, self.table_card)
+        if curve is not None and self._page.is_new("curve", curve):
+            self.figure.numbers = curve
+            self.figure.plot(partial(lp.plot.score_curve, curve, measure="macro_f"))
+            self.table.show_table(readable(curve))
+
+
+class _TextTrial(QWidget):
+    """The class that a run gives to a typed text, and the terms that decide it."""
+
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self._page = page
+        self._label: object = None
+        self.editor = Editor("Type or paste a text, and see which class it gets.")
+        self.editor.edited.connect(page.chooser("text"))
+        self.chances = FrameView()
+        self.chances.picked.connect(self._explain)
+        self.chances_card = Card(
+            "Probabilities", self.chances, tip="Click a class to see the reasons."
+        )
+        self.reasons = FrameView()
+        self.reasons_card = Card("Why", self.reasons)
+        panes = {Card("Text", self.editor): 4, self.chances_card: 3, self.reasons_card: 4}
+        self.setLayout(column(split("trial", panes)))
+
+    def show_run(self, state: State, run: Run) -> None:
+        text = state.choices.classify.text
+        self.editor.show_value(text)
+        model = self._page.result(Train(run), self.chances_card, self.reasons_card)
+        if model is None:
+            return
+        with lp.collected_warnings():
+            if self._page.is_new("chances", model, text):
+                self._label = None
+                self.chances.show_table(class_probabilities(model, text))
+            if not text.strip():
+                self._show_no_label("Type a text on the left.")
+            elif self.chances.table().empty:
+                why = model.encoder.read(text).reason or "Punctuation alone says too little."
+                self._show_no_label(f"No label. {why}")
+            elif self._page.is_new("reasons", model, text, self._label):
+                self._show_reasons(model.explain(text, self._label, top=25))
+
+    def _show_no_label(self, text: str) -> None:
+        self.chances_card.say(text)
+        self.reasons_card.show_content("Why", "")
+        self.reasons_card.say("The terms that decide will be listed here.")
+
+    def _show_reasons(self, reasons: pd.DataFrame) -> None:
+        chosen, rival = reasons.attrs["label"], reasons.attrs["rival"]
+        self.reasons.show_table(reasons)
+        against = "against it" if rival is None else f"for {rival}"
+        self.reasons_card.show_content(
+            f"Why {chosen}", f"Above 0 speaks for {chosen}, below 0 {against}"
+        )
+
+    def _explain(self, label: object) -> None:
+        self._label = label
+        self._page.refresh()

@@ -1,191 +1,46 @@
 """The user's whole table with results beside it: to find, sort, filter and label its rows."""
 
+from collections import Counter
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import QObject, QPoint, Qt, Signal
-from PySide6.QtWidgets import QLayout, QLineEdit, QMenu
+from PySide6.QtWidgets import QLayout, QLineEdit, QMenu, QPushButton, QSizePolicy, QWidget
 
 import lsa_port as lp
-from lsa_port_gui.controller import Controller
 from lsa_port_gui.dialogs.filtering import ColumnFilterDialog, SearchFilterDialog
-from lsa_port_gui.dialogs.labelling import ColumnDialog
 from lsa_port_gui.jobs import Job
 from lsa_port_gui.model import coding, filtering
 from lsa_port_gui.model.captions import counted
 from lsa_port_gui.model.exports import columns_of, results_to_show, theme_column
-from lsa_port_gui.model.sheet import FindRows, Sheet
+from lsa_port_gui.model.sheet import Column, FindRows, Sheet
 from lsa_port_gui.model.state import Rows, State
-from lsa_port_gui.pages.document_actions import ask_for_label
 from lsa_port_gui.pages.page import Page
 from lsa_port_gui.pages.term_menu import add_word_actions
 from lsa_port_gui.widgets.basics import (
     Card,
-    boxed,
+    box,
     button,
     caption,
+    clear_layout,
     column,
+    popup_menu,
     row,
-    search_as_typed,
     split,
 )
-from lsa_port_gui.widgets.documents import label_entry
-from lsa_port_gui.widgets.sheet_view import FilterBar, SheetView
-from lsa_port_gui.widgets.tables import popup_menu
-
-# GATHERED from pages.row_menus: The menus of the user's table, which filter and label its rows.
-
+from lsa_port_gui.widgets.documents import label_action_text
+from lsa_port_gui.widgets.fields import search_as_typed
+from lsa_port_gui.widgets.sheet_view import SheetView
 
 _SWITCHES = {"skip_blanks": "Leave out blank texts", "skip_repeats": "Leave out repeated texts"}
 
 
-class RowMenus(QObject):
-    """That of the Filter button, and those of a right click on a heading or a cell."""
-
-    rows_kept = Signal()
-
-    def __init__(self, controller: Controller, view: SheetView) -> None:
-        super().__init__(view)
-        self.controller, self.view = controller, view
-        self._filtering: Job | None = None
-        controller.opened.connect(lambda: controller.jobs.drop(self._filtering))
-        self.filter_menu = QMenu(view)
-        self.filter_menu.aboutToShow.connect(self._fill_filter_menu)
-        for widget, show in ((view, self._row_menu), (view.horizontalHeader(), self._heading_menu)):
-            widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-            widget.customContextMenuRequested.connect(show)
-
-    @property
-    def state(self) -> State:
-        return self.controller.state
-
-    @property
-    def _rule(self) -> lp.Filter:
-        return filtering.filter_of(self.state.rows)
-
-    def use(self, rule: lp.Filter) -> None:
-        """A filter that would leave no row is refused."""
-        controller, study = self.controller, self.state.study
-        controller.jobs.drop(self._filtering)
-        controller.began.emit()
-
-        def done(rows: Rows) -> None:
-            if self.state.study is not study:
-                self.use(rule)
-            elif rows.names:
-                controller.narrow(rows)
-            else:
-                controller.report(f"No row meets the filter: {rows.description}.")
-
-        if not rule:
-            controller.narrow(None)
-            return
-        job = Job(
-            "side",
-            lambda _: filtering.rows_picked(study, rule),
-            done,
-            controller.report,
-            "Filtering",
-        )
-        self._filtering = controller.jobs.start(job)
-
-    def _ask_for_condition(self, heading: Any) -> None:
-        self._open(ColumnFilterDialog(self.view, self.state.study, self._rule, heading))
-
-    def _open(self, dialog: ColumnFilterDialog | SearchFilterDialog) -> None:
-        dialog.chosen.connect(self.use)
-        dialog.open()
-
-    def _keep_only(self, names: pd.Index) -> None:
-        self.rows_kept.emit()
-        self.controller.show_documents(None)
-        self.use(self._rule.replace(names=names.tolist()))
-
-    def _filter_by_cell(self, heading: Any, name: str, keeps: bool) -> None:
-        """A result is no column of the table, so its rows are picked by name."""
-        study, use = self.state.study, self.use
-        if heading not in filtering.columns_to_filter(study):
-            is_alike = self.view.sheet.alike(heading, name)
-            use(filtering.within(self._rule, study.docs[is_alike == keeps]))
-            return
-        values = filtering.values_in(study, heading, name)
-        change = filtering.with_condition if keeps else filtering.without_values
-        use(change(self._rule, heading, values))
-
-    def _fill_filter_menu(self) -> None:
-        menu, rule, state = self.filter_menu, self._rule, self.state
-        menu.clear()
-        for heading in filtering.columns_to_filter(state.study):
-            menu.addAction(f"By {caption(heading)}…", partial(self._ask_for_condition, heading))
-        menu.addSeparator()
-        if state.counts is not None:
-            menu.addAction("By a search…", lambda: self._open(SearchFilterDialog(self.view, rule)))
-            for field, words in _SWITCHES.items():
-                is_on = getattr(rule, field)
-                action = menu.addAction(
-                    words, partial(self.use, rule.replace(**{field: not is_on}))
-                )
-                action.setCheckable(True)
-                action.setChecked(is_on)
-            menu.addSeparator()
-        listed, selected = self.view.names, self.view.selected
-        is_fewer = (
-            0 < len(listed) < len(state.study.docs if state.rows is None else state.rows.names)
-        )
-        menu.addAction("Only the listed rows", partial(self._keep_only, listed)).setEnabled(
-            is_fewer
-        )
-        action = menu.addAction("Only the selected rows", partial(self._keep_only, selected))
-        action.setEnabled(len(selected) > 0)
-
-    def _heading_menu(self, place: QPoint) -> None:
-        header = self.view.horizontalHeader()
-        if (at := header.logicalIndexAt(place)) < 0:
-            return
-        found, menu = self.view.columns[at], popup_menu(header)
-        if found.kind == "result" and not found.is_number and self.state.corpus is not None:
-            menu.addAction("Copy into a column of labels…", partial(self._copy, found.cells))
-        elif found.heading in filtering.columns_to_filter(self.state.study):
-            ask = partial(self._ask_for_condition, found.heading)
-            menu.addAction(f"Filter by {caption(found.heading)}…", ask)
-        menu.deleteLater() if menu.isEmpty() else menu.popup(header.mapToGlobal(place))
-
-    def _copy(self, cells: pd.Series) -> None:
-        labels = cells.astype(object).where(cells.notna(), None).set_axis(self.state.study.docs)
-        dialog = ColumnDialog(self.view, self.state, labels)
-        dialog.chosen.connect(self.controller.change)
-        dialog.open()
-
-    def _row_menu(self, place: QPoint) -> None:
-        if not (index := self.view.indexAt(place)).isValid():
-            return
-        menu, name = popup_menu(self.view), self.view.names[index.row()]
-        names = self.view.selected if name in self.view.selected else pd.Index([name])
-        if self.state.corpus is not None:
-            menu.addAction(
-                label_entry(names), partial(ask_for_label, self.view, self.controller, names)
-            )
-        menu.addAction("More like this", lambda: self.controller.search(like=name))
-        menu.addSeparator()
-        if (found := self.view.columns[index.column()]).kind != "text":
-            value = caption(index.data().strip() or filtering.BLANK)
-            for keeps, words in ((True, "Only"), (False, "Leave out")):
-                pick = partial(self._filter_by_cell, found.heading, name, keeps)
-                menu.addAction(f"{words} “{value}” in {caption(found.heading)}", pick)
-        others = self.state.study.docs.difference(names, sort=False)
-        menu.addAction(
-            f"Leave out {'this row' if len(names) == 1 else counted(names, 'row')}",
-            lambda: self.use(filtering.within(self._rule, others)),
-        )
-        if found.kind == "text" and (clicked := self.view.text_at(place)):
-            add_word_actions(self.controller, menu, *clicked)
-        menu.popup(self.view.viewport().mapToGlobal(place))
-
-
 class DocumentsPage(Page):
-    name, title = "documents", "Documents"
+    name = "documents"
+    title = "Documents"
     tip = "Your whole table: find, sort, filter and label its rows."
     follows_rows = True
 
@@ -198,22 +53,24 @@ class DocumentsPage(Page):
         self.controller.opened.connect(self.field.clear)
         self.filter_button = button("Filter", None, tip="Narrow the views to some of the rows.")
         tip = "Give a label to the selected rows or, with none selected, to all that are listed."
-        self.label = button("Label…", self._ask_for_label, tip=tip)
+        self.label = button("Label…", self._label_rows, tip=tip)
 
-        self.conditions = FilterBar()
+        self.conditions = _FilterBar()
         tip = "Fit the space to the filter's rows alone. Undo brings the others back."
         self.refit = button("Refit on these rows", self._refit, tip=tip)
-        self._filter_row = boxed(layout := row(self.conditions, self.refit))
-        layout.setStretch(0, 1)
+        filter_row = row(self.conditions, self.refit)
+        filter_row.setStretch(0, 1)
+        self._filter_row = box(filter_row)
 
-        self.view = SheetView(self._labels_of)
-        self.card, self.text = Card("", self.view), self.reader()
+        self.view = SheetView(self._count_labels)
+        self.card = Card("", self.view)
+        self.text = self.reader()
         self.view.picked.connect(lambda name: self.text.read(self.state, name))
         self.view.clicked.connect(lambda: self.text.show())
         self.view.selection_changed.connect(self._show_count)
         self.view.typed.connect(lambda name, heading, text: self._give([name], heading, text))
         self.view.cleared.connect(lambda names, heading: self._give(list(names), heading, ""))
-        self.menus = RowMenus(self.controller, self.view)
+        self.menus = _RowMenus(self, self.view)
         self.menus.rows_kept.connect(self.field.clear)
         self.filter_button.setMenu(self.menus.filter_menu)
         panes = split("documents", {self.card: 4, self.text: 1}, vertical=True)
@@ -223,39 +80,39 @@ class DocumentsPage(Page):
         return None if len(state.study.docs) else "This is a space of words, without documents."
 
     def show_state(self, state: State) -> None:
+        sheet = self._update_sheet(state)
+        if self.is_new("conditions", state.rows, state.picked):
+            self._show_conditions(state)
+        words = self.field.text().strip()
+        matches = self._find(sheet, words)
+        if matches is not None and self.is_new("rows", sheet, state.rows, state.picked, words):
+            self.view.show_sheet(sheet, _rows_to_show(state, matches), self._editable)
+        self._show_count()
+
+    def _update_sheet(self, state: State) -> Sheet:
         for analysis in theme_column(state):
             self.controller.outcome(analysis)
         # A new label puts results out of date, but they stay in view until there are newer ones.
         kept = {} if self.is_new("results", state.space) else self._results
-        results = self._results = results_to_show(state, kept | self.controller.known_results())
-        if self.is_new("sheet", state.corpus, state.counts, len(results), *results.values()):
-            self._sheet = Sheet.of(state.study, columns_of(results), self._sheet)
-            self._editable = coding.columns_to_label(state.study)
-            self._editable += state.study.coded_columns.values()
+        self._results = results_to_show(state, kept | self.controller.known_results())
+        if self.is_new("sheet", state.corpus, state.counts, *self._results.values()):
+            self._sheet = Sheet.of(state.study, columns_of(self._results), self._sheet)
+            originals = state.study.coded_columns.values()
+            self._editable = [*coding.columns_to_label(state.study), *originals]
         assert self._sheet is not None
-        if self.is_new("conditions", state.rows, state.picked):
-            self._show_conditions(state)
-        words, mask, problem = self.field.text().strip(), np.ones(len(state.study.docs), bool), None
-        self._finding = FindRows(self._sheet, words)
-        if words:
-            outcome = self.controller.outcome(self._finding)
-            mask, problem = outcome.result, outcome.problem
-        else:
-            self.controller.forget(self._finding)
-        if self.is_new("problem", problem) and problem:
-            self.controller.report(f"The table was not searched. {problem}")
-        if mask is not None and self.is_new("rows", self._sheet, state.rows, state.picked, words):
-            for rows in filter(None, (state.rows, state.picked)):
-                mask = mask & rows.mask(state.study.docs)
-            self.view.show_sheet(self._sheet, self._in_order(state, mask), self._editable)
-        self._show_count()
+        return self._sheet
 
-    def _in_order(self, state: State, mask: np.ndarray) -> np.ndarray:
-        """A list from another view keeps its ranking."""
-        if state.picked is None:
-            return np.flatnonzero(mask)
-        rows = state.study.docs.get_indexer(state.picked.names)
-        return rows[(rows >= 0) & mask[rows]]
+    def _find(self, sheet: Sheet, words: str) -> np.ndarray | None:
+        """A mask of the rows that hold the words, or ``None`` until that is known."""
+        self._finding = FindRows(sheet, words)
+        if not words:
+            self.controller.forget(self._finding)
+            self.invalidate("problem")
+            return np.ones(len(sheet.study.docs), bool)
+        outcome = self.controller.outcome(self._finding)
+        if self.is_new("problem", outcome.problem) and outcome.problem:
+            self.controller.report(f"The table was not searched. {outcome.problem}")
+        return outcome.result
 
     def _show_conditions(self, state: State) -> None:
         parts = filtering.parts_of(filtering.filter_of(state.rows))
@@ -274,28 +131,218 @@ class DocumentsPage(Page):
         state, shown, selected = self.state, len(self.view.names), len(self.view.selected)
         whole = counted(state.study.docs, "row")
         title = f"All {whole}" if shown == len(state.study.docs) else f"{shown:,} of {whole}"
-        title += f", {selected:,} selected" * (selected > 1)
+        if selected > 1:
+            title += f", {selected:,} selected"
         finding = self.controller.known_outcome(self._finding)
-        title += " · finding…" * (finding is not None and finding.job is not None)
+        if finding is not None and finding.job is not None:
+            title += " · finding…"
         self.card.show_content(title, "" if shown else "No row matches.")
         self.label.setVisible(state.corpus is not None)
         self.label.setEnabled(shown > 0)
         self.label.setText(f"Label {counted(selected or shown, 'row')}…")
 
-    def _labels_of(self, heading: Any) -> list[str]:
-        counts = coding.label_counts(coding.labels_in(self.state.study, heading))
-        return [name for name, _ in counts.most_common()]
+    def _count_labels(self, heading: Any) -> Counter[str]:
+        return coding.label_counts(coding.labels_in(self.state.study, heading))
 
     def _give(self, names: list[str], heading: Any, typed: str) -> None:
         if names:
             label = coding.typed_label(typed, coding.labels_in(self.state.study, heading))
             self.controller.change(*coding.labelling(names, label, heading))
 
-    def _ask_for_label(self) -> None:
+    def _label_rows(self) -> None:
         selected = self.view.selected
-        ask_for_label(self, self.controller, selected if len(selected) else self.view.names)
+        self.ask_for_label(selected if len(selected) else self.view.names)
 
     def _refit(self) -> None:
-        if (rows := self.state.rows) is not None:
+        rows = self.state.rows
+        if rows is not None:
             self.controller.change(*filtering.refit_on(rows))
             self.controller.narrow(None)
+
+
+class _FilterBar(QWidget):
+    """The conditions of the filter in use, each of which can be taken off."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.chips: list[QPushButton] = []
+        self._row = row(spacing=4)
+        self.setLayout(self._row)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def show_conditions(self, conditions: list[tuple[str, Callable[[], object]]]) -> None:
+        """Each in words, with the action that takes it off."""
+        clear_layout(self._row)
+        self.chips = [
+            button(f"{caption(words)}  ✕", remove, tip=f"{words}\nClick to take it off.")
+            for words, remove in conditions
+        ]
+        for chip in self.chips:
+            chip.setCheckable(True)
+            chip.setChecked(True)
+            chip.clicked.connect(lambda _=False, chip=chip: chip.setChecked(True))
+            chip.setMinimumWidth(40)
+            self._row.addWidget(chip)
+        self._row.addStretch(1)
+
+
+class _RowMenus(QObject):
+    """The menu of the Filter button, and those of a right-click on a heading or a cell."""
+
+    rows_kept = Signal()
+
+    def __init__(self, page: Page, view: SheetView) -> None:
+        super().__init__(view)
+        self._page = page
+        self._controller = page.controller
+        self._view = view
+        self._filtering: Job | None = None
+        self._controller.opened.connect(lambda: self._controller.jobs.drop(self._filtering))
+        self.filter_menu = QMenu(view)
+        self.filter_menu.aboutToShow.connect(self._fill_filter_menu)
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        view.customContextMenuRequested.connect(self._open_row_menu)
+        header = view.horizontalHeader()
+        header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        header.customContextMenuRequested.connect(self._open_heading_menu)
+
+    def use(self, rule: lp.Filter) -> None:
+        """Narrow the views by a filter. One that would leave no row is refused."""
+        controller, study = self._controller, self._state.study
+        controller.jobs.drop(self._filtering)
+        controller.began.emit()
+        if not rule:
+            controller.narrow(None)
+            return
+
+        def pick(_: lp.Progress) -> Rows:
+            return filtering.rows_picked(study, rule)
+
+        def done(rows: Rows) -> None:
+            if self._state.study is not study:
+                self.use(rule)
+            elif rows.names:
+                controller.narrow(rows)
+            else:
+                controller.report(f"No row meets the filter: {rows.description}.")
+
+        job = Job("side", pick, done, controller.report, "Filtering")
+        self._filtering = controller.jobs.start(job)
+
+    @property
+    def _state(self) -> State:
+        return self._controller.state
+
+    @property
+    def _rule(self) -> lp.Filter:
+        return filtering.filter_of(self._state.rows)
+
+    def _fill_filter_menu(self) -> None:
+        menu, rule, state = self.filter_menu, self._rule, self._state
+        menu.clear()
+        for heading in filtering.columns_to_filter(state.study):
+            menu.addAction(f"By {caption(heading)}…", partial(self._ask_for_condition, heading))
+        menu.addSeparator()
+        if state.counts is not None:
+            menu.addAction("By a search…", lambda: self._open(SearchFilterDialog(self._view, rule)))
+            for field, words in _SWITCHES.items():
+                is_on = getattr(rule, field)
+                switched = rule.replace(**{field: not is_on})
+                action = menu.addAction(words, partial(self.use, switched))
+                action.setCheckable(True)
+                action.setChecked(is_on)
+            menu.addSeparator()
+        listed, selected = self._view.names, self._view.selected
+        in_use = state.study.docs if state.rows is None else state.rows.names
+        action = menu.addAction("Only the listed rows", partial(self._keep_only, listed))
+        action.setEnabled(0 < len(listed) < len(in_use))
+        action = menu.addAction("Only the selected rows", partial(self._keep_only, selected))
+        action.setEnabled(len(selected) > 0)
+
+    def _open_heading_menu(self, place: QPoint) -> None:
+        header, state = self._view.horizontalHeader(), self._state
+        at = header.logicalIndexAt(place)
+        if at < 0:
+            return
+        clicked = self._view.columns[at]
+        if clicked.kind == "result" and not clicked.is_number and state.corpus is not None:
+            text = "Copy into a column of labels…"
+            action = partial(self._copy_into_labels, clicked)
+        elif clicked.heading in filtering.columns_to_filter(state.study):
+            text = f"Filter by {caption(clicked.heading)}…"
+            action = partial(self._ask_for_condition, clicked.heading)
+        else:
+            return
+        menu = popup_menu(header)
+        menu.addAction(text, action)
+        menu.popup(header.mapToGlobal(place))
+
+    def _open_row_menu(self, place: QPoint) -> None:
+        view = self._view
+        index = view.indexAt(place)
+        if not index.isValid():
+            return
+        name, clicked = view.names[index.row()], view.columns[index.column()]
+        names = view.selected if name in view.selected else pd.Index([name])
+        menu = popup_menu(view)
+        if self._state.corpus is not None:
+            menu.addAction(label_action_text(names), lambda: self._page.ask_for_label(names))
+        menu.addAction("More like this", lambda: self._controller.search(like=name))
+        menu.addSeparator()
+        if clicked.kind != "text":
+            value = caption(index.data().strip() or filtering.BLANK)
+            cell = f"“{value}” in {caption(clicked.heading)}"
+            use_cell = partial(self._filter_by_cell, clicked.heading, name)
+            menu.addAction(f"Only {cell}", partial(use_cell, True))
+            menu.addAction(f"Leave out {cell}", partial(use_cell, False))
+        what = "this row" if len(names) == 1 else counted(names, "row")
+        menu.addAction(f"Leave out {what}", partial(self._leave_out, names))
+        text_and_position = view.text_at(place) if clicked.kind == "text" else None
+        if text_and_position is not None:
+            add_word_actions(self._controller, menu, *text_and_position)
+        menu.popup(view.viewport().mapToGlobal(place))
+
+    def _ask_for_condition(self, heading: Any) -> None:
+        self._open(ColumnFilterDialog(self._view, self._state.study, self._rule, heading))
+
+    def _open(self, dialog: ColumnFilterDialog | SearchFilterDialog) -> None:
+        dialog.chosen.connect(self.use)
+        dialog.open()
+
+    def _keep_only(self, names: pd.Index) -> None:
+        self.rows_kept.emit()
+        self._controller.show_documents(None)
+        self.use(self._rule.replace(names=names.tolist()))
+
+    def _leave_out(self, names: pd.Index) -> None:
+        others = self._state.study.docs.difference(names, sort=False)
+        self.use(filtering.within(self._rule, others))
+
+    def _filter_by_cell(self, heading: Any, name: str, keeps: bool) -> None:
+        study = self._state.study
+        if heading not in filtering.columns_to_filter(study):
+            # A result is no column of the table, so its rows are picked by name.
+            is_alike = self._view.sheet.alike(heading, name)
+            self.use(filtering.within(self._rule, study.docs[is_alike == keeps]))
+            return
+        values = filtering.values_in(study, heading, name)
+        change = filtering.with_condition if keeps else filtering.without_values
+        self.use(change(self._rule, heading, values))
+
+    def _copy_into_labels(self, result: Column) -> None:
+        labels = result.cells.astype(object).where(result.cells.notna(), None)
+        self._page.ask_for_column(labels.set_axis(self._state.study.docs))
+
+
+def _rows_to_show(state: State, matches: np.ndarray) -> np.ndarray:
+    """The positions of the matches that the filter lets through.
+
+    A list that came from another view keeps its ranking.
+    """
+    docs = state.study.docs
+    if state.rows is not None:
+        matches = matches & state.rows.mask(docs)
+    if state.picked is None:
+        return np.flatnonzero(matches)
+    rows = docs.get_indexer(state.picked.names)
+    return rows[(rows >= 0) & matches[rows]]

@@ -1,9 +1,10 @@
 """What sets a class apart: its terms, and a short query that finds it, grown term by term."""
 
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QPoint, QTimer
-from PySide6.QtWidgets import QLayout
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QLayout, QWidget
 
 import lsa_port as lp
 from lsa_port_gui.model.captions import SCORES
@@ -23,33 +24,40 @@ from lsa_port_gui.model.explaining import (
 from lsa_port_gui.model.findings import documents_with, label_of, map_dims
 from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.state import State
-from lsa_port_gui.pages.inspector import cosine_tip
-from lsa_port_gui.pages.page import NO_MAP, Page, lack_of_labels
+from lsa_port_gui.pages.page import NO_MAP, Page, similarity_note
 from lsa_port_gui.pages.term_menu import TermMenu
 from lsa_port_gui.widgets.basics import (
     STRETCH,
     Card,
-    Choice,
-    Number,
-    Switch,
-    boxed,
+    box,
     button,
     caption,
     column,
+    delay_timer,
     label,
-    one_of,
+    make_exclusive,
     row,
     split,
 )
 from lsa_port_gui.widgets.documents import DocumentList
+from lsa_port_gui.widgets.fields import Choice, Number, Switch
 from lsa_port_gui.widgets.figure import FigureView
 from lsa_port_gui.widgets.map_view import MapView
 from lsa_port_gui.widgets.tables import FrameView
 
-# GATHERED from pages.class_terms: The terms that mark a class, with the counts behind each score.
-
-
-_TIPS = {
+_STEP_MS = 450
+_TOO_FEW_CLASSES = (
+    "The rows of the filter have fewer than two classes. Show all rows, or other labels."
+)
+_HEADINGS = {"r_precision": "R-prec.", "held_out": "held out", "chi_square": "χ²"}
+_QUERY_TIPS = {
+    "R-prec.": "R-precision: for a class of R documents, its share of the query's best R hits.",
+    "held out": "The same on documents that had no say in the terms. This is the honest figure.",
+    "χ²": "How far the class's share of the hits is from chance.",
+    "observed": "Hits that are in the class.",
+    "expected": "Hits that would be in the class by chance.",
+}
+_TERM_TIPS = {
     "way": "Whether the class holds the term more or less often than chance would have it.",
     "χ²": "How far the counts are from independence. Above 3.84 is significant at p = 0.05.",
     "MI": "Mutual information: the bits that the term tells about being in the class.",
@@ -59,11 +67,242 @@ _TIPS = {
 }
 
 
-class ClassTerms:
-    """``controls`` go into the view's top row, and ``panes`` below it."""
+class ExplainPage(Page):
+    """The tab "Its terms" is a `_ClassTerms`, and the tab "A query" is the rest of this class."""
+
+    name = "explain"
+    title = "Explain"
+    tip = "Which terms set a class apart, and the few that, as a query, find its documents."
+    follows_rows = True
+    needs_labels = True
+    _found: Explained | None = None
+    # The step of the query whose term the user may swap, or None to add a term.
+    _step: int | None = None
+
+    def build(self) -> QLayout:
+        self.label = Choice(width=16)
+        self.label.picked.connect(self._pick_class)
+        self.terms_tab = button(
+            "Its terms", self.refresh, "tab", "Every term by χ², mutual information or frequency."
+        )
+        self.query_tab = button(
+            "A query", self.refresh, "tab", "The few terms that find the class."
+        )
+        make_exclusive(self, (self.terms_tab, self.query_tab))
+        self._open_tab()
+        self.controller.opened.connect(self._open_tab)
+        self.terms = _ClassTerms(self)
+        self._query_controls = self._build_query_controls()
+        self._query_panes = self._build_query_panes()
+        self._query_controls.hide()
+        self._query_panes.hide()
+        tabs = row(self.terms_tab, self.query_tab, spacing=0)
+        controls = row(label("Class"), self.label, tabs, self.terms.controls, self._query_controls)
+        return column(controls, self.terms.panes, self._query_panes)
+
+    def obstacle(self, state: State) -> str | None:
+        missing = super().obstacle(state)
+        if missing is not None:
+            return missing
+        if self.is_new("classes", state.corpus, state.rows):
+            self._classes = classes_in_filter(state)
+        return _TOO_FEW_CLASSES if len(self._classes) < 2 else None
+
+    def show_state(self, state: State) -> None:
+        is_query, choices = self.query_tab.isChecked(), state.choices
+        self._show_tab(is_query)
+        offered: set[str | None] = set(self._classes)
+        chosen = choices.terms.label or choices.explain.label
+        if is_query and choices.explain.terms:
+            # A filter that leaves out the class of a grown query must not lose the query.
+            chosen = choices.explain.label
+            offered.add(chosen)
+        self.label.offer({text: text for text in state.classes if text in offered})
+        self.label.show_value(chosen)
+        if is_query:
+            self._show_query(state)
+        else:
+            self.grow.setChecked(False)
+            self.terms.show_class(state, self.label.value())
+
+    def _build_query_controls(self) -> QWidget:
+        self.grow = button(
+            "Grow the query", self.refresh, "primary", "Add the best term until none helps."
+        )
+        self.grow.setCheckable(True)
+        self.controller.opened.connect(lambda: self.grow.setChecked(False))
+        self._next_step = delay_timer(self, _STEP_MS, self._keep_growing)
+        self.accept = button("Add", self._accept, tip="Add the term that helps most.")
+        self.undo = button("Back", lambda: self._use(self._terms()[:-1]))
+        self.restart = button("Clear", self._start_over)
+        self.holds_out = Switch(
+            f"Hold out {HELD_OUT:.0%}",
+            "Also measure the query on documents that did not help to choose it.",
+        )
+        self.holds_out.picked.connect(self.chooser("holds_out"))
+        return box(row(self.grow, self.accept, self.undo, self.restart, STRETCH, self.holds_out))
+
+    def _build_query_panes(self) -> QWidget:
+        self.steps = FrameView(2, _QUERY_TIPS, stretch=1)
+        self.steps.picked.connect(self._look_at_step)
+        TermMenu(self.controller, self.steps)
+        self.steps_card = Card("The query", self.steps, tip="Click a step to swap its term.")
+        self.candidates = FrameView(2, _QUERY_TIPS)
+        self.candidates.picked.connect(self._take)
+        TermMenu(self.controller, self.candidates)
+        self.candidates_card = Card("", self.candidates)
+        self.map = MapView()
+        self.map.picked.connect(self._pick_on_map)
+        self.map_card = Card("", self.map)
+        self.documents = DocumentList()
+        self.documents_card = Card("", self.documents)
+        self.text = self.reader(self.documents)
+        left = split("explain-left", {self.steps_card: 1, self.candidates_card: 1}, vertical=True)
+        right = split(
+            "explain-right", {self.map_card: 6, self.documents_card: 5, self.text: 3}, vertical=True
+        )
+        return split("explain", {left: 46, right: 54})
+
+    def _open_tab(self) -> None:
+        tab = self.query_tab if self.state.choices.explain.terms else self.terms_tab
+        tab.setChecked(True)
+
+    def _show_tab(self, is_query: bool) -> None:
+        terms = self.terms.controls, self.terms.panes
+        query = self._query_controls, self._query_panes
+        shown, hidden = (query, terms) if is_query else (terms, query)
+        # With both showing even for a moment, the window would grow to hold them.
+        for part in hidden:
+            part.hide()
+        for part in shown:
+            part.show()
+
+    def _pick_class(self, name: str) -> None:
+        # Looking through the terms of other classes must not lose a query that was grown.
+        if self.query_tab.isChecked():
+            self._start_over(label=name)
+        self.controller.choose("terms", label=name)
+
+    def _show_query(self, state: State) -> None:
+        choice = state.choices.explain
+        self.holds_out.show_value(choice.holds_out)
+        if choice.label != self.label.value():
+            self._start_over(label=self.label.value())
+            return
+        cards = self.steps_card, self.candidates_card, self.map_card, self.documents_card
+        found = self.result(Explain(choice), *cards)
+        self._found = found
+        if self.controller.outcome(Explain(choice)).problem:
+            self.grow.setChecked(False)
+        next_term = None if found is None else found.explanation.suggestion
+        self.accept.setEnabled(bool(next_term))
+        self.undo.setEnabled(found is not None and bool(choice.terms))
+        self.restart.setEnabled(bool(choice.terms))
+        # Between the steps of a growing query the button keeps its text, so as not to flicker.
+        if found is not None or not self.grow.isChecked():
+            self.accept.setText(caption(f"Add “{next_term}”") if next_term else "Add")
+        if found is not None:
+            if not next_term or len(choice.terms) >= MOST_TERMS:
+                self.grow.setChecked(False)
+            elif self.grow.isChecked() and not self._next_step.isActive():
+                self._next_step.start()
+            self._show_found(state, found)
+        self.grow.setText("Stop" if self.grow.isChecked() else "Grow the query")
+
+    def _show_found(self, state: State, found: Explained) -> None:
+        explanation = found.explanation
+        if self.is_new("steps", found):
+            self._step = None
+            self.steps.show_table(explanation.table.rename(columns=_HEADINGS).rename_axis("#"))
+        chance = (
+            f"{explanation.size:,} documents to find; chance would score {explanation.chance:.2f}."
+        )
+        self.steps_card.show_content("The query", f"{chance} {explanation.reason or ''}")
+        if self.is_new("step", found, self._step):
+            self._show_candidates(found)
+            if explanation.steps:
+                self._show_documents(state, found, -1 if self._step is None else self._step)
+        if not explanation.steps:
+            self.steps_card.say("Press Grow the query, or pick a first term below.")
+            self.documents_card.show_content("Hits", "")
+            self.documents_card.say("The documents that the query finds will be listed here.")
+        self._show_map(state, found)
+
+    def _show_candidates(self, found: Explained) -> None:
+        if self._step is None:
+            candidates = found.candidates[-1]
+            title, note = "Next term", "Click one to add it"
+        else:
+            candidates = found.candidates[self._step]
+            title, note = f"Instead of “{found.explanation.terms[self._step]}”", "Click one to swap"
+        scores = candidates[["r_precision", "chi_square"]].rename(columns=_HEADINGS)
+        self.candidates.show_table(scores.rename_axis("term"))
+        self.candidates_card.show_content(title, note)
+
+    def _show_documents(self, state: State, found: Explained, step: int) -> None:
+        hits = found.documents[step]
+
+        def note(name: str) -> str:
+            return f"{'✓' if hits.at[name, 'in_class'] else '✗'} {label_of(state, name)}"
+
+        terms = found.explanation.steps[step].query
+        self.documents.show_listing(Listing(state, hits[["cosine"]], terms, note=note))
+        title = f"{hits['in_class'].sum():,} of the best {len(hits):,} hits are in the class"
+        self.documents_card.show_content(title, similarity_note(state))
+
+    def _show_map(self, state: State, found: Explained) -> None:
+        assert state.space is not None
+        if state.space.k < 2:
+            self.map_card.say(NO_MAP)
+        elif self.is_new("map", found, state.choices.map.dims):
+            # Unless the user has chosen dimensions, the figure picks its own.
+            dims = None if state.choices.map.dims is None else map_dims(state)
+            self.map.plot(partial(lp.plot.explanation_map, found.explanation, dims=dims))
+            self.map_card.show_content("The query's path")
+
+    def _terms(self) -> tuple[str, ...]:
+        return self._found.explanation.terms if self._found else self.state.choices.explain.terms
+
+    def _use(self, terms: tuple[str, ...]) -> None:
+        self.controller.choose("explain", terms=tuple(dict.fromkeys(terms)))
+
+    def _pick_on_map(self, kind: str, name: str) -> None:
+        if kind == "document":
+            self.text.read(self.state, name, self._terms())
+
+    def _keep_growing(self) -> None:
+        if self.grow.isChecked():
+            self._accept()
+
+    def _accept(self) -> None:
+        if self._found is not None and self._found.explanation.suggestion:
+            self._use((*self._terms(), self._found.explanation.suggestion))
+
+    def _take(self, term: str) -> None:
+        terms = self._terms()
+        at = len(terms) if self._step is None else self._step
+        self._use((*terms[:at], term, *terms[at + 1 :]))
+
+    def _look_at_step(self, number: int) -> None:
+        self._step = None if self._step == number - 1 else int(number) - 1
+        if self._step is None:
+            self.steps.clearSelection()
+        self.refresh()
+
+    def _start_over(self, **changes: Any) -> None:
+        self.grow.setChecked(False)
+        self.controller.choose("explain", terms=(), **changes)
+
+
+class _ClassTerms:
+    """The terms that mark a class, with the counts behind each score.
+
+    ``controls`` go into the view's top row, and ``panes`` below it.
+    """
 
     def __init__(self, page: Page) -> None:
         self._page = page
+        self._term: str | None = None
         self.by = Choice(SCORES, "What to rank the terms by.")
         self.by.picked.connect(page.chooser("by", "terms"))
         self.count = Number(1, 10**6)
@@ -73,22 +312,25 @@ class ClassTerms:
             tip="Fit the space on only these terms, the best over all classes. New classifier "
             "runs start with the same choice, which they make anew in each fold.",
         )
-        self.table, self.bars = FrameView(tips=_TIPS), FigureView()
+        self.controls = box(row(label("by"), self.by, STRETCH, self.keep, self.count))
+
+        self.table = FrameView(tips=_TERM_TIPS)
         self.table.picked.connect(self._inspect)
+        TermMenu(page.controller, self.table)
+        self.table_card = Card("Scores", self.table)
+        self.bars = FigureView()
         self.bars.pressed.connect(self._inspect_bar)
-        self.counts, self.uses = FrameView(1), DocumentList()
-        self.table_card, self.bars_card = Card("Scores", self.table), Card("Best terms", self.bars)
+        TermMenu(page.controller, self.bars, self._terms_at)
+        self.bars_card = Card("Best terms", self.bars)
+        self.counts = FrameView(1)
         self.counts_card = Card(
             "", self.counts, tip="Documents, as counted and as expected by chance."
         )
+        self.uses = DocumentList()
         self.uses_card = Card("In context", self.uses)
-        self._term: str | None = None
-        TermMenu(page.controller, self.table)
-        TermMenu(page.controller, self.bars, self._terms_of_bar)
-        details = {self.counts_card: 10, self.uses_card: 17, page.reader(self.uses): 9}
-        panes = {self.table_card: 42, self.bars_card: 26, split("terms-details", details, True): 32}
-        self.controls = boxed(row(label("by"), self.by, STRETCH, self.keep, self.count))
-        self.panes = split("terms", panes)
+        shares = {self.counts_card: 10, self.uses_card: 17, page.reader(self.uses): 9}
+        details = split("terms-details", shares, vertical=True)
+        self.panes = split("terms", {self.table_card: 42, self.bars_card: 26, details: 32})
 
     def show_class(self, state: State, name: str) -> None:
         page = self._page
@@ -96,16 +338,19 @@ class ClassTerms:
         if page.is_new("count", state.counts):
             self.count.show_value(state.settings.best_terms or usual_selection(state))
         self.keep.setEnabled(not state.is_fixed)
-        if (choice := TermsChoice(name, self.by.value())) != state.choices.terms:
+        choice = TermsChoice(name, self.by.value())
+        if choice != state.choices.terms:
+            # Noting the choice shows the view again.
             page.controller.choose("terms", label=choice.label, by=choice.by)
             return
         cards = self.table_card, self.bars_card, self.counts_card, self.uses_card
-        if (scores := page.result(TermTable(choice), *cards)) is None:
+        scores = page.result(TermTable(choice), *cards)
+        if scores is None:
             return
         if page.is_new("scores", scores):
             self.table.show_table(readable_scores(scores))
             self.bars.numbers = scores
-            self.bars.plot(lambda ax: lp.plot.term_scores(scores, ax, by=choice.by))
+            self.bars.plot(partial(lp.plot.term_scores, scores, by=choice.by))
             self._term = scores.index[0]
         if self._term is not None and page.is_new("term", scores, self._term):
             self._show_term(state, self._term, state.classes[name])
@@ -122,239 +367,23 @@ class ClassTerms:
         self._page.refresh()
 
     def _inspect_bar(self, _: float, y: float) -> None:
-        if 0 <= round(y) < len(self.bars.drawn):
-            self._inspect(self.bars.drawn[round(y)])
+        term = self._term_of_bar(y)
+        if term is not None:
+            self._inspect(term)
+
+    def _terms_at(self, place: QPoint) -> list[str]:
+        _, y = self.bars.point_at(place)
+        term = self._term_of_bar(y)
+        return [] if term is None else [term]
+
+    def _term_of_bar(self, y: float) -> str | None:
+        terms = self.bars.drawn
+        if terms is None or not 0 <= round(y) < len(terms):
+            return None
+        return terms[round(y)]
 
     def _keep(self) -> None:
         self.count.interpretText()
         count = self.count.value()
         name = f"Keep the best {count:,} terms"
         self._page.controller.change(name, best_terms=count, selection=self.by.value())
-
-    def _terms_of_bar(self, place: QPoint) -> list[str]:
-        pixel = self.bars.mouseEventCoords(place)  # type: ignore[no-untyped-call]
-        _, y = self.bars.ax.transData.inverted().transform(pixel)
-        bars = [] if self.bars.drawn is None else self.bars.drawn
-        return [bars[round(y)]] if 0 <= round(y) < len(bars) else []
-
-
-_STEP_MS = 450
-_HEADINGS = {"r_precision": "R-prec.", "held_out": "held out", "chi_square": "χ²"}
-_TIPS_EXPLAIN = {
-    "R-prec.": "R-precision: for a class of R documents, its share of the query's best R hits.",
-    "held out": "The same on documents that had no say in the terms. This is the honest figure.",
-    "χ²": "How far the class's share of the hits is from chance.",
-    "observed": "Hits that are in the class.",
-    "expected": "Hits that would be in the class by chance.",
-}
-
-
-class ExplainPage(Page):
-    name, title = "explain", "Explain"
-    tip = "Which terms set a class apart, and the few that, as a query, find its documents."
-    follows_rows = True
-
-    def build(self) -> QLayout:
-        self.label = Choice(width=16)
-        self.label.picked.connect(self._pick_class)
-        self.terms = ClassTerms(self)
-        self.terms_tab = button(
-            "Its terms", self.refresh, "tab", "Every term by χ², mutual information or frequency."
-        )
-        self.query_tab = button(
-            "A query", self.refresh, "tab", "The few terms that find the class."
-        )
-        one_of(self, (self.terms_tab, self.query_tab))
-        self._open_tab()
-        self.controller.opened.connect(self._open_tab)
-        self.holds_out = Switch(
-            f"Hold out {HELD_OUT:.0%}",
-            "Also measure the query on documents that did not help to choose it.",
-        )
-        self.holds_out.picked.connect(self.chooser("holds_out"))
-        self.grow = button(
-            "Grow the query", self.refresh, "primary", "Add the best term until none helps."
-        )
-        self.grow.setCheckable(True)
-        self.accept = button("Add", self._accept, tip="Add the term that helps most.")
-        self.undo = button("Back", lambda: self._use(self._terms()[:-1]))
-        self.restart = button("Clear", self._start_over)
-        self._pace = QTimer(self, singleShot=True, interval=_STEP_MS)
-        self._pace.timeout.connect(self._grow_on)
-
-        self.steps, self.candidates = (
-            FrameView(2, _TIPS_EXPLAIN, stretch=1),
-            FrameView(2, _TIPS_EXPLAIN),
-        )
-        self.steps.picked.connect(self._look_at_step)
-        self.candidates.picked.connect(self._take)
-        self.map, self.documents = MapView(), DocumentList()
-        TermMenu(self.controller, self.steps)
-        TermMenu(self.controller, self.candidates)
-        self.steps_card = Card("The query", self.steps, tip="Click a step to swap its term.")
-        self.candidates_card, self.map_card = Card("", self.candidates), Card("", self.map)
-        self.documents_card, self.text = Card("", self.documents), self.reader(self.documents)
-        self.map.picked.connect(self._pick_on_map)
-        self._found: Explained | None = None
-        self._step: int | None = None
-        self.controller.opened.connect(lambda: self.grow.setChecked(False))
-        left = split("explain-left", {self.steps_card: 1, self.candidates_card: 1}, vertical=True)
-        right = split(
-            "explain-right", {self.map_card: 6, self.documents_card: 5, self.text: 3}, vertical=True
-        )
-        self._controls = boxed(
-            row(self.grow, self.accept, self.undo, self.restart, STRETCH, self.holds_out)
-        )
-        self._panes = split("explain", {left: 46, right: 54})
-        self._controls.hide()
-        self._panes.hide()
-        tabs = row(self.terms_tab, self.query_tab, spacing=0)
-        controls = row(label("Class"), self.label, tabs, self.terms.controls, self._controls)
-        return column(controls, self.terms.panes, self._panes)
-
-    def obstacle(self, state: State) -> str | None:
-        if lack := lack_of_labels(state):
-            return lack
-        if self.is_new("classes", state.corpus, state.rows):
-            self._classes = classes_in_filter(state)
-        few = "The rows of the filter have fewer than two classes. Show all rows, or other labels."
-        return few if len(self._classes) < 2 else None
-
-    def show_state(self, state: State) -> None:
-        is_query, choices = self.query_tab.isChecked(), state.choices
-        parts = (self.terms.controls, self.terms.panes), (self._controls, self._panes)
-        # With both showing even for a moment, the window would grow to hold them.
-        for part in parts[not is_query]:
-            part.hide()
-        for part in parts[is_query]:
-            part.show()
-        has_query = is_query and choices.explain.terms
-        # A filter that leaves out the class of a grown query must not lose the query.
-        offered = {*self._classes, *[choices.explain.label] * bool(has_query)}
-        self.label.offer({text: text for text in state.classes if text in offered})
-        self.label.show_value(
-            choices.explain.label if has_query else choices.terms.label or choices.explain.label
-        )
-        if is_query:
-            self._show_query(state)
-        else:
-            self.grow.setChecked(False)
-            self.terms.show_class(state, self.label.value())
-
-    def _show_query(self, state: State) -> None:
-        choice = state.choices.explain
-        self.holds_out.show_value(choice.holds_out)
-        if choice.label != self.label.value():
-            self._start_over(label=self.label.value())
-            return
-        cards = self.steps_card, self.candidates_card, self.map_card, self.documents_card
-        self._found = found = self.result(Explain(choice), *cards)
-        if self.controller.outcome(Explain(choice)).problem:
-            self.grow.setChecked(False)
-        suggestion = found and found.explanation.suggestion
-        self.accept.setEnabled(bool(suggestion))
-        self.undo.setEnabled(found is not None and bool(choice.terms))
-        self.restart.setEnabled(bool(choice.terms))
-        if found is not None or not self.grow.isChecked():
-            self.accept.setText(caption(f"Add “{suggestion}”") if suggestion else "Add")
-        if found is not None:
-            if not suggestion or len(choice.terms) >= MOST_TERMS:
-                self.grow.setChecked(False)
-            elif self.grow.isChecked() and not self._pace.isActive():
-                self._pace.start()
-            self._show_found(state, found)
-        self.grow.setText("Stop" if self.grow.isChecked() else "Grow the query")
-
-    def _open_tab(self) -> None:
-        (self.query_tab if self.state.choices.explain.terms else self.terms_tab).setChecked(True)
-
-    def _pick_class(self, name: str) -> None:
-        """To look through the terms of other classes does not lose a query that was grown."""
-        if self.query_tab.isChecked():
-            self._start_over(label=name)
-        self.controller.choose("terms", label=name)
-
-    def _show_found(self, state: State, found: Explained) -> None:
-        explanation = found.explanation
-        if self.is_new("steps", found):
-            self._step = None
-            self.steps.show_table(explanation.table.rename(columns=_HEADINGS).rename_axis("#"))
-        chance = (
-            f"{explanation.size:,} documents to find; chance would score {explanation.chance:.2f}."
-        )
-        self.steps_card.show_content("The query", f"{chance} {explanation.reason or ''}")
-        shown = len(explanation.steps) - 1 if self._step is None else self._step
-        if self.is_new("step", found, self._step):
-            candidates = found.candidates[-1 if self._step is None else self._step]
-            self.candidates.show_table(
-                candidates[["r_precision", "chi_square"]]
-                .rename(columns=_HEADINGS)
-                .rename_axis("term")
-            )
-            if self._step is None:
-                self.candidates_card.show_content("Next term", "Click one to add it")
-            else:
-                self.candidates_card.show_content(
-                    f"Instead of “{explanation.terms[shown]}”", "Click one to swap"
-                )
-            if shown >= 0:
-                self._show_documents(state, found, shown)
-        if shown < 0:
-            self.steps_card.say("Press Grow the query, or pick a first term below.")
-            self.documents_card.show_content("Hits", "")
-            self.documents_card.say("The documents that the query finds will be listed here.")
-        self._show_map(state, found)
-
-    def _show_documents(self, state: State, found: Explained, step: int) -> None:
-        hits = found.documents[step]
-
-        def note(name: str) -> str:
-            return f"{'✓' if hits.at[name, 'in_class'] else '✗'} {label_of(state, name)}"
-
-        terms = found.explanation.steps[step].query
-        self.documents.show_listing(Listing(state, hits[["cosine"]], terms, note=note))
-        title = f"{hits['in_class'].sum():,} of the best {len(hits):,} hits are in the class"
-        self.documents_card.show_content(title, cosine_tip(state))
-
-    def _show_map(self, state: State, found: Explained) -> None:
-        space = state.space
-        assert space is not None
-        if space.k < 2:
-            self.map_card.say(NO_MAP)
-        elif self.is_new("map", found, state.choices.map.dims):
-            chosen = state.choices.map.dims and map_dims(state)
-            self.map.plot(lambda ax: lp.plot.explanation_map(found.explanation, ax, dims=chosen))
-            self.map_card.show_content("The query's path")
-
-    def _terms(self) -> tuple[str, ...]:
-        return self._found.explanation.terms if self._found else self.state.choices.explain.terms
-
-    def _use(self, terms: tuple[str, ...]) -> None:
-        self.controller.choose("explain", terms=tuple(dict.fromkeys(terms)))
-
-    def _pick_on_map(self, kind: str, name: str) -> None:
-        if kind == "document":
-            self.text.read(self.state, name, self._terms())
-
-    def _grow_on(self) -> None:
-        if self.grow.isChecked():
-            self._accept()
-
-    def _accept(self) -> None:
-        if self._found is not None and (suggestion := self._found.explanation.suggestion):
-            self._use((*self._terms(), suggestion))
-
-    def _take(self, term: str) -> None:
-        terms = self._terms()
-        at = len(terms) if self._step is None else self._step
-        self._use((*terms[:at], term, *terms[at + 1 :]))
-
-    def _look_at_step(self, number: int) -> None:
-        self._step = None if self._step == number - 1 else int(number) - 1
-        if self._step is None:
-            self.steps.clearSelection()
-        self.refresh()
-
-    def _start_over(self, **changes: Any) -> None:
-        self.grow.setChecked(False)
-        self.controller.choose("explain", terms=(), **changes)

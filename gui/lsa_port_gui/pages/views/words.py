@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 
 import pandas as pd
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QKeySequence, QShortcut, QTextCursor
-from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QLayout, QLineEdit, QPushButton, QWidget
 
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.captions import counted
@@ -27,28 +27,23 @@ from lsa_port_gui.model.words import (
     stop_list_table,
 )
 from lsa_port_gui.pages.page import NO_MATRIX, Page
-from lsa_port_gui.pages.term_menu import Offer, TermMenu, WordEditor, show_offers
+from lsa_port_gui.pages.term_menu import TermAction, TermMenu, WordEditor, add_actions
 from lsa_port_gui.widgets.basics import (
     STRETCH,
     Card,
-    Choice,
     Tabs,
-    boxed,
+    box,
     button,
     column,
+    popup_menu,
     row,
-    search_as_typed,
     split,
 )
 from lsa_port_gui.widgets.concordance import ConcordanceView
-from lsa_port_gui.widgets.documents import in_utf16
-from lsa_port_gui.widgets.fields import TermField
+from lsa_port_gui.widgets.fields import Choice, search_as_typed
 from lsa_port_gui.widgets.tables import WordTable, selected_rows
 
-# GATHERED from pages.words.word_list: What the lists of the Words view share: searching, buttons
-# and keys.
-
-
+_FIRST_LINES = 300
 _TIPS = {
     "count": "How often it is used.",
     "docs": "The documents that use it.",
@@ -70,137 +65,195 @@ _BUTTON_TIPS = {
 }
 
 
-class WordList(QWidget):
-    """A field to search in, a table, and a button and a key for each of the `offers`."""
+class WordsPage(Page):
+    name = "words"
+    title = "Words"
+    tip = "The terms, phrases and stop words: see them in context, and drop, keep or merge them."
+    follows_rows = True
+
+    def build(self) -> QLayout:
+        self.terms = _TermList(self)
+        self.phrases = _PhraseList(self)
+        self.stop_list = _StopList(self)
+        self.edits = _EditList(self)
+        # These titles are also the values of `WordsChoice.listed`, and so are in saved files.
+        self._lists = {
+            "Terms": self.terms,
+            "Phrases": self.phrases,
+            "Stop list": self.stop_list,
+            "Edits": self.edits,
+        }
+        self.tabs = Tabs(self._lists)
+        self.tabs.changed.connect(self._note_tab)
+        self.uses = _Uses(self)
+        return column(split("words", {self.tabs: 40, self.uses: 60}))
+
+    def obstacle(self, state: State) -> str | None:
+        return NO_MATRIX if state.counts is None else None
+
+    def show_state(self, state: State) -> None:
+        has_texts = state.corpus is not None
+        offered = list(self._lists) if has_texts else ["Terms"]
+        for title, tab in self.tabs.buttons.items():
+            tab.setVisible(title in offered)
+        listed = state.choices.words.listed if state.choices.words.listed in offered else "Terms"
+        if self.tabs.current is not self._lists[listed]:
+            self.tabs.buttons[listed].click()
+        self.tabs.set_note("Fit anew to edit" if state.is_fixed and has_texts else "")
+        self.setFocusProxy(self.tabs.current)
+        self.tabs.current.show_state(state)
+        self.uses.show_state(state)
+
+    def _note_tab(self) -> None:
+        title = next(title for title, pane in self._lists.items() if pane is self.tabs.current)
+        self.controller.choose("words", listed=title)
+
+
+class _WordList(QWidget):
+    """A field to search in, a table, and a button and a key for each of the list's actions."""
 
     placeholder: ClassVar[str]
     tip: ClassVar[str]
+    if_empty: ClassVar[str] = "There are none."
     noun: str
 
     def __init__(self, page: Page, *controls: QWidget) -> None:
         super().__init__()
-        self._page, self.editor = page, WordEditor(page.controller, self)
+        self._page = page
+        self.editor = WordEditor(page.controller, self)
         self.field = QLineEdit(placeholderText=self.placeholder, clearButtonEnabled=True)
         search_as_typed(self.field, page.refresh)
         self.field.returnPressed.connect(self._go_to_table)
         page.controller.opened.connect(self.field.clear)
         self.table = WordTable(_TIPS)
-        self.table.picked.connect(lambda name: page.chooser("term")(self.term_of(name)))
+        self.table.picked.connect(self._show_in_context)
         self.setFocusProxy(self.table)
-        self.card = Card(self.noun.capitalize() + "s", self.table, tip=self.tip)
-        self.card.add_controls(boxed(row(self.field, *controls)))
-        self.buttons = {}
-        for offer in self.offers():
-            run, key = partial(self._run, offer.verb), f" ({offer.key})" * bool(offer.key)
-            self.buttons[offer.verb] = button(
-                offer.verb, run, tip=f"{_BUTTON_TIPS[offer.verb]}{key}."
-            )
-            # The key that a Mac calls Delete is Qt's Backspace.
-            for key in {"": [], "Del": ["Del", "Backspace"]}.get(offer.key, [offer.key]):
-                QShortcut(
-                    QKeySequence(key), self.table, run, context=Qt.ShortcutContext.WidgetShortcut
-                )
+        self.card = Card(f"{self.noun.capitalize()}s", self.table, tip=self.tip)
+        self.card.add_controls(box(row(self.field, *controls)))
+        self.buttons = {action.verb: self._make_button(action) for action in self._actions()}
         self.table.selection_changed.connect(self._enable_buttons)
-        self.setLayout(
-            column(self.card, row(*self.buttons.values(), STRETCH, spacing=6), spacing=6)
-        )
-
-    def offers(self) -> list[Offer]:
-        raise NotImplementedError
-
-    def rows(self, state: State) -> Searchable | None:
-        """``None`` while the card says why there are none."""
-        raise NotImplementedError
-
-    def if_empty(self, state: State) -> str:
-        return "There are none."
-
-    def term_of(self, name: object) -> str:
-        """What a click on a row shows in context."""
-        return str(name)
-
-    def show_state(self, state: State) -> None:
-        page, typed, kind = self._page, self.field.text(), type(self).__name__
-        if (rows := self.rows(state)) is not None and page.is_new(kind, rows, typed):
-            is_same_list = not page.is_new(f"{kind} place", typed, self.noun, state.corpus)
-            self.table.show_rows(rows.holding(typed), keeps_place=is_same_list)
-        if rows is not None:
-            shown, whole = self.table.model().rowCount(), counted(rows.table, self.noun)
-            self.card.show_content(whole if shown == len(rows.table) else f"{shown:,} of {whole}")
-            if not shown:
-                self.card.say(self.if_empty(state) if rows.table.empty else "None holds that.")
-        self.table.strike_out(self._on_their_way_out(state))
-        self._enable_buttons()
+        self._add_menu()
+        buttons = row(*self.buttons.values(), STRETCH, spacing=6)
+        self.setLayout(column(self.card, buttons, spacing=6))
 
     def selected(self) -> list[str]:
         return self.table.selected().index.tolist()
 
-    def _on_their_way_out(self, state: State) -> set[str]:
-        return set()
+    def show_state(self, state: State) -> None:
+        rows = self._rows(state)
+        if rows is not None:
+            self._show_rows(state, rows)
+        self._enable_buttons()
 
-    def _offer_in_menu(self) -> None:
-        def show(place: QPoint) -> None:
-            area = self.table.viewport()
-            show_offers(area, area.mapToGlobal(place), [self.offers()], shows_keys=True)
+    def _actions(self) -> list[TermAction]:
+        """What can be done with the selected rows. The verbs are always the same."""
+        raise NotImplementedError
 
+    def _rows(self, state: State) -> Searchable | None:
+        """``None`` while the card says why there are none."""
+        raise NotImplementedError
+
+    def _term_of(self, name: object) -> str:
+        """What a click on a row shows in context."""
+        return str(name)
+
+    def _make_button(self, action: TermAction) -> QPushButton:
+        """Make the action's button, and give the table its key."""
+        run = partial(self._run, action.verb)
+        tip = _BUTTON_TIPS[action.verb]
+        if action.key:
+            tip += f" ({action.key})"
+            # The key that a Mac calls Delete is Qt's Backspace.
+            keys = ["Del", "Backspace"] if action.key == "Del" else [action.key]
+            for key in keys:
+                context = Qt.ShortcutContext.WidgetShortcut
+                QShortcut(QKeySequence(key), self.table, run, context=context)
+        return button(action.verb, run, tip=f"{tip}.")
+
+    def _add_menu(self) -> None:
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.table.customContextMenuRequested.connect(show)
+        self.table.customContextMenuRequested.connect(self._open_menu)
+
+    def _open_menu(self, place: QPoint) -> None:
+        area = self.table.viewport()
+        menu = popup_menu(area)
+        add_actions(menu, self._actions(), shows_keys=True)
+        menu.popup(area.mapToGlobal(place))
+
+    def _show_rows(self, state: State, rows: Searchable) -> None:
+        page, typed = self._page, self.field.text()
+        if page.is_new((self, "rows"), rows, typed):
+            is_same_list = not page.is_new((self, "list"), typed, self.noun, state.corpus)
+            self.table.show_rows(rows.holding(typed), keeps_place=is_same_list)
+        shown, whole = self.table.model().rowCount(), counted(rows.table, self.noun)
+        self.card.show_content(whole if shown == len(rows.table) else f"{shown:,} of {whole}")
+        if not shown:
+            self.card.say(self.if_empty if rows.table.empty else "None holds that.")
+
+    def _show_in_context(self, name: object) -> None:
+        self._page.controller.choose("words", term=self._term_of(name))
 
     def _enable_buttons(self) -> None:
-        for offer in self.offers():
-            self.buttons[offer.verb].setEnabled(offer.is_possible)
+        for action in self._actions():
+            self.buttons[action.verb].setEnabled(action.is_possible)
 
     def _run(self, verb: str) -> None:
-        (offer,) = (offer for offer in self.offers() if offer.verb == verb)
-        if offer.is_possible:
-            offer.run()
+        action = next(action for action in self._actions() if action.verb == verb)
+        if action.is_possible:
+            action.run()
 
     def _go_to_table(self) -> None:
         if self.card.has_content:
             self.table.setFocus()
-            self.table.select_row(0)
-            self.table.picked.emit(self.table.selected().index[0])
+            self._go_to_row(0)
+
+    def _go_to_row(self, at: int) -> None:
+        self.table.select_row(at)
+        self._show_in_context(self.selected()[0])
 
 
-# GATHERED from pages.words.lists: The lists of the Words view: terms, proposed phrases, the stop
-# list and the user's edits.
+class _CountedList(_WordList):
+    """A list that comes of counting, and so lags behind the edits.
 
-
-class _Counted(WordList):
-    """A list that comes of counting, and so lags behind the edits."""
+    Until it has caught up, the words that are about to go are struck out.
+    """
 
     verbs: ClassVar[Sequence[str]]
 
     def __init__(self, page: Page, *controls: QWidget) -> None:
         self._listed = State()
         super().__init__(page, *controls)
-        TermMenu(page.controller, self.table, shows_keys=True)
 
-    def offers(self) -> list[Offer]:
-        offers = {offer.verb: offer for offer in self.editor.offers(self.selected())}
-        return [offers[verb] for verb in self.verbs]
+    def show_state(self, state: State) -> None:
+        super().show_state(state)
+        new, old = self._page.controller.wanted, self._listed.settings
+        self.table.strike_out({*new.drop, *new.phrases} - {*old.drop, *old.phrases})
+
+    def _actions(self) -> list[TermAction]:
+        actions = {action.verb: action for action in self.editor.actions_for(self.selected())}
+        return [actions[verb] for verb in self.verbs]
+
+    def _add_menu(self) -> None:
+        TermMenu(self._page.controller, self.table, shows_keys=True)
 
     def _result(self, analysis: Analysis, state: State) -> Any:
         """After an edit the old rows stay in use until the new ones come, to go on editing."""
+        has_same_texts = state.corpus is not None and self._listed.corpus is state.corpus
         if self._page.controller.outcome(analysis).job is None:
             self._listed = state
-        elif self.card.has_content and self._listed.corpus is state.corpus is not None:
+        elif self.card.has_content and has_same_texts:
             return None
         return self._page.result(analysis, self.card)
 
-    def _on_their_way_out(self, state: State) -> set[str]:
-        new, old = self._page.controller.wanted, self._listed.settings
-        return {*new.drop, *new.phrases} - {*old.drop, *old.phrases}
-
     def _run(self, verb: str) -> None:
+        """After an edit, go on to the next row."""
         rows, before = selected_rows(self.table), self._page.controller.wanted
         super()._run(verb)
         if len(rows) and self._page.controller.wanted != before:
-            self.table.select_row(int(rows[-1]) + 1)
-            self.table.picked.emit(self.selected()[0])
+            self._go_to_row(int(rows[-1]) + 1)
 
 
-class TermList(_Counted):
+class _TermList(_CountedList):
     placeholder = "Find, such as: loud, nois"
     tip = "Click one to see it in context. Select several with Shift or Ctrl."
     verbs = "Drop", "Keep", "Merge…", "Make phrase"
@@ -212,117 +265,94 @@ class TermList(_Counted):
         self.kind.picked.connect(lambda: page.refresh())
         super().__init__(page, self.kind)
 
-    def rows(self, state: State) -> Searchable | None:
+    def _rows(self, state: State) -> Searchable | None:
         self.noun = "term" if self.kind.value() == "in use" else "word"
         lists = self._result(ListWords(), state)
-        return lists and lists[self.kind.value()]
+        return None if lists is None else lists[self.kind.value()]
 
 
-class PhraseList(_Counted):
+class _PhraseList(_CountedList):
     placeholder = "Find phrases"
     tip = "Pairs of words that stand together far more often than chance would have it."
+    if_empty = "No two terms stand together more than once."
     verbs = "Make phrase", "Drop"
     noun = "proposed phrase"
 
-    def rows(self, state: State) -> Searchable | None:
+    def _rows(self, state: State) -> Searchable | None:
         return self._result(ProposePhrases(), state)
 
-    def if_empty(self, state: State) -> str:
-        return "No two terms stand together more than once."
 
-
-class StopList(WordList):
+class _StopList(_WordList):
     placeholder = "Find or add a word"
     tip = "Words that are left out. Those of the language's own list match only as written."
+    if_empty = "No stop list is in use. Pick a language in the side panel, or add your own words."
     noun = "stop word"
 
-    def __init__(self, page: Page) -> None:
-        super().__init__(page)
-        self._offer_in_menu()
-
-    def offers(self) -> list[Offer]:
+    def _actions(self) -> list[TermAction]:
         editor, controller = self.editor, self._page.controller
         can_edit, selected = can_edit_words(controller.state), self.selected()
         words = editor.study.stop_words if can_edit else ()
-        new = [entry for entry in entries_in(self.field.text()) if entry.casefold() not in words]
-        remaining = pd.Index(words).difference(selected, sort=False).tolist()
 
-        def use(
-            verb: str, name: str, stop_list: Sequence[str], is_wanted: object, key: str
-        ) -> Offer:
-            run = editor.reporting(editor.use_stop_words, stop_list, name)
-            return Offer(verb, name, run, can_edit and bool(is_wanted), key)
+        new = [entry for entry in entries_in(self.field.text()) if entry.casefold() not in words]
+        add_text = f"Add {named(new, 'word')} to the stop list"
+        add = editor.reporting(editor.use_stop_words, [*words, *new], add_text)
+
+        remaining = pd.Index(words).difference(selected, sort=False).tolist()
+        remove_text = f"Take {named(selected, 'word')} off the stop list"
+        remove = editor.reporting(editor.use_stop_words, remaining, remove_text)
 
         reset = partial(controller.change, "Reset the stop list", stopwords=True)
+        can_reset = can_edit and controller.wanted.stopwords is not True
         return [
-            use("Add", f"Add {named(new, 'word')} to the stop list", [*words, *new], new, ""),
-            use(
-                "Remove",
-                f"Take {named(selected, 'word')} off the stop list",
-                remaining,
-                selected,
-                "Del",
-            ),
-            Offer("Edit all…", "Edit all…", editor.ask_for_stop_words, can_edit),
-            Offer("Reset", "Reset", reset, can_edit and controller.wanted.stopwords is not True),
+            TermAction("Add", add_text, add, can_edit and bool(new)),
+            TermAction("Remove", remove_text, remove, can_edit and bool(selected), "Del"),
+            TermAction("Edit all…", "Edit all…", editor.ask_for_stop_words, can_edit),
+            TermAction("Reset", "Reset", reset, can_reset),
         ]
 
-    def rows(self, state: State) -> Searchable | None:
+    def _rows(self, state: State) -> Searchable | None:
         if self._page.is_new("stop list", self._page.controller.wanted):
-            self._rows = stop_list_table(self.editor.study)
-        return self._rows
-
-    def if_empty(self, state: State) -> str:
-        return "No stop list is in use. Pick a language in the side panel, or add your own words."
+            self._words = stop_list_table(self.editor.study)
+        return self._words
 
 
-class EditList(WordList):
+class _EditList(_WordList):
     placeholder = "Find edits"
     tip = "Your changes to the words. They apply to queries and new texts too, and are saved."
+    if_empty = "Drop, keep or merge terms, or make phrases: here, or by a right-click in any view."
     noun = "edit"
 
     def __init__(self, page: Page) -> None:
         self._edits = pd.DataFrame(columns=["setting", "words", "into"])
         super().__init__(page)
-        self._offer_in_menu()
 
-    def offers(self) -> list[Offer]:
+    def _actions(self) -> list[TermAction]:
         can_edit = can_edit_words(self._page.state)
         edits = self._edits[self._edits.index.isin(self.selected())]
         return [
-            self.editor.offer_to_take_back(edits, "Del"),
-            Offer("Add words…", "Add words…", self.editor.ask_for_words, can_edit),
+            self.editor.action_to_take_back(edits, "Del"),
+            TermAction("Add words…", "Add words…", self.editor.ask_for_words, can_edit),
         ]
 
-    def rows(self, state: State) -> Searchable | None:
+    def _rows(self, state: State) -> Searchable | None:
         if self._page.is_new("edits", self._page.controller.wanted):
             self._edits = self.editor.study.word_edits()
             table = readable_edits(self._edits)
-            self._rows = Searchable(table, *table)
-        return self._rows
+            self._readable = Searchable(table, *table.columns)
+        return self._readable
 
-    def if_empty(self, state: State) -> str:
-        return "Drop, keep or merge terms, or make phrases: here, or by a right-click in any view."
-
-    def term_of(self, name: object) -> str:
-        setting, words, _ = self._edits.loc[[name]].iloc[0]
-        return "" if setting == "stopwords" else words
+    def _term_of(self, name: object) -> str:
+        edit = self._edits.loc[[name]].iloc[0]
+        return "" if edit["setting"] == "stopwords" else edit["words"]
 
 
-# GATHERED from pages.words.uses: The concordance of a word or a phrase, over a pane to read its
-# documents in.
+class _Uses(QWidget):
+    """The concordance of a word or a phrase, over a pane to read its documents in."""
 
-
-_FIRST_LINES = 300
-
-
-class Uses(QWidget):
     def __init__(self, page: Page) -> None:
         super().__init__()
-        self._page, controller = page, page.controller
-        self.field = TermField(
-            "Any word or phrase", lambda start: page.state.vocabulary.starting_with(start)
-        )
+        self._page = page
+        self.field = page.term_field("Any word or phrase")
         self.field.setAccessibleName("Word of the concordance")
         self.field.returnPressed.connect(self._look_up)
         self.order = Choice(ORDERS, "The order of the lines. A click on a heading sets it too.")
@@ -330,14 +360,14 @@ class Uses(QWidget):
         self.lines = ConcordanceView()
         self.lines.order_wanted.connect(page.chooser("order"))
         self.lines.picked.connect(self._read)
-        TermMenu(controller, self.lines, lambda _: [self._term])
+        TermMenu(page.controller, self.lines, lambda _: [self._term])
         self.documents = button(
             "Documents", self._show_documents, "link", "Show these rows of your table."
         )
         self.card = Card(
             "In context", self.lines, self.documents, tip="Click a line to read it all."
         )
-        self.card.add_controls(boxed(row(self.field, self.order)))
+        self.card.add_controls(box(row(self.field, self.order)))
         self.reader = page.reader()
         self.setLayout(column(split("words-uses", {self.card: 5, self.reader: 2}, vertical=True)))
 
@@ -353,9 +383,13 @@ class Uses(QWidget):
         self.order.show_value(order)
         lines, is_whole = None, False
         if state.corpus is None:
-            self.card.lack("A matrix has only counts. Open texts to see words in their context.")
+            self.card.show_empty(
+                "A matrix has only counts. Open texts to see words in their context."
+            )
         elif not term.strip():
-            self.card.lack("Click a word on the left, or type one above, to see each use of it.")
+            self.card.show_empty(
+                "Click a word on the left, or type one above, to see each use of it."
+            )
         else:
             lines, is_whole = self._lines_so_far(term)
         self.documents.setVisible(lines is not None and is_whole and not lines.table.empty)
@@ -372,7 +406,7 @@ class Uses(QWidget):
         self.card.show_content(f"{uses} in {documents}" if is_whole else f"The first {uses}")
         if lines.table.empty:
             place = "the texts" if state.rows is None else "the rows of the filter"
-            self.card.lack(f"There is no {named([term])} in {place}.")
+            self.card.show_empty(f"There is no {named([term])} in {place}.")
 
     def _lines_so_far(self, term: str) -> tuple[Lines | None, bool]:
         """The first lines of a common word stand in until the rest are found."""
@@ -387,62 +421,25 @@ class Uses(QWidget):
 
     def _look_up(self) -> None:
         term, controller = self.field.text().strip(), self._page.controller
-        if (outcome := controller.known_outcome(Concordance(term))) and outcome.problem:
+        outcome = controller.known_outcome(Concordance(term))
+        if outcome is not None and outcome.problem:
             controller.retry(outcome.analysis)
         controller.choose("words", term=term)
 
     def _read(self, line: pd.Series) -> None:
-        state, view = self._page.state, self.reader.view
+        state = self._page.state
         self.reader.read(state, line["document"], state.study.tokenize(self._term))
         # A long document may use the word many times, and the line's own context tells which.
-        left, match, right = (
-            r"\s*".join(map(re.escape, line[part].split())) for part in ("left", "match", "right")
-        )
-        if found := re.search(rf"{left}\s*({match})\s*{right}", text := view.toPlainText()):
-            ((start, end),), cursor = in_utf16(text, [found.span(1)]), view.textCursor()
-            cursor.setPosition(start)
-            cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
-            view.setTextCursor(cursor)
-            view.centerCursor()
+        left, match, right = (_with_any_spacing(line[part]) for part in ("left", "match", "right"))
+        found = re.search(rf"{left}\s*({match})\s*{right}", self.reader.view.toPlainText())
+        if found is not None:
+            self.reader.select(*found.span(1))
 
     def _show_documents(self) -> None:
         names = self.lines.table().index.unique()
         self._page.controller.show_documents(names, f"Uses of {named([self._term])}")
 
 
-class WordsPage(Page):
-    name, title = "words", "Words"
-    tip = "The terms, phrases and stop words: see them in context, and drop, keep or merge them."
-    follows_rows = True
-
-    def build(self) -> QLayout:
-        self.terms, self.phrases = TermList(self), PhraseList(self)
-        self.stop_list, self.edits = StopList(self), EditList(self)
-        self._lists = {
-            "Terms": self.terms,
-            "Phrases": self.phrases,
-            "Stop list": self.stop_list,
-            "Edits": self.edits,
-        }
-        self.tabs, self.uses = Tabs(self._lists), Uses(self)
-        self.tabs.changed.connect(self._note_tab)
-        return column(split("words", {self.tabs: 40, self.uses: 60}))
-
-    def obstacle(self, state: State) -> str | None:
-        return NO_MATRIX if state.counts is None else None
-
-    def show_state(self, state: State) -> None:
-        offered = list(self._lists) if state.corpus is not None else ["Terms"]
-        for title, tab in self.tabs.buttons.items():
-            tab.setVisible(title in offered)
-        listed = state.choices.words.listed if state.choices.words.listed in offered else "Terms"
-        if self.tabs.current is not self._lists[listed]:
-            self.tabs.buttons[listed].click()
-        self.tabs.set_note("Fit anew to edit" * (state.is_fixed and state.corpus is not None))
-        self.setFocusProxy(self.tabs.current)
-        self.tabs.current.show_state(state)
-        self.uses.show_state(state)
-
-    def _note_tab(self) -> None:
-        (title,) = (title for title, pane in self._lists.items() if pane is self.tabs.current)
-        self.chooser("listed")(title)
+def _with_any_spacing(text: str) -> str:
+    """A pattern for these words, however they are spaced or broken into lines."""
+    return r"\s*".join(re.escape(word) for word in text.split())
