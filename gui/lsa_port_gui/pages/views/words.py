@@ -338,7 +338,7 @@ class _EditList(_WordList):
         if self._page.is_new("edits", self._page.controller.wanted):
             self._edits = self.editor.study.word_edits()
             table = readable_edits(self._edits)
-            self._readable = Searchable(table, *table.columns)
+            self._readable = Searchable.of(table, *table.columns)
         return self._readable
 
     def _term_of(self, name: object) -> str:
