@@ -20,7 +20,7 @@ from lsa_port.core.memory import fits_in_memory
 from lsa_port.core.progress import Progress
 from lsa_port.linalg.disk_matrix import DiskMatrix
 from lsa_port.linalg.threads import ThreadPool
-from lsa_port.matrix.storage import Storage, document_frequencies  # noqa: F401
+from lsa_port.matrix.storage import Storage
 from lsa_port.text.numbering import BREAK, GrowingArray, Numbering, Occurrences, in_parts
 from lsa_port.text.tokenizer import LEFT_OUT, Tokenizer
 from lsa_port.text.word_stream import WordStream, counting_pool
@@ -34,8 +34,6 @@ _RowNamer: TypeAlias = Callable[[list[str]], list[str]]
 _BYTES_FOR_CELL = 128
 _CELLS_WORTH_SHARING = 2**20
 _NO_ROW = -1
-
-Growing = GrowingArray
 
 
 class TermCounts(NamedTuple):

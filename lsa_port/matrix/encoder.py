@@ -18,7 +18,7 @@ from lsa_port.matrix.counting import count_terms, drop_counts_outside
 from lsa_port.matrix.labels import values_by_name
 from lsa_port.matrix.recipe import LOCAL_WEIGHTS, Recipe
 from lsa_port.text.corpus import Tokens
-from lsa_port.text.spelling import lowered
+from lsa_port.text.spelling import lower_case
 from lsa_port.text.tokenizer import TermListTokenizer, Tokenizer
 
 _SUGGESTED_FROM_ALL = 5000
@@ -164,7 +164,7 @@ class Encoder:
         """The terms in these rows that ``word`` may be a misspelling of."""
         if not isinstance(word, str):
             raise LsaError(f"suggest takes a word, not a {type(word).__name__}.")
-        spelling = lowered(word)
+        spelling = lower_case(word)
         stem = "".join(self.tokenizer.terms_of([spelling] if spelling else [])) or spelling
         candidates = self.terms[rows].tolist()
         if len(candidates) > _SUGGESTED_FROM_ALL:
@@ -204,8 +204,6 @@ class Encoder:
     @cached_property
     def _row_of(self) -> dict[str, int]:
         return rows_by_spelling(self._term_list, self.tokenizer)
-
-    _global_weights = property(lambda self: self.global_weights)
 
     @cached_property
     def _wider(self) -> Encoder | None:

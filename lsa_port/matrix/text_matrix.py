@@ -643,20 +643,20 @@ class TextMatrix:
         return self.with_cells(rounded, self._recipe.lost("its cells were rounded"))
 
     @overload
-    def __matmul__(self, other: TextMatrix | pd.DataFrame | sparse.sparray) -> pd.DataFrame: ...
+    def __matmul__(self, other: TextMatrix | pd.DataFrame) -> pd.DataFrame: ...
     @overload
     def __matmul__(self, other: pd.Series | Sequence[float]) -> pd.Series: ...
     @overload
-    def __matmul__(self, other: ArrayLike) -> pd.DataFrame | pd.Series: ...
+    def __matmul__(self, other: ArrayLike | sparse.sparray) -> pd.DataFrame | pd.Series: ...
     def __matmul__(self, other: _Value) -> pd.DataFrame | pd.Series:
         return multiply_matrices(_as_operand(self), _as_operand(other))
 
     @overload
-    def __rmatmul__(self, other: TextMatrix | pd.DataFrame | sparse.sparray) -> pd.DataFrame: ...
+    def __rmatmul__(self, other: TextMatrix | pd.DataFrame) -> pd.DataFrame: ...
     @overload
     def __rmatmul__(self, other: pd.Series | Sequence[float]) -> pd.Series: ...
     @overload
-    def __rmatmul__(self, other: ArrayLike) -> pd.DataFrame | pd.Series: ...
+    def __rmatmul__(self, other: ArrayLike | sparse.sparray) -> pd.DataFrame | pd.Series: ...
     def __rmatmul__(self, other: _Value) -> pd.DataFrame | pd.Series:
         return multiply_matrices(_as_operand(other), _as_operand(self))
 
@@ -739,10 +739,6 @@ class TextMatrix:
             other = TextMatrix(other)
         result = apply_binary(ufunc, _as_operand(self), _as_operand(other), self_first)
         return self.with_cells(*result)
-
-    _held = storage
-    _parts = blocks
-    _disk = property(lambda self: self._storage if is_on_disk(self._storage) else None)
 
 
 MatrixLike: TypeAlias = TextMatrix | pd.DataFrame | pd.Series | np.ndarray | sparse.sparray

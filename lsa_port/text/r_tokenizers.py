@@ -85,7 +85,6 @@ class StepTokenizer(Tokenizer):
 
     has_steps = True
 
-    PACKAGE: ClassVar[str]
     STEMMING_STEP: ClassVar[str]
     REMOVING_STEP: ClassVar[str]
     OPTIONS: ClassVar[Mapping[str, Collection[str]]]
@@ -168,7 +167,7 @@ class StepTokenizer(Tokenizer):
 class TmTokenizer(StepTokenizer):
     """tm's tokenizer: ``steps`` work on the whole text, and then ``control`` on each word."""
 
-    kind = word_rules = PACKAGE = "tm"
+    kind = word_rules = "tm"
     STEMMING_STEP = "stemDocument"
     REMOVING_STEP = "removeWords"
     OPTIONS: ClassVar[Mapping[str, Collection[str]]] = {
@@ -282,7 +281,7 @@ class TmTokenizer(StepTokenizer):
 class QuantedaTokenizer(StepTokenizer):
     """quanteda's tokenizer: the switches of ``tokens``, and the ``steps`` that follow it."""
 
-    kind = word_rules = PACKAGE = "quanteda"
+    kind = word_rules = "quanteda"
     STEMMING_STEP = "tokens_wordstem"
     REMOVING_STEP = "tokens_remove"
     OPTIONS: ClassVar[Mapping[str, Collection[str]]] = dict.fromkeys(

@@ -53,7 +53,7 @@ ALPHABET = Alphabet("_")
 ARABIC_ALPHABET = Alphabet("_" + _ARABIC_SIGNS)
 
 
-def lowered(text: str) -> str:
+def lower_case(text: str) -> str:
     """``text`` in composed form, lower-cased character by character as R does."""
     if text.isascii():
         return text.lower()

@@ -34,7 +34,7 @@ from lsa_port.text.languages import (
 )
 from lsa_port.text.markup import remove_markup
 from lsa_port.text.numbering import BREAK, WordReader, pack_words
-from lsa_port.text.spelling import ALPHABET, ARABIC_ALPHABET, SIGN, Alphabet, lowered, mend
+from lsa_port.text.spelling import ALPHABET, ARABIC_ALPHABET, SIGN, Alphabet, lower_case, mend
 from lsa_port.text.words import Located
 
 Span: TypeAlias = tuple[int, int]
@@ -690,7 +690,7 @@ class Tokenizer:
         return self._alphabet.word.findall(self._lower(text))
 
     def _lower(self, text: str) -> str:
-        return lowered(mend(text) if self.mend_typography else text)
+        return lower_case(mend(text) if self.mend_typography else text)
 
     def _stem(self, words: list[str]) -> list[str]:
         return stemmer(self.language)(words) if self.stemming and self.language else words
@@ -741,8 +741,6 @@ class Tokenizer:
     def _token_phrases(self) -> PhraseFinder:
         return PhraseFinder(tuple(phrase.split()) for phrase in self.phrases)
 
-    _analyze = property(lambda self: self.analyze)
-
 
 @dataclass(frozen=True, repr=False)
 class TermListTokenizer(Tokenizer):
@@ -762,7 +760,7 @@ class TermListTokenizer(Tokenizer):
         # Terms that were not mended can only be found in text that is not mended either.
         is_mended = all(mend(term) == term for term in terms)
         plain = Tokenizer(language, mend_typography=is_mended)
-        spellings = (" ".join(lowered(term).split()) for term in terms if not term.isalnum())
+        spellings = (" ".join(lower_case(term).split()) for term in terms if not term.isalnum())
         compounds = frozenset(term for term in spellings if plain.words(term) not in ([term], []))
         return cls(language, stemming, None, compounds=compounds, mend_typography=is_mended)
 
@@ -784,7 +782,7 @@ class TermListTokenizer(Tokenizer):
         ]
 
     def restrict(self, terms: Iterable[str]) -> Self:
-        return replace(self, compounds=self.compounds.intersection(map(lowered, terms)))
+        return replace(self, compounds=self.compounds.intersection(map(lower_case, terms)))
 
     @cached_property
     def _most_chunks(self) -> int:

@@ -60,7 +60,7 @@ def test_weight_is_log_times_one_minus_entropy_at_unit_length():
 def test_raw_text_is_refused_when_the_weighting_is_unknown(arithmetic):
     space = lp.lsa(arithmetic(COUNTS), 2)
     for use in (space.search, space.project):
-        with pytest.raises(lp.LsaError, match="cannot be weighted as this matrix was, because"):
+        with pytest.raises(lp.LsaError, match="cannot be weighted"):
             use("ships")
     assert len(space.neighbors("ship", 3)) == 3
     assert_allclose(space.project(arithmetic(COUNTS)), space.doc_coordinates(), atol=1e-12)

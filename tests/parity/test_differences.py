@@ -61,8 +61,9 @@ def test_the_terms_of_a_file(name, tmp_path):
 
 def test_a_share_as_a_bound():
     assert IN_R["share"] == ["aa", "bb", "cc"]
-    with pytest.raises(lp.LsaError, match=r"whole number of documents, not a share such as 0\.9"):
+    with pytest.raises(lp.LsaError, match="share") as error:
         counted("aa bb", "bb cc", min_glob_freq=0.9)
+    assert error.value.setting == "min_glob_freq"
 
 
 def test_stemming_with_the_stop_words_of_another_language():

@@ -83,6 +83,6 @@ def test_changing_the_list_that_one_was_given_changes_no_other():
 
 
 def test_a_language_without_a_list_is_the_setting_at_fault():
-    with pytest.raises(lp.LsaError, match="no stop word list for 'polish'") as caught:
+    with pytest.raises(lp.LsaError, match="polish") as caught:
         lp.stopwords("polish")
     assert caught.value.setting == "language"

@@ -61,3 +61,13 @@ def test_a_corpus_is_indexed_by_position_name_slice_or_mask():
     for key in (2, -3, "c", 0.5):
         with pytest.raises(lp.LsaError):
             corpus[key]
+
+
+def test_warnings_about_files_can_be_shared_without_their_names(tmp_path):
+    (tmp_path / "ann.txt").write_bytes("café au lait".encode("cp1252"))
+    (tmp_path / "bob.bin").write_bytes(bytes(range(32)) * 9)
+    with lp.collected_warnings() as messages:
+        lp.textmatrix(tmp_path)
+    for name, message in zip(("bob", "ann"), messages, strict=True):
+        assert name in message
+        assert name not in message.redacted

@@ -44,8 +44,9 @@ def test_a_refit_counts_by_the_same_steps(package, opened, tmp_path):
 
 def test_the_steps_cannot_be_edited_but_can_be_given_up(opened):
     study = opened(COUNTERS["tm"](CORPUS))
-    with pytest.raises(lp.LsaError, match="stemming cannot change, since the steps of tm"):
+    with pytest.raises(lp.LsaError, match="steps of tm") as error:
         study.replace(stemming=False)
+    assert error.value.setting == "stemming"
     assert study.replace(word_rules="readable").tokenize("well-known") == ["well", "known"]
 
 
@@ -61,8 +62,9 @@ def test_the_steps_cannot_be_edited_but_can_be_given_up(opened):
 def test_a_choice_of_terms_that_no_setting_repeats_is_refused(count, opened):
     study = opened(count())
     for refit in (study.refit, lambda: study.subset([0, 1, 2]), lambda: study.add(["A room"])):
-        with pytest.raises(lp.LsaError, match="cannot count these texts and choose their terms"):
+        with pytest.raises(lp.LsaError, match="cannot count") as error:
             refit()
+        assert error.value.setting == "word_rules"
     assert len(study.add(["the room"], refit=False).folded) == 1
 
 

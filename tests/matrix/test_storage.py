@@ -13,12 +13,15 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import lsa_port as lp
+from lsa_port.core.disk import DiskArray
 from lsa_port.core.progress import silent
 from lsa_port.linalg import disk_matrix
 from lsa_port.linalg.disk_matrix import DiskMatrix
 from lsa_port.matrix import counting
 from lsa_port.matrix.recipe import LOCAL_WEIGHTS
+from lsa_port.matrix.storage import is_on_disk, map_saved_cells
 from lsa_port.matrix.weighting import GLOBAL_WEIGHTS
+from lsa_port.matrix.word_index import WordIndex, word_cosines
 from lsa_port.text import word_stream
 
 ALL_COLUMNS = DiskMatrix.columns
@@ -51,6 +54,8 @@ CALLS = {
     "scaled": lambda m: np.log1p(m) * np.arange(9),
     "dense": lambda m: m + 1,
     "joined": lambda m: m.join(lp.TextMatrix([[1], [2]], ["new", "t2"])),
+    "word cosines": lambda m: word_cosines(m, np.array([1, 4]), np.ones(2), np.array([7, 0, 2])),
+    "bm25": lambda m: WordIndex(m).bm25(np.array([1, 4]), np.ones(2)),
     "transposed": lambda m: m.T,
 }
 
@@ -58,6 +63,46 @@ CALLS = {
 @pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)
 def test_disk_equals_memory(m, call):
     np.testing.assert_allclose(np.asarray(call(on_disk(m))), np.asarray(call(m)), 1e-14, 1e-15)
+
+
+@pytest.mark.parametrize("store", [lambda m: m, on_disk], ids=["memory", "disk"])
+def test_what_other_folders_ask_of_the_cells(m, store):
+    values, among, stored = np.array(m), np.arange(14) % 3 == 1, store(m)
+    np.testing.assert_array_equal(sparse.hstack(list(stored.blocks())).toarray(), values)
+    assert stored.nnz == np.count_nonzero(values)
+    assert stored.document_frequencies().tolist() == (values > 0).sum(axis=1).tolist()
+    assert stored.document_frequencies(among).tolist() == (values > 0)[:, among].sum(1).tolist()
+    assert stored.empty_documents().tolist() == (~values.any(axis=0)).tolist()
+    assert WordIndex(stored).documents_with(2).tolist() == (values[2] > 0).tolist()
+    assert str(stored) == str(m)
+
+
+def test_a_dense_matrix_answers_the_same_questions():
+    m = lp.TextMatrix([[1, 0, 2], [3, 0, 4]])
+    assert m.nnz == 6
+    assert m.document_frequencies(np.array([True, True, False])).tolist() == [1, 1]
+    assert m.empty_documents().tolist() == [False, True, False]
+
+
+def saved_cells(values, rows, dtype=np.float64):
+    arrays = DiskArray(dtype), DiskArray(np.int32)
+    for array, content in zip(arrays, (values, rows), strict=True):
+        array.append(np.array(content))
+    return map_saved_cells(*arrays, np.array([0, 2, 3]), (2, 2))
+
+
+@pytest.mark.parametrize(("values", "dtype"), [([1, 2, 3], float), ([1, 0, 3], np.float32)])
+def test_saved_cells_are_mapped_as_floats_without_zeros(values, dtype):
+    cells = saved_cells(values, [0, 1, 1], dtype).columns()
+    assert cells.toarray().tolist() == [[1, 0], [values[1], 3]]
+    assert cells.dtype == np.float64
+    assert cells.data.all()
+
+
+@pytest.mark.parametrize("rows", [[0, 2, 1], [-1, 0, 1], [1, 0, 1], [1, 1, 0]])
+def test_saved_cells_in_wrong_rows_are_refused(rows):
+    with pytest.raises(ValueError, match="cells"):
+        saved_cells([1, 2, 3], rows)
 
 
 def test_a_bad_cell_is_named_in_whichever_part_it_is(m):
@@ -72,7 +117,7 @@ def test_a_bad_cell_is_named_in_whichever_part_it_is(m):
 @pytest.mark.parametrize("unit_length", [False, True])
 def test_weights_on_disk_equal_those_in_memory(m, local, global_weight, unit_length):
     weighted, expected = (lp.weight(x, local, global_weight, unit_length) for x in (on_disk(m), m))
-    assert weighted._disk is not None
+    assert is_on_disk(weighted.storage)
     assert_same(weighted, expected)
 
 
@@ -150,9 +195,9 @@ def test_a_study_on_disk_equals_one_in_memory(texts, options, folds, sizes):
         if "best_terms" in options:
             patch.setattr(DiskMatrix, "columns", ALL_COLUMNS)
         large = stages()
-        assert large.all_counts(silent)._disk is not None
+        assert is_on_disk(large.all_counts(silent).storage)
         # A slice that is no more than one part comes into memory.
-        assert large.weighted(silent)._disk is not None or folds
+        assert is_on_disk(large.weighted(silent).storage) or folds
     small = stages()
     for stage in ("all_counts", "counts", "weighted"):
         assert_same(large.known(stage), getattr(small, stage)(silent))
@@ -166,7 +211,7 @@ def test_textmatrix_and_the_table_of_terms_on_disk(texts, least, vocabulary, siz
     count = partial(lp.textmatrix, corpus, min_doc_freq=least, vocabulary=vocabulary)
     with without_memory(*sizes):
         m, table = count(), lp.list_terms(corpus, tokenizer, left_out=True)
-    assert m._disk is not None
+    assert is_on_disk(m.storage)
     assert_same(m, count())
     assert table.equals(lp.list_terms(corpus, tokenizer, left_out=True))
 
