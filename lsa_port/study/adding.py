@@ -252,12 +252,12 @@ def _adopt_headings(
     ours, theirs = own.attrs.get("columns", {}), columns_of(new)
     if new.positional_table is not None:
         table = table_of(new)
+    elif ours.get("name") is not None:
+        table = pd.DataFrame({ours["name"]: names})
+    elif list(new.names) != numbered("d", len(new)):
+        table = pd.DataFrame({free_heading("name", own.columns): names})
     else:
-        table = pd.DataFrame(index=range(len(new)))
-        if ours.get("name") is not None:
-            table[ours["name"]] = names
-        elif list(new.names) != numbered("d", len(new)):
-            table[free_heading("name", own.columns)] = names
+        table = pd.DataFrame(index=range(len(new)), columns=pd.Index([], object))
 
     our_texts = as_list(ours.get("text")) or [free_heading("text", [*own.columns, *table.columns])]
     their_texts = as_list(theirs.get("text"))

@@ -133,10 +133,11 @@ def extend_index(own: pd.Index, added: pd.Index | None, names: pd.Index) -> pd.I
     """
     if added is not None and _can_append(own, added):
         return own.append(added)
+    own = _plain_labels(own)
     if own.inferred_type == "integer":
         first = int(own.max()) + 1
         return own.append(pd.RangeIndex(first, first + len(names), name=own.name))
-    return own.to_flat_index().append(names.rename(own.name))
+    return own.append(names.rename(own.name))
 
 
 def warn_of_new_labels(given: pd.Index | None, labels: pd.Index) -> None:
@@ -152,9 +153,7 @@ class _Lookup:
     """The distinct labels of an index, each with its first position and its number of rows."""
 
     def __init__(self, labels: pd.Index) -> None:
-        labels = labels.to_flat_index()
-        if isinstance(labels, pd.CategoricalIndex):
-            labels = labels.astype(object)
+        labels = _plain_labels(labels)
         is_first = ~labels.duplicated()
         self.distinct = labels[is_first]
         self.first_positions = np.flatnonzero(is_first)
@@ -177,6 +176,13 @@ class _Lookup:
         if self.sizes[at] > 1:
             raise _repeated_label(key)
         return int(self.first_positions[at])
+
+
+def _plain_labels(index: pd.Index) -> pd.Index:
+    """An index without levels or categories, so that it shows what its labels are."""
+    if isinstance(index, pd.CategoricalIndex):
+        return index.astype(object).infer_objects()
+    return index.to_flat_index()
 
 
 def _can_append(own: pd.Index, added: pd.Index) -> bool:

@@ -116,7 +116,7 @@ def restore_stages(work: Work, record: StudyRecord | None, progress: Progress) -
         source = Source(_source_corpus(corpus, record), steps=steps)
     settings = resolve_settings(settings, source, saved=settings)
     stages = Stages.from_space(source, settings, full, k, is_fixed, known)
-    if record is not None and np.shape(record.layout) == (len(full.docs), 2):
+    if record and record.layout is not None and record.layout.shape == (len(full.docs), 2):
         stages.layouts(progress).put(_layout_key(record.themes), record.layout)
     return stages
 

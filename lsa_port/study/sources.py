@@ -91,11 +91,12 @@ def read_source(
 ) -> Corpus | TextMatrix | LSASpace:
     """What ``given`` holds. ``reading`` has the options of `read`."""
     text: Any = list(settings.text) if isinstance(settings.text, tuple) else settings.text
+    label: Any = settings.label
     if paths_in(given):
-        return io.read(given, text=text, label=settings.label, **reading, progress=progress)
+        return io.read(given, text=text, label=label, **reading, progress=progress)
     if isinstance(given, pd.DataFrame) and (text is not None or not _is_numeric(given)):
         refuse_reading([option for option in reading if option != "name"], "a DataFrame")
-        corpus = io.corpus_from_table(given, text, settings.label, reading.get("name"))
+        corpus = io.corpus_from_table(given, text, label, reading.get("name"))
         return corpus.with_row_index(given.index)
     refuse_reading(list(reading), f"a {type(given).__name__}")
     if isinstance(given, Corpus):

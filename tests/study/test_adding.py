@@ -141,7 +141,7 @@ def test_a_matrix_keeps_new_terms_for_its_refit(tmp_path):
 
 @pytest.mark.parametrize("contents", ["space", "words"])
 def test_a_space_without_its_texts_takes_documents_only_by_folding_in(contents, tmp_path):
-    lp.Study(REVIEWS, k=10).save(tmp_path / "shared.lsa", contents)
+    lp.Study(lp.example("reviews"), k=10).save(tmp_path / "shared.lsa", contents)
     study = lp.Study(tmp_path / "shared.lsa")
     with pytest.raises(lp.LsaError, match="refit=False"):
         study.add(["A loud room"])

@@ -303,3 +303,21 @@ def test_an_export_has_the_index_unless_that_is_only_row_numbers(kind, headings,
     written = pd.read_csv(tmp_path / "out.csv")
     assert list(written)[: len(headings) + 5] == [*headings, *TABLE]
     assert written["score"].nlargest(3).index.tolist() == rows_in(study, hits.index)
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        pd.Index([np.nan, 0.5, 1, 2, 3, 4]),
+        pd.Index([None, 5, 4, 3, 2, 1], dtype="Int64"),
+        pd.CategoricalIndex([9, 8, 7, 6, 5, 4]),
+        pd.period_range("2020", periods=6, freq="M"),
+        pd.Index(["a", "b", "c", 2, 1, 0]),
+    ],
+    ids=lambda index: str(index.dtype),
+)
+def test_a_less_usual_index_picks_its_own_rows_also_after_adding_and_saving(index, tmp_path):
+    study = lp.Study(TABLE[:6].set_axis(index), **OPTIONS | {"k": 2})
+    study.add(["Noisy room"]).save(tmp_path / "x.lsa")
+    for each in (study, lp.Study(tmp_path / "x.lsa")):
+        assert rows_in(each, index[[4, 0, 2]]) == [4, 0, 2]

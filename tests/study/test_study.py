@@ -286,5 +286,5 @@ def test_the_kind_of_a_column_decides_its_labels_also_after_saving(tmp_path):
     study = lp.Study(frame, label="by", column_kinds={"by": "multiple"}, language=None)
     study.save(tmp_path / "x.lsa")
     for each in (study, lp.Study(tmp_path / "x.lsa")):
-        assert each.labels == each.read_column("by").labels == (("a", "b"), ("c", "d"), ("e",))
+        assert each.labels == each.read_column("by").labels == (("a", "b"), ("c", "d"), "e")
         assert each.replace(column_kinds={"by": "category"}).labels == ("a, b", "c, d", "e")
