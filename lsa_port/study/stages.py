@@ -29,8 +29,7 @@ from lsa_port.study.tokenizers import build_tokenizer
 from lsa_port.text import Corpus, Tokenizer
 from lsa_port.text.word_stream import WordOrder
 
-MAX_DEFAULT_K = 100
-
+_MAX_DEFAULT_K = 100
 # With less of its sum of squares than this, a document only borrows the direction of others.
 _MIN_SHARE_KEPT = 0.1
 _DOCUMENTS_IN_BLOCK = 2**12
@@ -242,7 +241,7 @@ class Stages:
     @_stage
     def default_k(self, progress: Progress) -> int:
         fitted = fitted_part(self._weighted_matrix(progress), self.folded)
-        return _choose_k(self._fit(MAX_DEFAULT_K, progress), fitted)
+        return _choose_k(self._fit(_MAX_DEFAULT_K, progress), fitted)
 
     def full_space(self, progress: Progress) -> LSASpace:
         """The fit that the space is cut from.
@@ -359,7 +358,7 @@ class Stages:
 
     def _dimensions_wanted(self) -> int:
         """The k in use, rounded up so that a few more need no fit."""
-        k = self.settings.k or MAX_DEFAULT_K
+        k = self.settings.k or _MAX_DEFAULT_K
         return -(-k // _DIMENSIONS_AT_A_TIME) * _DIMENSIONS_AT_A_TIME
 
     def _size_of_fit(self, weighted: TextMatrix, dimensions: int) -> int:
@@ -407,11 +406,11 @@ def _fit_space(weighted: TextMatrix, size: int, folded: int, progress: Progress)
 
 
 def _choose_k(space: LSASpace, weighted: TextMatrix) -> int:
-    """R's share rule, raised until no document is lost, and at most `MAX_DEFAULT_K`.
+    """R's share rule, raised until no document is lost, and at most `_MAX_DEFAULT_K`.
 
     ``space`` has that many dimensions, or all that there are. Nothing more is computed.
     """
-    most = min(space.k, MAX_DEFAULT_K)
+    most = min(space.k, _MAX_DEFAULT_K)
     k = min(max(_k_by_share(space), 2), most)
     if k == most:
         return k

@@ -22,7 +22,7 @@ from lsa_port.text.languages import standard_stop_words
 from lsa_port.text.tokenizer import tokenizer_for
 
 
-class Edit(NamedTuple):
+class _Edit(NamedTuple):
     """``setting`` names the list that holds ``words``. Only a merge has an ``into``."""
 
     setting: str
@@ -86,17 +86,17 @@ def set_stop_words(stages: Stages, words: Iterable[str]) -> dict[str, Any]:
 
 def list_edits(stages: Stages, terms: str | Iterable[str] | None) -> pd.DataFrame:
     if stages.source.corpus is None:
-        return pd.DataFrame(columns=Edit._fields)
+        return pd.DataFrame(columns=_Edit._fields)
     lists = _lists_of(stages, "drop")
     edits = lists.edits if terms is None else lists.edits_of(check_words("terms", terms))
-    return pd.DataFrame(edits, columns=Edit._fields)
+    return pd.DataFrame(edits, columns=_Edit._fields)
 
 
 def take_back(stages: Stages, edits: pd.DataFrame) -> dict[str, Any]:
-    if not isinstance(edits, pd.DataFrame) or not set(Edit._fields) <= set(edits):
+    if not isinstance(edits, pd.DataFrame) or not set(_Edit._fields) <= set(edits):
         raise LsaError(Setting("edits"), " is a table of rows from word_edits().")
     lists = _lists_of(stages, "drop")
-    lists.take_back({Edit(*row) for row in edits[list(Edit._fields)].to_numpy()})
+    lists.take_back({_Edit(*row) for row in edits[list(_Edit._fields)].to_numpy()})
     changes = lists.changes()
     if (edits["setting"] == "stopwords").any():
         changes["stopwords"] = True
@@ -123,7 +123,7 @@ class _WordLists:
                 lists[setting].append(words)
         return lists
 
-    def edits_of(self, terms: Iterable[str]) -> list[Edit]:
+    def edits_of(self, terms: Iterable[str]) -> list[_Edit]:
         keys = set(map(self._key, terms))
         return [
             edit
@@ -138,7 +138,7 @@ class _WordLists:
             key = self._key(entry)
             if key not in listed:
                 listed.add(key)
-                self.edits.append(Edit(setting, entry, into))
+                self.edits.append(_Edit(setting, entry, into))
 
     def remove(self, setting: str, entries: Iterable[str]) -> None:
         keys = set(map(self._key, entries))
@@ -156,7 +156,7 @@ class _WordLists:
         self.remove("drop", [name for both in names.values() for name in both])
         return [entry for entry in entries if dropped.intersection(map(self._key, names[entry]))]
 
-    def take_back(self, edits: Collection[Edit]) -> None:
+    def take_back(self, edits: Collection[_Edit]) -> None:
         self.edits = [edit for edit in self.edits if edit not in edits]
 
     def merge(self, terms: Collection[str], into: str) -> None:
@@ -193,18 +193,18 @@ def _lists_of(stages: Stages, setting: str) -> _WordLists:
     return _WordLists(stages.settings, tokenizer)
 
 
-def _edits_in(settings: Settings) -> list[Edit]:
-    edits = [Edit("drop", entry) for entry in settings.drop]
-    edits += [Edit("keep", entry) for entry in settings.keep]
+def _edits_in(settings: Settings) -> list[_Edit]:
+    edits = [_Edit("drop", entry) for entry in settings.drop]
+    edits += [_Edit("keep", entry) for entry in settings.keep]
     for name, entries in settings.merge.items():
-        edits += [Edit("merge", entry, name) for entry in entries or [name]]
-    edits += [Edit("phrases", entry) for entry in settings.phrases]
+        edits += [_Edit("merge", entry, name) for entry in entries or [name]]
+    edits += [_Edit("phrases", entry) for entry in settings.phrases]
     if not isinstance(settings.stopwords, bool):
         own, standard = set(settings.stopwords), set(standard_stop_words(settings.language))
         changes = [f"+{word}" for word in sorted(own - standard)]
         changes += [f"−{word}" for word in sorted(standard - own)]
         if changes:
-            edits.append(Edit("stopwords", ", ".join(changes)))
+            edits.append(_Edit("stopwords", ", ".join(changes)))
     return edits
 
 
@@ -213,11 +213,16 @@ def _with_forms(stages: Stages, terms: Collection[str]) -> list[str]:
     corpus, tokenizer = stages.source.corpus, stages.tokenizer(silent)
     if stages.settings.word_rules != "r" or corpus is None:
         return list(terms)
+    # What each term may be called among the counts: as it was given, or as its stem.
+    spellings = {term: sorted({term, "_".join(tokenizer(term))}) for term in terms}
     counts = stages.known("all_counts")
-    rows = {term: {term, "_".join(tokenizer(term))} for term in terms}
     if counts is not None:
-        held = counts.cells[counts.terms.isin(set().union(*rows.values()))]
-        corpus = corpus.subset(np.flatnonzero(held.sum(axis=0)))
-    forms = list_terms(corpus, tokenizer)["forms"].to_dict() if len(corpus) else {}
-    found = {term: [forms[row] for row in sorted(rows[term]) if row in forms] for term in terms}
-    return [form for term in terms for form in ", ".join(found[term] or [term]).split(", ")]
+        # Only the texts that hold one of the terms have to be read again.
+        cells = counts.cells[counts.terms.isin(set().union(*spellings.values()))]
+        corpus = corpus.subset(np.flatnonzero(cells.sum(axis=0)))
+    forms_of = list_terms(corpus, tokenizer)["forms"].to_dict() if len(corpus) else {}
+    forms = []
+    for term in terms:
+        found = [forms_of[each] for each in spellings[term] if each in forms_of]
+        forms += ", ".join(found or [term]).split(", ")
+    return forms
