@@ -23,8 +23,7 @@ from lsa_port.table.headings import MISSING, folded
 from lsa_port.table.numbers import is_number, read_numbers
 
 _LISTS = (list, tuple, np.ndarray, set, frozenset)
-# Two cells of one of these types are shown alike if they are equal.
-_PLAIN_TYPES = {int, float, bool, datetime.date, datetime.time}
+_PLAIN_TYPES = {int, float, bool, datetime.date}
 _SEPARATORS = ";|,"
 _WHOLE_NUMBER = re.compile(r"-?\d+(?:\.0)?")
 
@@ -210,13 +209,19 @@ def _factorize(column: pd.Series, details: Details) -> tuple[np.ndarray, list[An
         codes, values = pd.factorize(column)
         return codes, values.tolist()
     cells = keys = column.tolist()
-    types = set(map(type, cells)) - {str, type(None)}
-    if len(types) > 1 or not types <= _PLAIN_TYPES:
-        # Equal cells may be shown differently, as 1 and True are, and a list cannot be a key.
+    if not _are_own_keys(cells):
         keys = [cell if type(cell) is str else _key(cell, details) for cell in cells]
     cell_of = dict(zip(keys, cells, strict=True))
     positions = {key: at for at, key in enumerate(cell_of)}
     return np.fromiter(map(positions.get, keys), np.intp, len(keys)), list(cell_of.values())
+
+
+def _are_own_keys(cells: list[Any]) -> bool:
+    """Whether equal cells are shown alike. 1 and True are not, nor is one moment in two zones."""
+    types = set(map(type, cells)) - {str, type(None)}
+    if types == {datetime.datetime}:
+        return not any(getattr(cell, "tzinfo", None) for cell in cells)
+    return len(types) <= 1 and types <= _PLAIN_TYPES
 
 
 def _key(cell: Any, details: Details) -> tuple[Any, ...]:
