@@ -35,11 +35,11 @@ def conformed(new: Any, encoder: Encoder, progress: Progress | None = None) -> T
     # Terms that the encoder has dropped may still count towards a document's length.
     m = (new if isinstance(new, TextMatrix) else m).over(encoder.counted_terms)
     _refuse_negative(m)
-    return m.with_cells(change_blocks(m.storage, encoder.weighted), recipe, encoder.terms)
+    return m.with_cells(change_blocks(m.storage, encoder.apply_weights), recipe, encoder.terms)
 
 
 def conformed_on_use(counts: TextMatrix, encoder: Encoder) -> TextMatrix:
-    """The same matrix as `conformed` gives.
+    """Counts as columns over the encoder's terms, weighted by its recipe.
 
     Counts on disk are weighted only as far as they are used, so that a large study opens at once.
     """
@@ -55,7 +55,7 @@ def conformed_on_use(counts: TextMatrix, encoder: Encoder) -> TextMatrix:
         return conformed(counts, encoder)
     counts.require_finite()
     _refuse_negative(counts)
-    return counts.with_cells(change_on_use(counts.storage, encoder.weighted), encoder.recipe)
+    return counts.with_cells(change_on_use(counts.storage, encoder.apply_weights), encoder.recipe)
 
 
 def over_terms(values: MatrixLike, terms: pd.Index) -> TextMatrix:

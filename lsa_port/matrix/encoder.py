@@ -140,13 +140,13 @@ class Encoder:
         for position, term in enumerate(found):
             if term in row_of:
                 sources[row_of[term]] = position
-        return self.weighted(rows_taken(counts, sources))
+        return self.apply_weights(rows_taken(counts, sources))
 
-    def weighted(self, counts: Cells) -> Cells:
+    def apply_weights(self, counts: Cells) -> Cells:
         """Counts of `counted_terms` as weighted cells of ``terms``."""
         if self._wider is not None:
             rows = self._wider.terms.get_indexer(self.terms)
-            return rows_taken(self._wider.weighted(counts), rows)
+            return rows_taken(self._wider.apply_weights(counts), rows)
         if self.recipe.proportions:
             totals = counts.sum(axis=0)
             counts = scale_columns(counts, 1 / np.where(totals, totals, 1))

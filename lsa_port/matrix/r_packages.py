@@ -569,7 +569,7 @@ def _weight_by_idf(counts: MatrixLike, proportions: bool, base: float) -> TextMa
     rarity = np.divide(len(m.docs), doc_freq, out=np.ones(len(doc_freq)), where=doc_freq > 0)
     weights = pd.Series(np.log2(rarity) / np.log2(base), m.terms)
     recipe = replace(m.recipe, global_weights=weights, proportions=proportions)
-    return m.with_cells(Encoder(m.terms, recipe).weighted(m.cells), recipe)
+    return m.with_cells(Encoder(m.terms, recipe).apply_weights(m.cells), recipe)
 
 
 def _smart_local_weights(counts: sparse.csc_array, letter: str) -> np.ndarray:
