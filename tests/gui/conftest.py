@@ -158,7 +158,8 @@ class User:
 
     def open(self, path, **picks):
         self.menu("Open", path)
-        if (dialog := self.dialog()) is not None and not isinstance(dialog, QMessageBox):
+        dialog = self.dialog()
+        if dialog is not None and not isinstance(dialog, QMessageBox):
             for field, text in picks.items():
                 self.pick(dialog.fields[field], text)
             self.click(dialog.ok)

@@ -23,7 +23,8 @@ def ignore(stage, done):
 
 
 def state_of(table, folder, **chosen):
-    lp.write_table(table, path := folder / "table.csv")
+    path = folder / "table.csv"
+    lp.write_table(table, path)
     origin = Origin("table", repr(str(path)))
     study = lp.Study(path, label="topic", k=5)
     return State.start(origin, study, choices.Choices(**chosen)).compute(ignore)

@@ -182,9 +182,8 @@ def test_notices_outlast_a_fold_in_and_link_to_the_added_rows(user, italian_csv)
     user.open(italian_csv)
     before = {each for each in user.controller.notices if each.documents}
     assert [each.documents for each in before] == [("d3",)]
-    pd.DataFrame({"commento": ["pizza", "zzz"]}).to_csv(
-        more := user.folder / "more.csv", index=False
-    )
+    more = user.folder / "more.csv"
+    pd.DataFrame({"commento": ["pizza", "zzz"]}).to_csv(more, index=False)
     user.controller.change("Fold in", Edit.call("add", str(more), refit=False))
     user.settle()
     (new,) = {each for each in user.controller.notices if each.documents} - before

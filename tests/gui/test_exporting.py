@@ -1,3 +1,5 @@
+"""Figures, tables and the whole work, as files and on the clipboard."""
+
 import pytest
 from numpy.testing import assert_allclose
 from PySide6.QtCore import Qt

@@ -1,3 +1,5 @@
+"""Work in the background: changing, cancelling and closing while it runs."""
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -36,11 +38,8 @@ def test_every_setting_reaches_the_library_and_the_script(user):
 
 def test_cancelling_a_refit_keeps_the_work_and_puts_the_setting_back(user, hold):
     user.example("reviews")
-    before, stemming, gate = (
-        user.state.space,
-        user.window.prepare.controls["stemming"],
-        hold("lsa"),
-    )
+    before, stemming = user.state.space, user.window.prepare.controls["stemming"]
+    gate = hold("lsa")
     user.click(stemming, wait=False)
     user.until(lambda: gate.reached.is_set() and user.window.status.bar.value() == 500)
     user.click(user.window.status.cancel)
@@ -139,7 +138,8 @@ def test_closing_in_mid_save_waits_for_the_file(user, hold):
 @pytest.mark.parametrize("answer", ["Cancel", "Save"])
 def test_closing_while_a_setting_is_fitted_asks_and_saves_that_setting(user, hold, answer):
     user.example("reviews")
-    user.menu("Save", path := user.folder / "work.lsa")
+    path = user.folder / "work.lsa"
+    user.menu("Save", path)
     gate = hold("lsa")
     user.click(user.window.prepare.controls["stemming"], wait=False)
     user.until(gate.reached.is_set)
@@ -167,7 +167,8 @@ def test_a_number_that_is_typed_but_not_entered_is_asked_about_on_closing(user):
 @pytest.mark.parametrize("way", ["key", "click"])
 def test_the_list_of_notices_closes_as_a_menu_does(user, italian_csv, way):
     user.open(italian_csv)
-    user.click(notices := user.window.status.notices)
+    notices = user.window.status.notices
+    user.click(notices)
     assert notices.list.isVisible()
     if way == "key":
         user.qtbot.keyClick(notices.list, Qt.Key.Key_Escape)

@@ -1,3 +1,5 @@
+"""Opening files of every kind, also broken ones."""
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -121,7 +123,8 @@ def test_a_broken_file_gets_a_plain_message_and_leaves_the_work(user, case):
     before = user.state
     user.menu("Open", write_awkward(user.folder, case))
     message = user.message
-    if dialog := user.dialog():
+    dialog = user.dialog()
+    if dialog is not None:
         assert not dialog.ok.isEnabled()
         message = dialog.card.notice.text.text()
         dialog.reject()

@@ -112,14 +112,15 @@ def change_the_data(user, dice):
 
 
 def step(user, dice):
-    if (dialog := user.dialog()) is not None:
+    dialog, chance = user.dialog(), dice.random()
+    if dialog is not None:
         if isinstance(dialog, QMessageBox):
             dialog.button(QMessageBox.StandardButton.Discard).click()
-        elif dice.random() < 0.7:
+        elif chance < 0.7:
             work(user, dice.choice(list(filter(is_workable, dialog.findChildren(QWidget)))), dice)
         else:
             dialog.reject()
-    elif (chance := dice.random()) < 0.03:
+    elif chance < 0.03:
         user.menu(dice.choice(MENUS), wait=False)
     elif chance < 0.15:
         user.window.show_page(dice.choice(user.views))
@@ -128,11 +129,16 @@ def step(user, dice):
     else:
         others = [user.window.prepare, user.window.k_control, user.window.status]
         area = user.page if chance < 0.88 else dice.choice(others)
-        if widgets := list(filter(is_workable, area.findChildren(QWidget))):
+        widgets = list(filter(is_workable, area.findChildren(QWidget)))
+        if widgets:
             work(user, dice.choice(widgets), dice)
-    if (popup := QApplication.activePopupWidget()) is not None:
+    popup = QApplication.activePopupWidget()
+    if popup is not None:
         popup.close()
-    user.settle() if dice.random() < 0.5 else user.pause(1)
+    if dice.random() < 0.5:
+        user.settle()
+    else:
+        user.pause(1)
 
 
 def assert_same(study, other):

@@ -96,8 +96,11 @@ def test_the_copy_goes_with_the_work(user, end):
     user.until(lambda: copies(user))
     if end == "undo":
         user.controller.undo()
+    elif end == "close":
+        user.window.close()
+        user.answer("Discard")
     else:
-        user.window.close() if end == "close" else user.menu("Landauer's titles")
+        user.menu("Landauer's titles")
         user.answer("Discard")
     user.until(lambda: not copies(user))
     assert user.window.close()
@@ -105,7 +108,8 @@ def test_the_copy_goes_with_the_work(user, end):
 
 
 def test_a_damaged_copy_is_reported_and_can_be_deleted(user):
-    (folder := user.folder / "copies" / "work-1").mkdir(parents=True)
+    folder = user.folder / "copies" / "work-1"
+    folder.mkdir(parents=True)
     for name in ("work.lsa", "title.txt"):
         (folder / name).write_text("damaged")
     restart(user)

@@ -1,4 +1,4 @@
-"""Work that the first release of the app saved must open, whole, in every later one."""
+"""Work that a release of the app saved must open, whole, in every later one."""
 
 from pathlib import Path
 
@@ -7,7 +7,15 @@ import pytest
 import lsa_port as lp
 from lsa_port_gui.model.saved import as_json
 
-SAVED = Path(__file__).with_name("saved_by_app_v1.lsa")
+# Never write these again: they stand for the files that users already have.
+VERSION_1 = Path(__file__).with_name("saved_by_app_v1.lsa")
+VERSION_2 = Path(__file__).with_name("saved_by_app_v2.lsa")
+# What the app showed before it saved the second.
+ROWS = ("d1", "d7", "d22")
+HITS = {"d22": 0.9994113, "d1": 0.3924905}
+THEMES = [0, 1, 2, 2, 2, 3, 0, 1, 1, 3, 3, 1, 2, 1, 3, 3, 1, 1, 3, 2, 1, 2, 3, 1, 0]
+NAMED = 7
+SCORES = [0.4411255, 0.2857143]
 
 
 def holds(now, stored):
@@ -20,8 +28,8 @@ def holds(now, stored):
 
 
 def test_the_settings_choices_and_answers_of_version_1_survive(user):
-    stored = lp.load_work(SAVED).settings["app"]
-    user.open(SAVED)
+    stored = lp.load_work(VERSION_1).settings["app"]
+    user.open(VERSION_1)
     assert (user.message, user.state.is_fixed) == (None, False)
     words = {"stemming": True, "drop": ["eps"], "max_word_length": 20, "remove_xml": False}
     fit = {"best_terms": 10, "selection": "mutual_information", "k": 3}
@@ -37,3 +45,18 @@ def test_the_settings_choices_and_answers_of_version_1_survive(user):
     assert user.go("search").hits.listing.scores["meaning"].to_dict() == pytest.approx(expected)
     themes = user.go("themes").found.assignments.cat.codes + 1
     assert themes.tolist() == lp.kmeans(space, clusters).clusters.tolist()
+
+
+def test_the_choices_filter_themes_and_answers_of_version_2_survive(user):
+    user.open(VERSION_2)
+    assert (user.message, user.state.is_fixed) == (None, False)
+    assert holds(as_json(user.state.choices), lp.load_work(VERSION_2).settings["app"]["choices"])
+    assert (user.state.settings.drop, user.state.space.k) == (("hotel",), 4)
+    assert user.state.rows.names == ROWS
+    assert user.go("search").hits.listing.scores["meaning"].to_dict() == pytest.approx(
+        HITS, abs=1e-6
+    )
+    themes = user.state.study.themes().assignments
+    assert (themes.factorize()[0].tolist(), themes.tolist().count("Sleep")) == (THEMES, NAMED)
+    user.go("classify")
+    assert user.page.runs.table()["macro F"].tolist() == pytest.approx(SCORES, abs=1e-6)

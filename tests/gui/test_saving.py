@@ -1,3 +1,5 @@
+"""Saving loses no work, and replaces no file unasked."""
+
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
@@ -125,7 +127,8 @@ def test_text_typed_while_another_file_loads_is_asked_about(user, hold):
 @pytest.mark.parametrize("answer", ["Yes", "No", "Cancel"])
 def test_save_asks_before_replacing_what_another_program_wrote(user, answer):
     user.example("ship")
-    user.menu("Save", path := user.folder / "work.lsa")
+    path = user.folder / "work.lsa"
+    user.menu("Save", path)
     lp.Study(lp.example("ship"), k=4).save(path)
     user.menu("Save")
     user.answer(answer, user.folder / "other.lsa")

@@ -1,3 +1,5 @@
+"""Every change is one step, which Undo takes back and a script repeats."""
+
 import pytest
 from numpy.testing import assert_allclose
 from PySide6.QtCore import Qt
@@ -85,7 +87,8 @@ def test_edits_wait_for_the_fit_and_reach_the_script_in_order(user, hold):
 
 
 def test_a_script_of_saved_work_repeats_only_the_edits_that_the_file_lacks(user):
-    lp.Study(lp.example("reviews"), k=5).save(path := user.folder / "work.lsa", notes={"app": {}})
+    path = user.folder / "work.lsa"
+    lp.Study(lp.example("reviews"), k=5).save(path, notes={"app": {}})
     user.open(path)
     user.controller.change("Keep the odd ones", Edit.call("subset", list(range(1, 200, 2))))
     user.menu("Save")
@@ -110,7 +113,8 @@ def test_a_fit_to_some_rows_can_be_left_and_is_not_saved_over_the_whole(user):
 
 def test_undoing_a_fit_to_a_filter_brings_the_filter_back(user):
     user.example("reviews")
-    user.controller.narrow(rows := Rows.of(user.state.space.docs[:60], "some"))
+    rows = Rows.of(user.state.space.docs[:60], "some")
+    user.controller.narrow(rows)
     user.controller.change("Keep 60", first(60))
     user.controller.narrow(None)
     user.settle()

@@ -50,10 +50,11 @@ class Column:
         """A number to sort each row by, or NaN for a blank."""
         if self.kind == "text":
             return _rank_texts(self.cells)
-        if self.cells.dtype.kind in "iufmM":
+        cells = self.cells.infer_objects()
+        if cells.dtype.kind in "iufmM":
             # Numbers and dates that have their type need no reading. The mask is for pandas 2,
             # which gives a rank to the blanks among whole numbers.
-            return self.cells.rank().where(self.cells.notna()).to_numpy(float, na_value=np.nan)
+            return cells.rank().where(cells.notna()).to_numpy(float, na_value=np.nan)
         return self.read().ranks
 
     def text(self, row: int) -> str:

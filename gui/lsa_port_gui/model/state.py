@@ -20,6 +20,7 @@ from lsa_port_gui.model.captions import Remark, remarks
 from lsa_port_gui.model.choices import Choices
 
 _MOST_CLASSES = 200
+_MOST_SPELLINGS = 3 * _MOST_CLASSES
 _ROWS_SAMPLED = 2000
 
 
@@ -237,15 +238,22 @@ def label_columns(corpus: lp.Corpus | None) -> list[Any]:
     sample = None if corpus is None else corpus.subset(slice(_ROWS_SAMPLED)).table
     if corpus is None or sample is None:
         return []
-    headings = sample.columns.tolist()
     # To find the kind of every column would take long, and any kind can be taken as classes.
-    table = lp.Table(sample, {str(heading): "category" for heading in headings})
+    table = lp.Table(sample, {str(heading): "category" for heading in sample})
     most = min(_MOST_CLASSES, len(corpus) - 1)
-    return [
-        heading
-        for at, heading in enumerate(headings)
-        if 1 < len(set(table.column_at(at).labels)) <= most
-    ]
+    found = []
+    for at, (heading, cells) in enumerate(sample.items()):
+        # Texts, ids and times are slow to read, and plainly too varied in any spelling.
+        if _count_spellings(cells) > _MOST_SPELLINGS:
+            continue
+        if 1 < len(set(table.column_at(at).labels)) <= most:
+            found.append(heading)
+    return found
+
+
+def _count_spellings(cells: pd.Series) -> int:
+    """As text, cells that hold lists can be compared too."""
+    return len(set(map(str, cells))) if cells.dtype == object else cells.nunique()
 
 
 def _warm_up_search(study: lp.Study) -> None:
