@@ -15,9 +15,8 @@ from PySide6.QtWidgets import QAbstractSpinBox, QFileDialog, QWidget
 import lsa_port as lp
 from lsa_port_gui.controller import Controller
 from lsa_port_gui.dialogs.base import ask_how_to_add, ask_to_replace, ask_to_save
-from lsa_port_gui.dialogs.preview import PreviewDialog
+from lsa_port_gui.dialogs.preview import MatrixEntry, PreviewDialog
 from lsa_port_gui.dialogs.report import ReportDialog
-from lsa_port_gui.dialogs.text_entry import MatrixEntry
 from lsa_port_gui.jobs import Job, message_for
 from lsa_port_gui.model import exports, saved, sources
 from lsa_port_gui.model.analyses import Columns, kinds_of

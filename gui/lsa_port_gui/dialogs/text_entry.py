@@ -1,5 +1,0 @@
-"""Moved to `lsa_port_gui.dialogs.preview`."""
-
-__all__ = ["MatrixEntry"]
-
-from lsa_port_gui.dialogs.preview import MatrixEntry
