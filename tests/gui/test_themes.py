@@ -1,6 +1,7 @@
 """The first screen, by clicks and keys, against the library's numbers."""
 
 import html
+import sys
 
 import pandas as pd
 import pytest
@@ -8,8 +9,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
 import lsa_port as lp
-from lsa_port.study import study as overview
-from lsa_port.study.partition import partition_for
 from lsa_port_gui.model.filtering import refit_on
 from lsa_port_gui.model.state import Rows
 from lsa_port_gui.model.themes import rename
@@ -242,8 +241,9 @@ def test_groups_start_with_a_column_that_is_no_date(user):
 
 def test_views_that_ask_for_themes_at_once_share_one_search(user, hold, monkeypatch):
     gate = hold("partition_for")
-    calls, held = [], partition_for
-    monkeypatch.setattr(overview, "partition_for", lambda *given: calls.append(1) or held(*given))
+    module, calls = sys.modules["lsa_port.study.themes"], []
+    held = module.partition_for
+    monkeypatch.setattr(module, "partition_for", lambda *given: calls.append(1) or held(*given))
     user.click(user.window.welcome.examples["reviews"], wait=False)
     user.until(gate.reached.is_set)
     for name in ("documents", "map"):

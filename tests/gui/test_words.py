@@ -234,10 +234,10 @@ def test_the_first_uses_of_a_common_word_can_be_read_while_the_rest_are_found(
 ):
     real, go_on = lp.Study.concordance, threading.Event()
 
-    def held(study, *arguments, top, progress):
+    def held(study, *arguments, top, progress, **options):
         while top is None and not go_on.wait(0.002):
             progress("Held", 0.5)
-        return real(study, *arguments, top=top)
+        return real(study, *arguments, top=top, **options)
 
     uses = user.state.study.concordance("the")
     monkeypatch.setattr(lp.Study, "concordance", held)

@@ -174,8 +174,8 @@ def _column_field(study: lp.Study) -> QComboBox:
     field = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
     field.setCompleter(None)  # type: ignore[arg-type]
     field.addItems([str(heading) for heading in coding.columns_to_label(study)])
-    in_use = label_column(study)
-    field.setEditText("label" if in_use is None else str(in_use))
+    current = label_column(study)
+    field.setEditText("label" if current is None else str(current))
     return field
 
 

@@ -146,13 +146,13 @@ class CodingPage(Page):
         return row(*left, STRETCH, self.train, self.export)
 
     def _offer_columns(self, study: lp.Study) -> None:
-        in_use = label_column(study)
+        current = label_column(study)
         columns = [(heading, str(heading)) for heading in coding.columns_to_label(study)]
-        if in_use is None:
+        if current is None:
             # The first label that is given makes this column.
             columns.insert(0, (False, "label"))
         self.column.offer(columns)
-        self.column.show_value(in_use)
+        self.column.show_value(current)
 
     def _show_labels(self, state: State, training: Outcome | None) -> None:
         found, labels = self._found, state.labels or ()
@@ -249,8 +249,8 @@ class CodingPage(Page):
             return
         if label_text(label) != label_text(self._given()):
             self._pending_labels[name] = label
-            in_use = label_column(self.state.study)
-            heading = "label" if in_use is None else in_use
+            current = label_column(self.state.study)
+            heading = "label" if current is None else current
             self.controller.change(*coding.labelling([name], label, heading))
         self._go_to(self.review.at + step)
 

@@ -253,9 +253,9 @@ class _RowMenus(QObject):
                 action.setChecked(is_on)
             menu.addSeparator()
         listed, selected = self._view.names, self._view.selected
-        in_use = state.study.docs if state.rows is None else state.rows.names
+        all_rows = state.study.docs if state.rows is None else state.rows.names
         action = menu.addAction("Only the listed rows", partial(self._keep_only, listed))
-        action.setEnabled(0 < len(listed) < len(in_use))
+        action.setEnabled(0 < len(listed) < len(all_rows))
         action = menu.addAction("Only the selected rows", partial(self._keep_only, selected))
         action.setEnabled(len(selected) > 0)
 

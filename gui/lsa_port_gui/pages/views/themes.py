@@ -30,7 +30,7 @@ from lsa_port_gui.model.analyses import Analysis, Columns, kinds_of
 from lsa_port_gui.model.choices import PERIODS
 from lsa_port_gui.model.findings import text_of
 from lsa_port_gui.model.listing import Listing
-from lsa_port_gui.model.state import State
+from lsa_port_gui.model.state import State, is_heading
 from lsa_port_gui.model.themes import (
     OTHER,
     TREE_UP_TO,
@@ -506,9 +506,10 @@ class _ColumnPane(QWidget):
             return
         chosen = getattr(state.choices.themes, self.field)
         if chosen not in names:
-            labels = str(state.settings.label)
+            labels = state.settings.label
+            has_labels = is_heading(labels) and str(labels) in names
             choose = self._page.chooser(self.field)
-            choose(labels if labels in names else names[0])
+            choose(str(labels) if has_labels else names[0])
             return
         self.column.show_value(chosen)
         found = self._page.result(self._analysis(state, chosen), *self.cards.values())
