@@ -45,11 +45,11 @@ _ERROR_MARGIN = 12
 
 def rows_in_use(state: State, is_followed: bool) -> str:
     """``is_followed`` tells whether the view on show is one that is narrowed."""
-    if state.space is None or not (total := len(state.space.docs)):
+    if state.space is None or state.space.docs.empty:
         return ""
-    whole = counted(total, "document")
-    if folded := len(state.study.folded):
-        whole += f" ({folded:,} folded in)"
+    whole = counted(state.space.docs, "document")
+    if len(state.study.folded):
+        whole += f" ({len(state.study.folded):,} folded in)"
     if state.rows is None:
         return f"Fitted to {whole}: {state.scope}" if state.scope else f"All {whole}"
     share = f"{len(state.rows.names):,} of {whole}"

@@ -80,17 +80,17 @@ class WordEditor:
         # Runs of words that are no terms yet, such as the proposed phrases, need no question.
         if terms and not is_counted.any() and all(" " in term for term in terms):
             phrase_text = _name_phrase_edit(terms, "term")
-            make_phrase = self.reporting(self.add_phrases, terms)
+            make_phrase = self.as_action(self.add_phrases, terms)
         return [
-            TermAction("Drop", f"Drop {names}", self.reporting(self.drop, terms), can_drop, "Del"),
-            TermAction("Keep", f"Keep {names}", self.reporting(self.keep, terms), can_keep, "K"),
+            TermAction("Drop", f"Drop {names}", self.as_action(self.drop, terms), can_drop, "Del"),
+            TermAction("Keep", f"Keep {names}", self.as_action(self.keep, terms), can_keep, "K"),
             TermAction("Merge…", merge_text, partial(self._ask_to_merge, terms), can_merge, "M"),
             TermAction("Make phrase", phrase_text, make_phrase, can_edit, "P"),
         ]
 
     def action_to_take_back(self, edits: pd.DataFrame, key: str = "") -> TermAction:
         is_possible = can_edit_words(self._controller.state) and not edits.empty
-        run = self.reporting(self.take_back, edits)
+        run = self.as_action(self.take_back, edits)
         return TermAction("Take back", f"Take back {name_of_edits(edits)}", run, is_possible, key)
 
     def drop(self, terms: Sequence[str]) -> None:
@@ -126,7 +126,7 @@ class WordEditor:
         uses = {"Use": self.use_stop_words}
         ListDialog(self._parent, "The stop list", uses, sorted(self.study.stop_words)).open()
 
-    def reporting(self, edit: Callable[..., object], *arguments: object) -> Callable[[], None]:
+    def as_action(self, edit: Callable[..., object], *arguments: object) -> Callable[[], None]:
         """The edit as an action that shows its own refusal."""
 
         def run() -> None:
@@ -136,6 +136,8 @@ class WordEditor:
                 self._controller.report(message_for(error))
 
         return run
+
+    reporting = as_action
 
     def _ask_to_merge(self, terms: Sequence[str]) -> None:
         complete = self._controller.state.vocabulary.starting_with

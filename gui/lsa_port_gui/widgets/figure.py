@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, Self
 
 import matplotlib
@@ -45,11 +46,15 @@ class FigureView(FigureCanvasQTAgg):
 
     def __init__(self, layout: Any = "constrained") -> None:
         super().__init__(Figure(layout=layout))  # type: ignore[no-untyped-call]
-        self.ax: Axes = self.figure.add_subplot(visible=False)
         self.drawn: Any = None
         self._look: object = None
         self.setMinimumSize(150, 110)
         self.mpl_connect("button_press_event", self._on_press)
+
+    @cached_property
+    def ax(self) -> Axes:
+        """The Axes of the last plot. Making one is slow, so before that it is made on demand."""
+        return self.figure.add_subplot(visible=False)
 
     def sizeHint(self) -> QSize:
         return QSize(300, 200)

@@ -122,10 +122,10 @@ class KPage(Page):
         self.scores_card.setVisible(has_labels)
         scores = self.result(ScoreByK(), self.scores_card) if has_labels else None
 
-        def paint(ax: Axes) -> object:
+        def paint(ax: Axes) -> None:
             # A change of theme paints again, at whatever k is then in use.
             k = (self.state.space or state.study.space).k
-            return lp.plot.score_curve(scores, ax, measure=SCORE, k=k)
+            lp.plot.score_curve(scores, ax, measure=SCORE, k=k)
 
         if self.is_new("scores", scores) and scores is not None:
             self.scores.numbers = scores

@@ -543,8 +543,8 @@ class _ColumnPane(QWidget):
 
     def _offer_kinds(self, state: State, heading: str, kind: str, found: Any) -> None:
         if isinstance(found, lp.AmbiguousDatesError):
-            readings = {order: f"As {date}" for order, date in found.choices.items()}
-            self.kind.offer({None: f"Read {found.example}…", **readings})
+            readings = [(order, f"As {date}") for order, date in found.choices.items()]
+            self.kind.offer([(None, f"Read {found.example}…"), *readings])
         elif kind == "date":
             as_dates, as_categories = _COLUMN_KINDS["date"], _COLUMN_KINDS["category"]
             self.kind.offer({"date": as_dates, **_DATE_ORDERS, "category": as_categories})

@@ -295,11 +295,11 @@ class _StopList(_WordList):
 
         new = [entry for entry in entries_in(self.field.text()) if entry.casefold() not in words]
         add_text = f"Add {named(new, 'word')} to the stop list"
-        add = editor.reporting(editor.use_stop_words, [*words, *new], add_text)
+        add = editor.as_action(editor.use_stop_words, [*words, *new], add_text)
 
         remaining = pd.Index(words).difference(selected, sort=False).tolist()
         remove_text = f"Take {named(selected, 'word')} off the stop list"
-        remove = editor.reporting(editor.use_stop_words, remaining, remove_text)
+        remove = editor.as_action(editor.use_stop_words, remaining, remove_text)
 
         reset = partial(controller.change, "Reset the stop list", stopwords=True)
         can_reset = can_edit and controller.wanted.stopwords is not True
