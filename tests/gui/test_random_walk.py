@@ -96,11 +96,11 @@ def change_the_data(user, dice):
     ]
     editor, pair = WordEditor(controller, user.window), dice.choices(state.space.terms, k=2)
     word_edits = [
-        editor.reporting(editor.drop, [term]),
-        editor.reporting(editor.keep, ["the"]),
-        editor.reporting(editor.merge, pair, None),
-        editor.reporting(editor.add_phrases, [" ".join(pair)]),
-        editor.reporting(editor.use_stop_words, ["the", term]),
+        editor.as_action(editor.drop, [term]),
+        editor.as_action(editor.keep, ["the"]),
+        editor.as_action(editor.merge, pair, None),
+        editor.as_action(editor.add_phrases, [" ".join(pair)]),
+        editor.as_action(editor.use_stop_words, ["the", term]),
     ]
     actions = [partial(controller.change, "Edit", edit) for edit in edits] + [
         *dice.sample(word_edits, 3 if can_edit_words(state) else 0),

@@ -251,7 +251,8 @@ def _reuse(columns: list[Column], earlier: list[Column]) -> list[Column]:
     """The user's own columns never change, so the earlier ones stand in for them."""
     if len({column.heading for column in columns}) < len(columns):
         return columns
-    known = {(each.heading, each.kind): each for each in earlier if each.kind in ("own", "text")}
+    unchanged = [each for each in earlier if each.kind in ("own", "text")]
+    known = {(each.heading, each.kind): each for each in unchanged}
     return [known.get((column.heading, column.kind), column) for column in columns]
 
 

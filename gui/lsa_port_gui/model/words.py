@@ -45,8 +45,10 @@ class Searchable:
 
     @classmethod
     def of(cls, table: pd.DataFrame, *columns: str) -> "Searchable":
-        """A search looks in the index and in these columns."""
-        parts = [table.index.tolist(), *(table[name].tolist() for name in columns)]
+        """A search looks in these columns, and in an index that has a name."""
+        parts = [table[name].tolist() for name in columns]
+        if table.index.name is not None:
+            parts.append(table.index.tolist())
         return cls(table, [_fold("\n".join(texts)) for texts in zip(*parts, strict=True)])
 
     def part(self, is_wanted: np.ndarray, *without: str) -> "Searchable":

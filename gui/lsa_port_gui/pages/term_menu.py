@@ -137,8 +137,6 @@ class WordEditor:
 
         return run
 
-    reporting = as_action
-
     def _ask_to_merge(self, terms: Sequence[str]) -> None:
         complete = self._controller.state.vocabulary.starting_with
         MergeDialog(self._parent, terms, complete, self.merge).open()
