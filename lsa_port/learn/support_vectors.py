@@ -26,7 +26,8 @@ from lsa_port.matrix.cells import with_data
 from lsa_port.matrix.text_matrix import MatrixLike
 from lsa_port.space.lsa_space import LSASpace
 
-# Solving "wording" more exactly takes two to three times as long, and predicts no better.
+# scikit-learn's default tolerance takes about twice as long, and predicts no better. At 1, a model
+# of a few dozen documents stops too early, and loses 0.03 of macro F₁.
 _TOLERANCE = 0.3
 _MOST_PASSES = 1000
 # Beside documents of length 1, a larger constant feature would slow the descent.
