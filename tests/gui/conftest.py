@@ -6,6 +6,7 @@ import runpy
 import sys
 import threading
 from copy import deepcopy
+from functools import wraps
 from pathlib import Path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -235,6 +236,8 @@ class Gate:
         modules = [module for key, module in sys.modules.items() if key.startswith("lsa_port")]
         real = getattr(lp, name, None) or next(vars(m)[name] for m in modules if name in vars(m))
 
+        # A recorded call looks at the signature to see whether to pass progress.
+        @wraps(real)
         def held(*arguments, **options):
             progress = options.get("progress", arguments[-1] if callable(arguments[-1]) else silent)
             self.reached.set()
