@@ -22,7 +22,7 @@ _LONGEST_NAME = 40
 
 
 @dataclass(frozen=True)
-class RunAnalysis(Analysis):
+class _RunAnalysis(Analysis):
     """An analysis ``of`` one run."""
 
     of: Run
@@ -35,7 +35,7 @@ class RunAnalysis(Analysis):
 
 
 @dataclass(frozen=True)
-class Evaluate(RunAnalysis):
+class Evaluate(_RunAnalysis):
     title = "Testing the classifier"
     adds_columns = True
 
@@ -65,7 +65,7 @@ class Evaluate(RunAnalysis):
 
 
 @dataclass(frozen=True)
-class Curve(RunAnalysis):
+class Curve(_RunAnalysis):
     title = "Drawing the curve"
     over: str
 
@@ -75,7 +75,7 @@ class Curve(RunAnalysis):
 
 
 @dataclass(frozen=True)
-class Train(RunAnalysis):
+class Train(_RunAnalysis):
     title = "Training on all documents"
 
     def call(self, state: State) -> Call:

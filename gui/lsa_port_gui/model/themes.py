@@ -128,7 +128,7 @@ class LayOut(Analysis):
 
 
 @dataclass(frozen=True)
-class ColumnAnalysis(Analysis):
+class _ColumnAnalysis(Analysis):
     """The themes against a ``column``. What is left out is among the notes of the result.
 
     If the column's dates can be read in two ways, the result is the question to ask the user.
@@ -151,7 +151,7 @@ class ColumnAnalysis(Analysis):
 
 
 @dataclass(frozen=True)
-class CompareGroups(ColumnAnalysis):
+class CompareGroups(_ColumnAnalysis):
     title = "Comparing groups"
 
     def call(self, state: State) -> Call:
@@ -159,7 +159,7 @@ class CompareGroups(ColumnAnalysis):
 
 
 @dataclass(frozen=True)
-class FollowOverTime(ColumnAnalysis):
+class FollowOverTime(_ColumnAnalysis):
     """With ``terms``, it follows those in place of the themes."""
 
     title = "Following over time"
