@@ -63,7 +63,7 @@ _READING: dict[str, dict[str, Any]] = {
     "separator": {"metavar": "SIGN", "help": "between the cells, such as ';' or tab"},
     "split": {"choices": ["lines", "paragraphs"], "help": "cut long files into documents"},
     "encoding": {"help": "where it is not UTF-8, UTF-16 or Windows-1252"},
-    "decimal": {"choices": [".", ","], "metavar": "SIGN", "help": "a matrix's decimal sign"},
+    "decimal": {"choices": [".", ","], "metavar": "SIGN", "help": "the decimal sign of numbers"},
     "column_kind": {
         "action": "append",
         "type": _kind,

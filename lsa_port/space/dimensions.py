@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from lsa_port.core.checks import check_between
 from lsa_port.core.errors import LsaError, Setting
-from lsa_port.linalg.norms import ACCURACY as ACCURACY
+from lsa_port.linalg.norms import ACCURACY
 
 _MOST_PROMINENT = 3
 _LEAST_DEPTH = 1 / 3

@@ -4,6 +4,7 @@ import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from lsa_port.core.errors import LsaError, Quoted, Setting, listed, warn
@@ -180,7 +181,7 @@ def _complete_columns(table: pd.DataFrame, chosen: Mapping[str, Any]) -> Columns
         if role in found:
             continue
         is_free = ~table.columns.duplicated(keep=False)
-        is_free &= [column not in taken for column in table.columns]
+        is_free &= np.array([column not in taken for column in table.columns], bool)
         free = table.loc[:, is_free]
         if role in known and all(each in free.columns.tolist() for each in as_list(known[role])):
             found[role] = known[role]
