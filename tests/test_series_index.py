@@ -61,3 +61,10 @@ def test_a_studys_predictions_fit_both_its_dataframe_and_its_corpus(index):
     assert lp.add_columns(study.corpus, found)["predicted"].tolist() == expected
     first = study.label_next(1)
     assert first["text"].iloc[0] in table.loc[first.index, "review"].tolist()
+
+
+def test_documents_that_were_given_names_are_known_by_them():
+    table = pd.DataFrame({"text": TEXTS, "id": ["soup", "bed", "desk"]}, [9, 4, 6])
+    corpus = lp.Corpus(table["text"], table["id"][::-1])
+    assert lp.Study(corpus).search("soup").index[0] == "soup"
+    assert MODEL.predict(corpus).index.tolist() == ["soup", "bed", "desk"]

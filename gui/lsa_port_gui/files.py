@@ -24,10 +24,10 @@ from lsa_port_gui.model.classifying import Train
 from lsa_port_gui.model.coding import original_column
 from lsa_port_gui.model.sources import Preview, Reading
 from lsa_port_gui.model.state import State
-from lsa_port_gui.status import rows_in_use
+from lsa_port_gui.status import describe_rows
 from lsa_port_gui.widgets.basics import Card
 from lsa_port_gui.widgets.fields import Editor
-from lsa_port_gui.widgets.figure import FigureView, printed
+from lsa_port_gui.widgets.figure import FigureView, render_for_print
 from lsa_port_gui.widgets.tables import copy_table
 
 _READABLE = " ".join(
@@ -114,9 +114,9 @@ class Files(QObject):
             if controller.work == agreed:
                 begin(state)
             else:
-                self.unless_work_is_lost(partial(begin, state))
+                self.confirm_leaving(partial(begin, state))
 
-        self.unless_work_is_lost(lambda: controller.load(load, partial(check, controller.work)))
+        self.confirm_leaving(lambda: controller.load(load, partial(check, controller.work)))
 
     # Adding to the work.
 
@@ -158,12 +158,12 @@ class Files(QObject):
         self._commit_typing()
         return self._controller.has_unsaved_work
 
-    def unless_work_is_lost(self, then: Callable[[], object]) -> None:
+    def confirm_leaving(self, then: Callable[[], object]) -> None:
         """Go on if there is nothing to lose, or once the user has saved or discarded it."""
 
         def save() -> None:
             # The user may go on working while the file is written, and is then asked again.
-            self.save(partial(self.unless_work_is_lost, then))
+            self.save(partial(self.confirm_leaving, then))
 
         if self.has_unsaved_work():
             ask_to_save(self._window, save, then, self._controller.is_fitting)
@@ -340,10 +340,12 @@ class Files(QObject):
         assert isinstance(card.content, FigureView)
         assert state.origin is not None
         assert state.space is not None
-        facts = [state.origin.title, rows_in_use(state, True), f"k = {state.space.k}"]
+        facts = [state.origin.title, describe_rows(state, True), f"k = {state.space.k}"]
         source = " · ".join(filter(None, facts))
         with lp.collected_warnings():
-            return printed(card.content, card.title.text() or page.title, source, file_format)
+            return render_for_print(
+                card.content, card.title.text() or page.title, source, file_format
+            )
 
     def _commit_typing(self) -> None:
         """Take in what has been typed into a field but not yet entered."""

@@ -10,7 +10,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal
 
 import lsa_port as lp
-from lsa_port_gui.model.captions import worded
+from lsa_port_gui.model.captions import format_message
 
 # Fits go one at a time, to bound memory; so do writes, to keep their order. Several side jobs
 # can be waiting for the same themes, and must leave threads for the others.
@@ -36,7 +36,7 @@ class Job:
 def message_for(error: BaseException) -> str:
     """What to tell the user of a failure. One that was not foreseen is logged too."""
     if isinstance(error, lp.LsaError):
-        return worded(error.message)
+        return format_message(error.message)
     if isinstance(error, MemoryError):
         return "There is not enough memory. Try a smaller k, fewer terms, or a refit on some rows."
     if isinstance(error, OSError):

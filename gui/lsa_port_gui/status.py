@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 import lsa_port as lp
 from lsa_port.plot import shorten
 from lsa_port_gui.controller import Controller
-from lsa_port_gui.model.captions import Remark, counted
+from lsa_port_gui.model.captions import Remark, format_count
 from lsa_port_gui.model.state import State
 from lsa_port_gui.widgets.basics import (
     STRETCH,
@@ -43,11 +43,11 @@ _ERROR_WIDTH = 620
 _ERROR_MARGIN = 12
 
 
-def rows_in_use(state: State, is_followed: bool) -> str:
+def describe_rows(state: State, is_followed: bool) -> str:
     """``is_followed`` tells whether the view on show is one that is narrowed."""
     if state.space is None or state.space.docs.empty:
         return ""
-    whole = counted(state.space.docs, "document")
+    whole = format_count(state.space.docs, "document")
     if len(state.study.folded):
         whole += f" ({len(state.study.folded):,} folded in)"
     if state.rows is None:
@@ -121,7 +121,7 @@ class Status(QStatusBar):
         return box(row(self.stage, self.bar, self.cancel))
 
     def _show_rows(self, state: State, is_followed: bool) -> None:
-        text = lp.one_line(rows_in_use(state, is_followed))
+        text = lp.one_line(describe_rows(state, is_followed))
         if text != self._in_use.accessibleName():
             self._in_use.setAccessibleName(text)
             self.rows.setText(shorten(text, _LONGEST_DESCRIPTION))
@@ -207,7 +207,7 @@ class _Notices(QPushButton):
         self._docs = docs
         if notices != self.notices:
             self.notices = notices
-            self.setText(counted(notices, "notice"))
+            self.setText(format_count(notices, "notice"))
             self.setToolTip(tooltip("\n".join(each.text[:200] for each in notices[-3:])))
             self.setVisible(bool(notices))
             self._show_unread()

@@ -120,7 +120,7 @@ class Window(QMainWindow):
             self.controller.after_writing(self.close)
         elif self.files.has_unsaved_work() and not self._may_close:
             event.ignore()
-            self.files.unless_work_is_lost(self._close_anyway)
+            self.files.confirm_leaving(self._close_anyway)
         else:
             self.memory.setValue("geometry", self.saveGeometry())
             self.memory.setValue("panel", not self.prepare.isHidden())

@@ -75,7 +75,7 @@ def _fit(options: Namespace, console: Console) -> None:
     if contents == "all" and study.corpus is None:
         raise lp.LsaError(f"--with-texts cannot apply to {options.source!r}, which holds no texts.")
     study.save(options.output, contents, progress=console.progress)
-    saved = lp.load(options.output) if contents == "words" else study.space
+    saved = lp.Study(options.output).space if contents == "words" else study.space
     facts = _facts(saved, has_texts=contents == "all")
     sizes = f"{facts['terms']:,} terms, {facts['documents']:,} documents, k = {saved.k}"
     text = f"Saved {options.output}: {sizes}. {_WHAT_A_FILE_HOLDS[contents]}"

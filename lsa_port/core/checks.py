@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from lsa_port.core.errors import LsaError, Setting, listed
+from lsa_port.core.errors import LsaError, Setting, list_items
 
 MAX_NGRAM = 10
 
@@ -57,7 +57,7 @@ def check_choice(
     if _is_among(value, also):
         return value
     if not isinstance(value, str) or value not in choices:
-        raise refusal(name, value, f"one of {listed(choices, len(choices))}", also)
+        raise refusal(name, value, f"one of {list_items(choices, len(choices))}", also)
     return str(value)
 
 
@@ -205,12 +205,12 @@ def check_options(name: str, given: Any, function: Callable[..., Any]) -> Mappin
     ]
     if not isinstance(given, dict):
         raise LsaError(
-            Setting(name), f" is a dict with keys from {listed(known, 20)}; not {given!r}."
+            Setting(name), f" is a dict with keys from {list_items(known, 20)}; not {given!r}."
         )
     unknown = [key for key in given if key not in known]
     if unknown:
         raise LsaError(
-            Setting(name), f" cannot hold {listed(unknown)}. It takes {listed(known, 20)}."
+            Setting(name), f" cannot hold {list_items(unknown)}. It takes {list_items(known, 20)}."
         )
     return MappingProxyType(given)
 

@@ -19,10 +19,12 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from lsa_port.core.errors import LsaError, TooLargeError
+from lsa_port.core.memory import fits_in_memory
 
 # On many Linux systems /tmp is itself in memory.
 _ON_DISK = Path("/var/tmp")
 _BYTES_AT_ONCE = 2**24
+_ROWS_IN_BLOCK = 4096
 
 
 class OpenFile:
@@ -99,7 +101,7 @@ def is_mapped(array: np.ndarray) -> bool:
     return isinstance(_owner(array), mmap.mmap)
 
 
-def unchanged(array: np.ndarray) -> np.ndarray:
+def check_unchanged(array: np.ndarray) -> np.ndarray:
     """``array``, unless its file has been overwritten.
 
     Reading it would then give other numbers or, beyond the file's new end, kill the process.
@@ -180,6 +182,16 @@ def disk_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
     for start in range(0, count, len(zeros)):
         array.append(zeros[: count - start])
     return array.rows(writable=True).reshape(shape)
+
+
+def take_rows(array: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """A copy of some rows, which goes to a temporary file if it does not fit in memory."""
+    if fits_in_memory(len(rows) * array[0].nbytes):
+        return array[rows]
+    taken = DiskArray(array.dtype, array.shape[1:])
+    for start in range(0, len(rows), _ROWS_IN_BLOCK):
+        taken.append(array[rows[start : start + _ROWS_IN_BLOCK]])
+    return taken.rows()
 
 
 def _folder() -> str:

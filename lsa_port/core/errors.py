@@ -31,7 +31,7 @@ class DocumentNames(NamedTuple):
     names: Collection[str]
 
     def __str__(self) -> str:
-        return f": {listed(self.names)}"
+        return f": {list_items(self.names)}"
 
 
 class Quoted(NamedTuple):
@@ -206,13 +206,13 @@ def warn(*parts: Part) -> None:
     warnings.warn(LsaWarning(*parts), stacklevel=level)
 
 
-def listed(items: Collection[object], most: int = 8) -> str:
+def list_items(items: Collection[object], most: int = 8) -> str:
     """The first few items for a message: ``'a', 'b' and 3 more``."""
     shown = ", ".join(repr(str(item)) for item in islice(items, most))
     return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
 
 
-def counted(count: int, noun: str) -> str:
+def format_count(count: int, noun: str) -> str:
     """A number with its noun: ``1 row``, ``2 rows``."""
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
@@ -226,5 +226,5 @@ def close_names(name: str, names: Iterable[str], most: int = 3) -> list[str]:
 def unknown_name(kind: str, name: object, names: Iterable[str]) -> UnknownNameError:
     """The error for a missing ``kind`` ("term", "document"), with suggestions."""
     close = close_names(str(name), names)
-    hint = f" Did you mean {listed(close)}?" if close else ""
+    hint = f" Did you mean {list_items(close)}?" if close else ""
     return UnknownNameError(f"There is no {kind} {str(name)!r}.{hint}")

@@ -20,11 +20,11 @@ from lsa_port.core.errors import (
     Setting,
     TooLargeError,
     collected_warnings,
-    listed,
+    list_items,
     warn,
 )
 from lsa_port.core.progress import Progress, check_progress
-from lsa_port.io.documents.references import without_duplicates
+from lsa_port.io.documents.references import drop_duplicate_references
 from lsa_port.io.formats import PLAIN_TEXT, find_format, format_for, grid_of, readable_format
 from lsa_port.io.kinds import corpus_kind_of, is_table_of_texts, kind_of
 from lsa_port.io.sources import (
@@ -37,11 +37,12 @@ from lsa_port.io.sources import (
     suffix_of,
 )
 from lsa_port.io.tables.columns import corpus_in, with_columns
-from lsa_port.io.tables.joining import FILE_COLUMN, joined, require_texts_in_each
+from lsa_port.io.tables.joining import FILE_COLUMN, join_tables, require_texts_in_each
 from lsa_port.io.tables.reading import table_in
-from lsa_port.table.details import as_label, table_of
-from lsa_port.table.storage import Column, Store, taken
-from lsa_port.text.corpus import Corpus, made_unique
+from lsa_port.table.cells import as_label
+from lsa_port.table.details import table_of
+from lsa_port.table.storage import ColumnBuilder, Store, take_cells
+from lsa_port.text.corpus import Corpus, make_unique
 from lsa_port.text.files import document_names, require_size
 
 _BLANK_LINES = re.compile(r"\n\s*\n")
@@ -173,11 +174,11 @@ def corpus_from(sources: Sequence[Source]) -> Corpus:
     if is_set(sources):
         documents, tables = _read_set(sources)
         if tables:
-            table = without_duplicates(joined(tables), where)
+            table = drop_duplicate_references(join_tables(tables), where)
             require_texts_in_each(tables, table, options.texts)
             return corpus_in(table, where, options.text, options.label, options.name)
     elif corpus_kind_of(first) == "table":
-        table = without_duplicates(table_from(sources), where)
+        table = drop_duplicate_references(table_from(sources), where)
         # Where ``name`` picked an object in an R file, the reader has taken it from the options.
         return corpus_in(table, where, options.text, options.label, first.options.name)
     else:
@@ -197,7 +198,7 @@ def table_from(sources: Sequence[Source]) -> pd.DataFrame:
     if not tables:
         where = _describe(sources)
         raise LsaError(f"There are documents in {where}, and no tables. Use read_corpus().")
-    return joined(tables)
+    return join_tables(tables)
 
 
 def is_set(sources: Sequence[Source]) -> bool:
@@ -264,7 +265,7 @@ class _Documents:
     """The texts of some files, which are whole or split into parts."""
 
     def __init__(self, store: Store) -> None:
-        self.texts = Column(store)
+        self.texts = ColumnBuilder(store)
         self.places: dict[str, range] = {}
         """By its path, the places in `texts` that each file has filled."""
         self.speakers: list[str | None] = []
@@ -314,8 +315,8 @@ def _table_of_parts(documents: _Documents, labels: list[str] | None) -> pd.DataF
         "name": [f"{file}:{at + 1}" for file, _, parts in files for at in range(len(parts))],
         "label": [label or None for _, label, parts in files for _ in parts],
         FILE_COLUMN: [file for file, _, parts in files for _ in parts],
-        "speaker": taken(documents.speakers, places),
-        "text": taken(documents.texts.cells(), places),
+        "speaker": take_cells(documents.speakers, places),
+        "text": take_cells(documents.texts.cells(), places),
     }
     table = table_of({heading: cells for heading, cells in columns.items() if any(cells)}, {})
     labelled_by = next((each for each in ("label", "speaker") if each in table), None)
@@ -415,10 +416,10 @@ def _report_set(
     if not is_any_read:
         refusal = f"There are no files to read in {where}."
         if left_out:
-            refusal += f" These are of another kind than was asked for: {listed(left_out)}."
+            refusal += f" These are of another kind than was asked for: {list_items(left_out)}."
         raise LsaError(refusal, *details)
     if left_out:
-        warn("Read ", where, f" as {what} were left out: ", Quoted(listed(left_out)), ".")
+        warn("Read ", where, f" as {what} were left out: ", Quoted(list_items(left_out)), ".")
     if problems:
         warn("Skipped files in ", where, " that cannot be read.", *details)
 
@@ -459,7 +460,7 @@ def _kind_within_set(file: Source, is_named: bool) -> Kind:
 
 def _list_files(sources: Sequence[Source]) -> Iterator[tuple[str, Source, bool]]:
     """Each file with its path, and whether the user named it. Of several, a folder is a class."""
-    tops = made_unique(document_names([source.path.absolute() for source in sources]))
+    tops = make_unique(document_names([source.path.absolute() for source in sources]))
     for top, source in zip(tops, sources, strict=True):
         read_files = source.parse_once(find_format).read_files
         if read_files:

@@ -19,7 +19,7 @@ from lsa_port.io.r.matrices import frame_matrix, is_matrix, may_be_matrix, to_ma
 from lsa_port.io.r.objects import explain_faulty_objects, read_objects
 from lsa_port.io.tables.columns import with_columns
 from lsa_port.matrix.text_matrix import TextMatrix
-from lsa_port.text.corpus import Corpus, numbered
+from lsa_port.text.corpus import Corpus, default_names
 from lsa_port.text.files import MAX_FILE_BYTES, PathLike, read_bytes
 
 _SOURCE_VARIABLE = "LSA_PORT_R_DATA"
@@ -145,7 +145,7 @@ def _read_reviews() -> Corpus:
         table = with_columns(pd.read_csv(file), "review", "topic")
     # As lists, these give the corpus no row index, so that results go by the documents' names.
     texts, labels = table["review"].tolist(), table["topic"].tolist()
-    return Corpus(texts, numbered("r", len(table)), labels, table=table)
+    return Corpus(texts, default_names("r", len(table)), labels, table=table)
 
 
 def _read_from_folder(folder: Path, file: str) -> bytes | None:

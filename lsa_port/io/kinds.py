@@ -11,7 +11,7 @@ from lsa_port.io.sources import Kind, Source
 from lsa_port.io.tables.delimited import ONE_COLUMN
 from lsa_port.io.tables.grid import Grid
 from lsa_port.table import headings
-from lsa_port.table.details import as_text, is_blank
+from lsa_port.table.cells import as_text, is_blank
 
 _SAMPLE_ROWS, _SAMPLE_COLUMNS = 20, 50
 _WORD = re.compile(r"(?<!\S)[^\W\d]")

@@ -19,10 +19,10 @@ from lsa_port.io.tables.workbooks import names_of_sheets
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.table import headings
-from lsa_port.table.details import as_label
+from lsa_port.table.cells import as_label
 from lsa_port.text.corpus import Corpus
 from lsa_port.text.files import PathLike
-from lsa_port.text.snippets import one_line
+from lsa_port.text.passages import one_line
 
 _COMMENT = re.compile(r"(?:^|[ \t])(?:\||#(?=\s|#|$)).*", re.MULTILINE)
 _ENTRY = re.compile(r'"([^"\n]*)"|((?:[^,;\t\n"]|(?<=\d),(?=\d))+)')

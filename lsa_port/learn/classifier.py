@@ -15,7 +15,7 @@ import pandas as pd
 from scipy import sparse
 
 from lsa_port.core.checks import check_top
-from lsa_port.core.errors import LsaError, Message, Setting, listed, warn
+from lsa_port.core.errors import LsaError, Message, Setting, list_items, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress, check_progress, silent
@@ -39,8 +39,15 @@ from lsa_port.learn.rows import DocumentIndex
 from lsa_port.learn.wording_features import Wording
 from lsa_port.linalg import sparse_product, top_n, unit_columns
 from lsa_port.linalg.norms import ACCURACY
-from lsa_port.matrix.cells import Cells, column_norms, densified, mapped, read_only, stored
-from lsa_port.matrix.conforming import conformed, is_matrix
+from lsa_port.matrix.cells import (
+    Cells,
+    column_norms,
+    map_values,
+    read_only,
+    stored_values,
+    to_dense,
+)
+from lsa_port.matrix.conforming import conform_matrix, is_matrix
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.storage import document_frequencies
@@ -515,13 +522,13 @@ def read_as(cells: Cells, reading: str) -> Cells:
         return cells
     if reading == "unit":
         return unit_columns(cells)
-    least = stored(cells).min(initial=0)
+    least = stored_values(cells).min(initial=0)
     if least < 0:
         raise LsaError(
             f"Naive Bayes needs counts, which cannot be negative, but a cell is {least:g}. "
             "Pass the counts, or use rocchio, knn or svm."
         )
-    return mapped(cells, np.sign) if reading == "presence" else cells
+    return map_values(cells, np.sign) if reading == "presence" else cells
 
 
 def basis_of(u: np.ndarray, s: np.ndarray) -> np.ndarray:
@@ -595,7 +602,7 @@ def _read_new(model: Classifier, new: Any, progress: Progress) -> _NewDocuments:
     new = with_row_names(new, model.terms) if is_matrix(new) else as_corpus(new)
 
     if model.wording is None:
-        read = Documents(conformed(new, model.encoder, progress))
+        read = Documents(conform_matrix(new, model.encoder, progress))
     else:
         read = read_documents(new, model.encoder, model.wording.has_pairs, progress)
         if model.wording.has_pairs and read.order is None:
@@ -638,7 +645,7 @@ def _score_new(
         unknown = read.rows[~read.has_label]
         finding = "are empty or hold no term that the model knows, so they get no label"
     if len(unknown):
-        warn(f"These documents {finding}: {listed(unknown)}.")
+        warn(f"These documents {finding}: {list_items(unknown)}.")
     return read, scores_of(model, read.documents, progress)
 
 
@@ -668,7 +675,7 @@ def _explain_document(
         shares = model.wording.shares(document, model.encoder, model.rule.lead(asked, rival))
         reasons = shares.rename_axis("term").to_frame("contribution")
     else:
-        terms = densified(document.counts.cells)[:, 0]
+        terms = to_dense(document.counts.cells)[:, 0]
         reasons = model.rule.reasons(Case(model, terms, features, asked, rival))
     strongest = top_n(reasons["contribution"].abs().to_numpy(), check_top(top))
     reasons = reasons.iloc[strongest].sort_values("contribution", ascending=False, kind="stable")

@@ -16,7 +16,7 @@ import pandas as pd
 from scipy import sparse
 
 from lsa_port.core.checks import check_count, check_top
-from lsa_port.core.errors import LsaError, listed, warn
+from lsa_port.core.errors import LsaError, list_items, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress, check_progress
@@ -31,8 +31,8 @@ from lsa_port.learn.labels import (
 from lsa_port.learn.rows import DocumentIndex
 from lsa_port.linalg import sparse_product, top_n, unit_columns, unit_rows
 from lsa_port.linalg.norms import ACCURACY, largest_magnitude, zero_columns
-from lsa_port.matrix.cells import cells_from, densified, read_only, stored
-from lsa_port.matrix.conforming import conformed
+from lsa_port.matrix.cells import cells_from, read_only, stored_values, to_dense
+from lsa_port.matrix.conforming import conform_matrix
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.labels import is_named
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
@@ -350,7 +350,7 @@ class Items:
 
     def columns(self, which: np.ndarray | slice) -> np.ndarray:
         """A few rows as dense columns."""
-        return densified(self.rows[which].T)
+        return to_dense(self.rows[which].T)
 
     def dots(self, columns: np.ndarray) -> np.ndarray:
         """Items × columns: their dot products."""
@@ -381,7 +381,7 @@ class Items:
 
     def sums(self, groups: np.ndarray, count: int) -> np.ndarray:
         """Features × groups: the sum of each group's rows."""
-        return np.ascontiguousarray(densified((indicators(groups, count) @ self.rows).T))
+        return np.ascontiguousarray(to_dense((indicators(groups, count) @ self.rows).T))
 
     def centroids(self, groups: np.ndarray, count: int) -> np.ndarray:
         """Features × groups: each group's mean, which by direction is brought to length 1."""
@@ -394,9 +394,9 @@ class Items:
             rows, names = self._with_same_columns(new)
             return self._with_rows(rows, names, names if isinstance(new, pd.DataFrame) else None)
         if isinstance(self.source, Encoder):
-            m = conformed(new, self.source, progress)
+            m = conform_matrix(new, self.source, progress)
             return self._with_rows(m.cells.T, m.docs, m.row_index)
-        m = conformed(new, self.source.encoder, progress)
+        m = conform_matrix(new, self.source.encoder, progress)
         rows, _ = rows_in_space(self.source.project(m), self.source)
         items = self._with_rows(rows, m.docs, m.row_index)
         return replace(items, is_empty=zero_columns(m.cells))
@@ -413,7 +413,7 @@ class Items:
         if isinstance(new, pd.DataFrame) and is_named(new.columns) and is_named(self.features):
             missing = self.features.difference(new.columns)
             if len(missing):
-                raise LsaError(f"The new rows lack these columns: {listed(missing)}.")
+                raise LsaError(f"The new rows lack these columns: {list_items(missing)}.")
             if not new.columns.equals(self.features):
                 new = new[self.features]
         rows, names, features = _read_table(new)
@@ -452,7 +452,7 @@ def items_of(x: Clusterable, by_direction: bool | None) -> Items:
     rows, placed = _place_rows(rows, by_direction, origin)
     if not placed.any():
         raise LsaError("Every item is empty, so there is nothing to cluster.")
-    if not by_direction and 0 < largest_magnitude(stored(rows)) < 1e-100:
+    if not by_direction and 0 < largest_magnitude(stored_values(rows)) < 1e-100:
         raise LsaError("These numbers are too close together to square. Scale them up first.")
     is_empty = x.is_empty if isinstance(x, LSASpace) else ~placed
     return Items(rows, names, row_index, placed, features, by_direction, origin, source, is_empty)
@@ -484,7 +484,9 @@ def check_cluster_count(k: Any, items: Items, setting: str = "k") -> int:
     reasons = ""
     if is_outside.any():
         kind += f" that differ in the {len(items.features):,} dimensions of the space"
-        reasons = "".join(f" These {why}: {listed(names, 3)}." for names, why in _unplaced(items))
+        reasons = "".join(
+            f" These {why}: {list_items(names, 3)}." for names, why in _unplaced(items)
+        )
     elif items.distinct < len(items.names):
         kind += " that differ and are not empty"
     raise LsaError(
@@ -496,7 +498,7 @@ def check_cluster_count(k: Any, items: Items, setting: str = "k") -> int:
 
 def warn_of_unplaced(items: Items) -> None:
     for names, why in _unplaced(items):
-        warn(f"These {why}, so they belong to no group and get cluster 0: {listed(names)}.")
+        warn(f"These {why}, so they belong to no group and get cluster 0: {list_items(names)}.")
 
 
 def indicators(groups: np.ndarray, count: int) -> sparse.csr_array:
@@ -513,9 +515,9 @@ def _read_table(x: Any) -> tuple[Rows, pd.Index, pd.Index]:
             f"Expected a space, a TextMatrix or rows of numbers. Texts need a space: "
             f"lsa(weight(textmatrix(corpus)), 100). {error}"
         ) from error
-    if not np.isfinite(stored(cells)).all():
+    if not np.isfinite(stored_values(cells)).all():
         raise LsaError("Every cell must be a finite number. Drop or fill the rows with gaps.")
-    rows = sparse.csr_array(cells) if sparse.issparse(x) else densified(cells)
+    rows = sparse.csr_array(cells) if sparse.issparse(x) else to_dense(cells)
     if isinstance(x, pd.Series | pd.DataFrame):
         return rows, x.index, pd.DataFrame(x).columns
     return rows, pd.RangeIndex(rows.shape[0]), pd.RangeIndex(rows.shape[1])
@@ -529,10 +531,10 @@ def _place_rows(rows: Rows, by_direction: bool, origin: np.ndarray) -> tuple[Row
         if not placed.all():
             rows = rows[placed]
         rows = unit_columns(rows.T).T
-    elif largest_magnitude(stored(rows)) > 1e100:
+    elif largest_magnitude(stored_values(rows)) > 1e100:
         raise LsaError("These numbers are too large to square. Scale them down first.")
     elif origin.any():
-        rows = densified(rows) - origin
+        rows = to_dense(rows) - origin
     if isinstance(rows, np.ndarray):
         rows = np.ascontiguousarray(rows)
     return rows, placed

@@ -13,7 +13,7 @@ from lsa_port.core.progress import Progress
 from lsa_port.learn.clustering import Rows, indicators, items_of
 from lsa_port.learn.k_means import kmeans
 from lsa_port.linalg import truncated_svd, unit_columns
-from lsa_port.matrix.cells import densified
+from lsa_port.matrix.cells import to_dense
 
 RUNS = 10
 SAMPLE_SHARE = 0.8
@@ -111,7 +111,7 @@ def refine(
 
 def group_sums(rows: Rows, groups: np.ndarray, count: int) -> np.ndarray:
     """Features × groups."""
-    return densified(indicators(groups, count) @ rows).T
+    return to_dense(indicators(groups, count) @ rows).T
 
 
 def term_profiles(rows: sparse.csr_array, groups: np.ndarray, count: int) -> np.ndarray:

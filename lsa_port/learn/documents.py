@@ -14,7 +14,7 @@ from lsa_port.core.memory import require_floats
 from lsa_port.core.progress import Progress
 from lsa_port.learn.labels import Labels, read_labels
 from lsa_port.matrix.cells import column_groups
-from lsa_port.matrix.conforming import is_matrix, over_terms
+from lsa_port.matrix.conforming import align_terms, is_matrix
 from lsa_port.matrix.counting import count_terms, drop_counts_outside
 from lsa_port.matrix.encoder import Encoder, rows_by_spelling
 from lsa_port.matrix.labels import has_row_names, is_named, name_index
@@ -87,7 +87,7 @@ def read_documents(new: Any, encoder: Encoder, in_order: bool, progress: Progres
     if is_matrix(new):
         if _has_term_names(new):
             return Documents(as_matrix(new))
-        return Documents(over_terms(new, encoder.terms))
+        return Documents(align_terms(new, encoder.terms))
     corpus = as_corpus(new)
     recipe = encoder.recipe.for_counts()
     cells, found, *_ = count_terms(corpus.texts, len(corpus), encoder.tokenizer, progress)
@@ -192,7 +192,7 @@ def is_punctuation(terms: pd.Index) -> np.ndarray:
     return np.array(found, bool)
 
 
-def repeat_groups(counts: TextMatrix, min_docs: int | None = None) -> np.ndarray:
+def group_identical_counts(counts: TextMatrix, min_docs: int | None = None) -> np.ndarray:
     """A number for each document, shared by those that have identical counts.
 
     A model cannot tell such documents apart, though their texts may differ. Punctuation does not

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.core.checks import check_between, check_choice
-from lsa_port.core.errors import LsaError, Setting, listed
+from lsa_port.core.errors import LsaError, Setting, list_items
 from lsa_port.core.notebook import html_view
 from lsa_port.learn.labels import (
     Labels,
@@ -21,7 +21,7 @@ from lsa_port.learn.labels import (
     require_same_numbering,
 )
 from lsa_port.learn.rows import DocumentIndex
-from lsa_port.text.corpus import Corpus, checked_labels, made_unique, repeated
+from lsa_port.text.corpus import Corpus, check_labels, make_unique, repeated_names
 
 MEASURES = ("macro_f", "accuracy", "micro_f")
 
@@ -279,7 +279,7 @@ class Evaluation:
             return self._labels[(self._predicted_rows == at) & self._true[:, true]]
         outcomes = _outcome_masks(self._true, self._predicted)
         if column not in outcomes:
-            raise LsaError(f"The columns are {listed(outcomes)}; not {column!r}.")
+            raise LsaError(f"The columns are {list_items(outcomes)}; not {column!r}.")
         return self._labels[outcomes[column][:, at]]
 
     def __repr__(self) -> str:
@@ -299,7 +299,7 @@ class Evaluation:
             f"accuracy {baseline['accuracy']:.3f}",
         ]
         if len(self.never_found):
-            findings.append(f"never found: {listed(self.never_found, 30)}")
+            findings.append(f"never found: {list_items(self.never_found, 30)}")
         unlabelled = self._weights[self._labels["predicted"].isna()].sum()
         if unlabelled:
             findings.append(f"{unlabelled:,} got no label")
@@ -321,7 +321,7 @@ class Evaluation:
         if self._multi_label or self._predicted.any(axis=1).all():
             return self._classes
         # Even a class of that very name keeps a row of its own.
-        name = made_unique([*map(str, self._classes), _NO_LABEL])[-1]
+        name = make_unique([*map(str, self._classes), _NO_LABEL])[-1]
         return self._classes.insert(len(self._classes), name)
 
     @cached_property
@@ -424,14 +424,14 @@ def _read_confusion(table: Any, classes: Any, rows: str | None) -> tuple[pd.Data
     if rows == "true":
         frame = frame.T
 
-    predicted, true = (checked_labels(axis, len(axis)) for axis in frame.axes)
-    named_twice = repeated(predicted) + repeated(true)
+    predicted, true = (check_labels(axis, len(axis)) for axis in frame.axes)
+    named_twice = repeated_names(predicted) + repeated_names(true)
     if named_twice:
-        raise LsaError(f"These classes are named twice: {listed(named_twice)}.")
+        raise LsaError(f"These classes are named twice: {list_items(named_twice)}.")
     if None in true or set(predicted).isdisjoint(true):
         raise LsaError(
             f"The rows and the columns must name the same classes, but the predicted ones are "
-            f"{listed(predicted)} and the true ones {listed(true)}. Name them with ",
+            f"{list_items(predicted)} and the true ones {list_items(true)}. Name them with ",
             Setting("classes"),
             ".",
         )

@@ -19,7 +19,7 @@ from lsa_port.core.errors import LsaError, unknown_name, warn
 from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress, check_progress
 from lsa_port.learn.clustering import rows_in_space
-from lsa_port.learn.documents import finite_matrix, repeat_groups
+from lsa_port.learn.documents import finite_matrix, group_identical_counts
 from lsa_port.learn.labels import (
     Labelling,
     Labels,
@@ -130,7 +130,7 @@ def explain_class(
         coordinates = space.project(held_out, progress=progress)
         unseen = _labelled_documents(space, coordinates, read_labels(held_out)[0], label)
     elif held_out is not None:
-        groups = repeat_groups(counts)[space.docs.get_indexer(training.names)]
+        groups = group_identical_counts(counts)[space.docs.get_indexer(training.names)]
         training, unseen = _hold_out(training, groups, held_out, seed)
     if training.in_class.all():
         raise LsaError(

@@ -26,7 +26,7 @@ from lsa_port.learn.clustering import (
     warn_of_unplaced,
 )
 from lsa_port.linalg.threads import blas_threads, thread_count
-from lsa_port.matrix.cells import densified
+from lsa_port.matrix.cells import to_dense
 
 _STAGE = "Clustering"
 _MAX_ROUNDS = 300
@@ -215,7 +215,7 @@ def kmeans_rounds(
     each = pd.MultiIndex.from_product([rounds, pd.RangeIndex(1, k + 1, name="cluster")])
     points = None
     if len(items.features) == 2:
-        points = pd.DataFrame(densified(items.rows) + items.origin, names, items.features)
+        points = pd.DataFrame(to_dense(items.rows) + items.origin, names, items.features)
     return KMeansRounds(
         pd.DataFrame(np.column_stack(clusters), names, rounds),
         pd.DataFrame(np.vstack(centroids) + items.origin, each, items.features),
@@ -415,7 +415,7 @@ def _random_items(items: Items, k: int, random: np.random.Generator, _: object) 
 def _random_points(items: Items, k: int, random: np.random.Generator, _: object) -> np.ndarray:
     """Anywhere in the box that holds the items."""
     ends = items.rows.min(axis=0), items.rows.max(axis=0)
-    low, high = (densified(end.reshape(-1, 1)) for end in ends)
+    low, high = (to_dense(end.reshape(-1, 1)) for end in ends)
     return random.uniform(low, high, (len(low), k))
 
 

@@ -15,11 +15,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lsa_port.core.errors import LsaError, Setting, TooLargeError, UnknownNameError, listed
+from lsa_port.core.errors import LsaError, Setting, TooLargeError, UnknownNameError, list_items
 from lsa_port.core.memory import require_floats
 from lsa_port.learn.rows import DocumentIndex
 from lsa_port.matrix.cells import Cells
-from lsa_port.text.corpus import Corpus, checked_labels
+from lsa_port.text.corpus import Corpus, check_labels
 
 Labels: TypeAlias = Iterable[Any] | Corpus
 """An entry for each document, or a labelled `Corpus`."""
@@ -91,7 +91,7 @@ def read_labels(labels: Labels | None) -> tuple[tuple[Any, ...], DocumentIndex]:
         )
     if isinstance(entries, Iterable) and not isinstance(entries, Sized):
         entries = list(entries)
-    checked = checked_labels(entries, len(entries) if isinstance(entries, Sized) else 0)
+    checked = check_labels(entries, len(entries) if isinstance(entries, Sized) else 0)
     if isinstance(labels, pd.Series | Corpus):
         return checked, DocumentIndex.of(labels)
     return checked, DocumentIndex.of(checked)
@@ -154,7 +154,9 @@ def class_position(label: Any, classes: pd.Index) -> int:
     if isinstance(label, Hashable) and label in classes:
         return int(classes.get_loc(label))
     if str(label) not in spellings:
-        raise UnknownNameError(f"There is no class {str(label)!r}. There are {listed(classes)}.")
+        raise UnknownNameError(
+            f"There is no class {str(label)!r}. There are {list_items(classes)}."
+        )
     return spellings.index(str(label))
 
 

@@ -34,7 +34,7 @@ from lsa_port.learn.classifier import (
 from lsa_port.learn.labels import Labelling, Labels, entries_of
 from lsa_port.learn.rows import DocumentIndex
 from lsa_port.linalg import top_n, unit_columns, unit_rows
-from lsa_port.matrix.cells import Cells, column_groups, column_norms, densified, sealed
+from lsa_port.matrix.cells import Cells, column_groups, column_norms, seal_cells, to_dense
 from lsa_port.matrix.text_matrix import MatrixLike
 from lsa_port.space.lsa_space import LSASpace
 
@@ -339,7 +339,7 @@ class Knn:
         cells = unit_columns(training.cells) if self.metric == "cosine" else training.cells
         members = training.labelling.members
         return NeighborRule(
-            sealed(cells), training.docs, members, neighbors, self.votes, self.metric
+            seal_cells(cells), training.docs, members, neighbors, self.votes, self.metric
         )
 
 
@@ -432,9 +432,9 @@ class NeighborRule(DecisionRule):
         """New documents × distinct examples."""
         examples = self._distinct.cells
         if isinstance(examples, np.ndarray):
-            return densified(block).T @ examples
+            return to_dense(block).T @ examples
         common, common_rows, other_rows = self._by_frequency
-        products = densified(block[common, :]).T @ common_rows
+        products = to_dense(block[common, :]).T @ common_rows
         products += (sparse.csr_array(block.T) @ other_rows).toarray()
         return products
 

@@ -41,7 +41,7 @@ from lsa_port.learn.support_vectors import WordingSvm
 from lsa_port.learn.wording_features import Wording
 from lsa_port.linalg import truncated_svd
 from lsa_port.matrix.building import trim_within
-from lsa_port.matrix.conforming import conformed
+from lsa_port.matrix.conforming import conform_matrix
 from lsa_port.matrix.encoder import Encoder
 
 _INNER_FOLDS = 5
@@ -322,7 +322,9 @@ def _score_counts(
     model: Classifier, new: Documents, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     """The scores of some plain counts, and which documents get a label."""
-    read = new if model.wording is not None else Documents(conformed(new.counts, model.encoder))
+    read = (
+        new if model.wording is not None else Documents(conform_matrix(new.counts, model.encoder))
+    )
     scores = scores_of(model, read, progress)
     if model.vocabulary is None:
         return scores, np.ones(len(scores), bool)

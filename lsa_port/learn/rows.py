@@ -17,7 +17,7 @@ from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.table.rows import match_rows
-from lsa_port.text.corpus import Corpus, match_documents, numbered
+from lsa_port.text.corpus import Corpus, default_names, match_documents
 
 _DEFAULT_NAME = re.compile(r"d\d+")
 
@@ -41,7 +41,7 @@ class DocumentIndex:
             return cls(source.index)
         if isinstance(source, pd.Series | pd.DataFrame):
             return cls(source.index, source.index)
-        return cls(name_index(numbered("d", len(source))))
+        return cls(name_index(default_names("d", len(source))))
 
     def __len__(self) -> int:
         return len(self.names)

@@ -79,7 +79,7 @@ def select_terms(
     return statistics.matrix[rows]
 
 
-def weighted_features(
+def select_and_weight(
     counts: MatrixLike,
     labels: Labels | None = None,
     *,

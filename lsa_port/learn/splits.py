@@ -9,7 +9,7 @@ from scipy import sparse
 
 from lsa_port.core.checks import check_count, check_positive
 from lsa_port.core.errors import LsaError, warn
-from lsa_port.learn.documents import Documents, repeat_groups
+from lsa_port.learn.documents import Documents, group_identical_counts
 from lsa_port.learn.labels import Labelling, Labels, labels_for, read_labels
 from lsa_port.learn.rows import DocumentIndex
 from lsa_port.matrix.labels import positions_of
@@ -159,7 +159,7 @@ def inseparable_groups(documents: Documents, min_docs: int | None = None) -> np.
 
     They are the repeats of a text, and the documents with identical counts.
     """
-    by_counts = repeat_groups(documents.counts, min_docs)
+    by_counts = group_identical_counts(documents.counts, min_docs)
     if documents.texts is None:
         return by_counts
     from scipy.sparse.csgraph import connected_components

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lsa_port.core.disk import is_mapped, unchanged
+from lsa_port.core.disk import check_unchanged, is_mapped
 from lsa_port.core.memory import fits_in_memory
 from lsa_port.linalg.norms import ACCURACY, unit_vector
 
@@ -75,7 +75,7 @@ class Directions:
     @property
     def factor(self) -> np.ndarray:
         """The factor itself. It is refused if it lies in a file that was overwritten since."""
-        return unchanged(self._factor)
+        return check_unchanged(self._factor)
 
     def at_root_scale(self) -> Directions:
         """The same rows times the square root of the scale, to compare terms with documents."""

@@ -14,13 +14,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lsa_port.core.errors import LsaError, Quoted, listed, warn
+from lsa_port.core.errors import LsaError, Quoted, list_items, warn
 from lsa_port.core.memory import require_floats
-from lsa_port.matrix.cells import Cells, cells_from, densified, rows_taken, scale_rows
+from lsa_port.matrix.cells import Cells, cells_from, scale_rows, select_rows, to_dense
 from lsa_port.matrix.labels import is_named, name_index, positions_of, values_by_name
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.storage import Storage, all_cells, change_blocks, change_values, join_columns
-from lsa_port.text.corpus import made_unique, numbered, repeated
+from lsa_port.text.corpus import default_names, make_unique, repeated_names
 
 _SPARSE_OPERATIONS = {
     np.add: lambda left, right: left + right,
@@ -78,22 +78,22 @@ def apply_binary(ufunc: np.ufunc, m: Operand, other: Any, m_first: bool) -> tupl
         return change_values(m.storage, lambda values: apply(values, operand)), recipe
     cells = m.cells
     if operand.ndim == 1:
-        return apply(densified(cells), operand[:, None]), recipe
+        return apply(to_dense(cells), operand[:, None]), recipe
     if isinstance(cells, np.ndarray):
-        return apply(cells, densified(operand)), recipe
+        return apply(cells, to_dense(operand)), recipe
     if sparse.issparse(operand) and ufunc in _SPARSE_OPERATIONS:
         pair = (cells, operand) if m_first else (operand, cells)
         return _SPARSE_OPERATIONS[ufunc](*pair), recipe
     if operand.shape[0] == 1:
         # With one value for each document, the result is still sparse if zeros stay zero.
-        of_document = densified(operand)[0]
+        of_document = to_dense(operand)[0]
         with np.errstate(all="ignore"):
             keeps_zeros = not apply(0.0, of_document).any()
         if keeps_zeros:
             cells = cells.copy()
             cells.data = apply(cells.data, np.repeat(of_document, np.diff(cells.indptr)))
             return cells, recipe
-    return apply(densified(cells), densified(operand)), recipe
+    return apply(to_dense(cells), to_dense(operand)), recipe
 
 
 def multiply_matrices(left: Any, right: Any) -> pd.DataFrame | pd.Series:
@@ -110,7 +110,7 @@ def multiply_matrices(left: Any, right: Any) -> pd.DataFrame | pd.Series:
     require_floats(
         len(row_names) * len(column_names), "This product", "Multiply the to_scipy() forms instead."
     )
-    table = pd.DataFrame(densified(left_cells @ right_cells), row_names, column_names, copy=False)
+    table = pd.DataFrame(to_dense(left_cells @ right_cells), row_names, column_names, copy=False)
     if np.ndim(right) == 1:
         return table.iloc[:, 0].rename(None)
     if np.ndim(left) == 1:
@@ -130,30 +130,30 @@ def join_documents(parts: Sequence[Operand]) -> Operand:
             columns.append(part.storage)
         else:
             rows = part.terms.get_indexer(terms)
-            columns.append(change_blocks(part.storage, partial(rows_taken, rows=rows)))
+            columns.append(change_blocks(part.storage, partial(select_rows, rows=rows)))
     recipe = parts[0].recipe
     for part in parts[1:]:
         recipe = _common_recipe(recipe, part.recipe)
-    docs = joined_names([part.docs for part in parts])
+    docs = join_names([part.docs for part in parts])
     return Operand(join_columns(columns), terms, docs, recipe)
 
 
-def joined_names(parts: Sequence[pd.Index]) -> pd.Index:
+def join_names(parts: Sequence[pd.Index]) -> pd.Index:
     """The names of all the documents. The first part keeps its own, whatever follows."""
     names = parts[0].tolist()
     for part in parts[1:]:
         own = part.tolist()
-        if own == numbered("d", len(own)) and not set(names).isdisjoint(own):
+        if own == default_names("d", len(own)) and not set(names).isdisjoint(own):
             own = _next_default_names(names, len(own))
         names += own
-    taken = repeated(names)
+    taken = repeated_names(names)
     if taken:
         warn(
             "These names of documents were taken, so the later ones got a number: ",
-            Quoted(listed(taken)),
+            Quoted(list_items(taken)),
             ".",
         )
-        names = made_unique(names)
+        names = make_unique(names)
     return name_index(names)
 
 
@@ -185,7 +185,7 @@ def _align(m: Operand, other: Any) -> Cells:
     terms, docs = m.shape
     _require_shape(m, operand.shape, [(), (terms,), (terms, 1), (1, docs), (terms, docs)])
     is_column = operand.shape == (terms, 1) and docs != 1
-    return densified(operand)[:, 0] if is_column else operand
+    return to_dense(operand)[:, 0] if is_column else operand
 
 
 def _floats(values: Any) -> np.ndarray:
@@ -220,7 +220,7 @@ def _cells_and_names(operand: Any, vector_is_row: bool) -> tuple[Cells, pd.Index
 
 def _next_default_names(names: list[str], count: int) -> list[str]:
     taken = set(names)
-    later = numbered("d", 2 * len(names) + count)[len(names) :]
+    later = default_names("d", 2 * len(names) + count)[len(names) :]
     return [name for name in later if name not in taken][:count]
 
 

@@ -22,7 +22,7 @@ from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
 from lsa_port.text.collation import collation_key, collation_keys
-from lsa_port.text.corpus import Corpus, checked_names, corpus_if_pandas, is_pretokenized
+from lsa_port.text.corpus import Corpus, check_names, corpus_if_pandas, is_pretokenized
 from lsa_port.text.files import PathLike, TextFiles
 from lsa_port.text.languages import language_name
 from lsa_port.text.tokenizer import (
@@ -152,7 +152,7 @@ def textmatrix(
     )
     if vocabulary is not None:
         vocabulary = word_list(vocabulary, "vocabulary")
-        checked_names(vocabulary, len(vocabulary), "vocabulary term")
+        check_names(vocabulary, len(vocabulary), "vocabulary term")
 
     counts = count_source(mydir, tokenizer, progress, encoding)
     bounded = counts._replace(builder=counts.builder.bound_counts(min_doc_freq, max_doc_freq))
@@ -292,7 +292,7 @@ def query(
         terms, tokenizer = termlist.terms, recipe.tokenizer
     else:
         names = word_list(termlist.index if np.ndim(termlist) == 2 else termlist, "termlist")
-        terms = name_index(checked_names(names, len(names), "term"))
+        terms = name_index(check_names(names, len(names), "term"))
         tokenizer = None
 
     qtext = as_query_text(qtext, tokenizer)

@@ -30,11 +30,11 @@ def cells_from(values: Any) -> Cells:
     if values.ndim != 2:
         raise LsaError(f"A matrix has rows and columns, and this has {values.ndim} dimensions.")
     if sparse.issparse(values) or np.count_nonzero(values) < values.size / 2:
-        return sealed(sparse.csc_array(values, dtype=np.float64, copy=True))
-    return sealed(values)
+        return seal_cells(sparse.csc_array(values, dtype=np.float64, copy=True))
+    return seal_cells(values)
 
 
-def sealed(cells: Any) -> Cells:
+def seal_cells(cells: Any) -> Cells:
     """``cells``, which nobody else may change, in canonical form and read-only."""
     if not sparse.issparse(cells):
         return read_only(np.asarray(cells, dtype=np.float64))
@@ -54,12 +54,12 @@ def read_only(array: np.ndarray) -> np.ndarray:
     return array
 
 
-def stored(cells: Cells) -> np.ndarray:
+def stored_values(cells: Cells) -> np.ndarray:
     """All the values that can differ from zero."""
     return cells if isinstance(cells, np.ndarray) else cells.data
 
 
-def densified(cells: Cells) -> np.ndarray:
+def to_dense(cells: Cells) -> np.ndarray:
     """``cells`` as an array, or a `TooLargeError` if that would not fit in memory."""
     if isinstance(cells, np.ndarray):
         return cells
@@ -83,10 +83,10 @@ def keeps_zeros(function: Callable[[np.ndarray], np.ndarray]) -> bool:
         return bool(function(np.zeros(1))[0] == 0)
 
 
-def mapped(cells: Cells, function: Callable[[np.ndarray], np.ndarray]) -> Cells:
+def map_values(cells: Cells, function: Callable[[np.ndarray], np.ndarray]) -> Cells:
     """``function`` of every cell. The result stays sparse if zero stays zero."""
     if isinstance(cells, np.ndarray) or not keeps_zeros(function):
-        return function(densified(cells))
+        return function(to_dense(cells))
     return with_data(cells, function(cells.data).astype(np.float64, copy=False))
 
 
@@ -102,7 +102,7 @@ def scale_columns(cells: Cells, factors: np.ndarray) -> Cells:
     return with_data(cells, cells.data * np.repeat(factors, np.diff(cells.indptr)))
 
 
-def rows_taken(cells: Cells, rows: np.ndarray) -> Cells:
+def select_rows(cells: Cells, rows: np.ndarray) -> Cells:
     """The given rows in the given order, with a row of zeros for each -1."""
     found = np.flatnonzero(rows >= 0)
     if isinstance(cells, np.ndarray):
@@ -119,8 +119,8 @@ def rows_taken(cells: Cells, rows: np.ndarray) -> Cells:
 def column_norms(cells: Cells) -> np.ndarray:
     """The Euclidean length of each column."""
     # Scaling first keeps the squares of very large and very small cells in range.
-    scale = np.abs(stored(cells)).max(initial=0) or 1.0
-    return scale * np.sqrt(mapped(cells, lambda x: np.square(x / scale)).sum(axis=0))
+    scale = np.abs(stored_values(cells)).max(initial=0) or 1.0
+    return scale * np.sqrt(map_values(cells, lambda x: np.square(x / scale)).sum(axis=0))
 
 
 def column_groups(cells: Cells) -> np.ndarray:
@@ -135,7 +135,7 @@ def column_groups(cells: Cells) -> np.ndarray:
     return np.fromiter((numbers.setdefault(each, len(numbers)) for each in contents), np.intp)
 
 
-def is_ordinary(lengths: np.ndarray) -> np.ndarray:
+def is_in_safe_range(lengths: np.ndarray) -> np.ndarray:
     """Where a length from plain squares has lost nothing to the range of a float."""
     return (lengths > 1e-100) & (lengths < 1e100)
 
@@ -144,7 +144,7 @@ def first_position(
     cells: Cells, test: Callable[[np.ndarray], np.ndarray]
 ) -> tuple[int, int] | None:
     """The row and column of a non-zero cell that passes ``test``, if there is one."""
-    passes = test(stored(cells))
+    passes = test(stored_values(cells))
     if not passes.any():
         return None
     at = int(passes.argmax())

@@ -15,7 +15,7 @@ from lsa_port.matrix.building import count_corpus
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.text.collation import collation_key
 from lsa_port.text.corpus import Corpus
-from lsa_port.text.snippets import one_line
+from lsa_port.text.passages import one_line
 from lsa_port.text.tokenizer import Finder, Tokenizer, WordCache, tokenizer_for
 from lsa_port.text.words import BLANK_LINE, HAS_WORD, UNSPACED, Located
 

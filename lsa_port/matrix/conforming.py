@@ -11,18 +11,18 @@ from lsa_port.core.progress import Progress
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.labels import has_row_names
 from lsa_port.matrix.storage import change_blocks, change_on_use, is_on_disk
-from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix, encoded
+from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix, encode_texts
 
 
-def conformed(new: Any, encoder: Encoder, progress: Progress | None = None) -> TextMatrix:
+def conform_matrix(new: Any, encoder: Encoder, progress: Progress | None = None) -> TextMatrix:
     """Texts or a matrix as columns over the encoder's terms, weighted by its recipe.
 
     Texts and matrices of plain counts are weighted here. A matrix that is already weighted is
     taken as it is, unless its recipe shows that it was weighted in another way.
     """
     if not is_matrix(new):
-        return encoded(new, encoder, progress)
-    m = over_terms(new, encoder.terms)
+        return encode_texts(new, encoder, progress)
+    m = align_terms(new, encoder.terms)
     m.require_finite()
     recipe = encoder.recipe
     if recipe.unknown or m.recipe.unknown:
@@ -38,7 +38,7 @@ def conformed(new: Any, encoder: Encoder, progress: Progress | None = None) -> T
     return m.with_cells(change_blocks(m.storage, encoder.apply_weights), recipe, encoder.terms)
 
 
-def conformed_on_use(counts: TextMatrix, encoder: Encoder) -> TextMatrix:
+def conform_on_use(counts: TextMatrix, encoder: Encoder) -> TextMatrix:
     """Counts as columns over the encoder's terms, weighted by its recipe.
 
     Counts on disk are weighted only as far as they are used, so that a large study opens at once.
@@ -52,13 +52,13 @@ def conformed_on_use(counts: TextMatrix, encoder: Encoder) -> TextMatrix:
         and (weights is None or weights.all())
     )
     if not is_on_disk(counts.storage) or not keeps_every_cell:
-        return conformed(counts, encoder)
+        return conform_matrix(counts, encoder)
     counts.require_finite()
     _refuse_negative(counts)
     return counts.with_cells(change_on_use(counts.storage, encoder.apply_weights), encoder.recipe)
 
 
-def over_terms(values: MatrixLike, terms: pd.Index) -> TextMatrix:
+def align_terms(values: MatrixLike, terms: pd.Index) -> TextMatrix:
     """``values`` with exactly these rows: matched by name if it has names, else by position."""
     m = as_matrix(values)
     if isinstance(values, TextMatrix) or has_row_names(values):

@@ -9,11 +9,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.errors import LsaError, close_names, listed
+from lsa_port.core.errors import LsaError, close_names, list_items
 from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress
 from lsa_port.linalg import unit_columns
-from lsa_port.matrix.cells import Cells, mapped, rows_taken, scale_columns, scale_rows
+from lsa_port.matrix.cells import Cells, map_values, scale_columns, scale_rows, select_rows
 from lsa_port.matrix.counting import count_terms, drop_counts_outside
 from lsa_port.matrix.labels import values_by_name
 from lsa_port.matrix.recipe import LOCAL_WEIGHTS, Recipe
@@ -55,7 +55,7 @@ class Query:
         if self.weights.any():
             return None
         reasons = [
-            f"{cause}: {listed(words)}."
+            f"{cause}: {list_items(words)}."
             for cause, words in (
                 ("Not in the vocabulary", self.unknown),
                 ("Left out, as stop words or by another setting", self.ignored),
@@ -70,7 +70,7 @@ class Query:
         return html_view(
             f"Query: {self.text}",
             pd.Series(self.weights, self.terms, name="weight"),
-            *(f"{why}: {listed(words)}." for why, words in left_out.items() if words),
+            *(f"{why}: {list_items(words)}." for why, words in left_out.items() if words),
         )
 
 
@@ -140,17 +140,17 @@ class Encoder:
         for position, term in enumerate(found):
             if term in row_of:
                 sources[row_of[term]] = position
-        return self.apply_weights(rows_taken(counts, sources))
+        return self.apply_weights(select_rows(counts, sources))
 
     def apply_weights(self, counts: Cells) -> Cells:
         """Counts of `counted_terms` as weighted cells of ``terms``."""
         if self._wider is not None:
             rows = self._wider.terms.get_indexer(self.terms)
-            return rows_taken(self._wider.apply_weights(counts), rows)
+            return select_rows(self._wider.apply_weights(counts), rows)
         if self.recipe.proportions:
             totals = counts.sum(axis=0)
             counts = scale_columns(counts, 1 / np.where(totals, totals, 1))
-        cells = mapped(counts, LOCAL_WEIGHTS[self.recipe.local])
+        cells = map_values(counts, LOCAL_WEIGHTS[self.recipe.local])
         if self.global_weights is not None:
             cells = scale_rows(cells, self.global_weights)
         return unit_columns(cells) if self.recipe.unit_length else cells

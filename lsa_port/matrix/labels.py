@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.core.errors import LsaError, UnknownNameError, unknown_name
-from lsa_port.text.corpus import made_unique
+from lsa_port.text.corpus import make_unique
 
 
 def name_index(names: Iterable[str]) -> pd.Index:
@@ -19,7 +19,7 @@ def name_index(names: Iterable[str]) -> pd.Index:
 def names_at(names: pd.Index, positions: np.ndarray) -> pd.Index:
     """The names at these positions; one that is taken twice gets a number."""
     taken = names[positions]
-    return taken if taken.is_unique else name_index(made_unique(taken.tolist()))
+    return taken if taken.is_unique else name_index(make_unique(taken.tolist()))
 
 
 def is_named(index: pd.Index) -> bool:

@@ -18,7 +18,7 @@ import pandas as pd
 from scipy import sparse
 
 from lsa_port.core.checks import check_between, check_choice, refusal
-from lsa_port.core.errors import LsaError, Setting, listed
+from lsa_port.core.errors import LsaError, Setting, list_items
 from lsa_port.core.progress import Progress, check_progress
 from lsa_port.matrix.building import (
     Source,
@@ -27,7 +27,7 @@ from lsa_port.matrix.building import (
     open_source,
     warn_of_empty_documents,
 )
-from lsa_port.matrix.cells import rows_taken, with_data
+from lsa_port.matrix.cells import select_rows, with_data
 from lsa_port.matrix.counting import drop_counts_outside, within_bounds
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.labels import name_index
@@ -147,7 +147,7 @@ def tm_matrix(
             "wordLengths and the bounds."
         )
     m = TextMatrix.adopt(
-        rows_taken(cells, rows[is_kept]),
+        select_rows(cells, rows[is_kept]),
         name_index(terms)[is_kept],
         counts.docs,
         Recipe(tokenizer, *local_bounds),
@@ -447,7 +447,9 @@ def _check_control(control: Any) -> dict[str, Any]:
     for name in control:
         if name not in _CONTROL:
             advice = _ADVICE_ON_CONTROL.get(name, "")
-            raise LsaError(Setting("control"), f" takes {listed(_CONTROL)}; not {name!r}.{advice}")
+            raise LsaError(
+                Setting("control"), f" takes {list_items(_CONTROL)}; not {name!r}.{advice}"
+            )
     given = {name: value for name, value in control.items() if value is not None}
     bounds = given.get("bounds", {})
     if not isinstance(bounds, Mapping) or set(bounds) - {"local", "global"}:

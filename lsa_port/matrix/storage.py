@@ -15,7 +15,7 @@ from lsa_port.core.disk import DiskArray, FileArray
 from lsa_port.linalg import disk_matrix
 from lsa_port.linalg.disk_matrix import DiskMatrix
 from lsa_port.linalg.norms import zero_columns
-from lsa_port.matrix.cells import Cells, keeps_zeros, mapped, read_only, sealed
+from lsa_port.matrix.cells import Cells, keeps_zeros, map_values, read_only, seal_cells
 
 Storage: TypeAlias = Cells | DiskMatrix
 
@@ -91,7 +91,7 @@ def change_values(storage: Storage, function: Callable[[np.ndarray], np.ndarray]
     """``function`` of every cell. If it does not keep zeros, the result is dense and in memory."""
     if not keeps_zeros(function):
         storage = all_cells(storage)
-    return change_blocks(storage, lambda block: mapped(block, function))
+    return change_blocks(storage, lambda block: map_values(block, function))
 
 
 def join_columns(parts: Sequence[Storage]) -> Storage:
@@ -197,7 +197,7 @@ def _group_by_block(columns: np.ndarray, cells_before: np.ndarray) -> list[np.nd
 
 
 def _write_to_disk(blocks: Iterable[Cells]) -> DiskMatrix:
-    return DiskMatrix(map(sealed, blocks))
+    return DiskMatrix(map(seal_cells, blocks))
 
 
 def _mark_as_sealed(cells: sparse.csc_array) -> sparse.csc_array:

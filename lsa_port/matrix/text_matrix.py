@@ -28,12 +28,12 @@ from lsa_port.matrix.cells import (
     Cells,
     cells_from,
     column_norms,
-    densified,
     first_position,
     read_only,
-    rows_taken,
-    sealed,
-    stored,
+    seal_cells,
+    select_rows,
+    stored_values,
+    to_dense,
 )
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.labels import has_row_names, name_index, names_at, positions_of
@@ -54,9 +54,9 @@ from lsa_port.matrix.storage import (
 from lsa_port.text.corpus import (
     Corpus,
     as_corpus,
+    check_names,
     check_row_index,
-    checked_names,
-    numbered,
+    default_names,
     resolve_rows,
 )
 
@@ -168,7 +168,7 @@ class TextMatrix:
             A matrix around those cells.
         """
         m = cls.__new__(cls)
-        m._assign(cells if is_on_disk(cells) else sealed(cells), terms, docs, recipe, row_index)
+        m._assign(cells if is_on_disk(cells) else seal_cells(cells), terms, docs, recipe, row_index)
         return m
 
     @property
@@ -279,7 +279,7 @@ class TextMatrix:
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[np.generic]:
         if isinstance(self._storage, np.ndarray):
             return np.array(self._storage, dtype=dtype, copy=copy)
-        return np.asarray(densified(self.cells), dtype=dtype)
+        return np.asarray(to_dense(self.cells), dtype=dtype)
 
     @overload
     def sum(self, axis: None = None) -> float: ...
@@ -360,7 +360,9 @@ class TextMatrix:
             {
                 "terms": len(terms),
                 "documents": len(self._docs),
-                "non-zero cells": sum(np.count_nonzero(stored(block)) for block in self.blocks()),
+                "non-zero cells": sum(
+                    np.count_nonzero(stored_values(block)) for block in self.blocks()
+                ),
                 "longest term": max(map(len, terms), default=0),
                 "terms with a non-alphanumeric": sum(not term.isalnum() for term in terms),
             }
@@ -413,7 +415,7 @@ class TextMatrix:
         TextMatrix
             The terms of this matrix × the texts.
         """
-        return encoded(texts, self.encoder, progress)
+        return encode_texts(texts, self.encoder, progress)
 
     # Other matrices that are made from this one.
 
@@ -444,7 +446,7 @@ class TextMatrix:
         is_one_term, is_one_doc = isinstance(term_key, _One), isinstance(doc_key, _One)
         if not is_one_term and not is_one_doc:
             return self.with_cells(storage, self._recipe, terms, docs, row_index)
-        values = densified(all_cells(storage)).flatten()
+        values = to_dense(all_cells(storage)).flatten()
         if is_one_term and is_one_doc:
             return float(values[0])
         if is_one_term:
@@ -481,7 +483,7 @@ class TextMatrix:
                 f"The two sides share no term: one has {list(self._terms[:3])}, the other "
                 f"{list(terms[:3])}. Terms belong in the rows, and are matched by name."
             )
-        cells = change_blocks(self._storage, lambda block: rows_taken(block, rows))
+        cells = change_blocks(self._storage, lambda block: select_rows(block, rows))
         return self.with_cells(cells, self._recipe, terms)
 
     def join(self, *others: MatrixLike) -> TextMatrix:
@@ -749,7 +751,7 @@ def as_matrix(values: MatrixLike) -> TextMatrix:
     return values if isinstance(values, TextMatrix) else TextMatrix(values)
 
 
-def encoded(texts: Texts, encoder: Encoder, progress: Progress | None = None) -> TextMatrix:
+def encode_texts(texts: Texts, encoder: Encoder, progress: Progress | None = None) -> TextMatrix:
     """The encoder's terms × ``texts``, counted and weighted by its recipe."""
     corpus = as_corpus(texts)
     cells = encoder.encode(corpus.texts, progress)
@@ -772,8 +774,8 @@ def _with_term_names(values: MatrixLike, terms: pd.Index) -> TextMatrix:
 
 def _names_or_numbers(names: Iterable[object] | None, count: int, kind: str) -> pd.Index:
     if names is None:
-        return name_index(numbered(kind[0], count))
-    return name_index(checked_names(names, count, kind))
+        return name_index(default_names(kind[0], count))
+    return name_index(check_names(names, count, kind))
 
 
 def _refuse_other_kinds(values: Any) -> None:
@@ -836,4 +838,4 @@ def _format_html(m: TextMatrix) -> str:
 
 def _values_to_show(cells: Cells) -> np.ndarray:
     # Adding 0 turns -0 into 0.
-    return densified(cells) + 0.0
+    return to_dense(cells) + 0.0

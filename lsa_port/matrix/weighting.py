@@ -10,13 +10,7 @@ from lsa_port.core.checks import check_choice
 from lsa_port.core.errors import LsaError
 from lsa_port.linalg import unit_columns
 from lsa_port.matrix.arithmetic import require_finite_factors
-from lsa_port.matrix.cells import (
-    Cells,
-    mapped,
-    scale_rows,
-    sealed,
-    stored,
-)
+from lsa_port.matrix.cells import Cells, map_values, scale_rows, seal_cells, stored_values
 from lsa_port.matrix.recipe import LOCAL_WEIGHTS
 from lsa_port.matrix.storage import change_blocks, change_values, sum_over_blocks
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
@@ -93,7 +87,7 @@ def gw_normalisation(m: MatrixLike) -> pd.Series:
     """
     m = _finite_matrix(m)
     # Scaling first keeps the squares of very large and very small cells in range.
-    scale = max(np.abs(stored(block)).max(initial=0) for block in m.blocks()) or 1.0
+    scale = max(np.abs(stored_values(block)).max(initial=0) for block in m.blocks()) or 1.0
     lengths = scale * np.sqrt(_row_totals(m, lambda cells: np.square(cells / scale)))
     return pd.Series(_ratio(1.0, lengths), m.terms)
 
@@ -160,7 +154,7 @@ def entropy(m: MatrixLike) -> pd.Series:
 
     def information(block: Cells) -> np.ndarray:
         shares = scale_rows(block, factors)
-        return mapped(shares, lambda p: -p * np.log(np.where(p > 0, p, 1))).sum(axis=1)
+        return map_values(shares, lambda p: -p * np.log(np.where(p > 0, p, 1))).sum(axis=1)
 
     entropies = sum_over_blocks(m.storage, information) / np.log(len(m.docs))
     # Adding 0 turns -0 into 0.
@@ -247,9 +241,9 @@ def weight(
         recipe = replace(recipe, global_weights=weights, unit_length=True)
 
     def weight_block(block: Cells) -> Cells:
-        block = mapped(block, LOCAL_WEIGHTS[local])
+        block = map_values(block, LOCAL_WEIGHTS[local])
         if factors is not None:
-            block = sealed(scale_rows(block, factors))
+            block = seal_cells(scale_rows(block, factors))
         return unit_columns(block) if unit_length else block
 
     return m.with_cells(change_blocks(m.storage, weight_block), recipe)
@@ -283,7 +277,7 @@ def _document_frequency(m: TextMatrix) -> np.ndarray:
 
 
 def _row_totals(m: TextMatrix, function: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-    return sum_over_blocks(m.storage, lambda block: mapped(block, function).sum(axis=1))
+    return sum_over_blocks(m.storage, lambda block: map_values(block, function).sum(axis=1))
 
 
 def _ratio(numerator: np.ndarray | float, denominator: np.ndarray) -> np.ndarray:

@@ -18,7 +18,7 @@ from pandas.api import types
 from lsa_port.core.errors import LsaError
 from lsa_port.plot.style import Colours, colours, figure_name, pixels_per_point
 from lsa_port.table.rows import match_rows
-from lsa_port.text.corpus import checked_labels, match_documents
+from lsa_port.text.corpus import check_labels, match_documents
 
 GREY = -1
 """The code of a point that has no colour of its own."""
@@ -233,7 +233,7 @@ def _as_column(values: Any, count: int) -> pd.Series:
         if len(values) != count:
             raise LsaError(f"There are {len(values):,} labels for {count:,} documents.")
         return pd.Series(values).reset_index(drop=True)
-    column = pd.Series([first_label(each) for each in checked_labels(values, count)], dtype=object)
+    column = pd.Series([first_label(each) for each in check_labels(values, count)], dtype=object)
     has_order = types.infer_dtype(column) in ("floating", "mixed-integer-float", "datetime")
     return column.infer_objects() if has_order else column
 

@@ -15,7 +15,7 @@ from lsa_port.plot.map_points import first_label, match_labels
 from lsa_port.plot.style import axes_or_new, colours, frame, legend, legend_above, whole_ticks
 from lsa_port.space import Coherence, LSASpace, neighborhood, word_layout
 from lsa_port.space.geometry import Expression
-from lsa_port.text.corpus import Corpus, checked_labels, made_unique
+from lsa_port.text.corpus import Corpus, check_labels, make_unique
 
 _ALL = slice(None)
 _MAX_NAMES = 100
@@ -129,7 +129,7 @@ def word_map(
     points, left_out = layout.to_numpy(), set(layout.attrs["left_out"])
     classes = None
     if labels is not None:
-        given = checked_labels(labels, len(points) + len(left_out))
+        given = check_labels(labels, len(points) + len(left_out))
         classes = [label for at, label in enumerate(given) if at not in left_out]
     ax = axes_or_new(ax)
     tones = colours(ax)
@@ -137,7 +137,7 @@ def word_map(
         _scatter(ax, points, tones.term)
     else:
         _scatter_by_class(ax, points, classes)
-    names = made_unique(list(map(str, layout.index)))
+    names = make_unique(list(map(str, layout.index)))
     reach = np.linalg.norm(points, axis=1)
     _frame_map(ax, layout, method).others.append(
         LabelGroup("term", points, names, reach, tones.ink)

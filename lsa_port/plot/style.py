@@ -17,7 +17,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from lsa_port.core.errors import LsaError, Setting
-from lsa_port.text.snippets import one_line
+from lsa_port.text.passages import one_line
 
 SAFE_COLOURS = 7
 """The first so many class colours are Okabe and Ito's, which stay apart under colour blindness."""

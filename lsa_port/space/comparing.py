@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.core.checks import check_choice
-from lsa_port.core.errors import LsaError, Setting, listed, unknown_name, warn
+from lsa_port.core.errors import LsaError, Setting, list_items, unknown_name, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress, check_progress
@@ -28,8 +28,8 @@ from lsa_port.space.geometry import (
 )
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.table.rows import match_rows
-from lsa_port.text.corpus import Corpus, as_corpus, checked_names, made_unique
-from lsa_port.text.snippets import one_line
+from lsa_port.text.corpus import Corpus, as_corpus, check_names, make_unique
+from lsa_port.text.passages import one_line
 
 Comparison: TypeAlias = float | pd.Series | pd.DataFrame
 """A number for two texts, a Series for one against many or for pairs, and else a table."""
@@ -139,15 +139,15 @@ def _named_entries(given: Any, name_length: int | None) -> tuple[Sequence[str], 
     if isinstance(given, pd.DataFrame):
         if not all(map(pd.api.types.is_numeric_dtype, given.dtypes)):
             raise LsaError("A table holds a vector in each row. For texts, pass their column.")
-        names, given = made_unique(list(map(str, given.index))), list(given.to_numpy(float))
+        names, given = make_unique(list(map(str, given.index))), list(given.to_numpy(float))
     elif _is_single(given):
         given = [given.text if isinstance(given, Query) else given]
     elif isinstance(given, Mapping):
-        names, given = checked_names(given, len(given), "document"), list(given.values())
+        names, given = check_names(given, len(given), "document"), list(given.values())
     elif isinstance(given, Corpus):
         names, given = given.names, given.texts
     elif isinstance(given, pd.Series):
-        names = made_unique(given.index.tolist()) if is_named(given.index) else None
+        names = make_unique(given.index.tolist()) if is_named(given.index) else None
         given = given.tolist()
     elif isinstance(given, Iterator | ValuesView):
         given = list(given)
@@ -157,7 +157,7 @@ def _named_entries(given: Any, name_length: int | None) -> tuple[Sequence[str], 
         entries = list(as_corpus(given).texts)
     if not entries:
         raise LsaError("The list is empty, so there is nothing to compare.")
-    return names or made_unique([_name_of(entry, name_length) for entry in entries]), entries
+    return names or make_unique([_name_of(entry, name_length) for entry in entries]), entries
 
 
 def _name_of(entry: Any, most: int | None) -> str:
@@ -182,7 +182,7 @@ def report_unplaced(*sides: Placement) -> dict[str, Any]:
     if lost:
         first = next(iter(lost.values())).replace("The query has", "It has")
         which = "" if len(lost) == 1 else "As for the first: "
-        reason = f"No place in the space for {listed(lost)}. {which}{first}"
+        reason = f"No place in the space for {list_items(lost)}. {which}{first}"
         warn(reason)
     return {"unknown": list(unknown_words(*sides)), "reason": reason}
 
@@ -450,7 +450,7 @@ def _label_result(
     notes = report_unplaced(left, right)
     if one_left and one_right:
         if notes["unknown"] and not notes["reason"]:
-            warn(f"Not in the vocabulary, and left out: {listed(notes['unknown'])}.")
+            warn(f"Not in the vocabulary, and left out: {list_items(notes['unknown'])}.")
         return float(values.item())
     if values.ndim == 1:
         result = pd.Series(values, _index_of_pairs(left, right), name=name)
@@ -564,7 +564,7 @@ class Agreement:
         return html_view(
             f"Agreement with ratings: Spearman {self.spearman:.3f}, Pearson {self.pearson:.3f}",
             f"{self.scored:,} of {self.rated:,} rated pairs were scored ({self.coverage:.0%}).",
-            f"Not in the vocabulary: {listed(self.unknown)}." if self.unknown else None,
+            f"Not in the vocabulary: {list_items(self.unknown)}." if self.unknown else None,
             self._table,
         )
 
@@ -615,7 +615,7 @@ def score_ratings(
     known = table[["rating", "cosine"]].dropna().round({"cosine": _DIGITS})
     rated = int(table["rating"].count())
     if len(known) < _FEWEST_PAIRS:
-        lacking = f" It lacks {listed(unknown)}." if unknown else ""
+        lacking = f" It lacks {list_items(unknown)}." if unknown else ""
         raise LsaError(
             f"A correlation needs {_FEWEST_PAIRS} pairs, and the space can score {len(known)} of "
             f"the {rated:,} that are rated.{lacking}"
@@ -644,7 +644,7 @@ def _rated_pairs(ratings: Any, columns: Sequence[Any] | None) -> pd.DataFrame:
     if table.shape[1] != 3:
         raise LsaError(
             "The ratings need three columns: two of words and one of numbers. These are "
-            f"{listed(table.columns) or 'none'}; name the three with ",
+            f"{list_items(table.columns) or 'none'}; name the three with ",
             Setting("columns"),
             ".",
         )

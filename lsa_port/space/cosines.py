@@ -13,13 +13,7 @@ from lsa_port.core.errors import LsaError
 from lsa_port.core.memory import require_floats
 from lsa_port.linalg import top_n, unit_columns
 from lsa_port.linalg.norms import zero_columns
-from lsa_port.matrix.cells import (
-    Cells,
-    cells_from,
-    densified,
-    is_ordinary,
-    rows_taken,
-)
+from lsa_port.matrix.cells import Cells, cells_from, is_in_safe_range, select_rows, to_dense
 from lsa_port.matrix.encoder import Query
 from lsa_port.matrix.labels import is_named, position_of
 from lsa_port.matrix.recipe import Recipe
@@ -170,7 +164,7 @@ def _dense_cosines(cells: Cells) -> np.ndarray | None:
     with np.errstate(all="ignore"):
         products = cells.T @ cells
         lengths = np.sqrt(products.diagonal())
-        if cells[:, ~is_ordinary(lengths)].any():
+        if cells[:, ~is_in_safe_range(lengths)].any():
             return None
         for row, length in zip(products, lengths, strict=True):
             row /= length * lengths
@@ -190,7 +184,7 @@ def _match_rows(cells: Cells, rows: pd.Index, wanted: pd.Index) -> Cells:
                 f"The two sides share no row name: one has {list(wanted[:3])}, the other "
                 f"{list(rows[:3])}. Vectors are columns, and are matched by name."
             )
-        return rows_taken(cells, positions)
+        return select_rows(cells, positions)
     _require_same_length(len(wanted), len(rows))
     return cells
 
@@ -208,7 +202,7 @@ def _dot_products(left: Cells, right: Cells) -> np.ndarray:
     step = max(_CELLS_IN_BLOCK // max(left.shape[1], 1), 1)
     by_term = sparse.csc_array(left.T)
     for start in range(0, right.shape[1], step):
-        products[:, start : start + step] = densified(by_term @ right[:, start : start + step])
+        products[:, start : start + step] = to_dense(by_term @ right[:, start : start + step])
     return products
 
 
@@ -273,7 +267,7 @@ def _dense_similarities(cells: np.ndarray, row: int, measure: str) -> np.ndarray
         if measure == "cosine":
             lengths = _lengths(cells)
             similarities = np.einsum("ij,j->i", cells, target) / lengths
-            pending = pending[~is_ordinary(lengths)]
+            pending = pending[~is_in_safe_range(lengths)]
         for start in range(0, len(pending), step):
             block = pending[start : start + step]
             rows = normalize(cells[block])
@@ -301,7 +295,7 @@ def _sparse_similarities(cells: sparse.csr_array, row: int, measure: str) -> np.
     squares = np.bincount(row_of_cell, np.square(values - means[row_of_cell]), len(filled))
     lengths = np.sqrt(squares + (width - filled) * np.square(means))
     # The target sums to 0 once centred, so the other rows need no centring in the product.
-    target = densified(scaled[[row], :])[0] - means[row]
+    target = to_dense(scaled[[row], :])[0] - means[row]
     scale = lengths * lengths[row]
     return np.divide(scaled @ target, scale, np.full(len(scale), np.nan), where=scale > 1e-12)
 

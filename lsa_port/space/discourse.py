@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from lsa_port.core.checks import check_count
-from lsa_port.core.errors import LsaError, listed
+from lsa_port.core.errors import LsaError, list_items
 from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress, check_progress
 from lsa_port.linalg import top_n, truncated_svd, unit_rows
@@ -23,7 +23,7 @@ from lsa_port.space.dimensions import rank_of
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.text import StudyTokenizer, Tokenizer, detect_language, languages, stopwords
 from lsa_port.text.corpus import Corpus, as_corpus
-from lsa_port.text.snippets import sentences
+from lsa_port.text.passages import sentences
 from lsa_port.text.tokenizer import check_tokenizer
 
 _TERMS_SHOWN = 3
@@ -63,7 +63,7 @@ class Coherence:
 
     def _repr_html_(self) -> str:
         overall = "" if self.overall is None else f": {self.overall:.3f}"
-        unknown = f"Not in the vocabulary: {listed(self.unknown)}." if self.unknown else None
+        unknown = f"Not in the vocabulary: {list_items(self.unknown)}." if self.unknown else None
         return html_view(f"Coherence{overall}", self.reason, self._table, unknown)
 
 

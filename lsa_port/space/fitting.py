@@ -12,7 +12,7 @@ from lsa_port.core.errors import LsaError, Message, Setting, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.core.progress import Progress
 from lsa_port.linalg import SVD, frobenius_norm, singular_values, truncated_svd
-from lsa_port.matrix.conforming import over_terms
+from lsa_port.matrix.conforming import align_terms
 from lsa_port.matrix.labels import names_at, positions_of
 from lsa_port.matrix.storage import Storage
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
@@ -234,7 +234,7 @@ def fold_in(docvecs: MatrixLike, space: LSASpace) -> TextMatrix:
     """
     if not isinstance(space, LSASpace):
         raise LsaError(f"fold_in takes documents and then a space, not a {type(space).__name__}.")
-    m = over_terms(docvecs, space.terms)
+    m = align_terms(docvecs, space.terms)
     m.require_finite()
     require_floats(
         len(m.terms) * len(m.docs),

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.core.checks import check_top
-from lsa_port.core.errors import LsaError, UnknownNameError, listed, warn
+from lsa_port.core.errors import LsaError, UnknownNameError, list_items, warn
 from lsa_port.linalg.norms import ACCURACY, scale_by_peak, unit_vector
 from lsa_port.linalg.ranking import Directions, top_n
 from lsa_port.matrix.cells import read_only
@@ -141,10 +141,10 @@ class Geometry:
             close = []
             if len(query.unknown) == 1:
                 close = self.encoder.suggest(query.unknown[0], np.arange(len(self.terms)))
-            hint = f" Did you mean {listed(close)}?" if close else ""
+            hint = f" Did you mean {list_items(close)}?" if close else ""
             raise UnknownNameError(f"This has no vector. {query.reason}{hint}")
         if query.unknown:
-            warn(f"Not in the vocabulary, and left out: {listed(query.unknown)}.")
+            warn(f"Not in the vocabulary, and left out: {list_items(query.unknown)}.")
         return pd.Series((query.weights @ self.u[query.rows]) * self.s, name=query.text)
 
     def unit_vector(self, given: Expression) -> np.ndarray:
@@ -156,7 +156,7 @@ class Geometry:
         else:
             query = self.count_words(given)
             if not self.sum_rows(query).any():
-                raise LsaError(f"No place in the space for {listed(query.terms)}. {OUTSIDE}")
+                raise LsaError(f"No place in the space for {list_items(query.terms)}. {OUTSIDE}")
         return unit_vector(vector)
 
     def nearest_terms(

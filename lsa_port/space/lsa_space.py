@@ -17,16 +17,16 @@ from lsa_port.core.memory import require_floats
 from lsa_port.core.notebook import MOST_ROWS, html_view
 from lsa_port.core.progress import Progress, check_progress
 from lsa_port.linalg import top_n
-from lsa_port.linalg.norms import scale_by_peak
+from lsa_port.linalg.norms import ACCURACY, scale_by_peak
 from lsa_port.linalg.ranking import Directions, as_factor
-from lsa_port.matrix.arithmetic import joined_names
+from lsa_port.matrix.arithmetic import join_names
 from lsa_port.matrix.cells import read_only
-from lsa_port.matrix.conforming import conformed, result_index
+from lsa_port.matrix.conforming import conform_matrix, result_index
 from lsa_port.matrix.encoder import Encoder, Query
 from lsa_port.matrix.labels import name_index, position_of, positions_of
 from lsa_port.matrix.recipe import Recipe
-from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, Texts, encoded
-from lsa_port.space.dimensions import ACCURACY, by_k, check_singular_values, shares_lost
+from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, Texts, encode_texts
+from lsa_port.space.dimensions import by_k, check_singular_values, shares_lost
 from lsa_port.space.geometry import (
     OUTSIDE,
     Expression,
@@ -41,7 +41,7 @@ from lsa_port.space.geometry import (
     parse_term_or_query,
     rank_nearest,
 )
-from lsa_port.text.corpus import checked_names
+from lsa_port.text.corpus import check_names
 
 _ALL = slice(None)
 _TERMS_SHOWN = 5
@@ -103,8 +103,8 @@ class LSASpace:
         u, v = _check_factor(tk, len(s)), _check_factor(dk, len(s))
         if not s.any():
             raise LsaError("A space needs a singular value above 0.")
-        encoder = Encoder(checked_index(terms, len(u), "term"), recipe or Recipe())
-        names = checked_index(docs, len(v), "document")
+        encoder = Encoder(check_index(terms, len(u), "term"), recipe or Recipe())
+        names = check_index(docs, len(v), "document")
         if check_count("folded", folded, least=0) > len(names):
             raise refusal("folded", folded, f"a whole number from 0 to {len(names):,}")
         self.geometry = Geometry(u, s, v, names, encoder, fitted_s=s)
@@ -467,7 +467,7 @@ class LSASpace:
         >>> space.project("ship ocean", like_dk=True).round(2).to_numpy().tolist()
         [[0.42, -0.51]]
         """
-        m = conformed(texts, self.encoder, check_progress(progress))
+        m = conform_matrix(texts, self.encoder, check_progress(progress))
         places = self.geometry.fold_in(m) if like_dk else self.geometry.project(m)
         return pd.DataFrame(places, result_index(texts, m.docs), copy=False)
 
@@ -486,7 +486,7 @@ class LSASpace:
         TextMatrix
             The terms of the space × the texts.
         """
-        return encoded(texts, self.geometry.counter, check_progress(progress))
+        return encode_texts(texts, self.geometry.counter, check_progress(progress))
 
     def read_query(self, text: str) -> Query:
         """Which words of a text are known, unknown and ignored.
@@ -699,9 +699,9 @@ class LSASpace:
         >>> space.search("boat", top=2).index.tolist(), space.folded.tolist()
         (['d2', 'new'], ['new'])
         """
-        m = conformed(texts, self.encoder, check_progress(progress))
+        m = conform_matrix(texts, self.encoder, check_progress(progress))
         v = read_only(np.vstack([self.geometry.v, self.geometry.fold_in(m)]))
-        space = self._with_documents(v, joined_names([self.docs, m.docs]))
+        space = self._with_documents(v, join_names([self.docs, m.docs]))
         if self._is_empty is not None:
             space._is_empty = np.append(self._is_empty, m.empty_documents())
         if self._row_index is not None and m.row_index is not None:
@@ -832,7 +832,7 @@ def check_dims(k: Any, largest: int, of_what: str) -> int:
     return int(float(k))
 
 
-def checked_index(names: Iterable[str], count: int, kind: str) -> pd.Index:
+def check_index(names: Iterable[str], count: int, kind: str) -> pd.Index:
     """An index of text keeps what pandas has found out about it, so it is checked only once."""
     if (
         isinstance(names, pd.Index)
@@ -841,7 +841,7 @@ def checked_index(names: Iterable[str], count: int, kind: str) -> pd.Index:
         and names.is_unique
     ):
         return names.view()
-    return name_index(checked_names(names, count, kind))
+    return name_index(check_names(names, count, kind))
 
 
 def _check_row_index(row_index: pd.Index | None, docs: pd.Index) -> pd.Index | None:

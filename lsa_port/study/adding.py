@@ -13,17 +13,17 @@ from lsa_port.core.errors import (
     Quoted,
     Setting,
     collected_warnings,
-    listed,
+    list_items,
     unknown_name,
     warn,
 )
 from lsa_port.core.progress import Progress
 from lsa_port.io import Work, column_labels
-from lsa_port.io.documents.references import without_duplicates
-from lsa_port.io.tables.joining import FILE_COLUMN, joined
+from lsa_port.io.documents.references import drop_duplicate_references
+from lsa_port.io.tables.joining import FILE_COLUMN, join_tables
 from lsa_port.matrix import TextMatrix
-from lsa_port.matrix.arithmetic import joined_names
-from lsa_port.matrix.conforming import conformed
+from lsa_port.matrix.arithmetic import join_names
+from lsa_port.matrix.conforming import conform_matrix
 from lsa_port.matrix.labels import name_index
 from lsa_port.study import opening
 from lsa_port.study.coding import CODES, coded_columns, corpus_with_table
@@ -42,10 +42,10 @@ from lsa_port.study.tables import (
 )
 from lsa_port.table.columns import as_list
 from lsa_port.table.details import details_of, without_attrs
-from lsa_port.table.headings import folded, free_heading
-from lsa_port.table.storage import concatenated, object_series
+from lsa_port.table.headings import fold_text, free_heading
+from lsa_port.table.storage import concatenate_cells, object_series
 from lsa_port.text import Corpus
-from lsa_port.text.corpus import numbered
+from lsa_port.text.corpus import default_names
 
 _OPTIONS = ("text", "label", *READING)
 # In the details of the column that says where each row came from.
@@ -111,9 +111,9 @@ def _read_documents(
         if theirs and not _are_among(theirs, ours):
             warn(
                 "The new rows have no column ",
-                Quoted(listed(ours)),
+                Quoted(list_items(ours)),
                 ", so ",
-                Quoted(listed(theirs)),
+                Quoted(list_items(theirs)),
                 " gives the texts.",
             )
     corpus = opened.corpus(progress)
@@ -160,7 +160,7 @@ def _fold_in(old: Stages, new: Stages, progress: Progress) -> Stages:
 def _fold_into_space(stages: Stages, new: Corpus | TextMatrix, progress: Progress) -> Stages:
     """For a space that came without its texts or counts."""
     space = stages.space(progress)
-    added = conformed(new, space.encoder, progress)
+    added = conform_matrix(new, space.encoder, progress)
     _warn_of_unknown(added)
     if space.docs.empty:
         # A space of words alone can keep the new documents' texts, since they are all that it has.
@@ -220,7 +220,7 @@ def _new_references(corpus: Corpus, known: int) -> list[int]:
     position = object()
     table[position] = range(len(corpus))
     with collected_warnings():
-        distinct = without_duplicates(table, "the study")[position]
+        distinct = drop_duplicate_references(table, "the study")[position]
     kept = (distinct[distinct >= known] - known).tolist()
     copies = len(corpus) - known - len(kept)
     if copies and not kept:
@@ -231,14 +231,14 @@ def _new_references(corpus: Corpus, known: int) -> list[int]:
 
 
 def _join_corpora(own: Corpus, new: Corpus, titles: tuple[str, str], takes_labels: bool) -> Corpus:
-    names = joined_names([name_index(own.names), name_index(new.names)]).tolist()
+    names = join_names([name_index(own.names), name_index(new.names)]).tolist()
     first = whole_table(own)
     second = _adopt_headings(new, names[len(own) :], first, takes_labels)
     _add_file_column(first, second, titles)
     _copy_corrected_columns(first, second)
     table = _stack_tables(first, second)
     table.attrs = first.attrs | {"details": _joined_details(table, first, second)}
-    corpus = Corpus(concatenated([own.texts, new.texts]), names, table=table)
+    corpus = Corpus(concatenate_cells([own.texts, new.texts]), names, table=table)
     label = columns_of(corpus).get("label")
     if label is None:
         return corpus
@@ -254,7 +254,7 @@ def _adopt_headings(
         table = table_of(new)
     elif ours.get("name") is not None:
         table = pd.DataFrame({ours["name"]: names})
-    elif list(new.names) != numbered("d", len(new)):
+    elif list(new.names) != default_names("d", len(new)):
         table = pd.DataFrame({free_heading("name", own.columns): names})
     else:
         table = pd.DataFrame(index=range(len(new)), columns=pd.Index([], object))
@@ -284,7 +284,7 @@ def _put_column(table: pd.DataFrame, heading: Any, given: list[Any], cells: Any,
         raise LsaError(
             f"The study takes its {role}s from {heading!r}, and the new rows have that column, so ",
             Setting(role),
-            f" cannot name {listed(given) or 'another'}. Rename one of them.",
+            f" cannot name {list_items(given) or 'another'}. Rename one of them.",
         )
     if len(given) != 1:
         table[heading] = object_series(cells)
@@ -332,7 +332,7 @@ def _copy_corrected_columns(first: pd.DataFrame, second: pd.DataFrame) -> None:
 
 
 def _stack_tables(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
-    whole = joined({"first": first, "second": second}).iloc[:, :-1]
+    whole = join_tables({"first": first, "second": second}).iloc[:, :-1]
     headings = [*first.columns, *whole.columns[first.shape[1] :]]
     noted = details_of(whole)
     details = {new: noted[old] for old, new in zip(whole, headings, strict=True) if old in noted}
@@ -363,8 +363,8 @@ def _joined_details(table: pd.DataFrame, *parts: pd.DataFrame) -> dict[Hashable,
 
 def _find_heading(heading: Hashable, table: pd.DataFrame) -> Any:
     """As the table spells it, or ``None``."""
-    return next((each for each in table.columns if folded(each) == folded(heading)), None)
+    return next((each for each in table.columns if fold_text(each) == fold_text(heading)), None)
 
 
 def _are_among(headings: list[Any], others: list[Any]) -> bool:
-    return set(map(folded, headings)) <= set(map(folded, others))
+    return set(map(fold_text, headings)) <= set(map(fold_text, others))

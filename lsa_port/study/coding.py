@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.core.checks import check_heading
-from lsa_port.core.errors import LsaError, Setting, UnknownNameError, listed
+from lsa_port.core.errors import LsaError, Setting, UnknownNameError, list_items
 from lsa_port.core.progress import silent
 from lsa_port.study.rows import RowIndex
 from lsa_port.study.sources import NO_DATA
@@ -23,11 +23,12 @@ from lsa_port.study.tables import (
     with_labels,
 )
 from lsa_port.table.categories import category_key
+from lsa_port.table.cells import as_label
 from lsa_port.table.columns import Column, Table
-from lsa_port.table.details import as_label, details_of
+from lsa_port.table.details import details_of
 from lsa_port.table.headings import free_heading
 from lsa_port.text import Corpus
-from lsa_port.text.corpus import checked_labels
+from lsa_port.text.corpus import check_labels
 
 CODES = "codes"
 """In the details of a column of codes: the user's column that it corrects, if there is one."""
@@ -103,12 +104,12 @@ def corpus_with_table(stages: Stages) -> Corpus:
 
 def _labels_for(rows: RowIndex, positions: np.ndarray, label: Any) -> tuple[Any, ...]:
     if not isinstance(label, pd.Series):
-        return checked_labels([label], 1) * len(positions)
+        return check_labels([label], 1) * len(positions)
     found = rows.match(label.index, "the Series of labels", partial=True)[positions]
     if (found < 0).any():
         missing = rows.index[positions[found < 0]]
-        raise LsaError(f"The Series of labels has no entry for {listed(missing)}.")
-    return checked_labels(label.iloc[found], len(found))
+        raise LsaError(f"The Series of labels has no entry for {list_items(missing)}.")
+    return check_labels(label.iloc[found], len(found))
 
 
 def _column_of_codes(table: pd.DataFrame, column: Any) -> Hashable:
@@ -160,7 +161,7 @@ def _write_labels(
     lost = {label for at, label in written.items() if labels[at] is None and as_label(label)}
     if lost:
         raise LsaError(
-            f"{listed(sorted(lost, key=str))} stands for no answer in a table. "
+            f"{list_items(sorted(lost, key=str))} stands for no answer in a table. "
             "Choose another label."
         )
     return labels

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.core.progress import Progress, silent
-from lsa_port.learn.documents import repeat_groups
+from lsa_port.learn.documents import group_identical_counts
 from lsa_port.learn.term_scores import chi_square_of, fisher_p, information_of
 from lsa_port.matrix import TextMatrix
 from lsa_port.study import statistics
@@ -257,7 +257,7 @@ def _is_first_in_its_groups(counts: TextMatrix, groups: Members) -> np.ndarray:
     # No two sets of these irrational numbers have the same sum, so a sum names a set of groups.
     weights = np.sqrt(np.arange(2, len(groups.names) + 2) + np.pi)
     keys = {
-        "text": repeat_groups(counts),
+        "text": group_identical_counts(counts),
         "groups": weights @ groups.matrix,
         "is_known": groups.is_known,
     }

@@ -16,7 +16,7 @@ from lsa_port.space import LSASpace, as_textmatrix, varimax
 from lsa_port.study.rows import RowIndex
 from lsa_port.study.sources import NO_DATA
 from lsa_port.study.stages import Stages
-from lsa_port.text.corpus import numbered
+from lsa_port.text.corpus import default_names
 from lsa_port.text.files import PathLike
 
 _PARTS = ("table", "documents", "terms", "space", "counts", "weighted", "reconstruction")
@@ -111,4 +111,4 @@ def _coordinates(space: LSASpace, what: str, rotated: bool, progress: Progress) 
         table = rotation.terms if what == "terms" else rotation.docs
     else:
         table = space.term_coordinates() if what == "terms" else space.doc_coordinates()
-    return table.set_axis(numbered("topic" if rotated else "dim", space.k), axis=1)
+    return table.set_axis(default_names("topic" if rotated else "dim", space.k), axis=1)

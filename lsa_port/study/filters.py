@@ -16,21 +16,20 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.core.checks import check_switch, refusal
-from lsa_port.core.errors import LsaError, Setting, UnknownNameError, listed, unknown_name, warn
+from lsa_port.core.errors import LsaError, Setting, UnknownNameError, list_items, unknown_name, warn
 from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import silent
-from lsa_port.learn.documents import repeat_groups
+from lsa_port.learn.documents import group_identical_counts
 from lsa_port.linalg.norms import zero_columns
 from lsa_port.matrix import TextMatrix
-from lsa_port.study.queries import documents_meeting, read_operators
+from lsa_port.study.queries import match_operators, read_operators
 from lsa_port.study.sources import NO_DATA
 from lsa_port.study.stages import Stages
 from lsa_port.study.tables import table_of
-from lsa_port.table.cells import is_missing
+from lsa_port.table.cells import as_label, is_missing
 from lsa_port.table.columns import Column, Table
-from lsa_port.table.details import as_label
 from lsa_port.table.repeats import is_repeat
-from lsa_port.table.storage import taken
+from lsa_port.table.storage import take_cells
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -247,7 +246,9 @@ def _match_values(column: Column, values: tuple[Any, ...], must_occur: bool) -> 
         found = column.rows_with(value)
         if not found.any() and as_label(value):
             known = dict.fromkeys(name for names in column.answers for name in names)
-            fault = f"No row has {str(value)!r} in {str(column.name)!r}. It holds {listed(known)}."
+            fault = (
+                f"No row has {str(value)!r} in {str(column.name)!r}. It holds {list_items(known)}."
+            )
             if must_occur:
                 raise UnknownNameError(fault, setting="where")
             warn(fault)
@@ -303,22 +304,24 @@ def _match_search(stages: Stages, search: str) -> np.ndarray:
     rest = query.text
     for phrase in query.required:
         rest = rest.replace(" ".join(phrase.split()), " ", 1)
-    return documents_meeting(stages, [*query.required, *rest.split()], query.excluded)
+    return match_operators(stages, [*query.required, *rest.split()], query.excluded)
 
 
 def _find_blanks(stages: Stages, rows: np.ndarray) -> np.ndarray:
     corpus = stages.source.corpus
     if corpus is None:
         return zero_columns(_matrix_of(stages).cells)[rows]
-    return np.fromiter((not text.strip() for text in taken(corpus.texts, rows)), bool, len(rows))
+    return np.fromiter(
+        (not text.strip() for text in take_cells(corpus.texts, rows)), bool, len(rows)
+    )
 
 
 def _find_repeats(stages: Stages, rows: np.ndarray) -> np.ndarray:
     """Marks the ``rows`` that repeat an earlier one. Without texts, counts are compared."""
     corpus = stages.source.corpus
     if corpus is None:
-        return pd.Index(repeat_groups(_matrix_of(stages))[rows]).duplicated()
-    return is_repeat(taken(corpus.texts, rows))
+        return pd.Index(group_identical_counts(_matrix_of(stages))[rows]).duplicated()
+    return is_repeat(take_cells(corpus.texts, rows))
 
 
 def _matrix_of(stages: Stages) -> TextMatrix:

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias, assert_never
 
 import pandas as pd
 
-from lsa_port.core.errors import counted
+from lsa_port.core.errors import format_count
 from lsa_port.table.periods import period_name
 
 MAX_FINDINGS = 8
@@ -112,13 +112,13 @@ class Finding:
             case "few_periods":
                 if self.size == 1:
                     return f"All the documents are of one {self.group}, so no change can be seen."
-                periods = counted(self.size, self.group)
+                periods = format_count(self.size, self.group)
                 return f"{periods} are too few to tell a rise or fall from a swing."
             case _:
                 assert_never(self.kind)
 
     def _shares(self) -> str:
-        documents = counted(self.size, "document")
+        documents = format_count(self.size, "document")
         return f"{percent(self.value)} of {documents}, against {percent(self.reference)}"
 
 

@@ -11,14 +11,14 @@ import pandas as pd
 from scipy import sparse
 
 from lsa_port.core.checks import check_words
-from lsa_port.core.errors import LsaError, Setting, UnknownNameError, counted, listed, warn
+from lsa_port.core.errors import LsaError, Setting, UnknownNameError, format_count, list_items, warn
 from lsa_port.core.progress import silent
 from lsa_port.study.findings import quote
 from lsa_port.study.rows import RowIndex
 from lsa_port.study.stages import Stages
-from lsa_port.study.tables import table_of
+from lsa_port.study.tables import read_table, table_of
 from lsa_port.table.categories import category_key, natural_order
-from lsa_port.table.columns import GROUPING, Column, Table, read_series
+from lsa_port.table.columns import GROUPING, Column, read_series
 from lsa_port.table.details import details_of
 from lsa_port.table.periods import choose_period, period_name, periods_of
 
@@ -75,7 +75,7 @@ class Members(NamedTuple):
             if spell(name) in spellings:
                 return spellings.index(spell(name))
         raise UnknownNameError(
-            f"There is no {what} {str(name)!r}. There are {listed(self.names)}.", setting=what
+            f"There is no {what} {str(name)!r}. There are {list_items(self.names)}.", setting=what
         )
 
 
@@ -144,7 +144,7 @@ def add_terms(stages: Stages, themes: Members, terms: str | Iterable[str] | None
 def describe_columns(stages: Stages) -> pd.DataFrame:
     """The table of `Study.columns`."""
     frame = table_of(stages.source.corpus)
-    table = _read_table(stages)
+    table = read_table(stages.source.corpus, stages.settings)
     rows = [_summarize(table.column_at(at)) for at in range(frame.shape[1])]
     summary = pd.DataFrame(rows, frame.columns.rename("column"), list(_SUMMARY_TYPES))
     hidden = [name for name, details in details_of(frame).items() if details.get("hidden")]
@@ -163,7 +163,7 @@ def find_column(stages: Stages, name: Hashable, setting: str = "column") -> Colu
         raise UnknownNameError(
             f"This study did not come from a table, so it has no column {name!r}.", setting=setting
         )
-    column = _read_table(stages).column(name, setting)
+    column = read_table(stages.source.corpus, stages.settings).column(name, setting)
     if column.question is not None:
         raise column.question
     if column.unreadable and column.values.notna().any():
@@ -200,20 +200,14 @@ def left_out_notes(column: Column, groups: Members, themes: Members) -> list[str
     notes = []
     blank = int(column.values.isna().sum()) - sum(column.unreadable.values())
     if blank:
-        notes.append(f"Left out: {counted(blank, 'document')} with no {quote(column.name)}.")
+        notes.append(f"Left out: {format_count(blank, 'document')} with no {quote(column.name)}.")
     if column.unreadable:
         notes.append(f"Left out: {column.fault}")
     without_theme = int((groups.is_known & ~themes.is_known).sum())
     if without_theme:
-        documents = counted(without_theme, "document")
+        documents = format_count(without_theme, "document")
         notes.append(f"Left out: {documents} with no {quote(themes.names.name)}.")
     return notes
-
-
-def _read_table(stages: Stages) -> Table:
-    corpus = stages.source.corpus
-    labels = None if corpus is None else corpus.labels
-    return Table(table_of(corpus), stages.settings.column_kinds, labels)
 
 
 def _summarize(column: Column) -> dict[str, Any]:

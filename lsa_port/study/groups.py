@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.core.checks import check_count
-from lsa_port.core.errors import counted
+from lsa_port.core.errors import format_count
 from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress, silent
 from lsa_port.study import statistics
@@ -104,8 +104,8 @@ class Groups(Comparison):
         return html_view(self._title(), shares, self.means, *self.findings, *self.notes)
 
     def _title(self) -> str:
-        groups = counted(len(self.sizes), "group")
-        documents = counted(self.crosstab.total, "document")
+        groups = format_count(len(self.sizes), "group")
+        documents = format_count(self.crosstab.total, "document")
         return f"Groups by {str(self.column)!r}: {groups}, {documents}"
 
 
@@ -167,7 +167,7 @@ def describe_group_tests(groups: Groups) -> list[str]:
     if groups.kind == "number":
         statements.append(f"{column} was cut into ranges of about equal size.")
     if groups.crosstab.has_themes:
-        tests = counted(groups.crosstab.tests, "test")
+        tests = format_count(groups.crosstab.tests, "test")
         statements.append(
             f"The share in each group of {column} was compared with that in all the others by "
             f"Fisher's exact test, with Holm's correction for {tests}, so that the chance of any "

@@ -13,7 +13,7 @@ from lsa_port.core.errors import (
     Setting,
     UnknownNameError,
     collected_warnings,
-    listed,
+    list_items,
     unknown_name,
     warn,
 )
@@ -78,7 +78,7 @@ def find_class(stages: Stages, name: Any) -> Any:
         found = [each for each in known if category_key(each) == category_key(name)]
     if len(found) != 1:
         raise UnknownNameError(
-            f"There is no class {name!r}. The classes are {listed(known, _MOST_LISTED)}."
+            f"There is no class {name!r}. The classes are {list_items(known, _MOST_LISTED)}."
         )
     return found[0]
 
@@ -185,7 +185,7 @@ def _labelled_corpus(stages: Stages, progress: Progress) -> Corpus:
         raise LsaError(f"This needs labels, and this is {NO_DATA}.", setting="contents")
     if corpus is None or corpus.positional_table is None:
         raise LsaError("This needs labels: a table with a column of them, or a subfolder for each.")
-    columns = listed(corpus.positional_table.columns, _MOST_LISTED)
+    columns = list_items(corpus.positional_table.columns, _MOST_LISTED)
     raise LsaError("This needs labels. Name their column with ", Setting("label"), f": {columns}.")
 
 

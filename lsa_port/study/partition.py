@@ -18,7 +18,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lsa_port.core.errors import LsaError, Setting, collected_warnings, listed, warn
+from lsa_port.core.errors import LsaError, Setting, collected_warnings, list_items, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.core.progress import Progress
 from lsa_port.io.store.studies import Partition
@@ -28,8 +28,8 @@ from lsa_port.learn.consensus import group_sums, held_out_fits, refine, term_pro
 from lsa_port.learn.k_means import kmeans
 from lsa_port.linalg import unit_columns, unit_rows
 from lsa_port.matrix import TextMatrix
-from lsa_port.matrix.cells import stored
-from lsa_port.matrix.conforming import conformed, result_index
+from lsa_port.matrix.cells import stored_values
+from lsa_port.matrix.conforming import conform_matrix, result_index
 from lsa_port.space import LSASpace
 from lsa_port.study.cache import Cache
 
@@ -155,7 +155,7 @@ class ByWords(Method):
     name = "consensus"
 
     def __init__(self, counts: TextMatrix, is_fitted: np.ndarray) -> None:
-        if not can_use(counts):
+        if not are_plain_counts(counts):
             raise LsaError(
                 Setting("method", self.name),
                 " needs plain counts, and this matrix is weighted or has negative cells. Use ",
@@ -197,7 +197,7 @@ class ByWords(Method):
         return _LEAST_FIT_OF_MEDIAN * float(np.median(fits_of_members))
 
     def encode(self, new: Any, progress: Progress) -> tuple[Rows, pd.Index]:
-        m = conformed(new, self._counts.encoder, progress)
+        m = conform_matrix(new, self._counts.encoder, progress)
         m.refuse_cells(lambda cells: cells < 0, "Counts cannot be negative")
         return _tf_idf(sparse.csr_array(m.cells.T), self._idf), result_index(new, m.docs)
 
@@ -258,11 +258,11 @@ class InSpace(Method):
         return [self._space.sk]
 
 
-def can_use(counts: TextMatrix | None) -> bool:
+def are_plain_counts(counts: TextMatrix | None) -> bool:
     """Whether `ByWords` can work on this."""
     if counts is None or counts.recipe.is_weighted:
         return False
-    return all(stored(block).min(initial=0) >= 0 for block in counts.blocks())
+    return all(stored_values(block).min(initial=0) >= 0 for block in counts.blocks())
 
 
 def partition_for(
@@ -423,7 +423,7 @@ def _with_names_of(old: Partition, new: Partition, method: Method) -> Partition:
         else:
             lost.append(name)
     if lost:
-        warn(f"These themes no longer hold together, so their names are gone: {listed(lost)}.")
+        warn(f"These themes no longer hold together, so their names are gone: {list_items(lost)}.")
     return replace(new, names=tuple(names), is_edited=new.is_edited or any(names))
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lsa_port.core.errors import LsaError, listed, warn
+from lsa_port.core.errors import LsaError, list_items, warn
 from lsa_port.core.progress import silent
 from lsa_port.study.sources import NO_DATA
 from lsa_port.study.stages import Stages
@@ -55,13 +55,12 @@ def read_operators(text: str, terms: Container[str] = ()) -> Operators:
     return Operators(rest if required or excluded else text, tuple(required), tuple(excluded))
 
 
-def documents_meeting(
-    stages: Stages, required: Sequence[str], excluded: Sequence[str]
-) -> np.ndarray:
+def match_operators(stages: Stages, required: Sequence[str], excluded: Sequence[str]) -> np.ndarray:
     """A mask of the documents that hold all the ``required`` entries and no ``excluded`` one."""
     if (required or excluded) and stages.word_index(silent) is None:
         raise LsaError(
-            f"Which documents hold {listed([*required, *excluded])} cannot be told from {NO_DATA}.",
+            f"Which documents hold {list_items([*required, *excluded])} "
+            f"cannot be told from {NO_DATA}.",
             setting="contents",
         )
     allowed = np.ones(len(stages.space(silent).docs), bool)

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.errors import LsaError, UnknownNameError, listed, warn
+from lsa_port.core.errors import LsaError, UnknownNameError, list_items, warn
 from lsa_port.matrix.labels import position_of, positions_of
 from lsa_port.table.rows import match_rows
 
@@ -64,7 +64,7 @@ class RowIndex:
         advice = ""
         if _is_integer(key):
             advice = f" For the document at that position, give its name: study.docs[{key}]."
-        raise UnknownNameError(f"The index of the rows has no label {listed([key])}.{advice}")
+        raise UnknownNameError(f"The index of the rows has no label {list_items([key])}.{advice}")
 
     def positions(self, which: Any) -> np.ndarray:
         """The positions for one key of `position`, several of them, a slice or a mask."""
@@ -114,7 +114,7 @@ class RowIndex:
         if len(given) and not by_label and not by_name:
             raise LsaError(
                 f"The index of {what} is not that of this study's rows, which are "
-                f"{listed(index, 3)}. To take it in the order of the documents, pass its "
+                f"{list_items(index, 3)}. To take it in the order of the documents, pass its "
                 "values, as from .to_numpy()."
             )
         return index if by_label >= by_name else self.names
@@ -145,7 +145,7 @@ def warn_of_new_labels(given: pd.Index | None, labels: pd.Index) -> None:
     if given is not None and not _is_in(labels, given).all():
         warn(
             "The index of the added rows does not continue that of the study, so they are "
-            f"labelled {listed(labels, 3)}."
+            f"labelled {list_items(labels, 3)}."
         )
 
 
@@ -195,7 +195,7 @@ def _can_append(own: pd.Index, added: pd.Index) -> bool:
 
 def _repeated_label(label: Any) -> LsaError:
     return LsaError(
-        f"The label {listed([label])} stands for several rows. Pick rows by a mask or by their "
+        f"The label {list_items([label])} stands for several rows. Pick rows by a mask or by their "
         "document names, as in hits['document'], or study a table whose index has no repeats, "
         "such as table.reset_index()."
     )

@@ -12,16 +12,15 @@ from typing import Any
 import numpy as np
 
 from lsa_port.core.checks import check_choice
-from lsa_port.core.disk import DiskArray
-from lsa_port.core.errors import LsaError, Quoted, listed, warn
-from lsa_port.core.memory import fits_in_memory
+from lsa_port.core.disk import take_rows
+from lsa_port.core.errors import LsaError, Quoted, list_items, warn
 from lsa_port.core.progress import Progress
 from lsa_port.io import Work, output_suffixes
 from lsa_port.io.atomic import output_path
 from lsa_port.io.store.files import write_content
 from lsa_port.io.store.studies import Partition, Provenance, StudyRecord
 from lsa_port.matrix import Recipe, TextMatrix, count_corpus
-from lsa_port.matrix.conforming import conformed_on_use
+from lsa_port.matrix.conforming import conform_on_use
 from lsa_port.matrix.counting import within_bounds
 from lsa_port.matrix.weighting import GLOBAL_WEIGHTS
 from lsa_port.space import LSASpace
@@ -37,7 +36,6 @@ from lsa_port.text.files import PathLike
 _CONTENTS = ("all", "space", "words")
 # The usual smallest cell that statistics offices publish.
 _MIN_SHARED_DOCS = 5
-_ROWS_IN_BLOCK = 4096
 
 _Recount = Callable[[], TextMatrix]
 
@@ -172,17 +170,8 @@ def _word_space(stages: Stages, progress: Progress) -> LSASpace:
     if recipe.global_weights is not None:
         recipe = replace(recipe, global_weights=recipe.global_weights[terms])
     no_documents = np.empty((0, space.k))
-    tk = _take_rows(space.tk.to_numpy(), np.flatnonzero(is_common))
+    tk = take_rows(space.tk.to_numpy(), np.flatnonzero(is_common))
     return LSASpace(tk, space.sk, no_documents, terms, [], recipe=recipe)
-
-
-def _take_rows(factor: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    if fits_in_memory(len(rows) * factor[0].nbytes):
-        return factor[rows]
-    taken = DiskArray(factor.dtype, factor.shape[1:])
-    for start in range(0, len(rows), _ROWS_IN_BLOCK):
-        taken.append(factor[rows[start : start + _ROWS_IN_BLOCK]])
-    return taken.rows()
 
 
 def _distinct_doc_freq(stages: Stages, progress: Progress) -> np.ndarray | None:
@@ -211,7 +200,7 @@ def _matrices(
     def with_weights(m: TextMatrix) -> tuple[TextMatrix, TextMatrix | None]:
         if corpus is not None:
             m = m.with_row_index(corpus.row_index)
-        return m, None if space.recipe.unknown else conformed_on_use(m, space.encoder)
+        return m, None if space.recipe.unknown else conform_on_use(m, space.encoder)
 
     if counts is not None and counts.docs.equals(space.docs):
         # Any matrix may be saved beside a space, so this one need not be its own.
@@ -235,7 +224,7 @@ def _usable_settings(stored: dict[str, Any], corpus: Corpus | None) -> tuple[dic
     if lost:
         warn(
             "These saved settings are damaged or from a newer release: ",
-            Quoted(listed(lost)),
+            Quoted(list_items(lost)),
             ". The space opens as it was saved, and the other settings hold.",
         )
     return usable, not lost

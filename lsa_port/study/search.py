@@ -21,7 +21,7 @@ from lsa_port.space.cosines import NO_SHARED_WORD
 from lsa_port.space.geometry import OUTSIDE, parse_query
 from lsa_port.space.hybrid_search import Hybrid
 from lsa_port.study.filters import pick_rows
-from lsa_port.study.queries import Operators, documents_meeting, read_operators
+from lsa_port.study.queries import Operators, match_operators, read_operators
 from lsa_port.study.sources import NO_DATA
 from lsa_port.study.stages import Stages
 from lsa_port.text import Tokenizer, snippet
@@ -92,7 +92,7 @@ def search(
     excluded = (*operators.excluded, *check_words("without", without))
     marked = stages.rows.positions(relevant)
     question = _Question(query.rows, query.weights, space.direction_of(query), query.terms, marked)
-    allowed = documents_meeting(stages, required, excluded)
+    allowed = match_operators(stages, required, excluded)
     hits = _list_hits(stages, question, allowed, listing, lists_all=bool(required))
     hits.attrs |= {
         "unknown": list(query.unknown),

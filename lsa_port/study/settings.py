@@ -21,7 +21,7 @@ from lsa_port.core.checks import (
     check_words,
     refusal,
 )
-from lsa_port.core.errors import LsaError, Setting, close_names, listed, unknown_name
+from lsa_port.core.errors import LsaError, Setting, close_names, list_items, unknown_name
 from lsa_port.core.notebook import html_view
 from lsa_port.io import atomic_path
 from lsa_port.learn.selection import SELECTIONS
@@ -376,7 +376,7 @@ def tabulate_settings(settings: Settings) -> tuple[pd.Series, pd.Series]:
 
 
 def _format_value(value: Any) -> str:
-    return listed(value) if isinstance(value, list) and value else repr(value)
+    return list_items(value) if isinstance(value, list) and value else repr(value)
 
 
 def _known_languages() -> list[str]:
@@ -426,7 +426,8 @@ def _check_column_kinds(name: str, value: Any) -> Mapping[str, str | tuple[str, 
             kinds[str(column)] = kind
         else:
             expected = (
-                f"a dict that gives a column one of {listed(_COLUMN_KINDS, len(_COLUMN_KINDS))}, "
+                f"a dict that gives a column one of "
+                f"{list_items(_COLUMN_KINDS, len(_COLUMN_KINDS))}, "
                 "or the different answers of a rating in order"
             )
             raise refusal(name, value, expected)

@@ -16,7 +16,7 @@ from lsa_port.core.errors import LsaError, Setting, warn
 from lsa_port.core.progress import Progress
 from lsa_port.io.sources import suffix_of
 from lsa_port.matrix import TextMatrix
-from lsa_port.matrix.conforming import conformed
+from lsa_port.matrix.conforming import conform_matrix
 from lsa_port.space import LSASpace
 from lsa_port.study.settings import AUTO, COLUMNS, LOG_ENTROPY, UNWEIGHTED, WORDS, Settings
 from lsa_port.study.tables import (
@@ -176,7 +176,7 @@ def append_folded(m: TextMatrix, source: Source, folded: int, progress: Progress
         return m
     documents = source.matrix if source.corpus is None else source.corpus
     assert documents is not None
-    new = conformed(_take(documents, slice(-folded, None)), m.encoder, progress)
+    new = conform_matrix(_take(documents, slice(-folded, None)), m.encoder, progress)
     joined = m.join(new.with_cells(new.storage, m.recipe, m.terms))
     return joined.with_row_index(documents.row_index)
 

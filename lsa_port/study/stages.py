@@ -12,7 +12,7 @@ import pandas as pd
 
 from lsa_port.core.errors import LsaError, Setting, collected_warnings, warn
 from lsa_port.core.progress import Progress
-from lsa_port.learn.selection import weighted_features
+from lsa_port.learn.selection import select_and_weight
 from lsa_port.linalg.norms import ACCURACY
 from lsa_port.matrix import TextMatrix, count_corpus, trim_terms
 from lsa_port.matrix.labels import name_index
@@ -20,7 +20,7 @@ from lsa_port.matrix.word_index import WordIndex
 from lsa_port.space import LSASpace, dimcalc_share, lsa
 from lsa_port.space.dimensions import least_sum, rank_of
 from lsa_port.study.cache import Cache
-from lsa_port.study.partition import ByWords, InSpace, can_use
+from lsa_port.study.partition import ByWords, InSpace, are_plain_counts
 from lsa_port.study.rows import RowIndex
 from lsa_port.study.settings import UNWEIGHTED, WEIGHTS, WORDS, Settings, differences
 from lsa_port.study.sources import NO_DATA, Source, append_folded, fitted_part, fitted_terms
@@ -220,7 +220,7 @@ class Stages:
     @_stage
     def has_plain_counts(self, progress: Progress) -> bool:
         """It is kept, since to tell takes a pass over all the cells."""
-        return can_use(self.counts(progress))
+        return are_plain_counts(self.counts(progress))
 
     @_stage
     def weighted(self, progress: Progress) -> TextMatrix | None:
@@ -228,7 +228,7 @@ class Stages:
         assert counts is not None
         progress("Weighting", 0.0)
         labelled = self.corpus(progress) if settings.best_terms else None
-        weighted = weighted_features(
+        weighted = select_and_weight(
             fitted_part(counts, self.folded),
             None if labelled is None else fitted_part(labelled, self.folded),
             terms=settings.best_terms,

@@ -15,7 +15,7 @@ from lsa_port.io.store.studies import Partition
 from lsa_port.learn.clustering import Rows
 from lsa_port.linalg import top_n
 from lsa_port.matrix import TextMatrix, collocations
-from lsa_port.matrix.cells import densified
+from lsa_port.matrix.cells import to_dense
 from lsa_port.space import LSASpace
 from lsa_port.study.partition import Method
 from lsa_port.study.search import passage
@@ -311,7 +311,7 @@ def _choose_quotes(
     while len(chosen) < number and likeness.min() < _NEAR_REPEAT:
         pick = int(np.where(likeness < _NEAR_REPEAT, worth * (1 - likeness), -1).argmax())
         chosen.append(int(candidates[pick]))
-        likeness = np.maximum(likeness, vectors @ densified(vectors[[pick]])[0])
+        likeness = np.maximum(likeness, vectors @ to_dense(vectors[[pick]])[0])
         likeness[pick] = 1
     return chosen
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.core.checks import check_choice, check_count, check_top
-from lsa_port.core.errors import LsaError, counted, unknown_name
+from lsa_port.core.errors import LsaError, format_count, unknown_name
 from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress, check_progress, silent
 from lsa_port.io import read_corpus
@@ -411,7 +411,7 @@ class Themes(Generic[StudyT]):
         return names.index(wanted)
 
     def _title(self) -> str:
-        return f"{counted(len(self), 'theme')} in {len(self._partition.docs):,} documents"
+        return f"{format_count(len(self), 'theme')} in {len(self._partition.docs):,} documents"
 
 
 def find_themes(

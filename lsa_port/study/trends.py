@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.core.checks import check_count
-from lsa_port.core.errors import LsaError, Setting, counted
+from lsa_port.core.errors import LsaError, Setting, format_count
 from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress, silent
 from lsa_port.matrix import TextMatrix
@@ -140,8 +140,8 @@ class Trends(Comparison):
     def _title(self) -> str:
         first, last = map(period_name, self.sizes.index[[0, -1]])
         return (
-            f"Trends over {str(self.column)!r}: {counted(self.crosstab.total, 'document')} in "
-            f"{counted(len(self.sizes), self.period)}, {first} to {last}"
+            f"Trends over {str(self.column)!r}: {format_count(self.crosstab.total, 'document')} in "
+            f"{format_count(len(self.sizes), self.period)}, {first} to {last}"
         )
 
     def _shown_table(self) -> pd.DataFrame:
@@ -185,7 +185,7 @@ def follow_over_time(
     notes = [*left_out_notes(column, periods, themes), *outliers]
     gaps = int((sizes == 0).sum())
     if gaps:
-        notes.append(f"There are no documents in {counted(gaps, period)} of {len(sizes):,}.")
+        notes.append(f"There are no documents in {format_count(gaps, period)} of {len(sizes):,}.")
     records = _findings(crosstab, changes, period)
     return Trends(crosstab, tuple(records), tuple(notes), period, changes, counts)
 

@@ -17,9 +17,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lsa_port.table.cells import is_answer
-from lsa_port.table.details import Details, as_label, shown
-from lsa_port.table.headings import MISSING, folded
+from lsa_port.table.cells import as_label, is_answer
+from lsa_port.table.details import Details, format_cell
+from lsa_port.table.headings import MISSING, fold_text
 from lsa_port.table.numbers import is_number, read_numbers
 
 _LISTS = (list, tuple, np.ndarray, set, frozenset)
@@ -46,7 +46,7 @@ def category_key(value: Any) -> str:
     >>> lp.category_key("GOOD ") == lp.category_key("Good"), lp.category_key(5.0)
     (True, '5')
     """
-    return folded(as_label(value))
+    return fold_text(as_label(value))
 
 
 def natural_order(text: str) -> tuple[list[Any], str]:
@@ -162,7 +162,7 @@ class DistinctCells:
         for parts, count in zip(answers, self.counts.tolist(), strict=True):
             for part in parts:
                 uses[part] += count
-        return usual_spellings(uses, folded)
+        return usual_spellings(uses, fold_text)
 
 
 def read_cells(column: pd.Series, details: Details, labels: Iterable[Any] = ()) -> DistinctCells:
@@ -175,7 +175,7 @@ def read_cells(column: pd.Series, details: Details, labels: Iterable[Any] = ()) 
     originals: dict[str, Any] = {}
 
     def text_of(value: Any) -> str:
-        text = as_label(shown(value, details))
+        text = as_label(format_cell(value, details))
         if not is_answer(text, missing):
             return ""
         if not isinstance(value, str):
@@ -227,7 +227,7 @@ def _are_own_keys(cells: list[Any]) -> bool:
 def _key(cell: Any, details: Details) -> tuple[Any, ...]:
     if isinstance(cell, _LISTS):
         return tuple(_key(item, details) for item in _items(cell))
-    return type(cell), shown(cell, details)
+    return type(cell), format_cell(cell, details)
 
 
 def _items(cell: Any) -> Iterable[Any]:
@@ -255,11 +255,11 @@ def _respell(texts: list[str], labels: Iterable[Any]) -> list[str]:
     others = set(texts) - names - {""}
     if not names or not others:
         return texts
-    spellings = {folded(name): name for name in names}
+    spellings = {fold_text(name): name for name in names}
     if len(spellings) < len(names):
         # These labels were not chosen by this rule, so they have no one spelling.
         return texts
-    return [spellings.get(folded(text), text) if text in others else text for text in texts]
+    return [spellings.get(fold_text(text), text) if text in others else text for text in texts]
 
 
 def _is_number(value: Any) -> bool:
@@ -268,6 +268,6 @@ def _is_number(value: Any) -> bool:
 
 def _stand_alone(parted: list[tuple[str, ...]]) -> bool:
     """Whether two in three of the answers that share a cell are also found in one of their own."""
-    shared = {folded(part) for parts in parted if len(parts) > 1 for part in parts}
-    alone = shared.intersection(folded(parts[0]) for parts in parted if len(parts) == 1)
+    shared = {fold_text(part) for parts in parted if len(parts) > 1 for part in parts}
+    alone = shared.intersection(fold_text(parts[0]) for parts in parted if len(parts) == 1)
     return len(alone) >= 2 and 3 * len(alone) >= 2 * len(shared)

@@ -1,9 +1,15 @@
 """What a single cell holds: its text, whether it is an answer at all, and whether it is prose."""
 
+from __future__ import annotations
+
+import datetime
+import json
+import unicodedata
 from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 # Thai, Chinese and Japanese leave no spaces between words.
@@ -60,3 +66,38 @@ def _count_words(text: str) -> float:
     start = text[:_LETTERS_COUNTED]
     unspaced = sum(low <= ord(letter) <= high for letter in start for low, high in _UNSPACED)
     return unspaced / 2 + sum(any(map(str.isalpha, word)) for word in start.split())
+
+
+def whole_if_possible(value: Any) -> Any:
+    """A float such as 5.0 as the int that it equals, and any other value as it is."""
+    is_whole = isinstance(value, float) and value.is_integer() and abs(value) < 2**53
+    return int(value) if is_whole else value
+
+
+def is_blank(cell: Any) -> bool:
+    """Whether a cell is a text with nothing in it but white space."""
+    return isinstance(cell, str) and (not cell or cell.isspace())
+
+
+def as_text(value: Any) -> str:
+    """A value as a spreadsheet shows it: ``1`` and not ``1.0``, nothing for a missing one."""
+    if isinstance(value, str):
+        return value
+    if type(value) is int:
+        return str(value)
+    if isinstance(value, list | tuple | np.ndarray):
+        return ", ".join(map(as_text, value))
+    if isinstance(value, dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    if pd.api.types.is_scalar(value) and pd.isna(value):
+        return ""
+    if pd.api.types.is_bool(value):
+        return str(value).upper()
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return str(whole_if_possible(value))
+
+
+def as_label(value: Any) -> str:
+    """A value as a name, with accents in one spelling whichever system saved them."""
+    return unicodedata.normalize("NFC", as_text(value).strip())

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.errors import LsaError, Setting, UnknownNameError, counted, listed
+from lsa_port.core.errors import LsaError, Setting, UnknownNameError, format_count, list_items
 from lsa_port.table.categories import (
     DistinctCells,
     category_key,
@@ -18,9 +18,10 @@ from lsa_port.table.categories import (
     read_cells,
     usual_spellings,
 )
+from lsa_port.table.cells import as_label
 from lsa_port.table.dates import ORDERS, read_dates, serial_dates
-from lsa_port.table.details import Details, as_label, details_of, shown, without_attrs
-from lsa_port.table.headings import folded
+from lsa_port.table.details import Details, details_of, format_cell, without_attrs
+from lsa_port.table.headings import fold_text
 from lsa_port.table.kinds import find_kind
 from lsa_port.table.numbers import read_numbers
 from lsa_port.table.ratings import identify_steps, scores_of
@@ -130,10 +131,10 @@ class Column:
         """A sentence on the cells that could not be read, if there are any."""
         if not self.unreadable:
             return ""
-        cells = counted(sum(self.unreadable.values()), "cell")
+        cells = format_count(sum(self.unreadable.values()), "cell")
         return (
             f"{cells} of {str(self.name)!r} could not be read as a {self.kind}: "
-            f"{listed([text[:40] for text in self.unreadable], 5)}."
+            f"{list_items([text[:40] for text in self.unreadable], 5)}."
         )
 
     @cached_property
@@ -183,7 +184,7 @@ class Column:
             if has_value[at] and is_known:
                 meanings[text] = (value,)
             elif has_value[at] or not self.cells.is_gap[at]:
-                meanings[text] = folded(text)
+                meanings[text] = fold_text(text)
         uses = {text: count for text, count in zip(texts, counts, strict=True) if text in meanings}
         usual = usual_spellings(uses, meanings.get)
         return [(usual[text],) if text in usual else () for text in texts]
@@ -255,7 +256,7 @@ class Column:
             if given == own or self._names_of(given) == self._names_of(own):
                 continue
             # Saved labels may be their cells as typed. They stand until the user chooses a kind.
-            if self.is_kind_given or category_key(given) != folded(texts[code]):
+            if self.is_kind_given or category_key(given) != fold_text(texts[code]):
                 return False
         return True
 
@@ -280,10 +281,10 @@ class Column:
 
     @cached_property
     def _names_by_key(self) -> dict[str, str]:
-        return {folded(text): name for text, name in self._names.items()}
+        return {fold_text(text): name for text, name in self._names.items()}
 
     def _name_for(self, text: str) -> str | None:
-        return self._names.get(text) or self._names_by_key.get(folded(text))
+        return self._names.get(text) or self._names_by_key.get(fold_text(text))
 
     def _names_of(self, entry: Any) -> list[str]:
         """The names of a row's labels, in this column's spelling where it has them."""
@@ -301,8 +302,8 @@ class Column:
         if name is not None:
             return np.array([name in names for names in self.answers], bool)
         # This may be a whole cell with several answers, or a gap such as "n/a".
-        key = folded(text)
-        return np.array([folded(cell) == key for cell in self.cells.texts], bool)
+        key = fold_text(text)
+        return np.array([fold_text(cell) == key for cell in self.cells.texts], bool)
 
     def _cells_equal_to(self, text: str) -> np.ndarray:
         if self.kind == "date":
@@ -367,22 +368,22 @@ class Table:
         Hashable
             The heading.
         """
-        headings, key = list(self._frame.columns), folded(wanted)
+        headings, key = list(self._frame.columns), fold_text(wanted)
         found = [each for each in headings if isinstance(wanted, Hashable) and each == wanted]
         if not found:
-            found = [each for each in headings if folded(each) == key]
+            found = [each for each in headings if fold_text(each) == key]
         if not found:
             questions = {each: self._details.get(each, {}).get("question") for each in headings}
-            found = [each for each in headings if folded(questions[each] or each) == key]
+            found = [each for each in headings if fold_text(questions[each] or each) == key]
         if len(found) > 1:
             raise LsaError(
-                f"In {where}, {wanted!r} could be any of {listed(found)}. Give it exactly.",
+                f"In {where}, {wanted!r} could be any of {list_items(found)}. Give it exactly.",
                 setting=setting,
             )
         if not found:
             raise UnknownNameError(
                 f"There is no column {wanted!r} in {where}. Its columns are "
-                f"{listed(headings, 40)}.",
+                f"{list_items(headings, 40)}.",
                 setting=setting,
             )
         return found[0]
@@ -440,7 +441,7 @@ class Table:
         """
         cells = self._frame.iloc[:, self._position(wanted, "column")]
         details = self._details.get(cells.name, {})
-        return [shown(cell, details) for cell in cells.tolist()]
+        return [format_cell(cell, details) for cell in cells.tolist()]
 
     def has_format(self, wanted: Any) -> bool:
         """Tell whether a column has a workbook's format, which `format_cells` applies.
@@ -520,8 +521,8 @@ def _read_categories(
         tuples = (tuple(dict.fromkeys(map(usual.get, parts))) or None for parts in answers)
         values = pd.Series(cells.spread(np.fromiter(tuples, object), None), dtype=object)
         return Column(name, "category", values, cells, remark="several answers in a cell")
-    by_key = {folded(name): name for name in usual.values()} if order else {}
-    names = [by_key[key] for key in map(folded, order) if key in by_key]
+    by_key = {fold_text(name): name for name in usual.values()} if order else {}
+    names = [by_key[key] for key in map(fold_text, order) if key in by_key]
     names += sorted(set(usual.values()), key=natural_order)
     positions = {name: at for at, name in enumerate(dict.fromkeys(names))}
     codes = np.array([positions[usual[parts[0]]] for parts in answers], int)
@@ -535,7 +536,7 @@ def _read_categories(
 
 def _scores_by_order(cells: DistinctCells, order: Sequence[str]) -> dict[str, float]:
     steps = {category_key(step): float(at) for at, step in enumerate(order, 1)}
-    return {text: steps[folded(text)] for text in cells.texts if folded(text) in steps}
+    return {text: steps[fold_text(text)] for text in cells.texts if fold_text(text) in steps}
 
 
 def _own_scores(name: Hashable, cells: DistinctCells) -> dict[str, float]:

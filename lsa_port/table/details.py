@@ -7,9 +7,7 @@ its workbook hid.
 from __future__ import annotations
 
 import datetime
-import json
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from decimal import Decimal
@@ -19,7 +17,8 @@ from typing import Any, TypedDict
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.errors import LsaError, Quoted, counted, listed, warn
+from lsa_port.core.errors import LsaError, Quoted, format_count, list_items, warn
+from lsa_port.table.cells import as_text
 from lsa_port.table.storage import StoredCells, object_series
 
 _ADVICE = "Write an .xlsx file, which can hide, or unhide it in the workbook."
@@ -127,7 +126,7 @@ def format_of_cell(cell: Any, details: Details) -> str:
     return formats.get(_kind_of_cell(cell) or "", GENERAL) if formats else GENERAL
 
 
-def shown(cell: Any, details: Details) -> str:
+def format_cell(cell: Any, details: Details) -> str:
     """A cell as text, with the zeros and the percent sign of its format. Nothing is rounded."""
     if isinstance(cell, str):
         return cell
@@ -145,7 +144,7 @@ def shown(cell: Any, details: Details) -> str:
     return text
 
 
-def is_out_of_sight(details: Details | None) -> bool:
+def is_hidden_column(details: Details | None) -> bool:
     """Whether a column was hidden, or is the one that marks the hidden rows."""
     return bool(details and (details.get("hidden") or details.get("hides_rows")))
 
@@ -172,56 +171,21 @@ def visible_part(table: pd.DataFrame, hidden_rows: list[int], where: str) -> pd.
     parts: list[str | Quoted] = []
     if is_hidden.any():
         parts.append("the column " if is_hidden.sum() == 1 else "the columns ")
-        parts.append(Quoted(listed(table.columns[is_hidden], 40)))
+        parts.append(Quoted(list_items(table.columns[is_hidden], 40)))
     if parts and hidden_rows:
         parts.append(", and ")
     if hidden_rows:
-        parts.append(counted(len(hidden_rows), "row"))
+        parts.append(format_count(len(hidden_rows), "row"))
     warn(f"Left out of {where} what was hidden in the workbook: ", *parts, f". {_ADVICE}")
     return table.iloc[np.delete(np.arange(len(table)), hidden_rows), ~is_hidden]
 
 
-def unhidden(table: pd.DataFrame) -> pd.DataFrame:
+def unhide_columns(table: pd.DataFrame) -> pd.DataFrame:
     """The same table, with none of its columns marked as hidden."""
     other, details = table.copy(deep=False), details_of(table)
     if details:
         other.attrs["details"] = {name: each | {"hidden": False} for name, each in details.items()}
     return other
-
-
-def whole_if_possible(value: Any) -> Any:
-    """A float such as 5.0 as the int that it equals, and any other value as it is."""
-    is_whole = isinstance(value, float) and value.is_integer() and abs(value) < 2**53
-    return int(value) if is_whole else value
-
-
-def is_blank(cell: Any) -> bool:
-    """Whether a cell is a text with nothing in it but white space."""
-    return isinstance(cell, str) and (not cell or cell.isspace())
-
-
-def as_text(value: Any) -> str:
-    """A value as a spreadsheet shows it: ``1`` and not ``1.0``, nothing for a missing one."""
-    if isinstance(value, str):
-        return value
-    if type(value) is int:
-        return str(value)
-    if isinstance(value, list | tuple | np.ndarray):
-        return ", ".join(map(as_text, value))
-    if isinstance(value, dict):
-        return json.dumps(value, ensure_ascii=False, default=str)
-    if pd.api.types.is_scalar(value) and pd.isna(value):
-        return ""
-    if pd.api.types.is_bool(value):
-        return str(value).upper()
-    if isinstance(value, datetime.datetime):
-        return str(value).removesuffix(" 00:00:00")
-    return str(whole_if_possible(value))
-
-
-def as_label(value: Any) -> str:
-    """A value as a name, with accents in one spelling whichever system saved them."""
-    return unicodedata.normalize("NFC", as_text(value).strip())
 
 
 def _columns_noted(table: pd.DataFrame, key: str) -> np.ndarray:

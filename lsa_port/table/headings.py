@@ -51,27 +51,27 @@ TOTAL = _words(
 )
 
 
-def folded(text: object) -> str:
+def fold_text(text: object) -> str:
     """A heading or a text without its letter case, its spacing and its Unicode form."""
     return " ".join(unicodedata.normalize("NFKC", str(text)).casefold().split())
 
 
 def is_one_of(heading: object, words: frozenset[str]) -> bool:
     """Whether a heading is one of the usual ``words``, with "_" or "." for a space."""
-    return re.sub(r"[_.]", " ", folded(heading)).strip() in words
+    return re.sub(r"[_.]", " ", fold_text(heading)).strip() in words
 
 
 def is_question(heading: object) -> bool:
     """Whether this is a question, or a survey's code for one."""
-    text = folded(heading)
+    text = fold_text(heading)
     return len(text) > 1 and bool(text.endswith(("?", "؟")) or re.fullmatch(r"q\d[\w.]*", text))
 
 
 def free_heading(wanted: str, headings: Iterable[Hashable]) -> str:
     """``wanted``, with a number if one of the ``headings`` is that in any letter case."""
-    taken = set(map(folded, headings))
+    taken = set(map(fold_text, headings))
     heading, number = wanted, 1
-    while folded(heading) in taken:
+    while fold_text(heading) in taken:
         number += 1
         heading = f"{wanted} ({number})"
     return heading

@@ -12,7 +12,7 @@ import numpy as np
 from lsa_port.table.categories import DistinctCells
 from lsa_port.table.cells import is_prose
 from lsa_port.table.dates import read_dates, serial_dates
-from lsa_port.table.headings import folded
+from lsa_port.table.headings import fold_text
 from lsa_port.table.ratings import are_steps, scores_of
 
 _READABLE_SHARE = 0.8
@@ -82,7 +82,7 @@ def _is_varied(cells: DistinctCells) -> bool:
     """Whether too few of the answers repeat for them to make groups."""
     different, answered = len(cells.texts), int(cells.counts.sum())
     if different < _MOST_ANSWERS:
-        different = len(set(map(folded, cells.texts)))
+        different = len(set(map(fold_text, cells.texts)))
     return different > max(_FEW_VALUES, answered / 2) or different == answered > 5
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from lsa_port.core.checks import check_choice
-from lsa_port.core.errors import LsaError, Setting, UnknownNameError, counted, listed
+from lsa_port.core.errors import LsaError, Setting, UnknownNameError, format_count, list_items
 from lsa_port.table.columns import Column
 
 _FREQUENCIES = {"hour": "h", "day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
@@ -55,10 +55,9 @@ def without_outlying_dates(column: Column) -> tuple[Column, list[str]]:
     is_stray = ((first - dates).dt.days > reach) | ((dates - last).dt.days > reach)
     if not is_stray.any():
         return column, []
-    days = listed(dates[is_stray].dt.date.unique(), 3)
-    note = (
-        f"Left out: {counted(int(is_stray.sum()), 'document')} dated far from all the rest: {days}."
-    )
+    days = list_items(dates[is_stray].dt.date.unique(), 3)
+    strays = format_count(int(is_stray.sum()), "document")
+    note = f"Left out: {strays} dated far from all the rest: {days}."
     return replace(column, values=dates.mask(is_stray)), [note]
 
 

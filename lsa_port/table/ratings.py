@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from lsa_port.table.headings import folded
+from lsa_port.table.headings import fold_text
 
 _FEWEST_STEPS, _MOST_STEPS = 3, 11
 _LOWEST, _HIGHEST = -5, 10
@@ -41,7 +41,7 @@ def scores_of(answers: Sequence[str]) -> dict[str, float] | None:
     """
     beside, scales = _load_scales()
     keys = {answer: _key(answer) for answer in answers if _key(answer) not in beside}
-    if not 2 <= len(set(map(folded, keys))) <= 3 * _MOST_STEPS:
+    if not 2 <= len(set(map(fold_text, keys))) <= 3 * _MOST_STEPS:
         return None
     numbered = {answer: found for answer in keys if (found := _read_numbered(answer))}
     scores = {answer: number for answer, (number, _) in numbered.items()}
@@ -80,7 +80,7 @@ def identify_steps(scores: dict[str, float]) -> dict[str, Hashable]:
 
 def _read_numbered(answer: str) -> tuple[float, str] | None:
     """The number of an answer such as "4 - Agree" or "★★★★", and its own words if it has any."""
-    text = folded(answer).replace("\ufe0f", "")
+    text = fold_text(answer).replace("\ufe0f", "")
     if _STARS.fullmatch(text):
         return len(text.rstrip("☆")), ""
     found = _NUMBERED.fullmatch(text)
@@ -90,7 +90,7 @@ def _read_numbered(answer: str) -> tuple[float, str] | None:
 
 
 def _key(answer: str) -> str:
-    return folded(re.sub(r"[-_,.()]", " ", answer.replace("’", "'")))
+    return fold_text(re.sub(r"[-_,.()]", " ", answer.replace("’", "'")))
 
 
 @cache

@@ -9,7 +9,7 @@ from hashlib import blake2b
 import numpy as np
 import pandas as pd
 
-from lsa_port.table.headings import folded
+from lsa_port.table.headings import fold_text
 
 _DIGEST_BYTES = 16
 
@@ -29,4 +29,6 @@ def is_repeat(texts: Iterable[str]) -> np.ndarray:
 
 
 def _digest(text: str) -> bytes:
-    return blake2b(folded(text).encode(errors="surrogatepass"), digest_size=_DIGEST_BYTES).digest()
+    return blake2b(
+        fold_text(text).encode(errors="surrogatepass"), digest_size=_DIGEST_BYTES
+    ).digest()

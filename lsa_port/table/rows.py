@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.errors import LsaError, listed
+from lsa_port.core.errors import LsaError, list_items
 
 
 def match_rows(given: pd.Index, wanted: pd.Index, what: str) -> np.ndarray:
@@ -23,13 +23,13 @@ def match_rows(given: pd.Index, wanted: pd.Index, what: str) -> np.ndarray:
         if not index.is_unique:
             repeated = index[index.duplicated()].unique()
             raise LsaError(
-                f"Cannot match {what} to the rows by index, since {listed(repeated)} stands for "
-                f"several rows. {advice}"
+                f"Cannot match {what} to the rows by index, since {list_items(repeated)} stands "
+                f"for several rows. {advice}"
             )
     positions = found.get_indexer(wanted)
     if (positions < 0).any():
         missing = wanted[positions < 0]
-        raise LsaError(f"The index of {what} has no entry for {listed(missing)}. {advice}")
+        raise LsaError(f"The index of {what} has no entry for {list_items(missing)}. {advice}")
     return np.flatnonzero(is_wanted)[positions]
 
 

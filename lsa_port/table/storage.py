@@ -48,7 +48,7 @@ class Store:
 
     def column(self, cells: Iterable[Any]) -> Sequence[Any]:
         """The cells, as a list while they fit."""
-        column = Column(self)
+        column = ColumnBuilder(self)
         for batch in in_batches(cells, length_of):
             column.extend(batch)
         return column.cells()
@@ -81,7 +81,7 @@ class Store:
         return stored
 
 
-class Column:
+class ColumnBuilder:
     """Gathers the cells of a column, one or a batch at a time. Long texts go to its `Store`."""
 
     def __init__(self, store: Store) -> None:
@@ -116,7 +116,7 @@ class Column:
     def cells(self) -> Sequence[Any]:
         self._flush()
         self._move()
-        return concatenated(self._parts)
+        return concatenate_cells(self._parts)
 
     def _move(self) -> None:
         while self._store.is_full and self._moved < len(self._parts):
@@ -147,14 +147,14 @@ def dtype_name(column: pd.Series) -> str:
     return "object" if isinstance(column.array, StoredColumn) else str(column.dtype)
 
 
-def taken(cells: Sequence[Any], positions: Sequence[int] | np.ndarray) -> Sequence[Any]:
+def take_cells(cells: Sequence[Any], positions: Sequence[int] | np.ndarray) -> Sequence[Any]:
     """The cells at some positions."""
     if isinstance(cells, StoredCells):
         return cells[np.asarray(positions, np.intp)]
     return [cells[at] for at in positions]
 
 
-def concatenated(parts: Sequence[Sequence[Any]]) -> Sequence[Any]:
+def concatenate_cells(parts: Sequence[Sequence[Any]]) -> Sequence[Any]:
     """The cells of all the parts, in order."""
     if not any(isinstance(part, StoredCells) for part in parts):
         return list(chain.from_iterable(parts))
@@ -165,7 +165,7 @@ def concatenated(parts: Sequence[Sequence[Any]]) -> Sequence[Any]:
     )
 
 
-def trimmed(cells: Sequence[Any], text_of: Callable[[Any], str]) -> Sequence[str]:
+def trim_cells(cells: Sequence[Any], text_of: Callable[[Any], str]) -> Sequence[str]:
     """The text of each cell. One that is a stored cell without its edges is not stored again."""
     if not isinstance(cells, StoredCells):
         return list(map(text_of, cells))
@@ -184,23 +184,23 @@ def trimmed(cells: Sequence[Any], text_of: Callable[[Any], str]) -> Sequence[str
     return StoredCells(entries, spans)
 
 
-def filled(texts: Sequence[str]) -> Sequence[str]:
+def drop_empty_texts(texts: Sequence[str]) -> Sequence[str]:
     """The texts that are not empty, found without reading those on disk."""
     if not isinstance(texts, StoredCells):
         return list(filter(None, texts))
-    return taken(texts, np.flatnonzero(texts.entries.astype(bool)))
+    return take_cells(texts, np.flatnonzero(texts.entries.astype(bool)))
 
 
-def held_cells(cells: Sequence[Any]) -> list[Any]:
+def cells_in_memory(cells: Sequence[Any]) -> list[Any]:
     """The cells that are in memory. All the others are long texts."""
     if not isinstance(cells, StoredCells):
         return list(cells)
     return cells.entries[cells.spans[:, 1] == 0].tolist()
 
 
-def map_held(cells: Sequence[Any], function: Callable[[Any], Any]) -> Sequence[Any]:
+def map_cells_in_memory(cells: Sequence[Any], function: Callable[[Any], Any]) -> Sequence[Any]:
     """The cells with ``function`` applied to those in memory. Texts on disk stay as they are."""
-    mapped = list(map(function, held_cells(cells)))
+    mapped = list(map(function, cells_in_memory(cells)))
     return cells.with_held(mapped) if isinstance(cells, StoredCells) else mapped
 
 
@@ -268,7 +268,7 @@ class StoredCells(Sequence[Any]):
         return cls(np.fromiter(cells, object, len(cells)), np.zeros((len(cells), 2), np.int64))
 
     def with_held(self, cells: Sequence[Any]) -> StoredCells:
-        """With others in the place of its `held_cells`."""
+        """With others in the place of its `cells_in_memory`."""
         entries = self.entries.copy()
         entries[self.spans[:, 1] == 0] = np.fromiter(cells, object, len(cells))
         return StoredCells(entries, self.spans)
@@ -351,7 +351,7 @@ class StoredColumn(ExtensionArray):  # type: ignore[misc]
 
     @classmethod
     def _concat_same_type(cls, to_concat: Sequence[StoredColumn]) -> StoredColumn:
-        return cls(concatenated([each.cells for each in to_concat]))
+        return cls(concatenate_cells([each.cells for each in to_concat]))
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -408,7 +408,7 @@ class StoredColumn(ExtensionArray):  # type: ignore[misc]
 
     def take(self, indices: Any, allow_fill: bool = False, fill_value: Any = None) -> StoredColumn:
         at = take(np.arange(len(self)), indices, allow_fill=allow_fill, fill_value=len(self))
-        cells = concatenated([self.cells, [fill_value]]) if allow_fill else self.cells
+        cells = concatenate_cells([self.cells, [fill_value]]) if allow_fill else self.cells
         return StoredColumn(StoredCells.of(cells)[at])
 
     def _checked(self, key: Any) -> Any:

@@ -18,10 +18,10 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.core.checks import refusal
-from lsa_port.core.errors import LsaError, Setting, UnknownNameError, listed, unknown_name
+from lsa_port.core.errors import LsaError, Setting, UnknownNameError, list_items, unknown_name
 from lsa_port.core.notebook import html_view
 from lsa_port.table.rows import match_rows
-from lsa_port.table.storage import StoredCells, taken
+from lsa_port.table.storage import StoredCells, take_cells
 
 _SHOWN_TEXTS = 10
 _ENTRIES_TRIED_AS_PATHS = 20
@@ -48,7 +48,7 @@ class Corpus:
         The table that the texts came from, one row for each, so that results can be added to it.
     row_index
         The label of each text's row in the user's own data, in order. The default is the index of
-        a Series of texts, and otherwise ``None``.
+        a Series of texts, unless ``names`` are given: results then go by those.
 
     Examples
     --------
@@ -78,7 +78,7 @@ class Corpus:
         rows = None
         if isinstance(texts, pd.Series):
             rows = texts.index
-            if row_index is None:
+            if row_index is None and names is None:
                 row_index = texts.index
             if names is None and texts.index.inferred_type == "string" and texts.index.is_unique:
                 names = texts.index
@@ -95,7 +95,7 @@ class Corpus:
                 rows = names.index if table is None else table.index
             names = names.iloc[match_rows(names.index, rows, "the names")]
         self._names = tuple(
-            numbered("d", count) if names is None else checked_names(names, count, "document")
+            default_names("d", count) if names is None else check_names(names, count, "document")
         )
 
         if table is not None:
@@ -110,7 +110,7 @@ class Corpus:
             if rows is None:
                 rows = self._row_index
             labels = labels.iloc[match_documents(labels.index, self._names, rows, "the labels")]
-        self._labels = None if labels is None else checked_labels(labels, count)
+        self._labels = None if labels is None else check_labels(labels, count)
 
     @property
     def texts(self) -> Sequence[str]:
@@ -219,7 +219,7 @@ class Corpus:
         except IndexError as error:
             raise LsaError(f"Cannot choose these of {len(self):,} documents: {error}.") from error
         return Corpus(
-            taken(self._texts, positions),
+            take_cells(self._texts, positions),
             [self._names[at] for at in positions],
             None if self._labels is None else [self._labels[at] for at in positions],
             table=None if self._table is None else self._table.iloc[positions],
@@ -355,13 +355,13 @@ def corpus_of_frame(table: pd.DataFrame) -> Corpus:
         raise LsaError("This table has no column of texts. If it holds counts, use TextMatrix.")
     if columns.count("text") != 1 and len(columns) > 1:
         raise LsaError(
-            f"This table has text in the columns {listed(columns)}. Choose one, as in "
+            f"This table has text in the columns {list_items(columns)}. Choose one, as in "
             f"table[{columns[-1]!r}]."
         )
     return Corpus(table["text" if "text" in columns else columns[0]], table.get("doc_id"))
 
 
-def checked_labels(labels: Iterable[Any], count: int) -> tuple[Any, ...]:
+def check_labels(labels: Iterable[Any], count: int) -> tuple[Any, ...]:
     """One entry for each of ``count`` documents: a label, a tuple of labels, or ``None``."""
     if isinstance(labels, str | set | Mapping | pd.DataFrame) or not isinstance(labels, Iterable):
         raise LsaError("Give the labels as a list with one entry for each document.")
@@ -375,17 +375,17 @@ def checked_labels(labels: Iterable[Any], count: int) -> tuple[Any, ...]:
 # Names and rows.
 
 
-def numbered(prefix: str, count: int) -> list[str]:
+def default_names(prefix: str, count: int) -> list[str]:
     """Default names: ``d1``, ``d2``, ..."""
     return [f"{prefix}{number}" for number in range(1, count + 1)]
 
 
-def repeated(names: Iterable[str]) -> list[str]:
+def repeated_names(names: Iterable[str]) -> list[str]:
     """The names that occur more than once."""
     return [name for name, times in Counter(names).items() if times > 1]
 
 
-def checked_names(names: Iterable[object], count: int, kind: str) -> list[str]:
+def check_names(names: Iterable[object], count: int, kind: str) -> list[str]:
     """``names`` as text, after checking that each of ``count`` items has its own."""
     if isinstance(names, str):
         raise LsaError(f"Give the {kind} names as a list, such as [{names!r}].")
@@ -396,12 +396,13 @@ def checked_names(names: Iterable[object], count: int, kind: str) -> list[str]:
         raise LsaError(f"There are {len(texts):,} {kind} names for {count:,} {kind}s.")
     if len(set(texts)) != count:
         raise LsaError(
-            f"Each {kind} needs its own name, but these repeat: {listed(repeated(texts))}."
+            f"Each {kind} needs its own name, but these repeat: "
+            f"{list_items(repeated_names(texts))}."
         )
     return texts
 
 
-def made_unique(names: Sequence[str]) -> list[str]:
+def make_unique(names: Sequence[str]) -> list[str]:
     """``names`` with repeats told apart: ``a``, ``a (2)``, ``a (3)``."""
     in_use = set(names)
     last_number: dict[str, int] = {}

@@ -14,10 +14,10 @@ from itertools import dropwhile, filterfalse, takewhile
 from pathlib import Path, PurePath, PurePosixPath
 from typing import TypeAlias
 
-from lsa_port.core.errors import LsaError, Quoted, Setting, TooLargeError, listed, warn
+from lsa_port.core.errors import LsaError, Quoted, Setting, TooLargeError, list_items, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.text.collation import collation_key
-from lsa_port.text.corpus import made_unique
+from lsa_port.text.corpus import make_unique
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Blocks: TypeAlias = Callable[[], Iterable[bytes]]
@@ -96,13 +96,13 @@ class Decoder:
         if self._skipped:
             warn(
                 "Skipped files that are not plain text: ",
-                Quoted(listed(self._skipped)),
+                Quoted(list_items(self._skipped)),
                 f".{_advice_on_documents(self._skipped)}",
             )
         if self._read_as_windows:
             warn(
                 "Read as Windows-1252, not being UTF-8: ",
-                Quoted(listed(self._read_as_windows)),
+                Quoted(list_items(self._read_as_windows)),
                 ". If letters look wrong, give the right ",
                 Setting("encoding"),
                 ".",
@@ -189,7 +189,7 @@ class TextFiles:
                 read.append(path)
                 yield text
         if not read:
-            others = f" These are not plain text: {listed(self.names)}." if self._paths else ""
+            others = f" These are not plain text: {list_items(self.names)}." if self._paths else ""
             advice = _advice_on_documents(self.names)
             raise LsaError(f"There are no text files to read.{others}{advice}")
         self._paths = read
@@ -253,23 +253,23 @@ def files_in(folder: Path) -> list[tuple[str, Path]]:
             except OSError as error:
                 note(error)
     if out_of_reach:
-        skipped = Quoted(listed(sorted(out_of_reach)))
+        skipped = Quoted(list_items(sorted(out_of_reach)))
         warn("Skipped what cannot be opened in ", Quoted(repr(str(folder))), ": ", skipped, ".")
     return sorted(files, key=lambda file: collation_key(file[0]))
 
 
-def as_typed(path: PurePath) -> str:
+def normalize_path(path: PurePath) -> str:
     """A path with ``/`` and with accents as a keyboard gives them, which a Mac's disk does not."""
     return _normalize_name(path.as_posix())
 
 
 def document_names(paths: Sequence[PurePath]) -> list[str]:
     """Base names; where those clash, the paths below the folder that all the files share."""
-    paths = [PurePosixPath(as_typed(path)) for path in paths]
+    paths = [PurePosixPath(normalize_path(path)) for path in paths]
     times = Counter(path.name for path in paths)
     levels = zip(*(path.parent.parts for path in paths), strict=False)
     shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
-    return made_unique(
+    return make_unique(
         [path.name if times[path.name] == 1 else "/".join(path.parts[shared:]) for path in paths]
     )
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import regex
 
 from lsa_port.core.errors import LsaError
-from lsa_port.table.storage import StoredCells, filled
+from lsa_port.table.storage import StoredCells, drop_empty_texts
 from lsa_port.text.corpus import Corpus
 from lsa_port.text.languages import STOP_WORD_LANGUAGES, standard_stop_words
 
@@ -98,7 +98,7 @@ def _nonempty_texts(texts: Any) -> Sequence[str]:
     if isinstance(texts, Corpus):
         texts = texts.texts
     if isinstance(texts, StoredCells):
-        return filled(texts)
+        return drop_empty_texts(texts)
     if isinstance(texts, Mapping):
         texts = texts.values()
     elif isinstance(texts, str):

@@ -15,7 +15,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import regex
 
-from lsa_port.core.errors import LsaError, Quoted, Setting, listed, unknown_name, warn
+from lsa_port.core.errors import LsaError, Quoted, Setting, list_items, unknown_name, warn
 from lsa_port.text.gsub import OPTIONS, SPACE, compile_gsub, spelled_words
 from lsa_port.text.languages import STOP_WORD_LANGUAGES, standard_stop_words
 from lsa_port.text.tokenizer import Span, Tokenizer, word_list
@@ -140,7 +140,7 @@ class StepTokenizer(Tokenizer):
         name, arguments = step if is_pair else (step, None)
         if not isinstance(name, str) or name not in self.OPTIONS:
             raise LsaError(
-                f"A step is one of {listed(self.OPTIONS)}, or a pair of such a name and its "
+                f"A step is one of {list_items(self.OPTIONS)}, or a pair of such a name and its "
                 f"argument; not {name!r:.60}."
             )
         return Step(name, self._check_arguments(name, arguments))

@@ -22,7 +22,7 @@ import pandas as pd
 import regex
 
 from lsa_port.core.checks import check_bounds, check_ngrams, refusal
-from lsa_port.core.errors import LsaError, Setting, listed
+from lsa_port.core.errors import LsaError, Setting, list_items
 from lsa_port.core.notebook import html_view
 from lsa_port.text.corpus import Corpus, is_pretokenized, token_spans, tokens_in
 from lsa_port.text.language_detection import stop_list_language
@@ -631,7 +631,7 @@ class Tokenizer:
             if isinstance(value, str) or not isinstance(value, Collection):
                 settings[name] = str(value)
             elif value:
-                settings[name] = listed(sorted(value) if isinstance(value, Set) else value)
+                settings[name] = list_items(sorted(value) if isinstance(value, Set) else value)
         return html_view(type(self).__name__, pd.Series(settings))
 
     def _normalize_fields(self) -> dict[str, Any]:

@@ -66,4 +66,4 @@ def _records(folder: Path, name: str) -> pd.DataFrame:
 
 
 def _corpus(records: pd.DataFrame, label: str) -> lp.Corpus:
-    return lp.Corpus(records["text"].tolist(), records["id"], records[label], table=records)
+    return lp.Corpus(records["text"], records["id"], records[label], table=records)

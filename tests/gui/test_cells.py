@@ -32,7 +32,7 @@ def test_classes_groups_filters_and_colours_agree_with_the_library(user, heading
     state = user.state
     assert pd.Series(study.labels).value_counts().to_dict() == COUNTS
     assert set(state.classes) == set(study.classes) == set(COUNTS)
-    assert coding.tally(state, None)["labelled"].to_dict() == COUNTS
+    assert coding.summarise_labels(state, None)["labelled"].to_dict() == COUNTS
 
     page = user.go("themes")
     user.click(page.figures.buttons["Groups"])

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 
 import lsa_port as lp
 from lsa_port_gui.dialogs.labelling import LabelDialog
-from lsa_port_gui.model.coding import labelling
+from lsa_port_gui.model.coding import label_documents
 from lsa_port_gui.model.state import Rows
 from lsa_port_gui.model.themes import LayOut, rename, split
 
@@ -162,7 +162,7 @@ def test_another_k_keeps_the_layout_until_a_new_one_is_asked_for(user, page):
 def test_names_and_labels_do_not_start_the_layout_again(user, page):
     layout, themes = user.controller.outcome(LayOut(20)), user.state.study.themes()
     user.controller.change("Rename", rename(themes.names[0], "Mine"))
-    user.controller.change(*labelling([user.state.study.docs[0]], "odd", "mood"))
+    user.controller.change(*label_documents([user.state.study.docs[0]], "odd", "mood"))
     user.settle()
     assert user.controller.outcome(LayOut(20)) is layout
     user.controller.change("Split", split("Mine", 2))

@@ -63,7 +63,7 @@ def test_every_view_and_export_means_the_same_rows(user, index):
     user.settle()
     assert "n7" not in user.page.hits.listing.scores.index
 
-    user.controller.change(*coding.labelling(["n3", "n4"], "mine", "topic"))
+    user.controller.change(*coding.label_documents(["n3", "n4"], "mine", "topic"))
     user.settle()
     labels = [None if pd.isna(each) else each for each in table["topic"]]
     labels[3:5] = ["mine", "mine"]
@@ -126,7 +126,7 @@ def test_a_recovered_copy_keeps_the_index_and_its_script_goes_by_names(user, mon
     user.stop()
     user.start(copies)
     user.open(user.folder / "made.lsa")
-    user.controller.change(*coding.labelling(["n3"], "mine", "topic"))
+    user.controller.change(*coding.label_documents(["n3"], "mine", "topic"))
     user.until(lambda: any(map(copy_in, copies.glob("*"))))
     (copy,) = filter(copy_in, copies.glob("*"))
     user.until(lambda: "mine" in lp.Study(copy / "work.lsa").labels)

@@ -4,8 +4,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 import lsa_port as lp
-from lsa_port_gui.model.analyses import Associate
 from lsa_port_gui.model.choices import Run
+from lsa_port_gui.model.searching import Associate
 
 pytestmark = pytest.mark.filterwarnings("ignore::lsa_port.LsaWarning")
 

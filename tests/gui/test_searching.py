@@ -52,7 +52,7 @@ def test_a_paper_is_listed_by_its_title(user):
 
 
 def test_a_large_study_is_searched_in_the_background_with_the_same_hits(user, monkeypatch):
-    monkeypatch.setattr("lsa_port_gui.model.findings._SEARCHED_AT_ONCE", 100)
+    monkeypatch.setattr("lsa_port_gui.model.searching._SEARCHED_AT_ONCE", 100)
     user.example("reviews")
     hits, study = user.search("loud"), user.state.study
     assert list(hits.index) == list(study.search("loud", 50).index)

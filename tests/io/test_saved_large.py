@@ -12,11 +12,11 @@ import pandas as pd
 import pytest
 
 import lsa_port as lp
+from lsa_port.core import disk
 from lsa_port.core.disk import DiskArray, is_mapped
 from lsa_port.io.store import container
 from lsa_port.linalg import disk_matrix
 from lsa_port.matrix.storage import is_on_disk
-from lsa_port.study import saving
 from lsa_port.table import storage
 
 VERSION_1 = Path(__file__).with_name("version_1.lsa")
@@ -74,7 +74,7 @@ def test_a_study_with_its_counts_on_disk_answers_as_before(path, in_place, by):
 
 @pytest.mark.parametrize("contents", ["all", "space", "words"])
 def test_a_study_on_disk_is_saved_as_one_in_memory(path, in_place, contents, monkeypatch):
-    monkeypatch.setattr(saving, "fits_in_memory", lambda _: False)
+    monkeypatch.setattr(disk, "fits_in_memory", lambda _: False)
     lp.Study(path).save(from_disk := path.with_name("disk.lsa"), contents)
     monkeypatch.undo()
     STUDY.save(path, contents)

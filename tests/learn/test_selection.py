@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lsa_port as lp
-from lsa_port.learn.selection import weighted_features
+from lsa_port.learn.selection import select_and_weight
 
 REVIEWS = lp.example("reviews")
 
@@ -25,7 +25,7 @@ def test_it_is_what_the_separate_functions_give(least, most, terms, selection, l
     expected = lp.weight(
         lp.select_terms(counts, labels, terms, selection) if terms else counts, local
     )
-    ours = weighted_features(
+    ours = select_and_weight(
         counts, labels, terms=terms, selection=selection, weighting={"local": local}
     )
     pd.testing.assert_frame_equal(ours.to_pandas(), expected.to_pandas(), check_exact=True)

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import lsa_port as lp
-from lsa_port.matrix.conforming import conformed
+from lsa_port.matrix.conforming import conform_matrix
 
 CORPUS = lp.Corpus(
     [
@@ -33,8 +33,8 @@ WEIGHTINGS = {
 def test_the_training_texts_encode_to_the_training_matrix(weighting):
     m = weighting(COUNTS)
     assert_allclose(m.encode(CORPUS), m, atol=1e-15)
-    assert_allclose(conformed(COUNTS, m.encoder), m, atol=1e-15)
-    assert_allclose(conformed(m, m.encoder), m)
+    assert_allclose(conform_matrix(COUNTS, m.encoder), m, atol=1e-15)
+    assert_allclose(conform_matrix(m, m.encoder), m)
     space = lp.lsa(m, 3)
     assert_allclose(space.project(CORPUS), space.doc_coordinates(), atol=1e-12)
 

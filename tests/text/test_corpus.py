@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lsa_port as lp
-from lsa_port.text.corpus import made_unique
+from lsa_port.text.corpus import make_unique
 
 
 def test_missing_texts_and_labels_keep_their_place():
@@ -40,7 +40,7 @@ def test_bad_input_is_named(arguments, message):
 
 @given(st.lists(st.sampled_from(["a", "b", "a (2)", "a (3)", "a (2) (2)"])))
 def test_repeats_are_told_apart_and_first_uses_kept(names):
-    unique = made_unique(names)
+    unique = make_unique(names)
     assert len(set(unique)) == len(names)
     assert all(unique[names.index(name)] == name for name in names)
 

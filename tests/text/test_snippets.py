@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lsa_port as lp
-from lsa_port.text.snippets import marked_words, sentences
+from lsa_port.text.passages import marked_words, sentences
 
 
 def marked(snippet):

@@ -12,7 +12,7 @@ from lsa_port.plot import shorten
 from lsa_port_gui.dialogs.base import Dialog
 from lsa_port_gui.model import coding
 from lsa_port_gui.model.calls import Edit
-from lsa_port_gui.model.captions import counted, label_text, some_of
+from lsa_port_gui.model.captions import format_count, label_text, list_some
 from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.sheet import label_column
 from lsa_port_gui.model.state import State
@@ -58,11 +58,11 @@ class LabelDialog(Dialog):
 
     def accept(self) -> None:
         if self.ok.isEnabled():
-            self._choose(coding.in_known_spelling(self.label.text(), self.label.labels))
+            self._choose(coding.match_spelling(self.label.text(), self.label.labels))
 
     @property
     def _heading(self) -> Any:
-        return coding.in_known_spelling(self.column.currentText(), self._headings)
+        return coding.match_spelling(self.column.currentText(), self._headings)
 
     def _lay_out_form(self) -> None:
         form = QGridLayout()
@@ -94,7 +94,7 @@ class LabelDialog(Dialog):
         is_new = heading not in self._headings
         self._labels = coding.labels_in(study, None if is_new else heading)
         self.label.offer(coding.label_counts(self._labels))
-        known = some_of([shorten(each, 30) for each in self.label.labels], _MOST_NAMED)
+        known = list_some([shorten(each, 30) for each in self.label.labels], _MOST_NAMED)
         self.known.setText(f"So far: {known}" if known else "No labels so far.")
         written = coding.written_column(study, heading)
         if written is None:
@@ -128,15 +128,15 @@ class LabelDialog(Dialog):
         self._show_choice()
 
     def _show_choice(self) -> None:
-        self.ok.setText(f"Label {counted(self._documents(self.keep.isChecked()), 'document')}")
+        self.ok.setText(f"Label {format_count(self._documents(self.keep.isChecked()), 'document')}")
         self.ok.setEnabled(bool(self.label.text().strip()) and self._heading is not None)
 
     def _choose(self, label: Any) -> None:
         heading = self._heading
         names = self._documents(self.keep.isChecked() and label is not None)
-        name, edit = coding.labelling(names, label, heading)
+        name, edit = coding.label_documents(names, label, heading)
         if self.use.isChecked():
-            edit = coding.in_use(edit, heading, heading not in self._headings)
+            edit = coding.use_as_labels(edit, heading, heading not in self._headings)
         self.chosen.emit(name, edit)
         super().accept()
 
@@ -160,11 +160,13 @@ class ColumnDialog(Dialog):
             name = self.name.text().strip()
             which: list[str] | lp.Filter = [] if self._labels is None else lp.Filter()
             edit = Edit.call("code", which, self._labels, column=name)
-            self.chosen.emit(f"Add the column “{name}”", coding.in_use(edit, name, is_new=True))
+            self.chosen.emit(
+                f"Add the column “{name}”", coding.use_as_labels(edit, name, is_new=True)
+            )
             super().accept()
 
     def _check(self) -> None:
-        name = coding.in_known_spelling(self.name.text(), self._headings)
+        name = coding.match_spelling(self.name.text(), self._headings)
         is_taken = name in self._headings
         self.note.setText("The table has that column already." if is_taken else "")
         self.ok.setEnabled(name is not None and not is_taken)

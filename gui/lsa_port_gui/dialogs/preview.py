@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 import lsa_port as lp
 from lsa_port_gui.dialogs.base import Dialog
 from lsa_port_gui.jobs import Job, Jobs
-from lsa_port_gui.model.captions import LANGUAGES, ROWS, caption_of, counted, worded
+from lsa_port_gui.model.captions import LANGUAGES, ROWS, caption_of, format_count, format_message
 from lsa_port_gui.model.sources import Preview, Reading, preview, title_of
 from lsa_port_gui.widgets.basics import STRETCH, Card, box, column, delay_timer, label, row
 from lsa_port_gui.widgets.fields import Checklist, Choice
@@ -263,10 +263,12 @@ class MatrixEntry(Dialog):
             with lp.collected_warnings():
                 m = lp.parse_matrix(text, docs_in_rows=self.docs_in_rows.value())
         except lp.LsaError as error:
-            self.card.say(worded(error.message) if text.strip() else "Nothing yet.")
+            self.card.say(format_message(error.message) if text.strip() else "Nothing yet.")
             self.ok.setEnabled(False)
             return False
         self.table.show_table(m[:100, :40].to_pandas())
-        self.card.show_content(f"{counted(m.terms, 'term')} in {counted(m.docs, 'document')}")
+        self.card.show_content(
+            f"{format_count(m.terms, 'term')} in {format_count(m.docs, 'document')}"
+        )
         self.ok.setEnabled(True)
         return True

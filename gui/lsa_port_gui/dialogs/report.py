@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QListWidgetIt
 
 from lsa_port.plot import shorten
 from lsa_port_gui.dialogs.base import Dialog
-from lsa_port_gui.model.captions import counted
+from lsa_port_gui.model.captions import format_count
 from lsa_port_gui.model.state import Rows, State
 from lsa_port_gui.widgets.basics import column, label
 from lsa_port_gui.widgets.fields import Choice, Number, Switch
@@ -128,7 +128,7 @@ def _row_choices(state: State) -> dict[bool, str]:
     """
     choices = {}
     if state.rows is not None:
-        choices[True] = f"{counted(state.rows.names, 'row')}: {state.rows.description}"
+        choices[True] = f"{format_count(state.rows.names, 'row')}: {state.rows.description}"
     size = len(state.study.docs)
     choices[False] = f"The {size:,} of the refit" if state.scope else f"All {size:,}"
     return choices

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit, QWidget
 
 import lsa_port as lp
 from lsa_port_gui.dialogs.base import Dialog
-from lsa_port_gui.model.captions import worded
+from lsa_port_gui.model.captions import format_message
 from lsa_port_gui.model.words import entries_in
 from lsa_port_gui.widgets.basics import STRETCH, Callback, box, button, label, row, show_if_any
 from lsa_port_gui.widgets.fields import Choice, TermField
@@ -43,7 +43,7 @@ class _WordDialog(Dialog):
         try:
             action()
         except lp.LsaError as error:
-            show_if_any(self.problem, worded(error.message))
+            show_if_any(self.problem, format_message(error.message))
             return False
         self.problem.hide()
         return True

@@ -8,8 +8,7 @@ from typing import Any, ClassVar
 import pandas as pd
 
 import lsa_port as lp
-from lsa_port_gui.model.calls import LP, SPACE, STUDY, Call, Variable
-from lsa_port_gui.model.choices import AssociateChoice
+from lsa_port_gui.model.calls import STUDY, Call
 from lsa_port_gui.model.state import State
 
 Kinds = tuple[tuple[str, Any], ...]
@@ -65,28 +64,6 @@ class Columns(Analysis):
 
     def call(self, state: State) -> Call:
         return STUDY.columns()
-
-
-@dataclass(frozen=True)
-class Associate(Analysis):
-    title = "Associating"
-    term: str
-    choice: AssociateChoice
-
-    def call(self, state: State) -> Call:
-        choice = self.choice
-        rows = SPACE if choice.in_space or state.weighted is None else STUDY.weighted
-        terms = LP.associate(rows, self.term, choice.measure, choice.threshold)
-        return Variable("associated", terms)
-
-
-@dataclass(frozen=True)
-class WholeSpectrum(Analysis):
-    title = "Computing all singular values"
-    needs = ("weighted",)
-
-    def call(self, state: State) -> Call:
-        return LP.whole_spectrum(STUDY.fitted_matrix)
 
 
 def kinds_of(state: State) -> Kinds:

@@ -54,11 +54,11 @@ class Remark(NamedTuple):
 
 def remarks(messages: Iterable[lp.Message]) -> tuple[Remark, ...]:
     """The library's warnings as notices, each once."""
-    found = (Remark(str(worded(each.unlisted)), each.documents) for each in messages)
+    found = (Remark(str(format_message(each.unlisted)), each.documents) for each in messages)
     return tuple(dict.fromkeys(found))
 
 
-def worded(message: str, **own_captions: str) -> str:
+def format_message(message: str, **own_captions: str) -> str:
     """A message of the library, naming its settings as the controls do."""
 
     def name_of(setting: str, value: object) -> str:
@@ -103,25 +103,25 @@ def name_of_change(old: lp.Settings, new: lp.Settings) -> str:
     if name in _WORD_LISTS:
         added = [word for word in value if word not in getattr(old, name)]
         if added:
-            return f"{_WORD_LISTS[name]} {quoted(added, 2)}"
+            return f"{_WORD_LISTS[name]} {quote_words(added, 2)}"
     if name == "k" and value:
         return f"Set k to {value}"
     return f"Change “{caption_of(name)}”"
 
 
-def counted(items: Sized | int, noun: str) -> str:
+def format_count(items: Sized | int, noun: str) -> str:
     """As in "1 row" and "1,200 rows"."""
     count = len(items) if isinstance(items, Sized) else items
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
-def some_of(names: Sequence[str], most: int) -> str:
+def list_some(names: Sequence[str], most: int) -> str:
     first = ", ".join(names[:most])
     return first if len(names) <= most else f"{first} and {len(names) - most:,} more"
 
 
-def quoted(words: Sequence[str], most: int) -> str:
-    return some_of([f"“{word}”" for word in words], most)
+def quote_words(words: Sequence[str], most: int) -> str:
+    return list_some([f"“{word}”" for word in words], most)
 
 
 def each_label(entry: Any) -> tuple[Any, ...]:
@@ -140,9 +140,9 @@ def _describe_words(words: Any, others: Any) -> str:
     fewer = [word for word in others if word not in words]
     parts = []
     if more:
-        parts.append(f"also {quoted(more, 3)}")
+        parts.append(f"also {quote_words(more, 3)}")
     if fewer:
-        parts.append(f"without {quoted(fewer, 3)}")
+        parts.append(f"without {quote_words(fewer, 3)}")
     return ", ".join(parts) or "others"
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.calls import STUDY, Call, Variable
-from lsa_port_gui.model.captions import SCORES, changed_settings, describe_difference, some_of
+from lsa_port_gui.model.captions import SCORES, changed_settings, describe_difference, list_some
 from lsa_port_gui.model.choices import METHODS, Run, settings_for_runs
 from lsa_port_gui.model.state import State
 
@@ -132,15 +132,15 @@ def usual_selection(state: State) -> int:
     return max(min(len(state.counts.terms) // 2, _USUAL_SELECTION), 1)
 
 
-def readable(summaries: pd.DataFrame) -> pd.DataFrame:
+def format_summaries(summaries: pd.DataFrame) -> pd.DataFrame:
     """Rows of `Evaluation.summary` under short headings."""
     return summaries.reindex(columns=list(_MEASURES)).astype(float).rename(columns=_MEASURES)
 
 
-def comparison(results: dict[Run, lp.Evaluation | None], state: State) -> pd.DataFrame:
+def compare_runs(results: dict[Run, lp.Evaluation | None], state: State) -> pd.DataFrame:
     """The runs side by side, numbered from 1. One without a result has blanks."""
     rows = [pd.Series(dtype=float) if each is None else each.summary() for each in results.values()]
-    table = readable(pd.DataFrame(rows))
+    table = format_summaries(pd.DataFrame(rows))
     table.insert(0, "run", [_run_name(run) for run in results])
     notes = [_difference_note(run, state) for run in results]
     if any(notes):
@@ -161,7 +161,7 @@ def shortfall_note(result: lp.Evaluation) -> str:
     notes = []
     names = [lp.one_line(str(each))[:_LONGEST_NAME] for each in result.never_found]
     if names:
-        notes.append(f"Never found: {some_of(names, _MOST_NAMED)}.")
+        notes.append(f"Never found: {list_some(names, _MOST_NAMED)}.")
     if len(result.without_label):
         count = len(result.without_label)
         notes.append(f"{count:,} got no label (no known term), counted as wrong.")

@@ -12,7 +12,7 @@ import pandas as pd
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.calls import STUDY, Call, Edit, Variable
-from lsa_port_gui.model.captions import counted, each_label, label_text
+from lsa_port_gui.model.captions import each_label, format_count, label_text
 from lsa_port_gui.model.classifying import prediction_columns
 from lsa_port_gui.model.sheet import label_column, own_headings, text_columns
 from lsa_port_gui.model.state import State, is_heading, label_columns
@@ -111,7 +111,7 @@ def label_counts(labels: Sequence[Any] | None) -> Counter[str]:
     return counts
 
 
-def in_known_spelling(typed: str, known: Sequence[Any]) -> Any:
+def match_spelling(typed: str, known: Sequence[Any]) -> Any:
     """A typed "Refund" is the label "refund" if there is one. Nothing typed is no label."""
     typed, key = typed.strip(), lp.category_key(typed)
     same = [each for each in known if str(each) == typed]
@@ -119,23 +119,23 @@ def in_known_spelling(typed: str, known: Sequence[Any]) -> Any:
     return next(iter(same + alike), typed or None)
 
 
-def typed_label(typed: str, labels: Sequence[Any]) -> Any:
+def parse_label(typed: str, labels: Sequence[Any]) -> Any:
     """The label that was typed for a column. Where rows have several, commas part them."""
     known = list(label_counts(labels))
     if typed.strip() in known or not any(isinstance(each, tuple) for each in labels):
-        return in_known_spelling(typed, known)
-    parts = [in_known_spelling(part, known) for part in typed.split(",") if part.strip()]
+        return match_spelling(typed, known)
+    parts = [match_spelling(part, known) for part in typed.split(",") if part.strip()]
     return tuple(parts) or None
 
 
-def labelling(names: Sequence[str], label: Any, column: Any) -> tuple[str, Edit]:
+def label_documents(names: Sequence[str], label: Any, column: Any) -> tuple[str, Edit]:
     """The name of the step that gives some documents a label, and its edit."""
-    what = names[0] if len(names) == 1 else counted(names, "document")
+    what = names[0] if len(names) == 1 else format_count(names, "document")
     title = f"Clear the label of {what}" if label is None else f"Label {what} “{label_text(label)}”"
     return title, Edit.call("code", list(names), label, column=column)
 
 
-def in_use(edit: Edit, column: Any, is_new: bool) -> Edit:
+def use_as_labels(edit: Edit, column: Any, is_new: bool) -> Edit:
     """An edit that labels in ``column``, and makes those the study's labels."""
     if is_new:
         return Edit(lambda study: edit.record(study).replace(label=column))
@@ -324,7 +324,7 @@ class Review:
         return "No document is left here. Train again, choose another order, or export."
 
 
-def tally(state: State, found: Suggestions | None) -> pd.DataFrame:
+def summarise_labels(state: State, found: Suggestions | None) -> pd.DataFrame:
     """For each label: how many have it, how many others are predicted to, and its F score."""
     counts = label_counts(state.labels)
     table = pd.DataFrame({"labelled": pd.Series(counts, dtype=int)})

@@ -161,3 +161,12 @@ def _strengths(space: lp.LSASpace, axes: lp.Rotation | lp.LSASpace) -> tuple[dic
 def _end(table: pd.DataFrame, pole: str, kind: str) -> pd.DataFrame:
     rows = table[(table["pole"] == pole) & (table["kind"] == kind)]
     return rows.set_index("name").rename_axis(kind)[["coordinate"]]
+
+
+@dataclass(frozen=True)
+class WholeSpectrum(Analysis):
+    title = "Computing all singular values"
+    needs = ("weighted",)
+
+    def call(self, state: State) -> Call:
+        return LP.whole_spectrum(STUDY.fitted_matrix)

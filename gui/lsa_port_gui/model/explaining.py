@@ -41,7 +41,7 @@ class TermTable(Analysis):
 
 
 @dataclass(frozen=True, eq=False)
-class Explained:
+class ExplanationTables:
     """An explanation with its tables, which take too long to make on the interface thread."""
 
     explanation: lp.Explanation
@@ -65,15 +65,17 @@ class Explain(Analysis):
         )
         return Variable("explanation", explanation)
 
-    def present(self, answer: lp.Explanation, state: State, progress: lp.Progress) -> Explained:
+    def present(
+        self, answer: lp.Explanation, state: State, progress: lp.Progress
+    ) -> ExplanationTables:
         candidates = [*(step.candidates for step in answer.steps), answer.candidates]
-        return Explained(answer, candidates, [step.documents for step in answer.steps])
+        return ExplanationTables(answer, candidates, [step.documents for step in answer.steps])
 
     def printouts(self, answer: Call, state: State) -> list[Call]:
         return [answer.table]
 
 
-def readable_scores(table: pd.DataFrame) -> pd.DataFrame:
+def format_scores(table: pd.DataFrame) -> pd.DataFrame:
     """The result of `TermTable` under short headings."""
     table = table.assign(direction=table["direction"].map(_DIRECTIONS))
     return table[list(_HEADINGS)].rename(columns=_HEADINGS)

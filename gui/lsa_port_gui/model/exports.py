@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 import lsa_port as lp
-from lsa_port_gui.model.analyses import Analysis, Associate
+from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.classifying import Curve, Evaluate, Train, evaluation_options
 from lsa_port_gui.model.coding import Predict, Suggest
 from lsa_port_gui.model.dimensions import Poles
 from lsa_port_gui.model.explaining import Explain, TermTable
-from lsa_port_gui.model.findings import CloseTerms, Hits, comparisons
 from lsa_port_gui.model.grids import MOST_EXPORTED_CELLS
 from lsa_port_gui.model.script import write_script
+from lsa_port_gui.model.searching import Associate, CloseTerms, Hits, comparisons
 from lsa_port_gui.model.sources import Reading
 from lsa_port_gui.model.state import Rows, State
 from lsa_port_gui.model.themes import (

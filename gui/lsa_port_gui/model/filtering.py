@@ -7,7 +7,7 @@ import pandas as pd
 
 import lsa_port as lp
 from lsa_port_gui.model.calls import Edit
-from lsa_port_gui.model.captions import counted, each_label
+from lsa_port_gui.model.captions import each_label, format_count
 from lsa_port_gui.model.sheet import as_typed, own_headings, text_columns
 from lsa_port_gui.model.state import Rows
 
@@ -24,7 +24,7 @@ def parts_of(rule: lp.Filter) -> list[tuple[str, lp.Filter]]:
     """Each condition in words, with the filter that is left without it."""
     parts = []
     if rule.names is not None:
-        parts.append((counted(rule.names, "chosen row"), rule.replace(names=None)))
+        parts.append((format_count(rule.names, "chosen row"), rule.replace(names=None)))
     conditions = _conditions_of(rule)
     for column, condition in conditions.items():
         others = {name: each for name, each in conditions.items() if name != column}
@@ -58,7 +58,7 @@ def within(rule: lp.Filter, names: pd.Index) -> lp.Filter:
     return rule.replace(names=kept.tolist())
 
 
-def rows_picked(study: lp.Study, rule: lp.Filter) -> Rows:
+def apply_filter(study: lp.Study, rule: lp.Filter) -> Rows:
     with lp.collected_warnings():
         return Rows.picked(study, rule, "; ".join(words for words, _ in parts_of(rule)))
 
@@ -66,7 +66,7 @@ def rows_picked(study: lp.Study, rule: lp.Filter) -> Rows:
 def refit_on(rows: Rows) -> tuple[str, Edit]:
     """The name of the step, and its edit."""
     edit = Edit.call("subset", rows.rule, scope=rows.description)
-    return f"Refit on {counted(rows.names, 'row')}", edit
+    return f"Refit on {format_count(rows.names, 'row')}", edit
 
 
 def columns_to_filter(study: lp.Study) -> list[Any]:

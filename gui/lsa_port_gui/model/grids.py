@@ -89,7 +89,7 @@ def grid_of(state: State, kind: str) -> Grid | None:
     return Grid.whole(names, dimensions, lambda rows, columns: factor[np.ix_(rows, columns)])
 
 
-def narrowed(grid: Grid, kind: str, rows: Rows | None) -> Grid:
+def narrow_grid(grid: Grid, kind: str, rows: Rows | None) -> Grid:
     """With only these documents."""
     if rows is None or kind in ("u", "sigma"):
         return grid

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 import lsa_port as lp
-from lsa_port_gui.model.findings import label_of, text_of
+from lsa_port_gui.model.searching import label_of, text_of
 from lsa_port_gui.model.sheet import text_columns
 from lsa_port_gui.model.state import State
 

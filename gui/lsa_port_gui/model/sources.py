@@ -9,7 +9,7 @@ import pandas as pd
 import lsa_port as lp
 from lsa_port_gui.model import saved
 from lsa_port_gui.model.calls import LP, Call, Edit
-from lsa_port_gui.model.captions import counted, worded
+from lsa_port_gui.model.captions import format_count, format_message
 from lsa_port_gui.model.choices import first_choices
 from lsa_port_gui.model.state import Origin, State
 
@@ -135,9 +135,11 @@ def preview(wanted: Reading, progress: lp.Progress) -> Preview:
             if not (kinds and has_choice):
                 raise
             captions = {"name": "R object"} if "name" in file_format.options else {}
-            problem = worded(error.message, **captions)
+            problem = format_message(error.message, **captions)
             return Preview(read_as(kind or kinds[0]), kinds, sheets, problem=problem)
-    return Preview(read_as(kind), kinds, sheets, sample, " ".join([summary, *map(worded, notes)]))
+    return Preview(
+        read_as(kind), kinds, sheets, sample, " ".join([summary, *map(format_message, notes)])
+    )
 
 
 def _read_study(reading: Reading, progress: lp.Progress) -> lp.Study:
@@ -177,7 +179,7 @@ def _sample_of_texts(corpus: lp.Corpus) -> tuple[pd.DataFrame, str]:
     table = pd.DataFrame({"name": shown.names, "text": shown.texts})
     if shown.labels is not None:
         table.insert(1, "label", pd.Series(shown.labels))
-    summary = f"{counted(corpus, 'document')}."
+    summary = f"{format_count(corpus, 'document')}."
     if len(corpus) == 1:
         summary += " To analyse one file, cut it into lines or paragraphs."
     return table, summary

@@ -10,7 +10,7 @@ import pandas as pd
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis, Kinds, kinds_of
 from lsa_port_gui.model.calls import LP, SPACE, STUDY, Call, Edit, Variable
-from lsa_port_gui.model.findings import documents_with
+from lsa_port_gui.model.searching import documents_with
 from lsa_port_gui.model.state import Rows, State
 
 OTHER = "other"
@@ -20,7 +20,7 @@ _THEMES: Call = Variable("themes", STUDY.themes())
 
 
 @dataclass(frozen=True, eq=False)
-class Found:
+class ThemeResults:
     """What the views show of ``themes``. ``quotes`` has each theme's quoted documents."""
 
     themes: lp.Themes
@@ -86,13 +86,13 @@ class FindThemes(Analysis):
     def call(self, state: State) -> Call:
         return _THEMES
 
-    def present(self, answer: lp.Themes, state: State, progress: lp.Progress) -> Found:
+    def present(self, answer: lp.Themes, state: State, progress: lp.Progress) -> ThemeResults:
         quotes = {}
         if state.corpus is not None:
             quotes = answer.quotes(_QUOTES).groupby("theme")["document"].agg(list).to_dict()
-        return Found(answer, answer.table, answer.assignments, quotes)
+        return ThemeResults(answer, answer.table, answer.assignments, quotes)
 
-    def columns(self, result: Found) -> list[pd.Series]:
+    def columns(self, result: ThemeResults) -> list[pd.Series]:
         return [result.assignments, result.fit]
 
 

@@ -13,7 +13,7 @@ import pandas as pd
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.calls import LP, STUDY, Call, Variable
-from lsa_port_gui.model.captions import counted
+from lsa_port_gui.model.captions import format_count
 from lsa_port_gui.model.state import State
 
 ORDERS = {
@@ -166,14 +166,14 @@ def entries_in(typed: str) -> list[str]:
     return [entry.strip() for entry in _BETWEEN_ENTRIES.split(typed) if entry.strip()]
 
 
-def named(terms: Sequence[str], noun: str = "term") -> str:
+def name_terms(terms: Sequence[str], noun: str = "term") -> str:
     """One or two by name, and more by their number."""
     if len(terms) > 2:
-        return counted(terms, noun)
+        return format_count(terms, noun)
     return " and ".join(f"“{lp.plot.shorten(term, _LONGEST_NAME)}”" for term in terms)
 
 
-def readable_edits(edits: pd.DataFrame) -> pd.DataFrame:
+def format_edits(edits: pd.DataFrame) -> pd.DataFrame:
     """Rows of `Study.word_edits` in the app's words."""
     table = edits.assign(setting=edits["setting"].map(_VERBS)).rename(columns={"setting": "edit"})
     return table if (table["into"] != "").any() else table.drop(columns="into")
@@ -181,11 +181,11 @@ def readable_edits(edits: pd.DataFrame) -> pd.DataFrame:
 
 def name_of_edits(edits: pd.DataFrame) -> str:
     if len(edits) != 1:
-        return counted(edits, "edit")
+        return format_count(edits, "edit")
     setting, words, _ = edits.iloc[0]
     if setting == "stopwords":
         return "the changes to the stop list"
-    return f"{_VERBS[setting].lower()} {named([words])}"
+    return f"{_VERBS[setting].lower()} {name_terms([words])}"
 
 
 def summary_of_edits(settings: lp.Settings) -> str:
@@ -193,7 +193,7 @@ def summary_of_edits(settings: lp.Settings) -> str:
     count += sum(max(len(others), 1) for others in settings.merge.values())
     if not isinstance(settings.stopwords, bool):
         count += 1
-    return f"{counted(count, 'edit')}…" if count else "Drop, keep, merge…"
+    return f"{format_count(count, 'edit')}…" if count else "Drop, keep, merge…"
 
 
 def _fold(text: str) -> str:

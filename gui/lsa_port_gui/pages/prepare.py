@@ -14,7 +14,7 @@ from lsa_port_gui.model.captions import (
     LOCAL_WEIGHTS,
     NGRAMS,
     caption_of,
-    counted,
+    format_count,
 )
 from lsa_port_gui.model.coding import label_sources
 from lsa_port_gui.model.state import State
@@ -280,5 +280,6 @@ def _form(*rows: Any) -> QWidget:
 
 def _describe_size(state: State) -> str:
     if state.space is not None:
-        return f"{counted(state.space.docs, 'document')}, {counted(state.space.terms, 'term')}"
-    return counted(state.corpus, "document") if state.corpus else ""
+        documents = format_count(state.space.docs, "document")
+        return f"{documents}, {format_count(state.space.terms, 'term')}"
+    return format_count(state.corpus, "document") if state.corpus else ""

@@ -27,7 +27,7 @@ from lsa_port_gui.jobs import message_for
 from lsa_port_gui.model.calls import Edit
 from lsa_port_gui.model.listing import tokenizer_of
 from lsa_port_gui.model.state import State
-from lsa_port_gui.model.words import can_edit_words, name_of_edits, named
+from lsa_port_gui.model.words import can_edit_words, name_of_edits, name_terms
 from lsa_port_gui.widgets.basics import Callback, caption, popup_menu
 from lsa_port_gui.widgets.documents import to_utf16
 from lsa_port_gui.widgets.tables import selected_rows
@@ -65,7 +65,7 @@ class WordEditor:
     def actions_for(self, terms: Sequence[str]) -> list[TermAction]:
         """The four edits, of which some may not be possible."""
         state, settings = self._controller.state, self._controller.wanted
-        names = named(terms)
+        names = name_terms(terms)
         vocabulary = pd.Index([]) if state.counts is None else state.counts.terms
         is_counted = vocabulary.get_indexer(pd.Index(terms, dtype=object)) >= 0
         may_be_left_out = settings.min_docs or settings.max_docs or settings != state.settings
@@ -94,16 +94,16 @@ class WordEditor:
         return TermAction("Take back", f"Take back {name_of_edits(edits)}", run, is_possible, key)
 
     def drop(self, terms: Sequence[str]) -> None:
-        self._edit_list(f"Drop {named(terms)}", "drop_terms", terms)
+        self._edit_list(f"Drop {name_terms(terms)}", "drop_terms", terms)
 
     def keep(self, terms: Sequence[str]) -> None:
-        self._edit_list(f"Keep {named(terms)}", "keep_terms", terms)
+        self._edit_list(f"Keep {name_terms(terms)}", "keep_terms", terms)
 
     def merge(self, terms: Sequence[str], into: str | None) -> None:
         study = self.study.merge_terms(terms, into)
         into = into or terms[0]
         others = [term for term in terms if term != into] or terms
-        self._use(f"Merge {named(others)} into {named([into])}", study)
+        self._use(f"Merge {name_terms(others)} into {name_terms([into])}", study)
 
     def add_phrases(self, phrases: Sequence[str]) -> None:
         self._use(_name_phrase_edit(phrases, "run"), self.study.add_phrases(phrases))
@@ -266,16 +266,16 @@ def _add_term_actions(
     search = partial(controller.search, " ".join(terms))
     copy = partial(QGuiApplication.clipboard().setText, "\n".join(terms))
     actions = [
-        TermAction("Show", f"Show {named(terms[:1])} in context", show_in_context, has_texts),
-        TermAction("Search", f"Search for {named(terms)}", search, can_search),
-        TermAction("Copy", f"Copy {named(terms)}", copy, True),
+        TermAction("Show", f"Show {name_terms(terms[:1])} in context", show_in_context, has_texts),
+        TermAction("Search", f"Search for {name_terms(terms)}", search, can_search),
+        TermAction("Copy", f"Copy {name_terms(terms)}", copy, True),
     ]
     add_actions(menu, actions, shows_keys)
 
 
 def _name_phrase_edit(phrases: Sequence[str], noun: str) -> str:
     what = "a phrase" if len(phrases) == 1 else "phrases"
-    return f"Make {what} of {named(phrases, noun)}"
+    return f"Make {what} of {name_terms(phrases, noun)}"
 
 
 def _word_at(state: State, text: str, at: int) -> str | None:

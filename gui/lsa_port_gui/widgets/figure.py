@@ -112,7 +112,7 @@ class FigureView(FigureCanvasQTAgg):
             self.pressed.emit(*self.ax.transData.inverted().transform((event.x, event.y)))
 
 
-def printed(view: FigureView, title: str, source: str, file_format: str) -> bytes:
+def render_for_print(view: FigureView, title: str, source: str, file_format: str) -> bytes:
     """A figure as the content of a file: on white, and of one size whatever the window's.
 
     ``source`` goes below the title.

@@ -10,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from lsa_port.core.errors import Quoted, listed, warn
+from lsa_port.core.errors import Quoted, list_items, warn
 from lsa_port.io.documents import limits
 from lsa_port.io.documents.limits import require_few_records
 from lsa_port.io.documents.references import Record, reference_table
@@ -97,7 +97,7 @@ def _read_records(source: Source) -> Iterator[Record]:
             "Left out entries of ",
             source.quoted_name,
             " that lack a brace, a comma or an equals sign. They start on these lines: ",
-            Quoted(listed(broken)),
+            Quoted(list_items(broken)),
             ".",
         )
 

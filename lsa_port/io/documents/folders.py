@@ -10,12 +10,12 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import TypeVar
 
-from lsa_port.core.errors import Quoted, Setting, listed, warn
+from lsa_port.core.errors import Quoted, Setting, list_items, warn
 from lsa_port.core.progress import Progress, silent
 from lsa_port.io.archives import explain_read_errors, open_archive
 from lsa_port.io.sources import Source
 from lsa_port.text.collation import collation_key
-from lsa_port.text.files import as_typed, files_in, is_hidden, require_size
+from lsa_port.text.files import files_in, is_hidden, normalize_path, require_size
 
 _UTF8_NAME = 0x800
 _UNICODE_NAME_FIELD = 0x7075
@@ -84,7 +84,7 @@ def _list_members(archive: zipfile.ZipFile, source: Source) -> list[tuple[str, z
             guessed.append(name)
         path = PurePosixPath(name.replace("\\", "/").lstrip("/"))
         if path.parts and not name.endswith(("/", "\\")) and not any(map(is_hidden, path.parts)):
-            files.append((as_typed(path), member))
+            files.append((normalize_path(path), member))
     if guessed and source.options.encoding:
         # Windows names the files of a zip in a DOS encoding, which their texts are seldom in.
         source.decoder.prefer_utf8()
@@ -92,7 +92,7 @@ def _list_members(archive: zipfile.ZipFile, source: Source) -> list[tuple[str, z
         warn(
             source.quoted_name,
             " does not say how its names are encoded: ",
-            Quoted(listed(guessed, 3)),
+            Quoted(list_items(guessed, 3)),
             ". If letters look wrong, give an encoding, as in ",
             Setting("encoding", "cp850"),
             ".",

@@ -10,13 +10,13 @@ from typing import TypeAlias
 
 import pandas as pd
 
-from lsa_port.core.errors import LsaError, Quoted, listed, warn
+from lsa_port.core.errors import LsaError, Quoted, list_items, warn
 from lsa_port.io.documents import limits
 from lsa_port.io.documents.limits import as_table, require_few_records
 from lsa_port.io.sources import Source, lines_of
 from lsa_port.io.tables.columns import with_columns
-from lsa_port.table.details import as_text
-from lsa_port.table.headings import folded
+from lsa_port.table.cells import as_text
+from lsa_port.table.headings import fold_text
 
 Record: TypeAlias = dict[str, list[str]]
 """The values under each tag of one reference."""
@@ -138,7 +138,7 @@ def reference_table(records: Iterable[Record], tags: Mapping[str, str], name: st
     return with_columns(table, [*_TEXT_COLUMNS], name="id" if are_named else None)
 
 
-def without_duplicates(table: pd.DataFrame, where: str) -> pd.DataFrame:
+def drop_duplicate_references(table: pd.DataFrame, where: str) -> pd.DataFrame:
     """Each paper of a table of references once, with an abstract if any copy has one.
 
     Copies share their title, and either their DOI or, if they have no two DOIs, their year and
@@ -149,10 +149,10 @@ def without_duplicates(table: pd.DataFrame, where: str) -> pd.DataFrame:
     if text != list(_TEXT_COLUMNS) or not _REFERENCE_COLUMNS.issubset(table.columns):
         return table
     titles, abstracts, years, authors, sources = (
-        [re.sub(r"\W", "", folded(cell[:500])) for cell in map(as_text, table[column])]
+        [re.sub(r"\W", "", fold_text(cell[:500])) for cell in map(as_text, table[column])]
         for column in (*_TEXT_COLUMNS, "year", "authors", "source")
     )
-    dois = [folded(as_text(cell)).partition("10.")[2] for cell in table["doi"]]
+    dois = [fold_text(as_text(cell)).partition("10.")[2] for cell in table["doi"]]
     has_abstract = [len(each) >= _COMPARED_LETTERS for each in abstracts]
     kept: dict[tuple[str, ...], str] = {}
     copies = []
@@ -171,7 +171,7 @@ def without_duplicates(table: pd.DataFrame, where: str) -> pd.DataFrame:
         "Left out references that are in ",
         where,
         f" more than once, {len(copies):,} in all: ",
-        Quoted(listed(table["title"].iloc[sorted(copies)], 3)),
+        Quoted(list_items(table["title"].iloc[sorted(copies)], 3)),
         ". read_table() gives every copy.",
     )
     return table.drop(table.index[copies]).reset_index(drop=True)

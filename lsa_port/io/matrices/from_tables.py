@@ -12,21 +12,21 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lsa_port.core.errors import LsaError, Message, Quoted, Setting, listed, warn
+from lsa_port.core.errors import LsaError, Message, Quoted, Setting, list_items, warn
 from lsa_port.core.progress import Progress, silent
 from lsa_port.io.matrices.orientation import (
     TERM_HEADINGS,
     are_row_numbers,
-    named_matrix,
-    numbers_in_full,
+    expand_numbers,
+    make_named_matrix,
     rows_are_documents,
     sign_of_documents,
 )
 from lsa_port.io.sources import Options
-from lsa_port.io.tables.grid import Grid, Row, rows_called
+from lsa_port.io.tables.grid import Grid, Row, describe_rows
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.table import headings
-from lsa_port.table.details import as_text, is_blank
+from lsa_port.table.cells import as_text, is_blank
 from lsa_port.table.headings import is_one_of
 from lsa_port.table.numbers import (
     are_mostly_numbers,
@@ -103,7 +103,7 @@ def matrix_in(grid: Grid, options: Options, *, expects_names: bool = True) -> Te
     file = Quoted(repr(grid.name))
     if layout.title_rows:
         warn(
-            f"Left out {rows_called(layout.title_rows)} of ",
+            f"Left out {describe_rows(layout.title_rows)} of ",
             file,
             ", as a title or notes above the matrix. If the header is there, give its row as ",
             Setting("header"),
@@ -126,7 +126,9 @@ def matrix_in(grid: Grid, options: Options, *, expects_names: bool = True) -> Te
         )
     heading = layout.corner if rows else ""
     is_turned = rows_are_documents(rows, names, grid.name, options.docs_in_rows, heading)
-    return named_matrix(cells, numbers_in_full(rows), numbers_in_full(names), is_turned, grid.name)
+    return make_named_matrix(
+        cells, expand_numbers(rows), expand_numbers(names), is_turned, grid.name
+    )
 
 
 def find_layout(grid: Grid, header_row: int | Literal[False] | None = None) -> Layout:
@@ -221,12 +223,12 @@ def long_matrix(
             "Counts that ",
             Quoted(repr(file)),
             " gives more than once were added up: ",
-            Quoted(listed(repeats)),
+            Quoted(list_items(repeats)),
             ".",
         )
     cells = sparse.coo_array((np.asarray(counts, np.float64), (rows, cols))).tocsc()
     cells.eliminate_zeros()
-    return named_matrix(cells, row_names, column_names, is_turned, file)
+    return make_named_matrix(cells, row_names, column_names, is_turned, file)
 
 
 def _read_wide(
@@ -563,7 +565,7 @@ def _document_beside(
 def _factorize_names(names: Sequence[str]) -> tuple[np.ndarray, Sequence[str | None]]:
     codes: dict[str, int] = {}
     positions = np.array([codes.setdefault(name, len(codes)) for name in names], np.int64)
-    return positions, numbers_in_full(list(codes))
+    return positions, expand_numbers(list(codes))
 
 
 def _report_long_table(layout: Layout, columns: LongColumns, is_turned: bool, file: str) -> None:
@@ -587,7 +589,7 @@ def _report_long_table(layout: Layout, columns: LongColumns, is_turned: bool, fi
         Message(", documents in ", document, " and their counts in ", value, "."),
     ]
     if unused:
-        sentences.append(Message(" Not used: ", Quoted(listed(unused)), "."))
+        sentences.append(Message(" Not used: ", Quoted(list_items(unused)), "."))
     if not columns.is_headed:
         swap = Setting("docs_in_rows", not is_turned)
         sentences.append(Message(" To swap terms and documents, give ", swap, "."))

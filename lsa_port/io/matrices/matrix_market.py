@@ -16,15 +16,15 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from lsa_port.core.errors import LsaError, Quoted, Setting, TooLargeError, listed, warn
+from lsa_port.core.errors import LsaError, Quoted, Setting, TooLargeError, list_items, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.io.archives import explain_read_errors
 from lsa_port.io.atomic import atomic_path, explain_encoding_errors
-from lsa_port.io.matrices.orientation import named_matrix, warn_of_turned_rows
+from lsa_port.io.matrices.orientation import make_named_matrix, warn_of_turned_rows
 from lsa_port.io.matrices.word_vectors import NUMBER
 from lsa_port.io.sources import Source, read_text
 from lsa_port.matrix.text_matrix import TextMatrix
-from lsa_port.table.details import as_label
+from lsa_port.table.cells import as_label
 from lsa_port.text.files import read_bytes
 
 _MAX_SIDE = 20_000_000
@@ -83,7 +83,7 @@ def read_matrix_market(source: Source) -> TextMatrix:
                 Setting("docs_in_rows", not is_turned),
                 ".",
             )
-    m = named_matrix(cells, names["term"], names["document"], False, source.name)
+    m = make_named_matrix(cells, names["term"], names["document"], False, source.name)
     m.require_finite()
     return m
 
@@ -205,7 +205,9 @@ def _plan_name_file(matrix: Path, kind: str, names: Sequence[str], keep: list[Pa
     """What is to be written beside ``matrix``, or the error that it would replace another file."""
     broken = [name for name in names if "\n" in name or "\r" in name]
     if broken:
-        raise LsaError(f"Names with a line break cannot go in a list of names: {listed(broken)}.")
+        raise LsaError(
+            f"Names with a line break cannot go in a list of names: {list_items(broken)}."
+        )
     path, content = _usual_path(matrix, kind), "".join(f"{name}\n" for name in names).encode()
     if not os.path.lexists(path):
         return _NameFile(path, content, None, _checksum_comment(kind, content))

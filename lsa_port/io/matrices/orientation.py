@@ -6,10 +6,10 @@ from typing import Any
 
 from scipy import sparse
 
-from lsa_port.core.errors import Message, Quoted, Setting, listed, warn
+from lsa_port.core.errors import Message, Quoted, Setting, list_items, warn
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.table import headings
-from lsa_port.text.corpus import made_unique, repeated
+from lsa_port.text.corpus import make_unique, repeated_names
 
 Names = Sequence[str | None]
 
@@ -104,7 +104,7 @@ def are_row_numbers(names: Sequence[object]) -> bool:
     return any(first == list(map(str, range(start, start + len(first)))) for start in (0, 1))
 
 
-def numbers_in_full(names: Names) -> Names:
+def expand_numbers(names: Names) -> Names:
     """Among names that are all numbers, R's "1e+05" becomes 100000, like its neighbours."""
     odd = [name for name in names if not (name and name.isdecimal())]
     if not 0 < len(odd) < len(names) or not all(_SHORTENED_NUMBER.fullmatch(n or "") for n in odd):
@@ -112,7 +112,9 @@ def numbers_in_full(names: Names) -> Names:
     return [f"{float(name):.15g}" if name and "e" in name else name for name in names]
 
 
-def named_matrix(cells: Any, rows: Names, columns: Names, is_turned: bool, file: str) -> TextMatrix:
+def make_named_matrix(
+    cells: Any, rows: Names, columns: Names, is_turned: bool, file: str
+) -> TextMatrix:
     """Terms × documents. Missing names are numbered, and repeated names are told apart."""
     terms, docs, cells = (columns, rows, cells.T) if is_turned else (rows, columns, cells)
     if sparse.issparse(cells) and 2 * cells.nnz >= cells.shape[0] * cells.shape[1]:
@@ -129,18 +131,18 @@ def make_names_distinct(names: Sequence[str | None], kind: str, where: str | Quo
     filled = [name or f"{kind[0]}{at}" for at, name in enumerate(names, 1)]
     given = [new for old, new in zip(names, filled, strict=True) if not old]
     if any(names) and given:
-        names_given = Quoted(listed(given))
+        names_given = Quoted(list_items(given))
         warn(f"Some {kind}s in ", where, " have no name, and are called ", names_given, ".")
-    repeats = repeated(filled)
+    repeats = repeated_names(filled)
     if repeats:
         warn(
             f"Some {kind}s occur more than once in ",
             where,
             ". Each is kept, and the later ones got a number: ",
-            Quoted(listed(repeats)),
+            Quoted(list_items(repeats)),
             ".",
         )
-    return made_unique(filled)
+    return make_unique(filled)
 
 
 def _rows_of(file: str) -> Message:

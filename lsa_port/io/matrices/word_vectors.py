@@ -16,17 +16,17 @@ from typing import IO, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lsa_port.core.errors import LsaError, Quoted, Setting, TooLargeError, listed, warn
+from lsa_port.core.errors import LsaError, Quoted, Setting, TooLargeError, list_items, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.io.archives import MAX_UNPACKED_BYTES, explain_read_errors
 from lsa_port.io.atomic import atomic_path, explain_encoding_errors
 from lsa_port.io.matrices.from_tables import matrix_in
-from lsa_port.io.matrices.orientation import are_row_numbers, make_names_distinct, named_matrix
+from lsa_port.io.matrices.orientation import are_row_numbers, make_named_matrix, make_names_distinct
 from lsa_port.io.sources import Source
 from lsa_port.io.tables.grid import Grid, text_grid
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.space.lsa_space import LSASpace
-from lsa_port.text.corpus import numbered, repeated
+from lsa_port.text.corpus import default_names, repeated_names
 
 MAX_WORDS = 5_000_000
 _MAX_DIMENSIONS = 50_000
@@ -124,7 +124,7 @@ def read_binary_word2vec(source: Source) -> LSASpace:
             "Some words in ",
             source.quoted_name,
             " have broken letters: ",
-            Quoted(listed(broken)),
+            Quoted(list_items(broken)),
             ". If many do, give the file's ",
             Setting("encoding"),
             ".",
@@ -139,7 +139,7 @@ def read_glove(source: Source) -> LSASpace:
 def read_glove_as_matrix(source: Source) -> TextMatrix:
     """A weighted matrix without a header looks just like GloVe."""
     space, is_turned = read_glove(source), bool(source.options.docs_in_rows)
-    return named_matrix(space.tk.to_numpy(), space.terms.tolist(), [], is_turned, source.name)
+    return make_named_matrix(space.tk.to_numpy(), space.terms.tolist(), [], is_turned, source.name)
 
 
 def space_in_grid(grid: Grid, source: Source) -> LSASpace:
@@ -149,7 +149,7 @@ def space_in_grid(grid: Grid, source: Source) -> LSASpace:
 
 def space_of_rows(vectors: TextMatrix, file: str) -> LSASpace:
     words = vectors.terms.tolist()
-    if words == numbered("t", len(words)):
+    if words == default_names("t", len(words)):
         raise LsaError(
             f"The vectors in {file!r} have no words. Start each row with its word, "
             "or in R give the words as row names."
@@ -165,10 +165,10 @@ def word_space(words: Iterable[str], vectors: ArrayLike) -> LSASpace:
 
 def write_word2vec(space: LSASpace, path: Path) -> None:
     words = [re.sub(r"\s", "_", term) or "_" for term in space.terms]
-    clashes = repeated(words)
+    clashes = repeated_names(words)
     if clashes:
         raise LsaError(
-            f"word2vec has _ for a space, so these terms would occur twice: {listed(clashes)}. "
+            f"word2vec has _ for a space, so these terms would occur twice: {list_items(clashes)}. "
             "Write an .rds file instead."
         )
     with (
@@ -181,7 +181,7 @@ def write_word2vec(space: LSASpace, path: Path) -> None:
             file.write(f"{word} {' '.join(map(repr, (row * space.sk).tolist()))}\n")
     changed = [term for term, word in zip(space.terms, words, strict=True) if term != word]
     if changed:
-        terms = Quoted(listed(changed))
+        terms = Quoted(list_items(changed))
         warn("word2vec has no spaces within a word, so these got _ instead: ", terms, ".")
 
 

@@ -11,14 +11,7 @@ from typing import TypeAlias
 
 import pandas as pd
 
-from lsa_port.core.errors import (
-    LsaError,
-    Quoted,
-    Setting,
-    UnknownNameError,
-    listed,
-    warn,
-)
+from lsa_port.core.errors import LsaError, Quoted, Setting, UnknownNameError, list_items, warn
 from lsa_port.io.matrices.word_vectors import space_of_rows
 from lsa_port.io.r.matrices import (
     description,
@@ -47,9 +40,10 @@ from lsa_port.io.sources import Kind, Source
 from lsa_port.io.tables.columns import guess_columns, with_columns
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.space.lsa_space import LSASpace
-from lsa_port.table.details import as_series, as_text
-from lsa_port.table.headings import ROW_NAME, folded
-from lsa_port.text.corpus import made_unique
+from lsa_port.table.cells import as_text
+from lsa_port.table.details import as_series
+from lsa_port.table.headings import ROW_NAME, fold_text
+from lsa_port.text.corpus import make_unique
 
 _Objects: TypeAlias = dict[str | None, RValue]
 
@@ -89,7 +83,9 @@ def read_r_table(source: Source) -> pd.DataFrame:
     options = source.options
     with explain_faulty_objects(source.name):
         objects, column = source.parse_once(_objects_and_column)
-        wanted = {folded(heading) for heading in (*options.texts, options.label, column) if heading}
+        wanted = {
+            fold_text(heading) for heading in (*options.texts, options.label, column) if heading
+        }
         value = _choose(
             source,
             objects,
@@ -120,7 +116,7 @@ def _find_kind(source: Source) -> Kind:
             warn(
                 source.quoted_name,
                 " also holds texts, in ",
-                Quoted(listed(texts)),
+                Quoted(list_items(texts)),
                 f". To read those instead of its {'space' if is_space(value) else 'matrix'}, give ",
                 Setting("name", texts[0]),
                 ".",
@@ -157,7 +153,7 @@ def _objects_and_column(source: Source) -> tuple[_Objects, str | None]:
     objects, name = source.parse_once(_list_objects), source.options.name
     if not name:
         return objects, None
-    is_column = any(folded(name) in _columns(it) for it in objects.values())
+    is_column = any(fold_text(name) in _columns(it) for it in objects.values())
     # The vectors that a data frame was made of often lie beside it.
     if name in objects and not (is_column and _is_vector(objects[name])):
         return {name: objects[name]}, None
@@ -170,7 +166,7 @@ def _objects_and_column(source: Source) -> tuple[_Objects, str | None]:
 
 
 def _unknown_object_error(source: Source, name: str) -> UnknownNameError:
-    found = listed(source.parse_once(_list_objects), _MOST_LISTED) or "none"
+    found = list_items(source.parse_once(_list_objects), _MOST_LISTED) or "none"
     return UnknownNameError(
         f"{source.name!r} has no object {name!r}. It has {found}.", setting="name"
     )
@@ -185,7 +181,7 @@ def _choose(
         names = [key for key, value in objects.items() if test(value)]
         if len(names) > 1:
             raise LsaError(
-                f"{shown} holds more than one {wanted}: {listed(names, _MOST_LISTED)}. "
+                f"{shown} holds more than one {wanted}: {list_items(names, _MOST_LISTED)}. "
                 "Say which to read, as with ",
                 Setting("name", names[0]),
                 ".",
@@ -198,7 +194,7 @@ def _choose(
 def _none_found_error(source: Source, objects: _Objects, wanted: str) -> LsaError:
     shown = repr(source.name)
     if len(objects) != 1:
-        found = f"Its objects are {listed(objects, _MOST_LISTED)}" if objects else "It is empty"
+        found = f"Its objects are {list_items(objects, _MOST_LISTED)}" if objects else "It is empty"
         return LsaError(f"{shown} holds no {wanted}. {found}.")
     [(key, value)] = objects.items()
     what = frame_description(value) if is_frame(value) else description(value)
@@ -237,7 +233,7 @@ def _is_vector(value: RValue) -> bool:
 
 def _columns(value: RValue) -> set[str]:
     """The headings that a data frame or a corpus has, in lower case."""
-    return set(map(folded, _headings_of(value)))
+    return set(map(fold_text, _headings_of(value)))
 
 
 def _is_corpus(value: RValue) -> bool:
@@ -350,13 +346,13 @@ def _make_table(columns: list[tuple[str, Column]], file: str) -> pd.DataFrame:
             "Left out columns of ",
             Quoted(repr(file)),
             " that hold raw bytes or the like: ",
-            Quoted(listed(unread)),
+            Quoted(list_items(unread)),
             ".",
         )
     kept = [(heading, cells) for heading, cells in columns if cells or not height]
     if any(len(cells) != height for _, cells in kept):
         raise ValueError("the columns differ in length")
-    headings = made_unique([heading or f"column {at}" for at, (heading, _) in enumerate(kept, 1)])
+    headings = make_unique([heading or f"column {at}" for at, (heading, _) in enumerate(kept, 1)])
     return pd.DataFrame(
         {heading: as_series(cells) for heading, (_, cells) in zip(headings, kept, strict=True)}
     )

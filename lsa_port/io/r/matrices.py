@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lsa_port.core.errors import LsaError, listed
+from lsa_port.core.errors import LsaError, list_items
 from lsa_port.core.memory import require_floats
 from lsa_port.io.matrices.from_tables import (
     AXIS_HEADINGS,
@@ -21,9 +21,9 @@ from lsa_port.io.matrices.from_tables import (
 from lsa_port.io.matrices.orientation import (
     TERM_HEADINGS,
     Names,
+    expand_numbers,
+    make_named_matrix,
     make_names_distinct,
-    named_matrix,
-    numbers_in_full,
     rows_are_documents,
 )
 from lsa_port.io.r.objects import (
@@ -40,9 +40,9 @@ from lsa_port.matrix.recipe import LOCAL_WEIGHTS, Recipe
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.table import headings
-from lsa_port.table.details import as_text
+from lsa_port.table.cells import as_text
 from lsa_port.table.headings import is_one_of
-from lsa_port.text.corpus import numbered
+from lsa_port.text.corpus import default_names
 
 _NOT_COUNTS = ("factor", "Date", "POSIXct", "difftime", "integer64")
 _MOST_LONG_COLUMNS = 30
@@ -114,7 +114,7 @@ def description(value: RValue) -> str:
 
 def frame_description(frame: RValue) -> str:
     titles = [str(title) for title, each in frame.members().items() if not _is_numeric(each)]
-    return f"a data.frame with columns that are not numbers ({listed(titles)})"
+    return f"a data.frame with columns that are not numbers ({list_items(titles)})"
 
 
 def to_space(value: RValue) -> LSASpace:
@@ -158,7 +158,7 @@ def frame_matrix(frame: RValue, file: str, docs_in_rows: bool | None = None) -> 
     long = _long_table(frame)
     if long:
         return _from_long(frame, *long, file, docs_in_rows)
-    columns, titles = list(frame.data), list(numbers_in_full(column_names(frame)))
+    columns, titles = list(frame.data), list(expand_numbers(column_names(frame)))
     rows, heading = _names_in(frame.attribute("row.names")) if row_names(frame) else [], ""
     key = _names_column(frame)
     if key is not None:
@@ -185,12 +185,12 @@ def _make_matrix(cells: Any, rows: Names, columns: Names, is_turned: bool, file:
     if not height or not width:
         raise LsaError(f"The matrix is empty: it has {height:,} rows and {width:,} columns.")
     _require_finite(cells, rows, columns)
-    return named_matrix(cells, rows, columns, is_turned, file)
+    return make_named_matrix(cells, rows, columns, is_turned, file)
 
 
 def _names_in(vector: RValue) -> Names:
     names = values_of(vector) if vector.kind != "list" else []
-    return numbers_in_full([name if name is None else as_text(name) for name in names])
+    return expand_numbers([name if name is None else as_text(name) for name in names])
 
 
 def _read_recipe(space: RValue, terms: list[str]) -> Recipe:
@@ -298,7 +298,7 @@ def _sparse(
 
 
 def _own_names(names: Names, count: int, kind: str) -> list[str]:
-    return make_names_distinct(names, kind, "the R object") or numbered(kind[0], count)
+    return make_names_distinct(names, kind, "the R object") or default_names(kind[0], count)
 
 
 def _require_finite(cells: Any, rows: Names, columns: Names) -> None:

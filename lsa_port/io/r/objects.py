@@ -27,7 +27,7 @@ import numpy as np
 from lsa_port.core.errors import LsaError, TooLargeError
 from lsa_port.core.memory import require_floats
 from lsa_port.io.archives import damage_error, explain_read_errors
-from lsa_port.table.details import whole_if_possible
+from lsa_port.table.cells import whole_if_possible
 from lsa_port.text.files import MAX_FILE_BYTES, PathLike
 
 MAX_OBJECTS = 20_000_000

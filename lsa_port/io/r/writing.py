@@ -11,7 +11,7 @@ import pandas as pd
 
 from lsa_port.core.errors import LsaError, TooLargeError
 from lsa_port.io.atomic import atomic_path
-from lsa_port.matrix.cells import densified
+from lsa_port.matrix.cells import to_dense
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.text.files import MAX_FILE_BYTES, PathLike
@@ -26,7 +26,7 @@ def write_r_matrix(m: TextMatrix, path: PathLike) -> None:
         "Write a Matrix Market file (.mtx), which R's Matrix::readMM reads.",
     )
     dimnames = _list([_strings(m.terms), _strings(m.docs)], names=_strings(["terms", "docs"]))
-    _write(_matrix(densified(m.cells), dimnames, r_class="textmatrix"), path)
+    _write(_matrix(to_dense(m.cells), dimnames, r_class="textmatrix"), path)
 
 
 def write_r_space(space: LSASpace, path: PathLike) -> None:

@@ -29,12 +29,12 @@ from lsa_port.io.archives import damage_error, explain_read_errors, open_archive
 from lsa_port.io.atomic import atomic_path
 from lsa_port.io.store.migrations import migrate
 from lsa_port.matrix.labels import name_index
-from lsa_port.space.lsa_space import checked_index
+from lsa_port.space.lsa_space import check_index
 from lsa_port.table.storage import (
     in_batches,
     length_of,
     stored_sizes,
-    taken,
+    take_cells,
     with_stored,
     without_stored,
 )
@@ -100,7 +100,7 @@ class Writer:
             sizes = stored_sizes(values)
             total = int(sizes.sum())
             if total and total >= MAPPED_FROM_BYTES:
-                blocks = _encode_texts(taken(values, np.flatnonzero(sizes)))
+                blocks = _encode_texts(take_cells(values, np.flatnonzero(sizes)))
                 self.add_array(f"{name}.text", Blocks(np.dtype(np.uint8), (total,), blocks))
                 self.add_array(f"{name}.sizes", sizes)
                 values = without_stored(values)
@@ -233,7 +233,7 @@ class Reader:
         """The names of ``count`` terms or documents. Records that share a list share the result."""
         return self.read_once(
             [read_field(record, key, str), count],
-            lambda: checked_index(name_index(self.read_strings(record, key)), count, kind),
+            lambda: check_index(name_index(self.read_strings(record, key)), count, kind),
         )
 
     def read_batches(self, record: Record, key: str) -> Iterator[list[Any]]:

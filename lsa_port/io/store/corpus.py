@@ -17,7 +17,7 @@ from lsa_port.io.store.tables import (
     write_values,
 )
 from lsa_port.table.details import SAVED_ATTRS, without_attrs
-from lsa_port.table.storage import cells_of, held_cells, trimmed
+from lsa_port.table.storage import cells_in_memory, cells_of, trim_cells
 from lsa_port.text.corpus import Corpus, Tokens
 
 _DETAIL_TYPES = {"heading": str, "question": str, "missing": list, "hidden": bool, "formats": dict}
@@ -48,9 +48,9 @@ def read_corpus_record(record: Record, reader: Reader) -> Corpus:
     columns = ColumnReader(reader, len(names))
     texts = columns.read_values(record, "texts")
     if record.get("trims_texts"):
-        texts = trimmed(texts, _trim)
+        texts = trim_cells(texts, _trim)
     else:
-        check_strings(held_cells(texts), "texts")
+        check_strings(cells_in_memory(texts), "texts")
     if record["tokens"]:
         tokens = reader.read_list(record, "tokens")
         texts = [Tokens(check_strings(each, "tokens")) for each in tokens]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from lsa_port.core.errors import LsaError, listed
+from lsa_port.core.errors import LsaError, list_items
 from lsa_port.core.progress import Progress, check_progress, silent
 from lsa_port.io.archives import damage_error
 from lsa_port.io.store.container import Reader, Record, Writer, open_container
@@ -95,7 +95,7 @@ def save(
     missing = _find_missing_documents(fitted, corpus) if isinstance(corpus, Corpus) else []
     if missing:
         raise LsaError(
-            f"The corpus is not that of this space: it has no document {listed(missing)}."
+            f"The corpus is not that of this space: it has no document {list_items(missing)}."
         )
     things = {"space": fitted, "corpus": corpus, "counts": counts, "settings": settings}
     write_content(path, things, progress)
@@ -154,7 +154,9 @@ def read_work(
         keys = [key for key in ("space", "study", *kinds) if key in content]
         things = {key: _KINDS[key].read(content[key], reader) for key in keys}
     if "space" not in things:
-        raise LsaError(f"{str(path)!r} holds no space. It holds {listed(content) or 'nothing'}.")
+        raise LsaError(
+            f"{str(path)!r} holds no space. It holds {list_items(content) or 'nothing'}."
+        )
     study = things.pop("study", None)
     work = Work(**things)
     if work.corpus is not None and _find_missing_documents(work.space, work.corpus):

@@ -16,10 +16,10 @@ from lsa_port.learn.labels import class_index
 from lsa_port.learn.nearest import Knn, NeighborRule
 from lsa_port.learn.trees import LEAF, TreeRule
 from lsa_port.learn.wording_features import KINDS, Lexicon, Wording
-from lsa_port.matrix.cells import read_only, sealed, stored
+from lsa_port.matrix.cells import read_only, seal_cells, stored_values
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.labels import name_index
-from lsa_port.text.corpus import checked_names
+from lsa_port.text.corpus import check_names
 
 _RULES: dict[type[DecisionRule], str] = {
     LinearRule: "linear",
@@ -167,9 +167,9 @@ def _read_neighbors(record: Record, reader: Reader, features: int, classes: int)
     docs, neighbors = _read_names(record, reader, "docs"), read_field(record, "neighbors", int)
     options = Knn(neighbors, read_field(record, "votes", str), read_field(record, "metric", str))
     shape = (features, len(docs))
-    examples = sealed(read_cells(read_field(record, "examples", dict), reader, shape))
+    examples = seal_cells(read_cells(read_field(record, "examples", dict), reader, shape))
     fits = examples.shape == shape and neighbors <= len(docs)
-    if not (fits and np.isfinite(stored(examples)).all()):
+    if not (fits and np.isfinite(stored_values(examples)).all()):
         raise ValueError("the examples do not fit the model")
     members = _read_array(record, reader, "members", len(docs), classes, kinds="b")
     return NeighborRule(examples, docs, members, neighbors, options.votes, options.metric)
@@ -197,7 +197,7 @@ def _read_tree(
 
 def _read_names(record: Record, reader: Reader, key: str) -> pd.Index:
     names = reader.read_strings(record, key)
-    return name_index(checked_names(names, len(names), key.removesuffix("s")))
+    return name_index(check_names(names, len(names), key.removesuffix("s")))
 
 
 def _read_array(

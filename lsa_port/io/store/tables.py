@@ -18,12 +18,12 @@ from lsa_port.core.errors import LsaError, warn
 from lsa_port.io.store.container import Reader, Record, Writer, read_field
 from lsa_port.table.details import FormattedNumber, without_attrs
 from lsa_port.table.storage import (
-    Column,
+    ColumnBuilder,
     Store,
+    cells_in_memory,
     cells_of,
     dtype_name,
-    held_cells,
-    map_held,
+    map_cells_in_memory,
     object_series,
 )
 
@@ -112,9 +112,9 @@ def from_json(value: Any) -> Any:
 
 def write_values(values: Sequence[Any], writer: Writer, name: str, where: str) -> str:
     """Add a list of labels or cells, and return the name of its member."""
-    plain = map_held(values, lambda value: to_json(value, where))
+    plain = map_cells_in_memory(values, lambda value: to_json(value, where))
     # Only text is shared between lists, since 1, 1.0 and True are equal but not the same.
-    if all(isinstance(value, str | None) for value in held_cells(plain)):
+    if all(isinstance(value, str | None) for value in cells_in_memory(plain)):
         return writer.add_strings(name, plain)
     return writer.add_list(name, plain)
 
@@ -186,8 +186,8 @@ class ColumnReader:
     def _read_member(self, record: Record, key: str) -> Sequence[Any]:
         mapped = self._reader.map_list(record, key)
         if mapped is not None:
-            return map_held(mapped, from_json)
-        column = Column(self._store)
+            return map_cells_in_memory(mapped, from_json)
+        column = ColumnBuilder(self._store)
         for batch in self._reader.read_batches(record, key):
             column.extend(list(map(from_json, batch)))
             if len(column) > self._rows:

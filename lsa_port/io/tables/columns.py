@@ -7,23 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.errors import LsaError, Quoted, Setting, listed, warn
+from lsa_port.core.errors import LsaError, Quoted, Setting, list_items, warn
 from lsa_port.table import headings
 from lsa_port.table.categories import category_key, natural_order
-from lsa_port.table.cells import is_answer, is_prose
+from lsa_port.table.cells import as_label, as_text, is_answer, is_prose
 from lsa_port.table.columns import Column, Table, as_list
-from lsa_port.table.details import (
-    Details,
-    as_label,
-    as_text,
-    details_of,
-    is_out_of_sight,
-    shown,
-    without_attrs,
-)
+from lsa_port.table.details import Details, details_of, format_cell, is_hidden_column, without_attrs
 from lsa_port.table.numbers import are_mostly_numbers
-from lsa_port.table.storage import Store, cells_of, trimmed
-from lsa_port.text.corpus import Corpus, made_unique, repeated
+from lsa_port.table.storage import Store, cells_of, trim_cells
+from lsa_port.text.corpus import Corpus, make_unique, repeated_names
 
 _SAMPLE = 200
 # No longer cell is a spreadsheet's error or a note that an abstract is missing.
@@ -117,13 +109,16 @@ def corpus_in(
 ) -> Corpus:
     """The corpus in a table, which becomes its own. ``where`` names the table in messages."""
     if table.empty:
-        raise LsaError(f"There are no rows in {where}, only the header {listed(table.columns)}.")
+        raise LsaError(
+            f"There are no rows in {where}, only the header {list_items(table.columns)}."
+        )
     text, label, name = _choose_columns(table, where, {"text": text, "label": label, "name": name})
     if not as_list(text):
         raise LsaError(
             f"Say which column of {where} holds the texts, with ",
             Setting("text"),
-            f". Its columns are {listed(table.columns, 40)}. If it is meant as a matrix, only its "
+            f". Its columns are {list_items(table.columns, 40)}. If it is meant as a matrix, "
+            "only its "
             "first column may hold words.",
         )
     texts, *more = (_read_texts(table, column) for column in as_list(text))
@@ -131,7 +126,9 @@ def corpus_in(
         parts = zip(texts, *more, strict=True)
         texts = Store().column("\n\n".join(filter(None, each)) for each in parts)
     if not any(texts):
-        raise LsaError(f"The column {listed(as_list(text))} of {where} is empty.", setting="text")
+        raise LsaError(
+            f"The column {list_items(as_list(text))} of {where} is empty.", setting="text"
+        )
     table = with_columns(table, text, label, name)
     labels = None if label is None else _read_labels(table, label)
     if labels and all(each in (None, ()) for each in labels):
@@ -173,7 +170,7 @@ def _are_several(wanted: Any, table: pd.DataFrame) -> bool:
 def _complete_columns(table: pd.DataFrame, chosen: Mapping[str, Any]) -> Columns:
     """The ``chosen`` columns, and for each other role the one that is known or obvious."""
     # What was hidden would show in every result, as its names, labels or snippets.
-    taken = [column for column, each in details_of(table).items() if is_out_of_sight(each)]
+    taken = [column for column, each in details_of(table).items() if is_hidden_column(each)]
     taken += [column for columns in chosen.values() for column in as_list(columns)]
     known, table = table.attrs.get("columns", {}), without_attrs(table)
     found = dict(chosen)
@@ -258,30 +255,30 @@ def _read_texts(table: pd.DataFrame, column: Hashable) -> Sequence[str]:
                 return ""
         return _COPYRIGHT.sub("", text) if is_abstract else text
 
-    return trimmed(cells_of(table[column]), text_of)
+    return trim_cells(cells_of(table[column]), text_of)
 
 
 def _read_names(table: pd.DataFrame, column: Hashable) -> list[str]:
     details = details_of(table).get(column, {})
     cells = enumerate(cells_of(table[column]), 1)
     names = [as_label(_answer_in(cell, details)) or f"d{number}" for number, cell in cells]
-    repeats = repeated(names)
+    repeats = repeated_names(names)
     if repeats:
         warn(
             "Names repeat in the column ",
             Quoted(repr(column)),
             ", and got a number: ",
-            Quoted(listed(repeats)),
+            Quoted(list_items(repeats)),
             ".",
         )
-    return made_unique(names)
+    return make_unique(names)
 
 
 def _answer_in(cell: Any, details: Details) -> str:
     """A cell as it is shown, or "" if it stands for no answer."""
     if isinstance(cell, list | tuple):
         return ", ".join(_answer_in(item, details) for item in cell)
-    text = shown(cell, details).strip()
+    text = format_cell(cell, details).strip()
     return text if is_answer(text, details.get("missing", ())) else ""
 
 
@@ -289,7 +286,13 @@ def _read_labels(table: pd.DataFrame, heading: Hashable, kind: Any = None) -> tu
     column = Table(table, {str(heading): kind}).column(heading, "label")
     for what, cells in _surprising_labels(column).items():
         if cells:
-            warn("In the column ", Quoted(repr(heading)), f", {what}: ", Quoted(listed(cells)), ".")
+            warn(
+                "In the column ",
+                Quoted(repr(heading)),
+                f", {what}: ",
+                Quoted(list_items(cells)),
+                ".",
+            )
     return column.labels
 
 
@@ -301,7 +304,7 @@ def _surprising_labels(column: Column) -> dict[str, list[str]]:
     twins = []
     if any(name.endswith(".") for name in names):
         keys = [category_key(name).rstrip(".") for name in names]
-        shared = set(repeated(keys))
+        shared = set(repeated_names(keys))
         twins = [name for name, key in zip(names, keys, strict=True) if key in shared]
     spellings = column.spellings
     respelt = {*spellings, *spellings.values()}

@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 from lsa_port.core.progress import Progress, silent
 from lsa_port.io.sources import Source
 from lsa_port.io.tables.delimited import find_separator, opening_of, rows_of
-from lsa_port.table.details import as_label, is_blank, whole_if_possible
+from lsa_port.table.cells import as_label, is_blank, whole_if_possible
 
 MOST_COLUMNS = 16_384
 """As many as a sheet of Excel has."""
@@ -179,7 +179,7 @@ def cell_name(row: int, column: int) -> str:
     return f"{letters}{row + 1}"
 
 
-def rows_called(numbers: Sequence[int]) -> str:
+def describe_rows(numbers: Sequence[int]) -> str:
     """Rising row numbers for a message: ``row 3``, ``rows 2 to 5``, ``rows 2, 7 and 9``."""
     if len(numbers) == 1:
         return f"row {numbers[0]}"

@@ -19,8 +19,17 @@ from typing import Any, NamedTuple
 
 from lsa_port.core.errors import Quoted, Setting, warn
 from lsa_port.io.tables.grid import Grid, Row
-from lsa_port.table.details import Details, as_text, is_blank
-from lsa_port.table.headings import KNOWN, MISSING, OF_TEXTS, TOTAL, folded, is_one_of, is_question
+from lsa_port.table.cells import as_text, is_blank
+from lsa_port.table.details import Details
+from lsa_port.table.headings import (
+    KNOWN,
+    MISSING,
+    OF_TEXTS,
+    TOTAL,
+    fold_text,
+    is_one_of,
+    is_question,
+)
 from lsa_port.table.numbers import is_number, number_in
 
 _MAX_TITLE_ROWS = 30
@@ -54,9 +63,9 @@ def find_header(grid: Grid, sample: list[Row], wanted: Collection[str]) -> tuple
     """
     if grid.header is not None:
         return 0, grid.header is not False
-    asked = set(map(folded, wanted))
+    asked = set(map(fold_text, wanted))
     for at, row in enumerate(sample[:_MAX_TITLE_ROWS]):
-        if asked and asked <= set(map(folded, row.cells)):
+        if asked and asked <= set(map(fold_text, row.cells)):
             return at, True
     at = _first_row_of_table(sample)
     first, body = sample[at], sample[at + 1 :]
@@ -252,7 +261,7 @@ def _orange_header(first: list[str], below: list[list[str]]) -> Header | None:
 def _two_row_header(first: list[str], below: list[list[str]]) -> Header | None:
     """Questions, and under each the names of its columns, as SurveyMonkey writes them."""
     pairs = list(zip_longest(first, below[0], fillvalue=""))
-    is_marked = any(folded(part) == _PLACEHOLDERS[0] for _, part in pairs)
+    is_marked = any(fold_text(part) == _PLACEHOLDERS[0] for _, part in pairs)
     # An id has no second heading, and the later columns of a question have no first one.
     has_gaps = any(part and not question for question, part in pairs)
     has_ids = bool(pairs[0][0] and below[1:]) and all(row[0] for row in below[1:])
@@ -262,6 +271,6 @@ def _two_row_header(first: list[str], below: list[list[str]]) -> Header | None:
     headings, last = [], ""
     for question, part in pairs:
         last = question or last
-        is_own = part and folded(part) not in _PLACEHOLDERS
+        is_own = part and fold_text(part) not in _PLACEHOLDERS
         headings.append(f"{last}: {part}".removeprefix(": ") if is_own else question)
     return Header(headings, 1, "SurveyMonkey" if is_marked else "two-row")

@@ -8,25 +8,30 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.errors import LsaError, Setting, listed
+from lsa_port.core.errors import LsaError, Setting, list_items
 from lsa_port.core.memory import require_floats
 from lsa_port.io.tables.columns import guess_columns
 from lsa_port.matrix.labels import is_named
-from lsa_port.table.cells import is_missing
+from lsa_port.table.cells import as_text, is_missing
 from lsa_port.table.columns import as_list
 from lsa_port.table.details import (
     Details,
-    as_text,
     details_of,
     format_of_cell,
     table_of,
     with_formats,
     without_attrs,
 )
-from lsa_port.table.headings import folded, free_heading
+from lsa_port.table.headings import fold_text, free_heading
 from lsa_port.table.rows import is_among, match_rows
-from lsa_port.table.storage import cells_of, concatenated, map_held, object_series, without_stored
-from lsa_port.text.corpus import Corpus, made_unique
+from lsa_port.table.storage import (
+    cells_of,
+    concatenate_cells,
+    map_cells_in_memory,
+    object_series,
+    without_stored,
+)
+from lsa_port.text.corpus import Corpus, make_unique
 
 FILE_COLUMN = "file"
 
@@ -64,12 +69,12 @@ def add_columns(corpus: Corpus | None, *results: pd.Series | pd.DataFrame) -> pd
     if not isinstance(corpus, Corpus):
         raise LsaError(f"Give the Corpus first, not a {type(corpus).__name__}.")
     table = _own_table(corpus)
-    taken, parts = set(map(folded, table.columns)), [table]
+    taken, parts = set(map(fold_text, table.columns)), [table]
     for result in frames:
         added, headings = _align(result, corpus), []
         for wanted in map(_result_heading, added.columns):
-            heading = free_heading(wanted, taken) if folded(wanted) in taken else wanted
-            taken.add(folded(heading))
+            heading = free_heading(wanted, taken) if fold_text(wanted) in taken else wanted
+            taken.add(fold_text(heading))
             headings.append(heading)
         parts.append(added.set_axis(headings, axis=1))
     whole = pd.concat(parts, axis=1)
@@ -79,7 +84,7 @@ def add_columns(corpus: Corpus | None, *results: pd.Series | pd.DataFrame) -> pd
     return whole
 
 
-def joined(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+def join_tables(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """The rows of all ``tables``, by file. Columns are matched by heading, in any letter case."""
     names: dict[str, str] = {}
     renamed = {file: _share_headings(table, names) for file, table in tables.items()}
@@ -100,14 +105,14 @@ def joined(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
             codes[name] += [format_of_cell(cell, own_details) for cell in without_stored(cells)]
             details[name] = own_details | details[name]
         files += [file] * len(table)
-    columns = {name: concatenated(parts.pop(name)) for name in order}
+    columns = {name: concatenate_cells(parts.pop(name)) for name in order}
     for name in order:
         if details[name].get("hides_rows"):
             columns[name] = list(map(bool, columns[name]))
         details[name].pop("formats", None)
         columns[name], formats = with_formats(columns[name], codes[name])
         details[name] |= formats
-    result = table_of({**columns, made_unique([*order, FILE_COLUMN])[-1]: files}, details)
+    result = table_of({**columns, make_unique([*order, FILE_COLUMN])[-1]: files}, details)
     known = _known_columns(tables, renamed)
     if known:
         result.attrs["columns"] = known
@@ -119,11 +124,14 @@ def require_texts_in_each(
 ) -> None:
     """Otherwise the rows of a file that has other headings would be empty texts."""
     columns = as_list(text) or as_list(guess_columns(whole).text)
-    wanted = set(map(folded, columns))
-    lacking = [file for file, table in tables.items() if not wanted & {*map(folded, table.columns)}]
+    wanted = set(map(fold_text, columns))
+    lacking = [
+        file for file, table in tables.items() if not wanted & {*map(fold_text, table.columns)}
+    ]
     if wanted and 0 < len(lacking) < len(tables):
         raise LsaError(
-            f"There is no column {listed(columns)} in {listed(lacking)}. Give the files the same "
+            f"There is no column {list_items(columns)} in {list_items(lacking)}. "
+            "Give the files the same "
             "headings, leave these out, or list the column of each file in ",
             Setting("text"),
             ".",
@@ -132,7 +140,7 @@ def require_texts_in_each(
 
 def _share_headings(table: pd.DataFrame, names: dict[str, str]) -> dict[Any, str]:
     """For each column, the first spelling that any table had for it."""
-    keys = made_unique(list(map(folded, table.columns)))
+    keys = make_unique(list(map(fold_text, table.columns)))
     return {
         column: names.setdefault(key, str(column))
         for column, key in zip(table.columns, keys, strict=True)
@@ -141,7 +149,7 @@ def _share_headings(table: pd.DataFrame, names: dict[str, str]) -> dict[Any, str
 
 def _cells_with_none(column: pd.Series) -> Sequence[Any]:
     """The cells, with ``None`` for every kind of missing value."""
-    return map_held(
+    return map_cells_in_memory(
         cells_of(column), lambda cell: None if type(cell) is not str and is_missing(cell) else cell
     )
 
@@ -222,8 +230,8 @@ def _find_rows(result: pd.DataFrame, corpus: Corpus) -> tuple[pd.DataFrame, pd.I
     if len(strangers):
         by = "document name" if row_index is None else "the table's index or by document name"
         raise LsaError(
-            f"Results are matched by {by}, and the corpus has no {listed(strangers)}. "
-            f"Its documents are {listed(names, 3)}."
+            f"Results are matched by {by}, and the corpus has no {list_items(strangers)}. "
+            f"Its documents are {list_items(names, 3)}."
         )
     return result, names
 

@@ -8,15 +8,16 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from lsa_port.core.errors import LsaError, Quoted, TooLargeError, listed, warn
+from lsa_port.core.errors import LsaError, Quoted, TooLargeError, list_items, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.io.sources import HEAD_BYTES, Source
 from lsa_port.io.tables.grid import Grid
 from lsa_port.io.tables.reading import table_in
 from lsa_port.table import headings
-from lsa_port.table.details import as_text, table_of
-from lsa_port.table.storage import Column, has_doubled, in_batches
-from lsa_port.text.corpus import made_unique
+from lsa_port.table.cells import as_text
+from lsa_port.table.details import table_of
+from lsa_port.table.storage import ColumnBuilder, has_doubled, in_batches
+from lsa_port.text.corpus import make_unique
 from lsa_port.text.files import require_size
 
 MAX_FIELDS = 16_384
@@ -158,12 +159,12 @@ def _too_deep_error(line: int, name: str) -> TooLargeError:
 
 def _collect_columns(values: Iterable[_Value], source: Source) -> dict[str, Sequence[Any]]:
     name = source.name
-    fields: dict[str, Column] = {}
+    fields: dict[str, ColumnBuilder] = {}
     count = size = 0
     for batch in in_batches(values, lambda value: value.length):
         records = [_to_record(value, name) for value in batch]
         present = dict.fromkeys(chain.from_iterable(records))
-        fields |= {field: Column(source.store) for field in present if field not in fields}
+        fields |= {field: ColumnBuilder(source.store) for field in present if field not in fields}
         if len(fields) > MAX_FIELDS:
             raise TooLargeError(f"{name!r} has more than the limit of {MAX_FIELDS:,} fields.")
         size, before = len(fields) * (count + len(records)), size
@@ -180,7 +181,7 @@ def _collect_columns(values: Iterable[_Value], source: Source) -> dict[str, Sequ
     for field in list(fields):
         fields[field].pad(count)
         own = fields.pop(field).cells()
-        twin = first_spelling.setdefault(headings.folded(field), field)
+        twin = first_spelling.setdefault(headings.fold_text(field), field)
         # "Text" in some records and "text" in the others are one column.
         if twin != field and all(None in pair for pair in zip(columns[twin], own, strict=True)):
             pairs = zip(columns[twin], own, strict=True)
@@ -222,7 +223,7 @@ def _find_rows(value: Any, name: str) -> list[Any]:
         return value if isinstance(value, list) else [value]
     if isinstance(value.get("columns"), list) and _is_list_of(value.get("data"), list):
         # This is the layout that pandas calls "split".
-        fields = made_unique(list(map(as_text, value["columns"])))
+        fields = make_unique(list(map(as_text, value["columns"])))
         records = [dict(zip_longest(fields, row)) for row in value["data"]]
         index = value.get("index")
         return _add_row_names(index if isinstance(index, list) else [], records)
@@ -299,16 +300,16 @@ def _choose_lists(lists: dict[str, list[Any]], name: str) -> list[Any]:
     if others:
         warn(
             "Read ",
-            Quoted(listed(alike)),
+            Quoted(list_items(alike)),
             " in ",
             Quoted(repr(name)),
             ", and left out its other lists: ",
-            Quoted(listed(others)),
+            Quoted(list_items(others)),
             ".",
         )
     if len(alike) == 1:
         return lists[longest]
-    part = made_unique([*lists[longest][0], _PART])[-1]
+    part = make_unique([*lists[longest][0], _PART])[-1]
     return [{**record, part: key} for key in alike for record in lists[key]]
 
 

@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.errors import LsaError, Quoted, Setting, listed, warn
+from lsa_port.core.errors import LsaError, Quoted, Setting, list_items, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.io.sources import Options
-from lsa_port.io.tables.grid import Grid, Row, SheetLayout, cell_name, rows_called
+from lsa_port.io.tables.grid import Grid, Row, SheetLayout, cell_name, describe_rows
 from lsa_port.io.tables.headers import (
     Header,
     exported_header,
@@ -24,8 +24,8 @@ from lsa_port.io.tables.headers import (
     starts_with_units,
 )
 from lsa_port.table import headings
-from lsa_port.table.cells import is_prose
-from lsa_port.table.details import Details, as_label, as_text, is_blank, table_of, with_formats
+from lsa_port.table.cells import as_label, as_text, is_blank, is_prose
+from lsa_port.table.details import Details, table_of, with_formats
 from lsa_port.table.headings import ROW_NAME
 from lsa_port.table.numbers import (
     are_mostly_numbers,
@@ -35,16 +35,16 @@ from lsa_port.table.numbers import (
     without_unit,
 )
 from lsa_port.table.storage import (
-    Column,
+    ColumnBuilder,
     Store,
-    concatenated,
+    concatenate_cells,
     has_doubled,
     in_batches,
     stored_sizes,
-    taken,
+    take_cells,
     without_stored,
 )
-from lsa_port.text.corpus import made_unique
+from lsa_port.text.corpus import make_unique
 
 SAMPLE_ROWS = 100
 """The header is looked for in this many rows."""
@@ -94,7 +94,7 @@ def table_in(grid: Grid, options: Options, store: Store) -> pd.DataFrame:
         details[name]["decimal"] = ","
     is_hidden = _find_hidden_rows(grid, body)
     if any(is_hidden):
-        name = made_unique([*columns, _HIDDEN_ROW])[-1]
+        name = make_unique([*columns, _HIDDEN_ROW])[-1]
         columns[name], details[name] = is_hidden, {"hides_rows": True}
 
     table = table_of(columns, details)
@@ -118,7 +118,7 @@ class _Body:
         """The numbers of the rows that repeat the headings. The next two leave those out."""
         self.first: list[Row] = []
         self.last: Row | None = None
-        numbers, columns, size = array("q"), dict[int, Column](), 0
+        numbers, columns, size = array("q"), dict[int, ColumnBuilder](), 0
         for batch in in_batches(rows, _row_length):
             self.repeats += [row.number for row in batch if row.cells == headings]
             data = [row for row in batch if row.cells != headings]
@@ -130,7 +130,7 @@ class _Body:
                     continue
                 if at not in self.used and not all(map(is_blank, cells)):
                     self.used.add(at)
-                column = columns.setdefault(at, Column(store))
+                column = columns.setdefault(at, ColumnBuilder(store))
                 column.pad(len(numbers))
                 column.extend(grid.all_as_typed(cells))
             numbers.extend([row.number for row in batch])
@@ -153,7 +153,7 @@ class _Body:
             return cells
         places = np.searchsorted(self._read, self.numbers)
         places[~np.isin(self.numbers, self._read[: len(cells)])] = len(cells)
-        return taken(concatenated([cells, [None]]), places)
+        return take_cells(concatenate_cells([cells, [None]]), places)
 
 
 def _row_length(row: Row) -> int:
@@ -180,7 +180,7 @@ def _read_header(grid: Grid, options: Options) -> tuple[Header, int]:
     if header and not (grid.header and header.maker == "two-row"):
         rows = [row.number for row in sample[at : at + header.more_rows + 1]]
         name = Quoted(repr(grid.name))
-        warn(f"Read {rows_called(rows)} of ", name, f" as its {header.maker} header.")
+        warn(f"Read {describe_rows(rows)} of ", name, f" as its {header.maker} header.")
         return header, rows[-1]
     headings = [as_text(grid.as_typed(cell)) for cell in first.cells]
     # R's header has no cell above the row names.
@@ -238,7 +238,7 @@ def _fit_rows(
     }
     for what, numbers in odd_rows.items():
         if numbers:
-            warn(f"In {rows_called(numbers)} of ", Quoted(repr(grid.name)), f", {what}.")
+            warn(f"In {describe_rows(numbers)} of ", Quoted(repr(grid.name)), f", {what}.")
 
 
 def _rejoin_prose(cells: list[str], separator: str) -> list[str]:
@@ -257,7 +257,7 @@ def _needs_last_column(header: list[str], body: list[Row], wanted: Collection[st
     if len(header) < 3 or headings.is_one_of(header[-1], headings.KNOWN):
         return True
     cells = [row.cells[len(header) - 1] for row in body if len(row.cells) == len(header)]
-    return headings.folded(header[-1]) in map(headings.folded, wanted) or is_prose(cells)
+    return headings.fold_text(header[-1]) in map(headings.fold_text, wanted) or is_prose(cells)
 
 
 def _leave_out_extra_rows(grid: Grid, header: Header, body: _Body, above: int) -> None:
@@ -269,7 +269,7 @@ def _leave_out_extra_rows(grid: Grid, header: Header, body: _Body, above: int) -
     empty = every[~np.isin(every, body.numbers)].tolist()
     if empty:
         name = Quoted(repr(grid.name))
-        warn(f"Left out {rows_called(empty)} of ", name, ", with nothing in any cell.")
+        warn(f"Left out {describe_rows(empty)} of ", name, ", with nothing in any cell.")
     if grid.header is not None or not header.headings:
         return
     if body.repeats:
@@ -291,10 +291,10 @@ def _report_left_out(grid: Grid, numbers: list[int], first: Row, why: str) -> No
         if grid.left + at not in layout.hidden_columns
     ]
     warn(
-        f"Left out {rows_called(numbers)} of ",
+        f"Left out {describe_rows(numbers)} of ",
         Quoted(repr(grid.name)),
         f", {why}: ",
-        Quoted(listed(cells, 3)) if cells else "hidden",
+        Quoted(list_items(cells, 3)) if cells else "hidden",
         ". To read every row below the header, give its number as ",
         Setting("header"),
         ".",
@@ -308,7 +308,7 @@ def _find_hidden_rows(grid: Grid, body: _Body) -> list[bool]:
     numbers = [number for number in rows if number - 1 in hidden]
     if numbers:
         warn(
-            f"Read {rows_called(numbers)} of ",
+            f"Read {describe_rows(numbers)} of ",
             Quoted(repr(grid.name)),
             " too, though hidden or filtered out. ",
             f"The column {_HIDDEN_ROW!r} marks what was hidden.",
@@ -331,7 +331,8 @@ def _report_unsaved_formulas(grid: Grid, body: _Body, filled: np.ndarray) -> Non
         warn(
             "Formulas in ",
             Quoted(repr(grid.name)),
-            f" have no saved result, and are read as blank: {listed(unknown)}. Open the file in a "
+            f" have no saved result, and are read as blank: {list_items(unknown)}. "
+            "Open the file in a "
             "spreadsheet and save it again.",
         )
 
@@ -343,7 +344,7 @@ def _column_names(headings: list[str], used: list[int]) -> dict[int, str]:
         heading = as_label(headings[at]) if at < len(headings) else ""
         default = ROW_NAME if headings and place == 1 else f"column {place}"
         names.append(heading or default)
-    return dict(zip(used, made_unique(names), strict=True))
+    return dict(zip(used, make_unique(names), strict=True))
 
 
 def _read_column(
@@ -383,7 +384,7 @@ def _convert_cells(cells: Sequence[str | None], has_points: bool) -> Sequence[An
     fractions = [cell for cell in values if "." in cell]
     if not has_points and fractions and all(map(is_ambiguous, fractions)):
         return cells
-    long = taken(cells, np.flatnonzero(stored_sizes(cells)))
+    long = take_cells(cells, np.flatnonzero(stored_sizes(cells)))
     filled = len(long) + sum(cell is not None for cell in short)
     if 2 * sum(cell in values for cell in short) < filled or any(map(_DIGIT.search, long)):
         return cells

@@ -10,11 +10,11 @@ from lsa_port.core.errors import LsaError, TooLargeError
 from lsa_port.core.memory import require_floats
 from lsa_port.io.archives import damage_error, password_error
 from lsa_port.io.sources import Source
-from lsa_port.table.cells import is_missing
-from lsa_port.table.details import Details, as_text, table_of, whole_if_possible
+from lsa_port.table.cells import as_text, is_missing, whole_if_possible
+from lsa_port.table.details import Details, table_of
 from lsa_port.table.headings import ROW_NAME
-from lsa_port.table.storage import Column, in_batches
-from lsa_port.text.corpus import made_unique
+from lsa_port.table.storage import ColumnBuilder, in_batches
+from lsa_port.text.corpus import make_unique
 from lsa_port.text.files import require_expansion
 
 MAX_CELLS = 100_000_000
@@ -143,7 +143,7 @@ def _read_parquet_table(file: Any, source: Source) -> pd.DataFrame:
     groups = map(about.row_group, range(about.num_row_groups))
     require_expansion(sum(group.total_byte_size for group in groups), source.size, source.name)
     names = [ROW_NAME if name == _PANDAS_INDEX else name for name in file.schema_arrow.names]
-    columns = {name: Column(source.store) for name in made_unique(names)}
+    columns = {name: ColumnBuilder(source.store) for name in make_unique(names)}
 
     def read_batches() -> Iterator[Any]:
         rows = size = 0

@@ -20,7 +20,7 @@ from lsa_port.core.errors import (
     Setting,
     TooLargeError,
     UnknownNameError,
-    listed,
+    list_items,
     warn,
 )
 from lsa_port.core.memory import require_floats
@@ -41,7 +41,7 @@ from lsa_port.io.tables.sheet_layouts import (
     read_xlsb_layout,
     read_xlsx_layout,
 )
-from lsa_port.table.headings import folded
+from lsa_port.table.headings import fold_text
 
 EXCEL_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls")
 MAX_CELLS = 100_000_000
@@ -130,10 +130,10 @@ def _choose_sheet(
     names, wanted = _list_sheets(book), source.options.sheet
     if wanted is not None:
         for name in names:
-            if folded(name) == folded(wanted):
+            if fold_text(name) == fold_text(wanted):
                 return name
         raise UnknownNameError(
-            f"{source.name!r} has no sheet {wanted!r}. Its sheets are {listed(names, 30)}.",
+            f"{source.name!r} has no sheet {wanted!r}. Its sheets are {list_items(names, 30)}.",
             setting="sheet",
         )
     shown = _list_sheets(book, hidden_too=False)
@@ -151,7 +151,7 @@ def _choose_sheet(
             ". For another, give ",
             Setting("sheet"),
             ": ",
-            Quoted(listed(names)),
+            Quoted(list_items(names)),
             ".",
         )
     return longest

@@ -19,17 +19,16 @@ from lsa_port.core.progress import Progress, check_progress
 from lsa_port.io.atomic import atomic_path, explain_encoding_errors, output_path
 from lsa_port.io.formats import output_suffixes
 from lsa_port.io.tables.grid import MOST_COLUMNS, escape_formula
-from lsa_port.table.cells import is_missing
+from lsa_port.table.cells import as_text, is_missing
 from lsa_port.table.details import (
     GENERAL,
     SAVED_ATTRS,
     Details,
     FormattedNumber,
-    as_text,
     details_of,
+    format_cell,
     format_of_cell,
-    shown,
-    unhidden,
+    unhide_columns,
     visible_part,
     without_attrs,
     without_row_marks,
@@ -85,7 +84,7 @@ def write_table(
     target = output_path(path, "a table", output_suffixes("table"))
     table, hidden_rows = without_row_marks(_as_frame(table))
     if unhide:
-        table, hidden_rows = unhidden(table), []
+        table, hidden_rows = unhide_columns(table), []
     elif target.suffix.lower() != ".xlsx":
         table, hidden_rows = visible_part(table, hidden_rows, repr(target.name)), []
     header, rows, details = _take_apart(table)
@@ -213,7 +212,7 @@ def _format_field(value: Any, own: Details | None) -> str:
     if isinstance(value, str):
         return _quote(escape_formula(value))
     if own is not None:
-        text = shown(value, own)
+        text = format_cell(value, own)
         # A number's format may add any text to it.
         return text if text == as_text(value) else _quote(escape_formula(text))
     text = as_text(value)

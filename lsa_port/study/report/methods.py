@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from importlib.metadata import version
 from typing import Any
 
-from lsa_port.core.errors import counted
+from lsa_port.core.errors import format_count
 from lsa_port.io.store.studies import Partition
 from lsa_port.learn.consensus import RUNS, SAMPLE_SHARE
 from lsa_port.space import LSASpace
@@ -153,7 +153,7 @@ def _describe_space(space: LSASpace, settings: Settings) -> Iterator[str]:
         yield f"For the space, each term was weighted by {weighting}."
     yield (
         "Latent semantic analysis, by a truncated singular value decomposition, reduced "
-        f"{counted(len(space.terms), 'term')} to {counted(space.k, 'dimension')}."
+        f"{format_count(len(space.terms), 'term')} to {format_count(space.k, 'dimension')}."
     )
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.core.checks import check_choice, check_count
-from lsa_port.core.errors import LsaError, Setting, collected_warnings, counted
+from lsa_port.core.errors import LsaError, Setting, collected_warnings, format_count
 from lsa_port.core.progress import Progress
 from lsa_port.io import atomic_path, output_suffixes
 from lsa_port.io.atomic import output_path
@@ -70,7 +70,9 @@ def write_report(
     report = _Report(stages, kept, provenance, options, progress)
     blocks = report.blocks()
     title = str(options.title or default_title(provenance))
-    subtitle = f"{counted(len(report.selection.docs), 'document')} · {date.today().isoformat()}"
+    subtitle = (
+        f"{format_count(len(report.selection.docs), 'document')} · {date.today().isoformat()}"
+    )
     progress("Writing the report", 1.0)
     with atomic_path(path) as temporary:
         if suffix == ".docx":

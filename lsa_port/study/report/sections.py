@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterable, Iterator
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.errors import counted
+from lsa_port.core.errors import format_count
 from lsa_port.core.progress import Progress
 from lsa_port.io.store.studies import Provenance
 from lsa_port.learn import Evaluation
@@ -97,7 +97,9 @@ def themes(
     shown = theme_table.drop(columns="terms").rename(columns={"size": "documents"})
     yield make_table("The themes by size.", shown, documents=",", share=".1%", stability=".2f")
     for name, row in theme_table.drop(OTHER, errors="ignore").iterrows():
-        about = f"{counted(row['size'], 'document')} ({percent(row['share'])}); {row['verdict']}."
+        about = (
+            f"{format_count(row['size'], 'document')} ({percent(row['share'])}); {row['verdict']}."
+        )
         if row["terms"]:
             about += f" Terms: {row['terms']}."
         yield Heading(str(name), 2)
@@ -194,7 +196,7 @@ def classifier(result: Evaluation, label: Hashable, is_sample: bool) -> Iterator
 
 
 def _describe_largest(found: pd.DataFrame) -> str:
-    sentence = f"The documents fall into {counted(len(found), 'theme')}."
+    sentence = f"The documents fall into {format_count(len(found), 'theme')}."
     largest = []
     for row in found.nlargest(_LARGEST_THEMES, "share").itertuples():
         caution = ", unstable" if row.verdict == "unstable" else ""
@@ -205,7 +207,7 @@ def _describe_largest(found: pd.DataFrame) -> str:
 
 
 def _describe_reading(stages: Stages, provenance: Provenance) -> Iterator[str]:
-    read = f"{counted(provenance.documents, 'document')} read"
+    read = f"{format_count(provenance.documents, 'document')} read"
     if provenance.files:
         read += f" from {', '.join(map(quote, provenance.files))}"
     yield f"{read}."
@@ -231,7 +233,7 @@ def _describe_documents(stages: Stages, progress: Progress) -> Iterator[str]:
         empty = int(counts.empty_documents().sum())
         if empty:
             yield f"Documents that are blank or have no term left: {empty:,}."
-        terms = counted(len(counts.terms), "term")
+        terms = format_count(len(counts.terms), "term")
         yield f"The documents hold {terms}, used {counts.sum():,.0f} times in all."
 
 
@@ -249,7 +251,7 @@ def _describe_accuracy(result: Evaluation, is_sample: bool) -> str:
     low, high = map(float, wilson(np.array(result.accuracy * tested), np.array(tested)))
     text = (
         f"In {test}, the classifier gave {percent(result.accuracy)} of "
-        f"{counted(tested, 'document')} the right label (95% interval {percent(low)} to "
+        f"{format_count(tested, 'document')} the right label (95% interval {percent(low)} to "
         f"{percent(high)}), with a macro F of {result.macro['f']:.2f}. The baseline, which always "
         f"answers {quote(result.majority)}, gets {percent(baseline['accuracy'])} right, with a "
         f"macro F of {baseline['macro_f']:.2f}."

@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from PySide6.QtWidgets import QLayout, QWidget
 
 import lsa_port as lp
-from lsa_port_gui.model.analyses import WholeSpectrum
 from lsa_port_gui.model.dimensions import (
     SCORE,
     ScoreByK,
+    WholeSpectrum,
     each_k,
     purpose_choices,
     rule_choices,

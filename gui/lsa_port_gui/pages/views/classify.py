@@ -17,10 +17,10 @@ from lsa_port_gui.model.classifying import (
     Train,
     baseline_note,
     class_probabilities,
-    comparison,
+    compare_runs,
     differences,
+    format_summaries,
     full_name,
-    readable,
     shortfall_note,
     usual_selection,
 )
@@ -154,7 +154,7 @@ class ClassifyPage(Page):
         self.runs_card.show_content(note=note)
         show_if_any(self.shortfall, shortfall)
         if self.is_new("runs", choice.runs, choice.current, state.settings, *results.values()):
-            self.runs.show_table(comparison(results, state))
+            self.runs.show_table(compare_runs(results, state))
             self.runs.selectRow(choice.current)
 
     def _show_controls(self) -> None:
@@ -283,7 +283,7 @@ class _Curves(QWidget):
         if curve is not None and self._page.is_new("curve", curve):
             self.figure.numbers = curve
             self.figure.plot(partial(lp.plot.score_curve, curve, measure="macro_f"))
-            self.table.show_table(readable(curve))
+            self.table.show_table(format_summaries(curve))
 
 
 class _TextTrial(QWidget):

@@ -22,7 +22,7 @@ from lsa_port_gui.model.coding import (
     label_in,
     score_note,
     suggestion,
-    tally,
+    summarise_labels,
 )
 from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.sheet import label_column
@@ -157,7 +157,7 @@ class CodingPage(Page):
     def _show_labels(self, state: State, training: Outcome | None) -> None:
         found, labels = self._found, state.labels or ()
         if self.is_new("labels", state.corpus, found):
-            self.labels.show_table(tally(state, found))
+            self.labels.show_table(summarise_labels(state, found))
             self.keys.field.offer(coding.label_counts(labels))
             given = len(labels) - labels.count(None)
             self.count.setText(f"{given:,} of {len(state.study.docs):,} labelled")
@@ -214,7 +214,7 @@ class CodingPage(Page):
 
     def _choose(self, typed: str) -> None:
         """Give a label and go on. Where a document can have several, switch it on or off."""
-        chosen = coding.in_known_spelling(typed, [*self.review.keys, *self.keys.field.labels])
+        chosen = coding.match_spelling(typed, [*self.review.keys, *self.keys.field.labels])
         if chosen is None:
             self._give(None, step=0)
             return
@@ -251,7 +251,7 @@ class CodingPage(Page):
             self._pending_labels[name] = label
             current = label_column(self.state.study)
             heading = "label" if current is None else current
-            self.controller.change(*coding.labelling([name], label, heading))
+            self.controller.change(*coding.label_documents([name], label, heading))
         self._go_to(self.review.at + step)
 
     def _choose_order(self, order: str) -> None:

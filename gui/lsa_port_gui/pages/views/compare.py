@@ -8,8 +8,8 @@ import pandas as pd
 from PySide6.QtWidgets import QLayout
 
 import lsa_port as lp
-from lsa_port_gui.model.captions import quoted
-from lsa_port_gui.model.findings import comparisons
+from lsa_port_gui.model.captions import quote_words
+from lsa_port_gui.model.searching import comparisons
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import Page, explain_missing_recipe, similarity_note
 from lsa_port_gui.widgets.basics import Card, column, label, row, split
@@ -134,7 +134,7 @@ class ComparePage(Page):
 
     def _show_unknown(self, words: Sequence[str]) -> None:
         if words:
-            self.note.setText(f"Not in the vocabulary: {quoted(words, 8)}.")
+            self.note.setText(f"Not in the vocabulary: {quote_words(words, 8)}.")
 
 
 def _with_spaces(table: pd.DataFrame) -> pd.DataFrame:

@@ -14,7 +14,7 @@ import lsa_port as lp
 from lsa_port_gui.dialogs.filtering import ColumnFilterDialog, SearchFilterDialog
 from lsa_port_gui.jobs import Job
 from lsa_port_gui.model import coding, filtering
-from lsa_port_gui.model.captions import counted
+from lsa_port_gui.model.captions import format_count
 from lsa_port_gui.model.exports import columns_of, results_to_show, theme_column
 from lsa_port_gui.model.sheet import Column, FindRows, Sheet
 from lsa_port_gui.model.state import Rows, State
@@ -125,11 +125,13 @@ class DocumentsPage(Page):
         self.conditions.show_conditions(conditions)
         self._filter_row.setVisible(bool(conditions))
         self.refit.setVisible(state.rows is not None and state.counts is not None)
-        self.refit.setText(f"Refit on {counted(state.rows.names, 'row')}" if state.rows else "")
+        self.refit.setText(
+            f"Refit on {format_count(state.rows.names, 'row')}" if state.rows else ""
+        )
 
     def _show_count(self) -> None:
         state, shown, selected = self.state, len(self.view.names), len(self.view.selected)
-        whole = counted(state.study.docs, "row")
+        whole = format_count(state.study.docs, "row")
         title = f"All {whole}" if shown == len(state.study.docs) else f"{shown:,} of {whole}"
         if selected > 1:
             title += f", {selected:,} selected"
@@ -139,15 +141,15 @@ class DocumentsPage(Page):
         self.card.show_content(title, "" if shown else "No row matches.")
         self.label.setVisible(state.corpus is not None)
         self.label.setEnabled(shown > 0)
-        self.label.setText(f"Label {counted(selected or shown, 'row')}…")
+        self.label.setText(f"Label {format_count(selected or shown, 'row')}…")
 
     def _count_labels(self, heading: Any) -> Counter[str]:
         return coding.label_counts(coding.labels_in(self.state.study, heading))
 
     def _give(self, names: list[str], heading: Any, typed: str) -> None:
         if names:
-            label = coding.typed_label(typed, coding.labels_in(self.state.study, heading))
-            self.controller.change(*coding.labelling(names, label, heading))
+            label = coding.parse_label(typed, coding.labels_in(self.state.study, heading))
+            self.controller.change(*coding.label_documents(names, label, heading))
 
     def _label_rows(self) -> None:
         selected = self.view.selected
@@ -216,7 +218,7 @@ class _RowMenus(QObject):
             return
 
         def pick(_: lp.Progress) -> Rows:
-            return filtering.rows_picked(study, rule)
+            return filtering.apply_filter(study, rule)
 
         def done(rows: Rows) -> None:
             if self._state.study is not study:
@@ -295,7 +297,7 @@ class _RowMenus(QObject):
             use_cell = partial(self._filter_by_cell, clicked.heading, name)
             menu.addAction(f"Only {cell}", partial(use_cell, True))
             menu.addAction(f"Leave out {cell}", partial(use_cell, False))
-        what = "this row" if len(names) == 1 else counted(names, "row")
+        what = "this row" if len(names) == 1 else format_count(names, "row")
         menu.addAction(f"Leave out {what}", partial(self._leave_out, names))
         text_and_position = view.text_at(place) if clicked.kind == "text" else None
         if text_and_position is not None:

@@ -14,15 +14,15 @@ from lsa_port_gui.model.explaining import (
     HELD_OUT,
     MOST_TERMS,
     Explain,
-    Explained,
+    ExplanationTables,
     TermTable,
     classes_in_filter,
     evidence,
-    readable_scores,
+    format_scores,
     uses_in_class,
 )
-from lsa_port_gui.model.findings import documents_with, label_of, map_dims
 from lsa_port_gui.model.listing import Listing
+from lsa_port_gui.model.searching import documents_with, label_of, map_dims
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import NO_MAP, Page, similarity_note
 from lsa_port_gui.pages.term_menu import TermMenu
@@ -75,7 +75,7 @@ class ExplainPage(Page):
     tip = "Which terms set a class apart, and the few that, as a query, find its documents."
     follows_rows = True
     needs_labels = True
-    _found: Explained | None = None
+    _found: ExplanationTables | None = None
     # The step of the query whose term the user may swap, or None to add a term.
     _step: int | None = None
 
@@ -209,7 +209,7 @@ class ExplainPage(Page):
             self._show_found(state, found)
         self.grow.setText("Stop" if self.grow.isChecked() else "Grow the query")
 
-    def _show_found(self, state: State, found: Explained) -> None:
+    def _show_found(self, state: State, found: ExplanationTables) -> None:
         explanation = found.explanation
         if self.is_new("steps", found):
             self._step = None
@@ -228,7 +228,7 @@ class ExplainPage(Page):
             self.documents_card.say("The documents that the query finds will be listed here.")
         self._show_map(state, found)
 
-    def _show_candidates(self, found: Explained) -> None:
+    def _show_candidates(self, found: ExplanationTables) -> None:
         if self._step is None:
             candidates = found.candidates[-1]
             title, note = "Next term", "Click one to add it"
@@ -239,7 +239,7 @@ class ExplainPage(Page):
         self.candidates.show_table(scores.rename_axis("term"))
         self.candidates_card.show_content(title, note)
 
-    def _show_documents(self, state: State, found: Explained, step: int) -> None:
+    def _show_documents(self, state: State, found: ExplanationTables, step: int) -> None:
         hits = found.documents[step]
 
         def note(name: str) -> str:
@@ -250,7 +250,7 @@ class ExplainPage(Page):
         title = f"{hits['in_class'].sum():,} of the best {len(hits):,} hits are in the class"
         self.documents_card.show_content(title, similarity_note(state))
 
-    def _show_map(self, state: State, found: Explained) -> None:
+    def _show_map(self, state: State, found: ExplanationTables) -> None:
         assert state.space is not None
         if state.space.k < 2:
             self.map_card.say(NO_MAP)
@@ -348,7 +348,7 @@ class _ClassTerms:
         if scores is None:
             return
         if page.is_new("scores", scores):
-            self.table.show_table(readable_scores(scores))
+            self.table.show_table(format_scores(scores))
             self.bars.numbers = scores
             self.bars.plot(partial(lp.plot.term_scores, scores, by=choice.by))
             self._term = scores.index[0]

@@ -10,17 +10,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Columns, kinds_of
-from lsa_port_gui.model.captions import counted, label_text
-from lsa_port_gui.model.findings import (
-    HITS,
-    documents_with,
-    map_dims,
-    mappable_query,
-    neighbors_of,
-    term_named,
-    text_of,
-    where,
-)
+from lsa_port_gui.model.captions import format_count, label_text
 from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.mapping import (
     Regions,
@@ -28,6 +18,16 @@ from lsa_port_gui.model.mapping import (
     colour_values,
     colourings,
     documents_in_category,
+)
+from lsa_port_gui.model.searching import (
+    HITS,
+    documents_with,
+    find_term,
+    map_dims,
+    mappable_query,
+    neighbors_of,
+    text_of,
+    where_option,
 )
 from lsa_port_gui.model.state import State
 from lsa_port_gui.model.themes import themes_of
@@ -262,7 +262,7 @@ class MapPage(Page):
         space, typed = self.state.space, self.finder.text().strip()
         if space is None or not typed:
             return
-        term = term_named(space, typed)
+        term = find_term(space, typed)
         if term is not None:
             self.controller.choose("map", terms=True)
             self._go_to("term", term)
@@ -353,14 +353,14 @@ class _Inspector(QWidget):
         self.terms_card.show_content(f"Near “{term}”", close_terms_note(state))
         uses = documents_with(state, term)
         self.documents.show_listing(Listing.of(state, uses, [term]))
-        self.documents_card.show_content(f"Used in {counted(uses, 'document')}", "")
+        self.documents_card.show_content(f"Used in {format_count(uses, 'document')}", "")
         if state.counts is None:
             self.documents_card.show_content("Uses")
             self.documents_card.say("This space came without its texts.")
 
     def _show_document(self, state: State, name: str) -> None:
         hits = state.study.similar_documents(
-            name, HITS, by="meaning", snippet_width=None, **where(state)
+            name, HITS, by="meaning", snippet_width=None, **where_option(state)
         )
         self.documents.show_listing(Listing(state, hits["meaning"].to_frame("cosine")))
         self.documents_card.show_content(f"Like {name}", similarity_note(state))

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLayout, QLineEdit
 
 import lsa_port as lp
 from lsa_port_gui.jobs import message_for
-from lsa_port_gui.model.grids import edit_cell, grid_of, narrowed
+from lsa_port_gui.model.grids import edit_cell, grid_of, narrow_grid
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import NO_MATRIX, Page
 from lsa_port_gui.pages.term_menu import TermMenu
@@ -67,7 +67,7 @@ class MatrixPage(Page):
             self.table_card.show_content(name, "")
             self.table_card.say(NO_MATRIX)
             return
-        self._grid = narrowed(whole.filtered(*filters), kind, state.rows)
+        self._grid = narrow_grid(whole.filtered(*filters), kind, state.rows)
         rows, columns = self._grid.shape
         is_empty = rows == 0 or columns == 0
         has_heat_map = not is_empty and max(rows, columns) <= _HEAT_MAP_UP_TO

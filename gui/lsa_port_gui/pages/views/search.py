@@ -7,19 +7,20 @@ from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 import lsa_port as lp
 from lsa_port_gui.dialogs.base import ask_for_text
-from lsa_port_gui.model.analyses import Associate, Columns, kinds_of
-from lsa_port_gui.model.captions import MEASURES, quoted
-from lsa_port_gui.model.findings import (
-    Findings,
+from lsa_port_gui.model.analyses import Columns, kinds_of
+from lsa_port_gui.model.captions import MEASURES, quote_words
+from lsa_port_gui.model.listing import Listing, tokenizer_of
+from lsa_port_gui.model.mapping import colour_values
+from lsa_port_gui.model.searching import (
+    Associate,
+    SearchResult,
     SlowSearch,
-    find,
     is_slow,
     map_dims,
     mappable_query,
     ranking_of,
+    run_search,
 )
-from lsa_port_gui.model.listing import Listing, tokenizer_of
-from lsa_port_gui.model.mapping import colour_values
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import (
     NO_MAP,
@@ -65,7 +66,7 @@ class SearchPage(Page):
     follows_rows = True
 
     def build(self) -> QLayout:
-        self._findings: Findings | None = None
+        self._findings: SearchResult | None = None
         self.field = self.term_field("Type a query, or paste a whole document")
         self.field.setObjectName("query")
         self.setFocusProxy(self.field)
@@ -144,13 +145,13 @@ class SearchPage(Page):
         if is_changed:
             self.controller.forget(SlowSearch(search))
             if search.like is not None or search.text.strip():
-                self._findings = find(state)
+                self._findings = run_search(state)
             else:
                 self._findings = None
                 self.hits_card.show_empty(_INVITATION)
         return is_changed
 
-    def _show_hits(self, state: State, found: Findings | None) -> None:
+    def _show_hits(self, state: State, found: SearchResult | None) -> None:
         self.text.hide()
         if found is None:
             return
@@ -159,7 +160,7 @@ class SearchPage(Page):
         starred = None if search.like is not None or by == "words" else search.relevant
         self.hits.show_listing(Listing(state, found.scores, found.known, starred))
 
-    def _show_notes(self, state: State, found: Findings | None) -> None:
+    def _show_notes(self, state: State, found: SearchResult | None) -> None:
         clear_layout(self.offers)
         search, notes = state.choices.search, []
         if search.like is not None:
@@ -174,7 +175,7 @@ class SearchPage(Page):
                 self._offer(f"{term}?", partial(self._correct, word, term))
         self.note.setText(" ".join(notes))
 
-    def _show_map(self, state: State, found: Findings | None) -> None:
+    def _show_map(self, state: State, found: SearchResult | None) -> None:
         space, search = state.space, state.choices.search
         assert space is not None
         if space.k < 2:
@@ -273,7 +274,7 @@ class _CloseTerms(QWidget):
         self.card.add_controls(self._options)
         self.setLayout(column(self.card))
 
-    def show_findings(self, state: State, found: Findings | None) -> None:
+    def show_findings(self, state: State, found: SearchResult | None) -> None:
         choice = state.choices.associate
         self._show_controls(state, found)
         if choice.is_on:
@@ -293,7 +294,7 @@ class _CloseTerms(QWidget):
         elif self._page.is_new("terms", terms):
             self.table.show_table(terms.rename_axis("term"))
 
-    def _show_controls(self, state: State, found: Findings | None) -> None:
+    def _show_controls(self, state: State, found: SearchResult | None) -> None:
         choice = state.choices.associate
         self.associating.setChecked(choice.is_on)
         self._options.setVisible(choice.is_on)
@@ -315,17 +316,17 @@ def _describe_ranking(state: State, by: str) -> str:
     return note
 
 
-def _describe_words(found: Findings) -> list[str]:
+def _describe_words(found: SearchResult) -> list[str]:
     """Sentences on the words of the query that were conditions, or that did not count."""
     notes = []
     if found.required:
-        notes.append(f"With {quoted(found.required, 3)}.")
+        notes.append(f"With {quote_words(found.required, 3)}.")
     if found.excluded:
-        notes.append(f"Without {quoted(found.excluded, 3)}.")
+        notes.append(f"Without {quote_words(found.excluded, 3)}.")
     if found.unknown:
-        notes.append(f"Not in the vocabulary: {quoted(found.unknown, 4)}.")
+        notes.append(f"Not in the vocabulary: {quote_words(found.unknown, 4)}.")
     elif found.ignored:
-        notes.append(f"Left out: {quoted(found.ignored, 6)}.")
+        notes.append(f"Left out: {quote_words(found.ignored, 6)}.")
     return notes
 
 

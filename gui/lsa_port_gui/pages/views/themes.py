@@ -28,13 +28,13 @@ from lsa_port_gui.dialogs.base import ask_for_name
 from lsa_port_gui.model import themes as edits
 from lsa_port_gui.model.analyses import Analysis, Columns, kinds_of
 from lsa_port_gui.model.choices import PERIODS
-from lsa_port_gui.model.findings import text_of
 from lsa_port_gui.model.listing import Listing
+from lsa_port_gui.model.searching import text_of
 from lsa_port_gui.model.state import State, is_heading
 from lsa_port_gui.model.themes import (
     OTHER,
     TREE_UP_TO,
-    Found,
+    ThemeResults,
     Tree,
     WcssCurve,
     groups_by,
@@ -96,7 +96,7 @@ class ThemesPage(Page):
     title = "Themes"
     tip = "What the documents are about, how much, for whom and when. It needs no labels."
     follows_rows = True
-    found: Found | None = None
+    found: ThemeResults | None = None
     _listed_title = ""
     _highlighted: pd.Index | None = None
     _layout: pd.DataFrame | None = None
@@ -223,7 +223,7 @@ class ThemesPage(Page):
             if tab.isChecked() and not is_kmeans:
                 self.figures.buttons["Map"].click()
 
-    def _show_themes(self, state: State, found: Found) -> None:
+    def _show_themes(self, state: State, found: ThemeResults) -> None:
         """The selection follows the best document of what was listed, through any edit."""
         listed = self.documents.names
         is_same_work = not self.is_new("work", state.origin and state.origin.code)
@@ -286,7 +286,7 @@ class ThemesPage(Page):
     def _show_rows(self) -> None:
         self.controller.show_documents(self.documents.names, self._listed_title)
 
-    def _show_figure(self, state: State, found: Found) -> None:
+    def _show_figure(self, state: State, found: ThemeResults) -> None:
         pane = self.figures.current
         if pane is self.map_card:
             self._show_map(state, found)
@@ -297,7 +297,7 @@ class ThemesPage(Page):
         else:
             pane.show_state(state)
 
-    def _show_map(self, state: State, found: Found) -> None:
+    def _show_map(self, state: State, found: ThemeResults) -> None:
         layout = self.map_layout.points(self.map_card)
         if layout is None or not self.is_new("map", layout, found, state.rows):
             return
@@ -313,7 +313,7 @@ class ThemesPage(Page):
         if curve is not None and self.is_new("curve", curve, count):
             self.curve.plot(partial(lp.plot.wcss_curve, curve, k=count))
 
-    def _show_tree(self, found: Found) -> None:
+    def _show_tree(self, found: ThemeResults) -> None:
         if len(found.assignments) > TREE_UP_TO:
             self.tree_card.say(f"A tree can be read for up to {TREE_UP_TO} documents.")
             return

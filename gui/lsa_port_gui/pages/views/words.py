@@ -11,7 +11,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLayout, QLineEdit, QPushButton, QWidget
 
 from lsa_port_gui.model.analyses import Analysis
-from lsa_port_gui.model.captions import counted
+from lsa_port_gui.model.captions import format_count
 from lsa_port_gui.model.state import State
 from lsa_port_gui.model.words import (
     ORDERS,
@@ -22,8 +22,8 @@ from lsa_port_gui.model.words import (
     Searchable,
     can_edit_words,
     entries_in,
-    named,
-    readable_edits,
+    format_edits,
+    name_terms,
     stop_list_table,
 )
 from lsa_port_gui.pages.page import NO_MATRIX, Page
@@ -185,7 +185,7 @@ class _WordList(QWidget):
         if page.is_new((self, "rows"), rows, typed):
             is_same_list = not page.is_new((self, "list"), typed, self.noun, state.corpus)
             self.table.show_rows(rows.holding(typed), keeps_place=is_same_list)
-        shown, whole = self.table.model().rowCount(), counted(rows.table, self.noun)
+        shown, whole = self.table.model().rowCount(), format_count(rows.table, self.noun)
         self.card.show_content(whole if shown == len(rows.table) else f"{shown:,} of {whole}")
         if not shown:
             self.card.say(self.if_empty if rows.table.empty else "None holds that.")
@@ -294,11 +294,11 @@ class _StopList(_WordList):
         words = editor.study.stop_words if can_edit else ()
 
         new = [entry for entry in entries_in(self.field.text()) if entry.casefold() not in words]
-        add_text = f"Add {named(new, 'word')} to the stop list"
+        add_text = f"Add {name_terms(new, 'word')} to the stop list"
         add = editor.as_action(editor.use_stop_words, [*words, *new], add_text)
 
         remaining = pd.Index(words).difference(selected, sort=False).tolist()
-        remove_text = f"Take {named(selected, 'word')} off the stop list"
+        remove_text = f"Take {name_terms(selected, 'word')} off the stop list"
         remove = editor.as_action(editor.use_stop_words, remaining, remove_text)
 
         reset = partial(controller.change, "Reset the stop list", stopwords=True)
@@ -337,7 +337,7 @@ class _EditList(_WordList):
     def _rows(self, state: State) -> Searchable | None:
         if self._page.is_new("edits", self._page.controller.wanted):
             self._edits = self.editor.study.word_edits()
-            table = readable_edits(self._edits)
+            table = format_edits(self._edits)
             self._readable = Searchable.of(table, *table.columns)
         return self._readable
 
@@ -401,12 +401,12 @@ class _Uses(QWidget):
                 lines.table, lines.orders[order], order, lines.is_right_to_left, is_same
             )
         # A title that began with a word in Arabic or Hebrew would be laid out from the right.
-        uses = f"{counted(lines.table, 'use')} of {named([term])}"
-        documents = counted(lines.documents, "document")
+        uses = f"{format_count(lines.table, 'use')} of {name_terms([term])}"
+        documents = format_count(lines.documents, "document")
         self.card.show_content(f"{uses} in {documents}" if is_whole else f"The first {uses}")
         if lines.table.empty:
             place = "the texts" if state.rows is None else "the rows of the filter"
-            self.card.show_empty(f"There is no {named([term])} in {place}.")
+            self.card.show_empty(f"There is no {name_terms([term])} in {place}.")
 
     def _lines_so_far(self, term: str) -> tuple[Lines | None, bool]:
         """The first lines of a common word stand in until the rest are found."""
@@ -437,7 +437,7 @@ class _Uses(QWidget):
 
     def _show_documents(self) -> None:
         names = self.lines.table().index.unique()
-        self._page.controller.show_documents(names, f"Uses of {named([self._term])}")
+        self._page.controller.show_documents(names, f"Uses of {name_terms([self._term])}")
 
 
 def _with_any_spacing(text: str) -> str:

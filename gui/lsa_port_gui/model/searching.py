@@ -11,7 +11,7 @@ import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.calls import LP, SPACE, STUDY, Call, Variable
 from lsa_port_gui.model.captions import label_text
-from lsa_port_gui.model.choices import CompareChoice, SearchChoice
+from lsa_port_gui.model.choices import AssociateChoice, CompareChoice, SearchChoice
 from lsa_port_gui.model.state import State
 
 HITS = 50
@@ -28,7 +28,7 @@ _SCORE_COLUMNS = {
 
 
 @dataclass(frozen=True)
-class Findings:
+class SearchResult:
     """What the Search view shows. The first of the ``scores`` is the one that ranks the hits."""
 
     scores: pd.DataFrame
@@ -86,14 +86,14 @@ class CloseTerms(Analysis):
 
 @dataclass(frozen=True)
 class SlowSearch(Analysis):
-    """`find` in the background, for a search that `is_slow`."""
+    """`run_search` in the background, for a search that `is_slow`."""
 
     title = "Searching"
     needs = ("space", "rows")
     search: SearchChoice
 
-    def run(self, state: State, progress: lp.Progress) -> Findings:
-        return find(state)
+    def run(self, state: State, progress: lp.Progress) -> SearchResult:
+        return run_search(state)
 
 
 @dataclass(frozen=True)
@@ -114,14 +114,14 @@ class _Comparison(Analysis):
         return Variable(self.function, getattr(LP, self.function)(SPACE, *texts))
 
 
-def find(state: State) -> Findings:
+def run_search(state: State) -> SearchResult:
     """The answer to the chosen search."""
     study, search = state.study, state.choices.search
     searching = Hits(search, is_for_view=True)
     terms = CloseTerms(search, _CLOSE_TERMS).run(state, _ignore_progress)
     if search.like is not None:
         hits = searching.run(state, _ignore_progress)
-        return Findings(_scores(hits), terms, hits.attrs["terms"], reason=hits.attrs["reason"])
+        return SearchResult(_scores(hits), terms, hits.attrs["terms"], reason=hits.attrs["reason"])
 
     query = study.space.read_query(study.plain_query(search.text))
     misspelt = query.unknown[:_WORDS_WITH_SUGGESTIONS]
@@ -130,7 +130,7 @@ def find(state: State) -> Findings:
     else:
         hits = searching.run(state, _ignore_progress)
         scores, notes = _scores(hits), hits.attrs
-    return Findings(
+    return SearchResult(
         scores,
         terms,
         known=query.terms,
@@ -170,7 +170,7 @@ def comparisons(choice: CompareChoice) -> dict[str, Analysis]:
     return found
 
 
-def where(state: State) -> dict[str, Any]:
+def where_option(state: State) -> dict[str, Any]:
     """The keyword that narrows a call of the study to the rows of the filter, if there is one."""
     return {} if state.rows is None else {"where": list(state.rows.names)}
 
@@ -201,7 +201,7 @@ def neighbors_of(state: State, term: str) -> pd.Series:
         return state.study.neighbors(term, _CLOSE_TERMS)
 
 
-def term_named(space: lp.LSASpace, typed: str) -> str | None:
+def find_term(space: lp.LSASpace, typed: str) -> str | None:
     """The term that a typed word stands for, whatever its case or ending."""
     if typed in space.terms:
         return typed
@@ -249,3 +249,16 @@ def _split_texts(typed: str) -> tuple[str, ...]:
 
 def _ignore_progress(stage: str, done: float) -> None:
     pass
+
+
+@dataclass(frozen=True)
+class Associate(Analysis):
+    title = "Associating"
+    term: str
+    choice: AssociateChoice
+
+    def call(self, state: State) -> Call:
+        choice = self.choice
+        rows = SPACE if choice.in_space or state.weighted is None else STUDY.weighted
+        terms = LP.associate(rows, self.term, choice.measure, choice.threshold)
+        return Variable("associated", terms)
