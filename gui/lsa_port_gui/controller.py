@@ -23,8 +23,7 @@ from lsa_port_gui.model import saved
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.calls import STUDY, Edit, Step
 from lsa_port_gui.model.captions import Remark, changed_settings, name_of_change, remarks
-from lsa_port_gui.model.history import History, Version
-from lsa_port_gui.model.state import Rows, State
+from lsa_port_gui.model.state import History, Rows, State, Version
 
 _CANCELLED = "Cancelled."
 _MOST_NOTICES = 20

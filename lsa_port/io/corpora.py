@@ -25,8 +25,16 @@ from lsa_port.core.errors import (
 )
 from lsa_port.core.progress import Progress, check_progress
 from lsa_port.io.documents.references import drop_duplicate_references
-from lsa_port.io.formats import PLAIN_TEXT, find_format, format_for, grid_of, readable_format
-from lsa_port.io.kinds import corpus_kind_of, is_table_of_texts, kind_of
+from lsa_port.io.formats import (
+    PLAIN_TEXT,
+    corpus_kind_of,
+    find_format,
+    format_for,
+    grid_of,
+    is_table_of_texts,
+    kind_of,
+    readable_format,
+)
 from lsa_port.io.sources import (
     Kind,
     Options,

@@ -9,8 +9,7 @@ from lsa_port.core.checks import check_count
 from lsa_port.core.errors import LsaError, collected_warnings, unknown_name
 from lsa_port.core.progress import Progress, check_progress
 from lsa_port.io.corpora import corpus_from, is_set, kind_of_set, table_from
-from lsa_port.io.formats import find_format, grid_of, readable_format
-from lsa_port.io.kinds import kind_of
+from lsa_port.io.formats import find_format, grid_of, kind_of, readable_format
 from lsa_port.io.matrices.files import matrix_from, space_from
 from lsa_port.io.sources import Kind, Options, Paths, open_source, open_sources
 from lsa_port.io.tables.grid import Grid

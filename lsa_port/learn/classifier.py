@@ -30,12 +30,12 @@ from lsa_port.learn.documents import (
     with_row_names,
 )
 from lsa_port.learn.labels import (
+    DocumentIndex,
     Labelling,
     Labels,
     class_position,
     entries_of,
 )
-from lsa_port.learn.rows import DocumentIndex
 from lsa_port.learn.wording_features import Wording
 from lsa_port.linalg import sparse_product, top_n, unit_columns
 from lsa_port.linalg.norms import ACCURACY

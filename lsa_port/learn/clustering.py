@@ -21,6 +21,7 @@ from lsa_port.core.memory import require_floats
 from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress, check_progress
 from lsa_port.learn.labels import (
+    DocumentIndex,
     Labels,
     class_index,
     labels_for,
@@ -28,7 +29,6 @@ from lsa_port.learn.labels import (
     read_labels,
     require_same_numbering,
 )
-from lsa_port.learn.rows import DocumentIndex
 from lsa_port.linalg import sparse_product, top_n, unit_columns, unit_rows
 from lsa_port.linalg.norms import ACCURACY, largest_magnitude, zero_columns
 from lsa_port.matrix.cells import cells_from, read_only, stored_values, to_dense

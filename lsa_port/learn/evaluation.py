@@ -13,6 +13,7 @@ from lsa_port.core.checks import check_between, check_choice
 from lsa_port.core.errors import LsaError, Setting, list_items
 from lsa_port.core.notebook import html_view
 from lsa_port.learn.labels import (
+    DocumentIndex,
     Labels,
     class_index,
     class_position,
@@ -20,7 +21,6 @@ from lsa_port.learn.labels import (
     read_labels,
     require_same_numbering,
 )
-from lsa_port.learn.rows import DocumentIndex
 from lsa_port.text.corpus import Corpus, check_labels, make_unique, repeated_names
 
 MEASURES = ("macro_f", "accuracy", "micro_f")

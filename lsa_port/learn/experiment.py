@@ -36,13 +36,13 @@ from lsa_port.learn.documents import (
 )
 from lsa_port.learn.evaluation import Evaluation
 from lsa_port.learn.labels import (
+    DocumentIndex,
     Labelling,
     Labels,
     labels_for,
 )
 from lsa_port.learn.nearest import Knn, Rocchio
 from lsa_port.learn.pipeline import Pipeline, Size, Steps
-from lsa_port.learn.rows import DocumentIndex
 from lsa_port.learn.selection import FeatureSteps, check_selection
 from lsa_port.learn.splits import fold_numbers, inseparable_groups
 from lsa_port.learn.support_vectors import Svm, WordingSvm

@@ -21,6 +21,7 @@ from lsa_port.core.progress import Progress, check_progress
 from lsa_port.learn.clustering import rows_in_space
 from lsa_port.learn.documents import finite_matrix, group_identical_counts
 from lsa_port.learn.labels import (
+    DocumentIndex,
     Labelling,
     Labels,
     class_position,
@@ -28,7 +29,6 @@ from lsa_port.learn.labels import (
     labels_for,
     read_labels,
 )
-from lsa_port.learn.rows import DocumentIndex
 from lsa_port.learn.splits import TRAINING_ONLY, split_numbers
 from lsa_port.learn.term_scores import Contingency, TermStatistics, chi_square_of, contingency_of
 from lsa_port.linalg import top_n, unit_rows

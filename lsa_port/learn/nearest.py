@@ -31,8 +31,7 @@ from lsa_port.learn.classifier import (
     fit_classifier,
     read_as,
 )
-from lsa_port.learn.labels import Labelling, Labels, entries_of
-from lsa_port.learn.rows import DocumentIndex
+from lsa_port.learn.labels import DocumentIndex, Labelling, Labels, entries_of
 from lsa_port.linalg import top_n, unit_columns, unit_rows
 from lsa_port.matrix.cells import Cells, column_groups, column_norms, seal_cells, to_dense
 from lsa_port.matrix.text_matrix import MatrixLike

@@ -33,8 +33,7 @@ from lsa_port.learn.classifier import (
 )
 from lsa_port.learn.documents import Documents, is_punctuation
 from lsa_port.learn.evaluation import Evaluation, label_table, micro_and_macro_f
-from lsa_port.learn.labels import Labelling, entries_of
-from lsa_port.learn.rows import DocumentIndex
+from lsa_port.learn.labels import DocumentIndex, Labelling, entries_of
 from lsa_port.learn.selection import FeatureSteps
 from lsa_port.learn.splits import TRAINING_ONLY, stratified_folds
 from lsa_port.learn.support_vectors import WordingSvm

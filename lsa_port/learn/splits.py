@@ -10,10 +10,9 @@ from scipy import sparse
 from lsa_port.core.checks import check_count, check_positive
 from lsa_port.core.errors import LsaError, warn
 from lsa_port.learn.documents import Documents, group_identical_counts
-from lsa_port.learn.labels import Labelling, Labels, labels_for, read_labels
-from lsa_port.learn.rows import DocumentIndex
+from lsa_port.learn.labels import DocumentIndex, Labelling, Labels, labels_for, read_labels
 from lsa_port.matrix.labels import positions_of
-from lsa_port.table.repeats import group_repeats
+from lsa_port.table.rows import group_repeats
 from lsa_port.text.corpus import Corpus, resolve_rows
 
 TRAINING_ONLY = 0

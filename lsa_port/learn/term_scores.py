@@ -18,8 +18,7 @@ from lsa_port.core.errors import LsaError, Message, Setting
 from lsa_port.core.memory import require_floats
 from lsa_port.core.notebook import html_view
 from lsa_port.learn.documents import finite_matrix, require_copies
-from lsa_port.learn.labels import Labelling, Labels, class_position
-from lsa_port.learn.rows import DocumentIndex
+from lsa_port.learn.labels import DocumentIndex, Labelling, Labels, class_position
 from lsa_port.matrix.cells import with_data
 from lsa_port.matrix.labels import position_of
 from lsa_port.matrix.text_matrix import MatrixLike

@@ -3,8 +3,7 @@
 A figure takes a finished result; the work that makes the result belongs elsewhere.
 """
 
-from lsa_port.plot.clusters import dendrogram, wcss_curve
-from lsa_port.plot.explanations import explanation_map, explanation_steps
+from lsa_port.plot.clusters import decision_boundaries, dendrogram, kmeans_round, wcss_curve
 from lsa_port.plot.groups import cell_at, group_means, group_shares, row_at, trend_lines
 from lsa_port.plot.heat import (
     MAX_HEAT_MAP_SIZE,
@@ -12,11 +11,10 @@ from lsa_port.plot.heat import (
     heat_map,
     similarity_map,
 )
-from lsa_port.plot.lecture import decision_boundaries, kmeans_round
 from lsa_port.plot.map_points import category_colors
 from lsa_port.plot.maps import DocumentMap, Map, document_map, space_map
 from lsa_port.plot.neighborhoods import coherence_trace, neighbor_map, word_map
-from lsa_port.plot.scores import score_curve, term_scores
+from lsa_port.plot.scores import explanation_map, explanation_steps, score_curve, term_scores
 from lsa_port.plot.spectra import move_k, share_kept, spectrum
 from lsa_port.plot.style import as_typed, shorten
 

@@ -1,11 +1,20 @@
 """The score of k-means against the number of clusters, and the tree of merges."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.patches import Polygon
+from matplotlib.ticker import MaxNLocator
 
 from lsa_port.core.checks import check_count
+from lsa_port.core.errors import LsaError, Setting
 from lsa_port.learn.hierarchy import Hierarchy
+from lsa_port.learn.k_means import KMeansRounds
+from lsa_port.learn.nearest import DecisionRegions
+from lsa_port.plot.maps import DocumentMap, document_map
 from lsa_port.plot.style import (
     as_typed,
     axes_or_new,
@@ -157,3 +166,169 @@ def _leaf_names(tree: Hierarchy, members: list[np.ndarray]) -> list[str]:
         else:
             names.append(f"{figure_name(terms[clusters[leaf[0]]], 32)} ({len(leaf):,})")
     return names
+
+
+# GATHERED from lsa_port.plot.lecture: How Rocchio's classifier, kNN and k-means divide a plane.
+
+
+_TINT = 0.17
+_MAX_RINGED = 20
+# The outer cells reach so many times the width of the data.
+_REACH = 50
+
+
+def decision_boundaries(regions: DecisionRegions, ax: Axes | None = None) -> DocumentMap:
+    """Draw the region that a classifier gives each class, with the points that it learnt from.
+
+    Rocchio's centroids are crosses.
+
+    Parameters
+    ----------
+    regions
+        The result of `decision_regions`.
+    ax
+        Where to draw. By default, in a new pyplot figure.
+
+    Returns
+    -------
+    DocumentMap
+        The points and their colours.
+
+    Examples
+    --------
+    >>> points = lp.lsa(lp.example("ship"), 2).doc_coordinates()
+    >>> regions = lp.decision_regions(points, ["sea"] * 3 + ["land"] * 3, "knn", neighbors=1)
+    >>> list(lp.plot.decision_boundaries(regions).colors)
+    ['land', 'sea']
+    """
+    if not isinstance(regions, DecisionRegions):
+        raise LsaError("decision_boundaries draws the result of decision_regions(points, labels).")
+    ax = axes_or_new(ax)
+    landmarks = np.empty((0, 2)) if regions.centroids is None else regions.centroids.to_numpy()
+    if regions.metric == "cosine":
+        # Such boundaries meet at the origin, so it belongs in the view.
+        landmarks = np.vstack([landmarks, [0, 0]])
+    classes = pd.Categorical(regions.labels, regions.classes)
+    drawn = _draw_points(ax, regions.points, classes, landmarks)
+    tones, scores, seen = colours(ax), regions.scores, ax.dataLim.frozen()
+    class_colours = [drawn.colors.get(name, tones.faint) for name in regions.classes]
+    ranked = np.sort(scores, axis=2)
+    best = ranked[..., -1]
+    second = ranked[..., -2] if scores.shape[2] > 1 else best
+    winners = scores.argmax(axis=2)
+    for at in np.unique(winners):
+        # The lead over the best rival passes through 0 at the boundary, between the grid's lines.
+        lead = scores[..., at] - np.where(winners == at, second, best)
+        grid = regions.x, regions.y, lead
+        tint = to_rgba(class_colours[at], _TINT)
+        ax.contourf(*grid, levels=[0, lead.max() + 1], colors=[tint], zorder=0.5)
+        if lead.min() < 0 < lead.max():
+            ax.contour(*grid, levels=[0], colors=[tones.muted], linewidths=0.8, zorder=0.6)
+    if regions.centroids is not None:
+        _draw_centroids(ax, regions.centroids.to_numpy(), class_colours)
+    ax.set(xlim=seen.intervalx, ylim=seen.intervaly)
+    ax.dataLim.set(seen)
+    title = "Rocchio" if regions.neighbors is None else f"kNN, k = {regions.neighbors}"
+    if regions.metric == "cosine":
+        title += ", by cosine"
+    ax.set_title(title, color=tones.ink, fontsize="medium", loc="left")
+    return drawn
+
+
+def kmeans_round(rounds: KMeansRounds, ax: Axes | None = None, *, number: int = -1) -> DocumentMap:
+    """Draw one round of k-means: the centroids, their Voronoi cells and the paths they came by.
+
+    The points that changed their cluster in this round are ringed, if they are few.
+
+    Parameters
+    ----------
+    rounds
+        The result of `kmeans_rounds` on a table with two columns.
+    ax
+        Where to draw. By default, in a new pyplot figure.
+    number
+        The round, from 0 for the seeds. By default, the last.
+
+    Returns
+    -------
+    DocumentMap
+        The points and their colours.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> rounds = lp.kmeans_rounds(lp.lsa(lp.example("ship"), 2).doc_coordinates(), 2)
+    >>> for number, ax in enumerate(Figure().subplots(1, len(rounds))):
+    ...     drawn = lp.plot.kmeans_round(rounds, ax, number=number)
+    """
+    if not isinstance(rounds, KMeansRounds) or rounds.points is None:
+        raise LsaError(
+            "kmeans_round draws the result of kmeans_rounds on two dimensions, such as "
+            "space.doc_coordinates(dims=(0, 1))."
+        )
+    check_count("number", number, least=-len(rounds))
+    if number >= len(rounds):
+        raise LsaError(Setting("number"), f" is a round from 0 to {len(rounds) - 1}, not {number}.")
+    ax, number = axes_or_new(ax), number % len(rounds)
+    tones, clusters = colours(ax), rounds.clusters[number].rename("cluster")
+    paths = rounds.centroids.to_numpy().reshape(len(rounds), -1, 2)
+    drawn = _draw_points(ax, rounds.points, clusters, paths.reshape(-1, 2))
+    cluster_colours = [drawn.colors.get(at + 1, tones.faint) for at in range(paths.shape[1])]
+    cells = _voronoi_cells(paths[number], _REACH * max(ax.dataLim.size))
+    for cell, colour in zip(cells, cluster_colours, strict=True):
+        # As an artist and not a patch, it leaves the view alone.
+        fill = to_rgba(colour, _TINT)
+        ax.add_artist(Polygon(cell, fc=fill, ec=tones.muted, lw=0.8, zorder=0.5, in_layout=False))
+    ax.plot(*paths[: number + 1].transpose(2, 0, 1), ".-", c=tones.ink, lw=1, ms=4, zorder=4.6)
+    _draw_centroids(ax, paths[number], cluster_colours)
+    moved = rounds.points.to_numpy()[clusters != rounds.clusters[max(number - 1, 0)]]
+    if 0 < len(moved) <= _MAX_RINGED:
+        ax.plot(*moved.T, "o", ms=9, mfc="none", mec=tones.ink, mew=0.8, zorder=3.5, gid="moved")
+    what = f"Round {number}: {len(moved):,} moved" if number else "Seeds"
+    title = f"{what}, WCSS {rounds.wcss[number]:,.5g}"
+    ax.set_title(title, color=tones.ink, fontsize="medium", loc="left")
+    return drawn
+
+
+def _draw_points(
+    ax: Axes, points: pd.DataFrame, classes: Any, landmarks: np.ndarray
+) -> DocumentMap:
+    """The points on named axes, in a view that also holds the ``landmarks``."""
+    drawn = document_map(
+        points.set_axis(["x", "y"], axis=1), ax, colors=classes, names=False, caption=False
+    )
+    drawn.widen(landmarks)
+    names = (f"Dimension {n + 1}" if type(n) is int else figure_name(n) for n in points.columns)
+    frame(ax, *names)
+    ax.spines[["left", "bottom"]].set_visible(True)
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_locator(MaxNLocator(6))
+    return drawn
+
+
+def _draw_centroids(ax: Axes, centroids: np.ndarray, fills: list[str]) -> None:
+    rim = {"edgecolors": colours(ax).ink, "linewidths": 1.2}
+    ax.scatter(*centroids.T, s=150, c=fills, marker="X", zorder=4.7, gid="centroids", **rim)  # type: ignore[arg-type,misc]
+
+
+def _voronoi_cells(centres: np.ndarray, reach: float) -> list[np.ndarray]:
+    """Each centre's cell: a large square, cut off halfway to every other centre.
+
+    SciPy's Voronoi leaves the outer cells open, and refuses two centres or three in a line.
+    """
+    square = reach * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
+    cells = []
+    for centre in centres:
+        corners = square
+        for step in centres - centre:
+            beyond = corners @ step - step @ step / 2
+            kept = []
+            for at in range(len(corners)):
+                if beyond[at - 1] * beyond[at] < 0:
+                    share = beyond[at - 1] / (beyond[at - 1] - beyond[at])
+                    kept.append(corners[at - 1] + share * (corners[at] - corners[at - 1]))
+                if beyond[at] <= 0:
+                    kept.append(corners[at])
+            corners = np.array(kept)
+        cells.append(centre + corners)
+    return cells

@@ -28,7 +28,7 @@ from lsa_port.study.stages import Stages
 from lsa_port.study.tables import table_of
 from lsa_port.table.cells import as_label, is_missing
 from lsa_port.table.columns import Column, Table
-from lsa_port.table.repeats import is_repeat
+from lsa_port.table.rows import is_repeat
 from lsa_port.table.storage import take_cells
 
 

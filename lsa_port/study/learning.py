@@ -24,12 +24,11 @@ from lsa_port.learn.documents import Documents
 from lsa_port.learn.labels import class_index
 from lsa_port.matrix import TextMatrix, count_corpus
 from lsa_port.study.filters import pick_rows
-from lsa_port.study.settings import STEP_RULES, UNWEIGHTED, WEIGHTS, Settings
+from lsa_port.study.settings import STEP_RULES, UNWEIGHTED, WEIGHTS, Settings, build_tokenizer
 from lsa_port.study.sources import NO_DATA
 from lsa_port.study.stages import Stages
-from lsa_port.study.tokenizers import build_tokenizer
 from lsa_port.table.categories import category_key
-from lsa_port.table.repeats import group_repeats
+from lsa_port.table.rows import group_repeats
 from lsa_port.text import Corpus
 
 DEFAULT_METHOD = "wording"

@@ -22,10 +22,9 @@ from lsa_port.core.errors import LsaError, Setting, collected_warnings, list_ite
 from lsa_port.core.memory import require_floats
 from lsa_port.core.progress import Progress
 from lsa_port.io.store.studies import Partition
-from lsa_port.learn import consensus
+from lsa_port.learn import k_means
 from lsa_port.learn.clustering import Rows, items_of, rows_in_space
-from lsa_port.learn.consensus import group_sums, held_out_fits, refine, term_profiles
-from lsa_port.learn.k_means import kmeans
+from lsa_port.learn.k_means import group_sums, held_out_fits, kmeans, refine, term_profiles
 from lsa_port.linalg import unit_columns, unit_rows
 from lsa_port.matrix import TextMatrix
 from lsa_port.matrix.cells import stored_values
@@ -106,8 +105,8 @@ class Method(ABC):
             groups, lambda g: self.fits(g, count) * bonus, lambda: progress(_STAGE, 0.0)
         )
         at = _sample(np.flatnonzero(self.is_fitted & self.is_placed))
-        runs = consensus.resample(len(at), self._clustering(self.rows[at], count), _STAGE, progress)
-        return groups, consensus.stability(groups[at], count, runs)
+        runs = k_means.resample(len(at), self._clustering(self.rows[at], count), _STAGE, progress)
+        return groups, k_means.stability(groups[at], count, runs)
 
     def _require_room(self, count: int, floats: float) -> None:
         """For so many ``floats``, and the tables of documents × groups and of features × groups."""
@@ -141,7 +140,7 @@ class Method(ABC):
         """New texts or counts as rows, with the index for results on them."""
 
     @abstractmethod
-    def _clustering(self, rows: Any, count: int) -> consensus.Run:
+    def _clustering(self, rows: Any, count: int) -> k_means.Run:
         """The clustering of one sample of ``rows``, which is repeated to measure stability."""
 
     @abstractmethod
@@ -176,16 +175,16 @@ class ByWords(Method):
         if not _has_cells(rows).any():
             rows = self.rows[at]
         sample = _sample(np.flatnonzero(_has_cells(rows)))
-        runs = consensus.resample(
+        runs = k_means.resample(
             len(sample), self._clustering(rows[sample], count), _STAGE, progress
         )
         groups = np.full(len(at), -1)
-        groups[sample] = consensus.consensus(runs, count, lambda *_: progress(_STAGE, 1.0))
+        groups[sample] = k_means.consensus(runs, count, lambda *_: progress(_STAGE, 1.0))
         groups = refine(
             groups, lambda g: held_out_fits(rows, g, count), lambda: progress(_STAGE, 1)
         )
         groups = np.where(groups >= 0, groups, held_out_fits(rows, groups, count).argmax(axis=1))
-        return groups, consensus.stability(groups[sample], count, runs)
+        return groups, k_means.stability(groups[sample], count, runs)
 
     def profiles(self, groups: np.ndarray, count: int) -> np.ndarray:
         return term_profiles(self.rows, groups, count)
@@ -201,8 +200,8 @@ class ByWords(Method):
         m.refuse_cells(lambda cells: cells < 0, "Counts cannot be negative")
         return _tf_idf(sparse.csr_array(m.cells.T), self._idf), result_index(new, m.docs)
 
-    def _clustering(self, rows: Any, count: int) -> consensus.Run:
-        return consensus.word_run(rows, count)
+    def _clustering(self, rows: Any, count: int) -> k_means.Run:
+        return k_means.word_run(rows, count)
 
     def _fitted_arrays(self) -> list[np.ndarray]:
         cells = self._cells[self.is_fitted][:, np.flatnonzero(self._idf)].sorted_indices()
@@ -229,10 +228,10 @@ class InSpace(Method):
             found = kmeans(rows, count, by_direction=True, progress=progress)
         groups = found.clusters.to_numpy() - 1
         sample = _sample(np.flatnonzero(groups >= 0))
-        runs = consensus.resample(
+        runs = k_means.resample(
             len(sample), self._clustering(rows[sample], count), _STAGE, progress
         )
-        return groups, consensus.stability(groups[sample], count, runs)
+        return groups, k_means.stability(groups[sample], count, runs)
 
     def profiles(self, groups: np.ndarray, count: int) -> np.ndarray:
         return unit_columns(group_sums(self.rows, groups, count))
@@ -247,9 +246,9 @@ class InSpace(Method):
         rows, names = rows_in_space(self._space.project(new, progress=progress), self._space)
         return unit_rows(rows), names
 
-    def _clustering(self, rows: Any, count: int) -> consensus.Run:
+    def _clustering(self, rows: Any, count: int) -> k_means.Run:
         def run(sample: np.ndarray, seed: int, progress: Progress) -> np.ndarray:
-            groups = consensus.direction_groups(rows[sample], count, 1, seed, progress)
+            groups = k_means.direction_groups(rows[sample], count, 1, seed, progress)
             return (rows @ unit_columns(group_sums(rows[sample], groups, count))).argmax(axis=1)
 
         return run

@@ -24,12 +24,11 @@ from lsa_port.matrix.conforming import conform_on_use
 from lsa_port.matrix.counting import within_bounds
 from lsa_port.matrix.weighting import GLOBAL_WEIGHTS
 from lsa_port.space import LSASpace
-from lsa_port.study.settings import AUTO, NAMES, Settings, is_heading
+from lsa_port.study.settings import AUTO, NAMES, Settings, is_heading, settings_of
 from lsa_port.study.sources import Source, fitted_part, resolve_settings
 from lsa_port.study.stages import Stages
 from lsa_port.study.tables import columns_of, drop_false_roles, find_heading, with_labels
-from lsa_port.study.tokenizers import settings_of
-from lsa_port.table.repeats import is_repeat
+from lsa_port.table.rows import is_repeat
 from lsa_port.text import Corpus, Tokenizer
 from lsa_port.text.files import PathLike
 

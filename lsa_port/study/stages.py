@@ -22,10 +22,16 @@ from lsa_port.space.dimensions import least_sum, rank_of
 from lsa_port.study.cache import Cache
 from lsa_port.study.partition import ByWords, InSpace, are_plain_counts
 from lsa_port.study.rows import RowIndex
-from lsa_port.study.settings import UNWEIGHTED, WEIGHTS, WORDS, Settings, differences
+from lsa_port.study.settings import (
+    UNWEIGHTED,
+    WEIGHTS,
+    WORDS,
+    Settings,
+    build_tokenizer,
+    differences,
+)
 from lsa_port.study.sources import NO_DATA, Source, append_folded, fitted_part, fitted_terms
 from lsa_port.study.tables import apply_labels
-from lsa_port.study.tokenizers import build_tokenizer
 from lsa_port.text import Corpus, Tokenizer
 from lsa_port.text.word_stream import WordOrder
 

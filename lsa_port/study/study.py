@@ -19,17 +19,8 @@ from lsa_port.io.store.studies import Partition, Provenance
 from lsa_port.learn import Classifier, Evaluation, Explanation, explain_class, term_table
 from lsa_port.matrix import Query, TextMatrix
 from lsa_port.space import LSASpace, similarity
-from lsa_port.study import (
-    adding,
-    coding,
-    exports,
-    learning,
-    opening,
-    saving,
-    search,
-    word_edits,
-    words,
-)
+from lsa_port.study import adding, coding, exports, learning, opening, saving, search, words
+from lsa_port.study import words as word_edits
 from lsa_port.study.filters import pick_rows
 from lsa_port.study.grouping import column_values, describe_columns
 from lsa_port.study.groups import Groups, compare_groups

@@ -10,7 +10,7 @@ import pytest
 import lsa_port as lp
 from lsa_port_gui.model import choices, exports, themes
 from lsa_port_gui.model.calls import LP, SPACE, STUDY, Variable, literal
-from lsa_port_gui.model.script import write_script
+from lsa_port_gui.model.exports import write_script
 from lsa_port_gui.model.state import Origin, Rows, State
 
 pytestmark = pytest.mark.filterwarnings("ignore::lsa_port.LsaWarning")

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose
 from PySide6.QtCore import QPoint, Qt
 
 import lsa_port as lp
-from lsa_port_gui.dialogs.labelling import LabelDialog
+from lsa_port_gui.dialogs.rows import LabelDialog
 from lsa_port_gui.model.coding import label_documents
 from lsa_port_gui.model.state import Rows
 from lsa_port_gui.model.themes import LayOut, rename, split

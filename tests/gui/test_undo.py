@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose
 from PySide6.QtCore import Qt
 
 import lsa_port as lp
-from lsa_port_gui.model import history, themes
+from lsa_port_gui.model import state, themes
 from lsa_port_gui.model.calls import Edit
 from lsa_port_gui.model.state import Rows
 
@@ -138,7 +138,7 @@ def test_edits_of_one_gesture_are_one_step(user):
 
 @pytest.mark.parametrize("changes", [{"k": 3}, {"drop": ["room"]}])
 def test_old_fits_are_let_go_and_made_again(user, monkeypatch, changes):
-    monkeypatch.setattr(history, "MOST_BYTES", 0)
+    monkeypatch.setattr(state, "MOST_BYTES", 0)
     user.example("reviews")
     before = user.state.space
     user.controller.change(**changes)
@@ -152,7 +152,7 @@ def test_old_fits_are_let_go_and_made_again(user, monkeypatch, changes):
 
 
 def test_edited_themes_come_back_as_they_were_after_their_fit_was_let_go(user, monkeypatch):
-    monkeypatch.setattr(history, "MOST_BYTES", 0)
+    monkeypatch.setattr(state, "MOST_BYTES", 0)
     user.example("reviews")
     names, change, seen = list(user.page.found.table.index), user.controller.change, []
     for action in (
@@ -175,7 +175,7 @@ def test_edited_themes_come_back_as_they_were_after_their_fit_was_let_go(user, m
 
 
 def test_only_so_many_steps_are_kept(user, monkeypatch):
-    monkeypatch.setattr(history, "MOST_STEPS", 3)
+    monkeypatch.setattr(state, "MOST_STEPS", 3)
     user.example("reviews")
     for k in range(1, 9):
         user.controller.change(k=k)

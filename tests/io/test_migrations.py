@@ -5,8 +5,8 @@ import copy
 import pytest
 
 import lsa_port as lp
+from lsa_port.io.store.matrices import read_recipe
 from lsa_port.io.store.migrations import migrate
-from lsa_port.io.store.recipes import read_recipe
 
 VERSION_1 = {
     "tokenizer": {

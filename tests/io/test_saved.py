@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 import lsa_port as lp
 from lsa_port.io import archives
 from lsa_port.io.store import container as saved_container
+from lsa_port.io.store.corpus import from_json, to_json
 from lsa_port.io.store.files import load, load_work, save
-from lsa_port.io.store.tables import from_json, to_json
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.text.tokenizer import TermListTokenizer, Tokenizer
 

@@ -7,8 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lsa_port as lp
-from lsa_port.learn.labels import Labelling
-from lsa_port.learn.rows import DocumentIndex
+from lsa_port.learn.labels import DocumentIndex, Labelling
 from lsa_port.learn.splits import stratified_folds
 
 RANDOM = np.random.default_rng(1)

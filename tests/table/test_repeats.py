@@ -1,6 +1,6 @@
 import pandas as pd
 
-from lsa_port.table.repeats import group_repeats, is_repeat
+from lsa_port.table.rows import group_repeats, is_repeat
 
 
 def test_a_repeat_differs_only_in_case_spacing_or_unicode_form():

@@ -10,7 +10,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
 from lsa_port_gui.controller import Controller
-from lsa_port_gui.dialogs.labelling import ColumnDialog, LabelDialog
+from lsa_port_gui.dialogs.rows import ColumnDialog, LabelDialog
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.state import State, label_columns
 from lsa_port_gui.model.themes import LayOut

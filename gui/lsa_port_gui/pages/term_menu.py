@@ -25,7 +25,7 @@ from lsa_port_gui.controller import Controller
 from lsa_port_gui.dialogs.words import ListDialog, MergeDialog, PhraseDialog
 from lsa_port_gui.jobs import message_for
 from lsa_port_gui.model.calls import Edit
-from lsa_port_gui.model.listing import tokenizer_of
+from lsa_port_gui.model.searching import tokenizer_of
 from lsa_port_gui.model.state import State
 from lsa_port_gui.model.words import can_edit_words, name_of_edits, name_terms
 from lsa_port_gui.widgets.basics import Callback, caption, popup_menu

@@ -41,8 +41,7 @@ from PySide6.QtWidgets import (
 
 import lsa_port as lp
 from lsa_port_gui import theme
-from lsa_port_gui.model.listing import Listing, tokenizer_of
-from lsa_port_gui.model.searching import label_of, text_of
+from lsa_port_gui.model.searching import Listing, label_of, text_of, tokenizer_of
 from lsa_port_gui.model.sheet import fields_of
 from lsa_port_gui.model.state import State
 from lsa_port_gui.widgets.basics import Card, box, button, column, popup_menu

@@ -18,8 +18,7 @@ from lsa_port.io.archives import (
     require_unlocked,
 )
 from lsa_port.io.documents import limits
-from lsa_port.io.documents.markup import Role, TextCollector, roles
-from lsa_port.io.documents.web_pages import page_text
+from lsa_port.io.documents.markup import Role, TextCollector, page_text, roles
 from lsa_port.io.sources import Source, suffix_of
 
 _PAGE_NUMBER = re.compile(r"[\W\d]*")

@@ -2,18 +2,222 @@
 
 import math
 from collections.abc import Callable, Iterable
-from typing import Any
+from dataclasses import replace
+from typing import Any, cast
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
-from lsa_port.io.store.container import Blocks, Reader, Record, Writer, check_strings, read_field
-from lsa_port.io.store.recipes import order_forms, read_recipe, write_recipe
-from lsa_port.io.store.tables import read_row_index, write_row_index
+from lsa_port.core.checks import check_bounds
+from lsa_port.core.errors import LsaError
+from lsa_port.io.store.container import (
+    Blocks,
+    Reader,
+    Record,
+    Writer,
+    check_strings,
+    read_field,
+    read_words,
+)
+from lsa_port.io.store.corpus import read_row_index, write_row_index
 from lsa_port.matrix.cells import Cells
+from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.storage import Storage, map_saved_cells
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.space.lsa_space import LSASpace
+from lsa_port.text.r_tokenizers import QuantedaTokenizer, StepTokenizer, TmTokenizer
+from lsa_port.text.study_tokenizer import StudyTokenizer
+from lsa_port.text.tokenizer import TermListTokenizer, Tokenizer
+
+# GATHERED from lsa_port.io.store.recipes: The record of a `Recipe` and its tokenizer: how new
+# text is to be counted and weighted.
+
+
+_SWITCHES = (
+    "stemming",
+    "remove_xml",
+    "remove_numbers",
+    "remove_punctuation",
+    "pretokenized",
+    "mend_typography",
+)
+_STUDY_SWITCHES = (
+    "remove_links",
+    "remove_emails",
+    "remove_handles",
+    "remove_hashtags",
+    "remove_emoji",
+)
+_PACKAGES: dict[str, tuple[type[StepTokenizer], tuple[str, ...]]] = {
+    "tm": (TmTokenizer, ("length_in_bytes",)),
+    "quanteda": (
+        QuantedaTokenizer,
+        ("remove_punct", "remove_symbols", "remove_url", "split_hyphens"),
+    ),
+}
+_WORD_LENGTHS = ("min_word_length", "max_word_length")
+
+
+def write_recipe(recipe: Recipe, writer: Writer, name: str) -> Record:
+    tokenizer = weights = None
+    if recipe.tokenizer is not None:
+        tokenizer = _write_tokenizer(recipe.tokenizer, writer, name)
+    if recipe.global_weights is not None:
+        weights = _write_weights(recipe.global_weights, writer, name)
+    return {
+        "tokenizer": tokenizer,
+        "min_doc_freq": _write_bound(recipe.min_doc_freq),
+        "max_doc_freq": _write_bound(recipe.max_doc_freq),
+        "local": recipe.local,
+        "global_weights": weights,
+        "unit_length": bool(recipe.unit_length),
+        "unknown": recipe.unknown,
+        "proportions": bool(recipe.proportions),
+    }
+
+
+def read_recipe(record: Record, reader: Reader) -> Recipe:
+    tokenizer = read_field(record, "tokenizer", dict, None)
+    weights = read_field(record, "global_weights", dict, None)
+    least, most = _read_bound(record, "min_doc_freq"), _read_bound(record, "max_doc_freq")
+    check_bounds("doc_freq", least, most)
+    return Recipe(
+        None if tokenizer is None else _read_tokenizer(tokenizer, reader),
+        least,
+        most,
+        local=read_field(record, "local", str),
+        global_weights=None if weights is None else _read_weights(weights, reader),
+        unit_length=read_field(record, "unit_length", bool),
+        unknown=read_field(record, "unknown", str, None),
+        proportions=read_field(record, "proportions", bool),
+    )
+
+
+def order_forms(recipe: Recipe, terms: pd.Index) -> Recipe:
+    """With its forms in the order of the terms, so that a file holds that list only once."""
+    if recipe.tokenizer is None:
+        return recipe
+    tokenizer = recipe.tokenizer.with_forms_of(terms.tolist(), keep_others=True)
+    return replace(recipe, tokenizer=tokenizer)
+
+
+def _write_weights(weights: pd.Series, writer: Writer, name: str) -> Record:
+    return {
+        "terms": writer.add_strings(f"{name}/weighted_terms", weights.index.tolist()),
+        "values": writer.add_array(f"{name}/global_weights", weights.to_numpy()),
+    }
+
+
+def _read_weights(record: Record, reader: Reader) -> pd.Series:
+    values = reader.read_array(record, "values")
+    return pd.Series(values, reader.read_names(record, "terms", len(values), "term"))
+
+
+def _write_tokenizer(tokenizer: Tokenizer, writer: Writer, name: str) -> Record:
+    if tokenizer.is_custom:
+        raise LsaError(
+            f"A {type(tokenizer).__name__} cannot be saved, since a file holds no code. "
+            "Prepare the texts first, and use the settings of textmatrix."
+        )
+    record: Record = {
+        "language": tokenizer.language,
+        **{key: bool(getattr(tokenizer, key)) for key in _SWITCHES},
+        **{key: _write_bound(getattr(tokenizer, key)) for key in _WORD_LENGTHS},
+        "ngrams": tokenizer.ngrams,
+        "stopwords": sorted(tokenizer.stopwords),
+        "phrases": list(tokenizer.phrases),
+        "compounds": None,
+    }
+    if tokenizer.kind == "term_list":
+        record["compounds"] = sorted(cast(TermListTokenizer, tokenizer).compounds)
+    elif tokenizer.kind == "study":
+        record["study"] = _write_study_words(cast(StudyTokenizer, tokenizer), writer, name)
+    elif tokenizer.kind in _PACKAGES:
+        record[tokenizer.kind] = _write_steps(tokenizer)
+    return record
+
+
+def _read_tokenizer(record: Record, reader: Reader) -> Tokenizer:
+    settings: dict[str, Any] = {
+        **{key: read_field(record, key, bool) for key in _SWITCHES},
+        **{key: _read_bound(record, key) for key in _WORD_LENGTHS},
+        "ngrams": read_field(record, "ngrams", int, list),
+        "stopwords": read_words(record, "stopwords"),
+        "phrases": read_words(record, "phrases"),
+    }
+    if record.get("study") is not None:
+        settings["language"] = read_field(record, "language", str, None)
+        study = read_field(record, "study", dict)
+        # A space and its counts have the same one, with a form for every term.
+        return reader.read_once(
+            record, lambda: StudyTokenizer(**settings, **_read_study_words(study, reader))
+        )
+    settings["language"] = read_field(record, "language", str)
+    for kind, (package, switches) in _PACKAGES.items():
+        if kind in record:
+            own = read_field(record, kind, dict)
+            settings |= {key: read_field(own, key, bool) for key in switches}
+            settings |= {key: _read_steps(own, key) for key in package.STEP_FIELDS}
+            return package(**settings)
+    if read_field(record, "compounds", list, None) is None:
+        return Tokenizer(**settings)
+    return TermListTokenizer(**settings, compounds=frozenset(read_words(record, "compounds")))
+
+
+def _write_study_words(tokenizer: StudyTokenizer, writer: Writer, name: str) -> Record:
+    # Most stems start their form, and are then stored as the number of characters cut off.
+    stems = [
+        len(form) - len(stem) if form.startswith(stem) else stem
+        for stem, form in tokenizer.forms.items()
+    ]
+    return {
+        **{key: bool(getattr(tokenizer, key)) for key in _STUDY_SWITCHES},
+        "drop": list(tokenizer.drop),
+        "keep": list(tokenizer.keep),
+        "merge": {term: list(others) for term, others in tokenizer.merge.items()},
+        "real_words": sorted(tokenizer.real_words),
+        "forms": writer.add_strings(f"{name}/forms", tokenizer.forms.values()),
+        "stems": writer.add_strings(f"{name}/stems", stems),
+    }
+
+
+def _read_study_words(record: Record, reader: Reader) -> dict[str, Any]:
+    merge = read_field(record, "merge", dict)
+    stems, forms = reader.read_list(record, "stems"), reader.read_strings(record, "forms")
+    return {
+        **{key: read_field(record, key, bool) for key in _STUDY_SWITCHES},
+        **{key: read_words(record, key) for key in ("drop", "keep", "real_words")},
+        "merge": {term: read_words(merge, term) for term in merge},
+        "forms": {
+            stem if isinstance(stem, str) else form[: len(form) - stem]: form
+            for stem, form in zip(stems, forms, strict=True)
+        },
+    }
+
+
+def _write_steps(tokenizer: Tokenizer) -> Record:
+    package, switches = _PACKAGES[tokenizer.kind]
+    record: Record = {key: bool(getattr(tokenizer, key)) for key in switches}
+    for key in package.STEP_FIELDS:
+        record[key] = [[step.name, *step.arguments] for step in getattr(tokenizer, key)]
+    return record
+
+
+def _read_steps(record: Record, key: str) -> list[tuple[str, list[str]]]:
+    steps = (check_strings(step, key) for step in read_field(record, key, list))
+    return [(name, arguments) for name, *arguments in steps]
+
+
+def _write_bound(number: Any) -> int | float | None:
+    if number is None:
+        return None
+    return int(number) if number == int(number) else float(number)
+
+
+def _read_bound(record: Record, key: str) -> Any:
+    return read_field(record, key, int, float, None)
+
 
 _OUT_OF_PLACE = "the positions of the cells do not fit the matrix"
 

@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.io.store.container import Reader, Record, Writer, read_field
-from lsa_port.io.store.matrices import read_cells, write_cells
-from lsa_port.io.store.recipes import read_recipe, write_recipe
-from lsa_port.io.store.tables import from_json, to_json
+from lsa_port.io.store.corpus import from_json, to_json
+from lsa_port.io.store.matrices import read_cells, read_recipe, write_cells, write_recipe
 from lsa_port.learn.calibration import Calibration
 from lsa_port.learn.classifier import LINKS, READINGS, Classifier, DecisionRule, LinearRule
 from lsa_port.learn.labels import class_index

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.io.store.container import Reader, Record, Writer, read_field, read_words
-from lsa_port.io.store.tables import from_json, to_json
+from lsa_port.io.store.corpus import from_json, to_json
 from lsa_port.matrix.labels import name_index
 
 

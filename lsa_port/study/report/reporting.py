@@ -18,7 +18,8 @@ from lsa_port.study import opening
 from lsa_port.study.groups import Groups, compare_groups, describe_group_tests
 from lsa_port.study.learning import DEFAULT_METHOD, run_experiment
 from lsa_port.study.partition import InSpace
-from lsa_port.study.report import methods, sections
+from lsa_port.study.report import sections
+from lsa_port.study.report import sections as methods
 from lsa_port.study.report.blocks import Block, write_web_page
 from lsa_port.study.settings import is_heading
 from lsa_port.study.stages import Stages
@@ -26,7 +27,7 @@ from lsa_port.study.tables import hidden_rows
 from lsa_port.study.theme_description import QUOTE_WIDTH, ThemeDescription
 from lsa_port.study.themes import find_layout, find_themes, row_mask
 from lsa_port.study.trends import Trends, describe_trend_tests, follow_over_time
-from lsa_port.table.repeats import group_repeats
+from lsa_port.table.rows import group_repeats
 from lsa_port.text.files import PathLike
 
 REPORT_SECTIONS = ("summary", "data", "themes", "groups", "trends", "map", "classifier", "methods")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import lsa_port as lp
-from lsa_port.text import gsub
+from lsa_port.text import r_tokenizers
 
 COUNTS = lp.TextMatrix(
     [[1, 3, 1, 1, 0, 1], [2, 0, 0, 5, 0, 0], [0, 1, 0, 0, 0, 0], [4, 1, 0, 0, 0, 0]],
@@ -61,7 +61,7 @@ def test_a_bad_gsub_is_refused(arguments, cause):
 
 
 def test_a_pattern_that_never_ends_is_stopped(monkeypatch):
-    monkeypatch.setattr(gsub, "_MOST_SECONDS", 0.01)
+    monkeypatch.setattr(r_tokenizers, "_MOST_SECONDS", 0.01)
     with pytest.raises(lp.LsaError, match="took over"):
         lp.tm_matrix(lp.Corpus(["a" * 99 + "!"]), [("gsub", ["(a|aa)+$", "", "perl"])])
 

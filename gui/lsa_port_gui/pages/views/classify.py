@@ -24,7 +24,7 @@ from lsa_port_gui.model.classifying import (
     shortfall_note,
     usual_selection,
 )
-from lsa_port_gui.model.listing import Listing
+from lsa_port_gui.model.searching import Listing
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import Page
 from lsa_port_gui.widgets.basics import (

@@ -24,7 +24,7 @@ from lsa_port_gui.model.coding import (
     suggestion,
     summarise_labels,
 )
-from lsa_port_gui.model.listing import Listing
+from lsa_port_gui.model.searching import Listing
 from lsa_port_gui.model.sheet import label_column
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import Page

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLayout, QWidget
 
 from lsa_port_gui.model.dimensions import Poles
-from lsa_port_gui.model.listing import Listing
+from lsa_port_gui.model.searching import Listing
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import Page
 from lsa_port_gui.pages.term_menu import TermListMenu, TermMenu

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, QPoint, Qt, Signal
 from PySide6.QtWidgets import QLayout, QLineEdit, QMenu, QPushButton, QSizePolicy, QWidget
 
 import lsa_port as lp
-from lsa_port_gui.dialogs.filtering import ColumnFilterDialog, SearchFilterDialog
+from lsa_port_gui.dialogs.rows import ColumnFilterDialog, SearchFilterDialog
 from lsa_port_gui.jobs import Job
 from lsa_port_gui.model import coding, filtering
 from lsa_port_gui.model.captions import format_count

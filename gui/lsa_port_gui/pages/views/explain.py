@@ -21,8 +21,7 @@ from lsa_port_gui.model.explaining import (
     format_scores,
     uses_in_class,
 )
-from lsa_port_gui.model.listing import Listing
-from lsa_port_gui.model.searching import documents_with, label_of, map_dims
+from lsa_port_gui.model.searching import Listing, documents_with, label_of, map_dims
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import NO_MAP, Page, similarity_note
 from lsa_port_gui.pages.term_menu import TermMenu

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QLayout, QWidget
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Columns, kinds_of
 from lsa_port_gui.model.captions import format_count, label_text
-from lsa_port_gui.model.listing import Listing
 from lsa_port_gui.model.mapping import (
     Regions,
     Rounds,
@@ -21,6 +20,7 @@ from lsa_port_gui.model.mapping import (
 )
 from lsa_port_gui.model.searching import (
     HITS,
+    Listing,
     documents_with,
     find_term,
     map_dims,

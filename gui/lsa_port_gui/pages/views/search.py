@@ -9,10 +9,10 @@ import lsa_port as lp
 from lsa_port_gui.dialogs.base import ask_for_text
 from lsa_port_gui.model.analyses import Columns, kinds_of
 from lsa_port_gui.model.captions import MEASURES, quote_words
-from lsa_port_gui.model.listing import Listing, tokenizer_of
 from lsa_port_gui.model.mapping import colour_values
 from lsa_port_gui.model.searching import (
     Associate,
+    Listing,
     SearchResult,
     SlowSearch,
     is_slow,
@@ -20,6 +20,7 @@ from lsa_port_gui.model.searching import (
     mappable_query,
     ranking_of,
     run_search,
+    tokenizer_of,
 )
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import (

@@ -28,8 +28,7 @@ from lsa_port_gui.dialogs.base import ask_for_name
 from lsa_port_gui.model import themes as edits
 from lsa_port_gui.model.analyses import Analysis, Columns, kinds_of
 from lsa_port_gui.model.choices import PERIODS
-from lsa_port_gui.model.listing import Listing
-from lsa_port_gui.model.searching import text_of
+from lsa_port_gui.model.searching import Listing, text_of
 from lsa_port_gui.model.state import State, is_heading
 from lsa_port_gui.model.themes import (
     OTHER,
