@@ -21,7 +21,7 @@ from lsa_port.core.errors import (
 )
 from lsa_port.core.progress import Progress
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Cancelled",
