@@ -105,7 +105,7 @@ def corpus_with_table(stages: Stages) -> Corpus:
 def _labels_for(rows: RowIndex, positions: np.ndarray, label: Any) -> tuple[Any, ...]:
     if not isinstance(label, pd.Series):
         return check_labels([label], 1) * len(positions)
-    found = rows.match(label.index, "the Series of labels", partial=True)[positions]
+    found = rows.match(label.index, "the Series of labels")[positions]
     if (found < 0).any():
         missing = rows.index[positions[found < 0]]
         raise LsaError(f"The Series of labels has no entry for {list_items(missing)}.")

@@ -88,7 +88,7 @@ def _by_name(result: Any, rows: RowIndex) -> Any:
         return result
     if isinstance(result, pd.DataFrame) and "document" in result.columns:
         return result.set_index("document")
-    found = rows.match(result.index, "the result", partial=True)
+    found = rows.match(result.index, "the result")
     given = np.flatnonzero(found >= 0)
     return result.iloc[found[given]].set_axis(rows.names[given])
 

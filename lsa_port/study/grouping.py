@@ -268,7 +268,7 @@ def _in_order(of: Any, rows: RowIndex) -> pd.Series:
         return values
     values = of if isinstance(of, pd.Series) else pd.Series(dict(of))
     try:
-        positions = rows.match(values.index, "the themes", partial=True)
+        positions = rows.match(values.index, "the themes")
     except LsaError as error:
         raise LsaError(error.message, setting="of") from None
     # No row has the position -1, so those documents get a missing value.

@@ -9,7 +9,7 @@ import pandas as pd
 
 from lsa_port.core.errors import LsaError, UnknownNameError, list_items, warn
 from lsa_port.matrix.labels import position_of, positions_of
-from lsa_port.table.rows import match_rows
+from lsa_port.table.rows import is_among, is_mask, match_documents, resolve_rows
 
 _Result = TypeVar("_Result", pd.Series, pd.DataFrame)
 
@@ -21,9 +21,10 @@ class RowIndex:
     results carry the names.
     """
 
-    def __init__(self, names: pd.Index, labels: pd.Index | None) -> None:
+    def __init__(self, names: pd.Index, labels: pd.Index | None, has_table: bool = False) -> None:
         self.names = names
         self.labels = labels
+        self._has_table = has_table
         self._lookup: _Lookup | None = None
 
     @property
@@ -68,9 +69,8 @@ class RowIndex:
 
     def positions(self, which: Any) -> np.ndarray:
         """The positions for one key of `position`, several of them, a slice or a mask."""
-        if isinstance(which, pd.Series) and _is_mask(which):
-            is_true = which.astype("boolean").to_numpy(bool, na_value=False)
-            return np.flatnonzero(is_true[self.match(which.index, "the mask")])
+        if is_mask(which):
+            return np.flatnonzero(resolve_rows(which, self.names, self._index_like(which.index)))
         if self.labels is None or isinstance(which, slice):
             return positions_of(which, self.names, "document")
         if isinstance(which, pd.Index) and which.equals(self.labels):
@@ -84,40 +84,24 @@ class RowIndex:
         found = np.array([self.position(key) for key in keys], np.intp)
         return np.sort(found) if isinstance(which, set | frozenset) else found
 
-    def match(self, given: pd.Index, what: str, *, partial: bool = False) -> np.ndarray:
-        """For each document, its position among the rows of a Series or DataFrame.
+    def match(self, given: pd.Index, what: str) -> np.ndarray:
+        """For each document, its position in a Series or DataFrame, or -1 if it is not there.
 
-        ``given`` is that object's index, and ``what`` names it in a refusal. If it may be
-        ``partial``, a document that it lacks has the position -1.
+        ``given`` is that object's index, and ``what`` names it in a refusal.
         """
-        own = self._own_index_like(given, what)
-        if not partial or given.equals(own):
-            return match_rows(given, own, what)
-        is_given = _is_in(own, given)
-        found = np.full(len(own), -1)
-        wanted = own[is_given]
-        if not wanted.is_unique:
-            raise _repeated_label(wanted[wanted.duplicated()][0])
-        found[is_given] = match_rows(given, wanted, what)
-        return found
+        return match_documents(given, self.names, self._index_like(given), what, partial=True)
 
-    def _own_index_like(self, given: pd.Index, what: str) -> pd.Index:
-        """The index that ``given`` was taken from: the labels, the names or that of the table."""
-        index = self.index
-        if given.equals(index):
-            return index
-        # The table of a corpus that was read from a file has its rows numbered from 0.
+    def _index_like(self, given: pd.Index) -> pd.Index:
+        """The study's index, or the numbers of its rows if ``given`` was taken from those."""
+        if self.labels is not None:
+            return self.labels
         numbers = pd.RangeIndex(len(self.names))
-        if self.labels is None and given.inferred_type == "integer" and given.isin(numbers).all():
+        are_numbers = given.inferred_type == "integer" and given.isin(numbers).all()
+        # A table that was read from a file has its rows numbered from 0. A list has no numbers: it
+        # may have been taken from a sorted DataFrame, whose numbers are then no positions.
+        if are_numbers and (self._has_table or given.is_monotonic_increasing):
             return numbers
-        by_label, by_name = _is_in(given, index).sum(), _is_in(given, self.names).sum()
-        if len(given) and not by_label and not by_name:
-            raise LsaError(
-                f"The index of {what} is not that of this study's rows, which are "
-                f"{list_items(index, 3)}. To take it in the order of the documents, pass its "
-                "values, as from .to_numpy()."
-            )
-        return index if by_label >= by_name else self.names
+        return self.names
 
     def _is_one_tuple(self, which: Any) -> bool:
         """A tuple is one label of a MultiIndex, and otherwise several keys."""
@@ -142,7 +126,7 @@ def extend_index(own: pd.Index, added: pd.Index | None, names: pd.Index) -> pd.I
 
 def warn_of_new_labels(given: pd.Index | None, labels: pd.Index) -> None:
     """Say if added rows have other ``labels`` than the index that they were ``given`` with."""
-    if given is not None and not _is_in(labels, given).all():
+    if given is not None and not is_among(labels, given).all():
         warn(
             "The index of the added rows does not continue that of the study, so they are "
             f"labelled {list_items(labels, 3)}."
@@ -190,7 +174,7 @@ def _can_append(own: pd.Index, added: pd.Index) -> bool:
         return False
     # Several rows may well have one date, or one value of a column that repeats already.
     may_repeat = isinstance(own, pd.DatetimeIndex | pd.PeriodIndex) or not own.is_unique
-    return may_repeat or not _is_in(added, own).any()
+    return may_repeat or not is_among(added, own).any()
 
 
 def _repeated_label(label: Any) -> LsaError:
@@ -203,14 +187,3 @@ def _repeated_label(label: Any) -> LsaError:
 
 def _is_integer(key: Any) -> bool:
     return isinstance(key, Integral) and not isinstance(key, bool)
-
-
-def _is_mask(values: pd.Series) -> bool:
-    return pd.api.types.infer_dtype(values) == "boolean"
-
-
-def _is_in(index: pd.Index, other: pd.Index) -> np.ndarray:
-    if index.dtype != other.dtype:
-        # Compared as objects, a text is never read as a date.
-        index, other = index.astype(object), other.astype(object)
-    return index.to_flat_index().isin(other.to_flat_index())

@@ -166,7 +166,8 @@ class Stages:
         if self._rows is None:
             corpus, matrix = self.source.corpus, self.source.matrix
             if corpus is not None:
-                self._rows = RowIndex(name_index(corpus.names), corpus.row_index)
+                has_table = corpus.positional_table is not None
+                self._rows = RowIndex(name_index(corpus.names), corpus.row_index, has_table)
             else:
                 data = self._full_space if matrix is None else matrix
                 assert data is not None
