@@ -15,7 +15,6 @@ from lsa_port.study.stages import Stages
 from lsa_port.study.tables import (
     columns_of,
     copy_reading_details,
-    read_table,
     set_details,
     set_role,
     table_of,
@@ -73,7 +72,7 @@ def code(stages: Stages, positions: np.ndarray, label: Any, column: Any) -> Stag
 def list_codes(stages: Stages) -> pd.DataFrame:
     """A row for each cell of a column of codes that differs from the user's own."""
     frame = table_of(stages.source.corpus)
-    table = read_table(stages.source.corpus, stages.settings)
+    table = stages.table(silent)
     positions, found = [], []
     for heading, corrected in coded_columns(frame).items():
         now = table.column(heading).labels

@@ -228,9 +228,8 @@ def _match_columns(stages: Stages, conditions: Mapping[Any, Any], must_occur: bo
         raise LsaError(
             "Rows cannot be picked by a column: this study has no table.", setting="where"
         )
-    table = Table(frame, stages.settings.column_kinds)
     for heading, condition in conditions.items():
-        column = table.column(heading, "where")
+        column = stages.table(silent).column(heading, "where")
         if not isinstance(condition, Mapping):
             mask &= _match_values(column, condition, must_occur)
         elif "not" in condition:

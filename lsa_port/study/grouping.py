@@ -16,7 +16,7 @@ from lsa_port.core.progress import silent
 from lsa_port.study.findings import quote
 from lsa_port.study.rows import RowIndex
 from lsa_port.study.stages import Stages
-from lsa_port.study.tables import read_table, table_of
+from lsa_port.study.tables import table_of
 from lsa_port.table.categories import category_key, natural_order
 from lsa_port.table.columns import GROUPING, Column, read_series
 from lsa_port.table.details import details_of
@@ -144,7 +144,7 @@ def add_terms(stages: Stages, themes: Members, terms: str | Iterable[str] | None
 def describe_columns(stages: Stages) -> pd.DataFrame:
     """The table of `Study.columns`."""
     frame = table_of(stages.source.corpus)
-    table = read_table(stages.source.corpus, stages.settings)
+    table = stages.table(silent)
     rows = [_summarize(table.column_at(at)) for at in range(frame.shape[1])]
     summary = pd.DataFrame(rows, frame.columns.rename("column"), list(_SUMMARY_TYPES))
     hidden = [name for name, details in details_of(frame).items() if details.get("hidden")]
@@ -163,7 +163,7 @@ def find_column(stages: Stages, name: Hashable, setting: str = "column") -> Colu
         raise UnknownNameError(
             f"This study did not come from a table, so it has no column {name!r}.", setting=setting
         )
-    column = read_table(stages.source.corpus, stages.settings).column(name, setting)
+    column = stages.table(silent).column(name, setting)
     if column.question is not None:
         raise column.question
     if column.unreadable and column.values.notna().any():

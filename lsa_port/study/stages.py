@@ -31,7 +31,8 @@ from lsa_port.study.settings import (
     differences,
 )
 from lsa_port.study.sources import NO_DATA, Source, append_folded, fitted_part, fitted_terms
-from lsa_port.study.tables import apply_labels
+from lsa_port.study.tables import apply_labels, table_of
+from lsa_port.table.columns import Table
 from lsa_port.text import Corpus, Tokenizer
 from lsa_port.text.word_stream import WordOrder
 
@@ -50,6 +51,7 @@ _COUNTING = {*WORDS, "min_docs", "max_docs"}
 _FITTING = {*_COUNTING, *WEIGHTS, "best_terms", "selection"}
 _TRUNCATING = {*_FITTING, "k"}
 _DEPENDS_ON = {
+    "table": {"label", "column_kinds"},
     "corpus": {"label"},
     "tokenizer": set(WORDS),
     "all_counts": set(WORDS),
@@ -194,6 +196,13 @@ class Stages:
     def known_of(self, stages: Iterable[str]) -> dict[str, Any]:
         """Those of some stages that are `known`, by name."""
         return {name: self.known(name) for name in stages if self.known(name) is not None}
+
+    @_stage
+    def table(self, progress: Progress) -> Table:
+        """The table as the study reads it: by ``column_kinds``, and spelt as its labels are."""
+        corpus = self.source.corpus
+        labels = None if corpus is None else corpus.labels
+        return Table(table_of(corpus), self.settings.column_kinds, labels)
 
     @_stage
     def corpus(self, progress: Progress) -> Corpus | None:

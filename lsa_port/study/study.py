@@ -30,7 +30,7 @@ from lsa_port.study.report.reporting import ReportOptions, default_title, write_
 from lsa_port.study.settings import Settings, SettingsOptions, StudyOptions, tabulate_settings
 from lsa_port.study.sources import fitted_part, warn_of_lost_weights
 from lsa_port.study.stages import Stages
-from lsa_port.study.tables import read_table, table_of
+from lsa_port.study.tables import table_of
 from lsa_port.study.themes import (
     Themes,
     default_theme_method,
@@ -488,7 +488,7 @@ class Study:
         >>> lp.Study(lp.example("reviews")).read_column("Stars").kind
         'rating'
         """
-        return read_table(self._stages.source.corpus, self.settings).column(name)
+        return self._stages.table(silent).column(name)
 
     def code(self, which: Any, label: Any, column: Hashable = None) -> Self:
         """A study in which some documents have a label that is given by hand.

@@ -37,12 +37,6 @@ def table_of(corpus: Corpus | None) -> pd.DataFrame:
     return pd.DataFrame({"label": pd.Series(corpus.labels)})
 
 
-def read_table(corpus: Corpus | None, settings: Settings) -> Table:
-    """The table as the study reads it: by its ``column_kinds``, and spelt as its labels are."""
-    labels = None if corpus is None else corpus.labels
-    return Table(table_of(corpus), settings.column_kinds, labels)
-
-
 def whole_table(corpus: Corpus) -> pd.DataFrame:
     """The table, or one made of the names and texts, with a column for labels that had none."""
     if corpus.positional_table is not None:

@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.arrays import ArrowStringArray
 
 from lsa_port.table.cells import as_label, is_answer
 from lsa_port.table.details import Details, format_cell
@@ -184,7 +185,11 @@ def read_cells(column: pd.Series, details: Details, labels: Iterable[Any] = ()) 
 
     texts, lists, list_codes = [], {}, []
     for code, value in enumerate(values):
-        if isinstance(value, _LISTS):
+        if type(value) is str and value.isascii():
+            # Nearly all cells are such texts, which have no format and only one Unicode form.
+            text = value.strip()
+            texts.append(text if is_answer(text, missing) else "")
+        elif isinstance(value, _LISTS):
             items = tuple(filter(None, map(text_of, _items(value))))
             texts.append(", ".join(items))
             list_codes.append(code)
@@ -194,10 +199,10 @@ def read_cells(column: pd.Series, details: Details, labels: Iterable[Any] = ()) 
             texts.append(text_of(value))
     texts = _respell(_without_traces_of_gaps(texts), labels)
 
-    distinct = list(filter(None, dict.fromkeys(texts)))
-    positions = {text: at for at, text in enumerate(distinct)}
     list_rows = np.flatnonzero(np.isin(codes, list_codes)).tolist()
-    codes = np.array([*(positions.get(text, -1) for text in texts), -1])[codes]
+    positions = {"": -1}
+    text_codes = [positions.setdefault(text, len(positions) - 1) for text in texts]
+    codes, distinct = np.array([*text_codes, -1])[codes], list(positions)[1:]
     counts = np.bincount(codes[codes >= 0], minlength=len(distinct))
     decimal = details.get("decimal", ".")
     return DistinctCells(codes, distinct, counts, originals, lists, list_rows, decimal)
@@ -205,15 +210,18 @@ def read_cells(column: pd.Series, details: Details, labels: Iterable[Any] = ()) 
 
 def _factorize(column: pd.Series, details: Details) -> tuple[np.ndarray, list[Any]]:
     """The different values, and for each row the position of its own, or -1."""
-    if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype):
+    # Among Python's objects, pandas takes 1 for True and ends a text at a NUL character.
+    if column.dtype.kind != "O" or isinstance(column.array, pd.Categorical | ArrowStringArray):
         codes, values = pd.factorize(column)
         return codes, values.tolist()
     cells = keys = column.tolist()
     if not _are_own_keys(cells):
         keys = [cell if type(cell) is str else _key(cell, details) for cell in cells]
-    cell_of = dict(zip(keys, cells, strict=True))
-    positions = {key: at for at, key in enumerate(cell_of)}
-    return np.fromiter(map(positions.get, keys), np.intp, len(keys)), list(cell_of.values())
+    positions: dict[Any, int] = {}
+    codes = np.array([positions.setdefault(key, len(positions)) for key in keys], np.intp)
+    if keys is cells:
+        return codes, list(positions)
+    return codes, list(dict(zip(keys, cells, strict=True)).values())
 
 
 def _are_own_keys(cells: list[Any]) -> bool:
@@ -239,21 +247,19 @@ def _without_traces_of_gaps(texts: list[str]) -> list[str]:
 
     R writes NA for a gap. pandas writes 1 as 1.0 beside one, so that joined exports have both.
     """
-    given = set(texts) - {"", "NA"}
-    if not given:
-        return texts
+    given = [text for text in texts if text not in ("", "NA")]
     replacements = {}
-    if "NA" in texts and all(map(is_number, given)):
+    if given and "NA" in texts and all(map(is_number, given)):
         replacements["NA"] = ""
     if all(map(_WHOLE_NUMBER.fullmatch, given)):
         replacements.update((f"{text}.0", text) for text in given)
-    return [replacements.get(text, text) for text in texts]
+    return list(map(replacements.get, texts, texts)) if replacements else texts
 
 
 def _respell(texts: list[str], labels: Iterable[Any]) -> list[str]:
     names = {label for label in set(labels) if isinstance(label, str)}
-    others = set(texts) - names - {""}
-    if not names or not others:
+    others = set(texts) - names - {""} if names else set()
+    if not others:
         return texts
     spellings = {fold_text(name): name for name in names}
     if len(spellings) < len(names):
@@ -263,7 +269,7 @@ def _respell(texts: list[str], labels: Iterable[Any]) -> list[str]:
 
 
 def _is_number(value: Any) -> bool:
-    return isinstance(value, Number) and not isinstance(value, bool)
+    return type(value) is float or (isinstance(value, Number) and not isinstance(value, bool))
 
 
 def _stand_alone(parted: list[tuple[str, ...]]) -> bool:

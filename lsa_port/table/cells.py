@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 import json
+import math
 import unicodedata
 from collections.abc import Sequence
 from statistics import fmean
@@ -85,11 +86,13 @@ def as_text(value: Any) -> str:
         return value
     if type(value) is int:
         return str(value)
+    if type(value) is float:
+        return "" if math.isnan(value) else str(whole_if_possible(value))
     if isinstance(value, list | tuple | np.ndarray):
         return ", ".join(map(as_text, value))
     if isinstance(value, dict):
         return json.dumps(value, ensure_ascii=False, default=str)
-    if pd.api.types.is_scalar(value) and pd.isna(value):
+    if is_missing(value):
         return ""
     if pd.api.types.is_bool(value):
         return str(value).upper()

@@ -26,13 +26,11 @@ from lsa_port.table.headings import fold_text
 from lsa_port.table.numbers import read_numbers
 from lsa_port.table.ratings import are_steps, identify_steps, scores_of
 
-# GATHERED from lsa_port.table.kinds: Finds the kind of a column: category, rating, number, date,
-# text or id.
-#
-# The cells decide. A heading is asked only about numbers, which may as well be ids, codes, years or
-# a workbook's days.
+GROUPING = ("category", "rating", "number", "date")
+"""The kinds of column that make groups."""
 
-
+_MOST_REMARKED = 3
+_NO_DATE = np.datetime64("NaT", "s")
 _READABLE_SHARE = 0.8
 _SAMPLE = 200
 _FEW_VALUES = 20
@@ -49,113 +47,6 @@ _OF_SHORT_CODES = re.compile(r"^id\b|\bcode\W*$")
 _OF_LONG_CODES = re.compile(r"\b(?:id|nr|phone|isbn|pmid|zip|postcode|plz|code)\b")
 _LEAST_LONG_CODE = 1000
 _OUTLINE_NUMBER = re.compile(r"\d+\.[1-3]0")
-
-
-def find_kind(heading: Hashable, cells: DistinctCells) -> str:
-    """One of the kinds that ``column_kinds`` takes. "multiple" is a category with split cells."""
-    if cells.lists:
-        return "category"
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[_.]", " ", str(heading)).casefold()
-    sample = cells.sample(_SAMPLE)
-    are_numbers = _are_most(sample, ~np.isnan(sample.numbers))
-    if _OF_IDS.search(words) and any(map(str.isdigit, "".join(sample.texts))):
-        return "id" if _is_varied(cells) else "category"
-    if are_numbers:
-        kind = _kind_of_numbers(words, cells, sample)
-    elif _are_most(sample, ~np.isnat(read_dates(sample.texts).values)):
-        kind = "date"
-    elif len(cells.texts) < _SAMPLE and scores_of(cells.texts):
-        kind = "rating"
-    else:
-        kind = None
-    return kind or _kind_of_names(cells, sample)
-
-
-def _kind_of_numbers(heading: str, cells: DistinctCells, sample: DistinctCells) -> str | None:
-    """``None`` if they are names that are written in digits, such as postcodes."""
-    known = np.unique(cells.numbers[~np.isnan(cells.numbers)])
-    is_scale = are_steps(known.tolist())
-    if _are_dates(heading, sample):
-        return "date"
-    if any(map(_is_code, sample.texts)) or _are_outline_numbers(cells.texts):
-        return None
-    if not is_scale and _is_headed_as_codes(heading, known):
-        return None
-    if len(known) == cells.counts.sum() > _FEW_VALUES and (np.diff(known) == 1).all():
-        return "id"
-    if len(known) <= 2 and not np.isnan(cells.numbers).any():
-        return "category"
-    return "rating" if is_scale else "number"
-
-
-def _kind_of_names(cells: DistinctCells, sample: DistinctCells) -> str:
-    if len(cells.texts) < _MOST_ANSWERS and cells.find_separator():
-        return "multiple"
-    if not _is_varied(cells):
-        return "category"
-    return "text" if is_prose(sample.texts) else "id"
-
-
-def _is_varied(cells: DistinctCells) -> bool:
-    """Whether too few of the answers repeat for them to make groups."""
-    different, answered = len(cells.texts), int(cells.counts.sum())
-    if different < _MOST_ANSWERS:
-        different = len(set(map(fold_text, cells.texts)))
-    return different > max(_FEW_VALUES, answered / 2) or different == answered > 5
-
-
-def _are_most(cells: DistinctCells, is_read: np.ndarray) -> bool:
-    answered = cells.counts[~cells.is_gap].sum()
-    return bool(is_read.any() and cells.counts[is_read].sum() >= _READABLE_SHARE * answered)
-
-
-def _is_code(text: str) -> bool:
-    """Whether these digits would not survive as a number: "007", or very many."""
-    digits = text.removeprefix("-")
-    if not digits.isdecimal():
-        return False
-    return (digits[0] == "0" and len(digits) > 2) or len(digits) > _MOST_DIGITS
-
-
-def _are_outline_numbers(texts: list[str]) -> bool:
-    """Whether 1.10 stands beside 1.1 as in a codebook, while no number is padded as 2.50 is."""
-    padded = [text for text in texts if text.endswith("0") and "." in text[:-2]]
-    if not all(map(_OUTLINE_NUMBER.fullmatch, padded)):
-        return False
-    return not {text[:-1] for text in padded}.isdisjoint(texts)
-
-
-def _is_headed_as_codes(heading: str, numbers: np.ndarray) -> bool:
-    """A "phone" has many digits, where "phone calls" are counted in few."""
-    if (numbers % 1).any():
-        return False
-    are_long = np.median(numbers) >= _LEAST_LONG_CODE
-    return bool(_OF_SHORT_CODES.search(heading) or (are_long and _OF_LONG_CODES.search(heading)))
-
-
-def _are_dates(heading: str, sample: DistinctCells) -> bool:
-    """Whether numbers are years, days such as 20240131, or a count of days or seconds."""
-    low, high = np.nanmin(sample.numbers), np.nanmax(sample.numbers)
-    dates = read_dates(sample.texts)
-    if _OF_DATES.search(heading) and np.isnat(dates.values).all():
-        is_unix = any(5e8 * unit < low <= high < 4e9 * unit for unit in (1, 1000))
-        # A "time" of 40,000 may be milliseconds, but a "date" of 40,000 is a workbook's.
-        is_serial = 30_000 < low <= high < 60_000 and "time" not in heading.split()
-        is_read = ~np.isnat(serial_dates(sample.numbers).values)
-        return (is_unix or is_serial) and _are_most(sample, is_read)
-    if not _are_most(sample, ~np.isnat(dates.values)):
-        return False
-    if dates.unit != "year" or _OF_YEARS.search(heading):
-        return True
-    are_likely = _LIKELY_YEARS[0] <= low <= high <= _LIKELY_YEARS[1]
-    return bool(are_likely) and not _OF_LONG_CODES.search(heading)
-
-
-GROUPING = ("category", "rating", "number", "date")
-"""The kinds of column that make groups."""
-
-_MOST_REMARKED = 3
-_NO_DATE = np.datetime64("NaT", "s")
 
 
 class AmbiguousDatesError(LsaError):
@@ -198,6 +89,8 @@ class AmbiguousDatesError(LsaError):
 @dataclass(frozen=True, eq=False)
 class Column:
     """A column as it was read. Whatever it gives for each row is in the order of the rows.
+
+    Its `Table` keeps it for the next question, so copy its ``values`` before you change them.
 
     Parameters
     ----------
@@ -269,9 +162,10 @@ class Column:
         Rows with the same value have the same label. A cell that is not of the column's kind, such
         as "Don't know" beside a rating, has no value, but it is a label.
         """
-        answers = [tuple(map(self._label, names)) for names in self.answers]
-        answers.append(())
-        entries = [each if len(each) > 1 else next(iter(each), None) for each in answers]
+        answers: list[tuple[Any, ...]] = [*self.answers, ()]
+        if self.keeps_types and self.cells.originals:
+            answers = [tuple(map(self._label, names)) for names in answers]
+        entries = [each[0] if len(each) == 1 else each or None for each in answers]
         labels = [entries[code] for code in self.cells.codes.tolist()]
         for row in self.cells.list_rows:
             labels[row] = answers[self.cells.codes[row]]
@@ -303,13 +197,15 @@ class Column:
             # Ids that no two rows share are told apart by their letter case too.
             return [(text,) for text in texts]
         meanings: dict[str, Hashable] = {}
-        has_value = self._values.notna().tolist()
         is_known = self.kind in GROUPING and self.question is None
+        has_value, is_gap = self._values.notna().tolist(), self.cells.is_gap.tolist()
         for at, (text, value) in enumerate(zip(texts, self._values.tolist(), strict=True)):
             if has_value[at] and is_known:
                 meanings[text] = (value,)
-            elif has_value[at] or not self.cells.is_gap[at]:
+            elif has_value[at] or not is_gap[at]:
                 meanings[text] = fold_text(text)
+        if len(set(meanings.values())) == len(texts):
+            return [(text,) for text in texts]
         uses = {text: count for text, count in zip(texts, counts, strict=True) if text in meanings}
         usual = usual_spellings(uses, meanings.get)
         return [(usual[text],) if text in usual else () for text in texts]
@@ -374,6 +270,8 @@ class Column:
         """
         if labels is None or len(labels) != len(self.labels):
             return False
+        if tuple(labels) == self.labels:
+            return True
         texts = [*self.cells.texts, ""]
         for given, own, code in set(
             zip(labels, self.labels, self.cells.codes.tolist(), strict=True)
@@ -388,8 +286,10 @@ class Column:
     @cached_property
     def _values(self) -> pd.Series:
         """The value of each different cell."""
-        codes, first_rows = np.unique(self.cells.codes, return_index=True)
-        return self.values.iloc[first_rows[codes >= 0]]
+        # Any row of a cell will do. The blank rows, whose code is -1, go to the spare last place.
+        rows = np.empty(len(self.cells.texts) + 1, np.intp)
+        rows[self.cells.codes] = np.arange(len(self.values))
+        return self.values.iloc[rows[:-1]]
 
     @cached_property
     def _sorted_names(self) -> list[str]:
@@ -470,11 +370,12 @@ class Table:
         roles = frame.attrs.get("columns", {})
         self._frame = without_attrs(frame)
         self._details = details_of(frame)
-        self._kinds = kinds or {}
+        self._kinds = dict(kinds or {})
         self._text_columns = as_list(roles.get("text"))
         self._label_columns = as_list(roles.get("label"))
         self._labels = labels or ()
         self._keeps_types = bool(frame.attrs.get("typed_labels"))
+        self._read: dict[int, Column] = {}
 
     def heading(self, wanted: Any, setting: str = "column", where: str = "the table") -> Hashable:
         """Find a heading as the table spells it.
@@ -514,7 +415,7 @@ class Table:
         return found[0]
 
     def column(self, wanted: Any, setting: str = "column") -> Column:
-        """Read a column.
+        """Read a column, or give it again if it was read before.
 
         Parameters
         ----------
@@ -526,7 +427,12 @@ class Table:
         Column
             Its kind, its values and its labels.
         """
-        return self.column_at(self._position(wanted, setting))
+        position = self._position(wanted, setting)
+        column = self._read.get(position) or self.column_at(position)
+        # Texts may lie on disk because they do not fit in memory.
+        if column.kind != "text":
+            self._read[position] = column
+        return column
 
     def column_at(self, position: int) -> Column:
         """Read a column whose heading may not be its own.
@@ -608,7 +514,7 @@ def read_series(
     if isinstance(kind, tuple | list):
         return _read_ratings(name, cells, _scores_by_order(cells, kind))
     if kind is None and cells.texts:
-        kind = find_kind(name, cells)
+        kind = _find_kind(name, cells)
     if kind in ("category", "multiple"):
         return _read_categories(name, cells, kind == "multiple")
     if kind in ("text", "id") or not cells.texts:
@@ -717,3 +623,107 @@ def _read_dates(name: Hashable, cells: DistinctCells, order: str | None) -> Colu
 def _spell_out(text: str, order: str) -> str:
     day = pd.Timestamp(read_dates([text], order).values[0])
     return "no date" if pd.isna(day) else f"{day.day} {day.month_name()} {day.year}"
+
+
+def _find_kind(heading: Hashable, cells: DistinctCells) -> str:
+    """One of the kinds that ``column_kinds`` takes. "multiple" is a category with split cells.
+
+    The cells decide. A heading is asked only about numbers, which may as well be ids, codes, years
+    or a workbook's days.
+    """
+    if cells.lists:
+        return "category"
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[_.]", " ", str(heading)).casefold()
+    sample = cells.sample(_SAMPLE)
+    are_numbers = _are_most(sample, ~np.isnan(sample.numbers))
+    if _OF_IDS.search(words) and any(map(str.isdigit, "".join(sample.texts))):
+        return "id" if _is_varied(cells) else "category"
+    if are_numbers:
+        kind = _kind_of_numbers(words, cells, sample)
+    elif _are_most(sample, ~np.isnat(read_dates(sample.texts).values)):
+        kind = "date"
+    elif len(cells.texts) < _SAMPLE and scores_of(cells.texts):
+        kind = "rating"
+    else:
+        kind = None
+    return kind or _kind_of_names(cells, sample)
+
+
+def _kind_of_numbers(heading: str, cells: DistinctCells, sample: DistinctCells) -> str | None:
+    """``None`` if they are names that are written in digits, such as postcodes."""
+    known = np.unique(cells.numbers[~np.isnan(cells.numbers)])
+    is_scale = are_steps(known.tolist())
+    if _are_dates(heading, sample):
+        return "date"
+    if any(map(_is_code, sample.texts)) or _are_outline_numbers(cells.texts):
+        return None
+    if not is_scale and _is_headed_as_codes(heading, known):
+        return None
+    if len(known) == cells.counts.sum() > _FEW_VALUES and (np.diff(known) == 1).all():
+        return "id"
+    if len(known) <= 2 and not np.isnan(cells.numbers).any():
+        return "category"
+    return "rating" if is_scale else "number"
+
+
+def _kind_of_names(cells: DistinctCells, sample: DistinctCells) -> str:
+    if len(cells.texts) < _MOST_ANSWERS and cells.find_separator():
+        return "multiple"
+    if not _is_varied(cells):
+        return "category"
+    return "text" if is_prose(sample.texts) else "id"
+
+
+def _is_varied(cells: DistinctCells) -> bool:
+    """Whether too few of the answers repeat for them to make groups."""
+    different, answered = len(cells.texts), int(cells.counts.sum())
+    if different < _MOST_ANSWERS:
+        different = len(set(map(fold_text, cells.texts)))
+    return different > max(_FEW_VALUES, answered / 2) or different == answered > 5
+
+
+def _are_most(cells: DistinctCells, is_read: np.ndarray) -> bool:
+    answered = cells.counts[~cells.is_gap].sum()
+    return bool(is_read.any() and cells.counts[is_read].sum() >= _READABLE_SHARE * answered)
+
+
+def _is_code(text: str) -> bool:
+    """Whether these digits would not survive as a number: "007", or very many."""
+    digits = text.removeprefix("-")
+    if not digits.isdecimal():
+        return False
+    return (digits[0] == "0" and len(digits) > 2) or len(digits) > _MOST_DIGITS
+
+
+def _are_outline_numbers(texts: list[str]) -> bool:
+    """Whether 1.10 stands beside 1.1 as in a codebook, while no number is padded as 2.50 is."""
+    padded = [text for text in texts if text.endswith("0") and "." in text[:-2]]
+    if not all(map(_OUTLINE_NUMBER.fullmatch, padded)):
+        return False
+    return not {text[:-1] for text in padded}.isdisjoint(texts)
+
+
+def _is_headed_as_codes(heading: str, numbers: np.ndarray) -> bool:
+    """A "phone" has many digits, where "phone calls" are counted in few."""
+    if (numbers % 1).any():
+        return False
+    are_long = np.median(numbers) >= _LEAST_LONG_CODE
+    return bool(_OF_SHORT_CODES.search(heading) or (are_long and _OF_LONG_CODES.search(heading)))
+
+
+def _are_dates(heading: str, sample: DistinctCells) -> bool:
+    """Whether numbers are years, days such as 20240131, or a count of days or seconds."""
+    low, high = np.nanmin(sample.numbers), np.nanmax(sample.numbers)
+    dates = read_dates(sample.texts)
+    if _OF_DATES.search(heading) and np.isnat(dates.values).all():
+        is_unix = any(5e8 * unit < low <= high < 4e9 * unit for unit in (1, 1000))
+        # A "time" of 40,000 may be milliseconds, but a "date" of 40,000 is a workbook's.
+        is_serial = 30_000 < low <= high < 60_000 and "time" not in heading.split()
+        is_read = ~np.isnat(serial_dates(sample.numbers).values)
+        return (is_unix or is_serial) and _are_most(sample, is_read)
+    if not _are_most(sample, ~np.isnat(dates.values)):
+        return False
+    if dates.unit != "year" or _OF_YEARS.search(heading):
+        return True
+    are_likely = _LIKELY_YEARS[0] <= low <= high <= _LIKELY_YEARS[1]
+    return bool(are_likely) and not _OF_LONG_CODES.search(heading)
