@@ -30,7 +30,7 @@ from lsa_port.study.coding import CODES, coded_columns, corpus_with_table
 from lsa_port.study.rows import extend_index, warn_of_new_labels
 from lsa_port.study.saving import restore_stages
 from lsa_port.study.settings import READING, ReadingOptions
-from lsa_port.study.sources import NO_DATA, Source, append_folded, paths_in
+from lsa_port.study.sources import NO_DATA, Source, append_folded
 from lsa_port.study.stages import Stages
 from lsa_port.study.tables import (
     columns_of,
@@ -78,7 +78,7 @@ def add_documents(
     if refit and not stages.source.has_data:
         advice = Setting("refit", False)
         raise LsaError(f"This is {NO_DATA}, so it cannot be fitted again. Use ", advice, ".")
-    titles = _title(files, "first documents"), _title(paths_in(given), "added documents")
+    titles = _title(files, "first documents"), _title(opening.paths_in(given), "added documents")
     with opening.record_warnings() as notes:
         new = _read_documents(stages, given, options, progress)
         if not stages.source.has_data:

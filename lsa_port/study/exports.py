@@ -29,7 +29,7 @@ def table_with(
     corpus, rows = stages.corpus(progress), stages.rows
     columns = list(results)
     if stages.folded:
-        is_folded = pd.Series(~stages.is_fitted(stages.docs), name="folded in")
+        is_folded = pd.Series(~stages.is_fitted, name="folded in")
         columns.insert(0, rows.label(is_folded))
     if corpus is None:
         # Without texts, the names are all the table that there is.

@@ -165,6 +165,14 @@ def pick_rows(stages: Stages, which: Any) -> np.ndarray:
     return rows
 
 
+def row_mask(stages: Stages, where: Any) -> np.ndarray:
+    """A mask of the documents that ``where`` picks. ``None`` picks all."""
+    mask = np.full(len(stages.docs), where is None)
+    if where is not None:
+        mask[pick_rows(stages, where)] = True
+    return mask
+
+
 def _check_condition(column: Any, condition: Any) -> Any:
     """A tuple of values, or a read-only ``{"not": values}`` or range with "from", "to" or both."""
     if not isinstance(condition, Mapping):

@@ -12,12 +12,15 @@ from lsa_port.core.errors import format_count
 from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress, silent
 from lsa_port.study import statistics
-from lsa_port.study.crosstab import MIN_KEY_DOCUMENTS, Comparison, cross_tabulate, keyness
 from lsa_port.study.findings import MAX_FINDINGS, Finding, quote
 from lsa_port.study.grouping import (
+    MIN_KEY_DOCUMENTS,
+    Comparison,
     Members,
+    cross_tabulate,
     find_grouping_column,
     groups_of,
+    keyness,
     left_out_notes,
     require_overlap,
     themes_in,
@@ -123,8 +126,7 @@ def compare_groups(
     top = check_count("top", top)
     column = find_grouping_column(stages, heading)
     themes = themes_in(stages, of)
-    counts = stages.counts(progress)
-    assert counts is not None
+    counts = stages.require_counts(progress)
 
     usable, outliers = without_outlying_dates(column) if column.kind == "date" else (column, [])
     require_overlap(usable, themes)

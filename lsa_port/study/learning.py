@@ -23,7 +23,7 @@ from lsa_port.learn.classifier import EMPTY, NO_KNOWN_TERM
 from lsa_port.learn.documents import Documents
 from lsa_port.learn.labels import class_index
 from lsa_port.matrix import TextMatrix, count_corpus
-from lsa_port.study.filters import pick_rows
+from lsa_port.study.filters import row_mask
 from lsa_port.study.settings import STEP_RULES, UNWEIGHTED, WEIGHTS, Settings, build_tokenizer
 from lsa_port.study.sources import NO_DATA
 from lsa_port.study.stages import Stages
@@ -88,11 +88,9 @@ def counts_and_labels(
     """A document that is not among ``where`` has no label, and so takes no part."""
     labels = _labelled_corpus(stages, progress).labels or ()
     if where is not None:
-        inside = set(pick_rows(stages, where).tolist())
-        labels = tuple(label if at in inside else None for at, label in enumerate(labels))
-    counts = stages.counts(progress)
-    assert counts is not None
-    return counts, labels
+        pairs = zip(labels, row_mask(stages, where), strict=True)
+        labels = tuple(label if is_inside else None for label, is_inside in pairs)
+    return stages.require_counts(progress), labels
 
 
 def run_experiment(
@@ -112,7 +110,7 @@ def run_experiment(
     by_wording = options["method"] == "wording" and not in_space
     choices = _experiment_arguments(stages, options, by_wording)
     if pd.api.types.is_list_like(arguments.get("test")):
-        arguments["test"] = np.isin(np.arange(len(corpus)), pick_rows(stages, arguments["test"]))
+        arguments["test"] = row_mask(stages, arguments["test"])
     names_rows = any(isinstance(arguments.get(each), Iterable) for each in ("folds", "test"))
     if by_wording and not stages.is_fixed and not names_rows:
         corpus = _labelled_part(corpus)
@@ -163,7 +161,7 @@ def label_next(
     if not len(unlabelled):
         raise LsaError("Every document has a label, so there is none to label next.")
     model = run_experiment(stages, "fit", options, progress)
-    groups = np.asarray(group_repeats(corpus.texts))
+    groups = group_repeats(corpus.texts)
     is_new = ~np.isin(groups[unlabelled], np.delete(groups, unlabelled))
     is_new &= ~pd.Index(groups[unlabelled]).duplicated()
     with_words = [at for at in unlabelled[is_new] if any(map(str.isalnum, corpus.texts[at]))]

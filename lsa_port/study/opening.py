@@ -1,18 +1,22 @@
 """Makes the stages of a study: from what it was given, or from another study and a change."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from numbers import Real
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
+from lsa_port import io
 from lsa_port.core.errors import LsaError, Message, Setting, collected_warnings, warn
 from lsa_port.core.progress import Progress, silent
 from lsa_port.io import Work
+from lsa_port.io.sources import suffix_of
 from lsa_port.io.store.files import read_work
 from lsa_port.io.store.studies import Provenance, StudyRecord
 from lsa_port.matrix import TextMatrix
@@ -24,17 +28,16 @@ from lsa_port.study.settings import AUTO, READING, Settings, differences, refuse
 from lsa_port.study.sources import (
     NO_DATA,
     Source,
-    is_saved_file,
-    paths_in,
-    read_source,
     refuse_inapplicable,
-    refuse_reading,
     resolve_settings,
 )
 from lsa_port.study.stages import Stages
-from lsa_port.study.tables import with_texts
-from lsa_port.text.files import existing_path
+from lsa_port.study.tables import drop_false_roles, is_matrix, with_texts
+from lsa_port.text import Corpus
+from lsa_port.text.files import PathLike, existing_path
 from lsa_port.text.language_detection import detect_language, stop_list_language
+
+_ITEMS_TO_TELL_PATHS = 20
 
 
 class Opened(NamedTuple):
@@ -52,14 +55,14 @@ def open_source(
     reading = {name: options[name] for name in READING if options.get(name) is not None}
     changes = {name: value for name, value in options.items() if name not in READING}
     wanted = _combine(Settings(), settings, changes)
-    if is_saved_file(given):
-        refuse_reading(list(reading), "a saved study")
+    if _is_saved_file(given):
+        _refuse_reading(list(reading), "a saved study")
         work, record = read_work(given, progress=progress)
         stages = restore_stages(work, record, progress)
         return Opened(change(stages, settings, changes), work.settings, record)
     if "language" in changes:
         refuse_bare_language(wanted)
-    content = read_source(given, wanted, reading, progress)
+    content = _read_source(given, wanted, reading, progress)
     if isinstance(content, LSASpace):
         stages = restore_stages(Work(content), None, progress)
         return Opened(change(stages, settings, changes), {})
@@ -122,6 +125,13 @@ def edit_cell(stages: Stages, term: str | int, doc: Any, value: float) -> Stages
     return start(edited, stages.settings, 0 if stages.is_fixed else stages.folded)
 
 
+def paths_in(given: Any) -> list[PathLike]:
+    """The files or folders that a study is given, if it is given any."""
+    if isinstance(given, str | os.PathLike):
+        return [given]
+    return list(given) if _is_list_of_paths(given) else []
+
+
 def input_paths(given: Any) -> list[Path]:
     """The files and folders that a study reads, and so must never replace."""
     return [existing_path(path).absolute() for path in paths_in(given)]
@@ -146,6 +156,67 @@ def extend_provenance(
         before.documents + documents,
         (*before.notes, *(redact_note(note, files) for note in notes)),
     )
+
+
+def _is_saved_file(given: Any) -> bool:
+    if not isinstance(given, str | os.PathLike) or not _exists(given):
+        return False
+    # To look into a pipe would use it up.
+    return existing_path(given).is_file() and io.format_of(given).is_saved
+
+
+def _read_source(
+    given: Any, settings: Settings, reading: dict[str, Any], progress: Progress
+) -> Corpus | TextMatrix | LSASpace:
+    """What ``given`` holds. ``reading`` has the options of `read`."""
+    text: Any = list(settings.text) if isinstance(settings.text, tuple) else settings.text
+    label: Any = settings.label
+    if paths_in(given):
+        return io.read(given, text=text, label=label, **reading, progress=progress)
+    if isinstance(given, pd.DataFrame) and (text is not None or not is_matrix(given)):
+        _refuse_reading([option for option in reading if option != "name"], "a DataFrame")
+        corpus = io.corpus_from_table(given, text, label, reading.get("name"))
+        return corpus.with_row_index(given.index)
+    _refuse_reading(list(reading), f"a {type(given).__name__}")
+    if isinstance(given, Corpus):
+        return with_texts(drop_false_roles(given), text)
+    if isinstance(given, TextMatrix | LSASpace):
+        return given
+    if sparse.issparse(given) or (isinstance(given, np.ndarray | pd.DataFrame) and given.ndim == 2):
+        return TextMatrix(given)
+    if isinstance(given, bytes | set) or not isinstance(given, Iterable):
+        raise LsaError(
+            "A study starts from a path, a list of paths, texts, a table or a matrix; "
+            f"not from a {type(given).__name__}."
+        )
+    return with_texts(Corpus(given), text)
+
+
+def _refuse_reading(options: list[str], what: str) -> None:
+    if options:
+        raise LsaError(Setting(options[0]), f" cannot apply to {what}.")
+
+
+def _exists(name: PathLike) -> bool:
+    """An answer such as "" or "..." is no name of a folder."""
+    try:
+        return bool(str(name).strip("./")) and bool(existing_path(name))
+    except LsaError:
+        return False
+
+
+def _is_list_of_paths(given: Any) -> bool:
+    """A misspelt name among paths is to be reported, and a text that names a file is a text."""
+    if not isinstance(given, list | tuple) or not given:
+        return False
+    sample = given[:_ITEMS_TO_TELL_PATHS]
+    if not all(isinstance(item, str) for item in sample):
+        return any(isinstance(item, os.PathLike) for item in sample)
+    endings = {suffix for each in io.formats() for suffix in each.suffixes}
+    names = [item for item in sample if "://" not in item and suffix_of(PurePath(item)) in endings]
+    if 2 * len(names) >= len(sample) and any(map(_exists, names)):
+        return True
+    return all(_exists(item) or (item in names and len(item.split()) == 1) for item in sample)
 
 
 def _combine(default: Settings, settings: Settings | None, changes: Mapping[str, Any]) -> Settings:

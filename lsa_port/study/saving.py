@@ -66,7 +66,7 @@ def save_stages(
         stages.is_fixed,
         doc_freq,
         themes=themes,
-        layout=stages.layouts(progress).peek(_layout_key(themes)),
+        layout=stages.layouts.peek(_layout_key(themes)),
         provenance=provenance,
         source_labels=_source_labels(stages.source.corpus, corpus),
     )
@@ -114,7 +114,7 @@ def restore_stages(work: Work, record: StudyRecord | None, progress: Progress) -
     settings = resolve_settings(settings, source, saved=settings)
     stages = Stages.from_space(source, settings, full, k, is_fixed, known)
     if record and record.layout is not None and record.layout.shape == (len(full.docs), 2):
-        stages.layouts(progress).put(_layout_key(record.themes), record.layout)
+        stages.layouts.put(_layout_key(record.themes), record.layout)
     return stages
 
 

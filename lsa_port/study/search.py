@@ -20,7 +20,7 @@ from lsa_port.matrix.word_index import word_cosines
 from lsa_port.space.cosines import NO_SHARED_WORD
 from lsa_port.space.geometry import OUTSIDE, parse_query
 from lsa_port.space.hybrid_search import Hybrid
-from lsa_port.study.filters import pick_rows
+from lsa_port.study.filters import row_mask
 from lsa_port.study.queries import Operators, match_operators, read_operators
 from lsa_port.study.sources import NO_DATA
 from lsa_port.study.stages import Stages
@@ -198,10 +198,7 @@ def _list_hits(
     scores = meaning.copy() if by == "meaning" else _scores(stages, by, question, meaning, allowed)
     if lists_all:
         scores[np.isinf(scores)] = 0
-    if listing.where is not None:
-        is_picked = np.zeros(len(space.docs), bool)
-        is_picked[pick_rows(stages, listing.where)] = True
-        allowed = allowed & is_picked
+    allowed = allowed & row_mask(stages, listing.where)
     best = top_n(np.where(allowed, scores, -np.inf), top)
     by_words = np.full(len(best), np.nan)
     if weighted is not None:

@@ -1,4 +1,4 @@
-"""Every choice that decides a study's answers, and its default."""
+"""Every choice that decides a study's answers, its default, and the tokenizer that they make."""
 
 from __future__ import annotations
 
@@ -376,6 +376,66 @@ def tabulate_settings(settings: Settings) -> tuple[pd.Series, pd.Series]:
     return values[changed], values.drop(changed)
 
 
+def build_tokenizer(settings: Settings, steps: Tokenizer | None = None) -> Tokenizer:
+    """``steps`` are those of tm or quanteda, if the texts were counted by them."""
+    if settings.word_rules in STEP_RULES:
+        return _require_steps(steps, settings)
+    kind = Tokenizer if settings.word_rules == "r" else StudyTokenizer
+    arguments = {name: getattr(settings, name) for name in _settings_in(kind)}
+    stop_list = stop_list_of(settings)
+    if settings.word_rules == "r":
+        if settings.merge:
+            advice = Setting("word_rules", "readable")
+            raise LsaError(Setting("merge"), " cannot apply under R's rules. Use ", advice, ".")
+        kept = set(map(str.lower, settings.keep))
+        stop_list = [*(word for word in stop_list if word not in kept), *settings.drop]
+    arguments["stemming"] = settings.stemming and settings.language in languages()["stemming"]
+    arguments["stopwords"] = stop_list
+    return kind(**arguments)
+
+
+def settings_of(tokenizer: Tokenizer) -> dict[str, Any]:
+    """The settings that describe a tokenizer, by name."""
+    found = {name: getattr(tokenizer, name) for name in _settings_in(type(tokenizer))}
+    found["word_rules"] = tokenizer.word_rules
+    for bound in ("min_word_length", "max_word_length"):
+        found[bound] = int(found[bound] or 0) or None
+    if not tokenizer.stopwords:
+        found["stopwords"] = False
+    elif set(tokenizer.stopwords) == set(standard_stop_words(tokenizer.language)):
+        found["stopwords"] = True
+    return found
+
+
+def stop_list_of(settings: Settings) -> Collection[str]:
+    if settings.stopwords is True:
+        return standard_stop_words(settings.language)
+    return settings.stopwords or ()
+
+
+def _require_steps(steps: Tokenizer | None, settings: Settings) -> Tokenizer:
+    """No setting can change the steps of tm or quanteda."""
+    package = settings.word_rules
+    advice = Message(
+        f"Count with {package}_matrix and study that matrix, or change to the study's own rules "
+        "with ",
+        Setting("word_rules", "readable"),
+        ".",
+    )
+    if steps is None or package != steps.word_rules:
+        reason = f"A study cannot count these texts and choose their terms as {package} did. "
+        raise LsaError(reason, advice)
+    for name in differences(settings, Settings(**settings_of(steps))):
+        if name in WORDS:
+            reason = f" cannot change, since the steps of {package} count these texts. "
+            raise LsaError(Setting(name), reason, advice)
+    return steps
+
+
+def _settings_in(kind: type[Tokenizer]) -> list[str]:
+    return [field.name for field in fields(kind) if field.name in WORDS]
+
+
 def _format_value(value: Any) -> str:
     return list_items(value) if isinstance(value, list) and value else repr(value)
 
@@ -469,66 +529,3 @@ _CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "global_weight": partial(check_choice, choices=GLOBAL_WEIGHTS, also=(None, AUTO)),
     "unit_length": partial(check_switch, also=(AUTO,)),
 }
-
-
-# GATHERED from lsa_port.study.tokenizers: From a study's settings to its tokenizer, and back.
-
-
-def build_tokenizer(settings: Settings, steps: Tokenizer | None = None) -> Tokenizer:
-    """``steps`` are those of tm or quanteda, if the texts were counted by them."""
-    if settings.word_rules in STEP_RULES:
-        return _require_steps(steps, settings)
-    kind = Tokenizer if settings.word_rules == "r" else StudyTokenizer
-    arguments = {name: getattr(settings, name) for name in _settings_in(kind)}
-    stop_list = stop_list_of(settings)
-    if settings.word_rules == "r":
-        if settings.merge:
-            advice = Setting("word_rules", "readable")
-            raise LsaError(Setting("merge"), " cannot apply under R's rules. Use ", advice, ".")
-        kept = set(map(str.lower, settings.keep))
-        stop_list = [*(word for word in stop_list if word not in kept), *settings.drop]
-    arguments["stemming"] = settings.stemming and settings.language in languages()["stemming"]
-    arguments["stopwords"] = stop_list
-    return kind(**arguments)
-
-
-def settings_of(tokenizer: Tokenizer) -> dict[str, Any]:
-    """The settings that describe a tokenizer, by name."""
-    found = {name: getattr(tokenizer, name) for name in _settings_in(type(tokenizer))}
-    found["word_rules"] = tokenizer.word_rules
-    for bound in ("min_word_length", "max_word_length"):
-        found[bound] = int(found[bound] or 0) or None
-    if not tokenizer.stopwords:
-        found["stopwords"] = False
-    elif set(tokenizer.stopwords) == set(standard_stop_words(tokenizer.language)):
-        found["stopwords"] = True
-    return found
-
-
-def stop_list_of(settings: Settings) -> Collection[str]:
-    if settings.stopwords is True:
-        return standard_stop_words(settings.language)
-    return settings.stopwords or ()
-
-
-def _require_steps(steps: Tokenizer | None, settings: Settings) -> Tokenizer:
-    """No setting can change the steps of tm or quanteda."""
-    package = settings.word_rules
-    advice = Message(
-        f"Count with {package}_matrix and study that matrix, or change to the study's own rules "
-        "with ",
-        Setting("word_rules", "readable"),
-        ".",
-    )
-    if steps is None or package != steps.word_rules:
-        reason = f"A study cannot count these texts and choose their terms as {package} did. "
-        raise LsaError(reason, advice)
-    for name in differences(settings, Settings(**settings_of(steps))):
-        if name in WORDS:
-            reason = f" cannot change, since the steps of {package} count these texts. "
-            raise LsaError(Setting(name), reason, advice)
-    return steps
-
-
-def _settings_in(kind: type[Tokenizer]) -> list[str]:
-    return [field.name for field in fields(kind) if field.name in WORDS]

@@ -2,39 +2,29 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable
-from pathlib import PurePath
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from lsa_port import io
 from lsa_port.core.errors import LsaError, Setting, warn
 from lsa_port.core.progress import Progress
-from lsa_port.io.sources import suffix_of
 from lsa_port.matrix import TextMatrix
 from lsa_port.matrix.conforming import conform_matrix
-from lsa_port.space import LSASpace
 from lsa_port.study.settings import AUTO, COLUMNS, LOG_ENTROPY, UNWEIGHTED, WORDS, Settings
 from lsa_port.study.tables import (
     columns_of,
-    drop_false_roles,
     find_heading,
     find_kind_headings,
-    with_texts,
 )
 from lsa_port.text import Corpus, Tokenizer, detect_language
 from lsa_port.text.corpus import Tokens
-from lsa_port.text.files import PathLike, existing_path
 
 NO_DATA = "a space that came without its texts or counts"
 """What messages call a study that has neither texts nor a matrix."""
 
 _MIN_WORD_LENGTH = 2
-_ITEMS_TO_TELL_PATHS = 20
 
 _Documents = TypeVar("_Documents", Corpus, TextMatrix)
 
@@ -70,52 +60,6 @@ class Source(NamedTuple):
             self.steps,
             row_index,
         )
-
-
-def is_saved_file(given: Any) -> bool:
-    if not isinstance(given, str | os.PathLike) or not _exists(given):
-        return False
-    # To look into a pipe would use it up.
-    return existing_path(given).is_file() and io.format_of(given).is_saved
-
-
-def paths_in(given: Any) -> list[PathLike]:
-    """The files or folders that a study is given, if it is given any."""
-    if isinstance(given, str | os.PathLike):
-        return [given]
-    return list(given) if _is_list_of_paths(given) else []
-
-
-def read_source(
-    given: Any, settings: Settings, reading: dict[str, Any], progress: Progress
-) -> Corpus | TextMatrix | LSASpace:
-    """What ``given`` holds. ``reading`` has the options of `read`."""
-    text: Any = list(settings.text) if isinstance(settings.text, tuple) else settings.text
-    label: Any = settings.label
-    if paths_in(given):
-        return io.read(given, text=text, label=label, **reading, progress=progress)
-    if isinstance(given, pd.DataFrame) and (text is not None or not _is_numeric(given)):
-        refuse_reading([option for option in reading if option != "name"], "a DataFrame")
-        corpus = io.corpus_from_table(given, text, label, reading.get("name"))
-        return corpus.with_row_index(given.index)
-    refuse_reading(list(reading), f"a {type(given).__name__}")
-    if isinstance(given, Corpus):
-        return with_texts(drop_false_roles(given), text)
-    if isinstance(given, TextMatrix | LSASpace):
-        return given
-    if sparse.issparse(given) or (isinstance(given, np.ndarray | pd.DataFrame) and given.ndim == 2):
-        return TextMatrix(given)
-    if isinstance(given, bytes | set) or not isinstance(given, Iterable):
-        raise LsaError(
-            "A study starts from a path, a list of paths, texts, a table or a matrix; "
-            f"not from a {type(given).__name__}."
-        )
-    return with_texts(Corpus(given), text)
-
-
-def refuse_reading(options: list[str], what: str) -> None:
-    if options:
-        raise LsaError(Setting(options[0]), f" cannot apply to {what}.")
 
 
 def refuse_inapplicable(names: Iterable[str], source: Source) -> None:
@@ -210,29 +154,3 @@ def _resolve_words(settings: Settings, corpus: Corpus) -> dict[str, Any]:
         shortest = min(_MIN_WORD_LENGTH, settings.max_word_length or _MIN_WORD_LENGTH)
         found["min_word_length"] = None if has_tokens else shortest
     return found
-
-
-def _exists(name: PathLike) -> bool:
-    """An answer such as "" or "..." is no name of a folder."""
-    try:
-        return bool(str(name).strip("./")) and bool(existing_path(name))
-    except LsaError:
-        return False
-
-
-def _is_numeric(frame: pd.DataFrame) -> bool:
-    return all(map(pd.api.types.is_numeric_dtype, frame.dtypes))
-
-
-def _is_list_of_paths(given: Any) -> bool:
-    """A misspelt name among paths is to be reported, and a text that names a file is a text."""
-    if not isinstance(given, list | tuple) or not given:
-        return False
-    sample = given[:_ITEMS_TO_TELL_PATHS]
-    if not all(isinstance(item, str) for item in sample):
-        return any(isinstance(item, os.PathLike) for item in sample)
-    endings = {suffix for each in io.formats() for suffix in each.suffixes}
-    names = [item for item in sample if "://" not in item and suffix_of(PurePath(item)) in endings]
-    if 2 * len(names) >= len(sample) and any(map(_exists, names)):
-        return True
-    return all(_exists(item) or (item in names and len(item.split()) == 1) for item in sample)

@@ -181,11 +181,9 @@ class Stages:
         return self.rows.names
 
     @property
-    def folded_docs(self) -> pd.Index:
-        return self.docs[len(self.docs) - self.folded :]
-
-    def is_fitted(self, docs: pd.Index) -> np.ndarray:
-        return ~docs.isin(self.folded_docs)
+    def is_fitted(self) -> np.ndarray:
+        """A mask of the documents that were not folded in."""
+        return np.arange(len(self.docs)) < len(self.docs) - self.folded
 
     def known(self, stage: str) -> Any:
         """A stage, or ``None`` if neither this study nor one that it was made from asked for it."""
@@ -233,6 +231,13 @@ class Stages:
         trimmed = trim_terms(fitted_part(counts, self.folded), *bounds)
         return append_folded(trimmed, self.source, self.folded, progress)
 
+    def require_counts(self, progress: Progress) -> TextMatrix:
+        """The `counts`, for an answer that a space cannot give by itself."""
+        counts = self.counts(progress)
+        if counts is None:
+            raise LsaError(f"This needs the counts, and this is {NO_DATA}.", setting="contents")
+        return counts
+
     @_stage
     def has_plain_counts(self, progress: Progress) -> bool:
         """It is kept, since to tell takes a pass over all the cells."""
@@ -240,8 +245,7 @@ class Stages:
 
     @_stage
     def weighted(self, progress: Progress) -> TextMatrix | None:
-        counts, settings = self.counts(progress), self.settings
-        assert counts is not None
+        counts, settings = self.require_counts(progress), self.settings
         progress("Weighting", 0.0)
         labelled = self.corpus(progress) if settings.best_terms else None
         weighted = select_and_weight(
@@ -335,19 +339,19 @@ class Stages:
             raise LsaError(
                 f"These themes need the counts, and this is {NO_DATA}.", setting="method"
             )
-        return ByWords(counts, self.is_fitted(counts.docs))
+        return ByWords(counts, self.is_fitted)
 
     @_stage
     def themes_in_space(self, progress: Progress) -> InSpace:
-        space = self.space(progress)
-        return InSpace(space, self.is_fitted(space.docs))
+        return InSpace(self.space(progress), self.is_fitted)
 
     def theme_results(self, method: str) -> Cache:
         """The themes that the method of this name has found."""
         is_by_words = method == ByWords.name
         return self._caches["theme_results_by_words" if is_by_words else "theme_results_in_space"]
 
-    def layouts(self, progress: Progress) -> Cache:
+    @property
+    def layouts(self) -> Cache:
         """The layouts of this space, by the `Partition.division` that each was made for."""
         return self._caches["layouts"]
 

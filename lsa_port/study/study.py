@@ -19,10 +19,9 @@ from lsa_port.io.store.studies import Partition, Provenance
 from lsa_port.learn import Classifier, Evaluation, Explanation, explain_class, term_table
 from lsa_port.matrix import Query, TextMatrix
 from lsa_port.space import LSASpace, similarity
-from lsa_port.study import adding, coding, exports, learning, opening, saving, search, words
-from lsa_port.study import words as word_edits
+from lsa_port.study import adding, coding, exports, learning, opening, saving, search, vocabulary
 from lsa_port.study.filters import pick_rows
-from lsa_port.study.grouping import column_values, describe_columns
+from lsa_port.study.grouping import find_column
 from lsa_port.study.groups import Groups, compare_groups
 from lsa_port.study.learning import DEFAULT_METHOD, ExperimentOptions, ExplainOptions
 from lsa_port.study.queries import read_operators
@@ -30,7 +29,7 @@ from lsa_port.study.report.reporting import ReportOptions, default_title, write_
 from lsa_port.study.settings import Settings, SettingsOptions, StudyOptions, tabulate_settings
 from lsa_port.study.sources import fitted_part, warn_of_lost_weights
 from lsa_port.study.stages import Stages
-from lsa_port.study.tables import table_of
+from lsa_port.study.tables import describe_columns, table_of
 from lsa_port.study.themes import (
     Themes,
     default_theme_method,
@@ -115,7 +114,6 @@ class Study:
         return f"<Study: {', '.join(parts)}>"
 
     def _repr_html_(self) -> str:
-        # Showing a study must never start minutes of work, so it tells only what is at hand.
         return _html_summary(repr(self).strip("<>"), self._stages)
 
     # The stages
@@ -374,7 +372,7 @@ class Study:
     @property
     def folded(self) -> pd.Index:
         """The `index` of the documents that `add` folded in, and that no fit has taken in."""
-        return self.index[len(self.docs) - self._stages.folded :]
+        return self.index[~self._stages.is_fitted]
 
     def rows(self, which: Any) -> pd.Index:
         """The documents that a rule picks.
@@ -442,7 +440,7 @@ class Study:
         >>> lp.Study(lp.example("reviews")).columns()["kind"].to_dict()
         {'topic': 'category', 'stars': 'rating', 'review': 'text'}
         """
-        return describe_columns(self._stages)
+        return describe_columns(self._stages.source.corpus, self._stages.table(silent))
 
     def column(self, name: Hashable) -> pd.Series:
         """A column of the table in the type of its kind. The table itself stays as it was typed.
@@ -468,7 +466,8 @@ class Study:
         >>> lp.Study(lp.example("reviews")).column("stars").max()
         '5'
         """
-        return column_values(self._stages, name)
+        column = find_column(self._stages, name)
+        return self._stages.rows.label(column.values).rename(column.name)
 
     def read_column(self, name: Hashable) -> Column:
         """All that is known of a column, for a front end. Unlike `column`, it warns of nothing.
@@ -565,7 +564,7 @@ class Study:
         >>> lp.Study(lp.example("reviews")).tokenize("The waiters weren't rude")
         ['waiter', 'not', 'rude']
         """
-        return words.tokenize(self._stages, text)
+        return vocabulary.tokenize(self._stages, text)
 
     def terms(
         self, left_out: bool = False, *, where: Any = None, progress: Progress | None = None
@@ -593,7 +592,7 @@ class Study:
         >>> words.loc[["the", "hotel", "room"], "left_out"].tolist()
         ['stop word', 'dropped', '']
         """
-        return words.terms(self._stages, left_out, check_progress(progress), where)
+        return vocabulary.tabulate_words(self._stages, left_out, check_progress(progress), where)
 
     def phrases(
         self,
@@ -619,7 +618,9 @@ class Study:
         pandas.DataFrame
             By phrase, best first: its ``count``, ``documents`` and ``log_likelihood``.
         """
-        return words.phrases(self._stages, top, min_count, where, check_progress(progress))
+        return vocabulary.propose_phrases(
+            self._stages, top, min_count, where, check_progress(progress)
+        )
 
     def concordance(
         self,
@@ -652,7 +653,7 @@ class Study:
             A study of a DataFrame or Series gives each the index of its document.
             `sort_concordance` puts them in other orders.
         """
-        return words.concordance(self._stages, term, width, top, where, check_progress(progress))
+        return vocabulary.list_uses(self._stages, term, width, top, where, check_progress(progress))
 
     # Edits to the words, of which none fits anything
 
@@ -674,7 +675,7 @@ class Study:
         >>> lp.Study(lp.example("reviews")).drop_terms("hotel").tokenize("Quiet hotels")
         ['quiet']
         """
-        return self.replace(**word_edits.drop_terms(self._stages, terms))
+        return self.replace(**vocabulary.drop_terms(self._stages, terms))
 
     def keep_terms(self, words: str | Iterable[str]) -> Self:
         """A study that counts these words, whatever left them out.
@@ -695,7 +696,7 @@ class Study:
         >>> study.settings.drop, study.settings.keep
         ((), ('off',))
         """
-        return self.replace(**word_edits.keep_terms(self._stages, words))
+        return self.replace(**vocabulary.keep_terms(self._stages, words))
 
     def merge_terms(self, terms: str | Iterable[str], into: str | None = None) -> Self:
         """A study that counts these terms as one.
@@ -718,7 +719,7 @@ class Study:
         >>> dict(study.merge_terms(["noisy", "thin"], into="noise").settings.merge)
         {'noise': ('loud', 'noisy', 'thin')}
         """
-        return self.replace(**word_edits.merge_terms(self._stages, terms, into))
+        return self.replace(**vocabulary.merge_terms(self._stages, terms, into))
 
     def add_phrases(self, phrases: str | Iterable[str]) -> Self:
         """A study that also counts each of these runs of words as one term.
@@ -738,12 +739,12 @@ class Study:
         >>> lp.Study(lp.example("reviews")).add_phrases("front desk").tokenize("Front desks")
         ['front_desk']
         """
-        return self.replace(**word_edits.add_phrases(self._stages, phrases))
+        return self.replace(**vocabulary.add_phrases(self._stages, phrases))
 
     @property
     def stop_words(self) -> tuple[str, ...]:
         """The stop list in use: the language's, or one's own. ``keep`` can spare its words."""
-        return word_edits.stop_words(self._stages)
+        return vocabulary.stop_words(self._stages)
 
     def with_stop_words(self, words: Iterable[str]) -> Self:
         """A study with this stop list.
@@ -764,7 +765,7 @@ class Study:
         >>> study.with_stop_words([*study.stop_words, "stay"]).word_edits()["words"].tolist()
         ['+stay']
         """
-        return self.replace(**word_edits.set_stop_words(self._stages, words))
+        return self.replace(**vocabulary.set_stop_words(self._stages, words))
 
     def word_edits(self, terms: str | Iterable[str] | None = None) -> pd.DataFrame:
         """The edits that the settings hold.
@@ -787,7 +788,7 @@ class Study:
         0    drop  hotel
         1   merge   loud  noisy
         """
-        return word_edits.list_edits(self._stages, terms)
+        return vocabulary.list_edits(self._stages, terms)
 
     def take_back(self, edits: pd.DataFrame) -> Self:
         """A study without some of the edits to its words, whenever they were made.
@@ -808,7 +809,7 @@ class Study:
         >>> study.take_back(study.word_edits("Hotels")).settings.drop
         ('room',)
         """
-        return self.replace(**word_edits.take_back(self._stages, edits))
+        return self.replace(**vocabulary.take_back(self._stages, edits))
 
     # Searching
 

@@ -21,6 +21,14 @@ from lsa_port.text import Corpus
 
 # With more different dates than this, labels are periods.
 _MAX_DATE_CLASSES = 20
+_SUMMARY_TYPES = {
+    "kind": object,
+    "distinct": int,
+    "missing": int,
+    "unreadable": int,
+    "ambiguous": bool,
+    "note": object,
+}
 
 
 def table_of(corpus: Corpus | None) -> pd.DataFrame:
@@ -50,6 +58,15 @@ def whole_table(corpus: Corpus) -> pd.DataFrame:
         table[heading] = pd.Series(corpus.labels, dtype=object)
         set_role(table, "label", heading)
     return table
+
+
+def describe_columns(corpus: Corpus | None, table: Table) -> pd.DataFrame:
+    """The table of `Study.columns`."""
+    frame = table_of(corpus)
+    rows = [_summarize(table.column_at(at)) for at in range(frame.shape[1])]
+    summary = pd.DataFrame(rows, frame.columns.rename("column"), list(_SUMMARY_TYPES))
+    hidden = [name for name, details in details_of(frame).items() if details.get("hidden")]
+    return summary.astype(_SUMMARY_TYPES).assign(hidden=summary.index.isin(hidden))
 
 
 def hidden_rows(corpus: Corpus | None, documents: int) -> np.ndarray:
@@ -126,6 +143,11 @@ def text_headings(text: Any) -> list[Any]:
     return list(text) if isinstance(text, tuple) else as_list(text)
 
 
+def is_matrix(frame: pd.DataFrame) -> bool:
+    """Whether a DataFrame holds numbers alone, and so is counts and no table of texts."""
+    return all(map(pd.api.types.is_numeric_dtype, frame.dtypes))
+
+
 def with_labels(corpus: Corpus, column: Any, kind: Any = None) -> Corpus:
     """The same documents with the labels of a column of their table.
 
@@ -195,3 +217,19 @@ def _period_labels(dates: Column) -> tuple[str | None, ...] | None:
         warn("Some dates give no label. ", Quoted(fault))
     periods = periods_of(dates.values, choose_period(dates, None, _MAX_DATE_CLASSES))
     return tuple(None if pd.isna(name) else name for name in periods.rename_categories(period_name))
+
+
+def _summarize(column: Column) -> dict[str, Any]:
+    values, unreadable = column.values, sum(column.unreadable.values())
+    has_several_answers = column.kind == "category" and values.dtype == object
+    remark = column.remark.rstrip(".")
+    if remark and column.fault and not remark.endswith("?"):
+        remark += "."
+    return {
+        "kind": column.kind,
+        "distinct": (values.explode() if has_several_answers else values).nunique(),
+        "missing": values.isna().sum() - unreadable,
+        "unreadable": unreadable,
+        "ambiguous": column.question is not None,
+        "note": f"{remark} {column.fault}".strip(),
+    }

@@ -19,7 +19,7 @@ from lsa_port.learn.clustering import rows_in_space
 from lsa_port.learn.layout import lay_out
 from lsa_port.linalg import unit_rows
 from lsa_port.space import summarize
-from lsa_port.study.filters import pick_rows
+from lsa_port.study.filters import row_mask
 from lsa_port.study.groups import Groups, compare_groups
 from lsa_port.study.partition import (
     ByWords,
@@ -31,6 +31,7 @@ from lsa_port.study.partition import (
     split_theme,
 )
 from lsa_port.study.stages import Stages
+from lsa_port.study.tables import is_matrix, text_headings
 from lsa_port.study.theme_description import OTHER, QUOTE_WIDTH, ThemeDescription
 from lsa_port.study.trends import Trends, follow_over_time
 from lsa_port.text.files import PathLike
@@ -381,13 +382,10 @@ class Themes(Generic[StudyT]):
     def _texts_of_table(self, new: Any) -> Any:
         """A table's column of texts, or its columns joined. Anything else is left as it is."""
         text = self._stages.settings.text
-        if text is None or not isinstance(new, pd.DataFrame):
+        if text is None or not isinstance(new, pd.DataFrame) or is_matrix(new):
             return new
-        is_matrix = all(map(pd.api.types.is_numeric_dtype, new.dtypes))
-        if is_matrix:
-            return new
-        headings: Any = list(text) if isinstance(text, tuple) else text
-        return pd.Series(read_corpus(new, headings, label=False).texts, new.index, object)
+        texts = read_corpus(new, text_headings(text), label=False).texts
+        return pd.Series(texts, new.index, object)
 
     def _with_partition(self, partition: Partition) -> Themes[StudyT]:
         return Themes(self._stages, find_themes(self._stages, partition), self._adopt)
@@ -462,16 +460,8 @@ def find_layout(stages: Stages, kept: Partition | None, progress: Progress) -> p
         partition = find_themes(stages, kept, progress=progress).partition
     key = None if partition is None else partition.division
     compute = partial(_compute_layout, stages, finder, partition)
-    layout = stages.layouts(progress).get(key, compute, progress)
+    layout = stages.layouts.get(key, compute, progress)
     return pd.DataFrame(layout, stages.rows.index, ["x", "y"], copy=True)
-
-
-def row_mask(stages: Stages, where: Any) -> np.ndarray:
-    """A mask of the documents that ``where`` picks. ``None`` picks all."""
-    mask = np.full(len(stages.docs), where is None)
-    if where is not None:
-        mask[pick_rows(stages, where)] = True
-    return mask
 
 
 def _finder(stages: Stages, kept: Partition | None, name: str | None, progress: Progress) -> Method:
@@ -499,7 +489,7 @@ def _compute_layout(
         # Without rounding, equal fits would leave an error that is then brought to length 1.
         centred = (fits - fits.mean(axis=1, keepdims=True)).round(12)
         rows = unit_rows(np.hstack([rows, unit_rows(centred)]))
-    return lay_out(rows, stages.is_fitted(space.docs), progress)
+    return lay_out(rows, stages.is_fitted, progress)
 
 
 def _check_name(name: object) -> str | None:

@@ -13,11 +13,14 @@ from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress, silent
 from lsa_port.matrix import TextMatrix
 from lsa_port.study import statistics
-from lsa_port.study.crosstab import Comparison, Crosstab, cross_tabulate, keyness
 from lsa_port.study.findings import MAX_FINDINGS, Finding
 from lsa_port.study.grouping import (
+    Comparison,
+    Crosstab,
     add_terms,
+    cross_tabulate,
     find_grouping_column,
+    keyness,
     left_out_notes,
     members_of,
     require_overlap,
@@ -166,8 +169,7 @@ def follow_over_time(
             Setting("column_kinds", {str(column.name): "date"}),
             ".",
         )
-    counts = stages.counts(progress)
-    assert counts is not None
+    counts = stages.require_counts(progress)
     themes = add_terms(stages, themes_in(stages, of), terms)
 
     dates, outliers = without_outlying_dates(column) if period is None else (column, [])

@@ -6,8 +6,7 @@ import pytest
 from scipy import stats
 
 import lsa_port as lp
-from lsa_port.study.crosstab import keyness
-from lsa_port.study.grouping import members_of
+from lsa_port.study.grouping import keyness, members_of
 
 THEMES = ["wifi", "<b>food</b>", "other"]
 

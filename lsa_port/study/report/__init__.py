@@ -1,5 +1,5 @@
 """A study as a document to hand over.
 
-`reporting` gathers the results, `sections` and `methods` write them as `blocks`, and `redaction`
-keeps private data out. The blocks become a web page or, in `word_file`, a Word file.
+`reporting` gathers the results, `sections` writes them as `blocks`, and `redaction` keeps
+private data out. The blocks become a web page or, in `word_file`, a Word file.
 """

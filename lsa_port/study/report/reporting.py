@@ -15,17 +15,17 @@ from lsa_port.io import atomic_path, output_suffixes
 from lsa_port.io.atomic import output_path
 from lsa_port.io.store.studies import Partition, Provenance
 from lsa_port.study import opening
+from lsa_port.study.filters import row_mask
 from lsa_port.study.groups import Groups, compare_groups, describe_group_tests
 from lsa_port.study.learning import DEFAULT_METHOD, run_experiment
 from lsa_port.study.partition import InSpace
 from lsa_port.study.report import sections
-from lsa_port.study.report import sections as methods
 from lsa_port.study.report.blocks import Block, write_web_page
 from lsa_port.study.settings import is_heading
 from lsa_port.study.stages import Stages
 from lsa_port.study.tables import hidden_rows
 from lsa_port.study.theme_description import QUOTE_WIDTH, ThemeDescription
-from lsa_port.study.themes import find_layout, find_themes, row_mask
+from lsa_port.study.themes import find_layout, find_themes
 from lsa_port.study.trends import Trends, describe_trend_tests, follow_over_time
 from lsa_port.table.rows import group_repeats
 from lsa_port.text.files import PathLike
@@ -255,7 +255,7 @@ class _Report:
         uses_space = "map" in self.sections or self.sections <= {"data", "methods"}
         if self.sections & _SECTIONS_ON_THEMES:
             partition = self.themes.partition
-            paragraphs.append(methods.describe_themes(partition, len(self.selection.docs)))
+            paragraphs.append(sections.describe_themes(partition, len(self.selection.docs)))
             uses_space = uses_space or partition.method == InSpace.name
         paragraphs += [describe_group_tests(groups) for groups in self.groups]
         headings = [groups.column for groups in self.groups]
@@ -263,11 +263,11 @@ class _Report:
             paragraphs.append(describe_trend_tests(self.trends))
             headings.append(self.trends.column)
         if "map" in self.sections:
-            paragraphs.append([methods.MAP])
+            paragraphs.append([sections.MAP])
         if "classifier" in self.sections:
-            paragraphs.append(methods.describe_classifier(self.classifier_options))
+            paragraphs.append(sections.describe_classifier(self.classifier_options))
         space = self.whole.space(self.progress) if uses_space else None
-        return methods.section(self.whole, space, paragraphs, headings)
+        return sections.methods(self.whole, space, paragraphs, headings)
 
 
 def _headings(given: Any) -> list[Hashable]:

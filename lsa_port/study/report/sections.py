@@ -1,4 +1,4 @@
-"""The findings of a report, with a function for each section.
+"""The findings and the methods of a report, with a function for each section.
 
 ``theme_table`` is always `Themes.table`, for the documents that the report is on. A section with
 figures imports `plot` itself, since that loads matplotlib.
@@ -17,7 +17,6 @@ from lsa_port.io.store.studies import Partition, Provenance
 from lsa_port.learn import Evaluation
 from lsa_port.learn.k_means import RUNS, SAMPLE_SHARE
 from lsa_port.space import LSASpace
-from lsa_port.study import words
 from lsa_port.study.findings import Finding, percent, quote
 from lsa_port.study.groups import Groups, describe_scores
 from lsa_port.study.partition import ByWords
@@ -34,15 +33,44 @@ from lsa_port.study.report.redaction import redact_contacts
 from lsa_port.study.settings import Settings
 from lsa_port.study.stages import Stages
 from lsa_port.study.statistics import wilson
+from lsa_port.study.tables import text_headings
 from lsa_port.study.theme_description import MIN_SIZE_FOR_FAIR, OTHER, VERDICTS
 from lsa_port.study.trends import Trends, busiest_period
+from lsa_port.study.vocabulary import tabulate_words
 from lsa_port.table.rows import is_repeat
 from lsa_port.text import languages
+
+MAP = (
+    "The map is a t-SNE layout of the documents' directions in the space and, with equal weight, "
+    "of their fits to each theme. It has a perplexity of up to 10, and starts from the first two "
+    "principal components."
+)
 
 _LARGEST_THEMES = 3
 _FINDINGS_IN_SUMMARY = 2
 _MAX_ROWS_DRAWN = 30
 _TERMS_PER_GROUP = 8
+_REMOVED = {
+    "remove_links": "links",
+    "remove_emails": "e-mail addresses",
+    "remove_handles": "@handles",
+    "remove_xml": "HTML tags",
+    "remove_hashtags": "hashtags",
+    "remove_emoji": "emoji",
+    "remove_numbers": "numbers",
+    "remove_punctuation": "punctuation",
+}
+_CLASSIFIERS = {
+    "wording": "a linear support vector machine on terms, their pairs and their letters",
+    "naive_bayes": "multinomial Naive Bayes",
+    "multinomial": "multinomial Naive Bayes",
+    "bernoulli": "Bernoulli Naive Bayes",
+    "rocchio": "Rocchio's nearest centroid",
+    "knn": "k nearest neighbours",
+    "svm": "a linear support vector machine",
+    "decision_tree": "a decision tree",
+}
+_LOCAL_WEIGHTS = {"tf": "its count", "logtf": "the logarithm of its count", "bintf": "its presence"}
 
 
 def summary(
@@ -84,7 +112,7 @@ def data(stages: Stages, provenance: Provenance, progress: Progress) -> Iterator
     yield Bullets(facts)
     if stages.source.corpus is None:
         return
-    left_out = words.terms(stages, True, progress, None).query("left_out != ''")
+    left_out = tabulate_words(stages, True, progress).query("left_out != ''")
     if len(left_out):
         reasons = left_out.groupby("left_out")["count"].agg(different="size", uses="sum")
         reasons = reasons.rename_axis("reason").sort_values("uses", ascending=False)
@@ -201,141 +229,7 @@ def classifier(result: Evaluation, label: Hashable, is_sample: bool) -> Iterator
     )
 
 
-def _describe_largest(found: pd.DataFrame) -> str:
-    sentence = f"The documents fall into {format_count(len(found), 'theme')}."
-    largest = []
-    for row in found.nlargest(_LARGEST_THEMES, "share").itertuples():
-        caution = ", unstable" if row.verdict == "unstable" else ""
-        largest.append(f"{quote(row.Index)} ({percent(row.share)}{caution})")
-    if largest:
-        sentence += f" The largest: {'; '.join(largest)}."
-    return sentence
-
-
-def _describe_reading(stages: Stages, provenance: Provenance) -> Iterator[str]:
-    read = f"{format_count(provenance.documents, 'document')} read"
-    if provenance.files:
-        read += f" from {', '.join(map(quote, provenance.files))}"
-    yield f"{read}."
-    if len(stages.docs) != provenance.documents:
-        yield f"Only a selection of {len(stages.docs):,} of them is studied here."
-    text = stages.settings.text
-    if text is not None:
-        headings = text if isinstance(text, tuple) else [text]
-        yield f"The texts are those of {' and '.join(map(quote, headings))}."
-    # The notes were redacted when they were made, and that can leave several alike.
-    yield from dict.fromkeys(provenance.notes)
-
-
-def _describe_documents(stages: Stages, progress: Progress) -> Iterator[str]:
-    corpus, counts = stages.source.corpus, stages.counts(progress)
-    if len(stages.folded_docs):
-        yield f"Added after the fit, without changing it: {len(stages.folded_docs):,}."
-    if corpus is not None:
-        repeats = int(is_repeat(corpus.texts).sum())
-        if repeats:
-            yield f"Repeats of an earlier text, which count like any other: {repeats:,}."
-    if counts is not None:
-        empty = int(counts.empty_documents().sum())
-        if empty:
-            yield f"Documents that are blank or have no term left: {empty:,}."
-        terms = format_count(len(counts.terms), "term")
-        yield f"The documents hold {terms}, used {counts.sum():,.0f} times in all."
-
-
-def _describe_rating(rating: Trends) -> list[str]:
-    """The findings on the answers to a rating, each with the rating's heading."""
-    heading = quote(rating.shares.index.name)
-    return [f"In {heading}, {each}" for each in rating.records if each.kind in ("trend", "peak")]
-
-
-def _describe_accuracy(result: Evaluation, is_sample: bool) -> str:
-    baseline, folds, tested = result.baseline, len(result.by_fold), len(result.labels)
-    test = f"{folds}-fold cross-validation" if folds > 1 else "a test on held-out documents"
-    if is_sample:
-        test += " on a random sample"
-    low, high = map(float, wilson(np.array(result.accuracy * tested), np.array(tested)))
-    text = (
-        f"In {test}, the classifier gave {percent(result.accuracy)} of "
-        f"{format_count(tested, 'document')} the right label (95% interval {percent(low)} to "
-        f"{percent(high)}), with a macro F of {result.macro['f']:.2f}. The baseline, which always "
-        f"answers {quote(result.majority)}, gets {percent(baseline['accuracy'])} right, with a "
-        f"macro F of {baseline['macro_f']:.2f}."
-    )
-    if low <= baseline["accuracy"]:
-        text += " So the classifier is not shown to be right more often."
-    return text
-
-
-def _list_findings(
-    findings: Iterable[Finding], notes: Iterable[str], theme_table: pd.DataFrame
-) -> Iterator[Block]:
-    sound, doubtful = _split_by_stability(findings, theme_table)
-    items = [*map(str, sound), *notes]
-    if items:
-        yield Bullets(items)
-    if doubtful:
-        yield Paragraph(
-            "On themes that are unstable, and so only leads to follow up:", is_aside=True
-        )
-        yield Bullets([str(finding) for finding in doubtful])
-
-
-def _split_by_stability(
-    findings: Iterable[Finding], theme_table: pd.DataFrame
-) -> tuple[list[Finding], list[Finding]]:
-    """Those to rely on, and those on unstable themes. One on "other" says nothing, and goes."""
-    unstable = set(theme_table.index[theme_table["verdict"] == "unstable"])
-    findings = [finding for finding in findings if finding.subject != OTHER]
-    sound = [finding for finding in findings if finding.subject not in unstable]
-    doubtful = [finding for finding in findings if finding.subject in unstable]
-    return sound, doubtful
-
-
-def _caption(text: str, result: Groups | Trends) -> str:
-    if len(result.counts) > _MAX_ROWS_DRAWN:
-        return f"{text} Only the {_MAX_ROWS_DRAWN} largest themes are shown."
-    return text
-
-
-def _height(rows: int, inches_per_row: float = 0.26) -> float:
-    return min(0.9 + inches_per_row * rows, 8.5)
-
-
-# GATHERED from lsa_port.study.report.methods: The part of a report that says how its findings
-# were made, for a thesis or a paper.
-
-
-MAP = (
-    "The map is a t-SNE layout of the documents' directions in the space and, with equal weight, "
-    "of their fits to each theme. It has a perplexity of up to 10, and starts from the first two "
-    "principal components."
-)
-
-_REMOVED = {
-    "remove_links": "links",
-    "remove_emails": "e-mail addresses",
-    "remove_handles": "@handles",
-    "remove_xml": "HTML tags",
-    "remove_hashtags": "hashtags",
-    "remove_emoji": "emoji",
-    "remove_numbers": "numbers",
-    "remove_punctuation": "punctuation",
-}
-_CLASSIFIERS = {
-    "wording": "a linear support vector machine on terms, their pairs and their letters",
-    "naive_bayes": "multinomial Naive Bayes",
-    "multinomial": "multinomial Naive Bayes",
-    "bernoulli": "Bernoulli Naive Bayes",
-    "rocchio": "Rocchio's nearest centroid",
-    "knn": "k nearest neighbours",
-    "svm": "a linear support vector machine",
-    "decision_tree": "a decision tree",
-}
-_LOCAL_WEIGHTS = {"tf": "its count", "logtf": "the logarithm of its count", "bintf": "its presence"}
-
-
-def section(
+def methods(
     stages: Stages,
     space: LSASpace | None,
     paragraphs: Iterable[list[str]],
@@ -409,6 +303,106 @@ def describe_classifier(options: dict[str, Any]) -> list[str]:
         "Terms, weights and the model were fitted on the training documents alone, and repeated "
         "texts were kept on one side.",
     ]
+
+
+def _describe_largest(found: pd.DataFrame) -> str:
+    sentence = f"The documents fall into {format_count(len(found), 'theme')}."
+    largest = []
+    for row in found.nlargest(_LARGEST_THEMES, "share").itertuples():
+        caution = ", unstable" if row.verdict == "unstable" else ""
+        largest.append(f"{quote(row.Index)} ({percent(row.share)}{caution})")
+    if largest:
+        sentence += f" The largest: {'; '.join(largest)}."
+    return sentence
+
+
+def _describe_reading(stages: Stages, provenance: Provenance) -> Iterator[str]:
+    read = f"{format_count(provenance.documents, 'document')} read"
+    if provenance.files:
+        read += f" from {', '.join(map(quote, provenance.files))}"
+    yield f"{read}."
+    if len(stages.docs) != provenance.documents:
+        yield f"Only a selection of {len(stages.docs):,} of them is studied here."
+    headings = text_headings(stages.settings.text)
+    if headings:
+        yield f"The texts are those of {' and '.join(map(quote, headings))}."
+    # The notes were redacted when they were made, and that can leave several alike.
+    yield from dict.fromkeys(provenance.notes)
+
+
+def _describe_documents(stages: Stages, progress: Progress) -> Iterator[str]:
+    corpus, counts = stages.source.corpus, stages.counts(progress)
+    if stages.folded:
+        yield f"Added after the fit, without changing it: {stages.folded:,}."
+    if corpus is not None:
+        repeats = int(is_repeat(corpus.texts).sum())
+        if repeats:
+            yield f"Repeats of an earlier text, which count like any other: {repeats:,}."
+    if counts is not None:
+        empty = int(counts.empty_documents().sum())
+        if empty:
+            yield f"Documents that are blank or have no term left: {empty:,}."
+        terms = format_count(len(counts.terms), "term")
+        yield f"The documents hold {terms}, used {counts.sum():,.0f} times in all."
+
+
+def _describe_rating(rating: Trends) -> list[str]:
+    """The findings on the answers to a rating, each with the rating's heading."""
+    heading = quote(rating.shares.index.name)
+    return [f"In {heading}, {each}" for each in rating.records if each.kind in ("trend", "peak")]
+
+
+def _describe_accuracy(result: Evaluation, is_sample: bool) -> str:
+    baseline, folds, tested = result.baseline, len(result.by_fold), len(result.labels)
+    test = f"{folds}-fold cross-validation" if folds > 1 else "a test on held-out documents"
+    if is_sample:
+        test += " on a random sample"
+    low, high = map(float, wilson(np.array(result.accuracy * tested), np.array(tested)))
+    text = (
+        f"In {test}, the classifier gave {percent(result.accuracy)} of "
+        f"{format_count(tested, 'document')} the right label (95% interval {percent(low)} to "
+        f"{percent(high)}), with a macro F of {result.macro['f']:.2f}. The baseline, which always "
+        f"answers {quote(result.majority)}, gets {percent(baseline['accuracy'])} right, with a "
+        f"macro F of {baseline['macro_f']:.2f}."
+    )
+    if low <= baseline["accuracy"]:
+        text += " So the classifier is not shown to be right more often."
+    return text
+
+
+def _list_findings(
+    findings: Iterable[Finding], notes: Iterable[str], theme_table: pd.DataFrame
+) -> Iterator[Block]:
+    sound, doubtful = _split_by_stability(findings, theme_table)
+    items = [*map(str, sound), *notes]
+    if items:
+        yield Bullets(items)
+    if doubtful:
+        yield Paragraph(
+            "On themes that are unstable, and so only leads to follow up:", is_aside=True
+        )
+        yield Bullets([str(finding) for finding in doubtful])
+
+
+def _split_by_stability(
+    findings: Iterable[Finding], theme_table: pd.DataFrame
+) -> tuple[list[Finding], list[Finding]]:
+    """Those to rely on, and those on unstable themes. One on "other" says nothing, and goes."""
+    unstable = set(theme_table.index[theme_table["verdict"] == "unstable"])
+    findings = [finding for finding in findings if finding.subject != OTHER]
+    sound = [finding for finding in findings if finding.subject not in unstable]
+    doubtful = [finding for finding in findings if finding.subject in unstable]
+    return sound, doubtful
+
+
+def _caption(text: str, result: Groups | Trends) -> str:
+    if len(result.counts) > _MAX_ROWS_DRAWN:
+        return f"{text} Only the {_MAX_ROWS_DRAWN} largest themes are shown."
+    return text
+
+
+def _height(rows: int, inches_per_row: float = 0.26) -> float:
+    return min(0.9 + inches_per_row * rows, 8.5)
 
 
 def _describe_words(settings: Settings) -> Iterator[str]:

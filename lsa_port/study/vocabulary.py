@@ -1,4 +1,8 @@
-"""A study's terms as they stand in its texts: their table, their phrases and their uses."""
+"""A study's words: the table of its terms, their phrases and uses, and the edits to its lists.
+
+An edit gives the changes to the settings that keep the lists consistent. It can be taken back
+whenever it was made.
+"""
 
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
@@ -31,20 +35,19 @@ def tokenize(stages: Stages, text: str) -> list[str]:
     return encoder.tokenizer(text)
 
 
-def terms(stages: Stages, left_out: bool, progress: Progress, where: Any = None) -> pd.DataFrame:
+def tabulate_words(
+    stages: Stages, left_out: bool, progress: Progress, where: Any = None
+) -> pd.DataFrame:
     settings = stages.settings
     if stages.source.matrix is None:
         corpus = _require_texts(stages)
         tokenizer, positions = stages.tokenizer(progress), _positions(stages, where)
         bounds = (settings.min_docs, settings.max_docs)
         table = tabulate_terms(corpus, tokenizer, bounds, positions, left_out, progress)
-        counts = stages.counts(progress) if stages.folded else None
-        if counts is not None:
-            table = _as_fitted(table, counts)
+        if stages.folded:
+            table = _as_fitted(table, stages.require_counts(progress))
     else:
-        counts = stages.counts(progress)
-        assert counts is not None
-        table = _terms_of_matrix(counts, _positions(stages, where))
+        table = _terms_of_matrix(stages.require_counts(progress), _positions(stages, where))
     reasons = table.pop("left_out")
     weighted = stages.weighted(progress) if settings.best_terms or stages.is_fixed else None
     if weighted is not None:
@@ -52,7 +55,7 @@ def terms(stages: Stages, left_out: bool, progress: Progress, where: Any = None)
     return table.assign(left_out=reasons.to_numpy()) if left_out else table[reasons == ""]
 
 
-def phrases(
+def propose_phrases(
     stages: Stages, top: int | None, min_count: int, where: Any, progress: Progress
 ) -> pd.DataFrame:
     corpus, positions = _require_texts(stages), _positions(stages, where)
@@ -61,66 +64,16 @@ def phrases(
     return collocations(corpus, stages.tokenizer(progress), top, min_count, progress=progress)
 
 
-def concordance(
+def list_uses(
     stages: Stages, term: str, width: int, top: int | None, where: Any, progress: Progress
 ) -> pd.DataFrame:
-    corpus, counts = _require_texts(stages), stages.counts(progress)
-    assert counts is not None
+    corpus, counts = _require_texts(stages), stages.require_counts(progress)
     tokenizer = tokenizer_for(corpus, stages.tokenizer(progress))
     among = _positions(stages, where)
     uses = find_uses(corpus, counts, tokenizer, term, width, among, top, progress)
     if stages.rows.labels is None:
         return uses
     return stages.rows.label(uses, uses["row"].to_numpy(np.intp))
-
-
-def _require_texts(stages: Stages) -> Corpus:
-    if stages.source.corpus is not None:
-        return stages.source.corpus
-    if stages.source.matrix is None:
-        raise LsaError(f"This needs the texts, and this is {NO_DATA}.", setting="contents")
-    raise LsaError("This needs the texts, and a matrix has only their counts.")
-
-
-def _positions(stages: Stages, where: Any) -> np.ndarray | None:
-    return None if where is None else np.unique(pick_rows(stages, where))
-
-
-def _terms_of_matrix(counts: TextMatrix, positions: np.ndarray | None) -> pd.DataFrame:
-    m = counts if positions is None else counts[:, positions]
-    columns = {"forms": m.terms, "count": m.sum(axis=1), "documents": (m != 0).sum(axis=1)}
-    table = pd.DataFrame(columns).astype({"documents": int}).assign(left_out="")
-    if positions is not None:
-        table = table[table["documents"] > 0]
-    return table.rename_axis("term").sort_values("count", ascending=False, kind="stable")
-
-
-def _as_fitted(table: pd.DataFrame, counts: TextMatrix) -> pd.DataFrame:
-    """A table of the terms of all the texts, with the names and the bounds of the fitted ones."""
-    is_word = table["left_out"].isin(["", "too rare", "too common"]).to_numpy()
-    names = table.index.tolist()
-    # With more texts, another form of a word may be the commonest.
-    for row in np.flatnonzero(is_word & ~table.index.isin(counts.terms)).tolist():
-        query = counts.encoder.read(names[row])
-        if len(query.terms) == 1 and not query.unknown and query.terms[0] not in table.index:
-            names[row] = query.terms[0]
-    table = table.set_axis(name_index(names).rename("term"))
-    reasons = table["left_out"].replace("", "new since the fit")
-    return table.assign(left_out=reasons.mask(is_word & table.index.isin(counts.terms), ""))
-
-
-# GATHERED from lsa_port.study.word_edits: Edits to a study's lists of words, made so that the
-# lists stay consistent.
-#
-# Each edit gives the changes to the settings, and can be taken back whenever it was made.
-
-
-class _Edit(NamedTuple):
-    """``setting`` names the list that holds ``words``. Only a merge has an ``into``."""
-
-    setting: str
-    words: str
-    into: str = ""
 
 
 def drop_terms(stages: Stages, terms: str | Iterable[str]) -> dict[str, Any]:
@@ -194,6 +147,49 @@ def take_back(stages: Stages, edits: pd.DataFrame) -> dict[str, Any]:
     if (edits["setting"] == "stopwords").any():
         changes["stopwords"] = True
     return changes
+
+
+def _require_texts(stages: Stages) -> Corpus:
+    if stages.source.corpus is not None:
+        return stages.source.corpus
+    if stages.source.matrix is None:
+        raise LsaError(f"This needs the texts, and this is {NO_DATA}.", setting="contents")
+    raise LsaError("This needs the texts, and a matrix has only their counts.")
+
+
+def _positions(stages: Stages, where: Any) -> np.ndarray | None:
+    return None if where is None else np.unique(pick_rows(stages, where))
+
+
+def _terms_of_matrix(counts: TextMatrix, positions: np.ndarray | None) -> pd.DataFrame:
+    m = counts if positions is None else counts[:, positions]
+    columns = {"forms": m.terms, "count": m.sum(axis=1), "documents": (m != 0).sum(axis=1)}
+    table = pd.DataFrame(columns).astype({"documents": int}).assign(left_out="")
+    if positions is not None:
+        table = table[table["documents"] > 0]
+    return table.rename_axis("term").sort_values("count", ascending=False, kind="stable")
+
+
+def _as_fitted(table: pd.DataFrame, counts: TextMatrix) -> pd.DataFrame:
+    """A table of the terms of all the texts, with the names and the bounds of the fitted ones."""
+    is_word = table["left_out"].isin(["", "too rare", "too common"]).to_numpy()
+    names = table.index.tolist()
+    # With more texts, another form of a word may be the commonest.
+    for row in np.flatnonzero(is_word & ~table.index.isin(counts.terms)).tolist():
+        query = counts.encoder.read(names[row])
+        if len(query.terms) == 1 and not query.unknown and query.terms[0] not in table.index:
+            names[row] = query.terms[0]
+    table = table.set_axis(name_index(names).rename("term"))
+    reasons = table["left_out"].replace("", "new since the fit")
+    return table.assign(left_out=reasons.mask(is_word & table.index.isin(counts.terms), ""))
+
+
+class _Edit(NamedTuple):
+    """``setting`` names the list that holds ``words``. Only a merge has an ``into``."""
+
+    setting: str
+    words: str
+    into: str = ""
 
 
 class _WordLists:
