@@ -48,6 +48,16 @@ _THREADED_LAPACK = 2000**3
 _MINUTES = 5000**3
 
 
+class SVD(NamedTuple):
+    """``a ≈ u @ diag(s) @ v.T``, largest value first."""
+
+    u: np.ndarray
+    s: np.ndarray
+    v: np.ndarray
+    spectrum: np.ndarray
+    """All singular values where the path found them anyway, else the same as ``s``."""
+
+
 class _TallMatrix(NamedTuple):
     """The form in which the solver wants a matrix: tall, of moderate size, with no empty column."""
 
@@ -59,68 +69,6 @@ class _TallMatrix(NamedTuple):
     is_transposed: bool
     exponent: int
     """The cells were divided by 2 to this power."""
-
-
-def _make_tall(a: Matrix | DiskMatrix) -> _TallMatrix:
-    rows, columns, largest, has_zeros = _survey(a)
-    m, n = int(rows.sum()), int(columns.sum())
-    is_dense = isinstance(a, np.ndarray) or m * n <= SMALL_CELLS
-    is_transposed = m < n or (not is_dense and n > _CACHED_COLUMNS and m < _MORE_TERMS * n)
-    long, short = (columns, rows) if is_transposed else (rows, columns)
-    if is_dense:
-        dense = _dense(a, rows, columns)
-        return _TallMatrix(dense.T if is_transposed else dense, long, short, is_transposed, 0)
-
-    exponent = math.frexp(largest)[1]
-    if abs(exponent) <= _SAFE_EXPONENT:
-        exponent = 0
-
-    def trim(by_column: sparse.csc_array) -> sparse.csc_array:
-        part = by_column[short]
-        np.ldexp(part.data, -exponent, out=part.data)
-        part.eliminate_zeros()
-        return part
-
-    is_ready = short.all() and not exponent and not has_zeros
-    if isinstance(a, DiskMatrix):
-        stored = a if is_transposed else a.transposed()
-        cells = stored if is_ready else stored.transformed(trim)
-    else:
-        by_column = sparse.csc_array(a if is_transposed else a.T)
-        cells = (by_column if is_ready else trim(by_column)).T
-    return _TallMatrix(cells, long, short, is_transposed, exponent)
-
-
-def _survey(a: Matrix | DiskMatrix) -> tuple[np.ndarray, np.ndarray, float, bool]:
-    """Which rows and columns are not all zero, the largest magnitude, and if a zero is stored."""
-    if isinstance(a, np.ndarray):
-        return np.asarray(a.any(axis=1)), np.asarray(a.any(axis=0)), math.nan, True
-    rows, columns, largest = np.zeros(a.shape[0], np.intp), [np.zeros(0, bool)], 0.0
-    has_zeros = False
-    for part in a.parts() if isinstance(a, DiskMatrix) else [a.tocsc()]:
-        cells = part if part.data.all() else part.copy() != 0
-        has_zeros |= cells is not part
-        np.add.at(rows, cells.indices, 1)
-        columns.append(np.diff(cells.indptr) > 0)
-        largest = max(largest, largest_magnitude(part.data))
-    return rows > 0, np.concatenate(columns), largest, has_zeros
-
-
-def _dense(a: Matrix | DiskMatrix, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    cells = a.columns() if isinstance(a, DiskMatrix) else a
-    if not isinstance(cells, np.ndarray):
-        return cells[rows][:, columns].toarray()
-    return cells if rows.all() and columns.all() else cells[np.ix_(rows, columns)]
-
-
-class SVD(NamedTuple):
-    """``a ≈ u @ diag(s) @ v.T``, largest value first."""
-
-    u: np.ndarray
-    s: np.ndarray
-    v: np.ndarray
-    spectrum: np.ndarray
-    """All singular values where the path found them anyway, else the same as ``s``."""
 
 
 def truncated_svd(a: Matrix | DiskMatrix, k: int, *, progress: Progress | None = None) -> SVD:
@@ -179,6 +127,58 @@ def singular_values(
             values = np.ldexp(gram_values(core, meter), exponent)
     meter.finish()
     return _pad(values, min(a.shape))
+
+
+def _make_tall(a: Matrix | DiskMatrix) -> _TallMatrix:
+    rows, columns, largest, has_zeros = _survey(a)
+    m, n = int(rows.sum()), int(columns.sum())
+    is_dense = isinstance(a, np.ndarray) or m * n <= SMALL_CELLS
+    is_transposed = m < n or (not is_dense and n > _CACHED_COLUMNS and m < _MORE_TERMS * n)
+    long, short = (columns, rows) if is_transposed else (rows, columns)
+    if is_dense:
+        dense = _dense(a, rows, columns)
+        return _TallMatrix(dense.T if is_transposed else dense, long, short, is_transposed, 0)
+
+    exponent = math.frexp(largest)[1]
+    if abs(exponent) <= _SAFE_EXPONENT:
+        exponent = 0
+
+    def trim(by_column: sparse.csc_array) -> sparse.csc_array:
+        part = by_column[short]
+        np.ldexp(part.data, -exponent, out=part.data)
+        part.eliminate_zeros()
+        return part
+
+    is_ready = short.all() and not exponent and not has_zeros
+    if isinstance(a, DiskMatrix):
+        stored = a if is_transposed else a.transposed()
+        cells = stored if is_ready else stored.transformed(trim)
+    else:
+        by_column = sparse.csc_array(a if is_transposed else a.T)
+        cells = (by_column if is_ready else trim(by_column)).T
+    return _TallMatrix(cells, long, short, is_transposed, exponent)
+
+
+def _survey(a: Matrix | DiskMatrix) -> tuple[np.ndarray, np.ndarray, float, bool]:
+    """Which rows and columns are not all zero, the largest magnitude, and if a zero is stored."""
+    if isinstance(a, np.ndarray):
+        return np.asarray(a.any(axis=1)), np.asarray(a.any(axis=0)), math.nan, True
+    rows, columns, largest = np.zeros(a.shape[0], np.intp), [np.zeros(0, bool)], 0.0
+    has_zeros = False
+    for part in a.parts() if isinstance(a, DiskMatrix) else [a.tocsc()]:
+        cells = part if part.data.all() else part.copy() != 0
+        has_zeros |= cells is not part
+        np.add.at(rows, cells.indices, 1)
+        columns.append(np.diff(cells.indptr) > 0)
+        largest = max(largest, largest_magnitude(part.data))
+    return rows > 0, np.concatenate(columns), largest, has_zeros
+
+
+def _dense(a: Matrix | DiskMatrix, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    cells = a.columns() if isinstance(a, DiskMatrix) else a
+    if not isinstance(cells, np.ndarray):
+        return cells[rows][:, columns].toarray()
+    return cells if rows.all() and columns.all() else cells[np.ix_(rows, columns)]
 
 
 @contextmanager

@@ -43,195 +43,6 @@ _FEWEST_PAIRS = 3
 _DIGITS = 12
 
 
-class Placement(NamedTuple):
-    """A word as its row of U, and a text as ``Uᵀq``: each is ``rows`` times ``sizes``.
-
-    ``reasons`` say why a row is 0, if it is.
-    """
-
-    names: pd.Index
-    own_index: pd.Index | None
-    rows: np.ndarray
-    sizes: np.ndarray
-    is_word: np.ndarray
-    unknown: list[tuple[str, ...]]
-    reasons: list[str | None]
-
-    @property
-    def axis(self) -> pd.Index:
-        """The index of results: that of a Series, or else the names that messages use too."""
-        return self.names if self.own_index is None else self.own_index
-
-    @property
-    def is_placed(self) -> np.ndarray:
-        return np.any(self.rows, axis=1)
-
-    @property
-    def lengths(self) -> np.ndarray:
-        return np.linalg.norm(self.rows, axis=1) * self.sizes
-
-
-def require_space(space: Any) -> None:
-    if not isinstance(space, LSASpace):
-        raise LsaError(f"The space goes first, then the texts; not a {type(space).__name__}.")
-
-
-def place(
-    space: LSASpace,
-    given: Any,
-    progress: Progress | None,
-    as_texts: bool = False,
-    summed: bool = False,
-    name_length: int | None = _NAME_LENGTH,
-) -> Placement:
-    """Texts are folded in, or ``summed`` and then taken for words, as vectors always are."""
-    require_space(space)
-    if as_texts and summed:
-        raise LsaError(
-            Setting("summed"),
-            " takes texts for words, and ",
-            Setting("as_texts"),
-            " words for texts. Choose one.",
-        )
-    progress = check_progress(progress)
-    names, entries = _named_entries(given, name_length)
-    rows, is_word = np.zeros((len(names), space.k)), np.ones(len(names), bool)
-    sizes = np.ones(len(names))
-    unknown: list[tuple[str, ...]] = []
-    reasons: list[str | None] = []
-    for at, entry in enumerate(entries):
-        if at % 64 == 0:
-            progress("Reading texts", at / len(names))
-        if not isinstance(entry, str):
-            rows[at] = space.geometry.vector_as_row(entry)
-            sizes[at] = np.abs(check_vector(entry, space.k)).max() / space.sk.max()
-            unknown.append(())
-            reasons.append(None if rows[at].any() else ZERO)
-            continue
-        if summed:
-            query = space.geometry.count_words(entry)
-        else:
-            query = (
-                space.read_query(entry) if as_texts else parse_term_or_query(entry, space.encoder)
-            )
-            is_word[at] = len(query.rows) == 1 and not as_texts
-        rows[at] = space.geometry.sum_rows(query) if is_word[at] else space.direction_of(query)
-        sizes[at] = np.abs(query.weights).max(initial=0)
-        unknown.append(query.unknown)
-        reasons.append(None if rows[at].any() else query.reason or OUTSIDE)
-    is_column = isinstance(given, pd.Series | pd.DataFrame) and not _has_numbers(given)
-    own_index = given.index if is_column else None
-    return Placement(name_index(names), own_index, rows, sizes, is_word, unknown, reasons)
-
-
-def _is_single(given: Any) -> bool:
-    return isinstance(given, str | Query) or _has_numbers(given)
-
-
-def _has_numbers(given: Any) -> bool:
-    # Where many texts may be given, NaN alone is what pandas makes of a column of blank answers.
-    return is_vector(given) and not pd.isna(np.asarray(given)).all()
-
-
-def _named_entries(given: Any, name_length: int | None) -> tuple[Sequence[str], Sequence[Any]]:
-    """Texts and vectors, under their own names, or else under their first words."""
-    names: Sequence[str] | None = None
-    if isinstance(given, pd.DataFrame):
-        if not all(map(pd.api.types.is_numeric_dtype, given.dtypes)):
-            raise LsaError("A table holds a vector in each row. For texts, pass their column.")
-        names, given = make_unique(list(map(str, given.index))), list(given.to_numpy(float))
-    elif _is_single(given):
-        given = [given.text if isinstance(given, Query) else given]
-    elif isinstance(given, Mapping):
-        names, given = check_names(given, len(given), "document"), list(given.values())
-    elif isinstance(given, Corpus):
-        names, given = given.names, given.texts
-    elif isinstance(given, pd.Series):
-        names = make_unique(given.index.tolist()) if is_named(given.index) else None
-        given = given.tolist()
-    elif isinstance(given, Iterator | ValuesView):
-        given = list(given)
-    if isinstance(given, list | tuple | np.ndarray) and any(map(_has_numbers, given)):
-        entries = [each if _has_numbers(each) else as_corpus([each]).texts[0] for each in given]
-    else:
-        entries = list(as_corpus(given).texts)
-    if not entries:
-        raise LsaError("The list is empty, so there is nothing to compare.")
-    return names or make_unique([_name_of(entry, name_length) for entry in entries]), entries
-
-
-def _name_of(entry: Any, most: int | None) -> str:
-    name = entry if isinstance(entry, str) else getattr(entry, "name", None)
-    line = "(vector)" if name is None else one_line(str(name)) or "(empty)"
-    return line if most is None or len(line) <= most else line[: most - 1].rstrip() + "…"
-
-
-def unknown_words(*sides: Placement) -> Iterable[str]:
-    return dict.fromkeys(word for side in sides for words in side.unknown for word in words)
-
-
-def report_unplaced(*sides: Placement) -> dict[str, Any]:
-    """The ``attrs`` of a result, after warning of the texts that have no place."""
-    lost = {
-        name: reason
-        for side in sides
-        for name, reason in zip(side.names, side.reasons, strict=True)
-        if reason
-    }
-    reason = None
-    if lost:
-        first = next(iter(lost.values())).replace("The query has", "It has")
-        which = "" if len(lost) == 1 else "As for the first: "
-        reason = f"No place in the space for {list_items(lost)}. {which}{first}"
-        warn(reason)
-    return {"unknown": list(unknown_words(*sides)), "reason": reason}
-
-
-def _unit_rows_against(space: LSASpace, placed: Placement, against_words: bool) -> np.ndarray:
-    """Unit rows. Words meet as ``UΣ``, texts as ``Uᵀq``, and the two as ``UΣ^½``, ``Σ^-½ Uᵀq``."""
-    scale = np.where(space.scale > 0, space.scale, 1)
-    word_power, text_power = (1, -0.5) if against_words else (0.5, 0)
-    factors = np.where(placed.is_word[:, None], scale**word_power, scale**text_power)
-    units = unit_rows(placed.rows * factors)
-    units[~placed.is_placed] = np.nan
-    return units
-
-
-def _all_cosines(space: LSASpace, left: Placement, right: Placement) -> np.ndarray:
-    _require_room(left, right, "cosines")
-    cosines = np.empty((len(left.names), len(right.names)))
-    for left_words in set(left.is_word.tolist()):
-        for right_words in set(right.is_word.tolist()):
-            rows, columns = left.is_word == left_words, right.is_word == right_words
-            products = (
-                _unit_rows_against(space, left, right_words)[rows]
-                @ _unit_rows_against(space, right, left_words)[columns].T
-            )
-            cosines[np.ix_(rows, columns)] = products
-    return np.clip(cosines, -1, 1, out=cosines)
-
-
-def _pair_cosines(space: LSASpace, left: Placement, right: Placement) -> np.ndarray:
-    a, b = (
-        np.where(
-            other.is_word[:, None],
-            _unit_rows_against(space, own, True),
-            _unit_rows_against(space, own, False),
-        )
-        for own, other in ((left, right), (right, left))
-    )
-    return np.clip((a * b).sum(axis=1), -1, 1)
-
-
-def _require_room(left: Placement, right: Placement, what: str) -> None:
-    height, width = len(left.names), len(right.names)
-    require_floats(
-        2 * height * width,
-        f"The table of {height:,} × {width:,} {what}",
-        "Compare fewer at a time, or pass paired=True.",
-    )
-
-
 @overload
 def similarity(
     space: LSASpace,
@@ -408,74 +219,6 @@ def multiple_choice(
     return cosines.sort_values(ascending=False, kind="stable")
 
 
-def _place_both(
-    space: LSASpace,
-    a: Any,
-    b: Any,
-    paired: bool,
-    progress: Progress | None,
-    as_texts: bool,
-    summed: bool,
-) -> tuple[Placement, Placement]:
-    if b is None and (_is_single(a) or paired):
-        raise LsaError("Give a second word, text or list to compare with.")
-    if paired and _are_reordered(a, b):
-        b = b.iloc[match_rows(b.index, a.index, "the second texts")]
-    left = place(space, a, progress, as_texts, summed)
-    right = left if b is None else place(space, b, progress, as_texts, summed)
-    if paired and len(left.names) != len(right.names):
-        raise LsaError(
-            f"Paired lists have the same length, but these have {len(left.names):,} and "
-            f"{len(right.names):,} entries."
-        )
-    return left, right
-
-
-def _are_reordered(a: Any, b: Any) -> bool:
-    """Whether two pandas objects have the same rows. Pairs of other rows are named by both."""
-    if not all(isinstance(each, pd.Series | pd.DataFrame) for each in (a, b)):
-        return False
-    return len(a) == len(b) and bool(a.index.isin(b.index).all() and b.index.isin(a.index).all())
-
-
-def _label_result(
-    values: np.ndarray,
-    name: str,
-    left: Placement,
-    right: Placement,
-    one_left: bool,
-    one_right: bool,
-) -> Comparison:
-    """A number, a Series or a table, as the two sides were given. Pairs have one dimension."""
-    notes = report_unplaced(left, right)
-    if one_left and one_right:
-        if notes["unknown"] and not notes["reason"]:
-            warn(f"Not in the vocabulary, and left out: {list_items(notes['unknown'])}.")
-        return float(values.item())
-    if values.ndim == 1:
-        result = pd.Series(values, _index_of_pairs(left, right), name=name)
-    elif one_left or one_right:
-        result = pd.Series(values.ravel(), (right if one_left else left).axis, name=name)
-    else:
-        result = pd.DataFrame(values, left.axis, right.axis, copy=False)
-    result.attrs = notes
-    return result
-
-
-def _relative_vectors(space: LSASpace, summed: Placement) -> np.ndarray:
-    """The vectors over the largest singular value, with NaN for those that have no place."""
-    sizes = np.where([reason is None for reason in summed.reasons], summed.sizes, np.nan)
-    return summed.rows * sizes[:, None] * space.scale
-
-
-def _index_of_pairs(left: Placement, right: Placement) -> pd.Index:
-    """The index of a Series, or of two that agree. Otherwise each pair is named by both sides."""
-    own = [side.own_index for side in (left, right) if side.own_index is not None]
-    if own and own[0].equals(own[-1]):
-        return own[0]
-    return pd.MultiIndex.from_arrays([side.axis.to_flat_index() for side in (left, right)])
-
-
 def score_essays(
     space: LSASpace, essays: Texts, answers: Texts, *, progress: Progress | None = None
 ) -> pd.DataFrame:
@@ -625,6 +368,263 @@ def score_ratings(
             raise LsaError(f"Every pair has the same {name}, so there is no correlation.")
     spearman, pearson = (float(np.corrcoef(each.T)[0, 1]) for each in (known.rank(), known))
     return Agreement(spearman, pearson, len(known) / rated, len(known), rated, unknown, table)
+
+
+class Placement(NamedTuple):
+    """A word as its row of U, and a text as ``Uᵀq``: each is ``rows`` times ``sizes``.
+
+    ``reasons`` say why a row is 0, if it is.
+    """
+
+    names: pd.Index
+    own_index: pd.Index | None
+    rows: np.ndarray
+    sizes: np.ndarray
+    is_word: np.ndarray
+    unknown: list[tuple[str, ...]]
+    reasons: list[str | None]
+
+    @property
+    def axis(self) -> pd.Index:
+        """The index of results: that of a Series, or else the names that messages use too."""
+        return self.names if self.own_index is None else self.own_index
+
+    @property
+    def is_placed(self) -> np.ndarray:
+        return np.any(self.rows, axis=1)
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return np.linalg.norm(self.rows, axis=1) * self.sizes
+
+
+def require_space(space: Any) -> None:
+    if not isinstance(space, LSASpace):
+        raise LsaError(f"The space goes first, then the texts; not a {type(space).__name__}.")
+
+
+def place(
+    space: LSASpace,
+    given: Any,
+    progress: Progress | None,
+    as_texts: bool = False,
+    summed: bool = False,
+    name_length: int | None = _NAME_LENGTH,
+) -> Placement:
+    """Texts are folded in, or ``summed`` and then taken for words, as vectors always are."""
+    require_space(space)
+    if as_texts and summed:
+        raise LsaError(
+            Setting("summed"),
+            " takes texts for words, and ",
+            Setting("as_texts"),
+            " words for texts. Choose one.",
+        )
+    progress = check_progress(progress)
+    names, entries = _named_entries(given, name_length)
+    rows, is_word = np.zeros((len(names), space.k)), np.ones(len(names), bool)
+    sizes = np.ones(len(names))
+    unknown: list[tuple[str, ...]] = []
+    reasons: list[str | None] = []
+    for at, entry in enumerate(entries):
+        if at % 64 == 0:
+            progress("Reading texts", at / len(names))
+        if not isinstance(entry, str):
+            rows[at] = space.geometry.vector_as_row(entry)
+            sizes[at] = np.abs(check_vector(entry, space.k)).max() / space.sk.max()
+            unknown.append(())
+            reasons.append(None if rows[at].any() else ZERO)
+            continue
+        if summed:
+            query = space.geometry.count_words(entry)
+        else:
+            query = (
+                space.read_query(entry) if as_texts else parse_term_or_query(entry, space.encoder)
+            )
+            is_word[at] = len(query.rows) == 1 and not as_texts
+        rows[at] = space.geometry.sum_rows(query) if is_word[at] else space.direction_of(query)
+        sizes[at] = np.abs(query.weights).max(initial=0)
+        unknown.append(query.unknown)
+        reasons.append(None if rows[at].any() else query.reason or OUTSIDE)
+    is_column = isinstance(given, pd.Series | pd.DataFrame) and not _has_numbers(given)
+    own_index = given.index if is_column else None
+    return Placement(name_index(names), own_index, rows, sizes, is_word, unknown, reasons)
+
+
+def unknown_words(*sides: Placement) -> Iterable[str]:
+    return dict.fromkeys(word for side in sides for words in side.unknown for word in words)
+
+
+def report_unplaced(*sides: Placement) -> dict[str, Any]:
+    """The ``attrs`` of a result, after warning of the texts that have no place."""
+    lost = {
+        name: reason
+        for side in sides
+        for name, reason in zip(side.names, side.reasons, strict=True)
+        if reason
+    }
+    reason = None
+    if lost:
+        first = next(iter(lost.values())).replace("The query has", "It has")
+        which = "" if len(lost) == 1 else "As for the first: "
+        reason = f"No place in the space for {list_items(lost)}. {which}{first}"
+        warn(reason)
+    return {"unknown": list(unknown_words(*sides)), "reason": reason}
+
+
+def _is_single(given: Any) -> bool:
+    return isinstance(given, str | Query) or _has_numbers(given)
+
+
+def _has_numbers(given: Any) -> bool:
+    # Where many texts may be given, NaN alone is what pandas makes of a column of blank answers.
+    return is_vector(given) and not pd.isna(np.asarray(given)).all()
+
+
+def _named_entries(given: Any, name_length: int | None) -> tuple[Sequence[str], Sequence[Any]]:
+    """Texts and vectors, under their own names, or else under their first words."""
+    names: Sequence[str] | None = None
+    if isinstance(given, pd.DataFrame):
+        if not all(map(pd.api.types.is_numeric_dtype, given.dtypes)):
+            raise LsaError("A table holds a vector in each row. For texts, pass their column.")
+        names, given = make_unique(list(map(str, given.index))), list(given.to_numpy(float))
+    elif _is_single(given):
+        given = [given.text if isinstance(given, Query) else given]
+    elif isinstance(given, Mapping):
+        names, given = check_names(given, len(given), "document"), list(given.values())
+    elif isinstance(given, Corpus):
+        names, given = given.names, given.texts
+    elif isinstance(given, pd.Series):
+        names = make_unique(given.index.tolist()) if is_named(given.index) else None
+        given = given.tolist()
+    elif isinstance(given, Iterator | ValuesView):
+        given = list(given)
+    if isinstance(given, list | tuple | np.ndarray) and any(map(_has_numbers, given)):
+        entries = [each if _has_numbers(each) else as_corpus([each]).texts[0] for each in given]
+    else:
+        entries = list(as_corpus(given).texts)
+    if not entries:
+        raise LsaError("The list is empty, so there is nothing to compare.")
+    return names or make_unique([_name_of(entry, name_length) for entry in entries]), entries
+
+
+def _name_of(entry: Any, most: int | None) -> str:
+    name = entry if isinstance(entry, str) else getattr(entry, "name", None)
+    line = "(vector)" if name is None else one_line(str(name)) or "(empty)"
+    return line if most is None or len(line) <= most else line[: most - 1].rstrip() + "…"
+
+
+def _unit_rows_against(space: LSASpace, placed: Placement, against_words: bool) -> np.ndarray:
+    """Unit rows. Words meet as ``UΣ``, texts as ``Uᵀq``, and the two as ``UΣ^½``, ``Σ^-½ Uᵀq``."""
+    scale = np.where(space.scale > 0, space.scale, 1)
+    word_power, text_power = (1, -0.5) if against_words else (0.5, 0)
+    factors = np.where(placed.is_word[:, None], scale**word_power, scale**text_power)
+    units = unit_rows(placed.rows * factors)
+    units[~placed.is_placed] = np.nan
+    return units
+
+
+def _all_cosines(space: LSASpace, left: Placement, right: Placement) -> np.ndarray:
+    _require_room(left, right, "cosines")
+    cosines = np.empty((len(left.names), len(right.names)))
+    for left_words in set(left.is_word.tolist()):
+        for right_words in set(right.is_word.tolist()):
+            rows, columns = left.is_word == left_words, right.is_word == right_words
+            products = (
+                _unit_rows_against(space, left, right_words)[rows]
+                @ _unit_rows_against(space, right, left_words)[columns].T
+            )
+            cosines[np.ix_(rows, columns)] = products
+    return np.clip(cosines, -1, 1, out=cosines)
+
+
+def _pair_cosines(space: LSASpace, left: Placement, right: Placement) -> np.ndarray:
+    a, b = (
+        np.where(
+            other.is_word[:, None],
+            _unit_rows_against(space, own, True),
+            _unit_rows_against(space, own, False),
+        )
+        for own, other in ((left, right), (right, left))
+    )
+    return np.clip((a * b).sum(axis=1), -1, 1)
+
+
+def _require_room(left: Placement, right: Placement, what: str) -> None:
+    height, width = len(left.names), len(right.names)
+    require_floats(
+        2 * height * width,
+        f"The table of {height:,} × {width:,} {what}",
+        "Compare fewer at a time, or pass paired=True.",
+    )
+
+
+def _place_both(
+    space: LSASpace,
+    a: Any,
+    b: Any,
+    paired: bool,
+    progress: Progress | None,
+    as_texts: bool,
+    summed: bool,
+) -> tuple[Placement, Placement]:
+    if b is None and (_is_single(a) or paired):
+        raise LsaError("Give a second word, text or list to compare with.")
+    if paired and _are_reordered(a, b):
+        b = b.iloc[match_rows(b.index, a.index, "the second texts")]
+    left = place(space, a, progress, as_texts, summed)
+    right = left if b is None else place(space, b, progress, as_texts, summed)
+    if paired and len(left.names) != len(right.names):
+        raise LsaError(
+            f"Paired lists have the same length, but these have {len(left.names):,} and "
+            f"{len(right.names):,} entries."
+        )
+    return left, right
+
+
+def _are_reordered(a: Any, b: Any) -> bool:
+    """Whether two pandas objects have the same rows. Pairs of other rows are named by both."""
+    if not all(isinstance(each, pd.Series | pd.DataFrame) for each in (a, b)):
+        return False
+    return len(a) == len(b) and bool(a.index.isin(b.index).all() and b.index.isin(a.index).all())
+
+
+def _label_result(
+    values: np.ndarray,
+    name: str,
+    left: Placement,
+    right: Placement,
+    one_left: bool,
+    one_right: bool,
+) -> Comparison:
+    """A number, a Series or a table, as the two sides were given. Pairs have one dimension."""
+    notes = report_unplaced(left, right)
+    if one_left and one_right:
+        if notes["unknown"] and not notes["reason"]:
+            warn(f"Not in the vocabulary, and left out: {list_items(notes['unknown'])}.")
+        return float(values.item())
+    if values.ndim == 1:
+        result = pd.Series(values, _index_of_pairs(left, right), name=name)
+    elif one_left or one_right:
+        result = pd.Series(values.ravel(), (right if one_left else left).axis, name=name)
+    else:
+        result = pd.DataFrame(values, left.axis, right.axis, copy=False)
+    result.attrs = notes
+    return result
+
+
+def _relative_vectors(space: LSASpace, summed: Placement) -> np.ndarray:
+    """The vectors over the largest singular value, with NaN for those that have no place."""
+    sizes = np.where([reason is None for reason in summed.reasons], summed.sizes, np.nan)
+    return summed.rows * sizes[:, None] * space.scale
+
+
+def _index_of_pairs(left: Placement, right: Placement) -> pd.Index:
+    """The index of a Series, or of two that agree. Otherwise each pair is named by both sides."""
+    own = [side.own_index for side in (left, right) if side.own_index is not None]
+    if own and own[0].equals(own[-1]):
+        return own[0]
+    return pd.MultiIndex.from_arrays([side.axis.to_flat_index() for side in (left, right)])
 
 
 def _rated_pairs(ratings: Any, columns: Sequence[Any] | None) -> pd.DataFrame:

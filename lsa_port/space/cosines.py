@@ -128,6 +128,52 @@ def match_words(m: MatrixLike, text: str | Query, top: int | None = 10) -> pd.Se
     return annotate_hits(rank_cosines(cosines, m.docs, top), query, text, NO_SHARED_WORD)
 
 
+def associate(
+    textmatrix: MatrixLike | LSASpace, term: str, measure: str = "cosine", threshold: float = 0.7
+) -> pd.Series:
+    """The other terms whose rows are most like the row of one term.
+
+    Parameters
+    ----------
+    textmatrix
+        Terms × documents. A space stands for its `LSASpace.term_coordinates`.
+    term
+        The term to compare the others with.
+    measure
+        ``"cosine"``, ``"pearson"`` or ``"spearman"``.
+    threshold
+        Only similarities above this are given; -2 lets every term pass.
+
+    Returns
+    -------
+    pandas.Series
+        The similarities, best first. Rows that have none (all zero, or constant for a correlation)
+        are left out.
+
+    Examples
+    --------
+    >>> lp.associate(lp.example("ship"), "boat").round(2).to_dict()
+    {'ocean': 0.71}
+    """
+    check_choice("measure", measure, MEASURES)
+    if not isinstance(threshold, Real):
+        raise refusal("threshold", threshold, "a number, and -2 lets every term pass")
+    if isinstance(textmatrix, LSASpace):
+        textmatrix = textmatrix.term_coordinates()
+    m = as_matrix(textmatrix)
+    m.require_finite()
+    row = position_of(term, m.terms, "term")
+    cells = sparse.csr_array(m.cells) if sparse.issparse(m.cells) else m.cells
+    if sparse.issparse(cells):
+        similarities = _sparse_similarities(cells, row, measure)
+    else:
+        similarities = _dense_similarities(cells, row, measure)
+    rounded = similarities.round(_DIGITS)
+    rounded[row] = np.nan
+    best = top_n(np.where(rounded > threshold, rounded, -np.inf), None)
+    return pd.Series(similarities[best].clip(-1, 1), m.terms[best], name=measure)
+
+
 def _as_vectors(values: Any) -> _Vectors:
     if isinstance(values, LSASpace):
         raise LsaError("cosine takes a matrix: pass as_textmatrix(space) or doc_coordinates().T.")
@@ -204,52 +250,6 @@ def _dot_products(left: Cells, right: Cells) -> np.ndarray:
     for start in range(0, right.shape[1], step):
         products[:, start : start + step] = to_dense(by_term @ right[:, start : start + step])
     return products
-
-
-def associate(
-    textmatrix: MatrixLike | LSASpace, term: str, measure: str = "cosine", threshold: float = 0.7
-) -> pd.Series:
-    """The other terms whose rows are most like the row of one term.
-
-    Parameters
-    ----------
-    textmatrix
-        Terms × documents. A space stands for its `LSASpace.term_coordinates`.
-    term
-        The term to compare the others with.
-    measure
-        ``"cosine"``, ``"pearson"`` or ``"spearman"``.
-    threshold
-        Only similarities above this are given; -2 lets every term pass.
-
-    Returns
-    -------
-    pandas.Series
-        The similarities, best first. Rows that have none (all zero, or constant for a correlation)
-        are left out.
-
-    Examples
-    --------
-    >>> lp.associate(lp.example("ship"), "boat").round(2).to_dict()
-    {'ocean': 0.71}
-    """
-    check_choice("measure", measure, MEASURES)
-    if not isinstance(threshold, Real):
-        raise refusal("threshold", threshold, "a number, and -2 lets every term pass")
-    if isinstance(textmatrix, LSASpace):
-        textmatrix = textmatrix.term_coordinates()
-    m = as_matrix(textmatrix)
-    m.require_finite()
-    row = position_of(term, m.terms, "term")
-    cells = sparse.csr_array(m.cells) if sparse.issparse(m.cells) else m.cells
-    if sparse.issparse(cells):
-        similarities = _sparse_similarities(cells, row, measure)
-    else:
-        similarities = _dense_similarities(cells, row, measure)
-    rounded = similarities.round(_DIGITS)
-    rounded[row] = np.nan
-    best = top_n(np.where(rounded > threshold, rounded, -np.inf), None)
-    return pd.Series(similarities[best].clip(-1, 1), m.terms[best], name=measure)
 
 
 def _dense_similarities(cells: np.ndarray, row: int, measure: str) -> np.ndarray:

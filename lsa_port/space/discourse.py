@@ -118,10 +118,6 @@ def coherence(
     return Coherence(overall, tuple(unknown_words(placed)), reason, table)
 
 
-def _row_cosines(units: np.ndarray, others: np.ndarray) -> np.ndarray:
-    return np.clip((units * unit_rows(others)).sum(axis=1), -1, 1)
-
-
 def summarize(
     texts: Texts,
     n: int = 3,
@@ -188,6 +184,10 @@ def summarize(
         rows.append((sentence, documents[document], position, shown, share))
     columns = ["sentence", "document", "position", "terms", "share"]
     return pd.DataFrame(rows, pd.RangeIndex(len(rows), name="dimension"), columns)
+
+
+def _row_cosines(units: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return np.clip((units * unit_rows(others)).sum(axis=1), -1, 1)
 
 
 def _tokenizer_for(corpus: Corpus) -> Tokenizer:

@@ -123,45 +123,6 @@ def whole_spectrum(x: MatrixLike, *, progress: Progress | None = None) -> np.nda
     return singular_values(m.storage, progress=progress)
 
 
-def _decompose_by_rule(
-    cells: Storage, norm: float, rule: Callable[[np.ndarray], int], progress: Progress | None
-) -> tuple[SVD, int]:
-    """A decomposition with at least the k dimensions that ``rule`` asks for, and that k."""
-    count = min(cells.shape)
-    if math.prod(cells.shape) <= _SMALL:
-        whole = truncated_svd(cells, count, progress=progress)
-        return whole, _check_rule_result(rule(whole.s.copy()), count)
-
-    svd = None
-    if isinstance(rule, DimensionRule) and rule.enough and rule.enough(count) < count:
-        svd = truncated_svd(cells, rule.enough(count), progress=progress)
-        settled = rule.settle(Leading(svd.s, count, least_sum(svd.s, norm)))
-        if settled is not None:
-            return svd, _check_rule_result(settled, count)
-    if svd is not None and len(svd.spectrum) == count:
-        spectrum = svd.spectrum
-    else:
-        slow = Message(
-            f"This rule for the dimensions needs all {count:,} singular values, which can take "
-            "minutes. A number is much faster, such as ",
-            Setting("dims", 100),
-            ".",
-        )
-        spectrum = singular_values(cells, progress=progress, if_slow=slow)
-    k = _check_rule_result(rule(spectrum.copy()), count)
-    if svd is None or k > len(svd.s):
-        svd = truncated_svd(cells, k, progress=progress)
-    return svd._replace(spectrum=spectrum), k
-
-
-def _check_rule_result(result: object, count: int) -> int:
-    if not isinstance(result, Real) or math.isnan(result):
-        raise LsaError(
-            "The rule for ", Setting("dims"), f" must return a number, but it returned {result!r}."
-        )
-    return int(min(max(float(result), 2), count))
-
-
 def as_textmatrix(
     space: LSASpace | MatrixLike, *, terms: Any = _ALL, docs: Any = _ALL
 ) -> TextMatrix:
@@ -243,3 +204,42 @@ def fold_in(docvecs: MatrixLike, space: LSASpace) -> TextMatrix:
     )
     tk = space.tk.to_numpy()
     return m.with_cells(tk @ (m.cells.T @ tk).T, m.recipe.lost("it was folded into a space"))
+
+
+def _decompose_by_rule(
+    cells: Storage, norm: float, rule: Callable[[np.ndarray], int], progress: Progress | None
+) -> tuple[SVD, int]:
+    """A decomposition with at least the k dimensions that ``rule`` asks for, and that k."""
+    count = min(cells.shape)
+    if math.prod(cells.shape) <= _SMALL:
+        whole = truncated_svd(cells, count, progress=progress)
+        return whole, _check_rule_result(rule(whole.s.copy()), count)
+
+    svd = None
+    if isinstance(rule, DimensionRule) and rule.enough and rule.enough(count) < count:
+        svd = truncated_svd(cells, rule.enough(count), progress=progress)
+        settled = rule.settle(Leading(svd.s, count, least_sum(svd.s, norm)))
+        if settled is not None:
+            return svd, _check_rule_result(settled, count)
+    if svd is not None and len(svd.spectrum) == count:
+        spectrum = svd.spectrum
+    else:
+        slow = Message(
+            f"This rule for the dimensions needs all {count:,} singular values, which can take "
+            "minutes. A number is much faster, such as ",
+            Setting("dims", 100),
+            ".",
+        )
+        spectrum = singular_values(cells, progress=progress, if_slow=slow)
+    k = _check_rule_result(rule(spectrum.copy()), count)
+    if svd is None or k > len(svd.s):
+        svd = truncated_svd(cells, k, progress=progress)
+    return svd._replace(spectrum=spectrum), k
+
+
+def _check_rule_result(result: object, count: int) -> int:
+    if not isinstance(result, Real) or math.isnan(result):
+        raise LsaError(
+            "The rule for ", Setting("dims"), f" must return a number, but it returned {result!r}."
+        )
+    return int(min(max(float(result), 2), count))

@@ -161,13 +161,6 @@ def sample_words(
     return band.iloc[order[:count]]
 
 
-def _other_terms(space: LSASpace, word: Expression, top: int | None, among: Any) -> pd.Series:
-    """The terms nearest to the vector of ``word``, without its own."""
-    require_space(space)
-    without = space.geometry.excluded_terms(among, space.geometry.term_rows(word))
-    return space.geometry.nearest_terms(space.geometry.unit_vector(word), top, without)
-
-
 def word_layout(
     space: LSASpace, words: Any, method: str = "pca", dims: int = 2, *, summed: bool = False
 ) -> pd.DataFrame:
@@ -223,22 +216,6 @@ def word_layout(
         "left_out": np.flatnonzero(~kept).tolist(),
     }
     return layout
-
-
-def _principal_components(units: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The components at unit length, and the sum of squares of each, largest first."""
-    components, values, _ = linalg.svd(units - units.mean(axis=0), full_matrices=False)
-    return components, np.square(values)
-
-
-def _classical_scaling(units: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The eigenvectors and values of the centred squares of ``1 − cosine``, largest first."""
-    count = len(units)
-    require_floats(5 * count * count, f"MDS of {count:,} entries", 'Use method="pca".')
-    squares = np.square(1 - units @ units.T)
-    means = squares.mean(axis=0)
-    values, vectors = linalg.eigh((means + means[:, None] - squares - means.mean()) / 2)
-    return vectors[:, ::-1], values[::-1]
 
 
 def compose(
@@ -309,6 +286,29 @@ def compose(
     result = pd.Series(vector, name=name)
     result.attrs = {"neighbors": added} if method == "predicate" else {}
     return result
+
+
+def _other_terms(space: LSASpace, word: Expression, top: int | None, among: Any) -> pd.Series:
+    """The terms nearest to the vector of ``word``, without its own."""
+    require_space(space)
+    without = space.geometry.excluded_terms(among, space.geometry.term_rows(word))
+    return space.geometry.nearest_terms(space.geometry.unit_vector(word), top, without)
+
+
+def _principal_components(units: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The components at unit length, and the sum of squares of each, largest first."""
+    components, values, _ = linalg.svd(units - units.mean(axis=0), full_matrices=False)
+    return components, np.square(values)
+
+
+def _classical_scaling(units: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The eigenvectors and values of the centred squares of ``1 − cosine``, largest first."""
+    count = len(units)
+    require_floats(5 * count * count, f"MDS of {count:,} entries", 'Use method="pca".')
+    squares = np.square(1 - units @ units.T)
+    means = squares.mean(axis=0)
+    values, vectors = linalg.eigh((means + means[:, None] - squares - means.mean()) / 2)
+    return vectors[:, ::-1], values[::-1]
 
 
 def _numbers_for(method: str, options: dict[str, float]) -> dict[str, float]:
