@@ -118,8 +118,7 @@ def corpus_in(
             f"Say which column of {where} holds the texts, with ",
             Setting("text"),
             f". Its columns are {list_items(table.columns, 40)}. If it is meant as a matrix, "
-            "only its "
-            "first column may hold words.",
+            "only its first column may hold words.",
         )
     texts, *more = (_read_texts(table, column) for column in as_list(text))
     if more:
@@ -135,6 +134,15 @@ def corpus_in(
         labels, table = None, with_columns(table, text, None, name)
     names = None if name is None else _read_names(table, name)
     return Corpus(texts, names, labels, table=table, row_index=row_index)
+
+
+def labels_of(column: Column) -> tuple[Any, ...]:
+    """The labels of a column, with a warning for those that are not what was typed."""
+    heading = Quoted(repr(column.name))
+    for what, cells in _surprising_labels(column).items():
+        if cells:
+            warn("In the column ", heading, f", {what}: ", Quoted(list_items(cells)), ".")
+    return column.labels
 
 
 def with_columns(
@@ -283,17 +291,7 @@ def _answer_in(cell: Any, details: Details) -> str:
 
 
 def _read_labels(table: pd.DataFrame, heading: Hashable, kind: Any = None) -> tuple[Any, ...]:
-    column = Table(table, {str(heading): kind}).column(heading, "label")
-    for what, cells in _surprising_labels(column).items():
-        if cells:
-            warn(
-                "In the column ",
-                Quoted(repr(heading)),
-                f", {what}: ",
-                Quoted(list_items(cells)),
-                ".",
-            )
-    return column.labels
+    return labels_of(Table(table, {str(heading): kind}).column(heading, "label"))
 
 
 def _surprising_labels(column: Column) -> dict[str, list[str]]:
