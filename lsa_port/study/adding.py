@@ -237,7 +237,7 @@ def _join_corpora(own: Corpus, new: Corpus, titles: tuple[str, str], takes_label
     _add_file_column(first, second, titles)
     _copy_corrected_columns(first, second)
     table = _stack_tables(first, second)
-    table.attrs = first.attrs | {"details": _joined_details(table, first, second)}
+    table.attrs = first.attrs | {"details": _join_details(table, first, second)}
     corpus = Corpus(concatenate_cells([own.texts, new.texts]), names, table=table)
     label = columns_of(corpus).get("label")
     if label is None:
@@ -350,7 +350,7 @@ def _stack_tables(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
     return whole
 
 
-def _joined_details(table: pd.DataFrame, *parts: pd.DataFrame) -> dict[Hashable, Any]:
+def _join_details(table: pd.DataFrame, *parts: pd.DataFrame) -> dict[Hashable, Any]:
     """A column of codes that has taken in cells of the user's own is now one of theirs."""
     details: dict[Hashable, Any] = {name: dict(each) for name, each in details_of(table).items()}
     for heading in coded_columns(table):

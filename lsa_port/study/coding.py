@@ -23,7 +23,7 @@ from lsa_port.study.tables import (
 )
 from lsa_port.table.categories import category_key
 from lsa_port.table.cells import as_label
-from lsa_port.table.columns import Column, Table
+from lsa_port.table.columns import Column, Table, cell_for
 from lsa_port.table.details import details_of
 from lsa_port.table.headings import free_heading
 from lsa_port.text import Corpus
@@ -150,7 +150,7 @@ def _write_labels(
     A label that the column has takes its usual cell, so "5" is no new class beside 5.
     """
     column = Table(table, kinds).column(heading)
-    cell_of = {label: _cell_for(column, label) for label in dict.fromkeys(given)}
+    cell_of = {label: _make_cell(column, label) for label in dict.fromkeys(given)}
     cells = table[heading].astype(object).where(table[heading].notna(), None).tolist()
     written = dict(zip(positions.tolist(), given, strict=True))
     for position, label in written.items():
@@ -166,13 +166,13 @@ def _write_labels(
     return labels
 
 
-def _cell_for(column: Column, label: Any) -> Any:
+def _make_cell(column: Column, label: Any) -> Any:
     if isinstance(label, tuple):
-        return [_cell_for(column, answer) for answer in label]
+        return [_make_cell(column, answer) for answer in label]
     spelling = as_label(label)
     if not spelling:
         return None
-    return column.cell_for(spelling if isinstance(label, str) else label)
+    return cell_for(column, spelling if isinstance(label, str) else label)
 
 
 def _is_same_label(one: Any, other: Any) -> bool:

@@ -243,7 +243,7 @@ def _match_columns(stages: Stages, conditions: Mapping[Any, Any], must_occur: bo
         elif "not" in condition:
             mask &= ~_match_values(column, condition["not"], must_occur)
         else:
-            mask &= _match_range(_in_order(frame, column), condition)
+            mask &= _match_range(_read_as_ordered(frame, column), condition)
     return mask
 
 
@@ -263,7 +263,7 @@ def _match_values(column: Column, values: tuple[Any, ...], must_occur: bool) -> 
     return mask
 
 
-def _in_order(frame: pd.DataFrame, column: Column) -> Column:
+def _read_as_ordered(frame: pd.DataFrame, column: Column) -> Column:
     """A column as numbers or dates, to take a range of. Codes and ids count as their numbers."""
     for kind in (None, "number", "date"):
         if kind is not None:

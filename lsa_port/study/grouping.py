@@ -284,7 +284,7 @@ def themes_in(stages: Stages, of: Any) -> Members:
         return Members(names, sparse.csr_array((0, documents)), np.ones(documents, bool))
     if not pd.api.types.is_list_like(of):
         return groups_of(find_grouping_column(stages, of, "of"), _MAX_THEMES)[0]
-    values = _in_order(of, stages.rows)
+    values = _align_values(of, stages.rows)
     if isinstance(values.dtype, pd.CategoricalDtype):
         members = members_of(values)
     else:
@@ -441,7 +441,7 @@ def _name_ranges(ranges: list[tuple[float, float]], digits: int) -> list[str]:
     return [low if low == high else f"{low} to {high}" for low, high in ends]
 
 
-def _in_order(of: Any, rows: RowIndex) -> pd.Series:
+def _align_values(of: Any, rows: RowIndex) -> pd.Series:
     """A value for each document. A Series or a dict is matched by its index, and may lack some."""
     if isinstance(of, pd.DataFrame | Set) or getattr(of, "ndim", 1) != 1:
         raise LsaError(Setting("of"), f" is a Series or a heading, not a {type(of).__name__}.")

@@ -105,8 +105,12 @@ class Method(ABC):
             groups, lambda g: self.fits(g, count) * bonus, lambda: progress(_STAGE, 0.0)
         )
         at = _sample(np.flatnonzero(self.is_fitted & self.is_placed))
-        runs = k_means.resample(len(at), self._clustering(self.rows[at], count), _STAGE, progress)
+        runs = self._resample(self.rows[at], count, progress)
         return groups, k_means.stability(groups[at], count, runs)
+
+    def _resample(self, rows: Any, count: int, progress: Progress) -> list[np.ndarray]:
+        """Clusterings of several samples of ``rows``."""
+        return k_means.resample(rows.shape[0], self._clustering(rows, count), _STAGE, progress)
 
     def _require_room(self, count: int, floats: float) -> None:
         """For so many ``floats``, and the tables of documents × groups and of features × groups."""
@@ -175,9 +179,7 @@ class ByWords(Method):
         if not _has_cells(rows).any():
             rows = self.rows[at]
         sample = _sample(np.flatnonzero(_has_cells(rows)))
-        runs = k_means.resample(
-            len(sample), self._clustering(rows[sample], count), _STAGE, progress
-        )
+        runs = self._resample(rows[sample], count, progress)
         groups = np.full(len(at), -1)
         groups[sample] = k_means.consensus(runs, count, lambda *_: progress(_STAGE, 1.0))
         groups = refine(
@@ -228,9 +230,7 @@ class InSpace(Method):
             found = kmeans(rows, count, by_direction=True, progress=progress)
         groups = found.clusters.to_numpy() - 1
         sample = _sample(np.flatnonzero(groups >= 0))
-        runs = k_means.resample(
-            len(sample), self._clustering(rows[sample], count), _STAGE, progress
-        )
+        runs = self._resample(rows[sample], count, progress)
         return groups, k_means.stability(groups[sample], count, runs)
 
     def profiles(self, groups: np.ndarray, count: int) -> np.ndarray:

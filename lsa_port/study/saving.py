@@ -90,7 +90,7 @@ def restore_stages(work: Work, record: StudyRecord | None, progress: Progress) -
     counts, weighted = _matrices(work, corpus, progress)
     stored, is_whole = _usable_settings({} if record is None else record.settings, corpus)
     is_fixed = record is None or record.is_fixed or not is_whole or weighted is None
-    recount = _recounter(full, corpus, progress)
+    recount = _make_recount(full, corpus, progress)
     if not is_whole or "local" not in stored:
         stored = _infer_settings(full, counts, recount) | stored
     settings = Settings(**stored)
@@ -239,7 +239,7 @@ def _fault_in(stored: dict[str, Any], corpus: Corpus | None) -> LsaError | None:
     return None
 
 
-def _recounter(space: LSASpace, corpus: Corpus | None, progress: Progress) -> _Recount | None:
+def _make_recount(space: LSASpace, corpus: Corpus | None, progress: Progress) -> _Recount | None:
     """Gives the counts of the fitted texts before any bound. It counts once, and only if called."""
     tokenizer = space.recipe.tokenizer
     if corpus is None or tokenizer is None:

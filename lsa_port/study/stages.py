@@ -12,9 +12,9 @@ import pandas as pd
 
 from lsa_port.core.errors import LsaError, Setting, collected_warnings, warn
 from lsa_port.core.progress import Progress
-from lsa_port.learn.selection import select_and_weight
+from lsa_port.learn.selection import select_terms
 from lsa_port.linalg.norms import ACCURACY
-from lsa_port.matrix import TextMatrix, count_corpus, trim_terms
+from lsa_port.matrix import TextMatrix, count_corpus, trim_terms, weight
 from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.word_index import WordIndex
 from lsa_port.space import LSASpace, dimcalc_share, lsa
@@ -247,15 +247,15 @@ class Stages:
     def weighted(self, progress: Progress) -> TextMatrix | None:
         counts, settings = self.require_counts(progress), self.settings
         progress("Weighting", 0.0)
-        labelled = self.corpus(progress) if settings.best_terms else None
-        weighted = select_and_weight(
-            fitted_part(counts, self.folded),
-            None if labelled is None else fitted_part(labelled, self.folded),
-            terms=settings.best_terms,
-            selection=settings.selection,
-            weighting=None if settings.weighting == UNWEIGHTED else settings.weighting,
-            progress=progress,
-        )
+        weighted = fitted_part(counts, self.folded)
+        weighted.require_finite()
+        if settings.best_terms:
+            corpus = self.corpus(progress)
+            assert corpus is not None
+            labelled, top = fitted_part(corpus, self.folded), settings.best_terms
+            weighted = select_terms(weighted, labelled, top, settings.selection, progress=progress)
+        if settings.weighting != UNWEIGHTED:
+            weighted = weight(weighted, **settings.weighting)
         return append_folded(weighted, self.source, self.folded, progress)
 
     @_stage

@@ -421,7 +421,7 @@ def find_themes(
 ) -> ThemeDescription:
     """The themes of `Study.themes`. ``kept`` are those that the study has as its own."""
     n = check_count("n", n, also=(None,))
-    finder = _finder(stages, kept, method, progress)
+    finder = _choose_method(stages, kept, method, progress)
     results = stages.theme_results(finder.name)
 
     def describe(progress: Progress) -> ThemeDescription:
@@ -454,7 +454,7 @@ def partition_to_save(stages: Stages, kept: Partition | None) -> Partition | Non
 def find_layout(stages: Stages, kept: Partition | None, progress: Progress) -> pd.DataFrame:
     """The map of `Study.layout`."""
     _require_documents(stages, progress)
-    finder = _finder(stages, kept, None, progress)
+    finder = _choose_method(stages, kept, None, progress)
     partition = None
     if (finder.is_placed & finder.is_fitted).any():
         partition = find_themes(stages, kept, progress=progress).partition
@@ -464,7 +464,9 @@ def find_layout(stages: Stages, kept: Partition | None, progress: Progress) -> p
     return pd.DataFrame(layout, stages.rows.index, ["x", "y"], copy=True)
 
 
-def _finder(stages: Stages, kept: Partition | None, name: str | None, progress: Progress) -> Method:
+def _choose_method(
+    stages: Stages, kept: Partition | None, name: str | None, progress: Progress
+) -> Method:
     name = check_choice("method", name, (ByWords.name, InSpace.name), also=(None,))
     # The default depends on the counts, so they are made here, where progress is shown.
     stages.counts(progress)

@@ -182,13 +182,13 @@ def follow_over_time(
     p = statistics.holm(p)
     directions = statistics.marks_of(p, line[:, -1] - line[:, 0])
     crosstab = _discount_trends(crosstab, line, directions != 0)
-    changes = _changes(crosstab, p, directions)
+    changes = _tabulate_changes(crosstab, p, directions)
 
     notes = [*left_out_notes(column, periods, themes), *outliers]
     gaps = int((sizes == 0).sum())
     if gaps:
         notes.append(f"There are no documents in {format_count(gaps, period)} of {len(sizes):,}.")
-    records = _findings(crosstab, changes, period)
+    records = _list_findings(crosstab, changes, period)
     return Trends(crosstab, tuple(records), tuple(notes), period, changes, counts)
 
 
@@ -226,7 +226,7 @@ def _discount_trends(crosstab: Crosstab, line: np.ndarray, has_trend: np.ndarray
     return replace(crosstab, p=p, marks=statistics.marks_of(p, crosstab.marks))
 
 
-def _changes(crosstab: Crosstab, p: np.ndarray, directions: np.ndarray) -> pd.DataFrame:
+def _tabulate_changes(crosstab: Crosstab, p: np.ndarray, directions: np.ndarray) -> pd.DataFrame:
     counts, sizes = crosstab.counts, crosstab.groups.sizes
     used = np.flatnonzero(sizes)
     first, second = np.split(used, [len(used) // 2])
@@ -240,7 +240,7 @@ def _changes(crosstab: Crosstab, p: np.ndarray, directions: np.ndarray) -> pd.Da
     return pd.DataFrame(columns, crosstab.themes.names)
 
 
-def _findings(crosstab: Crosstab, changes: pd.DataFrame, period: str) -> list[Finding]:
+def _list_findings(crosstab: Crosstab, changes: pd.DataFrame, period: str) -> list[Finding]:
     if not crosstab.has_themes:
         return [busiest_period(crosstab)]
     heading = crosstab.groups.names.name

@@ -20,7 +20,7 @@ from lsa_port.table.categories import (
     usual_spellings,
 )
 from lsa_port.table.cells import as_label, is_prose
-from lsa_port.table.dates import ORDERS, read_dates, serial_dates
+from lsa_port.table.dates import ORDERS, fraction_of_second, read_dates, serial_dates
 from lsa_port.table.details import Details, details_of, format_cell, without_attrs
 from lsa_port.table.headings import fold_text
 from lsa_port.table.numbers import read_numbers
@@ -201,7 +201,7 @@ class Column:
         has_value, is_gap = self._values.notna().tolist(), self.cells.is_gap.tolist()
         for at, (text, value) in enumerate(zip(texts, self._values.tolist(), strict=True)):
             if has_value[at] and is_known:
-                meanings[text] = (value,)
+                meanings[text] = (value, fraction_of_second(text) if self.unit == "hour" else "")
             elif has_value[at] or not is_gap[at]:
                 meanings[text] = fold_text(text)
         if len(set(meanings.values())) == len(texts):
@@ -236,23 +236,6 @@ class Column:
         if not is_found.any():
             is_found = self._cells_equal_to(text)
         return self.cells.spread(is_found, False)
-
-    def cell_for(self, label: Any) -> Any:
-        """Choose what to write in this column for a label, so that no second spelling arises.
-
-        Parameters
-        ----------
-        label
-            One label, in any spelling.
-
-        Returns
-        -------
-        object
-            The column's usual cell for it, such as "Good" for "good" or 5 for "5"; or else
-            ``label`` itself.
-        """
-        name = self._name_for(as_label(label))
-        return label if name is None else self.cells.originals.get(name, name)
 
     def gives(self, labels: Sequence[Any] | None) -> bool:
         """Tell whether some labels were taken from this column.
@@ -498,6 +481,12 @@ def as_list(headings: Any) -> list[Any]:
     if headings is None:
         return []
     return headings if isinstance(headings, list) else [headings]
+
+
+def cell_for(column: Column, label: Any) -> Any:
+    """What to write in a column for a label: its usual cell, such as 5 for "5", if it has one."""
+    name = column._name_for(as_label(label))
+    return label if name is None else column.cells.originals.get(name, name)
 
 
 def read_series(

@@ -24,6 +24,7 @@ _TIME = re.compile(
     r"(?<![\d:+])(\d\d?)[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)?(?:\s*([ap])\.?\s?m\b\.?)?"
     r"(?:\s*(?:z\b|(?:utc|gmt)?\s*[-+]\d\d?(?::?\d\d)?(?![\d./-])))?"
 )
+_FRACTION = re.compile(r":\d\d:\d\d[.,](\d+)")
 _HOUR = re.compile(r"(?<=\s)(\d\d?)()()\s*([ap])\.?m\b\.?")
 # Finland, Denmark and Indonesia write 31.12.2025 14.30.
 _DOTTED_TIME = re.compile(r"(?<=\s)(\d\d?)\.(\d\d)(?:\.(\d\d))?()$")
@@ -91,6 +92,12 @@ def serial_dates(numbers: np.ndarray) -> Dates:
         seconds = np.where(numbers > 1e8, numbers / (1000 if middle > 1e11 else 1), np.nan)
     seconds = np.where(np.abs(seconds) < 7e9, seconds.round(), np.nan)
     return Dates(_as_datetimes(seconds), "hour" if np.nansum(seconds % _DAY) else "day")
+
+
+def fraction_of_second(text: str) -> str:
+    """The decimals of a cell's seconds. `Dates` leave them out, but they tell two moments apart."""
+    found = _FRACTION.search(text)
+    return found[1].rstrip("0") if found else ""
 
 
 def _as_datetimes(seconds: np.ndarray) -> np.ndarray:

@@ -38,7 +38,7 @@ class Store:
     """Where the long texts of one reading go: to memory until they pass a bound, then to a file."""
 
     def __init__(self) -> None:
-        self._held = 0
+        self._length = 0
         self._file: DiskArray | None = None
 
     @property
@@ -58,11 +58,11 @@ class Store:
         if self._file is not None:
             return
         length = sum([len(cell) for cell in cells if type(cell) is str and len(cell) > SHORT])
-        before, self._held = self._held, self._held + length
-        is_tight = has_doubled(before, self._held) and not fits_in_memory(
-            _ROOM_TO_WORK * self._held
+        before, self._length = self._length, self._length + length
+        is_tight = has_doubled(before, self._length) and not fits_in_memory(
+            _ROOM_TO_WORK * self._length
         )
-        if self._held > MOST_HELD or is_tight:
+        if self._length > MOST_HELD or is_tight:
             self._file = DiskArray(np.uint8)
 
     def move_to_disk(self, cells: Sequence[Any]) -> Sequence[Any]:
@@ -201,7 +201,7 @@ def cells_in_memory(cells: Sequence[Any]) -> list[Any]:
 def map_cells_in_memory(cells: Sequence[Any], function: Callable[[Any], Any]) -> Sequence[Any]:
     """The cells with ``function`` applied to those in memory. Texts on disk stay as they are."""
     mapped = list(map(function, cells_in_memory(cells)))
-    return cells.with_held(mapped) if isinstance(cells, StoredCells) else mapped
+    return cells.with_cells_in_memory(mapped) if isinstance(cells, StoredCells) else mapped
 
 
 def stored_sizes(cells: Sequence[Any]) -> np.ndarray:
@@ -267,7 +267,7 @@ class StoredCells(Sequence[Any]):
             return cells
         return cls(np.fromiter(cells, object, len(cells)), np.zeros((len(cells), 2), np.int64))
 
-    def with_held(self, cells: Sequence[Any]) -> StoredCells:
+    def with_cells_in_memory(self, cells: Sequence[Any]) -> StoredCells:
         """With others in the place of its `cells_in_memory`."""
         entries = self.entries.copy()
         entries[self.spans[:, 1] == 0] = np.fromiter(cells, object, len(cells))

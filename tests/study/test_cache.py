@@ -140,3 +140,17 @@ def test_a_copy_keeps_what_was_computed(clone, fits):
     study = lp.Study(SOME, k=3).compute()
     assert clone(study).replace(k=2).search("room").equals(study.replace(k=2).search("room"))
     assert len(fits) == 1
+
+
+def test_a_column_is_read_once_until_its_kind_or_its_cells_change():
+    study = lp.Study(SOME).code("r1", "x", column="note")
+    stars = study.read_column("stars")
+    assert study.replace(k=3).read_column("Stars") is stars
+    assert study.replace(column_kinds={"stars": "number"}).read_column("stars").kind == "number"
+    assert len(study.rows({"note": "x"})) == 1
+    assert len(study.code("r5", "x", column="note").rows({"note": "x"})) == 2
+    assert study.read_column("review") is not study.read_column("review")
+    values = study.column("stars")
+    values[:] = "1"
+    assert study.column("stars").nunique() > 1
+    assert pickle.loads(pickle.dumps(study)).column("stars").equals(study.column("stars"))

@@ -321,3 +321,12 @@ def test_a_less_usual_index_picks_its_own_rows_also_after_adding_and_saving(inde
     study.add(["Noisy room"]).save(tmp_path / "x.lsa")
     for each in (study, lp.Study(tmp_path / "x.lsa")):
         assert rows_in(each, index[[4, 0, 2]]) == [4, 0, 2]
+
+
+def test_a_list_has_no_row_numbers_to_match_a_sorted_series_by():
+    frame = TABLE.sort_values("stars")
+    study = lp.Study(list(frame["review"]), language="english")
+    with pytest.raises(lp.LsaError, match="to_numpy"):
+        study.rows(frame["stars"] > 3)
+    mask = frame["stars"].reset_index(drop=True) > 3
+    assert study.rows(mask).equals(study.rows(mask.to_numpy()))

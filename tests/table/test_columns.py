@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import lsa_port as lp
+from lsa_port.table.columns import cell_for
 
 
 def study_of(cells, heading, **options):
@@ -153,7 +154,7 @@ def test_a_category_goes_by_its_commonest_spelling_in_any_order(cells, usual):
     for order in permutations(cells):
         column = lp.Table(pd.DataFrame({"q": order})).column("q")
         assert column.label_counts == {usual: len(cells)}
-        assert column.cell_for(cells[0].swapcase()) == usual
+        assert cell_for(column, cells[0].swapcase()) == usual
 
 
 def test_other_words_with_the_same_score_stay_other_classes():
@@ -263,3 +264,16 @@ def test_a_column_that_its_workbook_hides_is_flagged(tmp_path):
         table.to_excel(book, index=False)
         book.sheets["Sheet1"].set_column(1, 1, options={"hidden": True})
     assert lp.Study(tmp_path / "a.xlsx").columns()["hidden"].tolist() == [False, True]
+
+
+def test_moments_within_one_second_are_told_apart():
+    cells = ["2024-01-01 10:00:00.5", "2024-01-01 10:00:00.500", "2024-01-01 10:00:00.25"]
+    column = lp.Table(pd.DataFrame({"q": cells})).column("q")
+    assert column.kind == "date"
+    assert column.rows_with(cells[0]).tolist() == [True, True, False]
+
+
+def test_texts_that_differ_after_a_nul_are_two_categories():
+    for dtype in (object, "str"):
+        table = lp.Table(pd.DataFrame({"q": ["a\0b", "a\0c", "a\0b"]}, dtype=dtype))
+        assert table.column("q").label_counts == {"a\0b": 2, "a\0c": 1}

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import lsa_port as lp
-from lsa_port.table.rows import match_rows
+from lsa_port.table.rows import match_documents, match_rows
 
 DAYS = pd.date_range("2024-01-01", periods=3)
 INDEXES = {
@@ -114,3 +114,13 @@ def test_only_a_frame_gives_a_row_index(tmp_path):
     frame.to_csv(tmp_path / "a.csv", index=False)
     assert corpus.row_index.tolist() == [7, 3, 5]
     assert lp.read_corpus(tmp_path / "a.csv").row_index is None
+
+
+@pytest.mark.parametrize("index", INDEXES.values(), ids=INDEXES)
+def test_a_partial_index_may_lack_some_documents_but_not_all(index):
+    names = ["x", "y", "z"]
+    assert match_documents(index[[2, 0]], names, index, "x", partial=True).tolist() == [1, -1, 0]
+    by_name = match_documents(pd.Index(["z"]), names, index, "x", partial=True)
+    assert by_name.tolist() == [-1, -1, 0]
+    with pytest.raises(lp.LsaError, match="no entry for any"):
+        match_documents(pd.Index(["other"]), names, index, "x", partial=True)
