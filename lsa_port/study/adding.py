@@ -25,9 +25,9 @@ from lsa_port.matrix import TextMatrix
 from lsa_port.matrix.arithmetic import join_names
 from lsa_port.matrix.conforming import conform_matrix
 from lsa_port.matrix.labels import name_index
+from lsa_port.matrix.rows import flatten_index
 from lsa_port.study import opening
 from lsa_port.study.coding import CODES, coded_columns, corpus_with_table
-from lsa_port.study.rows import extend_index, warn_of_new_labels
 from lsa_port.study.saving import restore_stages
 from lsa_port.study.settings import READING, ReadingOptions
 from lsa_port.study.sources import NO_DATA, Source, append_folded
@@ -43,6 +43,7 @@ from lsa_port.study.tables import (
 from lsa_port.table.columns import as_list
 from lsa_port.table.details import details_of, without_attrs
 from lsa_port.table.headings import fold_text, free_heading
+from lsa_port.table.rows import is_among
 from lsa_port.table.storage import concatenate_cells, object_series
 from lsa_port.text import Corpus
 from lsa_port.text.corpus import default_names
@@ -91,7 +92,7 @@ def add_documents(
             else:
                 grown = _fold_in(stages, Stages(source, settings), progress)
     if grown.rows.labels is not None:
-        warn_of_new_labels(new.row_index, grown.rows.labels[len(stages.docs) :])
+        _warn_of_new_labels(new.row_index, grown.rows.labels[len(stages.docs) :])
     return grown, notes
 
 
@@ -134,10 +135,42 @@ def _extend_indexes(
     """The row index and the spare index for all the ``names``. A study has at most one of them."""
     new_names = names[len(stages.docs) :]
     if stages.rows.labels is not None:
-        return extend_index(stages.rows.labels, added, new_names), None
+        return _extend_index(stages.rows.labels, added, new_names), None
     if stages.source.spare_index is not None:
-        return None, extend_index(stages.source.spare_index, added, new_names)
+        return None, _extend_index(stages.source.spare_index, added, new_names)
     return None, None
+
+
+def _extend_index(own: pd.Index, added: pd.Index | None, names: pd.Index) -> pd.Index:
+    """``own`` and a label for each new document, which has one of ``names`` and of ``added``.
+
+    Earlier rows keep their labels. New rows keep theirs too, unless those are of another kind or
+    would make an earlier label ambiguous. Then they are numbered on, or labelled by their names.
+    """
+    if added is not None and _can_append(own, added):
+        return own.append(added)
+    own = flatten_index(own)
+    if own.inferred_type == "integer":
+        first = int(own.max()) + 1
+        return own.append(pd.RangeIndex(first, first + len(names), name=own.name))
+    return own.append(names.rename(own.name))
+
+
+def _warn_of_new_labels(given: pd.Index | None, labels: pd.Index) -> None:
+    """Say if added rows have other ``labels`` than the index that they were ``given`` with."""
+    if given is not None and not is_among(labels, given).all():
+        warn(
+            "The index of the added rows does not continue that of the study, so they are "
+            f"labelled {list_items(labels, 3)}."
+        )
+
+
+def _can_append(own: pd.Index, added: pd.Index) -> bool:
+    if own.nlevels != added.nlevels or own.inferred_type != added.inferred_type:
+        return False
+    # Several rows may well have one date, or one value of a column that repeats already.
+    may_repeat = isinstance(own, pd.DatetimeIndex | pd.PeriodIndex) or not own.is_unique
+    return may_repeat or not is_among(added, own).any()
 
 
 def _fold_in(old: Stages, new: Stages, progress: Progress) -> Stages:

@@ -9,7 +9,7 @@ import pandas as pd
 from lsa_port.core.checks import check_heading
 from lsa_port.core.errors import LsaError, Setting, UnknownNameError, list_items
 from lsa_port.core.progress import silent
-from lsa_port.study.rows import RowIndex
+from lsa_port.matrix.rows import RowIndex
 from lsa_port.study.sources import NO_DATA
 from lsa_port.study.stages import Stages
 from lsa_port.study.tables import (

@@ -12,8 +12,8 @@ from lsa_port import io
 from lsa_port.core.checks import check_choice
 from lsa_port.core.errors import LsaError
 from lsa_port.core.progress import Progress
+from lsa_port.matrix.rows import RowIndex
 from lsa_port.space import LSASpace, as_textmatrix, varimax
-from lsa_port.study.rows import RowIndex
 from lsa_port.study.sources import NO_DATA
 from lsa_port.study.stages import Stages
 from lsa_port.text.corpus import default_names

@@ -19,9 +19,9 @@ from lsa_port.core.progress import Progress, silent
 from lsa_port.learn.documents import group_identical_counts
 from lsa_port.learn.term_scores import chi_square_of, fisher_p, information_of
 from lsa_port.matrix import TextMatrix
+from lsa_port.matrix.rows import RowIndex
 from lsa_port.study import statistics
 from lsa_port.study.findings import MAX_FINDINGS, Finding, percent, quote
-from lsa_port.study.rows import RowIndex
 from lsa_port.study.stages import Stages
 from lsa_port.study.tables import table_of
 from lsa_port.table.categories import category_key, natural_order

@@ -16,12 +16,12 @@ from lsa_port.learn.selection import select_terms
 from lsa_port.linalg.norms import ACCURACY
 from lsa_port.matrix import TextMatrix, count_corpus, trim_terms, weight
 from lsa_port.matrix.labels import name_index
+from lsa_port.matrix.rows import RowIndex
 from lsa_port.matrix.word_index import WordIndex
 from lsa_port.space import LSASpace, dimcalc_share, lsa
 from lsa_port.space.dimensions import least_sum, rank_of
 from lsa_port.study.cache import Cache
 from lsa_port.study.partition import ByWords, InSpace, are_plain_counts
-from lsa_port.study.rows import RowIndex
 from lsa_port.study.settings import (
     UNWEIGHTED,
     WEIGHTS,

@@ -967,7 +967,8 @@ class Study:
             Cosines by term, best first.
         """
         position = search.document_position(self._stages, doc)
-        return self.space.terms_near(position, top, among=search.common_terms(self._stages))
+        space = self.space.with_row_index(None)
+        return space.terms_near(position, top, among=search.common_terms(self._stages))
 
     def suggest(self, word: str) -> list[str]:
         """What an unknown word may be a misspelling of, among the terms that `neighbors` lists.

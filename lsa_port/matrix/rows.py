@@ -1,4 +1,4 @@
-"""How a study's results are indexed, and how its arguments pick documents by that index."""
+"""How results on documents are indexed, and how an argument picks documents by that index."""
 
 from collections.abc import Iterable
 from numbers import Integral
@@ -7,15 +7,15 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.errors import LsaError, UnknownNameError, list_items, warn
+from lsa_port.core.errors import LsaError, UnknownNameError, list_items
 from lsa_port.matrix.labels import position_of, positions_of
-from lsa_port.table.rows import is_among, is_mask, match_documents, resolve_rows
+from lsa_port.table.rows import is_mask, match_documents, resolve_rows
 
 _Result = TypeVar("_Result", pd.Series, pd.DataFrame)
 
 
 class RowIndex:
-    """The rows of a study: the documents' ``names``, and the ``labels`` that results carry.
+    """Some documents' ``names``, and the ``labels`` that results carry.
 
     ``labels`` is the index of the DataFrame or Series that the documents came in. Without one,
     results carry the names.
@@ -92,7 +92,7 @@ class RowIndex:
         return match_documents(given, self.names, self._index_like(given), what, partial=True)
 
     def _index_like(self, given: pd.Index) -> pd.Index:
-        """The study's index, or the numbers of its rows if ``given`` was taken from those."""
+        """The index of results, or the numbers of its rows if ``given`` was taken from those."""
         if self.labels is not None:
             return self.labels
         numbers = pd.RangeIndex(len(self.names))
@@ -109,35 +109,11 @@ class RowIndex:
         return isinstance(which, tuple) and which in self.labels.to_flat_index()
 
 
-def extend_index(own: pd.Index, added: pd.Index | None, names: pd.Index) -> pd.Index:
-    """``own`` and a label for each new document, which has one of ``names`` and of ``added``.
-
-    Earlier rows keep their labels. New rows keep theirs too, unless those are of another kind or
-    would make an earlier label ambiguous. Then they are numbered on, or labelled by their names.
-    """
-    if added is not None and _can_append(own, added):
-        return own.append(added)
-    own = _plain_labels(own)
-    if own.inferred_type == "integer":
-        first = int(own.max()) + 1
-        return own.append(pd.RangeIndex(first, first + len(names), name=own.name))
-    return own.append(names.rename(own.name))
-
-
-def warn_of_new_labels(given: pd.Index | None, labels: pd.Index) -> None:
-    """Say if added rows have other ``labels`` than the index that they were ``given`` with."""
-    if given is not None and not is_among(labels, given).all():
-        warn(
-            "The index of the added rows does not continue that of the study, so they are "
-            f"labelled {list_items(labels, 3)}."
-        )
-
-
 class _Lookup:
     """The distinct labels of an index, each with its first position and its number of rows."""
 
     def __init__(self, labels: pd.Index) -> None:
-        labels = _plain_labels(labels)
+        labels = flatten_index(labels)
         is_first = ~labels.duplicated()
         self.distinct = labels[is_first]
         self.first_positions = np.flatnonzero(is_first)
@@ -162,19 +138,11 @@ class _Lookup:
         return int(self.first_positions[at])
 
 
-def _plain_labels(index: pd.Index) -> pd.Index:
+def flatten_index(index: pd.Index) -> pd.Index:
     """An index without levels or categories, so that it shows what its labels are."""
     if isinstance(index, pd.CategoricalIndex):
         return index.astype(object).infer_objects()
     return index.to_flat_index()
-
-
-def _can_append(own: pd.Index, added: pd.Index) -> bool:
-    if own.nlevels != added.nlevels or own.inferred_type != added.inferred_type:
-        return False
-    # Several rows may well have one date, or one value of a column that repeats already.
-    may_repeat = isinstance(own, pd.DatetimeIndex | pd.PeriodIndex) or not own.is_unique
-    return may_repeat or not is_among(added, own).any()
 
 
 def _repeated_label(label: Any) -> LsaError:
