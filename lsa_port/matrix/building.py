@@ -525,7 +525,7 @@ def _with_own_forms(m: TextMatrix) -> TextMatrix:
     """``m`` with the forms of its terms alone."""
     if m.recipe.tokenizer is None:
         return m
-    tokenizer = m.recipe.tokenizer.with_forms_of(m.terms.tolist())
+    tokenizer = m.recipe.tokenizer.rules.with_forms_of(m.terms.tolist())
     return m.with_cells(m.storage, replace(m.recipe, tokenizer=tokenizer))
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -16,8 +17,11 @@ from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.text.collation import collation_key
 from lsa_port.text.corpus import Corpus
 from lsa_port.text.passages import one_line
-from lsa_port.text.tokenizer import Finder, Tokenizer, WordCache, tokenizer_for
+from lsa_port.text.tokenizer import Span, Tokenizer, tokenizer_for
 from lsa_port.text.words import BLANK_LINE, HAS_WORD, UNSPACED, Located
+
+_Finder: TypeAlias = Callable[[str], Iterator[Span]]
+"""Takes a `Tokenizer.readable` text, and gives the start and end of what it finds there."""
 
 # A sign between two words parts them, unless it is a hyphen or an apostrophe.
 _PARTS_WORDS = regex.compile(rf"[[\p{{P}}\p{{S}}]--[\-_'’‐‑]]|{BLANK_LINE.pattern}", regex.V1)
@@ -166,17 +170,18 @@ def _check_arguments(term: str, width: int) -> None:
 
 def _plan_search(
     corpus: Corpus, tokenizer: Tokenizer, entry: str, counts: TextMatrix, progress: Progress
-) -> tuple[Finder, list[int]]:
+) -> tuple[_Finder, list[int]]:
     """How to find ``entry`` in a text, and the documents to look in."""
     name = _term_named(entry, counts, may_be_stem=True)
     tokenizer = counts.recipe.tokenizer or tokenizer
     if name is not None:
-        return tokenizer.finder(name), np.flatnonzero(counts[name]).tolist()
+        return _term_finder(tokenizer, name), np.flatnonzero(counts[name]).tolist()
 
     # It is no term, so its words are looked for side by side, in the documents that have them all.
     if tokenizer.ngram_sizes[0] > 1:
         counts = count_corpus(corpus, replace(tokenizer, ngrams=1), progress)
-    words = _words_in(entry, tokenizer)
+    tokens = tokenizer.words(entry)
+    words = [token for token in tokens if HAS_WORD.search(token)] or tokens
     holds_all = np.full(len(corpus), bool(words))
     for term in filter(None, (counts.recipe.tokenizer or tokenizer).terms_of(words)):
         if term in counts:
@@ -184,15 +189,8 @@ def _plan_search(
         else:
             holds_all[:] = False
 
-    has_signs = bool(_PARTS_WORDS.search(entry))
-    wanted, identify = tokenizer.identify(words), WordCache(tokenizer.identify)
-    find = partial(_uses_of_run, tokenizer.locator(words), wanted, has_signs, identify)
+    find = _run_finder(tokenizer, words, has_signs=bool(_PARTS_WORDS.search(entry)))
     return find, np.flatnonzero(holds_all).tolist()
-
-
-def _words_in(entry: str, tokenizer: Tokenizer) -> list[str]:
-    words = tokenizer.words(entry)
-    return [word for word in words if HAS_WORD.search(word)] or words
 
 
 def _term_named(entry: str, counts: TextMatrix, may_be_stem: bool) -> str | None:
@@ -210,28 +208,62 @@ def _term_named(entry: str, counts: TextMatrix, may_be_stem: bool) -> str | None
         return None
     name = "_".join(terms)
     if name not in counts and may_be_stem:
-        name = tokenizer.term_of_stem(entry)
+        name = tokenizer.rules.term_of_stem(entry)
     return name if name in counts else None
 
 
-def _uses_of_run(
-    locate: Callable[[str], list[Located]],
-    wanted: list[str],
-    has_signs: bool,
-    identify: WordCache,
-    text: str,
-) -> Iterator[tuple[int, int]]:
-    """Where the ``wanted`` words stand side by side, with signs between them if ``has_signs``."""
-    located = locate(text)
-    if has_signs and len(wanted) > 1:
-        located = [each for each in located if HAS_WORD.search(each.word)]
-    found = identify(located)
-    for first, identity in enumerate(found):
-        if identity == wanted[0] and found[first : first + len(wanted)] == wanted:
-            run = located[first : first + len(wanted)]
-            gaps = (text[run[at - 1].end : run[at].start] for at in range(1, len(run)))
-            if has_signs or not any(map(_PARTS_WORDS.search, gaps)):
-                yield run[0].start, run[-1].end
+def _term_finder(tokenizer: Tokenizer, term: str) -> _Finder:
+    """Finds each use of a term or an n-gram, as it is shown."""
+    locate, terms_of = tokenizer.rules.term_locator(term), _once_per_word(tokenizer.terms_of)
+
+    def find(text: str) -> Iterator[Span]:
+        located = locate(text)
+        kept = [pair for pair in zip(terms_of(located), located, strict=True) if pair[0]]
+        for first, (own_term, word) in enumerate(kept):
+            if not term.startswith(own_term):
+                continue
+            for size in tokenizer.ngram_sizes:
+                run = kept[first : first + size]
+                if len(run) == size and "_".join(each for each, _ in run) == term:
+                    yield word.start, run[-1][1].end
+
+    return find
+
+
+def _run_finder(tokenizer: Tokenizer, words: list[str], has_signs: bool) -> _Finder:
+    """Finds where ``words`` stand side by side, with signs between them if ``has_signs``."""
+    rules = tokenizer.rules
+    locate, identify = rules.locator(words), _once_per_word(rules.identify)
+    wanted = rules.identify(words)
+
+    def find(text: str) -> Iterator[Span]:
+        located = locate(text)
+        if has_signs and len(wanted) > 1:
+            located = [each for each in located if HAS_WORD.search(each.word)]
+        found = identify(located)
+        for first, identity in enumerate(found):
+            if identity == wanted[0] and found[first : first + len(wanted)] == wanted:
+                run = located[first : first + len(wanted)]
+                gaps = (text[run[at - 1].end : run[at].start] for at in range(1, len(run)))
+                if has_signs or not any(map(_PARTS_WORDS.search, gaps)):
+                    yield run[0].start, run[-1].end
+
+    return find
+
+
+def _once_per_word(
+    function: Callable[[list[str]], list[str]],
+) -> Callable[[list[Located]], list[str]]:
+    """Applies a function of a list of words once to each distinct word, over many texts."""
+    results: dict[str, str] = {}
+
+    def apply(located: list[Located]) -> list[str]:
+        new = list({each.word for each in located}.difference(results))
+        if new:
+            results.update(zip(new, function(new), strict=True))
+        return [results[each.word] for each in located]
+
+    return apply
 
 
 def _in_context(text: str, start: int, end: int, width: int) -> tuple[str, str, str]:

@@ -69,17 +69,17 @@ def fit_terms(
 
     ``with_left_out`` adds rows for the words that are no terms, and tells the uses of each word.
     """
-    if not tokenizer.learns_forms and not with_left_out:
+    if not tokenizer.rules.learns_forms and not with_left_out:
         return _count(texts, total, tokenizer, progress, tokenizer.terms_of)
 
     def count_keys(tokenizer: Tokenizer) -> TermCounts:
         name_rows = partial(_keys_and_left_out if with_left_out else _keys, tokenizer)
         # Keys may hold underscores, so those of an n-gram are kept apart until they have forms.
-        joiner = BREAK if tokenizer.learns_forms else "_"
+        joiner = BREAK if tokenizer.rules.learns_forms else "_"
         return _count(texts, total, tokenizer, progress, name_rows, joiner, with_uses=True)
 
     counts = count_keys(tokenizer)
-    tokenizer, changes_counts = tokenizer.with_real_words(counts.words)
+    tokenizer, changes_counts = tokenizer.rules.with_real_words(counts.words)
     if changes_counts:
         counts = count_keys(tokenizer)
     return _name_terms(counts, tokenizer, with_left_out)
@@ -218,7 +218,7 @@ def _left_out_name(reason: str, word: str) -> str:
 
 def _name_terms(counts: TermCounts, tokenizer: Tokenizer, with_left_out: bool) -> TermCounts:
     """``counts``, whose terms are keys, with each term as it is shown."""
-    naming = tokenizer.name_terms(counts.terms, counts.words, counts.uses, counts.rows)
+    naming = tokenizer.rules.name_terms(counts.terms, counts.words, counts.uses, counts.rows)
     builder, terms, rows = counts.builder, naming.terms, counts.rows
     for row in naming.dropped:
         terms[row] = _left_out_name("dropped", terms[row])
@@ -246,13 +246,12 @@ def _count(
 ) -> TermCounts:
     stream = WordStream(tokenizer, progress, "Counting words")
     # Where each word is its own term, sharing its number saves numbering it again.
-    terms = stream.words if tokenizer.words_are_terms and not with_uses else Numbering()
+    terms = stream.words if tokenizer.rules.words_are_terms and not with_uses else Numbering()
     vocabulary = _Vocabulary(stream.words, terms, tokenizer.ngram_sizes, name_rows, joiner)
     uses = GrowingArray(np.int64)
 
     def count_batches(pool: ThreadPool) -> Iterator[sparse.csc_array]:
-        for batches in stream.read(texts, total, pool):
-            found = list(map(stream.in_order, batches))
+        for found in stream.read(texts, total, pool):
             vocabulary.learn_new_words()
             if with_uses:
                 uses.extend(np.zeros(len(vocabulary.rows.values) - len(uses.values), np.int64))

@@ -51,14 +51,8 @@ from lsa_port.matrix.storage import (
     sum_over_blocks,
     take_columns,
 )
-from lsa_port.text.corpus import (
-    Corpus,
-    as_corpus,
-    check_names,
-    check_row_index,
-    default_names,
-    resolve_rows,
-)
+from lsa_port.table.rows import resolve_rows
+from lsa_port.text.corpus import Corpus, as_corpus, check_names, check_row_index, default_names
 
 Triple: TypeAlias = tuple[str, str, str]
 Texts: TypeAlias = Corpus | str | Iterable[str]

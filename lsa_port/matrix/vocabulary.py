@@ -10,10 +10,7 @@ from scipy.special import xlogy
 from lsa_port.core.checks import check_bounds, check_count, check_top
 from lsa_port.core.progress import Progress
 from lsa_port.matrix.building import is_kept_anyway
-from lsa_port.matrix.counting import (
-    TermCounts,
-    fit_terms,
-)
+from lsa_port.matrix.counting import TermCounts, fit_terms
 from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.storage import document_frequencies, sum_over_blocks, take_columns
 from lsa_port.text.corpus import Corpus
@@ -202,9 +199,10 @@ def _forms_by_row(found: TermCounts) -> dict[int, list[str]]:
     used = np.array(sorted(used.tolist(), key=words.__getitem__), np.intp)
     lengths = np.fromiter((len(words[at]) for at in used.tolist()), np.intp, len(used))
     used = used[np.lexsort((lengths, -found.uses[used]))]
+    show_word = found.tokenizer.rules.show_word
     forms: dict[int, list[str]] = {}
     for at, row in zip(used.tolist(), found.rows[used].tolist(), strict=True):
-        forms.setdefault(row, []).append(found.tokenizer.show_word(words[at]))
+        forms.setdefault(row, []).append(show_word(words[at]))
     return forms
 
 
@@ -261,8 +259,9 @@ class _PairCounter:
 
     def show_pairs(self, word_pairs: np.ndarray) -> list[str]:
         first, second = _split_pairs(word_pairs)
+        join_words = self._tokenizer.rules.join_words
         return [
-            self._tokenizer.join_words((self._words[one], self._words[other]))
+            join_words((self._words[one], self._words[other]))
             for one, other in zip(first.tolist(), second.tolist(), strict=True)
         ]
 

@@ -2,7 +2,7 @@
 
 A document has a *name*, which is text and never repeats, and a *position* from 0. If it came in a
 pandas object, it also has a label in the *row index*, which may be anything and may repeat.
-`match_documents` is the one rule by which a user's Series is matched to documents.
+`lsa_port.table.rows` has the rule by which a user's Series is matched to documents.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ import pandas as pd
 from lsa_port.core.checks import refusal
 from lsa_port.core.errors import LsaError, Setting, UnknownNameError, list_items, unknown_name
 from lsa_port.core.notebook import html_view
-from lsa_port.table.rows import match_rows
+from lsa_port.table.rows import match_documents, match_rows, resolve_rows
 from lsa_port.table.storage import StoredCells, take_cells
 
 _SHOWN_TEXTS = 10
@@ -416,54 +416,6 @@ def make_unique(names: Sequence[str]) -> list[str]:
     return unique
 
 
-def match_documents(
-    given: pd.Index, names: Sequence[str] | pd.Index, row_index: pd.Index | None, what: str
-) -> np.ndarray:
-    """For each document, its position in a user's Series or DataFrame with the index ``given``.
-
-    The documents are looked for by their ``row_index``, and else by their ``names``. Those that
-    never had an index are taken by position, if ``given`` names none of them. Anything else is
-    refused, where ``what`` names the user's object, as in "the labels".
-    """
-    if row_index is not None and given.equals(row_index):
-        return np.arange(len(given))
-    # An index of numbers names nothing, and to look a million names up in it would take a while.
-    if not pd.api.types.is_numeric_dtype(given):
-        names = pd.Index(names, dtype=object)
-        is_named = names.isin(given)
-        if row_index is None:
-            is_by_name = is_named.any()
-        else:
-            is_by_name = is_named.all() and not _as_objects(row_index).isin(given).all()
-        if is_by_name:
-            return match_rows(given, names, what)
-    if row_index is not None:
-        return match_rows(given, row_index, what)
-    if len(given) != len(names):
-        raise LsaError(f"There are {len(given):,} entries in {what} for {len(names):,} documents.")
-    return np.arange(len(names))
-
-
-def resolve_rows(which: Any, names: Sequence[str] | pd.Index, row_index: pd.Index | None) -> Any:
-    """A choice of documents that no longer depends on a pandas index.
-
-    A boolean Series becomes a mask in the order of the documents, in which a missing value is
-    false. An Index of row labels becomes their positions. Any other choice stays as it is.
-    """
-    if isinstance(which, pd.Series) and pd.api.types.is_bool_dtype(which):
-        order = match_documents(which.index, names, row_index, "the mask")
-        return which.to_numpy(dtype=bool, na_value=False)[order]
-    if not isinstance(which, pd.Index) or row_index is None or which.inferred_type == "boolean":
-        return which
-    if which.inferred_type == "string" and not which.isin(_as_objects(row_index)).all():
-        # These are the names of documents.
-        return which
-    if which.equals(row_index):
-        return np.arange(len(which))
-    distinct = which.unique()
-    return match_rows(row_index, distinct, "the documents")[distinct.get_indexer(which)]
-
-
 def check_row_index(row_index: Iterable[Hashable] | None, count: int) -> pd.Index | None:
     """``row_index`` as an Index of our own, after checking that it labels ``count`` documents."""
     if row_index is None:
@@ -478,11 +430,6 @@ def check_row_index(row_index: Iterable[Hashable] | None, count: int) -> pd.Inde
 
 class _NoSuchPositionError(UnknownNameError, IndexError):
     """As an `IndexError`, it also ends a loop over a corpus's texts."""
-
-
-def _as_objects(index: pd.Index) -> pd.Index:
-    """An index that can be compared with names, even if it holds dates or has several levels."""
-    return index.to_flat_index().astype(object)
 
 
 def _check_texts(given: Iterable[object]) -> Sequence[str]:

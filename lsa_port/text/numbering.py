@@ -35,12 +35,10 @@ class Occurrences(NamedTuple):
     text: np.ndarray
     texts: int
 
-
-class Batch(NamedTuple):
-    """The numbers of the words of some texts, end to end, and how many each text has."""
-
-    words: np.ndarray
-    per_text: np.ndarray
+    @classmethod
+    def from_sizes(cls, item: np.ndarray, per_text: np.ndarray) -> "Occurrences":
+        text = np.repeat(np.arange(len(per_text), dtype=np.int32), per_text)
+        return cls(item, text, len(per_text))
 
 
 class PackedWords(NamedTuple):
@@ -66,7 +64,7 @@ class WordReader:
     """Numbers the words of texts in ``words``, a batch at a time.
 
     Each text goes through ``pack``. Then a batch goes through `unpack`, which may run on any
-    thread, and through `number` and `in_order`.
+    thread, and through `number`.
     """
 
     def __init__(self, pack: Callable[[str], bytes]) -> None:
@@ -77,16 +75,11 @@ class WordReader:
     def unpack(self, texts: list[bytes]) -> PackedWords:
         return unpack_words(texts)
 
-    def number(self, found: PackedWords, report: Callable[[], None]) -> Batch:
-        """``report`` is called now and then if this takes long."""
+    def number(self, found: PackedWords, report: Callable[[], None]) -> Occurrences:
+        """The words in order, with phrases joined. ``report`` is called if this takes long."""
         numbers, new = self._table.numbers(found)
         self.words.add_new(new)
-        return Batch(numbers, found.per_text)
-
-    def in_order(self, batch: Batch) -> Occurrences:
-        """The words of a batch one by one, with phrases joined."""
-        text = np.repeat(np.arange(len(batch.per_text), dtype=np.int32), batch.per_text)
-        return Occurrences(batch.words, text, len(batch.per_text))
+        return Occurrences.from_sizes(numbers, found.per_text)
 
 
 def pack_words(words: list[str]) -> bytes:

@@ -2,7 +2,7 @@
 
 `Tokenizer` is also the protocol of all the tokenizers: the study's, tm's, quanteda's and that of a
 list of terms. Each is a subclass that overrides what it does in another way, so no caller needs to
-know which one it has.
+know which one it has. What only the library asks of a tokenizer is in its `Rules`.
 
 A *word* is what a text is split into. Its *key* is what all its forms share, such as their stem.
 The *term* is how that key is shown. Only the study's tokenizer has terms that differ from its keys.
@@ -12,7 +12,7 @@ from __future__ import annotations
 
 import re
 import string
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Set
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
@@ -35,11 +35,9 @@ from lsa_port.text.languages import (
 from lsa_port.text.markup import remove_markup
 from lsa_port.text.numbering import BREAK, WordReader, pack_words
 from lsa_port.text.spelling import ALPHABET, ARABIC_ALPHABET, SIGN, Alphabet, lower_case, mend
-from lsa_port.text.words import Located
+from lsa_port.text.words import Located, PhraseFinder
 
 Span: TypeAlias = tuple[int, int]
-Finder: TypeAlias = Callable[[str], Iterable[Span]]
-"""Takes a `Tokenizer.readable` text, and gives the start and end of what it finds there."""
 
 LEFT_OUT = BREAK
 """Starts a key that stands for words which are no terms. The reason and a break follow."""
@@ -112,8 +110,6 @@ class Tokenizer:
     """The value of a study's setting that stands for it."""
     has_steps: ClassVar[bool] = False
     """Whether it follows the steps of an R script, which no settings can describe."""
-    learns_forms: ClassVar[bool] = False
-    """Whether it chooses its terms from the texts that it counts, with `name_terms`."""
 
     language: str | None = None
     stemming: bool = False
@@ -247,8 +243,6 @@ class Tokenizer:
         fewest, most = self.ngrams if isinstance(self.ngrams, tuple) else (1, self.ngrams)
         return range(fewest, most + 1)
 
-    # Keys, and the spelling of terms.
-
     def analyze(self, words: list[str]) -> tuple[list[str], list[str]]:
         """Find what the forms of each word share, and whether it is left out.
 
@@ -283,67 +277,6 @@ class Tokenizer:
                 reasons.append("")
         return stems, reasons
 
-    def identify(self, words: list[str]) -> list[str]:
-        """Tell which words are forms of one another, among those that are left out too.
-
-        Parameters
-        ----------
-        words
-            Words as `words` gives them.
-
-        Returns
-        -------
-        list of str
-            A string for each, which its other forms share. A word that is left out is no form of
-            a term that has its stem: "will" is not "willing".
-        """
-        return [f"{reason} {key}" for key, reason in zip(*self.analyze(words), strict=True)]
-
-    def keys_of_terms(self, terms: list[str]) -> list[str]:
-        """Spell terms in a way that does not depend on the texts that were counted.
-
-        Parameters
-        ----------
-        terms
-            Terms, as they are shown.
-
-        Returns
-        -------
-        list of str
-            The key of each.
-        """
-        return terms
-
-    def keys_of_entry(self, entry: str) -> tuple[str, ...]:
-        """Tell which entries of a user's list of words mean the same.
-
-        Parameters
-        ----------
-        entry
-            A word or a phrase, as it was typed.
-
-        Returns
-        -------
-        tuple of str
-            The key of each of its words, before any merging.
-        """
-        return tuple(entry.lower().split())
-
-    def term_of_stem(self, entry: str) -> str:
-        """Read what a user typed as a bare stem, which is not to be stemmed again.
-
-        Parameters
-        ----------
-        entry
-            The stem, or those of an n-gram.
-
-        Returns
-        -------
-        str
-            The term that it would be.
-        """
-        return self.spell([entry])[0]
-
     def spell(self, terms: list[str]) -> list[str]:
         """Spell terms that came from elsewhere as this tokenizer would.
 
@@ -365,38 +298,6 @@ class Tokenizer:
             else " ".join(self._lower(term).split())
             for term in terms
         ]
-
-    def show_word(self, word: str) -> str:
-        """Write a word for people to read.
-
-        Parameters
-        ----------
-        word
-            One of `words`, which may be a phrase.
-
-        Returns
-        -------
-        str
-            The word as it stands in a list of forms.
-        """
-        return word
-
-    def join_words(self, words: Iterable[str]) -> str:
-        """Write words as a phrase.
-
-        Parameters
-        ----------
-        words
-            Neighbours among `words`.
-
-        Returns
-        -------
-        str
-            An entry for ``phrases``.
-        """
-        return " ".join(words)
-
-    # Finding words and terms in a text.
 
     def locate(self, text: str) -> list[Located]:
         """Split a text into words, and tell where each stands.
@@ -436,49 +337,6 @@ class Tokenizer:
                 break
         return located
 
-    def locator(self, words: list[str]) -> Callable[[str], list[Located]]:
-        """Prepare to look for a run of words in many texts.
-
-        Parameters
-        ----------
-        words
-            The words that are looked for.
-
-        Returns
-        -------
-        callable
-            As `locate`, but it may skip the words that cannot be these.
-        """
-        return self.locate
-
-    def finder(self, term: str) -> Finder:
-        """Prepare to find every use of a term in many texts.
-
-        Parameters
-        ----------
-        term
-            The term or n-gram, as it is shown.
-
-        Returns
-        -------
-        callable
-            It takes a `readable` text, and gives the start and end of each use.
-        """
-        terms_of = WordCache(self.terms_of)
-
-        def find(text: str) -> Iterator[Span]:
-            located = self.locate(text)
-            kept = [pair for pair in zip(terms_of(located), located, strict=True) if pair[0]]
-            for first, (own_term, word) in enumerate(kept):
-                if not term.startswith(own_term):
-                    continue
-                for size in self.ngram_sizes:
-                    run = kept[first : first + size]
-                    if len(run) == size and "_".join(each for each, _ in run) == term:
-                        yield word.start, run[-1][1].end
-
-        return find
-
     def mark(self, text: str, terms: Iterable[str]) -> list[Span]:
         """Find the words of a text that stand for some terms.
 
@@ -498,96 +356,10 @@ class Tokenizer:
         wanted |= {word for term in wanted for word in self.words(term.replace("_", " "))}
         return self._mark(text, wanted) if wanted else []
 
-    # Counting.
-
-    def word_reader(self) -> WordReader:
-        """Prepare to find the `words` of many texts at once.
-
-        Returns
-        -------
-        WordReader
-            A new one, which has numbered no word yet.
-        """
-        return WordReader(self._pack)
-
-    @property
-    def words_are_terms(self) -> bool:
-        """Whether each word that is not left out is its own term, and there are no others."""
-        return type(self) is Tokenizer and not self.stemming and self.ngrams == 1
-
     @property
     def kept_terms(self) -> frozenset[str]:
         """The terms to which bounds on the number of documents do not apply."""
         return frozenset()
-
-    def with_real_words(self, words: list[str]) -> tuple[Self, bool]:
-        """Learn which entries of the user's lists are words, and not bare stems.
-
-        Parameters
-        ----------
-        words
-            All the distinct words of the texts.
-
-        Returns
-        -------
-        tokenizer : Tokenizer
-            One that knows this.
-        changes_counts : bool
-            Whether the texts have to be counted again with it.
-        """
-        return self, False
-
-    def name_terms(
-        self, keys: list[str], words: list[str], uses: np.ndarray, rows: np.ndarray
-    ) -> Naming:
-        """Choose the term that shows each key.
-
-        Parameters
-        ----------
-        keys
-            The keys that were counted. Those in an n-gram have a line break between them.
-        words
-            All the distinct words of the texts.
-        uses
-            How often each word is used.
-        rows
-            The position of each word's key, or -1.
-
-        Returns
-        -------
-        Naming
-            The terms, and the tokenizer that gives new text the same.
-        """
-        return Naming(self, keys, [], may_repeat=False)
-
-    # Other tokenizers that are made from this one.
-
-    def with_forms_of(self, terms: list[str], keep_others: bool = False) -> Self:
-        """Put the forms that were learnt in counting in the order of some terms.
-
-        Parameters
-        ----------
-        terms
-            The terms, as shown.
-        keep_others
-            Whether the other forms follow, or are forgotten.
-
-        Returns
-        -------
-        Tokenizer
-            One that finds these terms as this one does.
-        """
-        return self
-
-    def without_forms(self) -> Self:
-        """Forget what was learnt in counting.
-
-        Returns
-        -------
-        Tokenizer
-            One that can count other texts afresh.
-        """
-        return self
 
     def restrict(self, terms: Iterable[str]) -> Self:
         """Forget every word of the texts that is not needed to find some terms.
@@ -608,6 +380,23 @@ class Tokenizer:
             stopwords=set(self.stopwords).intersection(standard_stop_words(self.language)),
             phrases=[phrase for phrase in self.phrases if not known.isdisjoint(self(phrase))],
         )
+
+    @property
+    def rules(self) -> Rules:
+        """What the library asks of it in order to count, list and find terms."""
+        return Rules(self)
+
+    def keys_of_terms(self, terms: list[str]) -> list[str]:
+        return self.rules.keys_of_terms(terms)
+
+    def keys_of_entry(self, entry: str) -> tuple[str, ...]:
+        return self.rules.keys_of_entry(entry)
+
+    def with_forms_of(self, terms: list[str], keep_others: bool = False) -> Tokenizer:
+        return self.rules.with_forms_of(terms, keep_others)
+
+    def without_forms(self) -> Tokenizer:
+        return self.rules.without_forms()
 
     @property
     def is_custom(self) -> bool:
@@ -662,18 +451,6 @@ class Tokenizer:
         spans = list(self.spans(text))
         marked = hits_among(list({text[start:end] for start, end in spans}))
         return [(start, end) for start, end in spans if text[start:end] in marked]
-
-    def _pack(self, text: str) -> bytes:
-        if text.isascii() and self._splits_by_table:
-            return text.encode().translate(self._alphabet.ascii_table)
-        return pack_words(self.words(text))
-
-    @cached_property
-    def _splits_by_table(self) -> bool:
-        """Whether a lookup table of the ASCII characters is enough to find the words."""
-        # A subclass may find words in its own way.
-        needs_more = self.pretokenized or self.phrases or self.remove_xml
-        return type(self) is Tokenizer and self.remove_punctuation and not needs_more
 
     def _break_ascii(self, text: str) -> str:
         """An ASCII text in lower case, with a line break for each character that is in no word."""
@@ -797,48 +574,98 @@ class TermListTokenizer(Tokenizer):
         return ""
 
 
-class PhraseFinder:
-    """Finds listed runs of words.
+class Rules:
+    """What the library asks of a ``tokenizer`` in order to count, list and find terms.
 
-    Of phrases that overlap it takes the first, and of those that start together the longest.
+    These are the answers where each term is its own key. The study's tokenizer has its own.
     """
 
-    def __init__(self, phrases: Iterable[tuple[str, ...]]) -> None:
-        self.phrases = {phrase for phrase in phrases if len(phrase) > 1}
-        self._longest_first: dict[str, list[int]] = {}
-        for first, size in sorted({(each[0], len(each)) for each in self.phrases}, reverse=True):
-            self._longest_first.setdefault(first, []).append(size)
-        self.longest = max(map(len, self.phrases), default=1)
+    learns_forms = False
+    """Whether the terms are chosen from the texts that are counted, with `name_terms`."""
 
-    def size_at(self, words: Sequence[str], start: int = 0) -> int:
-        """The number of words in the phrase that starts here, or 1 if none does."""
-        for size in self._longest_first.get(words[start], ()):
-            if start + size <= len(words) and tuple(words[start : start + size]) in self.phrases:
-                return size
-        return 1
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self.tokenizer = tokenizer
 
-    def runs(self, words: Sequence[str]) -> Iterator[tuple[int, int]]:
-        """The start and end of each phrase, and of each word that is in none."""
-        start = 0
-        while start < len(words):
-            end = start + self.size_at(words, start)
-            yield start, end
-            start = end
+    def identify(self, words: list[str]) -> list[str]:
+        """For each word, even one that is left out, a string that its other forms share.
 
+        A word that is left out is no form of a term that has its stem: "will" is not "willing".
+        """
+        keys, reasons = self.tokenizer.analyze(words)
+        return [f"{reason} {key}" for key, reason in zip(keys, reasons, strict=True)]
 
-class WordCache:
-    """Applies a function of a list of words once to each distinct word, over many texts."""
+    def keys_of_terms(self, terms: list[str]) -> list[str]:
+        """Terms in a spelling that does not depend on the texts that were counted."""
+        return terms
 
-    def __init__(self, function: Callable[[list[str]], list[str]]) -> None:
-        self._function = function
-        self._results: dict[str, str] = {}
+    def keys_of_entry(self, entry: str) -> tuple[str, ...]:
+        """What the entries of a user's list share if they mean the same, before any merging."""
+        return tuple(entry.lower().split())
 
-    def __call__(self, located: list[Located]) -> list[str]:
-        words = [each.word for each in located]
-        new = list(set(words).difference(self._results))
-        if new:
-            self._results.update(zip(new, self._function(new), strict=True))
-        return list(map(self._results.__getitem__, words))
+    def term_of_stem(self, entry: str) -> str:
+        """The term for what a user typed as bare stems, which are not to be stemmed again."""
+        return self.tokenizer.spell([entry])[0]
+
+    def show_word(self, word: str) -> str:
+        """A word or a phrase as it stands in a list of forms."""
+        return word
+
+    def join_words(self, words: Iterable[str]) -> str:
+        """Neighbouring words as an entry for ``phrases``."""
+        return " ".join(words)
+
+    def locator(self, words: list[str]) -> Callable[[str], list[Located]]:
+        """`Tokenizer.locate` for many texts. It may skip what cannot be this run of words."""
+        return self.tokenizer.locate
+
+    def term_locator(self, term: str) -> Callable[[str], list[Located]]:
+        """As `locator`, for the words of a term or an n-gram as it is shown."""
+        return self.tokenizer.locate
+
+    def word_reader(self) -> WordReader:
+        """A new reader, which finds the words of many texts at once."""
+        tokenizer = self.tokenizer
+        needs_more = tokenizer.pretokenized or tokenizer.phrases or tokenizer.remove_xml
+        # A lookup table can find the words of an ASCII text, unless a subclass has its own way.
+        by_table = type(tokenizer) is Tokenizer and tokenizer.remove_punctuation and not needs_more
+        table = tokenizer._alphabet.ascii_table
+
+        def pack(text: str) -> bytes:
+            if by_table and text.isascii():
+                return text.encode().translate(table)
+            return pack_words(tokenizer.words(text))
+
+        return WordReader(pack)
+
+    @property
+    def words_are_terms(self) -> bool:
+        """Whether each word that is not left out is its own term, and there are no others."""
+        tokenizer = self.tokenizer
+        return type(tokenizer) is Tokenizer and not tokenizer.stemming and tokenizer.ngrams == 1
+
+    def with_real_words(self, words: list[str]) -> tuple[Tokenizer, bool]:
+        """A tokenizer that knows which of its entries are among the ``words`` of the texts.
+
+        With it comes whether the texts have to be counted again.
+        """
+        return self.tokenizer, False
+
+    def name_terms(
+        self, keys: list[str], words: list[str], uses: np.ndarray, rows: np.ndarray
+    ) -> Naming:
+        """Choose the term that shows each key. Those of an n-gram have `BREAK` between them.
+
+        For each of the ``words`` of the texts, ``rows`` has the position of its key, or -1.
+        """
+        return Naming(self.tokenizer, keys, [], may_repeat=False)
+
+    def with_forms_of(self, terms: list[str], keep_others: bool = False) -> Tokenizer:
+        """The tokenizer with the forms of these terms in their order, and perhaps the others."""
+        return self.tokenizer
+
+    def without_forms(self) -> Tokenizer:
+        """The tokenizer without what it learnt in counting, to count other texts afresh."""
+        return self.tokenizer
 
 
 def check_tokenizer(value: object) -> Tokenizer:

@@ -16,7 +16,7 @@ from lsa_port.core.memory import fits_in_memory
 from lsa_port.core.progress import Progress, check_progress
 from lsa_port.linalg.threads import ThreadPool, thread_count
 from lsa_port.text.corpus import Corpus
-from lsa_port.text.numbering import Batch, GrowingArray, Occurrences, in_parts
+from lsa_port.text.numbering import GrowingArray, Occurrences, in_parts
 from lsa_port.text.tokenizer import Tokenizer, tokenizer_for
 from lsa_port.text.words import kind_of
 
@@ -43,7 +43,7 @@ class WordStream:
     """Finds the `Tokenizer.words` of texts, and numbers them in ``words``."""
 
     def __init__(self, tokenizer: Tokenizer, progress: Progress | None, stage: str) -> None:
-        self._reader = tokenizer.word_reader()
+        self._reader = tokenizer.rules.word_reader()
         self.words = self._reader.words
         self._longest_ngram = tokenizer.ngram_sizes[-1]
         self._progress = check_progress(progress)
@@ -54,20 +54,18 @@ class WordStream:
         """The words of each batch of texts. ``total`` is the number of texts, for progress."""
         with counting_pool() as pool:
             for batches in self.read(texts, total, pool):
-                yield from map(self.in_order, batches)
+                yield from batches
 
-    def read(self, texts: Iterable[str], total: int, pool: ThreadPool) -> Iterator[list[Batch]]:
-        """The batches, as many at a time as ``pool`` has threads. Each is for `in_order`."""
+    def read(
+        self, texts: Iterable[str], total: int, pool: ThreadPool
+    ) -> Iterator[list[Occurrences]]:
+        """As `occurrences`, but as many batches at a time as ``pool`` has threads."""
         self._report()
         unpacked = pool.map_ahead(self._reader.unpack, self._pack_batches(texts, total))
         batches = map(partial(self._reader.number, report=self._report), unpacked)
         while some := list(islice(batches, pool.size)):
             yield some
         self._progress(self._stage, 1.0)
-
-    def in_order(self, batch: Batch) -> Occurrences:
-        """The words of a batch one by one, with phrases joined."""
-        return self._reader.in_order(batch)
 
     def _report(self) -> None:
         self._progress(self._stage, self._done)
@@ -184,7 +182,7 @@ class WordOrder:
 
     def _number(self, words: list[str]) -> np.ndarray:
         known = self._number_of_key
-        keys = self._tokenizer.identify(words)
+        keys = self._tokenizer.rules.identify(words)
         numbers = np.fromiter((known.setdefault(key, len(known)) for key in keys), np.int32)
         for at, word in enumerate(words):
             if not word.isalnum() and kind_of(word) == "punctuation":

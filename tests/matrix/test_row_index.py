@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import lsa_port as lp
-from lsa_port.text.corpus import match_documents
+from lsa_port.table.rows import match_documents
 
 INDEXES = {
     "range": pd.RangeIndex(4),

@@ -143,7 +143,7 @@ def without_memory(batch, cells):
         patch.setattr(counting, "_CELLS_WORTH_SHARING", 20)
         patch.setattr(word_stream, "fits_in_memory", lambda size: False)
         patch.setattr("lsa_port.text.word_stream._BYTES_IN_BATCH", batch)
-        patch.setattr("lsa_port.text.study_tokenizer._INNER_WORDS_REMEMBERED", 1)
+        patch.setattr("lsa_port.text.chunk_reader._INNER_WORDS_REMEMBERED", 1)
         patch.setattr(disk_matrix, "CELLS_IN_PART", cells)
         patch.setattr(DiskMatrix, "columns", only_some)
         yield

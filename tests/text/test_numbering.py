@@ -63,6 +63,6 @@ def test_words_keep_their_numbers_as_the_table_grows():
     ),
 )
 def test_a_packed_text_holds_its_words(texts, tokenizer):
-    assert words_of_each(list(map(tokenizer.word_reader().pack, texts))) == list(
+    assert words_of_each(list(map(tokenizer.rules.word_reader().pack, texts))) == list(
         map(tokenizer.words, texts)
     )

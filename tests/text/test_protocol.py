@@ -41,9 +41,14 @@ def test_the_forms_of_a_word_are_found_and_have_one_key(counts):
     tokenizer, text = counts.recipe.tokenizer, "Libraries lend a library"
     (term,) = tokenizer("libraries")
     assert counts[term].tolist() == [1, 2, 0]
-    assert tokenizer.keys_of_terms([term]) == ["librari"]
-    assert tokenizer.term_of_stem("librari") == term
-    assert list(tokenizer.finder(term)(text)) == tokenizer.mark(text, [term]) == [(0, 9), (17, 24)]
+    assert tokenizer.rules.keys_of_terms([term]) == ["librari"]
+    assert tokenizer.rules.term_of_stem("librari") == term
+    assert tokenizer.mark(text, [term]) == [(0, 9), (17, 24)]
+    uses = lp.concordance(lp.Corpus([text]), tokenizer, term)
+    assert uses[["left", "match"]].to_numpy().tolist() == [
+        ["", "Libraries"],
+        [text[:16], "library"],
+    ]
     assert [each.word for each in tokenizer.locate(text)] == tokenizer.words(text)
 
 
@@ -57,22 +62,25 @@ def test_a_restricted_tokenizer_finds_the_terms_and_reveals_no_other_word(counts
 
 
 def test_without_its_forms_it_counts_the_same_again(counts):
-    again = lp.count_corpus(CORPUS, counts.recipe.tokenizer.without_forms())
+    again = lp.count_corpus(CORPUS, counts.recipe.tokenizer.rules.without_forms())
     assert again.to_pandas().sort_index().equals(counts.to_pandas().sort_index())
 
 
 def test_forms_are_put_in_the_order_of_some_terms():
     tokenizer = COUNTS["study"]().recipe.tokenizer
-    assert list(tokenizer.with_forms_of(["books", "lend"]).forms.values()) == ["books", "lend"]
-    reordered = tokenizer.with_forms_of(["my"], keep_others=True)
+    assert list(tokenizer.rules.with_forms_of(["books", "lend"]).forms.values()) == [
+        "books",
+        "lend",
+    ]
+    reordered = tokenizer.rules.with_forms_of(["my"], keep_others=True)
     assert reordered == tokenizer
     assert next(iter(reordered.forms)) == "my"
-    assert tokenizer.without_forms().forms == {}
+    assert tokenizer.rules.without_forms().forms == {}
 
 
 def test_a_stop_word_is_no_form_of_the_term_that_has_its_stem():
     tokenizer = lp.StudyTokenizer("english", True, stopwords=lp.stopwords("english"))
-    will, willing, willed = tokenizer.identify(["will", "willing", "willed"])
+    will, willing, willed = tokenizer.rules.identify(["will", "willing", "willed"])
     assert will != willing == willed
 
 
