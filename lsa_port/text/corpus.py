@@ -20,7 +20,7 @@ import pandas as pd
 from lsa_port.core.checks import refusal
 from lsa_port.core.errors import LsaError, Setting, UnknownNameError, list_items, unknown_name
 from lsa_port.core.notebook import html_view
-from lsa_port.table.rows import match_documents, match_rows, resolve_rows
+from lsa_port.table.rows import is_among, is_mask, match_documents, match_rows, resolve_rows
 from lsa_port.table.storage import StoredCells, take_cells
 
 _SHOWN_TEXTS = 10
@@ -48,7 +48,8 @@ class Corpus:
         The table that the texts came from, one row for each, so that results can be added to it.
     row_index
         The label of each text's row in the user's own data, in order. The default is the index of
-        a Series of texts, unless ``names`` are given: results then go by those.
+        a Series of texts, or else that of a filtered or sorted ``table``; unless ``names`` are
+        given, since results then go by those.
 
     Examples
     --------
@@ -89,6 +90,7 @@ class Corpus:
         self._texts = texts if isinstance(texts, StoredCells) else _check_texts(texts)
         count = len(self._texts)
         self._row_index = check_row_index(row_index, count)
+        has_own_rows = names is not None or row_index is not None
 
         if isinstance(names, pd.Series):
             if rows is None:
@@ -104,6 +106,10 @@ class Corpus:
                 table = table.iloc[order]
             if rows is None:
                 rows = table.index
+            is_by_name = table.index.inferred_type == "string" and tuple(rows) == self._names
+            if not (has_own_rows or is_by_name or _counts_from_zero(table.index)):
+                self._row_index = table.index.copy()
+        self._given_table_index = None if table is None else table.index
         self._table = None if table is None else table.reset_index(drop=True)
 
         if isinstance(labels, pd.Series):
@@ -178,20 +184,25 @@ class Corpus:
     def __contains__(self, name: object) -> bool:
         return isinstance(name, str) and name in self._positions
 
-    def text(self, name: str) -> str:
+    def text(self, name: Hashable) -> str:
         """Look up a text.
 
         Parameters
         ----------
         name
-            The name of its document.
+            The name of its document, or else its label in the `row_index`.
 
         Returns
         -------
         str
             The text.
         """
-        return self._texts[self._position(name)]
+        if isinstance(name, str):
+            return self._texts[self._position(name)]
+        label = pd.Index([name])
+        if self._row_index is None or not is_among(label, self._row_index).all():
+            raise UnknownNameError(f"No document has the name or the row label {name!r}.")
+        return self._texts[match_rows(self._row_index, label, "the documents")[0]]
 
     def subset(self, which: Iterable[str] | Iterable[int] | Iterable[bool] | slice) -> Corpus:
         """Take some of the documents.
@@ -211,18 +222,20 @@ class Corpus:
             which = range(len(self))[which]
         elif isinstance(which, str) or not isinstance(which, Iterable):
             which = [which]
-        which = resolve_rows(which, self._names, self._row_index)
+        rows = self._rows_for_mask(which) if self._row_index is None else self._row_index
+        which = resolve_rows(which, self._names, rows)
         keys = [self._position(key) if isinstance(key, str) else key for key in which]
         chosen = np.sort(keys) if isinstance(which, set | frozenset) else np.asarray(keys)
         try:
             positions = np.arange(len(self))[chosen].tolist() if chosen.size else []
         except IndexError as error:
             raise LsaError(f"Cannot choose these of {len(self):,} documents: {error}.") from error
+        table = None if self._table is None else self._table.iloc[positions].reset_index(drop=True)
         return Corpus(
             take_cells(self._texts, positions),
             [self._names[at] for at in positions],
             None if self._labels is None else [self._labels[at] for at in positions],
-            table=None if self._table is None else self._table.iloc[positions],
+            table=table,
             row_index=None if self._row_index is None else self._row_index[positions],
         )
 
@@ -246,6 +259,8 @@ class Corpus:
             table.index = pd.RangeIndex(len(table))
         other = copy(self)
         other._table, other._labels = table, labels
+        if self._table is None and table is not None:
+            other._given_table_index = table.index
         return other
 
     def with_row_index(self, row_index: Iterable[Hashable] | None) -> Corpus:
@@ -276,6 +291,13 @@ class Corpus:
     def __repr__(self) -> str:
         documents = "labelled documents" if self._labels else "documents"
         return f"<Corpus: {len(self):,} {documents}>"
+
+    def _rows_for_mask(self, which: Any) -> pd.Index | None:
+        """The index that the table came with, if ``which`` is a mask of its rows in any order."""
+        rows = self._given_table_index
+        if rows is None or not is_mask(which) or _counts_from_zero(which.index):
+            return None
+        return rows if is_among(rows, which.index).all() else None
 
     def _position(self, name: str) -> int:
         if name not in self._positions:
@@ -430,6 +452,10 @@ def check_row_index(row_index: Iterable[Hashable] | None, count: int) -> pd.Inde
 
 class _NoSuchPositionError(UnknownNameError, IndexError):
     """As an `IndexError`, it also ends a loop over a corpus's texts."""
+
+
+def _counts_from_zero(index: pd.Index) -> bool:
+    return index.equals(pd.RangeIndex(len(index)))
 
 
 def _check_texts(given: Iterable[object]) -> Sequence[str]:

@@ -102,3 +102,27 @@ def test_a_row_index_can_be_given():
     with pytest.raises(lp.LsaError) as error:
         lp.TextMatrix(np.eye(2), row_index=[1, 2, 3])
     assert error.value.setting == "row_index"
+
+
+@pytest.mark.parametrize("names", [None, ["x", "y", "z"]])
+def test_a_mask_of_a_sorted_table_picks_its_rows(names):
+    table = pd.DataFrame({"text": ["good", "bad", "fair"], "stars": [5, 1, 3]})
+    by_stars = table.sort_values("stars")
+    corpus = lp.Corpus(list(table.text), names, table=table)
+    assert corpus.row_index is None
+    assert corpus.subset(by_stars.stars > 3).texts == ("good",)
+    assert corpus[1:].subset(corpus[1:].table.stars[::-1] > 1).texts == ("fair",)
+
+    corpus = lp.Corpus(list(by_stars.text), names, table=by_stars)
+    for rows in (by_stars, by_stars[::-1], corpus.table):
+        assert corpus.subset(rows.stars > 3).texts == ("good",)
+
+
+def test_a_corpus_takes_the_index_of_its_table_and_finds_a_text_by_it():
+    table = pd.DataFrame({"text": ["bad", "good"]}, [2, 1])
+    corpus = lp.Corpus(list(table.text), table=table)
+    assert corpus.row_index.tolist() == [2, 1]
+    assert [corpus.text(2), corpus.text("d2"), corpus[0]] == ["bad", "good", "bad"]
+    for other in (corpus, lp.Corpus(["bad", "good"])):
+        with pytest.raises(lp.UnknownNameError):
+            other.text(0)
