@@ -150,7 +150,8 @@ def _extend_index(own: pd.Index, added: pd.Index | None, names: pd.Index) -> pd.
     if added is not None and _can_append(own, added):
         return own.append(added)
     own = flatten_index(own)
-    if own.inferred_type == "integer":
+    # The labels of a filtered table have gaps, and the next ones may belong to rows left out.
+    if own.inferred_type == "integer" and own.nunique() == own.max() - own.min() + 1:
         first = int(own.max()) + 1
         return own.append(pd.RangeIndex(first, first + len(names), name=own.name))
     return own.append(names.rename(own.name))

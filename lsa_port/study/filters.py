@@ -28,7 +28,7 @@ from lsa_port.study.stages import Stages
 from lsa_port.study.tables import table_of
 from lsa_port.table.cells import as_label, is_missing
 from lsa_port.table.columns import Column, Table
-from lsa_port.table.rows import is_repeat
+from lsa_port.table.rows import is_among, is_repeat
 from lsa_port.table.storage import take_cells
 
 
@@ -50,7 +50,8 @@ class Filter:
         Words that a text must all hold, in any of their forms. "A quoted phrase" and a -word are
         as in `Study.search`.
     names
-        The documents to pick from. ``None`` is all.
+        The documents to pick from: their names, or labels of `Study.index` that are texts or
+        integers. ``None`` is all.
     skip_blanks
         Whether to leave out the documents that have no text.
     skip_repeats
@@ -67,7 +68,7 @@ class Filter:
 
     columns: Mapping[Any, Any] = dataclasses.field(default_factory=dict)
     search: str = ""
-    names: Collection[str] | None = None
+    names: Collection[str | int] | None = None
     skip_blanks: bool = False
     skip_repeats: bool = False
 
@@ -154,7 +155,7 @@ def pick_rows(stages: Stages, which: Any) -> np.ndarray:
         return stages.rows.positions(which)
     mask = _match_columns(stages, which.columns, must_occur=False)
     if which.names is not None:
-        mask &= stages.docs.isin(which.names)
+        mask &= _match_names(stages, which.names)
     if which.search:
         mask &= _match_search(stages, which.search)
     rows = np.flatnonzero(mask)
@@ -192,13 +193,19 @@ def _check_condition(column: Any, condition: Any) -> Any:
     return MappingProxyType({end: _plain_value(value) for end, value in ends.items()})
 
 
-def _check_names(value: Any) -> tuple[str, ...] | None:
+def _check_names(value: Any) -> tuple[str | int, ...] | None:
     if value is None:
         return None
     names = [value] if isinstance(value, str) else value
-    if not isinstance(names, Collection) or not all(isinstance(name, str) for name in names):
-        raise refusal("names", value, "a list of the names of documents", also=(None,))
-    return tuple(sorted(names) if isinstance(names, set | frozenset) else names)
+    if not isinstance(names, Collection) or not all(map(_is_name, names)):
+        expected = "a list of names, as from study.with_document_names(), or of integer labels"
+        raise refusal("names", value, expected, also=(None,))
+    names = sorted(names, key=str) if isinstance(names, set | frozenset) else names
+    return tuple(name if isinstance(name, str) else int(name) for name in names)
+
+
+def _is_name(value: Any) -> bool:
+    return isinstance(value, str) or pd.api.types.is_integer(value)
 
 
 def _is_end(value: Any) -> bool:
@@ -224,6 +231,17 @@ def _as_json(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {key: _as_json(each) for key, each in value.items()}
     return list(value) if isinstance(value, tuple) else value
+
+
+def _match_names(stages: Stages, names: Collection[str | int]) -> np.ndarray:
+    """A mask of the documents with these names. What is no name may be a label of the index."""
+    given = pd.Index(names, dtype=object)
+    mask, others = stages.docs.isin(given), given[~given.isin(stages.docs)]
+    if stages.rows.labels is not None and len(others):
+        return mask | is_among(stages.rows.labels, others)
+    if not all(isinstance(each, str) for each in others):
+        raise LsaError(Setting("names"), " has integers, but these documents go by their names.")
+    return mask
 
 
 def _match_columns(stages: Stages, conditions: Mapping[Any, Any], must_occur: bool) -> np.ndarray:

@@ -32,7 +32,7 @@ from lsa_port.study.sources import (
     resolve_settings,
 )
 from lsa_port.study.stages import Stages
-from lsa_port.study.tables import drop_false_roles, is_matrix, with_texts
+from lsa_port.study.tables import drop_false_roles, is_matrix, revise_label_warnings, with_texts
 from lsa_port.text import Corpus
 from lsa_port.text.files import PathLike, existing_path
 from lsa_port.text.language_detection import detect_language, stop_list_language
@@ -62,7 +62,12 @@ def open_source(
         return Opened(change(stages, settings, changes), work.settings, record)
     if "language" in changes:
         refuse_bare_language(wanted)
-    content = _read_source(given, wanted, reading, progress)
+    with collected_warnings() as notes:
+        content = _read_source(given, wanted, reading, progress)
+    if isinstance(content, Corpus):
+        notes = revise_label_warnings(notes, content, wanted.column_kinds)
+    for note in notes:
+        warn(note)
     if isinstance(content, LSASpace):
         stages = restore_stages(Work(content), None, progress)
         return Opened(change(stages, settings, changes), {})

@@ -218,8 +218,8 @@ class InSpace(Method):
     def __init__(self, space: LSASpace, is_fitted: np.ndarray) -> None:
         require_floats(_COPIES * len(space.docs) * space.k, _job(space.docs), _MEMORY_ADVICE)
         self._space = space
-        rows, docs = rows_in_space(space.doc_coordinates(), space)
-        super().__init__(docs, unit_rows(rows), is_fitted)
+        rows = rows_in_space(space.doc_coordinates(), space)[0]
+        super().__init__(space.docs, unit_rows(rows), is_fitted)
 
     def divide(
         self, at: np.ndarray, count: int, progress: Progress

@@ -145,7 +145,7 @@ def _source_corpus(corpus: Corpus, record: StudyRecord | None) -> Corpus:
 
 def _has_labels_in_use(corpus: Corpus, record: StudyRecord, settings: Settings) -> bool:
     """Whether the saved labels are those that were shown. If so, they are not read again."""
-    if record.source_labels is not None:
+    if record.source_labels is not None or settings.label is None:
         return True
     return is_heading(settings.label) and settings.label == columns_of(corpus).get("label")
 

@@ -275,7 +275,7 @@ class Study:
         each row came from. A name that is taken gets a number.
 
         Earlier rows keep their entries in `index`, and new rows keep theirs if they continue it.
-        Otherwise they are numbered on if it holds integers, or else labelled by their names.
+        Otherwise they are numbered on if it is a run of integers, or else labelled by name.
 
         Parameters
         ----------

@@ -3,6 +3,7 @@
 What a cell means is decided in `lsa_port.table`. No function here changes a cell that was read.
 """
 
+from collections import Counter
 from collections.abc import Hashable, Mapping
 from typing import Any
 
@@ -10,11 +11,21 @@ import numpy as np
 import pandas as pd
 
 from lsa_port import io
-from lsa_port.core.errors import LsaError, Quoted, Setting, collected_warnings, warn
-from lsa_port.study.settings import Settings, is_heading
+from lsa_port.core.errors import (
+    LsaError,
+    Message,
+    Quoted,
+    Setting,
+    collected_warnings,
+    list_items,
+    warn,
+)
+from lsa_port.io.tables.columns import labels_of
+from lsa_port.study.settings import Settings
+from lsa_port.table.categories import usual_spellings
 from lsa_port.table.columns import Column, Table, as_list
 from lsa_port.table.details import details_of, without_row_marks
-from lsa_port.table.headings import free_heading
+from lsa_port.table.headings import fold_text, free_heading
 from lsa_port.table.periods import choose_period, period_name, periods_of, without_outlying_dates
 from lsa_port.table.storage import object_series
 from lsa_port.text import Corpus
@@ -164,13 +175,17 @@ def with_labels(corpus: Corpus, column: Any, kind: Any = None) -> Corpus:
 
 def apply_labels(corpus: Corpus, settings: Settings) -> Corpus:
     """The documents with the labels that the settings ask for. Many dates become periods."""
-    heading = settings.label
-    kind = settings.column_kinds.get(str(heading))
-    corpus = with_labels(corpus, heading, kind)
-    table = table_of(corpus)
-    if not is_heading(heading) or corpus.labels is None or list(table.columns).count(heading) != 1:
-        return corpus
+    heading, table = settings.label, table_of(corpus)
+    if heading is None:
+        return _merge_spellings(corpus)
+    if heading is False or list(table.columns).count(heading) != 1:
+        return with_labels(corpus, heading, settings.column_kinds.get(str(heading)))
     column = Table(table, settings.column_kinds).column(heading)
+    if heading != columns_of(corpus).get("label"):
+        corpus = _with_label_column(corpus, heading, labels_of(column))
+    if corpus.labels is None:
+        return corpus
+    table = table_of(corpus)
     periods = _period_labels(column) if column.kind == "date" else None
     if periods is not None:
         return corpus.with_table(table, periods)
@@ -178,6 +193,42 @@ def apply_labels(corpus: Corpus, settings: Settings) -> Corpus:
         return corpus
     # The labels were read, or saved, when the column had another kind.
     return corpus.with_table(table, column.labels)
+
+
+def revise_label_warnings(
+    notes: list[Message], corpus: Corpus, kinds: Mapping[str, Any]
+) -> list[Message]:
+    """A reader's ``notes``, with those on the labels made true for the kind that the user gave."""
+    heading = columns_of(corpus).get("label")
+    kinds = find_kind_headings(kinds, corpus)
+    if not notes or str(heading) not in kinds:
+        return notes
+    with collected_warnings() as outdated:
+        labels_of(Table(table_of(corpus)).column(heading))
+    with collected_warnings() as revised:
+        labels_of(Table(table_of(corpus), kinds).column(heading))
+    return [note for note in notes if note not in outdated] + revised
+
+
+def _merge_spellings(corpus: Corpus) -> Corpus:
+    """Among labels that came from no column, as in one, "Good" and "good" are one class."""
+    uses: Counter[str] = Counter()
+    for entry, count in Counter(corpus.labels or ()).items():
+        for label in entry if isinstance(entry, tuple) else [entry]:
+            if isinstance(label, str):
+                uses[label] += count
+    usual = usual_spellings(uses, fold_text)
+    others = sorted(label for label in usual if usual[label] != label)
+    if not others:
+        return corpus
+    warn("Some labels count as one with another spelling: ", Quoted(list_items(others)), ".")
+
+    def respell(entry: Any) -> Any:
+        if isinstance(entry, tuple):
+            return tuple(dict.fromkeys(map(respell, entry)))
+        return usual.get(entry, entry)
+
+    return corpus.with_table(corpus.positional_table, tuple(map(respell, corpus.labels or ())))
 
 
 def _require_table(corpus: Corpus, setting: str) -> pd.DataFrame:

@@ -18,9 +18,9 @@ import numpy as np
 import pandas as pd
 from pandas.arrays import ArrowStringArray
 
-from lsa_port.table.cells import as_label, is_answer
+from lsa_port.table.cells import as_label, is_answer, is_gap
 from lsa_port.table.details import Details, format_cell
-from lsa_port.table.headings import MISSING, fold_text
+from lsa_port.table.headings import fold_text
 from lsa_port.table.numbers import is_number, read_numbers
 
 _LISTS = (list, tuple, np.ndarray, set, frozenset)
@@ -75,12 +75,12 @@ def natural_order(text: str) -> tuple[list[Any], str]:
 def usual_spellings(uses: Mapping[str, int], meaning: Callable[[str], Hashable]) -> dict[str, str]:
     """For each text, the one with the most ``uses`` among those of the same ``meaning``.
 
-    Of equally common ones the shortest wins, then one that is not in capitals, and then the first
-    in the order of Unicode.
+    Of equally common ones the shortest wins, then one in mixed case, and then the first in the
+    order of Unicode: "Good" before "GOOD", and "US" before "us".
     """
 
     def preference(text: str) -> tuple[Any, ...]:
-        return -uses[text], len(text), text.isupper(), text
+        return -uses[text], len(text), text.isupper() or text.islower(), text
 
     meanings = list(map(meaning, uses))
     usual: dict[Hashable, str] = {}
@@ -124,7 +124,8 @@ class DistinctCells:
     @cached_property
     def is_gap(self) -> np.ndarray:
         """Marks texts such as "n/a" and "-", which are no answer beside numbers or dates."""
-        return np.array([len(text) < 5 and text.lower() in MISSING for text in self.texts], bool)
+        # These texts are all answers, so only a short one can be a gap.
+        return np.array([len(text) < 5 and is_gap(text) for text in self.texts], bool)
 
     def spread(self, values: np.ndarray, missing: Any) -> np.ndarray:
         """A value for each row, from one for each text."""

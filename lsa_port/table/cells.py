@@ -13,6 +13,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lsa_port.table.headings import MISSING
+
 # Thai, Chinese and Japanese leave no spaces between words.
 _UNSPACED = ((0x0E00, 0x0EFF), (0x3040, 0x9FFF))
 # From this many words in a cell on average, a column holds prose.
@@ -51,6 +53,12 @@ def is_answer(text: str, missing: Sequence[str] = ()) -> bool:
     A spreadsheet's error does not, nor does a cell that its file declares to be ``missing``.
     """
     return bool(text) and text not in _ERRORS and text not in missing
+
+
+def is_gap(cell: Any) -> bool:
+    """Whether a cell says nothing beside numbers: a blank, a spreadsheet's error, or "n/a"."""
+    text = as_text(cell).strip()
+    return not is_answer(text) or text.lower() in MISSING
 
 
 def is_prose(cells: Sequence[Any]) -> bool:

@@ -44,7 +44,7 @@ COUNT = _words(
 )
 OF_TEXTS = TEXT | ANSWER
 KNOWN = OF_TEXTS | LABEL | NAME | TERM
-MISSING = _words("na n/a nan null none - – ?") | {""}
+MISSING = _words("na n/a nan null none - – ? .") | {""}
 TOTAL = _words(
     "total totals grand_total sum all totale totale_complessivo somma summe gesamt gesamtergebnis "
     "total_général somme total_general suma total_geral totaal eindtotaal итого"

@@ -17,6 +17,7 @@ _NUMBERED = re.compile(
     r"(?:\s*(?:stars?|sterne?|étoiles?|estrell?as?|stell[ae]|ster|sterren|[★⭐])|\s*[-–=:.)(]\s*(\D+))?"
     r"|(\D+)\((\d\d?)\)"
 )
+_OUT_OF = re.compile(r"\d\s*(?:/|out of|of|von|sur|de|su)\s*(5|10)\b")
 _STARS = re.compile(r"[★⭐*]+☆*")
 
 
@@ -45,7 +46,9 @@ def scores_of(answers: Sequence[str]) -> dict[str, float] | None:
         return None
     numbered = {answer: found for answer in keys if (found := _read_numbered(answer))}
     scores = {answer: number for answer, (number, _) in numbered.items()}
-    if len(scores) == len(keys) and are_steps(sorted(set(scores.values()))):
+    # 5/10 is not 5/5, so answers that are out of different totals are on no one scale.
+    totals = {total for answer in scores for total in _OUT_OF.findall(fold_text(answer))}
+    if len(scores) == len(keys) and len(totals) < 2 and are_steps(sorted(set(scores.values()))):
         return scores
     for scale in scales:
         if all(key in scale.steps for key in keys.values()):

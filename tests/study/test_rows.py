@@ -330,3 +330,25 @@ def test_a_list_has_no_row_numbers_to_match_a_sorted_series_by():
         study.rows(frame["stars"] > 3)
     mask = frame["stars"].reset_index(drop=True) > 3
     assert study.rows(mask).equals(study.rows(mask.to_numpy()))
+
+
+@pytest.mark.parametrize("kind", ["shuffled", "strings", "repeated"])
+def test_a_filter_takes_labels_of_the_index_for_names(kind):
+    frame, study = study_of(kind)
+    wanted = lp.Filter(names=frame.index[[3, 8]])
+    assert rows_in(study, wanted) == frame["row"][frame.index.isin(wanted.names)].tolist()
+    assert lp.Filter(**wanted.to_dict()) == wanted
+
+
+def test_a_filter_takes_no_positions():
+    with pytest.raises(lp.LsaError) as error:
+        lp.Study(list(TABLE["review"])).rows(lp.Filter(names=[3]))
+    assert error.value.setting == "names"
+
+
+def test_an_added_text_does_not_take_the_label_of_a_row_that_was_filtered_out(tmp_path):
+    study = lp.Study(TABLE.iloc[[0, 2, 5, 7]], text="review", label=False).add(["a lost bag"])
+    assert study.index.tolist() == [0, 2, 5, 7, study.docs[-1]]
+    assert rows_in(study, 7) == [7]
+    study.save(tmp_path / "added.lsa")
+    assert lp.Study(tmp_path / "added.lsa").index.equals(study.index)

@@ -146,7 +146,7 @@ def test_the_file_decides_on_thousands_and_a_small_number_does_not(
     [
         (["GOOD", "good", "GOOD"], "GOOD"),
         (["GOOD", "good", "Good"], "Good"),
-        (["GOOD", "good"], "good"),
+        (["us", "US"], "US"),
         (["a  b", "a b"], "a b"),
     ],
 )
@@ -277,3 +277,26 @@ def test_texts_that_differ_after_a_nul_are_two_categories():
     for dtype in (object, "str"):
         table = lp.Table(pd.DataFrame({"q": ["a\0b", "a\0c", "a\0b"]}, dtype=dtype))
         assert table.column("q").label_counts == {"a\0b": 2, "a\0c": 1}
+
+
+def test_marks_out_of_different_totals_are_different_answers():
+    cells = ["3/5", "3/10", "4/5", "5/5", "5/10"] * 2
+    column = lp.Table(pd.DataFrame({"q": cells})).column("q")
+    assert (column.kind, column.labels) == ("category", tuple(cells))
+
+
+def test_labels_are_warned_of_as_they_are_under_the_kind_that_was_given():
+    cells = ["none", "1", "2", "3"] * 2
+    with pytest.warns(lp.LsaWarning, match="no label"):
+        study_of(cells, "Stops", label="stops")
+    study = study_of(cells, "Stops", label="stops", column_kinds={"stops": "category"})
+    assert study.labels == tuple(cells)
+
+
+def test_the_labels_of_a_corpus_are_spelt_as_those_of_a_column(tmp_path):
+    corpus = lp.Corpus(["a ship", "a boat", "a tree"], labels=["Good", "good", ["bad", "Good"]])
+    with pytest.warns(lp.LsaWarning, match="'good'"):
+        study = lp.Study(corpus)
+    assert study.labels == ("Good", "Good", ("bad", "Good"))
+    study.save(tmp_path / "labels.lsa")
+    assert lp.Study(tmp_path / "labels.lsa").labels == study.labels
