@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from lsa_port.core.errors import LsaError, TooLargeError
+from lsa_port.core.errors import LsaError
+from lsa_port.io.limits import require_unpacked_size
 from lsa_port.text.files import PathLike
 
 # The first bytes of the container in which Office kept .doc and .xls files.
@@ -71,6 +72,17 @@ def explain_read_errors(path: PathLike) -> Iterator[None]:
         raise damage_error(path) from error
 
 
+@contextmanager
+def explain_as_damage(path: PathLike, *errors: type[Exception], detail: str = "") -> Iterator[None]:
+    """Report these ``errors`` of a parser as damage. An `LsaError` is explained already."""
+    try:
+        yield
+    except LsaError:
+        raise
+    except errors as error:
+        raise damage_error(path, detail) from error
+
+
 def damage_error(path: PathLike, detail: str = "") -> LsaError:
     """The error for a file whose content is not what its format promises."""
     aside = f" ({detail})" if detail else ""
@@ -110,8 +122,4 @@ def _require_readable(members: list[zipfile.ZipInfo], name: str, limit: int) -> 
     if any(member.compress_type not in _METHODS for member in members):
         raise LsaError(f"{name!r} is compressed by a method that cannot be read. Unpack it first.")
     # zipfile yields no more of a member than its stated size, so the sizes can be trusted.
-    if sum(member.file_size for member in members) > limit:
-        raise TooLargeError(
-            f"{name!r} unpacks to more than the limit of {limit >> 30} GB. "
-            "Split it into smaller files."
-        )
+    require_unpacked_size(sum(member.file_size for member in members), limit, name)

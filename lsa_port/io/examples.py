@@ -13,8 +13,9 @@ from typing import Literal, TypeAlias, get_args, overload
 import pandas as pd
 
 from lsa_port.core.checks import check_choice
-from lsa_port.core.errors import LsaError, TooLargeError
+from lsa_port.core.errors import LsaError
 from lsa_port.io.archives import explain_read_errors
+from lsa_port.io.limits import require_unpacked_size
 from lsa_port.io.r.matrices import frame_matrix, is_matrix, may_be_matrix, to_matrix
 from lsa_port.io.r.objects import explain_faulty_objects, read_objects
 from lsa_port.io.tables.columns import with_columns
@@ -159,11 +160,8 @@ def _read_from_archive(path: Path, file: str) -> bytes | None:
     try:
         with explain_read_errors(path), tarfile.open(path) as archive:
             for member in archive:
-                if member.offset_data + member.size > MAX_FILE_BYTES:
-                    raise TooLargeError(
-                        f"{str(path)!r} unpacks to more than the limit of "
-                        f"{MAX_FILE_BYTES >> 30} GB. {_WHERE}"
-                    )
+                end = member.offset_data + member.size
+                require_unpacked_size(end, MAX_FILE_BYTES, str(path), _WHERE)
                 if member.isfile() and PurePosixPath(member.name).name == file:
                     content = archive.extractfile(member)
                     return None if content is None else content.read()

@@ -310,12 +310,6 @@ def suffix_of(path: PathLike) -> str:
     return os.path.splitext(os.fspath(path).lower().removesuffix(".gz"))[1]  # noqa: PTH122
 
 
-def read_text(path: Path, encoding: str | None) -> str:
-    """The text of a file, which may be gzipped, with every line ending in ``\\n``."""
-    with open_source(path, Options(encoding=encoding)) as source:
-        return source.text
-
-
 def normalize_line_ends(text: str) -> str:
     return _RETURN.sub("\n", text) if "\r" in text else text
 

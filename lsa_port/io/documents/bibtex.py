@@ -11,9 +11,8 @@ from typing import Any
 import pandas as pd
 
 from lsa_port.core.errors import Quoted, list_items, warn
-from lsa_port.io.documents import limits
-from lsa_port.io.documents.limits import require_few_records
 from lsa_port.io.documents.references import Record, reference_table
+from lsa_port.io.limits import MAX_MARKUP_BYTES, require_bytes, require_few_records
 from lsa_port.io.sources import Source
 
 _TAGS = {
@@ -88,7 +87,7 @@ def _read_records(source: Source) -> Iterator[Record]:
             for field in entry.fields:
                 tag, pieces = field.key.lower(), _expand_pieces(field.value, strings)
                 growth += sum(map(len, pieces)) - len(field.value)
-                limits.require_bytes(growth, limits.MAX_MARKUP_BYTES, "@string text", source.name)
+                require_bytes(growth, MAX_MARKUP_BYTES, "@string text", source.name)
                 record.setdefault(tag, []).extend(_convert_field(tag, "".join(pieces)))
             yield record
         source.options.progress("Reading", done / len(library.blocks))

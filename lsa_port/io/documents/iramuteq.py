@@ -5,7 +5,8 @@ import re
 import pandas as pd
 
 from lsa_port.core.errors import Quoted, warn
-from lsa_port.io.documents.limits import as_table, require_few_records
+from lsa_port.io.documents.references import table_of_records
+from lsa_port.io.limits import require_few_records
 from lsa_port.io.sources import Source
 from lsa_port.io.tables.columns import guess_columns, with_columns
 
@@ -46,7 +47,7 @@ def read_iramuteq(source: Source) -> pd.DataFrame:
             records.append({**variables, "text": opening.strip()})
         for theme, text in zip(themes[::2], themes[1::2], strict=True):
             records.append({**variables, "-theme": theme, "text": text.strip()})
-    table = as_table(records, source.name)
+    table = table_of_records(records, source.name)
     if "theme" not in table:
         table = table.rename(columns={"-theme": "theme"})
     guess = guess_columns(table)

@@ -1,17 +1,30 @@
-"""Turns a stream of XML or HTML elements into paragraphs, by a table of what each element does."""
+"""Reads the text of markup: a web page here, and with the same collector Word and OpenDocument.
+
+A stream of elements becomes paragraphs, by a table of what each element does.
+"""
 
 import re
 from collections.abc import Mapping
 from enum import Enum, auto
 from typing import ClassVar
 
-from lsa_port.io.documents import limits
+from lsa_port.io.limits import MAX_MARKUP_BYTES, require_at_most, require_bytes
 from lsa_port.io.sources import Source
+
+_MAX_NESTING = 1_000
 
 # A no-break space belongs to the text, and stays.
 _SPACES = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
 _GAPS = ("", " ", "\t", "\n", "\n\n")
 _NONE, _SPACE, _TAB, _LINE, _BLANK_LINE = range(len(_GAPS))
+
+_NOT_DISPLAYED = re.compile(r"(?:^|;)\s*display\s*:\s*none", re.IGNORECASE)
+_PAGE_START = re.compile(r"(?is)(?:\s|<\?xml.*?>|<!--.*?-->)*+<(?:!doctype\s+)?html[\s>]")
+# A declaration that can be read as ASCII is not in UTF-16. The other two name no real encoding.
+_NO_HELP = ("utf", "x-user-defined", "replacement")
+# Browsers ignore these. The older parser in lxml for Windows drops the text that follows them.
+_PAGE_END = re.compile(r"(?i)</(?:body|html)\s*>")
+_CHUNK = 2**16
 
 
 class Role(Enum):
@@ -69,19 +82,19 @@ class TextCollector:
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         tag = tag.rpartition("}")[2]
         self.open_tags.append(tag)
-        if len(self.open_tags) > limits.MAX_NESTING:
-            what, advice = "levels of nesting", "Save it as plain text."
-            limits.require_at_most(len(self.open_tags), limits.MAX_NESTING, what, self.name, advice)
+        advice = "Save it as plain text."
+        require_at_most(len(self.open_tags), _MAX_NESTING, "levels of nesting", self.name, advice)
         role = None if self._unseen_from else self.role_of(tag, attributes)
         self._roles.append(role)
         if role is None:
             return
         flow = self._flows[-1]
         match role:
-            case Role.PARAGRAPH | Role.PREFORMATTED:
+            case Role.PARAGRAPH:
                 flow.break_paragraph()
-                if role is Role.PREFORMATTED:
-                    self._preformatted += 1
+            case Role.PREFORMATTED:
+                flow.break_paragraph()
+                self._preformatted += 1
             case Role.ROW:
                 flow.break_row()
             case Role.CELL:
@@ -106,10 +119,11 @@ class TextCollector:
         if role is None:
             return
         match role:
-            case Role.PARAGRAPH | Role.PREFORMATTED:
+            case Role.PARAGRAPH:
                 self._flows[-1].break_paragraph()
-                if role is Role.PREFORMATTED:
-                    self._preformatted -= 1
+            case Role.PREFORMATTED:
+                self._flows[-1].break_paragraph()
+                self._preformatted -= 1
             case Role.ROW:
                 self._flows[-1].break_row()
             case Role.SPACE:
@@ -175,19 +189,6 @@ class _Flow:
         return "".join(self.parts)
 
 
-# GATHERED from lsa_port.io.documents.web_pages: Reads the text that a browser shows of an HTML
-# file.
-
-
-_NOT_DISPLAYED = re.compile(r"(?:^|;)\s*display\s*:\s*none", re.IGNORECASE)
-_PAGE_START = re.compile(r"(?is)(?:\s|<\?xml.*?>|<!--.*?-->)*+<(?:!doctype\s+)?html[\s>]")
-# A declaration that can be read as ASCII is not in UTF-16. The other two name no real encoding.
-_NO_HELP = ("utf", "x-user-defined", "replacement")
-# Browsers ignore these. The older parser in lxml for Windows drops the text that follows them.
-_PAGE_END = re.compile(r"(?i)</(?:body|html)\s*>")
-_CHUNK = 2**16
-
-
 def is_web_page(source: Source) -> bool:
     return bool(_PAGE_START.match(source.opening))
 
@@ -199,7 +200,7 @@ def page_text(source: Source) -> str:
     from lxml import etree
 
     data, name = source.data, source.name
-    limits.require_bytes(len(data), limits.MAX_MARKUP_BYTES, "HTML", name)
+    require_bytes(len(data), MAX_MARKUP_BYTES, "HTML", name)
     # On the web "iso-8859-1" means Windows-1252, and "gb2312" means GBK.
     label = EncodingDetector.find_declared_encoding(data[: 2**16], True, True)
     declared = webencodings.lookup(label or "")

@@ -17,8 +17,8 @@ from lsa_port.io.archives import (
     require_unencrypted,
     require_unlocked,
 )
-from lsa_port.io.documents import limits
 from lsa_port.io.documents.markup import Role, TextCollector, page_text, roles
+from lsa_port.io.limits import MAX_MARKUP_BYTES, require_bytes
 from lsa_port.io.sources import Source, suffix_of
 
 _PAGE_NUMBER = re.compile(r"[\W\d]*")
@@ -128,7 +128,7 @@ class _Package:
             raise damage_error(self._name, f"it lacks {part}")
         member = self._parts[part.lower()]
         self._bytes_read += member.file_size
-        limits.require_bytes(self._bytes_read, limits.MAX_MARKUP_BYTES, "unpacked XML", self._name)
+        require_bytes(self._bytes_read, MAX_MARKUP_BYTES, "unpacked XML", self._name)
         return member
 
     def _parse(self, part: str, collector: TextCollector) -> str:

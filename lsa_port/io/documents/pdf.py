@@ -22,8 +22,12 @@ from pypdfium2 import raw
 
 from lsa_port.core.errors import LsaError, warn
 from lsa_port.io.archives import damage_error, password_error
-from lsa_port.io.documents import limits
+from lsa_port.io.limits import require_at_most, require_bytes
 from lsa_port.io.sources import Source
+
+MAX_PAGES = 5_000
+MAX_STREAM_BYTES = 16 * 1024**2
+MAX_CONTENT_BYTES = 256 * 1024**2
 
 # PDFium may be used by one thread at a time, even for different files.
 _PDFIUM = threading.Lock()
@@ -82,7 +86,7 @@ def pdf_text(source: Source) -> str:
     pages, pictures = [], []
     try:
         with _PDFIUM, closing(pdfium.PdfDocument(data)) as document:
-            limits.require_at_most(len(document), limits.MAX_PAGES, "pages", name)
+            require_at_most(len(document), MAX_PAGES, "pages", name)
             for number, page in enumerate(document, 1):
                 with closing(page):
                     pages.append(list(_read_lines(page.get_textpage())))
@@ -192,14 +196,14 @@ def _require_small_streams(data: bytes, name: str) -> None:
         try:
             for offset in range(at, len(data), _CHUNK):
                 size += len(stream.decompress(data[offset : offset + _CHUNK]))
-                limits.require_bytes(size, limits.MAX_PDF_STREAM_BYTES, "drawing on a page", name)
+                require_bytes(size, MAX_STREAM_BYTES, "drawing on a page", name)
                 at = offset
                 if stream.eof:
                     break
         except zlib.error:
             pass  # Stored as it is, or in a way that only PDFium can read.
         total += size
-        limits.require_bytes(total, limits.MAX_PDF_CONTENT_BYTES, "unpacked pages", name)
+        require_bytes(total, MAX_CONTENT_BYTES, "unpacked pages", name)
 
 
 def _join_pieces(page: list[Line]) -> list[Line]:

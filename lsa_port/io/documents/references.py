@@ -5,14 +5,14 @@ These and BibTeX all give the same columns, and a corpus has each paper once.
 
 import html
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 import pandas as pd
 
 from lsa_port.core.errors import LsaError, Quoted, list_items, warn
-from lsa_port.io.documents import limits
-from lsa_port.io.documents.limits import as_table, require_few_records
+from lsa_port.io import limits
+from lsa_port.io.limits import require_at_most, require_few_records, require_table_memory
 from lsa_port.io.sources import Source, lines_of
 from lsa_port.io.tables.columns import with_columns
 from lsa_port.table.cells import as_text
@@ -20,6 +20,8 @@ from lsa_port.table.headings import fold_text
 
 Record: TypeAlias = dict[str, list[str]]
 """The values under each tag of one reference."""
+
+MAX_FIELDS = 500
 
 _TEXT_COLUMNS = ("title", "abstract")
 _REFERENCE_COLUMNS = {"year", "authors", "source", "doi"}
@@ -132,10 +134,18 @@ def reference_table(records: Iterable[Record], tags: Mapping[str, str], name: st
         raise LsaError(f"There are no references in {name!r}.")
     if not any(row["title"] or row["abstract"] for row in rows):
         raise LsaError(f"No reference in {name!r} has a title or an abstract. Export them too.")
-    table = as_table(rows, name)
+    table = table_of_records(rows, name)
     table["year"] = pd.array([int(row["year"]) if row["year"] else None for row in rows], "Int64")
     are_named = table["id"].notna().all()
     return with_columns(table, [*_TEXT_COLUMNS], name="id" if are_named else None)
+
+
+def table_of_records(records: Sequence[Mapping[str, str]], name: str) -> pd.DataFrame:
+    """A column for each field, in the order of their first use."""
+    fields = dict.fromkeys(field for record in records for field in record)
+    require_at_most(len(fields), MAX_FIELDS, "different fields", name)
+    require_table_memory(2 * len(fields) * len(records), name)
+    return pd.DataFrame({field: [each.get(field) or None for each in records] for field in fields})
 
 
 def drop_duplicate_references(table: pd.DataFrame, where: str) -> pd.DataFrame:
@@ -269,7 +279,7 @@ def _join_lines(fields: dict[str, list[list[str]]]) -> Record:
 
 def _read_tabbed_records(source: Source) -> Iterator[Record]:
     """Web of Science quotes nothing, so a title may begin with a quotation mark of its own."""
-    limits.require_at_most(source.text.count("\n") - 1, limits.MAX_RECORDS, "records", source.name)
+    require_at_most(source.text.count("\n") - 1, limits.MAX_RECORDS, "records", source.name)
     tags: list[str] = []
     read = 0
     for number, line in enumerate(lines_of(source.text), 1):

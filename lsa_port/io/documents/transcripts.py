@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from lsa_port.core.errors import LsaError
-from lsa_port.io.documents.limits import require_few_records
+from lsa_port.io.limits import require_few_records
 from lsa_port.io.sources import Kind, Source
 from lsa_port.io.tables.columns import with_columns
 

@@ -16,13 +16,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from lsa_port.core.errors import LsaError, Quoted, Setting, TooLargeError, list_items, warn
+from lsa_port.core.errors import LsaError, Quoted, Setting, list_items, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.io.archives import explain_read_errors
 from lsa_port.io.atomic import atomic_path, explain_encoding_errors
+from lsa_port.io.limits import require_at_most
 from lsa_port.io.matrices.orientation import make_named_matrix, warn_of_turned_rows
 from lsa_port.io.matrices.word_vectors import NUMBER
-from lsa_port.io.sources import Source, read_text
+from lsa_port.io.sources import Options, Source, open_source
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.table.cells import as_label
 from lsa_port.text.files import read_bytes
@@ -144,8 +145,9 @@ def _parse_cells(text: str, name: str) -> np.ndarray | sparse.coo_array:
     del body
     try:
         rows, columns, entries, *_ = mminfo(io.BytesIO(data))
-        if max(rows, columns) > _MAX_SIDE:
-            raise TooLargeError(f"{name!r} is over the limit of {_MAX_SIDE:,} rows or columns.")
+        require_at_most(
+            max(rows, columns), _MAX_SIDE, "rows or columns", name, "Save a part of it."
+        )
         if not rows or not columns:
             raise LsaError(f"{name!r} is empty: it has {rows:,} rows and {columns:,} columns.")
         # A symmetric matrix gives only half of its cells.
@@ -194,11 +196,11 @@ def _read_names(source: Source, kind: str) -> tuple[Path, list[str]] | None:
     if path is None:
         return None
     content = read_bytes(path)
-    if _checksum_comment(kind, content).encode() in source.head[:_HEAD_BYTES]:
+    if _is_claimed(source.head, kind, content):
         # We wrote it, so nothing in it is a byte-order mark or padding.
         return path, content.decode(errors="replace").split("\n")[:-1]
-    lines = read_text(path, source.options.encoding).split("\n")
-    return path, list(filter(None, map(as_label, lines)))
+    with open_source(path, Options(encoding=source.options.encoding)) as file:
+        return path, list(filter(None, map(as_label, file.text.split("\n"))))
 
 
 def _plan_name_file(matrix: Path, kind: str, names: Sequence[str], keep: list[Path]) -> _NameFile:
@@ -209,23 +211,18 @@ def _plan_name_file(matrix: Path, kind: str, names: Sequence[str], keep: list[Pa
             f"Names with a line break cannot go in a list of names: {list_items(broken)}."
         )
     path, content = _usual_path(matrix, kind), "".join(f"{name}\n" for name in names).encode()
-    if not os.path.lexists(path):
-        return _NameFile(path, content, None, _checksum_comment(kind, content))
     previous = read_bytes(path) if path.is_file() else None
-    is_ours = previous is not None and _checksum_comment(kind, previous).encode() in _read_head(
-        matrix
-    )
-    if previous == content:
-        return _NameFile(
-            path, content, previous, _checksum_comment(kind, content) if is_ours else ""
-        )
-    if is_kept(path, keep) or not is_ours:
+    if previous is None:
+        is_ours = not os.path.lexists(path)
+    else:
+        is_ours = _is_claimed(_read_head(matrix), kind, previous)
+    if previous != content and (is_kept(path, keep) or not is_ours):
         why = "is an input" if is_kept(path, keep) else "was not written with it, or has changed"
         raise LsaError(
             f"The names of the {kind}s of {matrix.name!r} would replace {path.name!r}, which "
             f"{why}. Choose another name for the matrix, or move that file."
         )
-    return _NameFile(path, content, previous, _checksum_comment(kind, content))
+    return _NameFile(path, content, previous, _checksum_comment(kind, content) if is_ours else "")
 
 
 @contextmanager
@@ -261,6 +258,11 @@ def _candidates(matrix: Path, kind: str) -> list[Path]:
 
 def _checksum_comment(kind: str, content: bytes) -> str:
     return f" SHA-256 of the list of {kind}s: {hashlib.sha256(content).hexdigest()}"
+
+
+def _is_claimed(head: bytes, kind: str, content: bytes) -> bool:
+    """Whether the matrix that starts with ``head`` was written with this list of names."""
+    return _checksum_comment(kind, content).encode() in head[:_HEAD_BYTES]
 
 
 def _read_head(matrix: Path) -> bytes:

@@ -16,10 +16,11 @@ from typing import IO, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lsa_port.core.errors import LsaError, Quoted, Setting, TooLargeError, list_items, warn
+from lsa_port.core.errors import LsaError, Message, Quoted, Setting, TooLargeError, list_items, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.io.archives import MAX_UNPACKED_BYTES, explain_read_errors
 from lsa_port.io.atomic import atomic_path, explain_encoding_errors
+from lsa_port.io.limits import require_at_most
 from lsa_port.io.matrices.from_tables import matrix_in
 from lsa_port.io.matrices.orientation import are_row_numbers, make_named_matrix, make_names_distinct
 from lsa_port.io.sources import Source
@@ -31,6 +32,7 @@ from lsa_port.text.corpus import default_names, repeated_names
 MAX_WORDS = 5_000_000
 _MAX_DIMENSIONS = 50_000
 _MAX_WORD_BYTES = 10_000
+_READ_FEWER = Message("Read only its first words, as with ", Setting("max_words", 200_000), ".")
 # A number as these formats and Matrix Market have it. They are for programs, and know no commas.
 NUMBER = r"[-+]?(?:\d++(?:\.\d*+)?|\.\d++)(?:[eE][-+]?\d++)?"
 
@@ -112,7 +114,7 @@ def read_binary_word2vec(source: Source) -> LSASpace:
         raise LsaError(f"{source.name!r} does not start as binary word2vec does.")
     with _open_stream(source) as stream:
         count, k = map(int, stream.readline().split())
-        _require_room(source, count, k)
+        _require_vector_count(source, count, k)
         words, vectors = _collect_vectors(
             _read_binary_blocks(stream, k, source.name), source, k, count
         )
@@ -189,7 +191,7 @@ def _read_text(source: Source, k: int, count: int | None) -> LSASpace:
     """Only the words are decoded, so that the file is never in memory as a whole."""
     # In UTF-16, and with the line ends of old Macs, the lines cannot be found in the bytes.
     is_recoded = b"\0" in source.head or (b"\r" in source.head and b"\n" not in source.head)
-    _require_room(source, count or _estimate_count(source), k)
+    _require_vector_count(source, count or _estimate_count(source), k)
     with BytesIO(source.text.encode()) if is_recoded else _open_stream(source) as stream:
         blocks = _read_text_blocks(stream, k, source.name, has_size_line=count is not None)
         words, vectors = _collect_vectors(blocks, source, k, count)
@@ -216,13 +218,11 @@ def _read_text_blocks(
     longest, above = _MAX_WORD_BYTES + 40 * k, 0
     while block := stream.read(_BLOCK_BYTES) + stream.readline(longest):
         lines = (block if above else block.removeprefix(b"\xef\xbb\xbf")).split(b"\n")
-        if max(map(len, lines)) >= longest:
-            raise TooLargeError(f"{file!r} is over the limit of {longest:,} bytes in a line.")
-        if above + len(lines) > _MAX_LINES or stream.tell() > MAX_UNPACKED_BYTES:
-            raise TooLargeError(
-                f"{file!r} is over the limit of {MAX_UNPACKED_BYTES >> 30} GB or "
-                f"{_MAX_LINES:,} lines."
-            )
+        require_at_most(
+            max(map(len, lines)) + 1, longest, "bytes in a line", file, "Check its line ends."
+        )
+        require_at_most(above + len(lines), _MAX_LINES, "lines", file, _READ_FEWER)
+        require_at_most(stream.tell() / 2**30, MAX_UNPACKED_BYTES >> 30, "GB", file, _READ_FEWER)
         stripped = (line.replace(b"\t", b" ").strip(b" \r") for line in lines)
         numbered = [(number, line) for number, line in enumerate(stripped, above + 1) if line]
         above += len(lines) - 1
@@ -293,7 +293,7 @@ def _collect_vectors(
     for more, vectors in blocks:
         wanted = len(more) if enough is None else enough - len(words)
         words += more[:wanted]
-        _require_room(source, len(words), k, held=len(words) - len(more[:wanted]))
+        _require_vector_count(source, len(words), k, held=len(words) - len(more[:wanted]))
         cells += vectors[:wanted].tobytes()
         progress("Reading", min(len(words) / expected, 1.0))
         if len(words) == enough or (count is not None and len(words) > count):
@@ -313,21 +313,16 @@ def _estimate_count(source: Source) -> int:
     return size * source.head.count(b"\n") // max(len(source.head), 1)
 
 
-def _require_room(source: Source, count: int, k: int, held: int = 0) -> None:
-    """Refuses ``count`` vectors, of which some are ``held`` already, if they are too many."""
+def _require_vector_count(source: Source, count: int, k: int, held: int = 0) -> None:
+    """Refuse ``count`` vectors, of which some are ``held`` already, if they are too many."""
     count = min(count, source.options.rows or count)
     if not 0 < k <= _MAX_DIMENSIONS:
         raise TooLargeError(
             f"{source.name!r} has {k:,} dimensions, outside the limits of 1 to {_MAX_DIMENSIONS:,}."
         )
-    try:
-        if count > MAX_WORDS:
-            raise TooLargeError(f"{source.name!r} is over the limit of {MAX_WORDS:,} words. ")
-        # A word takes about the memory of 30 floats. What is held grows by an eighth at a time.
-        require_floats((count - held * 7 // 8) * (k + 30), f"Reading {source.name!r}", "")
-    except TooLargeError as error:
-        fewer = "Read only its first words, as with ", Setting("max_words", 200_000), "."
-        raise TooLargeError(error.message, *fewer) from None
+    require_at_most(count, MAX_WORDS, "words", source.name, _READ_FEWER)
+    # A word takes about the memory of 30 floats. What is held grows by an eighth at a time.
+    require_floats((count - held * 7 // 8) * (k + 30), f"Reading {source.name!r}", _READ_FEWER)
 
 
 def _make_space(words: list[str], vectors: np.ndarray, file: str) -> LSASpace:

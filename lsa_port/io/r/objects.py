@@ -17,8 +17,8 @@ import re
 import struct
 import zlib
 import zoneinfo
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
@@ -26,12 +26,14 @@ import numpy as np
 
 from lsa_port.core.errors import LsaError, TooLargeError
 from lsa_port.core.memory import require_floats
-from lsa_port.io.archives import damage_error, explain_read_errors
+from lsa_port.io.archives import explain_as_damage, explain_read_errors
+from lsa_port.io.limits import require_at_most, require_unpacked_size
 from lsa_port.table.cells import whole_if_possible
 from lsa_port.text.files import MAX_FILE_BYTES, PathLike
 
 MAX_OBJECTS = 20_000_000
 MAX_NESTING = 200
+_SAVE_ONE = "In R, save the one object with saveRDS()."
 
 # rdata reports what it does not expect with assertions and NotImplementedError.
 _DAMAGE = (
@@ -128,26 +130,17 @@ def read_objects(data: bytes, path: PathLike) -> dict[str | None, RValue]:
         raise LsaError(f"{str(path)!r} is not a file from R's saveRDS() or save().")
     tokens = stream[start + len(notation) + 1 :]
     del stream
-    try:
+    with explain_as_damage(path, *_DAMAGE):
         top = _Parser(tokens, notation[:1], str(path)).item()
-    except LsaError:
-        raise
-    except _DAMAGE as error:
-        raise damage_error(path) from error
     if not is_workspace:
         return {None: top}
     return dict(top.data) if top.kind == "pairs" else {}
 
 
-@contextmanager
-def explain_faulty_objects(path: PathLike) -> Iterator[None]:
+def explain_faulty_objects(path: PathLike) -> AbstractContextManager[None]:
     """Report as damage an R object that lacks the parts which its class promises."""
-    try:
-        yield
-    except LsaError:
-        raise
-    except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
-        raise damage_error(path, "the parts of an object do not fit together") from error
+    errors = ValueError, TypeError, LookupError, AttributeError, OverflowError
+    return explain_as_damage(path, *errors, detail="the parts of an object do not fit together")
 
 
 def is_frame(value: RValue) -> bool:
@@ -218,13 +211,10 @@ def _decompress(data: bytes, path: PathLike) -> bytes:
     if opener is None:
         return data
     stream = io.BytesIO()
+    advice = "In R, save the one object alone, and a large matrix as a sparse one."
     with explain_read_errors(path), opener(io.BytesIO(data)) as file:
         while stream.write(file.read(_BLOCK_BYTES)):
-            if stream.tell() > MAX_FILE_BYTES:
-                raise TooLargeError(
-                    f"{str(path)!r} unpacks to more than the limit of {MAX_FILE_BYTES >> 30} GB. "
-                    "In R, save the one object alone, and a large matrix as a sparse one."
-                )
+            require_unpacked_size(stream.tell(), MAX_FILE_BYTES, str(path), advice)
             require_floats(stream.tell() / 4, f"Reading {str(path)!r}", "Save less in one file.")
     return stream.getvalue()
 
@@ -394,15 +384,10 @@ class _Parser:
 
     def _count(self, objects: int) -> None:
         self._objects += objects
-        if self._objects > MAX_OBJECTS:
-            raise self._past_limit(f"holds more than the limit of {MAX_OBJECTS:,} R objects")
+        require_at_most(self._objects, MAX_OBJECTS, "R objects", self._name, _SAVE_ONE)
 
     def _require_shallow(self, depth: int) -> None:
-        if depth > MAX_NESTING:
-            raise self._past_limit(f"is nested deeper than the limit of {MAX_NESTING} levels")
-
-    def _past_limit(self, how: str) -> TooLargeError:
-        return TooLargeError(f"{self._name!r} {how}. In R, save the one object with saveRDS().")
+        require_at_most(depth, MAX_NESTING, "levels of nesting", self._name, _SAVE_ONE)
 
 
 def _by_name(attributes: RValue) -> dict[str, RValue]:

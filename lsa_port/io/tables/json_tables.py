@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from lsa_port.core.errors import LsaError, Quoted, TooLargeError, list_items, warn
-from lsa_port.core.memory import require_floats
+from lsa_port.io.limits import require_at_most, require_table_memory
 from lsa_port.io.sources import HEAD_BYTES, Source
 from lsa_port.io.tables.grid import Grid
 from lsa_port.io.tables.reading import table_in
@@ -20,7 +20,7 @@ from lsa_port.table.storage import ColumnBuilder, has_doubled, in_batches
 from lsa_port.text.corpus import make_unique
 from lsa_port.text.files import require_size
 
-MAX_FIELDS = 16_384
+_MAX_FIELDS = 16_384
 _MAX_DEPTH = 100
 
 _START = re.compile(r'\s*(?:\[\s*){0,2}(?:\{\s*"[^"\n]*"\s*:)|\s*\[\s*\[?\s*"[^\n]*?"\s*[,\]]')
@@ -114,6 +114,7 @@ def _read_values(source: Source) -> Iterator[_Value]:
             _require_shallow(value, line, name)
         yield _Value(value, line, at - start)
         count, done = count + 1, done + at - start
+        # To find a line break is far quicker than to count them, and most values have none.
         if text.find("\n", start, at) >= 0:
             line += text.count("\n", start, at)
     source.options.progress("Reading", 1.0)
@@ -165,11 +166,10 @@ def _collect_columns(values: Iterable[_Value], source: Source) -> dict[str, Sequ
         records = [_to_record(value, name) for value in batch]
         present = dict.fromkeys(chain.from_iterable(records))
         fields |= {field: ColumnBuilder(source.store) for field in present if field not in fields}
-        if len(fields) > MAX_FIELDS:
-            raise TooLargeError(f"{name!r} has more than the limit of {MAX_FIELDS:,} fields.")
+        require_at_most(len(fields), _MAX_FIELDS, "fields", name, "Keep fewer of them.")
         size, before = len(fields) * (count + len(records)), size
         if has_doubled(before, size):
-            require_floats(4 * size, f"The table in {name!r}", "Keep fewer fields.")
+            require_table_memory(4 * size, name)
         for field in present:
             fields[field].pad(count)
             fields[field].extend([record.get(field) for record in records])

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.core.errors import LsaError, Quoted, Setting, list_items, warn
-from lsa_port.core.memory import require_floats
+from lsa_port.io.limits import require_table_memory
 from lsa_port.io.sources import Options
 from lsa_port.io.tables.grid import Grid, Row, SheetLayout, cell_name, describe_rows
 from lsa_port.io.tables.headers import (
@@ -136,9 +136,7 @@ class _Body:
             numbers.extend([row.number for row in batch])
             size, before = len(columns) * len(numbers), size
             if has_doubled(before, size):
-                require_floats(
-                    _FLOATS_PER_CELL * size, f"The table in {grid.name!r}", "Split the file."
-                )
+                require_table_memory(_FLOATS_PER_CELL * size, grid.name)
         self._read = np.array(numbers, np.int64)
         self._columns = {at: columns.pop(at).cells() for at in list(columns)}
         self.numbers = self._read
@@ -332,8 +330,7 @@ def _report_unsaved_formulas(grid: Grid, body: _Body, filled: np.ndarray) -> Non
             "Formulas in ",
             Quoted(repr(grid.name)),
             f" have no saved result, and are read as blank: {list_items(unknown)}. "
-            "Open the file in a "
-            "spreadsheet and save it again.",
+            "Open the file in a spreadsheet and save it again.",
         )
 
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from lsa_port.core.errors import LsaError, TooLargeError
-from lsa_port.core.memory import require_floats
+from lsa_port.core.errors import LsaError
 from lsa_port.io.archives import damage_error, password_error
+from lsa_port.io.limits import MAX_CELLS, require_table_size
 from lsa_port.io.sources import Source
 from lsa_port.table.cells import as_text, is_missing, whole_if_possible
 from lsa_port.table.details import Details, table_of
@@ -16,8 +16,6 @@ from lsa_port.table.headings import ROW_NAME
 from lsa_port.table.storage import ColumnBuilder, in_batches
 from lsa_port.text.corpus import make_unique
 from lsa_port.text.files import require_expansion
-
-MAX_CELLS = 100_000_000
 
 # A cell is a Python object for a while.
 _FLOATS_PER_CELL = 6
@@ -63,7 +61,9 @@ def _read_with_readstat(source: Source, reader: str) -> pd.DataFrame:
 
     try:
         _, about = read(metadataonly=True)
-        _require_room(about.number_rows or 0, about.number_columns, source.name)
+        require_table_size(
+            about.number_rows or 0, about.number_columns, _FLOATS_PER_CELL, source.name
+        )
         # Some files do not say how many rows they have.
         most = None if about.number_rows else MAX_CELLS // max(1, about.number_columns) + 1
         stored, about = read(row_limit=source.options.rows or most or 0)
@@ -79,7 +79,7 @@ def _read_with_readstat(source: Source, reader: str) -> pd.DataFrame:
             problem = f"The texts in {source.name!r} are not in the expected encoding. Name theirs."
             raise LsaError(problem, setting="encoding") from error
         raise damage_error(source.name, str(error).rstrip(".")) from error
-    _require_room(about.number_rows or 0, about.number_columns, source.name)
+    require_table_size(about.number_rows or 0, about.number_columns, _FLOATS_PER_CELL, source.name)
     columns, details = {}, {}
     for name, values in stored.items():
         columns[name], details[name] = _apply_value_labels(name, list(values), about)
@@ -139,7 +139,7 @@ def read_parquet(source: Source) -> pd.DataFrame:
 
 def _read_parquet_table(file: Any, source: Source) -> pd.DataFrame:
     about, options = file.metadata, source.options
-    _require_room(about.num_rows, about.num_columns, source.name)
+    require_table_size(about.num_rows, about.num_columns, _FLOATS_PER_CELL, source.name)
     groups = map(about.row_group, range(about.num_row_groups))
     require_expansion(sum(group.total_byte_size for group in groups), source.size, source.name)
     names = [ROW_NAME if name == _PANDAS_INDEX else name for name in file.schema_arrow.names]
@@ -167,12 +167,3 @@ def _read_parquet_table(file: Any, source: Source) -> pd.DataFrame:
                 ]
             )
     return table_of({name: column.cells() for name, column in columns.items()}, {})
-
-
-def _require_room(rows: int, columns: int, name: str) -> None:
-    if rows * columns > MAX_CELLS:
-        raise TooLargeError(
-            f"{name!r} has {rows:,} rows of {columns:,} columns, over the limit of "
-            f"{MAX_CELLS:,} cells. Save only the columns that you need."
-        )
-    require_floats(_FLOATS_PER_CELL * rows * columns, f"The table in {name!r}", "Split the file.")

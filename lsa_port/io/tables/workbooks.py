@@ -23,16 +23,16 @@ from lsa_port.core.errors import (
     list_items,
     warn,
 )
-from lsa_port.core.memory import require_floats
 from lsa_port.io.archives import (
     OLD_OFFICE_FILE,
-    damage_error,
+    explain_as_damage,
     explain_read_errors,
     open_archive,
     password_error,
     require_unencrypted,
     require_unlocked,
 )
+from lsa_port.io.limits import require_table_size
 from lsa_port.io.sources import Source
 from lsa_port.io.tables.grid import Grid, SheetLayout, cell_name
 from lsa_port.io.tables.sheet_layouts import (
@@ -44,7 +44,6 @@ from lsa_port.io.tables.sheet_layouts import (
 from lsa_port.table.headings import fold_text
 
 EXCEL_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls")
-MAX_CELLS = 100_000_000
 # calamine holds every cell up to the last filled one, in 32 bytes each.
 _FLOATS_PER_CELL = 4
 _MAX_NEARLY_EMPTY_CELLS = 4_000_000
@@ -73,7 +72,7 @@ def sheet_grid(source: Source) -> Grid:
     with _open_workbook(source) as (book, layouts):
         name = _choose_sheet(book, layouts, source)
         layout = layouts[name] if name in layouts else _read_zipped_layout(name, source)
-        _require_room(layout, name, source.name)
+        _require_sheet_size(layout, name, source.name)
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
 
     @cache
@@ -164,17 +163,16 @@ def _read_zipped_layout(name: str, source: Source) -> SheetLayout:
         return read_layout(archive, name, source.options.progress)
 
 
-def _require_room(layout: SheetLayout, sheet: str, name: str) -> None:
-    extent = (layout.last_row[0] + 1) * (layout.last_column[1] + 1)
+def _require_sheet_size(layout: SheetLayout, sheet: str, name: str) -> None:
+    rows, columns = layout.last_row[0] + 1, layout.last_column[1] + 1
+    extent = rows * columns
     if extent > _MAX_NEARLY_EMPTY_CELLS and layout.cells < extent * _NEARLY_EMPTY:
         far = dict.fromkeys(cell_name(*cell) for cell in (layout.last_row, layout.last_column))
         raise TooLargeError(
             f"The sheet {sheet!r} of {name!r} has {layout.cells:,} filled cells, spread as far as "
             f"{' and '.join(far)}. Delete the stray cells, or copy the table into a new workbook."
         )
-    if extent > MAX_CELLS:
-        raise TooLargeError(f"A sheet of {name!r} is over the limit of {MAX_CELLS:,} cells.")
-    require_floats(_FLOATS_PER_CELL * extent, f"The sheet in {name!r}", "Save it as CSV.")
+    require_table_size(rows, columns, _FLOATS_PER_CELL, name)
 
 
 def _list_sheets(book: calamine.CalamineWorkbook, hidden_too: bool = True) -> list[str]:
@@ -207,7 +205,7 @@ def _open_workbook(
                 "spreadsheet, and save it as .xlsx."
             )
         for name, layout in layouts.items():
-            _require_room(layout, name, source.name)
+            _require_sheet_size(layout, name, source.name)
         with source.open() as file, calamine.load_workbook(file) as book:
             yield book, layouts
 
@@ -220,15 +218,15 @@ def _open_zip(source: Source) -> zipfile.ZipFile:
 
 @contextmanager
 def _explain_workbook_errors(source: Source) -> Iterator[None]:
+    faults = ExpatError, ValueError, LookupError, struct.error
     try:
-        with explain_read_errors(source.name):
+        with (
+            explain_as_damage(source.name, *faults, detail="a sheet cannot be read"),
+            explain_read_errors(source.name),
+        ):
             yield
-    except LsaError:
-        raise
     except calamine.PasswordError as error:
         raise password_error(source.name) from error
-    except (ExpatError, ValueError, LookupError, struct.error) as error:
-        raise damage_error(source.name, "a sheet cannot be read") from error
     except calamine.CalamineError as error:
         raise LsaError(
             f"Cannot read the workbook {source.name!r}: {error}. "

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from odf import opendocument, text
 
 import lsa_port as lp
-from lsa_port.io.documents import limits
+from lsa_port.io.documents import office
 
 W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" xmlns:mc="urn:mc"'
 ODF = " ".join(f'xmlns:{each}="urn:{each}"' for each in ("office", "text", "table", "draw", "svg"))
@@ -176,7 +176,7 @@ def test_refusals(saved, content, name, message):
 
 
 def test_the_limit_on_unpacked_xml(saved, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_MARKUP_BYTES", 2**20)
+    monkeypatch.setattr(office, "MAX_MARKUP_BYTES", 2**20)
     half = p("a" * 600_000)
     assert len(lp.read_corpus(saved(word(half), "a.docx"))) == 1
     with pytest.raises(lp.TooLargeError, match="limit of 1 MB"):

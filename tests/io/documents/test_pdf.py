@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lsa_port as lp
-from lsa_port.io.documents import limits
 from lsa_port.io.documents.pdf import Line, find_paragraphs, rejoin_lines
 
 PICTURE = b"q 600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID a EI Q "
@@ -148,9 +147,9 @@ def test_refusals(saved, content, message):
         lp.read_corpus(saved(content, "a.pdf"))
 
 
-@pytest.mark.parametrize(("limit", "value"), [("MAX_PAGES", 2), ("MAX_PDF_CONTENT_BYTES", 2**20)])
+@pytest.mark.parametrize(("limit", "value"), [("MAX_PAGES", 2), ("MAX_CONTENT_BYTES", 2**20)])
 def test_limits(saved, monkeypatch, limit, value):
-    monkeypatch.setattr(limits, limit, value)
+    monkeypatch.setattr(f"lsa_port.io.documents.pdf.{limit}", value)
     page = lines("a") + b" " * 400_000
     assert len(lp.read_corpus(saved(pdf(page, page), "a.pdf"))) == 1
     with pytest.raises(lp.TooLargeError, match="over the limit"):

@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lsa_port as lp
-from lsa_port.io.documents import limits
 from lsa_port.io.documents.bibtex import latex_as_text
 
 RIS = """TY  - JOUR
@@ -251,9 +250,9 @@ def test_refusals(saved, content, name, message):
 
 
 @pytest.mark.parametrize("name", EXPORTS)
-@pytest.mark.parametrize("limit", ["MAX_RECORDS", "MAX_FIELDS"])
+@pytest.mark.parametrize("limit", ["limits.MAX_RECORDS", "documents.references.MAX_FIELDS"])
 def test_limits(saved, monkeypatch, name, limit):
-    monkeypatch.setattr(limits, limit, 1)
+    monkeypatch.setattr(f"lsa_port.io.{limit}", 1)
     with pytest.raises(lp.TooLargeError, match="over the limit of 1 "):
         lp.read_corpus(saved(EXPORTS[name], name))
 

@@ -153,6 +153,7 @@ def test_limits(saved, content, message):
 def test_the_first_words_of_a_file_that_is_over_the_limit(saved, monkeypatch):
     monkeypatch.setattr(word_vectors, "MAX_WORDS", 10)
     path = saved(gzip.compress(GLOVE.encode()), "glove.txt.gz")
-    with pytest.raises(lp.TooLargeError):
+    with pytest.raises(lp.TooLargeError, match="10 words") as caught:
         lp.read_space(path)
+    assert caught.value.setting == "max_words"
     assert list(lp.read_space(path, max_words=10).terms) == WORDS[:10]

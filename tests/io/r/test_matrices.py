@@ -235,7 +235,7 @@ def test_a_space_of_words_needs_words():
         (gzip.compress(b"term,d1\n"), "not a file from R"),
         (b"\x28\xb5\x2f\xfd....", "zstd"),
         (rds(19, 2**31 - 1), "damaged"),
-        (rds(*[19, 1] * 500, 254), "nested deeper"),
+        (rds(*[19, 1] * 500, 254), "200 levels"),
     ],
     ids=range(6),
 )

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import lsa_port as lp
 from lsa_port.core.errors import collected_warnings
-from lsa_port.io.tables import typed_files
+from lsa_port.io import limits
 
 TEXTS, LABELS = ("the tea was cold", "a très long wait", "good cake"), ("x", "y", "x")
 FRAME = pd.DataFrame({"text": TEXTS, "label": LABELS})
@@ -116,7 +116,7 @@ def test_limits_and_damage(tmp_path, saved, monkeypatch, suffix):
     for content in (b"", b"text\na\n", path.read_bytes()[:200]):
         with pytest.raises(lp.LsaError, match="cut off or damaged"):
             lp.read(saved(content, f"b{suffix}"))
-    monkeypatch.setattr(typed_files, "MAX_CELLS", 5)
+    monkeypatch.setattr(limits, "MAX_CELLS", 5)
     with pytest.raises(lp.TooLargeError, match="3 rows of 2 columns"):
         lp.read(path)
 

@@ -232,7 +232,7 @@ def test_what_is_hidden_or_far_is_found_among_many_plain_rows(workbook):
     path = workbook(rows, finish=lambda sheet: sheet.set_row(1700, None, None, {"hidden": True}))
     with pytest.warns(lp.LsaWarning, match="row 1701 .* hidden"):
         assert lp.read(path).labels == tuple(f"{at:05}" for at in range(3000))
-    with pytest.raises(lp.TooLargeError, match=r"6,003 filled cells.* as far as A3001 and XFD1500"):
+    with pytest.raises(lp.TooLargeError, match=r"6,003 .*A3001 and XFD1500"):
         lp.read(workbook(rows, finish=lambda sheet: sheet.write("XFD1500", "x")))
 
 
