@@ -11,6 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from lsa_port.core.checks import check_positive, check_switch
+from lsa_port.core.errors import Setting, warn
 from lsa_port.core.progress import Progress
 from lsa_port.learn.classifier import (
     Classifier,
@@ -26,10 +27,11 @@ from lsa_port.matrix.cells import with_data
 from lsa_port.matrix.text_matrix import MatrixLike
 from lsa_port.space.lsa_space import LSASpace
 
-# scikit-learn's default tolerance takes about twice as long, and predicts no better. At 1, a model
-# of a few dozen documents stops too early, and loses 0.03 of macro F₁.
+# scikit-learn's default tolerance takes about twice as long, and predicts no better. The rough one
+# saves another fifth, but would cost a model of a few dozen documents 0.03 of macro F₁.
 _TOLERANCE = 0.3
-_MOST_PASSES = 1000
+_ROUGH_TOLERANCE = 1.0
+_DOCUMENTS_FOR_ROUGH_TOLERANCE = 5000
 # Beside documents of length 1, a larger constant feature would slow the descent.
 _INTERCEPT_SCALE = 0.3
 
@@ -96,7 +98,9 @@ class Svm:
         reading = "unit" if training.in_space else "plain"
         samples = as_samples(read_as(training.cells, reading))
         class_weight = "balanced" if self.balanced else None
-        machine = LinearSVC(C=self.c, class_weight=class_weight, max_iter=5000, random_state=0)
+        machine = LinearSVC(
+            C=self.c, class_weight=class_weight, max_iter=_PassLimit(5000), random_state=0
+        )
         weights, bias = _fit_each_class(machine, samples, training, None, np.float64, progress)
         return LinearRule(weights, bias, reading, link="margin")
 
@@ -128,15 +132,29 @@ class WordingSvm:
             # Weighting them by the square root of that makes up for a part of it.
             class_weight={True: np.sqrt(max(members.shape[1] - 1, 1)), False: 1.0},
             dual=True,
-            tol=_TOLERANCE,
+            tol=_TOLERANCE if len(members) < _DOCUMENTS_FOR_ROUGH_TOLERANCE else _ROUGH_TOLERANCE,
             intercept_scaling=_INTERCEPT_SCALE,
-            max_iter=_MOST_PASSES,
+            max_iter=_PassLimit(1000),
             random_state=0,
         )
         costs = _balanced_costs(members)
         weights, bias = _fit_each_class(machine, samples, training, costs, np.float32, progress)
         weights *= scale[:, None]
         return LinearRule(weights, bias, reading, link="margin")
+
+
+class _PassLimit(int):
+    """A ``max_iter`` that scikit-learn never finds to be reached, and so does not warn of.
+
+    Its warning tells users to raise a limit that they cannot set. To filter it out would change
+    the filters of every thread.
+    """
+
+    # NumPy then leaves ``passes >= limit`` to the method below.
+    __array_priority__ = 1
+
+    def __le__(self, passes: int) -> bool:
+        return False
 
 
 def _fit_each_class(
@@ -156,6 +174,7 @@ def _fit_each_class(
     # A class that every document is in keeps these values, and so is always given.
     weights = np.zeros((samples.shape[1], count), dtype)
     bias = np.ones(count, dtype)
+    has_settled = True
     is_binary = count == 2 and not labelling.multi_label
     for at, (features, own, members) in enumerate(one_vs_rest(samples, training, progress)):
         if is_binary and at == 1:
@@ -166,6 +185,13 @@ def _fit_each_class(
                 machine.fit(own, members, sample_weight=costs)
             weights[features, at] = machine.coef_[0]
             bias[at] = machine.intercept_[0]
+            has_settled &= machine.n_iter_ < int(machine.max_iter)
+    if not has_settled:
+        warn(
+            "Training did not settle, so the model may be a little off. Lower ",
+            Setting("c"),
+            f", which is {machine.C:g}.",
+        )
     return weights, bias
 
 

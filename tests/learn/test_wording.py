@@ -37,6 +37,24 @@ def test_in_a_space_it_is_scikit_learns_machine_with_balanced_classes(monkeypatc
         assert model.rule.bias[at] == pytest.approx(machine.intercept_[0], abs=1e-4)
 
 
+@pytest.mark.parametrize("method", ["wording", "svm"])
+def test_training_that_does_not_settle_gives_one_warning_of_our_own(method):
+    # Each text is in two classes, so no weights can fit them all.
+    corpus = lp.Corpus(REVIEWS.texts[:20] * 2, labels=["a"] * 20 + ["b"] * 19 + ["a"])
+    with pytest.warns(Warning) as caught:
+        lp.Experiment(method, {"c": 1000}).fit(corpus)
+    assert [each.category for each in caught] == [lp.LsaWarning]
+    assert "Lower c, which is 1000" in str(caught[0].message)
+
+
+def test_many_documents_are_fitted_more_roughly_and_as_well(monkeypatch):
+    exact = lp.Experiment("wording").fit(REVIEWS)
+    monkeypatch.setattr(support_vectors, "_DOCUMENTS_FOR_ROUGH_TOLERANCE", len(REVIEWS))
+    rough = lp.Experiment("wording").fit(REVIEWS)
+    assert not np.array_equal(rough.rule.weights, exact.rule.weights)
+    assert rough.predict(REVIEWS).equals(exact.predict(REVIEWS))
+
+
 def test_fits_in_several_threads_give_the_same_weights():
     def fit(_):
         return lp.Experiment("wording").fit(REVIEWS).rule.weights
