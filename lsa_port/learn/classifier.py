@@ -29,13 +29,7 @@ from lsa_port.learn.documents import (
     transpose_table,
     with_row_names,
 )
-from lsa_port.learn.labels import (
-    DocumentIndex,
-    Labelling,
-    Labels,
-    class_position,
-    entries_of,
-)
+from lsa_port.learn.labels import DocumentIndex, Labelling, Labels, class_position, entries_of
 from lsa_port.learn.wording_features import Wording
 from lsa_port.linalg import sparse_product, top_n, unit_columns
 from lsa_port.linalg.norms import ACCURACY
@@ -432,6 +426,49 @@ class Case(NamedTuple):
     rival: int | None
 
 
+class Trainer(NamedTuple):
+    """A training set, with all that it takes to bring new documents into its form."""
+
+    training: TrainingSet
+    encoder: Encoder
+    vocabulary: pd.Index | None
+    basis: np.ndarray | None = None
+    wording: Wording | None = None
+
+    def fit(self, method: Method, progress: Progress) -> Classifier:
+        labelling = self.training.labelling
+        features = self.training.cells.shape[0]
+        count = len(labelling.classes)
+        if not features:
+            raise LsaError("The matrix has no terms to learn from.")
+        require_floats(
+            4 * features * count,
+            f"A model of {features:,} terms × {count:,} classes",
+            Message(
+                "Select fewer terms, or leave out the rare ones with ",
+                Setting("min_glob_freq"),
+                ".",
+            ),
+        )
+        progress("Training", 0.0)
+        rule = method.fit(self.training, progress)
+        progress("Training", 1.0)
+        cutoffs = np.full(count, rule.threshold) if labelling.multi_label else None
+        always_labels = bool(labelling.members.any(axis=1).all())
+        return Classifier(
+            method.name,
+            labelling.classes,
+            labelling.sizes,
+            self.encoder,
+            self.basis,
+            rule,
+            cutoffs,
+            always_labels,
+            self.vocabulary,
+            self.wording,
+        )
+
+
 def fit_classifier(
     method: Method, x: MatrixLike | LSASpace, labels: Labels, progress: Progress | None
 ) -> Classifier:
@@ -446,46 +483,9 @@ def fit_classifier(
     labelling = Labelling.of(labels, DocumentIndex.of(m))
     cells = labelling.columns(m.cells)
     training = TrainingSet(cells, m.docs[labelling.positions], labelling, in_space=False)
-    model = fit_on_training_set(method, training, m.encoder, None, progress)
     vocabulary = m.terms[document_frequencies(cells) > 0]
-    return replace(model, vocabulary=vocabulary, takes_rows=takes_rows)
-
-
-def fit_on_training_set(
-    method: Method,
-    training: TrainingSet,
-    encoder: Encoder,
-    basis: np.ndarray | None,
-    progress: Progress,
-) -> Classifier:
-    """The last step of `fit_classifier`, for features that are already chosen and projected."""
-    labelling = training.labelling
-    features = training.cells.shape[0]
-    count = len(labelling.classes)
-    if not features:
-        raise LsaError("The matrix has no terms to learn from.")
-    require_floats(
-        4 * features * count,
-        f"A model of {features:,} terms × {count:,} classes",
-        Message(
-            "Select fewer terms, or leave out the rare ones with ", Setting("min_glob_freq"), "."
-        ),
-    )
-    progress("Training", 0.0)
-    rule = method.fit(training, progress)
-    progress("Training", 1.0)
-    cutoffs = np.full(count, rule.threshold) if labelling.multi_label else None
-    always_labels = bool(labelling.members.any(axis=1).all())
-    return Classifier(
-        method.name,
-        labelling.classes,
-        labelling.sizes,
-        encoder,
-        basis,
-        rule,
-        cutoffs,
-        always_labels,
-    )
+    model = Trainer(training, m.encoder, vocabulary).fit(method, progress)
+    return replace(model, takes_rows=takes_rows)
 
 
 def scores_of(model: Classifier, read: Documents, progress: Progress) -> np.ndarray:
@@ -576,8 +576,7 @@ def _fit_in_space(
     labelling = Labelling.of(labels, DocumentIndex.of(space))
     cells = labelling.columns(coordinates)
     training = TrainingSet(cells, space.docs[labelling.positions], labelling, in_space=True)
-    model = fit_on_training_set(method, training, space.encoder, space.projection, progress)
-    return replace(model, vocabulary=space.terms)
+    return Trainer(training, space.encoder, space.terms, space.projection).fit(method, progress)
 
 
 class _NewDocuments(NamedTuple):

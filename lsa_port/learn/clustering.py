@@ -164,8 +164,25 @@ class Clustering:
             From −1 to 1, for each item in a cluster. One that is alone, or in the only cluster,
             scores 0.
         """
-        items = self._items
-        widths = _silhouette_widths(items, self._groups, self._sizes, check_progress(progress))
+        progress = check_progress(progress)
+        items, groups, sizes = self._items, self._groups, self._sizes
+        # Items × groups: the sum of the distances from the item to the group's members.
+        if items.by_direction:
+            totals = sizes - items.dots(items.sums(groups, len(sizes)))
+            totals[totals < 1e-12 * sizes] = 0
+        else:
+            totals = np.empty((len(items), len(sizes)))
+            members = indicators(groups, len(sizes))
+            for block, squares in items.pair_blocks("Measuring silhouettes", progress):
+                totals[block] = (members @ np.sqrt(squares, out=squares)).T
+        own = np.arange(len(items)), groups
+        others = sizes[groups] - 1
+        within = totals[own] / np.maximum(others, 1)
+        totals[own] = np.inf
+        between = (totals / sizes).min(axis=1)
+        larger = np.maximum(within, between)
+        is_defined = (others > 0) & (larger > 0) & (len(sizes) > 1)
+        widths = np.divide(between - within, larger, np.zeros(len(items)), where=is_defined)
         return pd.Series(widths, items.result_index[items.placed], name="silhouette")
 
     def telling_terms(self, top: int | None = 10) -> pd.DataFrame:
@@ -182,7 +199,21 @@ class Clustering:
             ``cluster``, ``term`` and ``excess``: the mean weight inside less that outside. A space
             gives the weights as it reconstructs them.
         """
-        return _telling_terms(self._items, self._groups, self._sizes, check_top(top))
+        top = check_top(top)
+        items, sizes = self._items, self._sizes
+        space = items.source if isinstance(items.source, LSASpace) else None
+        terms = items.features if space is None else space.terms
+        sums = items.sums(self._groups, len(sizes))
+        total = sums.sum(axis=1)
+        rows = []
+        for number, (own, size) in enumerate(zip(sums.T, sizes, strict=True), 1):
+            excess = own / size - (total - own) / max(len(items) - size, 1)
+            if space is not None:
+                excess = space.tk.to_numpy() @ excess
+            best = top_n(excess, top)
+            best = best[excess[best] > ACCURACY * np.abs(excess).max()]
+            rows += [(number, *pair) for pair in zip(terms[best], excess[best], strict=True)]
+        return pd.DataFrame(rows, columns=["cluster", "term", "excess"])
 
     def central_documents(self, top: int | None = 5) -> pd.DataFrame:
         """Find the members nearest to each centroid.
@@ -198,7 +229,21 @@ class Clustering:
             ``cluster``, ``document``, and the ``cosine`` if the clustering is by direction, or else
             the ``distance``.
         """
-        return _central_items(self._items, self._groups, self._centres, check_top(top))
+        top = check_top(top)
+        items, groups = self._items, self._groups
+        own = np.arange(len(items)), groups
+        if items.by_direction:
+            measure = "cosine"
+            values = np.clip(items.dots(self._centres)[own], -1, 1)
+            order = np.lexsort((-values, groups))
+        else:
+            measure = "distance"
+            values = np.sqrt(items.squared_distances(self._centres)[own])
+            order = np.lexsort((values, groups))
+        members = np.split(order, np.bincount(groups).cumsum()[:-1])
+        best = np.concatenate([each[:top] for each in members])
+        names = items.names[items.placed][best].to_numpy()
+        return pd.DataFrame({"cluster": groups[best] + 1, "document": names, measure: values[best]})
 
     def _repr_html_(self) -> str:
         table = self.sizes.to_frame()
@@ -434,7 +479,7 @@ def items_of(x: Clusterable, by_direction: bool | None) -> Items:
                 "This is a space of words alone, without documents. To cluster its words, pass "
                 "space.term_coordinates() with by_direction=True."
             )
-        rows, names = rows_in_space(x.doc_coordinates(), x)
+        rows, names = rows_in_space(x.doc_coordinates(), x)[0], x.docs
         features, source, row_index = pd.RangeIndex(x.k), x, x.row_index
     elif isinstance(x, TextMatrix):
         x.require_finite()
@@ -558,64 +603,6 @@ def _clusters_of_all(items: Items, groups: np.ndarray) -> pd.Series:
     values = np.zeros(len(items.names), np.int64)
     values[items.placed] = groups + 1
     return pd.Series(values, items.result_index, name="cluster")
-
-
-def _silhouette_widths(
-    items: Items, groups: np.ndarray, sizes: np.ndarray, progress: Progress
-) -> np.ndarray:
-    # Items × groups: the sum of the distances from the item to the group's members.
-    if items.by_direction:
-        totals = sizes - items.dots(items.sums(groups, len(sizes)))
-        totals[totals < 1e-12 * sizes] = 0
-    else:
-        totals = np.empty((len(items), len(sizes)))
-        members = indicators(groups, len(sizes))
-        for block, squares in items.pair_blocks("Measuring silhouettes", progress):
-            totals[block] = (members @ np.sqrt(squares, out=squares)).T
-    own = np.arange(len(items)), groups
-    others = sizes[groups] - 1
-    within = totals[own] / np.maximum(others, 1)
-    totals[own] = np.inf
-    between = (totals / sizes).min(axis=1)
-    larger = np.maximum(within, between)
-    is_defined = (others > 0) & (larger > 0) & (len(sizes) > 1)
-    return np.divide(between - within, larger, np.zeros(len(items)), where=is_defined)
-
-
-def _telling_terms(
-    items: Items, groups: np.ndarray, sizes: np.ndarray, top: int | None
-) -> pd.DataFrame:
-    space = items.source if isinstance(items.source, LSASpace) else None
-    terms = items.features if space is None else space.terms
-    sums = items.sums(groups, len(sizes))
-    total = sums.sum(axis=1)
-    rows = []
-    for number, (own, size) in enumerate(zip(sums.T, sizes, strict=True), 1):
-        excess = own / size - (total - own) / max(len(items) - size, 1)
-        if space is not None:
-            excess = space.tk.to_numpy() @ excess
-        best = top_n(excess, top)
-        best = best[excess[best] > ACCURACY * np.abs(excess).max()]
-        rows += [(number, *pair) for pair in zip(terms[best], excess[best], strict=True)]
-    return pd.DataFrame(rows, columns=["cluster", "term", "excess"])
-
-
-def _central_items(
-    items: Items, groups: np.ndarray, centres: np.ndarray, top: int | None
-) -> pd.DataFrame:
-    own = np.arange(len(items)), groups
-    if items.by_direction:
-        measure = "cosine"
-        values = np.clip(items.dots(centres)[own], -1, 1)
-        order = np.lexsort((-values, groups))
-    else:
-        measure = "distance"
-        values = np.sqrt(items.squared_distances(centres)[own])
-        order = np.lexsort((values, groups))
-    members = np.split(order, np.bincount(groups).cumsum()[:-1])
-    best = np.concatenate([each[:top] for each in members])
-    names = items.names[items.placed][best].to_numpy()
-    return pd.DataFrame({"cluster": groups[best] + 1, "document": names, measure: values[best]})
 
 
 def _join_by_cluster(table: pd.DataFrame, column: str) -> pd.Series:

@@ -1,12 +1,18 @@
-"""One description of a whole run, from texts to labels."""
+"""An `Experiment` describes a whole run from texts to labels, and fits or cross-validates it.
+
+Every step is fitted again in each fold. What is tuned (smoothing, thresholds and calibration) is
+tuned in inner folds of the training documents, so no model has seen a document that tests it.
+"""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from functools import partial
-from typing import Any
+from itertools import groupby
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,35 +25,42 @@ from lsa_port.core.checks import (
     check_options,
     check_switch,
 )
-from lsa_port.core.errors import LsaError, Setting
+from lsa_port.core.errors import LsaError, Setting, collected_warnings
+from lsa_port.core.memory import require_floats
 from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress, check_progress
-from lsa_port.learn.bayes import NO_SPACE, NaiveBayes
+from lsa_port.learn.bayes import ALPHAS, NO_SPACE, NaiveBayes
+from lsa_port.learn.calibration import best_thresholds, can_tune, fit_calibration
 from lsa_port.learn.classifier import (
     Classifier,
     Method,
+    Trainer,
+    TrainingSet,
+    assign_classes,
+    basis_of,
+    probabilities_of,
+    project,
+    scores_of,
 )
 from lsa_port.learn.documents import (
     Documents,
     finite_matrix,
     has_items_in_rows,
+    is_punctuation,
     matrix_of_rows,
     require_copies,
 )
-from lsa_port.learn.evaluation import Evaluation
-from lsa_port.learn.labels import (
-    DocumentIndex,
-    Labelling,
-    Labels,
-    labels_for,
-)
+from lsa_port.learn.evaluation import Evaluation, label_table, micro_and_macro_f
+from lsa_port.learn.labels import DocumentIndex, Labelling, Labels, entries_of, labels_for
 from lsa_port.learn.nearest import Knn, Rocchio
-from lsa_port.learn.pipeline import Pipeline, Size, Steps
-from lsa_port.learn.selection import FeatureSteps, check_selection
-from lsa_port.learn.splits import fold_numbers, inseparable_groups
+from lsa_port.learn.selection import check_selection, select_at_sizes
+from lsa_port.learn.splits import TRAINING_ONLY, fold_numbers, inseparable_groups, stratified_folds
 from lsa_port.learn.support_vectors import Svm, WordingSvm
 from lsa_port.learn.trees import DecisionTree
-from lsa_port.matrix.building import textmatrix
+from lsa_port.learn.wording_features import Wording
+from lsa_port.linalg import truncated_svd
+from lsa_port.matrix.building import textmatrix, trim_within
+from lsa_port.matrix.conforming import conform_matrix
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
 from lsa_port.matrix.weighting import weight
 from lsa_port.space.lsa_space import LSASpace
@@ -63,6 +76,9 @@ _USUAL_VALUES = {
 }
 # A fold takes, sorts, trims and weights the counts, and each step makes a copy.
 _COPIES_OF_COUNTS = 4
+_INNER_FOLDS = 5
+# With this many held-out documents, more folds would hardly change a calibration.
+_ENOUGH_TO_CALIBRATE = 1000
 
 
 @dataclass(frozen=True, repr=False)
@@ -150,20 +166,8 @@ class Experiment:
         if isinstance(self.weighting, Mapping):
             # Weighting one cell checks the values of the options.
             weight(np.ones((1, 1)), **self.weighting)
-        if isinstance(self.learner, NaiveBayes) and self.k is not None:
+        if isinstance(_method_of(self), NaiveBayes) and self.k is not None:
             raise LsaError(NO_SPACE, setting="k")
-
-    @property
-    def learner(self) -> Method:
-        """The method, as a dataclass of all its options."""
-        return _METHODS[self.method](**self.options)
-
-    @property
-    def weight_options(self) -> Mapping[str, Any] | None:
-        """The arguments of `weight` that ``weighting`` stands for, or ``None`` for counts."""
-        if isinstance(self.weighting, str):
-            return None if self.method == NaiveBayes.name else {}
-        return self.weighting
 
     def to_dict(self) -> dict[str, Any]:
         """Give every setting, in types that JSON can hold.
@@ -220,7 +224,7 @@ class Experiment:
         """
         progress = check_progress(progress)
         documents, labelling, takes_rows = _read_data(self, data, labels, progress)
-        pipeline = _pipeline(self, documents, [Size(self.terms, self.k)])
+        pipeline = _Pipeline(self, documents, [_Size(self.terms, self.k)])
         model = next(pipeline.fit(labelling, self.calibrate, progress))
         return replace(model, takes_rows=takes_rows)
 
@@ -264,7 +268,7 @@ class Experiment:
         progress = check_progress(progress)
         documents, labelling, _ = _read_data(self, data, labels, progress)
         numbers = fold_numbers(labelling, documents, folds, test, seed)
-        pipeline = _pipeline(self, documents, [Size(self.terms, self.k)])
+        pipeline = _Pipeline(self, documents, [_Size(self.terms, self.k)])
         return pipeline.evaluate(labelling, numbers, self.calibrate, progress)[0]
 
     def curve(
@@ -316,13 +320,13 @@ class Experiment:
         documents, labelling, _ = _read_data(self, data, labels, progress)
         numbers = fold_numbers(labelling, documents, folds, test, seed)
 
-        training = _pipeline(self, documents, []).training_documents(labelling)
+        training = _Pipeline(self, documents, []).training_documents(labelling)
         points = _curve_points(over, wanted, len(training.counts.terms), numbers)
         if over == "terms":
-            sizes = [Size(terms, self.k) for terms in points]
+            sizes = [_Size(terms, self.k) for terms in points]
         else:
-            sizes = [Size(self.terms, k) for k in points]
-        results = _pipeline(self, documents, sizes).evaluate(labelling, numbers, False, progress)
+            sizes = [_Size(self.terms, k) for k in points]
+        results = _Pipeline(self, documents, sizes).evaluate(labelling, numbers, False, progress)
         return pd.DataFrame([each.summary() for each in results], pd.Index(points, name=over))
 
     def _repr_html_(self) -> str:
@@ -342,6 +346,229 @@ class Experiment:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(Experiment, **self.to_dict()), ()
+
+
+class _Size(NamedTuple):
+    """A number of terms and of dimensions."""
+
+    terms: int | None
+    k: int | None
+
+
+class _Pipeline:
+    """The steps of an experiment after counting, on one set of documents.
+
+    Models of several ``sizes`` share their work.
+    """
+
+    def __init__(
+        self, experiment: Experiment, documents: Documents, sizes: Sequence[_Size]
+    ) -> None:
+        self._experiment, self._documents, self._sizes = experiment, documents, sizes
+        self._is_wording = experiment.method == WordingSvm.name and any(
+            size.k is None for size in sizes
+        )
+        if self._is_wording and experiment.weighting != "auto":
+            raise LsaError(
+                'The method "wording" has weights of its own, ',
+                "unless it classifies in a space with ",
+                Setting("k"),
+                ".",
+                setting="weighting",
+            )
+        # Inner folds choose among these, if there are several.
+        method = _method_of(experiment)
+        self._methods = [method]
+        if isinstance(method, NaiveBayes) and method.alpha == "auto":
+            self._methods = [replace(method, alpha=alpha) for alpha in ALPHAS]
+        # If terms stayed in order of appearance, held-out texts would decide the ties between them.
+        self._term_order = _alphabetical_order(documents.counts.terms)
+
+    def fit(
+        self, labelling: Labelling, calibrate: bool, progress: Progress
+    ) -> Iterator[Classifier]:
+        """A model of each size, which has seen only the documents of ``labelling``."""
+        methods, members = self._methods, labelling.members
+        tunes_thresholds = (
+            self._experiment.tune_thresholds and labelling.multi_label and can_tune(members)
+        )
+        if len(methods) > 1 or tunes_thresholds:
+            wanted = len(members)
+        elif calibrate:
+            wanted = _ENOUGH_TO_CALIBRATE
+        else:
+            wanted = 0
+        inner_scores = self._inner_scores(labelling, wanted, progress)
+
+        for trainer, scores in zip(self._prepare(labelling, progress), inner_scores, strict=True):
+            models = [trainer.fit(method, progress) for method in methods]
+            if tunes_thresholds:
+                models = [
+                    replace(model, cutoffs=best_thresholds(own, members, model.rule.threshold))
+                    for model, own in zip(models, scores, strict=True)
+                ]
+            model, best = models[0], 0
+            if len(models) > 1:
+                best = _best_candidate(models, scores, members)
+                model = replace(models[best], alpha=ALPHAS[best])
+            if calibrate:
+                calibration = fit_calibration(scores[best], members, model.cutoffs)
+                model = replace(model, calibration=calibration)
+            yield model
+
+    def evaluate(
+        self, labelling: Labelling, folds: np.ndarray, calibrate: bool, progress: Progress
+    ) -> list[Evaluation]:
+        """For each size, how models do on the folds that they have not seen.
+
+        With ``calibrate`` there is one size, and its result has probabilities.
+        """
+        predicted = np.zeros((len(self._sizes), *labelling.members.shape), bool)
+        has_label = np.zeros(predicted.shape[:2], bool)
+        probabilities = _HeldOutProbabilities(labelling) if calibrate else None
+        # A single split has no other folds to be calibrated by, so its model is calibrated itself.
+        is_one_split = folds.max() == 1
+        for tested, new, report in self._folds(labelling, folds, "Fold", progress):
+            models = self.fit(labelling.part(~tested), calibrate and is_one_split, report)
+            for at, model in enumerate(models):
+                scores, has_label[at, tested] = _score_counts(model, new, report)
+                columns = labelling.classes.get_indexer(model.classes)
+                predicted[at][np.ix_(tested, columns)] = assign_classes(model, scores)
+                if probabilities is not None:
+                    probabilities.add(model, tested, scores, has_label[at, tested])
+
+        tested = folds != TRAINING_ONLY
+        docs = DocumentIndex.of(self._documents.counts).take(labelling.positions[tested])
+        classes, multi_label = labelling.classes, labelling.multi_label
+        true = entries_of(labelling.members[tested], classes, multi_label)
+        more_columns = {}
+        if not is_one_split:
+            more_columns["fold"] = folds[tested]
+        if probabilities is not None:
+            more_columns["probability"] = probabilities.of_likeliest()[tested]
+        results = []
+        for members, is_labelled in zip(predicted, has_label, strict=True):
+            entries = entries_of(members[tested], classes, multi_label, is_labelled[tested])
+            results.append(Evaluation(label_table(docs, true, entries, more_columns)))
+        return results
+
+    def training_documents(self, labelling: Labelling) -> Documents:
+        """The labelled documents, over the terms that they contain within bounds."""
+        documents = self._documents.take(labelling.positions)
+        counts = documents.counts[self._term_order]
+        # Each fold would warn again of the same empty documents.
+        with collected_warnings():
+            counts = trim_within(counts, *_bounds(self._experiment), "glob_freq")
+        return documents.with_counts(counts)
+
+    def _prepare(self, labelling: Labelling, progress: Progress) -> Iterator[Trainer]:
+        """The features at each size. Terms are scored once, and one SVD serves every k."""
+        progress("Weighting", 0.0)
+        experiment, documents = self._experiment, self.training_documents(labelling)
+        labelling = replace(labelling, positions=np.arange(len(labelling.positions)))
+        vocabulary = _vocabulary(documents.counts.terms) if experiment.abstain else None
+        ks_by_terms = {
+            terms: [size.k for size in some]
+            for terms, some in groupby(self._sizes, key=lambda size: size.terms)
+        }
+        options = experiment.selection, experiment.combine, experiment.max_overlap
+        selections = select_at_sizes(
+            documents.counts, labelling, list(ks_by_terms), *options, progress
+        )
+        for (m, own_terms), ks in zip(selections, ks_by_terms.values(), strict=True):
+            if self._is_wording:
+                min_docs, max_docs = _bounds(experiment)
+                has_bounds = (min_docs or 0) > 1 or max_docs is not None
+                has_every_term = len(m.terms) == len(documents.counts.terms) and not has_bounds
+                wording, cells = Wording.fit(documents.with_counts(m), has_every_term, progress)
+                training = TrainingSet(cells, m.docs, labelling, in_space=False)
+                yield Trainer(training, m.encoder, vocabulary, wording=wording)
+                continue
+            m = _weigh(experiment, m)
+            dims = min(max(k or 0 for k in ks), *m.shape)
+            if dims:
+                svd = truncated_svd(m.cells, dims, progress=progress)
+            for k in ks:
+                if k is None:
+                    training = TrainingSet(m.cells, m.docs, labelling, False, own_terms)
+                    yield Trainer(training, m.encoder, vocabulary)
+                else:
+                    basis = np.ascontiguousarray(basis_of(svd.u[:, :k], svd.s[:k]))
+                    training = TrainingSet(project(m.cells, basis), m.docs, labelling, True)
+                    yield Trainer(training, m.encoder, vocabulary, basis)
+
+    def _folds(
+        self, labelling: Labelling, folds: np.ndarray, name: str, progress: Progress
+    ) -> Iterator[tuple[np.ndarray, Documents, Progress]]:
+        """For each fold: which documents it tests, their counts, and where to report."""
+        last = folds.max()
+        for fold in range(1, last + 1):
+            tested = folds == fold
+            report = _with_prefix(f"{name} {fold} of {last}", progress) if last > 1 else progress
+            yield tested, self._documents.take(labelling.positions[tested]), report
+
+    def _inner_scores(self, labelling: Labelling, wanted: int, progress: Progress) -> np.ndarray:
+        """Sizes × candidates × documents × classes, from models that have not seen the document.
+
+        The folds end once ``wanted`` documents are scored. What is not scored is -inf.
+        """
+        shape = (len(self._sizes), len(self._methods), *labelling.members.shape)
+        count = min(_INNER_FOLDS, len(np.unique(labelling.groups)))
+        if not wanted or count < 2:
+            return np.broadcast_to(-np.inf, shape)
+        require_floats(np.prod(shape, dtype=float), "Tuning", "Merge or leave out rare classes.")
+        scores = np.full(shape, -np.inf)
+        folds = stratified_folds(labelling, count, seed=0)
+        for tested, new, report in self._folds(labelling, folds, "Tuning,", progress):
+            # A fold of very few documents may leave one class or no term, and then tells nothing.
+            with suppress(LsaError):
+                for size, trainer in enumerate(self._prepare(labelling.part(~tested), report)):
+                    for candidate, method in enumerate(self._methods):
+                        model = trainer.fit(method, report)
+                        own, has_label = _score_counts(model, new, report)
+                        rows = np.flatnonzero(tested)[has_label]
+                        columns = labelling.classes.get_indexer(model.classes)
+                        scores[size, candidate][np.ix_(rows, columns)] = own[has_label]
+            wanted -= int(tested.sum())
+            if wanted <= 0:
+                break
+        return scores
+
+
+class _HeldOutProbabilities:
+    """Gathers the probability of each tested document's likeliest class, fold by fold.
+
+    The other folds' held-out scores calibrate those of a fold, which saves folds within folds.
+    """
+
+    def __init__(self, labelling: Labelling) -> None:
+        self._labelling = labelling
+        self._scores = np.full(labelling.members.shape, -np.inf)
+        self._folds: list[tuple[np.ndarray, np.ndarray]] = []
+        self._probabilities = np.full(len(self._scores), np.nan)
+
+    def add(
+        self, model: Classifier, tested: np.ndarray, scores: np.ndarray, has_label: np.ndarray
+    ) -> None:
+        if model.calibration is not None:
+            self._probabilities[tested] = probabilities_of(model, scores, has_label).max(axis=1)
+            return
+        rows = np.flatnonzero(tested)[has_label]
+        columns = self._labelling.classes.get_indexer(model.classes)
+        leads = scores if model.cutoffs is None else scores - model.cutoffs
+        self._scores[np.ix_(rows, columns)] = leads[has_label]
+        self._folds.append((rows, columns))
+
+    def of_likeliest(self) -> np.ndarray:
+        # Each fold's thresholds are already taken off its scores.
+        centres = np.zeros(1) if self._labelling.multi_label else None
+        for rows, columns in self._folds:
+            other_scores = np.delete(self._scores, rows, axis=0)
+            other_members = np.delete(self._labelling.members, rows, axis=0)
+            calibration = fit_calibration(other_scores, other_members, centres)
+            own = self._scores[np.ix_(rows, columns)]
+            self._probabilities[rows] = calibration.probabilities(own).max(axis=1)
+        return self._probabilities
 
 
 def _read_data(
@@ -385,28 +612,16 @@ def _plain_counts(data: Any) -> TextMatrix:
     )
 
 
-def _pipeline(experiment: Experiment, documents: Documents, sizes: list[Size]) -> Pipeline:
-    is_on_terms = any(size.k is None for size in sizes)
-    if experiment.method == WordingSvm.name and is_on_terms and experiment.weighting != "auto":
-        raise LsaError(
-            'The method "wording" has weights of its own, unless it classifies in a space with ',
-            Setting("k"),
-            ".",
-            setting="weighting",
-        )
-    min_docs, max_docs = _bounds(experiment)
-    features = FeatureSteps(
-        experiment.selection, experiment.combine, experiment.max_overlap, experiment.weight_options
-    )
-    steps = Steps(
-        min_docs,
-        max_docs,
-        features,
-        experiment.learner,
-        experiment.tune_thresholds,
-        experiment.abstain,
-    )
-    return Pipeline(steps, documents, sizes)
+def _method_of(experiment: Experiment) -> Method:
+    return _METHODS[experiment.method](**experiment.options)
+
+
+def _weigh(experiment: Experiment, counts: TextMatrix) -> TextMatrix:
+    if isinstance(experiment.weighting, Mapping):
+        return weight(counts, **experiment.weighting)
+    if experiment.weighting is None or experiment.method == NaiveBayes.name:
+        return counts
+    return weight(counts)
 
 
 def _bounds(experiment: Experiment) -> tuple[Any, Any]:
@@ -432,3 +647,42 @@ def _curve_points(over: str, wanted: list[int] | None, terms: int, folds: np.nda
         most = min(terms, int(fewest_trained_on))
         usual = list(_USUAL_VALUES[over])
     return sorted({min(value, most) for value in wanted or usual})
+
+
+def _vocabulary(terms: pd.Index) -> pd.Index:
+    """The terms of which a text needs one to get a label."""
+    is_word = ~is_punctuation(terms)
+    return terms[is_word] if is_word.any() else terms
+
+
+def _score_counts(
+    model: Classifier, new: Documents, progress: Progress
+) -> tuple[np.ndarray, np.ndarray]:
+    """The scores of some plain counts, and which documents get a label."""
+    read = (
+        new if model.wording is not None else Documents(conform_matrix(new.counts, model.encoder))
+    )
+    scores = scores_of(model, read, progress)
+    if model.vocabulary is None:
+        return scores, np.ones(len(scores), bool)
+    return scores, new.contain_any(model.vocabulary)
+
+
+def _best_candidate(models: list[Classifier], scores: np.ndarray, members: np.ndarray) -> int:
+    """The first of the models whose held-out ``scores`` have the highest micro + macro F₁."""
+    is_scored = np.isfinite(scores[0]).any(axis=1)
+    qualities = [
+        micro_and_macro_f(members[is_scored], assign_classes(model, own[is_scored]))
+        for model, own in zip(models, scores, strict=True)
+    ]
+    return int(np.argmax(qualities))
+
+
+def _alphabetical_order(terms: pd.Index) -> np.ndarray:
+    # Python's sort stops all other threads, so NumPy's does most of the work first.
+    rough = np.argsort(terms.to_numpy().astype("U12"), kind="stable")
+    return rough[np.argsort(terms.to_numpy()[rough], kind="stable")]
+
+
+def _with_prefix(prefix: str, progress: Progress) -> Progress:
+    return lambda stage, done: progress(f"{prefix}: {stage}", done)

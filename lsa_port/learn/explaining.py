@@ -124,7 +124,9 @@ def explain_class(
     label = classes[class_position(label, classes)]
     counts = _counts_of(space, counts)
 
-    training = _labelled_documents(space, space.doc_coordinates(), entries, label)
+    training = _labelled_documents(
+        space, space.doc_coordinates().set_axis(space.docs), entries, label
+    )
     unseen = None
     if isinstance(held_out, Corpus):
         coordinates = space.project(held_out, progress=progress)
@@ -142,7 +144,7 @@ def explain_class(
             setting="held_out",
         )
 
-    explanation = Explanation(_start_search(space, counts, label, training, unseen, candidates))
+    explanation = Explanation(_QuerySearch(space, counts, label, training, unseen, candidates))
     for term in word_list(terms, "terms"):
         progress("Growing the query", 0.0)
         explanation = explanation.add(term)
@@ -427,7 +429,6 @@ class _LabelledDocuments(NamedTuple):
         return contingency_of(hits, len(retrieved), size, len(self.names))
 
 
-@dataclass(frozen=True, eq=False)
 class _QuerySearch:
     """What stays the same while a query grows. Terms are known by their rows in the space.
 
@@ -435,24 +436,31 @@ class _QuerySearch:
     class and in all. ``weights`` are those of a query that has each term once.
     """
 
-    space: LSASpace
-    label: object
-    training: _LabelledDocuments
-    held_out: _LabelledDocuments | None
-    class_doc_freq: np.ndarray
-    doc_freq: np.ndarray
-    weights: np.ndarray
-    tried: int
+    def __init__(
+        self,
+        space: LSASpace,
+        counts: TextMatrix,
+        label: Hashable,
+        training: _LabelledDocuments,
+        held_out: _LabelledDocuments | None,
+        tried: int,
+    ) -> None:
+        self.space, self.label, self.tried = space, label, tried
+        self.training, self.held_out = training, held_out
+        # A document that is not trained on has no label here, and so is not counted.
+        in_class = pd.Series(training.in_class, training.names, dtype=object).reindex(space.docs)
+        statistics = TermStatistics(counts, in_class.tolist())
+        self.class_doc_freq, _, _ = statistics.of_class(True)
+        self.doc_freq = statistics.doc_freq
+        self.weights = np.ones(len(space.terms))
+        if space.recipe.global_weights is not None:
+            self.weights = values_by_name(
+                space.recipe.global_weights, space.terms, "term", "The recipe"
+            )
 
     def direction(self, rows: list[int]) -> np.ndarray:
         query = Query("", (), (), (), np.array(rows, np.intp), self.weights[rows])
         return self.space.direction_of(query)
-
-    def occurrence(self, row: int) -> Contingency:
-        in_class = self.training.in_class
-        return contingency_of(
-            self.class_doc_freq[row], self.doc_freq[row], in_class.sum(), len(in_class)
-        )
 
     def candidates(self, rows: list[int]) -> pd.DataFrame:
         """The terms worth trying after ``rows``, and what each would reach, the best first."""
@@ -526,26 +534,6 @@ def _hold_out(
     return documents.part(~is_held_out), documents.part(is_held_out)
 
 
-def _start_search(
-    space: LSASpace,
-    counts: TextMatrix,
-    label: Hashable,
-    training: _LabelledDocuments,
-    held_out: _LabelledDocuments | None,
-    tried: int,
-) -> _QuerySearch:
-    # A document that is not trained on has no label here, and so is not counted.
-    in_class = pd.Series(training.in_class, training.names, dtype=object).reindex(space.docs)
-    statistics = TermStatistics(counts, in_class.tolist())
-    class_doc_freq, _, _ = statistics.of_class(True)
-    weights = np.ones(len(space.terms))
-    if space.recipe.global_weights is not None:
-        weights = values_by_name(space.recipe.global_weights, space.terms, "term", "The recipe")
-    return _QuerySearch(
-        space, label, training, held_out, class_doc_freq, statistics.doc_freq, weights, tried
-    )
-
-
 def _row_of_new_term(search: _QuerySearch, rows: list[int], word: str) -> int:
     """The row of the term that ``word`` stands for, if it can join the query of these ``rows``."""
     space = search.space
@@ -575,6 +563,8 @@ def _measure_step(search: _QuerySearch, rows: list[int], candidates: pd.DataFram
     if held_out is not None:
         unseen = held_out.retrieve(held_out.cosines(direction)[0])
         held_out_r_precision = _r_precision(held_out.contingency(unseen))
+    counts = search.class_doc_freq[rows[-1]], search.doc_freq[rows[-1]]
+    occurrence = contingency_of(*counts, training.in_class.sum(), len(training.names))
     documents = {"cosine": cosines[retrieved], "in_class": training.in_class[retrieved]}
     return Step(
         term=space.terms[rows[-1]],
@@ -582,7 +572,7 @@ def _measure_step(search: _QuerySearch, rows: list[int], candidates: pd.DataFram
         r_precision=_r_precision(retrieval),
         held_out_r_precision=held_out_r_precision,
         retrieval=retrieval,
-        occurrence=search.occurrence(rows[-1]),
+        occurrence=occurrence,
         point=read_only(_query_point(search, rows)),
         _documents=pd.DataFrame(documents, training.names[retrieved].rename("document")),
         _candidates=candidates,

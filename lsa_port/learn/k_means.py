@@ -1,4 +1,8 @@
-"""k-means: the best of several starts, its score against k, and one start round by round."""
+"""k-means: the best of several starts, its score against k, its rounds, and a consensus of runs.
+
+Themes come from the consensus. There ``rows`` are documents of length 1, and ``groups`` numbers
+them from 0, with -1 for no group. A group's *profile* is the damped sum of its documents' terms.
+"""
 
 from __future__ import annotations
 
@@ -37,6 +41,19 @@ _TOLERANCE = 1e-5
 # Among few items, starts are cheap and their results differ most.
 _FEW_ITEMS = 1000
 _DEFAULT_KS = (*range(1, 11), 12, 15, 20, 25, 30)
+
+# A consensus is that of so many runs, each on this share of the documents.
+RUNS = 10
+SAMPLE_SHARE = 0.8
+_DIMENSIONS_PER_CLUSTER = 3
+_MOST_DIMENSIONS = 100
+_CONSENSUS_STARTS = 10
+# Below 1, a group's few commonest terms count for less, and its whole vocabulary for more.
+_DAMPING = 0.7
+_REFINING_ROUNDS = 5
+
+Run = Callable[[np.ndarray, int, Progress], np.ndarray]
+"""Clusters the items at some positions with a seed, and gives the nearest cluster of every item."""
 
 _Seeding = Callable[[Items, int, np.random.Generator, Callable[[], object]], np.ndarray]
 """Gives k centres as columns. It calls its last argument now and then, to be cancelled."""
@@ -264,197 +281,6 @@ class KMeansRounds:
         return f"<KMeansRounds: rounds 0 to {len(self) - 1}, WCSS {self.wcss.iloc[-1]:,.6g}>"
 
 
-class _Run(NamedTuple):
-    """How one start ended."""
-
-    groups: np.ndarray
-    averaged: np.ndarray
-    """The groups of the round before, whose means are the centroids."""
-    history: list[float]
-    stopped: str
-
-
-@dataclass(frozen=True)
-class _Search:
-    """Lloyd's algorithm, from several starts."""
-
-    seeding: _Seeding
-    starts: int
-    max_rounds: int
-    tolerance: float
-    seed: int
-
-    def __post_init__(self) -> None:
-        check_count("starts", self.starts)
-        check_count("max_rounds", self.max_rounds)
-        check_count("seed", self.seed, least=0)
-        if not isinstance(self.tolerance, Real) or not 0 <= self.tolerance < 1:
-            raise refusal("tolerance", self.tolerance, "a share from 0 to below 1")
-
-    def best(
-        self, items: Items, k: int, report: Callable[[float], object], is_random: bool = True
-    ) -> Clustering:
-        """The start with the lowest WCSS. Seeds that are not random need only one."""
-        require_floats(
-            3 * k * sum(items.rows.shape),
-            f"Making {k:,} clusters of {len(items):,} × {len(items.features):,} cells",
-            "Ask for fewer clusters, or cluster a space.",
-        )
-        starts = self.starts if is_random and k > 1 else 1
-        random = np.random.default_rng(self.seed)
-
-        def report_start(start: int, done: float) -> None:
-            report((start + done) / starts)
-
-        runs = (self.run(items, k, random, partial(report_start, at)) for at in range(starts))
-        with blas_threads(thread_count()):
-            # Starts that found the same clusters differ by rounding, which must not decide.
-            best = min(runs, key=lambda run: float(f"{run.history[-1]:.11e}"))
-        centres = items.centroids(best.averaged, k)
-        report(1.0)
-        return Clustering(items, best.groups, centres, best.history, best.stopped)
-
-    def run(
-        self,
-        items: Items,
-        k: int,
-        random: np.random.Generator,
-        report: Callable[[float], object],
-        watch: Callable[[np.ndarray, np.ndarray | None, np.ndarray], object] = lambda *_: None,
-    ) -> _Run:
-        """One start. In each round, ``watch`` gets the seeds, the old groups and the new."""
-        seeds = self.seeding(items, k, random, lambda: report(0.0))
-        groups, wcss, _ = _assign_groups(items.squared_distances(seeds))
-        sums = items.sums(groups, k)
-        history = [wcss]
-        stopped = ""
-        watch(seeds, None, groups)
-        while not stopped:
-            # The number of rounds is not known ahead, so the share only nears the start's end.
-            report(1 - 0.95 ** len(history))
-            before = groups
-            groups, wcss, refilled = _assign_groups(
-                items.squared_distances(sums, np.bincount(before))
-            )
-            watch(seeds, before, groups)
-            # A refilled cluster needs one more round to get its centroid.
-            may_stop = not refilled or wcss >= history[-1]
-            if np.array_equal(groups, before):
-                stopped = "nothing moved"
-            elif may_stop and history[-1] - wcss <= self.tolerance * wcss:
-                stopped = "tolerance"
-            elif may_stop and len(history) >= self.max_rounds:
-                stopped = "max_rounds"
-            else:
-                _update_sums(items, sums, before, groups)
-            history.append(wcss)
-        return _Run(groups, before, history, stopped)
-
-
-def _assign_groups(distances: np.ndarray) -> tuple[np.ndarray, float, bool]:
-    """Each item's nearest centre, the WCSS, and whether an emptied cluster had to be refilled."""
-    groups = distances.argmin(axis=1)
-    own = distances[np.arange(len(groups)), groups]
-    sizes = np.bincount(groups, minlength=distances.shape[1])
-    for emptied in np.flatnonzero(sizes == 0):
-        furthest = np.where(sizes[groups] > 1, own, -1).argmax()
-        sizes[groups[furthest]] -= 1
-        groups[furthest], own[furthest] = emptied, 0
-    return groups, float(own.sum()), not sizes.all()
-
-
-def _update_sums(items: Items, sums: np.ndarray, before: np.ndarray, after: np.ndarray) -> None:
-    """Update each group's sum by the items that moved, which soon are few."""
-    moved = np.flatnonzero(before != after)
-    where = np.concatenate([after[moved], before[moved]]), np.tile(moved, 2)
-    signs = sparse.csr_array(
-        (np.repeat([1.0, -1.0], len(moved)), where), (sums.shape[1], len(items))
-    )
-    change = signs @ items.rows
-    if isinstance(change, np.ndarray):
-        sums += change.T
-    else:
-        change = change.tocoo()
-        sums[change.col, change.row] += change.data
-
-
-def _check_seeding(seeding: Any, items: Items, k: int) -> _Seeding:
-    if isinstance(seeding, str):
-        if seeding not in _SEEDINGS:
-            expected = f"one of {', '.join(_SEEDINGS)}, or a list of k texts or rows"
-            raise refusal("seeding", seeding, expected)
-        return _SEEDINGS[seeding]
-    seeds = items.read_new(seeding, silent)
-    if not seeds.placed.all():
-        raise LsaError(
-            f"Seed {seeds.placed.argmin() + 1} is empty, or has no known word.", setting="seeding"
-        )
-    if len(seeds) != k:
-        raise LsaError(f"There are {len(seeds):,} seeds for {k:,} clusters.", setting="seeding")
-    return lambda *_: seeds.columns(slice(None))
-
-
-def _kmeans_plus_plus(
-    items: Items, k: int, random: np.random.Generator, report: Callable[[], object]
-) -> np.ndarray:
-    """Greedy k-means++: draw a few items by their squared distance, and keep the most useful."""
-    chosen = [int(random.integers(len(items)))]
-    nearest = items.squared_distances(items.columns(np.array(chosen)))[:, 0]
-    while len(chosen) < k:
-        report()
-        cumulative = np.cumsum(nearest)
-        drawn = np.searchsorted(cumulative, random.random(2 + int(np.log(k))) * cumulative[-1])
-        after = np.minimum(items.squared_distances(items.columns(drawn)), nearest[:, None])
-        best = after.sum(axis=0).argmin()
-        chosen.append(drawn[best])
-        nearest = after[:, best]
-    return items.columns(np.array(chosen))
-
-
-def _random_items(items: Items, k: int, random: np.random.Generator, _: object) -> np.ndarray:
-    return items.columns(random.choice(len(items), k, replace=False))
-
-
-def _random_points(items: Items, k: int, random: np.random.Generator, _: object) -> np.ndarray:
-    """Anywhere in the box that holds the items."""
-    ends = items.rows.min(axis=0), items.rows.max(axis=0)
-    low, high = (to_dense(end.reshape(-1, 1)) for end in ends)
-    return random.uniform(low, high, (len(low), k))
-
-
-def _random_groups(items: Items, k: int, random: np.random.Generator, _: object) -> np.ndarray:
-    return items.centroids(random.permutation(len(items)) % k, k)
-
-
-_SEEDINGS: dict[str, _Seeding] = {
-    "k-means++": _kmeans_plus_plus,
-    "items": _random_items,
-    "points": _random_points,
-    "groups": _random_groups,
-}
-
-
-# GATHERED from lsa_port.learn.consensus: Clusters that hold under resampling: many runs on
-# samples, and what they agree on.
-#
-# ``rows`` are documents of length 1, and ``groups`` numbers them from 0, with -1 for no group. A
-# group's *profile* is the damped sum of its documents' terms.
-
-
-RUNS = 10
-SAMPLE_SHARE = 0.8
-
-Run = Callable[[np.ndarray, int, Progress], np.ndarray]
-"""Clusters the items at some positions with a seed, and gives the nearest cluster of every item."""
-
-_DIMENSIONS_PER_CLUSTER = 3
-_MOST_DIMENSIONS = 100
-_CONSENSUS_STARTS = 10
-# Below 1, a group's few commonest terms count for less, and its whole vocabulary for more.
-_DAMPING = 0.7
-_REFINING_ROUNDS = 5
-
-
 def resample(size: int, run: Run, stage: str, progress: Progress) -> list[np.ndarray]:
     """The groups of all ``size`` items, by each of `RUNS` runs on a random share of them."""
     random = np.random.default_rng(0)
@@ -560,3 +386,173 @@ def held_out_fits(rows: sparse.csr_array, groups: np.ndarray, count: int) -> np.
     fits[at, groups[at]] = np.bincount(row, others * rows.data, len(groups))[at]
     lengths = np.linalg.norm(profiles, axis=0)
     return fits / np.where(lengths > 0, lengths, np.inf)
+
+
+class _Start(NamedTuple):
+    """How one start ended."""
+
+    groups: np.ndarray
+    averaged: np.ndarray
+    """The groups of the round before, whose means are the centroids."""
+    history: list[float]
+    stopped: str
+
+
+@dataclass(frozen=True)
+class _Search:
+    """Lloyd's algorithm, from several starts."""
+
+    seeding: _Seeding
+    starts: int
+    max_rounds: int
+    tolerance: float
+    seed: int
+
+    def __post_init__(self) -> None:
+        check_count("starts", self.starts)
+        check_count("max_rounds", self.max_rounds)
+        check_count("seed", self.seed, least=0)
+        if not isinstance(self.tolerance, Real) or not 0 <= self.tolerance < 1:
+            raise refusal("tolerance", self.tolerance, "a share from 0 to below 1")
+
+    def best(
+        self, items: Items, k: int, report: Callable[[float], object], is_random: bool = True
+    ) -> Clustering:
+        """The start with the lowest WCSS. Seeds that are not random need only one."""
+        require_floats(
+            3 * k * sum(items.rows.shape),
+            f"Making {k:,} clusters of {len(items):,} × {len(items.features):,} cells",
+            "Ask for fewer clusters, or cluster a space.",
+        )
+        starts = self.starts if is_random and k > 1 else 1
+        random = np.random.default_rng(self.seed)
+
+        def report_start(start: int, done: float) -> None:
+            report((start + done) / starts)
+
+        runs = (self.run(items, k, random, partial(report_start, at)) for at in range(starts))
+        with blas_threads(thread_count()):
+            # Starts that found the same clusters differ by rounding, which must not decide.
+            best = min(runs, key=lambda run: float(f"{run.history[-1]:.11e}"))
+        centres = items.centroids(best.averaged, k)
+        report(1.0)
+        return Clustering(items, best.groups, centres, best.history, best.stopped)
+
+    def run(
+        self,
+        items: Items,
+        k: int,
+        random: np.random.Generator,
+        report: Callable[[float], object],
+        watch: Callable[[np.ndarray, np.ndarray | None, np.ndarray], object] = lambda *_: None,
+    ) -> _Start:
+        """One start. In each round, ``watch`` gets the seeds, the old groups and the new."""
+        seeds = self.seeding(items, k, random, lambda: report(0.0))
+        groups, wcss, _ = _assign_groups(items.squared_distances(seeds))
+        sums = items.sums(groups, k)
+        history = [wcss]
+        stopped = ""
+        watch(seeds, None, groups)
+        while not stopped:
+            # The number of rounds is not known ahead, so the share only nears the start's end.
+            report(1 - 0.95 ** len(history))
+            before = groups
+            groups, wcss, refilled = _assign_groups(
+                items.squared_distances(sums, np.bincount(before))
+            )
+            watch(seeds, before, groups)
+            # A refilled cluster needs one more round to get its centroid.
+            may_stop = not refilled or wcss >= history[-1]
+            if np.array_equal(groups, before):
+                stopped = "nothing moved"
+            elif may_stop and history[-1] - wcss <= self.tolerance * wcss:
+                stopped = "tolerance"
+            elif may_stop and len(history) >= self.max_rounds:
+                stopped = "max_rounds"
+            else:
+                _update_sums(items, sums, before, groups)
+            history.append(wcss)
+        return _Start(groups, before, history, stopped)
+
+
+def _assign_groups(distances: np.ndarray) -> tuple[np.ndarray, float, bool]:
+    """Each item's nearest centre, the WCSS, and whether an emptied cluster had to be refilled."""
+    groups = distances.argmin(axis=1)
+    own = distances[np.arange(len(groups)), groups]
+    sizes = np.bincount(groups, minlength=distances.shape[1])
+    for emptied in np.flatnonzero(sizes == 0):
+        furthest = np.where(sizes[groups] > 1, own, -1).argmax()
+        sizes[groups[furthest]] -= 1
+        groups[furthest], own[furthest] = emptied, 0
+    return groups, float(own.sum()), not sizes.all()
+
+
+def _update_sums(items: Items, sums: np.ndarray, before: np.ndarray, after: np.ndarray) -> None:
+    """Update each group's sum by the items that moved, which soon are few."""
+    moved = np.flatnonzero(before != after)
+    where = np.concatenate([after[moved], before[moved]]), np.tile(moved, 2)
+    signs = sparse.csr_array(
+        (np.repeat([1.0, -1.0], len(moved)), where), (sums.shape[1], len(items))
+    )
+    change = signs @ items.rows
+    if isinstance(change, np.ndarray):
+        sums += change.T
+    else:
+        change = change.tocoo()
+        sums[change.col, change.row] += change.data
+
+
+def _check_seeding(seeding: Any, items: Items, k: int) -> _Seeding:
+    if isinstance(seeding, str):
+        if seeding not in _SEEDINGS:
+            expected = f"one of {', '.join(_SEEDINGS)}, or a list of k texts or rows"
+            raise refusal("seeding", seeding, expected)
+        return _SEEDINGS[seeding]
+    seeds = items.read_new(seeding, silent)
+    if not seeds.placed.all():
+        raise LsaError(
+            f"Seed {seeds.placed.argmin() + 1} is empty, or has no known word.", setting="seeding"
+        )
+    if len(seeds) != k:
+        raise LsaError(f"There are {len(seeds):,} seeds for {k:,} clusters.", setting="seeding")
+    return lambda *_: seeds.columns(slice(None))
+
+
+def _kmeans_plus_plus(
+    items: Items, k: int, random: np.random.Generator, report: Callable[[], object]
+) -> np.ndarray:
+    """Greedy k-means++: draw a few items by their squared distance, and keep the most useful."""
+    chosen = [int(random.integers(len(items)))]
+    nearest = items.squared_distances(items.columns(np.array(chosen)))[:, 0]
+    while len(chosen) < k:
+        report()
+        cumulative = np.cumsum(nearest)
+        drawn = np.searchsorted(cumulative, random.random(2 + int(np.log(k))) * cumulative[-1])
+        after = np.minimum(items.squared_distances(items.columns(drawn)), nearest[:, None])
+        best = after.sum(axis=0).argmin()
+        chosen.append(drawn[best])
+        nearest = after[:, best]
+    return items.columns(np.array(chosen))
+
+
+def _random_items(items: Items, k: int, random: np.random.Generator, _: object) -> np.ndarray:
+    return items.columns(random.choice(len(items), k, replace=False))
+
+
+def _random_points(items: Items, k: int, random: np.random.Generator, _: object) -> np.ndarray:
+    """Anywhere in the box that holds the items."""
+    ends = items.rows.min(axis=0), items.rows.max(axis=0)
+    low, high = (to_dense(end.reshape(-1, 1)) for end in ends)
+    return random.uniform(low, high, (len(low), k))
+
+
+def _random_groups(items: Items, k: int, random: np.random.Generator, _: object) -> np.ndarray:
+    return items.centroids(random.permutation(len(items)) % k, k)
+
+
+_SEEDINGS: dict[str, _Seeding] = {
+    "k-means++": _kmeans_plus_plus,
+    "items": _random_items,
+    "points": _random_points,
+    "groups": _random_groups,
+}

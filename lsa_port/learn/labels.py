@@ -1,7 +1,7 @@
-"""Which documents are in which classes.
+"""Which documents are in which classes, and which label belongs to which document.
 
 A document's *entry* is its class, a tuple of classes for multi-label data, or ``None`` if it has
-no label.
+no label. Labels in a pandas object are matched to the documents by the rule of `table.rows`.
 """
 
 from __future__ import annotations
@@ -22,16 +22,13 @@ from lsa_port.matrix.cells import Cells
 from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.space.lsa_space import LSASpace
-from lsa_port.table.rows import match_rows
-from lsa_port.text.corpus import Corpus, check_labels, default_names, match_documents
+from lsa_port.table.rows import is_among, match_documents, match_rows
+from lsa_port.text.corpus import Corpus, check_labels, default_names
 
-# GATHERED from lsa_port.learn.rows: Says which document is which, so that labels, folds and
-# results meet the right rows.
-#
-# Two pandas objects are matched by index, or refused. Document names work too. What came as a list
-# or an array has no index, and goes by position.
+Labels: TypeAlias = Iterable[Any] | Corpus
+"""An entry for each document, or a labelled `Corpus`."""
 
-
+_MAX_CLASSES = 5000
 _DEFAULT_NAME = re.compile(r"d\d+")
 
 
@@ -73,18 +70,17 @@ class DocumentIndex:
 
         ``what`` names the given object in a refusal, as in "the labels".
         """
-        own_names, given_names = _as_objects(self.names), _as_objects(given.names)
-        if own_names.isin(given_names).all():
-            by_name = match_rows(given_names, own_names, what)
+        if is_among(self.names, given.names).all():
+            by_name = match_rows(given.names, self.names, what)
             if self._is_same_as(given.take(by_name)):
                 return by_name
 
         is_same_length = len(self) == len(given)
         if self.row_index is None or given.row_index is None:
             # Default names say nothing of who the documents are, even where some of them agree.
-            if is_same_length and (_is_numbered(own_names) or _is_numbered(given_names)):
+            if is_same_length and (_is_numbered(self.names) or _is_numbered(given.names)):
                 return np.arange(len(self))
-            return match_documents(given_names, own_names, None, what)
+            return match_documents(given.names, self.names, None, what)
 
         if _is_numbered(self.row_index) and given.row_index.equals(pd.RangeIndex(len(self))):
             return np.arange(len(self))
@@ -101,24 +97,6 @@ class DocumentIndex:
         if self.result_index.equals(namesakes.result_index):
             return True
         return not all(_DEFAULT_NAME.fullmatch(name) for name in self.names)
-
-
-def _is_numbered(index: pd.Index) -> bool:
-    """Whether the index is d1, d2, ... in order."""
-    if index.inferred_type != "string":
-        return False
-    return all(name == f"d{number}" for number, name in enumerate(index, 1))
-
-
-def _as_objects(index: pd.Index) -> pd.Index:
-    # Otherwise pandas reads names as dates when it compares them with an index of dates.
-    return index.to_flat_index().astype(object)
-
-
-Labels: TypeAlias = Iterable[Any] | Corpus
-"""An entry for each document, or a labelled `Corpus`."""
-
-_MAX_CLASSES = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -290,6 +268,13 @@ def entries_of(
     if has_label is None:
         return entries
     return [entry if has else None for entry, has in zip(entries, has_label, strict=True)]
+
+
+def _is_numbered(index: pd.Index) -> bool:
+    """Whether the index is d1, d2, ... in order."""
+    if index.inferred_type != "string":
+        return False
+    return all(name == f"d{number}" for number, name in enumerate(index, 1))
 
 
 def _require_two_classes(members: np.ndarray, classes: pd.Index, whose: str) -> None:

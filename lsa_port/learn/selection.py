@@ -1,9 +1,8 @@
-"""Keeps the terms that best tell the classes apart, and weights them."""
+"""Keeps the terms that best tell the classes apart."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -96,58 +95,39 @@ def select_and_weight(
     progress = check_progress(progress)
     check_count("terms", terms, also=(None,))
     check_selection("selection", selection, "max", None)
-    steps = FeatureSteps(selection, "max", None, weighting)
     m = finite_matrix(counts)
-    return next(steps.apply(m, labels, [terms], progress, best_first=True)).matrix
+    if terms is not None:
+        m = select_terms(m, labels, terms, selection, progress=progress)  # type: ignore[arg-type]
+    return m if weighting is None else weight(m, **weighting)
 
 
-class Features(NamedTuple):
-    """A weighted matrix and, if each class chose its own terms, their terms × classes mask."""
+def select_at_sizes(
+    counts: TextMatrix,
+    labelling: Labelling,
+    sizes: Sequence[int | None],
+    method: str,
+    combine: str | None,
+    max_overlap: float | None,
+    progress: Progress,
+) -> Iterator[tuple[TextMatrix, np.ndarray | None]]:
+    """The best terms at each size, in their order in ``counts``. A size of ``None`` is all.
 
-    matrix: TextMatrix
-    own_terms: np.ndarray | None
-
-
-@dataclass(frozen=True)
-class FeatureSteps:
-    """The arguments of `select_terms` and of `weight`."""
-
-    selection: str
-    combine: str | None
-    max_overlap: float | None
-    weighting: Mapping[str, Any] | None
-
-    def apply(
-        self,
-        counts: TextMatrix,
-        labels: Labels | Labelling | None,
-        sizes: Sequence[int | None],
-        progress: Progress,
-        *,
-        best_first: bool = False,
-    ) -> Iterator[Features]:
-        """The features at each number of terms, where ``None`` is all. Terms are scored once."""
-        most = max(size or 0 for size in sizes)
-        if most:
-            statistics = TermStatistics(counts, labels)
-            multi_label = statistics.labelling.multi_label
-            combine = self.combine or ("per_class" if multi_label else "max")
-            rankings = _rank_terms(
-                statistics, most, self.selection, combine, self.max_overlap, progress
-            )
-        for size in sizes:
-            m, own_terms = counts, None
-            if size is not None:
-                best = [rows[:size] for rows in rankings]
-                kept = _merge_rankings(best)
-                if not best_first:
-                    kept = np.sort(kept)
-                m = counts[kept]
-                if multi_label and combine == "per_class":
-                    own_terms = np.column_stack([np.isin(kept, rows) for rows in best])
-            if self.weighting is not None:
-                m = weight(m, **self.weighting)
-            yield Features(m, own_terms)
+    Where each class of multi-label data chooses its own, a mask of terms × classes comes with them.
+    """
+    combine = combine or ("per_class" if labelling.multi_label else "max")
+    most = max(size or 0 for size in sizes)
+    if most:
+        statistics = TermStatistics(counts, labelling)
+        rankings = _rank_terms(statistics, most, method, combine, max_overlap, progress)
+    for size in sizes:
+        if size is None:
+            yield counts, None
+            continue
+        best = [rows[:size] for rows in rankings]
+        kept, own_terms = np.unique(np.concatenate(best)), None
+        if labelling.multi_label and combine == "per_class":
+            own_terms = np.column_stack([np.isin(kept, rows) for rows in best])
+        yield counts[kept], own_terms
 
 
 def check_selection(setting: str, method: str, combine: str, max_overlap: float | None) -> None:

@@ -12,8 +12,8 @@ from lsa_port.core.errors import LsaError, warn
 from lsa_port.learn.documents import Documents, group_identical_counts
 from lsa_port.learn.labels import DocumentIndex, Labelling, Labels, labels_for, read_labels
 from lsa_port.matrix.labels import positions_of
-from lsa_port.table.rows import group_repeats
-from lsa_port.text.corpus import Corpus, resolve_rows
+from lsa_port.table.rows import group_repeats, resolve_rows
+from lsa_port.text.corpus import Corpus
 
 TRAINING_ONLY = 0
 """The fold of a document that is never tested."""

@@ -1,4 +1,4 @@
-"""The score of k-means against the number of clusters, and the tree of merges."""
+"""Clusters and classes: the score of k-means, the tree of merges, and how a plane is divided."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ from lsa_port.core.errors import LsaError, Setting
 from lsa_port.learn.hierarchy import Hierarchy
 from lsa_port.learn.k_means import KMeansRounds
 from lsa_port.learn.nearest import DecisionRegions
-from lsa_port.plot.maps import DocumentMap, document_map
+from lsa_port.plot.maps import DocumentMap, document_map, widen_view
 from lsa_port.plot.style import (
     as_typed,
     axes_or_new,
@@ -26,6 +26,11 @@ from lsa_port.plot.style import (
     size_in_points,
     whole_ticks,
 )
+
+_TINT = 0.17
+_MAX_RINGED = 20
+# The outer cells reach so many times the width of the data.
+_REACH = 50
 
 
 def wcss_curve(curve: pd.DataFrame, ax: Axes | None = None, *, k: int | None = None) -> Axes:
@@ -136,45 +141,6 @@ def dendrogram(
     tallest = linkage[-1, 2] or 1
     ax.set(xlim=(-0.01 * tallest, 1.03 * tallest), ylim=(shown - 0.3, -0.7))
     return [tree.names[np.sort(each)] for each in members]
-
-
-def _leaves(children: np.ndarray, top: int, lowest_opened: int) -> list[int]:
-    """In drawing order, the first nodes under ``top`` whose number is below ``lowest_opened``."""
-    found, waiting = [], [top]
-    while waiting:
-        node = waiting.pop()
-        if node < lowest_opened:
-            found.append(node)
-        else:
-            waiting += children[node - len(children) - 1, ::-1].tolist()
-    return found
-
-
-def _placed_clusters(tree: Hierarchy, k: int) -> np.ndarray:
-    clusters = tree.cut(k).clusters.to_numpy()
-    return clusters[clusters > 0]
-
-
-def _leaf_names(tree: Hierarchy, members: list[np.ndarray]) -> list[str]:
-    if len(members) == len(tree.names):
-        return [figure_name(tree.names[each[0]]) for each in members]
-    terms, clusters = tree.cut(len(members)).names, _placed_clusters(tree, len(members))
-    names = []
-    for leaf in members:
-        if len(leaf) == 1:
-            names.append(figure_name(tree.names[leaf[0]]))
-        else:
-            names.append(f"{figure_name(terms[clusters[leaf[0]]], 32)} ({len(leaf):,})")
-    return names
-
-
-# GATHERED from lsa_port.plot.lecture: How Rocchio's classifier, kNN and k-means divide a plane.
-
-
-_TINT = 0.17
-_MAX_RINGED = 20
-# The outer cells reach so many times the width of the data.
-_REACH = 50
 
 
 def decision_boundaries(regions: DecisionRegions, ax: Axes | None = None) -> DocumentMap:
@@ -290,6 +256,36 @@ def kmeans_round(rounds: KMeansRounds, ax: Axes | None = None, *, number: int = 
     return drawn
 
 
+def _leaves(children: np.ndarray, top: int, lowest_opened: int) -> list[int]:
+    """In drawing order, the first nodes under ``top`` whose number is below ``lowest_opened``."""
+    found, waiting = [], [top]
+    while waiting:
+        node = waiting.pop()
+        if node < lowest_opened:
+            found.append(node)
+        else:
+            waiting += children[node - len(children) - 1, ::-1].tolist()
+    return found
+
+
+def _placed_clusters(tree: Hierarchy, k: int) -> np.ndarray:
+    clusters = tree.cut(k).clusters.to_numpy()
+    return clusters[clusters > 0]
+
+
+def _leaf_names(tree: Hierarchy, members: list[np.ndarray]) -> list[str]:
+    if len(members) == len(tree.names):
+        return [figure_name(tree.names[each[0]]) for each in members]
+    terms, clusters = tree.cut(len(members)).names, _placed_clusters(tree, len(members))
+    names = []
+    for leaf in members:
+        if len(leaf) == 1:
+            names.append(figure_name(tree.names[leaf[0]]))
+        else:
+            names.append(f"{figure_name(terms[clusters[leaf[0]]], 32)} ({len(leaf):,})")
+    return names
+
+
 def _draw_points(
     ax: Axes, points: pd.DataFrame, classes: Any, landmarks: np.ndarray
 ) -> DocumentMap:
@@ -297,7 +293,7 @@ def _draw_points(
     drawn = document_map(
         points.set_axis(["x", "y"], axis=1), ax, colors=classes, names=False, caption=False
     )
-    drawn.widen(landmarks)
+    widen_view(drawn, landmarks)
     names = (f"Dimension {n + 1}" if type(n) is int else figure_name(n) for n in points.columns)
     frame(ax, *names)
     ax.spines[["left", "bottom"]].set_visible(True)

@@ -18,7 +18,7 @@ from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.markers import MarkerStyle
 from matplotlib.patches import BoxStyle
 from matplotlib.path import Path
-from matplotlib.transforms import Affine2D, Bbox
+from matplotlib.transforms import Affine2D, Bbox, Transform
 from scipy.ndimage import gaussian_filter
 
 from lsa_port.plot.map_points import GREY, Entry, Markers, grid_cells
@@ -115,22 +115,17 @@ class MapKey(Artist):
         if not self.get_visible():
             return
         height = self._lettering.height(renderer)
-        context = renderer.new_gc()
-        context.set_linewidth(0)
         for entry, box in zip(self._rows, self._boxes(renderer), strict=True):
-            if not entry.marker:
-                self._lettering.draw(renderer, entry.name, box[:2], self._ink)
-                continue
-            marker = MarkerStyle(entry.marker)
-            place = (
-                Affine2D().scale(6.5 * pixels_per_point(renderer)).translate(*box[:2] + height / 2)
-            )
-            shape = marker.get_transform() + place
-            renderer.draw_path(context, marker.get_path(), shape, to_rgba(entry.colour))
-            self._lettering.draw(
-                renderer, entry.name, box[:2] + np.array([1.2 * height, 0]), self._ink
-            )
-        context.restore()
+            corner = box[:2]
+            if entry.marker:
+                marker = MarkerStyle(entry.marker)
+                size = 6.5 * pixels_per_point(renderer)
+                place = marker.get_transform() + Affine2D().scale(size).translate(
+                    *corner + height / 2
+                )
+                _draw_path(renderer, marker.get_path(), place, to_rgba(entry.colour))
+                corner = corner + np.array([1.2 * height, 0])
+            self._lettering.draw(renderer, entry.name, corner, self._ink)
 
     def _boxes(self, renderer: RendererBase) -> list[np.ndarray]:
         assert self.axes is not None
@@ -220,12 +215,16 @@ class PointLabels(Artist):
             box = boxes[free.argmax()]
             taken = np.vstack([taken, box, own])
             self.placed.append(Placed(kind, name, box))
-            _draw_background(renderer, box, to_rgba(self.axes.get_facecolor(), 0.8))
+            place = Affine2D().scale(*(box[2:] - box[:2])).translate(*box[:2])
+            background = to_rgba(self.axes.get_facecolor(), 0.8)
+            _draw_path(renderer, Path.unit_rectangle(), place, background)
             self._lettering.draw(renderer, text, box[:2] + np.array([pixel, 0]), colour)
             if free.argmax() >= _NEAR:
                 _draw_leader_line(renderer, point, box, colour)
             if not is_small and kind != "query":
-                _draw_dot(renderer, point, colour, pixel)
+                # A dot shows which point of a crowd the name belongs to.
+                place = Affine2D().scale(1.5 * pixel).translate(*point)
+                _draw_path(renderer, Path.unit_circle(), place, to_rgba(colour))
         self.stale = False
 
     def _candidates(
@@ -346,12 +345,10 @@ class RegionNames(Artist):
     ) -> None:
         assert self.axes is not None
         pixel, height = pixels_per_point(renderer), lettering.height(renderer)
-        context = renderer.new_gc()
-        context.set_linewidth(1.1)
-        context.set_foreground(self._markers.coloring.entries[code].colour)
         outline = _ROUNDED(box[0], box[1], box[2] - box[0], box[3] - box[1], pixel)
-        renderer.draw_path(context, outline, Affine2D(), to_rgba(self.axes.get_facecolor(), 0.82))
-        context.restore()
+        background = to_rgba(self.axes.get_facecolor(), 0.82)
+        edge = self._markers.coloring.entries[code].colour
+        _draw_path(renderer, outline, Affine2D(), background, edge, width=1.1)
         for number, line in enumerate(self._lines[code], 1):
             left = (box[0] + box[2] - lettering.width(renderer, line)) / 2
             corner = np.array([left, box[3] - number * height - pixel / 2])
@@ -395,34 +392,26 @@ def _contains(box: np.ndarray, pixel: np.ndarray) -> bool:
     return bool((box[:2] <= pixel).all() and (pixel <= box[2:]).all())
 
 
-def _draw_background(
-    renderer: RendererBase, box: np.ndarray, colour: tuple[float, float, float, float]
+def _draw_path(
+    renderer: RendererBase,
+    path: Path,
+    place: Transform,
+    fill: Any,
+    edge: str = "black",
+    width: float = 0,
 ) -> None:
     context = renderer.new_gc()
-    context.set_linewidth(0)
-    place = Affine2D().scale(*(box[2:] - box[:2])).translate(*box[:2])
-    renderer.draw_path(context, Path.unit_rectangle(), place, colour)
+    context.set_linewidth(width)
+    context.set_foreground(edge)
+    renderer.draw_path(context, path, place, fill)
     context.restore()
 
 
 def _draw_leader_line(
     renderer: RendererBase, point: np.ndarray, box: np.ndarray, colour: str
 ) -> None:
-    context = renderer.new_gc()
-    context.set_linewidth(0.5)
-    context.set_foreground(colour)
     end = (np.clip(point[0], box[0], box[2]), (box[1] + box[3]) / 2)
-    renderer.draw_path(context, Path([tuple(point), end]), Affine2D())
-    context.restore()
-
-
-def _draw_dot(renderer: RendererBase, point: np.ndarray, colour: str, pixel: float) -> None:
-    """Shows which point of a crowd a name belongs to."""
-    context = renderer.new_gc()
-    context.set_linewidth(0)
-    place = Affine2D().scale(1.5 * pixel).translate(*point)
-    renderer.draw_path(context, Path.unit_circle(), place, to_rgba(colour))
-    context.restore()
+    _draw_path(renderer, Path([tuple(point), end]), Affine2D(), None, colour, width=0.5)
 
 
 def _best_in_each_cell(cells: np.ndarray, importance: np.ndarray) -> np.ndarray:

@@ -17,8 +17,8 @@ from pandas.api import types
 
 from lsa_port.core.errors import LsaError
 from lsa_port.plot.style import Colours, colours, figure_name, pixels_per_point
-from lsa_port.table.rows import match_rows
-from lsa_port.text.corpus import check_labels, match_documents
+from lsa_port.table.rows import match_documents
+from lsa_port.text.corpus import check_labels
 
 GREY = -1
 """The code of a point that has no colour of its own."""
@@ -208,12 +208,10 @@ def match_labels(labels: Any, names: pd.Index, row_index: pd.Index | None) -> An
     """Labels in the order of the documents. A Series is matched by its index, or refused."""
     if not isinstance(labels, pd.Series):
         return labels
-    if row_index is not None:
-        return labels.iloc[match_documents(labels.index, names, row_index, "the labels")]
     # Documents that came without an index have the rows 0, 1, 2 ... in their corpus's table.
-    if labels.index.equals(pd.RangeIndex(len(names))):
-        return labels
-    return labels.iloc[match_rows(labels.index, names, "the labels")]
+    if row_index is None and not labels.index.equals(pd.RangeIndex(len(names))):
+        row_index = names
+    return labels.iloc[match_documents(labels.index, names, row_index, "the labels")]
 
 
 def first_label(label: Any) -> Any:

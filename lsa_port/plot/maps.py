@@ -17,8 +17,7 @@ from lsa_port.plot.map_labels import LabelGroup, MapKey, PointLabels, RegionName
 from lsa_port.plot.map_points import Coloring, Entry, Markers, color_points, match_labels
 from lsa_port.plot.style import SAFE_COLOURS, axes_or_new, colours, figure_name, frame
 from lsa_port.space import LSASpace
-from lsa_port.table.rows import match_rows
-from lsa_port.text.corpus import resolve_rows
+from lsa_port.table.rows import is_mask, match_rows, resolve_rows
 
 _CAPTION = "Close points are alike. Distances between islands mean little."
 _MAX_NAMED_DOCUMENTS = 30
@@ -88,22 +87,10 @@ class Plane:
         half = size * (np.ptp(view, axis=1) / size).max() / 2
         return view.mean(axis=1, keepdims=True) + np.outer(half, [-1, 1])
 
-    def widen(self, points: np.ndarray) -> None:
-        """Widen the view, so that it also holds some places where no document is.
-
-        Parameters
-        ----------
-        points
-            A row of x and y for each.
-        """
-        self._include(points)
-        self._use_equal_scales()
-
     def _is_among(self, docs: Iterable[Hashable]) -> np.ndarray:
         """A mask of the documents that are drawn."""
-        if isinstance(docs, pd.Series) and pd.api.types.is_bool_dtype(docs):
-            order = match_rows(docs.index, self._index, "the mask")
-            return docs.to_numpy(bool, na_value=False)[order][self._rows]
+        if is_mask(docs):
+            return resolve_rows(docs, self._index, self._index)[self._rows]
         labels = _as_list(docs)
         are_names = bool(labels) and all(isinstance(label, str) for label in labels)
         if (
@@ -473,7 +460,8 @@ def space_map(
                 labels, len(space.docs), tones, most=most, unlabelled=unlabelled
             )
         entries += coloring.entries
-        drawn._add_documents(space.doc_coordinates(unit_length, dims), coloring, doc_rows, scale)
+        places = space.doc_coordinates(unit_length, dims).set_axis(space.docs)
+        drawn._add_documents(places, coloring, doc_rows, scale)
         points = drawn.docs.to_numpy()
         ink = tones.ink if is_coloured or len(points) > most_names else tones.document
         if len(points) <= most_names or not len(term_rows):
@@ -485,7 +473,7 @@ def space_map(
     drawn.mark(query)
     for draw_line in (ax.axhline, ax.axvline):
         draw_line(0, color=tones.muted, linewidth=0.7, alpha=0.5, zorder=1)
-    drawn.widen(np.zeros((1, 2)))
+    widen_view(drawn, np.zeros((1, 2)))
     if bare:
         ax.set_axis_off()
         return drawn
@@ -495,6 +483,12 @@ def space_map(
         drawn.key = MapKey(entries, tones.ink, beside=is_coloured)
         ax.add_artist(drawn.key)
     return drawn
+
+
+def widen_view(drawn: Plane, points: np.ndarray) -> None:
+    """Make the view also hold these places, where no document need be."""
+    drawn._include(points)
+    drawn._use_equal_scales()
 
 
 def _check_layout(layout: pd.DataFrame) -> pd.DataFrame:

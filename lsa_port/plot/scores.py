@@ -1,4 +1,4 @@
-"""The scores of terms, and of classifiers against the number of terms or dimensions."""
+"""The scores of terms, of classifiers, and of the query that explains a class as it grows."""
 
 from collections.abc import Mapping
 
@@ -140,29 +140,6 @@ def score_curve(
         legend_above(ax, dict(zip(named, lines, strict=True)))
 
 
-def _draw_critical_values(ax: Axes, scores: pd.Series) -> dict[str, Artist]:
-    """The lines for bars of χ², with their entries in the legend."""
-    entries: dict[str, Artist] = {}
-    critical = critical_values()
-    for p, dashes in _CRITICAL_LINES.items():
-        if _NEAREST_TO_AXIS < critical[p] / ax.get_xlim()[1] < 1:
-            line = ax.axvline(critical[p], color=colours(ax).ink, linewidth=1, linestyle=dashes)
-            entries[f"{critical[p]:.2f}: p = {p:g}"] = line
-    if len(scores) and scores.min() > critical[0.001]:
-        entries["all have p < 0.001"] = Patch(visible=False)
-    return entries
-
-
-def _ticks_in_a_decade(ax: Axes) -> tuple[int, ...]:
-    decades = np.ptp(np.log10(ax.get_xlim()))
-    if decades > 2.5:
-        return (1,)
-    return (1, 2, 5) if decades > 1 else tuple(range(1, 10))
-
-
-# GATHERED from lsa_port.plot.explanations: How the query that explains a class grows.
-
-
 def explanation_steps(explanation: Explanation, ax: Axes | None = None) -> None:
     """Draw the R-precision after each term, on held-out documents too, and that of chance.
 
@@ -242,3 +219,23 @@ def explanation_map(
         ax.plot(*path.T, color=colour, marker="o", markersize=4, linewidth=1.6, zorder=4.6)
         ax.plot(*path[-1], color=colour, marker="^", markersize=12, zorder=4.7)
     return drawn
+
+
+def _draw_critical_values(ax: Axes, scores: pd.Series) -> dict[str, Artist]:
+    """The lines for bars of χ², with their entries in the legend."""
+    entries: dict[str, Artist] = {}
+    critical = critical_values()
+    for p, dashes in _CRITICAL_LINES.items():
+        if _NEAREST_TO_AXIS < critical[p] / ax.get_xlim()[1] < 1:
+            line = ax.axvline(critical[p], color=colours(ax).ink, linewidth=1, linestyle=dashes)
+            entries[f"{critical[p]:.2f}: p = {p:g}"] = line
+    if len(scores) and scores.min() > critical[0.001]:
+        entries["all have p < 0.001"] = Patch(visible=False)
+    return entries
+
+
+def _ticks_in_a_decade(ax: Axes) -> tuple[int, ...]:
+    decades = np.ptp(np.log10(ax.get_xlim()))
+    if decades > 2.5:
+        return (1,)
+    return (1, 2, 5) if decades > 1 else tuple(range(1, 10))

@@ -7,7 +7,6 @@ import pytest
 from sklearn.naive_bayes import MultinomialNB
 
 import lsa_port as lp
-from lsa_port.learn import pipeline
 from lsa_port.learn.calibration import best_thresholds
 from lsa_port.linalg import truncated_svd
 
@@ -117,7 +116,8 @@ def test_a_curve_is_an_evaluation_at_each_value(over, values):
 def test_a_curve_counts_once_and_has_one_svd_a_fold(monkeypatch):
     calls, stages, svd = [], [], truncated_svd
     monkeypatch.setattr(
-        pipeline, "truncated_svd", lambda a, k, progress: calls.append(k) or svd(a, k)
+        "lsa_port.learn.experiment.truncated_svd",
+        lambda a, k, progress: calls.append(k) or svd(a, k),
     )
     curve = lp.Experiment("knn").curve(CORPUS, over="k", progress=lambda *at: stages.append(at))
     assert curve.index.tolist() == [2, 5, 10, 20, 50, 72]

@@ -41,10 +41,9 @@ def test_in_a_space_it_is_scikit_learns_machine_with_balanced_classes(monkeypatc
 def test_training_that_does_not_settle_gives_one_warning_of_our_own(method):
     # Each text is in two classes, so no weights can fit them all.
     corpus = lp.Corpus(REVIEWS.texts[:20] * 2, labels=["a"] * 20 + ["b"] * 19 + ["a"])
-    with pytest.warns(Warning) as caught:
+    with pytest.warns(Warning, match="Lower c, which is 1000") as caught:
         lp.Experiment(method, {"c": 1000}).fit(corpus)
     assert [each.category for each in caught] == [lp.LsaWarning]
-    assert "Lower c, which is 1000" in str(caught[0].message)
 
 
 def test_many_documents_are_fitted_more_roughly_and_as_well(monkeypatch):
