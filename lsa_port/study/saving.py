@@ -106,7 +106,7 @@ def restore_stages(work: Work, record: StudyRecord | None, progress: Progress) -
     else:
         known["counts"] = counts
         if full.recipe.tokenizer is not None:
-            known["tokenizer"] = full.recipe.tokenizer.without_forms()
+            known["tokenizer"] = full.recipe.tokenizer.rules.without_forms()
         if record is not None and _has_labels_in_use(corpus, record, settings):
             known["corpus"] = corpus
         steps = _repeatable_steps(full, recount, settings, is_fixed)
@@ -246,7 +246,7 @@ def _make_recount(space: LSASpace, corpus: Corpus | None, progress: Progress) ->
         return None
     # In a space of words alone, all the texts were folded in.
     fitted = fitted_part(corpus, len(space.folded)) or corpus
-    return cache(lambda: count_corpus(fitted, tokenizer.without_forms(), progress))
+    return cache(lambda: count_corpus(fitted, tokenizer.rules.without_forms(), progress))
 
 
 def _infer_settings(

@@ -270,7 +270,8 @@ class _WordLists:
 
     def _key(self, entry: str) -> tuple[str, ...]:
         if entry not in self._keys:
-            self._keys[entry] = self._tokenizer.keys_of_entry(entry.replace("_", " ")) or (entry,)
+            keys = self._tokenizer.rules.keys_of_entry(entry.replace("_", " "))
+            self._keys[entry] = keys or (entry,)
         return self._keys[entry]
 
 
