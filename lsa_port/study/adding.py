@@ -237,6 +237,10 @@ def _join_texts(stages: Stages, new: Corpus, titles: tuple[str, str], takes_labe
     """With ``takes_labels``, the labels of ``new`` go into the study's own column of labels."""
     known = len(stages.docs)
     corpus = _join_corpora(corpus_with_table(stages), new, titles, takes_labels)
+    label = columns_of(corpus).get("label")
+    if label is not None:
+        labels = column_labels(corpus, label, stages.settings.column_kinds.get(str(label)))
+        corpus = corpus.with_table(corpus.positional_table, labels)
     added_index = new.row_index
     kept = _new_references(corpus, known)
     if len(kept) < len(new):
@@ -272,11 +276,7 @@ def _join_corpora(own: Corpus, new: Corpus, titles: tuple[str, str], takes_label
     _copy_corrected_columns(first, second)
     table = _stack_tables(first, second)
     table.attrs = first.attrs | {"details": _join_details(table, first, second)}
-    corpus = Corpus(concatenate_cells([own.texts, new.texts]), names, table=table)
-    label = columns_of(corpus).get("label")
-    if label is None:
-        return corpus
-    return corpus.with_table(corpus.positional_table, column_labels(corpus, label))
+    return Corpus(concatenate_cells([own.texts, new.texts]), names, table=table)
 
 
 def _adopt_headings(

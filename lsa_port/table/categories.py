@@ -201,12 +201,14 @@ def read_cells(column: pd.Series, details: Details, labels: Iterable[Any] = ()) 
     texts = _respell(_without_traces_of_gaps(texts), labels)
 
     list_rows = np.flatnonzero(np.isin(codes, list_codes)).tolist()
-    positions = {"": -1}
-    text_codes = [positions.setdefault(text, len(positions) - 1) for text in texts]
-    codes, distinct = np.array([*text_codes, -1])[codes], list(positions)[1:]
-    counts = np.bincount(codes[codes >= 0], minlength=len(distinct))
+    if not all(texts) or len(set(texts)) < len(texts):
+        # Some values are no answer, or are shown as the same text.
+        positions = {"": -1}
+        text_codes = [positions.setdefault(text, len(positions) - 1) for text in texts]
+        codes, texts = np.array([*text_codes, -1])[codes], list(positions)[1:]
+    counts = np.bincount(codes[codes >= 0], minlength=len(texts))
     decimal = details.get("decimal", ".")
-    return DistinctCells(codes, distinct, counts, originals, lists, list_rows, decimal)
+    return DistinctCells(codes, texts, counts, originals, lists, list_rows, decimal)
 
 
 def _factorize(column: pd.Series, details: Details) -> tuple[np.ndarray, list[Any]]:

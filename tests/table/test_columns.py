@@ -291,6 +291,7 @@ def test_labels_are_warned_of_as_they_are_under_the_kind_that_was_given():
         study_of(cells, "Stops", label="stops")
     study = study_of(cells, "Stops", label="stops", column_kinds={"stops": "category"})
     assert study.labels == tuple(cells)
+    assert study.add(["late"]).labels == (*cells, None)
 
 
 def test_the_labels_of_a_corpus_are_spelt_as_those_of_a_column(tmp_path):
