@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.core.checks import check_between, check_choice
-from lsa_port.core.errors import LsaError, Setting, list_items
+from lsa_port.core.errors import LsaError, Setting, list_items, warn
 from lsa_port.core.notebook import html_view
 from lsa_port.learn.labels import (
     DocumentIndex,
@@ -21,6 +21,7 @@ from lsa_port.learn.labels import (
     read_labels,
     require_same_numbering,
 )
+from lsa_port.table.categories import category_key
 from lsa_port.text.corpus import Corpus, check_labels, make_unique, repeated_names
 
 MEASURES = ("macro_f", "accuracy", "micro_f")
@@ -77,7 +78,13 @@ def evaluate(gold: Labels, predicted: Labels, *, alpha: float = 0.5) -> Evaluati
     table = table[table["true"].notna().to_numpy()]
     if table.empty:
         raise LsaError("No document has a true label, so there is nothing to compare.")
-    return Evaluation(table, alpha)
+    result = Evaluation(table, alpha)
+    if result.classes.map(category_key).has_duplicates:
+        warn(
+            "Some labels differ only in letter case or spacing, and count as different classes "
+            "here. A study reads them as one: compare its predictions with study.labels."
+        )
+    return result
 
 
 class Evaluation:

@@ -254,7 +254,8 @@ class Experiment:
             turn.
         test
             Makes one split in place of folds: the share to hold out, or the documents themselves,
-            as a mask, names, positions or a pandas Index of their rows.
+            as a mask, names or labels of their index. Unless that holds integers, positions
+            work too.
         seed
             Decides how the documents are divided.
         progress

@@ -1,8 +1,6 @@
 """Keeps the terms that best tell the classes apart."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from types import MappingProxyType
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy import sparse
@@ -10,12 +8,10 @@ from scipy import sparse
 from lsa_port.core.checks import check_choice, check_count, check_positive
 from lsa_port.core.errors import LsaError
 from lsa_port.core.progress import Progress, check_progress
-from lsa_port.learn.documents import finite_matrix
 from lsa_port.learn.labels import Labelling, Labels
 from lsa_port.learn.term_scores import BASELINES, STATISTICS, TermStatistics
 from lsa_port.linalg import top_n
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
-from lsa_port.matrix.weighting import weight
 
 SELECTIONS = (*STATISTICS, *BASELINES)
 
@@ -76,29 +72,6 @@ def select_terms(
     statistics = TermStatistics(counts, labels)
     rows = _merge_rankings(_rank_terms(statistics, n, method, combine, max_overlap, progress))
     return statistics.matrix[rows]
-
-
-def select_and_weight(
-    counts: MatrixLike,
-    labels: Labels | None = None,
-    *,
-    terms: int | None = None,
-    selection: str = "chi_square",
-    weighting: Mapping[str, Any] | None = MappingProxyType({}),
-    progress: Progress | None = None,
-) -> TextMatrix:
-    """``weight(select_terms(counts))``, by the code that an `Experiment`'s folds run.
-
-    Without ``terms`` nothing is selected, and ``labels`` are not needed. ``weighting`` holds
-    arguments of `weight`, or is ``None`` for counts. Unlabelled documents stay in the matrix.
-    """
-    progress = check_progress(progress)
-    check_count("terms", terms, also=(None,))
-    check_selection("selection", selection, "max", None)
-    m = finite_matrix(counts)
-    if terms is not None:
-        m = select_terms(m, labels, terms, selection, progress=progress)  # type: ignore[arg-type]
-    return m if weighting is None else weight(m, **weighting)
 
 
 def select_at_sizes(

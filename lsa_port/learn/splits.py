@@ -11,8 +11,8 @@ from lsa_port.core.checks import check_count, check_positive
 from lsa_port.core.errors import LsaError, warn
 from lsa_port.learn.documents import Documents, group_identical_counts
 from lsa_port.learn.labels import DocumentIndex, Labelling, Labels, labels_for, read_labels
-from lsa_port.matrix.labels import positions_of
-from lsa_port.table.rows import group_repeats, resolve_rows
+from lsa_port.matrix.rows import RowIndex
+from lsa_port.table.rows import group_repeats, is_mask, resolve_rows
 from lsa_port.text.corpus import Corpus
 
 TRAINING_ONLY = 0
@@ -76,8 +76,9 @@ def fold_numbers(
     else:
         if not _is_collection(test):
             return split_numbers(labelling, test, 0.0, seed)
-        chosen = resolve_rows(test, docs.names, docs.row_index)
-        tested = positions_of(chosen, docs.names, "document")
+        # A Series of booleans is matched to the documents as a Series of labels is.
+        chosen = resolve_rows(test, docs.names, docs.row_index) if is_mask(test) else test
+        tested = RowIndex(docs.names, docs.row_index).positions(chosen)
         numbers = np.isin(labelling.positions, tested).astype(int)
     if len(np.unique(numbers)) < 2:
         raise LsaError(

@@ -220,7 +220,7 @@ class _FeatureCounter:
             spellings = ["" if _NUMBERED.fullmatch(term) else term for term in terms]
         else:
             # The form in which a stem is shown depends on the other texts, and the stem does not.
-            spellings = tokenizer.keys_of_terms(terms)
+            spellings = tokenizer.rules.keys_of_terms(terms)
         return counts, _count_letters(spellings)
 
 

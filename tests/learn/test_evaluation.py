@@ -119,3 +119,8 @@ def test_the_repr_leads_with_macro_f_and_names_the_baseline_and_classes_never_fo
         "<Evaluation: 6 documents, macro F 0.452, accuracy 0.667, micro F 0.667; "
         "majority baseline: macro F 0.222, accuracy 0.500; never found: 'c'>"
     )
+
+
+def test_labels_that_a_study_would_merge_are_warned_of():
+    with pytest.warns(lp.LsaWarning, match="letter case or spacing"):
+        assert lp.evaluate(["Good", "good ", "bad"], ["Good", "Good", "bad"]).accuracy == 2 / 3

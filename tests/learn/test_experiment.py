@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from sklearn.naive_bayes import MultinomialNB
 
 import lsa_port as lp
@@ -187,3 +189,30 @@ def test_refusals(call, message):
 def test_a_range_of_ngrams_stays_numbers():
     experiment = lp.Experiment(counting={"ngrams": (2, 2)})
     assert lp.Experiment(**experiment.to_dict()).fit(CORPUS).terms.str.contains("_").all()
+
+
+@settings(max_examples=10, deadline=None, derandomize=True)
+@given(
+    least=st.none() | st.integers(1, 3),
+    terms=st.none() | st.integers(1, 3000),
+    selection=st.sampled_from(["chi_square", "mutual_information", "tf_idf"]),
+    local=st.sampled_from(["tf", "logtf"]),
+)
+def test_its_terms_and_weights_are_what_the_separate_functions_give(least, terms, selection, local):
+    reviews, counting = lp.example("reviews"), {"min_glob_freq": least}
+    counts = lp.textmatrix(reviews, **counting)
+    counts = counts[sorted(counts.terms)]
+    if terms:
+        counts = lp.select_terms(counts, reviews, terms, selection)
+    expected = lp.weight(counts[sorted(counts.terms)], local)
+    model = lp.Experiment(
+        "rocchio", counting=counting, terms=terms, selection=selection, weighting={"local": local}
+    ).fit(reviews)
+    assert model.terms.equals(expected.terms)
+    assert np.allclose(model.encoder.encode(reviews.texts), expected.to_pandas())
+
+
+def test_bounds_that_leave_no_term_are_named_as_settings():
+    with pytest.raises(lp.LsaError, match="No term is left") as refusal:
+        lp.Experiment(counting={"min_glob_freq": 5000}).fit(CORPUS)
+    assert refusal.value.setting == "min_glob_freq"

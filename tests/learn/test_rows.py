@@ -153,6 +153,8 @@ def test_what_one_call_returns_picks_the_same_rows_in_another(case):
     if not table.index.is_unique:
         return
     assert_frame_equal(BAYES.evaluate(counts, table["label"], test=tested.index).labels, tested)
+    as_list = tested.index.tolist()
+    assert_frame_equal(BAYES.evaluate(counts, table["label"], test=as_list).labels, tested)
     again = lp.evaluate(case.reordered["label"], tested["predicted"])
     assert_frame_equal(predictions(again), tested[["true", "predicted"]])
 
