@@ -18,7 +18,7 @@ from lsa_port.core.errors import LsaError, Quoted, list_items, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.matrix.cells import Cells, cells_from, scale_rows, select_rows, to_dense
 from lsa_port.matrix.labels import is_named, name_index, positions_of, values_by_name
-from lsa_port.matrix.recipe import Recipe
+from lsa_port.matrix.recipe import Recipe, are_weighted_alike
 from lsa_port.matrix.storage import Storage, all_cells, change_blocks, change_values, join_columns
 from lsa_port.text.corpus import default_names, make_unique, repeated_names
 
@@ -229,26 +229,17 @@ def _common_recipe(first: Recipe, second: Recipe) -> Recipe:
         return first
     if second.unknown:
         return first.lost(second.unknown)
-    weights = _common_weights(first, second)
-    # Counts from a file do not say how they were made, and so contradict nothing.
-    counted = [recipe for recipe in (first, second) if recipe.tokenizer] or [first]
-    if len({(each.tokenizer, each.min_doc_freq, each.max_doc_freq) for each in counted}) > 1:
-        return first.lost("it joins matrices that were counted in different ways")
-    return replace(counted[0], global_weights=weights)
-
-
-def _common_weights(first: Recipe, second: Recipe) -> pd.Series | None:
-    ours, theirs = first.global_weights, second.global_weights
-    is_same = first.describe() == second.describe()
-    if is_same and ours is not None and theirs is not None:
-        shared = ours.index.intersection(theirs.index)
-        is_same = np.allclose(ours[shared], theirs[shared], rtol=1e-9, atol=0)
-        if len(shared) < len(theirs):
-            ours = pd.concat([ours, theirs.drop(shared)])
-    if not is_same:
+    if not are_weighted_alike(first, second):
         raise LsaError(
             f"These matrices were not weighted alike ({first.describe()}; {second.describe()}), "
             "so their cells cannot be compared. Join the plain counts and then weight them, or "
             "join m.encode(texts), which has the weights of m."
         )
-    return ours
+    weights, theirs = first.global_weights, second.global_weights
+    if weights is not None and theirs is not None:
+        weights = pd.concat([weights, theirs[~theirs.index.isin(weights.index)]])
+    # Counts from a file do not say how they were made, and so contradict nothing.
+    counted = [recipe for recipe in (first, second) if recipe.tokenizer] or [first]
+    if len({(each.tokenizer, each.min_doc_freq, each.max_doc_freq) for each in counted}) > 1:
+        return first.lost("it joins matrices that were counted in different ways")
+    return replace(counted[0], global_weights=weights)

@@ -17,7 +17,7 @@ from lsa_port.core.checks import check_bounds, check_count, refusal
 from lsa_port.core.errors import DocumentNames, LsaError, Message, Setting, warn
 from lsa_port.core.progress import Progress
 from lsa_port.matrix.counting import CountBuilder, fit_terms, within_bounds
-from lsa_port.matrix.encoder import Encoder, as_query_text, rows_by_spelling
+from lsa_port.matrix.encoder import Encoder, as_query_text, find_terms, rows_by_spelling
 from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
@@ -44,13 +44,20 @@ class Sample(NamedTuple):
 
 
 class SourceCounts(NamedTuple):
-    """The counts of some documents, whose rows are in no particular order yet, and may be zero."""
+    """The counts of some documents, before it is known which rows stay and in what order."""
 
     builder: CountBuilder
     terms: list[str]
     docs: pd.Index
     row_index: pd.Index | None
     tokenizer: Tokenizer
+
+    def build(self, rows: np.ndarray, terms: Iterable[str], recipe: Recipe) -> TextMatrix:
+        """The matrix of these ``rows``, named by ``terms``. The row -1 is all zero."""
+        new_rows = np.full(len(self.terms), -1)
+        new_rows[rows[rows >= 0]] = np.flatnonzero(rows >= 0)
+        cells = self.builder.move_rows(new_rows, len(rows)).build()
+        return TextMatrix.adopt(cells, name_index(terms), self.docs, recipe, self.row_index)
 
 
 def textmatrix(
@@ -448,22 +455,14 @@ def count_source(
     source: Source, tokenizer: Tokenizer, progress: Progress | None, encoding: str | None = None
 ) -> SourceCounts:
     """Count the terms of a corpus, a pandas object or some files."""
-    documents = open_source(source, encoding)
-    counts = fit_terms(documents.texts, len(documents), tokenizer, progress)
-    docs = names_of_source(documents)
-    return SourceCounts(counts.builder, counts.terms, docs, documents.row_index, counts.tokenizer)
-
-
-def open_source(source: Source, encoding: str | None) -> Corpus | TextFiles:
     source = corpus_if_pandas(source)
-    return source if isinstance(source, Corpus) else TextFiles(source, encoding)
-
-
-def names_of_source(documents: Corpus | TextFiles) -> pd.Index:
-    """The names of the documents. Those of files are known only once the texts have been read."""
+    documents = source if isinstance(source, Corpus) else TextFiles(source, encoding)
+    counts = fit_terms(documents.texts, len(documents), tokenizer, progress)
+    # Which files hold text, and so their names, is known only once they have been read.
     if not len(documents):
         raise LsaError("The corpus has no documents.")
-    return name_index(documents.names)
+    docs = name_index(documents.names)
+    return SourceCounts(counts.builder, counts.terms, docs, documents.row_index, counts.tokenizer)
 
 
 def warn_of_empty_documents(m: TextMatrix) -> None:
@@ -478,21 +477,16 @@ def _build_in_r_order(
     """The matrix of these ``rows``. ``first_docs`` has the first document of every row."""
     terms = np.array(counts.terms, object)
     order = rows[_order_of_appearance(first_docs[rows], terms[rows])]
-    new_rows = np.full(len(terms), -1)
-    new_rows[order] = np.arange(len(order))
-    cells = counts.builder.move_rows(new_rows, len(order)).build()
-    return TextMatrix.adopt(cells, name_index(terms[order]), counts.docs, recipe, counts.row_index)
+    return counts.build(order, terms[order], recipe)
 
 
 def _build_over_vocabulary(
     counts: SourceCounts, rows: np.ndarray, vocabulary: list[str], recipe: Recipe
 ) -> TextMatrix:
     """The matrix whose terms are ``vocabulary``, with the counts that these ``rows`` have."""
-    row_of = rows_by_spelling(vocabulary, counts.tokenizer)
-    new_rows = np.full(len(counts.terms), -1)
-    new_rows[rows] = [row_of.get(counts.terms[row], -1) for row in rows.tolist()]
-    cells = counts.builder.move_rows(new_rows, len(vocabulary)).build()
-    return TextMatrix.adopt(cells, name_index(vocabulary), counts.docs, recipe, counts.row_index)
+    found = [counts.terms[row] for row in rows.tolist()]
+    positions = find_terms(rows_by_spelling(vocabulary, counts.tokenizer), len(vocabulary), found)
+    return counts.build(np.append(rows, -1)[positions], vocabulary, recipe)
 
 
 def _order_of_appearance(first: np.ndarray, terms: np.ndarray) -> np.ndarray:

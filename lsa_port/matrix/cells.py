@@ -9,6 +9,7 @@ from scipy import sparse
 
 from lsa_port.core.errors import LsaError
 from lsa_port.core.memory import require_floats
+from lsa_port.linalg.norms import largest_magnitude
 
 Cells: TypeAlias = np.ndarray | sparse.csc_array
 """Float64 and read-only. A sparse one is sorted and stores no zero."""
@@ -119,7 +120,7 @@ def select_rows(cells: Cells, rows: np.ndarray) -> Cells:
 def column_norms(cells: Cells) -> np.ndarray:
     """The Euclidean length of each column."""
     # Scaling first keeps the squares of very large and very small cells in range.
-    scale = np.abs(stored_values(cells)).max(initial=0) or 1.0
+    scale = largest_magnitude(stored_values(cells)) or 1.0
     return scale * np.sqrt(map_values(cells, lambda x: np.square(x / scale)).sum(axis=0))
 
 

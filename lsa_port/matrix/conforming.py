@@ -10,6 +10,7 @@ from lsa_port.core.errors import LsaError
 from lsa_port.core.progress import Progress
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.labels import has_row_names
+from lsa_port.matrix.recipe import are_weighted_alike
 from lsa_port.matrix.storage import change_blocks, change_on_use, is_on_disk
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix, encode_texts
 
@@ -28,7 +29,11 @@ def conform_matrix(new: Any, encoder: Encoder, progress: Progress | None = None)
     if recipe.unknown or m.recipe.unknown:
         return m
     if m.recipe.is_weighted:
-        _require_same_weighting(m, encoder)
+        if not are_weighted_alike(m.recipe, recipe):
+            raise LsaError(
+                f"This matrix was weighted on its own ({m.recipe.describe()}), not as the training "
+                f"matrix was ({recipe.describe()}). Pass the texts or their plain counts instead."
+            )
         return m
     if not recipe.is_weighted:
         return m
@@ -79,19 +84,6 @@ def is_matrix(new: Any) -> bool:
         # pandas gives a column of blank answers a numeric type.
         return pd.api.types.is_numeric_dtype(new.dtype) and not pd.isna(new).all()
     return isinstance(new, TextMatrix | pd.DataFrame) or sparse.issparse(new)
-
-
-def _require_same_weighting(m: TextMatrix, encoder: Encoder) -> None:
-    own, fitted = m.recipe, encoder.recipe
-    same = own.describe() == fitted.describe()
-    if same and own is not fitted and own.global_weights is not None:
-        ours, theirs = own.global_weights.align(fitted.global_weights, join="inner")
-        same = np.allclose(ours, theirs, rtol=1e-9, atol=0)
-    if not same:
-        raise LsaError(
-            f"This matrix was weighted on its own ({own.describe()}), not as the training matrix "
-            f"was ({fitted.describe()}). Pass the texts or their plain counts instead."
-        )
 
 
 def _refuse_negative(counts: TextMatrix) -> None:

@@ -37,7 +37,7 @@ _NO_ROW = -1
 
 
 class TermCounts(NamedTuple):
-    """Terms × texts counts, in no particular order. Some rows may be zero."""
+    """Terms × texts counts. Single words are in the order of their first use. Rows may be zero."""
 
     builder: CountBuilder
     terms: list[str]

@@ -135,11 +135,7 @@ class Encoder:
         counter = self._wider or self
         counts, found = count_terms(texts, len(texts), counter.tokenizer, progress)
         drop_counts_outside(counts, self.recipe.min_doc_freq, self.recipe.max_doc_freq)
-        sources = np.full(len(counter.terms), -1)
-        row_of = counter._row_of
-        for position, term in enumerate(found):
-            if term in row_of:
-                sources[row_of[term]] = position
+        sources = find_terms(counter._row_of, len(counter.terms), found)
         return self.apply_weights(select_rows(counts, sources))
 
     def apply_weights(self, counts: Cells) -> Cells:
@@ -151,7 +147,8 @@ class Encoder:
             totals = counts.sum(axis=0)
             counts = scale_columns(counts, 1 / np.where(totals, totals, 1))
         cells = map_values(counts, LOCAL_WEIGHTS[self.recipe.local])
-        if self.global_weights is not None:
+        # Weights that are all 1 only name the terms, and are not worth a copy of the cells.
+        if self.global_weights is not None and (self.global_weights != 1).any():
             cells = scale_rows(cells, self.global_weights)
         return unit_columns(cells) if self.recipe.unit_length else cells
 
@@ -226,6 +223,15 @@ def rows_by_spelling(terms: Sequence[str], tokenizer: Tokenizer) -> dict[str, in
         if spelling == term or spelling not in rows:
             rows[spelling] = row
     return rows
+
+
+def find_terms(row_of: dict[str, int], height: int, found: list[str]) -> np.ndarray:
+    """For each of ``height`` rows, the position of its term among those ``found``, or -1."""
+    positions = np.full(height, -1)
+    for position, term in enumerate(found):
+        if term in row_of:
+            positions[row_of[term]] = position
+    return positions
 
 
 def as_query_text(text: object, tokenizer: Tokenizer | None) -> str:

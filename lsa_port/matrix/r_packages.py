@@ -5,10 +5,8 @@ to a term that is in every document.
 """
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
 from math import inf
 from numbers import Real
 from typing import Any
@@ -19,26 +17,18 @@ from scipy import sparse
 
 from lsa_port.core.checks import check_between, check_choice, refusal
 from lsa_port.core.errors import LsaError, Setting, list_items
-from lsa_port.core.progress import Progress, check_progress
-from lsa_port.matrix.building import (
-    Source,
-    count_source,
-    names_of_source,
-    open_source,
-    warn_of_empty_documents,
-)
-from lsa_port.matrix.cells import select_rows, with_data
-from lsa_port.matrix.counting import drop_counts_outside, within_bounds
-from lsa_port.matrix.encoder import Encoder
+from lsa_port.core.progress import Progress
+from lsa_port.matrix.building import Source, count_source, warn_of_empty_documents
+from lsa_port.matrix.cells import with_data
+from lsa_port.matrix.counting import within_bounds
 from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.storage import document_frequencies
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
-from lsa_port.matrix.weighting import plain_counts
+from lsa_port.matrix.weighting import apply_recipe, check_counts
 from lsa_port.text.collation import collation_keys
-from lsa_port.text.numbering import Numbering
 from lsa_port.text.r_tokenizers import QuantedaTokenizer, TmTokenizer
-from lsa_port.text.tokenizer import Tokenizer, word_list
+from lsa_port.text.tokenizer import word_list
 
 # The step that each entry of tm's control list stands for, in the order of a SimpleCorpus.
 _CONTROL_STEPS = {
@@ -54,7 +44,6 @@ _ADVICE_ON_CONTROL = {
     "language": " Give language= beside control.",
 }
 _SCALES = ("count", "prop", "rank", "quantile")
-_TEXTS_BETWEEN_REPORTS = 100
 
 
 def tm_matrix(
@@ -128,13 +117,14 @@ def tm_matrix(
     )
 
     counts = count_source(texts, tokenizer, progress, encoding)
-    cells = counts.builder.build_in_memory()
-    drop_counts_outside(cells, *local_bounds)
-    doc_freq = document_frequencies(cells)
+    counts = counts._replace(builder=counts.builder.bound_counts(*local_bounds))
+    doc_freq, first_docs = counts.builder.survey_rows()
     row_of = {counts.terms[row]: row for row in np.flatnonzero(doc_freq).tolist()}
     terms = list(dict.fromkeys(word_list(control.get("dictionary", row_of), "dictionary")))
     if is_bytewise:
-        terms = _sort_by_first_document(terms, row_of, cells)
+        # Terms that no document has come last, as they were given.
+        used = sorted((first_docs[row_of[term]], term) for term in terms if term in row_of)
+        terms = [term for _, term in used] + [term for term in terms if term not in row_of]
     else:
         terms = [term for _, term in sorted(zip(collation_keys(terms), terms, strict=True))]
 
@@ -146,13 +136,7 @@ def tm_matrix(
             "No term is left: the texts are empty, or no word gets through the steps, the "
             "wordLengths and the bounds."
         )
-    m = TextMatrix.adopt(
-        select_rows(cells, rows[is_kept]),
-        name_index(terms)[is_kept],
-        counts.docs,
-        Recipe(tokenizer, *local_bounds),
-        counts.row_index,
-    )
+    m = counts.build(rows[is_kept], name_index(terms)[is_kept], Recipe(tokenizer, *local_bounds))
     warn_of_empty_documents(m)
     return m
 
@@ -249,7 +233,7 @@ def weight_smart(
     """
     if not isinstance(spec, str) or not re.fullmatch("[nlabL][ntp][ncub]", spec):
         raise refusal("spec", spec, "a letter each of 'nlabL', 'ntp' and 'ncub'")
-    m = _check_counts(m)
+    m = check_counts(m)
     counts = sparse.csc_array(m.cells)
     local = _smart_local_weights(counts, spec[0])
     of_term = _smart_term_weights(counts, spec[1])
@@ -341,13 +325,11 @@ def quanteda_matrix(
         remove_url=bool(remove_url),
         split_hyphens=bool(split_hyphens),
     )
-    source = open_source(texts, encoding)
-    progress = check_progress(progress)
-    cells, terms = _count_by_first_use(source.texts, len(source), tokenizer, progress)
-    docs = names_of_source(source)
-    if terms.empty:
+    # Counting numbers the terms by their first use, which is quanteda's order.
+    counts = count_source(texts, tokenizer, progress, encoding)
+    if not counts.terms:
         raise LsaError("No term is left: the texts are empty, or hold only what is removed.")
-    m = TextMatrix.adopt(cells, terms, docs, Recipe(tokenizer), source.row_index)
+    m = counts.build(np.arange(len(counts.terms)), counts.terms, Recipe(tokenizer))
     warn_of_empty_documents(m)
     return m
 
@@ -492,44 +474,6 @@ def _check_range(ends: Any, name: str) -> tuple[int, int | None]:
     )
 
 
-def _sort_by_first_document(
-    terms: list[str], row_of: dict[str, int], cells: sparse.csc_array
-) -> list[str]:
-    """The order of a SimpleCorpus. Terms that no document has come last, as they were given."""
-    by_term = cells.tocsr()
-    first = {term: by_term.indices[by_term.indptr[row]] for term, row in row_of.items()}
-    used = sorted((term for term in terms if term in first), key=lambda term: (first[term], term))
-    return used + [term for term in terms if term not in first]
-
-
-def _count_by_first_use(
-    texts: Iterable[str], total: int, tokenizer: Tokenizer, progress: Progress
-) -> tuple[sparse.csc_array, pd.Index]:
-    """The counts and the terms, in quanteda's order.
-
-    `count_terms` is quicker, but loses the order of the words within a text.
-    """
-    number_of_word: defaultdict[str, int] = defaultdict(count().__next__)
-    # The empty arrays make the first column start at 0.
-    words = [np.empty(0, int)]
-    uses = [np.empty(0)]
-    for done, text in enumerate(texts):
-        if done % _TEXTS_BETWEEN_REPORTS == 0:
-            progress("Counting words", done / total)
-        counts = Counter(tokenizer.words(text))
-        words.append(np.fromiter(map(number_of_word.__getitem__, counts), int))
-        uses.append(np.fromiter(counts.values(), float))
-    # Row 0 counts what is left out, and is dropped at the end.
-    terms = Numbering()
-    row_of_word = terms.numbers(["", *tokenizer.terms_of(list(number_of_word))])[1:]
-    starts = np.cumsum(list(map(len, words)))
-    content = (np.concatenate(uses), row_of_word[np.concatenate(words)], starts)
-    cells = sparse.csc_array(content, shape=(len(terms.strings()), len(starts) - 1))
-    cells.sum_duplicates()
-    progress("Counting words", 1.0)
-    return cells[1:, :], name_index(terms.strings()[1:])
-
-
 def _within_scale(
     values: np.ndarray, total: float, least: Any, most: Any, scale: str, name: str
 ) -> np.ndarray:
@@ -559,19 +503,13 @@ def _keep_terms(m: TextMatrix, is_kept: np.ndarray) -> TextMatrix:
     return kept
 
 
-def _check_counts(counts: MatrixLike) -> TextMatrix:
-    m = plain_counts(counts)
-    m.refuse_cells(lambda cells: cells < 0, "Weighting needs counts, which cannot be negative")
-    return m
-
-
 def _weight_by_idf(counts: MatrixLike, proportions: bool, base: float) -> TextMatrix:
-    m = _check_counts(counts)
+    m = check_counts(counts)
     doc_freq = m.document_frequencies()
     rarity = np.divide(len(m.docs), doc_freq, out=np.ones(len(doc_freq)), where=doc_freq > 0)
     weights = pd.Series(np.log2(rarity) / np.log2(base), m.terms)
     recipe = replace(m.recipe, global_weights=weights, proportions=proportions)
-    return m.with_cells(Encoder(m.terms, recipe).apply_weights(m.cells), recipe)
+    return apply_recipe(m, recipe)
 
 
 def _smart_local_weights(counts: sparse.csc_array, letter: str) -> np.ndarray:

@@ -170,3 +170,13 @@ class Recipe:
             repr(self.tokenizer) if self.tokenizer else "Terms are looked for as they are written.",
             None if weights is None else weights.sort_values().rename("global weight"),
         )
+
+
+def are_weighted_alike(first: Recipe, second: Recipe) -> bool:
+    """Whether two recipes have the same steps, and the same weights for the terms they share."""
+    if first.describe() != second.describe():
+        return False
+    if first is second or first.global_weights is None or second.global_weights is None:
+        return True
+    ours, theirs = first.global_weights.align(second.global_weights, join="inner")
+    return np.allclose(ours, theirs, rtol=1e-9, atol=0)

@@ -8,10 +8,11 @@ import pandas as pd
 
 from lsa_port.core.checks import check_choice
 from lsa_port.core.errors import LsaError
-from lsa_port.linalg import unit_columns
+from lsa_port.linalg.norms import largest_magnitude
 from lsa_port.matrix.arithmetic import require_finite_factors
-from lsa_port.matrix.cells import Cells, map_values, scale_rows, seal_cells, stored_values
-from lsa_port.matrix.recipe import LOCAL_WEIGHTS
+from lsa_port.matrix.cells import Cells, map_values, scale_rows, stored_values
+from lsa_port.matrix.encoder import Encoder
+from lsa_port.matrix.recipe import LOCAL_WEIGHTS, Recipe
 from lsa_port.matrix.storage import change_blocks, change_values, sum_over_blocks
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
 
@@ -87,7 +88,7 @@ def gw_normalisation(m: MatrixLike) -> pd.Series:
     """
     m = _finite_matrix(m)
     # Scaling first keeps the squares of very large and very small cells in range.
-    scale = max(np.abs(stored_values(block)).max(initial=0) for block in m.blocks()) or 1.0
+    scale = max(largest_magnitude(stored_values(block)) for block in m.blocks()) or 1.0
     lengths = scale * np.sqrt(_row_totals(m, lambda cells: np.square(cells / scale)))
     return pd.Series(_ratio(1.0, lengths), m.terms)
 
@@ -225,31 +226,27 @@ def weight(
     >>> weighted["wood", "d1"], weighted.encode("wood wood")["wood", 0]
     (2.0, 4.0)
     """
-    m = plain_counts(counts)
+    m = check_counts(counts, may_be_negative=local == "tf" and global_weight is None)
     check_choice("local", local, LOCAL_WEIGHTS)
     check_choice("global_weight", global_weight, GLOBAL_WEIGHTS, also=(None,))
-    if local != "tf" or global_weight is not None:
-        m.refuse_cells(lambda cells: cells < 0, "Weighting needs counts, which cannot be negative")
     recipe = m.recipe.after_local(local)
-    factors = None
     if global_weight is not None:
         factors = GLOBAL_WEIGHTS[global_weight](m).to_numpy()
         require_finite_factors(factors, m.terms)
         recipe = recipe.after_scaling(m.terms, factors)
     if unit_length:
-        weights = pd.Series(1.0, m.terms) if factors is None else recipe.global_weights
+        weights = pd.Series(1.0, m.terms) if global_weight is None else recipe.global_weights
         recipe = replace(recipe, global_weights=weights, unit_length=True)
-
-    def weight_block(block: Cells) -> Cells:
-        block = map_values(block, LOCAL_WEIGHTS[local])
-        if factors is not None:
-            block = seal_cells(scale_rows(block, factors))
-        return unit_columns(block) if unit_length else block
-
-    return m.with_cells(change_blocks(m.storage, weight_block), recipe)
+    return apply_recipe(m, recipe)
 
 
-def plain_counts(counts: MatrixLike) -> TextMatrix:
+def apply_recipe(counts: TextMatrix, recipe: Recipe) -> TextMatrix:
+    """``counts``, weighted by the same code that will weight new text."""
+    weighted = change_blocks(counts.storage, Encoder(counts.terms, recipe).apply_weights)
+    return counts.with_cells(weighted, recipe)
+
+
+def check_counts(counts: MatrixLike, may_be_negative: bool = False) -> TextMatrix:
     """``counts`` as a matrix, unless they have been weighted."""
     m = _finite_matrix(counts)
     if m.recipe.is_weighted:
@@ -257,6 +254,8 @@ def plain_counts(counts: MatrixLike) -> TextMatrix:
             f"This matrix is not plain counts ({m.recipe.unknown or m.recipe.describe()}). "
             "Weight the counts that it came from, or pass TextMatrix(m, recipe=Recipe())."
         )
+    if not may_be_negative:
+        m.refuse_cells(lambda cells: cells < 0, "Weighting needs counts, which cannot be negative")
     return m
 
 

@@ -12,6 +12,7 @@ from lsa_port.core.errors import LsaError
 from lsa_port.core.notebook import html_marked
 from lsa_port.text.corpus import Tokens
 from lsa_port.text.tokenizer import Tokenizer
+from lsa_port.text.words import HAS_WORD
 
 # Control characters go too, so that a text cannot steer the terminal it is printed on.
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
@@ -27,7 +28,6 @@ _STOP = regex.compile(
 _LAST_WORD = regex.compile(r"(?r)[\w.]*$")
 _NEXT_SIGN = regex.compile(r"\s*+(.?)")
 _INITIALS = regex.compile(r"(?:\p{L}{1,2}\.)+\p{L}|(?!I)\p{Lu}")
-_HAS_WORD = regex.compile(r"[\p{L}\p{N}]")
 
 # Abbreviations, by where their full stop can also end a sentence.
 _TITLES = {"mr", "mrs", "ms", "dr", "prof", "st", "mt", "sig", "dott", "sr", "sra", "mme"}
@@ -151,7 +151,7 @@ def sentences(text: str) -> list[str]:
             found += (block[start:end] for start, end in pairwise([0, *ends, len(block)]))
         else:
             found += block.splitlines()
-    return [one_line(each) for each in found if _HAS_WORD.search(each)]
+    return [one_line(each) for each in found if HAS_WORD.search(each)]
 
 
 def _choose_passage(line: str, marks: list[tuple[int, int]], width: int) -> tuple[int, int]:

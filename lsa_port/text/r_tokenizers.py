@@ -1,6 +1,8 @@
 """From a text to its terms as in R's packages tm and quanteda.
 
-Each tokenizer follows a list of steps, which are named as an R script names them.
+Each tokenizer follows a list of steps, which are named as an R script names them. One of tm's is
+``gsub``, whose pattern R reads as POSIX does, or as Perl does with the option "perl". Either is
+translated for the package ``regex``.
 """
 
 from __future__ import annotations
@@ -18,18 +20,12 @@ import regex
 
 from lsa_port.core.errors import LsaError, Quoted, Setting, list_items, unknown_name, warn
 from lsa_port.text.languages import STOP_WORD_LANGUAGES, standard_stop_words
+from lsa_port.text.spelling import lower_each_letter
 from lsa_port.text.tokenizer import Span, Tokenizer, word_list
 from lsa_port.text.words import Located
 
-# GATHERED from lsa_port.text.gsub: R's ``gsub``, whose patterns and replacements are written in
-# other ways than Python's.
-#
-# R reads a pattern as POSIX does, or as Perl does with the option "perl". Either is translated for
-# the package ``regex``.
-
-
-OPTIONS = ("fixed", "ignore.case", "perl")
-SPACE = " \t-\r\u1680\u2000-\u2006\u2008-\u200a\u2028\u2029\u205f\u3000"
+_GSUB_OPTIONS = ("fixed", "ignore.case", "perl")
+_SPACE = " \t-\r\u1680\u2000-\u2006\u2008-\u200a\u2028\u2029\u205f\u3000"
 """White space to R, which leaves out the non-breaking kinds."""
 
 # A pattern may come from a saved file, and must not take all the time or the memory.
@@ -55,112 +51,17 @@ _CONTROL = r"\p{Cc}\u2028\u2029"
 _CLASSES = _ASCII_CLASSES | {
     "alnum": _ALNUM,
     "alpha": f"[{_ALNUM}]--[0-9]",
-    "blank": rf"[{SPACE}]--[\n-\r\u2028\u2029]",
+    "blank": rf"[{_SPACE}]--[\n-\r\u2028\u2029]",
     "cntrl": _CONTROL,
-    "graph": f"^{_CONTROL}{SPACE}",
+    "graph": f"^{_CONTROL}{_SPACE}",
     "lower": r"\p{Lowercase}",
     "print": f"^{_CONTROL}",
-    "punct": f"^{_CONTROL}{SPACE}{_ALNUM}",
-    "space": SPACE,
+    "punct": f"^{_CONTROL}{_SPACE}{_ALNUM}",
+    "space": _SPACE,
     "upper": r"\p{Uppercase}",
 }
 _ESCAPE = r"\\x\{\w+\}|\\[pP]\{[^}]*\}|\\."
 _NAMED = r"\[:\w+:\]"
-
-
-def compile_gsub(pattern: str, replacement: str, *options: str) -> Callable[[str], str]:
-    """``gsub`` with these arguments, and these of its `OPTIONS` on, as a function of a text."""
-    if "fixed" in options:
-        return lambda text: text.replace(pattern, replacement)
-    try:
-        compiled = _compile_pattern(pattern, options)
-        template = re.sub(
-            r"\\(.?)", partial(_translate_reference, compiled.groups, options), replacement
-        )
-    except (regex.error, ValueError, RecursionError) as error:
-        raise LsaError(f"gsub cannot replace {pattern!r:.80}: {error}.") from error
-
-    def substitute(text: str) -> str:
-        try:
-            return compiled.sub(template, text, timeout=_MOST_SECONDS)
-        except TimeoutError:
-            raise LsaError(
-                f"The gsub pattern {pattern!r:.80} took over {_MOST_SECONDS} s on one text."
-            ) from None
-
-    return substitute
-
-
-def spelled_words(pattern: str, replacement: str, *options: str) -> list[str]:
-    """The words and numbers that a call spells out, apart from the syntax of patterns and links."""
-    syntax = "" if "fixed" in options else rf"{_ESCAPE}|{_NAMED}|\[\^?(?:\w-\w)+|\{{[\d,]*\}}|"
-    plain = re.sub(f"{syntax}https?|www", " ", f"{pattern} {replacement}")
-    return re.findall(r"[^\W_]{3,}", plain.lower())
-
-
-def _compile_pattern(pattern: str, options: Collection[str]) -> regex.Pattern[str]:
-    is_perl = "perl" in options
-    classes = _ASCII_CLASSES if is_perl else _CLASSES
-    # Only for Perl does a backslash escape anything between brackets.
-    member = f"{_NAMED}|{_ESCAPE}|." if is_perl else f"{_NAMED}|."
-
-    def translate(match: re.Match[str]) -> str:
-        if match[0] == "$":
-            return "$" if is_perl else r"\Z"
-        if match["members"] is None:
-            return _translate_escape(match[0], classes, is_perl)
-        members = re.findall(member, match["members"], re.DOTALL)
-        inner = "".join(_translate_member(each, classes) for each in members)
-        return f"[{match['negation']}{inner}]"
-
-    pieces = rf"\[(?P<negation>\^?+)(?P<members>(?>{member})(?>{member})*?)\]|{_ESCAPE}|\$"
-    own = re.sub(pieces, translate, pattern, flags=re.DOTALL)
-    if math.prod(int(least) + 1 for least in re.findall(r"\{\s*(\d+)", own)) > _MOST_REPEATS:
-        raise ValueError("it has too many repeats")
-    flags = regex.V1
-    if "ignore.case" in options:
-        flags |= regex.IGNORECASE
-    if not is_perl:
-        flags |= regex.DOTALL
-        # Of several alternatives R takes the longest, unless a repeat is lazy.
-        if "|" in pattern and not re.search(r"[*+?}]\?", pattern):
-            flags |= regex.POSIX
-    # R finds no empty match where the last one ended.
-    return regex.compile(rf"(?-f)(?:{own})(?:(?!\G)|\A)", flags)
-
-
-def _translate_member(member: str, classes: Mapping[str, str]) -> str:
-    if len(member) == 1:
-        return member if member == "-" else regex.escape(member, special_only=False)
-    if member[0] == "\\":
-        return _translate_escape(member, classes, is_perl=True)
-    if member[2:-2] not in classes:
-        raise ValueError(f"there is no class {member}")
-    return f"[{classes[member[2:-2]]}]"
-
-
-def _translate_escape(escape: str, classes: Mapping[str, str], is_perl: bool) -> str:
-    if escape.startswith(r"\x{"):
-        return rf"\U{int(escape[3:-1], 16):08x}"
-    word = f"[{classes['alnum']}_]"
-    start, end = f"(?<!{word})(?={word})", f"(?<={word})(?!{word})"
-    sets = {"w": word, "d": "[0-9]", "s": f"[{classes['space']}]"}
-    meanings = sets | {letter.upper(): f"[^{members}]" for letter, members in sets.items()}
-    meanings |= {"b": f"(?:{start}|{end})", "B": f"(?!{start}|{end})"}
-    if not is_perl:
-        meanings |= {"<": start, ">": end}
-    return meanings.get(escape[1], escape)
-
-
-def _translate_reference(groups: int, options: Collection[str], escape: re.Match[str]) -> str:
-    """What an escape in R's replacement is in Python's."""
-    sign = escape[1]
-    if "1" <= sign <= "9":
-        return rf"\g<{sign}>" if int(sign) <= groups else ""
-    if sign in ("U", "L", "E") and "perl" in options:
-        raise ValueError(f"a change of case by {escape[0]} is not supported")
-    return r"\\" if sign == "\\" else sign
-
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _EXPORT_ADVICE = (
@@ -170,7 +71,7 @@ _EXPORT_ADVICE = (
 
 # To tm, only ASCII white space parts words. Its stripWhitespace knows more kinds.
 _WORD = re.compile(r"[^ \t-\r]+")
-_SPACES = re.compile(f"[{SPACE}]+")
+_SPACES = re.compile(f"[{_SPACE}]+")
 # These two are by whether the option "ucp" asks for all of Unicode.
 _PUNCTUATION: dict[bool, Any] = {
     False: re.compile(r"[!-/:-@\[-`{-~]"),
@@ -318,7 +219,7 @@ class TmTokenizer(StepTokenizer):
         REMOVING_STEP: (),
         "stripWhitespace": (),
         STEMMING_STEP: (),
-        "gsub": OPTIONS,
+        "gsub": _GSUB_OPTIONS,
     }
     STEP_FIELDS = ("steps", "control")
 
@@ -371,7 +272,7 @@ class TmTokenizer(StepTokenizer):
     def _restrict_steps(self, steps: Iterable[Step], harmless: set[str]) -> list[Step]:
         kept = []
         for step in super()._restrict_steps(steps, harmless):
-            words = spelled_words(*step.arguments) if step.name == "gsub" else []
+            words = _words_in_gsub(*step.arguments) if step.name == "gsub" else []
             if all(harmless & {word, *self._stem([word])} for word in words):
                 kept.append(step)
             else:
@@ -394,7 +295,7 @@ class TmTokenizer(StepTokenizer):
             )
         checked = (*given[:2], *super()._check_arguments(name, given[2:]))
         # A pattern that cannot be translated is refused now, and not at the first text.
-        compile_gsub(*checked)
+        _compile_gsub(*checked)
         return checked
 
     @cached_property
@@ -404,7 +305,7 @@ class TmTokenizer(StepTokenizer):
     def _transform(self, step: Step) -> Callable[[str], str]:
         match step.name:
             case "tolower":
-                return _lower_as_r
+                return lower_each_letter
             case "removePunctuation":
                 return partial(_remove_punctuation, step.arguments)
             case "removeNumbers":
@@ -412,7 +313,7 @@ class TmTokenizer(StepTokenizer):
             case "removeWords":
                 return _word_remover(step.arguments)
             case "gsub":
-                return compile_gsub(*step.arguments)
+                return _compile_gsub(*step.arguments)
             case "stripWhitespace":
                 return partial(_SPACES.sub, " ")
         return lambda text: " ".join(self._stem(_WORD.findall(text)))
@@ -498,11 +399,6 @@ def _check_stop_words(words: Any) -> tuple[str, ...]:
     return tuple(sorted(set(word_list(words, "words")) - {""}))
 
 
-def _lower_as_r(text: str) -> str:
-    """R changes each letter by itself, so "İ" stays one letter and there is no final sigma."""
-    return text.replace("İ", "i").replace("Σ", "σ").lower()
-
-
 def _remove_punctuation(options: Collection[str], text: str) -> str:
     signs = _PUNCTUATION["ucp" in options]
     patterns = (_PRESERVED[option] for option in options if option in _PRESERVED)
@@ -528,3 +424,100 @@ def _glob_matcher(patterns: Collection[str]) -> Callable[[str], object]:
     globs = (translate(each.replace("[", "[[]")) for each in wild_cards)
     wild = re.compile("|".join(globs) or "(?!)")
     return lambda word: word.lower() in plain or wild.match(word.lower())
+
+
+# R's gsub.
+
+
+def _compile_gsub(pattern: str, replacement: str, *options: str) -> Callable[[str], str]:
+    """``gsub`` with these arguments, and these of its options on, as a function of a text."""
+    if "fixed" in options:
+        return lambda text: text.replace(pattern, replacement)
+    try:
+        compiled = _compile_pattern(pattern, options)
+        template = re.sub(
+            r"\\(.?)", partial(_translate_reference, compiled.groups, options), replacement
+        )
+    except (regex.error, ValueError, RecursionError) as error:
+        raise LsaError(f"gsub cannot replace {pattern!r:.80}: {error}.") from error
+
+    def substitute(text: str) -> str:
+        try:
+            return compiled.sub(template, text, timeout=_MOST_SECONDS)
+        except TimeoutError:
+            raise LsaError(
+                f"The gsub pattern {pattern!r:.80} took over {_MOST_SECONDS} s on one text."
+            ) from None
+
+    return substitute
+
+
+def _words_in_gsub(pattern: str, replacement: str, *options: str) -> list[str]:
+    """The words and numbers that a call spells out, apart from the syntax of patterns and links."""
+    syntax = "" if "fixed" in options else rf"{_ESCAPE}|{_NAMED}|\[\^?(?:\w-\w)+|\{{[\d,]*\}}|"
+    plain = re.sub(f"{syntax}https?|www", " ", f"{pattern} {replacement}")
+    return re.findall(r"[^\W_]{3,}", plain.lower())
+
+
+def _compile_pattern(pattern: str, options: Collection[str]) -> regex.Pattern[str]:
+    is_perl = "perl" in options
+    classes = _ASCII_CLASSES if is_perl else _CLASSES
+    # Only for Perl does a backslash escape anything between brackets.
+    member = f"{_NAMED}|{_ESCAPE}|." if is_perl else f"{_NAMED}|."
+
+    def translate(match: re.Match[str]) -> str:
+        if match[0] == "$":
+            return "$" if is_perl else r"\Z"
+        if match["members"] is None:
+            return _translate_escape(match[0], classes, is_perl)
+        members = re.findall(member, match["members"], re.DOTALL)
+        inner = "".join(_translate_member(each, classes) for each in members)
+        return f"[{match['negation']}{inner}]"
+
+    pieces = rf"\[(?P<negation>\^?+)(?P<members>(?>{member})(?>{member})*?)\]|{_ESCAPE}|\$"
+    own = re.sub(pieces, translate, pattern, flags=re.DOTALL)
+    if math.prod(int(least) + 1 for least in re.findall(r"\{\s*(\d+)", own)) > _MOST_REPEATS:
+        raise ValueError("it has too many repeats")
+    flags = regex.V1
+    if "ignore.case" in options:
+        flags |= regex.IGNORECASE
+    if not is_perl:
+        flags |= regex.DOTALL
+        # Of several alternatives R takes the longest, unless a repeat is lazy.
+        if "|" in pattern and not re.search(r"[*+?}]\?", pattern):
+            flags |= regex.POSIX
+    # R finds no empty match where the last one ended.
+    return regex.compile(rf"(?-f)(?:{own})(?:(?!\G)|\A)", flags)
+
+
+def _translate_member(member: str, classes: Mapping[str, str]) -> str:
+    if len(member) == 1:
+        return member if member == "-" else regex.escape(member, special_only=False)
+    if member[0] == "\\":
+        return _translate_escape(member, classes, is_perl=True)
+    if member[2:-2] not in classes:
+        raise ValueError(f"there is no class {member}")
+    return f"[{classes[member[2:-2]]}]"
+
+
+def _translate_escape(escape: str, classes: Mapping[str, str], is_perl: bool) -> str:
+    if escape.startswith(r"\x{"):
+        return rf"\U{int(escape[3:-1], 16):08x}"
+    word = f"[{classes['alnum']}_]"
+    start, end = f"(?<!{word})(?={word})", f"(?<={word})(?!{word})"
+    sets = {"w": word, "d": "[0-9]", "s": f"[{classes['space']}]"}
+    meanings = sets | {letter.upper(): f"[^{members}]" for letter, members in sets.items()}
+    meanings |= {"b": f"(?:{start}|{end})", "B": f"(?!{start}|{end})"}
+    if not is_perl:
+        meanings |= {"<": start, ">": end}
+    return meanings.get(escape[1], escape)
+
+
+def _translate_reference(groups: int, options: Collection[str], escape: re.Match[str]) -> str:
+    """What an escape in R's replacement is in Python's."""
+    sign = escape[1]
+    if "1" <= sign <= "9":
+        return rf"\g<{sign}>" if int(sign) <= groups else ""
+    if sign in ("U", "L", "E") and "perl" in options:
+        raise ValueError(f"a change of case by {escape[0]} is not supported")
+    return r"\\" if sign == "\\" else sign

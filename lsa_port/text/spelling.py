@@ -57,8 +57,12 @@ def lower_case(text: str) -> str:
     """``text`` in composed form, lower-cased character by character as R does."""
     if text.isascii():
         return text.lower()
-    composed = unicodedata.normalize("NFC", text).replace("İ", "i").replace("Σ", "σ")
-    return unicodedata.normalize("NFC", composed.lower())
+    return unicodedata.normalize("NFC", lower_each_letter(unicodedata.normalize("NFC", text)))
+
+
+def lower_each_letter(text: str) -> str:
+    """R changes each letter by itself, so "İ" stays one letter and there is no final sigma."""
+    return text.replace("İ", "i").replace("Σ", "σ").lower()
 
 
 def mend(text: str) -> str:
