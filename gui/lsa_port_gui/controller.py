@@ -11,7 +11,8 @@ A view shows ``controller.state`` whenever ``changed`` is emitted, and asks for 
     controller.outcome(analysis)                            # slow questions
 """
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -23,6 +24,7 @@ from lsa_port_gui.model import saved
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.calls import STUDY, Edit, Step
 from lsa_port_gui.model.captions import Remark, changed_settings, name_of_change, remarks
+from lsa_port_gui.model.filtering import describe_filter
 from lsa_port_gui.model.state import History, Rows, State, Version
 
 _CANCELLED = "Cancelled."
@@ -68,9 +70,6 @@ class Controller(QObject):
     failed = Signal(str)
     finished = Signal(str)
     page_wanted = Signal(str)
-    export_wanted = Signal(str)
-    labelling_wanted = Signal(object)
-    report_wanted = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -90,11 +89,6 @@ class Controller(QObject):
         self._times_opened = 0
         self._after_fitting: list[Callable[[], object]] = []
         self._after_writing: Callable[[], object] | None = None
-
-        self._fit_job: Job | None = None
-        self._edit_job: Job | None = None
-        self._load_job: Job | None = None
-        self._filter_job: Job | None = None
 
         self.jobs.warned.connect(self._add_notices)
         self.changed.connect(self._follow_filter)
@@ -119,7 +113,7 @@ class Controller(QObject):
 
     @property
     def is_fitting(self) -> bool:
-        return self._fit_job in self.jobs.active or self._edit_job in self.jobs.active
+        return any(job.lane == "fit" for job in self.jobs.active)
 
     @property
     def is_writing(self) -> bool:
@@ -199,13 +193,13 @@ class Controller(QObject):
             steps += (Step(repr(STUDY.refit()), study.settings, study.settings),)
         name = name or name_of_change(old.settings, study.settings)
         self.history = self.history.add(Version(name, State(study=study, steps=steps), gesture))
-        if changes.keys() == {"k"} and self._fit_job in self.jobs.active and not study.is_computed:
+        if changes.keys() == {"k"} and self.jobs.in_slot("fit") and not study.is_computed:
             # The running job takes up the latest k when it ends.
             self.changed.emit()
         else:
             self.fit()
 
-    def release(self) -> None:
+    def refit(self) -> None:
         """Fit anew the texts or counts that came with a space, or that were folded in."""
         self.change("Fit anew", Edit.call("refit"))
 
@@ -219,13 +213,13 @@ class Controller(QObject):
             rows = self.history.version.rows
             if rows is not None:
                 self.state = replace(self.state, rows=rows.within(self.state.study.docs))
-            self.history = self.history.moved(-1)
+            self.history = self.history.move(-1)
             self.fit()
 
     def redo(self) -> None:
         self.began.emit()
         if self.redo_name is not None:
-            self.history = self.history.moved(+1)
+            self.history = self.history.move(+1)
             if self.history.version.rows is not None:
                 self.state = replace(self.state, rows=None)
             self.fit()
@@ -235,16 +229,17 @@ class Controller(QObject):
 
         ``fitted`` is the result of the job that did the work.
         """
-        self.jobs.drop(self._fit_job)
-        self.jobs.drop(self._edit_job)
+        self.jobs.clear("fit")
+        self.jobs.clear("edit")
         self.problem = None
         shown, new = self.state, self.history.present
         if new.space is None:
             with lp.collected_warnings():
                 new = replace((fitted or shown).with_study(new.study), steps=new.steps)
         if new.space is None:
-            job = Job("fit", new.compute, self.fit, self._end_failed_fit, "Preparing")
-            self._fit_job = self.jobs.start(job)
+            self.jobs.start(
+                Job("fit", new.compute, self.fit, self._end_failed_fit, "Preparing", slot="fit")
+            )
             self._publish(shown)
             return
         if fitted is not None:
@@ -271,8 +266,30 @@ class Controller(QObject):
         "rows" among its ``needs``. Rows that have a ``filter`` are picked anew when the study's
         documents, labels or words change.
         """
-        self.jobs.drop(self._filter_job)
+        self.jobs.clear("same filter")
         self._publish(replace(self.state, rows=rows))
+
+    def use_filter(self, rule: lp.Filter) -> None:
+        """Narrow the views by a filter, in the background. One that leaves no row is refused."""
+        study = self.state.study
+        self.jobs.clear("new filter")
+        self.began.emit()
+        if not rule:
+            self.narrow(None)
+            return
+
+        def pick(_: lp.Progress) -> Rows:
+            return Rows.pick(study, rule, describe_filter(rule))
+
+        def take(rows: Rows) -> None:
+            if self.state.study is not study:
+                self.use_filter(rule)
+            elif rows.names:
+                self.narrow(rows)
+            else:
+                self.report(f"No row meets the filter: {rows.description}.")
+
+        self.jobs.start(Job("side", pick, take, self.report, "Filtering", slot="new filter"))
 
     def show_documents(self, names: Iterable[str] | None, title: str = "") -> None:
         """Go to the Documents view, with these as ``state.picked``. ``None`` shows all again."""
@@ -291,6 +308,14 @@ class Controller(QObject):
             self.finished.emit(_CANCELLED)
         else:
             self.failed.emit(message)
+
+    @contextmanager
+    def report_errors(self) -> Iterator[None]:
+        """Show the library's refusal of what is done inside, in place of raising it."""
+        try:
+            yield
+        except lp.LsaError as error:
+            self.report(message_for(error))
 
     # Analyses. A result is kept while the parts of the state that it needs are the same objects.
 
@@ -357,14 +382,13 @@ class Controller(QObject):
             return replace(state, origin=replace(state.origin, notices=remarks(warnings)))
 
         self.began.emit()
-        self.jobs.drop(self._load_job)
         # On the lane of the fits it would have to wait for one that it may be about to replace.
-        self._load_job = self.jobs.start(Job("side", read, then, self.report, "Reading"))
+        self.jobs.start(Job("side", read, then, self.report, "Reading", slot="load"))
 
     def open(self, state: State, is_safe: bool) -> None:
         """Replace the work. What ``is_safe`` needs no saving as it is."""
-        self.jobs.drop(self._fit_job)
-        self.jobs.drop(self._edit_job)
+        for slot in ("fit", "edit", "new filter"):
+            self.jobs.clear(slot)
         for outcome in list(self._outcomes.values()):
             self.forget(outcome.analysis)
         self._waiting_edits.clear()
@@ -440,7 +464,7 @@ class Controller(QObject):
     def _drop_last_edit(self) -> None:
         self._waiting_edits.pop()
         if not self._waiting_edits:
-            self.jobs.drop(self._edit_job)
+            self.jobs.clear("edit")
 
     def _proceed(self) -> None:
         """Start the next edit, or with none left do what has been waiting for them."""
@@ -471,7 +495,7 @@ class Controller(QObject):
             del self._waiting_edits[0]
             self._end_failed_change(message)
 
-        self._edit_job = self.jobs.start(Job("fit", run, succeed, fail, waiting.name))
+        self.jobs.start(Job("fit", run, succeed, fail, waiting.name, slot="edit"))
         self.changed.emit()
 
     def _end_failed_fit(self, message: str | None) -> None:
@@ -498,13 +522,12 @@ class Controller(QObject):
         if _are_identical(basis, self._filter_basis):
             return
         self._filter_basis = basis
-        self.jobs.drop(self._filter_job)
+        self.jobs.clear("same filter")
         if rows is None or rows.filter is None or state.space is None:
             return
 
         def pick(_: lp.Progress) -> Rows:
-            with lp.collected_warnings():
-                return Rows.picked(state.study, rows.rule, rows.description)
+            return Rows.pick(state.study, rows.rule, rows.description)
 
         def take(found: Rows) -> None:
             if not found.names:
@@ -516,7 +539,7 @@ class Controller(QObject):
             self.finished.emit(f"The filter picks no row now, and is off: {rows.description}")
             self.narrow(None)
 
-        self._filter_job = self.jobs.start(Job("side", pick, take, turn_off, "Filtering"))
+        self.jobs.start(Job("side", pick, take, turn_off, "Filtering", slot="same filter"))
 
     def _add_notices(self, warnings: list[lp.Message]) -> None:
         notices = self._job_notices | dict.fromkeys(remarks(warnings), self.history.present.steps)

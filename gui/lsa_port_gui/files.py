@@ -1,7 +1,6 @@
 """Opening, saving and exporting: from the first question to the user, to the job that does it."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -17,7 +16,7 @@ from lsa_port_gui.controller import Controller
 from lsa_port_gui.dialogs.base import ask_how_to_add, ask_to_replace, ask_to_save
 from lsa_port_gui.dialogs.preview import MatrixEntry, PreviewDialog
 from lsa_port_gui.dialogs.report import ReportDialog
-from lsa_port_gui.jobs import Job, message_for
+from lsa_port_gui.jobs import Job
 from lsa_port_gui.model import exports, saved, sources
 from lsa_port_gui.model.analyses import Columns, kinds_of
 from lsa_port_gui.model.classifying import Train
@@ -52,7 +51,6 @@ class Files(QObject):
     def __init__(self, window: QWidget, controller: Controller, memory: QSettings) -> None:
         super().__init__(window)
         self._window, self._controller, self._memory = window, controller, memory
-        self._preview_job: Job | None = None
 
     @property
     def recent(self) -> list[str]:
@@ -145,7 +143,7 @@ class Files(QObject):
         )
         if not path:
             return
-        with self._report_errors():
+        with self._controller.report_errors():
             # The columns of this table have been chosen already.
             own = self._controller.wanted
             settings = lp.Settings.load(path).replace(text=own.text, label=own.label)
@@ -247,7 +245,7 @@ class Files(QObject):
 
     def export_table(self, card: Card) -> None:
         """Export a card's table, or the numbers of its figure."""
-        with self._report_errors():
+        with self._controller.report_errors():
             table = card.table()
 
             def write(path: str, progress: lp.Progress) -> None:
@@ -256,7 +254,7 @@ class Files(QObject):
             self._write("Export table", self._stem(card.title.text()), exports.TABLES, write)
 
     def copy_card(self, card: Card) -> None:
-        with self._report_errors():
+        with self._controller.report_errors():
             if card.kind == "table":
                 copy_table(card.table())
             else:
@@ -291,8 +289,7 @@ class Files(QObject):
 
         reading = Reading(tuple(str(Path(path).absolute()) for path in paths))
         look = partial(sources.preview, reading)
-        jobs.drop(self._preview_job)
-        self._preview_job = jobs.start(Job("side", look, ask, self._controller.report, "Reading"))
+        jobs.start(Job("side", look, ask, self._controller.report, "Reading", slot="first look"))
 
     def _choose_target(self, title: str, stem: str, *suffixes: str) -> str | None:
         """A path that ends in one of ``suffixes``. No file is replaced unless the user agreed."""
@@ -357,10 +354,3 @@ class Files(QObject):
 
     def _snapshot(self) -> exports.Snapshot:
         return exports.Snapshot(self._controller.state, self._controller.known_results())
-
-    @contextmanager
-    def _report_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except lp.LsaError as error:
-            self._controller.report(message_for(error))

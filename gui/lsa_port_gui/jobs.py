@@ -21,7 +21,8 @@ _THREADS = {"fit": 1, "write": 1, "side": 5}
 class Job:
     """Work for one of the lanes "fit", "write" and "side", and how far it has come.
 
-    ``on_failure`` gets the message, or ``None`` if the user cancelled.
+    ``on_failure`` gets the message, or ``None`` if the user cancelled. A job that has a ``slot``
+    takes the place of any earlier one in the same slot.
     """
 
     lane: str
@@ -29,6 +30,7 @@ class Job:
     on_success: Callable[[Any], None]
     on_failure: Callable[[str | None], None]
     stage: str
+    slot: str | None = None
     done: float = 0.0
     stop: threading.Event = field(default_factory=threading.Event)
 
@@ -61,6 +63,8 @@ class Jobs(QObject):
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def start(self, job: Job) -> Job:
+        if job.slot is not None:
+            self.clear(job.slot)
         self.active.append(job)
         self._lanes[job.lane].submit(self._run, job)
         self.activity_changed.emit()
@@ -72,6 +76,13 @@ class Jobs(QObject):
             job.stop.set()
             self.active.remove(job)
             self.activity_changed.emit()
+
+    def clear(self, slot: str) -> None:
+        """Drop the job in a slot, if there is one."""
+        self.drop(self.in_slot(slot))
+
+    def in_slot(self, slot: str) -> Job | None:
+        return next((job for job in self.active if job.slot == slot), None)
 
     def cancel_all(self) -> None:
         """Stop every job at the user's wish. The failure of one may drop others on the way."""

@@ -1,10 +1,10 @@
-"""The menu bar and its shortcuts, as records, and the two windows of the Help menu."""
+"""The menu bar and its shortcuts, and the two windows of the Help menu."""
 
 import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any
 
 from PySide6.QtCore import Qt, qVersion
 from PySide6.QtGui import QAction, QKeySequence
@@ -19,9 +19,9 @@ from lsa_port_gui.widgets.basics import Callback, Card, caption, column
 
 _Key = QKeySequence.StandardKey
 _Keys = str | QKeySequence.StandardKey | None
+_Test = Callable[[], bool]
 # macOS keeps F11 for itself.
 _FULL_SCREEN = _Key.FullScreen if sys.platform == "darwin" else "F11"
-_SEPARATOR = None
 _GLOSSARY = {
     "LSA": "Latent semantic analysis. It counts words, then keeps only the strongest patterns in "
     "the counts, so that words used in like company come to lie close together.",
@@ -49,220 +49,162 @@ _GLOSSARY = {
 }
 
 
-class _Action(NamedTuple):
-    """``detail`` follows the text. It and the two tests are asked anew after each change."""
-
-    id: str
-    text: str
-    run: Callback
-    keys: _Keys = None
-    is_enabled: Callable[[], bool] = lambda: True
-    is_checked: Callable[[], bool] | None = None
-    detail: Callable[[], str | None] | None = None
-
-
-class _Menu(NamedTuple):
-    text: str
-    entries: "list[_Entry]"
-
-
-class _ChangingMenu(NamedTuple):
-    """``entries`` gives captions and their actions each time that the menu opens."""
-
-    text: str
-    entries: Callable[[], list[tuple[str, Callback]]]
-
-
-_Entry: TypeAlias = _Action | _Menu | _ChangingMenu | None
-
-
 class Menus:
-    """Fills the window's menu bar. ``by_id`` has each action under the id of its record."""
+    """Fills the window's menu bar, and keeps its ``actions`` up to date."""
 
     def __init__(self, window: Any) -> None:
-        self.by_id: dict[str, QAction] = {}
-        self._records: list[_Action] = []
-        menus = {
-            "&File": _file_entries(window),
-            "&Edit": _edit_entries(window),
-            "&View": _view_entries(window),
-            "&Help": _help_entries(window),
-        }
-        for text, entries in menus.items():
-            self._fill(window.menuBar().addMenu(text), entries)
+        self.actions: list[QAction] = []
+        self._window = window
+        self._updates: list[Callback] = []
+        bar = window.menuBar()
+        self._fill_file_menu(self._add_menu(bar, "&File"))
+        self._fill_edit_menu(self._add_menu(bar, "&Edit"))
+        self._fill_view_menu(self._add_menu(bar, "&View"))
+        menu = self._add_menu(bar, "&Help")
+        self._add(menu, "&Terms of art", partial(_show_glossary, window), _Key.HelpContents)
+        self._add(menu, "&About lsa_port", partial(_show_about, window))
         self.refresh()
 
     def refresh(self) -> None:
-        for record in self._records:
-            action = self.by_id[record.id]
-            action.setEnabled(record.is_enabled())
-            if record.is_checked is not None:
-                action.setChecked(record.is_checked())
-            if record.detail is not None:
-                detail = caption(record.detail() or "")
-                action.setText(f"{record.text} {detail}".strip())
+        for update in self._updates:
+            update()
 
-    def _fill(self, menu: QMenu, entries: list[_Entry]) -> None:
+    def _fill_file_menu(self, menu: QMenu) -> None:
+        window, add, has_space = self._window, self._add, self._when_fitted()
+        files, recovery = window.files, window.recovery
+
+        def list_recent() -> list[tuple[str, Callback]]:
+            return [(Path(path).name, partial(files.open_path, path)) for path in files.recent]
+
+        add(menu, "&Open…", files.choose_file, _Key.Open)
+        add(menu, "Open &folder…", files.choose_folder, "Ctrl+Shift+O")
+        add(menu, "&Type or paste a matrix…", files.type_matrix, _Key.New)
+        examples = self._add_menu(menu, "E&xamples")
+        for name, (title, _) in EXAMPLES.items():
+            add(examples, title, partial(files.open_example, name))
+        _add_changing_menu(menu, "&Recent", list_recent)
+        add(menu, "Reco&ver unsaved work…", recovery.offer, when=lambda: recovery.has_offer)
+
+        menu.addSeparator()
+        can_refit = self._when_fitted(lambda state: state.can_refit)
+        add(menu, "A&dd documents…", files.add_documents, when=has_space)
+        add(menu, "F&it anew", window.controller.refit, when=can_refit)
+        add(menu, "&Use words and settings from…", files.use_settings, when=has_space)
+
+        menu.addSeparator()
+        can_report = self._when_fitted(lambda state: len(state.study.docs) > 1)
+        add(menu, "&Save", files.save, _Key.Save, has_space)
+        add(menu, "Save &as…", lambda: files.save(ask=True), "Ctrl+Shift+S", has_space)
+        add(menu, "Write a re&port…", files.write_report, "Ctrl+R", can_report)
+        exports = self._add_menu(menu, "&Export")
+        self._add_card_menus(exports, "A", files.export_card)
+        exports.addSeparator()
+        for kind, export in WHOLE_WORK.items():
+            is_possible = self._when_fitted(export.is_possible)
+            add(exports, f"{export.title}…", partial(files.export, kind), export.keys, is_possible)
+
+        menu.addSeparator()
+        add(menu, "&Quit", window.close, "Ctrl+Q")
+
+    def _fill_edit_menu(self, menu: QMenu) -> None:
+        window, add, has_space = self._window, self._add, self._when_fitted()
+        controller, step_k = window.controller, window.k_control.step
+        undo = add(menu, "&Undo", controller.undo, _Key.Undo)
+        redo = add(menu, "&Redo", controller.redo, _Key.Redo)
+        self._updates.append(lambda: _name_step(undo, "&Undo", controller.undo_name))
+        self._updates.append(lambda: _name_step(redo, "&Redo", controller.redo_name))
+
+        def search() -> None:
+            window.show_page("search")
+            window.page.field.selectAll()
+
+        menu.addSeparator()
+        self._add_card_menus(menu, "Copy", window.files.copy_card)
+        menu.addSeparator()
+        add(menu, "&Search", search, _Key.Find, has_space)
+        add(menu, "&More dimensions", partial(step_k, +1), "Ctrl+Up", has_space)
+        add(menu, "Fe&wer dimensions", partial(step_k, -1), "Ctrl+Down", has_space)
+        menu.addSeparator()
+        add(menu, "&Cancel", controller.jobs.cancel_all, "Esc")
+
+    def _fill_view_menu(self, menu: QMenu) -> None:
+        window, add, has_space = self._window, self._add, self._when_fitted()
+        for number, (group, pages) in enumerate(GROUPS.items(), 1):
+            go = partial(window.navigation.step_into, group)
+            add(menu, group, go, f"Ctrl+{number}", has_space)
+            for page in pages:
+                add(menu, f"    {page.title}", partial(window.show_page, page.name), when=has_space)
+            menu.addSeparator()
+
+        panel = add(menu, "Side &panel", window.toggle_panel, "Ctrl+B")
+        self._tick(panel, lambda: not window.prepare.isHidden())
+        add(menu, "&Larger text", partial(window.resize_text, +1), _Key.ZoomIn)
+        add(menu, "S&maller text", partial(window.resize_text, -1), _Key.ZoomOut)
+        add(menu, "&Full screen", window.toggle_full_screen, _FULL_SCREEN)
+        themes = self._add_menu(menu, "&Theme")
+        for name in ("system", "light", "dark"):
+            action = add(themes, f"&{name.title()}", partial(window.set_theme, name))
+            self._tick(action, partial(lambda own: own == window.theme_name, name))
+
+    def _add_menu(self, parent: Any, text: str) -> QMenu:
+        menu = parent.addMenu(text)
         menu.aboutToShow.connect(self.refresh)
-        for entry in entries:
-            if isinstance(entry, _Action):
-                self._add(menu, entry)
-            elif isinstance(entry, _Menu):
-                self._fill(menu.addMenu(entry.text), entry.entries)
-            elif isinstance(entry, _ChangingMenu):
-                submenu = menu.addMenu(entry.text)
-                submenu.aboutToShow.connect(partial(_fill_anew, submenu, entry))
-            else:
-                menu.addSeparator()
+        return menu
 
-    def _add(self, menu: QMenu, record: _Action) -> None:
-        action = menu.addAction(record.text)
-        action.setCheckable(record.is_checked is not None)
-        action.triggered.connect(lambda: record.run())
-        if isinstance(record.keys, str):
-            action.setShortcut(QKeySequence(record.keys))
-        elif record.keys is not None:
-            action.setShortcuts(record.keys)
-        self.by_id[record.id] = action
-        self._records.append(record)
+    def _add(
+        self, menu: QMenu, text: str, run: Callback, keys: _Keys = None, when: _Test | None = None
+    ) -> QAction:
+        """Add an action, which is enabled only ``when`` a test holds."""
+        action = menu.addAction(text)
+        action.triggered.connect(lambda: run())
+        if isinstance(keys, str):
+            action.setShortcut(QKeySequence(keys))
+        elif keys is not None:
+            action.setShortcuts(keys)
+        if when is not None:
+            self._updates.append(lambda: action.setEnabled(when()))
+        self.actions.append(action)
+        return action
 
+    def _tick(self, action: QAction, when: _Test) -> None:
+        action.setCheckable(True)
+        self._updates.append(lambda: action.setChecked(when()))
 
-def _fill_anew(menu: QMenu, record: _ChangingMenu) -> None:
-    menu.clear()
-    for text, run in record.entries():
-        menu.addAction(caption(text)).triggered.connect(lambda _=False, run=run: run())
-    if menu.isEmpty():
-        menu.addAction("None here").setEnabled(False)
+    def _when_fitted(self, condition: Callable[[State], bool] = lambda state: True) -> _Test:
+        """A test of whether the work has its space, and meets the condition."""
+        controller = self._window.controller
+        return lambda: controller.state.space is not None and condition(controller.state)
 
+    def _add_card_menus(self, menu: QMenu, prefix: str, use: Callable[[Card], None]) -> None:
+        """A menu of the tables that are on show, and one of the figures."""
 
-def _file_entries(window: Any) -> list[_Entry]:
-    files, controller, recovery = window.files, window.controller, window.recovery
-    has_space = _when_fitted(window)
-    can_refit = _when_fitted(window, lambda state: state.can_refit)
-    can_report = _when_fitted(window, lambda state: len(state.study.docs) > 1)
+        def list_cards(kind: str) -> list[tuple[str, Callback]]:
+            cards = self._window.page.cards(kind)
+            return [(card.title.text(), partial(use, card)) for card in cards]
 
-    def list_recent() -> list[tuple[str, Callback]]:
-        return [(Path(path).name, partial(files.open_path, path)) for path in files.recent]
-
-    def can_recover() -> bool:
-        return recovery.has_offer
-
-    examples: list[_Entry] = [
-        _Action(f"example.{name}", title, partial(files.open_example, name))
-        for name, (title, _) in EXAMPLES.items()
-    ]
-    exports = [*_card_menus(window, "A", files.export_card), _SEPARATOR]
-    for kind, export in WHOLE_WORK.items():
-        run = partial(files.export, kind)
-        is_enabled = _when_fitted(window, export.is_possible)
-        exports.append(_Action(f"export.{kind}", f"{export.title}…", run, export.keys, is_enabled))
-    return [
-        _Action("open", "&Open…", files.choose_file, _Key.Open),
-        _Action("open_folder", "Open &folder…", files.choose_folder, "Ctrl+Shift+O"),
-        _Action("type_matrix", "&Type or paste a matrix…", files.type_matrix, _Key.New),
-        _Menu("E&xamples", examples),
-        _ChangingMenu("&Recent", list_recent),
-        _Action("recover", "Reco&ver unsaved work…", recovery.offer, None, can_recover),
-        _SEPARATOR,
-        _Action("add", "A&dd documents…", files.add_documents, None, has_space),
-        _Action("refit", "F&it anew", controller.release, None, can_refit),
-        _Action(
-            "use_settings", "&Use words and settings from…", files.use_settings, None, has_space
-        ),
-        _SEPARATOR,
-        _Action("save", "&Save", files.save, _Key.Save, has_space),
-        _Action("save_as", "Save &as…", lambda: files.save(ask=True), "Ctrl+Shift+S", has_space),
-        _Action("report", "Write a re&port…", files.write_report, "Ctrl+R", can_report),
-        _Menu("&Export", exports),
-        _SEPARATOR,
-        _Action("quit", "&Quit", window.close, "Ctrl+Q"),
-    ]
+        for kind in ("table", "figure"):
+            _add_changing_menu(menu, f"{prefix} &{kind}", partial(list_cards, kind))
 
 
-def _edit_entries(window: Any) -> list[_Entry]:
-    controller, has_space = window.controller, _when_fitted(window)
-    more = partial(window.k_control.step, +1)
-    fewer = partial(window.k_control.step, -1)
+def _add_changing_menu(
+    parent: QMenu, text: str, list_entries: Callable[[], list[tuple[str, Callback]]]
+) -> None:
+    """A menu whose captions and actions are listed anew each time that it opens."""
+    menu = parent.addMenu(text)
 
-    def history_action(name: str, run: Callback, keys: _Keys, step: Callable[[], Any]) -> _Action:
-        return _Action(name, f"&{name.title()}", run, keys, lambda: step() is not None, detail=step)
+    def fill() -> None:
+        menu.clear()
+        for name, run in list_entries():
+            menu.addAction(caption(name)).triggered.connect(lambda _=False, run=run: run())
+        if menu.isEmpty():
+            menu.addAction("None here").setEnabled(False)
 
-    def search() -> None:
-        window.show_page("search")
-        window.page.field.selectAll()
-
-    return [
-        history_action("undo", controller.undo, _Key.Undo, lambda: controller.undo_name),
-        history_action("redo", controller.redo, _Key.Redo, lambda: controller.redo_name),
-        _SEPARATOR,
-        *_card_menus(window, "Copy", window.files.copy_card),
-        _SEPARATOR,
-        _Action("search", "&Search", search, _Key.Find, has_space),
-        _Action("more_dimensions", "&More dimensions", more, "Ctrl+Up", has_space),
-        _Action("fewer_dimensions", "Fe&wer dimensions", fewer, "Ctrl+Down", has_space),
-        _SEPARATOR,
-        _Action("cancel", "&Cancel", controller.jobs.cancel_all, "Esc"),
-    ]
+    menu.aboutToShow.connect(fill)
 
 
-def _view_entries(window: Any) -> list[_Entry]:
-    def theme_action(name: str) -> _Action:
-        run = partial(window.set_theme, name)
-        return _Action(
-            f"theme.{name}", f"&{name.title()}", run, is_checked=lambda: name == window.theme_name
-        )
-
-    def has_panel() -> bool:
-        return not window.prepare.isHidden()
-
-    has_space = _when_fitted(window)
-    views: list[_Entry] = []
-    for number, (group, pages) in enumerate(GROUPS.items(), 1):
-        go = partial(window.navigation.step_into, group)
-        views.append(_Action(f"group.{group}", group, go, f"Ctrl+{number}", has_space))
-        for page in pages:
-            show = partial(window.show_page, page.name)
-            views.append(_Action(f"view.{page.name}", f"    {page.title}", show, None, has_space))
-        views.append(_SEPARATOR)
-    return [
-        *views,
-        _Action("panel", "Side &panel", window.toggle_panel, "Ctrl+B", is_checked=has_panel),
-        _Action("larger_text", "&Larger text", partial(window.resize_text, +1), _Key.ZoomIn),
-        _Action("smaller_text", "S&maller text", partial(window.resize_text, -1), _Key.ZoomOut),
-        _Action("full_screen", "&Full screen", window.toggle_full_screen, _FULL_SCREEN),
-        _Menu("&Theme", [theme_action(name) for name in ("system", "light", "dark")]),
-    ]
-
-
-def _help_entries(window: QWidget) -> list[_Entry]:
-    return [
-        _Action("glossary", "&Terms of art", partial(_show_glossary, window), _Key.HelpContents),
-        _Action("about", "&About lsa_port", partial(_show_about, window)),
-    ]
-
-
-def _when_fitted(
-    window: Any, condition: Callable[[State], bool] = lambda state: True
-) -> Callable[[], bool]:
-    """A test of whether the work has its space, and meets the condition."""
-
-    def test() -> bool:
-        state = window.controller.state
-        return state.space is not None and condition(state)
-
-    return test
-
-
-def _card_menus(window: Any, prefix: str, use: Callable[[Card], None]) -> list[_Entry]:
-    """A menu of the tables that are on show, and one of the figures."""
-
-    def list_cards(kind: str) -> list[tuple[str, Callback]]:
-        return [(card.title.text(), partial(use, card)) for card in window.page.cards(kind)]
-
-    return [
-        _ChangingMenu(f"{prefix} &{kind}", partial(list_cards, kind))
-        for kind in ("table", "figure")
-    ]
+def _name_step(action: QAction, verb: str, step: str | None) -> None:
+    action.setEnabled(step is not None)
+    action.setText(f"{verb} {caption(step or '')}".strip())
 
 
 def _show_glossary(parent: QWidget) -> None:

@@ -68,10 +68,8 @@ class Status(QStatusBar):
         self._activity = self._make_job_part()
         self.notices = _Notices()
         self.notices.documents_wanted.connect(controller.show_documents)
-        layout = row(self._in_use, self.message, self._activity, self.notices)
-        layout.setStretch(1, 1)
-        layout.setContentsMargins(2, 0, 6, 0)
-        content = box(layout)
+        parts = self._in_use, self.message, self._activity, self.notices
+        content = box(row(*parts, margins=(2, 0, 6, 0), grow=self.message))
         # However much it has to say, it must not widen the window.
         content.setMinimumWidth(1)
         self.addPermanentWidget(content, 1)
@@ -105,11 +103,9 @@ class Status(QStatusBar):
             "Show all", lambda: controller.narrow(None), "link", "Clear the filter."
         )
         self.back = button("Back to all", controller.undo, "link", "Undo the fit to these rows.")
-        layout = row(self.rows, self.clear, self.back)
-        layout.setContentsMargins(8, 0, 6, 0)
         frame = QFrame()
         frame.setObjectName("rows")
-        frame.setLayout(layout)
+        frame.setLayout(row(self.rows, self.clear, self.back, margins=(8, 0, 6, 0)))
         return frame
 
     def _make_job_part(self) -> QWidget:
@@ -130,7 +126,7 @@ class Status(QStatusBar):
             _set_style_property(self._in_use, "narrowed", is_narrowed)
         self.clear.setVisible(state.rows is not None)
         history = self._controller.history
-        was_whole = history.at > 0 and not history.moved(-1).present.scope
+        was_whole = history.at > 0 and not history.move(-1).present.scope
         can_go_back = was_whole and bool(state.scope) and not self._controller.is_fitting
         self.back.setVisible(can_go_back and state.rows is None)
 
@@ -156,10 +152,8 @@ class ErrorNote(QFrame):
         self.setObjectName("error")
         self.hide()
         self.text = _selectable_label()
-        layout = row(self.text, button("Dismiss", self.hide, "link"))
-        layout.setStretch(0, 1)
-        layout.setContentsMargins(14, 10, 8, 10)
-        self.setLayout(layout)
+        dismiss = button("Dismiss", self.hide, "link")
+        self.setLayout(row(self.text, dismiss, margins=(14, 10, 8, 10), grow=self.text))
         parent.installEventFilter(self)
 
     def say(self, message: str) -> None:
@@ -215,9 +209,7 @@ class _Notices(QPushButton):
     def open(self) -> None:
         self.links = []
         entries = [self._make_entry(notice) for notice in reversed(self.notices)]
-        layout = column(*entries, STRETCH, spacing=12)
-        layout.setContentsMargins(14, 12, 14, 12)
-        content = box(layout)
+        content = box(column(*entries, STRETCH, spacing=12, margins=(14, 12, 14, 12)))
         self._entries.setWidget(content)
         needed = content.heightForWidth(_NOTICES_WIDTH - 4) + 6
         height = min(needed, self.window().height() * 2 // 3)

@@ -33,7 +33,7 @@ from lsa_port_gui.pages.prepare import KControl, PreparePanel
 from lsa_port_gui.pages.welcome import Welcome
 from lsa_port_gui.recovery import Recovery
 from lsa_port_gui.status import ErrorNote, Status
-from lsa_port_gui.widgets.basics import STRETCH, Card, box, button, column, row
+from lsa_port_gui.widgets.basics import STRETCH, box, button, column, row
 
 _TEXT_STEPS = range(-2, 9)
 
@@ -52,7 +52,7 @@ class Window(QMainWindow):
         self.controller = Controller(self)
         self.files = Files(self, self.controller, memory)
         self.recovery = Recovery(self, self.controller, self.files, copies)
-        self.welcome = Welcome()
+        self.welcome = Welcome(self.files)
         self.navigation = Navigation()
         self.prepare = PreparePanel(self.controller)
         self.k_control = KControl(self.controller)
@@ -79,7 +79,8 @@ class Window(QMainWindow):
     def show_page(self, name: str) -> None:
         if name not in self.pages:
             # Building all the views would more than double the time to start.
-            self._add_page(next(page for page in PAGES if page.name == name)(self.controller))
+            kind = next(page for page in PAGES if page.name == name)
+            self._add_page(kind(self.controller, self.files))
         self.navigation.show_page(name)
         self._views.setCurrentWidget(self.pages[name])
         self.page.setFocus()
@@ -145,8 +146,7 @@ class Window(QMainWindow):
         panel.setAccessibleName("Side panel")
         header = row(panel, self.navigation, STRETCH, self.k_control, spacing=2)
         header.setStretchFactor(self.k_control, 3)
-        views = column(header, self._views)
-        views.setContentsMargins(6, 8, 10, 0)
+        views = column(header, self._views, margins=(6, 8, 10, 0))
         self._workspace = box(row(self.prepare, views, spacing=0))
         self._stack = QStackedWidget()
         self._stack.addWidget(self.welcome)
@@ -157,33 +157,19 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
 
     def _connect(self) -> None:
-        controller, files, welcome = self.controller, self.files, self.welcome
+        controller = self.controller
         controller.changed.connect(self._show_state)
         controller.changed.connect(self.menus.refresh)
         controller.began.connect(self.error.hide)
         controller.failed.connect(self.error.say)
         controller.opened.connect(lambda: self.navigation.begin(controller.state))
         controller.page_wanted.connect(self.show_page)
-        controller.export_wanted.connect(files.export)
-        controller.labelling_wanted.connect(files.label_file)
-        controller.report_wanted.connect(files.write_report)
         self.navigation.page_wanted.connect(self.show_page)
-        welcome.file_wanted.connect(files.choose_file)
-        welcome.folder_wanted.connect(files.choose_folder)
-        welcome.typing_wanted.connect(files.type_matrix)
-        welcome.example_wanted.connect(files.open_example)
-        welcome.path_wanted.connect(files.open_path)
-        files.recent_changed.connect(lambda: welcome.show_recent(files.recent))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
-        welcome.show_recent(files.recent)
 
     def _add_page(self, page: Page) -> None:
         self.pages[page.name] = page
         self._views.addWidget(page)
-        for card in page.findChildren(Card):
-            card.copy_wanted.connect(self.files.copy_card)
-            card.export_wanted.connect(self.files.export_card)
-            card.data_wanted.connect(self.files.export_table)
         for splitter in page.findChildren(QSplitter):
             self._remember_sizes(splitter)
 

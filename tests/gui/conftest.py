@@ -39,6 +39,8 @@ class User:
     def start(self, copies=None):
         memory = QSettings(str(self.folder / "app.ini"), QSettings.Format.IniFormat)
         self.window = Window(memory, copies)
+        # Otherwise Python's collector would destroy it in a later test, perhaps on a job's thread.
+        memory.setParent(self.window)
         self.controller = self.window.controller
         self.window.resize(1280, 720)
         self.window.show()
@@ -133,7 +135,7 @@ class User:
 
     def menu(self, entry, *files, wait=True):
         self.chosen_files += files
-        actions = self.window.menus.by_id.values()
+        actions = self.window.menus.actions
         (action,) = (a for a in actions if a.text().replace("&", "").removesuffix("…") == entry)
         assert action.isEnabled()
         action.trigger()

@@ -83,10 +83,10 @@ def test_a_script_of_every_analysis_prints_what_the_calls_give(tmp_path, rule):
         explain=choices.ExplainChoice("food", ("breakfast",)),
     )
     if rule is not None:
-        state = replace(state, rows=Rows.picked(state.study, rule, "some"))
+        state = replace(state, rows=Rows.pick(state.study, rule, "some"))
     of_tabs = [themes.groups_by(state, "stars"), themes.trends_over(state, "year")]
     of_tabs += [themes.WcssCurve(), themes.Tree()]
-    analyses = exports.Snapshot(state, dict.fromkeys(of_tabs)).requested()
+    analyses = exports.Snapshot(state, dict.fromkeys(of_tabs)).list_analyses()
     assert len(analyses) == 19
 
     printed = []
@@ -102,4 +102,4 @@ def test_dates_that_can_be_read_in_two_ways_stay_out_of_the_script(tmp_path):
     trends = themes.trends_over(state, "day")
     work = exports.Snapshot(state, {trends: trends.run(state, ignore)})
     assert isinstance(work.results[trends], lp.AmbiguousDatesError)
-    assert list(work.complete(work.requested(), ignore)) == [themes.themes_of(state)]
+    assert list(work.complete(work.list_analyses(), ignore)) == [themes.themes_of(state)]

@@ -46,7 +46,7 @@ def test_classes_groups_filters_and_colours_agree_with_the_library(user, heading
     choices = filtering.values_of(state.study, heading)
     assert choices == {None: 4, **COUNTS}
     for value, count in choices.items():
-        page.menus.use(filtering.with_condition(lp.Filter(), heading, [value]))
+        page.controller.use_filter(filtering.with_condition(lp.Filter(), heading, [value]))
         user.settle()
         assert len(page.view.names) == count == len(study.rows({heading: [value]}))
     assert filtering.values_in(state.study, heading, state.study.docs[3]) == ["Good"]

@@ -109,7 +109,7 @@ def test_a_filter_follows_the_codes_and_is_saved(user):
     change, rule = user.controller.change, lp.Filter({"problem": "noise"})
     change("Code", Edit.call("code", ["r1"], "noise", column="problem"))
     user.settle()
-    user.controller.narrow(Rows.picked(user.state.study, rule, "problem is noise"))
+    user.controller.narrow(Rows.pick(user.state.study, rule, "problem is noise"))
     change("Code", Edit.call("code", pd.Index(["r7"]), "noise", column="problem"))
     user.settle()
     assert user.state.rows.names == ("r1", "r7")

@@ -145,6 +145,18 @@ def test_a_right_click_filters_by_the_cell(user, page):
     assert page.view.names.tolist() == ["a6"]
 
 
+def test_a_right_click_on_a_result_does_not_filter_by_the_column_of_its_name(user):
+    table = lp.example("reviews").table[::4].assign(theme=["mine", "yours"] * 25)
+    lp.write_table(table, user.folder / "with themes.csv")
+    user.open(user.folder / "with themes.csv")
+    page, themes = user.go("documents"), user.state.study.themes().assignments
+    at = [(each.heading, each.kind) for each in page.view.columns].index(("theme", "result"))
+    page.view.scrollTo(index := page.view.model().index(0, at))
+    right_click(page.view.viewport(), page.view.visualRect(index).center())
+    choose_entry(user, f"Only “{themes.iloc[0]}” in theme")
+    assert list(user.state.rows.names) == themes.index[themes == themes.iloc[0]].tolist()
+
+
 def test_a_label_is_corrected_in_place_and_the_export_keeps_the_original(user, page):
     space = user.state.space
     click_cell(user, "a4", "town")

@@ -35,7 +35,7 @@ def test_a_semicolon_csv_from_picking_columns_to_reopening(user, italian_csv):
     assert (user.state.settings, page.field.text()) == (settings, "caffè lento")
     assert page.hits.listing.scores["meaning"].to_dict() == pytest.approx(expected)
     assert user.state.labels == corpus.labels
-    assert user.state.vocabulary.starting_with("Camer") == ["cameriere"]
+    assert user.state.vocabulary.complete("Camer") == ["cameriere"]
     assert user.exported_script()["hits"]["meaning"].to_dict() == pytest.approx(expected)
 
 

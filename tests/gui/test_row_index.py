@@ -74,7 +74,7 @@ def test_every_view_and_export_means_the_same_rows(user, index):
 
     is_happy = (table["stars"].astype(int) >= 4).to_numpy()
     happy = np.array(NAMES)[is_happy].tolist()
-    page.menus.use(lp.Filter({"stars": {"from": 4}}))
+    page.controller.use_filter(lp.Filter({"stars": {"from": 4}}))
     user.settle()
     assert page.view.names.tolist() == happy
     assert page.view.table()["review"].tolist() == table["review"][is_happy].tolist()

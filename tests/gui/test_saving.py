@@ -105,7 +105,7 @@ def test_fit_anew_outlasts_a_change_of_labels(user, hold):
     lp.save(lp.lsa(lp.textmatrix(corpus), 3), user.folder / "made.lsa", corpus=corpus)
     user.open(user.folder / "made.lsa")
     gate = hold("lsa")
-    user.click(user.window.prepare.release, wait=False)
+    user.click(user.window.prepare.refit, wait=False)
     assert user.controller.has_unsaved_work
     user.controller.change(label="stars")
     gate.opened.set()

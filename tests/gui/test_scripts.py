@@ -39,7 +39,7 @@ def test_a_space_that_a_script_saved_as_it_is_and_fitted_anew(user, reviews, sav
     user.open(user.folder / "made.lsa")
     check_script(user)
     if beside:
-        user.click(user.window.prepare.release)
+        user.click(user.window.prepare.refit)
         assert not user.state.is_fixed
         assert_allclose(user.state.space.sk, lp.load(user.folder / "made.lsa").sk)
         check_script(user)

@@ -62,7 +62,7 @@ def test_changing_k_does_not_stop_fit_anew(user, hold):
     lp.save(lp.lsa(ship, 3), user.folder / "made.lsa", counts=ship)
     user.open(user.folder / "made.lsa")
     gate = hold("lsa")
-    user.click(user.window.prepare.release, wait=False)
+    user.click(user.window.prepare.refit, wait=False)
     user.menu("Fewer dimensions", wait=False)
     gate.opened.set()
     user.settle()

@@ -172,7 +172,7 @@ def test_the_report_has_what_was_chosen(user):
 @pytest.mark.parametrize("way", ["filter", "all", "refit"])
 def test_the_report_says_which_rows_it_covers(user, page, way):
     table = lp.example("reviews").table
-    rows = Rows.picked(user.state.study, lp.Filter({"topic": "food"}), "topic is food")
+    rows = Rows.pick(user.state.study, lp.Filter({"topic": "food"}), "topic is food")
     if way == "refit":
         user.controller.change(*refit_on(rows))
     else:

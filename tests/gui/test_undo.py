@@ -25,7 +25,8 @@ def test_a_change_is_named_and_is_undone_and_redone_without_a_fit(user, hold):
     user.menu("Undo Drop “hotel”")
     assert user.state.space is before
     assert not user.controller.has_unsaved_work
-    assert not user.window.menus.by_id["undo"].isEnabled()
+    (undo,) = (each for each in user.window.menus.actions if each.text() == "&Undo")
+    assert not undo.isEnabled()
     user.menu("Redo Drop “hotel”")
     assert user.state.space is after
     assert not gate.reached.is_set()

@@ -8,9 +8,19 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QMessageBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QMessageBox,
+    QPlainTextEdit,
+    QWidget,
+)
 
-from lsa_port_gui.widgets.basics import STRETCH, Callback, button, column, label, row
+import lsa_port as lp
+from lsa_port_gui.jobs import message_for
+from lsa_port_gui.widgets.basics import STRETCH, Callback, button, column, label, row, show_if_any
 
 _Button = QMessageBox.StandardButton
 
@@ -27,12 +37,43 @@ class Dialog(QDialog):
         # In a box for a longer text, Enter alone starts a line.
         QShortcut(QKeySequence("Ctrl+Return"), self).activated.connect(self.ok.click)
 
-    def lay_out(self, *items: QWidget | QLayout, beside_buttons: QWidget | None = None) -> None:
-        buttons = row(beside_buttons or STRETCH, button("Cancel", self.reject), self.ok)
-        buttons.setStretch(0, 1)
-        layout = column(*items, buttons, spacing=10)
-        layout.setContentsMargins(14, 14, 14, 12)
-        self.setLayout(layout)
+    def lay_out(
+        self, *items: QWidget | QLayout, beside_buttons: QWidget | None = None, grow: object = None
+    ) -> None:
+        cancel = button("Cancel", self.reject)
+        buttons = row(beside_buttons or STRETCH, cancel, self.ok, grow=beside_buttons)
+        self.setLayout(column(*items, buttons, spacing=10, margins=(14, 14, 14, 12), grow=grow))
+
+    def accept(self) -> None:
+        if self.ok.isEnabled():
+            super().accept()
+
+
+class RefusingDialog(Dialog):
+    """One that does its work when it is accepted, and stays open if that is refused.
+
+    The label ``problem`` then says why.
+    """
+
+    problem: QLabel
+
+    def accept(self) -> None:
+        if self.ok.isEnabled() and self.attempt(self.apply):
+            super().accept()
+
+    def apply(self) -> None:
+        """Do the work, or raise an `LsaError`."""
+        raise NotImplementedError
+
+    def attempt(self, action: Callback) -> bool:
+        """Whether the action succeeded."""
+        try:
+            action()
+        except lp.LsaError as error:
+            show_if_any(self.problem, message_for(error))
+            return False
+        self.problem.hide()
+        return True
 
 
 def ask_for_name(

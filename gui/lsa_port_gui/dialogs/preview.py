@@ -78,7 +78,6 @@ class PreviewDialog(Dialog):
     ) -> None:
         super().__init__(parent, f"{action} {title_of(first.reading.paths)}", action)
         self._jobs = jobs
-        self._job: Job | None = None
         self._asks_language = action == "Open"
         self._study_columns = columns or {}
         self._wanted = replace(first.reading, kind=None, options={})
@@ -94,7 +93,7 @@ class PreviewDialog(Dialog):
         self.card = Card("Preview", self.table, exportable=False)
         self.summary = label(muted=True, wrap=True)
         self.lay_out(self._grid, self.card, beside_buttons=self.summary)
-        self.finished.connect(lambda: jobs.drop(self._job))
+        self.finished.connect(lambda: jobs.clear("preview"))
         self._show(first)
         self.resize(900, 560)
 
@@ -146,15 +145,14 @@ class PreviewDialog(Dialog):
 
     def _read(self, wanted: Reading) -> None:
         self._wanted = wanted
-        self._jobs.drop(self._job)
         self.ok.setEnabled(False)
         self.summary.setText("Reading…")
 
         def fail(message: str | None) -> None:
             self._show(self._preview._replace(problem=message or "Cancelled."))
 
-        job = Job("side", lambda progress: preview(wanted, progress), self._show, fail, "Reading")
-        self._job = self._jobs.start(job)
+        look = partial(preview, wanted)
+        self._jobs.start(Job("side", look, self._show, fail, "Reading", slot="preview"))
 
     def _show(self, found: Preview) -> None:
         self._preview = found
@@ -254,10 +252,10 @@ class MatrixEntry(Dialog):
         self.resize(620, 520)
 
     def accept(self) -> None:
-        if self._check():
-            super().accept()
+        self._check()
+        super().accept()
 
-    def _check(self) -> bool:
+    def _check(self) -> None:
         text = self.editor.toPlainText()
         try:
             with lp.collected_warnings():
@@ -265,10 +263,9 @@ class MatrixEntry(Dialog):
         except lp.LsaError as error:
             self.card.say(format_message(error.message) if text.strip() else "Nothing yet.")
             self.ok.setEnabled(False)
-            return False
+            return
         self.table.show_table(m[:100, :40].to_pandas())
         self.card.show_content(
             f"{format_count(m.terms, 'term')} in {format_count(m.docs, 'document')}"
         )
         self.ok.setEnabled(True)
-        return True

@@ -1,18 +1,17 @@
-"""Asks which label some documents are to get, or for a new column of labels."""
+"""Asks for a condition of the filter, a label, or a column of labels."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
-from PySide6.QtCore import QAbstractListModel, Qt, Signal
+from PySide6.QtCore import QAbstractListModel, Qt
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QListView, QWidget
 
 import lsa_port as lp
 from lsa_port.plot import shorten
-from lsa_port_gui.dialogs.base import Dialog
-from lsa_port_gui.jobs import message_for
+from lsa_port_gui.dialogs.base import Dialog, RefusingDialog
 from lsa_port_gui.model import coding
 from lsa_port_gui.model.calls import Edit
 from lsa_port_gui.model.captions import format_count, label_text, list_some
@@ -25,21 +24,22 @@ from lsa_port_gui.widgets.documents import DocumentList
 from lsa_port_gui.widgets.fields import Choice, LabelField, Number, Switch
 from lsa_port_gui.widgets.tables import Role
 
-# GATHERED from lsa_port_gui.dialogs.filtering: Asks for one condition of a filter: on a column,
-# or on the words of the texts.
-
-
 _WAYS = {"is": "is one of", "not": "is not", "range": "is between"}
 _FEW_VALUES = 12
+_MOST_NAMED = 8
+
+_UseFilter = Callable[[lp.Filter], object]
+_Change = Callable[[str, Edit], object]
 
 
-class ColumnFilterDialog(Dialog):
-    """``chosen`` gives the whole filter, with the new condition in place of any on that column."""
+class ColumnFilterDialog(RefusingDialog):
+    """``use`` is given the whole filter, with the new condition in place of any on that column."""
 
-    chosen = Signal(object)
-
-    def __init__(self, parent: QWidget, study: lp.Study, rule: lp.Filter, heading: Any) -> None:
+    def __init__(
+        self, parent: QWidget, study: lp.Study, rule: lp.Filter, heading: Any, use: _UseFilter
+    ) -> None:
         super().__init__(parent, "Filter by a column", "Filter")
+        self._use = use
         self._study = study
         self._rule = rule
         self._heading = heading
@@ -69,21 +69,13 @@ class ColumnFilterDialog(Dialog):
             changed.connect(lambda: self._refresh())
         self._refresh()
 
-    def accept(self) -> None:
-        if not self.ok.isEnabled():
-            return
-        try:
-            rule = with_condition(self._rule, self._heading, self._condition())
-            with lp.collected_warnings():
-                found = self._study.rows(rule.replace(search="", skip_repeats=False))
-        except lp.LsaError as error:
-            self.problem.setText(message_for(error))
-            return
+    def apply(self) -> None:
+        rule = with_condition(self._rule, self._heading, self._condition())
+        with lp.collected_warnings():
+            found = self._study.rows(rule.replace(search="", skip_repeats=False))
         if found.empty:
-            self.problem.setText("No row would be left.")
-            return
-        self.chosen.emit(rule)
-        super().accept()
+            raise lp.LsaError("No row would be left.")
+        self._use(rule)
 
     def _show_condition(self, condition: Any) -> None:
         if condition is None:
@@ -129,9 +121,7 @@ class ColumnFilterDialog(Dialog):
 
 
 class SearchFilterDialog(Dialog):
-    chosen = Signal(object)
-
-    def __init__(self, parent: QWidget, rule: lp.Filter) -> None:
+    def __init__(self, parent: QWidget, rule: lp.Filter, use: _UseFilter) -> None:
         super().__init__(parent, "Filter by a search", "Filter")
         self.field = QLineEdit(rule.search, placeholderText='bag "lost and found" -thanks')
         help_text = (
@@ -139,7 +129,7 @@ class SearchFilterDialog(Dialog):
             '"A phrase" must stand together, and a -word must not occur.'
         )
         self.lay_out(label(help_text, wrap=True), self.field)
-        self.accepted.connect(lambda: self.chosen.emit(rule.replace(search=self.field.text())))
+        self.accepted.connect(lambda: use(rule.replace(search=self.field.text())))
 
 
 class _ValueList(QListView):
@@ -202,22 +192,14 @@ def _name_of(value: Any) -> str:
     return BLANK if value is None else str(value)
 
 
-# GATHERED from lsa_port_gui.dialogs.labelling: Asks which label some documents are to get, or for
-# a new column of labels.
-
-
-_MOST_NAMED = 8
-
-
 class LabelDialog(Dialog):
-    """Of a ranked list, only the ``first`` few may be meant. ``chosen`` gives a named edit."""
-
-    chosen = Signal(str, object)
+    """Of a ranked list, only the ``first`` few may be meant. ``change`` is given a named edit."""
 
     def __init__(
-        self, parent: QWidget, state: State, names: pd.Index, first: int | None = None
+        self, parent: QWidget, state: State, names: pd.Index, first: int | None, change: _Change
     ) -> None:
         super().__init__(parent, "Label documents", "Label")
+        self._change = change
         self._state = state
         self._names = names
         self._headings = coding.all_columns(state.study)
@@ -232,7 +214,6 @@ class LabelDialog(Dialog):
         self.count.show_value(first or len(names))
         self.count.setKeyboardTracking(True)
         self.documents = DocumentList()
-        self.documents.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.clear = button("Clear their labels", lambda: self._choose(None))
         self._lay_out_form()
         self.column.editTextChanged.connect(lambda: self._show_column())
@@ -263,8 +244,9 @@ class LabelDialog(Dialog):
             form.addWidget(name, at, 0, Qt.AlignmentFlag.AlignTop)
             form.addLayout(line, at, 1)
         form.setVerticalSpacing(10)
-        self.lay_out(form, self.documents, beside_buttons=box(row(self.clear, STRETCH)))
-        self.layout().setStretch(1, 1)  # type: ignore[union-attr]
+        self.lay_out(
+            form, self.documents, beside_buttons=box(row(self.clear, STRETCH)), grow=self.documents
+        )
         self.resize(37 * self.fontMetrics().height(), 33 * self.fontMetrics().height())
 
     def _documents(self, only_unlabelled: bool) -> list[str]:
@@ -323,33 +305,24 @@ class LabelDialog(Dialog):
         name, edit = coding.label_documents(names, label, heading)
         if self.use.isChecked():
             edit = coding.use_as_labels(edit, heading, heading not in self._headings)
-        self.chosen.emit(name, edit)
-        super().accept()
+        self._change(name, edit)
+        # Labels can be cleared while no label is typed, and so while `ok` is disabled.
+        self.done(self.DialogCode.Accepted)
 
 
 class ColumnDialog(Dialog):
     """Asks for the name of a new column of labels, which is empty or starts with ``labels``."""
 
-    chosen = Signal(str, object)
-
-    def __init__(self, parent: QWidget, state: State, labels: pd.Series | None = None) -> None:
+    def __init__(
+        self, parent: QWidget, state: State, labels: pd.Series | None, change: _Change
+    ) -> None:
         super().__init__(parent, "New column of labels", "Add")
-        self._labels = labels
         self._headings = coding.all_columns(state.study)
         self.name, self.note = QLineEdit(placeholderText="topic, mood, …"), label(muted=True)
         self.name.textChanged.connect(lambda: self._check())
         self.lay_out(label("What is the column to be called?"), self.name, self.note)
+        self.accepted.connect(lambda: change(*coding.add_column(self.name.text().strip(), labels)))
         self._check()
-
-    def accept(self) -> None:
-        if self.ok.isEnabled():
-            name = self.name.text().strip()
-            which: list[str] | lp.Filter = [] if self._labels is None else lp.Filter()
-            edit = Edit.call("code", which, self._labels, column=name)
-            self.chosen.emit(
-                f"Add the column “{name}”", coding.use_as_labels(edit, name, is_new=True)
-            )
-            super().accept()
 
     def _check(self) -> None:
         name = coding.match_spelling(self.name.text(), self._headings)

@@ -5,18 +5,15 @@ from collections.abc import Callable, Mapping, Sequence
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit, QWidget
 
 import lsa_port as lp
-from lsa_port_gui.dialogs.base import Dialog
-from lsa_port_gui.model.captions import format_message
+from lsa_port_gui.dialogs.base import RefusingDialog
 from lsa_port_gui.model.words import entries_in
-from lsa_port_gui.widgets.basics import STRETCH, Callback, box, button, label, row, show_if_any
+from lsa_port_gui.widgets.basics import STRETCH, box, button, label, row
 from lsa_port_gui.widgets.fields import Choice, TermField
 
 _Completer = Callable[[str], list[str]]
 
 
-class _WordDialog(Dialog):
-    """A dialog that makes its edit when it is accepted, and stays open if that is refused."""
-
+class _WordDialog(RefusingDialog):
     def __init__(self, parent: QWidget, title: str, action: str) -> None:
         super().__init__(parent, title, action)
         self.problem = label(wrap=True)
@@ -30,37 +27,19 @@ class _WordDialog(Dialog):
         if isinstance(field, QLineEdit):
             field.end(False)
 
-    def accept(self) -> None:
-        if self._try(self._apply):
-            super().accept()
-
-    def _apply(self) -> None:
-        """Make the edit, or raise an `LsaError`."""
-        raise NotImplementedError
-
-    def _try(self, action: Callback) -> bool:
-        """Whether the action succeeded. If not, the dialog says why."""
-        try:
-            action()
-        except lp.LsaError as error:
-            show_if_any(self.problem, format_message(error.message))
-            return False
-        self.problem.hide()
-        return True
-
 
 class MergeDialog(_WordDialog):
     def __init__(
         self,
         parent: QWidget,
         terms: Sequence[str],
-        starting_with: _Completer,
+        complete: _Completer,
         merge: Callable[[list[str], str | None], object],
     ) -> None:
         super().__init__(parent, "Merge terms", "Merge")
         self._picked = terms
         self._merge = merge
-        self.terms = TermField("noisy, loud", starting_with)
+        self.terms = TermField("noisy, loud", complete)
         self.terms.setText(f"{terms[0]}, " if len(terms) == 1 else ", ".join(terms))
         self.terms.setAccessibleName("Terms to merge")
         self.into = QLineEdit(placeholderText="The first of them")
@@ -75,7 +54,7 @@ class MergeDialog(_WordDialog):
         first_field = self.into if len(terms) > 1 else self.terms
         first_field.setFocus()
 
-    def _apply(self) -> None:
+    def apply(self) -> None:
         typed, picked = self.terms.text(), ", ".join(self._picked)
         if typed == picked or typed.startswith(f"{picked},"):
             # A term that was picked may itself hold a comma, so only the rest is split.
@@ -87,18 +66,18 @@ class MergeDialog(_WordDialog):
 
 class PhraseDialog(_WordDialog):
     def __init__(
-        self, parent: QWidget, words: str, starting_with: _Completer, add: Callable[[str], object]
+        self, parent: QWidget, words: str, complete: _Completer, add: Callable[[str], object]
     ) -> None:
         super().__init__(parent, "Make a phrase", "Make phrase")
         self._add = add
-        self.words = TermField("front desk", starting_with)
+        self.words = TermField("front desk", complete)
         self.words.setAccessibleName("Phrase")
         advice = "Count these words as one term wherever they stand together, in this order"
         self.lay_out(label(advice, wrap=True), self.words, self.problem)
         self.words.setText(words)
         self.words.setFocus()
 
-    def _apply(self) -> None:
+    def apply(self) -> None:
         self._add(self.words.text())
 
 
@@ -130,11 +109,11 @@ class ListDialog(_WordDialog):
         self.resize(440, 460)
         self.editor.setFocus()
 
-    def _apply(self) -> None:
+    def apply(self) -> None:
         use = self._uses[self.use.value()]
         use(entries_in(self.editor.toPlainText()))
 
     def _choose_file(self) -> None:
         path, _ = QFileDialog.getOpenFileName(self, "A list of words")
         if path:
-            self._try(lambda: self.editor.appendPlainText("\n".join(lp.read_words(path))))
+            self.attempt(lambda: self.editor.appendPlainText("\n".join(lp.read_words(path))))

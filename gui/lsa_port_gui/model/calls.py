@@ -23,30 +23,75 @@ import lsa_port as lp
 
 
 class Call:
-    """A Python expression about a study. Using it records a longer one, and computes nothing."""
+    """A Python expression about a study. Using it records a longer one, and computes nothing.
+
+    It is made of ``parts``, which are calls or plain values. ``write`` makes its text from their
+    texts, and ``compute`` its value from the study, the progress callback and their values.
+    """
+
+    def __init__(self, write: Callable[..., str], compute: Callable[..., Any], *parts: Any) -> None:
+        self._write, self._compute, self._parts = write, compute, parts
 
     def run(self, study: lp.Study | None, progress: lp.Progress) -> Any:
         """Its value for this study. Each function that takes ``progress`` is given it."""
-        raise NotImplementedError
+        values = [
+            part.run(study, progress) if isinstance(part, Call) else part for part in self._parts
+        ]
+        return self._compute(study, progress, *values)
 
     def variables(self) -> Iterator[Variable]:
         """Those that a script must define first, each after those that it uses."""
-        return iter(())
+        for part in self._parts:
+            if isinstance(part, Call):
+                yield from part.variables()
+
+    def __repr__(self) -> str:
+        return self._write(*map(literal, self._parts))
 
     def __getattr__(self, name: str) -> Call:
         # Python and pandas probe objects for special names, which must not be recorded.
         if name.startswith("_"):
             raise AttributeError(name)
-        return _Attribute(self, name)
+        return Call(
+            lambda owner: f"{owner}.{name}",
+            lambda _study, _progress, owner: getattr(owner, name),
+            self,
+        )
 
     def __getitem__(self, key: Any) -> Call:
-        return _Item(self, key)
+        return Call("{}[{}]".format, lambda _study, _progress, owner, at: owner[at], self, key)
 
     def __call__(self, *arguments: Any, **options: Any) -> Call:
-        return _Invocation(self, arguments, options)
+        options = self._without_defaults(options)
+        count = len(arguments)
+
+        def write(function: str, *texts: str) -> str:
+            named = [f"{name}={text}" for name, text in zip(options, texts[count:], strict=True)]
+            return f"{function}({', '.join([*texts[:count], *named])})"
+
+        def compute(_study: object, progress: object, function: Any, *values: Any) -> Any:
+            named = dict(zip(options, values[count:], strict=True))
+            if "progress" in inspect.signature(function).parameters:
+                named["progress"] = progress
+            return function(*values[:count], **named)
+
+        return Call(write, compute, self, *arguments, *options.values())
 
     # Without this, Python would iterate over a call for ever by asking it for items.
     __iter__ = None
+
+    def _without_defaults(self, options: dict[str, Any]) -> dict[str, Any]:
+        """A script reads better without the library's options that are at their defaults."""
+        owner = self._parts[0] if self._parts else None
+        if not options or (owner is not STUDY and owner is not LP):
+            return options
+        function = self._compute(None, None, lp.Study if owner is STUDY else lp)
+        parameters = inspect.signature(function).parameters
+        return {
+            name: value
+            for name, value in options.items()
+            if name not in parameters or not _is_same(value, parameters[name].default)
+        }
 
 
 class Variable(Call):
@@ -56,101 +101,27 @@ class Variable(Call):
     """
 
     def __init__(self, name: str, value: Any, known: Any = None) -> None:
-        self._name, self._value, self._known = name, value, known
+        super().__init__(f"{name} = {{}}".format, lambda _study, _progress, found: found, value)
+        self._name, self._known = name, known
 
     def run(self, study: lp.Study | None, progress: lp.Progress) -> Any:
-        if self._known is not None:
-            return self._known
-        return _evaluate(self._value, study, progress)
+        return super().run(study, progress) if self._known is None else self._known
 
     def variables(self) -> Iterator[Variable]:
-        yield from _variables_in(self._value)
+        yield from super().variables()
         yield self
 
     def assignment(self) -> str:
         """The line that defines it."""
-        return f"{self._name} = {literal(self._value)}"
+        return super().__repr__()
 
     def __repr__(self) -> str:
         return self._name
 
 
-class _Study(Call):
-    def run(self, study: lp.Study | None, progress: lp.Progress) -> Any:
-        return study
-
-    def __repr__(self) -> str:
-        return "study"
-
-
-class _Library(Call):
-    def run(self, study: lp.Study | None, progress: lp.Progress) -> Any:
-        return lp
-
-    def __repr__(self) -> str:
-        return "lp"
-
-
-class _Attribute(Call):
-    def __init__(self, owner: Call, name: str) -> None:
-        self._owner, self._name = owner, name
-
-    def run(self, study: lp.Study | None, progress: lp.Progress) -> Any:
-        return getattr(self._owner.run(study, progress), self._name)
-
-    def variables(self) -> Iterator[Variable]:
-        return self._owner.variables()
-
-    def __call__(self, *arguments: Any, **options: Any) -> Call:
-        """A script reads better without the options that are at their defaults."""
-        if self._owner is STUDY:
-            options = _without_defaults(getattr(lp.Study, self._name), options)
-        elif self._owner is LP:
-            options = _without_defaults(getattr(lp, self._name), options)
-        return _Invocation(self, arguments, options)
-
-    def __repr__(self) -> str:
-        return f"{self._owner!r}.{self._name}"
-
-
-class _Item(Call):
-    def __init__(self, owner: Call, key: Any) -> None:
-        self._owner, self._key = owner, key
-
-    def run(self, study: lp.Study | None, progress: lp.Progress) -> Any:
-        return self._owner.run(study, progress)[_evaluate(self._key, study, progress)]
-
-    def variables(self) -> Iterator[Variable]:
-        return _variables_in(self._owner, self._key)
-
-    def __repr__(self) -> str:
-        return f"{self._owner!r}[{literal(self._key)}]"
-
-
-class _Invocation(Call):
-    def __init__(self, function: Call, arguments: tuple[Any, ...], options: dict[str, Any]) -> None:
-        self._function, self._arguments, self._options = function, arguments, options
-
-    def run(self, study: lp.Study | None, progress: lp.Progress) -> Any:
-        function = self._function.run(study, progress)
-        arguments = [_evaluate(each, study, progress) for each in self._arguments]
-        options = {name: _evaluate(each, study, progress) for name, each in self._options.items()}
-        if "progress" in inspect.signature(function).parameters:
-            options["progress"] = progress
-        return function(*arguments, **options)
-
-    def variables(self) -> Iterator[Variable]:
-        return _variables_in(self._function, *self._arguments, *self._options.values())
-
-    def __repr__(self) -> str:
-        parts = [literal(each) for each in self._arguments]
-        parts += [f"{name}={literal(each)}" for name, each in self._options.items()]
-        return f"{self._function!r}({', '.join(parts)})"
-
-
-STUDY: Call = _Study()
-LP: Call = _Library()
-SPACE: Call = Variable("space", STUDY.space)
+STUDY = Call(lambda: "study", lambda study, _progress: study)
+LP = Call(lambda: "lp", lambda _study, _progress: lp)
+SPACE = Variable("space", STUDY.space)
 
 
 @dataclass(frozen=True, eq=False)
@@ -235,25 +206,6 @@ def literal(value: Any) -> str:
     if value is pd.NA or value is pd.NaT:
         return "None"
     return repr(value)
-
-
-def _evaluate(value: Any, study: lp.Study | None, progress: lp.Progress) -> Any:
-    return value.run(study, progress) if isinstance(value, Call) else value
-
-
-def _variables_in(*values: Any) -> Iterator[Variable]:
-    for value in values:
-        if isinstance(value, Call):
-            yield from value.variables()
-
-
-def _without_defaults(function: Callable[..., Any], options: dict[str, Any]) -> dict[str, Any]:
-    parameters = inspect.signature(function).parameters
-    return {
-        name: value
-        for name, value in options.items()
-        if name not in parameters or not _is_same(value, parameters[name].default)
-    }
 
 
 def _is_same(value: Any, default: Any) -> bool:

@@ -22,7 +22,7 @@ METHODS = {
 }
 LARGEST_NUMBER = 10**9
 _LARGE_CORPUS = 1000
-_TOY_CORPUS = 30
+TOY_CORPUS = 30
 _NOT_OF_RUNS = ("text", "k", "best_terms", "selection", "column_kinds")
 
 Count = Annotated[int, range(1, LARGEST_NUMBER)]
@@ -193,7 +193,7 @@ def first_choices(documents: int, are_new_texts: bool = False) -> Choices:
     """Those that suit work which has none yet."""
     # At their own lengths, the terms of a large corpus dwarf its documents.
     choice = MapChoice(unit_length=documents > _LARGE_CORPUS)
-    if are_new_texts and documents > _TOY_CORPUS:
+    if are_new_texts and documents > TOY_CORPUS:
         choice = replace(choice, kind="layout", colour="theme")
     return Choices(map=choice)
 

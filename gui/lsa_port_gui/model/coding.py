@@ -98,10 +98,6 @@ def labels_in(study: lp.Study, column: Any) -> tuple[Any, ...]:
         return blank
 
 
-def label_in(state: State, name: str | None) -> Any:
-    return None if name is None else state.label_of(name)
-
-
 def label_counts(labels: Sequence[Any] | None) -> Counter[str]:
     """How many documents have each of some labels that the library gave, by its text."""
     counts: Counter[str] = Counter()
@@ -133,6 +129,13 @@ def label_documents(names: Sequence[str], label: Any, column: Any) -> tuple[str,
     what = names[0] if len(names) == 1 else format_count(names, "document")
     title = f"Clear the label of {what}" if label is None else f"Label {what} “{label_text(label)}”"
     return title, Edit.call("code", list(names), label, column=column)
+
+
+def add_column(name: str, labels: pd.Series | None) -> tuple[str, Edit]:
+    """The step that adds a column, empty or with ``labels``, and makes it the study's labels."""
+    which: list[str] | lp.Filter = [] if labels is None else lp.Filter()
+    edit = Edit.call("code", which, labels, column=name)
+    return f"Add the column “{name}”", use_as_labels(edit, name, is_new=True)
 
 
 def use_as_labels(edit: Edit, column: Any, is_new: bool) -> Edit:
@@ -181,7 +184,7 @@ class Suggest(Analysis):
     round: int
 
     @classmethod
-    def chosen(cls, state: State) -> "Suggest | None":
+    def latest(cls, state: State) -> "Suggest | None":
         """The latest round, if the labels in use have been trained on."""
         choice = state.choices.coding
         if choice.column is None or choice.column != coded_subject(state.study):
@@ -310,7 +313,7 @@ class Review:
             return ""
         parts = []
         if state.label_of(name) is not None:
-            parts.append(f"Labelled “{label_text(state.label_of(name))}”")
+            parts.append(f"Labelled “{state.label_text(name)}”")
         if found is not None and suggestion(found, name) is not None:
             parts.append(_describe_prediction(found, name, state.is_multi_label))
         return lp.one_line("  ·  ".join(parts)) or "Which label?"

@@ -1,4 +1,7 @@
-"""What can be exported of the work as a whole, and the results that stand beside its table."""
+"""What can be exported of the work as a whole, and the results that stand beside its table.
+
+The Python script is written from the very calls that the app ran.
+"""
 
 import re
 from collections.abc import Callable, Container, Iterable
@@ -29,16 +32,62 @@ from lsa_port_gui.model.themes import (
 )
 from lsa_port_gui.model.words import Concordance
 
-# GATHERED from lsa_port_gui.model.script: Writes the work as a Python script, from the very calls
-# that the app ran.
-
-
 _HEADING = '"""Made by the lsa_port app. It gives the numbers that the app showed."""'
 _IMPORTS = {
     "datetime.": "import datetime",
     "pd.": "import pandas as pd",
     "lp.": "import lsa_port as lp",
 }
+
+
+# The first ending is the one that the file dialog proposes.
+TABLES = tuple(sorted(lp.output_suffixes("table"), key=lambda suffix: suffix != ".xlsx"))
+_LONGEST_STEM = 60
+
+Results = dict[Analysis, Any]
+
+
+class Snapshot(NamedTuple):
+    """The state, and each ended analysis's result: ``None`` if it failed or was cancelled."""
+
+    state: State
+    results: Results
+
+    def list_analyses(self) -> list[Analysis]:
+        """The analyses that the user has asked for in the views, in the order of the script."""
+        return [
+            *_about_texts(self.state),
+            *_about_themes(self.state, self.results),
+            *_about_labels(self.state),
+        ]
+
+    def complete(self, analyses: Iterable[Analysis], progress: lp.Progress) -> Results:
+        """The result of each of the analyses that has one. Those not yet run are run now."""
+        results = {}
+        for analysis in analyses:
+            if analysis in self.results:
+                results[analysis] = self.results[analysis]
+                continue
+            progress(analysis.title, 0)
+            try:
+                results[analysis] = analysis.run(self.state, progress)
+            except lp.LsaError as error:
+                lp.warn(f"{analysis.title} failed, and is left out of the file. ", error.message)
+        return {
+            analysis: result
+            for analysis, result in results.items()
+            if result is not None and not isinstance(result, lp.AmbiguousDatesError)
+        }
+
+
+class Export(NamedTuple):
+    """An entry of the Export menu."""
+
+    title: str
+    suffixes: tuple[str, ...]
+    write: Callable[[Snapshot, str, lp.Progress], None]
+    is_possible: Callable[[State], bool] = lambda state: True
+    keys: str | None = None
 
 
 def write_script(state: State, analyses: Iterable[Analysis]) -> str:
@@ -92,56 +141,6 @@ def _study_lines(state: State) -> list[str]:
     return lines
 
 
-# The first ending is the one that the file dialog proposes.
-TABLES = tuple(sorted(lp.output_suffixes("table"), key=lambda suffix: suffix != ".xlsx"))
-_LONGEST_STEM = 60
-
-Results = dict[Analysis, Any]
-
-
-class Snapshot(NamedTuple):
-    """The state, and each ended analysis's result: ``None`` if it failed or was cancelled."""
-
-    state: State
-    results: Results
-
-    def requested(self) -> list[Analysis]:
-        """The analyses that the user has asked for in the views, in the order of the script."""
-        return [
-            *_about_texts(self.state),
-            *_about_themes(self.state, self.results),
-            *_about_labels(self.state),
-        ]
-
-    def complete(self, analyses: Iterable[Analysis], progress: lp.Progress) -> Results:
-        """The result of each of the analyses that has one. Those not yet run are run now."""
-        results = {}
-        for analysis in analyses:
-            if analysis in self.results:
-                results[analysis] = self.results[analysis]
-                continue
-            progress(analysis.title, 0)
-            try:
-                results[analysis] = analysis.run(self.state, progress)
-            except lp.LsaError as error:
-                lp.warn(f"{analysis.title} failed, and is left out of the file. ", error.message)
-        return {
-            analysis: result
-            for analysis, result in results.items()
-            if result is not None and not isinstance(result, lp.AmbiguousDatesError)
-        }
-
-
-class Export(NamedTuple):
-    """An entry of the Export menu."""
-
-    title: str
-    suffixes: tuple[str, ...]
-    write: Callable[[Snapshot, str, lp.Progress], None]
-    is_possible: Callable[[State], bool] = lambda state: True
-    keys: str | None = None
-
-
 def theme_column(state: State) -> list[Analysis]:
     """The analysis that gives the Documents view its column of themes, if it has one."""
     return [] if state.corpus is None else [ThemeColumn(themes_of(state))]
@@ -150,7 +149,7 @@ def theme_column(state: State) -> list[Analysis]:
 def results_to_show(state: State, known: Results) -> Results:
     """Of those that are ``known``: one classifier's predictions, and the themes."""
     classifiers: list[Analysis] = []
-    training = Suggest.chosen(state)
+    training = Suggest.latest(state)
     if training is not None:
         classifiers.append(training)
     if state.choices.classify.run is not None:
@@ -245,7 +244,7 @@ def _about_labels(state: State) -> list[Analysis]:
     found: list[Analysis] = []
     if choices.terms.label in state.classes:
         found.append(TermTable(choices.terms))
-    if Suggest.chosen(state) is not None:
+    if Suggest.latest(state) is not None:
         found.append(Predict())
     found += [Evaluate(run) for run in classify.runs]
     if classify.run is not None and classify.curve:
@@ -269,7 +268,7 @@ def _write_part(what: str, work: Snapshot, path: str, progress: lp.Progress) -> 
 
 
 def _added_columns(work: Snapshot, progress: lp.Progress) -> list[pd.Series | pd.DataFrame]:
-    analyses = [each for each in work.requested() if each.adds_columns]
+    analyses = [each for each in work.list_analyses() if each.adds_columns]
     added: list[pd.Series | pd.DataFrame] = []
     for analysis, result in work.complete(analyses, progress).items():
         if isinstance(analysis, Evaluate):
@@ -298,7 +297,7 @@ def _write_settings(work: Snapshot, path: str, progress: lp.Progress) -> None:
 
 
 def _write_python(work: Snapshot, path: str, progress: lp.Progress) -> None:
-    succeeded = work.complete(work.requested(), progress)
+    succeeded = work.complete(work.list_analyses(), progress)
     write_bytes(write_script(work.state, succeeded).encode(), path)
 
 

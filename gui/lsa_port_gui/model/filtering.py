@@ -58,9 +58,8 @@ def within(rule: lp.Filter, names: pd.Index) -> lp.Filter:
     return rule.replace(names=kept.tolist())
 
 
-def apply_filter(study: lp.Study, rule: lp.Filter) -> Rows:
-    with lp.collected_warnings():
-        return Rows.picked(study, rule, "; ".join(words for words, _ in parts_of(rule)))
+def describe_filter(rule: lp.Filter) -> str:
+    return "; ".join(words for words, _ in parts_of(rule))
 
 
 def refit_on(rows: Rows) -> tuple[str, Edit]:

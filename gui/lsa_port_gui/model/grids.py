@@ -44,7 +44,7 @@ class Grid:
     def block(self, rows: slice, columns: slice) -> np.ndarray:
         return self.cells(self.rows[rows], self.columns[columns])
 
-    def filtered(self, row_text: str, column_text: str) -> "Grid":
+    def find(self, row_text: str, column_text: str) -> "Grid":
         """Only the rows and columns whose names hold one of the words typed for them."""
         rows = _find_names(self.row_names, row_text)
         columns = _find_names(self.column_names, column_text)

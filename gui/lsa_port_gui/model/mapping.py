@@ -1,7 +1,8 @@
-"""What the map can be coloured by, and the methods that it shows at work in two dimensions."""
+"""What the maps show and are coloured by, and the methods that they show at work in a plane."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
@@ -9,6 +10,7 @@ import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.calls import LP, SPACE, Call
 from lsa_port_gui.model.captions import each_label
+from lsa_port_gui.model.choices import TOY_CORPUS
 from lsa_port_gui.model.state import State, is_heading
 
 _ORDERED_KINDS = ("rating", "number", "date")
@@ -41,6 +43,29 @@ class Regions(Analysis):
         points = _points(state, self.dims, self.unit_length)
         labels = state.narrow(_labels_by_document(state)).tolist()
         return LP.decision_regions(points, labels, self.method, neighbors=self.neighbors)
+
+
+def map_dims(state: State) -> tuple[int, int]:
+    """The two dimensions to draw. In a real corpus the first tells little, and is passed over."""
+    assert state.space is not None
+    k, chosen = state.space.k, state.choices.map.dims
+    if chosen is not None and max(chosen) < k:
+        return chosen
+    return (1, 2) if k > 2 and len(state.space.docs) > TOY_CORPUS else (0, 1)
+
+
+def mappable_query(state: State) -> str | None:
+    """The text of the chosen search, if it has a place on the map."""
+    space, search = state.space, state.choices.search
+    if space is None or space.recipe.unknown or search.like is not None:
+        return None
+    text = state.study.plain_query(search.text)
+    return None if space.read_query(text).reason else text
+
+
+def documents_on_map(state: State) -> Any:
+    """The argument ``docs`` of a map: all of them, or a mask of the filter's."""
+    return True if state.rows is None else state.rows.mask(state.study.docs)
 
 
 def colourings(state: State, columns: pd.DataFrame | None) -> dict[str, str]:

@@ -143,8 +143,7 @@ def _find_noted_themes(state: State, wanted: Any, progress: lp.Progress) -> Stat
 
 
 def _restore_rows(study: lp.Study, stored: Any) -> Rows | None:
-    with lp.collected_warnings():
-        rows = Rows.picked(study, lp.Filter(**stored["filter"]), str(stored["description"]))
+    rows = Rows.pick(study, lp.Filter(**stored["filter"]), str(stored["description"]))
     return rows if rows.names else None
 
 

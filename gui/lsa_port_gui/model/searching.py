@@ -1,4 +1,4 @@
-"""Searches and comparisons, and what the views look up about a query, a term or a document."""
+"""Searches and comparisons, the lists of documents they give, and look-ups of a term or text."""
 
 import re
 from collections.abc import Callable, Collection, Sequence
@@ -10,7 +10,6 @@ import pandas as pd
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.calls import LP, SPACE, STUDY, Call, Variable
-from lsa_port_gui.model.captions import label_text
 from lsa_port_gui.model.choices import AssociateChoice, CompareChoice, SearchChoice
 from lsa_port_gui.model.sheet import text_columns
 from lsa_port_gui.model.state import State
@@ -18,9 +17,10 @@ from lsa_port_gui.model.state import State
 HITS = 50
 _CLOSE_TERMS = 25
 _TERMS_FOR_TEXT = 40
-_TOY_SIZE = 30
 _SEARCHED_AT_ONCE = 50_000
 _WORDS_WITH_SUGGESTIONS = 2
+_LONGEST_SEARCHED = 20_000
+_EXPORTED_START = 300
 _SCORE_COLUMNS = {
     "both": ["score", "meaning", "words"],
     "meaning": ["meaning", "words"],
@@ -94,7 +94,7 @@ class SlowSearch(Analysis):
     search: SearchChoice
 
     def run(self, state: State, progress: lp.Progress) -> SearchResult:
-        return run_search(state)
+        return run_search(state, progress)
 
 
 @dataclass(frozen=True)
@@ -115,13 +115,73 @@ class _Comparison(Analysis):
         return Variable(self.function, getattr(LP, self.function)(SPACE, *texts))
 
 
-def run_search(state: State) -> SearchResult:
+@dataclass(frozen=True)
+class Associate(Analysis):
+    title = "Associating"
+    term: str
+    choice: AssociateChoice
+
+    def call(self, state: State) -> Call:
+        choice = self.choice
+        rows = SPACE if choice.in_space or state.weighted is None else STUDY.weighted
+        terms = LP.associate(rows, self.term, choice.measure, choice.threshold)
+        return Variable("associated", terms)
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    """Documents to list. ``scores`` has their names as its index, and a few columns."""
+
+    state: State
+    scores: pd.DataFrame
+    terms: Sequence[str] = ()
+    starred: Collection[str] | None = None
+    note: Callable[[str], str] | None = None
+
+    @classmethod
+    def of(
+        cls, state: State, names: Sequence[str] | pd.Index, terms: Sequence[str] = ()
+    ) -> "Listing":
+        return cls(state, pd.DataFrame(index=pd.Index(names, dtype=object)), terms)
+
+    def snippet(self, name: str, width: int) -> lp.Snippet:
+        _, text = self.title_and_text(name)
+        return lp.snippet(text, self.terms, tokenizer_of(self.state), width)
+
+    def title_and_text(self, name: str) -> tuple[str, str]:
+        """A paper is known by its title, which is blank unless such a column starts the texts."""
+        text = text_of(self.state, name)[:_LONGEST_SEARCHED]
+        first, *others = text_columns(self.state.study)
+        title, _, rest = text.partition("\n\n")
+        if others and rest and str(first).casefold() == "title":
+            return lp.one_line(title), rest
+        return "", text
+
+    def note_on(self, name: str) -> str:
+        return lp.one_line(self.note(name) if self.note else self.state.label_text(name))
+
+    def table(self) -> pd.DataFrame:
+        """To export: the scores, with each document's label and the start of its text."""
+        state, table = self.state, self.scores.rename_axis("document")
+        if self.note or state.labels is not None:
+            table = table.assign(label=list(map(self.note_on, table.index)))
+        if state.corpus is None:
+            return table
+        texts = (state.corpus.text(name)[:1000] for name in table.index)
+        return table.assign(start=[lp.snippet(text, width=_EXPORTED_START).text for text in texts])
+
+
+def tokenizer_of(state: State) -> lp.Tokenizer | None:
+    return state.space.recipe.tokenizer if state.space else None
+
+
+def run_search(state: State, progress: lp.Progress = lambda stage, done: None) -> SearchResult:
     """The answer to the chosen search."""
     study, search = state.study, state.choices.search
     searching = Hits(search, is_for_view=True)
-    terms = CloseTerms(search, _CLOSE_TERMS).run(state, _ignore_progress)
+    terms = CloseTerms(search, _CLOSE_TERMS).run(state, progress)
     if search.like is not None:
-        hits = searching.run(state, _ignore_progress)
+        hits = searching.run(state, progress)
         return SearchResult(_scores(hits), terms, hits.attrs["terms"], reason=hits.attrs["reason"])
 
     query = study.space.read_query(study.plain_query(search.text))
@@ -129,7 +189,7 @@ def run_search(state: State) -> SearchResult:
     if study.space.docs.empty:
         scores, notes = pd.DataFrame(columns=["meaning"]), terms.attrs
     else:
-        hits = searching.run(state, _ignore_progress)
+        hits = searching.run(state, progress)
         scores, notes = _scores(hits), hits.attrs
     return SearchResult(
         scores,
@@ -171,11 +231,6 @@ def comparisons(choice: CompareChoice) -> dict[str, Analysis]:
     return found
 
 
-def where_option(state: State) -> dict[str, Any]:
-    """The keyword that narrows a call of the study to the rows of the filter, if there is one."""
-    return {} if state.rows is None else {"where": list(state.rows.names)}
-
-
 def text_of(state: State, doc: str) -> str:
     """A document's text; where there is only a matrix, the terms that it holds."""
     if state.corpus is not None:
@@ -184,10 +239,6 @@ def text_of(state: State, doc: str) -> str:
         return ""
     terms = _nonzero_by_size(state.counts[:, doc]).iloc[:_TERMS_FOR_TEXT]
     return ", ".join(term if n == 1 else f"{term} ({n:g})" for term, n in terms.items())
-
-
-def label_of(state: State, doc: str) -> str:
-    return label_text(state.label_of(doc))
 
 
 def documents_with(state: State, term: str) -> pd.Index:
@@ -210,24 +261,6 @@ def find_term(space: lp.LSASpace, typed: str) -> str | None:
     return terms[-1] if terms else None
 
 
-def map_dims(state: State) -> tuple[int, int]:
-    """The two dimensions to draw. In a real corpus the first tells little, and is passed over."""
-    assert state.space is not None
-    k, chosen = state.space.k, state.choices.map.dims
-    if chosen is not None and max(chosen) < k:
-        return chosen
-    return (1, 2) if k > 2 and len(state.space.docs) > _TOY_SIZE else (0, 1)
-
-
-def mappable_query(state: State) -> str | None:
-    """The text of the chosen search, if it has a place on the map."""
-    space, search = state.space, state.choices.search
-    if space is None or space.recipe.unknown or search.like is not None:
-        return None
-    text = state.study.plain_query(search.text)
-    return None if space.read_query(text).reason else text
-
-
 def _has_operators(state: State, search: SearchChoice) -> bool:
     return search.like is None and state.study.plain_query(search.text) != search.text
 
@@ -246,74 +279,3 @@ def _split_texts(typed: str) -> tuple[str, ...]:
     if len(parts) == 1:
         parts = typed.splitlines()
     return tuple(part.strip() for part in parts if part.strip())
-
-
-def _ignore_progress(stage: str, done: float) -> None:
-    pass
-
-
-@dataclass(frozen=True)
-class Associate(Analysis):
-    title = "Associating"
-    term: str
-    choice: AssociateChoice
-
-    def call(self, state: State) -> Call:
-        choice = self.choice
-        rows = SPACE if choice.in_space or state.weighted is None else STUDY.weighted
-        terms = LP.associate(rows, self.term, choice.measure, choice.threshold)
-        return Variable("associated", terms)
-
-
-# GATHERED from lsa_port_gui.model.listing: Documents to list, with their scores and snippets.
-
-
-_LONGEST_SEARCHED = 20_000
-_EXPORTED_START = 300
-
-
-@dataclass(frozen=True, eq=False)
-class Listing:
-    """Documents to list. ``scores`` has their names as its index, and a few columns."""
-
-    state: State
-    scores: pd.DataFrame
-    terms: Sequence[str] = ()
-    starred: Collection[str] | None = None
-    note: Callable[[str], str] | None = None
-
-    @classmethod
-    def of(
-        cls, state: State, names: Sequence[str] | pd.Index, terms: Sequence[str] = ()
-    ) -> "Listing":
-        return cls(state, pd.DataFrame(index=pd.Index(names, dtype=object)), terms)
-
-    def snippet(self, name: str, width: int) -> lp.Snippet:
-        _, text = self.title_and_text(name)
-        return lp.snippet(text, self.terms, tokenizer_of(self.state), width)
-
-    def title_and_text(self, name: str) -> tuple[str, str]:
-        """A paper is known by its title, which is blank unless such a column starts the texts."""
-        text = text_of(self.state, name)[:_LONGEST_SEARCHED]
-        first, *others = text_columns(self.state.study)
-        title, _, rest = text.partition("\n\n")
-        if others and rest and str(first).casefold() == "title":
-            return lp.one_line(title), rest
-        return "", text
-
-    def note_on(self, name: str) -> str:
-        return lp.one_line(self.note(name) if self.note else label_of(self.state, name))
-
-    def table(self) -> pd.DataFrame:
-        """To export: the scores, with each document's label and the start of its text."""
-        state, table = self.state, self.scores.rename_axis("document")
-        if self.note or state.labels is not None:
-            table = table.assign(label=list(map(self.note_on, table.index)))
-        if state.corpus is None:
-            return table
-        texts = (state.corpus.text(name)[:1000] for name in table.index)
-        return table.assign(start=[lp.snippet(text, width=_EXPORTED_START).text for text in texts])
-
-
-def tokenizer_of(state: State) -> lp.Tokenizer | None:
-    return state.space.recipe.tokenizer if state.space else None

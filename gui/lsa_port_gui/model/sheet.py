@@ -130,11 +130,6 @@ class Sheet:
         original = self._originals.get(column.heading)
         return original is None or original.text(row) != column.text(row)
 
-    def alike(self, heading: Hashable, name: str) -> np.ndarray:
-        """A mask of the rows that have the same in a column as one document has."""
-        column = next(each for each in self.columns if each.heading == heading)
-        return column.alike(self.study.docs.get_loc(name))
-
     def in_order(self, rows: np.ndarray, column: int, is_rising: bool) -> np.ndarray:
         """Blanks come last either way."""
         ranks = self.columns[column].ranks[rows]

@@ -1,4 +1,4 @@
-"""The work: a study, where it came from, and what was chosen in the views.
+"""The work: a study, where it came from, what was chosen in the views, and its history for Undo.
 
 The app knows a document by its name. Every study in a `State` therefore indexes its results by
 name, also one that Python made from a DataFrame; `Study.with_document_names` sees to that.
@@ -16,12 +16,16 @@ import pandas as pd
 
 import lsa_port as lp
 from lsa_port_gui.model.calls import STUDY, Call, Step, Variable
-from lsa_port_gui.model.captions import Remark, remarks
+from lsa_port_gui.model.captions import Remark, label_text, remarks
 from lsa_port_gui.model.choices import Choices
 
 _MOST_CLASSES = 200
 _MOST_SPELLINGS = 3 * _MOST_CLASSES
 _ROWS_SAMPLED = 2000
+MOST_STEPS = 200
+MOST_BYTES = 500 * 2**20
+_BYTES_PER_CELL = 12
+_BYTES_PER_COORDINATE = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +44,11 @@ class Rows:
         return cls(tuple(names), description)
 
     @classmethod
-    def picked(cls, study: lp.Study, filter: lp.Filter, description: str) -> Rows:
-        return cls(tuple(study.rows(filter).tolist()), description, filter)
+    def pick(cls, study: lp.Study, filter: lp.Filter, description: str) -> Rows:
+        with lp.collected_warnings():
+            return cls(tuple(study.rows(filter).tolist()), description, filter)
+
+    picked = pick
 
     @cached_property
     def rule(self) -> lp.Filter:
@@ -76,7 +83,7 @@ class Vocabulary:
         # One string is searched far faster than a list of them.
         self._lines = "\n".join(["", *words, ""]).lower()
 
-    def starting_with(self, start: str, most: int = 8) -> list[str]:
+    def complete(self, start: str, most: int = 8) -> list[str]:
         """The commonest terms that start so."""
         found: list[str] = []
         end = 0
@@ -190,9 +197,14 @@ class State:
     def is_multi_label(self) -> bool:
         return tuple in set(map(type, self.labels or ()))
 
-    def label_of(self, name: str) -> Any:
+    def label_of(self, name: str | None) -> Any:
         """A document's label, a tuple of several, or ``None``."""
-        return None if self.labels is None else self.labels[self.study.docs.get_loc(name)]
+        if name is None or self.labels is None:
+            return None
+        return self.labels[self.study.docs.get_loc(name)]
+
+    def label_text(self, name: str) -> str:
+        return label_text(self.label_of(name))
 
     def narrow(self, values: pd.Series) -> pd.Series:
         """The values of the documents that the filter keeps."""
@@ -267,16 +279,6 @@ def _warm_up_search(study: lp.Study) -> None:
             study.search(query)
 
 
-# GATHERED from lsa_port_gui.model.history: The versions of the work that Undo and Redo go
-# through, within a bound on memory.
-
-
-MOST_STEPS = 200
-MOST_BYTES = 500 * 2**20
-_BYTES_PER_CELL = 12
-_BYTES_PER_COORDINATE = 8
-
-
 class Version(NamedTuple):
     """``name`` is that of the change that made it. Its state has no space until it is fitted.
 
@@ -312,7 +314,7 @@ class History:
     def redo_name(self) -> str | None:
         return self.versions[self.at + 1].name if self.at + 1 < len(self.versions) else None
 
-    def moved(self, by: int) -> History:
+    def move(self, by: int) -> History:
         return replace(self, at=self.at + by)
 
     def add(self, version: Version) -> History:

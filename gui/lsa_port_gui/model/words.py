@@ -56,7 +56,7 @@ class Searchable:
         table = self.table[is_wanted].drop(columns=list(without))
         return Searchable(table, list(compress(self.texts, is_wanted)))
 
-    def holding(self, typed: str) -> pd.DataFrame:
+    def find_rows(self, typed: str) -> pd.DataFrame:
         """The rows that hold any of the entries that were typed."""
         entries = entries_in(_fold(typed))
         if not entries:

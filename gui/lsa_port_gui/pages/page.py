@@ -3,21 +3,30 @@
 from collections.abc import Callable, Hashable
 from dataclasses import is_dataclass
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 import pandas as pd
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
+from PySide6.QtWidgets import QLayout, QLineEdit, QStackedLayout, QWidget
 
 from lsa_port_gui.controller import Controller
 from lsa_port_gui.dialogs.rows import ColumnDialog, LabelDialog
+from lsa_port_gui.files import Files
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.state import State, label_columns
 from lsa_port_gui.model.themes import LayOut
 from lsa_port_gui.pages.term_menu import TermMenu, add_word_actions
-from lsa_port_gui.widgets.basics import Card, Notice, button
-from lsa_port_gui.widgets.documents import DocumentList, Reader
-from lsa_port_gui.widgets.fields import TermField
+from lsa_port_gui.widgets.basics import Card, Notice, button, delay_timer, popup_menu
+from lsa_port_gui.widgets.documents import DocumentList, Reader, label_action_text
+from lsa_port_gui.widgets.fields import (
+    Choice,
+    Editor,
+    Fraction,
+    Number,
+    Switch,
+    TermField,
+)
 from lsa_port_gui.widgets.map_view import MapView
 from lsa_port_gui.widgets.tables import Table
 
@@ -27,9 +36,13 @@ NO_MATRIX = (
     "Open those to use this view."
 )
 _MOST_LABEL_COLUMNS = 4
+_FINDING_PAUSE_MS = 150
 # A search ranks every document, and few of them are hits.
 _USUAL_HITS = 10
 _LABEL_TIP = "Give these documents a label, or only those that are selected."
+
+
+_Control = TypeVar("_Control", bound=Choice | Editor | Fraction | Number | Switch)
 
 
 class Page(QWidget):
@@ -45,15 +58,17 @@ class Page(QWidget):
     follows_rows: ClassVar[bool] = False
     needs_labels: ClassVar[bool] = False
 
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, files: Files) -> None:
         super().__init__()
         self.controller = controller
+        self.files = files
         self.body = QWidget()
         self.notice = Notice()
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self.body)
         self._stack.addWidget(self.notice)
         self._drawn_from: dict[Hashable, tuple[object, ...]] = {}
+        self._bound: list[tuple[Any, str, str]] = []
         self.body.setLayout(self.build())
         self._connect_widgets()
         controller.changed.connect(self.refresh)
@@ -86,6 +101,8 @@ class Page(QWidget):
             self._show_obstacle(state, obstacle)
             return
         self._stack.setCurrentWidget(self.body)
+        for control, view, field in self._bound:
+            control.show_value(getattr(getattr(state.choices, view), field))
         self.show_state(state)
 
     def is_new(self, part: Hashable, *inputs: object) -> bool:
@@ -121,6 +138,21 @@ class Page(QWidget):
         """A slot that notes a control's value as one field of a view's choice."""
         return lambda value: self.controller.choose(view or self.name, **{field: value})
 
+    def bind(self, field: str, control: _Control, view: str | None = None) -> _Control:
+        """Have a control set one field of a view's choice, and always show that field."""
+        control.picked.connect(self.chooser(field, view))
+        self._bound.append((control, view or self.name, field))
+        return control
+
+    def find_field(self, placeholder: str) -> QLineEdit:
+        """A field whose text the view follows as it is typed. Other work starts with it empty."""
+        field = QLineEdit(placeholderText=placeholder, clearButtonEnabled=True)
+        pause = delay_timer(field, _FINDING_PAUSE_MS, self.refresh)
+        field.textChanged.connect(lambda: pause.start())
+        field.returnPressed.connect(self.refresh)
+        self.controller.opened.connect(field.clear)
+        return field
+
     def reader(self, *lists: DocumentList) -> Reader:
         """A pane for reading the documents picked in these lists."""
         reader = Reader()
@@ -134,7 +166,7 @@ class Page(QWidget):
 
     def term_field(self, placeholder: str) -> TermField:
         """A field that completes words from the vocabulary of whatever work is open."""
-        return TermField(placeholder, lambda start: self.state.vocabulary.starting_with(start))
+        return TermField(placeholder, lambda start: self.state.vocabulary.complete(start))
 
     def cards(self, kind: str) -> list[Card]:
         """The tables or figures that are on show."""
@@ -149,14 +181,11 @@ class Page(QWidget):
         names = names[names.isin(state.study.docs)]
         if state.corpus is None or names.empty:
             return
-        dialog = LabelDialog(self, state, names, first)
-        dialog.chosen.connect(self.controller.change)
-        dialog.open()
+        LabelDialog(self, state, names, first, self.controller.change).open()
 
     def ask_for_column(self, labels: pd.Series | None = None) -> ColumnDialog:
         """Ask for the name of a new column, which is empty or starts with ``labels``."""
-        dialog = ColumnDialog(self, self.state, labels)
-        dialog.chosen.connect(self.controller.change)
+        dialog = ColumnDialog(self, self.state, labels, self.controller.change)
         dialog.open()
         return dialog
 
@@ -190,28 +219,53 @@ class Page(QWidget):
         for table in self.body.findChildren(Table):
             table.failed.connect(self.controller.failed)
         for card in self.body.findChildren(Card):
+            self._fill_card_menu(card)
             if isinstance(card.content, DocumentList):
                 self._connect_list(card, card.content)
 
-    def _connect_list(self, card: Card, documents: DocumentList) -> None:
-        def ask_for_label(names: pd.Index) -> None:
-            is_search = documents.listing.starred is not None
-            is_whole_list = len(names) == len(documents.names)
-            self.ask_for_label(names, _USUAL_HITS if is_search and is_whole_list else None)
+    def _fill_card_menu(self, card: Card) -> None:
+        card.menu.addAction("Copy", lambda: self.files.copy_card(card))
+        card.menu.addAction("Export…", lambda: self.files.export_card(card))
+        if card.kind == "figure":
+            data = card.menu.addAction("Export its data…", lambda: self.files.export_table(card))
+            card.menu.aboutToShow.connect(lambda: data.setEnabled(card.table() is not None))
 
-        controller = self.controller
-        documents.labelling_wanted.connect(ask_for_label)
-        documents.word_clicked.connect(partial(add_word_actions, controller))
-        documents.table_wanted.connect(
-            lambda names: controller.show_documents(names, card.title.text())
-        )
+    def _connect_list(self, card: Card, documents: DocumentList) -> None:
+        def label_selected() -> None:
+            # One selected document is only the one being read, so that still means the whole list.
+            selected = documents.selected
+            self._label_listed(documents, selected if len(selected) > 1 else documents.names)
+
+        documents.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        documents.customContextMenuRequested.connect(partial(self._open_list_menu, card, documents))
         if documents.offers_labelling:
-            link = button("Label…", documents.ask_to_label, "link", _LABEL_TIP)
+            link = documents.link = button("Label…", label_selected, "link", _LABEL_TIP)
             card.add_tool(link)
             link.hide()
-            documents.link = link
             documents.listed.connect(lambda: link.setVisible(documents.can_be_labelled))
             documents.availability_changed.connect(link.setEnabled)
+
+    def _open_list_menu(self, card: Card, documents: DocumentList, place: QPoint) -> None:
+        names, selected = documents.names, documents.selected
+        if names.empty:
+            return
+        menu = popup_menu(documents)
+        if documents.can_be_labelled:
+            ask = partial(self._label_listed, documents)
+            if 0 < len(selected) < len(names):
+                menu.addAction(label_action_text(selected), partial(ask, selected))
+            menu.addAction(label_action_text(names, is_all=True), partial(ask, names))
+        show = partial(self.controller.show_documents, names, card.title.text())
+        menu.addAction("Show the list in Documents", show)
+        clicked = documents.text_at(place)
+        if clicked is not None:
+            add_word_actions(self.controller, menu, *clicked)
+        menu.popup(documents.viewport().mapToGlobal(place))
+
+    def _label_listed(self, documents: DocumentList, names: pd.Index) -> None:
+        is_search = documents.listing.starred is not None
+        is_whole_list = len(names) == len(documents.names)
+        self.ask_for_label(names, _USUAL_HITS if is_search and is_whole_list else None)
 
 
 class MapLayout:

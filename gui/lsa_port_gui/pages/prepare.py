@@ -83,7 +83,7 @@ class PreparePanel(QScrollArea):
             lambda is_on: controller.change(word_rules="r" if is_on else "readable")
         )
         self.keep_all = button("Keep all", lambda: controller.change(best_terms=None), "link")
-        self.release = button("Fit anew", controller.release, tip="Fit a new space here.")
+        self.refit = button("Fit anew", controller.refit, tip="Fit a new space here.")
         self._lay_out()
         controller.changed.connect(self.refresh)
 
@@ -102,7 +102,7 @@ class PreparePanel(QScrollArea):
         self._weights.setVisible(not state.is_fixed)
         self._best_terms.setVisible(wanted.best_terms is not None)
         self._fixed.setVisible(state.is_fixed)
-        self.release.setVisible(state.counts is not None)
+        self.refit.setVisible(state.counts is not None)
 
     def eventFilter(self, watched: Any, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:
@@ -158,11 +158,10 @@ class PreparePanel(QScrollArea):
         explanation = (
             "This space was fitted elsewhere. You can explore it and use fewer dimensions."
         )
-        self._fixed = box(column(label(explanation, muted=True, wrap=True), self.release))
+        self._fixed = box(column(label(explanation, muted=True, wrap=True), self.refit))
         parts = self._labels, self._words, self._weights, self._best_terms, self._fixed
-        layout = column(column(self.title, self.summary, spacing=2), *parts, STRETCH, spacing=14)
-        layout.setContentsMargins(12, 12, 6, 8)
-        self._content.setLayout(layout)
+        titles = column(self.title, self.summary, spacing=2)
+        self._content.setLayout(column(titles, *parts, STRETCH, spacing=14, margins=(12, 12, 6, 8)))
         self.setWidget(self._content)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedWidth(_USUAL_WIDTH)

@@ -23,7 +23,6 @@ from PySide6.QtWidgets import QAbstractScrollArea, QMenu, QPlainTextEdit, QWidge
 import lsa_port as lp
 from lsa_port_gui.controller import Controller
 from lsa_port_gui.dialogs.words import ListDialog, MergeDialog, PhraseDialog
-from lsa_port_gui.jobs import message_for
 from lsa_port_gui.model.calls import Edit
 from lsa_port_gui.model.searching import tokenizer_of
 from lsa_port_gui.model.state import State
@@ -130,22 +129,20 @@ class WordEditor:
         """The edit as an action that shows its own refusal."""
 
         def run() -> None:
-            try:
+            with self._controller.report_errors():
                 edit(*arguments)
-            except lp.LsaError as error:
-                self._controller.report(message_for(error))
 
         return run
 
     def _ask_to_merge(self, terms: Sequence[str]) -> None:
-        complete = self._controller.state.vocabulary.starting_with
+        complete = self._controller.state.vocabulary.complete
         MergeDialog(self._parent, terms, complete, self.merge).open()
 
     def _ask_for_phrase(self, terms: Sequence[str]) -> None:
         words = " ".join(terms).replace("_", " ")
         if len(terms) == 1:
             words += " "
-        complete = self._controller.state.vocabulary.starting_with
+        complete = self._controller.state.vocabulary.complete
         PhraseDialog(self._parent, words, complete, lambda typed: self.add_phrases([typed])).open()
 
     def _edit_list(self, name: str, method: str, terms: Sequence[str]) -> None:

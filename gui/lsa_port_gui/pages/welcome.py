@@ -3,10 +3,11 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QLayout, QPushButton, QWidget
 
 from lsa_port_gui import theme
+from lsa_port_gui.files import Files
 from lsa_port_gui.model.sources import EXAMPLES
 from lsa_port_gui.widgets.basics import (
     STRETCH,
@@ -24,14 +25,9 @@ _MOST_RECENT = 6
 
 
 class Welcome(QWidget):
-    file_wanted = Signal()
-    folder_wanted = Signal()
-    typing_wanted = Signal()
-    example_wanted = Signal(str)
-    path_wanted = Signal(str)
-
-    def __init__(self) -> None:
+    def __init__(self, files: Files) -> None:
         super().__init__()
+        self._files = files
         self.examples: dict[str, QPushButton] = {}
         self._recent = column(spacing=2)
         grid = QGridLayout()
@@ -44,11 +40,14 @@ class Welcome(QWidget):
         grid.setColumnMinimumWidth(0, 430)
         grid.setColumnMinimumWidth(1, 290)
         self.setLayout(column(STRETCH, row(STRETCH, grid, STRETCH), STRETCH, STRETCH))
+        files.recent_changed.connect(self._show_recent)
+        self._show_recent()
 
-    def show_recent(self, paths: list[str]) -> None:
+    def _show_recent(self) -> None:
+        paths = self._files.recent
         clear_layout(self._recent)
         for path in paths[:_MOST_RECENT]:
-            open_it = partial(self.path_wanted.emit, path)
+            open_it = partial(self._files.open_path, path)
             link = button(caption(Path(path).name), open_it, "link", path)
             self._recent.addWidget(link, alignment=Qt.AlignmentFlag.AlignLeft)
         if not paths:
@@ -56,9 +55,9 @@ class Welcome(QWidget):
             self._recent.addWidget(note)
 
     def _make_opening_panel(self) -> QFrame:
-        self.open_button = button("Open a file…", self.file_wanted.emit, "primary")
-        folder_button = button("Open a folder…", self.folder_wanted.emit)
-        self.typing_button = button("Type or paste a matrix…", self.typing_wanted.emit)
+        self.open_button = button("Open a file…", self._files.choose_file, "primary")
+        folder_button = button("Open a folder…", self._files.choose_folder)
+        self.typing_button = button("Type or paste a matrix…", self._files.type_matrix)
         buttons = row(self.open_button, folder_button, self.typing_button, STRETCH)
         formats = (
             "Or drop it here: a spreadsheet or survey export, Word, PDF or text files or their "
@@ -69,7 +68,7 @@ class Welcome(QWidget):
     def _make_examples_panel(self) -> QFrame:
         entries = []
         for name, (title, summary) in EXAMPLES.items():
-            self.examples[name] = button(title, partial(self.example_wanted.emit, name), "link")
+            self.examples[name] = button(title, partial(self._files.open_example, name), "link")
             about = label(summary, muted=True, wrap=True)
             about.setIndent(5)
             entries.append(column(row(self.examples[name], STRETCH), about, spacing=0))
@@ -86,7 +85,6 @@ def _banner() -> QLayout:
 def _panel(title: str, *items: LayoutItem) -> QFrame:
     panel = QFrame()
     panel.setObjectName("card")
-    layout = column(heading(title, "large"), *items, STRETCH, spacing=10)
-    layout.setContentsMargins(18, 14, 18, 14)
-    panel.setLayout(layout)
+    name = heading(title, "large")
+    panel.setLayout(column(name, *items, STRETCH, spacing=10, margins=(18, 14, 18, 14)))
     return panel

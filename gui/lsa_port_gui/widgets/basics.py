@@ -35,6 +35,8 @@ Callback = Callable[[], object]
 
 _Widget = TypeVar("_Widget", bound=QWidget)
 _Layout = TypeVar("_Layout", bound=QBoxLayout)
+_Margins = tuple[int, int, int, int]
+_NO_MARGINS = 0, 0, 0, 0
 _OUTDATED_CONTENT_MS = 400
 
 
@@ -128,12 +130,18 @@ def delay_timer(parent: QObject, milliseconds: int, action: Callback) -> QTimer:
     return timer
 
 
-def row(*items: LayoutItem, spacing: int = 8) -> QHBoxLayout:
-    return _fill(QHBoxLayout(), items, spacing)
+def row(
+    *items: LayoutItem, spacing: int = 8, margins: _Margins = _NO_MARGINS, grow: object = None
+) -> QHBoxLayout:
+    """``margins`` start on the left and go clockwise. The item ``grow`` takes the spare room."""
+    return _fill(QHBoxLayout(), items, spacing, margins, grow)
 
 
-def column(*items: LayoutItem, spacing: int = 8) -> QVBoxLayout:
-    return _fill(QVBoxLayout(), items, spacing)
+def column(
+    *items: LayoutItem, spacing: int = 8, margins: _Margins = _NO_MARGINS, grow: object = None
+) -> QVBoxLayout:
+    """As `row`, from top to bottom."""
+    return _fill(QVBoxLayout(), items, spacing, margins, grow)
 
 
 def box(layout: QLayout) -> QWidget:
@@ -178,9 +186,9 @@ class Notice(QWidget):
         self.choices: dict[str, QPushButton] = {}
         self._choices = row()
         buttons = row(STRETCH, self.button, self._choices, STRETCH, spacing=0)
-        layout = column(STRETCH, self.text, buttons, STRETCH, spacing=12)
-        layout.setContentsMargins(16, 4, 16, 4)
-        self.setLayout(layout)
+        self.setLayout(
+            column(STRETCH, self.text, buttons, STRETCH, spacing=12, margins=(16, 4, 16, 4))
+        )
 
     def say(self, text: str, action_name: str = "", action: Callback | None = None) -> None:
         self.text.setText(text)
@@ -204,13 +212,9 @@ class Notice(QWidget):
 class Card(QFrame):
     """A title over one widget, or over a `Notice` that says why the widget is not shown.
 
-    Content whose attribute ``exports`` is "table" or "figure" gets a menu to copy or export it.
-    That word is the card's ``kind``.
+    Content whose attribute ``exports`` is "table" or "figure" gets a ``menu``, which the page
+    fills with ways to copy and export it. That word is the card's ``kind``.
     """
-
-    copy_wanted = Signal(object)
-    export_wanted = Signal(object)
-    data_wanted = Signal(object)
 
     def __init__(
         self, title: str, content: QWidget, *tools: QWidget, tip: str = "", exportable: bool = True
@@ -231,15 +235,14 @@ class Card(QFrame):
 
         self._more = button("•••", None, "link", "Copy or export")
         self._more.setAccessibleName("Copy or export")
-        self.menu = self._make_menu()
+        self.menu = QMenu(self._more)
         self._more.setMenu(self.menu)
 
-        self._header = row(self.title, *tools, self._more, spacing=4)
-        self._header.setStretch(0, 1)
+        self._header = row(self.title, *tools, self._more, spacing=4, grow=self.title)
         self._stack = QStackedLayout()
-        self._layout = column(self._header, self.note, self._stack, spacing=3)
-        self._layout.setStretch(2, 1)
-        self._layout.setContentsMargins(10, 7, 6, 6)
+        self._layout = column(
+            self._header, self.note, self._stack, spacing=3, margins=(10, 7, 6, 6), grow=self._stack
+        )
         self.setLayout(self._layout)
         # Added before the layout has a parent, the content would flash up as a window of its own.
         self._stack.addWidget(content)
@@ -269,9 +272,11 @@ class Card(QFrame):
         self._show_heading(self._content_title, self._content_note)
         self._switch_to(self.content)
 
-    def say(self, text: str, action_name: str = "", action: Callback | None = None) -> None:
-        """Show a notice in place of the content, under the same title."""
-        self.notice.say(text, action_name, action)
+    def say(self, text: str, title: str | None = None) -> None:
+        """Show a notice in place of the content, under a new title or else the same."""
+        if title is not None:
+            self.show_content(title, "")
+        self.notice.say(text)
         self._switch_to(self.notice)
 
     def show_empty(self, text: str, action_name: str = "", action: Callback | None = None) -> None:
@@ -286,15 +291,6 @@ class Card(QFrame):
         self._more.setEnabled(False)
         if not self._hide_outdated.isActive():
             self._hide_outdated.start()
-
-    def _make_menu(self) -> QMenu:
-        menu = QMenu(self._more)
-        menu.addAction("Copy", lambda: self.copy_wanted.emit(self))
-        menu.addAction("Export…", lambda: self.export_wanted.emit(self))
-        if self.kind == "figure":
-            data = menu.addAction("Export its data…", lambda: self.data_wanted.emit(self))
-            menu.aboutToShow.connect(lambda: data.setEnabled(self.table() is not None))
-        return menu
 
     def _show_plain_notice(self) -> None:
         self._show_heading(self._plain_title, "")
@@ -343,14 +339,17 @@ class Tabs(QWidget):
         self.changed.emit()
 
 
-def _fill(layout: _Layout, items: Iterable[LayoutItem], spacing: int) -> _Layout:
-    layout.setContentsMargins(0, 0, 0, 0)
+def _fill(
+    layout: _Layout, items: Iterable[LayoutItem], spacing: int, margins: _Margins, grow: object
+) -> _Layout:
+    layout.setContentsMargins(*margins)
     layout.setSpacing(spacing)
     for item in items:
+        stretch = 1 if item is grow else 0
         if isinstance(item, QWidget):
-            layout.addWidget(item)
+            layout.addWidget(item, stretch)
         elif isinstance(item, QLayout):
-            layout.addLayout(item)
+            layout.addLayout(item, stretch)
         else:
             layout.addStretch(1)
     return layout

@@ -1,7 +1,7 @@
 """A list of documents with snippets, and the pane in which one of them is read."""
 
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any
 
 import pandas as pd
@@ -18,7 +18,6 @@ from PySide6.QtCore import (
 )
 from PySide6.QtGui import (
     QColor,
-    QContextMenuEvent,
     QFont,
     QFontMetrics,
     QKeyEvent,
@@ -41,10 +40,10 @@ from PySide6.QtWidgets import (
 
 import lsa_port as lp
 from lsa_port_gui import theme
-from lsa_port_gui.model.searching import Listing, label_of, text_of, tokenizer_of
+from lsa_port_gui.model.searching import Listing, text_of, tokenizer_of
 from lsa_port_gui.model.sheet import fields_of
 from lsa_port_gui.model.state import State
-from lsa_port_gui.widgets.basics import Card, box, button, column, popup_menu
+from lsa_port_gui.widgets.basics import Card, box, button, column
 from lsa_port_gui.widgets.tables import selected_rows
 
 _PAD = 6
@@ -58,18 +57,11 @@ _HEADING_COLOUR = "#7a8494"
 
 
 class DocumentList(QListView):
-    """Snippets are made only for the rows on screen, so the list can be of any length.
-
-    The page answers ``labelling_wanted`` and ``table_wanted``, which give the documents' names.
-    ``word_clicked`` gives a menu to add to, a snippet, and the position that was clicked in it.
-    """
+    """Snippets are made only for the rows on screen, so the list can be of any length."""
 
     exports = "table"
     picked = Signal(str)
     star_toggled = Signal(str)
-    labelling_wanted = Signal(object)
-    table_wanted = Signal(object)
-    word_clicked = Signal(object, str, int)
     listed = Signal()
     availability_changed = Signal(bool)
     offers_labelling = True
@@ -115,33 +107,20 @@ class DocumentList(QListView):
     def table(self) -> pd.DataFrame:
         return self.listing.table()
 
-    def ask_to_label(self) -> None:
-        """One selected document is only the one being read, so that still means the whole list."""
-        self.labelling_wanted.emit(self.selected if len(self.selected) > 1 else self.names)
+    def text_at(self, place: QPoint) -> tuple[str, int] | None:
+        """A row's snippet and Qt's position in it, if ``place`` is on that."""
+        index = self.indexAt(place)
+        if not index.isValid():
+            return None
+        snippet, body = self._rows.cut_snippet(self.visualRect(index), self.font(), index)
+        at = position_at(_lay_out_snippet(snippet, body, self.font()), place - body.topLeft())
+        return None if at is None else (snippet.text, at)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         # A card disables its list while that is out of date.
         if event.type() == QEvent.Type.EnabledChange:
             self.availability_changed.emit(self.isEnabled())
-
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        names, selected = self.names, self.selected
-        if names.empty:
-            return
-        menu = popup_menu(self)
-        if self.can_be_labelled:
-            ask = self.labelling_wanted.emit
-            if 0 < len(selected) < len(names):
-                menu.addAction(label_action_text(selected), partial(ask, selected))
-            menu.addAction(label_action_text(names, is_all=True), partial(ask, names))
-        menu.addAction("Show the list in Documents", lambda: self.table_wanted.emit(self.names))
-        index = self.indexAt(event.pos())
-        if index.isValid():
-            clicked = self._rows.text_at(self.visualRect(index), self.font(), index, event.pos())
-            if clicked is not None:
-                self.word_clicked.emit(menu, *clicked)
-        menu.popup(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         before = self.currentIndex()
@@ -244,7 +223,7 @@ class Reader(Card):
     def _show_row(self, state: State) -> None:
         self._shown_counts, self._shown_corpus = state.counts, state.corpus
         self.fields.show_fields(fields_of(state.study, self.name))
-        parts = lp.one_line(self.name), lp.one_line(label_of(state, self.name))
+        parts = lp.one_line(self.name), lp.one_line(state.label_text(self.name))
         self.show_content(" · ".join(part for part in parts if part))
 
     def _cursor_over(self, start: int, end: int) -> QTextCursor:
@@ -337,7 +316,7 @@ class _DocumentRow(QStyledItemDelegate):
         painter.drawLine(option.rect.bottomLeft(), option.rect.bottomRight())
         self._paint_first_line(painter, option, index)
 
-        snippet, body = self._snippet(option.rect, option.font, index)
+        snippet, body = self.cut_snippet(option.rect, option.font, index)
         painter.setPen(QColor(tones.ink if snippet.text else tones.muted))
         if not snippet.text and index.model().listing.state.corpus is not None:
             snippet = snippet._replace(text="(no text)")
@@ -354,12 +333,6 @@ class _DocumentRow(QStyledItemDelegate):
             return False
         self.star_toggled.emit(model.names[index.row()])
         return True
-
-    def text_at(self, row: QRect, font: QFont, index: Any, place: QPoint) -> tuple[str, int] | None:
-        """The row's snippet and Qt's position in it, if ``place`` is on that."""
-        snippet, body = self._snippet(row, font, index)
-        at = position_at(_lay_out_snippet(snippet, body, font), place - body.topLeft())
-        return None if at is None else (snippet.text, at)
 
     def _paint_first_line(self, painter: QPainter, option: Any, index: Any) -> None:
         tones, model = theme.current(), index.model()
@@ -380,7 +353,7 @@ class _DocumentRow(QStyledItemDelegate):
         title = QFontMetrics(bold).elidedText(title, Qt.TextElideMode.ElideRight, line.width())
         _draw_text(painter, line, title, bold, tones.ink)
 
-    def _snippet(self, row: QRect, font: QFont, index: Any) -> tuple[lp.Snippet, QRect]:
+    def cut_snippet(self, row: QRect, font: QFont, index: Any) -> tuple[lp.Snippet, QRect]:
         """As much of the text as a row has room for, and that room."""
         metrics, model = QFontMetrics(font), index.model()
         body = row.adjusted(_PAD - 2, _PAD + metrics.lineSpacing() + 2, -_PAD, -_PAD)

@@ -1,7 +1,7 @@
 """The controls in which the user picks or types a value.
 
-A view sets a control with ``show_value``, which sends no signal. So ``picked`` and ``edited`` tell
-only of what the user did.
+A view sets a control with ``show_value``, which sends no signal. So ``picked`` tells only of what
+the user did.
 """
 
 import re
@@ -26,9 +26,8 @@ from PySide6.QtWidgets import (
 )
 
 from lsa_port.plot import shorten
-from lsa_port_gui.widgets.basics import Callback, caption, delay_timer, tooltip, with_tip
+from lsa_port_gui.widgets.basics import caption, delay_timer, tooltip, with_tip
 
-_SEARCH_PAUSE_MS = 150
 _EDITOR_PAUSE_MS = 300
 _LONGEST_COMPLETED = 60
 _LAST_WORD = re.compile(r"\w{2,}$")
@@ -186,9 +185,9 @@ class Switch(QCheckBox):
 
 
 class Editor(QPlainTextEdit):
-    """A box for a longer text. ``edited`` gives it when the user pauses, or leaves the box."""
+    """A box for a longer text. ``picked`` gives it when the user pauses, or leaves the box."""
 
-    edited = Signal(object)
+    picked = Signal(object)
 
     def __init__(self, placeholder: str) -> None:
         super().__init__(placeholderText=placeholder, tabChangesFocus=True)
@@ -211,7 +210,7 @@ class Editor(QPlainTextEdit):
         super().focusOutEvent(event)
 
     def _send(self) -> None:
-        self.edited.emit(self.toPlainText())
+        self.picked.emit(self.toPlainText())
 
 
 class LabelField(QLineEdit):
@@ -264,11 +263,11 @@ class LabelField(QLineEdit):
 class TermField(QLineEdit):
     """A text field that completes its last word from the vocabulary."""
 
-    def __init__(self, placeholder: str, starting_with: Callable[[str], list[str]]) -> None:
+    def __init__(self, placeholder: str, complete: Callable[[str], list[str]]) -> None:
         super().__init__(placeholderText=placeholder, clearButtonEnabled=True)
         # By default Qt cuts a pasted document at 32,767 characters, without a word.
         self.setMaxLength(2**30)
-        self._starting_with = starting_with
+        self._starting_with = complete
         self._words = QStringListModel(self)
         self.suggestions = QCompleter(self._words, self)
         self.suggestions.setWidget(self)
@@ -302,13 +301,6 @@ class TermField(QLineEdit):
         text = self.text()
         self.setText(text.removesuffix(_last_word(text)) + word)
         self.returnPressed.emit()
-
-
-def search_as_typed(field: QLineEdit, search: Callback) -> None:
-    """Search when the typing pauses, and at once on Enter."""
-    pause = delay_timer(field, _SEARCH_PAUSE_MS, search)
-    field.textChanged.connect(lambda: pause.start())
-    field.returnPressed.connect(search)
 
 
 def _is_same(one: object, other: object) -> bool:

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import matplotlib
 import numpy as np
@@ -30,17 +30,18 @@ _FIGURE_WIDTH = _PAGE_WIDTH - 2 * _MARGIN
 _FIGURE_HEIGHT = _PAGE_HEIGHT - _HEADING_HEIGHT - _MARGIN
 _DOTS_PER_INCH = 300
 
+Numbers: TypeAlias = pd.DataFrame | pd.Series | None
+
 
 class FigureView(FigureCanvasQTAgg):
     """Keeps the function that paints it, to paint again when the theme or the font changes.
 
-    ``pressed`` gives a click's place in the units of the axes. Set ``numbers`` to the table that
-    the figure shows, so that it can be exported.
+    ``pressed`` gives a click's place in the units of the axes.
     """
 
     exports = "figure"
     pressed = Signal(float, float)
-    numbers: pd.DataFrame | pd.Series | None = None
+    numbers: Numbers = None
     _painter: Callable[[Axes], Any] | None = None
     _background: str | None = None
 
@@ -59,9 +60,12 @@ class FigureView(FigureCanvasQTAgg):
     def sizeHint(self) -> QSize:
         return QSize(300, 200)
 
-    def plot(self, painter: Callable[[Axes], Any]) -> None:
-        """Paint on an empty Axes. ``drawn`` then holds what ``painter`` returned."""
-        self._painter, self._look = painter, _look()
+    def plot(self, painter: Callable[[Axes], Any], numbers: Numbers = None) -> None:
+        """Paint on an empty Axes. ``drawn`` then holds what ``painter`` returned.
+
+        ``numbers`` is the table that the figure shows, so that it can be exported.
+        """
+        self._painter, self._look, self.numbers = painter, _look(), numbers
         background = self._background or theme.current().card
         # Figure.clear would first reset each Axes, which takes as long as making a new one.
         for old in self.figure.axes:
@@ -104,7 +108,7 @@ class FigureView(FigureCanvasQTAgg):
 
     def _restyle(self) -> None:
         if self._painter is not None and self._look != _look() and self.isVisible():
-            self.plot(self._painter)
+            self.plot(self._painter, self.numbers)
 
     def _on_press(self, event: Any) -> None:
         assert isinstance(event, MouseEvent)

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QToolTip
 from lsa_port.plot import DocumentMap, Map
 from lsa_port_gui import theme
 from lsa_port_gui.widgets.basics import delay_timer, tooltip
-from lsa_port_gui.widgets.figure import FigureView
+from lsa_port_gui.widgets.figure import FigureView, Numbers
 
 _MANY_TERMS = 20_000
 _FEW_POINTS = 100
@@ -57,10 +57,12 @@ class MapView(FigureView):
         self._draws_lasso = False
         self.mpl_connect("resize_event", lambda _: self._fit())
 
-    def plot(self, painter: Callable[[Axes], Any], keep_view: bool = False) -> None:
+    def plot(
+        self, painter: Callable[[Axes], Any], numbers: Numbers = None, keep_view: bool = False
+    ) -> None:
         """A new plot has no marks, and no highlights but its own."""
         is_restyled = painter is self._painter
-        super().plot(painter)
+        super().plot(painter, numbers)
         # matplotlib would keep the scales equal by shrinking the Axes; `_fit` widens the view.
         self.ax.set_aspect("auto")
         if not is_restyled:

@@ -85,11 +85,6 @@ class SheetView(Table):
         self.verticalHeader().setResizeContentsPrecision(0)
 
     @property
-    def sheet(self) -> Sheet:
-        assert self._model.sheet is not None
-        return self._model.sheet
-
-    @property
     def columns(self) -> list[Column]:
         return self._model.columns
 

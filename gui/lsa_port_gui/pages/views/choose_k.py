@@ -128,8 +128,7 @@ class KPage(Page):
             lp.plot.score_curve(scores, ax, measure=SCORE, k=k)
 
         if self.is_new("scores", scores) and scores is not None:
-            self.scores.numbers = scores
-            self.scores.plot(paint)
+            self.scores.plot(paint, scores)
         return scores
 
     def _draw(self, fit: lp.LSASpace, marks: dict[str, Any]) -> None:
@@ -139,10 +138,12 @@ class KPage(Page):
             """A change of theme paints again, at whatever k is then in use."""
             return fit.truncate(min((self.state.space or fit).k, fit.k))
 
-        self.spectrum.numbers = self.share.numbers = self.values.table()
-        self.spectrum.plot(lambda ax: lp.plot.spectrum(in_use(), ax, most=most, marks=marks))
+        values = self.values.table()
+        self.spectrum.plot(
+            lambda ax: lp.plot.spectrum(in_use(), ax, most=most, marks=marks), values
+        )
         if fit.norm is not None:
-            self.share.plot(lambda ax: lp.plot.share_kept(in_use(), ax, most=most))
+            self.share.plot(lambda ax: lp.plot.share_kept(in_use(), ax, most=most), values)
 
     def _show_k(self, space: lp.LSASpace, fit: lp.LSASpace) -> None:
         k = space.k

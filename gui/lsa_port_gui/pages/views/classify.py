@@ -77,8 +77,7 @@ class ClassifyPage(Page):
         self.shortfall = label(wrap=True)
         self.shortfall.setContentsMargins(10, 0, 10, 0)
         tables = split("classify-top", {self.runs_card: 3, self.classes_card: 2})
-        top = column(tables, self.shortfall, spacing=4)
-        top.setStretch(0, 1)
+        top = column(tables, self.shortfall, spacing=4, grow=tables)
 
         self.mistakes = _Mistakes(self)
         self.curves = _Curves(self)
@@ -201,7 +200,7 @@ class ClassifyPage(Page):
     def _label_file(self) -> None:
         run = self.state.choices.classify.run
         if run is not None:
-            self.controller.labelling_wanted.emit(Train(run))
+            self.files.label_file(Train(run))
 
 
 class _Mistakes(QWidget):
@@ -277,12 +276,11 @@ class _Curves(QWidget):
         self.table_card.setVisible(over is not None)
         if over is None:
             advice = "Repeat the run with more and more terms, or with more and more dimensions."
-            self.figure_card.say(advice, "Draw the curve", partial(self._choose, "terms"))
+            self.figure_card.show_empty(advice, "Draw the curve", partial(self._choose, "terms"))
             return
         curve = self._page.result(Curve(run, over), self.figure_card, self.table_card)
         if curve is not None and self._page.is_new("curve", curve):
-            self.figure.numbers = curve
-            self.figure.plot(partial(lp.plot.score_curve, curve, measure="macro_f"))
+            self.figure.plot(partial(lp.plot.score_curve, curve, measure="macro_f"), curve)
             self.table.show_table(format_summaries(curve))
 
 
@@ -293,8 +291,9 @@ class _TextTrial(QWidget):
         super().__init__()
         self._page = page
         self._label: object = None
-        self.editor = Editor("Type or paste a text, and see which class it gets.")
-        self.editor.edited.connect(page.chooser("text"))
+        self.editor = page.bind(
+            "text", Editor("Type or paste a text, and see which class it gets.")
+        )
         self.chances = FrameView()
         self.chances.picked.connect(self._explain)
         self.chances_card = Card(
@@ -307,7 +306,6 @@ class _TextTrial(QWidget):
 
     def show_run(self, state: State, run: Run) -> None:
         text = state.choices.classify.text
-        self.editor.show_value(text)
         model = self._page.result(Train(run), self.chances_card, self.reasons_card)
         if model is None:
             return
@@ -325,8 +323,7 @@ class _TextTrial(QWidget):
 
     def _show_no_label(self, text: str) -> None:
         self.chances_card.say(text)
-        self.reasons_card.show_content("Why", "")
-        self.reasons_card.say("The terms that decide will be listed here.")
+        self.reasons_card.say("The terms that decide will be listed here.", "Why")
 
     def _show_reasons(self, reasons: pd.DataFrame) -> None:
         chosen, rival = reasons.attrs["label"], reasons.attrs["rival"]

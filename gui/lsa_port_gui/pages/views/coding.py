@@ -19,7 +19,6 @@ from lsa_port_gui.model.coding import (
     Suggest,
     Suggestions,
     advice,
-    label_in,
     score_note,
     suggestion,
     summarise_labels,
@@ -94,8 +93,7 @@ class CodingPage(Page):
         self.keys.listen_to(self.text.view, self.text.fields)
         self.setFocusProxy(self.keys)
         self.keys_card = Card("", self.keys)
-        work = column(self.keys_card, self.text)
-        work.setStretch(1, 1)
+        work = column(self.keys_card, self.text, grow=self.text)
 
         self.order = Choice(QUEUES, _QUEUE_TIP)
         self.order.picked.connect(self._choose_order)
@@ -122,7 +120,7 @@ class CodingPage(Page):
             self.review.start(state, None, "random")
         if self.is_new("rows", None if state.rows is None else state.rows.rule):
             self.review.start(state, self._found, self.review.order)
-        training = Suggest.chosen(state)
+        training = Suggest.latest(state)
         outcome = None if training is None else self.controller.outcome(training)
         if outcome is not None and outcome.result not in (None, self._found):
             self._found = outcome.result
@@ -139,9 +137,7 @@ class CodingPage(Page):
         tip = "Learn from the labels so far, and predict all the others (Ctrl+Enter)."
         self.train = button("Train", self._train, "primary", tip)
         tip = "Write your table with the labels and, once trained, a prediction for every row."
-        self.export = button(
-            "Export…", lambda: self.controller.export_wanted.emit("table"), tip=tip
-        )
+        self.export = button("Export…", partial(self.files.export, "table"), tip=tip)
         left = label("Labels in"), self.column, self.new_column, self.count
         return row(*left, STRETCH, self.train, self.export)
 
@@ -198,13 +194,13 @@ class CodingPage(Page):
         elif self.is_new("document", name, review.names):
             self.text.read(state, name)
         self.text.more.setVisible(name is not None)
-        given, suggested = label_in(state, name), suggestion(self._found, name)
+        given, suggested = state.label_of(name), suggestion(self._found, name)
         self.keys.show_labels(review.keys, given, suggested, is_on=name is not None)
         self.keys.back.setEnabled(review.at > 0)
         self.keys_card.show_content(review.prompt(state, self._found))
 
     def _note_on(self, name: str) -> str:
-        given = label_in(self.state, name)
+        given = self.state.label_of(name)
         return "" if given is None else f"✓ {label_text(given)}"
 
     def _go_to(self, position: int) -> None:
@@ -241,7 +237,7 @@ class CodingPage(Page):
         """The label of the document on show. Keys can come faster than the study takes them in."""
         if not self.controller.is_fitting:
             self._pending_labels.clear()
-        return self._pending_labels.get(self.review.name, label_in(self.state, self.review.name))
+        return self._pending_labels.get(self.review.name, self.state.label_of(self.review.name))
 
     def _give(self, label: Any, step: int) -> None:
         name = self.review.name
@@ -297,9 +293,8 @@ class _LabelKeys(QWidget):
         self.back = button("← Back", partial(self.moved.emit, -1), tip="The one before (Left).")
         self.skip = button("Skip →", partial(self.moved.emit, 1), tip="Leave it as it is (Right).")
         help_text = label(_KEYS_HELP, muted=True, wrap=True)
-        layout = column(self._grid, row(self.field, self.back, self.skip), help_text)
-        layout.setContentsMargins(0, 4, 4, 2)
-        self.setLayout(layout)
+        typing = row(self.field, self.back, self.skip)
+        self.setLayout(column(self._grid, typing, help_text, margins=(0, 4, 4, 2)))
 
     def listen_to(self, *widgets: QWidget) -> None:
         """The keys also work while one of these has the focus, as after a click in the text."""

@@ -55,22 +55,19 @@ class ComparePage(Page):
     tip = "Paste words or texts: how alike they are, how coherent, or how near to model answers."
 
     def build(self) -> QLayout:
-        self.mode = Choice(_MODES)
-        self.mode.picked.connect(self.chooser("mode"))
+        self.mode = self.bind("mode", Choice(_MODES))
         self.note = label(muted=True, wrap=True)
         self.editors: dict[str, Editor] = {}
         self._editor_cards: dict[str, Card] = {}
         for field, about in _INPUTS.items():
-            self.editors[field] = Editor(about.hint)
-            self.editors[field].edited.connect(self.chooser(field))
+            self.editors[field] = self.bind(field, Editor(about.hint))
             self._editor_cards[field] = Card(about.title, self.editors[field])
         self.figure = FigureView()
         self.figure_card = Card("", self.figure)
         self.table = FrameView(2, _TIPS, stretch=-1)
         self.table_card = Card("", self.table)
 
-        controls = row(self.mode, self.note)
-        controls.setStretch(1, 1)
+        controls = row(self.mode, self.note, grow=self.note)
         shares = dict.fromkeys(self._editor_cards.values(), 1)
         inputs = split("compare-inputs", shares, vertical=True)
         results = split("compare-results", {self.figure_card: 3, self.table_card: 2}, vertical=True)
@@ -80,13 +77,10 @@ class ComparePage(Page):
         return explain_missing_recipe(state)
 
     def show_state(self, state: State) -> None:
-        choice = state.choices.compare
-        self.mode.show_value(choice.mode)
         mode = self.mode.value()
-        for field, editor in self.editors.items():
-            editor.show_value(getattr(choice, field))
-            self._editor_cards[field].setVisible(_INPUTS[field].mode == mode)
-        analysis = comparisons(choice).get(mode)
+        for field, card in self._editor_cards.items():
+            card.setVisible(_INPUTS[field].mode == mode)
+        analysis = comparisons(state.choices.compare).get(mode)
         self.figure_card.setVisible(analysis is not None and mode != "essays")
         note = similarity_note(state)
         if mode == "essays":
@@ -111,8 +105,7 @@ class ComparePage(Page):
         if self.is_new("result", cosines):
             self.table.show_table(cosines)
             self.figure_card.show_content("Heat map")
-            self.figure.numbers = cosines
-            self.figure.plot(partial(lp.plot.similarity_map, cosines))
+            self.figure.plot(partial(lp.plot.similarity_map, cosines), cosines)
 
     def _show_coherence(self, coherence: lp.Coherence) -> None:
         self._show_unknown(coherence.unknown)
@@ -120,12 +113,10 @@ class ComparePage(Page):
         if is_new:
             self.table.show_table(_with_spaces(coherence.sentences))
         if coherence.overall is None:
-            self.figure_card.show_content("Coherence")
-            self.figure_card.say(coherence.reason or "")
+            self.figure_card.say(coherence.reason or "", "Coherence")
         elif is_new:
             self.figure_card.show_content(f"Coherence {coherence.overall:.2f}")
-            self.figure.numbers = coherence.sentences
-            self.figure.plot(partial(lp.plot.coherence_trace, coherence))
+            self.figure.plot(partial(lp.plot.coherence_trace, coherence), coherence.sentences)
 
     def _show_essay_scores(self, scores: pd.DataFrame) -> None:
         self._show_unknown(scores.attrs["unknown"])

@@ -28,12 +28,14 @@ class DimensionsPage(Page):
         self.overview = FrameView(2, stretch=2)
         self.overview.picked.connect(lambda number: self.chooser("dimension")(int(number) - 1))
         TermListMenu(self.controller, self.overview, self._terms_to_offer)
-        self.rotated = Switch(
-            "As topics",
-            "Varimax rotation turns the axes so that each has a few strong terms, which reads "
-            "more like a topic. No cosine changes. Exports then hold the topics' scores.",
+        self.rotated = self.bind(
+            "rotated",
+            Switch(
+                "As topics",
+                "Varimax rotation turns the axes so that each has a few strong terms, which reads "
+                "more like a topic. No cosine changes. Exports then hold the topics' scores.",
+            ),
         )
-        self.rotated.picked.connect(self.chooser("rotated"))
         tip = "Click one to see its terms and documents."
         self.overview_card = Card("Dimensions", self.overview, self.rotated, tip=tip)
 
@@ -56,7 +58,6 @@ class DimensionsPage(Page):
     def show_state(self, state: State) -> None:
         assert state.space is not None
         choice = state.choices.dimensions
-        self.rotated.show_value(choice.rotated)
         self._halves["-"].setVisible(not choice.rotated)
         cards = self.overview_card, *self._cards["+"], *self._cards["-"]
         poles = self.result(Poles(choice.rotated), *cards)

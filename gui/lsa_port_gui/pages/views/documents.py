@@ -8,16 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import QObject, QPoint, Qt, Signal
-from PySide6.QtWidgets import QLayout, QLineEdit, QMenu, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLayout, QMenu, QPushButton, QSizePolicy, QWidget
 
 import lsa_port as lp
 from lsa_port_gui.dialogs.rows import ColumnFilterDialog, SearchFilterDialog
-from lsa_port_gui.jobs import Job
 from lsa_port_gui.model import coding, filtering
 from lsa_port_gui.model.captions import format_count
 from lsa_port_gui.model.exports import columns_of, results_to_show, theme_column
 from lsa_port_gui.model.sheet import Column, FindRows, Sheet
-from lsa_port_gui.model.state import Rows, State
+from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import Page
 from lsa_port_gui.pages.term_menu import add_word_actions
 from lsa_port_gui.widgets.basics import (
@@ -32,7 +31,6 @@ from lsa_port_gui.widgets.basics import (
     split,
 )
 from lsa_port_gui.widgets.documents import label_action_text
-from lsa_port_gui.widgets.fields import search_as_typed
 from lsa_port_gui.widgets.sheet_view import SheetView
 
 _SWITCHES = {"skip_blanks": "Leave out blank texts", "skip_repeats": "Leave out repeated texts"}
@@ -48,9 +46,7 @@ class DocumentsPage(Page):
         self._sheet: Sheet | None = None
         self._results: dict[Any, Any] = {}
         self._editable: list[Any] = []
-        self.field = QLineEdit(placeholderText="Find in the table", clearButtonEnabled=True)
-        search_as_typed(self.field, self.refresh)
-        self.controller.opened.connect(self.field.clear)
+        self.field = self.find_field("Find in the table")
         self.filter_button = button("Filter", None, tip="Narrow the views to some of the rows.")
         tip = "Give a label to the selected rows or, with none selected, to all that are listed."
         self.label = button("Label…", self._label_rows, tip=tip)
@@ -58,9 +54,7 @@ class DocumentsPage(Page):
         self.conditions = _FilterBar()
         tip = "Fit the space to the filter's rows alone. Undo brings the others back."
         self.refit = button("Refit on these rows", self._refit, tip=tip)
-        filter_row = row(self.conditions, self.refit)
-        filter_row.setStretch(0, 1)
-        self._filter_row = box(filter_row)
+        self._filter_row = box(row(self.conditions, self.refit, grow=self.conditions))
 
         self.view = SheetView(self._count_labels)
         self.card = Card("", self.view)
@@ -118,7 +112,9 @@ class DocumentsPage(Page):
         parts = filtering.parts_of(filtering.filter_of(state.rows))
         if state.rows is not None and state.rows.filter is None:
             parts = [(lp.one_line(state.rows.description), lp.Filter())]
-        conditions: list[Any] = [(words, partial(self.menus.use, rest)) for words, rest in parts]
+        conditions: list[Any] = [
+            (words, partial(self.controller.use_filter, rest)) for words, rest in parts
+        ]
         if state.picked is not None:
             words = f"Only here: {lp.one_line(state.picked.description)}"
             conditions.append((words, partial(self.controller.show_documents, None)))
@@ -198,8 +194,7 @@ class _RowMenus(QObject):
         self._page = page
         self._controller = page.controller
         self._view = view
-        self._filtering: Job | None = None
-        self._controller.opened.connect(lambda: self._controller.jobs.drop(self._filtering))
+        self._use = page.controller.use_filter
         self.filter_menu = QMenu(view)
         self.filter_menu.aboutToShow.connect(self._fill_filter_menu)
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -207,29 +202,6 @@ class _RowMenus(QObject):
         header = view.horizontalHeader()
         header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         header.customContextMenuRequested.connect(self._open_heading_menu)
-
-    def use(self, rule: lp.Filter) -> None:
-        """Narrow the views by a filter. One that would leave no row is refused."""
-        controller, study = self._controller, self._state.study
-        controller.jobs.drop(self._filtering)
-        controller.began.emit()
-        if not rule:
-            controller.narrow(None)
-            return
-
-        def pick(_: lp.Progress) -> Rows:
-            return filtering.apply_filter(study, rule)
-
-        def done(rows: Rows) -> None:
-            if self._state.study is not study:
-                self.use(rule)
-            elif rows.names:
-                controller.narrow(rows)
-            else:
-                controller.report(f"No row meets the filter: {rows.description}.")
-
-        job = Job("side", pick, done, controller.report, "Filtering")
-        self._filtering = controller.jobs.start(job)
 
     @property
     def _state(self) -> State:
@@ -246,11 +218,11 @@ class _RowMenus(QObject):
             menu.addAction(f"By {caption(heading)}…", partial(self._ask_for_condition, heading))
         menu.addSeparator()
         if state.counts is not None:
-            menu.addAction("By a search…", lambda: self._open(SearchFilterDialog(self._view, rule)))
+            menu.addAction("By a search…", self._ask_for_search)
             for field, words in _SWITCHES.items():
                 is_on = getattr(rule, field)
                 switched = rule.replace(**{field: not is_on})
-                action = menu.addAction(words, partial(self.use, switched))
+                action = menu.addAction(words, partial(self._use, switched))
                 action.setCheckable(True)
                 action.setChecked(is_on)
             menu.addSeparator()
@@ -270,7 +242,7 @@ class _RowMenus(QObject):
         if clicked.kind == "result" and not clicked.is_number and state.corpus is not None:
             text = "Copy into a column of labels…"
             action = partial(self._copy_into_labels, clicked)
-        elif clicked.heading in filtering.columns_to_filter(state.study):
+        elif self._can_filter_by(clicked):
             text = f"Filter by {caption(clicked.heading)}…"
             action = partial(self._ask_for_condition, clicked.heading)
         else:
@@ -294,7 +266,7 @@ class _RowMenus(QObject):
         if clicked.kind != "text":
             value = caption(index.data().strip() or filtering.BLANK)
             cell = f"“{value}” in {caption(clicked.heading)}"
-            use_cell = partial(self._filter_by_cell, clicked.heading, name)
+            use_cell = partial(self._filter_by_cell, clicked, name)
             menu.addAction(f"Only {cell}", partial(use_cell, True))
             menu.addAction(f"Leave out {cell}", partial(use_cell, False))
         what = "this row" if len(names) == 1 else format_count(names, "row")
@@ -305,31 +277,34 @@ class _RowMenus(QObject):
         menu.popup(view.viewport().mapToGlobal(place))
 
     def _ask_for_condition(self, heading: Any) -> None:
-        self._open(ColumnFilterDialog(self._view, self._state.study, self._rule, heading))
+        ColumnFilterDialog(self._view, self._state.study, self._rule, heading, self._use).open()
 
-    def _open(self, dialog: ColumnFilterDialog | SearchFilterDialog) -> None:
-        dialog.chosen.connect(self.use)
-        dialog.open()
+    def _ask_for_search(self) -> None:
+        SearchFilterDialog(self._view, self._rule, self._use).open()
 
     def _keep_only(self, names: pd.Index) -> None:
         self.rows_kept.emit()
         self._controller.show_documents(None)
-        self.use(self._rule.replace(names=names.tolist()))
+        self._use(self._rule.replace(names=names.tolist()))
 
     def _leave_out(self, names: pd.Index) -> None:
         others = self._state.study.docs.difference(names, sort=False)
-        self.use(filtering.within(self._rule, others))
+        self._use(filtering.within(self._rule, others))
 
-    def _filter_by_cell(self, heading: Any, name: str, keeps: bool) -> None:
-        study = self._state.study
-        if heading not in filtering.columns_to_filter(study):
-            # A result is no column of the table, so its rows are picked by name.
-            is_alike = self._view.sheet.alike(heading, name)
-            self.use(filtering.within(self._rule, study.docs[is_alike == keeps]))
+    def _can_filter_by(self, column: Column) -> bool:
+        """A result is no column of the user's table, though it may have the heading of one."""
+        headings = filtering.columns_to_filter(self._state.study)
+        return column.kind != "result" and column.heading in headings
+
+    def _filter_by_cell(self, column: Column, name: str, keeps: bool) -> None:
+        study, heading = self._state.study, column.heading
+        if not self._can_filter_by(column):
+            is_alike = column.alike(study.docs.get_loc(name))
+            self._use(filtering.within(self._rule, study.docs[is_alike == keeps]))
             return
         values = filtering.values_in(study, heading, name)
         change = filtering.with_condition if keeps else filtering.without_values
-        self.use(change(self._rule, heading, values))
+        self._use(change(self._rule, heading, values))
 
     def _copy_into_labels(self, result: Column) -> None:
         labels = result.cells.astype(object).where(result.cells.notna(), None)

@@ -21,7 +21,8 @@ from lsa_port_gui.model.explaining import (
     format_scores,
     uses_in_class,
 )
-from lsa_port_gui.model.searching import Listing, documents_with, label_of, map_dims
+from lsa_port_gui.model.mapping import map_dims
+from lsa_port_gui.model.searching import Listing, documents_with
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import NO_MAP, Page, similarity_note
 from lsa_port_gui.pages.term_menu import TermMenu
@@ -134,11 +135,13 @@ class ExplainPage(Page):
         self.accept = button("Add", self._accept, tip="Add the term that helps most.")
         self.undo = button("Back", lambda: self._use(self._terms()[:-1]))
         self.restart = button("Clear", self._start_over)
-        self.holds_out = Switch(
-            f"Hold out {HELD_OUT:.0%}",
-            "Also measure the query on documents that did not help to choose it.",
+        self.holds_out = self.bind(
+            "holds_out",
+            Switch(
+                f"Hold out {HELD_OUT:.0%}",
+                "Also measure the query on documents that did not help to choose it.",
+            ),
         )
-        self.holds_out.picked.connect(self.chooser("holds_out"))
         return box(row(self.grow, self.accept, self.undo, self.restart, STRETCH, self.holds_out))
 
     def _build_query_panes(self) -> QWidget:
@@ -184,7 +187,6 @@ class ExplainPage(Page):
 
     def _show_query(self, state: State) -> None:
         choice = state.choices.explain
-        self.holds_out.show_value(choice.holds_out)
         if choice.label != self.label.value():
             self._start_over(label=self.label.value())
             return
@@ -223,8 +225,9 @@ class ExplainPage(Page):
                 self._show_documents(state, found, -1 if self._step is None else self._step)
         if not explanation.steps:
             self.steps_card.say("Press Grow the query, or pick a first term below.")
-            self.documents_card.show_content("Hits", "")
-            self.documents_card.say("The documents that the query finds will be listed here.")
+            self.documents_card.say(
+                "The documents that the query finds will be listed here.", "Hits"
+            )
         self._show_map(state, found)
 
     def _show_candidates(self, found: ExplanationTables) -> None:
@@ -242,7 +245,7 @@ class ExplainPage(Page):
         hits = found.documents[step]
 
         def note(name: str) -> str:
-            return f"{'✓' if hits.at[name, 'in_class'] else '✗'} {label_of(state, name)}"
+            return f"{'✓' if hits.at[name, 'in_class'] else '✗'} {state.label_text(name)}"
 
         terms = found.explanation.steps[step].query
         self.documents.show_listing(Listing(state, hits[["cosine"]], terms, note=note))
@@ -302,8 +305,7 @@ class _ClassTerms:
     def __init__(self, page: Page) -> None:
         self._page = page
         self._term: str | None = None
-        self.by = Choice(SCORES, "What to rank the terms by.")
-        self.by.picked.connect(page.chooser("by", "terms"))
+        self.by = page.bind("by", Choice(SCORES, "What to rank the terms by."), "terms")
         self.count = Number(1, 10**6)
         self.keep = button(
             "Keep the best",
@@ -333,7 +335,6 @@ class _ClassTerms:
 
     def show_class(self, state: State, name: str) -> None:
         page = self._page
-        self.by.show_value(state.choices.terms.by)
         if page.is_new("count", state.counts):
             self.count.show_value(state.settings.best_terms or usual_selection(state))
         self.keep.setEnabled(not state.is_fixed)
@@ -348,8 +349,7 @@ class _ClassTerms:
             return
         if page.is_new("scores", scores):
             self.table.show_table(format_scores(scores))
-            self.bars.numbers = scores
-            self.bars.plot(partial(lp.plot.term_scores, scores, by=choice.by))
+            self.bars.plot(partial(lp.plot.term_scores, scores, by=choice.by), scores)
             self._term = scores.index[0]
         if self._term is not None and page.is_new("term", scores, self._term):
             self._show_term(state, self._term, state.classes[name])

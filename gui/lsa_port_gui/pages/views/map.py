@@ -17,17 +17,17 @@ from lsa_port_gui.model.mapping import (
     colour_values,
     colourings,
     documents_in_category,
+    documents_on_map,
+    map_dims,
+    mappable_query,
 )
 from lsa_port_gui.model.searching import (
     HITS,
     Listing,
     documents_with,
     find_term,
-    map_dims,
-    mappable_query,
     neighbors_of,
     text_of,
-    where_option,
 )
 from lsa_port_gui.model.state import State
 from lsa_port_gui.model.themes import themes_of
@@ -109,7 +109,6 @@ class MapPage(Page):
             self._choose_colours(state)
             is_shown = self._show_layout(state) if kind == "layout" else self._show_plane(state)
         if is_shown:
-            self.map.numbers = None if kind in _LESSONS else self._colours
             self._mark(state, kind)
 
     def _build_controls(self) -> QLayout:
@@ -131,10 +130,13 @@ class MapPage(Page):
         self.axes = x, y
         for axis in self.axes:
             axis.picked.connect(lambda: choose("map", dims=(x.value() - 1, y.value() - 1)))
-        self.unit_length = Switch(
-            "Unit length", "Show directions only, so that common and rare words can be compared."
+        self.unit_length = self.bind(
+            "unit_length",
+            Switch(
+                "Unit length",
+                "Show directions only, so that common and rare words can be compared.",
+            ),
         )
-        self.unit_length.picked.connect(self.chooser("unit_length"))
         return box(row(self.shown, label("x"), x, label("y"), y, self.unit_length, STRETCH))
 
     def _show_controls(self, state: State) -> str:
@@ -150,10 +152,9 @@ class MapPage(Page):
             self.map_layout.link.hide()
         self.shown.setVisible(kind == "dimensions")
         self.shown.show_value((choice.terms, choice.docs))
-        self.unit_length.show_value(choice.unit_length)
         for axis, dimension in zip(self.axes, map_dims(state), strict=True):
             axis.show_value(dimension + 1, space.k)
-        self.lessons.show_choice(state, kind)
+        self.lessons.show_controls(kind)
         return kind
 
     def _choose_colours(self, state: State) -> None:
@@ -187,10 +188,10 @@ class MapPage(Page):
                 layout,
                 colors=colours,
                 names=not has_legend,
-                docs=_documents_shown(state),
+                docs=documents_on_map(state),
                 unlabelled="no value",
             )
-            self.map.plot(painter, keep_view=not self.is_new("plane", layout))
+            self.map.plot(painter, colours, keep_view=not self.is_new("plane", layout))
         return True
 
     def _show_plane(self, state: State) -> bool:
@@ -203,13 +204,13 @@ class MapPage(Page):
                 space,
                 dims=dims,
                 terms=choice.terms or space.docs.empty,
-                docs=_documents_shown(state) if choice.docs else False,
+                docs=documents_on_map(state) if choice.docs else False,
                 labels=self._colours,
                 unlabelled="no value",
                 unit_length=choice.unit_length,
             )
             plane = state.weighted, space.terms, dims, choice.unit_length
-            self.map.plot(painter, keep_view=not self.is_new("plane", *plane))
+            self.map.plot(painter, self._colours, keep_view=not self.is_new("plane", *plane))
         return True
 
     def _show_lesson(self, state: State, kind: str) -> bool:
@@ -345,8 +346,9 @@ class _Inspector(QWidget):
             self.documents_card.show_content(f"{len(names):,} in {self._place}", "")
         else:
             invitation = f"Click a point to read about it.\n\n{_HOW}"
-            self.documents_card.show_content("Details", "")
-            self.documents_card.say("The lasso holds no documents." if kind else invitation)
+            self.documents_card.say(
+                "The lasso holds no documents." if kind else invitation, "Details"
+            )
 
     def _show_term(self, state: State, term: str) -> None:
         self.terms.show_table(neighbors_of(state, term).rename_axis("term"))
@@ -355,12 +357,12 @@ class _Inspector(QWidget):
         self.documents.show_listing(Listing.of(state, uses, [term]))
         self.documents_card.show_content(f"Used in {format_count(uses, 'document')}", "")
         if state.counts is None:
-            self.documents_card.show_content("Uses")
-            self.documents_card.say("This space came without its texts.")
+            self.documents_card.say("This space came without its texts.", "Uses")
 
     def _show_document(self, state: State, name: str) -> None:
+        where = None if state.rows is None else list(state.rows.names)
         hits = state.study.similar_documents(
-            name, HITS, by="meaning", snippet_width=None, **where_option(state)
+            name, HITS, by="meaning", snippet_width=None, where=where
         )
         self.documents.show_listing(Listing(state, hits["meaning"].to_frame("cosine")))
         self.documents_card.show_content(f"Like {name}", similarity_note(state))
@@ -379,10 +381,8 @@ class _Lessons:
         self._page = page
         self._seed = 0
         self.round = 0
-        self.clusters = Number(1, _MOST_CLUSTERS)
-        self.clusters.picked.connect(page.chooser("clusters"))
-        self.neighbors = Number(1, _MOST_NEIGHBORS)
-        self.neighbors.picked.connect(page.chooser("neighbors"))
+        self.clusters = page.bind("clusters", Number(1, _MOST_CLUSTERS))
+        self.neighbors = page.bind("neighbors", Number(1, _MOST_NEIGHBORS))
         self.options = {
             "kmeans": box(row(label("Clusters"), self.clusters)),
             "knn": box(row(label("Neighbours"), self.neighbors)),
@@ -398,9 +398,7 @@ class _Lessons:
         )
         self.stepper = box(row(self.reseed, self.back, self.next, spacing=4))
 
-    def show_choice(self, state: State, kind: str) -> None:
-        self.clusters.show_value(state.choices.map.clusters)
-        self.neighbors.show_value(state.choices.map.neighbors)
+    def show_controls(self, kind: str) -> None:
         for name, options in self.options.items():
             options.setVisible(name == kind)
         self.stepper.setVisible(kind == "kmeans")
@@ -429,9 +427,3 @@ class _Lessons:
     def _start_again(self) -> None:
         self._seed += 1
         self._page.refresh()
-
-
-def _documents_shown(state: State) -> Any:
-    """The argument ``docs`` of a map: all of them, or a mask of the filter's."""
-    assert state.space is not None
-    return True if state.rows is None else state.rows.mask(state.space.docs)

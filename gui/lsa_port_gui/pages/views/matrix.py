@@ -3,16 +3,15 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QLayout, QLineEdit
+from PySide6.QtWidgets import QLayout
 
 import lsa_port as lp
-from lsa_port_gui.jobs import message_for
 from lsa_port_gui.model.grids import edit_cell, grid_of, narrow_grid
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import NO_MATRIX, Page
 from lsa_port_gui.pages.term_menu import TermMenu
 from lsa_port_gui.widgets.basics import Card, column, row, split
-from lsa_port_gui.widgets.fields import Choice, search_as_typed
+from lsa_port_gui.widgets.fields import Choice
 from lsa_port_gui.widgets.figure import FigureView
 from lsa_port_gui.widgets.tables import GridView
 
@@ -34,15 +33,9 @@ class MatrixPage(Page):
     follows_rows = True
 
     def build(self) -> QLayout:
-        self.kind = Choice({kind: name for kind, (name, _) in _KINDS.items()})
-        self.kind.picked.connect(self.chooser("kind"))
-        self.row_filter = QLineEdit(
-            placeholderText="Find rows, such as: ship boat", clearButtonEnabled=True
-        )
-        self.column_filter = QLineEdit(placeholderText="Find columns", clearButtonEnabled=True)
-        for field in (self.row_filter, self.column_filter):
-            search_as_typed(field, self.refresh)
-            self.controller.opened.connect(field.clear)
+        self.kind = self.bind("kind", Choice({kind: name for kind, (name, _) in _KINDS.items()}))
+        self.row_filter = self.find_field("Find rows, such as: ship boat")
+        self.column_filter = self.find_field("Find columns")
         self.table = GridView()
         self.table.edited.connect(self._edit)
         for widget in (self.table, self.table.verticalHeader()):
@@ -54,7 +47,6 @@ class MatrixPage(Page):
         return column(controls, split("matrix", {self.table_card: 1, self.heat_card: 1}))
 
     def show_state(self, state: State) -> None:
-        self.kind.show_value(state.choices.matrix.kind)
         kind = self.kind.value()
         filters = self.row_filter.text(), self.column_filter.text()
         source = {"counts": state.counts, "weighted": state.weighted}.get(kind, state.space)
@@ -64,10 +56,9 @@ class MatrixPage(Page):
         name, note = _KINDS[kind]
         whole = grid_of(state, kind)
         if whole is None:
-            self.table_card.show_content(name, "")
-            self.table_card.say(NO_MATRIX)
+            self.table_card.say(NO_MATRIX, name)
             return
-        self._grid = narrow_grid(whole.filtered(*filters), kind, state.rows)
+        self._grid = narrow_grid(whole.find(*filters), kind, state.rows)
         rows, columns = self._grid.shape
         is_empty = rows == 0 or columns == 0
         has_heat_map = not is_empty and max(rows, columns) <= _HEAT_MAP_UP_TO
@@ -83,8 +74,7 @@ class MatrixPage(Page):
         elif has_heat_map:
             cells = self._grid.frame()
             self.heat_card.show()
-            self.heat.numbers = cells
-            self.heat.plot(partial(lp.plot.heat_map, cells))
+            self.heat.plot(partial(lp.plot.heat_map, cells), cells)
 
     def _terms_at(self, place: QPoint) -> list[str]:
         at = self.table.rowAt(place.y())
@@ -93,9 +83,5 @@ class MatrixPage(Page):
         return [self._grid.row_names[self._grid.rows[at]]]
 
     def _edit(self, term: str, doc: str, typed: str) -> None:
-        try:
-            name, edit = edit_cell(term, doc, typed)
-        except lp.LsaError as error:
-            self.controller.report(message_for(error))
-            return
-        self.controller.change(name, edit)
+        with self.controller.report_errors():
+            self.controller.change(*edit_cell(term, doc, typed))

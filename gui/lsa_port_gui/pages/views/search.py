@@ -9,15 +9,13 @@ import lsa_port as lp
 from lsa_port_gui.dialogs.base import ask_for_text
 from lsa_port_gui.model.analyses import Columns, kinds_of
 from lsa_port_gui.model.captions import MEASURES, quote_words
-from lsa_port_gui.model.mapping import colour_values
+from lsa_port_gui.model.mapping import colour_values, documents_on_map, map_dims, mappable_query
 from lsa_port_gui.model.searching import (
     Associate,
     Listing,
     SearchResult,
     SlowSearch,
     is_slow,
-    map_dims,
-    mappable_query,
     ranking_of,
     run_search,
     tokenizer_of,
@@ -145,7 +143,7 @@ class SearchPage(Page):
             return is_changed or self._findings is not before
         if is_changed:
             self.controller.forget(SlowSearch(search))
-            if search.like is not None or search.text.strip():
+            if search.is_asked:
                 self._findings = run_search(state)
             else:
                 self._findings = None
@@ -193,7 +191,7 @@ class SearchPage(Page):
                 bare=True,
                 dims=dims,
                 terms=is_small or space.docs.empty,
-                docs=True if state.rows is None else state.rows.mask(space.docs),
+                docs=documents_on_map(state),
                 labels=colour_values(state, "label", columns),
                 unit_length=state.choices.map.unit_length,
                 most_names=_SMALL_MAP if is_small else 0,
@@ -264,7 +262,7 @@ class _CloseTerms(QWidget):
             "threshold": Fraction(-1, 1, "Only terms above this similarity are listed."),
         }
         for field, control in self.controls.items():
-            control.picked.connect(page.chooser(field, "associate"))
+            page.bind(field, control, "associate")
         in_space, measure, threshold = self.controls.values()
         self._options = box(
             column(row(self.term, in_space), row(measure, label("above"), threshold), spacing=4)
@@ -299,8 +297,6 @@ class _CloseTerms(QWidget):
         choice = state.choices.associate
         self.associating.setChecked(choice.is_on)
         self._options.setVisible(choice.is_on)
-        for field, control in self.controls.items():
-            control.show_value(getattr(choice, field))
         self.controls["in_space"].setEnabled(state.weighted is not None)
         self.term.offer({term: term for term in found.known[:30]} if found else {})
         self.term.show_value(choice.term)

@@ -107,7 +107,7 @@ class ThemesPage(Page):
         self.start = button("Find", self._find, tip="Start afresh. Merges and splits are not kept.")
         self.count.lineEdit().returnPressed.connect(self._find)
         self.summary = label(muted=True, tip=_SCORES)
-        self.report = button("Report…", self.controller.report_wanted.emit, "primary")
+        self.report = button("Report…", self.files.write_report, "primary")
 
         self.list = _ThemeList()
         self.list.selected.connect(self._show_chosen)
@@ -579,8 +579,7 @@ class _ColumnPane(QWidget):
         else:
             card = self.cards[self.figure]
             if is_new:
-                self.figure.numbers = found.table
-                self.figure.plot(view)
+                self.figure.plot(view, found.table)
             if len(found.shares) > _MOST_DRAWN:
                 note = f"The {_MOST_DRAWN} largest themes."
         card.show_content(f"{name} {self.field} {found.column}", note)
@@ -650,18 +649,17 @@ class _TimePane(_ColumnPane):
     note_on_terms = "Words that rose then: {terms}."
 
     def __init__(self, page: Page) -> None:
-        self.period = Choice({None: "period: auto"} | {each: f"by {each}" for each in PERIODS})
+        periods = {None: "period: auto"} | {each: f"by {each}" for each in PERIODS}
+        self.period = page.bind("period", Choice(periods))
         self.terms = with_tip(
             QLineEdit(placeholderText="Words instead", clearButtonEnabled=True),
             "Follow some words in place of the themes. Put commas between them.",
         )
         super().__init__(page, self.period, self.terms)
-        self.period.picked.connect(page.chooser("period"))
         self.terms.editingFinished.connect(lambda: page.chooser("terms")(self.terms.text()))
 
     def show_state(self, state: State) -> None:
         choice = state.choices.themes
-        self.period.show_value(choice.period)
         if self._page.is_new("terms", choice.terms):
             self.terms.setText(choice.terms)
         super().show_state(state)

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import pandas as pd
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QLayout, QPushButton, QWidget
 
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.captions import format_count
@@ -40,7 +40,7 @@ from lsa_port_gui.widgets.basics import (
     split,
 )
 from lsa_port_gui.widgets.concordance import ConcordanceView
-from lsa_port_gui.widgets.fields import Choice, search_as_typed
+from lsa_port_gui.widgets.fields import Choice
 from lsa_port_gui.widgets.tables import WordTable, selected_rows
 
 _FIRST_LINES = 300
@@ -121,10 +121,8 @@ class _WordList(QWidget):
         super().__init__()
         self._page = page
         self.editor = WordEditor(page.controller, self)
-        self.field = QLineEdit(placeholderText=self.placeholder, clearButtonEnabled=True)
-        search_as_typed(self.field, page.refresh)
+        self.field = page.find_field(self.placeholder)
         self.field.returnPressed.connect(self._go_to_table)
-        page.controller.opened.connect(self.field.clear)
         self.table = WordTable(_TIPS)
         self.table.picked.connect(self._show_in_context)
         self.setFocusProxy(self.table)
@@ -184,7 +182,7 @@ class _WordList(QWidget):
         page, typed = self._page, self.field.text()
         if page.is_new((self, "rows"), rows, typed):
             is_same_list = not page.is_new((self, "list"), typed, self.noun, state.corpus)
-            self.table.show_rows(rows.holding(typed), keeps_place=is_same_list)
+            self.table.show_rows(rows.find_rows(typed), keeps_place=is_same_list)
         shown, whole = self.table.model().rowCount(), format_count(rows.table, self.noun)
         self.card.show_content(whole if shown == len(rows.table) else f"{shown:,} of {whole}")
         if not shown:
@@ -355,8 +353,9 @@ class _Uses(QWidget):
         self.field = page.term_field("Any word or phrase")
         self.field.setAccessibleName("Word of the concordance")
         self.field.returnPressed.connect(self._look_up)
-        self.order = Choice(ORDERS, "The order of the lines. A click on a heading sets it too.")
-        self.order.picked.connect(page.chooser("order"))
+        self.order = page.bind(
+            "order", Choice(ORDERS, "The order of the lines. A click on a heading sets it too.")
+        )
         self.lines = ConcordanceView()
         self.lines.order_wanted.connect(page.chooser("order"))
         self.lines.picked.connect(self._read)
@@ -380,7 +379,6 @@ class _Uses(QWidget):
         if page.is_new("term", term):
             self.field.setText(term)
             self.reader.hide()
-        self.order.show_value(order)
         lines, is_whole = None, False
         if state.corpus is None:
             self.card.show_empty(
