@@ -14,6 +14,7 @@ from lsa_port.core.progress import Progress
 from lsa_port.linalg import SVD, frobenius_norm, singular_values, truncated_svd
 from lsa_port.matrix.conforming import align_terms
 from lsa_port.matrix.labels import names_at, positions_of
+from lsa_port.matrix.rows import RowIndex
 from lsa_port.matrix.storage import Storage
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
 from lsa_port.space.dimensions import DimensionRule, Leading, dimcalc_share, least_sum, rank_of
@@ -135,7 +136,7 @@ def as_textmatrix(
     terms
         The rows to give, as names, positions or a mask. By default, all.
     docs
-        The columns to give, likewise.
+        The columns to give, likewise, or by their labels in the ``row_index``.
 
     Returns
     -------
@@ -150,11 +151,13 @@ def as_textmatrix(
     """
     if not isinstance(space, LSASpace):
         m = as_matrix(space)
-        return m[positions_of(terms, m.terms, "term"), positions_of(docs, m.docs, "document")]
+        return m[
+            positions_of(terms, m.terms, "term"), RowIndex(m.docs, m.row_index).positions(docs)
+        ]
     if space.docs.empty:
         raise LsaError("This is a space of words alone, so it has no documents to reconstruct.")
     rows = positions_of(terms, space.terms, "term")
-    columns = positions_of(docs, space.docs, "document")
+    columns = RowIndex(space.docs, space.row_index).positions(docs)
     require_floats(
         len(rows) * len(columns),
         f"The reconstruction of {len(rows):,} terms × {len(columns):,} documents",
@@ -163,8 +166,9 @@ def as_textmatrix(
     )
     cells = space.tk.to_numpy()[rows] @ (space.dk.to_numpy()[columns] * space.with_exponent(1).sk).T
     recipe = space.recipe.lost("it is the reconstruction of a space")
+    row_index = None if space.row_index is None else space.row_index[columns]
     return TextMatrix.adopt(
-        cells, names_at(space.terms, rows), names_at(space.docs, columns), recipe
+        cells, names_at(space.terms, rows), names_at(space.docs, columns), recipe, row_index
     )
 
 

@@ -180,10 +180,6 @@ class Geometry:
                 return int(rows[0])
         return position_of(term, self.terms, "term")
 
-    def doc_position(self, doc: str | int) -> int:
-        self.require_documents()
-        return position_of(doc, self.docs, "document")
-
     def require_documents(self) -> None:
         if self.docs.empty:
             raise LsaError("This is a space of words alone, without documents. Use neighbors().")

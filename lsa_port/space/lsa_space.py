@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from copy import copy
 from numbers import Real
 from typing import Any, Self
@@ -25,6 +25,7 @@ from lsa_port.matrix.conforming import conform_matrix, result_index
 from lsa_port.matrix.encoder import Encoder, Query
 from lsa_port.matrix.labels import name_index, position_of, positions_of
 from lsa_port.matrix.recipe import Recipe
+from lsa_port.matrix.rows import RowIndex
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, Texts, encode_texts
 from lsa_port.space.dimensions import by_k, check_singular_values, shares_lost
 from lsa_port.space.geometry import (
@@ -210,7 +211,7 @@ class LSASpace:
     __iter__ = None
 
     def search(
-        self, text: Expression, top: int | None = 10, *, relevant: Iterable[str | int] = ()
+        self, text: Expression, top: int | None = 10, *, relevant: Iterable[Hashable] = ()
     ) -> pd.Series:
         """The documents nearest to a query: the cosine of ``Uᵀq`` with the rows of ``VΣ``.
 
@@ -223,7 +224,7 @@ class LSASpace:
         top
             How many to give, or ``None`` for all.
         relevant
-            Documents, by name or position, that pull the query halfway to their mean.
+            Documents, each as for `similar_documents`, that pull the query halfway to their mean.
 
         Returns
         -------
@@ -243,7 +244,7 @@ class LSASpace:
             raise LsaError(
                 "A query is a text or one vector. For a row of project(), use similar_documents."
             )
-        documents, marked = geometry.doc_directions, positions_of(relevant, self.docs, "document")
+        documents, marked = geometry.doc_directions, self._rows.positions(relevant)
 
         def rank(direction: np.ndarray) -> pd.Series:
             turned = documents.apply_feedback(direction, marked)
@@ -345,14 +346,14 @@ class LSASpace:
         hits.attrs["vector"] = vector.tolist()
         return hits
 
-    def similar_documents(self, doc: str | int | Vector, top: int | None = 10) -> pd.Series:
+    def similar_documents(self, doc: Hashable | Vector, top: int | None = 10) -> pd.Series:
         """The other documents nearest to one, as rows of ``VΣ``.
 
         Parameters
         ----------
         doc
-            A document's name, or its position from 0; or a place among the documents, such as a
-            row of `project`.
+            A document's name or its label in `row_index`; its position from 0, unless those labels
+            are whole numbers; or a place among the documents, such as a row of `project`.
         top
             How many to give, or ``None`` for all.
 
@@ -366,7 +367,7 @@ class LSASpace:
         if is_vector(doc):
             place = scale_by_peak(check_vector(doc, self.k))
             return annotate_vector_hits(rank_nearest(documents, self.docs, place, top), place)
-        at = self.geometry.doc_position(doc)
+        at = self._rows.position(doc)
         return rank_nearest(documents, self.docs, documents.unit(at), top, [at])
 
     def documents_near(self, term: str, top: int | None = 10) -> pd.Series:
@@ -389,13 +390,13 @@ class LSASpace:
         direction = geometry.root_term_directions.unit(geometry.term_position(term))
         return rank_nearest(geometry.root_doc_directions, self.docs, direction, top)
 
-    def terms_near(self, doc: str | int, top: int | None = 10, *, among: Any = _ALL) -> pd.Series:
+    def terms_near(self, doc: Hashable, top: int | None = 10, *, among: Any = _ALL) -> pd.Series:
         """The terms nearest to a document, scaled as in `documents_near`.
 
         Parameters
         ----------
         doc
-            A document's name, or its position from 0.
+            A document, as for `similar_documents`.
         top
             How many to give, or ``None`` for all.
         among
@@ -407,7 +408,8 @@ class LSASpace:
             The cosines by term, best first.
         """
         geometry = self.geometry
-        direction = geometry.root_doc_directions.unit(geometry.doc_position(doc))
+        geometry.require_documents()
+        direction = geometry.root_doc_directions.unit(self._rows.position(doc))
         without = geometry.excluded_terms(among)
         return rank_nearest(geometry.root_term_directions, self.terms, direction, top, without)
 
@@ -569,9 +571,10 @@ class LSASpace:
         Returns
         -------
         pandas.DataFrame
-            Documents × dimensions.
+            Documents × dimensions, under `row_index` if the space has one.
         """
-        return self._coordinates(self.docs, self.geometry.doc_directions, unit_length, dims)
+        index = self.docs if self._row_index is None else self._row_index
+        return self._coordinates(index, self.geometry.doc_directions, unit_length, dims)
 
     def poles(self, dimension: int, top: int = 10) -> pd.DataFrame:
         """The terms and documents that lie furthest out at each end of a dimension.
@@ -759,6 +762,10 @@ class LSASpace:
         space = copy(self)
         space._is_empty = m.empty_documents()
         return space
+
+    @property
+    def _rows(self) -> RowIndex:
+        return RowIndex(self.docs, self._row_index)
 
     def __repr__(self) -> str:
         documents = f"{len(self.docs):,} documents"

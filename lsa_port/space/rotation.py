@@ -64,8 +64,10 @@ class Rotation:
 
     @property
     def docs(self) -> pd.DataFrame:
-        """The scores, ``dk · R``."""
-        return pd.DataFrame(self._docs, self._space.docs, copy=False)
+        """The scores, ``dk · R``, indexed as the space's `doc_coordinates` are."""
+        space = self._space
+        index = space.docs if space.row_index is None else space.row_index
+        return pd.DataFrame(self._docs, index, copy=False)
 
     @property
     def shares(self) -> pd.Series:
@@ -100,8 +102,9 @@ class Rotation:
             ``coordinate``.
         """
         column = position_of(dimension, pd.RangeIndex(self.k), "dimension")
+        scores = pd.Series(self._docs[:, column], self._space.docs)
         least = ACCURACY * min(self._space.sk.max(), 1)
-        return find_poles(self.terms[column], self.docs[column], top, least)
+        return find_poles(self.terms[column], scores, top, least)
 
     def topics(self, top: int = 8) -> pd.DataFrame:
         """The heaviest terms of each dimension.
