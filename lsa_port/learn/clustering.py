@@ -530,7 +530,7 @@ def check_cluster_count(k: Any, items: Items, setting: str = "k") -> int:
     if is_outside.any():
         kind += f" that differ in the {len(items.features):,} dimensions of the space"
         reasons = "".join(
-            f" These {why}: {list_items(names, 3)}." for names, why in _unplaced(items)
+            f" These {why}: {list_items(names, 3)}." for names, why in _list_unplaced(items)
         )
     elif items.distinct < len(items.names):
         kind += " that differ and are not empty"
@@ -542,7 +542,7 @@ def check_cluster_count(k: Any, items: Items, setting: str = "k") -> int:
 
 
 def warn_of_unplaced(items: Items) -> None:
-    for names, why in _unplaced(items):
+    for names, why in _list_unplaced(items):
         warn(f"These {why}, so they belong to no group and get cluster 0: {list_items(names)}.")
 
 
@@ -585,7 +585,7 @@ def _place_rows(rows: Rows, by_direction: bool, origin: np.ndarray) -> tuple[Row
     return rows, placed
 
 
-def _unplaced(items: Items) -> list[tuple[pd.Index, str]]:
+def _list_unplaced(items: Items) -> list[tuple[pd.Index, str]]:
     """The items that have no direction, by what to say of them."""
     unreached = f"lie outside the {len(items.features):,} dimensions of the space"
     if items.is_empty is None:

@@ -464,7 +464,7 @@ class _QuerySearch:
 
     def candidates(self, rows: list[int]) -> pd.DataFrame:
         """The terms worth trying after ``rows``, and what each would reach, the best first."""
-        eligible, term_chi_squares = self._over_represented(rows)
+        eligible, term_chi_squares = self._eligible_terms(rows)
         root = np.sqrt(self.space.scale)
         training = self.training
         # The first term is sought near the centre of the class, and the others near the query.
@@ -493,7 +493,7 @@ class _QuerySearch:
         table = pd.DataFrame(columns, self.space.terms[eligible[chosen]].rename("term"))
         return table.sort_values("r_precision", ascending=False, kind="stable")
 
-    def _over_represented(self, without: list[int]) -> tuple[np.ndarray, np.ndarray]:
+    def _eligible_terms(self, without: list[int]) -> tuple[np.ndarray, np.ndarray]:
         """The rows of the terms that the class holds significantly often, and their χ²."""
         size, total = float(self.training.in_class.sum()), len(self.training.names)
         is_more = self.class_doc_freq * total > self.doc_freq * size

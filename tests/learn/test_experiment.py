@@ -209,7 +209,7 @@ def test_its_terms_and_weights_are_what_the_separate_functions_give(least, terms
         "rocchio", counting=counting, terms=terms, selection=selection, weighting={"local": local}
     ).fit(reviews)
     assert model.terms.equals(expected.terms)
-    assert np.allclose(model.encoder.encode(reviews.texts), expected.to_pandas())
+    assert np.allclose(model.encoder.encode(reviews.texts).toarray(), expected.to_pandas())
 
 
 def test_bounds_that_leave_no_term_are_named_as_settings():
