@@ -29,15 +29,14 @@ from lsa_port.io.archives import damage_error, explain_read_errors, open_archive
 from lsa_port.io.atomic import atomic_path
 from lsa_port.io.store.migrations import migrate
 from lsa_port.matrix.labels import name_index
-from lsa_port.space.lsa_space import check_index
 from lsa_port.table.storage import (
     in_batches,
-    length_of,
     stored_sizes,
     take_cells,
     with_stored,
     without_stored,
 )
+from lsa_port.text.corpus import check_names
 from lsa_port.text.files import PathLike
 
 _FORMAT = "lsa-port"
@@ -180,8 +179,7 @@ class Reader:
 
     def read_array(self, record: Record, key: str, ndim: int = 1, kinds: str = "f") -> np.ndarray:
         """``kinds`` are NumPy's letters for the types that the array may have."""
-        member = self._find(record, key)
-        _require_room(member)
+        member = self._find_for_memory(record, key)
         with self._archive.open(member) as file:
             shape, dtype = _read_array_header(file, member, ndim, kinds)
             data = np.empty(member.file_size - file.tell(), np.uint8)
@@ -220,26 +218,28 @@ class Reader:
 
     def read_list(self, record: Record, key: str) -> list[Any]:
         """Records that name the same member share the result."""
-        member = self._find(record, key)
-        _require_room(member)
+        member = self._find_for_memory(record, key)
         return self.read_once(
-            member.filename, lambda: list(chain.from_iterable(self.read_batches(record, key)))
+            member.filename, lambda: list(self.map_list(record, key) or self._read_all(record, key))
         )
 
     def read_strings(self, record: Record, key: str) -> list[str]:
         return check_strings(self.read_list(record, key), key)
 
-    def read_names(self, record: Record, key: str, count: int, kind: str) -> pd.Index:
-        """The names of ``count`` terms or documents. Records that share a list share the result."""
+    def read_names(self, record: Record, key: str, kind: str) -> pd.Index:
+        """The names of terms or documents. Records that share a list share the result."""
+        names = self.read_strings(record, key)
         return self.read_once(
-            [read_field(record, key, str), count],
-            lambda: check_index(name_index(self.read_strings(record, key)), count, kind),
+            ["names", record[key]], lambda: name_index(check_names(names, len(names), kind))
         )
 
     def read_batches(self, record: Record, key: str) -> Iterator[list[Any]]:
-        """A list, a few values at a time. None of them is kept."""
-        cells = self.map_list(record, key)
-        return self._read_lines(record, key) if cells is None else in_batches(cells, length_of)
+        """The lines of a list, a few values at a time. None of them is kept."""
+        member: Any = self._archive.open(self._find(record, key))
+        with io.BufferedReader(member, _BLOCK_BYTES) as file:
+            while lines := file.readlines(_BLOCK_BYTES // 4):
+                yield json.loads(b"[" + b",".join(lines) + b"]")
+                self._advance(sum(map(len, lines)))
 
     def map_list(self, record: Record, key: str) -> Sequence[Any] | None:
         """A list whose long texts were saved to be mapped. ``None`` for any other."""
@@ -249,7 +249,7 @@ class Reader:
             return None
         text = self.map_array(members, "text", kinds="u")
         sizes = self.read_array(members, "sizes", kinds="i")
-        short_cells = list(chain.from_iterable(self._read_lines(record, key)))
+        short_cells = list(self._read_all(record, key))
         # Python's sum cannot overflow, as NumPy's can.
         is_whole = len(sizes) == len(short_cells) and sum(sizes.tolist()) == len(text)
         if not is_whole or text.dtype.itemsize != 1 or (sizes < 0).any():
@@ -270,6 +270,13 @@ class Reader:
         except KeyError:
             raise ValueError(f"{name} is missing") from None
 
+    def _find_for_memory(self, record: Record, key: str) -> zipfile.ZipInfo:
+        member = self._find(record, key)
+        require_floats(
+            member.file_size / 8, f"Opening {member.filename}", "Close other programs first."
+        )
+        return member
+
     def _read_blocks(self, file: IO[bytes], member: zipfile.ZipInfo, size: int) -> Iterator[bytes]:
         while (left := member.file_size - file.tell()) > 0:
             block = file.read(size)
@@ -278,12 +285,8 @@ class Reader:
             yield block
             self._advance(len(block))
 
-    def _read_lines(self, record: Record, key: str) -> Iterator[list[Any]]:
-        member: Any = self._archive.open(self._find(record, key))
-        with io.BufferedReader(member, _BLOCK_BYTES) as file:
-            while lines := file.readlines(_BLOCK_BYTES // 4):
-                yield json.loads(b"[" + b",".join(lines) + b"]")
-                self._advance(sum(map(len, lines)))
+    def _read_all(self, record: Record, key: str) -> Iterator[Any]:
+        return chain.from_iterable(self.read_batches(record, key))
 
     def _advance(self, size: int) -> None:
         self._done += size
@@ -325,7 +328,7 @@ def read_field(record: Any, key: str, *types: type | None) -> Any:
     return value
 
 
-def read_words(record: Record, key: str) -> list[str]:
+def read_texts(record: Record, key: str) -> list[str]:
     """``record[key]``, which must be a list of texts."""
     return check_strings(read_field(record, key, list), key)
 
@@ -397,11 +400,6 @@ def _read_array_header(
     if min(shape) < 0 or math.prod(shape) * dtype.itemsize != member.file_size - file.tell():
         raise ValueError(f"{member.filename} is not of the size that it states")
     return shape, dtype
-
-
-def _require_room(member: zipfile.ZipInfo) -> None:
-    job = f"Opening {member.filename}"
-    require_floats(member.file_size / 8, job, "Close other programs first.")
 
 
 def _read_manifest(archive: zipfile.ZipFile) -> Any:

@@ -1,4 +1,8 @@
-"""The record of a `Corpus`: its texts, names, labels and table."""
+"""The record of a `Corpus`, and those of the user's own values: labels, cells and a row index.
+
+A value is JSON that keeps its type. Text, whole numbers, finite floats, booleans and ``None`` are
+themselves, and a tuple is an array. Anything else is an object with one key, which names its type.
+"""
 
 import datetime as dt
 import math
@@ -26,21 +30,14 @@ from lsa_port.table.storage import (
 )
 from lsa_port.text.corpus import Corpus, Tokens
 
-# GATHERED from lsa_port.io.store.tables: The records of the user's own values: a label or a cell,
-# a column, a table, and a row index.
-#
-# A value is JSON that keeps its type. Text, whole numbers, finite floats, booleans and ``None`` are
-# themselves, and a tuple is an array. Anything else is an object with one key, which names its
-# type.
-
-
 # Reading is recursive, so what is saved must stay well within Python's own limit.
-MAX_NESTING = 100
+_MAX_NESTING = 100
 
 # NumPy's letters for booleans, numbers, durations and dates.
 _ARRAY_KINDS = "biufcmM"
 # A subset of a few rows keeps all the categories of the whole.
 _MAX_CATEGORIES = 2**24
+_DETAIL_TYPES = {"heading": str, "question": str, "missing": list, "hidden": bool, "formats": dict}
 
 
 class _Codec(NamedTuple):
@@ -86,6 +83,48 @@ _CODECS = {
 }
 
 
+def write_corpus_record(corpus: Corpus, writer: Writer, name: str) -> Record:
+    labels, table = corpus.labels, corpus.positional_table
+    untrimmed = None if table is None else _find_untrimmed_texts(corpus.texts, table)
+    record: Record = {"texts": writer.add_strings(f"{name}/texts", untrimmed or corpus.texts)}
+    if untrimmed:
+        record["trims_texts"] = True
+    record["names"] = writer.add_strings(f"{name}/names", corpus.names)
+    record |= {"labels": None, "table": None, "tokens": None}
+    if labels is not None:
+        record["labels"] = _write_values(labels, writer, f"{name}/labels", "A label")
+    if table is not None:
+        record["table"] = _write_table(table, writer, f"{name}/table")
+        saved = [key for key in SAVED_ATTRS if key in table.attrs]
+        if saved:
+            record["attrs"] = {key: to_json(table.attrs[key], "The table's attrs") for key in saved}
+    if corpus.tokens:
+        record["tokens"] = writer.add_list(f"{name}/tokens", corpus.tokens)
+    return record | write_row_index(corpus.row_index, writer, name)
+
+
+def read_corpus_record(record: Record, reader: Reader) -> Corpus:
+    names = reader.read_strings(record, "names")
+    columns = _ColumnReader(reader, len(names))
+    texts = columns.read_values(record, "texts")
+    if record.get("trims_texts"):
+        texts = trim_cells(texts, _trim)
+    else:
+        check_strings(cells_in_memory(texts), "texts")
+    if record["tokens"]:
+        tokens = reader.read_list(record, "tokens")
+        texts = [Tokens(check_strings(each, "tokens")) for each in tokens]
+    labels = table = None
+    if read_field(record, "labels", str, None) is not None:
+        labels = columns.read_values(record, "labels")
+    if read_field(record, "table", list, None) is not None:
+        table = columns.read_table(record["table"])
+        if "attrs" in record:
+            table.attrs = _read_attrs(read_field(record, "attrs", dict))
+    row_index = read_row_index(record, reader, len(names))
+    return Corpus(texts, names, labels, table=table, row_index=row_index)
+
+
 def to_json(value: Any, where: str, depth: int = 0) -> Any:
     """``value`` as plain JSON. ``where`` starts the message if it cannot be, as in "A label"."""
     if isinstance(value, np.generic):
@@ -94,8 +133,8 @@ def to_json(value: Any, where: str, depth: int = 0) -> Any:
         return value
     if type(value) is float and math.isfinite(value):
         return value
-    if depth > MAX_NESTING:
-        raise LsaError(f"{where} is nested deeper than the limit of {MAX_NESTING} levels.")
+    if depth > _MAX_NESTING:
+        raise LsaError(f"{where} is nested deeper than the limit of {_MAX_NESTING} levels.")
     if isinstance(value, tuple):
         return [to_json(item, where, depth + 1) for item in value]
     for tag, codec in _CODECS.items():
@@ -117,7 +156,7 @@ def from_json(value: Any) -> Any:
     return _CODECS[tag].decode(from_json(parts))
 
 
-def write_values(values: Sequence[Any], writer: Writer, name: str, where: str) -> str:
+def _write_values(values: Sequence[Any], writer: Writer, name: str, where: str) -> str:
     """Add a list of labels or cells, and return the name of its member."""
     plain = map_cells_in_memory(values, lambda value: to_json(value, where))
     # Only text is shared between lists, since 1, 1.0 and True are equal but not the same.
@@ -126,7 +165,7 @@ def write_values(values: Sequence[Any], writer: Writer, name: str, where: str) -
     return writer.add_list(name, plain)
 
 
-def write_table_record(table: pd.DataFrame, writer: Writer, name: str) -> list[Record]:
+def _write_table(table: pd.DataFrame, writer: Writer, name: str) -> list[Record]:
     return [
         {"name": to_json(heading, "The name of a column")}
         | _write_column(column, writer, f"{name}/{at}", f"A cell of column {heading!r}")
@@ -150,13 +189,13 @@ def read_row_index(record: Record, reader: Reader, rows: int) -> pd.Index | None
     """The index that `write_row_index` added to the record of ``rows`` documents, if it did."""
     if "row_index" not in record:
         return None
-    index = _read_index(read_field(record, "row_index", dict), ColumnReader(reader, rows))
+    index = _read_index(read_field(record, "row_index", dict), _ColumnReader(reader, rows))
     if len(index) != rows:
         raise ValueError("the index of the rows has the wrong length")
     return index
 
 
-class ColumnReader:
+class _ColumnReader:
     """Reads the lists and columns that have an entry for each of at most ``rows`` documents."""
 
     def __init__(self, reader: Reader, rows: int) -> None:
@@ -164,7 +203,7 @@ class ColumnReader:
         self._lists: dict[str, Sequence[Any]] = {}
 
     def read_values(self, record: Record, key: str) -> Sequence[Any]:
-        """What `write_values` added. Records that name the same member share the result."""
+        """What `_write_values` added. Records that name the same member share the result."""
         member = read_field(record, key, str)
         if member not in self._lists:
             self._lists[member] = self._read_member(record, key)
@@ -182,7 +221,7 @@ class ColumnReader:
         if "array" in record:
             return pd.Series(self._reader.read_array(record, "array", kinds=_ARRAY_KINDS))
         if "codes" in record:
-            of_categories = ColumnReader(self._reader, _MAX_CATEGORIES)
+            of_categories = _ColumnReader(self._reader, _MAX_CATEGORIES)
             categories = of_categories.read_column(read_field(record, "categories", dict))
             codes = self._reader.read_array(record, "codes", kinds="i")
             is_ordered = read_field(record, "ordered", bool)
@@ -212,7 +251,7 @@ def _write_column(column: pd.Series, writer: Writer, name: str, where: str) -> R
             "categories": _write_column(pd.Series(dtype.categories), writer, f"{name}c", where),
             "ordered": bool(dtype.ordered),
         }
-    values = write_values(cells_of(column), writer, name, where)
+    values = _write_values(cells_of(column), writer, name, where)
     return {"values": values, "dtype": dtype_name(column)}
 
 
@@ -248,7 +287,7 @@ def _level_as_column(level: pd.Index) -> pd.Series:
     return pd.Series(level, dtype=level.dtype)
 
 
-def _read_index(record: Record, columns: ColumnReader) -> pd.Index:
+def _read_index(record: Record, columns: _ColumnReader) -> pd.Index:
     names = [from_json(name) for name in read_field(record, "names", list)]
     if "range" in record:
         start, stop, step = read_field(record, "range", list)
@@ -264,51 +303,6 @@ def _read_index(record: Record, columns: ColumnReader) -> pd.Index:
         with suppress(ValueError):
             index = type(index)(index, freq=freq)
     return index.set_names(names)
-
-
-_DETAIL_TYPES = {"heading": str, "question": str, "missing": list, "hidden": bool, "formats": dict}
-
-
-def write_corpus_record(corpus: Corpus, writer: Writer, name: str) -> Record:
-    labels, table = corpus.labels, corpus.positional_table
-    untrimmed = None if table is None else _find_untrimmed_texts(corpus.texts, table)
-    record: Record = {"texts": writer.add_strings(f"{name}/texts", untrimmed or corpus.texts)}
-    if untrimmed:
-        record["trims_texts"] = True
-    record["names"] = writer.add_strings(f"{name}/names", corpus.names)
-    record |= {"labels": None, "table": None, "tokens": None}
-    if labels is not None:
-        record["labels"] = write_values(labels, writer, f"{name}/labels", "A label")
-    if table is not None:
-        record["table"] = write_table_record(table, writer, f"{name}/table")
-        saved = [key for key in SAVED_ATTRS if key in table.attrs]
-        if saved:
-            record["attrs"] = {key: to_json(table.attrs[key], "The table's attrs") for key in saved}
-    if corpus.tokens:
-        record["tokens"] = writer.add_list(f"{name}/tokens", corpus.tokens)
-    return record | write_row_index(corpus.row_index, writer, name)
-
-
-def read_corpus_record(record: Record, reader: Reader) -> Corpus:
-    names = reader.read_strings(record, "names")
-    columns = ColumnReader(reader, len(names))
-    texts = columns.read_values(record, "texts")
-    if record.get("trims_texts"):
-        texts = trim_cells(texts, _trim)
-    else:
-        check_strings(cells_in_memory(texts), "texts")
-    if record["tokens"]:
-        tokens = reader.read_list(record, "tokens")
-        texts = [Tokens(check_strings(each, "tokens")) for each in tokens]
-    labels = table = None
-    if read_field(record, "labels", str, None) is not None:
-        labels = columns.read_values(record, "labels")
-    if read_field(record, "table", list, None) is not None:
-        table = columns.read_table(record["table"])
-        if "attrs" in record:
-            table.attrs = _read_attrs(read_field(record, "attrs", dict))
-    row_index = read_row_index(record, reader, len(names))
-    return Corpus(texts, names, labels, table=table, row_index=row_index)
 
 
 def _find_untrimmed_texts(texts: Sequence[str], table: pd.DataFrame) -> Sequence[Any] | None:

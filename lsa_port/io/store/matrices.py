@@ -1,4 +1,4 @@
-"""The records of an `LSASpace`, of a `TextMatrix`, and of a matrix's cells."""
+"""The records of an `LSASpace` and a `TextMatrix`, with their cells and their `Recipe`."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -18,7 +18,7 @@ from lsa_port.io.store.container import (
     Writer,
     check_strings,
     read_field,
-    read_words,
+    read_texts,
 )
 from lsa_port.io.store.corpus import read_row_index, write_row_index
 from lsa_port.matrix.cells import Cells
@@ -29,10 +29,6 @@ from lsa_port.space.lsa_space import LSASpace
 from lsa_port.text.r_tokenizers import QuantedaTokenizer, StepTokenizer, TmTokenizer
 from lsa_port.text.study_tokenizer import StudyTokenizer
 from lsa_port.text.tokenizer import TermListTokenizer, Tokenizer
-
-# GATHERED from lsa_port.io.store.recipes: The record of a `Recipe` and its tokenizer: how new
-# text is to be counted and weighted.
-
 
 _SWITCHES = (
     "stemming",
@@ -57,6 +53,95 @@ _PACKAGES: dict[str, tuple[type[StepTokenizer], tuple[str, ...]]] = {
     ),
 }
 _WORD_LENGTHS = ("min_word_length", "max_word_length")
+_OUT_OF_PLACE = "the positions of the cells do not fit the matrix"
+
+
+def write_space_record(space: LSASpace, writer: Writer, name: str) -> Record:
+    return {
+        **_write_axes(space, writer, name),
+        "tk": writer.add_array(f"{name}/tk", space.tk.to_numpy()),
+        "sk": writer.add_array(f"{name}/sk", space.with_exponent(1).sk),
+        "dk": writer.add_array(f"{name}/dk", space.dk.to_numpy()),
+        "spectrum": writer.add_array(f"{name}/spectrum", space.spectrum),
+        "norm": None if space.norm is None else float(space.norm),
+        "exponent": space.exponent,
+        "folded": len(space.folded),
+    }
+
+
+def read_space_record(record: Record, reader: Reader) -> LSASpace:
+    norm = read_field(record, "norm", int, float, None)
+    if norm is not None and not 0 < norm < math.inf:
+        raise ValueError(f"the norm is {norm}")
+    docs = reader.read_names(record, "docs", "document")
+    space = LSASpace(
+        _read_factor(record, "tk", reader),
+        reader.read_array(record, "sk"),
+        _read_factor(record, "dk", reader),
+        reader.read_names(record, "terms", "term"),
+        docs,
+        recipe=read_recipe(read_field(record, "recipe", dict), reader),
+        spectrum=reader.read_array(record, "spectrum"),
+        norm=norm,
+        folded=read_field(record, "folded", int),
+        row_index=read_row_index(record, reader, len(docs)),
+    )
+    return space.with_exponent(read_field(record, "exponent", int, float))
+
+
+def write_matrix_record(m: TextMatrix, writer: Writer, name: str) -> Record:
+    return {
+        **_write_axes(m, writer, name),
+        "cells": write_cells(m.blocks, writer, name),
+        "triples": writer.add_list(f"{name}/triples", m.triple_store),
+    }
+
+
+def read_matrix_record(record: Record, reader: Reader) -> TextMatrix:
+    terms = reader.read_names(record, "terms", "term")
+    docs = reader.read_names(record, "docs", "document")
+    cells = _read_or_map_cells(read_field(record, "cells", dict), reader, (len(terms), len(docs)))
+    recipe = read_recipe(read_field(record, "recipe", dict), reader)
+    m = TextMatrix.adopt(cells, terms, docs, recipe, read_row_index(record, reader, len(docs)))
+    for triple in reader.read_list(record, "triples"):
+        subject, predicate, note = check_strings(triple, "triples")
+        m.triple_store[subject, predicate, note] = None
+    return m
+
+
+def write_cells(blocks: Callable[[], Iterable[Any]], writer: Writer, name: str) -> Record:
+    """``blocks`` gives, at each call, one dense array or sparse blocks of consecutive columns."""
+    first = next(iter(blocks()))
+    if isinstance(first, np.ndarray):
+        return {"dense": writer.add_array(f"{name}/dense", first)}
+    starts = np.concatenate([[0], *(np.diff(block.indptr) for block in blocks())]).cumsum()
+    shape = (int(starts[-1]),)
+    # On opening, SciPy would give the rows the wider type if only the starts had it.
+    if starts[-1] <= np.iinfo(first.indptr.dtype).max:
+        starts = starts.astype(first.indptr.dtype)
+    data = Blocks(first.dtype, shape, (block.data for block in blocks()))
+    rows = Blocks(first.indices.dtype, shape, (block.indices for block in blocks()))
+    return {
+        "data": writer.add_array(f"{name}/data", data),
+        "indices": writer.add_array(f"{name}/indices", rows),
+        "indptr": writer.add_array(f"{name}/indptr", starts),
+    }
+
+
+def read_cells(record: Record, reader: Reader, shape: tuple[int, int]) -> Cells:
+    if "dense" in record:
+        dense = reader.read_array(record, "dense", ndim=2)
+        if dense.shape != shape:
+            raise ValueError("the cells do not fit the names")
+        return dense
+    data, rows = reader.read_array(record, "data"), reader.read_array(record, "indices", kinds="i")
+    starts = _read_starts(record, reader, shape[1], len(data), len(rows))
+    if len(rows) and not 0 <= rows.min() <= rows.max() < shape[0]:
+        raise ValueError(_OUT_OF_PLACE)
+    cells = sparse.csc_array((data, rows, starts), shape=shape)
+    if not cells.has_canonical_format:
+        raise ValueError("cells are repeated or out of order")
+    return cells
 
 
 def write_recipe(recipe: Recipe, writer: Writer, name: str) -> Record:
@@ -94,12 +179,19 @@ def read_recipe(record: Record, reader: Reader) -> Recipe:
     )
 
 
-def order_forms(recipe: Recipe, terms: pd.Index) -> Recipe:
-    """With its forms in the order of the terms, so that a file holds that list only once."""
-    if recipe.tokenizer is None:
-        return recipe
-    tokenizer = recipe.tokenizer.with_forms_of(terms.tolist(), keep_others=True)
-    return replace(recipe, tokenizer=tokenizer)
+def _write_axes(thing: LSASpace | TextMatrix, writer: Writer, name: str) -> Record:
+    """What a space and a matrix both have: their terms, their documents and their recipe."""
+    terms, recipe = thing.terms.tolist(), thing.recipe
+    if recipe.tokenizer is not None:
+        # With its forms in the order of the terms, a file holds that list only once.
+        tokenizer = recipe.tokenizer.rules.with_forms_of(terms, keep_others=True)
+        recipe = replace(recipe, tokenizer=tokenizer)
+    return {
+        "terms": writer.add_strings(f"{name}/terms", terms),
+        "docs": writer.add_strings(f"{name}/docs", thing.docs.tolist()),
+        "recipe": write_recipe(recipe, writer, name),
+        **write_row_index(thing.row_index, writer, name),
+    }
 
 
 def _write_weights(weights: pd.Series, writer: Writer, name: str) -> Record:
@@ -110,8 +202,9 @@ def _write_weights(weights: pd.Series, writer: Writer, name: str) -> Record:
 
 
 def _read_weights(record: Record, reader: Reader) -> pd.Series:
-    values = reader.read_array(record, "values")
-    return pd.Series(values, reader.read_names(record, "terms", len(values), "term"))
+    return pd.Series(
+        reader.read_array(record, "values"), reader.read_names(record, "terms", "term")
+    )
 
 
 def _write_tokenizer(tokenizer: Tokenizer, writer: Writer, name: str) -> Record:
@@ -143,8 +236,8 @@ def _read_tokenizer(record: Record, reader: Reader) -> Tokenizer:
         **{key: read_field(record, key, bool) for key in _SWITCHES},
         **{key: _read_bound(record, key) for key in _WORD_LENGTHS},
         "ngrams": read_field(record, "ngrams", int, list),
-        "stopwords": read_words(record, "stopwords"),
-        "phrases": read_words(record, "phrases"),
+        "stopwords": read_texts(record, "stopwords"),
+        "phrases": read_texts(record, "phrases"),
     }
     if record.get("study") is not None:
         settings["language"] = read_field(record, "language", str, None)
@@ -162,7 +255,7 @@ def _read_tokenizer(record: Record, reader: Reader) -> Tokenizer:
             return package(**settings)
     if read_field(record, "compounds", list, None) is None:
         return Tokenizer(**settings)
-    return TermListTokenizer(**settings, compounds=frozenset(read_words(record, "compounds")))
+    return TermListTokenizer(**settings, compounds=frozenset(read_texts(record, "compounds")))
 
 
 def _write_study_words(tokenizer: StudyTokenizer, writer: Writer, name: str) -> Record:
@@ -187,8 +280,8 @@ def _read_study_words(record: Record, reader: Reader) -> dict[str, Any]:
     stems, forms = reader.read_list(record, "stems"), reader.read_strings(record, "forms")
     return {
         **{key: read_field(record, key, bool) for key in _STUDY_SWITCHES},
-        **{key: read_words(record, key) for key in ("drop", "keep", "real_words")},
-        "merge": {term: read_words(merge, term) for term in merge},
+        **{key: read_texts(record, key) for key in ("drop", "keep", "real_words")},
+        "merge": {term: read_texts(merge, term) for term in merge},
         "forms": {
             stem if isinstance(stem, str) else form[: len(form) - stem]: form
             for stem, form in zip(stems, forms, strict=True)
@@ -217,104 +310,6 @@ def _write_bound(number: Any) -> int | float | None:
 
 def _read_bound(record: Record, key: str) -> Any:
     return read_field(record, key, int, float, None)
-
-
-_OUT_OF_PLACE = "the positions of the cells do not fit the matrix"
-
-
-def write_space_record(space: LSASpace, writer: Writer, name: str) -> Record:
-    return {
-        "terms": writer.add_strings(f"{name}/terms", space.terms.tolist()),
-        "docs": writer.add_strings(f"{name}/docs", space.docs.tolist()),
-        "tk": writer.add_array(f"{name}/tk", space.tk.to_numpy()),
-        "sk": writer.add_array(f"{name}/sk", space.with_exponent(1).sk),
-        "dk": writer.add_array(f"{name}/dk", space.dk.to_numpy()),
-        "spectrum": writer.add_array(f"{name}/spectrum", space.spectrum),
-        "norm": None if space.norm is None else float(space.norm),
-        "exponent": space.exponent,
-        "folded": len(space.folded),
-        "recipe": write_recipe(order_forms(space.recipe, space.terms), writer, name),
-        **write_row_index(space.row_index, writer, name),
-    }
-
-
-def read_space_record(record: Record, reader: Reader) -> LSASpace:
-    norm = read_field(record, "norm", int, float, None)
-    if norm is not None and not 0 < norm < math.inf:
-        raise ValueError(f"the norm is {norm}")
-    tk, dk = _read_factor(record, "tk", reader), _read_factor(record, "dk", reader)
-    space = LSASpace(
-        tk,
-        reader.read_array(record, "sk"),
-        dk,
-        reader.read_names(record, "terms", len(tk), "term"),
-        reader.read_names(record, "docs", len(dk), "document"),
-        recipe=read_recipe(read_field(record, "recipe", dict), reader),
-        spectrum=reader.read_array(record, "spectrum"),
-        norm=norm,
-        folded=read_field(record, "folded", int),
-        row_index=read_row_index(record, reader, len(dk)),
-    )
-    return space.with_exponent(read_field(record, "exponent", int, float))
-
-
-def write_matrix_record(m: TextMatrix, writer: Writer, name: str) -> Record:
-    return {
-        "terms": writer.add_strings(f"{name}/terms", m.terms.tolist()),
-        "docs": writer.add_strings(f"{name}/docs", m.docs.tolist()),
-        "cells": write_cells(m.blocks, writer, name),
-        "triples": writer.add_list(f"{name}/triples", m.triple_store),
-        "recipe": write_recipe(order_forms(m.recipe, m.terms), writer, name),
-        **write_row_index(m.row_index, writer, name),
-    }
-
-
-def read_matrix_record(record: Record, reader: Reader) -> TextMatrix:
-    shape = len(reader.read_strings(record, "terms")), len(reader.read_strings(record, "docs"))
-    cells = _read_or_map_cells(read_field(record, "cells", dict), reader, shape)
-    m = TextMatrix.adopt(
-        cells,
-        reader.read_names(record, "terms", cells.shape[0], "term"),
-        reader.read_names(record, "docs", cells.shape[1], "document"),
-        read_recipe(read_field(record, "recipe", dict), reader),
-        read_row_index(record, reader, cells.shape[1]),
-    )
-    for triple in reader.read_list(record, "triples"):
-        subject, predicate, note = check_strings(triple, "triples")
-        m.triple_store[subject, predicate, note] = None
-    return m
-
-
-def write_cells(blocks: Callable[[], Iterable[Any]], writer: Writer, name: str) -> Record:
-    """``blocks`` gives, at each call, one dense array or sparse blocks of consecutive columns."""
-    first = next(iter(blocks()))
-    if isinstance(first, np.ndarray):
-        return {"dense": writer.add_array(f"{name}/dense", first)}
-    starts = np.concatenate([[0], *(np.diff(block.indptr) for block in blocks())]).cumsum()
-    shape = (int(starts[-1]),)
-    # On opening, SciPy would give the rows the wider type if only the starts had it.
-    if starts[-1] <= np.iinfo(first.indptr.dtype).max:
-        starts = starts.astype(first.indptr.dtype)
-    data = Blocks(first.dtype, shape, (block.data for block in blocks()))
-    rows = Blocks(first.indices.dtype, shape, (block.indices for block in blocks()))
-    return {
-        "data": writer.add_array(f"{name}/data", data),
-        "indices": writer.add_array(f"{name}/indices", rows),
-        "indptr": writer.add_array(f"{name}/indptr", starts),
-    }
-
-
-def read_cells(record: Record, reader: Reader, shape: tuple[int, int]) -> Cells:
-    if "dense" in record:
-        return reader.read_array(record, "dense", ndim=2)
-    data, rows = reader.read_array(record, "data"), reader.read_array(record, "indices", kinds="i")
-    starts = _read_starts(record, reader, shape[1], len(data), len(rows))
-    if len(rows) and not 0 <= rows.min() <= rows.max() < shape[0]:
-        raise ValueError(_OUT_OF_PLACE)
-    cells = sparse.csc_array((data, rows, starts), shape=shape)
-    if not cells.has_canonical_format:
-        raise ValueError("cells are repeated or out of order")
-    return cells
 
 
 def _read_or_map_cells(record: Record, reader: Reader, shape: tuple[int, int]) -> Storage:

@@ -17,8 +17,6 @@ from lsa_port.learn.trees import LEAF, TreeRule
 from lsa_port.learn.wording_features import KINDS, Lexicon, Wording
 from lsa_port.matrix.cells import read_only, seal_cells, stored_values
 from lsa_port.matrix.encoder import Encoder
-from lsa_port.matrix.labels import name_index
-from lsa_port.text.corpus import check_names
 
 _RULES: dict[type[DecisionRule], str] = {
     LinearRule: "linear",
@@ -51,7 +49,7 @@ def write_classifier_record(model: Classifier, writer: Writer, name: str) -> Rec
 
 
 def read_classifier_record(record: Record, reader: Reader) -> Classifier:
-    terms = _read_names(record, reader, "terms")
+    terms = reader.read_names(record, "terms", "term")
     labels = list(map(from_json, reader.read_list(record, "classes")))
     classes, count = class_index(labels), len(labels)
     basis = cutoffs = vocabulary = wording = calibration = None
@@ -66,7 +64,7 @@ def read_classifier_record(record: Record, reader: Reader) -> Classifier:
     if not is_multi_label and not always_labels:
         raise ValueError("a model without thresholds must always give a label")
     if read_field(record, "vocabulary", str, None) is not None:
-        vocabulary = _read_names(record, reader, "vocabulary")
+        vocabulary = reader.read_names(record, "vocabulary", "term")
     rule = read_field(record, "rule", dict)
     features = len(terms) if basis is None else basis.shape[1]
     if read_field(record, "wording", dict, None) is not None:
@@ -163,12 +161,12 @@ def _read_linear(record: Record, reader: Reader, features: int, classes: int) ->
 
 
 def _read_neighbors(record: Record, reader: Reader, features: int, classes: int) -> DecisionRule:
-    docs, neighbors = _read_names(record, reader, "docs"), read_field(record, "neighbors", int)
+    docs = reader.read_names(record, "docs", "document")
+    neighbors = read_field(record, "neighbors", int)
     options = Knn(neighbors, read_field(record, "votes", str), read_field(record, "metric", str))
-    shape = (features, len(docs))
-    examples = seal_cells(read_cells(read_field(record, "examples", dict), reader, shape))
-    fits = examples.shape == shape and neighbors <= len(docs)
-    if not (fits and np.isfinite(stored_values(examples)).all()):
+    cells = read_field(record, "examples", dict)
+    examples = seal_cells(read_cells(cells, reader, (features, len(docs))))
+    if neighbors > len(docs) or not np.isfinite(stored_values(examples)).all():
         raise ValueError("the examples do not fit the model")
     members = _read_array(record, reader, "members", len(docs), classes, kinds="b")
     return NeighborRule(examples, docs, members, neighbors, options.votes, options.metric)
@@ -192,11 +190,6 @@ def _read_tree(
         raise ValueError("the nodes do not form a tree")
     shares = _read_array(record, reader, "shares", nodes, 1 if is_multi_label else classes)
     return TreeRule(roots, asked, limits, children, shares)
-
-
-def _read_names(record: Record, reader: Reader, key: str) -> pd.Index:
-    names = reader.read_strings(record, key)
-    return name_index(check_names(names, len(names), key.removesuffix("s")))
 
 
 def _read_array(

@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from lsa_port.io.store.container import Reader, Record, Writer, read_field, read_words
+from lsa_port.io.store.container import Reader, Record, Writer, read_field, read_texts
 from lsa_port.io.store.corpus import from_json, to_json
-from lsa_port.matrix.labels import name_index
 
 
 class Provenance(NamedTuple):
@@ -99,17 +98,11 @@ def read_study_record(record: Record, reader: Reader) -> StudyRecord:
     if "layout" in record:
         optional["layout"] = reader.read_array(record, "layout", ndim=2)
     if "read" in record:
-        optional["provenance"] = _read_provenance(record["read"])
+        read = record["read"]
+        files, notes = tuple(read_texts(read, "files")), tuple(read_texts(read, "notes"))
+        optional["provenance"] = Provenance(files, read_field(read, "documents", int), notes)
     settings, is_fixed = read_field(record, "settings", dict), read_field(record, "is_fixed", bool)
     return StudyRecord(k, settings, is_fixed, **optional)
-
-
-def _read_provenance(record: Record) -> Provenance:
-    return Provenance(
-        tuple(read_words(record, "files")),
-        read_field(record, "documents", int),
-        tuple(read_words(record, "notes")),
-    )
 
 
 def _write_partition(partition: Partition, writer: Writer, name: str) -> Record:
@@ -131,7 +124,7 @@ def _read_partition(record: Record, reader: Reader) -> Partition:
         read_field(record, "method", str),
         read_field(record, "number", int, None),
         read_field(record, "fingerprint", str),
-        name_index(reader.read_strings(record, "docs")),
+        reader.read_names(record, "docs", "document"),
         reader.read_array(record, "parts", kinds="i"),
         reader.read_array(record, "stability"),
         reader.read_array(record, "theme_of", kinds="i"),
@@ -141,7 +134,6 @@ def _read_partition(record: Record, reader: Reader) -> Partition:
     parts = len(found.theme_of)
     if (
         len(found.docs) != len(found.parts)
-        or not found.docs.is_unique
         or len(found.stability) != parts
         or not np.array_equal(np.unique(np.append(found.parts, -1)), np.arange(-1, parts))
         or not np.array_equal(np.unique(found.theme_of), np.arange(len(found.names)))
