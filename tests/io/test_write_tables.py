@@ -178,3 +178,12 @@ def test_results_need_no_corpus():
         lp.add_columns(None, [1, 2])
     with pytest.raises(lp.LsaError, match="row numbers"):
         lp.add_columns(None, pd.Series([1, 2]))
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
+def test_an_export_that_loses_its_decimal_comma_says_how_to_read_it(tmp_path, name):
+    (path := tmp_path / "de.csv").write_text("text;p\na b;1.200\nc d;950\ne f;2.500\n")
+    with pytest.warns(lp.LsaWarning, match="'p'.*decimal=','"):
+        lp.write_table(lp.read_table(path, decimal=","), tmp_path / name)
+    again = lp.Table(lp.read_table(tmp_path / name, decimal=","))
+    assert again.column("p").numbers.tolist() == [1200, 950, 2500]

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
+from lsa_port.core.errors import Quoted
 from lsa_port.core.progress import Progress, silent
 from lsa_port.io.sources import Source
 from lsa_port.io.tables.delimited import find_separator, opening_of, rows_of
@@ -72,6 +73,10 @@ class Grid:
             faults=faults,
         )
 
+    @property
+    def quoted_name(self) -> Quoted:
+        return Quoted(repr(self.name))
+
     def rows(self, after: int = 0, progress: Progress = silent) -> Iterator[Row]:
         """The rows below row number ``after`` that hold anything."""
         after = max(after, (self.header or 0) - 1)
@@ -84,9 +89,10 @@ class Grid:
 
     def as_typed(self, cell: Any) -> Any:
         """A cell with its spaces; ``None`` if it is empty."""
-        if isinstance(cell, str):
-            return (_unescape_formula(cell) if self.separator else cell) or None
-        return whole_if_possible(cell)
+        if not isinstance(cell, str):
+            return whole_if_possible(cell)
+        is_escaped = self.separator and cell.startswith("'") and _LIKE_A_FORMULA.match(cell)
+        return cell[1:] if is_escaped else cell or None
 
     def all_as_typed(self, cells: Sequence[Any]) -> list[Any]:
         """`as_typed` for a column, without a call for the texts that it leaves as they are."""
@@ -95,12 +101,9 @@ class Grid:
             for cell in cells
         ]
 
-    def value(self, cell: Any) -> Any:
-        """What a cell stands for; ``None`` if it is blank."""
-        return self.as_typed(cell.strip() if isinstance(cell, str) else cell)
-
     def label(self, cell: Any) -> str:
-        return as_label(self.value(cell))
+        """A cell as a name, without its spaces."""
+        return as_label(self.as_typed(cell.strip() if isinstance(cell, str) else cell))
 
 
 @dataclass
@@ -165,10 +168,6 @@ def text_grid(source: Source) -> Grid:
 def escape_formula(text: str) -> str:
     """Keep a spreadsheet from running text in a CSV file, or on the clipboard, as a formula."""
     return f"'{text}" if _LIKE_A_FORMULA.match(text) else text
-
-
-def _unescape_formula(text: str) -> str:
-    return text[1:] if text.startswith("'") and _LIKE_A_FORMULA.match(text) else text
 
 
 def cell_name(row: int, column: int) -> str:

@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
+from itertools import chain
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
-from lsa_port.core.errors import LsaError, Setting, list_items
+from lsa_port.core.errors import LsaError, Quoted, Setting, list_items, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.io.tables.columns import guess_columns
+from lsa_port.io.tables.reading import numbers_with_marks
 from lsa_port.matrix.labels import is_named
 from lsa_port.table.cells import as_text, is_missing
 from lsa_port.table.columns import as_list
@@ -23,6 +24,7 @@ from lsa_port.table.details import (
     without_attrs,
 )
 from lsa_port.table.headings import fold_text, free_heading
+from lsa_port.table.numbers import find_decimal_mark, is_ambiguous, number_in
 from lsa_port.table.rows import is_among, match_rows
 from lsa_port.table.storage import (
     cells_of,
@@ -34,6 +36,16 @@ from lsa_port.table.storage import (
 from lsa_port.text.corpus import Corpus, make_unique
 
 FILE_COLUMN = "file"
+
+
+class _Part(NamedTuple):
+    """One of the tables that are joined. Its columns go by keys that ignore letter case."""
+
+    height: int
+    columns: dict[str, pd.Series]
+    details: dict[str, Details]
+    roles: dict[str, list[str]]
+    """The keys of its texts and its labels. Ids may repeat between files, so they have no role."""
 
 
 def add_columns(corpus: Corpus | None, *results: pd.Series | pd.DataFrame) -> pd.DataFrame:
@@ -86,37 +98,25 @@ def add_columns(corpus: Corpus | None, *results: pd.Series | pd.DataFrame) -> pd
 
 def join_tables(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """The rows of all ``tables``, by file. Columns are matched by heading, in any letter case."""
-    names: dict[str, str] = {}
-    renamed = {file: _share_headings(table, names) for file, table in tables.items()}
-    order = list(dict.fromkeys(name for each in renamed.values() for name in each.values()))
-    height = sum(map(len, tables.values()))
-    require_floats(3 * height * len(order), "Joining these tables", "Read fewer at a time.")
-    parts: dict[str, list[Sequence[Any]]] = {name: [] for name in order}
-    codes: dict[str, list[str]] = {name: [] for name in order}
-    details: dict[str, Details] = {name: {} for name in order}
-    files: list[str] = []
-    for file, table in tables.items():
-        own = {renamed[file][name]: each for name, each in without_attrs(table).items()}
-        noted = {renamed[file][name]: each for name, each in details_of(table).items()}
-        for name in order:
-            cells = _cells_with_none(own[name]) if name in own else [None] * len(table)
-            parts[name].append(cells)
-            own_details = noted.get(name, {})
-            codes[name] += [format_of_cell(cell, own_details) for cell in without_stored(cells)]
-            details[name] = own_details | details[name]
-        files += [file] * len(table)
-    columns = {name: concatenate_cells(parts.pop(name)) for name in order}
-    for name in order:
-        if details[name].get("hides_rows"):
-            columns[name] = list(map(bool, columns[name]))
-        details[name].pop("formats", None)
-        columns[name], formats = with_formats(columns[name], codes[name])
-        details[name] |= formats
-    result = table_of({**columns, make_unique([*order, FILE_COLUMN])[-1]: files}, details)
-    known = _known_columns(tables, renamed)
-    if known:
-        result.attrs["columns"] = known
-    return result
+    parts = list(map(_take_apart, tables.values()))
+    spellings: dict[str, str] = {}
+    for part in parts:
+        for key, column in part.columns.items():
+            spellings.setdefault(key, str(column.name))
+    *headings, file_heading = make_unique([*spellings.values(), FILE_COLUMN])
+    names = dict(zip(spellings, headings, strict=True))
+    files = [file for file, table in tables.items() for _ in range(len(table))]
+    require_floats(3 * len(files) * len(names), "Joining these tables", "Read fewer at a time.")
+    columns, details = {}, {}
+    for key, name in names.items():
+        columns[name], details[name] = _join_column(parts, key, name)
+    whole = table_of({**columns, file_heading: files}, details)
+    # The first format that knows its texts or its labels decides.
+    for part in parts:
+        for role, keys in part.roles.items():
+            known = [names[key] for key in keys] if len(keys) > 1 else names[keys[0]]
+            whole.attrs.setdefault("columns", {}).setdefault(role, known)
+    return whole
 
 
 def require_texts_in_each(
@@ -131,40 +131,75 @@ def require_texts_in_each(
     if wanted and 0 < len(lacking) < len(tables):
         raise LsaError(
             f"There is no column {list_items(columns)} in {list_items(lacking)}. "
-            "Give the files the same "
-            "headings, leave these out, or list the column of each file in ",
+            "Give the files the same headings, leave these out, or list the column of each "
+            "file in ",
             Setting("text"),
             ".",
         )
 
 
-def _share_headings(table: pd.DataFrame, names: dict[str, str]) -> dict[Any, str]:
-    """For each column, the first spelling that any table had for it."""
+def _take_apart(table: pd.DataFrame) -> _Part:
     keys = make_unique(list(map(fold_text, table.columns)))
-    return {
-        column: names.setdefault(key, str(column))
-        for column, key in zip(table.columns, keys, strict=True)
+    key_of = dict(zip(table.columns, keys, strict=True))
+    columns = dict(zip(keys, (column for _, column in without_attrs(table).items()), strict=True))
+    details = {key_of[heading]: each for heading, each in details_of(table).items()}
+    roles = {
+        role: [key_of[heading] for heading in as_list(headings)]
+        for role, headings in table.attrs.get("columns", {}).items()
+        if role != "name" and as_list(headings)
     }
+    return _Part(len(table), columns, details, roles)
 
 
-def _cells_with_none(column: pd.Series) -> Sequence[Any]:
-    """The cells, with ``None`` for every kind of missing value."""
-    return map_cells_in_memory(
-        cells_of(column), lambda cell: None if type(cell) is not str and is_missing(cell) else cell
-    )
+def _join_column(parts: list[_Part], key: str, name: str) -> tuple[Sequence[Any], Details]:
+    """The cells of one column and its details, in which an earlier table outranks a later one."""
+    pieces: list[Sequence[Any]] = []
+    codes: list[str] = []
+    details: Details = {}
+    for part in parts:
+        own = part.details.get(key, {})
+        missing = details.get("missing", [])
+        more_missing = {*own.get("missing", ())} - {*missing}
+        # What an earlier table has as an answer stays one.
+        if more_missing:
+            more_missing -= {as_text(cell) for each in pieces for cell in without_stored(each)}
+        details = own | details
+        if "missing" in details:
+            details["missing"] = [*missing, *sorted(more_missing)]
+        piece = cells_of(part.columns[key]) if key in part.columns else [None] * part.height
+        pieces.append(map_cells_in_memory(piece, _none_if_missing))
+        codes += [format_of_cell(cell, own) for cell in without_stored(pieces[-1])]
+    marks = [part.details.get(key, {}).get("decimal", ".") for part in parts]
+    _report_mixed_marks(name, pieces, marks, details.get("decimal", "."))
+    cells = concatenate_cells(pieces)
+    if details.get("hides_rows"):
+        cells = list(map(bool, cells))
+    details.pop("formats", None)
+    cells, formats = with_formats(cells, codes)
+    return cells, details | formats
 
 
-def _known_columns(
-    tables: Mapping[str, pd.DataFrame], renamed: Mapping[str, Mapping[Any, str]]
-) -> dict[str, Any]:
-    """The texts and labels that the first such format knows of. Ids may repeat between files."""
-    known: dict[str, Any] = {}
-    for file, table in tables.items():
-        for role, columns in table.attrs.get("columns", {}).items():
-            if role != "name" and as_list(columns):
-                found = [renamed[file][each] for each in as_list(columns)]
-                known.setdefault(role, found if len(found) > 1 else found[0])
-    return known
+def _report_mixed_marks(
+    name: str, pieces: list[Sequence[Any]], marks: list[str], joined_mark: str
+) -> None:
+    """A column has one decimal mark, so a table with the other may have its 1.200 misread."""
+    numbers = [numbers_with_marks(piece) for piece in pieces]
+    joined_mark = find_decimal_mark(list(chain(*numbers))) or joined_mark
+    for texts, mark in zip(numbers, marks, strict=True):
+        if (find_decimal_mark(texts) or mark) == joined_mark:
+            continue
+        misread = next(filter(is_ambiguous, texts), None)
+        if misread:
+            warn(
+                "The joined tables have different decimal marks, so ",
+                Quoted(f"{misread} in {name!r} is now {as_text(number_in(misread, joined_mark))}"),
+                ". Save them with the same mark.",
+            )
+            return
+
+
+def _none_if_missing(cell: Any) -> Any:
+    return None if type(cell) is not str and is_missing(cell) else cell
 
 
 def _as_frame(result: pd.Series | pd.DataFrame) -> pd.DataFrame:
@@ -204,16 +239,13 @@ def _index_by_name(result: pd.DataFrame) -> pd.DataFrame:
 def _align(result: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
     """``result`` with a row for each document, in order, which is blank if it had none."""
     result, rows = _find_rows(result, corpus)
-    if result.index.equals(rows):
-        return result.reset_index(drop=True)
-    is_given = is_among(rows, result.index)
-    result = result.iloc[match_rows(result.index, rows[is_given], "the result")]
-    if not is_given.all():
+    places = match_rows(result.index, rows, "the result", partial=True)
+    if (places < 0).any():
         # Whole numbers and truth values stay what they are beside a blank.
         nullable = {"i": "Int64", "u": "Int64", "b": "boolean"}
         kinds = {column: dtype.kind for column, dtype in result.dtypes.items()}
         result = result.astype({at: nullable[kinds[at]] for at in kinds if kinds[at] in nullable})
-    return result.set_axis(np.flatnonzero(is_given)).reindex(pd.RangeIndex(len(rows)))
+    return result.reset_index(drop=True).reindex(places).reset_index(drop=True)
 
 
 def _find_rows(result: pd.DataFrame, corpus: Corpus) -> tuple[pd.DataFrame, pd.Index]:

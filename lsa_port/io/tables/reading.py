@@ -177,8 +177,7 @@ def _read_header(grid: Grid, options: Options) -> tuple[Header, int]:
     header = exported_header(labels[0], labels[1:])
     if header and not (grid.header and header.maker == "two-row"):
         rows = [row.number for row in sample[at : at + header.more_rows + 1]]
-        name = Quoted(repr(grid.name))
-        warn(f"Read {describe_rows(rows)} of ", name, f" as its {header.maker} header.")
+        warn(f"Read {describe_rows(rows)} of ", grid.quoted_name, f" as its {header.maker} header.")
         return header, rows[-1]
     headings = [as_text(grid.as_typed(cell)) for cell in first.cells]
     # R's header has no cell above the row names.
@@ -236,7 +235,7 @@ def _fit_rows(
     }
     for what, numbers in odd_rows.items():
         if numbers:
-            warn(f"In {describe_rows(numbers)} of ", Quoted(repr(grid.name)), f", {what}.")
+            warn(f"In {describe_rows(numbers)} of ", grid.quoted_name, f", {what}.")
 
 
 def _rejoin_prose(cells: list[str], separator: str) -> list[str]:
@@ -266,8 +265,9 @@ def _leave_out_extra_rows(grid: Grid, header: Header, body: _Body, above: int) -
     every = np.arange(above + 1, body.numbers[-1])
     empty = every[~np.isin(every, body.numbers)].tolist()
     if empty:
-        name = Quoted(repr(grid.name))
-        warn(f"Left out {describe_rows(empty)} of ", name, ", with nothing in any cell.")
+        warn(
+            f"Left out {describe_rows(empty)} of ", grid.quoted_name, ", with nothing in any cell."
+        )
     if grid.header is not None or not header.headings:
         return
     if body.repeats:
@@ -290,7 +290,7 @@ def _report_left_out(grid: Grid, numbers: list[int], first: Row, why: str) -> No
     ]
     warn(
         f"Left out {describe_rows(numbers)} of ",
-        Quoted(repr(grid.name)),
+        grid.quoted_name,
         f", {why}: ",
         Quoted(list_items(cells, 3)) if cells else "hidden",
         ". To read every row below the header, give its number as ",
@@ -307,7 +307,7 @@ def _find_hidden_rows(grid: Grid, body: _Body) -> list[bool]:
     if numbers:
         warn(
             f"Read {describe_rows(numbers)} of ",
-            Quoted(repr(grid.name)),
+            grid.quoted_name,
             " too, though hidden or filtered out. ",
             f"The column {_HIDDEN_ROW!r} marks what was hidden.",
         )
@@ -328,7 +328,7 @@ def _report_unsaved_formulas(grid: Grid, body: _Body, filled: np.ndarray) -> Non
     if unknown:
         warn(
             "Formulas in ",
-            Quoted(repr(grid.name)),
+            grid.quoted_name,
             f" have no saved result, and are read as blank: {list_items(unknown)}. "
             "Open the file in a spreadsheet and save it again.",
         )
@@ -412,7 +412,7 @@ def _columns_with_thousands(
         return []
     marks, doubtful = [], {}
     for name, cells in columns.items():
-        numbers = _numbers_with_marks(cells, is_sheet=grid.separator is None)
+        numbers = numbers_with_marks(cells, is_sheet=grid.separator is None)
         marks.append(find_decimal_mark(numbers))
         if marks[-1] is None and any(map(is_ambiguous, numbers)):
             doubtful[name] = next(filter(is_ambiguous, numbers))
@@ -423,7 +423,7 @@ def _columns_with_thousands(
     name, example = next(iter(doubtful.items()))
     warn(
         "Took the comma for the decimal mark of ",
-        Quoted(repr(grid.name)),
+        grid.quoted_name,
         ", as is usual between semicolons: ",
         Quoted(f"{example} in {name!r} is {as_text(number_in(example, ','))}"),
         ". If it is the point, give ",
@@ -433,7 +433,7 @@ def _columns_with_thousands(
     return list(doubtful)
 
 
-def _numbers_with_marks(cells: Sequence[Any], is_sheet: bool) -> list[str]:
+def numbers_with_marks(cells: Sequence[Any], is_sheet: bool = False) -> list[str]:
     """The different cells with a point or a comma, if the column starts as one of numbers.
 
     The numbers of a sheet were not typed with any mark, so only its texts count.

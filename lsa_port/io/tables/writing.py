@@ -14,7 +14,7 @@ from typing import IO, Any
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.errors import LsaError, TooLargeError
+from lsa_port.core.errors import LsaError, Quoted, Setting, TooLargeError, list_items, warn
 from lsa_port.core.progress import Progress, check_progress
 from lsa_port.io.atomic import atomic_path, explain_encoding_errors, output_path
 from lsa_port.io.formats import output_suffixes
@@ -89,6 +89,19 @@ def write_table(
         table, hidden_rows = visible_part(table, hidden_rows, repr(target.name)), []
     header, rows, details = _take_apart(table)
     write_rows(header, rows, len(table), target, progress, details, hidden_rows)
+    with_commas = [
+        name for name, own in zip(header, details, strict=True) if own and own.get("decimal") == ","
+    ]
+    if with_commas:
+        warn(
+            "The numbers in ",
+            Quoted(list_items(with_commas)),
+            " were read with a decimal comma, which they do not show. To read ",
+            Quoted(repr(target.name)),
+            " in the same way, give ",
+            Setting("decimal", ","),
+            ".",
+        )
 
 
 def table_text(table: pd.DataFrame | pd.Series) -> str:

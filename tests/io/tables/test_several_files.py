@@ -2,6 +2,8 @@ import os
 import threading
 import zipfile
 
+import pandas as pd
+import pyreadstat
 import pytest
 
 import lsa_port as lp
@@ -25,6 +27,34 @@ def test_tables_are_joined_with_a_column_for_their_file(waves, form):
     assert lp.table_text(corpus.table).endswith("2\tc d\t40\t1.csv\n3\te f\t\t2.xlsx\n")
     assert lp.file_kind(waves[form]) == "table"
     assert lp.read_table(waves[form]).shape == (3, 4)
+
+
+def test_headings_that_differ_only_in_case_keep_their_columns(saved):
+    paths = [saved("text,q\na b,1\n", "1.csv"), saved("text,Q,q\nc d,2,3\n", "2.csv")]
+    assert lp.table_text(lp.read_table(paths)).splitlines() == [
+        "text\tq\tq (2)\tfile",
+        "a b\t1\t\t1.csv",
+        "c d\t2\t3\t2.csv",
+    ]
+
+
+def test_the_missing_values_of_each_file_stay_missing(tmp_path):
+    def save(name, codes, missing):
+        table = pd.DataFrame({"text": ["a b"] * len(codes), "group": codes})
+        pyreadstat.write_sav(table, tmp_path / name, missing_ranges={"group": missing})
+        return tmp_path / name
+
+    paths = [save("1.sav", [1, 7, 9], [9]), save("2.sav", [2, 99], [99]), save("3.sav", [7], [7])]
+    corpus = lp.read_corpus(paths, label="group")
+    assert corpus.labels[:5] == ("1", "7", None, "2", None)
+
+
+@pytest.mark.parametrize("german", ["1.200", "1,5"])
+def test_tables_with_different_decimal_marks_are_not_joined_in_silence(saved, german):
+    first = saved(f"text;p;q\na b;{german};2,5\n", "de.csv")
+    with pytest.warns(lp.LsaWarning, match=r"63\.422 in 'p' is now 63422"):
+        lp.read_table([first, saved("text,p\nc d,63.422\n", "en.csv")])
+    assert len(lp.read_table([first, first])) == 2
 
 
 def test_the_fewer_kind_of_file_is_left_out_and_named(waves, saved):
