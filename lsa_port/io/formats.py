@@ -1,18 +1,20 @@
-"""The registry of formats: how each is recognised, and which module reads and writes it."""
+"""The registry of formats: how each is recognised, and which module reads and writes it.
 
-import re
+It also says what a file holds: texts, a table of them, a matrix or a space.
+"""
+
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import islice
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 import pandas as pd
 
 from lsa_port.core.errors import LsaError, collected_warnings
 from lsa_port.io.documents import bibtex, folders, iramuteq, markup, office, references, transcripts
 from lsa_port.io.matrices import matrix_market, word_vectors
-from lsa_port.io.matrices.from_tables import Layout, find_layout, long_columns
+from lsa_port.io.matrices.from_tables import holds_matrix
 from lsa_port.io.r import files as r_files
 from lsa_port.io.r.objects import is_r_data
 from lsa_port.io.sources import Kind, Options, Source, inapplicable_error
@@ -23,7 +25,6 @@ from lsa_port.io.tables.grid import Grid, text_grid
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.table import headings
-from lsa_port.table.cells import as_text, is_blank
 from lsa_port.text.files import PathLike, existing_path
 
 Output: TypeAlias = Kind | Literal["report"]
@@ -41,6 +42,8 @@ _OF_TEXT = ("encoding",)
 _OF_GRIDS = ("header", "decimal", "docs_in_rows")
 _OF_TEXT_GRIDS = ("encoding", "separator", *_OF_GRIDS)
 _OF_MEMBERS = ("encoding", "sheet", "header", "separator", "decimal")
+
+_SAMPLE_ROWS = 20
 
 _AS_CSV = "Export the table as CSV."
 _AS_WORD = "Save it as .docx."
@@ -529,14 +532,6 @@ def _candidates(suffix: str) -> tuple[list[Format], Format]:
     return [each for each in possible if each.recognises], (*untested, *named, PLAIN_TEXT)[0]
 
 
-# GATHERED from lsa_port.io.kinds: Says what a file holds: texts, a table of them, a matrix or a
-# space.
-
-
-_SAMPLE_ROWS, _SAMPLE_COLUMNS = 20, 50
-_WORD = re.compile(r"(?<!\S)[^\W\d]")
-
-
 def kind_of(source: Source) -> Kind:
     """What ``source`` holds. An option that only one kind has settles it."""
     found, options = readable_format(source), source.options
@@ -555,15 +550,19 @@ def kind_of(source: Source) -> Kind:
         if not found.read_grid:
             return found.kinds[0]
         may_be_matrix = not options.label and (not found.read_text or _has_several_lines(source))
-        return "matrix" if may_be_matrix and _is_matrix(source) else corpus_kind_of(source)
+        if may_be_matrix and holds_matrix(grid_of(source), options):
+            return "matrix"
+        return corpus_kind_of(source)
 
 
 def corpus_kind_of(source: Source) -> Kind:
     """Whether a file that is to give a corpus is read as "texts" or as a "table"."""
     found, options = readable_format(source), source.options
+    if "texts" not in found.kinds:
+        return "table"
     if options.split or "table" not in found.kinds:
-        return "texts" if "texts" in found.kinds else "table"
-    if options.texts or "texts" not in found.kinds:
+        return "texts"
+    if options.texts:
         return "table"
     if found.kind_of:
         return "table" if options.label else found.kind_of(source)
@@ -599,38 +598,3 @@ def _has_several_lines(source: Source) -> bool:
 
 def _is_heading(cell: str) -> bool:
     return cell == cell.lstrip() and (0 < len(cell.split()) <= 3 or headings.is_question(cell))
-
-
-def _is_matrix(source: Source) -> bool:
-    grid = grid_of(source)
-    try:
-        layout = find_layout(grid, grid.header)
-    except LsaError:
-        return False
-    columns = range(layout.left, layout.right)[:_SAMPLE_COLUMNS]
-    if len(columns) < 2 or not layout.sample:
-        return False
-    worded = [at for at in columns if _filled_cells(layout, at) and not layout.holds_numbers(at)]
-    if any(_holds_texts(layout, at, bool(source.options.docs_in_rows)) for at in worded):
-        return False
-    if long_columns(layout) or headings.is_one_of(layout.corner, headings.TERM):
-        return True
-    return set(worded) <= {layout.left} and any(_filled_cells(layout, at) for at in columns[1:])
-
-
-def _holds_texts(layout: Layout, column: int, may_name_documents: bool) -> bool:
-    """Whether a column of words holds texts, and not the names of terms or documents."""
-    heading = layout.header[column] if layout.header else "?"
-    if headings.is_one_of(heading, headings.OF_TEXTS):
-        return True
-    is_headed_as_names = headings.is_one_of(heading, headings.TERM | headings.DOCUMENT)
-    if may_name_documents or is_headed_as_names or not heading:
-        return False
-    # Most terms are one word, and most answers are more.
-    cells = _filled_cells(layout, column)
-    phrases = sum(len(_WORD.findall(as_text(cell))) > 1 for cell in cells)
-    return 2 * phrases >= len(cells) or headings.is_question(heading)
-
-
-def _filled_cells(layout: Layout, column: int) -> list[Any]:
-    return [row[column] for row in layout.sample if column < len(row) and not is_blank(row[column])]

@@ -1,12 +1,13 @@
 """Reads a matrix from rows of cells: terms against documents, or one row for each count."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice, pairwise
 from statistics import mode
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -26,7 +27,7 @@ from lsa_port.io.sources import Options
 from lsa_port.io.tables.grid import Grid, Row, describe_rows
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.table import headings
-from lsa_port.table.cells import as_text, is_blank
+from lsa_port.table.cells import as_text, is_blank, is_gap
 from lsa_port.table.headings import is_one_of
 from lsa_port.table.numbers import (
     are_mostly_numbers,
@@ -47,6 +48,7 @@ _CORNERS = AXIS_HEADINGS | headings.NAME | {headings.ROW_NAME}
 # What R's as.data.frame(table(...)) and melt() call the two columns of names.
 _UNNAMED_AXES = ["Var1", "Var2"]
 _WEIGHTS = frozenset({"tf idf", "tfidf"})
+_WORD = re.compile(r"(?<!\S)[^\W\d]")
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ class Layout:
         return not self.holds_numbers(column) and not all(map(is_blank, self.cells(column)))
 
     def has_gaps(self, column: int) -> bool:
-        return any(is_one_of(cell, headings.MISSING) for cell in self.cells(column))
+        return any(map(is_gap, self.cells(column)))
 
 
 class LongColumns(NamedTuple):
@@ -94,13 +96,13 @@ class LongColumns(NamedTuple):
 
 def matrix_in(grid: Grid, options: Options, *, expects_names: bool = True) -> TextMatrix:
     """The matrix in a text file or a sheet. If it ``expects_names``, a missing header is noted."""
-    layout = find_layout(grid, options.header)
+    layout = _find_layout(grid)
     if not layout.sample:
         raise LsaError(
             f"{grid.name!r} holds no matrix. It needs a row for each term, with a number for each "
             "document."
         )
-    file = Quoted(repr(grid.name))
+    file = grid.quoted_name
     if layout.title_rows:
         warn(
             f"Left out {describe_rows(layout.title_rows)} of ",
@@ -115,7 +117,7 @@ def matrix_in(grid: Grid, options: Options, *, expects_names: bool = True) -> Te
     if columns is not None:
         return _read_long(grid, layout, columns, options)
     cells, rows, names = _read_wide(grid, layout, options.decimal, options.progress)
-    if expects_names and rows and not names and options.header is None:
+    if expects_names and rows and not names and grid.header is None:
         warn(
             file,
             " seems to have no header, so the row ",
@@ -131,14 +133,45 @@ def matrix_in(grid: Grid, options: Options, *, expects_names: bool = True) -> Te
     )
 
 
-def find_layout(grid: Grid, header_row: int | Literal[False] | None = None) -> Layout:
-    """Find the header and the edges of a matrix.
+def holds_matrix(grid: Grid, options: Options) -> bool:
+    """Whether these cells are a matrix, and no table of texts with some numbers."""
+    try:
+        layout = _find_layout(grid)
+    except LsaError:
+        return False
+    columns = range(layout.left, layout.right)[:_SAMPLE_COLUMNS]
+    if len(columns) < 2 or not layout.sample:
+        return False
+    worded = list(filter(layout.holds_words, columns))
+    if any(_holds_texts(layout, at, bool(options.docs_in_rows)) for at in worded):
+        return False
+    if long_columns(layout) or is_one_of(layout.corner, headings.TERM):
+        return True
+    return set(worded) <= {layout.left} and any(map(layout.holds_numbers, columns[1:]))
 
-    ``header_row`` is the number of the header's row, or ``False`` for none, if the user gave it.
-    """
-    rows = list(islice(grid.rows(max((header_row or 1) - 1, 0)), SAMPLE_ROWS))
-    if header_row is not None and header_row is not False:
-        _require_header(grid, header_row, rows)
+
+def _holds_texts(layout: Layout, column: int, may_name_documents: bool) -> bool:
+    """Whether a column of words holds texts, and not the names of terms or documents."""
+    heading = layout.header[column] if layout.header else "?"
+    if is_one_of(heading, headings.OF_TEXTS):
+        return True
+    if may_name_documents or not heading or is_one_of(heading, headings.TERM | headings.DOCUMENT):
+        return False
+    # Most terms are one word, and most answers are more.
+    texts = [as_text(cell) for cell in layout.cells(column) if not is_blank(cell)]
+    phrases = sum(len(_WORD.findall(text)) > 1 for text in texts)
+    return 2 * phrases >= len(texts) or headings.is_question(heading)
+
+
+def _find_layout(grid: Grid) -> Layout:
+    """Find the header, unless the user gave it, and the edges of a matrix."""
+    header_row, rows = grid.header, list(islice(grid.rows(), SAMPLE_ROWS))
+    if header_row and not (rows and rows[0].number == header_row):
+        raise LsaError(
+            f"{grid.name!r} has nothing in row {header_row}. Give ",
+            Setting("header"),
+            " as the number of the header's row, counting from 1.",
+        )
     if not rows:
         raise LsaError(f"{grid.name!r} is empty.")
     left = min(row.filled[0] for row in rows)
@@ -321,7 +354,7 @@ def _has_row_names(grid: Grid, layout: Layout) -> bool:
         "The column ",
         Quoted(repr(layout.corner)),
         " of ",
-        Quoted(repr(grid.name)),
+        grid.quoted_name,
         " counts upward, so it is read as the names of the rows. If it holds counts, put a column "
         "of names before it.",
     )
@@ -336,7 +369,7 @@ def _are_rising(cells: list[Any]) -> bool:
 
 def _ends_with_total(matrix: Any, names: list[str], file: str) -> bool:
     """Whether the last row is the "Total" of a pivot table. A term would be in lower case."""
-    if len(names) < 3 or names[-1].islower() or not headings.is_one_of(names[-1], headings.TOTAL):
+    if len(names) < 3 or names[-1].islower() or not is_one_of(names[-1], headings.TOTAL):
         return False
     last = matrix[[-1], :].toarray()[0]
     # Some columns may have been left without a total.
@@ -383,7 +416,7 @@ class _CellReader:
 
     def report(self) -> None:
         if self.blanks:
-            name = Quoted(repr(self._grid.name))
+            name = self._grid.quoted_name
             warn("Empty cells in ", name, f" were read as 0: {self.blanks:,} of them.")
 
     def _convert_at_once(self, cells: list[Any]) -> np.ndarray | None:
@@ -444,7 +477,7 @@ def _find_decimal_mark(grid: Grid, rows: Iterable[Sequence[Any]]) -> str:
             "Read ",
             Quoted(doubtful),
             " in ",
-            Quoted(repr(grid.name)),
+            grid.quoted_name,
             " as a fraction. For ",
             Quoted(whole),
             ", give ",
@@ -459,15 +492,6 @@ def _find_decimal_mark(grid: Grid, rows: Iterable[Sequence[Any]]) -> str:
         Setting("decimal", ","),
         f", or write the number as {doubtful}0 or {whole}.",
     )
-
-
-def _require_header(grid: Grid, number: object, rows: list[Row]) -> None:
-    if not rows or rows[0].number != number:
-        raise LsaError(
-            f"{grid.name!r} has nothing in row {number}. Give ",
-            Setting("header"),
-            " as the number of the header's row, counting from 1.",
-        )
 
 
 def _starts_with_row_numbers(layout: Layout) -> bool:

@@ -19,11 +19,10 @@ from typing import Any, NamedTuple
 
 from lsa_port.core.errors import Quoted, Setting, warn
 from lsa_port.io.tables.grid import Grid, Row
-from lsa_port.table.cells import as_text, is_blank
+from lsa_port.table.cells import as_text, is_blank, is_gap
 from lsa_port.table.details import Details
 from lsa_port.table.headings import (
     KNOWN,
-    MISSING,
     OF_TEXTS,
     TOTAL,
     fold_text,
@@ -71,7 +70,7 @@ def find_header(grid: Grid, sample: list[Row], wanted: Collection[str]) -> tuple
     first, body = sample[at], sample[at + 1 :]
     if not _is_header(first, body):
         warn(
-            Quoted(repr(grid.name)),
+            grid.quoted_name,
             f" seems to have no header, so row {first.number} is read as data. If it is the "
             "header, give ",
             Setting("header", first.number),
@@ -83,7 +82,7 @@ def find_header(grid: Grid, sample: list[Row], wanted: Collection[str]) -> tuple
             "Took ",
             Quoted(repr(grid.label(first.cells[first.filled[0]]))),
             f" in row {first.number} of ",
-            Quoted(repr(grid.name)),
+            grid.quoted_name,
             " for its header. If it is one of the texts, give ",
             Setting("header", False),
             ".",
@@ -110,8 +109,8 @@ def starts_with_units(grid: Grid, body: list[Row]) -> bool:
 
     def is_unit(at: int) -> bool:
         cells = [row.cells[at] for row in [first, *rest] if at < len(row.cells)]
-        numbers = [is_number(cell) for cell in cells if not is_one_of(cell, MISSING)]
-        is_word = not is_one_of(cells[0], MISSING) and not numbers[0]
+        numbers = [is_number(cell) for cell in cells if not is_gap(cell)]
+        is_word = not is_gap(cells[0]) and not numbers[0]
         return is_word and len(numbers) > 2 and all(numbers[1:])
 
     units = set(filter(is_unit, first.filled))
@@ -120,7 +119,7 @@ def starts_with_units(grid: Grid, body: list[Row]) -> bool:
     if units and not is_all and not any(map(is_number, first.cells)):
         warn(
             f"Read row {first.number} of ",
-            Quoted(repr(grid.name)),
+            grid.quoted_name,
             " as data, though it has words where the other rows have numbers. If it belongs to "
             "the header, delete it.",
         )

@@ -313,3 +313,9 @@ def test_a_broken_matrix_is_refused(text, message):
 )
 def test_file_kind(saved, text, name, kind):
     assert lp.file_kind(saved(text, name)) == kind
+
+
+@pytest.mark.parametrize("gap", ["NA", ".", "#N/A"])
+def test_a_column_of_gaps_does_not_make_a_table_long(gap):
+    with pytest.raises(lp.LsaError, match=r"column 'd1'.* is no number"):
+        lp.parse_matrix(f"term,d1,d2\nship,{gap},1\nboat,{gap},2\n")

@@ -159,3 +159,8 @@ def test_a_first_question_is_never_lost_in_silence(saved):
     with pytest.warns(lp.LsaWarning, match="Took 'Where is my card[?]' in row 1"):
         assert lp.read(saved("\n".join([asked[0], *ANSWERS]))).texts == ANSWERS
     assert lp.read(saved("\n".join(["Q3", *asked]))).texts == asked
+
+
+def test_a_spreadsheet_error_in_the_first_row_is_no_unit(saved):
+    path = saved("text,score\n(no comment),#DIV/0!\ngood,1\nbad,2\nfine,3\n")
+    assert lp.read_corpus(path).texts == ("(no comment)", "good", "bad", "fine")
