@@ -27,7 +27,6 @@ from lsa_port.learn.labels import (
     labels_for,
     membership,
     read_labels,
-    require_same_numbering,
 )
 from lsa_port.linalg import sparse_product, top_n, unit_columns, unit_rows
 from lsa_port.linalg.norms import ACCURACY, largest_magnitude, zero_columns
@@ -618,7 +617,6 @@ def _cross_tabulate(labels: Labels, clusters: Any) -> tuple[pd.DataFrame, int]:
     elif isinstance(clusters, str | Mapping | pd.DataFrame) or not isinstance(clusters, Iterable):
         raise LsaError("Give the clusters as a list with one entry for each document.")
     else:
-        require_same_numbering(labels, clusters)
         numbers, docs = read_labels(clusters)
     if any(number is None or isinstance(number, tuple) for number in numbers):
         raise LsaError("Each document needs exactly one cluster. The labels go first.")

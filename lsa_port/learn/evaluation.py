@@ -19,7 +19,6 @@ from lsa_port.learn.labels import (
     class_position,
     membership,
     read_labels,
-    require_same_numbering,
 )
 from lsa_port.table.categories import category_key
 from lsa_port.text.corpus import Corpus, check_labels, make_unique, repeated_names
@@ -65,7 +64,6 @@ def evaluate(gold: Labels, predicted: Labels, *, alpha: float = 0.5) -> Evaluati
     true, true_docs = read_labels(gold)
     given, docs = read_labels(predicted)
     if isinstance(gold, pd.Series | Corpus) and isinstance(predicted, pd.Series | Corpus):
-        require_same_numbering(gold, predicted)
         positions = docs.positions_in(true_docs, "the true labels")
         true = tuple(true[at] for at in positions.tolist())
         if true_docs.row_index is not None:

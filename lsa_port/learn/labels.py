@@ -75,16 +75,13 @@ class DocumentIndex:
             if self._is_same_as(given.take(by_name)):
                 return by_name
 
-        is_same_length = len(self) == len(given)
-        if self.row_index is None or given.row_index is None:
-            # Default names say nothing of who the documents are, even where some of them agree.
-            if is_same_length and (_is_numbered(self.names) or _is_numbered(given.names)):
-                return np.arange(len(self))
-            return match_documents(given.names, self.names, None, what)
-
-        if _is_numbered(self.row_index) and given.row_index.equals(pd.RangeIndex(len(self))):
+        # Results on a list have the index d1, d2, ..., which says nothing of who the documents are.
+        has_index = self.row_index is not None and not _is_numbered(self.row_index)
+        if has_index and given.row_index is not None:
+            return match_rows(given.row_index, self.result_index, what)
+        if len(self) == len(given) and (_is_numbered(self.names) or _is_numbered(given.names)):
             return np.arange(len(self))
-        return match_rows(given.row_index, self.row_index, what)
+        return match_documents(given.names, self.names, None, what)
 
     def _is_same_as(self, namesakes: DocumentIndex) -> bool:
         """Whether documents of the same names are the same rows.
@@ -179,28 +176,6 @@ def labels_for(
     if len(entries) != len(docs):
         raise LsaError(f"There are {len(entries):,} labels for {len(docs):,} documents.")
     return entries
-
-
-def require_same_numbering(labels: object, results: object) -> None:
-    """Refuse a Series of results for d1, d2, ... beside labels whose rows were visibly reordered.
-
-    Such results may be those of a space's coordinates, which are in the order that the rows had
-    when the space was fitted.
-    """
-    if not (isinstance(labels, pd.Series) and isinstance(results, pd.Series)):
-        return
-    for numbered, other in ((labels, results), (results, labels)):
-        if DocumentIndex.of(numbered).row_index is not None:
-            continue
-        rows = other.index
-        if rows.inferred_type != "integer" or rows.is_monotonic_increasing:
-            continue
-        if rows.sort_values().equals(pd.RangeIndex(len(numbered))):
-            raise LsaError(
-                "One Series numbers the documents d1, d2, ..., and the other has the rows 0, 1, "
-                "... in another order. Give them the same index, or pass a list to match by "
-                "position."
-            )
 
 
 def class_index(entries: Iterable[Any]) -> pd.Index:

@@ -195,7 +195,7 @@ def test_document_names_still_match():
 
 
 def test_documents_that_came_as_a_list_take_a_series_by_position():
-    table = make_table("shuffled", 0).iloc[:30]
+    table = make_table("shuffled", 0)
     texts, labels = table["text"].tolist(), table["label"]
     counts = lp.textmatrix(lp.Corpus(texts))
     assert_frame_equal(lp.chi_square(counts, labels), lp.chi_square(counts, labels.tolist()))
@@ -203,23 +203,22 @@ def test_documents_that_came_as_a_list_take_a_series_by_position():
     result = lp.evaluate(labels, predicted)
     assert result.accuracy == np.mean(predicted.to_numpy() == labels.to_numpy())
     assert result.labels.index.equals(labels.index)
-    clusters = lp.kmeans(np.arange(30)[:, None], 3)
+    points = lp.lsa(counts, 2).doc_coordinates()
+    assert lp.decision_regions(points, labels).labels.tolist() == labels.tolist()
+    clusters = lp.kmeans(np.arange(COUNT)[:, None], 3)
     assert lp.purity(labels, clusters) == lp.purity(labels.tolist(), clusters)
 
 
-def test_coordinates_know_only_names_so_reordered_rows_are_refused():
+def test_coordinates_carry_the_index_so_reordered_rows_are_matched():
     table = make_table("default", 0)
     labels = table["label"]
     points = make_sources(table["text"]).space.doc_coordinates(dims=(1, 2))
-    assert lp.decision_regions(points, labels).labels.tolist() == labels.tolist()
     model, clusters = lp.knn(points, labels), lp.kmeans(points, 3)
     for call in (
-        lambda y: lp.decision_regions(points, y),
-        lambda y: lp.knn(points, y),
-        lambda y: lp.evaluate(y, model.predict(points)),
+        lambda y: lp.decision_regions(points, y).labels.tolist(),
+        lambda y: lp.knn(points, y).predict(points).tolist(),
+        lambda y: lp.evaluate(y, model.predict(points)).accuracy,
         lambda y: lp.purity(y, clusters),
         lambda y: lp.purity(y, clusters.clusters),
     ):
-        call(labels)
-        with pytest.raises(lp.LsaError, match="pass a list"):
-            call(labels[::-1])
+        assert call(labels[::-1]) == call(labels)

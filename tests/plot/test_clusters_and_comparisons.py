@@ -111,9 +111,9 @@ def test_rocchios_boundary_is_halfway_and_each_side_has_its_tint(ax):
     picture = np.asarray(ax.figure.canvas.buffer_rgba())[::-1, :, :3] / 255
     for name, place in (("a", (2.5, 2)), ("b", (3.5, 2))):
         x, y = ax.transData.transform(place).astype(int)
-        assert_allclose(
-            1 - picture[y, x], 0.17 * np.subtract(1, to_rgb(drawn.colors[name])), atol=0.01
-        )
+        ground = np.array(to_rgb(ax.get_facecolor()))
+        tint = 0.17 * (to_rgb(drawn.colors[name]) - ground)
+        assert_allclose(picture[y, x], ground + tint, atol=0.01)
     assert np.ptp(ax.get_xlim()) < 10
 
 
