@@ -71,7 +71,10 @@ class RowIndex:
         """The positions for one key of `position`, several of them, a slice or a mask."""
         if is_mask(which):
             return np.flatnonzero(resolve_rows(which, self.names, self._index_like(which.index)))
-        if self.labels is None or isinstance(which, slice):
+        # The names in a result's column "document" may be spelt as other rows' labels are.
+        are_names = isinstance(which, pd.Series) and which.name == "document"
+        are_names = are_names and which.isin(self.names).all()
+        if self.labels is None or isinstance(which, slice) or are_names:
             return positions_of(which, self.names, "document")
         if isinstance(which, pd.Index) and which.equals(self.labels):
             return np.arange(len(self.names))
@@ -149,7 +152,7 @@ def _repeated_label(label: Any) -> LsaError:
     return LsaError(
         f"The label {list_items([label])} stands for several rows. Pick rows by a mask or by their "
         "document names, as in hits['document'], or study a table whose index has no repeats, "
-        "such as table.reset_index()."
+        "such as table.reset_index(). The results of study.with_document_names() go by name."
     )
 
 

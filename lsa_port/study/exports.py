@@ -16,6 +16,7 @@ from lsa_port.matrix.rows import RowIndex
 from lsa_port.space import LSASpace, as_textmatrix, varimax
 from lsa_port.study.sources import NO_DATA
 from lsa_port.study.stages import Stages
+from lsa_port.table.storage import cells_of
 from lsa_port.text.corpus import default_names
 from lsa_port.text.files import PathLike
 
@@ -99,9 +100,16 @@ def _write_documents(
     """The user's own index is part of their table. The documents' names are not."""
     table = table_with(stages, results, progress)
     index = stages.source.spare_index if stages.rows.labels is None else stages.rows.labels
-    if index is None or all(name is not None and name in table.columns for name in index.names):
+    if index is None or _is_in_columns(index, table, stages.docs):
         index = pd.RangeIndex(len(table))
     io.write_table(table.set_axis(index), path, progress=progress)
+
+
+def _is_in_columns(index: pd.Index, table: pd.DataFrame, names: pd.Index) -> bool:
+    """Whether the table has the index already: under its name, or as the documents' names."""
+    if index.names == [None] and index.equals(names):
+        return any(cells_of(cells) == names.tolist() for _, cells in table.items())
+    return all(name is not None and name in table.columns for name in index.names)
 
 
 def _coordinates(space: LSASpace, what: str, rotated: bool, progress: Progress) -> pd.DataFrame:

@@ -359,7 +359,7 @@ class Study:
     @property
     def docs(self) -> pd.Index:
         """The names of the documents, in order. Asking for them computes nothing."""
-        return self._stages.docs
+        return self._stages.docs.view()
 
     @property
     def index(self) -> pd.Index:

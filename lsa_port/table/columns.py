@@ -30,6 +30,7 @@ GROUPING = ("category", "rating", "number", "date")
 """The kinds of column that make groups."""
 
 _MOST_REMARKED = 3
+_NUMPY_UNITS = {"year": "Y", "month": "M", "day": "D"}
 _NO_DATE = np.datetime64("NaT", "s")
 _READABLE_SHARE = 0.8
 _SAMPLE = 200
@@ -222,7 +223,8 @@ class Column:
         Parameters
         ----------
         value
-            A label or a cell in any spelling, a number, a date, or ``None`` for a blank.
+            A label or a cell in any spelling, a number, a date, or ``None`` for a blank. A day,
+            a month or a year finds all that is within it.
 
         Returns
         -------
@@ -233,8 +235,10 @@ class Column:
         if not text:
             return self.cells.spread(np.array([not names for names in self.answers], bool), True)
         is_found = self._cells_called(text)
-        if not is_found.any():
-            is_found = self._cells_equal_to(text)
+        # A date without a time is its whole day, even where a cell at midnight is spelt so.
+        is_whole_day = self.unit == "hour" and ":" not in str(value)
+        if is_whole_day or not is_found.any():
+            is_found |= self._cells_equal_to(str(value) if self.kind == "date" else text)
         return self.cells.spread(is_found, False)
 
     def gives(self, labels: Sequence[Any] | None) -> bool:
@@ -316,7 +320,9 @@ class Column:
     def _cells_equal_to(self, text: str) -> np.ndarray:
         if self.kind == "date":
             wanted = read_dates([text])
-            return (self._values.to_numpy() == wanted.values[0]) & (not wanted.choices)
+            unit = "s" if ":" in text else _NUMPY_UNITS.get(wanted.unit, "s")
+            values = self._values.to_numpy().astype(f"datetime64[{unit}]")
+            return (values == wanted.values[0]) & (not wanted.choices)
         number = read_numbers([text])[0]
         if np.isnan(number):
             return np.zeros(len(self.cells.texts), bool)

@@ -3,8 +3,9 @@
 A cell such as ``1.200`` is two different numbers. What decides between them is, in this order:
 
 1. the other cells of its column, if some are a number with only one of the marks, as ``1,5`` is;
-2. the mark of its file, which the reader notes in the column's details;
-3. nothing, and then the point is the decimal mark.
+2. a currency behind it, as in ``1.200 €``, since a price does not have three decimals;
+3. the mark of its file, which the reader notes in the column's details;
+4. nothing, and then the point is the decimal mark.
 
 The sizes of the other numbers are no evidence: ``100`` may stand beside 1.2 as well as beside 1200.
 """
@@ -30,6 +31,7 @@ _TO_PYTHON = {
     ",": str.maketrans("−,", "-.", ".'’ \xa0\u202f"),
 }
 _UNIT = re.compile(r"^[$€£¥₹]\s?|\s?(?:[%$€£¥₹]|kr\.?|EUR|USD|GBP|CHF)$")
+_GROUPED_PRICE = re.compile(r"[-−]?[1-9]\d{0,2}\.\d{3}\s?(?:€|EUR|kr\.?)")
 # Chinese and Japanese keyboards type these.
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－＋％＄￥", "0123456789.,-+%$¥")
 # Fewer digits than this cannot overflow a float.
@@ -42,7 +44,9 @@ def read_numbers(texts: Sequence[str], decimal: str = ".") -> np.ndarray:
     ``decimal`` is the mark to take if the cells do not show theirs.
     """
     bare = list(map(without_unit, texts))
-    usual = find_decimal_mark(bare) or decimal
+    usual = find_decimal_mark(bare)
+    if usual is None:
+        usual = "," if any(map(_GROUPED_PRICE.fullmatch, texts)) else decimal
     other = "," if usual == "." else "."
     numbers: list[float | None] = []
     for text in bare:

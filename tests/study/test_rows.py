@@ -352,3 +352,22 @@ def test_an_added_text_does_not_take_the_label_of_a_row_that_was_filtered_out(tm
     assert rows_in(study, 7) == [7]
     study.save(tmp_path / "added.lsa")
     assert lp.Study(tmp_path / "added.lsa").index.equals(study.index)
+
+
+def test_the_column_of_names_is_not_taken_for_labels_that_are_spelt_alike():
+    labels = [f"d{number}" for number in range(SIZE - 1, 0, -1)]
+    study = lp.Study(TABLE.set_axis([*labels, "d1"]), **OPTIONS)
+    hits = study.search(TABLE["review"][4], 1)
+    assert rows_in(study, hits["document"]) == [4]
+
+
+def test_an_index_that_gave_the_names_is_exported_once(tmp_path):
+    frame = TABLE.set_axis([f"x{at}" for at in range(SIZE)])
+    lp.Study(frame, **OPTIONS).export("table", tmp_path / "out.csv")
+    assert pd.read_csv(tmp_path / "out.csv").iloc[0].tolist().count("x0") == 1
+
+
+def test_naming_the_documents_index_leaves_the_study_alone():
+    study = lp.Study(TABLE, **OPTIONS)
+    study.docs.name = "mine"
+    assert study.docs.name is None

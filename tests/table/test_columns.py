@@ -301,3 +301,14 @@ def test_the_labels_of_a_corpus_are_spelt_as_those_of_a_column(tmp_path):
     assert study.labels == ("Good", "Good", ("bad", "Good"))
     study.save(tmp_path / "labels.lsa")
     assert lp.Study(tmp_path / "labels.lsa").labels == study.labels
+
+
+def test_a_day_or_a_month_picks_all_its_times():
+    study = study_of(pd.date_range("2024-01-30", periods=12, freq="6h"), "q")
+    wanted = ["2024-01-31", "2024-01", pd.Timestamp("2024-01-31"), "2024-01-31 06:00"]
+    assert [len(study.rows({"q": each})) for each in wanted] == [4, 8, 1, 1]
+
+
+def test_a_price_has_no_three_decimals():
+    assert column_of(["1.200 €", "950 €", "12.000 €"]).tolist() == [1200, 950, 12000]
+    assert column_of(["1.859 €", "1.75 €", "2 €"]).tolist() == [1.859, 1.75, 2]
