@@ -23,7 +23,7 @@ from lsa_port_gui.jobs import Job, Jobs, message_for
 from lsa_port_gui.model import saved
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.calls import STUDY, Edit, Step
-from lsa_port_gui.model.captions import Remark, changed_settings, name_of_change, remarks
+from lsa_port_gui.model.captions import Remark, diff_settings, make_remarks, name_of_change
 from lsa_port_gui.model.filtering import describe_filter
 from lsa_port_gui.model.state import History, Rows, State, Version
 
@@ -184,7 +184,7 @@ class Controller(QObject):
     def use(self, study: lp.Study, name: str = "", gesture: object = None) -> None:
         """As `change`, with the `latest_study` under other settings."""
         old = self.history.present
-        changes = changed_settings(old.settings, study.settings)
+        changes = diff_settings(old.settings, study.settings)
         if not changes:
             return
         steps = old.steps
@@ -379,7 +379,7 @@ class Controller(QObject):
             with lp.collected_warnings() as warnings:
                 state = load(progress)
             assert state.origin is not None
-            return replace(state, origin=replace(state.origin, notices=remarks(warnings)))
+            return replace(state, origin=replace(state.origin, notices=make_remarks(warnings)))
 
         self.began.emit()
         # On the lane of the fits it would have to wait for one that it may be about to replace.
@@ -542,7 +542,9 @@ class Controller(QObject):
         self.jobs.start(Job("side", pick, take, turn_off, "Filtering", slot="same filter"))
 
     def _add_notices(self, warnings: list[lp.Message]) -> None:
-        notices = self._job_notices | dict.fromkeys(remarks(warnings), self.history.present.steps)
+        notices = self._job_notices | dict.fromkeys(
+            make_remarks(warnings), self.history.present.steps
+        )
         self._job_notices = dict(list(notices.items())[-_MOST_NOTICES:])
         self.changed.emit()
 

@@ -20,7 +20,7 @@ from lsa_port.core.progress import silent
 from lsa_port.learn import layout
 from lsa_port.linalg.threads import blas_threads
 from lsa_port.study.partition import ByWords
-from lsa_port_gui.navigation import GROUPS, PAGES
+from lsa_port_gui.navigation import PAGES
 from lsa_port_gui.window import Window
 
 LEFT = Qt.MouseButton.LeftButton
@@ -143,10 +143,8 @@ class User:
             self.settle()
 
     def go(self, name):
-        navigation = self.window.navigation
-        group = next(g for g, pages in GROUPS.items() if name in [page.name for page in pages])
-        self.click(navigation.groups[group])
-        self.click(navigation.tabs[name])
+        """By the View menu, since a group's button would first draw another of its views."""
+        self.menu(next(f"    {page.title}" for page in PAGES if page.name == name))
         return self.page
 
     def dialog(self):

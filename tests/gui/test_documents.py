@@ -112,7 +112,7 @@ def test_conditions_add_up_narrow_a_search_and_come_off_one_by_one(user, page):
         "2 of 6 documents: town is not Bergen; no blank texts; no repeats"
     )
     assert set(user.search("bed bread").index) == {"a1", "a3"}
-    user.click(user.go("documents").conditions.chips[0])
+    user.click(user.go("documents").chips[0])
     user.type(use_filter(user, "By a search…").field, "soups -cold")
     assert page.view.names.tolist() == ["a6"]
     user.type(use_filter(user, "By a search…").field, "zebra")
@@ -219,7 +219,7 @@ def test_the_first_hits_of_a_search_are_labelled_and_shown_in_the_table(user):
     right_click(user.page.hits.viewport(), QPoint(30, 10))
     choose_entry(user, "Show the list in Documents")
     assert user.page.view.names.equals(hits)
-    user.click(user.page.conditions.chips[0])
+    user.click(user.page.chips[0])
     assert len(user.page.view.names) == 200
 
 

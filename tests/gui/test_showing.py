@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 from shiboken6 import Shiboken
 
 import lsa_port as lp
+from lsa_port_gui.navigation import GROUPS
 from lsa_port_gui.widgets.tables import FrameView
 
 
@@ -137,3 +138,30 @@ def test_a_column_headed_0_can_be_the_labels_and_can_be_corrected(user):
 
     user.pick(choice, "None")
     assert user.state.labels is None
+
+
+def test_the_buttons_lead_to_every_view_and_a_group_keeps_its_last(user):
+    user.example("ship")
+    navigation = user.window.navigation
+    for group, pages in GROUPS.items():
+        user.click(navigation.groups[group])
+        for page in pages:
+            user.click(navigation.tabs[page.name])
+            assert type(user.page) is page
+    user.click(navigation.groups["Explore"])
+    assert type(user.page) is GROUPS["Explore"][-1]
+
+
+def test_two_columns_of_one_heading_break_no_view(user):
+    table = lp.example("reviews").table[::4]
+    table = table.assign(more=table["stars"]).rename(columns={"more": "stars"})
+    lp.Study(table, text="review", label=False).save(user.folder / "twice.lsa")
+    user.open(user.folder / "twice.lsa")
+    user.click(user.page.figures.buttons["Groups"])
+    for at in range(user.page.groups.column.count()):
+        user.pick(user.page.groups.column, user.page.groups.column.itemText(at))
+        assert user.page.groups.found is not None
+    for view in ("documents", "map", "coding"):
+        user.go(view)
+    user.menu("Write a report")
+    assert user.message is None

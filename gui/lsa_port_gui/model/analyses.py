@@ -65,6 +65,10 @@ class Columns(Analysis):
     def call(self, state: State) -> Call:
         return STUDY.columns()
 
+    def present(self, answer: pd.DataFrame, state: State, progress: lp.Progress) -> pd.DataFrame:
+        """The views ask for a column by its heading, so they offer none whose heading repeats."""
+        return answer[~answer.index.duplicated(keep=False)]
+
 
 def kinds_of(state: State) -> Kinds:
     """The kinds of columns that the user has chosen."""

@@ -52,7 +52,7 @@ class Remark(NamedTuple):
     documents: tuple[str, ...] = ()
 
 
-def remarks(messages: Iterable[lp.Message]) -> tuple[Remark, ...]:
+def make_remarks(messages: Iterable[lp.Message]) -> tuple[Remark, ...]:
     """The library's warnings as notices, each once."""
     found = (Remark(str(format_message(each.unlisted)), each.documents) for each in messages)
     return tuple(dict.fromkeys(found))
@@ -83,7 +83,7 @@ def describe_difference(setting: str, value: Any, other: Any) -> str:
     return f"{caption_of(setting)}: {_describe_value(setting, value)}"
 
 
-def changed_settings(old: lp.Settings, new: lp.Settings) -> dict[str, Any]:
+def diff_settings(old: lp.Settings, new: lp.Settings) -> dict[str, Any]:
     """The values of ``new`` that differ from those of ``old``, as `Settings.to_dict` gives them."""
     before = old.to_dict()
     return {
@@ -96,7 +96,7 @@ def changed_settings(old: lp.Settings, new: lp.Settings) -> dict[str, Any]:
 
 def name_of_change(old: lp.Settings, new: lp.Settings) -> str:
     """For the Edit menu, as in "Drop “hotel”" or "Set k to 5"."""
-    changes = changed_settings(old, new)
+    changes = diff_settings(old, new)
     if len(changes) != 1:
         return "Change the settings"
     ((name, value),) = changes.items()

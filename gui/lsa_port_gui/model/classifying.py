@@ -9,7 +9,7 @@ import pandas as pd
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.calls import STUDY, Call, Variable
-from lsa_port_gui.model.captions import SCORES, changed_settings, describe_difference, list_some
+from lsa_port_gui.model.captions import SCORES, describe_difference, diff_settings, list_some
 from lsa_port_gui.model.choices import METHODS, Run, settings_for_runs
 from lsa_port_gui.model.state import State
 
@@ -113,11 +113,11 @@ def prediction_columns(predictions: pd.DataFrame) -> list[pd.Series]:
     return [predictions[name] for name in ("predicted", "probability") if name in predictions]
 
 
-def differences(run: Run, state: State) -> dict[str, Any]:
+def find_differences(run: Run, state: State) -> dict[str, Any]:
     """The run's own values of the settings in which the study now differs."""
     if run.settings is None:
         return {}
-    return changed_settings(settings_for_runs(state.settings), run.settings)
+    return diff_settings(settings_for_runs(state.settings), run.settings)
 
 
 def full_name(run: Run, state: State) -> str:
@@ -170,7 +170,7 @@ def shortfall_note(result: lp.Evaluation) -> str:
 
 def _study_for(run: Run, state: State) -> Call:
     """The present documents under the run's own settings."""
-    changes = differences(run, state)
+    changes = find_differences(run, state)
     return STUDY.replace(**changes) if changes else STUDY
 
 
@@ -210,7 +210,7 @@ def _run_name(run: Run) -> str:
 
 
 def _difference_note(run: Run, state: State) -> str:
-    changes = differences(run, state).items()
+    changes = find_differences(run, state).items()
     return "; ".join(
         describe_difference(name, own, getattr(state.settings, name)) for name, own in changes
     )

@@ -232,7 +232,7 @@ class Predict(Analysis):
         return [column for _, column in result.items()]
 
 
-def suggestion(found: Suggestions | None, name: str | None) -> Any:
+def prediction_for(found: Suggestions | None, name: str | None) -> Any:
     """The label that is predicted for a document, if any."""
     return None if found is None or name is None else found.predictions.at[name, "predicted"]
 
@@ -314,7 +314,7 @@ class Review:
         parts = []
         if state.label_of(name) is not None:
             parts.append(f"Labelled “{state.label_text(name)}”")
-        if found is not None and suggestion(found, name) is not None:
+        if found is not None and prediction_for(found, name) is not None:
             parts.append(_describe_prediction(found, name, state.is_multi_label))
         return lp.one_line("  ·  ".join(parts)) or "Which label?"
 
@@ -339,7 +339,7 @@ def summarise_labels(state: State, found: Suggestions | None) -> pd.DataFrame:
     return table.rename_axis("label")
 
 
-def advice(counts: pd.DataFrame, is_complete: bool) -> str:
+def advise(counts: pd.DataFrame, is_complete: bool) -> str:
     """What to do before the first training."""
     if counts.empty:
         return "Type a label for this document, and press Enter. Each new label gets a key."
@@ -376,7 +376,7 @@ def _holds_labels(study: lp.Study, heading: Any) -> bool:
 
 
 def _describe_prediction(found: Suggestions, name: str, is_multi_label: bool) -> str:
-    text = f"Predicted “{label_text(suggestion(found, name))}”"
+    text = f"Predicted “{label_text(prediction_for(found, name))}”"
     chance = found.predictions.at[name, "probability"]
     if not pd.isna(chance):
         text += f" ({chance:.0%})"

@@ -86,6 +86,15 @@ class Poles(Analysis):
         return [Variable("topics", answer.topics())] if self.rotated else []
 
 
+@dataclass(frozen=True)
+class WholeSpectrum(Analysis):
+    title = "Computing all singular values"
+    needs = ("weighted",)
+
+    def call(self, state: State) -> Call:
+        return LP.whole_spectrum(STUDY.fitted_matrix)
+
+
 def value_count(space: lp.LSASpace) -> int:
     """How many singular values its matrix has. Folded-in documents are no part of that."""
     return min(len(space.terms), len(space.without_folded().docs))
@@ -133,7 +142,7 @@ def rule_choices(space: lp.LSASpace, whole: np.ndarray | None) -> pd.DataFrame:
     return _table_of_k(rows, "Rule")
 
 
-def each_k(fit: lp.LSASpace) -> pd.DataFrame:
+def tabulate_each_k(fit: lp.LSASpace) -> pd.DataFrame:
     """Each singular value, with the share kept and the error at that k."""
     index = pd.Index(np.arange(len(fit.spectrum)) + 1, name="k")
     table = pd.DataFrame({"value": fit.spectrum}, index)
@@ -161,12 +170,3 @@ def _strengths(space: lp.LSASpace, axes: lp.Rotation | lp.LSASpace) -> tuple[dic
 def _end(table: pd.DataFrame, pole: str, kind: str) -> pd.DataFrame:
     rows = table[(table["pole"] == pole) & (table["kind"] == kind)]
     return rows.set_index("name").rename_axis(kind)[["coordinate"]]
-
-
-@dataclass(frozen=True)
-class WholeSpectrum(Analysis):
-    title = "Computing all singular values"
-    needs = ("weighted",)
-
-    def call(self, state: State) -> Call:
-        return LP.whole_spectrum(STUDY.fitted_matrix)

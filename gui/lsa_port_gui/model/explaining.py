@@ -86,7 +86,7 @@ def classes_in_filter(state: State) -> list[str]:
     return [name for name, label in state.classes.items() if label in found]
 
 
-def evidence(state: State, term: str, label: object) -> tuple[pd.DataFrame, str]:
+def count_evidence(state: State, term: str, label: object) -> tuple[pd.DataFrame, str]:
     """A term's observed and expected counts in and outside a class, and the test of them."""
     assert state.counts is not None
     counts = lp.contingency(state.counts, _labels_in_filter(state), term, label)

@@ -13,13 +13,13 @@ import pandas as pd
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.calls import SPACE, STUDY, Call, literal
-from lsa_port_gui.model.captions import changed_settings
+from lsa_port_gui.model.captions import diff_settings
 from lsa_port_gui.model.classifying import Curve, Evaluate, Train, evaluation_options
 from lsa_port_gui.model.coding import Predict, Suggest
 from lsa_port_gui.model.dimensions import Poles
 from lsa_port_gui.model.explaining import Explain, TermTable
 from lsa_port_gui.model.grids import MOST_EXPORTED_CELLS
-from lsa_port_gui.model.searching import Associate, CloseTerms, Hits, comparisons
+from lsa_port_gui.model.searching import Associate, CloseTerms, Hits, list_comparisons
 from lsa_port_gui.model.sources import Reading
 from lsa_port_gui.model.state import Rows, State
 from lsa_port_gui.model.themes import (
@@ -135,7 +135,7 @@ def _study_lines(state: State) -> list[str]:
         lines.append(f"study = {STUDY.with_document_names()!r}")
     for step, settings in zip(steps, later, strict=True):
         lines.append(f"study = {step.code}")
-        changes = changed_settings(step.after, settings)
+        changes = diff_settings(step.after, settings)
         if changes:
             lines.append(f"study = {STUDY.replace(**changes)!r}")
     return lines
@@ -214,7 +214,7 @@ def _about_texts(state: State) -> list[Analysis]:
             term = choices.associate.term if choices.associate.term in terms else terms[0]
             found.append(Associate(term, choices.associate))
     if reads_text:
-        found += comparisons(choices.compare).values()
+        found += list_comparisons(choices.compare).values()
     if state.corpus is not None and choices.words.term.strip():
         found.append(Concordance(choices.words.term))
     if choices.dimensions.rotated:

@@ -54,7 +54,7 @@ def map_dims(state: State) -> tuple[int, int]:
     return (1, 2) if k > 2 and len(state.space.docs) > TOY_CORPUS else (0, 1)
 
 
-def mappable_query(state: State) -> str | None:
+def query_for_map(state: State) -> str | None:
     """The text of the chosen search, if it has a place on the map."""
     space, search = state.space, state.choices.search
     if space is None or space.recipe.unknown or search.like is not None:
@@ -68,7 +68,7 @@ def documents_on_map(state: State) -> Any:
     return True if state.rows is None else state.rows.mask(state.study.docs)
 
 
-def colourings(state: State, columns: pd.DataFrame | None) -> dict[str, str]:
+def list_colourings(state: State, columns: pd.DataFrame | None) -> dict[str, str]:
     """Each value that `MapChoice.colour` can have, with its caption."""
     label = state.settings.label
     captions = {"none": "One colour"}
@@ -107,7 +107,7 @@ def _colour_kinds(columns: pd.DataFrame | None) -> dict[Hashable, str]:
     if columns is None:
         return {}
     is_usable = columns["kind"].isin(["category", *_ORDERED_KINDS]) & ~columns["ambiguous"]
-    return dict(columns["kind"][is_usable & ~columns.index.duplicated(keep=False)].items())
+    return dict(columns["kind"][is_usable].items())
 
 
 def _labels_by_document(state: State) -> pd.Series:

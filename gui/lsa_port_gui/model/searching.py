@@ -218,7 +218,7 @@ def ranking_of(state: State) -> str:
     return chosen if chosen is not None and chosen in possible else possible[0]
 
 
-def comparisons(choice: CompareChoice) -> dict[str, Analysis]:
+def list_comparisons(choice: CompareChoice) -> dict[str, Analysis]:
     """The comparison of each mode that has been given enough to work on."""
     found: dict[str, Analysis] = {}
     items, essays, answers = map(_split_texts, (choice.items, choice.essays, choice.answers))

@@ -16,7 +16,7 @@ import pandas as pd
 
 import lsa_port as lp
 from lsa_port_gui.model.calls import STUDY, Call, Step, Variable
-from lsa_port_gui.model.captions import Remark, label_text, remarks
+from lsa_port_gui.model.captions import Remark, label_text, make_remarks
 from lsa_port_gui.model.choices import Choices
 
 _MOST_CLASSES = 200
@@ -237,7 +237,7 @@ class State:
         if not space.recipe.unknown:
             _warm_up_search(study)
         vocabulary = Vocabulary(space.terms, study.doc_freq)
-        return replace(self, space=space, vocabulary=vocabulary, notices=remarks(warnings))
+        return replace(self, space=space, vocabulary=vocabulary, notices=make_remarks(warnings))
 
 
 def is_heading(label: Any) -> bool:

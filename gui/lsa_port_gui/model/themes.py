@@ -28,11 +28,6 @@ class ThemeResults:
     assignments: pd.Series
     quotes: dict[str, list[str]]
 
-    @property
-    def fit(self) -> pd.Series:
-        """How well each document fits its theme."""
-        return self.themes.fit
-
     def table_of(self, rows: Rows | None) -> pd.DataFrame:
         """With the sizes and shares among these rows."""
         if rows is None:
@@ -51,7 +46,7 @@ class ThemeResults:
 
     def best_first(self, state: State, names: Sequence[str], terms: Sequence[str]) -> pd.Series:
         """The fits of some documents: first those with most of the terms, then the best fits."""
-        fits = self.fit[list(names)].sort_values(ascending=False, kind="stable")
+        fits = self.themes.fit[list(names)].sort_values(ascending=False, kind="stable")
         term_counts = Counter(name for term in terms for name in documents_with(state, term))
         return fits[sorted(fits.index, key=lambda name: -term_counts[name])]
 
@@ -93,7 +88,7 @@ class FindThemes(Analysis):
         return ThemeResults(answer, answer.table, answer.assignments, quotes)
 
     def columns(self, result: ThemeResults) -> list[pd.Series]:
-        return [result.assignments, result.fit]
+        return [result.assignments, result.themes.fit]
 
 
 @dataclass(frozen=True)

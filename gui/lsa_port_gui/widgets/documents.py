@@ -75,7 +75,6 @@ class DocumentList(QListView):
         self._model = _Model(self)
         self.setModel(self._model)
         self._rows = _DocumentRow(self)
-        self._rows.star_toggled.connect(self.star_toggled)
         self.setItemDelegate(self._rows)
         self.setLayoutMode(QListView.LayoutMode.Batched)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
@@ -293,15 +292,12 @@ class _Model(QAbstractListModel):
 class _DocumentRow(QStyledItemDelegate):
     """Paints one row of a list: a line with the scores, the name and the star, over a snippet."""
 
-    star_toggled = Signal(str)
-
-    @property
-    def _text_lines(self) -> int:
-        owner: Any = self.parent()
-        return owner.text_lines
+    def __init__(self, view: DocumentList) -> None:
+        super().__init__(view)
+        self._view = view
 
     def sizeHint(self, option: Any, index: Any) -> QSize:
-        lines = 1 + (self._text_lines if index.model().listing.state.corpus is not None else 1)
+        lines = 1 + (self._view.text_lines if index.model().listing.state.corpus is not None else 1)
         return QSize(120, lines * option.fontMetrics.lineSpacing() + 2 * _PAD + 3)
 
     def paint(self, painter: QPainter, option: Any, index: Any) -> None:
@@ -331,7 +327,7 @@ class _DocumentRow(QStyledItemDelegate):
         )
         if not corner.contains(event.position().toPoint()):
             return False
-        self.star_toggled.emit(model.names[index.row()])
+        self._view.star_toggled.emit(model.names[index.row()])
         return True
 
     def _paint_first_line(self, painter: QPainter, option: Any, index: Any) -> None:
@@ -358,7 +354,7 @@ class _DocumentRow(QStyledItemDelegate):
         metrics, model = QFontMetrics(font), index.model()
         body = row.adjusted(_PAD - 2, _PAD + metrics.lineSpacing() + 2, -_PAD, -_PAD)
         # Wrapping leaves some of each line unused.
-        room = 0.85 * self._text_lines * body.width()
+        room = 0.85 * self._view.text_lines * body.width()
         letters = int(room / metrics.horizontalAdvance("abcde fghi")) * 10
         return model.snippet(model.names[index.row()], max(letters, 20)), body
 

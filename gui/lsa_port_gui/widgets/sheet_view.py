@@ -175,7 +175,7 @@ class SheetView(Table):
         is_sorted = 0 <= at < len(old_headings) and old_headings[at] in headings
         model = _Model(sheet, editable)
         model.rows = self._model.rows if keeps_rows else self._unsorted_rows
-        model.typed.connect(self._tell_typed)
+        model.typed.connect(self.typed)
         self._replace_model(model)
         self.selectionModel().selectionChanged.connect(lambda: self.selection_changed.emit())
         with QSignalBlocker(header):
@@ -188,9 +188,6 @@ class SheetView(Table):
     def _names_at(self, rows: np.ndarray) -> pd.Index:
         sheet = self._model.sheet
         return pd.Index([], object) if sheet is None else sheet.study.docs[rows]
-
-    def _tell_typed(self, row: int, column: int, text: str) -> None:
-        self.typed.emit(self._names_at(np.array([row]))[0], self.columns[column].heading, text)
 
     def _sort(self) -> None:
         """Show the rows in the order that the headings indicate, and keep the selection."""
@@ -264,7 +261,7 @@ class SheetView(Table):
 class _Model(QAbstractTableModel):
     """``rows`` are the positions in the study of the documents on show, in their order."""
 
-    typed = Signal(int, int, str)
+    typed = Signal(str, object, str)
 
     def __init__(self, sheet: Sheet | None, editable: Container[Any] = ()) -> None:
         super().__init__()
@@ -305,8 +302,9 @@ class _Model(QAbstractTableModel):
         return text + _GAP if column.is_number else text
 
     def setData(self, index: Any, value: Any, role: int = Role.EditRole) -> bool:
-        if value != self.data(index, Role.EditRole):
-            self.typed.emit(self.rows[index.row()], index.column(), value)
+        if self.sheet is not None and value != self.data(index, Role.EditRole):
+            name = self.sheet.study.docs[self.rows[index.row()]]
+            self.typed.emit(name, self.columns[index.column()].heading, value)
         return False
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:

@@ -12,9 +12,9 @@ from lsa_port_gui.model.dimensions import (
     SCORE,
     ScoreByK,
     WholeSpectrum,
-    each_k,
     purpose_choices,
     rule_choices,
+    tabulate_each_k,
     value_count,
     values_shown,
 )
@@ -55,7 +55,7 @@ class KPage(Page):
         if self.is_new("rules", fit, whole):
             rules = rule_choices(fit, whole)
             self.rules.show_table(rules)
-            self.values.show_table(each_k(fit))
+            self.values.show_table(tabulate_each_k(fit))
             self._draw(fit, rules["k"].dropna().to_dict())
         if self.is_new("k", space, whole):
             self._show_k(space, fit)

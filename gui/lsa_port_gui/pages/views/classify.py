@@ -18,7 +18,7 @@ from lsa_port_gui.model.classifying import (
     baseline_note,
     class_probabilities,
     compare_runs,
-    differences,
+    find_differences,
     format_summaries,
     full_name,
     shortfall_note,
@@ -97,7 +97,7 @@ class ClassifyPage(Page):
         self._show_controls()
         self.remove.setEnabled(run is not None)
         self.label_file.setEnabled(run is not None)
-        self.restore.setVisible(run is not None and bool(differences(run, state)))
+        self.restore.setVisible(run is not None and bool(find_differences(run, state)))
         self.details.setVisible(run is not None)
         self.classes_card.setVisible(run is not None)
         if run is None:
@@ -195,7 +195,7 @@ class ClassifyPage(Page):
         choice = self.state.choices.classify
         assert choice.run is not None
         name = f"Use the settings of run {choice.current + 1}"
-        self.controller.change(name, **differences(choice.run, self.state))
+        self.controller.change(name, **find_differences(choice.run, self.state))
 
     def _label_file(self) -> None:
         run = self.state.choices.classify.run

@@ -18,9 +18,9 @@ from lsa_port_gui.model.coding import (
     Review,
     Suggest,
     Suggestions,
-    advice,
+    advise,
+    prediction_for,
     score_note,
-    suggestion,
     summarise_labels,
 )
 from lsa_port_gui.model.searching import Listing
@@ -170,7 +170,7 @@ class CodingPage(Page):
         elif found is not None:
             note = score_note(found, self.review)
         else:
-            note = advice(table, None not in labels)
+            note = advise(table, None not in labels)
         if len(table):
             self.labels_card.show_content(note=note)
         else:
@@ -194,7 +194,7 @@ class CodingPage(Page):
         elif self.is_new("document", name, review.names):
             self.text.read(state, name)
         self.text.more.setVisible(name is not None)
-        given, suggested = state.label_of(name), suggestion(self._found, name)
+        given, suggested = state.label_of(name), prediction_for(self._found, name)
         self.keys.show_labels(review.keys, given, suggested, is_on=name is not None)
         self.keys.back.setEnabled(review.at > 0)
         self.keys_card.show_content(review.prompt(state, self._found))
@@ -226,7 +226,7 @@ class CodingPage(Page):
         self._give(tuple(labels) or None, step=0)
 
     def _accept(self) -> None:
-        guess = suggestion(self._found, self.review.name)
+        guess = prediction_for(self._found, self.review.name)
         is_open = self._given() is None or self.review.order == "mistaken"
         if guess is not None and is_open:
             self._give(guess, step=1)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLayout
 
 import lsa_port as lp
 from lsa_port_gui.model.captions import quote_words
-from lsa_port_gui.model.searching import comparisons
+from lsa_port_gui.model.searching import list_comparisons
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import Page, explain_missing_recipe, similarity_note
 from lsa_port_gui.widgets.basics import Card, column, label, row, split
@@ -80,7 +80,7 @@ class ComparePage(Page):
         mode = self.mode.value()
         for field, card in self._editor_cards.items():
             card.setVisible(_INPUTS[field].mode == mode)
-        analysis = comparisons(state.choices.compare).get(mode)
+        analysis = list_comparisons(state.choices.compare).get(mode)
         self.figure_card.setVisible(analysis is not None and mode != "essays")
         note = similarity_note(state)
         if mode == "essays":

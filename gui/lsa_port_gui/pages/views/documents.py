@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import QObject, QPoint, Qt, Signal
-from PySide6.QtWidgets import QLayout, QMenu, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLayout, QMenu, QPushButton, QSizePolicy
 
 import lsa_port as lp
 from lsa_port_gui.dialogs.rows import ColumnFilterDialog, SearchFilterDialog
@@ -51,10 +51,13 @@ class DocumentsPage(Page):
         tip = "Give a label to the selected rows or, with none selected, to all that are listed."
         self.label = button("Label…", self._label_rows, tip=tip)
 
-        self.conditions = _FilterBar()
+        self.chips: list[QPushButton] = []
+        self._chip_row = row(spacing=4)
+        conditions = box(self._chip_row)
+        conditions.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         tip = "Fit the space to the filter's rows alone. Undo brings the others back."
         self.refit = button("Refit on these rows", self._refit, tip=tip)
-        self._filter_row = box(row(self.conditions, self.refit, grow=self.conditions))
+        self._filter_row = box(row(conditions, self.refit, grow=conditions))
 
         self.view = SheetView(self._count_labels)
         self.card = Card("", self.view)
@@ -112,14 +115,16 @@ class DocumentsPage(Page):
         parts = filtering.parts_of(filtering.filter_of(state.rows))
         if state.rows is not None and state.rows.filter is None:
             parts = [(lp.one_line(state.rows.description), lp.Filter())]
-        conditions: list[Any] = [
-            (words, partial(self.controller.use_filter, rest)) for words, rest in parts
-        ]
+        removals = [(words, partial(self.controller.use_filter, rest)) for words, rest in parts]
         if state.picked is not None:
             words = f"Only here: {lp.one_line(state.picked.description)}"
-            conditions.append((words, partial(self.controller.show_documents, None)))
-        self.conditions.show_conditions(conditions)
-        self._filter_row.setVisible(bool(conditions))
+            removals.append((words, partial(self.controller.show_documents, None)))
+        clear_layout(self._chip_row)
+        self.chips = [_make_chip(words, remove) for words, remove in removals]
+        for chip in self.chips:
+            self._chip_row.addWidget(chip)
+        self._chip_row.addStretch(1)
+        self._filter_row.setVisible(bool(self.chips))
         self.refit.setVisible(state.rows is not None and state.counts is not None)
         self.refit.setText(
             f"Refit on {format_count(state.rows.names, 'row')}" if state.rows else ""
@@ -156,32 +161,6 @@ class DocumentsPage(Page):
         if rows is not None:
             self.controller.change(*filtering.refit_on(rows))
             self.controller.narrow(None)
-
-
-class _FilterBar(QWidget):
-    """The conditions of the filter in use, each of which can be taken off."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.chips: list[QPushButton] = []
-        self._row = row(spacing=4)
-        self.setLayout(self._row)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-
-    def show_conditions(self, conditions: list[tuple[str, Callable[[], object]]]) -> None:
-        """Each in words, with the action that takes it off."""
-        clear_layout(self._row)
-        self.chips = [
-            button(f"{caption(words)}  ✕", remove, tip=f"{words}\nClick to take it off.")
-            for words, remove in conditions
-        ]
-        for chip in self.chips:
-            chip.setCheckable(True)
-            chip.setChecked(True)
-            chip.clicked.connect(lambda _=False, chip=chip: chip.setChecked(True))
-            chip.setMinimumWidth(40)
-            self._row.addWidget(chip)
-        self._row.addStretch(1)
 
 
 class _RowMenus(QObject):
@@ -309,6 +288,16 @@ class _RowMenus(QObject):
     def _copy_into_labels(self, result: Column) -> None:
         labels = result.cells.astype(object).where(result.cells.notna(), None)
         self._page.ask_for_column(labels.set_axis(self._state.study.docs))
+
+
+def _make_chip(words: str, remove: Callable[[], object]) -> QPushButton:
+    """A condition of the filter in use, which a click takes off."""
+    chip = button(f"{caption(words)}  ✕", remove, tip=f"{words}\nClick to take it off.")
+    chip.setCheckable(True)
+    chip.setChecked(True)
+    chip.clicked.connect(lambda: chip.setChecked(True))
+    chip.setMinimumWidth(40)
+    return chip
 
 
 def _rows_to_show(state: State, matches: np.ndarray) -> np.ndarray:

@@ -17,7 +17,7 @@ from lsa_port_gui.model.explaining import (
     ExplanationTables,
     TermTable,
     classes_in_filter,
-    evidence,
+    count_evidence,
     format_scores,
     uses_in_class,
 )
@@ -355,7 +355,7 @@ class _ClassTerms:
             self._show_term(state, self._term, state.classes[name])
 
     def _show_term(self, state: State, term: str, of_class: object) -> None:
-        counts, test = evidence(state, term, of_class)
+        counts, test = count_evidence(state, term, of_class)
         self.counts.show_table(counts)
         self.counts_card.show_content(f"“{term}”", test)
         uses = uses_in_class(state, documents_with(state, term), of_class)

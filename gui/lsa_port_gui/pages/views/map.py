@@ -15,11 +15,11 @@ from lsa_port_gui.model.mapping import (
     Regions,
     Rounds,
     colour_values,
-    colourings,
     documents_in_category,
     documents_on_map,
+    list_colourings,
     map_dims,
-    mappable_query,
+    query_for_map,
 )
 from lsa_port_gui.model.searching import (
     HITS,
@@ -164,7 +164,7 @@ class MapPage(Page):
             self._colours = None
             return
         columns = self.controller.outcome(Columns(kinds_of(state))).result if state.corpus else None
-        self.colour.offer(colourings(state, columns))
+        self.colour.offer(list_colourings(state, columns))
         self.colour.show_value(state.choices.map.colour)
         colour = self.colour.value()
         found = self.controller.outcome(themes_of(state)).result if colour == "theme" else None
@@ -229,7 +229,7 @@ class MapPage(Page):
         return True
 
     def _mark(self, state: State, kind: str) -> None:
-        inspector, query = self.inspector, mappable_query(state)
+        inspector, query = self.inspector, query_for_map(state)
         if not self.is_new("marks", self.map.drawn, inspector.subject, query):
             return
         terms = inspector.names_of("term")

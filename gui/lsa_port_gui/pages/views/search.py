@@ -9,7 +9,7 @@ import lsa_port as lp
 from lsa_port_gui.dialogs.base import ask_for_text
 from lsa_port_gui.model.analyses import Columns, kinds_of
 from lsa_port_gui.model.captions import MEASURES, quote_words
-from lsa_port_gui.model.mapping import colour_values, documents_on_map, map_dims, mappable_query
+from lsa_port_gui.model.mapping import colour_values, documents_on_map, map_dims, query_for_map
 from lsa_port_gui.model.searching import (
     Associate,
     Listing,
@@ -202,7 +202,7 @@ class SearchPage(Page):
             marked = [] if search.like is None else [search.like]
             if found is not None and not is_small:
                 marked += list(found.scores.index[:_MARKED_HITS])
-            self.map.mark(mappable_query(state), docs=marked)
+            self.map.mark(query_for_map(state), docs=marked)
 
     def _offer(self, text: str, action: Callback) -> None:
         self.offers.addWidget(button(caption(text), action, "link"))

@@ -28,6 +28,7 @@ from lsa_port_gui.dialogs.base import ask_for_name
 from lsa_port_gui.model import themes as edits
 from lsa_port_gui.model.analyses import Analysis, Columns, kinds_of
 from lsa_port_gui.model.choices import PERIODS
+from lsa_port_gui.model.mapping import documents_on_map
 from lsa_port_gui.model.searching import Listing, text_of
 from lsa_port_gui.model.state import State, is_heading
 from lsa_port_gui.model.themes import (
@@ -110,7 +111,7 @@ class ThemesPage(Page):
         self.report = button("Report…", self.files.write_report, "primary")
 
         self.list = _ThemeList()
-        self.list.selected.connect(self._show_chosen)
+        self.list.itemSelectionChanged.connect(lambda: self._show_chosen())
         TermListMenu(self.controller, self.list, self._terms_to_offer)
         self.list.itemDoubleClicked.connect(lambda: self.edits["Rename"].click())
         self._build_edits()
@@ -300,7 +301,7 @@ class ThemesPage(Page):
         layout = self.map_layout.points(self.map_card)
         if layout is None or not self.is_new("map", layout, found, state.rows):
             return
-        docs = True if state.rows is None else state.rows.names
+        docs = documents_on_map(state)
         is_same_layout = layout.equals(self._layout)
         self._layout = layout
         painter = partial(lp.plot.document_map, layout, colors=found.assignments, docs=docs)
@@ -359,7 +360,6 @@ class _ThemeList(QListWidget):
     """The themes as bars, of which several can be selected. ``rows`` is as `lp.Themes.table`."""
 
     exports = "table"
-    selected = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -370,7 +370,6 @@ class _ThemeList(QListWidget):
         self.setItemDelegate(_ThemeBar(self))
         self.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.itemSelectionChanged.connect(self.selected)
 
     @property
     def chosen(self) -> list[str]:
