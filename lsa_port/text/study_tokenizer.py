@@ -462,6 +462,8 @@ class StudyRules(Rules):
             self._words_of_entry[entry] = self._split_entry(entry)
         return self._words_of_entry[entry]
 
+    # What the library asks of the rules of every tokenizer.
+
     def keys_of_terms(self, terms: list[str]) -> list[str]:
         if self._pretokenized:
             return terms
@@ -513,9 +515,8 @@ class StudyRules(Rules):
         if not real:
             return self.tokenizer, False
         changes_counts = not real.isdisjoint(self.own_keys(parts))
-        return replace(
-            self.tokenizer, real_words=real.union(self.tokenizer.real_words)
-        ), changes_counts
+        real.update(self.tokenizer.real_words)
+        return replace(self.tokenizer, real_words=real), changes_counts
 
     def name_terms(
         self, keys: list[str], words: list[str], uses: np.ndarray, rows: np.ndarray
@@ -558,6 +559,8 @@ class StudyRules(Rules):
 
     def without_forms(self) -> Tokenizer:
         return replace(self.tokenizer, forms={}, real_words=())
+
+    # Choosing the forms.
 
     def forms_for(self, terms: list[str]) -> dict[str, str]:
         """The part of the ``forms`` that these terms need, in their order."""

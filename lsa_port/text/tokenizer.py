@@ -386,18 +386,6 @@ class Tokenizer:
         """What the library asks of it in order to count, list and find terms."""
         return Rules(self)
 
-    def keys_of_terms(self, terms: list[str]) -> list[str]:
-        return self.rules.keys_of_terms(terms)
-
-    def keys_of_entry(self, entry: str) -> tuple[str, ...]:
-        return self.rules.keys_of_entry(entry)
-
-    def with_forms_of(self, terms: list[str], keep_others: bool = False) -> Tokenizer:
-        return self.rules.with_forms_of(terms, keep_others)
-
-    def without_forms(self) -> Tokenizer:
-        return self.rules.without_forms()
-
     @property
     def is_custom(self) -> bool:
         """Whether it is of a user's own subclass, whose code no file can hold."""

@@ -149,6 +149,15 @@ def without_memory(batch, cells):
         yield
 
 
+@pytest.mark.parametrize("count", [lp.tm_matrix, lp.quanteda_matrix])
+def test_rs_packages_count_and_weight_on_disk_too(count):
+    corpus = lp.Corpus(["wood ship wood", "ocean ship " + "x" * 20, "boat ocean tree"])
+    with without_memory(batch=1, cells=2):
+        weighted = lp.weight_tfidf(count(corpus))
+    assert is_on_disk(weighted.storage)
+    assert_same(weighted, lp.weight_tfidf(count(corpus)))
+
+
 WORDS = [
     "Ship",
     "ships",
