@@ -36,7 +36,7 @@ def main() -> None:
         window.files.open_example("reviews")
         take("themes")
         rule = lp.Filter({"stars": {"to": 2}})
-        controller.narrow(Rows.picked(controller.state.study, rule, "stars up to 2"))
+        controller.narrow(Rows.pick(controller.state.study, rule, "stars up to 2"))
         view("documents")
         take("documents")
         controller.narrow(None)
