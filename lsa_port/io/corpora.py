@@ -390,37 +390,18 @@ def _read_set(sources: Sequence[Source]) -> tuple[_Documents, dict[str, pd.DataF
             else:
                 file.set_aside()
                 table_files[path] = file, is_named
-    if _choose_kind(len(documents.places), len(table_files), sources[0].options) == "texts":
-        left_out = list(table_files)
-        _report_set(
-            sources, bool(documents.places), "documents, and its tables", left_out, problems
-        )
-        return documents, {}
     tables = {}
-    for path, (file, is_named) in table_files.items():
-        with _skip_unreadable(problems, is_named):
-            tables[path] = _read_table(file)
-        file.forget()
-    left_out = list(documents.places)
-    _report_set(sources, bool(tables), "tables, and its other files", left_out, problems)
-    return documents, tables
-
-
-def _report_set(
-    sources: Sequence[Source],
-    is_any_read: bool,
-    what: str,
-    left_out: list[str],
-    problems: list[Message],
-) -> None:
-    """Warn of the files that were ``left_out`` or had ``problems``, or refuse if that is all."""
-    where = _describe(sources)
-    details: list[Part] = []
-    for problem in problems[:_MAX_LISTED_PROBLEMS]:
-        # An error may quote anything that its file holds.
-        details += [" ", *(Quoted(x) if isinstance(x, str) else x for x in problem.parts)]
-    if len(problems) > _MAX_LISTED_PROBLEMS:
-        details.append(f" So it is with {len(problems) - _MAX_LISTED_PROBLEMS:,} more.")
+    if _choose_kind(len(documents.places), len(table_files), sources[0].options) == "texts":
+        what, left_out = "documents, and its tables", list(table_files)
+        is_any_read = bool(documents.places)
+    else:
+        for path, (file, is_named) in table_files.items():
+            with _skip_unreadable(problems, is_named):
+                tables[path] = _read_table(file)
+            file.forget()
+        what, left_out = "tables, and its other files", list(documents.places)
+        is_any_read = bool(tables)
+    where, details = _describe(sources), _list_problems(problems)
     if not is_any_read:
         refusal = f"There are no files to read in {where}."
         if left_out:
@@ -430,6 +411,17 @@ def _report_set(
         warn("Read ", where, f" as {what} were left out: ", Quoted(list_items(left_out)), ".")
     if problems:
         warn("Skipped files in ", where, " that cannot be read.", *details)
+    return documents, tables
+
+
+def _list_problems(problems: list[Message]) -> list[Part]:
+    details: list[Part] = []
+    for problem in problems[:_MAX_LISTED_PROBLEMS]:
+        # An error may quote anything that its file holds.
+        details += [" ", *(Quoted(x) if isinstance(x, str) else x for x in problem.parts)]
+    if len(problems) > _MAX_LISTED_PROBLEMS:
+        details.append(f" So it is with {len(problems) - _MAX_LISTED_PROBLEMS:,} more.")
+    return details
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from lsa_port.core.checks import check_choice
 from lsa_port.core.errors import LsaError
 from lsa_port.io.archives import explain_read_errors
 from lsa_port.io.limits import require_unpacked_size
-from lsa_port.io.r.matrices import frame_matrix, is_matrix, may_be_matrix, to_matrix
+from lsa_port.io.r.matrices import is_matrix, may_be_matrix, to_matrix
 from lsa_port.io.r.objects import explain_faulty_objects, read_objects
 from lsa_port.io.tables.columns import with_columns
 from lsa_port.matrix.text_matrix import TextMatrix
@@ -111,7 +111,7 @@ def data(name: str, source: PathLike | None = None) -> list[str] | TextMatrix | 
         if value and name in _CORPORA and is_matrix(value):
             return to_matrix(value, file, False)
         if value and name in _CORPORA and may_be_matrix(value):
-            return frame_matrix(value, file, False).to_pandas()
+            return to_matrix(value, file, False).to_pandas()
     raise LsaError(f"The {file} in {str(source)!r} is not that of R's lsa package. {_WHERE}")
 
 

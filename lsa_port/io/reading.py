@@ -14,7 +14,7 @@ from lsa_port.io.matrices.files import matrix_from, space_from
 from lsa_port.io.sources import Kind, Options, Paths, open_source, open_sources
 from lsa_port.io.tables.grid import Grid
 from lsa_port.io.tables.reading import SAMPLE_ROWS
-from lsa_port.io.tables.workbooks import names_of_sheets
+from lsa_port.io.tables.workbooks import read_sheet_names
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.table import headings
@@ -173,7 +173,7 @@ def sheet_names(path: PathLike) -> list[str]:
     """
     with open_source(path, Options()) as source:
         found = source.parse_once(find_format)
-        return names_of_sheets(source) if found.read_grid and "sheet" in found.options else []
+        return read_sheet_names(source) if found.read_grid and "sheet" in found.options else []
 
 
 def read_words(path: PathLike, *, encoding: str | None = None) -> list[str]:

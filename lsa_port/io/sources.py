@@ -6,6 +6,7 @@ import gzip
 import io
 import os
 import re
+import zipfile
 from collections.abc import Callable, Iterable, Iterator, Set
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
@@ -18,7 +19,7 @@ from lsa_port.core.checks import check_choice
 from lsa_port.core.disk import Spool
 from lsa_port.core.errors import LsaError, Message, Quoted, Setting, collected_warnings, warn
 from lsa_port.core.progress import Progress, silent
-from lsa_port.io.archives import explain_read_errors
+from lsa_port.io.archives import explain_read_errors, open_archive
 from lsa_port.table.storage import Store
 from lsa_port.text.files import (
     Decoder,
@@ -128,10 +129,8 @@ class Source:
 
     def member(self, name: str, content: Path | Callable[[], bytes]) -> Source:
         """A file within this folder or archive: its path, or a function that gives its bytes."""
-        if isinstance(content, Path):
-            member = Source(content, self.options, name, None, self.decoder, self.store)
-        else:
-            member = Source(self.path, self.options, name, content, self.decoder, self.store)
+        path, fetch = (content, None) if isinstance(content, Path) else (self.path, content)
+        member = Source(path, self.options, name, fetch, self.decoder, self.store)
         member.notes = self.notes
         return member
 
@@ -229,6 +228,12 @@ class Source:
             return io.BytesIO(self.data)
         with explain_read_errors(self.path):
             return self.path.open("rb")
+
+    def open_archive(self, what: str) -> zipfile.ZipFile:
+        """The content as a zip archive. ``what`` is what the user takes the file for."""
+        if self.is_plain_file:
+            return open_archive(self.path, what)
+        return open_archive(self.name, what, self.data)
 
     def parse_once(self, parse: Callable[[Source], _Parsed]) -> _Parsed:
         """``parse(self)``, kept for the next caller. Its warnings wait until all is read."""

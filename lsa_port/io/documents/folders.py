@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from lsa_port.core.errors import Quoted, Setting, list_items, warn
 from lsa_port.core.progress import Progress, silent
-from lsa_port.io.archives import explain_read_errors, open_archive
+from lsa_port.io.archives import explain_read_errors
 from lsa_port.io.sources import Source
 from lsa_port.text.collation import collation_key
 from lsa_port.text.files import files_in, is_hidden, normalize_path, require_size
@@ -39,9 +39,7 @@ def files_in_zip(source: Source) -> Iterator[Source]:
         with explain_read_errors(f"{source.name}/{name}"):
             return archive.read(member)
 
-    with open_archive(
-        source.path, content=None if source.is_plain_file else source.data
-    ) as archive:
+    with source.open_archive("a zip archive") as archive:
         files = _drop_page_parts(_list_members(archive, source))
         # Zipping a folder puts its own name before every path.
         tops = {name[: name.find("/") + 1] for name, _ in files}

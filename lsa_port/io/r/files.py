@@ -14,9 +14,7 @@ import pandas as pd
 from lsa_port.core.errors import LsaError, Quoted, Setting, UnknownNameError, list_items, warn
 from lsa_port.io.matrices.word_vectors import space_of_rows
 from lsa_port.io.r.matrices import (
-    description,
-    frame_description,
-    frame_matrix,
+    describe_object,
     holds_texts,
     is_frame_matrix,
     is_matrix,
@@ -61,7 +59,7 @@ def r_kind(source: Source) -> Kind:
 def read_r_matrix(source: Source) -> TextMatrix:
     with explain_faulty_objects(source.name):
         value = _choose(source, _pick_by_name(source), "matrix", _is_any_matrix, may_be_matrix)
-        return _as_matrix(value, source.name, source.options.docs_in_rows)
+        return to_matrix(value, source.name, source.options.docs_in_rows)
 
 
 def read_r_space(source: Source) -> LSASpace:
@@ -72,7 +70,7 @@ def read_r_space(source: Source) -> LSASpace:
         )
         if is_space(value):
             return to_space(value)
-        return space_of_rows(_as_matrix(value, source.name, False), source.name)
+        return space_of_rows(to_matrix(value, source.name, False), source.name)
 
 
 def read_r_table(source: Source) -> pd.DataFrame:
@@ -90,8 +88,8 @@ def read_r_table(source: Source) -> pd.DataFrame:
             source,
             objects,
             "table of texts",
-            lambda it: _holds_documents(it) and wanted <= _columns(it),
-            lambda it: is_frame(it) and bool(wanted) and wanted <= _columns(it),
+            lambda it: _holds_documents(it) and wanted <= _headings_of(it),
+            lambda it: is_frame(it) and bool(wanted) and wanted <= _headings_of(it),
             _holds_documents,
             lambda it: is_frame(it) and not is_frame_matrix(it),
             _is_text_vector,
@@ -104,7 +102,7 @@ def read_r_table(source: Source) -> pd.DataFrame:
 def _find_kind(source: Source) -> Kind:
     with explain_faulty_objects(source.name):
         objects, column = source.parse_once(_objects_and_column)
-        if column and any(map(_columns, objects.values())):
+        if column and any(map(_headings_of, objects.values())):
             return "table"
         if not any(map(_is_matrix_or_space, objects.values())):
             if not any(is_frame(it) or _is_texts(it) for it in objects.values()):
@@ -153,7 +151,7 @@ def _objects_and_column(source: Source) -> tuple[_Objects, str | None]:
     objects, name = source.parse_once(_list_objects), source.options.name
     if not name:
         return objects, None
-    is_column = any(fold_text(name) in _columns(it) for it in objects.values())
+    is_column = any(fold_text(name) in _headings_of(it) for it in objects.values())
     # The vectors that a data frame was made of often lie beside it.
     if name in objects and not (is_column and _is_vector(objects[name])):
         return {name: objects[name]}, None
@@ -197,18 +195,11 @@ def _none_found_error(source: Source, objects: _Objects, wanted: str) -> LsaErro
         found = f"Its objects are {list_items(objects, _MOST_LISTED)}" if objects else "It is empty"
         return LsaError(f"{shown} holds no {wanted}. {found}.")
     [(key, value)] = objects.items()
-    what = frame_description(value) if is_frame(value) else description(value)
     subject = "The object" if key is None else repr(key)
-    problem = f"{subject} in {shown} is no {wanted}: it is {what}."
+    problem = f"{subject} in {shown} is no {wanted}: it is {describe_object(value)}."
     if _is_matrix_or_space(value) or _is_texts(value) or holds_texts(value):
         problem += " Open it with read()."
     return LsaError(problem)
-
-
-def _as_matrix(value: RValue, file: str, docs_in_rows: bool | None) -> TextMatrix:
-    if is_matrix(value):
-        return to_matrix(value, file, docs_in_rows)
-    return frame_matrix(value, file, docs_in_rows)
 
 
 def _is_any_matrix(value: RValue) -> bool:
@@ -231,9 +222,12 @@ def _is_vector(value: RValue) -> bool:
     return value.kind != "list" and not (is_matrix(value) or _is_corpus(value))
 
 
-def _columns(value: RValue) -> set[str]:
-    """The headings that a data frame or a corpus has, in lower case."""
-    return set(map(fold_text, _headings_of(value)))
+def _headings_of(value: RValue) -> set[str]:
+    """The main headings that `_to_table` gives a data frame or a corpus, in lower case."""
+    if _is_corpus(value):
+        variables = value.attributes.get("docvars") or value.members()["dmeta"]
+        return set(map(fold_text, [_NAME, _TEXT, *variables.strings("names")]))
+    return set(map(fold_text, value.strings("names"))) if is_frame(value) else set()
 
 
 def _is_corpus(value: RValue) -> bool:
@@ -257,14 +251,6 @@ def _is_text_vector(value: RValue) -> bool:
     )
 
 
-def _headings_of(value: RValue) -> list[str | None]:
-    """The main headings that `_to_table` gives a data frame or a corpus; none for anything else."""
-    if not _is_corpus(value):
-        return value.strings("names") if is_frame(value) else []
-    variables = value.attributes.get("docvars") or value.members()["dmeta"]
-    return [_NAME, _TEXT, *variables.strings("names")]
-
-
 def _to_table(value: RValue, file: str) -> pd.DataFrame:
     """A row for each row of a data frame, or for each text with its document variables."""
     if is_frame(value) and value.data:
@@ -272,7 +258,7 @@ def _to_table(value: RValue, file: str) -> pd.DataFrame:
         if names:
             columns.insert(0, (ROW_NAME, names))
         return _make_table(columns, file)
-    names, texts, variables = _documents(value)
+    names, texts, variables = _read_documents(value)
     if not texts:
         raise LsaError(f"There are no texts in {file!r}.")
     columns = [(_TEXT, texts), *variables]
@@ -283,14 +269,14 @@ def _to_table(value: RValue, file: str) -> pd.DataFrame:
     return with_columns(table, _TEXT, guess_columns(table).label, name)
 
 
-def _documents(value: RValue) -> tuple[Column, Column, list[tuple[str, Column]]]:
+def _read_documents(value: RValue) -> tuple[Column, Column, list[tuple[str, Column]]]:
     """The names, the texts and the document variables."""
     if value.inherits("VCorpus", "SimpleCorpus"):
-        return _tm_documents(value)
+        return _read_tm_documents(value)
     variables = columns_of(value.attributes["docvars"]) if _is_corpus(value) else []
     own = [(heading, cells) for heading, cells in variables if heading not in _QUANTEDA_INTERNAL]
     names = dict(variables).get("docname_") or value.strings("names")
-    return names, _join_tokens(value) if value.inherits("tokens") else _texts(value), own
+    return names, _join_tokens(value) if value.inherits("tokens") else _read_texts(value), own
 
 
 def _join_tokens(tokens: RValue) -> Column:
@@ -299,13 +285,13 @@ def _join_tokens(tokens: RValue) -> Column:
     return [" ".join(str(types[at]) for at in values_of(each) if at) for each in tokens.data]
 
 
-def _tm_documents(corpus: RValue) -> tuple[Column, Column, list[tuple[str, Column]]]:
+def _read_tm_documents(corpus: RValue) -> tuple[Column, Column, list[tuple[str, Column]]]:
     parts = corpus.members()
     content, variables = parts["content"], columns_of(parts["dmeta"])
     if content.kind != "list":
-        return content.strings("names"), _texts(content), variables
+        return content.strings("names"), _read_texts(content), variables
     # After tm_map(corpus, tolower), a document is its bare text.
-    texts = [_lines(each.members().get("content", each)) for each in content.data]
+    texts = [_join_lines(each.members().get("content", each)) for each in content.data]
     metadata = [each.members().get("meta", RValue()).members() for each in content.data]
     tags = {
         str(tag): values_of(RValue("list", [each.get(tag, RValue()) for each in metadata]))
@@ -325,11 +311,11 @@ def _tells_apart(cells: Column) -> bool:
     return len(set(map(as_text, days))) > 1
 
 
-def _texts(vector: RValue) -> Column:
-    return list(map(_lines, vector.data)) if vector.kind == "list" else values_of(vector)
+def _read_texts(vector: RValue) -> Column:
+    return list(map(_join_lines, vector.data)) if vector.kind == "list" else values_of(vector)
 
 
-def _lines(document: RValue) -> str:
+def _join_lines(document: RValue) -> str:
     if document.kind not in ("strings", "numbers"):
         raise LsaError(
             "The documents of this corpus are not plain text. In R, save "

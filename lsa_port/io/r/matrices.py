@@ -101,8 +101,11 @@ def holds_texts(value: RValue) -> bool:
     )
 
 
-def description(value: RValue) -> str:
+def describe_object(value: RValue) -> str:
     """What an object is, for a message that says why it is no matrix."""
+    if is_frame(value):
+        titles = [str(title) for title, each in value.members().items() if not _is_numeric(each)]
+        return f"a data.frame with columns that are not numbers ({list_items(titles)})"
     dim = _dim(value)
     if dim:
         shape = " × ".join(map(str, dim))
@@ -112,15 +115,11 @@ def description(value: RValue) -> str:
     return f"of class {classes[0]}" if classes else plain.get(value.kind, "no data")
 
 
-def frame_description(frame: RValue) -> str:
-    titles = [str(title) for title, each in frame.members().items() if not _is_numeric(each)]
-    return f"a data.frame with columns that are not numbers ({list_items(titles)})"
-
-
 def to_space(value: RValue) -> LSASpace:
     parts = value.members()
     (tk, terms), (dk, docs) = _factor(parts["tk"]), _factor(parts["dk"])
-    terms, docs = _own_names(terms, len(tk), "term"), _own_names(docs, len(dk), "document")
+    terms = make_names_distinct(terms, "term", "the R object") or default_names("t", len(tk))
+    docs = make_names_distinct(docs, "document", "the R object") or default_names("d", len(dk))
     for factor, names in ((tk, terms), (dk, docs)):
         _require_finite(factor, names, [])
     folded = len(set(value.strings("folded")).intersection(docs))
@@ -128,8 +127,10 @@ def to_space(value: RValue) -> LSASpace:
     return LSASpace(tk, _numbers(parts["sk"]), dk, terms, docs, recipe=recipe, folded=folded)
 
 
-def to_matrix(value: RValue, file: str, docs_in_rows: bool | None = None) -> TextMatrix:
+def to_matrix(value: RValue, file: str, docs_in_rows: bool | None) -> TextMatrix:
     """Terms × documents. It is turned once if it, or the caller, says that rows are documents."""
+    if not is_matrix(value):
+        return _frame_to_matrix(value, file, docs_in_rows)
     if value.inherits("simple_triplet_matrix"):
         cells, dimnames = _from_triplets(value.members()), value.members().get("dimnames", RValue())
     elif "Dim" in value.attributes:
@@ -154,7 +155,7 @@ def to_matrix(value: RValue, file: str, docs_in_rows: bool | None = None) -> Tex
     return m
 
 
-def frame_matrix(frame: RValue, file: str, docs_in_rows: bool | None = None) -> TextMatrix:
+def _frame_to_matrix(frame: RValue, file: str, docs_in_rows: bool | None) -> TextMatrix:
     long = _long_table(frame)
     if long:
         return _from_long(frame, *long, file, docs_in_rows)
@@ -273,7 +274,7 @@ def _from_matrix_package(value: RValue) -> Any:
         data = square[rows, columns]
     else:
         raise LsaError(
-            f"A matrix {description(value)} cannot be read. In R, save as.matrix() of it."
+            f"A matrix {describe_object(value)} cannot be read. In R, save as.matrix() of it."
         )
     cells = _sparse(data, rows, columns, (height, width))
     # Matrix() stores half of a square matrix that happens to be symmetric, and no diagonal of ones.
@@ -295,10 +296,6 @@ def _sparse(
     # A name takes about the memory of 30 floats, with its place in the index.
     require_floats(30 * sum(shape), f"A {shape[0]:,} × {shape[1]:,} matrix", "Save a part of it.")
     return sparse.coo_array((data, (rows, columns)), shape=shape).tocsc()
-
-
-def _own_names(names: Names, count: int, kind: str) -> list[str]:
-    return make_names_distinct(names, kind, "the R object") or default_names(kind[0], count)
 
 
 def _require_finite(cells: Any, rows: Names, columns: Names) -> None:

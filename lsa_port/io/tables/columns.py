@@ -139,7 +139,7 @@ def corpus_in(
 def labels_of(column: Column) -> tuple[Any, ...]:
     """The labels of a column, with a warning for those that are not what was typed."""
     heading = Quoted(repr(column.name))
-    for what, cells in _surprising_labels(column).items():
+    for what, cells in _find_surprising_labels(column).items():
         if cells:
             warn("In the column ", heading, f", {what}: ", Quoted(list_items(cells)), ".")
     return column.labels
@@ -294,7 +294,7 @@ def _read_labels(table: pd.DataFrame, heading: Hashable, kind: Any = None) -> tu
     return labels_of(Table(table, {str(heading): kind}).column(heading, "label"))
 
 
-def _surprising_labels(column: Column) -> dict[str, list[str]]:
+def _find_surprising_labels(column: Column) -> dict[str, list[str]]:
     """The cells whose labels may not be what the user expects, by what there is to say of them."""
     cells = column.cells
     answers = dict(zip(cells.texts, column.answers, strict=True))

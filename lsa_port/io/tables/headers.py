@@ -90,14 +90,15 @@ def find_header(grid: Grid, sample: list[Row], wanted: Collection[str]) -> tuple
     return at, True
 
 
-def exported_header(first: list[str], below: list[list[str]]) -> Header | None:
-    """The header that starts with ``first``, if the rows ``below`` go on with it."""
+def find_exported_header(grid: Grid, rows: list[Row]) -> Header | None:
+    """The header of several rows with which these ``rows`` start, if they do."""
+    first, *below = (list(map(grid.label, row.cells)) for row in rows[:4])
     if not below:
         return None
     return (
         _qualtrics_header(first, below)
         or _orange_header(first, below)
-        or _two_row_header(first, below)
+        or _two_row_header(first, below, may_guess=not grid.header)
     )
 
 
@@ -257,7 +258,7 @@ def _orange_header(first: list[str], below: list[list[str]]) -> Header | None:
     return Header(first, 2 if has_roles else 1, "Orange", details, text, label)
 
 
-def _two_row_header(first: list[str], below: list[list[str]]) -> Header | None:
+def _two_row_header(first: list[str], below: list[list[str]], may_guess: bool) -> Header | None:
     """Questions, and under each the names of its columns, as SurveyMonkey writes them."""
     pairs = list(zip_longest(first, below[0], fillvalue=""))
     is_marked = any(fold_text(part) == _PLACEHOLDERS[0] for _, part in pairs)
@@ -265,7 +266,8 @@ def _two_row_header(first: list[str], below: list[list[str]]) -> Header | None:
     has_gaps = any(part and not question for question, part in pairs)
     has_ids = bool(pairs[0][0] and below[1:]) and all(row[0] for row in below[1:])
     has_answer = any(part and is_one_of(question, OF_TEXTS) for question, part in pairs)
-    if not is_marked and not (has_gaps and has_ids and not pairs[0][1] and not has_answer):
+    is_likely = has_gaps and has_ids and not pairs[0][1] and not has_answer
+    if not is_marked and not (may_guess and is_likely):
         return None
     headings, last = [], ""
     for question, part in pairs:

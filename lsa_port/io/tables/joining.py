@@ -183,6 +183,10 @@ def _report_mixed_marks(
     name: str, pieces: list[Sequence[Any]], marks: list[str], joined_mark: str
 ) -> None:
     """A column has one decimal mark, so a table with the other may have its 1.200 misread."""
+    # Only text can show a comma, and it takes far longer to look at every number.
+    shown = (find_decimal_mark(numbers_with_marks(piece, only_texts=True)) for piece in pieces)
+    if "," not in marks and "," not in shown:
+        return
     numbers = [numbers_with_marks(piece) for piece in pieces]
     joined_mark = find_decimal_mark(list(chain(*numbers))) or joined_mark
     for texts, mark in zip(numbers, marks, strict=True):

@@ -18,7 +18,7 @@ from lsa_port.io.sources import Options
 from lsa_port.io.tables.grid import Grid, Row, SheetLayout, cell_name, describe_rows
 from lsa_port.io.tables.headers import (
     Header,
-    exported_header,
+    find_exported_header,
     find_header,
     is_total,
     starts_with_units,
@@ -164,18 +164,16 @@ def _read_header(grid: Grid, options: Options) -> tuple[Header, int]:
     if not sample:
         where = f" from row {grid.header:,} on" if grid.header else ""
         raise LsaError(f"{grid.name!r} is empty{where}.", setting="header" if where else None)
-    labels = [list(map(grid.label, row.cells)) for row in sample[:4]]
     at, is_header = 0, grid.header is not False
-    if not (is_header and exported_header(labels[0], labels[1:])):
+    if not (is_header and find_exported_header(grid, sample)):
         at, is_header = find_header(grid, sample, options.texts)
     if at:
         _report_left_out(grid, [row.number for row in sample[:at]], sample[0], "above the table")
     first, below = sample[at], sample[at + 1 :]
     if not is_header:
         return Header([]), first.number - 1
-    labels = [list(map(grid.label, row.cells)) for row in sample[at : at + 4]]
-    header = exported_header(labels[0], labels[1:])
-    if header and not (grid.header and header.maker == "two-row"):
+    header = find_exported_header(grid, sample[at:])
+    if header:
         rows = [row.number for row in sample[at : at + header.more_rows + 1]]
         warn(f"Read {describe_rows(rows)} of ", grid.quoted_name, f" as its {header.maker} header.")
         return header, rows[-1]
@@ -412,7 +410,8 @@ def _columns_with_thousands(
         return []
     marks, doubtful = [], {}
     for name, cells in columns.items():
-        numbers = numbers_with_marks(cells, is_sheet=grid.separator is None)
+        # The numbers of a sheet were not typed with any mark.
+        numbers = numbers_with_marks(cells, only_texts=grid.separator is None)
         marks.append(find_decimal_mark(numbers))
         if marks[-1] is None and any(map(is_ambiguous, numbers)):
             doubtful[name] = next(filter(is_ambiguous, numbers))
@@ -433,12 +432,9 @@ def _columns_with_thousands(
     return list(doubtful)
 
 
-def numbers_with_marks(cells: Sequence[Any], is_sheet: bool = False) -> list[str]:
-    """The different cells with a point or a comma, if the column starts as one of numbers.
-
-    The numbers of a sheet were not typed with any mark, so only its texts count.
-    """
-    types = (str,) if is_sheet else (str, int, float)
+def numbers_with_marks(cells: Sequence[Any], only_texts: bool = False) -> list[str]:
+    """The different cells with a point or a comma, if the column starts as one of numbers."""
+    types = (str,) if only_texts else (str, int, float)
     typed = [cell for cell in without_stored(cells) if type(cell) in types]
     if not are_mostly_numbers(without_unit(as_label(cell)) for cell in typed[:SAMPLE_ROWS]):
         return []

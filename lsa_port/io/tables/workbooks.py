@@ -27,7 +27,6 @@ from lsa_port.io.archives import (
     OLD_OFFICE_FILE,
     explain_as_damage,
     explain_read_errors,
-    open_archive,
     password_error,
     require_unencrypted,
     require_unlocked,
@@ -62,7 +61,7 @@ def is_open_spreadsheet(source: Source) -> bool:
     return source.head.startswith(b"PK") and b"opendocument.spreadsheet" in source.head[:100]
 
 
-def names_of_sheets(source: Source) -> list[str]:
+def read_sheet_names(source: Source) -> list[str]:
     with _open_workbook(source) as (book, _):
         return _list_sheets(book)
 
@@ -157,7 +156,7 @@ def _choose_sheet(
 
 
 def _read_zipped_layout(name: str, source: Source) -> SheetLayout:
-    with _open_zip(source) as archive:
+    with source.open_archive("a workbook") as archive:
         is_binary = any(part.lower().endswith("workbook.bin") for part in archive.namelist())
         read_layout = read_xlsb_layout if is_binary else read_xlsx_layout
         return read_layout(archive, name, source.options.progress)
@@ -195,7 +194,7 @@ def _open_workbook(
             require_unlocked(source.data, source.name)
             layouts = read_xls_layouts(source)
         elif source.head.startswith(b"PK") or not source.head:
-            with _open_zip(source) as archive:
+            with source.open_archive("a workbook") as archive:
                 require_unencrypted(archive, source.name)
                 layouts = read_ods_layouts(archive, source.options.progress)
         else:
@@ -208,12 +207,6 @@ def _open_workbook(
             _require_sheet_size(layout, name, source.name)
         with source.open() as file, calamine.load_workbook(file) as book:
             yield book, layouts
-
-
-def _open_zip(source: Source) -> zipfile.ZipFile:
-    if source.is_plain_file:
-        return open_archive(source.path, "a workbook")
-    return open_archive(source.name, "a workbook", source.data)
 
 
 @contextmanager
@@ -237,7 +230,10 @@ def _explain_workbook_errors(source: Source) -> Iterator[None]:
 def _copy_without_durations(source: Source) -> IO[bytes]:
     """A copy of an xlsx file in which durations are numbers of days."""
     copy = io.BytesIO()
-    with _open_zip(source) as old, zipfile.ZipFile(copy, "w", zipfile.ZIP_DEFLATED) as new:
+    with (
+        source.open_archive("a workbook") as old,
+        zipfile.ZipFile(copy, "w", zipfile.ZIP_DEFLATED) as new,
+    ):
         if "xl/styles.xml" not in old.namelist():
             raise LsaError(f"A duration in {source.name!r} is too long. Save the file as .xlsx.")
         for part in old.namelist():
