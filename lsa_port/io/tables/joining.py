@@ -83,12 +83,13 @@ def add_columns(corpus: Corpus | None, *results: pd.Series | pd.DataFrame) -> pd
     table = _own_table(corpus)
     taken, parts = set(map(fold_text, table.columns)), [table]
     for result in frames:
-        added, headings = _align(result, corpus), []
-        for wanted in map(_result_heading, added.columns):
+        result, rows = _find_rows(result, corpus)
+        headings = []
+        for wanted in map(_result_heading, result.columns):
             heading = free_heading(wanted, taken) if fold_text(wanted) in taken else wanted
             taken.add(fold_text(heading))
             headings.append(heading)
-        parts.append(added.set_axis(headings, axis=1))
+        parts.append(_align(result.set_axis(headings, axis=1), rows))
     whole = pd.concat(parts, axis=1)
     if corpus.row_index is not None:
         whole.index = corpus.row_index.copy()
@@ -240,9 +241,8 @@ def _index_by_name(result: pd.DataFrame) -> pd.DataFrame:
     return result
 
 
-def _align(result: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
-    """``result`` with a row for each document, in order, which is blank if it had none."""
-    result, rows = _find_rows(result, corpus)
+def _align(result: pd.DataFrame, rows: pd.Index) -> pd.DataFrame:
+    """``result`` with each of these ``rows``, in order, which is blank if it had none."""
     places = match_rows(result.index, rows, "the result", partial=True)
     if (places < 0).any():
         # Whole numbers and truth values stay what they are beside a blank.

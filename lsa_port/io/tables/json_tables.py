@@ -69,8 +69,10 @@ def read_json(source: Source) -> pd.DataFrame:
     values = chain(first, rest)
     if not first or not isinstance(first[0].content, list):
         return table_of(_collect_columns(values, source), {})
-    if not all(isinstance(value.content, list) for value in values):
-        raise _no_record_error(first[0], name)
+    for value in values:
+        if not isinstance(value.content, list):
+            place = f"{value.unit} {value.number:,}"
+            raise LsaError(f"{place} of {name!r} is not a list of cells, as those before it are.")
 
     def cells() -> Iterator[tuple[list[Any], float]]:
         for value in items or in_file():
@@ -196,13 +198,9 @@ def _to_record(value: _Value, name: str) -> dict[str, Any]:
     if isinstance(content, dict):
         return _flatten(content) if dict in map(type, content.values()) else content
     if not isinstance(content, str | None):
-        raise _no_record_error(value, name)
+        place = f"{value.unit} {value.number:,}"
+        raise LsaError(f'{place} of {name!r} is not a record such as {{"text": "..."}}.')
     return {"text": content}
-
-
-def _no_record_error(value: _Value, name: str) -> LsaError:
-    place = f"{value.unit} {value.number:,}"
-    return LsaError(f'{place} of {name!r} is not a record such as {{"text": "..."}}.')
 
 
 def _flatten(record: dict[str, Any]) -> dict[str, Any]:

@@ -150,3 +150,8 @@ def test_any_json_is_read_or_refused(tmp_path_factory, value):
     with collected_warnings(), suppress(lp.LsaError):
         corpus = lp.read(path)
         assert lp.table_text(corpus.table).count("\n") == len(corpus) + 1
+
+
+def test_the_item_that_is_no_row_is_named(saved):
+    with pytest.raises(lp.LsaError, match=r"Item 3 .* not a list"):
+        lp.read_table(saved('[["text", "n"], ["a b", 1], {"n": 2}]', "a.json"))

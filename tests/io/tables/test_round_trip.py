@@ -34,7 +34,9 @@ def tables(draw):
 
 def exported(corpus, path):
     added = pd.Series(0.5, corpus.names, name="score")
-    lp.write_table(lp.add_columns(corpus, added), path)
+    with collected_warnings() as notes:
+        lp.write_table(lp.add_columns(corpus, added), path)
+    assert all("decimal comma" in note for note in notes)
     if path.suffix == ".xlsx":
         return [list(row[:-1]) for row in openpyxl.load_workbook(path).active.iter_rows()]
     with path.open(encoding="utf-8-sig", newline="") as file:
@@ -146,3 +148,9 @@ def test_versions_stay_different_labels_in_a_reopened_study(saved, tmp_path):
     lp.Study(path, k=2).save(tmp_path / "a.lsa")
     study = lp.Study(tmp_path / "a.lsa").subset([3, 2, 1, 0]).replace(label="version")
     assert study.corpus.labels == ("3.10", "3.1", "3.0", "3")
+
+
+def test_a_result_for_some_rows_may_repeat_a_heading():
+    result = pd.DataFrame([["007", 1]], ["d2"], ["x", "x"])
+    whole = lp.add_columns(lp.Corpus(["a b", "c d"]), result)
+    assert lp.table_text(whole).splitlines()[1:] == ["d1\ta b\t\t", "d2\tc d\t007\t1"]
