@@ -225,6 +225,7 @@ def _columns_in(frame: pd.DataFrame, study: lp.Study) -> list[Column]:
     texts, coded = text_columns(study), study.coded_columns
     # pandas would copy the notes on the whole table along with every column.
     frame.attrs = {}
+    is_repeated = frame.columns.duplicated(keep=False)
     columns = []
     for at, heading in enumerate(frame.columns.tolist()):
         kind: Kind = "own"
@@ -232,7 +233,9 @@ def _columns_in(frame: pd.DataFrame, study: lp.Study) -> list[Column]:
             kind = "code"
         elif heading in texts:
             kind = "text"
-        shown = table.format_cells(heading) if table.has_format(heading) else None
+        # Formats are kept by heading, so one that repeats has none.
+        has_format = not is_repeated[at] and table.has_format(heading)
+        shown = table.format_cells(heading) if has_format else None
         cells = frame.iloc[:, at].reset_index(drop=True)
         columns.append(Column(heading, kind, cells, partial(table.column_at, at), shown))
     return columns

@@ -48,8 +48,6 @@ class Rows:
         with lp.collected_warnings():
             return cls(tuple(study.rows(filter).tolist()), description, filter)
 
-    picked = pick
-
     @cached_property
     def rule(self) -> lp.Filter:
         """What picks them, in a call to the library or a file."""
