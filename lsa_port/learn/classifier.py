@@ -551,19 +551,12 @@ def as_samples(cells: Cells) -> Any:
     return sparse.csr_array((cells.data.copy(), *positions), shape=cells.shape[::-1])
 
 
-def one_vs_rest(
-    samples: Any, training: TrainingSet, progress: Progress
-) -> Iterator[tuple[np.ndarray, Any, np.ndarray]]:
-    """For each class in turn: its features, the samples over those, and who is in it."""
-    members = training.labelling.members
-    every_feature = np.arange(samples.shape[1])
-    for at in range(members.shape[1]):
-        progress("Training", at / members.shape[1])
-        if training.own_terms is None:
-            yield every_feature, samples, members[:, at]
-        else:
-            features = np.flatnonzero(training.own_terms[:, at])
-            yield features, samples[:, features], members[:, at]
+def samples_of_class(samples: Any, training: TrainingSet, at: int) -> tuple[np.ndarray, Any]:
+    """The features that one class may use, and the samples over those."""
+    if training.own_terms is None:
+        return np.arange(samples.shape[1]), samples
+    features = np.flatnonzero(training.own_terms[:, at])
+    return features, samples[:, features]
 
 
 def _fit_in_space(

@@ -3,6 +3,7 @@
 "svm" is the plain one. "wording", a study's default, balances the classes and scales the features.
 """
 
+import math
 from dataclasses import dataclass
 from threading import Lock
 from typing import Any, ClassVar
@@ -19,8 +20,8 @@ from lsa_port.learn.classifier import (
     TrainingSet,
     as_samples,
     fit_classifier,
-    one_vs_rest,
     read_as,
+    samples_of_class,
 )
 from lsa_port.learn.labels import Labels
 from lsa_port.matrix.cells import with_data
@@ -31,7 +32,12 @@ from lsa_port.space.lsa_space import LSASpace
 # saves another fifth, but would cost a model of a few dozen documents 0.03 of macro F₁.
 _TOLERANCE = 0.3
 _ROUGH_TOLERANCE = 1.0
-_DOCUMENTS_FOR_ROUGH_TOLERANCE = 5000
+# From so many documents, "wording" takes the rough tolerance, and several classes at a time.
+_MANY_DOCUMENTS = 5000
+# For one class, copying the samples takes a third of a fit's time. But a fit cannot be cancelled,
+# so it gets only as many classes as take about 2 s.
+_CELLS_TIMES_CLASSES = 150_000_000
+_MOST_CLASSES_AT_ONCE = 100
 # Beside documents of length 1, a larger constant feature would slow the descent.
 _INTERCEPT_SCALE = 0.3
 
@@ -126,19 +132,28 @@ class WordingSvm:
         else:
             reading = "plain"
             samples, scale = _scale_features(sparse.csr_array(training.cells.T), members)
+        count = members.shape[1]
+        tolerance, at_once = _TOLERANCE, 1
+        if len(members) >= _MANY_DOCUMENTS:
+            tolerance = _ROUGH_TOLERANCE
+            if count > 2 and not training.labelling.multi_label:
+                at_once = min(1 + _CELLS_TIMES_CLASSES // samples.size, _MOST_CLASSES_AT_ONCE)
+        # Every class counts the same, so its own documents are outnumbered by K − 1 to one.
+        # Weighting them by the square root of that makes up for a part of it.
+        own_weight = np.sqrt(max(count - 1, 1))
         machine = LinearSVC(
             C=self.c,
-            # Every class counts the same, so its own documents are outnumbered by K − 1 to one.
-            # Weighting them by the square root of that makes up for a part of it.
-            class_weight={True: np.sqrt(max(members.shape[1] - 1, 1)), False: 1.0},
+            class_weight={0: 1.0} | dict.fromkeys(range(1, at_once + 1), own_weight),
             dual=True,
-            tol=_TOLERANCE if len(members) < _DOCUMENTS_FOR_ROUGH_TOLERANCE else _ROUGH_TOLERANCE,
+            tol=tolerance,
             intercept_scaling=_INTERCEPT_SCALE,
             max_iter=_PassLimit(1000),
             random_state=0,
         )
         costs = _balanced_costs(members)
-        weights, bias = _fit_each_class(machine, samples, training, costs, np.float32, progress)
+        weights, bias = _fit_each_class(
+            machine, samples, training, costs, np.float32, progress, at_once
+        )
         weights *= scale[:, None]
         return LinearRule(weights, bias, reading, link="margin")
 
@@ -164,10 +179,12 @@ def _fit_each_class(
     costs: np.ndarray | None,
     dtype: type[np.floating],
     progress: Progress,
+    at_once: int = 1,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Features × classes weights and the biases, from ``machine`` on each class against the rest.
 
-    liblinear reports no progress, so one class at a time is what lets the work be cancelled.
+    liblinear reports no progress, so fitting a few classes ``at_once`` is what lets the work be
+    cancelled. It knows them as 1, 2, ..., and the documents of all other classes as 0.
     """
     labelling = training.labelling
     count = len(labelling.classes)
@@ -176,15 +193,18 @@ def _fit_each_class(
     bias = np.ones(count, dtype)
     has_settled = True
     is_binary = count == 2 and not labelling.multi_label
-    for at, (features, own, members) in enumerate(one_vs_rest(samples, training, progress)):
-        if is_binary and at == 1:
+    for some in np.array_split(np.arange(count), math.ceil(count / at_once)):
+        progress("Training", int(some[0]) / count)
+        members = labelling.members[:, some]
+        if is_binary and some[0] == 1:
             weights[:, 1] = -weights[:, 0]
             bias[1] = -bias[0]
         elif not members.all():
+            features, own = samples_of_class(samples, training, some[0])
             with _LIBLINEAR_LOCK:
-                machine.fit(own, members, sample_weight=costs)
-            weights[features, at] = machine.coef_[0]
-            bias[at] = machine.intercept_[0]
+                machine.fit(own, members @ np.arange(1, len(some) + 1), sample_weight=costs)
+            weights[np.ix_(features, some)] = machine.coef_[-len(some) :].T
+            bias[some] = machine.intercept_[-len(some) :]
             has_settled &= machine.n_iter_ < int(machine.max_iter)
     if not has_settled:
         warn(

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
@@ -19,7 +18,7 @@ from lsa_port.learn.classifier import (
     TrainingSet,
     as_samples,
     fit_classifier,
-    one_vs_rest,
+    samples_of_class,
 )
 from lsa_port.learn.labels import Labels
 from lsa_port.matrix.cells import Cells
@@ -93,20 +92,21 @@ class DecisionTree:
         samples = as_samples(training.cells).astype(np.float32)
         nodes = _Nodes()
         members = training.labelling.members
+        count = members.shape[1]
+        roots: list[int] = []
+
+        def report(done: float) -> None:
+            trees = count if training.labelling.multi_label else 1
+            progress("Training", (len(roots) + done) / trees)
+
         if training.labelling.multi_label:
-            roots: list[int] = []
-            for features, own, inside in one_vs_rest(samples, training, progress):
-                classes = inside.astype(np.intp)
-
-                def report(done: float) -> None:
-                    progress("Training", (len(roots) + done) / members.shape[1])
-
-                roots.append(self._grow(nodes, own, features, classes, 2, report))
+            for at, inside in enumerate(members.T):
+                features, own = samples_of_class(samples, training, at)
+                roots.append(self._grow(nodes, own, features, inside.astype(np.intp), 2, report))
             shares = np.array(nodes.shares)[:, 1:]
         else:
             every, classes = np.arange(samples.shape[1]), members.argmax(axis=1)
-            report_all = partial(progress, "Training")
-            roots = [self._grow(nodes, samples, every, classes, members.shape[1], report_all)]
+            roots.append(self._grow(nodes, samples, every, classes, count, report))
             shares = np.array(nodes.shares)
         features, limits, left, right = map(np.array, zip(*nodes.splits, strict=True))
         return TreeRule(np.array(roots), features, limits, np.column_stack([left, right]), shares)

@@ -23,8 +23,13 @@ MODEL = STUDY.classifier()
 WORDS = ["the", "soup", "was", "not", "noisy", "brekfast", "?", "rooms", "😀"]
 
 
-def test_in_a_space_it_is_scikit_learns_machine_with_balanced_classes(monkeypatch):
+@pytest.mark.parametrize("at_once", [None, 1, 2, 3, 100])
+def test_in_a_space_it_is_scikit_learns_machine_with_balanced_classes(monkeypatch, at_once):
     monkeypatch.setattr(support_vectors, "_TOLERANCE", 1e-6)
+    if at_once:
+        monkeypatch.setattr(support_vectors, "_ROUGH_TOLERANCE", 1e-6)
+        monkeypatch.setattr(support_vectors, "_MANY_DOCUMENTS", 0)
+        monkeypatch.setattr(support_vectors, "_MOST_CLASSES_AT_ONCE", at_once)
     model = lp.Experiment("wording", k=10).fit(REVIEWS)
     samples = normalize(model.encoder.encode(REVIEWS.texts).T @ model.basis)
     labels = np.array(REVIEWS.labels)
@@ -48,7 +53,7 @@ def test_training_that_does_not_settle_gives_one_warning_of_our_own(method):
 
 def test_many_documents_are_fitted_more_roughly_and_as_well(monkeypatch):
     exact = lp.Experiment("wording").fit(REVIEWS)
-    monkeypatch.setattr(support_vectors, "_DOCUMENTS_FOR_ROUGH_TOLERANCE", len(REVIEWS))
+    monkeypatch.setattr(support_vectors, "_MANY_DOCUMENTS", len(REVIEWS))
     rough = lp.Experiment("wording").fit(REVIEWS)
     assert not np.array_equal(rough.rule.weights, exact.rule.weights)
     assert rough.predict(REVIEWS).equals(exact.predict(REVIEWS))
