@@ -18,13 +18,15 @@ class RowIndex:
     """Some documents' ``names``, and the ``labels`` that results carry.
 
     ``labels`` is the index of the DataFrame or Series that the documents came in. Without one,
-    results carry the names.
+    results carry the names. ``table_index`` is that of their table, if they have one.
     """
 
-    def __init__(self, names: pd.Index, labels: pd.Index | None, has_table: bool = False) -> None:
+    def __init__(
+        self, names: pd.Index, labels: pd.Index | None, table_index: pd.Index | None = None
+    ) -> None:
         self.names = names
         self.labels = labels
-        self._has_table = has_table
+        self._table_index = table_index
         self._lookup: _Lookup | None = None
 
     @property
@@ -100,11 +102,11 @@ class RowIndex:
             return self.labels
         numbers = pd.RangeIndex(len(self.names))
         are_numbers = given.inferred_type == "integer" and given.isin(numbers).all()
-        # A table that was read from a file has its rows numbered from 0. A list has no numbers: it
-        # may have been taken from a sorted DataFrame, whose numbers are then no positions.
-        if are_numbers and (self._has_table or given.is_monotonic_increasing):
-            return numbers
-        return self.names
+        if self._table_index is not None:
+            # A table that was read from a file has its rows numbered from 0.
+            return self._table_index if are_numbers else self.names
+        # A list may have been taken from a sorted DataFrame, whose numbers are then no positions.
+        return numbers if are_numbers and given.is_monotonic_increasing else self.names
 
     def _is_one_tuple(self, which: Any) -> bool:
         """A tuple is one label of a MultiIndex, and otherwise several keys."""

@@ -168,8 +168,8 @@ class Stages:
         if self._rows is None:
             corpus, matrix = self.source.corpus, self.source.matrix
             if corpus is not None:
-                has_table = corpus.positional_table is not None
-                self._rows = RowIndex(name_index(corpus.names), corpus.row_index, has_table)
+                names = name_index(corpus.names)
+                self._rows = RowIndex(names, corpus.row_index, corpus.table_index)
             else:
                 data = self._full_space if matrix is None else matrix
                 assert data is not None

@@ -145,7 +145,7 @@ def with_texts(corpus: Corpus, columns: Any) -> Corpus:
     table = table_of(corpus)
     other = io.corpus_from_table(table, wanted, False, False)
     set_role(table, "text", columns_of(other)["text"])
-    documents = Corpus(other.texts, corpus.names, row_index=corpus.row_index)
+    documents = Corpus(other.texts, corpus.names, table=corpus.table, row_index=corpus.row_index)
     return documents.with_table(table, corpus.labels)
 
 

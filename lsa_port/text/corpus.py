@@ -100,6 +100,7 @@ class Corpus:
             default_names("d", count) if names is None else check_names(names, count, "document")
         )
 
+        self._is_table_by_name = False
         if table is not None:
             order = match_documents(table.index, self._names, rows, "the table")
             if not np.array_equal(order, np.arange(len(table))):
@@ -107,6 +108,7 @@ class Corpus:
             if rows is None:
                 rows = table.index
             is_by_name = table.index.inferred_type == "string" and tuple(rows) == self._names
+            self._is_table_by_name = is_by_name
             if not (has_own_rows or is_by_name or _counts_from_zero(table.index)):
                 self._row_index = table.index.copy()
         self._given_table_index = None if table is None else table.index
@@ -146,13 +148,26 @@ class Corpus:
 
     @property
     def table(self) -> pd.DataFrame | None:
-        """A copy of the table that the texts came from, if there is one, under `row_index`."""
+        """A copy of the table that the texts came from, if there is one, under `table_index`."""
         if self._table is None:
             return None
         table = self._table.copy()
-        if self._row_index is not None:
-            table.index = self._row_index.copy()
+        table.index = self.table_index
         return table
+
+    @property
+    def table_index(self) -> pd.Index | None:
+        """The index of `table`: `row_index`, or else the rows' numbers from 0.
+
+        A `subset` has the names instead. New numbers could be taken for those of the whole table.
+        """
+        if self._table is None:
+            return None
+        if self._row_index is not None:
+            return self._row_index.copy()
+        if self._is_table_by_name:
+            return pd.Index(self._names, dtype=object)
+        return self._table.index
 
     @property
     def positional_table(self) -> pd.DataFrame | None:
@@ -230,10 +245,14 @@ class Corpus:
             positions = np.arange(len(self))[chosen].tolist() if chosen.size else []
         except IndexError as error:
             raise LsaError(f"Cannot choose these of {len(self):,} documents: {error}.") from error
-        table = None if self._table is None else self._table.iloc[positions].reset_index(drop=True)
+        names = [self._names[at] for at in positions]
+        table = None
+        if self._table is not None:
+            table = self._table.iloc[positions]
+            table.index = pd.Index(names, dtype=object)
         return Corpus(
             take_cells(self._texts, positions),
-            [self._names[at] for at in positions],
+            names,
             None if self._labels is None else [self._labels[at] for at in positions],
             table=table,
             row_index=None if self._row_index is None else self._row_index[positions],
@@ -294,6 +313,8 @@ class Corpus:
 
     def _rows_for_mask(self, which: Any) -> pd.Index | None:
         """The index that the table came with, if ``which`` is a mask of its rows in any order."""
+        if self._is_table_by_name and is_mask(which):
+            return self.table_index
         rows = self._given_table_index
         if rows is None or not is_mask(which) or _counts_from_zero(which.index):
             return None

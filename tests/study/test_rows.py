@@ -371,3 +371,20 @@ def test_naming_the_documents_index_leaves_the_study_alone():
     study = lp.Study(TABLE, **OPTIONS)
     study.docs.name = "mine"
     assert study.docs.name is None
+
+
+def test_the_numbers_of_a_files_rows_are_not_taken_for_those_of_a_subset(tmp_path):
+    lp.write_table(lp.example("reviews").table, tmp_path / "reviews.csv")
+    study = lp.Study(tmp_path / "reviews.csv", text="review", label="topic")
+    whole = study.corpus.table
+    reordered = study.subset(study.table().sort_values("stars").index)
+    for pick in (reordered.rows, reordered.corpus.subset):
+        with pytest.raises(lp.LsaError):
+            pick(whole["topic"] == "food")
+    own_mask = reordered.corpus.table["topic"] == "food"
+    assert set(reordered.table(where=own_mask)["topic"]) == {"food"}
+    assert set(reordered.corpus.subset(own_mask).labels) == {"food"}
+
+    food = study.subset({"topic": "food"}).corpus.table
+    beside = study.table(food["stars"].rename("again")).dropna(subset="again")
+    assert set(beside["topic"]) == {"food"}

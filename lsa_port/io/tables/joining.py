@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from lsa_port.core.errors import LsaError, Quoted, Setting, list_items, warn
+from lsa_port.core.errors import LsaError, Setting, list_items
 from lsa_port.core.memory import require_floats
 from lsa_port.io.tables.columns import guess_columns
 from lsa_port.io.tables.reading import numbers_with_marks
@@ -171,7 +171,7 @@ def _join_column(parts: list[_Part], key: str, name: str) -> tuple[Sequence[Any]
         pieces.append(map_cells_in_memory(piece, _none_if_missing))
         codes += [format_of_cell(cell, own) for cell in without_stored(pieces[-1])]
     marks = [part.details.get(key, {}).get("decimal", ".") for part in parts]
-    _report_mixed_marks(name, pieces, marks, details.get("decimal", "."))
+    _refuse_mixed_marks(name, pieces, marks, details.get("decimal", "."))
     cells = concatenate_cells(pieces)
     if details.get("hides_rows"):
         cells = list(map(bool, cells))
@@ -180,10 +180,10 @@ def _join_column(parts: list[_Part], key: str, name: str) -> tuple[Sequence[Any]
     return cells, details | formats
 
 
-def _report_mixed_marks(
+def _refuse_mixed_marks(
     name: str, pieces: list[Sequence[Any]], marks: list[str], joined_mark: str
 ) -> None:
-    """A column has one decimal mark, so a table with the other may have its 1.200 misread."""
+    """A column has one decimal mark, so a table with the other would have its 1.200 misread."""
     # Only text can show a comma, and it takes far longer to look at every number.
     shown = (find_decimal_mark(numbers_with_marks(piece, only_texts=True)) for piece in pieces)
     if "," not in marks and "," not in shown:
@@ -195,12 +195,10 @@ def _report_mixed_marks(
             continue
         misread = next(filter(is_ambiguous, texts), None)
         if misread:
-            warn(
-                "The joined tables have different decimal marks, so ",
-                Quoted(f"{misread} in {name!r} is now {as_text(number_in(misread, joined_mark))}"),
-                ". Save them with the same mark.",
+            raise LsaError(
+                f"These tables have different decimal marks, so {misread} in {name!r} would be "
+                f"read as {as_text(number_in(misread, joined_mark))}. Save them with the same mark."
             )
-            return
 
 
 def _none_if_missing(cell: Any) -> Any:
