@@ -50,9 +50,9 @@ def test_the_missing_values_of_each_file_stay_missing(tmp_path):
 
 
 @pytest.mark.parametrize("german", ["1.200", "1,5"])
-def test_tables_with_different_decimal_marks_are_not_joined_in_silence(saved, german):
+def test_tables_with_different_decimal_marks_are_refused(saved, german):
     first = saved(f"text;p;q\na b;{german};2,5\n", "de.csv")
-    with pytest.warns(lp.LsaWarning, match=r"63\.422 in 'p' is now 63422"):
+    with pytest.raises(lp.LsaError, match=r"63\.422 in 'p' would be read as 63422"):
         lp.read_table([first, saved("text,p\nc d,63.422\n", "en.csv")])
     assert len(lp.read_table([first, first])) == 2
 
