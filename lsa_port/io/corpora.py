@@ -48,7 +48,7 @@ from lsa_port.io.tables.columns import corpus_in, with_columns
 from lsa_port.io.tables.joining import FILE_COLUMN, join_tables, require_texts_in_each
 from lsa_port.io.tables.reading import table_in
 from lsa_port.table.cells import as_label
-from lsa_port.table.details import table_of
+from lsa_port.table.details import build_table
 from lsa_port.table.storage import ColumnBuilder, Store, take_cells
 from lsa_port.text.corpus import Corpus, make_unique
 from lsa_port.text.files import document_names, require_size
@@ -326,7 +326,7 @@ def _table_of_parts(documents: _Documents, labels: list[str] | None) -> pd.DataF
         "speaker": take_cells(documents.speakers, places),
         "text": take_cells(documents.texts.cells(), places),
     }
-    table = table_of({heading: cells for heading, cells in columns.items() if any(cells)}, {})
+    table = build_table({heading: cells for heading, cells in columns.items() if any(cells)}, {})
     labelled_by = next((each for each in ("label", "speaker") if each in table), None)
     return with_columns(table, "text", labelled_by, "name")
 

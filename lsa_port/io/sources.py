@@ -251,7 +251,7 @@ class Source:
     def _decoded(self) -> Callable[[], Iterator[str]]:
         """Gives the text from its start each time, in an encoding that is found only once."""
         if self.size > BLOCK_BYTES:
-            return self.decoder.decoding(self._blocks, self.name)
+            return self.decoder.decode_blocks(self._blocks, self.name)
         text = self.decoder.decode(self.data, self.name)
         return lambda: iter([text])
 

@@ -104,9 +104,7 @@ class Svm:
         reading = "unit" if training.in_space else "plain"
         samples = as_samples(read_as(training.cells, reading))
         class_weight = "balanced" if self.balanced else None
-        machine = LinearSVC(
-            C=self.c, class_weight=class_weight, max_iter=_PassLimit(5000), random_state=0
-        )
+        machine = LinearSVC(C=self.c, class_weight=class_weight, max_iter=5000, random_state=0)
         weights, bias = _fit_each_class(machine, samples, training, None, np.float64, progress)
         return LinearRule(weights, bias, reading, link="margin")
 
@@ -147,7 +145,7 @@ class WordingSvm:
             dual=True,
             tol=tolerance,
             intercept_scaling=_INTERCEPT_SCALE,
-            max_iter=_PassLimit(1000),
+            max_iter=1000,
             random_state=0,
         )
         costs = _balanced_costs(members)
@@ -156,20 +154,6 @@ class WordingSvm:
         )
         weights *= scale[:, None]
         return LinearRule(weights, bias, reading, link="margin")
-
-
-class _PassLimit(int):
-    """A ``max_iter`` that scikit-learn never finds to be reached, and so does not warn of.
-
-    Its warning tells users to raise a limit that they cannot set. To filter it out would change
-    the filters of every thread.
-    """
-
-    # NumPy then leaves ``passes >= limit`` to the method below.
-    __array_priority__ = 1
-
-    def __le__(self, passes: int) -> bool:
-        return False
 
 
 def _fit_each_class(
@@ -205,8 +189,9 @@ def _fit_each_class(
                 machine.fit(own, members @ np.arange(1, len(some) + 1), sample_weight=costs)
             weights[np.ix_(features, some)] = machine.coef_[-len(some) :].T
             bias[some] = machine.intercept_[-len(some) :]
-            has_settled &= machine.n_iter_ < int(machine.max_iter)
+            has_settled &= machine.n_iter_ < machine.max_iter
     if not has_settled:
+        # scikit-learn warns too, but it advises a limit that users cannot set.
         warn(
             "Training did not settle, so the model may be a little off. Lower ",
             Setting("c"),

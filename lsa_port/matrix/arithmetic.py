@@ -54,7 +54,7 @@ def apply_unary(ufunc: np.ufunc, m: Operand) -> tuple[Storage, Recipe]:
     if ufunc is np.log1p:
         recipe = m.recipe.after_local("logtf")
     else:
-        recipe = m.recipe.lost(f"its cells went through {ufunc.__name__}")
+        recipe = m.recipe.after_unknown_step(f"its cells went through {ufunc.__name__}")
     return change_values(m.storage, ufunc), recipe
 
 
@@ -73,7 +73,7 @@ def apply_binary(ufunc: np.ufunc, m: Operand, other: Any, m_first: bool) -> tupl
         scaled = change_blocks(m.storage, lambda block: scale_rows(block, factors))
         return scaled, m.recipe.after_scaling(m.terms, factors)
 
-    recipe = m.recipe.lost(f"its cells went through {ufunc.__name__}")
+    recipe = m.recipe.after_unknown_step(f"its cells went through {ufunc.__name__}")
     if operand.ndim == 0:
         return change_values(m.storage, lambda values: apply(values, operand)), recipe
     cells = m.cells
@@ -228,7 +228,7 @@ def _common_recipe(first: Recipe, second: Recipe) -> Recipe:
     if first is second or first.unknown:
         return first
     if second.unknown:
-        return first.lost(second.unknown)
+        return first.after_unknown_step(second.unknown)
     if not are_weighted_alike(first, second):
         raise LsaError(
             f"These matrices were not weighted alike ({first.describe()}; {second.describe()}), "
@@ -241,5 +241,5 @@ def _common_recipe(first: Recipe, second: Recipe) -> Recipe:
     # Counts from a file do not say how they were made, and so contradict nothing.
     counted = [recipe for recipe in (first, second) if recipe.tokenizer] or [first]
     if len({(each.tokenizer, each.min_doc_freq, each.max_doc_freq) for each in counted}) > 1:
-        return first.lost("it joins matrices that were counted in different ways")
+        return first.after_unknown_step("it joins matrices that were counted in different ways")
     return replace(counted[0], global_weights=weights)

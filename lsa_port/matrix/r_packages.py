@@ -254,7 +254,7 @@ def weight_smart(
     else:
         characters = counts.data * m.terms.str.len().to_numpy()[counts.indices]
         divisor = _reduce_by_document(np.add, characters, counts) ** parameter("alpha")
-    recipe = m.recipe.lost(f"weight_smart gave it the weights {spec!r}")
+    recipe = m.recipe.after_unknown_step(f"weight_smart gave it the weights {spec!r}")
     return m.with_cells(with_data(counts, local * of_term / divisor), recipe)
 
 

@@ -107,7 +107,9 @@ class Recipe:
         if local == "tf":
             return self
         if self.is_weighted:
-            return self.lost(f"lw_{local} was applied to cells that were already weighted")
+            return self.after_unknown_step(
+                f"lw_{local} was applied to cells that were already weighted"
+            )
         return replace(self, local=local)
 
     def after_scaling(self, terms: pd.Index, factors: np.ndarray) -> Recipe:
@@ -128,7 +130,9 @@ class Recipe:
         if self.unknown:
             return self
         if self.unit_length:
-            return self.lost("its rows were scaled after its documents got unit length")
+            return self.after_unknown_step(
+                "its rows were scaled after its documents got unit length"
+            )
         if self.global_weights is not None:
             factors = factors * values_by_name(self.global_weights, terms, "term", "The recipe")
         weights = pd.Series(factors, terms)
@@ -147,7 +151,7 @@ class Recipe:
         """
         return Recipe(self.tokenizer, self.min_doc_freq, self.max_doc_freq)
 
-    def lost(self, reason: str) -> Recipe:
+    def after_unknown_step(self, reason: str) -> Recipe:
         """Add a step that cannot be repeated on new text.
 
         Parameters

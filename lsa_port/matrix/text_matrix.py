@@ -636,7 +636,7 @@ class TextMatrix:
 
     def __round__(self, digits: int = 0) -> TextMatrix:
         rounded = change_values(self._storage, lambda values: values.round(digits))
-        return self.with_cells(rounded, self._recipe.lost("its cells were rounded"))
+        return self.with_cells(rounded, self._recipe.after_unknown_step("its cells were rounded"))
 
     @overload
     def __matmul__(self, other: TextMatrix | pd.DataFrame) -> pd.DataFrame: ...

@@ -165,7 +165,7 @@ def as_textmatrix(
         "same, or choose a part with terms= and docs=.",
     )
     cells = space.tk.to_numpy()[rows] @ (space.dk.to_numpy()[columns] * space.with_exponent(1).sk).T
-    recipe = space.recipe.lost("it is the reconstruction of a space")
+    recipe = space.recipe.after_unknown_step("it is the reconstruction of a space")
     row_index = None if space.row_index is None else space.row_index[columns]
     return TextMatrix.adopt(
         cells, names_at(space.terms, rows), names_at(space.docs, columns), recipe, row_index
@@ -207,7 +207,9 @@ def fold_in(docvecs: MatrixLike, space: LSASpace) -> TextMatrix:
         "Use space.project, which gives k numbers for each document and the same cosines.",
     )
     tk = space.tk.to_numpy()
-    return m.with_cells(tk @ (m.cells.T @ tk).T, m.recipe.lost("it was folded into a space"))
+    return m.with_cells(
+        tk @ (m.cells.T @ tk).T, m.recipe.after_unknown_step("it was folded into a space")
+    )
 
 
 def _decompose_by_rule(

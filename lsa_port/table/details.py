@@ -71,7 +71,9 @@ class FormattedNumber(float):
         return number
 
 
-def table_of(columns: Mapping[str, Sequence[Any]], details: Mapping[str, Details]) -> pd.DataFrame:
+def build_table(
+    columns: Mapping[str, Sequence[Any]], details: Mapping[str, Details]
+) -> pd.DataFrame:
     """The table of some columns of cells, with their details."""
     table = pd.DataFrame({name: as_series(cells) for name, cells in columns.items()})
     table.attrs["details"] = {name: each for name, each in details.items() if each}

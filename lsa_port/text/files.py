@@ -71,7 +71,7 @@ class Decoder:
         """
         return _decode(data, self._required_encoding(data, name, declared), name)
 
-    def decoding(self, blocks: Blocks, name: str) -> Callable[[], Iterator[str]]:
+    def decode_blocks(self, blocks: Blocks, name: str) -> Callable[[], Iterator[str]]:
         """As `decode`, a block at a time. A sample tells the encoding."""
         encoding = self._required_encoding(_sample_of(blocks()), name)
 

@@ -17,9 +17,9 @@ from lsa_port.table.cells import as_text, is_missing
 from lsa_port.table.columns import as_list
 from lsa_port.table.details import (
     Details,
+    build_table,
     details_of,
     format_of_cell,
-    table_of,
     with_formats,
     without_attrs,
 )
@@ -111,7 +111,7 @@ def join_tables(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     columns, details = {}, {}
     for key, name in names.items():
         columns[name], details[name] = _join_column(parts, key, name)
-    whole = table_of({**columns, file_heading: files}, details)
+    whole = build_table({**columns, file_heading: files}, details)
     # The first format that knows its texts or its labels decides.
     for part in parts:
         for role, keys in part.roles.items():

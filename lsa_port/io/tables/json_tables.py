@@ -15,7 +15,7 @@ from lsa_port.io.tables.grid import Grid
 from lsa_port.io.tables.reading import table_in
 from lsa_port.table import headings
 from lsa_port.table.cells import as_text
-from lsa_port.table.details import table_of
+from lsa_port.table.details import build_table
 from lsa_port.table.storage import ColumnBuilder, has_doubled, in_batches
 from lsa_port.text.corpus import make_unique
 from lsa_port.text.files import require_size
@@ -68,7 +68,7 @@ def read_json(source: Source) -> pd.DataFrame:
         first = items = [_Value(row, at, length, "Item") for at, row in enumerate(rows, 1)]
     values = chain(first, rest)
     if not first or not isinstance(first[0].content, list):
-        return table_of(_collect_columns(values, source), {})
+        return build_table(_collect_columns(values, source), {})
     for value in values:
         if not isinstance(value.content, list):
             place = f"{value.unit} {value.number:,}"

@@ -25,7 +25,7 @@ from lsa_port.io.tables.headers import (
 )
 from lsa_port.table import headings
 from lsa_port.table.cells import as_label, as_text, is_blank, is_prose
-from lsa_port.table.details import Details, table_of, with_formats
+from lsa_port.table.details import Details, build_table, with_formats
 from lsa_port.table.headings import ROW_NAME
 from lsa_port.table.numbers import (
     are_mostly_numbers,
@@ -97,7 +97,7 @@ def table_in(grid: Grid, options: Options, store: Store) -> pd.DataFrame:
         name = make_unique([*columns, _HIDDEN_ROW])[-1]
         columns[name], details[name] = is_hidden, {"hides_rows": True}
 
-    table = table_of(columns, details)
+    table = build_table(columns, details)
     roles = {"text": header.text, "label": header.label}
     known = {role: names[at] for role, at in roles.items() if at is not None and at in names}
     if known:

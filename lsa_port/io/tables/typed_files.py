@@ -11,7 +11,7 @@ from lsa_port.io.archives import damage_error, password_error
 from lsa_port.io.limits import MAX_CELLS, require_table_size
 from lsa_port.io.sources import Source
 from lsa_port.table.cells import as_text, is_missing, whole_if_possible
-from lsa_port.table.details import Details, table_of
+from lsa_port.table.details import Details, build_table
 from lsa_port.table.headings import ROW_NAME
 from lsa_port.table.storage import ColumnBuilder, in_batches
 from lsa_port.text.corpus import make_unique
@@ -83,7 +83,7 @@ def _read_with_readstat(source: Source, reader: str) -> pd.DataFrame:
     columns, details = {}, {}
     for name, values in stored.items():
         columns[name], details[name] = _apply_value_labels(name, list(values), about)
-    return table_of(columns, details)
+    return build_table(columns, details)
 
 
 def _apply_value_labels(name: str, values: list[Any], about: Any) -> tuple[list[Any], Details]:
@@ -166,4 +166,4 @@ def _read_parquet_table(file: Any, source: Source) -> pd.DataFrame:
                     for each in batch.column(at).to_pylist()
                 ]
             )
-    return table_of({name: column.cells() for name, column in columns.items()}, {})
+    return build_table({name: column.cells() for name, column in columns.items()}, {})
