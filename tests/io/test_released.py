@@ -97,7 +97,7 @@ def test_a_study_of_version_2_gives_the_same_answers(open_study, expected, name)
     assert study.themes().assignments.tolist() == stored["themes"]
     # The places were recorded to six decimals, with zeros for a document that has none.
     np.testing.assert_allclose(study.layout().fillna(0), stored["layout"], rtol=0, atol=1e-6)
-    cells = study.corpus.table.map(str, na_action="ignore")
+    cells = study.corpus.table.astype(object).map(str, na_action="ignore")
     assert list(cells.columns) == list(stored["table"])
     for heading, column in stored["table"].items():
         assert filled(cells[heading]) == filled(column)
