@@ -36,6 +36,7 @@ from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.labels import is_named
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
 from lsa_port.space.lsa_space import LSASpace
+from lsa_port.table.rows import labels_or_names
 
 Rows: TypeAlias = np.ndarray | sparse.csr_array
 Clusterable: TypeAlias = LSASpace | MatrixLike
@@ -368,7 +369,7 @@ class Items:
     @property
     def result_index(self) -> pd.Index:
         """The index of a result that has a row for each item, placed or not."""
-        return self.names if self.row_index is None else self.row_index
+        return labels_or_names(self.row_index, self.names)
 
     @property
     def docs(self) -> DocumentIndex:
@@ -441,7 +442,7 @@ class Items:
             m = conform_matrix(new, self.source, progress)
             return self._with_rows(m.cells.T, m.docs, m.row_index)
         m = conform_matrix(new, self.source.encoder, progress)
-        rows, _ = rows_in_space(self.source.project(m), self.source)
+        rows = rows_in_space(self.source.project(m), self.source)
         items = self._with_rows(rows, m.docs, m.row_index)
         return replace(items, is_empty=zero_columns(m.cells))
 
@@ -478,7 +479,7 @@ def items_of(x: Clusterable, by_direction: bool | None) -> Items:
                 "This is a space of words alone, without documents. To cluster its words, pass "
                 "space.term_coordinates() with by_direction=True."
             )
-        rows, names = rows_in_space(x.doc_coordinates(), x)[0], x.docs
+        rows, names = rows_in_space(x.doc_coordinates(), x), x.docs
         features, source, row_index = pd.RangeIndex(x.k), x, x.row_index
     elif isinstance(x, TextMatrix):
         x.require_finite()
@@ -502,8 +503,8 @@ def items_of(x: Clusterable, by_direction: bool | None) -> Items:
     return Items(rows, names, row_index, placed, features, by_direction, origin, source, is_empty)
 
 
-def rows_in_space(coordinates: pd.DataFrame, space: LSASpace) -> tuple[np.ndarray, pd.Index]:
-    """The coordinates and their names, with zeros for a document that lies outside the space.
+def rows_in_space(coordinates: pd.DataFrame, space: LSASpace) -> np.ndarray:
+    """The coordinates, with zeros for a document that lies outside the space.
 
     Its coordinates are rounding error, which unit length would blow up.
     """
@@ -514,7 +515,7 @@ def rows_in_space(coordinates: pd.DataFrame, space: LSASpace) -> tuple[np.ndarra
         "Take a sample of them, or fewer dimensions.",
     )
     is_inside = np.linalg.norm(rows / space.sk.max(), axis=1) > ACCURACY
-    return rows * is_inside[:, None], coordinates.index
+    return rows * is_inside[:, None]
 
 
 def check_cluster_count(k: Any, items: Items, setting: str = "k") -> int:

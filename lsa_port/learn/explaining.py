@@ -508,9 +508,9 @@ class _QuerySearch:
 def _labelled_documents(
     space: LSASpace, coordinates: pd.DataFrame, entries: tuple[Any, ...], label: Any
 ) -> _LabelledDocuments:
-    rows, names = rows_in_space(coordinates, space)
+    rows = unit_rows(rows_in_space(coordinates, space))
     is_labelled = np.array([entry is not None for entry in entries], bool)
-    return _LabelledDocuments(names, unit_rows(rows), has_class(entries, label)).part(is_labelled)
+    return _LabelledDocuments(coordinates.index, rows, has_class(entries, label)).part(is_labelled)
 
 
 def _counts_of(space: LSASpace, counts: MatrixLike) -> TextMatrix:

@@ -22,7 +22,7 @@ from lsa_port.matrix.cells import Cells
 from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.space.lsa_space import LSASpace
-from lsa_port.table.rows import is_among, match_documents, match_rows
+from lsa_port.table.rows import is_among, labels_or_names, match_documents, match_rows
 from lsa_port.text.corpus import Corpus, check_labels, default_names
 
 Labels: TypeAlias = Iterable[Any] | Corpus
@@ -59,7 +59,7 @@ class DocumentIndex:
     @property
     def result_index(self) -> pd.Index:
         """The index of a result that has a row for each document."""
-        return self.names if self.row_index is None else self.row_index
+        return labels_or_names(self.row_index, self.names)
 
     def take(self, positions: np.ndarray) -> DocumentIndex:
         row_index = None if self.row_index is None else self.row_index[positions]

@@ -196,7 +196,7 @@ def _cosines_between(left: _Vectors, right: _Vectors) -> np.ndarray:
     if left.rows is None or right.rows is None:
         _require_same_length(left.cells.shape[0], right.cells.shape[0])
     else:
-        right_units = _match_rows(right_units, right.rows, left.rows)
+        right_units = _align_cells(right_units, right.rows, left.rows)
     cosines = _dot_products(left_units, right_units)
     cosines[zero_columns(left.cells), :] = np.nan
     cosines[:, zero_columns(right.cells)] = np.nan
@@ -217,7 +217,7 @@ def _dense_cosines(cells: Cells) -> np.ndarray | None:
     return products
 
 
-def _match_rows(cells: Cells, rows: pd.Index, wanted: pd.Index) -> Cells:
+def _align_cells(cells: Cells, rows: pd.Index, wanted: pd.Index) -> Cells:
     if rows.equals(wanted):
         return cells
     is_reordered = len(rows) == len(wanted) and rows.isin(wanted).all()

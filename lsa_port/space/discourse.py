@@ -161,7 +161,7 @@ def summarize(
     """
     n, progress = check_count("n", n), check_progress(progress)
     corpus = as_corpus(texts)
-    tokenizer = _tokenizer_for(corpus) if tokenizer is None else check_tokenizer(tokenizer)
+    tokenizer = _default_tokenizer(corpus) if tokenizer is None else check_tokenizer(tokenizer)
     is_cut = not whole and corpus.tokens is None
     parts, places = _sentences_of(corpus, tokenizer, is_cut, progress)
     counts = count_corpus(Corpus(parts), tokenizer, progress) if parts else None
@@ -190,7 +190,7 @@ def _row_cosines(units: np.ndarray, others: np.ndarray) -> np.ndarray:
     return np.clip((units * unit_rows(others)).sum(axis=1), -1, 1)
 
 
-def _tokenizer_for(corpus: Corpus) -> Tokenizer:
+def _default_tokenizer(corpus: Corpus) -> Tokenizer:
     language, known = detect_language(corpus), languages()
     stop_list = stopwords(language) if language in known["stopwords"] else ()
     return StudyTokenizer(language, language in known["stemming"], stopwords=stop_list)

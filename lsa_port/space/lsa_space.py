@@ -42,7 +42,8 @@ from lsa_port.space.geometry import (
     parse_term_or_query,
     rank_nearest,
 )
-from lsa_port.text.corpus import check_names
+from lsa_port.table.rows import labels_or_names
+from lsa_port.text.corpus import check_names, check_row_index
 
 _ALL = slice(None)
 _TERMS_SHOWN = 5
@@ -115,7 +116,7 @@ class LSASpace:
         self._exponent = 1.0
         self._norm = norm
         self._fitted_count = len(names) - int(folded)
-        self._row_index = _check_row_index(row_index, names)
+        self._row_index = check_row_index(row_index, len(names))
         self._is_empty: np.ndarray | None = None
 
     @property
@@ -573,7 +574,7 @@ class LSASpace:
         pandas.DataFrame
             Documents × dimensions, under `row_index` if the space has one.
         """
-        index = self.docs if self._row_index is None else self._row_index
+        index = labels_or_names(self._row_index, self.docs)
         return self._coordinates(index, self.geometry.doc_directions, unit_length, dims)
 
     def poles(self, dimension: int, top: int = 10) -> pd.DataFrame:
@@ -741,7 +742,7 @@ class LSASpace:
             It shares the factors, and the documents keep their names.
         """
         space = copy(self)
-        space._row_index = _check_row_index(row_index, self.docs)
+        space._row_index = check_row_index(row_index, len(self.docs))
         return space
 
     def with_matrix(self, m: TextMatrix) -> Self:
@@ -849,12 +850,6 @@ def check_index(names: Iterable[str], count: int, kind: str) -> pd.Index:
     ):
         return names.view()
     return name_index(check_names(names, count, kind))
-
-
-def _check_row_index(row_index: pd.Index | None, docs: pd.Index) -> pd.Index | None:
-    if row_index is not None and len(row_index) != len(docs):
-        raise LsaError(Setting("row_index"), " needs one entry for each document.")
-    return row_index
 
 
 def _check_factor(values: ArrayLike, k: int) -> np.ndarray:

@@ -16,6 +16,7 @@ from lsa_port.matrix.cells import read_only
 from lsa_port.matrix.labels import position_of
 from lsa_port.space.geometry import find_poles
 from lsa_port.space.lsa_space import LSASpace
+from lsa_port.table.rows import labels_or_names
 
 _MAX_ROUNDS = 5000
 _FEW_ROWS = 4096
@@ -65,8 +66,7 @@ class Rotation:
     @property
     def docs(self) -> pd.DataFrame:
         """The scores, ``dk · R``, indexed as the space's `doc_coordinates` are."""
-        space = self._space
-        index = space.docs if space.row_index is None else space.row_index
+        index = labels_or_names(self._space.row_index, self._space.docs)
         return pd.DataFrame(self._docs, index, copy=False)
 
     @property

@@ -218,7 +218,7 @@ class InSpace(Method):
     def __init__(self, space: LSASpace, is_fitted: np.ndarray) -> None:
         require_floats(_COPIES * len(space.docs) * space.k, _job(space.docs), _MEMORY_ADVICE)
         self._space = space
-        rows = rows_in_space(space.doc_coordinates(), space)[0]
+        rows = rows_in_space(space.doc_coordinates(), space)
         super().__init__(space.docs, unit_rows(rows), is_fitted)
 
     def divide(
@@ -243,8 +243,8 @@ class InSpace(Method):
         return -np.inf
 
     def encode(self, new: Any, progress: Progress) -> tuple[Rows, pd.Index]:
-        rows, names = rows_in_space(self._space.project(new, progress=progress), self._space)
-        return unit_rows(rows), names
+        coordinates = self._space.project(new, progress=progress)
+        return unit_rows(rows_in_space(coordinates, self._space)), coordinates.index
 
     def _clustering(self, rows: Any, count: int) -> k_means.Run:
         def run(sample: np.ndarray, seed: int, progress: Progress) -> np.ndarray:

@@ -485,7 +485,7 @@ def _compute_layout(
     stages: Stages, finder: Method, partition: Partition | None, progress: Progress
 ) -> np.ndarray:
     space = stages.space(progress)
-    rows = unit_rows(rows_in_space(space.doc_coordinates(), space)[0])
+    rows = unit_rows(rows_in_space(space.doc_coordinates(), space))
     if partition is not None:
         fits = finder.fits(partition.parts, len(partition.theme_of))
         # Without rounding, equal fits would leave an error that is then brought to length 1.

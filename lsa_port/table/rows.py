@@ -104,6 +104,11 @@ def resolve_rows(which: Any, names: Sequence[str] | pd.Index, row_index: pd.Inde
     return match_rows(row_index, distinct, "the documents")[distinct.get_indexer(which)]
 
 
+def labels_or_names(row_index: pd.Index | None, names: pd.Index) -> pd.Index:
+    """The index of a result with a row for each document."""
+    return names if row_index is None else row_index
+
+
 def is_mask(which: Any) -> bool:
     """Whether this is a Series of truth values, of which some may be missing."""
     return isinstance(which, pd.Series) and pd.api.types.infer_dtype(which) == "boolean"
