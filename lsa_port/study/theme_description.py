@@ -19,7 +19,6 @@ from lsa_port.matrix.cells import to_dense
 from lsa_port.space import LSASpace
 from lsa_port.study.partition import Method
 from lsa_port.study.search import passage
-from lsa_port.study.tables import hidden_rows
 from lsa_port.text import Corpus, Tokenizer
 from lsa_port.text.words import kind_of
 
@@ -84,10 +83,6 @@ class ThemeDescription:
         return self.method.fit_of(self.partition.parts, len(self.partition.theme_of))
 
     @cached_property
-    def is_hidden(self) -> np.ndarray:
-        return hidden_rows(self._corpus, len(self.partition.docs))
-
-    @cached_property
     def members(self) -> list[np.ndarray]:
         """The positions of each theme's documents, best fit first; and last those of "other"."""
         groups = len(self.partition.names) + 1
@@ -136,8 +131,6 @@ class ThemeDescription:
             score *= np.cbrt(within / np.maximum(self._doc_freq, 1))
             if score.max() <= 0:
                 score = inside
-            if self.is_hidden[members].any():
-                score = score * (self._presence[self._visible(members)].sum(axis=0) > 0)
         best = top_n(score, top)
         best = best[score[best] > 0]
         columns = {"inside": inside[best], "outside": outside[best]}
@@ -148,11 +141,10 @@ class ThemeDescription:
     ) -> pd.DataFrame:
         """The table of `Themes.quotes`, by position. ``is_wanted`` is a mask of documents."""
         corpus, counts = self.texts_and_counts()
-        is_quotable = is_wanted & ~self.is_hidden
         lengths = (counts.cells != 0).sum(axis=0)
         rows = {}
         for theme in themes:
-            members = np.flatnonzero(is_quotable & (self.partition.themes == theme))
+            members = np.flatnonzero(is_wanted & (self.partition.themes == theme))
             if not len(members):
                 continue
             terms = list(self.terms(theme, _TERMS_IN_TABLE).index)
@@ -180,10 +172,6 @@ class ThemeDescription:
         is_fitted = self.method.is_fitted[members]
         return members[is_fitted] if is_fitted.any() else members
 
-    def _visible(self, members: np.ndarray) -> np.ndarray:
-        """Rows that a workbook hid count in a theme, but lend it no word."""
-        return members[~self.is_hidden[members]]
-
     @cached_property
     def _presence(self) -> sparse.csr_array:
         assert isinstance(self._source, TextMatrix)
@@ -207,11 +195,8 @@ class ThemeDescription:
     def _name_entries(self, theme: int) -> list[str]:
         """What a name is made of, best first."""
         members = self._fitted_members(theme)
-        visible = self._visible(members)
-        if not len(visible):
-            return ["hidden rows"]
         key = np.sort(members).tobytes()
-        return self.method.name_entries.get(key, lambda _: self._find_entries(theme, visible))
+        return self.method.name_entries.get(key, lambda _: self._find_entries(theme, members))
 
     def _find_entries(self, theme: int, members: np.ndarray) -> list[str]:
         source, corpus = self._source, self._corpus

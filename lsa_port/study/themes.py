@@ -180,8 +180,7 @@ class Themes(Generic[StudyT]):
         Parameters
         ----------
         n
-            The most for each theme. A theme whose texts all say the same has fewer. Rows that were
-            hidden in a workbook are never quoted.
+            The most for each theme. A theme whose texts all say the same has fewer.
         theme
             The name or position of one theme, or ``None`` for all.
         width
@@ -218,8 +217,7 @@ class Themes(Generic[StudyT]):
             As from `summarize`.
         """
         corpus, counts = self._description.texts_and_counts()
-        is_member = self._partition.themes == self._position(theme)
-        members = np.flatnonzero(is_member & ~self._description.is_hidden)
+        members = np.flatnonzero(self._partition.themes == self._position(theme))
         return summarize(corpus.subset(members), n, tokenizer=counts.encoder.tokenizer)
 
     def by(
