@@ -66,7 +66,7 @@ def save_stages(
         stages.is_fixed,
         doc_freq,
         themes=themes,
-        layout=stages.layouts.peek(_layout_key(themes)),
+        layout=stages.known("layout"),
         provenance=provenance,
         source_labels=_source_labels(stages.source.corpus, corpus),
     )
@@ -112,10 +112,9 @@ def restore_stages(work: Work, record: StudyRecord | None, progress: Progress) -
         steps = _repeatable_steps(full, recount, settings, is_fixed)
         source = Source(_source_corpus(corpus, record), steps=steps)
     settings = resolve_settings(settings, source, saved=settings)
-    stages = Stages.from_space(source, settings, full, k, is_fixed, known)
     if record and record.layout is not None and record.layout.shape == (len(full.docs), 2):
-        stages.layouts.put(_layout_key(record.themes), record.layout)
-    return stages
+        known["layout"] = record.layout
+    return Stages.from_space(source, settings, full, k, is_fixed, known)
 
 
 def _with_index(documents: Any, stages: Stages) -> Any:
@@ -123,10 +122,6 @@ def _with_index(documents: Any, stages: Stages) -> Any:
     if documents is None or stages.source.spare_index is None:
         return documents
     return documents.with_row_index(stages.source.spare_index)
-
-
-def _layout_key(themes: Partition | None) -> Any:
-    return None if themes is None else themes.division
 
 
 def _source_labels(source: Corpus | None, shown: Corpus | None) -> tuple[Any, ...] | None:

@@ -21,6 +21,7 @@ from lsa_port.matrix.word_index import WordIndex
 from lsa_port.space import LSASpace, dimcalc_share, lsa
 from lsa_port.space.dimensions import least_sum, rank_of
 from lsa_port.study.cache import Cache
+from lsa_port.study.layout import lay_out_documents
 from lsa_port.study.partition import ByWords, InSpace, are_plain_counts
 from lsa_port.study.settings import (
     UNWEIGHTED,
@@ -68,6 +69,7 @@ _DEPENDS_ON = {
     "space": _TRUNCATING,
     "themes_in_space": _TRUNCATING,
     "theme_results_in_space": _TRUNCATING,
+    "layout": _TRUNCATING,
     "layouts": _TRUNCATING,
 }
 """For each cache of a study, the settings whose change makes it out of date."""
@@ -331,6 +333,10 @@ class Stages:
         if self.source.corpus is None:
             return None
         return WordOrder(self.source.corpus, self.tokenizer(progress), progress)
+
+    @_stage
+    def layout(self, progress: Progress) -> np.ndarray:
+        return lay_out_documents(self.space(progress), self.is_fitted, progress)
 
     @_stage
     def themes_by_words(self, progress: Progress) -> ByWords:

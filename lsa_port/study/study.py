@@ -33,7 +33,6 @@ from lsa_port.study.tables import describe_columns, table_of
 from lsa_port.study.themes import (
     Themes,
     default_theme_method,
-    find_layout,
     find_themes,
     partition_to_save,
 )
@@ -1048,9 +1047,9 @@ class Study:
     def layout(self, *, progress: Progress | None = None) -> pd.DataFrame:
         """Place the documents on a page, so that neighbours in the space are neighbours on it.
 
-        This is t-SNE of each document's direction in all k dimensions and, with equal weight, of
-        how well it fits each of the study's `themes`, so that a theme has a region. Only nearness
-        means something: the sizes of islands and the distances between them mean little.
+        This is t-SNE of each document's direction in all k dimensions. It owes nothing to the
+        `themes`. Only nearness means something: the sizes of islands and the distances between
+        them mean little.
 
         Parameters
         ----------
@@ -1068,7 +1067,8 @@ class Study:
         >>> lp.Study(lp.example("reviews")).layout().shape
         (200, 2)
         """
-        return find_layout(self._stages, self._kept_themes, check_progress(progress))
+        points = self._stages.layout(check_progress(progress))
+        return pd.DataFrame(points, self._stages.rows.index, ["x", "y"], copy=True)
 
     def by(
         self,

@@ -1,9 +1,8 @@
-"""A study's themes: finding them, what a user sees of them and does with them, and their map."""
+"""A study's themes: finding them, and what a user sees of them and does with them."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
@@ -15,9 +14,6 @@ from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress, check_progress, silent
 from lsa_port.io import read_corpus
 from lsa_port.io.store.studies import Partition
-from lsa_port.learn.clustering import rows_in_space
-from lsa_port.learn.layout import lay_out
-from lsa_port.linalg import unit_rows
 from lsa_port.space import summarize
 from lsa_port.study.filters import row_mask
 from lsa_port.study.groups import Groups, compare_groups
@@ -449,19 +445,6 @@ def partition_to_save(stages: Stages, kept: Partition | None) -> Partition | Non
     return kept
 
 
-def find_layout(stages: Stages, kept: Partition | None, progress: Progress) -> pd.DataFrame:
-    """The map of `Study.layout`."""
-    _require_documents(stages, progress)
-    finder = _choose_method(stages, kept, None, progress)
-    partition = None
-    if (finder.is_placed & finder.is_fitted).any():
-        partition = find_themes(stages, kept, progress=progress).partition
-    key = None if partition is None else partition.division
-    compute = partial(_compute_layout, stages, finder, partition)
-    layout = stages.layouts.get(key, compute, progress)
-    return pd.DataFrame(layout, stages.rows.index, ["x", "y"], copy=True)
-
-
 def _choose_method(
     stages: Stages, kept: Partition | None, name: str | None, progress: Progress
 ) -> Method:
@@ -477,19 +460,6 @@ def _choose_method(
 def _require_documents(stages: Stages, progress: Progress) -> None:
     if stages.space(progress).docs.empty:
         raise LsaError("This is a space of words alone, without documents.", setting="contents")
-
-
-def _compute_layout(
-    stages: Stages, finder: Method, partition: Partition | None, progress: Progress
-) -> np.ndarray:
-    space = stages.space(progress)
-    rows = unit_rows(rows_in_space(space.doc_coordinates(), space))
-    if partition is not None:
-        fits = finder.fits(partition.parts, len(partition.theme_of))
-        # Without rounding, equal fits would leave an error that is then brought to length 1.
-        centred = (fits - fits.mean(axis=1, keepdims=True)).round(12)
-        rows = unit_rows(np.hstack([rows, unit_rows(centred)]))
-    return lay_out(rows, stages.is_fitted, progress)
 
 
 def _check_name(name: object) -> str | None:

@@ -47,11 +47,6 @@ class Partition:
         """Each document's theme, or -1."""
         return np.append(self.theme_of, -1)[self.parts]
 
-    @property
-    def division(self) -> object:
-        """Equal for partitions that differ only in their names and merges."""
-        return self.method, self.parts.astype(np.int32).tobytes()
-
 
 @dataclass(frozen=True, eq=False)
 class StudyRecord:

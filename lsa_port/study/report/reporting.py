@@ -25,7 +25,7 @@ from lsa_port.study.settings import is_heading
 from lsa_port.study.stages import Stages
 from lsa_port.study.tables import hidden_rows
 from lsa_port.study.theme_description import QUOTE_WIDTH, ThemeDescription
-from lsa_port.study.themes import find_layout, find_themes
+from lsa_port.study.themes import find_themes
 from lsa_port.study.trends import Trends, describe_trend_tests, follow_over_time
 from lsa_port.table.rows import group_repeats
 from lsa_port.text.files import PathLike
@@ -237,7 +237,7 @@ class _Report:
 
     def _map_section(self) -> Iterable[Block]:
         names = self.whole.docs
-        layout = find_layout(self.whole, self.kept, self.progress).set_axis(names)
+        layout = pd.DataFrame(self.whole.layout(self.progress), names, ["x", "y"])
         themes = pd.Series(self.themes.assignments, names, name="theme")
         return sections.document_map(layout, themes, self.selection.docs)
 

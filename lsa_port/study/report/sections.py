@@ -41,9 +41,8 @@ from lsa_port.table.rows import is_repeat
 from lsa_port.text import languages
 
 MAP = (
-    "The map is a t-SNE layout of the documents' directions in the space and, with equal weight, "
-    "of their fits to each theme. It has a perplexity of up to 10, and starts from the first two "
-    "principal components."
+    "The map is a t-SNE layout of the documents' directions in the space, and owes nothing to the "
+    "themes. It has a perplexity of up to 10, and starts from the first two principal components."
 )
 
 _LARGEST_THEMES = 3
