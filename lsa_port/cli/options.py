@@ -59,6 +59,7 @@ _READING: dict[str, dict[str, Any]] = {
     "label": {"metavar": "COLUMN", "help": "of the labels"},
     "name": {"metavar": "NAME", "help": "the column of the names, or the object in an R file"},
     "sheet": {"help": "the sheet of a workbook"},
+    "include_hidden": {**_SWITCH, "help": "also analyse the rows that a workbook hides"},
     "header": {"type": _header, "metavar": "ROW", "help": "the row of the headings, or none"},
     "separator": {"metavar": "SIGN", "help": "between the cells, such as ';' or tab"},
     "split": {"choices": ["lines", "paragraphs"], "help": "cut long files into documents"},

@@ -69,6 +69,7 @@ def read_corpus(
     header: int | Literal[False] | None = None,
     separator: str | None = None,
     decimal: str | None = None,
+    include_hidden: bool | None = None,
     progress: Progress | None = None,
 ) -> Corpus:
     """The texts in a table, a document, a folder or a zip, or in a list of those.
@@ -103,6 +104,9 @@ def read_corpus(
         The character between cells, or "tab", "space", or "none" for one column.
     decimal
         "." or ",", for a table whose numbers, such as 1.200, do not show their decimal mark.
+    include_hidden
+        Whether to read the rows that a workbook hides, by hand or by a filter, as documents too.
+        Either way they stay hidden, and in their places, in a table that is exported.
     progress
         Called with a stage and the share done. It may raise `Cancelled`.
 
@@ -120,9 +124,8 @@ def read_corpus(
     {'text': 'review', 'label': 'stars', 'name': None}
     """
     progress = check_progress(progress)
-    options = Options(
-        text, label, name, split, sheet, encoding, header, separator, decimal, progress=progress
-    )
+    in_order = (text, label, name, split, sheet, encoding, header, separator, decimal)
+    options = Options(*in_order, include_hidden=include_hidden, progress=progress)
     if isinstance(source, pd.DataFrame | pd.Series) and not _lists_files(source):
         return _corpus_in_memory(source, options)
     with open_sources(source, options) as sources:

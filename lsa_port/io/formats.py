@@ -37,11 +37,12 @@ _ONLY_FOR: dict[str, tuple[Kind, ...]] = {
     "separator": ("table", "matrix"),
     "decimal": ("table", "matrix"),
     "docs_in_rows": ("matrix",),
+    "include_hidden": ("table", "matrix"),
 }
 _OF_TEXT = ("encoding",)
 _OF_GRIDS = ("header", "decimal", "docs_in_rows")
 _OF_TEXT_GRIDS = ("encoding", "separator", *_OF_GRIDS)
-_OF_MEMBERS = ("encoding", "sheet", "header", "separator", "decimal")
+_OF_MEMBERS = ("encoding", "sheet", "header", "separator", "decimal", "include_hidden")
 
 _SAMPLE_ROWS = 20
 
@@ -68,7 +69,8 @@ class Format:
         Its usual endings, in lower case. A folder has none, nor has a format known by content only.
     options
         The reading options that it has of its own, among "sheet", "encoding", "header",
-        "separator", "decimal", "docs_in_rows" and "name" (of an object). See `options_for`.
+        "separator", "decimal", "docs_in_rows", "include_hidden" and "name" (of an object). See
+        `options_for`.
     writes
         For each kind of thing that can be written in it, the endings that ask for that.
     recognises
@@ -201,7 +203,7 @@ _FORMATS = (
     Format(
         "Excel workbook",
         workbooks.EXCEL_SUFFIXES,
-        options=("sheet", *_OF_GRIDS),
+        options=("sheet", "include_hidden", *_OF_GRIDS),
         writes={"table": (".xlsx",), "matrix": (".xlsx",)},
         recognises=workbooks.is_excel,
         read_grid=workbooks.sheet_grid,
@@ -209,7 +211,7 @@ _FORMATS = (
     Format(
         "OpenDocument spreadsheet",
         (".ods",),
-        options=("sheet", *_OF_GRIDS),
+        options=("sheet", "include_hidden", *_OF_GRIDS),
         recognises=workbooks.is_open_spreadsheet,
         read_grid=workbooks.sheet_grid,
     ),

@@ -41,6 +41,7 @@ class ReadOptions(TypedDict, total=False):
     separator: str | None
     decimal: str | None
     docs_in_rows: bool | None
+    include_hidden: bool | None
     progress: Progress | None
 
 
@@ -54,8 +55,8 @@ def read(path: Paths, **options: Unpack[ReadOptions]) -> Corpus | TextMatrix | L
     **options
         Those of `read_corpus`, `read_matrix` and `read_space`: ``text``, ``label``, ``name``,
         ``split``, ``sheet``, ``encoding``, ``header``, ``separator``, ``decimal``,
-        ``docs_in_rows`` and ``progress``. One that is ``None`` counts as not given, and one that
-        does not apply to the file is refused.
+        ``docs_in_rows``, ``include_hidden`` and ``progress``. One that is ``None`` counts as not
+        given, and one that does not apply to the file is refused.
 
     Returns
     -------
@@ -121,6 +122,7 @@ def read_table(
     header: int | Literal[False] | None = None,
     separator: str | None = None,
     decimal: str | None = None,
+    include_hidden: bool | None = None,
     name: str | None = None,
     rows: int | None = None,
 ) -> pd.DataFrame:
@@ -130,7 +132,7 @@ def read_table(
     ----------
     path
         Anything whose `file_kind` is "table".
-    sheet, encoding, header, separator, decimal
+    sheet, encoding, header, separator, decimal, include_hidden
         As for `read_corpus`.
     name
         The object in an R workspace.
@@ -152,6 +154,7 @@ def read_table(
         header=header,
         separator=separator,
         decimal=decimal,
+        include_hidden=include_hidden,
         rows=enough,
     )
     with open_sources(path, options) as sources:

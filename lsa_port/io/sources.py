@@ -15,7 +15,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import IO, Any, Literal, TypeAlias, TypeVar
 
-from lsa_port.core.checks import check_choice
+from lsa_port.core.checks import check_choice, check_switch
 from lsa_port.core.disk import Spool
 from lsa_port.core.errors import LsaError, Message, Quoted, Setting, collected_warnings, warn
 from lsa_port.core.progress import Progress, silent
@@ -58,6 +58,7 @@ class Options:
     separator: str | None = None
     decimal: str | None = None
     docs_in_rows: bool | None = None
+    include_hidden: bool | None = None
     rows: int | None = None
     """How many rows are enough, for a preview. A reader may give more."""
     progress: Progress = silent
@@ -74,6 +75,7 @@ class Options:
             )
         check_choice("split", self.split, ("lines", "paragraphs"), also=(None,))
         check_choice("decimal", self.decimal, (".", ","), also=(None,))
+        check_switch("include_hidden", self.include_hidden, also=(None,))
 
     @property
     def texts(self) -> list[str]:

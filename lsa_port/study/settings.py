@@ -128,6 +128,7 @@ class ReadingOptions(TypedDict, total=False):
     separator: str | None
     decimal: str | None
     docs_in_rows: bool | None
+    include_hidden: bool | None
 
 
 class StudyOptions(SettingsOptions, ReadingOptions, total=False):

@@ -66,7 +66,8 @@ class Study:
     **options
         Any of the `Settings` by name, such as ``text``, ``label`` and ``k``; and the options of
         `read`: ``name``, ``sheet``, ``split``, ``encoding``, ``header``, ``separator``,
-        ``decimal`` and ``docs_in_rows``. One that cannot apply to the source is refused.
+        ``decimal``, ``docs_in_rows`` and ``include_hidden``. One that cannot apply to the source
+        is refused.
 
     Examples
     --------
