@@ -5,7 +5,7 @@ halves of `textmatrix`, for any tokenizer.
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import chain, pairwise
 from typing import Any, Literal, NamedTuple, TypeAlias, overload
@@ -22,7 +22,7 @@ from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
 from lsa_port.text.collation import collation_key, collation_keys
-from lsa_port.text.corpus import Corpus, check_names, corpus_if_pandas, is_pretokenized
+from lsa_port.text.corpus import Corpus, check_names, corpus_unless_files, is_pretokenized
 from lsa_port.text.files import PathLike, TextFiles
 from lsa_port.text.languages import language_name
 from lsa_port.text.tokenizer import (
@@ -33,7 +33,9 @@ from lsa_port.text.tokenizer import (
     word_list,
 )
 
-Source: TypeAlias = Corpus | pd.Series | pd.DataFrame | PathLike | Iterable[PathLike]
+Source: TypeAlias = (
+    Corpus | pd.Series | pd.DataFrame | Mapping[str, Any] | PathLike | Iterable[PathLike]
+)
 
 
 class Sample(NamedTuple):
@@ -88,8 +90,8 @@ def textmatrix(
     Parameters
     ----------
     mydir
-        A `Corpus`, a Series of texts, a file, a folder, or a list of files and folders. Of a
-        DataFrame, the column "text" is taken, or else the only column of texts.
+        A `Corpus`, a Series or a dict of texts, a file, a folder, or a list of files and folders.
+        Of a DataFrame, the column "text" is taken, or else the obvious column of texts.
     stemming
         Whether to reduce each word to its stem.
     language
@@ -141,7 +143,7 @@ def textmatrix(
             "The second argument, stemming, is True or False. Give several files as one list, and "
             "other options by name: textmatrix(source, stemming=True, language='italian')."
         )
-    mydir = corpus_if_pandas(mydir)
+    mydir = corpus_unless_files(mydir)
     check_bounds("doc_freq", min_doc_freq, max_doc_freq)
     check_bounds("glob_freq", min_glob_freq, max_glob_freq)
     tokenizer = Tokenizer(
@@ -455,7 +457,7 @@ def count_source(
     source: Source, tokenizer: Tokenizer, progress: Progress | None, encoding: str | None = None
 ) -> SourceCounts:
     """Count the terms of a corpus, a pandas object or some files."""
-    source = corpus_if_pandas(source)
+    source = corpus_unless_files(source)
     documents = source if isinstance(source, Corpus) else TextFiles(source, encoding)
     counts = fit_terms(documents.texts, len(documents), tokenizer, progress)
     # Which files hold text, and so their names, is known only once they have been read.

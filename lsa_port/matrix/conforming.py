@@ -13,6 +13,7 @@ from lsa_port.matrix.labels import has_row_names
 from lsa_port.matrix.recipe import are_weighted_alike
 from lsa_port.matrix.storage import change_blocks, change_on_use, is_on_disk
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix, encode_texts
+from lsa_port.table.frames import as_pandas, holds_texts
 
 
 def conform_matrix(new: Any, encoder: Encoder, progress: Progress | None = None) -> TextMatrix:
@@ -21,6 +22,7 @@ def conform_matrix(new: Any, encoder: Encoder, progress: Progress | None = None)
     Texts and matrices of plain counts are weighted here. A matrix that is already weighted is
     taken as it is, unless its recipe shows that it was weighted in another way.
     """
+    new = as_pandas(new)
     if not is_matrix(new):
         return encode_texts(new, encoder, progress)
     m = align_terms(new, encoder.terms)
@@ -74,16 +76,21 @@ def align_terms(values: MatrixLike, terms: pd.Index) -> TextMatrix:
 
 
 def result_index(new: Any, names: pd.Index) -> pd.Index:
-    """The index for results on ``new``. A Series of texts keeps its own, so that they align."""
-    return new.index if isinstance(new, pd.Series) and not is_matrix(new) else names
+    """The index for results on ``new``. A Series or table of texts keeps its own, so they align."""
+    new = as_pandas(new)
+    has_own = isinstance(new, pd.Series | pd.DataFrame) and not is_matrix(new)
+    return new.index if has_own else names
 
 
 def is_matrix(new: Any) -> bool:
     """Whether ``new`` holds numbers, rather than texts."""
+    new = as_pandas(new)
+    if isinstance(new, pd.DataFrame):
+        return not holds_texts(new)
     if isinstance(new, pd.Series | np.ndarray):
         # pandas gives a column of blank answers a numeric type.
         return pd.api.types.is_numeric_dtype(new.dtype) and not pd.isna(new).all()
-    return isinstance(new, TextMatrix | pd.DataFrame) or sparse.issparse(new)
+    return isinstance(new, TextMatrix) or sparse.issparse(new)
 
 
 def _refuse_negative(counts: TextMatrix) -> None:

@@ -20,6 +20,7 @@ import pandas as pd
 from lsa_port.core.checks import refusal
 from lsa_port.core.errors import LsaError, Setting, UnknownNameError, list_items, unknown_name
 from lsa_port.core.notebook import html_view
+from lsa_port.table.frames import as_pandas, texts_of_table
 from lsa_port.table.rows import is_among, is_mask, match_documents, match_rows, resolve_rows
 from lsa_port.table.storage import StoredCells, take_cells
 
@@ -38,8 +39,9 @@ class Corpus:
     Parameters
     ----------
     texts
-        The texts, or a mapping or a Series from name to text. A missing text (``None``, NaN) is an
-        empty one, and keeps its place. If each is a list of tokens, those are counted as given.
+        The texts, or a mapping or a Series from name to text, or a table whose column of texts is
+        obvious. polars' serve as pandas' do. A missing text (``None``, NaN) is an empty one, and
+        keeps its place. If each is a list of tokens, those are counted as given.
     names
         A name for each text. The default is ``d1``, ``d2``, ...
     labels
@@ -68,11 +70,16 @@ class Corpus:
         table: pd.DataFrame | None = None,
         row_index: Iterable[Hashable] | None = None,
     ) -> None:
-        if isinstance(texts, str | bytes | set | pd.DataFrame) or not isinstance(texts, Iterable):
+        texts, table = as_pandas(texts), as_pandas(table)
+        if isinstance(texts, pd.DataFrame):
+            texts = texts_of_table(texts)
+        if isinstance(texts, str | bytes | set) or not isinstance(texts, Iterable):
             raise LsaError(
-                f"A Corpus takes a list of texts, not a {type(texts).__name__}. "
-                "Write Corpus([text]) for one text, or read_corpus(path) for a file."
+                "Give the texts as a list, a Series, a table or a dict, not as a "
+                f"{type(texts).__name__}. Write Corpus([text]) for one text, or read_corpus(path) "
+                "for a file."
             )
+        self._series_name = texts.name if isinstance(texts, pd.Series) else None
         if table is not None and not isinstance(table, pd.DataFrame):
             raise LsaError(Setting("table"), f" is a DataFrame, not a {type(table).__name__}.")
         # The other pandas objects are matched to the index of the first one that is given.
@@ -179,6 +186,16 @@ class Corpus:
         """The index of the Series or DataFrame that the texts came in, if they came in one."""
         return self._row_index
 
+    @property
+    def text_columns(self) -> tuple[Hashable, ...]:
+        """The headings that the texts came from, if they came from a table or a named Series."""
+        known = None if self._table is None else self._table.attrs.get("columns", {}).get("text")
+        if known is None:
+            known = self._series_name
+        if known is None:
+            return ()
+        return tuple(known) if isinstance(known, list) else (known,)
+
     def __len__(self) -> int:
         return len(self._texts)
 
@@ -250,13 +267,15 @@ class Corpus:
         if self._table is not None:
             table = self._table.iloc[positions]
             table.index = pd.Index(names, dtype=object)
-        return Corpus(
+        subset = Corpus(
             take_cells(self._texts, positions),
             names,
             None if self._labels is None else [self._labels[at] for at in positions],
             table=table,
             row_index=None if self._row_index is None else self._row_index[positions],
         )
+        subset._series_name = self._series_name
+        return subset
 
     def with_table(self, table: pd.DataFrame | None, labels: tuple[Any, ...] | None) -> Corpus:
         """These documents with another table and other labels. Nothing is copied or checked.
@@ -373,17 +392,26 @@ def is_pretokenized(source: object) -> bool:
 # Making a corpus of what a user gives.
 
 
-def as_corpus(texts: Corpus | str | Iterable[str]) -> Corpus:
-    """One text or many, as a `Corpus`."""
+def as_corpus(texts: Any, text_columns: Sequence[Hashable] = ()) -> Corpus:
+    """One text or many, in any container, as a `Corpus`.
+
+    A table's texts are looked for in the ``text_columns`` first. Its column "doc_id" names them,
+    as in tm and quanteda.
+    """
+    texts = as_pandas(texts)
     if isinstance(texts, Corpus):
         return texts
+    if isinstance(texts, pd.DataFrame):
+        column = texts_of_table(texts, text_columns)
+        return Corpus(column, texts.get("doc_id"))
     return Corpus([texts] if isinstance(texts, str) else texts)
 
 
-def corpus_if_pandas(source: Any) -> Any:
-    """A Series or DataFrame of texts as a `Corpus`. Other sources stay as they are."""
-    if isinstance(source, pd.DataFrame):
-        return corpus_of_frame(source)
+def corpus_unless_files(source: Any) -> Any:
+    """A table, a column or a dict of texts as a `Corpus`. Paths, and lists of them, stay."""
+    source = as_pandas(source)
+    if isinstance(source, pd.DataFrame | Mapping):
+        return as_corpus(source)
     if isinstance(source, pd.Series) and not _lists_files(source):
         if pd.api.types.is_numeric_dtype(source) and source.notna().any():
             raise LsaError("This Series holds numbers, not texts.")
@@ -391,17 +419,7 @@ def corpus_if_pandas(source: Any) -> Any:
     return source
 
 
-def corpus_of_frame(table: pd.DataFrame) -> Corpus:
-    """The column "text", named by "doc_id" as in tm and quanteda; or the only column of texts."""
-    columns = [name for name, cells in table.items() if name != "doc_id" and _holds_text(cells)]
-    if not columns:
-        raise LsaError("This table has no column of texts. If it holds counts, use TextMatrix.")
-    if columns.count("text") != 1 and len(columns) > 1:
-        raise LsaError(
-            f"This table has text in the columns {list_items(columns)}. Choose one, as in "
-            f"table[{columns[-1]!r}]."
-        )
-    return Corpus(table["text" if "text" in columns else columns[0]], table.get("doc_id"))
+corpus_of_frame = as_corpus
 
 
 def check_labels(labels: Iterable[Any], count: int) -> tuple[Any, ...]:
@@ -519,10 +537,6 @@ def _as_label(label: Any) -> Hashable:
     if not isinstance(label, Hashable):
         raise LsaError(f"A label is a word or a number, not a {type(label).__name__}.")
     return None if pd.isna(label) or label == "" else label
-
-
-def _holds_text(column: pd.Series) -> bool:
-    return any(isinstance(cell, str | list | tuple) for cell in column)
 
 
 def _lists_files(column: pd.Series) -> bool:

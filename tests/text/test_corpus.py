@@ -105,13 +105,13 @@ def test_a_series_of_files_is_read(tmp_path):
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
-        (pd.DataFrame({"title": TEXTS, "body": TEXTS}), "'title', 'body'. Choose one"),
+        (pd.DataFrame({"pros": TEXTS, "cons": TEXTS}), "'pros', 'cons'"),
         (pd.DataFrame({"d1": [1, 2]}), "TextMatrix"),
         (pd.Series([1, 2]), "numbers"),
         (pd.Series([], dtype=object), "no documents"),
     ],
 )
-def test_no_column_is_guessed(source, cause):
+def test_a_source_without_an_obvious_column_of_texts_is_refused(source, cause):
     with pytest.raises(lp.LsaError, match=cause):
         lp.textmatrix(source)
 
