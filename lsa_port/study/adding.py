@@ -43,6 +43,7 @@ from lsa_port.study.tables import (
 from lsa_port.table.columns import as_list
 from lsa_port.table.details import details_of, without_attrs
 from lsa_port.table.headings import fold_text, free_heading
+from lsa_port.table.hidden import drop_rows, hidden_rows_of, set_hidden_rows
 from lsa_port.table.rows import is_among
 from lsa_port.table.storage import concatenate_cells, object_series
 from lsa_port.text import Corpus
@@ -244,7 +245,10 @@ def _join_texts(stages: Stages, new: Corpus, titles: tuple[str, str], takes_labe
     added_index = new.row_index
     kept = _new_references(corpus, known)
     if len(kept) < len(new):
+        copies = sorted(set(range(known, len(corpus))) - {known + row for row in kept})
+        table = drop_rows(table_of(corpus), copies)
         corpus = corpus.subset([*range(known), *(known + row for row in kept)])
+        corpus = corpus.with_table(table, corpus.labels)
         added_index = None if added_index is None else added_index[kept]
     row_index, spare_index = _extend_indexes(stages, added_index, name_index(corpus.names))
     corpus = corpus.with_row_index(row_index)
@@ -275,7 +279,9 @@ def _join_corpora(own: Corpus, new: Corpus, titles: tuple[str, str], takes_label
     _add_file_column(first, second, titles)
     _copy_corrected_columns(first, second)
     table = _stack_tables(first, second)
+    hidden = hidden_rows_of(table)
     table.attrs = first.attrs | {"details": _join_details(table, first, second)}
+    set_hidden_rows(table, hidden)
     return Corpus(concatenate_cells([own.texts, new.texts]), names, table=table)
 
 
@@ -324,8 +330,11 @@ def _put_column(table: pd.DataFrame, heading: Any, given: list[Any], cells: Any,
         table[heading] = object_series(cells)
         return
     details = copy_reading_details(table, given[0])
+    hidden = hidden_rows_of(table)
     table.columns = [heading if each == given[0] else each for each in table.columns]
     set_details(table, heading, details)
+    if hidden is not None:
+        set_hidden_rows(table, hidden.rename(given[0], heading))
 
 
 def _add_file_column(first: pd.DataFrame, second: pd.DataFrame, titles: tuple[str, str]) -> None:
@@ -368,7 +377,7 @@ def _copy_corrected_columns(first: pd.DataFrame, second: pd.DataFrame) -> None:
 def _stack_tables(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
     whole = join_tables({"first": first, "second": second}).iloc[:, :-1]
     headings = [*first.columns, *whole.columns[first.shape[1] :]]
-    noted = details_of(whole)
+    noted, hidden = details_of(whole), hidden_rows_of(whole)
     details = {new: noted[old] for old, new in zip(whole, headings, strict=True) if old in noted}
     whole = without_attrs(whole).set_axis(headings, axis=1)
     # Joining goes cell by cell, which forgets types such as an order of categories.
@@ -381,6 +390,7 @@ def _stack_tables(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
         elif dtype.kind in "mM":
             whole.isetitem(at, cells.infer_objects())
     whole.attrs["details"] = details
+    set_hidden_rows(whole, hidden)
     return whole
 
 

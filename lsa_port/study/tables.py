@@ -24,8 +24,9 @@ from lsa_port.io.tables.columns import labels_of
 from lsa_port.study.settings import Settings
 from lsa_port.table.categories import usual_spellings
 from lsa_port.table.columns import Column, Table, as_list
-from lsa_port.table.details import details_of, without_row_marks
+from lsa_port.table.details import details_of
 from lsa_port.table.headings import fold_text, free_heading
+from lsa_port.table.hidden import is_hidden_column, unasked_rows
 from lsa_port.table.periods import choose_period, period_name, periods_of, without_outlying_dates
 from lsa_port.table.storage import object_series
 from lsa_port.text import Corpus
@@ -76,16 +77,18 @@ def describe_columns(corpus: Corpus | None, table: Table) -> pd.DataFrame:
     frame = table_of(corpus)
     rows = [_summarize(table.column_at(at)) for at in range(frame.shape[1])]
     summary = pd.DataFrame(rows, frame.columns.rename("column"), list(_SUMMARY_TYPES))
-    hidden = [name for name, details in details_of(frame).items() if details.get("hidden")]
+    hidden = [name for name, details in details_of(frame).items() if is_hidden_column(details)]
     return summary.astype(_SUMMARY_TYPES).assign(hidden=summary.index.isin(hidden))
 
 
-def hidden_rows(corpus: Corpus | None, documents: int) -> np.ndarray:
-    """A mask of the documents that a workbook hid."""
-    mask = np.zeros(documents, bool)
-    if corpus is not None and corpus.positional_table is not None:
-        mask[without_row_marks(table_of(corpus))[1]] = True
-    return mask
+def is_shareable(corpus: Corpus | None, documents: int) -> np.ndarray:
+    """A mask of the documents to report on or to share: no hidden row that was not asked for.
+
+    A study that was saved with such rows keeps them, so that its answers stay as they were.
+    """
+    if corpus is None or corpus.positional_table is None:
+        return np.ones(documents, bool)
+    return ~unasked_rows(corpus.positional_table)
 
 
 def columns_of(corpus: Corpus | None) -> dict[str, Any]:

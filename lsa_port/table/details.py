@@ -14,14 +14,10 @@ from decimal import Decimal
 from functools import cache
 from typing import Any, TypedDict
 
-import numpy as np
 import pandas as pd
 
-from lsa_port.core.errors import LsaError, Quoted, format_count, list_items, warn
 from lsa_port.table.cells import as_text
 from lsa_port.table.storage import StoredCells, object_series
-
-_ADVICE = "Write an .xlsx file, which can hide, or unhide it in the workbook."
 
 SAVED_ATTRS = ("columns", "details", "typed_labels")
 """The keys of ``attrs`` that are ours: the columns with a role, the `Details` of each column, and
@@ -56,6 +52,8 @@ class Details(TypedDict, total=False):
     hides_rows: bool
     """Whether this is our own column that marks the rows that were hidden. Being a column, it
     follows them through any subset or sorting."""
+    is_asked_for: bool
+    """Whether the user asked for the rows that this column marks to be analysed."""
     formats: dict[str, str]
     """Excel's number format for each kind of cell: "number", "date", "time" or "duration"."""
 
@@ -144,55 +142,6 @@ def format_cell(cell: Any, details: Details) -> str:
     if text.isdecimal() and _DIGIT_MASK.fullmatch(code):
         return _fill_mask(text, code)
     return text
-
-
-def is_hidden_column(details: Details | None) -> bool:
-    """Whether a column was hidden, or is the one that marks the hidden rows."""
-    return bool(details and (details.get("hidden") or details.get("hides_rows")))
-
-
-def without_row_marks(table: pd.DataFrame) -> tuple[pd.DataFrame, list[int]]:
-    """The table without the column that marks its hidden rows, and the positions of those."""
-    is_mark = _columns_noted(table, "hides_rows")
-    if not is_mark.any():
-        return table, []
-    is_hidden = table.loc[:, is_mark].eq(True).any(axis=1)
-    return table.loc[:, ~is_mark], np.flatnonzero(is_hidden).tolist()
-
-
-def visible_part(table: pd.DataFrame, hidden_rows: list[int], where: str) -> pd.DataFrame:
-    """The table without what is hidden, for a format that cannot hide anything.
-
-    A warning says what is left out of ``where``.
-    """
-    is_hidden = _columns_noted(table, "hidden")
-    if not is_hidden.any() and not hidden_rows:
-        return table
-    if is_hidden.all() or 0 < len(hidden_rows) == len(table):
-        raise LsaError(f"All that would be in {where} was hidden in its workbook. {_ADVICE}")
-    parts: list[str | Quoted] = []
-    if is_hidden.any():
-        parts.append("the column " if is_hidden.sum() == 1 else "the columns ")
-        parts.append(Quoted(list_items(table.columns[is_hidden], 40)))
-    if parts and hidden_rows:
-        parts.append(", and ")
-    if hidden_rows:
-        parts.append(format_count(len(hidden_rows), "row"))
-    warn(f"Left out of {where} what was hidden in the workbook: ", *parts, f". {_ADVICE}")
-    return table.iloc[np.delete(np.arange(len(table)), hidden_rows), ~is_hidden]
-
-
-def unhide_columns(table: pd.DataFrame) -> pd.DataFrame:
-    """The same table, with none of its columns marked as hidden."""
-    other, details = table.copy(deep=False), details_of(table)
-    if details:
-        other.attrs["details"] = {name: each | {"hidden": False} for name, each in details.items()}
-    return other
-
-
-def _columns_noted(table: pd.DataFrame, key: str) -> np.ndarray:
-    details = details_of(table)
-    return np.array([bool(details.get(name, {}).get(key)) for name in table.columns], bool)
 
 
 def _kind_of_cell(cell: Any) -> str | None:

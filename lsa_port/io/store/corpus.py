@@ -18,6 +18,7 @@ import pandas as pd
 from lsa_port.core.errors import LsaError, warn
 from lsa_port.io.store.container import Reader, Record, Writer, check_strings, read_field
 from lsa_port.table.details import SAVED_ATTRS, FormattedNumber, without_attrs
+from lsa_port.table.hidden import HiddenRows, hidden_rows_of, set_hidden_rows
 from lsa_port.table.storage import (
     ColumnBuilder,
     Store,
@@ -98,6 +99,12 @@ def write_corpus_record(corpus: Corpus, writer: Writer, name: str) -> Record:
         saved = [key for key in SAVED_ATTRS if key in table.attrs]
         if saved:
             record["attrs"] = {key: to_json(table.attrs[key], "The table's attrs") for key in saved}
+        hidden = hidden_rows_of(table)
+        if hidden is not None:
+            record["hidden_rows"] = {
+                "mask": writer.add_array(f"{name}/hidden/mask", hidden.is_hidden),
+                "table": _write_table(hidden.cells, writer, f"{name}/hidden/table"),
+            }
     if corpus.tokens:
         record["tokens"] = writer.add_list(f"{name}/tokens", corpus.tokens)
     return record | write_row_index(corpus.row_index, writer, name)
@@ -121,6 +128,9 @@ def read_corpus_record(record: Record, reader: Reader) -> Corpus:
         table = columns.read_table(record["table"])
         if "attrs" in record:
             table.attrs = _read_attrs(read_field(record, "attrs", dict))
+        if "hidden_rows" in record:
+            hidden = read_field(record, "hidden_rows", dict)
+            set_hidden_rows(table, _read_hidden_rows(hidden, reader, len(names)))
     row_index = read_row_index(record, reader, len(names))
     return Corpus(texts, names, labels, table=table, row_index=row_index)
 
@@ -324,6 +334,14 @@ def _trim(cell: Any) -> str:
     if not isinstance(cell, str | None):
         raise ValueError("'texts' holds something other than text")
     return cell.strip() if cell else ""
+
+
+def _read_hidden_rows(record: Record, reader: Reader, visible: int) -> HiddenRows:
+    is_hidden = np.array(reader.read_array(record, "mask", kinds="b"))
+    if np.count_nonzero(~is_hidden) != visible:
+        raise ValueError("the hidden rows are not those of the table")
+    columns = _ColumnReader(reader, len(is_hidden) - visible)
+    return HiddenRows(columns.read_table(read_field(record, "table", list)), is_hidden)
 
 
 def _read_attrs(record: Record) -> dict[str, Any]:

@@ -12,7 +12,8 @@ from lsa_port.table import headings
 from lsa_port.table.categories import category_key, natural_order
 from lsa_port.table.cells import as_label, as_text, is_answer, is_prose
 from lsa_port.table.columns import Column, Table, as_list
-from lsa_port.table.details import Details, details_of, format_cell, is_hidden_column, without_attrs
+from lsa_port.table.details import Details, details_of, format_cell, without_attrs
+from lsa_port.table.hidden import is_hidden_column
 from lsa_port.table.numbers import are_mostly_numbers
 from lsa_port.table.storage import Store, cells_of, trim_cells
 from lsa_port.text.corpus import Corpus, make_unique, repeated_names

@@ -87,6 +87,16 @@ class Grid:
                 yield Row(number, cells)
         progress("Reading", 1.0)
 
+    def without_hidden_rows(self) -> Grid:
+        """The same sheet, as if the rows that it hides were empty."""
+        hidden = self.layout.hidden_rows if self.layout else set()
+
+        def source() -> Iterator[tuple[list[Any], float]]:
+            for at, (cells, done) in enumerate(self.source()):
+                yield [] if at in hidden else cells, done
+
+        return replace(self, source=source)
+
     def as_typed(self, cell: Any) -> Any:
         """A cell with its spaces; ``None`` if it is empty."""
         if not isinstance(cell, str):

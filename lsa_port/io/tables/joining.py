@@ -6,6 +6,7 @@ from itertools import chain
 from numbers import Integral
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from lsa_port.core.errors import LsaError, Setting, list_items
@@ -24,6 +25,7 @@ from lsa_port.table.details import (
     without_attrs,
 )
 from lsa_port.table.headings import fold_text, free_heading
+from lsa_port.table.hidden import hidden_rows_of, set_rows_aside
 from lsa_port.table.numbers import find_decimal_mark, is_ambiguous, number_in
 from lsa_port.table.rows import is_among, match_rows
 from lsa_port.table.storage import (
@@ -41,7 +43,8 @@ FILE_COLUMN = "file"
 class _Part(NamedTuple):
     """One of the tables that are joined. Its columns go by keys that ignore letter case."""
 
-    height: int
+    is_hidden: np.ndarray
+    """For each row, whether it had been set aside."""
     columns: dict[str, pd.Series]
     details: dict[str, Details]
     roles: dict[str, list[str]]
@@ -106,7 +109,7 @@ def join_tables(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
             spellings.setdefault(key, str(column.name))
     *headings, file_heading = make_unique([*spellings.values(), FILE_COLUMN])
     names = dict(zip(spellings, headings, strict=True))
-    files = [file for file, table in tables.items() for _ in range(len(table))]
+    files = [file for file, part in zip(tables, parts, strict=True) for _ in part.is_hidden]
     require_floats(3 * len(files) * len(names), "Joining these tables", "Read fewer at a time.")
     columns, details = {}, {}
     for key, name in names.items():
@@ -117,7 +120,7 @@ def join_tables(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
         for role, keys in part.roles.items():
             known = [names[key] for key in keys] if len(keys) > 1 else names[keys[0]]
             whole.attrs.setdefault("columns", {}).setdefault(role, known)
-    return whole
+    return set_rows_aside(whole, np.concatenate([part.is_hidden for part in parts]))
 
 
 def require_texts_in_each(
@@ -149,7 +152,13 @@ def _take_apart(table: pd.DataFrame) -> _Part:
         for role, headings in table.attrs.get("columns", {}).items()
         if role != "name" and as_list(headings)
     }
-    return _Part(len(table), columns, details, roles)
+    aside = hidden_rows_of(table)
+    if aside is None:
+        return _Part(np.zeros(len(table), bool), columns, details, roles)
+    for key, column in columns.items():
+        cells = aside.complete(column.name, cells_of(column))
+        columns[key] = object_series(cells).rename(column.name)
+    return _Part(aside.is_hidden, columns, details, roles)
 
 
 def _join_column(parts: list[_Part], key: str, name: str) -> tuple[Sequence[Any], Details]:
@@ -167,7 +176,7 @@ def _join_column(parts: list[_Part], key: str, name: str) -> tuple[Sequence[Any]
         details = own | details
         if "missing" in details:
             details["missing"] = [*missing, *sorted(more_missing)]
-        piece = cells_of(part.columns[key]) if key in part.columns else [None] * part.height
+        piece = cells_of(part.columns[key]) if key in part.columns else [None] * len(part.is_hidden)
         pieces.append(map_cells_in_memory(piece, _none_if_missing))
         codes += [format_of_cell(cell, own) for cell in without_stored(pieces[-1])]
     marks = [part.details.get(key, {}).get("decimal", ".") for part in parts]

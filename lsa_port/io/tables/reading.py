@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.errors import LsaError, Quoted, Setting, list_items, warn
+from lsa_port.core.errors import LsaError, Quoted, Setting, format_count, list_items, warn
 from lsa_port.io.limits import require_table_memory
 from lsa_port.io.sources import Options
 from lsa_port.io.tables.grid import Grid, Row, SheetLayout, cell_name, describe_rows
@@ -27,6 +27,7 @@ from lsa_port.table import headings
 from lsa_port.table.cells import as_label, as_text, is_blank, is_prose
 from lsa_port.table.details import Details, build_table, with_formats
 from lsa_port.table.headings import ROW_NAME
+from lsa_port.table.hidden import set_rows_aside
 from lsa_port.table.numbers import (
     are_mostly_numbers,
     find_decimal_mark,
@@ -68,7 +69,9 @@ _DIGIT = re.compile(r"\d")
 def table_in(grid: Grid, options: Options, store: Store) -> pd.DataFrame:
     """The table in the rows of a text file or a sheet. Long texts go to the ``store``."""
     header, above = _read_header(grid, options)
-    rows: Iterable[Row] = islice(grid.rows(above, options.progress), options.rows)
+    hidden = grid.layout.hidden_rows if grid.layout else set()
+    enough = None if options.rows is None else options.rows + len(hidden)
+    rows: Iterable[Row] = islice(grid.rows(above, options.progress), enough)
     if grid.separator:
         others = [each for each in (options.label, options.name) if isinstance(each, str)]
         rows = _fit_rows(grid, rows, header.headings, [*options.texts, *others])
@@ -92,17 +95,20 @@ def table_in(grid: Grid, options: Options, store: Store) -> pd.DataFrame:
             details[name]["heading"] = typed_heading
     for name in _columns_with_thousands(grid, columns, options.decimal):
         details[name]["decimal"] = ","
-    is_hidden = _find_hidden_rows(grid, body)
-    if any(is_hidden):
+    is_hidden = np.isin(body.numbers - 1, list(hidden))
+    if is_hidden.any():
+        _report_hidden_rows(grid, body.numbers[is_hidden].tolist(), len(is_hidden), options)
         name = make_unique([*columns, _HIDDEN_ROW])[-1]
-        columns[name], details[name] = is_hidden, {"hides_rows": True}
+        columns[name], details[name] = is_hidden.tolist(), {"hides_rows": True}
+        if options.include_hidden:
+            details[name]["is_asked_for"] = True
 
     table = build_table(columns, details)
     roles = {"text": header.text, "label": header.label}
     known = {role: names[at] for role, at in roles.items() if at is not None and at in names}
     if known:
         table.attrs["columns"] = known
-    return table
+    return table if options.include_hidden else set_rows_aside(table, is_hidden)
 
 
 class _Body:
@@ -297,19 +303,22 @@ def _report_left_out(grid: Grid, numbers: list[int], first: Row, why: str) -> No
     )
 
 
-def _find_hidden_rows(grid: Grid, body: _Body) -> list[bool]:
-    if not grid.layout:
-        return []
-    hidden, rows = grid.layout.hidden_rows, body.numbers.tolist()
-    numbers = [number for number in rows if number - 1 in hidden]
-    if numbers:
+def _report_hidden_rows(grid: Grid, numbers: list[int], rows: int, options: Options) -> None:
+    count, name = format_count(len(numbers), "row"), grid.quoted_name
+    advice = Setting("include_hidden", True)
+    if options.include_hidden:
+        warn(f"Also read {count} that ", name, f" hides, as was asked: {describe_rows(numbers)}.")
+    elif len(numbers) == rows:
+        raise LsaError(f"All rows of {grid.name!r} are hidden. To read them, give ", advice, ".")
+    else:
         warn(
-            f"Read {describe_rows(numbers)} of ",
-            grid.quoted_name,
-            " too, though hidden or filtered out. ",
-            f"The column {_HIDDEN_ROW!r} marks what was hidden.",
+            f"Left out {count} that ",
+            name,
+            f" hides, by hand or by a filter: {describe_rows(numbers)}. Hidden rows stay hidden in "
+            "an exported workbook. To analyse them too, give ",
+            advice,
+            ".",
         )
-    return [number - 1 in hidden for number in rows]
 
 
 def _report_unsaved_formulas(grid: Grid, body: _Body, filled: np.ndarray) -> None:

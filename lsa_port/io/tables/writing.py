@@ -28,11 +28,9 @@ from lsa_port.table.details import (
     details_of,
     format_cell,
     format_of_cell,
-    unhide_columns,
-    visible_part,
     without_attrs,
-    without_row_marks,
 )
+from lsa_port.table.hidden import hidden_rows_of, unhide_columns, visible_part, without_row_marks
 from lsa_port.table.numbers import is_ambiguous
 from lsa_port.text.files import PathLike
 
@@ -70,7 +68,8 @@ def write_table(
         Ends in ``.csv``, ``.tsv`` or ``.xlsx``. An older file stays whole if the writing fails.
     unhide
         Whether to show the rows and columns that were hidden in the workbook it came from. By
-        default they are hidden in xlsx, and left out of CSV and TSV with a warning.
+        default they are hidden in xlsx, and left out of CSV and TSV with a warning. Hidden rows
+        that were not read go with the whole table only, and not with a part of its rows.
     progress
         Called with a stage and the share done. It may raise `Cancelled`.
 
@@ -82,13 +81,14 @@ def write_table(
     """
     progress = check_progress(progress)
     target = output_path(path, "a table", output_suffixes("table"))
-    table, hidden_rows = without_row_marks(_as_frame(table))
+    table = _as_frame(table)
     if unhide:
-        table, hidden_rows = unhide_columns(table), []
+        table = unhide_columns(table)
     elif target.suffix.lower() != ".xlsx":
-        table, hidden_rows = visible_part(table, hidden_rows, repr(target.name)), []
-    header, rows, details = _take_apart(table)
-    write_rows(header, rows, len(table), target, progress, details, hidden_rows)
+        table = visible_part(table, repr(target.name))
+    header, rows, details, is_hidden = _take_apart(table)
+    hidden_rows = [] if unhide else np.flatnonzero(is_hidden).tolist()
+    write_rows(header, rows, len(is_hidden), target, progress, details, hidden_rows)
     with_commas = [
         name for name, own in zip(header, details, strict=True) if own and own.get("decimal") == ","
     ]
@@ -117,8 +117,7 @@ def table_text(table: pd.DataFrame | pd.Series) -> str:
     str
         A line for each row, with tabs between its cells.
     """
-    table, hidden_rows = without_row_marks(_as_frame(table))
-    header, rows, details = _take_apart(visible_part(table, hidden_rows, "the copied text"))
+    header, rows, details, _ = _take_apart(visible_part(_as_frame(table), "the copied text"))
     lines = chain([header], rows)
     return "".join("\t".join(map(_format_for_clipboard, row, details)) + "\n" for row in lines)
 
@@ -180,8 +179,11 @@ def _as_frame(table: pd.DataFrame | pd.Series) -> pd.DataFrame:
     return table
 
 
-def _take_apart(table: pd.DataFrame) -> tuple[list[str], Iterator[list[Any]], list[Details | None]]:
-    """The header, the rows, and the details of each column that came from a file."""
+def _take_apart(
+    table: pd.DataFrame,
+) -> tuple[list[str], Iterator[list[Any]], list[Details | None], np.ndarray]:
+    """The header, all rows, the details of the user's own columns, and a mask of hidden rows."""
+    table, is_hidden = without_row_marks(table)
     index = table.index
     is_written = any(name is not None for name in index.names) or index.inferred_type != "integer"
     levels = range(index.nlevels if is_written else 0)
@@ -193,7 +195,13 @@ def _take_apart(table: pd.DataFrame) -> tuple[list[str], Iterator[list[Any]], li
     names = [*(index.names[level] for level in levels), *table.columns]
     pairs = zip(names, details, strict=True)
     header = [(own or {}).get("heading", as_text(name)) for name, own in pairs]
-    return header, (list(map(_to_plain_value, row)) for row in zip(*columns, strict=True)), details
+    aside = hidden_rows_of(table)
+    if aside is not None:
+        columns = list(map(aside.complete, names, map(list, columns)))
+        is_marked, is_hidden = is_hidden, aside.is_hidden.copy()
+        is_hidden[~aside.is_hidden] = is_marked
+    rows = (list(map(_to_plain_value, row)) for row in zip(*columns, strict=True))
+    return header, rows, details, is_hidden
 
 
 def _to_plain_value(value: Any) -> Any:

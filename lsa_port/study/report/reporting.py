@@ -23,7 +23,7 @@ from lsa_port.study.report import sections
 from lsa_port.study.report.blocks import Block, write_web_page
 from lsa_port.study.settings import is_heading
 from lsa_port.study.stages import Stages
-from lsa_port.study.tables import hidden_rows
+from lsa_port.study.tables import is_shareable
 from lsa_port.study.theme_description import QUOTE_WIDTH, ThemeDescription
 from lsa_port.study.themes import find_themes
 from lsa_port.study.trends import Trends, describe_trend_tests, follow_over_time
@@ -108,6 +108,7 @@ class _Report:
         self.label = whole.settings.label if is_heading(whole.settings.label) else None
         self.by = _headings(self.label if options.by is None else options.by)
         self.is_selected = row_mask(whole, options.where)
+        self.is_selected &= is_shareable(whole.source.corpus, len(whole.docs))
         self.selection = _select(whole, self.is_selected, progress)
         if options.sections is None:
             self.sections = self._default_sections()
@@ -228,8 +229,7 @@ class _Report:
     def _groups_section(self) -> Iterable[Block]:
         for done, groups in enumerate(self.groups):
             self.progress("Drawing", done / len(self.groups))
-            terms = _visible_terms(self.selection, groups, self.progress)
-            yield from sections.groups(groups, self.theme_table, terms)
+            yield from sections.groups(groups, self.theme_table, groups.terms)
 
     def _trends_section(self) -> Iterable[Block]:
         assert self.trends is not None
@@ -313,14 +313,3 @@ def _labelled_sample(stages: Stages, progress: Progress) -> Stages:
         return stages
     drawn = np.random.default_rng(0).choice(labelled, _MAX_TESTED_UNASKED, replace=False)
     return opening.start(stages.source.subset(np.sort(drawn)), stages.settings)
-
-
-def _visible_terms(stages: Stages, groups: Groups, progress: Progress) -> pd.DataFrame:
-    """The terms of the groups, without the rows that a workbook hid."""
-    is_visible = ~hidden_rows(stages.source.corpus, len(stages.docs))
-    if is_visible.all():
-        return groups.terms
-    if not (groups.crosstab.groups.is_known & is_visible).any():
-        return groups.terms.head(0)
-    with collected_warnings():
-        return compare_groups(_select(stages, is_visible, progress), groups.column).terms

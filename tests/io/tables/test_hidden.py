@@ -1,6 +1,11 @@
 """What was hidden in a workbook is in no export for all to see, and is not lost in silence."""
 
+import json
+import pickle
+import zipfile
+
 import openpyxl
+import pandas as pd
 import pytest
 
 import lsa_port as lp
@@ -26,7 +31,7 @@ def path(workbook):
 
 @pytest.fixture
 def study(path):
-    with pytest.warns(lp.LsaWarning, match="row 3 .* hidden"):
+    with pytest.warns(lp.LsaWarning, match="hides.* row 3"):
         return lp.Study(path, k=2)
 
 
@@ -38,15 +43,55 @@ def hidden_in(path):
     return columns, rows
 
 
-def test_it_stays_hidden_in_xlsx_through_saving_and_subsets(study, tmp_path):
-    study.save(tmp_path / "a.lsa")
+def cells_in(path):
+    return [list(row) for row in openpyxl.load_workbook(path).active.values]
+
+
+def test_a_hidden_row_is_not_analysed(study):
+    assert study.corpus.texts == ("the tram is late", "more park benches", "light the park")
+    assert "secret" not in study.counts.terms
+    assert "secret" not in repr(study.table().attrs) + json.dumps(study.table().attrs)
+
+
+@pytest.mark.parametrize("include_hidden", [None, True])
+def test_it_stays_hidden_and_in_place_through_saving(path, tmp_path, include_hidden):
+    out = tmp_path / "out.xlsx"
     with collected_warnings():
-        again = lp.Study(tmp_path / "a.lsa").subset([3, 2, 1]).replace(label="age")
-        again.export("documents", tmp_path / "out.xlsx")
+        lp.Study(path, k=2, include_hidden=include_hidden).save(tmp_path / "a.lsa")
+        again = pickle.loads(pickle.dumps(lp.Study(tmp_path / "a.lsa")))
+        again = again.replace(label="age").code([0], "late", column="problem")
+    assert ("secret" in again.counts.terms) == bool(include_hidden)
+    for write in (
+        lambda: again.export("documents", out),
+        lambda: lp.write_table(again.table().reset_index(drop=True), out),
+        lambda: lp.write_table(lp.add_columns(again.corpus), out),
+    ):
+        write()
+        assert hidden_in(out) == (["id"], ["the tram is secret"])
+        assert [row[:3] for row in cells_in(out)] == [row[1:] for row in ROWS]
+        assert [row[3] for row in cells_in(out)] == ["problem", "late", None, None, None]
+
+
+def test_a_part_of_the_rows_does_not_bring_the_hidden_ones(study, tmp_path):
+    part = study.subset([2, 1])
+    part.export("table", tmp_path / "out.xlsx")
+    assert cells_in(tmp_path / "out.xlsx") == [ROWS[at][1:] for at in (0, 4, 3)]
+    part.save(tmp_path / "a.lsa")
+    with zipfile.ZipFile(tmp_path / "a.lsa") as archive:
+        assert not any(b"secret" in archive.read(name) for name in archive.namelist())
+
+
+def test_rows_that_were_asked_for_stay_hidden_in_a_subset(path, tmp_path):
+    with collected_warnings():
+        lp.Study(path, include_hidden=True).subset([3, 1]).export("table", tmp_path / "out.xlsx")
     assert hidden_in(tmp_path / "out.xlsx") == (["id"], ["the tram is secret"])
-    rows = list(openpyxl.load_workbook(tmp_path / "out.xlsx").active.values)
-    assert [list(row[:3]) for row in rows] == [ROWS[at][1:] for at in (0, 4, 3, 2)]
-    assert "hidden row" not in rows[0]
+
+
+def test_a_sheet_with_no_visible_row_is_refused(workbook):
+    path = workbook(ROWS[:2], finish=lambda sheet: sheet.set_row(1, None, None, {"hidden": True}))
+    with pytest.raises(lp.LsaError) as error:
+        lp.read_corpus(path)
+    assert error.value.setting == "include_hidden"
 
 
 @pytest.mark.parametrize("name", ["out.csv", "out.tsv", None])
@@ -69,8 +114,9 @@ def test_it_can_be_shown_on_request(study, tmp_path):
     assert hidden_in(tmp_path / "out.xlsx") == ([], [])
 
 
-def test_no_file_is_written_that_would_be_empty(study, tmp_path):
-    table = study.corpus.table
+def test_no_file_is_written_that_would_be_empty(path, tmp_path):
+    with collected_warnings():
+        table = lp.read_table(path, include_hidden=True)
     for part in (table["id"], table.iloc[[1]]):
         with pytest.raises(lp.LsaError, match="was hidden"):
             lp.write_table(part, tmp_path / "out.csv")
@@ -78,13 +124,16 @@ def test_no_file_is_written_that_would_be_empty(study, tmp_path):
 
 
 def test_a_hidden_column_is_used_only_on_request(study, path):
-    assert study.corpus.names == ("d1", "d2", "d3", "d4")
+    assert study.corpus.names == ("d1", "d2", "d3")
     with collected_warnings():
-        assert lp.read(path, name="id").names == ("k1", "k2", "k3", "k4")
+        assert lp.read(path, name="id").names == ("k1", "k3", "k4")
 
 
-def test_hidden_rows_can_be_left_out_of_a_study(study):
-    assert study.subset({"hidden row": False}).corpus.names == ("d1", "d3", "d4")
+@pytest.mark.parametrize("include_hidden", [None, True])
+def test_a_column_says_which_rows_are_hidden(path, include_hidden):
+    with collected_warnings():
+        study = lp.Study(path, name="id", include_hidden=include_hidden)
+    assert study.subset({"hidden row": False}).corpus.names == ("k1", "k3", "k4")
 
 
 def test_it_stays_hidden_beside_another_file(path, saved, tmp_path):
@@ -92,7 +141,19 @@ def test_it_stays_hidden_beside_another_file(path, saved, tmp_path):
         corpus = lp.read([saved("text,id\nmore trams,k0\n"), path])
     lp.write_table(corpus.table, tmp_path / "out.xlsx")
     assert hidden_in(tmp_path / "out.xlsx") == (["id"], ["the tram is secret"])
-    assert lp.column_labels(corpus, "hidden row") == ("FALSE", "FALSE", "TRUE", "FALSE", "FALSE")
+    assert len(corpus) == 4
+    assert [row[0] for row in cells_in(tmp_path / "out.xlsx")[2:]] == [row[1] for row in ROWS[1:]]
+
+
+def test_it_stays_hidden_when_documents_are_added(study, path, tmp_path):
+    with collected_warnings():
+        other = lp.Study(pd.DataFrame({"answer": ["more trams"]}))
+        other.add(path, text="text").add(path, text="text").export("table", tmp_path / "a.xlsx")
+        study.add(["more trams"]).export("table", tmp_path / "b.xlsx")
+    texts = [row[1] for row in ROWS[1:]]
+    assert [row[0] for row in cells_in(tmp_path / "a.xlsx")[1:]] == ["more trams", *texts, *texts]
+    assert hidden_in(tmp_path / "a.xlsx")[1] == ["the tram is secret"] * 2
+    assert [row[0] for row in cells_in(tmp_path / "b.xlsx")[1:]] == [*texts, "more trams"]
 
 
 def test_a_matrix_is_read_whole_and_says_so(workbook):

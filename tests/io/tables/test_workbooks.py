@@ -118,8 +118,11 @@ def test_formulas_without_a_result_and_hidden_rows_are_named(tmp_path):
         book.active.append(row)
     book.active.row_dimensions[3].hidden = True
     book.save(tmp_path / "a.xlsx")
-    with pytest.warns(lp.LsaWarning, match="'B2'"), pytest.warns(lp.LsaWarning, match="row 3.*hid"):
-        assert len(lp.read(tmp_path / "a.xlsx")) == 2
+    with (
+        pytest.warns(lp.LsaWarning, match="'B2'"),
+        pytest.warns(lp.LsaWarning, match="hides.*row 3"),
+    ):
+        assert len(lp.read(tmp_path / "a.xlsx", include_hidden=True)) == 2
 
 
 @pytest.mark.parametrize("code", ["[h]:mm", "[h]:mm:ss"])
@@ -230,8 +233,8 @@ def test_ods_keeps_its_zeros_and_percent_signs(tmp_path):
 def test_what_is_hidden_or_far_is_found_among_many_plain_rows(workbook):
     rows = [["text", "label"], *(["a b", (at, "00000")] for at in range(3000))]
     path = workbook(rows, finish=lambda sheet: sheet.set_row(1700, None, None, {"hidden": True}))
-    with pytest.warns(lp.LsaWarning, match="row 1701 .* hidden"):
-        assert lp.read(path).labels == tuple(f"{at:05}" for at in range(3000))
+    with pytest.warns(lp.LsaWarning, match="hides.* row 1701"):
+        assert lp.read(path).labels == tuple(f"{at:05}" for at in range(3000) if at != 1699)
     with pytest.raises(lp.TooLargeError, match=r"6,003 .*A3001 and XFD1500"):
         lp.read(workbook(rows, finish=lambda sheet: sheet.write("XFD1500", "x")))
 
