@@ -33,6 +33,7 @@ from lsa_port.study.sources import (
 )
 from lsa_port.study.stages import Stages
 from lsa_port.study.tables import drop_false_roles, is_matrix, revise_label_warnings, with_texts
+from lsa_port.table.frames import as_pandas
 from lsa_port.text import Corpus
 from lsa_port.text.files import PathLike, existing_path
 from lsa_port.text.language_detection import detect_language, stop_list_language
@@ -52,6 +53,7 @@ def open_source(
     given: Any, settings: Settings | None, options: Mapping[str, Any], progress: Progress
 ) -> Opened:
     """``options`` are settings by name, and options of reading."""
+    given = as_pandas(given)
     reading = {name: options[name] for name in READING if options.get(name) is not None}
     changes = {name: value for name, value in options.items() if name not in READING}
     wanted = _combine(Settings(), settings, changes)

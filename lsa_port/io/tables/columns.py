@@ -1,7 +1,7 @@
 """Finds the columns that hold the texts, labels and names, and makes a corpus of them."""
 
 import re
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,15 +10,14 @@ import pandas as pd
 from lsa_port.core.errors import LsaError, Quoted, Setting, list_items, warn
 from lsa_port.table import headings
 from lsa_port.table.categories import category_key, natural_order
-from lsa_port.table.cells import as_label, as_text, is_answer, is_prose
+from lsa_port.table.cells import as_label, is_answer
 from lsa_port.table.columns import Column, Table, as_list
 from lsa_port.table.details import Details, details_of, format_cell, without_attrs
+from lsa_port.table.frames import guess_text_column, with_heading
 from lsa_port.table.hidden import is_hidden_column
-from lsa_port.table.numbers import are_mostly_numbers
 from lsa_port.table.storage import Store, cells_of, trim_cells
 from lsa_port.text.corpus import Corpus, make_unique, repeated_names
 
-_SAMPLE = 200
 # No longer cell is a spreadsheet's error or a note that an abstract is missing.
 _LONGEST_PLACEHOLDER = 100
 _NO_ABSTRACT = re.compile(
@@ -183,7 +182,11 @@ def _complete_columns(table: pd.DataFrame, chosen: Mapping[str, Any]) -> Columns
     taken += [column for columns in chosen.values() for column in as_list(columns)]
     known, table = table.attrs.get("columns", {}), without_attrs(table)
     found = dict(chosen)
-    for role, guess in (("text", _guess_text), ("label", _guess_label), ("name", _guess_name)):
+    for role, guess in (
+        ("text", guess_text_column),
+        ("label", _guess_label),
+        ("name", _guess_name),
+    ):
         if role in found:
             continue
         is_free = ~table.columns.duplicated(keep=False)
@@ -197,41 +200,17 @@ def _complete_columns(table: pd.DataFrame, chosen: Mapping[str, Any]) -> Columns
     return Columns(**found)
 
 
-def _guess_text(table: pd.DataFrame) -> Any:
-    samples = {name: column.dropna().head(_SAMPLE).tolist() for name, column in table.items()}
-    worded = [
-        column
-        for column, cells in samples.items()
-        if any(map(_has_letters, cells)) and not are_mostly_numbers(cells)
-    ]
-    named = _with_heading(samples, headings.TEXT)
-    if len(named) == 1 and (named[0] in worded or not samples[named[0]]):
-        return named[0]
-    others = _with_heading(worded, headings.LABEL | headings.NAME | {headings.ROW_NAME})
-    free = [column for column in worded if column not in others]
-    prose = [column for column in free if is_prose(samples[column])]
-    titles = _with_heading(free, headings.TITLE)
-    abstracts = _with_heading(samples, headings.ABSTRACT)
-    if titles and abstracts and (titles[0] in prose or _with_heading(samples, headings.OF_PAPERS)):
-        return [titles[0], abstracts[0]]
-    if len(samples) == 1:
-        candidates = worded
-    else:
-        candidates = prose or _with_heading(worded, headings.ANSWER) or free
-    return candidates[0] if len(candidates) == 1 else None
-
-
 def _guess_label(table: pd.DataFrame) -> Hashable:
-    labels = _with_heading(table.columns, headings.LABEL)
-    labels = _with_heading(labels, frozenset({"label", "labels"})) or labels
+    labels = with_heading(table.columns, headings.LABEL)
+    labels = with_heading(labels, frozenset({"label", "labels"})) or labels
     return labels[0] if len(labels) == 1 else None
 
 
 def _guess_name(table: pd.DataFrame) -> Hashable:
     """Names end up in files that are shared, so those of people are never taken unasked."""
-    files = _with_heading(table.columns, headings.FILE)
+    files = with_heading(table.columns, headings.FILE)
     for words in (headings.ID, headings.FILE, frozenset({headings.ROW_NAME})):
-        for column in _with_heading(table.columns, words):
+        for column in with_heading(table.columns, words):
             names = set(map(as_label, table[column]))
             is_personal = column not in files and any(map(_may_be_a_person, names))
             if len(names) == len(table) and "" not in names and not is_personal:
@@ -239,16 +218,8 @@ def _guess_name(table: pd.DataFrame) -> Hashable:
     return None
 
 
-def _has_letters(cell: Any) -> bool:
-    return isinstance(cell, str | list) and any(map(str.isalpha, as_text(cell)))
-
-
 def _may_be_a_person(name: str) -> bool:
     return "@" in name or (" " in name and not any(map(str.isdigit, name)))
-
-
-def _with_heading(columns: Iterable[Hashable], words: frozenset[str]) -> list[Hashable]:
-    return [column for column in columns if headings.is_one_of(column, words)]
 
 
 def _read_texts(table: pd.DataFrame, column: Hashable) -> Sequence[str]:

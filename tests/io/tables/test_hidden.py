@@ -156,11 +156,12 @@ def test_it_stays_hidden_when_documents_are_added(study, path, tmp_path):
     assert [row[0] for row in cells_in(tmp_path / "b.xlsx")[1:]] == [*texts, "more trams"]
 
 
-def test_a_matrix_is_read_whole_and_says_so(workbook):
+def test_a_matrix_is_read_without_its_hidden_rows(workbook):
     rows = [["term", "a", "b"], ["x", 1, 2], ["y", 3, 4]]
     path = workbook(rows, finish=lambda sheet: sheet.set_row(1, None, None, {"hidden": True}))
-    with pytest.warns(lp.LsaWarning, match="read whole"):
-        assert lp.read_matrix(path).shape == (2, 2)
+    with pytest.warns(lp.LsaWarning, match="hides"):
+        assert lp.read_matrix(path).terms.tolist() == ["y"]
+    assert lp.read_matrix(path, include_hidden=True).terms.tolist() == ["x", "y"]
 
 
 def test_a_note_on_a_row_that_is_left_out_shows_no_hidden_cell(workbook):
