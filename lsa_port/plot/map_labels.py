@@ -21,7 +21,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox, Transform
 from scipy.ndimage import gaussian_filter
 
-from lsa_port.plot.map_points import GREY, Entry, Markers, grid_cells
+from lsa_port.plot.map_points import Entry, Markers, grid_cells
 from lsa_port.plot.style import as_typed, figure_name, pixels_per_point
 
 # The height of the baseline, as a share of the line's.
@@ -252,17 +252,17 @@ class PointLabels(Artist):
 
 
 class RegionNames(Artist):
-    """Each category's name where its points are densest.
+    """Each category's name where those of its points that are ``in_region`` are densest.
 
     One whose place is taken moves aside, on a line if need be.
     """
 
     zorder = 4
 
-    def __init__(self, markers: Markers, ink: str) -> None:
+    def __init__(self, markers: Markers, in_region: np.ndarray, ink: str) -> None:
         super().__init__()
         self.placed: list[Placed] = []
-        self._markers, self._ink = markers, ink
+        self._markers, self._in_region, self._ink = markers, in_region, ink
         self._lines = [_wrap(name) for name in markers.coloring.values]
         self._letterings = Lettering(), Lettering("x-small")
         self.set_in_layout(False)
@@ -310,7 +310,7 @@ class RegionNames(Artist):
         assert self.axes is not None
         pixels = self.axes.transData.transform(self._markers.points)
         codes, highlighted = self._markers.coloring.codes, self._markers.highlighted
-        is_shown = (codes != GREY) & (pixels > area[:2]).all(1) & (pixels < area[2:]).all(1)
+        is_shown = self._in_region & (pixels > area[:2]).all(1) & (pixels < area[2:]).all(1)
         if highlighted is not None:
             is_shown &= highlighted
         pixels, codes = pixels[is_shown], codes[is_shown]

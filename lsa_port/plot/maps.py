@@ -14,7 +14,8 @@ from lsa_port.core.errors import LsaError, Setting, unknown_name, warn
 from lsa_port.linalg import unit_rows
 from lsa_port.matrix.labels import positions_of
 from lsa_port.plot.map_labels import LabelGroup, MapKey, PointLabels, RegionNames
-from lsa_port.plot.map_points import Coloring, Entry, Markers, color_points, match_labels
+from lsa_port.plot.map_points import GREY, Coloring, Entry, Markers, color_points, match_labels
+from lsa_port.plot.map_regions import is_in_region
 from lsa_port.plot.style import SAFE_COLOURS, axes_or_new, colours, figure_name, frame
 from lsa_port.space import LSASpace
 from lsa_port.table.rows import is_mask, match_rows, resolve_rows
@@ -154,12 +155,15 @@ class DocumentMap(Plane):
         The colour of each category, or of each step of values that have an order.
     regions : matplotlib.artist.Artist or None
         The categories' names. Its ``named_at(pixel)`` gives the category under the pointer.
+    scattered : list
+        The categories that have no region to bear their name, the largest first.
     key : matplotlib.artist.Artist or None
         The legend.
     """
 
     def __init__(self, ax: Axes) -> None:
         super().__init__(ax)
+        self.scattered: list[Hashable] = []
         self.colors: dict[Hashable, str] = {}
         self.regions: RegionNames | None = None
 
@@ -175,6 +179,23 @@ class DocumentMap(Plane):
         is_marked = self._is_among(docs)
         if is_marked.any():
             self._ring(self.docs.to_numpy()[is_marked], colours(self._ax).ink)
+
+    def _name_categories(self, places: pd.DataFrame, coloring: Coloring) -> None:
+        """Name each category that is drawn: on its region, or in the legend if it has none."""
+        assert self._documents is not None
+        tones = colours(self._ax)
+        # All the points decide, since any category would fill a map of its own points alone.
+        in_region = is_in_region(places.to_numpy(), coloring.codes)[self._rows]
+        self.regions = RegionNames(self._documents, in_region, tones.ink)
+        self._ax.add_artist(self.regions)
+        codes = self._documents.coloring.codes
+        unnamed = codes[~np.isin(codes, [GREY, *np.unique(codes[in_region])])]
+        scattered = pd.Series(unnamed).value_counts().index
+        self.scattered = [coloring.values[code] for code in scattered]
+        if self.scattered:
+            entries = [coloring.entries[code] for code in scattered[: len(tones.classes)]]
+            self.key = MapKey(entries, tones.ink, beside=True, title="Scattered")
+            self._ax.add_artist(self.key)
 
 
 class Map(Plane):
@@ -303,8 +324,9 @@ def document_map(
         Categories get one of 25 colours, and "other" and missing values are grey. An ordered
         Categorical, floats and dates get colours in order, and a legend.
     names
-        Whether categories are named where they are densest, rather than in a legend. Names never
-        overlap; one that finds no room appears on zooming in. A legend lists the 25 largest.
+        Whether categories are named where they gather, rather than in a legend. One whose points
+        are scattered goes into a legend all the same. Names never overlap; one that finds no room
+        appears on zooming in. A legend lists the 25 largest.
     docs
         The documents to draw, by their labels in the layout's index or by a mask. They have the
         colours and the view that they have among all.
@@ -344,11 +366,9 @@ def document_map(
     is_placed = np.isfinite(places.to_numpy()).all(axis=1)
     rows = _layout_rows_to_draw(docs, places.index)
     drawn._add_documents(places, coloring, rows[is_placed[rows]])
-    assert drawn._documents is not None
 
     if colors is not None and is_named:
-        drawn.regions = RegionNames(drawn._documents, tones.ink)
-        ax.add_artist(drawn.regions)
+        drawn._name_categories(places, coloring)
     elif colors is not None:
         title = getattr(colors, "name", None)
         drawn.key = MapKey(coloring.entries, tones.ink, beside=True, title=title)

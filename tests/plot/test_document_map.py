@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 import lsa_port as lp
+from lsa_port.plot.map_regions import is_in_region
 
 
 def islands(count, size=40):
@@ -62,6 +63,43 @@ def test_a_name_goes_to_the_densest_part_and_not_to_the_mean(ax):
     ax.figure.canvas.draw()
     box = next(each.box for each in drawn.regions.placed if each.name == "split")
     assert abs(ax.transData.inverted().transform(box.reshape(2, 2)).mean(axis=0)[1]) < 4
+
+
+def named(ax, drawn):
+    ax.figure.canvas.draw()
+    return {each.name for each in drawn.regions.placed}
+
+
+def test_a_scattered_category_is_listed_and_not_named_on_the_map(ax):
+    layout, _ = islands(10)
+    themes = pd.Series(np.repeat([*"abcdefghij"], 40), layout.index)
+    themes.iloc[::4] = "everywhere"
+    drawn = lp.plot.document_map(layout, ax, colors=themes)
+    assert named(ax, drawn) == set("abcdefghij")
+    assert drawn.scattered == [entry.name for entry in drawn.key.entries] == ["everywhere"]
+    # Nor does it get a region by being drawn, or highlighted, alone.
+    drawn.highlight(themes == "everywhere")
+    assert named(ax, drawn) == set()
+    alone = lp.plot.document_map(layout, ax, colors=themes, docs=themes == "everywhere")
+    assert (named(ax, alone), alone.scattered) == (set(), ["everywhere"])
+
+
+def test_no_name_goes_to_the_strays_of_a_category(ax):
+    layout, _ = islands(5)
+    themes = pd.Series(["split"] * 40 + ["rest"] * 150 + ["split"] * 10, layout.index)
+    drawn = lp.plot.document_map(layout, ax, colors=themes, docs=layout.index[160:])
+    assert drawn.scattered == ["split"]
+    assert "split" not in named(ax, drawn)
+
+
+@pytest.mark.parametrize(("size", "count"), [(30, 3), (100, 12), (600, 2), (600, 20)])
+def test_categories_given_at_random_seldom_get_a_region(size, count):
+    random = np.random.default_rng(size)
+    codes = np.arange(size) % count
+    with_region = [
+        len(set(codes[is_in_region(random.normal(size=(size, 2)), codes)])) for _ in range(20)
+    ]
+    assert np.mean(with_region) <= 0.05 * count
 
 
 def test_points_have_their_colours_by_name_and_other_is_grey(ax):

@@ -39,6 +39,20 @@ def test_it_is_repeatable_and_saved(study, tmp_path, monkeypatch):
     assert lp.Study(tmp_path / "s.lsa").layout().equals(study.layout())
 
 
+def test_it_owes_nothing_to_the_themes(study):
+    stages = []
+    points = study.refit().layout(progress=lambda stage, done: stages.append(stage))
+    assert not any("theme" in stage.lower() for stage in stages)
+    assert study.refit().themes(3).study.layout().equals(points)
+
+
+def test_a_saved_map_stays_whatever_themes_are_asked_for(study, tmp_path, monkeypatch):
+    points = study.layout()
+    study.save(tmp_path / "s.lsa")
+    monkeypatch.setattr(layout, "_tsne", None)
+    assert lp.Study(tmp_path / "s.lsa").themes(3).study.layout().equals(points)
+
+
 def test_folded_documents_move_no_point(study):
     grown = study.add(["a quiet room", "tasty bread"], refit=False).layout()
     np.testing.assert_array_equal(grown[:200], study.layout())
