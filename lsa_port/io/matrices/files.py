@@ -47,6 +47,7 @@ def read_matrix(
     header: int | Literal[False] | None = None,
     separator: str | None = None,
     decimal: str | None = None,
+    include_hidden: bool | None = None,
     name: str | None = None,
     progress: Progress | None = None,
 ) -> TextMatrix:
@@ -73,6 +74,8 @@ def read_matrix(
         What stands between the cells of a text file. By default it is found.
     decimal
         "." or ",", for a file whose numbers do not show which is their decimal mark.
+    include_hidden
+        Whether to read the rows that a workbook hides too.
     name
         The object to read, in an R file that holds several.
     progress
@@ -98,6 +101,7 @@ def read_matrix(
         header=header,
         separator=separator,
         decimal=decimal,
+        include_hidden=include_hidden,
         docs_in_rows=docs_in_rows,
         progress=check_progress(progress),
     )

@@ -96,6 +96,12 @@ class LongColumns(NamedTuple):
 
 def matrix_in(grid: Grid, options: Options, *, expects_names: bool = True) -> TextMatrix:
     """The matrix in a text file or a sheet. If it ``expects_names``, a missing header is noted."""
+    if grid.layout and grid.layout.hidden_rows and not options.include_hidden:
+        advice = Setting("include_hidden", True)
+        warn(
+            "Left out the rows that ", grid.quoted_name, " hides. To read them, give ", advice, "."
+        )
+        grid = grid.without_hidden_rows()
     layout = _find_layout(grid)
     if not layout.sample:
         raise LsaError(
@@ -111,8 +117,8 @@ def matrix_in(grid: Grid, options: Options, *, expects_names: bool = True) -> Te
             Setting("header"),
             ".",
         )
-    if grid.layout and (grid.layout.hidden_rows or grid.layout.hidden_columns):
-        warn("A matrix is read whole, with the rows and columns that ", file, " hides.")
+    if grid.layout and grid.layout.hidden_columns:
+        warn("A matrix is read with the columns that ", file, " hides.")
     columns = long_columns(layout)
     if columns is not None:
         return _read_long(grid, layout, columns, options)
