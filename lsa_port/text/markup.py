@@ -59,6 +59,25 @@ def remove_tags(text: str) -> str:
     return _remove_one_layer(plain) if "&" in text and plain != text else plain
 
 
+def blank_tags(text: str) -> str:
+    """``text`` with white space in place of what `remove_tags` takes out, so that nothing moves."""
+    if not _POSSIBLE_TAG.search(text):
+        return text
+    closed = {name.lower() for name in _END_TAG.findall(text)}
+
+    def blank(tag: re.Match[str]) -> str:
+        replacement = _replace_tag(closed, tag)
+        if not replacement:
+            # It may stand inside a word, where a space would let a passage end.
+            is_inside = text[tag.start() - 1 : tag.start()].isalnum()
+            is_inside = is_inside and text[tag.end() : tag.end() + 1].isalnum()
+            return tag[0] if is_inside else " " * len(tag[0])
+        return ("\n" if (tag[2] or "").lower() == "br" else replacement).ljust(len(tag[0]))
+
+    text = _HIDDEN.sub(lambda hidden: " " * len(hidden[0]), text)
+    return _POSSIBLE_TAG.sub(blank, text)
+
+
 def _remove_one_layer(text: str) -> str:
     # Looking for one character is many times as fast as for a pattern.
     if "<" in text:

@@ -2,38 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from collections.abc import Iterable
 from typing import NamedTuple
-
-import regex
 
 from lsa_port.core.errors import LsaError
 from lsa_port.core.notebook import html_marked
 from lsa_port.text.corpus import Tokens
+from lsa_port.text.sentences import find_passages
 from lsa_port.text.tokenizer import Tokenizer
 from lsa_port.text.words import HAS_WORD
 
 # Control characters go too, so that a text cannot steer the terminal it is printed on.
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
-
-_LIST_MARKER = r"(?:[-–*•]|\d{1,2}[.)])[ \t]"
-_BLOCK_END = regex.compile(rf"\n[^\S\n]*+(?:\n|(?={_LIST_MARKER}))|\u2029")
-_CLOSERS = r"[\p{Pe}\p{Pf}\p{Pi}\"']*+"
-_STOP = regex.compile(
-    rf"(?<![.!?…])(?P<signs>[.!?…।؟։።]++){_CLOSERS}(?=\s|$)|[。！？]++[\p{{Pe}}\p{{Pf}}]*+"
-    # People often leave out the space: "Nice room.Awful food."
-    r"|(?<=\p{Ll}{2})[.!?](?=\p{Lu}\p{Ll})"
-)
-_LAST_WORD = regex.compile(r"(?r)[\w.]*$")
-_NEXT_SIGN = regex.compile(r"\s*+(.?)")
-_INITIALS = regex.compile(r"(?:\p{L}{1,2}\.)+\p{L}|(?!I)\p{Lu}")
-
-# Abbreviations, by where their full stop can also end a sentence.
-_TITLES = {"mr", "mrs", "ms", "dr", "prof", "st", "mt", "sig", "dott", "sr", "sra", "mme"}
-_NEVER_LAST = _TITLES | {"vs", "cf", "bzw", "vgl", "ca", "approx"}
-_LAST_BEFORE_A_CAPITAL = {"etc", "ecc", "usw", "al", "inc", "ltd", "co", "corp", "jr", "a.m", "p.m"}
-_NOT_LAST_BEFORE_A_NUMBER = {"no", "nr", "fig", "p", "pp", "vol", "ch", "art", "eq"}
 
 
 class Snippet(NamedTuple):
@@ -138,19 +118,8 @@ def snippet(
 
 
 def sentences(text: str) -> list[str]:
-    """The sentences of ``text``, each on one line. Letter case hardly matters.
-
-    One ends at a full stop, question or exclamation mark, a blank line or a list item, but not at
-    an initial or a common abbreviation. A mere line break ends one only in a paragraph without any
-    such mark.
-    """
-    found: list[str] = []
-    for block in _BLOCK_END.split(text.replace("\r\n", "\n").replace("\r", "\n")):
-        ends = list(_sentence_ends(block))
-        if ends:
-            found += (block[start:end] for start, end in pairwise([0, *ends, len(block)]))
-        else:
-            found += block.splitlines()
+    """The whole sentences of ``text`` that have a word, each on one line."""
+    found = find_passages([text], cut_long=False).texts([text])
     return [one_line(each) for each in found if HAS_WORD.search(each)]
 
 
@@ -187,28 +156,3 @@ def _densest_start(line: str, marks: list[tuple[int, int]], width: int) -> int:
         if len(inside) > best_count:
             best_start, best_count = marks[first][0], len(inside)
     return best_start
-
-
-def _sentence_ends(block: str) -> Iterator[int]:
-    for stop in _STOP.finditer(block):
-        before = block[max(stop.start() - 20, 0) : stop.start()]
-        word = _LAST_WORD.search(before)[0]  # type: ignore[index]
-        following = _NEXT_SIGN.match(block, stop.end())[1]  # type: ignore[index]
-        if not following:
-            yield stop.end()
-        elif stop[0] == ".":
-            is_list_marker = word.isdigit() and len(word) < 3 and before.strip() == word
-            if not is_list_marker and not _is_abbreviation(word, following):
-                yield stop.end()
-        # Otherwise it ends one, unless a quotation or a pause runs on: "Really?" she asked.
-        elif stop["signs"] is None or not following.islower() or stop[0][-1] in "!?":
-            yield stop.end()
-
-
-def _is_abbreviation(word: str, following: str) -> bool:
-    spelling = word.lower()
-    if spelling in _LAST_BEFORE_A_CAPITAL:
-        return not following.isupper()
-    if spelling in _NOT_LAST_BEFORE_A_NUMBER and following.isdigit():
-        return True
-    return spelling in _NEVER_LAST or bool(_INITIALS.fullmatch(word))

@@ -169,7 +169,7 @@ class Splitter:
             start, end = match.span()
             token = chunk[start:end]
             if not is_ascii and UNSPACED.match(token):
-                yield from _unspaced_words(token, start)
+                yield from unspaced_words(token, start)
                 continue
             for part in self._parts(written_form(token, self.language)):
                 if part.endswith("'"):
@@ -396,7 +396,7 @@ def _split_contraction(word: str, language: str | None) -> list[str]:
     return [*before, word, *after]
 
 
-def _unspaced_words(run: str, offset: int) -> Iterator[Located]:
+def unspaced_words(run: str, offset: int) -> Iterator[Located]:
     """The words that ICU's dictionaries find in Chinese, Japanese, Thai and the like."""
     from icu4py.breakers import WordBreaker
 
