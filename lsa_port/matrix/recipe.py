@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -44,6 +44,8 @@ class Recipe:
         What made the weighting unknowable. Raw text is then refused.
     proportions
         Whether each count is first divided by its document's total, over those same terms.
+    text_columns
+        The headings that the texts came from. A table of new texts is read from the same.
     """
 
     tokenizer: Tokenizer | None = None
@@ -54,6 +56,7 @@ class Recipe:
     unit_length: bool = False
     unknown: str | None = None
     proportions: bool = False
+    text_columns: tuple[Hashable, ...] = field(default=(), repr=False)
 
     def __post_init__(self) -> None:
         check_choice("local", self.local, LOCAL_WEIGHTS)
@@ -149,7 +152,9 @@ class Recipe:
         Recipe
             The steps up to the plain counts.
         """
-        return Recipe(self.tokenizer, self.min_doc_freq, self.max_doc_freq)
+        return Recipe(
+            self.tokenizer, self.min_doc_freq, self.max_doc_freq, text_columns=self.text_columns
+        )
 
     def after_unknown_step(self, reason: str) -> Recipe:
         """Add a step that cannot be repeated on new text.

@@ -55,7 +55,7 @@ from lsa_port.table.rows import resolve_rows
 from lsa_port.text.corpus import Corpus, as_corpus, check_names, check_row_index, default_names
 
 Triple: TypeAlias = tuple[str, str, str]
-Texts: TypeAlias = Corpus | str | Iterable[str]
+Texts: TypeAlias = Corpus | str | Iterable[str] | pd.DataFrame
 
 _Value: TypeAlias = "MatrixLike | ArrayLike"
 """What a matrix can calculate with: a number, a vector or another matrix."""
@@ -747,7 +747,7 @@ def as_matrix(values: MatrixLike) -> TextMatrix:
 
 def encode_texts(texts: Texts, encoder: Encoder, progress: Progress | None = None) -> TextMatrix:
     """The encoder's terms × ``texts``, counted and weighted by its recipe."""
-    corpus = as_corpus(texts)
+    corpus = as_corpus(texts, encoder.recipe.text_columns)
     cells = encoder.encode(corpus.texts, progress)
     docs = name_index(corpus.names)
     return TextMatrix.adopt(cells, encoder.terms, docs, encoder.recipe, corpus.row_index)
