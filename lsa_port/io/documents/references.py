@@ -17,6 +17,7 @@ from lsa_port.io.sources import Source, lines_of
 from lsa_port.io.tables.columns import with_columns
 from lsa_port.table.cells import as_text
 from lsa_port.table.headings import fold_text
+from lsa_port.table.hidden import drop_rows
 
 Record: TypeAlias = dict[str, list[str]]
 """The values under each tag of one reference."""
@@ -184,7 +185,7 @@ def drop_duplicate_references(table: pd.DataFrame, where: str) -> pd.DataFrame:
         Quoted(list_items(table["title"].iloc[sorted(copies)], 3)),
         ". read_table() gives every copy.",
     )
-    return table.drop(table.index[copies]).reset_index(drop=True)
+    return drop_rows(table, copies)
 
 
 def _make_row(record: Record, choices: Mapping[str, list[str]]) -> dict[str, str]:
