@@ -1,6 +1,7 @@
 """Counts the terms of many texts, a batch at a time.
 
-Words come as numbers from a `WordStream`. Each distinct word is judged once, which gives its row.
+Words come as numbers from a `WordStream`, or from `TokenizedTexts` that were read before. Each
+distinct word is judged once, which gives its row.
 The counts of each batch are one block of columns, and go to disk if they would not fit in memory.
 """
 
@@ -10,20 +11,24 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, compress
+from itertools import chain, compress, islice
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from scipy import sparse
 
 from lsa_port.core.memory import fits_in_memory
-from lsa_port.core.progress import Progress
+from lsa_port.core.progress import Progress, check_progress
 from lsa_port.linalg.disk_matrix import DiskMatrix
 from lsa_port.linalg.threads import ThreadPool
 from lsa_port.matrix.storage import Storage
 from lsa_port.text.numbering import BREAK, GrowingArray, Numbering, Occurrences, in_parts
+from lsa_port.text.tokenized import TokenRanges
 from lsa_port.text.tokenizer import LEFT_OUT, Tokenizer
 from lsa_port.text.word_stream import WordStream, counting_pool
+
+Countable: TypeAlias = Iterable[str] | TokenRanges
+"""Texts, or the tokens of texts that were read before."""
 
 _Change: TypeAlias = Callable[[sparse.csc_array], sparse.csc_array]
 _RowNamer: TypeAlias = Callable[[list[str]], list[str]]
@@ -51,7 +56,7 @@ class TermCounts(NamedTuple):
 
 
 def count_terms(
-    texts: Iterable[str], total: int, tokenizer: Tokenizer, progress: Progress | None
+    texts: Countable, total: int, tokenizer: Tokenizer, progress: Progress | None
 ) -> tuple[sparse.csc_array, list[str]]:
     """Count the terms that ``tokenizer`` gives as it is, in ``total`` texts. Rows may be zero."""
     counts = _count(texts, total, tokenizer, progress, tokenizer.terms_of)
@@ -59,7 +64,7 @@ def count_terms(
 
 
 def fit_terms(
-    texts: Iterable[str],
+    texts: Countable,
     total: int,
     tokenizer: Tokenizer,
     progress: Progress | None,
@@ -79,7 +84,9 @@ def fit_terms(
         return _count(texts, total, tokenizer, progress, name_rows, joiner, with_uses=True)
 
     counts = count_keys(tokenizer)
-    tokenizer, changes_counts = tokenizer.rules.with_real_words(counts.words)
+    tokenizer, changes_counts = tokenizer.rules.with_real_words(
+        list(compress(counts.words, counts.uses))
+    )
     if changes_counts:
         counts = count_keys(tokenizer)
     return _name_terms(counts, tokenizer, with_left_out)
@@ -236,7 +243,7 @@ def _name_terms(counts: TermCounts, tokenizer: Tokenizer, with_left_out: bool) -
 
 
 def _count(
-    texts: Iterable[str],
+    texts: Countable,
     total: int,
     tokenizer: Tokenizer,
     progress: Progress | None,
@@ -244,25 +251,34 @@ def _count(
     joiner: str = "_",
     with_uses: bool = False,
 ) -> TermCounts:
-    stream = WordStream(tokenizer, progress, "Counting words")
-    # Where each word is its own term, sharing its number saves numbering it again.
-    terms = stream.words if tokenizer.rules.words_are_terms and not with_uses else Numbering()
-    vocabulary = _Vocabulary(stream.words, terms, tokenizer.ngram_sizes, name_rows, joiner)
+    stage = "Counting words"
+    terms = Numbering()
     uses = GrowingArray(np.int64)
 
-    def count_batches(pool: ThreadPool) -> Iterator[sparse.csc_array]:
-        for found in stream.read(texts, total, pool):
+    def count_batches(
+        batches: Iterator[Occurrences], vocabulary: _Vocabulary, pool: ThreadPool
+    ) -> Iterator[sparse.csc_array]:
+        while found := list(islice(batches, pool.size)):
             vocabulary.learn_new_words()
             if with_uses:
                 uses.extend(np.zeros(len(vocabulary.rows.values) - len(uses.values), np.int64))
-                for words in found:
-                    np.add.at(uses.values, words.item, 1)
+                for each in found:
+                    np.add.at(uses.values, each.item, 1)
             yield from pool.map(_count_batch, list(map(vocabulary.occurrences, found)))
 
     with counting_pool() as pool:
-        blocks = _collect(count_batches(pool), total)
+        if isinstance(texts, TokenRanges):
+            words = texts.tokens.words
+            batches = texts.occurrences(check_progress(progress), stage, tokenizer)
+        else:
+            stream = WordStream(tokenizer, progress, stage)
+            words, batches = stream.words.strings(), stream.read(texts, total, pool)
+            if tokenizer.rules.words_are_terms and not with_uses:
+                # Where each word is its own term, sharing its number saves numbering it again.
+                terms = stream.words
+        vocabulary = _Vocabulary(words, terms, tokenizer.ngram_sizes, name_rows, joiner)
+        blocks = _collect(count_batches(batches, vocabulary, pool), total)
     builder = CountBuilder(blocks, len(terms.strings()))
-    words = stream.words.strings()
     return TermCounts(
         builder, terms.strings(), tokenizer, words, uses.values, vocabulary.rows.values
     )
@@ -272,7 +288,7 @@ class _Vocabulary:
     """Numbers the ``terms``. Stop words, stems and bounds are worked out once for each word."""
 
     def __init__(
-        self, words: Numbering, terms: Numbering, sizes: range, name_rows: _RowNamer, joiner: str
+        self, words: list[str], terms: Numbering, sizes: range, name_rows: _RowNamer, joiner: str
     ) -> None:
         self._words = words
         self._terms = terms
@@ -284,13 +300,13 @@ class _Vocabulary:
         """The row of each word."""
 
     def learn_new_words(self) -> None:
-        for words in in_parts(self._words.strings()[len(self.rows.values) :]):
+        for words in in_parts(self._words[len(self.rows.values) :]):
             names = self._name_rows(words)
             if self._sizes[-1] > 1:
                 self._is_term.extend([bool(name) and name[0] != LEFT_OUT for name in names])
             rows = np.full(len(words), _NO_ROW)
             named = np.flatnonzero(np.fromiter(map(bool, names), bool, len(names)))
-            if self._terms is self._words:
+            if self._terms.strings() is self._words:
                 rows[named] = named + len(self.rows.values)
             else:
                 rows[named] = self._terms.numbers(list(filter(None, names)))
@@ -305,20 +321,21 @@ class _Vocabulary:
         is_left_out = ~is_term & (row != _NO_ROW)
         runs = [
             (row[is_left_out], words.text[is_left_out]),
-            *self._ngrams(row[is_term].astype(np.int64), words.text[is_term]),
+            *self._ngrams(words._replace(item=row[is_term], text=words.text[is_term])),
         ]
         row, text = map(np.concatenate, zip(*runs, strict=True))
         return Occurrences(row, text, words.texts)
 
-    def _ngrams(self, term: np.ndarray, text: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
-        """For each size of n-gram, the row and the text of each run of so many terms."""
+    def _ngrams(self, terms: Occurrences) -> list[tuple[np.ndarray, np.ndarray]]:
+        """For each size of n-gram, the row and the first text of each run of so many terms."""
+        term, text, whole_text = terms.item.astype(np.int64), terms.text, terms.whole_text
         runs = [(term, text)]
         starts = np.arange(len(term))
         run = term
-        padded_text = np.concatenate([text, np.full(self._sizes[-1], -1)])
+        padded_text = np.concatenate([whole_text, np.full(self._sizes[-1], -1)])
         for offset in range(1, self._sizes[-1]):
             # An n-gram is a shorter one and the next term, as the two halves of one number.
-            continues = padded_text[starts + offset] == text[starts]
+            continues = padded_text[starts + offset] == whole_text[starts]
             starts = starts[continues]
             pairs = run[continues] << 32 | term[starts + offset]
             pairs, which = np.unique(pairs, return_inverse=True)

@@ -8,17 +8,19 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from lsa_port.core.errors import LsaError, close_names, list_items
 from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress
 from lsa_port.linalg import unit_columns
 from lsa_port.matrix.cells import Cells, map_values, scale_columns, scale_rows, select_rows
-from lsa_port.matrix.counting import count_terms, drop_counts_outside
+from lsa_port.matrix.counting import count_terms, drop_counts_outside, within_bounds
 from lsa_port.matrix.labels import values_by_name
 from lsa_port.matrix.recipe import LOCAL_WEIGHTS, Recipe
 from lsa_port.text.corpus import Tokens
 from lsa_port.text.spelling import lower_case
+from lsa_port.text.tokenized import TokenizedTexts
 from lsa_port.text.tokenizer import TermListTokenizer, Tokenizer
 
 _SUGGESTED_FROM_ALL = 5000
@@ -137,6 +139,22 @@ class Encoder:
         drop_counts_outside(counts, self.recipe.min_doc_freq, self.recipe.max_doc_freq)
         sources = find_terms(counter._row_of, len(counter.terms), found)
         return self.apply_weights(select_rows(counts, sources))
+
+    def count_passages(self, tokens: TokenizedTexts, progress: Progress) -> sparse.csr_array:
+        """Passages × terms, unweighted. The rows of a document sum to its counts."""
+        passages = tokens.under(self.tokenizer, progress).by_passage()
+        cells, found = count_terms(passages, len(passages), self.tokenizer, progress)
+        sources = find_terms(self._row_of, len(self.terms), found)
+        counts = sparse.csr_array(select_rows(cells, sources).T)
+        least, most = self.recipe.min_doc_freq, self.recipe.max_doc_freq
+        if (least or 0) > 1 or most is not None:
+            # These bounds are on a term's count in the whole document.
+            document = np.repeat(tokens.passages.document, np.diff(counts.indptr))
+            cell = pd.factorize(document.astype(np.int64) << 32 | counts.indices)[0]
+            counts.data *= within_bounds(np.bincount(cell, counts.data)[cell], least, most)
+            counts.eliminate_zeros()
+        counts.sort_indices()
+        return counts
 
     def apply_weights(self, counts: Cells) -> Cells:
         """Counts of `counted_terms` as weighted cells of ``terms``."""

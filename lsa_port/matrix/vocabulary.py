@@ -1,23 +1,21 @@
 """The vocabulary of a corpus: the table of its terms, and the pairs that could be phrases."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 from scipy.special import xlogy
 
 from lsa_port.core.checks import check_bounds, check_count, check_top
-from lsa_port.core.progress import Progress
+from lsa_port.core.progress import Progress, check_progress, silent
 from lsa_port.matrix.building import is_kept_anyway
 from lsa_port.matrix.counting import TermCounts, fit_terms
 from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.storage import document_frequencies, sum_over_blocks, take_columns
 from lsa_port.text.corpus import Corpus
-from lsa_port.text.numbering import BREAK, Numbering, in_parts
+from lsa_port.text.numbering import BREAK
+from lsa_port.text.tokenized import TokenizedTexts, TokenRanges
 from lsa_port.text.tokenizer import LEFT_OUT, Tokenizer, tokenizer_for
-from lsa_port.text.word_stream import WordStream
-from lsa_port.text.words import BLANK_LINE, HAS_WORD
 
 # A pair of words or terms is one number, with the first in its upper 32 bits.
 _LOWER_HALF = 2**32 - 1
@@ -66,7 +64,8 @@ def list_terms(
     a                         a      1          1  too short
     the                     the      1          1  stop word
     """
-    table = tabulate_terms(corpus, tokenizer, (min_docs, max_docs), None, left_out, progress)
+    tokenizer, bounds = tokenizer_for(corpus, tokenizer), (min_docs, max_docs)
+    table = tabulate_terms(corpus.texts, tokenizer, bounds, None, left_out, progress)
     return table if left_out else table.drop(columns="left_out")
 
 
@@ -112,15 +111,24 @@ def collocations(
     """
     check_top(top)
     check_count("min_count", min_count)
-    counter = _PairCounter(tokenizer_for(corpus, tokenizer))
-    word_pairs, uses, documents = counter.count(corpus, progress)
+    progress = check_progress(progress)
+    tokens = TokenizedTexts(corpus.texts, tokenizer_for(corpus, tokenizer), progress)
+    return tabulate_phrases(tokens.by_document(), top, min_count, progress)
+
+
+def tabulate_phrases(
+    texts: TokenRanges, top: int | None, min_count: int = 2, progress: Progress = silent
+) -> pd.DataFrame:
+    """The table of `collocations`. For passages, its column ``documents`` counts those."""
+    words, (term_of_word, is_term, _) = texts.tokens.words, texts.tokens.kinds
+    word_pairs, uses, documents = _count_pairs(texts, progress)
     first_words, second_words = _split_pairs(word_pairs)
-    first, second = counter.term_of_word[first_words], counter.term_of_word[second_words]
+    first, second = term_of_word[first_words], term_of_word[second_words]
     uses_as_first, uses_as_second = np.bincount(first, uses), np.bincount(second, uses)
 
     # A pair of terms has the uses of all its pairs of words, and is shown as the commonest.
     found = pd.DataFrame({"terms": _join_pairs(first, second), "words": word_pairs, "uses": uses})
-    found = found[counter.is_term[first_words] & counter.is_term[second_words] & (first != second)]
+    found = found[is_term[first_words] & is_term[second_words] & (first != second)]
     uses_by_terms = found.groupby("terms")["uses"]
     found = found.assign(count=uses_by_terms.transform("sum"))
     found = found[(found["uses"] == uses_by_terms.transform("max")) & (found["count"] >= min_count)]
@@ -128,9 +136,11 @@ def collocations(
     terms, count = found["terms"].to_numpy(), found["count"].to_numpy()
     first, second = _split_pairs(terms)
     row, column, total = uses_as_first[first], uses_as_second[second], float(uses.sum())
+    join_words = texts.tokens.tokenizer.rules.join_words
+    shown = zip(*(half.tolist() for half in _split_pairs(found["words"].to_numpy())), strict=True)
     table = pd.DataFrame(
         {
-            "phrase": counter.show_pairs(found["words"].to_numpy()),
+            "phrase": [join_words((words[one], words[other])) for one, other in shown],
             "terms": terms,
             "count": count,
             "documents": documents.reindex(terms).to_numpy(),
@@ -147,7 +157,7 @@ def collocations(
 
 
 def tabulate_terms(
-    corpus: Corpus,
+    texts: Sequence[str] | TokenRanges,
     tokenizer: Tokenizer,
     bounds: tuple[int | None, int | None],
     positions: np.ndarray | None,
@@ -160,8 +170,7 @@ def tabulate_terms(
     """
     min_docs, max_docs = bounds
     check_bounds("docs", min_docs, max_docs)
-    tokenizer = tokenizer_for(corpus, tokenizer)
-    found = fit_terms(corpus.texts, len(corpus), tokenizer, progress, with_left_out=True)
+    found = fit_terms(texts, len(texts), tokenizer, progress, with_left_out=True)
     cells = found.builder.build()
     documents = document_frequencies(cells)
     terms, forms = list(found.terms), _forms_by_row(found)
@@ -222,63 +231,25 @@ def _log_likelihood(
     )
 
 
-class _PairCounter:
-    """Counts the pairs of neighbouring words in a corpus."""
+def _count_pairs(
+    texts: TokenRanges, progress: Progress
+) -> tuple[np.ndarray, np.ndarray, pd.Series]:
+    """The pairs of neighbours and their uses; and the number of texts of each pair of terms."""
+    kinds = texts.tokens.kinds
+    uses, documents = [], []
+    for found in texts.occurrences(progress, "Finding phrases"):
+        word, text = found.item.astype(np.int64), found.text
+        is_word = kinds.is_word[word]
+        at = np.flatnonzero(is_word[:-1] & is_word[1:] & (text[:-1] == text[1:]))
+        uses.append(np.unique(_join_pairs(word[at], word[at + 1]), return_counts=True))
 
-    def __init__(self, tokenizer: Tokenizer) -> None:
-        # Signs are read as words, since they part their neighbours.
-        self._tokenizer = replace(tokenizer, remove_punctuation=False, ngrams=1)
-        self._terms = Numbering()
-        self._words: list[str] = []
-        self.term_of_word = np.empty(0, np.int64)
-        self.is_term = np.empty(0, bool)
-        self._is_word = np.empty(0, bool)
-
-    def count(
-        self, corpus: Corpus, progress: Progress | None
-    ) -> tuple[np.ndarray, np.ndarray, pd.Series]:
-        """The pairs of words and their uses; and the number of documents of each pair of terms."""
-        stream = WordStream(self._tokenizer, progress, "Finding phrases")
-        uses, documents = [], []
-        for word, text, _ in stream.occurrences(self._texts(corpus), len(corpus)):
-            self._learn(stream.words.strings())
-            is_word = self._is_word[word]
-            at = np.flatnonzero(is_word[:-1] & is_word[1:] & (text[:-1] == text[1:]))
-            uses.append(np.unique(_join_pairs(word[at], word[at + 1]), return_counts=True))
-
-            at = at[self.is_term[word[at]] & self.is_term[word[at + 1]]]
-            term = self.term_of_word
-            which, term_pairs = pd.factorize(_join_pairs(term[word[at]], term[word[at + 1]]))
-            once_in_each_text = pd.unique(_join_pairs(which.astype(np.int64), text[at])) >> 32
-            documents.append(
-                (term_pairs, np.bincount(once_in_each_text, minlength=len(term_pairs)))
-            )
-        word_pairs, all_uses = _add_up(uses)
-        term_pairs, all_documents = _add_up(documents)
-        return word_pairs, all_uses, pd.Series(all_documents, term_pairs)
-
-    def show_pairs(self, word_pairs: np.ndarray) -> list[str]:
-        first, second = _split_pairs(word_pairs)
-        join_words = self._tokenizer.rules.join_words
-        return [
-            join_words((self._words[one], self._words[other]))
-            for one, other in zip(first.tolist(), second.tolist(), strict=True)
-        ]
-
-    def _texts(self, corpus: Corpus) -> Iterator[str]:
-        """The texts with a full stop for each blank line, so that no pair runs across one."""
-        if self._tokenizer.pretokenized:
-            return iter(corpus.texts)
-        return (BLANK_LINE.sub(" . ", text) for text in corpus.texts)
-
-    def _learn(self, words: list[str]) -> None:
-        self._words = words
-        for new in in_parts(words[len(self.term_of_word) :]):
-            keys, reasons = self._tokenizer.analyze(new)
-            self.term_of_word = np.concatenate([self.term_of_word, self._terms.numbers(keys)])
-            self.is_term = np.concatenate([self.is_term, [not reason for reason in reasons]])
-            are_words = [word.isalnum() or bool(HAS_WORD.search(word)) for word in new]
-            self._is_word = np.concatenate([self._is_word, are_words])
+        at = at[kinds.is_term[word[at]] & kinds.is_term[word[at + 1]]]
+        which, term_pairs = pd.factorize(_join_pairs(kinds.key[word[at]], kinds.key[word[at + 1]]))
+        once_in_each_text = pd.unique(_join_pairs(which.astype(np.int64), text[at])) >> 32
+        documents.append((term_pairs, np.bincount(once_in_each_text, minlength=len(term_pairs))))
+    word_pairs, all_uses = _add_up(uses)
+    term_pairs, all_documents = _add_up(documents)
+    return word_pairs, all_uses, pd.Series(all_documents, term_pairs)
 
 
 def _join_pairs(first: np.ndarray, second: np.ndarray) -> np.ndarray:

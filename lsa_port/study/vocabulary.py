@@ -43,7 +43,9 @@ def tabulate_words(
         corpus = _require_texts(stages)
         tokenizer, positions = stages.tokenizer(progress), _positions(stages, where)
         bounds = (settings.min_docs, settings.max_docs)
-        table = tabulate_terms(corpus, tokenizer, bounds, positions, left_out, progress)
+        table = tabulate_terms(
+            corpus.texts, tokenizer_for(corpus, tokenizer), bounds, positions, left_out, progress
+        )
         if stages.folded:
             table = _as_fitted(table, stages.require_counts(progress))
     else:

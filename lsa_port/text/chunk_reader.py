@@ -13,6 +13,7 @@ from lsa_port.text.numbering import (
     PackedWords,
     WordReader,
     WordTable,
+    cut_text,
     in_parts,
     ranges,
     unpack_words,
@@ -25,6 +26,8 @@ from lsa_port.text.words import (
     split_plain_chunks,
 )
 
+# It parts chunks as a space does, and lasts through the removal of markup.
+_PASSAGE_START = "\x1e"
 _PIECES_BETWEEN_REPORTS = 2**12
 # In a script without spaces a piece is a sentence, and to remember all would be to hold the texts.
 _INNER_WORDS_REMEMBERED = 2**22
@@ -44,7 +47,8 @@ class ChunkReader(WordReader):
         phrases: PhraseFinder,
         keys_of: Callable[[list[str]], list[str]],
     ) -> None:
-        super().__init__(partial(_pack_whole, readable, splitter.with_signs))
+        pack = partial(_pack_whole, readable, splitter.with_signs)
+        super().__init__(pack, partial(_pack_passages, pack))
         self._splitter = splitter
         self._phrases = phrases
         self._keys_of = keys_of
@@ -63,14 +67,16 @@ class ChunkReader(WordReader):
             texts, lambda data: split_plain_chunks(data, splitter.with_signs, splitter.language)
         )
 
-    def number(self, found: PackedWords, report: Callable[[], None]) -> Occurrences:
+    def number(
+        self, found: PackedWords, document: np.ndarray | None, report: Callable[[], None]
+    ) -> Occurrences:
         if len(self._inner_words.values) > _INNER_WORDS_REMEMBERED:
             self._forget_pieces()
         pieces, new = self._table.numbers(found)
         for some in in_parts(new, _PIECES_BETWEEN_REPORTS):
             self._learn_pieces(some)
             report()
-        words = self._words_of(pieces, found.per_text)
+        words = self._words_of(pieces, found.per_text)._replace(document=document)
         return self._join_phrases(words) if len(self._openings) else words
 
     def _forget_pieces(self) -> None:
@@ -112,7 +118,7 @@ class ChunkReader(WordReader):
         return Occurrences.from_sizes(words[words >= 0].astype(np.int64), per_text)
 
     def _join_phrases(self, found: Occurrences) -> Occurrences:
-        word, text, texts = found
+        word, text = found.item, found.whole_text
         words, finder = self.words.strings(), self._phrases
         for new in in_parts(words[len(self._key_of_word.values) :]):
             self._key_of_word.extend(self._keys.numbers(self._keys_of(new)))
@@ -133,7 +139,7 @@ class ChunkReader(WordReader):
                 phrase_at[start] = " ".join([words[each] for each in word[start:end].tolist()])
                 stays[start + 1 : end] = False
         word[list(phrase_at)] = self.words.numbers(list(phrase_at.values()))
-        return Occurrences(word[stays], text[stays], texts)
+        return found._replace(item=word[stays], text=found.text[stays])
 
 
 def _pack_whole(readable: Callable[[str], str], with_signs: bool, text: str) -> bytes:
@@ -141,3 +147,13 @@ def _pack_whole(readable: Callable[[str], str], with_signs: bool, text: str) -> 
     if with_signs:
         text = BLANK_LINE.sub(f" {PARAGRAPH_END} ", text)
     return text.encode(errors="surrogatepass")
+
+
+def _pack_passages(pack: Callable[[str], bytes], text: str, starts: list[int]) -> list[bytes]:
+    """The text is packed whole, since what is markup depends on all of it."""
+    if len(starts) == 1:
+        return [pack(text)]
+    marked = _PASSAGE_START.join(cut_text(text.replace(_PASSAGE_START, "\x1f"), starts))
+    parts = pack(marked).split(_PASSAGE_START.encode())
+    # A start is lost only within a tag that was escaped twice.
+    return parts + [b""] * (len(starts) - len(parts))

@@ -7,7 +7,7 @@ would be 2.5 times slower and take twice the memory, as each number in it is an 
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from itertools import count
+from itertools import count, pairwise
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -34,6 +34,13 @@ class Occurrences(NamedTuple):
     item: np.ndarray
     text: np.ndarray
     texts: int
+    document: np.ndarray | None = None
+    """The document of each text, if the texts are passages."""
+
+    @property
+    def whole_text(self) -> np.ndarray:
+        """For each use, a rising number that is the same throughout a document."""
+        return self.text if self.document is None else self.document.take(self.text)
 
     @classmethod
     def from_sizes(cls, item: np.ndarray, per_text: np.ndarray) -> "Occurrences":
@@ -63,23 +70,34 @@ class PackedWords(NamedTuple):
 class WordReader:
     """Numbers the words of texts in ``words``, a batch at a time.
 
-    Each text goes through ``pack``. Then a batch goes through `unpack`, which may run on any
-    thread, and through `number`.
+    Each text goes through ``pack``; or with the starts of its passages through ``pack_passages``,
+    which finds the same words. Then a batch goes through `unpack`, which may run on any thread, and
+    through `number`.
     """
 
-    def __init__(self, pack: Callable[[str], bytes]) -> None:
+    def __init__(
+        self, pack: Callable[[str], bytes], pack_passages: Callable[[str, list[int]], list[bytes]]
+    ) -> None:
         self.pack = pack
+        self.pack_passages = pack_passages
         self.words = Numbering()
         self._table = WordTable()
 
     def unpack(self, texts: list[bytes]) -> PackedWords:
         return unpack_words(texts)
 
-    def number(self, found: PackedWords, report: Callable[[], None]) -> Occurrences:
+    def number(
+        self, found: PackedWords, document: np.ndarray | None, report: Callable[[], None]
+    ) -> Occurrences:
         """The words in order, with phrases joined. ``report`` is called if this takes long."""
         numbers, new = self._table.numbers(found)
         self.words.add_new(new)
-        return Occurrences.from_sizes(numbers, found.per_text)
+        return Occurrences.from_sizes(numbers, found.per_text)._replace(document=document)
+
+
+def cut_text(text: str, starts: list[int]) -> list[str]:
+    """All of a text, in a part for each of the passages that have these ``starts``."""
+    return [text[start:end] for start, end in pairwise([0, *starts[1:], len(text)])]
 
 
 def pack_words(words: list[str]) -> bytes:

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -91,10 +93,10 @@ class Passages(NamedTuple):
 
     def texts(self, texts: Sequence[str]) -> Iterator[str]:
         """Each passage of the ``texts`` in which they were found, as it was written."""
-        bounds = self.bounds.tolist()
-        for text, first, last in zip(texts, bounds, bounds[1:], strict=False):
-            spans = zip(self.start[first:last].tolist(), self.end[first:last].tolist(), strict=True)
-            yield from (text[start:end] for start, end in spans)
+        spans = zip(*(column.tolist() for column in self), strict=True)
+        for document, own in groupby(spans, itemgetter(0)):
+            text = texts[document]
+            yield from (text[start:end] for _, start, end in own)
 
 
 def find_passages(

@@ -7,7 +7,7 @@ space, do not depend on its neighbours, so each distinct chunk is split only onc
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from itertools import compress, islice, product
@@ -505,6 +505,21 @@ class StudyRules(Rules):
         if self._pretokenized:
             return super().word_reader()
         return ChunkReader(self.tokenizer.readable, self.splitter, self.phrases, self.own_keys)
+
+    @property
+    def splitting(self) -> Hashable:
+        tokenizer = self.tokenizer
+        phrases = (tokenizer.stemming, frozenset(self._phrase_keys)) if self._phrase_keys else None
+        contractions = self.splitter.contractions_kept
+        return self._language, self._pretokenized, tokenizer.remove_xml, contractions, phrases
+
+    def skips(self, word: str) -> bool:
+        if self._pretokenized or self.splitter.with_signs or HAS_WORD.search(word):
+            return False
+        return not self.splitter.words(word)
+
+    def words_in(self, word: str) -> list[str]:
+        return word.split(" ") if " " in word and self._phrase_key(word) else [word]
 
     def with_real_words(self, words: list[str]) -> tuple[Tokenizer, bool]:
         # "experiment" is a word, and the stem of "experimental". The texts show which is meant.

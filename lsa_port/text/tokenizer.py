@@ -12,9 +12,10 @@ from __future__ import annotations
 
 import re
 import string
-from collections.abc import Callable, Collection, Iterable, Iterator, Set
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Set
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -33,9 +34,9 @@ from lsa_port.text.languages import (
     stemmer,
 )
 from lsa_port.text.markup import remove_markup
-from lsa_port.text.numbering import BREAK, WordReader, pack_words
+from lsa_port.text.numbering import BREAK, WordReader, cut_text, pack_words
 from lsa_port.text.spelling import ALPHABET, ARABIC_ALPHABET, SIGN, Alphabet, lower_case, mend
-from lsa_port.text.words import Located, PhraseFinder
+from lsa_port.text.words import BLANK_LINE, PARAGRAPH_END, Located, PhraseFinder
 
 Span: TypeAlias = tuple[int, int]
 
@@ -623,7 +624,37 @@ class Rules:
                 return text.encode().translate(table)
             return pack_words(tokenizer.words(text))
 
-        return WordReader(pack)
+        return WordReader(pack, self._pack_passages)
+
+    @property
+    def splitting(self) -> Hashable:
+        """What two tokenizers share if they find the same words and signs in any text."""
+        tokenizer = self.tokenizer
+        if type(tokenizer) is not Tokenizer:
+            return tokenizer
+        names = ("language", "phrases", "remove_xml", "pretokenized", "mend_typography")
+        return tuple(getattr(tokenizer, name) for name in names)
+
+    def skips(self, word: str) -> bool:
+        """Whether this is a sign that `Tokenizer.words` gives only if punctuation stays."""
+        tokenizer = self.tokenizer
+        if word == PARAGRAPH_END:
+            return True
+        if tokenizer.pretokenized or tokenizer.has_steps or not SIGN.fullmatch(word):
+            return False
+        return not tokenizer.words(word)
+
+    def words_in(self, word: str) -> list[str]:
+        """The words that were joined into a phrase. Any other is its own."""
+        tokenizer = self.tokenizer
+        if "_" not in word or not tokenizer.phrases:
+            return [word]
+        if tokenizer.pretokenized:
+            parts = tuple(tokenizer._lower(word).split("_"))
+            is_phrase = parts in tokenizer._token_phrases.phrases
+        else:
+            is_phrase = any(word == term for _, _, term in tokenizer._phrase_rules)
+        return list(filter(None, word.split("_"))) if is_phrase else [word]
 
     @property
     def words_are_terms(self) -> bool:
@@ -655,6 +686,27 @@ class Rules:
         """The tokenizer without what it learnt in counting, to count other texts afresh."""
         return self.tokenizer
 
+    def _pack_passages(self, text: str, starts: list[int]) -> list[bytes]:
+        tokenizer = self.tokenizer
+        parts = cut_text(text, starts)
+        if tokenizer.pretokenized:
+            places = [each.start for each in tokenizer.locate(text)]
+            sizes = np.diff(np.searchsorted(places, [0, *starts[1:], len(text)])).tolist()
+            return list(map(pack_words, _deal_out(tokenizer.words(text), sizes)))
+        found = [tokenizer.words(part) for part in parts] if len(parts) > 1 else []
+        if (
+            not found
+            or type(tokenizer) is not Tokenizer
+            or tokenizer.phrases
+            or tokenizer.remove_xml
+        ):
+            # A step may reach across passages, so they only share out the words of the whole.
+            found = _deal_out(tokenizer.words(text), list(map(len, found)))
+        return [
+            pack_words([*words, PARAGRAPH_END] if BLANK_LINE.search(part) else words)
+            for words, part in zip(found, parts, strict=True)
+        ]
+
 
 def check_tokenizer(value: object) -> Tokenizer:
     """The argument ``tokenizer``, which is refused unless it is one."""
@@ -680,6 +732,11 @@ def word_list(words: Iterable[str] | None, argument: str) -> list[str]:
     if not isinstance(words, Iterable):
         raise refusal(argument, words, "a list of words", also=[None])
     return list(map(str, words))
+
+
+def _deal_out(words: list[str], sizes: list[int]) -> list[list[str]]:
+    """Consecutive slices of these sizes. The last has all that is left."""
+    return [words[start:end] for start, end in pairwise([0, *accumulate(sizes[:-1]), None])]
 
 
 def _require_english(stop_list: list[str]) -> None:

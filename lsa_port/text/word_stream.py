@@ -1,12 +1,7 @@
-"""The words of many texts in their order, as arrays of numbers.
-
-`WordStream` reads them a batch at a time, for counting. `WordOrder` keeps them, to find phrases in.
-"""
+"""Reads the words of many texts in their order, a batch at a time, as arrays of numbers."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
-from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +12,7 @@ from lsa_port.core.progress import Progress, check_progress
 from lsa_port.linalg.threads import ThreadPool, thread_count
 from lsa_port.text.corpus import Corpus
 from lsa_port.text.numbering import GrowingArray, Occurrences, in_parts
+from lsa_port.text.sentences import Passages
 from lsa_port.text.tokenizer import Tokenizer, tokenizer_for
 from lsa_port.text.words import kind_of
 
@@ -31,18 +27,21 @@ _BYTES_BETWEEN_REPORTS = 2**18
 # Half of the work needs the interpreter, so more threads would only hold more batches.
 _MOST_THREADS = 4
 
-# A word in a `WordOrder` takes four bytes. The rest is room for the space and the counts beside it.
-_BYTES_FOR_WORD = 16
-_JOINING_SIGNS = frozenset("-_'’‐‑")
-# What signs get in place of the number of a word.
-_SIGN = -1
-_JOINING_SIGN = -2
-
 
 class WordStream:
-    """Finds the `Tokenizer.words` of texts, and numbers them in ``words``."""
+    """Finds the `Tokenizer.words` of texts, and numbers them in ``words``.
 
-    def __init__(self, tokenizer: Tokenizer, progress: Progress | None, stage: str) -> None:
+    Given the ``passages`` of the texts, it tells the passage of each word in place of its text.
+    """
+
+    def __init__(
+        self,
+        tokenizer: Tokenizer,
+        progress: Progress | None,
+        stage: str,
+        passages: Passages | None = None,
+    ) -> None:
+        self._passages = passages
         self._reader = tokenizer.rules.word_reader()
         self.words = self._reader.words
         self._longest_ngram = tokenizer.ngram_sizes[-1]
@@ -53,18 +52,16 @@ class WordStream:
     def occurrences(self, texts: Iterable[str], total: int) -> Iterator[Occurrences]:
         """The words of each batch of texts. ``total`` is the number of texts, for progress."""
         with counting_pool() as pool:
-            for batches in self.read(texts, total, pool):
-                yield from batches
+            yield from self.read(texts, total, pool)
 
-    def read(
-        self, texts: Iterable[str], total: int, pool: ThreadPool
-    ) -> Iterator[list[Occurrences]]:
-        """As `occurrences`, but as many batches at a time as ``pool`` has threads."""
+    def read(self, texts: Iterable[str], total: int, pool: ThreadPool) -> Iterator[Occurrences]:
+        """As `occurrences`, on the threads of a ``pool`` that does other work too."""
         self._report()
-        unpacked = pool.map_ahead(self._reader.unpack, self._pack_batches(texts, total))
-        batches = map(partial(self._reader.number, report=self._report), unpacked)
-        while some := list(islice(batches, pool.size)):
-            yield some
+        end = 0
+        for found in pool.map_ahead(self._reader.unpack, self._pack_batches(texts, total)):
+            start, end = end, end + len(found.per_text)
+            document = None if self._passages is None else self._passages.document[start:end]
+            yield self._reader.number(found, document, self._report)
         self._progress(self._stage, 1.0)
 
     def _report(self) -> None:
@@ -74,9 +71,14 @@ class WordStream:
         batch: list[bytes] = []
         size = unreported = earlier = 0
         enough = min(_BYTES_IN_FIRST_BATCH, _BYTES_IN_BATCH)
-        pack = self._reader.pack
+        reader, passages = self._reader, self._passages
+        bounds = [] if passages is None else passages.bounds.tolist()
         for done, text in enumerate(texts, 1):
-            batch.append(pack(text))
+            if passages is None:
+                batch.append(reader.pack(text))
+            else:
+                starts = passages.start[bounds[done - 1] : bounds[done]]
+                batch += reader.pack_passages(text, starts.tolist())
             cost = (len(text) + _COST_OF_TEXT) * self._longest_ngram
             size += cost
             unreported += cost
@@ -95,6 +97,14 @@ class WordStream:
 def counting_pool() -> ThreadPool:
     """The threads that share the work of counting."""
     return ThreadPool(min(thread_count(), _MOST_THREADS))
+
+
+# A word in a `WordOrder` takes four bytes. The rest is room for the space and the counts beside it.
+_BYTES_FOR_WORD = 16
+_JOINING_SIGNS = frozenset("-_'’‐‑")
+# What signs get in place of the number of a word.
+_SIGN = -1
+_JOINING_SIGN = -2
 
 
 class _Part(NamedTuple):
@@ -123,7 +133,7 @@ class WordOrder:
         stream = WordStream(self._tokenizer, progress, "Finding phrases")
         number_of_word = GrowingArray(np.int32)
         words_read = texts_read = 0
-        for word, text, texts in stream.occurrences(corpus.texts, len(corpus)):
+        for word, text, texts, _ in stream.occurrences(corpus.texts, len(corpus)):
             for new in in_parts(stream.words.strings()[len(number_of_word.values) :]):
                 number_of_word.extend(self._number(new))
             number = number_of_word.values[word]

@@ -178,6 +178,11 @@ class Splitter:
                 else:
                     yield Located(start, end, part)
 
+    @property
+    def contractions_kept(self) -> frozenset[str]:
+        """Those of ``unsplit`` that would otherwise be split."""
+        return frozenset(word for word in self.unsplit if "'" in word or word in self._unmarked)
+
     def _spell_out(self, word: str) -> str:
         return " ".join(self._parts(word))
 

@@ -22,7 +22,7 @@ from lsa_port.matrix.recipe import LOCAL_WEIGHTS
 from lsa_port.matrix.storage import is_on_disk, map_saved_cells
 from lsa_port.matrix.weighting import GLOBAL_WEIGHTS
 from lsa_port.matrix.word_index import WordIndex, word_cosines
-from lsa_port.text import word_stream
+from lsa_port.text import tokenized
 
 ALL_COLUMNS = DiskMatrix.columns
 
@@ -141,7 +141,8 @@ def without_memory(batch, cells):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(counting, "fits_in_memory", lambda size: False)
         patch.setattr(counting, "_CELLS_WORTH_SHARING", 20)
-        patch.setattr(word_stream, "fits_in_memory", lambda size: False)
+        patch.setattr(tokenized, "fits_in_memory", lambda size: False)
+        patch.setattr(tokenized, "_TOKENS_IN_BATCH", batch)
         patch.setattr("lsa_port.text.word_stream._BYTES_IN_BATCH", batch)
         patch.setattr("lsa_port.text.chunk_reader._INNER_WORDS_REMEMBERED", 1)
         patch.setattr(disk_matrix, "CELLS_IN_PART", cells)
@@ -235,7 +236,7 @@ def test_counts_above_a_byte_survive_the_uniting_of_a_phrase_and_an_ngram():
 def test_phrases_are_found_in_words_on_disk(batch):
     corpus = lp.Corpus(["the front", "desk", "", "Front desks", "front. Desk", "a front-desk job"])
     with without_memory(batch, 1):
-        order = word_stream.WordOrder(corpus, lp.StudyTokenizer("english", True), silent)
+        order = tokenized.TokenizedTexts(corpus.texts, lp.StudyTokenizer("english", True), silent)
     assert np.flatnonzero(order.documents_with("front desk")).tolist() == [3, 5]
     assert np.flatnonzero(copy.deepcopy(order).documents_with("front, desk")).tolist() == [3, 4, 5]
 
