@@ -20,12 +20,19 @@ NOTHING_FOUND = 1
 class Console:
     def __init__(self) -> None:
         self.as_json = False
+        self.is_quiet = False
+        self.is_streaming = False
+        """Whether the output goes to a pipe, which may well end where standard output does."""
+        self.typed_names: dict[str, str] = {}
+        """For each temporary file that stands in for a stream, the name that was typed."""
         self.found_language: str | None = None
         self._bar: tqdm | None = None
         self._stage = ""
 
     def progress(self, stage: str, done: float) -> None:
         """A bar for each stage, shown only on a terminal."""
+        if self.is_quiet:
+            return
         if self._bar is None or stage != self._stage:
             self.end_progress()
             self._stage = stage
@@ -39,16 +46,38 @@ class Console:
             self._bar = None
 
     def note(self, message: str) -> None:
-        self.end_progress()
-        print(f"lsa-port: {lp.one_line(message)}", file=sys.stderr)
+        if not self.is_quiet:
+            self._say(message)
+
+    def error(self, message: str) -> None:
+        self._say(f"error: {message}")
 
     def result(self, data: dict[str, Any], text: str) -> None:
         """Print ``text`` for people, or ``data`` if JSON was asked for."""
         self.end_progress()
         if self.as_json:
             print(json.dumps(data, indent=2, default=np.generic.item))
-        elif text:
+        elif text and not self.is_streaming:
             print(text)
+        elif text and not self.is_quiet:
+            print(text, file=sys.stderr)
+
+    def listing(self, data: dict[str, Any], text: str) -> None:
+        """As `result`, for a text that only repeats the output, and so is left out of a pipe."""
+        self.result(data, "" if self.is_streaming else text)
+
+    def confirm(self, data: dict[str, Any], text: str) -> None:
+        """As `listing`, for a text that only says what was written."""
+        self.listing(data, "" if self.is_quiet else text)
+
+    def typed_name(self, file: str) -> str:
+        return self.typed_names.get(file, file)
+
+    def _say(self, message: str) -> None:
+        self.end_progress()
+        for temporary, typed in self.typed_names.items():
+            message = message.replace(repr(temporary), repr(typed))
+        print(f"lsa-port: {lp.one_line(message)}", file=sys.stderr)
 
 
 def terminal_width() -> int:

@@ -19,6 +19,7 @@ from lsa_port.cli.options import (
     positive,
     refuse,
     require_documents,
+    write_rows,
 )
 
 _METHODS = ("wording", "naive_bayes", "bernoulli", "rocchio", "knn", "svm", "decision_tree")
@@ -27,26 +28,34 @@ _MEASURES = {"macro_f": "macro F", "accuracy": "accuracy", "micro_f": "micro F"}
 _TEXT_WIDTH = 70
 
 _SCORES = ("chi_square", "mutual_information", "document_frequency", "occurrences", "tf_idf")
+_SCORE: dict[str, Any] = {
+    "choices": _SCORES,
+    "metavar": "SCORE",
+    "help": f"what ranks the terms: {_SCORES[0]} (the default), {', '.join(_SCORES[1:])}",
+}
 
 
 def add_commands(add: AddCommand) -> None:
-    terms = add_command(
-        add, "terms", "list the terms that mark each class", _terms, weighting=False
-    )
+    examples = ["lsa-port terms reviews.csv", "lsa-port terms reviews.csv --class food --top 5"]
+    summary = "list the terms that mark each class"
+    terms = add_command(add, "terms", summary, _terms, examples, weighting=False)
     terms.add_argument("--class", dest="only", metavar="CLASS", help="one class, with statistics")
-    terms.add_argument("--by", choices=_SCORES, default="chi_square", help="default: chi_square")
+    terms.add_argument("--by", **_SCORE, default="chi_square")
     terms.add_argument("--top", type=positive, default=10, metavar="N", help="default: 10")
-    add_output(terms, "write the table (.csv, .tsv, .xlsx)")
+    add_output(terms, "write the table")
 
-    cluster = add_command(add, "cluster", "group the documents by k-means", _cluster)
+    examples = ["lsa-port cluster reviews.csv", "lsa-port cluster reviews.csv -n 5 -o clusters.csv"]
+    cluster = add_command(add, "cluster", "group the documents by k-means", _cluster, examples)
     cluster.add_argument(
         "-n", "--clusters", type=positive, metavar="N", help="how many (default: compare numbers)"
     )
-    add_output(cluster, "write the documents with their clusters (.csv, .tsv, .xlsx)")
+    add_output(cluster, "your table with the clusters")
     add_k(cluster)
 
-    explain = add_command(add, "explain", "grow a short query that finds a class", _explain)
-    explain.add_argument("only", metavar="CLASS")
+    examples = ["lsa-port explain reviews.csv food"]
+    summary = "grow a short query that finds a class"
+    explain = add_command(add, "explain", summary, _explain, examples)
+    explain.add_argument("only", metavar="CLASS", help="one of the labels")
     explain.add_argument("--most-terms", type=positive, default=10, metavar="N", help="default: 10")
     explain.add_argument(
         "--held-out",
@@ -55,24 +64,27 @@ def add_commands(add: AddCommand) -> None:
         metavar="SHARE",
         help="of the documents, to test the query on (default: 0.25; 0 for none)",
     )
+    add_output(explain, "write the steps as a table")
     add_k(explain)
 
     _add_classify(add)
 
 
 def _add_classify(add: AddCommand) -> None:
-    parser = add_command(
-        add, "classify", "cross-validate a classifier, or label new texts", _classify
-    )
+    examples = [
+        "lsa-port classify reviews.csv --label topic",
+        'echo "The soup was cold" | lsa-port classify reviews.csv --predict -',
+    ]
+    summary = "test a classifier, or label new texts"
+    parser = add_command(add, "classify", summary, _classify, examples)
     parser.add_argument(
-        "--method", choices=_METHODS, default=_METHODS[0], help="default: %(default)s"
+        "--method",
+        choices=_METHODS,
+        default=_METHODS[0],
+        metavar="NAME",
+        help=f"{_METHODS[0]} (the default), {', '.join(_METHODS[1:])}",
     )
-    parser.add_argument(
-        "--alpha", type=float, help="the smoothing of Naive Bayes (default: chosen in folds)"
-    )
-    parser.add_argument("--terms", type=positive, metavar="N", help="keep only the best N terms")
-    parser.add_argument("--by", choices=_SCORES, help="how --terms ranks (default: chi_square)")
-    add_k(parser, "none, so terms are used")
+    parser.add_argument("--alpha", type=float, help="Naive Bayes' smoothing (default: chosen)")
     way = parser.add_mutually_exclusive_group()
     way.add_argument("--folds", type=positive, default=5, metavar="N", help="default: 5")
     way.add_argument("--test", type=float, metavar="SHARE", help="one split instead, such as 0.25")
@@ -80,7 +92,13 @@ def _add_classify(add: AddCommand) -> None:
     way.add_argument(
         "--label-next", type=positive, metavar="N", help="list the N rows most worth labelling"
     )
-    add_output(parser, "write the documents with their predictions (.csv, .tsv, .xlsx)")
+    add_output(parser, "your table with the predictions")
+    features = {
+        "--terms": {"type": positive, "metavar": "N", "help": "keep only the best N terms"},
+        "--by": _SCORE,
+        "-k": {"type": positive, "help": "dimensions (default: none, so terms are used)"},
+    }
+    parser.add_rare_options("what the classifier sees", features)
 
 
 def _classify(options: Namespace, console: Console) -> None:
@@ -129,25 +147,25 @@ def _label_new(
     model: lp.Classifier, new: lp.Corpus | lp.TextMatrix, options: Namespace, console: Console
 ) -> None:
     predicted = model.predictions(new, progress=console.progress).rename_axis("document")
-    text = format_frame(_with_blanks(predicted))
+    data = {"documents": records(predicted)}
     if options.output:
-        lp.write_table(
-            lp.add_columns(new if isinstance(new, lp.Corpus) else None, predicted), options.output
-        )
-        text = f"Wrote {options.output}: {len(predicted):,} documents."
-    console.result({"documents": records(predicted)}, text)
+        corpus = new if isinstance(new, lp.Corpus) else None
+        write_rows(lp.add_columns(corpus, predicted), options, console)
+        console.confirm(data, f"Wrote {options.output}: {len(predicted):,} documents.")
+    else:
+        console.result(data, format_frame(_with_blanks(predicted)))
 
 
 def _list_next(ranked: pd.DataFrame, study: lp.Study, options: Namespace, console: Console) -> None:
+    data = {"documents": records(ranked)}
     if options.output:
         assert study.corpus is not None
         rows = study.corpus.subset(ranked.index)
         lp.write_table(lp.add_columns(rows, ranked.drop(columns="text")), options.output)
-        text = f"Wrote {options.output}: {len(ranked):,} documents."
+        console.confirm(data, f"Wrote {options.output}: {len(ranked):,} documents.")
     else:
         openings = [lp.snippet(each, width=_TEXT_WIDTH).text for each in ranked["text"]]
-        text = format_frame(_with_blanks(ranked.assign(text=openings)))
-    console.result({"documents": records(ranked)}, text)
+        console.result(data, format_frame(_with_blanks(ranked.assign(text=openings))))
 
 
 def _with_blanks(rows: pd.DataFrame) -> pd.DataFrame:
@@ -194,14 +212,13 @@ def _terms(options: Namespace, console: Console) -> None:
         scores = scores.sort_values(options.by, ascending=False, kind="stable")
         best[label] = scores.head(options.top)
     everything = pd.concat(best, names=["class"])
-    if options.output:
-        lp.write_table(everything, options.output)
+    write_rows(everything, options, console)
     if options.only:
         shown = ["direction", "chi_square", "mutual_information", "document_frequency", "expected"]
         text = format_frame(best[classes[0]][list(dict.fromkeys([*shown, options.by, "q_value"]))])
     else:
         text = table(["class", "terms"], [(str(c), ", ".join(best[c].index)) for c in classes])
-    console.result({"terms": records(everything)}, text)
+    console.listing({"terms": records(everything)}, text)
 
 
 def _cluster(options: Namespace, console: Console) -> None:
@@ -236,6 +253,7 @@ def _explain(options: Namespace, console: Console) -> None:
     assert corpus is not None
     how: dict[str, Any] = {"most_terms": options.most_terms, "held_out": options.held_out or None}
     found = study.explain_class(label, **how, progress=console.progress)
+    write_rows(found.table, options, console)
     examples = list(found.steps[-1].documents.query("in_class").index[:3]) if found.steps else []
     tokenizer = study.space.recipe.tokenizer
     passages = [

@@ -1,15 +1,19 @@
 """The options that all commands share, and the study that they describe."""
 
-from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from argparse import ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable, Iterable, Sequence
 from os.path import expanduser
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import pandas as pd
+
 import lsa_port as lp
 from lsa_port.cli.console import Console
+from lsa_port.cli.parsing import Parser
+from lsa_port.cli.streams import named_inputs
 
-AddCommand: TypeAlias = Callable[..., ArgumentParser]
+AddCommand: TypeAlias = Callable[..., Parser]
 
 
 def positive(text: str) -> int:
@@ -47,11 +51,30 @@ def _header(text: str) -> int | bool:
     return False if text == "none" else positive(text)
 
 
+def _ending(text: str) -> str:
+    return f".{text.lower().removeprefix('.')}"
+
+
+def _readable_ending(text: str) -> str:
+    endings = [suffix for each in lp.formats() if each.kinds for suffix in each.suffixes]
+    if _ending(text) not in endings:
+        raise ArgumentTypeError(f"expected an ending such as csv, jsonl or txt, not {text!r}")
+    return _ending(text)
+
+
 _NUMBER: dict[str, Any] = {"type": positive, "metavar": "N"}
 _SWITCH: dict[str, Any] = {"action": "store_true", "default": None}
 _EITHER: dict[str, Any] = {"action": BooleanOptionalAction}
 _WORDS: dict[str, Any] = {"action": "extend", "type": _words, "metavar": "WORD,..."}
 
+_SCRIPTING: dict[str, dict[str, Any]] = {
+    "json": {"action": "store_true", "help": "print the result as JSON"},
+    "source_format": {
+        "type": _readable_ending,
+        "metavar": "FORMAT",
+        "help": "of the input from a pipe, as its ending: csv, jsonl, txt... (default: found)",
+    },
+}
 # Every default is None, so that the study decides it and can refuse what cannot apply.
 _READING: dict[str, dict[str, Any]] = {
     "also": {"action": "append", "metavar": "FILE", "help": "one more file of the same corpus"},
@@ -112,33 +135,50 @@ WEIGHTING: dict[str, dict[str, Any]] = {
     },
     "unit_length": {"choices": ["yes", "no"], "help": "default: yes; for a matrix, no"},
 }
+K: dict[str, Any] = {"type": positive, "help": "dimensions (default: found, and at most 100)"}
 _OF_A_SPACE = ("name", "sheet", "encoding", "max_words")
-_INPUTS = ("source", "stopwords", "phrases", "predict", "settings")
 _FLAGS = {"global_weight": "--global", "dims": "-k", "column_kinds": "--column-kind"}
 
 
-def add_command(
-    add: AddCommand, name: str, summary: str, run: Callable[..., int | None], weighting: bool = True
-) -> ArgumentParser:
-    """A command that takes a source, with all the options for reading and preparing it."""
-    parser = add(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+def add_plain_command(
+    add: AddCommand,
+    name: str,
+    summary: str,
+    run: Callable[..., int | None],
+    examples: Sequence[str],
+) -> Parser:
+    """A command without a source. ``examples`` are whole lines for a shell, which a test runs."""
+    description = f"{summary[0].upper()}{summary[1:]}."
+    parser = add(name, help=summary, description=description, examples=examples)
     parser.set_defaults(run=run)
-    parser.add_argument(
-        "source", metavar="SOURCE", help="a folder of texts, a table, a matrix or a saved study"
-    )
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
-    groups = {"reading": _READING, "counting words": _COUNTING}
-    if weighting:
-        groups["weighting"] = WEIGHTING
-    for title, arguments in groups.items():
-        group = parser.add_argument_group(title)
-        for option, details in arguments.items():
-            group.add_argument(flag(option), **details)
+    quiet = {"action": "store_true", "help": "print only results and errors"}
+    parser.add_rare_options("messages", {"-q --quiet": quiet})
     return parser
 
 
-def add_k(parser: ArgumentParser, default: str = "found, and at most 100") -> None:
-    parser.add_argument("-k", type=positive, help=f"dimensions (default: {default})")
+def add_command(
+    add: AddCommand,
+    name: str,
+    summary: str,
+    run: Callable[..., int | None],
+    examples: Sequence[str],
+    weighting: bool = True,
+) -> Parser:
+    """A command that takes a source, with all the options for reading and preparing it."""
+    parser = add_plain_command(add, name, summary, run, examples)
+    parser.add_argument(
+        "source", metavar="SOURCE", help="texts, a table, a matrix or a study; - for a pipe"
+    )
+    groups = {"in scripts": _SCRIPTING, "reading": _READING, "counting words": _COUNTING}
+    if weighting:
+        groups["weighting"] = WEIGHTING
+    for title, arguments in groups.items():
+        parser.add_rare_options(title, {flag(option): each for option, each in arguments.items()})
+    return parser
+
+
+def add_k(parser: Parser) -> None:
+    parser.add_argument("-k", **K)
 
 
 def open_study(
@@ -154,6 +194,12 @@ def open_study(
     first = {name: wanted.pop(name) for name in _READING if name in wanted}
     base = lp.Settings.load(options.settings) if wanted.pop("settings", None) else None
     study = lp.Study(source, base, **first, progress=console.progress).with_document_names()
+    is_one_text = study.corpus is not None and len(study.corpus) == 1
+    if is_one_text and options.source in console.typed_names and not options.source_format:
+        console.note(
+            "The input was read as one text. --split lines makes a document of each line, and "
+            "--source-format csv reads it as a table."
+        )
     if kinds:
         wanted["column_kinds"] = {**study.settings.column_kinds, **kinds}
     study = study.replace(**_changes(wanted, study.settings))
@@ -232,20 +278,34 @@ def refuse(options: Namespace, names: Iterable[str], what: str) -> None:
 
 
 def add_output(
-    parser: ArgumentParser,
+    parser: Parser,
     meaning: str,
     endings: Callable[[Namespace], Sequence[str]] = lambda options: lp.output_suffixes("table"),
     required: bool = False,
 ) -> None:
+    """The options -o and --format. ``endings`` gives those that the output may have."""
     parser.set_defaults(endings=endings)
     parser.add_argument(
-        "-o", "--output", type=expanduser, metavar="FILE", required=required, help=meaning
+        "-o",
+        "--output",
+        type=expanduser,
+        metavar="FILE",
+        required=required,
+        help=f"{meaning}; - for a pipe",
     )
+    about = "of the output to a pipe, as its ending: tsv, xlsx... (default: csv, where it fits)"
+    parser.add_rare_options("output", {"--format": {"type": _ending, "help": about}})
+
+
+def write_rows(rows: pd.DataFrame, options: Namespace, console: Console) -> None:
+    """Write a table, if -o asks for it."""
+    if options.output:
+        lp.write_table(rows, options.output, progress=console.progress)
 
 
 def input_paths(options: Namespace) -> list[Path]:
-    names = [*filter(None, map(vars(options).get, _INPUTS)), *(options.also or ())]
-    return [path for path in map(Path, map(expanduser, names)) if path.exists()]
+    paths = (Path(expanduser(name)) for _, name in named_inputs(options))  # noqa: PTH111
+    return [path for path in paths if path.exists()]
 
 
 def refuse_overwriting(options: Namespace) -> None:

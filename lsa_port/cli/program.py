@@ -1,32 +1,35 @@
 """Parses the command line, runs one command, and turns any failure into one line."""
 
-import argparse
 import errno
 import io
 import os
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import NoReturn
 
 import lsa_port as lp
 from lsa_port.cli import learning, searching, spaces, themes, words
 from lsa_port.cli.console import Console
 from lsa_port.cli.options import flag, refuse_overwriting
+from lsa_port.cli.parsing import Parser
+from lsa_port.cli.streams import ordinary_files
 
 _BAD_INPUT = 2
+_EXAMPLES = ("lsa-port example reviews -o reviews.csv", "lsa-port themes reviews.csv")
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise lp.LsaError(f"{message}. See '{self.prog} --help'.")
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="lsa-port", description="Latent semantic analysis of your texts.")
+def build_parser() -> Parser:
+    parser = Parser(
+        _EXAMPLES,
+        prog="lsa-port",
+        description="Latent semantic analysis of your texts.",
+        epilog="lsa-port COMMAND --help shows a command's examples and options.",
+    )
     version = f"%(prog)s {lp.__version__} (sparse products: {lp.sparse_kernel()})"
-    parser.add_argument("--version", action="version", version=version)
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    parser.add_argument("--version", action="version", version=version, help="show the version")
+    commands = parser.add_subparsers(
+        title="commands", metavar="COMMAND", required=True, prog=parser.prog
+    )
     for module in (spaces, themes, searching, words, learning):
         module.add_commands(commands.add_parser)
     return parser
@@ -68,10 +71,12 @@ def run(arguments: Sequence[str] | None = None) -> int:
             warnings.simplefilter("default", lp.LsaWarning)
             warnings.showwarning = lambda message, *_, **__: console.note(_describe(message))
             typed = sys.argv[1:] if arguments is None else arguments
-            options = _parser().parse_args(searching.protect_minus_words(typed))
+            options = build_parser().parse_args(searching.protect_minus_words(typed))
             console.as_json = getattr(options, "json", False)
-            refuse_overwriting(options)
-            status = options.run(options, console)
+            console.is_quiet = options.quiet
+            with ordinary_files(options, console):
+                refuse_overwriting(options)
+                status = options.run(options, console)
             sys.stdout.flush()
             if not status and console.found_language:
                 console.note(f"language: {console.found_language} (--language changes it)")
@@ -81,10 +86,10 @@ def run(arguments: Sequence[str] | None = None) -> int:
         if _is_closed_pipe(error):
             # The reader has seen enough.
             return 0
-        console.note(f"error: {_describe(error)}")
+        console.error(_describe(error))
         return _BAD_INPUT
     except MemoryError:
-        console.note("error: out of memory. Try a smaller -k, or --min-docs 2.")
+        console.error("out of memory. Try a smaller -k, or --min-docs 2.")
         return _BAD_INPUT
     finally:
         console.end_progress()

@@ -5,34 +5,44 @@ from argparse import Namespace
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import pandas as pd
+
 import lsa_port as lp
 from lsa_port.cli.console import NOTHING_FOUND, Console, table, terminal_width
 from lsa_port.cli.options import (
     AddCommand,
     add_command,
     add_k,
+    add_output,
     open_study,
     positive,
     require_documents,
     split_pair,
+    write_rows,
 )
 
 _MOST_NAMED = 5
 _RANK_AND_SCORES = 31
 _SHORTEST_SNIPPET = 20
-_OPTION = re.compile(r"--.*|-[A-Za-z]|-k=?[-\d.]+", re.DOTALL)
+_SNIPPET_IN_FILE = 200
+_OPTION = re.compile(r"--.*|-[A-Za-z]?|-k=?[-\d.]+", re.DOTALL)
 _EXCLUDED_WORD = re.compile(r"-[#@]?[^\W\d_]\S*")
 
 
 def add_commands(add: AddCommand) -> None:
-    search = add_command(add, "search", "find the documents that best answer a query", _search)
-    neighbors = add_command(
-        add, "neighbors", "find the terms nearest to a word or text", _neighbors
-    )
+    examples = [
+        'lsa-port search reviews.csv "noisy room"',
+        "lsa-port search reviews.csv breakfast -coffee --where stars=1 --top 5",
+    ]
+    search = add_command(add, "search", "find the documents that answer a query", _search, examples)
+    examples = ["lsa-port neighbors reviews.csv breakfast"]
+    summary = "find the terms nearest to a word or text"
+    neighbors = add_command(add, "neighbors", summary, _neighbors, examples)
     operators = """; '"a phrase"' must occur, and a -word must not"""
     for parser, more in ((search, operators), (neighbors, "")):
         parser.add_argument("query", metavar="QUERY", nargs="+", help=f"one or more words{more}")
         parser.add_argument("--top", type=positive, default=10, metavar="N", help="default: 10")
+        add_output(parser, "write the hits as a table")
         add_k(parser)
     search.add_argument(
         "--by",
@@ -85,6 +95,8 @@ def _search(options: Namespace, console: Console) -> int:
     }
 
     def snippet_room(names: Iterable[str]) -> int:
+        if options.output:
+            return _SNIPPET_IN_FILE
         room = terminal_width() - _RANK_AND_SCORES - max(map(len, ["document", *names]))
         return max(room, _SHORTEST_SNIPPET)
 
@@ -107,6 +119,7 @@ def _search(options: Namespace, console: Console) -> int:
         shown.insert(1, "cosine", shown["meaning"])
     elif notes["by"] != "both":
         del shown["score"]
+    write_rows(shown, options, console)
     more = {name: notes[name] for name in ("by", "note", "required", "excluded")}
     return _print_hits(study, text, notes, shown.to_dict("records"), console, **more)
 
@@ -116,6 +129,7 @@ def _neighbors(options: Namespace, console: Console) -> int:
     with lp.collected_warnings():
         hits = study.neighbors(text, options.top, min_docs=1 if options.rare else None)
     rows = [{"term": name, "cosine": cosine} for name, cosine in hits.items()]
+    write_rows(pd.DataFrame(rows, columns=["term", "cosine"]), options, console)
     return _print_hits(study, text, hits.attrs, rows, console)
 
 
@@ -132,7 +146,7 @@ def _print_hits(
         if len(unknown) > _MOST_NAMED:
             named += f" and {len(unknown) - _MOST_NAMED:,} more"
         console.note(f"Not in the vocabulary: {named}.{hint}")
-    console.result(
+    console.listing(
         {
             "query": text,
             "k": study.space.k,

@@ -1,4 +1,4 @@
-"""``lsa-port demo``, ``fit``, ``info`` and ``export``."""
+"""``lsa-port demo``, ``example``, ``fit``, ``info`` and ``export``."""
 
 from argparse import Namespace
 from collections.abc import Sequence
@@ -15,10 +15,13 @@ from lsa_port.cli.options import (
     add_command,
     add_k,
     add_output,
+    add_plain_command,
     input_paths,
     open_study,
     refuse,
+    write_rows,
 )
+from lsa_port.cli.streams import STANDARD
 
 _EXPORTS = {
     "documents": "each document's coordinates, beside its own columns (.csv, .tsv, .xlsx)",
@@ -41,26 +44,52 @@ _DEMO_QUERY = "ship ocean"
 
 
 def add_commands(add: AddCommand) -> None:
-    add("demo", help="show how LSA works on a tiny example").set_defaults(run=_demo)
+    add_plain_command(add, "demo", "show how LSA works on a tiny matrix", _demo, ["lsa-port demo"])
 
-    fit = add_command(add, "fit", "fit a space and save it", _fit)
+    examples = ["lsa-port example reviews -o reviews.csv", "lsa-port example ship"]
+    example = add_plain_command(add, "example", "write data to try things on", _example, examples)
+    example.add_argument("name", metavar="NAME", help="reviews, ship, landauer, china or japan")
+    add_output(example, "a .csv, .tsv or .xlsx file")
+    example.set_defaults(output=STANDARD)
+
+    examples = [
+        "lsa-port fit reviews.csv --text review --with-texts -o reviews.lsa",
+        "lsa-port fit reviews.csv -k 20 --words-only -o shared.lsa",
+    ]
+    fit = add_command(add, "fit", "fit a space and save it", _fit, examples)
     add_output(fit, "the .lsa file to write", lambda _: lp.output_suffixes("saved"), required=True)
     way = fit.add_mutually_exclusive_group()
     for flag, contents, meaning in (
         ("--with-texts", "all", "also store the texts, labels and other columns"),
-        ("--words-only", "words", "for sharing: leave out the documents and the rare terms"),
+        ("--words-only", "words", "for sharing: without documents and rare terms"),
     ):
         way.add_argument(flag, dest="contents", action="store_const", const=contents, help=meaning)
     fit.add_argument("--cluster", metavar="ADDRESS", help="share the fit among Dask's workers")
     add_k(fit)
 
-    add_k(add_command(add, "info", "describe a space", _info))
+    examples = ["lsa-port info reviews.csv", "lsa-port info ship.csv -k 2 -o dimensions.csv"]
+    info = add_command(add, "info", "describe a space", _info, examples)
+    add_output(info, "write a table of all dimensions")
+    add_k(info)
 
-    export = add_command(add, "export", "write coordinates or a matrix for other programs", _export)
+    examples = [
+        "lsa-port export reviews.csv documents -k 10 -o places.xlsx",
+        "lsa-port export reviews.csv counts -o - --format tsv",
+    ]
+    export = add_command(add, "export", "write coordinates or a matrix", _export, examples)
     choices = "; ".join(f"{name}: {meaning}" for name, meaning in _EXPORTS.items())
     export.add_argument("what", metavar="WHAT", choices=list(_EXPORTS), help=choices)
-    add_output(export, "the file to write; its ending names the format", _endings, required=True)
+    add_output(export, "its ending names the format", _endings, required=True)
     add_k(export)
+
+
+def _example(options: Namespace, console: Console) -> None:
+    example = lp.example(options.name)
+    if isinstance(example, lp.TextMatrix):
+        lp.write_matrix(example, options.output)
+    else:
+        lp.write_table(lp.add_columns(example), options.output)
+    console.confirm({}, f"Wrote {options.output}.")
 
 
 def _endings(options: Namespace) -> Sequence[str]:
@@ -79,7 +108,9 @@ def _fit(options: Namespace, console: Console) -> None:
     facts = _facts(saved, has_texts=contents == "all")
     sizes = f"{facts['terms']:,} terms, {facts['documents']:,} documents, k = {saved.k}"
     text = f"Saved {options.output}: {sizes}. {_WHAT_A_FILE_HOLDS[contents]}"
-    console.result(facts | {"file": options.output}, text)
+    console.confirm(facts | {"file": console.typed_name(options.output)}, text)
+    if console.is_streaming:
+        console.note(_WHAT_A_FILE_HOLDS[contents])
 
 
 def _info(options: Namespace, console: Console) -> None:
@@ -91,7 +122,20 @@ def _info(options: Namespace, console: Console) -> None:
         ["dimension", "+", "-"],
         [(number, ", ".join(end["+"]), ", ".join(end["-"])) for number, end in enumerate(ends, 1)],
     )
+    if options.output:
+        write_rows(_dimensions(space), options, console)
     console.result(facts | {"poles": ends}, f"{table(lines[0], lines[1:])}\n\n{poles}")
+
+
+def _dimensions(space: lp.LSASpace) -> pd.DataFrame:
+    ends = pd.DataFrame([_pole_terms(space, dimension) for dimension in range(space.k)])
+    columns = {
+        "dimension": range(1, space.k + 1),
+        "singular value": space.sk,
+        "positive terms": ends["+"].map(", ".join),
+        "negative terms": ends["-"].map(", ".join),
+    }
+    return pd.DataFrame(columns)
 
 
 def _facts(space: lp.LSASpace, has_texts: bool) -> dict[str, Any]:
@@ -149,7 +193,7 @@ def _export(options: Namespace, console: Console) -> None:
     else:
         keep = input_paths(options)
         study.export(options.what, options.output, keep=keep, progress=console.progress)
-    console.result({"file": options.output}, f"Wrote {options.output}.")
+    console.confirm({"file": console.typed_name(options.output)}, f"Wrote {options.output}.")
 
 
 def _demo(options: Namespace, console: Console) -> None:

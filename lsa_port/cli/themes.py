@@ -1,59 +1,77 @@
 """``lsa-port themes`` and ``lsa-port report``."""
 
 import textwrap
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentTypeError, Namespace
 from typing import Any
 
 import lsa_port as lp
 from lsa_port.cli.console import Console, format_frame, records
 from lsa_port.cli.options import (
     AddCommand,
+    K,
     add_command,
-    add_k,
     add_output,
     open_study,
     positive,
     refuse,
     split_pair,
 )
+from lsa_port.cli.parsing import Parser
 
 _LINE = 100
+_PERIODS = ("hour", "day", "week", "month", "quarter", "year")
 
 
 def add_commands(add: AddCommand) -> None:
-    themes = add_command(add, "themes", "find what the documents are about", _themes)
+    examples = [
+        "lsa-port themes reviews.csv",
+        "lsa-port themes reviews.csv -n 5 --by stars -o themes.xlsx",
+    ]
+    themes = add_command(add, "themes", "find what the documents are about", _themes, examples)
     add_output(
         themes,
-        "write your table with each row's theme, or the whole study with its texts (.lsa)",
+        "your table with the themes, or the study with its texts (.lsa)",
         lambda _: (*lp.output_suffixes("table"), *lp.output_suffixes("saved")),
     )
-    report = add_command(add, "report", "write a report to hand over", _report)
+    examples = ['lsa-port report reviews.csv --by stars --title "Our hotels" -o report.docx']
+    report = add_command(add, "report", "write a report to hand over", _report, examples)
     add_output(report, "an .html or .docx file", lambda _: lp.output_suffixes("report"), True)
-    report.add_argument("--title")
-    report.add_argument(
-        "--sections",
-        type=lambda text: text.split(","),
-        metavar="NAME,...",
-        help=f"of {', '.join(lp.REPORT_SECTIONS)} (default: all that apply)",
-    )
-    report.add_argument("--classifier", metavar="METHOD", help="as classify's --method")
+    report.add_argument("--title", help="by default, from the file's name")
+    sections = {
+        "type": lambda text: text.split(","),
+        "metavar": "NAME,...",
+        "help": f"of {', '.join(lp.REPORT_SECTIONS)} (default: all that apply)",
+    }
+    classifier = {"metavar": "METHOD", "help": "as classify's --method"}
+    report.add_rare_options("the report", {"--sections": sections, "--classifier": classifier})
     for parser, quotes in ((themes, 2), (report, 3)):
         _add_theme_options(parser, quotes)
 
 
-def _add_theme_options(parser: ArgumentParser, quotes: int) -> None:
+def _add_theme_options(parser: Parser, quotes: int) -> None:
     add = parser.add_argument
-    add("-n", type=positive, help="how many themes (default: those saved, or a readable number)")
-    add("--method", choices=["consensus", "kmeans"], help="default: consensus")
+    add("-n", type=positive, help="how many themes (default: found)")
     add("--quotes", type=_count, default=quotes, metavar="N", help=f"per theme (default: {quotes})")
     add("--by", action="append", metavar="COLUMN", help="compare its groups; can be repeated")
     add("--over", metavar="COLUMN", help="follow the themes over these dates")
-    add("--period", choices=["hour", "day", "week", "month", "quarter", "year"])
-    add_k(parser)
-    add = parser.add_argument_group("editing themes, by their numbers before any edit").add_argument
-    add("--rename", action="append", type=_renaming, default=[], metavar="N=NAME")
-    add("--merge-themes", action="append", type=_numbers, default=[], metavar="N,N")
-    add("--split-theme", action="append", type=positive, default=[], metavar="N")
+    finding: dict[str, dict[str, Any]] = {
+        "--method": {"choices": ["consensus", "kmeans"], "help": "default: consensus"},
+        "--period": {"choices": _PERIODS, "help": "for --over (default: found)"},
+        "-k": K,
+    }
+    parser.add_rare_options("finding themes", finding)
+    edits = {
+        "--rename": (_renaming, "N=NAME"),
+        "--merge-themes": (_numbers, "N,N"),
+        "--split-theme": (positive, "N"),
+    }
+    parser.add_rare_options(
+        "editing themes, by their numbers before any edit",
+        {
+            name: {"action": "append", "type": parse, "default": [], "metavar": form}
+            for name, (parse, form) in edits.items()
+        },
+    )
 
 
 def _count(text: str) -> int:
@@ -136,4 +154,4 @@ def _report(options: Namespace, console: Console) -> None:
     how = {name: getattr(options, name) for name in names}
     study = _find_themes(options, console).study
     study.report(options.output, options.sections, **how, progress=console.progress)
-    console.result({"report": options.output}, f"Wrote {options.output}.")
+    console.confirm({"report": console.typed_name(options.output)}, f"Wrote {options.output}.")
