@@ -25,6 +25,7 @@ from lsa_port.text.collation import collation_key, collation_keys
 from lsa_port.text.corpus import Corpus, check_names, corpus_unless_files, is_pretokenized
 from lsa_port.text.files import PathLike, TextFiles
 from lsa_port.text.languages import language_name
+from lsa_port.text.tokenized import TokenRanges
 from lsa_port.text.tokenizer import (
     SHORTEST_WORD,
     TermListTokenizer,
@@ -396,7 +397,17 @@ def count_corpus(
     >>> lp.count_corpus(lp.Corpus(["ship sea", "sea"]), lp.Tokenizer()).terms.tolist()
     ['sea', 'ship']
     """
-    counts = count_source(corpus, tokenizer_for(corpus, tokenizer), progress)
+    return count_documents(corpus, tokenizer_for(corpus, tokenizer), progress)
+
+
+def count_documents(
+    corpus: Corpus,
+    tokenizer: Tokenizer,
+    progress: Progress | None,
+    tokens: TokenRanges | None = None,
+) -> TextMatrix:
+    """`count_corpus`, from the ``tokens`` of the corpus if it has been read already."""
+    counts = count_source(corpus, tokenizer, progress, tokens=tokens)
     doc_freq, first_docs = counts.builder.survey_rows()
     recipe = Recipe(counts.tokenizer, min_doc_freq=1)
     return _build_in_r_order(counts, np.flatnonzero(doc_freq), first_docs, recipe)
@@ -454,12 +465,17 @@ def is_kept_anyway(terms: pd.Index, tokenizer: Tokenizer | None) -> np.ndarray:
 
 
 def count_source(
-    source: Source, tokenizer: Tokenizer, progress: Progress | None, encoding: str | None = None
+    source: Source,
+    tokenizer: Tokenizer,
+    progress: Progress | None,
+    encoding: str | None = None,
+    tokens: TokenRanges | None = None,
 ) -> SourceCounts:
     """Count the terms of a corpus, a pandas object or some files."""
     source = corpus_unless_files(source)
     documents = source if isinstance(source, Corpus) else TextFiles(source, encoding)
-    counts = fit_terms(documents.texts, len(documents), tokenizer, progress)
+    texts = documents.texts if tokens is None else tokens
+    counts = fit_terms(texts, len(documents), tokenizer, progress)
     # Which files hold text, and so their names, is known only once they have been read.
     if not len(documents):
         raise LsaError("The corpus has no documents.")

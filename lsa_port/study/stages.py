@@ -5,16 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from copy import copy
 from functools import partial, wraps
+from itertools import accumulate
 from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from lsa_port.core.errors import LsaError, Setting, collected_warnings, warn
 from lsa_port.core.progress import Progress
 from lsa_port.learn.selection import select_terms
 from lsa_port.linalg.norms import ACCURACY
-from lsa_port.matrix import TextMatrix, count_corpus, trim_terms, weight
+from lsa_port.matrix import TextMatrix, trim_terms, weight
+from lsa_port.matrix.building import count_documents
 from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.rows import RowIndex
 from lsa_port.matrix.word_index import WordIndex
@@ -35,7 +38,9 @@ from lsa_port.study.sources import NO_DATA, Source, append_folded, fitted_part, 
 from lsa_port.study.tables import apply_labels, table_of
 from lsa_port.table.columns import Table
 from lsa_port.text import Corpus, Tokenizer
-from lsa_port.text.word_stream import WordOrder
+from lsa_port.text.sentences import Passages, find_passages
+from lsa_port.text.tokenized import TokenizedTexts
+from lsa_port.text.tokenizer import tokenizer_for
 
 _MAX_DEFAULT_K = 100
 # With less of its sum of squares than this, a document only borrows the direction of others.
@@ -47,6 +52,9 @@ _DIMENSIONS_AT_A_TIME = 50
 # A study keeps its own fit. This many more wait for related studies, so that a loop over k neither
 # fits the same size twice in a row nor fills the memory.
 _SHARED_FITS = 2
+# To keep every token with its passage takes over twice as long as to count. So beyond this many
+# characters, a study that is asked only for its counts or its space does without.
+_ALWAYS_TOKENIZED = 2**20
 
 _COUNTING = {*WORDS, "min_docs", "max_docs"}
 _FITTING = {*_COUNTING, *WEIGHTS, "best_terms", "selection"}
@@ -55,9 +63,11 @@ _DEPENDS_ON = {
     "table": {"label", "column_kinds"},
     "corpus": {"label"},
     "tokenizer": set(WORDS),
+    "passages": set(),
+    "tokens": set(WORDS),
     "all_counts": set(WORDS),
-    "word_order": set(WORDS),
     "counts": _COUNTING,
+    "passage_counts": _COUNTING,
     "has_plain_counts": _COUNTING,
     "themes_by_words": _COUNTING,
     "theme_results_by_words": _COUNTING,
@@ -70,7 +80,6 @@ _DEPENDS_ON = {
     "themes_in_space": _TRUNCATING,
     "theme_results_in_space": _TRUNCATING,
     "layout": _TRUNCATING,
-    "layouts": _TRUNCATING,
 }
 """For each cache of a study, the settings whose change makes it out of date."""
 
@@ -216,12 +225,41 @@ class Stages:
         return build_tokenizer(self.settings, self.source.steps)
 
     @_stage
+    def passages(self, progress: Progress) -> Passages | None:
+        """The sentences of all the documents, of which each has at least one."""
+        corpus = self.source.corpus
+        return None if corpus is None else find_passages(corpus.texts, progress)
+
+    @_stage
+    def tokens(self, progress: Progress) -> TokenizedTexts | None:
+        """The one reading of the texts. Ask for it before the counts, which then come from it."""
+        corpus = self.source.corpus
+        if corpus is None:
+            return None
+        tokenizer = tokenizer_for(corpus, self.tokenizer(progress))
+        return TokenizedTexts(corpus.texts, tokenizer, progress, self.passages(progress))
+
+    def tokens_at_hand(self, progress: Progress) -> TokenizedTexts | None:
+        """The `tokens` if they have been read, or are few. It is for work that only counts."""
+        corpus = self.source.corpus
+        if corpus is None:
+            return None
+        if self._caches["tokens"].peek_shared("tokens") is None:
+            sizes = accumulate(len(text) + 1 for text in corpus.texts)
+            if any(size > _ALWAYS_TOKENIZED for size in sizes):
+                return None
+        return self.tokens(progress)
+
+    @_stage
     def all_counts(self, progress: Progress) -> TextMatrix | None:
         """The counts before any bound on documents."""
         corpus, matrix = self.source.corpus, self.source.matrix
         if corpus is None:
             return None if matrix is None else fitted_terms(matrix, self.folded)
-        counts = count_corpus(fitted_part(corpus, self.folded), self.tokenizer(progress), progress)
+        fitted, tokens = fitted_part(corpus, self.folded), self.tokens_at_hand(progress)
+        tokenizer = tokenizer_for(corpus, self.tokenizer(progress))
+        read = None if tokens is None else tokens.by_document(slice(len(fitted)))
+        counts = count_documents(fitted, tokenizer, progress, read)
         return append_folded(counts, self.source, self.folded, progress)
 
     @_stage
@@ -239,6 +277,14 @@ class Stages:
         if counts is None:
             raise LsaError(f"This needs the counts, and this is {NO_DATA}.", setting="contents")
         return counts
+
+    @_stage
+    def passage_counts(self, progress: Progress) -> sparse.csr_array | None:
+        """`passages` × the terms of `counts`. The rows of a document sum to its counts."""
+        tokens = self.tokens(progress)
+        if tokens is None:
+            return None
+        return self.require_counts(progress).encoder.count_passages(tokens, progress)
 
     @_stage
     def has_plain_counts(self, progress: Progress) -> bool:
@@ -327,12 +373,8 @@ class Stages:
             return None
         return WordIndex(counts.over(weighted.terms))
 
-    @_stage
-    def word_order(self, progress: Progress) -> WordOrder | None:
-        """Only a search for a phrase asks for this, since it takes as long as counting."""
-        if self.source.corpus is None:
-            return None
-        return WordOrder(self.source.corpus, self.tokenizer(progress), progress)
+    def word_order(self, progress: Progress) -> TokenizedTexts | None:
+        return self.tokens(progress)
 
     @_stage
     def layout(self, progress: Progress) -> np.ndarray:
@@ -355,11 +397,6 @@ class Stages:
         """The themes that the method of this name has found."""
         is_by_words = method == ByWords.name
         return self._caches["theme_results_by_words" if is_by_words else "theme_results_in_space"]
-
-    @property
-    def layouts(self) -> Cache:
-        """The layouts of this space, by the `Partition.division` that each was made for."""
-        return self._caches["layouts"]
 
     def _without(self, changed: set[str]) -> Stages:
         """A copy that lacks the stages which depend on some settings."""
