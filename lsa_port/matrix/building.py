@@ -5,7 +5,7 @@ halves of `textmatrix`, for any tokenizer.
 """
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
 from itertools import chain, pairwise
 from typing import Any, Literal, NamedTuple, TypeAlias, overload
@@ -54,12 +54,14 @@ class SourceCounts(NamedTuple):
     docs: pd.Index
     row_index: pd.Index | None
     tokenizer: Tokenizer
+    text_columns: tuple[Hashable, ...]
 
     def build(self, rows: np.ndarray, terms: Iterable[str], recipe: Recipe) -> TextMatrix:
         """The matrix of these ``rows``, named by ``terms``. The row -1 is all zero."""
         new_rows = np.full(len(self.terms), -1)
         new_rows[rows[rows >= 0]] = np.flatnonzero(rows >= 0)
         cells = self.builder.move_rows(new_rows, len(rows)).build()
+        recipe = replace(recipe, text_columns=self.text_columns)
         return TextMatrix.adopt(cells, name_index(terms), self.docs, recipe, self.row_index)
 
 
@@ -480,7 +482,10 @@ def count_source(
     if not len(documents):
         raise LsaError("The corpus has no documents.")
     docs = name_index(documents.names)
-    return SourceCounts(counts.builder, counts.terms, docs, documents.row_index, counts.tokenizer)
+    headings = documents.text_columns if isinstance(documents, Corpus) else ()
+    return SourceCounts(
+        counts.builder, counts.terms, docs, documents.row_index, counts.tokenizer, headings
+    )
 
 
 def warn_of_empty_documents(m: TextMatrix) -> None:
