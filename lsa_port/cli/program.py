@@ -6,6 +6,7 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from pathlib import Path
 
 import lsa_port as lp
 from lsa_port.cli import learning, searching, spaces, themes, words
@@ -61,6 +62,10 @@ def _drop_unwritable_output() -> None:
 
 def run(arguments: Sequence[str] | None = None) -> int:
     """Run the command. The exit status is 0, 1 if nothing was found, or 2 for bad input."""
+    # Python has None for a stream that is closed, and would print its notes among the results.
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             encoding = None if stream.isatty() else "utf-8"
