@@ -279,7 +279,7 @@ def array(change):
     [
         ("manifest.json", lambda _: None, "not a file saved by lsa-port"),
         ("manifest.json", swapped("lsa-port", "other"), "not a file saved by lsa-port"),
-        ("manifest.json", swapped('"version": 2', '"version": 3'), "newer.*Upgrade"),
+        ("manifest.json", swapped('"version": 3', '"version": 4'), "newer.*Upgrade"),
         ("manifest.json", swapped('"space":', '"model":'), "holds no space. It holds 'model'"),
         ("manifest.json", swapped('"stemming": true', '"stemming": "no"'), "'stemming' is of"),
         ("manifest.json", swapped('"norm": ', '"norm": -'), "the norm"),

@@ -40,7 +40,7 @@ from lsa_port.text.corpus import check_names
 from lsa_port.text.files import PathLike
 
 _FORMAT = "lsa-port"
-_VERSION = 2
+_VERSION = 3
 _MAX_MANIFEST_BYTES = 64 * 1024**2
 MAPPED_FROM_BYTES = 128 * 1024**2
 

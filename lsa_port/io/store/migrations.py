@@ -1,8 +1,8 @@
 """Brings the records of an older ``.lsa`` file up to today's. No other module knows the old ones.
 
-Release 0.1.0 wrote version 1 of the format, and release 0.2.0 wrote version 2. A key that an older
-reader can safely ignore is added without a new version, so most steps here look for what a record
-lacks, and not at the version.
+Release 0.1.0 wrote version 1 of the format, release 0.2.0 version 2, and today's is version 3. A
+key that an older reader can safely ignore is added without a new version, so most steps here look
+for what a record lacks, and not at the version.
 
 The records have not been checked yet. A step passes over what is of the wrong type, and leaves it
 for the readers to refuse.
@@ -14,6 +14,7 @@ from typing import Any, TypeAlias
 _Record: TypeAlias = dict[str, Any]
 
 # What these keys stood for in the files that do not have them.
+_SETTINGS_BEFORE_VERSION_3: dict[str, Any] = {}
 _SPACE_DEFAULTS = {"folded": 0, "exponent": 1}
 _CORPUS_DEFAULTS = {"tokens": None}
 _RECIPE_DEFAULTS = {"proportions": False}
@@ -34,6 +35,8 @@ def migrate(content: _Record, version: int) -> None:
     """Change the ``content`` of a manifest in place."""
     if version == 1:
         _add_study_from_app_notes(content)
+    if version < 3:
+        _fill_in(_find(content, "study", "settings"), _SETTINGS_BEFORE_VERSION_3)
     _fill_in(_find(content, "space"), _SPACE_DEFAULTS)
     _fill_in(_find(content, "corpus"), _CORPUS_DEFAULTS)
     _fill_in(_find(content, "classifier"), _CLASSIFIER_DEFAULTS)
