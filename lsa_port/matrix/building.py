@@ -20,9 +20,15 @@ from lsa_port.matrix.counting import CountBuilder, fit_terms, within_bounds
 from lsa_port.matrix.encoder import Encoder, as_query_text, find_terms, rows_by_spelling
 from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.recipe import Recipe
-from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
+from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, Texts, as_matrix
 from lsa_port.text.collation import collation_key, collation_keys
-from lsa_port.text.corpus import Corpus, check_names, corpus_unless_files, is_pretokenized
+from lsa_port.text.corpus import (
+    Corpus,
+    as_corpus,
+    check_names,
+    corpus_unless_files,
+    is_pretokenized,
+)
 from lsa_port.text.files import PathLike, TextFiles
 from lsa_port.text.languages import language_name
 from lsa_port.text.tokenized import TokenRanges
@@ -373,14 +379,14 @@ def sample_textmatrix(
 
 
 def count_corpus(
-    corpus: Corpus, tokenizer: Tokenizer, progress: Progress | None = None
+    corpus: Texts, tokenizer: Tokenizer, progress: Progress | None = None
 ) -> TextMatrix:
     """Count every term that a tokenizer finds in a corpus, with no bound on documents.
 
     Parameters
     ----------
     corpus
-        The texts.
+        The texts: a `Corpus`, or whatever makes one.
     tokenizer
         How a text becomes terms.
     progress
@@ -399,6 +405,7 @@ def count_corpus(
     >>> lp.count_corpus(lp.Corpus(["ship sea", "sea"]), lp.Tokenizer()).terms.tolist()
     ['sea', 'ship']
     """
+    corpus = as_corpus(corpus)
     return count_documents(corpus, tokenizer_for(corpus, tokenizer), progress)
 
 

@@ -1,6 +1,7 @@
 """The containers that a table comes in, and which of its columns holds the texts."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -42,6 +43,28 @@ def as_pandas(given: Any) -> Any:
 def holds_texts(table: pd.DataFrame) -> bool:
     """Whether a table has any words in its cells, and so is no matrix."""
     return bool(_columns_with_text(table))
+
+
+def are_texts(given: Any) -> bool:
+    """Whether what may be texts or numbers is texts.
+
+    A table of numbers that also has a column of names or classes is not.
+    """
+    given = as_pandas(given)
+    if isinstance(given, pd.DataFrame):
+        sample = without_attrs(given).head(_SAMPLE)
+        worded = [sample.iloc[:, at] for at in _columns_with_text(sample)]
+        return bool(worded) and (
+            len(worded) == sample.shape[1]
+            or bool(with_heading([column.name for column in worded], headings.OF_TEXTS))
+            or any(_are_mostly_phrases(column.tolist()) for column in worded)
+        )
+    if isinstance(given, Mapping):
+        given = list(given.values())
+    is_column = isinstance(given, list | tuple | pd.Series) or (
+        isinstance(given, np.ndarray) and given.ndim == 1
+    )
+    return is_column and any(isinstance(cell, str) for cell in islice(given, _SAMPLE))
 
 
 def texts_of_table(table: pd.DataFrame, expected: Sequence[Hashable] = ()) -> pd.Series:
