@@ -10,19 +10,21 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.checks import check_words
+from lsa_port.core.checks import check_count, check_top, check_words
 from lsa_port.core.errors import LsaError, Setting
 from lsa_port.core.progress import Progress, silent
-from lsa_port.matrix import TextMatrix, collocations, list_terms
+from lsa_port.matrix import TextMatrix, list_terms
 from lsa_port.matrix.concordances import find_uses
 from lsa_port.matrix.labels import name_index
-from lsa_port.matrix.vocabulary import tabulate_terms
+from lsa_port.matrix.vocabulary import tabulate_phrases, tabulate_terms
 from lsa_port.study.filters import pick_rows
 from lsa_port.study.settings import Settings, build_tokenizer, stop_list_of
 from lsa_port.study.sources import NO_DATA, refuse_inapplicable
 from lsa_port.study.stages import Stages
 from lsa_port.text import Corpus, Tokenizer
 from lsa_port.text.languages import standard_stop_words
+from lsa_port.text.repeated import count_holders
+from lsa_port.text.sentences import Passages
 from lsa_port.text.tokenizer import tokenizer_for
 
 
@@ -40,12 +42,11 @@ def tabulate_words(
 ) -> pd.DataFrame:
     settings = stages.settings
     if stages.source.matrix is None:
-        corpus = _require_texts(stages)
-        tokenizer, positions = stages.tokenizer(progress), _positions(stages, where)
-        bounds = (settings.min_docs, settings.max_docs)
-        table = tabulate_terms(
-            corpus.texts, tokenizer_for(corpus, tokenizer), bounds, positions, left_out, progress
-        )
+        corpus, tokens = _require_texts(stages), stages.tokens_at_hand(progress)
+        texts = corpus.texts if tokens is None else tokens.by_document()
+        tokenizer = tokenizer_for(corpus, stages.tokenizer(progress))
+        bounds, positions = (settings.min_docs, settings.max_docs), _positions(stages, where)
+        table = tabulate_terms(texts, tokenizer, bounds, positions, left_out, progress)
         if stages.folded:
             table = _as_fitted(table, stages.require_counts(progress))
     else:
@@ -60,10 +61,39 @@ def tabulate_words(
 def propose_phrases(
     stages: Stages, top: int | None, min_count: int, where: Any, progress: Progress
 ) -> pd.DataFrame:
+    check_top(top)
+    check_count("min_count", min_count)
+    _require_texts(stages)
+    positions, tokens = _positions(stages, where), stages.tokens(progress)
+    assert tokens is not None
+    texts = tokens.by_document(slice(None) if positions is None else positions)
+    return tabulate_phrases(texts, top, min_count, progress)
+
+
+def list_passages(stages: Stages, where: Any, progress: Progress) -> pd.DataFrame:
     corpus, positions = _require_texts(stages), _positions(stages, where)
+    found = stages.passages(progress)
+    assert found is not None
+    is_listed = found.end > found.start
     if positions is not None:
-        corpus = corpus.subset(positions)
-    return collocations(corpus, stages.tokenizer(progress), top, min_count, progress=progress)
+        is_listed &= np.isin(found.document, positions)
+    found = Passages(*(column[is_listed].astype(np.int64) for column in found))
+    columns = {
+        "document": stages.docs[found.document],
+        "row": found.document,
+        "start": found.start,
+        "end": found.end,
+        "text": list(found.texts(corpus.texts)),
+    }
+    table = pd.DataFrame(columns)
+    return table if stages.rows.labels is None else stages.rows.label(table, found.document)
+
+
+def list_repeated_passages(stages: Stages, progress: Progress) -> pd.DataFrame:
+    corpus, passages = stages.source.corpus, stages.boilerplate(progress)
+    counts = count_holders(passages, () if corpus is None else corpus.texts, progress)
+    table = pd.DataFrame({"text": pd.Series(passages, dtype=object), "documents": counts})
+    return table.sort_values("documents", ascending=False, kind="stable", ignore_index=True)
 
 
 def list_uses(

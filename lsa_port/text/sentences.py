@@ -73,7 +73,7 @@ _ITEM = regex.compile(r"\n(?=[ \t]*+(?:[-–*•]|\d\d?[.)]|\p{Lu}[\p{L}-]{1,25}
 _PAUSES = tuple(
     map(regex.compile, (r"[;:.]\s|[；：]", r"\s[-–—]+\s|\n", r",\s|[，、]", r"\s")),
 )
-_SPACE, _WORD, _CAPITAL = 1, 2, 4
+SPACE, WORD, CAPITAL = 1, 2, 4
 
 
 class Passages(NamedTuple):
@@ -136,15 +136,15 @@ def _split_batch(texts: list[str], cut_long: bool) -> Passages:
     joined = "\n\n".join(["", *lines, ""])
     offsets = np.cumsum([2, *(len(text) + 2 for text in texts)])
     codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
-    kinds = _kinds_of_characters().take(codes, mode="clip")
+    kinds = kinds_of_characters().take(codes, mode="clip")
     # The last character stands for what follows all the others.
-    visible = np.append(np.flatnonzero(kinds != _SPACE), len(codes) - 1)
+    visible = np.append(np.flatnonzero(kinds != SPACE), len(codes) - 1)
 
     stops = _ends_of(_SENTENCE_END, joined)
     breaks = np.union1d(_line_breaks(codes, kinds, visible, stops), _ends_of(_ITEM, joined))
     cuts = np.union1d(stops, breaks)[:-1]
     # Signs without a word are no sentence. They stay with one that ends in their line.
-    has_word = np.bitwise_or.reduceat(kinds, cuts) & _WORD > 0
+    has_word = np.bitwise_or.reduceat(kinds, cuts) & WORD > 0
     is_cut = has_word | np.isin(cuts, breaks)
     cuts = cuts[is_cut]
     ends = np.append(cuts[1:], len(codes) - 1)
@@ -177,7 +177,7 @@ def _line_breaks(
     """The starts of the lines that do not go on with the sentence of the line before."""
     edges = np.flatnonzero(codes == ord("\n")) + 1
     starts, lengths = edges[:-1], np.diff(edges)
-    is_blank = np.bitwise_or.reduceat(kinds, starts) & _WORD == 0
+    is_blank = np.bitwise_or.reduceat(kinds, starts) & WORD == 0
     first = visible[np.searchsorted(visible, starts)]
 
     paragraph = np.cumsum(is_blank)
@@ -188,7 +188,7 @@ def _line_breaks(
 
     is_break = is_blank | ~has_stop[paragraph]
     is_break[1:] |= is_blank[:-1] | (is_quoted[1:] != is_quoted[:-1])
-    is_break[1:] |= is_unwrapped[:-1] & (kinds[first[1:]] & _CAPITAL > 0)
+    is_break[1:] |= is_unwrapped[:-1] & (kinds[first[1:]] & CAPITAL > 0)
     return np.append(starts[is_break], len(codes))
 
 
@@ -231,9 +231,9 @@ def _cuts_in(text: str, start: int, end: int, longest: int) -> Iterator[int]:
 
 
 @cache
-def _kinds_of_characters() -> np.ndarray:
+def kinds_of_characters() -> np.ndarray:
     """By code point. The last entry, which is a sign's, serves for all that are higher."""
     characters = np.arange(2**16, dtype=np.uint32).view("U1")
-    kinds = _WORD * np.char.isalnum(characters) | _CAPITAL * np.char.isupper(characters)
-    kinds[np.char.isspace(characters)] = _SPACE
+    kinds = WORD * np.char.isalnum(characters) | CAPITAL * np.char.isupper(characters)
+    kinds[np.char.isspace(characters)] = SPACE
     return kinds.astype(np.uint8)

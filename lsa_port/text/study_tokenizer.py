@@ -21,6 +21,7 @@ from lsa_port.text.corpus import token_spans
 from lsa_port.text.languages import language_name, standard_stop_words
 from lsa_port.text.markup import remove_tags
 from lsa_port.text.numbering import BREAK, WordReader
+from lsa_port.text.repeated import PassageRemover
 from lsa_port.text.spelling import fold, remove_greek_accents, written_form
 from lsa_port.text.tokenizer import LEFT_OUT, Naming, Rules, Span, Tokenizer, word_list
 from lsa_port.text.words import (
@@ -101,6 +102,8 @@ class StudyTokenizer(Tokenizer):
         For each term, the others that count as it: ``{"noisy": ["loud"]}``.
     remove_links, remove_emails, remove_handles, remove_hashtags, remove_emoji
         Whether to leave out each of these. One that stays is a single term, and is not stemmed.
+    boilerplate
+        Passages whose words are left out wherever they stand together, such as a mail footer.
     forms
         Set by counting: the form in which each stem is shown.
     real_words
@@ -129,6 +132,7 @@ class StudyTokenizer(Tokenizer):
     remove_handles: bool = True
     remove_hashtags: bool = False
     remove_emoji: bool = False
+    boilerplate: Collection[str] = ()
     forms: Mapping[str, str] = field(default_factory=dict, hash=False)
     real_words: Collection[str] = frozenset()
 
@@ -248,7 +252,7 @@ class StudyTokenizer(Tokenizer):
         StudyTokenizer
             One that can be shared. Its ``forms`` and lists hold only these terms, the words in
             them, their other forms that were listed, and standard stop words. The words that were
-            merged into them go too, since those may be rare.
+            merged into them go too, since those may be rare, and so does the ``boilerplate``.
 
         Examples
         --------
@@ -280,6 +284,7 @@ class StudyTokenizer(Tokenizer):
             drop=keep_needed(self.drop),
             keep=keep_needed(self.keep),
             merge={term: () for term in self.merge if is_needed(term)},
+            boilerplate=(),
             forms=forms,
             real_words=(),
         )
@@ -306,6 +311,7 @@ class StudyTokenizer(Tokenizer):
             "merge": {
                 str(term): _normalize_entries(others, "merge") for term, others in merge.items()
             },
+            "boilerplate": _normalize_entries(self.boilerplate, "boilerplate"),
             "mend_typography": True,
             "forms": dict(self.forms),
             "real_words": frozenset(self.real_words),
@@ -325,6 +331,8 @@ class StudyRules(Rules):
     ----------
     splitter
         Splits a chunk of text into words.
+    boilerplate
+        Takes the passages that are left out from a readable text.
     phrases
         Finds the keys of the words that make a phrase.
     possible_stems
@@ -345,6 +353,7 @@ class StudyRules(Rules):
         self._language = tokenizer.language
         self._pretokenized = tokenizer.pretokenized
         self._forms = tokenizer.forms
+        self.boilerplate = PassageRemover(tokenizer.boilerplate)
         self._removed_kinds = {
             kind for kind, switch in _SWITCH_OF_KIND.items() if getattr(tokenizer, switch)
         }
@@ -391,7 +400,7 @@ class StudyRules(Rules):
         else:
             found = [
                 Located(chunk.start() + start, chunk.start() + end, word)
-                for chunk in CHUNK.finditer(text)
+                for chunk in CHUNK.finditer(self.boilerplate.blank(text))
                 for start, end, word in self.locate_in_chunk(chunk[0])
             ]
         return self.join_phrases(found)
@@ -504,14 +513,16 @@ class StudyRules(Rules):
     def word_reader(self) -> WordReader:
         if self._pretokenized:
             return super().word_reader()
-        return ChunkReader(self.tokenizer.readable, self.splitter, self.phrases, self.own_keys)
+        readable = self._countable if self.tokenizer.boilerplate else self.tokenizer.readable
+        return ChunkReader(readable, self.splitter, self.phrases, self.own_keys)
 
     @property
     def splitting(self) -> Hashable:
         tokenizer = self.tokenizer
         phrases = (tokenizer.stemming, frozenset(self._phrase_keys)) if self._phrase_keys else None
         contractions = self.splitter.contractions_kept
-        return self._language, self._pretokenized, tokenizer.remove_xml, contractions, phrases
+        left_out = tokenizer.remove_xml, tokenizer.boilerplate
+        return self._language, self._pretokenized, left_out, contractions, phrases
 
     def skips(self, word: str) -> bool:
         if self._pretokenized or self.splitter.with_signs or HAS_WORD.search(word):
@@ -632,6 +643,9 @@ class StudyRules(Rules):
         return forms
 
     # Judging words.
+
+    def _countable(self, text: str) -> str:
+        return self.boilerplate.blank(self.tokenizer.readable(text))
 
     def _written_form(self, entry: str) -> str:
         return written_form(entry.strip(), self._language)
@@ -825,6 +839,7 @@ class _KeyFinder:
         """The words of the chunks that matter, with a break in place of the others."""
         if self._rules.tokenizer.pretokenized:
             return self._rules.locate(text)
+        text = self._rules.boilerplate.blank(text)
         chunks = set(CHUNK.findall(text))
         self._learn_chunks([chunk for chunk in chunks - self._seen_chunks if chunk[0] != "\n"])
         relevant = chunks & self._relevant_chunks

@@ -269,6 +269,7 @@ def _write_study_words(tokenizer: StudyTokenizer, writer: Writer, name: str) -> 
         "drop": list(tokenizer.drop),
         "keep": list(tokenizer.keep),
         "merge": {term: list(others) for term, others in tokenizer.merge.items()},
+        "boilerplate": list(tokenizer.boilerplate),
         "real_words": sorted(tokenizer.real_words),
         "forms": writer.add_strings(f"{name}/forms", tokenizer.forms.values()),
         "stems": writer.add_strings(f"{name}/stems", stems),
@@ -280,7 +281,7 @@ def _read_study_words(record: Record, reader: Reader) -> dict[str, Any]:
     stems, forms = reader.read_list(record, "stems"), reader.read_strings(record, "forms")
     return {
         **{key: read_field(record, key, bool) for key in _STUDY_SWITCHES},
-        **{key: read_texts(record, key) for key in ("drop", "keep", "real_words")},
+        **{key: read_texts(record, key) for key in ("drop", "keep", "boilerplate", "real_words")},
         "merge": {term: read_texts(merge, term) for term in merge},
         "forms": {
             stem if isinstance(stem, str) else form[: len(form) - stem]: form

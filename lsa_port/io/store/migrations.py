@@ -89,6 +89,7 @@ def _update_recipe(recipe: _Record) -> None:
     tokenizer = _find(recipe, "tokenizer")
     _fill_in(recipe, _RECIPE_DEFAULTS)
     _fill_in(tokenizer, _TOKENIZER_DEFAULTS)
+    _fill_in(_find(tokenizer, "study"), {"boilerplate": []})
     _round_down_shares(recipe, "min_doc_freq", "max_doc_freq")
     _round_down_shares(tokenizer, "min_word_length", "max_word_length")
 
