@@ -162,6 +162,7 @@ def extend_provenance(
         (*before.files, *files),
         before.documents + documents,
         (*before.notes, *(redact_note(note, files) for note in notes)),
+        before.filters,
     )
 
 

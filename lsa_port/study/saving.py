@@ -27,7 +27,13 @@ from lsa_port.space import LSASpace
 from lsa_port.study.settings import AUTO, NAMES, Settings, is_heading, settings_of
 from lsa_port.study.sources import Source, fitted_part, resolve_settings
 from lsa_port.study.stages import Stages
-from lsa_port.study.tables import columns_of, drop_false_roles, find_heading, with_labels
+from lsa_port.study.tables import (
+    columns_of,
+    drop_false_roles,
+    find_heading,
+    is_shareable,
+    with_labels,
+)
 from lsa_port.table.rows import is_repeat
 from lsa_port.text import Corpus, Tokenizer
 from lsa_port.text.files import PathLike
@@ -174,7 +180,9 @@ def _distinct_doc_freq(stages: Stages, progress: Progress) -> np.ndarray | None:
     if corpus is None or counts is None:
         return stages.doc_freq(progress)
     counts = counts.over(stages.space(progress).terms)
-    return counts.document_frequencies(among=~is_repeat(corpus.texts))
+    return counts.document_frequencies(
+        among=~is_repeat(corpus.texts) & is_shareable(corpus, len(corpus))
+    )
 
 
 def _corpus_of_space(work: Work) -> Corpus | None:

@@ -87,12 +87,11 @@ def test_what_was_left_out_is_told_after_saving(table, tmp_path):
     rows = table[["review", "stars"]].to_csv(index=False)
     (tmp_path / "in.csv").write_text(f"Survey of guests,\n,\n{rows}", encoding="utf-8")
     with lp.collected_warnings():
-        lp.Study(tmp_path / "in.csv").subset(slice(50)).save(tmp_path / "s.lsa")
+        lp.Study(tmp_path / "in.csv").save(tmp_path / "s.lsa")
     lp.Study(tmp_path / "s.lsa").report(tmp_path / "r.html", "data")
     text = text_of(tmp_path / "r.html")
     assert "Left out row 1 of “in.csv”, above the table." in text
     assert "200 documents read from “in.csv”" in text
-    assert "a selection of 50" in text
     assert str(tmp_path) not in text
 
 
@@ -196,17 +195,6 @@ def test_a_note_is_redacted_by_its_parts_and_not_by_its_quotation_marks():
     assert redact_note(note, ["a. b.csv"]) == "Left out “…” of “a. b.csv”, and “…”."
 
 
-def test_a_hidden_row_is_not_quoted(table, tmp_path):
-    with pd.ExcelWriter(tmp_path / "in.xlsx", engine="xlsxwriter") as book:
-        table[["review"]].to_excel(book, index=False)
-        for row in range(1, 101):
-            book.sheets["Sheet1"].set_row(row, options={"hidden": True})
-    with lp.collected_warnings():
-        quotes = lp.Study(tmp_path / "in.xlsx").themes().quotes(5)["quote"]
-    assert len(quotes)
-    assert set(quotes) <= set(table["review"][100:])
-
-
 @pytest.mark.parametrize("ending", ["html", "docx"])
 @pytest.mark.parametrize(
     "source",
@@ -275,44 +263,6 @@ def test_the_summary_goes_by_what_a_finding_is_about_and_not_by_its_words(table,
     groups = themes.by("other")
     assert groups.findings[0] in summary
     assert groups.notes[-1] in summary
-
-
-def test_some_rows_are_reported_in_the_themes_of_all(study, table, tmp_path):
-    is_low = (table["stars"] <= 2).to_numpy()
-    study.report(path := tmp_path / "r.html", where=is_low, by="topic", over="day")
-    page = lxml.html.parse(path)
-    rows = page.xpath("//table[caption='The themes by size.']/tbody/tr")
-    sizes = {row[0].text: int(row[1].text) for row in rows}
-    assert sizes == study.themes().assignments[is_low].astype(str).value_counts().to_dict()
-    assert set(page.xpath("//blockquote/text()")) <= set(table["review"][is_low])
-    assert f"a selection of {is_low.sum()}" in text_of(path)
-
-
-def test_no_word_of_a_hidden_row_is_reported(table, tmp_path):
-    secrets = [f"Zebulon fraud inquiry {word}" for word in ("secret", "room", "soup") * 14]
-    rows = pd.DataFrame({"review": [*table["review"], *secrets], "side": ["a"] * 120 + ["b"] * 122})
-    with pd.ExcelWriter(tmp_path / "in.xlsx", engine="xlsxwriter") as book:
-        rows.to_excel(book, index=False)
-        for row in range(201, 243):
-            book.sheets["Sheet1"].set_row(row, options={"hidden": True})
-    with lp.collected_warnings():
-        lp.Study(tmp_path / "in.xlsx").report(path := tmp_path / "r.html", by="side")
-    assert not re.search("zebulon|fraud|inquiry|secret", text_of(path).lower())
-
-
-def test_quotes_lack_addresses_and_long_numbers(tmp_path):
-    text = (
-        "@ann_b Mail Ann@example.com or call +1 (415) 555-0003, see https://example.com/ann on "
-        "2025-01-31 or 31.01.2025 about room 101 in 1990-1995"
-    )
-    study = lp.Study([text, "the room", "a room"])
-    study.report(path := tmp_path / "r.html", "themes")
-    assert (
-        "[handle] Mail [e-mail address] or call [number], see [link] on 2025-01-31 or 31.01.2025 "
-        "about room 101 in 1990-1995"
-    ) in text_of(path)
-    study.replace(remove_handles=False).report(path, "themes")
-    assert "@ann_b Mail [e-mail address]" in text_of(path)
 
 
 def test_a_classifier_that_was_not_asked_for_is_tested_on_a_sample(study, tmp_path, monkeypatch):

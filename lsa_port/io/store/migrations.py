@@ -44,6 +44,7 @@ def migrate(content: _Record, version: int) -> None:
         _update_recipe(_find(content, kind, "recipe"))
     _update_app_choices(_find(content, "settings", "app"))
     _redact_notes(_find(content, "study", "read"))
+    _fill_in(_find(content, "study", "read"), {"filters": []})
 
 
 def _add_study_from_app_notes(content: _Record) -> None:

@@ -15,12 +15,14 @@ class Provenance(NamedTuple):
     """What a study was read from, which its report states.
 
     It has the ``files`` by name, their number of ``documents``, and ``notes`` on what was left
-    out. The notes are redacted: they quote nothing of the user's data.
+    out. The notes are redacted: they quote nothing of the user's data. ``filters`` are the
+    conditions, in words, by which the documents were selected from more.
     """
 
     files: tuple[str, ...] = ()
     documents: int = 0
     notes: tuple[str, ...] = ()
+    filters: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +97,8 @@ def read_study_record(record: Record, reader: Reader) -> StudyRecord:
     if "read" in record:
         read = record["read"]
         files, notes = tuple(read_texts(read, "files")), tuple(read_texts(read, "notes"))
-        optional["provenance"] = Provenance(files, read_field(read, "documents", int), notes)
+        documents, filters = read_field(read, "documents", int), tuple(read_texts(read, "filters"))
+        optional["provenance"] = Provenance(files, documents, notes, filters)
     settings, is_fixed = read_field(record, "settings", dict), read_field(record, "is_fixed", bool)
     return StudyRecord(k, settings, is_fixed, **optional)
 

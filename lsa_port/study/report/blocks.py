@@ -9,6 +9,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import pandas as pd
 
+from lsa_port.study.report.redaction import Redaction
+
 FIGURE_INCHES = 6.5
 """The width of the text on an A4 or Letter page."""
 _DOTS_PER_INCH = 200
@@ -47,6 +49,26 @@ class Figure(NamedTuple):
 
 
 Block: TypeAlias = Heading | Paragraph | Bullets | Quote | Table | Figure
+
+
+def redact_block(block: Block, redaction: Redaction) -> Block:
+    """Every string of a report passes through here. A figure is drawn from redacted labels."""
+    match block:
+        case Heading() | Quote():
+            return block._replace(text=redaction.text(block.text))
+        case Paragraph():
+            return block._replace(text=redaction.sentence(block.text))
+        case Bullets():
+            return Bullets(list(map(redaction.sentence, block.items)))
+        case Figure():
+            return block._replace(caption=redaction.sentence(block.caption))
+        case Table():
+            redactors = [str if is_number else redaction.text for is_number in block.is_number]
+            header, *rows = (
+                [redact(cell) for redact, cell in zip(redactors, row, strict=True)]
+                for row in (block.header, *block.rows)
+            )
+            return Table(redaction.sentence(block.caption), header, rows, block.is_number)
 
 
 def make_table(caption: str, frame: pd.DataFrame, **formats: str) -> Table:

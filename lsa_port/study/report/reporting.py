@@ -1,6 +1,6 @@
 """`Study.report`: which sections a report has, the results that they need, and its file."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from datetime import date
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -8,19 +8,28 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.checks import check_choice, check_count
+from lsa_port.core.checks import check_choice, check_count, check_top, check_words
 from lsa_port.core.errors import LsaError, Setting, collected_warnings, format_count
 from lsa_port.core.progress import Progress
 from lsa_port.io import atomic_path, output_suffixes
 from lsa_port.io.atomic import output_path
 from lsa_port.io.store.studies import Partition, Provenance
 from lsa_port.study import opening
-from lsa_port.study.filters import row_mask
 from lsa_port.study.groups import Groups, compare_groups, describe_group_tests
 from lsa_port.study.learning import DEFAULT_METHOD, run_experiment
 from lsa_port.study.partition import InSpace
 from lsa_port.study.report import sections
-from lsa_port.study.report.blocks import Block, write_web_page
+from lsa_port.study.report.blocks import Block, redact_block, write_web_page
+from lsa_port.study.report.names import find_names
+from lsa_port.study.report.redaction import Redaction
+from lsa_port.study.selection import (
+    BY_HAND,
+    Selection,
+    WordsInUse,
+    record_selection,
+    restrict_word_lists,
+    select,
+)
 from lsa_port.study.settings import is_heading
 from lsa_port.study.stages import Stages
 from lsa_port.study.tables import is_shareable
@@ -42,14 +51,15 @@ _MAX_TESTED_UNASKED = 10_000
 class ReportOptions(NamedTuple):
     """The arguments of `Study.report`, as they were given."""
 
-    sections: Iterable[str] | None
-    where: Any
-    by: Hashable | Iterable[Hashable]
-    over: Hashable
-    period: str | None
-    classifier: str | Mapping[str, Any] | None
-    quotes: int
-    title: str | None
+    sections: Iterable[str] | None = None
+    where: Any = None
+    by: Hashable | Iterable[Hashable] = None
+    over: Hashable = None
+    period: str | None = None
+    classifier: str | Mapping[str, Any] | None = None
+    quotes: int = 0
+    title: str | None = None
+    mask: str | Iterable[str] = ()
 
 
 def default_title(provenance: Provenance) -> str:
@@ -68,12 +78,13 @@ def write_report(
 ) -> None:
     """Write the file of `Study.report`. ``kept`` are the study's own themes."""
     suffix = output_path(path, "a report", output_suffixes("report")).suffix.lower()
-    report = _Report(stages, kept, provenance, options, progress)
-    blocks = report.blocks()
-    title = str(options.title or default_title(provenance))
-    subtitle = (
-        f"{format_count(len(report.selection.docs), 'document')} · {date.today().isoformat()}"
-    )
+    report = _Report(Selection(stages, kept, provenance), options, progress)
+    blocks = [redact_block(block, report.redaction) for block in report.blocks()]
+    title = report.redaction.text(options.title or default_title(report.provenance))
+    about = [format_count(len(report.stages.docs), "document"), date.today().isoformat()]
+    if report.provenance.filters:
+        about[0] += f", where {'; and '.join(report.provenance.filters)}"
+    subtitle = report.redaction.sentence(" · ".join(about))
     progress("Writing the report", 1.0)
     with atomic_path(path) as temporary:
         if suffix == ".docx":
@@ -85,35 +96,49 @@ def write_report(
             write_web_page(title, subtitle, blocks, temporary)
 
 
+def find_likely_names(
+    whole: Selection, options: ReportOptions, top: int | None, progress: Progress
+) -> pd.DataFrame:
+    """The table of `Study.likely_names`."""
+    top = check_top(top)
+    report = _Report(whole, options, progress)
+    corpus, language = report.stages.source.corpus, report.stages.settings.language
+    if corpus is None:
+        return find_names([], language, [], progress)
+    names = find_names(corpus.texts, language, report.users_words(), progress)
+    return names if top is None else names.head(max(top, int(names["in_report"].sum())))
+
+
 class _Report:
     """The results that one report shows. Each is computed when the first section needs it.
 
-    The themes and the map are those of the ``whole`` study, and all else is of the ``selection``.
+    It keeps only the selected documents, so no section can draw on the others.
     """
 
-    def __init__(
-        self,
-        whole: Stages,
-        kept: Partition | None,
-        provenance: Provenance,
-        options: ReportOptions,
-        progress: Progress,
-    ) -> None:
-        self.whole = whole
-        self.kept = kept
-        self.provenance = provenance
+    def __init__(self, whole: Selection, options: ReportOptions, progress: Progress) -> None:
         self.options = options
         self.progress = progress
         self.quotes = check_count("quotes", options.quotes, least=0)
-        self.label = whole.settings.label if is_heading(whole.settings.label) else None
+        words = check_words("mask", options.mask)
+        self.stages, self.kept, self.provenance = _select(whole, options.where, progress)
+        corpus, settings = self.stages.source.corpus, self.stages.settings
+        self.redaction = Redaction(() if corpus is None else corpus.texts, settings, words)
+        self.label = settings.label if is_heading(settings.label) else None
         self.by = _headings(self.label if options.by is None else options.by)
-        self.is_selected = row_mask(whole, options.where)
-        self.is_selected &= is_shareable(whole.source.corpus, len(whole.docs))
-        self.selection = _select(whole, self.is_selected, progress)
         if options.sections is None:
             self.sections = self._default_sections()
         else:
             self.sections = self._check_sections(options.sections)
+
+    def users_words(self) -> Iterator[str]:
+        """What the report would print of the texts and the labels."""
+        yield from self.theme_table.index
+        yield from self.theme_table["terms"]
+        if self.theme_quotes is not None:
+            yield from self.theme_quotes["quote"]
+        for groups in self.groups:
+            yield from map(str, groups.sizes.index)
+            yield from groups.terms["term"]
 
     def blocks(self) -> list[Block]:
         writers = {
@@ -134,18 +159,34 @@ class _Report:
 
     @cached_property
     def themes(self) -> ThemeDescription:
-        return find_themes(self.whole, self.kept, progress=self.progress)
+        return find_themes(self.stages, self.kept, progress=self.progress)
+
+    @cached_property
+    def theme_names(self) -> dict[Hashable, str]:
+        """What the report calls each theme. Every result below has these names."""
+        return self.redaction.theme_names(self.themes.names)
 
     @cached_property
     def assignments(self) -> pd.Categorical:
-        return self.themes.assignments[self.is_selected].remove_unused_categories()
+        return self.themes.assignments.rename_categories(self.theme_names)
 
     @cached_property
     def theme_table(self) -> pd.DataFrame:
-        """`Themes.table`, with the sizes and shares in the selection."""
-        sizes = self.assignments.value_counts().to_numpy()
-        table = self.themes.table().loc[self.assignments.categories.tolist()]
-        return table.assign(size=sizes, share=sizes / len(self.assignments))
+        table = self.themes.table().rename(index=self.theme_names)
+        return table.assign(terms=table["terms"].map(self.redaction.terms))
+
+    @cached_property
+    def theme_quotes(self) -> pd.DataFrame | None:
+        corpus = self.stages.source.corpus
+        if not self.quotes or corpus is None:
+            return None
+        every_theme, every_row = range(len(self.themes.names)), np.ones(len(corpus), bool)
+        quotes = self.themes.quotes(every_theme, self.quotes, QUOTE_WIDTH, every_row)
+        excerpts = map(
+            self.redaction.excerpt, quotes["quote"], map(corpus.text, quotes["document"])
+        )
+        columns = {"theme": map(self.theme_names.get, quotes["theme"]), "quote": excerpts}
+        return pd.DataFrame({name: list(cells) for name, cells in columns.items()}, dtype=object)
 
     @cached_property
     def groups(self) -> list[Groups]:
@@ -154,10 +195,14 @@ class _Report:
         themes = self.assignments
         # What a comparison warns of is also in its notes, which its section shows.
         with collected_warnings():
-            return [
-                compare_groups(self.selection, heading, themes, progress=self.progress)
+            compared = [
+                compare_groups(self.stages, heading, themes, progress=self.progress)
                 for heading in self.by
             ]
+        for groups in compared:
+            if groups.kind in ("number", "date"):
+                self.redaction.spare(groups.sizes.index)
+        return compared
 
     @cached_property
     def trends(self) -> Trends | None:
@@ -185,7 +230,7 @@ class _Report:
     def _over_time(self, of: Any) -> Trends:
         heading, period = self.options.over, self.options.period
         with collected_warnings():
-            return follow_over_time(self.selection, heading, of, period=period)
+            return follow_over_time(self.stages, heading, of, period=period)
 
     def _default_sections(self) -> set[str]:
         """All for which there is something to show."""
@@ -194,11 +239,9 @@ class _Report:
             names.remove("groups")
         if self.options.over is None:
             names.remove("trends")
-        if not _has_space(self.whole, self.progress):
+        if not _has_space(self.stages, self.progress):
             names.remove("map")
-        if self.options.classifier is None and not _has_enough_labels(
-            self.selection, self.progress
-        ):
+        if self.options.classifier is None and not _has_enough_labels(self.stages, self.progress):
             names.remove("classifier")
         return names
 
@@ -217,45 +260,40 @@ class _Report:
         return sections.summary(self.theme_table, self.groups, self.trends, self.rating_trends)
 
     def _data_section(self) -> Iterable[Block]:
-        return sections.data(self.selection, self.provenance, self.progress)
+        return sections.data(self.stages, self.provenance, self.progress)
 
     def _themes_section(self) -> Iterable[Block]:
-        quotes = None
-        if self.quotes and self.whole.source.corpus is not None:
-            every_theme = range(len(self.themes.names))
-            quotes = self.themes.quotes(every_theme, self.quotes, QUOTE_WIDTH, self.is_selected)
-        return sections.themes(self.theme_table, quotes, self.whole.settings)
+        return sections.themes(self.theme_table, self.theme_quotes)
 
     def _groups_section(self) -> Iterable[Block]:
         for done, groups in enumerate(self.groups):
             self.progress("Drawing", done / len(self.groups))
-            yield from sections.groups(groups, self.theme_table, groups.terms)
+            yield from sections.groups(groups, self.theme_table, self.redaction)
 
     def _trends_section(self) -> Iterable[Block]:
         assert self.trends is not None
-        return sections.trends(self.trends, self.theme_table, self.rating_trends)
+        return sections.trends(self.trends, self.theme_table, self.rating_trends, self.redaction)
 
     def _map_section(self) -> Iterable[Block]:
-        names = self.whole.docs
-        layout = pd.DataFrame(self.whole.layout(self.progress), names, ["x", "y"])
-        themes = pd.Series(self.themes.assignments, names, name="theme")
-        return sections.document_map(layout, themes, self.selection.docs)
+        # The rows are numbered, since a map may label its points and the names are not for it.
+        layout = pd.DataFrame(self.stages.layout(self.progress), columns=["x", "y"])
+        return sections.document_map(layout, pd.Series(self.assignments, name="theme"))
 
     def _classifier_section(self) -> Iterable[Block]:
-        tested = self.selection
+        tested = self.stages
         if self.options.classifier is None:
             tested = _labelled_sample(tested, self.progress)
         options = dict(self.classifier_options)
         how = {key: options.pop(key) for key in ("folds", "test", "seed") if key in options}
         result = run_experiment(tested, "evaluate", options, self.progress, **how)
-        return sections.classifier(result, self.label, is_sample=tested is not self.selection)
+        return sections.classifier(result, self.label, tested is not self.stages, self.redaction)
 
     def _methods_section(self) -> Iterable[Block]:
         paragraphs = []
         uses_space = "map" in self.sections or self.sections <= {"data", "methods"}
         if self.sections & _SECTIONS_ON_THEMES:
             partition = self.themes.partition
-            paragraphs.append(sections.describe_themes(partition, len(self.selection.docs)))
+            paragraphs.append(sections.describe_themes(partition))
             uses_space = uses_space or partition.method == InSpace.name
         paragraphs += [describe_group_tests(groups) for groups in self.groups]
         headings = [groups.column for groups in self.groups]
@@ -266,8 +304,23 @@ class _Report:
             paragraphs.append([sections.MAP])
         if "classifier" in self.sections:
             paragraphs.append(sections.describe_classifier(self.classifier_options))
-        space = self.whole.space(self.progress) if uses_space else None
-        return sections.methods(self.whole, space, paragraphs, headings)
+        space = self.stages.space(self.progress) if uses_space else None
+        return sections.methods(self._shown_settings(headings), self.stages, space, paragraphs)
+
+    def _shown_settings(self, headings: list[Hashable]) -> dict[str, Any]:
+        """The settings, with no column but these, and with no word that the documents lack."""
+        settings, shown = self.stages.settings.to_dict(), set(map(str, headings))
+        settings["column_kinds"] = {
+            column: kind if isinstance(kind, str) else "rating"
+            for column, kind in settings["column_kinds"].items()
+            if column in shown
+        }
+        corpus = self.stages.source.corpus
+        if self.provenance.filters and corpus is not None:
+            settings |= restrict_word_lists(
+                settings, WordsInUse(corpus.texts, settings["language"])
+            )
+        return sections.redact_settings(settings, self.redaction)
 
 
 def _headings(given: Any) -> list[Hashable]:
@@ -276,14 +329,20 @@ def _headings(given: Any) -> list[Hashable]:
     return list(given) if pd.api.types.is_list_like(given) else [given]
 
 
-def _select(stages: Stages, mask: np.ndarray, progress: Progress) -> Stages:
-    """The stages of some of the documents."""
-    if mask.all():
-        return stages
-    # They are counted here, since all that counting warns of was said of the whole study.
+def _select(whole: Selection, where: Any, progress: Progress) -> Selection:
+    """The study of the documents that the report is on."""
+    selection = whole
+    # All that counting these documents warns of was said of the whole study.
     with collected_warnings():
-        selection = opening.start(stages.source.subset(np.flatnonzero(mask)), stages.settings)
-        selection.counts(progress)
+        if len(whole.stages.docs) != whole.provenance.documents:
+            provenance = record_selection(whole.provenance, len(whole.stages.docs), [BY_HAND])
+            selection = whole._replace(provenance=provenance)
+        if where is not None:
+            selection = select(selection, where)
+        is_wanted = is_shareable(selection.stages.source.corpus, len(selection.stages.docs))
+        if not is_wanted.all():
+            selection = select(selection, is_wanted, ["the workbook does not hide the row"])
+        selection.stages.counts(progress)
     return selection
 
 

@@ -6,6 +6,7 @@ figures imports `plot` itself, since that loads matplotlib.
 
 from collections.abc import Hashable, Iterable, Iterator
 from importlib.metadata import version
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -29,7 +30,7 @@ from lsa_port.study.report.blocks import (
     make_figure,
     make_table,
 )
-from lsa_port.study.report.redaction import redact_contacts
+from lsa_port.study.report.redaction import Redaction
 from lsa_port.study.settings import Settings
 from lsa_port.study.stages import Stages
 from lsa_port.study.statistics import wilson
@@ -118,9 +119,7 @@ def data(stages: Stages, provenance: Provenance, progress: Progress) -> Iterator
         yield make_table("Words that were left out.", reasons, different=",", uses=",.0f")
 
 
-def themes(
-    theme_table: pd.DataFrame, quotes: pd.DataFrame | None, settings: Settings
-) -> Iterator[Block]:
+def themes(theme_table: pd.DataFrame, quotes: pd.DataFrame | None) -> Iterator[Block]:
     yield Heading("Themes")
     yield Paragraph(
         f"Each document is in one theme, or in {quote(OTHER)} if it fits none. Stability, from 0 "
@@ -139,23 +138,28 @@ def themes(
         yield Paragraph(about, is_aside=True)
         if quotes is not None:
             for text in quotes.loc[quotes["theme"] == name, "quote"]:
-                yield Quote(redact_contacts(text, settings))
+                yield Quote(text)
 
 
-def groups(result: Groups, theme_table: pd.DataFrame, terms: pd.DataFrame) -> Iterator[Block]:
-    """``terms`` are those of the ``result`` that may be shown."""
+def groups(result: Groups, theme_table: pd.DataFrame, redaction: Redaction) -> Iterator[Block]:
     from lsa_port import plot
 
-    column, shares = quote(result.column), result.shares.head(_MAX_ROWS_DRAWN)
+    column, heading = quote(result.column), redaction.text(result.column)
+    labels = redaction.labels(result.sizes.index)
+    shares, marks = (
+        table.head(_MAX_ROWS_DRAWN).rename(columns=labels).rename_axis(columns=heading)
+        for table in (result.shares, result.marks)
+    )
+    sizes, terms = result.sizes.rename(labels).rename_axis(heading), result.terms
     yield Heading(f"By {result.column}")
-    yield from _list_findings(result.records, result.notes, theme_table)
+    yield from _list_findings(result.records, map(redaction.text, result.notes), theme_table)
     yield make_figure(
         _caption(
             f"The share of each group's documents that is in each theme, by {column}.", result
         ),
         _height(len(shares)),
         lambda ax: plot.group_shares(
-            shares, result.marks, ax, sizes=result.sizes, ordered=result.kind != "category"
+            shares, marks, ax, sizes=sizes, ordered=result.kind != "category"
         ),
     )
     if result.means is not None:
@@ -163,22 +167,26 @@ def groups(result: Groups, theme_table: pd.DataFrame, terms: pd.DataFrame) -> It
         yield make_figure(
             _caption(f"The mean of {column} in each theme, with its 95% interval.", result),
             _height(len(means)),
-            lambda ax: plot.group_means(means, ax, name=str(result.column)),
+            lambda ax: plot.group_means(means, ax, name=heading),
         )
     if len(terms):
         by_group = terms.groupby("group", sort=False, observed=True)["term"]
         best = by_group.agg(lambda each: ", ".join(each[:_TERMS_PER_GROUP])).to_frame("terms")
-        yield make_table("The terms that set each group apart.", best.rename_axis(result.column))
+        best = best.map(redaction.terms).rename(labels).rename_axis(heading)
+        yield make_table("The terms that set each group apart.", best)
 
 
-def trends(result: Trends, theme_table: pd.DataFrame, ratings: list[Trends]) -> Iterator[Block]:
+def trends(
+    result: Trends, theme_table: pd.DataFrame, ratings: list[Trends], redaction: Redaction
+) -> Iterator[Block]:
     from lsa_port import plot
 
     shares, low, high = (
-        table.head(_MAX_ROWS_DRAWN) for table in (result.shares, result.low, result.high)
+        table.head(_MAX_ROWS_DRAWN).rename_axis(columns=redaction.text(result.column))
+        for table in (result.shares, result.low, result.high)
     )
     notes = [sentence for rating in ratings for sentence in _describe_rating(rating)]
-    notes += [str(busiest_period(result.crosstab)), *result.notes]
+    notes += [str(busiest_period(result.crosstab)), *map(redaction.text, result.notes)]
     caption = (
         f"The share of each {result.period}'s documents that is in each theme, with its 95% band."
     )
@@ -193,7 +201,7 @@ def trends(result: Trends, theme_table: pd.DataFrame, ratings: list[Trends]) -> 
     )
 
 
-def document_map(layout: pd.DataFrame, assignments: pd.Series, docs: pd.Index) -> Iterator[Block]:
+def document_map(layout: pd.DataFrame, assignments: pd.Series) -> Iterator[Block]:
     from lsa_port import plot
 
     yield Heading("Map")
@@ -201,16 +209,19 @@ def document_map(layout: pd.DataFrame, assignments: pd.Series, docs: pd.Index) -
         "Each point is a document, coloured by its theme. Documents with like words lie together; "
         "the sizes of islands and the distances between them mean little.",
         5.8,
-        lambda ax: plot.document_map(layout, ax, colors=assignments, docs=docs, caption=False),
+        lambda ax: plot.document_map(layout, ax, colors=assignments, caption=False),
     )
 
 
-def classifier(result: Evaluation, label: Hashable, is_sample: bool) -> Iterator[Block]:
+def classifier(
+    result: Evaluation, label: Hashable, is_sample: bool, redaction: Redaction
+) -> Iterator[Block]:
     """``label`` is the heading of the labels, or ``None`` if they came from no column."""
     from lsa_port import plot
 
     yield Heading("Predicting the labels" if label is None else f"Predicting {label}")
     yield Paragraph(_describe_accuracy(result, is_sample))
+    result = _rename_classes(result, redaction.labels(result.classes))
     classes = result.per_class.rename(columns={"f": "F", "support": "documents"})
     yield make_table(
         "Precision is the share of a class's predictions that are right, and recall the share of "
@@ -229,21 +240,21 @@ def classifier(result: Evaluation, label: Hashable, is_sample: bool) -> Iterator
 
 
 def methods(
+    shown: dict[str, Any],
     stages: Stages,
     space: LSASpace | None,
     paragraphs: Iterable[list[str]],
-    headings: Iterable[Hashable],
 ) -> Iterator[Block]:
-    """The methods, for a report that used this ``space`` and the columns with these ``headings``.
+    """The methods, for a report that used this ``space``. ``shown`` are the settings to print.
 
-    No other column is named. Each paragraph is a list of statements, and none is made twice.
+    Each paragraph is a list of statements, and none is made twice.
     """
-    settings, shown = stages.settings, set(map(str, headings))
-    kinds = {column: kind for column, kind in settings.column_kinds.items() if column in shown}
-    settings = settings.replace(k=settings.k if space is None else space.k, column_kinds=kinds)
+    settings = stages.settings
+    if space is not None:
+        shown = shown | {"k": space.k}
     opening = [f"The analysis was made with lsa_port {version('lsa-port')}."]
     if stages.source.corpus is not None:
-        opening += _describe_words(settings)
+        opening += _describe_words(settings, shown)
     if space is not None:
         opening += _describe_space(space, settings)
     yield Heading("Methods")
@@ -253,13 +264,25 @@ def methods(
         stated.update(statements)
         if statements:
             yield Paragraph(" ".join(statements))
-    values = (f"{name}: {_format_value(value)}" for name, value in settings.to_dict().items())
+    values = (f"{name}: {_format_value(value)}" for name, value in shown.items())
     yield Heading("Every setting", 2)
     yield Paragraph("; ".join(values) + ".", is_aside=True)
 
 
-def describe_themes(partition: Partition, documents: int) -> list[str]:
-    """``documents`` is the number that the report is on."""
+def redact_settings(settings: dict[str, Any], redaction: Redaction) -> dict[str, Any]:
+    """The settings of `Settings.to_dict`, with every word and heading in them redacted."""
+
+    def redact(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {redact(key): redact(each) for key, each in value.items()}
+        if isinstance(value, list):
+            return list(map(redact, value))
+        return redaction.terms(value) if isinstance(value, str) else value
+
+    return {name: redact(value) for name, value in settings.items()}
+
+
+def describe_themes(partition: Partition) -> list[str]:
     samples = f"{RUNS} random samples of {SAMPLE_SHARE:.0%}"
     if partition.method == ByWords.name:
         statements = [
@@ -275,11 +298,6 @@ def describe_themes(partition: Partition, documents: int) -> list[str]:
         statements.append("Their number was set by the size of the corpus.")
     else:
         statements.append(f"The number asked for was {partition.number:,}.")
-    if documents < len(partition.docs):
-        statements.append(
-            f"They were found in all {len(partition.docs):,} documents, and counted in "
-            f"{documents:,}."
-        )
     if partition.is_edited:
         statements.append("Themes were then renamed, merged or split by the analyst.")
     bands = ", ".join(f"{word} from {least:g}" for word, least in VERDICTS.items() if least)
@@ -294,7 +312,14 @@ def describe_themes(partition: Partition, documents: int) -> list[str]:
 def describe_classifier(options: dict[str, Any]) -> list[str]:
     """``options`` are the arguments of `Study.evaluate`."""
     name = _CLASSIFIERS.get(options["method"], options["method"])
-    others = [f"{option} = {value!r}" for option, value in options.items() if option != "method"]
+    # The folds and the documents to test may be lists of names, which are not for a report.
+    others = [
+        f"{option} = {value!r}"
+        if isinstance(value, Number | None) or option not in ("folds", "test")
+        else f"the analyst's own {option}"
+        for option, value in options.items()
+        if option != "method"
+    ]
     if others:
         name += f" ({', '.join(others)})"
     return [
@@ -316,12 +341,16 @@ def _describe_largest(found: pd.DataFrame) -> str:
 
 
 def _describe_reading(stages: Stages, provenance: Provenance) -> Iterator[str]:
-    read = f"{format_count(provenance.documents, 'document')} read"
+    read = format_count(provenance.documents, "document")
+    read += " selected" if provenance.filters else " read"
     if provenance.files:
         read += f" from {', '.join(map(quote, provenance.files))}"
     yield f"{read}."
-    if len(stages.docs) != provenance.documents:
-        yield f"Only a selection of {len(stages.docs):,} of them is studied here."
+    if provenance.filters:
+        yield (
+            f"The filter: {'; and '.join(provenance.filters)}. Everything in this report comes "
+            "from these documents alone."
+        )
     headings = text_headings(stages.settings.text)
     if headings:
         yield f"The texts are those of {' and '.join(map(quote, headings))}."
@@ -349,6 +378,13 @@ def _describe_rating(rating: Trends) -> list[str]:
     """The findings on the answers to a rating, each with the rating's heading."""
     heading = quote(rating.shares.index.name)
     return [f"In {heading}, {each}" for each in rating.records if each.kind in ("trend", "peak")]
+
+
+def _rename_classes(result: Evaluation, names: dict[Hashable, str]) -> Evaluation:
+    def rename(entry: Any) -> Any:
+        return tuple(map(rename, entry)) if isinstance(entry, tuple) else names.get(entry)
+
+    return Evaluation(result.labels[["true", "predicted"]].map(rename), order=names.values())
 
 
 def _describe_accuracy(result: Evaluation, is_sample: bool) -> str:
@@ -404,7 +440,7 @@ def _height(rows: int, inches_per_row: float = 0.26) -> float:
     return min(0.9 + inches_per_row * rows, 8.5)
 
 
-def _describe_words(settings: Settings) -> Iterator[str]:
+def _describe_words(settings: Settings, shown: dict[str, Any]) -> Iterator[str]:
     language = settings.language.title() if settings.language else "no particular language"
     reading = f"The texts were read as {language} and split into lower-case words"
     removed = [name for switch, name in _REMOVED.items() if getattr(settings, switch)]
@@ -416,13 +452,8 @@ def _describe_words(settings: Settings) -> Iterator[str]:
     yield f"{reading}."
     if settings.stemming and settings.language in languages()["stemming"]:
         yield "The forms of a word count as one term, by the Snowball stemmer."
-    lists = {
-        "dropped": settings.drop,
-        "kept": settings.keep,
-        "joined as phrases": settings.phrases,
-        "merged": settings.merge,
-    }
-    edits = [verb for verb, words in lists.items() if words]
+    verbs = {"drop": "dropped", "keep": "kept", "phrases": "joined as phrases", "merge": "merged"}
+    edits = [verb for name, verb in verbs.items() if shown[name]]
     if edits:
         yield f"The analyst's own lists, below, name words that were {_join_with_and(edits)}."
 
