@@ -164,7 +164,7 @@ def _word_space(stages: Stages, progress: Progress) -> LSASpace:
         raise LsaError(
             f"No term is in {_MIN_SHARED_DOCS} or more different texts, so there is none to share."
         )
-    terms, recipe = space.terms[is_common], space.recipe
+    terms, recipe = space.terms[is_common], replace(space.recipe, text_columns=())
     if recipe.tokenizer is not None:
         recipe = replace(recipe, tokenizer=recipe.tokenizer.restrict(terms))
     if recipe.global_weights is not None:

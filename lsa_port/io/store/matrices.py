@@ -159,6 +159,7 @@ def write_recipe(recipe: Recipe, writer: Writer, name: str) -> Record:
         "unit_length": bool(recipe.unit_length),
         "unknown": recipe.unknown,
         "proportions": bool(recipe.proportions),
+        "text_columns": [str(heading) for heading in recipe.text_columns],
     }
 
 
@@ -176,6 +177,7 @@ def read_recipe(record: Record, reader: Reader) -> Recipe:
         unit_length=read_field(record, "unit_length", bool),
         unknown=read_field(record, "unknown", str, None),
         proportions=read_field(record, "proportions", bool),
+        text_columns=tuple(read_texts(record, "text_columns") if "text_columns" in record else ()),
     )
 
 
