@@ -29,6 +29,12 @@ from lsa_port.space.neighborhoods import (
     sample_words,
     word_layout,
 )
+from lsa_port.space.retrieval import (
+    RankingEvaluation,
+    SearchEvaluation,
+    evaluate_ranking,
+    evaluate_search,
+)
 from lsa_port.space.rotation import Rotation, varimax
 
 __all__ = [
@@ -36,7 +42,9 @@ __all__ = [
     "Coherence",
     "LSASpace",
     "Neighborhood",
+    "RankingEvaluation",
     "Rotation",
+    "SearchEvaluation",
     "as_textmatrix",
     "associate",
     "coherence",
@@ -50,6 +58,8 @@ __all__ = [
     "dimcalc_raw",
     "dimcalc_share",
     "distance",
+    "evaluate_ranking",
+    "evaluate_search",
     "fold_in",
     "knee_candidates",
     "lsa",

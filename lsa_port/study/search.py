@@ -64,6 +64,15 @@ class _Question(NamedTuple):
     relevant: np.ndarray = _NO_DOCUMENTS
 
 
+class Request(NamedTuple):
+    """A query as it was read, and the mask of the documents that its operators allow."""
+
+    query: Query
+    required: tuple[str, ...]
+    excluded: tuple[str, ...]
+    allowed: np.ndarray
+
+
 def rankings(stages: Stages) -> tuple[str, ...]:
     """Those that this study can give, with its default first."""
     counts, weighted = stages.counts(silent), stages.weighted(silent)
@@ -77,9 +86,16 @@ def rankings(stages: Stages) -> tuple[str, ...]:
     return _RANKINGS if weighted.recipe.is_weighted else ("meaning", "both", "words")
 
 
-def search(
-    stages: Stages, text: str | Query, relevant: Any, without: Iterable[str], listing: Listing
-) -> pd.DataFrame:
+def check_ranking(stages: Stages, by: str | None) -> str:
+    possible = rankings(stages)
+    by = check_choice("by", by, _RANKINGS, also=(None,)) or possible[0]
+    if by not in possible:
+        what = "a matrix whose cells are not counts" if "words" in possible else NO_DATA
+        raise LsaError(Setting("by", by), f" cannot apply to {what}.")
+    return by
+
+
+def read_request(stages: Stages, text: str | Query, without: Iterable[str] = ()) -> Request:
     space = stages.space(silent)
     space.geometry.require_documents()
     if isinstance(text, str) and not isinstance(text, Tokens):
@@ -90,9 +106,20 @@ def search(
         query = parse_query(text, space.encoder)
     required = operators.required
     excluded = (*operators.excluded, *check_words("without", without))
-    marked = stages.rows.positions(relevant)
-    question = _Question(query.rows, query.weights, space.direction_of(query), query.terms, marked)
-    allowed = match_operators(stages, required, excluded)
+    return Request(query, required, excluded, match_operators(stages, required, excluded))
+
+
+def score_documents(stages: Stages, request: Request, by: str) -> np.ndarray:
+    """What `search` ranks each document by, or -inf for one that it does not list."""
+    question = _question_of(stages, request.query)
+    return _scores(stages, by, question, request.allowed, lists_all=bool(request.required))
+
+
+def search(
+    stages: Stages, text: str | Query, relevant: Any, without: Iterable[str], listing: Listing
+) -> pd.DataFrame:
+    query, required, excluded, allowed = read_request(stages, text, without)
+    question = _question_of(stages, query)._replace(relevant=stages.rows.positions(relevant))
     hits = _list_hits(stages, question, allowed, listing, lists_all=bool(required))
     hits.attrs |= {
         "unknown": list(query.unknown),
@@ -188,18 +215,12 @@ def _list_hits(
     listing: Listing,
     lists_all: bool = False,
 ) -> pd.DataFrame:
-    """With ``lists_all``, an ``allowed`` document is a hit even if it has no score."""
-    space, weighted = stages.space(silent), stages.weighted(silent)
-    by, top = _check_ranking(stages, listing.by), check_top(listing.top)
+    weighted = stages.weighted(silent)
+    by, top = check_ranking(stages, listing.by), check_top(listing.top)
     width = check_count("snippet_width", listing.snippet_width, also=(None,))
-    directions = space.geometry.doc_directions
-    meaning = directions.cosines(directions.apply_feedback(question.direction, question.relevant))
-    meaning = np.where(np.isinf(meaning), meaning, meaning.clip(-1, 1))
-    scores = meaning.copy() if by == "meaning" else _scores(stages, by, question, meaning, allowed)
-    if lists_all:
-        scores[np.isinf(scores)] = 0
-    allowed = allowed & row_mask(stages, listing.where)
-    best = top_n(np.where(allowed, scores, -np.inf), top)
+    meaning = _meaning(stages, question)
+    scores = _scores(stages, by, question, allowed, lists_all, meaning)
+    best = top_n(np.where(row_mask(stages, listing.where), scores, -np.inf), top)
     by_words = np.full(len(best), np.nan)
     if weighted is not None:
         by_words = word_cosines(weighted, question.rows, question.weights, best)
@@ -216,24 +237,46 @@ def _list_hits(
     return hits
 
 
-def _check_ranking(stages: Stages, by: str | None) -> str:
-    possible = rankings(stages)
-    by = check_choice("by", by, _RANKINGS, also=(None,)) or possible[0]
-    if by not in possible:
-        what = "a matrix whose cells are not counts" if "words" in possible else NO_DATA
-        raise LsaError(Setting("by", by), f" cannot apply to {what}.")
-    return by
+def _question_of(stages: Stages, query: Query) -> _Question:
+    direction = stages.space(silent).geometry.query_direction(query)
+    return _Question(query.rows, query.weights, direction, query.terms)
+
+
+def _meaning(stages: Stages, question: _Question) -> np.ndarray:
+    directions = stages.space(silent).geometry.doc_directions
+    cosines = directions.cosines(directions.apply_feedback(question.direction, question.relevant))
+    return np.where(np.isinf(cosines), cosines, cosines.clip(-1, 1))
 
 
 def _scores(
-    stages: Stages, by: str, question: _Question, meaning: np.ndarray, allowed: np.ndarray
+    stages: Stages,
+    by: str,
+    question: _Question,
+    allowed: np.ndarray,
+    lists_all: bool,
+    meaning: np.ndarray | None = None,
+) -> np.ndarray:
+    """-inf for what is no hit. With ``lists_all``, every ``allowed`` document is one."""
+    if by == "words":
+        weighted = stages.weighted(silent)
+        assert weighted is not None
+        scores = word_cosines(weighted, question.rows, question.weights)
+        scores[scores == 0] = -np.inf
+    else:
+        scores = _meaning(stages, question) if meaning is None else meaning
+        if by == "both":
+            scores = _hybrid_scores(stages, question, scores, allowed)
+    if lists_all:
+        scores = np.where(np.isinf(scores), 0, scores)
+    return np.where(allowed, scores, -np.inf)
+
+
+def _hybrid_scores(
+    stages: Stages, question: _Question, meaning: np.ndarray, allowed: np.ndarray
 ) -> np.ndarray:
     space, weighted = stages.space(silent), stages.weighted(silent)
     assert weighted is not None
     rows, weights = question.rows, question.weights
-    if by == "words":
-        cosines = word_cosines(weighted, rows, weights)
-        return np.where(cosines == 0, -np.inf, cosines)
     index, overall = stages.word_index(silent), space.encoder.global_weights
     assert index is not None
     # BM25 has its own weight for a term, so the study's is taken out again.
