@@ -5,7 +5,7 @@ A set is a folder, a zip or a list of paths. It is read either as documents or a
 
 import os
 import re
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import PurePosixPath
 from typing import Any, Literal
@@ -49,6 +49,7 @@ from lsa_port.io.tables.joining import FILE_COLUMN, join_tables, require_texts_i
 from lsa_port.io.tables.reading import table_in
 from lsa_port.table.cells import as_label
 from lsa_port.table.details import build_table
+from lsa_port.table.frames import as_pandas
 from lsa_port.table.storage import ColumnBuilder, Store, take_cells
 from lsa_port.text.corpus import Corpus, make_unique
 from lsa_port.text.files import document_names, require_size
@@ -126,6 +127,9 @@ def read_corpus(
     progress = check_progress(progress)
     in_order = (text, label, name, split, sheet, encoding, header, separator, decimal)
     options = Options(*in_order, include_hidden=include_hidden, progress=progress)
+    source = as_pandas(source)
+    if isinstance(source, Mapping):
+        source = pd.Series(source)
     if isinstance(source, pd.DataFrame | pd.Series) and not _lists_files(source):
         return _corpus_in_memory(source, options)
     with open_sources(source, options) as sources:
@@ -164,6 +168,7 @@ def corpus_from_table(
     >>> sorted(set(corpus.labels))
     [1, 2, 3, 4, 5]
     """
+    frame = as_pandas(frame)
     if not isinstance(frame, pd.DataFrame):
         raise LsaError(f"Expected a DataFrame, not a {type(frame).__name__}.")
     table, index = frame.reset_index(drop=True), frame.index

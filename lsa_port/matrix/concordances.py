@@ -13,9 +13,9 @@ from lsa_port.core.checks import check_count, check_top
 from lsa_port.core.errors import LsaError, Setting, unknown_name
 from lsa_port.core.progress import Progress, check_progress
 from lsa_port.matrix.building import count_corpus
-from lsa_port.matrix.text_matrix import TextMatrix
+from lsa_port.matrix.text_matrix import TextMatrix, Texts
 from lsa_port.text.collation import collation_key
-from lsa_port.text.corpus import Corpus
+from lsa_port.text.corpus import Corpus, as_corpus
 from lsa_port.text.passages import one_line
 from lsa_port.text.tokenizer import Span, Tokenizer, tokenizer_for
 from lsa_port.text.words import BLANK_LINE, HAS_WORD, UNSPACED, Located
@@ -35,7 +35,7 @@ _WORD = regex.compile(rf"{UNSPACED.pattern}\p{{M}}*|{_LETTER}+(?:['’]{_LETTER}
 
 
 def concordance(
-    corpus: Corpus,
+    corpus: Texts,
     tokenizer: Tokenizer,
     term: str,
     width: int = 60,
@@ -75,6 +75,7 @@ def concordance(
     0       d1    0   No  ships
     1       d2    1  The   Ship  sank.
     """
+    corpus = as_corpus(corpus)
     tokenizer = tokenizer_for(corpus, tokenizer)
     if counts is not None and counts.docs.tolist() != list(corpus.names):
         raise LsaError(Setting("counts"), " must have the documents of the corpus, in its order.")

@@ -51,6 +51,7 @@ from lsa_port.matrix.storage import (
     sum_over_blocks,
     take_columns,
 )
+from lsa_port.table.frames import are_texts
 from lsa_port.table.rows import resolve_rows
 from lsa_port.text.corpus import Corpus, as_corpus, check_names, check_row_index, default_names
 
@@ -774,7 +775,7 @@ def _names_or_numbers(names: Iterable[object] | None, count: int, kind: str) -> 
 
 def _refuse_other_kinds(values: Any) -> None:
     first = values[0] if isinstance(values, list | tuple) and values else values
-    if isinstance(first, Corpus | str | PathLike):
+    if isinstance(first, Corpus | str | PathLike) or are_texts(values):
         raise LsaError(
             "Expected a matrix: rows of numbers. Texts need counting first, with "
             "textmatrix(corpus); a file of counts is opened with read_matrix(path)."

@@ -12,7 +12,8 @@ from lsa_port.matrix.building import is_kept_anyway
 from lsa_port.matrix.counting import TermCounts, fit_terms
 from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.storage import document_frequencies, sum_over_blocks, take_columns
-from lsa_port.text.corpus import Corpus
+from lsa_port.matrix.text_matrix import Texts
+from lsa_port.text.corpus import as_corpus
 from lsa_port.text.numbering import BREAK
 from lsa_port.text.tokenized import TokenizedTexts, TokenRanges
 from lsa_port.text.tokenizer import LEFT_OUT, Tokenizer, tokenizer_for
@@ -22,7 +23,7 @@ _LOWER_HALF = 2**32 - 1
 
 
 def list_terms(
-    corpus: Corpus,
+    corpus: Texts,
     tokenizer: Tokenizer,
     min_docs: int | None = None,
     max_docs: int | None = None,
@@ -64,13 +65,14 @@ def list_terms(
     a                         a      1          1  too short
     the                     the      1          1  stop word
     """
+    corpus = as_corpus(corpus)
     tokenizer, bounds = tokenizer_for(corpus, tokenizer), (min_docs, max_docs)
     table = tabulate_terms(corpus.texts, tokenizer, bounds, None, left_out, progress)
     return table if left_out else table.drop(columns="left_out")
 
 
 def collocations(
-    corpus: Corpus,
+    corpus: Texts,
     tokenizer: Tokenizer,
     top: int | None = 50,
     min_count: int = 2,
@@ -112,6 +114,7 @@ def collocations(
     check_top(top)
     check_count("min_count", min_count)
     progress = check_progress(progress)
+    corpus = as_corpus(corpus)
     tokens = TokenizedTexts(corpus.texts, tokenizer_for(corpus, tokenizer), progress)
     return tabulate_phrases(tokens.by_document(), top, min_count, progress)
 

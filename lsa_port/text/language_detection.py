@@ -9,9 +9,11 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
+import pandas as pd
 import regex
 
 from lsa_port.core.errors import LsaError
+from lsa_port.table.frames import as_pandas, texts_of_table
 from lsa_port.table.storage import StoredCells, drop_empty_texts
 from lsa_port.text.corpus import Corpus
 from lsa_port.text.languages import STOP_WORD_LANGUAGES, standard_stop_words
@@ -95,6 +97,9 @@ def stop_list_language(words: Iterable[str]) -> str | None:
 
 
 def _nonempty_texts(texts: Any) -> Sequence[str]:
+    texts = as_pandas(texts)
+    if isinstance(texts, pd.DataFrame):
+        texts = texts_of_table(texts)
     if isinstance(texts, Corpus):
         texts = texts.texts
     if isinstance(texts, StoredCells):

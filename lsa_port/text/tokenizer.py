@@ -168,6 +168,11 @@ class Tokenizer:
         list of str
             Its words in lower case, with phrases joined and nothing left out yet.
         """
+        if not isinstance(text, str):
+            raise LsaError(
+                f"A tokenizer takes one text, not a {type(text).__name__}. For many, use "
+                "count_corpus(texts, tokenizer)."
+            )
         if self.pretokenized:
             return self._join_token_phrases(tokens_in(text))
         return self._split(self.readable(text))

@@ -113,7 +113,7 @@ def test_texts_come_in_any_of_the_usual_forms(form):
     assert lp.detect_language(form([KNOWN["swedish"]])) == "swedish"
 
 
-@pytest.mark.parametrize("wrong", [None, 3, pd.DataFrame({"text": ["a"]})])
+@pytest.mark.parametrize("wrong", [None, 3])
 def test_what_is_no_list_of_texts_is_refused(wrong):
     with pytest.raises(lp.LsaError, match="list of texts"):
         lp.detect_language(wrong)
