@@ -45,6 +45,7 @@ _SWITCHES = (
     "remove_hashtags",
     "remove_emoji",
     "remove_punctuation",
+    "remove_repeated",
 )
 WORDS = (
     "word_rules",
@@ -107,6 +108,7 @@ class SettingsOptions(TypedDict, total=False):
     remove_hashtags: bool
     remove_emoji: bool
     remove_punctuation: bool
+    remove_repeated: bool
     min_docs: int | None
     max_docs: int | None
     best_terms: int | None
@@ -182,6 +184,9 @@ class Settings:
         Whether to leave out links, e-mail addresses, @handles, and HTML tags and entities.
     remove_hashtags, remove_emoji, remove_punctuation
         Whether to leave out #hashtags, emoji and punctuation marks.
+    remove_repeated
+        Whether to leave out a passage that many otherwise different texts repeat, such as a mail
+        footer. `Study.repeated_passages` lists them. R's rules and lists of tokens keep them.
     min_docs, max_docs
         Bounds on the number of documents that hold a term. ``None`` is no bound.
     best_terms
@@ -227,6 +232,7 @@ class Settings:
     remove_hashtags: bool = False
     remove_emoji: bool = False
     remove_punctuation: bool = True
+    remove_repeated: bool = True
     min_docs: int | None = None
     max_docs: int | None = None
     best_terms: int | None = None
@@ -377,7 +383,9 @@ def tabulate_settings(settings: Settings) -> tuple[pd.Series, pd.Series]:
     return values[changed], values.drop(changed)
 
 
-def build_tokenizer(settings: Settings, steps: Tokenizer | None = None) -> Tokenizer:
+def build_tokenizer(
+    settings: Settings, steps: Tokenizer | None = None, boilerplate: Collection[str] = ()
+) -> Tokenizer:
     """``steps`` are those of tm or quanteda, if the texts were counted by them."""
     if settings.word_rules in STEP_RULES:
         return _require_steps(steps, settings)
@@ -390,6 +398,8 @@ def build_tokenizer(settings: Settings, steps: Tokenizer | None = None) -> Token
             raise LsaError(Setting("merge"), " cannot apply under R's rules. Use ", advice, ".")
         kept = set(map(str.lower, settings.keep))
         stop_list = [*(word for word in stop_list if word not in kept), *settings.drop]
+    else:
+        arguments["boilerplate"] = boilerplate
     arguments["stemming"] = settings.stemming and settings.language in languages()["stemming"]
     arguments["stopwords"] = stop_list
     return kind(**arguments)
@@ -427,7 +437,7 @@ def _require_steps(steps: Tokenizer | None, settings: Settings) -> Tokenizer:
         reason = f"A study cannot count these texts and choose their terms as {package} did. "
         raise LsaError(reason, advice)
     for name in differences(settings, Settings(**settings_of(steps))):
-        if name in WORDS:
+        if name in WORDS and name != "remove_repeated":
             reason = f" cannot change, since the steps of {package} count these texts. "
             raise LsaError(Setting(name), reason, advice)
     return steps

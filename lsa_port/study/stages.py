@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lsa_port.core.errors import LsaError, Setting, collected_warnings, warn
+from lsa_port.core.errors import LsaError, Quoted, Setting, collected_warnings, list_items, warn
 from lsa_port.core.progress import Progress
 from lsa_port.learn.selection import select_terms
 from lsa_port.linalg.norms import ACCURACY
@@ -37,7 +37,9 @@ from lsa_port.study.settings import (
 from lsa_port.study.sources import NO_DATA, Source, append_folded, fitted_part, fitted_terms
 from lsa_port.study.tables import apply_labels, table_of
 from lsa_port.table.columns import Table
-from lsa_port.text import Corpus, Tokenizer
+from lsa_port.text import Corpus, Tokenizer, snippet
+from lsa_port.text.corpus import is_pretokenized
+from lsa_port.text.repeated import find_repeated_passages
 from lsa_port.text.sentences import Passages, find_passages
 from lsa_port.text.tokenized import TokenizedTexts
 from lsa_port.text.tokenizer import tokenizer_for
@@ -55,13 +57,17 @@ _SHARED_FITS = 2
 # To keep every token with its passage takes over twice as long as to count. So beyond this many
 # characters, a study that is asked only for its counts or its space does without.
 _ALWAYS_TOKENIZED = 2**20
+_PASSAGE_SHOWN = 200
 
+_REPEATS = {"remove_repeated", "word_rules"}
 _COUNTING = {*WORDS, "min_docs", "max_docs"}
 _FITTING = {*_COUNTING, *WEIGHTS, "best_terms", "selection"}
 _TRUNCATING = {*_FITTING, "k"}
 _DEPENDS_ON = {
     "table": {"label", "column_kinds"},
     "corpus": {"label"},
+    "boilerplate": _REPEATS,
+    "warn_of_boilerplate": _REPEATS,
     "tokenizer": set(WORDS),
     "passages": set(),
     "tokens": set(WORDS),
@@ -130,6 +136,9 @@ class Stages:
         stages = cls(source, settings, len(full_space.folded))
         stages.is_fixed = is_fixed
         stages._full_space = full_space
+        if "tokenizer" in known:
+            boilerplate = tuple(getattr(known["tokenizer"], "boilerplate", ()))
+            known = known | {"boilerplate": boilerplate, "warn_of_boilerplate": None}
         for name, value in {**known, "space": full_space.truncate(k)}.items():
             stages._caches[name].put(name, value)
         return stages
@@ -221,8 +230,31 @@ class Stages:
         return apply_labels(self.source.corpus, self.settings)
 
     @_stage
+    def boilerplate(self, progress: Progress) -> tuple[str, ...]:
+        """The repeated passages that are left out of the words."""
+        corpus, settings = self.source.corpus, self.settings
+        is_wanted = settings.remove_repeated and settings.word_rules == "readable"
+        if corpus is None or is_pretokenized(corpus) or not is_wanted:
+            return ()
+        return find_repeated_passages(fitted_part(corpus, self.folded).texts)
+
+    @_stage
+    def warn_of_boilerplate(self, progress: Progress) -> None:
+        """It is a stage so that it is said once, when the words are first read."""
+        passages = self.boilerplate(progress)
+        if passages:
+            shown = [snippet(each, width=_PASSAGE_SHOWN).text for each in passages]
+            warn(
+                "What many texts repeat is left out of their words: ",
+                Quoted(list_items(shown, 3)),
+                ". To count it, give ",
+                Setting("remove_repeated", False),
+                ".",
+            )
+
+    @_stage
     def tokenizer(self, progress: Progress) -> Tokenizer:
-        return build_tokenizer(self.settings, self.source.steps)
+        return build_tokenizer(self.settings, self.source.steps, self.boilerplate(progress))
 
     @_stage
     def passages(self, progress: Progress) -> Passages | None:
@@ -236,6 +268,7 @@ class Stages:
         corpus = self.source.corpus
         if corpus is None:
             return None
+        self.warn_of_boilerplate(progress)
         tokenizer = tokenizer_for(corpus, self.tokenizer(progress))
         return TokenizedTexts(corpus.texts, tokenizer, progress, self.passages(progress))
 
@@ -244,6 +277,7 @@ class Stages:
         corpus = self.source.corpus
         if corpus is None:
             return None
+        self.warn_of_boilerplate(progress)
         if self._caches["tokens"].peek_shared("tokens") is None:
             sizes = accumulate(len(text) + 1 for text in corpus.texts)
             if any(size > _ALWAYS_TOKENIZED for size in sizes):

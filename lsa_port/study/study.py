@@ -655,6 +655,48 @@ class Study:
         """
         return vocabulary.list_uses(self._stages, term, width, top, where, check_progress(progress))
 
+    def passages(self, *, where: Any = None, progress: Progress | None = None) -> pd.DataFrame:
+        """The sentences of the documents. One that is very long comes in several passages.
+
+        Parameters
+        ----------
+        where
+            Those of these documents only, given as for `rows`.
+        progress
+            Called with the share that is done.
+
+        Returns
+        -------
+        pandas.DataFrame
+            For each passage in order: its ``document`` and that one's position ``row``, the
+            ``start`` and ``end`` of its characters there, and its ``text`` as it was written.
+            A study of a DataFrame or Series gives each the index of its document.
+
+        Examples
+        --------
+        >>> lp.Study(["Dr. Lee came. We left!", "Fine"]).passages()
+          document  row  start  end           text
+        0       d1    0      0   13  Dr. Lee came.
+        1       d1    0     14   22       We left!
+        2       d2    1      0    4           Fine
+        """
+        return vocabulary.list_passages(self._stages, where, check_progress(progress))
+
+    def repeated_passages(self, *, progress: Progress | None = None) -> pd.DataFrame:
+        """The footers and notices that are left out of the words, by ``remove_repeated``.
+
+        Parameters
+        ----------
+        progress
+            Called with the share that is done.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The ``text`` of each and the number of ``documents`` that hold it, commonest first.
+        """
+        return vocabulary.list_repeated_passages(self._stages, check_progress(progress))
+
     # Edits to the words, of which none fits anything
 
     def drop_terms(self, terms: str | Iterable[str]) -> Self:

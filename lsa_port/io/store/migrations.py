@@ -14,7 +14,9 @@ from typing import Any, TypeAlias
 _Record: TypeAlias = dict[str, Any]
 
 # What these keys stood for in the files that do not have them.
-_SETTINGS_BEFORE_VERSION_3: dict[str, Any] = {}
+_SETTINGS_BEFORE_VERSION_3: dict[str, Any] = {
+    "remove_repeated": False,
+}
 _SPACE_DEFAULTS = {"folded": 0, "exponent": 1}
 _CORPUS_DEFAULTS = {"tokens": None}
 _RECIPE_DEFAULTS = {"proportions": False}
