@@ -25,7 +25,13 @@ from lsa_port.study.grouping import find_column
 from lsa_port.study.groups import Groups, compare_groups
 from lsa_port.study.learning import DEFAULT_METHOD, ExperimentOptions, ExplainOptions
 from lsa_port.study.queries import read_operators
-from lsa_port.study.report.reporting import ReportOptions, default_title, write_report
+from lsa_port.study.report.reporting import (
+    ReportOptions,
+    default_title,
+    find_likely_names,
+    write_report,
+)
+from lsa_port.study.selection import Selection, select
 from lsa_port.study.settings import Settings, SettingsOptions, StudyOptions, tabulate_settings
 from lsa_port.study.sources import fitted_part, warn_of_lost_weights
 from lsa_port.study.stages import Stages
@@ -242,6 +248,9 @@ class Study:
     def subset(self, which: Any) -> Self:
         """A study of some of the documents, fitted to them alone under the same settings.
 
+        A language that was found is found again. A merged term or a theme whose name would tell of
+        the other documents gets one from these. Its `report` says how they were picked.
+
         Parameters
         ----------
         which
@@ -258,8 +267,10 @@ class Study:
         >>> len(study.subset(study.corpus.table["topic"] == "food").corpus)
         40
         """
-        source = self._stages.source.subset(pick_rows(self._stages, which))
-        return self._with(opening.start(source, self.settings))
+        stages, themes, provenance = select(self._whole(), which)
+        study = self._with(stages)
+        study._kept_themes, study._provenance = themes, provenance
+        return study
 
     def add(
         self,
@@ -1471,13 +1482,14 @@ class Study:
         classifier: str | Mapping[str, Any] | None = None,
         quotes: int = 3,
         title: str | None = None,
+        mask: str | Iterable[str] = (),
         progress: Progress | None = None,
     ) -> None:
         """Write a report to hand over, on the study's own `themes`.
 
         It shows the texts that are quoted, and the columns named here. It has no other column and
-        no document's name, no word from rows that a workbook hid, and loads nothing from the
-        network. Quotes lack long numbers, and the addresses and handles that the settings remove.
+        no document's name, and loads nothing from the network. Everywhere in it, long numbers such
+        as those of telephones are masked, and so are the addresses that the settings remove.
 
         Parameters
         ----------
@@ -1487,8 +1499,8 @@ class Study:
             Any of "summary", "data", "themes", "groups", "trends", "map", "classifier" and
             "methods". By default, all for which there is something to show.
         where
-            Report on these documents only, given as for `rows`. The themes and the map are still
-            those of the whole study.
+            Report on these documents only, given as for `rows`. It is the report of that `subset`:
+            it says what the filter was, and draws on no other row.
         by
             A column, or several, whose groups to compare. By default the ``label`` column, if any.
         over, period
@@ -1500,6 +1512,9 @@ class Study:
             How many for each theme. With 0 the report holds no text of any document.
         title
             By default, `report_title`.
+        mask
+            More words to mask, such as some of `likely_names`. Each goes in all its forms, and so
+            does each word of a longer name.
         progress
             Called with each step's name and the share of it that is done.
 
@@ -1510,8 +1525,43 @@ class Study:
         """
         progress = check_progress(progress)
         exports.refuse_input(path, self._inputs)
-        options = ReportOptions(sections, where, by, over, period, classifier, quotes, title)
-        write_report(self._stages, self._kept_themes, self._provenance, path, options, progress)
+        options = ReportOptions(sections, where, by, over, period, classifier, quotes, title, mask)
+        write_report(*self._whole(), path, options, progress)
+
+    def likely_names(
+        self,
+        top: int | None = 50,
+        *,
+        where: Any = None,
+        by: Any = None,
+        quotes: int = 3,
+        progress: Progress | None = None,
+    ) -> pd.DataFrame:
+        """The words of the texts that look like names, to choose the ``mask`` of a `report` from.
+
+        Parameters
+        ----------
+        top
+            How many, or ``None`` for all. Those that the report would show are always listed.
+        where, by, quotes
+            As for `report`. They decide what it would show.
+        progress
+            Called with each step's name and the share of it that is done.
+
+        Returns
+        -------
+        pandas.DataFrame
+            By word: its ``kind``, "person" or "other"; its ``documents``; whether it would be
+            ``in_report``; and an ``example``. Those in the report come first, and then people.
+
+        Examples
+        --------
+        >>> study = lp.Study(["Ask for Mr Okafor", "The room was cold", "A cold room in Oslo"])
+        >>> study.likely_names()["kind"].to_dict()
+        {'Okafor': 'person', 'Oslo': 'other'}
+        """
+        options = ReportOptions(where=where, by=by, quotes=quotes)
+        return find_likely_names(self._whole(), options, top, check_progress(progress))
 
     @property
     def report_title(self) -> str:
@@ -1604,6 +1654,9 @@ class Study:
         study = copy(self)
         study._stages = stages.with_document_names() if self._by_name else stages
         return study
+
+    def _whole(self) -> Selection:
+        return Selection(self._stages, self._kept_themes, self._provenance)
 
     def _with_themes(self, partition: Partition) -> Self:
         study = copy(self)
