@@ -81,7 +81,8 @@ else:
     _RESULT_TYPES = (
         *("Agreement", "Classifier", "Clustering", "Coherence", "DecisionRegions", "Evaluation"),
         *("Explanation", "Groups", "Hierarchy", "KMeansRounds", "Neighborhood", "Query", "Recipe"),
-        *("Finding", "Rotation", "Themes", "Trends", "Work"),
+        *("Finding", "RankingEvaluation", "Rotation", "SearchEvaluation", "Themes", "Trends"),
+        "Work",
     )
     _HOME_OF = {
         **dict.fromkeys(("on_cluster", "set_threads", "sparse_kernel"), "lsa_port.linalg"),

@@ -11,6 +11,7 @@ from lsa_port.io.matrices.files import (
     write_matrix,
     write_space,
 )
+from lsa_port.io.queries import read_queries
 from lsa_port.io.reading import file_kind, read, read_table, read_words, sheet_names
 from lsa_port.io.store.files import Work, load, load_work, save
 from lsa_port.io.tables.columns import Columns, column_labels, guess_columns
@@ -38,6 +39,7 @@ __all__ = [
     "read",
     "read_corpus",
     "read_matrix",
+    "read_queries",
     "read_space",
     "read_table",
     "read_words",

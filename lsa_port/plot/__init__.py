@@ -14,6 +14,7 @@ from lsa_port.plot.heat import (
 from lsa_port.plot.map_points import category_colors
 from lsa_port.plot.maps import DocumentMap, Map, document_map, space_map
 from lsa_port.plot.neighborhoods import coherence_trace, neighbor_map, word_map
+from lsa_port.plot.retrieval import precision_recall, search_by_k
 from lsa_port.plot.scores import explanation_map, explanation_steps, score_curve, term_scores
 from lsa_port.plot.spectra import move_k, share_kept, spectrum
 from lsa_port.plot.style import as_typed, shorten
@@ -38,8 +39,10 @@ __all__ = [
     "kmeans_round",
     "move_k",
     "neighbor_map",
+    "precision_recall",
     "row_at",
     "score_curve",
+    "search_by_k",
     "share_kept",
     "shorten",
     "similarity_map",

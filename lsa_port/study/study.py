@@ -18,8 +18,19 @@ from lsa_port.core.progress import Progress, check_progress, silent
 from lsa_port.io.store.studies import Partition, Provenance
 from lsa_port.learn import Classifier, Evaluation, Explanation, explain_class, term_table
 from lsa_port.matrix import Query, TextMatrix
-from lsa_port.space import LSASpace, similarity
-from lsa_port.study import adding, coding, exports, learning, opening, saving, search, vocabulary
+from lsa_port.space import LSASpace, SearchEvaluation, similarity
+from lsa_port.space.retrieval import DEFAULT_CUTOFFS
+from lsa_port.study import (
+    adding,
+    coding,
+    exports,
+    learning,
+    opening,
+    retrieval,
+    saving,
+    search,
+    vocabulary,
+)
 from lsa_port.study.filters import pick_rows
 from lsa_port.study.grouping import find_column
 from lsa_port.study.groups import Groups, compare_groups
@@ -945,6 +956,86 @@ class Study:
         'ship ocean'
         """
         return read_operators(text, self.space.terms).text
+
+    def evaluate_search(
+        self,
+        queries: Any,
+        judgements: Any = None,
+        *,
+        by: str | Iterable[str] | None = None,
+        at: int | Iterable[int] = DEFAULT_CUTOFFS,
+        progress: Progress | None = None,
+    ) -> SearchEvaluation:
+        """Measure how well `search` finds the documents that are known to be relevant.
+
+        Parameters
+        ----------
+        queries, judgements
+            As for `read_queries`: files, tables or dicts. The relevant documents go by their
+            names, or else by `index`.
+        by
+            One or several of the `rankings`. By default all, so LSA stands beside word matching.
+        at
+            The ranks at which to give precision and recall.
+        progress
+            Called with each step's name and the share of it that is done.
+
+        Returns
+        -------
+        SearchEvaluation
+            A relevant document that `search` does not list counts as missed, and so does one that
+            the study lacks. Those, and the queries that are not judged, are named in a warning.
+
+        Examples
+        --------
+        >>> study = lp.Study(lp.example("ship"), k=2)
+        >>> result = study.evaluate_search({"boat": ["d1", "d2", "d3"]})
+        >>> result.means.loc[["meaning", "words"], "MAP"].round(2).tolist()
+        [1.0, 0.33]
+        """
+        progress = check_progress(progress)
+        return retrieval.evaluate_search(self._stages, queries, judgements, by, at, progress)
+
+    def evaluate_search_by_k(
+        self,
+        queries: Any,
+        judgements: Any = None,
+        *,
+        k: int | Iterable[int] | None = None,
+        by: str | Iterable[str] | None = None,
+        measure: str = "MAP",
+        progress: Progress | None = None,
+    ) -> pd.DataFrame:
+        """One measure of `evaluate_search` for several numbers of dimensions, from one fit.
+
+        Parameters
+        ----------
+        queries, judgements
+            As in `evaluate_search`.
+        k
+            The numbers of dimensions. By default some ten up to 300, with the study's own.
+        by
+            As in `evaluate_search`.
+        measure
+            "MAP", "R-precision", or precision or recall at a rank, as "P@10" or "R@20".
+        progress
+            Called with each step's name and the share of it that is done.
+
+        Returns
+        -------
+        pandas.DataFrame
+            k × rankings. ``attrs`` has the ``"measure"`` and the study's own ``"k"``.
+
+        Examples
+        --------
+        >>> table = lp.Study(lp.example("ship")).evaluate_search_by_k({"boat": ["d1", "d2", "d3"]})
+        >>> float(table.loc[2, "meaning"])
+        1.0
+        """
+        progress = check_progress(progress)
+        return retrieval.evaluate_search_by_k(
+            self._stages, queries, judgements, k, by, measure, progress
+        )
 
     def similar_documents(
         self,
