@@ -85,10 +85,10 @@ def result_index(new: Any, names: pd.Index) -> pd.Index:
 def is_matrix(new: Any) -> bool:
     """Whether ``new`` holds numbers, rather than texts."""
     new = as_pandas(new)
+    # pandas gives a column of blank answers a numeric type.
     if isinstance(new, pd.DataFrame):
-        return not holds_texts(new)
+        return not holds_texts(new) and not new.isna().all(axis=None)
     if isinstance(new, pd.Series | np.ndarray):
-        # pandas gives a column of blank answers a numeric type.
         return pd.api.types.is_numeric_dtype(new.dtype) and not pd.isna(new).all()
     return isinstance(new, TextMatrix) or sparse.issparse(new)
 

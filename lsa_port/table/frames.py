@@ -10,6 +10,7 @@ import pandas as pd
 from lsa_port.core.errors import LsaError, Quoted, list_items
 from lsa_port.table import headings
 from lsa_port.table.cells import as_text, is_prose
+from lsa_port.table.columns import as_list
 from lsa_port.table.details import without_attrs
 from lsa_port.table.numbers import are_mostly_numbers
 
@@ -31,12 +32,12 @@ def as_pandas(given: Any) -> Any:
         if hasattr(given, "get_columns"):
             return _frame_of_columns(given.to_dict(as_series=False))
         if hasattr(given, "to_list"):
-            return _column_of(given.to_list()).rename(given.name or None)
+            return pd.Series(given.to_list(), name=given.name or None)
     if "pyarrow" in libraries:
         if hasattr(given, "to_pydict"):
             return _frame_of_columns(given.to_pydict())
         if hasattr(given, "to_pylist"):
-            return _column_of(given.to_pylist())
+            return pd.Series(given.to_pylist())
     return given
 
 
@@ -75,27 +76,30 @@ def texts_of_table(table: pd.DataFrame, expected: Sequence[Hashable] = ()) -> pd
     """
     read_with = table.attrs.get("columns", {}).get("text")
     table = without_attrs(table)
-    for wanted in (expected, read_with if isinstance(read_with, list) else [read_with], ["text"]):
+    for wanted in (expected, as_list(read_with), ["text"]):
         found = [_position_of(heading, table.columns) for heading in wanted]
         if found and None not in found:
             return _join_columns([table.iloc[:, at] for at in found])
     worded = [at for at in _columns_with_text(table) if table.columns[at] != "doc_id"]
     if not worded:
         raise LsaError("This table has no column of texts. If it holds counts, use TextMatrix.")
-    if len(worded) == 1:
+    if len(worded) == 1 and (not expected or _may_stand_in(table, worded[0])):
         return table.iloc[:, worded[0]]
     obvious = guess_text_column(table.loc[:, ~table.columns.duplicated(keep=False)])
-    if obvious is None:
-        names = table.columns[worded]
-        raise LsaError(
-            "This table has text in the columns ",
-            Quoted(list_items(names)),
-            ". Pass one of them, as in ",
-            Quoted(f"table[{names[-1]!r}]"),
-            ".",
-        )
-    chosen = obvious if isinstance(obvious, list) else [obvious]
-    return _join_columns([table[heading] for heading in chosen])
+    chosen = [table.columns.get_loc(heading) for heading in as_list(obvious)]
+    if chosen and (not expected or _may_stand_in(table, chosen[-1])):
+        return _join_columns([table.iloc[:, at] for at in chosen])
+    names = table.columns[worded]
+    lacking = ("lacks the column ", Quoted(list_items(expected)), ", and ") if expected else ()
+    raise LsaError(
+        "This table ",
+        *lacking,
+        "has text in ",
+        Quoted(list_items(names)),
+        ". Pass the column that you mean, as in ",
+        Quoted(f"table[{names[-1]!r}]"),
+        ".",
+    )
 
 
 def guess_text_column(table: pd.DataFrame) -> Any:
@@ -128,6 +132,15 @@ def with_heading(columns: Iterable[Hashable], words: frozenset[str]) -> list[Has
     return [column for column in columns if headings.is_one_of(column, words)]
 
 
+def _may_stand_in(table: pd.DataFrame, position: int) -> bool:
+    """Whether a column can be taken for the one that was fitted. One of classes cannot."""
+    return (
+        table.shape[1] == 1
+        or headings.is_one_of(table.columns[position], headings.OF_TEXTS)
+        or is_prose(table.iloc[:, position].dropna().head(_SAMPLE).tolist())
+    )
+
+
 def _is_dict_of_columns(given: Mapping[Any, Any]) -> bool:
     """Whether a mapping is heading → cells, rather than name → text, tokens or vector.
 
@@ -143,7 +156,7 @@ def _is_dict_of_columns(given: Mapping[Any, Any]) -> bool:
     )
     if not are_sequences or len(set(map(len, columns))) != 1:
         return False
-    samples = [_column_of(cells).head(_SAMPLE).tolist() for cells in columns]
+    samples = [list(islice(cells, _SAMPLE)) for cells in columns[:_SAMPLE]]
     are_words = [any(isinstance(cell, str) for cell in cells) for cells in samples]
     if not any(are_words):
         return False
@@ -162,14 +175,10 @@ def _are_mostly_phrases(cells: list[Any]) -> bool:
 def _frame_of_columns(columns: Mapping[Any, Any]) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            heading: cells if isinstance(cells, pd.Series | list) else _column_of(cells).tolist()
+            heading: cells if isinstance(cells, pd.Series) else list(cells)
             for heading, cells in columns.items()
         }
     )
-
-
-def _column_of(cells: Any) -> pd.Series:
-    return cells if isinstance(cells, pd.Series) else pd.Series(list(cells))
 
 
 def _columns_with_text(table: pd.DataFrame) -> list[int]:
@@ -184,8 +193,6 @@ def _columns_with_text(table: pd.DataFrame) -> list[int]:
 
 def _position_of(heading: Hashable, columns: pd.Index) -> int | None:
     """Where a heading stands once: as it is spelt, or else in another letter case."""
-    if heading is None:
-        return None
     found = [at for at, each in enumerate(columns) if each == heading]
     if not found:
         folded = headings.fold_text(heading)

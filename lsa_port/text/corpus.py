@@ -519,9 +519,10 @@ def _as_text(text: object, position: int) -> str:
     tokens = text.tolist() if isinstance(text, np.ndarray) else text
     if isinstance(tokens, list | tuple) and all(isinstance(token, str) for token in tokens):
         return Tokens(tokens)
+    advice = " For a table, pass a DataFrame." if isinstance(text, Mapping) else ""
     raise LsaError(
         f"Document {position + 1} is a {type(text).__name__}, not a text or a list of tokens that "
-        "are each a text."
+        f"are each a text.{advice}"
     )
 
 
