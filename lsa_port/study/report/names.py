@@ -13,7 +13,7 @@ import pandas as pd
 import regex
 
 from lsa_port.core.progress import Progress
-from lsa_port.study.report.redaction import JOINED_SCRIPT, WORD, plain_word
+from lsa_port.study.report.redaction import JOINED_SCRIPT, WORD, plain_word, stem_words
 from lsa_port.text.languages import standard_stop_words
 
 _TITLE_WORDS = (
@@ -22,6 +22,8 @@ _TITLE_WORDS = (
     "senora senhor senhora dhr mevr meneer mevrouw fru pan pani pana panem господин госпожа доктор"
 )
 _TITLES = frozenset(_TITLE_WORDS.split())
+# What follows these is a name in any letter case.
+_SURE_TITLES = ("mr", "mrs", "herrn", "mme")
 # Japanese, Chinese and Korean have no capitals, and put the title after the name.
 _HONORIFIC = regex.compile(
     r"(?<![\p{Han}\p{Katakana}お])(?!皆)(?:\p{Han}{2,4}|\p{Katakana}[\p{Katakana}ー]{1,7})"
@@ -56,7 +58,7 @@ def find_names(
     printed = " ".join(shown)
     printed_words = set(map(plain_word, WORD.findall(printed)))
     rows = {}
-    for key, kind in evidence.names():
+    for key, kind in evidence.names(printed_words):
         word, example = evidence.examples[key]
         is_printed = word in printed if JOINED_SCRIPT.match(word) else key in printed_words
         rows[word] = (kind, evidence.documents[key], is_printed, example)
@@ -70,7 +72,7 @@ class _Evidence:
     """How the texts write each word. Words are counted without letter case or accents."""
 
     def __init__(self, language: str | None) -> None:
-        self._is_german = language == "german"
+        self._language = language
         self._small_words = set(map(plain_word, standard_stop_words(language)))
         self._plain = cache(plain_word)
         self.documents: Counter[str] = Counter()
@@ -88,7 +90,7 @@ class _Evidence:
             word, gap = token[0], text[end : token.start()]
             key = self._plain(word)
             keys.add(key)
-            is_person = key in _given_names()
+            is_person = key in _given_names() or (before in _SURE_TITLES and gap in (" ", ". "))
             if word.islower():
                 self._in_lower_case[key] += 1
             elif word[0].isupper() and not word.isupper():
@@ -97,7 +99,7 @@ class _Evidence:
                     is_person = True
                 elif before and _WITHIN_SENTENCE.fullmatch(gap):
                     self._count_capital(key, word, before)
-                    self._note_example(key, word, text, token.start())
+                self._note_example(key, word, text, token.start())
             if is_person:
                 self._as_person[key] += 1
                 self._note_example(key, word, text, token.start())
@@ -110,8 +112,13 @@ class _Evidence:
             self._note_example(word, word, text, found.start())
         self.documents.update(keys)
 
-    def names(self) -> Iterator[tuple[str, str]]:
-        """Each likely name, with its kind."""
+    def names(self, printed: set[str]) -> Iterator[tuple[str, str]]:
+        """Each likely name, with its kind.
+
+        A word that only ever starts a sentence may be any rare word, so it counts only if it is
+        ``printed`` and no form of it is in lower case.
+        """
+        common_stems = set(stem_words(list(self._in_lower_case), self._language))
         for key, (word, _) in self.examples.items():
             is_short = len(key) < _SHORTEST_NAME and not self._as_person[key]
             if is_short or key in self._small_words or key in _TITLES or len(word) < 2:
@@ -125,11 +132,14 @@ class _Evidence:
                 yield key, "person"
             elif self._as_noun[key] and not person:
                 continue
+            elif not person + other:
+                if key in printed and stem_words([key], self._language)[0] not in common_stems:
+                    yield key, "other"
             elif person + other >= _MIN_SHARE_OF_CAPITALS * (person + other + lower):
                 yield key, "other"
 
     def _count_capital(self, key: str, word: str, before: str) -> None:
-        is_noun = self._is_german and (
+        is_noun = self._language == "german" and (
             _GERMAN_ARTICLES.fullmatch(before)
             or before.endswith(_GERMAN_INFLECTIONS)
             or _GERMAN_NOUN.fullmatch(word)
