@@ -346,7 +346,9 @@ def _name_columns(table: pd.DataFrame, has_texts: bool, has_documents: bool) -> 
     if not has_documents:
         layouts = [["text"], ["id", "text"]]
     elif has_texts:
-        layouts = [["text", "relevant"], ["id", "text", "relevant"]]
+        layouts = [["text"], ["text", "relevant"], ["id", "text", "relevant"]]
+        if width == 2 and _count_words(table.iloc[:, 1]) > _count_words(table.iloc[:, 0]):
+            layouts = [["id", "text"]]
     else:
         layouts = [["id", "relevant"], ["id", "doc", "grade"], ["id", "", "doc", "grade"]]
         is_zero = [set(map(as_label, table.iloc[:, at])) <= {"0", "Q0"} for at in range(width)]
@@ -359,10 +361,17 @@ def _name_columns(table: pd.DataFrame, has_texts: bool, has_documents: bool) -> 
     return table if layout is None else table.set_axis(layout, axis=1)
 
 
+def _count_words(column: pd.Series) -> int:
+    """Those of letters alone, as most ids are not."""
+    texts = (cell for cell in column if isinstance(cell, str))
+    return sum(word.isalpha() for text in texts for word in text.split())
+
+
 def _missing_column_error(table: pd.DataFrame, setting: str, heading: str) -> LsaError:
     parts: list[str | Quoted | Setting] = [f"The {setting} need a column {heading!r}"]
     if setting == "queries" and heading == "relevant":
         parts += [", unless ", Setting("judgements"), " are given"]
+        setting = "judgements"
     columns = Quoted(list_items(table.columns))
     return LsaError(*parts, ". Their columns are ", columns, ".", setting=setting)
 

@@ -27,6 +27,7 @@ from lsa_port.space.geometry import (
     parse_term_or_query,
 )
 from lsa_port.space.lsa_space import LSASpace
+from lsa_port.table.frames import as_pandas, holds_texts, texts_of_table
 from lsa_port.table.rows import match_rows
 from lsa_port.text.corpus import Corpus, as_corpus, check_names, make_unique
 from lsa_port.text.passages import one_line
@@ -421,6 +422,9 @@ def place(
             " words for texts. Choose one.",
         )
     progress = check_progress(progress)
+    given = as_pandas(given)
+    if isinstance(given, pd.DataFrame) and holds_texts(given):
+        given = texts_of_table(given, space.recipe.text_columns)
     names, entries = _named_entries(given, name_length)
     rows, is_word = np.zeros((len(names), space.k)), np.ones(len(names), bool)
     sizes = np.ones(len(names))
@@ -485,8 +489,6 @@ def _named_entries(given: Any, name_length: int | None) -> tuple[Sequence[str], 
     """Texts and vectors, under their own names, or else under their first words."""
     names: Sequence[str] | None = None
     if isinstance(given, pd.DataFrame):
-        if not all(map(pd.api.types.is_numeric_dtype, given.dtypes)):
-            raise LsaError("A table holds a vector in each row. For texts, pass their column.")
         names, given = make_unique(list(map(str, given.index))), list(given.to_numpy(float))
     elif _is_single(given):
         given = [given.text if isinstance(given, Query) else given]

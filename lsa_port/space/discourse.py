@@ -97,7 +97,7 @@ def coherence(
     require_space(space)
     if isinstance(text, str):
         text = sentences(space.encoder.tokenizer.readable(text))
-    parts = as_corpus(text).texts
+    parts = as_corpus(text, space.recipe.text_columns).texts
     if not parts:
         raise LsaError("The text has no words.")
     placed = place(space, parts, progress, as_texts=not summed, summed=summed)

@@ -79,7 +79,7 @@ def _documents_with(stages: Stages, entry: str) -> np.ndarray:
     # The counts of a term lack its uses within the study's phrases.
     if is_one_term and not tokenizer.phrases:
         return index.documents_with(query.rows[0])
-    order = stages.word_order(silent)
+    order = stages.tokens(silent)
     if order is not None:
         return order.documents_with(entry)
     if query.unknown or not query.terms:

@@ -178,7 +178,7 @@ def _find_documents(rows: RowIndex, ids: Sequence[Any]) -> np.ndarray:
         elif are_numbers and named == labelled:
             warn(
                 "The relevant documents are taken for the documents' names, though they would fit "
-                "the index too. To mean the index, give a mask for each query."
+                "the index too. Give names as text, such as those in study.docs, to leave no doubt."
             )
     return by_name if named >= labelled else by_label
 

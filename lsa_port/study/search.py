@@ -238,7 +238,7 @@ def _list_hits(
 
 
 def _question_of(stages: Stages, query: Query) -> _Question:
-    direction = stages.space(silent).geometry.query_direction(query)
+    direction = stages.space(silent).direction_of(query)
     return _Question(query.rows, query.weights, direction, query.terms)
 
 
