@@ -25,7 +25,6 @@ _NO_ABSTRACT = re.compile(
     r"|abstract (?:is )?(?:not available|unavailable|missing))\W*",
     re.IGNORECASE,
 )
-_COPYRIGHT = re.compile(r"(?<=[.!?)])\s+(?:Copyright:? )?(?:©|\([cC]\)(?= \d{4})).{0,250}\Z")
 
 
 class Columns(NamedTuple):
@@ -224,7 +223,6 @@ def _may_be_a_person(name: str) -> bool:
 
 def _read_texts(table: pd.DataFrame, column: Hashable) -> Sequence[str]:
     details = details_of(table).get(column, {})
-    is_abstract = headings.is_one_of(column, headings.ABSTRACT)
     longest_placeholder = max([_LONGEST_PLACEHOLDER, *map(len, details.get("missing", ()))])
 
     def text_of(cell: Any) -> str:
@@ -233,7 +231,7 @@ def _read_texts(table: pd.DataFrame, column: Hashable) -> Sequence[str]:
             text = _answer_in(cell, details)
             if len(text) < _LONGEST_PLACEHOLDER and _NO_ABSTRACT.fullmatch(text):
                 return ""
-        return _COPYRIGHT.sub("", text) if is_abstract else text
+        return text
 
     return trim_cells(cells_of(table[column]), text_of)
 

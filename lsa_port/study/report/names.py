@@ -42,7 +42,7 @@ _GERMAN_INFLECTIONS = ("e", "er", "es", "em", "en", "ie")
 
 _SHORTEST_NAME = 3
 _MIN_SHARE_OF_CAPITALS = 0.9
-_EXAMPLE_LETTERS = 30
+_EXAMPLE_LETTERS = 24
 _TEXTS_BETWEEN_REPORTS = 256
 
 
@@ -149,7 +149,10 @@ class _Evidence:
     def _note_example(self, key: str, word: str, text: str, start: int) -> None:
         if key not in self.examples:
             first, last = max(start - _EXAMPLE_LETTERS, 0), start + len(word) + _EXAMPLE_LETTERS
-            self.examples[key] = word, " ".join(text[first:last].split())
+            words = text[first:last].split()
+            # The words at both ends are cut through.
+            whole = words[1 if first else 0 : -1 if last < len(text) else None]
+            self.examples[key] = word, " ".join(whole if word in " ".join(whole) else words)
 
 
 @cache

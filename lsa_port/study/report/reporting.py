@@ -342,6 +342,8 @@ def _select(whole: Selection, where: Any, progress: Progress) -> Selection:
         is_wanted = is_shareable(selection.stages.source.corpus, len(selection.stages.docs))
         if not is_wanted.all():
             selection = select(selection, is_wanted, ["the workbook does not hide the row"])
+        # The tokens come first, so that the counts, themes and classifier all come from them.
+        selection.stages.tokens(progress)
         selection.stages.counts(progress)
     return selection
 

@@ -366,6 +366,9 @@ def _describe_documents(stages: Stages, progress: Progress) -> Iterator[str]:
         repeats = int(is_repeat(corpus.texts).sum())
         if repeats:
             yield f"Repeats of an earlier text, which count like any other: {repeats:,}."
+    passages = len(stages.boilerplate(progress))
+    if passages:
+        yield f"Footers or notices that many texts repeat, whose words are left out: {passages:,}."
     if counts is not None:
         empty = int(counts.empty_documents().sum())
         if empty:

@@ -8,7 +8,7 @@ import lsa_port as lp
     "header", ["Authors,Title,Year,Abstract", "Authors,Document Title,Publication Year,Abstract"]
 )
 def test_a_paper_is_its_title_and_abstract(saved, header):
-    rows = "Roe A.,Moss,2020,It grows on walls. © 2020 A Press.\n"
+    rows = "Roe A.,Moss,2020,It grows on walls.\n"
     rows += "Doe B.,Ferns,2021,[No abstract available]"
     corpus = lp.read(saved(f"{header}\n{rows}\n"))
     assert corpus.texts == ("Moss\n\nIt grows on walls.", "Ferns")
