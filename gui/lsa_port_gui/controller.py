@@ -300,7 +300,13 @@ class Controller(QObject):
     def search(self, text: str = "", like: str | None = None) -> None:
         """Go to the Search view, with this query or for documents ``like`` that one."""
         self.choose("search", text=text, like=like, relevant=())
+        self.choose("judgements", is_on=False)
         self.page_wanted.emit("search")
+
+    def show_contingency(self, term: str) -> None:
+        """Go to the Explain view, with this term's 2 × 2 table."""
+        self.choose("terms", term=term)
+        self.page_wanted.emit("explain")
 
     def report(self, message: str | None) -> None:
         """Show an error, or with ``None`` say that the user cancelled."""
@@ -387,7 +393,7 @@ class Controller(QObject):
 
     def open(self, state: State, is_safe: bool) -> None:
         """Replace the work. What ``is_safe`` needs no saving as it is."""
-        for slot in ("fit", "edit", "new filter"):
+        for slot in ("fit", "edit", "new filter", "queries"):
             self.jobs.clear(slot)
         for outcome in list(self._outcomes.values()):
             self.forget(outcome.analysis)
@@ -569,6 +575,6 @@ def _with_earlier_notices(new: State, shown: State) -> State:
 def _work_in(version: State, shown: State, waiting: tuple[Edit, ...] = ()) -> object:
     """Looking around is not work; settings, edits, analyses, stars and typed texts are."""
     choices = shown.choices
-    analyses = choices.classify.runs, choices.explain.terms
+    analyses = choices.classify.runs, choices.explain.terms, choices.judgements.queries
     entered = choices.classify.text, choices.search.relevant, replace(choices.compare, mode="")
     return version.settings, version.steps, waiting, analyses, entered

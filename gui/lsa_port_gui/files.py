@@ -14,13 +14,15 @@ from PySide6.QtWidgets import QAbstractSpinBox, QFileDialog, QWidget
 import lsa_port as lp
 from lsa_port_gui.controller import Controller
 from lsa_port_gui.dialogs.base import ask_how_to_add, ask_to_replace, ask_to_save
-from lsa_port_gui.dialogs.preview import MatrixEntry, PreviewDialog
+from lsa_port_gui.dialogs.preview import PreviewDialog, TypingDialog
 from lsa_port_gui.dialogs.report import ReportDialog
 from lsa_port_gui.jobs import Job
 from lsa_port_gui.model import exports, saved, sources
 from lsa_port_gui.model.analyses import Columns, kinds_of
+from lsa_port_gui.model.choices import JudgedQuery
 from lsa_port_gui.model.classifying import Train
 from lsa_port_gui.model.coding import original_column
+from lsa_port_gui.model.searching import read_queries
 from lsa_port_gui.model.sources import Preview, Reading
 from lsa_port_gui.model.state import State
 from lsa_port_gui.status import describe_rows
@@ -51,6 +53,7 @@ class Files(QObject):
     def __init__(self, window: QWidget, controller: Controller, memory: QSettings) -> None:
         super().__init__(window)
         self._window, self._controller, self._memory = window, controller, memory
+        self._reading: Reading | None = None
 
     @property
     def recent(self) -> list[str]:
@@ -70,27 +73,22 @@ class Files(QObject):
 
     def open_path(self, *paths: str) -> None:
         """Open a file or folder, or several as one corpus."""
+        self._ask_how_to_read(paths, self._open_reading)
 
-        def read(reading: Reading) -> None:
-            self.replace_work(
-                partial(sources.from_file, reading),
-                is_safe=reading.kind in ("saved", "space"),
-                then=lambda: self._remember(reading.paths),
-            )
-
-        self._ask_how_to_read(paths, read)
+    def include_hidden_rows(self) -> None:
+        """Read the file that is open once more, with the rows that it hides."""
+        reading = self._reading
+        assert reading is not None
+        self._open_reading(replace(reading, options=reading.options | {"include_hidden": True}))
 
     def open_example(self, name: str) -> None:
         self.replace_work(partial(sources.from_example, name), is_safe=True)
 
-    def type_matrix(self) -> None:
-        dialog = MatrixEntry(self._window)
-
-        def read() -> None:
-            text, docs_in_rows = dialog.editor.toPlainText(), dialog.docs_in_rows.value()
-            self.replace_work(partial(sources.from_typed, text, docs_in_rows))
-
-        dialog.accepted.connect(read)
+    def type_documents(self) -> None:
+        dialog = TypingDialog(self._window)
+        dialog.accepted.connect(
+            lambda: self.replace_work(partial(sources.from_typed, dialog.source()))
+        )
         dialog.open()
 
     def replace_work(
@@ -149,6 +147,28 @@ class Files(QObject):
             settings = lp.Settings.load(path).replace(text=own.text, label=own.label)
             study = self._controller.latest_study.replace(settings)
             self._controller.use(study, f"Use {Path(path).name}")
+
+    def open_queries(self) -> None:
+        """Ask for a file of queries and, unless it has them too, for one of judgements."""
+        controller = self._controller
+
+        def ask(title: str, *earlier: str) -> None:
+            path, _ = QFileDialog.getOpenFileName(self._window, title, self._folder())
+            if path:
+                paths = (*earlier, path)
+                read, then = partial(read_queries, paths), partial(take, paths)
+                controller.began.emit()
+                controller.jobs.start(
+                    Job("side", read, then, controller.report, "Reading", slot="queries")
+                )
+
+        def take(paths: tuple[str, ...], queries: tuple[JudgedQuery, ...] | None) -> None:
+            if queries is None:
+                ask("Open the judgements: which documents are relevant to each query", *paths)
+            else:
+                controller.choose("judgements", title=Path(paths[0]).name, queries=queries)
+
+        ask("Open the queries")
 
     # Saving.
 
@@ -261,6 +281,14 @@ class Files(QObject):
                 picture = QImage.fromData(self._print_figure(card, "png"))
                 QGuiApplication.clipboard().setImage(picture)
             self._controller.finished.emit("Copied.")
+
+    def _open_reading(self, reading: Reading) -> None:
+        def note_opened() -> None:
+            self._reading = reading
+            self._remember(reading.paths)
+
+        is_safe = reading.kind in ("saved", "space")
+        self.replace_work(partial(sources.from_file, reading), is_safe, note_opened)
 
     def _choose_sources(self, title: str) -> list[str]:
         filters = f"Texts, matrices and saved work ({_READABLE} *.gz);;All files (*)"

@@ -45,7 +45,9 @@ _GLOSSARY = {
     "Stability": "How well a theme comes back when the analysis is repeated on samples, up to 1.",
     "WCSS": "Within-cluster sum of squares: how far documents lie from their cluster's centre.",
     "Purity": "The share of documents that have their theme's commonest label.",
-    "R-precision": "For a class of R documents, its share of a query's best R hits.",
+    "R-precision": "For R relevant documents, their share of a query's best R hits.",
+    "MAP": "Mean average precision: the precision at each relevant document's rank, averaged over "
+    "those documents and then over the queries.",
 }
 
 
@@ -78,10 +80,10 @@ class Menus:
 
         add(menu, "&Open…", files.choose_file, _Key.Open)
         add(menu, "Open &folder…", files.choose_folder, "Ctrl+Shift+O")
-        add(menu, "&Type or paste a matrix…", files.type_matrix, _Key.New)
+        add(menu, "&Type texts or a matrix…", files.type_documents, _Key.New)
         examples = self._add_menu(menu, "E&xamples")
-        for name, (title, _) in EXAMPLES.items():
-            add(examples, title, partial(files.open_example, name))
+        for name, example in EXAMPLES.items():
+            add(examples, example.title, partial(files.open_example, name))
         _add_changing_menu(menu, "&Recent", list_recent)
         add(menu, "Reco&ver unsaved work…", recovery.offer, when=lambda: recovery.has_offer)
 
@@ -115,6 +117,7 @@ class Menus:
         self._updates.append(lambda: _name_step(redo, "&Redo", controller.redo_name))
 
         def search() -> None:
+            controller.choose("judgements", is_on=False)
             window.show_page("search")
             window.page.field.selectAll()
 

@@ -58,10 +58,13 @@ class Navigation(QWidget):
         self.tabs[name].setChecked(True)
 
     def begin(self, state: State) -> None:
-        """Go to the first view of new work: the themes of texts, or the map of anything else."""
+        """Go to the first view of new work: its own, the themes of texts, or else the map."""
+        assert state.origin is not None
         has_texts = state.corpus is not None
         self._last["Data"] = DocumentsPage.name if has_texts else MatrixPage.name
-        self.page_wanted.emit(ThemesPage.name if has_texts else MapPage.name)
+        self._last["Explore"] = ThemesPage.name if has_texts else MapPage.name
+        self._last["Learn"] = ExplainPage.name if state.is_toy else CodingPage.name
+        self.page_wanted.emit(state.origin.view or self._last["Explore"])
 
     def step_into(self, group: str) -> None:
         """Go to a group or, if that is on show, to its next view."""

@@ -94,7 +94,7 @@ class Status(QStatusBar):
         new = [each for each in notices if not each.documents and each not in self.notices.notices]
         if new:
             self.say(new[-1].text)
-        self.notices.show_notices(notices, () if state.space is None else state.space.docs)
+        self.notices.show_notices(notices, state)
 
     def _make_rows_part(self) -> QFrame:
         controller = self._controller
@@ -179,6 +179,7 @@ class _Notices(QPushButton):
     """Counts the notices, stands out while some are unread, and opens their list."""
 
     documents_wanted = Signal(object, str)
+    hidden_rows_wanted = Signal()
 
     def __init__(self) -> None:
         super().__init__(autoDefault=False)
@@ -189,6 +190,7 @@ class _Notices(QPushButton):
         self.links: list[QPushButton] = []
         self._read: set[Remark] = set()
         self._docs: Collection[str] = ()
+        self._of_opening: Collection[Remark] = ()
         self._entries = QScrollArea(widgetResizable=True)
         self._entries.setObjectName("notices")
         # As a popup itself, a scroll area would not close on Esc or on a click elsewhere.
@@ -196,9 +198,9 @@ class _Notices(QPushButton):
         self.list.setLayout(column(self._entries))
         self.clicked.connect(self.open)
 
-    def show_notices(self, notices: Sequence[Remark], docs: Collection[str]) -> None:
-        """Only names that are among ``docs`` are linked to."""
-        self._docs = docs
+    def show_notices(self, notices: Sequence[Remark], state: State) -> None:
+        self._docs = () if state.space is None else state.space.docs
+        self._of_opening = () if state.origin is None else state.origin.notices
         if notices != self.notices:
             self.notices = notices
             self.setText(format_count(notices, "notice"))
@@ -224,16 +226,18 @@ class _Notices(QPushButton):
         text.setIndent(4)
         layout = column(text, spacing=2)
         names = [name for name in notice.documents if name in self._docs]
+        actions = {}
         if names:
             what = "the document" if len(names) == 1 else f"the {len(names):,} documents"
-            link = button(f"Show {what}", partial(self._follow, names, notice.text), "link")
+            actions[f"Show {what}"] = partial(self.documents_wanted.emit, names, notice.text)
+        if "include_hidden" in notice.settings and notice in self._of_opening:
+            actions["Open it again with the hidden rows"] = partial(self.hidden_rows_wanted.emit)
+        for words, action in actions.items():
+            link = button(words, self.list.hide, "link")
+            link.clicked.connect(lambda _=False, action=action: action())
             self.links.append(link)
             layout.addLayout(row(link, STRETCH))
         return box(layout)
-
-    def _follow(self, names: list[str], title: str) -> None:
-        self.list.hide()
-        self.documents_wanted.emit(names, title)
 
     def _show_unread(self) -> None:
         _set_style_property(self, "unread", not self._read.issuperset(self.notices))

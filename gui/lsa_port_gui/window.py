@@ -164,6 +164,7 @@ class Window(QMainWindow):
         controller.failed.connect(self.error.say)
         controller.opened.connect(lambda: self.navigation.begin(controller.state))
         controller.page_wanted.connect(self.show_page)
+        self.status.notices.hidden_rows_wanted.connect(self.files.include_hidden_rows)
         self.navigation.page_wanted.connect(self.show_page)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
 

@@ -167,7 +167,7 @@ def test_a_label_is_corrected_in_place_and_the_export_keeps_the_original(user, p
     user.qtbot.keyClick(editor, Key.Key_Return)
     user.settle()
     assert cell(page, "a4", "town (coded)").data() == "Bergen"
-    assert page.view.currentIndex() == cell(page, "a4", "town (coded)")
+    assert page.view.currentIndex() == cell(page, "a5", "town (coded)")
     click_cell(user, "a1", "town (coded)")
     click_cell(user, "a2", "town (coded)", CONTROL)
     user.qtbot.keyClick(page.view, Key.Key_Delete)
@@ -237,12 +237,12 @@ def test_themes_and_predictions_stand_beside_the_table_also_after_a_correction(u
     assert pd.isna(table.at["r3", "topic (coded)"])
 
 
-def test_a_matrix_has_rows_to_read_but_none_to_label(user):
+def test_a_matrix_has_rows_to_read_and_to_label(user):
     user.example("ship")
     page = user.go("documents")
     user.click_row(page.view, 3)
     assert page.text.view.toPlainText() == "wood, tree"
-    assert not page.label.isVisible()
+    assert page.label.isVisible()
 
 
 def test_themes_become_a_column_of_labels(user):

@@ -25,7 +25,8 @@ def test_terms_shows_the_scores_the_table_behind_one_and_keeps_the_best(user, re
 
     user.click(page.bars, user.place_in(page.bars, 0.01, 2))
     table = lp.contingency(counts, corpus.labels, page.bars.drawn[2], "room")
-    assert_allclose(page.counts.table(), [*table.observed.to_numpy(), *table.expected.to_numpy()])
+    assert_allclose(page.observed.table(), table.observed)
+    assert_allclose(page.expected.table(), table.expected)
     assert len(page.uses.listing.scores) == table.n11 + table.n10
 
     user.type(page.count, 120)

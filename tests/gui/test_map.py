@@ -159,12 +159,15 @@ def test_another_k_keeps_the_layout_until_a_new_one_is_asked_for(user, page):
     assert not page.card.note.text()
 
 
-def test_names_and_labels_do_not_start_the_layout_again(user, page):
+def test_themes_and_labels_do_not_start_the_layout_again(user, page):
     layout, themes = user.controller.outcome(LayOut(20)), user.state.study.themes()
     user.controller.change("Rename", rename(themes.names[0], "Mine"))
     user.controller.change(*label_documents([user.state.study.docs[0]], "odd", "mood"))
     user.settle()
     assert user.controller.outcome(LayOut(20)) is layout
     user.controller.change("Split", split("Mine", 2))
+    user.settle()
+    assert user.controller.outcome(LayOut(20)) is layout
+    user.controller.change(stemming=False)
     user.settle()
     assert user.controller.outcome(LayOut(20)) is not layout

@@ -58,7 +58,7 @@ def test_reopened_work_with_other_labels_and_a_selection(user):
 
 
 def test_a_typed_matrix(user):
-    user.menu("Type or paste a matrix")
+    user.menu("Type texts or a matrix")
     user.dialog().editor.setPlainText("noisy 1 0 2\nloud 1 1 1\ncalm 0 3 0")
     user.dialog().accept()
     user.settle()

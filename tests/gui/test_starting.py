@@ -36,9 +36,9 @@ def test_a_typed_matrix_is_opened_and_reached_from_the_keyboard(user):
         user.settle()
         return user.page.name
 
-    user.menu("Type or paste a matrix")
+    user.menu("Type texts or a matrix")
     user.dialog().editor.setPlainText("ship 1 0 1\nboat 0 1 0\nocean 1 1 0")
     user.until(user.dialog().ok.isEnabled)
-    assert press(user.dialog().editor, Qt.Key.Key_Return) == "map"
-    keys = Qt.Key.Key_1, Qt.Key.Key_2, Qt.Key.Key_2
-    assert [press(user.window, key) for key in keys] == ["matrix", "map", "search"]
+    assert press(user.dialog().editor, Qt.Key.Key_Return) == "matrix"
+    keys = Qt.Key.Key_2, Qt.Key.Key_2, Qt.Key.Key_1
+    assert [press(user.window, key) for key in keys] == ["map", "search", "matrix"]

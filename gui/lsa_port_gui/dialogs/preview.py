@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 import lsa_port as lp
 from lsa_port_gui.dialogs.base import Dialog
 from lsa_port_gui.jobs import Job, Jobs
-from lsa_port_gui.model.captions import LANGUAGES, ROWS, caption_of, format_count, format_message
-from lsa_port_gui.model.sources import Preview, Reading, preview, title_of
+from lsa_port_gui.model.calls import Call
+from lsa_port_gui.model.captions import HIDDEN_ROWS, LANGUAGES, ROWS, caption_of, format_message
+from lsa_port_gui.model.sources import Preview, Reading, preview, sample_of, title_of, typed_source
 from lsa_port_gui.widgets.basics import STRETCH, Card, box, column, delay_timer, label, row
 from lsa_port_gui.widgets.fields import Checklist, Choice
 from lsa_port_gui.widgets.tables import FrameView
@@ -53,13 +54,27 @@ _CHOICES: dict[str, dict[Any, str]] = {
     "encoding": _ENCODINGS,
     "separator": _SEPARATORS,
     "header": {False: "None"} | {number: f"Row {number}" for number in range(1, 31)},
-    "split": {None: "Each file", "paragraphs": "Each paragraph", "lines": "Each line"},
+    "split": {
+        None: "Each whole text",
+        "paragraphs": "Each paragraph",
+        "lines": "Each line",
+        "sentences": "Each sentence",
+    },
     "docs_in_rows": ROWS,
+    "include_hidden": HIDDEN_ROWS,
     "decimal": {".": "Point: 1.5", ",": "Comma: 1,5"},
 }
 _TITLES = {"kind": "The file holds", "object": "R object", "more_text": "Joined with"}
 _FIELDS_ACROSS = 5
-_EXAMPLE_MATRIX = "       d1 d2 d3\nship    1  0  1\nboat    0  1  0\nocean   1  1  0"
+_TYPED_KINDS = {
+    None: "Lines: automatic",
+    "texts": "Each line is a text",
+    "terms": "Each line is a term's counts",
+    "documents": "Each line is a document's counts",
+}
+_TYPED_EXAMPLES = (
+    "Kyoto Osaka Taiwan\nJapan Kyoto\n\nor\n\n       d1 d2 d3\nship    1  0  1\nboat    0  1  0"
+)
 
 
 class PreviewDialog(Dialog):
@@ -173,6 +188,7 @@ class PreviewDialog(Dialog):
         applies = {option: option in options for option in _CHOICES}
         applies["kind"] = len(found.kinds) > 1
         applies["sheet"] = len(found.sheets) > 1
+        applies["include_hidden"] &= "include_hidden" in {*found.advised, *self._wanted.options}
         applies["object"] = "name" in options
         applies["language"] = self._asks_language and kind in ("texts", "table")
         shown = []
@@ -225,47 +241,52 @@ class PreviewDialog(Dialog):
             self.summary.setText(found.summary)
 
 
-class MatrixEntry(Dialog):
-    """Shows how a typed matrix is read, and accepts only one that can be."""
+class TypingDialog(Dialog):
+    """Shows how typed texts or a typed matrix are read, and accepts only what can be."""
 
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, "Type or paste a matrix", "Open")
-        self.editor = QPlainTextEdit(placeholderText=_EXAMPLE_MATRIX)
+        super().__init__(parent, "Type or paste texts or a matrix", "Open")
+        self.editor = QPlainTextEdit(placeholderText=_TYPED_EXAMPLES)
         self.editor.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.editor.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self.docs_in_rows = Choice(
-            {None: "Rows: automatic", False: "The rows are terms", True: "The rows are documents"}
-        )
-        self.table = FrameView()
+        self.kind = Choice(_TYPED_KINDS)
+        self.table = FrameView(stretch=-1)
         self.card = Card("As it will be read", self.table, exportable=False)
-        advice = "Type a term and its counts on each line, or paste cells from a spreadsheet."
+        advice = (
+            "On each line, type a text, or a term and its counts; or paste cells from a "
+            "spreadsheet. You can type labels once it is open."
+        )
         self.lay_out(
             label(advice, muted=True, wrap=True),
             self.editor,
             self.card,
-            beside_buttons=box(row(self.docs_in_rows, STRETCH)),
+            beside_buttons=box(row(self.kind, STRETCH)),
         )
         pause = delay_timer(self, 150, self._check)
         self.editor.textChanged.connect(pause.start)
-        self.docs_in_rows.picked.connect(lambda: self._check())
+        self.kind.picked.connect(lambda: self._check())
         self._check()
         self.resize(620, 520)
+
+    def source(self) -> Call:
+        return typed_source(self.editor.toPlainText(), self.kind.value())
 
     def accept(self) -> None:
         self._check()
         super().accept()
 
     def _check(self) -> None:
-        text = self.editor.toPlainText()
+        self.ok.setEnabled(False)
+        if not self.editor.toPlainText().strip():
+            self.card.show_empty("Nothing yet.")
+            return
         try:
             with lp.collected_warnings():
-                m = lp.parse_matrix(text, docs_in_rows=self.docs_in_rows.value())
+                content = self.source().run(None, lambda stage, done: None)
         except lp.LsaError as error:
-            self.card.say(format_message(error.message) if text.strip() else "Nothing yet.")
-            self.ok.setEnabled(False)
+            self.card.show_empty(format_message(error.message))
             return
-        self.table.show_table(m[:100, :40].to_pandas())
-        self.card.show_content(
-            f"{format_count(m.terms, 'term')} in {format_count(m.docs, 'document')}"
-        )
+        sample, summary = sample_of(content)
+        self.table.show_table(sample)
+        self.card.show_content(note=summary)
         self.ok.setEnabled(True)

@@ -335,8 +335,7 @@ def _column_field(study: lp.Study) -> QComboBox:
     field = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
     field.setCompleter(None)  # type: ignore[arg-type]
     field.addItems([str(heading) for heading in coding.columns_to_label(study)])
-    current = label_column(study)
-    field.setEditText("label" if current is None else str(current))
+    field.setEditText(str(coding.column_in_use(study)))
     return field
 
 

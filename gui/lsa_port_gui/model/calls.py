@@ -130,23 +130,17 @@ class Edit:
 
     ``record`` gives the call that makes the new study, from the one that stands for the old. An
     edit that leaves out documents says in ``scope`` which remain, as in "airline is United". One
-    that ``keeps_map`` gives only labels or names, so that a layout in the making need not start
-    again. One that ``only_changes_settings`` is no step of a script, which states the settings.
+    that ``only_changes_settings`` is no step of a script, which states the settings.
     """
 
     record: Callable[[Call], Call]
     scope: str = ""
-    keeps_map: bool = False
     only_changes_settings: bool = False
 
     @classmethod
     def call(cls, method: str, /, *arguments: Any, scope: str = "", **options: Any) -> Edit:
         """``study.method(*arguments, **options)``. Each must be one that `literal` can write."""
-        return cls(
-            lambda study: getattr(study, method)(*arguments, **options),
-            scope=scope,
-            keeps_map=method == "code",
-        )
+        return cls(lambda study: getattr(study, method)(*arguments, **options), scope=scope)
 
     @classmethod
     def of_settings(cls, method: str, /, *arguments: Any) -> Edit:
@@ -160,10 +154,7 @@ class Edit:
         if self.only_changes_settings:
             return new, ()
         keeps_data = new.corpus is not None and new.corpus is study.corpus
-        step = Step(
-            repr(call), study.settings, new.settings, self.scope, keeps_data, self.keeps_map
-        )
-        return new, (step,)
+        return new, (Step(repr(call), study.settings, new.settings, self.scope, keeps_data),)
 
 
 @dataclass(frozen=True)
@@ -179,7 +170,6 @@ class Step:
     after: lp.Settings = field(default_factory=lp.Settings)
     scope: str = ""
     keeps_data: bool = False
-    keeps_map: bool = False
 
 
 def literal(value: Any) -> str:

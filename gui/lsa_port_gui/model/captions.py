@@ -20,6 +20,7 @@ GLOBAL_WEIGHTS = {
 SCORES = {"chi_square": "χ²", "mutual_information": "MI", "document_frequency": "frequency"}
 MEASURES = {"cosine": "Cosine", "pearson": "Pearson", "spearman": "Spearman"}
 ROWS = {False: "Terms", True: "Documents"}
+HIDDEN_ROWS = {None: "Leave out", True: "Include"}
 _SETTINGS = {
     "text": "Texts",
     "label": "Labels",
@@ -28,6 +29,9 @@ _SETTINGS = {
     "header": "Header row",
     "docs_in_rows": "The rows are",
     "decimal": "Decimal sign",
+    "include_hidden": "Hidden rows",
+    "unit": "Units",
+    "remove_repeated": "Leave out: Repeated footers",
     "word_rules": "Split words as R does",
     "min_word_length": "Letters, from",
     "max_word_length": "Letters, to",
@@ -46,16 +50,34 @@ _WORD_LISTS = {"drop": "Drop", "keep": "Keep", "phrases": "Make the phrase", "me
 
 
 class Remark(NamedTuple):
-    """A warning in the app's words. Its ``documents`` are linked to, not listed."""
+    """A warning in the app's words. Its ``documents`` are linked to, not listed.
+
+    ``settings`` are those that it names as a way out.
+    """
 
     text: str
     documents: tuple[str, ...] = ()
+    settings: tuple[str, ...] = ()
 
 
 def make_remarks(messages: Iterable[lp.Message]) -> tuple[Remark, ...]:
     """The library's warnings as notices, each once."""
-    found = (Remark(str(format_message(each.unlisted)), each.documents) for each in messages)
+    found = (
+        Remark(str(format_message(each.unlisted)), each.documents, settings_named(each))
+        for each in messages
+    )
     return tuple(dict.fromkeys(found))
+
+
+def settings_named(message: lp.Message) -> tuple[str, ...]:
+    names: list[str] = []
+
+    def note(setting: str, _value: object) -> str:
+        names.append(setting)
+        return setting
+
+    message.worded(note)
+    return tuple(names)
 
 
 def format_message(message: str, **own_captions: str) -> str:
@@ -67,6 +89,8 @@ def format_message(message: str, **own_captions: str) -> str:
         caption = own_captions.get(setting) or caption_of(setting)
         if setting == "docs_in_rows" and value is not None:
             caption += f": {ROWS[bool(value)]}"
+        if setting == "include_hidden":
+            caption += f": {HIDDEN_ROWS[True]}"
         return f"“{caption}”"
 
     return message.worded(name_of) if isinstance(message, lp.Message) else message

@@ -61,6 +61,22 @@ class SearchChoice:
 
 
 @dataclass(frozen=True)
+class JudgedQuery:
+    name: str = ""
+    text: str = ""
+    relevant: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class JudgementsChoice:
+    """The ``queries`` that searches are evaluated on, and the ``title`` of their file."""
+
+    is_on: bool = False
+    title: str = ""
+    queries: tuple[JudgedQuery, ...] = ()
+
+
+@dataclass(frozen=True)
 class AssociateChoice:
     is_on: bool = False
     term: str | None = None
@@ -91,10 +107,11 @@ class WordsChoice:
 
 @dataclass(frozen=True)
 class TermsChoice:
-    """Here and below, a class is noted as its text."""
+    """Here and below, a class is noted as its text. ``term`` has its 2 × 2 table on show."""
 
     label: str | None = None
     by: Annotated[str, SCORES] = "chi_square"
+    term: str | None = None
 
 
 @dataclass(frozen=True)
@@ -177,6 +194,7 @@ class CompareChoice:
 class Choices:
     map: MapChoice = MapChoice()
     search: SearchChoice = SearchChoice()
+    judgements: JudgementsChoice = JudgementsChoice()
     associate: AssociateChoice = AssociateChoice()
     dimensions: DimensionsChoice = DimensionsChoice()
     compare: CompareChoice = CompareChoice()
@@ -196,6 +214,13 @@ def first_choices(documents: int, are_new_texts: bool = False) -> Choices:
     if are_new_texts and documents > TOY_CORPUS:
         choice = replace(choice, kind="layout", colour="theme")
     return Choices(map=choice)
+
+
+def with_run_settings(choices: Choices, settings: lp.Settings) -> Choices:
+    """A run that does not name its settings is given those of the study."""
+    own = settings_for_runs(settings)
+    runs = tuple(replace(run, settings=run.settings or own) for run in choices.classify.runs)
+    return replace(choices, classify=replace(choices.classify, runs=runs))
 
 
 def settings_for_runs(settings: lp.Settings) -> lp.Settings:

@@ -35,8 +35,6 @@ def all_columns(study: lp.Study) -> list[Any]:
 
 def columns_to_label(study: lp.Study) -> list[Any]:
     """Those that hold labels or could, the one in use first. A corrected one gives way."""
-    if study.corpus is None:
-        return []
     texts = text_columns(study)
     found = [label_column(study), *study.coded_columns, *label_columns(study.corpus)]
     usable = [each for each in found if each is not None and each not in texts]
@@ -73,6 +71,12 @@ def original_column(study: lp.Study, column: Any) -> Any:
     """The user's column that a column of codes corrects, or else the column itself."""
     own = study.coded_columns.get(column)
     return column if own is None else own
+
+
+def column_in_use(study: lp.Study) -> Any:
+    """The column of the study's labels, or the one that the first label will make."""
+    column = label_column(study)
+    return "label" if column is None else column
 
 
 def coded_subject(study: lp.Study) -> str | None:
@@ -129,6 +133,11 @@ def label_documents(names: Sequence[str], label: Any, column: Any) -> tuple[str,
     what = names[0] if len(names) == 1 else format_count(names, "document")
     title = f"Clear the label of {what}" if label is None else f"Label {what} “{label_text(label)}”"
     return title, Edit.call("code", list(names), label, column=column)
+
+
+def type_label(study: lp.Study, names: Sequence[str], typed: str, column: Any) -> tuple[str, Edit]:
+    """As `label_documents`, for what was typed into a cell."""
+    return label_documents(names, parse_label(typed, labels_in(study, column)), column)
 
 
 def add_column(name: str, labels: pd.Series | None) -> tuple[str, Edit]:
@@ -387,7 +396,6 @@ def _describe_prediction(found: Suggestions, name: str, is_multi_label: bool) ->
 
 def _queue(state: State, order: str, found: Suggestions | None) -> pd.Index:
     """The documents to go through, among the rows in use."""
-    assert state.corpus is not None
     docs = state.study.docs
     is_open = np.array([each is None for each in state.labels or [None] * len(docs)])
     if order == "mistaken" and found is not None:
@@ -398,7 +406,7 @@ def _queue(state: State, order: str, found: Suggestions | None) -> pd.Index:
         # Texts may lie on disk, and only one without terms can be blank.
         has_terms = np.zeros(len(docs), bool) if state.counts is None else state.counts.lengths > 0
         for at in np.flatnonzero(is_open & ~has_terms).tolist():
-            is_open[at] = bool(state.corpus.texts[at].strip())
+            is_open[at] = state.corpus is not None and bool(state.corpus.texts[at].strip())
         shuffled = np.random.default_rng(0).permutation(len(docs))
         names = docs[shuffled[is_open[shuffled]]]
     return names if state.rows is None else names[state.rows.mask(names)]

@@ -7,9 +7,9 @@ import pandas as pd
 
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
-from lsa_port_gui.model.calls import STUDY, Call, Variable
+from lsa_port_gui.model.calls import LP, STUDY, Call, Variable
 from lsa_port_gui.model.captions import each_label
-from lsa_port_gui.model.choices import ExplainChoice, TermsChoice
+from lsa_port_gui.model.choices import ExplainChoice
 from lsa_port_gui.model.state import State
 
 HELD_OUT = 0.25
@@ -30,14 +30,20 @@ _DIRECTIONS = {1: "more", -1: "less", 0: "same"}
 class TermTable(Analysis):
     title = "Scoring the terms"
     needs = ("counts", "labels", "rows")
-    choice: TermsChoice
+    label: str
+    by: str
 
     def call(self, state: State) -> Call:
-        table = STUDY.class_terms(self.choice.label, where=state.where)
-        return Variable("scores", table.sort_values(self.choice.by, ascending=False, kind="stable"))
+        table = STUDY.class_terms(self.label, where=state.where)
+        return Variable("scores", table.sort_values(self.by, ascending=False, kind="stable"))
 
     def printouts(self, answer: Call, state: State) -> list[Call]:
-        return [answer.head(_PRINTED_TERMS)]
+        printouts = [answer.head(_PRINTED_TERMS)]
+        term = state.choices.terms.term
+        if term is not None and state.counts is not None and term in state.counts.terms:
+            counts = contingency_of(state, term, self.label)
+            printouts += [counts, counts.observed, counts.expected]
+        return printouts
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,18 +92,21 @@ def classes_in_filter(state: State) -> list[str]:
     return [name for name, label in state.classes.items() if label in found]
 
 
-def count_evidence(state: State, term: str, label: object) -> tuple[pd.DataFrame, str]:
-    """A term's observed and expected counts in and outside a class, and the test of them."""
-    assert state.counts is not None
-    counts = lp.contingency(state.counts, _labels_in_filter(state), term, label)
-    both = pd.concat({"observed": counts.observed, "expected": counts.expected}).astype(float)
-    table = both.set_axis(pd.Index(both.index.map(", ".join), name=""))
+def contingency_of(state: State, term: str, label: str) -> Call:
+    """The call for a term's 2 × 2 table with a class, among the rows in use."""
+    labels = STUDY.labels if state.rows is None else list(_labels_in_filter(state))
+    return Variable("contingency", LP.contingency(STUDY.counts, labels, term, state.classes[label]))
+
+
+def describe_contingency(counts: lp.Contingency) -> str:
     if counts.low_expected:
         test, p_value = "Fisher's exact p", counts.fisher_p_value
     else:
         test, p_value = "p", counts.p_value
     chance = f"= {p_value:.3f}" if p_value >= 0.001 else "< 0.001"
-    return table, f"χ² = {counts.chi_square:.1f}; {test} {chance}"
+    return (
+        f"χ² = {counts.chi_square:.3f}; MI = {counts.mutual_information:.3f} bits; {test} {chance}"
+    )
 
 
 def uses_in_class(state: State, documents: pd.Index, label: object) -> pd.Index:

@@ -19,7 +19,14 @@ from lsa_port_gui.model.coding import Predict, Suggest
 from lsa_port_gui.model.dimensions import Poles
 from lsa_port_gui.model.explaining import Explain, TermTable
 from lsa_port_gui.model.grids import MOST_EXPORTED_CELLS
-from lsa_port_gui.model.searching import Associate, CloseTerms, Hits, list_comparisons
+from lsa_port_gui.model.searching import (
+    Associate,
+    CloseTerms,
+    EvaluateSearch,
+    Hits,
+    SearchByK,
+    list_comparisons,
+)
 from lsa_port_gui.model.sources import Reading
 from lsa_port_gui.model.state import Rows, State
 from lsa_port_gui.model.themes import (
@@ -208,6 +215,9 @@ def _about_texts(state: State) -> list[Analysis]:
         found.append(CloseTerms(search))
         if len(space.docs):
             found.append(Hits(search))
+    queries = choices.judgements.queries
+    if queries and reads_text:
+        found += [EvaluateSearch(queries), SearchByK(queries)]
     if choices.associate.is_on and reads_text:
         terms = space.read_query(state.study.plain_query(search.text)).terms
         if terms:
@@ -242,8 +252,8 @@ def _about_labels(state: State) -> list[Analysis]:
         return []
     choices, classify = state.choices, state.choices.classify
     found: list[Analysis] = []
-    if choices.terms.label in state.classes:
-        found.append(TermTable(choices.terms))
+    if choices.terms.label is not None and choices.terms.label in state.classes:
+        found.append(TermTable(choices.terms.label, choices.terms.by))
     if Suggest.latest(state) is not None:
         found.append(Predict())
     found += [Evaluate(run) for run in classify.runs]

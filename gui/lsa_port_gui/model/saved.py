@@ -11,7 +11,7 @@ from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 
 import lsa_port as lp
 from lsa_port_gui.model.calls import Step
-from lsa_port_gui.model.choices import LARGEST_NUMBER, Choices, first_choices, settings_for_runs
+from lsa_port_gui.model.choices import LARGEST_NUMBER, Choices, first_choices, with_run_settings
 from lsa_port_gui.model.state import Origin, Rows, State
 from lsa_port_gui.model.themes import find_anew
 
@@ -117,10 +117,7 @@ def _restore_notes(
     """The state with what the app had noted, and the names of the parts that could not be used."""
     state = _find_noted_themes(state, notes.get("themes"), progress)
     choices, lost = _restore_record(Choices, notes.get("choices", {}))
-    # A run that does not name its settings ran with those of the study.
-    own = settings_for_runs(state.settings)
-    runs = tuple(replace(run, settings=run.settings or own) for run in choices.classify.runs)
-    state = replace(state, choices=replace(choices, classify=replace(choices.classify, runs=runs)))
+    state = replace(state, choices=with_run_settings(choices, state.settings))
     if "rows" in notes:
         try:
             state = replace(state, rows=_restore_rows(state.study, notes["rows"]))

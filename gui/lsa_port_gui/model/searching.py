@@ -10,7 +10,7 @@ import pandas as pd
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.calls import LP, SPACE, STUDY, Call, Variable
-from lsa_port_gui.model.choices import AssociateChoice, CompareChoice, SearchChoice
+from lsa_port_gui.model.choices import AssociateChoice, CompareChoice, JudgedQuery, SearchChoice
 from lsa_port_gui.model.sheet import text_columns
 from lsa_port_gui.model.state import State
 
@@ -95,6 +95,31 @@ class SlowSearch(Analysis):
 
     def run(self, state: State, progress: lp.Progress) -> SearchResult:
         return run_search(state, progress)
+
+
+@dataclass(frozen=True)
+class EvaluateSearch(Analysis):
+    title = "Evaluating the search"
+    queries: tuple[JudgedQuery, ...]
+
+    def call(self, state: State) -> Call:
+        return Variable("evaluation", STUDY.evaluate_search(_as_variable(self.queries)))
+
+    def printouts(self, answer: Call, state: State) -> list[Call]:
+        return [answer.means, answer.curve]
+
+
+@dataclass(frozen=True)
+class SearchByK(Analysis):
+    """It tries its own values of k, and so outlasts a change of the study's."""
+
+    title = "Evaluating at each k"
+    needs = ("basis", "is_fixed")
+    is_quiet = True
+    queries: tuple[JudgedQuery, ...]
+
+    def call(self, state: State) -> Call:
+        return Variable("by_k", STUDY.evaluate_search_by_k(_as_variable(self.queries)))
 
 
 @dataclass(frozen=True)
@@ -218,6 +243,24 @@ def ranking_of(state: State) -> str:
     return chosen if chosen is not None and chosen in possible else possible[0]
 
 
+def read_queries(paths: Sequence[str], progress: lp.Progress) -> tuple[JudgedQuery, ...] | None:
+    """From one file, or from two. ``None`` if the one lacks the judgements."""
+    try:
+        table = lp.read_queries(*paths)
+    except lp.LsaError as error:
+        if error.setting == "judgements" and len(paths) == 1:
+            return None
+        raise
+    rows = zip(table.index, table["text"], table["relevant"], strict=True)
+    return tuple(JudgedQuery(name, text, tuple(relevant)) for name, text, relevant in rows)
+
+
+def scores_by_query(evaluation: lp.SearchEvaluation) -> pd.DataFrame:
+    """Each query's text, and its average precision under each ranking."""
+    scores = {by: evaluation.by_query.loc[by, "AP"] for by in evaluation.means.index}
+    return evaluation.queries[["text"]].assign(**scores).rename_axis("query")
+
+
 def list_comparisons(choice: CompareChoice) -> dict[str, Analysis]:
     """The comparison of each mode that has been given enough to work on."""
     found: dict[str, Analysis] = {}
@@ -259,6 +302,11 @@ def find_term(space: lp.LSASpace, typed: str) -> str | None:
         return typed
     terms = () if space.recipe.unknown else space.read_query(typed).terms
     return terms[-1] if terms else None
+
+
+def _as_variable(queries: Sequence[JudgedQuery]) -> Call:
+    plain = {each.name: {"text": each.text, "relevant": list(each.relevant)} for each in queries}
+    return Variable("queries", plain)
 
 
 def _has_operators(state: State, search: SearchChoice) -> bool:

@@ -112,6 +112,9 @@ class Sheet:
     def of(cls, study: lp.Study, results: Iterable[pd.Series], earlier: Sheet | None) -> Sheet:
         """What the ``earlier`` sheet has worked out about the same cells is kept."""
         own = _columns_in(study.table(), study)
+        if own_headings(study) is None and all(each.heading != "label" for each in own):
+            # Documents that came in no table get a place to type their first label into.
+            own.append(Column.of(pd.Series([None] * len(study.docs), name="label"), "code"))
         names = Column.of(pd.Series(study.docs, name="document"), "own")
         if earlier is not None and _has_same_documents(earlier.study, study):
             names = earlier.names
@@ -256,7 +259,8 @@ def _reuse(columns: list[Column], earlier: list[Column]) -> list[Column]:
 
 def _arrange(own: list[Column], results: list[Column], study: lp.Study) -> list[Column]:
     """A column that was corrected follows its copy."""
-    coded, in_use = study.coded_columns, label_column(study)
+    coded = study.coded_columns
+    in_use = "label" if study.labels is None else label_column(study)
     leading = [*text_columns(study), in_use, coded.get(in_use)]
     order = [*leading, *(heading for pair in coded.items() for heading in pair)]
 

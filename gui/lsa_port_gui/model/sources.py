@@ -1,5 +1,6 @@
 """Where new work comes from: files with their previews, examples, and typed matrices."""
 
+import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,22 +10,62 @@ import pandas as pd
 import lsa_port as lp
 from lsa_port_gui.model import saved
 from lsa_port_gui.model.calls import LP, Call, Edit
-from lsa_port_gui.model.captions import format_count, format_message
-from lsa_port_gui.model.choices import first_choices
+from lsa_port_gui.model.captions import format_count, format_message, settings_named
+from lsa_port_gui.model.choices import (
+    TOY_CORPUS,
+    Choices,
+    ClassifyChoice,
+    Run,
+    TermsChoice,
+    first_choices,
+    with_run_settings,
+)
 from lsa_port_gui.model.state import Origin, State
 
-EXAMPLES = {
-    "reviews": ("Holiday reviews", "Some 200 model-written reviews on five topics"),
-    "ship": ("Ships and trees", "The textbook's matrix of five terms in six documents"),
-    "landauer": ("Landauer's titles", "Nine memo titles on computers and on graphs"),
-}
 NOTHING_TO_ASK = (("saved",), ("space",))
-# At these k the examples show best what LSA adds to word matching.
-_EXAMPLE_K = {"reviews": 20, "landauer": 2}
 _OPTIONS_THAT_TELL_THE_KIND = ("sheet", "encoding", "header", "separator", "name")
 _COLUMN_OPTIONS = {"text", "label", "name"}
 _PREVIEW_ROWS = 100
 _PREVIEW_COLUMNS = 60
+_CELL = re.compile(r"[^\s,;]+")
+_NUMBER = re.compile(r"[-+]?[\d.]+(e[-+]?\d+)?", re.IGNORECASE)
+_LEAST_SHARE_OF_NUMBERS = 1 / 3
+# An exercise is checked by hand, and so no word may be left out or joined with another.
+_EVERY_WORD: dict[str, Any] = {"language": None, "min_word_length": 1, "remove_numbers": False}
+
+
+class Example(NamedTuple):
+    """At its ``k`` it shows best what LSA adds. ``view`` and ``choices`` make its lesson."""
+
+    title: str
+    summary: str
+    k: int | None = None
+    view: str = ""
+    choices: Choices | None = None
+
+
+EXAMPLES = {
+    "reviews": Example("Holiday reviews", "Some 200 model-written reviews on five topics", k=20),
+    "ship": Example("Ships and trees", "The textbook's matrix of five terms in six documents"),
+    "japan": Example(
+        "Japan",
+        "Five texts for a term's 2 × 2 table, χ² and MI",
+        view="explain",
+        choices=Choices(terms=TermsChoice("Japan", term="kyoto")),
+    ),
+    "china": Example(
+        "China",
+        "The textbook's four texts for Naive Bayes",
+        view="classify",
+        choices=Choices(
+            classify=ClassifyChoice(
+                runs=(Run("multinomial", abstain=True),),
+                text="Chinese Chinese Chinese Tokyo Japan",
+            )
+        ),
+    ),
+    "landauer": Example("Landauer's titles", "Nine memo titles on computers and on graphs", k=2),
+}
 
 
 @dataclass(frozen=True)
@@ -60,6 +101,7 @@ class Preview(NamedTuple):
     """The first rows as they would be read, or the ``problem`` with reading them so.
 
     ``reading`` has the kind that was found, and a value for each option that applies to it.
+    ``advised`` are the options that the library's notes or its refusal name.
     """
 
     reading: Reading
@@ -68,17 +110,44 @@ class Preview(NamedTuple):
     sample: pd.DataFrame = pd.DataFrame()
     summary: str = ""
     problem: str | None = None
+    advised: tuple[str, ...] = ()
 
 
 def from_example(name: str, progress: lp.Progress) -> State:
-    source = LP.example(name)
-    study = lp.Study(source.run(None, progress), k=_EXAMPLE_K.get(name))
-    return _start(study, Origin(EXAMPLES[name][0], repr(source)))
+    example, source = EXAMPLES[name], LP.example(name)
+    study = lp.Study(source.run(None, progress), k=example.k)
+    state = _start(study, Origin(example.title, repr(source), view=example.view))
+    return replace(
+        state, choices=with_run_settings(example.choices or state.choices, study.settings)
+    )
 
 
-def from_typed(text: str, docs_in_rows: bool | None, progress: lp.Progress) -> State:
-    source = LP.parse_matrix(text, docs_in_rows=docs_in_rows)
-    return _start(lp.Study(source.run(None, progress)), Origin("Typed matrix", repr(source)))
+def typed_source(text: str, kind: str | None) -> Call:
+    """The call that reads what was typed. ``kind`` is "texts", or what a matrix has in its rows.
+
+    With ``None``, it is a matrix if much of it is numbers, so that a slip in one is pointed out.
+    """
+    cells = _CELL.findall(text)
+    numbers = [cell for cell in cells if _NUMBER.fullmatch(cell)]
+    if kind is None and len(numbers) < _LEAST_SHARE_OF_NUMBERS * len(cells):
+        kind = "texts"
+    if kind != "texts":
+        return LP.parse_matrix(text, docs_in_rows=None if kind is None else kind == "documents")
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    if not any("\t" in line for line in lines):
+        return LP.Corpus(lines)
+    # Two columns from a spreadsheet: the texts, and then their labels.
+    pairs = [line.rsplit("\t", 1) if "\t" in line else (line, None) for line in lines]
+    return LP.Corpus([text for text, _ in pairs], labels=[label for _, label in pairs])
+
+
+def from_typed(source: Call, progress: lp.Progress) -> State:
+    """It opens on the view in which its labels can be typed."""
+    content = source.run(None, progress)
+    if isinstance(content, lp.TextMatrix):
+        return _start(lp.Study(content), Origin("Typed matrix", repr(source), view="matrix"))
+    study = lp.Study(content, **(_EVERY_WORD if len(content) <= TOY_CORPUS else {}))
+    return _start(study, Origin("Typed texts", repr(source), view="documents"))
 
 
 def from_file(reading: Reading, progress: lp.Progress) -> State:
@@ -136,10 +205,12 @@ def preview(wanted: Reading, progress: lp.Progress) -> Preview:
                 raise
             captions = {"name": "R object"} if "name" in file_format.options else {}
             problem = format_message(error.message, **captions)
-            return Preview(read_as(kind or kinds[0]), kinds, sheets, problem=problem)
-    return Preview(
-        read_as(kind), kinds, sheets, sample, " ".join([summary, *map(format_message, notes)])
-    )
+            advised = settings_named(error.message)
+            reading = read_as(kind or kinds[0])
+            return Preview(reading, kinds, sheets, problem=problem, advised=advised)
+    summary = " ".join([summary, *map(format_message, notes)])
+    advised = tuple(name for note in notes for name in settings_named(note))
+    return Preview(read_as(kind), kinds, sheets, sample, summary, advised=advised)
 
 
 def _read_study(reading: Reading, progress: lp.Progress) -> lp.Study:
@@ -158,12 +229,15 @@ def _start(study: lp.Study, origin: Origin) -> State:
 
 
 def _sample(reading: Reading, progress: lp.Progress) -> tuple[pd.DataFrame, str]:
-    """The first rows, and a sentence on the whole."""
     if reading.kind == "table":
         table = lp.read_table(reading.source, **reading.options, rows=_PREVIEW_ROWS)
         is_cut = len(table) == _PREVIEW_ROWS
         return table, f"The first {len(table)} rows." if is_cut else f"{len(table)} rows."
-    content = reading.read(progress)
+    return sample_of(reading.read(progress))
+
+
+def sample_of(content: lp.Corpus | lp.TextMatrix | lp.LSASpace) -> tuple[pd.DataFrame, str]:
+    """The first rows, and a sentence on the whole."""
     if isinstance(content, lp.Corpus):
         return _sample_of_texts(content)
     if isinstance(content, lp.TextMatrix):
@@ -179,7 +253,4 @@ def _sample_of_texts(corpus: lp.Corpus) -> tuple[pd.DataFrame, str]:
     table = pd.DataFrame({"name": shown.names, "text": shown.texts})
     if shown.labels is not None:
         table.insert(1, "label", pd.Series(shown.labels))
-    summary = f"{format_count(corpus, 'document')}."
-    if len(corpus) == 1:
-        summary += " To analyse one file, cut it into lines or paragraphs."
-    return table, summary
+    return table, f"{format_count(corpus, 'document')}."

@@ -17,7 +17,7 @@ import pandas as pd
 import lsa_port as lp
 from lsa_port_gui.model.calls import STUDY, Call, Step, Variable
 from lsa_port_gui.model.captions import Remark, label_text, make_remarks
-from lsa_port_gui.model.choices import Choices
+from lsa_port_gui.model.choices import TOY_CORPUS, Choices
 
 _MOST_CLASSES = 200
 _MOST_SPELLINGS = 3 * _MOST_CLASSES
@@ -98,7 +98,7 @@ class Origin:
     ``code`` is the Python for the study's source, which ``has_index`` if it came of a DataFrame.
     ``steps`` are the edits that the source already holds, and ``notices`` came of reading it.
     ``stamp`` tells whether ``saved_as`` has changed, and ``scope`` which documents it holds.
-    Recovery copies store these fields by name.
+    ``view`` is the one to open on, if not the usual. Recovery copies store these fields by name.
     """
 
     title: str = ""
@@ -111,6 +111,7 @@ class Origin:
     notices: tuple[Remark, ...] = ()
     scope: str = ""
     has_index: bool = False
+    view: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,9 +152,11 @@ class State:
         return next((step for step in reversed(self.steps) if not step.keeps_data), None)
 
     @property
-    def map_step(self) -> Step | None:
-        """The latest edit that can have moved a document on the map."""
-        return next((step for step in reversed(self.steps) if not step.keeps_map), None)
+    def basis(self) -> lp.TextMatrix | lp.LSASpace | None:
+        """What the space is made of, whatever k is: its matrix or, without one, its own fit."""
+        if self.space is not None and self.weighted is None:
+            return self.study.full_space
+        return self.weighted
 
     @property
     def scope(self) -> str:
@@ -172,6 +175,15 @@ class State:
     @property
     def labels(self) -> tuple[Any, ...] | None:
         return self.study.labels if self.study else None
+
+    @property
+    def can_be_labelled(self) -> bool:
+        return self.corpus is not None or self.counts is not None
+
+    @property
+    def is_toy(self) -> bool:
+        """Whether the documents are few enough for an exercise that is checked by hand."""
+        return len(self.study.docs) <= TOY_CORPUS
 
     @property
     def counts(self) -> lp.TextMatrix | None:

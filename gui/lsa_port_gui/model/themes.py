@@ -114,7 +114,7 @@ class LayOut(Analysis):
     """A layout is slow, so the one for another ``k`` stays until the user asks for a new one."""
 
     title = "Laying out the map"
-    needs = ("weighted", "map_step")
+    needs = ("basis", "is_fixed")
     k: int
 
     def call(self, state: State) -> Call:
@@ -205,7 +205,7 @@ def find_anew(count: int | None, method: str) -> Edit:
 
 
 def rename(theme: str, name: str | None) -> Edit:
-    return Edit(lambda study: study.themes().rename({theme: name}).study, keeps_map=True)
+    return Edit(lambda study: study.themes().rename({theme: name}).study)
 
 
 def merge(themes: Sequence[str]) -> Edit:

@@ -17,7 +17,16 @@ from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.state import State, label_columns
 from lsa_port_gui.model.themes import LayOut
 from lsa_port_gui.pages.term_menu import TermMenu, add_word_actions
-from lsa_port_gui.widgets.basics import Card, Notice, button, delay_timer, popup_menu
+from lsa_port_gui.widgets.basics import (
+    Callback,
+    Card,
+    Notice,
+    box,
+    button,
+    delay_timer,
+    popup_menu,
+    row,
+)
 from lsa_port_gui.widgets.documents import DocumentList, Reader, label_action_text
 from lsa_port_gui.widgets.fields import (
     Choice,
@@ -40,7 +49,8 @@ _FINDING_PAUSE_MS = 150
 # A search ranks every document, and few of them are hits.
 _USUAL_HITS = 10
 _LABEL_TIP = "Give these documents a label, or only those that are selected."
-
+_TERMS_TIP = "Each term's 2 × 2 table, with its expected counts."
+_BAYES_TIP = "Type a new text, and see the whole calculation."
 
 _Control = TypeVar("_Control", bound=Choice | Editor | Fraction | Number | Switch)
 
@@ -68,6 +78,7 @@ class Page(QWidget):
         self._stack.addWidget(self.body)
         self._stack.addWidget(self.notice)
         self._drawn_from: dict[Hashable, tuple[object, ...]] = {}
+        self._lesson_links: QWidget | None = None
         self._bound: list[tuple[Any, str, str]] = []
         self.body.setLayout(self.build())
         self._connect_widgets()
@@ -103,6 +114,8 @@ class Page(QWidget):
         self._stack.setCurrentWidget(self.body)
         for control, view, field in self._bound:
             control.show_value(getattr(getattr(state.choices, view), field))
+        if self._lesson_links is not None:
+            self._lesson_links.setVisible(state.is_toy and explain_missing_labels(state) is None)
         self.show_state(state)
 
     def is_new(self, part: Hashable, *inputs: object) -> bool:
@@ -168,6 +181,16 @@ class Page(QWidget):
         """A field that completes words from the vocabulary of whatever work is open."""
         return TermField(placeholder, lambda start: self.state.vocabulary.complete(start))
 
+    def lesson_links(self) -> QWidget:
+        """Leads on from where an exercise is labelled. It shows once there are two classes."""
+        go = self.controller.page_wanted.emit
+        self.lesson_buttons = {
+            "explain": button("χ² and MI ›", partial(go, "explain"), "link", _TERMS_TIP),
+            "classify": button("Naive Bayes ›", partial(go, "classify"), "link", _BAYES_TIP),
+        }
+        self._lesson_links = box(row(*self.lesson_buttons.values(), spacing=0))
+        return self._lesson_links
+
     def cards(self, kind: str) -> list[Card]:
         """The tables or figures that are on show."""
         cards = self.body.findChildren(Card)
@@ -179,7 +202,7 @@ class Page(QWidget):
         """Ask which label these documents, or the ``first`` few of them, are to get."""
         state = self.state
         names = names[names.isin(state.study.docs)]
-        if state.corpus is None or names.empty:
+        if not state.can_be_labelled or names.empty:
             return
         LabelDialog(self, state, names, first, self.controller.change).open()
 
@@ -204,12 +227,17 @@ class Page(QWidget):
         self._stack.setCurrentWidget(self.notice)
 
     def _show_obstacle(self, state: State, obstacle: str) -> None:
-        if self.is_new("obstacle", obstacle, state.corpus):
+        if self.is_new("obstacle", obstacle, state.corpus, state.counts):
             self.notice.say(obstacle)
             if self.needs_labels and state.counts is not None and len(state.classes) < 2:
                 names = label_columns(state.corpus)[:_MOST_LABEL_COLUMNS]
                 change = self.controller.change
-                self.notice.offer({str(name): partial(change, label=name) for name in names})
+                offers: dict[str, Callback] = {
+                    str(name): partial(change, label=name) for name in names
+                }
+                view = "matrix" if state.corpus is None and state.is_toy else "documents"
+                by_hand = {"Label the documents": partial(self.controller.page_wanted.emit, view)}
+                self.notice.offer(offers or by_hand)
         self._stack.setCurrentWidget(self.notice)
 
     def _connect_widgets(self) -> None:
@@ -315,8 +343,8 @@ def explain_missing_labels(state: State) -> str | None:
     if label_columns(state.corpus):
         return f"{need}\n\nPick a column under Labels, at the top of the side panel, or here:"
     return (
-        f"{need}\n\nOpen a spreadsheet that has a column of labels, or a folder with a subfolder "
-        "for each class. The example Holiday reviews has labels."
+        f"{need}\n\nType them yourself, or open a spreadsheet that has a column of labels, or a "
+        "folder with a subfolder for each class."
     )
 
 

@@ -24,7 +24,7 @@ import lsa_port as lp
 from lsa_port_gui.controller import Controller
 from lsa_port_gui.dialogs.words import ListDialog, MergeDialog, PhraseDialog
 from lsa_port_gui.model.calls import Edit
-from lsa_port_gui.model.searching import tokenizer_of
+from lsa_port_gui.model.searching import find_term, tokenizer_of
 from lsa_port_gui.model.state import State
 from lsa_port_gui.model.words import can_edit_words, name_of_edits, name_terms
 from lsa_port_gui.widgets.basics import Callback, caption, popup_menu
@@ -262,7 +262,11 @@ def _add_term_actions(
     can_search = not state.space.recipe.unknown
     search = partial(controller.search, " ".join(terms))
     copy = partial(QGuiApplication.clipboard().setText, "\n".join(terms))
+    term = find_term(state.space, terms[0]) or ""
+    has_table = bool(term) and state.counts is not None and len(state.classes) > 1
+    show_table = partial(controller.show_contingency, term)
     actions = [
+        TermAction("Table", f"2 × 2 table of {name_terms([term])}", show_table, has_table),
         TermAction("Show", f"Show {name_terms(terms[:1])} in context", show_in_context, has_texts),
         TermAction("Search", f"Search for {name_terms(terms)}", search, can_search),
         TermAction("Copy", f"Copy {name_terms(terms)}", copy, True),

@@ -57,7 +57,7 @@ class Welcome(QWidget):
     def _make_opening_panel(self) -> QFrame:
         self.open_button = button("Open a file…", self._files.choose_file, "primary")
         folder_button = button("Open a folder…", self._files.choose_folder)
-        self.typing_button = button("Type or paste a matrix…", self._files.type_matrix)
+        self.typing_button = button("Type texts or a matrix…", self._files.type_documents)
         buttons = row(self.open_button, folder_button, self.typing_button, STRETCH)
         formats = (
             "Or drop it here: a spreadsheet or survey export, Word, PDF or text files or their "
@@ -67,9 +67,10 @@ class Welcome(QWidget):
 
     def _make_examples_panel(self) -> QFrame:
         entries = []
-        for name, (title, summary) in EXAMPLES.items():
-            self.examples[name] = button(title, partial(self._files.open_example, name), "link")
-            about = label(summary, muted=True, wrap=True)
+        for name, example in EXAMPLES.items():
+            open_it = partial(self._files.open_example, name)
+            self.examples[name] = button(example.title, open_it, "link")
+            about = label(example.summary, muted=True, wrap=True)
             about.setIndent(5)
             entries.append(column(row(self.examples[name], STRETCH), about, spacing=0))
         return _panel("Try an example", *entries)

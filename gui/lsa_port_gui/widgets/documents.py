@@ -96,7 +96,7 @@ class DocumentList(QListView):
 
     @property
     def can_be_labelled(self) -> bool:
-        return self.listing.state.corpus is not None and len(self.names) > 0
+        return self.listing.state.can_be_labelled and len(self.names) > 0
 
     def show_listing(self, listing: Listing) -> None:
         self._model.set_listing(listing)

@@ -16,7 +16,14 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QColor, QKeyEvent, QTextLayout, QTextOption
-from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QStyle, QStyledItemDelegate, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QAbstractItemView,
+    QLineEdit,
+    QStyle,
+    QStyledItemDelegate,
+    QWidget,
+)
 
 import lsa_port as lp
 from lsa_port_gui import theme
@@ -36,7 +43,7 @@ _WIDEST_COLUMN = 11
 # Qt's time to select rows grows with the square of the number of separate runs.
 _MOST_SELECTED_RUNS = 200
 _TIPS = {
-    "code": "Labels by hand are in blue. Double-click one to change it.",
+    "code": "Labels by hand are in blue. Click a cell, and type.",
     "result": "A result, and no part of your table.",
 }
 
@@ -160,6 +167,14 @@ class SheetView(Table):
         else:
             super().keyPressEvent(event)
 
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """Enter goes on to the next row, as in a spreadsheet."""
+        super().closeEditor(editor, hint)
+        current = self.currentIndex()
+        below = current.siblingAtRow(current.row() + 1)
+        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and below.isValid():
+            self.setCurrentIndex(below)
+
     def keyboardSearch(self, search: str) -> None:
         """Do nothing, since Qt would read every row. The field above the table finds rows."""
 
@@ -281,7 +296,7 @@ class _Model(QAbstractTableModel):
 
     def is_editable(self, at: int) -> bool:
         column = self.columns[at]
-        return column.kind in ("own", "code") and column.heading in self.editable
+        return column.kind == "code" or (column.kind == "own" and column.heading in self.editable)
 
     def data(self, index: Any, role: int = Role.DisplayRole) -> Any:
         column = self.columns[index.column()]

@@ -1,6 +1,6 @@
 """Tables of results: a DataFrame to sort and pick from, a list of words, and a large matrix."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -8,7 +8,14 @@ import numpy as np
 import pandas as pd
 from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelectionModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QPalette
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegate, QTableView
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QAbstractItemView,
+    QHeaderView,
+    QStyledItemDelegate,
+    QTableView,
+    QWidget,
+)
 
 import lsa_port as lp
 from lsa_port_gui import theme
@@ -268,10 +275,12 @@ class WordTable(FrameView):
 class GridView(Table):
     """A matrix of which only the cells on screen are ever computed.
 
-    ``edited`` gives the names of a cell's row and column, and what was typed into it.
+    ``edited`` gives the names of a cell's row and column, and what was typed into it. ``labelled``
+    gives the name of a column, and what was typed into the row of labels.
     """
 
     edited = Signal(str, str, str)
+    labelled = Signal(str, str)
     _model: "_GridModel"
 
     def __init__(self) -> None:
@@ -281,24 +290,37 @@ class GridView(Table):
         start = QAbstractItemView.EditTrigger
         self.setEditTriggers(start.DoubleClicked | start.EditKeyPressed | start.AnyKeyPressed)
 
-    def show_grid(self, grid: Grid, is_editable: bool = False) -> None:
-        edit = self.edited.emit if is_editable else None
-        if self.model() is None or not self._model.grid.has_names_of(grid):
-            self._replace_model(_GridModel(grid, edit))
+    def show_grid(self, grid: Grid, is_editable: bool = False, labels: Sequence[str] = ()) -> None:
+        """With ``labels``, one for each column, there is a last row in which they can be typed."""
+        model = self.model() and self._model
+        if model and model.grid.has_names_of(grid) and len(model.labels) == len(labels):
+            # The user keeps their place, and what they are typing into the next cell.
+            model.set_grid(grid, is_editable, labels)
+            self._measure()
+            self.viewport().update()
             return
-        # The user keeps their place, and what they are typing into the next cell.
-        self._model.edit = edit
-        self._model.set_grid(grid)
-        self.viewport().update()
+        model = _GridModel(grid, is_editable, labels)
+        model.edited.connect(self.edited)
+        model.labelled.connect(self.labelled)
+        self._replace_model(model)
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """After a label, Enter goes on to the next."""
+        super().closeEditor(editor, hint)
+        current = self.currentIndex()
+        beside = current.siblingAtColumn(current.column() + 1)
+        is_entered = hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache
+        if is_entered and beside.isValid() and self._model.is_label(current.row()):
+            self.setCurrentIndex(beside)
 
     def table(self) -> pd.DataFrame:
         return self._model.grid.frame()
 
     def _part(self, rows: np.ndarray, columns: np.ndarray) -> pd.DataFrame:
-        return self._model.grid.frame(rows, columns)
+        return self._model.grid.frame(rows[rows < self._model.grid.shape[0]], columns)
 
     def _measure(self) -> None:
-        def width_for(names: pd.Index, most: int) -> int:
+        def width_for(names: Iterable[str], most: int) -> int:
             widest = max(map(self.fontMetrics().horizontalAdvance, [*names, "-00.000"]))
             return min(widest + 16, most)
 
@@ -308,7 +330,7 @@ class GridView(Table):
         self.horizontalHeader().setFixedHeight(self.fontMetrics().height() + 10)
         self.verticalHeader().setFixedWidth(width_for(grid.row_names[grid.rows[:100]], 200))
         self.horizontalHeader().setDefaultSectionSize(
-            width_for(grid.column_names[grid.columns[:30]], 110)
+            width_for([*grid.column_names[grid.columns[:30]], *self._model.labels], 110)
         )
 
 
@@ -398,12 +420,14 @@ class _WordCell(QStyledItemDelegate):
 
 
 class _GridModel(QAbstractTableModel):
-    def __init__(self, grid: Grid, edit: Callable[[str, str, str], object] | None) -> None:
-        super().__init__()
-        self.edit = edit
-        self.set_grid(grid)
+    edited = Signal(str, str, str)
+    labelled = Signal(str, str)
 
-    def set_grid(self, grid: Grid) -> None:
+    def __init__(self, grid: Grid, is_editable: bool, labels: Sequence[str]) -> None:
+        super().__init__()
+        self.set_grid(grid, is_editable, labels)
+
+    def set_grid(self, grid: Grid, is_editable: bool, labels: Sequence[str]) -> None:
         @lru_cache(64)
         def read_block(down: int, across: int) -> np.ndarray:
             rows = slice(down * _BLOCK, (down + 1) * _BLOCK)
@@ -411,23 +435,33 @@ class _GridModel(QAbstractTableModel):
             return grid.block(rows, columns)
 
         self.grid = grid
+        self.labels = labels
+        self._is_editable = is_editable
         self._read_block = read_block
 
+    def is_label(self, row: int) -> bool:
+        return row == self.grid.shape[0]
+
     def rowCount(self, parent: Any = None) -> int:
-        return self.grid.shape[0]
+        return self.grid.shape[0] + (1 if self.labels else 0)
 
     def columnCount(self, parent: Any = None) -> int:
         return self.grid.shape[1]
 
     def flags(self, index: Any) -> Qt.ItemFlag:
         flags = super().flags(index)
-        if self.edit is not None:
+        if self._is_editable or self.is_label(index.row()):
             flags |= Qt.ItemFlag.ItemIsEditable
         return flags
 
     def setData(self, index: Any, value: Any, role: int = Role.EditRole) -> bool:
-        if self.edit is not None and value.strip() != self.data(index, Role.EditRole):
-            self.edit(self._row_name(index.row()), self._column_name(index.column()), value)
+        if value.strip() == self.data(index, Role.EditRole):
+            return False
+        column = self._column_name(index.column())
+        if self.is_label(index.row()):
+            self.labelled.emit(column, value)
+        else:
+            self.edited.emit(self._row_name(index.row()), column, value)
         # The cell changes only when the edited study comes back.
         return False
 
@@ -436,6 +470,8 @@ class _GridModel(QAbstractTableModel):
             return RIGHT
         if role not in (Role.DisplayRole, Role.EditRole, Role.ToolTipRole, Role.ForegroundRole):
             return None
+        if self.is_label(index.row()):
+            return self._label_data(self.labels[index.column()], role)
         down, row = divmod(index.row(), _BLOCK)
         across, column = divmod(index.column(), _BLOCK)
         value = self._read_block(down, across)[row, column]
@@ -456,8 +492,15 @@ class _GridModel(QAbstractTableModel):
         name = self._column_name(section) if is_column else self._row_name(section)
         return tooltip(name) if role == Role.ToolTipRole else lp.one_line(name)[:40]
 
+    def _label_data(self, label: str, role: int) -> Any:
+        if role == Role.ForegroundRole:
+            return QColor(theme.current().accent)
+        if role == Role.ToolTipRole:
+            return tooltip(label or "Click here, and type the document's label.")
+        return label if role == Role.EditRole else lp.one_line(label) or "?"
+
     def _row_name(self, row: int) -> str:
-        return self.grid.row_names[self.grid.rows[row]]
+        return "label" if self.is_label(row) else self.grid.row_names[self.grid.rows[row]]
 
     def _column_name(self, column: int) -> str:
         return self.grid.column_names[self.grid.columns[column]]

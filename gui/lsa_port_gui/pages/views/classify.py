@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 import pandas as pd
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLayout, QWidget
 
 import lsa_port as lp
@@ -86,9 +87,13 @@ class ClassifyPage(Page):
             {"Confusion": self.mistakes, "Curves": self.curves, "Try a text": self.trial}
         )
         self.details.changed.connect(self.refresh)
+        self.trial.editor.picked.connect(self._run_for_text)
+        self.controller.opened.connect(lambda: self.invalidate("work"))
         return column(controls, split("classify", {box(top): 34, self.details: 66}, vertical=True))
 
     def show_state(self, state: State) -> None:
+        if self.is_new("work"):
+            self._begin(state)
         run, kept = state.choices.classify.run, state.settings.best_terms
         score = state.settings.selection if kept else None
         if self.is_new("selection", kept, score, state.counts):
@@ -98,7 +103,7 @@ class ClassifyPage(Page):
         self.remove.setEnabled(run is not None)
         self.label_file.setEnabled(run is not None)
         self.restore.setVisible(run is not None and bool(find_differences(run, state)))
-        self.details.setVisible(run is not None)
+        self._offer_tabs(run)
         self.classes_card.setVisible(run is not None)
         if run is None:
             show_if_any(self.shortfall, "")
@@ -106,6 +111,8 @@ class ClassifyPage(Page):
                 "Choose a method above and press Run. Each run is added here, so that you can "
                 "compare methods, with and without term selection or LSA."
             )
+            self.details.set_note("")
+            self.trial.show_no_run()
             return
         self._show_runs(state, run)
         result = self.result(Evaluate(run), self.classes_card)
@@ -134,12 +141,30 @@ class ClassifyPage(Page):
         self.selection.picked.connect(lambda: self._show_controls())
         self.count = Number(1, 10**6)
         self.test = Choice(_TESTS, "Each document is predicted by a model that has not seen it.")
-        self.start = button("Run", self._run, "primary")
+        self.start = button("Run", self._press_run, "primary")
         self.label_file = button(
             "Label a file…", self._label_file, tip="Predict the classes of other texts."
         )
         options = self.method, self.in_space, self.alpha, self.selection, self.count, self.test
         return row(*options, self.start, STRETCH, self.label_file)
+
+    def _begin(self, state: State) -> None:
+        """An exercise starts with the textbook's Naive Bayes, and the cursor in the new text."""
+        self.method.show_value("multinomial" if state.is_toy else Run.method)
+        self.alpha.show_value(1 if state.is_toy else None)
+        self.setFocusProxy(self.trial.editor if state.is_toy else None)  # type: ignore[arg-type]
+        self._select_tab("Try a text" if state.is_toy else "Confusion")
+
+    def _offer_tabs(self, run: Run | None) -> None:
+        """Only a text can be tried before there is a run."""
+        for title in ("Confusion", "Curves"):
+            self.details.buttons[title].setEnabled(run is not None)
+        if run is None:
+            self._select_tab("Try a text")
+
+    def _select_tab(self, title: str) -> None:
+        with QSignalBlocker(self.details):
+            self.details.buttons[title].click()
 
     def _show_runs(self, state: State, current: Run) -> None:
         choice = state.choices.classify
@@ -164,6 +189,16 @@ class ClassifyPage(Page):
         if needs_counts:
             self.in_space.show_value(False)
         self.count.setVisible(self.selection.value() is not None)
+
+    def _press_run(self) -> None:
+        is_first = self.state.choices.classify.run is None
+        self._run()
+        if is_first and not self.state.choices.classify.text.strip():
+            self.details.buttons["Confusion"].click()
+
+    def _run_for_text(self, text: str) -> None:
+        if text.strip() and self.state.choices.classify.run is None:
+            self._run()
 
     def _run(self) -> None:
         assert self.state.space is not None
@@ -320,6 +355,9 @@ class _TextTrial(QWidget):
                 self._show_no_label(f"No label. {why}")
             elif self._page.is_new("reasons", model, text, self._label):
                 self._show_reasons(model.explain(text, self._label, top=25))
+
+    def show_no_run(self) -> None:
+        self._show_no_label("Type a text, and the method above is trained to label it.")
 
     def _show_no_label(self, text: str) -> None:
         self.chances_card.say(text)

@@ -26,7 +26,7 @@ from lsa_port_gui.model.coding import (
 from lsa_port_gui.model.searching import Listing
 from lsa_port_gui.model.sheet import label_column
 from lsa_port_gui.model.state import State
-from lsa_port_gui.pages.page import Page
+from lsa_port_gui.pages.page import NO_MATRIX, Page
 from lsa_port_gui.widgets.basics import (
     STRETCH,
     Card,
@@ -107,14 +107,14 @@ class CodingPage(Page):
         return column(controls, split("coding", {box(work): 3, side: 2}))
 
     def obstacle(self, state: State) -> str | None:
-        return None if state.corpus is not None else "Only texts can be labelled. Open some first."
+        return None if state.can_be_labelled else NO_MATRIX
 
     def show_state(self, state: State) -> None:
-        assert state.corpus is not None
         subject = coding.coded_subject(state.study)
-        if self.is_new("columns", state.corpus):
+        if self.is_new("columns", state.corpus, state.labels):
             self._offer_columns(state.study)
-        if self.is_new("work", state.corpus.names, subject or "label"):
+        names = tuple(state.study.docs) if state.corpus is None else state.corpus.names
+        if self.is_new("work", names, subject or "label"):
             self._found = None
             self.review = Review()
             self.review.start(state, None, "random")
@@ -152,7 +152,7 @@ class CodingPage(Page):
 
     def _show_labels(self, state: State, training: Outcome | None) -> None:
         found, labels = self._found, state.labels or ()
-        if self.is_new("labels", state.corpus, found):
+        if self.is_new("labels", state.corpus, state.labels, found):
             self.labels.show_table(summarise_labels(state, found))
             self.keys.field.offer(coding.label_counts(labels))
             given = len(labels) - labels.count(None)
@@ -245,8 +245,7 @@ class CodingPage(Page):
             return
         if label_text(label) != label_text(self._given()):
             self._pending_labels[name] = label
-            current = label_column(self.state.study)
-            heading = "label" if current is None else current
+            heading = coding.column_in_use(self.state.study)
             self.controller.change(*coding.label_documents([name], label, heading))
         self._go_to(self.review.at + step)
 

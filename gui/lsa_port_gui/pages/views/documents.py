@@ -71,7 +71,8 @@ class DocumentsPage(Page):
         self.menus.rows_kept.connect(self.field.clear)
         self.filter_button.setMenu(self.menus.filter_menu)
         panes = split("documents", {self.card: 4, self.text: 1}, vertical=True)
-        return column(row(self.field, self.filter_button, self.label), self._filter_row, panes)
+        controls = row(self.field, self.lesson_links(), self.filter_button, self.label)
+        return column(controls, self._filter_row, panes)
 
     def obstacle(self, state: State) -> str | None:
         return None if len(state.study.docs) else "This is a space of words, without documents."
@@ -92,7 +93,7 @@ class DocumentsPage(Page):
         # A new label puts results out of date, but they stay in view until there are newer ones.
         kept = {} if self.is_new("results", state.space) else self._results
         self._results = results_to_show(state, kept | self.controller.known_results())
-        if self.is_new("sheet", state.corpus, state.counts, *self._results.values()):
+        if self.is_new("sheet", state.corpus, state.counts, state.labels, *self._results.values()):
             self._sheet = Sheet.of(state.study, columns_of(self._results), self._sheet)
             originals = state.study.coded_columns.values()
             self._editable = [*coding.columns_to_label(state.study), *originals]
@@ -139,8 +140,12 @@ class DocumentsPage(Page):
         finding = self.controller.known_outcome(self._finding)
         if finding is not None and finding.job is not None:
             title += " · finding…"
-        self.card.show_content(title, "" if shown else "No row matches.")
-        self.label.setVisible(state.corpus is not None)
+        note = "" if shown else "No row matches."
+        takes_labels = any(each.kind == "code" for each in self.view.columns)
+        if shown and state.is_toy and takes_labels:
+            note = "To label a document, click the cell for its label, type, and press Enter."
+        self.card.show_content(title, note)
+        self.label.setVisible(state.can_be_labelled)
         self.label.setEnabled(shown > 0)
         self.label.setText(f"Label {format_count(selected or shown, 'row')}…")
 
@@ -149,8 +154,7 @@ class DocumentsPage(Page):
 
     def _give(self, names: list[str], heading: Any, typed: str) -> None:
         if names:
-            label = coding.parse_label(typed, coding.labels_in(self.state.study, heading))
-            self.controller.change(*coding.label_documents(names, label, heading))
+            self.controller.change(*coding.type_label(self.state.study, names, typed, heading))
 
     def _label_rows(self) -> None:
         selected = self.view.selected
@@ -218,7 +222,7 @@ class _RowMenus(QObject):
         if at < 0:
             return
         clicked = self._view.columns[at]
-        if clicked.kind == "result" and not clicked.is_number and state.corpus is not None:
+        if clicked.kind == "result" and not clicked.is_number and state.can_be_labelled:
             text = "Copy into a column of labels…"
             action = partial(self._copy_into_labels, clicked)
         elif self._can_filter_by(clicked):
@@ -238,7 +242,7 @@ class _RowMenus(QObject):
         name, clicked = view.names[index.row()], view.columns[index.column()]
         names = view.selected if name in view.selected else pd.Index([name])
         menu = popup_menu(view)
-        if self._state.corpus is not None:
+        if self._state.can_be_labelled:
             menu.addAction(label_action_text(names), lambda: self._page.ask_for_label(names))
         menu.addAction("More like this", lambda: self._controller.search(like=name))
         menu.addSeparator()

@@ -3,12 +3,12 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QLayout, QWidget
+import pandas as pd
+from PySide6.QtCore import QPoint, QSize
+from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 import lsa_port as lp
 from lsa_port_gui.model.captions import SCORES
-from lsa_port_gui.model.choices import TermsChoice
 from lsa_port_gui.model.classifying import usual_selection
 from lsa_port_gui.model.explaining import (
     HELD_OUT,
@@ -17,7 +17,8 @@ from lsa_port_gui.model.explaining import (
     ExplanationTables,
     TermTable,
     classes_in_filter,
-    count_evidence,
+    contingency_of,
+    describe_contingency,
     format_scores,
     uses_in_class,
 )
@@ -49,7 +50,12 @@ _STEP_MS = 450
 _TOO_FEW_CLASSES = (
     "The rows of the filter have fewer than two classes. Show all rows, or other labels."
 )
-_HEADINGS = {"r_precision": "R-prec.", "held_out": "held out", "chi_square": "χ²"}
+_HEADINGS = {
+    "r_precision": "R-prec.",
+    "held_out": "held out",
+    "chi_square": "χ²",
+    "elsewhere": "other",
+}
 _QUERY_TIPS = {
     "R-prec.": "R-precision: for a class of R documents, its share of the query's best R hits.",
     "held out": "The same on documents that had no say in the terms. This is the honest figure.",
@@ -57,6 +63,10 @@ _QUERY_TIPS = {
     "observed": "Hits that are in the class.",
     "expected": "Hits that would be in the class by chance.",
 }
+_COUNTS_TIP = (
+    "The documents that have the term or not, in the class and elsewhere: as counted, and as "
+    "expected if term and class had nothing to do with each other."
+)
 _TERM_TIPS = {
     "way": "Whether the class holds the term more or less often than chance would have it.",
     "χ²": "How far the counts are from independence. Above 3.84 is significant at p = 0.05.",
@@ -104,12 +114,15 @@ class ExplainPage(Page):
         missing = super().obstacle(state)
         if missing is not None:
             return missing
-        if self.is_new("classes", state.corpus, state.rows):
+        if self.is_new("classes", state.labels, state.rows):
             self._classes = classes_in_filter(state)
         return _TOO_FEW_CLASSES if len(self._classes) < 2 else None
 
     def show_state(self, state: State) -> None:
-        is_query, choices = self.query_tab.isChecked(), state.choices
+        choices = state.choices
+        if self.is_new("chosen term", choices.terms.term) and choices.terms.term is not None:
+            self.terms_tab.setChecked(True)
+        is_query = self.query_tab.isChecked()
         self._show_tab(is_query)
         offered: set[str | None] = set(self._classes)
         chosen = choices.terms.label or choices.explain.label
@@ -168,6 +181,7 @@ class ExplainPage(Page):
     def _open_tab(self) -> None:
         tab = self.query_tab if self.state.choices.explain.terms else self.terms_tab
         tab.setChecked(True)
+        self.is_new("chosen term", self.state.choices.terms.term)
 
     def _show_tab(self, is_query: bool) -> None:
         terms = self.terms.controls, self.terms.panes
@@ -183,7 +197,7 @@ class ExplainPage(Page):
         # Looking through the terms of other classes must not lose a query that was grown.
         if self.query_tab.isChecked():
             self._start_over(label=name)
-        self.controller.choose("terms", label=name)
+        self.controller.choose("terms", label=name, term=None)
 
     def _show_query(self, state: State) -> None:
         choice = state.choices.explain
@@ -296,6 +310,28 @@ class ExplainPage(Page):
         self.controller.choose("explain", terms=(), **changes)
 
 
+class _CountTables(QWidget):
+    """A term's observed counts beside the expected ones. They are exported as one table."""
+
+    exports = "table"
+
+    def __init__(self, observed: FrameView, expected: FrameView) -> None:
+        super().__init__()
+        self._views = {"observed": observed, "expected": expected}
+        self.setLayout(row(observed, expected, spacing=8))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        """As high as a heading and two rows."""
+        return QSize(200, 3 * (self.fontMetrics().height() + 10))
+
+    minimumSizeHint = sizeHint
+
+    def table(self) -> pd.DataFrame:
+        tables = {kind: view.table() for kind, view in self._views.items()}
+        return pd.concat(tables, names=["counts", "term"]).reset_index("term")
+
+
 class _ClassTerms:
     """The terms that mark a class, with the counts behind each score.
 
@@ -304,7 +340,6 @@ class _ClassTerms:
 
     def __init__(self, page: Page) -> None:
         self._page = page
-        self._term: str | None = None
         self.by = page.bind("by", Choice(SCORES, "What to rank the terms by."), "terms")
         self.count = Number(1, 10**6)
         self.keep = button(
@@ -323,47 +358,51 @@ class _ClassTerms:
         self.bars.pressed.connect(self._inspect_bar)
         TermMenu(page.controller, self.bars, self._terms_at)
         self.bars_card = Card("Best terms", self.bars)
-        self.counts = FrameView(1)
-        self.counts_card = Card(
-            "", self.counts, tip="Documents, as counted and as expected by chance."
-        )
+        self.observed = FrameView(0)
+        self.expected = FrameView(2)
+        tables = _CountTables(self.observed, self.expected)
+        self.counts_card = Card("2 × 2 table", tables, tip=_COUNTS_TIP)
         self.uses = DocumentList()
         self.uses_card = Card("In context", self.uses)
-        shares = {self.counts_card: 10, self.uses_card: 17, page.reader(self.uses): 9}
-        details = split("terms-details", shares, vertical=True)
-        self.panes = split("terms", {self.table_card: 42, self.bars_card: 26, details: 32})
+        uses = split("terms-uses", {self.uses_card: 2, page.reader(self.uses): 1}, vertical=True)
+        below = split("terms-below", {self.bars_card: 45, uses: 55})
+        details = box(column(self.counts_card, below, grow=below))
+        self.panes = split("terms-panes", {self.table_card: 42, details: 58})
 
     def show_class(self, state: State, name: str) -> None:
         page = self._page
         if page.is_new("count", state.counts):
             self.count.show_value(state.settings.best_terms or usual_selection(state))
         self.keep.setEnabled(not state.is_fixed)
-        choice = TermsChoice(name, self.by.value())
-        if choice != state.choices.terms:
+        choice = state.choices.terms
+        if choice.label != name:
             # Noting the choice shows the view again.
-            page.controller.choose("terms", label=choice.label, by=choice.by)
+            page.controller.choose("terms", label=name)
             return
         cards = self.table_card, self.bars_card, self.counts_card, self.uses_card
-        scores = page.result(TermTable(choice), *cards)
+        scores = page.result(TermTable(name, choice.by), *cards)
         if scores is None:
             return
         if page.is_new("scores", scores):
             self.table.show_table(format_scores(scores))
             self.bars.plot(partial(lp.plot.term_scores, scores, by=choice.by), scores)
-            self._term = scores.index[0]
-        if self._term is not None and page.is_new("term", scores, self._term):
-            self._show_term(state, self._term, state.classes[name])
+        term = choice.term if choice.term in scores.index else scores.index[0]
+        if page.is_new("term", scores, term):
+            self._show_term(state, term, name)
 
-    def _show_term(self, state: State, term: str, of_class: object) -> None:
-        counts, test = count_evidence(state, term, of_class)
-        self.counts.show_table(counts)
-        self.counts_card.show_content(f"“{term}”", test)
-        uses = uses_in_class(state, documents_with(state, term), of_class)
+    def _show_term(self, state: State, term: str, name: str) -> None:
+        counts = contingency_of(state, term, name).run(state.study, lambda stage, done: None)
+        self.observed.show_table(counts.observed.rename(columns=_HEADINGS).rename_axis("observed"))
+        self.expected.show_table(counts.expected.rename(columns=_HEADINGS).rename_axis("expected"))
+        self.counts_card.show_content(
+            f"“{term}” and the class {name}", describe_contingency(counts)
+        )
+        self.table.selectRow(self.table.table().index.get_loc(term))
+        uses = uses_in_class(state, documents_with(state, term), state.classes[name])
         self.uses.show_listing(Listing.of(state, uses, [term]))
 
     def _inspect(self, term: str) -> None:
-        self._term = term
-        self._page.refresh()
+        self._page.controller.choose("terms", term=term)
 
     def _inspect_bar(self, _: float, y: float) -> None:
         term = self._term_of_bar(y)

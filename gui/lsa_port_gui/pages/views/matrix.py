@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLayout
 
 import lsa_port as lp
+from lsa_port_gui.model.coding import column_in_use, type_label
 from lsa_port_gui.model.grids import edit_cell, grid_of, narrow_grid
 from lsa_port_gui.model.state import State
 from lsa_port_gui.pages.page import NO_MATRIX, Page
@@ -38,19 +39,20 @@ class MatrixPage(Page):
         self.column_filter = self.find_field("Find columns")
         self.table = GridView()
         self.table.edited.connect(self._edit)
+        self.table.labelled.connect(self._label)
         for widget in (self.table, self.table.verticalHeader()):
             TermMenu(self.controller, widget, self._terms_at)
         self.table_card = Card("", self.table)
         self.heat = FigureView()
         self.heat_card = Card("Heat map", self.heat)
-        controls = row(self.kind, self.row_filter, self.column_filter)
+        controls = row(self.kind, self.row_filter, self.column_filter, self.lesson_links())
         return column(controls, split("matrix", {self.table_card: 1, self.heat_card: 1}))
 
     def show_state(self, state: State) -> None:
         kind = self.kind.value()
         filters = self.row_filter.text(), self.column_filter.text()
         source = {"counts": state.counts, "weighted": state.weighted}.get(kind, state.space)
-        if not self.is_new("grid", kind, source, filters, state.rows):
+        if not self.is_new("grid", kind, source, filters, state.rows, state.labels):
             return
         self.heat_card.hide()
         name, note = _KINDS[kind]
@@ -65,9 +67,13 @@ class MatrixPage(Page):
         is_editable = kind == "counts" and state.corpus is None and not state.is_fixed
         if is_editable:
             note += ". Type into a cell to change it"
+        labels = []
+        if has_heat_map and kind == "counts":
+            labels = list(map(state.label_text, self._grid.column_names[self._grid.columns]))
+            note += ". The last row takes each document's label"
         if not has_heat_map:
             note += f". Filter down to {_HEAT_MAP_UP_TO} × {_HEAT_MAP_UP_TO} for a heat map"
-        self.table.show_grid(self._grid, is_editable)
+        self.table.show_grid(self._grid, is_editable, labels)
         self.table_card.show_content(f"{name}: {rows:,} × {columns:,}", note)
         if is_empty:
             self.table_card.say("No name holds what you typed.")
@@ -78,10 +84,14 @@ class MatrixPage(Page):
 
     def _terms_at(self, place: QPoint) -> list[str]:
         at = self.table.rowAt(place.y())
-        if at < 0 or self.kind.value() in ("sigma", "v"):
+        if not 0 <= at < self._grid.shape[0] or self.kind.value() in ("sigma", "v"):
             return []
         return [self._grid.row_names[self._grid.rows[at]]]
 
     def _edit(self, term: str, doc: str, typed: str) -> None:
         with self.controller.report_errors():
             self.controller.change(*edit_cell(term, doc, typed))
+
+    def _label(self, doc: str, typed: str) -> None:
+        study = self.state.study
+        self.controller.change(*type_label(study, [doc], typed, column_in_use(study)))

@@ -1,9 +1,10 @@
-"""Search by meaning and words together, or by either alone."""
+"""Search by meaning and words together, or by either alone, and how well each of them does."""
 
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
+import pandas as pd
+from PySide6.QtWidgets import QLayout, QSizePolicy, QStackedWidget, QWidget
 
 import lsa_port as lp
 from lsa_port_gui.dialogs.base import ask_for_text
@@ -12,12 +13,15 @@ from lsa_port_gui.model.captions import MEASURES, quote_words
 from lsa_port_gui.model.mapping import colour_values, documents_on_map, map_dims, query_for_map
 from lsa_port_gui.model.searching import (
     Associate,
+    EvaluateSearch,
     Listing,
+    SearchByK,
     SearchResult,
     SlowSearch,
     is_slow,
     ranking_of,
     run_search,
+    scores_by_query,
     tokenizer_of,
 )
 from lsa_port_gui.model.state import State
@@ -33,6 +37,7 @@ from lsa_port_gui.widgets.basics import (
     STRETCH,
     Callback,
     Card,
+    Notice,
     box,
     button,
     caption,
@@ -45,6 +50,7 @@ from lsa_port_gui.widgets.basics import (
 )
 from lsa_port_gui.widgets.documents import DocumentList
 from lsa_port_gui.widgets.fields import Choice, Fraction
+from lsa_port_gui.widgets.figure import FigureView
 from lsa_port_gui.widgets.map_view import MapView
 from lsa_port_gui.widgets.tables import FrameView
 
@@ -55,6 +61,23 @@ _RANKINGS = {"both": "By meaning and words", "meaning": "By meaning", "words": "
 _INVITATION = (
     "Type a few words above. LSA also finds documents that use other words.\n\n"
     '"A phrase" in quotation marks must occur, and a -word must not.'
+)
+_EVALUATION_TIP = "Measure the search on queries whose relevant documents are known."
+_HOW_TO_EVALUATE = (
+    "To see how well LSA and word matching find what is wanted, open queries whose relevant "
+    "documents are known.\n\n"
+    "The file has a query in each row: its text, and the names of its documents under “relevant”. "
+    "Or the judgements are in a second file, such as TREC's qrels, which is then asked for."
+)
+_RANKING_TIPS = {
+    "both": "Ranked by meaning and words together.",
+    "meaning": "Ranked by LSA: the cosine in the space.",
+    "words": "Ranked by word matching: the cosine without LSA.",
+}
+_MEASURES_TIP = (
+    "MAP is the precision at each relevant document, averaged over them and over the queries. "
+    "R-precision is that of the best R hits, where R documents are relevant. P@n is the share of "
+    "the best n hits that are relevant, and R@n the share of the relevant that are among them."
 )
 
 
@@ -106,13 +129,24 @@ class SearchPage(Page):
         left = split("search-left", {self.hits_card: 5, self.text: 2}, vertical=True)
         right = split("search-right", {self.map_card: 4, self.close_terms: 5}, vertical=True)
         panes = split("search", {left: 68, right: 32})
-        return column(row(self.field, self.paste), notes, panes, spacing=4)
+        self.evaluation = _Evaluation(self)
+        self._searching = box(column(notes, panes, spacing=4))
+        self.evaluating = button("Evaluate", None, tip=_EVALUATION_TIP)
+        self.evaluating.setCheckable(True)
+        self.evaluating.toggled.connect(self.chooser("is_on", "judgements"))
+        self._panes = QStackedWidget()
+        self._panes.addWidget(self._searching)
+        self._panes.addWidget(self.evaluation)
+        return column(row(self.field, self.paste, self.evaluating), self._panes, spacing=4)
 
     def obstacle(self, state: State) -> str | None:
         return explain_missing_recipe(state)
 
     def show_state(self, state: State) -> None:
         self._show_controls(state)
+        if state.choices.judgements.is_on:
+            self.evaluation.show_state(state)
+            return
         if self._update_findings(state):
             self._show_hits(state, self._findings)
             self._show_notes(state, self._findings)
@@ -128,6 +162,10 @@ class SearchPage(Page):
             self._pause.stop()
             if self.field.text() != text:
                 self.field.setText(text)
+        is_evaluating = state.choices.judgements.is_on
+        self.evaluating.setChecked(is_evaluating)
+        self.evaluating.setEnabled(len(state.study.docs) > 0)
+        self._panes.setCurrentWidget(self.evaluation if is_evaluating else self._searching)
         possible = state.study.rankings
         self.ranking.offer({by: name for by, name in _RANKINGS.items() if by in possible})
         self.ranking.show_value(ranking_of(state))
@@ -157,7 +195,14 @@ class SearchPage(Page):
         search, by = state.choices.search, ranking_of(state)
         self.hits_card.show_content("Documents", _describe_ranking(state, by))
         starred = None if search.like is not None or by == "words" else search.relevant
-        self.hits.show_listing(Listing(state, found.scores, found.known, starred))
+        judged = [each for each in state.choices.judgements.queries if each.text == search.text]
+        relevant = set(judged[0].relevant) if judged else set()
+
+        def note(name: str) -> str:
+            return "✓ relevant" if name in relevant else state.label_text(name)
+
+        listing = Listing(state, found.scores, found.known, starred, note if judged else None)
+        self.hits.show_listing(listing)
 
     def _show_notes(self, state: State, found: SearchResult | None) -> None:
         clear_layout(self.offers)
@@ -211,6 +256,7 @@ class SearchPage(Page):
         self._pause.stop()
         if self.field.text() != self.state.choices.search.text:
             self.controller.choose("search", text=self.field.text(), like=None, relevant=())
+            self.controller.choose("judgements", is_on=False)
 
     def _correct(self, word: str, term: str) -> None:
         """Search again, with a term wherever a misspelt word stood."""
@@ -238,6 +284,89 @@ class SearchPage(Page):
         ask_for_text(
             self, "Search with a text", self.field.text(), "Search", self.controller.search
         )
+
+
+class _Evaluation(QWidget):
+    """How well each ranking finds the documents that were judged relevant to some queries."""
+
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self._page = page
+        self._query: str | None = None
+        self.invitation = Notice()
+        self.invitation.say(_HOW_TO_EVALUATE, "Open queries…", page.files.open_queries)
+
+        self.means = FrameView(3, _RANKING_TIPS)
+        self.other_queries = button("Other queries…", page.files.open_queries, "link")
+        self.means_card = Card("Measures", self.means, self.other_queries, tip=_MEASURES_TIP)
+        self.queries = FrameView(2, _RANKING_TIPS, stretch=1)
+        self.queries.picked.connect(self._look_at)
+        self.search = button("See its hits", self._search, "link")
+        self.queries_card = Card(
+            "Average precision", self.queries, self.search, tip="Click for its curve."
+        )
+        self.curve = FigureView()
+        self.all_queries = button("All queries", partial(self._look_at, None), "link")
+        self.curve_card = Card("Precision and recall", self.curve, self.all_queries)
+        self.by_k = FigureView()
+        self.by_k.pressed.connect(lambda k, _: page.controller.change(k=max(round(k), 1)))
+        self.by_k_card = Card("MAP against k", self.by_k, tip="Click to take a k.")
+
+        tables = split("judged-left", {self.means_card: 5, self.queries_card: 6}, vertical=True)
+        figures = split("judged-right", {self.curve_card: 1, self.by_k_card: 1}, vertical=True)
+        self._results = split("judged", {tables: 48, figures: 52})
+        self.setLayout(column(self.invitation, self._results, margins=(0, 4, 0, 0)))
+
+    def show_state(self, state: State) -> None:
+        choice, page = state.choices.judgements, self._page
+        self.invitation.setVisible(not choice.queries)
+        self._results.setVisible(bool(choice.queries))
+        if not choice.queries:
+            return
+        cards = self.means_card, self.queries_card, self.curve_card
+        found = page.result(EvaluateSearch(choice.queries), *cards)
+        if found is not None:
+            self._show_measures(state, found)
+            self._show_curve(found)
+        is_one_query = found is not None and self._query is not None
+        self.search.setVisible(is_one_query)
+        self.all_queries.setVisible(is_one_query)
+        by_k, k = page.result(SearchByK(choice.queries), self.by_k_card), state.study.space.k
+        if by_k is not None and page.is_new("by k", by_k, k):
+            table = by_k.copy()
+            table.attrs["k"] = k
+            self.by_k.plot(partial(lp.plot.search_by_k, table), table)
+
+    def _show_measures(self, state: State, found: lp.SearchEvaluation) -> None:
+        count = f"{len(found.queries):,} {'query' if len(found.queries) == 1 else 'queries'}"
+        note = f"Means of {count} in {state.choices.judgements.title}"
+        if state.rows is not None:
+            note += ", whatever the filter"
+        self.means_card.show_content(f"Measures at k = {state.study.space.k}", note)
+        if self._page.is_new("measures", found):
+            self.means.show_table(found.means.T.rename_axis("measure"))
+            self.queries.show_table(scores_by_query(found))
+            if self._query not in found.queries.index:
+                self._query = None
+
+    def _show_curve(self, found: lp.SearchEvaluation) -> None:
+        query = self._query
+        subject = "all queries" if query is None else f"query {query}"
+        self.curve_card.show_content(f"Precision and recall: {subject}")
+        if self._page.is_new("curve", found, query):
+            curves = found.curve
+            if query is not None:
+                curves = pd.DataFrame({by: found.query(query, by).curve for by in curves})
+            self.curve.plot(partial(lp.plot.precision_recall, found, query=query), curves)
+
+    def _look_at(self, query: str | None) -> None:
+        self._query = query
+        if query is None:
+            self.queries.clearSelection()
+        self._page.refresh()
+
+    def _search(self) -> None:
+        self._page.controller.search(self.queries.table().at[self._query, "text"])
 
 
 class _CloseTerms(QWidget):

@@ -146,7 +146,10 @@ class ThemesPage(Page):
         if found is None:
             self._enable_edits()
             for card in self.figures.findChildren(Card):
-                card.wait("This follows the themes.")
+                if card is not self.map_card:
+                    card.wait("This follows the themes.")
+            if self.figures.current is self.map_card:
+                self._show_map(state, None)
             return
         if self.is_new("list", found, state.rows):
             self._show_themes(state, found)
@@ -297,16 +300,19 @@ class ThemesPage(Page):
         else:
             pane.show_state(state)
 
-    def _show_map(self, state: State, found: ThemeResults) -> None:
+    def _show_map(self, state: State, found: ThemeResults | None) -> None:
+        """The points do not wait for the themes, which only give them colours and names."""
         layout = self.map_layout.points(self.map_card)
         if layout is None or not self.is_new("map", layout, found, state.rows):
             return
         docs = documents_on_map(state)
         is_same_layout = layout.equals(self._layout)
         self._layout = layout
-        painter = partial(lp.plot.document_map, layout, colors=found.assignments, docs=docs)
+        colours = None if found is None else found.assignments
+        painter = partial(lp.plot.document_map, layout, colors=colours, docs=docs)
         self.map.plot(painter, keep_view=is_same_layout)
-        self._highlight_on_map()
+        if found is not None:
+            self._highlight_on_map()
 
     def _show_curve(self, count: int) -> None:
         curve = self.result(WcssCurve(), self.curve_card)
