@@ -39,6 +39,11 @@ def _merge(text: str) -> tuple[str, list[str]]:
     return word, _words(others)
 
 
+def _condition(text: str) -> tuple[str, str]:
+    column, value = split_pair(text, "a column and its value, as stars=5")
+    return column.strip(), value.strip()
+
+
 def _kind(text: str) -> tuple[str, str]:
     return split_pair(text, "a column and its kind, as day=day_first", at_last=True)
 
@@ -65,7 +70,7 @@ def _readable_ending(text: str) -> str:
 _NUMBER: dict[str, Any] = {"type": positive, "metavar": "N"}
 _SWITCH: dict[str, Any] = {"action": "store_true", "default": None}
 _EITHER: dict[str, Any] = {"action": BooleanOptionalAction}
-_WORDS: dict[str, Any] = {"action": "extend", "type": _words, "metavar": "WORD,..."}
+WORDS: dict[str, Any] = {"action": "extend", "type": _words, "metavar": "WORD,..."}
 
 _SCRIPTING: dict[str, dict[str, Any]] = {
     "json": {"action": "store_true", "help": "print the result as JSON"},
@@ -104,16 +109,16 @@ _COUNTING: dict[str, dict[str, Any]] = {
     "stopwords": {"metavar": "FILE", "help": "more words to leave out"},
     "no_stopwords": {**_SWITCH, "help": "keep the language's stop words"},
     "stemming": {**_EITHER, "help": "count a word's forms as one term (default: yes)"},
-    "drop": {**_WORDS, "help": "leave these out"},
-    "keep": {**_WORDS, "help": "count these, though a rule would leave them out"},
+    "drop": {**WORDS, "help": "leave these out"},
+    "keep": {**WORDS, "help": "count these, though a rule would leave them out"},
     "merge": {
-        **_WORDS,
+        **WORDS,
         "action": "append",
         "type": _merge,
         "metavar": "WORD=OTHER,...",
         "help": "count the others as the word",
     },
-    "phrase": {**_WORDS, "metavar": "PHRASE,...", "help": "count each as one term"},
+    "phrase": {**WORDS, "metavar": "PHRASE,...", "help": "count each as one term"},
     "phrases": {"metavar": "FILE", "help": "the same, from a file"},
     "ngrams": {"type": _ngrams, "metavar": "N", "help": "also runs of up to N words; 2-2: pairs"},
     "min_word_length": {**_NUMBER, "help": "default: 2"},
@@ -124,6 +129,10 @@ _COUNTING: dict[str, dict[str, Any]] = {
         name: {**_EITHER, "help": f"leave them out (default: {'yes' if default else 'no'})"}
         for name, default in lp.Settings().to_dict().items()
         if name.startswith("remove_")
+    },
+    "remove_repeated": {
+        **_EITHER,
+        "help": "leave out footers that many texts repeat (default: yes)",
     },
     "word_rules": {"choices": ["readable", "r"], "help": "r splits and stems as R's textmatrix"},
 }
@@ -136,6 +145,12 @@ WEIGHTING: dict[str, dict[str, Any]] = {
     "unit_length": {"choices": ["yes", "no"], "help": "default: yes; for a matrix, no"},
 }
 K: dict[str, Any] = {"type": positive, "help": "dimensions (default: found, and at most 100)"}
+WHERE: dict[str, Any] = {
+    "action": "append",
+    "type": _condition,
+    "metavar": "COLUMN=VALUE",
+    "help": "only these rows; repeat it for more values or columns",
+}
 _OF_A_SPACE = ("name", "sheet", "encoding", "max_words")
 _FLAGS = {"global_weight": "--global", "dims": "-k", "column_kinds": "--column-kind"}
 
@@ -213,6 +228,14 @@ def open_study(
     if study.corpus is not None and not (base or options.language):
         console.found_language = study.settings.language or "none"
     return study
+
+
+def conditions(options: Namespace) -> dict[str, list[str]] | None:
+    """--where as the library takes it: for each column, the values that it may have."""
+    values: dict[str, list[str]] = {}
+    for column, value in options.where or ():
+        values.setdefault(column, []).append(value)
+    return values or None
 
 
 def require_documents(study: lp.Study) -> lp.Study:

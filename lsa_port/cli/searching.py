@@ -10,14 +10,15 @@ import pandas as pd
 import lsa_port as lp
 from lsa_port.cli.console import NOTHING_FOUND, Console, table, terminal_width
 from lsa_port.cli.options import (
+    WHERE,
     AddCommand,
     add_command,
     add_k,
     add_output,
+    conditions,
     open_study,
     positive,
     require_documents,
-    split_pair,
     write_rows,
 )
 
@@ -49,13 +50,7 @@ def add_commands(add: AddCommand) -> None:
         choices=["both", "meaning", "words"],
         help="what ranks the hits (default: both; for a matrix without weights, meaning)",
     )
-    search.add_argument(
-        "--where",
-        action="append",
-        type=_condition,
-        metavar="COLUMN=VALUE",
-        help="list only these rows; repeat it for another value or another column",
-    )
+    search.add_argument("--where", **WHERE)
     search.add_argument(
         "--without", action="append", metavar="WORDS", help="a word or phrase that must not occur"
     )
@@ -78,19 +73,11 @@ def protect_minus_words(arguments: Sequence[str]) -> list[str]:
     return ["search", *excluded, *kept, *arguments[end:]]
 
 
-def _condition(text: str) -> tuple[str, str]:
-    column, value = split_pair(text, "a column and its value, as stars=5")
-    return column.strip(), value.strip()
-
-
 def _search(options: Namespace, console: Console) -> int:
     study, text = require_documents(open_study(options, console)), " ".join(options.query).strip()
-    where: dict[str, list[str]] = {}
-    for column, value in options.where or ():
-        where.setdefault(column, []).append(value)
     asked: dict[str, Any] = {
         "by": options.by,
-        "where": where or None,
+        "where": conditions(options),
         "without": options.without or (),
     }
 

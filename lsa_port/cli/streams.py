@@ -24,10 +24,10 @@ from lsa_port.cli.console import Console
 
 STANDARD = "-"
 """The name of standard input, and of standard output."""
-INPUTS = ("source", "also", "predict", "stopwords", "phrases", "settings", "queries", "judgements")
-"""The options that name files to read."""
 
+# The options that name files to read.
 _DOCUMENTS = ("source", "also", "predict")
+_INPUTS = (*_DOCUMENTS, "stopwords", "phrases", "settings", "mask_file", "queries", "judgements")
 # Where one of these can hold the output, it is the default.
 _TEXT_FORMATS = (".csv", ".html", ".vec", ".json", ".tsv", ".txt", ".mtx")
 _DESCRIPTOR = re.compile(r"/dev/std(in|out|err)|/(dev|proc/[^/]+)/fd/\d+")
@@ -48,7 +48,7 @@ def is_stream(name: str) -> bool:
 def named_inputs(options: Namespace) -> list[tuple[str, str]]:
     """Each file to read, after the option that names it."""
     found = []
-    for option in INPUTS:
+    for option in _INPUTS:
         value = vars(options).get(option) or []
         found += [(option, name) for name in ([value] if isinstance(value, str) else value)]
     return found

@@ -4,13 +4,18 @@ import textwrap
 from argparse import ArgumentTypeError, Namespace
 from typing import Any
 
+import pandas as pd
+
 import lsa_port as lp
 from lsa_port.cli.console import Console, format_frame, records
 from lsa_port.cli.options import (
+    WHERE,
+    WORDS,
     AddCommand,
     K,
     add_command,
     add_output,
+    conditions,
     open_study,
     positive,
     refuse,
@@ -19,6 +24,7 @@ from lsa_port.cli.options import (
 from lsa_port.cli.parsing import Parser
 
 _LINE = 100
+_NAMES_IN_NOTE = 10
 _PERIODS = ("hour", "day", "week", "month", "quarter", "year")
 
 
@@ -33,17 +39,27 @@ def add_commands(add: AddCommand) -> None:
         "your table with the themes, or the study with its texts (.lsa)",
         lambda _: (*lp.output_suffixes("table"), *lp.output_suffixes("saved")),
     )
-    examples = ['lsa-port report reviews.csv --by stars --title "Our hotels" -o report.docx']
+    examples = [
+        "lsa-port report reviews.csv --list-names",
+        "lsa-port report reviews.csv --by stars --mask Maria,Smith -o report.docx",
+    ]
     report = add_command(add, "report", "write a report to hand over", _report, examples)
-    add_output(report, "an .html or .docx file", lambda _: lp.output_suffixes("report"), True)
-    report.add_argument("--title", help="by default, from the file's name")
+    add_output(report, "an .html or .docx file", lambda _: lp.output_suffixes("report"))
+    report.add_argument("--mask", **WORDS, help="words to hide, such as names")
+    about = "list likely names to mask, and write no report"
+    report.add_argument("--list-names", action="store_true", help=about)
     sections = {
         "type": lambda text: text.split(","),
         "metavar": "NAME,...",
         "help": f"of {', '.join(lp.REPORT_SECTIONS)} (default: all that apply)",
     }
-    classifier = {"metavar": "METHOD", "help": "as classify's --method"}
-    report.add_rare_options("the report", {"--sections": sections, "--classifier": classifier})
+    contents: dict[str, dict[str, Any]] = {
+        "--title": {"help": "by default, from the file's name"},
+        "--sections": sections,
+        "--classifier": {"metavar": "METHOD", "help": "as classify's --method"},
+        "--mask-file": {"metavar": "FILE", "help": "words to hide, one on each line"},
+    }
+    report.add_rare_options("the report", contents)
     for parser, quotes in ((themes, 2), (report, 3)):
         _add_theme_options(parser, quotes)
 
@@ -57,6 +73,7 @@ def _add_theme_options(parser: Parser, quotes: int) -> None:
     finding: dict[str, dict[str, Any]] = {
         "--method": {"choices": ["consensus", "kmeans"], "help": "default: consensus"},
         "--period": {"choices": _PERIODS, "help": "for --over (default: found)"},
+        "--where": WHERE,
         "-k": K,
     }
     parser.add_rare_options("finding themes", finding)
@@ -90,7 +107,9 @@ def _numbers(text: str) -> list[int]:
 
 
 def _find_themes(options: Namespace, console: Console) -> lp.Themes:
-    study = open_study(options, console, "counts")
+    study = open_study(options, console, None if options.where else "counts")
+    if options.where:
+        study = study.subset(conditions(options))
     # A mistake in a column is found before the long work.
     for column in [*(options.by or ()), *filter(None, [options.over])]:
         with lp.collected_warnings():
@@ -150,8 +169,42 @@ def _format_quotes(theme: str, quotes: Any) -> str:
 
 
 def _report(options: Namespace, console: Console) -> None:
+    if options.list_names:
+        _list_names(options, console)
+        return
+    if options.output is None:
+        raise lp.LsaError("Name the report with -o, as in -o report.docx.")
+    mask = [*(options.mask or ()), *(lp.read_words(options.mask_file) if options.mask_file else ())]
+    study = _find_themes(options, console).study
+    if not console.is_quiet:
+        _offer_names(_likely_names(study, options, console), mask, console)
     names = ("by", "over", "period", "classifier", "quotes", "title")
     how = {name: getattr(options, name) for name in names}
-    study = _find_themes(options, console).study
-    study.report(options.output, options.sections, **how, progress=console.progress)
+    study.report(options.output, options.sections, **how, mask=mask, progress=console.progress)
     console.confirm({"report": console.typed_name(options.output)}, f"Wrote {options.output}.")
+
+
+def _likely_names(study: lp.Study, options: Namespace, console: Console) -> pd.DataFrame:
+    return study.likely_names(by=options.by, quotes=options.quotes, progress=console.progress)
+
+
+def _list_names(options: Namespace, console: Console) -> None:
+    refuse(options, ["output"], "--list-names, which writes no report")
+    names = _likely_names(_find_themes(options, console).study, options, console)
+    if names.empty:
+        console.note("No word looks like a name.")
+    shown = names.assign(
+        in_report=names["in_report"].map({True: "yes", False: "no"}),
+    )
+    console.result({"names": records(names)}, format_frame(shown))
+
+
+def _offer_names(names: pd.DataFrame, mask: list[str], console: Console) -> None:
+    masked = set(" ".join(mask).casefold().split())
+    people = names.index[names["in_report"] & (names["kind"] == "person")]
+    shown = [name for name in people if name.casefold() not in masked]
+    if shown:
+        console.note(
+            f"These may be people's names: {', '.join(shown[:_NAMES_IN_NOTE])}. --mask hides "
+            "words from the report, and --list-names lists more."
+        )

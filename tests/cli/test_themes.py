@@ -1,3 +1,6 @@
+from pathlib import Path
+
+import pandas as pd
 import pytest
 
 import lsa_port as lp
@@ -42,3 +45,32 @@ def test_a_theme_that_is_not_there_is_refused(run):
 def test_a_period_without_dates_is_refused(run):
     outcome = run("themes", "reviews.csv", "--period", "week")
     assert (outcome.status, "Add --over" in outcome.err) == (2, True)
+
+
+@pytest.fixture
+def clients(run):
+    """Each client's rows hold words that the other's lack."""
+    ours = ["Mr Okafor cleaned the room", "the room of Mr Okafor", "cold soup", "the soup is cold"]
+    theirs = ["salmonella outbreak", "an outbreak of salmonella"] * 2
+    table = pd.DataFrame({"text": ours + theirs, "client": ["ours"] * 4 + ["theirs"] * 4})
+    lp.write_table(table, "clients.csv")
+    return ["clients.csv", "--where", "client=ours", "-n", 2]
+
+
+def test_themes_and_a_report_draw_on_the_chosen_rows_alone(run, clients):
+    assert len(run("themes", *clients, "--json").data["documents"]) == 4
+    report = run("report", *clients, "--sections", "themes", "-o", "-").out
+    assert "soup" in report
+    assert "salmonella" not in report
+
+
+def test_names_are_offered_and_can_be_masked(run, clients):
+    names = run("report", *clients, "--list-names", "--json").data["names"]
+    assert [(name["word"], name["in_report"]) for name in names] == [("Okafor", True)]
+    report = ["report", *clients, "--sections", "themes", "-o", "-"]
+    _, out, err = run(*report)
+    assert "Okafor" in out
+    assert "Okafor" in err
+    Path("names.txt").write_text("okafor\n")
+    for option in ("--mask=Okafor", "--mask-file=names.txt"):
+        assert "okafor" not in "".join(run(*report, option)[1:]).lower()
