@@ -4,7 +4,6 @@ A set is a folder, a zip or a list of paths. It is read either as documents or a
 """
 
 import os
-import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import PurePosixPath
@@ -44,6 +43,7 @@ from lsa_port.io.sources import (
     open_sources,
     suffix_of,
 )
+from lsa_port.io.splitting import mark_source, split_corpus, split_text
 from lsa_port.io.tables.columns import corpus_in, with_columns
 from lsa_port.io.tables.joining import FILE_COLUMN, join_tables, require_texts_in_each
 from lsa_port.io.tables.reading import table_in
@@ -52,9 +52,8 @@ from lsa_port.table.details import build_table
 from lsa_port.table.frames import as_pandas
 from lsa_port.table.storage import ColumnBuilder, Store, take_cells
 from lsa_port.text.corpus import Corpus, make_unique
-from lsa_port.text.files import document_names, require_size
+from lsa_port.text.files import document_names
 
-_BLANK_LINES = re.compile(r"\n\s*\n")
 _MAX_LISTED_PROBLEMS = 8
 
 
@@ -93,7 +92,8 @@ def read_corpus(
         The heading of the documents' names, or ``False`` to number them. In an R workspace, it may
         name the object to read.
     split
-        "lines" or "paragraphs", to cut documents into those.
+        "sentences", "paragraphs" or "lines", to make a document of each. The parts of a table keep
+        the columns of their row, and the column "row" names it.
     sheet
         The sheet of a workbook. By default, the visible one with the most rows.
     encoding
@@ -131,7 +131,7 @@ def read_corpus(
     if isinstance(source, Mapping):
         source = pd.Series(source)
     if isinstance(source, pd.DataFrame | pd.Series) and not _lists_files(source):
-        return _corpus_in_memory(source, options)
+        return _split_if_asked(_corpus_in_memory(source, options), options)
     with open_sources(source, options) as sources:
         return corpus_from(sources)
 
@@ -192,11 +192,13 @@ def corpus_from(sources: Sequence[Source]) -> Corpus:
         if tables:
             table = drop_duplicate_references(join_tables(tables), where)
             require_texts_in_each(tables, table, options.texts)
-            return corpus_in(table, where, options.text, options.label, options.name)
+            corpus = corpus_in(table, where, options.text, options.label, options.name)
+            return _split_if_asked(corpus, options)
     elif corpus_kind_of(first) == "table":
         table = drop_duplicate_references(table_from(sources), where)
         # Where ``name`` picked an object in an R file, the reader has taken it from the options.
-        return corpus_in(table, where, options.text, options.label, first.options.name)
+        corpus = corpus_in(table, where, options.text, options.label, first.options.name)
+        return _split_if_asked(corpus, options)
     else:
         format_for(first, "texts")
         documents = _Documents(first.store)
@@ -244,13 +246,17 @@ def _lists_files(source: pd.DataFrame | pd.Series) -> bool:
 
 def _corpus_in_memory(source: pd.DataFrame | pd.Series, options: Options) -> Corpus:
     for option in options.given():
-        if option not in ("text", "label", "name"):
+        if option not in ("text", "label", "name", "split"):
             raise LsaError(Setting(option), f" does not apply to a {type(source).__name__}.")
     if isinstance(source, pd.DataFrame):
         return corpus_from_table(source, options.text, options.label, options.name)
     heading = "text" if source.name is None else source.name
     text = options.text if options.texts else [heading]
     return corpus_from_table(source.to_frame(heading), text, options.label, options.name)
+
+
+def _split_if_asked(corpus: Corpus, options: Options) -> Corpus:
+    return split_corpus(corpus, options.split, options.progress) if options.split else corpus
 
 
 def _insert_names(table: pd.DataFrame, names: pd.Index) -> Hashable:
@@ -299,7 +305,7 @@ class _Documents:
         assert found.read_text
         if file.options.split:
             for speaker, blocks in _read_turns(file):
-                for part in _split_text(blocks, file.options.split, file.name):
+                for part in split_text(blocks, file.options.split, file.name):
                     self.texts.append(part)
                     self.speakers.append(speaker)
         else:
@@ -336,7 +342,7 @@ def _table_of_parts(documents: _Documents, labels: list[str] | None) -> pd.DataF
     }
     table = build_table({heading: cells for heading, cells in columns.items() if any(cells)}, {})
     labelled_by = next((each for each in ("label", "speaker") if each in table), None)
-    return with_columns(table, "text", labelled_by, "name")
+    return mark_source(with_columns(table, "text", labelled_by, "name"), FILE_COLUMN)
 
 
 def _read_turns(file: Source) -> list[tuple[str | None, Iterable[str]]]:
@@ -355,31 +361,6 @@ def _read_text_blocks(file: Source) -> Iterator[str]:
         yield block
         done += len(block)
         file.options.progress("Reading", done / max(file.size, 1))
-
-
-def _split_text(blocks: Iterable[str], split: str, name: str) -> Iterator[str]:
-    """Its lines or its paragraphs, without the white space around them. None is empty."""
-    if split == "lines":
-        parts: Iterable[str] = (line for block in blocks for line in block.split("\n"))
-    else:
-        parts = _split_paragraphs(blocks, name)
-    return filter(None, map(str.strip, parts))
-
-
-def _split_paragraphs(blocks: Iterable[str], name: str) -> Iterator[str]:
-    begun: list[str] = []
-    length = 0
-    for block in blocks:
-        # The end of the line before it is the first half of any break at the start of a block.
-        first, *others = _BLANK_LINES.split("\n" + block)
-        begun.append(first[1:])
-        if others:
-            yield "".join(begun)
-            yield from others[:-1]
-            begun, length = [others[-1]], 0
-        length += len(begun[-1])
-        require_size(length, name, "Split it into lines.")
-    yield "".join(begun)
 
 
 def _read_set(sources: Sequence[Source]) -> tuple[_Documents, dict[str, pd.DataFrame]]:
@@ -444,7 +425,7 @@ def _skip_unreadable(problems: list[Message], is_named: bool) -> Iterator[None]:
 
 
 def _choose_kind(documents: int, tables: int, options: Options) -> Kind:
-    if options.split:
+    if options.split and documents:
         return "texts"
     return "table" if options.texts or tables >= max(1, documents) else "texts"
 
