@@ -45,7 +45,7 @@ _SWITCHES = (
     "remove_hashtags",
     "remove_emoji",
     "remove_punctuation",
-    "remove_repeated",
+    "remove_boilerplate",
 )
 WORDS = (
     "word_rules",
@@ -108,7 +108,7 @@ class SettingsOptions(TypedDict, total=False):
     remove_hashtags: bool
     remove_emoji: bool
     remove_punctuation: bool
-    remove_repeated: bool
+    remove_boilerplate: bool
     min_docs: int | None
     max_docs: int | None
     best_terms: int | None
@@ -184,9 +184,9 @@ class Settings:
         Whether to leave out links, e-mail addresses, @handles, and HTML tags and entities.
     remove_hashtags, remove_emoji, remove_punctuation
         Whether to leave out #hashtags, emoji and punctuation marks.
-    remove_repeated
+    remove_boilerplate
         Whether to leave out a passage that many otherwise different texts repeat, such as a mail
-        footer. `Study.repeated_passages` lists them. R's rules and lists of tokens keep them.
+        footer. `Study.boilerplate` lists them. R's rules and lists of tokens keep them.
     min_docs, max_docs
         Bounds on the number of documents that hold a term. ``None`` is no bound.
     best_terms
@@ -232,7 +232,7 @@ class Settings:
     remove_hashtags: bool = False
     remove_emoji: bool = False
     remove_punctuation: bool = True
-    remove_repeated: bool = True
+    remove_boilerplate: bool = True
     min_docs: int | None = None
     max_docs: int | None = None
     best_terms: int | None = None
@@ -437,7 +437,7 @@ def _require_steps(steps: Tokenizer | None, settings: Settings) -> Tokenizer:
         reason = f"A study cannot count these texts and choose their terms as {package} did. "
         raise LsaError(reason, advice)
     for name in differences(settings, Settings(**settings_of(steps))):
-        if name in WORDS and name != "remove_repeated":
+        if name in WORDS and name != "remove_boilerplate":
             reason = f" cannot change, since the steps of {package} count these texts. "
             raise LsaError(Setting(name), reason, advice)
     return steps

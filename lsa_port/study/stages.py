@@ -59,7 +59,7 @@ _SHARED_FITS = 2
 _ALWAYS_TOKENIZED = 2**20
 _PASSAGE_SHOWN = 200
 
-_REPEATS = {"remove_repeated", "word_rules"}
+_REPEATS = {"remove_boilerplate", "word_rules"}
 _COUNTING = {*WORDS, "min_docs", "max_docs"}
 _FITTING = {*_COUNTING, *WEIGHTS, "best_terms", "selection"}
 _TRUNCATING = {*_FITTING, "k"}
@@ -233,7 +233,7 @@ class Stages:
     def boilerplate(self, progress: Progress) -> tuple[str, ...]:
         """The repeated passages that are left out of the words."""
         corpus, settings = self.source.corpus, self.settings
-        is_wanted = settings.remove_repeated and settings.word_rules == "readable"
+        is_wanted = settings.remove_boilerplate and settings.word_rules == "readable"
         if corpus is None or is_pretokenized(corpus) or not is_wanted:
             return ()
         return find_repeated_passages(fitted_part(corpus, self.folded).texts)
@@ -248,7 +248,7 @@ class Stages:
                 "What many texts repeat is left out of their words: ",
                 Quoted(list_items(shown, 3)),
                 ". To count it, give ",
-                Setting("remove_repeated", False),
+                Setting("remove_boilerplate", False),
                 ".",
             )
 

@@ -704,8 +704,8 @@ class Study:
         """
         return vocabulary.list_passages(self._stages, where, check_progress(progress))
 
-    def repeated_passages(self, *, progress: Progress | None = None) -> pd.DataFrame:
-        """The footers and notices that are left out of the words, by ``remove_repeated``.
+    def boilerplate(self, *, progress: Progress | None = None) -> pd.DataFrame:
+        """The footers and notices that are left out of the words, by ``remove_boilerplate``.
 
         Parameters
         ----------
@@ -717,7 +717,7 @@ class Study:
         pandas.DataFrame
             The ``text`` of each and the number of ``documents`` that hold it, commonest first.
         """
-        return vocabulary.list_repeated_passages(self._stages, check_progress(progress))
+        return vocabulary.list_boilerplate(self._stages, check_progress(progress))
 
     # Edits to the words, of which none fits anything
 

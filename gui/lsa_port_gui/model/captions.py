@@ -31,7 +31,7 @@ _SETTINGS = {
     "decimal": "Decimal sign",
     "include_hidden": "Hidden rows",
     "unit": "Units",
-    "remove_repeated": "Leave out: Repeated footers",
+    "remove_boilerplate": "Leave out: Repeated footers",
     "word_rules": "Split words as R does",
     "min_word_length": "Letters, from",
     "max_word_length": "Letters, to",

@@ -38,7 +38,7 @@ _LEFT_OUT = {
     "remove_emails": "E-mail addresses",
     "remove_handles": "@handles",
     "remove_xml": "HTML tags",
-    "remove_repeated": "Repeated footers",
+    "remove_boilerplate": "Repeated footers",
     "remove_numbers": "Numbers",
     "remove_hashtags": "#hashtags",
     "remove_emoji": "Emoji",

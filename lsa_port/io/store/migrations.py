@@ -15,7 +15,7 @@ _Record: TypeAlias = dict[str, Any]
 
 # What these keys stood for in the files that do not have them.
 _SETTINGS_BEFORE_VERSION_3: dict[str, Any] = {
-    "remove_repeated": False,
+    "remove_boilerplate": False,
 }
 _SPACE_DEFAULTS = {"folded": 0, "exponent": 1}
 _CORPUS_DEFAULTS = {"tokens": None}
