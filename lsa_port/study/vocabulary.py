@@ -89,7 +89,7 @@ def list_passages(stages: Stages, where: Any, progress: Progress) -> pd.DataFram
     return table if stages.rows.labels is None else stages.rows.label(table, found.document)
 
 
-def list_repeated_passages(stages: Stages, progress: Progress) -> pd.DataFrame:
+def list_boilerplate(stages: Stages, progress: Progress) -> pd.DataFrame:
     corpus, passages = stages.source.corpus, stages.boilerplate(progress)
     counts = count_holders(passages, () if corpus is None else corpus.texts, progress)
     table = pd.DataFrame({"text": pd.Series(passages, dtype=object), "documents": counts})
