@@ -5,14 +5,12 @@ A space that was fitted elsewhere has no settings, so they are worked out as far
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 
 from lsa_port.core.checks import check_choice
-from lsa_port.core.disk import take_rows
 from lsa_port.core.errors import LsaError, Quoted, list_items, warn
 from lsa_port.core.progress import Progress
 from lsa_port.io import Work, output_suffixes
@@ -25,22 +23,19 @@ from lsa_port.matrix.counting import within_bounds
 from lsa_port.matrix.weighting import GLOBAL_WEIGHTS
 from lsa_port.space import LSASpace
 from lsa_port.study.settings import AUTO, NAMES, Settings, is_heading, settings_of
+from lsa_port.study.sharing import word_space
 from lsa_port.study.sources import Source, fitted_part, resolve_settings
 from lsa_port.study.stages import Stages
 from lsa_port.study.tables import (
     columns_of,
     drop_false_roles,
     find_heading,
-    is_shareable,
     with_labels,
 )
-from lsa_port.table.rows import is_repeat
 from lsa_port.text import Corpus, Tokenizer
 from lsa_port.text.files import PathLike
 
 _CONTENTS = ("all", "space", "words")
-# The usual smallest cell that statistics offices publish.
-_MIN_SHARED_DOCS = 5
 
 _Recount = Callable[[], TextMatrix]
 
@@ -58,7 +53,7 @@ def save_stages(
     output_path(path, "a study", output_suffixes("saved"))
     space, doc_freq = stages.space(progress), stages.doc_freq(progress)
     if contents == "words":
-        write_content(path, {"space": _word_space(stages, progress)}, progress)
+        write_content(path, {"space": word_space(stages, progress)}, progress)
         return
     if contents == "space":
         settings = stages.settings.replace(text=None, label=None, column_kinds={}, k=space.k)
@@ -149,40 +144,6 @@ def _has_labels_in_use(corpus: Corpus, record: StudyRecord, settings: Settings) 
     if record.source_labels is not None or settings.label is None:
         return True
     return is_heading(settings.label) and settings.label == columns_of(corpus).get("label")
-
-
-def _word_space(stages: Stages, progress: Progress) -> LSASpace:
-    """The space without its documents, its rare terms, or any list that names other words."""
-    space, doc_freq = stages.space(progress), _distinct_doc_freq(stages, progress)
-    if doc_freq is None:
-        raise LsaError(
-            "This space came without its counts, so its rare terms cannot be told from the others. "
-            "Start from its texts."
-        )
-    is_common = doc_freq >= _MIN_SHARED_DOCS
-    if not is_common.any():
-        raise LsaError(
-            f"No term is in {_MIN_SHARED_DOCS} or more different texts, so there is none to share."
-        )
-    terms, recipe = space.terms[is_common], replace(space.recipe, text_columns=())
-    if recipe.tokenizer is not None:
-        recipe = replace(recipe, tokenizer=recipe.tokenizer.restrict(terms))
-    if recipe.global_weights is not None:
-        recipe = replace(recipe, global_weights=recipe.global_weights[terms])
-    no_documents = np.empty((0, space.k))
-    tk = take_rows(space.tk.to_numpy(), np.flatnonzero(is_common))
-    return LSASpace(tk, space.sk, no_documents, terms, [], recipe=recipe)
-
-
-def _distinct_doc_freq(stages: Stages, progress: Progress) -> np.ndarray | None:
-    """A text that was sent five times is still one person's."""
-    corpus, counts = stages.source.corpus, stages.counts(progress)
-    if corpus is None or counts is None:
-        return stages.doc_freq(progress)
-    counts = counts.over(stages.space(progress).terms)
-    return counts.document_frequencies(
-        among=~is_repeat(corpus.texts) & is_shareable(corpus, len(corpus))
-    )
 
 
 def _corpus_of_space(work: Work) -> Corpus | None:

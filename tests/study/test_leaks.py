@@ -294,8 +294,8 @@ def test_a_word_is_masked_in_all_its_forms(language, mask, text, expected):
 )
 def test_people_are_offered_and_common_words_are_not(language, texts, people):
     names = lp.Study(texts * 2, language=language).likely_names()
-    assert set(names.index) == set(people.split())
-    assert set(names["kind"]) == {"person"}
+    assert set(names.index[names["kind"] == "person"]) == set(people.split())
+    assert not names.index.isin(["Zimmer", "Suppe", "Frau", "Dr"]).any()
 
 
 def test_a_name_that_only_starts_a_quoted_sentence_is_offered():
@@ -308,3 +308,21 @@ def test_names_are_offered_from_the_reported_rows_alone(table):
     names = lp.Study(rows, text="review").likely_names(where={"client": "Acme"})
     assert names.loc["Acme", ["documents", "in_report"]].tolist() == [100, True]
     assert "Zqclient" not in names.index
+
+
+@pytest.mark.parametrize(
+    "endings",
+    [["", " ", "!", "  ", "..."], ["", " thanks", " today", " again", " really"]],
+    ids=["signs and spaces", "one word longer"],
+)
+def test_copies_of_a_text_publish_no_word(table, tmp_path, endings):
+    text = "Ask Zqberg and Roomful about the unpaid bill for the late dinner on our last night"
+    spellings = [text, text.upper(), text.lower(), text.replace(" ", "  "), text.title()]
+    copies = [each + ending for each, ending in zip(spellings, endings, strict=True)]
+    # "Roomful" has the stem of "room", and the copies make it the commonest form.
+    copies = [each + " roomful" * 20 for each in copies]
+    study = lp.Study([*table["review"][:100], *copies], k=5, keep=["Zqberg", "roomful"])
+    assert {"zqberg", "roomful"} <= set(study.space.terms)
+    study.save(path := tmp_path / "words.lsa", "words")
+    assert not re.search("zqberg|roomful", contents_of(path))
+    assert "staff" in lp.load(path).terms

@@ -1,0 +1,122 @@
+"""The space of words alone, which is for sharing: it has no word that only a few people wrote."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from lsa_port.core.disk import take_rows
+from lsa_port.core.errors import LsaError, collected_warnings
+from lsa_port.core.progress import Progress
+from lsa_port.learn.documents import group_identical_counts
+from lsa_port.matrix import TextMatrix, count_corpus
+from lsa_port.space import LSASpace
+from lsa_port.study.stages import Stages
+from lsa_port.study.tables import is_shareable
+from lsa_port.table.rows import group_repeats
+from lsa_port.text import StudyTokenizer, Tokenizer
+from lsa_port.text.languages import standard_stop_words
+
+# The usual smallest cell that statistics offices publish.
+_MIN_SOURCES = 5
+
+
+def word_space(stages: Stages, progress: Progress) -> LSASpace:
+    """The space without its documents, its rare terms, or any list that names other words."""
+    space, counts = stages.space(progress), stages.counts(progress)
+    recipe, tokenizer = replace(space.recipe, text_columns=()), space.recipe.tokenizer
+    if counts is None or stages.source.corpus is None:
+        is_common = _require_doc_freq(stages, progress) >= _MIN_SOURCES
+    else:
+        sources = _Sources(stages, counts, progress)
+        is_common = sources.count(counts.over(space.terms)) >= _MIN_SOURCES
+        if isinstance(tokenizer, StudyTokenizer):
+            words = _count_words(stages, tokenizer, progress)
+            writers = pd.Series(sources.count(words), words.terms)
+            rare_forms = _find_rare_forms(tokenizer, writers)
+            is_common &= [rare_forms.isdisjoint([term, *term.split("_")]) for term in space.terms]
+            tokenizer = _without_rare_entries(tokenizer, writers)
+    if not is_common.any():
+        raise LsaError(
+            f"No term is in {_MIN_SOURCES} or more different texts, so there is none to share."
+        )
+    terms = space.terms[is_common]
+    if tokenizer is not None:
+        recipe = replace(recipe, tokenizer=tokenizer.restrict(terms))
+    if recipe.global_weights is not None:
+        recipe = replace(recipe, global_weights=recipe.global_weights[terms])
+    no_documents = np.empty((0, space.k))
+    tk = take_rows(space.tk.to_numpy(), np.flatnonzero(is_common))
+    return LSASpace(tk, space.sk, no_documents, terms, [], recipe=recipe)
+
+
+class _Sources:
+    """Counts how many people may have written a word. A text that was sent five times is one's."""
+
+    def __init__(self, stages: Stages, counts: TextMatrix, progress: Progress) -> None:
+        corpus = stages.source.corpus
+        assert corpus is not None
+        self._rows = np.flatnonzero(is_shareable(corpus, len(corpus)))
+        self._groupings = [group_repeats(corpus.texts), group_identical_counts(counts)]
+
+    def count(self, m: TextMatrix) -> np.ndarray:
+        """For each term, the fewest groups that hold it, by any way of grouping the documents."""
+        presence = sparse.csc_array(m.cells != 0)[:, self._rows]
+        fewest = np.full(len(m.terms), len(self._rows))
+        for codes in self._groupings:
+            groups, places = (
+                pd.factorize(np.asarray(codes)[self._rows])[0],
+                np.arange(len(self._rows)),
+            )
+            membership = sparse.csr_array((np.ones(len(groups), bool), (places, groups)))
+            fewest = np.minimum(fewest, (presence @ membership).sum(axis=1))
+        return fewest
+
+
+def _require_doc_freq(stages: Stages, progress: Progress) -> np.ndarray:
+    doc_freq = stages.doc_freq(progress)
+    if doc_freq is None:
+        raise LsaError(
+            "This space came without its counts, so its rare terms cannot be told from the others. "
+            "Start from its texts."
+        )
+    return doc_freq
+
+
+def _count_words(stages: Stages, tokenizer: StudyTokenizer, progress: Progress) -> TextMatrix:
+    """The counts of the words as they are written, of which none is left out or merged."""
+    assert stages.source.corpus is not None
+    plain = replace(
+        tokenizer, stemming=False, stopwords=(), drop=(), keep=(), merge={}, phrases=(), ngrams=1
+    )
+    with collected_warnings():
+        return count_corpus(stages.source.corpus, plain.rules.without_forms(), progress)
+
+
+def _find_rare_forms(tokenizer: Tokenizer, writers: pd.Series) -> set[str]:
+    """The words that few wrote, while at least twice as many wrote another form.
+
+    A term is shown in its commonest form, so copies can make "Manning" the name of "man".
+    """
+    keys = tokenizer.analyze(writers.index.tolist())[0]
+    most: dict[str, int] = defaultdict(int)
+    for key, count in zip(keys, writers.tolist(), strict=True):
+        most[key] = max(most[key], count)
+    return {
+        word
+        for (word, count), key in zip(writers.items(), keys, strict=True)
+        if count < _MIN_SOURCES and 2 * count <= most[key]
+    }
+
+
+def _without_rare_entries(tokenizer: StudyTokenizer, writers: pd.Series) -> StudyTokenizer:
+    """The user's lists may name a rare form of a term that is shared."""
+    harmless = {*tokenizer.forms.values(), *standard_stop_words(tokenizer.language)}
+    rare = set(writers.index[writers < _MIN_SOURCES]) - harmless
+    lists = {
+        name: [entry for entry in getattr(tokenizer, name) if entry.lower() not in rare]
+        for name in ("stopwords", "drop", "keep")
+    }
+    return replace(tokenizer, **lists)
