@@ -90,7 +90,7 @@ _READING: dict[str, dict[str, Any]] = {
     "include_hidden": {**_SWITCH, "help": "also analyse the rows that a workbook hides"},
     "header": {"type": _header, "metavar": "ROW", "help": "the row of the headings, or none"},
     "separator": {"metavar": "SIGN", "help": "between the cells, such as ';' or tab"},
-    "split": {"choices": ["lines", "paragraphs"], "help": "cut long files into documents"},
+    "split": {"choices": ["sentences", "paragraphs", "lines"], "help": "make a document of each"},
     "encoding": {"help": "where it is not UTF-8, UTF-16 or Windows-1252"},
     "decimal": {"choices": [".", ","], "metavar": "SIGN", "help": "the decimal sign of numbers"},
     "column_kind": {
@@ -130,7 +130,7 @@ _COUNTING: dict[str, dict[str, Any]] = {
         for name, default in lp.Settings().to_dict().items()
         if name.startswith("remove_")
     },
-    "remove_repeated": {
+    "remove_boilerplate": {
         **_EITHER,
         "help": "leave out footers that many texts repeat (default: yes)",
     },

@@ -30,7 +30,7 @@ from lsa_port.text.files import PathLike, existing_path
 Output: TypeAlias = Kind | Literal["report"]
 
 # The options that apply to a kind in every format, and those that apply to some kinds only.
-_GENERAL_OPTIONS = {"texts": ("split",), "table": ("text", "label", "name")}
+_GENERAL_OPTIONS = {"texts": ("split",), "table": ("text", "label", "name", "split")}
 _ONLY_FOR: dict[str, tuple[Kind, ...]] = {
     "sheet": ("table", "matrix", "space"),
     "header": ("table", "matrix"),
@@ -142,7 +142,7 @@ class Format:
         Returns
         -------
         tuple of str
-            Such as ``("text", "label", "name", "sheet", "header")``.
+            Such as ``("text", "label", "name", "split", "sheet", "header")``.
         """
         options = list(_GENERAL_OPTIONS.get(kind, ()))
         for option in self.options:
@@ -538,7 +538,7 @@ def kind_of(source: Source) -> Kind:
     """What ``source`` holds. An option that only one kind has settles it."""
     found, options = readable_format(source), source.options
     asked: dict[Kind, object] = {
-        "texts": options.split,
+        "texts": options.asks_for_documents,
         "table": options.texts,
         "matrix": options.docs_in_rows and not found.read_grid,
     }
@@ -562,7 +562,7 @@ def corpus_kind_of(source: Source) -> Kind:
     found, options = readable_format(source), source.options
     if "texts" not in found.kinds:
         return "table"
-    if options.split or "table" not in found.kinds:
+    if options.asks_for_documents or "table" not in found.kinds:
         return "texts"
     if options.texts:
         return "table"

@@ -38,6 +38,9 @@ HEAD_BYTES = 2**16
 BLOCK_BYTES = 2**20
 MOST_UNPACKED_IN_MEMORY = 2**26
 
+SPLITS = ("sentences", "paragraphs", "lines")
+"""What the option ``split`` can make a document of."""
+
 _LINE = re.compile(r"[^\n]+\n?|\n")
 # Python's csv module writes \r\r\n on Windows, unless it is told not to.
 _RETURN = re.compile(r"\r(?:\r{0,2}\n)?")
@@ -73,7 +76,7 @@ class Options:
                 Setting("header", False),
                 ".",
             )
-        check_choice("split", self.split, ("lines", "paragraphs"), also=(None,))
+        check_choice("split", self.split, SPLITS, also=(None,))
         check_choice("decimal", self.decimal, (".", ","), also=(None,))
         check_switch("include_hidden", self.include_hidden, also=(None,))
 
@@ -83,6 +86,12 @@ class Options:
         if isinstance(self.text, list | tuple):
             return list(self.text)
         return [] if self.text is None or self.text == "" else [self.text]
+
+    @property
+    def asks_for_documents(self) -> bool:
+        """Whether a file that could be a table is meant as text: its rows are lines already."""
+        names_table = self.texts or self.separator is not None or self.header is not None
+        return self.split in ("lines", "paragraphs") and not names_table
 
     def given(self) -> list[str]:
         """The options that ask for something, and so must apply to the file."""

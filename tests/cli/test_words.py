@@ -123,3 +123,11 @@ def test_a_pipe_is_read_and_output_to_one_is_utf_8():
     }
     assert "море" in subprocess.run(command, **how).stdout.decode()
     assert len(json.loads(subprocess.run([*command, "--json"], **how).stdout)["words"]) == 2
+
+
+def test_a_table_can_be_split_into_sentences(run):
+    Path("two.csv").write_text("text,stars\nThe soup was cold. The bed was soft.,2\nA view.,5\n")
+    run("export", "two.csv", "documents", "--split", "sentences", "-o", "parts.csv")
+    parts = lp.read_table("parts.csv")
+    assert parts["text"].tolist() == ["The soup was cold.", "The bed was soft.", "A view."]
+    assert parts["stars"].astype(int).tolist() == [2, 2, 5]

@@ -399,13 +399,13 @@ def test_splitting(saved):
     corpus = lp.read_corpus(path.parents[1], split="paragraphs")
     assert corpus.texts == ("One, two.\nThree, four.", "Five.")
     assert (corpus.names, corpus.labels) == (("story.txt:1", "story.txt:2"), ("a", "a"))
-    with pytest.raises(lp.LsaError, match="'lines', 'paragraphs'"):
+    with pytest.raises(lp.LsaError, match="'paragraphs', 'lines'"):
         lp.read_corpus(path, split="words")
 
 
 @pytest.mark.parametrize(
     ("name", "option"),
-    [("a.csv", "sheet"), ("a.csv", "split"), ("a.txt", "label"), ("a.json", "docs_in_rows")],
+    [("a.csv", "sheet"), ("a.txt", "label"), ("a.json", "docs_in_rows")],
 )
 def test_an_option_that_does_not_apply_is_refused(saved, name, option):
     path = saved({"a.csv": CLEAN, "a.json": '["Some words."]'}.get(name, "Some words."), name)
