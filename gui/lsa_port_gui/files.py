@@ -54,6 +54,7 @@ class Files(QObject):
         super().__init__(window)
         self._window, self._controller, self._memory = window, controller, memory
         self._reading: Reading | None = None
+        self._masked_words: list[str] = []
 
     @property
     def recent(self) -> list[str]:
@@ -241,12 +242,14 @@ class Files(QObject):
         controller, state = self._controller, self._controller.state
 
         def write(dialog: ReportDialog) -> None:
-            report = partial(exports.write_report, state, dialog.chosen_rows, dialog.options())
+            options = dialog.options()
+            self._masked_words = options["mask"]
+            report = partial(exports.write_report, state, dialog.chosen_rows, options)
             suffixes = lp.output_suffixes("report")
             self._write("Save the report", self._stem("report"), suffixes, report)
 
         def ask(columns: pd.DataFrame) -> None:
-            dialog = ReportDialog(self._window, state, columns)
+            dialog = ReportDialog(self._window, controller.jobs, state, columns, self._masked_words)
             dialog.accepted.connect(lambda: write(dialog))
             dialog.open()
 

@@ -187,8 +187,8 @@ def test_the_report_says_which_rows_it_covers(user, page, way):
     text = (user.folder / "r.html").read_text(encoding="utf-8")
     quoted = {row.topic for row in table.itertuples() if row.review in text}
     is_part = way != "all"
-    assert ("(topic is food)</h1>" in text, quoted == {"food"}) == (is_part, is_part)
-    assert f"{40 if is_part else 200} documents ·" in text
+    assert ("“topic” is “food”" in text, quoted == {"food"}) == (is_part, is_part)
+    assert f">{40 if is_part else 200} documents" in text
 
 
 def test_the_report_on_a_filter_keeps_the_names_of_themes(user, page):
@@ -200,7 +200,7 @@ def test_the_report_on_a_filter_keeps_the_names_of_themes(user, page):
     user.chosen_files.append(user.folder / "r.html")
     user.click(user.dialog().ok)
     text = (user.folder / "r.html").read_text(encoding="utf-8")
-    assert "150 documents ·" in text
+    assert ">150 documents" in text
     assert "My own name" in text
 
 

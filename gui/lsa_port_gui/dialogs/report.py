@@ -1,16 +1,20 @@
 """Asks what a report is to hold."""
 
+import re
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from lsa_port.plot import shorten
+import lsa_port as lp
 from lsa_port_gui.dialogs.base import Dialog
+from lsa_port_gui.jobs import Job, Jobs
 from lsa_port_gui.model.captions import format_count
+from lsa_port_gui.model.exports import report_filter
 from lsa_port_gui.model.state import Rows, State
-from lsa_port_gui.widgets.basics import column, label
+from lsa_port_gui.widgets.basics import STRETCH, button, column, label, row
 from lsa_port_gui.widgets.fields import Choice, Number, Switch
 
 _SECTIONS = {
@@ -22,15 +26,26 @@ _SECTIONS = {
     "methods": "Methods, with every setting",
 }
 _PRIVACY = "It holds the quoted texts and the columns chosen here, and no others."
-_SAME_THEMES = "The themes are those on the screen, counted in these documents."
+_OWN_ROWS = "Its themes are found in these documents alone, and it says what the filter was."
+_NAMES_SLOT = "likely names"
 
 
 class ReportDialog(Dialog):
-    """It starts from what the Themes and Classify views show. ``columns`` is `Study.columns`."""
+    """It starts from what the Themes and Classify views show. ``columns`` is `Study.columns`.
 
-    def __init__(self, parent: QWidget, state: State, columns: pd.DataFrame) -> None:
+    ``masked`` are the words that the last report masked.
+    """
+
+    def __init__(
+        self,
+        parent: QWidget,
+        jobs: Jobs,
+        state: State,
+        columns: pd.DataFrame,
+        masked: Sequence[str],
+    ) -> None:
         super().__init__(parent, "Report", "Write…")
-        self._state = state
+        self._jobs, self._state = jobs, state
         choice = state.choices.themes
         self.rows = Choice(_row_choices(state))
         self.rows.picked.connect(self._show_coverage)
@@ -52,6 +67,11 @@ class ReportDialog(Dialog):
         dates = {name: name for name in usable.index[usable["kind"] == "date"]}
         self.over = Choice({None: "None", **dates})
         self.over.show_value(choice.over)
+        self.names = QListWidget()
+        self.names.setMinimumWidth(380)
+        self.names.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.names_status = label(muted=True, wrap=True)
+        self.more_words = QLineEdit(", ".join(masked), placeholderText="More words, between commas")
         self.coverage = label(muted=True, wrap=True)
         self._show_coverage()
 
@@ -64,7 +84,21 @@ class ReportDialog(Dialog):
         form.addRow("Follow over", self.over)
         form.setRowVisible(self.by, self.by.count() > 0)
         form.setRowVisible(self.over, bool(dates))
-        self.lay_out(form, self.coverage)
+        tick = button("Tick the people", self._tick_people)
+        masking = column(
+            row(label("Mask these names"), STRETCH, tick),
+            self.names,
+            self.names_status,
+            self.more_words,
+            grow=self.names,
+        )
+        self.lay_out(row(form, masking, spacing=18), self.coverage)
+
+        self.rows.picked.connect(self._look_for_names)
+        self.quotes.picked.connect(self._look_for_names)
+        self.by.itemChanged.connect(self._look_for_names)
+        self.finished.connect(lambda: jobs.clear(_NAMES_SLOT))
+        self._look_for_names()
 
     @property
     def chosen_rows(self) -> Rows | None:
@@ -72,8 +106,7 @@ class ReportDialog(Dialog):
 
     def options(self) -> dict[str, Any]:
         """The arguments for `Study.report`."""
-        items = [self.by.item(at) for at in range(self.by.count())]
-        by = [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
+        by = [item.text() for item in _ticked(self.by)]
         sections = [
             name
             for name, switch in self.sections.items()
@@ -83,32 +116,67 @@ class ReportDialog(Dialog):
             sections.append("groups")
         if self.over.value() is not None:
             sections.append("trends")
-        title = self.title.text().strip() or self.title.placeholderText()
-        scope = self._scope()
+        typed = re.split("[,;，、]", self.more_words.text())
         return {
             "sections": sections,
             "by": by,
             "over": self.over.value(),
             "period": self._state.choices.themes.period,
             "quotes": self.quotes.value(),
-            "title": f"{title} ({scope})" if scope else title,
+            "title": self.title.text().strip() or None,
+            "mask": [*self._ticked_names(), *filter(None, map(str.strip, typed))],
         }
 
-    def _scope(self) -> str:
-        """Which documents the report is about, or nothing if all that were opened."""
-        parts = [self._state.scope]
-        if self.chosen_rows is not None:
-            parts.append(self.chosen_rows.description)
-        return "; ".join(part for part in parts if part)
-
     def _show_coverage(self) -> None:
-        parts = [_PRIVACY]
-        if self.chosen_rows is not None:
-            parts.append(_SAME_THEMES)
-        scope = self._scope()
-        if scope:
-            parts.append(f"The title ends in “({shorten(scope, 120)})”.")
-        self.coverage.setText(" ".join(parts))
+        self.coverage.setText(_PRIVACY if self.chosen_rows is None else f"{_PRIVACY} {_OWN_ROWS}")
+
+    def _look_for_names(self) -> None:
+        study, rows, options = self._state.study, self.chosen_rows, self.options()
+
+        def look(progress: lp.Progress) -> pd.DataFrame:
+            where, by, quotes = report_filter(study, rows), options["by"], options["quotes"]
+            with lp.collected_warnings():
+                return study.likely_names(where=where, by=by, quotes=quotes, progress=progress)
+
+        def fail(message: str | None) -> None:
+            self.names_status.setText(message or "Cancelled.")
+
+        self.names_status.setText("Looking for names…")
+        self._jobs.start(Job("side", look, self._offer, fail, "Looking for names", _NAMES_SLOT))
+
+    def _offer(self, names: pd.DataFrame) -> None:
+        """A name that was ticked stays so, even if it is no longer offered."""
+        ticked = self._ticked_names()
+        gone = [word for word in ticked if word not in names.index]
+        if gone:
+            self.more_words.setText(", ".join(filter(None, [self.more_words.text(), *gone])))
+        self.names.clear()
+        for name in names.itertuples():
+            item = QListWidgetItem(f"{name.Index}  —  {name.example}", self.names)
+            item.setData(Qt.ItemDataRole.UserRole, [name.Index, name.kind])
+            is_on = name.Index in ticked
+            item.setCheckState(Qt.CheckState.Checked if is_on else Qt.CheckState.Unchecked)
+            font = item.font()
+            font.setBold(bool(name.in_report))
+            item.setFont(font)
+        found = "Those in bold would be in the report." if len(names) else "No name was found."
+        self.names_status.setText(f"{found} Telephone numbers are always masked.")
+
+    def _tick_people(self) -> None:
+        for item in _items(self.names):
+            if item.data(Qt.ItemDataRole.UserRole)[1] == "person":
+                item.setCheckState(Qt.CheckState.Checked)
+
+    def _ticked_names(self) -> list[str]:
+        return [item.data(Qt.ItemDataRole.UserRole)[0] for item in _ticked(self.names)]
+
+
+def _items(listing: QListWidget) -> list[QListWidgetItem]:
+    return [listing.item(at) for at in range(listing.count())]
+
+
+def _ticked(listing: QListWidget) -> list[QListWidgetItem]:
+    return [item for item in _items(listing) if item.checkState() == Qt.CheckState.Checked]
 
 
 def _section_switches(state: State) -> dict[str, Switch]:

@@ -189,8 +189,17 @@ def write_report(
     """Its classifier is that of the run in view, under the study's present settings."""
     run = state.choices.classify.run
     classifier = None if run is None else evaluation_options(run, state)
-    where = None if rows is None else list(rows.names)
+    where = report_filter(state.study, rows)
     state.study.report(path, **options, where=where, classifier=classifier, progress=progress)
+
+
+def report_filter(study: lp.Study, rows: Rows | None) -> lp.Filter | None:
+    """The filter, which a report can put into words; or the names, if it no longer picks them."""
+    if rows is None:
+        return None
+    with lp.collected_warnings():
+        is_current = tuple(study.rows(rows.rule)) == rows.names
+    return rows.rule if is_current else lp.Filter(names=rows.names)
 
 
 def write_bytes(data: bytes, path: str) -> None:
