@@ -17,6 +17,7 @@ from lsa_port.core.errors import LsaError, Message, Setting, collected_warnings,
 from lsa_port.core.progress import Progress, silent
 from lsa_port.io import Work
 from lsa_port.io.sources import suffix_of
+from lsa_port.io.splitting import split_corpus
 from lsa_port.io.store.files import read_work
 from lsa_port.io.store.studies import Provenance, StudyRecord
 from lsa_port.matrix import TextMatrix
@@ -181,6 +182,12 @@ def _read_source(
     label: Any = settings.label
     if paths_in(given):
         return io.read(given, text=text, label=label, **reading, progress=progress)
+    if "split" in reading:
+        others = {name: value for name, value in reading.items() if name != "split"}
+        whole = _read_source(given, settings, others, progress)
+        if not isinstance(whole, Corpus):
+            raise LsaError(Setting("split"), f" cannot apply to a {type(whole).__name__}.")
+        return split_corpus(whole, reading["split"], progress)
     if isinstance(given, pd.DataFrame) and (text is not None or not is_matrix(given)):
         _refuse_reading([option for option in reading if option != "name"], "a DataFrame")
         corpus = io.corpus_from_table(given, text, label, reading.get("name"))

@@ -54,6 +54,8 @@ class Details(TypedDict, total=False):
     follows them through any subset or sorting."""
     is_asked_for: bool
     """Whether the user asked for the rows that this column marks to be analysed."""
+    names_source: bool
+    """Whether this is our own column that names the file or the row which a part was split from."""
     formats: dict[str, str]
     """Excel's number format for each kind of cell: "number", "date", "time" or "duration"."""
 
