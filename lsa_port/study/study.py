@@ -1712,7 +1712,7 @@ class Study:
             - "space": no texts, labels or table. It is not anonymous: it has every term and every
               document's name and entry in `index`, and which words a document has can be worked
               out from it.
-            - "words": for sharing. The terms that are in five or more documents, and their
+            - "words": for sharing. The terms that are in five or more independent texts, and their
               vectors. It has nothing about any one document.
         notes
             Anything that JSON can hold, added to `notes`. Only "all" keeps them.
