@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -115,7 +116,7 @@ def _without_rare_entries(tokenizer: StudyTokenizer, writers: pd.Series) -> Stud
     """The user's lists may name a rare form of a term that is shared."""
     harmless = {*tokenizer.forms.values(), *standard_stop_words(tokenizer.language)}
     rare = set(writers.index[writers < _MIN_SOURCES]) - harmless
-    lists = {
+    lists: dict[str, Any] = {
         name: [entry for entry in getattr(tokenizer, name) if entry.lower() not in rare]
         for name in ("stopwords", "drop", "keep")
     }

@@ -182,7 +182,7 @@ class _MaskedWords:
         for found in (*WORD.finditer(text), *_HUMP.finditer(text)):
             mask = self._mask_of(found[0])
             if mask:
-                spans.append((*found.span(), mask))
+                spans.append((found.start(), found.end(), mask))
         for tag in _TAG.finditer(text):
             plain = plain_word(tag[0])
             spans += [

@@ -10,7 +10,7 @@ import pandas as pd
 
 from lsa_port.core.checks import check_choice, check_count, check_top, check_words
 from lsa_port.core.errors import LsaError, Setting, collected_warnings, format_count
-from lsa_port.core.progress import Progress
+from lsa_port.core.progress import Progress, silent
 from lsa_port.io import atomic_path, output_suffixes
 from lsa_port.io.atomic import output_path
 from lsa_port.io.store.studies import Partition, Provenance
@@ -185,8 +185,8 @@ class _Report:
         excerpts = map(
             self.redaction.excerpt, quotes["quote"], map(corpus.text, quotes["document"])
         )
-        columns = {"theme": map(self.theme_names.get, quotes["theme"]), "quote": excerpts}
-        return pd.DataFrame({name: list(cells) for name, cells in columns.items()}, dtype=object)
+        themes = [self.theme_names[name] for name in quotes["theme"]]
+        return pd.DataFrame({"theme": themes, "quote": list(excerpts)}, dtype=object)
 
     @cached_property
     def groups(self) -> list[Groups]:
@@ -235,7 +235,8 @@ class _Report:
     def _default_sections(self) -> set[str]:
         """All for which there is something to show."""
         names = set(REPORT_SECTIONS)
-        if not self.by:
+        # A filter may leave one label, and so nothing to compare it with.
+        if not self.by or (self.options.by is None and not _has_two_labels(self.stages)):
             names.remove("groups")
         if self.options.over is None:
             names.remove("trends")
@@ -352,6 +353,11 @@ def _has_space(stages: Stages, progress: Progress) -> bool:
     """There is none if the texts are all alike, since every term then has the weight 0."""
     weighted = stages.weighted(progress)
     return weighted is None or bool(weighted.lengths.any())
+
+
+def _has_two_labels(stages: Stages) -> bool:
+    corpus = stages.corpus(silent)
+    return corpus is not None and len(set(corpus.labels or ()) - {None}) > 1
 
 
 def _has_enough_labels(stages: Stages, progress: Progress) -> bool:
