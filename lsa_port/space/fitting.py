@@ -71,7 +71,7 @@ def lsa(
             problem += " Weights of 1 − entropy are 0 when all documents are alike."
         raise LsaError(problem)
 
-    if inspect.isfunction(dims) and dims.__module__ == DimensionRule.__module__:
+    if inspect.isfunction(dims) and inspect.unwrap(dims).__module__ == DimensionRule.__module__:
         raise LsaError("A rule needs its brackets: ", Setting("dims"), f"={dims.__name__}().")
     if callable(dims):
         svd, k = _decompose_by_rule(m.storage, norm, dims, progress)
