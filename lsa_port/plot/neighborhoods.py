@@ -13,8 +13,10 @@ from lsa_port.matrix.labels import is_named
 from lsa_port.plot.map_labels import LabelGroup, PointLabels
 from lsa_port.plot.map_points import first_label, match_labels
 from lsa_port.plot.style import axes_or_new, colours, frame, legend, legend_above, whole_ticks
-from lsa_port.space import Coherence, LSASpace, neighborhood, word_layout
+from lsa_port.space import Coherence, as_space, neighborhood, word_layout
 from lsa_port.space.geometry import Expression
+from lsa_port.space.lsa_space import SpaceLike
+from lsa_port.table.frames import as_pandas, holds_texts, texts_of_table
 from lsa_port.text.corpus import Corpus, check_labels, make_unique
 
 _ALL = slice(None)
@@ -24,7 +26,7 @@ _AXIS_NAMES = {"pca": "Component", "mds": "MDS dimension"}
 
 
 def neighbor_map(
-    space: LSASpace,
+    space: SpaceLike,
     word: Expression,
     ax: Axes | None = None,
     top: int = 20,
@@ -37,7 +39,7 @@ def neighbor_map(
     Parameters
     ----------
     space
-        A fitted space, or word vectors.
+        A fitted space, or word vectors, such as the table ``space.tk``.
     word
         A word, a text or a vector, as for `LSASpace.vector`.
     ax
@@ -59,6 +61,7 @@ def neighbor_map(
     >>> lp.plot.neighbor_map(lp.lsa(lp.example("ship"), 2), "boat", top=2).index.tolist()
     ['boat', 'ocean', 'ship']
     """
+    space = as_space(space)
     cosines = neighborhood(space, word, top, among=among).neighbors
     layout = word_layout(
         space, [word.text if isinstance(word, Query) else word, *cosines.index], method, summed=True
@@ -82,7 +85,7 @@ def neighbor_map(
 
 
 def word_map(
-    space: LSASpace,
+    space: SpaceLike,
     words: Any,
     ax: Axes | None = None,
     *,
@@ -95,7 +98,7 @@ def word_map(
     Parameters
     ----------
     space
-        A fitted space, or word vectors.
+        A fitted space, or word vectors, such as the table ``space.tk``.
     words
         A list of words, texts or vectors. A `Corpus`, a dict or a Series gives its own names.
     ax
@@ -120,6 +123,9 @@ def word_map(
     >>> lp.plot.word_map(space, ["ship", "boat", "wood tree"], method="mds").shape
     (3, 2)
     """
+    words, labels = as_pandas(words), as_pandas(labels)
+    if isinstance(words, pd.DataFrame) and holds_texts(words):
+        words = texts_of_table(words)
     if isinstance(labels, pd.Series):
         labels = match_labels(labels, *_names_and_index(words))
     if isinstance(words, pd.Series) and not is_named(words.index):

@@ -71,7 +71,7 @@ def precision_recall(
     frame(ax, "Recall", "Interpolated precision" if is_mean else "Precision")
     ax.set(xlim=(0, 1), ylim=(0, 1.03))
     ax.grid(color=colours(ax).grid)
-    legend_above(ax, entries, ncols=2)
+    legend_above(ax, entries, ncols=1)
 
 
 def search_by_k(table: pd.DataFrame, ax: Axes | None = None) -> None:

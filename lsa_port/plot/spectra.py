@@ -7,7 +7,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
+from numpy.typing import ArrayLike
 
+from lsa_port.core.checks import check_count, refusal
 from lsa_port.plot.style import (
     as_typed,
     axes_or_new,
@@ -18,12 +20,13 @@ from lsa_port.plot.style import (
     whole_ticks,
 )
 from lsa_port.space import LSASpace, curvature, knee_candidates
+from lsa_port.space.dimensions import check_singular_values
 
 _PANEL_HEIGHTS = (5, 2)
 
 
 def spectrum(
-    space: LSASpace,
+    space: LSASpace | ArrayLike,
     ax: Axes | None = None,
     *,
     most: int | None = None,
@@ -34,11 +37,12 @@ def spectrum(
     Parameters
     ----------
     space
-        The space whose values are drawn.
+        A space, or singular values, such as ``space.sk`` or the result of `whole_spectrum`.
     ax
         Where to draw. The curvature takes its lower part. By default, in a new pyplot figure.
     most
-        How many values to draw, as far as they are known. By default twice k, and at least 30.
+        How many values to draw, as far as they are known. By default twice a space's k, and
+        at least 30; or all that are given.
     marks
         Name → a value of k to point out.
 
@@ -52,9 +56,12 @@ def spectrum(
     >>> panel = lp.plot.spectrum(lp.lsa(lp.example("ship"), 2))
     >>> panel.figure.savefig("spectrum.png")
     """
+    if isinstance(space, LSASpace):
+        values, k = space.spectrum[: _values_to_draw(space, most)], space.k
+    else:
+        values, k = check_singular_values(space)[: check_count("most", most, also=(None,))], None
     ax = axes_or_new(ax)
     tones = colours(ax)
-    values = space.spectrum[: _values_to_draw(space, most)]
     positions = np.arange(1, len(values) + 1)
     (curve,) = ax.plot(positions, values, color=tones.term, **_line_style(len(values)))
     ax.set_ylim(bottom=0)
@@ -82,10 +89,10 @@ def spectrum(
         panel.set_ylim(-1.3 * depth, min(panel.get_ylim()[1], 2.5 * depth))
     else:
         entries["no prominent knee"] = Line2D([], [], linestyle="none")
-    if space.k <= len(values):
-        entries[f"k = {space.k}"] = draw_k_line(ax, space.k)
-        draw_k_line(panel, space.k)
-    _draw_marks(ax, {name: k for name, k in (marks or {}).items() if k <= len(values)}, values)
+    if k is not None and k <= len(values):
+        entries[f"k = {k}"] = draw_k_line(ax, k)
+        draw_k_line(panel, k)
+    _draw_marks(ax, {name: at for name, at in (marks or {}).items() if at <= len(values)}, values)
     legend_above(ax, entries)
     return panel
 
@@ -102,6 +109,8 @@ def share_kept(space: LSASpace, ax: Axes | None = None, *, most: int | None = No
     most
         The last k to draw, as far as the values are known. By default twice k, and at least 30.
     """
+    if not isinstance(space, LSASpace):
+        raise refusal("space", space, "the space itself, which knows the size of its whole matrix")
     shares = space.share_kept().iloc[: _values_to_draw(space, most)]
     ax = axes_or_new(ax)
     ax.plot(shares.index, shares, color=colours(ax).query, **_line_style(len(shares)))
@@ -169,7 +178,7 @@ def _draw_marks(ax: Axes, marks: Mapping[str, int], values: np.ndarray) -> None:
 
 
 def _values_to_draw(space: LSASpace, most: int | None) -> int:
-    return max(2 * space.k, 30) if most is None else most
+    return check_count("most", most, also=(None,)) or max(2 * space.k, 30)
 
 
 def _line_style(count: int) -> dict[str, Any]:

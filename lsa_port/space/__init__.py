@@ -21,11 +21,13 @@ from lsa_port.space.dimensions import (
 )
 from lsa_port.space.discourse import Coherence, coherence, summarize
 from lsa_port.space.fitting import as_textmatrix, fold_in, lsa, whole_spectrum
-from lsa_port.space.lsa_space import LSASpace
+from lsa_port.space.lsa_space import LSASpace, as_space
 from lsa_port.space.neighborhoods import (
     Neighborhood,
+    analogy,
     compose,
     neighborhood,
+    neighbors,
     sample_words,
     word_layout,
 )
@@ -45,6 +47,8 @@ __all__ = [
     "RankingEvaluation",
     "Rotation",
     "SearchEvaluation",
+    "analogy",
+    "as_space",
     "as_textmatrix",
     "associate",
     "coherence",
@@ -66,6 +70,7 @@ __all__ = [
     "match_words",
     "multiple_choice",
     "neighborhood",
+    "neighbors",
     "sample_words",
     "score_essays",
     "score_ratings",

@@ -26,7 +26,7 @@ from lsa_port.space.geometry import (
     is_vector,
     parse_term_or_query,
 )
-from lsa_port.space.lsa_space import LSASpace
+from lsa_port.space.lsa_space import LSASpace, SpaceLike, as_space
 from lsa_port.table.frames import as_pandas, holds_texts, texts_of_table
 from lsa_port.table.rows import match_rows
 from lsa_port.text.corpus import Corpus, as_corpus, check_names, make_unique
@@ -46,7 +46,7 @@ _DIGITS = 12
 
 @overload
 def similarity(
-    space: LSASpace,
+    space: SpaceLike,
     a: str,
     b: str,
     *,
@@ -57,7 +57,7 @@ def similarity(
 ) -> float: ...
 @overload
 def similarity(
-    space: LSASpace,
+    space: SpaceLike,
     a: Any,
     b: Any = ...,
     *,
@@ -67,7 +67,7 @@ def similarity(
     progress: Progress | None = ...,
 ) -> Comparison: ...
 def similarity(
-    space: LSASpace,
+    space: SpaceLike,
     a: Any,
     b: Any = None,
     *,
@@ -84,7 +84,7 @@ def similarity(
     Parameters
     ----------
     space
-        A fitted space.
+        A fitted space, or word vectors, such as the table ``space.tk``.
     a
         A word, a text, an `LSASpace.vector`, which counts as a word, or a list of them. A `Corpus`,
         a dict, a Series or a table with a vector in each row gives its own names.
@@ -115,13 +115,14 @@ def similarity(
     >>> lp.similarity(space, ["ship", "ocean", "wood tree"]).shape
     (3, 3)
     """
+    space = as_space(space)
     left, right = _place_both(space, a, b, paired, progress, as_texts, summed)
     cosines = _pair_cosines(space, left, right) if paired else _all_cosines(space, left, right)
     return _label_result(cosines, "cosine", left, right, _is_single(a), _is_single(b))
 
 
 def distance(
-    space: LSASpace,
+    space: SpaceLike,
     a: Any,
     b: Any = None,
     metric: str = "euclidean",
@@ -137,7 +138,7 @@ def distance(
     Parameters
     ----------
     space
-        A fitted space, or word vectors.
+        A fitted space, or word vectors, such as the table ``space.tk``.
     a
         A word, a text, a vector or a list of them, as for `similarity`.
     b
@@ -162,6 +163,7 @@ def distance(
     """
     from scipy.spatial.distance import cdist
 
+    space = as_space(space)
     check_choice("metric", metric, METRICS)
     sides = _place_both(space, a, b, paired, progress, as_texts=False, summed=True)
     # A vector of zeros has no direction, but it has a place.
@@ -180,14 +182,14 @@ def distance(
 
 
 def multiple_choice(
-    space: LSASpace, question: Expression, choices: Any, *, summed: bool = False
+    space: SpaceLike, question: Expression, choices: Any, *, summed: bool = False
 ) -> pd.Series:
     """Rank the answers to a question by their cosine with it, as in a test of synonyms.
 
     Parameters
     ----------
     space
-        A fitted space, or word vectors.
+        A fitted space, or word vectors, such as the table ``space.tk``.
     question
         A word, a text or a vector.
     choices
@@ -207,6 +209,7 @@ def multiple_choice(
     >>> lp.multiple_choice(space, "boat", ["tree", "ship", "wood"]).index[0]
     'ship'
     """
+    space = as_space(space)
     if not _is_single(question) or _is_single(choices):
         raise LsaError("Give one question, and then a list of choices.")
     asked = place(space, question, None, summed=summed)
@@ -221,7 +224,7 @@ def multiple_choice(
 
 
 def score_essays(
-    space: LSASpace, essays: Texts, answers: Texts, *, progress: Progress | None = None
+    space: SpaceLike, essays: Texts, answers: Texts, *, progress: Progress | None = None
 ) -> pd.DataFrame:
     """Score essays by their cosines with model answers.
 
@@ -231,7 +234,7 @@ def score_essays(
     Parameters
     ----------
     space
-        A fitted space.
+        A fitted space, or word vectors, such as the table ``space.tk``.
     essays
         One text or a list of them. A `Corpus`, a dict or a Series gives its own names.
     answers
@@ -254,6 +257,7 @@ def score_essays(
     >>> scores["score"].idxmax()
     'Ann'
     """
+    space = as_space(space)
     models = place(space, answers, progress, as_texts=True)
     for name, reason in zip(models.names, models.reasons, strict=True):
         if reason:
@@ -314,7 +318,7 @@ class Agreement:
 
 
 def score_ratings(
-    space: LSASpace,
+    space: SpaceLike,
     ratings: pd.DataFrame | Iterable[tuple[str, str, float]],
     columns: Sequence[Any] | None = None,
     *,
@@ -326,7 +330,7 @@ def score_ratings(
     Parameters
     ----------
     space
-        A fitted space, or word vectors.
+        A fitted space, or word vectors, such as the table ``space.tk``.
     ratings
         A table, as from `read_table`, or a list of rows: two words or texts, and their rating.
         A row without a rating is not counted.
@@ -350,7 +354,7 @@ def score_ratings(
     >>> round(agreement.spearman, 2), agreement.coverage
     (1.0, 0.75)
     """
-    table = _rated_pairs(ratings, columns)
+    space, table = as_space(space), _rated_pairs(ratings, columns)
     # A column of numbers would be taken for one vector.
     texts = (table[side].astype(object) for side in ("first", "second"))
     left, right = (place(space, side, progress, summed=summed) for side in texts)
@@ -399,11 +403,6 @@ class Placement(NamedTuple):
         return np.linalg.norm(self.rows, axis=1) * self.sizes
 
 
-def require_space(space: Any) -> None:
-    if not isinstance(space, LSASpace):
-        raise LsaError(f"The space goes first, then the texts; not a {type(space).__name__}.")
-
-
 def place(
     space: LSASpace,
     given: Any,
@@ -413,7 +412,6 @@ def place(
     name_length: int | None = _NAME_LENGTH,
 ) -> Placement:
     """Texts are folded in, or ``summed`` and then taken for words, as vectors always are."""
-    require_space(space)
     if as_texts and summed:
         raise LsaError(
             Setting("summed"),
@@ -631,7 +629,7 @@ def _index_of_pairs(left: Placement, right: Placement) -> pd.Index:
 
 def _rated_pairs(ratings: Any, columns: Sequence[Any] | None) -> pd.DataFrame:
     try:
-        table = pd.DataFrame(ratings)
+        table = pd.DataFrame(as_pandas(ratings))
     except (TypeError, ValueError) as error:
         raise LsaError(
             "The ratings are a table, or a list of (word, word, rating). Open a file with "

@@ -19,8 +19,9 @@ from lsa_port.matrix.labels import is_named, position_of
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
 from lsa_port.matrix.word_index import word_cosines
-from lsa_port.space.geometry import annotate_hits, parse_query, rank_cosines
+from lsa_port.space.geometry import DIMENSION, annotate_hits, parse_query, rank_cosines
 from lsa_port.space.lsa_space import LSASpace
+from lsa_port.table.frames import as_pandas
 
 NO_SHARED_WORD = "No document holds its words."
 _CELLS_IN_BLOCK = 2**22
@@ -50,13 +51,16 @@ def cosine(
 ) -> float | pd.Series | pd.DataFrame:
     """The cosine between vectors, which are the columns of a matrix.
 
+    The coordinates that a space gives, such as those of `LSASpace.project`, have a document or a
+    term in each row, so there the rows are compared. Their columns are named "dimension".
+
     Where both sides have row names they are matched by name, and a name that one side lacks counts
     as 0 there. A zero vector gives NaN.
 
     Parameters
     ----------
     x
-        A vector or a matrix. A matrix of one column is a vector.
+        A vector or a matrix. A matrix of one column is a vector, and beside ``y`` so is one row.
     y
         Another. Without it, the columns of ``x`` are compared with each other.
 
@@ -74,8 +78,12 @@ def cosine(
     >>> lp.cosine(m).shape
     (6, 6)
     """
-    left = _as_vectors(x)
-    right = left if y is None else _as_vectors(y)
+    if y is None:
+        left = right = _as_vectors(x)
+        if left.columns.name == DIMENSION:
+            left = right = _transpose(left)
+    else:
+        left, right = _as_columns(_as_vectors(x), _as_vectors(y))
     width, other_width = len(left.columns), len(right.columns)
     copies = left.cells.size
     if y is not None:
@@ -176,7 +184,8 @@ def associate(
 
 def _as_vectors(values: Any) -> _Vectors:
     if isinstance(values, LSASpace):
-        raise LsaError("cosine takes a matrix: pass as_textmatrix(space) or doc_coordinates().T.")
+        raise LsaError("cosine takes a matrix: pass as_textmatrix(space) or doc_coordinates().")
+    values = as_pandas(values)
     if isinstance(values, TextMatrix):
         vectors = _Vectors(values.cells, values.terms, values.docs)
     elif isinstance(values, pd.Series | pd.DataFrame):
@@ -188,6 +197,42 @@ def _as_vectors(values: Any) -> _Vectors:
     rows = pd.RangeIndex(vectors.cells.shape[0]) if vectors.rows is None else vectors.rows
     TextMatrix.adopt(vectors.cells, rows, vectors.columns, Recipe()).require_finite()
     return vectors
+
+
+def _transpose(vectors: _Vectors) -> _Vectors:
+    cells = vectors.cells.T
+    if sparse.issparse(cells):
+        cells = sparse.csc_array(cells)
+    if vectors.rows is None:
+        return _Vectors(cells, None, pd.RangeIndex(cells.shape[1]))
+    return _Vectors(cells, vectors.columns, vectors.rows)
+
+
+def _as_columns(left: _Vectors, right: _Vectors) -> tuple[_Vectors, _Vectors]:
+    """Both sides with their vectors in columns. Whatever R accepts is left as it is."""
+    is_left_turned = _has_vectors_in_rows(left, right)
+    is_right_turned = _has_vectors_in_rows(right, left)
+    # Beside rows of coordinates, a table with the same columns holds rows too, as dk does.
+    are_tables = left.rows is not None and right.rows is not None
+    is_wide = len(left.columns) > 1 and DIMENSION not in (_rows_name(left), _rows_name(right))
+    if are_tables and is_wide and left.columns.equals(right.columns):
+        is_left_turned = is_right_turned = is_left_turned or is_right_turned
+    return (
+        _transpose(left) if is_left_turned else left,
+        _transpose(right) if is_right_turned else right,
+    )
+
+
+def _has_vectors_in_rows(vectors: _Vectors, other: _Vectors) -> bool:
+    if vectors.columns.name == DIMENSION:
+        return True
+    # In a space of one dimension, a row holds many vectors of one number each.
+    is_single_row = vectors.cells.shape[0] == 1 and _rows_name(vectors) != DIMENSION
+    return is_single_row and 1 not in (vectors.cells.shape[1], other.cells.size)
+
+
+def _rows_name(vectors: _Vectors) -> object:
+    return None if vectors.rows is None else vectors.rows.name
 
 
 def _cosines_between(left: _Vectors, right: _Vectors) -> np.ndarray:
@@ -228,7 +273,8 @@ def _align_cells(cells: Cells, rows: pd.Index, wanted: pd.Index) -> Cells:
         if (positions < 0).all():
             raise LsaError(
                 f"The two sides share no row name: one has {list(wanted[:3])}, the other "
-                f"{list(rows[:3])}. Vectors are columns, and are matched by name."
+                f"{list(rows[:3])}. Vectors are columns, and are matched by name. "
+                "To compare the rows of a table, pass its .T."
             )
         return select_rows(cells, positions)
     _require_same_length(len(wanted), len(rows))
@@ -237,7 +283,10 @@ def _align_cells(cells: Cells, rows: pd.Index, wanted: pd.Index) -> Cells:
 
 def _require_same_length(left: int, right: int) -> None:
     if left != right:
-        raise LsaError(f"Cannot compare vectors of {left:,} and {right:,} entries.")
+        raise LsaError(
+            f"Cannot compare vectors of {left:,} and {right:,} entries. The vectors of a table are "
+            "its columns; to compare its rows, pass its .T."
+        )
 
 
 def _dot_products(left: Cells, right: Cells) -> np.ndarray:

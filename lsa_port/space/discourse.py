@@ -18,9 +18,9 @@ from lsa_port.matrix.cells import with_data
 from lsa_port.matrix.conforming import result_index
 from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.text_matrix import Texts
-from lsa_port.space.comparing import place, require_space, unknown_words
+from lsa_port.space.comparing import place, unknown_words
 from lsa_port.space.dimensions import rank_of
-from lsa_port.space.lsa_space import LSASpace
+from lsa_port.space.lsa_space import SpaceLike, as_space
 from lsa_port.text import StudyTokenizer, Tokenizer, detect_language, languages, stopwords
 from lsa_port.text.corpus import Corpus, as_corpus
 from lsa_port.text.passages import sentences
@@ -68,14 +68,14 @@ class Coherence:
 
 
 def coherence(
-    space: LSASpace, text: Texts, *, summed: bool = False, progress: Progress | None = None
+    space: SpaceLike, text: Texts, *, summed: bool = False, progress: Progress | None = None
 ) -> Coherence:
     """How near each sentence of a text is to the one before.
 
     Parameters
     ----------
     space
-        A fitted space.
+        A fitted space, or word vectors, such as the table ``space.tk``.
     text
         One text, which is cut into sentences, or a list of your own sentences or paragraphs.
     summed
@@ -94,7 +94,7 @@ def coherence(
     >>> round(lp.coherence(space, "A ship. A boat. The ocean.").overall, 2)
     0.88
     """
-    require_space(space)
+    space = as_space(space)
     if isinstance(text, str):
         text = sentences(space.encoder.tokenizer.readable(text))
     parts = as_corpus(text, space.recipe.text_columns).texts

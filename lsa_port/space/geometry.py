@@ -28,6 +28,9 @@ Vector: TypeAlias = pd.Series | np.ndarray | list[float]
 Expression: TypeAlias = str | Query | Vector
 """A word, a text, or k numbers that stand for one."""
 
+DIMENSION = "dimension"
+"""The name of the columns of coordinates, by which `cosine` knows that their rows are vectors."""
+
 OUTSIDE = "Its words play no part in the dimensions of this space."
 ZERO = "The vector is zero, so it has no direction."
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from copy import copy
 from numbers import Real
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -23,12 +23,13 @@ from lsa_port.matrix.arithmetic import join_names
 from lsa_port.matrix.cells import read_only
 from lsa_port.matrix.conforming import conform_matrix, result_index
 from lsa_port.matrix.encoder import Encoder, Query
-from lsa_port.matrix.labels import name_index, position_of, positions_of
+from lsa_port.matrix.labels import is_named, name_index, position_of, positions_of
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.rows import RowIndex
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, Texts, encode_texts
 from lsa_port.space.dimensions import by_k, check_singular_values, shares_lost
 from lsa_port.space.geometry import (
+    DIMENSION,
     OUTSIDE,
     Expression,
     Geometry,
@@ -42,6 +43,7 @@ from lsa_port.space.geometry import (
     parse_term_or_query,
     rank_nearest,
 )
+from lsa_port.table.frames import as_pandas
 from lsa_port.table.rows import labels_or_names
 from lsa_port.text.corpus import check_names, check_row_index
 
@@ -472,7 +474,8 @@ class LSASpace:
         """
         m = conform_matrix(texts, self.encoder, check_progress(progress))
         places = self.geometry.fold_in(m) if like_dk else self.geometry.project(m)
-        return pd.DataFrame(places, result_index(texts, m.docs), copy=False)
+        dimensions = pd.RangeIndex(self.k, name=DIMENSION)
+        return pd.DataFrame(places, result_index(texts, m.docs), dimensions, copy=False)
 
     def counts_of(self, texts: Texts, *, progress: Progress | None = None) -> TextMatrix:
         """The plain counts of this space's terms in some texts, by its own tokenizer.
@@ -810,7 +813,7 @@ class LSASpace:
             values = directions.unit(_ALL, taken)
         else:
             values = directions.factor[:, taken] * self.sk[taken]
-        return pd.DataFrame(values, names, columns, copy=False)
+        return pd.DataFrame(values, names, pd.Index(columns, name=DIMENSION), copy=False)
 
     def _with_documents(self, v: np.ndarray, docs: pd.Index) -> Self:
         """The same terms and dimensions, with nothing known yet of the documents but ``v``."""
@@ -824,6 +827,68 @@ class LSASpace:
             raise LsaError("This space was made elsewhere, so the matrix behind it is not known.")
         is_whole = len(self._spectrum) == min(len(self.terms), self._fitted_count)
         return shares_lost(self._spectrum, self._norm, is_whole)
+
+
+SpaceLike: TypeAlias = LSASpace | pd.DataFrame | TextMatrix | Mapping[str, Vector]
+"""A space, or a table with a word's vector in each row."""
+
+
+def as_space(vectors: SpaceLike) -> LSASpace:
+    """A table of word vectors as a space, as LSAfun takes its ``tvectors``.
+
+    Every function that compares words does this itself. In a loop it is quicker to do it once.
+
+    Parameters
+    ----------
+    vectors
+        A DataFrame or `TextMatrix` with a word's vector in each row, such as ``space.tk``; or a
+        dict of word → vector. The words are the index, or the only column of text.
+
+    Returns
+    -------
+    LSASpace
+        A space of words alone, whose `LSASpace.term_coordinates` are these vectors. A space is
+        given back as it is.
+
+    Examples
+    --------
+    >>> tk = lp.lsa(lp.example("ship"), 2).tk
+    >>> lp.as_space(tk).vector("boat").round(2).tolist()
+    [0.13, -0.33]
+    """
+    if isinstance(vectors, LSASpace):
+        return vectors
+    table = as_pandas(vectors)
+    if isinstance(table, Mapping) and table and all(map(is_vector, table.values())):
+        if len(set(map(len, table.values()))) > 1:
+            raise LsaError("The vectors of a space have one length, and these have several.")
+        table = pd.DataFrame(np.array(list(table.values())), list(table))
+    if isinstance(table, TextMatrix):
+        require_floats(len(table.terms) * len(table.docs), "The vectors", "Fit a space with lsa.")
+        return word_space(table.terms, np.asarray(table))
+    if not isinstance(table, pd.DataFrame):
+        raise LsaError(
+            "The space goes first: a result of lsa, study.space, or a table with a word's vector "
+            f"in each row, such as space.tk; not a {type(vectors).__name__}.",
+            setting="space",
+        )
+    words, numbers = table.index, table.select_dtypes("number")
+    others = table.select_dtypes(exclude="number")
+    if others.shape[1] == 1 and not is_named(words):
+        words, others = pd.Index(others.iloc[:, 0].tolist()), others.iloc[:, :0]
+    if not is_named(words) or others.shape[1] or numbers.empty:
+        raise LsaError(
+            "A table of vectors has a row for each word, with the words as its index and only "
+            "numbers in its cells. If the words are its columns, pass its .T.",
+            setting="space",
+        )
+    return word_space(words, numbers.to_numpy(float, na_value=np.nan))
+
+
+def word_space(words: Iterable[str], vectors: ArrayLike) -> LSASpace:
+    """The space whose term coordinates are these vectors."""
+    k = np.shape(vectors)[1]
+    return LSASpace(vectors, np.ones(k), np.empty((0, k)), words, [])
 
 
 def check_dims(k: Any, largest: int, of_what: str) -> int:

@@ -1,7 +1,8 @@
 """Words among other words: their neighbourhoods, their layouts, and the phrases that they make."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 import numpy as np
 import pandas as pd
@@ -13,9 +14,9 @@ from lsa_port.core.memory import require_floats
 from lsa_port.core.notebook import html_view
 from lsa_port.linalg import unit_rows
 from lsa_port.linalg.norms import ACCURACY, unit_vector
-from lsa_port.space.comparing import place, report_unplaced, require_space
+from lsa_port.space.comparing import place, report_unplaced
 from lsa_port.space.geometry import Expression
-from lsa_port.space.lsa_space import LSASpace
+from lsa_port.space.lsa_space import LSASpace, SpaceLike, as_space
 
 _ALL = slice(None)
 _USUAL_SIZE = 10
@@ -30,6 +31,17 @@ _COMPOSITION_DEFAULTS: dict[str, dict[str, float]] = {
     "dilate": {"stretch": 2},
     "predicate": {"m": 20, "k": 3},
 }
+
+
+class CompositionOptions(TypedDict, total=False):
+    """The numbers of `compose`."""
+
+    a: float
+    b: float
+    c: float
+    stretch: float
+    m: int
+    k: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +72,68 @@ class Neighborhood:
         return html_view(f"Neighbourhood of {self.size:,} terms", density, self._cosines)
 
 
+def neighbors(
+    space: SpaceLike, word: Expression, top: int | None = 10, *, among: Any = _ALL
+) -> pd.Series:
+    """The terms nearest to the vector of a word or text, as LSAfun lists them.
+
+    A word is its own nearest neighbour. `LSASpace.neighbors` leaves it out.
+
+    Parameters
+    ----------
+    space
+        A fitted space, or word vectors, such as the table ``space.tk``.
+    word
+        A word, a text or a vector, as for `LSASpace.vector`.
+    top
+        How many to give, or ``None`` for all.
+    among
+        The terms that may be listed, as names, positions or a mask. By default, all.
+
+    Returns
+    -------
+    pandas.Series
+        The cosines by term, best first.
+
+    Examples
+    --------
+    >>> tk = lp.lsa(lp.example("ship"), 2).tk
+    >>> list(lp.neighbors(tk, "boat", 2).index)
+    ['boat', 'ocean']
+    """
+    space = as_space(space)
+    return space.neighbors(space.vector(word), top, among=among)
+
+
+def analogy(
+    space: SpaceLike,
+    a: Expression,
+    b: Expression,
+    c: Expression | None = None,
+    top: int | None = 10,
+    *,
+    with_given: bool = True,
+    among: Any = _ALL,
+) -> pd.Series:
+    """a is to b as c is to what? It is `LSASpace.analogy`, for a table of vectors too.
+
+    Parameters
+    ----------
+    space
+        A fitted space, or word vectors, such as the table ``space.tk``.
+    a, b, c, top, with_given, among
+        As in `LSASpace.analogy`.
+
+    Returns
+    -------
+    pandas.Series
+        The cosines by term, best first.
+    """
+    return as_space(space).analogy(a, b, c, top, with_given=with_given, among=among)
+
+
 def neighborhood(
-    space: LSASpace,
+    space: SpaceLike,
     word: Expression,
     top: int | None = None,
     *,
@@ -73,7 +145,7 @@ def neighborhood(
     Parameters
     ----------
     space
-        A fitted space, or word vectors.
+        A fitted space, or word vectors, such as the table ``space.tk``.
     word
         A word, a text or a vector, as for `LSASpace.vector`.
     top
@@ -107,7 +179,7 @@ def neighborhood(
 
 
 def sample_words(
-    space: LSASpace,
+    space: SpaceLike,
     word: Expression,
     low: float,
     high: float,
@@ -121,7 +193,7 @@ def sample_words(
     Parameters
     ----------
     space
-        A fitted space, or word vectors.
+        A fitted space, or word vectors, such as the table ``space.tk``.
     word
         A word, a text or a vector, as for `LSASpace.vector`.
     low, high
@@ -162,14 +234,14 @@ def sample_words(
 
 
 def word_layout(
-    space: LSASpace, words: Any, method: str = "pca", dims: int = 2, *, summed: bool = False
+    space: SpaceLike, words: Any, method: str = "pca", dims: int = 2, *, summed: bool = False
 ) -> pd.DataFrame:
     """Coordinates in a few dimensions that keep the cosines among some words or texts.
 
     Parameters
     ----------
     space
-        A fitted space, or word vectors.
+        A fitted space, or word vectors, such as the table ``space.tk``.
     words
         A list of words, texts or vectors, as for `similarity`. One that has no place in the space
         is left out, with a warning.
@@ -197,6 +269,7 @@ def word_layout(
     """
     check_choice("method", method, LAYOUT_METHODS)
     dims = check_count("dims", dims)
+    space = as_space(space)
     placed = place(space, words, None, summed=summed)
     notes, kept = report_unplaced(placed), placed.is_placed
     count = int(kept.sum())
@@ -219,20 +292,20 @@ def word_layout(
 
 
 def compose(
-    space: LSASpace,
+    space: SpaceLike,
     u: Expression,
     v: Expression,
     method: str = "add",
     *,
     unit_length: bool = False,
-    **options: float,
+    **options: Unpack[CompositionOptions],
 ) -> pd.Series:
     """The vector of a phrase, from those of its two parts.
 
     Parameters
     ----------
     space
-        A fitted space, or word vectors.
+        A fitted space, or word vectors, such as the table ``space.tk``.
     u, v
         Words, texts or vectors, as for `LSASpace.vector`.
     method
@@ -261,7 +334,7 @@ def compose(
     >>> lp.compose(space, "wood", "ship", "predicate", m=2, k=1).attrs["neighbors"]
     ['ocean']
     """
-    require_space(space)
+    space = as_space(space)
     numbers = _numbers_for(method, options)
     x, y = (
         space.geometry.unit_vector(each) if unit_length else space.vector(each).to_numpy()
@@ -288,9 +361,9 @@ def compose(
     return result
 
 
-def _other_terms(space: LSASpace, word: Expression, top: int | None, among: Any) -> pd.Series:
+def _other_terms(space: SpaceLike, word: Expression, top: int | None, among: Any) -> pd.Series:
     """The terms nearest to the vector of ``word``, without its own."""
-    require_space(space)
+    space = as_space(space)
     without = space.geometry.excluded_terms(among, space.geometry.term_rows(word))
     return space.geometry.nearest_terms(space.geometry.unit_vector(word), top, without)
 
@@ -311,7 +384,7 @@ def _classical_scaling(units: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return vectors[:, ::-1], values[::-1]
 
 
-def _numbers_for(method: str, options: dict[str, float]) -> dict[str, float]:
+def _numbers_for(method: str, options: Mapping[str, Any]) -> dict[str, float]:
     check_choice("method", method, _COMPOSITION_DEFAULTS)
     defaults = _COMPOSITION_DEFAULTS[method]
     for name in options:
@@ -319,7 +392,7 @@ def _numbers_for(method: str, options: dict[str, float]) -> dict[str, float]:
             takes = ", ".join(defaults) or "no numbers"
             raise LsaError(Setting(name), f" does not apply to {method!r}, which takes {takes}.")
     check = check_count if method == "predicate" else check_number
-    numbers = {name: check(name, value) for name, value in (defaults | options).items()}
+    numbers = {name: check(name, value) for name, value in {**defaults, **options}.items()}
     if method == "predicate" and numbers["k"] > numbers["m"]:
         raise LsaError(
             Setting("k"),

@@ -14,7 +14,7 @@ from lsa_port.linalg.norms import ACCURACY
 from lsa_port.linalg.threads import blas_threads
 from lsa_port.matrix.cells import read_only
 from lsa_port.matrix.labels import position_of
-from lsa_port.space.geometry import find_poles
+from lsa_port.space.geometry import DIMENSION, find_poles
 from lsa_port.space.lsa_space import LSASpace
 from lsa_port.table.rows import labels_or_names
 
@@ -48,6 +48,7 @@ class Rotation:
         self._matrix = read_only((matrix * signs)[:, order])
         self._terms = read_only(np.asfortranarray((loadings * signs)[:, order]))
         self._docs = read_only(space.dk.to_numpy() @ self._matrix)
+        self._dimensions = pd.RangeIndex(space.k, name=DIMENSION)
 
     @property
     def k(self) -> int:
@@ -61,13 +62,13 @@ class Rotation:
     @property
     def terms(self) -> pd.DataFrame:
         """The loadings, ``tk · diag(sk) · R``."""
-        return pd.DataFrame(self._terms, self._space.terms, copy=False)
+        return pd.DataFrame(self._terms, self._space.terms, self._dimensions, copy=False)
 
     @property
     def docs(self) -> pd.DataFrame:
         """The scores, ``dk · R``, indexed as the space's `doc_coordinates` are."""
         index = labels_or_names(self._space.row_index, self._space.docs)
-        return pd.DataFrame(self._docs, index, copy=False)
+        return pd.DataFrame(self._docs, index, self._dimensions, copy=False)
 
     @property
     def shares(self) -> pd.Series:

@@ -20,6 +20,7 @@ RESULTS = [
     lp.varimax(SPACE),
     lp.coherence(SPACE, [f"{TAG} boat", "tree"]),
     lp.neighborhood(SPACE, "boat"),
+    lp.evaluate_search({TAG: {"q": ["d1"]}}, {"q": ["d1"]}),
     lp.score_ratings(SPACE, [(TAG, "boat", 3), ("tree", "boat", 1), ("wood", "tree", 2)]),
 ]
 
@@ -34,7 +35,7 @@ def cells_of(result):
 
 def test_every_class_is_tried():
     public = (getattr(lp, name) for name in (*lp.matrix.__all__, *lp.space.__all__))
-    assert set(filter(inspect.isclass, public)) == set(map(type, RESULTS))
+    assert set(filter(inspect.isclass, public)) == set(map(type, RESULTS)) | {lp.RankingEvaluation}
 
 
 @pytest.mark.parametrize("result", RESULTS, ids=lambda result: type(result).__name__)

@@ -27,6 +27,11 @@ def w(folder):
 
 
 @pytest.fixture(scope="module")
+def table(w):
+    return w.term_coordinates()
+
+
+@pytest.fixture(scope="module")
 def recorded(folder):
     """The answer to the one call that starts with these characters."""
     answers = json.loads((folder / "recorded.json").read_text("utf-8"))
@@ -55,7 +60,9 @@ NUMBERS = {
     'costring("the': lambda w: lp.similarity(w, COOK, "soup in the kitchen", summed=True),
     'costring("garden': lambda w: lp.similarity(w, "garden", "soup in the kitchen", summed=True),
     "pairwise": lambda w: lp.similarity(w, ["king", "cat"], ["queen", "mouse"], paired=True),
-    'plausibility("garden",method="length"': lambda w: np.linalg.norm(w.vector("garden")),
+    'plausibility("garden",method="length"': lambda w: np.linalg.norm(
+        lp.as_space(w).vector("garden")
+    ),
     'plausibility("garden",method="n_density"': lambda w: lp.neighborhood(w, "garden").density,
 }
 
@@ -63,6 +70,12 @@ NUMBERS = {
 @pytest.mark.parametrize("call", NUMBERS)
 def test_numbers(w, recorded, call):
     assert_equal(NUMBERS[call](w), recorded(call))
+
+
+def test_a_table_stands_for_the_space(table, recorded):
+    for call, work in NUMBERS.items():
+        assert_equal(work(table), recorded(call))
+    assert_same_ranking(lp.neighbors(table, "tea party", 20), recorded('neighbors("tea party"'))
 
 
 def test_tables(w, recorded):

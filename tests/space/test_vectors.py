@@ -219,7 +219,6 @@ def test_a_layout_of_one_word_twice_is_a_point(titles, method):
         (lambda s: s.vector(["user", "graph"]), "not a list"),
         (lambda s: s.analogy("user", np.zeros(5)), "vector is zero"),
         (lambda s: lp.similarity(s, "a", "b", summed=True, as_texts=True), "Choose one"),
-        (lambda s: lp.similarity(s, pd.DataFrame({"text": ["user"]})), "pass their column"),
         (lambda s: lp.distance(s, "user", "graph", "cosine"), "^metric is"),
         (lambda s: lp.compose("user", "graph", s), "space goes first"),
         (lambda s: lp.compose(s, "user", "graph", "Add"), "^method is"),
