@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import lsa_port as lp
-from lsa_port.cli import learning, searching, spaces, themes, words
+from lsa_port.cli import learning, retrieval, searching, spaces, themes, words
 from lsa_port.cli.console import Console
 from lsa_port.cli.options import flag, refuse_overwriting
 from lsa_port.cli.parsing import Parser
@@ -31,7 +31,7 @@ def build_parser() -> Parser:
     commands = parser.add_subparsers(
         title="commands", metavar="COMMAND", required=True, prog=parser.prog
     )
-    for module in (spaces, themes, searching, words, learning):
+    for module in (spaces, themes, searching, retrieval, words, learning):
         module.add_commands(commands.add_parser)
     return parser
 

@@ -196,7 +196,7 @@ def _read_rows(given: Any, setting: str, names: Container[str], has_documents: b
 
 def _read_file(source: Source, may_be_lines: bool) -> Any:
     """A table, whose headings are numbers if it has none; or a JSON object by query."""
-    if source.suffix == ".json":
+    if source.opening.lstrip().startswith("{"):
         with suppress(ValueError, RecursionError):
             content = json.loads(source.text)
             if isinstance(content, dict) and not any(map(_is_list_of_records, content.values())):

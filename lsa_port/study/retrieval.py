@@ -155,22 +155,25 @@ def _find_documents(rows: RowIndex, ids: Sequence[Any]) -> np.ndarray:
     Names and index may both be numbers, as 1, 2, … beside pandas' 0, 1, …, so to decide for each
     id alone would mix the two.
     """
+    by_name = find_ids(ids, rows.names)
+    if rows.labels is None and (by_name >= 0).any():
+        return by_name
     numbers = pd.RangeIndex(len(rows.names))
     labels = numbers if rows.labels is None else rows.labels
-    by_name, by_label = find_ids(ids, rows.names), find_ids(ids, labels)
+    by_label = find_ids(ids, labels)
     named, labelled = np.count_nonzero(by_name >= 0), np.count_nonzero(by_label >= 0)
     are_numbers = all(isinstance(each, Number) for each in ids)
     if labels.equals(numbers):
         # Judgements that were written elsewhere hardly ever mean the numbers of these rows.
         starts_at_zero = (by_label == 0).any()
         ends_too_late = (find_ids(ids, [len(numbers)]) >= 0).any()
-        if ends_too_late or not (starts_at_zero or are_numbers) or (named and rows.labels is None):
+        if ends_too_late or not (starts_at_zero or are_numbers):
             labelled = 0
     if not named and not labelled:
         distinct = list(dict.fromkeys(map(as_label, ids)))
         what = "study's documents"
         raise unmatched_error("relevant documents", distinct, what, rows.names, *_ADVICE_ON_NAMES)
-    if not named and rows.labels is None and not (by_label == 0).any():
+    if rows.labels is None and not (by_label == 0).any():
         warn("The relevant documents are numbers, and are taken for positions, counted from 0.")
     if named and labelled and not np.array_equal(by_name, by_label):
         if labelled > named:

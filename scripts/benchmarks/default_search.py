@@ -1,12 +1,12 @@
 """The search part of benchmark_defaults.py: mean average precision beside bm25s, and speed.
 
-Queries without judgements are skipped. Documents that a search leaves out are ranked last, so that
-every method ranks them all.
+Queries without judgements are skipped. A relevant document that a search leaves out counts as
+missed.
 """
 
 import gzip
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -28,12 +28,6 @@ _TIMED_QUERIES = 200
 Search = Callable[[str], Iterable[str]]
 
 
-def average_precision(ranking: Iterable[str], relevant: Collection[str]) -> float:
-    """The mean precision at each relevant document; one that is not retrieved counts as 0."""
-    ranks = [rank for rank, name in enumerate(ranking, 1) if name in relevant]
-    return sum(found / rank for found, rank in enumerate(ranks, 1)) / len(relevant)
-
-
 def records(folder: Path, name: str) -> pd.DataFrame:
     # pandas 2 takes the name of a missing file for JSON.
     with gzip.open(folder / f"{name}.jsonl.gz") as file:
@@ -50,23 +44,16 @@ def bm25s_search(corpus: lp.Corpus) -> Search:
     return lambda text: names[np.argsort(-index.get_scores(tokenize(text)[0]), kind="stable")]
 
 
-def searches(corpus: lp.Corpus) -> dict[str, Search]:
-    study = lp.Study(corpus)
+def other_searches(corpus: lp.Corpus) -> dict[str, Search]:
     weighted = lp.weight(lp.textmatrix(corpus, stopwords=lp.stopwords("english")))
     space = lp.lsa(weighted, min(200, *weighted.shape))
-
-    def of_study(by: str | None) -> Search:
-        return lambda text: study.search(text, None, by=by, snippet_width=None).index
 
     def of_textbook(k: int) -> Search:
         smaller = space.truncate(min(k, space.k))
         return lambda text: smaller.search(text, None).index
 
     return {
-        OURS: of_study(None),
         PEER: bm25s_search(corpus),
-        "study, by meaning": of_study("meaning"),
-        "study, by words": of_study("words"),
         **{f"textbook LSA, k = {k}": of_textbook(k) for k in (50, 100, 200)},
         "textbook, word matching": lambda text: lp.match_words(weighted, text, None).index,
     }
@@ -74,20 +61,17 @@ def searches(corpus: lp.Corpus) -> dict[str, Search]:
 
 def precisions(folder: Path, collection: str) -> pd.DataFrame:
     """Judged queries × methods."""
-    docs, queries = (records(folder, collection.lower() + part) for part in ("", ".queries"))
-    judged, names = queries[queries["relevant"].map(bool)], pd.Index(docs["id"])
-
-    def precision(search: Search, text: str, relevant: list[str]) -> float:
-        hits = pd.Index(search(text))
-        return average_precision([*hits, *names.difference(hits, sort=False)], set(relevant))
-
+    corpus = lp.read_corpus(folder / f"{collection.lower()}.jsonl.gz")
     with lp.collected_warnings():
-        return pd.DataFrame(
-            {
-                method: list(map(partial(precision, search), judged["text"], judged["relevant"]))
-                for method, search in searches(lp.Corpus(docs["text"], names)).items()
-            }
-        )
+        own = lp.Study(corpus).evaluate_search(folder / f"{collection.lower()}.queries.jsonl.gz")
+        rankings = {
+            method: {query: search(text) for query, text in own.queries["text"].items()}
+            for method, search in other_searches(corpus).items()
+        }
+        others = lp.evaluate_search(rankings, own.queries)
+    names = {"both": OURS, "meaning": "study, by meaning", "words": "study, by words"}
+    scores = pd.concat([own.by_query["AP"], others.by_query["AP"]])
+    return scores.unstack("by", sort=False).rename(columns=names)
 
 
 def milliseconds(folder: Path) -> list[float]:

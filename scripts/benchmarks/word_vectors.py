@@ -7,7 +7,6 @@ import sys
 import warnings
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 from gensim.test.utils import datapath
 
@@ -18,11 +17,6 @@ EXPONENTS = (1, 0.5, 0)
 
 def records(folder, name):
     return pd.read_json(folder / f"{name}.jsonl.gz", lines=True, dtype=False).set_index("id")
-
-
-def average_precision(cosines, relevant):
-    is_hit = cosines.sort_values(ascending=False, kind="stable").index.isin(relevant)
-    return (np.cumsum(is_hit) / np.arange(1, len(is_hit) + 1))[is_hit].sum() / len(relevant)
 
 
 def print_agreement(folder):
@@ -38,13 +32,13 @@ def print_agreement(folder):
 def print_retrieval(folder):
     print("Mean average precision, folded in and summed; k = 100")
     for name in ("med", "cisi", "cranfield"):
-        texts, queries = records(folder, name)["text"], records(folder, f"{name}.queries")
-        queries = queries[queries["relevant"].map(len) > 0]
-        space, means = lp.Study(texts, k=100).space, []
+        texts = records(folder, name)["text"]
+        queries = lp.read_queries(folder / f"{name}.queries.jsonl.gz")
+        space, rankings = lp.Study(texts, k=100).space, {}
         for way in ("as_texts", "summed"):
             cosines = lp.similarity(space, queries["text"], texts, **{way: True})
-            judged = queries["relevant"].items()
-            means.append(np.mean([average_precision(cosines.loc[q], hits) for q, hits in judged]))
+            rankings[way] = dict(cosines.iterrows())
+        means = lp.evaluate_search(rankings, queries).means["MAP"]
         print(name, *(f"{mean:.3f}" for mean in means))
 
 

@@ -35,11 +35,6 @@ def write_collections(folder, judged):
         queries.to_json(folder / f"{name}.queries.jsonl.gz", orient="records", lines=True)
 
 
-def test_average_precision(search):
-    precision = search.average_precision(["a", "x", "b"], {"a", "b", "missed"})
-    assert precision == pytest.approx((1 / 1 + 2 / 3 + 0) / 3)
-
-
 def test_it_passes_on_easy_queries_and_fails_on_wrong_judgements(benchmark, tmp_path, capsys):
     write_collections(tmp_path, [["m3", "m4"], ["m1", "m2", "m3"], []])
     assert benchmark(tmp_path) == 0
