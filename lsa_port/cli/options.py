@@ -152,7 +152,13 @@ WHERE: dict[str, Any] = {
     "help": "only these rows; repeat it for more values or columns",
 }
 _OF_A_SPACE = ("name", "sheet", "encoding", "max_words")
-_FLAGS = {"global_weight": "--global", "dims": "-k", "column_kinds": "--column-kind"}
+_FLAGS = {
+    "global_weight": "--global",
+    "dims": "-k",
+    "column_kinds": "--column-kind",
+    "queries": "QUERIES",
+    "judgements": "JUDGEMENTS",
+}
 
 
 def add_plain_command(

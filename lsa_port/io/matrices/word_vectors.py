@@ -6,7 +6,7 @@ They make a space of words alone. Such files are large, so they are read in bloc
 import gzip
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from io import BytesIO
@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import IO, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from lsa_port.core.errors import LsaError, Message, Quoted, Setting, TooLargeError, list_items, warn
 from lsa_port.core.memory import require_floats
@@ -26,7 +25,7 @@ from lsa_port.io.matrices.orientation import are_row_numbers, make_named_matrix,
 from lsa_port.io.sources import Source
 from lsa_port.io.tables.grid import Grid, text_grid
 from lsa_port.matrix.text_matrix import TextMatrix
-from lsa_port.space.lsa_space import LSASpace
+from lsa_port.space.lsa_space import LSASpace, word_space
 from lsa_port.text.corpus import default_names, repeated_names
 
 MAX_WORDS = 5_000_000
@@ -157,12 +156,6 @@ def space_of_rows(vectors: TextMatrix, file: str) -> LSASpace:
             "or in R give the words as row names."
         )
     return word_space(words, np.asarray(vectors))
-
-
-def word_space(words: Iterable[str], vectors: ArrayLike) -> LSASpace:
-    """The space whose term coordinates are these vectors."""
-    k = np.shape(vectors)[1]
-    return LSASpace(vectors, np.ones(k), np.empty((0, k)), words, [])
 
 
 def write_word2vec(space: LSASpace, path: Path) -> None:
