@@ -26,7 +26,7 @@ class Parser(ArgumentParser):
     def add_argument(self, *names: str, **details: Any) -> Action:
         action = super().add_argument(*names, **details)
         if not action.option_strings:
-            self._operands.append(str(action.metavar))
+            self._operands.append(str(action.metavar) if action.required else f"[{action.metavar}]")
         elif action.required:
             self._operands.append(f"{names[0]} {action.metavar}")
         return action
