@@ -407,6 +407,10 @@ class Controller(QObject):
         self.opened.emit()
         self.fit()
 
+    def mark_as_safe(self) -> None:
+        """The work as it is now may be replaced without a question."""
+        self._saved_work = self.work
+
     def save(self, path: str, then: Callable[[], object] = lambda: None) -> None:
         """Save what is shown now and, if a change is still on its way, again once it is made."""
         state, opening, is_last = self.state, self._times_opened, not self.is_fitting

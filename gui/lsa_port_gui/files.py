@@ -54,6 +54,7 @@ class Files(QObject):
         super().__init__(window)
         self._window, self._controller, self._memory = window, controller, memory
         self._reading: Reading | None = None
+        self._work_as_read: object = None
         self._masked_words: list[str] = []
 
     @property
@@ -80,6 +81,9 @@ class Files(QObject):
         """Read the file that is open once more, with the rows that it hides."""
         reading = self._reading
         assert reading is not None
+        if self._controller.work == self._work_as_read:
+            # There is nothing to save of work that was only read.
+            self._controller.mark_as_safe()
         self._open_reading(replace(reading, options=reading.options | {"include_hidden": True}))
 
     def open_example(self, name: str) -> None:
@@ -287,7 +291,7 @@ class Files(QObject):
 
     def _open_reading(self, reading: Reading) -> None:
         def note_opened() -> None:
-            self._reading = reading
+            self._reading, self._work_as_read = reading, self._controller.work
             self._remember(reading.paths)
 
         is_safe = reading.kind in ("saved", "space")

@@ -1,6 +1,7 @@
 """Opening files of every kind, also broken ones."""
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -167,3 +168,22 @@ def test_the_preview_takes_the_header_the_separator_joined_columns_and_several_f
     assert user.state.corpus.texts == ("fine food\n\nloud bar", "soft bed\n\ncold pool")
     assert user.state.labels == ("a.txt", "b.txt")
     assert user.exported_script()["study"].corpus.texts == user.state.corpus.texts
+
+
+@pytest.mark.parametrize("way", ["preview", "notice"])
+def test_hidden_rows_are_left_out_until_they_are_asked_for(user, way):
+    book, path = openpyxl.Workbook(), user.folder / "answers.xlsx"
+    for text in ["text", "the room was dirty", "the soup was cold", "a secret about the soup"]:
+        book.active.append([text])
+    book.active.row_dimensions[4].hidden = True
+    book.save(path)
+    if way == "preview":
+        user.open(path, include_hidden="Include")
+    else:
+        user.open(path)
+        assert len(user.state.corpus) == 2
+        notices = user.window.status.notices
+        user.click(notices)
+        user.click(notices.links[0])
+    assert len(user.state.corpus) == 3
+    assert len(user.exported_script()["study"].corpus) == 3

@@ -63,3 +63,36 @@ def test_a_large_study_is_searched_in_the_background_with_the_same_hits(user, mo
     user.controller.search("loud")
     user.menu("Search")
     assert user.page.field.selectedText() == "loud"
+
+
+def test_judged_queries_are_scored_saved_and_exported(user):
+    (user.folder / "queries.csv").write_text("id,text\nq1,human computer\nq2,graph minors\n")
+    judged = {"q1": ["c1", "c2", "c3", "c4", "c5"], "q2": ["m1", "m4"]}
+    lines = [f"{query} 0 {name} 1" for query, names in judged.items() for name in names]
+    (user.folder / "judged.qrels").write_text("\n".join(lines))
+    user.example("landauer")
+    page = user.go("search")
+    user.click(page.evaluating)
+    user.chosen_files += [user.folder / "queries.csv", user.folder / "judged.qrels"]
+    user.click(page.evaluation.invitation.button)
+
+    queries = {"human computer": judged["q1"], "graph minors": judged["q2"]}
+    study = lp.Study(lp.example("landauer"), k=2)
+    shown = page.evaluation.means.table()
+    assert shown.to_numpy() == pytest.approx(study.evaluate_search(queries).means.T.to_numpy())
+    # In two dimensions, all five titles on computers come before those on graphs.
+    assert page.evaluation.queries.table().at["q1", "meaning"] == 1
+    by_k = page.evaluation.by_k.table()
+    assert by_k.to_numpy() == pytest.approx(study.evaluate_search_by_k(queries).to_numpy())
+
+    user.menu("Save", user.folder / "work.lsa")
+    user.open(user.folder / "work.lsa")
+    assert user.go("search").evaluation.means.table().equals(shown)
+    script = user.exported_script()
+    assert script["evaluation"].means.T.to_numpy() == pytest.approx(shown.to_numpy())
+    assert script["by_k"].to_numpy() == pytest.approx(by_k.to_numpy())
+
+    user.click_row(page.evaluation.queries, 1)
+    user.click(page.evaluation.search)
+    listing = page.hits.listing
+    assert {name for name in listing.scores.index if "✓" in listing.note_on(name)} == {"m1", "m4"}

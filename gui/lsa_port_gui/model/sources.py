@@ -230,9 +230,15 @@ def _start(study: lp.Study, origin: Origin) -> State:
 
 def _sample(reading: Reading, progress: lp.Progress) -> tuple[pd.DataFrame, str]:
     if reading.kind == "table":
-        table = lp.read_table(reading.source, **reading.options, rows=_PREVIEW_ROWS)
+        options = dict(reading.options)
+        # The texts can be split only once their column is chosen.
+        parts = options.pop("split", None)
+        table = lp.read_table(reading.source, **options, rows=_PREVIEW_ROWS)
         is_cut = len(table) == _PREVIEW_ROWS
-        return table, f"The first {len(table)} rows." if is_cut else f"{len(table)} rows."
+        summary = f"The first {len(table)} rows." if is_cut else f"{len(table)} rows."
+        if parts:
+            summary += f" Their texts will be split into {parts}, which keep their row's columns."
+        return table, summary
     return sample_of(reading.read(progress))
 
 
