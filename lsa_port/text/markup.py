@@ -69,8 +69,8 @@ def blank_tags(text: str) -> str:
         replacement = _replace_tag(closed, tag)
         if not replacement:
             # It may stand inside a word, where a space would let a passage end.
-            is_inside = text[tag.start() - 1 : tag.start()].isalnum()
-            is_inside = is_inside and text[tag.end() : tag.end() + 1].isalnum()
+            before, after = text[tag.start() - 1 : tag.start()], text[tag.end() : tag.end() + 1]
+            is_inside = after.isalnum() and before.strip() not in ("", ">")
             return tag[0] if is_inside else " " * len(tag[0])
         return ("\n" if (tag[2] or "").lower() == "br" else replacement).ljust(len(tag[0]))
 

@@ -67,10 +67,10 @@ def find_repeated_passages(texts: Sequence[str]) -> tuple[str, ...]:
     for starts, size in words.common_runs(fewest):
         starts, size = words.grow(starts, size)
         passage = words.quote(starts, size)
-        is_long = words.is_long_enough(passage, starts, size)
-        if is_long and words.count_different_texts(starts, size) >= fewest:
+        uses = starts[words.counts_as_passage(passage, starts, size)]
+        if len(uses) >= fewest and words.count_different_texts(uses, size) >= fewest:
             found.append(passage)
-            words.is_taken[_positions(starts, size)] = True
+            words.is_taken[_positions(uses, size)] = True
         else:
             words.is_judged[_positions(starts, max(size - _WORDS_IN_RUN + 1, 0))] = True
     return tuple(dict.fromkeys(found))
@@ -220,15 +220,16 @@ class _SampleWords:
             chunks = chunks[:-1]
         return " ".join(chunks[1:] if text[start - 1] in "/@-'’" else chunks)
 
-    def is_long_enough(self, passage: str, starts: np.ndarray, size: int) -> bool:
-        words = _count_words(passage)
-        if words >= _WORDS_ANYWHERE:
-            return True
-        if words < _WORDS_AT_END and not _NOTICE.search(passage):
-            return False
+    def counts_as_passage(self, passage: str, starts: np.ndarray, size: int) -> np.ndarray:
+        """A mask of the uses of a run where it is long enough for its place."""
+        words, is_notice = _count_words(passage), bool(_NOTICE.search(passage))
+        if words >= _WORDS_ANYWHERE or (words < _WORDS_AT_END and not is_notice):
+            return np.full(len(starts), words >= _WORDS_ANYWHERE)
         # Another passage may stand between it and the end.
         is_last = self.is_taken[starts + size] | np.isin(starts + size, self._edges)
-        return bool(np.mean(is_last & self._follows_stop(starts)) >= _NEARLY_ALL)
+        is_last &= self._follows_stop(starts)
+        # A common sentence closes some texts by chance.
+        return is_last & (is_notice or is_last.mean() >= _NEARLY_ALL)
 
     def count_different_texts(self, starts: np.ndarray, size: int) -> int:
         """How many texts with a run differ by words of their own. It is 0 unless most have any."""

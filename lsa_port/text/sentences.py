@@ -40,19 +40,23 @@ _NOT_LAST_BEFORE_A_NUMBER = (
     "no|nr|n|fig|p|pp|pag|vol|ch|art|eq|tel|ext|flt|"
     "jan|feb|mar|apr|jun|jul|aug|sep|sept|oct|nov|dec"
 )
+# No name follows an initial in this way: "in the U.S. It was".
+_FIRST_WORDS = "It|We|They|This|There|But|However"
 _MONTHS = "Jan|Feb|Mär|Apr|Mai|Jun|Jul|Aug|Sep|Okt|Nov|Dez"
 _MARKS = ".!?…।؟։።"
 _CLOSERS = r"[\p{Pe}\p{Pf}\p{Pi}\"']"
 # Emoji, and the tags and links that close a tweet, belong to the sentence before them.
 _TRAILERS = (
     r"(?: *+\p{Extended_Pictographic}[\p{Emoji_Modifier}\ufe0f\u200d]*+)*"
-    r"(?:(?: ++(?:https?://|[#@])\S++)++(?= *+\n))?"
+    r"(?:(?: ++(?:https?://|[#@])\S++){1,20}+(?= *+\n))?"
 )
 _FULL_STOP = (
     r"(?<=\.)(?=\s)"
-    rf"(?<!(?<![\w.])(?:(?i:{_NEVER_LAST})|(?!I)\p{{Lu}})\.)"
-    r"(?<!(?<![\w.])(?!(?i:[ap]\.m))(?:\p{L}{1,2}\.){1,4}\p{L}\.)"
-    r"(?<!\n[ \t]{0,9}\d\d?\.)"
+    rf"(?<!(?<![\w.])(?i:{_NEVER_LAST})\.)"
+    # Initials, and the number of an item.
+    rf"(?:(?=\s++(?:{_FIRST_WORDS})\s)|(?<!(?<![\w.])(?!I\.(?!\w)|(?i:[ap]\.m))"
+    r"(?:\p{Lu}|(?:\p{L}{1,2}\.){1,4}\p{L})\.))"
+    r"(?<!(?:\n|[.:] )[ \t]{0,9}\d\d?\.)"
     rf"(?:(?=\s*+\p{{Lu}})|(?<!(?<![\w.])(?i:{_LAST_BEFORE_A_CAPITAL})\.))"
     rf"(?!(?=\s*+\d)(?<=(?<![\w.])(?i:{_NOT_LAST_BEFORE_A_NUMBER})\.))"
     rf"(?!(?<=\b(?i:am|vom|zum|den|bis) \d\d?\.)|(?<=\s\d\d?\.) (?:{_MONTHS})\w* \d)"
@@ -61,10 +65,11 @@ _SENTENCE_END = regex.compile(
     rf"[{_MARKS}。！？\u2029](?:"
     rf"(?<=[。！？\u2029])[。！？]*+[\p{{Pe}}\p{{Pf}}]*+|(?<![{_MARKS}].)(?:{_FULL_STOP}"
     rf"|[{_MARKS}]*+(?<![.…])(?=\s|\p{{Extended_Pictographic}}|\p{{Han}})(?<!/\S{{0,99}})"
+    r"|(?<=\p{Han}\.)(?=\p{Han})"
     # A quotation or a pause may run on: "Really?" she asked.
     rf"|(?:[{_MARKS}]++{_CLOSERS}*+|{_CLOSERS}++|(?<=…))(?=\s)(?!\s*+\p{{Ll}})"
     # People often leave out the space: "Nice room.Awful food." An address is not meant so.
-    r"|(?=[.!?]*+\p{Lu})(?<=\s(?!www)\p{L}{0,30}\p{Ll}{2}.)[.!?]*+"
+    r"|(?=[.!?]*+\p{Lu})(?<=\s[\p{L}'’]{0,30}\p{Ll}{2}.)(?<!(?i:www).)[.!?]*+"
     r"(?=(?!(?:Com|Org|Edu|Gov)\b)(?:I|\p{Lu}['’]?\p{Ll}++)(?:['’]\p{Ll}++)?[,.!?]?\s)"
     rf")){_TRAILERS}"
 )

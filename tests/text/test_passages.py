@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import lsa_port as lp
 from lsa_port.text.passages import marked_words, sentences
+from lsa_port.text.sentences import LONGEST_PASSAGE, find_passages
 
 
 def marked(snippet):
@@ -69,6 +70,23 @@ def test_ascii_text_is_marked_as_any_other(text, language):
             '"Really?" she asked... and left.|"Go."|He went.',
         ),
         ("Nice room.Awful food at www.example.com", "Nice room.|Awful food at www.example.com"),
+        ("Wow! 😀 Again. Bye. #fail http://t.co/x", "Wow! 😀|Again.|Bye. #fail http://t.co/x"),
+        (
+            "Dear Ann,\nIt rains. Write to ann.Lee@x.org",
+            "Dear Ann,|It rains.|Write to ann.Lee@x.org",
+        ),
+        ("> He said\n> so\nbut I doubt it.", "> He said > so|but I doubt it."),
+        (
+            "Steps: 1. Go. 2. Stay in the U.S. It is big.",
+            "Steps: 1. Go.|2. Stay in the U.S.|It is big.",
+        ),
+        (
+            "Il sig. Rossi è all'hotel.L'acqua ecc. manca",
+            "Il sig. Rossi è all'hotel.|L'acqua ecc. manca",
+        ),
+        ("Am 3. Mai war es z.B. gut. Danke", "Am 3. Mai war es z.B. gut.|Danke"),
+        ("好吃!下次再来.服务一般", "好吃!|下次再来.|服务一般"),
+        ("<p title='A. B'>One.</p><p>Two<br>Three</p>", "One.|Two|Three"),
         ("下雨了。我们回家！好", "下雨了。|我们回家！|好"),
     ],
 )
@@ -79,3 +97,29 @@ def test_where_sentences_end(text, expected):
 @given(st.text('aB1 .!?\n"-)…。'))
 def test_no_letter_is_lost(text):
     assert list(filter(str.isalnum, "".join(sentences(text)))) == list(filter(str.isalnum, text))
+
+
+@given(st.lists(st.text('aB1 .!?\n\r"-)…。好😀>'), max_size=5))
+def test_texts_are_split_together_as_they_are_alone(texts):
+    together = find_passages(texts)
+    alone = [each for text in texts for each in find_passages([text]).texts([text])]
+    assert list(together.texts(texts)) == alone
+    assert set(together.document) == set(range(len(texts)))
+    assert all(each == each.strip() for each in alone)
+
+
+@pytest.mark.parametrize(
+    ("unit", "longest"),
+    [
+        ("word ", 1),
+        ("one clause of some words; ", 1),
+        ("房间很好服务不好", 1 / 3),
+        ("x" + " " * 700, 1),
+    ],
+)
+def test_a_long_stretch_is_cut_between_words(unit, longest):
+    text = unit * 200
+    parts = list(find_passages([text]).texts([text]))
+    assert 0 < min(map(len, parts)) <= max(map(len, parts)) <= longest * LONGEST_PASSAGE
+    tokenizer = lp.StudyTokenizer(None, min_word_length=None)
+    assert [word for part in parts for word in tokenizer(part)] == tokenizer(text)
