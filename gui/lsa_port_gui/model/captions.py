@@ -21,7 +21,19 @@ SCORES = {"chi_square": "χ²", "mutual_information": "MI", "document_frequency"
 MEASURES = {"cosine": "Cosine", "pearson": "Pearson", "spearman": "Spearman"}
 ROWS = {False: "Terms", True: "Documents"}
 HIDDEN_ROWS = {None: "Leave out", True: "Include"}
+LEFT_OUT = {
+    "remove_links": "Links",
+    "remove_emails": "E-mail addresses",
+    "remove_handles": "@handles",
+    "remove_xml": "HTML tags",
+    "remove_boilerplate": "Repeated footers",
+    "remove_numbers": "Numbers",
+    "remove_hashtags": "#hashtags",
+    "remove_emoji": "Emoji",
+    "remove_punctuation": "Punctuation",
+}
 _SETTINGS = {
+    **{name: f"Leave out: {what}" for name, what in LEFT_OUT.items()},
     "text": "Texts",
     "label": "Labels",
     "name": "Names",
@@ -31,7 +43,6 @@ _SETTINGS = {
     "decimal": "Decimal sign",
     "include_hidden": "Hidden rows",
     "unit": "Units",
-    "remove_boilerplate": "Leave out: Repeated footers",
     "word_rules": "Split words as R does",
     "min_word_length": "Letters, from",
     "max_word_length": "Letters, to",
@@ -86,6 +97,8 @@ def format_message(message: str, **own_captions: str) -> str:
     def name_of(setting: str, value: object) -> str:
         if setting in ("k", "dims"):
             return "k"
+        if setting in LEFT_OUT and value is False:
+            return f"“{LEFT_OUT[setting]}” no tick under “Leave out”"
         caption = own_captions.get(setting) or caption_of(setting)
         if setting == "docs_in_rows" and value is not None:
             caption += f": {ROWS[bool(value)]}"

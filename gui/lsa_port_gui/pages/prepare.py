@@ -11,6 +11,7 @@ from lsa_port_gui.controller import Controller
 from lsa_port_gui.model.captions import (
     GLOBAL_WEIGHTS,
     LANGUAGES,
+    LEFT_OUT,
     LOCAL_WEIGHTS,
     NGRAMS,
     caption_of,
@@ -33,17 +34,6 @@ from lsa_port_gui.widgets.basics import (
 from lsa_port_gui.widgets.fields import Checklist, Choice, Number, Switch
 
 _USUAL_WIDTH = 236
-_LEFT_OUT = {
-    "remove_links": "Links",
-    "remove_emails": "E-mail addresses",
-    "remove_handles": "@handles",
-    "remove_xml": "HTML tags",
-    "remove_boilerplate": "Repeated footers",
-    "remove_numbers": "Numbers",
-    "remove_hashtags": "#hashtags",
-    "remove_emoji": "Emoji",
-    "remove_punctuation": "Punctuation",
-}
 _SLIDER_REACH = 300
 _K_TIP = (
     "k is the number of dimensions kept. Few give a broad picture in which related words merge; "
@@ -75,9 +65,9 @@ class PreparePanel(QScrollArea):
         tip = "Drop, keep or merge words, or make phrases; and see those edits."
         self.edits = button("", lambda: self._show_words("Edits"), "link", tip)
         self.edits.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.left_out = Checklist(_LEFT_OUT, "What does not count as a word.")
+        self.left_out = Checklist(LEFT_OUT, "What does not count as a word.")
         self.left_out.picked.connect(
-            lambda ticked: controller.change(**{name: name in ticked for name in _LEFT_OUT})
+            lambda ticked: controller.change(**{name: name in ticked for name in LEFT_OUT})
         )
         self.r_rules = Switch(caption_of("word_rules"), "R splits at every sign, and shows stems.")
         self.r_rules.picked.connect(
@@ -121,7 +111,7 @@ class PreparePanel(QScrollArea):
         for name, languages in lp.languages().items():
             self.controls[name].setEnabled(settings.language in languages)
         self.edits.setText(summary_of_edits(settings))
-        self.left_out.show_value([name for name in _LEFT_OUT if getattr(settings, name)])
+        self.left_out.show_value([name for name in LEFT_OUT if getattr(settings, name)])
         self.r_rules.show_value(settings.word_rules == "r")
         if settings.best_terms is not None:
             self._best_terms_text.setText(f"Only the best {settings.best_terms:,} terms")
