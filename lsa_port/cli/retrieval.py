@@ -25,8 +25,8 @@ _FIGURES = (".png", ".svg", ".pdf")
 
 
 def add_commands(add: AddCommand) -> None:
-    piped = """echo '{"boat": ["d1", "d2", "d3"]}' | lsa-port evaluate-search ship.csv -"""
-    examples = [f"{piped} -k 2", f"{piped} --by-k -o k.png"]
+    piped = """echo '{"boat": ["d1", "d2"]}' | lsa-port evaluate-search ship.csv -"""
+    examples = [f"{piped} -k 2", f"{piped} --by-k"]
     summary = "measure how well search finds the documents known to be relevant"
     parser = add_command(add, "evaluate-search", summary, _evaluate_search, examples)
     parser.add_argument(

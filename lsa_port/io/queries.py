@@ -16,6 +16,7 @@ from lsa_port.core.errors import LsaError, Quoted, Setting, list_items, warn
 from lsa_port.io.corpora import table_from
 from lsa_port.io.formats import grid_of, readable_format
 from lsa_port.io.sources import Options, Source, open_source
+from lsa_port.matrix.rows import RowIndex
 from lsa_port.space.retrieval import (
     count_queries,
     find_ids,
@@ -26,6 +27,8 @@ from lsa_port.space.retrieval import (
 from lsa_port.table import headings
 from lsa_port.table.cells import as_label, as_text
 from lsa_port.table.frames import as_pandas
+from lsa_port.table.rows import is_mask
+from lsa_port.text.corpus import Corpus
 
 # The usual headings, without their spaces, signs and numbers. The likeliest of each come first.
 _QUERY_ID = ("queryid", "qid", "idquery", "topicid", "questionid", "queryno", "querynumber")
@@ -95,16 +98,20 @@ def read_queries(queries: Any, judgements: Any = None) -> pd.DataFrame:
     return table.set_axis(pd.Index(list(map(as_label, table.index)), name="query"))
 
 
-def judged_queries(queries: Any, judgements: Any, names: Container[str] = ()) -> pd.DataFrame:
+def judged_queries(queries: Any, judgements: Any, docs: RowIndex | None = None) -> pd.DataFrame:
     """As `read_queries`, but an id that Python gave as a number stays one.
 
-    A cell that is one of the documents' ``names`` is not taken for a list.
+    With a study's ``docs``, a cell that is one of their names is not taken for a list, and a mask
+    is matched with them.
     """
-    rows = _read_rows(queries, "queries", names, has_documents=judgements is None)
+    rows = _read_rows(queries, "queries", docs, has_documents=judgements is None)
     if not rows:
         raise LsaError("There are no queries.", setting="queries")
+    if not any(isinstance(row.text, str) and not row.text.isdigit() for row in rows):
+        numbers = Quoted(list_items([row.text for row in rows], 3))
+        raise LsaError("The queries need their texts, and are ", numbers, ".", setting="queries")
     if judgements is not None:
-        judged = _read_rows(judgements, "judgements", names, has_documents=True)
+        judged = _read_rows(judgements, "judgements", docs, has_documents=True)
         rows = _apply_judgements(rows, judged)
     merged: dict[str, _Row] = {}
     for row in rows:
@@ -167,12 +174,15 @@ def _find_queries(queries: list[_Row], asked: list[Any]) -> np.ndarray:
     raise unmatched_error("queries of the judgements", distinct, "queries", given)
 
 
-def _read_rows(given: Any, setting: str, names: Container[str], has_documents: bool) -> list[_Row]:
+def _read_rows(given: Any, setting: str, docs: RowIndex | None, has_documents: bool) -> list[_Row]:
     """``setting`` says whether they are the "queries", which have texts, or the "judgements"."""
     has_texts, is_file = setting == "queries", isinstance(given, str | os.PathLike)
     if is_file:
         with open_source(given, Options()) as source:
             given = _read_file(source, may_be_lines=has_texts and not has_documents)
+    if isinstance(given, Corpus):
+        texts = dict(zip(given.names, given.texts, strict=True))
+        given = texts if given.table is None else given.table
     if not isinstance(given, Mapping):
         given = as_pandas(given)
     if isinstance(given, Mapping) and _are_headings(given):
@@ -180,9 +190,9 @@ def _read_rows(given: Any, setting: str, names: Container[str], has_documents: b
     if isinstance(given, Iterable) and not isinstance(given, Mapping | pd.DataFrame | pd.Series):
         given = _tabulate(list(given), has_texts)
     if isinstance(given, pd.DataFrame):
-        rows = _rows_of_table(given, setting, names, has_documents)
+        rows = _rows_of_table(given, setting, docs, has_documents)
     elif isinstance(given, Mapping | pd.Series):
-        rows = _rows_of_entries(given, has_texts, names, has_documents)
+        rows = _rows_of_entries(given, has_texts, docs, has_documents)
     else:
         raise refusal(setting, given, "a file, a table, a dict or a list")
     if is_file:
@@ -201,6 +211,11 @@ def _read_file(source: Source, may_be_lines: bool) -> Any:
             content = json.loads(source.text)
             if isinstance(content, dict) and not any(map(_is_list_of_records, content.values())):
                 return content
+    if re.match(r"(?i)\s*(<top|\.I \d)", source.opening):
+        raise LsaError(
+            f"{source.name!r} holds topics in the markup of TREC or SMART, which cannot be read. "
+            "Make a table of them, with the columns id and text."
+        )
     found = readable_format(source)
     if not found.read_grid:
         return table_from([source])
@@ -266,22 +281,22 @@ def _ids_of(index: pd.Index) -> list[Any]:
 def _rows_of_entries(
     given: Mapping[Any, Any] | pd.Series,
     has_texts: bool,
-    names: Container[str],
+    docs: RowIndex | None,
     has_documents: bool,
 ) -> list[_Row]:
     keys = _ids_of(given.index) if isinstance(given, pd.Series) else list(given)
     rows = []
     for key, (_, value) in zip(keys, given.items(), strict=True):
         if isinstance(value, Mapping) and ("text" in value or "relevant" in value):
-            rows.append(_Row(key, value.get("text"), _documents_in(value.get("relevant"), names)))
+            rows.append(_Row(key, value.get("text"), _documents_in(value.get("relevant"), docs)))
         elif not has_documents:
             if not isinstance(value, str):
                 raise refusal("queries", value, "a text for each query, if judgements are given")
             rows.append(_Row(key, value, None))
         elif not has_texts:
-            rows.append(_Row(key, None, _documents_in(value, names)))
+            rows.append(_Row(key, None, _documents_in(value, docs)))
         elif isinstance(key, str):
-            rows.append(_Row(None, key, _documents_in(value, names)))
+            rows.append(_Row(None, key, _documents_in(value, docs)))
         else:
             raise LsaError(
                 "Give the text of each query with its relevant documents, as "
@@ -293,7 +308,7 @@ def _rows_of_entries(
 
 
 def _rows_of_table(
-    table: pd.DataFrame, setting: str, names: Container[str], has_documents: bool
+    table: pd.DataFrame, setting: str, docs: RowIndex | None, has_documents: bool
 ) -> list[_Row]:
     has_texts = setting == "queries"
     if isinstance(table.index, pd.MultiIndex):
@@ -329,7 +344,7 @@ def _rows_of_table(
     for at, (key, text) in enumerate(zip(ids, texts, strict=True)):
         documents = []
         if has_documents and (grades is None or is_relevant(grades[at])):
-            documents = [each for column in columns for each in _documents_in(column[at], names)]
+            documents = [each for column in columns for each in _documents_in(column[at], docs)]
         if as_label(key) or as_label(text):
             rows.append(_Row(key if as_label(key) else None, text, documents))
         elif not has_texts and all(each is None for each in ids):
@@ -372,14 +387,17 @@ def _missing_column_error(table: pd.DataFrame, setting: str, heading: str) -> Ls
     if setting == "queries" and heading == "relevant":
         parts += [", unless ", Setting("judgements"), " are given"]
         setting = "judgements"
-    columns = Quoted(list_items(table.columns))
+    columns = Quoted(list_items(table.columns) or "none")
     return LsaError(*parts, ". Their columns are ", columns, ".", setting=setting)
 
 
-def _documents_in(cell: Any, names: Container[str]) -> list[Any]:
+def _documents_in(cell: Any, docs: RowIndex | None) -> list[Any]:
     """A text may list several: "d1, d7", "3 17", or "['d1', 'd7']" as pandas writes a list."""
+    if docs is not None and is_mask(cell):
+        return docs.names[docs.positions(cell)].tolist()
     if not isinstance(cell, str):
         return relevant_documents(cell)
+    names: Container[str] = () if docs is None else docs.names
     text = cell.strip()
     if text in names:
         return [text]

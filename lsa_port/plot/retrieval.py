@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 
 from lsa_port.core.checks import refusal
 from lsa_port.core.errors import LsaError, Setting
@@ -93,7 +94,7 @@ def search_by_k(table: pd.DataFrame, ax: Axes | None = None) -> None:
     for number, (name, scores) in enumerate(table.items()):
         style, label = _line_style(ax, name, number), _LEGEND.get(str(name), str(name))
         if name == "words":
-            entries[label] = ax.axhline(scores.iloc[0], **style | {"marker": ""})
+            entries[label] = ax.axhline(scores.iloc[0], color=style["color"], linewidth=1.8)
             continue
         (entries[label],) = ax.plot(scores.index, scores, **style)
         ring: dict[str, Any] = {"ms": 11, "mfc": "none", "mec": style["color"], "mew": 1.4}
@@ -122,7 +123,7 @@ def _line_style(ax: Axes, name: Hashable, number: int) -> dict[str, Any]:
 
 def _draw_one_query(
     ax: Axes, result: RankingEvaluation, style: dict[str, Any]
-) -> tuple[Artist, Artist]:
+) -> tuple[Line2D, Line2D]:
     """The sawtooth and the steps."""
     table = result.table
     is_hit = table["relevant"]
@@ -132,6 +133,6 @@ def _draw_one_query(
     (teeth,) = ax.plot(corners["recall"], corners["precision"], clip_on=False, **style | thin)
     recall = [0, *table.loc[is_hit, "recall"], 1]
     precision = [result.interpolated_precision(level) for level in recall]
-    bold = {"marker": "", "drawstyle": "steps-pre"}
+    bold: dict[str, Any] = {"marker": "", "drawstyle": "steps-pre"}
     (steps,) = ax.plot(recall, precision, clip_on=False, **style | bold)
     return teeth, steps

@@ -217,6 +217,14 @@ def _as_columns(left: _Vectors, right: _Vectors) -> tuple[_Vectors, _Vectors]:
     is_wide = len(left.columns) > 1 and DIMENSION not in (_rows_name(left), _rows_name(right))
     if are_tables and is_wide and left.columns.equals(right.columns):
         is_left_turned = is_right_turned = is_left_turned or is_right_turned
+    for table, other in ((left, right), (right, left)):
+        size = len(table.columns)
+        is_square_array = other.rows is None and other.cells.shape == (size, size)
+        if table.columns.name == DIMENSION and is_square_array and size > 1:
+            raise LsaError(
+                "The vectors of coordinates are rows, and those of an array are columns. Pass "
+                "both as tables, or both with their vectors in columns, by .T."
+            )
     return (
         _transpose(left) if is_left_turned else left,
         _transpose(right) if is_right_turned else right,

@@ -349,7 +349,9 @@ class LSASpace:
         hits.attrs["vector"] = vector.tolist()
         return hits
 
-    def similar_documents(self, doc: Hashable | Vector, top: int | None = 10) -> pd.Series:
+    def similar_documents(
+        self, doc: Hashable | Vector | pd.DataFrame, top: int | None = 10
+    ) -> pd.Series:
         """The other documents nearest to one, as rows of ``VΣ``.
 
         Parameters
@@ -367,6 +369,8 @@ class LSASpace:
         """
         self.geometry.require_documents()
         documents = self.geometry.doc_directions
+        if isinstance(doc, pd.DataFrame) and len(doc) == 1:
+            doc = doc.iloc[0]
         if is_vector(doc):
             place = scale_by_peak(check_vector(doc, self.k))
             return annotate_vector_hits(rank_nearest(documents, self.docs, place, top), place)

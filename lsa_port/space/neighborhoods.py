@@ -15,7 +15,7 @@ from lsa_port.core.notebook import html_view
 from lsa_port.linalg import unit_rows
 from lsa_port.linalg.norms import ACCURACY, unit_vector
 from lsa_port.space.comparing import place, report_unplaced
-from lsa_port.space.geometry import Expression
+from lsa_port.space.geometry import DIMENSION, Expression
 from lsa_port.space.lsa_space import LSASpace, SpaceLike, as_space
 
 _ALL = slice(None)
@@ -284,6 +284,7 @@ def word_layout(
     furthest = points[np.abs(points).round(9).argmax(axis=0), np.arange(points.shape[1])]
     missing = (0, dims - points.shape[1])
     layout = pd.DataFrame(np.pad(points * np.sign(furthest), ((0, 0), missing)), placed.axis[kept])
+    layout.columns.name = DIMENSION
     layout.attrs = notes | {
         "shares": np.pad(spreads[:dims] / (spreads.sum() or 1.0), missing).tolist(),
         "left_out": np.flatnonzero(~kept).tolist(),

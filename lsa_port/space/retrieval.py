@@ -476,9 +476,8 @@ def _is_by_document(given: Any) -> bool:
         return True
     # Under numbered rows, ids are whole and differ from each other, as scores and grades do not.
     values = given.dropna()
-    return (
-        bool((values % 1 != 0).any()) or not values.is_unique or given.name in ("cosine", "score")
-    )
+    are_ids = values.is_unique and bool((values % 1 == 0).all())
+    return not are_ids or given.name in ("cosine", "score")
 
 
 def _evaluate_marks(ranking: Any, total: int) -> RankingEvaluation:
@@ -508,6 +507,12 @@ def _evaluate_documents(ranking: Any, relevant: Sequence[Any]) -> RankingEvaluat
     keys: list[Any] = list(map(as_label, relevant))
     # A ranking may be as long as the collection, so the few relevant ids are converted instead.
     if kind == "integer":
+        is_by_row = isinstance(ranking, pd.DataFrame) and ranking.index.name is None
+        if is_by_row and all(isinstance(each, str) for each in relevant):
+            warn(
+                "The hits go by the numbers of their rows, which may not be the ids of the "
+                "relevant documents. Those of study.with_document_names() go by name."
+            )
         keys = [int(key) if re.fullmatch(r"-?[0-9]+", key) else key for key in keys]
     elif kind != "string":
         documents = list(map(as_label, documents))

@@ -36,7 +36,7 @@ from lsa_port.table.cells import as_label
 
 _USUAL_K = (5, 10, 20, 30, 50, 75, 100, 150, 200, 300)
 _EVERY_K_UP_TO = 15
-_ADVICE_ON_NAMES = (" If a column holds their ids, give its heading as ", Setting("name"), ".")
+_ADVICE_ON_NAMES = (" If a column holds their ids, name it, as in ", Setting("name", "id"), ".")
 
 
 class _Judged(NamedTuple):
@@ -121,7 +121,7 @@ def _fit_largest(
 
 
 def _read_judged(stages: Stages, queries: Any, judgements: Any, progress: Progress) -> _Judged:
-    table, unjudged = leave_out_unjudged(judged_queries(queries, judgements, stages.docs))
+    table, unjudged = leave_out_unjudged(judged_queries(queries, judgements, stages.rows))
     ids = [each for relevant in table["relevant"] for each in relevant]
     if stages.docs.empty:
         stages.space(progress).geometry.require_documents()
@@ -161,7 +161,7 @@ def _find_documents(rows: RowIndex, ids: Sequence[Any]) -> np.ndarray:
     numbers = pd.RangeIndex(len(rows.names))
     labels = numbers if rows.labels is None else rows.labels
     by_label = find_ids(ids, labels)
-    named, labelled = np.count_nonzero(by_name >= 0), np.count_nonzero(by_label >= 0)
+    named, labelled = int((by_name >= 0).sum()), int((by_label >= 0).sum())
     are_numbers = all(isinstance(each, Number) for each in ids)
     if labels.equals(numbers):
         # Judgements that were written elsewhere hardly ever mean the numbers of these rows.

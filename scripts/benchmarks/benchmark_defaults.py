@@ -10,6 +10,7 @@ from pathlib import Path
 import default_classifier
 import default_search
 import default_themes
+import lsa_port as lp
 
 # Each takes the folder, prints its tables, and returns a sentence for each figure that it missed.
 PARTS = {
@@ -27,7 +28,7 @@ def main() -> int:
     options = parser.parse_args()
     try:
         missed = [miss for part in options.only for miss in PARTS[part](options.data_folder)]
-    except FileNotFoundError as error:
+    except (FileNotFoundError, lp.LsaError) as error:
         parser.error(str(error))
     except ModuleNotFoundError as error:
         parser.error(f"{error}. The peers come with: pip install '.[scripts]'")

@@ -73,6 +73,12 @@ def test_a_single_row_is_a_vector():
         lp.cosine(row.to_numpy(), DOCS.to_numpy())
 
 
+def test_coordinates_beside_a_square_array_are_refused():
+    two = SPACE.project(["ship", "tree"])
+    with pytest.raises(lp.LsaError):
+        lp.cosine(two, two.to_numpy())
+
+
 def test_what_r_accepts_goes_by_columns():
     assert_allclose(lp.cosine(SPACE.dk), np.eye(2), atol=1e-12)
     assert_allclose(lp.cosine([[1, -2]]), [[1, -1], [-1, 1]])

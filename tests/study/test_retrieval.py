@@ -64,6 +64,7 @@ NUMBERED = pd.DataFrame({"id": range(1, 7), "text": TEXTS})
     [
         (NUMBERED, ["2", "002"], False),
         (NUMBERED, [2.0], True),
+        (NUMBERED, NUMBERED["text"].str.contains("boat"), False),
         (pd.Series(TEXTS, range(11, 17)), ["12"], False),
         (pd.Series(TEXTS), [1], False),
         (pd.Series(TEXTS), pd.Series(TEXTS).str.contains("boat"), False),
