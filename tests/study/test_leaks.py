@@ -269,6 +269,7 @@ def test_addresses_are_masked_unless_they_are_studied():
             "Ann de Wit, wit, Bo",
             "[masked 1], [masked 1], [masked 2]",
         ),
+        ("english", ["-"], "Yes. No.", "Yes. No."),
         ("german", ["Müller"], "Müllers Muller", "[masked] [masked]"),
         ("russian", ["Иванов"], "Иванову, Иванова", "[masked], [masked]"),
         (None, ["Kowalski"], "Kowalskiego kot", "[masked] kot"),

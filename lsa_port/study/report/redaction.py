@@ -225,7 +225,8 @@ def stem_words(words: list[str], language: str | None) -> list[str]:
 
 def _phrase_pattern(entry: str) -> regex.Pattern[str]:
     """Its parts in order, with any spaces, hyphens or underscores between them."""
-    pattern = r"[\s_-]*".join(map(regex.escape, re.split(r"[\s_-]+", entry.strip())))
+    parts = re.findall(r"[^\s_-]+", entry) or [entry]
+    pattern = r"[\s_-]*".join(map(regex.escape, parts))
     if not JOINED_SCRIPT.search(entry):
         pattern = rf"(?<![\p{{L}}\p{{N}}]){pattern}(?![\p{{L}}\p{{N}}])"
     return regex.compile(pattern, regex.IGNORECASE)
