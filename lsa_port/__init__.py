@@ -19,6 +19,7 @@ from lsa_port.core.errors import (
     collected_warnings,
     warn,
 )
+from lsa_port.core.keywords import explain_keywords
 from lsa_port.core.progress import Progress
 
 __version__ = "0.3.0"
@@ -92,7 +93,9 @@ else:
     _FOLDERS = ("text", "matrix", "space", "learn", "io", "study")
 
     def __getattr__(name):
-        if name in (*_FOLDERS, "linalg", "plot"):
+        if name in _FOLDERS:
+            return explain_keywords(f"lsa_port.{name}")
+        if name in ("linalg", "plot"):
             return import_module(f"lsa_port.{name}")
         if name in _HOME_OF:
             return globals().setdefault(name, getattr(import_module(_HOME_OF[name]), name))

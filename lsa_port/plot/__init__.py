@@ -3,6 +3,7 @@
 A figure takes a finished result; the work that makes the result belongs elsewhere.
 """
 
+from lsa_port.core.keywords import explain_keywords
 from lsa_port.plot.clusters import decision_boundaries, dendrogram, kmeans_round, wcss_curve
 from lsa_port.plot.groups import cell_at, group_means, group_shares, row_at, trend_lines
 from lsa_port.plot.heat import (
@@ -53,3 +54,5 @@ __all__ = [
     "wcss_curve",
     "word_map",
 ]
+
+explain_keywords(__name__)

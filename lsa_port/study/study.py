@@ -1648,7 +1648,7 @@ class Study:
         Examples
         --------
         >>> study = lp.Study(["Ask for Mr Okafor", "The room was cold", "A cold room in Oslo"])
-        >>> study.likely_names()["kind"].to_dict()
+        >>> study.likely_names()["kind"].sort_index().to_dict()
         {'Okafor': 'person', 'Oslo': 'other'}
         """
         options = ReportOptions(where=where, by=by, quotes=quotes)
