@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import islice
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,8 @@ from lsa_port.table.details import without_attrs
 from lsa_port.table.numbers import are_mostly_numbers
 
 _SAMPLE = 200
+# Beside texts that are so many times as long, a column of phrases holds titles or names.
+_FAR_LONGER = 5
 
 
 def as_pandas(given: Any) -> Any:
@@ -120,6 +123,13 @@ def guess_text_column(table: pd.DataFrame) -> Any:
     abstracts = with_heading(samples, headings.ABSTRACT)
     if titles and abstracts and (titles[0] in prose or with_heading(samples, headings.OF_PAPERS)):
         return [titles[0], abstracts[0]]
+    if prose:
+        lengths = {
+            column: fmean(len(as_text(cell)) for cell in samples[column]) for column in prose
+        }
+        prose = [
+            column for column in prose if _FAR_LONGER * lengths[column] > max(lengths.values())
+        ]
     if len(samples) == 1:
         candidates = worded
     else:
