@@ -16,6 +16,7 @@ import pandas as pd
 import regex
 
 from lsa_port.core.progress import Progress
+from lsa_port.table.storage import take_cells
 from lsa_port.text.markup import remove_tags
 from lsa_port.text.numbering import ranges
 from lsa_port.text.sentences import WORD, find_passages, kinds_of_characters
@@ -23,6 +24,7 @@ from lsa_port.text.words import UNSPACED
 
 _TEXTS_IN_SAMPLE = 1000
 _CHARACTERS_IN_SAMPLE = 1_500_000
+_LENGTH_CLASSES = 11
 # "Many" is both this many different texts and this share of them.
 _FEWEST_TEXTS = 5
 _LEAST_SHARE = 0.005
@@ -49,7 +51,7 @@ _COUNTED_WORD = regex.compile(
 )
 _OPENING_SIGNS = regex.compile(r"(?r)(?:[©®] ?|[\p{Ps}\p{Pi}\"*])*+")
 _CLOSING_SIGNS = regex.compile(r"[[\p{P}\p{M}]--[\p{Ps}\p{Pi}]]*+", regex.V1)
-_SENTENCE_SO_FAR = regex.compile(r"(?r)(?<=[.!?]\s|\n)[^\n]{0,200}?")
+_SENTENCE_SO_FAR = regex.compile(r"(?r)(?<=[.!?][\"'\p{Pf}\p{Pe}]{0,2}\s|\n)[^\n]{0,200}?")
 _STOP = re.compile(r"[.!?…:\n。！？()\[\]©®]")
 _VISIBLE = re.compile(r"\S")
 _LOWER_CASE = np.uint32(0x20)
@@ -72,7 +74,7 @@ def find_repeated_passages(texts: Sequence[str]) -> tuple[str, ...]:
             found.append(passage)
             words.is_taken[_positions(uses, size)] = True
         else:
-            words.is_judged[_positions(starts, max(size - _WORDS_IN_RUN + 1, 0))] = True
+            words.turn_down(starts, size)
     return tuple(dict.fromkeys(found))
 
 
@@ -209,6 +211,12 @@ class _SampleWords:
                 starts, size = (at if is_leftward else starts)[agrees], size + 1
         return starts, size
 
+    def turn_down(self, starts: np.ndarray, size: int) -> None:
+        """No part of this run is tried again. A long one must not return with a word more."""
+        margin = _WORDS_IN_RUN - 1 if size >= _WORDS_ANYWHERE else 0
+        at = _positions(starts - margin, max(size + 2 * margin - _WORDS_IN_RUN + 1, 0))
+        self.is_judged[at.clip(0)] = True
+
     def quote(self, starts: np.ndarray, size: int) -> str:
         """The run as it is written, without a part of a link or a compound at either end."""
         text = self._joined
@@ -232,7 +240,7 @@ class _SampleWords:
         return is_last & (is_notice or is_last.mean() >= _NEARLY_ALL)
 
     def count_different_texts(self, starts: np.ndarray, size: int) -> int:
-        """How many texts with a run differ by words of their own. It is 0 unless most have any."""
+        """How many texts with a run differ by words of their own. It is 0 if few have any."""
         texts = np.unique(self.text[starts])
         at = ranges(self._edges[texts], np.diff(self._edges)[texts])
         at = at[at < len(self._run)]
@@ -241,7 +249,7 @@ class _SampleWords:
         own = np.setdiff1d(at, np.append(_positions(shared, _WORDS_IN_RUN), self._edges))
         own = np.setdiff1d(own, _positions(starts, size))
         has_own = np.bincount(self.text[own]) >= _WORDS_OF_OWN
-        if 2 * np.count_nonzero(has_own) < len(texts):
+        if 4 * np.count_nonzero(has_own) < len(texts):
             return 0
         return len(np.unique(np.bincount(self.text[own], self.hashes[own])[has_own]))
 
@@ -258,6 +266,10 @@ class _SampleWords:
 
 def _sample(texts: Sequence[str]) -> list[str]:
     """Different texts, chosen by their checksums; and of a long one its two ends."""
+    if len(texts) > _TEXTS_IN_SAMPLE * _LENGTH_CLASSES**2:
+        # A checksum of each of so many would take a tenth as long as counting them.
+        classes = np.fromiter(map(len, texts), np.int64, len(texts)) % _LENGTH_CLASSES
+        texts = take_cells(texts, np.flatnonzero(classes == np.bincount(classes).argmax()))
     if len(texts) > _TEXTS_IN_SAMPLE:
         checksums = (zlib.crc32(text[:200].encode(errors="replace"), len(text)) for text in texts)
         keys = np.fromiter(checksums, np.int64, len(texts))

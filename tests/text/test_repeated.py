@@ -56,6 +56,11 @@ def test_other_repeats_stay(texts):
     assert find_repeated_passages(texts) == ()
 
 
+def test_a_footer_takes_no_word_from_short_answers():
+    answers = [*own_texts(10), *(f"{word} late" for word in WORDS), *WORDS]
+    assert find_repeated_passages([f"{each} {FOOTER}" for each in answers]) == (FOOTER,)
+
+
 def test_words_that_often_stand_before_a_footer_are_no_part_of_it():
     texts = with_ending(f" {FOOTER}")
     texts[:8] = [text.replace(". This", " last week. This") for text in texts[:8]]
