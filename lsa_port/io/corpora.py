@@ -425,7 +425,7 @@ def _skip_unreadable(problems: list[Message], is_named: bool) -> Iterator[None]:
 
 
 def _choose_kind(documents: int, tables: int, options: Options) -> Kind:
-    if options.split and documents:
+    if options.asks_for_documents and documents:
         return "texts"
     return "table" if options.texts or tables >= max(1, documents) else "texts"
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from lsa_port.core.checks import check_choice
 from lsa_port.core.progress import Progress
-from lsa_port.io.sources import normalize_line_ends
+from lsa_port.io.sources import SPLITS, normalize_line_ends
 from lsa_port.io.tables.columns import with_columns
 from lsa_port.table.cells import as_text
 from lsa_port.table.columns import as_list
@@ -43,7 +43,7 @@ def split_corpus(corpus: Corpus, split: str, progress: Progress) -> Corpus:
 
     The column of texts holds the parts, and a new one names their rows. A blank text stays as one.
     """
-    check_choice("split", split, ("sentences", "paragraphs", "lines"))
+    check_choice("split", split, SPLITS)
     sizes = []
 
     def all_parts() -> Iterator[str]:
