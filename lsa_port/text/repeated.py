@@ -33,7 +33,6 @@ _NEARLY_ALL = 0.8
 # them and is no plain prose, but has a year, an address, brackets or a legal sign, may be any size.
 _WORDS_ANYWHERE = 20
 _WORDS_AT_END = 12
-_NOTICE = 5
 _NOTICE = re.compile(r"\b(?:19|20)\d\d\b|[©®]|^[(\[]|://|www\.|\w@\w")
 # Texts with fewer words of their own are copies of one text, and no repeated passage.
 _WORDS_OF_OWN = 4
@@ -124,11 +123,10 @@ class _PassagePattern:
         self.anchor = max(words, key=lambda word: len(word) + 3 * word.islower(), default="")
         if UNSPACED.match(self.anchor):
             self.anchor = self.anchor[0]
-        if _count_words(passage) < _WORDS_AT_END:
-            # Without its signs, a short notice could be a part of any sentence.
-            pieces, between = _PIECE.findall(passage.rstrip(".")), r"\s*+"
-        else:
-            pieces, between = filter(str.isalnum, _PIECE.findall(passage)), r"[\W_]*+"
+        # Without its signs, a short notice could be a part of any sentence.
+        pieces, between = _PIECE.findall(passage.rstrip(".")), r"\s*+"
+        if _count_words(passage) >= _WORDS_AT_END:
+            pieces, between = list(filter(str.isalnum, pieces)), r"[\W_]*+"
         parts = (_YEAR.pattern if _YEAR.fullmatch(each) else re.escape(each) for each in pieces)
         self._pattern = re.compile(between.join(parts), re.IGNORECASE)
         # A notice that names a journal, say, is the same only from the middle of a sentence.

@@ -112,7 +112,7 @@ def find_passages(
     A sentence ends at a full stop, question or exclamation mark, but not at an initial or a common
     abbreviation. It also ends with a line, unless that seems only to have been wrapped.
     """
-    parts = [(np.empty(0, np.int32),) * 3]
+    parts: list[tuple[np.ndarray, ...]] = [(np.empty(0, np.int32),) * 3]
     done = 0
     for batch in _batches(texts):
         progress("Finding sentences", done / len(texts))

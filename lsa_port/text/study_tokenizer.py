@@ -521,7 +521,7 @@ class StudyRules(Rules):
         tokenizer = self.tokenizer
         phrases = (tokenizer.stemming, frozenset(self._phrase_keys)) if self._phrase_keys else None
         contractions = self.splitter.contractions_kept
-        left_out = tokenizer.remove_xml, tokenizer.boilerplate
+        left_out = tokenizer.remove_xml, tuple(tokenizer.boilerplate)
         return self._language, self._pretokenized, left_out, contractions, phrases
 
     def skips(self, word: str) -> bool:
