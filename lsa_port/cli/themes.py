@@ -136,7 +136,7 @@ def _themes(options: Namespace, console: Console) -> None:
     themes = _find_themes(options, console)
     study, table = themes.study, themes.table
     data: dict[str, Any] = {"themes": records(table), "documents": themes.assignments.to_dict()}
-    numbers = [*map(str, range(1, len(themes) + 1)), ""][: len(table)]
+    numbers = [*map(str, range(1, len(themes) + 1)), "", ""][: len(table)]
     shown = table.drop(columns="terms").assign(
         share=table["share"].map("{:5.1%}".format),
         stability=table["stability"].map("{:.2f}".format).replace("nan", ""),

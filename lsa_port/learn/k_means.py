@@ -1,12 +1,12 @@
-"""k-means: the best of several starts, its score against k, its rounds, and a consensus of runs.
+"""k-means: the best of several starts, its score against k, and its rounds.
 
-Themes come from the consensus. There ``rows`` are documents of length 1, and ``groups`` numbers
+Some steps also serve the themes. There ``rows`` are documents of length 1, and ``groups`` numbers
 them from 0, with -1 for no group. A group's *profile* is the damped sum of its documents' terms.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from numbers import Real
@@ -31,7 +31,7 @@ from lsa_port.learn.clustering import (
     items_of,
     warn_of_unplaced,
 )
-from lsa_port.linalg import truncated_svd, unit_columns
+from lsa_port.linalg import unit_columns
 from lsa_port.linalg.threads import blas_threads, thread_count
 from lsa_port.matrix.cells import to_dense
 
@@ -42,18 +42,9 @@ _TOLERANCE = 1e-5
 _FEW_ITEMS = 1000
 _DEFAULT_KS = (*range(1, 11), 12, 15, 20, 25, 30)
 
-# A consensus is that of so many runs, each on this share of the documents.
-RUNS = 10
-SAMPLE_SHARE = 0.8
-_DIMENSIONS_PER_CLUSTER = 3
-_MOST_DIMENSIONS = 100
-_CONSENSUS_STARTS = 10
 # Below 1, a group's few commonest terms count for less, and its whole vocabulary for more.
 _DAMPING = 0.7
 _REFINING_ROUNDS = 5
-
-Run = Callable[[np.ndarray, int, Progress], np.ndarray]
-"""Clusters the items at some positions with a seed, and gives the nearest cluster of every item."""
 
 _Seeding = Callable[[Items, int, np.random.Generator, Callable[[], object]], np.ndarray]
 """Gives k centres as columns. It calls its last argument now and then, to be cancelled."""
@@ -279,55 +270,6 @@ class KMeansRounds:
 
     def __repr__(self) -> str:
         return f"<KMeansRounds: rounds 0 to {len(self) - 1}, WCSS {self.wcss.iloc[-1]:,.6g}>"
-
-
-def resample(size: int, run: Run, stage: str, progress: Progress) -> list[np.ndarray]:
-    """The groups of all ``size`` items, by each of `RUNS` runs on a random share of them."""
-    random = np.random.default_rng(0)
-    runs: list[np.ndarray] = []
-    for seed in range(RUNS):
-        sample = np.sort(random.permutation(size)[: int(np.ceil(SAMPLE_SHARE * size))])
-        runs.append(run(sample, seed, lambda *_: progress(stage, len(runs) / RUNS)))
-    return runs
-
-
-def word_run(rows: sparse.csr_array, count: int) -> Run:
-    """k-means in a small LSA space of the sample, refined on the terms themselves."""
-
-    def run(sample: np.ndarray, seed: int, progress: Progress) -> np.ndarray:
-        own = rows[sample]
-        dims = min(_DIMENSIONS_PER_CLUSTER * count, _MOST_DIMENSIONS, *own.shape)
-        svd = truncated_svd(own.T, dims, progress=progress)
-        groups = direction_groups(svd.v * svd.s, count, 1, seed, progress)
-        groups = refine(groups, lambda g: held_out_fits(own, g, count), lambda: progress("", 0))
-        return (rows @ term_profiles(own, groups, count)).argmax(axis=1)
-
-    return run
-
-
-def consensus(runs: Sequence[np.ndarray], count: int, progress: Progress) -> np.ndarray:
-    """Groups of items that the runs keep putting together. Small clusters' votes weigh more."""
-    positions = np.arange(len(runs[0]))
-    votes = [
-        sparse.csr_array((np.bincount(run)[run] ** -0.5, (positions, run)), (len(run), count))
-        for run in runs
-    ]
-    return direction_groups(
-        sparse.hstack(votes, format="csr"), count, _CONSENSUS_STARTS, 0, progress
-    )
-
-
-def stability(groups: np.ndarray, count: int, runs: Sequence[np.ndarray]) -> np.ndarray:
-    """For each group, the mean Jaccard overlap with its closest cluster in each run."""
-    at = groups >= 0
-    total = np.zeros(count)
-    for run in runs:
-        width = run.max() + 1
-        cells = groups[at] * width + run[at]
-        both = np.bincount(cells, minlength=count * width).reshape(count, width)
-        either = both.sum(axis=1, keepdims=True) + both.sum(axis=0) - both
-        total += (both / np.maximum(either, 1)).max(axis=1)
-    return total / len(runs)
 
 
 def direction_groups(

@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from numbers import Real
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
@@ -23,6 +24,7 @@ from lsa_port.io.store.studies import Provenance, StudyRecord
 from lsa_port.matrix import TextMatrix
 from lsa_port.matrix.labels import position_of
 from lsa_port.space import LSASpace
+from lsa_port.study.old_theme_names import restore_names
 from lsa_port.study.report.redaction import redact_note
 from lsa_port.study.saving import restore_stages
 from lsa_port.study.settings import AUTO, READING, Settings, differences, refuse_bare_language
@@ -62,6 +64,8 @@ def open_source(
         _refuse_reading(list(reading), "a saved study")
         work, record = read_work(given, progress=progress)
         stages = restore_stages(work, record, progress)
+        if record is not None and record.themes is not None:
+            record = replace(record, themes=restore_names(record.themes, stages, progress))
         return Opened(change(stages, settings, changes), work.settings, record)
     if "language" in changes:
         refuse_bare_language(wanted)

@@ -1,7 +1,7 @@
-"""Which document is in which theme: found, edited, and carried over to a changed study.
+"""A study's set of themes: found, edited, and carried over to a changed study.
 
-A `Method` divides documents into groups, which count from 0, with -1 for "other". The functions
-below it make a `Partition` of such groups, and edit it.
+A theme is a list of words, and a document raises it if it holds any of them. Only the themes of
+k-means have no words: they are groups of documents. Either kind is a `Partition`.
 """
 
 from __future__ import annotations
@@ -9,40 +9,53 @@ from __future__ import annotations
 import hashlib
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
-from typing import Any, ClassVar
+from functools import cached_property, partial
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lsa_port.core.errors import LsaError, Setting, collected_warnings, list_items, warn
+from lsa_port.core.errors import (
+    LsaError,
+    Quoted,
+    Setting,
+    collected_warnings,
+    format_count,
+    list_items,
+    warn,
+)
 from lsa_port.core.memory import require_floats
 from lsa_port.core.progress import Progress
-from lsa_port.io.store.studies import Partition
-from lsa_port.learn import k_means
+from lsa_port.io.store.studies import NO_ANSWER, OTHER, Partition
 from lsa_port.learn.clustering import Rows, items_of, rows_in_space
-from lsa_port.learn.k_means import group_sums, held_out_fits, kmeans, refine, term_profiles
+from lsa_port.learn.k_means import (
+    direction_groups,
+    group_sums,
+    held_out_fits,
+    kmeans,
+    refine,
+    term_profiles,
+)
 from lsa_port.linalg import unit_columns, unit_rows
-from lsa_port.matrix import TextMatrix
-from lsa_port.matrix.cells import stored_values
-from lsa_port.matrix.conforming import conform_matrix, result_index
-from lsa_port.space import LSASpace
-from lsa_port.study.cache import Cache
+from lsa_port.matrix.conforming import conform_matrix, is_matrix, result_index
+from lsa_port.study import theme_finding
+from lsa_port.study.settings import AUTO
+from lsa_port.study.sources import NO_DATA
+from lsa_port.study.stages import Stages
+from lsa_port.study.theme_finding import idf_of, mark_rows, tf_idf
+from lsa_port.text.corpus import as_corpus
+from lsa_port.text.non_answers import are_non_answers, denials
 
-_STAGE = "Finding themes"
 _MAX_THEMES = 500
-_MAX_BY_DEFAULT = 15
-# More documents than this hardly move the themes, so the rest only join the nearest.
-_MAX_RESAMPLED = 25_000
-# A document is "other" if it fits less than this share as well as the median member.
-_LEAST_FIT_OF_MEDIAN = 1 / 3
-# A document leaves an edited theme only for one that fits this many times as well. The halves of a
-# split share their main terms, so without this one of them takes over the other.
-_GAIN_TO_LEAVE = 2.0
-# A theme is still the same if it has this Jaccard overlap with what it was.
+_ROUNDS_FOR_MAIN_THEME = 5
+_STARTS = 10
+# A word in this share of the texts and of their sentences is the subject of the whole corpus, as
+# "hotel" is in reviews of hotels.
+_MOST_TEXTS, _MOST_SENTENCES = 0.75, 0.2
+# A new theme is the one that the user named if their documents have this Jaccard overlap.
 _SAME_THEME = 0.5
 # About what the work holds at once: floats for each cell of the counts, and copies of dense tables.
 _FLOATS_PER_CELL = 6
@@ -51,19 +64,18 @@ _MEMORY_ADVICE = "Find them in a sample, with subset()."
 
 
 class Method(ABC):
-    """A way to find themes in one study's documents.
+    """A way to find themes in one study's documents, and to measure how well they fit them.
 
-    ``rows`` has a unit vector for each document, which is all zeros unless it ``is_placed``. Only
-    a document that ``is_fitted``, and so was not folded in, shapes a theme. ``name_entries`` keeps
-    the words that name each set of members, since an edit leaves most themes as they were.
+    ``rows`` has a unit vector for each document, or zeros. Only a document that ``is_fitted``, and
+    so was not folded in, shapes a theme. ``groups`` below number the parts of themes from 0.
     """
 
     name: ClassVar[str]
+    rows: Rows
 
-    def __init__(self, docs: pd.Index, rows: Rows, is_fitted: np.ndarray) -> None:
-        self.docs, self.rows, self.is_fitted = docs, rows, is_fitted
-        self.is_placed = _has_cells(rows)
-        self.name_entries = Cache()
+    def __init__(self, stages: Stages) -> None:
+        self.docs, self.is_fitted = stages.docs, stages.is_fitted
+        self.is_non_answer = _find_non_answers(stages.source.corpus, stages, len(self.docs))
 
     @cached_property
     def fingerprint(self) -> str:
@@ -73,59 +85,34 @@ class Method(ABC):
             digest.update(np.ascontiguousarray(part, "<f4").tobytes())
         return digest.hexdigest()
 
-    def most_groups(self, at: np.ndarray) -> int:
-        """How many of these documents differ and are not empty."""
-        at = at[self.is_placed[at]]
-        return items_of(self.rows[at], True).distinct if len(at) else 0
+    def membership(self, partition: Partition) -> np.ndarray:
+        """Documents × parts: whether a document raises a part of a theme."""
+        return partition.parts[:, None] == np.arange(len(partition.theme_of))
 
-    def fit_of(self, groups: np.ndarray, count: int) -> np.ndarray:
-        """Each document's cosine with its own group, or with the nearest if it has none."""
-        fits = self.fits(groups, count)
-        return np.where(groups >= 0, fits[np.arange(len(groups)), groups], fits.max(axis=1))
+    def place(
+        self, new: Any, partition: Partition, stages: Stages, progress: Progress
+    ) -> tuple[pd.Index, np.ndarray, np.ndarray, np.ndarray]:
+        """For new documents: their index, their `membership`, their main part and its fit."""
+        index, rows, membership = self._encode(new, partition, progress)
+        fits = rows @ self.profiles(partition.parts, len(partition.theme_of))
+        if membership is None:
+            membership = np.arange(fits.shape[1]) == _best(fits, _has_cells(rows)[:, None])[:, None]
+        is_non_answer = _find_non_answers(new, stages, len(index))
+        membership = membership & ~is_non_answer[:, None]
+        parts = np.where(is_non_answer, NO_ANSWER, _best(fits, membership))
+        return index, membership, parts, fit_of_main(fits, parts)
 
-    def without_misfits(self, groups: np.ndarray, count: int) -> np.ndarray:
-        groups = np.where(self.is_placed, groups, -1)
-        fit = self.fit_of(groups, count)
-        return np.where(fit >= self.least_fit(fit[groups >= 0]), groups, -1)
-
-    def nearest(self, rows: Rows, groups: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-        """The group of each new row, and its fit."""
-        fits = rows @ self.profiles(self._fitted_only(groups), count)
-        fit = fits.max(axis=1)
-        least = self.least_fit(self.fit_of(groups, count)[self._fitted_only(groups) >= 0])
-        return np.where(_has_cells(rows) & (fit >= least), fits.argmax(axis=1), -1), fit
-
-    def resume(
-        self, groups: np.ndarray, count: int, progress: Progress
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Groups from other settings or documents, refined on these, and their stability."""
-        self._require_room(count, 0)
-        bonus = np.where(groups[:, None] == np.arange(count), _GAIN_TO_LEAVE, 1.0)
-        groups = refine(
-            groups, lambda g: self.fits(g, count) * bonus, lambda: progress(_STAGE, 0.0)
-        )
-        at = _sample(np.flatnonzero(self.is_fitted & self.is_placed))
-        runs = self._resample(self.rows[at], count, progress)
-        return groups, k_means.stability(groups[at], count, runs)
-
-    def _resample(self, rows: Any, count: int, progress: Progress) -> list[np.ndarray]:
-        """Clusterings of several samples of ``rows``."""
-        return k_means.resample(rows.shape[0], self._clustering(rows, count), _STAGE, progress)
-
-    def _require_room(self, count: int, floats: float) -> None:
-        """For so many ``floats``, and the tables of documents × groups and of features × groups."""
-        require_floats(
-            floats + _COPIES * count * sum(self.rows.shape), _job(self.docs), _MEMORY_ADVICE
-        )
-
-    def _fitted_only(self, groups: np.ndarray) -> np.ndarray:
-        return np.where(self.is_fitted & self.is_placed, groups, -1)
+    def require_room(self, count: int) -> None:
+        """For the tables of documents × groups and of features × groups."""
+        require_floats(_COPIES * count * sum(self.rows.shape), self._job, _MEMORY_ADVICE)
 
     @abstractmethod
-    def divide(
-        self, at: np.ndarray, count: int, progress: Progress
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """A group for each of the documents ``at``, and each group's stability."""
+    def find(self, number: int | None, stages: Stages, progress: Progress) -> Partition:
+        """New themes, not yet `settle`d."""
+
+    @abstractmethod
+    def carry_over(self, kept: Partition, stages: Stages, progress: Progress) -> Partition:
+        """Themes that were edited under other settings or documents, not yet `settle`d."""
 
     @abstractmethod
     def profiles(self, groups: np.ndarray, count: int) -> np.ndarray:
@@ -135,17 +122,33 @@ class Method(ABC):
     def fits(self, groups: np.ndarray, count: int) -> np.ndarray:
         """Documents × groups: cosines."""
 
-    @abstractmethod
-    def least_fit(self, fits_of_members: np.ndarray) -> float:
-        """Below this a document is "other"."""
+    @property
+    def _job(self) -> str:
+        return f"Finding the themes of {len(self.docs):,} documents"
+
+    def _fitted_only(self, groups: np.ndarray) -> np.ndarray:
+        return np.where(self.is_fitted & (groups >= 0), groups, OTHER)
+
+    def _new_partition(self, stability: Sequence[float], **fields: Any) -> Partition:
+        count = len(stability)
+        fields.setdefault("parts", np.full(len(self.docs), OTHER))
+        return Partition(
+            method=self.name,
+            fingerprint=self.fingerprint,
+            docs=self.docs,
+            stability=np.array(stability, float),
+            theme_of=np.arange(count),
+            names=(None,) * count,
+            default_names=(None,) * count,
+            is_edited=False,
+            **fields,
+        )
 
     @abstractmethod
-    def encode(self, new: Any, progress: Progress) -> tuple[Rows, pd.Index]:
-        """New texts or counts as rows, with the index for results on them."""
-
-    @abstractmethod
-    def _clustering(self, rows: Any, count: int) -> k_means.Run:
-        """The clustering of one sample of ``rows``, which is repeated to measure stability."""
+    def _encode(
+        self, new: Any, partition: Partition, progress: Progress
+    ) -> tuple[pd.Index, Rows, np.ndarray | None]:
+        """The index of new documents, their rows, and their `membership` if words decide it."""
 
     @abstractmethod
     def _fitted_arrays(self) -> list[np.ndarray]:
@@ -153,61 +156,159 @@ class Method(ABC):
 
 
 class ByWords(Method):
-    """What many clusterings of samples agree on. It has weights and dimensions of its own."""
+    """Lists of words, which many clusterings agree on. It has weights and dimensions of its own.
+
+    Its ``terms`` are in alphabetical order, so that no tie is settled by the order of the rows.
+    """
 
     name = "consensus"
 
-    def __init__(self, counts: TextMatrix, is_fitted: np.ndarray) -> None:
-        if not are_plain_counts(counts):
+    def __init__(self, stages: Stages, progress: Progress) -> None:
+        counts = stages.counts(progress)
+        if counts is None:
+            message = f"These themes need the counts, and this is {NO_DATA}."
+            raise LsaError(message, setting="method")
+        if not stages.has_plain_counts(progress):
             raise LsaError(
                 Setting("method", self.name),
                 " needs plain counts, and this matrix is weighted or has negative cells. Use ",
                 Setting("method", InSpace.name),
                 ".",
             )
-        require_floats(_FLOATS_PER_CELL * counts.nnz, _job(counts.docs), _MEMORY_ADVICE)
-        self._counts, self._cells = counts, sparse.csr_array(counts.cells.T)
-        self._idf = _idf(self._cells[is_fitted])
-        super().__init__(counts.docs, _tf_idf(self._cells, self._idf), is_fitted)
+        super().__init__(stages)
+        require_floats(_FLOATS_PER_CELL * counts.nnz, self._job, _MEMORY_ADVICE)
+        self._counts, self._themes_in = counts, stages.settings.themes_in
+        self._order = counts.terms.astype(str).argsort()
+        self.terms = counts.terms[self._order]
+        self.cells = self.arrange(sparse.csr_array(counts.cells.T), self.is_non_answer)
+        self._idf = idf_of(self.cells[self.is_fitted])
+        self.rows = tf_idf(self.cells, self._idf)
 
-    def divide(
-        self, at: np.ndarray, count: int, progress: Progress
-    ) -> tuple[np.ndarray, np.ndarray]:
-        self._require_room(count, _FLOATS_PER_CELL * self._cells.nnz * len(at) / len(self.docs))
-        # Within one theme, other terms tell the documents apart than in the whole corpus.
-        rows = _tf_idf(self._cells[at], _idf(self._cells[at]))
-        if not _has_cells(rows).any():
-            rows = self.rows[at]
-        sample = _sample(np.flatnonzero(_has_cells(rows)))
-        runs = self._resample(rows[sample], count, progress)
-        groups = np.full(len(at), -1)
-        groups[sample] = k_means.consensus(runs, count, lambda *_: progress(_STAGE, 1.0))
-        groups = refine(
-            groups, lambda g: held_out_fits(rows, g, count), lambda: progress(_STAGE, 1)
+    def arrange(self, cells: sparse.csr_array, is_left_out: np.ndarray) -> sparse.csr_array:
+        """Rows of counts with their columns in the order of ``terms``, and some rows emptied."""
+        cells = sparse.csr_array(cells[:, self._order], dtype=float)
+        cells.data[np.repeat(is_left_out, np.diff(cells.indptr))] = 0
+        cells.eliminate_zeros()
+        return cells.sorted_indices()
+
+    def sentences(self, stages: Stages, progress: Progress) -> tuple[sparse.csr_array, np.ndarray]:
+        """Sentences × ``terms``, and the document of each. Without texts, these are documents."""
+        counts, passages = stages.passage_counts(progress), stages.passages(progress)
+        if counts is None or passages is None:
+            return self.cells, np.arange(len(self.docs))
+        return self.arrange(counts, self.is_non_answer[passages.document]), passages.document
+
+    def marks(self, cells: sparse.csr_array, words: Iterable[Sequence[str]]) -> np.ndarray:
+        """Rows × lists: whether a row of ``cells`` holds any word of a list."""
+        terms = [self.terms.get_indexer(list(each)) for each in words]
+        return mark_rows(cells, terms).toarray() > 0
+
+    def membership(self, partition: Partition) -> np.ndarray:
+        if partition.words is None:
+            return super().membership(partition)
+        return self.marks(self.cells, partition.words)
+
+    def main_parts(self, partition: Partition) -> np.ndarray:
+        """For each document, the part that fits its other words best, of those that it raises."""
+        assert partition.words is not None
+        membership, count = self.membership(partition), len(partition.words)
+        terms = [self.terms.get_indexer(list(each)) for each in partition.words]
+        weights = self.cells.sqrt().multiply(self._idf[None, :])
+        parts = _best(mark_rows(sparse.csr_array(weights), terms).toarray(), membership)
+        for _ in range(_ROUNDS_FOR_MAIN_THEME):
+            parts = _best(self.fits(parts, count), membership)
+        return parts
+
+    def find(self, number: int | None, stages: Stages, progress: Progress) -> Partition:
+        found_in, cells = self.passages_to_search(self._themes_in, stages, progress)
+        if number is not None:
+            _require_enough(number, _count_distinct(tf_idf(cells, idf_of(cells))), "the study")
+        self.require_room(number or theme_finding.MAX_BY_DEFAULT)
+        found = theme_finding.propose_themes(cells, number, progress)
+        words = tuple(tuple(self.terms[each.terms]) for each in found)
+        stability = [each.stability for each in found]
+        return self._new_partition(stability, number=number, words=words, found_in=found_in)
+
+    def passages_to_search(
+        self, themes_in: str, stages: Stages, progress: Progress
+    ) -> tuple[str, sparse.csr_array]:
+        """Whether they are "texts" or "sentences", and their counts of the words with a subject."""
+        has_subject = ~self.terms.isin(denials(stages.settings.language))
+        texts = self.cells[self.is_fitted]
+        if themes_in != "texts" and stages.source.corpus is not None:
+            sentences, document = self.sentences(stages, progress)
+            is_fitted = self.is_fitted[document]
+            sentences, document = sentences[is_fitted], document[is_fitted]
+            if themes_in == "sentences" or theme_finding.suits_sentences(sentences, document):
+                is_everywhere = _share_of_rows(texts) > _MOST_TEXTS
+                is_everywhere &= _share_of_rows(sentences) > _MOST_SENTENCES
+                # A few texts share all their main words.
+                if texts.shape[0] ** 2 > sentences.shape[0]:
+                    has_subject &= ~is_everywhere
+                return "sentences", _only_columns(sentences, has_subject)
+        return "texts", _only_columns(texts, has_subject)
+
+    def carry_over(self, kept: Partition, stages: Stages, progress: Progress) -> Partition:
+        if kept.words is None:
+            return self.in_words(replace(kept, docs=self.docs, parts=_parts_of(kept, self)))
+        words = [[self.term_for(word) for word in part] for part in kept.words]
+        taken = {term for part in words for term in part}
+        # A new phrase takes uses away from its words, which must not cost their theme a document.
+        for phrase in stages.settings.phrases:
+            joined, pieces = self.term_for(phrase), set(map(self.term_for, phrase.split()))
+            for part in words:
+                if joined not in taken and not pieces.isdisjoint(part):
+                    part.append(joined)
+        known = (dict.fromkeys(term for term in part if term in self.terms) for part in words)
+        return replace(kept, docs=self.docs, words=tuple(map(tuple, known)))
+
+    def in_words(self, partition: Partition) -> Partition:
+        """Groups of documents as the lists of words that best pick them out."""
+        if partition.words is not None:
+            return partition
+        members = self.membership(partition)[self.is_fitted].astype(np.float32)
+        terms = theme_finding.choose_terms(
+            sparse.csc_array(self.cells[self.is_fitted] > 0), members
         )
-        groups = np.where(groups >= 0, groups, held_out_fits(rows, groups, count).argmax(axis=1))
-        return groups, k_means.stability(groups[sample], count, runs)
+        return replace(partition, words=tuple(tuple(self.terms[each]) for each in terms))
+
+    def term_for(self, word: str) -> str:
+        """The term that a word counts as in this study. If there is none, it is left as it is."""
+        tokenizer = self._counts.recipe.tokenizer
+        if word in self.terms or tokenizer is None:
+            return word
+        for spelling in (word, word.replace("_", " ")):
+            terms = tokenizer(spelling)
+            if len(terms) == 1:
+                return terms[0]
+        return word
 
     def profiles(self, groups: np.ndarray, count: int) -> np.ndarray:
-        return term_profiles(self.rows, groups, count)
+        return term_profiles(self.rows, self._fitted_only(groups), count)
+
+    def weigh(self, cells: sparse.csr_array) -> sparse.csr_array:
+        """Other counts of ``terms`` as the like of ``rows``."""
+        return tf_idf(cells, self._idf)
 
     def fits(self, groups: np.ndarray, count: int) -> np.ndarray:
+        if not count:
+            return np.zeros((len(groups), 0))
         return held_out_fits(self.rows, self._fitted_only(groups), count)
 
-    def least_fit(self, fits_of_members: np.ndarray) -> float:
-        return _LEAST_FIT_OF_MEDIAN * float(np.median(fits_of_members))
-
-    def encode(self, new: Any, progress: Progress) -> tuple[Rows, pd.Index]:
+    def _encode(
+        self, new: Any, partition: Partition, progress: Progress
+    ) -> tuple[pd.Index, Rows, np.ndarray | None]:
         m = conform_matrix(new, self._counts.encoder, progress)
         m.refuse_cells(lambda cells: cells < 0, "Counts cannot be negative")
-        return _tf_idf(sparse.csr_array(m.cells.T), self._idf), result_index(new, m.docs)
-
-    def _clustering(self, rows: Any, count: int) -> k_means.Run:
-        return k_means.word_run(rows, count)
+        cells = self.arrange(sparse.csr_array(m.cells.T), np.zeros(len(m.docs), bool))
+        membership = None if partition.words is None else self.marks(cells, partition.words)
+        return result_index(new, m.docs), self.weigh(cells), membership
 
     def _fitted_arrays(self) -> list[np.ndarray]:
-        cells = self._cells[self.is_fitted][:, np.flatnonzero(self._idf)].sorted_indices()
-        return [cells.indptr, cells.indices, cells.data]
+        cells = sparse.csr_array(self._counts.cells.T)[self.is_fitted]
+        cells = cells[:, np.flatnonzero(idf_of(cells))].sorted_indices()
+        setting = b"" if self._themes_in == AUTO else self._themes_in.encode()
+        return [cells.indptr, cells.indices, cells.data, np.frombuffer(setting, np.uint8)]
 
 
 class InSpace(Method):
@@ -215,75 +316,116 @@ class InSpace(Method):
 
     name = "kmeans"
 
-    def __init__(self, space: LSASpace, is_fitted: np.ndarray) -> None:
-        require_floats(_COPIES * len(space.docs) * space.k, _job(space.docs), _MEMORY_ADVICE)
-        self._space = space
-        rows = rows_in_space(space.doc_coordinates(), space)
-        super().__init__(space.docs, unit_rows(rows), is_fitted)
+    def __init__(self, stages: Stages, progress: Progress) -> None:
+        self._space = space = stages.space(progress)
+        if space.docs.empty:
+            message = "This is a space of words alone, without documents."
+            raise LsaError(message, setting="contents")
+        super().__init__(stages)
+        require_floats(_COPIES * len(space.docs) * space.k, self._job, _MEMORY_ADVICE)
+        self.rows = unit_rows(rows_in_space(space.doc_coordinates(), space))
 
-    def divide(
-        self, at: np.ndarray, count: int, progress: Progress
-    ) -> tuple[np.ndarray, np.ndarray]:
-        self._require_room(count, _COPIES * len(at) * self.rows.shape[1])
+    def find(self, number: int | None, stages: Stages, progress: Progress) -> Partition:
+        at = np.flatnonzero(self.is_fitted & _has_cells(self.rows) & ~self.is_non_answer)
+        most = _count_distinct(self.rows[at])
+        _require_enough(number or 1, most, "the study")
+        count = number or min(theme_finding.default_count(most), most)
+        self.require_room(count)
         rows = self.rows[at]
         with collected_warnings():
-            found = kmeans(rows, count, by_direction=True, progress=progress)
-        groups = found.clusters.to_numpy() - 1
-        sample = _sample(np.flatnonzero(groups >= 0))
-        runs = self._resample(rows[sample], count, progress)
-        return groups, k_means.stability(groups[sample], count, runs)
+            groups = (
+                kmeans(rows, count, by_direction=True, progress=progress).clusters.to_numpy() - 1
+            )
+        parts = np.full(len(self.docs), OTHER)
+        parts[at] = groups
+        stability = theme_finding.stability_of_kmeans(rows, groups, count, progress)
+        return self._new_partition(stability.tolist(), number=number, parts=parts)
+
+    def carry_over(self, kept: Partition, stages: Stages, progress: Progress) -> Partition:
+        count = len(kept.theme_of)
+        parts = refine(_parts_of(kept, self), lambda g: self.fits(g, count), lambda: None)
+        is_placed = _has_cells(self.rows) & ~self.is_non_answer
+        return replace(kept, docs=self.docs, parts=np.where(is_placed, parts, OTHER))
 
     def profiles(self, groups: np.ndarray, count: int) -> np.ndarray:
-        return unit_columns(group_sums(self.rows, groups, count))
+        return unit_columns(group_sums(self.rows, self._fitted_only(groups), count))
 
     def fits(self, groups: np.ndarray, count: int) -> np.ndarray:
-        return self.rows @ self.profiles(self._fitted_only(groups), count)
+        return self.rows @ self.profiles(groups, count)
 
-    def least_fit(self, fits_of_members: np.ndarray) -> float:
-        return -np.inf
-
-    def encode(self, new: Any, progress: Progress) -> tuple[Rows, pd.Index]:
+    def _encode(
+        self, new: Any, partition: Partition, progress: Progress
+    ) -> tuple[pd.Index, Rows, np.ndarray | None]:
         coordinates = self._space.project(new, progress=progress)
-        return unit_rows(rows_in_space(coordinates, self._space)), coordinates.index
-
-    def _clustering(self, rows: Any, count: int) -> k_means.Run:
-        def run(sample: np.ndarray, seed: int, progress: Progress) -> np.ndarray:
-            groups = k_means.direction_groups(rows[sample], count, 1, seed, progress)
-            return (rows @ unit_columns(group_sums(rows[sample], groups, count))).argmax(axis=1)
-
-        return run
+        return coordinates.index, unit_rows(rows_in_space(coordinates, self._space)), None
 
     def _fitted_arrays(self) -> list[np.ndarray]:
         return [self._space.sk]
 
 
-def are_plain_counts(counts: TextMatrix | None) -> bool:
-    """Whether `ByWords` can work on this."""
-    if counts is None or counts.recipe.is_weighted:
-        return False
-    return all(stored_values(block).min(initial=0) >= 0 for block in counts.blocks())
+_Method = TypeVar("_Method", bound=ByWords | InSpace)
+
+
+def method_for(kind: type[_Method], stages: Stages, progress: Progress) -> _Method:
+    """A method that is made ready for a study's documents once."""
+    return stages.theme_results(kind.name).get("method", partial(kind, stages), progress)
 
 
 def partition_for(
-    method: Method, kept: Partition | None, number: int | None, progress: Progress
+    method: Method,
+    kept: Partition | None,
+    number: int | str | None,
+    stages: Stages,
+    progress: Progress,
 ) -> Partition:
     """The themes by ``method``, given those that the study ``kept`` and any ``number``."""
-    if kept is None:
-        return _find_afresh(method, number, progress, is_strict=True)
-    if number is None and kept.method == method.name:
-        if kept.fingerprint == method.fingerprint:
+    if kept is not None and number is None and kept.method == method.name:
+        if kept.fingerprint == method.fingerprint and _has_its_words(kept, method):
             return _with_added_documents(kept, method)
-        parts = np.where(method.is_fitted & method.is_placed, _parts_of(kept, method), -1)
-        # A study of one theme's documents is made to see what is inside it.
-        if kept.is_edited and len(np.unique(kept.theme_of[parts[parts >= 0]])) > 1:
-            return _with_names_of(kept, _carry_over(kept, parts, method, progress), method)
-    fresh = _find_afresh(method, number or kept.number, progress, is_strict=number is not None)
-    return _with_names_of(kept, fresh, method)
+        if kept.is_edited:
+            carried = _carry_over(kept, method, stages, progress)
+            if carried is not None:
+                return carried
+    if isinstance(number, int):
+        fresh = settle(method.find(number, stages, progress), method)
+    else:
+        fresh = _find_again(
+            None if kept is None or number == AUTO else kept.number, method, stages, progress
+        )
+    if fresh.number is not None and len(fresh.names) < fresh.number:
+        warn(
+            f"There are {len(fresh.names):,} themes instead of {fresh.number:,}: the documents of "
+            "the others had too little in common."
+        )
+    return fresh if kept is None else _with_names_of(kept, fresh, method)
+
+
+def settle(partition: Partition, method: Method) -> Partition:
+    """With each document's main theme, without empty themes, and with the largest first."""
+    if isinstance(method, ByWords) and partition.words is not None:
+        parts = method.main_parts(partition)
+    else:
+        parts = _with_nearest(partition, ~method.is_fitted, method)
+    parts = np.where(method.is_non_answer & (parts < 0), NO_ANSWER, parts)
+    return _tidy(replace(partition, parts=parts), method)
+
+
+def mentions_of(membership: np.ndarray, partition: Partition) -> np.ndarray:
+    """Documents × themes, from documents × parts."""
+    is_part_of = partition.theme_of[:, None] == np.arange(len(partition.names))
+    return membership.astype(np.float32) @ is_part_of > 0
+
+
+def fit_of_main(fits: np.ndarray, parts: np.ndarray) -> np.ndarray:
+    """Each document's cosine with its main part, or with the nearest if it has none."""
+    is_main = (parts[:, None] == np.arange(fits.shape[1])) | (parts < 0)[:, None]
+    best = np.where(is_main, fits, -np.inf).max(axis=1, initial=-np.inf)
+    return np.where(np.isfinite(best), best, 0.0)
 
 
 def rename_themes(partition: Partition, names: dict[int, str | None]) -> Partition:
-    """``names`` is by position. ``None`` gives a theme back the name from its terms."""
-    new = tuple(names.get(theme, name) for theme, name in enumerate(partition.names))
+    """``names`` is by position. ``None`` gives a theme back the name from its words."""
+    new = _with_entries(partition.names, names)
     given = [name for name in new if name is not None]
     uses = Counter(name.casefold() for name in given)
     repeated = [name for name in given if uses[name.casefold()] > 1]
@@ -294,187 +436,243 @@ def rename_themes(partition: Partition, names: dict[int, str | None]) -> Partiti
     return replace(partition, names=new, is_edited=True)
 
 
-def merge_themes(partition: Partition, themes: Collection[int], name: str | None) -> Partition:
-    """The parts stay apart inside the theme, so that each still draws its own kind of document."""
+def merge_themes(
+    partition: Partition, themes: Collection[int], name: str | None, method: Method
+) -> Partition:
+    """The parts stay apart inside the theme, so that it can be split into them again."""
     first = min(themes)
     theme_of = np.where(np.isin(partition.theme_of, list(themes)), first, partition.theme_of)
-    names: dict[int, str | None] = dict.fromkeys(themes)
-    names[first] = name
-    return _tidy(rename_themes(replace(partition, theme_of=theme_of), names))
+    merged = _edit(partition, first, theme_of=theme_of)
+    return _tidy(rename_themes(merged, dict.fromkeys(themes) | {first: name}), method)
 
 
 def split_theme(
-    partition: Partition, theme: int, count: int, method: Method, progress: Progress
+    partition: Partition, theme: int, count: int, method: Method, stages: Stages, progress: Progress
 ) -> Partition:
     """A theme that was merged from ``count`` parts becomes those again."""
     own = np.flatnonzero(partition.theme_of == theme)
     new_themes = len(partition.names) + np.arange(count)
-    partition = replace(partition, names=(*partition.names, *[None] * count), is_edited=True)
-    theme_of, parts = partition.theme_of.copy(), partition.parts.copy()
+    partition = replace(
+        partition,
+        names=(*partition.names, *[None] * count),
+        default_names=(*partition.default_names, *[None] * count),
+        is_edited=True,
+    )
+    theme_of = partition.theme_of.copy()
     if len(own) == count:
         theme_of[own] = new_themes
-        return _tidy(replace(partition, theme_of=theme_of))
-    at = np.flatnonzero(np.isin(parts, own))
-    _require_enough(count, method.most_groups(at), "this theme")
-    groups, stability = method.divide(at, count, progress)
-    parts[at] = len(theme_of) + groups
-    stability = np.minimum(stability, partition.stability[own].max())
-    return _tidy(
-        replace(
-            partition,
-            parts=parts,
-            theme_of=np.concatenate([theme_of, new_themes]),
-            stability=np.concatenate([partition.stability, stability]),
-        )
+        return _tidy(replace(partition, theme_of=theme_of), method)
+    divided = replace(
+        partition,
+        theme_of=np.append(theme_of, new_themes),
+        stability=np.append(partition.stability, [partition.stability[own].min()] * count),
     )
+    if isinstance(method, ByWords) and partition.words is not None:
+        cells = method.passages_to_search(partition.found_in, stages, progress)[1]
+        terms = method.terms.get_indexer(partition.words_of(theme))
+        shares = theme_finding.divide_terms(cells, terms, count, progress)
+        _require_enough(count, len(shares), "this theme")
+        words = _with_entries(partition.words, dict.fromkeys(own, ()))
+        words += tuple(tuple(method.terms[each]) for each in shares)
+        return settle(replace(divided, words=words), method)
+    at = np.flatnonzero(np.isin(partition.parts, own))
+    _require_enough(count, _count_distinct(method.rows[at]), "this theme")
+    groups = direction_groups(method.rows[at], count, _STARTS, 0, progress)
+    parts = partition.parts.copy()
+    parts[at] = len(theme_of) + np.maximum(groups, 0)
+    return _tidy(replace(divided, parts=parts), method)
 
 
-def _find_afresh(
-    method: Method, number: int | None, progress: Progress, is_strict: bool
+def edit_words(
+    partition: Partition, theme: int, added: Sequence[str], removed: Sequence[str], method: Method
 ) -> Partition:
-    """If ``is_strict``, a ``number`` that is too high is refused, and else it is lowered."""
-    at = np.flatnonzero(method.is_fitted & method.is_placed)
-    most = method.most_groups(at)
-    if not most:
-        raise LsaError("No two documents share a term, so there are no themes to find.")
-    if number is not None and is_strict:
-        _require_enough(number, most, "the study")
-    count = min(number or _default_number(most), most)
-    parts = np.full(len(method.docs), -1)
-    parts[at], stability = method.divide(at, count, progress)
-    found = Partition(
-        method=method.name,
-        number=number,
-        fingerprint=method.fingerprint,
-        docs=method.docs,
-        parts=parts,
-        stability=stability,
-        theme_of=np.arange(count),
-        names=(None,) * count,
-        is_edited=False,
-    )
-    found = _settle(found, method)
-    if number is not None and len(found.names) < number:
-        warn(
-            f"There are {len(found.names):,} themes instead of {number:,}: the documents of the "
-            "others had too little in common."
-        )
-    return found
+    """The theme with more or fewer words, in any of their forms."""
+    if not isinstance(method, ByWords):
+        advice = Setting("method", ByWords.name)
+        raise LsaError("The themes of k-means have no words to edit. Use ", advice, ".")
+    partition = method.in_words(partition)
+    assert partition.words is not None
+    own_words = partition.words_of(theme)
+    to_add, to_remove = (list(map(method.term_for, words)) for words in (added, removed))
+    for word, term in zip(added, to_add, strict=True):
+        if term not in method.terms:
+            raise LsaError(
+                Quoted(repr(word)),
+                " is no term of this study. If the texts have it, it is left out or is several "
+                "words: first keep it, or make it a phrase.",
+                setting="add",
+            )
+    for word, term in zip(removed, to_remove, strict=True):
+        if term not in own_words:
+            known = Quoted(list_items(own_words))
+            raise LsaError(Quoted(repr(word)), " is not among ", known, ".", setting="remove")
+    own = np.flatnonzero(partition.theme_of == theme).tolist()
+    words = {at: [word for word in partition.words[at] if word not in to_remove] for at in own}
+    words[own[0]] += [term for term in dict.fromkeys(to_add) if term not in own_words]
+    if not any(words.values()):
+        raise LsaError("A theme needs a word. To do without the theme, drop it.", setting="remove")
+    new = _with_entries(partition.words, {at: tuple(part) for at, part in words.items()})
+    return settle(_edit(partition, theme, words=new), method)
 
 
-def _default_number(documents: int) -> int:
-    """As many themes as can be read: 6 for 200 documents, 10 for 1,000, and 15 from about 3,000."""
-    return min(round(documents ** (1 / 3)), _MAX_BY_DEFAULT)
+def drop_themes(partition: Partition, themes: Collection[int], method: Method) -> Partition:
+    gone = np.flatnonzero(np.isin(partition.theme_of, list(themes)))
+    if partition.words is not None:
+        words = _with_entries(partition.words, dict.fromkeys(gone, ()))
+        return settle(replace(partition, words=words, is_edited=True), method)
+    parts = np.where(np.isin(partition.parts, gone), OTHER, partition.parts)
+    return _tidy(replace(partition, parts=parts, is_edited=True), method)
+
+
+def _edit(partition: Partition, theme: int, **changes: Any) -> Partition:
+    """A theme that changes is named afresh, unless the user has named it."""
+    default_names = _with_entries(partition.default_names, {theme: None})
+    return replace(partition, default_names=default_names, is_edited=True, **changes)
+
+
+def _find_again(
+    number: int | None, method: Method, stages: Stages, progress: Progress
+) -> Partition:
+    """A ``number`` that was asked for earlier may be more than these documents allow."""
+    if number is not None:
+        number = min(number, _count_distinct(method.rows[method.is_fitted])) or None
+    return settle(method.find(number, stages, progress), method)
 
 
 def _carry_over(
-    kept: Partition, parts: np.ndarray, method: Method, progress: Progress
-) -> Partition:
-    start = _tidy(replace(kept, docs=method.docs, parts=parts, fingerprint=method.fingerprint))
-    parts, stability = method.resume(start.parts, len(start.theme_of), progress)
-    return _settle(replace(start, parts=parts, stability=stability), method)
+    kept: Partition, method: Method, stages: Stages, progress: Progress
+) -> Partition | None:
+    """``None`` for a study of one theme's documents, which is made to see what is inside it."""
+    unnamed = (None,) * len(kept.names)
+    start = replace(kept, fingerprint=method.fingerprint, default_names=unnamed)
+    carried = settle(method.carry_over(start, stages, progress), method)
+    is_subset = len(method.docs) < len(kept.docs)
+    if is_subset and mentions_of(method.membership(carried), carried).all(axis=0).any():
+        return None
+    if not is_subset:
+        _warn_of_lost_names([name for name in kept.names if name and name not in carried.names])
+    return carried
 
 
-def _settle(partition: Partition, method: Method) -> Partition:
-    """Misfits become "other", and documents that were folded in join the nearest theme."""
-    parts = np.where(method.is_fitted, partition.parts, -1)
-    partition = _tidy(
-        replace(partition, parts=method.without_misfits(parts, len(partition.theme_of)))
-    )
-    return _with_nearest(partition, ~method.is_fitted, method)
+def _has_its_words(kept: Partition, method: Method) -> bool:
+    """The same counts may go by other words, as after a merged term is renamed."""
+    if not isinstance(method, ByWords) or kept.words is None:
+        return True
+    return all(word in method.terms for part in kept.words for word in part)
 
 
 def _with_added_documents(kept: Partition, method: Method) -> Partition:
     if kept.docs.equals(method.docs):
         return kept
-    partition = _tidy(replace(kept, docs=method.docs, parts=_parts_of(kept, method)))
-    return _with_nearest(partition, ~method.docs.isin(kept.docs), method)
+    return settle(replace(kept, docs=method.docs, parts=_parts_of(kept, method)), method)
 
 
-def _with_nearest(partition: Partition, is_new: np.ndarray, method: Method) -> Partition:
+def _with_nearest(partition: Partition, is_new: np.ndarray, method: Method) -> np.ndarray:
+    is_new = is_new & _has_cells(method.rows) & ~method.is_non_answer
     if not is_new.any():
-        return partition
-    parts = partition.parts.copy()
-    parts[is_new] = method.nearest(method.rows[is_new], parts, len(partition.theme_of))[0]
-    return replace(partition, parts=parts)
+        return partition.parts
+    fits = method.fits(partition.parts, len(partition.theme_of))
+    return np.where(is_new, _best(fits, is_new[:, None]), partition.parts)
 
 
 def _parts_of(kept: Partition, method: Method) -> np.ndarray:
     at = kept.docs.get_indexer(method.docs)
-    return np.where(at >= 0, kept.parts[at], -1)
+    return np.where(at >= 0, kept.parts[at], OTHER)
 
 
 def _with_names_of(old: Partition, new: Partition, method: Method) -> Partition:
     """The user's names go to the themes that have mostly the same documents."""
     at = old.docs.get_indexer(method.docs)
-    before, now = old.themes[at[at >= 0]], new.themes[at >= 0]
+    before, now = old.themes[at[at >= 0]], np.maximum(new.themes[at >= 0], OTHER) + 1
     names: list[str | None] = [None] * len(new.names)
-    lost = []
+    sizes, lost = np.bincount(now, minlength=len(names) + 1)[1:], []
     for theme, name in enumerate(old.names):
         was_in = before == theme
         if name is None or not was_in.any():
             continue
-        both = np.bincount(now[was_in] + 1, minlength=len(names) + 1)[1:]
-        sizes = np.bincount(now + 1, minlength=len(names) + 1)[1:]
+        both = np.bincount(now[was_in], minlength=len(names) + 1)[1:]
         overlap = both / (sizes + was_in.sum() - both)
-        if overlap.max() >= _SAME_THEME and names[overlap.argmax()] is None:
+        if overlap.max(initial=0) >= _SAME_THEME and names[overlap.argmax()] is None:
             names[overlap.argmax()] = name
         else:
             lost.append(name)
-    if lost:
-        warn(f"These themes no longer hold together, so their names are gone: {list_items(lost)}.")
-    return replace(new, names=tuple(names), is_edited=new.is_edited or any(names))
+    _warn_of_lost_names(lost)
+    return replace(new, names=tuple(names), is_edited=any(names))
 
 
-def _tidy(partition: Partition) -> Partition:
+def _warn_of_lost_names(names: list[str]) -> None:
+    if names:
+        gone = f"{format_count(len(names), 'theme')} that you named can no longer be found: "
+        warn(gone, Quoted(list_items(names)), ".")
+
+
+def _tidy(partition: Partition, method: Method) -> Partition:
     """Without empty parts or themes, and with the largest theme first."""
-    parts = partition.parts
-    sizes = np.bincount(parts[parts >= 0], minlength=len(partition.theme_of))
-    used = np.flatnonzero(sizes)
-    theme_sizes = np.bincount(partition.theme_of, sizes, len(partition.names))
-    order = np.argsort(-theme_sizes, kind="stable")[: np.count_nonzero(theme_sizes)]
-    places = np.zeros(len(theme_sizes), int)
+    membership = method.membership(partition)
+    used = np.flatnonzero(membership.any(axis=0))
+    sizes = mentions_of(membership, partition).sum(axis=0)
+    order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    places = np.zeros(len(sizes), int)
     places[order] = np.arange(len(order))
+    parts, words = partition.parts, partition.words
     return replace(
         partition,
-        parts=np.where(parts >= 0, np.searchsorted(used, parts), -1),
+        parts=np.where(parts >= 0, np.searchsorted(used, parts), parts),
         stability=partition.stability[used],
         theme_of=places[partition.theme_of[used]],
+        words=None if words is None else tuple(words[part] for part in used),
         names=tuple(partition.names[theme] for theme in order),
+        default_names=tuple(partition.default_names[theme] for theme in order),
     )
+
+
+def _find_non_answers(documents: Any, stages: Stages, count: int) -> np.ndarray:
+    if documents is None or is_matrix(documents):
+        return np.zeros(count, bool)
+    return are_non_answers(as_corpus(documents).texts, stages.settings.language)
 
 
 def _require_enough(count: int, most: int, where: str) -> None:
     if count > _MAX_THEMES:
         raise LsaError(Setting("n"), f" is at most {_MAX_THEMES}, not {count:,}.")
+    if not most:
+        raise LsaError("No two documents share a term, so there are no themes to find.")
     if count > most:
         raise LsaError(
-            f"Cannot make {count:,} themes: {where} can be divided into at most {most:,}, the "
-            "number of its documents that differ and share a term with another.",
+            f"Cannot make {count:,} themes: {where} can be divided into at most {most:,}.",
             setting="n",
         )
 
 
-def _job(docs: pd.Index) -> str:
-    return f"Finding the themes of {len(docs):,} documents"
+def _best(fits: np.ndarray, is_allowed: np.ndarray) -> np.ndarray:
+    """The best allowed column of each row, or `OTHER`. Rounding errors settle no tie."""
+    if not fits.shape[1]:
+        return np.full(len(fits), OTHER)
+    best = np.where(is_allowed, fits.round(9), -np.inf).argmax(axis=1)
+    return np.where(is_allowed.any(axis=1), best, OTHER)
 
 
-def _idf(cells: sparse.csr_array) -> np.ndarray:
-    """0 for a term in a single document, which joins it to no other."""
-    doc_freq = np.bincount(cells.indices[cells.data > 0], minlength=cells.shape[1])
-    return np.log((cells.shape[0] + 1) / np.maximum(doc_freq, 1)) * (doc_freq > 1)
+def _with_entries(values: tuple[Any, ...], changes: dict[Any, Any]) -> tuple[Any, ...]:
+    return tuple(changes.get(at, value) for at, value in enumerate(values))
 
 
-def _tf_idf(cells: sparse.csr_array, idf: np.ndarray) -> sparse.csr_array:
-    rows = cells.astype(float)
-    rows.data = np.minimum(rows.data, 1 + np.log(np.maximum(rows.data, 1))) * idf[rows.indices]
-    rows.eliminate_zeros()
-    return sparse.csr_array(unit_columns(rows[:, np.flatnonzero(idf)].T).T)
+def _share_of_rows(cells: sparse.csr_array) -> np.ndarray:
+    rows = max(int(np.count_nonzero(np.diff(cells.indptr))), 1)
+    return np.bincount(cells.indices, minlength=cells.shape[1]) / rows
+
+
+def _only_columns(cells: sparse.csr_array, is_kept: np.ndarray) -> sparse.csr_array:
+    """The same shape, with the other columns emptied."""
+    cells = cells.copy()
+    cells.data[~is_kept[cells.indices]] = 0
+    cells.eliminate_zeros()
+    return cells
+
+
+def _count_distinct(rows: Rows) -> int:
+    """How many rows differ and are not empty."""
+    return items_of(rows, True).distinct if _has_cells(rows).any() else 0
 
 
 def _has_cells(rows: Rows) -> np.ndarray:
     return (rows != 0).sum(axis=1) > 0
-
-
-def _sample(positions: np.ndarray) -> np.ndarray:
-    return np.sort(np.random.default_rng(0).permutation(positions)[:_MAX_RESAMPLED])

@@ -117,6 +117,7 @@ class SettingsOptions(TypedDict, total=False):
     global_weight: str | None
     unit_length: bool | Literal["auto"]
     k: int | None
+    themes_in: str
 
 
 class ReadingOptions(TypedDict, total=False):
@@ -199,6 +200,9 @@ class Settings:
     k
         The number of dimensions, which is lowered if the data has fewer. ``None`` is R's share
         rule, raised until no document is lost, and at most 100.
+    themes_in
+        Where themes are sought: in whole "texts" or in "sentences". "auto" takes whichever suits
+        the corpus, and `Themes.found_in` says which.
 
     Examples
     --------
@@ -241,6 +245,7 @@ class Settings:
     global_weight: str | None = AUTO
     unit_length: bool | Literal["auto"] = AUTO
     k: int | None = None
+    themes_in: str = AUTO
 
     def __post_init__(self) -> None:
         if isinstance(self.stopwords, str):
@@ -535,6 +540,7 @@ _CHECKS: dict[str, Callable[[str, Any], Any]] = {
         ("max_word_length", "min_docs", "max_docs", "best_terms", "k"),
         partial(check_count, also=(None,)),
     ),
+    "themes_in": partial(check_choice, choices=("texts", "sentences"), also=(AUTO,)),
     "selection": partial(check_choice, choices=SELECTIONS),
     "local": partial(check_choice, choices=LOCAL_WEIGHTS, also=(AUTO,)),
     "global_weight": partial(check_choice, choices=GLOBAL_WEIGHTS, also=(None, AUTO)),

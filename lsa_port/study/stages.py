@@ -18,6 +18,7 @@ from lsa_port.learn.selection import select_terms
 from lsa_port.linalg.norms import ACCURACY
 from lsa_port.matrix import TextMatrix, trim_terms, weight
 from lsa_port.matrix.building import count_documents
+from lsa_port.matrix.cells import stored_values
 from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.rows import RowIndex
 from lsa_port.matrix.word_index import WordIndex
@@ -25,7 +26,6 @@ from lsa_port.space import LSASpace, dimcalc_share, lsa
 from lsa_port.space.dimensions import least_sum, rank_of
 from lsa_port.study.cache import Cache
 from lsa_port.study.layout import lay_out_documents
-from lsa_port.study.partition import ByWords, InSpace, are_plain_counts
 from lsa_port.study.settings import (
     UNWEIGHTED,
     WEIGHTS,
@@ -75,16 +75,14 @@ _DEPENDS_ON = {
     "counts": _COUNTING,
     "passage_counts": _COUNTING,
     "has_plain_counts": _COUNTING,
-    "themes_by_words": _COUNTING,
-    "theme_results_by_words": _COUNTING,
+    "themes_by_consensus": {*_COUNTING, "themes_in"},
     "weighted": _FITTING,
     "fits": _FITTING,
     "default_k": _FITTING,
     "doc_freq": _FITTING,
     "word_index": _FITTING,
     "space": _TRUNCATING,
-    "themes_in_space": _TRUNCATING,
-    "theme_results_in_space": _TRUNCATING,
+    "themes_by_kmeans": _TRUNCATING,
     "layout": _TRUNCATING,
 }
 """For each cache of a study, the settings whose change makes it out of date."""
@@ -323,7 +321,10 @@ class Stages:
     @_stage
     def has_plain_counts(self, progress: Progress) -> bool:
         """It is kept, since to tell takes a pass over all the cells."""
-        return are_plain_counts(self.counts(progress))
+        counts = self.counts(progress)
+        if counts is None or counts.recipe.is_weighted:
+            return False
+        return all(stored_values(block).min(initial=0) >= 0 for block in counts.blocks())
 
     @_stage
     def weighted(self, progress: Progress) -> TextMatrix | None:
@@ -414,23 +415,9 @@ class Stages:
     def layout(self, progress: Progress) -> np.ndarray:
         return lay_out_documents(self.space(progress), self.is_fitted, progress)
 
-    @_stage
-    def themes_by_words(self, progress: Progress) -> ByWords:
-        counts = self.counts(progress)
-        if counts is None:
-            raise LsaError(
-                f"These themes need the counts, and this is {NO_DATA}.", setting="method"
-            )
-        return ByWords(counts, self.is_fitted)
-
-    @_stage
-    def themes_in_space(self, progress: Progress) -> InSpace:
-        return InSpace(self.space(progress), self.is_fitted)
-
     def theme_results(self, method: str) -> Cache:
-        """The themes that the method of this name has found."""
-        is_by_words = method == ByWords.name
-        return self._caches["theme_results_by_words" if is_by_words else "theme_results_in_space"]
+        """The method of this name, made ready for these documents, and the themes it has found."""
+        return self._caches[f"themes_by_{method}"]
 
     def _without(self, changed: set[str]) -> Stages:
         """A copy that lacks the stages which depend on some settings."""

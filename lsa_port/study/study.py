@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping
 from copy import copy, deepcopy
-from typing import Any, Self, Unpack
+from typing import Any, Literal, Self, Unpack
 
 import pandas as pd
 
@@ -1147,23 +1147,27 @@ class Study:
     # Themes, groups and time
 
     def themes(
-        self, n: int | None = None, method: str | None = None, *, progress: Progress | None = None
+        self,
+        n: int | Literal["auto"] | None = None,
+        method: str | None = None,
+        *,
+        progress: Progress | None = None,
     ) -> Themes[Self]:
         """Find what the documents are about.
 
         Without arguments, this gives the study's own themes: those that were saved with it, or
-        whose `Themes.study` it is. If they were edited and the words or documents have changed
-        since, they are refined from where they stood, and so keep their names, merges and splits.
+        whose `Themes.study` it is. If they were edited, they keep their names and words when the
+        study's words or documents change, and are counted anew.
 
         Parameters
         ----------
         n
-            How many to find afresh; it has nothing to do with k. By default the cube root of the
-            number of documents, and at most 15.
+            How many to find afresh; it has nothing to do with k. "auto", which is how a study's
+            first themes are found, gives as many as hold: up to 20, and none in noise.
         method
-            "consensus" is what ten clusterings of samples agree on, and does not change with k or
-            the weights. "kmeans" is `kmeans` in the space, and the default where there are no
-            plain counts.
+            "consensus" finds lists of words that many clusterings agree on, and does not change
+            with k or the weights. "kmeans" is `kmeans` in the space, which puts each document in
+            one theme. It is the default where there are no plain counts.
         progress
             Called with each step's name and the share of it that is done.
 

@@ -1,8 +1,9 @@
-"""What each theme is about: its members, its key terms, its name and its quotes."""
+"""What each theme is about: its documents, its key terms, its name and its passages."""
 
-import math
-import re
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import count
 
@@ -11,240 +12,378 @@ import pandas as pd
 from scipy import sparse
 
 from lsa_port.core.errors import LsaError
+from lsa_port.core.progress import Progress, silent
+from lsa_port.io.store import studies
 from lsa_port.io.store.studies import Partition
-from lsa_port.learn.clustering import Rows
+from lsa_port.learn.clustering import indicators
 from lsa_port.linalg import top_n
-from lsa_port.matrix import TextMatrix, collocations
 from lsa_port.matrix.cells import to_dense
-from lsa_port.space import LSASpace
-from lsa_port.study.partition import Method
-from lsa_port.study.search import passage
-from lsa_port.text import Corpus, Tokenizer
+from lsa_port.matrix.vocabulary import tabulate_phrases
+from lsa_port.study.partition import ByWords, Method, fit_of_main, mentions_of
+from lsa_port.study.stages import Stages
+from lsa_port.study.theme_finding import MIN_STABILITY
+from lsa_port.text import Corpus, one_line
 from lsa_port.text.words import kind_of
 
 OTHER = "other"
-"""Stands for a theme where a document fits none."""
+"""Stands for a theme where a document raises none."""
 
-VERDICTS = {"stable": 0.75, "fair": 0.6, "weak": 0.5, "unstable": 0.0}
-"""The least stability for each verdict. Shuffled words reach 0.5 in a few hundred short texts."""
+NO_ANSWER = "no answer"
+"""Stands for a theme where a text is blank, or only says "None" or the like."""
+
+VERDICTS = {"stable": 0.75, "fair": 0.6, "weak": MIN_STABILITY, "unstable": 0.0}
+"""The least stability for each verdict."""
 
 MIN_SIZE_FOR_FAIR = 15
-"""Samples of fewer documents are nearly the same documents, and so agree on noise too."""
+"""Samples of fewer passages are nearly the same passages, and so agree on noise too."""
 
 QUOTE_WIDTH = 280
-"""The most characters in a quote, by default."""
+"""The most characters that a quote should have, by default."""
 
 _TERMS_IN_TABLE = 8
-
-_TERMS_FOR_NAME = 12
 _ENTRIES_IN_NAME = 3
-_TEXTS_FOR_PHRASES = 300
-_LETTERS_FOR_PHRASES = 2000
-_MAX_PHRASES = 300
-# A phrase stands for a term if it is in this share of the texts that have the term.
-_PHRASE_SHARE = 0.4
-# A word such as "no", "get" or "automatic" seldom ends a clause, and says little without the next.
-# Such an open word takes a phrase that is in fewer of its texts.
-_SELDOM_LAST = 0.15
-_OPEN_PHRASE_SHARE = 0.1
-_MIN_OPEN_PHRASE_TEXTS = 5
-_SMALL_WORD = 3
+_TERMS_FOR_NAME = 12
+# A word is in a name only if this share of the theme's documents use it.
+_SHARE_FOR_NAME = 0.15
+# A word that is not the theme's own must also have this share of its uses there.
+_OWN_SHARE = 0.5
+# A phrase stands for a word if it is in this share of the theme's passages that have the word.
+_PHRASE_SHARE = 0.5
+_MAX_PHRASES = 100
 _SHORTEST_ROOT = 4
 _SHARED_LETTERS = 6
 
 _QUOTE_CANDIDATES = 300
-# A text of fewer terms, such as "works great", says no more than the theme's name.
-_TERMS_IN_GOOD_QUOTE = 8
+# A passage of fewer terms, such as "works great", says no more than the theme's name.
+_TERMS_IN_GOOD_QUOTE = 7
 _NEAR_REPEAT = 0.8
-_TITLE = re.compile(r"\s*([^\n]{0,199}[\w)?])[ \t\r]*\n[ \t\r]*\n\s*(?=\S)")
+# What a passage keeps of its worth if it is too wide, or if its document has been quoted.
+_LAST_RESORT = 0.01
 
 
 class ThemeDescription:
-    """What follows from one partition. Themes and documents are given by their positions.
+    """What follows from one partition. Themes, documents and passages are given by position.
 
-    ``source`` is the counts, or a space that came without them.
+    ``words`` are the study's counts, if it has plain ones. Themes that are groups of documents are
+    then described by words too.
     """
 
     def __init__(
-        self,
-        partition: Partition,
-        method: Method,
-        source: TextMatrix | LSASpace,
-        corpus: Corpus | None,
+        self, stages: Stages, partition: Partition, method: Method, words: ByWords | None
     ) -> None:
         self.partition = partition
         self.method = method
-        self._source = source
-        self._corpus = corpus
-        self.names = self._choose_names()
+        self._stages = stages
+        self._words = words
+
+    @property
+    def names(self) -> list[str]:
+        """The user's name for each theme, or else the one from its words."""
+        pairs = zip(self.partition.names, self.partition.default_names, strict=True)
+        return [given or default or "" for given, default in pairs]
 
     @cached_property
+    def mentions(self) -> np.ndarray:
+        """Documents × themes: whether a document raises a theme."""
+        return mentions_of(self.method.membership(self.partition), self.partition)
+
+    @cached_property
+    def passage_mentions(self) -> np.ndarray:
+        """Sentences × themes. In a group of documents, all their sentences count."""
+        cells, document = self._sentences
+        if self._words is None or self.partition.words is None:
+            return self.mentions[document]
+        return self._words.marks(cells, self.words)
+
+    @property
+    def passages_by_document(self) -> tuple[np.ndarray, np.ndarray]:
+        """Documents × themes: the sentences that raise a theme. And each document's sentences."""
+        document = self._sentences[1]
+        by_document = indicators(document, len(self.mentions))
+        raised = by_document @ self.passage_mentions.astype(np.float32)
+        return raised.astype(int), np.bincount(document, minlength=len(self.mentions))
+
+    @cached_property
+    def words(self) -> list[list[str]]:
+        """Each theme's words, best first. For a group of documents, those that describe it."""
+        themes = range(len(self.partition.names))
+        if self._words is None:
+            return [list(map(str, self.terms(theme, _TERMS_IN_TABLE).index)) for theme in themes]
+        partition = self._words.in_words(self.partition)
+        return [partition.words_of(theme) for theme in themes]
+
+    @property
     def fit(self) -> np.ndarray:
-        return self.method.fit_of(self.partition.parts, len(self.partition.theme_of))
-
-    @cached_property
-    def members(self) -> list[np.ndarray]:
-        """The positions of each theme's documents, best fit first; and last those of "other"."""
-        groups = len(self.partition.names) + 1
-        themes = self.partition.themes % groups
-        order = np.lexsort((-self.fit, themes))
-        return np.split(order, np.cumsum(np.bincount(themes, minlength=groups))[:-1])
+        return fit_of_main(self._fits, self.partition.parts)
 
     @property
     def assignments(self) -> pd.Categorical:
-        return self.categorize(self.partition.themes).remove_unused_categories()
+        """Every theme is a category, but the two remainders only if they have documents."""
+        found = self.categorize(self.partition.themes)
+        return found.remove_categories([name for name in (OTHER, NO_ANSWER) if name not in found])
 
     def categorize(self, themes: np.ndarray) -> pd.Categorical:
-        """The names of themes, where -1 is "other"."""
-        codes = np.where(themes < 0, len(self.names), themes)
-        return pd.Categorical.from_codes(codes, [*self.names, OTHER])
+        """The names of themes, or of the two remainders."""
+        codes = np.where(themes < 0, len(self.names) - 1 - themes, themes)
+        return pd.Categorical.from_codes(codes, [*self.names, OTHER, NO_ANSWER])
 
-    def table(self) -> pd.DataFrame:
+    def members(self, theme: int) -> tuple[np.ndarray, np.ndarray]:
+        """The documents that raise a theme, or are in a remainder, best first; and their fit."""
+        if theme < 0:
+            at, fit = np.flatnonzero(self.partition.parts == theme), self.fit
+        else:
+            at = np.flatnonzero(self.mentions[:, theme])
+            fit = self._fits[:, self.partition.theme_of == theme].max(axis=1)
+        at = at[np.argsort(-fit[at], kind="stable")]
+        return at, fit[at]
+
+    def table(self, has_rates: bool) -> pd.DataFrame:
         """The table of `Themes.table`."""
-        sizes = np.array([len(members) for members in self.members])
+        parts = self.partition.parts
+        remainders = [(parts == each).sum() for each in (studies.OTHER, studies.NO_ANSWER)]
+        sizes = np.array([*self.mentions.sum(axis=0), *remainders])
         stability = self._stability()
-        terms = (self.terms(theme, _TERMS_IN_TABLE).index for theme in range(len(self.names)))
-        columns = {
-            "size": sizes,
-            "share": sizes / sizes.sum(),
-            "stability": [*stability, np.nan],
-            "verdict": [*map(_verdict, stability, sizes), ""],
-            "terms": [*(", ".join(map(str, each)) for each in terms), ""],
-        }
-        return pd.DataFrame(columns, pd.Index([*self.names, OTHER], name="theme"))[sizes > 0]
+        columns = {"size": sizes, "share": sizes / len(parts)}
+        evidence = sizes[:-2]
+        if has_rates:
+            evidence = self.passage_mentions.sum(axis=0)
+            columns["rate"] = np.array([*self.passage_mentions.mean(axis=0), np.nan, np.nan])
+        table = pd.DataFrame(columns, pd.Index([*self.names, OTHER, NO_ANSWER], name="theme"))
+        table["stability"] = [*stability, np.nan, np.nan]
+        table["verdict"] = [*map(_verdict, stability, evidence), "", ""]
+        table["terms"] = [*(", ".join(each[:_TERMS_IN_TABLE]) for each in self.words), "", ""]
+        return table[sizes > 0]
 
     def terms(self, theme: int, top: int | None) -> pd.DataFrame:
         """By term, best first: the shares of documents ``inside`` and ``outside`` that hold it."""
-        members, source = self._fitted_members(theme), self._source
-        rest = max(self.method.is_fitted.sum() - len(members), 1)
-        if isinstance(source, LSASpace):
-            rows = self.method.rows
-            own, whole = rows[members].sum(axis=0), self.method.is_fitted @ rows
-            score = source.tk.to_numpy() @ (own / len(members) - (whole - own) / rest)
-            inside = outside = np.full(len(score), np.nan)
-        else:
-            within = self._presence[members].sum(axis=0)
-            inside, outside = within / len(members), (self._doc_freq - within) / rest
-            # A term's part in the divergence from the rest; half a document stands in for none.
-            score = inside * np.log(np.maximum(inside, 1e-300) / (outside + 0.5 / (rest + 1)))
-            # One such as "not", which is mostly used in other themes, tells less of this one.
-            score *= np.cbrt(within / np.maximum(self._doc_freq, 1))
-            if score.max() <= 0:
-                score = inside
+        is_member = self._shaping(self.mentions[:, theme], self.method.is_fitted)
+        is_other = self.method.is_fitted & ~is_member
+        if self._words is None:
+            return self._terms_without_counts(is_member, is_other, top)
+        terms, cells = self._words.terms, self._words.cells
+        inside, outside = (_shares(cells, mask) for mask in (is_member, is_other))
+        score = self._keyness(theme)[0]
         best = top_n(score, top)
         best = best[score[best] > 0]
         columns = {"inside": inside[best], "outside": outside[best]}
-        return pd.DataFrame(columns, source.terms[best].rename("term"))
+        return pd.DataFrame(columns, terms[best].rename("term"))
+
+    def with_default_names(self, progress: Progress) -> Partition:
+        """The partition with a name from its words for each theme. No two names are alike."""
+        given, defaults = self.partition.names, list(self.partition.default_names)
+        taken = {OTHER, NO_ANSWER, *(name.casefold() for name in given if name)}
+        for theme, name in enumerate(defaults):
+            if name is not None and given[theme] is None:
+                defaults[theme] = None if name.casefold() in taken else name
+                taken.add(name.casefold())
+        for theme, name in enumerate(defaults):
+            if name is None and given[theme] is None:
+                progress("Naming themes", theme / len(defaults))
+                defaults[theme] = name = free_name(self._name_entries(theme), taken)
+                taken.add(name.casefold())
+        if tuple(defaults) == self.partition.default_names:
+            return self.partition
+        return replace(self.partition, default_names=tuple(defaults))
+
+    def passages(self, themes: Iterable[int], is_wanted: np.ndarray) -> pd.DataFrame:
+        """The table of `Themes.passages`, by position. ``is_wanted`` is a mask of documents."""
+        corpus, words = self.require_texts()
+        cells, document = self._sentences
+        spans = self._stages.passages(silent)
+        assert spans is not None
+        rows = []
+        for theme in themes:
+            own = self.words[theme]
+            at = np.flatnonzero(self.passage_mentions[:, theme] & is_wanted[document])
+            held = cells[at][:, words.terms.get_indexer(own)].sorted_indices()
+            for row, (text, start, end) in enumerate(
+                zip(*(each[at] for each in spans), strict=True)
+            ):
+                found = held.indices[held.indptr[row] : held.indptr[row + 1]]
+                shown = ", ".join(own[word] for word in found)
+                passage = corpus.texts[text][start:end]
+                rows.append((text, self.names[theme], shown, int(start), int(end), passage))
+        table = pd.DataFrame(rows, columns=["at", "theme", "words", "start", "end", "text"])
+        table = table.astype({"at": int, "start": int, "end": int})
+        return table.sort_values(["at", "start"], kind="stable").set_index("at")
 
     def quotes(
         self, themes: Iterable[int], number: int, width: int, is_wanted: np.ndarray
     ) -> pd.DataFrame:
         """The table of `Themes.quotes`, by position. ``is_wanted`` is a mask of documents."""
-        corpus, counts = self.texts_and_counts()
-        lengths = (counts.cells != 0).sum(axis=0)
-        rows = {}
+        corpus, words = self.require_texts()
+        cells, document = self._sentences
+        spans, tokenizer = self._stages.passages(silent), self._stages.tokenizer(silent)
+        assert spans is not None
+        positions, rows = [], []
         for theme in themes:
-            members = np.flatnonzero(is_wanted & (self.partition.themes == theme))
-            if not len(members):
+            at = self._passages_to_quote(theme, is_wanted[document])
+            if not len(at):
                 continue
-            terms = list(self.terms(theme, _TERMS_IN_TABLE).index)
-            for at in _choose_quotes(self.method.rows, members, self.fit, lengths, number):
-                quote = _quote_from(corpus.texts[at], terms, counts.encoder.tokenizer, width)
-                rows[at] = (self.names[theme], corpus.names[at], quote)
-        positions = pd.Index(list(rows), dtype=int)
-        return pd.DataFrame(list(rows.values()), positions, ["theme", "document", "quote"], object)
+            # A short text that was taken as a whole is quoted so.
+            sizes = np.array([len(corpus.texts[each]) for each in document[at].tolist()])
+            is_whole = (sizes <= width) & (self.partition.found_in == "texts")
+            sizes = np.where(is_whole, sizes, spans.end[at] - spans.start[at])
+            stacked = sparse.vstack([cells[at], words.cells[document[at]]], format="csr")
+            counts = stacked[np.arange(len(at)) + len(at) * is_whole]
+            vectors = words.weigh(counts)
+            worth = _worth_quoting(vectors, np.diff(counts.indptr))
+            worth *= np.where(sizes > width, _LAST_RESORT * width / np.maximum(sizes, 1), 1)
 
-    def texts_and_counts(self) -> tuple[Corpus, TextMatrix]:
-        if self._corpus is None or isinstance(self._source, LSASpace):
+            def quote(pick: int) -> str:
+                text, passage = corpus.texts[document[at[pick]]], at[pick]  # noqa: B023
+                if not is_whole[pick]:  # noqa: B023
+                    text = text[spans.start[passage] : spans.end[passage]]
+                return one_line(tokenizer.readable(text))
+
+            best = top_n(worth, max(_QUOTE_CANDIDATES, 3 * number))
+            # Equal passages are told apart by their text, and not by the order of the rows.
+            texts = {pick: quote(pick) for pick in best.tolist()}
+            best = np.array(sorted(texts, key=lambda pick: (-worth[pick], texts[pick])))
+            for pick in best[
+                _choose_unlike(vectors[best], worth[best], document[at[best]], number)
+            ]:
+                positions.append(document[at[pick]])
+                rows.append((self.names[theme], corpus.names[positions[-1]], texts[pick]))
+        index = pd.Index(positions, dtype=int)
+        return pd.DataFrame(rows, index, ["theme", "document", "quote"], object)
+
+    def require_texts(self) -> tuple[Corpus, ByWords]:
+        corpus = self._stages.source.corpus
+        if corpus is None or self._words is None:
             raise LsaError("Quotes need the texts, and this study has none.", setting="contents")
-        return self._corpus, self._source
+        return corpus, self._words
+
+    @cached_property
+    def _fits(self) -> np.ndarray:
+        return self.method.fits(self.partition.parts, len(self.partition.theme_of))
+
+    @cached_property
+    def _sentences(self) -> tuple[sparse.csr_array, np.ndarray]:
+        if self._words is None:
+            return sparse.csr_array((len(self.mentions), 0)), np.arange(len(self.mentions))
+        return self._words.sentences(self._stages, silent)
+
+    def _passages_to_quote(self, theme: int, is_wanted: np.ndarray) -> np.ndarray:
+        """In a group of documents, the sentences that hold its words are better than the rest."""
+        assert self._words is not None
+        cells = self._sentences[0]
+        is_wanted = is_wanted & self.passage_mentions[:, theme] & (np.diff(cells.indptr) > 0)
+        if self.partition.words is None:
+            has_word = is_wanted & self._words.marks(cells, [self.words[theme]])[:, 0]
+            is_wanted = has_word if has_word.any() else is_wanted
+        return np.flatnonzero(is_wanted)
 
     def _stability(self) -> np.ndarray:
         """A merged theme has the mean of its parts, weighted by their sizes."""
-        parts, theme_of = self.partition.parts, self.partition.theme_of
-        sizes = np.bincount(parts[parts >= 0], minlength=len(theme_of))
+        sizes, theme_of = (
+            self.method.membership(self.partition).sum(axis=0),
+            self.partition.theme_of,
+        )
         sums = np.bincount(theme_of, sizes * self.partition.stability)
         return sums / np.bincount(theme_of, sizes)
 
-    def _fitted_members(self, theme: int) -> np.ndarray:
+    def _shaping(self, is_member: np.ndarray, is_fitted: np.ndarray) -> np.ndarray:
         """The members that were not folded in, since folding in is to change nothing."""
-        members = self.members[theme]
-        is_fitted = self.method.is_fitted[members]
-        return members[is_fitted] if is_fitted.any() else members
+        return is_member & is_fitted if (is_member & is_fitted).any() else is_member
 
-    @cached_property
-    def _presence(self) -> sparse.csr_array:
-        assert isinstance(self._source, TextMatrix)
-        return sparse.csr_array(self._source.cells.T != 0).astype(np.int32)
+    def _as_found(self, theme: int) -> tuple[sparse.csr_array, np.ndarray, np.ndarray]:
+        """The counts of the texts or the sentences, and masks of the theme's and of the others."""
+        assert self._words is not None
+        if self.partition.found_in == "sentences":
+            cells, document = self._sentences
+            raised, is_fitted = self.passage_mentions[:, theme], self.method.is_fitted[document]
+        else:
+            cells, raised = self._words.cells, self.mentions[:, theme]
+            is_fitted = self.method.is_fitted
+        is_member = self._shaping(raised, is_fitted)
+        return cells, is_member, is_fitted & ~is_member
 
-    @cached_property
-    def _doc_freq(self) -> np.ndarray:
-        return self.method.is_fitted.astype(np.int32) @ self._presence
+    def _keyness(self, theme: int) -> tuple[np.ndarray, np.ndarray]:
+        """How much each term tells of a theme, and the share of its uses that are in it."""
+        cells, is_member, is_other = self._as_found(theme)
+        inside, outside = _shares(cells, is_member), _shares(cells, is_other)
+        # A term's part in the divergence from the rest; half a passage stands in for none.
+        score = inside * np.log(np.maximum(inside, 1e-300) / (outside + 0.5 / (is_other.sum() + 1)))
+        uses = inside * is_member.sum()
+        own_share = uses / np.maximum(uses + outside * is_other.sum(), 1e-9)
+        # One such as "not", which is mostly used in other themes, tells less of this one.
+        score = (score * np.cbrt(own_share)).round(12)
+        return (score if score.max(initial=0) > 0 else inside), own_share
 
-    def _choose_names(self) -> list[str]:
-        """The user's name for each theme, or else one from its terms. No two are alike."""
-        taken = {OTHER, *(name.casefold() for name in self.partition.names if name)}
-        names = []
-        for theme, name in enumerate(self.partition.names):
-            if name is None:
-                name = _free_name(self._name_entries(theme), taken)
-                taken.add(name.casefold())
-            names.append(name)
-        return names
+    def _terms_without_counts(
+        self, is_member: np.ndarray, is_other: np.ndarray, top: int | None
+    ) -> pd.DataFrame:
+        rows, space = self.method.rows, self._stages.space(silent)
+        difference = is_member @ rows / is_member.sum() - is_other @ rows / max(is_other.sum(), 1)
+        score = space.tk.to_numpy() @ difference
+        best = top_n(score, top)
+        terms = space.terms[best[score[best] > 0]].rename("term")
+        return pd.DataFrame(np.nan, terms, ["inside", "outside"])
 
     def _name_entries(self, theme: int) -> list[str]:
-        """What a name is made of, best first."""
-        members = self._fitted_members(theme)
-        key = np.sort(members).tobytes()
-        return self.method.name_entries.get(key, lambda _: self._find_entries(theme, members))
+        """What a name is made of, best first: the words that many of its documents use."""
+        if self._words is None:
+            return self.words[theme]
+        terms = self._words.terms
+        cells, is_member, _ = self._as_found(theme)
+        score, own_share = self._keyness(theme)
+        # A sentence seldom has two words for one subject, so a word is counted by its documents.
+        document = self._sentences[1] if self.partition.found_in == "sentences" else None
+        in_theme = cells[is_member]
+        if document is not None and len(self.mentions) ** 2 > len(document):
+            in_theme = indicators(document[is_member], len(self.mentions)) @ in_theme
+        share = _shares(in_theme, np.diff(in_theme.indptr) > 0)
+        is_own = terms.isin(self.words[theme])
+        is_fit = (is_own | (own_share >= _OWN_SHARE)) & (score > 0)
+        ranked = top_n(np.where(is_fit, score, 0), 10 * _TERMS_FOR_NAME).tolist()
+        best = [at for at in ranked if is_fit[at] and kind_of(str(terms[at])) != "number"]
+        least = _SHARE_FOR_NAME * share[best].max(initial=0) ** 0.5
+        best = [at for at in best if share[at] >= least][:_TERMS_FOR_NAME]
+        if not best:
+            best = top_n(score, 1).tolist()
+        holders = pd.Series(_shares(cells, is_member)[best] * is_member.sum(), terms[best])
+        return self._with_phrases(holders, np.flatnonzero(is_member))
 
-    def _find_entries(self, theme: int, members: np.ndarray) -> list[str]:
-        source, corpus = self._source, self._corpus
-        terms = self.terms(theme, _TERMS_FOR_NAME).index
-        if corpus is None or isinstance(source, LSASpace) or source.recipe.tokenizer is None:
-            return list(map(str, terms))
-        sample = members[:: math.ceil(len(members) / _TEXTS_FOR_PHRASES)]
-        texts = [corpus.texts[at][:_LETTERS_FOR_PHRASES] for at in sample]
-        doc_freq = self._presence[sample][:, source.terms.get_indexer(terms)].sum(axis=0)
-        return expand_to_phrases(pd.Series(doc_freq, terms), texts, source.recipe.tokenizer)
+    def _with_phrases(self, holders: pd.Series, members: np.ndarray) -> list[str]:
+        """The terms, each as a phrase if it mostly stands in one, and no word twice.
 
-
-def expand_to_phrases(doc_freq: pd.Series, texts: Sequence[str], tokenizer: Tokenizer) -> list[str]:
-    """The terms, best first, each as a phrase if that says more, and no word twice.
-
-    ``doc_freq`` has, for each term, the number of ``texts`` that hold it. Numbers, and small words
-    that find no phrase, come last unless most texts hold them.
-    """
-    phrases = collocations(Corpus(texts), tokenizer, _MAX_PHRASES)["documents"]
-    phrases = phrases.sort_values(ascending=False, kind="stable")
-    words_of = {phrase: set(tokenizer(phrase)) for phrase in phrases.index}
-    all_text = "\n".join(texts).lower()
-    entries: list[str] = []
-    fillers: list[str] = []
-    used: set[str] = set()
-    for term, documents in doc_freq.items():
-        # The words of a pair or phrase that is itself a term are joined by "_".
-        words = term.replace("_", " ").split()
-        if any(_share_root(word, each) for word in (term, *words) for each in used):
-            continue
-        unused = phrases[[term in each and not used & each for each in words_of.values()]]
-        fitting = list(unused.index[unused >= max(_PHRASE_SHARE * documents, 2)])
-        is_open = not fitting and _is_seldom_last(term, all_text)
-        if is_open:
-            least = max(_OPEN_PHRASE_SHARE * documents, _MIN_OPEN_PHRASE_TEXTS)
-            common = unused.index[unused >= least]
-            fitting = [phrase for phrase in common if phrase.startswith(f"{term} ")]
-        entry = fitting[0] if fitting else " ".join(words) or term
-        says_little = (is_open and len(term) <= _SMALL_WORD) or kind_of(term) == "number"
-        if says_little and not fitting and 2 * documents < len(texts):
-            fillers.append(entry)
-        else:
+        ``holders`` has, for each term, the number of ``members`` that hold it.
+        """
+        tokens, counts = self._stages.tokens(silent), self._stages.require_counts(silent)
+        phrases: dict[str, tuple[set[str], int]] = {}
+        if tokens is not None:
+            is_by_sentence = self.partition.found_in == "sentences"
+            ranges = tokens.by_passage(members) if is_by_sentence else tokens.by_document(members)
+            found = tabulate_phrases(ranges, None)["documents"].sort_index()
+            for phrase, size in found.nlargest(_MAX_PHRASES).items():
+                phrases[str(phrase)] = set(counts.encoder.tokenizer(str(phrase))), size
+        entries: list[str] = []
+        used: set[str] = set()
+        for term, size in zip(map(str, holders.index), holders, strict=True):
+            # The words of a pair or phrase that is itself a term are joined by "_".
+            parts = term.replace("_", " ").split() or [term]
+            if any(share_root(word, each) for word in (term, *parts) for each in used):
+                continue
+            fitting = (
+                phrase
+                for phrase, (own, holding) in phrases.items()
+                if term in own and not own & used and holding >= _PHRASE_SHARE * size
+            )
+            entry = next(fitting, " ".join(parts))
             entries.append(entry)
-        used.update([term, *words, *words_of.get(entry, ())])
-    return entries + fillers
+            used.update([term, *parts], phrases[entry][0] if entry in phrases else ())
+        return entries
 
 
-def _free_name(entries: list[str], taken: set[str]) -> str:
+def _shares(cells: sparse.csr_array, is_counted: np.ndarray) -> np.ndarray:
+    """For each column, the share of some rows that hold it."""
+    is_in_row = np.repeat(is_counted, np.diff(cells.indptr))
+    holders = np.bincount(cells.indices[is_in_row], minlength=cells.shape[1])
+    return holders / max(is_counted.sum(), 1)
+
+
+def free_name(entries: Sequence[str], taken: set[str]) -> str:
     """The first few entries. If that name is taken, more of them, and at last a number."""
     for size in range(_ENTRIES_IN_NAME, _TERMS_FOR_NAME):
         name = ", ".join(entries[:size])
@@ -255,12 +394,7 @@ def _free_name(entries: list[str], taken: set[str]) -> str:
     return next(name for name in numbered if name.casefold() not in taken)
 
 
-def _is_seldom_last(word: str, text: str) -> bool:
-    followers = re.findall(rf"(?<!\w){re.escape(word)}(?!\w)([ -]\w|)", text)
-    return followers.count("") < _SELDOM_LAST * len(followers)
-
-
-def _share_root(one: str, other: str) -> bool:
+def share_root(one: str, other: str) -> bool:
     """As "israel" and "israeli" are, which the stemmer keeps apart."""
     root = min(len(one), len(other), _SHARED_LETTERS)
     return one == other or (root >= _SHORTEST_ROOT and one[:root] == other[:root])
@@ -274,38 +408,26 @@ def _verdict(stability: float, size: int) -> str:
     return next(word for word, least in VERDICTS.items() if stability >= least)
 
 
-def _choose_quotes(
-    rows: Rows, members: np.ndarray, fit: np.ndarray, lengths: np.ndarray, number: int
-) -> list[int]:
-    """Positions of up to ``number`` members that fit well, are not too short, and differ.
+def _worth_quoting(vectors: sparse.csr_array, lengths: np.ndarray) -> np.ndarray:
+    """How typical each passage is of them all, less if it is too short to say much."""
+    typical = vectors @ np.sqrt(vectors.mean(axis=0))
+    worth = np.maximum(typical, 1e-6) * np.minimum(lengths / _TERMS_IN_GOOD_QUOTE, 1) ** 2
+    return worth.round(10)
 
-    ``fit`` and ``lengths``, in terms, are given for all documents.
-    """
-    worth = np.maximum(fit[members], 1e-9)
-    worth *= np.minimum(lengths[members] / _TERMS_IN_GOOD_QUOTE, 1) ** 2
-    if len(members) > _QUOTE_CANDIDATES:
-        # Hundreds of repeats of the best answer must not crowd out the other candidates.
-        _, firsts = np.unique(worth.round(12) + lengths[members], return_index=True)
-        members, worth = members[firsts], worth[firsts]
-    best = np.argsort(-worth, kind="stable")[: max(_QUOTE_CANDIDATES, 3 * number)]
-    candidates, worth = members[best], worth[best]
-    vectors = rows[candidates]
-    # Each candidate's highest cosine with a quote that is already chosen.
-    likeness = np.zeros(len(candidates))
+
+def _choose_unlike(
+    vectors: sparse.csr_array, worth: np.ndarray, document: np.ndarray, number: int
+) -> list[int]:
+    """The positions of up to ``number`` worthy passages that differ, from different documents."""
+    # Each passage's highest cosine with one that is already chosen.
+    likeness = np.zeros(len(worth))
     chosen: list[int] = []
     while len(chosen) < number and likeness.min() < _NEAR_REPEAT:
-        pick = int(np.where(likeness < _NEAR_REPEAT, worth * (1 - likeness), -1).argmax())
-        chosen.append(int(candidates[pick]))
+        gain = (
+            worth * (1 - likeness) * np.where(np.isin(document, document[chosen]), _LAST_RESORT, 1)
+        )
+        pick = int(np.where(likeness < _NEAR_REPEAT, gain.round(10), -1).argmax())
+        chosen.append(pick)
         likeness = np.maximum(likeness, vectors @ to_dense(vectors[[pick]])[0])
         likeness[pick] = 1
     return chosen
-
-
-def _quote_from(text: str, terms: Sequence[str], tokenizer: Tokenizer, width: int) -> str:
-    """The `passage` with most of ``terms``, after the text's title if it has one and it fits."""
-    title = _TITLE.match(text)
-    if title is None or 2 * len(title[1]) > width:
-        return passage(text, terms, tokenizer, width)
-    heading = passage(title[1], terms, tokenizer, width)
-    body = passage(text[title.end() :], terms, tokenizer, width - len(title[1]))
-    return f"{heading} — {body}"

@@ -2,42 +2,52 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+import re
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.checks import check_choice, check_count, check_top
+from lsa_port.core.checks import check_choice, check_count, check_top, check_words
 from lsa_port.core.errors import LsaError, format_count, unknown_name
 from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress, check_progress, silent
 from lsa_port.io import read_corpus
+from lsa_port.io.store import studies
 from lsa_port.io.store.studies import Partition
+from lsa_port.matrix.conforming import is_matrix
 from lsa_port.space import summarize
 from lsa_port.study.filters import row_mask
 from lsa_port.study.groups import Groups, compare_groups
 from lsa_port.study.partition import (
     ByWords,
     InSpace,
-    Method,
+    drop_themes,
+    edit_words,
+    mentions_of,
     merge_themes,
+    method_for,
     partition_for,
     rename_themes,
     split_theme,
 )
+from lsa_port.study.settings import AUTO
 from lsa_port.study.stages import Stages
-from lsa_port.study.tables import is_matrix, text_headings
-from lsa_port.study.theme_description import OTHER, QUOTE_WIDTH, ThemeDescription
+from lsa_port.study.tables import text_headings
+from lsa_port.study.theme_description import NO_ANSWER, OTHER, QUOTE_WIDTH, ThemeDescription
 from lsa_port.study.trends import Trends, follow_over_time
 from lsa_port.text.files import PathLike
+
+_REMAINDERS = {OTHER: studies.OTHER, NO_ANSWER: studies.NO_ANSWER}
+_PLAIN_WORD = re.compile(r"(?!(?:OR|AND|NOT)$)[^\s\"()*-][^\s\"()*]*")
 
 
 class _Exporter(Protocol):
     """What `Themes` calls of its study."""
 
     def export(
-        self, what: str, path: PathLike, /, *columns: pd.Series, progress: Progress | None
+        self, what: str, path: PathLike, /, *columns: Any, progress: Progress | None
     ) -> None: ...
 
 
@@ -48,16 +58,20 @@ StudyT = TypeVar("StudyT", bound=_Exporter)
 class Themes(Generic[StudyT]):
     """What a study's documents are about. Immutable; `Study.themes` makes one.
 
-    A theme is named by its name, or by its position in `table` from 0. `rename`, `merge` and
-    `split` give new themes, and their `study` is the one to save or to change further. Results by
-    document have the index of the DataFrame or Series that was studied, or else the names.
+    A theme is a list of `words`, and a document raises it if it holds any of them. So a document
+    may raise none, one or several: see `mentions`.
+
+    A theme is named by its name, or by its position in `table` from 0. `rename`, `edit`, `merge`,
+    `split` and `drop` give new themes, and their `study` is the one to save or to change further.
+    Results by document have the index of the DataFrame or Series that was studied, or else the
+    names.
 
     Parameters
     ----------
     stages
         Those of the study whose documents these are.
     description
-        Which document is in which theme.
+        The themes, and what follows from them.
     adopt
         Gives that study with some themes as its own.
 
@@ -88,36 +102,70 @@ class Themes(Generic[StudyT]):
         return self._partition.method
 
     @property
+    def found_in(self) -> str:
+        """Where they were found: in whole "texts" or in "sentences". See ``themes_in``."""
+        return self._partition.found_in
+
+    @property
     def is_edited(self) -> bool:
-        """Whether any was renamed, merged or split."""
+        """Whether the user has changed any, or its name."""
         return self._partition.is_edited
 
     @property
     def names(self) -> list[str]:
-        """The names, largest theme first, without "other"."""
-        return list(self._description.names)
+        """The names, largest theme first, without "other" and "no answer"."""
+        return self._description.names
 
     @property
     def table(self) -> pd.DataFrame:
-        """A row for each theme, and last for "other" if it has documents.
+        """A row for each theme. Last come "other" and "no answer", if they have documents.
 
-        The columns are ``size``, ``share`` of all documents, ``stability`` from 0 to 1 with its
-        ``verdict`` ("stable" from 0.75, "fair" from 0.6, "weak" from 0.5, else "unstable"), and
-        ``terms``. A theme of fewer than 15 documents is "weak" at best.
+        ``size`` counts the documents that raise a theme, and ``share`` is of all documents, so the
+        shares may add up to more than 1. Long texts also have a ``rate``: the share of all their
+        sentences that raise it. ``stability`` runs from 0 to 1, and its ``verdict`` is "stable"
+        from 0.75, "fair" from 0.6, "weak" from 0.5, and else "unstable"; a theme of fewer than 15
+        documents is "weak" at best. ``terms`` has the first of its `words`.
         """
-        return self._description.table()
+        return self._description.table(has_long_texts(self._stages))
+
+    @property
+    def words(self) -> dict[str, list[str]]:
+        """For each theme, the terms that raise it, best first. Each counts in all its forms.
+
+        The themes of k-means, and those of a file from release 0.2, are groups of documents. Their
+        words only describe them.
+        """
+        return dict(zip(self.names, map(list, self._description.words), strict=True))
+
+    @property
+    def rules(self) -> dict[str, str]:
+        """For each theme, its `words` as a rule, such as ``wifi OR internet``."""
+        return {name: " OR ".join(map(_in_rule, words)) for name, words in self.words.items()}
+
+    @property
+    def mentions(self) -> pd.DataFrame:
+        """Documents × themes, in the order of the corpus: whether a document raises a theme."""
+        return self._by_theme(self._description.mentions, self._stages.rows.index)
+
+    @property
+    def rates(self) -> pd.DataFrame:
+        """Documents × themes: the share of a document's sentences that raise a theme."""
+        raised, sentences = self._description.passages_by_document
+        return self._by_theme(raised / sentences[:, None], self._stages.rows.index)
 
     @property
     def assignments(self) -> pd.Series:
-        """Each document's theme, in the order of the corpus. One that fits none is "other"."""
+        """Each document's main theme: of those that it raises, the one that fits it best.
+
+        One that raises none is "other". A text that is blank, or only says "None", "N/A", "don't
+        know" or the like, is "no answer".
+        """
         return pd.Series(self._description.assignments, self._stages.rows.index, name="theme")
 
     @property
     def fit(self) -> pd.Series:
-        """Each document's cosine with the rest of its theme; for "other", with the nearest."""
-        return pd.Series(
-            self._description.fit, self._stages.rows.index, name="theme fit", copy=True
-        )
+        """Each document's cosine with the rest of its main theme, or else with the nearest."""
+        return pd.Series(self._description.fit, self._stages.rows.index, name="theme fit")
 
     def __len__(self) -> int:
         return len(self._partition.names)
@@ -148,20 +196,48 @@ class Themes(Generic[StudyT]):
         return self._description.terms(self._position(theme), check_top(top))
 
     def documents(self, theme: str | int) -> pd.Series:
-        """The documents of a theme.
+        """The documents that raise a theme.
 
         Parameters
         ----------
         theme
-            Its name or position, or "other".
+            Its name or position, or "other" or "no answer".
 
         Returns
         -------
         pandas.Series
-            Document → `fit`, best first.
+            Document → its cosine with the rest of that theme, best first.
         """
-        at = -1 if theme == OTHER else self._position(theme)
-        return self.fit.iloc[self._description.members[at]]
+        is_remainder = isinstance(theme, str) and theme in _REMAINDERS
+        at, fit = self._description.members(
+            _REMAINDERS[str(theme)] if is_remainder else self._position(theme)
+        )
+        return self._stages.rows.label(pd.Series(fit, name="theme fit"), at)
+
+    def passages(self, theme: str | int | None = None, *, where: Any = None) -> pd.DataFrame:
+        """Why documents have their themes: every sentence that raises one, and by which words.
+
+        Parameters
+        ----------
+        theme
+            The name or position of one theme, or ``None`` for all.
+        where
+            These documents only, given as for `Study.rows`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            By document: the ``theme``, its ``words`` that the sentence holds, and the sentence's
+            ``start``, ``end`` and ``text``.
+
+        Examples
+        --------
+        >>> themes = lp.Study(lp.example("reviews")).themes()
+        >>> list(themes.passages(where="r1").columns)
+        ['theme', 'words', 'start', 'end', 'text']
+        """
+        found = self._description.passages(self._chosen(theme), row_mask(self._stages, where))
+        return self._label_rows(found)
 
     def quotes(
         self,
@@ -171,7 +247,7 @@ class Themes(Generic[StudyT]):
         *,
         where: Any = None,
     ) -> pd.DataFrame:
-        """Texts that are typical, unlike each other, and long enough to say something.
+        """Passages that raise a theme, and are typical, unlike each other and not too short.
 
         Parameters
         ----------
@@ -180,7 +256,8 @@ class Themes(Generic[StudyT]):
         theme
             The name or position of one theme, or ``None`` for all.
         width
-            A text of more characters gives the passage where the theme's terms stand.
+            The most characters that a quote should have. A quote is a whole sentence or a whole
+            text, so it is longer if the theme has no shorter one.
         where
             Quote these documents only, given as for `Study.subset`.
 
@@ -191,11 +268,8 @@ class Themes(Generic[StudyT]):
         """
         n = check_count("n", n)
         width = check_count("width", width)
-        themes = range(len(self)) if theme is None else [self._position(theme)]
-        quotes = self._description.quotes(themes, n, width, row_mask(self._stages, where))
-        quotes = self._stages.rows.label(quotes, quotes.index)
-        # pandas refuses to group or sort by a name that both a column and the index have.
-        return quotes.rename_axis(None) if quotes.index.name in quotes.columns else quotes
+        is_wanted = row_mask(self._stages, where)
+        return self._label_rows(self._description.quotes(self._chosen(theme), n, width, is_wanted))
 
     def summary(self, theme: str | int, n: int = 3) -> pd.DataFrame:
         """Sum up a theme in some of its own sentences, one for each of its leading dimensions.
@@ -212,9 +286,15 @@ class Themes(Generic[StudyT]):
         pandas.DataFrame
             As from `summarize`.
         """
-        corpus, counts = self._description.texts_and_counts()
-        members = np.flatnonzero(self._partition.themes == self._position(theme))
-        return summarize(corpus.subset(members), n, tokenizer=counts.encoder.tokenizer)
+        corpus, at = self._description.require_texts()[0], self._position(theme)
+        tokenizer = self._stages.require_counts(silent).encoder.tokenizer
+        if self.found_in == "texts":
+            members = np.flatnonzero(self._description.mentions[:, at])
+            return summarize(corpus.subset(members), n, tokenizer=tokenizer)
+        found = self._description.passages([at], np.ones(len(corpus), bool))
+        texts = found.groupby(level=0)["text"].agg("\n\n".join)
+        names = self._stages.docs[texts.index]
+        return summarize(dict(zip(names, texts, strict=True)), n, tokenizer=tokenizer)
 
     def by(
         self, column: Hashable, *, most: int = 20, top: int = 10, progress: Progress | None = None
@@ -264,7 +344,7 @@ class Themes(Generic[StudyT]):
         return follow_over_time(self._stages, column, themes, terms, period, progress)
 
     def assign(self, new: Any, *, progress: Progress | None = None) -> pd.DataFrame:
-        """Put new documents into the nearest theme, or into "other".
+        """Give new documents their main theme, as `assignments` does.
 
         Parameters
         ----------
@@ -280,13 +360,31 @@ class Themes(Generic[StudyT]):
             By document: its ``theme`` and its ``theme fit``. A Series or a table of texts keeps
             its index.
         """
-        method, partition = self._description.method, self._partition
-        rows, index = method.encode(self._texts_of_table(new), check_progress(progress))
-        parts, fit = method.nearest(rows, partition.parts, len(partition.theme_of))
-        themes = np.where(parts < 0, -1, partition.theme_of[parts])
-        return pd.DataFrame(
-            {"theme": self._description.categorize(themes), "theme fit": fit}, index
-        )
+        index, _, parts, fit = self._place(new, progress)
+        themes = self._description.categorize(self._partition.themes_of(parts))
+        return pd.DataFrame({"theme": themes, "theme fit": fit}, index)
+
+    def mentions_in(self, new: Any, *, progress: Progress | None = None) -> pd.DataFrame:
+        """Which themes new documents raise.
+
+        Parameters
+        ----------
+        new, progress
+            As for `assign`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            As `mentions`.
+
+        Examples
+        --------
+        >>> themes = lp.Study(lp.example("reviews")).themes()
+        >>> bool(themes.mentions_in(themes.words[themes.names[0]][0]).iloc[0, 0])
+        True
+        """
+        index, membership, _, _ = self._place(new, progress)
+        return self._by_theme(mentions_of(membership, self._partition), index)
 
     def rename(self, names: Mapping[str | int, str | None]) -> Themes[StudyT]:
         """Give themes names of your own.
@@ -294,7 +392,7 @@ class Themes(Generic[StudyT]):
         Parameters
         ----------
         names
-            From a theme's name or position to its new name. ``None`` names it by its terms again.
+            From a theme's name or position to its new name. ``None`` names it by its words again.
 
         Returns
         -------
@@ -308,40 +406,80 @@ class Themes(Generic[StudyT]):
         new = {self._position(theme): _check_name(name) for theme, name in names.items()}
         return self._with_partition(rename_themes(self._partition, new))
 
-    def merge(
-        self, *themes: str | int | Iterable[str | int], name: str | None = None
+    def edit(
+        self, theme: str | int, add: str | Iterable[str] = (), remove: str | Iterable[str] = ()
     ) -> Themes[StudyT]:
-        """Make one theme of several.
+        """Change the words that raise a theme.
+
+        Parameters
+        ----------
+        theme
+            Its name or position.
+        add, remove
+            Terms of the study, in any of their forms. A word may be in several themes.
+
+        Returns
+        -------
+        Themes
+            These are unchanged.
+
+        Examples
+        --------
+        >>> themes = lp.Study(lp.example("reviews")).themes().rename({0: "First"})
+        >>> themes.edit("First", add="views").words["First"][-1]
+        'view'
+        """
+        added, removed = check_words("add", add), check_words("remove", remove)
+        at, method = self._position(theme), self._description.method
+        return self._with_partition(edit_words(self._partition, at, added, removed, method))
+
+    def drop(self, *themes: str | int | Iterable[str | int]) -> Themes[StudyT]:
+        """Do without some themes.
 
         Parameters
         ----------
         *themes
             Their names or positions.
-        name
-            By default, the name that you gave to the largest of them, or else one from its terms.
 
         Returns
         -------
         Themes
             These are unchanged.
         """
-        positions: set[int] = set()
-        for given in themes:
-            if isinstance(given, Iterable) and not isinstance(given, str):
-                positions.update(map(self._position, given))
-            else:
-                positions.add(self._position(given))
-        chosen = sorted(positions)
+        chosen, method = self._positions(themes), self._description.method
+        return self._with_partition(drop_themes(self._partition, chosen, method))
+
+    def merge(
+        self, *themes: str | int | Iterable[str | int], name: str | None = None
+    ) -> Themes[StudyT]:
+        """Make one theme of several, with all their words.
+
+        Parameters
+        ----------
+        *themes
+            Their names or positions.
+        name
+            By default, the name that you gave to the largest of them, or else one from its words.
+
+        Returns
+        -------
+        Themes
+            These are unchanged.
+        """
+        chosen = self._positions(themes)
         if len(chosen) < 2:
             raise LsaError("Merging needs at least two different themes.", setting="themes")
         own_names = (self._partition.names[theme] for theme in chosen)
         name = _check_name(name) or next(filter(None, own_names), None)
-        return self._with_partition(merge_themes(self._partition, chosen, name))
+        merged = merge_themes(self._partition, chosen, name, self._description.method)
+        return self._with_partition(merged)
 
     def split(
         self, theme: str | int, n: int = 2, *, progress: Progress | None = None
     ) -> Themes[StudyT]:
-        """Divide one theme, and leave the others as they are.
+        """Share out one theme's words among several, and leave the others as they are.
+
+        If it has too few words, some that go with them are added.
 
         Parameters
         ----------
@@ -359,10 +497,13 @@ class Themes(Generic[StudyT]):
         """
         n, progress = check_count("n", n, least=2), check_progress(progress)
         at, method = self._position(theme), self._description.method
-        return self._with_partition(split_theme(self._partition, at, n, method, progress))
+        split = split_theme(self._partition, at, n, method, self._stages, progress)
+        return self._with_partition(split)
 
     def export(self, path: PathLike, *, progress: Progress | None = None) -> None:
-        """Write the user's own table, with the columns ``theme`` and ``theme fit`` added.
+        """Write the user's own table, with ``theme``, ``theme fit`` and the `mentions` added.
+
+        Long texts have their `rates` in place of the mentions.
 
         Parameters
         ----------
@@ -371,7 +512,34 @@ class Themes(Generic[StudyT]):
         progress
             Called with each step's name and the share of it that is done.
         """
-        self.study.export("table", path, self.assignments, self.fit, progress=progress)
+        raised = self.rates if has_long_texts(self._stages) else self.mentions
+        self.study.export("table", path, self.assignments, self.fit, raised, progress=progress)
+
+    def _place(
+        self, new: Any, progress: Progress | None
+    ) -> tuple[pd.Index, np.ndarray, np.ndarray, np.ndarray]:
+        new, method = self._texts_of_table(new), self._description.method
+        return method.place(new, self._partition, self._stages, check_progress(progress))
+
+    def _by_theme(self, cells: np.ndarray, index: pd.Index) -> pd.DataFrame:
+        return pd.DataFrame(cells, index, pd.Index(self.names, object, name="theme"), copy=True)
+
+    def _label_rows(self, table: pd.DataFrame) -> pd.DataFrame:
+        table = self._stages.rows.label(table, table.index)
+        # pandas refuses to group or sort by a name that both a column and the index have.
+        return table.rename_axis(None) if table.index.name in table.columns else table
+
+    def _chosen(self, theme: str | int | None) -> Sequence[int]:
+        return range(len(self)) if theme is None else [self._position(theme)]
+
+    def _positions(self, themes: Iterable[str | int | Iterable[str | int]]) -> list[int]:
+        positions: set[int] = set()
+        for given in themes:
+            if isinstance(given, Iterable) and not isinstance(given, str):
+                positions.update(map(self._position, given))
+            else:
+                positions.add(self._position(given))
+        return sorted(positions)
 
     def _texts_of_table(self, new: Any) -> Any:
         """A table's column of texts, or its columns joined. Anything else is left as it is."""
@@ -386,6 +554,8 @@ class Themes(Generic[StudyT]):
 
     def _position(self, theme: object) -> int:
         if isinstance(theme, int | np.integer) and not isinstance(theme, bool):
+            if not len(self):
+                raise LsaError("There are no themes.", setting="theme")
             if not 0 <= theme < len(self):
                 raise LsaError(
                     f"The themes are at positions 0 to {len(self) - 1}, not {theme}.",
@@ -393,41 +563,51 @@ class Themes(Generic[StudyT]):
                 )
             return int(theme)
         wanted = str(theme).strip().casefold()
-        if wanted == OTHER:
-            raise LsaError(
-                f"{OTHER!r} is no theme: it holds the documents that fit none.", setting="theme"
-            )
+        if wanted in _REMAINDERS:
+            raise LsaError(f"{wanted!r} is no theme: its documents raise none.", setting="theme")
         names = [name.casefold() for name in self.names]
         if wanted not in names:
             raise unknown_name("theme", theme, self.names)
         return names.index(wanted)
 
     def _title(self) -> str:
-        return f"{format_count(len(self), 'theme')} in {len(self._partition.docs):,} documents"
+        documents = format_count(len(self._partition.docs), "document")
+        if not len(self) and not self.is_edited:
+            return f"No theme holds beyond chance in {documents}"
+        where = "the sentences of " if self.found_in == "sentences" else ""
+        return f"{format_count(len(self), 'theme')} in {where}{documents}"
 
 
 def find_themes(
     stages: Stages,
     kept: Partition | None,
-    n: int | None = None,
+    n: int | str | None = None,
     method: str | None = None,
     progress: Progress = silent,
 ) -> ThemeDescription:
     """The themes of `Study.themes`. ``kept`` are those that the study has as its own."""
-    n = check_count("n", n, also=(None,))
-    finder = _choose_method(stages, kept, method, progress)
+    n = check_count("n", n, also=(None, AUTO))
+    name = check_choice("method", method, (ByWords.name, InSpace.name), also=(None,))
+    if kept is None:
+        # New themes need the tokens, and counts that are made after them cost no second reading.
+        stages.tokens(progress)
+    # The default method depends on the counts, so they are made here, where progress is shown.
+    stages.counts(progress)
+    words = None
+    if stages.has_plain_counts(progress) or name == ByWords.name:
+        words = method_for(ByWords, stages, progress)
+    is_by_words = (name or default_theme_method(stages, kept)) == ByWords.name
+    finder = words if words is not None and is_by_words else method_for(InSpace, stages, progress)
+
+    def find(progress: Progress) -> Partition:
+        found = partition_for(finder, kept, n, stages, progress)
+        return ThemeDescription(stages, found, finder, words).with_default_names(progress)
+
     results = stages.theme_results(finder.name)
-
-    def describe(progress: Progress) -> ThemeDescription:
-        partition = partition_for(finder, kept, n, progress)
-        counts = stages.counts(progress)
-        source = stages.space(progress) if counts is None else counts
-        return ThemeDescription(partition, finder, source, stages.source.corpus)
-
-    description = results.get((kept, n), describe, progress)
-    # A study that adopts these themes as its own need not describe them again.
-    results.put((description.partition, None), description)
-    return description
+    partition = results.get((kept, n), find, progress)
+    # A study that adopts these themes as its own need not find them again.
+    results.put((partition, None), partition)
+    return ThemeDescription(stages, partition, finder, words)
 
 
 def default_theme_method(stages: Stages, kept: Partition | None) -> str:
@@ -440,26 +620,24 @@ def partition_to_save(stages: Stages, kept: Partition | None) -> Partition | Non
     """The themes that were shown, so that they open as they were and at once."""
     for method in (ByWords.name, InSpace.name):
         shown = stages.theme_results(method).peek((kept, None))
-        if shown is not None and (kept is None or kept.method == shown.partition.method):
-            return shown.partition
+        if shown is not None and (kept is None or kept.method == shown.method):
+            return shown
     return kept
 
 
-def _choose_method(
-    stages: Stages, kept: Partition | None, name: str | None, progress: Progress
-) -> Method:
-    name = check_choice("method", name, (ByWords.name, InSpace.name), also=(None,))
-    # The default depends on the counts, so they are made here, where progress is shown.
-    stages.counts(progress)
-    if (name or default_theme_method(stages, kept)) == ByWords.name:
-        return stages.themes_by_words(progress)
-    _require_documents(stages, progress)
-    return stages.themes_in_space(progress)
+def has_long_texts(stages: Stages) -> bool:
+    counts = stages.counts(silent)
+    return (
+        counts is not None
+        and stages.source.corpus is not None
+        and counts.sum(axis=0).median() > 200
+    )
 
 
-def _require_documents(stages: Stages, progress: Progress) -> None:
-    if stages.space(progress).docs.empty:
-        raise LsaError("This is a space of words alone, without documents.", setting="contents")
+def _in_rule(term: str) -> str:
+    """A phrase is quoted, and so is a term that a rule would take for something else."""
+    words = term.replace("_", " ").strip() or term
+    return words if _PLAIN_WORD.fullmatch(words) else '"' + words.replace('"', '""') + '"'
 
 
 def _check_name(name: object) -> str | None:
@@ -468,8 +646,8 @@ def _check_name(name: object) -> str | None:
     if not isinstance(name, str) or not name.strip():
         raise LsaError("A theme's name is a text that is not blank.", setting="name")
     name = " ".join(name.split())
-    if name.casefold() == OTHER:
+    if name.casefold() in _REMAINDERS:
         raise LsaError(
-            f"{OTHER!r} names the documents that fit no theme. Choose another name.", setting="name"
+            f"{name!r} names documents that raise no theme. Choose another name.", setting="name"
         )
     return name

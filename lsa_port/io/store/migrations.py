@@ -39,6 +39,7 @@ def migrate(content: _Record, version: int) -> None:
         _add_study_from_app_notes(content)
     if version < 3:
         _fill_in(_find(content, "study", "settings"), _SETTINGS_BEFORE_VERSION_3)
+        _update_themes(_find(content, "study", "themes"))
     _fill_in(_find(content, "space"), _SPACE_DEFAULTS)
     _fill_in(_find(content, "corpus"), _CORPUS_DEFAULTS)
     _fill_in(_find(content, "classifier"), _CLASSIFIER_DEFAULTS)
@@ -86,6 +87,13 @@ def _word_settings(preparation: _Record, tokenizer: _Record) -> _Record:
         "min_docs": preparation.get("min_glob_freq"),
         "max_docs": preparation.get("max_glob_freq"),
     }
+
+
+def _update_themes(themes: _Record) -> None:
+    """Themes were groups of whole texts. `old_theme_names` fills in the names that they had."""
+    names = themes.get("names")
+    unnamed = [None] * len(names) if isinstance(names, list) else None
+    _fill_in(themes, {"words": None, "found_in": "texts", "default_names": unnamed})
 
 
 def _update_recipe(recipe: _Record) -> None:

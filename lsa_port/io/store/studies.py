@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,12 @@ import pandas as pd
 
 from lsa_port.io.store.container import Reader, Record, Writer, read_field, read_texts
 from lsa_port.io.store.corpus import from_json, to_json
+
+OTHER = -1
+"""Stands for a theme where a document raises none."""
+
+NO_ANSWER = -2
+"""Stands for a theme where a text is blank, or only declines to answer."""
 
 
 class Provenance(NamedTuple):
@@ -27,11 +34,15 @@ class Provenance(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Partition:
-    """Each document is in a part, or in none (-1), and each part in a theme.
+    """A study's themes. Each is made of one part, or of several once it is merged.
 
-    A theme has several parts once it is merged. ``stability`` and ``theme_of`` are by part.
-    ``names`` has the user's name for each theme, or ``None``. ``number`` is how many themes were
-    asked for, and ``fingerprint`` tells whether the data that they were found in has changed.
+    ``words``, ``stability`` and ``theme_of`` are by part. A document raises a part if it holds any
+    of its words; without ``words``, only if that is its main part. ``parts`` has each document's
+    main part, or `OTHER` or `NO_ANSWER`.
+
+    ``names`` has the user's name for each theme, and ``default_names`` the one from its words; each
+    may be ``None``. ``number`` is how many themes were asked for, ``found_in`` is "texts" or
+    "sentences", and ``fingerprint`` tells whether the data that they were found in has changed.
     """
 
     method: str
@@ -42,12 +53,25 @@ class Partition:
     stability: np.ndarray
     theme_of: np.ndarray
     names: tuple[str | None, ...]
+    default_names: tuple[str | None, ...]
     is_edited: bool
+    words: tuple[tuple[str, ...], ...] | None = None
+    found_in: str = "texts"
 
     @cached_property
     def themes(self) -> np.ndarray:
-        """Each document's theme, or -1."""
-        return np.append(self.theme_of, -1)[self.parts]
+        """Each document's main theme."""
+        return self.themes_of(self.parts)
+
+    def themes_of(self, parts: np.ndarray) -> np.ndarray:
+        return np.append(self.theme_of, [NO_ANSWER, OTHER])[parts]
+
+    def words_of(self, theme: int) -> list[str]:
+        """The words of all the parts of a theme, the first of each part first."""
+        assert self.words is not None
+        parts = [self.words[part] for part in np.flatnonzero(self.theme_of == theme)]
+        in_turn = chain.from_iterable(zip_longest(*parts))
+        return list(dict.fromkeys(word for word in in_turn if word is not None))
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +133,10 @@ def _write_partition(partition: Partition, writer: Writer, name: str) -> Record:
         "number": partition.number,
         "fingerprint": partition.fingerprint,
         "names": partition.names,
+        "default_names": partition.default_names,
         "is_edited": partition.is_edited,
+        "words": partition.words,
+        "found_in": partition.found_in,
         "parts": writer.add_array(f"{name}/parts", partition.parts),
         "stability": writer.add_array(f"{name}/stability", partition.stability),
         "theme_of": writer.add_array(f"{name}/theme_of", partition.theme_of),
@@ -118,6 +145,7 @@ def _write_partition(partition: Partition, writer: Writer, name: str) -> Record:
 
 
 def _read_partition(record: Record, reader: Reader) -> Partition:
+    words = read_field(record, "words", list, None)
     found = Partition(
         read_field(record, "method", str),
         read_field(record, "number", int, None),
@@ -126,15 +154,28 @@ def _read_partition(record: Record, reader: Reader) -> Partition:
         reader.read_array(record, "parts", kinds="i"),
         reader.read_array(record, "stability"),
         reader.read_array(record, "theme_of", kinds="i"),
-        tuple(None if name is None else str(name) for name in read_field(record, "names", list)),
+        _read_names(record, "names"),
+        _read_names(record, "default_names"),
         read_field(record, "is_edited", bool),
+        None
+        if words is None
+        else tuple(tuple(read_texts({"words": each}, "words")) for each in words),
+        read_field(record, "found_in", str),
     )
     parts = len(found.theme_of)
     if (
         len(found.docs) != len(found.parts)
         or len(found.stability) != parts
-        or not np.array_equal(np.unique(np.append(found.parts, -1)), np.arange(-1, parts))
+        or len(found.default_names) != len(found.names)
+        or not np.isin(found.parts, np.arange(NO_ANSWER, parts)).all()
         or not np.array_equal(np.unique(found.theme_of), np.arange(len(found.names)))
+        or not (
+            np.isin(np.arange(parts), found.parts).all() if words is None else len(words) == parts
+        )
     ):
         raise ValueError("the parts of the themes do not agree")
     return found
+
+
+def _read_names(record: Record, key: str) -> tuple[str | None, ...]:
+    return tuple(None if name is None else str(name) for name in read_field(record, key, list))

@@ -34,7 +34,7 @@ from lsa_port.study.settings import is_heading
 from lsa_port.study.stages import Stages
 from lsa_port.study.tables import is_shareable
 from lsa_port.study.theme_description import QUOTE_WIDTH, ThemeDescription
-from lsa_port.study.themes import find_themes
+from lsa_port.study.themes import find_themes, has_long_texts
 from lsa_port.study.trends import Trends, describe_trend_tests, follow_over_time
 from lsa_port.table.rows import group_repeats
 from lsa_port.text.files import PathLike
@@ -172,7 +172,7 @@ class _Report:
 
     @cached_property
     def theme_table(self) -> pd.DataFrame:
-        table = self.themes.table().rename(index=self.theme_names)
+        table = self.themes.table(has_long_texts(self.stages)).rename(index=self.theme_names)
         return table.assign(terms=table["terms"].map(self.redaction.terms))
 
     @cached_property

@@ -16,7 +16,6 @@ from lsa_port.core.errors import format_count
 from lsa_port.core.progress import Progress
 from lsa_port.io.store.studies import Partition, Provenance
 from lsa_port.learn import Evaluation
-from lsa_port.learn.k_means import RUNS, SAMPLE_SHARE
 from lsa_port.space import LSASpace
 from lsa_port.study.findings import Finding, percent, quote
 from lsa_port.study.groups import Groups, describe_scores
@@ -35,7 +34,8 @@ from lsa_port.study.settings import Settings
 from lsa_port.study.stages import Stages
 from lsa_port.study.statistics import wilson
 from lsa_port.study.tables import text_headings
-from lsa_port.study.theme_description import MIN_SIZE_FOR_FAIR, OTHER, VERDICTS
+from lsa_port.study.theme_description import MIN_SIZE_FOR_FAIR, NO_ANSWER, OTHER, VERDICTS
+from lsa_port.study.theme_finding import SAMPLE_SHARE
 from lsa_port.study.trends import Trends, busiest_period
 from lsa_port.study.vocabulary import tabulate_words
 from lsa_port.table.rows import is_repeat
@@ -80,7 +80,7 @@ def summary(
     ratings: list[Trends],
 ) -> Iterator[Block]:
     """The largest themes and the strongest findings, but none on an unstable theme."""
-    found = theme_table.drop(OTHER, errors="ignore")
+    found = theme_table.drop([OTHER, NO_ANSWER], errors="ignore")
     facts = [_describe_largest(found)]
     unstable = int((found["verdict"] == "unstable").sum())
     if unstable:
@@ -128,7 +128,7 @@ def themes(theme_table: pd.DataFrame, quotes: pd.DataFrame | None) -> Iterator[B
     )
     shown = theme_table.drop(columns="terms").rename(columns={"size": "documents"})
     yield make_table("The themes by size.", shown, documents=",", share=".1%", stability=".2f")
-    for name, row in theme_table.drop(OTHER, errors="ignore").iterrows():
+    for name, row in theme_table.drop([OTHER, NO_ANSWER], errors="ignore").iterrows():
         about = (
             f"{format_count(row['size'], 'document')} ({percent(row['share'])}); {row['verdict']}."
         )
@@ -283,27 +283,35 @@ def redact_settings(settings: dict[str, Any], redaction: Redaction) -> dict[str,
 
 
 def describe_themes(partition: Partition) -> list[str]:
-    samples = f"{RUNS} random samples of {SAMPLE_SHARE:.0%}"
-    if partition.method == ByWords.name:
+    samples = f"random samples of {SAMPLE_SHARE:.0%}"
+    if partition.words is not None:
+        where = "sentences" if partition.found_in == "sentences" else "whole texts"
         statements = [
-            f"Themes were found by consensus clustering. Each of {samples} of the documents, as "
-            "log tf-idf vectors of the terms that are in two or more, was reduced by LSA to three "
-            "dimensions for each theme (at most 100) and divided by spherical k-means. The runs "
-            "were then combined, and each document was moved to the theme whose other documents it "
-            "fits best. One that fits less than a third as well as the median document is “other”."
+            f"Themes were found in the {where}. Words were given vectors by LSA of their positive "
+            f"pointwise mutual information, and at least ten {samples} of the {where} were divided "
+            "by spherical k-means on those. Each cluster that kept coming back was replaced by the "
+            "words that best pick it out, by F₁.",
+            "A document raises a theme if it holds any of its words, in any form.",
         ]
+    elif partition.method == ByWords.name:
+        statements = ["Themes were found by consensus clustering, with each document in one."]
     else:
         statements = ["Themes were found by spherical k-means of the documents in that space."]
-    if partition.number is None:
-        statements.append("Their number was set by the size of the corpus.")
-    else:
+    if partition.number is not None:
         statements.append(f"The number asked for was {partition.number:,}.")
+    elif partition.words is not None:
+        statements.append(
+            "Only themes that hold were kept: those that come back in the samples, and whose words "
+            "go together more than shuffled words do."
+        )
+    else:
+        statements.append("Their number was set by the size of the corpus.")
     if partition.is_edited:
-        statements.append("Themes were then renamed, merged or split by the analyst.")
+        statements.append("The analyst then edited the themes or their names.")
     bands = ", ".join(f"{word} from {least:g}" for word, least in VERDICTS.items() if least)
     statements.append(
-        "Stability is a theme's mean Jaccard overlap with the closest cluster in the runs on "
-        f"{samples}; it is called {bands}, and else unstable. A theme of fewer than "
+        "Stability is a theme's mean Jaccard overlap, as it was found, with the closest one in "
+        f"each of the {samples}; it is called {bands}, and else unstable. A theme of fewer than "
         f"{MIN_SIZE_FOR_FAIR} documents is weak at best."
     )
     return statements
@@ -330,7 +338,9 @@ def describe_classifier(options: dict[str, Any]) -> list[str]:
 
 
 def _describe_largest(found: pd.DataFrame) -> str:
-    sentence = f"The documents fall into {format_count(len(found), 'theme')}."
+    if found.empty:
+        return "No theme holds beyond chance."
+    sentence = f"The documents raise {format_count(len(found), 'theme')}."
     largest = []
     for row in found.nlargest(_LARGEST_THEMES, "share").itertuples():
         caution = ", unstable" if row.verdict == "unstable" else ""
@@ -427,7 +437,7 @@ def _split_by_stability(
 ) -> tuple[list[Finding], list[Finding]]:
     """Those to rely on, and those on unstable themes. One on "other" says nothing, and goes."""
     unstable = set(theme_table.index[theme_table["verdict"] == "unstable"])
-    findings = [finding for finding in findings if finding.subject != OTHER]
+    findings = [finding for finding in findings if finding.subject not in (OTHER, NO_ANSWER)]
     sound = [finding for finding in findings if finding.subject not in unstable]
     doubtful = [finding for finding in findings if finding.subject in unstable]
     return sound, doubtful

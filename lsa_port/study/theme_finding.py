@@ -1,0 +1,515 @@
+"""Finding themes as lists of words. Arrays only.
+
+Words get vectors from the company that they keep, so that "bag" lies beside "luggage" although few
+texts use both. Samples of the passages are clustered by those vectors many times over. A cluster
+that keeps coming back is a theme, and is replaced by the few words that best pick out its passages.
+
+A passage is a row of counts here: a whole text, or a sentence. ``docs/methods.md`` has the steps.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property, partial
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse, special
+from scipy.cluster import hierarchy
+
+from lsa_port.core.progress import Progress
+from lsa_port.learn.clustering import indicators
+from lsa_port.learn.k_means import (
+    direction_groups,
+    group_sums,
+    held_out_fits,
+    refine,
+    term_profiles,
+)
+from lsa_port.linalg import top_n, truncated_svd, unit_columns, unit_rows
+
+STAGE = "Finding themes"
+
+SAMPLE_SHARE = 0.8
+"""Each run clusters this share of the passages."""
+
+MIN_STABILITY = 0.5
+"""A theme holds from this stability on."""
+
+MAX_BY_DEFAULT = 20
+"""More themes than this are hard to read."""
+
+_THEMES_PER_CUBE_ROOT = 1.7
+# If fewer than this share of the themes hold, the texts were cut too finely. The second search is
+# for those that held and a few more.
+_ENOUGH_HOLD = 0.75
+_SPARE_THEMES = 3
+
+# More passages than this hardly move the themes.
+_MAX_PASSAGES = 25_000
+# Equal passages of this many terms are copies, and count by the root of their number. Shorter ones
+# are said alike by many people.
+_TERMS_IN_COPY = 6
+# Few passages need many runs to agree, and their runs are cheap.
+_FEWEST_RUNS, _MOST_RUNS = 10, 40
+_WORK_IN_RUNS = 6e6
+_STARTS = 10
+
+_MAX_WORD_VECTORS = 4_000
+_MAX_PAIRS = 1e8
+_DIMENSIONS_PER_THEME = 4
+_FEWEST_DIMENSIONS, _MOST_DIMENSIONS = 20, 100
+# Without it, rare words would count as the closest company of every word (Levy and others, 2015).
+_CONTEXT_SMOOTHING = 0.75
+# The share of a passage's vector that is its plain LSA, which also places its rare words.
+_LSA_SHARE = 0.15
+
+# Clusters of different runs are the same theme from this mean Jaccard overlap on.
+_SAME_CLUSTER = 0.2
+# Themes whose centres have this cosine are parts of one subject.
+_SAME_SUBJECT = 0.6
+
+# A word's precision is taken as if it stood in this many more passages outside the theme, so that a
+# rare word has to be more precise than a common one.
+_PRIOR_PASSAGES = 5
+_FIRST_PRECISION = 0.4
+_LEAST_PRECISION = 0.25
+# A word raises F₁ if over half that share of the passages which it adds are right. A little more is
+# asked, since the clusters were fitted to these same passages.
+_PRECISION_PER_F1 = 0.55
+_LEAST_SHARE_OF_THEME = 0.01
+
+_SHUFFLES = 30
+_CELLS_TO_SHUFFLE = 200_000
+_WORDS_IN_OVERALL_TEST = 100
+# In standard deviations above the shuffles: for the corpus as a whole, and then for each theme.
+_OVERALL_Z, _THEME_Z = 3.0, 1.28
+# In an answer such as "more jobs", the word has little company to be tested by.
+_SHARE_OF_SHORT_ANSWER = 1 / 3
+
+_SENTENCES_IN_SHORT_TEXT = 1.25
+_WORDS_FOR_CARRY_OVER = 500
+_DIMENSIONS_FOR_CARRY_OVER = 12
+_LEAST_CARRY_OVER = 0.1
+# The carry-over must be this many times what chance gives among so many texts.
+_CARRY_OVER_ERRORS = 4
+
+
+class Proposal(NamedTuple):
+    """A theme's terms by position, best first. Its stability is 0 if it is no more than chance."""
+
+    terms: list[int]
+    stability: float
+
+
+def propose_themes(
+    counts: sparse.csr_array, number: int | None, progress: Progress
+) -> list[Proposal]:
+    """Up to ``number`` themes in passages × terms; or by default, as many as hold.
+
+    The order of the rows changes nothing.
+    """
+    passages = Sample(counts)
+    if not passages.rows.nnz:
+        return []
+    if number is not None:
+        return _search(passages, number, False, progress)
+    count = default_count(len(passages))
+    held = _search(passages, count, True, partial(_report_half, progress, 0))
+    fewer = len(held) + _SPARE_THEMES
+    if held and len(held) < _ENOUGH_HOLD * count and fewer < count:
+        held = _search(passages, fewer, True, partial(_report_half, progress, 1)) or held
+    return held
+
+
+def default_count(passages: int) -> int:
+    """How many themes to look for: 11 in 300 passages, and 20 from about 1,500."""
+    return min(round(_THEMES_PER_CUBE_ROOT * passages ** (1 / 3)), MAX_BY_DEFAULT)
+
+
+def divide_terms(
+    counts: sparse.csr_array, terms: np.ndarray, count: int, progress: Progress
+) -> list[list[int]]:
+    """Share out a theme's terms among up to ``count`` clusters of the passages that hold them.
+
+    A cluster that would get none takes the term that marks it best, which may be a new one.
+    """
+    passages = Sample(counts[np.flatnonzero(counts[:, terms].sum(axis=1))])
+    if not passages.rows.nnz:
+        return [terms.tolist()]
+    groups = direction_groups(passages.vectors(count, progress), count, _STARTS, 0, progress)
+    inside = passages.presence.T @ _as_columns(groups, groups.max() + 1)
+    doc_freq = np.bincount(counts.indices, minlength=counts.shape[1])
+    score = inside**2 / (doc_freq[:, None] + _PRIOR_PASSAGES)
+    owner = dict(zip(terms.tolist(), inside[terms].argmax(axis=1).tolist(), strict=True))
+    for group in range(inside.shape[1]):
+        owners = list(owner.values())
+        if group not in owners:
+            free = score[:, group].copy()
+            free[[term for term, own in owner.items() if owners.count(own) == 1]] = 0
+            if free.any():
+                owner[int(free.argmax())] = group
+    return [[term for term in owner if owner[term] == each] for each in sorted(set(owner.values()))]
+
+
+def stability_of_kmeans(
+    rows: np.ndarray, groups: np.ndarray, count: int, progress: Progress
+) -> np.ndarray:
+    """For each group of unit rows, its overlap with the closest of k-means on samples."""
+    at = np.random.default_rng(0).permutation(len(rows))[:_MAX_PASSAGES]
+    rows, runs = rows[at], []
+    for seed in range(_FEWEST_RUNS):
+        report = partial(_report_fixed, progress, seed / _FEWEST_RUNS)
+        own = rows[_draw_sample(np.arange(len(rows)), count, seed)]
+        centres = unit_columns(
+            group_sums(own, direction_groups(own, count, 1, seed, report), count)
+        )
+        runs.append(_as_columns((rows @ centres).argmax(axis=1), count))
+    return _mean_best_overlap(_as_columns(groups[at], count), runs)
+
+
+def choose_terms(presence: sparse.csc_array, members: np.ndarray) -> list[list[int]]:
+    """For each theme, the terms of which any one marks a passage as its member, by the best F₁.
+
+    ``members`` is passages × themes, from 0 to 1. No term goes to two themes.
+    """
+    inside = presence.T @ members
+    precision = inside / (presence.sum(axis=0)[:, None] + _PRIOR_PASSAGES)
+    score = inside * precision
+    sizes = members.sum(axis=0)
+    owner = inside.argmax(axis=1)
+    is_first = np.zeros(len(owner), bool)
+    for theme in np.argsort(-score.max(axis=0), kind="stable"):
+        free = np.where(is_first, 0, score[:, theme])
+        if free.max() > 0:
+            is_first[free.argmax()], owner[free.argmax()] = True, theme
+    own = np.arange(len(owner)), owner
+    is_common = inside[own] >= _LEAST_SHARE_OF_THEME * sizes[owner]
+    candidates = np.flatnonzero(is_first | (is_common & (precision[own] > _LEAST_PRECISION)))
+    candidates = candidates[np.lexsort((-score[own][candidates], ~is_first[candidates]))]
+
+    def add_greedily(theme: int, least_precision: float) -> tuple[list[int], float]:
+        is_member, is_marked = members[:, theme], np.zeros(len(members), bool)
+        chosen: list[int] = []
+        terms = candidates[owner[candidates] == theme]
+        for term in terms[is_first[terms] | (precision[terms, theme] > least_precision)].tolist():
+            rows = presence.indices[presence.indptr[term] : presence.indptr[term + 1]]
+            added = rows[~is_marked[rows]]
+            if not chosen or is_member[added].sum() >= max(least_precision * len(added), 1):
+                is_marked[added] = True
+                chosen.append(term)
+        return chosen, 2 * is_member[is_marked].sum() / max(sizes[theme] + is_marked.sum(), 1)
+
+    found = []
+    for theme in range(members.shape[1]):
+        f1 = add_greedily(theme, _FIRST_PRECISION)[1]
+        found.append(add_greedily(theme, max(_PRECISION_PER_F1 * f1, _LEAST_PRECISION))[0])
+    return found
+
+
+def suits_sentences(counts: sparse.csr_array, document: np.ndarray) -> bool:
+    """Whether themes are better sought in sentences × terms than in the sum for each ``document``.
+
+    They are, unless the words that go together within a sentence also go together across the
+    sentences of a text. Then a text keeps to one subject, and as a whole shows it more clearly.
+    """
+    has_terms = np.diff(counts.indptr) > 0
+    texts = len(np.unique(document[has_terms]))
+    if has_terms.sum() <= _SENTENCES_IN_SHORT_TEXT * texts:
+        return False
+    presence = _presence(counts)
+    presence = presence[:, np.sort(top_n(presence.sum(axis=0), _WORDS_FOR_CARRY_OVER))]
+    by_text = indicators(document, document[-1] + 1) @ presence
+    within = (presence.T @ presence).toarray().astype(float)
+    across = (by_text.T @ by_text).toarray() - within
+    values, vectors = np.linalg.eigh(_association(within))
+    values, vectors = values[-_DIMENSIONS_FOR_CARRY_OVER:], vectors[:, -_DIMENSIONS_FOR_CARRY_OVER:]
+    carried = np.trace(vectors.T @ _association(across) @ vectors)
+    least = max(_LEAST_CARRY_OVER, _CARRY_OVER_ERRORS / np.sqrt(texts))
+    return bool(carried < least * values[values > 0].sum())
+
+
+def idf_of(counts: sparse.csr_array) -> np.ndarray:
+    """0 for a term in a single row, which joins it to no other."""
+    doc_freq = np.bincount(counts.indices[counts.data > 0], minlength=counts.shape[1])
+    return np.log((counts.shape[0] + 1) / np.maximum(doc_freq, 1)) * (doc_freq > 1)
+
+
+def tf_idf(counts: sparse.csr_array, idf: np.ndarray) -> sparse.csr_array:
+    """Rows of length 1 over the terms that have an ``idf``."""
+    rows = counts.astype(float)
+    rows.data = np.minimum(rows.data, 1 + np.log(np.maximum(rows.data, 1))) * idf[rows.indices]
+    rows.eliminate_zeros()
+    return sparse.csr_array(unit_columns(rows[:, np.flatnonzero(idf)].T).T)
+
+
+def mark_rows(presence: sparse.csr_array, terms: Sequence[Sequence[int]]) -> sparse.csr_array:
+    """Rows × lists: how many of each list's terms a row holds."""
+    return presence @ _term_lists(terms, presence.shape[1])
+
+
+class Sample:
+    """The passages that themes are sought in, in an order that their terms alone decide."""
+
+    def __init__(self, counts: sparse.csr_array) -> None:
+        # Whole numbers add up exactly, so equal rows have equal keys, which look random.
+        weights = np.random.default_rng(0).integers(2**63, size=counts.shape[1], dtype=np.uint64)
+        keys = counts.ceil().astype(np.uint64) @ weights
+        order = np.argsort(keys, kind="stable")
+        _, first, copies = np.unique(keys[order], return_index=True, return_counts=True)
+        lengths = np.diff(counts.indptr)[order[first]]
+        copies = np.where(lengths < _TERMS_IN_COPY, copies, np.sqrt(copies).astype(int))
+        kept = np.repeat(order[first], copies * (lengths > 0))
+        if len(kept) > _MAX_PASSAGES:
+            kept = kept[np.linspace(0, len(kept) - 1, _MAX_PASSAGES).astype(int)]
+        counts = counts[kept[np.random.default_rng(0).permutation(len(kept))]].sorted_indices()
+        self.presence = _presence(counts)
+        self.by_term = self.presence.tocsc()
+        self.rows = tf_idf(counts, idf_of(counts))
+        self._doc_freq = self.presence.sum(axis=0)
+        self._vectors: tuple[np.ndarray, np.ndarray] | None = None
+
+    def __len__(self) -> int:
+        return self.presence.shape[0]
+
+    def vectors(self, count: int, progress: Progress) -> np.ndarray:
+        """A vector of length 1 or 0 for each passage, with enough dimensions for so many themes."""
+        dims = int(np.clip(_DIMENSIONS_PER_THEME * count, _FEWEST_DIMENSIONS, _MOST_DIMENSIONS))
+        # A second search is for fewer themes than the first, so it needs no new dimensions.
+        if self._vectors is None:
+            plain = truncated_svd(self.rows.T, min(dims // 2, *self.rows.shape), progress=progress)
+            self._vectors = self._word_vectors(dims, progress), plain.v * plain.s
+        words, plain_lsa = self._vectors
+        by_company = unit_rows(self.rows @ unit_rows(words[:, :dims]))
+        is_placed = by_company.any(axis=1)
+        if is_placed.any():
+            # What all the passages have in common tells none of them apart.
+            by_company[is_placed] -= by_company[is_placed].mean(axis=0)
+        parts = (
+            unit_rows(by_company.round(12)) * np.sqrt(1 - _LSA_SHARE),
+            unit_rows(plain_lsa[:, : dims // 2].round(12)) * np.sqrt(_LSA_SHARE),
+        )
+        return unit_rows(np.hstack(parts))
+
+    def marks(self, terms: Sequence[Sequence[int]]) -> np.ndarray:
+        """Passages × lists: whether a passage holds any of a list's terms."""
+        return mark_rows(self.presence, terms).toarray() > 0
+
+    def are_beyond_chance(self, themes: Sequence[Sequence[int]]) -> np.ndarray:
+        """Whether each theme's terms keep closer company than they do among shuffled words.
+
+        Themes are chosen for their company, so that test alone would pass some on noise. Therefore
+        the corpus's commonest terms, which were not chosen so, have to pass it first.
+        """
+        presence = self.presence[: max(np.searchsorted(self.presence.indptr, _CELLS_TO_SHUFFLE), 1)]
+        commonest = top_n(self._doc_freq, _WORDS_IN_OVERALL_TEST)
+        lists = _term_lists([*themes, *commonest[:, None].tolist()], presence.shape[1])
+
+        def measure(rows: sparse.csr_array) -> np.ndarray:
+            company = _company(rows, lists)
+            return np.append(company[: len(themes)], company[len(themes) :].sum())
+
+        random = np.random.default_rng(0)
+        by_chance = np.array([measure(_shuffle(presence, random)) for _ in range(_SHUFFLES)])
+        excess = (measure(presence) - by_chance.mean(axis=0)).round(6)
+        z = excess / np.maximum(by_chance.std(axis=0), 1e-6)
+
+        held = mark_rows(self.presence, themes).toarray()
+        lengths, sizes = self.presence.sum(axis=1), np.maximum((held > 0).sum(axis=0), 1)
+        is_short = (held / lengths[:, None]).sum(axis=0) >= _SHARE_OF_SHORT_ANSWER * sizes
+        # Shuffling cannot tell whether answers of a single word mean anything, so they stand.
+        is_one_word = 2 * ((lengths == 1) @ held) > sizes
+        return is_one_word | ((z[-1] > _OVERALL_Z) & ((z[:-1] > _THEME_Z) | is_short))
+
+    @cached_property
+    def run_count(self) -> int:
+        """How many times the passages are clustered."""
+        work = self.rows.nnz + _MOST_DIMENSIONS * len(self)
+        return int(np.clip(_WORK_IN_RUNS / work, _FEWEST_RUNS, _MOST_RUNS))
+
+    def _word_vectors(self, dims: int, progress: Progress) -> np.ndarray:
+        """LSA of the positive pointwise mutual information between terms, by column of ``rows``."""
+        shared = np.flatnonzero(self._doc_freq > 1)
+        doc_freq = self._doc_freq[shared]
+        common = np.sort(top_n(doc_freq, _MAX_WORD_VECTORS))
+        if (doc_freq[common] > 2).any():
+            common = common[doc_freq[common] > 2]
+        presence = self.presence[:, shared[common]]
+        lengths = presence.sum(axis=1, dtype=float)
+        enough = np.searchsorted(np.cumsum(lengths**2), _MAX_PAIRS) + 1
+        presence, lengths = presence[:enough], lengths[:enough]
+        # A long passage has many pairs, each of which says less.
+        weighted = sparse.diags_array(np.maximum(lengths - 1, 1) ** -0.5) @ presence
+        pairs = sparse.csr_array(presence.T @ weighted)
+        # A word is its own company only where it stands alone.
+        pairs = pairs + sparse.diags_array((lengths == 1) @ presence - pairs.diagonal())
+        pairs.eliminate_zeros()
+        totals = pairs.sum(axis=1)
+        context = totals**_CONTEXT_SMOOTHING / (totals**_CONTEXT_SMOOTHING).sum()
+        expected = np.repeat(totals, np.diff(pairs.indptr)) * context[pairs.indices]
+        pairs.data = np.log(np.maximum(pairs.data / expected, 1))
+        pairs.eliminate_zeros()
+        svd = truncated_svd(pairs, min(dims, len(common)), progress=progress)
+        vectors = np.zeros((len(shared), len(svd.s)))
+        vectors[common] = (svd.u * np.sqrt(svd.s.round(9))).round(12)
+        return vectors
+
+
+def _search(passages: Sample, count: int, is_default: bool, progress: Progress) -> list[Proposal]:
+    """By default, the parts of one subject are joined, and only the themes that hold are given."""
+    vectors = passages.vectors(count, partial(_report_fixed, progress, 0.0))
+    runs = []
+    for seed in range(passages.run_count):
+        report = partial(_report_fixed, progress, seed / passages.run_count)
+        runs.append(_cluster(passages.rows, vectors, count, seed, report))
+    members = _recurring_clusters(runs, count)
+    if is_default:
+        members = _join_alike(members, vectors)
+    themes = [terms for terms in choose_terms(passages.by_term, members) if terms]
+    if not themes:
+        return []
+
+    marks_by_run = []
+    for run in runs:
+        progress(STAGE, 1.0)
+        if is_default:
+            run = _join_alike(run, vectors)
+        marks_by_run.append(passages.marks(choose_terms(passages.by_term, run)))
+    if is_default:
+        themes = [_part_that_holds(terms, passages, marks_by_run) for terms in themes]
+    stability = _mean_best_overlap(passages.marks(themes), marks_by_run)
+    stability *= passages.are_beyond_chance(themes)
+    proposals = list(map(Proposal, themes, stability.tolist()))
+    return [each for each in proposals if not is_default or each.stability >= MIN_STABILITY]
+
+
+def _cluster(
+    rows: sparse.csr_array, vectors: np.ndarray, count: int, seed: int, progress: Progress
+) -> np.ndarray:
+    """Passages × clusters, by k-means of a sample's ``vectors`` that is refined on its terms."""
+    sample = _draw_sample(np.flatnonzero(vectors.any(axis=1)), count, seed)
+    own = rows[sample]
+    groups = direction_groups(vectors[sample], count, 1, seed, progress)
+    groups = refine(groups, lambda g: held_out_fits(own, g, count), lambda: progress(STAGE, 0))
+    fits = rows @ term_profiles(own, groups, count)
+    members = _as_columns(fits.argmax(axis=1), count) * (fits > 0)
+    return members[:, members.any(axis=0)]
+
+
+def _recurring_clusters(runs: list[np.ndarray], count: int) -> np.ndarray:
+    """Passages × themes: how often a passage is in each of the clusters that recur most."""
+    clusters = sparse.csc_array(sparse.hstack(list(map(sparse.csc_array, runs))))
+    run_of = np.repeat(np.arange(len(runs)), [run.shape[1] for run in runs])
+    overlap = _jaccard(clusters, clusters)
+    group_of = _group_by_likeness(overlap, _SAME_CLUSTER)
+    groups = [np.flatnonzero(group_of == group) for group in range(group_of.max() + 1)]
+    sizes, worth = clusters.sum(axis=0), []
+    for group in groups:
+        best = np.zeros(len(runs))
+        np.maximum.at(best, run_of[group], overlap[np.ix_(group, group)].mean(axis=1))
+        worth.append(best.mean() * np.sqrt(sizes[group].mean()))
+    chosen = [groups[at] for at in top_n(np.array(worth), count)]
+    shares = [clusters[:, group].sum(axis=1) / len(set(run_of[group])) for group in chosen]
+    return np.minimum(np.column_stack(shares), 1)
+
+
+def _join_alike(members: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    centres = unit_rows(members.T @ vectors)
+    group_of = _group_by_likeness(centres @ centres.T, _SAME_SUBJECT)
+    return np.minimum(members @ (group_of[:, None] == np.unique(group_of)), 1)
+
+
+def _group_by_likeness(likeness: np.ndarray, least: float) -> np.ndarray:
+    """A group from 0 for each item, by average linkage."""
+    if len(likeness) < 2:
+        return np.zeros(len(likeness), int)
+    distances = np.maximum(1 - likeness[np.triu_indices(len(likeness), 1)], 0)
+    return hierarchy.fcluster(hierarchy.linkage(distances, "average"), 1 - least, "distance") - 1
+
+
+def _part_that_holds(terms: list[int], passages: Sample, runs: list[np.ndarray]) -> list[int]:
+    """The longest start of a list of terms that is stable, or else all of it."""
+    if _mean_best_overlap(passages.marks([terms]), runs)[0] >= MIN_STABILITY:
+        return terms
+    starts = [terms[:end] for end in range(len(terms), 0, -1)]
+    return starts[(_mean_best_overlap(passages.marks(starts), runs) >= MIN_STABILITY).argmax()]
+
+
+def _company(presence: sparse.csr_array, lists: sparse.csr_array) -> np.ndarray:
+    """For each list of terms, how far its neighbours are commoner than elsewhere, as a deviance.
+
+    To stand alone in a passage counts as one more neighbour.
+    """
+    doc_freq, is_alone = presence.sum(axis=0, dtype=float), np.diff(presence.indptr) == 1
+    held = presence @ lists
+    beside = sparse.coo_array(held.T @ presence - lists.T.multiply(doc_freq[None, :]))
+    neighbours = beside.sum(axis=1)
+    which = np.append(beside.row, np.arange(lists.shape[1]))
+    found = np.append(beside.data, is_alone @ held)
+    expected = np.append(
+        neighbours[beside.row] * doc_freq[beside.col], (doc_freq @ lists) * is_alone.sum()
+    )
+    expected /= doc_freq.sum()
+    counts = (found > expected) & (found > 1)
+    deviance = special.kl_div(found[counts], expected[counts])
+    return np.bincount(which[counts], deviance, lists.shape[1])
+
+
+def _shuffle(presence: sparse.csr_array, random: np.random.Generator) -> sparse.csr_array:
+    """The same words, dealt out afresh to passages of the same lengths."""
+    cells = presence.data.copy(), random.permutation(presence.indices), presence.indptr.copy()
+    shuffled = sparse.csr_array(cells, presence.shape)
+    shuffled.sum_duplicates()
+    return _presence(shuffled)
+
+
+def _association(pairs: np.ndarray) -> np.ndarray:
+    """The residuals of correspondence analysis, for a table of how often two terms meet."""
+    shares = pairs - np.diag(np.diag(pairs))
+    shares /= max(shares.sum(), 1)
+    expected = np.outer(shares.sum(axis=1), shares.sum(axis=0))
+    residuals = (shares - expected) / np.sqrt(np.maximum(expected, 1e-30))
+    np.fill_diagonal(residuals, 0)
+    return residuals
+
+
+def _term_lists(lists: Sequence[Sequence[int]], terms: int) -> sparse.csr_array:
+    """Terms × lists, with 1 where a list has a term."""
+    rows = np.array([term for each in lists for term in each], int)
+    columns = np.repeat(np.arange(len(lists)), list(map(len, lists)))
+    return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), (terms, len(lists)))
+
+
+def _mean_best_overlap(members: np.ndarray, runs: Sequence[np.ndarray]) -> np.ndarray:
+    """For each column of ``members``, the mean Jaccard overlap with the closest in each run."""
+    own = sparse.csr_array(members)
+    return np.mean([_jaccard(own, sparse.csr_array(run)).max(axis=1) for run in runs], axis=0)
+
+
+def _jaccard(a: sparse.sparray, b: sparse.sparray) -> np.ndarray:
+    """Between the columns of two tables of zeros and ones."""
+    a, b = a.astype(float), b.astype(float)
+    both = (a.T @ b).toarray()
+    return both / np.maximum(a.sum(axis=0)[:, None] + b.sum(axis=0) - both, 1)
+
+
+def _presence(counts: sparse.csr_array) -> sparse.csr_array:
+    return (counts != 0).astype(np.float32)
+
+
+def _as_columns(groups: np.ndarray, count: int) -> np.ndarray:
+    return (groups[:, None] == np.arange(count)).astype(np.float32)
+
+
+def _draw_sample(positions: np.ndarray, count: int, seed: int) -> np.ndarray:
+    """Of very few positions all are taken, so that there is enough for ``count`` clusters."""
+    size = max(int(np.ceil(SAMPLE_SHARE * len(positions))), 2 * count)
+    return np.sort(np.random.default_rng(seed).permutation(positions)[:size])
+
+
+def _report_fixed(progress: Progress, done: float, *_: object) -> object:
+    return progress(STAGE, done)
+
+
+def _report_half(progress: Progress, half: int, stage: str, done: float) -> object:
+    return progress(stage, (half + done) / 2)
