@@ -47,6 +47,7 @@ from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.storage import document_frequencies
 from lsa_port.matrix.text_matrix import MatrixLike, Texts
 from lsa_port.space.lsa_space import LSASpace
+from lsa_port.table.frames import as_pandas
 from lsa_port.text.corpus import Corpus, as_corpus
 
 # Why a document gets no label.
@@ -279,7 +280,7 @@ class Classifier:
         """
         read = _read_new(self, new, silent)
         if len(read.rows) != 1:
-            raise LsaError(f"explain takes one document, not {len(read.rows):,}.")
+            raise LsaError(f"explain takes one document, not {len(read.rows):,}. Pass one text.")
         if read.has_label[0]:
             return _explain_document(self, read.documents, label, top)
         nothing = pd.DataFrame({"contribution": []}).rename_axis("term")
@@ -586,12 +587,15 @@ class _NewDocuments(NamedTuple):
 
 def _read_new(model: Classifier, new: Any, progress: Progress) -> _NewDocuments:
     """Count and weight new texts, or a matrix or table of them, as the model's own were."""
-    frame_index = None
-    if isinstance(new, pd.DataFrame):
+    new, frame_index = as_pandas(new), None
+    if isinstance(new, pd.DataFrame) and (model.takes_rows or is_matrix(new)):
         frame_index = new.index if model.takes_rows else new.columns
     if model.takes_rows:
         new = transpose_table(new)
-    new = with_row_names(new, model.terms) if is_matrix(new) else as_corpus(new)
+    if is_matrix(new):
+        new = with_row_names(new, model.terms)
+    else:
+        new = as_corpus(new, model.encoder.recipe.text_columns)
 
     if model.wording is None:
         read = Documents(conform_matrix(new, model.encoder, progress))

@@ -20,8 +20,10 @@ from lsa_port.matrix.encoder import Encoder, rows_by_spelling
 from lsa_port.matrix.labels import has_row_names, is_named, name_index
 from lsa_port.matrix.storage import document_frequencies
 from lsa_port.matrix.text_matrix import TextMatrix, as_matrix
+from lsa_port.table.frames import are_texts
 from lsa_port.text.corpus import Corpus, as_corpus
 from lsa_port.text.numbering import ranges
+from lsa_port.text.tokenized import TokenRanges
 from lsa_port.text.tokenizer import Tokenizer
 from lsa_port.text.word_stream import WordStream
 from lsa_port.text.words import kind_of
@@ -38,10 +40,16 @@ class Documents(NamedTuple):
     texts: Sequence[str] | None = None
 
     @classmethod
-    def in_order(cls, counts: TextMatrix, texts: Sequence[str], progress: Progress) -> Documents:
-        """``counts`` with the order of the terms in the ``texts`` that gave them."""
+    def in_order(
+        cls,
+        counts: TextMatrix,
+        texts: Sequence[str],
+        progress: Progress,
+        tokens: TokenRanges | None = None,
+    ) -> Documents:
+        """``counts`` with the order of the terms in the ``texts`` or ``tokens`` that gave them."""
         tokenizer = counts.encoder.tokenizer
-        terms, order = _terms_in_order(texts, tokenizer, progress)
+        terms, order = _terms_in_order(texts if tokens is None else tokens, tokenizer, progress)
         row_of = rows_by_spelling(counts.terms.tolist(), tokenizer)
         rows = np.array([row_of.get(term, -1) for term in terms], int)
         return cls(counts, order.renumber(rows), texts)
@@ -88,7 +96,7 @@ def read_documents(new: Any, encoder: Encoder, in_order: bool, progress: Progres
         if _has_term_names(new):
             return Documents(as_matrix(new))
         return Documents(align_terms(new, encoder.terms))
-    corpus = as_corpus(new)
+    corpus = as_corpus(new, encoder.recipe.text_columns)
     recipe = encoder.recipe.for_counts()
     cells, found, *_ = count_terms(corpus.texts, len(corpus), encoder.tokenizer, progress)
     drop_counts_outside(cells, recipe.min_doc_freq, recipe.max_doc_freq)
@@ -103,8 +111,7 @@ def read_documents(new: Any, encoder: Encoder, in_order: bool, progress: Progres
 
 def finite_matrix(x: Any) -> TextMatrix:
     """``x`` as a matrix. Texts are refused with the way to count them."""
-    is_list = isinstance(x, list | tuple | pd.Series)
-    if isinstance(x, Corpus | str) or (is_list and any(isinstance(each, str) for each in x)):
+    if isinstance(x, Corpus | str) or are_texts(x):
         raise LsaError(
             "These texts need counting first. Make a Corpus(texts, labels=labels), and pass "
             "textmatrix(corpus), or give the corpus to an Experiment."
@@ -119,7 +126,7 @@ def finite_matrix(x: Any) -> TextMatrix:
 
 def has_items_in_rows(x: Any, labels: Labels | None) -> bool:
     """Whether ``x`` is a table whose rows fit the labels, by their index or by their number."""
-    if not _is_table(x):
+    if not _is_table(x) or are_texts(x):
         return False
     entries, docs = read_labels(labels)
     rows, columns = x.shape
@@ -210,15 +217,20 @@ def group_identical_counts(counts: TextMatrix, min_docs: int | None = None) -> n
 
 
 def _terms_in_order(
-    texts: Sequence[str], tokenizer: Tokenizer, progress: Progress
+    texts: Sequence[str] | TokenRanges, tokenizer: Tokenizer, progress: Progress
 ) -> tuple[list[str], TermOrder]:
     """The term of each distinct word, or ``""``; and the texts as positions in that list."""
-    stream = WordStream(tokenizer, progress, "Reading the order of words")
+    stage = "Reading the order of words"
+    if isinstance(texts, TokenRanges):
+        distinct, batches = texts.tokens.words, texts.occurrences(progress, stage, tokenizer)
+    else:
+        stream = WordStream(tokenizer, progress, stage)
+        distinct, batches = stream.words.strings(), stream.occurrences(texts, len(texts))
     words, lengths = [], []
-    for found in stream.occurrences(texts, len(texts)):
+    for found in batches:
         words.append(found.item.astype(np.int32))
         lengths.append(np.bincount(found.text, minlength=found.texts))
-    terms = tokenizer.terms_of(stream.words.strings())
+    terms = tokenizer.terms_of(distinct)
     return terms, TermOrder(np.concatenate(words), np.concatenate(lengths))
 
 

@@ -64,7 +64,8 @@ from lsa_port.matrix.conforming import conform_matrix
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
 from lsa_port.matrix.weighting import weight
 from lsa_port.space.lsa_space import LSASpace
-from lsa_port.text.corpus import Corpus
+from lsa_port.table.frames import are_texts, as_pandas
+from lsa_port.text.corpus import Corpus, as_corpus
 
 _METHODS: dict[str, Callable[..., Method]] = {
     method.name: method for method in (NaiveBayes, Rocchio, Knn, Svm, DecisionTree, WordingSvm)
@@ -578,6 +579,9 @@ def _read_data(
     """The documents, their labels, and whether they came as the rows of a table."""
     if isinstance(labels, Iterator):
         labels = list(labels)
+    data = as_pandas(data)
+    if are_texts(data):
+        data = as_corpus(data)
     takes_rows = has_items_in_rows(data, labels)
     if isinstance(data, Documents):
         documents = data

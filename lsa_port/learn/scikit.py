@@ -17,6 +17,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from lsa_port.core.checks import check_count
 from lsa_port.core.errors import LsaError, Setting, collected_warnings
+from lsa_port.core.keywords import explain_keywords
 from lsa_port.learn.classifier import basis_of
 from lsa_port.learn.term_scores import TermStatistics
 from lsa_port.linalg import truncated_svd
@@ -25,7 +26,7 @@ from lsa_port.matrix.cells import cells_from
 from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.matrix.weighting import weight
 from lsa_port.text import Corpus, StudyTokenizer, Tokenizer, detect_language, languages, stopwords
-from lsa_port.text.corpus import corpus_of_frame, is_pretokenized
+from lsa_port.text.corpus import as_corpus, is_pretokenized
 
 
 class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -145,7 +146,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             Documents × terms.
         """
         check_is_fitted(self)
-        return _rows_of(self._fitted.encode(_corpus_of(X)))
+        return _rows_of(self._fitted.encode(_corpus_of(X, self._fitted.recipe.text_columns)))
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """Name the columns.
@@ -321,12 +322,11 @@ def mutual_information_scores(X: Any, y: Any) -> np.ndarray:
     return _best_scores(X, y, "mutual_information")
 
 
-def _corpus_of(texts: Any) -> Corpus:
+def _corpus_of(texts: Any, text_columns: tuple[Any, ...] = ()) -> Corpus:
     if isinstance(texts, np.ndarray) and texts.ndim == 2:
         texts = pd.DataFrame(texts)
-    if isinstance(texts, pd.DataFrame):
-        return corpus_of_frame(texts)
-    return texts if isinstance(texts, Corpus) else Corpus(texts)
+    # Corpus refuses a single text, as scikit-learn's vectorizers do.
+    return Corpus(texts) if isinstance(texts, str) else as_corpus(texts, text_columns)
 
 
 def _rows_of(m: TextMatrix) -> sparse.csr_array:
@@ -343,3 +343,6 @@ def _best_scores(X: Any, y: Any, method: str) -> np.ndarray:
         y = np.ravel(y) if np.shape(y)[1] == 1 else [np.flatnonzero(row) for row in np.asarray(y)]
     counts = check_array(X, accept_sparse="csr").T
     return TermStatistics(counts, list(y)).scores(method).max(axis=1)
+
+
+explain_keywords(__name__)

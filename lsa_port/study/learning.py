@@ -22,7 +22,8 @@ from lsa_port.learn import Classifier, Evaluation, Experiment
 from lsa_port.learn.classifier import EMPTY, NO_KNOWN_TERM
 from lsa_port.learn.documents import Documents
 from lsa_port.learn.labels import class_index
-from lsa_port.matrix import TextMatrix, count_corpus
+from lsa_port.matrix import TextMatrix
+from lsa_port.matrix.building import count_documents
 from lsa_port.study.filters import row_mask
 from lsa_port.study.settings import STEP_RULES, UNWEIGHTED, WEIGHTS, Settings, build_tokenizer
 from lsa_port.study.sources import NO_DATA
@@ -30,6 +31,7 @@ from lsa_port.study.stages import Stages
 from lsa_port.table.categories import category_key
 from lsa_port.table.rows import group_repeats
 from lsa_port.text import Corpus
+from lsa_port.text.tokenizer import tokenizer_for
 
 DEFAULT_METHOD = "wording"
 
@@ -225,12 +227,25 @@ def _documents(stages: Stages, corpus: Corpus, by_wording: bool, progress: Progr
     if stages.is_fixed:
         return stages.counts(progress)
     if by_wording:
-        tokenizer = build_tokenizer(_with_small_words(stages.settings), stages.source.steps)
-        return Documents.in_order(count_corpus(corpus, tokenizer, progress), corpus.texts, progress)
+        return _in_order(stages, corpus, progress)
     # An upper bound applied to all the documents has dropped terms that a fold would keep.
     counts = stages.all_counts(progress) if stages.settings.max_docs else stages.counts(progress)
     assert counts is not None
     return Documents(counts, texts=corpus.texts)
+
+
+def _in_order(stages: Stages, corpus: Corpus, progress: Progress) -> Documents:
+    """The study's corpus, or its labelled part, with its small words and their order."""
+    settings, boilerplate = _with_small_words(stages.settings), stages.boilerplate(progress)
+    tokenizer = tokenizer_for(corpus, build_tokenizer(settings, stages.source.steps, boilerplate))
+    # Twice over a small part is quicker than once over the whole, if nothing has read that yet.
+    is_most = 2 * len(corpus) > len(stages.docs)
+    tokens = stages.tokens(progress) if is_most else stages.tokens_at_hand(progress)
+    read = None
+    if tokens is not None:
+        read = tokens.under(tokenizer, progress).by_document(stages.docs.get_indexer(corpus.names))
+    counts = count_documents(corpus, tokenizer, progress, read)
+    return Documents.in_order(counts, corpus.texts, progress, read)
 
 
 def _with_small_words(settings: Settings) -> Settings:

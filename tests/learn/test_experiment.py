@@ -170,7 +170,6 @@ def test_it_can_be_cancelled_within_a_fold():
         (lambda: lp.Experiment(weighting="idf"), "global_weight"),
         (lambda: lp.Experiment(weighting={"local": "log"}), "logtf"),
         (lambda: lp.Experiment().fit(lp.Corpus(["aa", "bb"])), "needs labels"),
-        (lambda: lp.Experiment().fit(["aa", "bb"], [1, 2]), "Corpus"),
         (lambda: lp.Experiment().fit(lp.weight(lp.textmatrix(CORPUS)), CORPUS), "plain counts"),
         (lambda: lp.Experiment(counting={"min_glob_freq": 99}).fit(CORPUS), "No term is left"),
         (lambda: lp.Experiment().evaluate(CORPUS, folds=91), "91 folds of 90"),

@@ -110,7 +110,7 @@ def test_a_grid_search_from_a_table_of_texts(column):
 
 
 def test_the_vectorizer_refuses_one_text_and_use_before_fitting():
-    with pytest.raises(lp.LsaError, match="list of texts"):
+    with pytest.raises(lp.LsaError, match="one text"):
         TextVectorizer().fit("one text")
     with pytest.raises(NotFittedError):
         TextVectorizer().transform(["a text"])
