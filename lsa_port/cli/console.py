@@ -4,7 +4,7 @@ import json
 import shutil
 import sys
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -88,9 +88,12 @@ def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
     return json.loads(frame.reset_index().to_json(orient="records", double_precision=15))
 
 
-def format_frame(frame: pd.DataFrame) -> str:
+def format_frame(frame: pd.DataFrame, numbers: Collection[str] = ()) -> str:
+    """``numbers`` names the columns that are text already, and go to the right all the same."""
     flat = frame.reset_index()
-    return table([str(name).replace("_", " ") for name in flat], flat.itertuples(index=False))
+    right = [at for at, name in enumerate(flat) if name in numbers]
+    header = [str(name).replace("_", " ") for name in flat]
+    return table(header, flat.itertuples(index=False), right=right)
 
 
 def table(

@@ -2,6 +2,7 @@
 
 import textwrap
 from argparse import ArgumentTypeError, Namespace
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
@@ -9,6 +10,7 @@ import pandas as pd
 import lsa_port as lp
 from lsa_port.cli.console import Console, format_frame, records
 from lsa_port.cli.options import (
+    WEIGHTING,
     WHERE,
     WORDS,
     AddCommand,
@@ -16,14 +18,17 @@ from lsa_port.cli.options import (
     add_command,
     add_output,
     conditions,
+    given,
     open_study,
     positive,
     refuse,
     split_pair,
+    write_rows,
 )
 from lsa_port.cli.parsing import Parser
 
 _LINE = 100
+_WORDS_SHOWN = 20
 _NAMES_IN_NOTE = 10
 _PERIODS = ("hour", "day", "week", "month", "quarter", "year")
 
@@ -31,7 +36,7 @@ _PERIODS = ("hour", "day", "week", "month", "quarter", "year")
 def add_commands(add: AddCommand) -> None:
     examples = [
         "lsa-port themes reviews.csv",
-        "lsa-port themes reviews.csv -n 5 --by stars -o themes.xlsx",
+        "lsa-port themes reviews.csv -n 5 --rename 1=Rooms --by stars -o themes.xlsx",
     ]
     themes = add_command(add, "themes", "find what the documents are about", _themes, examples)
     add_output(
@@ -62,16 +67,19 @@ def add_commands(add: AddCommand) -> None:
     report.add_rare_options("the report", contents)
     for parser, quotes in ((themes, 2), (report, 3)):
         _add_theme_options(parser, quotes)
+    about = "list the sentences that raise theme N, and by which words"
+    themes.add_argument("--passages", type=positive, metavar="N", help=about)
 
 
 def _add_theme_options(parser: Parser, quotes: int) -> None:
     add = parser.add_argument
-    add("-n", type=positive, help="how many themes (default: found)")
+    add("-n", type=_number_of_themes, help="how many themes (default: those saved, or auto)")
     add("--quotes", type=_count, default=quotes, metavar="N", help=f"per theme (default: {quotes})")
     add("--by", action="append", metavar="COLUMN", help="compare its groups; can be repeated")
     add("--over", metavar="COLUMN", help="follow the themes over these dates")
     finding: dict[str, dict[str, Any]] = {
         "--method": {"choices": ["consensus", "kmeans"], "help": "default: consensus"},
+        "--themes-in": {"choices": ["texts", "sentences", "auto"], "help": "default: auto"},
         "--period": {"choices": _PERIODS, "help": "for --over (default: found)"},
         "--where": WHERE,
         "-k": K,
@@ -79,6 +87,9 @@ def _add_theme_options(parser: Parser, quotes: int) -> None:
     parser.add_rare_options("finding themes", finding)
     edits = {
         "--rename": (_renaming, "N=NAME"),
+        "--add-words": (_theme_words, "N=WORD,..."),
+        "--remove-words": (_theme_words, "N=WORD,..."),
+        "--drop-theme": (positive, "N"),
         "--merge-themes": (_numbers, "N,N"),
         "--split-theme": (positive, "N"),
     }
@@ -97,6 +108,15 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def _number_of_themes(text: str) -> int | str:
+    return text if text == "auto" else positive(text)
+
+
+def _theme_words(text: str) -> tuple[int, list[str]]:
+    number, words = split_pair(text, "a theme's number and words, as 1=wifi,internet")
+    return positive(number), [word.strip() for word in words.split(",")]
+
+
 def _renaming(text: str) -> tuple[int, str]:
     number, name = split_pair(text, "a theme's number and a name, as 1=Baggage")
     return positive(number), name
@@ -107,45 +127,76 @@ def _numbers(text: str) -> list[int]:
 
 
 def _find_themes(options: Namespace, console: Console) -> lp.Themes:
-    study = open_study(options, console, None if options.where else "counts")
+    study = open_study(options, console, stage=None)
+    if options.themes_in:
+        study = study.replace(themes_in=options.themes_in)
     if options.where:
         study = study.subset(conditions(options))
     # A mistake in a column is found before the long work.
     for column in [*(options.by or ()), *filter(None, [options.over])]:
         with lp.collected_warnings():
             study.column(column)
-    first = themes = study.themes(options.n, options.method, progress=console.progress)
+    themes = study.themes(options.n, options.method, progress=console.progress)
+    return _edit_themes(themes, options, console)
 
-    def current_name(number: int) -> str:
-        if number > len(first):
-            raise lp.LsaError(f"There is no theme {number}: they are numbered 1 to {len(first)}.")
-        return themes.assignments[first.documents(number - 1).index[0]]
 
+def _edit_themes(themes: lp.Themes, options: Namespace, console: Console) -> lp.Themes:
+    """An edit may reorder the themes and rename its own, so each number is followed by name."""
+    names = themes.names
+
+    def name_of(number: int) -> str:
+        return _numbered(names, number)
+
+    def follow(edited: lp.Themes, changed: list[str]) -> lp.Themes:
+        unchanged = set(names) - set(changed)
+        new = [name for name in edited.names if name not in unchanged]
+        names[:] = [new[0] if new and name in changed else name for name in names]
+        return edited
+
+    for number, words in options.add_words:
+        themes = follow(themes.edit(name_of(number), add=words), [name_of(number)])
+    for number, words in options.remove_words:
+        themes = follow(themes.edit(name_of(number), remove=words), [name_of(number)])
     for numbers in options.merge_themes:
-        themes = themes.merge(map(current_name, numbers))
+        merged = list(map(name_of, numbers))
+        themes = follow(themes.merge(merged), merged)
+    if options.drop_theme:
+        themes = themes.drop(map(name_of, options.drop_theme))
     if options.rename:
-        themes = themes.rename({current_name(number): name for number, name in options.rename})
+        renamed = {name_of(number): name for number, name in options.rename}
+        themes = themes.rename(renamed)
+        names[:] = [" ".join(renamed.get(name, name).split()) for name in names]
     for number in options.split_theme:
-        themes = themes.split(current_name(number), progress=console.progress)
+        themes = themes.split(name_of(number), progress=console.progress)
     return themes
+
+
+def _numbered(names: list[str], number: int) -> str:
+    if number > len(names):
+        known = f"they are numbered 1 to {len(names)}" if names else "none was found"
+        raise lp.LsaError(f"There is no theme {number}: {known}.")
+    return names[number - 1]
 
 
 def _themes(options: Namespace, console: Console) -> None:
     if options.over is None:
         refuse(options, ["period"], "themes without dates. Add --over COLUMN")
+    if options.passages:
+        refuse(options, ["by", "over"], "--passages")
     themes = _find_themes(options, console)
-    study, table = themes.study, themes.table
-    data: dict[str, Any] = {"themes": records(table), "documents": themes.assignments.to_dict()}
-    numbers = [*map(str, range(1, len(themes) + 1)), "", ""][: len(table)]
-    shown = table.drop(columns="terms").assign(
-        share=table["share"].map("{:5.1%}".format),
-        stability=table["stability"].map("{:.2f}".format).replace("nan", ""),
-    )
-    parts = [format_frame(shown.reset_index().assign(**{"#": numbers}).set_index("#"))]
+    study = themes.study
+    saves_study = (options.output or "").lower().endswith(lp.output_suffixes("saved"))
+    if options.passages:
+        _list_passages(themes, options, console)
+        return
+    data = _describe_themes(themes) if console.as_json else {}
+    parts = _format_overview(themes)
+    quotes = pd.DataFrame(columns=["theme", "quote"])
     if options.quotes and study.corpus is not None:
         quotes = themes.quotes(options.quotes)
         data["quotes"] = records(quotes.set_index("theme"))
-        parts += [_format_quotes(*pair) for pair in quotes.groupby("theme", sort=False)["quote"]]
+    for name, words in themes.words.items():
+        parts.append(_format_theme(name, words, quotes.loc[quotes["theme"] == name, "quote"]))
     compared: list[tuple[str, Any]] = [
         ("groups", themes.by(column, progress=console.progress)) for column in options.by or ()
     ]
@@ -155,17 +206,61 @@ def _themes(options: Namespace, console: Console) -> None:
         rows = records(result.table.set_index("theme"))
         data.setdefault(kind, {})[result.column] = {"findings": result.findings, "shares": rows}
         parts.append(str(result))
-    if options.output and options.output.lower().endswith(lp.output_suffixes("saved")):
+    if saves_study:
         study.save(options.output, progress=console.progress)
     elif options.output:
         themes.export(options.output, progress=console.progress)
     console.result(data, "\n\n".join(parts))
+    if themes.method == "consensus" and not saves_study and given(options, ["k", *WEIGHTING]):
+        console.note("These themes come from the counts, so -k and the weights play no part.")
 
 
-def _format_quotes(theme: str, quotes: Any) -> str:
-    indents: dict[str, Any] = {"initial_indent": "  - ", "subsequent_indent": "    "}
-    lines = (textwrap.fill(lp.one_line(quote), _LINE, **indents) for quote in quotes)
-    return "\n".join([lp.one_line(theme), *lines])
+def _describe_themes(themes: lp.Themes) -> dict[str, Any]:
+    mentions = themes.mentions
+    raised = [mentions.columns[row].tolist() for row in mentions.to_numpy(bool)]
+    return {
+        "found_in": themes.found_in,
+        "themes": records(themes.table),
+        "words": themes.words,
+        "rules": themes.rules,
+        "documents": themes.assignments.to_dict(),
+        "mentions": dict(zip(mentions.index, raised, strict=True)),
+    }
+
+
+def _format_overview(themes: lp.Themes) -> list[str]:
+    table = themes.table.drop(columns="terms")
+    if not len(themes) and not themes.is_edited:
+        return ["No theme holds beyond chance. To group the texts all the same, give -n."]
+    formats = {"share": "{:.1%}", "rate": "{:.1%}", "stability": "{:.2f}"}
+    for column in table.columns.intersection(list(formats)):
+        table[column] = table[column].map(formats[column].format, na_action="ignore").fillna("")
+    numbers = {name: str(number) for number, name in enumerate(themes.names, 1)}
+    shown = table.reset_index().assign(**{"#": [numbers.get(name, "") for name in table.index]})
+    remarks = ["Found in sentences." if themes.found_in == "sentences" else "Found in whole texts."]
+    if (themes.mentions.sum(axis=1) > 1).any():
+        remarks.append("A text can raise several themes, so the shares may add up to over 100%.")
+    if "rate" in table:
+        remarks.append("The rate is the share of all sentences that raise a theme.")
+    return [format_frame(shown.set_index("#"), formats), textwrap.fill(" ".join(remarks), _LINE)]
+
+
+def _format_theme(name: str, words: list[str], quotes: Iterable[str]) -> str:
+    def fill(start: str, text: str) -> str:
+        indents: dict[str, Any] = {"initial_indent": start, "subsequent_indent": "    "}
+        return textwrap.fill(lp.one_line(text), _LINE, **indents)
+
+    listed = ", ".join(words[:_WORDS_SHOWN])
+    if len(words) > _WORDS_SHOWN:
+        listed += f" and {len(words) - _WORDS_SHOWN:,} more"
+    lines = [lp.one_line(name), fill("  Words: ", listed)]
+    return "\n".join([*lines, *(fill("  - ", quote) for quote in quotes)])
+
+
+def _list_passages(themes: lp.Themes, options: Namespace, console: Console) -> None:
+    found = themes.passages(_numbered(themes.names, options.passages)).rename_axis("document")
+    write_rows(found, options, console)
+    console.listing({"passages": records(found)}, format_frame(found[["words", "text"]]))
 
 
 def _report(options: Namespace, console: Console) -> None:
