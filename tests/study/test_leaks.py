@@ -299,14 +299,14 @@ def test_people_are_offered_and_common_words_are_not(language, texts, people):
     assert not names.index.isin(["Zimmer", "Suppe", "Frau", "Dr"]).any()
 
 
-def test_a_name_that_only_starts_a_quoted_sentence_is_offered():
-    study = lp.Study(["Zebulon was rude to us", "Rooms were cold", "A cold room, and rude staff"])
+def test_a_name_that_only_starts_sentences_is_offered():
+    study = lp.Study(["Zebulon was rude to us", "Rooms were cold", "A cold room"] * 3)
     assert study.likely_names().index.tolist() == ["Zebulon"]
 
 
 def test_names_are_offered_from_the_reported_rows_alone(table):
     rows = table.assign(review=table["review"] + (" Ask Mr " + table["client"]))
-    names = lp.Study(rows, text="review").likely_names(where={"client": "Acme"})
+    names = lp.Study(rows, text="review").likely_names(where={"client": "Acme"}, by="client")
     assert names.loc["Acme", ["documents", "in_report"]].tolist() == [100, True]
     assert "Zqclient" not in names.index
 

@@ -13,7 +13,7 @@ from lsa_port.table.categories import category_key, natural_order
 from lsa_port.table.cells import as_label, is_answer
 from lsa_port.table.columns import Column, Table, as_list
 from lsa_port.table.details import Details, details_of, format_cell, without_attrs
-from lsa_port.table.frames import guess_text_column, with_heading
+from lsa_port.table.frames import as_pandas, guess_text_column, with_heading
 from lsa_port.table.hidden import is_hidden_column
 from lsa_port.table.storage import Store, cells_of, trim_cells
 from lsa_port.text.corpus import Corpus, make_unique, repeated_names
@@ -63,7 +63,7 @@ def guess_columns(table: pd.DataFrame) -> Columns:
     >>> lp.guess_columns(lp.example("reviews").table)
     Columns(text='review', label='topic', name=None)
     """
-    return _complete_columns(table, {})
+    return _complete_columns(as_pandas(table), {})
 
 
 def column_labels(corpus: Corpus, column: Hashable, kind: Any = None) -> tuple[Any, ...]:

@@ -30,6 +30,7 @@ from lsa_port.table.details import (
     format_of_cell,
     without_attrs,
 )
+from lsa_port.table.frames import as_pandas
 from lsa_port.table.hidden import hidden_rows_of, unhide_columns, visible_part, without_row_marks
 from lsa_port.table.numbers import is_ambiguous
 from lsa_port.text.files import PathLike
@@ -169,6 +170,7 @@ def _write_delimited(
 
 
 def _as_frame(table: pd.DataFrame | pd.Series) -> pd.DataFrame:
+    table = as_pandas(table)
     if isinstance(table, pd.Series):
         table = table.to_frame("value" if table.name is None else table.name)
     if not isinstance(table, pd.DataFrame):

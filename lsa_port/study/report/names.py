@@ -42,6 +42,7 @@ _GERMAN_INFLECTIONS = ("e", "er", "es", "em", "en", "ie")
 
 _SHORTEST_NAME = 3
 _MIN_SHARE_OF_CAPITALS = 0.9
+_MIN_TEXTS_AT_START = 3
 _EXAMPLE_LETTERS = 24
 _TEXTS_BETWEEN_REPORTS = 256
 
@@ -115,8 +116,8 @@ class _Evidence:
     def names(self, printed: set[str]) -> Iterator[tuple[str, str]]:
         """Each likely name, with its kind.
 
-        A word that only ever starts a sentence may be any rare word, so it counts only if it is
-        ``printed`` and no form of it is in lower case.
+        A word that only ever starts a sentence may be any rare word, so it counts only if no
+        form of it is in lower case, and it is ``printed`` or several texts have it.
         """
         common_stems = set(stem_words(list(self._in_lower_case), self._language))
         for key, (word, _) in self.examples.items():
@@ -133,7 +134,8 @@ class _Evidence:
             elif self._as_noun[key] and not person:
                 continue
             elif not person + other:
-                if key in printed and stem_words([key], self._language)[0] not in common_stems:
+                matters = key in printed or self.documents[key] >= _MIN_TEXTS_AT_START
+                if matters and stem_words([key], self._language)[0] not in common_stems:
                     yield key, "other"
             elif person + other >= _MIN_SHARE_OF_CAPITALS * (person + other + lower):
                 yield key, "other"

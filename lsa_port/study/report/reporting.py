@@ -43,6 +43,7 @@ REPORT_SECTIONS = ("summary", "data", "themes", "groups", "trends", "map", "clas
 
 _SECTIONS_ON_THEMES = {"summary", "themes", "groups", "trends", "map"}
 _MAX_FILES_IN_TITLE = 2
+_MIN_DOCUMENTS_ON_MAP = 3
 _FOLDS = 5
 # A classifier that nobody asked for would take most of a large report's time.
 _MAX_TESTED_UNASKED = 10_000
@@ -173,6 +174,10 @@ class _Report:
     @cached_property
     def theme_table(self) -> pd.DataFrame:
         table = self.themes.table(has_long_texts(self.stages)).rename(index=self.theme_names)
+        if self.themes.partition.words is not None:
+            # A theme is its words, so a reader needs them all to check its share.
+            words = dict(zip(self.theme_names.values(), self.themes.words, strict=True))
+            table["terms"] = [", ".join(words.get(name, ())) for name in table.index]
         return table.assign(terms=table["terms"].map(self.redaction.terms))
 
     @cached_property
@@ -240,7 +245,9 @@ class _Report:
             names.remove("groups")
         if self.options.over is None:
             names.remove("trends")
-        if not _has_space(self.stages, self.progress):
+        if len(self.stages.docs) < _MIN_DOCUMENTS_ON_MAP or not _has_space(
+            self.stages, self.progress
+        ):
             names.remove("map")
         if self.options.classifier is None and not _has_enough_labels(self.stages, self.progress):
             names.remove("classifier")
@@ -264,7 +271,7 @@ class _Report:
         return sections.data(self.stages, self.provenance, self.progress)
 
     def _themes_section(self) -> Iterable[Block]:
-        return sections.themes(self.theme_table, self.theme_quotes)
+        return sections.themes(self.theme_table, self.theme_quotes, self.themes.partition)
 
     def _groups_section(self) -> Iterable[Block]:
         for done, groups in enumerate(self.groups):

@@ -46,6 +46,8 @@ MAP = (
     "themes. It has a perplexity of up to 10, and starts from the first two principal components."
 )
 
+_NO_THEME = "No theme holds beyond chance."
+_THEME_HEADINGS = {"size": "documents", "rate": "of_sentences"}
 _LARGEST_THEMES = 3
 _FINDINGS_IN_SUMMARY = 2
 _MAX_ROWS_DRAWN = 30
@@ -119,21 +121,34 @@ def data(stages: Stages, provenance: Provenance, progress: Progress) -> Iterator
         yield make_table("Words that were left out.", reasons, different=",", uses=",.0f")
 
 
-def themes(theme_table: pd.DataFrame, quotes: pd.DataFrame | None) -> Iterator[Block]:
+def themes(
+    theme_table: pd.DataFrame, quotes: pd.DataFrame | None, partition: Partition
+) -> Iterator[Block]:
+    found = theme_table.drop([OTHER, NO_ANSWER], errors="ignore")
     yield Heading("Themes")
-    yield Paragraph(
-        f"Each document is in one theme, or in {quote(OTHER)} if it fits none. Stability, from 0 "
-        "to 1, says how well a theme comes back when the analysis is repeated on samples. The "
-        "borders and size of a weak theme are partly chance, and of an unstable one largely so."
+    if found.empty:
+        yield Paragraph(f"{_NO_THEME} The texts may be too few, or too unlike each other.")
+        return
+    is_one_text = len(partition.docs) == 1
+    yield Paragraph(" ".join(_explain_themes(theme_table, partition)))
+    unwanted = ["terms", "size", "share"] if is_one_text else ["terms"]
+    yield make_table(
+        "The themes by size.",
+        theme_table.drop(columns=unwanted).rename(columns=_THEME_HEADINGS),
+        documents=",",
+        share=".1%",
+        of_sentences=".1%",
+        stability=".2f",
     )
-    shown = theme_table.drop(columns="terms").rename(columns={"size": "documents"})
-    yield make_table("The themes by size.", shown, documents=",", share=".1%", stability=".2f")
-    for name, row in theme_table.drop([OTHER, NO_ANSWER], errors="ignore").iterrows():
-        about = (
-            f"{format_count(row['size'], 'document')} ({percent(row['share'])}); {row['verdict']}."
-        )
+    for name, row in found.iterrows():
+        sizes = []
+        if not is_one_text:
+            sizes.append(f"{format_count(row['size'], 'document')} ({percent(row['share'])})")
+        if "rate" in row:
+            sizes.append(f"{percent(row['rate'])} of the sentences")
+        about = f"{' and '.join(sizes)}; {row['verdict']}."
         if row["terms"]:
-            about += f" Terms: {row['terms']}."
+            about += f" {'Terms' if partition.words is None else 'Words'}: {row['terms']}."
         yield Heading(str(name), 2)
         yield Paragraph(about, is_aside=True)
         if quotes is not None:
@@ -337,17 +352,42 @@ def describe_classifier(options: dict[str, Any]) -> list[str]:
     ]
 
 
+def _explain_themes(theme_table: pd.DataFrame, partition: Partition) -> Iterator[str]:
+    if partition.words is None:
+        yield "Each document is in at most one theme."
+    elif len(partition.docs) == 1:
+        yield "A theme is a list of words, and a sentence raises it if it holds any of them."
+    else:
+        where = "sentences" if partition.found_in == "sentences" else "whole texts"
+        yield (
+            f"The themes were found in the {where}. Each is a list of words, and a document raises "
+            "it if it holds any of them. One document may raise several, so the shares may add up "
+            "to more than 100%."
+        )
+        if "rate" in theme_table:
+            yield "A long text raises most themes, so their shares of the sentences say more."
+    if OTHER in theme_table.index:
+        yield f"The documents under {quote(OTHER)} have no theme."
+    if NO_ANSWER in theme_table.index:
+        yield f"Those under {quote(NO_ANSWER)} are blank, or only say that there is nothing to say."
+    yield (
+        "Stability, from 0 to 1, says how well a theme comes back when the analysis is repeated on "
+        "samples. The borders and size of a weak theme are partly chance."
+    )
+
+
 def _describe_largest(found: pd.DataFrame) -> str:
     if found.empty:
-        return "No theme holds beyond chance."
-    sentence = f"The documents raise {format_count(len(found), 'theme')}."
+        return _NO_THEME
+    measure, whole = ("rate", "sentences") if "rate" in found else ("share", "documents")
     largest = []
-    for row in found.nlargest(_LARGEST_THEMES, "share").itertuples():
-        caution = ", unstable" if row.verdict == "unstable" else ""
-        largest.append(f"{quote(row.Index)} ({percent(row.share)}{caution})")
-    if largest:
-        sentence += f" The largest: {'; '.join(largest)}."
-    return sentence
+    for name, row in found.nlargest(_LARGEST_THEMES, measure).iterrows():
+        caution = ", unstable" if row["verdict"] == "unstable" else ""
+        largest.append(f"{quote(name)} ({percent(row[measure])}{caution})")
+    return (
+        f"The analysis found {format_count(len(found), 'theme')}. The largest, by their share of "
+        f"the {whole}: {'; '.join(largest)}."
+    )
 
 
 def _describe_reading(stages: Stages, provenance: Provenance) -> Iterator[str]:
