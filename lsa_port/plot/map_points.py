@@ -24,6 +24,8 @@ GREY = -1
 """The code of a point that has no colour of its own."""
 
 _OTHER = "other"
+# The documents that have no theme.
+_REMAINDERS = (_OTHER, "no answer")
 # Up to so many ordered values get a colour each, and more are cut into ranges.
 _MAX_STEPS = 11
 _RANGES = 8
@@ -160,7 +162,7 @@ def category_colors(values: Iterable[Any], ax: Axes | None = None) -> dict[Hasha
     Returns
     -------
     dict
-        Category → colour. "other" is grey.
+        Category → colour. "other" and "no answer" are grey.
 
     Examples
     --------
@@ -170,7 +172,7 @@ def category_colors(values: Iterable[Any], ax: Axes | None = None) -> dict[Hasha
     tones = colours(ax)
     column: Any = values if hasattr(values, "dtype") else list(values)
     coloring = color_points(column, len(column), tones, most=None)
-    return {_OTHER: tones.faint, **coloring.colors}
+    return dict.fromkeys(_REMAINDERS, tones.faint) | coloring.colors
 
 
 def color_points(
@@ -249,7 +251,8 @@ def _categories(
     codes, found = pd.factorize(column, sort=True)
     categories = list(found)
     sizes = np.bincount(codes[codes >= 0], minlength=len(categories))
-    ranked = [code for code in np.argsort(-sizes, kind="stable") if categories[code] != _OTHER]
+    by_size = np.argsort(-sizes, kind="stable")
+    ranked = [code for code in by_size if categories[code] not in _REMAINDERS]
     shown = sorted(ranked[:most])
     # The extra place is for the code of a missing value, -1.
     renumbered = np.full(len(categories) + 1, GREY)

@@ -321,8 +321,8 @@ def document_map(
         Where to draw. By default, in a new pyplot figure.
     colors
         A value for each document. A Series is matched to the layout by its index, or refused.
-        Categories get one of 25 colours, and "other" and missing values are grey. An ordered
-        Categorical, floats and dates get colours in order, and a legend.
+        Categories get one of 25 colours, and "other", "no answer" and missing values are grey. An
+        ordered Categorical, floats and dates get colours in order, and a legend.
     names
         Whether categories are named where they gather, rather than in a legend. One whose points
         are scattered goes into a legend all the same. Names never overlap; one that finds no room

@@ -419,9 +419,6 @@ def corpus_unless_files(source: Any) -> Any:
     return source
 
 
-corpus_of_frame = as_corpus
-
-
 def check_labels(labels: Iterable[Any], count: int) -> tuple[Any, ...]:
     """One entry for each of ``count`` documents: a label, a tuple of labels, or ``None``."""
     if isinstance(labels, str | set | Mapping | pd.DataFrame) or not isinstance(labels, Iterable):

@@ -111,6 +111,11 @@ def test_points_have_their_colours_by_name_and_other_is_grey(ax):
     assert [entry.name for entry in drawn.key.entries] == ["a", "b", "other"]
 
 
+def test_no_answer_is_grey_and_no_scattered_theme(ax):
+    drawn = lp.plot.document_map(line_of("abcd"), ax, colors=["no answer", "a", "a", "no answer"])
+    assert (list(drawn.colors), drawn.scattered) == (["a"], [])
+
+
 def test_highlighting_fades_the_others_until_it_is_undone(ax):
     drawn = lp.plot.document_map(line_of("abc"), ax, colors=[*"aaa"], names=False, highlight=["d1"])
     full = pytest.approx(to_rgb(drawn.colors["a"]), abs=0.02)
