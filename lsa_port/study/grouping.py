@@ -465,7 +465,7 @@ def _documents_with(stages: Stages, term: str) -> np.ndarray:
     counts = stages.require_counts(silent)
     if term in counts.terms:
         return sparse.csr_array(counts.cells[[counts.terms.get_loc(term)]]).toarray()[0] > 0
-    order = stages.word_order(silent)
+    order = stages.tokens(silent)
     assert order is not None
     mask = order.documents_with(term)
     if not mask.any():

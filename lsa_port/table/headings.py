@@ -28,6 +28,7 @@ ID = _words("id doc_id docid document_id doc document") | _words(
 )
 FILE = _words("file filename")
 NAME = ID | FILE | _words("name nome nom nombre naam")
+SPEAKER = _words("speaker sprecher locuteur hablante parlante falante spreker talare говорящий")
 TITLE = _words("title document_title article_title item_title titolo titel titre título")
 ABSTRACT = _words("abstract abstract_note")
 OF_PAPERS = _words("authors author doi source_title publication_title")
