@@ -83,7 +83,7 @@ else:
         *("Agreement", "Classifier", "Clustering", "Coherence", "DecisionRegions", "Evaluation"),
         *("Explanation", "Groups", "Hierarchy", "KMeansRounds", "Neighborhood", "Query", "Recipe"),
         *("Finding", "RankingEvaluation", "Rotation", "SearchEvaluation", "Themes", "Trends"),
-        "Work",
+        *("Units", "Work"),
     )
     _HOME_OF = {
         **dict.fromkeys(("on_cluster", "set_threads", "sparse_kernel"), "lsa_port.linalg"),

@@ -11,6 +11,7 @@ from lsa_port.study.settings import Settings
 from lsa_port.study.study import Study
 from lsa_port.study.themes import Themes
 from lsa_port.study.trends import Trends
+from lsa_port.study.units import Units
 from lsa_port.table.columns import AmbiguousDatesError
 
 __all__ = [
@@ -23,4 +24,5 @@ __all__ = [
     "Study",
     "Themes",
     "Trends",
+    "Units",
 ]

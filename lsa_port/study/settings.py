@@ -63,7 +63,7 @@ WORDS = (
 """The settings that decide how a text becomes terms."""
 STEP_RULES = ("tm", "quanteda")
 """The word rules that are the steps of an opened space, which no setting describes."""
-COLUMNS = ("text", "label", "column_kinds")
+COLUMNS = ("text", "label", "unit", "column_kinds")
 """The settings that name the columns of one table."""
 WEIGHTS = ("local", "global_weight", "unit_length")
 UNWEIGHTED = {"local": "tf", "global_weight": None, "unit_length": False}
@@ -88,6 +88,7 @@ class SettingsOptions(TypedDict, total=False):
 
     text: Heading | Iterable[Heading] | None
     label: Heading | Literal[False] | None
+    unit: Heading | Literal[False] | None
     column_kinds: Mapping[Any, str | Collection[str]] | None
     word_rules: str
     language: str | None
@@ -151,6 +152,10 @@ class Settings:
         The column of the texts, or several to join. ``None`` finds it.
     label
         The column of the labels. ``None`` keeps those that the source has, and ``False`` is none.
+    unit
+        The column whose values are independent of each other, such as the respondent. Tests,
+        intervals and folds respect it. ``None`` finds the `Study.units`: the parts of one text, the
+        turns of one speaker, and repeats. ``False`` takes each document as independent.
     column_kinds
         For some columns, what they hold, in place of what `Study.columns` finds: "category",
         "multiple" (answers parted by ";", "|" or ","), "rating", "number", "date", "text" or "id";
@@ -216,6 +221,7 @@ class Settings:
 
     text: Heading | Iterable[Heading] | None = None
     label: Heading | Literal[False] | None = None
+    unit: Heading | Literal[False] | None = None
     column_kinds: Mapping[str, str | Collection[str]] = dataclasses.field(default_factory=dict)
     word_rules: str = "readable"
     language: str | None = AUTO
@@ -299,7 +305,7 @@ class Settings:
         ----------
         path
             The JSON file to write. It can be edited by hand, and a setting may be left out.
-            It has no ``text``, ``label`` or ``column_kinds``: another file may have other columns.
+            It has no setting that names a column, since another file may have other columns.
         """
         with atomic_path(path) as temporary:
             values = {key: value for key, value in self.to_dict().items() if key not in COLUMNS}
@@ -527,6 +533,7 @@ def _check_language(name: str, value: Any) -> str | None:
 _CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "text": _check_text_columns,
     "label": partial(check_heading, also=(None, False)),
+    "unit": partial(check_heading, also=(None, False)),
     "column_kinds": _check_column_kinds,
     "word_rules": partial(check_choice, choices=("readable", "r", *STEP_RULES)),
     "language": _check_language,

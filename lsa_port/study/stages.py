@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from copy import copy
+from dataclasses import replace
 from functools import partial, wraps
 from itertools import accumulate
 from typing import Any, TypeVar
@@ -36,6 +37,7 @@ from lsa_port.study.settings import (
 )
 from lsa_port.study.sources import NO_DATA, Source, append_folded, fitted_part, fitted_terms
 from lsa_port.study.tables import apply_labels, table_of
+from lsa_port.study.units import Units, find_units
 from lsa_port.table.columns import Table
 from lsa_port.text import Corpus, Tokenizer, snippet
 from lsa_port.text.corpus import is_pretokenized
@@ -72,6 +74,7 @@ _DEPENDS_ON = {
     "passages": set(),
     "tokens": set(WORDS),
     "all_counts": set(WORDS),
+    "units": {*WORDS, "unit", "label", "column_kinds"},
     "counts": _COUNTING,
     "passage_counts": _COUNTING,
     "has_plain_counts": _COUNTING,
@@ -178,6 +181,8 @@ class Stages:
         stages._rows = None
         for name, cache in self._caches.items():
             for key, value in cache.items():
+                if isinstance(value, Units):
+                    value = replace(value, index=stages.rows.index)
                 stages._caches[name].put(key, _without_row_index(value))
         return stages
 
@@ -303,6 +308,13 @@ class Stages:
         trimmed = trim_terms(fitted_part(counts, self.folded), *bounds)
         return append_folded(trimmed, self.source, self.folded, progress)
 
+    @_stage
+    def units(self, progress: Progress) -> Units:
+        """The sets of documents that are independent of each other."""
+        unit = self.settings.unit
+        counts = self.all_counts(progress) if unit is None else None
+        return find_units(unit, self.source.corpus, self.table(progress), counts, self.rows.index)
+
     def require_counts(self, progress: Progress) -> TextMatrix:
         """The `counts`, for an answer that a space cannot give by itself."""
         counts = self.counts(progress)
@@ -407,9 +419,6 @@ class Stages:
         if counts is None or weighted is None:
             return None
         return WordIndex(counts.over(weighted.terms))
-
-    def word_order(self, progress: Progress) -> TokenizedTexts | None:
-        return self.tokens(progress)
 
     @_stage
     def layout(self, progress: Progress) -> np.ndarray:

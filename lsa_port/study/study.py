@@ -54,6 +54,7 @@ from lsa_port.study.themes import (
     partition_to_save,
 )
 from lsa_port.study.trends import Trends, follow_over_time
+from lsa_port.study.units import Units
 from lsa_port.table.columns import Column
 from lsa_port.text import Corpus
 from lsa_port.text.files import PathLike
@@ -1218,6 +1219,30 @@ class Study:
         """
         points = self._stages.layout(check_progress(progress))
         return pd.DataFrame(points, self._stages.rows.index, ["x", "y"], copy=True)
+
+    def units(self, *, progress: Progress | None = None) -> Units:
+        """Find which documents are independent of each other. The setting ``unit`` overrules it.
+
+        The parts of one split text are one unit, and so are the turns of one speaker, and repeats
+        and near repeats. Short answers that many give alike are not repeats.
+
+        Parameters
+        ----------
+        progress
+            Called with each step's name and the share of it that is done.
+
+        Returns
+        -------
+        Units
+            Their ``count``, each document's in ``assignments``, and as ``str`` what they are.
+
+        Examples
+        --------
+        >>> post = "My bag went to Oslo while I flew to Rome"
+        >>> lp.Study([post, f"RT @al: {post}", "price", "price"]).units().assignments.tolist()
+        [0, 0, 1, 2]
+        """
+        return self._stages.units(check_progress(progress))
 
     def by(
         self,
