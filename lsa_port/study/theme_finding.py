@@ -40,10 +40,6 @@ MAX_BY_DEFAULT = 20
 """More themes than this are hard to read."""
 
 _THEMES_PER_CUBE_ROOT = 1.7
-# If fewer than this share of the themes hold, the texts were cut too finely. The second search is
-# for those that held and a few more.
-_ENOUGH_HOLD = 0.75
-_SPARE_THEMES = 3
 
 # More passages than this hardly move the themes.
 _MAX_PASSAGES = 25_000
@@ -57,8 +53,11 @@ _STARTS = 10
 
 _MAX_WORD_VECTORS = 4_000
 _MAX_PAIRS = 1e8
-_DIMENSIONS_PER_THEME = 4
-_FEWEST_DIMENSIONS, _MOST_DIMENSIONS = 20, 100
+# Too many dimensions part the words of one subject, so their number grows only by the root of the
+# data: of the passages or of their words, whichever allows more.
+_PASSAGES_PER_SQUARE, _WORDS_PER_SQUARE = 2, 16
+_MOST_DIMENSIONS_PER_THEME = 4
+_FEWEST_DIMENSIONS, _MOST_DIMENSIONS = 8, 100
 # Without it, rare words would count as the closest company of every word (Levy and others, 2015).
 _CONTEXT_SMOOTHING = 0.75
 # The share of a passage's vector that is its plain LSA, which also places its rare words.
@@ -67,7 +66,7 @@ _LSA_SHARE = 0.15
 # Clusters of different runs are the same theme from this mean Jaccard overlap on.
 _SAME_CLUSTER = 0.2
 # Themes whose centres have this cosine are parts of one subject.
-_SAME_SUBJECT = 0.6
+_SAME_SUBJECT = 0.65
 
 # A word's precision is taken as if it stood in this many more passages outside the theme, so that a
 # rare word has to be more precise than a common one.
@@ -105,21 +104,38 @@ class Proposal(NamedTuple):
 def propose_themes(
     counts: sparse.csr_array, number: int | None, progress: Progress
 ) -> list[Proposal]:
-    """Up to ``number`` themes in passages × terms; or by default, as many as hold.
+    """Up to ``number`` themes in passages × terms. The order of the rows changes nothing.
 
-    The order of the rows changes nothing.
+    By default, the parts of one subject are joined, and only the themes that hold are given.
     """
     passages = Sample(counts)
     if not passages.rows.nnz:
         return []
-    if number is not None:
-        return _search(passages, number, False, progress)
-    count = default_count(len(passages))
-    held = _search(passages, count, True, partial(_report_half, progress, 0))
-    fewer = len(held) + _SPARE_THEMES
-    if held and len(held) < _ENOUGH_HOLD * count and fewer < count:
-        held = _search(passages, fewer, True, partial(_report_half, progress, 1)) or held
-    return held
+    is_default, count = number is None, number or default_count(len(passages))
+    vectors = passages.vectors(count, partial(_report_fixed, progress, 0.0))
+    runs = []
+    for seed in range(passages.run_count):
+        report = partial(_report_fixed, progress, seed / passages.run_count)
+        runs.append(_cluster(passages.rows, vectors, count, seed, report))
+    members = _recurring_clusters(runs, count)
+    if is_default:
+        members = _join_alike(members, vectors)
+    themes = [terms for terms in choose_terms(passages.by_term, members) if terms]
+    if not themes:
+        return []
+
+    marks_by_run = []
+    for run in runs:
+        progress(STAGE, 1.0)
+        if is_default:
+            run = _join_alike(run, vectors)
+        marks_by_run.append(passages.marks(choose_terms(passages.by_term, run)))
+    if is_default:
+        themes = [_part_that_holds(terms, passages, marks_by_run) for terms in themes]
+    stability = _mean_best_overlap(passages.marks(themes), marks_by_run)
+    stability *= passages.are_beyond_chance(themes)
+    proposals = list(map(Proposal, themes, stability.tolist()))
+    return [each for each in proposals if not is_default or each.stability >= MIN_STABILITY]
 
 
 def default_count(passages: int) -> int:
@@ -267,27 +283,24 @@ class Sample:
         self.by_term = self.presence.tocsc()
         self.rows = tf_idf(counts, idf_of(counts))
         self._doc_freq = self.presence.sum(axis=0)
-        self._vectors: tuple[np.ndarray, np.ndarray] | None = None
 
     def __len__(self) -> int:
         return self.presence.shape[0]
 
     def vectors(self, count: int, progress: Progress) -> np.ndarray:
         """A vector of length 1 or 0 for each passage, with enough dimensions for so many themes."""
-        dims = int(np.clip(_DIMENSIONS_PER_THEME * count, _FEWEST_DIMENSIONS, _MOST_DIMENSIONS))
-        # A second search is for fewer themes than the first, so it needs no new dimensions.
-        if self._vectors is None:
-            plain = truncated_svd(self.rows.T, min(dims // 2, *self.rows.shape), progress=progress)
-            self._vectors = self._word_vectors(dims, progress), plain.v * plain.s
-        words, plain_lsa = self._vectors
-        by_company = unit_rows(self.rows @ unit_rows(words[:, :dims]))
+        allowed = max(len(self) / _PASSAGES_PER_SQUARE, self.rows.nnz / _WORDS_PER_SQUARE) ** 0.5
+        dims = np.clip(int(allowed), count, _MOST_DIMENSIONS_PER_THEME * count)
+        dims = int(np.clip(dims, _FEWEST_DIMENSIONS, _MOST_DIMENSIONS))
+        plain = truncated_svd(self.rows.T, min(dims // 2, *self.rows.shape), progress=progress)
+        by_company = unit_rows(self.rows @ unit_rows(self._word_vectors(dims, progress)))
         is_placed = by_company.any(axis=1)
         if is_placed.any():
             # What all the passages have in common tells none of them apart.
             by_company[is_placed] -= by_company[is_placed].mean(axis=0)
         parts = (
             unit_rows(by_company.round(12)) * np.sqrt(1 - _LSA_SHARE),
-            unit_rows(plain_lsa[:, : dims // 2].round(12)) * np.sqrt(_LSA_SHARE),
+            unit_rows((plain.v * plain.s).round(12)) * np.sqrt(_LSA_SHARE),
         )
         return unit_rows(np.hstack(parts))
 
@@ -353,34 +366,6 @@ class Sample:
         vectors = np.zeros((len(shared), len(svd.s)))
         vectors[common] = (svd.u * np.sqrt(svd.s.round(9))).round(12)
         return vectors
-
-
-def _search(passages: Sample, count: int, is_default: bool, progress: Progress) -> list[Proposal]:
-    """By default, the parts of one subject are joined, and only the themes that hold are given."""
-    vectors = passages.vectors(count, partial(_report_fixed, progress, 0.0))
-    runs = []
-    for seed in range(passages.run_count):
-        report = partial(_report_fixed, progress, seed / passages.run_count)
-        runs.append(_cluster(passages.rows, vectors, count, seed, report))
-    members = _recurring_clusters(runs, count)
-    if is_default:
-        members = _join_alike(members, vectors)
-    themes = [terms for terms in choose_terms(passages.by_term, members) if terms]
-    if not themes:
-        return []
-
-    marks_by_run = []
-    for run in runs:
-        progress(STAGE, 1.0)
-        if is_default:
-            run = _join_alike(run, vectors)
-        marks_by_run.append(passages.marks(choose_terms(passages.by_term, run)))
-    if is_default:
-        themes = [_part_that_holds(terms, passages, marks_by_run) for terms in themes]
-    stability = _mean_best_overlap(passages.marks(themes), marks_by_run)
-    stability *= passages.are_beyond_chance(themes)
-    proposals = list(map(Proposal, themes, stability.tolist()))
-    return [each for each in proposals if not is_default or each.stability >= MIN_STABILITY]
 
 
 def _cluster(
@@ -509,7 +494,3 @@ def _draw_sample(positions: np.ndarray, count: int, seed: int) -> np.ndarray:
 
 def _report_fixed(progress: Progress, done: float, *_: object) -> object:
     return progress(STAGE, done)
-
-
-def _report_half(progress: Progress, half: int, stage: str, done: float) -> object:
-    return progress(stage, (half + done) / 2)
