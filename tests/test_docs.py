@@ -5,6 +5,7 @@ from pathlib import Path
 
 import matplotlib
 import pytest
+from matplotlib import pyplot
 
 import lsa_port as lp
 
@@ -28,6 +29,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     names = {}
     for code in examples(page):
         exec(compile(code, page.name, "exec"), names)
+    pyplot.close("all")
     assert names["lp"] is lp
 
 
