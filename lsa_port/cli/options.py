@@ -85,6 +85,12 @@ _READING: dict[str, dict[str, Any]] = {
     "also": {"action": "append", "metavar": "FILE", "help": "one more file of the same corpus"},
     "text": {"action": "append", "metavar": "COLUMN", "help": "of the texts; repeat to join more"},
     "label": {"metavar": "COLUMN", "help": "of the labels"},
+    "unit": {
+        "type": lambda text: text != "none" and text,
+        "metavar": "COLUMN",
+        "help": "whose values are independent, such as the respondent, or none if all rows are "
+        "(default: one split text, one speaker or repeats are one unit)",
+    },
     "name": {"metavar": "NAME", "help": "the column of the names, or the object in an R file"},
     "sheet": {"help": "the sheet of a workbook"},
     "include_hidden": {**_SWITCH, "help": "also analyse the rows that a workbook hides"},
@@ -286,7 +292,7 @@ def flag(setting: str, value: object = None) -> str:
     name = _FLAGS.get(setting, ("-" if len(setting) == 1 else "--") + setting.replace("_", "-"))
     if value is None or value is True:
         return name
-    if value is False and setting != "header":
+    if value is False and setting not in ("header", "unit"):
         return name.replace("--", "--no-")
     if isinstance(value, dict):
         return " ".join(f"{name} {f'{key}={each}'!r}" for key, each in value.items())

@@ -8,7 +8,7 @@ import lsa_port as lp
 
 _MORE = """\
 --help-all also lists the options that the commands share, such as
---text COLUMN, --label COLUMN, --language, --format, --json and --quiet."""
+--text COLUMN, --label COLUMN, --unit COLUMN, --language, --json and --quiet."""
 
 
 class Parser(ArgumentParser):

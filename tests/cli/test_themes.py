@@ -109,3 +109,9 @@ def test_names_are_offered_and_can_be_masked(run, clients):
     Path("names.txt").write_text("okafor\n")
     for option in ("--mask=Okafor", "--mask-file=names.txt"):
         assert "okafor" not in "".join(run(*report, option)[1:]).lower()
+
+
+@pytest.mark.parametrize(("typed", "count"), [("Stars", 5), ("none", 200)])
+def test_the_unit_is_a_setting_that_is_saved(run, typed, count):
+    assert run("fit", "reviews.csv", "--unit", typed, "--with-texts", "-o", "s.lsa").status == 0
+    assert lp.Study("s.lsa").units().count == count
