@@ -12,6 +12,7 @@ from lsa_port.core.disk import take_rows
 from lsa_port.core.errors import LsaError, collected_warnings
 from lsa_port.core.progress import Progress
 from lsa_port.learn.documents import group_identical_counts
+from lsa_port.learn.near_repeats import group_near_repeats, join_groups
 from lsa_port.matrix import TextMatrix, count_corpus
 from lsa_port.space import LSASpace
 from lsa_port.study.stages import Stages
@@ -60,20 +61,30 @@ class _Sources:
         corpus = stages.source.corpus
         assert corpus is not None
         self._rows = np.flatnonzero(is_shareable(corpus, len(corpus)))
-        self._groupings = [group_repeats(corpus.texts), group_identical_counts(counts)]
+        units = stages.with_settings(stages.settings.replace(unit=None)).units(progress)
+        # Unlike a test, this takes even the shortest texts that are alike for copies.
+        copies = join_groups(group_repeats(corpus.texts), group_identical_counts(counts))
+        self._copies = join_groups(copies, group_near_repeats(counts))
+        self._units = [units.codes, stages.units(progress).codes]
 
     def count(self, m: TextMatrix) -> np.ndarray:
-        """For each term, the fewest groups that hold it, by any way of grouping the documents."""
+        """For each term, the fewest different texts or units that hold it.
+
+        Where the units are too few to hide among, as in one book, it is enough that all hold it.
+        """
         presence = sparse.csc_array(m.cells != 0)[:, self._rows]
-        fewest = np.full(len(m.terms), len(self._rows))
-        for codes in self._groupings:
-            groups, places = (
-                pd.factorize(np.asarray(codes)[self._rows])[0],
-                np.arange(len(self._rows)),
-            )
-            membership = sparse.csr_array((np.ones(len(groups), bool), (places, groups)))
-            fewest = np.minimum(fewest, (presence @ membership).sum(axis=1))
+        fewest = _count_groups(presence, self._copies[self._rows])
+        for codes in self._units:
+            holding = _count_groups(presence, codes[self._rows])
+            is_in_all = holding == len(np.unique(codes[self._rows]))
+            fewest = np.where(is_in_all, fewest, np.minimum(fewest, holding))
         return fewest
+
+
+def _count_groups(presence: sparse.csc_array, codes: np.ndarray) -> np.ndarray:
+    """For each term, the number of groups with a document that holds it."""
+    membership = (np.ones(len(codes), bool), (np.arange(len(codes)), pd.factorize(codes)[0]))
+    return (presence @ sparse.csr_array(membership)).sum(axis=1)
 
 
 def _require_doc_freq(stages: Stages, progress: Progress) -> np.ndarray:

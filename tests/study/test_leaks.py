@@ -327,3 +327,17 @@ def test_copies_of_a_text_publish_no_word(table, tmp_path, endings):
     study.save(path := tmp_path / "words.lsa", "words")
     assert not re.search("zqberg|roomful", contents_of(path))
     assert "staff" in lp.load(path).terms
+
+
+def test_a_word_of_one_respondent_is_not_published(table, tmp_path):
+    rows = table[:100].assign(guest=np.arange(100) // 10)
+    rows.loc[:9, "review"] += " Zqberg"
+    lp.Study(rows, text="review", unit="guest", k=5).save(path := tmp_path / "words.lsa", "words")
+    assert "zqberg" not in contents_of(path)
+    assert "room" in lp.load(path).terms
+
+
+def test_the_report_counts_the_units(table, written):
+    study = lp.Study(table[:100].assign(guest=np.arange(100) // 4), text="review", unit="guest")
+    assert str(study.units()).lower() in written(study, sections="data")
+    assert study.units().count == 25

@@ -415,7 +415,8 @@ def _describe_documents(stages: Stages, progress: Progress) -> Iterator[str]:
     if corpus is not None:
         repeats = int(is_repeat(corpus.texts).sum())
         if repeats:
-            yield f"Repeats of an earlier text, which count like any other: {repeats:,}."
+            yield f"Repeats of an earlier text, which count in sizes and shares: {repeats:,}."
+    yield str(stages.units(progress))
     passages = len(stages.boilerplate(progress))
     if passages:
         yield f"Footers or notices that many texts repeat, whose words are left out: {passages:,}."
