@@ -90,17 +90,20 @@ class Design:
             cells += [found, np.maximum(weights @ trials - found, 0)]
         return np.array(cells)
 
+    def effective_tables(self, hits: Any, trials: np.ndarray, inside: np.ndarray) -> np.ndarray:
+        """The `tables` of independent trials that would tell as much, in whole numbers."""
+        return np.rint(self.tables(hits, trials, inside) / self.effects(hits, trials, inside))
+
     def compare(self, hits: Any, trials: np.ndarray, inside: np.ndarray) -> np.ndarray:
         """For each row, the p of its share in a group against that in the other documents.
 
         It is NaN if the units are too few, or if the row has only hits or only misses.
         """
-        if not self.can_compare(inside, trials > 0):
+        if not hits.shape[0] or not self.can_compare(inside, trials > 0):
             return np.full(hits.shape[0], np.nan)
-        tables = self.tables(hits, trials, inside)
-        varies = np.minimum(tables[0] + tables[2], tables[1] + tables[3]) > 1e-6
-        p = fisher_exact(np.rint(tables / self.effects(hits, trials, inside)))
-        return np.where(varies, p, np.nan)
+        found = hits @ (trials > 0).astype(float)
+        p = fisher_exact(self.effective_tables(hits, trials, inside))
+        return np.where((found > 0) & (found < trials.sum()), p, np.nan)
 
     def share_interval(self, hits: Any, trials: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The 95% interval of each row's share of the trials, of which every document's count.

@@ -23,6 +23,11 @@ _HEADING_POINTS = (8.3, 7)
 _FLOOR = 0.44
 _HEIGHT = 0.86
 _MAX_DOTS = 40
+_MEASURES = {
+    "documents": "share",
+    "passages": "share of passages",
+    "1,000 words": "uses per 1,000 words",
+}
 _DATE_FORMS = {"h": "%d %b %H:00", "D": "%d %b", "W": "%d %b", "M": "%b"}
 
 
@@ -33,6 +38,7 @@ def group_shares(
     *,
     sizes: pd.Series | None = None,
     ordered: bool = False,
+    per: pd.Series | None = None,
 ) -> pd.DataFrame:
     """Draw a bar for each theme in each group, and mark what differs beyond chance.
 
@@ -46,6 +52,8 @@ def group_shares(
         The documents in each group, to show under its name.
     ordered
         Whether the groups run from low to high, as ratings do. They then have colours in order.
+    per
+        What each row is of, as in `Groups.per`, where the rows are its ``estimates``.
 
     Returns
     -------
@@ -78,7 +86,8 @@ def group_shares(
     if font_size >= _SMALLEST_FONT:
         _write_shares(ax, values, signs, font_size)
     _name_groups(ax, shares.columns, sizes, room)
-    title = "Share of each group"
+    is_of_passages = "passages" in _bases(per, shares)
+    title = "Share of each group's passages" if is_of_passages else "Share of each group"
     if marks is not None:
         title += "   ▲ more, ▼ less than elsewhere, beyond chance"
     ax.set_xlabel(title, color=tones.muted, fontsize="small", loc="right")
@@ -115,7 +124,8 @@ def group_means(means: pd.DataFrame, ax: Axes | None = None, *, name: str = "") 
     tones, rows = colours(ax), np.arange(len(means))
     hues = [(tones.muted, tones.term, tones.document)[mark] for mark in means["mark"]]
     key = "▲ higher, ▼ lower than elsewhere, beyond chance"
-    frame(ax, f"Mean {figure_name(name)}".strip() + f", with 95% interval\n{key}", "")
+    interval = ", with 95% interval" if means["low"].notna().any() else ""
+    frame(ax, f"Mean {figure_name(name)}".strip() + f"{interval}\n{key}", "")
     ax.xaxis.label.set(color=tones.muted, fontsize="small")
     _name_rows(ax, means.index)
     ax.spines["bottom"].set_visible(True)
@@ -142,6 +152,7 @@ def trend_lines(
     *,
     trend: pd.Series | None = None,
     sizes: pd.Series | None = None,
+    per: pd.Series | None = None,
 ) -> pd.DataFrame:
     """Draw each share over time with its band, in a strip from 0 to a little above its own peak.
 
@@ -155,6 +166,9 @@ def trend_lines(
         "rising", "falling" or "" for each row, as in `Trends.changes`.
     sizes
         The documents in each period, to draw as bars above the strips.
+    per
+        What each row is of, as in `Trends.per`, where the rows are its ``estimates``.
+        Rates are joined across gaps, since long texts are often years apart.
 
     Returns
     -------
@@ -174,37 +188,48 @@ def trend_lines(
     values, lows, highs = (t.reindex_like(shares).to_numpy(float) for t in (shares, low, high))
     words = [""] * len(shares) if trend is None else trend.reindex(shares.index).fillna("").tolist()
     hues = [{"rising": tones.term, "falling": tones.document}.get(w, tones.muted) for w in words]
-    is_sparse = _has_few_documents(highs - lows) & ~signs.any(axis=0)
-    is_joined = np.pad(~np.isnan(values).all(axis=0) & ~is_sparse, 1)
+    bases = _bases(per, shares)
+    are_rates = set(bases) != {"documents"}
+    is_sparse = _has_few_documents(highs - lows) & ~signs.any(axis=0) & (not are_rates)
+    drawn = x[~np.isnan(values).all(axis=0)] if are_rates else x
+    is_joined = np.pad((~np.isnan(values).all(axis=0) & ~is_sparse)[drawn], 1)
     is_alone = is_joined[1:-1] & ~is_joined[:-2] & ~is_joined[2:]
+    alone, dots = drawn[is_alone], (is_alone | (len(drawn) <= _MAX_DOTS)).tolist()
     peaks = np.nan_to_num(values[:, ~is_sparse]).max(axis=1)
     for row, hue in enumerate(hues):
-        top = min(np.nan_to_num(highs[row, ~is_sparse]).max(), 1.25 * peaks[row]) or 1
+        highest = np.nan_to_num(np.fmax(highs, values)[row, ~is_sparse]).max()
+        top = min(highest, 1.25 * peaks[row]) or 1
         line, below, above = (
             row + _FLOOR - _HEIGHT * np.minimum(each[row] / top, 1)
             for each in (values, lows, highs)
         )
         ax.axhline(row + _FLOOR, color=tones.grid, linewidth=0.8, zorder=0)
-        ax.fill_between(x, below, above, ~is_sparse, color=hue, alpha=0.22, linewidth=0)
-        ax.vlines(x[is_alone], below[is_alone], above[is_alone], color=hue, alpha=0.3, linewidth=4)
+        band = below[drawn], above[drawn], ~is_sparse[drawn]
+        ax.fill_between(drawn, *band, color=hue, alpha=0.22, linewidth=0)
+        ax.vlines(alone, below[alone], above[alone], color=hue, alpha=0.3, linewidth=4)
         ax.scatter(
             x[is_sparse], line[is_sparse], s=9, facecolors="none", edgecolors=hue, linewidths=0.6
         )
-        dots = (is_alone | (len(x) <= _MAX_DOTS)).tolist()
-        joined = np.where(is_sparse, np.nan, line)
-        ax.plot(x, joined, color=hue, linewidth=1.3, marker="o", markersize=2.2, markevery=dots)
+        joined = np.where(is_sparse, np.nan, line)[drawn]
+        ax.plot(drawn, joined, color=hue, linewidth=1.3, marker="o", markersize=2.2, markevery=dots)
         for sign, marker, colour in ((1, "^", tones.term), (-1, "v", tones.document)):
             at = signs[row] == sign
             ax.scatter(x[at], line[at], s=30, marker=marker, color=colour, linewidths=0, zorder=3)
     key = []
-    if marks is not None:
+    if signs.any():
         key.append("▲ high, ▼ low, beyond chance")
     if is_sparse.any():
         key.append("○ few documents")
-    frame(ax, f"Share with 95% band; each row has its own scale\n{'   '.join(key)}".strip(), "")
+    title = " or ".join(name for base, name in _MEASURES.items() if base in bases).capitalize()
+    if not np.isnan(lows).all():
+        title += " with 95% band"
+    frame(ax, f"{title}; each row has its own scale\n{'   '.join(key)}".strip(), "")
     ax.xaxis.label.set(color=tones.muted, fontsize="small")
     _name_rows(ax, shares.index)
-    notes = [f"peak {_percent(peak)}  {word}" for peak, word in zip(peaks, words, strict=True)]
+    notes = [
+        f"peak {f'{peak:.3g}' if base == '1,000 words' else _percent(peak)}  {word}"
+        for peak, base, word in zip(peaks, bases, words, strict=True)
+    ]
     _note_rows(ax, notes, hues)
     _name_periods(ax, shares.columns)
     if sizes is not None:
@@ -260,6 +285,13 @@ def cell_at(shown: pd.DataFrame, x: float | None, y: float | None) -> tuple[Any,
     """
     found = _name_at(shown.columns, x), _name_at(shown.index, y)
     return None if found[0] is None and found[1] is None else found
+
+
+def _bases(per: pd.Series | None, shares: pd.DataFrame) -> list[str]:
+    """What each row that is drawn is a share or a rate of."""
+    if per is None:
+        return ["documents"] * len(shares)
+    return per.reindex(shares.index).fillna("documents").tolist()
 
 
 def _full_share(shares: pd.DataFrame, sizes: pd.Series | None) -> float:

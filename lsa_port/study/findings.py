@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from math import nan
+from math import isnan, nan
 from typing import Any, Literal, TypeAlias, assert_never
 
 import pandas as pd
@@ -25,7 +25,10 @@ Kind: TypeAlias = Literal[
     "no_terms",
     "no_trend",
     "few_periods",
+    "few_units",
 ]
+
+Per: TypeAlias = Literal["documents", "passages", "1,000 words"]
 
 
 @dataclass(frozen=True)
@@ -37,8 +40,8 @@ class Finding:
     kind
         Of groups: "share" (of a theme in a group), "mean" (of the column in a theme) or "terms"
         (that set a group apart). Over time: "trend", "peak" (a theme stood out in a period) or
-        "busiest". Where nothing was found: "no_share", "no_mean", "no_terms", "no_trend", or
-        "few_periods" if there are too few to tell.
+        "busiest". Where nothing was found: "no_share", "no_mean", "no_terms", "no_trend"; or
+        "few_periods" or "few_units" if there are too few to test.
     column
         The heading of the groups or the dates.
     subject
@@ -48,17 +51,19 @@ class Finding:
     direction
         1 for more, higher or rising, and -1 for the opposite.
     value, reference
-        The share or mean, and that in all other documents. For a trend, the shares in the second
+        The share, rate or mean, and that in all other documents. For a trend, those in the second
         and in the first half of the time.
     interval
         The 95% interval of ``value``, where it has one.
     size
         The number of documents in the group or period; for a mean in the theme, and for a trend in
-        all. For "few_periods", the number of periods.
+        all. For "few_periods", the number of periods, and for "few_units" that of the units.
     p
         The corrected p.
     terms
         The terms that set the group apart, best first.
+    per
+        What a share or rate is of: "documents", "passages" or "1,000 words".
     """
 
     kind: Kind
@@ -72,6 +77,7 @@ class Finding:
     size: int = 0
     p: float = nan
     terms: tuple[str, ...] = ()
+    per: Per = "documents"
 
     def __str__(self) -> str:
         column, subject = quote(self.column), quote(self.subject)
@@ -85,17 +91,18 @@ class Finding:
             case "mean":
                 higher = "higher" if self.direction > 0 else "lower"
                 low, high = map(_number, self.interval)
+                interval = "" if isnan(self.interval[0]) else f" (95% interval {low} to {high})"
                 return (
-                    f"The mean of {column} is {higher} in {subject}: {_number(self.value)} (95% "
-                    f"interval {low} to {high}), against {_number(self.reference)} elsewhere."
+                    f"The mean of {column} is {higher} in {subject}: {_number(self.value)}"
+                    f"{interval}, against {_number(self.reference)} elsewhere."
                 )
             case "terms":
                 return f"{quote(self.group)} is set apart by {', '.join(map(quote, self.terms))}."
             case "trend":
                 rising = "rising" if self.direction > 0 else "falling"
                 return (
-                    f"{subject} is {rising}: {percent(self.reference)} of the documents in the "
-                    f"first half of the time, and {percent(self.value)} in the second."
+                    f"{subject} is {rising}: {self._amount(self.reference)} in the first half of "
+                    f"the time, and {format_estimate(self.value, self.per)} in the second."
                 )
             case "peak":
                 return f"{subject} stood out {_when(self.group)}: {self._shares()} at other times."
@@ -114,12 +121,32 @@ class Finding:
                     return f"All the documents are of one {self.group}, so no change can be seen."
                 periods = format_count(self.size, self.group)
                 return f"{periods} are too few to tell a rise or fall from a swing."
+            case "few_units":
+                units = format_count(self.size, "independent unit")
+                return (
+                    f"With {units}, there are too few to test what differs by {column}. The "
+                    "figures only describe these documents."
+                )
             case _:
                 assert_never(self.kind)
 
     def _shares(self) -> str:
         documents = format_count(self.size, "document")
-        return f"{percent(self.value)} of {documents}, against {percent(self.reference)}"
+        reference = format_estimate(self.reference, self.per)
+        if self.per == "documents":
+            return f"{percent(self.value)} of {documents}, against {reference}"
+        return f"{self._amount(self.value)} in {documents}, against {reference}"
+
+    def _amount(self, value: float) -> str:
+        base = "uses per" if self.per == "1,000 words" else "of the"
+        return f"{format_estimate(value, self.per)} {base} {self.per}"
+
+
+def format_estimate(value: float, per: Per) -> str:
+    """A share in per cent, or a number of uses."""
+    if per != "1,000 words":
+        return percent(value)
+    return f"{value:.2f}" if 0 < value < 0.995 else f"{value:.1f}"
 
 
 def quote(name: object) -> str:

@@ -6,6 +6,7 @@ A group comes from a column of the table, a user's Series, or a term.
 import math
 from collections.abc import Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain, pairwise
 from typing import Any, Literal, NamedTuple
 
@@ -16,24 +17,28 @@ from scipy import sparse
 from lsa_port.core.checks import check_words
 from lsa_port.core.errors import LsaError, Setting, UnknownNameError, format_count, list_items, warn
 from lsa_port.core.progress import Progress, silent
-from lsa_port.learn.documents import group_identical_counts
-from lsa_port.learn.term_scores import chi_square_of, fisher_p, information_of
+from lsa_port.learn.design import MIN_UNITS, Design, fisher_exact, ratio
+from lsa_port.learn.term_scores import chi_square_of, information_of
 from lsa_port.matrix import TextMatrix
 from lsa_port.matrix.rows import RowIndex
 from lsa_port.study import statistics
-from lsa_port.study.findings import MAX_FINDINGS, Finding, percent, quote
+from lsa_port.study.findings import MAX_FINDINGS, Finding, Per, format_estimate, quote
 from lsa_port.study.stages import Stages
 from lsa_port.study.tables import table_of
+from lsa_port.study.units import Units
+from lsa_port.study.vocabulary import list_uses
 from lsa_port.table.categories import category_key, natural_order
 from lsa_port.table.columns import GROUPING, Column, read_series
 from lsa_port.table.periods import choose_period, period_name, periods_of
 
-MIN_KEY_DOCUMENTS = 3
-"""The fewest documents of a group that a key term must be in."""
+MIN_KEY_UNITS = 3
+"""The fewest units of a group that a key term must be in."""
+
+# Texts are long if half of them have more terms than this, which is about 500 words.
+_LONG_TEXT = 250
 
 # Below this χ², no term comes near the level, and the exact test is spared.
 _MIN_CHI2 = 2
-_KEYNESS_COLUMNS = ["group", "term", "documents", "share", "share_elsewhere", "p"]
 _SIGNS = {1: " ▲", 0: "  ", -1: " ▼"}
 _RANGES = 5
 _MAX_THEMES = 100
@@ -84,17 +89,65 @@ class Members(NamedTuple):
         )
 
 
+class PassageCounts(NamedTuple):
+    """Themes for ``of``, with rates. ``raised`` is as ``mentions``, but counts the passages that
+    raise each theme, and ``passages`` has the number of all passages in each document."""
+
+    mentions: pd.DataFrame
+    raised: np.ndarray
+    passages: np.ndarray
+
+
+class Measure(NamedTuple):
+    """How some ``rows`` of a result are counted: as ``hits`` in the ``trials`` of each document."""
+
+    rows: np.ndarray
+    hits: sparse.csr_array
+    trials: np.ndarray
+    per: Per
+
+    @property
+    def scale(self) -> int:
+        return 1000 if self.per == "1,000 words" else 1
+
+    def among(self, is_kept: np.ndarray) -> "Measure":
+        hits = sparse.csr_array(self.hits.multiply(is_kept[None, :]))
+        return self._replace(hits=hits, trials=self.trials * is_kept)
+
+    def totals(self, groups: Any) -> tuple[np.ndarray, np.ndarray]:
+        """The hits of each row, and the trials, in groups that are given as groups × documents."""
+        return (self.hits @ groups.T).toarray(), groups @ self.trials
+
+
+class Subjects(NamedTuple):
+    """The themes and terms of a result: the documents that have each, and the ``rates`` of some."""
+
+    members: Members
+    rates: tuple[Measure, ...] = ()
+
+
+class Estimates(NamedTuple):
+    """Themes × groups: a share or rate, the ends of its 95% interval, and that of all others."""
+
+    value: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+    elsewhere: np.ndarray
+
+
 @dataclass(frozen=True, eq=False)
 class Crosstab:
     """Themes × groups. Only the documents whose theme and group are both known count.
 
-    ``index`` has a label for each document of the study. ``tests`` is the number of tests that
-    ``p`` is corrected for.
+    ``measures`` are what is tested and shown: the ``rates`` if the texts are long, and else
+    presence. ``tests`` is the number of tests that ``p`` is corrected for.
     """
 
     themes: Members
     groups: Members
-    index: pd.Index
+    units: Units
+    rates: tuple[Measure, ...]
+    measures: tuple[Measure, ...]
     counts: np.ndarray
     p: np.ndarray
     marks: np.ndarray
@@ -108,13 +161,54 @@ class Crosstab:
     def total(self) -> int:
         return int(self.groups.is_known.sum())
 
-    @property
-    def shares(self) -> np.ndarray:
-        return statistics.ratio(self.counts, self.groups.sizes)
+    @cached_property
+    def is_tested(self) -> np.ndarray:
+        """Which groups have enough units, as have the others, to be compared with those."""
+        design, groups = self.units.design, self.groups
+        tested = [
+            size >= MIN_UNITS and design.can_compare(groups.mask(at), groups.is_known)
+            for at, size in enumerate(groups.sizes)
+        ]
+        return np.array(tested, bool)
 
     @property
-    def interval(self) -> tuple[np.ndarray, np.ndarray]:
-        return statistics.wilson(self.counts, self.groups.sizes)
+    def per(self) -> np.ndarray:
+        """What each row of `shown` is of."""
+        per = np.empty(len(self.themes.names), object)
+        for measure in self.measures:
+            per[measure.rows] = measure.per
+        return per
+
+    @property
+    def shows_rates(self) -> bool:
+        return any(measure.per != "documents" for measure in self.measures)
+
+    @cached_property
+    def shares(self) -> Estimates:
+        return self.estimate([_presence(self.themes)])
+
+    @cached_property
+    def shown(self) -> Estimates:
+        return self.estimate(self.measures) if self.shows_rates else self.shares
+
+    def estimate(self, measures: Iterable[Measure]) -> Estimates:
+        """A row that none of the measures has is NaN."""
+        value, low, high, elsewhere = np.full((4, *self.counts.shape), np.nan)
+        for measure in measures:
+            rows, scale, by_document = measure.rows, measure.scale, measure.hits.tocsc()
+            hits, trials = measure.totals(self.groups.matrix)
+            value[rows] = scale * ratio(hits, trials)
+            others = measure.hits.sum(axis=1)[:, None] - hits
+            elsewhere[rows] = scale * ratio(others, measure.trials.sum() - trials)
+            for at in np.flatnonzero(trials):
+                docs = self.groups.matrix[[at]].indices
+                design = self.units.design.take(docs)
+                ends = design.share_interval(by_document[:, docs], measure.trials[docs])
+                low[rows, at], high[rows, at] = scale * np.array(ends)
+        return Estimates(value, low, high, elsewhere)
+
+    def count_units(self) -> int:
+        return self.units.design.count_units(self.groups.is_known)
 
     def label(self, cells: np.ndarray) -> pd.DataFrame:
         """An array of this shape, under the names of the themes and the groups."""
@@ -125,23 +219,22 @@ class Crosstab:
         mask = self.groups.is_known if group is None else self.groups.mask(group)
         if theme is not None:
             mask = mask & self.themes.mask(self.themes.find(theme, "theme"))
-        return self.index[mask]
+        return self.units.index[mask]
 
     def cells(self) -> pd.DataFrame:
         """A row for each theme in each group."""
         sizes, theme_sizes = self.groups.sizes, self.themes.sizes[:, None]
-        low, high = self.interval
         tables = {
             "documents": self.counts,
             "of": np.broadcast_to(sizes, self.counts.shape),
-            "share": self.shares,
-            "low": low,
-            "high": high,
-            "share_elsewhere": statistics.ratio(theme_sizes - self.counts, self.total - sizes),
+            **dict(zip(("share", "low", "high", "share_elsewhere"), self.shares, strict=True)),
             "expected": theme_sizes * sizes / self.total,
-            "p": self.p,
-            "mark": self.marks,
         }
+        if self.shows_rates:
+            headings = ("rate", "rate_low", "rate_high", "rate_elsewhere")
+            tables |= dict(zip(headings, self.shown, strict=True))
+            tables["per"] = np.broadcast_to(self.per[:, None], self.counts.shape)
+        tables |= {"p": self.p, "mark": self.marks}
         themes, groups = np.indices(self.counts.shape).reshape(2, -1)
         names = {"theme": self.themes.names[themes], "group": self.groups.names[groups]}
         return pd.DataFrame(names | {name: table.ravel() for name, table in tables.items()})
@@ -152,14 +245,17 @@ class Crosstab:
         A "peak" is always high. A "share" may be low, if its theme is high in no group: less of a
         theme in one group is mostly the other side of more of it in another.
         """
-        cells = self.cells()
+        shown = {f"shown_{name}": each.ravel() for name, each in self.shown._asdict().items()}
+        cells = self.cells().assign(**shown, per=self.per.repeat(len(self.groups.names)))
         is_wanted = cells["mark"] > 0
         if kind == "share":
             is_high_somewhere = cells["theme"].isin(cells["theme"][is_wanted])
             is_wanted |= (cells["mark"] < 0) & ~is_high_somewhere
         cells = cells[is_wanted]
-        chi2 = (cells["documents"] - cells["expected"]) ** 2 / cells["expected"]
-        cells = cells.loc[chi2.sort_values(ascending=False, kind="stable").index]
+        distance = (cells["documents"] - cells["expected"]) ** 2 / cells["expected"]
+        if self.shows_rates:
+            distance = -cells["p"]
+        cells = cells.loc[distance.sort_values(ascending=False, kind="stable").index]
         return [
             Finding(
                 kind,
@@ -167,20 +263,21 @@ class Crosstab:
                 subject=cell.theme,
                 group=cell.group,
                 direction=cell.mark,
-                value=cell.share,
-                reference=cell.share_elsewhere,
-                interval=(cell.low, cell.high),
+                value=cell.shown_value,
+                reference=cell.shown_elsewhere,
+                interval=(cell.shown_low, cell.shown_high),
                 size=cell.of,
                 p=cell.p,
+                per=cell.per,
             )
             for cell in cells.drop_duplicates("theme").head(MAX_FINDINGS).itertuples()
         ]
 
     def format_shares(self) -> pd.DataFrame:
-        """The shares as text, with their marks, and in a last row what they are shares of."""
+        """What is `shown` as text, with its marks, and in a last row the groups' documents."""
         rows = [
-            list(map(_format_share, shares, marks))
-            for shares, marks in zip(self.shares, self.marks, strict=True)
+            [_format_cell(value, mark, per) for value, mark in zip(values, marks, strict=True)]
+            for values, marks, per in zip(self.shown.value, self.marks, self.per, strict=True)
         ]
         rows.append([f"{size:,}{_SIGNS[0]}" for size in self.groups.sizes])
         names = pd.Index([*self.themes.names, "(documents)"], name=self.themes.names.name)
@@ -219,26 +316,53 @@ class Comparison:
     @property
     def shares(self) -> pd.DataFrame:
         """The `counts` divided by the `sizes`. A period without documents has no share."""
-        return self.crosstab.label(self.crosstab.shares)
+        return self.crosstab.label(self.crosstab.shares.value)
 
     @property
     def low(self) -> pd.DataFrame:
         """The lower end of each share's 95% interval."""
-        return self.crosstab.label(self.crosstab.interval[0])
+        return self.crosstab.label(self.crosstab.shares.low)
 
     @property
     def high(self) -> pd.DataFrame:
         """The upper end of each share's 95% interval."""
-        return self.crosstab.label(self.crosstab.interval[1])
+        return self.crosstab.label(self.crosstab.shares.high)
+
+    @property
+    def rates(self) -> pd.DataFrame:
+        """For a term, its uses per 1,000 words. For a theme, the share of passages that raise it.
+
+        A theme that was given for whole documents has no rate.
+        """
+        return self.crosstab.label(self.crosstab.estimate(self.crosstab.rates).value)
+
+    @property
+    def estimates(self) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+        """What is tested and shown, with the lower and the upper ends of its 95% intervals.
+
+        That is the `rates` where the texts are long, and else the `shares`.
+        """
+        value, low, high = map(self.crosstab.label, self.crosstab.shown[:3])
+        return value, low, high
+
+    @property
+    def per(self) -> pd.Series:
+        """What each row of the `estimates` is of: "documents", "passages" or "1,000 words"."""
+        return pd.Series(self.crosstab.per, self.crosstab.themes.names, name="per")
+
+    @property
+    def units(self) -> Units:
+        """The study's independent units, which the tests and intervals respect."""
+        return self.crosstab.units
 
     @property
     def p(self) -> pd.DataFrame:
-        """The corrected p of each share against that in all the other documents."""
+        """The corrected p of each of the `estimates` against that in all the other documents."""
         return self.crosstab.label(self.crosstab.p)
 
     @property
     def marks(self) -> pd.DataFrame:
-        """1 where a share is high beyond chance, -1 where it is low, and else 0."""
+        """1 where an estimate is high beyond chance, -1 where it is low, and else 0."""
         return self.crosstab.label(self.crosstab.marks)
 
 
@@ -276,32 +400,60 @@ def groups_of(column: Column, most: int) -> tuple[Members, int]:
     return Members(names, matrix, members.is_known), len(rest)
 
 
-def themes_in(stages: Stages, of: Any) -> Members:
-    """From a column's heading, or a value for each document. ``None`` gives no themes."""
+def has_long_texts(stages: Stages) -> bool:
+    """Whether most texts are so long that they mention nearly everything, and need rates."""
+    counts = None if stages.source.corpus is None else stages.all_counts(silent)
+    return counts is not None and bool(np.median(counts.cells.sum(axis=0)) > _LONG_TEXT)
+
+
+def count_words(stages: Stages) -> np.ndarray:
+    """The words of each document; or its terms, in a matrix or a script without spaces."""
+    terms = np.asarray(stages.require_counts(silent).cells.sum(axis=0), float)
+    corpus = stages.source.corpus
+    if corpus is None:
+        return terms
+    words = np.fromiter((len(text.split()) for text in corpus.texts), float)
+    return np.maximum(words, terms)
+
+
+def themes_in(stages: Stages, of: Any) -> Subjects:
+    """From a column's heading, a value for each document, or documents × themes.
+
+    ``None`` gives no themes.
+    """
+    if isinstance(of, PassageCounts):
+        members = _members_of_mentions(of.mentions, stages.rows)
+        hits, rows = sparse.csr_array(of.raised.T, dtype=float), np.arange(len(members.names))
+        return Subjects(members, (Measure(rows, hits, of.passages.astype(float), "passages"),))
+    if isinstance(of, pd.DataFrame):
+        return Subjects(_members_of_mentions(of, stages.rows))
     if of is None:
         documents = len(stages.docs)
         names = pd.Index([], object, name="theme")
-        return Members(names, sparse.csr_array((0, documents)), np.ones(documents, bool))
+        return Subjects(Members(names, sparse.csr_array((0, documents)), np.ones(documents, bool)))
     if not pd.api.types.is_list_like(of):
-        return groups_of(find_grouping_column(stages, of, "of"), _MAX_THEMES)[0]
+        return Subjects(groups_of(find_grouping_column(stages, of, "of"), _MAX_THEMES)[0])
     values = _align_values(of, stages.rows)
     if isinstance(values.dtype, pd.CategoricalDtype):
         members = members_of(values)
     else:
         members = groups_of(read_series(values, "category"), _MAX_THEMES)[0]
-    return members.rename("theme" if values.name is None else values.name)
+    return Subjects(members.rename("theme" if values.name is None else values.name))
 
 
-def add_terms(stages: Stages, themes: Members, terms: str | Iterable[str] | None) -> Members:
-    """``themes``, and a row for the documents that hold each word or phrase, in any form."""
-    wanted = check_words("terms", terms)
+def add_terms(stages: Stages, subjects: Subjects, terms: str | Iterable[str] | None) -> Subjects:
+    """``subjects``, and a row for each word or phrase, in any of its forms."""
+    themes, wanted = subjects.members, check_words("terms", terms)
     if not wanted:
-        return themes
-    rows = np.array([_documents_with(stages, term) for term in wanted], float)
-    matrix = sparse.csr_array(sparse.vstack([themes.matrix, sparse.csr_array(rows)]))
+        return subjects
+    uses = sparse.csr_array(np.array([_count_uses(stages, term) for term in wanted], float))
+    matrix = sparse.csr_array(sparse.vstack([themes.matrix, uses > 0]), dtype=float)
     names = [f"{term} (term)" if term in themes.names else term for term in wanted]
     heading = themes.names.name if len(themes.names) else "term"
-    return Members(pd.Index([*themes.names, *names], name=heading), matrix, themes.is_known)
+    members = Members(pd.Index([*themes.names, *names], name=heading), matrix, themes.is_known)
+    rows = len(themes.names) + np.arange(len(wanted))
+    rates = Measure(rows, uses, count_words(stages), "1,000 words")
+    return Subjects(members, (*subjects.rates, rates))
 
 
 def find_column(stages: Stages, name: Hashable, setting: str = "column") -> Column:
@@ -342,59 +494,119 @@ def require_overlap(column: Column, themes: Members) -> None:
         )
 
 
-def cross_tabulate(themes: Members, groups: Members, index: pd.Index) -> Crosstab:
+def cross_tabulate(subjects: Subjects, groups: Members, units: Units, is_long: bool) -> Crosstab:
     """Count and test each theme in each group. All who are in ``groups`` have a known theme."""
-    themes = themes.among(groups.is_known)
+    themes = subjects.members.among(groups.is_known)
+    rates = tuple(measure.among(groups.is_known) for measure in subjects.rates)
+    measures, row_tests = [_presence(themes)], _test_positions(themes)
+    if is_long and rates:
+        row_tests = np.arange(len(themes.names))
+        plain = np.setdiff1d(row_tests, np.concatenate([measure.rows for measure in rates]))
+        measures = [_presence(themes.take(plain))._replace(rows=plain), *rates]
     counts = (themes.matrix @ groups.matrix.T).toarray().astype(np.int64)
-    total = int(groups.is_known.sum())
-    row_tests, column_tests = _test_positions(themes), _test_positions(groups)
-    has_own_test = np.outer(
-        row_tests == np.arange(len(row_tests)), column_tests == np.arange(len(column_tests))
-    )
-    raw_p = statistics.cell_p(counts, themes.sizes, groups.sizes, total)
-    raw_p = np.where(has_own_test, raw_p, np.nan)
+    raw_p, excess = np.full(counts.shape, np.nan), np.zeros(counts.shape)
+    column_tests = _test_positions(groups)
+    for at in np.flatnonzero(groups.sizes >= MIN_UNITS):
+        inside = groups.mask(at)
+        for rows, hits, trials, _ in measures:
+            a, b, c, d = units.design.tables(hits, trials, inside)
+            plain_excess = (hits @ inside) * trials.sum() - hits.sum(axis=1) * (trials @ inside)
+            # Copies count once in a test, so it may point the other way than the shares shown.
+            excess[rows, at] = np.where((a * d - b * c) * plain_excess > 0, plain_excess, 0)
+            if column_tests[at] == at:
+                raw_p[rows, at] = units.design.compare(hits, trials, inside)
+    raw_p[row_tests != np.arange(len(row_tests))] = np.nan
     p = statistics.holm(raw_p)[np.ix_(row_tests, column_tests)]
-    marks = statistics.marks_of(p, counts * total - np.outer(themes.sizes, groups.sizes))
-    tests = int((~np.isnan(raw_p)).sum())
-    return Crosstab(themes, groups, index, counts, p, marks, tests)
+    marks, tests = statistics.marks_of(p, excess), int((~np.isnan(raw_p)).sum())
+    return Crosstab(themes, groups, units, rates, tuple(measures), counts, p, marks, tests)
 
 
-def keyness(
-    counts: TextMatrix, groups: Members, top: int, progress: Progress = silent
-) -> pd.DataFrame:
-    """A row for each of the ``top`` terms that set each group apart from the rest, best first."""
-    groups = groups.among(_is_first_in_its_groups(counts, groups))
-    presence = counts.cells > 0
-    total = int(groups.is_known.sum())
-    doc_freq = presence @ groups.is_known.astype(float)
-    by_group = (groups.matrix @ presence.T.astype(float)).tocsr()
-    parts = []
-    for at, size in enumerate(groups.sizes.tolist()):
-        progress("Comparing the groups", at / len(groups.names))
-        span = slice(by_group.indptr[at], by_group.indptr[at + 1])
-        terms, inside = by_group.indices[span], by_group.data[span]
-        everywhere = doc_freq[terms]
-        is_candidate = (inside >= MIN_KEY_DOCUMENTS) & (inside * total > everywhere * size)
-        is_candidate &= chi_square_of(inside, everywhere, size, float(total)) > _MIN_CHI2
-        terms, inside, everywhere = (each[is_candidate] for each in (terms, inside, everywhere))
-        columns = {
-            "group": at,
-            "term": terms,
-            "documents": inside.astype(int),
-            "share": inside / max(size, 1),
-            "share_elsewhere": (everywhere - inside) / max(total - size, 1),
-            "p": fisher_p(inside, everywhere.astype(int), size, total),
-            "bits": information_of(inside, everywhere, size, max(total, 1)),
+@dataclass(frozen=True, eq=False)
+class KeyTerms:
+    """Finds the terms that set groups apart: by presence, or by rate if ``words`` are given."""
+
+    counts: TextMatrix
+    design: Design
+    words: np.ndarray | None
+
+    @classmethod
+    def of_study(cls, stages: Stages, progress: Progress) -> "KeyTerms":
+        counts, units = stages.require_counts(progress), stages.units(progress)
+        return cls(counts, units.design, count_words(stages) if has_long_texts(stages) else None)
+
+    def find(self, groups: Members, top: int, progress: Progress = silent) -> pd.DataFrame:
+        """A row for each of the ``top`` terms of each group, best first."""
+        cells, is_known = sparse.csr_array(self.counts.cells), groups.is_known
+        presence = sparse.csr_array(cells > 0, dtype=float)
+        membership = self.design.membership.multiply(is_known[:, None])
+        units_with = np.diff(sparse.csr_array(presence @ membership > 0).indptr)
+        terms = np.flatnonzero(units_with >= MIN_KEY_UNITS)
+        measures = [Measure(terms, presence[terms], is_known.astype(float), "documents")]
+        if self.words is not None:
+            measures.append(Measure(terms, cells[terms], self.words * is_known, "1,000 words"))
+        parts = []
+        for at in range(len(groups.names)):
+            progress("Comparing the groups", at / len(groups.names))
+            parts.append(self._test_group(measures, groups.mask(at)).assign(group=at))
+        found = pd.concat(parts)
+        tests = len(terms) * len(groups.names)
+        found["p"] = statistics.benjamini_hochberg(found["p"].to_numpy(), tests)
+        found = found[found["p"] < statistics.LEVEL]
+        found = found.sort_values(["group", "bits", "term"], ascending=[True, False, True])
+        found = found.groupby("group").head(top).reset_index(drop=True)
+        found.insert(0, "group", groups.names[found.pop("group")])
+        return found.assign(term=self.counts.terms[found["term"]]).drop(columns="bits")
+
+    def _test_group(self, measures: list[Measure], inside: np.ndarray) -> pd.DataFrame:
+        """The terms that may set one group apart. The last of the measures is the one tested."""
+        design, (terms, hits, trials, _) = self.design, measures[-1]
+        rows, p, bits = np.empty(0, int), np.empty(0), np.empty(0)
+        if design.can_compare(inside, trials > 0) and len(terms):
+            a, b, c, d = design.tables(hits, trials, inside)
+            chi2 = chi_square_of(a, a + c, a[0] + b[0], a[0] + b[0] + c[0] + d[0])
+            rows = np.flatnonzero((a * d > b * c) & (chi2 > _MIN_CHI2))
+            by_unit = hits[rows] @ design.membership.multiply(inside[:, None])
+            rows = rows[np.diff(sparse.csr_array(by_unit > 0).indptr) >= MIN_KEY_UNITS]
+        if len(rows):
+            tables = design.tables(hits[rows], trials, inside)
+            effects = design.effects(hits[rows], trials, inside)
+            p = fisher_exact(np.rint(tables / effects))
+            a, b, c, _ = tables
+            bits = information_of(a, a + c, a[0] + b[0], tables[:, 0].sum()) / effects
+        found = {"term": terms[rows], "documents": (measures[0].hits[rows] @ inside).astype(int)}
+        for name, measure in zip(("share", "rate"), measures, strict=False):
+            for heading, side in ((name, inside), (f"{name}_elsewhere", ~inside & (trials > 0))):
+                found[heading] = measure.scale * ratio(
+                    measure.hits[rows] @ side, measure.trials @ side
+                )
+        return pd.DataFrame(found | {"p": p, "bits": bits})
+
+
+def describe_units(crosstab: Crosstab) -> list[str]:
+    """Notes on the units if they are not just the documents, and on the rates if they are shown."""
+    notes = [str(crosstab.units)] if crosstab.units.reasons else []
+    if crosstab.shows_rates:
+        forms = {
+            "passages": "a theme is measured by the share of passages that raise it",
+            "1,000 words": "a term is measured by its uses per 1,000 words",
         }
-        parts.append(pd.DataFrame(columns))
-    found = pd.concat(parts)
-    tests = int((doc_freq >= MIN_KEY_DOCUMENTS).sum()) * len(groups.names)
-    found["p"] = statistics.benjamini_hochberg(found["p"].to_numpy(), tests)
-    found = found[found["p"] < statistics.LEVEL]
-    found = found.sort_values(["group", "bits", "term"], ascending=[True, False, True])
-    found = found.groupby("group").head(top).reset_index(drop=True)
-    found = found.assign(group=groups.names[found["group"]], term=counts.terms[found["term"]])
-    return found[_KEYNESS_COLUMNS]
+        used = [form for per, form in forms.items() if per in crosstab.per]
+        notes.append(f"The texts are long, so {', and '.join(used)}.")
+    return notes
+
+
+def describe_design(units: Units) -> list[str]:
+    """What all the tests assume, for an account of the methods."""
+    statements = [str(units)]
+    if "repeats" in units.reasons:
+        statements.append("Copies of a text count once in a test.")
+    statements.append(
+        "Where a unit has several documents, passages or words that are counted, a test allows for "
+        "its design effect (Rao and Scott), and so does an interval (Korn and Graubard). A test "
+        f"needs {MIN_UNITS} units on each side. Each kind of test is made at 2.5%, so that the "
+        "chance of any false finding stays within 5%."
+    )
+    return statements
 
 
 def left_out_notes(column: Column, groups: Members, themes: Members) -> list[str]:
@@ -443,8 +655,9 @@ def _name_ranges(ranges: list[tuple[float, float]], digits: int) -> list[str]:
 
 def _align_values(of: Any, rows: RowIndex) -> pd.Series:
     """A value for each document. A Series or a dict is matched by its index, and may lack some."""
-    if isinstance(of, pd.DataFrame | Set) or getattr(of, "ndim", 1) != 1:
-        raise LsaError(Setting("of"), f" is a Series or a heading, not a {type(of).__name__}.")
+    if isinstance(of, Set) or getattr(of, "ndim", 1) != 1:
+        kind = type(of).__name__
+        raise LsaError(Setting("of"), f" is a heading, a Series or a DataFrame, not a {kind}.")
     if not isinstance(of, pd.Series | Mapping):
         values, documents = pd.Series(of), len(rows.names)
         if len(values) != documents:
@@ -453,24 +666,54 @@ def _align_values(of: Any, rows: RowIndex) -> pd.Series:
             )
         return values
     values = of if isinstance(of, pd.Series) else pd.Series(dict(of))
-    try:
-        positions = rows.match(values.index, "the themes")
-    except LsaError as error:
-        raise LsaError(error.message, setting="of") from None
+    positions = _match_rows(values.index, rows)
     # No row has the position -1, so those documents get a missing value.
     return values.reset_index(drop=True).reindex(positions).reset_index(drop=True)
 
 
-def _documents_with(stages: Stages, term: str) -> np.ndarray:
+def _match_rows(index: pd.Index, rows: RowIndex) -> np.ndarray:
+    try:
+        return rows.match(index, "the themes")
+    except LsaError as error:
+        raise LsaError(error.message, setting="of") from None
+
+
+def _members_of_mentions(mentions: pd.DataFrame, rows: RowIndex) -> Members:
+    """A document may have no theme, or several. One that is missing, or has a gap, is not known."""
+    is_given = mentions.notna().to_numpy(bool)
+    is_valid = mentions.isin([True, False]).to_numpy(bool) | ~is_given
+    if not is_valid.all():
+        heading = mentions.columns[is_valid.all(axis=0).argmin()]
+        problem = f" is a DataFrame, so it must hold only True and False, but {heading!r} does not."
+        raise LsaError(Setting("of"), problem)
+    if mentions.columns.has_duplicates:
+        raise LsaError(Setting("of"), " has two themes of one name.")
+    positions = _match_rows(mentions.index, rows)
+    # A last row stands for the documents that the table lacks, whose position is -1.
+    is_known = np.append(is_given.all(axis=1), False)[positions]
+    cells = np.pad(mentions.isin([True]).to_numpy(bool), ((0, 1), (0, 0)))[positions]
+    names = mentions.columns.to_flat_index()
+    matrix = sparse.csr_array((cells & is_known[:, None]).T, dtype=float)
+    return Members(names.rename(names.name or "theme"), matrix, is_known)
+
+
+def _presence(themes: Members) -> Measure:
+    rows = np.arange(len(themes.names))
+    return Measure(rows, themes.matrix, themes.is_known.astype(float), "documents")
+
+
+def _count_uses(stages: Stages, term: str) -> np.ndarray:
+    """How often each document has a word or a phrase."""
     counts = stages.require_counts(silent)
     if term in counts.terms:
-        return sparse.csr_array(counts.cells[[counts.terms.get_loc(term)]]).toarray()[0] > 0
-    order = stages.tokens(silent)
-    assert order is not None
-    mask = order.documents_with(term)
-    if not mask.any():
+        uses = sparse.csr_array(counts.cells[[counts.terms.get_loc(term)]]).toarray()[0]
+        return np.maximum(uses, 0)
+    tokens = stages.tokens(silent)
+    is_used = np.zeros(1, bool) if tokens is None else tokens.documents_with(term)
+    if not is_used.any():
         raise UnknownNameError(f"No document holds {term!r}.", setting="terms")
-    return mask
+    rows = list_uses(stages, term, 1, None, is_used, silent)["row"].to_numpy(int)
+    return np.maximum(np.bincount(rows, minlength=len(is_used)), is_used)
 
 
 def _test_positions(members: Members) -> np.ndarray:
@@ -485,20 +728,5 @@ def _test_positions(members: Members) -> np.ndarray:
     return positions
 
 
-def _is_first_in_its_groups(counts: TextMatrix, groups: Members) -> np.ndarray:
-    """A mask that keeps one of the documents that have the same counts and the same groups.
-
-    A text that is posted fifty times is one observation, even with another link each time.
-    """
-    # No two sets of these irrational numbers have the same sum, so a sum names a set of groups.
-    weights = np.sqrt(np.arange(2, len(groups.names) + 2) + np.pi)
-    keys = {
-        "text": group_identical_counts(counts),
-        "groups": weights @ groups.matrix,
-        "is_known": groups.is_known,
-    }
-    return ~pd.DataFrame(keys).duplicated().to_numpy()
-
-
-def _format_share(share: float, mark: int) -> str:
-    return "" if np.isnan(share) else percent(share) + _SIGNS[mark]
+def _format_cell(value: float, mark: int, per: Per) -> str:
+    return "" if np.isnan(value) else format_estimate(value, per) + _SIGNS[mark]

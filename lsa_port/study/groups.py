@@ -11,16 +11,20 @@ from lsa_port.core.checks import check_count
 from lsa_port.core.errors import format_count
 from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress, silent
+from lsa_port.learn.design import MIN_UNITS
 from lsa_port.study import statistics
 from lsa_port.study.findings import MAX_FINDINGS, Finding, quote
 from lsa_port.study.grouping import (
-    MIN_KEY_DOCUMENTS,
+    MIN_KEY_UNITS,
     Comparison,
-    Members,
+    Crosstab,
+    KeyTerms,
     cross_tabulate,
+    describe_design,
+    describe_units,
     find_grouping_column,
     groups_of,
-    keyness,
+    has_long_texts,
     left_out_notes,
     require_overlap,
     themes_in,
@@ -36,7 +40,8 @@ _TERMS_IN_A_FINDING = 5
 class Groups(Comparison):
     """What `Study.by` found. Its tables have a row for each theme and a column for each group.
 
-    Those tables are `counts`, `shares` with their `low` and `high` ends, `p` and `marks`.
+    Those tables are `counts`, `shares` with their `low` and `high` ends, `rates`, `p` and `marks`.
+    For long texts, the findings and the marks rest on the rates: see `estimates`.
 
     Parameters
     ----------
@@ -50,12 +55,13 @@ class Groups(Comparison):
         That of the column: "category", "rating", "number" or "date".
     means
         For a number or a rating of over two steps, a table by theme: ``documents``, ``mean``,
-        ``low``, ``high``, ``mean_elsewhere``, ``p`` and ``mark``. Otherwise ``None``.
+        ``low``, ``high``, ``mean_elsewhere``, ``p`` and ``mark``. Otherwise ``None``. The interval
+        is missing where the numbers are too skewed, or the units too few, for it to hold.
     scores
         The number that each answer counts as in the ``means``, if the answers are words.
     terms
         Those that set each group apart, best first: ``group``, ``term``, ``documents``, ``share``,
-        ``share_elsewhere`` and ``p``.
+        ``share_elsewhere`` and ``p``; for long texts also ``rate`` and ``rate_elsewhere``.
 
     Examples
     --------
@@ -125,28 +131,34 @@ def compare_groups(
     most = max(check_count("most", most), 2)
     top = check_count("top", top)
     column = find_grouping_column(stages, heading)
-    themes = themes_in(stages, of)
-    counts = stages.require_counts(progress)
+    subjects = themes_in(stages, of)
+    themes, key_terms = subjects.members, KeyTerms.of_study(stages, progress)
 
     usable, outliers = without_outlying_dates(column) if column.kind == "date" else (column, [])
     require_overlap(usable, themes)
     groups, pooled = groups_of(usable, most)
-    terms = keyness(counts, groups, top, progress)
-    crosstab = cross_tabulate(
-        themes, groups.among(themes.is_known).without_empty(), stages.rows.index
-    )
-    means = _compare_means(column, crosstab.themes)
+    terms = key_terms.find(groups, top, progress)
+    known = groups.among(themes.is_known).without_empty()
+    crosstab = cross_tabulate(subjects, known, stages.units(progress), has_long_texts(stages))
+    means = _compare_means(column, crosstab)
     scores = {} if means is None else _scores_of_words(column)
 
     records = []
-    if means is not None:
+    if means is not None and means["p"].notna().any():
         records += _mean_findings(column.name, means) or [Finding("no_mean", column.name)]
-    if crosstab.has_themes:
+    if len(known.names) > 1 and not crosstab.is_tested.any():
+        records.append(Finding("few_units", column.name, size=crosstab.count_units()))
+    elif crosstab.has_themes:
         records += crosstab.strongest("share") or [Finding("no_share", column.name)]
     else:
         records += _term_findings(column.name, terms) or [Finding("no_terms", column.name)]
 
-    notes = [*left_out_notes(column, groups, themes), *outliers]
+    notes = [*left_out_notes(column, groups, themes), *outliers, *describe_units(crosstab)]
+    if crosstab.is_tested.any() and not crosstab.is_tested.all():
+        untested = format_count(int((~crosstab.is_tested).sum()), "group")
+        notes.append(f"Not tested: {untested} with fewer than {MIN_UNITS} independent units.")
+    if means is not None and (means["low"].isna() & means["mean"].notna()).any():
+        notes.append("A mean has no interval if its numbers are too few or too skewed for one.")
     if pooled:
         notes.append(f"The {pooled:,} smallest groups count as one.")
     if column.values.dtype == object:
@@ -170,36 +182,38 @@ def describe_group_tests(groups: Groups) -> list[str]:
         statements.append(f"{column} was cut into ranges of about equal size.")
     if groups.crosstab.has_themes:
         tests = format_count(groups.crosstab.tests, "test")
+        measure = "rate" if groups.crosstab.shows_rates else "share"
         statements.append(
-            f"The share in each group of {column} was compared with that in all the others by "
-            f"Fisher's exact test, with Holm's correction for {tests}, so that the chance of any "
-            "false mark is at most 5%."
+            f"The {measure} in each group of {column} was compared with that in all the others by "
+            f"Fisher's exact test, with Holm's correction for {tests}."
         )
-        statements.append(statistics.INDEPENDENCE)
     if groups.scores:
         statements.append(describe_scores(groups.column, groups.scores))
     if groups.means is not None:
         statements.append(
-            "Means have 95% t intervals. One is marked if it differs from the rest by both "
-            "Welch's test and the rank-sum test, at 5% with Holm's correction."
+            "Means have 95% t intervals, which are widened for ratings that crowd at one end, and "
+            "left out for numbers that are too skewed by Cochran's rule. A mean is marked if it "
+            "differs from the rest by both Welch's test and the rank-sum test, with Holm's "
+            "correction."
         )
     statements.append(
-        f"A term sets a group apart if at least {MIN_KEY_DOCUMENTS} of its texts hold it, and more "
-        "do than elsewhere by Fisher's exact test, at a false discovery rate of 5% (Benjamini and "
-        "Hochberg). For this test, texts that have the same terms count once. Terms are ranked by "
-        "mutual information."
+        f"A term sets a group apart if at least {MIN_KEY_UNITS} of its units use it, and it is "
+        "commoner there than elsewhere by Fisher's exact test, with Benjamini and Hochberg's "
+        "correction. Terms are ranked by mutual information."
     )
-    return statements
+    return statements + describe_design(groups.units)
 
 
-def _compare_means(column: Column, themes: Members) -> pd.DataFrame | None:
+def _compare_means(column: Column, crosstab: Crosstab) -> pd.DataFrame | None:
+    themes = crosstab.themes
     if column.kind not in ("number", "rating") or themes.names.empty:
         return None
     # The mean of two answers only repeats their shares, in a form that is harder to read.
     if len(column.scores) == 2:
         return None
     at = np.flatnonzero(themes.is_known)
-    means = statistics.compare_means(themes.matrix[:, at], column.numbers.to_numpy()[at])
+    values, design = column.numbers.to_numpy()[at], crosstab.units.design.take(at)
+    means = statistics.compare_means(themes.matrix[:, at], values, design, column.kind == "rating")
     marks = statistics.marks_of(means.p, means.mean - means.mean_elsewhere)
     return pd.DataFrame(means._asdict(), themes.names).assign(mark=marks)
 

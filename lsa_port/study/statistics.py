@@ -1,37 +1,27 @@
-"""Intervals, and tests of what is beyond chance. Arrays only."""
+"""Tests of means and trends, and corrections for many tests. Arrays only."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import special
 
-from lsa_port.learn.term_scores import fisher_p
+from lsa_port.learn.design import MIN_UNITS, Design, effective_number, ratio, t_quantile
+from lsa_port.learn.design import wilson as wilson
 
-LEVEL = 0.05
-"""In each table, the most that the chance of any false mark may be."""
+LEVEL = 0.025
+"""The corrected p below which something is marked.
+
+A result has tests of more than one kind, such as trends and peaks, and they share its 5%.
+"""
 
 PERIODS_FOR_TREND = 6
 """With fewer, even a strong trend can seldom be told from swings."""
 
-INDEPENDENCE = "Documents are taken to be independent."
-"""What all these tests assume, for an account of the methods."""
-
 _FEWEST_FOR_TREND = 5
-_FEWEST_FOR_MEAN = 5
-
-
-def ratio(part: Any, whole: Any) -> np.ndarray:
-    """NaN where the whole is nothing."""
-    return part / np.where(whole > 0, whole, np.nan)
-
-
-def wilson(count: np.ndarray, size: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Wilson's 95% interval of a share."""
-    z = special.ndtri(1 - LEVEL / 2)
-    centre = (count + z * z / 2) / (size + z * z)
-    half = z * np.sqrt(ratio(count * (size - count), size) + z * z / 4) / (size + z * z)
-    share = ratio(count, size)
-    return np.clip(centre - half, 0, share), np.clip(centre + half, share, 1)
+# Cochran's rule: a t interval holds if there are this many values for each unit of skewness².
+_VALUES_FOR_SKEW = 25
+# Fewer values than this may well lack the rare large ones that make a column skewed.
+_SHOWS_ITS_TAIL = 300
 
 
 def holm(p: np.ndarray) -> np.ndarray:
@@ -50,17 +40,6 @@ def benjamini_hochberg(p: np.ndarray, tests: int) -> np.ndarray:
     return np.minimum(corrected, 1)
 
 
-def cell_p(counts: np.ndarray, rows: np.ndarray, columns: np.ndarray, total: int) -> np.ndarray:
-    """Fisher's p of each cell against the rest, or NaN where it could not have been otherwise."""
-    p = np.full(counts.shape, np.nan)
-    varying = np.flatnonzero((rows > 0) & (rows < total))
-    if not len(varying):
-        return p
-    for at in np.flatnonzero((columns > 0) & (columns < total)):
-        p[varying, at] = fisher_p(counts[varying, at], rows[varying], int(columns[at]), total)
-    return p
-
-
 def marks_of(p: np.ndarray, excess: np.ndarray) -> np.ndarray:
     """1 for more than chance would give, -1 for less, and 0."""
     return np.where(p < LEVEL, np.sign(excess), 0).astype(int)
@@ -75,54 +54,132 @@ class Means(NamedTuple):
     p: np.ndarray
 
 
-def compare_means(members: Any, values: np.ndarray) -> Means:
-    """Each group's mean with its t interval, and its corrected p against all the other documents.
+def compare_means(members: Any, values: np.ndarray, design: Design, is_rating: bool) -> Means:
+    """Each group's mean with its interval, and its corrected p against all the other documents."""
+    _, which = np.unique(values, return_inverse=True)
+    ties = np.bincount(which, design.weights)
+    ranks = (ties.cumsum() - ties / 2)[which]
+    # Where most are 0, the numbers are counts, as of likes, and have no top as a scale has.
+    is_scale = is_rating and not (values.min() == 0 and 2 * ties[0] > ties.sum())
+    skewness = _likely_skewness(values)
+    table = np.full((members.shape[0], 6), np.nan)
+    for at, row in enumerate(table):
+        inside = members[[at]].toarray()[0] > 0
+        own, others = values[inside], values[~inside]
+        row[:2] = len(own), ratio(own.sum(), len(own))
+        row[4] = ratio(others.sum(), len(others))
+        if design.count_units(inside) >= MIN_UNITS:
+            units = design.take(np.flatnonzero(inside)).units
+            if is_scale:
+                row[2:4] = _interval_on_scale(own, units, values.min(), values.max())
+            else:
+                row[2:4] = _interval_of_numbers(own, units, skewness)
+        if design.can_compare(inside, np.ones(len(values), bool)):
+            row[5] = _mean_p(values, ranks, inside, design)
+    size, mean, low, high, elsewhere, p = table.T
+    low, high = np.maximum(low, values.min()), np.minimum(high, values.max())
+    return Means(size.astype(int), mean, low, high, elsewhere, holm(p))
+
+
+def t_interval(values: np.ndarray, units: np.ndarray) -> tuple[float, float]:
+    """The 95% interval of a mean, from the totals of its units, which are numbered from 0.
+
+    It is never narrower than for independent values. Unequal units count as fewer equal ones.
+    """
+    residuals, count = values - values.mean(), len(values)
+    totals, effective = np.bincount(units, residuals), effective_number(np.bincount(units))
+    variance = max(
+        totals @ totals * effective / (effective - 1), residuals @ residuals * count / (count - 1)
+    )
+    half = t_quantile(max(effective - 1, 1)) * np.sqrt(variance) / count
+    return values.mean() - half, values.mean() + half
+
+
+def _interval_on_scale(
+    values: np.ndarray, units: np.ndarray, lowest: float, highest: float
+) -> tuple[float, float]:
+    """Answers that crowd at one end may lack the few at the other. So one is added at each."""
+    low, high = t_interval(values, units)
+    sizes = np.bincount(units)
+    is_varied = values.max() - values.min() > (highest - lowest) / 2
+    if is_varied and effective_number(sizes) >= _VALUES_FOR_SKEW * max(_skewness(values) ** 2, 0.8):
+        return low, high
+    units = np.append(units, len(sizes))
+    low = min(low, t_interval(np.append(values, lowest), units)[0])
+    return low, max(high, t_interval(np.append(values, highest), units)[1])
+
+
+def _interval_of_numbers(
+    values: np.ndarray, units: np.ndarray, skewness: float
+) -> tuple[float, float]:
+    """NaN where the values are too few for their own skewness, or for that of their column."""
+    needed = _VALUES_FOR_SKEW * max(skewness, _skewness(values)) ** 2
+    if effective_number(np.bincount(units)) < needed or values.min() == values.max():
+        return np.nan, np.nan
+    return t_interval(values, units)
+
+
+def _skewness(values: np.ndarray) -> float:
+    """Its size, whichever way it goes."""
+    residuals = values - values.mean()
+    return float(np.nan_to_num(ratio(abs(np.mean(residuals**3)), np.mean(residuals**2) ** 1.5)))
+
+
+def _likely_skewness(values: np.ndarray) -> float:
+    """That of a column. A small one of amounts counts as at least lognormal for its spread."""
+    if len(values) >= _SHOWS_ITS_TAIL or values.min() < 0 < values.max() or not values.any():
+        return _skewness(values)
+    variation = values.std() / abs(values.mean())
+    return max(_skewness(values), 3 * variation + variation**3)
+
+
+def _mean_p(values: np.ndarray, ranks: np.ndarray, inside: np.ndarray, design: Design) -> float:
+    """The larger of Welch's p and the rank-sum test's, each with its design effect.
 
     Welch's test alone marks small groups far too often if the numbers are skewed, as counts of
-    likes are. So the p is the larger of his and of the rank-sum test's, and they must agree.
+    likes are. The two must also agree with the plain means on the direction.
     """
-    total, centre = len(values), values.mean()
-    centred = values - centre
-    size, sums, squares = (members @ each for each in (np.ones(total), centred, centred**2))
-    rest, all_squares = total - size, centred @ centred
-    mean, other = ratio(sums, size), ratio(-sums, rest)
-    spread = np.maximum(ratio(squares - size * mean**2, size - 1), 0)
-    other_spread = np.maximum(ratio(all_squares - squares - rest * other**2, rest - 1), 0)
+    weights = design.weights
+    sides = np.array([inside, ~inside]) * weights
+    sizes, total = sides.sum(axis=1), weights.sum()
+    values, ranks = values - weights @ values / total, ranks - total / 2
+    if sizes.min() <= 1 or not ranks.any():
+        return np.nan
+    means, usual = sides @ values / sizes, weights @ values**2 / (total - 1)
+    spreads = (sides @ values**2 - sizes * means**2) / (sizes - 1)
     # A few equal answers do not show that the mean is known exactly.
-    usual = all_squares / max(total - 1, 1)
-    spread = np.where(spread <= 1e-12 * usual, usual, spread)
-    error, other_error = ratio(spread, size), ratio(other_spread, rest)
-    half = special.stdtrit(size - 1, 1 - LEVEL / 2) * np.sqrt(error)
-    both = error + other_error
-    freedom = ratio(both**2, ratio(error**2, size - 1) + ratio(other_error**2, rest - 1))
-    welch = 2 * special.stdtr(freedom, -ratio(np.abs(mean - other), np.sqrt(both)))
+    errors = np.where(spreads <= 1e-12 * usual, usual, spreads) / sizes
+    freedom = errors.sum() ** 2 / (errors**2 / (sizes - 1)).sum()
+    difference = means[0] - means[1]
+    variance = errors.sum() * design.effect_on_mean(values, inside)
+    welch = 2 * special.stdtr(freedom, -abs(difference) / np.sqrt(variance))
 
-    _, which, ties = np.unique(values, return_inverse=True, return_counts=True)
-    ranks = (ties.cumsum() - (ties - 1) / 2)[which] - (total + 1) / 2
-    excess = members @ ranks
-    deviation = np.sqrt(size * rest * (ranks @ ranks) / max(total * (total - 1), 1))
-    by_rank = 2 * special.ndtr(-ratio(np.maximum(np.abs(excess) - 0.5, 0), deviation))
-
-    p = np.where(excess * (mean - other) > 0, np.maximum(welch, by_rank), 1)
-    p = holm(np.where(np.minimum(size, rest) >= _FEWEST_FOR_MEAN, p, np.nan))
-    low, high = (np.clip(centre + mean + x, values.min(), values.max()) for x in (-half, half))
-    return Means(size.astype(int), centre + mean, low, high, centre + other, p)
+    excess = sides[0] @ ranks
+    variance = sizes.prod() * (weights @ ranks**2) / (total * (total - 1))
+    variance *= design.effect_on_mean(ranks, inside)
+    by_rank = 2 * special.ndtr(-max(abs(excess) - 0.5, 0) / np.sqrt(variance))
+    plain = values[inside].mean() - values[~inside].mean()
+    return float(max(welch, by_rank)) if excess * plain > 0 and difference * plain > 0 else 1.0
 
 
-def trend_test(counts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def trend_test(
+    counts: np.ndarray, sizes: np.ndarray, effects: Any = 1
+) -> tuple[np.ndarray, np.ndarray]:
     """For each row of shares by period: the straight line through them, and the p of its slope.
 
-    This is Cochran and Armitage's test. Real shares swing from one period to the next by more than
-    sampling explains, and that test takes any swing for a trend. So the slope is also held against
-    the swings around the line, and two periods, which show none, have no p. A curve is far from the
-    line, so if its steps all go one way, the chance of that order counts where it is smaller.
+    This is Cochran and Armitage's test, with each row's design effect.
+
+    Real shares swing from one period to the next by more than sampling explains, and that test
+    takes any swing for a trend. So the slope is also held against the swings around the line, and
+    two periods, which show none, have no p. A curve is far from the line, so if its steps all go
+    one way, the chance of that order counts where it is smaller.
     """
     total, totals = sizes.sum(), counts.sum(axis=1)
     time = np.arange(len(sizes)) - sizes @ np.arange(len(sizes)) / total
     share, spread = totals / total, sizes @ time**2
     score = counts @ time
     line = share[:, None] + np.nan_to_num(ratio(score, spread))[:, None] * time
-    variance = share * (1 - share)
+    variance = share * (1 - share) * effects
     distance = np.maximum(np.abs(score) - 0.5, 0)
     p = 2 * special.ndtr(-ratio(distance, np.sqrt(variance * spread)))
     periods = np.count_nonzero(sizes)
@@ -137,7 +194,8 @@ def trend_test(counts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.nd
         with_swings = 2 * special.stdtr(periods - 2, -distance / deviation)
         of_order = np.where(is_steady, 2 * special.rgamma(periods + 1), 1)
         p = np.maximum(p, np.minimum(with_swings, of_order))
-    is_testable = (np.minimum(totals, total - totals) >= _FEWEST_FOR_TREND) & (periods > 2)
+    fewest = np.minimum(totals, total - totals) / effects
+    is_testable = (fewest >= _FEWEST_FOR_TREND) & (periods > 2)
     return np.clip(line, 0, 1), np.where(is_testable, p, np.nan)
 
 

@@ -11,16 +11,19 @@ from lsa_port.core.checks import check_count
 from lsa_port.core.errors import LsaError, Setting, format_count
 from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress, silent
-from lsa_port.matrix import TextMatrix
+from lsa_port.learn.design import MIN_UNITS, ratio
 from lsa_port.study import statistics
 from lsa_port.study.findings import MAX_FINDINGS, Finding
 from lsa_port.study.grouping import (
     Comparison,
     Crosstab,
+    KeyTerms,
     add_terms,
     cross_tabulate,
+    describe_design,
+    describe_units,
     find_grouping_column,
-    keyness,
+    has_long_texts,
     left_out_notes,
     members_of,
     require_overlap,
@@ -42,8 +45,9 @@ _DIRECTIONS = {1: "rising", 0: "", -1: "falling"}
 class Trends(Comparison):
     """What `Study.over` found. Its tables are themes or terms × periods.
 
-    Those tables are `counts`, `shares` with their `low` and `high` ends, `p` and `marks`. They have
-    every `pandas.Period` from the first to the last, and so has `sizes`.
+    Those tables are `counts`, `shares` with their `low` and `high` ends, `rates`, `p` and `marks`.
+    They have every `pandas.Period` from the first to the last, and so has `sizes`. For long texts,
+    the findings, the marks and the ``changes`` rest on the rates: see `estimates`.
 
     Parameters
     ----------
@@ -58,8 +62,8 @@ class Trends(Comparison):
     changes
         By theme or term: its ``documents``, its share in the ``first_half`` and ``second_half`` of
         the time, the corrected ``p`` of a trend, and ``trend``: "rising", "falling" or "".
-    term_counts
-        The study's counts, in which `rose` looks for terms.
+    key_terms
+        The study's counts and units, in which `rose` looks for terms.
 
     Examples
     --------
@@ -72,7 +76,7 @@ class Trends(Comparison):
 
     period: str
     changes: pd.DataFrame
-    term_counts: TextMatrix
+    key_terms: KeyTerms
 
     @property
     def table(self) -> pd.DataFrame:
@@ -122,15 +126,17 @@ class Trends(Comparison):
         -------
         pandas.DataFrame
             The marked rows of this result, and then terms: ``what`` ("theme" or "term"), ``name``,
-            ``documents``, ``share``, ``share_elsewhere`` and ``p``.
+            ``documents``, ``share``, ``share_elsewhere`` and ``p``; for long texts also ``rate``
+            and ``rate_elsewhere``.
         """
         periods = self.crosstab.groups
         at, top = find_period(period, periods.names), check_count("top", top)
-        terms = keyness(self.term_counts, periods.take(np.array([at])), top)
+        terms = self.key_terms.find(periods.take(np.array([at])), top)
         terms = terms.rename(columns={"term": "name", "group": "what"}).assign(what="term")
         cells = self.crosstab.cells().iloc[at :: len(periods.names)]
         cells = cells[(cells["mark"] > 0) & ~cells["theme"].isin(terms["name"])].sort_values("p")
-        cells = cells.rename(columns={"theme": "name"}).assign(what="theme")[terms.columns]
+        cells = cells.rename(columns={"theme": "name"}).assign(what="theme")
+        cells = cells.reindex(columns=terms.columns)
         return pd.concat([cells, terms], ignore_index=True)
 
     def __repr__(self) -> str:
@@ -169,27 +175,36 @@ def follow_over_time(
             Setting("column_kinds", {str(column.name): "date"}),
             ".",
         )
-    counts = stages.require_counts(progress)
-    themes = add_terms(stages, themes_in(stages, of), terms)
+    key_terms = KeyTerms.of_study(stages, progress)
+    subjects = add_terms(stages, themes_in(stages, of), terms)
+    themes = subjects.members
 
     dates, outliers = without_outlying_dates(column) if period is None else (column, [])
     require_overlap(dates, themes)
     period = choose_period(dates, period, fewest=statistics.PERIODS_FOR_TREND)
     periods = members_of(periods_of(dates.values, period)).rename(column.name)
-    crosstab = cross_tabulate(themes, periods.among(themes.is_known), stages.rows.index)
+    known = periods.among(themes.is_known)
+    crosstab = cross_tabulate(subjects, known, stages.units(progress), has_long_texts(stages))
     sizes = crosstab.groups.sizes
-    line, p = statistics.trend_test(crosstab.counts, sizes)
-    p = statistics.holm(p)
+    line, p = _test_trends(crosstab)
     directions = statistics.marks_of(p, line[:, -1] - line[:, 0])
     crosstab = _discount_trends(crosstab, line, directions != 0)
     changes = _tabulate_changes(crosstab, p, directions)
 
     notes = [*left_out_notes(column, periods, themes), *outliers]
+    if crosstab.has_themes:
+        notes += describe_units(crosstab)
+        untested = int((~crosstab.is_tested & (sizes > 0)).sum())
+        if untested and np.count_nonzero(sizes) > 1:
+            notes.append(
+                f"Not tested for a peak: {format_count(untested, period)} with fewer than "
+                f"{MIN_UNITS} independent units."
+            )
     gaps = int((sizes == 0).sum())
     if gaps:
         notes.append(f"There are no documents in {format_count(gaps, period)} of {len(sizes):,}.")
     records = _list_findings(crosstab, changes, period)
-    return Trends(crosstab, tuple(records), tuple(notes), period, changes, counts)
+    return Trends(crosstab, tuple(records), tuple(notes), period, changes, key_terms)
 
 
 def busiest_period(crosstab: Crosstab) -> Finding:
@@ -207,10 +222,34 @@ def describe_trend_tests(trends: Trends) -> list[str]:
             "test, and also had to outweigh the swings between periods, by a t test of the slope "
             "or by the chance that every step goes the same way. A period stands out if it differs "
             "from all the others by Fisher's exact test, and from the straight line where there is "
-            "a trend. Both kinds of test have Holm's correction, each at 5%."
+            "a trend. Both kinds of test have Holm's correction."
         )
-        statements.append(statistics.INDEPENDENCE)
+        statements += describe_design(trends.units)
     return statements
+
+
+def _has_units_for_trend(crosstab: Crosstab) -> bool:
+    return crosstab.count_units() >= 2 * MIN_UNITS
+
+
+def _test_trends(crosstab: Crosstab) -> tuple[np.ndarray, np.ndarray]:
+    """For each row, the straight line through its periods, and the corrected p of its slope."""
+    design, periods = crosstab.units.design, crosstab.groups.matrix
+    line, p = np.zeros(crosstab.counts.shape), np.full(len(crosstab.counts), np.nan)
+    if not _has_units_for_trend(crosstab):
+        return line, p
+    time = np.arange(periods.shape[0]) @ periods
+    weighted = periods.multiply(design.weights).tocsr()
+    for measure in crosstab.measures:
+        if not measure.trials.any():
+            continue
+        effects = design.effects(measure.hits, measure.trials, time)
+        own_line, own_p = statistics.trend_test(*measure.totals(weighted), effects)
+        # Copies count once in the test, so it may point the other way than the shares shown.
+        shown = statistics.trend_test(*measure.totals(periods))[0]
+        is_against = (shown[:, -1] - shown[:, 0]) * (own_line[:, -1] - own_line[:, 0]) < 0
+        line[measure.rows], p[measure.rows] = own_line, np.maximum(own_p, is_against)
+    return line, statistics.holm(p)
 
 
 def _discount_trends(crosstab: Crosstab, line: np.ndarray, has_trend: np.ndarray) -> Crosstab:
@@ -218,22 +257,32 @@ def _discount_trends(crosstab: Crosstab, line: np.ndarray, has_trend: np.ndarray
 
     The ends of a steady rise differ from the rest, but they are no events.
     """
-    counts, sizes = crosstab.counts, crosstab.groups.sizes
-    p_from_line = statistics.binomial_p(counts, sizes, np.clip(line, 0.01, 0.99)) * crosstab.tests
-    is_beyond_line = (counts - sizes * line) * crosstab.marks > 0
-    p_from_line = np.where(is_beyond_line, np.minimum(p_from_line, 1), 1)
-    p = np.maximum(crosstab.p, np.where(has_trend[:, None], p_from_line, 0))
+    p, design = crosstab.p.copy(), crosstab.units.design
+    for at in np.flatnonzero(crosstab.marks[has_trend].any(axis=0)):
+        for rows, hits, trials, _ in crosstab.measures:
+            found, missed = design.effective_tables(hits, trials, crosstab.groups.mask(at))[:2]
+            # A line that reaches 0 would make any hit an event.
+            floor = np.minimum(line[rows].mean(axis=1) / 5, 0.01)
+            share, size = np.clip(line[rows, at], floor, 0.99), (found + missed).astype(int)
+            from_line = statistics.binomial_p(found.astype(int), size, share) * crosstab.tests
+            is_beyond_line = (found - size * share) * crosstab.marks[rows, at] > 0
+            from_line = np.where(is_beyond_line, np.minimum(from_line, 1), 1)
+            p[rows, at] = np.maximum(p[rows, at], np.where(has_trend[rows], from_line, 0))
     return replace(crosstab, p=p, marks=statistics.marks_of(p, crosstab.marks))
 
 
 def _tabulate_changes(crosstab: Crosstab, p: np.ndarray, directions: np.ndarray) -> pd.DataFrame:
-    counts, sizes = crosstab.counts, crosstab.groups.sizes
-    used = np.flatnonzero(sizes)
-    first, second = np.split(used, [len(used) // 2])
+    used = np.flatnonzero(crosstab.groups.sizes)
+    halves = np.empty((2, len(p)))
+    for measure in crosstab.measures:
+        hits, trials = measure.totals(crosstab.groups.matrix)
+        for half, periods in zip(halves, np.split(used, [len(used) // 2]), strict=True):
+            share = ratio(hits[:, periods].sum(axis=1), trials[periods].sum())
+            half[measure.rows] = measure.scale * share
     columns = {
-        "documents": counts.sum(axis=1),
-        "first_half": statistics.ratio(counts[:, first].sum(axis=1), sizes[first].sum()),
-        "second_half": statistics.ratio(counts[:, second].sum(axis=1), sizes[second].sum()),
+        "documents": crosstab.counts.sum(axis=1),
+        "first_half": halves[0],
+        "second_half": halves[1],
         "p": p,
         "trend": np.array([_DIRECTIONS[each] for each in directions], object),
     }
@@ -244,7 +293,9 @@ def _list_findings(crosstab: Crosstab, changes: pd.DataFrame, period: str) -> li
     if not crosstab.has_themes:
         return [busiest_period(crosstab)]
     heading = crosstab.groups.names.name
-    moving = changes[changes["trend"] != ""].sort_values("p", kind="stable")
+    moving = changes.assign(per=crosstab.per)[changes["trend"] != ""].sort_values(
+        "p", kind="stable"
+    )
     findings = [
         Finding(
             "trend",
@@ -255,6 +306,7 @@ def _list_findings(crosstab: Crosstab, changes: pd.DataFrame, period: str) -> li
             reference=row.first_half,
             size=crosstab.total,
             p=row.p,
+            per=row.per,
         )
         for row in moving.head(MAX_FINDINGS).itertuples()
     ]
@@ -262,6 +314,8 @@ def _list_findings(crosstab: Crosstab, changes: pd.DataFrame, period: str) -> li
         used = int(np.count_nonzero(crosstab.groups.sizes))
         if used < statistics.PERIODS_FOR_TREND:
             findings.append(Finding("few_periods", heading, group=period, size=used))
+        elif not _has_units_for_trend(crosstab):
+            findings.append(Finding("few_units", heading, size=crosstab.count_units()))
         else:
             findings.append(Finding("no_trend", heading))
     return findings + crosstab.strongest("peak")

@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 import lsa_port as lp
-from lsa_port.study.grouping import keyness, members_of
+from lsa_port.study.grouping import KeyTerms, members_of
 
 THEMES = ["wifi", "<b>food</b>", "other"]
 
@@ -241,7 +241,8 @@ def test_a_tick_box_is_compared_with_its_blanks():
 def test_shuffled_groups_seldom_have_terms(table):
     random, study = np.random.default_rng(0), lp.Study(table[:400], language="english")
     shuffled = (pd.Series(pd.Categorical(random.integers(0, 3, 400))) for _ in range(60))
-    assert sum(len(keyness(study.counts, members_of(g), 1)) > 0 for g in shuffled) <= 3
+    key_terms = KeyTerms(study.counts, study.units().design, None)
+    assert sum(len(key_terms.find(members_of(g), 1)) > 0 for g in shuffled) <= 3
 
 
 def test_a_printed_result_says_what_its_shares_and_means_are_of():
