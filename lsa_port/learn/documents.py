@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,7 +21,7 @@ from lsa_port.matrix.encoder import Encoder, rows_by_spelling
 from lsa_port.matrix.labels import has_row_names, is_named, name_index
 from lsa_port.matrix.storage import document_frequencies
 from lsa_port.matrix.text_matrix import TextMatrix, as_matrix
-from lsa_port.table.frames import are_texts
+from lsa_port.table.frames import are_texts, as_pandas
 from lsa_port.text.corpus import Corpus, as_corpus
 from lsa_port.text.numbering import ranges
 from lsa_port.text.tokenized import TokenRanges
@@ -122,6 +123,16 @@ def finite_matrix(x: Any) -> TextMatrix:
         # A Series of labels is then matched to the columns, as one pandas object to another.
         return m.with_row_index(x.columns)
     return m
+
+
+def as_table(x: Any) -> Any:
+    """Lists of numbers as an array, and other libraries' tables as pandas'. All else stays."""
+    x = as_pandas(x)
+    if isinstance(x, list | tuple) and x and isinstance(x[0], list | tuple | np.ndarray):
+        with suppress(ValueError):
+            numbers = np.asarray(x[0]).dtype.kind in "biuf"
+            return np.array(x, np.float64) if numbers and len(x[0]) else x
+    return x
 
 
 def has_items_in_rows(x: Any, labels: Labels | None) -> bool:
