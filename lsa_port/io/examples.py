@@ -39,7 +39,7 @@ _WHERE = (
 @overload
 def example(name: Literal["ship"]) -> TextMatrix: ...
 @overload
-def example(name: Literal["landauer", "reviews"]) -> Corpus: ...
+def example(name: Literal["japan", "china", "landauer", "reviews"]) -> Corpus: ...
 @overload
 def example(name: str) -> TextMatrix | Corpus: ...
 def example(name: str) -> TextMatrix | Corpus:
@@ -48,10 +48,12 @@ def example(name: str) -> TextMatrix | Corpus:
     Parameters
     ----------
     name
-        "ship" is the 5 × 6 matrix of Manning, Raghavan and Schütze's textbook. "landauer" has the
-        index words of nine memo titles, from Landauer, Foltz and Laham. "reviews" has 200
-        model-written, model-labelled reviews of holiday hotels. Their labels are room, food,
-        staff, location and price, and their table also has ``stars``.
+        "ship" is the 5 × 6 matrix of Manning, Raghavan and Schütze's textbook. "japan" has five
+        labelled texts for an exercise on χ² and mutual information, and "china" the four of
+        that book's example of Naive Bayes. "landauer" has the index words of nine memo titles,
+        from Landauer, Foltz and Laham. "reviews" has 200 model-written, model-labelled reviews
+        of holiday hotels. Their labels are room, food, staff, location and price, and their
+        table also has ``stars``.
 
     Returns
     -------
@@ -65,6 +67,8 @@ def example(name: str) -> TextMatrix | Corpus:
     """
     makers: dict[str, Callable[[], TextMatrix | Corpus]] = {
         "ship": _make_ship,
+        "japan": _make_japan,
+        "china": _make_china,
         "landauer": _make_landauer,
         "reviews": _read_reviews,
     }
@@ -124,6 +128,27 @@ def _make_ship() -> TextMatrix:
         "tree": [0, 0, 0, 1, 0, 1],
     }
     return TextMatrix(list(rows.values()), terms=rows)
+
+
+def _make_japan() -> Corpus:
+    texts = [
+        "Kyoto Osaka Taiwan",
+        "Japan Kyoto",
+        "Taipei Taiwan",
+        "Macao Taiwan Shanghai",
+        "London",
+    ]
+    return Corpus(texts, labels=["Japan"] * 2 + ["other"] * 3)
+
+
+def _make_china() -> Corpus:
+    texts = [
+        "Chinese Beijing Chinese",
+        "Chinese Chinese Shanghai",
+        "Chinese Macao",
+        "Tokyo Japan Chinese",
+    ]
+    return Corpus(texts, labels=["China"] * 3 + ["other"])
 
 
 def _make_landauer() -> Corpus:

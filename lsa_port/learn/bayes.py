@@ -1,14 +1,25 @@
 """Naive Bayes, multinomial and Bernoulli."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, ClassVar
 
 import numpy as np
 
 from lsa_port.core.checks import check_choice, check_positive
 from lsa_port.core.errors import LsaError
-from lsa_port.core.progress import Progress
-from lsa_port.learn.classifier import Classifier, LinearRule, TrainingSet, fit_classifier, read_as
+from lsa_port.core.progress import Progress, silent
+from lsa_port.learn.classifier import (
+    CalculationStep,
+    Case,
+    Classifier,
+    LinearRule,
+    TrainingSet,
+    fit_classifier,
+    read_as,
+)
 from lsa_port.learn.labels import Labels
 from lsa_port.matrix.text_matrix import MatrixLike
 
@@ -19,6 +30,8 @@ NO_SPACE = (
 ALPHAS = (1.0, 0.3, 0.1, 0.03, 0.01)
 """What ``alpha="auto"`` chooses from. Of equally good ones it takes the first."""
 _WHY_SMOOTH = "Without smoothing, one unseen term rules out every class. Try 0.001."
+# Beyond so many, the terms that a document lacks share one row of a calculation.
+_MOST_ABSENT_LISTED = 20
 
 
 def naive_bayes(
@@ -74,7 +87,7 @@ class NaiveBayes:
         if self.alpha != "auto":
             check_positive("alpha", self.alpha, why=_WHY_SMOOTH)
 
-    def fit(self, training: TrainingSet, progress: Progress) -> LinearRule:
+    def fit(self, training: TrainingSet, progress: Progress) -> BayesRule:
         if training.in_space:
             raise LsaError(NO_SPACE)
         reading = "presence" if self.model == "bernoulli" else "counts"
@@ -87,18 +100,101 @@ class NaiveBayes:
             # Each class is judged against all the documents that are not in it.
             rest = np.maximum(cells.sum(axis=1)[:, None] - sums, 0)
             against, rest_bias = self._log_probabilities(rest, total - sizes, used)
-            return LinearRule(np.ascontiguousarray(weights - against), bias - rest_bias, reading)
-        return LinearRule(np.ascontiguousarray(weights), bias - np.log(total), reading)
+            weights, bias = weights - against, bias - rest_bias
+            priors = _log(sizes) - _log(total - sizes)
+        else:
+            bias, priors = bias - np.log(total), np.log(sizes / total)
+        return BayesRule(
+            np.ascontiguousarray(weights),
+            bias,
+            reading,
+            smoothing=float(self.alpha),
+            log_priors=priors,
+            totals=sums.sum(axis=0) if reading == "counts" else sizes.astype(np.float64),
+        )
 
     def _log_probabilities(
         self, sums: np.ndarray, sizes: np.ndarray, used: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """What each term adds to a class's log probability, and what an empty text starts with."""
-        # A class that every document is in has an empty rest.
-        prior = np.log(np.maximum(sizes, np.finfo(float).tiny))
+        prior = _log(sizes)
         present = np.log(sums + self.alpha)
         if self.model == "multinomial":
             return (present - np.log(((sums + self.alpha) * used).sum(axis=0))) * used, prior
         absent = np.log(sizes - sums + self.alpha)
         all_absent = ((absent - np.log(sizes + 2 * self.alpha)) * used).sum(axis=0)
         return (present - absent) * used, prior + all_absent
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BayesRule(LinearRule):
+    """The log probabilities of Naive Bayes, with what it takes to show where they came from.
+
+    ``totals`` are each class's occurrences of all terms or, for Bernoulli's model, its documents.
+    For multi-label data, ``log_priors`` are log odds.
+    """
+
+    smoothing: float
+    log_priors: np.ndarray
+    totals: np.ndarray
+
+    has_calculation: ClassVar[bool] = True
+    document_heading: ClassVar[str] = "count"
+
+    def constants(self, case: Case) -> dict[str, np.ndarray]:
+        if self.reading == "counts":
+            return {"(prior)": self.log_priors}
+        # A term's own part is that of being present in place of absent.
+        return {"(prior)": self.log_priors, "(all terms absent)": self.bias - self.log_priors}
+
+    def calculation(self, model: Classifier, document: np.ndarray) -> list[CalculationStep]:
+        total = model.sizes.sum()
+        shares = [f"{size}/{total}" for size in model.sizes]
+        steps = [CalculationStep("(prior)", model.sizes / total, working=shares)]
+        present = np.flatnonzero(document)
+        if self.reading == "counts":
+            for row in present:
+                steps.append(self._term_step(model.terms[row], self.weights[row], document[row]))
+        else:
+            # The weights are the log odds of presence.
+            log_absent = -np.logaddexp(0, self.weights)
+            for row in present:
+                logs = self.weights[row] + log_absent[row]
+                steps.append(self._term_step(model.terms[row], logs, 1.0))
+            absent = np.flatnonzero(document == 0)
+            if len(absent) > _MOST_ABSENT_LISTED:
+                together = np.exp(log_absent[absent].sum(axis=0))
+                steps.append(CalculationStep("(absent terms)", together))
+            else:
+                for row in absent:
+                    steps.append(self._term_step(f"not {model.terms[row]}", log_absent[row], 1.0))
+        scores = self.scores(document[:, None], silent)
+        return [
+            *steps,
+            CalculationStep("(product)", np.exp(scores[0])),
+            CalculationStep("(log product)", scores[0]),
+            CalculationStep("(posterior)", self.probabilities(scores, False)[0]),
+        ]
+
+    def _term_step(self, name: str, logs: np.ndarray, count: float) -> CalculationStep:
+        """The training counts follow from the probabilities, so the model need not keep them."""
+        added = self.smoothing * (len(self.weights) if self.reading == "counts" else 2)
+        probabilities = np.exp(logs)
+        seen = np.abs(probabilities * (self.totals + added) - self.smoothing).round(6)
+        working = [
+            f"({own:.10g}+{self.smoothing:g})/({total:.10g}+{added:.10g}) = "
+            + _as_fraction(own + self.smoothing, total + added)
+            for own, total in zip(seen.tolist(), self.totals.tolist(), strict=True)
+        ]
+        return CalculationStep(name, probabilities, count, working)
+
+
+def _as_fraction(numerator: float, denominator: float) -> str:
+    if numerator.is_integer() and denominator.is_integer():
+        return str(Fraction(int(numerator), int(denominator)))
+    return f"{numerator / denominator:.6g}"
+
+
+def _log(sizes: np.ndarray) -> np.ndarray:
+    """A class that every document is in has an empty rest."""
+    return np.log(np.maximum(sizes, np.finfo(float).tiny))

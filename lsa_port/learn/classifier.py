@@ -8,13 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields, replace
+from numbers import Real
 from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lsa_port.core.checks import check_top
+from lsa_port.core.checks import check_switch, check_top
 from lsa_port.core.errors import LsaError, Message, Setting, list_items, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.core.notebook import html_view
@@ -22,6 +23,7 @@ from lsa_port.core.progress import Progress, check_progress, silent
 from lsa_port.learn.calibration import Calibration
 from lsa_port.learn.documents import (
     Documents,
+    as_table,
     finite_matrix,
     has_items_in_rows,
     matrix_of_rows,
@@ -43,11 +45,11 @@ from lsa_port.matrix.cells import (
 )
 from lsa_port.matrix.conforming import conform_matrix, is_matrix
 from lsa_port.matrix.encoder import Encoder
+from lsa_port.matrix.labels import is_named
 from lsa_port.matrix.recipe import Recipe
 from lsa_port.matrix.storage import document_frequencies
 from lsa_port.matrix.text_matrix import MatrixLike, Texts
 from lsa_port.space.lsa_space import LSASpace
-from lsa_port.table.frames import as_pandas
 from lsa_port.text.corpus import Corpus, as_corpus
 
 # Why a document gets no label.
@@ -148,6 +150,22 @@ class Classifier:
         """For multi-label data, the score above which a document gets each class."""
         return None if self.cutoffs is None else pd.Series(self.cutoffs, self.classes, copy=True)
 
+    @property
+    def centroids(self) -> pd.DataFrame | None:
+        """Rocchio's: classes × terms or dimensions. By cosine, the means of vectors of length 1.
+
+        It is ``None`` for the other methods.
+        """
+        centroids = self.rule.class_centroids()
+        if centroids is None:
+            return None
+        return pd.DataFrame(centroids.T, self.classes, feature_names(self), copy=True)
+
+    @property
+    def has_calculation(self) -> bool:
+        """Whether it has a `calculation` to show."""
+        return self.rule.has_calculation and not self.multi_label
+
     def with_thresholds(self, thresholds: Mapping[Any, float] | pd.Series) -> Classifier:
         """Set other `thresholds` on a multi-label model.
 
@@ -178,7 +196,7 @@ class Classifier:
         Parameters
         ----------
         new
-            One text, several, a `Corpus` or a matrix.
+            One text, several, a `Corpus` or a matrix; or one point, as ``[1, 1]``, or several.
         progress
             Called with the stage and the share of it that is done. It may raise `Cancelled`.
 
@@ -268,7 +286,7 @@ class Classifier:
         label
             The class to ask about. By default, the document's likeliest.
         top
-            How many rows to give. ``None`` gives all.
+            How many terms or neighbours to list. ``None`` lists all.
 
         Returns
         -------
@@ -276,16 +294,66 @@ class Classifier:
             The terms, or neighbours for kNN, that count most either way. A positive
             ``contribution`` speaks for ``attrs["label"]``, and a negative one for
             ``attrs["rival"]``: the best other class, or ``None`` if each class is a yes or no.
+            The last rows, in brackets, have the "(others)" that are not listed, and what every
+            document starts with, such as the "(prior)" or "(intercept)". So the column sums to the
+            class's lead in `scores` over its rival, or over its threshold.
             For a document that gets no label there are no rows, and ``attrs["reason"]`` says why.
         """
-        read = _read_new(self, new, silent)
-        if len(read.rows) != 1:
-            raise LsaError(f"explain takes one document, not {len(read.rows):,}. Pass one text.")
+        read = _read_one(self, new, "explain")
         if read.has_label[0]:
             return _explain_document(self, read.documents, label, top)
         nothing = pd.DataFrame({"contribution": []}).rename_axis("term")
         nothing.attrs = {"label": None, "rival": None, "reason": read.reasons[0]}
         return nothing
+
+    def calculation(self, new: Texts | MatrixLike, *, fractions: bool = False) -> pd.DataFrame:
+        """Work out the class of one document by Naive Bayes or Rocchio, step by step.
+
+        Parameters
+        ----------
+        new
+            One text or point, or a `Corpus` or matrix of one document.
+        fractions
+            Whether to give the cells as text, with their working, as "(5+1)/(8+6) = 3/7".
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each step, and a column for each class after one for the document. Naive
+            Bayes has the "(prior)", each term's ``count`` and probability, and then the
+            "(product)", "(log product)" and "(posterior)". A calibrated model ends with its
+            "(calibrated)" probabilities. Rocchio has each term's ``value`` in the document and in
+            the centroids, and then the "(cosine)" or "(distance)".
+
+        Examples
+        --------
+        >>> model = lp.Study(lp.example("china")).classifier("naive_bayes")
+        >>> model.calculation("Chinese Chinese Chinese Tokyo Japan", fractions=True)["China"]
+        step
+        (prior)                          3/4
+        chinese            (5+1)/(8+6) = 3/7
+        japan             (0+1)/(8+6) = 1/14
+        tokyo             (0+1)/(8+6) = 1/14
+        (product)                0.000301214
+        (log product)               -8.10769
+        (posterior)                 0.689759
+        Name: China, dtype: ...
+        """
+        check_switch("fractions", fractions)
+        if not self.has_calculation:
+            raise LsaError(
+                "A calculation is shown for Naive Bayes and Rocchio with one class for each "
+                "document, as this release trains them. Use explain."
+            )
+        read = _read_one(self, new, "calculation")
+        if not read.has_label[0]:
+            raise LsaError(f"There is nothing to work out. {read.reasons[0]}")
+        features = _features_of(self, read.documents, silent)
+        steps = self.rule.calculation(self, to_dense(features)[:, 0])
+        if self.calibration is not None:
+            scores = self.rule.scores(features, silent)
+            steps.append(CalculationStep("(calibrated)", self.calibration.probabilities(scores)[0]))
+        return _tabulate_steps(self, steps, fractions)
 
     def _repr_html_(self) -> str:
         table = pd.DataFrame({"training documents": self.sizes}, self.classes)
@@ -326,6 +394,7 @@ class TrainingSet(NamedTuple):
     """What a method learns from: features × labelled documents.
 
     ``own_terms`` marks, for multi-label data, the features that each class may use.
+    ``are_points`` says that they came as the rows of a table, and not as documents.
     """
 
     cells: Cells
@@ -333,6 +402,16 @@ class TrainingSet(NamedTuple):
     labelling: Labelling
     in_space: bool
     own_terms: np.ndarray | None = None
+    are_points: bool = False
+
+
+class CalculationStep(NamedTuple):
+    """A row of `Classifier.calculation`: a value for each class, with any ``working`` as text."""
+
+    name: Any
+    values: np.ndarray
+    in_document: float = np.nan
+    working: list[str] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -340,6 +419,9 @@ class DecisionRule:
     """What a method has learnt. By default its scores are probabilities."""
 
     threshold: ClassVar[float] = 0.5
+    has_calculation: ClassVar[bool] = False
+    document_heading: ClassVar[str] = "value"
+    """What a calculation calls the document's own numbers."""
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -354,6 +436,17 @@ class DecisionRule:
     def reasons(self, case: Case) -> pd.DataFrame:
         """What the score rests on, with a column ``contribution``."""
         raise NotImplementedError
+
+    def constants(self, case: Case) -> dict[str, np.ndarray]:
+        """The parts of each class's score that the `reasons` leave out, by name."""
+        raise NotImplementedError
+
+    def calculation(self, model: Classifier, document: np.ndarray) -> list[CalculationStep]:
+        raise NotImplementedError
+
+    def class_centroids(self) -> np.ndarray | None:
+        """Features × classes, if the rule has any."""
+        return None
 
     def probabilities(self, scores: np.ndarray, multi_label: bool) -> np.ndarray:
         return scores
@@ -398,6 +491,9 @@ class LinearRule(DecisionRule):
     def lead(self, label: int, rival: int | None) -> np.ndarray:
         """What each feature adds to a class's score, over that of its rival."""
         return self.weights[:, label] - (0 if rival is None else self.weights[:, rival])
+
+    def constants(self, case: Case) -> dict[str, np.ndarray]:
+        return {"(intercept)": self.bias} if self.bias.any() else {}
 
     def reasons(self, case: Case) -> pd.DataFrame:
         """Each term's part of the lead over the rival. In a space too, a score is such a sum."""
@@ -479,14 +575,30 @@ def fit_classifier(
         return _fit_in_space(method, x, labels, progress)
     if isinstance(labels, Iterator):
         labels = list(labels)
+    x = as_table(x)
     takes_rows = has_items_in_rows(x, labels)
     m = matrix_of_rows(x) if takes_rows else finite_matrix(x)
     labelling = Labelling.of(labels, DocumentIndex.of(m))
     cells = labelling.columns(m.cells)
-    training = TrainingSet(cells, m.docs[labelling.positions], labelling, in_space=False)
-    vocabulary = m.terms[document_frequencies(cells) > 0]
+    docs = m.docs[labelling.positions]
+    training = TrainingSet(cells, docs, labelling, in_space=False, are_points=takes_rows)
+    vocabulary = None
+    if can_abstain(method.name, takes_rows):
+        vocabulary = m.terms[document_frequencies(cells) > 0]
     model = Trainer(training, m.encoder, vocabulary).fit(method, progress)
     return replace(model, takes_rows=takes_rows)
+
+
+def can_abstain(method: str, are_points: bool) -> bool:
+    """A row of zeros is a point like any other, but as counts it is an empty text."""
+    return not are_points or method == "naive_bayes"
+
+
+def feature_names(model: Classifier) -> pd.Index:
+    """The terms or the dimensions that a model without a wording goes by."""
+    if model.k is None:
+        return model.terms.rename("term")
+    return pd.RangeIndex(model.k, name="dimension")
 
 
 def scores_of(model: Classifier, read: Documents, progress: Progress) -> np.ndarray:
@@ -587,10 +699,14 @@ class _NewDocuments(NamedTuple):
 
 def _read_new(model: Classifier, new: Any, progress: Progress) -> _NewDocuments:
     """Count and weight new texts, or a matrix or table of them, as the model's own were."""
-    new, frame_index = as_pandas(new), None
+    new, frame_index = _with_point_as_table(model, as_table(new)), None
     if isinstance(new, pd.DataFrame) and (model.takes_rows or is_matrix(new)):
         frame_index = new.index if model.takes_rows else new.columns
     if model.takes_rows:
+        if isinstance(new, pd.DataFrame) and model.terms.isin(new.columns).all():
+            # The table may still have its labels, or names.
+            is_number = new.dtypes.map(pd.api.types.is_numeric_dtype).to_numpy(bool)
+            new = new.loc[:, is_number | new.columns.isin(model.terms)]
         new = transpose_table(new)
     if is_matrix(new):
         new = with_row_names(new, model.terms)
@@ -605,6 +721,28 @@ def _read_new(model: Classifier, new: Any, progress: Progress) -> _NewDocuments:
             warn("A matrix has no pairs of words, which this model uses. Texts do better.")
     index = DocumentIndex.of(read.counts).result_index if frame_index is None else frame_index
     return _NewDocuments(read, index, _reasons_for_no_label(model, new, read))
+
+
+def _with_point_as_table(model: Classifier, new: Any) -> Any:
+    """A single run of numbers is one item, whichever way round the model takes its tables."""
+    if isinstance(new, list | tuple) and new and all(isinstance(each, Real) for each in new):
+        new = np.array(new, np.float64)
+    if not isinstance(new, np.ndarray | pd.Series) or new.ndim != 1 or not is_matrix(new):
+        return new
+    if isinstance(new, pd.Series) and is_named(new.index):
+        column = new.to_frame()
+    elif len(model.terms) == 1:
+        column = np.asarray(new)[None]
+    else:
+        column = np.asarray(new)[:, None]
+    return column.T if model.takes_rows else column
+
+
+def _read_one(model: Classifier, new: Any, asker: str) -> _NewDocuments:
+    read = _read_new(model, new, silent)
+    if len(read.rows) != 1:
+        raise LsaError(f"{asker} takes one document, not {len(read.rows):,}. Pass one text.")
+    return read
 
 
 def _reasons_for_no_label(model: Classifier, new: Any, read: Documents) -> np.ndarray:
@@ -634,7 +772,9 @@ def _score_new(
     """New documents and their scores, with a warning of those that give nothing to go by."""
     progress = check_progress(progress)
     read = _read_new(model, new, progress)
-    if model.vocabulary is None:
+    if not can_abstain(model.method, model.takes_rows):
+        unknown, finding = read.rows[~read.has_label], "are all zeros, so they get no label"
+    elif model.vocabulary is None:
         unknown = read.rows[column_norms(read.documents.counts.cells) == 0]
         finding = "hold no term that the model knows, so they are classed as an empty text is"
     else:
@@ -667,17 +807,46 @@ def _explain_document(
     if not model.multi_label:
         rival = next(other for other in ranking if other != asked)
 
+    case = Case(model, to_dense(document.counts.cells)[:, 0], features, asked, rival)
     if model.wording is not None and isinstance(model.rule, LinearRule):
         shares = model.wording.shares(document, model.encoder, model.rule.lead(asked, rival))
         reasons = shares.rename_axis("term").to_frame("contribution")
     else:
-        terms = to_dense(document.counts.cells)[:, 0]
-        reasons = model.rule.reasons(Case(model, terms, features, asked, rival))
-    strongest = top_n(reasons["contribution"].abs().to_numpy(), check_top(top))
+        reasons = model.rule.reasons(case)
+    contributions = reasons["contribution"].to_numpy()
+    strongest = top_n(np.abs(contributions), check_top(top))
     reasons = reasons.iloc[strongest].sort_values("contribution", ascending=False, kind="stable")
+
+    rest = {}
+    if len(strongest) < len(contributions):
+        rest["(others)"] = np.delete(contributions, strongest).sum()
+    for name, values in model.rule.constants(case).items():
+        rest[name] = values[asked] - (0 if rival is None else values[rival])
+    if model.cutoffs is not None and model.cutoffs[asked]:
+        rest["(threshold)"] = -model.cutoffs[asked]
+    if rest:
+        names = pd.Index([*reasons.index, *rest], name=reasons.index.name)
+        totals = [*reasons["contribution"], *rest.values()]
+        reasons = reasons.reset_index(drop=True).reindex(range(len(names))).set_axis(names)
+        reasons["contribution"] = np.array(totals, np.float64)
     rival_name = None if rival is None else model.classes[rival]
     reasons.attrs = {"label": model.classes[asked], "rival": rival_name}
     return reasons
+
+
+def _tabulate_steps(
+    model: Classifier, steps: list[CalculationStep], fractions: bool
+) -> pd.DataFrame:
+    heading = model.rule.document_heading
+    if heading in model.classes:
+        heading = f"({heading})"
+    rows: list[list[Any]] = [[step.in_document, *step.values] for step in steps]
+    if fractions:
+        for row, step in zip(rows, steps, strict=True):
+            row[:] = ["" if np.isnan(value) else f"{value:.6g}" for value in row]
+            row[1:] = step.working or row[1:]
+    names = pd.Index([step.name for step in steps], name="step")
+    return pd.DataFrame(rows, names, pd.Index([heading, *model.classes], dtype=object))
 
 
 def _strongest_terms(model: Classifier, rule: LinearRule) -> list[str]:

@@ -33,12 +33,16 @@ from lsa_port.text.words import kind_of
 class Documents(NamedTuple):
     """Plain counts, with the ``order`` of their terms and their ``texts`` where those are known.
 
-    The texts serve only to find repeats, so a part of the documents does not keep them.
+    ``units`` has a number for each document, shared by those that are not independent. They and
+    the texts serve only to make folds, so a part of the documents does not keep them.
+    ``are_points`` says that the documents came as the rows of a table.
     """
 
     counts: TextMatrix
     order: TermOrder | None = None
     texts: Sequence[str] | None = None
+    units: np.ndarray | None = None
+    are_points: bool = False
 
     @classmethod
     def in_order(
@@ -158,10 +162,14 @@ def has_items_in_rows(x: Any, labels: Labels | None) -> bool:
             "rows are meant."
         )
     if rows == columns:
+        # Without names of terms it is a plain table, which `kmeans` takes by its rows too.
+        in_rows = not has_row_names(x)
         warn(
-            f"The {len(entries):,} labels fit both the rows and the columns. The columns are taken "
-            "for the documents: pass TextMatrix(x) to say so, or TextMatrix(x.T) for the rows."
+            f"The {len(entries):,} labels fit both the rows and the columns. "
+            f"The {'rows' if in_rows else 'columns'} are taken for the items. For documents, pass "
+            "TextMatrix(x) if they are the columns, or TextMatrix(x.T) if they are the rows."
         )
+        return in_rows
     return len(entries) != columns
 
 

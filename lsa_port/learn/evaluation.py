@@ -165,7 +165,7 @@ class Evaluation:
     def labels(self) -> pd.DataFrame:
         """Each document's ``true`` and ``predicted`` labels, and its ``fold`` if there are any.
 
-        With calibrated models, also the ``probability`` of the likeliest class. Documents that came
+        From an experiment, also the ``probability`` of the likeliest class. Documents that came
         in a Series or DataFrame keep its index, and their names are in a column ``document``.
         """
         return self._labels.copy()

@@ -2,6 +2,7 @@
 
 Every step is fitted again in each fold. What is tuned (smoothing, thresholds and calibration) is
 tuned in inner folds of the training documents, so no model has seen a document that tests it.
+Nothing is tuned on fewer than 20 independent documents.
 """
 
 from __future__ import annotations
@@ -38,12 +39,14 @@ from lsa_port.learn.classifier import (
     TrainingSet,
     assign_classes,
     basis_of,
+    can_abstain,
     probabilities_of,
     project,
     scores_of,
 )
 from lsa_port.learn.documents import (
     Documents,
+    as_table,
     finite_matrix,
     has_items_in_rows,
     is_punctuation,
@@ -54,17 +57,24 @@ from lsa_port.learn.evaluation import Evaluation, label_table, micro_and_macro_f
 from lsa_port.learn.labels import DocumentIndex, Labelling, Labels, entries_of, labels_for
 from lsa_port.learn.nearest import Knn, Rocchio
 from lsa_port.learn.selection import check_selection, select_at_sizes
-from lsa_port.learn.splits import TRAINING_ONLY, fold_numbers, inseparable_groups, stratified_folds
+from lsa_port.learn.splits import (
+    TRAINING_ONLY,
+    count_testable_groups,
+    fold_numbers,
+    inseparable_groups,
+    stratified_folds,
+)
 from lsa_port.learn.support_vectors import Svm, WordingSvm
 from lsa_port.learn.trees import DecisionTree
 from lsa_port.learn.wording_features import Wording
 from lsa_port.linalg import truncated_svd
 from lsa_port.matrix.building import textmatrix, trim_within
+from lsa_port.matrix.cells import stored_values
 from lsa_port.matrix.conforming import conform_matrix
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix
 from lsa_port.matrix.weighting import weight
 from lsa_port.space.lsa_space import LSASpace
-from lsa_port.table.frames import are_texts, as_pandas
+from lsa_port.table.frames import are_texts
 from lsa_port.text.corpus import Corpus, as_corpus
 
 _METHODS: dict[str, Callable[..., Method]] = {
@@ -78,6 +88,8 @@ _USUAL_VALUES = {
 # A fold takes, sorts, trims and weights the counts, and each step makes a copy.
 _COPIES_OF_COUNTS = 4
 _INNER_FOLDS = 5
+# What suits fewer independent documents than this is luck, so the method's own numbers stand.
+_FEWEST_TO_TUNE = 20
 # With this many held-out documents, more folds would hardly change a calibration.
 _ENOUGH_TO_CALIBRATE = 1000
 
@@ -94,7 +106,8 @@ class Experiment:
         "naive_bayes", "rocchio", "knn", "svm", "decision_tree" or "wording".
     options
         Arguments of the function of that name; "wording" takes ``c``. Here the ``alpha`` of Naive
-        Bayes can also be "auto": the one with the best micro + macro F₁ in training folds.
+        Bayes can also be "auto": the one with the best micro + macro F₁ in training folds,
+        or 1 with fewer than 20 independent documents.
     counting
         Arguments of `textmatrix`. A matrix is already counted, so only ``min_glob_freq`` and
         ``max_glob_freq`` apply to it.
@@ -110,6 +123,7 @@ class Experiment:
     weighting
         Arguments of `weight`, or ``None`` for counts. "auto" is counts for Naive Bayes, and the
         defaults of `weight` for the others. Without ``k``, "wording" has weights of its own.
+        The rows of a table are taken as they are if they go by distance, or are no counts.
     k
         The number of LSA dimensions, or ``None`` to classify by the terms. Like ``terms``, it is
         lowered to what the data has.
@@ -117,6 +131,7 @@ class Experiment:
         Whether those of multi-label data are set by five folds of the training documents.
     calibrate
         Whether probabilities are fitted, in such folds, to be right as often as they claim.
+        With fewer than 20 independent documents they stay the method's own.
     abstain
         Whether a text that is empty or has no known term gets no label. If not, it is classed as
         an empty text is.
@@ -224,17 +239,17 @@ class Experiment:
             The model, which takes raw text.
         """
         progress = check_progress(progress)
-        documents, labelling, takes_rows = _read_data(self, data, labels, progress)
+        documents, labelling = _read_data(self, data, labels, progress)
         pipeline = _Pipeline(self, documents, [_Size(self.terms, self.k)])
         model = next(pipeline.fit(labelling, self.calibrate, progress))
-        return replace(model, takes_rows=takes_rows)
+        return replace(model, takes_rows=documents.are_points)
 
     def evaluate(
         self,
         data: Corpus | MatrixLike,
         labels: Labels | None = None,
         *,
-        folds: int | Iterable[Any] = 5,
+        folds: int | Iterable[Any] | None = None,
         test: float | Iterable[Any] | None = None,
         seed: int = 0,
         progress: Progress | None = None,
@@ -252,11 +267,11 @@ class Experiment:
             As for `fit`.
         folds
             A number of stratified folds, or a group for each document: each group is held out in
-            turn.
+            turn. By default five, or as many as the documents allow.
         test
             Makes one split in place of folds: the share to hold out, or the documents themselves,
-            as a mask, names or labels of their index. Unless that holds integers, positions
-            work too.
+            as a `stratified_split`, a mask, names or labels of their index. Unless that holds
+            integers, positions work too.
         seed
             Decides how the documents are divided.
         progress
@@ -268,8 +283,8 @@ class Experiment:
             The predictions for the documents that were held out.
         """
         progress = check_progress(progress)
-        documents, labelling, _ = _read_data(self, data, labels, progress)
-        numbers = fold_numbers(labelling, documents, folds, test, seed)
+        documents, labelling = _read_data(self, data, labels, progress)
+        labelling, numbers = fold_numbers(labelling, documents, folds, test, seed)
         pipeline = _Pipeline(self, documents, [_Size(self.terms, self.k)])
         return pipeline.evaluate(labelling, numbers, self.calibrate, progress)[0]
 
@@ -280,7 +295,7 @@ class Experiment:
         *,
         over: str = "terms",
         values: Iterable[int] | None = None,
-        folds: int | Iterable[Any] = 5,
+        folds: int | Iterable[Any] | None = None,
         test: float | Iterable[Any] | None = None,
         seed: int = 0,
         progress: Progress | None = None,
@@ -319,8 +334,8 @@ class Experiment:
         if over == "k" and self.method == NaiveBayes.name:
             raise LsaError(NO_SPACE, setting="over")
         wanted = None if values is None else _check_values(values, over)
-        documents, labelling, _ = _read_data(self, data, labels, progress)
-        numbers = fold_numbers(labelling, documents, folds, test, seed)
+        documents, labelling = _read_data(self, data, labels, progress)
+        labelling, numbers = fold_numbers(labelling, documents, folds, test, seed)
 
         training = _Pipeline(self, documents, []).training_documents(labelling)
         points = _curve_points(over, wanted, len(training.counts.terms), numbers)
@@ -391,8 +406,14 @@ class _Pipeline:
     ) -> Iterator[Classifier]:
         """A model of each size, which has seen only the documents of ``labelling``."""
         methods, members = self._methods, labelling.members
+        has_enough = count_testable_groups(labelling) >= _FEWEST_TO_TUNE
+        if not has_enough:
+            methods, calibrate = methods[:1], False
         tunes_thresholds = (
-            self._experiment.tune_thresholds and labelling.multi_label and can_tune(members)
+            self._experiment.tune_thresholds
+            and labelling.multi_label
+            and has_enough
+            and can_tune(members)
         )
         if len(methods) > 1 or tunes_thresholds:
             wanted = len(members)
@@ -423,14 +444,23 @@ class _Pipeline:
     ) -> list[Evaluation]:
         """For each size, how models do on the folds that they have not seen.
 
-        With ``calibrate`` there is one size, and its result has probabilities.
+        A result of one size alone has probabilities.
         """
         predicted = np.zeros((len(self._sizes), *labelling.members.shape), bool)
         has_label = np.zeros(predicted.shape[:2], bool)
-        probabilities = _HeldOutProbabilities(labelling) if calibrate else None
         # A single split has no other folds to be calibrated by, so its model is calibrated itself.
         is_one_split = folds.max() == 1
+        calibrate = calibrate and count_testable_groups(labelling) >= _FEWEST_TO_TUNE
+        probabilities = None
+        if len(self._sizes) == 1:
+            probabilities = _HeldOutProbabilities(labelling, calibrate and not is_one_split)
         for tested, new, report in self._folds(labelling, folds, "Fold", progress):
+            others = labelling.members[~tested]
+            is_left = others.any(axis=0)
+            if not is_one_split and others[:, is_left].all():
+                # The fold holds all but one class. To leave it out would flatter the score.
+                predicted[:, tested], has_label[:, tested] = is_left, True
+                continue
             models = self.fit(labelling.part(~tested), calibrate and is_one_split, report)
             for at, model in enumerate(models):
                 scores, has_label[at, tested] = _score_counts(model, new, report)
@@ -468,7 +498,9 @@ class _Pipeline:
         progress("Weighting", 0.0)
         experiment, documents = self._experiment, self.training_documents(labelling)
         labelling = replace(labelling, positions=np.arange(len(labelling.positions)))
-        vocabulary = _vocabulary(documents.counts.terms) if experiment.abstain else None
+        are_points, vocabulary = self._documents.are_points, None
+        if experiment.abstain and can_abstain(experiment.method, are_points):
+            vocabulary = _vocabulary(documents.counts.terms)
         ks_by_terms = {
             terms: [size.k for size in some]
             for terms, some in groupby(self._sizes, key=lambda size: size.terms)
@@ -486,17 +518,18 @@ class _Pipeline:
                 training = TrainingSet(cells, m.docs, labelling, in_space=False)
                 yield Trainer(training, m.encoder, vocabulary, wording=wording)
                 continue
-            m = _weigh(experiment, m)
+            m = _weigh(experiment, m, are_points)
             dims = min(max(k or 0 for k in ks), *m.shape)
             if dims:
                 svd = truncated_svd(m.cells, dims, progress=progress)
             for k in ks:
                 if k is None:
-                    training = TrainingSet(m.cells, m.docs, labelling, False, own_terms)
+                    training = TrainingSet(m.cells, m.docs, labelling, False, own_terms, are_points)
                     yield Trainer(training, m.encoder, vocabulary)
                 else:
                     basis = np.ascontiguousarray(basis_of(svd.u[:, :k], svd.s[:k]))
-                    training = TrainingSet(project(m.cells, basis), m.docs, labelling, True)
+                    cells = project(m.cells, basis)
+                    training = TrainingSet(cells, m.docs, labelling, True, are_points=are_points)
                     yield Trainer(training, m.encoder, vocabulary, basis)
 
     def _folds(
@@ -540,11 +573,11 @@ class _Pipeline:
 class _HeldOutProbabilities:
     """Gathers the probability of each tested document's likeliest class, fold by fold.
 
-    The other folds' held-out scores calibrate those of a fold, which saves folds within folds.
+    To ``calibrate`` a fold, the other folds' held-out scores serve, which saves folds within folds.
     """
 
-    def __init__(self, labelling: Labelling) -> None:
-        self._labelling = labelling
+    def __init__(self, labelling: Labelling, calibrate: bool) -> None:
+        self._labelling, self._calibrate = labelling, calibrate
         self._scores = np.full(labelling.members.shape, -np.inf)
         self._folds: list[tuple[np.ndarray, np.ndarray]] = []
         self._probabilities = np.full(len(self._scores), np.nan)
@@ -552,7 +585,7 @@ class _HeldOutProbabilities:
     def add(
         self, model: Classifier, tested: np.ndarray, scores: np.ndarray, has_label: np.ndarray
     ) -> None:
-        if model.calibration is not None:
+        if not self._calibrate:
             self._probabilities[tested] = probabilities_of(model, scores, has_label).max(axis=1)
             return
         rows = np.flatnonzero(tested)[has_label]
@@ -575,14 +608,12 @@ class _HeldOutProbabilities:
 
 def _read_data(
     experiment: Experiment, data: Any, labels: Labels | None, progress: Progress
-) -> tuple[Documents, Labelling, bool]:
-    """The documents, their labels, and whether they came as the rows of a table."""
+) -> tuple[Documents, Labelling]:
     if isinstance(labels, Iterator):
         labels = list(labels)
-    data = as_pandas(data)
+    data = as_table(data)
     if are_texts(data):
         data = as_corpus(data)
-    takes_rows = has_items_in_rows(data, labels)
     if isinstance(data, Documents):
         documents = data
     elif isinstance(data, Corpus):
@@ -593,15 +624,18 @@ def _read_data(
             documents = Documents.in_order(counts, data.texts, progress)
         else:
             documents = Documents(counts, texts=data.texts)
+    elif has_items_in_rows(data, labels):
+        documents = Documents(plain_counts(matrix_of_rows(data)), are_points=True)
     else:
-        documents = Documents(_plain_counts(matrix_of_rows(data) if takes_rows else data))
+        documents = Documents(plain_counts(data))
     require_copies(documents.counts, _COPIES_OF_COUNTS, "Learning from")
     min_docs, _ = _bounds(experiment)
     groups = inseparable_groups(documents, min_docs)
-    return documents, Labelling.of(labels, DocumentIndex.of(documents.counts), groups), takes_rows
+    return documents, Labelling.of(labels, DocumentIndex.of(documents.counts), groups)
 
 
-def _plain_counts(data: Any) -> TextMatrix:
+def plain_counts(data: Any) -> TextMatrix:
+    """``data`` as a matrix, unless it was weighted or reduced."""
     if not isinstance(data, LSASpace):
         counts = finite_matrix(data)
         if not counts.recipe.is_weighted:
@@ -621,11 +655,16 @@ def _method_of(experiment: Experiment) -> Method:
     return _METHODS[experiment.method](**experiment.options)
 
 
-def _weigh(experiment: Experiment, counts: TextMatrix) -> TextMatrix:
+def _weigh(experiment: Experiment, counts: TextMatrix, are_points: bool) -> TextMatrix:
     if isinstance(experiment.weighting, Mapping):
         return weight(counts, **experiment.weighting)
     if experiment.weighting is None or experiment.method == NaiveBayes.name:
         return counts
+    if are_points:
+        method = _method_of(experiment)
+        by_distance = isinstance(method, Rocchio | Knn) and method.metric_for(True) == "euclidean"
+        if by_distance or stored_values(counts.cells).min(initial=0) < 0:
+            return counts
     return weight(counts)
 
 

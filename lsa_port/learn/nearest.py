@@ -23,11 +23,13 @@ from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress, check_progress, silent
 from lsa_port.learn.calibration import best_thresholds
 from lsa_port.learn.classifier import (
+    CalculationStep,
     Case,
     Classifier,
     DecisionRule,
     LinearRule,
     TrainingSet,
+    feature_names,
     fit_classifier,
     read_as,
 )
@@ -42,6 +44,8 @@ _VOTES = ("distance", "similarity", "majority")
 
 _DOCUMENTS_TO_CALIBRATE = 1000
 _FEWEST_NEGATIVES = 50
+# With more features than this, a calculation lists only those that the document has.
+_MOST_FEATURES_LISTED = 20
 
 _MOST_DEFAULT_NEIGHBORS = 30
 _PAIRS_AT_ONCE = 2**21
@@ -60,7 +64,7 @@ _OUTER_GAPS = 1.2 ** np.arange(1, 26)
 def rocchio(
     x: MatrixLike | LSASpace,
     labels: Labels,
-    metric: str = "cosine",
+    metric: str | None = None,
     contrast: float = 0.0,
     *,
     progress: Progress | None = None,
@@ -74,12 +78,13 @@ def rocchio(
     Parameters
     ----------
     x
-        A weighted matrix, terms × documents, or a space.
+        A weighted matrix of terms × documents, a space, or a table with a row for each point.
     labels
         One entry for each document, or a labelled `Corpus`. An entry is a class, a list of classes,
         or ``None`` to leave the document out.
     metric
-        "cosine" or "euclidean".
+        "cosine" or "euclidean". As in `kmeans`, by default documents go by cosine, and the rows of
+        a table by distance.
     contrast
         A share such as 0.5 of the nearness to the class's hard negatives, which is taken off. They
         are the outsiders closest to its centroid: as many as it has members, and at least 50.
@@ -89,7 +94,8 @@ def rocchio(
     Returns
     -------
     Classifier
-        Its probabilities are a softmax of the scores, as sharp as suits the training documents.
+        It has the ``centroids``. Its probabilities are a softmax of the scores, as sharp as
+        suits the training documents.
 
     Examples
     --------
@@ -105,7 +111,7 @@ def knn(
     labels: Labels,
     neighbors: int | None = None,
     votes: str = "distance",
-    metric: str = "cosine",
+    metric: str | None = None,
     *,
     progress: Progress | None = None,
 ) -> Classifier:
@@ -114,7 +120,7 @@ def knn(
     Parameters
     ----------
     x
-        A weighted matrix, terms × documents, or a space.
+        A weighted matrix of terms × documents, a space, or a table with a row for each point.
     labels
         One entry for each document, or a labelled `Corpus`. An entry is a class, a list of classes,
         or ``None`` to leave the document out.
@@ -125,7 +131,7 @@ def knn(
         in which case distance settles a draw.
     metric
         "cosine", whose distance is 1 − cosine, or "euclidean". By cosine, a document with nothing
-        in common has no vote.
+        in common has no vote. The default is as for `rocchio`.
     progress
         Called with the stage and the share of it that is done. It may raise `Cancelled`.
 
@@ -185,6 +191,7 @@ def decision_regions(
     """
     progress = check_progress(progress)
     check_choice("method", method, ("rocchio", "knn"))
+    check_choice("metric", metric, _METRICS)
     learner = Rocchio(metric) if method == "rocchio" else Knn(neighbors, votes, metric)
     table = _check_points(points)
     docs = DocumentIndex.of(table if isinstance(points, pd.DataFrame) else table.to_numpy())
@@ -263,24 +270,28 @@ class Rocchio:
     """The options of `rocchio`."""
 
     name: ClassVar[str] = "rocchio"
-    metric: str = "cosine"
+    metric: str | None = None
     contrast: float = 0.0
 
     def __post_init__(self) -> None:
-        check_choice("metric", self.metric, _METRICS)
+        _check_metric(self.metric)
         if self.contrast != 0:
             check_positive("contrast", self.contrast, most=1)
-            if self.metric != "cosine":
+            if self.metric == "euclidean":
                 raise LsaError(
                     Setting("contrast"), " needs the cosine. Leave it at 0 for Euclidean distance."
                 )
 
+    def metric_for(self, are_points: bool) -> str:
+        return _choose_metric(self.metric, are_points and not self.contrast)
+
     def fit(self, training: TrainingSet, progress: Progress) -> LinearRule:
-        reading = "unit" if self.metric == "cosine" else "plain"
+        reading = "unit" if self.metric_for(training.are_points) == "cosine" else "plain"
         cells, labelling = read_as(training.cells, reading), training.labelling
         sums = labelling.sums(cells).toarray()
         used = 1.0 if training.own_terms is None else training.own_terms
-        weights, bias = self._nearness(sums * used / labelling.sizes)
+        own_centroids = np.ascontiguousarray(sums * used / labelling.sizes)
+        weights, bias = _nearness(own_centroids, reading)
 
         if self.contrast or labelling.multi_label:
             if self.contrast:
@@ -291,21 +302,41 @@ class Rocchio:
                 rest = cells.sum(axis=1)[:, None] - sums
                 rest_sizes = cells.shape[1] - labelling.sizes
             centroids = rest * used * (rest_sizes > 0) / np.maximum(rest_sizes, 1)
-            rest_weights, rest_bias = self._nearness(centroids)
+            rest_weights, rest_bias = _nearness(centroids, reading)
             share = self.contrast or 1.0
             weights = weights - share * rest_weights
             bias = bias - share * rest_bias
         if labelling.multi_label:
             bias = bias - best_thresholds(cells.T @ weights + bias, labelling.members, 0.0)
-        rule = LinearRule(np.ascontiguousarray(weights), bias, reading)
+        rule = CentroidRule(np.ascontiguousarray(weights), bias, reading, centroids=own_centroids)
         return _fit_sharpness(rule, training, progress)
 
-    def _nearness(self, centroids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The weights and biases whose scores rise with the nearness to each centroid."""
-        if self.metric == "cosine":
-            return unit_columns(centroids), np.zeros(centroids.shape[1])
-        # −‖x − c‖² is 2x·c − ‖c‖² − ‖x‖², and the last is the same for every class.
-        return 2 * centroids, -np.square(centroids).sum(axis=0)
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CentroidRule(LinearRule):
+    """Rocchio's rule, with its ``centroids``: features × classes."""
+
+    centroids: np.ndarray
+
+    has_calculation: ClassVar[bool] = True
+
+    def class_centroids(self) -> np.ndarray:
+        return self.centroids
+
+    def calculation(self, model: Classifier, document: np.ndarray) -> list[CalculationStep]:
+        names, column = feature_names(model), read_as(document[:, None], self.reading)
+        is_short = len(names) <= _MOST_FEATURES_LISTED
+        rows = range(len(names)) if is_short else np.flatnonzero(document).tolist()
+        steps = [CalculationStep(names[row], self.centroids[row], column[row, 0]) for row in rows]
+        weights, _ = _nearness(self.centroids, self.reading)
+        if self.reading == "unit":
+            steps.append(CalculationStep("(cosine)", column[:, 0] @ weights))
+        else:
+            steps.append(CalculationStep("(distance)", column_norms(self.centroids - column)))
+        if not np.allclose(weights, self.weights):
+            scores = self.scores(document[:, None], silent)[0]
+            steps.append(CalculationStep("(with contrast)", scores))
+        return steps
 
 
 @dataclass(frozen=True)
@@ -315,16 +346,19 @@ class Knn:
     name: ClassVar[str] = "knn"
     neighbors: int | None = None
     votes: str = "distance"
-    metric: str = "cosine"
+    metric: str | None = None
 
     def __post_init__(self) -> None:
         check_count("neighbors", self.neighbors, also=(None,))
         check_choice("votes", self.votes, _VOTES)
-        check_choice("metric", self.metric, _METRICS)
-        if self.votes == "similarity" and self.metric != "cosine":
+        _check_metric(self.metric)
+        if self.votes == "similarity" and self.metric == "euclidean":
             raise LsaError(
                 "Votes by similarity need the cosine. Use ", Setting("votes", "distance"), "."
             )
+
+    def metric_for(self, are_points: bool) -> str:
+        return _choose_metric(self.metric, are_points and self.votes != "similarity")
 
     def fit(self, training: TrainingSet, progress: Progress) -> NeighborRule:
         count = len(training.docs)
@@ -335,10 +369,11 @@ class Knn:
                 "learn from. Ask fewer.",
                 setting="neighbors",
             )
-        cells = unit_columns(training.cells) if self.metric == "cosine" else training.cells
+        metric = self.metric_for(training.are_points)
+        cells = unit_columns(training.cells) if metric == "cosine" else training.cells
         members = training.labelling.members
         return NeighborRule(
-            seal_cells(cells), training.docs, members, neighbors, self.votes, self.metric
+            seal_cells(cells), training.docs, members, neighbors, self.votes, metric
         )
 
 
@@ -365,7 +400,7 @@ class NeighborRule(DecisionRule):
         """Each neighbour's share of the votes: for the class, for its rival, or for neither."""
         nearest, distances = next(self._nearest(case.features, silent))
         members, model = self.members[nearest], case.model
-        against = ~members[:, case.label] if case.rival is None else members[:, case.rival]
+        against = False if case.rival is None else members[:, case.rival]
         shares = self._vote_shares(distances) if len(nearest) else distances
         columns = {
             "contribution": shares * (members[:, case.label].astype(float) - against),
@@ -374,6 +409,10 @@ class NeighborRule(DecisionRule):
             "vote": shares,
         }
         return pd.DataFrame(columns, self.docs[nearest].rename("document"))
+
+    def constants(self, case: Case) -> dict[str, np.ndarray]:
+        nearest, _ = next(self._nearest(case.features, silent))
+        return {} if len(nearest) else {"(prior)": self.members.mean(axis=0)}
 
     def _vote_shares(self, distances: np.ndarray) -> np.ndarray:
         if self.votes == "similarity":
@@ -452,6 +491,24 @@ class NeighborRule(DecisionRule):
     @cached_property
     def _squared_lengths(self) -> np.ndarray:
         return (self._distinct.cells * self._distinct.cells).sum(axis=0)
+
+
+def _check_metric(metric: Any) -> None:
+    if metric is not None:
+        check_choice("metric", metric, _METRICS)
+
+
+def _choose_metric(metric: str | None, are_points: bool) -> str:
+    """The rule of `kmeans`: documents go by direction, and the rows of a table by distance."""
+    return metric or ("euclidean" if are_points else "cosine")
+
+
+def _nearness(centroids: np.ndarray, reading: str) -> tuple[np.ndarray, np.ndarray]:
+    """The weights and biases whose scores rise with the nearness to each centroid."""
+    if reading == "unit":
+        return unit_columns(centroids), np.zeros(centroids.shape[1])
+    # −‖x − c‖² is 2x·c − ‖c‖² − ‖x‖², and the last is the same for every class.
+    return 2 * centroids, -np.square(centroids).sum(axis=0)
 
 
 def _hard_negatives(scores: np.ndarray, members: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from lsa_port.core.checks import check_count, check_positive
 from lsa_port.core.errors import LsaError, warn
+from lsa_port.learn.clustering import indicators
 from lsa_port.learn.documents import Documents, group_identical_counts
 from lsa_port.learn.labels import DocumentIndex, Labelling, Labels, labels_for, read_labels
 from lsa_port.matrix.rows import RowIndex
@@ -18,6 +19,8 @@ from lsa_port.text.corpus import Corpus
 TRAINING_ONLY = 0
 """The fold of a document that is never tested."""
 
+_USUAL_FOLDS = 5
+_WHAT_STAYS_TOGETHER = "Repeats count as one, and so do the rows of one unit, such as a file"
 _PART_NAMES = np.array(["train", "test", "development"], object)
 
 
@@ -45,7 +48,8 @@ def stratified_split(
     -------
     pandas.Series
         Document → "train", "development", "test", or ``None`` if it has no label. Documents that
-        came in a Series keep its index.
+        came in a Series keep its index. `Experiment.evaluate` and `Study.evaluate` take it as
+        ``test``, and then leave the development part out.
 
     Examples
     --------
@@ -60,22 +64,41 @@ def stratified_split(
     return pd.Series(parts, docs.result_index, dtype=object, name="part")
 
 
+def is_split(value: Any) -> bool:
+    """Whether ``value`` names a part for each document, as `stratified_split` does."""
+    if not isinstance(value, pd.Series | np.ndarray | list | tuple):
+        return False
+    parts = pd.Series(list(value), dtype=object).dropna()
+    are_parts = all(isinstance(part, str) and part in _PART_NAMES for part in parts)
+    return are_parts and {"train", "test"} <= set(parts)
+
+
 def fold_numbers(
     labelling: Labelling, documents: Documents, folds: Any, test: Any, seed: int
-) -> np.ndarray:
-    """The fold in which each labelled document is tested, or `TRAINING_ONLY`.
+) -> tuple[Labelling, np.ndarray]:
+    """The documents that take part, and the fold in which each is tested, or `TRAINING_ONLY`.
 
     ``folds`` and ``test`` are as for `Experiment.evaluate`.
     """
     docs = DocumentIndex.of(documents.counts)
-    if test is None:
+    if test is None and is_split(folds):
+        test = folds
+    if is_split(test):
+        parts = np.array(labels_for(test, docs, "the split"), object)[labelling.positions]
+        takes_part = (parts == "train") | (parts == "test")
+        labelling, numbers = labelling.part(takes_part), (parts[takes_part] == "test").astype(int)
+    elif test is None:
         if not _is_collection(folds):
-            return stratified_folds(labelling, folds, seed)
+            _require_testable(labelling)
+            if folds is None:
+                folds = min(_USUAL_FOLDS, len(np.unique(labelling.groups)))
+            return labelling, stratified_folds(labelling, folds, seed)
         given = pd.Series(labels_for(folds, docs, "the folds"), dtype=object)
         numbers = pd.factorize(given.iloc[labelling.positions])[0] + 1
     else:
         if not _is_collection(test):
-            return split_numbers(labelling, test, 0.0, seed)
+            _require_testable(labelling)
+            return labelling, split_numbers(labelling, test, 0.0, seed)
         # A Series of booleans is matched to the documents as a Series of labels is.
         chosen = resolve_rows(test, docs.names, docs.row_index) if is_mask(test) else test
         tested = RowIndex(docs.names, docs.row_index).positions(chosen)
@@ -86,7 +109,16 @@ def fold_numbers(
             setting="folds" if test is None else "test",
         )
     _warn_of_leaks(numbers, labelling, documents.texts)
-    return numbers
+    return labelling, numbers
+
+
+def count_testable_groups(labelling: Labelling) -> int:
+    """The groups with a class that another group has too, so that it could be learnt there."""
+    group_of = pd.factorize(labelling.groups)[0]
+    in_class = (indicators(group_of, group_of.max() + 1) @ labelling.members) > 0
+    is_shared = in_class.sum(axis=0) > 1
+    is_classless = ~in_class.any(axis=1)
+    return int((in_class[:, is_shared].any(axis=1) | is_classless).sum())
 
 
 def stratified_folds(labelling: Labelling, folds: Any, seed: int) -> np.ndarray:
@@ -96,9 +128,9 @@ def stratified_folds(labelling: Labelling, folds: Any, seed: int) -> np.ndarray:
     if folds > len(group_sizes):
         which = "labelled documents"
         if len(group_sizes) < len(group_of):
-            which = "different labelled texts, as those with identical counts stay together"
+            which = f"independent labelled documents. {_WHAT_STAYS_TOGETHER}"
         raise LsaError(
-            f"Cannot make {folds:,} folds of {len(group_sizes):,} {which}. Use fewer.",
+            f"Cannot make {folds:,} folds of {len(group_sizes):,} {which}. Use fewer folds.",
             setting="folds",
         )
     fold_of = np.empty(len(group_sizes), int)
@@ -171,6 +203,18 @@ def inseparable_groups(documents: Documents, min_docs: int | None = None) -> np.
     ends = np.tile(np.arange(count), 2), np.concatenate(firsts)
     links = sparse.csr_array((np.ones(2 * count), ends), shape=(count, count))
     return connected_components(links, directed=False)[1]
+
+
+def _require_testable(labelling: Labelling) -> None:
+    if count_testable_groups(labelling):
+        return
+    reason = "No class has two labelled documents"
+    if len(np.unique(labelling.groups)) < len(labelling.groups):
+        reason = f"No class has two independent labelled documents. {_WHAT_STAYS_TOGETHER}"
+    raise LsaError(
+        f"There are too few documents to test a classifier on. {reason}. One can still be trained.",
+        setting="folds",
+    )
 
 
 def _stratify(labelling: Labelling, seed: int) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:

@@ -191,6 +191,9 @@ class TreeRule(DecisionRule):
             names, values = pd.Index(rows, name="dimension"), case.features[rows, 0]
         return pd.DataFrame({"contribution": moves.to_numpy(), "value": values}, names)
 
+    def constants(self, case: Case) -> dict[str, np.ndarray]:
+        return {"(prior)": self.shares[self.roots].ravel()}
+
     def _steps(self, cells: Cells, root: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Level by level, the documents that are still on their way and the nodes they reach."""
         docs, nodes = np.arange(cells.shape[1]), np.full(cells.shape[1], root)

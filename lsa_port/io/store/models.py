@@ -9,10 +9,11 @@ import pandas as pd
 from lsa_port.io.store.container import Reader, Record, Writer, read_field
 from lsa_port.io.store.corpus import from_json, to_json
 from lsa_port.io.store.matrices import read_cells, read_recipe, write_cells, write_recipe
+from lsa_port.learn.bayes import BayesRule
 from lsa_port.learn.calibration import Calibration
 from lsa_port.learn.classifier import LINKS, READINGS, Classifier, DecisionRule, LinearRule
 from lsa_port.learn.labels import class_index
-from lsa_port.learn.nearest import Knn, NeighborRule
+from lsa_port.learn.nearest import CentroidRule, Knn, NeighborRule
 from lsa_port.learn.trees import LEAF, TreeRule
 from lsa_port.learn.wording_features import KINDS, Lexicon, Wording
 from lsa_port.matrix.cells import read_only, seal_cells, stored_values
@@ -20,6 +21,8 @@ from lsa_port.matrix.encoder import Encoder
 
 _RULES: dict[type[DecisionRule], str] = {
     LinearRule: "linear",
+    BayesRule: "linear",
+    CentroidRule: "linear",
     NeighborRule: "neighbors",
     TreeRule: "tree",
 }
@@ -155,21 +158,29 @@ def _read_linear(record: Record, reader: Reader, features: int, classes: int) ->
     if reading not in READINGS or link not in LINKS or not 0 < sharpness < np.inf:
         raise ValueError("the settings of the model are unknown")
     weights = _read_array(record, reader, "weights", features, classes)
-    return LinearRule(
-        weights, _read_array(record, reader, "bias", classes), reading, link, sharpness
-    )
+    shared = weights, _read_array(record, reader, "bias", classes), reading, link, sharpness
+    if "centroids" in record:
+        centroids = _read_array(record, reader, "centroids", features, classes)
+        return CentroidRule(*shared, centroids=centroids)
+    if "smoothing" not in record:
+        return LinearRule(*shared)
+    smoothing = read_field(record, "smoothing", float)
+    if not 0 < smoothing < np.inf or reading not in ("counts", "presence"):
+        raise ValueError("the smoothing does not fit the model")
+    priors, totals = (_read_array(record, reader, key, classes) for key in ("log_priors", "totals"))
+    return BayesRule(*shared, smoothing=smoothing, log_priors=priors, totals=totals)
 
 
 def _read_neighbors(record: Record, reader: Reader, features: int, classes: int) -> DecisionRule:
     docs = reader.read_names(record, "docs", "document")
-    neighbors = read_field(record, "neighbors", int)
-    options = Knn(neighbors, read_field(record, "votes", str), read_field(record, "metric", str))
+    neighbors, metric = read_field(record, "neighbors", int), read_field(record, "metric", str)
+    options = Knn(neighbors, read_field(record, "votes", str), metric)
     cells = read_field(record, "examples", dict)
     examples = seal_cells(read_cells(cells, reader, (features, len(docs))))
     if neighbors > len(docs) or not np.isfinite(stored_values(examples)).all():
         raise ValueError("the examples do not fit the model")
     members = _read_array(record, reader, "members", len(docs), classes, kinds="b")
-    return NeighborRule(examples, docs, members, neighbors, options.votes, options.metric)
+    return NeighborRule(examples, docs, members, neighbors, options.votes, metric)
 
 
 def _read_tree(
