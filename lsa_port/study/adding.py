@@ -228,7 +228,12 @@ def _join_sources(
     if own is not None:
         matrix = own.join(own.encode(new) if isinstance(new, Corpus) else new)
         row_index, spare_index = _extend_indexes(stages, new.row_index, matrix.docs)
-        return Source(matrix=matrix.with_row_index(row_index), spare_index=spare_index)
+        labels = stages.source.labels
+        if labels is not None:
+            added = new.labels if isinstance(new, Corpus) else None
+            labels += added or (None,) * (len(matrix.docs) - len(labels))
+        matrix = matrix.with_row_index(row_index)
+        return stages.source._replace(matrix=matrix, spare_index=spare_index, labels=labels)
     if not isinstance(new, Corpus):
         raise LsaError("This is a study of texts, so it takes more texts, and no matrix.")
     return _join_texts(stages, new, titles, takes_labels)

@@ -21,13 +21,22 @@ from lsa_port.io.sources import suffix_of
 from lsa_port.io.splitting import split_corpus
 from lsa_port.io.store.files import read_work
 from lsa_port.io.store.studies import Provenance, StudyRecord
+from lsa_port.learn.documents import as_table, has_items_in_rows, matrix_of_rows
+from lsa_port.learn.labels import DocumentIndex, labels_for
 from lsa_port.matrix import TextMatrix
 from lsa_port.matrix.labels import position_of
 from lsa_port.space import LSASpace
 from lsa_port.study.old_theme_names import restore_names
 from lsa_port.study.report.redaction import redact_note
 from lsa_port.study.saving import restore_stages
-from lsa_port.study.settings import AUTO, READING, Settings, differences, refuse_bare_language
+from lsa_port.study.settings import (
+    AUTO,
+    READING,
+    Settings,
+    differences,
+    is_heading,
+    refuse_bare_language,
+)
 from lsa_port.study.sources import (
     NO_DATA,
     Source,
@@ -35,7 +44,14 @@ from lsa_port.study.sources import (
     resolve_settings,
 )
 from lsa_port.study.stages import Stages
-from lsa_port.study.tables import drop_false_roles, is_matrix, revise_label_warnings, with_texts
+from lsa_port.study.tables import (
+    drop_false_roles,
+    is_matrix,
+    revise_label_warnings,
+    with_labels,
+    with_texts,
+)
+from lsa_port.table.columns import Table
 from lsa_port.table.frames import as_pandas
 from lsa_port.text import Corpus
 from lsa_port.text.files import PathLike, existing_path
@@ -55,13 +71,27 @@ class Opened(NamedTuple):
 def open_source(
     given: Any, settings: Settings | None, options: Mapping[str, Any], progress: Progress
 ) -> Opened:
-    """``options`` are settings by name, and options of reading."""
-    given = as_pandas(given)
+    """``options`` are settings by name, options of reading, and ``labels``."""
+    given, options = as_pandas(given), dict(options)
+    labels = as_pandas(options.pop("labels", None))
+    if isinstance(labels, str):
+        advice = Setting("label", labels)
+        raise LsaError(Setting("labels"), " has one for each document. For a column: ", advice, ".")
+    if isinstance(labels, Iterator):
+        labels = list(labels)
+    if labels is None and _is_table_of_points(given, options):
+        heading = Table(given).heading(options.pop("label"), setting="label")
+        given, labels = given.drop(columns=heading), given[heading]
+        has_points = True
+    else:
+        has_points = labels is not None and has_items_in_rows(as_table(given), labels)
+    if has_points:
+        given = matrix_of_rows(as_table(given))
     reading = {name: options[name] for name in READING if options.get(name) is not None}
     changes = {name: value for name, value in options.items() if name not in READING}
     wanted = _combine(Settings(), settings, changes)
     if _is_saved_file(given):
-        _refuse_reading(list(reading), "a saved study")
+        _refuse_reading([*reading, *([] if labels is None else ["labels"])], "a saved study")
         work, record = read_work(given, progress=progress)
         stages = restore_stages(work, record, progress)
         if record is not None and record.themes is not None:
@@ -76,9 +106,17 @@ def open_source(
     for note in notes:
         warn(note)
     if isinstance(content, LSASpace):
+        _refuse_reading([] if labels is None else ["labels"], "a space")
         stages = restore_stages(Work(content), None, progress)
         return Opened(change(stages, settings, changes), {})
-    source = Source(matrix=content) if isinstance(content, TextMatrix) else Source(content)
+    if labels is not None:
+        labels = labels_for(labels, DocumentIndex.of(content))
+    if isinstance(content, TextMatrix):
+        source = Source(matrix=content, labels=labels, has_points=has_points)
+    elif labels is None:
+        source = Source(content)
+    else:
+        source = Source(content.with_table(with_labels(content, False).positional_table, labels))
     refuse_inapplicable([*_names_given(changes), *differences(wanted, Settings())], source)
     return Opened(start(source, wanted), {})
 
@@ -169,6 +207,15 @@ def extend_provenance(
         (*before.notes, *(redact_note(note, files) for note in notes)),
         before.filters,
     )
+
+
+def _is_table_of_points(given: Any, options: Mapping[str, Any]) -> bool:
+    """Whether a DataFrame has numbers alone beside the column that is named as its labels."""
+    label = options.get("label")
+    if not isinstance(given, pd.DataFrame) or not is_heading(label) or options.get("text"):
+        return False
+    others = given.drop(columns=Table(given).heading(label, setting="label"))
+    return is_matrix(others) and bool(others.notna().any(axis=None))
 
 
 def _is_saved_file(given: Any) -> bool:

@@ -17,6 +17,7 @@ from lsa_port.io import Work, output_suffixes
 from lsa_port.io.atomic import output_path
 from lsa_port.io.store.files import write_content
 from lsa_port.io.store.studies import Partition, Provenance, StudyRecord
+from lsa_port.learn.labels import DocumentIndex, labels_for
 from lsa_port.matrix import Recipe, TextMatrix, count_corpus
 from lsa_port.matrix.conforming import conform_on_use
 from lsa_port.matrix.counting import within_bounds
@@ -69,7 +70,8 @@ def save_stages(
         themes=themes,
         layout=stages.known("layout"),
         provenance=provenance,
-        source_labels=_source_labels(stages.source.corpus, corpus),
+        source_labels=stages.source.labels or _source_labels(stages.source.corpus, corpus),
+        has_points=stages.source.has_points,
     )
     counts = stages.source.matrix if corpus is None else stages.counts(progress)
     things = {
@@ -103,7 +105,7 @@ def restore_stages(work: Work, record: StudyRecord | None, progress: Progress) -
     if record is not None and record.doc_freq is not None:
         known["doc_freq"] = record.doc_freq
     if corpus is None:
-        source = Source(matrix=counts)
+        source = _matrix_source(counts, record)
     else:
         known["counts"] = counts
         if full.recipe.tokenizer is not None:
@@ -130,6 +132,13 @@ def _source_labels(source: Corpus | None, shown: Corpus | None) -> tuple[Any, ..
     if source is None or shown is source or "label" in columns_of(source):
         return None
     return source.labels
+
+
+def _matrix_source(counts: TextMatrix | None, record: StudyRecord | None) -> Source:
+    if counts is None or record is None or record.source_labels is None:
+        return Source(matrix=counts)
+    labels = labels_for(record.source_labels, DocumentIndex.of(counts))
+    return Source(matrix=counts, labels=labels, has_points=record.has_points)
 
 
 def _source_corpus(corpus: Corpus, record: StudyRecord | None) -> Corpus:

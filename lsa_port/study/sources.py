@@ -17,6 +17,7 @@ from lsa_port.study.tables import (
     columns_of,
     find_heading,
     find_kind_headings,
+    table_of,
 )
 from lsa_port.text import Corpus, Tokenizer, detect_language
 from lsa_port.text.corpus import Tokens
@@ -34,16 +35,26 @@ class Source(NamedTuple):
 
     ``steps`` are those of tm or quanteda by which the texts were counted before they came.
     ``spare_index`` is a row index that no result carries, and that is kept only to be saved.
+    ``labels`` are those of a matrix. It ``has_points`` if it came with a row for each item.
     """
 
     corpus: Corpus | None = None
     matrix: TextMatrix | None = None
     steps: Tokenizer | None = None
     spare_index: pd.Index | None = None
+    labels: tuple[Any, ...] | None = None
+    has_points: bool = False
 
     @property
     def has_data(self) -> bool:
         return self.corpus is not None or self.matrix is not None
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """The user's table, as `table_of` gives it. That of a matrix has its labels alone."""
+        if self.labels is None:
+            return table_of(self.corpus)
+        return pd.DataFrame({"label": pd.Series(self.labels, dtype=object)})
 
     def subset(self, positions: np.ndarray) -> Source:
         return Source(
@@ -51,6 +62,8 @@ class Source(NamedTuple):
             None if self.matrix is None else self.matrix[:, positions],
             self.steps,
             None if self.spare_index is None else self.spare_index[positions],
+            None if self.labels is None else tuple(self.labels[at] for at in positions),
+            self.has_points,
         )
 
     def set_index_aside(self, row_index: pd.Index) -> Source:
@@ -59,6 +72,8 @@ class Source(NamedTuple):
             None if self.matrix is None else self.matrix.with_row_index(None),
             self.steps,
             row_index,
+            self.labels,
+            self.has_points,
         )
 
 
@@ -69,10 +84,10 @@ def refuse_inapplicable(names: Iterable[str], source: Source) -> None:
     for name in names:
         if source.matrix is None and name != "k":
             raise LsaError(Setting(name), f" cannot apply to {NO_DATA}.")
-        if name in (*COLUMNS, "best_terms", *WORDS):
-            raise LsaError(
-                Setting(name), " cannot apply to a matrix, which has no texts or labels."
-            )
+        if name in (*COLUMNS, *WORDS):
+            raise LsaError(Setting(name), " cannot apply to a matrix, which has no texts or table.")
+        if name == "best_terms" and source.labels is None:
+            raise LsaError(Setting(name), " needs labels, and this matrix has none.")
 
 
 def resolve_settings(settings: Settings, source: Source, saved: Settings | None = None) -> Settings:

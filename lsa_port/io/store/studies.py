@@ -86,6 +86,7 @@ class StudyRecord:
     themes: Partition | None = None
     layout: np.ndarray | None = None
     provenance: Provenance | None = None
+    has_points: bool = False
 
 
 def write_study_record(study: StudyRecord, writer: Writer, name: str) -> Record:
@@ -95,6 +96,8 @@ def write_study_record(study: StudyRecord, writer: Writer, name: str) -> Record:
     if study.source_labels is not None:
         labels = (to_json(label, "A label") for label in study.source_labels)
         record["source_labels"] = writer.add_list(f"{name}/source_labels", labels)
+    if study.has_points:
+        record["has_points"] = True
     if study.themes is not None:
         record["themes"] = _write_partition(study.themes, writer, f"{name}/themes")
     if study.layout is not None:
@@ -114,6 +117,8 @@ def read_study_record(record: Record, reader: Reader) -> StudyRecord:
     if "source_labels" in record:
         labels = reader.read_list(record, "source_labels")
         optional["source_labels"] = tuple(map(from_json, labels))
+    if "has_points" in record:
+        optional["has_points"] = read_field(record, "has_points", bool)
     if "themes" in record:
         optional["themes"] = _read_partition(record["themes"], reader)
     if "layout" in record:
