@@ -138,6 +138,8 @@ class ReadingOptions(TypedDict, total=False):
 class StudyOptions(SettingsOptions, ReadingOptions, total=False):
     """The keywords of `Study`."""
 
+    labels: Iterable[Any] | None
+
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Settings:

@@ -36,7 +36,7 @@ from lsa_port.study.settings import (
     differences,
 )
 from lsa_port.study.sources import NO_DATA, Source, append_folded, fitted_part, fitted_terms
-from lsa_port.study.tables import apply_labels, table_of
+from lsa_port.study.tables import apply_labels
 from lsa_port.study.units import Units, find_units
 from lsa_port.table.columns import Table
 from lsa_port.text import Corpus, Tokenizer, snippet
@@ -161,11 +161,15 @@ class Stages:
 
     def with_table(self, corpus: Corpus, settings: Settings, has_new_labels: bool) -> Stages:
         """Stages for the same texts with other columns beside them."""
+        return self.with_source(self.source._replace(corpus=corpus), settings, has_new_labels)
+
+    def with_source(self, source: Source, settings: Settings, has_new_labels: bool) -> Stages:
+        """Stages for the same texts or matrix, with other columns or labels."""
         changed = {"label"}
         if has_new_labels and settings.best_terms:
             changed.add("selection")
         stages = self.with_settings(settings)._without(changed)
-        stages.source = self.source._replace(corpus=corpus)
+        stages.source = source
         if self.is_fixed and not stages.is_fixed:
             stages.folded = 0
         return stages
@@ -222,8 +226,8 @@ class Stages:
     def table(self, progress: Progress) -> Table:
         """The table as the study reads it: by ``column_kinds``, and spelt as its labels are."""
         corpus = self.source.corpus
-        labels = None if corpus is None else corpus.labels
-        return Table(table_of(corpus), self.settings.column_kinds, labels)
+        labels = self.source.labels if corpus is None else corpus.labels
+        return Table(self.source.table, self.settings.column_kinds, labels)
 
     @_stage
     def corpus(self, progress: Progress) -> Corpus | None:
@@ -231,6 +235,11 @@ class Stages:
         if self.source.corpus is None:
             return None
         return apply_labels(self.source.corpus, self.settings)
+
+    def labels(self, progress: Progress) -> tuple[Any, ...] | None:
+        """Those of the `corpus`, or of a matrix."""
+        corpus = self.corpus(progress)
+        return self.source.labels if corpus is None else corpus.labels
 
     @_stage
     def boilerplate(self, progress: Progress) -> tuple[str, ...]:
@@ -345,9 +354,8 @@ class Stages:
         weighted = fitted_part(counts, self.folded)
         weighted.require_finite()
         if settings.best_terms:
-            corpus = self.corpus(progress)
-            assert corpus is not None
-            labelled, top = fitted_part(corpus, self.folded), settings.best_terms
+            labels, top = self.labels(progress), settings.best_terms
+            labelled: Any = labels and labels[: len(weighted.docs)]
             weighted = select_terms(weighted, labelled, top, settings.selection, progress=progress)
         if settings.weighting != UNWEIGHTED:
             weighted = weight(weighted, **settings.weighting)
