@@ -33,8 +33,9 @@ def table_with(
         is_folded = pd.Series(~stages.is_fitted, name="folded in")
         columns.insert(0, rows.label(is_folded))
     if corpus is None:
-        # Without texts, the names are all the table that there is.
-        columns = [pd.DataFrame(index=stages.docs), *(_by_name(each, rows) for each in columns)]
+        # Without texts, the names and any labels are all the table that there is.
+        own = stages.source.table.reindex(range(len(stages.docs))).set_axis(stages.docs)
+        columns = [own, *(_by_name(each, rows) for each in columns)]
     return rows.label(io.add_columns(corpus, *columns))
 
 
