@@ -18,7 +18,7 @@ from lsa_port.matrix.cells import column_groups
 from lsa_port.matrix.conforming import align_terms, is_matrix
 from lsa_port.matrix.counting import count_terms, drop_counts_outside
 from lsa_port.matrix.encoder import Encoder, rows_by_spelling
-from lsa_port.matrix.labels import has_row_names, is_named, name_index
+from lsa_port.matrix.labels import has_row_names, is_named, name_index, position_of
 from lsa_port.matrix.storage import document_frequencies
 from lsa_port.matrix.text_matrix import TextMatrix, as_matrix
 from lsa_port.table.frames import are_texts, as_pandas
@@ -127,6 +127,15 @@ def finite_matrix(x: Any) -> TextMatrix:
         # A Series of labels is then matched to the columns, as one pandas object to another.
         return m.with_row_index(x.columns)
     return m
+
+
+def matrix_row(m: TextMatrix, word: str) -> int:
+    """The row of a term, or else of the one term that the matrix's rules make of a word."""
+    if isinstance(word, str) and word not in m.terms:
+        query = m.encoder.read(word)
+        if len(query.terms) == 1 and not query.unknown:
+            word = query.terms[0]
+    return position_of(word, m.terms, "term")
 
 
 def as_table(x: Any) -> Any:

@@ -8,10 +8,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from lsa_port.core.checks import check_between, check_choice
-from lsa_port.core.errors import LsaError, Setting, list_items, warn
+from lsa_port.core.errors import LsaError, Setting, format_count, list_items, warn
 from lsa_port.core.notebook import html_view
+from lsa_port.learn.design import MIN_UNITS, Design, wilson
 from lsa_port.learn.labels import (
     DocumentIndex,
     Labels,
@@ -101,10 +103,17 @@ class Evaluation:
         The weight of precision in F.
     order
         Classes to list first, in this order. The others are sorted.
+    units
+        A number for each row, shared by documents that are not independent of each other.
     """
 
     def __init__(
-        self, labels: pd.DataFrame, alpha: float = 0.5, *, order: Iterable[Any] = ()
+        self,
+        labels: pd.DataFrame,
+        alpha: float = 0.5,
+        *,
+        order: Iterable[Any] = (),
+        units: np.ndarray | None = None,
     ) -> None:
         self._alpha = check_between("alpha", alpha, 0, 1)
         if "documents" in labels:
@@ -113,6 +122,7 @@ class Evaluation:
         else:
             self._labels = labels.copy()
             self._weights = np.ones(len(labels), np.int64)
+        self._units = units
         true, predicted = labels["true"].tolist(), labels["predicted"].tolist()
         self._classes = _order_classes(class_index(true + predicted), order)
         if self._classes.empty:
@@ -179,6 +189,23 @@ class Evaluation:
     def accuracy(self) -> float:
         """The share of documents whose labels are all right."""
         return float(np.average(self._is_right, weights=self._weights))
+
+    @property
+    def units(self) -> int:
+        """How many independent units the tested documents are: a file's paragraphs are one."""
+        return int(self._weights.sum()) if self._units is None else len(np.unique(self._units))
+
+    @property
+    def accuracy_interval(self) -> tuple[float, float] | None:
+        """The 95% interval of `accuracy` over the `units`, or ``None`` with fewer than five."""
+        if self.units < MIN_UNITS:
+            return None
+        if self._units is None:
+            low, high = wilson(np.array([self._is_right @ self._weights]), self._weights.sum())
+        else:
+            hits = sparse.csr_array(self._is_right[None].astype(float))
+            low, high = Design(self._units).share_interval(hits, np.ones(len(self._units)))
+        return float(low[0]), float(high[0])
 
     @property
     def without_label(self) -> pd.DataFrame:
@@ -303,6 +330,8 @@ class Evaluation:
             f"majority baseline: macro F {baseline['macro_f']:.3f}, "
             f"accuracy {baseline['accuracy']:.3f}",
         ]
+        if self.units < self._weights.sum():
+            findings.append(format_count(self.units, "independent unit"))
         if len(self.never_found):
             findings.append(f"never found: {list_items(self.never_found, 30)}")
         unlabelled = self._weights[self._labels["predicted"].isna()].sum()

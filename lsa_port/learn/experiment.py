@@ -63,6 +63,7 @@ from lsa_port.learn.splits import (
     fold_numbers,
     inseparable_groups,
     stratified_folds,
+    units_of,
 )
 from lsa_port.learn.support_vectors import Svm, WordingSvm
 from lsa_port.learn.trees import DecisionTree
@@ -256,8 +257,8 @@ class Experiment:
     ) -> Evaluation:
         """Cross-validate, with every step fitted on the training part of each fold alone.
 
-        Repeated texts stay together, and so do documents with identical counts, unless the parts
-        are given.
+        Repeats and near repeats stay together, and so do the rows of one split text or one speaker,
+        unless the parts are given.
 
         Parameters
         ----------
@@ -455,13 +456,14 @@ class _Pipeline:
         if len(self._sizes) == 1:
             probabilities = _HeldOutProbabilities(labelling, calibrate and not is_one_split)
         for tested, new, report in self._folds(labelling, folds, "Fold", progress):
-            others = labelling.members[~tested]
+            trained = labelling.trained_on(tested)
+            others = labelling.members[trained]
             is_left = others.any(axis=0)
             if not is_one_split and others[:, is_left].all():
                 # The fold holds all but one class. To leave it out would flatter the score.
-                predicted[:, tested], has_label[:, tested] = is_left, True
+                predicted[:, tested], has_label[:, tested] = is_left, is_left.any()
                 continue
-            models = self.fit(labelling.part(~tested), calibrate and is_one_split, report)
+            models = self.fit(labelling.part(trained), calibrate and is_one_split, report)
             for at, model in enumerate(models):
                 scores, has_label[at, tested] = _score_counts(model, new, report)
                 columns = labelling.classes.get_indexer(model.classes)
@@ -476,12 +478,13 @@ class _Pipeline:
         more_columns = {}
         if not is_one_split:
             more_columns["fold"] = folds[tested]
+        groups = pd.factorize(labelling.groups[tested])[0]
         if probabilities is not None:
             more_columns["probability"] = probabilities.of_likeliest()[tested]
         results = []
         for members, is_labelled in zip(predicted, has_label, strict=True):
             entries = entries_of(members[tested], classes, multi_label, is_labelled[tested])
-            results.append(Evaluation(label_table(docs, true, entries, more_columns)))
+            results.append(Evaluation(label_table(docs, true, entries, more_columns), units=groups))
         return results
 
     def training_documents(self, labelling: Labelling) -> Documents:
@@ -557,7 +560,8 @@ class _Pipeline:
         for tested, new, report in self._folds(labelling, folds, "Tuning,", progress):
             # A fold of very few documents may leave one class or no term, and then tells nothing.
             with suppress(LsaError):
-                for size, trainer in enumerate(self._prepare(labelling.part(~tested), report)):
+                training = labelling.part(labelling.trained_on(tested))
+                for size, trainer in enumerate(self._prepare(training, report)):
                     for candidate, method in enumerate(self._methods):
                         model = trainer.fit(method, report)
                         own, has_label = _score_counts(model, new, report)
@@ -624,14 +628,15 @@ def _read_data(
             documents = Documents.in_order(counts, data.texts, progress)
         else:
             documents = Documents(counts, texts=data.texts)
+        documents = documents._replace(units=units_of(data))
     elif has_items_in_rows(data, labels):
         documents = Documents(plain_counts(matrix_of_rows(data)), are_points=True)
     else:
         documents = Documents(plain_counts(data))
     require_copies(documents.counts, _COPIES_OF_COUNTS, "Learning from")
     min_docs, _ = _bounds(experiment)
-    groups = inseparable_groups(documents, min_docs)
-    return documents, Labelling.of(labels, DocumentIndex.of(documents.counts), groups)
+    groups, repeats = inseparable_groups(documents, min_docs)
+    return documents, Labelling.of(labels, DocumentIndex.of(documents.counts), groups, repeats)
 
 
 def plain_counts(data: Any) -> TextMatrix:

@@ -7,19 +7,21 @@ R documents nearest to the query, where R is the size of the class.
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from lsa_port.core.checks import check_count, check_positive
 from lsa_port.core.errors import LsaError, unknown_name, warn
 from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress, check_progress
 from lsa_port.learn.clustering import rows_in_space
-from lsa_port.learn.documents import finite_matrix, group_identical_counts
+from lsa_port.learn.design import Design
+from lsa_port.learn.documents import Documents, finite_matrix
 from lsa_port.learn.labels import (
     DocumentIndex,
     Labelling,
@@ -29,8 +31,16 @@ from lsa_port.learn.labels import (
     labels_for,
     read_labels,
 )
-from lsa_port.learn.splits import TRAINING_ONLY, split_numbers
-from lsa_port.learn.term_scores import Contingency, TermStatistics, chi_square_of, contingency_of
+from lsa_port.learn.splits import TRAINING_ONLY, inseparable_groups, split_numbers
+from lsa_port.learn.term_scores import (
+    Contingency,
+    TermStatistics,
+    UnitsLike,
+    chi_square_of,
+    contingency_of,
+    design_of,
+    warn_of_few_units,
+)
 from lsa_port.linalg import top_n, unit_rows
 from lsa_port.linalg.norms import ACCURACY
 from lsa_port.matrix.cells import read_only
@@ -44,7 +54,8 @@ from lsa_port.text.corpus import Corpus
 from lsa_port.text.tokenizer import word_list
 
 _MOST_TERMS = 10
-# A candidate must be significant at p = 0.05.
+# A candidate must be significant at this level, which is that of this χ².
+_LEVEL = 0.05
 _MIN_CHI2 = 3.841
 # The terms that are tried are the longest among this many times as many near ones.
 _NEAR_FOR_EACH_TRIED = 10
@@ -63,6 +74,7 @@ def explain_class(
     held_out: Corpus | float | None = None,
     candidates: int = 50,
     seed: int = 0,
+    units: UnitsLike | None = None,
     progress: Progress | None = None,
 ) -> Explanation:
     """Grow a short query whose nearest documents are those of one class.
@@ -93,6 +105,9 @@ def explain_class(
         How many terms each step tries.
     seed
         Decides which documents a share holds out.
+    units
+        A value for each document, shared by those that are not independent, such as the paragraphs
+        of one file. Tests then go by these units. None of them is partly held out.
     progress
         Called with the stage and the share of it that is done. It may raise `Cancelled`.
 
@@ -122,7 +137,7 @@ def explain_class(
     entries = labels_for(labels, docs)
     classes = Labelling.of(entries, docs).classes
     label = classes[class_position(label, classes)]
-    counts = _counts_of(space, counts)
+    counts, design = _counts_of(space, counts), design_of(units, docs)
 
     training = _labelled_documents(
         space, space.doc_coordinates().set_axis(space.docs), entries, label
@@ -132,8 +147,10 @@ def explain_class(
         coordinates = space.project(held_out, progress=progress)
         unseen = _labelled_documents(space, coordinates, read_labels(held_out)[0], label)
     elif held_out is not None:
-        groups = group_identical_counts(counts)[space.docs.get_indexer(training.names)]
-        training, unseen = _hold_out(training, groups, held_out, seed)
+        documents = Documents(counts, units=None if design is None else design.units)
+        positions = space.docs.get_indexer(training.names)
+        groups, repeats = (each[positions] for each in inseparable_groups(documents))
+        training, unseen = _hold_out(training, groups, repeats, held_out, seed)
     if training.in_class.all():
         raise LsaError(
             f"Every labelled document is in {label!r}, so nothing sets that class apart."
@@ -144,7 +161,8 @@ def explain_class(
             setting="held_out",
         )
 
-    explanation = Explanation(_QuerySearch(space, counts, label, training, unseen, candidates))
+    search = _QuerySearch(space, counts, label, training, unseen, candidates, design)
+    explanation = Explanation(search)
     for term in word_list(terms, "terms"):
         progress("Growing the query", 0.0)
         explanation = explanation.add(term)
@@ -444,6 +462,7 @@ class _QuerySearch:
         training: _LabelledDocuments,
         held_out: _LabelledDocuments | None,
         tried: int,
+        design: Design | None,
     ) -> None:
         self.space, self.label, self.tried = space, label, tried
         self.training, self.held_out = training, held_out
@@ -452,6 +471,10 @@ class _QuerySearch:
         statistics = TermStatistics(counts, in_class.tolist())
         self.class_doc_freq, _, _ = statistics.of_class(True)
         self.doc_freq = statistics.doc_freq
+        self._design = None if design is None else design.take(statistics.labelling.positions)
+        self.p_by_units = statistics.p_by_units(True, design)
+        if self.p_by_units is not None and np.isnan(self.p_by_units).any():
+            warn_of_few_units(label)
         self.weights = np.ones(len(space.terms))
         if space.recipe.global_weights is not None:
             self.weights = values_by_name(
@@ -461,6 +484,13 @@ class _QuerySearch:
     def direction(self, rows: list[int]) -> np.ndarray:
         query = Query("", (), (), (), np.array(rows, np.intp), self.weights[rows])
         return self.space.direction_of(query)
+
+    def p_of_retrieval(self, retrieved: np.ndarray) -> float:
+        """The p, by the units, of the class's share among these training documents."""
+        assert self._design is not None
+        count = len(self.training.names)
+        hits = sparse.csr_array(np.isin(np.arange(count), retrieved)[None].astype(float))
+        return float(self._design.compare(hits, np.ones(count), self.training.in_class)[0])
 
     def candidates(self, rows: list[int]) -> pd.DataFrame:
         """The terms worth trying after ``rows``, and what each would reach, the best first."""
@@ -499,6 +529,9 @@ class _QuerySearch:
         is_more = self.class_doc_freq * total > self.doc_freq * size
         # The χ² of a term in one document is high in any small class, and means nothing.
         is_more &= self.class_doc_freq >= min(2, size)
+        if self.p_by_units is not None:
+            # With too few units these are NaN, and χ² alone describes the class.
+            is_more &= ~(self.p_by_units > _LEVEL)
         is_more[without] = False
         rows = np.flatnonzero(is_more & (self.weights != 0))
         scores = chi_square_of(self.class_doc_freq[rows], self.doc_freq[rows], size, total)
@@ -525,13 +558,14 @@ def _counts_of(space: LSASpace, counts: MatrixLike) -> TextMatrix:
 
 
 def _hold_out(
-    documents: _LabelledDocuments, groups: np.ndarray, share: Any, seed: int
+    documents: _LabelledDocuments, groups: np.ndarray, repeats: np.ndarray, share: Any, seed: int
 ) -> tuple[_LabelledDocuments, _LabelledDocuments]:
     """The documents to train on, and the ``share`` that is held out. No group is parted."""
     check_positive("held_out", share, most=1, why="Give a share, or a labelled Corpus.")
-    labelling = Labelling.of(documents.in_class.tolist(), DocumentIndex(documents.names), groups)
+    docs = DocumentIndex(documents.names)
+    labelling = Labelling.of(documents.in_class.tolist(), docs, groups, repeats)
     is_held_out = split_numbers(labelling, share, 0.0, seed) != TRAINING_ONLY
-    return documents.part(~is_held_out), documents.part(is_held_out)
+    return documents.part(labelling.trained_on(is_held_out)), documents.part(is_held_out)
 
 
 def _row_of_new_term(search: _QuerySearch, rows: list[int], word: str) -> int:
@@ -565,6 +599,9 @@ def _measure_step(search: _QuerySearch, rows: list[int], candidates: pd.DataFram
         held_out_r_precision = _r_precision(held_out.contingency(unseen))
     counts = search.class_doc_freq[rows[-1]], search.doc_freq[rows[-1]]
     occurrence = contingency_of(*counts, training.in_class.sum(), len(training.names))
+    if search.p_by_units is not None:
+        occurrence = replace(occurrence, p_by_units=float(search.p_by_units[rows[-1]]))
+        retrieval = replace(retrieval, p_by_units=search.p_of_retrieval(retrieved))
     documents = {"cosine": cosines[retrieved], "in_class": training.in_class[retrieved]}
     return Step(
         term=space.terms[rows[-1]],

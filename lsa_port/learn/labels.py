@@ -101,7 +101,8 @@ class Labelling:
     """The labelled documents, at ``positions`` among all, and their ``members`` of ``classes``.
 
     ``members`` is documents × classes. No split may part documents that share a number in
-    ``groups``.
+    ``groups``. Those that share one in ``repeats`` say the same, so no model is tested on one of
+    them after it has learnt from another.
     """
 
     classes: pd.Index
@@ -109,12 +110,17 @@ class Labelling:
     positions: np.ndarray
     multi_label: bool
     groups: np.ndarray
+    repeats: np.ndarray
 
     @classmethod
     def of(
-        cls, labels: Labels | None, docs: DocumentIndex, groups: np.ndarray | None = None
+        cls,
+        labels: Labels | None,
+        docs: DocumentIndex,
+        groups: np.ndarray | None = None,
+        repeats: np.ndarray | None = None,
     ) -> Labelling:
-        """The labelling of ``docs``. ``groups`` has a number for each of them, labelled or not."""
+        """The labelling of ``docs``. The arrays have a number for each, labelled or not."""
         entries = labels_for(labels, docs)
         positions = np.flatnonzero([entry is not None for entry in entries])
         classes = class_index(entries)
@@ -122,7 +128,8 @@ class Labelling:
         _require_two_classes(members, classes, "The documents")
         multi_label = any(isinstance(entry, tuple) for entry in entries)
         own_groups = positions if groups is None else groups[positions]
-        return cls(classes, members, positions, multi_label, own_groups)
+        own_repeats = positions if repeats is None else repeats[positions]
+        return cls(classes, members, positions, multi_label, own_groups, own_repeats)
 
     @property
     def sizes(self) -> np.ndarray:
@@ -134,9 +141,14 @@ class Labelling:
         is_present = members.any(axis=0)
         members, classes = members[:, is_present], self.classes[is_present]
         _require_two_classes(members, classes, "The documents left for training")
+        groups, repeats = self.groups[chosen], self.repeats[chosen]
         return Labelling(
-            classes, members, self.positions[chosen], self.multi_label, self.groups[chosen]
+            classes, members, self.positions[chosen], self.multi_label, groups, repeats
         )
+
+    def trained_on(self, tested: np.ndarray) -> np.ndarray:
+        """A mask of the documents that a model may learn from, if it is to be ``tested`` so."""
+        return ~np.isin(self.repeats, self.repeats[tested])
 
     def columns(self, cells: Cells) -> Cells:
         """The columns of the labelled documents."""

@@ -1,18 +1,21 @@
 """Divides labelled documents into folds and parts that each have their share of every class."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from lsa_port.core.checks import check_count, check_positive
-from lsa_port.core.errors import LsaError, warn
+from lsa_port.core.errors import LsaError, Setting, collected_warnings, format_count, warn
 from lsa_port.learn.clustering import indicators
 from lsa_port.learn.documents import Documents, group_identical_counts
 from lsa_port.learn.labels import DocumentIndex, Labelling, Labels, labels_for, read_labels
+from lsa_port.learn.near_repeats import group_near_repeats, join_groups
+from lsa_port.matrix.building import textmatrix
 from lsa_port.matrix.rows import RowIndex
+from lsa_port.table.origins import find_origins
 from lsa_port.table.rows import group_repeats, is_mask, resolve_rows
 from lsa_port.text.corpus import Corpus
 
@@ -29,8 +32,8 @@ def stratified_split(
 ) -> pd.Series:
     """Divide documents so that every part has its share of each class.
 
-    Every class keeps at least one document for training. The repeats of a text in a `Corpus` stay
-    in one part.
+    Every class keeps at least one document for training. In a `Corpus`, the repeats and near
+    repeats of a text stay in one part, and so do the rows of one split text or one speaker.
 
     Parameters
     ----------
@@ -57,8 +60,8 @@ def stratified_split(
     {'train': 6, 'test': 2}
     """
     entries, docs = read_labels(labels)
-    repeats = group_repeats(labels.texts) if isinstance(labels, Corpus) else None
-    labelling = Labelling.of(entries, docs, repeats)
+    groups = _groups_of_texts(labels) if isinstance(labels, Corpus) else None
+    labelling = Labelling.of(entries, docs, groups)
     parts = np.full(len(docs), None)
     parts[labelling.positions] = _PART_NAMES[split_numbers(labelling, test, development, seed)]
     return pd.Series(parts, docs.result_index, dtype=object, name="part")
@@ -108,8 +111,9 @@ def fold_numbers(
             "The split must leave labelled documents both to train and to test on.",
             setting="folds" if test is None else "test",
         )
-    _warn_of_leaks(numbers, labelling, documents.texts)
-    return labelling, numbers
+    _warn_of_leaks(numbers, labelling)
+    # The user's own parts are followed as they are.
+    return replace(labelling, repeats=labelling.positions), numbers
 
 
 def count_testable_groups(labelling: Labelling) -> int:
@@ -186,33 +190,61 @@ def split_numbers(labelling: Labelling, test: Any, development: float, seed: int
     return part_of[group_of]
 
 
-def inseparable_groups(documents: Documents, min_docs: int | None = None) -> np.ndarray:
-    """A number for each document, shared by those that no split may part.
+def inseparable_groups(
+    documents: Documents, min_docs: int | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The ``groups`` and the ``repeats`` of a `Labelling`, with a number for each document.
 
-    They are the repeats of a text, and the documents with identical counts.
+    Repeats are the same text, or have the same or nearly the same counts. A group is a unit, or
+    the units that say nothing but the same thing. If one "Thank you" joined two speeches, soon all
+    would hang together.
     """
-    by_counts = group_identical_counts(documents.counts, min_docs)
-    if documents.texts is None:
-        return by_counts
-    from scipy.sparse.csgraph import connected_components
+    # Repeats can differ in their counts, as where letter case is kept.
+    alike = [group_identical_counts(documents.counts, min_docs)]
+    if not documents.are_points:
+        alike.append(group_near_repeats(documents.counts))
+    if documents.texts is not None:
+        alike.append(group_repeats(documents.texts))
+    repeats = join_groups(*alike)
+    if documents.units is None:
+        return repeats, repeats
+    says_one_thing = pd.Series(repeats).groupby(documents.units).transform("nunique") == 1
+    links = np.where(says_one_thing, repeats, -1 - np.arange(len(repeats)))
+    return join_groups(documents.units, links), repeats
 
-    # Repeats can differ in their counts, as where letter case is kept. So each document is linked
-    # to the first that it equals in either way, and a group is all that hangs together.
-    count = len(by_counts)
-    firsts = [_first_of_each(groups) for groups in (by_counts, group_repeats(documents.texts))]
-    ends = np.tile(np.arange(count), 2), np.concatenate(firsts)
-    links = sparse.csr_array((np.ones(2 * count), ends), shape=(count, count))
-    return connected_components(links, directed=False)[1]
+
+def units_of(corpus: Corpus) -> np.ndarray | None:
+    """A number for each document, shared by the parts of one text and the turns of one speaker."""
+    if corpus.positional_table is None:
+        return None
+    return join_groups(*find_origins(corpus.positional_table, len(corpus)))
+
+
+def _groups_of_texts(corpus: Corpus) -> np.ndarray:
+    try:
+        with collected_warnings():
+            counts = textmatrix(corpus)
+    except LsaError:
+        # Texts without a single term can still be divided.
+        return group_repeats(corpus.texts)
+    return inseparable_groups(Documents(counts, texts=corpus.texts, units=units_of(corpus)))[0]
 
 
 def _require_testable(labelling: Labelling) -> None:
     if count_testable_groups(labelling):
         return
-    reason = "No class has two labelled documents"
-    if len(np.unique(labelling.groups)) < len(labelling.groups):
-        reason = f"No class has two independent labelled documents. {_WHAT_STAYS_TOGETHER}"
+    documents, units = len(labelling.groups), len(np.unique(labelling.groups))
+    if units == documents:
+        raise LsaError(
+            "No class has two labelled documents, so a classifier can be trained but not tested.",
+            setting="folds",
+        )
     raise LsaError(
-        f"There are too few documents to test a classifier on. {reason}. One can still be trained.",
+        f"The {documents:,} labelled documents are only {format_count(units, 'independent unit')}, "
+        "and no class has two, so a classifier can be trained but not tested. "
+        f"{_WHAT_STAYS_TOGETHER}. To test on other rows of the same units, give a study ",
+        Setting("unit", False),
+        ".",
         setting="folds",
     )
 
@@ -234,36 +266,30 @@ def _stratify(labelling: Labelling, seed: int) -> tuple[np.ndarray, np.ndarray, 
     return group_of, group_sizes, np.split(ordered, starts)
 
 
-def _first_of_each(groups: np.ndarray) -> np.ndarray:
-    """For each document, the position of the first in its group."""
-    _, firsts, group_of = np.unique(groups, return_index=True, return_inverse=True)
-    return firsts[group_of]
-
-
 def _is_collection(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes)
 
 
-def _warn_of_leaks(folds: np.ndarray, labelling: Labelling, texts: Sequence[str] | None) -> None:
+def _warn_of_leaks(folds: np.ndarray, labelling: Labelling) -> None:
     """Warn if the user's own split tests a document whose like it trains on."""
-    leaks = _count_leaks(folds, labelling.groups)
-    if not leaks:
-        return
-    repeats = 0
-    if texts is not None:
-        repeats = _count_leaks(folds, group_repeats(texts)[labelling.positions])
+    repeats = _find_leaks(folds, labelling.repeats)
+    others = _find_leaks(folds, labelling.groups) & ~repeats
     findings = []
-    if repeats:
-        findings.append(f"{repeats:,} of the tested documents repeat a text that is trained on")
-    if leaks > repeats:
-        which = "more" if repeats else "of the tested documents"
+    if repeats.any():
         findings.append(
-            f"{leaks - repeats:,} {which} have the same counts as a document that is trained on"
+            f"{repeats.sum():,} of the tested documents repeat, or nearly, one that is trained on"
         )
-    warn(f"In the split that was given, {' and '.join(findings)}, so the scores may be too high.")
+    if others.any():
+        which = "more" if repeats.any() else "of the tested documents"
+        findings.append(
+            f"{others.sum():,} {which} share their file or other unit with one that is trained on"
+        )
+    if findings:
+        found = " and ".join(findings)
+        warn(f"In the split that was given, {found}, so the scores may be too high.")
 
 
-def _count_leaks(folds: np.ndarray, groups: np.ndarray) -> int:
-    """How many tested documents share their group with a document of another fold."""
+def _find_leaks(folds: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """A mask of the tested documents that share their group with a document of another fold."""
     folds_in_group = pd.Series(folds).groupby(groups).transform("nunique").to_numpy()
-    return int(np.count_nonzero((folds_in_group > 1) & (folds != TRAINING_ONLY)))
+    return (folds_in_group > 1) & (folds != TRAINING_ONLY)

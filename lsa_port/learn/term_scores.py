@@ -4,25 +4,28 @@ All come from the 2×2 table of documents, with or without the term and in or ou
 (Manning, Raghavan and Schütze, section 13.5). The formulas take arrays of counts too.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from numbers import Real
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lsa_port.core.errors import LsaError, Message, Setting
+from lsa_port.core.errors import LsaError, Message, Quoted, Setting, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.core.notebook import html_view
-from lsa_port.learn.documents import finite_matrix, require_copies
-from lsa_port.learn.labels import DocumentIndex, Labelling, Labels, class_position
+from lsa_port.learn.design import MIN_UNITS, Design
+from lsa_port.learn.documents import finite_matrix, matrix_row, require_copies
+from lsa_port.learn.labels import DocumentIndex, Labelling, Labels, class_position, labels_for
 from lsa_port.matrix.cells import with_data
-from lsa_port.matrix.labels import position_of
 from lsa_port.matrix.text_matrix import MatrixLike
 from lsa_port.space.lsa_space import LSASpace
+
+UnitsLike: TypeAlias = Iterable[Any] | Design
+"""The unit of each document."""
 
 STATISTICS = ("chi_square", "mutual_information")
 BASELINES = ("document_frequency", "occurrences", "tf_idf")
@@ -46,6 +49,9 @@ class Contingency:
         Those that lack the term and are in the class.
     n00
         Those that lack the term and are not in the class.
+    p_by_units
+        Where the documents are not independent, the p of a test by their units, or NaN if those
+        are too few. Both p-values and `critical_values` then go by it.
 
     Examples
     --------
@@ -62,15 +68,14 @@ class Contingency:
     n10: int
     n01: int
     n00: int
+    p_by_units: float | None = field(default=None, kw_only=True, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            count = getattr(self, field.name)
+        for name in ("n11", "n10", "n01", "n00"):
+            count = getattr(self, name)
             if not isinstance(count, Real) or not 0 <= float(count) < 2**53 or count % 1:
-                raise LsaError(
-                    Setting(field.name), f" counts documents, so it cannot be {count!r}."
-                )
-            object.__setattr__(self, field.name, int(float(count)))
+                raise LsaError(Setting(name), f" counts documents, so it cannot be {count!r}.")
+            object.__setattr__(self, name, int(float(count)))
         if not self._total:
             raise LsaError("The table holds no documents.")
 
@@ -96,17 +101,21 @@ class Contingency:
     @property
     def p_value(self) -> float:
         """The p of `chi_square`, at one degree of freedom."""
+        if self.p_by_units is not None:
+            return self.p_by_units
         return float(_chi_square_p(self.chi_square))
 
     @property
     def critical_values(self) -> pd.DataFrame:
         """For each usual level p, the ``critical`` χ², and whether `chi_square` ``exceeds`` it."""
         critical = critical_values()
-        return pd.DataFrame({"critical": critical, "exceeds": self.chi_square > critical})
+        return pd.DataFrame({"critical": critical, "exceeds": self.p_value < critical.index})
 
     @property
     def fisher_p_value(self) -> float:
         """Fisher's exact two-sided p, which holds where `low_expected` does too."""
+        if self.p_by_units is not None:
+            return self.p_by_units
         n11, doc_freq, size, total = map(int, self._counts)
         return float(fisher_p(np.array([n11]), np.array([doc_freq]), size, total)[0])
 
@@ -137,6 +146,14 @@ class Contingency:
         return html_view(f"Contingency: {self._total:,} documents", tables, *self._verdict())
 
     def _verdict(self) -> list[str]:
+        if self.p_by_units is not None:
+            test = f"p = {self.p_by_units:.3g}"
+            if np.isnan(self.p_by_units):
+                test = "there are too few for a test"
+            return [
+                f"χ² = {self.chi_square:.2f}. The documents are not all independent, so go by "
+                f"their units: {test}."
+            ]
         levels = self.critical_values
         critical = ", ".join(f"{value:.2f} at {p:g}" for p, value in levels["critical"].items())
         passed = levels.index[levels["exceeds"]]
@@ -216,7 +233,9 @@ def mutual_information(counts: MatrixLike, labels: Labels) -> pd.DataFrame:
     return statistics.table(statistics.scores("mutual_information"))
 
 
-def contingency(counts: MatrixLike, labels: Labels, term: str, label: Any) -> Contingency:
+def contingency(
+    counts: MatrixLike, labels: Labels, term: str, label: Any, *, units: UnitsLike | None = None
+) -> Contingency:
     """Count the 2×2 table behind the scores of one term for one class.
 
     Parameters
@@ -227,9 +246,12 @@ def contingency(counts: MatrixLike, labels: Labels, term: str, label: Any) -> Co
         One entry for each document, or a labelled `Corpus`. An entry is a class, a list of classes,
         or ``None`` to leave the document out.
     term
-        A term of ``counts``.
+        A term of ``counts``, in any of its forms.
     label
         The class.
+    units
+        A value for each document, shared by those that are not independent, such as the paragraphs
+        of one file. Tests then go by these units.
 
     Returns
     -------
@@ -237,9 +259,11 @@ def contingency(counts: MatrixLike, labels: Labels, term: str, label: Any) -> Co
         The table and its statistics.
     """
     m = finite_matrix(counts)
-    statistics = TermStatistics(m[[position_of(term, m.terms, "term")]], labels)
+    statistics = TermStatistics(m[[matrix_row(m, term)]], labels)
     (class_doc_freq,), _, size = statistics.of_class(label)
-    return contingency_of(class_doc_freq, statistics.doc_freq[0], size, statistics.total)
+    table = contingency_of(class_doc_freq, statistics.doc_freq[0], size, statistics.total)
+    p = statistics.p_by_units(label, design_of(units, DocumentIndex.of(m)))
+    return table if p is None else replace(table, p_by_units=float(p[0]))
 
 
 def term_table(
@@ -249,6 +273,7 @@ def term_table(
     *,
     yates: bool = False,
     exact: bool | None = None,
+    units: UnitsLike | None = None,
 ) -> pd.DataFrame:
     """Give every term's statistics for one class.
 
@@ -266,6 +291,10 @@ def term_table(
     exact
         Whether ``p_value`` is Fisher's, in place of that of χ². By default it is where
         ``low_expected``, since that of χ² is too small there.
+    units
+        A value for each document, shared by those that are not independent, such as the paragraphs
+        of one file. Tests then go by these units. With fewer than five of them in or outside the
+        class, nothing is tested.
 
     Returns
     -------
@@ -285,6 +314,7 @@ def term_table(
     >>> lp.term_table(lp.textmatrix(corpus), corpus, 0)["direction"].head(1).to_dict()
     {'sea': -1}
     """
+    from scipy.special import chdtri
     from scipy.stats import false_discovery_control
 
     statistics = TermStatistics(counts, labels)
@@ -293,11 +323,20 @@ def term_table(
     statistic = chi_square_of(class_doc_freq, doc_freq, size, total, yates)
     is_low = _least_expected(doc_freq, size, total) < _LEAST_EXPECTED
     is_exact = is_low if exact is None else np.full(len(is_low), bool(exact))
-    p = _chi_square_p(statistic)
-    p[is_exact] = fisher_p(class_doc_freq[is_exact], doc_freq[is_exact], size, total)
+    p = statistics.p_by_units(label, design_of(units, DocumentIndex.of(statistics.matrix)))
+    if p is None:
+        tested, p = statistic, _chi_square_p(statistic)
+        p[is_exact] = fisher_p(class_doc_freq[is_exact], doc_freq[is_exact], size, total)
+    else:
+        tested = np.fmin(statistic, chdtri(1, np.nan_to_num(p, nan=1.0)))
+    q = p
+    if np.isnan(p).any():
+        warn_of_few_units(label)
+    else:
+        q = np.maximum(false_discovery_control(p), p)
     columns = {
         "chi_square": statistic,
-        **_highest_exceeded(statistic),
+        **_highest_exceeded(tested),
         "mutual_information": information_of(class_doc_freq, doc_freq, size, total),
         "direction": np.sign(class_doc_freq * total - doc_freq * size).astype(int),
         "document_frequency": class_doc_freq.astype(int),
@@ -306,11 +345,28 @@ def term_table(
         "occurrences": occurrences,
         "tf_idf": occurrences * statistics.idf,
         "p_value": p,
-        "q_value": np.maximum(false_discovery_control(p), p),
+        "q_value": q,
         "low_expected": is_low,
     }
     table = pd.DataFrame(columns, statistics.matrix.terms.rename("term"))
     return table.sort_values("chi_square", ascending=False, kind="stable")
+
+
+def design_of(units: UnitsLike | None, docs: DocumentIndex) -> Design | None:
+    """A document whose unit is missing is one of its own."""
+    if units is None or isinstance(units, Design):
+        return units
+    codes = pd.factorize(pd.Series(labels_for(units, docs, "the units"), dtype=object))[0]
+    return Design(np.where(codes < 0, -1 - np.arange(len(codes)), codes))
+
+
+def warn_of_few_units(label: Any) -> None:
+    warn(
+        "The terms of ",
+        Quoted(repr(label)),
+        f" are described and not tested: a test needs {MIN_UNITS} independent units, such as "
+        "files, both in the class and outside it.",
+    )
 
 
 class TermStatistics:
@@ -373,6 +429,20 @@ class TermStatistics:
                 class_doc_freq.data[span], self.doc_freq[rows], size, self.total
             )
         return scores.T
+
+    def p_by_units(self, label: Any, design: Design | None) -> np.ndarray | None:
+        """Each term's p for a class: NaN with too few units, and ``None`` if each is a document."""
+        if design is None:
+            return None
+        design = design.take(self.labelling.positions)
+        if design.membership.shape[1] == self.total:
+            return None
+        in_class = self.labelling.members[:, class_position(label, self.labelling.classes)]
+        if not design.can_compare(in_class, np.ones(self.total, bool)):
+            return np.full(len(self.doc_freq), np.nan)
+        p = design.compare(sparse.csr_array(self.presence), np.ones(self.total), in_class)
+        # A term that is in all the documents or in none tells nothing.
+        return np.nan_to_num(p, nan=1.0).clip(max=1)
 
     def table(self, scores: np.ndarray) -> pd.DataFrame:
         return pd.DataFrame(scores, self.matrix.terms, self.labelling.classes, copy=False)
