@@ -1,5 +1,6 @@
 """Clusters and classes: the score of k-means, the tree of merges, and how a plane is divided."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,14 @@ from matplotlib.ticker import MaxNLocator
 
 from lsa_port.core.checks import check_count
 from lsa_port.core.errors import LsaError, Setting
+from lsa_port.learn.documents import matrix_row
 from lsa_port.learn.hierarchy import Hierarchy
 from lsa_port.learn.k_means import KMeansRounds
+from lsa_port.learn.labels import DocumentIndex, Labels, labels_for
 from lsa_port.learn.nearest import DecisionRegions
+from lsa_port.linalg import top_n
+from lsa_port.matrix.cells import to_dense
+from lsa_port.matrix.text_matrix import TextMatrix
 from lsa_port.plot.maps import DocumentMap, document_map, widen_view
 from lsa_port.plot.style import (
     as_typed,
@@ -26,9 +32,12 @@ from lsa_port.plot.style import (
     size_in_points,
     whole_ticks,
 )
+from lsa_port.space.lsa_space import LSASpace
+from lsa_port.text.tokenizer import word_list
 
 _TINT = 0.17
 _MAX_RINGED = 20
+_MAX_VECTORS = 30
 # The outer cells reach so many times the width of the data.
 _REACH = 50
 
@@ -254,6 +263,118 @@ def kmeans_round(rounds: KMeansRounds, ax: Axes | None = None, *, number: int = 
     title = f"{what}, WCSS {rounds.wcss[number]:,.5g}"
     ax.set_title(title, color=tones.ink, fontsize="medium", loc="left")
     return drawn
+
+
+def term_axes(
+    matrix: TextMatrix,
+    space: LSASpace,
+    ax: Axes | None = None,
+    *,
+    terms: Iterable[str] | None = None,
+    labels: Labels | None = None,
+) -> tuple[DocumentMap, DocumentMap]:
+    """Draw the documents on the axes of two terms, and beside that in the space.
+
+    Documents without a word in common lie on different axes at the left, and may lie close
+    together at the right.
+
+    Parameters
+    ----------
+    matrix
+        The counts or weights of the space's documents.
+    space
+        Its first two dimensions are drawn.
+    ax
+        Where to draw: its room is split in two. By default, in a new pyplot figure.
+    terms
+        The two terms. By default, those in the most documents.
+    labels
+        A class for each document, or a labelled `Corpus`, to colour them by.
+
+    Returns
+    -------
+    tuple of DocumentMap
+        The left panel and the right.
+
+    Examples
+    --------
+    >>> ship = lp.example("ship")
+    >>> left, right = lp.plot.term_axes(ship, lp.lsa(ship, 2), terms=["ship", "boat"])
+    """
+    if not isinstance(matrix, TextMatrix) or not isinstance(space, LSASpace):
+        raise LsaError(
+            "term_axes takes a TextMatrix and its space, such as counts and lsa(counts)."
+        )
+    if space.k < 2 or not space.docs.equals(matrix.docs):
+        raise LsaError("The space needs two dimensions, and the same documents as the matrix.")
+    pair = matrix[_two_terms(matrix, terms), :]
+    on_terms = pd.DataFrame(to_dense(pair.cells).T, matrix.docs, pair.terms)
+    in_space = space.doc_coordinates(dims=(0, 1)).set_axis(space.docs)
+    classes = None
+    if labels is not None:
+        entries = labels_for(labels, DocumentIndex.of(matrix))
+        classes = [", ".join(map(str, e)) if isinstance(e, tuple) else e for e in entries]
+
+    left = axes_or_new(ax)
+    if ax is None:
+        left.figure.set_size_inches(9, 4.6)  # type: ignore[union-attr]
+    panels = []
+    for panel, points, title in (
+        (left, on_terms, "On two terms"),
+        (_panel_beside(left), in_space, "In the space"),
+    ):
+        panels.append(_draw_points(panel, points, classes, _room_around(points.to_numpy())))
+        _draw_vectors(panel, points)
+        panel.set_title(title, color=colours(panel).ink, fontsize="medium", loc="left")
+    if panels[0].key is not None:
+        # One legend serves both.
+        panels[0].key.set_visible(False)
+    return panels[0], panels[1]
+
+
+def _two_terms(matrix: TextMatrix, terms: Iterable[str] | None) -> list[int]:
+    """Their rows. A term may be typed in any of its forms."""
+    if terms is None:
+        rows = top_n(matrix.document_frequencies().astype(float), 2).tolist()
+    else:
+        rows = [matrix_row(matrix, term) for term in word_list(terms, "terms")]
+    if len(rows) != 2 or rows[0] == rows[1]:
+        raise LsaError(Setting("terms"), " must be two different terms, one for each axis.")
+    return rows
+
+
+def _panel_beside(ax: Axes) -> Axes:
+    """New Axes in the right half of the room of ``ax``."""
+    cell = ax.get_subplotspec()
+    if cell is not None:
+        halves = cell.subgridspec(1, 2)
+        ax.set_subplotspec(halves[0])
+        return ax.figure.add_subplot(halves[1], facecolor=ax.get_facecolor())
+    left, _, right = ax.get_position().splitx(0.44, 0.56)
+    ax.set_position(left)
+    return ax.figure.add_axes(right.bounds, facecolor=ax.get_facecolor())
+
+
+def _room_around(points: np.ndarray) -> np.ndarray:
+    """Two corners that hold the origin too, and leave room for names."""
+    low, high = np.minimum(points.min(axis=0), 0), np.maximum(points.max(axis=0), 0)
+    margin = 0.12 * ((high - low).max() or 1)
+    return np.array([low - margin, high + margin])
+
+
+def _draw_vectors(ax: Axes, points: pd.DataFrame) -> None:
+    """Draw a line to each of a few places. Where the documents are too many to name, count them."""
+    tones = colours(ax)
+    for draw_line in (ax.axhline, ax.axvline):
+        draw_line(0, color=tones.grid, linewidth=1, zorder=0.4)
+    places = points.round(9).value_counts()
+    if len(places) > _MAX_VECTORS:
+        return
+    above: dict[str, Any] = {"xytext": (0, 6), "textcoords": "offset points", "ha": "center"}
+    for (x, y), count in places.items():
+        ax.plot([0, x], [0, y], color=tones.faint, linewidth=0.8, zorder=0.5)
+        if len(points) > _MAX_VECTORS:
+            ax.annotate(f"× {count:,}", (x, y), color=tones.ink, fontsize="small", **above)
 
 
 def _leaves(children: np.ndarray, top: int, lowest_opened: int) -> list[int]:

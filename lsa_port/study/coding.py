@@ -17,7 +17,6 @@ from lsa_port.study.tables import (
     copy_reading_details,
     set_details,
     set_role,
-    table_of,
     whole_table,
     with_labels,
 )
@@ -39,14 +38,15 @@ _SUFFIX = " (coded)"
 def code(stages: Stages, positions: np.ndarray, label: Any, column: Any) -> Stages:
     """Stages in which the documents at ``positions`` have ``label`` in a column of codes."""
     source, settings = stages.source, stages.settings
-    if source.corpus is None:
-        what = "a matrix" if source.has_data else NO_DATA
-        raise LsaError(f"Only texts can be labelled, and this is {what}.", setting="contents")
+    if not source.has_data:
+        raise LsaError(f"This is {NO_DATA}, so it cannot be labelled.", setting="contents")
     given = _labels_for(stages.rows, positions, label)
+    column = check_heading("column", column, also=(None,))
+    if source.corpus is None:
+        return _code_matrix(stages, positions, given, column)
     corpus = corpus_with_table(stages)
     table = whole_table(corpus)
     in_use = columns_of(corpus).get("label")
-    column = check_heading("column", column, also=(None,))
     if column is None:
         column = _DEFAULT_COLUMN if in_use is None else in_use
     heading = _column_of_codes(table, column)
@@ -71,10 +71,9 @@ def code(stages: Stages, positions: np.ndarray, label: Any, column: Any) -> Stag
 
 def list_codes(stages: Stages) -> pd.DataFrame:
     """A row for each cell of a column of codes that differs from the user's own."""
-    frame = table_of(stages.source.corpus)
     table = stages.table(silent)
     positions, found = [], []
-    for heading, corrected in coded_columns(frame).items():
+    for heading, corrected in columns_of_codes(stages).items():
         now = table.column(heading).labels
         before = (None,) * len(now) if corrected is None else table.column(corrected).labels
         for position, (new, old) in enumerate(zip(now, before, strict=True)):
@@ -83,6 +82,13 @@ def list_codes(stages: Stages) -> pd.DataFrame:
                 found.append((heading, new, old))
     codes = pd.DataFrame(found, columns=["column", "label", "was"], dtype=object)
     return stages.rows.label(codes, np.array(positions, np.intp))
+
+
+def columns_of_codes(stages: Stages) -> dict[Hashable, Hashable | None]:
+    """The `coded_columns` of a study. The labels of a matrix are no column of the user's."""
+    if stages.source.labels is not None:
+        return {_DEFAULT_COLUMN: None}
+    return coded_columns(stages.source.table)
 
 
 def coded_columns(table: pd.DataFrame) -> dict[Hashable, Hashable | None]:
@@ -99,6 +105,22 @@ def corpus_with_table(stages: Stages) -> Corpus:
     assert source is not None
     corpus = source.with_table(whole_table(source), source.labels)
     return with_labels(corpus, settings.label, settings.column_kinds.get(str(settings.label)))
+
+
+def _code_matrix(
+    stages: Stages, positions: np.ndarray, given: tuple[Any, ...], column: Any
+) -> Stages:
+    if column is not None and str(column).casefold() != _DEFAULT_COLUMN:
+        raise LsaError(
+            f"A matrix has one column of labels, {_DEFAULT_COLUMN!r}. Leave out ",
+            Setting("column"),
+            ".",
+        )
+    before = stages.source.labels or (None,) * len(stages.docs)
+    table = pd.DataFrame({_DEFAULT_COLUMN: pd.Series(before, dtype=object)})
+    labels = _write_labels(table, _DEFAULT_COLUMN, {}, positions, given)
+    source = stages.source._replace(labels=labels)
+    return stages.with_source(source, stages.settings, has_new_labels=True)
 
 
 def _labels_for(rows: RowIndex, positions: np.ndarray, label: Any) -> tuple[Any, ...]:

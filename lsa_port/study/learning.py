@@ -18,10 +18,21 @@ from lsa_port.core.errors import (
     warn,
 )
 from lsa_port.core.progress import Progress, silent
-from lsa_port.learn import Classifier, Evaluation, Experiment
+from lsa_port.learn import (
+    Classifier,
+    Contingency,
+    Evaluation,
+    Experiment,
+    Explanation,
+    contingency,
+    explain_class,
+    term_table,
+)
 from lsa_port.learn.classifier import EMPTY, NO_KNOWN_TERM
 from lsa_port.learn.documents import Documents
+from lsa_port.learn.experiment import plain_counts
 from lsa_port.learn.labels import class_index
+from lsa_port.learn.splits import is_split
 from lsa_port.matrix import TextMatrix
 from lsa_port.matrix.building import count_documents
 from lsa_port.study.filters import row_mask
@@ -68,7 +79,7 @@ class ExplainOptions(TypedDict, total=False):
 
 
 def classes(stages: Stages) -> pd.Index:
-    return class_index(_labelled_corpus(stages, silent).labels or ())
+    return class_index(_require_labels(stages, silent))
 
 
 def find_class(stages: Stages, name: Any) -> Any:
@@ -88,11 +99,33 @@ def counts_and_labels(
     stages: Stages, where: Any, progress: Progress
 ) -> tuple[TextMatrix, tuple[Any, ...]]:
     """A document that is not among ``where`` has no label, and so takes no part."""
-    labels = _labelled_corpus(stages, progress).labels or ()
+    labels = _require_labels(stages, progress)
     if where is not None:
         pairs = zip(labels, row_mask(stages, where), strict=True)
         labels = tuple(label if is_inside else None for label, is_inside in pairs)
     return stages.require_counts(progress), labels
+
+
+def class_terms(stages: Stages, label: Any, where: Any) -> pd.DataFrame:
+    label = find_class(stages, label)
+    counts, labels = counts_and_labels(stages, where, silent)
+    return term_table(counts, labels, label, units=stages.units(silent).design)
+
+
+def explain(
+    stages: Stages, label: Any, where: Any, options: Mapping[str, Any], progress: Progress
+) -> Explanation:
+    label = find_class(stages, label)
+    space = stages.space(progress)
+    counts, labels = counts_and_labels(stages, where, progress)
+    units = stages.units(progress).design
+    return explain_class(space, counts, labels, label, units=units, progress=progress, **options)
+
+
+def term_contingency(stages: Stages, term: str, label: Any, where: Any) -> Contingency:
+    label = find_class(stages, label)
+    counts, labels = counts_and_labels(stages, where, silent)
+    return contingency(counts, labels, term, label, units=stages.units(silent).design)
 
 
 def run_experiment(
@@ -103,50 +136,74 @@ def run_experiment(
     ``step`` names its method, which takes the ``arguments``. ``options`` has the "method" of
     learning, and any `ExperimentOptions`.
     """
-    corpus = _labelled_corpus(stages, progress)
+    labels = _require_labels(stages, progress)
     known = ["method", *ExperimentOptions.__annotations__]
     for name in options:
         if name not in known:
             raise unknown_name("option", name, known)
+    if stages.source.has_points and options["method"] == "wording":
+        # Points have no words, and what is left of that method is its linear SVM.
+        options = {**options, "method": "svm"}
     in_space = options.get("k") is not None or arguments.get("over") == "k"
     by_wording = options["method"] == "wording" and not in_space
     choices = _experiment_arguments(stages, options, by_wording)
-    if pd.api.types.is_list_like(arguments.get("test")):
-        arguments["test"] = row_mask(stages, arguments["test"])
+    test = arguments.get("test")
+    if pd.api.types.is_list_like(test) and not is_split(test):
+        arguments["test"] = row_mask(stages, test)
     names_rows = any(isinstance(arguments.get(each), Iterable) for each in ("folds", "test"))
-    if by_wording and not stages.is_fixed and not names_rows:
+    corpus = stages.corpus(progress)
+    if corpus is not None and by_wording and not stages.is_fixed and not names_rows:
         corpus = _labelled_part(corpus)
+        labels = corpus.labels or ()
     with _study_names_in_errors():
         experiment = Experiment(**choices)
         documents = _documents(stages, corpus, by_wording, progress)
-        return getattr(experiment, step)(documents, corpus.labels, **arguments, progress=progress)
+        units = stages.units(progress).codes[stages.docs.get_indexer(documents.counts.docs)]
+        documents = documents._replace(units=units)
+        return getattr(experiment, step)(documents, labels, **arguments, progress=progress)
 
 
 def predict_documents(
-    stages: Stages, evaluation: Evaluation, options: Mapping[str, Any], progress: Progress
+    stages: Stages,
+    evaluation: Evaluation | None,
+    options: Mapping[str, Any],
+    progress: Progress,
+    **split: Any,
 ) -> pd.DataFrame:
-    """The predictions of ``evaluation``, and those of a model of all the labels for the rest."""
-    corpus = _labelled_corpus(stages, progress)
-    unlabelled = _unlabelled(corpus)
-    tested = _tested_positions(stages, evaluation, unlabelled)
-    parts = [(tested, evaluation.labels)]
+    """The predictions of an evaluation, and those of a model of all the labels for the rest.
+
+    Without ``evaluation`` one is made on the ``split``, if the labels are enough for that.
+    """
+    unlabelled, count = _unlabelled(_require_labels(stages, progress)), len(stages.docs)
+    if evaluation is None:
+        try:
+            evaluation = run_experiment(stages, "evaluate", options, progress, **split)
+        except LsaError as error:
+            if error.setting != "folds" or split["folds"] is not None or split["test"] is not None:
+                raise
+    tested, parts = np.empty(0, np.intp), []
+    if evaluation is not None:
+        tested = _tested_positions(stages, evaluation, unlabelled)
+        parts.append((tested, evaluation.labels))
     if len(unlabelled):
         model = run_experiment(stages, "fit", options, progress)
         # The table says which documents get no label, so no warning has to.
         with collected_warnings():
-            rest = model.predictions(corpus.subset(unlabelled), progress=progress)
+            rest = model.predictions(_take(stages, unlabelled, progress), progress=progress)
         parts.append((unlabelled, rest))
 
-    predicted = np.full(len(corpus), None)
-    probability = np.full(len(corpus), np.nan)
-    reason = np.full(len(corpus), _TRAINED_ON, object)
+    corpus = stages.source.corpus
+    predicted = np.full(count, None)
+    probability = np.full(count, np.nan)
+    reason = np.full(count, _TRAINED_ON, object)
     for positions, part in parts:
         predicted[positions] = part["predicted"]
         probability[positions] = part.get("probability", np.nan)
         reason[positions] = None
         for at in positions[part["predicted"].isna()]:
-            reason[at] = NO_KNOWN_TERM if corpus.texts[at].strip() else EMPTY
-    everyone = np.arange(len(corpus))
+            is_empty = corpus is not None and not corpus.texts[at].strip()
+            reason[at] = EMPTY if is_empty else NO_KNOWN_TERM
+    everyone = np.arange(count)
     table = pd.Series(predicted, dtype=object).to_frame("predicted")
     table = table.assign(probability=probability, cross_validated=np.isin(everyone, tested))
     if pd.notna(reason).any():
@@ -158,31 +215,48 @@ def label_next(
     stages: Stages, top: int | None, options: Mapping[str, Any], progress: Progress
 ) -> pd.DataFrame:
     """The unlabelled documents that a classifier can least decide, each text once."""
-    corpus, top = _labelled_corpus(stages, progress), check_top(top)
-    unlabelled = _unlabelled(corpus)
+    unlabelled, top = _unlabelled(_require_labels(stages, progress)), check_top(top)
     if not len(unlabelled):
         raise LsaError("Every document has a label, so there is none to label next.")
     model = run_experiment(stages, "fit", options, progress)
+    corpus = stages.corpus(progress)
+    positions = unlabelled if corpus is None else _new_texts(corpus, unlabelled)
+    candidates = _take(stages, positions, progress)
+    with collected_warnings():
+        probabilities = model.predict_proba(candidates, progress=progress)
+    table = _closest_calls(model, probabilities)
+    table["text"] = candidates.texts if isinstance(candidates, Corpus) else ""
+    best = np.argsort(table["margin"].to_numpy(), kind="stable")[:top]
+    return _label_rows(stages, table.iloc[best], positions[best])
+
+
+def _new_texts(corpus: Corpus, unlabelled: np.ndarray) -> np.ndarray:
+    """The first of each text that has words, and that no labelled document repeats."""
     groups = group_repeats(corpus.texts)
     is_new = ~np.isin(groups[unlabelled], np.delete(groups, unlabelled))
     is_new &= ~pd.Index(groups[unlabelled]).duplicated()
     with_words = [at for at in unlabelled[is_new] if any(map(str.isalnum, corpus.texts[at]))]
-    candidates = corpus.subset(with_words)
-    with collected_warnings():
-        probabilities = model.predict_proba(candidates, progress=progress)
-    table = _closest_calls(model, probabilities).assign(text=candidates.texts)
-    best = np.argsort(table["margin"].to_numpy(), kind="stable")[:top]
-    return _label_rows(stages, table.iloc[best], np.array(with_words, np.intp)[best])
+    return np.array(with_words, np.intp)
 
 
-def _labelled_corpus(stages: Stages, progress: Progress) -> Corpus:
-    """The corpus, or the error that says how to get labels."""
+def _take(stages: Stages, positions: np.ndarray, progress: Progress) -> Corpus | TextMatrix:
+    """Some of the study's documents, as a classifier takes them."""
     corpus = stages.corpus(progress)
-    if corpus is not None and corpus.labels is not None:
-        return corpus
+    if corpus is None:
+        return stages.require_counts(progress)[:, positions]
+    return corpus.subset(positions)
+
+
+def _require_labels(stages: Stages, progress: Progress) -> tuple[Any, ...]:
+    """Each document's label, or the error that says how to get them."""
+    labels, corpus = stages.labels(progress), stages.source.corpus
+    if labels is not None:
+        return labels
     if not stages.source.has_data:
         raise LsaError(f"This needs labels, and this is {NO_DATA}.", setting="contents")
-    if corpus is None or corpus.positional_table is None:
+    if corpus is None:
+        raise LsaError("This needs labels. Give the documents of the matrix theirs first.")
+    if corpus.positional_table is None:
         raise LsaError("This needs labels: a table with a column of them, or a subfolder for each.")
     columns = list_items(corpus.positional_table.columns, _MOST_LISTED)
     raise LsaError("This needs labels. Name their column with ", Setting("label"), f": {columns}.")
@@ -193,8 +267,12 @@ def _experiment_arguments(
 ) -> dict[str, Any]:
     """The study's own choices, and ``options`` over them."""
     settings, method = stages.settings, options["method"]
-    own = {"terms": settings.best_terms, "selection": settings.selection, "calibrate": True}
-    choices: dict[str, Any] = {**own, **options}
+    choices: dict[str, Any] = {
+        "terms": settings.best_terms,
+        "selection": settings.selection,
+        "calibrate": not _is_by_the_book(method, options.get("options")),
+        **options,
+    }
     if not stages.is_fixed:
         choices["counting"] = {bound: getattr(settings, name) for bound, name in _BOUNDS.items()}
     if method in ("naive_bayes", "bernoulli"):
@@ -205,6 +283,15 @@ def _experiment_arguments(
         if len(settings.weighting) < len(WEIGHTS):
             warn("The weights of this space cannot be fitted again, so the default ones are used.")
     return choices
+
+
+def _is_by_the_book(method: str, given: Any) -> bool:
+    """Whether a textbook's method is named with its parameters, and so gives its own numbers."""
+    if not isinstance(given, Mapping):
+        return False
+    if method in ("naive_bayes", "bernoulli"):
+        return given.get("alpha", "auto") != "auto"
+    return method in ("rocchio", "knn", "decision_tree") and bool(given)
 
 
 def _bayes_options(method: str, given: Any) -> Any:
@@ -223,9 +310,13 @@ def _labelled_part(corpus: Corpus) -> Corpus:
     return corpus.subset(labelled) if 0 < len(labelled) < len(corpus) else corpus
 
 
-def _documents(stages: Stages, corpus: Corpus, by_wording: bool, progress: Progress) -> Any:
-    if stages.is_fixed:
-        return stages.counts(progress)
+def _documents(
+    stages: Stages, corpus: Corpus | None, by_wording: bool, progress: Progress
+) -> Documents:
+    if corpus is None or stages.is_fixed:
+        counts = stages.require_counts(progress) if stages.is_fixed else stages.source.matrix
+        texts = None if corpus is None else corpus.texts
+        return Documents(plain_counts(counts), texts=texts, are_points=stages.source.has_points)
     if by_wording:
         return _in_order(stages, corpus, progress)
     # An upper bound applied to all the documents has dropped terms that a fold would keep.
@@ -276,8 +367,8 @@ def _study_names_in_errors() -> Iterator[None]:
         raise type(error)(message) from error
 
 
-def _unlabelled(corpus: Corpus) -> np.ndarray:
-    return np.flatnonzero([label is None for label in corpus.labels or ()])
+def _unlabelled(labels: tuple[Any, ...]) -> np.ndarray:
+    return np.flatnonzero([label is None for label in labels])
 
 
 def _tested_positions(stages: Stages, evaluation: Evaluation, unlabelled: np.ndarray) -> np.ndarray:

@@ -123,10 +123,21 @@ def test_reasons_speak_for_the_prediction(fit, labels):
 @pytest.mark.parametrize("name", [name for name in FITS if name[:3] not in ("knn", "dec")])
 def test_the_terms_add_up_to_the_lead(name):
     model, text = FITS[name](LABELS), "ship ship ocean tree"
-    reasons, scores = model.explain(text), model.scores(text).iloc[0] - model.rule.bias
-    assert set(reasons.index) == {"ship", "ocean", "tree"}
+    reasons, scores = model.explain(text), model.scores(text).iloc[0]
+    assert set(reasons.index[:3]) == {"ship", "ocean", "tree"}
     lead = scores[reasons.attrs["label"]] - scores[reasons.attrs["rival"]]
     assert reasons["contribution"].sum() == pytest.approx(lead)
+
+
+@pytest.mark.parametrize("labels", [LABELS, SEVERAL])
+@pytest.mark.parametrize("top", [1, None])
+def test_every_explanation_sums_to_the_lead_over_the_rival_or_threshold(fit, labels, top):
+    model, text = fit(labels), "ship ship ocean tree star"
+    scores = model.scores(text).iloc[0]
+    for label in model.classes:
+        reasons = model.explain(text, label, top)
+        against = model.thresholds[label] if model.multi_label else scores[reasons.attrs["rival"]]
+        assert reasons["contribution"].sum() == pytest.approx(scores[label] - against, abs=1e-9)
 
 
 def test_knn_names_its_neighbours():

@@ -21,7 +21,8 @@ def by_experiment(x, labels):
     "fit", [lp.naive_bayes, lp.rocchio, lp.knn, lp.svm, lp.decision_tree, by_experiment]
 )
 def test_rows_give_what_their_transpose_gives(fit, form):
-    expected = fit(lp.TextMatrix(ROWS.T), LABELS).scores(
+    by_distance = {"metric": "euclidean"} if fit in (lp.rocchio, lp.knn) else {}
+    expected = fit(lp.TextMatrix(ROWS.T), LABELS, **by_distance).scores(
         lp.TextMatrix(NEW.to_numpy().T, NEW.columns)
     )
     # The new table is square, so only the way of fitting can tell which way it lies.
@@ -40,7 +41,7 @@ def test_a_saved_model_takes_rows_by_column_name_and_keeps_their_index(tmp_path)
 
 
 def test_an_experiment_evaluates_rows():
-    run = lp.Experiment("knn", weighting=None)
+    run = lp.Experiment("knn", {"metric": "euclidean"}, weighting=None)
     by_rows, by_columns = (run.evaluate(x, LABELS, folds=2) for x in (ROWS, ROWS.T))
     assert by_rows.confusion.equals(by_columns.confusion)
 

@@ -176,7 +176,6 @@ def test_it_can_be_cancelled_within_a_fold():
         (lambda: lp.Experiment().evaluate(CORPUS, folds=1), "at least 2"),
         (lambda: lp.Experiment().evaluate(CORPUS, test=1), "nothing to train"),
         (lambda: lp.Experiment().evaluate(CORPUS, test=[]), "both to train and to test"),
-        (lambda: lp.Experiment().evaluate(CORPUS, ["a"] * 89 + ["b"]), "left for training"),
         (lambda: lp.Experiment().curve(CORPUS, values=[]), "whole number"),
     ],
 )

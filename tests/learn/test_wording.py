@@ -103,9 +103,8 @@ def test_an_explanation_adds_up_to_the_lead_whatever_else_is_classed_with_it(wor
     text = " ".join(["bed", *words])
     reasons, scores = MODEL.explain(text, top=None), MODEL.scores(["rooms brekfasts", text]).iloc[1]
     sides = [reasons.attrs["label"], reasons.attrs["rival"]]
-    bias = MODEL.rule.bias[MODEL.classes.get_indexer(sides)]
     lead = scores[sides[0]] - scores[sides[1]]
-    assert reasons["contribution"].sum() + bias[0] - bias[1] == pytest.approx(lead, abs=1e-5)
+    assert reasons["contribution"].sum() == pytest.approx(lead, abs=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -131,7 +130,7 @@ def test_what_the_user_leaves_out_or_merges_stays_so(edits, text, same):
 def test_a_phrase_is_one_term():
     model = STUDY.replace(phrases=["front desk"]).classifier(calibrate=False)
     terms = {term for row in model.explain("front desk").index for term in row.split()}
-    assert terms - {"(start)", "(end)"} == {"front_desk"}
+    assert terms - {"(start)", "(end)"} == {"front_desk", "(intercept)"}
 
 
 def test_it_learns_from_counts_alone():
