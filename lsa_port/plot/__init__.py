@@ -4,7 +4,13 @@ A figure takes a finished result; the work that makes the result belongs elsewhe
 """
 
 from lsa_port.core.keywords import explain_keywords
-from lsa_port.plot.clusters import decision_boundaries, dendrogram, kmeans_round, wcss_curve
+from lsa_port.plot.clusters import (
+    decision_boundaries,
+    dendrogram,
+    kmeans_round,
+    term_axes,
+    wcss_curve,
+)
 from lsa_port.plot.groups import cell_at, group_means, group_shares, row_at, trend_lines
 from lsa_port.plot.heat import (
     MAX_HEAT_MAP_SIZE,
@@ -49,6 +55,7 @@ __all__ = [
     "similarity_map",
     "space_map",
     "spectrum",
+    "term_axes",
     "term_scores",
     "trend_lines",
     "wcss_curve",

@@ -16,7 +16,7 @@ from lsa_port.core.errors import LsaError, Setting
 from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress, check_progress, silent
 from lsa_port.io.store.studies import Partition, Provenance
-from lsa_port.learn import Classifier, Evaluation, Explanation, explain_class, term_table
+from lsa_port.learn import Classifier, Contingency, Evaluation, Explanation
 from lsa_port.matrix import Query, TextMatrix
 from lsa_port.space import LSASpace, SearchEvaluation, similarity
 from lsa_port.space.retrieval import DEFAULT_CUTOFFS
@@ -46,7 +46,7 @@ from lsa_port.study.selection import Selection, select
 from lsa_port.study.settings import Settings, SettingsOptions, StudyOptions, tabulate_settings
 from lsa_port.study.sources import fitted_part, warn_of_lost_weights
 from lsa_port.study.stages import Stages
-from lsa_port.study.tables import describe_columns, table_of
+from lsa_port.study.tables import describe_columns
 from lsa_port.study.themes import (
     Themes,
     default_theme_method,
@@ -85,7 +85,8 @@ class Study:
         Any of the `Settings` by name, such as ``text``, ``label`` and ``k``; and the options of
         `read`: ``name``, ``sheet``, ``split``, ``encoding``, ``header``, ``separator``,
         ``decimal``, ``docs_in_rows`` and ``include_hidden``. One that cannot apply to the source
-        is refused.
+        is refused. ``labels`` gives one for each document, as a matrix needs. A table of numbers
+        whose rows fit them, or that has a column ``label``, is taken as points.
 
     Examples
     --------
@@ -149,7 +150,7 @@ class Study:
     @property
     def labels(self) -> tuple[Any, ...] | None:
         """Each document's label, or ``None`` if there are none."""
-        return None if self.corpus is None else self.corpus.labels
+        return self._stages.labels(silent)
 
     @property
     def counts(self) -> TextMatrix | None:
@@ -528,7 +529,8 @@ class Study:
             A text or a number; a list, for several labels; ``None`` to clear; or a Series with a
             label for each of the documents, such as their themes.
         column
-            Its heading, new or not. By default that of the study's labels, or else "label".
+            Its heading, new or not. By default that of the study's labels, or else "label",
+            which is the only one that a matrix has.
 
         Returns
         -------
@@ -565,7 +567,7 @@ class Study:
     @property
     def coded_columns(self) -> dict[Hashable, Hashable | None]:
         """The columns that `code` added, each with the column that it corrects, or ``None``."""
-        return coding.coded_columns(table_of(self._stages.source.corpus))
+        return coding.columns_of_codes(self._stages)
 
     # Words
 
@@ -1349,7 +1351,7 @@ class Study:
         self,
         method: str = DEFAULT_METHOD,
         *,
-        folds: int | Iterable[Any] = 5,
+        folds: int | Iterable[Any] | None = None,
         test: float | Iterable[Any] | None = None,
         seed: int = 0,
         progress: Progress | None = None,
@@ -1358,8 +1360,10 @@ class Study:
         """Cross-validate a classifier of the labels.
 
         The study's bounds, selection and weights are fitted anew on the training part of each
-        fold, and repeated texts stay in one fold. Naive Bayes takes the counts unweighted, and its
-        smoothing is chosen on the training part unless ``options={"alpha": 1}`` gives it.
+        fold, and each of the `units` stays in one fold. Naive Bayes takes the counts unweighted,
+        and its smoothing is chosen on the training part unless ``options={"alpha": 1}`` gives it.
+        A textbook method with its ``options`` gives its own probabilities, and so does any method
+        on fewer than 20 independent documents. Otherwise they are calibrated.
 
         Parameters
         ----------
@@ -1397,7 +1401,7 @@ class Study:
         *,
         over: str = "terms",
         values: Iterable[int] | None = None,
-        folds: int | Iterable[Any] = 5,
+        folds: int | Iterable[Any] | None = None,
         test: float | Iterable[Any] | None = None,
         seed: int = 0,
         progress: Progress | None = None,
@@ -1441,7 +1445,7 @@ class Study:
         Returns
         -------
         Classifier
-            It reads new texts as this study read its own, and its probabilities are calibrated.
+            It reads new texts as this study read its own, with probabilities as in `evaluate`.
 
         Examples
         --------
@@ -1455,7 +1459,7 @@ class Study:
         self,
         method: str = DEFAULT_METHOD,
         *,
-        folds: int | Iterable[Any] = 5,
+        folds: int | Iterable[Any] | None = None,
         test: float | Iterable[Any] | None = None,
         seed: int = 0,
         evaluation: Evaluation | None = None,
@@ -1465,7 +1469,7 @@ class Study:
         """Predict every document, each by a model that has not seen its label.
 
         Labelled documents are cross-validated. The others are predicted by a model of all the
-        labelled ones.
+        labelled ones, even where those are too few to cross-validate.
 
         Parameters
         ----------
@@ -1492,12 +1496,10 @@ class Study:
         {True: 150, False: 50}
         """
         progress = check_progress(progress)
-        if evaluation is None:
-            evaluation = self.evaluate(
-                method, folds=folds, test=test, seed=seed, progress=progress, **options
-            )
         choices = {"method": method, **options}
-        return learning.predict_documents(self._stages, evaluation, choices, progress)
+        return learning.predict_documents(
+            self._stages, evaluation, choices, progress, folds=folds, test=test, seed=seed
+        )
 
     def label_next(
         self,
@@ -1552,9 +1554,30 @@ class Study:
         pandas.DataFrame
             The `term_table` of the counts.
         """
-        label = self.find_class(label)
-        counts, labels = learning.counts_and_labels(self._stages, where, silent)
-        return term_table(counts, labels, label)
+        return learning.class_terms(self._stages, label, where)
+
+    def contingency(self, term: str, label: Any, *, where: Any = None) -> Contingency:
+        """The 2 × 2 table of documents behind a term's scores for a class.
+
+        Parameters
+        ----------
+        term
+            A term, in any of its forms.
+        label, where
+            As for `class_terms`.
+
+        Returns
+        -------
+        Contingency
+            The observed and expected counts, with χ² and mutual information.
+
+        Examples
+        --------
+        >>> table = lp.Study(lp.example("japan")).contingency("Kyoto", "Japan")
+        >>> table.chi_square, round(table.mutual_information, 6)
+        (5.0, 0.970951)
+        """
+        return learning.term_contingency(self._stages, term, label, where)
 
     def explain_class(
         self,
@@ -1582,11 +1605,7 @@ class Study:
         Explanation
             The query, step by step.
         """
-        progress = check_progress(progress)
-        label = self.find_class(label)
-        space = self._stages.space(progress)
-        counts, labels = learning.counts_and_labels(self._stages, where, progress)
-        return explain_class(space, counts, labels, label, progress=progress, **options)
+        return learning.explain(self._stages, label, where, options, check_progress(progress))
 
     # Files
 
