@@ -144,9 +144,21 @@ def test_the_copy_of_a_hidden_column_does_not_give_it_away(tmp_path):
     assert "diabetes" not in (tmp_path / "out.csv").read_text()
 
 
-def test_a_matrix_cannot_be_labelled():
-    with pytest.raises(lp.LsaError, match="Only texts"):
-        lp.Study(lp.example("ship")).code("d1", "x")
+def test_a_matrix_takes_labels_and_keeps_them(tmp_path):
+    ship = lp.Study(lp.example("ship"))
+    study = ship.code(["d1", "d2", "d3"], "sea").code(["d4", "d5"], "land", column="label")
+    labels = ("sea", "sea", "sea", "land", "land", None)
+    assert ship.labels is None
+    study.save(tmp_path / "ship.lsa")
+    for each in (study, lp.Study(tmp_path / "ship.lsa"), study.edit_cell("boat", "d1", 2)):
+        assert each.labels == tuple(each.table()["label"]) == labels
+        assert each.predictions("rocchio").loc["d6", "predicted"] == "land"
+    assert study.subset(["d3", "d4"]).labels == labels[2:4]
+    assert study.add(["ship boat"]).labels == (*labels, None)
+    assert study.contingency("ship", "sea") == lp.Contingency(2, 0, 1, 2)
+    assert set(study.replace(best_terms=3).space.terms) == {"ship", "ocean", "wood"}
+    with pytest.raises(lp.LsaError):
+        study.code("d1", "x", column="second")
 
 
 @given(
