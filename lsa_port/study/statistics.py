@@ -6,7 +6,6 @@ import numpy as np
 from scipy import special
 
 from lsa_port.learn.design import MIN_UNITS, Design, effective_number, ratio, t_quantile
-from lsa_port.learn.design import wilson as wilson
 
 LEVEL = 0.025
 """The corrected p below which something is marked.
@@ -68,7 +67,7 @@ def compare_means(members: Any, values: np.ndarray, design: Design, is_rating: b
         own, others = values[inside], values[~inside]
         row[:2] = len(own), ratio(own.sum(), len(own))
         row[4] = ratio(others.sum(), len(others))
-        if design.count_units(inside) >= MIN_UNITS:
+        if design.count_units(inside) >= MIN_UNITS and len(ties) > 1:
             units = design.take(np.flatnonzero(inside)).units
             if is_scale:
                 row[2:4] = _interval_on_scale(own, units, values.min(), values.max())
@@ -126,11 +125,13 @@ def _skewness(values: np.ndarray) -> float:
 
 
 def _likely_skewness(values: np.ndarray) -> float:
-    """That of a column. A small one of amounts counts as at least lognormal for its spread."""
-    if len(values) >= _SHOWS_ITS_TAIL or values.min() < 0 < values.max() or not values.any():
+    """That of a column. Amounts that spread widely are skewed, even if a sample hides it."""
+    if values.min() < 0 < values.max() or not values.any():
         return _skewness(values)
     variation = values.std() / abs(values.mean())
-    return max(_skewness(values), 3 * variation + variation**3)
+    # This is the skewness of a lognormal distribution. Its last term grows too fast for counts.
+    likely = 3 * variation + (variation**3 if len(values) < _SHOWS_ITS_TAIL else 0)
+    return max(_skewness(values), likely)
 
 
 def _mean_p(values: np.ndarray, ranks: np.ndarray, inside: np.ndarray, design: Design) -> float:

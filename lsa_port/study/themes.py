@@ -19,6 +19,7 @@ from lsa_port.io.store.studies import Partition
 from lsa_port.matrix.conforming import is_matrix
 from lsa_port.space import summarize
 from lsa_port.study.filters import row_mask
+from lsa_port.study.grouping import PassageCounts, has_long_texts
 from lsa_port.study.groups import Groups, compare_groups
 from lsa_port.study.partition import (
     ByWords,
@@ -314,7 +315,7 @@ class Themes(Generic[StudyT]):
             Counts and shares by theme and group, with what differs beyond chance.
         """
         progress = check_progress(progress)
-        themes = self._description.assignments
+        themes = PassageCounts(self.mentions, *self._description.passages_by_document)
         return compare_groups(self._stages, column, themes, most=most, top=top, progress=progress)
 
     def over(
@@ -340,7 +341,7 @@ class Themes(Generic[StudyT]):
             Shares by theme and period, with their bands, and what is rising and falling.
         """
         progress = check_progress(progress)
-        themes = self._description.assignments
+        themes = PassageCounts(self.mentions, *self._description.passages_by_document)
         return follow_over_time(self._stages, column, themes, terms, period, progress)
 
     def assign(self, new: Any, *, progress: Progress | None = None) -> pd.DataFrame:
@@ -623,15 +624,6 @@ def partition_to_save(stages: Stages, kept: Partition | None) -> Partition | Non
         if shown is not None and (kept is None or kept.method == shown.method):
             return shown
     return kept
-
-
-def has_long_texts(stages: Stages) -> bool:
-    counts = stages.counts(silent)
-    return (
-        counts is not None
-        and stages.source.corpus is not None
-        and counts.sum(axis=0).median() > 200
-    )
 
 
 def _in_rule(term: str) -> str:

@@ -216,8 +216,12 @@ def _find_copied_rows(texts: np.ndarray, others: np.ndarray) -> np.ndarray:
     """
     rows = combine_groups(texts, others)
     sizes = np.bincount(rows)
-    with_text, with_others = (np.bincount(each)[each] - sizes[rows] + 1 for each in (texts, others))
-    is_copied = with_text * with_others < _EXPECTED_BY_CHANCE * (len(rows) - sizes[rows])
+    with_text, with_others = (np.bincount(each)[each] - sizes[rows] for each in (texts, others))
+    # Cells that no other row has are less of a surprise where other rows often share theirs.
+    with_others = with_others + np.mean(with_others > 0)
+    is_copied = (with_text + 1) * with_others < _EXPECTED_BY_CHANCE * (len(rows) - sizes[rows])
+    # With few different rows, it is no surprise that an answer has its cells to itself.
+    is_copied &= len(sizes) >= 1 / _EXPECTED_BY_CHANCE
     copies = int(np.gcd.reduce(sizes))
     if len(sizes) < _ROWS_FOR_EACH_COPY * copies:
         copies = 1

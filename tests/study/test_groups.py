@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 import lsa_port as lp
-from lsa_port.study.grouping import KeyTerms, members_of
+from lsa_port.study.grouping import KeyTerms, PassageCounts, members_of
 
 THEMES = ["wifi", "<b>food</b>", "other"]
 
@@ -271,3 +271,45 @@ def test_a_step_that_nobody_chose_keeps_its_place_on_a_balanced_scale(answers, m
 def test_two_answers_have_shares_and_no_mean():
     table = pd.DataFrame({"text": "slow", "view": ["negative", "positive"] * 6})
     assert lp.Study(table, text="text", label=False).by("view", ["x"] * 12).means is None
+
+
+def test_a_document_may_have_no_theme_or_several(study, table):
+    mentions = pd.DataFrame({"wifi": table["theme"] == "wifi", "dear": table["paid"] > 50})
+    groups = study.by("branch", mentions[::-1])
+    np.testing.assert_allclose(groups.shares, mentions.groupby(table["branch"]).mean().T)
+    assert groups.marks.to_numpy().tolist() == [[1, -1, -1], [0, 0, 0]]
+    assert study.over("day", mentions).changes["trend"].tolist() == ["rising", ""]
+    assert study.by("branch", mentions[:100]).sizes.sum() == 100
+
+
+@pytest.fixture(scope="module")
+def speeches():
+    """All have "war" and "peace", but "war" is ever rarer."""
+    random, texts = np.random.default_rng(0), []
+    for at in range(24):
+        words = [f"w{n}" for n in random.integers(0, 900, 600)] + ["wars"] * (30 - at)
+        texts.append(" ".join([*words, *["world peace"] * random.integers(2, 9)]))
+    table = pd.DataFrame({"text": texts, "year": 1900 + 4 * np.arange(24)})
+    return table.assign(era=np.where(table["year"] < 1948, "early", "late"))
+
+
+def test_long_texts_are_compared_by_their_rates(speeches):
+    study = lp.Study(speeches, text="text", language="english")
+    trends = study.over("year", terms=["war", "world peace"])
+    words = speeches["text"].str.split().str.len()
+    expected = [1000 * speeches["text"].str.count(term) / words for term in ("war", "world peace")]
+    np.testing.assert_allclose(trends.rates.dropna(axis=1), expected)
+    assert trends.estimates[0].equals(trends.rates)
+    assert trends.shares.min(axis=None) == 1
+    assert trends.changes["trend"].tolist() == ["falling", ""]
+    assert trends.records[0].per == "1,000 words"
+    assert trends.records[0].value == pytest.approx(1000 * sum(range(7, 19)) / words[12:].sum())
+
+
+def test_themes_of_long_texts_are_shares_of_passages(speeches):
+    raised = np.where(speeches[["era"]] == "early", 12, 3) + np.arange(24)[:, None] % 3
+    of = PassageCounts(pd.DataFrame({"war": [True] * 24}), raised, np.full(24, 40))
+    groups = lp.Study(speeches, text="text", language="english").by("era", of)
+    np.testing.assert_allclose(groups.rates, [[13 / 40, 4 / 40]])
+    assert groups.marks.to_numpy().tolist() == [[1, -1]]
+    assert groups.table["rate"].tolist() == groups.rates.iloc[0].tolist()

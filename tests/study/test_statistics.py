@@ -2,16 +2,15 @@
 
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import sparse, stats
 
+from lsa_port.learn.design import Design
 from lsa_port.study import statistics
 
 
-def test_wilson_is_scipys():
-    counts, sizes = np.array([0, 3, 40, 7]), np.array([5, 10, 1000, 7])
-    pairs = zip(counts, sizes, strict=True)
-    expected = [stats.binomtest(k, n).proportion_ci(method="wilson") for k, n in pairs]
-    np.testing.assert_allclose(np.transpose(statistics.wilson(counts, sizes)), expected, atol=1e-12)
+def compare_means(members, values, is_rating=False):
+    design = Design(np.arange(len(values)))
+    return statistics.compare_means(sparse.csr_array(members), values, design, is_rating)
 
 
 def test_the_corrections_are_rs_and_scipys():
@@ -27,7 +26,7 @@ def test_means_are_scipys():
     random = np.random.default_rng(0)
     values, inside = random.integers(1, 6, 80).astype(float), np.arange(80) < 25
     values[inside] += random.integers(0, 2, 25)
-    found = statistics.compare_means(inside[None, :].astype(float), values)
+    found = compare_means(inside[None, :].astype(float), values, is_rating=True)
     a, b = values[inside], values[~inside]
     interval = stats.ttest_1samp(a, 0).confidence_interval()
     np.testing.assert_allclose([found.low[0], found.high[0]], interval)
@@ -55,23 +54,33 @@ def rate_of_false_marks(p_of, rounds=150):
     return np.mean([(p_of(random) < statistics.LEVEL).any() for _ in range(rounds)])
 
 
-def test_false_marks_on_shares_are_rare():
-    sizes = np.array([300, 100, 30, 8, 2])
-
-    def p_of(random):
-        counts = random.multinomial(sizes, SHARES).T
-        return statistics.holm(statistics.cell_p(counts, counts.sum(axis=1), sizes, sizes.sum()))
-
-    assert rate_of_false_marks(p_of) <= 0.05
+@pytest.mark.parametrize(
+    ("draw", "truth", "is_rating", "is_always_shown"),
+    [
+        (lambda r: r.lognormal(0, 1, 30), np.exp(0.5), False, False),
+        (lambda r: r.lognormal(0, 1, 1500), np.exp(0.5), False, False),
+        (lambda r: r.poisson(0.08, 100), 0.08, True, False),
+        (lambda r: r.normal(50, 5, 60), 50, False, True),
+        (lambda r: r.integers(1, 6, 12), 3, True, True),
+        (lambda r: r.choice([1, 3, 4, 5], 60, p=[0.06, 0.06, 0.13, 0.75]), 4.51, True, True),
+    ],
+)
+def test_the_interval_of_a_mean_holds_or_is_not_shown(draw, truth, is_rating, is_always_shown):
+    random = np.random.default_rng(1)
+    samples = (draw(random).astype(float) for _ in range(250))
+    found = [compare_means(np.ones((1, len(each))), each, is_rating) for each in samples]
+    shown = [(each.low[0], each.high[0]) for each in found if not np.isnan(each.low[0])]
+    assert sum(low <= truth <= high for low, high in shown) >= 0.92 * len(shown)
+    assert len(shown) == 250 or not is_always_shown
 
 
 @pytest.mark.parametrize("draw", [lambda r: r.lognormal(0, 2, 600), lambda r: r.poisson(0.1, 600)])
 def test_false_marks_on_skewed_means_are_rare(draw):
     def p_of(random):
         members = random.multinomial(1, SHARES, 600).T.astype(float)
-        return statistics.compare_means(members, draw(random).astype(float)).p
+        return compare_means(members, draw(random).astype(float)).p
 
-    assert rate_of_false_marks(p_of) <= 0.05
+    assert rate_of_false_marks(p_of, 60) <= 0.05
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from lsa_port.io import atomic_path, output_suffixes
 from lsa_port.io.atomic import output_path
 from lsa_port.io.store.studies import Partition, Provenance
 from lsa_port.study import opening
+from lsa_port.study.grouping import PassageCounts, has_long_texts
 from lsa_port.study.groups import Groups, compare_groups, describe_group_tests
 from lsa_port.study.learning import DEFAULT_METHOD, run_experiment
 from lsa_port.study.partition import InSpace
@@ -34,7 +35,7 @@ from lsa_port.study.settings import is_heading
 from lsa_port.study.stages import Stages
 from lsa_port.study.tables import is_shareable
 from lsa_port.study.theme_description import QUOTE_WIDTH, ThemeDescription
-from lsa_port.study.themes import find_themes, has_long_texts
+from lsa_port.study.themes import find_themes
 from lsa_port.study.trends import Trends, describe_trend_tests, follow_over_time
 from lsa_port.table.rows import group_repeats
 from lsa_port.text.files import PathLike
@@ -172,6 +173,12 @@ class _Report:
         return self.themes.assignments.rename_categories(self.theme_names)
 
     @cached_property
+    def mentions(self) -> PassageCounts:
+        names = [self.theme_names[name] for name in self.themes.names]
+        mentions = pd.DataFrame(self.themes.mentions, self.stages.rows.index, names)
+        return PassageCounts(mentions, *self.themes.passages_by_document)
+
+    @cached_property
     def theme_table(self) -> pd.DataFrame:
         table = self.themes.table(has_long_texts(self.stages)).rename(index=self.theme_names)
         if self.themes.partition.words is not None:
@@ -197,7 +204,7 @@ class _Report:
     def groups(self) -> list[Groups]:
         if "groups" not in self.sections:
             return []
-        themes = self.assignments
+        themes = self.mentions
         # What a comparison warns of is also in its notes, which its section shows.
         with collected_warnings():
             compared = [
@@ -211,7 +218,7 @@ class _Report:
 
     @cached_property
     def trends(self) -> Trends | None:
-        return self._over_time(self.assignments) if "trends" in self.sections else None
+        return self._over_time(self.mentions) if "trends" in self.sections else None
 
     @cached_property
     def rating_trends(self) -> list[Trends]:

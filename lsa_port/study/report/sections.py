@@ -16,6 +16,7 @@ from lsa_port.core.errors import format_count
 from lsa_port.core.progress import Progress
 from lsa_port.io.store.studies import Partition, Provenance
 from lsa_port.learn import Evaluation
+from lsa_port.learn.design import wilson
 from lsa_port.space import LSASpace
 from lsa_port.study.findings import Finding, percent, quote
 from lsa_port.study.groups import Groups, describe_scores
@@ -32,7 +33,6 @@ from lsa_port.study.report.blocks import (
 from lsa_port.study.report.redaction import Redaction
 from lsa_port.study.settings import Settings
 from lsa_port.study.stages import Stages
-from lsa_port.study.statistics import wilson
 from lsa_port.study.tables import text_headings
 from lsa_port.study.theme_description import MIN_SIZE_FOR_FAIR, NO_ANSWER, OTHER, VERDICTS
 from lsa_port.study.theme_finding import SAMPLE_SHARE
@@ -163,24 +163,25 @@ def groups(result: Groups, theme_table: pd.DataFrame, redaction: Redaction) -> I
     labels = redaction.labels(result.sizes.index)
     shares, marks = (
         table.head(_MAX_ROWS_DRAWN).rename(columns=labels).rename_axis(columns=heading)
-        for table in (result.shares, result.marks)
+        for table in (result.estimates[0], result.marks)
     )
     sizes, terms = result.sizes.rename(labels).rename_axis(heading), result.terms
     yield Heading(f"By {result.column}")
     yield from _list_findings(result.records, map(redaction.text, result.notes), theme_table)
     yield make_figure(
         _caption(
-            f"The share of each group's documents that is in each theme, by {column}.", result
+            f"The share of each group's {result.per.iloc[0]} that raise each theme, by {column}.",
+            result,
         ),
         _height(len(shares)),
         lambda ax: plot.group_shares(
-            shares, marks, ax, sizes=sizes, ordered=result.kind != "category"
+            shares, marks, ax, sizes=sizes, ordered=result.kind != "category", per=result.per
         ),
     )
     if result.means is not None:
         means = result.means.head(_MAX_ROWS_DRAWN)
         yield make_figure(
-            _caption(f"The mean of {column} in each theme, with its 95% interval.", result),
+            _caption(f"The mean of {column} in each theme, with any 95% interval.", result),
             _height(len(means)),
             lambda ax: plot.group_means(means, ax, name=heading),
         )
@@ -198,12 +199,13 @@ def trends(
 
     shares, low, high = (
         table.head(_MAX_ROWS_DRAWN).rename_axis(columns=redaction.text(result.column))
-        for table in (result.shares, result.low, result.high)
+        for table in result.estimates
     )
     notes = [sentence for rating in ratings for sentence in _describe_rating(rating)]
     notes += [str(busiest_period(result.crosstab)), *map(redaction.text, result.notes)]
     caption = (
-        f"The share of each {result.period}'s documents that is in each theme, with its 95% band."
+        f"The share of each {result.period}'s {result.per.iloc[0]} that raise each theme, with "
+        "its 95% band where there are enough units for one."
     )
     yield Heading("Over time")
     yield from _list_findings(result.records, notes, theme_table)
@@ -211,7 +213,14 @@ def trends(
         _caption(caption, result),
         _height(len(shares), inches_per_row=0.34),
         lambda ax: plot.trend_lines(
-            shares, low, high, result.marks, ax, trend=result.changes["trend"], sizes=result.sizes
+            shares,
+            low,
+            high,
+            result.marks,
+            ax,
+            trend=result.changes["trend"],
+            sizes=result.sizes,
+            per=result.per,
         ),
     )
 
