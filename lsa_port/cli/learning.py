@@ -36,10 +36,14 @@ _SCORE: dict[str, Any] = {
 
 
 def add_commands(add: AddCommand) -> None:
-    examples = ["lsa-port terms reviews.csv", "lsa-port terms reviews.csv --class food --top 5"]
+    examples = [
+        "lsa-port terms reviews.csv --class food --top 5",
+        "lsa-port example japan | lsa-port terms - --class Japan --term Kyoto",
+    ]
     summary = "list the terms that mark each class"
     terms = add_command(add, "terms", summary, _terms, examples, weighting=False)
     terms.add_argument("--class", dest="only", metavar="CLASS", help="one class, with statistics")
+    terms.add_argument("--term", metavar="WORD", help="its 2 × 2 table for that class, χ² and MI")
     terms.add_argument("--by", **_SCORE, default="chi_square")
     terms.add_argument("--top", type=positive, default=10, metavar="N", help="default: 10")
     add_output(terms, "write the table")
@@ -73,7 +77,8 @@ def add_commands(add: AddCommand) -> None:
 def _add_classify(add: AddCommand) -> None:
     examples = [
         "lsa-port classify reviews.csv --label topic",
-        'echo "The soup was cold" | lsa-port classify reviews.csv --predict -',
+        "lsa-port example china | lsa-port classify - --method naive_bayes \\\n"
+        '      --why "Chinese Chinese Chinese Tokyo Japan"',
     ]
     summary = "test a classifier, or label new texts"
     parser = add_command(add, "classify", summary, _classify, examples)
@@ -84,11 +89,14 @@ def _add_classify(add: AddCommand) -> None:
         metavar="NAME",
         help=f"{_METHODS[0]} (the default), {', '.join(_METHODS[1:])}",
     )
-    parser.add_argument("--alpha", type=float, help="Naive Bayes' smoothing (default: chosen)")
+    parser.add_argument("--alpha", type=float, help="Naive Bayes' smoothing, such as 1")
     way = parser.add_mutually_exclusive_group()
-    way.add_argument("--folds", type=positive, default=5, metavar="N", help="default: 5")
+    way.add_argument(
+        "--folds", type=positive, metavar="N", help="default: 5, or as the data allows"
+    )
     way.add_argument("--test", type=float, metavar="SHARE", help="one split instead, such as 0.25")
     way.add_argument("--predict", metavar="FILE", help="train on all of SOURCE, and label FILE")
+    way.add_argument("--why", metavar="TEXT", help="label one text, and show the calculation")
     way.add_argument(
         "--label-next", type=positive, metavar="N", help="list the N rows most worth labelling"
     )
@@ -123,14 +131,17 @@ def _classify(options: Namespace, console: Console) -> None:
         ranked = study.label_next(options.label_next, options.method, **how)
         _list_next(ranked, study, options, console)
         return
+    if options.why is not None:
+        _show_why(study.classifier(options.method, **how), options, console)
+        return
     if new is not None:
         _label_new(study.classifier(options.method, **how), new, options, console)
         return
     result = study.evaluate(options.method, folds=options.folds, test=options.test, **how)
     if options.output:
         predicted = study.predictions(options.method, evaluation=result, **how)
-        lp.write_table(lp.add_columns(study.corpus, predicted), options.output)
-    _print_evaluation(result, console)
+        study.export("table", options.output, predicted, progress=console.progress)
+    _print_evaluation(result, study.units(), console)
 
 
 def _new_documents(options: Namespace, console: Console) -> lp.Corpus | lp.TextMatrix:
@@ -156,6 +167,21 @@ def _label_new(
         console.result(data, format_frame(_with_blanks(predicted)))
 
 
+def _show_why(model: lp.Classifier, options: Namespace, console: Console) -> None:
+    if model.has_calculation:
+        steps, shown = (model.calculation(options.why, fractions=each) for each in (False, True))
+    else:
+        steps = shown = model.explain(options.why)
+    write_rows(steps, options, console)
+    (predicted,) = records(model.predictions(options.why).rename_axis("document"))
+    del predicted["document"]
+    verdict = table(
+        list(predicted), [["" if each is None else each for each in predicted.values()]]
+    )
+    text = f"{format_frame(_with_blanks(shown))}\n\n{verdict}"
+    console.result({**predicted, "steps": records(steps)}, text)
+
+
 def _list_next(ranked: pd.DataFrame, study: lp.Study, options: Namespace, console: Console) -> None:
     data = {"documents": records(ranked)}
     if options.output:
@@ -172,7 +198,7 @@ def _with_blanks(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.astype(object).where(rows.notna(), "")
 
 
-def _print_evaluation(result: lp.Evaluation, console: Console) -> None:
+def _print_evaluation(result: lp.Evaluation, units: lp.Units, console: Console) -> None:
     summary, per_class = result.summary(), result.per_class.rename_axis("class")
     folds, baseline = len(result.by_fold), result.baseline
     columns = {f"mean of {folds} folds" if folds > 1 else "score": summary[list(_MEASURES)]}
@@ -181,6 +207,11 @@ def _print_evaluation(result: lp.Evaluation, console: Console) -> None:
     columns["baseline"] = baseline[list(_MEASURES)]
     scores = table(["", *columns], zip(_MEASURES.values(), *columns.values(), strict=True))
     notes = [f"The baseline gives every document the majority class, {result.majority}."]
+    interval = result.accuracy_interval
+    if interval is not None:
+        notes.append(f"The 95% interval of the accuracy is {interval[0]:.3f} to {interval[1]:.3f}.")
+    if units.reasons:
+        notes.append(str(units))
     never_found = result.never_found
     if len(never_found):
         notes.append(f"Never found: {', '.join(map(str, never_found))}.")
@@ -190,6 +221,9 @@ def _print_evaluation(result: lp.Evaluation, console: Console) -> None:
         )
     data = {
         **summary.to_dict(),
+        "folds": folds,
+        "units": result.units,
+        "accuracy_interval": interval,
         "baseline": {"class": result.majority, **baseline.to_dict()},
         "never_found": never_found.tolist(),
         "without_label": result.without_label.index.tolist(),
@@ -201,6 +235,9 @@ def _print_evaluation(result: lp.Evaluation, console: Console) -> None:
 
 
 def _terms(options: Namespace, console: Console) -> None:
+    if options.term is not None:
+        _show_contingency(options, console)
+        return
     study, best = open_study(options, console, "counts"), {}
     classes = [study.find_class(options.only)] if options.only else list(study.classes)
     for done, label in enumerate(classes):
@@ -218,7 +255,32 @@ def _terms(options: Namespace, console: Console) -> None:
         text = format_frame(best[classes[0]][list(dict.fromkeys([*shown, options.by, "q_value"]))])
     else:
         text = table(["class", "terms"], [(str(c), ", ".join(best[c].index)) for c in classes])
+    if options.only and study.units().reasons:
+        text += f"\n\n{lp.one_line(str(study.units()))}"
     console.listing({"terms": records(everything)}, text)
+
+
+def _show_contingency(options: Namespace, console: Console) -> None:
+    study = open_study(options, console, "counts")
+    classes = [study.find_class(options.only)] if options.only else list(study.classes)
+    found = {label: study.contingency(options.term, label) for label in classes}
+    scores = ("n11", "n10", "n01", "n00", "chi_square", "p_value", "mutual_information")
+    rows = pd.DataFrame(
+        [[getattr(each, score) for score in scores] for each in found.values()],
+        pd.Index(classes, name="class"),
+        scores,
+    )
+    write_rows(rows, options, console)
+    data = records(rows)
+    for row, each in zip(data, found.values(), strict=True):
+        row["expected"] = each.expected.to_numpy().tolist()
+    parts = [
+        f"{lp.one_line(f'{options.term!r} and the class {label}')}\n{each}\n"
+        f"Mutual information: {each.mutual_information:.4g} bits.\n"
+        f"Expected if they were independent:\n{each.expected.to_string(float_format='%.2f')}"
+        for label, each in found.items()
+    ]
+    console.listing({"term": options.term, "classes": data}, "\n\n".join(parts))
 
 
 def _cluster(options: Namespace, console: Console) -> None:
@@ -239,9 +301,8 @@ def _cluster(options: Namespace, console: Console) -> None:
         if not any(isinstance(label, tuple) for label in labels):
             scores["nmi"] = lp.nmi(labels, found)
     if options.output:
-        lp.write_table(
-            lp.add_columns(study.corpus, found.clusters.rename("cluster")), options.output
-        )
+        clusters = found.clusters.rename("cluster")
+        study.export("table", options.output, clusters, progress=console.progress)
     summary = ", ".join(f"{name} {value:.3f}" for name, value in scores.items())
     data = {**scores, "clusters": records(overview), "documents": found.clusters.to_dict()}
     console.result(data, f"{format_frame(overview)}\n\n{summary}")
@@ -250,14 +311,14 @@ def _cluster(options: Namespace, console: Console) -> None:
 def _explain(options: Namespace, console: Console) -> None:
     study = open_study(options, console)
     label, corpus = study.find_class(options.only), study.corpus
-    assert corpus is not None
     how: dict[str, Any] = {"most_terms": options.most_terms, "held_out": options.held_out or None}
     found = study.explain_class(label, **how, progress=console.progress)
     write_rows(found.table, options, console)
     examples = list(found.steps[-1].documents.query("in_class").index[:3]) if found.steps else []
     tokenizer = study.space.recipe.tokenizer
     passages = [
-        (name, lp.snippet(corpus.text(name), found.terms, tokenizer, 90).text) for name in examples
+        (name, lp.snippet(corpus.text(name), found.terms, tokenizer, 90).text if corpus else "")
+        for name in examples
     ]
     parts = [
         format_frame(found.table),

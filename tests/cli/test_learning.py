@@ -133,3 +133,46 @@ def test_bad_input_gets_one_line(run, command, cause):
     status, out, err = run(*command.split())
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert cause in err
+
+
+NEW_TEXT = "Chinese Chinese Chinese Tokyo Japan"
+
+
+@pytest.mark.parametrize("alpha", [[], ["--alpha", 1]])
+def test_naive_bayes_gives_the_textbooks_calculation(run, alpha):
+    run("example", "china", "-o", "china.csv")
+    command = ["classify", "china.csv", "--method", "naive_bayes", *alpha]
+    china, other = 3 / 4 * (3 / 7) ** 3 / 14 / 14, 1 / 4 * (2 / 9) ** 5
+    why = run(*command, "--why", NEW_TEXT, "--json").data
+    steps = {step["step"]: step["China"] for step in why["steps"]}
+    assert (steps["(prior)"], steps["chinese"]) == pytest.approx((3 / 4, 3 / 7))
+    assert steps["(product)"] == pytest.approx(china)
+    assert why["probability"] == pytest.approx(china / (china + other))
+    assert "3/7" in run(*command, "--why", NEW_TEXT).out
+    Path("new.txt").write_text(NEW_TEXT)
+    assert "0.690" in run(*command, "--predict", "new.txt").out
+
+
+def test_a_handful_of_documents_gets_the_folds_that_it_allows(run):
+    run("example", "china", "-o", "china.csv")
+    assert run("classify", "china.csv", "--json").data["folds"] == 4
+    assert run("classify", "china.csv", "--folds", 5).status == 2
+
+
+def test_a_terms_two_by_two_table(run):
+    run("example", "japan", "-o", "japan.csv")
+    command = ["terms", "japan.csv", "--class", "Japan", "--term", "Kyoto"]
+    (table,) = run(*command, "--json").data["classes"]
+    assert [table[cell] for cell in ("n11", "n10", "n01", "n00")] == [2, 0, 0, 3]
+    assert table["expected"] == [pytest.approx([0.8, 1.2]), pytest.approx([1.2, 1.8])]
+    assert (table["chi_square"], table["mutual_information"]) == pytest.approx((5, 0.970951))
+    assert "1.80" in run(*command).out
+
+
+def test_a_saved_matrix_with_labels_is_learnt_from(run):
+    labels = ["sea"] * 3 + ["land"] * 3
+    lp.Study(lp.example("ship"), labels=labels, k=2).save("ship.lsa")
+    for name, *options in (["classify", "--method", "rocchio"], ["cluster", "-n", 2]):
+        assert run(name, "ship.lsa", *options, "-o", "out.csv").status == 0
+        assert lp.read_table("out.csv")["label"].tolist() == labels
+    assert run("explain", "ship.lsa", "sea", "--held-out", 0, "--json").data["class"] == "sea"
