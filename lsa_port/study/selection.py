@@ -31,8 +31,10 @@ from lsa_port.text.languages import standard_stop_words
 BY_HAND = "the analyst picked the row"
 """Stands for a filter that cannot be put into words."""
 
-# A theme is mainly that of the other rows if its share here is less than this part of that in all.
+# A theme is mainly that of the other rows if its share here is less than this part of that there,
+# and so many standard errors less.
 _MIN_RELATIVE_SHARE = 0.5
+_STANDARD_ERRORS = 2.5
 
 
 class Selection(NamedTuple):
@@ -155,14 +157,24 @@ def _with_own_names(
         foreign = [word for word in own.missing(name) if word not in small_words]
         if not foreign:
             return True
-        is_member = themes.themes == theme
-        is_rare = is_member[is_selected].sum() / len(docs) < _MIN_RELATIVE_SHARE * is_member.mean()
-        return not is_rare and not any(map(theirs.holds, foreign))
+        is_theirs = _is_mainly_elsewhere(themes.themes == theme, is_selected)
+        return not is_theirs and not any(map(theirs.holds, foreign))
 
     safe = tuple(
         name if name and is_safe(at, name) else None for at, name in enumerate(themes.names)
     )
     return themes if safe == themes.names else replace(themes, names=safe)
+
+
+def _is_mainly_elsewhere(is_member: np.ndarray, is_selected: np.ndarray) -> bool:
+    here, there = is_member[is_selected], is_member[~is_selected]
+    if not there.any():
+        return False
+    if not here.any():
+        return True
+    error = np.sqrt(is_member.var() * (1 / len(here) + 1 / len(there)))
+    is_beyond_chance = there.mean() - here.mean() > _STANDARD_ERRORS * error
+    return bool(is_beyond_chance and here.mean() < _MIN_RELATIVE_SHARE * there.mean())
 
 
 def _describe(stages: Stages, which: Any, rows: np.ndarray) -> list[str]:

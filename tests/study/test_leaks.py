@@ -341,3 +341,19 @@ def test_the_report_counts_the_units(table, written):
     study = lp.Study(table[:100].assign(guest=np.arange(100) // 4), text="review", unit="guest")
     assert str(study.units()).lower() in written(study, sections="data")
     assert study.units().count == 25
+
+
+def test_with_few_units_a_report_describes_and_does_not_test(table, written):
+    rows = table[:100].assign(guest=np.arange(100) % 4)
+    study = lp.Study(rows, text="review", label="topic", unit="guest")
+    text = written(study, sections=["groups", "classifier"], classifier="rocchio", by="topic")
+    assert [each.kind for each in study.themes().by("topic").records] == ["few_units"]
+    assert study.themes().by("topic").findings[0].lower() in text
+    assert "95% interval" not in text
+
+
+def test_a_piece_of_a_number_is_masked_where_there_are_no_themes(written):
+    texts = [f"word{at} 030 7777 {at + 1000}" if at % 2 else f"word{at}" for at in range(60)]
+    study = lp.Study(pd.DataFrame({"text": texts, "side": ["a", "b"] * 30}), text="text")
+    study = study.themes(1).drop(0).study
+    assert "7777" not in written(study, sections=["summary", "groups"], by="side")

@@ -1,6 +1,7 @@
 """`Study.report`: which sections a report has, the results that they need, and its file."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from datetime import date
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -37,7 +38,6 @@ from lsa_port.study.tables import is_shareable
 from lsa_port.study.theme_description import QUOTE_WIDTH, ThemeDescription
 from lsa_port.study.themes import find_themes
 from lsa_port.study.trends import Trends, describe_trend_tests, follow_over_time
-from lsa_port.table.rows import group_repeats
 from lsa_port.text.files import PathLike
 
 REPORT_SECTIONS = ("summary", "data", "themes", "groups", "trends", "map", "classifier", "methods")
@@ -214,7 +214,7 @@ class _Report:
         for groups in compared:
             if groups.kind in ("number", "date"):
                 self.redaction.spare(groups.sizes.index)
-        return compared
+        return [self._with_redacted_terms(groups) for groups in compared]
 
     @cached_property
     def trends(self) -> Trends | None:
@@ -238,6 +238,12 @@ class _Report:
         options = dict(given) if isinstance(given, Mapping) else {"method": given}
         options["method"] = options.get("method") or DEFAULT_METHOD
         return options
+
+    def _with_redacted_terms(self, groups: Groups) -> Groups:
+        redact = self.redaction.terms
+        records = [replace(each, terms=tuple(map(redact, each.terms))) for each in groups.records]
+        terms = groups.terms.assign(term=groups.terms["term"].map(redact))
+        return replace(groups, records=tuple(records), terms=terms)
 
     def _over_time(self, of: Any) -> Trends:
         heading, period = self.options.over, self.options.period
@@ -375,13 +381,13 @@ def _has_two_labels(stages: Stages) -> bool:
 
 
 def _has_enough_labels(stages: Stages, progress: Progress) -> bool:
-    """Whether at least two classes have a different text for each fold."""
+    """Whether at least two classes have an independent unit for each fold."""
     corpus = stages.corpus(progress)
     if corpus is None or corpus.labels is None:
         return False
     labels = pd.Series(corpus.labels, dtype=object)
-    rows = pd.DataFrame({"label": labels, "text": group_repeats(corpus.texts)})
-    sizes = rows.explode("label").groupby("label", sort=False)["text"].nunique()
+    rows = pd.DataFrame({"label": labels, "unit": stages.units(progress).codes})
+    sizes = rows.explode("label").groupby("label", sort=False)["unit"].nunique()
     return (sizes >= _FOLDS).sum() >= 2
 
 

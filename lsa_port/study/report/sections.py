@@ -16,7 +16,6 @@ from lsa_port.core.errors import format_count
 from lsa_port.core.progress import Progress
 from lsa_port.io.store.studies import Partition, Provenance
 from lsa_port.learn import Evaluation
-from lsa_port.learn.design import wilson
 from lsa_port.space import LSASpace
 from lsa_port.study.findings import Finding, percent, quote
 from lsa_port.study.groups import Groups, describe_scores
@@ -168,16 +167,16 @@ def groups(result: Groups, theme_table: pd.DataFrame, redaction: Redaction) -> I
     sizes, terms = result.sizes.rename(labels).rename_axis(heading), result.terms
     yield Heading(f"By {result.column}")
     yield from _list_findings(result.records, map(redaction.text, result.notes), theme_table)
-    yield make_figure(
-        _caption(
-            f"The share of each group's {result.per.iloc[0]} that raise each theme, by {column}.",
-            result,
-        ),
-        _height(len(shares)),
-        lambda ax: plot.group_shares(
-            shares, marks, ax, sizes=sizes, ordered=result.kind != "category", per=result.per
-        ),
-    )
+    if len(shares):
+        counted = result.per.iloc[0]
+        caption = f"The share of each group's {counted} that raise each theme, by {column}."
+        yield make_figure(
+            _caption(caption, result),
+            _height(len(shares)),
+            lambda ax: plot.group_shares(
+                shares, marks, ax, sizes=sizes, ordered=result.kind != "category", per=result.per
+            ),
+        )
     if result.means is not None:
         means = result.means.head(_MAX_ROWS_DRAWN)
         yield make_figure(
@@ -188,7 +187,7 @@ def groups(result: Groups, theme_table: pd.DataFrame, redaction: Redaction) -> I
     if len(terms):
         by_group = terms.groupby("group", sort=False, observed=True)["term"]
         best = by_group.agg(lambda each: ", ".join(each[:_TERMS_PER_GROUP])).to_frame("terms")
-        best = best.map(redaction.terms).rename(labels).rename_axis(heading)
+        best = best.rename(labels).rename_axis(heading)
         yield make_table("The terms that set each group apart.", best)
 
 
@@ -203,12 +202,14 @@ def trends(
     )
     notes = [sentence for rating in ratings for sentence in _describe_rating(rating)]
     notes += [str(busiest_period(result.crosstab)), *map(redaction.text, result.notes)]
+    yield Heading("Over time")
+    yield from _list_findings(result.records, notes, theme_table)
+    if not len(shares):
+        return
     caption = (
         f"The share of each {result.period}'s {result.per.iloc[0]} that raise each theme, with "
         "its 95% band where there are enough units for one."
     )
-    yield Heading("Over time")
-    yield from _list_findings(result.records, notes, theme_table)
     yield make_figure(
         _caption(caption, result),
         _height(len(shares), inches_per_row=0.34),
@@ -230,8 +231,8 @@ def document_map(layout: pd.DataFrame, assignments: pd.Series) -> Iterator[Block
 
     yield Heading("Map")
     yield make_figure(
-        "Each point is a document, coloured by its theme. Documents with like words lie together; "
-        "the sizes of islands and the distances between them mean little.",
+        "Each point is a document, coloured by its main theme. Documents with like words lie "
+        "together; the sizes of islands and the distances between them mean little.",
         5.8,
         lambda ax: plot.document_map(layout, ax, colors=assignments, caption=False),
     )
@@ -356,8 +357,8 @@ def describe_classifier(options: dict[str, Any]) -> list[str]:
         name += f" ({', '.join(others)})"
     return [
         f"The classifier is {name}.",
-        "Terms, weights and the model were fitted on the training documents alone, and repeated "
-        "texts were kept on one side.",
+        "Terms, weights and the model were fitted on the training documents alone, and each "
+        "independent unit was kept on one side.",
     ]
 
 
@@ -455,16 +456,20 @@ def _describe_accuracy(result: Evaluation, is_sample: bool) -> str:
     test = f"{folds}-fold cross-validation" if folds > 1 else "a test on held-out documents"
     if is_sample:
         test += " on a random sample"
-    low, high = map(float, wilson(np.array(result.accuracy * tested), np.array(tested)))
+    interval, about = result.accuracy_interval, ""
+    if interval is not None:
+        about = f" (95% interval {percent(interval[0])} to {percent(interval[1])})"
     text = (
         f"In {test}, the classifier gave {percent(result.accuracy)} of "
-        f"{format_count(tested, 'document')} the right label (95% interval {percent(low)} to "
-        f"{percent(high)}), with a macro F of {result.macro['f']:.2f}. The baseline, which always "
-        f"answers {quote(result.majority)}, gets {percent(baseline['accuracy'])} right, with a "
-        f"macro F of {baseline['macro_f']:.2f}."
+        f"{format_count(tested, 'document')} the right label{about}, with a macro F of "
+        f"{result.macro['f']:.2f}. The baseline, which always answers {quote(result.majority)}, "
+        f"gets {percent(baseline['accuracy'])} right, with a macro F of {baseline['macro_f']:.2f}."
     )
-    if low <= baseline["accuracy"]:
-        text += " So the classifier is not shown to be right more often."
+    if interval is None:
+        units = format_count(result.units, "independent unit")
+        return f"{text} With {units}, there are too few for an interval or a comparison."
+    if interval[0] <= baseline["accuracy"]:
+        return f"{text} So the classifier is not shown to be right more often."
     return text
 
 
@@ -472,7 +477,7 @@ def _list_findings(
     findings: Iterable[Finding], notes: Iterable[str], theme_table: pd.DataFrame
 ) -> Iterator[Block]:
     sound, doubtful = _split_by_stability(findings, theme_table)
-    items = [*map(str, sound), *notes]
+    items = list(dict.fromkeys([*map(str, sound), *notes]))
     if items:
         yield Bullets(items)
     if doubtful:
