@@ -12,7 +12,15 @@ from lsa_port.core.errors import LsaError, Setting, warn
 from lsa_port.core.progress import Progress
 from lsa_port.matrix import TextMatrix
 from lsa_port.matrix.conforming import conform_matrix
-from lsa_port.study.settings import AUTO, COLUMNS, LOG_ENTROPY, UNWEIGHTED, WORDS, Settings
+from lsa_port.study.settings import (
+    AUTO,
+    COLUMNS,
+    LOG_ENTROPY,
+    UNWEIGHTED,
+    WORDS,
+    Settings,
+    is_heading,
+)
 from lsa_port.study.tables import (
     columns_of,
     find_heading,
@@ -155,6 +163,8 @@ def _resolve_columns(settings: Settings, corpus: Corpus) -> dict[str, Any]:
         found["label"] = False
     elif settings.label is not None:
         found["label"] = find_heading(corpus, settings.label, "label")
+    if is_heading(settings.unit):
+        found["unit"] = find_heading(corpus, settings.unit, "unit")
     found["column_kinds"] = find_kind_headings(settings.column_kinds, corpus)
     return found
 
