@@ -1,6 +1,7 @@
 """``lsa-port terms``, ``cluster``, ``explain`` and ``classify``."""
 
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -114,11 +115,12 @@ def _classify(options: Namespace, console: Console) -> None:
         refuse(options, ["by"], "a classifier that keeps all terms. Add --terms N")
     if options.method not in _BAYES:
         refuse(options, ["alpha"], "a method other than Naive Bayes")
-    new = _new_documents(options, console) if options.predict else None
     # With a saved study, these two describe the new file alone.
-    is_saved = new is not None and lp.format_of(options.source).is_saved
+    is_saved = options.predict and lp.format_of(options.source).is_saved
     not_for_study = ["k", "text", "encoding"] if is_saved else ["k"]
-    study = open_study(options, console, "counts", not_for_study)
+    study = open_study(options, console, None, not_for_study)
+    new = _new_documents(study, options, console) if options.predict else None
+    study.compute("counts", progress=console.progress)
     if options.method in _BAYES and given(options, WEIGHTING):
         console.note("Naive Bayes takes plain counts, so the weights play no part.")
     if options.method == "wording" and options.k is None and given(options, WEIGHTING):
@@ -137,18 +139,38 @@ def _classify(options: Namespace, console: Console) -> None:
     if new is not None:
         _label_new(study.classifier(options.method, **how), new, options, console)
         return
-    result = study.evaluate(options.method, folds=options.folds, test=options.test, **how)
+    try:
+        result = study.evaluate(options.method, folds=options.folds, test=options.test, **how)
+    except lp.LsaError as error:
+        if error.setting != "folds" or options.folds or options.test or not options.output:
+            raise
+        # Too few to test on can still label the other rows.
+        lp.warn(error.message)
+        result = None
     if options.output:
         predicted = study.predictions(options.method, evaluation=result, **how)
         study.export("table", options.output, predicted, progress=console.progress)
-    _print_evaluation(result, study.units(), console)
+    if result is None:
+        console.confirm({"file": console.typed_name(options.output)}, f"Wrote {options.output}.")
+    else:
+        _print_evaluation(result, study.units(), console)
 
 
-def _new_documents(options: Namespace, console: Console) -> lp.Corpus | lp.TextMatrix:
-    """The file to label. A table is read by the same column of texts as the training one."""
-    is_table = lp.file_kind(options.predict, encoding=options.encoding) == "table"
-    columns: dict[str, Any] = {"text": options.text, "label": False} if is_table else {}
-    new = lp.read(options.predict, **columns, encoding=options.encoding, progress=console.progress)
+def _new_documents(
+    study: lp.Study, options: Namespace, console: Console
+) -> lp.Corpus | lp.TextMatrix:
+    """The file to label. A table is read by the study's column of texts, if it has that."""
+    read = partial(lp.read, options.predict, encoding=options.encoding, progress=console.progress)
+    if lp.file_kind(options.predict, encoding=options.encoding) != "table":
+        new = read()
+    else:
+        own: Any = study.settings.text
+        try:
+            new = read(text=options.text or own, label=False)
+        except lp.LsaError as error:
+            if options.text or error.setting != "text":
+                raise
+            new = read(label=False)
     if isinstance(new, lp.LSASpace):
         raise lp.LsaError(f"{Path(options.predict).name!r} holds a space, not texts to label.")
     return new
@@ -185,13 +207,15 @@ def _show_why(model: lp.Classifier, options: Namespace, console: Console) -> Non
 def _list_next(ranked: pd.DataFrame, study: lp.Study, options: Namespace, console: Console) -> None:
     data = {"documents": records(ranked)}
     if options.output:
-        assert study.corpus is not None
-        rows = study.corpus.subset(ranked.index)
-        lp.write_table(lp.add_columns(rows, ranked.drop(columns="text")), options.output)
+        rows = None if study.corpus is None else study.corpus.subset(ranked.index)
+        scores = ranked.drop(columns="text", errors="ignore")
+        write_rows(lp.add_columns(rows, scores), options, console)
         console.confirm(data, f"Wrote {options.output}: {len(ranked):,} documents.")
-    else:
+        return
+    if study.corpus is not None:
         openings = [lp.snippet(each, width=_TEXT_WIDTH).text for each in ranked["text"]]
-        console.result(data, format_frame(_with_blanks(ranked.assign(text=openings))))
+        ranked = ranked.assign(text=openings)
+    console.result(data, format_frame(_with_blanks(ranked)))
 
 
 def _with_blanks(rows: pd.DataFrame) -> pd.DataFrame:

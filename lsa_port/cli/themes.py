@@ -163,7 +163,7 @@ def _edit_themes(themes: lp.Themes, options: Namespace, console: Console) -> lp.
     if options.drop_theme:
         themes = themes.drop(map(name_of, options.drop_theme))
     if options.rename:
-        renamed = {name_of(number): name for number, name in options.rename}
+        renamed: dict[Any, str] = {name_of(number): name for number, name in options.rename}
         themes = themes.rename(renamed)
         names[:] = [" ".join(renamed.get(name, name).split()) for name in names]
     for number in options.split_theme:

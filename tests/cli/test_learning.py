@@ -176,3 +176,19 @@ def test_a_saved_matrix_with_labels_is_learnt_from(run):
         assert run(name, "ship.lsa", *options, "-o", "out.csv").status == 0
         assert lp.read_table("out.csv")["label"].tolist() == labels
     assert run("explain", "ship.lsa", "sea", "--held-out", 0, "--json").data["class"] == "sea"
+
+
+def test_too_few_to_test_still_label_the_other_rows(run):
+    Path("few.csv").write_text("text,label\na ship,sea\nthe tree,land\nship,\n")
+    assert run("classify", "few.csv").status == 2
+    assert run("classify", "few.csv", "-o", "out.csv").status == 0
+    assert lp.read_table("out.csv")["predicted"].iloc[-1] == "sea"
+
+
+def test_new_texts_are_read_from_the_studys_column(run):
+    Path("old.csv").write_text("said,label\na ship at sea,sea\nthe old tall tree,land\n")
+    Path("new.csv").write_text("text,said\nthe old tall tree,a ship at sea\n")
+    Path("other.csv").write_text("id,text\n1,the old tall tree\n")
+    for file, label in (("new.csv", "sea"), ("other.csv", "land")):
+        (row,) = run("classify", "old.csv", "--predict", file, "--json").data["documents"]
+        assert row["predicted"] == label
