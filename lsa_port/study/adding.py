@@ -18,7 +18,7 @@ from lsa_port.core.errors import (
     warn,
 )
 from lsa_port.core.progress import Progress
-from lsa_port.io import Work, column_labels
+from lsa_port.io import Work, column_labels, file_kind
 from lsa_port.io.documents.references import drop_duplicate_references
 from lsa_port.io.tables.joining import FILE_COLUMN, join_tables
 from lsa_port.matrix import TextMatrix
@@ -47,7 +47,7 @@ from lsa_port.table.hidden import drop_rows, hidden_rows_of, set_hidden_rows
 from lsa_port.table.rows import is_among
 from lsa_port.table.storage import concatenate_cells, object_series
 from lsa_port.text import Corpus
-from lsa_port.text.corpus import default_names
+from lsa_port.text.corpus import default_names, make_unique
 
 _OPTIONS = ("text", "label", *READING)
 # In the details of the column that says where each row came from.
@@ -102,6 +102,10 @@ def _read_documents(
 ) -> Corpus | TextMatrix:
     """The texts are looked for under the study's own heading first."""
     own = None if "text" in options else stages.settings.text
+    paths = opening.paths_in(given)
+    # The parts of plain documents have a column of texts too, but a reader knows of no such one.
+    if "split" in options and paths and file_kind(paths) == "texts":
+        own = None
     try:
         with opening.record_warnings():
             opened = opening.open_source(given, None, {"text": own, **options}, progress).stages
@@ -351,9 +355,14 @@ def _add_file_column(first: pd.DataFrame, second: pd.DataFrame, titles: tuple[st
         ours = free_heading(FILE_COLUMN, [*first.columns, *second.columns])
         first[ours] = our_files
     set_details(first, ours, {**details_of(first).get(ours, {}), _FILES: True})
+    taken = first[ours].unique()
     if their_files is None:
-        their_files = free_heading(titles[1], first[ours].unique())
-    second[ours] = their_files
+        second[ours] = free_heading(titles[1], taken)
+    else:
+        # Another file of the same name is another source, and so another independent unit.
+        names = their_files.unique().tolist()
+        free = make_unique([*map(str, taken), *names])[len(taken) :]
+        second[ours] = their_files.map(dict(zip(names, free, strict=True)))
 
 
 def _find_file_column(table: pd.DataFrame) -> Any:

@@ -195,3 +195,14 @@ def test_a_reference_that_the_study_has_is_not_added_again(refit, tmp_path):
         assert any("already has, 10 in all" in note for note in notes)
         with pytest.raises(lp.LsaError, match="already has all"):
             study.add(tmp_path / "b.ris", refit)
+
+
+def test_added_files_that_are_split_are_units_of_their_own(tmp_path):
+    reviews = iter(lp.example("reviews").texts)
+    for folder in ("a", "b"):
+        (tmp_path / folder).mkdir()
+        for name in ("0.txt", "1.txt"):
+            (tmp_path / folder / name).write_text(f"{next(reviews)}\n\n{next(reviews)}", "utf-8")
+    with lp.collected_warnings():
+        study = lp.Study(tmp_path / "a", split="paragraphs").add(tmp_path / "b", split="paragraphs")
+    assert study.units().codes.tolist() == [0, 0, 1, 1, 2, 2, 3, 3]
