@@ -279,3 +279,11 @@ def test_the_title_names_the_files(table, tmp_path):
     study = lp.Study(tmp_path / "a.csv", text="review")
     assert study.report_title == "What is in a.csv"
     assert study.add(tmp_path / "b.csv").report_title == "What is in a.csv and b.csv"
+
+
+def test_a_document_without_a_prediction_adds_no_class(table, tmp_path):
+    rows = table[:60].assign(review=["", *table["review"][1:60]])
+    with lp.collected_warnings():
+        study = lp.Study(rows, text="review", label="topic")
+        study.report(path := tmp_path / "r.html", "classifier", classifier="rocchio")
+    assert lxml.html.parse(path).xpath("//tbody/tr/td[1]/text()") == sorted(set(rows["topic"]))

@@ -448,7 +448,9 @@ def _rename_classes(result: Evaluation, names: dict[Hashable, str]) -> Evaluatio
     def rename(entry: Any) -> Any:
         return tuple(map(rename, entry)) if isinstance(entry, tuple) else names.get(entry)
 
-    return Evaluation(result.labels[["true", "predicted"]].map(rename), order=names.values())
+    labels = {side: list(map(rename, result.labels[side])) for side in ("true", "predicted")}
+    # In a column of strings, a missing label would become NaN and so a class.
+    return Evaluation(pd.DataFrame(labels, dtype=object), order=names.values())
 
 
 def _describe_accuracy(result: Evaluation, is_sample: bool) -> str:
