@@ -149,7 +149,7 @@ class Files(QObject):
         with self._controller.report_errors():
             # The columns of this table have been chosen already.
             own = self._controller.wanted
-            settings = lp.Settings.load(path).replace(text=own.text, label=own.label)
+            settings = lp.Settings.load(path).replace(text=own.text, label=own.label, unit=own.unit)
             study = self._controller.latest_study.replace(settings)
             self._controller.use(study, f"Use {Path(path).name}")
 
@@ -372,7 +372,9 @@ class Files(QObject):
         assert isinstance(card.content, FigureView)
         assert state.origin is not None
         assert state.space is not None
-        facts = [state.origin.title, describe_rows(state, True), f"k = {state.space.k}"]
+        facts = [state.origin.title, describe_rows(state, True)]
+        if "k" in page.depends_on(state):
+            facts.append(f"k = {state.space.k}")
         source = " · ".join(filter(None, facts))
         with lp.collected_warnings():
             return render_for_print(

@@ -80,6 +80,7 @@ class Status(QStatusBar):
         self._ticks.timeout.connect(self._show_jobs)
         controller.jobs.activity_changed.connect(self._show_jobs)
         controller.finished.connect(self.say)
+        controller.opened.connect(self.message.clear)
         self._show_jobs()
 
     def say(self, text: str) -> None:

@@ -92,6 +92,7 @@ QPushButton#tab:checked {{ color: {ink}; border-bottom-color: {accent}; }}
 QCheckBox::indicator, QListView::indicator {{ width: 12px; height: 12px; background: {card}; border: 1px solid {muted}; border-radius: 3px; }}
 QCheckBox::indicator:checked, QListView::indicator:checked {{ background: #1f74cf; border-color: #1f74cf; image: url("{tick}"); }}
 QListView::indicator {{ margin: 2px; }}
+QListWidget#chips::item {{ background: {tint}; color: {ink}; border-radius: 4px; padding: 0 3px; }}
 QCheckBox::indicator:disabled {{ background: {border}; border-color: {border}; }}
 QLineEdit {{ background: {card}; border: 1px solid {border}; border-radius: 4px; padding: 2px 3px; }}
 QLineEdit:focus {{ border-color: {accent}; }}

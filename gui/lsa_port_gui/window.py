@@ -171,6 +171,7 @@ class Window(QMainWindow):
     def _add_page(self, page: Page) -> None:
         self.pages[page.name] = page
         self._views.addWidget(page)
+        page.refreshed.connect(self._offer_settings)
         for splitter in page.findChildren(QSplitter):
             self._remember_sizes(splitter)
 
@@ -192,7 +193,15 @@ class Window(QMainWindow):
             title = origin.title.replace("[*]", "[*][*]")
             self.setWindowTitle(f"{title}[*] – lsa_port")
         self.setWindowModified(self.controller.has_unsaved_work)
+        self._offer_settings()
         self.status.show_state(self.page.follows_rows)
+
+    def _offer_settings(self) -> None:
+        """k and the weights are never shown beside a result that they do not change."""
+        state = self.controller.state
+        offered = ("weights",) if state.space is None else self.page.depends_on(state)
+        self.k_control.setVisible("k" in offered)
+        self.prepare.weights.setVisible("weights" in offered and not state.is_fixed)
 
     def _restore_layout(self) -> None:
         self.resize(self.screen().availableSize().boundedTo(QSize(1280, 720)))

@@ -19,7 +19,7 @@ import lsa_port as lp
 from lsa_port.core.progress import silent
 from lsa_port.learn import layout
 from lsa_port.linalg.threads import blas_threads
-from lsa_port.study.partition import ByWords
+from lsa_port.study import theme_finding
 from lsa_port_gui.navigation import PAGES
 from lsa_port_gui.window import Window
 
@@ -184,17 +184,17 @@ def known_themes():
 def quick_library(request, monkeypatch, known_themes):
     """Spares the work that every opening of texts causes, and that the library's tests check."""
     monkeypatch.setattr(layout, "_FEWEST_FOR_TSNE", 10**6)
-    divide = ByWords.divide
+    propose = theme_finding.propose_themes
 
-    def divide_once(method, at, count, progress):
-        key = method.fingerprint, at.tobytes(), count
+    def propose_once(counts, number, progress):
+        key = counts.toarray().tobytes(), counts.shape, number
         if key not in known_themes:
-            known_themes[key] = divide(method, at, count, progress)
+            known_themes[key] = propose(counts, number, progress)
         return deepcopy(known_themes[key])
 
     # A test that holds a step of the library must reach it, whichever tests ran before.
     if "hold" not in request.fixturenames:
-        monkeypatch.setattr(ByWords, "divide", divide_once)
+        monkeypatch.setattr(theme_finding, "propose_themes", propose_once)
     # On data this small, more threads of BLAS only spin, and take the core of another test.
     with blas_threads(1):
         yield

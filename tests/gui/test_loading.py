@@ -187,3 +187,11 @@ def test_hidden_rows_are_left_out_until_they_are_asked_for(user, way):
         user.click(notices.links[0])
     assert len(user.state.corpus) == 3
     assert len(user.exported_script()["study"].corpus) == 3
+
+
+def test_a_table_is_opened_as_sentences_that_keep_their_columns(user):
+    path = user.folder / "answers.csv"
+    path.write_text("town,text\nOslo,The room was dirty. The soup was cold.\nRome,A fine view.\n")
+    user.open(path, text="text", split="Each sentence")
+    for study in (user.state.study, user.exported_script()["study"]):
+        assert study.table()["town"].tolist() == ["Oslo", "Oslo", "Rome"]

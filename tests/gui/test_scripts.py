@@ -73,7 +73,7 @@ def test_the_script_prints_the_scores_that_the_runs_show(user, capsys):
 
 
 def test_failed_and_cancelled_analyses_are_left_out_of_exports(user, hold):
-    gate = hold("kmeans")
+    gate = hold("propose_themes")
     user.click(user.window.welcome.examples["reviews"], wait=False)
     user.until(gate.reached.is_set)
     user.menu("Cancel")

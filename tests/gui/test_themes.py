@@ -47,11 +47,65 @@ def test_texts_open_on_their_themes_quotes_and_map(user, page, themes):
     pd.testing.assert_frame_equal(page.list.table(), themes.table)
     assert page.map_card.has_content
     select(user, page, 2)
-    assert listed(page)[:3] == themes.quotes(3, 2)["document"].tolist()
+    quoted = themes.quotes(3, 2)["document"].unique().tolist()
+    assert listed(page)[: len(quoted)] == quoted
     assert set(listed(page)) == set(themes.documents(2).index)
     found = page.found
-    user.type(user.window.k_control.number, 6)
+    user.menu("More dimensions")
     assert page.found is found
+
+
+def test_k_and_the_weights_are_shown_only_where_they_change_the_result(user, page):
+    def shown():
+        return user.window.k_control.isVisible(), user.window.prepare.weights.isVisible()
+
+    assert shown() == (False, False)
+    user.go("matrix")
+    assert shown() == (False, False)
+    user.pick(user.page.kind, "Weighted")
+    assert shown() == (False, True)
+    user.go("search")
+    assert shown() == (True, True)
+
+
+def test_a_theme_is_edited_by_its_words_and_counted_by_mentions(user):
+    texts = ["dirty room"] * 40 + ["cold soup"] * 40 + ["dirty room, cold soup"] * 5
+    texts += ["stale bread"] * 2 + ["N/A"] * 3
+    pd.DataFrame({"text": texts}).to_csv(path := user.folder / "a.csv", index=False)
+    user.open(path)
+    page = user.page
+    user.type(page.count, 2)
+    soup = next(name for name, words in page.found.words.items() if "soup" in words)
+    select(user, page, page.list.table().index.get_loc(soup))
+    assert page.list.table()["size"].tolist()[:2] == [45, 45]
+
+    user.type(page.words.field, "bread")
+    assert len(listed(page)) == page.list.table().at[page.list.chosen[0], "size"] == 47
+    user.click_row(page.documents, listed(page).index("d81"))
+    assert all(name in page.text.note.text() for name in page.found.words)
+    user.click(page.figures.buttons["Sentences"])
+    assert page.sentences.listing.passages.count("stale bread") == 2
+    assert user.exported_script()["themes"].mentions.sum().tolist() == [47, 45]
+    user.menu("Table with labels and results", user.folder / "out.csv")
+    assert set(page.found.words) <= set(lp.read_table(user.folder / "out.csv").columns)
+    page.narrowing.trigger()
+    assert len(user.state.rows.names) == 47
+    user.click(user.window.status.clear)
+
+    user.click_row(page.words.list, page.words.list.count() - 1)
+    assert len(listed(page)) == 45
+    user.click(page.edits["Drop"])
+    assert len(page.found.words) == 1
+    user.click(page.automatic)
+    assert page.found.words == lp.Study(path).themes().words
+
+
+def test_where_no_theme_holds_some_can_be_found_anyway(user):
+    user.example("china")
+    page = user.go("themes")
+    user.click(page.list_card.notice.button)
+    assert page.list_card.has_content
+    assert page.found.words == lp.Study(lp.example("china")).themes(2).words
 
 
 def test_edits_are_undone_saved_exported_and_scripted(user, page, themes):
@@ -85,7 +139,7 @@ def test_k_means_is_the_same_view_and_follows_k(user, page, reviews):
     user.type(page.count, 5)
     expected = lp.kmeans(space, 5)
     assert page.list.table()["size"].tolist() == expected.sizes.tolist()
-    assert f"purity {lp.purity(corpus, expected):.2f}" in page.summary.text()
+    assert f"purity {lp.purity(corpus, expected):.2f}" in page.list_card.note.text()
     user.click(page.figures.buttons["Tree"])
     assert sum(map(len, page.tree.drawn)) == 200
     user.click(page.figures.buttons["How many?"])
@@ -103,7 +157,7 @@ def test_too_many_themes_are_refused_and_the_old_ones_stay(user):
 
 
 def test_cancelled_themes_can_be_tried_again(user, hold, themes):
-    gate = hold("kmeans")
+    gate = hold("propose_themes")
     user.click(user.window.welcome.examples["reviews"], wait=False)
     user.until(gate.reached.is_set)
     user.click(user.window.status.cancel)
@@ -151,7 +205,7 @@ def test_the_filter_narrows_the_sizes(user, page, themes):
     names = themes.assignments.index[:50]
     user.controller.narrow(Rows.of(names, "the first 50"))
     user.settle()
-    assert page.list.table()["size"].to_dict() == themes.assignments[:50].value_counts().to_dict()
+    assert page.list.table()["size"][themes.names].tolist() == themes.mentions[:50].sum().tolist()
     assert set(listed(page)) <= set(names)
 
 
@@ -267,3 +321,18 @@ def test_the_bar_of_a_day_lists_first_the_texts_with_the_words_that_rose(user):
     assert "storm" in page.documents_card.note.text()
     listed = [user.state.corpus.text(name)[:11] for name in page.documents.names]
     assert listed == ["storm delay"] * 30 + ["thanks crew"] * 50
+
+
+def test_the_chosen_units_are_told_and_too_few_are_not_tested(user):
+    texts = lp.example("reviews").texts
+    table = pd.DataFrame({"text": texts, "guest": list("abcd") * 50, "shop": ["x", "y"] * 100})
+    table.to_csv(path := user.folder / "guests.csv", index=False)
+    user.open(path, label="None")
+    user.click((page := user.page).figures.buttons["Groups"])
+    user.pick(page.groups.column, "shop")
+    user.pick(user.window.prepare.unit, "guest")
+    (finding,) = (each for each in page.groups.found.records if each.kind == "few_units")
+    note = page.groups.cards[page.groups.figure].note.text()
+    assert str(finding) in note
+    assert str(page.groups.found.units) in note
+    assert user.exported_script()["groups"].units.count == 4

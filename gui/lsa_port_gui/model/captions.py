@@ -20,6 +20,7 @@ GLOBAL_WEIGHTS = {
 SCORES = {"chi_square": "χ²", "mutual_information": "MI", "document_frequency": "frequency"}
 MEASURES = {"cosine": "Cosine", "pearson": "Pearson", "spearman": "Spearman"}
 ROWS = {False: "Terms", True: "Documents"}
+UNITS = {None: "Automatic", False: "Each row"}
 HIDDEN_ROWS = {None: "Leave out", True: "Include"}
 LEFT_OUT = {
     "remove_links": "Links",
@@ -184,6 +185,8 @@ def _describe_words(words: Any, others: Any) -> str:
 
 
 def _describe_value(setting: str, value: Any) -> str:
+    if setting == "unit" and (value is None or value is False):
+        return UNITS[value]
     if isinstance(value, bool) and setting != "label":
         return "on" if value else "off"
     if setting == "stopwords":

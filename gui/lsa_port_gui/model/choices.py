@@ -33,7 +33,8 @@ Position = Annotated[int, range(LARGEST_NUMBER)]
 class MapChoice:
     """``dims`` count from 0; ``None`` is the pair that suits the data.
 
-    ``colour`` is "theme", "label", "none", or "column:" and a heading.
+    ``colour`` is "theme", "label", "none", or "column:" and a heading. ``two_terms`` is what was
+    typed for the axes of the kind "terms".
     """
 
     dims: tuple[Position, Position] | None = None
@@ -41,7 +42,10 @@ class MapChoice:
     docs: bool = True
     unit_length: bool = False
     colour: str = "label"
-    kind: Annotated[str, ("layout", "dimensions", "kmeans", "rocchio", "knn")] = "dimensions"
+    kind: Annotated[str, ("layout", "dimensions", "terms", "kmeans", "rocchio", "knn")] = (
+        "dimensions"
+    )
+    two_terms: str = ""
     clusters: Count = 3
     neighbors: Count = 1
 

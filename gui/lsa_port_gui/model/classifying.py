@@ -14,10 +14,13 @@ from lsa_port_gui.model.choices import METHODS, Run, settings_for_runs
 from lsa_port_gui.model.state import State
 
 BAYES = ("multinomial", "bernoulli")
+WITH_CALCULATION = (*BAYES, "rocchio")
 TEST_SHARE = 0.25
 _USUAL_SELECTION = 300
 _MEASURES = {"macro_f": "macro F", "macro_f_sd": "±", "accuracy": "accuracy", "micro_f": "micro F"}
 _MOST_NAMED = 25
+_USUAL_FOLDS = 5
+_FEW_CLASSES = 3
 _LONGEST_NAME = 40
 
 
@@ -30,7 +33,7 @@ class _RunAnalysis(Analysis):
     @property
     def needs(self) -> tuple[str, ...]:  # type: ignore[override]
         if self.of.settings is None:
-            return ("weighted", "labels")
+            return ("weighted", "labels", "unit")
         return ("data_step", "is_fixed")
 
 
@@ -91,13 +94,25 @@ class Train(_RunAnalysis):
         return [Variable("probabilities", answer.predict_proba(state.choices.classify.text))]
 
 
+@dataclass(frozen=True)
+class Calculate(_RunAnalysis):
+    """For a script. It stands apart from `Train`, since a text without a known term has none."""
+
+    title = "Working out the text"
+    text: str
+
+    def call(self, state: State) -> Call:
+        return Variable("calculation", Train(self.of).call(state).calculation(self.text))
+
+
 def evaluation_options(run: Run, state: State) -> dict[str, Any]:
     """The arguments of `Study.evaluate` for a run."""
     options = _training_options(run, state)
-    if run.folds:
-        options["folds"] = run.folds
-    else:
+    if run.folds is None:
         options["test"] = TEST_SHARE
+    elif run.folds != Run.folds:
+        # Left to itself, the library takes fewer folds where the documents are few.
+        options["folds"] = run.folds
     return options
 
 
@@ -106,6 +121,14 @@ def class_probabilities(model: lp.Classifier, text: str) -> pd.DataFrame:
     chances = model.predict_proba(text).iloc[0].dropna()
     chances = chances.sort_values(ascending=False, kind="stable")
     return pd.DataFrame({"probability": chances}).rename_axis("class")
+
+
+def calculation_of(model: lp.Classifier, text: str, likeliest: pd.Index) -> pd.DataFrame:
+    """Naive Bayes step by step. Of many classes, the likeliest come first."""
+    table = model.calculation(text, fractions=True)
+    if len(likeliest) <= _FEW_CLASSES:
+        return table
+    return table[[table.columns[0], *likeliest]]
 
 
 def prediction_columns(predictions: pd.DataFrame) -> list[pd.Series]:
@@ -150,10 +173,16 @@ def compare_runs(results: dict[Run, lp.Evaluation | None], state: State) -> pd.D
 
 def baseline_note(result: lp.Evaluation) -> str:
     scores = result.baseline
-    return (
+    folds, documents = len(result.by_fold), len(result.labels)
+    note = (
         f"Baseline, always “{lp.one_line(str(result.majority))}”: "
         f"macro F {scores['macro_f']:.3f}, accuracy {scores['accuracy']:.3f}"
     )
+    if 1 < folds < _USUAL_FOLDS:
+        note += f". The data allows {folds} folds"
+    if result.units < documents:
+        note += f". The {documents:,} documents are tested as {result.units:,} independent units"
+    return note
 
 
 def shortfall_note(result: lp.Evaluation) -> str:

@@ -12,7 +12,7 @@ import pandas as pd
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.calls import STUDY, Call, Edit, Variable
-from lsa_port_gui.model.captions import each_label, format_count, label_text
+from lsa_port_gui.model.captions import UNITS, each_label, format_count, label_text
 from lsa_port_gui.model.classifying import prediction_columns
 from lsa_port_gui.model.sheet import label_column, own_headings, text_columns
 from lsa_port_gui.model.state import State, is_heading, label_columns
@@ -39,6 +39,16 @@ def columns_to_label(study: lp.Study) -> list[Any]:
     found = [label_column(study), *study.coded_columns, *label_columns(study.corpus)]
     usable = [each for each in found if each is not None and each not in texts]
     return list(dict.fromkeys(_current_column(study, each) for each in usable))
+
+
+def unit_sources(study: lp.Study) -> list[tuple[Any, str]]:
+    """Each value that ``Settings.unit`` can be given, with its caption."""
+    headings = own_headings(study)
+    if headings is None:
+        return [] if study.corpus is None else list(UNITS.items())
+    texts = text_columns(study)
+    usable = [each for each in headings.drop_duplicates(keep=False).tolist() if each not in texts]
+    return [*UNITS.items(), *((each, str(each)) for each in usable)]
 
 
 def label_sources(state: State) -> list[tuple[Any, str]]:
@@ -159,10 +169,13 @@ def use_as_labels(edit: Edit, column: Any, is_new: bool) -> Edit:
 
 @dataclass(frozen=True, eq=False)
 class Suggestions:
-    """What a classifier made of the ``labels`` that there were. All tables are by document."""
+    """What a classifier made of the ``labels`` that there were. All tables are by document.
+
+    There is no ``evaluation`` of labels that are too few to test.
+    """
 
     labels: tuple[Any, ...]
-    evaluation: lp.Evaluation
+    evaluation: lp.Evaluation | None
     predictions: pd.DataFrame
     doubtful: pd.DataFrame
 
@@ -203,7 +216,13 @@ class Suggest(Analysis):
     def call(self, state: State) -> Call:
         return STUDY.evaluate()
 
-    def present(self, answer: lp.Evaluation, state: State, progress: lp.Progress) -> Suggestions:
+    def run(self, state: State, progress: lp.Progress) -> Suggestions:
+        try:
+            answer = self.call(state).run(state.study, progress)
+        except lp.LsaError as error:
+            if error.setting != "folds":
+                raise
+            answer = None
         study, labels = state.study, state.labels or ()
         predictions = study.predictions(evaluation=answer, progress=progress)
         doubtful = study.label_next(None, progress=progress) if None in labels else pd.DataFrame()
@@ -221,7 +240,7 @@ class Predict(Analysis):
     """
 
     title = "Predicting the labels"
-    needs = ("weighted", "labels")
+    needs = ("weighted", "labels", "unit")
     adds_columns = True
 
     def call(self, state: State) -> Call:
@@ -341,9 +360,9 @@ def summarise_labels(state: State, found: Suggestions | None) -> pd.DataFrame:
     counts = label_counts(state.labels)
     table = pd.DataFrame({"labelled": pd.Series(counts, dtype=int)})
     table = table.loc[sorted(counts, key=lp.natural_order)]
-    if found is not None:
-        if found.counts_of_the_rest:
-            table["predicted"] = [found.counts_of_the_rest[label] for label in table.index]
+    if found is not None and found.counts_of_the_rest:
+        table["predicted"] = [found.counts_of_the_rest[label] for label in table.index]
+    if found is not None and found.evaluation is not None:
         table["F"] = found.evaluation.per_class["f"].rename(str).reindex(table.index)
     return table.rename_axis("label")
 
@@ -361,6 +380,8 @@ def advise(counts: pd.DataFrame, is_complete: bool) -> str:
 
 def score_note(found: Suggestions, review: Review) -> str:
     result = found.evaluation
+    if result is None:
+        return "Trained, but the labels are too few to test it."
     note = (
         f"Right on {result.accuracy:.0%} of {len(result.labels):,} labelled documents, each tested "
         f"unseen. Always “{lp.one_line(str(result.majority))}” would get "

@@ -7,7 +7,7 @@ import pandas as pd
 
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
-from lsa_port_gui.model.calls import LP, STUDY, Call, Variable
+from lsa_port_gui.model.calls import STUDY, Call, Variable
 from lsa_port_gui.model.captions import each_label
 from lsa_port_gui.model.choices import ExplainChoice
 from lsa_port_gui.model.state import State
@@ -29,7 +29,7 @@ _DIRECTIONS = {1: "more", -1: "less", 0: "same"}
 @dataclass(frozen=True)
 class TermTable(Analysis):
     title = "Scoring the terms"
-    needs = ("counts", "labels", "rows")
+    needs = ("counts", "labels", "rows", "unit")
     label: str
     by: str
 
@@ -58,7 +58,7 @@ class ExplanationTables:
 @dataclass(frozen=True)
 class Explain(Analysis):
     title = "Trying terms"
-    needs = ("space", "labels", "rows")
+    needs = ("space", "labels", "rows", "unit")
     choice: ExplainChoice
 
     def call(self, state: State) -> Call:
@@ -94,19 +94,21 @@ def classes_in_filter(state: State) -> list[str]:
 
 def contingency_of(state: State, term: str, label: str) -> Call:
     """The call for a term's 2 × 2 table with a class, among the rows in use."""
-    labels = STUDY.labels if state.rows is None else list(_labels_in_filter(state))
-    return Variable("contingency", LP.contingency(STUDY.counts, labels, term, state.classes[label]))
+    return Variable("contingency", STUDY.contingency(term, label, where=state.where))
 
 
 def describe_contingency(counts: lp.Contingency) -> str:
-    if counts.low_expected:
+    scores = f"χ² = {counts.chi_square:.3f}; MI = {counts.mutual_information:.3f} bits"
+    if counts.p_by_units is not None:
+        test, p_value = "p by units", counts.p_by_units
+    elif counts.low_expected:
         test, p_value = "Fisher's exact p", counts.fisher_p_value
     else:
         test, p_value = "p", counts.p_value
+    if pd.isna(p_value):
+        return f"{scores}; too few independent units to test"
     chance = f"= {p_value:.3f}" if p_value >= 0.001 else "< 0.001"
-    return (
-        f"χ² = {counts.chi_square:.3f}; MI = {counts.mutual_information:.3f} bits; {test} {chance}"
-    )
+    return f"{scores}; {test} {chance}"
 
 
 def uses_in_class(state: State, documents: pd.Index, label: object) -> pd.Index:

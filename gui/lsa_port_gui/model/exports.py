@@ -14,7 +14,14 @@ import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis
 from lsa_port_gui.model.calls import SPACE, STUDY, Call, literal
 from lsa_port_gui.model.captions import diff_settings
-from lsa_port_gui.model.classifying import Curve, Evaluate, Train, evaluation_options
+from lsa_port_gui.model.classifying import (
+    WITH_CALCULATION,
+    Calculate,
+    Curve,
+    Evaluate,
+    Train,
+    evaluation_options,
+)
 from lsa_port_gui.model.coding import Predict, Suggest
 from lsa_port_gui.model.dimensions import Poles
 from lsa_port_gui.model.explaining import Explain, TermTable
@@ -245,7 +252,7 @@ def _about_themes(state: State, computed: Container[Analysis]) -> list[Analysis]
     """What only a tab asks for counts if it has been ``computed``."""
     choice, themes = state.choices.themes, themes_of(state)
     found: list[Analysis] = []
-    if themes in computed or (state.corpus is not None and len(state.corpus) > 1):
+    if themes in computed or state.corpus is not None:
         found.append(themes)
     of_tabs = [
         groups_by(state, choice.by or ""),
@@ -270,6 +277,8 @@ def _about_labels(state: State) -> list[Analysis]:
         found.append(Curve(classify.run, classify.curve))
     if classify.run is not None and classify.text.strip():
         found.append(Train(classify.run))
+        if classify.run.method in WITH_CALCULATION and not state.is_multi_label:
+            found.append(Calculate(classify.run, classify.text))
     if choices.explain.label in state.classes and choices.explain.terms:
         found.append(Explain(choices.explain))
     return found

@@ -155,13 +155,17 @@ class Associate(Analysis):
 
 @dataclass(frozen=True, eq=False)
 class Listing:
-    """Documents to list. ``scores`` has their names as its index, and a few columns."""
+    """Documents to list. ``scores`` has their names as its index, and a few columns.
+
+    ``passages`` are shown for the first rows, in place of their whole texts.
+    """
 
     state: State
     scores: pd.DataFrame
     terms: Sequence[str] = ()
     starred: Collection[str] | None = None
     note: Callable[[str], str] | None = None
+    passages: Sequence[str] = ()
 
     @classmethod
     def of(
@@ -169,8 +173,11 @@ class Listing:
     ) -> "Listing":
         return cls(state, pd.DataFrame(index=pd.Index(names, dtype=object)), terms)
 
-    def snippet(self, name: str, width: int) -> lp.Snippet:
-        _, text = self.title_and_text(name)
+    def snippet(self, row: int, width: int) -> lp.Snippet:
+        if row < len(self.passages):
+            text = self.passages[row]
+        else:
+            _, text = self.title_and_text(self.scores.index[row])
         return lp.snippet(text, self.terms, tokenizer_of(self.state), width)
 
     def title_and_text(self, name: str) -> tuple[str, str]:
@@ -192,6 +199,8 @@ class Listing:
             table = table.assign(label=list(map(self.note_on, table.index)))
         if state.corpus is None:
             return table
+        if len(self.passages) == len(table):
+            return table.assign(passage=list(self.passages))
         texts = (state.corpus.text(name)[:1000] for name in table.index)
         return table.assign(start=[lp.snippet(text, width=_EXPORTED_START).text for text in texts])
 

@@ -177,6 +177,10 @@ class State:
         return self.study.labels if self.study else None
 
     @property
+    def unit(self) -> Any:
+        return self.settings.unit
+
+    @property
     def can_be_labelled(self) -> bool:
         return self.corpus is not None or self.counts is not None
 

@@ -10,39 +10,98 @@ import pandas as pd
 import lsa_port as lp
 from lsa_port_gui.model.analyses import Analysis, Kinds, kinds_of
 from lsa_port_gui.model.calls import LP, SPACE, STUDY, Call, Edit, Variable
-from lsa_port_gui.model.searching import documents_with
+from lsa_port_gui.model.captions import list_some
+from lsa_port_gui.model.searching import Listing, documents_with
 from lsa_port_gui.model.state import Rows, State
 
-OTHER = "other"
+ALL_THEMES = "all themes"
 TREE_UP_TO = 500
 _QUOTES = 3
+_MOST_EXPLAINED = 4
 _THEMES: Call = Variable("themes", STUDY.themes())
 
 
 @dataclass(frozen=True, eq=False)
 class ThemeResults:
-    """What the views show of ``themes``. ``quotes`` has each theme's quoted documents."""
+    """What the views show of ``themes``, in tables that take too long to make when they are shown.
+
+    ``quotes`` has each theme's quoted documents, with their passages. Only long texts have
+    ``rates``.
+    """
 
     themes: lp.Themes
     table: pd.DataFrame
     assignments: pd.Series
-    quotes: dict[str, list[str]]
+    mentions: pd.DataFrame
+    rates: pd.DataFrame | None
+    words: dict[str, list[str]]
+    quotes: dict[str, dict[str, str]]
 
     def table_of(self, rows: Rows | None) -> pd.DataFrame:
         """With the sizes and shares among these rows."""
         if rows is None:
             return self.table
-        counts = self.assignments[rows.mask(self.assignments.index)].value_counts()
-        sizes = counts[list(self.table.index)].to_numpy()
-        return self.table.assign(size=sizes, share=sizes / max(sizes.sum(), 1))
+        sizes = pd.Series({name: len(self.members([name], rows)) for name in self.table.index})
+        table = self.table.drop(columns="rate", errors="ignore")
+        return table.assign(size=sizes, share=sizes / len(rows.names))
 
-    def documents(self, names: Sequence[str], rows: Rows | None) -> tuple[pd.Series, list[str]]:
-        """The fits of these themes' documents, the quoted ones first; and those quoted."""
-        fits = pd.concat([self.themes.documents(name) for name in names])
-        if rows is not None:
-            fits = fits[rows.mask(fits.index)]
-        quoted = [doc for name in names for doc in self.quotes.get(name, ()) if doc in fits]
-        return pd.concat([fits[quoted], fits.drop(quoted)]), quoted
+    def members(self, names: Sequence[str], rows: Rows | None) -> pd.Index:
+        """The documents that raise any of these themes, or that are "other" or "no answer"."""
+        raises = self.mentions[self.mentions.columns.intersection(names)].any(axis=1)
+        found = self.assignments.index[raises | self.assignments.isin(names)]
+        return found if rows is None else found[rows.mask(found)]
+
+    def listing(self, state: State, names: Sequence[str]) -> Listing:
+        """These themes' documents, the quoted ones first. Long texts go by their rates."""
+        if self.rates is not None and len(names) == 1 and names[0] in self.rates:
+            rates = self.rates[names[0]][self.members(names, None)].rename("rate")
+            scores = rates.sort_values(ascending=False, kind="stable")
+        else:
+            scores = pd.concat([self.themes.documents(name) for name in names])
+        scores = state.narrow(scores[~scores.index.duplicated()])
+        quotes = {
+            document: quote
+            for name in names
+            for document, quote in self.quotes.get(name, {}).items()
+            if document in scores
+        }
+        scores = pd.concat([scores[list(quotes)], scores.drop(list(quotes))])
+
+        def note(document: str) -> str:
+            return "quote" if document in quotes else ""
+
+        passages = list(quotes.values())
+        return Listing(state, scores.to_frame(), self.terms(names), note=note, passages=passages)
+
+    def most_like(self, documents: pd.Index, words: Sequence[str]) -> str:
+        """The theme that shares most with the words, and then the documents, of an earlier one."""
+
+        def overlap(name: str) -> tuple[int, int]:
+            shared = set(self.terms([name])) & set(words) if self.has_words else ()
+            return len(shared), len(self.members([name], None).intersection(documents))
+
+        return max(self.table.index, key=overlap)
+
+    def reasons(self, state: State, document: str, first: Sequence[str]) -> tuple[str, list[str]]:
+        """A note on a document's themes and the words that raise each; and those words."""
+        main = self.assignments[document]
+        if state.corpus is None or main not in self.words or not self.has_words:
+            return f"Theme: {main}", self.terms([main])
+        found = self.themes.passages(where=[document])
+        raised = sorted(found["theme"].value_counts().index, key=lambda name: name not in first)
+        words: dict[str, list[str]] = {name: [] for name in raised}
+        for name, held in zip(found["theme"], found["words"], strict=True):
+            words[name] += [word for word in held.split(", ") if word not in words[name]]
+        parts = [f"“{name}” by {list_some(own, 3)}" for name, own in words.items()]
+        note = "; ".join(parts[:_MOST_EXPLAINED])
+        if len(parts) > _MOST_EXPLAINED:
+            note += f"; and {len(parts) - _MOST_EXPLAINED} more"
+        return f"Raises {note}.", [word for own in words.values() for word in own]
+
+    @property
+    def has_words(self) -> bool:
+        """Whether a theme is its words. Those of k-means only describe its documents."""
+        return self.themes.method != "kmeans"
 
     def best_first(self, state: State, names: Sequence[str], terms: Sequence[str]) -> pd.Series:
         """The fits of some documents: first those with most of the terms, then the best fits."""
@@ -50,10 +109,17 @@ class ThemeResults:
         term_counts = Counter(name for term in terms for name in documents_with(state, term))
         return fits[sorted(fits.index, key=lambda name: -term_counts[name])]
 
-    def terms(self, names: Sequence[str], top: int = 5) -> list[str]:
-        return [
-            term for name in names if name != OTHER for term in self.themes.terms(name, top).index
-        ]
+    def terms(self, names: Sequence[str]) -> list[str]:
+        return [word for name in names for word in self.words.get(name, ())]
+
+    def describe(self, state: State) -> str:
+        """How the themes were found, and what the figures beside them count."""
+        if not self.has_words:
+            return self.agreement(state)
+        where = "sentences" if self.themes.found_in == "sentences" else "whole texts"
+        if self.rates is not None and state.rows is None:
+            return f"Found in {where}. A bar is the share of all sentences that raise a theme."
+        return f"Found in {where}. A text can raise several."
 
     def agreement(self, state: State) -> str:
         """A note on how well the themes match the labels, if there are any."""
@@ -73,6 +139,7 @@ class FindThemes(Analysis):
     title = "Finding themes"
     adds_columns = True
     in_space: bool
+    themes_in: str
 
     @property
     def needs(self) -> tuple[str, ...]:  # type: ignore[override]
@@ -82,18 +149,27 @@ class FindThemes(Analysis):
         return _THEMES
 
     def present(self, answer: lp.Themes, state: State, progress: lp.Progress) -> ThemeResults:
-        quotes = {}
+        quotes: dict[str, dict[str, str]] = {}
         if state.corpus is not None:
-            quotes = answer.quotes(_QUOTES).groupby("theme")["document"].agg(list).to_dict()
-        return ThemeResults(answer, answer.table, answer.assignments, quotes)
+            for row in answer.quotes(_QUOTES).itertuples():
+                quotes.setdefault(row.theme, {}).setdefault(row.document, row.quote)
+        table = answer.table
+        rates = answer.rates if "rate" in table else None
+        return ThemeResults(
+            answer, table, answer.assignments, answer.mentions, rates, answer.words, quotes
+        )
+
+    def printouts(self, answer: Call, state: State) -> list[Call]:
+        return [answer, answer.words]
 
     def columns(self, result: ThemeResults) -> list[pd.Series]:
-        return [result.assignments, result.themes.fit]
+        raised = result.mentions if result.rates is None else result.rates
+        return [result.assignments, result.themes.fit, *(column for _, column in raised.items())]
 
 
 @dataclass(frozen=True)
 class ThemeColumn(Analysis):
-    """Only each document's theme, which is quick to give again after every new label."""
+    """Only each document's themes, which are quick to give again after every new label."""
 
     title = FindThemes.title
     themes: FindThemes
@@ -103,10 +179,33 @@ class ThemeColumn(Analysis):
         return self.themes.needs
 
     def call(self, state: State) -> Call:
-        return _THEMES.assignments
+        return _THEMES
 
-    def columns(self, result: pd.Series) -> list[pd.Series]:
-        return [result]
+    def present(self, answer: lp.Themes, state: State, progress: lp.Progress) -> list[pd.Series]:
+        """The main theme and, if any document raises several, a tuple of them all."""
+        mentions = answer.mentions
+        if not (mentions.sum(axis=1) > 1).any():
+            return [answer.assignments]
+        names = mentions.columns.to_numpy()
+        raised = [tuple(names[row]) or None for row in mentions.to_numpy()]
+        return [answer.assignments, pd.Series(raised, mentions.index, object, ALL_THEMES)]
+
+    def columns(self, result: list[pd.Series]) -> list[pd.Series]:
+        return result
+
+
+@dataclass(frozen=True)
+class ThemeSentences(Analysis):
+    title = "Finding the sentences"
+    themes: FindThemes
+    name: str
+
+    @property
+    def needs(self) -> tuple[str, ...]:  # type: ignore[override]
+        return *self.themes.needs, "rows"
+
+    def call(self, state: State) -> Call:
+        return _THEMES.passages(self.name, where=state.where)
 
 
 @dataclass(frozen=True)
@@ -136,7 +235,7 @@ class _ColumnAnalysis(Analysis):
 
     @property
     def needs(self) -> tuple[str, ...]:  # type: ignore[override]
-        return *self.themes.needs, "rows"
+        return *self.themes.needs, "rows", "unit"
 
     def run(self, state: State, progress: lp.Progress) -> Any:
         try:
@@ -150,7 +249,9 @@ class CompareGroups(_ColumnAnalysis):
     title = "Comparing groups"
 
     def call(self, state: State) -> Call:
-        return Variable("groups", STUDY.by(self.column, _assignments(state)))
+        if state.where is None:
+            return Variable("groups", _THEMES.by(self.column))
+        return Variable("groups", STUDY.by(self.column, _THEMES.mentions.loc[state.where]))
 
 
 @dataclass(frozen=True)
@@ -165,8 +266,10 @@ class FollowOverTime(_ColumnAnalysis):
         if self.terms:
             study = STUDY if state.where is None else STUDY.subset(state.where)
             trends = study.over(self.column, terms=self.terms, period=self.period)
+        elif state.where is None:
+            trends = _THEMES.over(self.column, period=self.period)
         else:
-            trends = STUDY.over(self.column, _assignments(state), period=self.period)
+            trends = STUDY.over(self.column, _THEMES.mentions.loc[state.where], period=self.period)
         return Variable("trends", trends)
 
 
@@ -187,7 +290,24 @@ class Tree(Analysis):
 
 
 def themes_of(state: State) -> FindThemes:
-    return FindThemes(in_space=state.study.theme_method == "kmeans")
+    return FindThemes(state.study.theme_method == "kmeans", state.settings.themes_in)
+
+
+def rows_with_themes(state: State, found: ThemeResults, names: Sequence[str]) -> Rows | None:
+    """The rows in use that raise any of these themes, or all rows in use if none does."""
+    members = found.members(names, state.rows)
+    if members.empty:
+        return state.rows
+    description = f"theme is {' or '.join(f'“{name}”' for name in names)}"
+    if state.rows is not None:
+        description = f"{state.rows.description}; {description}"
+    return Rows.of(members, description)
+
+
+def describe_testing(found: lp.Groups | lp.Trends) -> str:
+    """What the units are and, before that, whether they or the periods are too few for a test."""
+    too_few = [each for each in found.records if each.kind in ("few_units", "few_periods")]
+    return " ".join(map(str, [*too_few, found.units]))
 
 
 def groups_by(state: State, column: str) -> CompareGroups:
@@ -201,7 +321,24 @@ def trends_over(state: State, column: str) -> FollowOverTime:
 
 
 def find_anew(count: int | None, method: str) -> Edit:
-    return Edit(lambda study: study.themes(count, method).study)
+    """Without a ``count``, as many as hold."""
+    return Edit(lambda study: study.themes(count or "auto", method).study)
+
+
+def find_in(where: str) -> Edit:
+    return Edit(lambda study: study.replace(themes_in=where).themes("auto").study)
+
+
+def add_words(theme: str, words: Sequence[str]) -> Edit:
+    return Edit(lambda study: study.themes().edit(theme, add=list(words)).study)
+
+
+def remove_word(theme: str, word: str) -> Edit:
+    return Edit(lambda study: study.themes().edit(theme, remove=[word]).study)
+
+
+def drop(themes: Sequence[str]) -> Edit:
+    return Edit(lambda study: study.themes().drop(*themes).study)
 
 
 def rename(theme: str, name: str | None) -> Edit:
@@ -214,8 +351,3 @@ def merge(themes: Sequence[str]) -> Edit:
 
 def split(theme: str, count: int) -> Edit:
     return Edit(lambda study: study.themes().split(theme, count).study)
-
-
-def _assignments(state: State) -> Call:
-    """The theme of each document that the filter keeps."""
-    return _THEMES.assignments if state.where is None else _THEMES.assignments[state.where]

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, ClassVar, TypeVar
 
 import pandas as pd
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout, QLineEdit, QStackedLayout, QWidget
 
@@ -62,6 +62,7 @@ class Page(QWidget):
     status bar says that the filter does not apply. One that ``needs_labels`` asks for them first.
     """
 
+    refreshed = Signal()
     name: ClassVar[str]
     title: ClassVar[str]
     tip: ClassVar[str]
@@ -100,23 +101,22 @@ class Page(QWidget):
         """Why this view cannot show the state, and what to do about it."""
         return explain_missing_labels(state) if self.needs_labels else None
 
+    def depends_on(self, state: State) -> tuple[str, ...]:
+        """Which of "k" and "weights" change what is on show. The window hides the others."""
+        return "k", "weights"
+
     def refresh(self) -> None:
         if not self.isVisible():
             return
         state = self.state
+        obstacle = None if state.space is None else self.obstacle(state)
         if state.space is None:
             self._show_fitting()
-            return
-        obstacle = self.obstacle(state)
-        if obstacle is not None:
+        elif obstacle is not None:
             self._show_obstacle(state, obstacle)
-            return
-        self._stack.setCurrentWidget(self.body)
-        for control, view, field in self._bound:
-            control.show_value(getattr(getattr(state.choices, view), field))
-        if self._lesson_links is not None:
-            self._lesson_links.setVisible(state.is_toy and explain_missing_labels(state) is None)
-        self.show_state(state)
+        else:
+            self._show_body(state)
+        self.refreshed.emit()
 
     def is_new(self, part: Hashable, *inputs: object) -> bool:
         """Whether ``part`` was last drawn from other inputs than these, which are now noted."""
@@ -215,6 +215,14 @@ class Page(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.refresh()
+
+    def _show_body(self, state: State) -> None:
+        self._stack.setCurrentWidget(self.body)
+        for control, view, field in self._bound:
+            control.show_value(getattr(getattr(state.choices, view), field))
+        if self._lesson_links is not None:
+            self._lesson_links.setVisible(state.is_toy and explain_missing_labels(state) is None)
+        self.show_state(state)
 
     def _show_fitting(self) -> None:
         problem = self.controller.problem

@@ -17,7 +17,7 @@ from lsa_port_gui.model.captions import (
     caption_of,
     format_count,
 )
-from lsa_port_gui.model.coding import label_sources
+from lsa_port_gui.model.coding import label_sources, unit_sources
 from lsa_port_gui.model.state import State
 from lsa_port_gui.model.words import summary_of_edits
 from lsa_port_gui.widgets.basics import (
@@ -35,6 +35,10 @@ from lsa_port_gui.widgets.fields import Checklist, Choice, Number, Switch
 
 _USUAL_WIDTH = 236
 _SLIDER_REACH = 300
+_UNIT_TIP = (
+    "What is independent in tests, intervals and folds: choose the column of the respondent if "
+    "one gave several rows. Automatic takes one text's parts, one speaker, or repeats as one."
+)
 _K_TIP = (
     "k is the number of dimensions kept. Few give a broad picture in which related words merge; "
     "many come close to plain word matching."
@@ -56,6 +60,8 @@ class PreparePanel(QScrollArea):
         self.summary = label(muted=True, wrap=True)
         self.label_column = Choice(tip="The column that holds each document's class.", width=8)
         self.label_column.picked.connect(partial(self._change, "label"))
+        self.unit = Choice(tip=_UNIT_TIP, width=8)
+        self.unit.picked.connect(partial(self._change, "unit"))
         self.controls = _setting_controls()
         for setting, control in self.controls.items():
             control.picked.connect(partial(self._change, setting))
@@ -87,10 +93,14 @@ class PreparePanel(QScrollArea):
         if state.corpus is not self._corpus:
             self._corpus = state.corpus
             self.label_column.offer(label_sources(state))
+            self.unit.offer(unit_sources(state.study))
         self._show_settings(wanted)
-        self._labels.setVisible(self.label_column.count() > 1)
+        form = self._columns.layout()
+        assert isinstance(form, QFormLayout)
+        form.setRowVisible(self.label_column, self.label_column.count() > 1)
+        form.setRowVisible(self.unit, self.unit.count() > 1)
+        self._columns.setVisible(state.corpus is not None)
         self._words.setVisible(state.corpus is not None and not state.is_fixed)
-        self._weights.setVisible(not state.is_fixed)
         self._best_terms.setVisible(wanted.best_terms is not None)
         self._fixed.setVisible(state.is_fixed)
         self.refit.setVisible(state.counts is not None)
@@ -103,6 +113,7 @@ class PreparePanel(QScrollArea):
 
     def _show_settings(self, settings: lp.Settings) -> None:
         self.label_column.show_value(settings.label)
+        self.unit.show_value(settings.unit)
         values = {name: getattr(settings, name) for name in self.controls}
         values["stopwords"] = bool(settings.stopwords)
         for name, control in self.controls.items():
@@ -125,7 +136,7 @@ class PreparePanel(QScrollArea):
 
     def _lay_out(self) -> None:
         controls = self.controls
-        self._labels = _form(("Labels", self.label_column))
+        self._columns = _form(("Labels", self.label_column), ("Units", self.unit))
         self._words = _form(
             heading("Words"),
             ("Language", controls["language"]),
@@ -138,7 +149,7 @@ class PreparePanel(QScrollArea):
             ("In docs", _span(controls["min_docs"], controls["max_docs"])),
             self.r_rules,
         )
-        self._weights = _form(
+        self.weights = _form(
             heading("Weighting"),
             ("Local", controls["local"]),
             ("Global", controls["global_weight"]),
@@ -150,7 +161,7 @@ class PreparePanel(QScrollArea):
             "This space was fitted elsewhere. You can explore it and use fewer dimensions."
         )
         self._fixed = box(column(label(explanation, muted=True, wrap=True), self.refit))
-        parts = self._labels, self._words, self._weights, self._best_terms, self._fixed
+        parts = self._columns, self._words, self.weights, self._best_terms, self._fixed
         titles = column(self.title, self.summary, spacing=2)
         self._content.setLayout(column(titles, *parts, STRETCH, spacing=14, margins=(12, 12, 6, 8)))
         self.setWidget(self._content)
@@ -189,7 +200,6 @@ class KControl(QWidget):
 
     def refresh(self) -> None:
         state = self.controller.state
-        self.setVisible(state.space is not None)
         if state.space is None or self._pause.isActive():
             return
         largest = state.study.largest_k

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, Literal, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -330,6 +330,11 @@ class Tabs(QWidget):
     @property
     def current(self) -> Any:
         return self._stack.currentWidget()
+
+    def select(self, title: str) -> None:
+        """Show a pane without a signal."""
+        with QSignalBlocker(self):
+            self.buttons[title].click()
 
     def set_note(self, text: str) -> None:
         self._note.setText(shorten(text, 80))

@@ -190,6 +190,19 @@ class Reader(Card):
         self.view.setTextCursor(self._cursor_over(*span))
         self.view.centerCursor()
 
+    def scroll_to_first_mark(self) -> None:
+        marks: Any = self.view.extraSelections()
+        if marks:
+            start = marks[0].cursor.selectionStart()
+            self.view.setTextCursor(self._cursor_over(start, start))
+            self.view.ensureCursorVisible()
+
+    def select_passage(self, passage: str) -> None:
+        """Select a passage, if the text on show has it."""
+        start = self.view.toPlainText().find(passage)
+        if start >= 0:
+            self.select(start, start + len(passage))
+
     def show_state(self, state: State) -> None:
         """Show the same document as it is now, or hide if it is gone."""
         has_same_words = self._shown_counts is state.counts
@@ -356,7 +369,7 @@ class _DocumentRow(QStyledItemDelegate):
         # Wrapping leaves some of each line unused.
         room = 0.85 * self._view.text_lines * body.width()
         letters = int(room / metrics.horizontalAdvance("abcde fghi")) * 10
-        return model.snippet(model.names[index.row()], max(letters, 20)), body
+        return model.snippet(index.row(), max(letters, 20)), body
 
 
 class _RowFields(QPlainTextEdit):

@@ -292,8 +292,8 @@ class GridView(Table):
 
     def show_grid(self, grid: Grid, is_editable: bool = False, labels: Sequence[str] = ()) -> None:
         """With ``labels``, one for each column, there is a last row in which they can be typed."""
-        model = self.model() and self._model
-        if model and model.grid.has_names_of(grid) and len(model.labels) == len(labels):
+        model = None if self.model() is None else self._model
+        if model is not None and model.grid.has_names_of(grid) and len(model.labels) == len(labels):
             # The user keeps their place, and what they are typing into the next cell.
             model.set_grid(grid, is_editable, labels)
             self._measure()

@@ -4,7 +4,6 @@ from functools import partial
 from typing import Any
 
 import pandas as pd
-from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLayout, QWidget
 
 import lsa_port as lp
@@ -17,6 +16,7 @@ from lsa_port_gui.model.classifying import (
     Evaluate,
     Train,
     baseline_note,
+    calculation_of,
     class_probabilities,
     compare_runs,
     find_differences,
@@ -45,7 +45,11 @@ from lsa_port_gui.widgets.fields import Choice, Editor, Number
 from lsa_port_gui.widgets.figure import FigureView
 from lsa_port_gui.widgets.tables import FrameView
 
-_TESTS = {5: "5 folds", 10: "10 folds", None: f"Test on {TEST_SHARE:.0%}"}
+_TESTS = {5: "Up to 5 folds", 10: "10 folds", None: f"Test on {TEST_SHARE:.0%}"}
+_HOW_BAYES_WORKS = (
+    "The product is the prior times each term's probability, as often as its count says. The "
+    "posterior is a class's share of the products."
+)
 _TIPS = {
     "unlike now": "A run keeps the settings that it was made with. These differ from the study's.",
     "accuracy": "The share of documents that got the right class.",
@@ -91,6 +95,12 @@ class ClassifyPage(Page):
         self.controller.opened.connect(lambda: self.invalidate("work"))
         return column(controls, split("classify", {box(top): 34, self.details: 66}, vertical=True))
 
+    def depends_on(self, state: State) -> tuple[str, ...]:
+        """A run keeps its settings, so these are what the next run depends on."""
+        if self.method.value() in BAYES:
+            return ()
+        return ("k", "weights") if self.in_space.value() else ("weights",)
+
     def show_state(self, state: State) -> None:
         if self.is_new("work"):
             self._begin(state)
@@ -126,10 +136,11 @@ class ClassifyPage(Page):
         self.method = Choice(
             METHODS, "Wording is an SVM on terms, their pairs and their letters, and mostly best."
         )
-        self.method.picked.connect(lambda: self._show_controls())
+        self.method.picked.connect(lambda: self.refresh())
         self.in_space = Choice(
             {False: "on terms", True: "on LSA"}, "LSA coordinates have the current k."
         )
+        self.in_space.picked.connect(lambda: self.refresh())
         self.alpha = Choice(
             {None: "α tuned", 1: "α = 1"},
             "The smoothing: chosen on the training part of each fold, or the textbook's.",
@@ -153,18 +164,15 @@ class ClassifyPage(Page):
         self.method.show_value("multinomial" if state.is_toy else Run.method)
         self.alpha.show_value(1 if state.is_toy else None)
         self.setFocusProxy(self.trial.editor if state.is_toy else None)  # type: ignore[arg-type]
-        self._select_tab("Try a text" if state.is_toy else "Confusion")
+        self.details.select("Try a text" if state.is_toy else "Confusion")
 
     def _offer_tabs(self, run: Run | None) -> None:
-        """Only a text can be tried before there is a run."""
+        """A text can be tried without a run, and where the documents are too few for a test."""
+        has_test = run is not None and not self.controller.outcome(Evaluate(run)).problem
         for title in ("Confusion", "Curves"):
-            self.details.buttons[title].setEnabled(run is not None)
-        if run is None:
-            self._select_tab("Try a text")
-
-    def _select_tab(self, title: str) -> None:
-        with QSignalBlocker(self.details):
-            self.details.buttons[title].click()
+            self.details.buttons[title].setEnabled(has_test)
+        if not has_test:
+            self.details.select("Try a text")
 
     def _show_runs(self, state: State, current: Run) -> None:
         choice = state.choices.classify
@@ -334,34 +342,48 @@ class _TextTrial(QWidget):
         self.chances_card = Card(
             "Probabilities", self.chances, tip="Click a class to see the reasons."
         )
-        self.reasons = FrameView()
-        self.reasons_card = Card("Why", self.reasons)
-        panes = {Card("Text", self.editor): 4, self.chances_card: 3, self.reasons_card: 4}
-        self.setLayout(column(split("trial", panes)))
+        self.reasons = FrameView(stretch=-1)
+        self.shown = Choice({"calculation": "Calculation", "reasons": "Reasons"})
+        self.shown.picked.connect(lambda: page.refresh())
+        self.reasons_card = Card("Why", self.reasons, self.shown)
+        panes = {Card("New text", self.editor): 1, self.chances_card: 1}
+        left = split("trial-left", panes, vertical=True)
+        self.setLayout(column(split("trial-panes", {left: 35, self.reasons_card: 65})))
 
     def show_run(self, state: State, run: Run) -> None:
         text = state.choices.classify.text
         model = self._page.result(Train(run), self.chances_card, self.reasons_card)
         if model is None:
             return
+        self.shown.setVisible(model.has_calculation)
+        is_calculating = model.has_calculation and self.shown.value() == "calculation"
         with lp.collected_warnings():
             if self._page.is_new("chances", model, text):
                 self._label = None
                 self.chances.show_table(class_probabilities(model, text))
             if not text.strip():
-                self._show_no_label("Type a text on the left.")
+                self._show_no_label("Type a text above.")
             elif self.chances.table().empty:
                 why = model.encoder.read(text).reason or "Punctuation alone says too little."
                 self._show_no_label(f"No label. {why}")
-            elif self._page.is_new("reasons", model, text, self._label):
-                self._show_reasons(model.explain(text, self._label, top=25))
+            elif self._page.is_new("reasons", model, text, self._label, is_calculating):
+                if is_calculating:
+                    self._show_calculation(model, text)
+                else:
+                    self._show_reasons(model.explain(text, self._label, top=25))
 
     def show_no_run(self) -> None:
-        self._show_no_label("Type a text, and the method above is trained to label it.")
+        self.shown.hide()
+        self._show_no_label("Type a text, and the chosen method is trained to label it.")
 
     def _show_no_label(self, text: str) -> None:
         self.chances_card.say(text)
         self.reasons_card.say("The terms that decide will be listed here.", "Why")
+
+    def _show_calculation(self, model: lp.Classifier, text: str) -> None:
+        self.reasons.show_table(calculation_of(model, text, self.chances.table().index))
+        note = _HOW_BAYES_WORKS if model.centroids is None else ""
+        self.reasons_card.show_content("The whole calculation", note)
 
     def _show_reasons(self, reasons: pd.DataFrame) -> None:
         chosen, rival = reasons.attrs["label"], reasons.attrs["rival"]
@@ -373,4 +395,5 @@ class _TextTrial(QWidget):
 
     def _explain(self, label: object) -> None:
         self._label = label
+        self.shown.show_value("reasons")
         self._page.refresh()

@@ -109,8 +109,12 @@ class CodingPage(Page):
     def obstacle(self, state: State) -> str | None:
         return None if state.can_be_labelled else NO_MATRIX
 
+    def depends_on(self, state: State) -> tuple[str, ...]:
+        return ("weights",)
+
     def show_state(self, state: State) -> None:
         subject = coding.coded_subject(state.study)
+        self.new_column.setVisible(state.corpus is not None)
         if self.is_new("columns", state.corpus, state.labels):
             self._offer_columns(state.study)
         names = tuple(state.study.docs) if state.corpus is None else state.corpus.names

@@ -17,6 +17,7 @@ from lsa_port_gui.model.captions import format_count
 from lsa_port_gui.model.exports import columns_of, results_to_show, theme_column
 from lsa_port_gui.model.sheet import Column, FindRows, Sheet
 from lsa_port_gui.model.state import State
+from lsa_port_gui.model.themes import rows_with_themes, themes_of
 from lsa_port_gui.pages.page import Page
 from lsa_port_gui.pages.term_menu import add_word_actions
 from lsa_port_gui.widgets.basics import (
@@ -76,6 +77,10 @@ class DocumentsPage(Page):
 
     def obstacle(self, state: State) -> str | None:
         return None if len(state.study.docs) else "This is a space of words, without documents."
+
+    def depends_on(self, state: State) -> tuple[str, ...]:
+        is_in_space = state.corpus is not None and themes_of(state).in_space
+        return ("k", "weights") if is_in_space else ()
 
     def show_state(self, state: State) -> None:
         sheet = self._update_sheet(state)
@@ -199,6 +204,8 @@ class _RowMenus(QObject):
         menu.clear()
         for heading in filtering.columns_to_filter(state.study):
             menu.addAction(f"By {caption(heading)}…", partial(self._ask_for_condition, heading))
+        if state.corpus is not None:
+            self._add_theme_filters(menu.addMenu("By a theme"))
         menu.addSeparator()
         if state.counts is not None:
             menu.addAction("By a search…", self._ask_for_search)
@@ -215,6 +222,15 @@ class _RowMenus(QObject):
         action.setEnabled(0 < len(listed) < len(all_rows))
         action = menu.addAction("Only the selected rows", partial(self._keep_only, selected))
         action.setEnabled(len(selected) > 0)
+
+    def _add_theme_filters(self, menu: QMenu) -> None:
+        state = self._state
+        outcome = self._controller.known_outcome(themes_of(state))
+        found = None if outcome is None else outcome.result
+        menu.setEnabled(found is not None)
+        for name in () if found is None else found.table.index:
+            rows = partial(rows_with_themes, state, found, [name])
+            menu.addAction(caption(name), lambda rows=rows: self._controller.narrow(rows()))
 
     def _open_heading_menu(self, place: QPoint) -> None:
         header, state = self._view.horizontalHeader(), self._state

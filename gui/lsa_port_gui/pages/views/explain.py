@@ -118,6 +118,9 @@ class ExplainPage(Page):
             self._classes = classes_in_filter(state)
         return _TOO_FEW_CLASSES if len(self._classes) < 2 else None
 
+    def depends_on(self, state: State) -> tuple[str, ...]:
+        return ("k", "weights") if self.query_tab.isChecked() else ()
+
     def show_state(self, state: State) -> None:
         choices = state.choices
         if self.is_new("chosen term", choices.terms.term) and choices.terms.term is not None:
@@ -386,7 +389,7 @@ class _ClassTerms:
         if page.is_new("scores", scores):
             self.table.show_table(format_scores(scores))
             self.bars.plot(partial(lp.plot.term_scores, scores, by=choice.by), scores)
-        term = choice.term if choice.term in scores.index else scores.index[0]
+        term = str(choice.term if choice.term in scores.index else scores.index[0])
         if page.is_new("term", scores, term):
             self._show_term(state, term, name)
 

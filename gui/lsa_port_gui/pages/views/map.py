@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from PySide6.QtWidgets import QLayout, QWidget
 
 import lsa_port as lp
+from lsa_port_gui.jobs import message_for
 from lsa_port_gui.model.analyses import Columns, kinds_of
 from lsa_port_gui.model.captions import format_count, label_text
 from lsa_port_gui.model.mapping import (
@@ -33,6 +34,7 @@ from lsa_port_gui.model.state import State
 from lsa_port_gui.model.themes import themes_of
 from lsa_port_gui.pages.page import (
     NO_MAP,
+    NO_MATRIX,
     MapLayout,
     Page,
     close_terms_note,
@@ -43,6 +45,7 @@ from lsa_port_gui.pages.term_menu import TermMenu
 from lsa_port_gui.widgets.basics import STRETCH, Card, box, button, column, label, row, split
 from lsa_port_gui.widgets.documents import DocumentList
 from lsa_port_gui.widgets.fields import Choice, Number, Switch
+from lsa_port_gui.widgets.figure import FigureView
 from lsa_port_gui.widgets.map_view import MapView
 from lsa_port_gui.widgets.tables import FrameView
 
@@ -51,7 +54,12 @@ _LESSONS = {
     "rocchio": "Rocchio's boundaries",
     "knn": "kNN's boundaries",
 }
-_KINDS = {"layout": "Similar documents together", "dimensions": "Two dimensions", **_LESSONS}
+_KINDS = {
+    "layout": "Similar documents together",
+    "dimensions": "Two dimensions",
+    "terms": "Two terms' axes, and the space",
+    **_LESSONS,
+}
 # The keys say whether terms and whether documents are shown.
 _SHOWN = {(True, True): "Terms and documents", (True, False): "Terms", (False, True): "Documents"}
 _AXIS_TIP = "The dimension on this axis. The first mostly measures how common words are."
@@ -90,7 +98,11 @@ class MapPage(Page):
         self.map.lassoed.connect(lambda names: self.inspector.inspect("documents", *names))
         self.map.category_picked.connect(self._list_category)
         self.map.cleared.connect(lambda: self.inspector.inspect(""))
-        return column(self._build_controls(), split("map", {self.card: 73, self.inspector: 27}))
+        self._panes = split("map", {self.card: 73, self.inspector: 27})
+        self.term_axes = FigureView()
+        self.term_axes_card = Card("Counts of two terms, and the space", self.term_axes)
+        self.term_axes_card.hide()
+        return column(self._build_controls(), self._panes, self.term_axes_card)
 
     def obstacle(self, state: State) -> str | None:
         if state.study.largest_k < 2:
@@ -100,6 +112,9 @@ class MapPage(Page):
 
     def show_state(self, state: State) -> None:
         kind = self._show_controls(state)
+        if kind == "terms":
+            self._show_term_axes(state)
+            return
         if self.is_new("rows", state.rows, state.weighted) and self.inspector.names_of("documents"):
             self.inspector.forget()
         self.inspector.show_state(state)
@@ -120,7 +135,19 @@ class MapPage(Page):
         self.finder.setMaximumWidth(200)
         self.finder.returnPressed.connect(self._find)
         self.controller.opened.connect(self.finder.clear)
-        return row(self.kind, self.colour, *self.lessons.options.values(), STRETCH, self.finder)
+        self.two_terms = self.term_field("Two terms, such as: ship boat")
+        self.two_terms.setMinimumWidth(230)
+        self.two_terms.editingFinished.connect(
+            lambda: self.controller.choose("map", two_terms=self.two_terms.text())
+        )
+        return row(
+            self.kind,
+            self.colour,
+            self.two_terms,
+            *self.lessons.options.values(),
+            STRETCH,
+            self.finder,
+        )
 
     def _build_plane_controls(self) -> QWidget:
         choose = self.controller.choose
@@ -146,7 +173,11 @@ class MapPage(Page):
         kind = "dimensions" if space.docs.empty else choice.kind
         self.kind.show_value(kind)
         self.kind.setVisible(not space.docs.empty)
-        self.colour.setVisible(not space.docs.empty and kind not in _LESSONS)
+        self.colour.setVisible(not space.docs.empty and kind not in (*_LESSONS, "terms"))
+        self.finder.setVisible(kind != "terms")
+        self.two_terms.setVisible(kind == "terms")
+        self._panes.setVisible(kind != "terms")
+        self.term_axes_card.setVisible(kind == "terms")
         self._plane_controls.setVisible(kind != "layout")
         if kind != "layout":
             self.map_layout.link.hide()
@@ -212,6 +243,26 @@ class MapPage(Page):
             plane = state.weighted, space.terms, dims, choice.unit_length
             self.map.plot(painter, self._colours, keep_view=not self.is_new("plane", *plane))
         return True
+
+    def _show_term_axes(self, state: State) -> None:
+        typed = state.choices.map.two_terms
+        if not self.is_new("term axes", state.space, state.labels, typed):
+            return
+        self.two_terms.setText(typed)
+        if state.counts is None:
+            self.term_axes_card.show_empty(NO_MATRIX)
+            return
+        terms = typed.replace(",", " ").split() or None
+        painter = partial(
+            lp.plot.term_axes, state.counts, state.space, terms=terms, labels=state.labels
+        )
+        try:
+            self.term_axes.plot(painter)
+        except lp.LsaError as error:
+            self.term_axes.plot(lambda ax: None)
+            self.term_axes_card.show_empty(message_for(error))
+        else:
+            self.term_axes_card.show_content(note="All documents, and the first two dimensions.")
 
     def _show_lesson(self, state: State, kind: str) -> bool:
         result = self.lessons.result(state, self.card)

@@ -48,6 +48,9 @@ class MatrixPage(Page):
         controls = row(self.kind, self.row_filter, self.column_filter, self.lesson_links())
         return column(controls, split("matrix", {self.table_card: 1, self.heat_card: 1}))
 
+    def depends_on(self, state: State) -> tuple[str, ...]:
+        return {"counts": (), "weighted": ("weights",)}.get(self.kind.value(), ("k", "weights"))
+
     def show_state(self, state: State) -> None:
         kind = self.kind.value()
         filters = self.row_filter.text(), self.column_filter.text()

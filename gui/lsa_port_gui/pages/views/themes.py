@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import pandas as pd
 from matplotlib.figure import Figure
 from PySide6.QtCore import QItemSelectionModel, QRect, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QColor, QKeySequence, QPainter
+from PySide6.QtGui import QAction, QColor, QKeySequence, QPainter, QShortcut
 from PySide6.QtWidgets import (
     QLayout,
     QLineEdit,
@@ -27,17 +27,20 @@ from lsa_port_gui import theme
 from lsa_port_gui.dialogs.base import ask_for_name
 from lsa_port_gui.model import themes as edits
 from lsa_port_gui.model.analyses import Analysis, Columns, kinds_of
-from lsa_port_gui.model.choices import PERIODS
+from lsa_port_gui.model.captions import format_count, quote_words
+from lsa_port_gui.model.choices import PERIODS, TOY_CORPUS
 from lsa_port_gui.model.mapping import documents_on_map
 from lsa_port_gui.model.searching import Listing, text_of
 from lsa_port_gui.model.state import State, is_heading
 from lsa_port_gui.model.themes import (
-    OTHER,
     TREE_UP_TO,
     ThemeResults,
+    ThemeSentences,
     Tree,
     WcssCurve,
+    describe_testing,
     groups_by,
+    rows_with_themes,
     themes_of,
     trends_over,
 )
@@ -47,6 +50,7 @@ from lsa_port_gui.widgets.basics import (
     STRETCH,
     Card,
     Tabs,
+    box,
     button,
     column,
     label,
@@ -68,19 +72,31 @@ _FITS_TWO_LINES = 90
 _MOST_DRAWN = 30
 _MOST_TERMS = 6
 _PAD = 6
+_THEMES_ANYWAY = 5
+# In heights of a line.
+_HEIGHT_OF_WORDS = 7
 _METHODS = {"consensus": "by consensus", "kmeans": "by k-means"}
 _METHODS_TIP = (
-    "Consensus is what ten clusterings of samples agree on. k-means is the textbook's way: once, "
-    "in the space, so it changes with k."
+    "Consensus finds lists of words that many clusterings agree on. k-means is the textbook's way: "
+    "it puts each document in one theme, in the space, and so changes with k."
 )
 _STABILITY = (
     "The last word says how well a theme comes back when the analysis is repeated on samples. "
-    "Build nothing on the size of a weak or unstable one."
+    "Build nothing on the size of a weak or unstable one. With k-means and labels, purity is the "
+    "share of documents that have their theme's commonest label; NMI is that agreement from 0 to 1."
 )
-_SCORES = (
-    "Purity is the share of documents that have their theme's commonest label; NMI measures that "
-    "agreement from 0 to 1."
+_FOUND_IN = {
+    "auto": "in texts or sentences",
+    "texts": "in whole texts",
+    "sentences": "in sentences",
+}
+_FOUND_IN_TIP = "Where to look for themes. The first takes whichever suits these texts."
+_WORDS_TIP = "A text raises the theme if it has any of these. Click one to take it out."
+_NONE_HOLDS = (
+    "No theme holds: shuffled words would give ones as good. The texts may be too few, or too "
+    "unlike each other."
 )
+_ALL_DROPPED = "No theme is left. Undo brings back the last that you dropped."
 _COLUMN_KINDS = {
     "category": "as categories",
     "rating": "as a rating",
@@ -98,41 +114,57 @@ class ThemesPage(Page):
     follows_rows = True
     found: ThemeResults | None = None
     _listed_title = ""
+    _chosen_words: Sequence[str] = ()
     _highlighted: pd.Index | None = None
     _layout: pd.DataFrame | None = None
 
     def build(self) -> QLayout:
-        self.count = Number(1, _MOST_THEMES, "?", "How many themes to look for. This is not k.")
+        self.count = Number(1, _MOST_THEMES, "auto", "How many themes to look for. This is not k.")
         self.controller.opened.connect(lambda: self.count.show_value(None))
         self.method = Choice(_METHODS, _METHODS_TIP)
-        self.start = button("Find", self._find, tip="Start afresh. Merges and splits are not kept.")
+        self.start = button("Find", self._find, tip="Start afresh. Your edits are not kept.")
+        tip = "Start afresh, with as many themes as hold beyond chance."
+        self.automatic = button("Automatic", self._find_automatically, "link", tip)
+        self.found_in = Choice(_FOUND_IN, _FOUND_IN_TIP)
+        self.found_in.picked.connect(self._find_in)
         self.count.lineEdit().returnPressed.connect(self._find)
-        self.summary = label(muted=True, tip=_SCORES)
         self.report = button("Report…", self.files.write_report, "primary")
 
         self.list = _ThemeList()
         self.list.itemSelectionChanged.connect(lambda: self._show_chosen())
+        self.list.itemSelectionChanged.connect(self.refresh)
         TermListMenu(self.controller, self.list, self._terms_to_offer)
         self.list.itemDoubleClicked.connect(lambda: self.edits["Rename"].click())
         self._build_edits()
         self.list_card = Card("Themes", self.list, *self.edits.values(), tip=_STABILITY)
+        self.words = _ThemeWords(self)
 
         self.documents = DocumentList()
         self.all_rows = button("As rows", self._show_rows, "link", "Open these in Documents.")
         self.documents.availability_changed.connect(self.all_rows.setEnabled)
-        order = "The quotes come first. The number is how well a document fits its theme."
+        order = (
+            "The quotes come first. The number is how well a document fits the theme or, for long "
+            "texts, the share of its sentences that raise it."
+        )
         self.documents_card = Card("Documents", self.documents, self.all_rows, tip=order)
-        self.text = self.reader(self.documents)
+        self.text = self.reader()
+        self.documents.picked.connect(self._read)
         self._build_figures()
 
-        left = split("themes-left", {self.list_card: 52, self.documents_card: 48}, vertical=True)
-        right = split("themes-right", {self.figures: 72, self.text: 28}, vertical=True)
-        finding = self.count, label("themes"), self.method, self.start
-        above = row(*finding, self.summary, STRETCH, self.report)
-        return column(above, split("themes", {left: 42, right: 58}))
+        below = box(column(self.words, self.documents_card, grow=self.documents_card))
+        left = split("themes-left", {self.list_card: 44, below: 56}, vertical=True)
+        right = split("themes-right", {self.figures: 62, self.text: 38}, vertical=True)
+        finding = self.count, label("themes"), self.method, self.start, self.automatic
+        above = row(*finding, STRETCH, self.found_in, self.report)
+        return column(above, split("themes", {left: 46, right: 54}))
 
     def obstacle(self, state: State) -> str | None:
-        return "Themes need at least two documents." if len(state.study.docs) < 2 else None
+        if state.corpus is None and len(state.study.docs) < 2:
+            return "Themes need texts, or the counts of at least two documents."
+        return None
+
+    def depends_on(self, state: State) -> tuple[str, ...]:
+        return ("k", "weights") if themes_of(state).in_space else ()
 
     def show_state(self, state: State) -> None:
         analysis = themes_of(state)
@@ -141,10 +173,14 @@ class ThemesPage(Page):
         if self.is_new("how", analysis, found):
             self.method.show_value(state.study.theme_method)
             if found is not None:
-                self.count.show_value(len(found.themes), max(_MOST_THEMES, len(found.themes)))
-        self._offer_tabs(analysis.in_space)
+                count = len(found.themes)
+                self.count.show_value(count or None, max(_MOST_THEMES, count))
+        self.found_in.show_value(state.settings.themes_in)
+        self.found_in.setVisible(state.corpus is not None and not analysis.in_space)
+        self._offer_tabs(state, analysis.in_space)
         if found is None:
             self._enable_edits()
+            self.words.setEnabled(False)
             for card in self.figures.findChildren(Card):
                 if card is not self.map_card:
                     card.wait("This follows the themes.")
@@ -153,8 +189,12 @@ class ThemesPage(Page):
             return
         if self.is_new("list", found, state.rows):
             self._show_themes(state, found)
-        if self.is_new("summary", found, state.corpus):
-            self.summary.setText(found.agreement(state) if analysis.in_space else "")
+        self.words.setEnabled(True)
+        if self.is_new("summary", found, state.labels, state.rows):
+            self.list_card.show_content(note=found.describe(state) if found.words else "")
+        if not found.words:
+            advice = _ALL_DROPPED if found.themes.is_edited else _NONE_HOLDS
+            self.list_card.show_empty(advice, "Find some anyway", self._find_anyway)
         self._show_figure(state, found)
 
     def _build_edits(self) -> None:
@@ -165,6 +205,7 @@ class ThemesPage(Page):
             "Rename": button("Rename", self._rename, "link", rename_tip),
             "Merge": button("Merge", self._merge, "link", merge_tip),
             "Split": button("Split", self._split, "link", "Divide the selected theme in two."),
+            "Drop": button("Drop", self._drop, "link", "Do without the selected themes."),
         }
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self._edit_actions = {name: QAction(name, self.list) for name in self.edits}
@@ -173,17 +214,26 @@ class ThemesPage(Page):
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             action.triggered.connect(self.edits[name].click)
             self.list.addAction(action)
+        self.narrowing = QAction("Filter all views by this", self.list)
+        self.narrowing.triggered.connect(self._narrow)
+        self.list.addAction(self.narrowing)
 
     def _build_figures(self) -> None:
         self.map = MapView()
         self.map.describe = lambda _, name: shorten(text_of(self.state, name) or name, 120)
-        self.map.picked.connect(lambda _, name: self.text.read(self.state, name))
+        self.map.picked.connect(lambda _, name: self._read(name))
         self.map.category_picked.connect(self._choose)
         self.map.lassoed.connect(lambda names: self._list(names, "In the lasso"))
         whole = button("See all", self._see_all, "link")
         how = "Click a name or a point. Drag, scroll to zoom, or Shift-drag for a lasso."
         self.map_layout = MapLayout(self)
         self.map_card = Card("Map of the documents", self.map, self.map_layout.link, whole, tip=how)
+
+        self.sentences = DocumentList()
+        self.sentences.offers_labelling = False
+        self.sentences.text_lines = 3
+        self.sentences.picked.connect(self._read_sentence)
+        self.sentences_card = Card("Sentences", self.sentences)
 
         self.groups = _GroupsPane(self)
         self.time = _TimePane(self)
@@ -206,6 +256,7 @@ class ThemesPage(Page):
         self.figures = Tabs(
             {
                 "Map": self.map_card,
+                "Sentences": self.sentences_card,
                 "Groups": self.groups,
                 "Over time": self.time,
                 "How many?": self.curve_card,
@@ -217,27 +268,39 @@ class ThemesPage(Page):
 
     def _terms_to_offer(self, _: object) -> list[str]:
         chosen = self.list.chosen
-        return self.found.terms(chosen, _TERMS_IN_MENU) if self.found and len(chosen) == 1 else []
+        return self.found.terms(chosen)[:_TERMS_IN_MENU] if self.found and len(chosen) == 1 else []
 
-    def _offer_tabs(self, is_kmeans: bool) -> None:
-        for name in ("How many?", "Tree"):
-            tab = self.figures.buttons[name]
-            tab.setVisible(is_kmeans)
-            if tab.isChecked() and not is_kmeans:
-                self.figures.buttons["Map"].click()
+    def _offer_tabs(self, state: State, is_kmeans: bool) -> None:
+        has_several = len(state.study.docs) > 1
+        offered = {
+            "Map": has_several,
+            "Sentences": state.corpus is not None and not is_kmeans,
+            "Groups": has_several,
+            "Over time": has_several,
+            "How many?": is_kmeans,
+            "Tree": is_kmeans,
+        }
+        tabs = self.figures.buttons
+        for name, is_offered in offered.items():
+            tabs[name].setVisible(is_offered)
+        if any(tabs[name].isChecked() and not offered[name] for name in offered):
+            self.figures.select(next(name for name in offered if offered[name]))
 
     def _show_themes(self, state: State, found: ThemeResults) -> None:
-        """The selection follows the best document of what was listed, through any edit."""
-        listed = self.documents.names
+        """Through any edit, the selection stays on the theme that is most like the chosen one."""
+        chosen, listed = self.list.chosen, self.documents.names
         is_same_work = not self.is_new("work", state.origin and state.origin.code)
-        had_choice = is_same_work and bool(self.list.chosen) and len(listed) > 0
         self.list.show_themes(found.table_of(state.rows), found.assignments)
-        if had_choice and listed[0] in found.assignments:
-            self.list.choose([found.assignments[listed[0]]])
-            self._show_chosen(highlights=self._highlighted is not None)
+        if is_same_work and len(chosen) == 1 and chosen[0] in found.table.index:
+            self.list.choose(chosen)
+        elif is_same_work and chosen:
+            self.list.choose([found.most_like(listed, self._chosen_words)])
         else:
             self.list.choose([found.table.index[0]])
-            self._show_chosen(highlights=False)
+            self._highlighted = None
+        self._show_chosen(highlights=self._highlighted is not None)
+        if not self.text.isHidden() and self.text.name in found.assignments:
+            self._read(self.text.name)
 
     def _choose(self, theme_name: str) -> None:
         self.list.choose([theme_name])
@@ -248,13 +311,30 @@ class ThemesPage(Page):
         chosen = self.list.chosen
         if self.found is None or not chosen:
             return
-        fits, quotes = self.found.documents(chosen, self.state.rows)
-
-        def note(name: str) -> str:
-            return "quote" if name in quotes else ""
-
-        listing = Listing(self.state, fits.to_frame(), self.found.terms(chosen), note=note)
+        self._chosen_words = self.found.terms(chosen)
+        if len(chosen) == 1 and self._chosen_words and self.found.has_words:
+            self.words.show_words(chosen[0], self._chosen_words)
+        else:
+            self.words.hide()
+        listing = self.found.listing(self.state, chosen)
         self._show_listing(listing, " + ".join(chosen), "", highlights)
+
+    def _read(self, name: str) -> None:
+        """Show a document with its themes. Of their words, those that are listed are marked."""
+        if self.found is None:
+            self.text.read(self.state, name)
+            return
+        note, words = self.found.reasons(self.state, name, self.list.chosen)
+        is_listed = name in self.documents.names and self.documents.listing.terms
+        self.text.read(self.state, name, self.documents.listing.terms if is_listed else words)
+        self.text.show_content(note=lp.one_line(note))
+        self.text.scroll_to_first_mark()
+
+    def _read_sentence(self, name: str) -> None:
+        self._read(name)
+        self.text.select_passage(
+            self.sentences.listing.passages[self.sentences.currentIndex().row()]
+        )
 
     def _list(
         self, names: Sequence[str], title: str, note: str = "", terms: Sequence[str] = ()
@@ -264,6 +344,7 @@ class ThemesPage(Page):
             return
         self.list.choose([])
         self._enable_edits()
+        self.words.hide()
         fits = self.found.best_first(self.state, names, terms)
         listing = Listing(self.state, fits.to_frame(), terms, note=self.found.assignments.get)
         self._show_listing(listing, title, note, highlights=True)
@@ -293,6 +374,8 @@ class ThemesPage(Page):
         pane = self.figures.current
         if pane is self.map_card:
             self._show_map(state, found)
+        elif pane is self.sentences_card:
+            self._show_sentences(state, found)
         elif pane is self.curve_card:
             self._show_curve(len(found.themes))
         elif pane is self.tree_card:
@@ -314,6 +397,17 @@ class ThemesPage(Page):
         if found is not None:
             self._highlight_on_map()
 
+    def _show_sentences(self, state: State, found: ThemeResults) -> None:
+        chosen = self.list.chosen
+        if len(chosen) != 1 or chosen[0] not in found.words:
+            self.sentences_card.show_empty("Select one theme, to read the sentences that raise it.")
+            return
+        table = self.result(ThemeSentences(themes_of(state), chosen[0]), self.sentences_card)
+        if table is not None and self.is_new("sentences", table):
+            terms, passages = found.terms(chosen), table["text"].tolist()
+            self.sentences.show_listing(Listing(state, table[[]], terms, passages=passages))
+            self.sentences_card.show_content(f"{format_count(table, 'sentence')} on {chosen[0]}")
+
     def _show_curve(self, count: int) -> None:
         curve = self.result(WcssCurve(), self.curve_card)
         if curve is not None and self.is_new("curve", curve, count):
@@ -329,8 +423,14 @@ class ThemesPage(Page):
 
     def _enable_edits(self) -> None:
         chosen = self.list.chosen
-        count = len(chosen) if self.found is not None and OTHER not in chosen else 0
-        possible = {"Rename": count == 1, "Merge": count > 1, "Split": count == 1}
+        count = len(chosen) if self.found and set(chosen) <= set(self.found.words) else 0
+        possible = {
+            "Rename": count == 1,
+            "Merge": count > 1,
+            "Split": count == 1,
+            "Drop": count > 0,
+        }
+        self.narrowing.setEnabled(self.found is not None and bool(chosen))
         for name, is_possible in possible.items():
             self.edits[name].setEnabled(is_possible)
             self._edit_actions[name].setEnabled(is_possible)
@@ -343,6 +443,25 @@ class ThemesPage(Page):
         count, method = self.count.number(), self.method.value()
         name = f"Find {count or 'the'} themes {_METHODS[method]}"
         self.controller.change(name, edits.find_anew(count, method))
+
+    def _find_automatically(self) -> None:
+        self.count.show_value(None)
+        self._find()
+
+    def _find_anyway(self) -> None:
+        documents = len(self.state.study.docs)
+        self._find(2 if 1 < documents <= TOY_CORPUS else _THEMES_ANYWAY)
+
+    def _find_in(self, where: str) -> None:
+        self.controller.change(f"Find the themes {_FOUND_IN[where]}", edits.find_in(where))
+
+    def _narrow(self) -> None:
+        assert self.found is not None
+        self.controller.narrow(rows_with_themes(self.state, self.found, self.list.chosen))
+
+    def _drop(self) -> None:
+        chosen = self.list.chosen
+        self.controller.change(f"Drop {quote_words(chosen, 2)}", edits.drop(chosen))
 
     def _rename(self) -> None:
         (old,) = self.list.chosen
@@ -360,6 +479,54 @@ class ThemesPage(Page):
     def _split(self) -> None:
         (name,) = self.list.chosen
         self.controller.change(f"Split “{name}”", edits.split(name, 2))
+
+
+class _ThemeWords(Card):
+    """The words that raise one theme. A click takes one away, and the field adds some."""
+
+    def __init__(self, page: Page) -> None:
+        self.list = QListWidget(flow=QListWidget.Flow.LeftToRight, isWrapping=True, spacing=2)
+        self.list.setObjectName("chips")
+        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.list.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.field = page.term_field("Add a word")
+        self.field.setMaximumWidth(170)
+        super().__init__("Its words", self.list, self.field, tip=_WORDS_TIP)
+        self._controller = page.controller
+        self._theme = ""
+        self._words: list[str] = []
+        self.list.clicked.connect(lambda index: self._remove(index.row()))
+        removing = QShortcut(QKeySequence.StandardKey.Delete, self.list)
+        removing.setContext(Qt.ShortcutContext.WidgetShortcut)
+        removing.activated.connect(lambda: self._remove(self.list.currentRow()))
+        self.field.returnPressed.connect(self._add)
+        self.hide()
+
+    def show_words(self, name: str, words: list[str]) -> None:
+        self._theme, self._words = name, words
+        self.list.clear()
+        self.list.addItems([f"{lp.one_line(word)} ✕" for word in words])
+        self.show()
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, _HEIGHT_OF_WORDS * self.fontMetrics().height())
+
+    minimumSizeHint = sizeHint
+
+    def _add(self) -> None:
+        words = [word.strip() for word in self.field.text().split(",") if word.strip()]
+        if words:
+            self.field.clear()
+            name = f"Add {quote_words(words, 2)} to “{self._theme}”"
+            self._controller.change(name, edits.add_words(self._theme, words))
+
+    def _remove(self, row: int) -> None:
+        # An edit can rename the theme, so the next has to wait for the new name.
+        if row >= 0 and not self._controller.is_fitting:
+            word = self._words[row]
+            name = f"Take “{word}” out of “{self._theme}”"
+            self._controller.change(name, edits.remove_word(self._theme, word))
 
 
 class _ThemeList(QListWidget):
@@ -390,7 +557,7 @@ class _ThemeList(QListWidget):
                     stability = f"Stability {about['stability']:.2f}: {about['verdict']}"
                     tip = f"{name}\n{about['terms']}\n{stability}"
                 else:
-                    tip = f"{name}\nThey fit no theme."
+                    tip = f"{name}\nThey raise no theme."
                 item = QListWidgetItem(f"{name}, {about['size']:,} documents")
                 item.setToolTip(tooltip(tip))
                 self.addItem(item)
@@ -426,6 +593,7 @@ class _ThemeBar(QStyledItemDelegate):
         tones, metrics = theme.current(), option.fontMetrics
         name, about = themes.rows.index[index.row()], themes.rows.iloc[index.row()]
         largest = themes.rows["size"].max()
+        measure = "rate" if "rate" in about else "size"
         line: QRect = option.rect.adjusted(2, 0, -2, 0)
 
         def write_column(text: str, widest: str, colour: str, side: Qt.AlignmentFlag) -> None:
@@ -438,15 +606,19 @@ class _ThemeBar(QStyledItemDelegate):
         painter.save()
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, QColor(tones.tint))
-        share = "<1%" if 0 < about["share"] <= 0.005 else f"{about['share']:.0%}"
         write_column(about["verdict"], "unstable", tones.muted, LEFT)
-        write_column(share, "<1%", tones.ink, RIGHT)
-        write_column(f"{about['size']:,}", f"{largest:,}", tones.muted, RIGHT)
+        if measure == "rate":
+            write_column(_as_percent(about["rate"]), "100%", tones.ink, RIGHT)
+            write_column(f"in {about['size']:,}", f"in {largest:,}", tones.muted, RIGHT)
+        else:
+            write_column(_as_percent(about["share"]), "100%", tones.ink, RIGHT)
+            write_column(f"{about['size']:,}", f"{largest:,}", tones.muted, RIGHT)
 
         hue, bar = QColor(themes.colour_of(name)), line.adjusted(0, 1, 0, -1)
         painter.fillRect(QRect(bar.topLeft(), QSize(_PAD, bar.height())), hue)
         hue.setAlphaF(0.22)
-        bar.setWidth(round(bar.width() * about["size"] / max(largest, 1)))
+        lengths = themes.rows[measure].fillna(0)
+        bar.setWidth(round(bar.width() * lengths.iloc[index.row()] / (lengths.max() or 1)))
         painter.fillRect(bar, hue)
 
         line.adjust(2 * _PAD, 0, 0, 0)
@@ -454,6 +626,12 @@ class _ThemeBar(QStyledItemDelegate):
         text = metrics.elidedText(lp.one_line(name), Qt.TextElideMode.ElideRight, line.width())
         painter.drawText(line, LEFT, text)
         painter.restore()
+
+
+def _as_percent(share: float) -> str:
+    if pd.isna(share):
+        return ""
+    return "<1%" if 0 < share <= 0.005 else f"{share:.0%}"
 
 
 class _ColumnPane(QWidget):
@@ -481,6 +659,9 @@ class _ColumnPane(QWidget):
         self.shown = Choice(tip="What to show.")
         self.shown.picked.connect(lambda: page.refresh())
         self._controls = [self.column, self.kind, *controls, self.shown]
+        for control in self._controls:
+            # In a small window they give way, and leave the themes their names.
+            control.setMinimumWidth(56)
         self.figure = FigureView()
         self.figure.pressed.connect(self._pick)
         self.table = FrameView(3)
@@ -571,7 +752,7 @@ class _ColumnPane(QWidget):
         views["Findings"] = "\n\n".join([*found.findings, *found.notes, found.method])
         self.shown.offer({name: name for name in views})
         name = self.shown.value()
-        view, note = views[name], ""
+        view, note = views[name], describe_testing(found)
         is_new = self._page.is_new(self.field, found, name)
         if isinstance(view, str):
             card = self.cards[self.text]
@@ -586,7 +767,7 @@ class _ColumnPane(QWidget):
             if is_new:
                 self.figure.plot(view, found.table)
             if len(found.shares) > _MOST_DRAWN:
-                note = f"The {_MOST_DRAWN} largest themes."
+                note += f" Only the {_MOST_DRAWN} largest themes are drawn."
         card.show_content(f"{name} {self.field} {found.column}", note)
         self._hint.show()
         self._stack.setCurrentWidget(card)
@@ -626,9 +807,10 @@ class _GroupsPane(_ColumnPane):
         views: dict[str, Any] = {}
         views["Themes"] = partial(
             lp.plot.group_shares,
-            found.shares.head(_MOST_DRAWN),
+            found.estimates[0].head(_MOST_DRAWN),
             found.marks,
             sizes=found.sizes,
+            per=found.per,
             ordered=found.kind != "category",
         )
         if found.means is not None:
@@ -675,10 +857,9 @@ class _TimePane(_ColumnPane):
     def _own_views(self, found: Any) -> dict[str, Any]:
         painter = partial(
             lp.plot.trend_lines,
-            found.shares.head(_MOST_DRAWN),
-            found.low.head(_MOST_DRAWN),
-            found.high.head(_MOST_DRAWN),
+            *(table.head(_MOST_DRAWN) for table in found.estimates),
             found.marks,
+            per=found.per,
             trend=found.changes["trend"],
             sizes=found.sizes,
         )

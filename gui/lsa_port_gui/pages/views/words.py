@@ -91,6 +91,9 @@ class WordsPage(Page):
     def obstacle(self, state: State) -> str | None:
         return NO_MATRIX if state.counts is None else None
 
+    def depends_on(self, state: State) -> tuple[str, ...]:
+        return ("weights",)
+
     def show_state(self, state: State) -> None:
         has_texts = state.corpus is not None
         offered = list(self._lists) if has_texts else ["Terms"]
