@@ -66,7 +66,7 @@ class Design:
         weights = self.weights * (trials > 0)
         contrast = predictor - sizes @ predictor / sizes.sum()
         share = hits @ weights / sizes.sum()
-        scale = weights * contrast * self._leverage_factors(sizes)
+        scale = weights * contrast * leverage_factors(sizes @ self.membership)[self.units]
         by_unit = hits @ sparse.csr_array(self.membership.multiply(scale[:, None]))
         expected = (scale * trials) @ self.membership
         of_units = by_unit.power(2).sum(axis=1) - 2 * share * (by_unit @ expected)
@@ -79,9 +79,8 @@ class Design:
         """As `effects`, for a number that each document has in place of hits."""
         scores = values - np.average(values, weights=self.weights)
         scores = scores * (predictor - np.average(predictor, weights=self.weights))
-        by_unit = np.bincount(
-            self.units, self.weights * scores * self._leverage_factors(self.weights)
-        )
+        by_unit = np.bincount(self.units, self.weights * scores)
+        by_unit *= leverage_factors(np.bincount(self.units, self.weights))
         return float(np.fmax(ratio(by_unit @ by_unit, self.weights @ scores**2), 1))
 
     def tables(self, hits: Any, trials: np.ndarray, inside: np.ndarray) -> np.ndarray:
@@ -130,14 +129,14 @@ class Design:
         size = size * (t_quantile(total - 1) / t_quantile(max(effective_units - 1, 1))) ** 2
         return wilson(share * size, size)
 
-    def _leverage_factors(self, sizes: np.ndarray) -> np.ndarray:
-        """For each document, what makes up for the pull of its unit on the overall share.
 
-        A large unit draws that share towards its own, and so hides how far off it is. This is the
-        jackknife's correction, scaled so that units of one size have 1.
-        """
-        shares = np.bincount(self.units, sizes) / sizes.sum()
-        return ((1 - 1 / np.count_nonzero(shares)) / np.maximum(1 - shares, 1e-9))[self.units]
+def leverage_factors(sizes: np.ndarray) -> np.ndarray:
+    """For each unit, what makes up for its pull on the overall mean.
+
+    A large unit draws that mean towards its own, and so hides how far off it is. This is the
+    jackknife's correction, scaled so that units of one size have 1.
+    """
+    return (1 - 1 / np.count_nonzero(sizes)) / np.maximum(1 - sizes / sizes.sum(), 1e-9)
 
 
 def effective_number(sizes: np.ndarray) -> float:

@@ -99,10 +99,10 @@ def _candidate_pairs(texts: sparse.csr_array, item_hashes: np.ndarray) -> np.nda
         order = np.argsort(key, kind="stable")
         is_close = np.diff(key[order] >> np.uint64(32)) == 0
         first, second = order[:-1][is_close], order[1:][is_close]
-        is_alike = (signatures[:, first] == signatures[:, second]).sum(axis=0)
-        is_alike = is_alike >= _FEWEST_EQUAL_HASHES
-        found.append((np.minimum(first, second) * count + np.maximum(first, second))[is_alike])
-    return np.array(np.divmod(np.unique(np.concatenate(found)), count))
+        found.append(np.minimum(first, second) * count + np.maximum(first, second))
+    pairs = np.array(np.divmod(pd.unique(np.concatenate(found)), count))
+    equal_hashes = sum(hashes[pairs[0]] == hashes[pairs[1]] for hashes in signatures)
+    return pairs[:, equal_hashes >= _FEWEST_EQUAL_HASHES]
 
 
 def _overlaps(

@@ -506,7 +506,7 @@ def cross_tabulate(subjects: Subjects, groups: Members, units: Units, is_long: b
     counts = (themes.matrix @ groups.matrix.T).toarray().astype(np.int64)
     raw_p, excess = np.full(counts.shape, np.nan), np.zeros(counts.shape)
     column_tests = _test_positions(groups)
-    for at in np.flatnonzero(groups.sizes >= MIN_UNITS):
+    for at in np.flatnonzero(groups.sizes >= MIN_UNITS).tolist():
         inside = groups.mask(at)
         for rows, hits, trials, _ in measures:
             a, b, c, d = units.design.tables(hits, trials, inside)

@@ -5,7 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import special
 
-from lsa_port.learn.design import MIN_UNITS, Design, effective_number, ratio, t_quantile
+from lsa_port.learn.design import (
+    MIN_UNITS,
+    Design,
+    effective_number,
+    leverage_factors,
+    ratio,
+    t_quantile,
+)
 
 LEVEL = 0.025
 """The corrected p below which something is marked.
@@ -86,7 +93,11 @@ def t_interval(values: np.ndarray, units: np.ndarray) -> tuple[float, float]:
     It is never narrower than for independent values. Unequal units count as fewer equal ones.
     """
     residuals, count = values - values.mean(), len(values)
-    totals, effective = np.bincount(units, residuals), effective_number(np.bincount(units))
+    sizes = np.bincount(units)
+    totals, effective = (
+        np.bincount(units, residuals) * leverage_factors(sizes),
+        effective_number(sizes),
+    )
     variance = max(
         totals @ totals * effective / (effective - 1), residuals @ residuals * count / (count - 1)
     )

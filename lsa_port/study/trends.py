@@ -258,7 +258,7 @@ def _discount_trends(crosstab: Crosstab, line: np.ndarray, has_trend: np.ndarray
     The ends of a steady rise differ from the rest, but they are no events.
     """
     p, design = crosstab.p.copy(), crosstab.units.design
-    for at in np.flatnonzero(crosstab.marks[has_trend].any(axis=0)):
+    for at in np.flatnonzero(crosstab.marks[has_trend].any(axis=0)).tolist():
         for rows, hits, trials, _ in crosstab.measures:
             found, missed = design.effective_tables(hits, trials, crosstab.groups.mask(at))[:2]
             # A line that reaches 0 would make any hit an event.
