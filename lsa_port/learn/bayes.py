@@ -143,7 +143,7 @@ class BayesRule(LinearRule):
 
     def constants(self, case: Case) -> dict[str, np.ndarray]:
         if self.reading == "counts":
-            return {"(prior)": self.log_priors}
+            return super().constants(case)
         # A term's own part is that of being present in place of absent.
         return {"(prior)": self.log_priors, "(all terms absent)": self.bias - self.log_priors}
 

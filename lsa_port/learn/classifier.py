@@ -320,10 +320,10 @@ class Classifier:
         -------
         pandas.DataFrame
             A row for each step, and a column for each class after one for the document. Naive
-            Bayes has the "(prior)", each term's ``count`` and probability, and then the
-            "(product)", "(log product)" and "(posterior)". A calibrated model ends with its
-            "(calibrated)" probabilities. Rocchio has each term's ``value`` in the document and in
-            the centroids, and then the "(cosine)" or "(distance)".
+            Bayes has the "(prior)", each term's probability with the ``count`` of times that it is
+            multiplied in, and then the "(product)", "(log product)" and "(posterior)". A calibrated
+            model ends with its "(calibrated)" probabilities. Rocchio has each term's ``value`` in
+            the document and in the centroids, and then the "(cosine)" or "(distance)".
 
         Examples
         --------
@@ -493,6 +493,8 @@ class LinearRule(DecisionRule):
         return self.weights[:, label] - (0 if rival is None else self.weights[:, rival])
 
     def constants(self, case: Case) -> dict[str, np.ndarray]:
+        if self.reading == "counts":
+            return {"(prior)": self.bias}
         return {"(intercept)": self.bias} if self.bias.any() else {}
 
     def reasons(self, case: Case) -> pd.DataFrame:
@@ -597,7 +599,7 @@ def can_abstain(method: str, are_points: bool) -> bool:
 def feature_names(model: Classifier) -> pd.Index:
     """The terms or the dimensions that a model without a wording goes by."""
     if model.k is None:
-        return model.terms.rename("term")
+        return model.terms.rename(None if model.takes_rows else "term")
     return pd.RangeIndex(model.k, name="dimension")
 
 

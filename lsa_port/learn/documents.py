@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -28,6 +29,8 @@ from lsa_port.text.tokenized import TokenRanges
 from lsa_port.text.tokenizer import Tokenizer
 from lsa_port.text.word_stream import WordStream
 from lsa_port.text.words import kind_of
+
+_FORWARDED = re.compile(r"^(?:rt @\w+:? )+| ?https?://\S+", re.IGNORECASE)
 
 
 class Documents(NamedTuple):
@@ -225,6 +228,11 @@ def is_punctuation(terms: pd.Index) -> np.ndarray:
     """Which terms are punctuation, which alone says nothing about a text."""
     found = [bool(term.strip()) and kind_of(term) == "punctuation" for term in terms.tolist()]
     return np.array(found, bool)
+
+
+def without_forwarding(text: str) -> str:
+    """A text without what passing it on adds or changes: a leading "RT @user:", and links."""
+    return _FORWARDED.sub("", text)
 
 
 def group_identical_counts(counts: TextMatrix, min_docs: int | None = None) -> np.ndarray:

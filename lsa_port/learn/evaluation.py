@@ -268,8 +268,7 @@ class Evaluation:
     @property
     def by_fold(self) -> pd.DataFrame:
         """``macro_f``, ``accuracy`` and ``micro_f`` of each fold; one row without folds."""
-        folds = np.asarray(self._labels.get("fold", np.ones(len(self._labels), int)))
-        parts = self._labels.groupby(folds).indices
+        parts = self._folds
         rows = [
             _measures(self._true[at], self._predicted[at], self._weights[at], self._alpha)
             for at in parts.values()
@@ -284,11 +283,14 @@ class Evaluation:
         pandas.Series
             The means ``macro_f``, ``accuracy`` and ``micro_f``, then their standard deviations as
             ``macro_f_sd`` and so on. A mean can differ a little from the figure for all documents
-            together.
+            together. That figure takes its place where a fold holds one class alone, since such a
+            fold says nothing of the others.
         """
         folds = self.by_fold
-        spread = folds.std(ddof=1 if len(folds) > 1 else 0)
-        return pd.concat([folds.mean(), spread.add_suffix("_sd")])
+        means, spread = folds.mean(), folds.std(ddof=1 if len(folds) > 1 else 0)
+        if any(self._true[at].any(axis=0).sum() < 2 for at in self._folds.values()):
+            means[:] = _measures(self._true, self._predicted, self._weights, self._alpha)
+        return pd.concat([means, spread.add_suffix("_sd")])
 
     def documents(self, row: Any, column: Any) -> pd.DataFrame:
         """List the documents that are counted in one cell of `confusion`.
@@ -338,6 +340,12 @@ class Evaluation:
         if unlabelled:
             findings.append(f"{unlabelled:,} got no label")
         return findings
+
+    @property
+    def _folds(self) -> dict[Any, np.ndarray]:
+        """The positions of each fold's documents."""
+        folds = np.asarray(self._labels.get("fold", np.ones(len(self._labels), int)))
+        return self._labels.groupby(folds).indices
 
     @property
     def _support(self) -> np.ndarray:

@@ -10,7 +10,7 @@ import pandas as pd
 from lsa_port.core.checks import check_count, check_positive
 from lsa_port.core.errors import LsaError, Setting, collected_warnings, format_count, warn
 from lsa_port.learn.clustering import indicators
-from lsa_port.learn.documents import Documents, group_identical_counts
+from lsa_port.learn.documents import Documents, group_identical_counts, without_forwarding
 from lsa_port.learn.labels import DocumentIndex, Labelling, Labels, labels_for, read_labels
 from lsa_port.learn.near_repeats import group_near_repeats, join_groups
 from lsa_port.matrix.building import textmatrix
@@ -204,7 +204,7 @@ def inseparable_groups(
     if not documents.are_points:
         alike.append(group_near_repeats(documents.counts))
     if documents.texts is not None:
-        alike.append(group_repeats(documents.texts))
+        alike.append(group_repeats(map(without_forwarding, documents.texts)))
     repeats = join_groups(*alike)
     if documents.units is None:
         return repeats, repeats

@@ -139,11 +139,21 @@ class Contingency:
         return bool(_least_expected(doc_freq, size, total) < _LEAST_EXPECTED)
 
     def __str__(self) -> str:
-        return "\n".join([self.observed.to_string(), *self._verdict()])
+        tables = [f"{name}\n{table.to_string()}\n" for name, table in self._tables().items()]
+        return "\n".join([*tables, *self._verdict(), self._information()])
 
     def _repr_html_(self) -> str:
-        tables = {"Observed": self.observed, "Expected": self.expected}
-        return html_view(f"Contingency: {self._total:,} documents", tables, *self._verdict())
+        title = f"Contingency: {self._total:,} documents"
+        return html_view(title, self._tables(), *self._verdict(), self._information())
+
+    def _tables(self) -> dict[str, pd.DataFrame]:
+        """The observed counts have their totals, from which the expected ones follow."""
+        observed = self.observed.assign(total=self.observed.sum(axis=1))
+        observed.loc["total"] = observed.sum()
+        return {"Observed": observed, "Expected": self.expected}
+
+    def _information(self) -> str:
+        return f"Mutual information = {self.mutual_information:.6g} bits."
 
     def _verdict(self) -> list[str]:
         if self.p_by_units is not None:

@@ -69,7 +69,7 @@ def decision_tree(
     --------
     >>> corpus = lp.Corpus(["ship sea", "sea boat", "ship", "tree"], labels=[1, 1, 0, 0])
     >>> lp.decision_tree(lp.textmatrix(corpus), corpus).explain("the sea").index.tolist()
-    ['sea']
+    ['sea', '(prior)']
     """
     return fit_classifier(DecisionTree(max_depth, min_leaf, criterion), x, labels, progress)
 

@@ -419,7 +419,7 @@ def _draw_points(
     frame(ax, *names)
     ax.spines[["left", "bottom"]].set_visible(True)
     for axis in (ax.xaxis, ax.yaxis):
-        axis.set_major_locator(MaxNLocator(6))
+        axis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10]))
     return drawn
 
 
