@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+import lsa_port as lp
 from lsa_port.cli.program import build_parser
 
 _SCREEN = 26
@@ -17,12 +18,12 @@ def commands():
 
 
 @pytest.fixture
-def help_of(run, capsys, monkeypatch):
+def help_of(capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
 
     def help_of(*arguments):
         with pytest.raises(SystemExit) as stopped:
-            run(*arguments)
+            build_parser().parse_args(arguments)
         assert stopped.value.code == 0
         return capsys.readouterr().out
 
@@ -44,6 +45,8 @@ def test_help_is_short_and_the_shared_options_are_one_step_away(help_of, command
 def test_every_example_runs(run, help_of, monkeypatch, command):
     examples = help_of(*command, "-h").partition("\n\n")[0].replace("\\\n", "").splitlines()[1:]
     assert examples
+    # A part of the reviews is enough, and quicker.
+    lp.write_table(lp.example("reviews").table[:70], "reviews.csv")
     for example in examples:
         piped = ""
         for step in example.split(" | "):

@@ -19,8 +19,9 @@ needs_fifos = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no
 
 
 @pytest.fixture
-def pipe(run, monkeypatch, tmp_path):
+def pipe(monkeypatch, tmp_path):
     """Runs a command with these bytes as its input. It gives the status, bytes and notes."""
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "temporary").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temporary"))
     Path("small.csv").write_text(
@@ -150,6 +151,7 @@ def test_fifos_are_read_once_and_never_left_waiting(pipe, options, status):
 
 @needs_fifos
 def test_dev_stdout_is_the_pipe_of_the_process(pipe):
+    lp.write_matrix(lp.example("ship"), "ship.csv")
     command = [sys.executable, "-m", "lsa_port", "export", "ship.csv", "counts", "-o/dev/stdout"]
     done = subprocess.run(command, capture_output=True, timeout=120, check=True)
     assert done.stdout == Path("ship.csv").read_bytes().removeprefix(b"\xef\xbb\xbf")

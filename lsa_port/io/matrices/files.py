@@ -19,7 +19,6 @@ from lsa_port.io.matrices.orientation import may_mislead
 from lsa_port.io.matrices.word_vectors import (
     space_in_grid,
     space_of_rows,
-    word_space,
     write_word2vec,
 )
 from lsa_port.io.r.writing import write_r_matrix, write_r_space
@@ -34,7 +33,7 @@ from lsa_port.io.sources import (
 from lsa_port.io.tables.grid import Grid
 from lsa_port.io.tables.writing import write_rows
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
-from lsa_port.space.lsa_space import LSASpace
+from lsa_port.space.lsa_space import LSASpace, word_space
 from lsa_port.text.files import PathLike
 
 
