@@ -45,7 +45,7 @@ from lsa_port.study import theme_finding
 from lsa_port.study.settings import AUTO
 from lsa_port.study.sources import NO_DATA
 from lsa_port.study.stages import Stages
-from lsa_port.study.theme_finding import idf_of, mark_rows, tf_idf
+from lsa_port.study.word_rows import idf_of, mark_rows, tf_idf
 from lsa_port.text.corpus import as_corpus
 from lsa_port.text.non_answers import are_non_answers, denials
 
@@ -53,8 +53,9 @@ _MAX_THEMES = 500
 _ROUNDS_FOR_MAIN_THEME = 5
 _STARTS = 10
 # A word in this share of the texts and of their sentences is the subject of the whole corpus, as
-# "hotel" is in reviews of hotels.
+# "hotel" is in reviews of hotels. In short answers it is just the commonest answer.
 _MOST_TEXTS, _MOST_SENTENCES = 0.75, 0.2
+_TERMS_IN_SHORT_TEXT = 10
 # A new theme is the one that the user named if their documents have this Jaccard overlap.
 _SAME_THEME = 0.5
 # About what the work holds at once: floats for each cell of the counts, and copies of dense tables.
@@ -220,33 +221,35 @@ class ByWords(Method):
         return parts
 
     def find(self, number: int | None, stages: Stages, progress: Progress) -> Partition:
-        found_in, cells = self.passages_to_search(self._themes_in, stages, progress)
+        found_in, cells, document = self.passages_to_search(self._themes_in, stages, progress)
         if number is not None:
             _require_enough(number, _count_distinct(tf_idf(cells, idf_of(cells))), "the study")
         self.require_room(number or theme_finding.MAX_BY_DEFAULT)
-        found = theme_finding.propose_themes(cells, number, progress)
+        found = theme_finding.propose_themes(cells, document, number, progress)
         words = tuple(tuple(self.terms[each.terms]) for each in found)
         stability = [each.stability for each in found]
         return self._new_partition(stability, number=number, words=words, found_in=found_in)
 
     def passages_to_search(
         self, themes_in: str, stages: Stages, progress: Progress
-    ) -> tuple[str, sparse.csr_array]:
-        """Whether they are "texts" or "sentences", and their counts of the words with a subject."""
+    ) -> tuple[str, sparse.csr_array, np.ndarray]:
+        """Either "texts" or "sentences", their words with a subject, and their documents."""
         has_subject = ~self.terms.isin(denials(stages.settings.language))
         texts = self.cells[self.is_fitted]
+        is_everywhere = _share_of_rows(texts) > _MOST_TEXTS
         if themes_in != "texts" and stages.source.corpus is not None:
             sentences, document = self.sentences(stages, progress)
             is_fitted = self.is_fitted[document]
             sentences, document = sentences[is_fitted], document[is_fitted]
             if themes_in == "sentences" or theme_finding.suits_sentences(sentences, document):
-                is_everywhere = _share_of_rows(texts) > _MOST_TEXTS
                 is_everywhere &= _share_of_rows(sentences) > _MOST_SENTENCES
                 # A few texts share all their main words.
                 if texts.shape[0] ** 2 > sentences.shape[0]:
                     has_subject &= ~is_everywhere
-                return "sentences", _only_columns(sentences, has_subject)
-        return "texts", _only_columns(texts, has_subject)
+                return "sentences", _only_columns(sentences, has_subject), document
+        if texts.nnz > _TERMS_IN_SHORT_TEXT * texts.shape[0]:
+            has_subject &= ~is_everywhere
+        return "texts", _only_columns(texts, has_subject), np.arange(texts.shape[0])
 
     def carry_over(self, kept: Partition, stages: Stages, progress: Progress) -> Partition:
         if kept.words is None:

@@ -14,7 +14,7 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse, special
+from scipy import sparse
 from scipy.cluster import hierarchy
 
 from lsa_port.core.progress import Progress
@@ -27,6 +27,8 @@ from lsa_port.learn.k_means import (
     term_profiles,
 )
 from lsa_port.linalg import top_n, truncated_svd, unit_columns, unit_rows
+from lsa_port.study.shuffling import are_beyond_chance
+from lsa_port.study.word_rows import idf_of, mark_rows, order_by_content, presence_of, tf_idf
 
 STAGE = "Finding themes"
 
@@ -43,9 +45,6 @@ _THEMES_PER_CUBE_ROOT = 1.7
 
 # More passages than this hardly move the themes.
 _MAX_PASSAGES = 25_000
-# Equal passages of this many terms are copies, and count by the root of their number. Shorter ones
-# are said alike by many people.
-_TERMS_IN_COPY = 6
 # Few passages need many runs to agree, and their runs are cheap.
 _FEWEST_RUNS, _MOST_RUNS = 10, 40
 _WORK_IN_RUNS = 6e6
@@ -78,14 +77,6 @@ _LEAST_PRECISION = 0.25
 _PRECISION_PER_F1 = 0.55
 _LEAST_SHARE_OF_THEME = 0.01
 
-_SHUFFLES = 30
-_CELLS_TO_SHUFFLE = 200_000
-_WORDS_IN_OVERALL_TEST = 100
-# In standard deviations above the shuffles: for the corpus as a whole, and then for each theme.
-_OVERALL_Z, _THEME_Z = 3.0, 1.28
-# In an answer such as "more jobs", the word has little company to be tested by.
-_SHARE_OF_SHORT_ANSWER = 1 / 3
-
 _SENTENCES_IN_SHORT_TEXT = 1.25
 _WORDS_FOR_CARRY_OVER = 500
 _DIMENSIONS_FOR_CARRY_OVER = 12
@@ -102,11 +93,12 @@ class Proposal(NamedTuple):
 
 
 def propose_themes(
-    counts: sparse.csr_array, number: int | None, progress: Progress
+    counts: sparse.csr_array, document: np.ndarray, number: int | None, progress: Progress
 ) -> list[Proposal]:
     """Up to ``number`` themes in passages × terms. The order of the rows changes nothing.
 
-    By default, the parts of one subject are joined, and only the themes that hold are given.
+    ``document`` is that of each passage. By default, the parts of one subject are joined, and only the
+    themes that hold are given.
     """
     passages = Sample(counts)
     if not passages.rows.nnz:
@@ -133,7 +125,7 @@ def propose_themes(
     if is_default:
         themes = [_part_that_holds(terms, passages, marks_by_run) for terms in themes]
     stability = _mean_best_overlap(passages.marks(themes), marks_by_run)
-    stability *= passages.are_beyond_chance(themes)
+    stability *= are_beyond_chance(themes, counts, document)
     proposals = list(map(Proposal, themes, stability.tolist()))
     return [each for each in proposals if not is_default or each.stability >= MIN_STABILITY]
 
@@ -233,7 +225,7 @@ def suits_sentences(counts: sparse.csr_array, document: np.ndarray) -> bool:
     texts = len(np.unique(document[has_terms]))
     if has_terms.sum() <= _SENTENCES_IN_SHORT_TEXT * texts:
         return False
-    presence = _presence(counts)
+    presence = presence_of(counts)
     presence = presence[:, np.sort(top_n(presence.sum(axis=0), _WORDS_FOR_CARRY_OVER))]
     by_text = indicators(document, document[-1] + 1) @ presence
     within = (presence.T @ presence).toarray().astype(float)
@@ -245,41 +237,12 @@ def suits_sentences(counts: sparse.csr_array, document: np.ndarray) -> bool:
     return bool(carried < least * values[values > 0].sum())
 
 
-def idf_of(counts: sparse.csr_array) -> np.ndarray:
-    """0 for a term in a single row, which joins it to no other."""
-    doc_freq = np.bincount(counts.indices[counts.data > 0], minlength=counts.shape[1])
-    return np.log((counts.shape[0] + 1) / np.maximum(doc_freq, 1)) * (doc_freq > 1)
-
-
-def tf_idf(counts: sparse.csr_array, idf: np.ndarray) -> sparse.csr_array:
-    """Rows of length 1 over the terms that have an ``idf``."""
-    rows = counts.astype(float)
-    rows.data = np.minimum(rows.data, 1 + np.log(np.maximum(rows.data, 1))) * idf[rows.indices]
-    rows.eliminate_zeros()
-    return sparse.csr_array(unit_columns(rows[:, np.flatnonzero(idf)].T).T)
-
-
-def mark_rows(presence: sparse.csr_array, terms: Sequence[Sequence[int]]) -> sparse.csr_array:
-    """Rows × lists: how many of each list's terms a row holds."""
-    return presence @ _term_lists(terms, presence.shape[1])
-
-
 class Sample:
     """The passages that themes are sought in, in an order that their terms alone decide."""
 
     def __init__(self, counts: sparse.csr_array) -> None:
-        # Whole numbers add up exactly, so equal rows have equal keys, which look random.
-        weights = np.random.default_rng(0).integers(2**63, size=counts.shape[1], dtype=np.uint64)
-        keys = counts.ceil().astype(np.uint64) @ weights
-        order = np.argsort(keys, kind="stable")
-        _, first, copies = np.unique(keys[order], return_index=True, return_counts=True)
-        lengths = np.diff(counts.indptr)[order[first]]
-        copies = np.where(lengths < _TERMS_IN_COPY, copies, np.sqrt(copies).astype(int))
-        kept = np.repeat(order[first], copies * (lengths > 0))
-        if len(kept) > _MAX_PASSAGES:
-            kept = kept[np.linspace(0, len(kept) - 1, _MAX_PASSAGES).astype(int)]
-        counts = counts[kept[np.random.default_rng(0).permutation(len(kept))]].sorted_indices()
-        self.presence = _presence(counts)
+        counts = counts[order_by_content(counts)[:_MAX_PASSAGES]]
+        self.presence = presence_of(counts)
         self.by_term = self.presence.tocsc()
         self.rows = tf_idf(counts, idf_of(counts))
         self._doc_freq = self.presence.sum(axis=0)
@@ -307,32 +270,6 @@ class Sample:
     def marks(self, terms: Sequence[Sequence[int]]) -> np.ndarray:
         """Passages × lists: whether a passage holds any of a list's terms."""
         return mark_rows(self.presence, terms).toarray() > 0
-
-    def are_beyond_chance(self, themes: Sequence[Sequence[int]]) -> np.ndarray:
-        """Whether each theme's terms keep closer company than they do among shuffled words.
-
-        Themes are chosen for their company, so that test alone would pass some on noise. Therefore
-        the corpus's commonest terms, which were not chosen so, have to pass it first.
-        """
-        presence = self.presence[: max(np.searchsorted(self.presence.indptr, _CELLS_TO_SHUFFLE), 1)]
-        commonest = top_n(self._doc_freq, _WORDS_IN_OVERALL_TEST)
-        lists = _term_lists([*themes, *commonest[:, None].tolist()], presence.shape[1])
-
-        def measure(rows: sparse.csr_array) -> np.ndarray:
-            company = _company(rows, lists)
-            return np.append(company[: len(themes)], company[len(themes) :].sum())
-
-        random = np.random.default_rng(0)
-        by_chance = np.array([measure(_shuffle(presence, random)) for _ in range(_SHUFFLES)])
-        excess = (measure(presence) - by_chance.mean(axis=0)).round(6)
-        z = excess / np.maximum(by_chance.std(axis=0), 1e-6)
-
-        held = mark_rows(self.presence, themes).toarray()
-        lengths, sizes = self.presence.sum(axis=1), np.maximum((held > 0).sum(axis=0), 1)
-        is_short = (held / lengths[:, None]).sum(axis=0) >= _SHARE_OF_SHORT_ANSWER * sizes
-        # Shuffling cannot tell whether answers of a single word mean anything, so they stand.
-        is_one_word = 2 * ((lengths == 1) @ held) > sizes
-        return is_one_word | ((z[-1] > _OVERALL_Z) & ((z[:-1] > _THEME_Z) | is_short))
 
     @cached_property
     def run_count(self) -> int:
@@ -420,34 +357,6 @@ def _part_that_holds(terms: list[int], passages: Sample, runs: list[np.ndarray])
     return starts[(_mean_best_overlap(passages.marks(starts), runs) >= MIN_STABILITY).argmax()]
 
 
-def _company(presence: sparse.csr_array, lists: sparse.csr_array) -> np.ndarray:
-    """For each list of terms, how far its neighbours are commoner than elsewhere, as a deviance.
-
-    To stand alone in a passage counts as one more neighbour.
-    """
-    doc_freq, is_alone = presence.sum(axis=0, dtype=float), np.diff(presence.indptr) == 1
-    held = presence @ lists
-    beside = sparse.coo_array(held.T @ presence - lists.T.multiply(doc_freq[None, :]))
-    neighbours = beside.sum(axis=1)
-    which = np.append(beside.row, np.arange(lists.shape[1]))
-    found = np.append(beside.data, is_alone @ held)
-    expected = np.append(
-        neighbours[beside.row] * doc_freq[beside.col], (doc_freq @ lists) * is_alone.sum()
-    )
-    expected /= doc_freq.sum()
-    counts = (found > expected) & (found > 1)
-    deviance = special.kl_div(found[counts], expected[counts])
-    return np.bincount(which[counts], deviance, lists.shape[1])
-
-
-def _shuffle(presence: sparse.csr_array, random: np.random.Generator) -> sparse.csr_array:
-    """The same words, dealt out afresh to passages of the same lengths."""
-    cells = presence.data.copy(), random.permutation(presence.indices), presence.indptr.copy()
-    shuffled = sparse.csr_array(cells, presence.shape)
-    shuffled.sum_duplicates()
-    return _presence(shuffled)
-
-
 def _association(pairs: np.ndarray) -> np.ndarray:
     """The residuals of correspondence analysis, for a table of how often two terms meet."""
     shares = pairs - np.diag(np.diag(pairs))
@@ -456,13 +365,6 @@ def _association(pairs: np.ndarray) -> np.ndarray:
     residuals = (shares - expected) / np.sqrt(np.maximum(expected, 1e-30))
     np.fill_diagonal(residuals, 0)
     return residuals
-
-
-def _term_lists(lists: Sequence[Sequence[int]], terms: int) -> sparse.csr_array:
-    """Terms × lists, with 1 where a list has a term."""
-    rows = np.array([term for each in lists for term in each], int)
-    columns = np.repeat(np.arange(len(lists)), list(map(len, lists)))
-    return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), (terms, len(lists)))
 
 
 def _mean_best_overlap(members: np.ndarray, runs: Sequence[np.ndarray]) -> np.ndarray:
@@ -476,10 +378,6 @@ def _jaccard(a: sparse.sparray, b: sparse.sparray) -> np.ndarray:
     a, b = a.astype(float), b.astype(float)
     both = (a.T @ b).toarray()
     return both / np.maximum(a.sum(axis=0)[:, None] + b.sum(axis=0) - both, 1)
-
-
-def _presence(counts: sparse.csr_array) -> sparse.csr_array:
-    return (counts != 0).astype(np.float32)
 
 
 def _as_columns(groups: np.ndarray, count: int) -> np.ndarray:

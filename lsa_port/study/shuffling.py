@@ -1,0 +1,88 @@
+"""Whether a theme is more than the same words would give if they were shuffled among the texts."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse, special
+
+from lsa_port.linalg import top_n
+from lsa_port.study.word_rows import mark_rows, order_by_content, presence_of, term_lists
+
+_SHUFFLES = 50
+_WORDS_TO_SHUFFLE = 200_000
+# Company is measured in windows of so many words. A long text would hold nearly all the common words,
+# and the ends of sentences would keep apart the words that close them, however they are shuffled.
+_WORDS_IN_WINDOW = 16
+# A neighbour counts beyond this multiple of its usual share.
+_LEAST_LIFT = 1.5
+_WORDS_IN_OVERALL_TEST = 100
+# In standard deviations above the shuffles: for the corpus as a whole, and then for each theme.
+_OVERALL_Z, _THEME_Z = 4.0, 1.28
+_MOST_Z_OF_WORD = 3.0
+# In an answer such as "more jobs", the word has little company to be tested by.
+_SHARE_OF_SHORT_ANSWER = 1 / 3
+
+
+def are_beyond_chance(
+    themes: Sequence[Sequence[int]], counts: sparse.csr_array, document: np.ndarray
+) -> np.ndarray:
+    """Whether each list of terms keeps closer company in passages × terms than shuffled words do.
+
+    Themes are chosen for their company, so that test alone would pass some on noise. Therefore the
+    corpus's commonest terms, which were not chosen so, have to pass it first.
+    """
+    random = np.random.default_rng(0)
+    windows, words = _cut_into_windows(counts, document, random)
+    presence = presence_of(counts)
+    uses = np.bincount(words, minlength=counts.shape[1])
+    commonest = [[term] for term in top_n(uses, _WORDS_IN_OVERALL_TEST) if uses[term] > 1]
+    lists = term_lists([*themes, *commonest], counts.shape[1])
+    orders = [words, *(random.permutation(words) for _ in range(_SHUFFLES))]
+    z = _standardize(np.array([_company(windows, each, lists) for each in orders]))
+    # No single word may decide, since "wi" and "fi" stay together wherever "wi-fi" is moved.
+    overall = _standardize(np.minimum(z[:, len(themes) :], _MOST_Z_OF_WORD).sum(axis=1))[0]
+    has_company = z[0, : len(themes)] > _THEME_Z
+
+    held, lengths = mark_rows(presence, themes), np.diff(presence.indptr)
+    sizes = (held > 0).sum(axis=0)
+    is_short = (1 / np.maximum(lengths, 1)) @ held >= _SHARE_OF_SHORT_ANSWER * sizes
+    # Shuffling cannot tell whether answers of a single word mean anything, so they stand.
+    is_whole_answer = (lengths == 1) & (np.bincount(document, lengths)[document] == 1)
+    is_one_word = 2 * (is_whole_answer @ held) > sizes
+    return is_one_word | ((overall > _OVERALL_Z) & (has_company | is_short))
+
+
+def _cut_into_windows(
+    counts: sparse.csr_array, document: np.ndarray, random: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """The window and the term of each word. A window may span passages, but not documents."""
+    order = order_by_content(counts, document)
+    is_first = np.diff(document, prepend=-1)[order] != 0
+    enough = np.searchsorted(np.cumsum(np.diff(counts.indptr)[order]), _WORDS_TO_SHUFFLE) + 1
+    cells = sparse.coo_array(counts[order[:enough]])
+    # A matrix may count millions of uses, which would tell no more than a handful.
+    uses = np.minimum(np.ceil(cells.data), _WORDS_IN_WINDOW).astype(int)
+    passage, words = np.repeat(cells.row, uses), np.repeat(cells.col, uses)
+    words = words[np.lexsort((random.random(len(words)), passage))]
+    text = np.cumsum(is_first)[passage]
+    place = np.arange(len(words)) - np.searchsorted(text, text)
+    windows = np.cumsum(place % _WORDS_IN_WINDOW == 0) - 1
+    return windows[:_WORDS_TO_SHUFFLE], words[:_WORDS_TO_SHUFFLE]
+
+
+def _company(windows: np.ndarray, words: np.ndarray, lists: sparse.csr_array) -> np.ndarray:
+    """For each list of terms, how far its neighbours are commoner than elsewhere, as a deviance."""
+    shape = windows[-1] + 1, lists.shape[0]
+    presence = presence_of(sparse.csr_array((np.ones(len(words)), (windows, words)), shape))
+    doc_freq = presence.sum(axis=0, dtype=float)
+    beside = sparse.coo_array((presence @ lists).T @ presence - lists.T.multiply(doc_freq[None, :]))
+    usual = beside.sum(axis=1)[beside.row] * doc_freq[beside.col] / doc_freq.sum()
+    is_excess = beside.data > np.maximum(_LEAST_LIFT * usual, 1)
+    deviance = special.kl_div(beside.data[is_excess], _LEAST_LIFT * usual[is_excess])
+    return np.bincount(beside.row[is_excess], deviance, lists.shape[1])
+
+
+def _standardize(measures: np.ndarray) -> np.ndarray:
+    """The real measure and then those of the shuffles, in standard deviations of the latter."""
+    excess = (measures - measures[1:].mean(axis=0)).round(6)
+    return excess / np.maximum(measures[1:].std(axis=0), 1e-6)
