@@ -10,17 +10,16 @@ from lsa_port.study.word_rows import mark_rows, order_by_content, presence_of, t
 
 _SHUFFLES = 50
 _WORDS_TO_SHUFFLE = 200_000
-# Company is measured in windows of so many words. A long text would hold nearly all the common words,
-# and the ends of sentences would keep apart the words that close them, however they are shuffled.
+# Company is measured in windows of so many words. A long text would hold nearly all the common
+# words, and sentences would keep apart the words that close them, however those are shuffled.
 _WORDS_IN_WINDOW = 16
-# A neighbour counts beyond this multiple of its usual share.
-_LEAST_LIFT = 1.5
 _WORDS_IN_OVERALL_TEST = 100
+_MOST_Z_OF_ALL_WORDS = 300
 # In standard deviations above the shuffles: for the corpus as a whole, and then for each theme.
 _OVERALL_Z, _THEME_Z = 4.0, 1.28
-_MOST_Z_OF_WORD = 3.0
 # In an answer such as "more jobs", the word has little company to be tested by.
 _SHARE_OF_SHORT_ANSWER = 1 / 3
+_LEVEL_FOR_ONE_WORD = 0.001
 
 
 def are_beyond_chance(
@@ -40,16 +39,27 @@ def are_beyond_chance(
     orders = [words, *(random.permutation(words) for _ in range(_SHUFFLES))]
     z = _standardize(np.array([_company(windows, each, lists) for each in orders]))
     # No single word may decide, since "wi" and "fi" stay together wherever "wi-fi" is moved.
-    overall = _standardize(np.minimum(z[:, len(themes) :], _MOST_Z_OF_WORD).sum(axis=1))[0]
+    most = _MOST_Z_OF_ALL_WORDS / max(len(commonest), 1)
+    overall = _standardize(np.minimum(z[:, len(themes) :], most).sum(axis=1))[0]
     has_company = z[0, : len(themes)] > _THEME_Z
 
     held, lengths = mark_rows(presence, themes), np.diff(presence.indptr)
     sizes = (held > 0).sum(axis=0)
     is_short = (1 / np.maximum(lengths, 1)) @ held >= _SHARE_OF_SHORT_ANSWER * sizes
-    # Shuffling cannot tell whether answers of a single word mean anything, so they stand.
-    is_whole_answer = (lengths == 1) & (np.bincount(document, lengths)[document] == 1)
-    is_one_word = 2 * (is_whole_answer @ held) > sizes
-    return is_one_word | ((overall > _OVERALL_Z) & (has_company | is_short))
+    is_found = (overall > _OVERALL_Z) & (has_company | is_short)
+    return is_found | _stand_alone(held, lengths, document)
+
+
+def _stand_alone(held: sparse.csr_array, lengths: np.ndarray, document: np.ndarray) -> np.ndarray:
+    """Whether each theme is mostly given as an answer of one word, and more so than by chance.
+
+    Where most words are such answers, shuffling leaves them as they are and can disprove nothing.
+    """
+    is_alone = (lengths == 1) & (np.bincount(document, lengths)[document] == 1)
+    alone, uses = (is_alone @ held).astype(int), held.sum(axis=0).astype(int)
+    chance = is_alone.sum() / lengths.sum()
+    is_unusual = special.bdtrc(alone - 1, uses, chance) < _LEVEL_FOR_ONE_WORD
+    return (2 * alone > uses) & (is_unusual | (chance > 0.5))
 
 
 def _cut_into_windows(
@@ -77,8 +87,8 @@ def _company(windows: np.ndarray, words: np.ndarray, lists: sparse.csr_array) ->
     doc_freq = presence.sum(axis=0, dtype=float)
     beside = sparse.coo_array((presence @ lists).T @ presence - lists.T.multiply(doc_freq[None, :]))
     usual = beside.sum(axis=1)[beside.row] * doc_freq[beside.col] / doc_freq.sum()
-    is_excess = beside.data > np.maximum(_LEAST_LIFT * usual, 1)
-    deviance = special.kl_div(beside.data[is_excess], _LEAST_LIFT * usual[is_excess])
+    is_excess = beside.data > np.maximum(usual, 1)
+    deviance = special.kl_div(beside.data[is_excess], usual[is_excess])
     return np.bincount(beside.row[is_excess], deviance, lists.shape[1])
 
 

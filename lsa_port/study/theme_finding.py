@@ -41,7 +41,7 @@ MIN_STABILITY = 0.5
 MAX_BY_DEFAULT = 20
 """More themes than this are hard to read."""
 
-_THEMES_PER_CUBE_ROOT = 1.7
+_THEMES_PER_CUBE_ROOT = 2.1
 
 # More passages than this hardly move the themes.
 _MAX_PASSAGES = 25_000
@@ -69,13 +69,13 @@ _SAME_SUBJECT = 0.65
 
 # A word's precision is taken as if it stood in this many more passages outside the theme, so that a
 # rare word has to be more precise than a common one.
-_PRIOR_PASSAGES = 5
+_PRIOR_PASSAGES = 4
 _FIRST_PRECISION = 0.4
 _LEAST_PRECISION = 0.25
-# A word raises F₁ if over half that share of the passages which it adds are right. A little more is
-# asked, since the clusters were fitted to these same passages.
-_PRECISION_PER_F1 = 0.55
-_LEAST_SHARE_OF_THEME = 0.01
+# The sharper a theme's F₁, the more precise a word must be to join it. A vague theme needs vague
+# words, but in a sharp one they would only spoil the share.
+_PRECISION_BELOW_F1 = 0.27
+_LEAST_SHARE_OF_THEME = 0.015
 
 _SENTENCES_IN_SHORT_TEXT = 1.25
 _WORDS_FOR_CARRY_OVER = 500
@@ -97,8 +97,8 @@ def propose_themes(
 ) -> list[Proposal]:
     """Up to ``number`` themes in passages × terms. The order of the rows changes nothing.
 
-    ``document`` is that of each passage. By default, the parts of one subject are joined, and only the
-    themes that hold are given.
+    ``document`` is that of each passage. By default, the parts of one subject are joined, and only
+    the themes that hold are given.
     """
     passages = Sample(counts)
     if not passages.rows.nnz:
@@ -131,7 +131,7 @@ def propose_themes(
 
 
 def default_count(passages: int) -> int:
-    """How many themes to look for: 11 in 300 passages, and 20 from about 1,500."""
+    """How many themes to look for: 14 in 300 passages, and 20 from about 800."""
     return min(round(_THEMES_PER_CUBE_ROOT * passages ** (1 / 3)), MAX_BY_DEFAULT)
 
 
@@ -211,7 +211,7 @@ def choose_terms(presence: sparse.csc_array, members: np.ndarray) -> list[list[i
     found = []
     for theme in range(members.shape[1]):
         f1 = add_greedily(theme, _FIRST_PRECISION)[1]
-        found.append(add_greedily(theme, max(_PRECISION_PER_F1 * f1, _LEAST_PRECISION))[0])
+        found.append(add_greedily(theme, max(f1 - _PRECISION_BELOW_F1, _LEAST_PRECISION))[0])
     return found
 
 
