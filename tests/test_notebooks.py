@@ -142,5 +142,6 @@ def test_lsa_beside_word_matching(lecture):
     expected = {"meaning": 1, "words": (3 / 5 + 3 / 4) / 2}
     assert lecture.search.means["MAP"].to_dict() == pytest.approx(expected)
     assert lecture.by_k.loc[2].to_dict() == pytest.approx(expected)
+    assert_allclose(lecture.by_k.loc[9], expected["words"])
     assert_allclose(lecture.search.curve["words"], [1] * 7 + [0.5, 0, 0, 0])
     assert_allclose(lecture.search.curve["meaning"], 1)

@@ -19,6 +19,7 @@ from lsa_port.core.errors import (
 )
 from lsa_port.core.progress import Progress
 from lsa_port.io.queries import judged_queries
+from lsa_port.linalg.norms import ACCURACY
 from lsa_port.linalg.threads import blas_threads
 from lsa_port.matrix.rows import RowIndex
 from lsa_port.space.retrieval import (
@@ -197,6 +198,8 @@ def _evaluate(
         progress("Searching", (part[0] + done / len(judged.requests)) / part[1])
         for name in names:
             scores = search.score_documents(stages, request, name)
+            # A cosine of 0 is no match, and only rounding would put such documents in an order.
+            scores = np.where(np.abs(scores) < ACCURACY, -np.inf, scores)
             retrieved = int(np.count_nonzero(scores > -np.inf))
             results[name].append(RankingEvaluation(relevant, _ranks(scores, positions), retrieved))
     return results
