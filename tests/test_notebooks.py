@@ -55,7 +55,7 @@ def test_the_study_of_reviews_runs(tmp_path):
 def test_the_lecture_shows_its_numbers_and_figures(lecture):
     numbers = ("0.971", "7.2", "10.83", "3/7", "1/14", "0.689759", "0.4235", "0.416")
     assert [number for number in numbers if number not in lecture.output] == []
-    assert lecture.figures == 10
+    assert lecture.figures == 11
 
 
 def test_the_kyoto_exercise(lecture):
@@ -110,6 +110,9 @@ def test_the_split_is_stratified_and_only_its_test_part_is_scored(lecture):
     model = MultinomialNB(alpha=1).fit(words.fit_transform(train["review"]), train["topic"])
     accuracy = model.score(words.transform(test["review"]), test["topic"])
     assert lecture.evaluation.accuracy == pytest.approx(accuracy)
+    model.fit(words.fit_transform(table["review"]), table["topic"])
+    expected = model.predict(words.transform(lecture.new_reviews["review"]))
+    assert lecture.predicted.tolist() == expected.tolist()
 
 
 def test_a_rare_class_has_high_accuracy_and_low_recall(lecture):
@@ -119,7 +122,7 @@ def test_a_rare_class_has_high_accuracy_and_low_recall(lecture):
 
 
 def test_the_ship_example(lecture):
-    assert_allclose(lecture.space.sk, [2.162501, 1.594382], atol=1e-6)
+    assert_allclose(lecture.full_space.sk, [2.162501, 1.594382, 1.275290, 1, 0.393915], atol=1e-6)
     ship = lecture.reconstruction["ship"]
     assert_allclose(ship, [0.85, 0.52, 0.28, 0.13, 0.21, -0.08], atol=0.005)
     assert_allclose(np.abs(lecture.folded), [[0.423527, 0.506334]], atol=1e-6)
