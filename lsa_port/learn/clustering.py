@@ -462,6 +462,9 @@ class Items:
             if not new.columns.equals(self.features):
                 new = new[self.features]
         rows, names, features = _read_table(new)
+        if np.ndim(new) == 1 and len(names) == len(self.features) > 1:
+            # One run of numbers is one point.
+            rows, names, features = _read_table([list(new)])
         if len(features) != len(self.features):
             raise LsaError(
                 f"The clustered rows have {len(self.features):,} columns, and the new ones "

@@ -17,7 +17,9 @@ def reviews():
 
 
 def test_an_unknown_example_lists_the_others():
-    with pytest.raises(lp.LsaError, match="'ship', 'landauer', 'reviews'") as caught:
+    with pytest.raises(
+        lp.LsaError, match="'ship', 'japan', 'china', 'landauer', 'reviews'"
+    ) as caught:
         lp.example("boats")
     assert caught.value.setting == "name"
 

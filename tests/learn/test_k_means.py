@@ -172,7 +172,7 @@ def test_the_curve_repeats_kmeans_at_each_k():
         (POINTS, 0, {}, "at least 1"),
         (POINTS, 2, {"seeding": "best"}, "seeding is one of"),
         (POINTS, 2, {"seeding": POINTS[:3]}, "3 seeds for 2"),
-        (POINTS, 2, {"seeding": [1, 2]}, "have 2 columns"),
+        (POINTS, 2, {"seeding": [1, 2]}, "seeds for 2 clusters"),
         (POINTS, 2, {"starts": 0}, "starts"),
         (POINTS, 2, {"tolerance": -1}, "tolerance"),
         (POINTS * 1e200, 2, {}, "too large"),

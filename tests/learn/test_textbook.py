@@ -97,7 +97,9 @@ def test_points_go_by_distance_everywhere(method, tmp_path):
         assert model.predict([9, 9]).tolist() == ["b"]
         assert model.predict([[1, 1], [0, 0], [0, 20]]).tolist() == ["a", "a", "b"]
     assert models[-1].predict(table).tolist() == SIDES
-    assert lp.purity(lp.kmeans(POINTS, 2).clusters.tolist(), SIDES) == 1
+    clusters = lp.kmeans(POINTS, 2)
+    assert clusters.assign([9, 9]).tolist() == [clusters.clusters.iloc[-1]]
+    assert lp.purity(clusters.clusters.tolist(), SIDES) == 1
 
 
 def test_centroids_are_saved(tmp_path):
