@@ -603,7 +603,7 @@ def describe_design(units: Units) -> list[str]:
     statements.append(
         "Where a unit has several documents, passages or words that are counted, a test allows for "
         "its design effect (Rao and Scott), and so does an interval (Korn and Graubard). A test "
-        f"needs {MIN_UNITS} units on each side. Each kind of test is made at 2.5%, so that the "
+        f"needs {MIN_UNITS} units on each side. Each kind of test is made at 2%, so that the "
         "chance of any false finding stays within 5%."
     )
     return statements

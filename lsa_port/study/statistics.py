@@ -14,10 +14,11 @@ from lsa_port.learn.design import (
     t_quantile,
 )
 
-LEVEL = 0.025
+LEVEL = 0.02
 """The corrected p below which something is marked.
 
-A result has tests of more than one kind, such as trends and peaks, and they share its 5%.
+Shares, means, terms, trends and peaks are corrected apart, and share one 5%. An exact test uses
+less than its level, so by simulation this is low enough.
 """
 
 PERIODS_FOR_TREND = 6

@@ -12,6 +12,7 @@ from scipy import sparse
 
 from lsa_port.core.errors import LsaError, format_count
 from lsa_port.learn.design import Design
+from lsa_port.learn.documents import without_forwarding
 from lsa_port.learn.near_repeats import connect, group_near_repeats, join_groups
 from lsa_port.matrix import TextMatrix
 from lsa_port.study.findings import quote
@@ -33,7 +34,6 @@ _FEW_TERMS = 6
 # Equal rows are copies if fewer than this many would be equal by chance.
 _EXPECTED_BY_CHANCE = 0.05
 _ROWS_FOR_EACH_COPY = 5
-_FORWARDED = re.compile(r"^(?:rt @\w+:? )+| ?https?://\S+")
 _HANDLE = re.compile(r"(?<!\w)@\w")
 _REASONS = {
     "source": "the parts of one text",
@@ -163,7 +163,7 @@ def _find_repeats(corpus: Corpus | None, table: Table, counts: TextMatrix) -> np
     # Equal texts have equal counts, so most long ones need not be read.
     checksums = pd.Series(np.sqrt(np.arange(2, presence.shape[0] + 2)) @ presence)
     read = np.flatnonzero((terms <= _FEW_TERMS) | checksums.duplicated(keep=False))
-    texts = [_own_words(corpus.texts[at]) for at in read.tolist()]
+    texts = [without_forwarding(fold_text(corpus.texts[at])) for at in read.tolist()]
     text_of, distinct = pd.factorize(np.array(texts, object))
 
     equal = np.arange(len(terms)) + len(distinct)
@@ -182,12 +182,6 @@ def _find_repeats(corpus: Corpus | None, table: Table, counts: TextMatrix) -> np
     if pd.Index(equal[is_short]).has_duplicates:
         copied = _find_copied_rows(equal, _number_other_cells(table_of(corpus), table, len(terms)))
     return join_groups(near, np.where(is_short, -1 - copied, same))
-
-
-def _own_words(text: str) -> str:
-    """A text in one case and spacing, without its links or the sign that it was forwarded."""
-    text = fold_text(text)
-    return _FORWARDED.sub("", text) if text.startswith("rt @") or "://" in text else text
 
 
 def _has_few_words(text: str) -> bool:

@@ -104,8 +104,7 @@ def main(folder: Path, runs: int) -> None:
         "150 people with unequal numbers of rows": partial(respondents, texts),
         "58 whole speeches, by rates": partial(whole_speeches, whole),
         "24 speeches in sentences": partial(speeches, parts, 24, True),
-        "15 speeches in sentences": partial(speeches, parts, 15, True),
-        "12 speeches, labels by sentence": partial(speeches, parts, 12, False),
+        "6 speeches, labels by sentence": partial(speeches, parts, 6, False),
     }
     for name, case in cases.items():
         found = sum(is_anything_found(*case(np.random.default_rng(run))) for run in range(runs))

@@ -71,3 +71,13 @@ def test_the_documents_of_each_period_stand_above_the_trends():
     lp.plot.trend_lines(found.shares, found.low, found.high, ax=ax, sizes=found.sizes)
     first, second = (bar.get_height() for bar in ax.patches)
     assert second / first == pytest.approx(150 / 50)
+
+
+def test_rates_are_joined_across_the_years_between_texts(ax):
+    rates = pd.DataFrame([[2.0, np.nan, np.nan, 8.0, np.nan, 4.0]], ["war"])
+    lp.plot.trend_lines(
+        rates, rates * np.nan, rates * np.nan, ax=ax, per=pd.Series({"war": "1,000 words"})
+    )
+    x, y = ax.lines[-1].get_data()
+    assert x.tolist() == [0, 3, 5]
+    assert (y[1] - y[0]) / (y[2] - y[0]) == pytest.approx(3)
