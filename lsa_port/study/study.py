@@ -1263,7 +1263,8 @@ class Study:
             Its heading. Numbers are cut into five ranges, and dates into periods.
         of
             The themes: a Series from documents to categories, or the heading of another column.
-            A categorical keeps its order. Documents without one are left out of the shares.
+            A categorical keeps its order. Documents without one are left out of the shares. Or a
+            DataFrame of booleans, as `Themes.mentions`, in which a document has any number.
         most
             The most groups. Beyond it, the smallest categories count as one.
         top
@@ -1303,7 +1304,8 @@ class Study:
         of
             The themes, as in `by`.
         terms
-            Words or phrases, which count in any of their forms.
+            Words or phrases, which count in any of their forms. In long texts, what is followed is
+            their uses per 1,000 words.
         period
             "hour", "day", "week", "month", "quarter" or "year". ``None`` suits it to the span and
             the number of documents.
