@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeAlias, assert_never
 import pandas as pd
 
 from lsa_port.core.errors import format_count
+from lsa_port.learn.design import MIN_UNITS
 from lsa_port.table.periods import period_name
 
 MAX_FINDINGS = 8
@@ -122,9 +123,9 @@ class Finding:
                 periods = format_count(self.size, self.group)
                 return f"{periods} are too few to tell a rise or fall from a swing."
             case "few_units":
-                units = format_count(self.size, "independent unit")
                 return (
-                    f"With {units}, there are too few to test what differs by {column}. The "
+                    f"There are too few independent units to test what differs by {column}: a test "
+                    f"needs {MIN_UNITS} on each side, and there are {self.size:,} in all. The "
                     "figures only describe these documents."
                 )
             case _:
