@@ -21,9 +21,10 @@ from lsa_port.core.progress import Progress
 from lsa_port.io import Work, column_labels, file_kind
 from lsa_port.io.documents.references import drop_duplicate_references
 from lsa_port.io.tables.joining import FILE_COLUMN, join_tables
+from lsa_port.learn.documents import as_table, matrix_of_rows
 from lsa_port.matrix import TextMatrix
 from lsa_port.matrix.arithmetic import join_names
-from lsa_port.matrix.conforming import conform_matrix
+from lsa_port.matrix.conforming import conform_matrix, is_matrix
 from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.rows import flatten_index
 from lsa_port.study import opening
@@ -101,6 +102,12 @@ def _read_documents(
     stages: Stages, given: Any, options: Mapping[str, Any], progress: Progress
 ) -> Corpus | TextMatrix:
     """The texts are looked for under the study's own heading first."""
+    if (
+        stages.source.has_points
+        and not isinstance(given, TextMatrix)
+        and is_matrix(as_table(given))
+    ):
+        return matrix_of_rows(as_table(given))
     own = None if "text" in options else stages.settings.text
     paths = opening.paths_in(given)
     # The parts of plain documents have a column of texts too, but a reader knows of no such one.

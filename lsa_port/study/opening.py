@@ -74,6 +74,10 @@ def open_source(
     """``options`` are settings by name, options of reading, and ``labels``."""
     given, options = as_pandas(given), dict(options)
     labels = as_pandas(options.pop("labels", None))
+    if labels is None and pd.api.types.is_list_like(options.get("label")):
+        labels = as_pandas(options.pop("label"))
+    if labels is not None and options.get("label") is not None:
+        raise LsaError("Give either ", Setting("label"), " or ", Setting("labels"), ", not both.")
     if isinstance(labels, str):
         advice = Setting("label", labels)
         raise LsaError(Setting("labels"), " has one for each document. For a column: ", advice, ".")
