@@ -17,6 +17,7 @@ from lsa_port.linalg import top_n
 from lsa_port.matrix import TextMatrix, collocations
 from lsa_port.study.partition import ByWords, InSpace, fit_of_main, method_for
 from lsa_port.study.stages import Stages
+from lsa_port.study.tables import is_shareable
 from lsa_port.study.theme_description import OTHER, free_name, share_root
 from lsa_port.text import Corpus, Tokenizer
 from lsa_port.text.words import kind_of
@@ -61,6 +62,10 @@ def _name_entries(members: np.ndarray, counts: TextMatrix, stages: Stages) -> li
     is_fitted, corpus = stages.is_fitted, stages.source.corpus
     if is_fitted[members].any():
         members = members[is_fitted[members]]
+    # Rows that a workbook hid counted in a theme, but lent it no word.
+    visible = members[is_shareable(corpus, len(is_fitted))[members]]
+    if not len(visible):
+        return ["hidden rows"]
     presence = (counts.cells != 0).astype(np.int32)
     within, doc_freq = presence[:, members].sum(axis=1), presence @ is_fitted.astype(np.int32)
     rest = max(is_fitted.sum() - len(members), 1)
@@ -69,11 +74,12 @@ def _name_entries(members: np.ndarray, counts: TextMatrix, stages: Stages) -> li
     score *= np.cbrt(within / np.maximum(doc_freq, 1))
     if score.max() <= 0:
         score = inside
+    score = score * (presence[:, visible].sum(axis=1) > 0)
     best = top_n(score, _TERMS_FOR_NAME)
     best = best[score[best] > 0]
     if corpus is None or counts.recipe.tokenizer is None:
         return list(map(str, counts.terms[best]))
-    sample = members[:: math.ceil(len(members) / _TEXTS_FOR_PHRASES)]
+    sample = visible[:: math.ceil(len(visible) / _TEXTS_FOR_PHRASES)]
     texts = [corpus.texts[at][:_LETTERS_FOR_PHRASES] for at in sample]
     in_sample = pd.Series(presence[:, sample][best].sum(axis=1), counts.terms[best])
     return _expand_to_phrases(in_sample, texts, counts.recipe.tokenizer)
