@@ -42,12 +42,14 @@ from lsa_port.learn.k_means import (
 from lsa_port.linalg import unit_columns, unit_rows
 from lsa_port.matrix.conforming import conform_matrix, is_matrix, result_index
 from lsa_port.study import theme_finding
+from lsa_port.study.grouping import has_long_texts
 from lsa_port.study.settings import AUTO
 from lsa_port.study.sources import NO_DATA
 from lsa_port.study.stages import Stages
 from lsa_port.study.word_rows import idf_of, mark_rows, tf_idf
 from lsa_port.text.corpus import as_corpus
 from lsa_port.text.non_answers import are_non_answers, denials
+from lsa_port.text.words import kind_of
 
 _MAX_THEMES = 500
 _ROUNDS_FOR_MAIN_THEME = 5
@@ -89,6 +91,10 @@ class Method(ABC):
     def membership(self, partition: Partition) -> np.ndarray:
         """Documents × parts: whether a document raises a part of a theme."""
         return partition.parts[:, None] == np.arange(len(partition.theme_of))
+
+    def sizes(self, partition: Partition) -> np.ndarray:
+        """What the themes are ranked by."""
+        return mentions_of(self.membership(partition), partition).sum(axis=0)
 
     def place(
         self, new: Any, partition: Partition, stages: Stages, progress: Progress
@@ -184,6 +190,9 @@ class ByWords(Method):
         self.cells = self.arrange(sparse.csr_array(counts.cells.T), self.is_non_answer)
         self._idf = idf_of(self.cells[self.is_fitted])
         self.rows = tf_idf(self.cells, self._idf)
+        self._long_sentences = (
+            self.sentences(stages, progress)[0] if has_long_texts(stages) else None
+        )
 
     def arrange(self, cells: sparse.csr_array, is_left_out: np.ndarray) -> sparse.csr_array:
         """Rows of counts with their columns in the order of ``terms``, and some rows emptied."""
@@ -208,6 +217,12 @@ class ByWords(Method):
         if partition.words is None:
             return super().membership(partition)
         return self.marks(self.cells, partition.words)
+
+    def sizes(self, partition: Partition) -> np.ndarray:
+        """Long texts raise nearly every theme, so there the sentences count."""
+        if partition.words is None or self._long_sentences is None:
+            return super().sizes(partition)
+        return mentions_of(self.marks(self._long_sentences, partition.words), partition).sum(axis=0)
 
     def main_parts(self, partition: Partition) -> np.ndarray:
         """For each document, the part that fits its other words best, of those that it raises."""
@@ -234,7 +249,10 @@ class ByWords(Method):
         self, themes_in: str, stages: Stages, progress: Progress
     ) -> tuple[str, sparse.csr_array, np.ndarray]:
         """Either "texts" or "sentences", their words with a subject, and their documents."""
-        has_subject = ~self.terms.isin(denials(stages.settings.language))
+        has_subject = np.ones(len(self.terms), bool)
+        if stages.source.corpus is not None:
+            has_subject &= ~self.terms.isin(denials(stages.settings.language))
+            has_subject &= [kind_of(term) != "number" for term in self.terms]
         texts = self.cells[self.is_fitted]
         is_everywhere = _share_of_rows(texts) > _MOST_TEXTS
         if themes_in != "texts" and stages.source.corpus is not None:
@@ -611,9 +629,7 @@ def _warn_of_lost_names(names: list[str]) -> None:
 
 def _tidy(partition: Partition, method: Method) -> Partition:
     """Without empty parts or themes, and with the largest theme first."""
-    membership = method.membership(partition)
-    used = np.flatnonzero(membership.any(axis=0))
-    sizes = mentions_of(membership, partition).sum(axis=0)
+    used, sizes = np.flatnonzero(method.membership(partition).any(axis=0)), method.sizes(partition)
     order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
     places = np.zeros(len(sizes), int)
     places[order] = np.arange(len(order))

@@ -19,11 +19,11 @@ from lsa_port.learn.clustering import indicators
 from lsa_port.linalg import top_n
 from lsa_port.matrix.cells import to_dense
 from lsa_port.matrix.vocabulary import tabulate_phrases
+from lsa_port.study.grouping import has_long_texts
 from lsa_port.study.partition import ByWords, Method, fit_of_main, mentions_of
 from lsa_port.study.stages import Stages
 from lsa_port.study.theme_finding import MIN_STABILITY
 from lsa_port.text import Corpus, one_line
-from lsa_port.text.words import kind_of
 
 OTHER = "other"
 """Stands for a theme where a document raises none."""
@@ -44,9 +44,7 @@ _TERMS_IN_TABLE = 8
 _ENTRIES_IN_NAME = 3
 _TERMS_FOR_NAME = 12
 # A word is in a name only if this share of the theme's documents use it.
-_SHARE_FOR_NAME = 0.15
-# A word that is not the theme's own must also have this share of its uses there.
-_OWN_SHARE = 0.5
+_SHARE_FOR_NAME = 0.1
 # A phrase stands for a word if it is in this share of the theme's passages that have the word.
 _PHRASE_SHARE = 0.5
 _MAX_PHRASES = 100
@@ -162,7 +160,7 @@ class ThemeDescription:
             return self._terms_without_counts(is_member, is_other, top)
         terms, cells = self._words.terms, self._words.cells
         inside, outside = (_shares(cells, mask) for mask in (is_member, is_other))
-        score = self._keyness(theme)[0]
+        score = self._keyness(theme)
         best = top_n(score, top)
         best = best[score[best] > 0]
         columns = {"inside": inside[best], "outside": outside[best]}
@@ -228,6 +226,8 @@ class ThemeDescription:
             counts = stacked[np.arange(len(at)) + len(at) * is_whole]
             vectors = words.weigh(counts)
             worth = _worth_quoting(vectors, np.diff(counts.indptr))
+            # A list of everything shows no theme well.
+            worth /= np.maximum(words.marks(counts, self.words).sum(axis=1), 1)
             worth *= np.where(sizes > width, _LAST_RESORT * width / np.maximum(sizes, 1), 1)
 
             def quote(pick: int) -> str:
@@ -299,8 +299,8 @@ class ThemeDescription:
         is_member = self._shaping(raised, is_fitted)
         return cells, is_member, is_fitted & ~is_member
 
-    def _keyness(self, theme: int) -> tuple[np.ndarray, np.ndarray]:
-        """How much each term tells of a theme, and the share of its uses that are in it."""
+    def _keyness(self, theme: int) -> np.ndarray:
+        """How much each term tells of a theme."""
         cells, is_member, is_other = self._as_found(theme)
         inside, outside = _shares(cells, is_member), _shares(cells, is_other)
         # A term's part in the divergence from the rest; half a passage stands in for none.
@@ -309,7 +309,7 @@ class ThemeDescription:
         own_share = uses / np.maximum(uses + outside * is_other.sum(), 1e-9)
         # One such as "not", which is mostly used in other themes, tells less of this one.
         score = (score * np.cbrt(own_share)).round(12)
-        return (score if score.max(initial=0) > 0 else inside), own_share
+        return score if score.max(initial=0) > 0 else inside
 
     def _terms_without_counts(
         self, is_member: np.ndarray, is_other: np.ndarray, top: int | None
@@ -325,23 +325,17 @@ class ThemeDescription:
         """What a name is made of, best first: the words that many of its documents use."""
         if self._words is None:
             return self.words[theme]
-        terms = self._words.terms
         cells, is_member, _ = self._as_found(theme)
-        score, own_share = self._keyness(theme)
-        # A sentence seldom has two words for one subject, so a word is counted by its documents.
-        document = self._sentences[1] if self.partition.found_in == "sentences" else None
-        in_theme = cells[is_member]
-        if document is not None and len(self.mentions) ** 2 > len(document):
-            in_theme = indicators(document[is_member], len(self.mentions)) @ in_theme
-        share = _shares(in_theme, np.diff(in_theme.indptr) > 0)
-        is_own = terms.isin(self.words[theme])
-        is_fit = (is_own | (own_share >= _OWN_SHARE)) & (score > 0)
-        ranked = top_n(np.where(is_fit, score, 0), 10 * _TERMS_FOR_NAME).tolist()
-        best = [at for at in ranked if is_fit[at] and kind_of(str(terms[at])) != "number"]
-        least = _SHARE_FOR_NAME * share[best].max(initial=0) ** 0.5
-        best = [at for at in best if share[at] >= least][:_TERMS_FOR_NAME]
-        if not best:
-            best = top_n(score, 1).tolist()
+        terms = self._words.terms
+        own = terms.get_indexer(self.words[theme] or self.terms(theme, _TERMS_FOR_NAME).index)
+        # A sentence seldom has two words for one subject, so documents count unless they are long.
+        if has_long_texts(self._stages):
+            share = _shares(cells, is_member)[own]
+        else:
+            is_counted = self._shaping(self.mentions[:, theme], self.method.is_fitted)
+            share = _shares(self._words.cells, is_counted)[own]
+        ranked = top_n(share, _TERMS_FOR_NAME)
+        best = own[ranked[share[ranked] >= min(_SHARE_FOR_NAME, share.max(initial=0))]]
         holders = pd.Series(_shares(cells, is_member)[best] * is_member.sum(), terms[best])
         return self._with_phrases(holders, np.flatnonzero(is_member))
 
@@ -371,7 +365,9 @@ class ThemeDescription:
                 if term in own and not own & used and holding >= _PHRASE_SHARE * size
             )
             entry = next(fitting, " ".join(parts))
-            entries.append(entry)
+            # So "wifi" is not followed by "wi fi".
+            if entry.replace(" ", "") not in used:
+                entries.append(entry)
             used.update([term, *parts], phrases[entry][0] if entry in phrases else ())
         return entries
 

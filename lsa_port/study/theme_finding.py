@@ -200,7 +200,8 @@ def choose_terms(presence: sparse.csc_array, members: np.ndarray) -> list[list[i
         is_member, is_marked = members[:, theme], np.zeros(len(members), bool)
         chosen: list[int] = []
         terms = candidates[owner[candidates] == theme]
-        for term in terms[is_first[terms] | (precision[terms, theme] > least_precision)].tolist():
+        is_precise = precision[terms, theme] > min(least_precision, _FIRST_PRECISION)
+        for term in terms[is_first[terms] | is_precise].tolist():
             rows = presence.indices[presence.indptr[term] : presence.indptr[term + 1]]
             added = rows[~is_marked[rows]]
             if not chosen or is_member[added].sum() >= max(least_precision * len(added), 1):
