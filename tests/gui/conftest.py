@@ -1,6 +1,7 @@
 """A user who works the real window, and the means to hold the library's work at any point."""
 
 import gc
+import inspect
 import os
 import runpy
 import sys
@@ -234,7 +235,8 @@ class Gate:
         self.reached, self.opened = threading.Event(), threading.Event()
         # Each module that uses a function holds it under its own name.
         modules = [module for key, module in sys.modules.items() if key.startswith("lsa_port")]
-        real = getattr(lp, name, None) or next(vars(m)[name] for m in modules if name in vars(m))
+        found = getattr(lp, name, None) or next(vars(m)[name] for m in modules if name in vars(m))
+        real = inspect.unwrap(found)
 
         # A recorded call looks at the signature to see whether to pass progress.
         @wraps(real)
@@ -246,7 +248,7 @@ class Gate:
             return real(*arguments, **options)
 
         for module in modules:
-            if vars(module).get(name) is real:
+            if inspect.unwrap(vars(module).get(name)) is real:
                 monkeypatch.setattr(module, name, held)
 
 

@@ -11,6 +11,7 @@ import lsa_port as lp
 
 def test_every_setting_reaches_the_library_and_the_script(user):
     user.example("reviews")
+    user.go("search")
     panel = user.window.prepare
     user.click(panel.r_rules, wait=False)
     panel.left_out.entries["remove_numbers"].trigger()
@@ -72,7 +73,7 @@ def test_a_change_during_a_fit_wins_over_the_fit(user, hold):
 
 
 def test_opening_another_file_in_mid_fit(user, hold):
-    gate = hold("count_corpus")
+    gate = hold("lsa")
     user.click(user.window.welcome.examples["reviews"], wait=False)
     user.until(gate.reached.is_set)
     user.menu("Ships and trees")

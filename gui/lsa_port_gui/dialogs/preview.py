@@ -120,8 +120,8 @@ class PreviewDialog(Dialog):
             texts = list(dict.fromkeys([fields["text"].value(), *fields["more_text"].value()]))
             options["text"] = texts if len(texts) > 1 else texts[0]
             options["label"] = self._column_for("label")
-            # In an R file, this option is the name of the object.
-            options["name"] = options.get("name") or self._column_for("name")
+            # In an R file, this option is there already, as the name of the object.
+            options.setdefault("name", self._column_for("name"))
         return replace(reading, options=options, language=fields["language"].value())
 
     def _column_for(self, role: str) -> Any:
@@ -190,6 +190,7 @@ class PreviewDialog(Dialog):
         applies["sheet"] = len(found.sheets) > 1
         applies["include_hidden"] &= "include_hidden" in {*found.advised, *self._wanted.options}
         applies["object"] = "name" in options
+        applies["name"] = kind == "table" and "name" not in options
         applies["language"] = self._asks_language and kind in ("texts", "table")
         shown = []
         for field, widget in self._boxes.items():

@@ -154,7 +154,9 @@ class FindThemes(Analysis):
             for row in answer.quotes(_QUOTES).itertuples():
                 quotes.setdefault(row.theme, {}).setdefault(row.document, row.quote)
         table = answer.table
-        rates = answer.rates if "rate" in table else None
+        rates = None
+        if "rate" in table:
+            table, rates = table.sort_values("rate", ascending=False, kind="stable"), answer.rates
         return ThemeResults(
             answer, table, answer.assignments, answer.mentions, rates, answer.words, quotes
         )

@@ -71,6 +71,7 @@ _TEXTS_MEASURED = 200
 _FITS_TWO_LINES = 90
 _MOST_DRAWN = 30
 _MOST_TERMS = 6
+_FEW_GROUPS = 12
 _PAD = 6
 _THEMES_ANYWAY = 5
 # In heights of a line.
@@ -263,6 +264,7 @@ class ThemesPage(Page):
                 "Tree": self.tree_card,
             }
         )
+        self.figures.changed.connect(self.text.hide)
         self.figures.changed.connect(self.refresh)
         self.controller.opened.connect(self.figures.buttons["Map"].click)
 
@@ -718,9 +720,11 @@ class _ColumnPane(QWidget):
 
     def _offer_columns(self, columns: pd.DataFrame) -> list[str]:
         usable = columns[columns["kind"].isin(self.kinds)]
-        # Dates have a pane of their own, so groups start with another column.
-        usable = usable.assign(is_date=usable["kind"] == "date")
-        names = usable.sort_values(["hidden", "is_date"], kind="stable").index.tolist()
+        # Groups start with a column of a few values. Dates have a pane of their own.
+        is_unfit = ~usable["distinct"].between(2, _FEW_GROUPS)
+        usable = usable.assign(is_date=usable["kind"] == "date", is_unfit=is_unfit)
+        order = ["hidden", "is_date", "is_unfit"] if self.field == "by" else ["hidden"]
+        names = usable.sort_values(order, kind="stable").index.tolist()
         self.column.offer({name: name for name in names})
         for control in self._controls:
             control.setVisible(bool(names))
