@@ -187,10 +187,10 @@ def quick_library(request, monkeypatch, known_themes):
     monkeypatch.setattr(layout, "_FEWEST_FOR_TSNE", 10**6)
     propose = theme_finding.propose_themes
 
-    def propose_once(counts, number, progress):
-        key = counts.toarray().tobytes(), counts.shape, number
+    def propose_once(counts, document, number, progress):
+        key = counts.toarray().tobytes(), counts.shape, document.tobytes(), number
         if key not in known_themes:
-            known_themes[key] = propose(counts, number, progress)
+            known_themes[key] = propose(counts, document, number, progress)
         return deepcopy(known_themes[key])
 
     # A test that holds a step of the library must reach it, whichever tests ran before.
