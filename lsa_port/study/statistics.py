@@ -125,9 +125,13 @@ def _interval_of_numbers(
 ) -> tuple[float, float]:
     """NaN where the values are too few for their own skewness, or for that of their column."""
     needed = _VALUES_FOR_SKEW * max(skewness, _skewness(values)) ** 2
-    if effective_number(np.bincount(units)) < needed or values.min() == values.max():
+    count = effective_number(np.bincount(units))
+    if count < needed or values.min() == values.max():
         return np.nan, np.nan
-    return t_interval(values, units)
+    low, high = t_interval(values, units)
+    # A sample that only just passes has often missed some of its tail, and so of its spread.
+    margin = (high - low) * max(needed / count - 0.5, 0)
+    return low - margin, high + margin
 
 
 def _skewness(values: np.ndarray) -> float:
