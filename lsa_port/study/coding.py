@@ -64,7 +64,7 @@ def code(stages: Stages, positions: np.ndarray, label: Any, column: Any) -> Stag
     corpus = corpus.with_table(table, labels)
     text = columns_of(corpus).get("text")
     settings = settings.replace(text=text, label=in_use, column_kinds=kinds)
-    coded = stages.with_table(corpus, settings, has_new_labels=gives_labels)
+    coded = stages.with_source(stages.source._replace(corpus=corpus), settings, gives_labels)
     coded.corpus(silent)
     return coded
 

@@ -159,10 +159,6 @@ class Stages:
         stages.settings = settings
         return stages
 
-    def with_table(self, corpus: Corpus, settings: Settings, has_new_labels: bool) -> Stages:
-        """Stages for the same texts with other columns beside them."""
-        return self.with_source(self.source._replace(corpus=corpus), settings, has_new_labels)
-
     def with_source(self, source: Source, settings: Settings, has_new_labels: bool) -> Stages:
         """Stages for the same texts or matrix, with other columns or labels."""
         changed = {"label"}
