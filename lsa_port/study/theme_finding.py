@@ -42,6 +42,10 @@ MAX_BY_DEFAULT = 20
 """More themes than this are hard to read."""
 
 _THEMES_PER_CUBE_ROOT = 2.1
+# Each theme needs the words of so many passages, but there is always room for a few themes.
+_PASSAGES_OF_WORDS = 2
+_ALWAYS_ROOM = 8
+_FEWEST_IN_ONE_TEXT = 3
 
 # More passages than this hardly move the themes.
 _MAX_PASSAGES = 25_000
@@ -65,7 +69,7 @@ _LSA_SHARE = 0.15
 # Clusters of different runs are the same theme from this mean Jaccard overlap on.
 _SAME_CLUSTER = 0.2
 # Themes whose centres have this cosine are parts of one subject.
-_SAME_SUBJECT = 0.65
+_SAME_SUBJECT = 0.63
 
 # A word's precision is taken as if it stood in this many more passages outside the theme, so that a
 # rare word has to be more precise than a common one.
@@ -103,31 +107,19 @@ def propose_themes(
     passages = Sample(counts)
     if not passages.rows.nnz:
         return []
-    is_default, count = number is None, number or default_count(len(passages))
-    vectors = passages.vectors(count, partial(_report_fixed, progress, 0.0))
-    runs = []
-    for seed in range(passages.run_count):
-        report = partial(_report_fixed, progress, seed / passages.run_count)
-        runs.append(_cluster(passages.rows, vectors, count, seed, report))
-    members = _recurring_clusters(runs, count)
-    if is_default:
-        members = _join_alike(members, vectors)
-    themes = [terms for terms in choose_terms(passages.by_term, members) if terms]
-    if not themes:
+    found = _search(passages, number, progress)
+    if not found:
         return []
-
-    marks_by_run = []
-    for run in runs:
-        progress(STAGE, 1.0)
-        if is_default:
-            run = _join_alike(run, vectors)
-        marks_by_run.append(passages.marks(choose_terms(passages.by_term, run)))
-    if is_default:
-        themes = [_part_that_holds(terms, passages, marks_by_run) for terms in themes]
-    stability = _mean_best_overlap(passages.marks(themes), marks_by_run)
-    stability *= are_beyond_chance(themes, counts, document)
-    proposals = list(map(Proposal, themes, stability.tolist()))
-    return [each for each in proposals if not is_default or each.stability >= MIN_STABILITY]
+    is_real = are_beyond_chance([each.terms for each in found], counts, document)
+    found = [
+        each if real else each._replace(stability=0.0)
+        for each, real in zip(found, is_real, strict=True)
+    ]
+    # A speech has too few sentences to prove much, yet its reader wants an outline.
+    needs_outline = document[0] == document[-1] and is_real.sum() < _FEWEST_IN_ONE_TEXT
+    if number is not None or needs_outline:
+        return found
+    return [each for each in found if each.stability]
 
 
 def default_count(passages: int) -> int:
@@ -272,6 +264,12 @@ class Sample:
         """Passages × lists: whether a passage holds any of a list's terms."""
         return mark_rows(self.presence, terms).toarray() > 0
 
+    @property
+    def room_for_themes(self) -> int:
+        """How many themes the vocabulary allows. More would only be turns of phrase."""
+        words, length = (self._doc_freq > 2).sum(), self.presence.nnz / len(self)
+        return max(int(words / (_PASSAGES_OF_WORDS * length)), _ALWAYS_ROOM)
+
     @cached_property
     def run_count(self) -> int:
         """How many times the passages are clustered."""
@@ -304,6 +302,34 @@ class Sample:
         vectors = np.zeros((len(shared), len(svd.s)))
         vectors[common] = (svd.u * np.sqrt(svd.s.round(9))).round(12)
         return vectors
+
+
+def _search(passages: Sample, number: int | None, progress: Progress) -> list[Proposal]:
+    """The stable themes, or the best ``number``. They have not been tested against chance."""
+    is_default = number is None
+    count = number or min(default_count(len(passages)), passages.room_for_themes)
+    vectors = passages.vectors(count, partial(_report_fixed, progress, 0.0))
+    runs = []
+    for seed in range(passages.run_count):
+        report = partial(_report_fixed, progress, seed / passages.run_count)
+        runs.append(_cluster(passages.rows, vectors, count, seed, report))
+    members = _recurring_clusters(runs, count)
+    if is_default:
+        members = _join_alike(members, vectors)
+        runs = [_join_as(run, members) for run in runs]
+    themes = [terms for terms in choose_terms(passages.by_term, members) if terms]
+    if not themes:
+        return []
+
+    marks_by_run = []
+    for run in runs:
+        progress(STAGE, 1.0)
+        marks_by_run.append(passages.marks(choose_terms(passages.by_term, run)))
+    if is_default:
+        themes = [_part_that_holds(terms, passages, marks_by_run) for terms in themes]
+    stability = _mean_best_overlap(passages.marks(themes), marks_by_run)
+    found = map(Proposal, themes, stability.tolist())
+    return [each for each in found if not is_default or each.stability >= MIN_STABILITY]
 
 
 def _cluster(
@@ -340,6 +366,13 @@ def _join_alike(members: np.ndarray, vectors: np.ndarray) -> np.ndarray:
     centres = unit_rows(members.T @ vectors)
     group_of = _group_by_likeness(centres @ centres.T, _SAME_SUBJECT)
     return np.minimum(members @ (group_of[:, None] == np.unique(group_of)), 1)
+
+
+def _join_as(run: np.ndarray, members: np.ndarray) -> np.ndarray:
+    """A run's clusters, where those that lie mostly within one theme count as one."""
+    is_within = 2 * (run.T @ members) > run.sum(axis=0)[:, None]
+    joined = run @ is_within[:, is_within.any(axis=0)]
+    return np.hstack([joined, run[:, ~is_within.any(axis=1)]])
 
 
 def _group_by_likeness(likeness: np.ndarray, least: float) -> np.ndarray:
