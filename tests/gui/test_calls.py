@@ -87,7 +87,7 @@ def test_a_script_of_every_analysis_prints_what_the_calls_give(tmp_path, rule):
     of_tabs = [themes.groups_by(state, "stars"), themes.trends_over(state, "year")]
     of_tabs += [themes.WcssCurve(), themes.Tree()]
     analyses = exports.Snapshot(state, dict.fromkeys(of_tabs)).list_analyses()
-    assert len(analyses) == 19
+    assert len(analyses) == 20
 
     printed = []
     exec(write_script(state, analyses), {"print": lambda *values: printed.append(values[0])})

@@ -37,7 +37,8 @@ def test_a_figure_is_printed_on_white_with_its_title_whatever_the_window(user):
     use_card_menu(user, card, "Export…", user.folder / "heat.svg")
     drawing = (user.folder / "heat.svg").read_text("utf-8")
     assert "Heat map" in drawing
-    assert "Ships and trees · All 6 documents · k = 2" in drawing
+    assert "Ships and trees · All 6 documents" in drawing
+    assert "k = 2" not in drawing
 
 
 def test_a_figure_gives_its_numbers_as_a_table(user):

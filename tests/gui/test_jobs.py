@@ -76,7 +76,10 @@ def test_opening_another_file_in_mid_fit(user, hold):
     gate = hold("lsa")
     user.click(user.window.welcome.examples["reviews"], wait=False)
     user.until(gate.reached.is_set)
-    user.menu("Ships and trees")
+    user.menu("Ships and trees", wait=False)
+    user.until(lambda: user.state.corpus is None)
+    gate.opened.set()
+    user.settle()
     assert list(user.state.space.terms) == list(lp.example("ship").terms)
 
 

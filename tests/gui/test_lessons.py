@@ -112,7 +112,7 @@ def test_typed_lines_are_texts_with_any_label_after_a_tab(typed, texts, labels):
 def test_documents_are_drawn_on_two_terms_beside_the_space(user):
     user.example("ship")
     page = user.page
-    user.pick(page.kind, "Two terms' axes, and the space")
+    user.pick(page.kind, "Two terms and the space")
     user.type(page.two_terms, "ship zebra")
     assert not page.term_axes_card.has_content
     user.type(page.two_terms, "ship boat")

@@ -1,5 +1,7 @@
 """Opening files of every kind, also broken ones."""
 
+from pathlib import Path
+
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -195,3 +197,9 @@ def test_a_table_is_opened_as_sentences_that_keep_their_columns(user):
     user.open(path, text="text", split="Each sentence")
     for study in (user.state.study, user.exported_script()["study"]):
         assert study.table()["town"].tolist() == ["Oslo", "Oslo", "Rome"]
+
+
+def test_a_column_of_names_in_an_r_table_is_not_taken_for_the_name_of_its_object(user):
+    path = Path(__file__).parents[1] / "io" / "r_fixtures" / "texts.RData"
+    user.open(path)
+    assert list(user.state.corpus.texts) == list(lp.read_corpus(path).texts)

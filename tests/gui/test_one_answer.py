@@ -68,6 +68,7 @@ def of_app_and_script(user):
 
 
 def set_in_the_panel(user):
+    user.go("search")
     panel = user.window.prepare
     user.pick(panel.label_column, "stars")
     user.click(panel.controls["stemming"])

@@ -28,7 +28,8 @@ def save_study(user, index):
     """The table, which Python has saved as made.lsa. A third of its rows have no topic."""
     table = lp.example("reviews").table[::5].set_axis(index)
     table = table.assign(id=NAMES, topic=table["topic"].where(np.arange(ROWS) % 3 > 0))
-    lp.Study(table, text="review", label="topic", name="id", k=6).save(user.folder / "made.lsa")
+    study = lp.Study(table, text="review", label="topic", name="id", k=6)
+    study.themes(3).study.save(user.folder / "made.lsa")
     return table
 
 
@@ -52,7 +53,7 @@ def test_every_view_and_export_means_the_same_rows(user, index):
     page = user.go("themes")
     assert page.found.assignments.to_dict() == dict(zip(NAMES, themes, strict=True))
     listed = page.documents.listing.scores.index
-    assert set(listed) == set(np.array(NAMES)[themes == page.list.chosen[0]])
+    assert set(listed) == set(np.array(NAMES)[expected.themes().mentions[page.list.chosen[0]]])
     assert page.map.drawn.docs.index.tolist() == NAMES
     assert_allclose(page.map.drawn.docs, expected.layout())
 
@@ -83,7 +84,8 @@ def test_every_view_and_export_means_the_same_rows(user, index):
     page = user.go("themes")
     user.click(page.figures.buttons["Groups"])
     user.pick(page.groups.column, "stars")
-    counts = pd.crosstab(themes[is_happy].to_numpy(), table["stars"][is_happy].to_numpy())
+    mentions = expected.themes().mentions[is_happy]
+    counts = mentions.groupby(table["stars"][is_happy].to_numpy()).sum().T
     groups = page.groups.found
     assert_allclose(groups.counts.loc[counts.index, ["4", "5"]], counts)
 

@@ -43,8 +43,8 @@ def test_the_settings_choices_and_answers_of_version_1_survive(user):
     space = lp.lsa(best * lp.gw_idf(best), 3)
     expected = space.search("human computer", relevant=["c3"]).to_dict()
     assert user.go("search").hits.listing.scores["meaning"].to_dict() == pytest.approx(expected)
-    themes = user.go("themes").found.assignments.cat.codes + 1
-    assert themes.tolist() == lp.kmeans(space, clusters).clusters.tolist()
+    themes = user.go("themes").found.assignments
+    assert list(themes.factorize()[0]) == list(lp.kmeans(space, clusters).clusters.factorize()[0])
 
 
 def test_the_choices_filter_themes_and_answers_of_version_2_survive(user):

@@ -74,7 +74,7 @@ def test_a_table_without_classes_is_not_sent_to_a_missing_control(user):
     (user.folder / "texts.csv").write_text("text\nships cross oceans\n")
     user.open(user.folder / "texts.csv")
     assert user.window.prepare.summary.text() == "1 document, 3 terms"
-    assert "Open a spreadsheet" in user.go("explain").notice.text.text()
+    assert "open a spreadsheet" in user.go("explain").notice.text.text()
 
 
 def test_the_preset_selection_leaves_terms_out_of_a_small_vocabulary(user, italian_csv):

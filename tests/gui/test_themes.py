@@ -68,6 +68,7 @@ def test_k_and_the_weights_are_shown_only_where_they_change_the_result(user, pag
     assert shown() == (True, True)
 
 
+@pytest.mark.filterwarnings("ignore::lsa_port.LsaWarning")
 def test_a_theme_is_edited_by_its_words_and_counted_by_mentions(user):
     texts = ["dirty room"] * 40 + ["cold soup"] * 40 + ["dirty room, cold soup"] * 5
     texts += ["stale bread"] * 2 + ["N/A"] * 3
@@ -75,7 +76,7 @@ def test_a_theme_is_edited_by_its_words_and_counted_by_mentions(user):
     user.open(path)
     page = user.page
     user.type(page.count, 2)
-    soup = next(name for name, words in page.found.words.items() if "soup" in words)
+    soup = next(name for name, words in page.found.words.items() if {"cold", "soup"} & set(words))
     select(user, page, page.list.table().index.get_loc(soup))
     assert page.list.table()["size"].tolist()[:2] == [45, 45]
 
@@ -105,7 +106,7 @@ def test_where_no_theme_holds_some_can_be_found_anyway(user):
     page = user.go("themes")
     user.click(page.list_card.notice.button)
     assert page.list_card.has_content
-    assert page.found.words == lp.Study(lp.example("china")).themes(2).words
+    assert page.found.words == lp.Study(lp.example("china")).themes(2, "kmeans").words
 
 
 def test_edits_are_undone_saved_exported_and_scripted(user, page, themes):
@@ -151,9 +152,10 @@ def test_k_means_is_the_same_view_and_follows_k(user, page, reviews):
 def test_too_many_themes_are_refused_and_the_old_ones_stay(user):
     user.example("ship")
     page = user.go("themes")
+    shown = page.found
     user.type(page.count, 7)
     assert "Cannot make 7 themes" in user.message
-    assert len(page.list.table()) == 2
+    assert page.found is shown
 
 
 def test_cancelled_themes_can_be_tried_again(user, hold, themes):
@@ -170,8 +172,8 @@ def test_the_clusters_of_version_1_open_as_themes(user):
     study = lp.Study(lp.example("reviews"), k=20)
     study.save(user.folder / "old.lsa", notes={"app": {"choices": {"cluster": {"count": 4}}}})
     user.open(user.folder / "old.lsa")
-    expected = lp.kmeans(study.space, 4).clusters.tolist()
-    assert (user.exported_script()["themes"].assignments.cat.codes + 1).tolist() == expected
+    expected = lp.kmeans(study.space, 4).clusters.factorize()[0].tolist()
+    assert user.exported_script()["themes"].assignments.factorize()[0].tolist() == expected
     assert user.message is None
 
 

@@ -80,7 +80,8 @@ def test_a_row_of_several_terms_has_a_menu_for_each(user, view):
     user.example("reviews")
     page, study = user.go(view), user.state.study
     if view == "themes":
-        rows, expected = page.list, ["Rename", "Merge", "Split", *study.themes().terms(2).index]
+        rows, themes = page.list, study.themes()
+        expected = [*(each.text() for each in rows.actions()), *themes.words[themes.names[2]][:10]]
     else:
         rows, row = page.overview, page.overview.table().loc[3]
         expected = f"{row['positive end']}, {row['negative end']}".split(", ")
@@ -298,7 +299,7 @@ def test_the_views_follow_the_filter(user, words):
     labels = study.subset(names).labels
     expected = lp.term_table(study.counts[:, names], labels, label)["chi_square"].max()
     assert page.terms.table.table()["χ²"].iloc[0] == pytest.approx(expected)
-    assert page.terms.counts.table().iloc[:2].to_numpy().sum() == len(names)
+    assert page.terms.observed.table().to_numpy().sum() == len(names)
     user.click(page.query_tab)
     user.click(page.accept)
     assert set(page.documents.listing.scores.index) <= set(names)

@@ -57,7 +57,7 @@ _LESSONS = {
 _KINDS = {
     "layout": "Similar documents together",
     "dimensions": "Two dimensions",
-    "terms": "Two terms' axes, and the space",
+    "terms": "Two terms and the space",
     **_LESSONS,
 }
 # The keys say whether terms and whether documents are shown.
@@ -137,6 +137,7 @@ class MapPage(Page):
         self.controller.opened.connect(self.finder.clear)
         self.two_terms = self.term_field("Two terms, such as: ship boat")
         self.two_terms.setMinimumWidth(230)
+        self.two_terms.hide()
         self.two_terms.editingFinished.connect(
             lambda: self.controller.choose("map", two_terms=self.two_terms.text())
         )

@@ -28,7 +28,7 @@ from lsa_port_gui.dialogs.base import ask_for_name
 from lsa_port_gui.model import themes as edits
 from lsa_port_gui.model.analyses import Analysis, Columns, kinds_of
 from lsa_port_gui.model.captions import format_count, quote_words
-from lsa_port_gui.model.choices import PERIODS, TOY_CORPUS
+from lsa_port_gui.model.choices import PERIODS
 from lsa_port_gui.model.mapping import documents_on_map
 from lsa_port_gui.model.searching import Listing, text_of
 from lsa_port_gui.model.state import State, is_heading
@@ -451,8 +451,13 @@ class ThemesPage(Page):
         self._find()
 
     def _find_anyway(self) -> None:
-        documents = len(self.state.study.docs)
-        self._find(2 if 1 < documents <= TOY_CORPUS else _THEMES_ANYWAY)
+        """A few short texts have no words that go together, but k-means can still part them."""
+        assert self.found is not None
+        if self.state.is_toy and len(self.state.study.docs) > 1 and self.found.rates is None:
+            self.method.show_value("kmeans")
+            self._find(2)
+        else:
+            self._find(_THEMES_ANYWAY)
 
     def _find_in(self, where: str) -> None:
         self.controller.change(f"Find the themes {_FOUND_IN[where]}", edits.find_in(where))
@@ -752,7 +757,8 @@ class _ColumnPane(QWidget):
 
     def _show(self, found: Any) -> None:
         views = self._own_views(found)
-        views["Table"] = found.table.set_index("theme")
+        if len(found.shares):
+            views["Table"] = found.table.set_index("theme")
         views["Findings"] = "\n\n".join([*found.findings, *found.notes, found.method])
         self.shown.offer({name: name for name in views})
         name = self.shown.value()
@@ -809,6 +815,8 @@ class _GroupsPane(_ColumnPane):
 
     def _own_views(self, found: Any) -> dict[str, Any]:
         views: dict[str, Any] = {}
+        if found.shares.empty:
+            return {"Terms": found.terms.set_index("group")}
         views["Themes"] = partial(
             lp.plot.group_shares,
             found.estimates[0].head(_MOST_DRAWN),
@@ -859,6 +867,8 @@ class _TimePane(_ColumnPane):
         return trends_over(state, heading)
 
     def _own_views(self, found: Any) -> dict[str, Any]:
+        if found.shares.empty:
+            return {}
         painter = partial(
             lp.plot.trend_lines,
             *(table.head(_MOST_DRAWN) for table in found.estimates),
