@@ -269,7 +269,7 @@ class LabelDialog(Dialog):
             target = original = heading
         else:
             target, original = written, study.coded_columns[written]
-        self.note.setText(_describe_column(original, is_new))
+        self.note.setText("" if study.corpus is None else _describe_column(original, is_new))
         is_other = study.labels is not None and target != label_column(study)
         self.use.setVisible(is_other)
         self.use.show_value(is_other and is_new)
@@ -333,6 +333,8 @@ class ColumnDialog(Dialog):
 
 def _column_field(study: lp.Study) -> QComboBox:
     field = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
+    # A matrix has one column of labels.
+    field.setEnabled(study.corpus is not None)
     field.setCompleter(None)  # type: ignore[arg-type]
     field.addItems([str(heading) for heading in coding.columns_to_label(study)])
     field.setEditText(str(coding.column_in_use(study)))

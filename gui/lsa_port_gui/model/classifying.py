@@ -140,7 +140,14 @@ def find_differences(run: Run, state: State) -> dict[str, Any]:
     """The run's own values of the settings in which the study now differs."""
     if run.settings is None:
         return {}
-    return diff_settings(settings_for_runs(state.settings), run.settings)
+    changes = diff_settings(settings_for_runs(state.settings), run.settings)
+    if (
+        run.settings.label is None
+        and state.study.coded_columns.get(state.settings.label) == "label"
+    ):
+        # Labels that came with the texts are still the same ones after their first correction.
+        del changes["label"]
+    return changes
 
 
 def full_name(run: Run, state: State) -> str:

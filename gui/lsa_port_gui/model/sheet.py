@@ -63,6 +63,9 @@ class Column:
         cell = self.cells.array[row]
         if self.kind == "result" and isinstance(cell, float) and not np.isnan(cell):
             return f"{cell:z.2f}"
+        if self.kind == "result" and isinstance(cell, tuple):
+            # The name of a theme has commas of its own.
+            return "; ".join(map(as_typed, cell))
         return as_typed(cell)
 
     def holds(self, word: str, progress: lp.Progress) -> np.ndarray:

@@ -91,8 +91,12 @@ class ThemeResults:
         raised = sorted(found["theme"].value_counts().index, key=lambda name: name not in first)
         words: dict[str, list[str]] = {name: [] for name in raised}
         for name, held in zip(found["theme"], found["words"], strict=True):
-            words[name] += [word for word in held.split(", ") if word not in words[name]]
-        parts = [f"“{name}” by {list_some(own, 3)}" for name, own in words.items()]
+            words[name] += [word for word in held.split(", ") if word and word not in words[name]]
+        # A theme from an older file is a group of documents, and need have none of its words here.
+        parts = [
+            f"“{name}” by {list_some(own, 3)}" if own else f"“{name}”"
+            for name, own in words.items()
+        ]
         note = "; ".join(parts[:_MOST_EXPLAINED])
         if len(parts) > _MOST_EXPLAINED:
             note += f"; and {len(parts) - _MOST_EXPLAINED} more"
@@ -119,7 +123,9 @@ class ThemeResults:
         where = "sentences" if self.themes.found_in == "sentences" else "whole texts"
         if self.rates is not None and state.rows is None:
             return f"Found in {where}. A bar is the share of all sentences that raise a theme."
-        return f"Found in {where}. A text can raise several."
+        if (self.mentions.sum(axis=1) > 1).any():
+            return f"Found in {where}. A text can raise several."
+        return f"Found in {where}."
 
     def agreement(self, state: State) -> str:
         """A note on how well the themes match the labels, if there are any."""
@@ -300,7 +306,7 @@ def rows_with_themes(state: State, found: ThemeResults, names: Sequence[str]) ->
     members = found.members(names, state.rows)
     if members.empty:
         return state.rows
-    description = f"theme is {' or '.join(f'“{name}”' for name in names)}"
+    description = f"has the theme {' or '.join(f'“{name}”' for name in names)}"
     if state.rows is not None:
         description = f"{state.rows.description}; {description}"
     return Rows.of(members, description)

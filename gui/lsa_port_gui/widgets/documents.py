@@ -156,6 +156,7 @@ class Reader(Card):
         self._terms: Sequence[str] = ()
         self._shown_counts: object = None
         self._shown_corpus: object = None
+        self._shown_labels: object = None
         self.close_button.clicked.connect(self.hide)
         self.hide()
 
@@ -207,6 +208,7 @@ class Reader(Card):
         """Show the same document as it is now, or hide if it is gone."""
         has_same_words = self._shown_counts is state.counts
         is_current = has_same_words and self._shown_corpus is state.corpus
+        is_current &= self._shown_labels is state.labels
         if self.isHidden() or is_current or not self.name:
             return
         if has_same_words:
@@ -234,6 +236,7 @@ class Reader(Card):
 
     def _show_row(self, state: State) -> None:
         self._shown_counts, self._shown_corpus = state.counts, state.corpus
+        self._shown_labels = state.labels
         self.fields.show_fields(fields_of(state.study, self.name))
         parts = lp.one_line(self.name), lp.one_line(state.label_text(self.name))
         self.show_content(" · ".join(part for part in parts if part))

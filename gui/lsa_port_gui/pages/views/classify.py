@@ -45,7 +45,8 @@ from lsa_port_gui.widgets.fields import Choice, Editor, Number
 from lsa_port_gui.widgets.figure import FigureView
 from lsa_port_gui.widgets.tables import FrameView
 
-_TESTS = {5: "Up to 5 folds", 10: "10 folds", None: f"Test on {TEST_SHARE:.0%}"}
+_MOST_FOLDS = 10
+_TESTS = {5: "Up to 5 folds", _MOST_FOLDS: "10 folds", None: f"Test on {TEST_SHARE:.0%}"}
 _HOW_BAYES_WORKS = (
     "The product is the prior times each term's probability, as often as its count says. The "
     "posterior is a class's share of the products."
@@ -109,6 +110,10 @@ class ClassifyPage(Page):
         if self.is_new("selection", kept, score, state.counts):
             self.selection.show_value(score)
             self.count.show_value(kept or usual_selection(state))
+        if self.is_new("tests", state.labels):
+            labelled = sum(each is not None for each in state.labels or ())
+            tests = _TESTS.items()
+            self.test.offer({n: name for n, name in tests if n != _MOST_FOLDS or labelled >= n})
         self._show_controls()
         self.remove.setEnabled(run is not None)
         self.label_file.setEnabled(run is not None)

@@ -227,10 +227,15 @@ class _RowMenus(QObject):
         state = self._state
         outcome = self._controller.known_outcome(themes_of(state))
         found = None if outcome is None else outcome.result
-        menu.setEnabled(found is not None)
-        for name in () if found is None else found.table.index:
-            rows = partial(rows_with_themes, state, found, [name])
-            menu.addAction(caption(name), lambda rows=rows: self._controller.narrow(rows()))
+        if found is None:
+            menu.setEnabled(False)
+            return
+
+        def narrow(name: str) -> None:
+            self._controller.narrow(rows_with_themes(state, found, [name]))
+
+        for name in found.table.index:
+            menu.addAction(caption(name), partial(narrow, name))
 
     def _open_heading_menu(self, place: QPoint) -> None:
         header, state = self._view.horizontalHeader(), self._state

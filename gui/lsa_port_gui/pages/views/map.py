@@ -255,7 +255,7 @@ class MapPage(Page):
             return
         terms = typed.replace(",", " ").split() or None
         painter = partial(
-            lp.plot.term_axes, state.counts, state.space, terms=terms, labels=state.labels
+            lp.plot.term_axes, state.counts, state.study.space, terms=terms, labels=state.labels
         )
         try:
             self.term_axes.plot(painter)

@@ -291,7 +291,9 @@ class ThemesPage(Page):
     def _show_themes(self, state: State, found: ThemeResults) -> None:
         """Through any edit, the selection stays on the theme that is most like the chosen one."""
         chosen, listed = self.list.chosen, self.documents.names
-        is_same_work = not self.is_new("work", state.origin and state.origin.code)
+        is_same_work = not self.is_new(
+            "work", state.origin and state.origin.code, bool(found.words)
+        )
         self.list.show_themes(found.table_of(state.rows), found.assignments)
         if is_same_work and len(chosen) == 1 and chosen[0] in found.table.index:
             self.list.choose(chosen)
@@ -492,7 +494,10 @@ class _ThemeWords(Card):
     """The words that raise one theme. A click takes one away, and the field adds some."""
 
     def __init__(self, page: Page) -> None:
-        self.list = QListWidget(flow=QListWidget.Flow.LeftToRight, isWrapping=True, spacing=2)
+        self.list = QListWidget()
+        self.list.setFlow(QListWidget.Flow.LeftToRight)
+        self.list.setWrapping(True)
+        self.list.setSpacing(2)
         self.list.setObjectName("chips")
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.list.setSelectionMode(QListWidget.SelectionMode.NoSelection)
@@ -761,11 +766,14 @@ class _ColumnPane(QWidget):
             views["Table"] = found.table.set_index("theme")
         views["Findings"] = "\n\n".join([*found.findings, *found.notes, found.method])
         self.shown.offer({name: name for name in views})
+        if self._page.is_new((self.field, "has themes"), found.shares.empty):
+            self.shown.show_value(None)
         name = self.shown.value()
         view, note = views[name], describe_testing(found)
         is_new = self._page.is_new(self.field, found, name)
         if isinstance(view, str):
-            card = self.cards[self.text]
+            # The findings tell of the units themselves.
+            card, note = self.cards[self.text], ""
             if is_new:
                 self.text.setPlainText(view)
         elif isinstance(view, pd.DataFrame):
@@ -779,6 +787,8 @@ class _ColumnPane(QWidget):
             if len(found.shares) > _MOST_DRAWN:
                 note += f" Only the {_MOST_DRAWN} largest themes are drawn."
         card.show_content(f"{name} {self.field} {found.column}", note)
+        if isinstance(view, pd.DataFrame) and view.empty:
+            card.say("No term sets a group apart beyond chance.")
         self._hint.show()
         self._stack.setCurrentWidget(card)
 
@@ -869,9 +879,12 @@ class _TimePane(_ColumnPane):
     def _own_views(self, found: Any) -> dict[str, Any]:
         if found.shares.empty:
             return {}
+        values, low, high = (table.head(_MOST_DRAWN) for table in found.estimates)
         painter = partial(
             lp.plot.trend_lines,
-            *(table.head(_MOST_DRAWN) for table in found.estimates),
+            values,
+            low,
+            high,
             found.marks,
             per=found.per,
             trend=found.changes["trend"],
