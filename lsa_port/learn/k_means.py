@@ -273,7 +273,12 @@ class KMeansRounds:
 
 
 def direction_groups(
-    rows: np.ndarray | sparse.csr_array, most: int, starts: int, seed: int, progress: Progress
+    rows: np.ndarray | sparse.csr_array,
+    most: int,
+    starts: int,
+    seed: int,
+    progress: Progress,
+    tolerance: float = _TOLERANCE,
 ) -> np.ndarray:
     """Spherical k-means with as many of ``most`` groups as there can be; -1 for an empty row."""
     items = items_of(rows, True)
@@ -282,6 +287,7 @@ def direction_groups(
         min(most, items.distinct),
         by_direction=True,
         starts=starts,
+        tolerance=tolerance,
         seed=seed,
         progress=progress,
     )

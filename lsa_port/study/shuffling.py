@@ -9,7 +9,7 @@ from lsa_port.linalg import top_n
 from lsa_port.study.word_rows import mark_rows, order_by_content, presence_of, term_lists
 
 _SHUFFLES = 50
-_WORDS_TO_SHUFFLE = 200_000
+_WORDS_TO_SHUFFLE = 60_000
 # Company is measured in windows of so many words. A long text would hold nearly all the common
 # words, and sentences would keep apart the words that close them, however those are shuffled.
 _WORDS_IN_WINDOW = 16

@@ -11,6 +11,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property, partial
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +24,6 @@ from lsa_port.learn.k_means import (
     direction_groups,
     group_sums,
     held_out_fits,
-    refine,
     term_profiles,
 )
 from lsa_port.linalg import top_n, truncated_svd, unit_columns, unit_rows
@@ -49,13 +49,19 @@ _FEWEST_IN_ONE_TEXT = 3
 
 # More passages than this hardly move the themes.
 _MAX_PASSAGES = 25_000
-# Few passages need many runs to agree, and their runs are cheap.
+# Few passages need many runs to agree, and their runs are cheap. Work is counted in cells.
 _FEWEST_RUNS, _MOST_RUNS = 10, 40
 _WORK_IN_RUNS = 6e6
+_WORK_IN_SAMPLE = 8e5
+_WORK_IN_PASSAGE = 100
+_FEWEST_FOR_CLUSTER = 100
+# The runs are averaged, so none has to be exact.
+_TOLERANCE = 2e-3
+_REFINING_ROUNDS = 2
 _STARTS = 10
 
 _MAX_WORD_VECTORS = 4_000
-_MAX_PAIRS = 1e8
+_MAX_PAIRS = 5e7
 # Too many dimensions part the words of one subject, so their number grows only by the root of the
 # data: of the passages or of their words, whichever allows more.
 _PASSAGES_PER_SQUARE, _WORDS_PER_SQUARE = 2, 16
@@ -70,16 +76,18 @@ _LSA_SHARE = 0.15
 _SAME_CLUSTER = 0.2
 # Themes whose centres have this cosine are parts of one subject.
 _SAME_SUBJECT = 0.63
+# Themes whose passages have this Jaccard overlap are the same.
+_TWINS = 0.8
+_FEWEST_PASSAGES = 3
 
 # A word's precision is taken as if it stood in this many more passages outside the theme, so that a
 # rare word has to be more precise than a common one.
 _PRIOR_PASSAGES = 4
 _FIRST_PRECISION = 0.4
 _LEAST_PRECISION = 0.25
-# The sharper a theme's F₁, the more precise a word must be to join it. A vague theme needs vague
-# words, but in a sharp one they would only spoil the share.
+# A text is counted for any one of its sentences, so there a vague or rare word spoils the share.
 _PRECISION_BELOW_F1 = 0.27
-_LEAST_SHARE_OF_THEME = 0.015
+_LEAST_SHARE_OF_TEXTS, _LEAST_SHARE_OF_SENTENCES = 0.004, 0.015
 
 _SENTENCES_IN_SHORT_TEXT = 1.25
 _WORDS_FOR_CARRY_OVER = 500
@@ -107,7 +115,7 @@ def propose_themes(
     passages = Sample(counts)
     if not passages.rows.nnz:
         return []
-    found = _search(passages, number, progress)
+    found = _search(passages, number, document[-1] - document[0] + 1 < len(document), progress)
     if not found:
         return []
     is_real = are_beyond_chance([each.terms for each in found], counts, document)
@@ -168,7 +176,9 @@ def stability_of_kmeans(
     return _mean_best_overlap(_as_columns(groups[at], count), runs)
 
 
-def choose_terms(presence: sparse.csc_array, members: np.ndarray) -> list[list[int]]:
+def choose_terms(
+    presence: sparse.csc_array, members: np.ndarray, are_sentences: bool = False
+) -> list[list[int]]:
     """For each theme, the terms of which any one marks a passage as its member, by the best F₁.
 
     ``members`` is passages × themes, from 0 to 1. No term goes to two themes.
@@ -184,7 +194,8 @@ def choose_terms(presence: sparse.csc_array, members: np.ndarray) -> list[list[i
         if free.max() > 0:
             is_first[free.argmax()], owner[free.argmax()] = True, theme
     own = np.arange(len(owner)), owner
-    is_common = inside[own] >= _LEAST_SHARE_OF_THEME * sizes[owner]
+    least_share = _LEAST_SHARE_OF_SENTENCES if are_sentences else _LEAST_SHARE_OF_TEXTS
+    is_common = inside[own] >= least_share * sizes[owner]
     candidates = np.flatnonzero(is_first | (is_common & (precision[own] > _LEAST_PRECISION)))
     candidates = candidates[np.lexsort((-score[own][candidates], ~is_first[candidates]))]
 
@@ -204,7 +215,9 @@ def choose_terms(presence: sparse.csc_array, members: np.ndarray) -> list[list[i
     found = []
     for theme in range(members.shape[1]):
         f1 = add_greedily(theme, _FIRST_PRECISION)[1]
-        found.append(add_greedily(theme, max(f1 - _PRECISION_BELOW_F1, _LEAST_PRECISION))[0])
+        # A word raises F₁ if over half that share of the passages which it adds are right.
+        least = f1 - _PRECISION_BELOW_F1 if are_sentences else f1 / 2
+        found.append(add_greedily(theme, max(least, _LEAST_PRECISION))[0])
     return found
 
 
@@ -273,7 +286,7 @@ class Sample:
     @cached_property
     def run_count(self) -> int:
         """How many times the passages are clustered."""
-        work = self.rows.nnz + _MOST_DIMENSIONS * len(self)
+        work = self.rows.nnz + _WORK_IN_PASSAGE * len(self)
         return int(np.clip(_WORK_IN_RUNS / work, _FEWEST_RUNS, _MOST_RUNS))
 
     def _word_vectors(self, dims: int, progress: Progress) -> np.ndarray:
@@ -304,7 +317,9 @@ class Sample:
         return vectors
 
 
-def _search(passages: Sample, number: int | None, progress: Progress) -> list[Proposal]:
+def _search(
+    passages: Sample, number: int | None, are_sentences: bool, progress: Progress
+) -> list[Proposal]:
     """The stable themes, or the best ``number``. They have not been tested against chance."""
     is_default = number is None
     count = number or min(default_count(len(passages)), passages.room_for_themes)
@@ -317,19 +332,22 @@ def _search(passages: Sample, number: int | None, progress: Progress) -> list[Pr
     if is_default:
         members = _join_alike(members, vectors)
         runs = [_join_as(run, members) for run in runs]
-    themes = [terms for terms in choose_terms(passages.by_term, members) if terms]
+    themes = [terms for terms in choose_terms(passages.by_term, members, are_sentences) if terms]
     if not themes:
         return []
+    themes = _join_twins(themes, passages)
 
     marks_by_run = []
     for run in runs:
         progress(STAGE, 1.0)
-        marks_by_run.append(passages.marks(choose_terms(passages.by_term, run)))
+        marks_by_run.append(passages.marks(choose_terms(passages.by_term, run, are_sentences)))
     if is_default:
         themes = [_part_that_holds(terms, passages, marks_by_run) for terms in themes]
-    stability = _mean_best_overlap(passages.marks(themes), marks_by_run)
-    found = map(Proposal, themes, stability.tolist())
-    return [each for each in found if not is_default or each.stability >= MIN_STABILITY]
+    marks = passages.marks(themes)
+    stability = _mean_best_overlap(marks, marks_by_run)
+    holds = (stability >= MIN_STABILITY) & (marks.sum(axis=0) >= _FEWEST_PASSAGES)
+    found = list(map(Proposal, themes, stability.tolist()))
+    return list(compress(found, holds)) if is_default else found
 
 
 def _cluster(
@@ -337,9 +355,15 @@ def _cluster(
 ) -> np.ndarray:
     """Passages × clusters, by k-means of a sample's ``vectors`` that is refined on its terms."""
     sample = _draw_sample(np.flatnonzero(vectors.any(axis=1)), count, seed)
+    work = np.cumsum(np.diff(rows.indptr)[sample] + _WORK_IN_PASSAGE)
+    sample = np.sort(
+        sample[: max(np.searchsorted(work, _WORK_IN_SAMPLE), _FEWEST_FOR_CLUSTER * count)]
+    )
     own = rows[sample]
-    groups = direction_groups(vectors[sample], count, 1, seed, progress)
-    groups = refine(groups, lambda g: held_out_fits(own, g, count), lambda: progress(STAGE, 0))
+    groups = direction_groups(vectors[sample], count, 1, seed, progress, _TOLERANCE)
+    for _ in range(_REFINING_ROUNDS):
+        progress(STAGE, 0)
+        groups = held_out_fits(own, groups, count).argmax(axis=1)
     fits = rows @ term_profiles(own, groups, count)
     members = _as_columns(fits.argmax(axis=1), count) * (fits > 0)
     return members[:, members.any(axis=0)]
@@ -373,6 +397,17 @@ def _join_as(run: np.ndarray, members: np.ndarray) -> np.ndarray:
     is_within = 2 * (run.T @ members) > run.sum(axis=0)[:, None]
     joined = run @ is_within[:, is_within.any(axis=0)]
     return np.hstack([joined, run[:, ~is_within.any(axis=1)]])
+
+
+def _join_twins(themes: list[list[int]], passages: Sample) -> list[list[int]]:
+    """Lists of terms that mark the same passages, as "dirty" and "room" may, are one theme."""
+    marks = sparse.csr_array(passages.marks(themes))
+    joined: dict[int, list[int]] = {}
+    for group, terms in zip(
+        _group_by_likeness(_jaccard(marks, marks), _TWINS), themes, strict=True
+    ):
+        joined.setdefault(group, []).extend(terms)
+    return list(joined.values())
 
 
 def _group_by_likeness(likeness: np.ndarray, least: float) -> np.ndarray:
@@ -421,7 +456,7 @@ def _as_columns(groups: np.ndarray, count: int) -> np.ndarray:
 def _draw_sample(positions: np.ndarray, count: int, seed: int) -> np.ndarray:
     """Of very few positions all are taken, so that there is enough for ``count`` clusters."""
     size = max(int(np.ceil(SAMPLE_SHARE * len(positions))), 2 * count)
-    return np.sort(np.random.default_rng(seed).permutation(positions)[:size])
+    return np.random.default_rng(seed).permutation(positions)[:size]
 
 
 def _report_fixed(progress: Progress, done: float, *_: object) -> object:
