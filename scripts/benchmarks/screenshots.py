@@ -33,6 +33,8 @@ def main() -> None:
                 folder / f"app-{name}.png", optimize=True
             )
 
+        window.files.open_example("china")
+        take("bayes")
         window.files.open_example("reviews")
         take("themes")
         rule = lp.Filter({"stars": {"to": 2}})
