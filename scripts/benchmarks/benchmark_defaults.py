@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import default_classifier
+import default_mentions
 import default_search
 import default_themes
 import lsa_port as lp
@@ -17,6 +18,7 @@ PARTS = {
     "search": default_search.run,
     "classify": default_classifier.run,
     "themes": default_themes.run_themes,
+    "mentions": default_mentions.run,
     "map": default_themes.run_map,
 }
 
