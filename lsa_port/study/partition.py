@@ -9,7 +9,7 @@ from __future__ import annotations
 import hashlib
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, ClassVar, TypeVar
@@ -51,7 +51,6 @@ from lsa_port.text.corpus import as_corpus
 from lsa_port.text.non_answers import are_non_answers, denials
 from lsa_port.text.words import kind_of
 
-_MAX_THEMES = 500
 _ROUNDS_FOR_MAIN_THEME = 5
 _STARTS = 10
 # A word in this share of the texts and of their sentences is the subject of the whole corpus, as
@@ -100,6 +99,7 @@ class Method(ABC):
         self, new: Any, partition: Partition, stages: Stages, progress: Progress
     ) -> tuple[pd.Index, np.ndarray, np.ndarray, np.ndarray]:
         """For new documents: their index, their `membership`, their main part and its fit."""
+        new = list(new) if isinstance(new, Iterator) else new
         index, rows, membership = self._encode(new, partition, progress)
         fits = rows @ self.profiles(partition.parts, len(partition.theme_of))
         if membership is None:
@@ -190,6 +190,7 @@ class ByWords(Method):
         self.cells = self.arrange(sparse.csr_array(counts.cells.T), self.is_non_answer)
         self._idf = idf_of(self.cells[self.is_fitted])
         self.rows = tf_idf(self.cells, self._idf)
+        self._sentences: tuple[sparse.csr_array, np.ndarray] | None = None
         self._long_sentences = (
             self.sentences(stages, progress)[0] if has_long_texts(stages) else None
         )
@@ -203,10 +204,13 @@ class ByWords(Method):
 
     def sentences(self, stages: Stages, progress: Progress) -> tuple[sparse.csr_array, np.ndarray]:
         """Sentences × ``terms``, and the document of each. Without texts, these are documents."""
-        counts, passages = stages.passage_counts(progress), stages.passages(progress)
-        if counts is None or passages is None:
-            return self.cells, np.arange(len(self.docs))
-        return self.arrange(counts, self.is_non_answer[passages.document]), passages.document
+        if self._sentences is None:
+            counts, passages = stages.passage_counts(progress), stages.passages(progress)
+            if counts is None or passages is None:
+                return self.cells, np.arange(len(self.docs))
+            document = passages.document
+            self._sentences = self.arrange(counts, self.is_non_answer[document]), document
+        return self._sentences
 
     def marks(self, cells: sparse.csr_array, words: Iterable[Sequence[str]]) -> np.ndarray:
         """Rows × lists: whether a row of ``cells`` holds any word of a list."""
@@ -237,8 +241,11 @@ class ByWords(Method):
 
     def find(self, number: int | None, stages: Stages, progress: Progress) -> Partition:
         found_in, cells, document = self.passages_to_search(self._themes_in, stages, progress)
-        if number is not None:
-            _require_enough(number, _count_distinct(tf_idf(cells, idf_of(cells))), "the study")
+        if number is not None and _count_distinct(tf_idf(cells, idf_of(cells))) < number:
+            # So many were asked for that numbers, denials and the commonest words must serve too.
+            found_in, cells = "texts", self.cells[self.is_fitted]
+            document = np.arange(cells.shape[0])
+            _require_enough(number, _count_distinct(self.rows[self.is_fitted]), "the study")
         self.require_room(number or theme_finding.MAX_BY_DEFAULT)
         found = theme_finding.propose_themes(cells, document, number, progress)
         words = tuple(tuple(self.terms[each.terms]) for each in found)
@@ -287,6 +294,8 @@ class ByWords(Method):
         """Groups of documents as the lists of words that best pick them out."""
         if partition.words is not None:
             return partition
+        if not partition.names:
+            return replace(partition, words=())
         members = self.membership(partition)[self.is_fitted].astype(np.float32)
         terms = theme_finding.choose_terms(
             sparse.csc_array(self.cells[self.is_fitted] > 0), members
@@ -363,8 +372,12 @@ class InSpace(Method):
         return self._new_partition(stability.tolist(), number=number, parts=parts)
 
     def carry_over(self, kept: Partition, stages: Stages, progress: Progress) -> Partition:
-        count = len(kept.theme_of)
-        parts = refine(_parts_of(kept, self), lambda g: self.fits(g, count), lambda: None)
+        count, parts = len(kept.theme_of), _parts_of(kept, self)
+        if count:
+            # The documents of a theme that was dropped stay out, or dropping would not last.
+            is_out = (parts == OTHER) & self.docs.isin(kept.docs)
+            moved = refine(parts, lambda g: self.fits(np.where(is_out, OTHER, g), count), lambda: 0)
+            parts = np.where(is_out, OTHER, moved)
         is_placed = _has_cells(self.rows) & ~self.is_non_answer
         return replace(kept, docs=self.docs, parts=np.where(is_placed, parts, OTHER))
 
@@ -566,13 +579,27 @@ def _carry_over(
     """``None`` for a study of one theme's documents, which is made to see what is inside it."""
     unnamed = (None,) * len(kept.names)
     start = replace(kept, fingerprint=method.fingerprint, default_names=unnamed)
-    carried = settle(method.carry_over(start, stages, progress), method)
+    carried = method.carry_over(start, stages, progress)
     is_subset = len(method.docs) < len(kept.docs)
-    if is_subset and mentions_of(method.membership(carried), carried).all(axis=0).any():
+    if is_subset and _is_one_theme(kept, carried, method, stages):
         return None
+    carried = settle(carried, method)
     if not is_subset:
         _warn_of_lost_names([name for name in kept.names if name and name not in carried.names])
     return carried
+
+
+def _is_one_theme(kept: Partition, carried: Partition, method: Method, stages: Stages) -> bool:
+    """Whether a subset's documents had one main theme or none, or are all that raise some theme.
+
+    It is not enough that they all raise it: a few texts do so by chance, and long ones always.
+    """
+    is_selected = kept.docs.isin(method.docs)
+    if len(np.setdiff1d(kept.themes[is_selected], NO_ANSWER)) == 1:
+        return True
+    raised_by_all = np.flatnonzero(mentions_of(method.membership(carried), carried).all(axis=0))
+    is_whole = ~np.isin(raised_by_all, kept.themes[~is_selected])
+    return bool(is_whole.any()) and not has_long_texts(stages)
 
 
 def _has_its_words(kept: Partition, method: Method) -> bool:
@@ -652,8 +679,6 @@ def _find_non_answers(documents: Any, stages: Stages, count: int) -> np.ndarray:
 
 
 def _require_enough(count: int, most: int, where: str) -> None:
-    if count > _MAX_THEMES:
-        raise LsaError(Setting("n"), f" is at most {_MAX_THEMES}, not {count:,}.")
     if not most:
         raise LsaError("No two documents share a term, so there are no themes to find.")
     if count > most:

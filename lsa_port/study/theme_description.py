@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -24,6 +25,7 @@ from lsa_port.study.partition import ByWords, Method, fit_of_main, mentions_of
 from lsa_port.study.stages import Stages
 from lsa_port.study.theme_finding import MIN_STABILITY
 from lsa_port.text import Corpus, one_line
+from lsa_port.text.sentences import Passages
 
 OTHER = "other"
 """Stands for a theme where a document raises none."""
@@ -48,6 +50,7 @@ _SHARE_FOR_NAME = 0.1
 # A phrase stands for a word if it is in this share of the theme's passages that have the word.
 _PHRASE_SHARE = 0.5
 _MAX_PHRASES = 100
+_PASSAGES_FOR_PHRASES = 300
 _SHORTEST_ROOT = 4
 _SHARED_LETTERS = 6
 
@@ -105,10 +108,14 @@ class ThemeDescription:
     def words(self) -> list[list[str]]:
         """Each theme's words, best first. For a group of documents, those that describe it."""
         themes = range(len(self.partition.names))
-        if self._words is None:
-            return [list(map(str, self.terms(theme, _TERMS_IN_TABLE).index)) for theme in themes]
-        partition = self._words.in_words(self.partition)
-        return [partition.words_of(theme) for theme in themes]
+        chosen: list[list[str]] = [[] for _ in themes]
+        if self._words is not None:
+            chosen = list(map(self._words.in_words(self.partition).words_of, themes))
+        # A group may have no word of its own, if other groups use them all more.
+        return [
+            chosen[theme] or list(map(str, self.terms(theme, _TERMS_IN_TABLE).index))
+            for theme in themes
+        ]
 
     @property
     def fit(self) -> np.ndarray:
@@ -187,16 +194,13 @@ class ThemeDescription:
         """The table of `Themes.passages`, by position. ``is_wanted`` is a mask of documents."""
         corpus, words = self.require_texts()
         cells, document = self._sentences
-        spans = self._stages.passages(silent)
-        assert spans is not None
         rows = []
         for theme in themes:
             own = self.words[theme]
             at = np.flatnonzero(self.passage_mentions[:, theme] & is_wanted[document])
             held = cells[at][:, words.terms.get_indexer(own)].sorted_indices()
-            for row, (text, start, end) in enumerate(
-                zip(*(each[at] for each in spans), strict=True)
-            ):
+            spans = zip(*(each[at] for each in self._spans), strict=True)
+            for row, (text, start, end) in enumerate(spans):
                 found = held.indices[held.indptr[row] : held.indptr[row + 1]]
                 shown = ", ".join(own[word] for word in found)
                 passage = corpus.texts[text][start:end]
@@ -209,44 +213,16 @@ class ThemeDescription:
         self, themes: Iterable[int], number: int, width: int, is_wanted: np.ndarray
     ) -> pd.DataFrame:
         """The table of `Themes.quotes`, by position. ``is_wanted`` is a mask of documents."""
-        corpus, words = self.require_texts()
-        cells, document = self._sentences
-        spans, tokenizer = self._stages.passages(silent), self._stages.tokenizer(silent)
-        assert spans is not None
-        positions, rows = [], []
-        for theme in themes:
-            at = self._passages_to_quote(theme, is_wanted[document])
-            if not len(at):
-                continue
-            # A short text that was taken as a whole is quoted so.
-            sizes = np.array([len(corpus.texts[each]) for each in document[at].tolist()])
-            is_whole = (sizes <= width) & (self.partition.found_in == "texts")
-            sizes = np.where(is_whole, sizes, spans.end[at] - spans.start[at])
-            stacked = sparse.vstack([cells[at], words.cells[document[at]]], format="csr")
-            counts = stacked[np.arange(len(at)) + len(at) * is_whole]
-            vectors = words.weigh(counts)
-            worth = _worth_quoting(vectors, np.diff(counts.indptr))
-            # A list of everything shows no theme well.
-            worth /= np.maximum(words.marks(counts, self.words).sum(axis=1), 1)
-            worth *= np.where(sizes > width, _LAST_RESORT * width / np.maximum(sizes, 1), 1)
-
-            def quote(pick: int) -> str:
-                text, passage = corpus.texts[document[at[pick]]], at[pick]  # noqa: B023
-                if not is_whole[pick]:  # noqa: B023
-                    text = text[spans.start[passage] : spans.end[passage]]
-                return one_line(tokenizer.readable(text))
-
-            best = top_n(worth, max(_QUOTE_CANDIDATES, 3 * number))
-            # Equal passages are told apart by their text, and not by the order of the rows.
-            texts = {pick: quote(pick) for pick in best.tolist()}
-            best = np.array(sorted(texts, key=lambda pick: (-worth[pick], texts[pick])))
-            for pick in best[
-                _choose_unlike(vectors[best], worth[best], document[at[best]], number)
-            ]:
-                positions.append(document[at[pick]])
-                rows.append((self.names[theme], corpus.names[positions[-1]], texts[pick]))
-        index = pd.Index(positions, dtype=int)
-        return pd.DataFrame(rows, index, ["theme", "document", "quote"], object)
+        corpus = self.require_texts()[0]
+        rows = [
+            (at, self.names[theme], corpus.names[at], quote)
+            for theme in themes
+            for at, quote in self._quotes_of(theme, number, width, is_wanted)
+        ]
+        index = pd.Index([row[0] for row in rows], dtype=int)
+        return pd.DataFrame(
+            [row[1:] for row in rows], index, ["theme", "document", "quote"], object
+        )
 
     def require_texts(self) -> tuple[Corpus, ByWords]:
         corpus = self._stages.source.corpus
@@ -264,6 +240,43 @@ class ThemeDescription:
             return sparse.csr_array((len(self.mentions), 0)), np.arange(len(self.mentions))
         return self._words.sentences(self._stages, silent)
 
+    @property
+    def _spans(self) -> Passages:
+        spans = self._stages.passages(silent)
+        assert spans is not None
+        return spans
+
+    def _quotes_of(
+        self, theme: int, number: int, width: int, is_wanted: np.ndarray
+    ) -> list[tuple[int, str]]:
+        """A theme's quotes, each with its document."""
+        corpus, words = self.require_texts()
+        at = self._passages_to_quote(theme, is_wanted[self._spans.document])
+        if not len(at):
+            return []
+        document, start, end = (each[at] for each in self._spans)
+        # A short text that was taken as a whole is quoted so.
+        lengths = np.array([len(corpus.texts[each]) for each in document.tolist()])
+        is_whole = (lengths <= width) & (self.partition.found_in == "texts")
+        start, end = np.where(is_whole, 0, start), np.where(is_whole, lengths, end)
+        both = sparse.vstack([self._sentences[0][at], words.cells[document]], format="csr")
+        counts = both[np.arange(len(at)) + len(at) * is_whole]
+
+        vectors = words.weigh(counts)
+        worth = _worth_quoting(vectors, np.diff(counts.indptr))
+        # A list of everything shows no theme well.
+        worth /= np.maximum(words.marks(counts, self.words).sum(axis=1), 1)
+        worth *= np.where(end - start > width, _LAST_RESORT * width / np.maximum(end - start, 1), 1)
+
+        # Passages of equal worth are told apart by their text, and not by the order of the rows.
+        least = worth[top_n(worth, max(_QUOTE_CANDIDATES, 3 * number))].min()
+        candidates = np.flatnonzero(worth >= least).tolist()
+        texts = {pick: corpus.texts[document[pick]][start[pick] : end[pick]] for pick in candidates}
+        best = np.array(sorted(candidates, key=lambda pick: (-worth[pick], texts[pick])))
+        chosen = best[_choose_unlike(vectors[best], worth[best], document[best], number)]
+        readable = self._stages.tokenizer(silent).readable
+        return [(int(document[pick]), one_line(readable(texts[pick]))) for pick in chosen]
+
     def _passages_to_quote(self, theme: int, is_wanted: np.ndarray) -> np.ndarray:
         """In a group of documents, the sentences that hold its words are better than the rest."""
         assert self._words is not None
@@ -276,10 +289,8 @@ class ThemeDescription:
 
     def _stability(self) -> np.ndarray:
         """A merged theme has the mean of its parts, weighted by their sizes."""
-        sizes, theme_of = (
-            self.method.membership(self.partition).sum(axis=0),
-            self.partition.theme_of,
-        )
+        sizes = self.method.membership(self.partition).sum(axis=0)
+        theme_of = self.partition.theme_of
         sums = np.bincount(theme_of, sizes * self.partition.stability)
         return sums / np.bincount(theme_of, sizes)
 
@@ -327,7 +338,7 @@ class ThemeDescription:
             return self.words[theme]
         cells, is_member, _ = self._as_found(theme)
         terms = self._words.terms
-        own = terms.get_indexer(self.words[theme] or self.terms(theme, _TERMS_FOR_NAME).index)
+        own = terms.get_indexer(self.words[theme])
         # A sentence seldom has two words for one subject, so documents count unless they are long.
         if has_long_texts(self._stages):
             share = _shares(cells, is_member)[own]
@@ -336,8 +347,21 @@ class ThemeDescription:
             share = _shares(self._words.cells, is_counted)[own]
         ranked = top_n(share, _TERMS_FOR_NAME)
         best = own[ranked[share[ranked] >= min(_SHARE_FOR_NAME, share.max(initial=0))]]
-        holders = pd.Series(_shares(cells, is_member)[best] * is_member.sum(), terms[best])
-        return self._with_phrases(holders, np.flatnonzero(is_member))
+        sample = self._sample_for_phrases(np.flatnonzero(is_member))
+        holders = pd.Series((cells[sample][:, best] > 0).sum(axis=0), terms[best])
+        return self._with_phrases(holders, sample)
+
+    def _sample_for_phrases(self, members: np.ndarray) -> np.ndarray:
+        """At even steps through the texts in alphabetical order, which no order of rows changes."""
+        corpus, step = self._stages.source.corpus, math.ceil(len(members) / _PASSAGES_FOR_PHRASES)
+        if corpus is None or step < 2:
+            return members
+        if self.partition.found_in == "sentences":
+            spans = zip(*(each[members].tolist() for each in self._spans), strict=True)
+            texts = [corpus.texts[at][start:end] for at, start, end in spans]
+        else:
+            texts = [corpus.texts[at] for at in members.tolist()]
+        return np.sort(members[np.argsort(np.array(texts, object))[::step]])
 
     def _with_phrases(self, holders: pd.Series, members: np.ndarray) -> list[str]:
         """The terms, each as a phrase if it mostly stands in one, and no word twice.

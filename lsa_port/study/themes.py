@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.core.checks import check_choice, check_count, check_top, check_words
-from lsa_port.core.errors import LsaError, format_count, unknown_name
+from lsa_port.core.errors import LsaError, Setting, format_count, unknown_name
 from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress, check_progress, silent
 from lsa_port.io import read_corpus
@@ -40,6 +40,7 @@ from lsa_port.study.theme_description import NO_ANSWER, OTHER, QUOTE_WIDTH, Them
 from lsa_port.study.trends import Trends, follow_over_time
 from lsa_port.text.files import PathLike
 
+_MAX_THEMES = 500
 _REMAINDERS = {OTHER: studies.OTHER, NO_ANSWER: studies.NO_ANSWER}
 _PLAIN_WORD = re.compile(r"(?!(?:OR|AND|NOT)$)[^\s\"()*-][^\s\"()*]*")
 
@@ -209,10 +210,8 @@ class Themes(Generic[StudyT]):
         pandas.Series
             Document → its cosine with the rest of that theme, best first.
         """
-        is_remainder = isinstance(theme, str) and theme in _REMAINDERS
-        at, fit = self._description.members(
-            _REMAINDERS[str(theme)] if is_remainder else self._position(theme)
-        )
+        remainder = _REMAINDERS.get(str(theme).strip().casefold())
+        at, fit = self._description.members(remainder or self._position(theme))
         return self._stages.rows.label(pd.Series(fit, name="theme fit"), at)
 
     def passages(self, theme: str | int | None = None, *, where: Any = None) -> pd.DataFrame:
@@ -412,6 +411,8 @@ class Themes(Generic[StudyT]):
     ) -> Themes[StudyT]:
         """Change the words that raise a theme.
 
+        The themes of a file from release 0.2 all become their `words` then, so all sizes change.
+
         Parameters
         ----------
         theme
@@ -432,6 +433,8 @@ class Themes(Generic[StudyT]):
         """
         added, removed = check_words("add", add), check_words("remove", remove)
         at, method = self._position(theme), self._description.method
+        if not added and not removed:
+            return self
         return self._with_partition(edit_words(self._partition, at, added, removed, method))
 
     def drop(self, *themes: str | int | Iterable[str | int]) -> Themes[StudyT]:
@@ -448,6 +451,8 @@ class Themes(Generic[StudyT]):
             These are unchanged.
         """
         chosen, method = self._positions(themes), self._description.method
+        if not chosen:
+            return self
         return self._with_partition(drop_themes(self._partition, chosen, method))
 
     def merge(
@@ -497,6 +502,7 @@ class Themes(Generic[StudyT]):
             These are unchanged.
         """
         n, progress = check_count("n", n, least=2), check_progress(progress)
+        _refuse_too_many(n)
         at, method = self._position(theme), self._description.method
         split = split_theme(self._partition, at, n, method, self._stages, progress)
         return self._with_partition(split)
@@ -588,6 +594,7 @@ def find_themes(
 ) -> ThemeDescription:
     """The themes of `Study.themes`. ``kept`` are those that the study has as its own."""
     n = check_count("n", n, also=(None, AUTO))
+    _refuse_too_many(n)
     name = check_choice("method", method, (ByWords.name, InSpace.name), also=(None,))
     if kept is None:
         # New themes need the tokens, and counts that are made after them cost no second reading.
@@ -624,6 +631,11 @@ def partition_to_save(stages: Stages, kept: Partition | None) -> Partition | Non
         if shown is not None and (kept is None or kept.method == shown.method):
             return shown
     return kept
+
+
+def _refuse_too_many(n: int | str | None) -> None:
+    if isinstance(n, int) and n > _MAX_THEMES:
+        raise LsaError(Setting("n"), f" is at most {_MAX_THEMES}, not {n:,}.")
 
 
 def _in_rule(term: str) -> str:

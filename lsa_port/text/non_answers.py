@@ -14,7 +14,9 @@ from lsa_port.text.words import UNSPACED
 
 # A longer text says something, whatever its words.
 _LONGEST = 80
-_UNSPOKEN = re.compile(r"[/'’`´]|(?<=\b\w)\.\s?(?=\w\b)")
+_ACCENT = re.compile("[\u0300-\u036f]")
+# Apostrophes, and what parts the letters of "N/A" or "n. a.".
+_UNSPOKEN = re.compile(r"['’‘`]|(?<=\b\w)\s?[./\\-]\s?(?=\w\b)")
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}\p{Extended_Pictographic}]+")
 
 
@@ -39,37 +41,34 @@ def are_non_answers(texts: Iterable[str], language: str | None) -> np.ndarray:
 def denials(language: str | None) -> frozenset[str]:
     """Words such as "no", "not" and "nothing", which are about no subject."""
     lists = _lists()
-    return frozenset(_fold(lists.get(language or "", lists["english"])["signs"]).split())
+    return frozenset(lists.get(language or "", lists["english"])["denials"].split())
 
 
 def _is_non_answer(text: str, language: str | None) -> bool:
-    words = _WORD.findall(_UNSPOKEN.sub("", _fold(text)))
-    if not words:
-        return True
-    for signs, allowed, pieces in _vocabularies(language):
-        parts = words
-        if pieces is not None:
-            if any(pieces.sub("", word) for word in words):
-                continue
-            parts = pieces.findall(" ".join(words))
-        if allowed.issuperset(parts) and not signs.isdisjoint(parts):
-            return True
-    return False
+    words = " ".join(_WORD.findall(_fold(text)))
+    return not words or any(
+        not entries.sub("", words).strip() and not signs.isdisjoint(entries.findall(words))
+        for signs, entries in _vocabularies(language)
+    )
 
 
 @cache
-def _vocabularies(language: str | None) -> list[tuple[set[str], set[str], re.Pattern[str] | None]]:
-    """For each language: its signs, all its words, and a pattern if no space parts its words."""
+def _vocabularies(language: str | None) -> list[tuple[set[str], re.Pattern[str]]]:
+    """For each language: the entries that show a non-answer, and a pattern of all its entries."""
     lists = _lists()
     found = []
     for name in {"english", language} if language in lists else lists:
-        signs = set(_fold(lists[name]["signs"]).split())
-        allowed = signs | set(_fold(lists[name]["others"]).split())
-        pieces = None
-        if UNSPACED.search(lists[name]["signs"]):
-            pieces = re.compile("|".join(sorted(allowed, key=len, reverse=True)))
-        found.append((signs, allowed, pieces))
+        own = lists[name]
+        signs = _entries(own["denials"]) | _entries(own.get("codes", ""))
+        pattern = "|".join(sorted(signs | _entries(own["others"]), key=len, reverse=True))
+        if not UNSPACED.search(own["denials"]):
+            pattern = rf"(?<!\S)(?:{pattern})(?!\S)"
+        found.append((signs, re.compile(pattern)))
     return found
+
+
+def _entries(listed: str) -> set[str]:
+    return {entry.replace("_", " ") for entry in _fold(listed).split()}
 
 
 @cache
@@ -78,4 +77,6 @@ def _lists() -> dict[str, dict[str, str]]:
 
 
 def _fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower()
+    """People type in capitals and without accents. The capital of Turkish "ı" is "I"."""
+    letters = unicodedata.normalize("NFKD", text.replace("´", "")).casefold().replace("ı", "i")
+    return unicodedata.normalize("NFC", _UNSPOKEN.sub("", _ACCENT.sub("", letters)))

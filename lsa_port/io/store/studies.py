@@ -168,6 +168,16 @@ def _read_partition(record: Record, reader: Reader) -> Partition:
         read_field(record, "found_in", str),
     )
     parts = len(found.theme_of)
+    names = [name.strip().casefold() for name in found.names if name is not None]
+    if (
+        found.method not in ("consensus", "kmeans")
+        or found.found_in not in ("texts", "sentences")
+        or (found.number is not None and found.number < 1)
+        or not (found.stability >= 0).all()
+        or len(set(names) - {"", "other"}) < len(names)
+        or (found.words is not None and (found.method == "kmeans" or not all(found.words)))
+    ):
+        raise ValueError("the themes have a value that they cannot have")
     if (
         len(found.docs) != len(found.parts)
         or len(found.stability) != parts
