@@ -153,6 +153,14 @@ class Study:
         return self._stages.labels(silent)
 
     @property
+    def points(self) -> pd.DataFrame | None:
+        """The table of numbers with a row for each item, if the study was given one."""
+        source = self._stages.source
+        if source.matrix is None or not source.has_points:
+            return None
+        return source.matrix.to_pandas().T.set_axis(self.index)
+
+    @property
     def counts(self) -> TextMatrix | None:
         """Terms × documents, or ``None`` for a space that came alone."""
         return self._stages.counts(silent)
