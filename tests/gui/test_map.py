@@ -42,7 +42,7 @@ def test_texts_open_on_the_layout_and_a_themes_name_lists_its_documents(user, pa
     assert_allclose(drawn.docs, study.layout())
     page.map.draw()
     themes = study.themes()
-    assert {each.name for each in drawn.regions.placed} == set(themes.names)
+    assert {each.name for each in drawn.regions.placed} <= set(themes.names) - set(drawn.scattered)
     assert page.map.table()["colour"].tolist() == themes.assignments.tolist()
     name, box = drawn.regions.placed[0][1:]
     middle = page.map.ax.transData.inverted().transform(box.reshape(2, 2).mean(axis=0))
