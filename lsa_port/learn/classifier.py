@@ -24,6 +24,7 @@ from lsa_port.learn.calibration import Calibration
 from lsa_port.learn.documents import (
     Documents,
     as_table,
+    as_training_table,
     finite_matrix,
     has_items_in_rows,
     matrix_of_rows,
@@ -577,7 +578,7 @@ def fit_classifier(
         return _fit_in_space(method, x, labels, progress)
     if isinstance(labels, Iterator):
         labels = list(labels)
-    x = as_table(x)
+    x = as_training_table(x)
     takes_rows = has_items_in_rows(x, labels)
     m = matrix_of_rows(x) if takes_rows else finite_matrix(x)
     labelling = Labelling.of(labels, DocumentIndex.of(m))
@@ -727,6 +728,8 @@ def _read_new(model: Classifier, new: Any, progress: Progress) -> _NewDocuments:
 
 def _with_point_as_table(model: Classifier, new: Any) -> Any:
     """A single run of numbers is one item, whichever way round the model takes its tables."""
+    if isinstance(new, Real) and len(model.terms) == 1:
+        new = [new]
     if isinstance(new, list | tuple) and new and all(isinstance(each, Real) for each in new):
         new = np.array(new, np.float64)
     if not isinstance(new, np.ndarray | pd.Series) or new.ndim != 1 or not is_matrix(new):
@@ -751,6 +754,9 @@ def _reasons_for_no_label(model: Classifier, new: Any, read: Documents) -> np.nd
     """For each document of a corpus or matrix, why it gets no label; or ``None``."""
     reasons = np.full(len(read.counts.docs), None)
     if model.vocabulary is None:
+        if model.takes_rows and isinstance(new, Corpus):
+            # A text that names none of the columns is not the point at the origin.
+            reasons[~read.contain_any(model.terms)] = NO_KNOWN_TERM
         return reasons
     doubtful = np.flatnonzero(~read.contain_any(model.vocabulary))
     if not len(doubtful):

@@ -20,6 +20,7 @@ from lsa_port.core.errors import LsaError, list_items, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress, check_progress
+from lsa_port.learn.documents import as_table
 from lsa_port.learn.labels import (
     DocumentIndex,
     Labels,
@@ -453,7 +454,8 @@ class Items:
         )
 
     def _with_same_columns(self, new: Any) -> tuple[Rows, pd.Index]:
-        if isinstance(new, pd.Series) and new.index.equals(self.features):
+        new = as_table(new)
+        if isinstance(new, pd.Series) and _is_one_point(new, self.features):
             new = new.to_frame().T
         if isinstance(new, pd.DataFrame) and is_named(new.columns) and is_named(self.features):
             missing = self.features.difference(new.columns)
@@ -553,6 +555,11 @@ def indicators(groups: np.ndarray, count: int) -> sparse.csr_array:
     """Groups × items, with a 1 where the item is in the group. The group -1 is none."""
     at = np.flatnonzero(groups >= 0)
     return sparse.csr_array((np.ones(len(at)), (groups[at], at)), (count, len(groups)))
+
+
+def _is_one_point(values: pd.Series, features: pd.Index) -> bool:
+    is_reordered = is_named(features) and set(values.index) == set(features)
+    return is_reordered or values.index.equals(features)
 
 
 def _read_table(x: Any) -> tuple[Rows, pd.Index, pd.Index]:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -142,13 +143,29 @@ def matrix_row(m: TextMatrix, word: str) -> int:
 
 
 def as_table(x: Any) -> Any:
-    """Lists of numbers as an array, and other libraries' tables as pandas'. All else stays."""
+    """Lists of numbers as an array, and dicts of them and other libraries' tables as pandas'.
+
+    All else stays.
+    """
     x = as_pandas(x)
+    if isinstance(x, Mapping) and x:
+        if _are_numbers(list(x.values())):
+            return pd.Series(x)
+        if all(map(_are_numbers, x.values())) and len(set(map(len, x.values()))) == 1:
+            return pd.DataFrame(x)
     if isinstance(x, list | tuple) and x and isinstance(x[0], list | tuple | np.ndarray):
         with suppress(ValueError):
             numbers = np.asarray(x[0]).dtype.kind in "biuf"
             return np.array(x, np.float64) if numbers and len(x[0]) else x
     return x
+
+
+def as_training_table(x: Any) -> Any:
+    """As `as_table`, where one run of numbers is points on a line, as it is to `kmeans`."""
+    x = as_table(x)
+    if not _are_numbers(x):
+        return x
+    return x.to_frame() if isinstance(x, pd.Series) else np.array(x, np.float64)[:, None]
 
 
 def has_items_in_rows(x: Any, labels: Labels | None) -> bool:
@@ -268,6 +285,16 @@ def _terms_in_order(
         lengths.append(np.bincount(found.text, minlength=found.texts))
     terms = tokenizer.terms_of(distinct)
     return terms, TermOrder(np.concatenate(words), np.concatenate(lengths))
+
+
+def _are_numbers(cells: Any) -> bool:
+    if (
+        not isinstance(cells, list | tuple | np.ndarray | pd.Series)
+        or getattr(cells, "ndim", 1) != 1
+    ):
+        return False
+    # pandas gives a column of blank answers a numeric type.
+    return all(isinstance(cell, Real) for cell in cells) and not pd.isna(list(cells)).all()
 
 
 def _has_term_names(matrix: Any) -> bool:

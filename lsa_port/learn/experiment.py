@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from functools import partial
+from inspect import signature
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -46,7 +47,7 @@ from lsa_port.learn.classifier import (
 )
 from lsa_port.learn.documents import (
     Documents,
-    as_table,
+    as_training_table,
     finite_matrix,
     has_items_in_rows,
     is_punctuation,
@@ -81,6 +82,9 @@ from lsa_port.text.corpus import Corpus, as_corpus
 _METHODS: dict[str, Callable[..., Method]] = {
     method.name: method for method in (NaiveBayes, Rocchio, Knn, Svm, DecisionTree, WordingSvm)
 }
+METHOD_OPTIONS = {name for method in _METHODS.values() for name in signature(method).parameters}
+"""What the ``options`` of any method may hold."""
+
 _BOUNDS = ("min_glob_freq", "max_glob_freq")
 _USUAL_VALUES = {
     "terms": (10, 30, 100, 300, 1000, 3000, 10_000, 30_000),
@@ -124,7 +128,8 @@ class Experiment:
     weighting
         Arguments of `weight`, or ``None`` for counts. "auto" is counts for Naive Bayes, and the
         defaults of `weight` for the others. Without ``k``, "wording" has weights of its own.
-        The rows of a table are taken as they are if they go by distance, or are no counts.
+        The rows of a table are taken as they are, unless they are counts: none is negative, and
+        they go by cosine or, for an SVM or a tree, are mostly zeros.
     k
         The number of LSA dimensions, or ``None`` to classify by the terms. Like ``terms``, it is
         lowered to what the data has.
@@ -615,7 +620,7 @@ def _read_data(
 ) -> tuple[Documents, Labelling]:
     if isinstance(labels, Iterator):
         labels = list(labels)
-    data = as_table(data)
+    data = as_training_table(data)
     if are_texts(data):
         data = as_corpus(data)
     if isinstance(data, Documents):
@@ -667,8 +672,12 @@ def _weigh(experiment: Experiment, counts: TextMatrix, are_points: bool) -> Text
         return counts
     if are_points:
         method = _method_of(experiment)
-        by_distance = isinstance(method, Rocchio | Knn) and method.metric_for(True) == "euclidean"
-        if by_distance or stored_values(counts.cells).min(initial=0) < 0:
+        # Unit length would put (1, 1) and (9, 9) in one place. Counts of words are mostly zeros.
+        if isinstance(method, Rocchio | Knn):
+            by_direction = method.metric_for(True) == "cosine"
+        else:
+            by_direction = 2 * counts.nnz < len(counts.terms) * len(counts.docs)
+        if not by_direction or stored_values(counts.cells).min(initial=0) < 0:
             return counts
     return weight(counts)
 

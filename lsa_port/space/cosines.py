@@ -21,7 +21,7 @@ from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix, as_matrix
 from lsa_port.matrix.word_index import word_cosines
 from lsa_port.space.geometry import DIMENSION, annotate_hits, parse_query, rank_cosines
 from lsa_port.space.lsa_space import LSASpace
-from lsa_port.table.frames import as_pandas
+from lsa_port.table.frames import are_texts, as_pandas
 
 NO_SHARED_WORD = "No document holds its words."
 _CELLS_IN_BLOCK = 2**22
@@ -186,6 +186,8 @@ def _as_vectors(values: Any) -> _Vectors:
     if isinstance(values, LSASpace):
         raise LsaError("cosine takes a matrix: pass as_textmatrix(space) or doc_coordinates().")
     values = as_pandas(values)
+    if isinstance(values, str) or are_texts(values):
+        raise LsaError("cosine compares vectors. For texts, use similarity(space, a, b).")
     if isinstance(values, TextMatrix):
         vectors = _Vectors(values.cells, values.terms, values.docs)
     elif isinstance(values, pd.Series | pd.DataFrame):

@@ -30,7 +30,7 @@ from lsa_port.learn import (
 )
 from lsa_port.learn.classifier import EMPTY, NO_KNOWN_TERM
 from lsa_port.learn.documents import Documents
-from lsa_port.learn.experiment import plain_counts
+from lsa_port.learn.experiment import METHOD_OPTIONS, plain_counts
 from lsa_port.learn.labels import class_index
 from lsa_port.learn.splits import is_split
 from lsa_port.matrix import TextMatrix
@@ -139,6 +139,9 @@ def run_experiment(
     labels = _require_labels(stages, progress)
     known = ["method", *ExperimentOptions.__annotations__]
     for name in options:
+        if name in METHOD_OPTIONS:
+            advice = Setting("options", {name: options[name]})
+            raise LsaError(f"{name!r} is a parameter of the method. Give it as ", advice, ".")
         if name not in known:
             raise unknown_name("option", name, known)
     if stages.source.has_points and options["method"] == "wording":

@@ -54,6 +54,7 @@ from lsa_port.study.tables import (
 from lsa_port.table.columns import Table
 from lsa_port.table.frames import as_pandas
 from lsa_port.text import Corpus
+from lsa_port.text.corpus import default_names, make_unique
 from lsa_port.text.files import PathLike, existing_path
 from lsa_port.text.language_detection import detect_language, stop_list_language
 
@@ -103,8 +104,17 @@ def open_source(
         return Opened(change(stages, settings, changes), work.settings, record)
     if "language" in changes:
         refuse_bare_language(wanted)
-    with collected_warnings() as notes:
-        content = _read_source(given, wanted, reading, progress)
+    try:
+        with collected_warnings() as notes:
+            content = _read_source(given, wanted, reading, progress)
+    except LsaError as error:
+        has_no_texts = error.setting == "text" and wanted.text is None and labels is None
+        points = _read_points(given, wanted.label, reading) if has_no_texts else None
+        if points is None:
+            raise
+        return open_source(
+            points, wanted.replace(label=None), {"label": points.columns[-1]}, progress
+        )
     if isinstance(content, Corpus):
         notes = revise_label_warnings(notes, content, wanted.column_kinds)
     for note in notes:
@@ -220,6 +230,33 @@ def _is_table_of_points(given: Any, options: Mapping[str, Any]) -> bool:
         return False
     others = given.drop(columns=Table(given).heading(label, setting="label"))
     return is_matrix(others) and bool(others.notna().any(axis=None))
+
+
+def _read_points(given: Any, label: Any, reading: Mapping[str, Any]) -> pd.DataFrame | None:
+    """A file's table, with its labels last, if it has numbers alone beside labels and names."""
+    paths = paths_in(given)
+    # A pipe has been used up.
+    if not paths or "split" in reading or not all(existing_path(at).is_file() for at in paths):
+        return None
+    options = {name: reading[name] for name in reading if name not in ("name", "docs_in_rows")}
+    frame = io.read_table(given, **options)
+    table, found = Table(frame), io.guess_columns(frame)
+    label = found.label if label is None else label
+    if not is_heading(label):
+        return None
+    label, name = table.heading(label, "label"), reading.get("name", found.name)
+    name = table.heading(name, "name") if is_heading(name) else None
+    headings = [each for each in frame.columns if each not in (label, name)]
+    as_numbers = Table(frame, dict.fromkeys(map(str, headings), "number"))
+    try:
+        points = pd.DataFrame({each: as_numbers.column(each).numbers for each in headings})
+    except LsaError:
+        return None
+    if points.empty or points.isna().any(axis=None):
+        return None
+    points[label] = pd.Series(table.column(label, "label").labels, points.index, object)
+    names = default_names("d", len(points)) if name is None else table.format_cells(name)
+    return points.set_axis(make_unique(names))
 
 
 def _is_saved_file(given: Any) -> bool:

@@ -13,7 +13,7 @@ LABELS = pd.Series(list("abc") * 4, ROWS.index)
 
 
 def by_experiment(x, labels):
-    return lp.Experiment("svm").fit(x, labels)
+    return lp.Experiment("svm", weighting=None).fit(x, labels)
 
 
 @pytest.mark.parametrize("form", [pd.DataFrame, np.array, sparse.csr_array])

@@ -143,3 +143,75 @@ def test_documents_are_drawn_on_two_terms_and_in_the_space():
     assert np.allclose(right.docs, space.doc_coordinates())
     with pytest.raises(lp.LsaError):
         lp.plot.term_axes(ship, space, Figure().subplots(), terms=["ship"])
+
+
+@pytest.mark.parametrize("method", ["svm", "decision_tree", "knn", "rocchio"])
+def test_an_experiment_tells_apart_points_that_lie_in_one_direction(method):
+    model = lp.Experiment(method).fit([[1, 1], [2, 2], [8, 8], [9, 9]], list("aabb"))
+    assert model.predict([[1.5, 1.5], [10, 10]]).tolist() == ["a", "b"]
+
+
+def test_points_come_as_dicts_or_on_a_line():
+    columns = {"x": [0, 1, 9, 10], "y": [9, 10, 0, 1]}
+    model = lp.rocchio(columns, list("aabb"))
+    assert model.predict({"y": 1, "x": 9}).tolist() == ["b"]
+    assert model.predict({"y": [1, 9], "x": [9, 1]}).tolist() == ["b", "a"]
+    clusters = lp.kmeans(pd.DataFrame(columns), 2)
+    assert clusters.assign({"y": 1, "x": 9}).tolist() == [clusters.clusters[2]]
+    line = lp.rocchio([1, 2, 8, 9], list("aabb"))
+    assert line.predict([7, 3]).tolist() == ["b", "a"]
+    assert line.predict(7).tolist() == ["b"]
+
+
+def test_a_text_is_not_the_point_at_the_origin():
+    with pytest.warns(lp.LsaWarning):
+        assert lp.rocchio(POINTS, SIDES).predict("hello").tolist() == [None]
+
+
+def test_labels_and_counts_come_as_dicts():
+    labels = {"d4": "other", "d1": "China", "d2": "China", "d3": "China"}
+    found = lp.naive_bayes(CHINA.counts, labels).predict_proba(
+        {"chinese": 3, "tokyo": 1, "japan": 1}
+    )
+    assert found["China"].tolist() == pytest.approx([0.689759], abs=1e-6)
+
+
+def test_a_methods_parameter_is_sent_to_options():
+    with pytest.raises(lp.LsaError) as error:
+        CHINA.classifier("naive_bayes", alpha=1)
+    assert error.value.setting == "options"
+
+
+def test_a_study_counts_every_word_on_request():
+    # Jurafsky and Martin, Speech and Language Processing, the worked example of Naive Bayes.
+    texts = [
+        "just plain boring",
+        "entirely predictable and lacks energy",
+        "no surprises and very few laughs",
+        "very powerful",
+        "the most fun film of the summer",
+    ]
+    study = lp.Study(texts, labels=list("---++"), language=None, min_word_length=1)
+    steps = study.classifier("naive_bayes").calculation("predictable with no fun")
+    products = [3 / 5 * 2 * 2 / 34**3, 2 / 5 * 2 / 29**3]
+    assert steps.loc["(product)", ["-", "+"]].tolist() == pytest.approx(products)
+
+
+def test_a_file_of_labelled_points(tmp_path):
+    path = tmp_path / "points.csv"
+    path.write_text("id;x;y;class\nA;1,5;1;a\nB;2,50;1;a\nC;8;9;b\nD;10;9;b\nE;9;9;\n")
+    study = lp.Study(path)
+    assert study.points["x"].to_dict() == {"A": 1.5, "B": 2.5, "C": 8, "D": 10, "E": 9}
+    assert study.classifier("rocchio").centroids.to_numpy().tolist() == [[2, 1], [9, 9]]
+    assert study.predictions("knn").at["E", "predicted"] == "b"
+    assert CHINA.points is None
+    path.write_text("x,y,class\n1,,a\n2,1,b\n")
+    with pytest.raises(lp.LsaError):
+        lp.Study(path)
+
+
+def test_an_experiment_weights_counts_of_words_that_come_as_rows():
+    counts, labels = REVIEWS.counts[:, :30], REVIEWS.labels[:30]
+    rows = counts.to_pandas().T
+    expected = lp.Experiment("svm").fit(counts, labels).scores(counts)
+    assert np.allclose(lp.Experiment("svm").fit(rows, labels).scores(rows), expected)
