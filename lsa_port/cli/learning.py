@@ -3,7 +3,7 @@
 from argparse import Namespace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -25,8 +25,15 @@ from lsa_port.cli.options import (
 
 _METHODS = ("wording", "naive_bayes", "bernoulli", "rocchio", "knn", "svm", "decision_tree")
 _BAYES = ("naive_bayes", "bernoulli")
+_PARAMETERS = {
+    "alpha": _BAYES,
+    "neighbors": ("knn",),
+    "votes": ("knn",),
+    "metric": ("rocchio", "knn"),
+}
 _MEASURES = {"macro_f": "macro F", "accuracy": "accuracy", "micro_f": "micro F"}
 _TEXT_WIDTH = 70
+_Items: TypeAlias = lp.Corpus | lp.TextMatrix | pd.DataFrame
 
 _SCORES = ("chi_square", "mutual_information", "document_frequency", "occurrences", "tf_idf")
 _SCORE: dict[str, Any] = {
@@ -91,6 +98,7 @@ def _add_classify(add: AddCommand) -> None:
         help=f"{_METHODS[0]} (the default), {', '.join(_METHODS[1:])}",
     )
     parser.add_argument("--alpha", type=float, help="Naive Bayes' smoothing, such as 1")
+    parser.add_argument("--neighbors", type=positive, metavar="N", help="how many vote in kNN")
     way = parser.add_mutually_exclusive_group()
     way.add_argument(
         "--folds", type=positive, metavar="N", help="default: 5, or as the data allows"
@@ -108,13 +116,25 @@ def _add_classify(add: AddCommand) -> None:
         "-k": {"type": positive, "help": "dimensions (default: none, so terms are used)"},
     }
     parser.add_rare_options("what the classifier sees", features)
+    nearness = {
+        "--votes": {
+            "choices": ["distance", "similarity", "majority"],
+            "help": "what a vote weighs in kNN (default: one over the distance)",
+        },
+        "--metric": {
+            "choices": ["cosine", "euclidean"],
+            "help": "default: cosine for documents, euclidean for points",
+        },
+    }
+    parser.add_rare_options("Rocchio and kNN", nearness)
 
 
 def _classify(options: Namespace, console: Console) -> None:
     if options.terms is None:
         refuse(options, ["by"], "a classifier that keeps all terms. Add --terms N")
-    if options.method not in _BAYES:
-        refuse(options, ["alpha"], "a method other than Naive Bayes")
+    for name, methods in _PARAMETERS.items():
+        if options.method not in methods:
+            refuse(options, [name], f"the method {options.method}. Add --method {methods[0]}")
     # With a saved study, these two describe the new file alone.
     is_saved = options.predict and lp.format_of(options.source).is_saved
     not_for_study = ["k", "text", "encoding"] if is_saved else ["k"]
@@ -128,13 +148,14 @@ def _classify(options: Namespace, console: Console) -> None:
     how = given(options, ["terms", "k"])
     if options.by:
         how["selection"] = options.by
-    how |= {"options": given(options, ["alpha"]), "progress": console.progress}
+    how |= {"options": given(options, _PARAMETERS), "progress": console.progress}
     if options.label_next:
         ranked = study.label_next(options.label_next, options.method, **how)
         _list_next(ranked, study, options, console)
         return
     if options.why is not None:
-        _show_why(study.classifier(options.method, **how), options, console)
+        item = options.why if study.points is None else _typed_point(options.why, study.points)
+        _show_why(study.classifier(options.method, **how), item, options, console)
         return
     if new is not None:
         _label_new(study.classifier(options.method, **how), new, options, console)
@@ -149,17 +170,26 @@ def _classify(options: Namespace, console: Console) -> None:
         result = None
     if options.output:
         predicted = study.predictions(options.method, evaluation=result, **how)
-        study.export("table", options.output, predicted, progress=console.progress)
+        _write_table(study, predicted, options, console)
     if result is None:
         console.confirm({"file": console.typed_name(options.output)}, f"Wrote {options.output}.")
     else:
         _print_evaluation(result, study.units(), console)
 
 
-def _new_documents(
-    study: lp.Study, options: Namespace, console: Console
-) -> lp.Corpus | lp.TextMatrix:
+def _write_table(
+    study: lp.Study, result: pd.Series | pd.DataFrame, options: Namespace, console: Console
+) -> None:
+    columns = [result] if study.points is None else [study.points, result]
+    study.export("table", options.output, *columns, progress=console.progress)
+
+
+def _new_documents(study: lp.Study, options: Namespace, console: Console) -> _Items:
     """The file to label. A table is read by the study's column of texts, if it has that."""
+    if study.points is not None:
+        rows = lp.read_table(options.predict, encoding=options.encoding)
+        as_numbers = lp.Table(rows, dict.fromkeys(study.points.columns, "number"))
+        return rows.assign(**{each: as_numbers.column(each).numbers for each in study.points})
     read = partial(lp.read, options.predict, encoding=options.encoding, progress=console.progress)
     if lp.file_kind(options.predict, encoding=options.encoding) != "table":
         new = read()
@@ -176,10 +206,11 @@ def _new_documents(
     return new
 
 
-def _label_new(
-    model: lp.Classifier, new: lp.Corpus | lp.TextMatrix, options: Namespace, console: Console
-) -> None:
-    predicted = model.predictions(new, progress=console.progress).rename_axis("document")
+def _label_new(model: lp.Classifier, new: _Items, options: Namespace, console: Console) -> None:
+    predicted = model.predictions(new, progress=console.progress)
+    if isinstance(new, pd.DataFrame):
+        predicted = new.join(predicted, rsuffix=" (new)").rename(index=lambda at: f"d{at + 1}")
+    predicted = predicted.rename_axis("document")
     data = {"documents": records(predicted)}
     if options.output:
         corpus = new if isinstance(new, lp.Corpus) else None
@@ -189,13 +220,24 @@ def _label_new(
         console.result(data, format_frame(_with_blanks(predicted)))
 
 
-def _show_why(model: lp.Classifier, options: Namespace, console: Console) -> None:
+def _typed_point(text: str, points: pd.DataFrame) -> list[float] | str:
+    """Words stay a text, since the columns may be counts of terms."""
+    try:
+        numbers = [float(each) for each in text.replace(",", " ").split()]
+    except ValueError:
+        return text
+    if len(numbers) != points.shape[1]:
+        raise lp.LsaError(f"--why needs {points.shape[1]:,} numbers, one for each column.")
+    return numbers
+
+
+def _show_why(model: lp.Classifier, item: Any, options: Namespace, console: Console) -> None:
     if model.has_calculation:
-        steps, shown = (model.calculation(options.why, fractions=each) for each in (False, True))
+        steps, shown = (model.calculation(item, fractions=each) for each in (False, True))
     else:
-        steps = shown = model.explain(options.why)
+        steps = shown = model.explain(item)
     write_rows(steps, options, console)
-    (predicted,) = records(model.predictions(options.why).rename_axis("document"))
+    (predicted,) = records(model.predictions(item).rename_axis("document"))
     del predicted["document"]
     verdict = table(
         list(predicted), [["" if each is None else each for each in predicted.values()]]
@@ -225,7 +267,9 @@ def _with_blanks(rows: pd.DataFrame) -> pd.DataFrame:
 def _print_evaluation(result: lp.Evaluation, units: lp.Units, console: Console) -> None:
     summary, per_class = result.summary(), result.per_class.rename_axis("class")
     folds, baseline = len(result.by_fold), result.baseline
-    columns = {f"mean of {folds} folds" if folds > 1 else "score": summary[list(_MEASURES)]}
+    is_mean = summary["macro_f"] == result.by_fold["macro_f"].mean()
+    heading = f"mean of {folds} folds" if is_mean else f"all {folds} folds"
+    columns = {heading if folds > 1 else "score": summary[list(_MEASURES)]}
     if folds > 1:
         columns["sd"] = summary[[f"{key}_sd" for key in _MEASURES]]
     columns["baseline"] = baseline[list(_MEASURES)]
@@ -299,9 +343,7 @@ def _show_contingency(options: Namespace, console: Console) -> None:
     for row, each in zip(data, found.values(), strict=True):
         row["expected"] = each.expected.to_numpy().tolist()
     parts = [
-        f"{lp.one_line(f'{options.term!r} and the class {label}')}\n{each}\n"
-        f"Mutual information: {each.mutual_information:.4g} bits.\n"
-        f"Expected if they were independent:\n{each.expected.to_string(float_format='%.2f')}"
+        f"{lp.one_line(f'{options.term!r} and the class {label}')}\n{each}"
         for label, each in found.items()
     ]
     console.listing({"term": options.term, "classes": data}, "\n\n".join(parts))
@@ -311,14 +353,16 @@ def _cluster(options: Namespace, console: Console) -> None:
     if options.output and options.clusters is None:
         raise lp.LsaError("Give the number of clusters to write, with -n.")
     study = require_documents(open_study(options, console))
-    space, labels = study.space, study.labels
+    items, labels = study.space if study.points is None else study.points, study.labels
     if options.clusters is None:
-        curve = lp.kmeans_curve(space, progress=console.progress).rename_axis("clusters")
+        curve = lp.kmeans_curve(items, progress=console.progress).rename_axis("clusters")
         advice = "Look for a bend in the WCSS or a peak in the silhouette, then pass it with -n."
         console.result({"curve": records(curve)}, f"{format_frame(curve)}\n\n{advice}")
         return
-    found = lp.kmeans(space, options.clusters, progress=console.progress)
+    found = lp.kmeans(items, options.clusters, progress=console.progress)
     overview = pd.DataFrame({"size": found.sizes, "terms": found.names}).rename_axis("cluster")
+    if study.points is not None:
+        overview = overview[["size"]].join(found.centroids, rsuffix=" (centroid)")
     scores = {"wcss": found.wcss, "silhouette": found.silhouette().mean()}
     if labels is not None:
         scores["purity"] = lp.purity(labels, found)
@@ -326,7 +370,7 @@ def _cluster(options: Namespace, console: Console) -> None:
             scores["nmi"] = lp.nmi(labels, found)
     if options.output:
         clusters = found.clusters.rename("cluster")
-        study.export("table", options.output, clusters, progress=console.progress)
+        _write_table(study, clusters, options, console)
     summary = ", ".join(f"{name} {value:.3f}" for name, value in scores.items())
     data = {**scores, "clusters": records(overview), "documents": found.clusters.to_dict()}
     console.result(data, f"{format_frame(overview)}\n\n{summary}")

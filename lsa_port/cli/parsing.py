@@ -2,6 +2,7 @@
 
 from argparse import SUPPRESS, Action, ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
 from typing import Any, NoReturn
 
 import lsa_port as lp
@@ -9,6 +10,7 @@ import lsa_port as lp
 _MORE = """\
 --help-all also lists the options that the commands share, such as
 --text COLUMN, --label COLUMN, --unit COLUMN, --language, --json and --quiet."""
+_DIMENSIONS = ("dims", "dim", "dimensions", "nd", "n-components", "n_components")
 
 
 class Parser(ArgumentParser):
@@ -48,6 +50,20 @@ class Parser(ArgumentParser):
         examples = "\n  ".join([heading, *self._examples])
         usage = " ".join([self.prog, *(self._operands or self._commands()), "[options]"])
         return f"{examples}\n\nUsage: {usage}\n{super().format_help()}"
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        """What is left over is refused here, where the command's own options are known."""
+        options, unknown = super().parse_known_args(args, namespace)
+        if unknown and self.get_default("run"):
+            self.error(f"unrecognized arguments: {' '.join(unknown)}{self._suggest(unknown[0])}")
+        return options, unknown
+
+    def _suggest(self, typed: str) -> str:
+        plain = typed.partition("=")[0].lstrip("-").lower()
+        own = {name.lstrip("-"): name for name in self._option_string_actions}
+        wanted = "k" if plain in _DIMENSIONS else plain
+        close = get_close_matches(wanted, own, 1, 0.8) if typed.startswith("-") else []
+        return f" (did you mean {own[close[0]]}?)" if close else ""
 
     def error(self, message: str) -> NoReturn:
         raise lp.LsaError(f"{message}. See '{self.prog} --help'.")

@@ -88,7 +88,8 @@ def _example(options: Namespace, console: Console) -> None:
     if isinstance(example, lp.TextMatrix):
         lp.write_matrix(example, options.output)
     else:
-        lp.write_table(lp.add_columns(example), options.output)
+        # A column "name" is not taken for the documents' names when it is read again.
+        lp.write_table(lp.add_columns(example).rename(columns={"name": "id"}), options.output)
     console.confirm({}, f"Wrote {options.output}.")
 
 

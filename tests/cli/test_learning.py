@@ -166,7 +166,7 @@ def test_a_terms_two_by_two_table(run):
     assert [table[cell] for cell in ("n11", "n10", "n01", "n00")] == [2, 0, 0, 3]
     assert table["expected"] == [pytest.approx([0.8, 1.2]), pytest.approx([1.2, 1.8])]
     assert (table["chi_square"], table["mutual_information"]) == pytest.approx((5, 0.970951))
-    assert "1.80" in run(*command).out
+    assert run(*command).out.count("1.8") == 1
 
 
 def test_a_saved_matrix_with_labels_is_learnt_from(run):
@@ -192,3 +192,30 @@ def test_new_texts_are_read_from_the_studys_column(run):
     for file, label in (("new.csv", "sea"), ("other.csv", "land")):
         (row,) = run("classify", "old.csv", "--predict", file, "--json").data["documents"]
         assert row["predicted"] == label
+
+
+def test_points_go_by_distance(run):
+    Path("points.csv").write_text("x,y,class\n1,1,a\n2,1,a\n8,9,b\n10,9,b\n")
+    Path("new.csv").write_text("y,x\n9,9\n1.0,2.50\n")
+    command = ["classify", "points.csv", "--method", "knn", "--json"]
+    why = run(*command, "--neighbors", 3, "--votes", "majority", "--why", "9,9").data
+    assert (why["predicted"], why["probability"]) == ("b", pytest.approx(2 / 3))
+    assert run(*command, "--why", "9,9,9").status == 2
+    new = run(*command, "--predict", "new.csv").data["documents"]
+    assert [each["predicted"] for each in new] == ["b", "a"]
+    assert run("cluster", "points.csv", "-n", 2, "--json").data["wcss"] == 2 * 0.5**2 + 2
+    assert run("classify", "points.csv", "--neighbors", 3).status == 2
+
+
+def test_an_example_keeps_the_names_of_its_documents(run):
+    run("example", "landauer", "-o", "titles.csv")
+    assert lp.read_corpus("titles.csv").names == lp.example("landauer").names
+
+
+@pytest.mark.parametrize(
+    ("typed", "ours"), [("--dims", "-k"), ("--minWordLength", "--min-word-length")]
+)
+def test_another_spelling_of_an_option_is_answered_with_ours(run, typed, ours):
+    outcome = run("cluster", "reviews.csv", typed, 2)
+    assert outcome.status == 2
+    assert f" {ours}" in outcome.err
