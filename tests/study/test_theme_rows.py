@@ -55,6 +55,8 @@ def test_whole_results_go_beside_the_table(table, themes, expected):
     )
     assert beside["theme"].tolist() == expected.assignments.tolist()
     assert beside["fit"].tolist() == pytest.approx(expected.fit.tolist())
+    assert themes.mentions.equals(expected.mentions.set_axis(table.index))
+    assert themes.mentions_in(table).equals(themes.mentions)
     assert beside["read"].tolist() == table["topic"].tolist()
     assert beside["again"].tolist() == expected.assign(table["review"].tolist())["theme"].tolist()
 
@@ -64,11 +66,10 @@ def test_partial_results_have_the_labels_of_their_rows(table, themes, expected):
     assert themes.documents(name).index.equals(table.index[expected.documents(name).index])
     quotes = themes.quotes(2)
     assert quotes.index.equals(table.index[expected.quotes(2).index])
-    assert quotes.sort_values("document")["quote"].tolist() == [
-        themes.study.corpus.texts[themes.study.docs.get_loc(doc)]
-        for doc in sorted(quotes["document"])
-    ]
-    is_member = (expected.assignments == name).to_numpy()
+    for doc, quote in quotes.sort_values("document")[["document", "quote"]].to_numpy():
+        assert quote in themes.study.corpus.texts[themes.study.docs.get_loc(doc)]
+    assert themes.passages(name).index.equals(table.index[expected.passages(name).index])
+    is_member = expected.mentions[name].to_numpy()
     is_food, is_first = (table["topic"] == "food").to_numpy(), table["day"] == "2025-03-01"
     assert themes.by("topic").documents("food").equals(table.index[is_food])
     assert themes.over("day").documents(theme=name).equals(table.index[is_member])
@@ -78,10 +79,10 @@ def test_partial_results_have_the_labels_of_their_rows(table, themes, expected):
 def test_what_one_call_returns_picks_the_same_rows_in_another_or_is_refused(table, themes):
     study, food = themes.study, themes.by("topic").documents("food")
     is_food = table["topic"] == "food"
-    assert set(themes.quotes(9, where=is_food)["quote"]) <= set(table["review"][is_food])
+    assert set(themes.quotes(9, where=is_food)["document"]) <= set(study.docs[is_food])
     if table.index.is_unique:
         assert list(study.subset(food).corpus.texts) == table["review"][is_food].tolist()
-        shuffled = themes.assignments.sample(frac=1, random_state=0)
+        shuffled = themes.mentions.sample(frac=1, random_state=0)
         assert study.by("topic", shuffled).counts.equals(themes.by("topic").counts)
     else:
         with pytest.raises(lp.LsaError):
