@@ -59,6 +59,8 @@ _MOST_TEXTS, _MOST_SENTENCES = 0.75, 0.2
 _TERMS_IN_SHORT_TEXT = 10
 # A new theme is the one that the user named if their documents have this Jaccard overlap.
 _SAME_THEME = 0.5
+# Fewer documents may have one main theme by chance, and have nothing inside it to find.
+_FEWEST_TO_DIVIDE = 10
 # About what the work holds at once: floats for each cell of the counts, and copies of dense tables.
 _FLOATS_PER_CELL = 6
 _COPIES = 4
@@ -581,7 +583,8 @@ def _carry_over(
     start = replace(kept, fingerprint=method.fingerprint, default_names=unnamed)
     carried = method.carry_over(start, stages, progress)
     is_subset = len(method.docs) < len(kept.docs)
-    if is_subset and _is_one_theme(kept, carried, method, stages):
+    is_divisible = is_subset and len(method.docs) >= _FEWEST_TO_DIVIDE
+    if is_divisible and _is_one_theme(kept, carried, method, stages):
         return None
     carried = settle(carried, method)
     if not is_subset:
@@ -592,7 +595,7 @@ def _carry_over(
 def _is_one_theme(kept: Partition, carried: Partition, method: Method, stages: Stages) -> bool:
     """Whether a subset's documents had one main theme or none, or are all that raise some theme.
 
-    It is not enough that they all raise it: a few texts do so by chance, and long ones always.
+    It is not enough that they all raise it: some texts do so by chance, and long ones always.
     """
     is_selected = kept.docs.isin(method.docs)
     if len(np.setdiff1d(kept.themes[is_selected], NO_ANSWER)) == 1:

@@ -125,7 +125,8 @@ class ThemeDescription:
     def assignments(self) -> pd.Categorical:
         """Every theme is a category, but the two remainders only if they have documents."""
         found = self.categorize(self.partition.themes)
-        return found.remove_categories([name for name in (OTHER, NO_ANSWER) if name not in found])
+        remainders = [name for name in (OTHER, NO_ANSWER) if name in found]
+        return found.set_categories([*self.names, *remainders])
 
     def categorize(self, themes: np.ndarray) -> pd.Categorical:
         """The names of themes, or of the two remainders."""
@@ -220,9 +221,8 @@ class ThemeDescription:
             for at, quote in self._quotes_of(theme, number, width, is_wanted)
         ]
         index = pd.Index([row[0] for row in rows], dtype=int)
-        return pd.DataFrame(
-            [row[1:] for row in rows], index, ["theme", "document", "quote"], object
-        )
+        columns = ["theme", "document", "quote"]
+        return pd.DataFrame([row[1:] for row in rows], index, columns, object)
 
     def require_texts(self) -> tuple[Corpus, ByWords]:
         corpus = self._stages.source.corpus
@@ -255,9 +255,11 @@ class ThemeDescription:
         if not len(at):
             return []
         document, start, end = (each[at] for each in self._spans)
-        # A short text that was taken as a whole is quoted so.
-        lengths = np.array([len(corpus.texts[each]) for each in document.tolist()])
+        # A short text that was taken as a whole is quoted so, unless it may have a title or footer.
+        whole = [corpus.texts[each] for each in document.tolist()]
+        lengths = np.array(list(map(len, whole)))
         is_whole = (lengths <= width) & (self.partition.found_in == "texts")
+        is_whole &= ["\n" not in text.strip() for text in whole]
         start, end = np.where(is_whole, 0, start), np.where(is_whole, lengths, end)
         both = sparse.vstack([self._sentences[0][at], words.cells[document]], format="csr")
         counts = both[np.arange(len(at)) + len(at) * is_whole]
@@ -271,7 +273,7 @@ class ThemeDescription:
         # Passages of equal worth are told apart by their text, and not by the order of the rows.
         least = worth[top_n(worth, max(_QUOTE_CANDIDATES, 3 * number))].min()
         candidates = np.flatnonzero(worth >= least).tolist()
-        texts = {pick: corpus.texts[document[pick]][start[pick] : end[pick]] for pick in candidates}
+        texts = {pick: whole[pick][start[pick] : end[pick]] for pick in candidates}
         best = np.array(sorted(candidates, key=lambda pick: (-worth[pick], texts[pick])))
         chosen = best[_choose_unlike(vectors[best], worth[best], document[best], number)]
         readable = self._stages.tokenizer(silent).readable

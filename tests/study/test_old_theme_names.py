@@ -41,10 +41,10 @@ def test_an_edit_of_groups_moves_no_other_document(name):
 
 
 def test_with_new_words_they_become_lists_of_words():
-    for themes in (
-        opened("edited").edit("Sleep", add="bread"),
-        opened("edited").study.merge_terms([*opened("edited").words["Sleep"], "bread"]).themes(),
-    ):
-        texts = themes.study.corpus.texts
-        assert themes.mentions["Sleep"].tolist() == ["bed" in t or "bread" in t for t in texts]
-        assert themes.table["size"]["no answer"] == 6
+    themes = opened("edited")
+    texts = themes.study.corpus.texts
+    grown = themes.edit("Sleep", add="bread")
+    assert grown.mentions["Sleep"].tolist() == ["bed" in text or "bread" in text for text in texts]
+    changed = themes.study.drop_terms("bed").themes()
+    assert changed.words["Sleep"] == ["room"]
+    assert changed.table["size"].tolist() == [19, 14, 6]

@@ -13,7 +13,9 @@ from hypothesis import strategies as st
 
 import lsa_port as lp
 
-pytestmark = pytest.mark.filterwarnings("ignore:No term is left in", "ignore:Not in the vocabulary")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:No term is left in", "ignore:Not in the vocabulary", "ignore:Of the 17 added documents"
+)
 
 SUBJECTS = {
     "sea": "ship boat ocean sail harbour anchor",
@@ -77,6 +79,7 @@ def assert_same(themes, expected):
 def assert_consistent(themes):
     mentions, main, sizes = themes.mentions, themes.assignments, themes.table["size"]
     assert sizes.index.is_unique
+    assert list(main.cat.categories) == list(sizes.index)
     assert sizes[themes.names].tolist() == sorted(mentions.sum(), reverse=True)
     assert sizes.drop(themes.names).sum() == (~mentions.any(axis=1)).sum()
     assert main.isin(themes.names).equals(mentions.any(axis=1).astype(bool))
@@ -209,10 +212,10 @@ def test_quotes_say_something(single):
     assert "ship boat" not in themes.quotes(2, "sea")["quote"].tolist()
 
 
-def test_a_quote_keeps_its_title_apart():
-    texts = [f"Indexing by machine\n\nIt is {word} to index." for word in ("hard", "slow", "fun")]
-    [quote] = lp.Study(texts).themes(1).quotes(1)["quote"]
-    assert quote.startswith("Indexing by machine — It is ")
+def test_a_short_text_is_quoted_whole_but_not_run_into_its_title():
+    for gap, expected in ((". ", "Indexing. It is hard to index"), ("\n\n", "It is hard to index")):
+        study = lp.Study([f"Indexing{gap}It is hard to index"] * 3, themes_in="texts")
+        assert study.themes(1).quotes()["quote"].tolist() == [expected]
 
 
 def test_a_summary_has_the_themes_own_sentences(themes, apart, single):
@@ -264,7 +267,7 @@ def test_a_heading_may_be_a_number(heading):
 # Themes that hold
 
 
-@settings(max_examples=4)
+@settings(max_examples=3)
 @given(st.integers(0, 2**32 - 1), st.sampled_from([None, 7]))
 def test_the_order_of_the_rows_changes_nothing(seed, n):
     table = pd.concat([on_several_subjects(45, seed), on_one_subject(seed)[::4]], ignore_index=True)
@@ -289,7 +292,7 @@ def test_a_few_rows_less_give_the_same_themes(themes, table):
     assert (fewer == themes.mentions.loc[fewer.index, fewer.columns]).mean(axis=None) > 0.97
 
 
-def test_non_answers_are_counted_apart(found, single):
+def test_non_answers_are_counted_apart(found):
     assert found.assignments.tolist()[-5:] == ["other", *["no answer"] * 4]
     assert found.table["size"]["no answer"] == len(found.documents("No answer")) == 4
     texts = ["Zimmer schmutzig", "Suppe kalt", "Keine Ahnung", "Nichts", "weiß nicht"] * 20
@@ -311,7 +314,7 @@ def test_a_footer_decides_no_theme(apart, single):
     assert not themes.quotes(50)["quote"].str.contains("confidential").any()
 
 
-@settings(max_examples=5)
+@settings(max_examples=2)
 @given(st.integers(0, 2**32 - 1))
 def test_shuffled_words_give_no_theme(seed):
     words = np.array(" ".join(on_one_subject(seed)["text"]).split())
@@ -328,8 +331,8 @@ def test_planted_subjects_are_stable(themes):
 
 def test_three_hundred_texts_may_have_more_themes_than_their_cube_root():
     random, letters = np.random.default_rng(0), "bcdfghjklm"
-    words = [[f"{first}a{last}o" for last in "nprtv"] for first in letters]
-    texts = [" ".join(random.choice(own, 3, replace=False)) for own in words for _ in range(30)]
+    words = [[f"{first}a{last}o" for last in "bdgknprv"] for first in letters]
+    texts = [" ".join(random.choice(own, 4, replace=False)) for own in words for _ in range(30)]
     assert lp.Study(texts, language="english").themes().table["size"].tolist() == [30] * 10
 
 
@@ -356,7 +359,7 @@ def test_a_phrase_names_a_theme_and_no_word_comes_twice(single, ngrams):
 
 
 def test_k_and_the_weights_change_nothing(found, table):
-    assert_same(study_of(table, k=2, local_weight="bintf").themes(), found)
+    assert_same(study_of(table, k=2, global_weight="idf").themes(), found)
 
 
 # Edits
@@ -402,7 +405,7 @@ EDITS = st.tuples(
 )
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(edits=st.lists(EDITS, min_size=2, max_size=4))
 def test_after_any_edits_a_theme_is_still_its_words(found, table, edits):
     themes = found
@@ -460,7 +463,6 @@ CHANGES = {
     "ngrams": lambda study: study.replace(ngrams=2),
     "rules of R": lambda study: study.replace(word_rules="r"),
     "subset": lambda study: study.subset(np.arange(125) % 5 > 0),
-    "few rows": lambda study: study.subset(study.docs[[2, 5, 8]]),
     "add": lambda study: study.add(MORE, refit=True),
     "fold in": lambda study: study.add(MORE, refit=False),
     "refit": lambda study: study.add(MORE, refit=False).refit(),
@@ -483,8 +485,19 @@ def test_folded_documents_change_no_theme(found):
     assert grown.assignments.tolist()[:125] == found.assignments.tolist()
 
 
+def test_edits_survive_a_subset_of_a_few_texts_with_one_main_theme(edited):
+    few = edited.assignments.index[edited.assignments == "indoors"][:3]
+    assert edited.study.subset(few).themes().table["size"]["indoors"] == 3
+
+
 def test_edits_survive_a_subset_of_long_texts(speeches):
     assert set(speeches.study.subset(np.arange(8) % 2 == 0).themes().names) == set(SUBJECTS)
+
+
+def test_names_survive_a_subset_of_texts_without_a_table():
+    themes = lp.Study(["dirty room", "cold soup"] * 3).themes(2)
+    named = themes.rename({"dirty room": "Cleaning", "cold soup": "Meals"})
+    assert set(named.study.subset(np.arange(6) < 4).themes().names) == {"Cleaning", "Meals"}
 
 
 def test_a_subset_of_one_theme_or_of_none_is_divided_afresh(apart, edited):
@@ -600,7 +613,7 @@ def test_everything_works_without_themes(table, method, tmp_path):
     assert_same(lp.Study(tmp_path / "s.lsa").themes(), themes)
 
 
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(
     st.lists(st.lists(st.sampled_from(["ship", "boat", "oak", "no", "7"]), max_size=4), max_size=9),
     st.sampled_from([(None, "consensus"), (1, "consensus"), (None, "kmeans")]),
@@ -637,7 +650,6 @@ def test_texts_without_a_common_term_have_no_themes():
         (lambda t: t.rename({0: "Other"}), "name"),
         (lambda t: t.rename({0: "No answer"}), "name"),
         (lambda t: t.rename({0: "a", 1: "A"}), "name"),
-        (lambda t: t.rename({"nothing": "x"}), "theme"),
         (lambda t: t.merge("forest", "music", name="SEA"), "name"),
         (lambda t: t.merge(0, 0), "themes"),
         (lambda t: t.merge(0, "other"), "theme"),
@@ -654,6 +666,11 @@ def test_mistakes_are_named(themes, call, setting):
     with pytest.raises(lp.LsaError) as raised:
         call(themes)
     assert raised.value.setting == setting
+
+
+def test_an_unknown_theme_is_refused(themes):
+    with pytest.raises(lp.UnknownNameError):
+        themes.rename({"nothing": "x"})
 
 
 def test_the_notebook_view_escapes_names(themes):

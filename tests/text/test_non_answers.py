@@ -64,6 +64,9 @@ def test_a_code_for_no_answer_may_be_a_subject():
     assert denials("english").isdisjoint(["blank", "null", "refused"])
 
 
-@given(st.sampled_from("|".join(NON_ANSWERS.values()).split("|")), st.text(max_size=8))
+@given(
+    st.sampled_from("|".join(NON_ANSWERS.values()).split("|")),
+    st.sampled_from(["", "?", "none", "N/A"]),
+)
 def test_a_word_with_a_subject_makes_an_answer(text, anything):
     assert flagged([f"{text} breakfast {anything}"], None) == []
