@@ -7,7 +7,7 @@ no label. Labels in a pandas object are matched to the documents by the rule of 
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable, Mapping, Sequence, Sized
+from collections.abc import Hashable, Iterable, Sequence, Sized
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, TypeAlias
@@ -162,8 +162,6 @@ class Labelling:
 
 def read_labels(labels: Labels | None) -> tuple[tuple[Any, ...], DocumentIndex]:
     """The entries in their own order, and the documents that they belong to."""
-    if isinstance(labels, Mapping):
-        labels = pd.Series(labels, dtype=object)
     entries = labels.labels if isinstance(labels, Corpus) else labels
     if entries is None:
         raise LsaError(
@@ -184,8 +182,6 @@ def labels_for(
     labels: Labels | None, docs: DocumentIndex, what: str = "the labels"
 ) -> tuple[Any, ...]:
     """One entry for each of ``docs``. A Series or `Corpus` is matched to them, a list is not."""
-    if isinstance(labels, Mapping):
-        labels = pd.Series(labels, dtype=object)
     entries, given = read_labels(labels)
     if isinstance(labels, pd.Series | Corpus):
         return tuple(entries[at] for at in docs.positions_in(given, what).tolist())

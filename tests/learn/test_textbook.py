@@ -168,9 +168,8 @@ def test_a_text_is_not_the_point_at_the_origin():
         assert lp.rocchio(POINTS, SIDES).predict("hello").tolist() == [None]
 
 
-def test_labels_and_counts_come_as_dicts():
-    labels = {"d4": "other", "d1": "China", "d2": "China", "d3": "China"}
-    found = lp.naive_bayes(CHINA.counts, labels).predict_proba(
+def test_a_documents_counts_come_as_a_dict():
+    found = lp.naive_bayes(CHINA.counts, CHINA.labels).predict_proba(
         {"chinese": 3, "tokyo": 1, "japan": 1}
     )
     assert found["China"].tolist() == pytest.approx([0.689759], abs=1e-6)
