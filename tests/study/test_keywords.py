@@ -18,6 +18,7 @@ def test_the_typed_keywords_are_in_step_with_what_they_stand_for():
     assert set(StudyOptions.__annotations__) == {
         *lp.Settings().to_dict(),
         *ReadingOptions.__annotations__,
+        "labels",
     }
     assert set(ReadingOptions.__annotations__) <= parameters(lp.read_corpus) | parameters(
         lp.read_matrix
@@ -43,6 +44,8 @@ ARGUMENTS = {
     "by": ("stars",),
     "concordance": ("room",),
     "curve": ("rocchio",),
+    "evaluate_search": ({"soup": [0]},),
+    "evaluate_search_by_k": ({"soup": [0]},),
     "explain_class": ("food",),
     "export": ("table", "out.csv"),
     "over": ("year",),
