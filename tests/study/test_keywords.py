@@ -27,7 +27,7 @@ def test_the_typed_keywords_are_in_step_with_what_they_stand_for():
         "method",
         "counting",
     }
-    given_by_the_study = {"space", "counts", "labels", "label", "progress"}
+    given_by_the_study = {"space", "counts", "labels", "label", "units", "progress"}
     assert set(ExplainOptions.__annotations__) == parameters(lp.explain_class) - given_by_the_study
 
 
