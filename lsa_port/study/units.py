@@ -1,7 +1,7 @@
 """`Units`: which documents are independent of each other, for every test, interval and fold."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
@@ -25,15 +25,19 @@ from lsa_port.text import Corpus
 Reason = Literal["column", "source", "speaker", "repeats"]
 
 # A short answer has at most so many terms and words. Many people may give it alike.
-_SHORT_TERMS = 3
+_SHORT_TERMS = 4
 _SHORT_WORDS = 6
 # Below this share of the documents, short answers are not what people were asked for.
 _FEW_SHORT_ANSWERS = 0.05
 # Texts with more terms than this are left to `group_near_repeats`, unless they are equal.
-_FEW_TERMS = 6
+_FEW_TERMS = 8
+# A copy may add so many words at the ends of a text, but at most one for every two of its own.
+_ADDED_WORDS = 3
+_WORDS_FOR_EACH_ADDED = 2
 # Equal rows are copies if fewer than this many would be equal by chance.
 _EXPECTED_BY_CHANCE = 0.05
 _ROWS_FOR_EACH_COPY = 5
+_CUT_WORD = re.compile(r" \S*(?:…|\.{3})$")
 _HANDLE = re.compile(r"(?<!\w)@\w")
 _REASONS = {
     "source": "the parts of one text",
@@ -190,15 +194,25 @@ def _has_few_words(text: str) -> bool:
 
 
 def _group_with_longer(texts: Sequence[str]) -> np.ndarray:
-    """A number for each of some different texts, shared with those that add a word at one end."""
-    position = {text: at for at, text in enumerate(texts) if " " in text}
+    """A number for each of some different texts, shared with those that add words at its ends."""
+    texts = [_CUT_WORD.sub("", text) for text in texts]
+    position = {text: at for at, text in enumerate(texts) if not _has_few_words(text)}
     pairs = [
-        (at, position[shorter])
+        (at, position[inner])
         for at, text in enumerate(texts)
-        for shorter in (text.rpartition(" ")[0], text.partition(" ")[2])
-        if shorter in position and not _has_few_words(shorter)
+        for inner in _without_ends(text)
+        if inner in position
     ]
     return connect(np.array(pairs, np.intp).reshape(-1, 2).T, len(texts))
+
+
+def _without_ends(text: str) -> Iterator[str]:
+    """The text, and each one that it may be a longer copy of."""
+    words = text.split(" ")
+    most = min(_ADDED_WORDS, len(words) // (_WORDS_FOR_EACH_ADDED + 1))
+    for added in range(most + 1):
+        for start in range(added + 1):
+            yield " ".join(words[start : len(words) - added + start])
 
 
 def _number_other_cells(frame: pd.DataFrame, table: Table, count: int) -> np.ndarray:

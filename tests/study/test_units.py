@@ -28,6 +28,13 @@ def test_copies_are_one_unit(form, words):
     assert set(units.weights) == {0.5}
 
 
+@pytest.mark.parametrize("form", ["wow {} indeed", "{} says Al Bo", "RT @al: {:.30}…"])
+def test_short_posts_with_a_few_words_more_or_less_are_copies(form):
+    texts = [f"@firm {text} of the" for text in posts(60, words=4)]
+    texts = [text.ljust(31, "x") for text in texts]
+    assert study_of(texts + [form.format(text) for text in texts]).units().count == 60
+
+
 def test_the_order_of_the_rows_changes_nothing():
     texts = posts(100)
     texts = np.array(texts + [f"{text[6:]} w{n}" for n, text in enumerate(texts * 2)])
@@ -57,6 +64,11 @@ def test_short_answers_are_not_copies_unless_every_row_is(answers):
     twice = study_of(pd.concat([answers] * 2), text="text")
     assert twice.units().count == 400
     assert twice.by("group").terms["p"][0] == pytest.approx(groups.terms["p"][0])
+
+
+def test_a_stock_phrase_is_a_short_answer(answers):
+    answers["text"] = answers["text"].replace("price", "good value for money overall")
+    assert study_of(answers, text="text").units().count == 400
 
 
 def test_a_short_answer_sent_again_at_the_same_time_is_a_copy(answers):
