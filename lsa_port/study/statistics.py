@@ -68,6 +68,8 @@ def compare_means(members: Any, values: np.ndarray, design: Design, is_rating: b
     ranks = (ties.cumsum() - ties / 2)[which]
     # Where most are 0, the numbers are counts, as of likes, and have no top as a scale has.
     is_scale = is_rating and not (values.min() == 0 and 2 * ties[0] > ties.sum())
+    # A scale starts at 1 or below, even if these few answers are all near its top.
+    lowest = min(values.min(), 1) if is_scale else values.min()
     skewness = _likely_skewness(values)
     table = np.full((members.shape[0], 6), np.nan)
     for at, row in enumerate(table):
@@ -78,13 +80,13 @@ def compare_means(members: Any, values: np.ndarray, design: Design, is_rating: b
         if design.count_units(inside) >= MIN_UNITS and len(ties) > 1:
             units = design.take(np.flatnonzero(inside)).units
             if is_scale:
-                row[2:4] = _interval_on_scale(own, units, values.min(), values.max())
+                row[2:4] = _interval_on_scale(own, units, lowest, values.max())
             else:
                 row[2:4] = _interval_of_numbers(own, units, skewness)
         if design.can_compare(inside, np.ones(len(values), bool)):
             row[5] = _mean_p(values, ranks, inside, design)
     size, mean, low, high, elsewhere, p = table.T
-    low, high = np.maximum(low, values.min()), np.minimum(high, values.max())
+    low, high = np.maximum(low, lowest), np.minimum(high, values.max())
     return Means(size.astype(int), mean, low, high, elsewhere, holm(p))
 
 

@@ -63,6 +63,7 @@ def rate_of_false_marks(p_of, rounds=150):
         (lambda r: r.normal(50, 5, 60), 50, False, True),
         (lambda r: r.integers(1, 6, 12), 3, True, True),
         (lambda r: r.choice([1, 3, 4, 5], 60, p=[0.06, 0.06, 0.13, 0.75]), 4.51, True, True),
+        (lambda r: r.choice([0, 8, 9, 10], 20, p=[0.1, 0.2, 0.2, 0.5]), 8.4, True, True),
     ],
 )
 def test_the_interval_of_a_mean_holds_or_is_not_shown(draw, truth, is_rating, is_always_shown):
