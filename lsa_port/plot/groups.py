@@ -25,7 +25,7 @@ _HEIGHT = 0.86
 _MAX_DOTS = 40
 _MEASURES = {
     "documents": "share",
-    "passages": "share of passages",
+    "sentences": "share of sentences",
     "1,000 words": "uses per 1,000 words",
 }
 _DATE_FORMS = {"h": "%d %b %H:00", "D": "%d %b", "W": "%d %b", "M": "%b"}
@@ -86,8 +86,8 @@ def group_shares(
     if font_size >= _SMALLEST_FONT:
         _write_shares(ax, values, signs, font_size)
     _name_groups(ax, shares.columns, sizes, room)
-    is_of_passages = "passages" in _bases(per, shares)
-    title = "Share of each group's passages" if is_of_passages else "Share of each group"
+    is_of_sentences = "sentences" in _bases(per, shares)
+    title = "Share of each group's sentences" if is_of_sentences else "Share of each group"
     if marks is not None:
         title += "   ▲ more, ▼ less than elsewhere, beyond chance"
     ax.set_xlabel(title, color=tones.muted, fontsize="small", loc="right")

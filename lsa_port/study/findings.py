@@ -29,7 +29,7 @@ Kind: TypeAlias = Literal[
     "few_units",
 ]
 
-Per: TypeAlias = Literal["documents", "passages", "1,000 words"]
+Per: TypeAlias = Literal["documents", "sentences", "1,000 words"]
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Finding:
     terms
         The terms that set the group apart, best first.
     per
-        What a share or rate is of: "documents", "passages" or "1,000 words".
+        What a share or rate is of: "documents", "sentences" or "1,000 words".
     """
 
     kind: Kind
@@ -125,8 +125,8 @@ class Finding:
             case "few_units":
                 return (
                     f"There are too few independent units to test what differs by {column}: a test "
-                    f"needs {MIN_UNITS} on each side, and there are {self.size:,} in all. The "
-                    "figures only describe these documents."
+                    f"needs {MIN_UNITS} in a group or period and {MIN_UNITS} outside it. With "
+                    f"{self.size:,} in all, the figures only describe these documents."
                 )
             case _:
                 assert_never(self.kind)

@@ -330,7 +330,7 @@ class Comparison:
 
     @property
     def rates(self) -> pd.DataFrame:
-        """For a term, its uses per 1,000 words. For a theme, the share of passages that raise it.
+        """For a term, its uses per 1,000 words. For a theme, the share of sentences that raise it.
 
         A theme that was given for whole documents has no rate.
         """
@@ -347,7 +347,7 @@ class Comparison:
 
     @property
     def per(self) -> pd.Series:
-        """What each row of the `estimates` is of: "documents", "passages" or "1,000 words"."""
+        """What each row of the `estimates` is of: "documents", "sentences" or "1,000 words"."""
         return pd.Series(self.crosstab.per, self.crosstab.themes.names, name="per")
 
     @property
@@ -424,7 +424,7 @@ def themes_in(stages: Stages, of: Any) -> Subjects:
     if isinstance(of, PassageCounts):
         members = _members_of_mentions(of.mentions, stages.rows)
         hits, rows = sparse.csr_array(of.raised.T, dtype=float), np.arange(len(members.names))
-        return Subjects(members, (Measure(rows, hits, of.passages.astype(float), "passages"),))
+        return Subjects(members, (Measure(rows, hits, of.passages.astype(float), "sentences"),))
     if isinstance(of, pd.DataFrame):
         return Subjects(_members_of_mentions(of, stages.rows))
     if of is None:
@@ -587,7 +587,7 @@ def describe_units(crosstab: Crosstab) -> list[str]:
     notes = [str(crosstab.units)] if crosstab.units.reasons else []
     if crosstab.shows_rates:
         forms = {
-            "passages": "a theme is measured by the share of passages that raise it",
+            "sentences": "a theme is measured by the share of sentences that raise it",
             "1,000 words": "a term is measured by its uses per 1,000 words",
         }
         used = [form for per, form in forms.items() if per in crosstab.per]
@@ -601,9 +601,9 @@ def describe_design(units: Units) -> list[str]:
     if "repeats" in units.reasons:
         statements.append("Copies of a text count once in a test.")
     statements.append(
-        "Where a unit has several documents, passages or words that are counted, a test allows for "
-        "its design effect (Rao and Scott), and so does an interval (Korn and Graubard). A test "
-        f"needs {MIN_UNITS} units on each side. Each kind of test is made at 2%, so that the "
+        "Where a unit has several documents, sentences or words that are counted, a test allows "
+        "for its design effect (Rao and Scott), and so does an interval (Korn and Graubard). A "
+        f"test needs {MIN_UNITS} units on each side. Each kind of test is made at 2%, so that the "
         "chance of any false finding stays within 5%."
     )
     return statements

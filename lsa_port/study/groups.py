@@ -220,7 +220,9 @@ def _compare_means(column: Column, crosstab: Crosstab) -> pd.DataFrame | None:
 
 def _scores_of_words(column: Column) -> dict[str, float]:
     """The scores of a rating, unless each answer is just its own number."""
-    are_numbers = all(answer == f"{score:g}" for answer, score in column.scores.items())
+    are_numbers = all(
+        answer in (f"{score:g}", f"{score:.1f}") for answer, score in column.scores.items()
+    )
     return {} if are_numbers else dict(column.scores)
 
 

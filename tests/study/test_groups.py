@@ -306,7 +306,7 @@ def test_long_texts_are_compared_by_their_rates(speeches):
     assert trends.records[0].value == pytest.approx(1000 * sum(range(7, 19)) / words[12:].sum())
 
 
-def test_themes_of_long_texts_are_shares_of_passages(speeches):
+def test_themes_of_long_texts_are_shares_of_sentences(speeches):
     raised = np.where(speeches[["era"]] == "early", 12, 3) + np.arange(24)[:, None] % 3
     of = PassageCounts(pd.DataFrame({"war": [True] * 24}), raised, np.full(24, 40))
     groups = lp.Study(speeches, text="text", language="english").by("era", of)
