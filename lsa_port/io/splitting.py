@@ -15,7 +15,7 @@ from lsa_port.table.cells import as_text
 from lsa_port.table.columns import as_list
 from lsa_port.table.details import Details, as_series, details_of
 from lsa_port.table.headings import free_heading
-from lsa_port.table.hidden import set_hidden_rows
+from lsa_port.table.hidden import hidden_rows_of, set_hidden_rows
 from lsa_port.table.storage import Store, cells_of, in_batches, object_series
 from lsa_port.text.corpus import Corpus, Tokens, is_pretokenized, make_unique, token_spans
 from lsa_port.text.files import require_size
@@ -111,7 +111,8 @@ def _table_of_parts(corpus: Corpus, texts: Sequence[str], rows: np.ndarray) -> p
             whole["label"] = object_series(corpus.labels)
             whole.attrs = {"columns": {"label": "label"}, "typed_labels": True}
     table = whole.iloc[rows].reset_index(drop=True)
-    set_hidden_rows(table, None)
+    hidden = hidden_rows_of(whole)
+    set_hidden_rows(table, None if hidden is None else hidden.around_parts(np.bincount(rows)))
     roles = whole.attrs.get("columns", {})
     headings = as_list(roles.get("text")) or [free_heading("text", table.columns)]
 

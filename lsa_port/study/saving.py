@@ -23,6 +23,7 @@ from lsa_port.matrix.conforming import conform_on_use
 from lsa_port.matrix.counting import within_bounds
 from lsa_port.matrix.weighting import GLOBAL_WEIGHTS
 from lsa_port.space import LSASpace
+from lsa_port.study.selection import Selection, without_other_rows
 from lsa_port.study.settings import AUTO, NAMES, Settings, is_heading, settings_of
 from lsa_port.study.sharing import word_space
 from lsa_port.study.sources import Source, fitted_part, resolve_settings
@@ -52,6 +53,10 @@ def save_stages(
 ) -> None:
     check_choice("contents", contents, _CONTENTS)
     output_path(path, "a study", output_suffixes("saved"))
+    layout = stages.known("layout")
+    stages, themes, _ = without_other_rows(
+        Selection(stages, themes if contents == "all" else None, provenance), progress
+    )
     space, doc_freq = stages.space(progress), stages.doc_freq(progress)
     if contents == "words":
         write_content(path, {"space": word_space(stages, progress)}, progress)
@@ -68,7 +73,7 @@ def save_stages(
         stages.is_fixed,
         doc_freq,
         themes=themes,
-        layout=stages.known("layout"),
+        layout=layout,
         provenance=provenance,
         source_labels=stages.source.labels or _source_labels(stages.source.corpus, corpus),
         has_points=stages.source.has_points,

@@ -4,15 +4,17 @@
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.errors import LsaError
-from lsa_port.core.progress import silent
+from lsa_port.core.errors import LsaError, collected_warnings
+from lsa_port.core.progress import Progress, silent
 from lsa_port.io.store.studies import Partition, Provenance
 from lsa_port.study import opening
 from lsa_port.study.filters import Filter, pick_rows
@@ -23,6 +25,7 @@ from lsa_port.study.settings import STEP_RULES, Settings
 from lsa_port.study.sources import Source
 from lsa_port.study.stages import Stages
 from lsa_port.study.tables import table_of
+from lsa_port.study.themes import find_themes
 from lsa_port.table.columns import Column
 from lsa_port.table.storage import take_cells
 from lsa_port.text import detect_language
@@ -93,6 +96,25 @@ def select(whole: Selection, which: Any, filters: list[str] | None = None) -> Se
     selected = opening.start(source, settings)
     filters = filters or _describe(stages, which, rows)
     return Selection(selected, themes, record_selection(whole.provenance, len(rows), filters))
+
+
+def without_other_rows(part: Selection, progress: Progress) -> Selection:
+    """A subset to save: its lists of words and its themes name nothing that its documents lack."""
+    stages, themes, provenance = part
+    corpus, settings = stages.source.corpus, stages.settings
+    if not provenance.filters:
+        return part
+    if themes is not None and not themes.docs.isin(stages.docs).all():
+        kept, themes = themes, None
+        # These documents may be too few for any theme.
+        with collected_warnings(), suppress(LsaError):
+            themes = find_themes(stages, kept, progress=progress).partition
+    if corpus is not None:
+        small_words = " ".join(standard_stop_words(settings.language))
+        own = WordsInUse(chain(corpus.texts, [small_words]), settings.language)
+        lists = restrict_word_lists(settings.to_dict(), own)
+        stages = stages.with_settings(settings.replace(**lists))
+    return Selection(stages, themes, provenance)
 
 
 def record_selection(before: Provenance, documents: int, filters: list[str]) -> Provenance:
@@ -222,10 +244,10 @@ def _describe_condition(column: Column, condition: Any, rows: np.ndarray) -> str
     if "not" in condition:
         return _describe_values_left(column, rows)
     if len(condition) == 2:
-        return f"{heading} is from {condition['from']} to {condition['to']}"
+        return f"{heading} is from {quote(condition['from'])} to {quote(condition['to'])}"
     if "from" in condition:
-        return f"{heading} is from {condition['from']} on"
-    return f"{heading} is up to {condition['to']}"
+        return f"{heading} is from {quote(condition['from'])} on"
+    return f"{heading} is up to {quote(condition['to'])}"
 
 
 def _describe_values_left(column: Column, rows: np.ndarray) -> str:

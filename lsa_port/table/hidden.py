@@ -44,6 +44,12 @@ class HiddenRows(str):
     def rename(self, old: Hashable, new: Hashable) -> HiddenRows:
         return HiddenRows(self.cells.rename(columns={old: new}), self.is_hidden)
 
+    def around_parts(self, sizes: np.ndarray) -> HiddenRows:
+        """In their places once each visible row is split into so many. They stay whole."""
+        repeats = np.ones(len(self.is_hidden), int)
+        repeats[~self.is_hidden] = sizes
+        return HiddenRows(self.cells, self.is_hidden.repeat(repeats))
+
     def complete(self, heading: Hashable, visible: Sequence[Any]) -> Sequence[Any]:
         """A column's ``visible`` cells with the hidden ones between them, or else with blanks."""
         if heading in self.cells.columns.tolist():

@@ -21,6 +21,7 @@ from lsa_port.core.checks import refusal
 from lsa_port.core.errors import LsaError, Setting, UnknownNameError, list_items, unknown_name
 from lsa_port.core.notebook import html_view
 from lsa_port.table.frames import as_pandas, texts_of_table
+from lsa_port.table.hidden import set_hidden_rows
 from lsa_port.table.rows import is_among, is_mask, match_documents, match_rows, resolve_rows
 from lsa_port.table.storage import StoredCells, take_cells
 
@@ -265,14 +266,17 @@ class Corpus:
         names = [self._names[at] for at in positions]
         table = None
         if self._table is not None:
-            table = self._table.iloc[positions]
+            table = _take_rows(self._table, positions)
             table.index = pd.Index(names, dtype=object)
+        row_index = None if self._row_index is None else self._row_index[positions]
+        if isinstance(row_index, pd.CategoricalIndex):
+            row_index = row_index.remove_unused_categories()
         subset = Corpus(
             take_cells(self._texts, positions),
             names,
             None if self._labels is None else [self._labels[at] for at in positions],
             table=table,
-            row_index=None if self._row_index is None else self._row_index[positions],
+            row_index=row_index,
         )
         subset._series_name = self._series_name
         return subset
@@ -551,3 +555,13 @@ def _is_path(entry: object) -> bool:
         return isinstance(entry, os.PathLike)
     # An answer of "." or "/" names a folder by chance.
     return any(map(str.isalnum, entry)) and os.path.exists(os.path.expanduser(entry))  # noqa: PTH110, PTH111
+
+
+def _take_rows(table: pd.DataFrame, positions: list[int]) -> pd.DataFrame:
+    """Without what tells of the other rows. Ordered categories are a scale, which stays whole."""
+    part = table.iloc[positions].copy(deep=False)
+    set_hidden_rows(part, None)
+    for at, dtype in enumerate(part.dtypes):
+        if isinstance(dtype, pd.CategoricalDtype) and not dtype.ordered:
+            part.isetitem(at, part.iloc[:, at].array.remove_unused_categories())
+    return part

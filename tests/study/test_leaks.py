@@ -106,6 +106,17 @@ def test_it_is_the_report_of_the_subset_also_after_saving(study, written, tmp_pa
     assert written(lp.Study(tmp_path / "part.lsa"), **options) == expected
 
 
+@pytest.mark.parametrize("contents", ["all", "space"])
+def test_a_saved_subset_has_nothing_of_the_other_rows(study, tmp_path, contents):
+    named = lp.Study(study.table().rename(lambda at: f"zq{at}" if at >= 100 else f"r{at}"))
+    named = named.replace(k=5, drop=["hotel", "zqoutbreak"], merge={"zqsalmonella": ["sick"]})
+    part = named.themes(5).rename({0: "Mine"}).study.subset({"client": "Acme"})
+    part.save(path := tmp_path / "part.lsa", contents)
+    assert re.findall(r"zq(?:1\d\d|out|salm|cli|top)", contents_of(path)) == []
+    assert list(lp.Study(path).settings.drop) == ["hotel"]
+    assert np.allclose(lp.Study(path).space.sk, part.space.sk)
+
+
 def test_it_does_not_depend_on_the_other_rows(table, written):
     german = ["Das Zimmer war nicht sauber und das Essen ist kalt"] * 200
     other = pd.concat([table[:100], pd.DataFrame({"review": german, "client": "B"})])
@@ -145,11 +156,30 @@ def test_a_name_of_ones_own_stays_if_it_tells_nothing_of_the_others(table, writt
     assert "unusual title" in written(study, sections="themes", where=np.arange(100) % 10 > 0)
 
 
-def test_hidden_rows_are_in_no_report_and_no_file_to_share(table, written, tmp_path):
+@pytest.fixture
+def path(table, tmp_path):
+    """A workbook that hides the other client's rows."""
     with pd.ExcelWriter(path := tmp_path / "in.xlsx", engine="xlsxwriter") as book:
         table.to_excel(book, index=False)
         for row in range(101, 141):
             book.sheets["Sheet1"].set_row(row, options={"hidden": True})
+    return path
+
+
+def test_a_subset_of_every_visible_row_has_no_hidden_one(path, tmp_path):
+    lp.Study(path).subset({"client": "Acme"}).export("table", tmp_path / "out.xlsx")
+    assert "zq" not in contents_of(tmp_path / "out.xlsx")
+
+
+def test_hidden_rows_stay_in_a_table_that_is_split(path, table, tmp_path):
+    study = lp.Study(path, split="sentences")
+    study.export("table", tmp_path / "out.xlsx")
+    rows = lp.read_table(tmp_path / "out.xlsx", include_hidden=True)
+    assert rows["hidden row"].tolist() == [False] * len(study.docs) + [True] * 40
+    assert rows["review"].tolist() == [*study.corpus.texts, *table["review"][100:]]
+
+
+def test_hidden_rows_are_in_no_report_and_no_file_to_share(path, written, tmp_path):
     # A table that has lost the record that its hidden rows were asked for still has them as rows.
     unasked = lp.read_table(path, include_hidden=True)
     del unasked.attrs["details"]["hidden row"]["is_asked_for"]
@@ -185,6 +215,14 @@ def test_what_is_masked_is_masked_everywhere(table, written):
     assert "for [masked], [number]" in text
 
 
+def test_a_filter_is_masked_and_the_names_of_our_methods_are_not(table, written):
+    rows = table[:100].assign(phone=np.arange(100) + 5551234567)
+    study = lp.Study(rows.assign(review=rows["review"] + " 1-800-555-0100"), text="review", k=5)
+    text = written(study, sections=["data", "methods"], where={"phone": {"from": 5551234570}})
+    assert "55512345" not in text
+    assert "global_weight: 1-entropy" in text
+
+
 def test_the_reports_own_words_and_figures_stay(table, written):
     study = lp.Study(table[:100].assign(pay=np.arange(100) * 123_457 + 10**7), text="review")
     options = {"sections": ["groups", "methods"], "by": "pay"}
@@ -202,6 +240,9 @@ def test_the_reports_own_words_and_figures_stay(table, written):
         "+49 (0)30 12 34 56",
         "(415) 555-0003",
         "555.123.4567",
+        "555_123_4567",
+        "030|123456",
+        "555\n123 4567",
         "555 – 123 – 4567",
         "06.12.20.15.33",
         "8 (495) 123-45-67",

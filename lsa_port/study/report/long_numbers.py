@@ -49,12 +49,12 @@ _CUE = re.compile(
     r"電話)(?:\W{0,3}(?:no|nr|number|is)\b)*\W{0,3}\Z",
     re.IGNORECASE,
 )
-_NOT_ASCII = re.compile(r"[^ -~]")
+_NOT_PLAIN = re.compile(r"[^ -~]|[_*|\\]")
 
 
 def find_long_numbers(text: str) -> list[Span]:
     """Where they stand, with their signs, in the digits of any script."""
-    plain = _NOT_ASCII.sub(lambda found: _plain_character(found[0]), text)
+    plain = _NOT_PLAIN.sub(lambda found: _plain_character(found[0]), text)
     runs = [run for run in _RUN.finditer(plain) if _count_digits(run[0]) >= _MIN_DIGITS_AFTER_CUE]
     if not runs:
         return []
@@ -81,13 +81,13 @@ def _count_digits(run: str) -> int:
 
 @cache
 def _plain_character(character: str) -> str:
-    """The one ASCII character that a digit, a space, a dash or a wide sign stands for."""
+    """The one ASCII character that a digit, a space, a separator or a wide sign stands for."""
     category = unicodedata.category(character)
     if category == "Nd":
         return str(unicodedata.decimal(character))
-    if category in ("Zs", "Cf") or character == "\t":
+    if category == "Cf" or character.isspace():
         return " "
-    if category == "Pd" or character in "−ー·•":
+    if category == "Pd" or character in "−ー·•_*|\\":
         return "-"
     narrow = unicodedata.normalize("NFKC", character)
     return narrow if narrow in ("(", ")", "+", ".", "/", ",", ":", "$") else character

@@ -71,6 +71,8 @@ _CLASSIFIERS = {
     "svm": "a linear support vector machine",
     "decision_tree": "a decision tree",
 }
+# These settings hold names of ours, which no mask should touch.
+_CHOICES = {"word_rules", "language", "selection", "local", "global_weight", "themes_in"}
 _LOCAL_WEIGHTS = {"tf": "its count", "logtf": "the logarithm of its count", "bintf": "its presence"}
 
 
@@ -201,7 +203,9 @@ def trends(
         for table in result.estimates
     )
     notes = [sentence for rating in ratings for sentence in _describe_rating(rating)]
-    notes += [str(busiest_period(result.crosstab)), *map(redaction.text, result.notes)]
+    if (result.sizes == result.sizes.max()).sum() == 1:
+        notes.append(str(busiest_period(result.crosstab)))
+    notes += map(redaction.text, result.notes)
     yield Heading("Over time")
     yield from _list_findings(result.records, notes, theme_table)
     if not len(shares):
@@ -275,6 +279,8 @@ def methods(
     Each paragraph is a list of statements, and none is made twice.
     """
     settings = stages.settings
+    if settings.unit is None:
+        shown = shown | {"unit": "auto"}
     if space is not None:
         shown = shown | {"k": space.k}
     opening = [f"The analysis was made with lsa_port {version('lsa-port')}."]
@@ -295,7 +301,7 @@ def methods(
 
 
 def redact_settings(settings: dict[str, Any], redaction: Redaction) -> dict[str, Any]:
-    """The settings of `Settings.to_dict`, with every word and heading in them redacted."""
+    """The settings of `Settings.to_dict`, with each of the user's words and headings redacted."""
 
     def redact(value: Any) -> Any:
         if isinstance(value, dict):
@@ -304,7 +310,7 @@ def redact_settings(settings: dict[str, Any], redaction: Redaction) -> dict[str,
             return list(map(redact, value))
         return redaction.terms(value) if isinstance(value, str) else value
 
-    return {name: redact(value) for name, value in settings.items()}
+    return {name: value if name in _CHOICES else redact(value) for name, value in settings.items()}
 
 
 def describe_themes(partition: Partition) -> list[str]:
@@ -422,11 +428,13 @@ def _describe_documents(stages: Stages, progress: Progress) -> Iterator[str]:
     corpus, counts = stages.source.corpus, stages.counts(progress)
     if stages.folded:
         yield f"Added after the fit, without changing it: {stages.folded:,}."
-    if corpus is not None:
-        repeats = int(is_repeat(corpus.texts).sum())
-        if repeats:
-            yield f"Repeats of an earlier text, which count in sizes and shares: {repeats:,}."
-    yield str(stages.units(progress))
+    units = stages.units(progress)
+    repeats = 0 if corpus is None else int(is_repeat(corpus.texts).sum())
+    if repeats:
+        yield f"Repeats of an earlier text, which count in sizes and shares: {repeats:,}."
+    yield str(units)
+    if stages.settings.unit is None and units.count > len(units.codes) - repeats:
+        yield "Short answers that are alike are not taken for copies."
     passages = len(stages.boilerplate(progress))
     if passages:
         yield f"Footers or notices that many texts repeat, whose words are left out: {passages:,}."
@@ -461,9 +469,11 @@ def _describe_accuracy(result: Evaluation, is_sample: bool) -> str:
     interval, about = result.accuracy_interval, ""
     if interval is not None:
         about = f" (95% interval {percent(interval[0])} to {percent(interval[1])})"
+    has_several = any(isinstance(each, tuple) for each in result.labels["true"])
+    right = "exactly the right labels" if has_several else "the right label"
     text = (
         f"In {test}, the classifier gave {percent(result.accuracy)} of "
-        f"{format_count(tested, 'document')} the right label{about}, with a macro F of "
+        f"{format_count(tested, 'document')} {right}{about}, with a macro F of "
         f"{result.macro['f']:.2f}. The baseline, which always answers {quote(result.majority)}, "
         f"gets {percent(baseline['accuracy'])} right, with a macro F of {baseline['macro_f']:.2f}."
     )
