@@ -15,7 +15,7 @@ from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
+from scipy import sparse, special
 from scipy.cluster import hierarchy
 
 from lsa_port.core.progress import Progress
@@ -50,15 +50,17 @@ _FEWEST_IN_ONE_TEXT = 3
 # More passages than this hardly move the themes.
 _MAX_PASSAGES = 25_000
 # Few passages need many runs to agree, and their runs are cheap. Work is counted in cells.
-_FEWEST_RUNS, _MOST_RUNS = 10, 40
+_FEWEST_RUNS, _MOST_RUNS = 12, 36
 _WORK_IN_RUNS = 6e6
-_WORK_IN_SAMPLE = 8e5
+_WORK_IN_SAMPLE = 1.5e6
 _WORK_IN_PASSAGE = 100
 _FEWEST_FOR_CLUSTER = 100
 # The runs are averaged, so none has to be exact.
-_TOLERANCE = 2e-3
-_REFINING_ROUNDS = 2
+_TOLERANCE = 5e-4
+_REFINING_ROUNDS = 4
 _STARTS = 10
+_RUNS_IN_BATCH = 3
+_FEWEST_BATCHES = 4
 
 _MAX_WORD_VECTORS = 4_000
 _MAX_PAIRS = 5e7
@@ -75,7 +77,7 @@ _LSA_SHARE = 0.15
 # Clusters of different runs are the same theme from this mean Jaccard overlap on.
 _SAME_CLUSTER = 0.2
 # Themes whose centres have this cosine are parts of one subject.
-_SAME_SUBJECT = 0.63
+_SAME_SUBJECT = 0.66
 # Themes whose passages have this Jaccard overlap are the same.
 _TWINS = 0.8
 _FEWEST_PASSAGES = 3
@@ -85,9 +87,14 @@ _FEWEST_PASSAGES = 3
 _PRIOR_PASSAGES = 4
 _FIRST_PRECISION = 0.4
 _LEAST_PRECISION = 0.25
-# A text is counted for any one of its sentences, so there a vague or rare word spoils the share.
+# A text is counted for any one of its sentences, so there a vague word spoils the share.
+_LEAST_PRECISION_IN_SENTENCES = 0.38
 _PRECISION_BELOW_F1 = 0.27
-_LEAST_SHARE_OF_TEXTS, _LEAST_SHARE_OF_SENTENCES = 0.004, 0.015
+# A word must be in this share of a theme's passages. Long ones have more words for one subject.
+_LEAST_SHARE = 0.015
+_LEAST_SHARE_TIMES_LENGTH = 0.4
+# At most so many words may be expected to join a theme by luck.
+_LUCKY_WORDS = 1
 
 _SENTENCES_IN_SHORT_TEXT = 1.25
 _WORDS_FOR_CARRY_OVER = 500
@@ -183,8 +190,8 @@ def choose_terms(
 
     ``members`` is passages × themes, from 0 to 1. No term goes to two themes.
     """
-    inside = presence.T @ members
-    precision = inside / (presence.sum(axis=0)[:, None] + _PRIOR_PASSAGES)
+    inside, doc_freq = presence.T @ members, presence.sum(axis=0)
+    precision = inside / (doc_freq[:, None] + _PRIOR_PASSAGES)
     score = inside * precision
     sizes = members.sum(axis=0)
     owner = inside.argmax(axis=1)
@@ -194,9 +201,14 @@ def choose_terms(
         if free.max() > 0:
             is_first[free.argmax()], owner[free.argmax()] = True, theme
     own = np.arange(len(owner)), owner
-    least_share = _LEAST_SHARE_OF_SENTENCES if are_sentences else _LEAST_SHARE_OF_TEXTS
+    least_share = min(_LEAST_SHARE, _LEAST_SHARE_TIMES_LENGTH * len(members) / max(presence.nnz, 1))
     is_common = inside[own] >= least_share * sizes[owner]
-    candidates = np.flatnonzero(is_first | (is_common & (precision[own] > _LEAST_PRECISION)))
+    least_of_all = _LEAST_PRECISION_IN_SENTENCES if are_sentences else _LEAST_PRECISION
+    candidates = np.flatnonzero(is_first | (is_common & (precision[own] > least_of_all)))
+    # Among thousands of rare words, some fall into one theme by luck.
+    uses, theme_share = inside[own][candidates], sizes[owner[candidates]] / len(members)
+    p = special.betainc(uses, np.maximum(doc_freq[candidates] - uses, 0) + 1, theme_share)
+    candidates = candidates[is_first[candidates] | (p * (doc_freq > 2).sum() < _LUCKY_WORDS)]
     candidates = candidates[np.lexsort((-score[own][candidates], ~is_first[candidates]))]
 
     def add_greedily(theme: int, least_precision: float) -> tuple[list[int], float]:
@@ -217,7 +229,7 @@ def choose_terms(
         f1 = add_greedily(theme, _FIRST_PRECISION)[1]
         # A word raises F₁ if over half that share of the passages which it adds are right.
         least = f1 - _PRECISION_BELOW_F1 if are_sentences else f1 / 2
-        found.append(add_greedily(theme, max(least, _LEAST_PRECISION))[0])
+        found.append(add_greedily(theme, max(least, least_of_all))[0])
     return found
 
 
@@ -329,6 +341,9 @@ def _search(
         report = partial(_report_fixed, progress, seed / passages.run_count)
         runs.append(_cluster(passages.rows, vectors, count, seed, report))
     members = _recurring_clusters(runs, count)
+    # One run alone is rougher than the themes are, so they are compared with those of a few runs.
+    batches = max(len(runs) // _RUNS_IN_BATCH, _FEWEST_BATCHES)
+    runs = [_recurring_clusters(runs[first::batches], count) for first in range(batches)]
     if is_default:
         members = _join_alike(members, vectors)
         runs = [_join_as(run, members) for run in runs]
@@ -345,7 +360,7 @@ def _search(
         themes = [_part_that_holds(terms, passages, marks_by_run) for terms in themes]
     marks = passages.marks(themes)
     stability = _mean_best_overlap(marks, marks_by_run)
-    holds = (stability >= MIN_STABILITY) & (marks.sum(axis=0) >= _FEWEST_PASSAGES)
+    holds = (stability.round(2) >= MIN_STABILITY) & (marks.sum(axis=0) >= _FEWEST_PASSAGES)
     found = list(map(Proposal, themes, stability.tolist()))
     return list(compress(found, holds)) if is_default else found
 
