@@ -391,10 +391,11 @@ class ThemeDescription:
                 if term in own and not own & used and holding >= _PHRASE_SHARE * size
             )
             entry = next(fitting, " ".join(parts))
-            # So "wifi" is not followed by "wi fi".
-            if entry.replace(" ", "") not in used:
+            # So "wifi" and "wi fi" are not both in a name.
+            as_one_word = entry.replace(" ", "")
+            if as_one_word not in used:
                 entries.append(entry)
-            used.update([term, *parts], phrases[entry][0] if entry in phrases else ())
+            used.update([term, as_one_word, *parts], phrases[entry][0] if entry in phrases else ())
         return entries
 
 

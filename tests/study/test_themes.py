@@ -358,6 +358,13 @@ def test_a_phrase_names_a_theme_and_no_word_comes_twice(single, ngrams):
     assert (name.count("customer"), name.count("service"), name.count("_")) == (1, 1, 0)
 
 
+@pytest.mark.parametrize(("joined", "parted"), [(9, 6), (6, 9)])
+def test_a_name_has_a_word_in_one_spelling(joined, parted):
+    texts = ["wifi"] * joined + ["wi fi"] * parted + ["cold soup"] * 4
+    themes = lp.Study(texts, language="english").themes(3)
+    assert themes.merge(0, 1).names[0] == ("wifi" if joined > parted else "wi fi")
+
+
 def test_k_and_the_weights_change_nothing(found, table):
     assert_same(study_of(table, k=2, global_weight="idf").themes(), found)
 
