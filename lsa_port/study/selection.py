@@ -137,8 +137,8 @@ def restrict_word_lists(settings: Mapping[str, Any], own: WordsInUse) -> dict[st
 def _texts_and_cells(source: Source, rows: np.ndarray) -> Iterator[str]:
     assert source.corpus is not None
     yield from take_cells(source.corpus.texts, rows)
-    for _, cells in table_of(source.corpus).iloc[rows].items():
-        yield from (cell for cell in cells if isinstance(cell, str))
+    for _, cells in table_of(source.corpus).items():
+        yield from (cell for cell in cells.iloc[rows] if isinstance(cell, str))
 
 
 def _with_own_language(settings: Settings, whole: Sequence[str], own: Sequence[str]) -> Settings:
