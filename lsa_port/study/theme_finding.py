@@ -42,9 +42,6 @@ MAX_BY_DEFAULT = 20
 """More themes than this are hard to read."""
 
 _THEMES_PER_CUBE_ROOT = 2.1
-# Each theme needs the words of so many passages, but there is always room for a few themes.
-_PASSAGES_OF_WORDS = 2
-_ALWAYS_ROOM = 8
 _FEWEST_IN_ONE_TEXT = 3
 
 # More passages than this hardly move the themes.
@@ -289,12 +286,6 @@ class Sample:
         """Passages × lists: whether a passage holds any of a list's terms."""
         return mark_rows(self.presence, terms).toarray() > 0
 
-    @property
-    def room_for_themes(self) -> int:
-        """How many themes the vocabulary allows. More would only be turns of phrase."""
-        words, length = (self._doc_freq > 2).sum(), self.presence.nnz / len(self)
-        return max(int(words / (_PASSAGES_OF_WORDS * length)), _ALWAYS_ROOM)
-
     @cached_property
     def run_count(self) -> int:
         """How many times the passages are clustered."""
@@ -334,7 +325,7 @@ def _search(
 ) -> list[Proposal]:
     """The stable themes, or the best ``number``. They have not been tested against chance."""
     is_default = number is None
-    count = number or min(default_count(len(passages)), passages.room_for_themes)
+    count = number or default_count(len(passages))
     vectors = passages.vectors(count, partial(_report_fixed, progress, 0.0))
     runs = []
     for seed in range(passages.run_count):
