@@ -75,6 +75,10 @@ _LSA_SHARE = 0.15
 _SAME_CLUSTER = 0.2
 # Themes whose centres have this cosine are parts of one subject.
 _SAME_SUBJECT = 0.66
+# Where texts have only a few subjects, each is cut into a family of clusters, and no two families
+# are alike at all. A larger family is more than a subject: a language, perhaps.
+_SAME_FAMILY = 0.3
+_LARGEST_FAMILY = 5
 # Themes whose passages have this Jaccard overlap are the same.
 _TWINS = 0.8
 _FEWEST_PASSAGES = 3
@@ -393,8 +397,14 @@ def _recurring_clusters(runs: list[np.ndarray], count: int) -> np.ndarray:
 
 
 def _join_alike(members: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """Clusters whose centres are close count as one. So does each of a few well-parted families."""
     centres = unit_rows(members.T @ vectors)
-    group_of = _group_by_likeness(centres @ centres.T, _SAME_SUBJECT)
+    likeness = centres @ centres.T
+    group_of = _group_by_likeness(likeness, _SAME_SUBJECT)
+    family_of = _group_by_likeness(likeness, _SAME_FAMILY)
+    is_well_parted = np.array_equal(family_of, _group_by_likeness(likeness, 0))
+    if is_well_parted and np.bincount(family_of).max() <= _LARGEST_FAMILY:
+        group_of = family_of
     return np.minimum(members @ (group_of[:, None] == np.unique(group_of)), 1)
 
 
