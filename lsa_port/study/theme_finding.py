@@ -78,7 +78,7 @@ _SAME_SUBJECT = 0.66
 # Where texts have only a few subjects, each is cut into a family of clusters, and no two families
 # are alike at all. A larger family is more than a subject: a language, perhaps.
 _SAME_FAMILY = 0.3
-_LARGEST_FAMILY = 5
+_LARGEST_FAMILY = 6
 # Themes whose passages have this Jaccard overlap are the same.
 _TWINS = 0.8
 _FEWEST_PASSAGES = 3
