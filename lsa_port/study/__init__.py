@@ -9,7 +9,7 @@ from lsa_port.study.groups import Groups
 from lsa_port.study.report.reporting import REPORT_SECTIONS
 from lsa_port.study.settings import Settings
 from lsa_port.study.study import Study
-from lsa_port.study.themes import Themes
+from lsa_port.study.themes.result import Themes
 from lsa_port.study.trends import Trends
 from lsa_port.study.units import Units
 from lsa_port.table.columns import AmbiguousDatesError

@@ -26,7 +26,6 @@ from lsa_port.learn.labels import DocumentIndex, labels_for
 from lsa_port.matrix import TextMatrix
 from lsa_port.matrix.labels import position_of
 from lsa_port.space import LSASpace
-from lsa_port.study.old_theme_names import restore_names
 from lsa_port.study.report.redaction import redact_note
 from lsa_port.study.saving import restore_stages
 from lsa_port.study.settings import (
@@ -51,6 +50,7 @@ from lsa_port.study.tables import (
     with_labels,
     with_texts,
 )
+from lsa_port.study.themes.old_names import restore_names
 from lsa_port.table.columns import Table
 from lsa_port.table.frames import as_pandas
 from lsa_port.text import Corpus

@@ -16,7 +16,7 @@ from lsa_port.core.progress import Progress
 from lsa_port.io import Work, output_suffixes
 from lsa_port.io.atomic import output_path
 from lsa_port.io.store.files import write_content
-from lsa_port.io.store.studies import Partition, Provenance, StudyRecord
+from lsa_port.io.store.studies import Provenance, StudyRecord, ThemeSet
 from lsa_port.learn.labels import DocumentIndex, labels_for
 from lsa_port.matrix import Recipe, TextMatrix, count_corpus
 from lsa_port.matrix.conforming import conform_on_use
@@ -47,7 +47,7 @@ def save_stages(
     path: PathLike,
     contents: str,
     notes: dict[str, Any],
-    themes: Partition | None,
+    themes: ThemeSet | None,
     provenance: Provenance,
     progress: Progress,
 ) -> None:

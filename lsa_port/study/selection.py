@@ -15,7 +15,7 @@ import pandas as pd
 
 from lsa_port.core.errors import LsaError, collected_warnings
 from lsa_port.core.progress import Progress, silent
-from lsa_port.io.store.studies import Partition, Provenance
+from lsa_port.io.store.studies import Provenance, ThemeSet
 from lsa_port.study import opening
 from lsa_port.study.filters import Filter, pick_rows
 from lsa_port.study.findings import quote
@@ -25,7 +25,7 @@ from lsa_port.study.settings import STEP_RULES, Settings
 from lsa_port.study.sources import Source
 from lsa_port.study.stages import Stages
 from lsa_port.study.tables import table_of
-from lsa_port.study.themes import find_themes
+from lsa_port.study.themes.result import find_themes
 from lsa_port.table.columns import Column
 from lsa_port.table.storage import take_cells
 from lsa_port.text import detect_language
@@ -44,7 +44,7 @@ class Selection(NamedTuple):
     """What a study is made of: its stages, its own themes, and the record of its reading."""
 
     stages: Stages
-    themes: Partition | None
+    themes: ThemeSet | None
     provenance: Provenance
 
 
@@ -108,7 +108,7 @@ def without_other_rows(part: Selection, progress: Progress) -> Selection:
         kept, themes = themes, None
         # These documents may be too few for any theme.
         with collected_warnings(), suppress(LsaError):
-            themes = find_themes(stages, kept, progress=progress).partition
+            themes = find_themes(stages, kept, progress=progress).theme_set
     if corpus is not None:
         small_words = " ".join(standard_stop_words(settings.language))
         own = WordsInUse(chain(corpus.texts, [small_words]), settings.language)
@@ -166,8 +166,8 @@ def _name_merges(
 
 
 def _with_own_names(
-    themes: Partition, docs: pd.Index, own: WordsInUse, theirs: WordsInUse, language: str | None
-) -> Partition:
+    themes: ThemeSet, docs: pd.Index, own: WordsInUse, theirs: WordsInUse, language: str | None
+) -> ThemeSet:
     """The themes without the user's names that may tell of the other rows.
 
     A name is safe if the selected texts hold its words. One in the user's own words is safe unless

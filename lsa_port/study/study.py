@@ -15,7 +15,7 @@ from lsa_port.core.checks import check_choice, check_switch
 from lsa_port.core.errors import LsaError, Setting
 from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress, check_progress, silent
-from lsa_port.io.store.studies import Partition, Provenance
+from lsa_port.io.store.studies import Provenance, ThemeSet
 from lsa_port.learn import Classifier, Contingency, Evaluation, Explanation
 from lsa_port.matrix import Query, TextMatrix
 from lsa_port.space import LSASpace, SearchEvaluation, similarity
@@ -47,11 +47,11 @@ from lsa_port.study.settings import Settings, SettingsOptions, StudyOptions, tab
 from lsa_port.study.sources import fitted_part, warn_of_lost_weights
 from lsa_port.study.stages import Stages
 from lsa_port.study.tables import describe_columns
-from lsa_port.study.themes import (
+from lsa_port.study.themes.result import (
     Themes,
     default_theme_method,
     find_themes,
-    partition_to_save,
+    theme_set_to_save,
 )
 from lsa_port.study.trends import Trends, follow_over_time
 from lsa_port.study.units import Units
@@ -1789,7 +1789,7 @@ class Study:
         if contents != "all":
             exports.refuse_input(path, self._inputs)
         notes = self._notes | (notes or {})
-        themes = partition_to_save(self._stages, self._kept_themes)
+        themes = theme_set_to_save(self._stages, self._kept_themes)
         saving.save_stages(self._stages, path, contents, notes, themes, self._provenance, progress)
 
     @property
@@ -1807,9 +1807,9 @@ class Study:
     def _whole(self) -> Selection:
         return Selection(self._stages, self._kept_themes, self._provenance)
 
-    def _with_themes(self, partition: Partition) -> Self:
+    def _with_themes(self, theme_set: ThemeSet) -> Self:
         study = copy(self)
-        study._kept_themes = partition
+        study._kept_themes = theme_set
         return study
 
 

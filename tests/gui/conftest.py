@@ -20,7 +20,7 @@ import lsa_port as lp
 from lsa_port.core.progress import silent
 from lsa_port.learn import layout
 from lsa_port.linalg.threads import blas_threads
-from lsa_port.study import theme_finding
+from lsa_port.study.themes import finding
 from lsa_port_gui.navigation import PAGES
 from lsa_port_gui.window import Window
 
@@ -185,7 +185,7 @@ def known_themes():
 def quick_library(request, monkeypatch, known_themes):
     """Spares the work that every opening of texts causes, and that the library's tests check."""
     monkeypatch.setattr(layout, "_FEWEST_FOR_TSNE", 10**6)
-    propose = theme_finding.propose_themes
+    propose = finding.propose_themes
 
     def propose_once(counts, document, number, progress):
         key = counts.toarray().tobytes(), counts.shape, document.tobytes(), number
@@ -195,7 +195,7 @@ def quick_library(request, monkeypatch, known_themes):
 
     # A test that holds a step of the library must reach it, whichever tests ran before.
     if "hold" not in request.fixturenames:
-        monkeypatch.setattr(theme_finding, "propose_themes", propose_once)
+        monkeypatch.setattr(finding, "propose_themes", propose_once)
     # On data this small, more threads of BLAS only spin, and take the core of another test.
     with blas_threads(1):
         yield

@@ -297,7 +297,7 @@ def test_groups_start_with_a_column_that_is_no_date(user):
 
 def test_views_that_ask_for_themes_at_once_share_one_search(user, hold, monkeypatch):
     gate = hold("partition_for")
-    module, calls = sys.modules["lsa_port.study.themes"], []
+    module, calls = sys.modules["lsa_port.study.themes.result"], []
     held = module.partition_for
     monkeypatch.setattr(module, "partition_for", lambda *given: calls.append(1) or held(*given))
     user.click(user.window.welcome.examples["reviews"], wait=False)

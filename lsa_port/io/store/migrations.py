@@ -90,7 +90,7 @@ def _word_settings(preparation: _Record, tokenizer: _Record) -> _Record:
 
 
 def _update_themes(themes: _Record) -> None:
-    """Themes were groups of whole texts. `old_theme_names` fills in the names that they had."""
+    """Themes were groups of whole texts. `study.themes.old_names` works out their names."""
     names = themes.get("names")
     unnamed = [None] * len(names) if isinstance(names, list) else None
     _fill_in(themes, {"words": None, "found_in": "texts", "default_names": unnamed})

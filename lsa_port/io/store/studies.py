@@ -33,7 +33,7 @@ class Provenance(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Partition:
+class ThemeSet:
     """A study's themes. Each is made of one part, or of several once it is merged.
 
     ``words``, ``stability`` and ``theme_of`` are by part. A document raises a part if it holds any
@@ -83,7 +83,7 @@ class StudyRecord:
     is_fixed: bool = False
     doc_freq: np.ndarray | None = None
     source_labels: tuple[Any, ...] | None = None
-    themes: Partition | None = None
+    themes: ThemeSet | None = None
     layout: np.ndarray | None = None
     provenance: Provenance | None = None
     has_points: bool = False
@@ -99,7 +99,7 @@ def write_study_record(study: StudyRecord, writer: Writer, name: str) -> Record:
     if study.has_points:
         record["has_points"] = True
     if study.themes is not None:
-        record["themes"] = _write_partition(study.themes, writer, f"{name}/themes")
+        record["themes"] = _write_theme_set(study.themes, writer, f"{name}/themes")
     if study.layout is not None:
         record["layout"] = writer.add_array(f"{name}/layout", study.layout)
     if study.provenance is not None:
@@ -120,7 +120,7 @@ def read_study_record(record: Record, reader: Reader) -> StudyRecord:
     if "has_points" in record:
         optional["has_points"] = read_field(record, "has_points", bool)
     if "themes" in record:
-        optional["themes"] = _read_partition(record["themes"], reader)
+        optional["themes"] = _read_theme_set(record["themes"], reader)
     if "layout" in record:
         optional["layout"] = reader.read_array(record, "layout", ndim=2)
     if "read" in record:
@@ -132,26 +132,26 @@ def read_study_record(record: Record, reader: Reader) -> StudyRecord:
     return StudyRecord(k, settings, is_fixed, **optional)
 
 
-def _write_partition(partition: Partition, writer: Writer, name: str) -> Record:
+def _write_theme_set(theme_set: ThemeSet, writer: Writer, name: str) -> Record:
     return {
-        "method": partition.method,
-        "number": partition.number,
-        "fingerprint": partition.fingerprint,
-        "names": partition.names,
-        "default_names": partition.default_names,
-        "is_edited": partition.is_edited,
-        "words": partition.words,
-        "found_in": partition.found_in,
-        "parts": writer.add_array(f"{name}/parts", partition.parts),
-        "stability": writer.add_array(f"{name}/stability", partition.stability),
-        "theme_of": writer.add_array(f"{name}/theme_of", partition.theme_of),
-        "docs": writer.add_strings(f"{name}/docs", partition.docs),
+        "method": theme_set.method,
+        "number": theme_set.number,
+        "fingerprint": theme_set.fingerprint,
+        "names": theme_set.names,
+        "default_names": theme_set.default_names,
+        "is_edited": theme_set.is_edited,
+        "words": theme_set.words,
+        "found_in": theme_set.found_in,
+        "parts": writer.add_array(f"{name}/parts", theme_set.parts),
+        "stability": writer.add_array(f"{name}/stability", theme_set.stability),
+        "theme_of": writer.add_array(f"{name}/theme_of", theme_set.theme_of),
+        "docs": writer.add_strings(f"{name}/docs", theme_set.docs),
     }
 
 
-def _read_partition(record: Record, reader: Reader) -> Partition:
+def _read_theme_set(record: Record, reader: Reader) -> ThemeSet:
     words = read_field(record, "words", list, None)
-    found = Partition(
+    found = ThemeSet(
         read_field(record, "method", str),
         read_field(record, "number", int, None),
         read_field(record, "fingerprint", str),

@@ -14,12 +14,11 @@ from lsa_port.core.errors import LsaError, Setting, collected_warnings, format_c
 from lsa_port.core.progress import Progress, silent
 from lsa_port.io import atomic_path, output_suffixes
 from lsa_port.io.atomic import output_path
-from lsa_port.io.store.studies import Partition, Provenance
+from lsa_port.io.store.studies import Provenance, ThemeSet
 from lsa_port.study import opening
 from lsa_port.study.grouping import PassageCounts, has_long_texts
 from lsa_port.study.groups import Groups, compare_groups, describe_group_tests
 from lsa_port.study.learning import DEFAULT_METHOD, run_experiment
-from lsa_port.study.partition import InSpace
 from lsa_port.study.report import sections
 from lsa_port.study.report.blocks import Block, redact_block, write_web_page
 from lsa_port.study.report.names import find_names
@@ -35,8 +34,9 @@ from lsa_port.study.selection import (
 from lsa_port.study.settings import is_heading
 from lsa_port.study.stages import Stages
 from lsa_port.study.tables import is_shareable
-from lsa_port.study.theme_description import QUOTE_WIDTH, ThemeDescription
-from lsa_port.study.themes import find_themes
+from lsa_port.study.themes.description import QUOTE_WIDTH, ThemeDescription
+from lsa_port.study.themes.methods import InSpace
+from lsa_port.study.themes.result import find_themes
 from lsa_port.study.trends import Trends, describe_trend_tests, follow_over_time
 from lsa_port.text.files import PathLike
 
@@ -72,7 +72,7 @@ def default_title(provenance: Provenance) -> str:
 
 def write_report(
     stages: Stages,
-    kept: Partition | None,
+    kept: ThemeSet | None,
     provenance: Provenance,
     path: PathLike,
     options: ReportOptions,
@@ -181,7 +181,7 @@ class _Report:
     @cached_property
     def theme_table(self) -> pd.DataFrame:
         table = self.themes.table(has_long_texts(self.stages)).rename(index=self.theme_names)
-        if self.themes.partition.words is not None:
+        if self.themes.theme_set.words is not None:
             # A theme is its words, so a reader needs them all to check its share.
             words = dict(zip(self.theme_names.values(), self.themes.words, strict=True))
             table["terms"] = [", ".join(words.get(name, ())) for name in table.index]
@@ -284,7 +284,7 @@ class _Report:
         return sections.data(self.stages, self.provenance, self.progress)
 
     def _themes_section(self) -> Iterable[Block]:
-        return sections.themes(self.theme_table, self.theme_quotes, self.themes.partition)
+        return sections.themes(self.theme_table, self.theme_quotes, self.themes.theme_set)
 
     def _groups_section(self) -> Iterable[Block]:
         for done, groups in enumerate(self.groups):
@@ -313,9 +313,9 @@ class _Report:
         paragraphs = []
         uses_space = "map" in self.sections or self.sections <= {"data", "methods"}
         if self.sections & _SECTIONS_ON_THEMES:
-            partition = self.themes.partition
-            paragraphs.append(sections.describe_themes(partition))
-            uses_space = uses_space or partition.method == InSpace.name
+            theme_set = self.themes.theme_set
+            paragraphs.append(sections.describe_themes(theme_set))
+            uses_space = uses_space or theme_set.method == InSpace.name
         paragraphs += [describe_group_tests(groups) for groups in self.groups]
         headings = [groups.column for groups in self.groups]
         if self.trends is not None:

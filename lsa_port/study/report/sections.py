@@ -14,12 +14,11 @@ import pandas as pd
 
 from lsa_port.core.errors import format_count
 from lsa_port.core.progress import Progress
-from lsa_port.io.store.studies import Partition, Provenance
+from lsa_port.io.store.studies import Provenance, ThemeSet
 from lsa_port.learn import Evaluation
 from lsa_port.space import LSASpace
 from lsa_port.study.findings import Finding, percent, quote
 from lsa_port.study.groups import Groups, describe_scores
-from lsa_port.study.partition import ByWords
 from lsa_port.study.report.blocks import (
     Block,
     Bullets,
@@ -33,8 +32,9 @@ from lsa_port.study.report.redaction import Redaction
 from lsa_port.study.settings import Settings
 from lsa_port.study.stages import Stages
 from lsa_port.study.tables import text_headings
-from lsa_port.study.theme_description import MIN_SIZE_FOR_FAIR, NO_ANSWER, OTHER, VERDICTS
-from lsa_port.study.theme_finding import SAMPLE_SHARE
+from lsa_port.study.themes.description import MIN_SIZE_FOR_FAIR, NO_ANSWER, OTHER, VERDICTS
+from lsa_port.study.themes.finding import SAMPLE_SHARE
+from lsa_port.study.themes.methods import ByWords
 from lsa_port.study.trends import Trends, busiest_period
 from lsa_port.study.vocabulary import tabulate_words
 from lsa_port.table.rows import is_repeat
@@ -123,15 +123,15 @@ def data(stages: Stages, provenance: Provenance, progress: Progress) -> Iterator
 
 
 def themes(
-    theme_table: pd.DataFrame, quotes: pd.DataFrame | None, partition: Partition
+    theme_table: pd.DataFrame, quotes: pd.DataFrame | None, theme_set: ThemeSet
 ) -> Iterator[Block]:
     found = theme_table.drop([OTHER, NO_ANSWER], errors="ignore")
     yield Heading("Themes")
     if found.empty:
         yield Paragraph(f"{_NO_THEME} The texts may be too few, or too unlike each other.")
         return
-    is_one_text = len(partition.docs) == 1
-    yield Paragraph(" ".join(_explain_themes(theme_table, partition)))
+    is_one_text = len(theme_set.docs) == 1
+    yield Paragraph(" ".join(_explain_themes(theme_table, theme_set)))
     unwanted = ["terms", "size", "share"] if is_one_text else ["terms"]
     yield make_table(
         "The themes by size.",
@@ -149,7 +149,7 @@ def themes(
             sizes.append(f"{percent(row['rate'])} of the sentences")
         about = f"{' and '.join(sizes)}; {row['verdict']}."
         if row["terms"]:
-            about += f" {'Terms' if partition.words is None else 'Words'}: {row['terms']}."
+            about += f" {'Terms' if theme_set.words is None else 'Words'}: {row['terms']}."
         yield Heading(str(name), 2)
         yield Paragraph(about, is_aside=True)
         if quotes is not None:
@@ -313,10 +313,10 @@ def redact_settings(settings: dict[str, Any], redaction: Redaction) -> dict[str,
     return {name: value if name in _CHOICES else redact(value) for name, value in settings.items()}
 
 
-def describe_themes(partition: Partition) -> list[str]:
+def describe_themes(theme_set: ThemeSet) -> list[str]:
     samples = f"random samples of {SAMPLE_SHARE:.0%}"
-    if partition.words is not None:
-        where = "sentences" if partition.found_in == "sentences" else "whole texts"
+    if theme_set.words is not None:
+        where = "sentences" if theme_set.found_in == "sentences" else "whole texts"
         statements = [
             f"Themes were found in the {where}. Words were given vectors by LSA of their positive "
             f"pointwise mutual information, and at least ten {samples} of the {where} were divided "
@@ -324,20 +324,20 @@ def describe_themes(partition: Partition) -> list[str]:
             "words that best pick it out, by F₁.",
             "A document raises a theme if it holds any of its words, in any form.",
         ]
-    elif partition.method == ByWords.name:
+    elif theme_set.method == ByWords.name:
         statements = ["Themes were found by consensus clustering, with each document in one."]
     else:
         statements = ["Themes were found by spherical k-means of the documents in that space."]
-    if partition.number is not None:
-        statements.append(f"The number asked for was {partition.number:,}.")
-    elif partition.words is not None:
+    if theme_set.number is not None:
+        statements.append(f"The number asked for was {theme_set.number:,}.")
+    elif theme_set.words is not None:
         statements.append(
             "Only themes that hold were kept: those that come back in the samples, and whose words "
             "go together more than shuffled words do."
         )
     else:
         statements.append("Their number was set by the size of the corpus.")
-    if partition.is_edited:
+    if theme_set.is_edited:
         statements.append("The analyst then edited the themes or their names.")
     bands = ", ".join(f"{word} from {least:g}" for word, least in VERDICTS.items() if least)
     statements.append(
@@ -368,13 +368,13 @@ def describe_classifier(options: dict[str, Any]) -> list[str]:
     ]
 
 
-def _explain_themes(theme_table: pd.DataFrame, partition: Partition) -> Iterator[str]:
-    if partition.words is None:
+def _explain_themes(theme_table: pd.DataFrame, theme_set: ThemeSet) -> Iterator[str]:
+    if theme_set.words is None:
         yield "Each document is in at most one theme."
-    elif len(partition.docs) == 1:
+    elif len(theme_set.docs) == 1:
         yield "A theme is a list of words, and a sentence raises it if it holds any of them."
     else:
-        where = "sentences" if partition.found_in == "sentences" else "whole texts"
+        where = "sentences" if theme_set.found_in == "sentences" else "whole texts"
         yield (
             f"The themes were found in the {where}. Each is a list of words, and a document raises "
             "it if it holds any of them. One document may raise several, so the shares may add up "

@@ -27,8 +27,8 @@ from lsa_port.learn.k_means import (
     term_profiles,
 )
 from lsa_port.linalg import top_n, truncated_svd, unit_columns, unit_rows
-from lsa_port.study.shuffling import are_beyond_chance
-from lsa_port.study.word_rows import idf_of, mark_rows, order_by_content, presence_of, tf_idf
+from lsa_port.study.themes.shuffling import are_beyond_chance
+from lsa_port.study.themes.word_rows import idf_of, mark_rows, order_by_content, presence_of, tf_idf
 
 STAGE = "Finding themes"
 

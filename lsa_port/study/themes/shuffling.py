@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse, special
 
 from lsa_port.linalg import top_n
-from lsa_port.study.word_rows import mark_rows, order_by_content, presence_of, term_lists
+from lsa_port.study.themes.word_rows import mark_rows, order_by_content, presence_of, term_lists
 
 _SHUFFLES = 50
 _WORDS_TO_SHUFFLE = 60_000

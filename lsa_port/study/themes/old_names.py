@@ -12,13 +12,13 @@ import numpy as np
 import pandas as pd
 
 from lsa_port.core.progress import Progress
-from lsa_port.io.store.studies import Partition
+from lsa_port.io.store.studies import ThemeSet
 from lsa_port.linalg import top_n
 from lsa_port.matrix import TextMatrix, collocations
-from lsa_port.study.partition import ByWords, InSpace, fit_of_main, method_for
 from lsa_port.study.stages import Stages
 from lsa_port.study.tables import is_shareable
-from lsa_port.study.theme_description import OTHER, free_name, share_root
+from lsa_port.study.themes.description import OTHER, free_name, share_root
+from lsa_port.study.themes.methods import ByWords, InSpace, fit_of_main, method_for
 from lsa_port.text import Corpus, Tokenizer
 from lsa_port.text.words import kind_of
 
@@ -36,7 +36,7 @@ _MIN_OPEN_PHRASE_TEXTS = 5
 _SMALL_WORD = 3
 
 
-def restore_names(themes: Partition, stages: Stages, progress: Progress) -> Partition:
+def restore_names(themes: ThemeSet, stages: Stages, progress: Progress) -> ThemeSet:
     """``themes`` with the names that they were shown under, if the file lacks those."""
     counts = stages.counts(progress)
     if counts is None or themes.words is not None or any(themes.default_names) or all(themes.names):

@@ -15,28 +15,25 @@ from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress, check_progress, silent
 from lsa_port.io import read_corpus
 from lsa_port.io.store import studies
-from lsa_port.io.store.studies import Partition
+from lsa_port.io.store.studies import ThemeSet
 from lsa_port.matrix.conforming import is_matrix
 from lsa_port.space import summarize
 from lsa_port.study.filters import row_mask
 from lsa_port.study.grouping import PassageCounts, has_long_texts
 from lsa_port.study.groups import Groups, compare_groups
-from lsa_port.study.partition import (
-    ByWords,
-    InSpace,
-    drop_themes,
-    edit_words,
-    mentions_of,
-    merge_themes,
-    method_for,
-    partition_for,
-    rename_themes,
-    split_theme,
-)
 from lsa_port.study.settings import AUTO
 from lsa_port.study.stages import Stages
 from lsa_port.study.tables import text_headings
-from lsa_port.study.theme_description import NO_ANSWER, OTHER, QUOTE_WIDTH, ThemeDescription
+from lsa_port.study.themes.description import NO_ANSWER, OTHER, QUOTE_WIDTH, ThemeDescription
+from lsa_port.study.themes.editing import (
+    drop_themes,
+    edit_words,
+    merge_themes,
+    rename_themes,
+    split_theme,
+    theme_set_for,
+)
+from lsa_port.study.themes.methods import ByWords, InSpace, mentions_of, method_for
 from lsa_port.study.trends import Trends, follow_over_time
 from lsa_port.text.files import PathLike
 
@@ -86,32 +83,32 @@ class Themes(Generic[StudyT]):
     """
 
     def __init__(
-        self, stages: Stages, description: ThemeDescription, adopt: Callable[[Partition], StudyT]
+        self, stages: Stages, description: ThemeDescription, adopt: Callable[[ThemeSet], StudyT]
     ) -> None:
         self._stages = stages
         self._description = description
-        self._partition = description.partition
+        self._theme_set = description.theme_set
         self._adopt = adopt
 
     @property
     def study(self) -> StudyT:
         """The study that has these themes, with their number and edits, as its own."""
-        return self._adopt(self._partition)
+        return self._adopt(self._theme_set)
 
     @property
     def method(self) -> str:
         """How they were found: "consensus" or "kmeans"."""
-        return self._partition.method
+        return self._theme_set.method
 
     @property
     def found_in(self) -> str:
         """Where they were found: in whole "texts" or in "sentences". See ``themes_in``."""
-        return self._partition.found_in
+        return self._theme_set.found_in
 
     @property
     def is_edited(self) -> bool:
         """Whether the user has changed any, or its name."""
-        return self._partition.is_edited
+        return self._theme_set.is_edited
 
     @property
     def names(self) -> list[str]:
@@ -170,7 +167,7 @@ class Themes(Generic[StudyT]):
         return pd.Series(self._description.fit, self._stages.rows.index, name="theme fit")
 
     def __len__(self) -> int:
-        return len(self._partition.names)
+        return len(self._theme_set.names)
 
     def __repr__(self) -> str:
         shown = self.table.drop(columns="terms").to_string(float_format="{:.2f}".format, na_rep="")
@@ -361,7 +358,7 @@ class Themes(Generic[StudyT]):
             its index.
         """
         index, _, parts, fit = self._place(new, progress)
-        themes = self._description.categorize(self._partition.themes_of(parts))
+        themes = self._description.categorize(self._theme_set.themes_of(parts))
         return pd.DataFrame({"theme": themes, "theme fit": fit}, index)
 
     def mentions_in(self, new: Any, *, progress: Progress | None = None) -> pd.DataFrame:
@@ -384,7 +381,7 @@ class Themes(Generic[StudyT]):
         True
         """
         index, membership, _, _ = self._place(new, progress)
-        return self._by_theme(mentions_of(membership, self._partition), index)
+        return self._by_theme(mentions_of(membership, self._theme_set), index)
 
     def rename(self, names: Mapping[str | int, str | None]) -> Themes[StudyT]:
         """Give themes names of your own.
@@ -404,7 +401,7 @@ class Themes(Generic[StudyT]):
                 "rename takes a mapping, as in rename({'bag, lost': 'Baggage'}).", setting="names"
             )
         new = {self._position(theme): _check_name(name) for theme, name in names.items()}
-        return self._with_partition(rename_themes(self._partition, new))
+        return self._with_theme_set(rename_themes(self._theme_set, new))
 
     def edit(
         self, theme: str | int, add: str | Iterable[str] = (), remove: str | Iterable[str] = ()
@@ -435,7 +432,7 @@ class Themes(Generic[StudyT]):
         at, method = self._position(theme), self._description.method
         if not added and not removed:
             return self
-        return self._with_partition(edit_words(self._partition, at, added, removed, method))
+        return self._with_theme_set(edit_words(self._theme_set, at, added, removed, method))
 
     def drop(self, *themes: str | int | Iterable[str | int]) -> Themes[StudyT]:
         """Do without some themes.
@@ -453,7 +450,7 @@ class Themes(Generic[StudyT]):
         chosen, method = self._positions(themes), self._description.method
         if not chosen:
             return self
-        return self._with_partition(drop_themes(self._partition, chosen, method))
+        return self._with_theme_set(drop_themes(self._theme_set, chosen, method))
 
     def merge(
         self, *themes: str | int | Iterable[str | int], name: str | None = None
@@ -475,10 +472,10 @@ class Themes(Generic[StudyT]):
         chosen = self._positions(themes)
         if len(chosen) < 2:
             raise LsaError("Merging needs at least two different themes.", setting="themes")
-        own_names = (self._partition.names[theme] for theme in chosen)
+        own_names = (self._theme_set.names[theme] for theme in chosen)
         name = _check_name(name) or next(filter(None, own_names), None)
-        merged = merge_themes(self._partition, chosen, name, self._description.method)
-        return self._with_partition(merged)
+        merged = merge_themes(self._theme_set, chosen, name, self._description.method)
+        return self._with_theme_set(merged)
 
     def split(
         self, theme: str | int, n: int = 2, *, progress: Progress | None = None
@@ -504,8 +501,8 @@ class Themes(Generic[StudyT]):
         n, progress = check_count("n", n, least=2), check_progress(progress)
         _refuse_too_many(n)
         at, method = self._position(theme), self._description.method
-        split = split_theme(self._partition, at, n, method, self._stages, progress)
-        return self._with_partition(split)
+        split = split_theme(self._theme_set, at, n, method, self._stages, progress)
+        return self._with_theme_set(split)
 
     def export(self, path: PathLike, *, progress: Progress | None = None) -> None:
         """Write the user's own table, with ``theme``, ``theme fit`` and the `mentions` added.
@@ -526,7 +523,7 @@ class Themes(Generic[StudyT]):
         self, new: Any, progress: Progress | None
     ) -> tuple[pd.Index, np.ndarray, np.ndarray, np.ndarray]:
         new, method = self._texts_of_table(new), self._description.method
-        return method.place(new, self._partition, self._stages, check_progress(progress))
+        return method.place(new, self._theme_set, self._stages, check_progress(progress))
 
     def _by_theme(self, cells: np.ndarray, index: pd.Index) -> pd.DataFrame:
         return pd.DataFrame(cells, index, pd.Index(self.names, object, name="theme"), copy=True)
@@ -556,8 +553,8 @@ class Themes(Generic[StudyT]):
         texts = read_corpus(new, text_headings(text), label=False).texts
         return pd.Series(texts, new.index, object)
 
-    def _with_partition(self, partition: Partition) -> Themes[StudyT]:
-        return Themes(self._stages, find_themes(self._stages, partition), self._adopt)
+    def _with_theme_set(self, theme_set: ThemeSet) -> Themes[StudyT]:
+        return Themes(self._stages, find_themes(self._stages, theme_set), self._adopt)
 
     def _position(self, theme: object) -> int:
         if isinstance(theme, int | np.integer) and not isinstance(theme, bool):
@@ -578,7 +575,7 @@ class Themes(Generic[StudyT]):
         return names.index(wanted)
 
     def _title(self) -> str:
-        documents = format_count(len(self._partition.docs), "document")
+        documents = format_count(len(self._theme_set.docs), "document")
         if not len(self) and not self.is_edited:
             return f"No theme holds beyond chance in {documents}"
         where = "the sentences of " if self.found_in == "sentences" else ""
@@ -587,7 +584,7 @@ class Themes(Generic[StudyT]):
 
 def find_themes(
     stages: Stages,
-    kept: Partition | None,
+    kept: ThemeSet | None,
     n: int | str | None = None,
     method: str | None = None,
     progress: Progress = silent,
@@ -607,24 +604,24 @@ def find_themes(
     is_by_words = (name or default_theme_method(stages, kept)) == ByWords.name
     finder = words if words is not None and is_by_words else method_for(InSpace, stages, progress)
 
-    def find(progress: Progress) -> Partition:
-        found = partition_for(finder, kept, n, stages, progress)
+    def find(progress: Progress) -> ThemeSet:
+        found = theme_set_for(finder, kept, n, stages, progress)
         return ThemeDescription(stages, found, finder, words).with_default_names(progress)
 
     results = stages.theme_results(finder.name)
-    partition = results.get((kept, n), find, progress)
+    theme_set = results.get((kept, n), find, progress)
     # A study that adopts these themes as its own need not find them again.
-    results.put((partition, None), partition)
-    return ThemeDescription(stages, partition, finder, words)
+    results.put((theme_set, None), theme_set)
+    return ThemeDescription(stages, theme_set, finder, words)
 
 
-def default_theme_method(stages: Stages, kept: Partition | None) -> str:
+def default_theme_method(stages: Stages, kept: ThemeSet | None) -> str:
     if kept is not None and kept.method != ByWords.name:
         return InSpace.name
     return ByWords.name if stages.has_plain_counts(silent) else InSpace.name
 
 
-def partition_to_save(stages: Stages, kept: Partition | None) -> Partition | None:
+def theme_set_to_save(stages: Stages, kept: ThemeSet | None) -> ThemeSet | None:
     """The themes that were shown, so that they open as they were and at once."""
     for method in (ByWords.name, InSpace.name):
         shown = stages.theme_results(method).peek((kept, None))

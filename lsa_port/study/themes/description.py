@@ -15,15 +15,15 @@ from scipy import sparse
 from lsa_port.core.errors import LsaError
 from lsa_port.core.progress import Progress, silent
 from lsa_port.io.store import studies
-from lsa_port.io.store.studies import Partition
+from lsa_port.io.store.studies import ThemeSet
 from lsa_port.learn.clustering import indicators
 from lsa_port.linalg import top_n
 from lsa_port.matrix.cells import to_dense
 from lsa_port.matrix.vocabulary import tabulate_phrases
 from lsa_port.study.grouping import has_long_texts
-from lsa_port.study.partition import ByWords, Method, fit_of_main, mentions_of
 from lsa_port.study.stages import Stages
-from lsa_port.study.theme_finding import MIN_STABILITY
+from lsa_port.study.themes.finding import MIN_STABILITY
+from lsa_port.study.themes.methods import ByWords, Method, fit_of_main, mentions_of
 from lsa_port.text import Corpus, one_line
 from lsa_port.text.sentences import Passages
 
@@ -63,16 +63,16 @@ _LAST_RESORT = 0.01
 
 
 class ThemeDescription:
-    """What follows from one partition. Themes, documents and passages are given by position.
+    """What follows from one theme_set. Themes, documents and passages are given by position.
 
     ``words`` are the study's counts, if it has plain ones. Themes that are groups of documents are
     then described by words too.
     """
 
     def __init__(
-        self, stages: Stages, partition: Partition, method: Method, words: ByWords | None
+        self, stages: Stages, theme_set: ThemeSet, method: Method, words: ByWords | None
     ) -> None:
-        self.partition = partition
+        self.theme_set = theme_set
         self.method = method
         self._stages = stages
         self._words = words
@@ -80,19 +80,19 @@ class ThemeDescription:
     @property
     def names(self) -> list[str]:
         """The user's name for each theme, or else the one from its words."""
-        pairs = zip(self.partition.names, self.partition.default_names, strict=True)
+        pairs = zip(self.theme_set.names, self.theme_set.default_names, strict=True)
         return [given or default or "" for given, default in pairs]
 
     @cached_property
     def mentions(self) -> np.ndarray:
         """Documents × themes: whether a document raises a theme."""
-        return mentions_of(self.method.membership(self.partition), self.partition)
+        return mentions_of(self.method.membership(self.theme_set), self.theme_set)
 
     @cached_property
     def passage_mentions(self) -> np.ndarray:
         """Sentences × themes. In a group of documents, all their sentences count."""
         cells, document = self._sentences
-        if self._words is None or self.partition.words is None:
+        if self._words is None or self.theme_set.words is None:
             return self.mentions[document]
         return self._words.marks(cells, self.words)
 
@@ -107,10 +107,10 @@ class ThemeDescription:
     @cached_property
     def words(self) -> list[list[str]]:
         """Each theme's words, best first. For a group of documents, those that describe it."""
-        themes = range(len(self.partition.names))
+        themes = range(len(self.theme_set.names))
         chosen: list[list[str]] = [[] for _ in themes]
         if self._words is not None:
-            chosen = list(map(self._words.in_words(self.partition).words_of, themes))
+            chosen = list(map(self._words.in_words(self.theme_set).words_of, themes))
         # A group may have no word of its own, if other groups use them all more.
         return [
             chosen[theme] or list(map(str, self.terms(theme, _TERMS_IN_TABLE).index))
@@ -119,12 +119,12 @@ class ThemeDescription:
 
     @property
     def fit(self) -> np.ndarray:
-        return fit_of_main(self._fits, self.partition.parts)
+        return fit_of_main(self._fits, self.theme_set.parts)
 
     @property
     def assignments(self) -> pd.Categorical:
         """Every theme is a category, but the two remainders only if they have documents."""
-        found = self.categorize(self.partition.themes)
+        found = self.categorize(self.theme_set.themes)
         remainders = [name for name in (OTHER, NO_ANSWER) if name in found]
         return found.set_categories([*self.names, *remainders])
 
@@ -136,16 +136,16 @@ class ThemeDescription:
     def members(self, theme: int) -> tuple[np.ndarray, np.ndarray]:
         """The documents that raise a theme, or are in a remainder, best first; and their fit."""
         if theme < 0:
-            at, fit = np.flatnonzero(self.partition.parts == theme), self.fit
+            at, fit = np.flatnonzero(self.theme_set.parts == theme), self.fit
         else:
             at = np.flatnonzero(self.mentions[:, theme])
-            fit = self._fits[:, self.partition.theme_of == theme].max(axis=1)
+            fit = self._fits[:, self.theme_set.theme_of == theme].max(axis=1)
         at = at[np.argsort(-fit[at], kind="stable")]
         return at, fit[at]
 
     def table(self, has_rates: bool) -> pd.DataFrame:
         """The table of `Themes.table`."""
-        parts = self.partition.parts
+        parts = self.theme_set.parts
         remainders = [(parts == each).sum() for each in (studies.OTHER, studies.NO_ANSWER)]
         sizes = np.array([*self.mentions.sum(axis=0), *remainders])
         stability = self._stability()
@@ -174,9 +174,9 @@ class ThemeDescription:
         columns = {"inside": inside[best], "outside": outside[best]}
         return pd.DataFrame(columns, terms[best].rename("term"))
 
-    def with_default_names(self, progress: Progress) -> Partition:
-        """The partition with a name from its words for each theme. No two names are alike."""
-        given, defaults = self.partition.names, list(self.partition.default_names)
+    def with_default_names(self, progress: Progress) -> ThemeSet:
+        """The set of themes with a name from its words for each theme. No two names are alike."""
+        given, defaults = self.theme_set.names, list(self.theme_set.default_names)
         taken = {OTHER, NO_ANSWER, *(name.casefold() for name in given if name)}
         for theme, name in enumerate(defaults):
             if name is not None and given[theme] is None:
@@ -187,9 +187,9 @@ class ThemeDescription:
                 progress("Naming themes", theme / len(defaults))
                 defaults[theme] = name = free_name(self._name_entries(theme), taken)
                 taken.add(name.casefold())
-        if tuple(defaults) == self.partition.default_names:
-            return self.partition
-        return replace(self.partition, default_names=tuple(defaults))
+        if tuple(defaults) == self.theme_set.default_names:
+            return self.theme_set
+        return replace(self.theme_set, default_names=tuple(defaults))
 
     def passages(self, themes: Iterable[int], is_wanted: np.ndarray) -> pd.DataFrame:
         """The table of `Themes.passages`, by position. ``is_wanted`` is a mask of documents."""
@@ -232,7 +232,7 @@ class ThemeDescription:
 
     @cached_property
     def _fits(self) -> np.ndarray:
-        return self.method.fits(self.partition.parts, len(self.partition.theme_of))
+        return self.method.fits(self.theme_set.parts, len(self.theme_set.theme_of))
 
     @cached_property
     def _sentences(self) -> tuple[sparse.csr_array, np.ndarray]:
@@ -258,7 +258,7 @@ class ThemeDescription:
         # A short text that was taken as a whole is quoted so, unless it may have a title or footer.
         whole = [corpus.texts[each] for each in document.tolist()]
         lengths = np.array(list(map(len, whole)))
-        is_whole = (lengths <= width) & (self.partition.found_in == "texts")
+        is_whole = (lengths <= width) & (self.theme_set.found_in == "texts")
         is_whole &= ["\n" not in text.strip() for text in whole]
         start, end = np.where(is_whole, 0, start), np.where(is_whole, lengths, end)
         both = sparse.vstack([self._sentences[0][at], words.cells[document]], format="csr")
@@ -284,16 +284,16 @@ class ThemeDescription:
         assert self._words is not None
         cells = self._sentences[0]
         is_wanted = is_wanted & self.passage_mentions[:, theme] & (np.diff(cells.indptr) > 0)
-        if self.partition.words is None:
+        if self.theme_set.words is None:
             has_word = is_wanted & self._words.marks(cells, [self.words[theme]])[:, 0]
             is_wanted = has_word if has_word.any() else is_wanted
         return np.flatnonzero(is_wanted)
 
     def _stability(self) -> np.ndarray:
         """A merged theme has the mean of its parts, weighted by their sizes."""
-        sizes = self.method.membership(self.partition).sum(axis=0)
-        theme_of = self.partition.theme_of
-        sums = np.bincount(theme_of, sizes * self.partition.stability)
+        sizes = self.method.membership(self.theme_set).sum(axis=0)
+        theme_of = self.theme_set.theme_of
+        sums = np.bincount(theme_of, sizes * self.theme_set.stability)
         return sums / np.bincount(theme_of, sizes)
 
     def _shaping(self, is_member: np.ndarray, is_fitted: np.ndarray) -> np.ndarray:
@@ -303,7 +303,7 @@ class ThemeDescription:
     def _as_found(self, theme: int) -> tuple[sparse.csr_array, np.ndarray, np.ndarray]:
         """The counts of the texts or the sentences, and masks of the theme's and of the others."""
         assert self._words is not None
-        if self.partition.found_in == "sentences":
+        if self.theme_set.found_in == "sentences":
             cells, document = self._sentences
             raised, is_fitted = self.passage_mentions[:, theme], self.method.is_fitted[document]
         else:
@@ -358,7 +358,7 @@ class ThemeDescription:
         corpus, step = self._stages.source.corpus, math.ceil(len(members) / _PASSAGES_FOR_PHRASES)
         if corpus is None or step < 2:
             return members
-        if self.partition.found_in == "sentences":
+        if self.theme_set.found_in == "sentences":
             spans = zip(*(each[members].tolist() for each in self._spans), strict=True)
             texts = [corpus.texts[at][start:end] for at, start, end in spans]
         else:
@@ -373,7 +373,7 @@ class ThemeDescription:
         tokens, counts = self._stages.tokens(silent), self._stages.require_counts(silent)
         phrases: dict[str, tuple[set[str], int]] = {}
         if tokens is not None:
-            is_by_sentence = self.partition.found_in == "sentences"
+            is_by_sentence = self.theme_set.found_in == "sentences"
             ranges = tokens.by_passage(members) if is_by_sentence else tokens.by_document(members)
             found = tabulate_phrases(ranges, None)["documents"].sort_index()
             for phrase, size in found.nlargest(_MAX_PHRASES).items():

@@ -1,0 +1,1 @@
+"""What a study's documents are about. `result` has `Themes`, and is the place to start."""
