@@ -131,18 +131,19 @@ class BayesRule(LinearRule):
     """The log probabilities of Naive Bayes, with what it takes to show where they came from.
 
     ``totals`` are each class's occurrences of all terms or, for Bernoulli's model, its documents.
-    For multi-label data, ``log_priors`` are log odds.
+    For multi-label data, ``log_priors`` are log odds. Where the three are unknown, a calculation
+    has the probabilities without the counts behind them.
     """
 
-    smoothing: float
-    log_priors: np.ndarray
-    totals: np.ndarray
+    smoothing: float | None = None
+    log_priors: np.ndarray | None = None
+    totals: np.ndarray | None = None
 
     has_calculation: ClassVar[bool] = True
     document_heading: ClassVar[str] = "count"
 
     def constants(self, case: Case) -> dict[str, np.ndarray]:
-        if self.reading == "counts":
+        if self.reading == "counts" or self.log_priors is None:
             return super().constants(case)
         # A term's own part is that of being present in place of absent.
         return {"(prior)": self.log_priors, "(all terms absent)": self.bias - self.log_priors}
@@ -178,8 +179,10 @@ class BayesRule(LinearRule):
 
     def _term_step(self, name: str, logs: np.ndarray, count: float) -> CalculationStep:
         """The training counts follow from the probabilities, so the model need not keep them."""
-        added = self.smoothing * (len(self.weights) if self.reading == "counts" else 2)
         probabilities = np.exp(logs)
+        if self.smoothing is None or self.totals is None:
+            return CalculationStep(name, probabilities, count)
+        added = self.smoothing * (len(self.weights) if self.reading == "counts" else 2)
         seen = np.abs(probabilities * (self.totals + added) - self.smoothing).round(6)
         working = [
             f"({own:.10g}+{self.smoothing:g})/({total:.10g}+{added:.10g}) = "

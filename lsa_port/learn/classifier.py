@@ -344,7 +344,7 @@ class Classifier:
         if not self.has_calculation:
             raise LsaError(
                 "A calculation is shown for Naive Bayes and Rocchio with one class for each "
-                "document, as this release trains them. Use explain."
+                "document, unless it is a Rocchio saved without its centroids. Use explain."
             )
         read = _read_one(self, new, "calculation")
         if not read.has_label[0]:

@@ -15,7 +15,7 @@ from scipy import sparse
 from lsa_port.core.errors import LsaError, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.core.progress import Progress
-from lsa_port.learn.labels import Labels, read_labels
+from lsa_port.learn.labels import KEYED, Labels, read_labels
 from lsa_port.matrix.cells import column_groups
 from lsa_port.matrix.conforming import align_terms, is_matrix
 from lsa_port.matrix.counting import count_terms, drop_counts_outside
@@ -175,7 +175,7 @@ def has_items_in_rows(x: Any, labels: Labels | None) -> bool:
     entries, docs = read_labels(labels)
     rows, columns = x.shape
     fits_one_way = rows != columns and len(entries) in x.shape
-    if isinstance(x, pd.DataFrame) and isinstance(labels, pd.Series | Corpus):
+    if isinstance(x, pd.DataFrame) and isinstance(labels, KEYED):
         # Row numbers can agree by chance, so they decide only where the length does not.
         indexes = [docs.names] if is_named(docs.names) else []
         if not fits_one_way:

@@ -15,6 +15,7 @@ from lsa_port.core.errors import LsaError, Setting, format_count, list_items, wa
 from lsa_port.core.notebook import html_view
 from lsa_port.learn.design import MIN_UNITS, Design, wilson
 from lsa_port.learn.labels import (
+    KEYED,
     DocumentIndex,
     Labels,
     class_index,
@@ -65,14 +66,14 @@ def evaluate(gold: Labels, predicted: Labels, *, alpha: float = 0.5) -> Evaluati
         raise LsaError("Give the predictions as a list with one entry for each document.")
     true, true_docs = read_labels(gold)
     given, docs = read_labels(predicted)
-    if isinstance(gold, pd.Series | Corpus) and isinstance(predicted, pd.Series | Corpus):
+    if isinstance(gold, KEYED) and isinstance(predicted, KEYED):
         positions = docs.positions_in(true_docs, "the true labels")
         true = tuple(true[at] for at in positions.tolist())
         if true_docs.row_index is not None:
             docs = true_docs.take(positions)
     elif len(true) != len(given):
         raise LsaError(f"There are {len(true):,} true labels for {len(given):,} predictions.")
-    elif not isinstance(predicted, pd.Series | Corpus):
+    elif not isinstance(predicted, KEYED):
         docs = true_docs
     table = label_table(docs, true, given)
     table = table[table["true"].notna().to_numpy()]

@@ -1,13 +1,13 @@
 """Which documents are in which classes, and which label belongs to which document.
 
 A document's *entry* is its class, a tuple of classes for multi-label data, or ``None`` if it has
-no label. Labels in a pandas object are matched to the documents by the rule of `table.rows`.
+no label. Labels in a Series or a dict are matched to the documents by the rule of `table.rows`.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable, Sequence, Sized
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, TypeAlias
@@ -26,7 +26,10 @@ from lsa_port.table.rows import is_among, labels_or_names, match_documents, matc
 from lsa_port.text.corpus import Corpus, check_labels, default_names
 
 Labels: TypeAlias = Iterable[Any] | Corpus
-"""An entry for each document, or a labelled `Corpus`."""
+"""An entry for each document, in order or by its name; or a labelled `Corpus`."""
+
+KEYED = (pd.Series, Mapping, Corpus)
+"""The kinds of `Labels` that say which document each entry is for."""
 
 _MAX_CLASSES = 5000
 _DEFAULT_NAME = re.compile(r"d\d+")
@@ -34,18 +37,24 @@ _DEFAULT_NAME = re.compile(r"d\d+")
 
 @dataclass(frozen=True, eq=False)
 class DocumentIndex:
-    """The ``names`` of some documents, and the index of the pandas object that they came in."""
+    """The ``names`` of some documents, and the index of the pandas object that they came in.
+
+    Names that ``are_keys`` of a dict always mean documents, and are never matched by position.
+    """
 
     names: pd.Index
     row_index: pd.Index | None = None
+    are_keys: bool = False
 
     @classmethod
     def of(cls, source: TextMatrix | LSASpace | Corpus | Sized) -> DocumentIndex:
-        """That of a matrix, space or corpus, or of the rows of a table, Series or list."""
+        """That of a matrix, space or corpus, or of the rows of a table, Series, dict or list."""
         if isinstance(source, TextMatrix | LSASpace):
             return cls(source.docs, source.row_index)
         if isinstance(source, Corpus):
             return cls(name_index(source.names), source.row_index)
+        if isinstance(source, Mapping):
+            return cls(pd.Index(list(source)), are_keys=True)
         if isinstance(source, pd.Series) and _is_numbered(source.index):
             # Results on a list of texts have this index, so the Series stands for a list.
             return cls(source.index)
@@ -70,11 +79,15 @@ class DocumentIndex:
 
         ``what`` names the given object in a refusal, as in "the labels".
         """
+        if given.are_keys:
+            return match_documents(given.names, self.names, self.result_index, what)
         if is_among(self.names, given.names).all():
             by_name = match_rows(given.names, self.names, what)
             if self._is_same_as(given.take(by_name)):
                 return by_name
 
+        if self.are_keys:
+            return match_rows(given.result_index, self.names, what)
         # Results on a list have the index d1, d2, ..., which says nothing of who the documents are.
         has_index = self.row_index is not None and not _is_numbered(self.row_index)
         if has_index and given.row_index is not None:
@@ -170,20 +183,20 @@ def read_labels(labels: Labels | None) -> tuple[tuple[Any, ...], DocumentIndex]:
             Setting("label", "topic"),
             ".",
         )
-    if isinstance(entries, Iterable) and not isinstance(entries, Sized):
+    if isinstance(entries, Mapping):
+        entries = list(entries.values())
+    elif isinstance(entries, Iterable) and not isinstance(entries, Sized):
         entries = list(entries)
     checked = check_labels(entries, len(entries) if isinstance(entries, Sized) else 0)
-    if isinstance(labels, pd.Series | Corpus):
-        return checked, DocumentIndex.of(labels)
-    return checked, DocumentIndex.of(checked)
+    return checked, DocumentIndex.of(labels if isinstance(labels, KEYED) else checked)
 
 
 def labels_for(
     labels: Labels | None, docs: DocumentIndex, what: str = "the labels"
 ) -> tuple[Any, ...]:
-    """One entry for each of ``docs``. A Series or `Corpus` is matched to them, a list is not."""
+    """One entry for each of ``docs``. Those that are `KEYED` are matched to them, a list is not."""
     entries, given = read_labels(labels)
-    if isinstance(labels, pd.Series | Corpus):
+    if isinstance(labels, KEYED):
         return tuple(entries[at] for at in docs.positions_in(given, what).tolist())
     if len(entries) != len(docs):
         raise LsaError(f"There are {len(entries):,} labels for {len(docs):,} documents.")

@@ -86,7 +86,7 @@ def test_a_model_saved_without_a_vocabulary_still_labels_every_text(tmp_path):
 
 
 def test_a_wording_or_calibration_that_does_not_fit_is_refused(tmp_path):
-    model = lp.Experiment("wording", calibrate=True).fit(SINGLE)
+    model = lp.Experiment("wording", calibrate=True).fit(lp.example("reviews").subset(range(40)))
     terms, pairs, letters = model.wording.lexicons
     unsorted = (terms, pairs._replace(keys=pairs.keys[::-1].copy()), letters)
     for change in (

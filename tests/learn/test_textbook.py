@@ -168,11 +168,34 @@ def test_a_text_is_not_the_point_at_the_origin():
         assert lp.rocchio(POINTS, SIDES).predict("hello").tolist() == [None]
 
 
-def test_a_documents_counts_come_as_a_dict():
-    found = lp.naive_bayes(CHINA.counts, CHINA.labels).predict_proba(
+def test_labels_and_counts_come_as_dicts():
+    labels = {"d4": "other", "d1": "China", "d2": "China", "d3": "China"}
+    found = lp.naive_bayes(CHINA.counts, labels).predict_proba(
         {"chinese": 3, "tokyo": 1, "japan": 1}
     )
     assert found["China"].tolist() == pytest.approx([0.689759], abs=1e-6)
+    assert lp.Study(list(CHINA.corpus.texts), labels=labels).labels == CHINA.labels
+    assert lp.evaluate(labels, CHINA.corpus).accuracy == 1
+    assert lp.evaluate(CHINA.corpus, labels).accuracy == 1
+    assert lp.purity(labels, {"d1": 1, "d2": 1, "d3": 1, "d4": 2}) == 1
+
+
+def test_a_dict_of_labels_goes_by_the_index_too():
+    texts = pd.Series(CHINA.corpus.texts, [7, 5, 3, 1])
+    labels = {1: "other", 3: "China", 5: "China", 7: "China"}
+    assert lp.Study(texts, labels=labels).labels == CHINA.labels
+
+
+@pytest.mark.parametrize("keys", ["abcd", range(4), ["d1", "d2", "d4", "d5"]])
+def test_a_dict_of_labels_is_never_taken_by_position(keys):
+    labels = dict(zip(keys, CHINA.labels, strict=True))
+    for call in (
+        lambda: lp.naive_bayes(CHINA.counts, labels),
+        lambda: lp.evaluate(labels, CHINA.corpus),
+        lambda: lp.evaluate(CHINA.corpus, labels),
+    ):
+        with pytest.raises(lp.LsaError):
+            call()
 
 
 def test_a_methods_parameter_is_sent_to_options():
