@@ -1,8 +1,4 @@
-"""k-means: the best of several starts, its score against k, and its rounds.
-
-Some steps also serve the themes. There ``rows`` are documents of length 1, and ``groups`` numbers
-them from 0, with -1 for no group. A group's *profile* is the damped sum of its documents' terms.
-"""
+"""k-means: the best of several starts, its score against k, and its rounds."""
 
 from __future__ import annotations
 
@@ -25,13 +21,10 @@ from lsa_port.learn.clustering import (
     Clusterable,
     Clustering,
     Items,
-    Rows,
     check_cluster_count,
-    indicators,
     items_of,
     warn_of_unplaced,
 )
-from lsa_port.linalg import unit_columns
 from lsa_port.linalg.threads import blas_threads, thread_count
 from lsa_port.matrix.cells import to_dense
 
@@ -41,10 +34,6 @@ _TOLERANCE = 1e-5
 # Among few items, starts are cheap and their results differ most.
 _FEW_ITEMS = 1000
 _DEFAULT_KS = (*range(1, 11), 12, 15, 20, 25, 30)
-
-# Below 1, a group's few commonest terms count for less, and its whole vocabulary for more.
-_DAMPING = 0.7
-_REFINING_ROUNDS = 5
 
 _Seeding = Callable[[Items, int, np.random.Generator, Callable[[], object]], np.ndarray]
 """Gives k centres as columns. It calls its last argument now and then, to be cancelled."""
@@ -270,70 +259,6 @@ class KMeansRounds:
 
     def __repr__(self) -> str:
         return f"<KMeansRounds: rounds 0 to {len(self) - 1}, WCSS {self.wcss.iloc[-1]:,.6g}>"
-
-
-def direction_groups(
-    rows: np.ndarray | sparse.csr_array,
-    most: int,
-    starts: int,
-    seed: int,
-    progress: Progress,
-    tolerance: float = _TOLERANCE,
-) -> np.ndarray:
-    """Spherical k-means with as many of ``most`` groups as there can be; -1 for an empty row."""
-    items = items_of(rows, True)
-    found = kmeans(
-        items.rows,
-        min(most, items.distinct),
-        by_direction=True,
-        starts=starts,
-        tolerance=tolerance,
-        seed=seed,
-        progress=progress,
-    )
-    groups = np.full(len(items.placed), -1)
-    groups[items.placed] = found.clusters.to_numpy() - 1
-    return groups
-
-
-def refine(
-    groups: np.ndarray, fits_of: Callable[[np.ndarray], np.ndarray], report: Callable[[], object]
-) -> np.ndarray:
-    """Move each document to the group that it fits best, for a few rounds. No group is emptied."""
-    for _ in range(_REFINING_ROUNDS):
-        report()
-        moved = fits_of(groups).argmax(axis=1)
-        if np.array_equal(moved, groups) or not np.isin(groups[groups >= 0], moved).all():
-            break
-        groups = moved
-    return groups
-
-
-def group_sums(rows: Rows, groups: np.ndarray, count: int) -> np.ndarray:
-    """Features × groups."""
-    return to_dense(indicators(groups, count) @ rows).T
-
-
-def term_profiles(rows: sparse.csr_array, groups: np.ndarray, count: int) -> np.ndarray:
-    """Terms × groups, each of length 1."""
-    return unit_columns(group_sums(rows, groups, count) ** _DAMPING)
-
-
-def held_out_fits(rows: sparse.csr_array, groups: np.ndarray, count: int) -> np.ndarray:
-    """Documents × groups: the cosines with the `term_profiles`, less the document's own part.
-
-    A long text would otherwise fit whichever group it is in, through its rare terms.
-    """
-    sums = group_sums(rows, groups, count)
-    profiles = sums**_DAMPING
-    fits = rows @ profiles
-    # For a document's own group, the profile is made again from the other members alone.
-    row = np.repeat(np.arange(len(groups)), np.diff(rows.indptr))
-    others = np.maximum(sums[rows.indices, groups[row]] - rows.data, 0) ** _DAMPING
-    at = np.flatnonzero(groups >= 0)
-    fits[at, groups[at]] = np.bincount(row, others * rows.data, len(groups))[at]
-    lengths = np.linalg.norm(profiles, axis=0)
-    return fits / np.where(lengths > 0, lengths, np.inf)
 
 
 class _Start(NamedTuple):

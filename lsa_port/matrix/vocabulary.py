@@ -130,33 +130,28 @@ def tabulate_phrases(
     uses_as_first, uses_as_second = np.bincount(first, uses), np.bincount(second, uses)
 
     # A pair of terms has the uses of all its pairs of words, and is shown as the commonest.
-    found = pd.DataFrame({"terms": _join_pairs(first, second), "words": word_pairs, "uses": uses})
-    found = found[is_term[first_words] & is_term[second_words] & (first != second)]
-    uses_by_terms = found.groupby("terms")["uses"]
-    found = found.assign(count=uses_by_terms.transform("sum"))
-    found = found[(found["uses"] == uses_by_terms.transform("max")) & (found["count"] >= min_count)]
-
-    terms, count = found["terms"].to_numpy(), found["count"].to_numpy()
-    first, second = _split_pairs(terms)
+    which, term_pairs = pd.factorize(_join_pairs(first, second))
+    uses_as_terms = uses * (is_term[first_words] & is_term[second_words] & (first != second))
+    count, most_uses = np.bincount(which, uses_as_terms)[which], np.zeros(len(term_pairs), np.int64)
+    np.maximum.at(most_uses, which, uses_as_terms)
     row, column, total = uses_as_first[first], uses_as_second[second], float(uses.sum())
-    join_words = texts.tokens.tokenizer.rules.join_words
-    shown = zip(*(half.tolist() for half in _split_pairs(found["words"].to_numpy())), strict=True)
-    table = pd.DataFrame(
-        {
-            "phrase": [join_words((words[one], words[other])) for one, other in shown],
-            "terms": terms,
-            "count": count,
-            "documents": documents.reindex(terms).to_numpy(),
-            "log_likelihood": _log_likelihood(count, row, column, total),
-        }
-    )
     is_above_chance = count * total >= row * column
-    table = table[is_above_chance].sort_values(
-        ["log_likelihood", "phrase"], ascending=[False, True]
+    at = np.flatnonzero(
+        (uses_as_terms == most_uses[which]) & (count >= min_count) & is_above_chance
     )
-    table = table.drop_duplicates("terms").iloc[:top]
-    phrases = name_index(table["phrase"].tolist()).rename("phrase")
-    return table.drop(columns=["phrase", "terms"]).set_axis(phrases)
+
+    join_words = texts.tokens.tokenizer.rules.join_words
+    shown = zip(first_words[at].tolist(), second_words[at].tolist(), strict=True)
+    phrases = np.array([join_words((words[one], words[other])) for one, other in shown], object)
+    likelihood = _log_likelihood(count[at], row[at], column[at], total)
+    order = np.lexsort((phrases, -likelihood))
+    order = order[~pd.Index(which[at[order]]).duplicated()][:top]
+    columns = {
+        "count": count[at[order]].astype(np.int64),
+        "documents": documents.reindex(term_pairs[which[at[order]]]).to_numpy(),
+        "log_likelihood": likelihood[order],
+    }
+    return pd.DataFrame(columns, name_index(phrases[order].tolist()).rename("phrase"))
 
 
 def tabulate_terms(

@@ -375,8 +375,10 @@ class ThemeDescription:
         if tokens is not None:
             is_by_sentence = self.theme_set.found_in == "sentences"
             ranges = tokens.by_passage(members) if is_by_sentence else tokens.by_document(members)
-            found = tabulate_phrases(ranges, None)["documents"].sort_index()
-            for phrase, size in found.nlargest(_MAX_PHRASES).items():
+            least = max(math.ceil(_PHRASE_SHARE * min(holders, default=0)), 2)
+            found = tabulate_phrases(ranges, None, least)["documents"]
+            commonest = sorted(found.items(), key=lambda item: (-item[1], item[0]))
+            for phrase, size in commonest[:_MAX_PHRASES]:
                 phrases[str(phrase)] = set(counts.encoder.tokenizer(str(phrase))), size
         entries: list[str] = []
         used: set[str] = set()

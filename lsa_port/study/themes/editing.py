@@ -13,15 +13,14 @@ from lsa_port.core.errors import (
     LsaError,
     Quoted,
     Setting,
+    collected_warnings,
     format_count,
     list_items,
     warn,
 )
 from lsa_port.core.progress import Progress
 from lsa_port.io.store.studies import NO_ANSWER, OTHER, ThemeSet
-from lsa_port.learn.k_means import (
-    direction_groups,
-)
+from lsa_port.learn.k_means import kmeans
 from lsa_port.study.grouping import has_long_texts
 from lsa_port.study.settings import AUTO
 from lsa_port.study.stages import Stages
@@ -137,9 +136,11 @@ def split_theme(
         return settle(replace(divided, words=words), method)
     at = np.flatnonzero(np.isin(theme_set.parts, own))
     require_enough(count, count_distinct(method.rows[at]), "this theme")
-    groups = direction_groups(method.rows[at], count, _STARTS, 0, progress)
+    # The only warning is of empty documents, which join the largest part.
+    with collected_warnings():
+        found = kmeans(method.rows[at], count, by_direction=True, starts=_STARTS, progress=progress)
     parts = theme_set.parts.copy()
-    parts[at] = len(theme_of) + np.maximum(groups, 0)
+    parts[at] = len(theme_of) + np.maximum(found.clusters.to_numpy() - 1, 0)
     return _tidy(replace(divided, parts=parts), method)
 
 

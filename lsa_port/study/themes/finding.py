@@ -9,7 +9,7 @@ A passage is a row of counts here: a whole text, or a sentence. ``docs/methods.m
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from itertools import compress
 from typing import NamedTuple
@@ -20,15 +20,24 @@ from scipy.cluster import hierarchy
 
 from lsa_port.core.progress import Progress
 from lsa_port.learn.clustering import indicators
-from lsa_port.learn.k_means import (
+from lsa_port.linalg import top_n, truncated_svd, unit_columns, unit_rows
+from lsa_port.matrix.cells import to_dense
+from lsa_port.study.themes.clusters import (
+    as_columns,
     direction_groups,
     group_sums,
     held_out_fits,
+    on_grid,
     term_profiles,
 )
-from lsa_port.linalg import top_n, truncated_svd, unit_columns, unit_rows
 from lsa_port.study.themes.shuffling import are_beyond_chance
-from lsa_port.study.themes.word_rows import idf_of, mark_rows, order_by_content, presence_of, tf_idf
+from lsa_port.study.themes.word_rows import (
+    idf_of,
+    order_by_content,
+    presence_of,
+    term_lists,
+    tf_idf,
+)
 
 STAGE = "Finding themes"
 
@@ -52,8 +61,6 @@ _WORK_IN_RUNS = 6e6
 _WORK_IN_SAMPLE = 1.5e6
 _WORK_IN_PASSAGE = 100
 _FEWEST_FOR_CLUSTER = 100
-# The runs are averaged, so none has to be exact.
-_TOLERANCE = 5e-4
 _REFINING_ROUNDS = 4
 _STARTS = 10
 _RUNS_IN_BATCH = 3
@@ -86,6 +93,7 @@ _FEWEST_PASSAGES = 3
 # A word's precision is taken as if it stood in this many more passages outside the theme, so that a
 # rare word has to be more precise than a common one.
 _PRIOR_PASSAGES = 4
+_AS_GOOD = 0.8
 _FIRST_PRECISION = 0.4
 _LEAST_PRECISION = 0.25
 # A text is counted for any one of its sentences, so there a vague word spoils the share.
@@ -153,8 +161,9 @@ def divide_terms(
     passages = Sample(counts[np.flatnonzero(counts[:, terms].sum(axis=1))])
     if not passages.rows.nnz:
         return [terms.tolist()]
-    groups = direction_groups(passages.vectors(count, progress), count, _STARTS, 0, progress)
-    inside = passages.presence.T @ _as_columns(groups, groups.max() + 1)
+    report = partial(_report_fixed, progress, 0.0)
+    groups = direction_groups(passages.vectors(count, report), count, _STARTS, 0, report)
+    inside = passages.presence.T @ as_columns(groups, groups.max() + 1)
     doc_freq = np.bincount(counts.indices, minlength=counts.shape[1])
     score = inside**2 / (doc_freq[:, None] + _PRIOR_PASSAGES)
     owner = dict(zip(terms.tolist(), inside[terms].argmax(axis=1).tolist(), strict=True))
@@ -173,15 +182,15 @@ def stability_of_kmeans(
 ) -> np.ndarray:
     """For each group of unit rows, its overlap with the closest of k-means on samples."""
     at = np.random.default_rng(0).permutation(len(rows))[:_MAX_PASSAGES]
-    rows, runs = rows[at], []
+    rows, runs = on_grid(rows[at]), []
     for seed in range(_FEWEST_RUNS):
         report = partial(_report_fixed, progress, seed / _FEWEST_RUNS)
         own = rows[_draw_sample(np.arange(len(rows)), count, seed)]
         centres = unit_columns(
             group_sums(own, direction_groups(own, count, 1, seed, report), count)
         )
-        runs.append(_as_columns((rows @ centres).argmax(axis=1), count))
-    return _mean_best_overlap(_as_columns(groups[at], count), runs)
+        runs.append(as_columns((rows @ centres).argmax(axis=1), count))
+    return _mean_best_overlap(as_columns(groups[at], count), runs)
 
 
 def choose_terms(
@@ -200,7 +209,9 @@ def choose_terms(
     for theme in np.argsort(-score.max(axis=0), kind="stable"):
         free = np.where(is_first, 0, score[:, theme])
         if free.max() > 0:
-            is_first[free.argmax()], owner[free.argmax()] = True, theme
+            # Of words that are about as good, the commoner is the more likely name of the subject.
+            first = np.where(free >= _AS_GOOD * free.max(), inside[:, theme], 0).argmax()
+            is_first[first], owner[first] = True, theme
     own = np.arange(len(owner)), owner
     least_share = min(_LEAST_SHARE, _LEAST_SHARE_TIMES_LENGTH * len(members) / max(presence.nnz, 1))
     is_common = inside[own] >= least_share * sizes[owner]
@@ -218,7 +229,7 @@ def choose_terms(
         terms = candidates[owner[candidates] == theme]
         is_precise = precision[terms, theme] > min(least_precision, _FIRST_PRECISION)
         for term in terms[is_first[terms] | is_precise].tolist():
-            rows = presence.indices[presence.indptr[term] : presence.indptr[term + 1]]
+            rows = _holders(presence, term)
             added = rows[~is_marked[rows]]
             if not chosen or is_member[added].sum() >= max(least_precision * len(added), 1):
                 is_marked[added] = True
@@ -284,11 +295,15 @@ class Sample:
             unit_rows(by_company.round(12)) * np.sqrt(1 - _LSA_SHARE),
             unit_rows((plain.v * plain.s).round(12)) * np.sqrt(_LSA_SHARE),
         )
-        return unit_rows(np.hstack(parts))
+        return on_grid(unit_rows(np.hstack(parts)))
 
     def marks(self, terms: Sequence[Sequence[int]]) -> np.ndarray:
-        """Passages × lists: whether a passage holds any of a list's terms."""
-        return mark_rows(self.presence, terms).toarray() > 0
+        """Passages × lists: 1 where a passage holds any of a list's terms."""
+        marks = np.zeros((len(self), len(terms)), np.float32, "F")
+        for column, each in zip(marks.T, terms, strict=True):
+            for term in each:
+                column[_holders(self.by_term, term)] = 1
+        return marks
 
     @cached_property
     def run_count(self) -> int:
@@ -331,14 +346,14 @@ def _search(
     is_default = number is None
     count = number or default_count(len(passages))
     vectors = passages.vectors(count, partial(_report_fixed, progress, 0.0))
-    runs = []
+    rows, clusterings = passages.rows.astype(np.float32), []
     for seed in range(passages.run_count):
         report = partial(_report_fixed, progress, seed / passages.run_count)
-        runs.append(_cluster(passages.rows, vectors, count, seed, report))
-    members = _recurring_clusters(runs, count)
+        clusterings.append(_cluster(rows, vectors, count, seed, report))
+    members = _recurring_clusters(clusterings, count)
     # One run alone is rougher than the themes are, so they are compared with those of a few runs.
-    batches = max(len(runs) // _RUNS_IN_BATCH, _FEWEST_BATCHES)
-    runs = [_recurring_clusters(runs[first::batches], count) for first in range(batches)]
+    batches = max(len(clusterings) // _RUNS_IN_BATCH, _FEWEST_BATCHES)
+    runs = [_recurring_clusters(clusterings[first::batches], count) for first in range(batches)]
     if is_default:
         members = _join_alike(members, vectors)
         runs = [_join_as(run, members) for run in runs]
@@ -361,8 +376,8 @@ def _search(
 
 
 def _cluster(
-    rows: sparse.csr_array, vectors: np.ndarray, count: int, seed: int, progress: Progress
-) -> np.ndarray:
+    rows: sparse.csr_array, vectors: np.ndarray, count: int, seed: int, report: Callable[[], object]
+) -> sparse.csc_array:
     """Passages × clusters, by k-means of a sample's ``vectors`` that is refined on its terms."""
     sample = _draw_sample(np.flatnonzero(vectors.any(axis=1)), count, seed)
     work = np.cumsum(np.diff(rows.indptr)[sample] + _WORK_IN_PASSAGE)
@@ -370,18 +385,18 @@ def _cluster(
         sample[: max(np.searchsorted(work, _WORK_IN_SAMPLE), _FEWEST_FOR_CLUSTER * count)]
     )
     own = rows[sample]
-    groups = direction_groups(vectors[sample], count, 1, seed, progress, _TOLERANCE)
+    groups = direction_groups(vectors[sample], count, 1, seed, report)
     for _ in range(_REFINING_ROUNDS):
-        progress(STAGE, 0)
+        report()
         groups = held_out_fits(own, groups, count).argmax(axis=1)
-    fits = rows @ term_profiles(own, groups, count)
-    members = _as_columns(fits.argmax(axis=1), count) * (fits > 0)
-    return members[:, members.any(axis=0)]
+    fits = rows @ term_profiles(own, groups, count).astype(rows.dtype)
+    members = indicators(np.where(fits.any(axis=1), fits.argmax(axis=1), -1), count)
+    return members[np.diff(members.indptr) > 0].T
 
 
-def _recurring_clusters(runs: list[np.ndarray], count: int) -> np.ndarray:
+def _recurring_clusters(runs: list[sparse.csc_array], count: int) -> np.ndarray:
     """Passages × themes: how often a passage is in each of the clusters that recur most."""
-    clusters = sparse.csc_array(sparse.hstack(list(map(sparse.csc_array, runs))))
+    clusters = sparse.hstack(runs, format="csc")
     run_of = np.repeat(np.arange(len(runs)), [run.shape[1] for run in runs])
     overlap = _jaccard(clusters, clusters)
     group_of = _group_by_likeness(overlap, _SAME_CLUSTER)
@@ -392,8 +407,8 @@ def _recurring_clusters(runs: list[np.ndarray], count: int) -> np.ndarray:
         np.maximum.at(best, run_of[group], overlap[np.ix_(group, group)].mean(axis=1))
         worth.append(best.mean() * np.sqrt(sizes[group].mean()))
     chosen = [groups[at] for at in top_n(np.array(worth), count)]
-    shares = [clusters[:, group].sum(axis=1) / len(set(run_of[group])) for group in chosen]
-    return np.minimum(np.column_stack(shares), 1)
+    found = to_dense(clusters @ term_lists(chosen, len(run_of)))
+    return np.minimum(found / [len(set(run_of[group])) for group in chosen], 1)
 
 
 def _join_alike(members: np.ndarray, vectors: np.ndarray) -> np.ndarray:
@@ -417,7 +432,7 @@ def _join_as(run: np.ndarray, members: np.ndarray) -> np.ndarray:
 
 def _join_twins(themes: list[list[int]], passages: Sample) -> list[list[int]]:
     """Lists of terms that mark the same passages, as "dirty" and "room" may, are one theme."""
-    marks = sparse.csr_array(passages.marks(themes))
+    marks = passages.marks(themes)
     joined: dict[int, list[int]] = {}
     for group, terms in zip(
         _group_by_likeness(_jaccard(marks, marks), _TWINS), themes, strict=True
@@ -442,6 +457,10 @@ def _part_that_holds(terms: list[int], passages: Sample, runs: list[np.ndarray])
     return starts[(_mean_best_overlap(passages.marks(starts), runs) >= MIN_STABILITY).argmax()]
 
 
+def _holders(presence: sparse.csc_array, term: int) -> np.ndarray:
+    return presence.indices[presence.indptr[term] : presence.indptr[term + 1]]
+
+
 def _association(pairs: np.ndarray) -> np.ndarray:
     """The residuals of correspondence analysis, for a table of how often two terms meet."""
     shares = pairs - np.diag(np.diag(pairs))
@@ -454,19 +473,13 @@ def _association(pairs: np.ndarray) -> np.ndarray:
 
 def _mean_best_overlap(members: np.ndarray, runs: Sequence[np.ndarray]) -> np.ndarray:
     """For each column of ``members``, the mean Jaccard overlap with the closest in each run."""
-    own = sparse.csr_array(members)
-    return np.mean([_jaccard(own, sparse.csr_array(run)).max(axis=1) for run in runs], axis=0)
+    return np.mean([_jaccard(members, run).max(axis=1) for run in runs], axis=0)
 
 
-def _jaccard(a: sparse.sparray, b: sparse.sparray) -> np.ndarray:
+def _jaccard(a: np.ndarray | sparse.csc_array, b: np.ndarray | sparse.csc_array) -> np.ndarray:
     """Between the columns of two tables of zeros and ones."""
-    a, b = a.astype(float), b.astype(float)
-    both = (a.T @ b).toarray()
+    both = to_dense(a.T @ b).astype(float)
     return both / np.maximum(a.sum(axis=0)[:, None] + b.sum(axis=0) - both, 1)
-
-
-def _as_columns(groups: np.ndarray, count: int) -> np.ndarray:
-    return (groups[:, None] == np.arange(count)).astype(np.float32)
 
 
 def _draw_sample(positions: np.ndarray, count: int, seed: int) -> np.ndarray:

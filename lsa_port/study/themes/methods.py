@@ -26,13 +26,7 @@ from lsa_port.core.memory import require_floats
 from lsa_port.core.progress import Progress
 from lsa_port.io.store.studies import NO_ANSWER, OTHER, ThemeSet
 from lsa_port.learn.clustering import Rows, items_of, rows_in_space
-from lsa_port.learn.k_means import (
-    group_sums,
-    held_out_fits,
-    kmeans,
-    refine,
-    term_profiles,
-)
+from lsa_port.learn.k_means import kmeans
 from lsa_port.linalg import unit_columns, unit_rows
 from lsa_port.matrix.conforming import conform_matrix, is_matrix, result_index
 from lsa_port.study.grouping import has_long_texts
@@ -40,12 +34,14 @@ from lsa_port.study.settings import AUTO
 from lsa_port.study.sources import NO_DATA
 from lsa_port.study.stages import Stages
 from lsa_port.study.themes import finding
+from lsa_port.study.themes.clusters import group_sums, held_out_fits, term_profiles
 from lsa_port.study.themes.word_rows import idf_of, mark_rows, tf_idf
 from lsa_port.text.corpus import as_corpus
 from lsa_port.text.non_answers import are_non_answers, denials
 from lsa_port.text.words import kind_of
 
 _ROUNDS_FOR_MAIN_THEME = 5
+_ROUNDS_TO_CARRY_OVER = 5
 # A word in this share of the texts and of their sentences is the subject of the whole corpus, as
 # "hotel" is in reviews of hotels. In short answers it is just the commonest answer.
 _MOST_TEXTS, _MOST_SENTENCES = 0.75, 0.2
@@ -367,8 +363,12 @@ class InSpace(Method):
         if count:
             # The documents of a theme that was dropped stay out, or dropping would not last.
             is_out = (parts == OTHER) & self.docs.isin(kept.docs)
-            moved = refine(parts, lambda g: self.fits(np.where(is_out, OTHER, g), count), lambda: 0)
-            parts = np.where(is_out, OTHER, moved)
+            for _ in range(_ROUNDS_TO_CARRY_OVER):
+                moved = np.where(is_out, OTHER, self.fits(parts, count).argmax(axis=1))
+                would_empty_a_theme = not np.isin(parts[parts >= 0], moved).all()
+                if would_empty_a_theme or np.array_equal(moved, parts):
+                    break
+                parts = moved
         is_placed = has_cells(self.rows) & ~self.is_non_answer
         return replace(kept, docs=self.docs, parts=np.where(is_placed, parts, OTHER))
 

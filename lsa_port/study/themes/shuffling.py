@@ -35,7 +35,8 @@ def are_beyond_chance(
     presence = presence_of(counts)
     uses = np.bincount(words, minlength=counts.shape[1])
     commonest = [[term] for term in top_n(uses, _WORDS_IN_OVERALL_TEST) if uses[term] > 1]
-    lists = term_lists([*themes, *commonest], counts.shape[1])
+    used, words = np.unique(words, return_inverse=True)
+    lists = term_lists([*themes, *commonest], counts.shape[1])[used].tocoo()
     orders = [words, *(random.permutation(words) for _ in range(_SHUFFLES))]
     z = _standardize(np.array([_company(windows, each, lists) for each in orders]))
     # No single word may decide, since "wi" and "fi" stay together wherever "wi-fi" is moved.
@@ -80,16 +81,27 @@ def _cut_into_windows(
     return windows[:_WORDS_TO_SHUFFLE], words[:_WORDS_TO_SHUFFLE]
 
 
-def _company(windows: np.ndarray, words: np.ndarray, lists: sparse.csr_array) -> np.ndarray:
+def _company(windows: np.ndarray, words: np.ndarray, lists: sparse.coo_array) -> np.ndarray:
     """For each list of terms, how far its neighbours are commoner than elsewhere, as a deviance."""
-    shape = windows[-1] + 1, lists.shape[0]
-    presence = presence_of(sparse.csr_array((np.ones(len(words)), (windows, words)), shape))
-    doc_freq = presence.sum(axis=0, dtype=float)
-    beside = sparse.coo_array((presence @ lists).T @ presence - lists.T.multiply(doc_freq[None, :]))
-    usual = beside.sum(axis=1)[beside.row] * doc_freq[beside.col] / doc_freq.sum()
-    is_excess = beside.data > np.maximum(usual, 1)
-    deviance = special.kl_div(beside.data[is_excess], usual[is_excess])
-    return np.bincount(beside.row[is_excess], deviance, lists.shape[1])
+    terms, count = lists.shape
+    cells = np.sort(windows * terms + words)
+    window, term = np.divmod(cells[np.diff(cells, prepend=-1) > 0], terms)
+    lengths, doc_freq = np.bincount(window), np.bincount(term, minlength=terms)
+    starts = np.append(0, np.cumsum(lengths))
+    presence = sparse.csr_array(
+        (np.ones(len(term), np.float32), term, starts), (len(lengths), terms)
+    )
+    held = presence @ lists.toarray()
+    beside = presence.T @ held
+    # A term is not its own neighbour.
+    beside[lists.coords] -= doc_freq[lists.row]
+    neighbours = (lengths - 1.0) @ held
+    at = np.flatnonzero(beside > 1)
+    term, of_list = np.divmod(at, count)
+    found, usual = beside.take(at), neighbours[of_list] * doc_freq[term] / lengths.sum()
+    is_excess = found > usual
+    deviance = special.kl_div(found[is_excess], usual[is_excess])
+    return np.bincount(of_list[is_excess], deviance, count)
 
 
 def _standardize(measures: np.ndarray) -> np.ndarray:
