@@ -1,5 +1,8 @@
 """Brings new documents into the form of those that something was fitted on."""
 
+from collections.abc import Mapping
+from contextlib import suppress
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -22,7 +25,7 @@ def conform_matrix(new: Any, encoder: Encoder, progress: Progress | None = None)
     Texts and matrices of plain counts are weighted here. A matrix that is already weighted is
     taken as it is, unless its recipe shows that it was weighted in another way.
     """
-    new = as_pandas(new)
+    new = as_table(new)
     if not is_matrix(new):
         return encode_texts(new, encoder, progress)
     m = align_terms(new, encoder.terms)
@@ -91,6 +94,36 @@ def is_matrix(new: Any) -> bool:
     if isinstance(new, pd.Series | np.ndarray):
         return pd.api.types.is_numeric_dtype(new.dtype) and not pd.isna(new).all()
     return isinstance(new, TextMatrix) or sparse.issparse(new)
+
+
+def as_table(x: Any) -> Any:
+    """Lists of numbers as an array, and dicts of them and other libraries' tables as pandas'.
+
+    All else stays.
+    """
+    x = as_pandas(x)
+    if isinstance(x, Mapping) and x:
+        if are_numbers(list(x.values())):
+            return pd.Series(x)
+        if all(map(are_numbers, x.values())) and len(set(map(len, x.values()))) == 1:
+            return pd.DataFrame(x)
+    if isinstance(x, list | tuple) and are_numbers(x):
+        return np.array(x, np.float64)
+    if isinstance(x, list | tuple) and x and isinstance(x[0], list | tuple | np.ndarray):
+        with suppress(ValueError):
+            numbers = np.asarray(x[0]).dtype.kind in "biuf"
+            return np.array(x, np.float64) if numbers and len(x[0]) else x
+    return x
+
+
+def are_numbers(cells: Any) -> bool:
+    if (
+        not isinstance(cells, list | tuple | np.ndarray | pd.Series)
+        or getattr(cells, "ndim", 1) != 1
+    ):
+        return False
+    # pandas gives a column of blank answers a numeric type.
+    return all(isinstance(cell, Real) for cell in cells) and not pd.isna(list(cells)).all()
 
 
 def _refuse_negative(counts: TextMatrix) -> None:

@@ -46,7 +46,8 @@ class Corpus:
     names
         A name for each text. The default is ``d1``, ``d2``, ...
     labels
-        One label for each text, or a list of them; a missing label is ``None``.
+        One label for each text, or a list of them; a missing label is ``None``. A Series or a
+        mapping is matched to the texts by their names or their index.
     table
         The table that the texts came from, one row for each, so that results can be added to it.
     row_index
@@ -122,6 +123,10 @@ class Corpus:
         self._given_table_index = None if table is None else table.index
         self._table = None if table is None else table.reset_index(drop=True)
 
+        if isinstance(labels, Mapping):
+            labels = pd.Series(labels, dtype=object)
+            # Unlike an index, keys always mean documents, and are never taken by position.
+            rows = pd.Index(self._names) if rows is None else rows
         if isinstance(labels, pd.Series):
             if rows is None:
                 rows = self._row_index
