@@ -143,22 +143,23 @@ class ThemeDescription:
         at = at[np.argsort(-fit[at], kind="stable")]
         return at, fit[at]
 
-    def table(self, has_rates: bool) -> pd.DataFrame:
-        """The table of `Themes.table`."""
-        parts = self.theme_set.parts
-        remainders = [(parts == each).sum() for each in (studies.OTHER, studies.NO_ANSWER)]
-        sizes = np.array([*self.mentions.sum(axis=0), *remainders])
+    def table(self, has_rates: bool, is_counted: np.ndarray) -> pd.DataFrame:
+        """The table of `Themes.table_of`."""
+        remainders = self.theme_set.parts[:, None] == [studies.OTHER, studies.NO_ANSWER]
+        members = np.hstack([self.mentions, remainders])
+        sizes = members[is_counted].sum(axis=0)
         stability = self._stability()
-        columns = {"size": sizes, "share": sizes / len(parts)}
-        evidence = sizes[:-2]
+        columns = {"size": sizes, "share": sizes / max(is_counted.sum(), 1)}
+        evidence = self.mentions.sum(axis=0)
         if has_rates:
             evidence = self.passage_mentions.sum(axis=0)
-            columns["rate"] = np.array([*self.passage_mentions.mean(axis=0), np.nan, np.nan])
+            raised, sentences = (each[is_counted].sum(axis=0) for each in self.passages_by_document)
+            columns["rate"] = np.array([*raised / max(sentences, 1), np.nan, np.nan])
         table = pd.DataFrame(columns, pd.Index([*self.names, OTHER, NO_ANSWER], name="theme"))
         table["stability"] = [*stability, np.nan, np.nan]
         table["verdict"] = [*map(_verdict, stability, evidence), "", ""]
         table["terms"] = [*(", ".join(each[:_TERMS_IN_TABLE]) for each in self.words), "", ""]
-        return table[sizes > 0]
+        return table[members.any(axis=0)]
 
     def terms(self, theme: int, top: int | None) -> pd.DataFrame:
         """By term, best first: the shares of documents ``inside`` and ``outside`` that hold it."""

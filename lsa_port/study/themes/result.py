@@ -106,6 +106,11 @@ class Themes(Generic[StudyT]):
         return self._theme_set.found_in
 
     @property
+    def are_words(self) -> bool:
+        """Whether its `words` decide who raises a theme, and do not only describe a group."""
+        return self._theme_set.words is not None
+
+    @property
     def is_edited(self) -> bool:
         """Whether the user has changed any, or its name."""
         return self._theme_set.is_edited
@@ -125,7 +130,7 @@ class Themes(Generic[StudyT]):
         from 0.75, "fair" from 0.6, "weak" from 0.5, and else "unstable"; a theme of fewer than 15
         documents is "weak" at best. ``terms`` has the first of its `words`.
         """
-        return self._description.table(has_long_texts(self._stages))
+        return self.table_of(None)
 
     @property
     def words(self) -> dict[str, list[str]]:
@@ -175,6 +180,21 @@ class Themes(Generic[StudyT]):
 
     def _repr_html_(self) -> str:
         return html_view(self._title(), self.table)
+
+    def table_of(self, where: Any) -> pd.DataFrame:
+        """The `table`, with the sizes, shares and rates of the same themes among some documents.
+
+        Parameters
+        ----------
+        where
+            The documents, given as for `Study.rows`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            It has the rows of `table`, in their order.
+        """
+        return self._description.table(has_long_texts(self._stages), row_mask(self._stages, where))
 
     def terms(self, theme: str | int, top: int | None = 10) -> pd.DataFrame:
         """The terms that tell most about a theme.
@@ -294,7 +314,13 @@ class Themes(Generic[StudyT]):
         return summarize(dict(zip(names, texts, strict=True)), n, tokenizer=tokenizer)
 
     def by(
-        self, column: Hashable, *, most: int = 20, top: int = 10, progress: Progress | None = None
+        self,
+        column: Hashable,
+        *,
+        where: Any = None,
+        most: int = 20,
+        top: int = 10,
+        progress: Progress | None = None,
     ) -> Groups:
         """Compare the themes between the groups of a column.
 
@@ -302,6 +328,8 @@ class Themes(Generic[StudyT]):
         ----------
         column
             Its heading.
+        where
+            Count these documents only, given as for `Study.rows`.
         most, top, progress
             As for `Study.by`.
 
@@ -310,14 +338,14 @@ class Themes(Generic[StudyT]):
         Groups
             Counts and shares by theme and group, with what differs beyond chance.
         """
-        progress = check_progress(progress)
-        themes = PassageCounts(self.mentions, *self._description.passages_by_document)
+        themes, progress = self._counts_in(where), check_progress(progress)
         return compare_groups(self._stages, column, themes, most=most, top=top, progress=progress)
 
     def over(
         self,
         column: Hashable,
         *,
+        where: Any = None,
         terms: str | Iterable[str] | None = None,
         period: str | None = None,
         progress: Progress | None = None,
@@ -328,6 +356,8 @@ class Themes(Generic[StudyT]):
         ----------
         column
             The heading of the dates.
+        where
+            Count these documents only, given as for `Study.rows`.
         terms, period, progress
             As for `Study.over`.
 
@@ -336,8 +366,7 @@ class Themes(Generic[StudyT]):
         Trends
             Shares by theme and period, with their bands, and what is rising and falling.
         """
-        progress = check_progress(progress)
-        themes = PassageCounts(self.mentions, *self._description.passages_by_document)
+        themes, progress = self._counts_in(where), check_progress(progress)
         return follow_over_time(self._stages, column, themes, terms, period, progress)
 
     def assign(self, new: Any, *, progress: Progress | None = None) -> pd.DataFrame:
@@ -524,6 +553,14 @@ class Themes(Generic[StudyT]):
     ) -> tuple[pd.Index, np.ndarray, np.ndarray, np.ndarray]:
         new, method = self._texts_of_table(new), self._description.method
         return method.place(new, self._theme_set, self._stages, check_progress(progress))
+
+    def _counts_in(self, where: Any) -> PassageCounts:
+        mentions = self.mentions
+        if where is not None:
+            # A document whose themes are not known takes no part.
+            mentions = mentions.astype(object)
+            mentions.iloc[~row_mask(self._stages, where)] = None
+        return PassageCounts(mentions, *self._description.passages_by_document)
 
     def _by_theme(self, cells: np.ndarray, index: pd.Index) -> pd.DataFrame:
         return pd.DataFrame(cells, index, pd.Index(self.names, object, name="theme"), copy=True)
