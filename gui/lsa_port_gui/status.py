@@ -50,8 +50,10 @@ def describe_rows(state: State, is_followed: bool) -> str:
     whole = format_count(state.space.docs, "document")
     if len(state.study.folded):
         whole += f" ({len(state.study.folded):,} folded in)"
+    if state.rows is None and state.scope:
+        return f"Fitted to {whole}: {state.scope}"
     if state.rows is None:
-        return f"Fitted to {whole}: {state.scope}" if state.scope else f"All {whole}"
+        return f"All {whole}" if len(state.space.docs) > 1 else whole
     share = f"{len(state.rows.names):,} of {whole}"
     if is_followed:
         return f"{share}: {state.rows.description}"

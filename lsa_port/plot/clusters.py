@@ -20,6 +20,7 @@ from lsa_port.learn.nearest import DecisionRegions
 from lsa_port.linalg import top_n
 from lsa_port.matrix.cells import to_dense
 from lsa_port.matrix.text_matrix import TextMatrix
+from lsa_port.plot.map_points import Entry
 from lsa_port.plot.maps import DocumentMap, document_map, widen_view
 from lsa_port.plot.style import (
     as_typed,
@@ -200,7 +201,7 @@ def decision_boundaries(regions: DecisionRegions, ax: Axes | None = None) -> Doc
         if lead.min() < 0 < lead.max():
             ax.contour(*grid, levels=[0], colors=[tones.muted], linewidths=0.8, zorder=0.6)
     if regions.centroids is not None:
-        _draw_centroids(ax, regions.centroids.to_numpy(), class_colours)
+        _draw_centroids(drawn, ax, regions.centroids.to_numpy(), class_colours)
     ax.set(xlim=seen.intervalx, ylim=seen.intervaly)
     ax.dataLim.set(seen)
     title = "Rocchio" if regions.neighbors is None else f"kNN, k = {regions.neighbors}"
@@ -255,7 +256,7 @@ def kmeans_round(rounds: KMeansRounds, ax: Axes | None = None, *, number: int = 
         fill = to_rgba(colour, _TINT)
         ax.add_artist(Polygon(cell, fc=fill, ec=tones.muted, lw=0.8, zorder=0.5, in_layout=False))
     ax.plot(*paths[: number + 1].transpose(2, 0, 1), ".-", c=tones.ink, lw=1, ms=4, zorder=4.6)
-    _draw_centroids(ax, paths[number], cluster_colours)
+    _draw_centroids(drawn, ax, paths[number], cluster_colours)
     moved = rounds.points.to_numpy()[clusters != rounds.clusters[max(number - 1, 0)]]
     if 0 < len(moved) <= _MAX_RINGED:
         ax.plot(*moved.T, "o", ms=9, mfc="none", mec=tones.ink, mew=0.8, zorder=3.5, gid="moved")
@@ -423,7 +424,9 @@ def _draw_points(
     return drawn
 
 
-def _draw_centroids(ax: Axes, centroids: np.ndarray, fills: list[str]) -> None:
+def _draw_centroids(drawn: DocumentMap, ax: Axes, centroids: np.ndarray, fills: list[str]) -> None:
+    if drawn.key is not None:
+        drawn.key.explain(Entry("centroid", "X", colours(ax).ink))
     rim = {"edgecolors": colours(ax).ink, "linewidths": 1.2}
     ax.scatter(*centroids.T, s=150, c=fills, marker="X", zorder=4.7, gid="centroids", **rim)  # type: ignore[arg-type,misc]
 

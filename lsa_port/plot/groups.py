@@ -15,7 +15,12 @@ from lsa_port.plot.style import as_typed, axes_or_new, colours, figure_name, fra
 _SIGNS = {1: "▲", 0: "", -1: "▼"}
 _MAX_ROWS = 100
 _FEW_DOCUMENTS = 20
-_NAME_LENGTH = 38
+# The rows' names are cut to this share of the width, within these lengths.
+_ROOM_FOR_NAMES = 0.45
+_NAME_LENGTHS = (12, 38)
+# As a share of the font's size.
+_LETTER_WIDTH = 0.55
+_NARROW_POINTS = 290
 _SMALLEST_FONT = 4.5
 # The font sizes to try for the groups' names.
 _HEADING_POINTS = (8.3, 7)
@@ -89,7 +94,8 @@ def group_shares(
     is_of_sentences = "sentences" in _bases(per, shares)
     title = "Share of each group's sentences" if is_of_sentences else "Share of each group"
     if marks is not None:
-        title += "   ▲ more, ▼ less than elsewhere, beyond chance"
+        title += "\n" if _is_narrow(ax) else "   "
+        title += "▲ more, ▼ less than elsewhere, beyond chance"
     ax.set_xlabel(title, color=tones.muted, fontsize="small", loc="right")
     ax.set_xlim(-0.5, width - 0.5)
     return shares
@@ -223,7 +229,10 @@ def trend_lines(
     title = " or ".join(name for base, name in _MEASURES.items() if base in bases).capitalize()
     if not np.isnan(lows).all():
         title += " with 95% band"
-    frame(ax, f"{title}; each row has its own scale\n{'   '.join(key)}".strip(), "")
+    lines = [f"{title}; each row has its own scale", "   ".join(key)]
+    if _is_narrow(ax):
+        lines = [title, "Each row has its own scale", *key]
+    frame(ax, "\n".join(lines).strip(), "")
     ax.xaxis.label.set(color=tones.muted, fontsize="small")
     _name_rows(ax, shares.index)
     notes = [
@@ -405,14 +414,20 @@ def _percent(share: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.0095 else f"{share:.0%}"
 
 
+def _is_narrow(ax: Axes) -> bool:
+    return bool(size_in_points(ax)[0] < _NARROW_POINTS)
+
+
 def _row_font_size(ax: Axes, rows: int) -> float:
-    return float(np.clip(0.8 * size_in_points(ax)[1] / rows, 4, 9))
+    return float(np.clip(0.8 * size_in_points(ax)[1] / rows, 4, 7.5 if _is_narrow(ax) else 9))
 
 
 def _name_rows(ax: Axes, names: pd.Index) -> None:
     """Put row ``i`` at y = i, from the top down."""
-    shown = [figure_name(name, _NAME_LENGTH) for name in names]
-    ax.set_yticks(range(len(names)), shown, fontsize=_row_font_size(ax, len(names)), **as_typed())
+    size = _row_font_size(ax, len(names))
+    letters = _ROOM_FOR_NAMES * size_in_points(ax)[0] / (_LETTER_WIDTH * size)
+    shown = [figure_name(name, int(np.clip(letters, *_NAME_LENGTHS))) for name in names]
+    ax.set_yticks(range(len(names)), shown, fontsize=size, **as_typed())
     ax.tick_params(axis="y", length=0, labelcolor=colours(ax).ink)
     ax.set_ylim(len(names) - 0.5, -0.5)
     ax.spines[:].set_visible(False)

@@ -106,6 +106,10 @@ class MapKey(Artist):
         self._ink, self._lettering = ink, Lettering()
         self.set_clip_on(False)
 
+    def explain(self, mark: Entry) -> None:
+        """Add a last row, for a mark that is no category."""
+        self._rows.append(mark)
+
     def get_window_extent(self, renderer: Any = None) -> Bbox:
         assert self.axes is not None
         renderer = renderer or self.axes.figure.canvas.get_renderer()  # type: ignore[attr-defined]

@@ -162,7 +162,8 @@ def category_colors(values: Iterable[Any], ax: Axes | None = None) -> dict[Hasha
     Returns
     -------
     dict
-        Category → colour. "other" and "no answer" are grey.
+        Category → colour. "other" and "no answer" are grey. The categories that a Categorical
+        does not use, such as a theme that is no document's main one, get further colours.
 
     Examples
     --------
@@ -172,7 +173,12 @@ def category_colors(values: Iterable[Any], ax: Axes | None = None) -> dict[Hasha
     tones = colours(ax)
     column: Any = values if hasattr(values, "dtype") else list(values)
     coloring = color_points(column, len(column), tones, most=None)
-    return dict.fromkeys(_REMAINDERS, tones.faint) | coloring.colors
+    found = dict.fromkeys(_REMAINDERS, tones.faint) | coloring.colors
+    if isinstance(getattr(column, "dtype", None), pd.CategoricalDtype) and not coloring.is_ordered:
+        unused = [name for name in column.dtype.categories if name not in found]
+        for number, name in enumerate(unused, len(coloring.values)):
+            found[name] = tones.class_style(number)[0]
+    return found
 
 
 def color_points(

@@ -20,7 +20,7 @@ from lsa_port.plot.style import SAFE_COLOURS, axes_or_new, colours, figure_name,
 from lsa_port.space import LSASpace
 from lsa_port.table.rows import is_mask, match_rows, resolve_rows
 
-_CAPTION = "Close points are alike. Distances between islands mean little."
+_CAPTION = "Close points are alike. Gaps between islands mean little."
 _MAX_NAMED_DOCUMENTS = 30
 # A map of few points has a wider margin, since their names need room.
 _MARGIN = 0.08

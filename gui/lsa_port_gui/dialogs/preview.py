@@ -65,7 +65,8 @@ _CHOICES: dict[str, dict[Any, str]] = {
     "decimal": {".": "Point: 1.5", ",": "Comma: 1,5"},
 }
 _TITLES = {"kind": "The file holds", "object": "R object", "more_text": "Joined with"}
-_FIELDS_ACROSS = 5
+_FIELDS_ACROSS = 6
+_AS_POINTS = "Without texts, each row is a labelled point."
 _TYPED_KINDS = {
     None: "Lines: automatic",
     "texts": "Each line is a text",
@@ -93,7 +94,7 @@ class PreviewDialog(Dialog):
     ) -> None:
         super().__init__(parent, f"{action} {title_of(first.reading.paths)}", action)
         self._jobs = jobs
-        self._asks_language = action == "Open"
+        self._starts_work = action == "Open"
         self._study_columns = columns or {}
         self._wanted = replace(first.reading, kind=None, options={})
         self.fields = self._make_file_fields(first) | self._make_column_fields()
@@ -145,14 +146,16 @@ class PreviewDialog(Dialog):
 
     def _make_column_fields(self) -> dict[str, Any]:
         text = Choice(tip="The column that holds the texts.", width=12)
-        text.picked.connect(lambda: self._show_summary())
-        return {
+        fields: dict[str, Any] = {
             "text": text,
             "more_text": Checklist({}, "More columns to add to each text."),
             "label": Choice(tip="A class for each text, such as its topic or its stars.", width=12),
             "name": Choice(tip="What to call each text. Without one, they are numbered.", width=12),
             "language": Choice({"auto": "Automatic", **LANGUAGES}, "Of stop words and stems.", 12),
         }
+        for role in ("text", "label", "name"):
+            fields[role].picked.connect(lambda: self._show_summary())
+        return fields
 
     def _set_option(self, option: str, value: Any) -> None:
         if value != self._wanted.options.get(option):
@@ -191,7 +194,7 @@ class PreviewDialog(Dialog):
         applies["include_hidden"] &= "include_hidden" in {*found.advised, *self._wanted.options}
         applies["object"] = "name" in options
         applies["name"] = kind == "table" and "name" not in options
-        applies["language"] = self._asks_language and kind in ("texts", "table")
+        applies["language"] = self._starts_work and kind in ("texts", "table")
         shown = []
         for field, widget in self._boxes.items():
             is_shown = applies.get(field, kind == "table")
@@ -234,12 +237,20 @@ class PreviewDialog(Dialog):
 
     def _show_summary(self) -> None:
         found = self._preview
-        needs_text = found.reading.kind == "table" and self.fields["text"].value() is None
+        lacks_text = found.reading.kind == "table" and self.fields["text"].value() is None
+        needs_text = lacks_text and not self._are_points()
         self.ok.setEnabled(not (found.problem or needs_text))
-        if needs_text and not found.problem:
-            self.summary.setText(f"Choose the column that holds the texts. {found.summary}")
-        else:
-            self.summary.setText(found.summary)
+        advice = ""
+        if lacks_text and not found.problem:
+            advice = "Choose the column that holds the texts." if needs_text else _AS_POINTS
+        self.summary.setText(f"{advice} {found.summary}".strip())
+
+    def _are_points(self) -> bool:
+        """Whether the table has labels, perhaps names, and otherwise only numbers."""
+        labels, names = self.fields["label"].value(), self.fields["name"].value()
+        others = self._preview.sample.drop(columns=[labels, names], errors="ignore")
+        are_numbers = not others.empty and all(map(pd.api.types.is_numeric_dtype, others.dtypes))
+        return self._starts_work and labels is not None and are_numbers
 
 
 class TypingDialog(Dialog):

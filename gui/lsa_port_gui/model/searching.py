@@ -265,9 +265,10 @@ def read_queries(paths: Sequence[str], progress: lp.Progress) -> tuple[JudgedQue
 
 
 def scores_by_query(evaluation: lp.SearchEvaluation) -> pd.DataFrame:
-    """Each query's text, and its average precision under each ranking."""
+    """Each query's text, unless that is its name, and its average precision under each ranking."""
     scores = {by: evaluation.by_query.loc[by, "AP"] for by in evaluation.means.index}
-    return evaluation.queries[["text"]].assign(**scores).rename_axis("query")
+    table = evaluation.queries[["text"]].assign(**scores).rename_axis("query")
+    return table.drop(columns="text") if (table["text"] == table.index).all() else table
 
 
 def list_comparisons(choice: CompareChoice) -> dict[str, Analysis]:

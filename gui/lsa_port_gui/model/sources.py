@@ -82,11 +82,17 @@ class Reading:
         return list(self.paths) if len(self.paths) > 1 else self.paths[0]
 
     @property
+    def are_points(self) -> bool:
+        return self.kind == "table" and self.options.get("text", "") is None
+
+    @property
     def call(self) -> Call:
         if self.kind == "matrix":
             return LP.read_matrix(self.source, **self.options)
         if self.kind in ("space", "saved"):
             return LP.read_space(self.source, **self.options)
+        if self.are_points:
+            return LP.Study(self.source, **self.options).points
         return LP.read_corpus(self.source, **self.options)
 
     def read(self, progress: lp.Progress) -> Any:

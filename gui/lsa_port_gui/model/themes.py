@@ -38,12 +38,10 @@ class ThemeResults:
     quotes: dict[str, dict[str, str]]
 
     def table_of(self, rows: Rows | None) -> pd.DataFrame:
-        """With the sizes and shares among these rows."""
+        """With the sizes, shares and rates among these rows."""
         if rows is None:
             return self.table
-        sizes = pd.Series({name: len(self.members([name], rows)) for name in self.table.index})
-        table = self.table.drop(columns="rate", errors="ignore")
-        return table.assign(size=sizes, share=sizes / len(rows.names))
+        return self.themes.table_of(list(rows.names)).loc[self.table.index]
 
     def members(self, names: Sequence[str], rows: Rows | None) -> pd.Index:
         """The documents that raise any of these themes, or that are "other" or "no answer"."""
@@ -85,18 +83,14 @@ class ThemeResults:
     def reasons(self, state: State, document: str, first: Sequence[str]) -> tuple[str, list[str]]:
         """A note on a document's themes and the words that raise each; and those words."""
         main = self.assignments[document]
-        if state.corpus is None or main not in self.words or not self.has_words:
+        if state.corpus is None or main not in self.words or not self.themes.are_words:
             return f"Theme: {main}", self.terms([main])
         found = self.themes.passages(where=[document])
         raised = sorted(found["theme"].value_counts().index, key=lambda name: name not in first)
         words: dict[str, list[str]] = {name: [] for name in raised}
         for name, held in zip(found["theme"], found["words"], strict=True):
             words[name] += [word for word in held.split(", ") if word and word not in words[name]]
-        # A theme from an older file is a group of documents, and need have none of its words here.
-        parts = [
-            f"“{name}” by {list_some(own, 3)}" if own else f"“{name}”"
-            for name, own in words.items()
-        ]
+        parts = [f"“{name}” by {list_some(own, 3)}" for name, own in words.items()]
         note = "; ".join(parts[:_MOST_EXPLAINED])
         if len(parts) > _MOST_EXPLAINED:
             note += f"; and {len(parts) - _MOST_EXPLAINED} more"
@@ -104,7 +98,7 @@ class ThemeResults:
 
     @property
     def has_words(self) -> bool:
-        """Whether a theme is its words. Those of k-means only describe its documents."""
+        """Whether a theme's words can be edited. Those of k-means only describe it."""
         return self.themes.method != "kmeans"
 
     def best_first(self, state: State, names: Sequence[str], terms: Sequence[str]) -> pd.Series:
@@ -121,7 +115,9 @@ class ThemeResults:
         if not self.has_words:
             return self.agreement(state)
         where = "sentences" if self.themes.found_in == "sentences" else "whole texts"
-        if self.rates is not None and state.rows is None:
+        if not self.themes.are_words:
+            return "From an older file: each text has one theme, until you edit the words of any."
+        if self.rates is not None:
             return f"Found in {where}. A bar is the share of all sentences that raise a theme."
         if (self.mentions.sum(axis=1) > 1).any():
             return f"Found in {where}. A text can raise several."
@@ -257,9 +253,7 @@ class CompareGroups(_ColumnAnalysis):
     title = "Comparing groups"
 
     def call(self, state: State) -> Call:
-        if state.where is None:
-            return Variable("groups", _THEMES.by(self.column))
-        return Variable("groups", STUDY.by(self.column, _THEMES.mentions.loc[state.where]))
+        return Variable("groups", _THEMES.by(self.column, where=state.where))
 
 
 @dataclass(frozen=True)
@@ -274,10 +268,8 @@ class FollowOverTime(_ColumnAnalysis):
         if self.terms:
             study = STUDY if state.where is None else STUDY.subset(state.where)
             trends = study.over(self.column, terms=self.terms, period=self.period)
-        elif state.where is None:
-            trends = _THEMES.over(self.column, period=self.period)
         else:
-            trends = STUDY.over(self.column, _THEMES.mentions.loc[state.where], period=self.period)
+            trends = _THEMES.over(self.column, where=state.where, period=self.period)
         return Variable("trends", trends)
 
 

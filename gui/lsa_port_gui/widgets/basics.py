@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QMenu,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QSplitter,
     QStackedLayout,
@@ -213,11 +214,18 @@ class Card(QFrame):
     """A title over one widget, or over a `Notice` that says why the widget is not shown.
 
     Content whose attribute ``exports`` is "table" or "figure" gets a ``menu``, which the page
-    fills with ways to copy and export it. That word is the card's ``kind``.
+    fills with ways to copy and export it. That word is the card's ``kind``. If the card
+    ``scrolls``, the content's least height does not keep it from being made smaller.
     """
 
     def __init__(
-        self, title: str, content: QWidget, *tools: QWidget, tip: str = "", exportable: bool = True
+        self,
+        title: str,
+        content: QWidget,
+        *tools: QWidget,
+        tip: str = "",
+        exportable: bool = True,
+        scrolls: bool = False,
     ) -> None:
         super().__init__()
         self.setObjectName("card")
@@ -245,13 +253,14 @@ class Card(QFrame):
         )
         self.setLayout(self._layout)
         # Added before the layout has a parent, the content would flash up as a window of its own.
-        self._stack.addWidget(content)
+        self._holder = _in_scroll_area(content) if scrolls else content
+        self._stack.addWidget(self._holder)
         self._stack.addWidget(self.notice)
         self._more.setVisible(self.kind is not None)
 
     @property
     def has_content(self) -> bool:
-        return self._stack.currentWidget() is self.content and self.content.isEnabled()
+        return self._stack.currentWidget() is self._holder and self.content.isEnabled()
 
     def table(self) -> Any:
         """The table on show, or the numbers of the figure if it has them."""
@@ -270,7 +279,7 @@ class Card(QFrame):
         if note is not None:
             self._content_note = note
         self._show_heading(self._content_title, self._content_note)
-        self._switch_to(self.content)
+        self._switch_to(self._holder)
 
     def say(self, text: str, title: str | None = None) -> None:
         """Show a notice in place of the content, under a new title or else the same."""
@@ -304,8 +313,15 @@ class Card(QFrame):
     def _switch_to(self, widget: QWidget) -> None:
         self._hide_outdated.stop()
         self._stack.setCurrentWidget(widget)
-        self.content.setEnabled(widget is self.content)
-        self._more.setEnabled(widget is self.content)
+        self.content.setEnabled(widget is self._holder)
+        self._more.setEnabled(widget is self._holder)
+
+
+def _in_scroll_area(content: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(content)
+    return area
 
 
 class Tabs(QWidget):

@@ -14,11 +14,12 @@ from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QShowEvent, QWheelEvent
 
 import lsa_port as lp
 from lsa_port.plot import shorten
 from lsa_port_gui import theme
+from lsa_port_gui.widgets.basics import delay_timer
 
 # The sizes of a printed figure are in inches, as matplotlib wants them.
 _CENTIMETRE = 1 / 2.54
@@ -29,6 +30,8 @@ _MARGIN = 0.2 * _CENTIMETRE
 _FIGURE_WIDTH = _PAGE_WIDTH - 2 * _MARGIN
 _FIGURE_HEIGHT = _PAGE_HEIGHT - _HEADING_HEIGHT - _MARGIN
 _DOTS_PER_INCH = 300
+_RESIZING_PAUSE_MS = 60
+_LINES_AROUND_ROWS = 6
 
 Numbers: TypeAlias = pd.DataFrame | pd.Series | None
 
@@ -48,7 +51,7 @@ class FigureView(FigureCanvasQTAgg):
     def __init__(self, layout: Any = "constrained") -> None:
         super().__init__(Figure(layout=layout))  # type: ignore[no-untyped-call]
         self.drawn: Any = None
-        self._look: object = None
+        self._painted_look: object = None
         self.setMinimumSize(150, 110)
         self.mpl_connect("button_press_event", self._on_press)
 
@@ -65,7 +68,7 @@ class FigureView(FigureCanvasQTAgg):
 
         ``numbers`` is the table that the figure shows, so that it can be exported.
         """
-        self._painter, self._look, self.numbers = painter, _look(), numbers
+        self._painter, self._painted_look, self.numbers = painter, self._look(), numbers
         background = self._background or theme.current().card
         # Figure.clear would first reset each Axes, which takes as long as making a new one.
         for old in self.figure.axes:
@@ -103,17 +106,43 @@ class FigureView(FigureCanvasQTAgg):
         super().showEvent(event)  # type: ignore[no-untyped-call]
         self._restyle()
 
+    def _look(self) -> object:
+        """What a figure must be painted again for."""
+        return theme.current(), matplotlib.rcParams["font.size"]
+
     def _blank_copy(self) -> Self:
         return type(self)()
 
     def _restyle(self) -> None:
-        if self._painter is not None and self._look != _look() and self.isVisible():
+        if self._painter is not None and self._painted_look != self._look() and self.isVisible():
             self.plot(self._painter, self.numbers)
 
     def _on_press(self, event: Any) -> None:
         assert isinstance(event, MouseEvent)
         if self.ax.bbox.contains(event.x, event.y):
             self.pressed.emit(*self.ax.transData.inverted().transform((event.x, event.y)))
+
+
+class RowsView(FigureView):
+    """For a figure with a row for each theme, in a `Card` that scrolls.
+
+    Its lettering is fitted to the room, so it is painted again at a new size.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        pause = delay_timer(self, _RESIZING_PAUSE_MS, self._restyle)
+        self.mpl_connect("resize_event", lambda _: pause.start())
+
+    def make_room_for(self, rows: int) -> None:
+        self.setMinimumHeight((rows + _LINES_AROUND_ROWS) * self.fontMetrics().height())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        # matplotlib would keep it from the scroll area.
+        event.ignore()
+
+    def _look(self) -> object:
+        return super()._look(), tuple(self.figure.bbox.size)
 
 
 def render_for_print(view: FigureView, title: str, source: str, file_format: str) -> bytes:
@@ -138,8 +167,3 @@ def _add_heading(figure: Figure, text: str, centimetres_down: float, **style: An
     """Write above the figure's own area, so that no layout has to make room for the text."""
     y = 1 + (_HEADING_HEIGHT - centimetres_down * _CENTIMETRE) / _FIGURE_HEIGHT
     figure.text(0, y, text, style, **lp.plot.as_typed())
-
-
-def _look() -> object:
-    """What a figure must be painted again for."""
-    return theme.current(), matplotlib.rcParams["font.size"]

@@ -38,6 +38,8 @@ class MapView(FigureView):
     lassoed = Signal(list)
     cleared = Signal()
     drawn: Map | DocumentMap | None
+    # An exported copy has its legend in any case.
+    has_legend = True
     # The picture without its marks, on which other marks are drawn.
     _backdrop: Any = None
 
@@ -63,6 +65,9 @@ class MapView(FigureView):
         """A new plot has no marks, and no highlights but its own."""
         is_restyled = painter is self._painter
         super().plot(painter, numbers)
+        if not self.has_legend and self.drawn is not None and self.drawn.key is not None:
+            self.drawn.key.remove()
+            self.drawn.key = None
         # matplotlib would keep the scales equal by shrinking the Axes; `_fit` widens the view.
         self.ax.set_aspect("auto")
         if not is_restyled:

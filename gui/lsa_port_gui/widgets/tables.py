@@ -31,6 +31,7 @@ _MOST_COPIED_CELLS = 200_000
 # These widths are in heights of a line, so that they grow with the text.
 _NARROWEST_TEXT = 5.5
 _WIDEST_COLUMN = 25
+_MANY_SCREENS = 1.25
 _ROWS_MEASURED = 30
 _SORT_ARROW_WIDTH = 16
 _ROWS_TO_LOOK_AHEAD = 500
@@ -196,6 +197,10 @@ class FrameView(RowTable):
             widths[sorted_by] += _SORT_ARROW_WIDTH
         room, texts = self.viewport().width(), self._model.text_columns
         narrowest = _NARROWEST_TEXT * self.fontMetrics().height()
+        least = sum(min(w, narrowest) if at in texts else w for at, w in enumerate(widths))
+        if least > _MANY_SCREENS * room:
+            # It has to scroll in any case, and so its texts may as well be read.
+            texts = []
         while sum(widths) > room and texts and max(widths[at] for at in texts) > narrowest:
             widest = max(texts, key=lambda at: widths[at])
             widths[widest] -= 2

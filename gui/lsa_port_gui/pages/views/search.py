@@ -299,7 +299,7 @@ class _Evaluation(QWidget):
         self.means = FrameView(3, _RANKING_TIPS)
         self.other_queries = button("Other queries…", page.files.open_queries, "link")
         self.means_card = Card("Measures", self.means, self.other_queries, tip=_MEASURES_TIP)
-        self.queries = FrameView(2, _RANKING_TIPS, stretch=1)
+        self.queries = FrameView(2, _RANKING_TIPS, stretch=-1)
         self.queries.picked.connect(self._look_at)
         self.search = button("See its hits", self._search, "link")
         self.queries_card = Card(
@@ -366,7 +366,8 @@ class _Evaluation(QWidget):
         self._page.refresh()
 
     def _search(self) -> None:
-        self._page.controller.search(self.queries.table().at[self._query, "text"])
+        queries = self._page.state.choices.judgements.queries
+        self._page.controller.search(next(q.text for q in queries if q.name == self._query))
 
 
 class _CloseTerms(QWidget):

@@ -61,7 +61,7 @@ from lsa_port_gui.widgets.basics import (
 )
 from lsa_port_gui.widgets.documents import DocumentList
 from lsa_port_gui.widgets.fields import Choice, Number
-from lsa_port_gui.widgets.figure import FigureView
+from lsa_port_gui.widgets.figure import FigureView, RowsView
 from lsa_port_gui.widgets.map_view import MapView
 from lsa_port_gui.widgets.tables import LEFT, RIGHT, FrameView, selected_rows
 
@@ -97,6 +97,7 @@ _NONE_HOLDS = (
     "No theme holds: shuffled words would give ones as good. The texts may be too few, or too "
     "unlike each other."
 )
+_SCATTERED = "Coloured by main theme. A scattered theme has no name here."
 _ALL_DROPPED = "No theme is left. Undo brings back the last that you dropped."
 _COLUMN_KINDS = {
     "category": "as categories",
@@ -221,6 +222,8 @@ class ThemesPage(Page):
 
     def _build_figures(self) -> None:
         self.map = MapView()
+        # The list of themes has the same colours.
+        self.map.has_legend = False
         self.map.describe = lambda _, name: shorten(text_of(self.state, name) or name, 120)
         self.map.picked.connect(lambda _, name: self._read(name))
         self.map.category_picked.connect(self._choose)
@@ -400,6 +403,7 @@ class ThemesPage(Page):
         self.map.plot(painter, keep_view=is_same_layout)
         if found is not None:
             self._highlight_on_map()
+            self.map_card.show_content(note=_SCATTERED if self.map.drawn.scattered else "")
 
     def _show_sentences(self, state: State, found: ThemeResults) -> None:
         chosen = self.list.chosen
@@ -550,7 +554,7 @@ class _ThemeList(QListWidget):
         super().__init__()
         self.setUniformItemSizes(True)
         self.rows = pd.DataFrame()
-        self._assignments = pd.Series()
+        self.assignments = pd.Series()
         self._colours: dict[str, dict[Any, str]] = {}
         self.setItemDelegate(_ThemeBar(self))
         self.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
@@ -563,7 +567,7 @@ class _ThemeList(QListWidget):
     def show_themes(self, rows: pd.DataFrame, assignments: pd.Series) -> None:
         with QSignalBlocker(self):
             self.clear()
-            self.rows, self._assignments, self._colours = rows, assignments, {}
+            self.rows, self.assignments, self._colours = rows, assignments, {}
             for name, about in rows.iterrows():
                 if about["verdict"]:
                     stability = f"Stability {about['stability']:.2f}: {about['verdict']}"
@@ -587,7 +591,7 @@ class _ThemeList(QListWidget):
         ground = theme.current().card
         if ground not in self._colours:
             ax = Figure().add_subplot(facecolor=ground)
-            self._colours[ground] = lp.plot.category_colors(self._assignments, ax)
+            self._colours[ground] = lp.plot.category_colors(self.assignments, ax)
         return self._colours[ground].get(name, theme.current().muted)
 
     def table(self) -> pd.DataFrame:
@@ -618,10 +622,12 @@ class _ThemeBar(QStyledItemDelegate):
         painter.save()
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, QColor(tones.tint))
-        write_column(about["verdict"], "unstable", tones.muted, LEFT)
+        verdicts = max(themes.rows["verdict"], key=metrics.horizontalAdvance)
+        write_column(about["verdict"], verdicts, tones.muted, LEFT)
         if measure == "rate":
             write_column(_as_percent(about["rate"]), "100%", tones.ink, RIGHT)
-            write_column(f"in {about['size']:,}", f"in {largest:,}", tones.muted, RIGHT)
+            if len(themes.assignments) > 1:
+                write_column(f"in {about['size']:,}", f"in {largest:,}", tones.muted, RIGHT)
         else:
             write_column(_as_percent(about["share"]), "100%", tones.ink, RIGHT)
             write_column(f"{about['size']:,}", f"{largest:,}", tones.muted, RIGHT)
@@ -674,7 +680,7 @@ class _ColumnPane(QWidget):
         for control in self._controls:
             # In a small window they give way, and leave the themes their names.
             control.setMinimumWidth(56)
-        self.figure = FigureView()
+        self.figure = RowsView()
         self.figure.pressed.connect(self._pick)
         self.table = FrameView(3)
         self.text = QPlainTextEdit(readOnly=True)
@@ -682,7 +688,7 @@ class _ColumnPane(QWidget):
         self.cards: dict[QWidget, Card] = {
             self.table: Card("", self.table),
             self.text: Card("", self.text),
-            self.figure: Card("", self.figure, self._hint),
+            self.figure: Card("", self.figure, self._hint, scrolls=True),
         }
         self._stack = QStackedWidget()
         for card in self.cards.values():
@@ -783,6 +789,7 @@ class _ColumnPane(QWidget):
         else:
             card = self.cards[self.figure]
             if is_new:
+                self.figure.make_room_for(min(len(found.shares), _MOST_DRAWN))
                 self.figure.plot(view, found.table)
             if len(found.shares) > _MOST_DRAWN:
                 note += f" Only the {_MOST_DRAWN} largest themes are drawn."
