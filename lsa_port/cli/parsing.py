@@ -48,7 +48,8 @@ class Parser(ArgumentParser):
     def format_help(self) -> str:
         heading = "Example:" if len(self._examples) == 1 else "Examples:"
         examples = "\n  ".join([heading, *self._examples])
-        usage = " ".join([self.prog, *(self._operands or self._commands()), "[options]"])
+        operands = self._operands if self.get_default("run") else ["COMMAND"]
+        usage = " ".join([self.prog, *operands, "[options]"])
         return f"{examples}\n\nUsage: {usage}\n{super().format_help()}"
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
@@ -67,9 +68,6 @@ class Parser(ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise lp.LsaError(f"{message}. See '{self.prog} --help'.")
-
-    def _commands(self) -> list[str]:
-        return [] if self.get_default("run") else ["COMMAND"]
 
 
 class _Help(Action):

@@ -182,13 +182,11 @@ def _themes(options: Namespace, console: Console) -> None:
     if options.over is None:
         refuse(options, ["period"], "themes without dates. Add --over COLUMN")
     if options.passages:
-        refuse(options, ["by", "over"], "--passages")
+        _list_passages(options, console)
+        return
     themes = _find_themes(options, console)
     study = themes.study
     saves_study = (options.output or "").lower().endswith(lp.output_suffixes("saved"))
-    if options.passages:
-        _list_passages(themes, options, console)
-        return
     data = _describe_themes(themes) if console.as_json else {}
     parts = _format_overview(themes)
     quotes = pd.DataFrame(columns=["theme", "quote"])
@@ -257,7 +255,9 @@ def _format_theme(name: str, words: list[str], quotes: Iterable[str]) -> str:
     return "\n".join([*lines, *(fill("  - ", quote) for quote in quotes)])
 
 
-def _list_passages(themes: lp.Themes, options: Namespace, console: Console) -> None:
+def _list_passages(options: Namespace, console: Console) -> None:
+    refuse(options, ["by", "over"], "--passages")
+    themes = _find_themes(options, console)
     found = themes.passages(_numbered(themes.names, options.passages)).rename_axis("document")
     write_rows(found, options, console)
     console.listing({"passages": records(found)}, format_frame(found[["words", "text"]]))
@@ -288,9 +288,7 @@ def _list_names(options: Namespace, console: Console) -> None:
     names = _likely_names(_find_themes(options, console).study, options, console)
     if names.empty:
         console.note("No word looks like a name.")
-    shown = names.assign(
-        in_report=names["in_report"].map({True: "yes", False: "no"}),
-    )
+    shown = names.assign(in_report=names["in_report"].map({True: "yes", False: "no"}))
     console.result({"names": records(names)}, format_frame(shown))
 
 

@@ -227,3 +227,8 @@ def _is_among(value: Any, allowed: tuple[object, ...]) -> bool:
 
 def _is_finite_number(value: Any) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
+
+
+def one_or_many(value: Any) -> list[Any]:
+    """An argument that may be one value or a collection of them, as a list."""
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]

@@ -23,7 +23,6 @@ from lsa_port.core.progress import Progress, check_progress, silent
 from lsa_port.learn.calibration import Calibration
 from lsa_port.learn.documents import (
     Documents,
-    as_table,
     as_training_table,
     finite_matrix,
     has_items_in_rows,
@@ -44,7 +43,7 @@ from lsa_port.matrix.cells import (
     stored_values,
     to_dense,
 )
-from lsa_port.matrix.conforming import conform_matrix, is_matrix
+from lsa_port.matrix.conforming import as_table, conform_matrix, is_matrix
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.labels import is_named
 from lsa_port.matrix.recipe import Recipe
@@ -729,9 +728,7 @@ def _read_new(model: Classifier, new: Any, progress: Progress) -> _NewDocuments:
 def _with_point_as_table(model: Classifier, new: Any) -> Any:
     """A single run of numbers is one item, whichever way round the model takes its tables."""
     if isinstance(new, Real) and len(model.terms) == 1:
-        new = [new]
-    if isinstance(new, list | tuple) and new and all(isinstance(each, Real) for each in new):
-        new = np.array(new, np.float64)
+        new = np.array([new], np.float64)
     if not isinstance(new, np.ndarray | pd.Series) or new.ndim != 1 or not is_matrix(new):
         return new
     if isinstance(new, pd.Series) and is_named(new.index):

@@ -20,7 +20,6 @@ from lsa_port.core.errors import LsaError, list_items, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.core.notebook import html_view
 from lsa_port.core.progress import Progress, check_progress
-from lsa_port.learn.documents import as_table
 from lsa_port.learn.labels import (
     DocumentIndex,
     Labels,
@@ -32,7 +31,7 @@ from lsa_port.learn.labels import (
 from lsa_port.linalg import sparse_product, top_n, unit_columns, unit_rows
 from lsa_port.linalg.norms import ACCURACY, largest_magnitude, zero_columns
 from lsa_port.matrix.cells import cells_from, read_only, stored_values, to_dense
-from lsa_port.matrix.conforming import conform_matrix
+from lsa_port.matrix.conforming import as_table, conform_matrix
 from lsa_port.matrix.encoder import Encoder
 from lsa_port.matrix.labels import is_named
 from lsa_port.matrix.text_matrix import MatrixLike, TextMatrix

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from numbers import Real
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,13 +15,13 @@ from lsa_port.core.memory import require_floats
 from lsa_port.core.progress import Progress
 from lsa_port.learn.labels import KEYED, Labels, read_labels
 from lsa_port.matrix.cells import column_groups
-from lsa_port.matrix.conforming import align_terms, is_matrix
+from lsa_port.matrix.conforming import align_terms, are_numbers, as_table, is_matrix
 from lsa_port.matrix.counting import count_terms, drop_counts_outside
 from lsa_port.matrix.encoder import Encoder, rows_by_spelling
 from lsa_port.matrix.labels import has_row_names, is_named, name_index, position_of
 from lsa_port.matrix.storage import document_frequencies
 from lsa_port.matrix.text_matrix import TextMatrix, as_matrix
-from lsa_port.table.frames import are_texts, as_pandas
+from lsa_port.table.frames import are_texts
 from lsa_port.text.corpus import Corpus, as_corpus
 from lsa_port.text.numbering import ranges
 from lsa_port.text.tokenized import TokenRanges
@@ -142,28 +140,10 @@ def matrix_row(m: TextMatrix, word: str) -> int:
     return position_of(word, m.terms, "term")
 
 
-def as_table(x: Any) -> Any:
-    """Lists of numbers as an array, and dicts of them and other libraries' tables as pandas'.
-
-    All else stays.
-    """
-    x = as_pandas(x)
-    if isinstance(x, Mapping) and x:
-        if _are_numbers(list(x.values())):
-            return pd.Series(x)
-        if all(map(_are_numbers, x.values())) and len(set(map(len, x.values()))) == 1:
-            return pd.DataFrame(x)
-    if isinstance(x, list | tuple) and x and isinstance(x[0], list | tuple | np.ndarray):
-        with suppress(ValueError):
-            numbers = np.asarray(x[0]).dtype.kind in "biuf"
-            return np.array(x, np.float64) if numbers and len(x[0]) else x
-    return x
-
-
 def as_training_table(x: Any) -> Any:
     """As `as_table`, where one run of numbers is points on a line, as it is to `kmeans`."""
     x = as_table(x)
-    if not _are_numbers(x):
+    if not are_numbers(x):
         return x
     return x.to_frame() if isinstance(x, pd.Series) else np.array(x, np.float64)[:, None]
 
@@ -285,16 +265,6 @@ def _terms_in_order(
         lengths.append(np.bincount(found.text, minlength=found.texts))
     terms = tokenizer.terms_of(distinct)
     return terms, TermOrder(np.concatenate(words), np.concatenate(lengths))
-
-
-def _are_numbers(cells: Any) -> bool:
-    if (
-        not isinstance(cells, list | tuple | np.ndarray | pd.Series)
-        or getattr(cells, "ndim", 1) != 1
-    ):
-        return False
-    # pandas gives a column of blank answers a numeric type.
-    return all(isinstance(cell, Real) for cell in cells) and not pd.isna(list(cells)).all()
 
 
 def _has_term_names(matrix: Any) -> bool:

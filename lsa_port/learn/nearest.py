@@ -274,7 +274,7 @@ class Rocchio:
     contrast: float = 0.0
 
     def __post_init__(self) -> None:
-        _check_metric(self.metric)
+        check_choice("metric", self.metric, _METRICS, also=(None,))
         if self.contrast != 0:
             check_positive("contrast", self.contrast, most=1)
             if self.metric == "euclidean":
@@ -351,7 +351,7 @@ class Knn:
     def __post_init__(self) -> None:
         check_count("neighbors", self.neighbors, also=(None,))
         check_choice("votes", self.votes, _VOTES)
-        _check_metric(self.metric)
+        check_choice("metric", self.metric, _METRICS, also=(None,))
         if self.votes == "similarity" and self.metric == "euclidean":
             raise LsaError(
                 "Votes by similarity need the cosine. Use ", Setting("votes", "distance"), "."
@@ -491,11 +491,6 @@ class NeighborRule(DecisionRule):
     @cached_property
     def _squared_lengths(self) -> np.ndarray:
         return (self._distinct.cells * self._distinct.cells).sum(axis=0)
-
-
-def _check_metric(metric: Any) -> None:
-    if metric is not None:
-        check_choice("metric", metric, _METRICS)
 
 
 def _choose_metric(metric: str | None, are_points: bool) -> str:

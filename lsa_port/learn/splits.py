@@ -1,6 +1,5 @@
 """Divides labelled documents into folds and parts that each have their share of every class."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -91,7 +90,7 @@ def fold_numbers(
         takes_part = (parts == "train") | (parts == "test")
         labelling, numbers = labelling.part(takes_part), (parts[takes_part] == "test").astype(int)
     elif test is None:
-        if not _is_collection(folds):
+        if not pd.api.types.is_list_like(folds):
             _require_testable(labelling)
             if folds is None:
                 folds = min(_USUAL_FOLDS, len(np.unique(labelling.groups)))
@@ -99,7 +98,7 @@ def fold_numbers(
         given = pd.Series(labels_for(folds, docs, "the folds"), dtype=object)
         numbers = pd.factorize(given.iloc[labelling.positions])[0] + 1
     else:
-        if not _is_collection(test):
+        if not pd.api.types.is_list_like(test):
             _require_testable(labelling)
             return labelling, split_numbers(labelling, test, 0.0, seed)
         # A Series of booleans is matched to the documents as a Series of labels is.
@@ -264,10 +263,6 @@ def _stratify(labelling: Labelling, seed: int) -> tuple[np.ndarray, np.ndarray, 
     ordered = shuffled[np.argsort(stratum_of[shuffled], kind="stable")]
     starts = np.flatnonzero(np.diff(stratum_of[ordered])) + 1
     return group_of, group_sizes, np.split(ordered, starts)
-
-
-def _is_collection(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
 
 
 def _warn_of_leaks(folds: np.ndarray, labelling: Labelling) -> None:

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.checks import check_between, check_choice, check_count, refusal
+from lsa_port.core.checks import check_between, check_choice, check_count, one_or_many, refusal
 from lsa_port.core.errors import (
     LsaError,
     Quoted,
@@ -272,10 +272,8 @@ class SearchEvaluation:
         """Queries × `measure_names`."""
         rows = []
         for each in results:
-            size = len(each._sorted)
-            found = each._sorted.searchsorted([size, *self._at], "right")
-            at_cutoffs = (*(found[1:] / self._at), *(found[1:] / size))
-            rows.append((each.average_precision, found[0] / size, *at_cutoffs))
+            at_cutoffs = (*map(each.precision, self._at), *map(each.recall, self._at))
+            rows.append((each.average_precision, each.r_precision, *at_cutoffs))
         return np.array(rows)
 
 
@@ -368,8 +366,7 @@ def measure_names(at: Sequence[int]) -> list[str]:
 
 
 def check_cutoffs(at: Any) -> list[int]:
-    given = at if isinstance(at, Iterable) and not isinstance(at, str) else [at]
-    return sorted({check_count("at", n) for n in given})
+    return sorted({check_count("at", n) for n in one_or_many(at)})
 
 
 def count_queries(count: int) -> str:

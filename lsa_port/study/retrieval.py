@@ -1,14 +1,14 @@
 """How well a study's search answers queries whose relevant documents are known."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from numbers import Number
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from lsa_port.core.checks import check_count, refusal
+from lsa_port.core.checks import check_count, one_or_many, refusal
 from lsa_port.core.errors import (
     Quoted,
     Setting,
@@ -83,14 +83,14 @@ def evaluate_search_by_k(
 def _check_rankings(stages: Stages, by: Any) -> list[str]:
     if by is None:
         return list(search.rankings(stages))
-    names = list(by) if isinstance(by, Iterable) and not isinstance(by, str) else [by]
+    names = one_or_many(by)
     if not names:
         raise refusal("by", by, "the name of a ranking, or a list of them")
     return list(dict.fromkeys(search.check_ranking(stages, name) for name in names))
 
 
 def _check_sizes(k: Any) -> list[int]:
-    sizes = list(k) if isinstance(k, Iterable) and not isinstance(k, str) else [k]
+    sizes = one_or_many(k)
     if not sizes:
         raise refusal("k", k, "a list of numbers of dimensions")
     return sorted({check_count("k", size) for size in sizes})
