@@ -57,11 +57,11 @@ _ROWS_ABOVE_HEADER = 10
 
 
 class _Row(NamedTuple):
-    """What one row or entry says of a query. ``None`` is what it does not say."""
+    """What one row or entry says of a query. Its id or text is ``None`` if it gives none."""
 
     id: Any
     text: Any
-    relevant: list[Any] | None
+    relevant: list[Any]
 
 
 def read_queries(queries: Any, judgements: Any = None) -> pd.DataFrame:
@@ -105,24 +105,22 @@ def judged_queries(queries: Any, judgements: Any, docs: RowIndex | None = None) 
     is matched with them.
     """
     rows = _read_rows(queries, "queries", docs, has_documents=judgements is None)
-    if not rows:
-        raise LsaError("There are no queries.", setting="queries")
     if not any(isinstance(row.text, str) and not row.text.isdigit() for row in rows):
-        numbers = Quoted(list_items([row.text for row in rows], 3))
+        numbers = Quoted(list_items([as_text(row.text) for row in rows], 3))
         raise LsaError("The queries need their texts, and are ", numbers, ".", setting="queries")
     if judgements is not None:
         judged = _read_rows(judgements, "judgements", docs, has_documents=True)
         rows = _apply_judgements(rows, judged)
     merged: dict[str, _Row] = {}
     for row in rows:
-        key = as_text(row.text) if row.id is None else row.id
-        first = merged.setdefault(as_label(key), _Row(key, as_text(row.text), []))
-        if as_text(row.text).strip() not in (first.text.strip(), ""):
+        text = as_text(row.text).strip()
+        key = text if row.id is None else row.id
+        first = merged.setdefault(as_label(key), _Row(key, text, []))
+        if text not in (first.text, ""):
             repeated = Quoted(list_items([key]))
             raise LsaError("Two queries have the id ", repeated, ".", setting="queries")
-        assert first.relevant is not None
-        first.relevant.extend(row.relevant or ())
-    blank = [row.id for row in merged.values() if row.relevant and not row.text.strip()]
+        first.relevant.extend(row.relevant)
+    blank = [row.id for row in merged.values() if row.relevant and not row.text]
     if blank:
         raise LsaError("These queries have no text: ", Quoted(list_items(blank)), setting="queries")
     ids, texts, relevant = zip(*merged.values(), strict=True)
@@ -138,7 +136,7 @@ def _apply_judgements(queries: list[_Row], judged: list[_Row]) -> list[_Row]:
         what = f"Left out the judgements of {count_queries(len(strays))} whose text is not given: "
         warn(what, Quoted(list_items(strays)), ".")
     return [
-        *(row._replace(relevant=None) for row in queries),
+        *(row._replace(relevant=[]) for row in queries),
         *(
             queries[at]._replace(relevant=row.relevant)
             for row, at in zip(judged, places, strict=True)
@@ -149,8 +147,6 @@ def _apply_judgements(queries: list[_Row], judged: list[_Row]) -> list[_Row]:
 
 def _find_queries(queries: list[_Row], asked: list[Any]) -> np.ndarray:
     """The query that each judgement is for: by its id, its text, or else its place in the list."""
-    if not asked:
-        raise LsaError("There are no judgements.", setting="judgements")
     if all(each is None for each in asked):
         if len(asked) != len(queries):
             sizes = f"{len(asked):,} entries for {count_queries(len(queries))}"
@@ -190,15 +186,17 @@ def _read_rows(given: Any, setting: str, docs: RowIndex | None, has_documents: b
     if isinstance(given, Iterable) and not isinstance(given, Mapping | pd.DataFrame | pd.Series):
         given = _tabulate(list(given), has_texts)
     if isinstance(given, pd.DataFrame):
-        rows = _rows_of_table(given, setting, docs, has_documents)
+        rows = _rows_of_table(given, setting, docs, has_documents) if len(given) else []
     elif isinstance(given, Mapping | pd.Series):
         rows = _rows_of_entries(given, has_texts, docs, has_documents)
     else:
         raise refusal(setting, given, "a file, a table, a dict or a list")
+    if not rows:
+        raise LsaError(f"There are no {setting}.", setting=setting)
     if is_file:
         # A number in a file is an id as it was typed, and never a position.
         return [
-            _Row(as_label(row.id) or None, row.text, list(map(as_label, row.relevant or ())))
+            _Row(as_label(row.id) or None, row.text, list(map(as_label, row.relevant)))
             for row in rows
         ]
     return rows
@@ -292,7 +290,7 @@ def _rows_of_entries(
         elif not has_documents:
             if not isinstance(value, str):
                 raise refusal("queries", value, "a text for each query, if judgements are given")
-            rows.append(_Row(key, value, None))
+            rows.append(_Row(key, value, []))
         elif not has_texts:
             rows.append(_Row(key, None, _documents_in(value, docs)))
         elif isinstance(key, str):
@@ -352,6 +350,8 @@ def _rows_of_table(
         elif rows:
             # A sheet may name a query only in the first of its rows.
             rows.append(rows[-1]._replace(relevant=documents))
+        elif documents:
+            raise LsaError(f"The first of the {setting} names no query.", setting=setting)
     return rows
 
 

@@ -66,6 +66,7 @@ def test_polars():
     [
         ("a.csv", "query,relevant\n\"tall ship, old boat\",\"['13', '14']\"\noak tree,[15]\n"),
         ("a.csv", "Domanda;Rilevanti\ntall ship, old boat;13,14\noak tree;15\n"),
+        ("a.csv", 'query, relevant\n"tall ship, old boat",13 14\n oak tree , 15\n'),
         ("a.tsv", "tall ship, old boat\t13 14\noak tree\t15\n"),
         ("a.json", '{"tall ship, old boat": [13, 14], "oak tree": ["15"]}'),
         (
@@ -117,6 +118,8 @@ def test_the_judgements_of_a_missing_query_are_named():
         (pd.DataFrame({"id": [1, 1], "text": TEXTS, "relevant": RELEVANT}), None, "queries"),
         (LONG.rename(columns={"query_id": "query"}), None, "queries"),
         ({}, None, "queries"),
+        (BY_ID, pd.DataFrame(), "judgements"),
+        (BY_ID, pd.DataFrame({"query": [None, 2], "document": [13, 15]}), "judgements"),
         (7, None, "queries"),
     ],
 )
