@@ -1,7 +1,8 @@
 """A study that Python saved from a DataFrame answers the command by document name."""
 
+from pathlib import Path
+
 import pandas as pd
-import pytest
 
 import lsa_port as lp
 
@@ -10,34 +11,35 @@ INDEXES = {
     "repeated": [7, 8] * 100,
     "dates": pd.date_range("2020-01-01", periods=200),
 }
+WRITE = ["-o", "out.csv"]
 COMMANDS = [
     ["search", "loud"],
     ["concordance", "loud"],
-    ["themes", "-n", "4", "--rename", "2=Mine"],
-    ["cluster", "-n", "3"],
-    ["explain", "food"],
-    ["classify", "--method", "rocchio"],
+    ["themes", "-n", "4", "--rename", "2=Mine", *WRITE],
+    ["cluster", "-n", "3", *WRITE],
+    ["explain", "food", "--most-terms", "3"],
+    ["classify", "--method", "rocchio", "--folds", "2"],
+    ["classify", "--method", "knn", "--folds", "2", *WRITE],
     ["classify", "--method", "rocchio", "--label-next", "3"],
 ]
 
 
-@pytest.mark.parametrize("index", INDEXES)
-def test_the_index_changes_no_answer(run, index):
+def test_the_index_changes_no_answer(run):
     table = lp.example("reviews").table.reset_index(drop=True)
     table["topic"] = table["topic"].mask(table.index >= 180)
     lp.write_table(table, "plain.csv")
-    lp.Study("plain.csv", text="review", label="topic", k=10).save("plain.lsa")
-    table.index = INDEXES[index]
-    lp.Study(table, text="review", label="topic", k=10).save("indexed.lsa")
+    sources = {name: table.set_axis(index) for name, index in INDEXES.items()}
+    for name, source in {"plain": "plain.csv", **sources}.items():
+        lp.Study(source, text="review", label="topic", k=10).save(f"{name}.lsa")
     for command, *options in COMMANDS:
-        expected = run(command, "plain.lsa", *options, "--json")
-        assert run(command, "indexed.lsa", *options, "--json").data == expected.data, command
-    for what in (["themes", "-n", "4"], ["cluster", "-n", "3"], ["classify", "--method", "knn"]):
-        for name in ("plain", "indexed"):
-            assert run(what[0], f"{name}.lsa", *what[1:], "-o", f"{name}-out.csv").status == 0
-        plain, indexed = pd.read_csv("plain-out.csv"), pd.read_csv("indexed-out.csv")
-        # An index of dates is data, so it is written too.
-        pd.testing.assert_frame_equal(indexed[plain.columns], plain)
+        expected = run(command, "plain.lsa", *options, "--json").data
+        plain = pd.read_csv("out.csv") if "-o" in options else None
+        for name in INDEXES:
+            Path("out.csv").unlink(missing_ok=True)
+            assert run(command, f"{name}.lsa", *options, "--json").data == expected, (command, name)
+            if plain is not None:
+                # An index of dates is data, so it is written too.
+                pd.testing.assert_frame_equal(pd.read_csv("out.csv")[plain.columns], plain)
 
 
 def test_a_study_that_the_command_saves_again_keeps_its_index(run):

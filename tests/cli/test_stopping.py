@@ -122,13 +122,15 @@ ON_DISK = "from lsa_port.table import storage; storage.MOST_HELD = 0\n"
     [
         ("", "fit", "out.lsa"),
         (ON_DISK, "fit", "out.lsa"),
-        ("", "themes", "out.csv"),
-        ("", "themes", "out.xlsx"),
-        ("", "report", "out.docx"),
+        ("", "themes --method kmeans -n 2", "out.csv"),
+        ("", "themes --method kmeans -n 2", "out.xlsx"),
+        ("", "report --method kmeans -n 2 --sections themes", "out.docx"),
     ],
 )
 def test_a_full_disk(start, tmp_path, setup, command, output):
-    process = start(FULL_DISK + setup + COMMAND, command, "in.csv", "-k", "5", "-o", output)
+    process = start(
+        FULL_DISK + setup + COMMAND, *command.split(), "in.csv", "-k", "5", "-o", output
+    )
     said, status = ending(process)
     assert (status, said.count("\n")) == (2, 1), said
     assert os.strerror(errno.EFBIG) in said
