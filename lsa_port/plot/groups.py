@@ -16,8 +16,10 @@ _SIGNS = {1: "▲", 0: "", -1: "▼"}
 _MAX_ROWS = 100
 _FEW_DOCUMENTS = 20
 # The rows' names are cut to this share of the width, within these lengths.
-_ROOM_FOR_NAMES = 0.45
-_NAME_LENGTHS = (12, 38)
+_ROOM_FOR_NAMES = 0.5
+_NAME_LENGTHS = (14, 38)
+# More groups than these take some of that room.
+_FEW_GROUPS = 6
 # As a share of the font's size.
 _LETTER_WIDTH = 0.55
 _NARROW_POINTS = 290
@@ -84,7 +86,7 @@ def group_shares(
     ax.barh(rows, lengths, 0.78, columns - 0.5, color=hues.reshape(-1, 4), linewidth=0)
     ax.vlines(np.arange(width) - 0.5, -0.5, height - 0.5, color=tones.grid, linewidth=0.8)
 
-    _name_rows(ax, shares.index)
+    _name_rows(ax, shares.index, _ROOM_FOR_NAMES * min(_FEW_GROUPS / width, 1))
     names = max(label.get_window_extent().width for label in ax.get_yticklabels())
     room = ((ax.figure.bbox.width - names) * 72 / ax.figure.dpi - 30) / width
     font_size = min(_row_font_size(ax, height), room / 4.4)
@@ -371,7 +373,7 @@ def _has_few_documents(widths: np.ndarray) -> np.ndarray:
     widest = np.nan_to_num(widths).max(axis=0)
     if not widest.any():
         return np.zeros(len(widest), bool)
-    return widest > max(3 * np.median(widest[widest > 0]), 0.3)
+    return widest > max(2 * np.median(widest[widest > 0]), 0.3)
 
 
 def _name_periods(ax: Axes, periods: pd.Index) -> None:
@@ -422,10 +424,10 @@ def _row_font_size(ax: Axes, rows: int) -> float:
     return float(np.clip(0.8 * size_in_points(ax)[1] / rows, 4, 7.5 if _is_narrow(ax) else 9))
 
 
-def _name_rows(ax: Axes, names: pd.Index) -> None:
+def _name_rows(ax: Axes, names: pd.Index, room: float = _ROOM_FOR_NAMES) -> None:
     """Put row ``i`` at y = i, from the top down."""
     size = _row_font_size(ax, len(names))
-    letters = _ROOM_FOR_NAMES * size_in_points(ax)[0] / (_LETTER_WIDTH * size)
+    letters = room * size_in_points(ax)[0] / (_LETTER_WIDTH * size)
     shown = [figure_name(name, int(np.clip(letters, *_NAME_LENGTHS))) for name in names]
     ax.set_yticks(range(len(names)), shown, fontsize=size, **as_typed())
     ax.tick_params(axis="y", length=0, labelcolor=colours(ax).ink)

@@ -97,7 +97,6 @@ _NONE_HOLDS = (
     "No theme holds: shuffled words would give ones as good. The texts may be too few, or too "
     "unlike each other."
 )
-_SCATTERED = "Coloured by main theme. A scattered theme has no name here."
 _ALL_DROPPED = "No theme is left. Undo brings back the last that you dropped."
 _COLUMN_KINDS = {
     "category": "as categories",
@@ -229,9 +228,12 @@ class ThemesPage(Page):
         self.map.category_picked.connect(self._choose)
         self.map.lassoed.connect(lambda names: self._list(names, "In the lasso"))
         whole = button("See all", self._see_all, "link")
-        how = "Click a name or a point. Drag, scroll to zoom, or Shift-drag for a lasso."
+        how = (
+            "A theme whose points are scattered has no name here. Click a name or a point. Drag, "
+            "scroll to zoom, or Shift-drag for a lasso."
+        )
         self.map_layout = MapLayout(self)
-        self.map_card = Card("Map of the documents", self.map, self.map_layout.link, whole, tip=how)
+        self.map_card = Card("Map, by main theme", self.map, self.map_layout.link, whole, tip=how)
 
         self.sentences = DocumentList()
         self.sentences.offers_labelling = False
@@ -403,7 +405,6 @@ class ThemesPage(Page):
         self.map.plot(painter, keep_view=is_same_layout)
         if found is not None:
             self._highlight_on_map()
-            self.map_card.show_content(note=_SCATTERED if self.map.drawn.scattered else "")
 
     def _show_sentences(self, state: State, found: ThemeResults) -> None:
         chosen = self.list.chosen
