@@ -146,11 +146,11 @@ def _split_batch(texts: list[str], cut_long: bool) -> Passages:
     visible = np.append(np.flatnonzero(kinds != SPACE), len(codes) - 1)
 
     stops = _ends_of(_SENTENCE_END, joined)
-    breaks = np.union1d(_line_breaks(codes, kinds, visible, stops), _ends_of(_ITEM, joined))
-    cuts = np.union1d(stops, breaks)[:-1]
+    breaks = _union(_line_breaks(codes, kinds, visible, stops), _ends_of(_ITEM, joined))
+    cuts = _union(stops, breaks)[:-1]
     # Signs without a word are no sentence. They stay with one that ends in their line.
     has_word = np.bitwise_or.reduceat(kinds, cuts) & WORD > 0
-    is_cut = has_word | np.isin(cuts, breaks)
+    is_cut = has_word | (breaks[np.searchsorted(breaks, cuts)] == cuts)
     cuts = cuts[is_cut]
     ends = np.append(cuts[1:], len(codes) - 1)
     has_word = has_word[is_cut]
@@ -158,7 +158,7 @@ def _split_batch(texts: list[str], cut_long: bool) -> Passages:
 
     # A text without a word is one passage.
     document = np.searchsorted(offsets, start, "right") - 1
-    wordless = np.setdiff1d(np.arange(len(texts)), document)
+    wordless = np.flatnonzero(np.bincount(document, minlength=len(texts)) == 0)
     start = np.sort(np.append(start, offsets[wordless]))
     end = np.sort(np.append(end, offsets[wordless + 1] - 1))
     if cut_long:
@@ -174,6 +174,12 @@ def _split_batch(texts: list[str], cut_long: bool) -> Passages:
 
 def _ends_of(pattern: regex.Pattern[str], text: str) -> np.ndarray:
     return np.array([match.end() for match in pattern.finditer(text)], np.intp)
+
+
+def _union(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """As `numpy.union1d` for positions, but ten times as fast on two that are in order."""
+    both = np.sort(np.concatenate([a, b]), kind="stable")
+    return both[np.diff(both, prepend=-1) > 0]
 
 
 def _line_breaks(

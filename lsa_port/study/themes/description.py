@@ -143,8 +143,10 @@ class ThemeDescription:
         at = at[np.argsort(-fit[at], kind="stable")]
         return at, fit[at]
 
-    def table(self, has_rates: bool, is_counted: np.ndarray) -> pd.DataFrame:
-        """The table of `Themes.table_of`."""
+    def table(self, has_rates: bool, is_counted: np.ndarray | None = None) -> pd.DataFrame:
+        """The table of `Themes.table_of`. By default all the documents are counted."""
+        if is_counted is None:
+            is_counted = np.ones(len(self.mentions), bool)
         remainders = self.theme_set.parts[:, None] == [studies.OTHER, studies.NO_ANSWER]
         members = np.hstack([self.mentions, remainders])
         sizes = members[is_counted].sum(axis=0)

@@ -57,7 +57,7 @@ _FEWEST_IN_ONE_TEXT = 3
 _MAX_PASSAGES = 25_000
 # Few passages need many runs to agree, and their runs are cheap. Work is counted in cells.
 _FEWEST_RUNS, _MOST_RUNS = 12, 36
-_WORK_IN_RUNS = 6e6
+_WORK_IN_RUNS = 3.2e7
 _WORK_IN_SAMPLE = 1.5e6
 _WORK_IN_PASSAGE = 100
 _FEWEST_FOR_CLUSTER = 100
@@ -230,7 +230,7 @@ def choose_terms(
         is_precise = precision[terms, theme] > min(least_precision, _FIRST_PRECISION)
         for term in terms[is_first[terms] | is_precise].tolist():
             rows = _holders(presence, term)
-            added = rows[~is_marked[rows]]
+            added = rows[~is_marked.take(rows)]
             if not chosen or is_member[added].sum() >= max(least_precision * len(added), 1):
                 is_marked[added] = True
                 chosen.append(term)
@@ -324,14 +324,15 @@ class Sample:
         presence, lengths = presence[:enough], lengths[:enough]
         # A long passage has many pairs, each of which says less.
         weighted = sparse.diags_array(np.maximum(lengths - 1, 1) ** -0.5) @ presence
-        pairs = sparse.csr_array(presence.T @ weighted)
+        pairs = presence.T.tocsr() @ weighted
+        sizes = np.diff(pairs.indptr)
         # A word is its own company only where it stands alone.
-        pairs = pairs + sparse.diags_array((lengths == 1) @ presence - pairs.diagonal())
-        pairs.eliminate_zeros()
+        own = np.flatnonzero(np.repeat(np.arange(len(common)), sizes) == pairs.indices)
+        pairs.data[own] = ((lengths == 1) @ presence)[pairs.indices[own]]
         totals = pairs.sum(axis=1)
         context = totals**_CONTEXT_SMOOTHING / (totals**_CONTEXT_SMOOTHING).sum()
-        expected = np.repeat(totals, np.diff(pairs.indptr)) * context[pairs.indices]
-        pairs.data = np.log(np.maximum(pairs.data / expected, 1))
+        expected = np.repeat(totals, sizes) * context.take(pairs.indices)
+        pairs.data = np.log(np.maximum(pairs.data / np.maximum(expected, 1e-300), 1))
         pairs.eliminate_zeros()
         svd = truncated_svd(pairs, min(dims, len(common)), progress=progress)
         vectors = np.zeros((len(shared), len(svd.s)))

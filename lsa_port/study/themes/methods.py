@@ -25,7 +25,7 @@ from lsa_port.core.errors import (
 from lsa_port.core.memory import require_floats
 from lsa_port.core.progress import Progress
 from lsa_port.io.store.studies import NO_ANSWER, OTHER, ThemeSet
-from lsa_port.learn.clustering import Rows, items_of, rows_in_space
+from lsa_port.learn.clustering import Rows, indicators, items_of, rows_in_space
 from lsa_port.learn.k_means import kmeans
 from lsa_port.linalg import unit_columns, unit_rows
 from lsa_port.matrix.conforming import conform_matrix, is_matrix, result_index
@@ -42,6 +42,7 @@ from lsa_port.text.words import kind_of
 
 _ROUNDS_FOR_MAIN_THEME = 5
 _ROUNDS_TO_CARRY_OVER = 5
+_TIE = 1e-6
 # A word in this share of the texts and of their sentences is the subject of the whole corpus, as
 # "hotel" is in reviews of hotels. In short answers it is just the commonest answer.
 _MOST_TEXTS, _MOST_SENTENCES = 0.75, 0.2
@@ -180,9 +181,7 @@ class ByWords(Method):
         self._idf = idf_of(self.cells[self.is_fitted])
         self.rows = tf_idf(self.cells, self._idf)
         self._sentences: tuple[sparse.csr_array, np.ndarray] | None = None
-        self._long_sentences = (
-            self.sentences(stages, progress)[0] if has_long_texts(stages) else None
-        )
+        self._long_sentences = self.sentences(stages, progress) if has_long_texts(stages) else None
 
     def arrange(self, cells: sparse.csr_array, is_left_out: np.ndarray) -> sparse.csr_array:
         """Rows of counts with their columns in the order of ``terms``, and some rows emptied."""
@@ -215,12 +214,25 @@ class ByWords(Method):
         """Long texts raise nearly every theme, so there the sentences count."""
         if theme_set.words is None or self._long_sentences is None:
             return super().sizes(theme_set)
-        return mentions_of(self.marks(self._long_sentences, theme_set.words), theme_set).sum(axis=0)
+        marks = self.marks(self._long_sentences[0], theme_set.words)
+        return mentions_of(marks, theme_set).sum(axis=0)
 
     def main_parts(self, theme_set: ThemeSet) -> np.ndarray:
-        """For each document, the part that fits its other words best, of those that it raises."""
+        """For each document, the part that fits its other words best, of those that it raises.
+
+        A long text raises nearly all, and gets the one whose rate in it is most above the usual.
+        """
         assert theme_set.words is not None
         membership, count = self.membership(theme_set), len(theme_set.words)
+        if self._long_sentences is not None:
+            cells, document = self._long_sentences
+            raised = indicators(document, len(self.docs)) @ self.marks(cells, theme_set.words)
+            sentences = np.bincount(document, minlength=len(self.docs))
+            rates = raised[self.is_fitted].sum(axis=0) / sentences[self.is_fitted].sum()
+            expected = np.outer(sentences, rates)
+            excess = (raised - expected) / np.sqrt(np.maximum(expected, 1))
+            # Where nothing stands out, as in a single text, the commonest wins.
+            return best_allowed(excess + _TIE * raised, membership)
         terms = [self.terms.get_indexer(list(each)) for each in theme_set.words]
         weights = self.cells.sqrt().multiply(self._idf[None, :])
         parts = best_allowed(mark_rows(sparse.csr_array(weights), terms).toarray(), membership)
