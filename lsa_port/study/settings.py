@@ -139,6 +139,7 @@ class StudyOptions(SettingsOptions, ReadingOptions, total=False):
     """The keywords of `Study`."""
 
     labels: Iterable[Any] | None
+    points: bool
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)

@@ -86,7 +86,8 @@ class Study:
         `read`: ``name``, ``sheet``, ``split``, ``encoding``, ``header``, ``separator``,
         ``decimal``, ``docs_in_rows`` and ``include_hidden``. One that cannot apply to the source
         is refused. ``labels`` gives one for each document, as a matrix needs. A table of numbers
-        whose rows fit them, or that has a column ``label``, is taken as points.
+        whose rows fit them, or that has a column ``label``, is taken as points, and with
+        ``points=True`` so is one without labels.
 
     Examples
     --------
