@@ -29,7 +29,7 @@ from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.rows import flatten_index
 from lsa_port.study import opening
 from lsa_port.study.coding import CODES, coded_columns, corpus_with_table
-from lsa_port.study.saving import restore_stages
+from lsa_port.study.restoring import restore_stages
 from lsa_port.study.settings import READING, ReadingOptions
 from lsa_port.study.sources import NO_DATA, Source, append_folded
 from lsa_port.study.stages import Stages

@@ -27,7 +27,7 @@ from lsa_port.matrix import TextMatrix
 from lsa_port.matrix.labels import position_of
 from lsa_port.space import LSASpace
 from lsa_port.study.report.redaction import redact_note
-from lsa_port.study.saving import restore_stages
+from lsa_port.study.restoring import restore_stages
 from lsa_port.study.settings import (
     AUTO,
     READING,
