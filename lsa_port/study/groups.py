@@ -56,7 +56,7 @@ class Groups(Comparison):
     means
         For a number or a rating of over two steps, a table by theme: ``documents``, ``mean``,
         ``low``, ``high``, ``mean_elsewhere``, ``p`` and ``mark``. Otherwise ``None``. The interval
-        is missing where the numbers are too skewed, or the units too few, for it to hold.
+        reaches further into the tail of skewed numbers, and is missing where the units are too few.
     scores
         The number that each answer counts as in the ``means``, if the answers are words.
     terms
@@ -191,10 +191,9 @@ def describe_group_tests(groups: Groups) -> list[str]:
         statements.append(describe_scores(groups.column, groups.scores))
     if groups.means is not None:
         statements.append(
-            "Means have 95% t intervals, which are widened for ratings that crowd at one end, and "
-            "left out for numbers that are too skewed by Cochran's rule. A mean is marked if it "
-            "differs from the rest by both Welch's test and the rank-sum test, with Holm's "
-            "correction."
+            "Means have 95% t intervals, which are widened for ratings that crowd at one end and "
+            "for skewed numbers. A mean is marked if it differs from the rest by both Welch's test "
+            "and the rank-sum test, with Holm's correction."
         )
     statements.append(
         f"A term sets a group apart if at least {MIN_KEY_UNITS} of its units use it, and it is "

@@ -27,8 +27,10 @@ PERIODS_FOR_TREND = 6
 _FEWEST_FOR_TREND = 5
 # Cochran's rule: a t interval holds if there are this many values for each unit of skewness².
 _VALUES_FOR_SKEW = 25
-# Fewer values than this may well lack the rare large ones that make a column skewed.
-_SHOWS_ITS_TAIL = 300
+# An interval reaches further into a tail by this many half widths, times skewness / √units, less
+# an allowance for the skewness that symmetric numbers show by chance. Both come from simulation.
+_STRETCH_FOR_SKEW = 10
+_STRETCH_ALLOWANCE = 0.5
 
 
 def holm(p: np.ndarray) -> np.ndarray:
@@ -70,23 +72,21 @@ def compare_means(members: Any, values: np.ndarray, design: Design, is_rating: b
     is_scale = is_rating and not (values.min() == 0 and 2 * ties[0] > ties.sum())
     # A scale starts at 1 or below, even if these few answers are all near its top.
     lowest = min(values.min(), 1) if is_scale else values.min()
-    skewness = _likely_skewness(values)
     table = np.full((members.shape[0], 6), np.nan)
     for at, row in enumerate(table):
         inside = members[[at]].toarray()[0] > 0
         own, others = values[inside], values[~inside]
         row[:2] = len(own), ratio(own.sum(), len(own))
         row[4] = ratio(others.sum(), len(others))
-        if design.count_units(inside) >= MIN_UNITS and len(ties) > 1:
-            units = design.take(np.flatnonzero(inside)).units
+        units = design.take(np.flatnonzero(inside)).units
+        if len(own) and effective_number(np.bincount(units)) >= MIN_UNITS and len(ties) > 1:
             if is_scale:
                 row[2:4] = _interval_on_scale(own, units, lowest, values.max())
             else:
-                row[2:4] = _interval_of_numbers(own, units, skewness)
+                row[2:4] = _interval_of_numbers(own, units, values)
         if design.can_compare(inside, np.ones(len(values), bool)):
             row[5] = _mean_p(values, ranks, inside, design)
     size, mean, low, high, elsewhere, p = table.T
-    low, high = np.maximum(low, lowest), np.minimum(high, values.max())
     return Means(size.astype(int), mean, low, high, elsewhere, holm(p))
 
 
@@ -97,59 +97,56 @@ def t_interval(values: np.ndarray, units: np.ndarray) -> tuple[float, float]:
     """
     residuals, count = values - values.mean(), len(values)
     sizes = np.bincount(units)
-    totals, effective = (
-        np.bincount(units, residuals) * leverage_factors(sizes),
-        effective_number(sizes),
-    )
+    totals = np.bincount(units, residuals) * leverage_factors(sizes)
+    effective = effective_number(sizes)
     variance = max(
         totals @ totals * effective / (effective - 1), residuals @ residuals * count / (count - 1)
     )
-    half = t_quantile(max(effective - 1, 1)) * np.sqrt(variance) / count
+    half = t_quantile(effective - 1) * np.sqrt(variance) / count
     return values.mean() - half, values.mean() + half
 
 
 def _interval_on_scale(
     values: np.ndarray, units: np.ndarray, lowest: float, highest: float
 ) -> tuple[float, float]:
-    """Answers that crowd at one end may lack the few at the other. So one is added at each."""
+    """Answers that crowd at one end may lack the few at the other. So a unit is added at each."""
     low, high = t_interval(values, units)
     sizes = np.bincount(units)
     is_varied = values.max() - values.min() > (highest - lowest) / 2
-    if is_varied and effective_number(sizes) >= _VALUES_FOR_SKEW * max(_skewness(values) ** 2, 0.8):
-        return low, high
-    units = np.append(units, len(sizes))
-    low = min(low, t_interval(np.append(values, lowest), units)[0])
-    return low, max(high, t_interval(np.append(values, highest), units)[1])
+    needed = _VALUES_FOR_SKEW * max(_skewness(values) ** 2, 0.8)
+    if not is_varied or effective_number(sizes) < needed:
+        # The added unit is as large as that of an average answer.
+        added = np.ones(round(sizes[units].mean()), int)
+        units = np.append(units, len(sizes) * added)
+        low = min(low, t_interval(np.append(values, lowest * added), units)[0])
+        high = max(high, t_interval(np.append(values, highest * added), units)[1])
+    return max(low, lowest), min(high, highest)
 
 
 def _interval_of_numbers(
-    values: np.ndarray, units: np.ndarray, skewness: float
+    values: np.ndarray, units: np.ndarray, column: np.ndarray
 ) -> tuple[float, float]:
-    """NaN where the values are too few for their own skewness, or for that of their column."""
-    needed = _VALUES_FOR_SKEW * max(skewness, _skewness(values)) ** 2
-    count = effective_number(np.bincount(units))
-    if count < needed or values.min() == values.max():
+    """A t interval, stretched towards the tail of the values, their units or their whole column.
+
+    To leave out the samples that look skewed would not do: those that remain are the very ones that
+    lack their tail. It is NaN only if the units are too few to show the column's skewness at all.
+    """
+    sizes = np.bincount(units)
+    count = effective_number(sizes)
+    if values.min() == values.max() or _skewness(column) ** 2 > count:
         return np.nan, np.nan
+    skewnesses = [_skewness(each) for each in (values, np.bincount(units, values) / sizes, column)]
+    tails = np.array([-min(skewnesses), max(skewnesses)])
     low, high = t_interval(values, units)
-    # A sample that only just passes has often missed some of its tail, and so of its spread.
-    margin = (high - low) * max(needed / count - 0.5, 0)
-    return low - margin, high + margin
+    stretch = np.maximum(_STRETCH_FOR_SKEW * tails / np.sqrt(count) - _STRETCH_ALLOWANCE, 0)
+    below, above = stretch * (high - low) / 2
+    low, high = max(low, column.min()) - below, min(high, column.max()) + above
+    return (low if column.min() < 0 else max(low, 0)), high
 
 
 def _skewness(values: np.ndarray) -> float:
-    """Its size, whichever way it goes."""
     residuals = values - values.mean()
-    return float(np.nan_to_num(ratio(abs(np.mean(residuals**3)), np.mean(residuals**2) ** 1.5)))
-
-
-def _likely_skewness(values: np.ndarray) -> float:
-    """That of a column. Amounts that spread widely are skewed, even if a sample hides it."""
-    if values.min() < 0 < values.max() or not values.any():
-        return _skewness(values)
-    variation = values.std() / abs(values.mean())
-    # This is the skewness of a lognormal distribution. Its last term grows too fast for counts.
-    likely = 3 * variation + (variation**3 if len(values) < _SHOWS_ITS_TAIL else 0)
-    return max(_skewness(values), likely)
+    return float(np.nan_to_num(ratio(np.mean(residuals**3), np.mean(residuals**2) ** 1.5)))
 
 
 def _mean_p(values: np.ndarray, ranks: np.ndarray, inside: np.ndarray, design: Design) -> float:

@@ -57,8 +57,14 @@ def rate_of_false_marks(p_of, rounds=150):
 @pytest.mark.parametrize(
     ("draw", "truth", "is_rating", "is_always_shown"),
     [
-        (lambda r: r.lognormal(0, 1, 30), np.exp(0.5), False, False),
-        (lambda r: r.lognormal(0, 1, 1500), np.exp(0.5), False, False),
+        (lambda r: r.lognormal(0, 1, 30), np.exp(0.5), False, True),
+        (lambda r: r.lognormal(0, 1, 1500), np.exp(0.5), False, True),
+        (lambda r: 100 + r.lognormal(0, 1, 30), 100 + np.exp(0.5), False, True),
+        (lambda r: 100 - r.exponential(1, 10), 99, False, True),
+        (lambda r: r.gamma(0.3, 1, 100), 0.3, False, True),
+        (lambda r: r.exponential(1, 30) * (r.random(30) < 0.3), 0.3, False, False),
+        (lambda r: r.normal(0, 1, 60) + 5 * (r.random(60) < 0.1), 0.5, False, True),
+        (lambda r: r.uniform(0, 100, 20), 50, False, True),
         (lambda r: r.poisson(0.08, 100), 0.08, True, False),
         (lambda r: r.normal(50, 5, 60), 50, False, True),
         (lambda r: r.integers(1, 6, 12), 3, True, True),
@@ -73,6 +79,31 @@ def test_the_interval_of_a_mean_holds_or_is_not_shown(draw, truth, is_rating, is
     shown = [(each.low[0], each.high[0]) for each in found if not np.isnan(each.low[0])]
     assert sum(low <= truth <= high for low, high in shown) >= 0.92 * len(shown)
     assert len(shown) == 250 or not is_always_shown
+
+
+@pytest.mark.parametrize(
+    ("draw", "truth", "is_rating"),
+    [
+        (lambda r: r.lognormal(0, 1, 30), np.exp(0.5), False),
+        (lambda r: r.choice([1.0, 3, 4, 5], 30, p=[0.06, 0.06, 0.13, 0.75]), 4.51, True),
+    ],
+)
+def test_the_interval_of_a_mean_holds_for_very_unequal_units(draw, truth, is_rating):
+    random, shown = np.random.default_rng(1), []
+    for _ in range(150):
+        units = np.arange(30).repeat(np.ceil(random.lognormal(1, 1.5, 30)).astype(int))
+        members = sparse.csr_array(np.ones((1, len(units))))
+        found = statistics.compare_means(members, draw(random)[units], Design(units), is_rating)
+        if not np.isnan(found.low[0]):
+            shown.append(found.low[0] <= truth <= found.high[0])
+    assert len(shown) > 75
+    assert np.mean(shown) >= 0.92
+
+
+def test_a_small_group_of_a_very_skewed_column_has_no_interval():
+    values = np.random.default_rng(0).lognormal(0, 2, 2000)
+    found = compare_means(np.array([np.arange(2000) < size for size in (10, 1000)], float), values)
+    assert np.isnan(found.low).tolist() == [True, False]
 
 
 @pytest.mark.parametrize("draw", [lambda r: r.lognormal(0, 2, 600), lambda r: r.poisson(0.1, 600)])
