@@ -48,6 +48,11 @@ class Design:
     def count_units(self, mask: np.ndarray) -> int:
         return int(np.count_nonzero(np.bincount(self.units[mask])))
 
+    def count_units_with(self, hits: Any, mask: np.ndarray) -> np.ndarray:
+        """For each row, the number of units with a hit in the documents of a mask."""
+        by_unit = hits @ self.membership.multiply(mask[:, None])
+        return np.diff(sparse.csr_array(by_unit > 0).indptr)
+
     def can_compare(self, inside: np.ndarray, is_known: np.ndarray) -> bool:
         """Whether a group and the other known documents both have enough units for a test."""
         sides = inside & is_known, ~inside & is_known

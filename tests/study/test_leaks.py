@@ -235,6 +235,8 @@ def test_the_reports_own_words_and_figures_stay(table, written):
     "number",
     [
         "5551234567",
+        "5551000000",
+        "55510000",
         "030/123456",
         "030 / 12 34 56",
         "+49 (0)30 12 34 56",
@@ -264,7 +266,8 @@ def test_dates_and_amounts_are_no_long_numbers():
     text = (
         "2025-01-31, 31.01.2025, 1/31/2025, 31. 01. 2025, 1990-1995, 2015-02-24 11:35:52, "
         "12.03.24 15.30, 01.02.2024-05.02.2024, 10:30-11:45, $1,234,567.89, 1.234.567 €, "
-        "€ 1 200 000, 12345.67, 19.99-29.99, 100-2000 €, EUR 1234567, 3.14159265, room 101"
+        "€ 1 200 000, 12345.67, 19.99-29.99, 100-2000 €, EUR 1234567, 3.14159265, room 101, "
+        "2500000"
     )
     assert find_long_numbers(text) == []
 
@@ -373,6 +376,16 @@ def test_a_word_of_one_respondent_is_not_published(table, tmp_path):
     lp.Study(rows, text="review", unit="guest", k=5).save(path := tmp_path / "words.lsa", "words")
     assert "zqberg" not in contents_of(path)
     assert "room" in lp.load(path).terms
+
+
+def test_a_telephone_number_that_many_wrote_is_not_published(table, tmp_path):
+    rows = table[:100].copy()
+    rows.loc[:9, "review"] += " Call 5551234567 or 030 7777 8888"
+    study = lp.Study(rows, text="review", k=5, remove_numbers=False, ngrams=2, keep=["5551234567"])
+    study.save(path := tmp_path / "words.lsa", "words")
+    assert {"5551234567", "7777"} <= set(study.space.terms)
+    assert not re.search("5551234567|7777|8888", contents_of(path))
+    assert "call" in lp.load(path).terms
 
 
 def test_the_report_counts_the_units(table, written):

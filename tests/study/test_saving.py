@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 import lsa_port as lp
 from lsa_port.matrix import count_corpus
-from lsa_port.study import saving
+from lsa_port.study import restoring
 
 VERSION_1 = Path(__file__).with_name("version_1")
 # What the release that wrote each file answered.
@@ -140,6 +140,6 @@ def test_labels_that_the_first_app_took_from_a_column_keep_their_type():
 def test_a_space_of_tm_counts_its_texts_once_on_opening(tmp_path, monkeypatch):
     corpus, calls, count = lp.example("reviews"), [], count_corpus
     lp.save(lp.lsa(lp.tm_matrix(corpus), 5), tmp_path / "space.lsa", corpus=corpus)
-    monkeypatch.setattr(saving, "count_corpus", lambda *given: calls.append(1) or count(*given))
+    monkeypatch.setattr(restoring, "count_corpus", lambda *given: calls.append(1) or count(*given))
     assert lp.Study(tmp_path / "space.lsa").settings.word_rules == "tm"
     assert len(calls) == 1

@@ -35,14 +35,14 @@ _HARMLESS = re.compile(
 )
 _RUN = re.compile(r"(?:\(?\+ ?|\()?\d(?:(?:[ ()./-]{1,3}|\) - | - \()?\d)*+")
 _SHORT_DATE = rf"(?:{_DAY_AND_MONTH}(?:[./-]\d\d)?|{_MONTH}[./]{_YEAR})"
-# These are harmless only if they are the whole run of digits.
+# These are harmless only if they are the whole run of digits: years, dates and round amounts.
 _HARMLESS_RUN = re.compile(
     rf"\(?(?:{_YEAR}(?:[ ()/-]+{_YEAR})+"
     rf"|{_DAY}\.? {_MONTH}\.? {_YEAR}|{_YEAR}\.? {_MONTH}\.? {_DAY}"
     rf"|{_DAY}(?:-{_DAY})? {_YEAR}(?: \d\d?)?"
     rf"|{_SHORT_DATE}(?:\.? ?- ?| ){_SHORT_DATE}|{_DAY}[./]{_MONTH}[./]\d\d \d\d?"
     r"|[1-9]\d?(?:\.\d{3})+|[1-9](?: \d{3})+|[1-9]\d?[ .]\d{3}[ .]000|[1-9]\d\d(?:[ .]000)+"
-    r"|[1-9]\d{0,3}00 ?- ?[1-9]\d{0,3}00|[1-9]\d{0,3}0{5,})"
+    r"|[1-9]\d{0,3}00 ?- ?[1-9]\d{0,3}00|[1-9]\d0{5,7})"
 )
 _CUE = re.compile(
     r"(?:\b(?:tel|tlf|t[eé]l[eé]\w*|phone|fax|mob|mobile?|cell|handy|whatsapp|тел\w*)|[☎📞]|电话|"
