@@ -13,9 +13,10 @@ from lsa_port.io.sources import SPLITS, normalize_line_ends
 from lsa_port.io.tables.columns import with_columns
 from lsa_port.table.cells import as_text
 from lsa_port.table.columns import as_list
-from lsa_port.table.details import Details, as_series, details_of
+from lsa_port.table.details import as_series, details_of
 from lsa_port.table.headings import free_heading
 from lsa_port.table.hidden import hidden_rows_of, set_hidden_rows
+from lsa_port.table.origins import source_headings
 from lsa_port.table.storage import Store, cells_of, in_batches, object_series
 from lsa_port.text.corpus import Corpus, Tokens, is_pretokenized, make_unique, token_spans
 from lsa_port.text.files import require_size
@@ -76,12 +77,17 @@ def split_corpus(corpus: Corpus, split: str, progress: Progress) -> Corpus:
 
 def mark_source(table: pd.DataFrame, heading: Hashable) -> pd.DataFrame:
     """``table``, with a note that this column names the file or the row of each part."""
-    details: dict[Hashable, Details] = dict(details_of(table))
     # Parts that are split again still come from the first source.
-    if not any(each.get("names_source") for each in details.values()):
-        details[heading] = {"names_source": True}
-    table.attrs["details"] = details
+    if not source_headings(table):
+        table.attrs["details"] = {**details_of(table), heading: {"names_source": True}}
     return table
+
+
+def add_source_column(table: pd.DataFrame, names: Sequence[str]) -> None:
+    """Put a first column into a table, with the name of the text that each row is from."""
+    heading = free_heading("row", table.columns)
+    table.insert(0, heading, object_series(names))
+    mark_source(table, heading)
 
 
 def _parts_of_each(texts: Sequence[str], split: str, progress: Progress) -> Iterator[list[str]]:
@@ -126,10 +132,9 @@ def _table_of_parts(corpus: Corpus, texts: Sequence[str], rows: np.ndarray) -> p
         is_placed |= is_here
     table[headings[-1]] = _only_where(texts, ~is_placed) if is_placed.any() else as_series(texts)
 
-    source = free_heading("row", table.columns)
-    table.insert(0, source, object_series([corpus.names[row] for row in rows.tolist()]))
+    add_source_column(table, [corpus.names[row] for row in rows.tolist()])
     text = headings if len(headings) > 1 else headings[0]
-    return mark_source(with_columns(table, text, roles.get("label")), source)
+    return with_columns(table, text, roles.get("label"))
 
 
 def _only_where(texts: Sequence[str], mask: np.ndarray) -> pd.Series:

@@ -20,6 +20,7 @@ from lsa_port.core.errors import (
 from lsa_port.core.progress import Progress
 from lsa_port.io import Work, column_labels, file_kind
 from lsa_port.io.documents.references import drop_duplicate_references
+from lsa_port.io.splitting import add_source_column
 from lsa_port.io.tables.joining import FILE_COLUMN, join_tables
 from lsa_port.learn.documents import as_table, matrix_of_rows
 from lsa_port.matrix import TextMatrix
@@ -45,6 +46,7 @@ from lsa_port.table.columns import as_list
 from lsa_port.table.details import details_of, without_attrs
 from lsa_port.table.headings import fold_text, free_heading
 from lsa_port.table.hidden import drop_rows, hidden_rows_of, set_hidden_rows
+from lsa_port.table.origins import source_headings
 from lsa_port.table.rows import is_among
 from lsa_port.table.storage import concatenate_cells, object_series
 from lsa_port.text import Corpus
@@ -110,14 +112,12 @@ def _read_documents(
         return matrix_of_rows(as_table(given))
     own = None if "text" in options else stages.settings.text
     paths = opening.paths_in(given)
-    # The parts of plain documents have a column of texts too, but a reader knows of no such one.
-    if "split" in options and paths and file_kind(paths) == "texts":
-        own = None
     try:
         with opening.record_warnings():
             opened = opening.open_source(given, None, {"text": own, **options}, progress).stages
     except LsaError as error:
-        if own is None or error.setting != "text":
+        # Plain documents have no columns at all.
+        if own is None or not (error.setting == "text" or (paths and file_kind(paths) == "texts")):
             raise
         opened = opening.open_source(given, None, options, progress).stages
         ours, theirs = text_headings(own), text_headings(opened.settings.text)
@@ -289,9 +289,14 @@ def _new_references(corpus: Corpus, known: int) -> list[int]:
 
 
 def _join_corpora(own: Corpus, new: Corpus, titles: tuple[str, str], takes_labels: bool) -> Corpus:
+    """Beside texts that were split, each whole one is its own source, whatever its file."""
     names = join_names([name_index(own.names), name_index(new.names)]).tolist()
     first = whole_table(own)
     second = _adopt_headings(new, names[len(own) :], first, takes_labels)
+    if source_headings(first) and not source_headings(second):
+        add_source_column(second, names[len(own) :])
+    elif source_headings(second) and not source_headings(first):
+        add_source_column(first, own.names)
     _add_file_column(first, second, titles)
     _copy_corrected_columns(first, second)
     table = _stack_tables(first, second)

@@ -25,7 +25,6 @@ from lsa_port.matrix import TextMatrix
 from lsa_port.study.queries import match_operators, read_operators
 from lsa_port.study.sources import NO_DATA
 from lsa_port.study.stages import Stages
-from lsa_port.study.tables import table_of
 from lsa_port.table.cells import as_label, is_missing
 from lsa_port.table.columns import Column, Table
 from lsa_port.table.rows import is_among, is_repeat
@@ -249,7 +248,7 @@ def _match_columns(stages: Stages, conditions: Mapping[Any, Any], must_occur: bo
     mask = np.ones(len(stages.docs), bool)
     if not conditions:
         return mask
-    frame = table_of(stages.source.corpus)
+    frame = stages.source.table
     if frame.columns.empty:
         raise LsaError(
             "Rows cannot be picked by a column: this study has no table.", setting="where"

@@ -24,7 +24,6 @@ from lsa_port.matrix.rows import RowIndex
 from lsa_port.study import statistics
 from lsa_port.study.findings import MAX_FINDINGS, Finding, Per, format_estimate, quote
 from lsa_port.study.stages import Stages
-from lsa_port.study.tables import table_of
 from lsa_port.study.units import Units
 from lsa_port.study.vocabulary import list_uses
 from lsa_port.table.categories import category_key, natural_order
@@ -458,7 +457,7 @@ def add_terms(stages: Stages, subjects: Subjects, terms: str | Iterable[str] | N
 
 def find_column(stages: Stages, name: Hashable, setting: str = "column") -> Column:
     """The column with this heading. What could not be read in it is warned of."""
-    if table_of(stages.source.corpus).columns.empty:
+    if stages.source.table.columns.empty:
         raise UnknownNameError(
             f"This study did not come from a table, so it has no column {name!r}.", setting=setting
         )
@@ -538,9 +537,7 @@ class KeyTerms:
         """A row for each of the ``top`` terms of each group, best first."""
         cells, is_known = sparse.csr_array(self.counts.cells), groups.is_known
         presence = sparse.csr_array(cells > 0, dtype=float)
-        membership = self.design.membership.multiply(is_known[:, None])
-        units_with = np.diff(sparse.csr_array(presence @ membership > 0).indptr)
-        terms = np.flatnonzero(units_with >= MIN_KEY_UNITS)
+        terms = np.flatnonzero(self.design.count_units_with(presence, is_known) >= MIN_KEY_UNITS)
         measures = [Measure(terms, presence[terms], is_known.astype(float), "documents")]
         if self.words is not None:
             measures.append(Measure(terms, cells[terms], self.words * is_known, "1,000 words"))
@@ -565,8 +562,7 @@ class KeyTerms:
             a, b, c, d = design.tables(hits, trials, inside)
             chi2 = chi_square_of(a, a + c, a[0] + b[0], a[0] + b[0] + c[0] + d[0])
             rows = np.flatnonzero((a * d > b * c) & (chi2 > _MIN_CHI2))
-            by_unit = hits[rows] @ design.membership.multiply(inside[:, None])
-            rows = rows[np.diff(sparse.csr_array(by_unit > 0).indptr) >= MIN_KEY_UNITS]
+            rows = rows[design.count_units_with(hits[rows], inside) >= MIN_KEY_UNITS]
         if len(rows):
             tables = design.tables(hits[rows], trials, inside)
             effects = design.effects(hits[rows], trials, inside)

@@ -36,12 +36,18 @@ def find_origins(frame: pd.DataFrame, rows: int) -> Origins:
         codes = combine_groups(np.where(is_named, -1, alone), *names, *files)
         return codes if codes.any() else alone
 
-    details, texts = details_of(frame), as_list(frame.attrs.get("columns", {}).get("text"))
+    texts = as_list(frame.attrs.get("columns", {}).get("text"))
     others = [name for name in frame.columns if name not in texts]
     return Origins(
-        number_rows([name for name in others if details.get(name, {}).get("names_source")]),
+        number_rows([name for name in source_headings(frame) if name not in texts]),
         number_rows([name for name in others if fold_text(str(name)) in SPEAKER]),
     )
+
+
+def source_headings(frame: pd.DataFrame) -> list[Hashable]:
+    """The columns that name the file or the row which each part was split from."""
+    details = details_of(frame)
+    return [name for name in frame.columns if details.get(name, {}).get("names_source")]
 
 
 def file_headings(frame: pd.DataFrame) -> list[Hashable]:

@@ -313,3 +313,12 @@ def test_themes_of_long_texts_are_shares_of_sentences(speeches):
     np.testing.assert_allclose(groups.rates, [[13 / 40, 4 / 40]])
     assert groups.marks.to_numpy().tolist() == [[1, -1]]
     assert groups.table["rate"].tolist() == groups.rates.iloc[0].tolist()
+
+
+def test_the_labels_of_a_matrix_are_a_column():
+    texts = lp.Study(lp.example("reviews"))
+    matrix = lp.Study(texts.counts, labels=list(texts.corpus.labels))
+    pd.testing.assert_series_equal(
+        matrix.by("label").sizes, texts.by("topic").sizes.rename_axis("label")
+    )
+    assert len(matrix.subset({"label": "food"}).docs) == 40

@@ -101,6 +101,18 @@ def test_sentences_keep_their_row_as_unit():
     assert study.units().codes.tolist() == np.arange(10).repeat(2).tolist()
 
 
+@pytest.mark.filterwarnings("ignore::lsa_port.LsaWarning")
+@pytest.mark.parametrize("second", ["paragraphs", None])
+@pytest.mark.parametrize("first", ["paragraphs", None])
+def test_each_added_file_is_a_unit_whatever_its_name(tmp_path, first, second):
+    for seed in range(6):
+        (folder := tmp_path / "ab"[seed // 3]).mkdir(exist_ok=True)
+        (folder / f"{seed % 3}.txt").write_text("\n\n".join(posts(2, seed)))
+    study = study_of(tmp_path / "a", split=first).add(tmp_path / "b", split=second)
+    sizes = [2 if split else 1 for split in (first, second) for _ in range(3)]
+    assert study.units().codes.tolist() == np.arange(6).repeat(sizes).tolist()
+
+
 def test_speakers_of_different_files_differ_unless_the_column_is_named():
     table = pd.DataFrame({"text": posts(5), "speaker": ["Al", "al", "Bo", "Al", None]})
     study = study_of(table.assign(file=list("xxxyy")), text="text")
@@ -130,6 +142,17 @@ def test_copies_make_no_finding_and_hide_none():
     assert [finding.kind for finding in trends.records] == ["no_trend"]
     assert trends.rose(table["day"][0]).empty
     assert study.replace(unit=False).over("day", themes).marks.loc["x"].max() == 1
+
+
+def test_copies_leave_every_p_as_it_was():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({"text": posts(200), "group": random.choice(["a", "b", "c"], 200)})
+    table["theme"] = np.where(
+        random.random(200) < 0.2, table["group"], random.choice(["a", "b", "c"], 200)
+    )
+    copied = table.iloc[[*range(200), *np.arange(4).repeat(19)]].reset_index(drop=True)
+    once, again = (study_of(each, text="text").by("group", "theme") for each in (table, copied))
+    pd.testing.assert_frame_equal(once.p, again.p)
 
 
 def test_too_few_units_are_described_and_not_tested():
