@@ -22,10 +22,10 @@ from lsa_port.io import Work, column_labels, file_kind
 from lsa_port.io.documents.references import drop_duplicate_references
 from lsa_port.io.splitting import add_source_column
 from lsa_port.io.tables.joining import FILE_COLUMN, join_tables
-from lsa_port.learn.documents import as_table, matrix_of_rows
+from lsa_port.learn.documents import matrix_of_rows
 from lsa_port.matrix import TextMatrix
 from lsa_port.matrix.arithmetic import join_names
-from lsa_port.matrix.conforming import conform_matrix, is_matrix
+from lsa_port.matrix.conforming import as_table, conform_matrix, is_matrix
 from lsa_port.matrix.labels import name_index
 from lsa_port.matrix.rows import flatten_index
 from lsa_port.study import opening

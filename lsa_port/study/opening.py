@@ -14,16 +14,26 @@ import pandas as pd
 from scipy import sparse
 
 from lsa_port import io
-from lsa_port.core.errors import LsaError, Message, Setting, collected_warnings, warn
+from lsa_port.core.checks import check_switch
+from lsa_port.core.errors import (
+    LsaError,
+    Message,
+    Quoted,
+    Setting,
+    collected_warnings,
+    list_items,
+    warn,
+)
 from lsa_port.core.progress import Progress, silent
 from lsa_port.io import Work
 from lsa_port.io.sources import suffix_of
 from lsa_port.io.splitting import split_corpus
 from lsa_port.io.store.files import read_work
 from lsa_port.io.store.studies import Provenance, StudyRecord
-from lsa_port.learn.documents import as_table, has_items_in_rows, matrix_of_rows
+from lsa_port.learn.documents import has_items_in_rows, matrix_of_rows
 from lsa_port.learn.labels import DocumentIndex, labels_for
 from lsa_port.matrix import TextMatrix
+from lsa_port.matrix.conforming import as_table
 from lsa_port.matrix.labels import position_of
 from lsa_port.space import LSASpace
 from lsa_port.study.report.redaction import redact_note
@@ -51,8 +61,10 @@ from lsa_port.study.tables import (
     with_texts,
 )
 from lsa_port.study.themes.old_names import restore_names
+from lsa_port.table.cells import is_prose
 from lsa_port.table.columns import Table
 from lsa_port.table.frames import as_pandas
+from lsa_port.table.numbers import are_mostly_numbers
 from lsa_port.text import Corpus
 from lsa_port.text.corpus import default_names, make_unique
 from lsa_port.text.files import PathLike, existing_path
@@ -72,7 +84,7 @@ class Opened(NamedTuple):
 def open_source(
     given: Any, settings: Settings | None, options: Mapping[str, Any], progress: Progress
 ) -> Opened:
-    """``options`` are settings by name, options of reading, and ``labels``."""
+    """``options`` are settings by name, options of reading, ``labels`` and ``points``."""
     given, options = as_pandas(given), dict(options)
     labels = as_pandas(options.pop("labels", None))
     if labels is None and pd.api.types.is_list_like(options.get("label")):
@@ -84,12 +96,17 @@ def open_source(
         raise LsaError(Setting("labels"), " has one for each document. For a column: ", advice, ".")
     if isinstance(labels, Iterator):
         labels = list(labels)
+    has_points = check_switch("points", options.pop("points", False))
     if labels is None and _is_table_of_points(given, options):
         heading = Table(given).heading(options.pop("label"), setting="label")
         given, labels = given.drop(columns=heading), given[heading]
         has_points = True
-    else:
-        has_points = labels is not None and has_items_in_rows(as_table(given), labels)
+    elif has_points and paths_in(given):
+        reading = {name: options.pop(name) for name in READING if name in options}
+        given, own_labels = _read_points(given, options.pop("label", None), reading)
+        labels = own_labels if labels is None else labels
+    elif not has_points and labels is not None:
+        has_points = has_items_in_rows(as_table(given), labels)
     if has_points:
         given = matrix_of_rows(as_table(given))
     reading = {name: options[name] for name in READING if options.get(name) is not None}
@@ -108,13 +125,21 @@ def open_source(
         with collected_warnings() as notes:
             content = _read_source(given, wanted, reading, progress)
     except LsaError as error:
-        has_no_texts = error.setting == "text" and wanted.text is None and labels is None
-        points = _read_points(given, wanted.label, reading) if has_no_texts else None
-        if points is None:
+        if error.setting != "text" or wanted.text is not None or labels is not None:
             raise
-        return open_source(
-            points, wanted.replace(label=None), {"label": points.columns[-1]}, progress
-        )
+        paths = paths_in(given)
+        # A pipe has been used up.
+        if not paths or not all(existing_path(at).is_file() for at in paths):
+            raise
+        try:
+            points, labels = _read_points(given, wanted.label, reading)
+        except LsaError as reason:
+            # Only where it is a table of points is a fault in those the cause to name.
+            raise (reason if reason.setting == "points" else error) from None
+        if labels is None:
+            raise
+        as_points = {"labels": labels, "points": True}
+        return open_source(points, wanted.replace(label=None), as_points, progress)
     if isinstance(content, Corpus):
         notes = revise_label_warnings(notes, content, wanted.column_kinds)
     for note in notes:
@@ -232,31 +257,44 @@ def _is_table_of_points(given: Any, options: Mapping[str, Any]) -> bool:
     return is_matrix(others) and bool(others.notna().any(axis=None))
 
 
-def _read_points(given: Any, label: Any, reading: Mapping[str, Any]) -> pd.DataFrame | None:
-    """A file's table, with its labels last, if it has numbers alone beside labels and names."""
-    paths = paths_in(given)
-    # A pipe has been used up.
-    if not paths or "split" in reading or not all(existing_path(at).is_file() for at in paths):
-        return None
-    options = {name: reading[name] for name in reading if name not in ("name", "docs_in_rows")}
-    frame = io.read_table(given, **options)
+def _read_points(
+    given: Any, label: Any, reading: Mapping[str, Any]
+) -> tuple[pd.DataFrame, list[Any] | None]:
+    """The numbers of a file's table by the names of its rows, and any labels."""
+    _refuse_reading(["split"] if reading.get("split") else [], "points")
+    left_out = ("name", "split", "docs_in_rows")
+    frame = io.read_table(given, **{key: reading[key] for key in reading if key not in left_out})
     table, found = Table(frame), io.guess_columns(frame)
     label = found.label if label is None else label
-    if not is_heading(label):
-        return None
-    label, name = table.heading(label, "label"), reading.get("name", found.name)
+    label = table.heading(label, "label") if is_heading(label) else None
+    name = reading.get("name", found.name)
+    worded = [
+        each
+        for each in frame
+        if each != label and not are_mostly_numbers(frame[each].dropna().tolist())
+    ]
+    if name is None and len(worded) == 1 and not is_prose(frame[worded[0]].dropna().tolist()):
+        name = worded[0]
     name = table.heading(name, "name") if is_heading(name) else None
     headings = [each for each in frame.columns if each not in (label, name)]
+    if not headings or set(headings) & set(worded):
+        raise LsaError(
+            "A table of points has numbers, and at most a column each of names and labels."
+        )
     as_numbers = Table(frame, dict.fromkeys(map(str, headings), "number"))
-    try:
-        points = pd.DataFrame({each: as_numbers.column(each).numbers for each in headings})
-    except LsaError:
-        return None
-    if points.empty or points.isna().any(axis=None):
-        return None
-    points[label] = pd.Series(table.column(label, "label").labels, points.index, object)
+    points = pd.DataFrame({each: as_numbers.column(each).numbers for each in headings})
+    gaps = points.columns[points.isna().any()]
+    if len(gaps):
+        columns = Quoted(list_items(gaps))
+        raise LsaError(
+            "A point needs all its numbers, and some are missing in ",
+            columns,
+            ".",
+            setting="points",
+        )
     names = default_names("d", len(points)) if name is None else table.format_cells(name)
-    return points.set_axis(make_unique(names))
+    labels = None if label is None else list(table.column(label, "label").labels)
+    return points.set_axis(make_unique(names)), labels
 
 
 def _is_saved_file(given: Any) -> bool:

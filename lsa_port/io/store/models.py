@@ -162,10 +162,13 @@ def _read_linear(record: Record, reader: Reader, features: int, classes: int) ->
     if "centroids" in record:
         centroids = _read_array(record, reader, "centroids", features, classes)
         return CentroidRule(*shared, centroids=centroids)
-    if "smoothing" not in record:
+    if reading not in ("counts", "presence"):
         return LinearRule(*shared)
+    # Only Naive Bayes reads the features in these ways.
+    if record.get("smoothing") is None:
+        return BayesRule(*shared)
     smoothing = read_field(record, "smoothing", float)
-    if not 0 < smoothing < np.inf or reading not in ("counts", "presence"):
+    if not 0 < smoothing < np.inf:
         raise ValueError("the smoothing does not fit the model")
     priors, totals = (_read_array(record, reader, key, classes) for key in ("log_priors", "totals"))
     return BayesRule(*shared, smoothing=smoothing, log_priors=priors, totals=totals)
