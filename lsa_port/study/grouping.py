@@ -24,7 +24,7 @@ from lsa_port.matrix.rows import RowIndex
 from lsa_port.study import statistics
 from lsa_port.study.findings import MAX_FINDINGS, Finding, Per, format_estimate, quote
 from lsa_port.study.stages import Stages
-from lsa_port.study.units import Units
+from lsa_port.study.units import Units, take_units
 from lsa_port.study.vocabulary import list_uses
 from lsa_port.table.categories import category_key, natural_order
 from lsa_port.table.columns import GROUPING, Column, read_series
@@ -206,8 +206,10 @@ class Crosstab:
                 low[rows, at], high[rows, at] = scale * np.array(ends)
         return Estimates(value, low, high, elsewhere)
 
-    def count_units(self) -> int:
-        return self.units.design.count_units(self.groups.is_known)
+    @cached_property
+    def known_units(self) -> Units:
+        """The units of the documents that count."""
+        return take_units(self.units, self.groups.is_known)
 
     def label(self, cells: np.ndarray) -> pd.DataFrame:
         """An array of this shape, under the names of the themes and the groups."""
@@ -351,8 +353,8 @@ class Comparison:
 
     @property
     def units(self) -> Units:
-        """The study's independent units, which the tests and intervals respect."""
-        return self.crosstab.units
+        """The independent units of these documents, which the tests and intervals respect."""
+        return self.crosstab.known_units
 
     @property
     def p(self) -> pd.DataFrame:
@@ -572,15 +574,14 @@ class KeyTerms:
         found = {"term": terms[rows], "documents": (measures[0].hits[rows] @ inside).astype(int)}
         for name, measure in zip(("share", "rate"), measures, strict=False):
             for heading, side in ((name, inside), (f"{name}_elsewhere", ~inside & (trials > 0))):
-                found[heading] = measure.scale * ratio(
-                    measure.hits[rows] @ side, measure.trials @ side
-                )
+                share = ratio(measure.hits[rows] @ side, measure.trials @ side)
+                found[heading] = measure.scale * share
         return pd.DataFrame(found | {"p": p, "bits": bits})
 
 
 def describe_units(crosstab: Crosstab) -> list[str]:
     """Notes on the units if they are not just the documents, and on the rates if they are shown."""
-    notes = [str(crosstab.units)] if crosstab.units.reasons else []
+    notes = [str(crosstab.known_units)] if crosstab.known_units.reasons else []
     if crosstab.shows_rates:
         forms = {
             "sentences": "a theme is measured by the share of sentences that raise it",
@@ -605,7 +606,7 @@ def describe_design(units: Units) -> list[str]:
     return statements
 
 
-def left_out_notes(column: Column, groups: Members, themes: Members) -> list[str]:
+def left_out_notes(column: Column, themes: Members) -> list[str]:
     """Sentences on the documents that have no part in a result."""
     notes = []
     blank = int(column.values.isna().sum()) - sum(column.unreadable.values())
@@ -613,10 +614,10 @@ def left_out_notes(column: Column, groups: Members, themes: Members) -> list[str
         notes.append(f"Left out: {format_count(blank, 'document')} with no {quote(column.name)}.")
     if column.unreadable:
         notes.append(f"Left out: {column.fault}")
-    without_theme = int((groups.is_known & ~themes.is_known).sum())
+    without_theme = int((column.values.notna().to_numpy() & ~themes.is_known).sum())
     if without_theme:
         documents = format_count(without_theme, "document")
-        notes.append(f"Left out: {documents} with no {quote(themes.names.name)}.")
+        notes.append(f"Left out: {documents} for which {quote(themes.names.name)} is not given.")
     return notes
 
 

@@ -147,13 +147,13 @@ def compare_groups(
     if means is not None and means["p"].notna().any():
         records += _mean_findings(column.name, means) or [Finding("no_mean", column.name)]
     if len(known.names) > 1 and not crosstab.is_tested.any():
-        records.append(Finding("few_units", column.name, size=crosstab.count_units()))
+        records.append(Finding("few_units", column.name, size=crosstab.known_units.count))
     elif crosstab.has_themes:
         records += crosstab.strongest("share") or [Finding("no_share", column.name)]
     else:
         records += _term_findings(column.name, terms) or [Finding("no_terms", column.name)]
 
-    notes = [*left_out_notes(column, groups, themes), *outliers, *describe_units(crosstab)]
+    notes = [*left_out_notes(column, themes), *outliers, *describe_units(crosstab)]
     if crosstab.is_tested.any() and not crosstab.is_tested.all():
         untested = format_count(int((~crosstab.is_tested).sum()), "group")
         notes.append(f"Not tested: {untested} with fewer than {MIN_UNITS} independent units.")

@@ -181,17 +181,17 @@ def follow_over_time(
 
     dates, outliers = without_outlying_dates(column) if period is None else (column, [])
     require_overlap(dates, themes)
+    dates = replace(dates, values=dates.values.where(themes.is_known))
     period = choose_period(dates, period, fewest=statistics.PERIODS_FOR_TREND)
     periods = members_of(periods_of(dates.values, period)).rename(column.name)
-    known = periods.among(themes.is_known)
-    crosstab = cross_tabulate(subjects, known, stages.units(progress), has_long_texts(stages))
+    crosstab = cross_tabulate(subjects, periods, stages.units(progress), has_long_texts(stages))
     sizes = crosstab.groups.sizes
     line, p = _test_trends(crosstab)
     directions = statistics.marks_of(p, line[:, -1] - line[:, 0])
     crosstab = _discount_trends(crosstab, line, directions != 0)
     changes = _tabulate_changes(crosstab, p, directions)
 
-    notes = [*left_out_notes(column, periods, themes), *outliers]
+    notes = [*left_out_notes(column, themes), *outliers]
     if crosstab.has_themes:
         notes += describe_units(crosstab)
         untested = int((~crosstab.is_tested & (sizes > 0)).sum())
@@ -229,7 +229,7 @@ def describe_trend_tests(trends: Trends) -> list[str]:
 
 
 def _has_units_for_trend(crosstab: Crosstab) -> bool:
-    return crosstab.count_units() >= 2 * MIN_UNITS
+    return crosstab.known_units.count >= 2 * MIN_UNITS
 
 
 def _test_trends(crosstab: Crosstab) -> tuple[np.ndarray, np.ndarray]:
@@ -293,9 +293,8 @@ def _list_findings(crosstab: Crosstab, changes: pd.DataFrame, period: str) -> li
     if not crosstab.has_themes:
         return [busiest_period(crosstab)]
     heading = crosstab.groups.names.name
-    moving = changes.assign(per=crosstab.per)[changes["trend"] != ""].sort_values(
-        "p", kind="stable"
-    )
+    moving = changes.assign(per=crosstab.per)[changes["trend"] != ""]
+    moving = moving.sort_values("p", kind="stable")
     findings = [
         Finding(
             "trend",
@@ -315,7 +314,7 @@ def _list_findings(crosstab: Crosstab, changes: pd.DataFrame, period: str) -> li
         if used < statistics.PERIODS_FOR_TREND:
             findings.append(Finding("few_periods", heading, group=period, size=used))
         elif not _has_units_for_trend(crosstab):
-            findings.append(Finding("few_units", heading, size=crosstab.count_units()))
+            findings.append(Finding("few_units", heading, size=crosstab.known_units.count))
         else:
             findings.append(Finding("no_trend", heading))
     return findings + crosstab.strongest("peak")

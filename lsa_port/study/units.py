@@ -101,9 +101,9 @@ class Units:
         units = format_count(self.count, "independent unit")
         if "column" in self.reasons:
             return f"The {documents} are {units}, one for each {quote(self.column)}."
-        joined = ", and so are ".join(_REASONS[reason] for reason in self.reasons[1:])
-        ending = f", and so are {joined}." if joined else "."
-        return f"The {documents} are {units}: {_REASONS[self.reasons[0]]} are one unit{ending}"
+        first, *others = (_REASONS[reason] for reason in self.reasons)
+        reasons = ", and so are ".join([f"{first} are one unit", *others])
+        return f"The {documents} are {units}: {reasons}."
 
     def __repr__(self) -> str:
         return f"<Units: {self}>"
@@ -131,6 +131,13 @@ def find_units(
     found: dict[Reason, np.ndarray] = {"source": sources, "speaker": speakers, "repeats": copies}
     reasons = tuple(reason for reason, groups in found.items() if pd.Index(groups).has_duplicates)
     return Units(codes, 1 / np.bincount(copies)[copies], index, reasons)
+
+
+def take_units(units: Units, mask: np.ndarray) -> Units:
+    """The units of some of the documents."""
+    codes = pd.factorize(units.codes[mask])[0]
+    reasons = units.reasons if units.column is not None or pd.Index(codes).has_duplicates else ()
+    return Units(codes, units.weights[mask], units.index[mask], reasons, units.column)
 
 
 def unit_column(table: Table, heading: Hashable) -> Column:

@@ -163,3 +163,12 @@ def test_too_few_units_are_described_and_not_tested():
         assert [(each.kind, each.size) for each in result.records] == [("few_units", 6)]
         assert result.p.isna().all(axis=None)
         assert result.counts.sum().sum() == 120
+
+
+def test_a_result_on_some_documents_has_their_periods_and_units():
+    table = pd.DataFrame({"text": posts(60), "who": np.arange(60) // 2})
+    table["year"] = 1990 + table["who"]
+    themes = pd.DataFrame({"odd": table["who"] % 2 == 1})[40:]
+    trends = study_of(table, text="text", unit="who").over("year", themes, period="year")
+    assert trends.sizes.index.year.tolist() == list(range(2010, 2020))
+    assert (trends.units.count, trends.units.index.tolist()) == (10, list(range(40, 60)))

@@ -124,11 +124,8 @@ class _Evidence:
             is_short = len(key) < _SHORTEST_NAME and not self._as_person[key]
             if is_short or key in self._small_words or key in _TITLES or len(word) < 2:
                 continue
-            person, other, lower = (
-                self._as_person[key],
-                self._as_name[key],
-                self._in_lower_case[key],
-            )
+            person, other = self._as_person[key], self._as_name[key]
+            lower = self._in_lower_case[key]
             if key in _given_names() or (person and 2 * person >= other + lower):
                 yield key, "person"
             elif self._as_noun[key] and not person:
