@@ -86,16 +86,7 @@ def open_source(
 ) -> Opened:
     """``options`` are settings by name, options of reading, ``labels`` and ``points``."""
     given, options = as_pandas(given), dict(options)
-    labels = as_pandas(options.pop("labels", None))
-    if labels is None and pd.api.types.is_list_like(options.get("label")):
-        labels = as_pandas(options.pop("label"))
-    if labels is not None and options.get("label") is not None:
-        raise LsaError("Give either ", Setting("label"), " or ", Setting("labels"), ", not both.")
-    if isinstance(labels, str):
-        advice = Setting("label", labels)
-        raise LsaError(Setting("labels"), " has one for each document. For a column: ", advice, ".")
-    if isinstance(labels, Iterator):
-        labels = list(labels)
+    labels = _pop_labels(options)
     has_points = check_switch("points", options.pop("points", False))
     if labels is None and _is_table_of_points(given, options):
         heading = Table(given).heading(options.pop("label"), setting="label")
@@ -127,17 +118,7 @@ def open_source(
     except LsaError as error:
         if error.setting != "text" or wanted.text is not None or labels is not None:
             raise
-        paths = paths_in(given)
-        # A pipe has been used up.
-        if not paths or not all(existing_path(at).is_file() for at in paths):
-            raise
-        try:
-            points, labels = _read_points(given, wanted.label, reading)
-        except LsaError as reason:
-            # Only where it is a table of points is a fault in those the cause to name.
-            raise (reason if reason.setting == "points" else error) from None
-        if labels is None:
-            raise
+        points, labels = _read_points_instead(given, wanted.label, reading, error)
         as_points = {"labels": labels, "points": True}
         return open_source(points, wanted.replace(label=None), as_points, progress)
     if isinstance(content, Corpus):
@@ -248,6 +229,19 @@ def extend_provenance(
     )
 
 
+def _pop_labels(options: dict[str, Any]) -> Any:
+    """The labels that were given for each document, under either name, or ``None``."""
+    labels = as_pandas(options.pop("labels", None))
+    if labels is None and pd.api.types.is_list_like(options.get("label")):
+        labels = as_pandas(options.pop("label"))
+    if labels is not None and options.get("label") is not None:
+        raise LsaError("Give either ", Setting("label"), " or ", Setting("labels"), ", not both.")
+    if isinstance(labels, str):
+        advice = Setting("label", labels)
+        raise LsaError(Setting("labels"), " has one for each document. For a column: ", advice, ".")
+    return list(labels) if isinstance(labels, Iterator) else labels
+
+
 def _is_table_of_points(given: Any, options: Mapping[str, Any]) -> bool:
     """Whether a DataFrame has numbers alone beside the column that is named as its labels."""
     label = options.get("label")
@@ -295,6 +289,24 @@ def _read_points(
     names = default_names("d", len(points)) if name is None else table.format_cells(name)
     labels = None if label is None else list(table.column(label, "label").labels)
     return points.set_axis(make_unique(names)), labels
+
+
+def _read_points_instead(
+    given: Any, label: Any, reading: Mapping[str, Any], no_texts: LsaError
+) -> tuple[pd.DataFrame, list[Any]]:
+    """The labelled points of a file in which no texts were found, or else that error."""
+    paths = paths_in(given)
+    # A pipe has been used up.
+    if not paths or not all(existing_path(at).is_file() for at in paths):
+        raise no_texts
+    try:
+        points, labels = _read_points(given, label, reading)
+    except LsaError as reason:
+        # Only where it is a table of points is a fault in those the cause to name.
+        raise (reason if reason.setting == "points" else no_texts) from None
+    if labels is None:
+        raise no_texts
+    return points, labels
 
 
 def _is_saved_file(given: Any) -> bool:
