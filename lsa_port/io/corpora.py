@@ -125,8 +125,19 @@ def read_corpus(
     {'text': 'review', 'label': 'stars', 'name': None}
     """
     progress = check_progress(progress)
-    in_order = (text, label, name, split, sheet, encoding, header, separator, decimal)
-    options = Options(*in_order, include_hidden=include_hidden, progress=progress)
+    options = Options(
+        text=text,
+        label=label,
+        name=name,
+        split=split,
+        sheet=sheet,
+        encoding=encoding,
+        header=header,
+        separator=separator,
+        decimal=decimal,
+        include_hidden=include_hidden,
+        progress=progress,
+    )
     source = as_pandas(source)
     if isinstance(source, Mapping):
         source = pd.Series(source)
