@@ -209,7 +209,7 @@ def _new_documents(study: lp.Study, options: Namespace, console: Console) -> _It
 def _label_new(model: lp.Classifier, new: _Items, options: Namespace, console: Console) -> None:
     predicted = model.predictions(new, progress=console.progress)
     if isinstance(new, pd.DataFrame):
-        predicted = new.join(predicted, rsuffix=" (new)").rename(index=lambda at: f"d{at + 1}")
+        predicted = _beside(new, predicted, "new").rename(index=lambda at: f"d{at + 1}")
     predicted = predicted.rename_axis("document")
     data = {"documents": records(predicted)}
     if options.output:
@@ -237,12 +237,11 @@ def _show_why(model: lp.Classifier, item: Any, options: Namespace, console: Cons
     else:
         steps = shown = model.explain(item)
     write_rows(steps, options, console)
-    (predicted,) = records(model.predictions(item).rename_axis("document"))
+    verdict = model.predictions(item)
+    (predicted,) = records(verdict.rename_axis("document"))
     del predicted["document"]
-    verdict = table(
-        list(predicted), [["" if each is None else each for each in predicted.values()]]
-    )
-    text = f"{format_frame(_with_blanks(shown))}\n\n{verdict}"
+    last_lines = table(list(verdict), _with_blanks(verdict).itertuples(index=False))
+    text = f"{format_frame(_with_blanks(shown))}\n\n{last_lines}"
     console.result({**predicted, "steps": records(steps)}, text)
 
 
@@ -258,6 +257,11 @@ def _list_next(ranked: pd.DataFrame, study: lp.Study, options: Namespace, consol
         openings = [lp.snippet(each, width=_TEXT_WIDTH).text for each in ranked["text"]]
         ranked = ranked.assign(text=openings)
     console.result(data, format_frame(_with_blanks(ranked)))
+
+
+def _beside(left: pd.DataFrame, right: pd.DataFrame, mark: str) -> pd.DataFrame:
+    """The columns of both. One of ``right`` gets the ``mark`` if its heading is taken."""
+    return left.join(right.rename(columns={each: f"{each} ({mark})" for each in left}))
 
 
 def _with_blanks(rows: pd.DataFrame) -> pd.DataFrame:
@@ -303,11 +307,12 @@ def _print_evaluation(result: lp.Evaluation, units: lp.Units, console: Console) 
 
 
 def _terms(options: Namespace, console: Console) -> None:
-    if options.term is not None:
-        _show_contingency(options, console)
-        return
-    study, best = open_study(options, console, "counts"), {}
+    study = open_study(options, console, "counts")
     classes = [study.find_class(options.only)] if options.only else list(study.classes)
+    if options.term is not None:
+        _show_contingency(study, classes, options, console)
+        return
+    best = {}
     for done, label in enumerate(classes):
         console.progress("Scoring terms", done / len(classes))
         scores = study.class_terms(label)
@@ -321,16 +326,16 @@ def _terms(options: Namespace, console: Console) -> None:
     if options.only:
         shown = ["direction", "chi_square", "mutual_information", "document_frequency", "expected"]
         text = format_frame(best[classes[0]][list(dict.fromkeys([*shown, options.by, "q_value"]))])
+        if study.units().reasons:
+            text += f"\n\n{lp.one_line(str(study.units()))}"
     else:
         text = table(["class", "terms"], [(str(c), ", ".join(best[c].index)) for c in classes])
-    if options.only and study.units().reasons:
-        text += f"\n\n{lp.one_line(str(study.units()))}"
     console.listing({"terms": records(everything)}, text)
 
 
-def _show_contingency(options: Namespace, console: Console) -> None:
-    study = open_study(options, console, "counts")
-    classes = [study.find_class(options.only)] if options.only else list(study.classes)
+def _show_contingency(
+    study: lp.Study, classes: list[Any], options: Namespace, console: Console
+) -> None:
     found = {label: study.contingency(options.term, label) for label in classes}
     scores = ("n11", "n10", "n01", "n00", "chi_square", "p_value", "mutual_information")
     rows = pd.DataFrame(
@@ -354,6 +359,13 @@ def _cluster(options: Namespace, console: Console) -> None:
         raise lp.LsaError("Give the number of clusters to write, with -n.")
     study = require_documents(open_study(options, console))
     items, labels = study.space if study.points is None else study.points, study.labels
+    if study.points is not None:
+        refuse(options, ["k", *WEIGHTING], "points, which are clustered as they are")
+    elif study.corpus is None and not lp.format_of(options.source).is_saved:
+        console.note(
+            f"Read as a matrix of {len(study.space.terms):,} terms × {len(study.docs):,} "
+            "documents, which go by cosine. If the rows are points, give --points."
+        )
     if options.clusters is None:
         curve = lp.kmeans_curve(items, progress=console.progress).rename_axis("clusters")
         advice = "Look for a bend in the WCSS or a peak in the silhouette, then pass it with -n."
@@ -362,7 +374,7 @@ def _cluster(options: Namespace, console: Console) -> None:
     found = lp.kmeans(items, options.clusters, progress=console.progress)
     overview = pd.DataFrame({"size": found.sizes, "terms": found.names}).rename_axis("cluster")
     if study.points is not None:
-        overview = overview[["size"]].join(found.centroids, rsuffix=" (centroid)")
+        overview = _beside(overview[["size"]], found.centroids, "centroid")
     scores = {"wcss": found.wcss, "silhouette": found.silhouette().mean()}
     if labels is not None:
         scores["purity"] = lp.purity(labels, found)

@@ -106,6 +106,10 @@ _READING: dict[str, dict[str, Any]] = {
         "help": "such as rating, category, number, day_first or month_first (default: found)",
     },
     "docs_in_rows": {**_EITHER, "help": "the matrix is documents × terms (default: found)"},
+    "points": {
+        **_SWITCH,
+        "help": "each row of numbers is a point, which goes by distance",
+    },
     "max_words": {**_NUMBER, "help": "read only the first N of some word vectors"},
     "word_space": {**_SWITCH, "help": "the matrix is ready-made word vectors"},
 }

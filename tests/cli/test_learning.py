@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import lsa_port as lp
@@ -205,6 +206,20 @@ def test_points_go_by_distance(run):
     assert [each["predicted"] for each in new] == ["b", "a"]
     assert run("cluster", "points.csv", "-n", 2, "--json").data["wcss"] == 2 * 0.5**2 + 2
     assert run("classify", "points.csv", "--neighbors", 3).status == 2
+
+
+@pytest.mark.parametrize("names", ["", "place,"])
+def test_points_without_labels(run, names):
+    rows = ["1,1", "2,1", "3,-2", "9,9", "10,9"]
+    lines = [f"{name},{row}" if names else row for name, row in zip("ABCDE", rows, strict=True)]
+    Path("points.csv").write_text("\n".join([f"{names}x,y", *lines]))
+    assert "--points" in run("cluster", "points.csv", "-n", 2).err
+    outcome = run("cluster", "points.csv", "--points", "-n", 2, "-o", "out.csv", "--json")
+    assert (outcome.err, outcome.data["wcss"]) == ("", pytest.approx(2 + 6 + 0.5))
+    written = pd.read_csv("out.csv")
+    assert written.groupby("cluster")["x"].apply(list).tolist() == [[1, 2, 3], [9, 10]]
+    assert run("cluster", "reviews.csv", "--points").status == 2
+    assert run("cluster", "points.csv", "--points", "-k", 1).status == 2
 
 
 def test_an_example_keeps_the_names_of_its_documents(run):

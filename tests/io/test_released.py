@@ -69,6 +69,16 @@ def test_a_classifier_gives_the_same_probabilities(released, expected, version, 
         np.testing.assert_allclose(found, expected[version][name], rtol=0, atol=1e-9)
 
 
+@pytest.mark.parametrize("version", CLASSIFIERS)
+def test_naive_bayes_shows_its_calculation(released, expected, version):
+    model = lp.load(released / version / "naive_bayes.lsa")
+    steps = model.calculation(expected[version]["new"][0])
+    assert steps.iloc[-1, 1:].tolist() == pytest.approx(expected[version]["naive_bayes"][0])
+    factors = steps.loc[:"(product)"].iloc[:-1]
+    logs = factors["count"].fillna(1) @ np.log(factors[model.classes])
+    assert logs.tolist() == pytest.approx(steps.loc["(log product)", model.classes].tolist())
+
+
 @pytest.mark.parametrize(("name", "k"), [("library", 12), ("app", 7)])
 def test_a_space_of_version_1_finds_the_same_documents(released, expected, name, k):
     space = lp.load(released / "v1" / f"{name}.lsa")

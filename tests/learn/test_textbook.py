@@ -219,17 +219,35 @@ def test_a_study_counts_every_word_on_request():
     assert steps.loc["(product)", ["-", "+"]].tolist() == pytest.approx(products)
 
 
-def test_a_file_of_labelled_points(tmp_path):
+@pytest.mark.parametrize("names", ["id", "name"])
+def test_a_file_of_labelled_points(tmp_path, names):
     path = tmp_path / "points.csv"
-    path.write_text("id;x;y;class\nA;1,5;1;a\nB;2,50;1;a\nC;8;9;b\nD;10;9;b\nE;9;9;\n")
+    path.write_text(f"{names};x;y;class\nA;1,5;1;a\nB;2,50;1;a\nC;8;9;b\nD;10;9;b\nE;9;9;\n")
     study = lp.Study(path)
     assert study.points["x"].to_dict() == {"A": 1.5, "B": 2.5, "C": 8, "D": 10, "E": 9}
     assert study.classifier("rocchio").centroids.to_numpy().tolist() == [[2, 1], [9, 9]]
     assert study.predictions("knn").at["E", "predicted"] == "b"
     assert CHINA.points is None
     path.write_text("x,y,class\n1,,a\n2,1,b\n")
-    with pytest.raises(lp.LsaError):
+    with pytest.raises(lp.LsaError) as refused:
         lp.Study(path)
+    assert refused.value.setting == "points"
+
+
+def test_points_without_labels():
+    assert lp.Study(POINTS, points=True).points.to_numpy().tolist() == POINTS
+
+
+@pytest.mark.parametrize("counts", [{"ship": 3, "boat": 1}, [3, 1, 0, 0, 0]])
+def test_a_space_projects_a_documents_counts(counts):
+    space = lp.lsa(lp.example("ship"), 2)
+    assert np.allclose(space.project(counts), 3 * space.tk.loc["ship"] + space.tk.loc["boat"])
+
+
+def test_a_corpus_matches_a_dict_of_labels_by_name():
+    assert lp.Corpus({"a": "ship", "b": "tree"}, labels={"b": 2, "a": 1}).labels == (1, 2)
+    with pytest.raises(lp.LsaError):
+        lp.Corpus(["ship", "tree"], labels={"b": 2, "a": 1})
 
 
 def test_an_experiment_weights_counts_of_words_that_come_as_rows():
