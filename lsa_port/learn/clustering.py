@@ -624,14 +624,14 @@ def _cross_tabulate(labels: Labels, clusters: Any) -> tuple[pd.DataFrame, int]:
         raise LsaError("The labels go first, and the clusters second.")
     if isinstance(clusters, Clustering):
         numbers, docs = tuple(clusters.clusters.tolist()), clusters._items.docs
-    elif isinstance(clusters, str | pd.DataFrame) or not isinstance(clusters, Iterable):
+    elif isinstance(clusters, str | Mapping | pd.DataFrame) or not isinstance(clusters, Iterable):
         raise LsaError("Give the clusters as a list with one entry for each document.")
     else:
         numbers, docs = read_labels(clusters)
     if any(number is None or isinstance(number, tuple) for number in numbers):
         raise LsaError("Each document needs exactly one cluster. The labels go first.")
-    if not isinstance(clusters, Clustering | pd.Series | Mapping):
-        # Beside a list of clusters, the labels too are taken in their own order.
+    if not isinstance(clusters, Clustering | pd.Series) and not isinstance(labels, Mapping):
+        # Beside a list of clusters, a Series or corpus of labels too is taken in its own order.
         labels, _ = read_labels(labels)
     entries = labels_for(labels, docs)
     classes = class_index(entries)

@@ -66,7 +66,8 @@ def evaluate(gold: Labels, predicted: Labels, *, alpha: float = 0.5) -> Evaluati
         raise LsaError("Give the predictions as a list with one entry for each document.")
     true, true_docs = read_labels(gold)
     given, docs = read_labels(predicted)
-    if isinstance(gold, KEYED) and isinstance(predicted, KEYED):
+    are_keyed = isinstance(gold, KEYED) and isinstance(predicted, KEYED)
+    if are_keyed or true_docs.are_keys or docs.are_keys:
         positions = docs.positions_in(true_docs, "the true labels")
         true = tuple(true[at] for at in positions.tolist())
         if true_docs.row_index is not None:

@@ -86,11 +86,16 @@ def test_a_part_of_a_corpus_meets_the_predictions_for_its_bare_texts():
     assert lp.evaluate(part, pd.Series(["y", "z"], ["d1", "d2"])).accuracy == 1
 
 
-@pytest.mark.parametrize("wrong", [{"a": "x", "b": "y"}, pd.DataFrame({"a": [1, 2], "b": [1, 2]})])
-def test_keys_and_headings_are_not_taken_for_labels(wrong):
+def test_keys_and_headings_are_not_taken_for_labels():
+    by_key, table = {"a": "x", "b": "y"}, pd.DataFrame({"a": [1, 2], "b": [1, 2]})
     for judge in (lp.evaluate, lp.purity, lambda _, labels: lp.stratified_split(labels)):
         with pytest.raises(lp.LsaError, match="as a list"):
-            judge(["x", "y"], wrong)
+            judge(["x", "y"], table)
+    for judge in (lp.evaluate, lp.purity):
+        with pytest.raises(lp.LsaError):
+            judge(["x", "y"], by_key)
+    labels = dict(zip("abcd", "xxyy", strict=True))
+    assert lp.stratified_split(labels, 0.5).equals(lp.stratified_split(pd.Series(labels), 0.5))
 
 
 def test_a_document_without_a_label_is_a_miss_with_a_row_of_its_own():

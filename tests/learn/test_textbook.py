@@ -177,7 +177,7 @@ def test_labels_and_counts_come_as_dicts():
     assert lp.Study(list(CHINA.corpus.texts), labels=labels).labels == CHINA.labels
     assert lp.evaluate(labels, CHINA.corpus).accuracy == 1
     assert lp.evaluate(CHINA.corpus, labels).accuracy == 1
-    assert lp.purity(labels, {"d1": 1, "d2": 1, "d3": 1, "d4": 2}) == 1
+    assert lp.purity(labels, [1, 1, 1, 2]) == 1
 
 
 def test_a_dict_of_labels_goes_by_the_index_too():
@@ -193,6 +193,8 @@ def test_a_dict_of_labels_is_never_taken_by_position(keys):
         lambda: lp.naive_bayes(CHINA.counts, labels),
         lambda: lp.evaluate(labels, CHINA.corpus),
         lambda: lp.evaluate(CHINA.corpus, labels),
+        lambda: lp.evaluate(labels, CHINA.labels),
+        lambda: lp.purity(labels, [1, 1, 1, 2]),
     ):
         with pytest.raises(lp.LsaError):
             call()
