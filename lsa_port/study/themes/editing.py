@@ -18,7 +18,7 @@ from lsa_port.core.errors import (
     list_items,
     warn,
 )
-from lsa_port.core.progress import Progress
+from lsa_port.core.progress import Progress, silent
 from lsa_port.io.store.studies import NO_ANSWER, OTHER, ThemeSet
 from lsa_port.learn.k_means import kmeans
 from lsa_port.study.grouping import has_long_texts
@@ -59,7 +59,7 @@ def theme_set_for(
             if carried is not None:
                 return carried
     if isinstance(number, int):
-        fresh = settle(method.find(number, stages, progress), method)
+        fresh = settle(method.find(number, stages, progress), method, progress)
     else:
         fresh = _find_again(
             None if kept is None or number == AUTO else kept.number, method, stages, progress
@@ -72,10 +72,10 @@ def theme_set_for(
     return fresh if kept is None else _with_names_of(kept, fresh, method)
 
 
-def settle(theme_set: ThemeSet, method: Method) -> ThemeSet:
+def settle(theme_set: ThemeSet, method: Method, progress: Progress = silent) -> ThemeSet:
     """With each document's main theme, without empty themes, and with the largest first."""
     if isinstance(method, ByWords) and theme_set.words is not None:
-        parts = method.main_parts(theme_set)
+        parts = method.main_parts(theme_set, progress)
     else:
         parts = _with_nearest(theme_set, ~method.is_fitted, method)
     parts = np.where(method.is_non_answer & (parts < 0), NO_ANSWER, parts)
@@ -195,7 +195,7 @@ def _find_again(number: int | None, method: Method, stages: Stages, progress: Pr
     """A ``number`` that was asked for earlier may be more than these documents allow."""
     if number is not None:
         number = min(number, count_distinct(method.rows[method.is_fitted])) or None
-    return settle(method.find(number, stages, progress), method)
+    return settle(method.find(number, stages, progress), method, progress)
 
 
 def _carry_over(
@@ -209,7 +209,7 @@ def _carry_over(
     is_divisible = is_subset and len(method.docs) >= _FEWEST_TO_DIVIDE
     if is_divisible and _is_one_theme(kept, carried, method, stages):
         return None
-    carried = settle(carried, method)
+    carried = settle(carried, method, progress)
     if not is_subset:
         _warn_of_lost_names([name for name in kept.names if name and name not in carried.names])
     return carried

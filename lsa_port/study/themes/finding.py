@@ -10,13 +10,14 @@ A passage is a row of counts here: a whole text, or a sentence. ``docs/methods.m
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import partial
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse, special
 from scipy.cluster import hierarchy
+from scipy.spatial.distance import squareform
 
 from lsa_port.core.progress import Progress
 from lsa_port.learn.clustering import indicators
@@ -134,7 +135,8 @@ def propose_themes(
     found = _search(passages, number, document[-1] - document[0] + 1 < len(document), progress)
     if not found:
         return []
-    is_real = are_beyond_chance([each.terms for each in found], counts, document)
+    report = partial(_report_fixed, progress, 1.0)
+    is_real = are_beyond_chance([each.terms for each in found], counts, document, report)
     found = [
         each if real else each._replace(stability=0.0)
         for each, real in zip(found, is_real, strict=True)
@@ -305,10 +307,9 @@ class Sample:
                 column[_holders(self.by_term, term)] = 1
         return marks
 
-    @cached_property
-    def run_count(self) -> int:
-        """How many times the passages are clustered."""
-        work = self.rows.nnz + _WORK_IN_PASSAGE * len(self)
+    def run_count(self, count: int) -> int:
+        """How many times the passages are divided into ``count`` clusters."""
+        work = (self.rows.nnz + _WORK_IN_PASSAGE * len(self)) * max(count / MAX_BY_DEFAULT, 1)
         return int(np.clip(_WORK_IN_RUNS / work, _FEWEST_RUNS, _MOST_RUNS))
 
     def _word_vectors(self, dims: int, progress: Progress) -> np.ndarray:
@@ -347,9 +348,10 @@ def _search(
     is_default = number is None
     count = number or default_count(len(passages))
     vectors = passages.vectors(count, partial(_report_fixed, progress, 0.0))
-    rows, clusterings = passages.rows.astype(np.float32), []
-    for seed in range(passages.run_count):
-        report = partial(_report_fixed, progress, seed / passages.run_count)
+    rows, run_count = passages.rows.astype(np.float32), passages.run_count(count)
+    clusterings = []
+    for seed in range(run_count):
+        report = partial(_report_fixed, progress, seed / run_count)
         clusterings.append(_cluster(rows, vectors, count, seed, report))
     members = _recurring_clusters(clusterings, count)
     # One run alone is rougher than the themes are, so they are compared with those of a few runs.
@@ -446,7 +448,7 @@ def _group_by_likeness(likeness: np.ndarray, least: float) -> np.ndarray:
     """A group from 0 for each item, by average linkage."""
     if len(likeness) < 2:
         return np.zeros(len(likeness), int)
-    distances = np.maximum(1 - likeness[np.triu_indices(len(likeness), 1)], 0)
+    distances = np.maximum(1 - squareform(likeness, checks=False), 0)
     return hierarchy.fcluster(hierarchy.linkage(distances, "average"), 1 - least, "distance") - 1
 
 
@@ -479,8 +481,10 @@ def _mean_best_overlap(members: np.ndarray, runs: Sequence[np.ndarray]) -> np.nd
 
 def _jaccard(a: np.ndarray | sparse.csc_array, b: np.ndarray | sparse.csc_array) -> np.ndarray:
     """Between the columns of two tables of zeros and ones."""
-    both = to_dense(a.T @ b).astype(float)
-    return both / np.maximum(a.sum(axis=0)[:, None] + b.sum(axis=0) - both, 1)
+    both = to_dense(a.T @ b).astype(float, copy=False)
+    either = np.maximum(a.sum(axis=0), 1)[:, None] - both
+    either += b.sum(axis=0)
+    return np.divide(both, either, out=both)
 
 
 def _draw_sample(positions: np.ndarray, count: int, seed: int) -> np.ndarray:

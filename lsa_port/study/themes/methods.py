@@ -11,7 +11,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -25,7 +25,7 @@ from lsa_port.core.errors import (
 from lsa_port.core.memory import require_floats
 from lsa_port.core.progress import Progress
 from lsa_port.io.store.studies import NO_ANSWER, OTHER, ThemeSet
-from lsa_port.learn.clustering import Rows, indicators, items_of, rows_in_space
+from lsa_port.learn.clustering import Rows, items_of, rows_in_space
 from lsa_port.learn.k_means import kmeans
 from lsa_port.linalg import unit_columns, unit_rows
 from lsa_port.matrix.conforming import conform_matrix, is_matrix, result_index
@@ -40,6 +40,7 @@ from lsa_port.text.corpus import as_corpus
 from lsa_port.text.non_answers import are_non_answers, denials
 from lsa_port.text.words import kind_of
 
+_PREPARING = "Weighting"
 _ROUNDS_FOR_MAIN_THEME = 5
 _ROUNDS_TO_CARRY_OVER = 5
 _TIE = 1e-6
@@ -51,6 +52,17 @@ _TERMS_IN_SHORT_TEXT = 10
 _FLOATS_PER_CELL = 6
 _COPIES = 4
 _MEMORY_ADVICE = "Find them in a sample, with subset()."
+
+
+class _Encoded(NamedTuple):
+    """New documents."""
+
+    labels: pd.Index
+    rows: Rows
+    membership: np.ndarray | None = None
+    """Documents × parts, if words decide it."""
+    preference: np.ndarray | None = None
+    """Documents × parts: what chooses the main one, if the fit does not."""
 
 
 class Method(ABC):
@@ -88,7 +100,7 @@ class Method(ABC):
     ) -> tuple[pd.Index, np.ndarray, np.ndarray, np.ndarray]:
         """For new documents: their index, their `membership`, their main part and its fit."""
         new = list(new) if isinstance(new, Iterator) else new
-        index, rows, membership = self._encode(new, theme_set, progress)
+        index, rows, membership, preference = self._encode(new, theme_set, progress)
         fits = rows @ self.profiles(theme_set.parts, len(theme_set.theme_of))
         if membership is None:
             membership = (
@@ -96,7 +108,8 @@ class Method(ABC):
             )
         is_non_answer = _find_non_answers(new, stages, len(index))
         membership = membership & ~is_non_answer[:, None]
-        parts = np.where(is_non_answer, NO_ANSWER, best_allowed(fits, membership))
+        parts = best_allowed(fits if preference is None else preference, membership)
+        parts = np.where(is_non_answer, NO_ANSWER, parts)
         return index, membership, parts, fit_of_main(fits, parts)
 
     def require_room(self, count: int) -> None:
@@ -142,10 +155,8 @@ class Method(ABC):
         )
 
     @abstractmethod
-    def _encode(
-        self, new: Any, theme_set: ThemeSet, progress: Progress
-    ) -> tuple[pd.Index, Rows, np.ndarray | None]:
-        """The index of new documents, their rows, and their `membership` if words decide it."""
+    def _encode(self, new: Any, theme_set: ThemeSet, progress: Progress) -> _Encoded:
+        """New documents in the form of the study's own."""
 
     @abstractmethod
     def _fitted_arrays(self) -> list[np.ndarray]:
@@ -173,15 +184,19 @@ class ByWords(Method):
                 ".",
             )
         super().__init__(stages)
+        progress(_PREPARING, 0.0)
         require_floats(_FLOATS_PER_CELL * counts.nnz, self._job, _MEMORY_ADVICE)
         self._counts, self._themes_in = counts, stages.settings.themes_in
         self._order = counts.terms.astype(str).argsort()
         self.terms = counts.terms[self._order]
         self.cells = self.arrange(sparse.csr_array(counts.cells.T), self.is_non_answer)
+        progress(_PREPARING, 0.5)
         self._idf = idf_of(self.cells[self.is_fitted])
         self.rows = tf_idf(self.cells, self._idf)
         self._sentences: tuple[sparse.csr_array, np.ndarray] | None = None
-        self._long_sentences = self.sentences(stages, progress) if has_long_texts(stages) else None
+        self._long_sentences = (
+            self.sentences(stages, progress)[0] if has_long_texts(stages) else None
+        )
 
     def arrange(self, cells: sparse.csr_array, is_left_out: np.ndarray) -> sparse.csr_array:
         """Rows of counts with their columns in the order of ``terms``, and some rows emptied."""
@@ -202,8 +217,7 @@ class ByWords(Method):
 
     def marks(self, cells: sparse.csr_array, words: Iterable[Sequence[str]]) -> np.ndarray:
         """Rows × lists: whether a row of ``cells`` holds any word of a list."""
-        terms = [self.terms.get_indexer(list(each)) for each in words]
-        return mark_rows(cells, terms).toarray() > 0
+        return self._uses(cells, words) > 0
 
     def membership(self, theme_set: ThemeSet) -> np.ndarray:
         if theme_set.words is None:
@@ -214,29 +228,20 @@ class ByWords(Method):
         """Long texts raise nearly every theme, so there the sentences count."""
         if theme_set.words is None or self._long_sentences is None:
             return super().sizes(theme_set)
-        marks = self.marks(self._long_sentences[0], theme_set.words)
+        marks = self.marks(self._long_sentences, theme_set.words)
         return mentions_of(marks, theme_set).sum(axis=0)
 
-    def main_parts(self, theme_set: ThemeSet) -> np.ndarray:
-        """For each document, the part that fits its other words best, of those that it raises.
-
-        A long text raises nearly all, and gets the one whose rate in it is most above the usual.
-        """
+    def main_parts(self, theme_set: ThemeSet, progress: Progress) -> np.ndarray:
+        """For each document, the part that fits its other words best, of those that it raises."""
         assert theme_set.words is not None
         membership, count = self.membership(theme_set), len(theme_set.words)
-        if self._long_sentences is not None:
-            cells, document = self._long_sentences
-            raised = indicators(document, len(self.docs)) @ self.marks(cells, theme_set.words)
-            sentences = np.bincount(document, minlength=len(self.docs))
-            rates = raised[self.is_fitted].sum(axis=0) / sentences[self.is_fitted].sum()
-            expected = np.outer(sentences, rates)
-            excess = (raised - expected) / np.sqrt(np.maximum(expected, 1))
-            # Where nothing stands out, as in a single text, the commonest wins.
-            return best_allowed(excess + _TIE * raised, membership)
-        terms = [self.terms.get_indexer(list(each)) for each in theme_set.words]
+        excess = self._excess_uses(self.cells, theme_set)
+        if excess is not None:
+            return best_allowed(excess, membership)
         weights = self.cells.sqrt().multiply(self._idf[None, :])
-        parts = best_allowed(mark_rows(sparse.csr_array(weights), terms).toarray(), membership)
+        parts = best_allowed(self._uses(sparse.csr_array(weights), theme_set.words), membership)
         for _ in range(_ROUNDS_FOR_MAIN_THEME):
+            progress(finding.STAGE, 1.0)
             parts = best_allowed(self.fits(parts, count), membership)
         return parts
 
@@ -247,6 +252,7 @@ class ByWords(Method):
             found_in, cells = "texts", self.cells[self.is_fitted]
             document = np.arange(cells.shape[0])
             require_enough(number, count_distinct(self.rows[self.is_fitted]), "the study")
+        progress(finding.STAGE, 0.0)
         self.require_room(number or finding.MAX_BY_DEFAULT)
         found = finding.propose_themes(cells, document, number, progress)
         words = tuple(tuple(self.terms[each.terms]) for each in found)
@@ -265,6 +271,7 @@ class ByWords(Method):
         is_everywhere = _share_of_rows(texts) > _MOST_TEXTS
         if themes_in != "texts" and stages.source.corpus is not None:
             sentences, document = self.sentences(stages, progress)
+            progress(finding.STAGE, 0.0)
             is_fitted = self.is_fitted[document]
             sentences, document = sentences[is_fitted], document[is_fitted]
             if themes_in == "sentences" or finding.suits_sentences(sentences, document):
@@ -324,14 +331,30 @@ class ByWords(Method):
             return np.zeros((len(groups), 0))
         return held_out_fits(self.rows, self._fitted_only(groups), count)
 
-    def _encode(
-        self, new: Any, theme_set: ThemeSet, progress: Progress
-    ) -> tuple[pd.Index, Rows, np.ndarray | None]:
+    def _uses(self, cells: sparse.csr_array, words: Iterable[Sequence[str]]) -> np.ndarray:
+        """Rows × lists: the sum of a row's cells for the words of a list."""
+        return mark_rows(cells, [self.terms.get_indexer(list(each)) for each in words]).toarray()
+
+    def _excess_uses(self, cells: sparse.csr_array, theme_set: ThemeSet) -> np.ndarray | None:
+        """Rows × parts: how far a text's uses of the words are above what is usual in the study.
+
+        It is for long texts that pass from subject to subject, which all fit the same theme best.
+        """
+        if self._long_sentences is None or theme_set.found_in == "texts" or not theme_set.words:
+            return None
+        fitted, uses = self.cells[self.is_fitted], self._uses(cells, theme_set.words)
+        rates = self._uses(fitted, theme_set.words).sum(axis=0) / fitted.sum()
+        expected = np.outer(cells.sum(axis=1), rates)
+        # Where nothing stands out, as in a single text, the commonest wins.
+        return (uses - expected) / np.sqrt(np.maximum(expected, 1)) + _TIE * uses
+
+    def _encode(self, new: Any, theme_set: ThemeSet, progress: Progress) -> _Encoded:
         m = conform_matrix(new, self._counts.encoder, progress)
         m.refuse_cells(lambda cells: cells < 0, "Counts cannot be negative")
         cells = self.arrange(sparse.csr_array(m.cells.T), np.zeros(len(m.docs), bool))
         membership = None if theme_set.words is None else self.marks(cells, theme_set.words)
-        return result_index(new, m.docs), self.weigh(cells), membership
+        excess = self._excess_uses(cells, theme_set)
+        return _Encoded(result_index(new, m.docs), self.weigh(cells), membership, excess)
 
     def _fitted_arrays(self) -> list[np.ndarray]:
         cells = sparse.csr_array(self._counts.cells.T)[self.is_fitted]
@@ -390,11 +413,9 @@ class InSpace(Method):
     def fits(self, groups: np.ndarray, count: int) -> np.ndarray:
         return self.rows @ self.profiles(groups, count)
 
-    def _encode(
-        self, new: Any, theme_set: ThemeSet, progress: Progress
-    ) -> tuple[pd.Index, Rows, np.ndarray | None]:
+    def _encode(self, new: Any, theme_set: ThemeSet, progress: Progress) -> _Encoded:
         coordinates = self._space.project(new, progress=progress)
-        return coordinates.index, unit_rows(rows_in_space(coordinates, self._space)), None
+        return _Encoded(coordinates.index, unit_rows(rows_in_space(coordinates, self._space)))
 
     def _fitted_arrays(self) -> list[np.ndarray]:
         return [self._space.sk]

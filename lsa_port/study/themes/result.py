@@ -161,8 +161,9 @@ class Themes(Generic[StudyT]):
     def assignments(self) -> pd.Series:
         """Each document's main theme: of those that it raises, the one that fits it best.
 
-        One that raises none is "other". A text that is blank, or only says "None", "N/A", "don't
-        know" or the like, is "no answer".
+        For long texts with themes in their sentences, it is the one whose words they use most above
+        the usual rate. One that raises none is "other". A text that is blank, or only says "None",
+        "N/A", "don't know" or the like, is "no answer".
         """
         return pd.Series(self._description.assignments, self._stages.rows.index, name="theme")
 

@@ -1,6 +1,6 @@
 """Whether a theme is more than the same words would give if they were shuffled among the texts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy import sparse, special
@@ -23,7 +23,10 @@ _LEVEL_FOR_ONE_WORD = 0.001
 
 
 def are_beyond_chance(
-    themes: Sequence[Sequence[int]], counts: sparse.csr_array, document: np.ndarray
+    themes: Sequence[Sequence[int]],
+    counts: sparse.csr_array,
+    document: np.ndarray,
+    report: Callable[[], object],
 ) -> np.ndarray:
     """Whether each list of terms keeps closer company in passages × terms than shuffled words do.
 
@@ -37,8 +40,11 @@ def are_beyond_chance(
     commonest = [[term] for term in top_n(uses, _WORDS_IN_OVERALL_TEST) if uses[term] > 1]
     used, words = np.unique(words, return_inverse=True)
     lists = term_lists([*themes, *commonest], counts.shape[1])[used].tocoo()
-    orders = [words, *(random.permutation(words) for _ in range(_SHUFFLES))]
-    z = _standardize(np.array([_company(windows, each, lists) for each in orders]))
+    measures = [_company(windows, words, lists)]
+    for _ in range(_SHUFFLES):
+        report()
+        measures.append(_company(windows, random.permutation(words), lists))
+    z = _standardize(np.array(measures))
     # No single word may decide, since "wi" and "fi" stay together wherever "wi-fi" is moved.
     most = _MOST_Z_OF_ALL_WORDS / max(len(commonest), 1)
     overall = _standardize(np.minimum(z[:, len(themes) :], most).sum(axis=1))[0]
