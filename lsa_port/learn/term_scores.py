@@ -17,7 +17,7 @@ from scipy import sparse
 from lsa_port.core.errors import LsaError, Message, Quoted, Setting, warn
 from lsa_port.core.memory import require_floats
 from lsa_port.core.notebook import html_view
-from lsa_port.learn.design import MIN_UNITS, Design
+from lsa_port.learn.design import MIN_UNITS, Design, fisher_exact
 from lsa_port.learn.documents import finite_matrix, matrix_row, require_copies
 from lsa_port.learn.labels import DocumentIndex, Labelling, Labels, class_position, labels_for
 from lsa_port.matrix.cells import with_data
@@ -500,21 +500,9 @@ def information_of(n11: Any, doc_freq: Any, size: Any, total: float) -> Any:
 
 
 def fisher_p(n11: np.ndarray, doc_freq: np.ndarray, size: int, total: int) -> np.ndarray:
-    """Fisher's two-sided p for each term: the chance of a table no likelier than its own."""
-    from scipy.special import gammaln
-
-    p = np.empty(len(n11))
-    for count, terms in pd.Series(doc_freq).groupby(doc_freq).indices.items():
-        x = np.arange(max(0, count + size - total), min(count, size) + 1)
-        cells = np.array([x, count - x, size - x, total - count - size + x])
-        logs = -gammaln(cells + 1).sum(axis=0)
-        probabilities = np.exp(logs - logs.max())
-        rising = np.sort(probabilities)
-        # The margin lets in tables that are equally likely, but differ by rounding.
-        own = probabilities[(n11[terms] - x[0]).astype(np.intp)] * (1 + 1e-7)
-        tails = rising.cumsum()
-        p[terms] = tails[np.searchsorted(rising, own, side="right") - 1] / tails[-1]
-    return p
+    """Fisher's two-sided p for each term, from the margins of its table."""
+    elsewhere = doc_freq - n11
+    return fisher_exact(np.array([n11, size - n11, elsewhere, total - size - elsewhere]))
 
 
 def critical_values() -> pd.Series:
