@@ -114,6 +114,8 @@ def main(folder: Path, runs: int) -> None:
     trials = {
         "30 lognormal": (lambda r: r.lognormal(0, 1, 30), np.exp(0.5), False),
         "30 lognormal, σ = 0.5": (lambda r: r.lognormal(0, 0.5, 30), np.exp(0.125), False),
+        "30 lognormal, plus 100": (lambda r: 100 + r.lognormal(0, 1, 30), 100 + np.exp(0.5), False),
+        "10 exponential": (lambda r: r.exponential(1, 10), 1, False),
         "100 lognormal": (lambda r: r.lognormal(0, 1, 100), np.exp(0.5), False),
         "1,000 lognormal": (lambda r: r.lognormal(0, 1, 1000), np.exp(0.5), False),
         "30 normal": (lambda r: r.normal(50, 10, 30), 50, False),
