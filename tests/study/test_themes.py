@@ -241,6 +241,14 @@ def test_long_texts_have_rates(speeches, tmp_path):
     assert pd.read_csv(tmp_path / "t.csv")["sea"].tolist() == pytest.approx(rates)
 
 
+def test_the_main_theme_of_a_long_text_is_the_one_that_stands_out(speeches):
+    main = speeches.assignments.tolist()
+    # The share of the sea rises from 8% of the sentences to 40%, and is 27% in all.
+    assert "sea" not in main[:3]
+    assert main[-3:] == ["sea"] * 3
+    assert speeches.assign(list(speeches.study.corpus.texts))["theme"].tolist() == main
+
+
 def test_one_long_text_has_themes(speeches):
     themes = lp.Study([speeches.study.corpus.texts[3]]).themes()
     assert {subject_of(words) for words in themes.words.values()} == set(SUBJECTS)

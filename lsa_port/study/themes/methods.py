@@ -333,7 +333,8 @@ class ByWords(Method):
 
     def _uses(self, cells: sparse.csr_array, words: Iterable[Sequence[str]]) -> np.ndarray:
         """Rows × lists: the sum of a row's cells for the words of a list."""
-        return mark_rows(cells, [self.terms.get_indexer(list(each)) for each in words]).toarray()
+        places = (self.terms.get_indexer(list(each)) for each in words)
+        return mark_rows(cells, [at[at >= 0].tolist() for at in places]).toarray()
 
     def _excess_uses(self, cells: sparse.csr_array, theme_set: ThemeSet) -> np.ndarray | None:
         """Rows × parts: how far a text's uses of the words are above what is usual in the study.

@@ -31,7 +31,7 @@ def tf_idf(counts: sparse.csr_array, idf: np.ndarray) -> sparse.csr_array:
     return sparse.csr_array(unit_columns(rows[:, np.flatnonzero(idf)].T).T)
 
 
-def term_lists(lists: Sequence[Sequence[int]], terms: int) -> sparse.csr_array:
+def term_lists(lists: Sequence[Sequence[int] | np.ndarray], terms: int) -> sparse.csr_array:
     """Terms × lists, with 1 where a list has a term."""
     rows = np.array([term for each in lists for term in each], int)
     columns = np.repeat(np.arange(len(lists)), list(map(len, lists)))
