@@ -25,6 +25,7 @@ from lsa_port.study.settings import STEP_RULES, Settings
 from lsa_port.study.sources import Source
 from lsa_port.study.stages import Stages
 from lsa_port.study.tables import table_of
+from lsa_port.study.themes.methods import ByWords, method_for
 from lsa_port.study.themes.result import find_themes
 from lsa_port.table.columns import Column
 from lsa_port.table.storage import take_cells
@@ -92,7 +93,7 @@ def select(whole: Selection, which: Any, filters: list[str] | None = None) -> Se
         settings = _with_own_language(settings, stages.source.corpus.texts, source.corpus.texts)
         settings = settings.replace(merge=_name_merges(settings.merge, own, theirs))
         if themes is not None:
-            themes = _with_own_names(themes, stages.docs[rows], own, theirs, settings.language)
+            themes = _with_own_names(themes, stages, rows, own, theirs)
     selected = opening.start(source, settings)
     filters = filters or _describe(stages, which, rows)
     return Selection(selected, themes, record_selection(whole.provenance, len(rows), filters))
@@ -166,21 +167,26 @@ def _name_merges(
 
 
 def _with_own_names(
-    themes: ThemeSet, docs: pd.Index, own: WordsInUse, theirs: WordsInUse, language: str | None
+    themes: ThemeSet, whole: Stages, rows: np.ndarray, own: WordsInUse, theirs: WordsInUse
 ) -> ThemeSet:
     """The themes without the user's names that may tell of the other rows.
 
     A name is safe if the selected texts hold its words. One in the user's own words is safe unless
     the other rows hold those, or make up most of the theme.
     """
-    is_selected, small_words = themes.docs.isin(docs), standard_stop_words(language)
+    selected, small_words = whole.docs[rows], standard_stop_words(whole.settings.language)
 
     def is_safe(theme: int, name: str) -> bool:
         foreign = [word for word in own.missing(name) if word not in small_words]
         if not foreign:
             return True
-        is_theirs = _is_mainly_elsewhere(themes.themes == theme, is_selected)
-        return not is_theirs and not any(map(theirs.holds, foreign))
+        if any(map(theirs.holds, foreign)):
+            return False
+        if themes.words is None:
+            return not _is_mainly_elsewhere(themes.themes == theme, themes.docs.isin(selected))
+        method = method_for(ByWords, whole, silent)
+        raises = method.marks(method.cells, [list(map(method.term_for, themes.words_of(theme)))])
+        return not _is_mainly_elsewhere(raises[:, 0], whole.docs.isin(selected))
 
     safe = tuple(
         name if name and is_safe(at, name) else None for at, name in enumerate(themes.names)

@@ -46,7 +46,8 @@ def word_space(stages: Stages, progress: Progress) -> LSASpace:
             is_common &= [rare_forms.isdisjoint([term, *term.split("_")]) for term in space.terms]
             tokenizer = _without_rare_entries(tokenizer, writers)
     redaction = Redaction(() if corpus is None else corpus.texts, stages.settings)
-    is_common = is_common & [redaction.terms(term) == term for term in space.terms]
+    is_common = np.array(is_common)
+    is_common[is_common] = [redaction.terms(term) == term for term in space.terms[is_common]]
     if not is_common.any():
         raise LsaError(
             f"No term is in {_MIN_WRITERS} or more different texts, so there is none to share."

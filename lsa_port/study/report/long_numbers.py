@@ -6,13 +6,14 @@ more, or five after a word such as "tel".
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import cache
 
 from lsa_port.text.tokenizer import Span
 
 _MIN_DIGITS = 7
 _MIN_DIGITS_AFTER_CUE = 5
-_LONGEST_CUE = 30
+_SURROUNDINGS = 30
 
 _DAY, _YEAR = r"(?:[12]\d|3[01]|0?[1-9])", r"(?:1[5-9]|20)\d\d"
 _MONTH = r"(?:1[0-2]|0?[1-9])"
@@ -60,19 +61,26 @@ def find_long_numbers(text: str) -> list[Span]:
         return []
     # What starts with a country's code is a telephone number, whatever its parts look like.
     spans = [run.span() for run in runs if "+" in run[0] and _count_digits(run[0]) > _MIN_DIGITS]
-    rest = _HARMLESS.sub(lambda found: "_" * len(found[0]), plain)
-    for run in _RUN.finditer(rest):
-        digits = _count_digits(run[0])
-        if digits < _MIN_DIGITS_AFTER_CUE:
-            continue
-        has_cue = _CUE.search(plain[max(run.start() - _LONGEST_CUE, 0) : run.start()])
-        if has_cue or (digits >= _MIN_DIGITS and not _HARMLESS_RUN.fullmatch(run[0])):
-            spans.append(run.span())
+    for run in runs:
+        spans += _find_in_run(plain, *run.span())
     # A bracket that closes only after the number is no part of it.
     return [
         (start + 1 if plain[start] == "(" and ")" not in plain[start:end] else start, end)
         for start, end in sorted(set(spans))
     ]
+
+
+def _find_in_run(plain: str, start: int, end: int) -> Iterator[Span]:
+    """What counts of one run of digits. Only its surroundings are searched, which is quick."""
+    offset = max(start - _SURROUNDINGS, 0)
+    rest = _HARMLESS.sub(lambda found: "_" * len(found[0]), plain[offset : end + _SURROUNDINGS])
+    for run in _RUN.finditer(rest, start - offset, end - offset):
+        digits, first = _count_digits(run[0]), offset + run.start()
+        if digits < _MIN_DIGITS_AFTER_CUE:
+            continue
+        has_cue = _CUE.search(plain[max(first - _SURROUNDINGS, 0) : first])
+        if has_cue or (digits >= _MIN_DIGITS and not _HARMLESS_RUN.fullmatch(run[0])):
+            yield first, offset + run.end()
 
 
 def _count_digits(run: str) -> int:
