@@ -119,3 +119,11 @@ def test_documents_are_drawn_on_two_terms_beside_the_space(user):
     on_terms, in_space = page.term_axes.drawn
     assert_allclose(on_terms.docs.iloc[:3], [[1, 0], [0, 1], [1, 0]])
     assert_allclose(in_space.docs, user.state.space.doc_coordinates(dims=(0, 1)))
+
+
+def test_a_table_of_labelled_points_opens_and_reaches_the_script(user):
+    (path := user.folder / "points.csv").write_text("x;y;side\n1;1;a\n2;1;a\n5;5;b\n6;7;b\n")
+    user.open(path, label="side")
+    for study in (user.state.study, user.exported_script()["study"]):
+        assert study.points.to_numpy().tolist() == [[1, 1], [2, 1], [5, 5], [6, 7]]
+        assert study.labels == ("a", "a", "b", "b")

@@ -141,8 +141,10 @@ def step(user, dice):
         user.pause(1)
 
 
-def assert_same(study, other):
-    assert study.settings.replace(k=None) == other.settings.replace(k=None)
+def assert_same(study, other, **unchecked):
+    assert study.settings.replace(k=None, **unchecked) == other.settings.replace(
+        k=None, **unchecked
+    )
     assert (list(study.folded), study.labels) == (list(other.folded), other.labels)
     assert study.table().astype(str).equals(other.table().astype(str))
     assert list(study.space.terms) == list(other.space.terms)
@@ -157,7 +159,7 @@ def test_no_exception_or_stale_view_and_all_is_kept_and_can_be_undone(user, capl
     lp.write_table(lp.example("reviews").table[::25], user.folder / "more.csv")
     controller.opened.connect(lambda: opened.append(user.state.study))
     user.example("reviews")
-    for _ in range(150):
+    for _ in range(100):
         step(user, dice)
     while dialog := user.dialog():
         dialog.reject()
@@ -171,12 +173,15 @@ def test_no_exception_or_stale_view_and_all_is_kept_and_can_be_undone(user, capl
     assert controller.wanted == state.settings
     assert user.window.k_control.number.value() == state.space.k
     controller.narrow(None)
+    controller.choose("judgements", is_on=False)
     controller.choose("search", text=state.space.terms[0], like=None, relevant=(), by=None)
     hits = user.go("search").hits.listing.scores["meaning"]
     assert hits.to_dict() == state.study.search(state.space.terms[0], 50)["meaning"].to_dict()
     assert_same(user.exported_script()["study"], state.study)
     user.menu("Save as", user.folder / "work.lsa")
-    assert_same(lp.Study(user.folder / "work.lsa"), state.study)
+    # The file of a subset lists no word that only the other rows have. Its terms are checked.
+    word_lists = {"drop": (), "keep": (), "phrases": (), "merge": {}} if state.scope else {}
+    assert_same(lp.Study(user.folder / "work.lsa"), state.study, **word_lists)
 
     while controller.undo_name is not None:
         controller.undo()

@@ -228,7 +228,8 @@ def test_the_report_has_what_was_chosen(user):
 @pytest.mark.parametrize("way", ["filter", "all", "refit"])
 def test_the_report_says_which_rows_it_covers(user, page, way):
     table = lp.example("reviews").table
-    rows = Rows.pick(user.state.study, lp.Filter({"topic": "food"}), "topic is food")
+    topics = {"food", "room", "staff"}
+    rows = Rows.pick(user.state.study, lp.Filter({"topic": sorted(topics)}), "three topics")
     if way == "refit":
         user.controller.change(*refit_on(rows))
     else:
@@ -241,10 +242,39 @@ def test_the_report_says_which_rows_it_covers(user, page, way):
     user.chosen_files.append(user.folder / "r.html")
     user.click(user.dialog().ok)
     text = (user.folder / "r.html").read_text(encoding="utf-8")
-    quoted = {row.topic for row in table.itertuples() if row.review in text}
+    # A quote may be one sentence of a review.
+    quoted = {row.topic for row in table.itertuples() if row.review.split(". ")[0] in text}
     is_part = way != "all"
-    assert ("“topic” is “food”" in text, quoted == {"food"}) == (is_part, is_part)
-    assert f">{40 if is_part else 200} documents" in text
+    assert quoted
+    assert ("“topic” is “food”" in text, quoted <= topics) == (is_part, is_part)
+    assert f">{120 if is_part else 200} documents" in text
+
+
+def test_long_texts_keep_their_rates_under_a_filter(user):
+    texts = lp.example("reviews").texts
+    long_texts = [" ".join(texts[start::5] + texts[start : start + 30]) for start in range(10)]
+    table = pd.DataFrame({"text": long_texts, "side": ["a", "b"] * 5})
+    table.to_csv(path := user.folder / "long.csv", index=False)
+    user.open(path, label="None")
+    user.controller.narrow(Rows.of(user.state.study.docs[:1], "the first"))
+    user.settle()
+    rates = user.state.study.themes().rates
+    assert len(rates.columns)
+    assert user.page.list.table()["rate"].to_dict() == pytest.approx(rates.iloc[0].to_dict())
+
+    user.controller.narrow(Rows.of(user.state.study.docs[:2], "one of each side"))
+    user.click(user.page.figures.buttons["Groups"])
+    assert user.page.groups.found.estimates[0].to_numpy() == pytest.approx(rates[:2].T.to_numpy())
+
+
+def test_the_figure_of_groups_scrolls_in_a_small_window(user, page):
+    user.window.resize(900, 600)
+    user.click(page.figures.buttons["Groups"])
+    user.click_row(page.documents, 0)
+    figure = page.groups.figure
+    assert user.window.height() == 600
+    assert figure.height() > len(page.groups.found.shares) * figure.fontMetrics().height()
+    assert figure.height() > figure.parentWidget().height()
 
 
 def test_the_report_on_a_filter_keeps_the_names_of_themes(user, page):
@@ -273,7 +303,7 @@ def test_the_report_names_the_file_and_what_its_reading_left_out(user, italian_c
 def test_other_work_opens_on_the_map_and_no_old_figure_outlasts_its_themes(user, page, hold):
     user.click(page.figures.buttons["Groups"])
     assert page.cards("figure")
-    gate = hold("partition_for")
+    gate = hold("theme_set_for")
     user.controller.change(drop=["room"])
     user.until(gate.reached.is_set)
     assert not page.cards("figure")
@@ -296,10 +326,10 @@ def test_groups_start_with_a_column_that_is_no_date(user):
 
 
 def test_views_that_ask_for_themes_at_once_share_one_search(user, hold, monkeypatch):
-    gate = hold("partition_for")
+    gate = hold("theme_set_for")
     module, calls = sys.modules["lsa_port.study.themes.result"], []
-    held = module.partition_for
-    monkeypatch.setattr(module, "partition_for", lambda *given: calls.append(1) or held(*given))
+    held = module.theme_set_for
+    monkeypatch.setattr(module, "theme_set_for", lambda *given: calls.append(1) or held(*given))
     user.click(user.window.welcome.examples["reviews"], wait=False)
     user.until(gate.reached.is_set)
     for name in ("documents", "map"):

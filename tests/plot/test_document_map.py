@@ -252,3 +252,10 @@ def test_names_are_not_passed_over_on_a_map_that_has_none(ax):
     with pytest.raises(lp.LsaError) as raised:
         drawn.mark(["d1"])
     assert raised.value.setting == "docs"
+
+
+def test_a_category_without_documents_has_a_colour_of_its_own():
+    used = lp.plot.category_colors(pd.Categorical(["b", "c"]))
+    every = lp.plot.category_colors(pd.Categorical(["b", "c"], ["a", "b", "c"]))
+    assert every.pop("a") not in used.values()
+    assert every == used

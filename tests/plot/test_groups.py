@@ -81,3 +81,11 @@ def test_rates_are_joined_across_the_years_between_texts(ax):
     x, y = ax.lines[-1].get_data()
     assert x.tolist() == [0, 3, 5]
     assert (y[1] - y[0]) / (y[2] - y[0]) == pytest.approx(3)
+
+
+def test_long_names_leave_the_bars_room_in_a_narrow_figure():
+    names = [f"a theme with a very long name indeed, number {n}" for n in range(5)]
+    figure = Figure((3.3, 4), layout="constrained")
+    lp.plot.group_shares(pd.DataFrame(0.5, names, ["a", "b", "c"]), ax=figure.subplots())
+    figure.draw_without_rendering()
+    assert figure.axes[0].get_position().width > 0.5

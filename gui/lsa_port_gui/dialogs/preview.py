@@ -153,9 +153,15 @@ class PreviewDialog(Dialog):
             "name": Choice(tip="What to call each text. Without one, they are numbered.", width=12),
             "language": Choice({"auto": "Automatic", **LANGUAGES}, "Of stop words and stems.", 12),
         }
+        fields["label"].picked.connect(self._free_for_labels)
         for role in ("text", "label", "name"):
             fields[role].picked.connect(lambda: self._show_summary())
         return fields
+
+    def _free_for_labels(self, heading: Any) -> None:
+        """The one column of words in a table of points is at first taken for its texts."""
+        if heading == self.fields["text"].value():
+            self.fields["text"].show_value(None)
 
     def _set_option(self, option: str, value: Any) -> None:
         if value != self._wanted.options.get(option):

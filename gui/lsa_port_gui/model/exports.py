@@ -140,10 +140,11 @@ def _study_lines(state: State) -> list[str]:
         )
     steps = state.steps[len(origin.steps) :]
     first, *later = [*(step.before for step in steps), state.settings.replace(k=state.space.k)]
+    start = "source.replace(settings)" if origin.is_study else "lp.Study(source, settings)"
     lines = [
         f"source = {origin.code}",
         f"settings = {literal(first.replace(text=None))}",
-        "study = lp.Study(source, settings)",
+        f"study = {start}",
     ]
     if origin.has_index:
         lines.append(f"study = {STUDY.with_document_names()!r}")

@@ -91,8 +91,6 @@ class Reading:
             return LP.read_matrix(self.source, **self.options)
         if self.kind in ("space", "saved"):
             return LP.read_space(self.source, **self.options)
-        if self.are_points:
-            return LP.Study(self.source, **self.options).points
         return LP.read_corpus(self.source, **self.options)
 
     def read(self, progress: lp.Progress) -> Any:
@@ -159,7 +157,11 @@ def from_typed(source: Call, progress: lp.Progress) -> State:
 def from_file(reading: Reading, progress: lp.Progress) -> State:
     if reading.kind == "saved":
         return saved.load(reading.source, progress)
-    origin = Origin(title_of(reading.paths), repr(reading.call), paths=reading.paths)
+    # Only a study reads points.
+    call = LP.Study(reading.source, **reading.options) if reading.are_points else reading.call
+    origin = Origin(
+        title_of(reading.paths), repr(call), paths=reading.paths, is_study=reading.are_points
+    )
     return _start(_read_study(reading, progress), origin)
 
 

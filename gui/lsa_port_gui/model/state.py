@@ -98,7 +98,8 @@ class Origin:
     ``code`` is the Python for the study's source, which ``has_index`` if it came of a DataFrame.
     ``steps`` are the edits that the source already holds, and ``notices`` came of reading it.
     ``stamp`` tells whether ``saved_as`` has changed, and ``scope`` which documents it holds.
-    ``view`` is the one to open on, if not the usual. Recovery copies store these fields by name.
+    ``view`` is the one to open on, if not the usual. ``is_study`` is true where ``code`` gives a
+    study, and not the source for one. Recovery copies store these fields by name.
     """
 
     title: str = ""
@@ -112,6 +113,7 @@ class Origin:
     scope: str = ""
     has_index: bool = False
     view: str = ""
+    is_study: bool = False
 
 
 @dataclass(frozen=True, eq=False)
