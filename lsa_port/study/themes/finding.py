@@ -69,6 +69,7 @@ _FEWEST_BATCHES = 4
 
 _MAX_WORD_VECTORS = 4_000
 _MAX_PAIRS = 5e7
+_WORDS_IN_BLOCK = 500
 # Too many dimensions part the words of one subject, so their number grows only by the root of the
 # data: of the passages or of their words, whichever allows more.
 _PASSAGES_PER_SQUARE, _WORDS_PER_SQUARE = 2, 16
@@ -324,17 +325,25 @@ class Sample:
         enough = np.searchsorted(np.cumsum(lengths**2), _MAX_PAIRS) + 1
         presence, lengths = presence[:enough], lengths[:enough]
         # A long passage has many pairs, each of which says less.
-        weighted = sparse.diags_array(np.maximum(lengths - 1, 1) ** -0.5) @ presence
-        pairs = presence.T.tocsr() @ weighted
-        sizes = np.diff(pairs.indptr)
-        # A word is its own company only where it stands alone.
-        own = np.flatnonzero(np.repeat(np.arange(len(common)), sizes) == pairs.indices)
-        pairs.data[own] = ((lengths == 1) @ presence)[pairs.indices[own]]
-        totals = pairs.sum(axis=1)
+        weights = np.maximum(lengths - 1, 1) ** -0.5
+        weighted = sparse.diags_array(weights) @ presence
+        by_term, alone = presence.T.tocsr(), (lengths == 1) @ presence
+        totals = by_term @ (weights * (lengths - 1)) + alone
         context = totals**_CONTEXT_SMOOTHING / (totals**_CONTEXT_SMOOTHING).sum()
-        expected = np.repeat(totals, sizes) * context.take(pairs.indices)
-        pairs.data = np.log(np.maximum(pairs.data / np.maximum(expected, 1e-300), 1))
-        pairs.eliminate_zeros()
+        blocks = []
+        for first in range(0, len(common), _WORDS_IN_BLOCK):
+            progress(STAGE, 0.0)
+            block = slice(first, first + _WORDS_IN_BLOCK)
+            pairs = by_term[block] @ weighted
+            term = first + np.repeat(np.arange(pairs.shape[0]), np.diff(pairs.indptr))
+            # A word is its own company only where it stands alone.
+            is_own = term == pairs.indices
+            pairs.data[is_own] = alone[term[is_own]]
+            expected = np.maximum(totals.take(term) * context.take(pairs.indices), 1e-300)
+            pairs.data = np.log(np.maximum(pairs.data / expected, 1))
+            pairs.eliminate_zeros()
+            blocks.append(pairs)
+        pairs = sparse.vstack(blocks, format="csr")
         svd = truncated_svd(pairs, min(dims, len(common)), progress=progress)
         vectors = np.zeros((len(shared), len(svd.s)))
         vectors[common] = (svd.u * np.sqrt(svd.s.round(9))).round(12)
