@@ -142,9 +142,8 @@ def step(user, dice):
 
 
 def assert_same(study, other, **unchecked):
-    assert study.settings.replace(k=None, **unchecked) == other.settings.replace(
-        k=None, **unchecked
-    )
+    unchecked["k"] = None
+    assert study.settings.replace(**unchecked) == other.settings.replace(**unchecked)
     assert (list(study.folded), study.labels) == (list(other.folded), other.labels)
     assert study.table().astype(str).equals(other.table().astype(str))
     assert list(study.space.terms) == list(other.space.terms)

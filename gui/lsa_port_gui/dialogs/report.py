@@ -14,7 +14,7 @@ from lsa_port_gui.jobs import Job, Jobs
 from lsa_port_gui.model.captions import format_count
 from lsa_port_gui.model.exports import report_filter
 from lsa_port_gui.model.state import Rows, State
-from lsa_port_gui.widgets.basics import STRETCH, button, column, label, row
+from lsa_port_gui.widgets.basics import STRETCH, button, column, label, row, tooltip
 from lsa_port_gui.widgets.fields import Choice, Number, Switch
 
 _SECTIONS = {
@@ -26,7 +26,10 @@ _SECTIONS = {
     "methods": "Methods, with every setting",
 }
 _PRIVACY = "It holds the quoted texts and the columns chosen here, and no others."
-_OWN_ROWS = "Its themes are found in these documents alone, and it says what the filter was."
+_OWN_ROWS = (
+    "It says what the filter was. Its themes are found anew in these documents, unless you have "
+    "edited them."
+)
 _NAMES_SLOT = "likely names"
 
 
@@ -154,6 +157,7 @@ class ReportDialog(Dialog):
         for name in names.itertuples():
             item = QListWidgetItem(f"{name.Index}  —  {name.example}", self.names)
             item.setData(Qt.ItemDataRole.UserRole, [name.Index, name.kind])
+            item.setToolTip(tooltip(name.example))
             is_on = name.Index in ticked
             item.setCheckState(Qt.CheckState.Checked if is_on else Qt.CheckState.Unchecked)
             font = item.font()
