@@ -355,7 +355,8 @@ def _name_groups(ax: Axes, groups: pd.Index, sizes: pd.Series | None, room: floa
 def _draw_sizes(ax: Axes, sizes: np.ndarray, rows: int) -> None:
     """In a row at y = −1, so that the others keep their places."""
     tones, heights = colours(ax), _HEIGHT * sizes / max(sizes.max(), 1)
-    ax.bar(range(len(sizes)), -heights, 0.7, _FLOOR - 1, color=tones.faint, linewidth=0)
+    # Snapped to pixels, the bars of many periods would vanish.
+    ax.bar(range(len(sizes)), -heights, 0.7, _FLOOR - 1, color=tones.faint, linewidth=0, snap=False)
     ax.set_ylim(top=-1.5)
     style: dict[str, Any] = {
         "color": tones.muted,
