@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, reduce
 from itertools import pairwise
 from typing import TypeVar
@@ -28,6 +29,7 @@ _Part = TypeVar("_Part")
 _Result = TypeVar("_Result")
 
 _cap: int | None = None
+_is_alone = ContextVar("is_alone", default=False)
 _blas_lock = threading.Lock()
 _blas_requests: list[int] = []
 _blas_defaults: list[int] = []
@@ -53,9 +55,22 @@ def set_threads(n: int | None) -> None:
 
 def thread_count() -> int:
     """The number of threads that numerical work uses now."""
+    if _is_alone.get():
+        return 1
     affinity = getattr(os, "sched_getaffinity", None)
     cores = len(affinity(0)) if affinity else os.cpu_count() or 1
     return min(cores, _cap or _cap_from_environment() or cores)
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Keep the caller's work to its own thread, so that no number of cores changes a last digit."""
+    token = _is_alone.set(True)
+    try:
+        with blas_threads(1):
+            yield
+    finally:
+        _is_alone.reset(token)
 
 
 def _cap_from_environment() -> int | None:
