@@ -22,6 +22,7 @@ from scipy.spatial.distance import squareform
 from lsa_port.core.progress import Progress
 from lsa_port.learn.clustering import indicators
 from lsa_port.linalg import top_n, truncated_svd, unit_columns, unit_rows
+from lsa_port.linalg.threads import one_thread
 from lsa_port.matrix.cells import to_dense
 from lsa_port.study.themes.clusters import (
     as_columns,
@@ -75,7 +76,7 @@ _WORDS_IN_BLOCK = 500
 _PASSAGES_PER_SQUARE, _WORDS_PER_SQUARE = 2, 16
 _MOST_DIMENSIONS_PER_THEME = 4
 _FEWEST_DIMENSIONS, _MOST_DIMENSIONS = 8, 100
-# Without it, rare words would count as the closest company of every word (Levy and others, 2015).
+# Without it, rare words would count as the closest company of every word.
 _CONTEXT_SMOOTHING = 0.75
 # The share of a passage's vector that is its plain LSA, which also places its rare words.
 _LSA_SHARE = 0.15
@@ -283,6 +284,8 @@ class Sample:
     def __len__(self) -> int:
         return self.presence.shape[0]
 
+    # The solver's last digits vary with its threads, and k-means would magnify them.
+    @one_thread()
     def vectors(self, count: int, progress: Progress) -> np.ndarray:
         """A vector of length 1 or 0 for each passage, with enough dimensions for so many themes."""
         allowed = max(len(self) / _PASSAGES_PER_SQUARE, self.rows.nnz / _WORDS_PER_SQUARE) ** 0.5

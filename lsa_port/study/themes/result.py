@@ -615,7 +615,7 @@ class Themes(Generic[StudyT]):
     def _title(self) -> str:
         documents = format_count(len(self._theme_set.docs), "document")
         if not len(self) and not self.is_edited:
-            return f"No theme holds beyond chance in {documents}"
+            return f"No theme holds beyond chance in {documents}. themes(n) gives n all the same."
         where = "the sentences of " if self.found_in == "sentences" else ""
         return f"{format_count(len(self), 'theme')} in {where}{documents}"
 
