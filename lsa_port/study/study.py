@@ -1689,6 +1689,8 @@ class Study:
     ) -> pd.DataFrame:
         """The words of the texts that look like names, to choose the ``mask`` of a `report` from.
 
+        Of texts with over four million characters, it reads and counts a sample and the quotes.
+
         Parameters
         ----------
         top

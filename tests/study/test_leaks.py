@@ -408,3 +408,12 @@ def test_a_piece_of_a_number_is_masked_where_there_are_no_themes(written):
     study = lp.Study(pd.DataFrame({"text": texts, "side": ["a", "b"] * 30}), text="text")
     study = study.themes(1).drop(0).study
     assert "7777" not in written(study, sections=["summary", "groups"], by="side")
+
+
+def test_a_large_corpus_is_sampled_for_names_but_its_quotes_are_read(monkeypatch):
+    monkeypatch.setattr("lsa_port.study.report.reporting._MAX_CHARACTERS_FOR_NAMES", 100)
+    texts = ["dirty room", "cold soup"] * 40
+    texts[1] = "Mr Okafor brought us the cold soup and the cold bread rolls at last"
+    study = lp.Study(texts)
+    assert study.themes().quotes()["quote"].str.contains("Okafor").any()
+    assert study.likely_names().loc["Okafor", "in_report"]

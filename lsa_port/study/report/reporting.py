@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -48,6 +49,8 @@ _MIN_DOCUMENTS_ON_MAP = 3
 _FOLDS = 5
 # A classifier that nobody asked for would take most of a large report's time.
 _MAX_TESTED_UNASKED = 10_000
+# Beyond this, names are sought in a sample and in the quotes. That still has all the common ones.
+_MAX_CHARACTERS_FOR_NAMES = 4_000_000
 
 
 class ReportOptions(NamedTuple):
@@ -107,7 +110,12 @@ def find_likely_names(
     corpus, language = report.stages.source.corpus, report.stages.settings.language
     if corpus is None:
         return find_names([], language, [], progress)
-    names = find_names(corpus.texts, language, report.users_words(), progress)
+    texts = corpus.texts
+    step = sum(map(len, texts)) // _MAX_CHARACTERS_FOR_NAMES + 1
+    if step > 1:
+        quotes = () if report.theme_quotes is None else report.theme_quotes["quote"]
+        texts = [*islice(texts, 0, None, step), *quotes]
+    names = find_names(texts, language, report.users_words(), progress)
     return names if top is None else names.head(max(top, int(names["in_report"].sum())))
 
 
