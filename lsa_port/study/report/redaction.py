@@ -52,6 +52,9 @@ class Redaction:
         self._words = _MaskedWords(words, settings.language)
         self._tokenizer = StudyTokenizer(remove_xml=False)
         self._own_labels: set[str] = set()
+        # The study's own rules keep an address whole, so only digits can be pieces.
+        self._cuts_addresses = settings.word_rules != "readable"
+        self._piece = _PIECE if self._cuts_addresses else _DIGITS
 
     def spare(self, labels: Iterable[object]) -> None:
         """Leave these alone from now on: they are the report's own, as ranges of numbers are."""
@@ -80,7 +83,7 @@ class Redaction:
         terms = str(terms)
         pieces = [
             (*piece.span(), self._pieces[piece[0]])
-            for piece in _PIECE.finditer(terms)
+            for piece in self._piece.finditer(terms)
             if piece[0] in self._pieces
         ]
         return _replace_spans(terms, [*self._find(terms), *pieces])
@@ -119,21 +122,18 @@ class Redaction:
     @cached_property
     def _pieces(self) -> dict[str, str]:
         """The terms that a tokenizer cuts out of what is masked, each with its mask."""
-        # The study's own rules keep an address whole.
-        cuts_addresses = self._settings.word_rules != "readable"
-        pattern = _PIECE if cuts_addresses else _DIGITS
         uses, masked_uses, masks = Counter[str](), Counter[str](), dict[str, str]()
         for text in self._texts:
-            found = pattern.findall(text.lower())
+            found = self._piece.findall(text.lower())
             if not found:
                 continue
             uses.update(found)
             spans = [(*span, _NUMBER) for span in find_long_numbers(text)]
-            if cuts_addresses:
+            if self._cuts_addresses:
                 spans += self._find_addresses(text)
             for start, end, mask in spans:
                 typed = text[start:end].lower()
-                pieces = {*pattern.findall(typed), *re.findall(r"\d+", typed)}
+                pieces = {*self._piece.findall(typed), *re.findall(r"\d+", typed)}
                 masked_uses.update(pieces)
                 masks |= dict.fromkeys(pieces, mask)
         found_pieces = {
