@@ -19,6 +19,7 @@ def test_the_typed_keywords_are_in_step_with_what_they_stand_for():
         *lp.Settings().to_dict(),
         *ReadingOptions.__annotations__,
         "labels",
+        "points",
     }
     assert set(ReadingOptions.__annotations__) <= parameters(lp.read_corpus) | parameters(
         lp.read_matrix
