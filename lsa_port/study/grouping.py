@@ -33,9 +33,6 @@ from lsa_port.table.periods import choose_period, period_name, periods_of
 MIN_KEY_UNITS = 3
 """The fewest units of a group that a key term must be in."""
 
-# Texts are long if half of them have more terms than this, which is about 500 words.
-_LONG_TEXT = 250
-
 # Below this χ², no term comes near the level, and the exact test is spared.
 _MIN_CHI2 = 2
 _SIGNS = {1: " ▲", 0: "  ", -1: " ▼"}
@@ -401,12 +398,6 @@ def groups_of(column: Column, most: int) -> tuple[Members, int]:
     return Members(names, matrix, members.is_known), len(rest)
 
 
-def has_long_texts(stages: Stages) -> bool:
-    """Whether most texts are so long that they mention nearly everything, and need rates."""
-    counts = None if stages.source.corpus is None else stages.all_counts(silent)
-    return counts is not None and bool(np.median(counts.cells.sum(axis=0)) > _LONG_TEXT)
-
-
 def count_words(stages: Stages) -> np.ndarray:
     """The words of each document; or its terms, in a matrix or a script without spaces."""
     terms = np.asarray(stages.require_counts(silent).cells.sum(axis=0), float)
@@ -533,7 +524,9 @@ class KeyTerms:
     @classmethod
     def of_study(cls, stages: Stages, progress: Progress) -> "KeyTerms":
         counts, units = stages.require_counts(progress), stages.units(progress)
-        return cls(counts, units.design, count_words(stages) if has_long_texts(stages) else None)
+        return cls(
+            counts, units.design, count_words(stages) if stages.has_long_texts(silent) else None
+        )
 
     def find(self, groups: Members, top: int, progress: Progress = silent) -> pd.DataFrame:
         """A row for each of the ``top`` terms of each group, best first."""

@@ -24,7 +24,6 @@ from lsa_port.study.grouping import (
     describe_units,
     find_grouping_column,
     groups_of,
-    has_long_texts,
     left_out_notes,
     require_overlap,
     themes_in,
@@ -139,7 +138,9 @@ def compare_groups(
     groups, pooled = groups_of(usable, most)
     terms = key_terms.find(groups, top, progress)
     known = groups.among(themes.is_known).without_empty()
-    crosstab = cross_tabulate(subjects, known, stages.units(progress), has_long_texts(stages))
+    crosstab = cross_tabulate(
+        subjects, known, stages.units(progress), stages.has_long_texts(progress)
+    )
     means = _compare_means(column, crosstab)
     scores = {} if means is None else _scores_of_words(column)
 

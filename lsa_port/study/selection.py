@@ -20,7 +20,7 @@ from lsa_port.study import opening
 from lsa_port.study.filters import Filter, pick_rows
 from lsa_port.study.findings import quote
 from lsa_port.study.queries import read_operators
-from lsa_port.study.report.redaction import JOINED_SCRIPT, WORD, plain_word, stem_words
+from lsa_port.study.report.redaction import JOINED_SCRIPT, WORD, stem_words
 from lsa_port.study.settings import STEP_RULES, Settings
 from lsa_port.study.sources import Source
 from lsa_port.study.stages import Stages
@@ -31,6 +31,7 @@ from lsa_port.table.columns import Column
 from lsa_port.table.storage import take_cells
 from lsa_port.text import detect_language
 from lsa_port.text.languages import standard_stop_words
+from lsa_port.text.spelling import plain_word
 
 BY_HAND = "the analyst picked the row"
 """Stands for a filter that cannot be put into words."""

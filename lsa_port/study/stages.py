@@ -56,6 +56,8 @@ _DIMENSIONS_AT_A_TIME = 50
 # A study keeps its own fit. This many more wait for related studies, so that a loop over k neither
 # fits the same size twice in a row nor fills the memory.
 _SHARED_FITS = 2
+# Texts are long if half of them have more terms than this, which is about 500 words.
+_LONG_TEXT = 250
 # To keep every token with its passage takes over twice as long as to count. So beyond this many
 # characters, a study that is asked only for its counts or its space does without.
 _ALWAYS_TOKENIZED = 2**20
@@ -78,6 +80,7 @@ _DEPENDS_ON = {
     "counts": _COUNTING,
     "passage_counts": _COUNTING,
     "has_plain_counts": _COUNTING,
+    "has_long_texts": set(WORDS),
     "themes_by_consensus": {*_COUNTING, "themes_in"},
     "weighted": _FITTING,
     "fits": _FITTING,
@@ -334,6 +337,12 @@ class Stages:
         if tokens is None:
             return None
         return self.require_counts(progress).encoder.count_passages(tokens, progress)
+
+    @_stage
+    def has_long_texts(self, progress: Progress) -> bool:
+        """Whether most texts are so long that they mention nearly everything, and need rates."""
+        counts = None if self.source.corpus is None else self.all_counts(progress)
+        return counts is not None and bool(np.median(counts.cells.sum(axis=0)) > _LONG_TEXT)
 
     @_stage
     def has_plain_counts(self, progress: Progress) -> bool:

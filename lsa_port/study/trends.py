@@ -23,7 +23,6 @@ from lsa_port.study.grouping import (
     describe_design,
     describe_units,
     find_grouping_column,
-    has_long_texts,
     left_out_notes,
     members_of,
     require_overlap,
@@ -184,7 +183,9 @@ def follow_over_time(
     dates = replace(dates, values=dates.values.where(themes.is_known))
     period = choose_period(dates, period, fewest=statistics.PERIODS_FOR_TREND)
     periods = members_of(periods_of(dates.values, period)).rename(column.name)
-    crosstab = cross_tabulate(subjects, periods, stages.units(progress), has_long_texts(stages))
+    crosstab = cross_tabulate(
+        subjects, periods, stages.units(progress), stages.has_long_texts(progress)
+    )
     sizes = crosstab.groups.sizes
     line, p = _test_trends(crosstab)
     directions = statistics.marks_of(p, line[:, -1] - line[:, 0])

@@ -10,11 +10,11 @@ from importlib.resources import files
 import numpy as np
 import regex
 
+from lsa_port.text.spelling import plain_word
 from lsa_port.text.words import UNSPACED
 
 # A longer text says something, whatever its words.
 _LONGEST = 80
-_ACCENT = re.compile("[\u0300-\u036f]")
 # Apostrophes, and what parts the letters of "N/A" or "n. a.".
 _UNSPOKEN = re.compile(r"['’‘`]|(?<=\b\w)\s?[./\\-]\s?(?=\w\b)")
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}\p{Extended_Pictographic}]+")
@@ -77,6 +77,6 @@ def _lists() -> dict[str, dict[str, str]]:
 
 
 def _fold(text: str) -> str:
-    """People type in capitals and without accents. The capital of Turkish "ı" is "I"."""
-    letters = unicodedata.normalize("NFKD", text.replace("´", "")).casefold().replace("ı", "i")
-    return unicodedata.normalize("NFC", _UNSPOKEN.sub("", _ACCENT.sub("", letters)))
+    """People type in capitals and without accents."""
+    letters = plain_word(text.replace("´", ""))
+    return unicodedata.normalize("NFC", _UNSPOKEN.sub("", letters))

@@ -29,6 +29,7 @@ _OPTIONAL_MARKS = re.compile(
     "\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]"  # An emoji's style and skin tone
 )
 _GREEK_ACCENTS = str.maketrans("άέήίόύώΐΰϊϋ", "αεηιουωιυιυ")
+_ACCENT = re.compile("[\u0300-\u036f]")
 _GREEK_ACCENT = re.compile("[άέήίόύώΐΰϊϋ]")
 
 
@@ -80,6 +81,11 @@ def written_form(word: str, language: str | None) -> str:
     if language == "turkish":
         word = word.replace("I", "ı")
     return unicodedata.normalize("NFC", word.replace("İ", "i").lower())
+
+
+def plain_word(word: str) -> str:
+    """Without letter case or accents. The capital of Turkish "ı" is "I"."""
+    return _ACCENT.sub("", unicodedata.normalize("NFKD", word).casefold()).replace("ı", "i")
 
 
 def fold(form: str) -> str:

@@ -13,8 +13,9 @@ import pandas as pd
 import regex
 
 from lsa_port.core.progress import Progress
-from lsa_port.study.report.redaction import JOINED_SCRIPT, WORD, plain_word, stem_words
+from lsa_port.study.report.redaction import JOINED_SCRIPT, WORD, stem_words
 from lsa_port.text.languages import standard_stop_words
+from lsa_port.text.spelling import plain_word
 
 _TITLE_WORDS = (
     "mr mrs ms miss dr prof professor doctor nurse herr herrn frau schwester monsieur madame mme "

@@ -1,7 +1,6 @@
 """The one redaction that takes out of a report what should not be handed to other people."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
@@ -15,6 +14,7 @@ from lsa_port.study.settings import Settings
 from lsa_port.text import StudyTokenizer, languages
 from lsa_port.text.corpus import make_unique
 from lsa_port.text.languages import standard_stop_words, stemmer
+from lsa_port.text.spelling import plain_word
 from lsa_port.text.words import UNSPACED, kind_of
 
 WORD = regex.compile(r"[[\p{L}\p{M}]--" + UNSPACED.pattern + r"]+|\p{Nd}+", regex.V1)
@@ -28,7 +28,6 @@ _DIGITS = re.compile(r"\d+(?:[.,:]\d+)*")
 _MAY_HAVE_ADDRESS = re.compile(r"@|\.[^\W\d]{2}|://")
 _TAG = re.compile(r"[#@]\w+")
 _HUMP = regex.compile(r"\p{Lu}\p{Ll}+")
-_ACCENT = re.compile("[\u0300-\u036f]")
 _QUOTATION = re.compile("“[^“”]*”")
 _END_OF_CLAUSE = re.compile(r"[.:](?:\s|$)")
 # A term gives a masked number away if so many of its uses, or such a share of them, are in one.
@@ -209,11 +208,6 @@ class _MaskedWords:
     def _forms_of(self, word: str) -> list[str]:
         """The word and its stem. A stemmer needs the accents, so they go last."""
         return [plain_word(word), *map(plain_word, stem_words([word.lower()], self._language))]
-
-
-def plain_word(word: str) -> str:
-    """Without letter case or accents."""
-    return _ACCENT.sub("", unicodedata.normalize("NFKD", word).casefold()).replace("ı", "i")
 
 
 def stem_words(words: list[str], language: str | None) -> list[str]:

@@ -17,7 +17,7 @@ from lsa_port.io import atomic_path, output_suffixes
 from lsa_port.io.atomic import output_path
 from lsa_port.io.store.studies import Provenance, ThemeSet
 from lsa_port.study import opening
-from lsa_port.study.grouping import PassageCounts, has_long_texts
+from lsa_port.study.grouping import PassageCounts
 from lsa_port.study.groups import Groups, compare_groups, describe_group_tests
 from lsa_port.study.learning import DEFAULT_METHOD, run_experiment
 from lsa_port.study.report import sections
@@ -188,7 +188,7 @@ class _Report:
 
     @cached_property
     def theme_table(self) -> pd.DataFrame:
-        table = self.themes.table(has_long_texts(self.stages)).rename(index=self.theme_names)
+        table = self.themes.table(self.stages.has_long_texts(silent)).rename(index=self.theme_names)
         if self.themes.theme_set.words is not None:
             # A theme is its words, so a reader needs them all to check its share.
             words = dict(zip(self.theme_names.values(), self.themes.words, strict=True))

@@ -20,10 +20,10 @@ from lsa_port.learn.clustering import indicators
 from lsa_port.linalg import top_n
 from lsa_port.matrix.cells import to_dense
 from lsa_port.matrix.vocabulary import tabulate_phrases
-from lsa_port.study.grouping import has_long_texts
 from lsa_port.study.stages import Stages
 from lsa_port.study.themes.finding import MIN_STABILITY
 from lsa_port.study.themes.methods import ByWords, Method, fit_of_main, mentions_of
+from lsa_port.study.themes.word_rows import term_shares
 from lsa_port.text import Corpus, one_line
 from lsa_port.text.sentences import Passages
 
@@ -170,7 +170,7 @@ class ThemeDescription:
         if self._words is None:
             return self._terms_without_counts(is_member, is_other, top)
         terms, cells = self._words.terms, self._words.cells
-        inside, outside = (_shares(cells, mask) for mask in (is_member, is_other))
+        inside, outside = (term_shares(cells, mask) for mask in (is_member, is_other))
         score = self._keyness(theme)
         best = top_n(score, top)
         best = best[score[best] > 0]
@@ -318,7 +318,7 @@ class ThemeDescription:
     def _keyness(self, theme: int) -> np.ndarray:
         """How much each term tells of a theme."""
         cells, is_member, is_other = self._as_found(theme)
-        inside, outside = _shares(cells, is_member), _shares(cells, is_other)
+        inside, outside = term_shares(cells, is_member), term_shares(cells, is_other)
         # A term's part in the divergence from the rest; half a passage stands in for none.
         score = inside * np.log(np.maximum(inside, 1e-300) / (outside + 0.5 / (is_other.sum() + 1)))
         uses = inside * is_member.sum()
@@ -345,11 +345,11 @@ class ThemeDescription:
         terms = self._words.terms
         own = terms.get_indexer(self.words[theme])
         # A sentence seldom has two words for one subject, so documents count unless they are long.
-        if has_long_texts(self._stages):
-            share = _shares(cells, is_member)[own]
+        if self._stages.has_long_texts(silent):
+            share = term_shares(cells, is_member)[own]
         else:
             is_counted = self._shaping(self.mentions[:, theme], self.method.is_fitted)
-            share = _shares(self._words.cells, is_counted)[own]
+            share = term_shares(self._words.cells, is_counted)[own]
         ranked = top_n(share, _TERMS_FOR_NAME)
         best = own[ranked[share[ranked] >= min(_SHARE_FOR_NAME, share.max(initial=0))]]
         sample = self._sample_for_phrases(np.flatnonzero(is_member))
@@ -402,13 +402,6 @@ class ThemeDescription:
                 entries.append(entry)
             used.update([term, as_one_word, *parts], phrases[entry][0] if entry in phrases else ())
         return entries
-
-
-def _shares(cells: sparse.csr_array, is_counted: np.ndarray) -> np.ndarray:
-    """For each column, the share of some rows that hold it."""
-    is_in_row = np.repeat(is_counted, np.diff(cells.indptr))
-    holders = np.bincount(cells.indices[is_in_row], minlength=cells.shape[1])
-    return holders / max(is_counted.sum(), 1)
 
 
 def free_name(entries: Sequence[str], taken: set[str]) -> str:

@@ -21,7 +21,6 @@ from lsa_port.core.errors import (
 from lsa_port.core.progress import Progress, silent
 from lsa_port.io.store.studies import NO_ANSWER, OTHER, ThemeSet
 from lsa_port.learn.k_means import kmeans
-from lsa_port.study.grouping import has_long_texts
 from lsa_port.study.settings import AUTO
 from lsa_port.study.stages import Stages
 from lsa_port.study.themes import finding
@@ -225,7 +224,7 @@ def _is_one_theme(kept: ThemeSet, carried: ThemeSet, method: Method, stages: Sta
         return True
     raised_by_all = np.flatnonzero(mentions_of(method.membership(carried), carried).all(axis=0))
     is_whole = ~np.isin(raised_by_all, kept.themes[~is_selected])
-    return bool(is_whole.any()) and not has_long_texts(stages)
+    return bool(is_whole.any()) and not stages.has_long_texts(silent)
 
 
 def _has_its_words(kept: ThemeSet, method: Method) -> bool:

@@ -29,13 +29,12 @@ from lsa_port.learn.clustering import Rows, items_of, rows_in_space
 from lsa_port.learn.k_means import kmeans
 from lsa_port.linalg import unit_columns, unit_rows
 from lsa_port.matrix.conforming import conform_matrix, is_matrix, result_index
-from lsa_port.study.grouping import has_long_texts
 from lsa_port.study.settings import AUTO
 from lsa_port.study.sources import NO_DATA
 from lsa_port.study.stages import Stages
 from lsa_port.study.themes import finding
 from lsa_port.study.themes.clusters import group_sums, held_out_fits, term_profiles
-from lsa_port.study.themes.word_rows import idf_of, mark_rows, tf_idf
+from lsa_port.study.themes.word_rows import idf_of, mark_rows, term_shares, tf_idf
 from lsa_port.text.corpus import as_corpus
 from lsa_port.text.non_answers import are_non_answers, denials
 from lsa_port.text.words import kind_of
@@ -195,7 +194,7 @@ class ByWords(Method):
         self.rows = tf_idf(self.cells, self._idf)
         self._sentences: tuple[sparse.csr_array, np.ndarray] | None = None
         self._long_sentences = (
-            self.sentences(stages, progress)[0] if has_long_texts(stages) else None
+            self.sentences(stages, progress)[0] if stages.has_long_texts(progress) else None
         )
 
     def arrange(self, cells: sparse.csr_array, is_left_out: np.ndarray) -> sparse.csr_array:
@@ -268,14 +267,14 @@ class ByWords(Method):
             has_subject &= ~self.terms.isin(denials(stages.settings.language))
             has_subject &= [kind_of(term) != "number" for term in self.terms]
         texts = self.cells[self.is_fitted]
-        is_everywhere = _share_of_rows(texts) > _MOST_TEXTS
+        is_everywhere = term_shares(texts, has_cells(texts)) > _MOST_TEXTS
         if themes_in != "texts" and stages.source.corpus is not None:
             sentences, document = self.sentences(stages, progress)
             progress(finding.STAGE, 0.0)
             is_fitted = self.is_fitted[document]
             sentences, document = sentences[is_fitted], document[is_fitted]
             if themes_in == "sentences" or finding.suits_sentences(sentences, document):
-                is_everywhere &= _share_of_rows(sentences) > _MOST_SENTENCES
+                is_everywhere &= term_shares(sentences, has_cells(sentences)) > _MOST_SENTENCES
                 # A few texts share all their main words.
                 if texts.shape[0] ** 2 > sentences.shape[0]:
                     has_subject &= ~is_everywhere
@@ -479,11 +478,6 @@ def _find_non_answers(documents: Any, stages: Stages, count: int) -> np.ndarray:
     if documents is None or is_matrix(documents):
         return np.zeros(count, bool)
     return are_non_answers(as_corpus(documents).texts, stages.settings.language)
-
-
-def _share_of_rows(cells: sparse.csr_array) -> np.ndarray:
-    rows = max(int(np.count_nonzero(np.diff(cells.indptr))), 1)
-    return np.bincount(cells.indices, minlength=cells.shape[1]) / rows
 
 
 def _only_columns(cells: sparse.csr_array, is_kept: np.ndarray) -> sparse.csr_array:

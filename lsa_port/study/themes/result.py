@@ -19,7 +19,7 @@ from lsa_port.io.store.studies import ThemeSet
 from lsa_port.matrix.conforming import is_matrix
 from lsa_port.space import summarize
 from lsa_port.study.filters import row_mask
-from lsa_port.study.grouping import PassageCounts, has_long_texts
+from lsa_port.study.grouping import PassageCounts
 from lsa_port.study.groups import Groups, compare_groups
 from lsa_port.study.settings import AUTO
 from lsa_port.study.stages import Stages
@@ -195,7 +195,9 @@ class Themes(Generic[StudyT]):
         pandas.DataFrame
             It has the rows of `table`, in their order.
         """
-        return self._description.table(has_long_texts(self._stages), row_mask(self._stages, where))
+        return self._description.table(
+            self._stages.has_long_texts(silent), row_mask(self._stages, where)
+        )
 
     def terms(self, theme: str | int, top: int | None = 10) -> pd.DataFrame:
         """The terms that tell most about a theme.
@@ -546,7 +548,7 @@ class Themes(Generic[StudyT]):
         progress
             Called with each step's name and the share of it that is done.
         """
-        raised = self.rates if has_long_texts(self._stages) else self.mentions
+        raised = self.rates if self._stages.has_long_texts(silent) else self.mentions
         self.study.export("table", path, self.assignments, self.fit, raised, progress=progress)
 
     def _place(

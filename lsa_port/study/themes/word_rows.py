@@ -17,6 +17,13 @@ def presence_of(counts: sparse.csr_array) -> sparse.csr_array:
     return (counts != 0).astype(np.float32)
 
 
+def term_shares(cells: sparse.csr_array, is_counted: np.ndarray) -> np.ndarray:
+    """For each column, the share of some rows that hold it."""
+    is_in_row = np.repeat(is_counted, np.diff(cells.indptr))
+    holders = np.bincount(cells.indices[is_in_row], minlength=cells.shape[1])
+    return holders / max(is_counted.sum(), 1)
+
+
 def idf_of(counts: sparse.csr_array) -> np.ndarray:
     """0 for a term in a single row, which joins it to no other."""
     doc_freq = np.bincount(counts.indices[counts.data > 0], minlength=counts.shape[1])
